@@ -1,0 +1,51 @@
+"""Runs the examples and counter-examples that a grammar's pages carry."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from core.interpret import read_back
+from core.lexicon.pages import Line
+from core.model.errors import RefusalError
+from core.parse.grammar import Grammar
+from core.parse.parser import parse
+from core.pipeline import solve_with
+
+
+@dataclass(frozen=True)
+class Example:
+    """A text and what it must give: an answer, a refusal code, or the reading of its last sentence."""
+
+    text: str
+    expected: str
+    refused: bool
+    line: Line
+
+
+def examples(grammar: Grammar) -> Iterator[Example]:
+    for block in grammar.blocks:
+        for line in block.lines if block.kind in ("examples", "refuses") else ():
+            text, arrow, expected = line.text.rpartition("=>")
+            if not arrow:
+                raise line.error("write an example as `text => outcome`")
+            yield Example(text.strip(), expected.strip(), block.kind == "refuses", line)
+
+
+def outcome(example: Example, grammar: Grammar) -> str:
+    """Return what an example gives, in the form in which its expectation is written."""
+    result = solve_with(example.text, grammar)
+    if result.status == "solved":
+        return f"{result.value} {result.unit}".strip()
+    if example.refused:
+        return str(result.refusal.code)
+    try:
+        sentences = parse(example.text, grammar)
+        meanings = {
+            "; ".join(r.meaning for r in read_back(example.text, reading, grammar.lexicon) if sentences[-1].span.holds(r.span))
+            for reading in product(*(sentence.readings for sentence in sentences))
+        }
+    except RefusalError:
+        meanings = set()
+    if example.expected[:1].isdigit() and example.text.endswith("?") or not meanings:
+        return f"{result.refusal.code}: {result.refusal.message}"
+    return " | ".join(sorted(meanings))

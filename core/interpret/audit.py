@@ -1,0 +1,49 @@
+"""The last guard: every number was given a meaning, and none that matters was left aside."""
+
+from collections.abc import Sequence
+
+from core.interpret.story import Story
+from core.model.errors import Span, ambiguous, unsupported
+from core.model.graph import Quantity
+
+
+def check_numbers(story: Story, numbers: Sequence[Span], target: Quantity) -> None:
+    builder = story.builder
+    for span in numbers:
+        if span not in builder.stated and not any(label.holds(span) for label in builder.labels):
+            raise unsupported("the part that this number plays", span)
+    linked = _linked(story, target)
+    for query in story.asked:
+        for mention in query.mentions:
+            if mention.value.id not in linked and not mention.has("definite"):
+                raise unsupported("the part that this number plays", mention.span)
+    for record in story.records:
+        if record.amount is None or record.value.id not in linked:
+            continue
+        for mention in record.mentions:
+            # "Gave 3 friends 4 pens" and "worked 3 hours for 6 days" may mean each, or in all.
+            if mention.value.id not in linked and not (mention.has("definite") or record.has("total") or _is_collective(story, record.index)):
+                raise ambiguous("the amount may be for each of these, or for all together", mention.span)
+    for record in story.records:
+        unused = record.is_stated and record.value.id not in linked
+        if unused and record.per and not record.has("attribute") and "cost" not in record.frame:
+            if any(story.kinds.meet(record.kinds, query.kinds) for query in story.asked):
+                raise unsupported("a rate that seems to bear on the question", record.span)
+
+
+def _is_collective(story: Story, index: int) -> bool:
+    return any(record.index == index and ("share" in record.frame or record.has("equal")) for record in story.records)
+
+
+def _linked(story: Story, target: Quantity) -> set[int]:
+    """Return the quantities that some chain of operations joins to the target."""
+    neighbours: dict[int, list[int]] = {}
+    for operation in story.builder.operations:
+        for quantity in operation.quantities:
+            neighbours.setdefault(quantity, []).extend(operation.quantities)
+    found, frontier = {target.id}, [target.id]
+    while frontier:
+        new = set(neighbours.get(frontier.pop(), ())) - found
+        found |= new
+        frontier.extend(new)
+    return found

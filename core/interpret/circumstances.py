@@ -1,0 +1,88 @@
+"""A clause's prepositional phrases, as the times, places and parties of a record."""
+
+from collections.abc import Iterator
+
+from core.interpret.builder import Builder
+from core.interpret.concepts import Concept, Group
+from core.interpret.entities import Entities
+from core.interpret.records import Circumstance
+from core.interpret.things import describe
+from core.lexicon import Lexicon, Sense
+from core.model.errors import RefusalError
+from core.model.statements import Fact, Phrase, Role, revised
+
+_PLACES = frozenset({"in", "on", "at", "into"})
+_NEAR = frozenset({"near", "under", "behind", "around", "along", "across", "outside", "through", "over", "down", "up", "past"})
+_TIMES = frozenset({"when", "during", "after", "before"})
+_DAYS = {"today": "this", "yesterday": "last", "tomorrow": "next"}
+
+
+class Circumstances:
+    def __init__(self, lexicon: Lexicon, entities: Entities, builder: Builder) -> None:
+        self.lexicon = lexicon
+        self.entities = entities
+        self.builder = builder
+
+    def read(self, role: Role, sense: Sense) -> Iterator[Circumstance]:
+        if role.clauses:
+            yield from (self._activity(role, fact, sense) for fact in role.clauses)
+        phrase = role.phrase
+        if phrase is None:
+            return
+        preposition = "" if role.name in ("when", "object", "taker") else role.name
+        if self.is_time(phrase) or role.name in _TIMES:
+            times = tuple(self._time(member, role.name) for member in (phrase, *phrase.others))
+            yield Circumstance("time", times, "" if role.name in ("after", "before") else preposition)
+        elif "pay" in sense.frame and role.name in ("on", "for") and not (phrase.name or phrase.pronoun):
+            yield Circumstance("goods", self._kinds(phrase), preposition)
+        elif role.name in _NEAR:
+            near = f"#{role.name} it"
+            places = self._entities(phrase)
+            relative = tuple(Concept(f"side {role.name}", frozenset({near}), of=p) for p in places)
+            yield Circumstance("place", relative if role.name in ("outside", "under", "behind") else places, "at" if role.name in ("outside", "under", "behind") else preposition)
+        else:
+            yield Circumstance("place" if role.name in _PLACES else role.name, self._entities(phrase), preposition)
+
+    def is_time(self, phrase: Phrase) -> bool:
+        noun = phrase.of.noun if phrase.noun in ("end", "start", "beginning") and phrase.of else phrase.noun
+        return self.lexicon.nouns.is_a(noun or phrase.name.lower(), "time")
+
+    def _time(self, phrase: Phrase, preposition: str) -> Concept:
+        plain = revised(phrase, others=(), of=phrase.of if phrase.noun in ("end", "start", "beginning") else None)
+        (concept, *_) = describe(plain, self.lexicon, self.builder)
+        if concept.noun in _DAYS:
+            concept = Concept("day", frozenset({_DAYS[concept.noun]}))
+        elif concept.noun == "tonight":
+            concept = Concept("night", frozenset({"this"}))
+        elif phrase.of and phrase.of.noun in _DAYS:
+            concept = revised(concept, modifiers=concept.modifiers | {_DAYS[phrase.of.noun]})
+        if preposition in ("after", "before"):
+            return Concept(preposition, of=concept)
+        return concept
+
+    def _kinds(self, phrase: Phrase) -> Group:
+        listed = (revised(phrase, others=()), *phrase.others)
+        return tuple(kind for member in listed for kind in describe(member, self.lexicon, self.builder))
+
+    def _entities(self, phrase: Phrase) -> Group:
+        try:
+            return self.entities.resolve(phrase)
+        except RefusalError:
+            if phrase.pronoun not in ("it", "them") and (phrase.noun or phrase.pronoun):
+                raise
+            return (Concept(phrase.pronoun or "them"),)  # matches nothing, so nothing can rest on it
+
+    def _activity(self, role: Role, fact: Fact, sense: Sense) -> Circumstance:
+        thing = fact.thing if "doer" not in fact.marks else None
+        objects = self._kinds(thing) if thing and (thing.noun or thing.name) else (None,)
+        if "pay" in sense.frame and self.lexicon.verbs.can(fact.verb, "buy") and objects[0]:
+            return Circumstance("goods", tuple(filter(None, objects)), "on")
+        senses = self.lexicon.verbs.senses.get(fact.verb, ())
+        where = frozenset(
+            f"#{inner.name} {inner.phrase.name or inner.phrase.noun}"
+            for inner in fact.roles
+            if inner.phrase and not inner.phrase.number and (inner.phrase.name or inner.phrase.noun)
+        )
+        name = next((s.name for s in senses if "event" in s.frame and not s.noun), fact.verb)
+        activity = tuple(Concept(name, where, of=kind) for kind in objects)
+        return Circumstance(role.name, activity, "to" if role.name == "purpose" else "as they")

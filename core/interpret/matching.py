@@ -1,0 +1,152 @@
+"""Does an event fall under a description? The answer is yes, no, or that the text does not say."""
+
+from enum import IntEnum
+
+from core.interpret.concepts import APART, INSIDE, SAME, Concept, Group
+from core.interpret.records import Circumstance, Record
+from core.interpret.story import Story
+from core.model.statements import revised
+
+_FAMILIES = ({"get", "harvest", "buy", "earn"}, {"put", "add"}, {"move", "arrive"}, {"move", "depart"})
+_COVERING = frozenset({"travel", "make", "do", "go", "come", "leave", "give", "put"})
+_PERIODS = ("daytime", "day", "weekend", "week", "month", "season", "year")
+_PARTIES = ("to", "from")
+
+
+class Fit(IntEnum):
+    NO = 0
+    MAYBE = 1
+    YES = 2
+
+
+def fit(story: Story, record: Record, query: Record, peers: list[Record]) -> Fit:
+    """`peers` are the events of the same verb, which show what the story tells apart."""
+    verb, seen = verb_fit(story, record, query)
+    if not verb:
+        return Fit.NO
+    overlap = story.kinds.relate_groups(record.kinds, query.kinds)
+    kind = Fit.YES if overlap.within else Fit.NO if overlap is APART else Fit.MAYBE
+    roles = (_role_fit(story, seen, role, peers) for role in query.roles)
+    return min(verb, kind, _subject_fit(story, seen, query), *roles)
+
+
+def verb_fit(story: Story, record: Record, query: Record) -> tuple[Fit, Record]:
+    """Also return the record as the query's verb sees it: Ann's giving is Bo's getting."""
+    mine, wanted = record.sense, query.sense
+    if ("doer" in record.marks) != ("doer" in query.marks):
+        return Fit.NO, record
+    if mine.name == wanted.name and (mine.frame == wanted.frame or "doer" in record.marks):
+        return Fit.YES, record
+    if wanted.name == "get" and "gives" in mine.frame and record.role("to"):
+        return Fit.YES, _turned(record, "to", "from")
+    if wanted.name in ("give", "sell") and "gains" in mine.frame and record.role("from"):
+        matches = mine.name == ("buy" if wanted.name == "sell" else "get")
+        return (Fit.YES if matches else Fit.MAYBE), _turned(record, "from", "to")
+    if wanted.name == "buy" and "sell" in mine.frame and record.role("to"):
+        return Fit.YES, _turned(record, "to", "from")
+    frames = {mine.frame.name, wanted.frame.name}
+    related = len(frames) == 1 or any(frames <= family for family in _FAMILIES)
+    if wanted.name == "do" and "event" in mine.frame and "doer" not in record.marks and not related:
+        return (Fit.MAYBE if mine.frame.name in ("travel", "make") else Fit.NO), record
+    if not related:
+        return (Fit.MAYBE if frames == {"make", "act"} and "make" in (mine.name, wanted.name) else Fit.NO), record
+    if wanted.general:
+        exact = story.where(lambda r: r.amount is not None and r.sense.name == wanted.name and story.kinds.meet(r.kinds, query.kinds))
+        consumed = wanted.name == "use" and mine.name not in ("eat", "drink", "burn")
+        sure = len(frames) == 1 and wanted.name in _COVERING or (not exact and not consumed and "move" not in frames) or (wanted.name == "get" and "earn" in frames)
+        return (Fit.YES if sure else Fit.MAYBE), record
+    if frames == {"put", "add"}:
+        return (Fit.YES if {mine.name, wanted.name} & {"add", "put"} else Fit.MAYBE), record
+    return (Fit.MAYBE if mine.general or frames == {"get", "earn"} and mine.name in ("collect", "get", "save", "raise") else Fit.NO), record
+
+
+def _turned(record: Record, party: str, other: str) -> Record:
+    roles = tuple(role for role in record.roles if role.name != party)
+    giver = (Circumstance(other, record.subject, other),) if record.subject else ()
+    return revised(record, subject=record.role(party), roles=(*roles, *giver))
+
+
+def _subject_fit(story: Story, record: Record, query: Record) -> Fit:
+    if not query.subject:
+        return Fit.YES
+    if not record.subject:
+        return Fit.YES if set(story.recorder.entities.participants) <= set(query.subject) else Fit.MAYBE
+    inside = [party in query.subject for party in record.subject]
+    if all(inside):
+        return Fit.YES
+    vague = any(party.plural and story.kinds.is_person(party) and not party.owner for party in query.subject)
+    named = any(party.named for party in record.subject)
+    return Fit.MAYBE if any(inside) or (vague and named) else Fit.NO
+
+
+def _role_fit(story: Story, record: Record, wanted: Circumstance, peers: list[Record]) -> Fit:
+    relate = _time_fit if wanted.name == "time" else _value_fit
+    for role in record.roles:
+        crossed = role.name != wanted.name and {role.name, wanted.name} != set(_PARTIES)
+        if crossed and "time" not in (role.name, wanted.name) and _value_fit(story, role.value, wanted.value) is Fit.YES:
+            return Fit.YES
+    own = [role for role in record.roles if role.name == wanted.name]
+    fits = [relate(story, role.value, wanted.value) for role in own]
+    if wanted.name == "time" and Fit.NO in fits:
+        return Fit.NO
+    if Fit.YES in fits:
+        return Fit.YES
+    values = [role.value for peer in peers for role in peer.roles]
+    told_apart = any(_value_fit(story, value, wanted.value) is Fit.YES for value in values)
+    if fits and (max(fits) is Fit.NO or (told_apart and wanted.name != "time" and len(fits) == 1 and not story.kinds.within(wanted.value, own[0].value))):
+        return Fit.NO if told_apart or wanted.name != "place" else Fit.MAYBE
+    if told_apart and not fits and "listed" in record.marks and record.roles:
+        return Fit.NO
+    if not fits and not told_apart and _is_setting(story, wanted, peers):
+        story.builder.assume("same_setting", record.span)
+        return Fit.YES
+    return Fit.MAYBE
+
+
+def _is_setting(story: Story, wanted: Circumstance, peers: list[Record]) -> bool:
+    """A time or a place that no event states, but that the story gave as its background."""
+    if wanted.name in (*_PARTIES, "goods") or any(peer.role(wanted.name) for peer in peers):
+        return False
+    if wanted.name == "time" and all(c == Concept("day") for c in wanted.value):
+        return True
+    background = [c for r in story.records if r.has("topic") or "state" in r.frame for c in (*r.kinds, *r.subject, *(c for role in r.roles for c in role.value))]
+    activities = {r.sense.name for r in story.records if r.has("topic")}
+    return all(c in background or c.noun in activities for c in wanted.value)
+
+
+def _value_fit(story: Story, value: Group, wanted: Group) -> Fit:
+    overlap = story.kinds.relate_groups(value, wanted)
+    if overlap.within:
+        return Fit.YES
+    distinct = not set(value) & set(wanted) and all(c.named or c.owner for c in (*value, *wanted))
+    return Fit.NO if overlap is APART or distinct else Fit.MAYBE
+
+
+def _time_fit(story: Story, value: Group, wanted: Group) -> Fit:
+    fits = [max(_moment_fit(story, moment, period) for period in wanted) for moment in value]
+    return fits[0] if len(set(fits)) == 1 else Fit.MAYBE
+
+
+def _moment_fit(story: Story, moment: Concept, period: Concept) -> Fit:
+    nouns = story.lexicon.nouns
+    overlap = story.kinds.relate(moment, period)
+    if overlap is SAME or (overlap is INSIDE and not period.modifiers - moment.modifiers and moment.noun == period.noun and not moment.modifiers & {"next", "previous", "other", "last"}):
+        return Fit.YES
+    if {moment.noun, period.noun} == {"after", "before"}:
+        return Fit.NO if moment.of == period.of else Fit.MAYBE
+    ranks = [next((i for i, name in enumerate(_PERIODS) if nouns.is_a(c.noun, name)), None) for c in (moment, period)]
+    if ranks[0] is None or ranks[1] is None:
+        return Fit.NO if overlap is APART and not any(nouns.is_a(c.noun, "time") for c in (moment, period)) else Fit.MAYBE
+    shifted = any(nouns.exclude(a, b) for a in moment.modifiers for b in period.modifiers)
+    if ranks[0] == ranks[1]:
+        relative = any(c.modifiers & {"next", "previous", "other"} for c in (moment, period))
+        return Fit.NO if shifted or nouns.exclude(moment.noun, period.noun) or (relative and moment.modifiers != period.modifiers) else Fit.MAYBE
+    if ranks == [0, 1] and shifted and "last" not in moment.modifiers:
+        return Fit.NO
+    if ranks == [1, 0] and "last" in moment.modifiers and "this" in period.modifiers:
+        return Fit.NO
+    general = period.noun in ("day", "week") and period.modifiers <= {"this", "that"}
+    if ranks[0] < ranks[1] and general and moment.modifiers <= {"this", "that"}:
+        rivals = {c for r in story.records for c in r.role("time") if nouns.is_a(c.noun, period.noun) and c != period}
+        return Fit.MAYBE if rivals and "this" not in moment.modifiers else Fit.YES
+    return Fit.MAYBE

@@ -1,0 +1,51 @@
+"""The arithmetic of a rate: total = count * rate, solved for the total or for the count."""
+
+from core.interpret.records import Record
+from core.interpret.story import Story
+from core.model.errors import Span
+from core.model.graph import OperationKind as Op
+from core.model.graph import Quantity
+from core.model.statements import revised
+
+
+def top_unit(rate: Record) -> str:
+    return rate.value.unit.partition(" per ")[0]
+
+
+def unit_rate(story: Story, rate: Record) -> Quantity:
+    """Return a rate per one: "$6 for 3 pens" is 2 dollars per pen."""
+    per = rate.per
+    assert per
+    if per.size is None:
+        return rate.value
+    measure = story.lexicon.units.by_word.get(per.unit)
+    unit = f"{top_unit(rate)} per {measure.singular if measure else per.kinds[0].noun}"
+    model = revised(rate.value, unit=unit, whole=False)
+    return story.builder.result(Op.DIVIDE, [rate.value, per.size], model, unit, rate.span, "uniform_rate")
+
+
+def applied(story: Story, rate: Record, count: Quantity, label: str, span: Span, convention: str = "uniform_rate") -> Quantity:
+    unit = top_unit(rate)
+    model = revised(rate.value, unit=unit, whole=story.recorder.is_whole(rate.kinds, unit))
+    return story.builder.result(Op.APPLY_RATE, [count, unit_rate(story, rate)], model, label, span, convention)
+
+
+def counted(story: Story, rate: Record, total: Quantity, query: Record) -> Quantity:
+    """Return how many of a rate's units a total makes, rounded only where the question says how."""
+    per = rate.per
+    assert per
+    whole = story.recorder.is_whole(per.kinds, per.unit)
+    by_days = per.unit in ("days", "weeks", "months") and not rate.kinds[0].measure
+    kind = Op.DIVIDE
+    if whole:
+        down = query.has("can", "able", "most", "full") or query.sense.name == "fill"
+        up = query.has("must", "fewest") or "need" in query.frame
+        kind = Op.DIVIDE if down == up else Op.DIVIDE_DOWN if down else Op.DIVIDE_UP
+        if up and "need" not in rate.frame and "cost" in rate.frame:
+            kind = Op.DIVIDE
+    label = story.wording.kinds(per.kinds, per.unit)
+    count = story.builder.unknown(label, per.unit, query.span, whole=whole or by_days)
+    if per.size is not None and kind is not Op.DIVIDE:
+        kind = Op.DIVIDE  # "3 for $5" may or may not be sold singly
+    story.builder.relate(kind, [total, unit_rate(story, rate)], [count], query.span, "all_shared")
+    return count

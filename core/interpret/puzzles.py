@@ -1,0 +1,62 @@
+"""Number puzzles: "a number", "two numbers", "three consecutive odd numbers"."""
+
+from core.interpret.story import Story
+from core.model.errors import ambiguous, unsupported
+from core.model.graph import OperationKind as Op
+from core.model.graph import Quantity, Sign
+from core.model.statements import Phrase
+
+_NAMELESS = frozenset({"mystery", "secret", "same", "original", "whole"})
+_LOWEST = frozenset({"smallest", "least", "smaller", "lowest", "first"})
+_HIGHEST = frozenset({"largest", "greatest", "larger", "greater", "biggest", "bigger", "last"})
+_LONGEST_RUN = 12
+
+
+class Puzzle:
+    def __init__(self, story: Story) -> None:
+        self.builder = story.builder
+        self.single: Quantity | None = None
+        self.run: list[Quantity] = []
+
+    def one(self, phrase: Phrase) -> Quantity:
+        words = set(phrase.modifiers)
+        if self.run and len(words) == 1 and words <= _LOWEST | _HIGHEST:
+            if phrase.of and phrase.of.number:
+                self._restated(phrase.of)
+            return self.run[0 if words <= _LOWEST else -1]
+        if phrase.noun != "number" or phrase.plural or words - _NAMELESS or phrase.of or phrase.roles or self.run or phrase.determiner == "another":
+            raise unsupported("this as an amount", phrase.span)
+        if self.single is None:
+            self.single = self.builder.unknown("the number", "", phrase.span, sign=Sign.ANY)
+        elif phrase.determiner == "a":
+            raise ambiguous("this may be the same number again, or another", phrase.span)
+        return self.single
+
+    def several(self, phrase: Phrase) -> list[Quantity]:
+        """Return a run of consecutive numbers."""
+        builder, words = self.builder, set(phrase.modifiers)
+        count = phrase.number
+        if phrase.noun not in ("number", "integer") or "consecutive" not in words or words - {"consecutive", "odd", "even", "whole"}:
+            raise unsupported("this as a list of numbers", phrase.span)
+        if self.run or count is None or count.value not in range(2, _LONGEST_RUN + 1):
+            raise unsupported("this run of numbers", phrase.span)
+        builder.labels.add(count.span)
+        one = builder.one("one", "", phrase.span)
+
+        def whole(label: str) -> Quantity:
+            return builder.unknown(label, "", phrase.span, whole=True, sign=Sign.ANY)
+
+        self.run = [whole(f"number {position + 1} of the run") for position in range(int(count.value))]
+        step = [one, one] if words & {"odd", "even"} else [one]
+        for lower, higher in zip(self.run, self.run[1:], strict=False):
+            builder.relate(Op.ADD, [lower, *step], [higher], phrase.span)
+        if len(step) == 2:
+            half = whole("half of the first number, rounded down")
+            builder.relate(Op.ADD, [half, half, *([one] if "odd" in words else [])], [self.run[0]], phrase.span)
+        return self.run
+
+    def _restated(self, phrase: Phrase) -> None:
+        assert phrase.number
+        if phrase.number.value != len(self.run):
+            raise unsupported("a different run of numbers", phrase.span)
+        self.builder.labels.add(phrase.number.span)

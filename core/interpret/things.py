@@ -1,0 +1,178 @@
+"""What is counted: the kind that a phrase names, or that it leaves for the story to supply."""
+
+from dataclasses import dataclass
+
+from core.interpret.builder import Builder
+from core.interpret.concepts import APART, AROUND, INSIDE, MONEY, SAME, Concept, Group, Kinds
+from core.lexicon import Lexicon
+from core.model.errors import Code, RefusalError, ambiguous, unsupported
+from core.model.statements import Phrase, revised
+
+_GRAMMATICAL = frozenset({"remaining", "same", "equal", "total"})
+_FOLDED = ("about", "with", "without", "from", "for")
+
+
+def describe(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> Group:
+    """Return the concepts that a phrase's own words name: two, for "red and blue pens"."""
+    nouns = lexicon.nouns
+    words = [w for w in reversed(phrase.modifiers) if w not in _GRAMMATICAL and not nouns.in_class(w, "idle")]
+    for word in words:
+        if word in nouns.classes.get("opaque", ()):
+            raise unsupported(f"the modifier {word!r}", phrase.span)
+    if "label" in phrase.marks and phrase.size and phrase.size.number:
+        builder.labels.add(phrase.size.number.span)
+        words.append(f"#no. {phrase.size.number.value}")
+    for role in phrase.roles:
+        if role.name in _FOLDED and role.phrase and not role.phrase.number:
+            words.append(qualifier(role.name, role.phrase))
+    choices = [frozenset(words)]
+    if "&" in words:
+        at = words.index("&")
+        shared = frozenset(words[: at - 1] + words[at + 2 :])
+        choices = [shared | {words[at + 1].lower()}, shared | {words[at - 1].lower()}]
+    contents: tuple[Concept | None, ...] = (None,)
+    if phrase.of and (phrase.of.noun or phrase.of.name):
+        members = (revised(phrase.of, others=()), *phrase.of.others)
+        contents = tuple(c for member in members for c in describe(member, lexicon, builder))
+    noun = phrase.noun or phrase.name.lower()
+    return tuple(Concept(noun, chosen, of, plural=phrase.plural) for chosen in choices for of in contents)
+
+
+def qualifier(preposition: str, phrase: Phrase) -> str:
+    """Write "about sports" as one modifier. Two such phrases never describe the same things."""
+    words = (*reversed(phrase.modifiers), phrase.noun or phrase.name or phrase.pronoun)
+    return f"#{preposition} {' '.join(words)}"
+
+
+@dataclass(frozen=True)
+class Thing:
+    kinds: Group
+    unit: str
+    sentence: int = 0
+    in_pieces: bool = False
+
+
+class Things:
+    """The things counted so far, against which an ellipsis or a bare measure is resolved."""
+
+    def __init__(self, lexicon: Lexicon, kinds: Kinds, builder: Builder) -> None:
+        self.lexicon = lexicon
+        self.units = lexicon.units
+        self.kinds = kinds
+        self.builder = builder
+        self.counted: list[Thing] = []
+        self.spoken: list[Thing] = []  # named without a number: "Ann collects stamps"
+        self.sentence = 0
+
+    def note(self, thing: Thing, *, counted: bool) -> None:
+        (self.counted if counted else self.spoken).append(revised(thing, sentence=self.sentence))
+
+    def resolve(self, phrase: Phrase, avoid: Group = (), *, total: bool = False) -> Thing:
+        """`avoid` holds what the phrase cannot mean, such as the unit of its own rate."""
+        if phrase.others:
+            parts = [self.resolve(p, avoid) for p in (revised(phrase, others=()), *phrase.others)]
+            kinds = tuple(kind for part in parts for kind in part.kinds)
+            self.kinds.contrast(kinds)
+            return Thing(kinds, parts[0].unit if len({part.unit for part in parts}) == 1 else "")
+        noun, inner, nouns = phrase.noun, phrase.of, self.lexicon.nouns
+        counter = nouns.in_class(noun, "counter")
+        if inner and (not noun or counter or noun in ("percent", "number", "amount") or noun == "dozen"):
+            found = self.resolve(inner, avoid)
+            kinds = tuple(self._modified(kind, phrase) for kind in found.kinds)
+            return Thing(kinds, "pieces" if counter else found.unit, in_pieces=counter or found.in_pieces)
+        if not noun or noun == "percent" or (noun == "one" and not phrase.name):
+            return self._elided(phrase, avoid)
+        if counter:
+            pieces = [thing for thing in self.counted if thing.in_pieces]
+            contents = [Thing((k.of,), "pieces") for t in self.counted for k in t.kinds if k.of and not k.measure]
+            if found_pieces := self._agreed(pieces or contents):
+                return Thing(found_pieces.kinds, "pieces", in_pieces=True)
+        if nouns.is_a(noun, "money"):
+            return Thing((MONEY,), "")
+        if noun == "time" and not phrase.plural and not phrase.number and phrase.determiner != "each":
+            return Thing((Concept(measure="time"),), "")
+        return self._named(phrase, total=total)
+
+    def _named(self, phrase: Phrase, *, total: bool) -> Thing:
+        unit = self.units.by_word.get(phrase.noun)
+        inner = phrase.of
+        if inner and (inner.pronoun or not inner.noun and not inner.name):
+            phrase = revised(phrase, of=None)  # "3 pounds of it"
+        kinds = describe(phrase, self.lexicon, self.builder)
+        if len(kinds) > 1:
+            self.kinds.contrast(kinds)
+        if unit is None:
+            return Thing(kinds, self.units.plural(phrase.noun))
+        if unit.family in ("money", "coin"):
+            coin = frozenset({f"#{unit.singular}"}) if unit.family == "coin" else frozenset()
+            currency = frozenset() if unit.scale.dimension == (("[dollar]", 1),) else {f"#{unit.singular}"}
+            return Thing((Concept(modifiers=coin | currency, measure="money"),), unit.plural)
+        measured = tuple(revised(kind, noun="", measure=unit.family) for kind in kinds)
+        if not phrase.of and not total:
+            self._check_one_substance(measured[0], phrase)
+        return Thing(measured, unit.plural)
+
+    def _check_one_substance(self, measure: Concept, phrase: Phrase) -> None:
+        """A bare "5 feet" means the one substance measured by length."""
+        found = {kind.of for thing in self.counted for kind in thing.kinds if kind.measure == measure.measure and kind.of}
+        if len(found) > 1:
+            rivals = sorted(f"{self.units.plural(phrase.noun)} of {stuff.noun}" for stuff in found if stuff)
+            raise ambiguous("more than one substance is measured in this way", phrase.span, *rivals)
+
+    def narrowed(self, thing: Thing) -> Thing:
+        """After "26 pet fish", a later "6 fish" means those, as long as there are no others."""
+        if len(thing.kinds) != 1 or thing.kinds[0].measure == "money":
+            return thing
+        (kind,) = thing.kinds
+        related = {k: self.kinds.relate(k, kind) for earlier in self.counted for k in earlier.kinds}
+        inside = [k for k, overlap in related.items() if overlap is INSIDE and k.noun == kind.noun]
+        others = [k for k, overlap in related.items() if overlap is not APART and k not in inside]
+        colored = inside and any(word in self.lexicon.nouns.exclusive for word in inside[0].modifiers - kind.modifiers)
+        if len(inside) != 1 or others or colored:
+            return thing
+        return revised(thing, kinds=(inside[0],))
+
+    def _modified(self, kind: Concept, phrase: Phrase) -> Concept:
+        (own, *_) = describe(revised(phrase, of=None), self.lexicon, self.builder)
+        return revised(kind, modifiers=kind.modifiers | own.modifiers) if own.modifiers else kind
+
+    def _elided(self, phrase: Phrase, avoid: Group) -> Thing:
+        options = [t for t in self.counted if not self.kinds.within(t.kinds, avoid)] or self.spoken
+        if phrase.pronoun in ("them", "they") or phrase.plural:
+            options = [t for t in options if t.kinds[0].measure != "money" or t.kinds[0].modifiers] or options
+        here = [thing for thing in options if thing.sentence == self.sentence]
+        plain = [t for t in options if not t.kinds[0].measure]
+        found = self._agreed(here[-1:] if phrase.number and not phrase.pronoun else here) or self._agreed(options) or self._agreed(plain if options and options[-1] in plain else [])
+        if not options:
+            raise RefusalError(Code.UNDEFINED_ENTITY, "nothing has been named that this could count", phrase.span)
+        if found is None:
+            rivals = dict.fromkeys(thing.unit for thing in options)
+            raise ambiguous("it is not clear what this counts", phrase.span, *rivals)
+        if len({thing.kinds for thing in options}) > 1:
+            self.builder.assume("only_kind", phrase.span)
+        if not phrase.modifiers or set(phrase.modifiers) <= _GRAMMATICAL | {"other"}:
+            return found
+        heads = {revised(kind, modifiers=frozenset(w for w in kind.modifiers if w not in self.lexicon.nouns.exclusive)) for kind in found.kinds}
+        return revised(found, kinds=tuple(self._modified(kind, phrase) for kind in sorted(heads, key=repr)))
+
+    def _agreed(self, options: list[Thing]) -> Thing | None:
+        """Return the one thing that all the options are, or the one list that they form."""
+        if not options:
+            return None
+        last = options[-1]
+        related = [self.kinds.relate_groups(thing.kinds, last.kinds) for thing in options]
+        if all(overlap is SAME for overlap in related):
+            return last
+        for thing in options:
+            if all(self.kinds.within(other.kinds, thing.kinds) for other in options):
+                return revised(thing, unit=last.unit if last.kinds[0].measure else thing.unit)
+        kinds = tuple(dict.fromkeys(kind for thing in options for kind in thing.kinds))
+        heads = {(kind.noun, kind.measure) for kind in kinds}
+        if len(heads) == 1 and not kinds[0].measure:
+            common = frozenset.intersection(*(kind.modifiers for kind in kinds))
+            content = kinds[0].of if len({kind.of for kind in kinds}) == 1 else None
+            return revised(last, kinds=(Concept(kinds[0].noun, common, content),))
+        listed = len({thing.sentence for thing in options}) == 1 and AROUND not in related
+        if listed and not any(kind.measure for kind in kinds) and self.lexicon.is_open:
+            return Thing(kinds, "")
+        return None

@@ -1,0 +1,1 @@
+"""The values that pass between stages. Nothing here depends on another part of the engine."""

@@ -1,0 +1,50 @@
+"""Canonical JSON: sorted keys, and exact numbers as strings."""
+
+import re
+from fractions import Fraction
+from typing import Any
+
+import orjson
+
+_EXACT = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def json_line(value: Any) -> bytes:
+    return _dump(value, orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE)
+
+
+def json_document(value: Any) -> bytes:
+    return _dump(value, orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE | orjson.OPT_INDENT_2)
+
+
+def read_exact(text: object) -> Fraction:
+    """Read a number as `str(Fraction)` writes it."""
+    if not isinstance(text, str) or not _EXACT.fullmatch(text):
+        raise ValueError(f"{text!r} is not an exact number written as a string")
+    return Fraction(text)
+
+
+def printable(text: str) -> str:
+    """Replace lone surrogates, which no encoding can write, keeping every offset."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def _dump(value: Any, options: int) -> bytes:
+    try:
+        return orjson.dumps(value, option=options)
+    except TypeError:
+        return orjson.dumps(_writable(value), option=options)
+
+
+def _writable(value: Any) -> Any:
+    """Mend the two things from users' files that orjson rejects: surrogates and long integers."""
+    if isinstance(value, str):
+        return printable(value)
+    if isinstance(value, int) and value.bit_length() > 63:
+        return orjson.Fragment(str(value))
+    if isinstance(value, dict):
+        return {printable(key): _writable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_writable(item) for item in value]
+    return value

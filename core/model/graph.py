@@ -1,0 +1,103 @@
+"""The MathProblemGraph: quantities, and the operations that relate them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from core.model.errors import Span
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class OperationKind(StrEnum):
+    """Each kind is a relation between its inputs a, b, ... and its outputs."""
+
+    ADD = "add"  # a + b + ... = out
+    SUBTRACT = "subtract"  # a - b = out
+    TRANSFER = "transfer"  # giver a, receiver b, amount c: a - c = out1 and b + c = out2
+    MULTIPLY = "multiply"  # a * b = out
+    DIVIDE = "divide"  # a / b = out
+    APPLY_RATE = "apply_rate"  # count a * rate b = out
+    COMPARE_ADDITIVE = "compare_additive"  # smaller a + gap b = out
+    COMPARE_MULTIPLICATIVE = "compare_multiplicative"  # standard a * factor b = out
+    EQUAL = "equal"  # a = out, perhaps in another unit
+    SQUARE = "square"  # a * a = out
+    DIVIDE_DOWN = "divide_down"  # a / b, rounded down to a whole number of out's unit
+    DIVIDE_UP = "divide_up"  # a / b, rounded up likewise
+    REMAINDER = "remainder"  # what is left of a after taking b as often as possible
+    DISTANCE = "distance"  # |a - b| = out
+
+
+class Sign(StrEnum):
+    """The values that a quantity may take."""
+
+    ANY = "any"
+    NOT_NEGATIVE = "not_negative"
+    POSITIVE = "positive"
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """An amount in the story. `value` is set when the text or an assumption gives it."""
+
+    id: int
+    label: str
+    unit: str
+    span: Span
+    value: Fraction | None = None
+    whole: bool = False
+    sign: Sign = Sign.NOT_NEGATIVE
+    assumption: str = ""  # why the value is 0 or 1 although no number in the text says so
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A relation between quantities, which holds whichever of them is unknown."""
+
+    id: int
+    kind: OperationKind
+    inputs: tuple[int, ...]
+    outputs: tuple[int, ...]
+    span: Span
+    assumption: str = ""
+
+    @property
+    def quantities(self) -> tuple[int, ...]:
+        return self.inputs + self.outputs
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a stretch of the text was understood, in plain words."""
+
+    span: Span
+    meaning: str
+
+
+@dataclass(frozen=True)
+class MathProblemGraph:
+    """A whole problem. A node's id is its position in `quantities` or `operations`."""
+
+    text: str
+    quantities: tuple[Quantity, ...]
+    operations: tuple[Operation, ...]
+    target: int
+    question: Span
+    labels: tuple[Span, ...] = ()  # numbers that name or describe a thing and measure nothing
+    readings: tuple[Reading, ...] = ()
+    assumptions: tuple[str, ...] = ()  # those that shaped the reading as a whole
+
+    @cached_property
+    def network(self) -> "nx.DiGraph[Quantity | Operation]":
+        """The same graph in networkx, with edges from inputs to operations to outputs."""
+        import networkx as nx  # slow to import, so only on demand
+
+        network: nx.DiGraph[Quantity | Operation] = nx.DiGraph()
+        network.add_nodes_from(self.quantities)
+        for operation in self.operations:
+            network.add_edges_from((self.quantities[i], operation) for i in operation.inputs)
+            network.add_edges_from((operation, self.quantities[i]) for i in operation.outputs)
+        return network

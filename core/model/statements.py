@@ -1,0 +1,120 @@
+"""What sentences mean, before references and time are resolved. Every grammar yields these."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from core.model.errors import NOWHERE, Span
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Number:
+    value: Fraction
+    span: Span
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A noun phrase: who or what, and how much of it."""
+
+    span: Span = NOWHERE
+    noun: str = ""  # a common noun or a unit, in the singular
+    name: str = ""
+    pronoun: str = ""
+    plural: bool = False
+    determiner: str = ""
+    number: Number | None = None
+    factor: Number | None = None  # "3 times as many", "half of"
+    modifiers: tuple[str, ...] = ()
+    attribute: str = ""  # "5 feet long" has the attribute "length"
+    owner: "Phrase | None" = None
+    of: "Phrase | None" = None
+    size: "Phrase | None" = None  # "a 285-page book"
+    per: "Phrase | None" = None  # "20 miles per gallon"
+    others: tuple["Phrase", ...] = ()  # the phrases joined to this one by "and"
+    roles: tuple["Role", ...] = ()
+    marks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Role:
+    """A preposition with its phrase or clauses, or an adverb, which has only a name."""
+
+    name: str
+    phrase: Phrase | None = None
+    clauses: tuple[Any, ...] = ()  # clauses as parsed; facts once they are unfolded
+    fronted: bool = False
+
+
+@dataclass(frozen=True)
+class Fact:
+    """An amount of `thing` that is held, that takes part in an event, or that measures `subject`.
+
+    The verb's frame in the lexicon says which. With `per`, the amount is a rate. Inside a
+    comparison, an equation or a question, a fact without a number describes an amount.
+    """
+
+    span: Span = NOWHERE
+    subject: Phrase | None = None
+    verb: str = "have"
+    thing: Phrase | None = None
+    roles: tuple[Role, ...] = ()
+    per: Phrase | None = None
+    marks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """left = factor * right, plus or minus gap. Without `right`, the story's one rival is meant."""
+
+    span: Span = NOWHERE
+    left: Fact = Fact()
+    right: Fact | None = None
+    gap: Phrase | None = None
+    direction: str = "more"  # or "fewer"; a question may also ask for "times" or "either"
+    factor: Number | None = None
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """The amount that `fact` describes is multiplied by `factor`, or divided by `divisor`."""
+
+    span: Span = NOWHERE
+    fact: Fact = Fact()
+    factor: Number | None = None
+    divisor: Number | None = None
+
+
+@dataclass(frozen=True)
+class Term:
+    """Arithmetic on amounts, such as "the sum of a number and 15"."""
+
+    operator: str
+    operands: tuple["Term | Fact | Phrase", ...]
+    span: Span = NOWHERE
+
+
+@dataclass(frozen=True)
+class Equation:
+    span: Span
+    left: Term | Fact | Phrase
+    right: Term | Fact | Phrase
+
+
+@dataclass(frozen=True)
+class Question:
+    span: Span = NOWHERE
+    asked: Fact | Comparison | Term | Phrase = Fact()
+    unit: str = ""  # as in "How tall is he, in inches?"
+
+
+Statement = Fact | Comparison | Scaling | Equation | Question
+
+
+def revised(record: T, **changes: Any) -> T:
+    """Do what `dataclasses.replace` does, five times faster: parsing calls this constantly."""
+    copy = object.__new__(type(record))
+    copy.__dict__.update(record.__dict__, **changes)
+    return copy

@@ -1,0 +1,125 @@
+"""Loads a grammar: a folder whose `grammar.md`, with the pages beside it, is its source."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+
+from core.data import data_folder
+from core.files.text import read_text
+from core.lexicon import Lexicon
+from core.lexicon.dictionary import Dictionary, read_dictionary
+from core.lexicon.lexicon import read_lexicon
+from core.lexicon.pages import Block, entries, read_blocks
+from core.model.errors import InputError
+from core.parse.chart import Chart
+from core.parse.rules import Rules, read_rules
+from core.units import load_units
+
+BUILT_IN = ("v1", "english")
+DEFAULT = "english"
+FORMAT_VERSION = "1"
+
+_KINDS = (
+    "grammar lark examples refuses frames verbs irregular nouns class exclusive opposites "
+    "doubtful words open_words reserved names conventions"
+).split()
+_PROSE_KINDS = ("", "text", "sh", "console", "python", "json", "toml", "markdown")
+_TOKENIZER_TERMINALS = frozenset(
+    "NAME PERSON BRAND NUMBER PLAIN_NUMBER FRACTION HALF TWICE MULTIPLIER ZERO ORDINAL ADJECTIVE".split()
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Grammar:
+    name: str
+    blocks: tuple[Block, ...]
+    rules: Rules
+    chart: Chart
+    lexicon: Lexicon
+    digest: str
+
+    @cached_property
+    def templates(self) -> tuple[tuple[str, str], ...]:
+        """Each sentence of each example, with the heading under which it stands."""
+        found = {
+            sentence: block.heading
+            for block in reversed(self.blocks)
+            if block.kind == "examples"
+            for line in block.lines
+            for sentence in re.split(r"(?<=[.?]) ", line.text.partition(" => ")[0])[:1]
+        }
+        return tuple((heading, sentence) for sentence, heading in reversed(found.items()))
+
+
+@dataclass(frozen=True)
+class _Page:
+    path: Path
+    markdown: str
+
+
+def load_grammar(source: str | Path) -> Grammar:
+    """Load a built-in grammar by its name, or a user's by its folder."""
+    if isinstance(source, str) and source in BUILT_IN:
+        return _built_in(source)
+    folder = Path(source)
+    folder = folder.parent if folder.name == "grammar.md" else folder
+    if not (folder / "grammar.md").is_file():
+        raise InputError(
+            f"{source} is not a grammar: give {' or '.join(BUILT_IN)}, or a folder with a grammar.md"
+        )
+    return _compile(folder.resolve().name, _pages(folder, ()))
+
+
+@cache
+def _built_in(name: str) -> Grammar:
+    return _compile(name, _pages(data_folder("grammar") / name, ()))
+
+
+def _pages(folder: Path, extending: tuple[Path, ...]) -> tuple[_Page, ...]:
+    """Return a folder's pages, after those of the grammar that it extends."""
+    paths = sorted(folder.glob("*.md"), key=lambda path: (path.name != "grammar.md", path.name))
+    pages = tuple(_Page(path, read_text(path)) for path in paths)
+    base: tuple[_Page, ...] = ()
+    for _, line in entries(read_blocks(pages[0].markdown, str(paths[0])), "grammar"):
+        key, _, value = (part.strip() for part in line.text.partition(":"))
+        if key == "extends":
+            built_in = value in (*BUILT_IN, "common")
+            parent = (data_folder("grammar") / value if built_in else folder / value).resolve()
+            if not (parent / "grammar.md").is_file():
+                raise line.error(f"there is no grammar {value!r} to extend")
+            if parent in extending:
+                raise line.error("this grammar extends itself")
+            base = _pages(parent, (*extending, parent))
+        elif key == "format" and value != FORMAT_VERSION:
+            raise line.error(f"this release reads grammars of format {FORMAT_VERSION}, not {value}")
+        elif key not in ("format", "dictionary"):
+            raise line.error(f"unknown setting {key!r}; the settings are format and extends")
+    return base + pages
+
+
+@lru_cache(maxsize=8)
+def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
+    blocks = tuple(b for page in pages for b in read_blocks(page.markdown, str(page.path)))
+    for block in blocks:
+        if block.kind not in _KINDS and block.kind not in _PROSE_KINDS:
+            raise block.opening.error(f"unknown block {block.kind!r}; choose from {', '.join(_KINDS)}")
+    rules = read_rules(blocks)
+    is_open = any(line.text == "dictionary: wordnet" for _, line in entries(blocks, "grammar"))
+    dictionary = read_dictionary(data_folder("grammar") / "wordnet") if is_open else Dictionary()
+    lexicon = read_lexicon(blocks, dictionary, load_units(), rules.literals)
+    terminals = {terminal for found in lexicon.listed.values() for terminal, _ in found}
+    for production in rules.productions:
+        for symbol in filter(str.isidentifier, production.symbols):
+            if symbol.isupper() and symbol not in terminals and symbol not in _TOKENIZER_TERMINALS:
+                raise production.line.error(f"no word is a {symbol}")
+    # Prose and examples change no result, so they stay out of the digest.
+    content = [
+        (block.kind, block.argument, line.text)
+        for block in blocks
+        if block.kind in _KINDS and block.kind not in ("examples", "refuses")
+        for line in block.lines
+    ]
+    digest = hashlib.sha256("\n".join(map("\t".join, content)).encode()).hexdigest()
+    return Grammar(name, blocks, rules, Chart(rules.productions), lexicon, digest)

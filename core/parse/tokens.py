@@ -1,0 +1,166 @@
+"""Words to tokens: each with every terminal that it can be, and its values as that terminal."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from core.lexicon import Lexicon
+from core.model import limits
+from core.model.errors import Code, RefusalError, Span
+from core.model.statements import Number
+from core.parse.numerals import NUMBER_WORDS, read_numeral
+from core.parse.words import Word, sentences
+
+Value = str | Number
+
+_ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)")
+_SCALING_VERBS = {"double": 2, "triple": 3, "quadruple": 4, "halve": Fraction(1, 2)}
+_BEFORE_A_NOUN = frozenset({"a", "an", "the", "many", "much", "more", "each", "every", "some", "of"})
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    span: Span
+    values: Mapping[str, tuple[Value, ...]]
+    is_label: bool = False  # it holds digits or a number word, but is no amount: "mp3", "4th"
+
+
+def tokenize(text: str, lexicon: Lexicon, literals: frozenset[str]) -> list[list[Token]]:
+    """Return the tokens of each sentence."""
+    if len(text) > limits.TEXT_CHARACTERS:
+        message = f"the text is longer than {limits.TEXT_CHARACTERS:,} characters"
+        raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
+    split = sentences(text, lexicon)
+    for words in split:
+        _check_size(words)
+    tokenizer = _Tokenizer(lexicon, literals, split)
+    return [list(tokenizer.tokens(words)) for words in split]
+
+
+def _check_size(words: list[Word]) -> None:
+    if len(words) > limits.SENTENCE_TOKENS:
+        message = f"this sentence is longer than {limits.SENTENCE_TOKENS} words"
+        raise RefusalError(Code.TOO_LARGE, message, Span(words[0].span.start, words[-1].span.end))
+    for word in words:
+        if len(word.text) > limits.NUMBER_DIGITS:
+            message = f"this is longer than {limits.NUMBER_DIGITS:,} characters"
+            raise RefusalError(Code.TOO_LARGE, message, word.span)
+
+
+class _Tokenizer:
+    """Looks words up. Whether a word is a name depends on how the whole text uses it."""
+
+    def __init__(self, lexicon: Lexicon, literals: frozenset[str], split: list[list[Word]]) -> None:
+        self.lexicon = lexicon
+        self.literals = literals
+        pairs = [pair for words in split for pair in zip(words, words[1:], strict=False)]
+        self.counted = {
+            word.lower
+            for before, word in pairs
+            if before.text[0].isdigit() or before.lower in NUMBER_WORDS or before.lower == "many"
+        }
+        self.capitalised = {word.lower for _, word in pairs if word.text[0].isupper()}
+        self.names = {
+            word.lower for words in split for i, word in enumerate(words) if self._is_name(word, i)
+        }
+
+    def tokens(self, words: list[Word]) -> Iterator[Token]:
+        lowered = [word.lower for word in words]
+        position = 0
+        while position < len(words):
+            length, entries = self._entries(words, lowered, position)
+            covered = words[position : position + length]
+            spelling = " ".join(word.text for word in covered)
+            values: dict[str, tuple[Value, ...]] = {}
+            for terminal, value in entries:
+                values[terminal] = (*values.get(terminal, ()), value)
+            if length == 1 and lowered[position] in self.literals and "PERSON" not in values:
+                values[f'"{lowered[position]}"'] = ("",)
+            is_label = not spelling.isalpha() and "NUMBER" not in values
+            yield Token(spelling, Span(covered[0].span.start, covered[-1].span.end), values, is_label)
+            position += length
+
+    def _entries(
+        self, words: list[Word], lowered: list[str], position: int
+    ) -> tuple[int, Iterable[tuple[str, Value]]]:
+        word, lower = words[position], lowered[position]
+        pair = " ".join(lowered[position : position + 2])
+        if " " in pair and pair in self.lexicon.units.by_word:
+            return 2, self.lexicon.look_up(pair)
+        found: list[tuple[str, Value]] = list(self.lexicon.look_up(lower))
+        for terminal, verb in tuple(found):
+            if verb in _SCALING_VERBS and terminal.startswith("SCALE_"):
+                found.remove((terminal, verb))
+                found.append((terminal, Number(Fraction(_SCALING_VERBS[str(verb)]), word.span)))
+        if lower in ("no", "none"):
+            found.append(("ZERO", Number(Fraction(0), word.span)))
+        if numeral := read_numeral(lowered, position):
+            end = words[position + numeral.length - 1].span.end
+            number = Number(numeral.value, Span(word.span.start, end))
+            plain = found if numeral.length == 1 else []
+            return numeral.length, [*plain, *((terminal, number) for terminal in numeral.terminals)]
+        if _ORDINAL.fullmatch(lower):
+            return 1, [("ORDINAL", lower)]
+        if len(lower) > 2 and lower[0] in "'\"" and lower[-1] == lower[0]:
+            return 1, [("NAME", word.text[1:-1].strip().title())]
+        if self._is_name(word, position) or self._is_name_in_lower_case(word):
+            return self._name(words, position)
+        if not found and lower not in self.lexicon.reserved and self.lexicon.is_open:
+            return 1, self._unlisted(lower, lowered[position - 1] if position else "")
+        return 1, found
+
+    def _is_name(self, word: Word, position: int) -> bool:
+        lower, lexicon = word.lower, self.lexicon
+        if not word.text[0].isupper() or lower in NUMBER_WORDS:
+            return False
+        if lower in lexicon.genders:
+            return True
+        listed = lexicon.look_up(lower)
+        if lower in lexicon.reserved or any(terminal == "TIME" for terminal, _ in listed):
+            return False
+        if lower in self.counted and (lower.endswith("s") or lower in lexicon.units.by_word):
+            return False
+        if not lexicon.is_open:
+            return position > 0 or not any(terminal == "NOUNS" for terminal, _ in listed) or (
+                not lower.endswith("s")
+            )
+        if word.text[:2].isupper() and (listed or lower in self.counted):
+            return False  # "DVD"
+        return position > 0 or lower in self.capitalised or not listed
+
+    def _is_name_in_lower_case(self, word: Word) -> bool:
+        lexicon = self.lexicon
+        return lexicon.is_open and word.lower in self.names and not lexicon.look_up(word.lower)
+
+    def _name(self, words: list[Word], start: int) -> tuple[int, list[tuple[str, Value]]]:
+        """Join "Mrs. Hilt" and "Team A" into one name, but not "Halloween Faye"."""
+        lexicon, end = self.lexicon, start + 1
+        titled = lexicon.nouns.in_class(words[start].lower, "title")
+        while end < len(words):
+            word = words[end]
+            letter = len(word.text) == 1 and word.text.isupper() and word.text != "I"
+            after_title = titled and end == start + 1
+            surname = self._is_name(word, end) and (after_title or word.lower not in lexicon.genders)
+            if not (letter or surname):
+                break
+            end += 1
+        name = " ".join(word.text[0].upper() + word.text[1:] for word in words[start:end])
+        if words[start].lower in lexicon.genders or titled:
+            return end - start, [("NAME", name), ("PERSON", name)]
+        return end - start, [("NAME", name), ("BRAND", name.lower())]
+
+    def _unlisted(self, word: str, before: str) -> list[tuple[str, Value]]:
+        """Nouns never run out, so a word in no table may be one, but only where a noun belongs."""
+        flags = self.lexicon.nouns.dictionary.flags
+        stem = re.sub("(?<=[sxh])es$|s$", "", re.sub("ies$", "y", word))
+        inflected = word.endswith(("ly", "ed", "ing")) and "-" not in word
+        if not word[0].isalpha() or flags(word) or flags(stem) or inflected:
+            return []
+        if any(part in self.lexicon.reserved and part not in ("up", "a", "of") for part in word.split("-")):
+            return []
+        if stem != word and not word.endswith("ss"):
+            return [("NOUNS", word[:-1] if self.lexicon.units.plural(stem) != word else stem)]
+        introduced = before in _BEFORE_A_NOUN or word in self.counted
+        return [("MODIFIER", word), ("NOUN", word)] if introduced or "-" in word else []

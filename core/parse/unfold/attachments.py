@@ -1,0 +1,207 @@
+"""Takes out of a clause whatever is a statement of its own: "a 5-page book", "with 4 in each box"."""
+
+from dataclasses import dataclass, field
+
+from core.lexicon import Lexicon
+from core.model.errors import MisreadingError, ambiguous, unsupported
+from core.model.statements import Phrase, Role, revised
+from core.parse.clause import Clause
+from core.parse.unfold.shapes import (
+    find_role,
+    has_amount,
+    has_number,
+    is_adverb,
+    is_each,
+    marked,
+    members,
+    without,
+)
+
+_TENSES = ("past", "future", "would", "premise", "hypothetical", "planned")
+
+
+@dataclass
+class Split:
+    """A clause, with the clauses taken out of it in the order in which they happen."""
+
+    main: Clause
+    before: list[Clause] = field(default_factory=list)
+    after: list[Clause] = field(default_factory=list)
+
+
+def split_off(clause: Clause, lexicon: Lexicon) -> Split:
+    split = Split(clause)
+    _dependents(split, lexicon)
+    _accompaniments(split, lexicon)
+    main = split.main
+    subject = _inner_amounts(main.subject, split, lexicon) if main.subject else None
+    objects = tuple(_inner_amounts(thing, split, lexicon) for thing in main.objects)
+    roles = tuple(
+        revised(role, phrase=_inner_amounts(role.phrase, split, lexicon)) if role.phrase else role
+        for role in main.roles
+    )
+    split.main = revised(main, subject=subject, objects=objects, roles=roles)
+    return split
+
+
+def mention(phrase: Phrase) -> Phrase:
+    """Refer again to what a phrase brought in, without counting it twice."""
+    return revised(
+        phrase,
+        number=None,
+        factor=None,
+        size=None,
+        roles=(),
+        determiner=phrase.determiner if phrase.determiner in ("a", "each") else "the",
+        of=phrase.of if phrase.of and not phrase.of.number else None,
+        marks=("again",),
+    )
+
+
+def each_of(phrase: Phrase) -> Phrase:
+    return revised(mention(phrase), determiner="each", plural=False, owner=None)
+
+
+def _dependents(split: Split, lexicon: Lexicon) -> None:
+    clause = split.main
+    tense = tuple(mark for mark in clause.marks if mark in _TENSES)
+    asking = "question" in clause.marks
+    kept: list[Role] = []
+    for role in clause.roles:
+        inner = [revised(c, subject=c.subject or clause.subject, marks=(*c.marks, *tense)) for c in role.clauses]
+        if role.name == "that":
+            clause = _relative(clause, role, kept, split)
+        elif role.name == "absolute":
+            host = _host(clause, kept, plural=True)
+            subject = inner[0].subject
+            assert subject
+            split.after.append(revised(inner[0], subject=subject if subject.noun else each_of(host)))
+        elif role.name in ("after", "before") and inner and asking and not has_number(role):
+            kept.append(Role(f"{role.name} event", None, tuple(inner)))
+        elif role.name in ("after", "while") and inner:
+            split.before += [marked(c, "progressive") if role.name == "while" else c for c in inner]
+            clause = marked(clause, "later") if role.name == "after" else clause
+        elif role.name == "before" and inner:
+            split.after += inner
+            clause = marked(clause, "earlier")
+        elif inner and _is_asserted(role, clause, lexicon):
+            split.after += [marked(one, "alongside") for one in inner]
+        else:
+            kept.append(role)
+    split.main = revised(clause, roles=tuple(kept))
+
+
+def _is_asserted(role: Role, clause: Clause, lexicon: Lexicon) -> bool:
+    """A gerund with an amount happened; so did the purpose for which something was used."""
+    if "question" in clause.marks or not has_number(role):
+        return False
+    spent = clause.verb == "use" and not any(map(has_amount, clause.objects))
+    traded = any(lexicon.verbs.can(inner.verb, "trade") for inner in role.clauses)
+    priced = traded and any(map(has_amount, clause.objects))
+    return not priced and (role.name == "doing" or (role.name == "purpose" and spent))
+
+
+def _host(clause: Clause, roles: list[Role], *, plural: bool = False) -> Phrase:
+    """Return the phrase that an attachment describes: the last one, or the last plural one."""
+    phrases = [clause.subject, *clause.objects, *(r.phrase for r in roles if not r.fronted)]
+    fitting = [p for p in phrases if p and (p.noun or not plural) and (p.plural or not plural)]
+    if not fitting:
+        raise MisreadingError("there is nothing here for this to describe", clause.span)
+    return fitting[-1]
+
+
+def _relative(clause: Clause, role: Role, kept: list[Role], split: Split) -> Clause:
+    """A relative clause with a number is a statement. One without narrows its noun."""
+    host = _host(clause, kept)
+    inner: Clause = role.clauses[0]
+    if host is clause.subject or host.pronoun or (host.name and "gap" in inner.marks):
+        raise MisreadingError("a relative clause must follow its noun", inner.span)
+    if not host.noun and not host.name and "ones" not in host.marks:
+        raise MisreadingError("a relative clause must follow its noun", inner.span)
+    if has_number(role) and "gap" not in inner.marks:
+        tense = tuple(mark for mark in clause.marks if mark in _TENSES and mark != "past")
+        split.after.append(marked(revised(inner, subject=mention(host)), *tense))
+        return clause
+    narrowed = revised(host, roles=(*host.roles, role))
+    kept[:] = [revised(r, phrase=narrowed) if r.phrase is host else r for r in kept]
+    return revised(clause, objects=tuple(narrowed if p is host else p for p in clause.objects))
+
+
+def _accompaniments(split: Split, lexicon: Lexicon) -> None:
+    """Read "6 bags with 4 apples in each" and "a book with 90 pages"."""
+    clause = split.main
+    role = find_role(clause.roles, "with")
+    if not role or not role.phrase or not has_amount(role.phrase) or role.phrase.determiner == "how many":
+        return
+    if "question" in clause.marks and not any(is_each(r.phrase) for r in clause.roles):
+        return
+    position = next(i for i, other in enumerate(clause.roles) if other is role)
+    earlier, later = list(clause.roles[:position]), clause.roles[position + 1 :]
+    spread = next((r for r in later[:2] if is_each(r.phrase) or r.name in ("each", "per")), None)
+    holders = [*clause.objects, *(r.phrase for r in earlier if r.phrase and not r.fronted)]
+    if spread:
+        named = spread.phrase if spread.phrase and spread.phrase.noun else None
+        subject = revised(named, determiner="each") if named else each_of(_host(clause, earlier, plural=True))
+    elif not holders or lexicon.verbs.can(clause.verb, "pay") or lexicon.nouns.is_person(role.phrase.noun) and clause.verb != "have":
+        return
+    elif holders[-1].plural and "equal" in role.phrase.modifiers:
+        subject = each_of(holders[-1])
+    elif holders[-1].plural:
+        raise ambiguous("this may be the amount in each, or in all together", role.phrase.span)
+    elif clause.verb == "have" or not clause.verb or lexicon.verbs.can(clause.verb, "gains") or clause.verb == "read":
+        if lexicon.verbs.can(clause.verb, "make"):
+            return
+        subject = mention(holders[-1])
+    else:
+        return
+    inside = next((r for r in later if r.name in ("in", "on") and r.phrase and r.phrase.pronoun), None)
+    split.main = revised(clause, roles=without(clause.roles, role, spread, inside))
+    for thing in members(role.phrase):
+        split.after.append(Clause(thing.span, subject=subject, verb="have", objects=(thing,), marks=("listed",)))
+
+
+def _inner_amounts(phrase: Phrase, split: Split, lexicon: Lexicon) -> Phrase:
+    """Read "a box of 12 pens", "rows of 5" and "a 285-page book"."""
+    inner, size = phrase.of, phrase.size
+    if phrase.others:
+        phrase = revised(phrase, others=tuple(_inner_amounts(p, split, lexicon) for p in phrase.others))
+    if size and size.noun and "by" not in phrase.marks:
+        if phrase.noun in ("bill", "note", "coin") and size.noun in lexicon.units.by_word:
+            if phrase.number is None and phrase.determiner not in ("a", "one"):
+                raise unsupported("an unstated number of bills or coins", phrase.span)
+            return revised(size, span=phrase.span, factor=phrase.number, marks=phrase.marks)
+        holder = each_of(phrase) if phrase.plural else mention(phrase)
+        is_measure = size.noun in lexicon.units.by_word
+        verb, marks = ("", ("be",)) if is_measure else ("have", ())
+        split.before.append(Clause(size.span, subject=holder, verb=verb, objects=(size,), marks=marks))
+        return revised(phrase, size=None)
+    if not (inner and phrase.noun and has_amount(inner)) or inner.determiner == "the" or inner.owner:
+        return phrase
+    if any(terminal == "ATTRIBUTE" for terminal, _ in lexicon.look_up(phrase.noun)):
+        return phrase
+    if not lexicon.nouns.in_class(phrase.noun, "collective") and not lexicon.nouns.in_class(phrase.noun, "container") and not phrase.plural:
+        return phrase
+    if not phrase.plural and phrase.determiner == "a" and not phrase.number:
+        return inner
+    each = find_role(split.main.roles, "each")
+    split.main = revised(split.main, roles=without(split.main.roles, each))
+    holder = each_of(phrase) if phrase.plural or is_each(phrase) else mention(phrase)
+    for thing in members(inner):
+        split.after.append(Clause(thing.span, subject=holder, verb="have", objects=(thing,)))
+    return revised(phrase, of=None)
+
+
+def lift_adverbs(clause: Clause) -> Clause:
+    """What follows an infinitive attaches to it, but "in all" and "each day" concern the whole."""
+    roles: list[Role] = []
+    for role in clause.roles:
+        if role.name in ("purpose", "doing") and len(role.clauses) == 1:
+            inner = lift_adverbs(role.clauses[0])
+            whole = [r for r in inner.roles if is_adverb(r) or r.name in ("when", "per", "than", "during", "over")]
+            if role.name == "doing" and not has_number(inner):
+                whole = [r for r in inner.roles if not r.clauses or r in whole]
+            if not has_number(inner) or "question" in clause.marks:
+                roles += [revised(role, clauses=(revised(inner, roles=without(inner.roles, *whole)),)), *whole]
+                continue
+        roles.append(role)
+    return revised(clause, roles=tuple(roles))

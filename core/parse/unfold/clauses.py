@@ -1,0 +1,172 @@
+"""The path that one clause takes, from its parse to its statements."""
+
+from core.lexicon import Lexicon
+from core.model.errors import MisreadingError, unsupported
+from core.model.statements import Equation, Fact, Phrase, Question, Role, Scaling, Statement, revised
+
+from core.parse.clause import Clause
+from core.parse.unfold.attachments import lift_adverbs, split_off
+from core.parse.unfold.comparisons import to_comparison
+from core.parse.unfold.facts import to_fact, with_rates
+from core.parse.unfold.lists import check_coordination, spread
+from core.parse.unfold.shapes import find_role, has_amount, has_number, is_adverb, marked, members, without
+from core.parse.unfold.terms import Expression, Terms
+from core.parse.unfold.verbs import settle_verb
+
+
+class Unfolder:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.terms = Terms(lexicon, self.simple)
+
+    def statements(self, clause: Clause) -> list[Statement]:
+        check_coordination(clause, self.lexicon)
+        if "imperative" in clause.marks:
+            if not self.lexicon.verbs.can(clause.verb, "share") or not clause.objects:
+                raise MisreadingError("this clause has no subject", clause.span)
+        clause = settle_verb(clause, self.lexicon)
+        found = [s for member in spread(clause) for s in self._member(member)]
+        return sorted(found, key=lambda statement: isinstance(statement, Question))
+
+    def simple(self, clause: Clause) -> Fact:
+        """Read a clause that only describes something: a purpose, a relative or a than-clause."""
+        check_coordination(clause, self.lexicon)
+        clause = settle_verb(clause, self.lexicon)
+        if clause.remnants:
+            spread(clause)
+            raise unsupported("a list inside a dependent clause", clause.span)
+        return self._nested(to_fact(lift_adverbs(clause), self.lexicon))
+
+    def _member(self, clause: Clause) -> list[Statement]:
+        split = split_off(lift_adverbs(_existential(clause, self.lexicon)), self.lexicon)
+        before = [s for earlier in split.before for s in self.statements(earlier)]
+        after = [s for later in split.after for s in self.statements(later)]
+        return [*before, *self._main(split.main), *after]
+
+    def _main(self, clause: Clause) -> list[Statement]:
+        unit = find_role(clause.roles, "unit")
+        clause = revised(clause, roles=without(clause.roles, unit))
+        unit_name = unit.phrase.noun if unit and unit.phrase else ""
+        subject = clause.subject
+        if "what" in clause.marks:
+            return [self._what(clause, unit_name)]
+        equating = "be" in clause.marks and not clause.verb or clause.verb == "equal"
+        if equating and subject and clause.objects and self.terms.is_term(subject):
+            if clause.objects[0].determiner == "how many":
+                return [self._what(revised(clause, objects=()), unit_name)]
+            return [self._equation(clause)]
+        if clause.verb == "have" and clause.objects and (measures := self._attributes(clause)):
+            return measures
+        found: list[Statement] = []
+        *rates, fact = with_rates(to_fact(clause, self.lexicon), self.lexicon)
+        found += map(self._nested, rates)
+        comparison = to_comparison(fact, self.lexicon, self.simple)
+        if comparison:
+            right = self._nested(comparison.right) if comparison.right else None
+            comparison = revised(comparison, left=self._nested(comparison.left), right=right)
+        if "question" in fact.marks:
+            return [*found, Question(clause.span, comparison or self._nested(fact), unit_name)]
+        return [*found, comparison or self._nested(fact)]
+
+    def _what(self, clause: Clause, unit: str) -> Question:
+        assert clause.subject
+        subject = clause.subject
+        for role in (*subject.roles, *clause.roles):
+            if role.name == "in" and role.phrase and role.phrase.noun in self.lexicon.units.by_word and not role.phrase.number and role.phrase.plural:
+                unit = role.phrase.noun
+                subject = revised(subject, roles=without(subject.roles, role))
+                clause = revised(clause, roles=without(clause.roles, role))
+        if any(role.name in ("in", "on", "at", "for", "from") for role in clause.roles if not role.fronted):
+            raise MisreadingError("this phrase belongs to the noun before it", clause.span)
+        asked = self._term(revised(subject, roles=(*subject.roles, *clause.roles)))
+        if isinstance(asked, Fact):
+            tense = (mark for mark in clause.marks if mark in ("past", "future", "would"))
+            asked = marked(asked, "question", *tense)
+        return Question(clause.span, asked, unit)
+
+    def _term(self, phrase: Phrase) -> Expression:
+        term = self.terms.read(phrase)
+        if not isinstance(term, Fact):
+            return term
+        adverbs = [role for role in term.roles if is_adverb(role)]
+        term = marked(revised(term, roles=without(term.roles, *adverbs)), *(r.name for r in adverbs))
+        return self._nested(with_rates(term, self.lexicon)[-1])
+
+    def _equation(self, clause: Clause) -> Statement:
+        assert clause.subject
+        than = find_role(clause.roles, "than")
+        value = clause.objects[0]
+        if not (has_amount(value) or self.terms.is_term(value)) or "not" in clause.marks:
+            raise unsupported("this statement about an amount", clause.span)
+        roles = without(clause.roles, than)
+        left = self._term(revised(clause.subject, roles=(*clause.subject.roles, *roles)))
+        if than:
+            if than.phrase is None or than.clauses:
+                raise unsupported("this comparison", clause.span)
+            value = revised(value, roles=(*value.roles, than))
+        right = self._term(value)
+        if isinstance(left, Fact) and isinstance(right, Phrase) and right.number and left.thing:
+            thing = left.thing
+            if left.verb == "measure":
+                thing = revised(right, attribute=thing.attribute)
+            elif right.noun in self.lexicon.units.by_word:
+                thing = revised(right, of=None if thing.noun in ("money", "") else thing)
+            else:
+                thing = revised(thing, number=right.number, determiner="")
+            tense = (mark for mark in clause.marks if mark in ("past", "future", "would", "premise"))
+            return marked(revised(left, span=clause.span, verb=left.verb or "have", thing=thing), *tense)
+        return Equation(clause.span, left, right)
+
+    def _attributes(self, clause: Clause) -> list[Statement]:
+        """Read "has a length of 5 feet and a width of 3 feet" as two measurements."""
+        listed = members(clause.objects[0])
+        if not all(self.terms.attribute(phrase) and phrase.of and phrase.of.number for phrase in listed):
+            return []
+        return [
+            self._nested(to_fact(
+                revised(clause, verb="", marks=(*clause.marks, "be"), objects=(revised(p.of, attribute=self.terms.attribute(p)),)),
+                self.lexicon,
+            ))
+            for p in listed
+        ]  # fmt: skip
+
+    def _nested(self, fact: Fact) -> Fact:
+        """Turn the clauses that remain inside a fact's roles and phrases into facts."""
+        return revised(
+            fact,
+            subject=self._in_phrase(fact.subject),
+            thing=self._in_phrase(fact.thing),
+            per=self._in_phrase(fact.per),
+            roles=tuple(map(self._in_role, fact.roles)),
+        )
+
+    def _in_phrase(self, phrase: Phrase | None) -> Phrase | None:
+        if phrase is None or not (phrase.roles or phrase.of):
+            return phrase
+        return revised(phrase, roles=tuple(map(self._in_role, phrase.roles)), of=self._in_phrase(phrase.of))
+
+    def _in_role(self, role: Role) -> Role:
+        clauses = tuple(self._dependent(c, role) if isinstance(c, Clause) else c for c in role.clauses)
+        return revised(role, phrase=self._in_phrase(role.phrase), clauses=clauses)
+
+    def _dependent(self, clause: Clause, role: Role) -> Fact:
+        if role.name == "than":
+            raise MisreadingError("'than' needs a comparative", clause.span)
+        if role.name == "that" and clause.subject is None:
+            return self.simple(revised(clause, subject=Phrase(clause.span, determiner="some")))
+        if role.name == "purpose" and not clause.objects and self.lexicon.verbs.senses.get(clause.verb):
+            gapped = any("intransitive" not in s.frame for s in self.lexicon.verbs.senses[clause.verb])
+            clause = marked(clause, "gap") if gapped else clause
+        return self.simple(clause)
+
+
+def _existential(clause: Clause, lexicon: Lexicon) -> Clause:
+    """Read "there are 5 birds sitting on a wall" as "5 birds are sitting on a wall"."""
+    doing = find_role(clause.roles, "doing")
+    there = find_role(clause.roles, "there")
+    if not (doing and there and clause.objects and not clause.subject) or has_number(doing):
+        return clause
+    inner: Clause = doing.clauses[0]
+    roles = (*without(clause.roles, doing, there), *inner.roles)
+    marks = (*(m for m in clause.marks if m != "be"), "progressive", "existing")
+    return settle_verb(revised(inner, span=clause.span, subject=clause.objects[0], roles=roles, marks=marks), lexicon)

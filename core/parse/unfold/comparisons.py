@@ -1,0 +1,143 @@
+"""Rebuilds what a comparison leaves out: "3 more than Bo" means "3 more than Bo has"."""
+
+from collections.abc import Callable
+
+from core.lexicon import Lexicon
+from core.model.errors import MisreadingError, ambiguous, unsupported
+from core.model.statements import Comparison, Fact, Phrase, Role, revised
+from core.parse.clause import Clause
+from core.parse.unfold.shapes import find_role, has_amount, is_adverb, unmarked, without
+
+_COMPARING = ("more", "fewer", "as", "that")
+_TIMING = ("now", "start", "earlier", "left", "still", "later")
+_PLACES = frozenset({"in", "on", "at", "when", "during"})
+
+
+def to_comparison(fact: Fact, lexicon: Lexicon, simple: Callable[[Clause], Fact]) -> Comparison | None:
+    """Return the comparison that a fact makes, if it makes one. `simple` reads a than-clause."""
+    thing = fact.thing
+    than = find_role(fact.roles, "than") or (find_role(thing.roles, "than", "as") if thing else None)
+    marks = thing.marks if thing else ()
+    if "times more" in marks:
+        raise ambiguous(
+            "'N times more' is used for both N times and N + 1 times",
+            fact.span,
+            "N times as many",
+            "as many, and N times as many again",
+        )
+    asked = thing is not None and thing.determiner == "how many"
+    multiple = thing is not None and thing.factor is not None and thing.of is not None and than is not None
+    compares = "fewer" in marks or "as" in marks or "that" in marks or multiple
+    if "more" in marks and thing and not (than or thing.attribute or asked):
+        return None
+    if "more" in marks and asked and not than and {"must", "can"} & set(fact.marks):
+        return None
+    if thing is None or not (compares or "more" in marks):
+        if than:
+            raise MisreadingError("'than' needs a comparative", fact.span)
+        return None
+    gap = thing if thing.number or asked or thing.determiner == "some" else None
+    counted = thing.of.of if multiple and thing.of and thing.of.of else thing
+    plain = revised(
+        unmarked(counted, *_COMPARING), number=None, factor=None, determiner="", roles=without(thing.roles, than)
+    )
+    factor = thing.factor
+    if than and than.phrase and than.phrase.factor and "as" in than.phrase.marks:
+        factor, inner = than.phrase.factor, than.phrase  # "3 more than twice as many pens as Bo"
+        plain = plain if plain.noun else revised(plain, noun=inner.noun, plural=inner.plural, modifiers=inner.modifiers, of=inner.of)
+        fact = revised(fact, roles=without(fact.roles, than))
+        than = find_role(inner.roles, "than")
+    elif gap and gap.factor:
+        gap, factor = gap, None
+    left = revised(fact, thing=plain, roles=without(fact.roles, than))
+    if gap is None and factor is None:
+        raise unsupported("a comparison that gives no amount", fact.span)
+    direction = "times" if asked and "as" in marks else "fewer" if "fewer" in marks else "more"
+    right = _standard(left, than, lexicon, simple) if than else None
+    gap = revised(unmarked(gap, *_COMPARING), roles=()) if gap else None
+    return Comparison(fact.span, left, right, gap, direction, factor)
+
+
+def _standard(left: Fact, than: Role, lexicon: Lexicon, simple: Callable[[Clause], Fact]) -> Fact | None:
+    base = revised(left, marks=tuple(mark for mark in left.marks if mark != "question"))
+    clause: Clause | None = than.clauses[0] if than.clauses else None
+    if than.phrase is None:
+        assert clause
+        return _from_clause(base, clause, simple)
+    if than.phrase.pronoun == "that":
+        return None
+    if than.phrase.number:
+        raise unsupported("a bound such as 'more than 5'", than.phrase.span)
+    right = _from_phrase(base, than.phrase, lexicon)
+    return _with_roles(right, clause.roles, add=True) if clause else right
+
+
+def _from_phrase(left: Fact, phrase: Phrase, lexicon: Lexicon) -> Fact:
+    thing, subject = left.thing, left.subject
+    assert thing
+    if lexicon.nouns.is_a(phrase.noun, "time"):
+        return _with_roles(left, (Role("when", phrase),))
+    if "ones" in phrase.marks and phrase.owner and subject:
+        return revised(left, subject=revised(subject, owner=phrase.owner, span=phrase.span))
+    bare = not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner)
+    attribute = thing.attribute or lexicon.verbs.can(left.verb, "attribute")
+    if not attribute and (bare or subject is None and not phrase.name):
+        if subject is None and not bare and not phrase.plural and left.roles:
+            return _swap_role(left, phrase)
+        if thing.of and not phrase.of and phrase.noun != thing.noun and not (phrase.plural and not thing.of.plural):
+            phrase = revised(thing, of=phrase, span=phrase.span)  # "more cups of flour than sugar"
+        return revised(left, thing=phrase)
+    if subject is None:
+        raise unsupported("this comparison", phrase.span)
+    if any(role.name in ("to", "from", "with") and role.phrase and role.phrase.name for role in left.roles):
+        raise ambiguous("this may be compared with the subject, or with the other person", phrase.span)
+    kept = tuple(r for r in left.roles if not (r.phrase and r.phrase.owner and r.phrase.owner.pronoun))
+    return revised(left, subject=phrase, roles=kept)
+
+
+def _swap_role(left: Fact, phrase: Phrase) -> Fact:
+    last = left.roles[-1]
+    return revised(left, roles=(*left.roles[:-1], revised(last, phrase=phrase)))
+
+
+def _from_clause(left: Fact, clause: Clause, simple: Callable[[Clause], Fact]) -> Fact:
+    copular = "be" in clause.marks and not clause.verb
+    if clause.objects and clause.objects[0].attribute and left.thing:  # "longer than it is wide"
+        return revised(left, thing=revised(left.thing, attribute=clause.objects[0].attribute))
+    if not clause.verb:
+        base = revised(left, subject=clause.subject or left.subject)
+        if clause.subject and left.subject is None and not copular:
+            base = revised(left, thing=clause.subject)
+        return _with_roles(base, clause.roles)
+    thing, subject = left.thing, clause.subject
+    assert thing
+    doer = "doer" in left.marks or left.subject is None
+    if subject and not (subject.name or subject.pronoun or subject.owner or subject.determiner):
+        thing, subject = subject, None  # "than girls came"
+    counted = revised(thing, determiner="some", roles=())
+    marks = tuple(mark for mark in clause.marks if mark != "plural")
+    if doer and subject is None:
+        right = simple(revised(clause, subject=counted, marks=marks))
+    else:
+        right = simple(revised(clause, subject=subject or left.subject, objects=(counted,), marks=marks))
+    if clause.verb == "do" and left.verb != "do":
+        return _with_roles(revised(left, subject=subject or left.subject), clause.roles)
+    if not right.roles and right.verb == left.verb and not set(_TIMING) & set(right.marks):
+        right = revised(right, roles=tuple(r for r in left.roles if r.name in ("when", "during")))
+    return revised(right, thing=revised(thing, roles=()))
+
+
+def _with_roles(fact: Fact, roles: tuple[Role, ...], *, add: bool = False) -> Fact:
+    """Put each new circumstance in the place of the one that it contrasts with."""
+    for role in roles:
+        if is_adverb(role):
+            timing = role.name in _TIMING and not add
+            fact = unmarked(fact, *_TIMING) if timing else fact
+            dated = [r for r in fact.roles if timing and r.name in ("before", "after", "before event", "after event")]
+            fact = revised(fact, marks=(*fact.marks, role.name), roles=without(fact.roles, *dated))
+            continue
+        same = [r for r in fact.roles if r.name == role.name] or [r for r in fact.roles if {r.name, role.name} <= _PLACES]
+        if not same and not add and not has_amount(role.phrase):
+            fact = unmarked(fact, *_TIMING)
+        fact = revised(fact, roles=(*without(fact.roles, *same[-1:]), role))
+    return fact

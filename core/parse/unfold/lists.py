@@ -1,0 +1,132 @@
+"""Spreads a list over its verb: "picked 4 on Monday and 6 on Tuesday" is two clauses."""
+
+from core.lexicon import Lexicon
+from core.model.errors import MisreadingError, ambiguous
+from core.model.statements import Phrase, Role, revised
+from core.parse.clause import Clause
+from core.parse.unfold.shapes import (
+    find_role,
+    has_amount,
+    has_number,
+    is_adverb,
+    is_each,
+    marked,
+    members,
+    phrases_in,
+)
+
+
+def spread(clause: Clause) -> list[Clause]:
+    subject = clause.subject
+    if subject and subject.others and has_amount(subject) and all(map(has_amount, subject.others)):
+        shared = subject.roles
+        parts = [revised(member, roles=shared) for member in members(subject)]
+        return [one for part in parts for one in spread(marked(revised(clause, subject=part), "listed"))]
+    if not clause.remnants:
+        return [clause]
+    _check_parallel(clause)
+    first = revised(clause, remnants=())
+    last = clause.remnants[-1]
+    fronted = tuple(role for role in first.roles if role.fronted or is_adverb(role))
+    once = tuple(r for r in fronted if r.clauses or has_number(r))
+    spread_out = [revised(first, roles=first.roles + _borrowed(first, last))]
+    for remnant in clause.remnants:
+        inherited = tuple(r for r in fronted if r not in once)
+        own = remnant.roles if remnant is last else remnant.roles + _borrowed(remnant, last)
+        objects = (*first.objects[:-1], _with_noun(remnant.objects[0], last.objects[0]))
+        spread_out.append(revised(first, span=remnant.span, objects=objects, roles=inherited + own))
+    noun = _with_noun(first.objects[-1], last.objects[0])
+    spread_out[0] = revised(spread_out[0], objects=(*first.objects[:-1], noun))
+    return [marked(one, "listed") for one in spread_out]
+
+
+def _with_noun(phrase: Phrase, last: Phrase) -> Phrase:
+    """In "7 male and 9 female salmon", the first member borrows the last one's noun."""
+    if "ones" in phrase.marks and phrase.modifiers and last.modifiers and last.noun:
+        return revised(phrase, noun=last.noun, plural=last.plural, marks=())
+    return phrase
+
+
+def _borrowed(member: Clause, last: Clause) -> tuple[Role, ...]:
+    """Roles beyond those that each member has for itself belong to the whole list."""
+    own = [role for role in member.roles if not role.fronted and not is_adverb(role)]
+    theirs = [role for role in last.roles if not is_adverb(role)]
+    adverbs = tuple(role for role in last.roles if is_adverb(role) and role.name in ("left", "each", "now", "start"))
+    extra = tuple(theirs[len(own) :])
+    if own and not all(role.name in ("when", "per", "than", "in", "at") for role in extra):
+        return ()
+    for role in extra:
+        if role.name in ("for", "at") and role.phrase and role.phrase.number:
+            raise ambiguous("this amount may cover the whole list, or only its last member", role.phrase.span)
+    return (*(role for role in extra if role.name not in ("that", "absolute")), *(() if own else adverbs))
+
+
+def _check_parallel(clause: Clause) -> None:
+    if not clause.objects:
+        raise MisreadingError("this list has no first member", clause.span)
+    listed = [clause.objects[-1], *(remnant.objects[0] for remnant in clause.remnants)]
+    counted = [_is_counted(phrase) for phrase in listed]
+    with_roles = all(any(role.phrase and role.phrase.number for role in c.roles) for c in (clause, *clause.remnants))
+    if not all(counted) and not with_roles:
+        raise MisreadingError("the members of this list are not alike", clause.remnants[0].span)
+    for earlier, remnant in zip((clause, *clause.remnants), clause.remnants, strict=False):
+        if remnant.link != "none":
+            continue
+        followed = remnant is not clause.remnants[-1]
+        named = earlier.objects[-1].noun or earlier.roles
+        if not (followed and named and remnant.objects[0].number):
+            raise MisreadingError("a list needs a comma or 'and' here", remnant.span)
+
+
+def _is_counted(phrase: Phrase) -> bool:
+    return has_amount(phrase) or phrase.determiner in ("a", "another") or is_each(phrase)
+
+
+def check_coordination(clause: Clause, lexicon: Lexicon) -> None:
+    """Drop a parse that joins unlike phrases, or that joins what should be a list of clauses."""
+    for phrase in clause.objects:
+        if phrase.others and any(map(_is_counted, phrase.others)):
+            raise MisreadingError("amounts in a list are separate objects", phrase.span)
+    for phrase in phrases_in(clause):
+        if phrase.others and "operator" not in phrase.marks:
+            _check_alike(phrase, lexicon)
+        if "comma" in phrase.marks and not (phrase.number or phrase.determiner):
+            raise MisreadingError("a comma cannot stand here", phrase.span)
+    for position, role in enumerate(clause.roles):
+        repeated = find_role(clause.roles[position + 1 :], role.name)
+        if role.phrase and role.phrase.others and repeated and _is_counted(role.phrase.others[-1]):
+            if repeated.phrase and not is_each(repeated.phrase) and not role.fronted:
+                raise MisreadingError("this is a list of clauses", role.phrase.span)
+        if role.phrase and role.phrase.others and clause.objects:
+            _check_not_a_member(role, clause.roles[position + 1 :])
+
+
+def _check_not_a_member(role: Role, later: tuple[Role, ...]) -> None:
+    """In "a hat at the mall and a scarf for $5", "a scarf" starts a new member."""
+    assert role.phrase
+    last = role.phrase.others[-1]
+    if last.determiner == "a" and role.phrase.determiner != "a" and role.name != "with":
+        raise MisreadingError("this is a list of clauses", last.span)
+
+
+def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
+    def is_measure(member: Phrase) -> bool:
+        return bool(member.number) and member.noun in lexicon.units.by_word
+
+    first, *others = members(phrase)
+    for other in others:
+        if first.noun == "number" or other.noun == "number" or first.factor or other.factor:
+            continue  # "the sum of a number and 15"
+        if bool(first.number) != bool(other.number) and first.determiner != "how many":
+            spare = other if first.number else first
+            if spare.determiner not in ("a", "some") and not (first.name or first.pronoun):
+                raise MisreadingError("these phrases are not alike", phrase.span)
+            if (first.name or first.pronoun) and not other.owner:
+                raise MisreadingError("these phrases are not alike", phrase.span)
+            if spare is first and not other.noun:
+                raise MisreadingError("these phrases are not alike", phrase.span)
+        if is_measure(first) != is_measure(other):
+            raise MisreadingError("these phrases are not alike", phrase.span)
+        bare = not (other.determiner or other.number or other.owner or other.name or other.of)
+        if bare and first.of and not (first.of.determiner or first.of.owner or first.of.pronoun):
+            raise MisreadingError("'and' joins the nearest nouns", phrase.span)

@@ -1,0 +1,66 @@
+"""Small questions about phrases and clauses, and small edits to them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
+
+from core.model.statements import Fact, Phrase, Role, revised
+from core.parse.clause import Clause
+
+Marked = TypeVar("Marked", Phrase, Clause, Fact)
+
+
+def has_amount(phrase: Phrase | None) -> bool:
+    """Say whether a phrase gives an amount, stands for one, or asks for one."""
+    if phrase is None:
+        return False
+    return bool(
+        (phrase.number and "label" not in phrase.marks)
+        or phrase.factor
+        or phrase.determiner in ("some", "how many")
+        or "rest" in phrase.marks
+        or "remaining" in phrase.modifiers
+        or "same" in phrase.modifiers
+        or "equal" in phrase.modifiers
+    )
+
+
+def is_each(phrase: Phrase | None) -> bool:
+    return phrase is not None and phrase.determiner in ("each", "everyone")
+
+
+def members(phrase: Phrase) -> tuple[Phrase, ...]:
+    return (revised(phrase, others=()), *phrase.others) if phrase.others else (phrase,)
+
+
+def phrases_in(holder: Any) -> Iterator[Phrase]:
+    """Walk every phrase inside a clause, a fact, a role or a phrase."""
+    if isinstance(holder, Phrase):
+        yield holder
+    for value in vars(holder).values():
+        for item in value if type(value) is tuple else (value,):
+            if isinstance(item, Phrase | Role | Clause | Fact):
+                yield from phrases_in(item)
+
+
+def has_number(holder: Any) -> bool:
+    return any(phrase.number or phrase.factor for phrase in phrases_in(holder))
+
+
+def marked(record: Marked, *marks: str) -> Marked:
+    return revised(record, marks=(*record.marks, *marks))
+
+
+def unmarked(record: Marked, *marks: str) -> Marked:
+    return revised(record, marks=tuple(mark for mark in record.marks if mark not in marks))
+
+
+def find_role(roles: Iterable[Role], *names: str) -> Role | None:
+    return next((role for role in roles if role.name in names), None)
+
+
+def without(roles: Iterable[Role], *dropped: Role | None) -> tuple[Role, ...]:
+    return tuple(role for role in roles if not any(role is other for other in dropped))
+
+
+def is_adverb(role: Role) -> bool:
+    return role.phrase is None and not role.clauses

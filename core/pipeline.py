@@ -1,0 +1,121 @@
+"""One path for every word problem: parse, interpret, solve, verify."""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import product
+from pathlib import Path
+from typing import Any, Literal
+
+from core.explain import Explanation, explain
+from core.interpret import interpret
+from core.model import limits
+from core.model.canonical import printable
+from core.model.errors import Code, MisreadingError, Refusal, RefusalError, Span, ambiguous
+from core.model.proof import Proof
+from core.model.proof_format import proof_from_json, proof_to_json
+from core.model.statements import Statement
+from core.parse.grammar import DEFAULT, Grammar, load_grammar
+from core.parse.parser import Sentence, parse
+from core.solver import prove
+from core.units import load_units
+from core.verifier import find_fault
+
+
+@dataclass(frozen=True)
+class Solved:
+    """A verified answer."""
+
+    value: Fraction
+    unit: str
+    _proof: Proof = field(repr=False)
+    status: Literal["solved"] = "solved"
+    refusal: None = None
+
+    @property
+    def explanation(self) -> Explanation:
+        """The answer, its steps, the reading and the assumptions, in plain words."""
+        return explain(self._proof, load_units())
+
+    @property
+    def proof(self) -> dict[str, Any]:
+        """The proof as JSON, for `verify` to recheck later."""
+        return proof_to_json(self._proof)
+
+    def to_json(self) -> dict[str, Any]:
+        answer = {"status": self.status, "answer": str(self.value), "unit": self.unit}
+        return answer | self.explanation.to_json()
+
+
+@dataclass(frozen=True)
+class Refused:
+    """No answer, and the reason."""
+
+    refusal: Refusal
+    status: Literal["refused"] = "refused"
+    value: None = None
+    unit: None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"status": self.status, "refusal": self.refusal.to_json()}
+
+
+def solve(text: str, grammar: str | Path = DEFAULT) -> Solved | Refused:
+    """Solve a word problem, or say why not. `grammar` is "english", "v1" or a folder.
+
+    Bad text gives a refusal. Only a grammar that cannot be loaded raises, with `InputError`.
+    """
+    return solve_with(text, load_grammar(grammar))
+
+
+def verify(proof: dict[str, Any]) -> str | None:
+    """Recheck a stored proof. Return what is wrong with it, or None if it holds.
+
+    Raises `InputError` if the value is not a proof in a format that this release reads.
+    """
+    return find_fault(proof_from_json(proof), load_units())
+
+
+def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
+    try:
+        proof = agreed_proof(printable(text), grammar)
+    except RefusalError as error:
+        return Refused(error.refusal)
+    return Solved(proof.answer, proof.unit, proof)
+
+
+def agreed_proof(text: str, grammar: Grammar) -> Proof:
+    """Prove every reading of a text. All that survive grammar and types must give one answer."""
+    sentences = parse(text, grammar)
+    if math.prod(len(sentence.readings) for sentence in sentences) > limits.PROBLEM_READINGS:
+        message = f"the text has more than {limits.PROBLEM_READINGS} readings"
+        raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
+    proofs: list[Proof] = []
+    fallen: list[RefusalError] = []
+    for reading in product(*(sentence.readings for sentence in sentences)):
+        try:
+            proofs.append(_proof(text, sentences, reading, grammar))
+        except MisreadingError as error:
+            fallen.append(error)
+        if proofs and (proofs[0].answer, proofs[0].unit) != (proofs[-1].answer, proofs[-1].unit):
+            raise _disagreement(proofs[0], proofs[-1])
+    if not proofs:
+        raise fallen[0]
+    return proofs[0]
+
+
+def _proof(text: str, sentences: list[Sentence], reading: tuple[tuple[Statement, ...], ...], grammar: Grammar) -> Proof:
+    labels = [span for sentence in sentences for span in sentence.labels]
+    numbers = [span for sentence in sentences for span in sentence.numbers]
+    graph = interpret(text, reading, labels, numbers, grammar.lexicon)
+    proof = prove(graph, grammar.lexicon.units)
+    if fault := find_fault(proof, grammar.lexicon.units):
+        raise RefusalError(Code.VERIFICATION_FAILED, f"the proof does not hold: {fault}", graph.question)
+    return proof
+
+
+def _disagreement(first: Proof, second: Proof) -> RefusalError:
+    own = [[r for r in a.graph.readings if r not in b.graph.readings] for a, b in ((first, second), (second, first))]
+    rivals = [f"{'; '.join(r.meaning for r in readings)}, giving {proof.answer}" for readings, proof in zip(own, (first, second), strict=True)]
+    span = own[0][0].span if own[0] else first.graph.question
+    return ambiguous("two readings of this give different answers", span, *rivals)

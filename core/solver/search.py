@@ -1,0 +1,181 @@
+"""Derive every value that the graph forces, and refuse a story that cannot be true."""
+
+import math
+from collections import deque
+from fractions import Fraction
+
+from core.model import limits
+from core.model.errors import Code, RefusalError, Span, missing
+from core.model.graph import MathProblemGraph, Operation, Quantity, Sign
+from core.model.graph import OperationKind as Op
+from core.model.proof import Premise, Proof, Step, support
+from core.solver.elimination import Row, eliminate
+from core.solver.equations import linear
+from core.units import Units
+
+_DIVISIONS = frozenset({Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER})
+_ONE_WAY = frozenset({Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE})
+
+
+def prove(graph: MathProblemGraph, units: Units) -> Proof:
+    """Return the proof of the target's value, or raise the refusal that says why there is none."""
+    search = _Search(graph, units)
+    search.run()
+    target = graph.quantities[graph.target]
+    if target.id not in search.known:
+        gap = _missing_fact(graph, search.known)
+        raise missing(gap.label, gap.span)
+    steps = tuple(search.steps)
+    used = support(graph, steps)
+    stated = [q for q in graph.quantities if q.value is not None and not q.assumption]
+    irrelevant = {q.span for q in stated} - {q.span for q in stated if q.id in used}
+    answer = search.known[target.id] / search.factors[target.id]
+    return Proof(graph, steps, answer, target.unit, tuple(sorted(irrelevant)))
+
+
+class _Search:
+    """The values found so far, in base units, and the operations that they have yet to settle."""
+
+    def __init__(self, graph: MathProblemGraph, units: Units) -> None:
+        self.graph = graph
+        self.factors = [units.scale(quantity.unit).factor for quantity in graph.quantities]
+        self.known: dict[int, Fraction] = {}
+        self.steps: list[Step] = []
+        self.open = {operation.id: operation for operation in graph.operations}
+        self.pending = deque(graph.operations)
+        self.users: list[list[Operation]] = [[] for _ in graph.quantities]
+        for operation in graph.operations:
+            for member in operation.quantities:
+                self.users[member].append(operation)
+        for quantity in graph.quantities:
+            if quantity.value is not None:
+                _check_possible(quantity, quantity.value)
+                self.known[quantity.id] = quantity.value * self.factors[quantity.id]
+
+    def run(self) -> None:
+        while self.pending:
+            while self.pending:
+                operation = self.pending.popleft()
+                if operation.id in self.open:
+                    self._propagate(operation)
+            if self.open:
+                self._eliminate()
+
+    def _learn(self, quantity: int, base: Fraction, premises: tuple[Premise, ...]) -> None:
+        value = base / self.factors[quantity]
+        _check_possible(self.graph.quantities[quantity], value)
+        self.known[quantity] = base
+        self.steps.append(Step(quantity, value, premises))
+        self.pending.extend(self.users[quantity])
+
+    def _propagate(self, operation: Operation) -> None:
+        if operation.kind in _DIVISIONS and self.known.get(operation.inputs[1]) == 0:
+            raise RefusalError(Code.IMPOSSIBLE, "this divides by zero", operation.span)
+        if operation.kind in _ONE_WAY:
+            self._evaluate(operation)
+        for side in range(len(operation.outputs)):
+            equation = linear(operation, side, self.known)
+            if equation is None:
+                continue
+            if len(equation.terms) == 1:
+                ((quantity, coefficient),) = equation.terms.items()
+                self._learn(quantity, -equation.constant / coefficient, (Premise(operation.id, side),))
+            elif not equation.terms and equation.constant:
+                raise _contradiction(operation.span)
+        if len(operation.outputs) == 1 and all(q in self.known for q in operation.quantities):
+            divisor_is_new = operation.kind is Op.DIVIDE and not self.known[operation.inputs[1]]
+            if not divisor_is_new:
+                del self.open[operation.id]
+
+    def _evaluate(self, operation: Operation) -> None:
+        """Settle an operation that is not linear, from its inputs or by an exact square root."""
+        (output,) = operation.outputs
+        premises = (Premise(operation.id),)
+        if all(quantity in self.known for quantity in operation.inputs):
+            inputs = [self.known[quantity] for quantity in operation.inputs]
+            value = _apply(operation.kind, inputs[0], inputs[-1], self.factors[output])
+            if output not in self.known:
+                self._learn(output, value, premises)
+            elif self.known[output] != value:
+                raise _contradiction(operation.span)
+        elif operation.kind is Op.SQUARE and output in self.known:
+            square = self.known[output]
+            root = Fraction(math.isqrt(abs(square.numerator)), math.isqrt(square.denominator))
+            if root * root == square:
+                self._learn(operation.inputs[0], root, premises)
+
+    def _eliminate(self) -> None:
+        equations = [
+            ((operation.id, side), equation)
+            for operation in self.open.values()
+            for side in range(len(operation.outputs))
+            if (equation := linear(operation, side, self.known)) and equation.terms
+        ]
+        rows = eliminate(equations)
+        for row in rows:
+            self._check_satisfiable(row)
+        # One value at a time: propagation then gives shorter steps, and multipliers stay valid.
+        fixed = [row for row in rows if len(row.terms) == 1]
+        if fixed:
+            row = min(fixed, key=lambda row: (len(row.sources), min(row.terms)))
+            ((quantity, coefficient),) = row.terms.items()
+            self._learn(quantity, -row.constant / coefficient, row.premises)
+        else:
+            for source, equation in equations:
+                self._check_satisfiable(Row(equation.terms, equation.constant, {source: Fraction()}))
+
+    def _check_satisfiable(self, row: Row) -> None:
+        """Refuse a row that no amounts can satisfy, such as `unknown + unknown + 3 = 0`."""
+        span = self.graph.operations[max(row.sources)[0]].span
+        if not row.terms:
+            raise _contradiction(span)
+        unsigned = all(self.graph.quantities[q].sign is not Sign.ANY for q in row.terms)
+        if len(row.terms) > 1 and unsigned and all(c * row.constant > 0 for c in row.terms.values()):
+            raise RefusalError(Code.IMPOSSIBLE, "this would make an amount negative", span)
+
+
+def _apply(kind: Op, left: Fraction, right: Fraction, factor: Fraction) -> Fraction:
+    if kind is Op.SQUARE:
+        return left * left
+    if kind is Op.DISTANCE:
+        return abs(left - right)
+    if kind is Op.REMAINDER:
+        return left % right
+    rounded = math.floor if kind is Op.DIVIDE_DOWN else math.ceil
+    return rounded(left / right / factor) * factor
+
+
+def _check_possible(quantity: Quantity, value: Fraction) -> None:
+    if max(value.numerator.bit_length(), value.denominator.bit_length()) > limits.VALUE_BITS:
+        raise RefusalError(Code.TOO_LARGE, f"{quantity.label} has too many digits", quantity.span)
+    if value.numerator < 0 and quantity.sign is not Sign.ANY:
+        fault = "and it cannot be negative"
+    elif not value and quantity.sign is Sign.POSITIVE:
+        fault = "but the text says that there is some"
+    elif quantity.whole and value.denominator != 1:
+        fault = "and it must be a whole number"
+    else:
+        return
+    message = f"{quantity.label} would be {value}, {fault}"
+    raise RefusalError(Code.IMPOSSIBLE, message, quantity.span)
+
+
+def _contradiction(span: Span) -> RefusalError:
+    return RefusalError(Code.CONTRADICTORY, "this cannot hold with the rest of the story", span)
+
+
+def _missing_fact(graph: MathProblemGraph, known: dict[int, Fraction]) -> Quantity:
+    """Find the first unknown that feeds the target and that no operation produces."""
+    import networkx as nx
+
+    target = graph.quantities[graph.target]
+    network = graph.network
+    unsettled = network.subgraph(
+        node for node in network if not (isinstance(node, Quantity) and node.id in known)
+    )
+    sources = [
+        node
+        for node in nx.ancestors(unsettled, target)
+        if isinstance(node, Quantity) and not network.in_degree(node)
+    ]
+    return min(sources, key=lambda quantity: quantity.id, default=target)

@@ -1,0 +1,92 @@
+"""Units of measure: our own Pint definitions, and the table of words that name them."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+
+from core.data import data_folder
+
+UNIT_SET = "en_units_v1"
+
+Dimension = tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What one of a unit is worth in base units."""
+
+    factor: Fraction = Fraction(1)
+    dimension: Dimension = ()
+
+    def times(self, other: "Scale", power: int = 1) -> "Scale":
+        exponents = dict(self.dimension)
+        for base, exponent in other.dimension:
+            exponents[base] = exponents.get(base, 0) + power * exponent
+        dimension = tuple(sorted(item for item in exponents.items() if item[1]))
+        return Scale(self.factor * other.factor**power, dimension)
+
+
+COUNT = Scale()
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A unit of measure. Its family is the table that lists it: length, coin, ..."""
+
+    singular: str
+    plural: str
+    family: str
+    scale: Scale
+
+
+@dataclass(frozen=True)
+class Units:
+    """Every spelling of every unit. Any other noun counts things, and has no dimension."""
+
+    by_word: Mapping[str, Unit]
+    irregular_plurals: Mapping[str, str]
+
+    def scale(self, name: str) -> Scale:
+        """Return the scale of a name such as "feet", "apples" or "miles per hour"."""
+        top, _, bottom = name.partition(" per ")
+        unit = self.by_word.get(top)
+        scale = unit.scale if unit else COUNT
+        return scale.times(self.scale(bottom), -1) if bottom else scale
+
+    def plural(self, noun: str) -> str:
+        if noun in self.by_word:
+            return self.by_word[noun].plural
+        if noun in self.irregular_plurals:
+            return self.irregular_plurals[noun]
+        return with_s(noun)
+
+
+def with_s(word: str) -> str:
+    """Add the regular ending of a plural noun, or of a verb in the third person."""
+    if word.endswith(("s", "x", "z", "ch", "sh")):
+        return word + "es"
+    return word[:-1] + "ies" if re.search("[^aeiou]y$", word) else word + "s"
+
+
+@cache
+def load_units() -> Units:
+    """Ask Pint once for each unit's exact factor, so that later arithmetic is plain fractions."""
+    import pint  # slow to import, so only on demand
+
+    folder = data_folder("units") / UNIT_SET
+    registry: pint.UnitRegistry[Fraction] = pint.UnitRegistry(
+        str(folder / "definitions.txt"), non_int_type=Fraction
+    )
+    by_word = {}
+    for family, entries in tomllib.loads((folder / "words.toml").read_text("utf-8")).items():
+        for name, spellings in entries.items():
+            base = registry.Quantity(Fraction(1), name).to_root_units()
+            dimension = sorted((key, int(power)) for key, power in base.dimensionality.items())
+            scale = Scale(Fraction(base.magnitude), tuple(dimension))
+            by_word |= dict.fromkeys(spellings, Unit(spellings[0], spellings[1], family, scale))
+    lines = (folder / "plurals.txt").read_text("utf-8").splitlines()
+    pairs = (line.split() for line in lines if not line.startswith("#"))
+    return Units(by_word, {singular: plural for singular, plural in pairs})
