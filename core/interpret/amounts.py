@@ -27,6 +27,8 @@ class Amounts:
 
     def of(self, query: Record) -> Quantity:
         story = self.story
+        if query.has("roughly") and (query.per or self.rates.over(query) or self.rates.giving(query)):
+            raise unsupported("an estimate", query.span)
         if query.has("fraction", "percent"):
             raise unsupported("a question about a share", query.span)
         if query.has("change"):
@@ -35,6 +37,8 @@ class Amounts:
             return self.rates.speed(query)
         if query.per:
             return self._per(query)
+        if needs.asks_need(query) and (task := needs.task_in_hand(story, query)):
+            return self.stocks.amount(revised(task, amount=None, span=query.span, roles=(), marks=frozenset({"question", "left"})))
         if needs.asks_need(query) and needs.requirements(story, query) and not self._counts(query):
             return needs.shortfall(story, self.stocks, query)
         if query.has("attribute") and not self.rates.giving(query):
@@ -106,7 +110,8 @@ class Amounts:
             return self.stocks.amount(self._without_holders(query))
         if "event" in query.frame and self.events.fits(query) and (not wishful or query.has("able") or query.has("can") and any(r.has("planned") for r in direct)):
             return self._events(query)
-        if self.rates.giving(query) and all(r.has("from a rate", "contents") or is_vacuous(r) or (query.kinds == (MONEY,) and "cost" in query.frame) for r in direct):
+        singled = any(not c.plural and story.kinds.within((c,), per_of(r).kinds) for c in (*query.subject, *query.role("place")) for r in self.rates.giving(query))
+        if self.rates.giving(query) and not singled and all(r.has("from a rate", "contents") or is_vacuous(r) or (query.kinds == (MONEY,) and "cost" in query.frame) for r in direct):
             return self.rates.total(query)
         if "state" in query.frame and not query.has("can"):
             self._check_measure(query)
@@ -131,8 +136,8 @@ class Amounts:
         """In "how many pens are in the boxes?", the boxes are what was counted, not a place."""
         story = self.story
         holders = [kind for rate in self.rates.giving(query) if is_containment(rate) for kind in per_of(rate).kinds]
-        inside = [role for role in query.roles if role.name == "place" and story.kinds.within(role.value, tuple(holders))]
-        if story.kinds.within(query.subject, tuple(holders)):
+        inside = [role for role in query.roles if role.name == "place" and role.value[0].plural and story.kinds.within(tuple(revised(c, owner=None) for c in role.value), tuple(holders)) and not role.value[0].modifiers - holders[0].modifiers]
+        if story.kinds.within(query.subject, tuple(holders)) and query.subject[0].plural:
             query = revised(query, subject=())
         return revised(query, roles=query.roles_without(inside))
 

@@ -62,6 +62,8 @@ class Attributes:
                 raise ambiguous("it is not clear which measurement is meant", query.span)
             name = min(names, default=name if name == "distance" else self._usual(query))
             query = revised(query, kinds=(revised(query.kinds[0], modifiers=frozenset(filter(None, [name]))),))
+        if name == "age" and any(r.has("past") != query.has("past") or r.has("future") != query.has("future") for r in own):
+            raise unsupported("an age at an unstated time", query.span)
         if name in names:
             return self.stocks.amount(query)
         if (subject, name) not in self.free:

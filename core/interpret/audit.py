@@ -24,7 +24,21 @@ def check_numbers(story: Story, numbers: Sequence[Span], target: Quantity) -> No
             # "Gave 3 friends 4 pens" and "worked 3 hours for 6 days" may mean each, or in all.
             if mention.value.id not in linked and not (mention.has("definite") or record.has("total") or _is_collective(story, record.index)):
                 raise ambiguous("the amount may be for each of these, or for all together", mention.span)
+    for record in story.must_use:
+        if record.value.id not in linked:
+            raise unsupported("the part that this number plays", record.span)
+    asked = tuple(kind for query in story.asked for kind in query.kinds)
+    for mention in story.mentions:
+        if mention.value.id not in linked and (story.kinds.meet(mention.kinds, asked) or mention.kinds[0].noun in {k.noun or None for k in asked}):
+            raise unsupported("the part that this number plays", mention.span)
+    spare = [r for r in story.records if r.is_stated and r.value.id not in linked and r.has("doer") and story.kinds.meet(r.kinds, asked)]
+    if story.asks("left", "still") and len(linked) <= 2 and (spare or story.mentions or story.where(lambda r: r.has("equal") or r.per is not None)):
+        raise unsupported("what has been taken away", target.span)
     for record in story.records:
+        inanimate = not any(map(story.recorder.entities.is_animate, record.subject))
+        if story.asks("total") and "state" in record.frame and record.is_stated and record.value.id not in linked:
+            if inanimate and story.kinds.within(record.kinds, asked):
+                raise ambiguous("this may or may not be part of the total", record.span)
         unused = record.is_stated and record.value.id not in linked
         if unused and record.per and not record.has("attribute") and "cost" not in record.frame:
             if any(story.kinds.meet(record.kinds, query.kinds) for query in story.asked):

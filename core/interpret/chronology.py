@@ -40,7 +40,9 @@ def _observed(record: Record, earlier: list[Record]) -> float:
     if before and not record.has("left"):
         if len(changes) > 1 and not record.has("already"):
             raise ambiguous("it is not clear which change this comes before", record.span)
-        return START if not seen or not changes else record.index
+        if record.has("already") and seen:
+            return record.index
+        return changes[-1].index - 0.5 if changes and seen else START
     afterwards = record.has(*_AFTERWARDS) or record.role("time") and any(c.noun in ("after", "end") for c in record.role("time"))
     if record.has("past") and seen and not seen[-1].has("past") and not afterwards and not record.has("premise"):
         return START - 1

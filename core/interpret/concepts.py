@@ -44,12 +44,21 @@ class Kinds:
     def __init__(self, nouns: Nouns) -> None:
         self.nouns = nouns
         self.contrasted: set[tuple[str, str]] = set()
+        self.separated: set[tuple[str, str]] = set()
         self.known: dict[tuple[Concept, Concept], Overlap] = {}
 
     def contrast(self, concepts: Iterable[Concept]) -> None:
         """Note that things listed together are different things."""
         for first, second in product(concepts, repeat=2):
             self._contrast(first, second)
+        self.known.clear()
+
+    def separate(self, holders: Group, contents: Group) -> None:
+        """Note that a rate converts one kind to the other, so boxes of pens are not themselves pens."""
+        for holder, content in product(holders, contents):
+            pair = (holder.noun or holder.measure, content.noun or content.measure)
+            if not self.nouns.relate(*pair).within and not self.nouns.relate(*pair[::-1]).within:
+                self.separated |= {pair, pair[::-1]}
         self.known.clear()
 
     def relate(self, first: Concept, second: Concept) -> Overlap:
@@ -90,6 +99,8 @@ class Kinds:
         if first.named or second.named:
             other = second if first.named else first
             return UNKNOWN if not other.named and self.is_person(other) and other.plural else APART
+        if (first.noun or first.measure, second.noun or second.measure) in self.separated:
+            return APART
         if first.measure != second.measure:
             return self._across_measures(first, second)
         head = self._heads(first, second)
@@ -107,6 +118,9 @@ class Kinds:
             everything = outer.noun in _UNIVERSAL and not self.is_person(inner)
             if everything or (outer.noun in inner.modifiers and self.nouns.in_class(outer.noun, "vague")):
                 return result
+        gendered = [any(self.nouns.in_class(c.noun, g) for g in ("male", "female")) for c in (first, second)]
+        if gendered[0] != gendered[1]:
+            return UNKNOWN  # mothers and doctors
         return APART if (first.noun, second.noun) in self.contrasted else UNKNOWN
 
     def _contains(self, holder: Concept, content: Concept) -> bool:

@@ -129,9 +129,10 @@ class Sites:
     def _change(self, record: Record, party: Concept, sign: int) -> Change:
         return Change(record, self._known(party, record), sign, record.kinds)
 
-    def _everywhere(self, record: Record, but: Group = ()) -> Iterator[Change]:
-        sites = (site for site in self.opened(record.kinds) if site[0] not in but)
-        return (Change(record, site, UNKNOWN_EFFECT, record.kinds) for site in sites)
+    def _everywhere(self, record: Record, but: Group = (), kinds: Group = ()) -> Iterator[Change]:
+        kinds = kinds or record.kinds
+        sites = (site for site in self.opened(kinds) if site[0] not in but)
+        return (Change(record, site, UNKNOWN_EFFECT, kinds) for site in sites)
 
     def _only_stock(self, record: Record, sign: int, but: Group = ()) -> Iterator[Change]:
         sites = [site for site in self.opened(record.kinds) if site[0] not in but]
@@ -155,12 +156,15 @@ class Sites:
         drawn = record.has("partitive") or record.has("definite") and record.has("passive")
         if own and (drawn or "harvest" in record.frame and not record.has("more", "another") and any(len(s) > 1 for r in own for s in self.placed[r])):
             takes = "harvest" in record.frame or record.verb == "plant"
-            yield from self._subjects(record, -1 if takes and (drawn or story.asks("left")) else UNKNOWN_EFFECT)
+            yield from self._subjects(record, -1 if takes and story.asks("left", "still") else UNKNOWN_EFFECT)
             return
         if record.verb == "plant" and own and not record.has("more", "another"):
             yield from self._subjects(record, UNKNOWN_EFFECT)
             return
         yield from self._subjects(record, 1)
+        for party in record.role("for", "to"):  # "bought her 3 pens" may or may not have handed them over
+            if party not in record.subject and self._held(self._known(party, record), record):
+                yield self._change(record, party, UNKNOWN_EFFECT)
         for source in sources:
             change = self._change(record, source, -1 if len(sources) == 1 else UNKNOWN_EFFECT)
             if change.site[0] in record.subject and self._held(change.site, record) and len(change.site) > 1 and own:
@@ -171,7 +175,10 @@ class Sites:
             return
         others = [site for site in self.opened(record.kinds) if site[0] not in record.subject and any(site in sites for sites in self.placed.values())]
         takes = record.frame.name in ("harvest", "buy", "get") and not record.has("more", "another")
-        if drawn and takes:
+        if "make" in record.frame and not record.subject and not record.has("more"):
+            used_up = any(role.preposition == "into" for role in record.roles)  # "were made into pies"
+            yield from self._only_stock(record, -1 if used_up else UNKNOWN_EFFECT)
+        elif drawn and takes:
             yield from self._only_stock(record, -1, record.subject)
         elif "add" in record.frame or (not record.subject and not takes) or any(map(self._is_unowned, others)) or not record.subject:
             if not story.builder.allows("only_stock"):
@@ -194,6 +201,9 @@ class Sites:
         if len(sources) == 1:
             yield self._change(record, sources[0], -1)
             return
+        if len(record.owner) == 1 and not sources:
+            yield self._change(record, record.owner[0], -1)
+            return
         own = any(self._held(self._known(party, record), record) for party in record.subject)
         opened = [site for site in self.opened(record.kinds) if site[0] not in receivers]
         if own and len(record.subject) > 1 and len(opened) == 1:
@@ -210,7 +220,9 @@ class Sites:
         animals = record.subject and all(story.lexicon.nouns.is_a(party.noun, "animal") for party in record.subject)
         stranger = any(party.named and entities.is_animate(party) and not entities.is_institution(party) for party in record.subject)
         from_stock = not record.subject or record.has("partitive", "definite") or animals or all(map(self._is_unowned, opened))
-        if from_stock or (story.asks("left") and not stranger):
+        unsure = not record.subject and "give" in record.frame and (record.sense.name in ("deliver", "donate", "give back", "send", "ship") and not record.has("partitive"))
+        whoever = story.asks("left") and not any(query.subject for query in story.asked)
+        if not unsure and (from_stock or whoever or (story.asks("left") and not stranger)):
             yield from self._only_stock(record, -1, receivers)
         else:
             yield from self._everywhere(record, receivers)
@@ -245,7 +257,8 @@ class Sites:
     def _movement(self, record: Record) -> Iterator[Change]:
         frame, opened = record.frame, self.opened(record.kinds)
         if "do" in frame:
-            yield from () if record.has("progressive") or record.verb == "have" else self._everywhere(record)
+            idle = (record.has("progressive") or record.verb == "have") and not self.story.asks("left", "still")
+            yield from () if idle or record.verb == "have" else self._everywhere(record)
             return
         if "entity" in record.marks:
             yield from self._everywhere(record, record.subject)
@@ -265,7 +278,7 @@ class Sites:
                 yield from (Change(record, s, UNKNOWN_EFFECT, record.kinds) for s in opened if s not in toward)
             return
         named = [c for role in record.roles for c in role.value if role.name in ("to", "from", "object") or role.preposition in ("on", "in", "into")]
-        strange = [c for c in named if c.noun not in ("it", "them") and not self.story.kinds.meet((c,), record.kinds)]
+        strange = [c for c in named if c.noun not in ("it", "them", "they") and not self.story.kinds.meet((c,), record.kinds)]
         placeless = opened == [THERE] or all(not self._is_unowned(site) for site in opened)
         if "arrives" in frame and (not strange or opened == [THERE]):
             yield from self._only_stock(record, 1)
@@ -281,11 +294,13 @@ class Sites:
 
     def _activity(self, record: Record) -> Iterator[Change]:
         """Doing a task shortens the list of tasks. What else an activity does is not known."""
-        tasks = [r for r in self.observations if any(c.noun == record.sense.name for c in r.role("purpose"))]
+        tasks = [r for r in self.observations if any(c.noun == record.sense.name or "do" in (c.noun, record.sense.name) for c in r.role("purpose"))]
         if tasks:
             yield from self._only_stock(record, -1)
         elif not ("share" in record.frame and record.role("place") and not self.story.asks("left")):
-            yield from self._everywhere(record)
+            # Washing dirty shirts makes clean ones, so every sort of the thing may change.
+            sorts = tuple(revised(kind, modifiers=frozenset()) for kind in record.kinds)
+            yield from self._everywhere(record, kinds=sorts)
 
     def _attribute_changed(self, record: Record) -> Change | None:
         """Cutting 3 inches off changes the one length that the story gives."""

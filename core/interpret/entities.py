@@ -78,7 +78,7 @@ class Entities:
             return self._pronoun(phrase, position)
         if phrase.name:
             return (self._named(phrase, position),)
-        if not phrase.noun and phrase.of:
+        if phrase.of and (not phrase.noun or (phrase.of.name and self.nouns.in_class(phrase.noun, "settlement"))):
             return self.resolve(phrase.of, position)
         owners = self.resolve(phrase.owner, "owner") if phrase.owner else (None,)
         found: list[Concept] = []
@@ -182,12 +182,20 @@ class Entities:
         acted = {concept for group in self.subjects for concept in group}
         people = [c for c in fitting if self._gender(c) or c.noun.lower() in self.lexicon.genders or self.nouns.is_person(c.noun) or (c.named and c in acted)]
         fitting = people or fitting
-        if position == "owner" and len(self.subject) == 1 and self.subject[0] in fitting:
-            return self.subject[0]
+        if position.startswith("owner") and len(self.subject) == 1 and self.subject[0] in fitting:
+            # A newcomer who takes "some of her pens" takes those of the person who has pens.
+            holders = [concept for concept in fitting if concept in self.participants]
+            if position == "owner" or self.subject[0] in holders or len(holders) != 1:
+                return self.subject[0]
+            self.turns[-1].pronouns[phrase.pronoun] = holders[0]
+            return holders[0]
+        if position.startswith("owner") and len(fitting) > 1:
+            # "His" and "his dad's" are set against each other, so "his" is not the dad.
+            fitting = [concept for concept in fitting if concept.owner not in fitting or any(g == (concept,) for g in self.subjects)]
         if position == "object" and len(fitting) > 1:
             fitting = [concept for concept in fitting if concept not in self.subject]
         if not fitting:
-            if any(c.named and self._gender(c) for c in self.known):
+            if any(c.named and self._gender(c) for c in self.known) or any(not c.plural for c in self.participants):
                 raise RefusalError(Code.UNDEFINED_ENTITY, f"nobody so far can be {phrase.pronoun!r}", phrase.span)
             return self._note(Concept(phrase.pronoun, named=True))
         if len([c for c in self.known if self.is_animate(c) and not c.plural]) > len(fitting):
@@ -226,7 +234,7 @@ class Entities:
         return (fitting[0],)
 
     def _they(self, phrase: Phrase, position: str) -> Group:
-        if position == "owner" and self.subject:
+        if position.startswith("owner") and self.subject:
             return self.subject
         everyone = tuple(self.participants)
         many = [g for g in self.subjects if len(g) > 1 or g[0].plural or self.is_institution(g[0])]

@@ -36,13 +36,11 @@ class Events:
             if total in self.totals and fits[total] is Fit.YES and self._covers(total, query):
                 if all(self._covers(total, other) for other in fits):
                     return total.value
-        parts = [record for record in fits if record not in self.totals]
+        parts = [r for r in fits if r not in self.totals and not (r.has("unlisted") and fits[r] is Fit.MAYBE and Fit.YES in fits.values())]
         for record in parts:
             if fits[record] is Fit.MAYBE:
                 raise missing(f"how much of the {story.wording.label(record)} counts as {story.wording.label(query)}", record.span)
         if not parts or not self._is_complete(parts, query):
-            raise missing(story.wording.label(query), query.span)
-        if any(total in fits and not self._is_closed(total) for total in self.totals):
             raise missing(story.wording.label(query), query.span)
         self.check_distinct(parts)
         return story.total(parts, query)
@@ -62,9 +60,9 @@ class Events:
                 self.totals.add(record)
         for total in (record for record in events if record in self.totals):
             self._declare_members(total)
-            parts = [r.value for r in self._parts(total)]
             if not self._is_closed(total):
-                parts.append(story.builder.like(total.value, f"the rest of the {story.wording.label(total)}", total.span))
+                story.declare(revised(total, marks=total.marks - {"total"}, mentions=()), "unlisted", "listed")
+            parts = [r.value for r in self._parts(total)]
             story.builder.equate(story.builder.total(parts, story.wording.label(total), total.span, total.unit, "mentioned_total"), total.value, total.span)
         single = [record for record in events if record not in self.totals]
         self.doubts += [pair for pair in combinations(single, 2) if self._may_repeat(*pair)]
@@ -110,6 +108,12 @@ class Events:
         return bool(joint) or all(any(fit(self.story, part, member, peers) for part in parts) for member in _split(query))
 
     def _may_repeat(self, first: Record, second: Record) -> bool:
+        for giving, getting in ((first, second), (second, first)):
+            mirrored = "gives" in giving.frame and "gains" in getting.frame and giving.role("to") == getting.subject
+            if mirrored and getting.role("from") in ((), giving.subject) and self.story.kinds.meet(first.kinds, second.kinds) and not second.has(*SEPARATE) and not (first.source or second.source):
+                return first.value.value == second.value.value and (first.has("past") or bool(getting.role("from")))
+        if first.has("unlisted") or second.has("unlisted"):
+            return False
         if second.has(*SEPARATE) or first.sense.name != second.sense.name or first.has("must") != second.has("must"):
             return False
         derived = [record.source is not None for record in (first, second)]

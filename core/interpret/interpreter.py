@@ -7,7 +7,7 @@ from core.interpret.amounts import Amounts
 from core.interpret.audit import check_numbers
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
-from core.interpret.rates import Derivations
+from core.interpret.rates import Derivations, add_generic_rates
 from core.interpret.reader import Reader
 from core.interpret.records import Circumstance, Record
 from core.interpret.relations import Compared, Equated, Expression, Relations, declare_sides, descriptions, with_rival
@@ -39,6 +39,7 @@ def interpret(text: str, sentences: Sentences, labels: Sequence[Span], numbers: 
         stated.append(relation := with_rival(story, relation) if isinstance(relation, Compared) else relation)
         declare_sides(story, events, relation)
     _check_introduced(story, stated)
+    add_generic_rates(story)
     derivations.add_events()
     for kinds in dict.fromkeys(record.kinds for record in story.asked):
         derivations.add_contents(kinds)

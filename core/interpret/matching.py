@@ -26,7 +26,7 @@ def fit(story: Story, record: Record, query: Record, peers: list[Record]) -> Fit
         return Fit.NO
     overlap = story.kinds.relate_groups(record.kinds, query.kinds)
     kind = Fit.YES if overlap.within else Fit.NO if overlap is APART else Fit.MAYBE
-    roles = (_role_fit(story, seen, role, peers) for role in query.roles)
+    roles = (_role_fit(story, seen, query, role, peers) for role in query.roles)
     return min(verb, kind, _subject_fit(story, seen, query), *roles)
 
 
@@ -79,7 +79,7 @@ def _subject_fit(story: Story, record: Record, query: Record) -> Fit:
     return Fit.MAYBE if any(inside) or (vague and named) else Fit.NO
 
 
-def _role_fit(story: Story, record: Record, wanted: Circumstance, peers: list[Record]) -> Fit:
+def _role_fit(story: Story, record: Record, query: Record, wanted: Circumstance, peers: list[Record]) -> Fit:
     relate = _time_fit if wanted.name == "time" else _value_fit
     for role in record.roles:
         crossed = role.name != wanted.name and {role.name, wanted.name} != set(_PARTIES)
@@ -93,11 +93,13 @@ def _role_fit(story: Story, record: Record, wanted: Circumstance, peers: list[Re
         return Fit.YES
     values = [role.value for peer in peers for role in peer.roles]
     told_apart = any(_value_fit(story, value, wanted.value) is Fit.YES for value in values)
-    if fits and (max(fits) is Fit.NO or (told_apart and wanted.name != "time" and len(fits) == 1 and not story.kinds.within(wanted.value, own[0].value))):
+    if fits and (max(fits) is Fit.NO or (told_apart and wanted.name not in ("time", "goods") and len(fits) == 1 and not story.kinds.within(wanted.value, own[0].value))):
         return Fit.NO if told_apart or wanted.name != "place" else Fit.MAYBE
     if told_apart and not fits and "listed" in record.marks and record.roles:
         return Fit.NO
-    if not fits and not told_apart and _is_setting(story, wanted, peers):
+    alone = not any(p.amount is not record.amount and p.subject == record.subject and story.kinds.meet(p.kinds, record.kinds) for p in peers)
+    shared = alone and query.has("compared") and not query.has("question") and not any(p.role(wanted.name) and p.role(wanted.name) != wanted.value for p in peers)
+    if not fits and (shared or (not told_apart and _is_setting(story, wanted, peers))):
         story.builder.assume("same_setting", record.span)
         return Fit.YES
     return Fit.MAYBE

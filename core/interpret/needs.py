@@ -21,14 +21,20 @@ def asks_need(query: Record) -> bool:
     return query.per is None and (query.has("must") or query.sense.name == "need") and query.verb != "take"
 
 
+def task_in_hand(story: Story, query: Record) -> Record | None:
+    """ "Had 6 papers to grade" is a stock that shrinks as they are graded."""
+    tasks = [r for r in story.about(query.kinds) if is_observation(r) and any(c.noun == query.sense.name for c in r.role("purpose"))]
+    fitting = len(tasks) == 1 and not query.roles and not query.mentions and story.kinds.within(tasks[0].kinds, query.kinds)
+    return revised(tasks[0], kinds=query.kinds, unit=query.unit) if fitting and query.subject in ((), tasks[0].subject) else None
+
+
 def requirements(story: Story, query: Record) -> list[Record]:
     """Return what is required of a kind: stated, or the goal in "to have 47", or a task in hand."""
     goals = [m for m in query.mentions if m.has("purpose have", "purpose reach", "purpose get") and story.kinds.meet(m.kinds, query.kinds)]
     stated = [r for r in story.about(query.kinds) if is_requirement(r) and not r.has("more", "still") and not r.has("from a rate")]
     single = [r for r in stated if r.per is None or (r.per.slot == "purpose" and not r.per.size and not any(s.value.value != 1 for s in sources(story, r.per.kinds)))]
-    tasks = [r for r in story.about(query.kinds) if is_observation(r) and any(c.noun == query.sense.name for c in r.role("purpose"))]
-    if goals or single or tasks:
-        return goals or single or tasks
+    if goals or single:
+        return goals or single
     prices = story.where(lambda r: "cost" in r.frame and r.is_stated and story.kinds.meet(r.kinds, query.kinds))
     wanted = story.where(lambda r: "buy" in r.frame and r.has("planned", "must")) or query.role("purpose")
     payments = story.where(lambda r: "pay" in r.frame and r.amount is not None and r.has("planned", "must") and story.kinds.meet(r.kinds, query.kinds))
@@ -52,6 +58,8 @@ def shortfall(story: Story, stocks: Stocks, query: Record) -> Quantity:
     required = story.total(needed, query)
     done = progress(story, stocks, needed, query)
     if done is None:
+        if any(r.is_stated and r not in needed and not story.kinds.meet(r.kinds, query.kinds) and not r.has("listed") for r in story.records) and not query.has("compared"):
+            raise ambiguous("another number may multiply this need", query.span)
         if query.has("more", "left") and not query.has("compared"):
             raise missing(f"how many {story.wording.kinds(query.kinds, query.unit)} there are so far", query.span)
         return required

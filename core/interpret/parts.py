@@ -46,6 +46,8 @@ class Parts:
             return record.whole
         if record.has("of the rest"):
             return self.rest(record)
+        if not all(story.kinds.within(whole.kinds, drawn_from(record)) for whole in wholes):
+            raise missing(f"how many {story.wording.kinds(drawn_from(record))} there are", record.span)
         moved = [r for r in takers if r.sense is not PART and "do" not in r.frame]
         if moved and not (record.has("later") and record.owner) or (not moved and len(wholes) > 1 and not self._are_one_whole(wholes)):
             if moved or not self.stocks.sites.opened(record.kinds):
@@ -92,7 +94,8 @@ class Parts:
                 continue
             if same:
                 return part.value if len([p for p in parts if self._compare(p, query)[0]]) == 1 else None
-            if part.whole or (wholes and self._are_one_whole(wholes)):
+            covered = all(story.kinds.within(whole.kinds, drawn_from(part)) for whole in wholes)
+            if part.whole or (wholes and covered and self._are_one_whole(wholes)):
                 whole = part.whole or story.total(wholes, part)
                 return story.builder.result(Op.SUBTRACT, [whole, part.value], whole, story.wording.label(query), query.span)
         return None

@@ -8,7 +8,8 @@ from core.interpret.effects import is_observation
 from core.interpret.records import ANY, MENTION, PART, Record
 from core.interpret.stocks import Stocks
 from core.interpret.story import Story
-from core.model.errors import Span, ambiguous, missing
+from core.model.errors import Span, ambiguous, missing, unsupported
+from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity
 from core.model.statements import revised
 
@@ -28,25 +29,51 @@ def is_vacuous(record: Record) -> bool:
     return not record.is_stated and not record.has("rest", "declared") and record.share is None and record.value.sign != "positive" and record.source is None
 
 
-def pool(story: Story, stocks: Stocks, kinds: Group, who: Group, span: Span) -> Quantity:
+def check_alike(story: Story, kinds: Group) -> None:
+    """A rate cannot cover things of which the story singles some out: "the first hour is free"."""
+    first = min((r.index for r in sources(story, kinds) if r.is_stated), default=len(story.records))
+    for record in story.where(lambda r: r.verb == "be" and r.index > first and (r.amount is None or r.sense is PART)):
+        described = record.source.kinds if record.source else record.kinds
+        if record.sense is PART and record.is_stated or any(k.noun and k.noun in (o.noun, story.lexicon.units.by_word.get(k.noun) and k.noun) for k in described for o in kinds):
+            if story.kinds.meet(described, kinds) or record.amount is None:
+                raise unsupported("things that are not all alike", record.span)
+
+
+def pool(story: Story, stocks: Stocks, kinds: Group, who: Group, span: Span, doing: str = "") -> Quantity:
+    """`doing` is the verb of a restriction: only the lawns that he *mowed*."""
     query = Record(len(story.records), span, ANY, "have", kinds=kinds)
     label = f"the number of {story.wording.kinds(kinds)}"
     records = sources(story, kinds)
     people = all(map(story.kinds.is_person, kinds)) and not any(kind.modifiers for kind in kinds)
     if people and (party := _party(story, kinds, records, span)):
         return party
-    strangers = [r for r in records if who and r.subject and not set(r.subject) & set(who) and not set(r.role("to", "from")) & set(who) and all(c.named for c in (*who, *r.subject))]
+    strangers = [r for r in records if who and r.subject and not set(r.subject) & set(who) and not set(r.role("to", "from")) & set(who) and all(c.named for c in (*who, *r.subject)) and "loses" not in r.frame and not r.has("partitive")]
     records = [record for record in records if record not in strangers]
     if not records or all(map(is_vacuous, records)):
         raise missing(label, span)
+    records = [r for r in records if not (is_vacuous(r) and r.has("definite") and "share" in r.frame) or story.kinds.within(r.kinds, kinds)] or records
     loose = [r for r in records if not story.kinds.within(r.kinds, kinds)]
-    renamed = len({r.kinds for r in records}) == 1 and (people or story.kinds.within(kinds, records[0].kinds) and not any(kind.modifiers & story.lexicon.nouns.exclusive.keys() for kind in kinds))
+    renamed = len({r.kinds for r in records}) == 1 and (people or (story.kinds.within(kinds, records[0].kinds) and not any(kind.modifiers & story.lexicon.nouns.exclusive.keys() for kind in kinds)))
     if loose and not renamed:
         raise missing(f"how many of the {story.wording.label(loose[0])} are {story.wording.kinds(kinds)}", loose[0].span)
     if loose:
         story.builder.assume("only_kind", span)
         query = revised(query, kinds=records[0].kinds)
     query = revised(query, unit=records[0].unit if records[0].kinds == query.kinds or query.kinds[0].measure else "")
+    if not doing:
+        check_alike(story, kinds)
+    story.must_use += [record for record in records if record.is_stated]
+    absent = [r for r in records if r.has("not")]
+    if absent:
+        if any(r.verb != doing and "arrives" not in r.frame for r in absent) or records[0] in absent or len(records) > len(absent) + 1:
+            raise ambiguous("it is not clear whether these are counted", absent[0].span)
+        return story.builder.result(Op.SUBTRACT, [records[0].value, story.total(absent, query)], records[0].value, label, span)
+    done = [r for r in records if r.verb == doing and r.is_actual]
+    if doing and done and len(done) < len(records):
+        story.must_use = [record for record in story.must_use if record in done or record not in records]
+        return _sum(story, stocks, done, query)
+    if doing and not done and any(r.sense is PART or r.has("partitive") or r.verb == "have" for r in records):
+        raise missing(f"how many of the {story.wording.kinds(kinds)} are meant", span)
     shared = [r for r in records if _is_sharing(r)]
     if shared:
         return _shared(story, stocks, shared, records, query)
@@ -67,6 +94,8 @@ def _shared(story: Story, stocks: Stocks, shared: list[Record], records: list[Re
         raise ambiguous("it is not clear which amount is shared", last.span)
     if last.has("rest") or not is_vacuous(last):
         return last.value if last.has("rest") else story.total([r for r in shared if not is_vacuous(r)], query)
+    if not story.kinds.within(query.kinds, last.kinds):
+        raise missing(f"whether all the {story.wording.kinds(query.kinds)} are shared", last.span)
     others = [r for r in records if r not in shared]
     if any(r.has("left") and r.index > last.index for r in others) or not last.has("definite", "partitive", "same amount", "topic", "progressive"):
         raise missing(f"how many {story.wording.kinds(query.kinds)} are shared", last.span)

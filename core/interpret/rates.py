@@ -3,7 +3,7 @@
 from core.interpret.concepts import APART, MONEY, SAME, Concept, Group
 from core.interpret.effects import is_observation
 from core.interpret.matching import Fit, verb_fit
-from core.interpret.pools import is_vacuous, pool, sources
+from core.interpret.pools import check_alike, is_vacuous, pool, sources
 from core.interpret.products import applied, counted, top_unit, unit_rate
 from core.interpret.records import MENTION, PART, Circumstance, Per, Record
 from core.interpret.stocks import Stocks
@@ -17,7 +17,12 @@ _FILLING = ("state", "put", "share")
 
 
 def all_rates(story: Story) -> list[Record]:
-    return story.where(lambda r: r.per is not None and r.amount is not None and not r.has("not"))
+    rates = story.where(lambda r: r.per is not None and r.amount is not None and not r.has("not"))
+    for rate in rates:
+        limited = any(time.plural for time in rate.role("time")) or (rate.has("later") and "cost" in rate.frame)
+        if limited:
+            raise unsupported("a rate that holds only at some times", rate.span)
+    return rates
 
 
 def per_of(rate: Record) -> Per:
@@ -25,11 +30,22 @@ def per_of(rate: Record) -> Per:
     return rate.per
 
 
+def add_generic_rates(story: Story) -> None:
+    """ "There are 60 calories in a candy bar" is a rate once the story counts several candy bars."""
+    plural = [*story.records, *story.mentions, *story.asked, *(m for query in story.asked for m in query.mentions)]
+    for record in story.where(lambda r: r.is_stated and r.per is None and "state" in r.frame and r.has("of any")):
+        holder = tuple(revised(c, modifiers=frozenset(w for w in c.modifiers if w[0] != "#")) for c in record.subject or record.role("place"))
+        if any(other is not record and other.kinds and other.kinds[0].plural and story.kinds.within(holder, tuple(revised(k, of=None, modifiers=frozenset()) for k in other.kinds)) for other in plural):
+            story.kinds.separate(holder, record.kinds)
+            per = Per(holder, story.lexicon.units.plural(holder[0].noun), "subject")
+            story.replace(record, revised(record, per=per, subject=(), roles=()))
+
+
 def is_containment(rate: Record) -> bool:
     """ "Each box holds 6" and "put 6 in each box" say what is inside; "6 a day" says what happens."""
     per = per_of(rate)
-    inside = "state" in rate.frame or ("put" in rate.frame and per.slot in ("in", "on", "into") and per.count is None)
-    return inside and not rate.has("attribute") and not per.members and not per.kinds[0].measure
+    inside = "state" in rate.frame or ("put" in rate.frame and per.slot in ("in", "on", "into"))
+    return inside and per.count is None and not rate.has("attribute") and not per.members and not per.kinds[0].measure
 
 
 class Derivations:
@@ -45,15 +61,24 @@ class Derivations:
             per = per_of(rate)
             if per.members:
                 self._distribute(rate)
-            elif "event" in rate.frame and "need" not in rate.frame and not rate.has("can"):
+            elif "event" in rate.frame and "need" not in rate.frame and not rate.has("can") and not self._is_asked_about(rate):
                 own = per.count or next((m.value for m in rate.mentions if story.kinds.within(m.kinds, per.kinds)), None)
                 count = own or story.builder.unknown(f"the number of {story.wording.kinds(per.kinds, per.unit)}", per.unit, rate.span, whole=story.recorder.is_whole(per.kinds, per.unit))
                 if own is None:
                     self.counts.append((rate, count))
                 each = tuple(revised(kind, plural=True) for kind in per.kinds)
                 roles = rate.roles + ((Circumstance("to", each, "to"),) if per.slot == "to" else (Circumstance("goods", each, "on"),) if "pay" in rate.frame and not each[0].measure else ())
+                if "earn" in rate.frame and per.slot in ("from", "for", "on", "per") and not each[0].measure:
+                    roles += (Circumstance("goods", each, "from"), Circumstance("doing", tuple(Concept("sell", of=k) for k in each), "as they"))
                 total = revised(rate, per=None, roles=roles, subject=each if per.slot == "subject" else rate.subject, unit=top_unit(rate), source=rate, marks=rate.marks | {"from a rate"}, mentions=())
                 story.add(revised(total, amount=applied(story, rate, count, story.wording.label(total), rate.span)))
+
+    def _is_asked_about(self, rate: Record) -> bool:
+        """When the question asks how often a rate applies, and no later count fixes that, it divides."""
+        story, kinds = self.story, per_of(rate).kinds
+        counted_after = story.where(lambda r: is_observation(r) and r.has("left", "now", "still") and story.kinds.meet(r.kinds, rate.kinds))
+        asked = any(story.kinds.meet(query.kinds, kinds) for query in story.asked)
+        return asked and not counted_after and not [r for r in sources(story, kinds) if not is_vacuous(r)]
 
     def _distribute(self, rate: Record) -> None:
         per = per_of(rate)
@@ -74,7 +99,11 @@ class Derivations:
                 self.add_contents(outer, depth + 1)
         holders = story.where(lambda r: r.amount is not None and r.sense is not PART and not r.has("entity", "attribute") and "cost" not in r.frame and any(story.kinds.meet(r.kinds, per_of(rate).kinds) for rate in rates) and r not in rates and not (r.per and is_containment(r)))
         holders = [r for r in holders if not story.kinds.within(r.kinds, kinds) and not (is_vacuous(r) and r.frame.name not in ("use", "give", "sell", "get", "buy"))]
+        loose = [r for r in story.about(kinds) if r.per is None and r.is_stated and not r.source and (is_observation(r) or "gains" in r.frame) and not r.has("left", "now", "still", "more", "another")]
+        if holders and loose and not depth:
+            raise ambiguous("this amount may or may not include those in the groups", loose[0].span)
         for holder in holders:
+            check_alike(story, holder.kinds)
             fitting = [rate for rate in rates if story.kinds.meet(holder.kinds, per_of(rate).kinds)]
             for rate in fitting:
                 self._add_content(holder, rate, kinds, len(fitting) > 1)
@@ -92,7 +121,7 @@ class Derivations:
             kind = content
         elif content and kind.measure and not kind.of:
             kind = revised(kind, of=content)
-        elif not kind.of and wanted[0].of and wanted[0].noun == kind.noun and story.kinds.within(holder.kinds, (wanted[0].of,)):
+        elif not kind.of and wanted[0].of and wanted[0].noun == kind.noun and any(story.kinds.within(r.kinds, (wanted[0].of,)) for r in story.records if r is holder or r.has("topic")):
             kind = revised(kind, of=wanted[0].of)  # slices of pizza
         tag = f"#in the {story.wording.kinds(holder.kinds)}"
         kind = revised(kind, modifiers=kind.modifiers | {tag})
@@ -132,10 +161,14 @@ class Derivations:
             given = [m for query in asked for m in query.mentions if story.kinds.within(m.kinds, per.kinds)]
             if any(story.kinds.meet(query.kinds, per.kinds) for query in asked) and not sources(story, per.kinds):
                 continue
+            insisted = list(story.must_use)
             try:
-                known = given[0].value if given else pool(story, stocks, per.kinds, rate.subject, rate.span)
+                known = given[0].value if given else pool(story, stocks, per.kinds, rate.subject, rate.span, per.doing)
             except RefusalError:
+                story.must_use = insisted
                 continue  # the count stays unknown, and so does all that rests on it
+            if len(self.counts) > 1 or not any(story.kinds.meet(query.kinds, rate.kinds) for query in asked):
+                story.must_use = insisted
             story.builder.equate(known, count, rate.span)
 
 
@@ -185,7 +218,9 @@ class Rates:
         for rate in rates:
             per = per_of(rate)
             self._check_count(rate, query)
-            count = per.count or pool(story, self.stocks, per.kinds, query.subject, query.span)
+            if per.count and any(r.is_stated for r in sources(story, per.kinds)):
+                raise missing(f"the rate for the other {story.wording.kinds(per.kinds)}", rate.span)
+            count = per.count or pool(story, self.stocks, per.kinds, query.subject, query.span, per.doing)
             products.append(applied(story, rate, count, story.wording.label(query), query.span))
         covered = [kind for rate in rates for kind in per_of(rate).kinds]
         counts = [r for kind in covered for r in sources(story, (kind,))]
@@ -211,7 +246,12 @@ class Rates:
             raise missing(f"whether every one of the {story.wording.kinds(query.kinds)} is full", query.span)
         if "cost" in rate.frame and not query.has("can", "able", "most") and any(map(is_observation, sources(story, rate.kinds))):
             raise missing(f"how much of the money went on {story.wording.kinds(query.kinds)}", query.span)
-        total = pool(story, self.stocks, rate.kinds, query.subject or rate.subject, query.span)
+        amounts = [r for r in sources(story, rate.kinds) if not is_vacuous(r)]
+        times = tuple(role for role in query.roles if role.name == "time")
+        if times and any(r.role("time") for r in amounts) and "event" in amounts[0].frame:
+            total = self.stocks.events.amount(revised(amounts[0], amount=None, roles=times, marks=frozenset()))
+        else:
+            total = pool(story, self.stocks, rate.kinds, query.subject or rate.subject, query.span)
         return counted(story, rate, total, query)
 
     def rate(self, query: Record) -> Quantity:
@@ -308,8 +348,9 @@ class Rates:
     def _checked(self, rates: list[Record], query: Record) -> list[Record]:
         """Keep the rates that a question's verb can ask about, and make sure that they add up."""
         story = self.story
+        doubtful = [r for r in rates if not self._answers(r, query) and verb_fit(story, r, query)[0]]
         rates = [rate for rate in rates if self._answers(rate, query)]
-        if not rates:
+        if not rates or doubtful:
             raise missing(story.wording.label(query), query.span)
         for rate in rates:
             narrower = len(rates) == 1 and story.kinds.within(query.kinds, rate.kinds) and not query.kinds[0].modifiers - rate.kinds[0].modifiers
@@ -340,7 +381,7 @@ class Rates:
             return is_containment(rate) or ("gains" in rate.frame and bool(rate.subject))
         if is_containment(rate):
             return wanted in ("make", "use", "put", "see") or "doer" in query.marks
-        if given in ("get", "give") and wanted in ("get", "give"):
+        if given in ("get", "give") and wanted in ("get", "give", "earn"):
             return per_of(rate).slot in ("subject", "to")
         return wanted == "travel" and rate.kinds[0].measure == "length" and given == "get"
 

@@ -66,6 +66,8 @@ class Reader:
         if story.lexicon.verbs.can(fact.verb, "scale"):
             raise unsupported("this doubling", fact.span)
         record = story.recorder.stated(fact, self.index)
+        if record.amount is None and record.verb != "be" and not record.has("progressive", "gerund", "not") and any(r.per and r.verb == record.verb and r.verb != "have" for r in story.records):
+            raise unsupported("a habit without an amount", fact.span)
         if record.has("more") and record.is_stated and self._may_compare(record):
             raise ambiguous("'more' may add to a total, or compare with someone else", fact.span, "that many besides", "that many more than the other")
         if record.has("attribute") and record.amount and offset(record):

@@ -10,7 +10,7 @@ from core.interpret.records import ANY, HOLDING, MENTION, PART, Circumstance, Pe
 from core.interpret.things import Thing, Things, describe, qualifier
 from core.interpret.wording import Wording
 from core.lexicon import Frame, Lexicon, Sense
-from core.model.errors import RefusalError, unsupported
+from core.model.errors import MisreadingError, RefusalError, unsupported
 from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity, Sign
 from core.model.statements import Fact, Phrase, Role, revised
@@ -18,7 +18,7 @@ from core.model.statements import Fact, Phrase, Role, revised
 ATTRIBUTE_MEASURES = {"weight": "mass", "age": "calendar", "area": "area", "temperature": "degree", "cost": "money"}
 
 _MEASURE_ATTRIBUTES = {"mass": "weight", "area": "area", "degree": "temperature", "money": "cost"}
-_THING_MARKS = frozenset({"more", "another", "total", "rest", "all", "dozen", "except", "fraction", "percent"})
+_THING_MARKS = frozenset({"more", "another", "total", "rest", "all", "dozen", "except", "fraction", "percent", "roughly"})
 _QUALITIES = ("about", "with", "without")
 _DOING = Frame("do", frozenset({"do", "intransitive", "event", "unclear"}))
 
@@ -48,8 +48,16 @@ class Recorder:
             if counted or not self._is_idle(fact):
                 raise
             return Record(index, fact.span, MENTION, fact.verb, marks=frozenset({"topic"}))
+        habit = record.per or any(p.determiner == "each" for p in (phrase,) if p)
+        if habit and self.things.counted and not counted and not record.has("same amount") and not (phrase and phrase.determiner == "a") and "state" not in record.frame:
+            raise unsupported("a habit without an amount", fact.span)
+        if phrase is None and "pay" in record.frame and not any(m.has("with") for m in record.mentions) and not record.role("with", "to"):
+            phrase = Phrase(fact.span, determiner="some")
+            counted = True
         if phrase is None or not record.kinds:
-            return revised(record, marks=record.marks | {"topic"}) if "pay" not in record.frame else record
+            return revised(record, marks=record.marks | {"topic"})
+        if phrase.number and "same" in phrase.modifiers:
+            raise unsupported("the same things counted twice", phrase.span)
         thing = Thing(record.kinds, record.unit, in_pieces=record.unit == "pieces")
         if not counted and self._is_topic(record, phrase):
             if "entity" not in record.marks:
@@ -61,8 +69,8 @@ class Recorder:
 
     def note(self, record: Record, *, counted: bool = True, takes_part: bool = True) -> None:
         """Keep a record's things and parties for the ellipses and pronouns that follow."""
-        if record.sense is not PART and not record.has("entity", "attribute"):
-            self.things.note(Thing(record.kinds, record.unit.partition(" per ")[0], in_pieces=record.unit.startswith("pieces")), counted=counted)
+        if record.sense is not PART and not record.has("entity", "attribute") and "cost" not in record.frame:
+            self.things.note(Thing(record.kinds, record.unit.partition(" per ")[0], in_pieces=record.unit.startswith("pieces"), vague=not record.is_stated), counted=counted)
         parties = (*record.subject, *(record.role("to") if "gives" in record.frame else ()))
         if takes_part and "cost" not in record.frame and record.sense is not PART:
             self.entities.participants += [p for p in parties if p not in self.entities.participants]
@@ -83,10 +91,16 @@ class Recorder:
         else:
             thing = self._thing(fact, per, marks)
         sense = self._sense(fact, thing, marks)
+        if per:
+            contents = tuple(k.of for t in self.things.counted for k in t.kinds if k.of and thing.kinds and thing.kinds[0].noun == "piece")
+            self.kinds.separate(per.kinds, thing.kinds + contents)
         if per is None and thing.kinds == (MONEY,) and "attribute" in marks and fact.subject and fact.subject.determiner == "a":
             per, subject = self._per(revised(fact.subject, marks=("subject",))), ()
         if thing.kinds == (MONEY,):
             marks.discard("attribute")
+        holders = [fact.subject] if fact.subject else [role.phrase for role in fact.roles]
+        if len(holders) == 1 and holders[0] and holders[0].determiner == "a" and "again" not in holders[0].marks:
+            marks.add("of any")
         record = Record(index, fact.span, sense, fact.verb or "have", subject, thing.kinds, thing.unit, None, (), frozenset(marks), per)
         record = self._with_roles(record, fact)
         if phrase and not is_entity:
@@ -197,6 +211,10 @@ class Recorder:
             if not plain:
                 raise unsupported(f"this use of {fact.verb!r}", fact.span)
             found = plain[0]
+        person = any(map(self.entities.is_animate, self.entities.subject)) and fact.subject and fact.subject.pronoun != "it"
+        if fact.verb == "take" and "need" in found.frame and person and thing.kinds and thing.kinds[0].measure not in ("time", "calendar"):
+            source = fact.thing.of.owner if fact.thing and fact.thing.of else None
+            return verbs.senses["steal" if source else "keep"][0]  # a person takes things away; a task takes them up
         if "travel" in found.frame and thing.kinds and not thing.kinds[0].measure and thing.kinds[0].noun not in ("lap", "block", "step", "time"):
             return Sense(found.name, verbs.senses["see"][0].frame if fact.verb in ("ride", "walk", "climb") else verbs.senses["do"][0].frame)
         return found
@@ -214,6 +232,8 @@ class Recorder:
                 raise unsupported("'each' over this list", phrase.span)
             return Per(members, "", slot)
         named = group or phrase
+        if named.determiner == "some" or (named.of and named.of.determiner == "some"):
+            raise unsupported("a rate that holds for only some", phrase.span)
         if named.determiner == "everyone":
             return Per((Concept("person"),), "people", slot)
         people = [t for t in self.things.counted if all(map(self.kinds.is_person, t.kinds))]
@@ -224,7 +244,9 @@ class Recorder:
         else:
             thing = self.things.resolve(revised(named, roles=()), total=True)
         number = self.counted(revised(named, roles=()), 0).amount if named.number else None
-        return Per(thing.kinds, thing.unit, slot, None if group else number, number if group else None)
+        relative = next((role.clauses[0] for role in named.roles if role.name == "that"), None)
+        doing = relative.verb if relative else ""
+        return Per(thing.kinds, thing.unit, slot, None if group else number, number if group else None, doing)
 
     def _names_people(self) -> bool:
         return any(len(group) > 1 for group in self.entities.subjects)
@@ -249,6 +271,8 @@ class Recorder:
             found = list(self._mentions(role, record))
             mentions += found
             measured = any(m.kinds[0].measure for m in found if m.span == (phrase.span if phrase else None))
+            if role.name == "than":
+                raise MisreadingError("'than' needs a comparative", fact.span)
             if phrase and not phrase.number and self._is_quality(role, record):
                 kinds = tuple(revised(k, modifiers=k.modifiers | {qualifier(role.name, phrase)}) for k in kinds)
             elif not measured and not (phrase and role.name == "with" and phrase.pronoun and "state" in record.frame):
@@ -292,7 +316,8 @@ class Recorder:
         relative = next((role for role in source.roles if role.name == "that"), None)
         if relative and record.per is None:
             marks.add("restricted")
-        owner = self.entities.resolve(source.owner, "owner") if source.owner else ()
+        position = "owner of a part" if source is not phrase or "gains" in record.frame else "owner"
+        owner = self.entities.resolve(source.owner, position) if source.owner else ()
         return revised(record, marks=frozenset(marks), owner=owner)
 
     def _as_part(self, record: Record, fact: Fact) -> Record:

@@ -89,4 +89,5 @@ class Per:
     slot: str  # where it stood: "subject", "per", or a preposition
     size: Quantity | None = None  # the 3, in "every 3 days"
     count: Quantity | None = None  # the 3, in "each of her 3 friends"
+    doing: str = ""  # the "mow", in "each lawn he mowed"
     members: Group = ()  # in "Ann and Bo each"

@@ -70,6 +70,9 @@ class Stocks:
                 if not any(story.kinds.within(r.kinds, (kind,)) for r in story.about((kind,))):
                     raise missing(story.wording.label(revised(query, kinds=(kind,))), query.span)
         self._check_roles(query)
+        for record in self.sites.observations:
+            if self.sites.placed[record] == [THERE] != sites and not query.subject and story.kinds.meet(record.kinds, query.kinds):
+                raise missing(f"where the {story.wording.label(record)} are", record.span)
         accounts = [self.account((site, query.kinds), query) for site in sites]
         if query.subject and not query.role("place") and any(c.internal for a in accounts for c in a.changes):
             raise ambiguous("what was moved may or may not still be theirs", query.span)
@@ -112,7 +115,7 @@ class Stocks:
         changes = [
             change
             for record in story.records
-            if record.amount and record.kinds and (story.kinds.meet(record.kinds, kinds) or record.kinds[0].measure == kinds[0].measure != "")
+            if record.amount and record.kinds and (story.kinds.meet(record.kinds, kinds) or (record.kinds[0].noun, record.kinds[0].measure) == (kinds[0].noun, kinds[0].measure))
             for change in self._changes(record)
             if story.kinds.meet(change.kinds, kinds) and (contains(site, change.site) or contains(change.site, site))
         ]
@@ -216,8 +219,8 @@ class Stocks:
         spends = any(c.sign < 0 and c.site[0] in c.record.subject for c in account.changes)
         if first.site[0] not in record.subject and not (spends and story.asks("left")):
             return False
-        kept = story.where(lambda r: r.has("topic") and r.index < record.index and story.kinds.meet(r.kinds, record.kinds) and ("state" in r.frame or (r.sense.name == "collect" and not r.has("past"))))
-        if kept:
+        kept = story.where(lambda r: r.has("topic", "not", "can") and r.index < record.index and story.kinds.meet(r.kinds, record.kinds) and ("state" in r.frame or (r.sense.name == "collect" and not r.has("past"))))
+        if kept or (not record.is_stated and not record.has("contents", "from a rate", "declared") and record.source is None):
             return False
         counted = [when for when, entry in entries if isinstance(entry, Record)]
         unknown = [when for when, entry in entries if isinstance(entry, Change) and not entry.record.is_stated]

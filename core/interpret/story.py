@@ -23,6 +23,8 @@ class Story:
     records: list[Record] = field(default_factory=list)
     asked: list[Record] = field(default_factory=list)  # what the question describes
 
+    must_use: list[Record] = field(default_factory=list)  # amounts that the answer cannot ignore
+
     def asks(self, *marks: str) -> bool:
         return any(record.has(*marks) for record in self.asked)
 

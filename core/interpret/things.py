@@ -50,6 +50,7 @@ class Thing:
     unit: str
     sentence: int = 0
     in_pieces: bool = False
+    vague: bool = False  # named with "some"
 
 
 class Things:
@@ -87,6 +88,8 @@ class Things:
             contents = [Thing((k.of,), "pieces") for t in self.counted for k in t.kinds if k.of and not k.measure]
             if found_pieces := self._agreed(pieces or contents):
                 return Thing(found_pieces.kinds, "pieces", in_pieces=True)
+        if phrase.number and phrase.number.value > 1 and not phrase.plural and self.counted and noun in nouns.exclusive and noun not in nouns.canonical:
+            return self._elided(revised(phrase, noun="", modifiers=(*phrase.modifiers, noun)), avoid)  # "3 red"
         if nouns.is_a(noun, "money"):
             return Thing((MONEY,), "")
         if noun == "time" and not phrase.plural and not phrase.number and phrase.determiner != "each":
@@ -140,7 +143,9 @@ class Things:
         options = [t for t in self.counted if not self.kinds.within(t.kinds, avoid)] or self.spoken
         if phrase.pronoun in ("them", "they") or phrase.plural:
             options = [t for t in options if t.kinds[0].measure != "money" or t.kinds[0].modifiers] or options
-        here = [thing for thing in options if thing.sentence == self.sentence]
+        if "rest" in phrase.marks or phrase.pronoun == "them":
+            options = [thing for thing in options if not thing.kinds[0].measure] or options
+        here = [thing for thing in options if thing.sentence == self.sentence and not thing.vague]
         plain = [t for t in options if not t.kinds[0].measure]
         found = self._agreed(here[-1:] if phrase.number and not phrase.pronoun else here) or self._agreed(options) or self._agreed(plain if options and options[-1] in plain else [])
         if not options:

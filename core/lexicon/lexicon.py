@@ -11,7 +11,7 @@ from core.lexicon.dictionary import Dictionary
 from core.lexicon.nouns import Nouns, read_nouns
 from core.lexicon.pages import Block, entries, listed
 from core.lexicon.verbs import Verbs, read_verbs
-from core.units import Units
+from core.units import Units, with_s
 
 Entry = tuple[str, str]  # a terminal, and the word's value as that terminal
 
@@ -57,6 +57,12 @@ class Lexicon:
                 return stem
         return None
 
+    def _is_graded(self, word: str) -> bool:
+        """Say whether a word is the comparative or superlative of an adjective."""
+        stem = word.removesuffix("st").removesuffix("r")[:-1]
+        stems = (stem, stem + "e", stem[:-1], stem[:-1] + "y")
+        return word.endswith(("er", "est")) and any("A" in self.nouns.dictionary.flags(s) for s in stems)
+
     def _open_entries(self, word: str, verbal: bool) -> Iterator[Entry]:
         flags = self.nouns.dictionary.flags(word)
         if singular := self.singular(word):
@@ -64,8 +70,12 @@ class Lexicon:
             return
         if "N" in flags and not (verbal and not word.endswith("ing")):
             yield "NOUN", word
-        if "A" in flags and not verbal:
+        if not flags and self._is_graded(word):
+            flags = "A"
+        if "A" in flags and "N" not in flags and not verbal:
             yield "ADJECTIVE", word
+        if "A" in flags and not verbal:
+            yield "QUALITY", word
         if ("N" in flags or "A" in flags) and not verbal:
             yield "MODIFIER", word
 
@@ -83,7 +93,7 @@ def read_lexicon(
                 for word in words.split():
                     table[word].append((terminal, value.strip() or word))
                     reserved.update([word] if kind == "words" else [])
-    for word, entry in (*_noun_entries(nouns, units), *_verb_entries(verbs)):
+    for word, entry in (*_noun_entries(nouns, units, reserved), *_verb_entries(verbs)):
         if entry not in table[word]:
             table[word].append(entry)
     genders = {
@@ -98,21 +108,23 @@ def read_lexicon(
     return Lexicon(found, frozenset(reserved), genders, nouns, verbs, units, conventions)
 
 
-def _noun_entries(nouns: Nouns, units: Units) -> Iterator[tuple[str, Entry]]:
+def _noun_entries(nouns: Nouns, units: Units, reserved: set[str]) -> Iterator[tuple[str, Entry]]:
     for spelling, unit in units.by_word.items():
+        if spelling in "$€¥₹":  # these stand before their number
+            continue
         yield spelling, ("UNIT", unit.singular)
         yield spelling, ("NOUN" if spelling == unit.singular else "NOUNS", unit.singular)
     irregular = [noun for noun in units.irregular_plurals if nouns.dictionary.words]
     for noun in (*nouns.canonical, *irregular):
-        if noun in units.by_word:
-            continue
         plural = units.plural(noun)
-        yield plural, ("NOUNS", noun)
-        yield noun, ("MODIFIER", noun)
-        if plural != noun:
-            yield noun, ("NOUN", noun)
+        if noun in reserved:
+            continue
         if nouns.is_a(noun, "time"):
             yield from ((noun, ("TIME", noun)), (plural, ("TIME", noun)))
+        if noun not in units.by_word:
+            yield plural, ("NOUNS", noun)
+            yield noun, ("MODIFIER", noun)
+            yield (noun, ("NOUN", noun)) if plural != noun else (with_s(noun), ("NOUNS", noun))
 
 
 def _verb_entries(verbs: Verbs) -> Iterator[tuple[str, Entry]]:
@@ -121,7 +133,10 @@ def _verb_entries(verbs: Verbs) -> Iterator[tuple[str, Entry]]:
         if first == "be":  # too irregular: a grammar lists its forms as words
             continue
         frames = {sense.frame.name.upper() for sense in senses} if first == verb else ()
-        for spelling, form in verbs.forms(first):
+        forms = [(spelling, form) for spelling, form in verbs.forms(first) if spelling != "-"]
+        if (first, "PAST") not in forms:  # "they put" is read as past alone, to keep one reading
+            yield first, ("PLURAL", first)
+        for spelling, form in forms:
             yield spelling, (form, first)
             if form in ("PARTICIPLE", "GERUND") and spelling != first:
                 yield spelling, ("VERBAL", spelling)

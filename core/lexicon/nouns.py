@@ -78,7 +78,9 @@ class Nouns:
         vague = self.classes.get("vague", ())
         if people == 1:
             either = self.classes.get("any_creature", ())
-            return Overlap.UNKNOWN if first in either or second in either else Overlap.APART
+            creature = self.is_a(first, "animal") or self.is_a(second, "animal")
+            open_ended = first in either or second in either
+            return Overlap.UNKNOWN if creature and open_ended else Overlap.APART
         if people == 2 or first in vague or second in vague:
             return Overlap.UNKNOWN
         if first in self.canonical and second in self.canonical:

@@ -16,7 +16,7 @@ Value = str | Number
 
 _ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)")
 _SCALING_VERBS = {"double": 2, "triple": 3, "quadruple": 4, "halve": Fraction(1, 2)}
-_BEFORE_A_NOUN = frozenset({"a", "an", "the", "many", "much", "more", "each", "every", "some", "of"})
+_BEFORE_A_NOUN = frozenset({"a", "an", "the", "many", "much", "more", "each", "every", "some", "of", "his", "her", "their", "to", "on"})
 
 
 @dataclass(frozen=True)
@@ -62,9 +62,23 @@ class _Tokenizer:
             if before.text[0].isdigit() or before.lower in NUMBER_WORDS or before.lower == "many"
         }
         self.capitalised = {word.lower for _, word in pairs if word.text[0].isupper()}
+        # A capitalised subject that is never a common noun elsewhere is a name: "Pearl has 3 pens".
+        lower_case = {word.text for words in split for word in words}
+        self.subjects = {
+            first.lower
+            for first, second, *_ in (words for words in split if len(words) > 1)
+            if second.lower == "'s" or self._is_finite(second.lower)
+            if not {first.lower, lexicon.units.plural(first.lower)} & lower_case
+            if not any(terminal == "NOUNS" for terminal, _ in lexicon.look_up(first.lower))
+            if not lexicon.nouns.is_person(first.lower) and first.lower not in lexicon.reserved
+        }
         self.names = {
             word.lower for words in split for i, word in enumerate(words) if self._is_name(word, i)
         }
+
+    def _is_finite(self, word: str) -> bool:
+        terminals = {terminal for terminal, _ in self.lexicon.look_up(word)}
+        return word in ("has", "had", "does") or (bool(terminals & {"PAST", "PRESENT"}) and "NOUNS" not in terminals)
 
     def tokens(self, words: list[Word]) -> Iterator[Token]:
         lowered = [word.lower for word in words]
@@ -78,7 +92,7 @@ class _Tokenizer:
                 values[terminal] = (*values.get(terminal, ()), value)
             if length == 1 and lowered[position] in self.literals and "PERSON" not in values:
                 values[f'"{lowered[position]}"'] = ("",)
-            is_label = not spelling.isalpha() and "NUMBER" not in values
+            is_label = (spelling == "half" or not spelling.isalpha()) and "NUMBER" not in values
             yield Token(spelling, Span(covered[0].span.start, covered[-1].span.end), values, is_label)
             position += length
 
@@ -99,14 +113,21 @@ class _Tokenizer:
         if numeral := read_numeral(lowered, position):
             end = words[position + numeral.length - 1].span.end
             number = Number(numeral.value, Span(word.span.start, end))
-            plain = found if numeral.length == 1 else []
+            if lower == "half" and position and lowered[position - 1] in ("first", "second"):
+                return 1, [("NOUN", lower)]
+            plain = [entry for entry in found if entry[0].startswith("SCALE_")]
             return numeral.length, [*plain, *((terminal, number) for terminal in numeral.terminals)]
         if _ORDINAL.fullmatch(lower):
             return 1, [("ORDINAL", lower)]
         if len(lower) > 2 and lower[0] in "'\"" and lower[-1] == lower[0]:
-            return 1, [("NAME", word.text[1:-1].strip().title())]
+            title = word.text[1:-1].strip()
+            return 1, [("NAME", title.title()), ("BRAND", title.lower())]
         if self._is_name(word, position) or self._is_name_in_lower_case(word):
             return self._name(words, position)
+        if found and position and lowered[position - 1] in ("'s", "a", "the") and all(t.endswith(("BASE", "PLURAL")) for t, _ in found):
+            found.append(("MODIFIER", lower))  # "a bake sale"
+        if not found and word.text.isupper() and lower not in self.lexicon.reserved and self.lexicon.is_open:
+            return 1, [("MODIFIER", lower), ("NOUN", lower)]  # "40 DS games"
         if not found and lower not in self.lexicon.reserved and self.lexicon.is_open:
             return 1, self._unlisted(lower, lowered[position - 1] if position else "")
         return 1, found
@@ -115,7 +136,7 @@ class _Tokenizer:
         lower, lexicon = word.lower, self.lexicon
         if not word.text[0].isupper() or lower in NUMBER_WORDS:
             return False
-        if lower in lexicon.genders:
+        if lower in lexicon.genders or lower in self.subjects:
             return True
         listed = lexicon.look_up(lower)
         if lower in lexicon.reserved or any(terminal == "TIME" for terminal, _ in listed):
@@ -126,13 +147,18 @@ class _Tokenizer:
             return position > 0 or not any(terminal == "NOUNS" for terminal, _ in listed) or (
                 not lower.endswith("s")
             )
-        if word.text[:2].isupper() and (listed or lower in self.counted):
+        if word.text[:2].isupper() and "." not in lower and (listed or lower in self.counted):
             return False  # "DVD"
         return position > 0 or lower in self.capitalised or not listed
 
     def _is_name_in_lower_case(self, word: Word) -> bool:
         lexicon = self.lexicon
-        return lexicon.is_open and word.lower in self.names and not lexicon.look_up(word.lower)
+        known = word.lower in lexicon.genders and word.lower not in lexicon.reserved
+        plain = {"NOUN", "MODIFIER"}.issuperset(terminal for terminal, _ in lexicon.look_up(word.lower))
+        if known and lexicon.is_open and not lexicon.look_up(word.lower):
+            return True
+        unmistakable = not lexicon.look_up(word.lower) or (known and plain and word.lower not in self.counted)
+        return lexicon.is_open and word.lower in self.names and unmistakable
 
     def _name(self, words: list[Word], start: int) -> tuple[int, list[tuple[str, Value]]]:
         """Join "Mrs. Hilt" and "Team A" into one name, but not "Halloween Faye"."""
@@ -143,7 +169,8 @@ class _Tokenizer:
             letter = len(word.text) == 1 and word.text.isupper() and word.text != "I"
             after_title = titled and end == start + 1
             surname = self._is_name(word, end) and (after_title or word.lower not in lexicon.genders)
-            if not (letter or surname):
+            place = word.lower in lexicon.nouns.classes.get("after_name", ())
+            if not (letter or surname or place):
                 break
             end += 1
         name = " ".join(word.text[0].upper() + word.text[1:] for word in words[start:end])
@@ -156,11 +183,11 @@ class _Tokenizer:
         flags = self.lexicon.nouns.dictionary.flags
         stem = re.sub("(?<=[sxh])es$|s$", "", re.sub("ies$", "y", word))
         inflected = word.endswith(("ly", "ed", "ing")) and "-" not in word
-        if not word[0].isalpha() or flags(word) or flags(stem) or inflected:
+        if not word[0].isalpha() or inflected or ((flags(word) or flags(stem)) and word not in self.counted):
+            return [("MODIFIER", word)] if flags(word) == "V" and before in ("'s", *_BEFORE_A_NOUN) else []
+        if "-" in word and any(part in self.lexicon.reserved and part not in ("up", "a", "of", "out", "one") for part in word.split("-")):
             return []
-        if any(part in self.lexicon.reserved and part not in ("up", "a", "of") for part in word.split("-")):
-            return []
-        if stem != word and not word.endswith("ss"):
+        if stem != word and not word.endswith(("ss", "is", "us")):
             return [("NOUNS", word[:-1] if self.lexicon.units.plural(stem) != word else stem)]
         introduced = before in _BEFORE_A_NOUN or word in self.counted
-        return [("MODIFIER", word), ("NOUN", word)] if introduced or "-" in word else []
+        return [("MODIFIER", word), ("NOUN", word)] if introduced or not word.isalpha() else []

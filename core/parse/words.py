@@ -13,7 +13,7 @@ _PLAIN = str.maketrans("’‘ʼ`´“”–‑‐\u200b\ufeff\u00ad", "'''''\"\
 _LETTER = r"[^\W\d_¼-¾⅐-⅞²³¹]"
 _WORD = re.compile(
     rf"""
-    (?<![\w'])(?P<quote>['"])(?!s\b)\s*{_LETTER}[\w !-]{{1,60}}?(?P=quote)(?!\w)  # a quoted title
+    (?<![\w'])(?P<quote>['"])(?!s\b)\s*{_LETTER}[\w\ !-]{{1,60}}?(?P=quote)(?!\w)  # a quoted title
     | [0-9]+(?:st|nd|rd|th)\b
     | (?:(?<![\w)])[-−])?(?:[0-9]+(?:[.,/⁄][0-9]+)*|(?<![\w.])\.[0-9]+)
     | (?:[A-Z]\.){{2,}}

@@ -114,7 +114,7 @@ def _relative(clause: Clause, role: Role, kept: list[Role], split: Split) -> Cla
     """A relative clause with a number is a statement. One without narrows its noun."""
     host = _host(clause, kept)
     inner: Clause = role.clauses[0]
-    if host is clause.subject or host.pronoun or (host.name and "gap" in inner.marks):
+    if host is clause.subject or host.pronoun or (host.name and {"gap", "reduced"} & set(inner.marks)):
         raise MisreadingError("a relative clause must follow its noun", inner.span)
     if not host.noun and not host.name and "ones" not in host.marks:
         raise MisreadingError("a relative clause must follow its noun", inner.span)
@@ -152,6 +152,8 @@ def _accompaniments(split: Split, lexicon: Lexicon) -> None:
         if lexicon.verbs.can(clause.verb, "make"):
             return
         subject = mention(holders[-1])
+        if clause.verb == "have" and clause.subject and holders[-1] in clause.objects and not subject.owner:
+            subject = revised(subject, owner=clause.subject, determiner="")
     else:
         return
     inside = next((r for r in later if r.name in ("in", "on") and r.phrase and r.phrase.pronoun), None)
@@ -199,7 +201,7 @@ def lift_adverbs(clause: Clause) -> Clause:
             inner = lift_adverbs(role.clauses[0])
             whole = [r for r in inner.roles if is_adverb(r) or r.name in ("when", "per", "than", "during", "over")]
             if role.name == "doing" and not has_number(inner):
-                whole = [r for r in inner.roles if not r.clauses or r in whole]
+                whole = [r for r in inner.roles if (not r.clauses and not is_each(r.phrase)) or r in whole]
             if not has_number(inner) or "question" in clause.marks:
                 roles += [revised(role, clauses=(revised(inner, roles=without(inner.roles, *whole)),)), *whole]
                 continue

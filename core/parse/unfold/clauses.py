@@ -33,8 +33,7 @@ class Unfolder:
         check_coordination(clause, self.lexicon)
         clause = settle_verb(clause, self.lexicon)
         if clause.remnants:
-            spread(clause)
-            raise unsupported("a list inside a dependent clause", clause.span)
+            raise MisreadingError("a list cannot stand inside this clause", clause.span)
         return self._nested(to_fact(lift_adverbs(clause), self.lexicon))
 
     def _member(self, clause: Clause) -> list[Statement]:
@@ -44,7 +43,7 @@ class Unfolder:
         return [*before, *self._main(split.main), *after]
 
     def _main(self, clause: Clause) -> list[Statement]:
-        unit = find_role(clause.roles, "unit")
+        unit = find_role(clause.roles, "unit") or next((r for r in clause.roles if "question" in clause.marks and self._names_unit(r)), None)
         clause = revised(clause, roles=without(clause.roles, unit))
         unit_name = unit.phrase.noun if unit and unit.phrase else ""
         subject = clause.subject
@@ -68,11 +67,16 @@ class Unfolder:
             return [*found, Question(clause.span, comparison or self._nested(fact), unit_name)]
         return [*found, comparison or self._nested(fact)]
 
+    def _names_unit(self, role: Role) -> bool:
+        phrase = role.phrase
+        bare = phrase is not None and phrase.plural and not (phrase.number or phrase.determiner or phrase.modifiers)
+        return role.name == "in" and bare and phrase is not None and phrase.noun in self.lexicon.units.by_word
+
     def _what(self, clause: Clause, unit: str) -> Question:
         assert clause.subject
         subject = clause.subject
         for role in (*subject.roles, *clause.roles):
-            if role.name == "in" and role.phrase and role.phrase.noun in self.lexicon.units.by_word and not role.phrase.number and role.phrase.plural:
+            if role.phrase and self._names_unit(role):
                 unit = role.phrase.noun
                 subject = revised(subject, roles=without(subject.roles, role))
                 clause = revised(clause, roles=without(clause.roles, role))

@@ -53,6 +53,9 @@ def to_comparison(fact: Fact, lexicon: Lexicon, simple: Callable[[Clause], Fact]
     if gap is None and factor is None:
         raise unsupported("a comparison that gives no amount", fact.span)
     direction = "times" if asked and "as" in marks else "fewer" if "fewer" in marks else "more"
+    if than and than.phrase and than.clauses and not any(r.phrase for r in left.roles):
+        trailing = than.clauses[0].roles  # "fewer girls than boys in the club" covers both sides
+        left = revised(left, roles=(*left.roles, *(role for role in trailing if not is_adverb(role))))
     right = _standard(left, than, lexicon, simple) if than else None
     gap = revised(unmarked(gap, *_COMPARING), roles=()) if gap else None
     return Comparison(fact.span, left, right, gap, direction, factor)
@@ -80,6 +83,8 @@ def _from_phrase(left: Fact, phrase: Phrase, lexicon: Lexicon) -> Fact:
     if "ones" in phrase.marks and phrase.owner and subject:
         return revised(left, subject=revised(subject, owner=phrase.owner, span=phrase.span))
     bare = not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner)
+    if bare and not phrase.plural and not thing.noun and phrase.noun in lexicon.verbs.senses:
+        raise MisreadingError("this is a verb, not a noun", phrase.span)
     attribute = thing.attribute or lexicon.verbs.can(left.verb, "attribute")
     if not attribute and (bare or subject is None and not phrase.name):
         if subject is None and not bare and not phrase.plural and left.roles:

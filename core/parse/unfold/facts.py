@@ -1,5 +1,7 @@
 """One simple clause to one fact: who, which verb, what is counted, and per what."""
 
+from collections.abc import Container
+
 from core.lexicon import Lexicon
 from core.model.errors import MisreadingError, ambiguous, unsupported
 from core.model.statements import Fact, Phrase, Role, revised
@@ -7,7 +9,8 @@ from core.parse.clause import Clause
 from core.parse.unfold.attachments import each_of
 from core.parse.unfold.shapes import find_role, has_amount, is_adverb, is_each, marked, without
 
-_SYNTAX = frozenset({"be", "plural", "first", "joined", "trailing", "inverted", "present", "aside", "got"})
+_SYNTAX = frozenset({"be", "plural", "first", "joined", "trailing", "inverted", "present", "aside", "reduced"})
+_HAVING = {"start with": "start", "end with": "now"}
 _OBJECT_OPTIONAL = ("pay", "travel", "act", "scene", "see", "share", "raise", "lower")
 
 
@@ -15,12 +18,17 @@ def to_fact(clause: Clause, lexicon: Lexicon) -> Fact:
     marks = (*clause.marks, *(role.name for role in clause.roles if is_adverb(role)))
     roles = tuple(role for role in clause.roles if not is_adverb(role))
     fact = Fact(clause.span, clause.subject, clause.verb, None, roles, None, marks)
+    senses = lexicon.verbs.senses.get(clause.verb, ())
+    if senses and senses[0].name in _HAVING:
+        fact = marked(revised(fact, verb="have"), _HAVING[senses[0].name])
     if not clause.verb:
-        fact = _copular(fact, clause.objects)
+        fact = _copular(fact, clause.objects, lexicon.units.by_word)
     elif "passive" in marks:
         fact = _passive(fact, clause.objects, lexicon)
     else:
         fact = _active(fact, clause.objects, lexicon)
+    if fact.subject and fact.thing and (than := find_role(fact.subject.roles, "than", "as")) and "question" in marks:
+        raise MisreadingError("'than' belongs to the clause", than.phrase.span if than.phrase else fact.span)
     if fact.thing and "doer" in fact.marks or "passive" in fact.marks or "there" in fact.marks:
         fact = _lift_qualifiers(fact)
     return revised(fact, marks=tuple(dict.fromkeys(m for m in fact.marks if m not in _SYNTAX)))
@@ -37,10 +45,10 @@ def _lift_qualifiers(fact: Fact) -> Fact:
     return revised(fact, thing=revised(thing, roles=without(thing.roles, *lifted)), roles=roles)
 
 
-def _copular(fact: Fact, objects: tuple[Phrase, ...]) -> Fact:
+def _copular(fact: Fact, objects: tuple[Phrase, ...], units: Container[str]) -> Fact:
     subject = fact.subject
-    if "got" in fact.marks or len(objects) > 1:
-        raise MisreadingError("'got' needs a participle here", fact.span)
+    if len(objects) > 1:
+        raise MisreadingError("'be' does not take two objects", fact.span)
     if "there" in fact.marks and (subject is None or not objects):
         thing = objects[0] if objects else subject
         if thing is None or "adjective" in thing.marks:
@@ -53,12 +61,19 @@ def _copular(fact: Fact, objects: tuple[Phrase, ...]) -> Fact:
             raise MisreadingError("this clause says nothing of its subject", fact.span)
         return marked(revised(fact, subject=None, verb="be", thing=subject), "doer")
     (predicate,) = objects
+    if "graded" in predicate.marks and (has_amount(subject) or subject.plural):
+        raise unsupported("a quality that comes in degrees", predicate.span)
+    asks_count = predicate.determiner == "how many" and predicate.noun and predicate.noun not in units
+    if asks_count or (predicate.determiner == "how many" and subject.plural and not (subject.determiner or subject.owner)):
+        raise MisreadingError("the asked phrase is the subject here", fact.span)
     if predicate.number or predicate.attribute or predicate.factor or predicate.determiner == "how many":
         if has_amount(subject) and predicate.determiner == "how many" and not predicate.attribute:
             raise MisreadingError("this asks for nothing", fact.span)
         if subject.noun and not has_amount(subject) and predicate.determiner == "how many" and not (predicate.attribute or predicate.noun):
             predicate = revised(predicate, attribute="cost")
         return revised(fact, verb="measure", thing=predicate)
+    if (predicate.noun, *predicate.modifiers) in (("present",), ("", "present")) and not predicate.determiner:
+        return marked(revised(fact, subject=None, verb="be", thing=subject), "doer")
     bare = predicate.noun and not (predicate.determiner or predicate.owner or predicate.plural)
     if bare and predicate.noun.endswith("ing"):
         raise MisreadingError("this is a verb, not a noun", predicate.span)
@@ -81,7 +96,7 @@ def _passive(fact: Fact, objects: tuple[Phrase, ...], lexicon: Lexicon) -> Fact:
     roles = without(fact.roles, agent)
     thing = fact.subject
     if objects:
-        if not verbs.can(fact.verb, "gives") or len(objects) > 1:
+        if not verbs.can(fact.verb, "gives") or len(objects) > 1 or not has_amount(objects[0]):
             raise MisreadingError("a passive verb has no object", fact.span)
         thing, roles = objects[0], (Role("to", fact.subject), *roles)
     return revised(fact, subject=agent.phrase if agent else None, thing=thing, roles=roles)
@@ -96,14 +111,15 @@ def _active(fact: Fact, objects: tuple[Phrase, ...], lexicon: Lexicon) -> Fact:
         raise MisreadingError(f"{fact.verb!r} does not take an adjective", fact.span)
     if "there" in fact.marks and subject is None:
         raise MisreadingError("'there' needs the verb 'be'", fact.span)
+    duration = next((r for r in fact.roles if r.name == "for" and r.phrase and r.phrase.number and (unit := lexicon.units.by_word.get(r.phrase.noun)) and unit.family in ("time", "calendar")), None)
+    lasting = any(sense.frame.name in ("act", "see", "travel") for sense in transitive)
+    if duration and lasting and not has_amount(subject) and not any(map(has_amount, objects)):  # "read for 2 hours"
+        roles = (*(Role("object", thing) for thing in objects), *without(fact.roles, duration))
+        return revised(fact, thing=duration.phrase, roles=roles)
     if not objects and "gap" not in fact.marks:
-        for sense in transitive:
-            role = find_role(fact.roles, sense.role) if sense.role else None
-            if role and role.phrase and sense.frame.name in ("have", "need") and not role.fronted:
-                verb = "have" if sense.frame.name == "have" else "need"
-                when = {"start": "start", "begin": "start", "end": "now", "finish": "now"}.get(fact.verb.split()[0], "aside")
-                return marked(revised(fact, verb=verb, thing=role.phrase, roles=without(fact.roles, role)), when)
         counted = has_amount(subject)
+        if fact.verb in ("live", "sit", "stand", "lie") and not fact.roles:
+            raise MisreadingError(f"{fact.verb!r} needs a place", fact.span)
         if intransitive and (counted or not any(s.frame.name in _OBJECT_OPTIONAL for s in transitive)):
             return marked(revised(fact, subject=None, thing=subject), "doer")
         if any(sense.frame.name in _OBJECT_OPTIONAL for sense in transitive) or "gerund" in fact.marks and transitive:
@@ -117,14 +133,12 @@ def _active(fact: Fact, objects: tuple[Phrase, ...], lexicon: Lexicon) -> Fact:
         return _with_recipient(fact, objects[0], objects[1], lexicon)
     (thing,) = objects
     if has_amount(subject) and not has_amount(thing) and not verbs.can(fact.verb, "attribute"):
-        if not senses:
+        if not senses or fact.verb == "go":
             raise MisreadingError(f"{fact.verb!r} takes no object", fact.span)
         return marked(revised(fact, subject=None, thing=subject, roles=(Role("object", thing), *fact.roles)), "doer")
     if not transitive and fact.verb in ("leave", "board", "enter", "join") and not has_amount(thing):
         return marked(revised(fact, subject=None, thing=subject, roles=(Role("object", thing), *fact.roles)), "doer")
     if not transitive:
-        if fact.verb == "leave":
-            raise unsupported("leaving an amount behind", fact.span)
         raise MisreadingError(f"{fact.verb!r} takes no object", fact.span)
     _check_object(fact, thing, lexicon)
     return revised(fact, thing=thing)
@@ -142,10 +156,12 @@ def _check_object(fact: Fact, thing: Phrase, lexicon: Lexicon) -> None:
 
 def _with_recipient(fact: Fact, first: Phrase, thing: Phrase, lexicon: Lexicon) -> Fact:
     verbs, units = lexicon.verbs, lexicon.units.by_word
-    measured = thing.noun in units or thing.noun == "time" or thing.attribute
+    measured = thing.noun in units or thing.noun in ("time", "occasion") or thing.attribute
     bare = not (first.determiner or first.owner or first.name or first.pronoun or first.number)
     person = first.name or first.pronoun or lexicon.nouns.is_person(first.noun) or is_each(first)
-    if verbs.can(fact.verb, "gives") or verbs.can(fact.verb, "pay") and person:
+    if fact.verb == "last":
+        role = "object"
+    elif verbs.can(fact.verb, "gives") or verbs.can(fact.verb, "pay") and person:
         if bare or first.noun in units or not (first.noun or first.name or first.pronoun or first.of or is_each(first)):
             raise MisreadingError("this cannot be a recipient", first.span)
         role = "to"
@@ -185,6 +201,9 @@ def with_rates(fact: Fact, lexicon: Lexicon) -> list[Fact]:
             fact = revised(fact, marks=tuple(m for m in fact.marks if m != "each"))
         elif per and role.name == "at":
             facts.append(Fact(amount.span, fact.subject, fact.verb, amount, (), per.phrase))
+            time = find_role(fact.roles, "for", "in")
+            if fact.thing is None and time and time.phrase:
+                fact = revised(fact, thing=time.phrase, roles=without(fact.roles, time))
         else:
             continue
         fact = revised(fact, roles=without(fact.roles, role, per))
@@ -209,8 +228,12 @@ def _with_per(fact: Fact, lexicon: Lexicon) -> Fact:
             found.append((marked(made, "purpose"), revised(fact, roles=(*rest.roles, _bare(role)))))
     if not found and ("each" in fact.marks) and (unit := _floating_each(fact)):
         found.append(unit)
+    if not found and (generic := _generic_container(fact, lexicon)):
+        found.append(generic)
     if not found and subject and subject.number and lexicon.verbs.can(fact.verb, "attribute") and subject.determiner != "the":
         found.append((marked(subject, "subject"), revised(fact, subject=None)))
+    if len(found) == 2 and found[1][0].noun == "occasion":  # "each jar holds 8 at a time"
+        found = [(found[0][0], revised(found[0][1], roles=tuple(r for r in found[0][1].roles if r.name != "per")))]
     if len(found) == 2 and not found[0][0].noun:
         found = found[:1]
     if len(found) > 1:
@@ -219,6 +242,18 @@ def _with_per(fact: Fact, lexicon: Lexicon) -> Fact:
         return fact
     per, fact = found[0]
     return revised(fact, per=per)
+
+
+def _generic_container(fact: Fact, lexicon: Lexicon) -> tuple[Phrase, Fact] | None:
+    """ "A box can hold 6" and "you can fit 6 in a box" speak of any box."""
+    if not (lexicon.verbs.can(fact.verb, "hold") and has_amount(fact.thing)) or "question" in fact.marks:
+        return None
+    if fact.subject and fact.subject.determiner == "a" and ("can" in fact.marks or "premise" in fact.marks):
+        return marked(fact.subject, "subject"), revised(fact, subject=None)
+    role = find_role(fact.roles, "in", "on", "into")
+    if role and role.phrase and role.phrase.determiner == "a" and "can" in fact.marks:
+        return marked(role.phrase, role.name), revised(fact, roles=without(fact.roles, role))
+    return None
 
 
 def _made(fact: Fact, role: Role, lexicon: Lexicon) -> Phrase | None:

@@ -17,17 +17,28 @@ from core.parse.unfold.shapes import (
 
 
 def spread(clause: Clause) -> list[Clause]:
+    duration = find_role(clause.roles, "for")
+    if clause.remnants and duration and has_amount(duration.phrase) and not any(map(has_amount, clause.objects)):
+        # "watched TV for 6 hours on Saturday and 3 hours on Sunday"
+        roles = tuple(role for role in clause.roles if role is not duration)
+        if all(r.objects[0].noun == duration.phrase.noun for r in clause.remnants if duration.phrase):
+            objects = tuple(Role("object", thing) for thing in clause.objects)
+            clause = revised(clause, objects=(duration.phrase,), roles=(*objects, *roles))
     subject = clause.subject
     if subject and subject.others and has_amount(subject) and all(map(has_amount, subject.others)):
         shared = subject.roles
         parts = [revised(member, roles=shared) for member in members(subject)]
         return [one for part in parts for one in spread(marked(revised(clause, subject=part), "listed"))]
     if not clause.remnants:
+        last = clause.objects[-1] if clause.objects else None
+        if last and last.others and last.determiner == "some":  # "some apps and files"
+            parts = [revised(member, determiner="some") for member in members(last)]
+            return [marked(revised(clause, objects=(*clause.objects[:-1], part)), "listed") for part in parts]
         return [clause]
     _check_parallel(clause)
     first = revised(clause, remnants=())
     last = clause.remnants[-1]
-    fronted = tuple(role for role in first.roles if role.fronted or is_adverb(role))
+    fronted = tuple(role for role in first.roles if role.fronted or is_adverb(role) or role.name == "object")
     once = tuple(r for r in fronted if r.clauses or has_number(r))
     spread_out = [revised(first, roles=first.roles + _borrowed(first, last))]
     for remnant in clause.remnants:
@@ -42,17 +53,23 @@ def spread(clause: Clause) -> list[Clause]:
 
 def _with_noun(phrase: Phrase, last: Phrase) -> Phrase:
     """In "7 male and 9 female salmon", the first member borrows the last one's noun."""
-    if "ones" in phrase.marks and phrase.modifiers and last.modifiers and last.noun:
-        return revised(phrase, noun=last.noun, plural=last.plural, marks=())
+    if not (last.modifiers and last.noun and last.plural and phrase.number and phrase.number.value > 1):
+        return phrase
+    if "ones" in phrase.marks and phrase.modifiers:
+        return revised(phrase, noun=last.noun, plural=True, marks=())
+    if phrase.noun and not (phrase.plural or phrase.modifiers or phrase.of):
+        return revised(phrase, noun=last.noun, plural=True, modifiers=(phrase.noun,))
     return phrase
 
 
 def _borrowed(member: Clause, last: Clause) -> tuple[Role, ...]:
     """Roles beyond those that each member has for itself belong to the whole list."""
-    own = [role for role in member.roles if not role.fronted and not is_adverb(role)]
+    own = [r for r in member.roles if not r.fronted and not is_adverb(r) and r.name != "object"]
     theirs = [role for role in last.roles if not is_adverb(role)]
     adverbs = tuple(role for role in last.roles if is_adverb(role) and role.name in ("left", "each", "now", "start"))
     extra = tuple(theirs[len(own) :])
+    if not last.objects[0].noun and any(role.name == "doing" for role in extra):
+        raise MisreadingError("this gerund modifies the noun after it", last.span)
     if own and not all(role.name in ("when", "per", "than", "in", "at") for role in extra):
         return ()
     for role in extra:
@@ -66,6 +83,9 @@ def _check_parallel(clause: Clause) -> None:
         raise MisreadingError("this list has no first member", clause.span)
     listed = [clause.objects[-1], *(remnant.objects[0] for remnant in clause.remnants)]
     counted = [_is_counted(phrase) for phrase in listed]
+    monetary = [phrase.noun in ("dollar", "cent") for phrase in listed]
+    if len({bool(phrase.attribute) for phrase in listed}) > 1 or (clause.verb in ("cost", "") and len(set(monetary)) > 1 and not find_role(clause.roles, "there")):
+        raise MisreadingError("the members of this list are not alike", clause.remnants[0].span)
     with_roles = all(any(role.phrase and role.phrase.number for role in c.roles) for c in (clause, *clause.remnants))
     if not all(counted) and not with_roles:
         raise MisreadingError("the members of this list are not alike", clause.remnants[0].span)
@@ -87,18 +107,39 @@ def check_coordination(clause: Clause, lexicon: Lexicon) -> None:
     for phrase in clause.objects:
         if phrase.others and any(map(_is_counted, phrase.others)):
             raise MisreadingError("amounts in a list are separate objects", phrase.span)
+    subject = clause.subject
+    if subject and subject.noun and any(role.fronted for role in clause.roles):
+        after_gerund = any(role.fronted and role.clauses for role in clause.roles)
+        if not ((subject.plural and not after_gerund) or subject.determiner or subject.owner or subject.number):
+            raise MisreadingError("this noun belongs to the phrase before it", subject.span)
     for phrase in phrases_in(clause):
+        inner = phrase.of
+        if inner and phrase.number and not phrase.noun and inner.determiner == "a" and inner.noun != "number":
+            raise MisreadingError("this is a fraction of one thing", phrase.span)
         if phrase.others and "operator" not in phrase.marks:
             _check_alike(phrase, lexicon)
         if "comma" in phrase.marks and not (phrase.number or phrase.determiner):
             raise MisreadingError("a comma cannot stand here", phrase.span)
     for position, role in enumerate(clause.roles):
+        _check_infinitive(role, lexicon)
         repeated = find_role(clause.roles[position + 1 :], role.name)
         if role.phrase and role.phrase.others and repeated and _is_counted(role.phrase.others[-1]):
             if repeated.phrase and not is_each(repeated.phrase) and not role.fronted:
                 raise MisreadingError("this is a list of clauses", role.phrase.span)
         if role.phrase and role.phrase.others and clause.objects:
             _check_not_a_member(role, clause.roles[position + 1 :])
+
+
+def _check_infinitive(role: Role, lexicon: Lexicon) -> None:
+    """ "To grade" is a verb and "to camp" a place, though each word can be both."""
+    places = lexicon.nouns.classes.get("destination", ())
+    phrase = role.phrase
+    if role.name == "to" and phrase and not (phrase.determiner or phrase.owner or phrase.number or phrase.name):
+        first = phrase.modifiers[-1] if phrase.modifiers else "" if phrase.plural else phrase.noun
+        if first in lexicon.verbs.senses and first not in places:
+            raise MisreadingError("this is a verb, not a noun", phrase.span)
+    if role.name == "purpose" and role.clauses[0].verb in places and not role.clauses[0].objects:
+        raise MisreadingError("this is a noun, not a verb", role.clauses[0].span)
 
 
 def _check_not_a_member(role: Role, later: tuple[Role, ...]) -> None:
@@ -125,6 +166,8 @@ def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
                 raise MisreadingError("these phrases are not alike", phrase.span)
             if spare is first and not other.noun:
                 raise MisreadingError("these phrases are not alike", phrase.span)
+        if first.noun and not (first.plural or first.of or first.owner) and other.plural and other.modifiers and not other.determiner and first.determiner in ("", "how many", "some"):
+            raise MisreadingError("'and' joins two modifiers here", phrase.span)
         if is_measure(first) != is_measure(other):
             raise MisreadingError("these phrases are not alike", phrase.span)
         bare = not (other.determiner or other.number or other.owner or other.name or other.of)

@@ -34,6 +34,8 @@ def _check_joins(groups: list[Group]) -> None:
         opened = groups[0][0].link not in ("", "and", "but", "so")
         counted = first.subject is not None and has_amount(first.subject)
         is_rest = first.subject is not None and "rest" in first.subject.marks
+        if "caused" in first.marks:
+            continue
         if position and first.link == "none" and not (opened or counted or is_rest):
             raise MisreadingError("two clauses run together here", first.span)
         if position and first.link == "none" and counted and not opened:

@@ -33,6 +33,8 @@ class Terms:
             return True
         if self.lexicon.nouns.in_class(phrase.noun, "amount") or (not phrase.noun and "total" in phrase.marks):
             return True
+        if phrase.of and phrase.of.noun == "number" and phrase.of.plural:
+            return True  # "the smallest of the three numbers"
         operand = phrase.of or (than.phrase if (than := find_role(phrase.roles, "than")) else None)
         return bool((phrase.factor or phrase.number) and operand and self.is_term(operand))
 

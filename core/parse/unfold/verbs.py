@@ -2,9 +2,9 @@
 
 from core.lexicon import Lexicon
 from core.model.errors import MisreadingError, unsupported
-from core.model.statements import Role, revised
+from core.model.statements import Phrase, Role, revised
 from core.parse.clause import Clause
-from core.parse.unfold.shapes import find_role, has_amount, is_adverb, is_each, marked, without
+from core.parse.unfold.shapes import find_role, has_amount, is_adverb, is_each, marked, members, without
 
 _MOODS = {"must": "must", "plan": "planned", "decide": "decided", "fail": "not", "manage": "managed"}
 _WITH_GERUND = frozenset({"end up", "start", "begin", "continue", "finish", "keep", "go", "help"})
@@ -12,8 +12,9 @@ _SINGULAR = frozenset({"he", "she", "it"})
 
 
 def settle_verb(clause: Clause, lexicon: Lexicon) -> Clause:
-    clause = _with_particle(clause, lexicon)
+    clause = _with_preposition(_with_particle(clause, lexicon), lexicon)
     _check_agreement(clause)
+    _check_noun_is_not_verb(clause, lexicon)
     dependent = next((r for r in clause.roles if r.name in ("purpose", "doing") and not r.fronted), None)
     if dependent and len(dependent.clauses) == 1 and (inner := _governed(clause, dependent, lexicon)):
         return settle_verb(inner, lexicon)
@@ -26,9 +27,13 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
     if not clause.particle:
         return clause
     verb = f"{clause.verb} {clause.particle}"
+    if not clause.objects and clause.roles and f"{verb} {clause.roles[-1].name}" in lexicon.verbs.senses:
+        return revised(clause, verb=verb, particle="")  # "ended up with"
     senses = lexicon.verbs.senses.get(verb, ())
     transitive = [sense for sense in senses if "intransitive" not in sense.frame]
-    if not senses or (clause.objects and not transitive):
+    if "stranded" in clause.marks and transitive and (" " in clause.particle or transitive[0].frame.name in ("have", "need", "see")):
+        return revised(clause, verb=verb, particle="")
+    if not senses or "stranded" in clause.marks or (clause.objects and not transitive):
         raise MisreadingError(f"{verb.strip()!r} is not a known verb here", clause.span)
     prepositional = any(t == "PREPOSITION" for t, _ in lexicon.look_up(clause.particle))
     if clause.objects and prepositional and clause.particle in ("in", "on", "off"):
@@ -36,6 +41,23 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
         if clause.asked or not (has_amount(thing) or thing.pronoun or thing.determiner == "a"):
             raise MisreadingError(f"{clause.particle!r} is a preposition here", clause.span)
     return revised(clause, verb=verb, particle="")
+
+
+def _with_preposition(clause: Clause, lexicon: Lexicon) -> Clause:
+    """In "calls for 3 eggs" and "played with 4 friends", the preposition belongs to the verb."""
+    if clause.asked or "passive" in clause.marks or any(map(has_amount, (*clause.objects, clause.subject))):
+        return clause
+    for role in clause.roles:
+        verb = f"{clause.verb} {role.name}"
+        senses = [s for s in lexicon.verbs.senses.get(verb, ()) if s.frame.name in ("have", "need", "see")]
+        if senses and not role.fronted and role.phrase and (has_amount(role.phrase) or "see" not in senses[0].frame):
+            first, *others = members(role.phrase) if all(map(has_amount, role.phrase.others)) else (role.phrase,)
+            remnants = (*(Clause(other.span, objects=(other,)) for other in others), *clause.remnants)
+            if others and (clause.remnants or clause.roles[-1] is not role):
+                raise MisreadingError("this is a list of clauses", role.phrase.span)
+            kept = (*(Role("object", thing) for thing in clause.objects), *without(clause.roles, role))
+            return revised(clause, verb=verb, objects=(first,), roles=kept, remnants=remnants)
+    return clause
 
 
 def _check_agreement(clause: Clause) -> None:
@@ -48,10 +70,59 @@ def _check_agreement(clause: Clause) -> None:
         raise MisreadingError("the verb does not agree with its subject", clause.span)
 
 
+def _check_noun_is_not_verb(clause: Clause, lexicon: Lexicon) -> None:
+    """Many words are both. Each case here has a plainer parse in which the word is the other."""
+    subject, last = clause.subject, clause.objects[-1] if clause.objects else None
+    present = not {"past", "be", "future", "would", "can", "present", "gerund"} & set(clause.marks)
+    bare = not clause.objects and not any(not role.fronted for role in clause.roles)
+    nounlike = any(terminal == "NOUN" for terminal, _ in lexicon.look_up(clause.verb))
+    faults = [
+        # "on her flash drive", "8 pop albums"
+        present and subject and subject.roles and bare and (nounlike or clause.verb == "live"),
+        present and nounlike and subject and subject.number and not subject.noun and not subject.of and last and not (last.determiner or last.number),
+        # "how many does each student get?"
+        clause.verb == "do" and not clause.asked and "question" in clause.marks and last and (_ends_in_verb(last, lexicon) or last.name or last.pronoun or any(r.name == "that" for r in clause.roles)),
+        clause.verb == "do" and not clause.asked and "question" in clause.marks and not last,
+        # "how long was Ann jogging?", "how many were blue?", "how much taller is Ann?"
+        not clause.verb and not clause.objects and "what" not in clause.marks and find_role(clause.roles, "doing") and not find_role(clause.roles, "there"),
+        clause.asked and subject and subject.noun and not (subject.plural or subject.determiner or subject.owner or subject.number) and (not clause.verb or subject.noun in ("total", "left")),
+        "question" in clause.marks and not clause.asked and subject and subject.attribute and subject.determiner == "how many",
+        # "went rowing", "34 coloring books"
+        clause.verb in ("go", "") and last and last.noun.endswith("ing") and not (last.determiner or last.number or last.plural),
+        last and last.number and not (last.noun or last.of or last.marks) and clause.roles and _starts_with_bare_gerund(clause),
+        subject and subject.noun == "can" and subject.modifiers and clause.verb and not subject.of and "past" not in clause.marks and "plural" in clause.marks,
+        not clause.verb and subject and clause.objects and find_role(clause.roles, "there") and "question" not in clause.marks,
+        clause.verb == "leave" and subject and not last and _is_inanimate(subject, lexicon),
+        "causing" in clause.marks and clause.verb not in ("help", "see", "watch"),
+        "compound" in clause.marks and not lexicon.verbs.can(clause.verb, "event"),
+    ]
+    if any(faults):
+        raise MisreadingError("a noun is read as a verb here, or a verb as a noun", clause.span)
+
+
+def _is_inanimate(phrase: Phrase, lexicon: Lexicon) -> bool:
+    noun = phrase.noun
+    mobile = lexicon.nouns.is_person(noun) or any(lexicon.nouns.is_a(noun, kind) for kind in ("animal", "vehicle"))
+    return bool(noun) and not mobile and not lexicon.nouns.in_class(noun, "institution")
+
+
+def _ends_in_verb(phrase: Phrase, lexicon: Lexicon) -> bool:
+    last = phrase.of or phrase
+    return not last.plural and last.noun in lexicon.verbs.senses and bool(last.modifiers or last.owner or last.determiner)
+
+
+def _starts_with_bare_gerund(clause: Clause) -> bool:
+    role = next((role for role in clause.roles if not role.fronted and not is_adverb(role)), None)
+    inner = role.clauses[0] if role and role.name == "doing" else None
+    return bool(inner and inner.objects and not (inner.objects[0].determiner or inner.objects[0].number or inner.objects[0].owner))
+
+
 def _governed(clause: Clause, dependent: Role, lexicon: Lexicon) -> Clause | None:
     """Fold "wants to buy" into one clause about buying, with a mark for its mood."""
     inner: Clause = dependent.clauses[0]
     others = without(clause.roles, dependent)
+    if "gap" in clause.marks and not lexicon.verbs.can(clause.verb, "plan") and clause.verb not in ("have", "need"):
+        raise MisreadingError("this infinitive belongs to the main clause", inner.span)
     if clause.objects or "passive" in clause.marks and clause.verb not in ("need", "require"):
         return None
     senses = lexicon.verbs.senses.get(clause.verb, ())
@@ -90,9 +161,8 @@ def _fill_gap(clause: Clause) -> Clause:
     assert asked
     if any(has_amount(thing) for thing in clause.objects) and not (asked.attribute or asked.noun):
         raise MisreadingError("the question leaves no gap for what it asks", clause.span)
-    if find_role(clause.roles, "with whom"):
-        roles = without(clause.roles, find_role(clause.roles, "with whom"))
-        return revised(clause, asked=None, roles=(*roles, Role("with", asked)))
+    if "stranded" in clause.marks and clause.objects:  # "how many kids did she play tag with?"
+        clause = revised(clause, objects=(), roles=(Role("object", clause.objects[0]), *clause.roles))
     if len(clause.objects) > 1:
         raise unsupported("a question about a clause with two objects", clause.span)
     return marked(revised(clause, asked=None, objects=(*clause.objects, asked)), "inverted")
