@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+# The lanes that carry their own cases, and so a committed report.
+LANES = math_bounded_grammar/v1 everyday_english/v1
+
+.PHONY: run test lint lanes reports
+
+run: $(VENV)/.installed
+	$(BIN)/python -m core.evals.run math_bounded_grammar/v1
+
+test: $(VENV)/.installed-dev
+	$(BIN)/python -m pytest -q
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lanes: $(VENV)/.installed
+	for lane in $(LANES); do $(BIN)/python -m core.evals.run $$lane --check || exit; done
+
+# A failed gate still writes its report, so every lane is refreshed before this fails.
+reports: $(VENV)/.installed
+	status=0; for lane in $(LANES); do \
+		$(BIN)/python -m core.evals.run $$lane --out evals/$$lane || status=$$?; \
+	done; exit $$status
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
