@@ -3,12 +3,9 @@
 import codecs
 import io
 import os
-import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from core.model.errors import InputError
 
@@ -28,33 +25,38 @@ def read_text(path: Path) -> str:
 
 def read_lines(path: Path) -> Iterator[str]:
     """Stream a file's lines. It may be UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    with _opened(path) as stream:
-        encoding = _wide_encoding(stream.peek(4)[:4])
-        # Latin-1 passes each byte through, so that every line can choose its own narrow encoding.
-        lines = io.TextIOWrapper(stream, encoding or "latin-1", errors="replace")
-        for line in lines:
-            text = line if encoding or line.isascii() else _narrow(line.encode("latin-1"))
-            yield text.removesuffix("\n").removeprefix("\ufeff")
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[io.BufferedReader]:
     try:
-        with ExitStack() as stack:
-            piped = str(path) == STANDARD_INPUT
-            raw: BinaryIO = sys.stdin.buffer if piped else stack.enter_context(path.open("rb"))
-            yield io.BufferedReader(raw)  # type: ignore[type-var]
+        with _opened(path) as stream:
+            start = stream.peek()
+            encoding = _wide_encoding(start[:4])
+            # Latin-1 passes each byte through, so that every line can choose its own encoding.
+            for line in io.TextIOWrapper(stream, encoding or "latin-1", "replace", _ending(start)):
+                text = line if encoding or line.isascii() else _narrow(line.encode("latin-1"))
+                yield text.rstrip("\r\n").removeprefix("\ufeff")
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+        raise InputError(f"cannot read {display_name(path)}: {error.strerror or error}") from None
+
+
+def display_name(path: Path) -> str:
+    return "<stdin>" if str(path) == STANDARD_INPUT else str(path)
+
+
+def _opened(path: Path) -> io.BufferedReader:
+    return open(0, "rb", closefd=False) if str(path) == STANDARD_INPUT else path.open("rb")
+
+
+def _ending(start: bytes) -> str:
+    """Only a line feed ends a line, unless the file has carriage returns in their place."""
+    return "\r" if b"\n" not in start and b"\r" in start.rstrip(b"\r\0") else "\n"
 
 
 def _wide_encoding(start: bytes) -> str | None:
     for mark, encoding in _MARKED:
         if start.startswith(mark):
             return encoding
-    pattern = tuple(byte == 0 for byte in start)
-    unmarked = {(False, True, False, True): "utf-16-le", (True, False, True, False): "utf-16-be"}
-    return unmarked.get(pattern)  # type: ignore[arg-type]
+    # Without a mark, UTF-16 shows by the zero byte beside each ASCII character.
+    zeros = "".join("x" if byte else "0" for byte in start)
+    return {"x0x0": "utf-16-le", "0x0x": "utf-16-be"}.get(zeros)
 
 
 def _narrow(data: bytes) -> str:

@@ -1,0 +1,73 @@
+"""`core grammar trace`: how each sentence becomes statements."""
+
+from dataclasses import fields, is_dataclass
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.cli.options import DEFAULT_GRAMMAR, GrammarOption, given_text
+from core.cli.render import section, show_refusal
+from core.model.canonical import printable
+from core.model.errors import RefusalError, Span
+from core.model.statements import Number
+from core.terminal import Exit, say
+
+if TYPE_CHECKING:
+    from core.parse.grammar import Grammar
+    from core.parse.tokens import Token
+
+
+def trace(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="Sentences; - reads standard input.")],
+    grammar: GrammarOption = DEFAULT_GRAMMAR,
+) -> None:
+    """Show the tokens, rules and statements of each sentence."""
+    from core.parse.grammar import load_grammar
+    from core.parse.tokens import tokenize
+
+    loaded, text = load_grammar(grammar), printable(given_text(text))
+    try:
+        sentences = tokenize(text, loaded.lexicon, loaded.rules.literals)
+    except RefusalError as error:
+        show_refusal(error.refusal, text)
+        raise typer.Exit(Exit.FAILED) from None
+    parsed = [_trace_sentence(text, tokens, loaded) for tokens in sentences]
+    raise typer.Exit(Exit.PASSED if all(parsed) else Exit.FAILED)
+
+
+def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> bool:
+    from core.parse.parser import parse_sentence, rules_used
+
+    say(("Sentence: ", "bold cyan"), text[tokens[0].span.start : tokens[-1].span.end])
+    width = max(len(token.text) for token in tokens)
+    kinds = [f"{t.text:{width}}  {' '.join(sorted(t.values)) or '(none)'}" for t in tokens]
+    section("Tokens", kinds)
+    rules = [
+        f'{"  " * depth}{rule.name}: {" ".join(rule.symbols)}  ← "{span.of(text)}"'
+        for depth, rule, span in rules_used(tokens, grammar)
+    ]
+    section("Rules", rules)
+    try:
+        readings = parse_sentence(tokens, grammar).readings
+    except RefusalError as error:
+        say()
+        show_refusal(error.refusal, text)
+        readings = ()
+    for number, statements in enumerate(readings, 1):
+        which = f", reading {number} of {len(readings)}" if len(readings) > 1 else ""
+        section(f"Statements{which}", [_notation(statement) for statement in statements])
+    say()
+    return bool(readings)
+
+
+def _notation(value: object) -> str:
+    """Write a statement as a rule's meaning would, without its spans and empty fields."""
+    if isinstance(value, Number):
+        return str(value.value)
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_notation, value))}]"
+    if not is_dataclass(value):
+        return f'"{value}"' if isinstance(value, str) else str(value)
+    parts = ((field.name, getattr(value, field.name)) for field in fields(value))
+    filled = (f"{k}={_notation(v)}" for k, v in parts if v and not isinstance(v, Span))
+    return f"{type(value).__name__}({', '.join(filled)})"

@@ -1,0 +1,58 @@
+"""Answers and refusals, as a person reads them."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+
+from core.model.errors import Refusal, Span
+from core.terminal import say, visible
+
+if TYPE_CHECKING:
+    from core.explain import Explanation
+
+# Lines end at a space and fit 80 columns, so that a terminal never parts one from its underline.
+_LINE = re.compile(r".{1,75}(?: |$)|.{75}")
+_MOST_LINES = 4
+
+
+def show_answer(explanation: "Explanation") -> None:
+    say(("Answer: ", "bold green"), (explanation.answer, "bold"))
+    section("Steps", [f"{number}. {step}" for number, step in enumerate(explanation.steps, 1)])
+    section("Reading", [f'"{words}" → {meaning}' for words, meaning in explanation.reading])
+    section("Assumptions", explanation.assumptions)
+    section("Unused numbers", [", ".join(explanation.unused)] if explanation.unused else [])
+
+
+def show_refusal(refusal: Refusal, text: str) -> None:
+    say((f"Refused ({refusal.code}): ", "bold red"), (refusal.message, "bold"))
+    _underline(visible(text), refusal.span)
+    for rival in refusal.rivals:
+        say(("  could mean: ", "cyan"), rival)
+    if refusal.hint:
+        say(("  hint: ", "cyan"), refusal.hint)
+
+
+def section(title: str, lines: Sequence[str]) -> None:
+    if lines:
+        say()
+        say((title, "bold"))
+    for line in lines:
+        say("  ", line)
+
+
+def _underline(text: str, span: Span) -> None:
+    shown = 0
+    for line in _LINE.finditer(text):
+        start, end = max(span.start, line.start()), min(span.end, line.end())
+        if start >= end:
+            continue
+        if shown == _MOST_LINES:
+            say(("  | ", "blue"), "...")
+            return
+        indent = " " * cell_len(text[line.start() : start])
+        carets = "^" * max(cell_len(text[start:end].rstrip()), 1)
+        say(("  | ", "blue"), line[0].rstrip())
+        say(("  | ", "blue"), indent, (carets, "bold red"))
+        shown += 1

@@ -1,0 +1,1 @@
+"""Lanes: sets of cases with a gate. `python -m core.evals.run` runs one."""

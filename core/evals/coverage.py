@@ -1,0 +1,96 @@
+"""How much of a file a grammar answers, and which gaps cost it the most."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from core.batch import Engine, ordered_map
+from core.data import data_folder
+from core.evals.labels import Label, judge, read_errata, read_label
+from core.evals.shapes import unparsed_shape
+from core.files.rows import BadRow, Row, RowId, read_rows
+from core.model.errors import Code, Refusal
+
+SCHEMA_VERSION = 1
+
+_RANKINGS = ("codes", "causes", "unknown_words", "unparsed_shapes")
+_ANSWERED = ("correct", "wrong", "disputed", "unlabelled")
+_PARTICULARS = re.compile(r"""(?<!\w)('.+?'|".+?")(?!\w)|\b[A-Z]\w*|(?<!\w)-?\d[\d.,/]*""")
+
+
+@dataclass(frozen=True)
+class _Problem:
+    id: RowId
+    text: str
+    label: Label | None
+    erratum: Label | None
+
+
+@dataclass(frozen=True)
+class _Finding:
+    id: RowId
+    verdict: str
+    details: dict[str, Any] = field(default_factory=dict)  # of an answer, or a refusal's rankings
+
+
+def measure(file: Path, engine: Engine, top: int, jobs: int) -> dict[str, Any]:
+    """Score rows of {id, problem}, against their `answer` where they have one."""
+    errata = read_errata(data_folder("evals") / "word_problems" / "v1")
+
+    def problem(row: Row) -> _Problem:
+        label = read_label(row, "answer") if "answer" in row.fields else None
+        return _Problem(row.id, row.text("problem"), label, errata.get(row.id))
+
+    verdicts: Counter[str] = Counter()
+    ranked: dict[str, Counter[str]] = defaultdict(Counter)
+    first_id: dict[tuple[str, str], RowId] = {}
+    wrong, unreadable = [], []
+    for found in ordered_map(partial(_examine, engine), read_rows(file, problem), jobs):
+        if isinstance(found, BadRow):
+            unreadable.append(found.to_json())
+            continue
+        verdicts[found.verdict] += 1
+        if found.verdict == "wrong":
+            wrong.append({"id": found.id, **found.details})
+        for ranking, text in found.details.items() if found.verdict == "refused" else ():
+            ranked[ranking][text] += 1
+            first_id.setdefault((ranking, text), found.id)
+    counts = {"problems": verdicts.total(), "answered": sum(verdicts[v] for v in _ANSWERED)}
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "counts": counts | {verdict: verdicts[verdict] for verdict in (*_ANSWERED, "refused")},
+        "wrong": wrong,
+        "unreadable": unreadable,
+    } | {
+        ranking: [
+            {"text": text, "count": count, "first_id": first_id[ranking, text]}
+            for text, count in ranked[ranking].most_common(top)
+        ]
+        for ranking in _RANKINGS
+    }
+
+
+def _examine(engine: Engine, problem: _Problem | BadRow) -> _Finding | BadRow:
+    if isinstance(problem, BadRow):
+        return problem
+    result = engine.solve(problem.text)
+    if result.status == "refused":
+        return _Finding(problem.id, "refused", _causes(problem.text, result.refusal, engine))
+    if problem.label is None:
+        return _Finding(problem.id, "unlabelled")
+    details = {"answer": str(result.value), "label": (problem.erratum or problem.label).written}
+    return _Finding(problem.id, judge(result, problem.label, problem.erratum), details)
+
+
+def _causes(text: str, refusal: Refusal, engine: Engine) -> dict[str, str]:
+    # Without its names, numbers and quoted words, one message stands for one kind of gap.
+    cause = f"{refusal.code}: {_PARTICULARS.sub('_', refusal.message)}"
+    found = {"codes": str(refusal.code), "causes": cause}
+    if refusal.code in (Code.UNKNOWN_WORD, Code.UNKNOWN_UNIT):
+        found["unknown_words"] = refusal.span.of(text).lower()
+    elif refusal.code is Code.OUT_OF_GRAMMAR and (shape := unparsed_shape(text, engine.grammar)):
+        found["unparsed_shapes"] = shape
+    return found

@@ -1,0 +1,111 @@
+"""Cases that each say what must happen. Any other outcome is wrong, a refusal included."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from core.batch import Engine
+from core.evals.labels import Label, read_label
+from core.evals.lane import Outcome, brief, tally
+from core.evals.manifest import Manifest, Metrics
+from core.explain.explanation import operations_used
+from core.files.rows import Row, RowError
+from core.model.errors import Code
+from core.model.proof_format import proof_from_json
+from core.pipeline import Refused, Solved
+from core.units import Units, load_units
+
+OUTCOMES = ("solved_correct", "solved_wrong", "refused")
+SHAPES = (
+    "canonical_has_buys",
+    "there_are_count",
+    "substance_qualifier",
+    "compare_additive",
+    "compare_multiplicative",
+    "transfer",
+    "multiply",
+    "divide",
+    "apply_rate",
+    "refused_paraphrase",
+    "refused_unit",
+    "refused_ambiguous",
+    "refused_multistep",
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    problem: str
+    expected: str
+    key: Label
+    unit: str | None
+    refusal: str | None
+    shape: str
+
+
+class ExpectedOutcomes:
+    id_field = "case_id"
+
+    def __init__(self, manifest: Manifest) -> None:
+        self.engine = Engine(manifest.grammar)
+
+    def digests(self) -> dict[str, str]:
+        return {"grammar": self.engine.grammar.digest}
+
+    def read_case(self, row: Row) -> Case:
+        expected = _choice(row, "expected", OUTCOMES)
+        has_code = row.optional_text("expected_refusal")
+        case = Case(
+            id=str(row.value("case_id")),
+            problem=row.text("problem"),
+            expected=expected,
+            key=Label() if expected == "refused" else read_label(row, "expected_answer"),
+            unit=row.optional_text("expected_unit"),
+            refusal=_choice(row, "expected_refusal", list(Code)) if has_code else None,
+            shape=_choice(row, "shape_category", SHAPES),
+        )
+        if expected != "refused" and case.key.value is None:
+            raise RowError(f"a {expected} case needs an expected_answer")
+        return case
+
+    def score(self, case: Case) -> Outcome:
+        result = self.engine.solve(case.problem)
+        outcome = _outcome(case, result)
+        same_code = result.refusal is None or case.refusal in (None, result.refusal.code)
+        verdict = "correct" if outcome == case.expected and same_code else "wrong"
+        row = {"case_id": case.id, "expected": case.expected, "outcome": outcome}
+        return Outcome(
+            row | {"verdict": verdict} | brief(result),
+            counted_as=frozenset({verdict, outcome}),
+            groups={"shape": [case.shape], "operation": _operations(result)},
+        )
+
+    def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
+        return tally(outcomes)
+
+
+def _choice(row: Row, field: str, choices: Collection[str]) -> str:
+    if (value := row.text(field)) not in choices:
+        raise RowError(f"the field {field!r} must be one of {', '.join(choices)}, not {value!r}")
+    return value
+
+
+def _outcome(case: Case, result: Solved | Refused) -> str:
+    if result.status == "refused":
+        return "refused"
+    same_unit = case.unit is None or _same_unit(case.unit, result.unit, load_units())
+    return "solved_correct" if same_unit and case.key.matches(result.value) else "solved_wrong"
+
+
+def _same_unit(written: str, unit: str, units: Units) -> bool:
+    """The engine gives a unit in its plural. A key may use the singular, or any other spelling."""
+    ours, theirs = unit.split(" per "), written.lower().strip().split(" per ")
+    return len(ours) == len(theirs) and all(
+        our == their or units.plural(their) in (our, units.plural(our))
+        for our, their in zip(ours, theirs, strict=True)
+    )
+
+
+def _operations(result: Solved | Refused) -> list[str]:
+    used = operations_used(proof_from_json(result.proof)) if result.status == "solved" else []
+    return sorted({str(operation.kind) for operation in used})

@@ -1,0 +1,103 @@
+"""Finds a lane's folder and reads its `lane.toml`."""
+
+import operator
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from core.data import data_folder
+from core.files.text import read_text
+from core.model.errors import InputError
+from core.parse.grammar import BUILT_IN
+
+SCHEMA_VERSION = 1
+FILE = "lane.toml"
+
+Metrics = Mapping[str, int | Fraction]
+
+_KEYS = ("schema_version", "lane", "version", "description", "scoring", "grammar", "exit_criteria")
+_COMPARISONS = {"==": operator.eq, ">=": operator.ge, "<=": operator.le}
+_CRITERION = re.compile(r"\s*(\w+)\s*(==|>=|<=)\s*([0-9]{1,20}(?:\.[0-9]{1,20})?)\s*")
+_NAME = re.compile(r"\w[\w.-]*")  # it names a folder under runs/
+
+
+@dataclass(frozen=True)
+class Criterion:
+    metric: str
+    comparison: str
+    bound: str
+
+    def __str__(self) -> str:
+        return f"{self.metric} {self.comparison} {self.bound}"
+
+    def holds(self, metrics: Metrics) -> bool:
+        return bool(_COMPARISONS[self.comparison](metrics[self.metric], Fraction(self.bound)))
+
+
+@dataclass(frozen=True)
+class Manifest:
+    folder: Path
+    lane: str
+    version: str
+    scoring: str
+    grammar: str  # a built-in name, or the path of a folder
+    criteria: tuple[Criterion, ...]
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.folder / FILE}: {message}")
+
+
+def load_manifest(source: str) -> Manifest:
+    """`source` is a folder, or else the LANE/VERSION of a built-in lane."""
+    folder = _find(source)
+    try:
+        return _manifest(folder, tomllib.loads(read_text(folder / FILE)))
+    except ValueError as error:
+        raise InputError(f"{folder / FILE}: {error}") from None
+
+
+def _find(source: str) -> Path:
+    given, home = Path(source), data_folder("evals")
+    for folder in (given.parent if given.name == FILE else given, home / source):
+        if (folder / FILE).is_file():
+            return folder
+    known = sorted(path.parent.relative_to(home).as_posix() for path in home.glob(f"*/*/{FILE}"))
+    raise InputError(f"{source} is not a lane: give a folder with a {FILE}, or {', '.join(known)}")
+
+
+def _manifest(folder: Path, stored: dict[str, Any]) -> Manifest:
+    if (found := stored.get("schema_version")) != SCHEMA_VERSION:
+        raise ValueError(f"this release reads schema_version {SCHEMA_VERSION}, not {found!r}")
+    if unknown := sorted(stored.keys() - set(_KEYS)):
+        raise ValueError(f"unknown setting {unknown[0]!r}; the settings are {', '.join(_KEYS)}")
+    grammar, criteria = stored.get("grammar"), stored.get("exit_criteria")
+    if not isinstance(grammar, str):
+        raise ValueError(f"grammar must be {', '.join(BUILT_IN)} or the path of a folder")
+    if not isinstance(criteria, list) or not criteria:
+        raise ValueError('exit_criteria must be a list such as ["wrong == 0"]')
+    return Manifest(
+        folder,
+        lane=_name(stored, "lane"),
+        version=_name(stored, "version"),
+        scoring=_name(stored, "scoring"),
+        grammar=grammar if grammar in BUILT_IN else str((folder / grammar).resolve()),
+        criteria=tuple(map(_criterion, criteria)),
+    )
+
+
+def _name(stored: dict[str, Any], key: str) -> str:
+    value = stored.get(key)
+    if not isinstance(value, str) or not _NAME.fullmatch(value):
+        raise ValueError(f"{key} must be a name made of letters, digits, '_', '.' and '-'")
+    return value
+
+
+def _criterion(text: object) -> Criterion:
+    match = _CRITERION.fullmatch(str(text))
+    if not match:
+        raise ValueError(f"cannot read {text!r}: write a metric, then ==, >= or <=, then a number")
+    return Criterion(*match.groups())

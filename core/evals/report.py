@@ -1,0 +1,93 @@
+"""Builds, writes and compares `report.json`. It holds no time and no path."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from core.evals.lane import Lane, Outcome
+from core.evals.manifest import Manifest, Metrics
+from core.files.rows import BadRow
+from core.files.text import read_lines, write_atomically
+from core.model.canonical import json_document, json_line
+
+SCHEMA_VERSION = 1
+FILE = "report.json"
+
+Report = dict[str, Any]
+
+
+def build_report(
+    manifest: Manifest,
+    lane: Lane[Any],
+    outcomes: Sequence[Outcome],
+    unreadable: Sequence[BadRow],
+    cases_digest: str,
+) -> Report:
+    metrics = lane.metrics(outcomes)
+    criteria = {str(criterion): criterion.holds(metrics) for criterion in manifest.criteria}
+    if unreadable:
+        criteria["every row is readable"] = False
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "lane": manifest.lane,
+        "version": manifest.version,
+        "digests": {"cases": cases_digest, **lane.digests()},
+        "metrics": _figures(metrics),
+        "exit_criterion": {"passed": all(criteria.values()), "criteria": criteria},
+        **_breakdowns(lane, outcomes),
+        "per_case": [dict(outcome.row) for outcome in outcomes],
+        "unreadable": [row.to_json() for row in unreadable],
+    }
+
+
+def write_report(report: Report, folder: Path) -> Path:
+    write_atomically(folder / FILE, _encoded(report))
+    return folder / FILE
+
+
+def first_difference(report: Report, folder: Path) -> str | None:
+    """Say where the report committed in `folder` differs from this one, if it does."""
+    path = folder / FILE
+    if not path.is_file():
+        return f"{path} does not exist"
+    lines = _encoded(report).decode().removesuffix("\n").split("\n")
+    for number, (old, new) in enumerate(zip_longest(read_lines(path), lines), 1):
+        if old != new:
+            return f"{path}:{number} has {(old or '').strip()!r}, not {(new or '').strip()!r}"
+    return None
+
+
+def _breakdowns(lane: Lane[Any], outcomes: Sequence[Outcome]) -> Report:
+    grouped: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
+    for outcome in outcomes:
+        for axis, names in outcome.groups.items():
+            for name in names:
+                grouped[axis][name].append(outcome)
+    return {
+        f"by_{axis}": {name: _figures(lane.metrics(groups[name])) for name in sorted(groups)}
+        for axis, groups in grouped.items()
+    }
+
+
+def _figures(metrics: Metrics) -> dict[str, int | float]:
+    """Rates are rounded for reading. Gates are decided on the exact values."""
+    return {k: float(round(v, 4)) if isinstance(v, Fraction) else v for k, v in metrics.items()}
+
+
+def _encoded(report: Report) -> bytes:
+    """Give each case and each group one line, so that a diff shows just what changed."""
+    compact = {"per_case": [_one_line(row) for row in report["per_case"]]} | {
+        key: {name: _one_line(figures) for name, figures in groups.items()}
+        for key, groups in report.items()
+        if key.startswith("by_")
+    }
+    return json_document(report | compact)
+
+
+def _one_line(value: Mapping[str, Any]) -> orjson.Fragment:
+    return orjson.Fragment(json_line(value).rstrip())
