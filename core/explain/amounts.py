@@ -6,6 +6,9 @@ from fractions import Fraction
 from core.model.decimals import show
 from core.units import Units
 
+# No spelling rule tells "cookies" from "candies".
+_KEEP_IE = re.compile(r"(\b[pt]|cook|brown|mov|smooth|calor|vegg|zomb|hood|bean|good|self)ies$")
+
 
 def written(value: Fraction, unit: str, text: str, units: Units) -> str:
     """Write "$0.30", "1 foot" or "7 apples". `text` is where a count noun's singular is found."""
@@ -13,7 +16,7 @@ def written(value: Fraction, unit: str, text: str, units: Units) -> str:
     if top == "dollars":
         return f"{'-' if value < 0 else ''}${show(abs(value), 2)}{per}{bottom}"
     if top == "percent":
-        return f"{show(value)}%"
+        return f"{show(value)}%{per}{bottom}"
     name = _singular(top, text, units) if value == 1 else top
     return f"{show(value)} {name}{per}{bottom}".rstrip()
 
@@ -21,6 +24,9 @@ def written(value: Fraction, unit: str, text: str, units: Units) -> str:
 def _singular(plural: str, text: str, units: Units) -> str:
     if plural in units.by_word:
         return units.by_word[plural].singular
-    known = (*units.irregular_plurals, *re.findall(r"[\w-]+", text.lower()))
-    regular = re.sub(r"(?<=[^aeiou][^aeiouk])ies$", "y", re.sub(r"(?<=ss|ch|sh|.x)es$|(?<!ie)s$", "", plural))
-    return next((word for word in known if units.plural(word) == plural), regular.removesuffix("s") if regular.endswith("ies") else regular)
+    for word in (*units.irregular_plurals, *re.findall(r"[\w-]+", text.lower())):
+        if units.plural(word) == plural:
+            return word
+    if plural.endswith("ies") and not _KEEP_IE.search(plural):
+        return plural.removesuffix("ies") + "y"
+    return re.sub(r"(?<=ss|ch|sh|.x)es$|(?<=\bbus)es$|s$", "", plural)

@@ -52,7 +52,9 @@ def explain(proof: Proof, units: Units) -> Explanation:
         if value is not None
     }
     lines = [_line(proof, step, shown) for step in proof.steps if step.quantity in used]
-    assumed = [graph.quantities[number].assumption for number in sorted(used) if values[number] == 0]
+    assumed = [
+        graph.quantities[number].assumption for number in sorted(used) if values[number] == 0
+    ]
     assumed += [operation.assumption for operation in operations_used(proof)]
     return Explanation(
         answer=shown[graph.target],
@@ -77,8 +79,12 @@ def _line(proof: Proof, step: Step, shown: dict[int, str]) -> str:
     if operation.kind is Op.EQUAL:
         same = str(others[0]).split()[0] == result.split()[0]
         return "" if same else f"{label}: {others[0]} = {result}"
-    subtracts = operation.kind is Op.SUBTRACT or (operation.kind is Op.TRANSFER and not premise.equation)
-    working = _working(operation.kind, subtracts, members.index(step.quantity), [str(o) for o in others])
+    subtracts = operation.kind is Op.SUBTRACT or (
+        operation.kind is Op.TRANSFER and not premise.equation
+    )
+    working = _working(
+        operation.kind, subtracts, members.index(step.quantity), [str(o) for o in others]
+    )
     return f"{label}: {working} = {result}"
 
 

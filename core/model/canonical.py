@@ -1,6 +1,7 @@
 """Canonical JSON: sorted keys, and exact numbers as strings."""
 
 import re
+import reprlib
 from fractions import Fraction
 from typing import Any
 
@@ -21,7 +22,7 @@ def json_document(value: Any) -> bytes:
 def read_exact(text: object) -> Fraction:
     """Read a number as `str(Fraction)` writes it."""
     if not isinstance(text, str) or not _EXACT.fullmatch(text):
-        raise ValueError(f"{text!r} is not an exact number written as a string")
+        raise ValueError(f"{reprlib.repr(text)} is not an exact number written as a string")
     return Fraction(text)
 
 

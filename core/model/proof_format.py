@@ -1,5 +1,6 @@
 """The stored form of a proof. `docs/proofs.md` describes it."""
 
+import reprlib
 from typing import Any, TypeVar
 
 from core.model.canonical import read_exact
@@ -37,9 +38,10 @@ def proof_from_json(stored: Any) -> Proof:
     """Rebuild a proof. This checks its shape alone; whether it holds is the verifier's to say."""
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise InputError(f'this is not a proof: it lacks "format": "{FORMAT}"')
-    if stored.get("schema_version") != SCHEMA_VERSION:
+    version = stored.get("schema_version")
+    if type(version) is not int or version != SCHEMA_VERSION:
         raise InputError(
-            f"the proof has schema_version {stored.get('schema_version')!r}, "
+            f"the proof has schema_version {reprlib.repr(version)}, "
             f"and this release reads version {SCHEMA_VERSION}"
         )
     try:
@@ -113,7 +115,7 @@ def _quantity(stored: dict[str, Any]) -> Quantity:
         span=_span(stored["span"]),
         value=None if stored["value"] is None else read_exact(stored["value"]),
         whole=_typed(stored["whole"], bool),
-        sign=Sign(stored["sign"]),
+        sign=Sign(_typed(stored["sign"], str)),
         assumption=_typed(stored["assumption"], str),
     )
 
@@ -121,7 +123,7 @@ def _quantity(stored: dict[str, Any]) -> Quantity:
 def _operation(stored: dict[str, Any]) -> Operation:
     return Operation(
         id=_typed(stored["id"], int),
-        kind=OperationKind(stored["kind"]),
+        kind=OperationKind(_typed(stored["kind"], str)),
         inputs=_integers(stored["inputs"]),
         outputs=_integers(stored["outputs"]),
         span=_span(stored["span"]),
@@ -131,7 +133,9 @@ def _operation(stored: dict[str, Any]) -> Operation:
 
 def _step(stored: dict[str, Any]) -> Step:
     premises = tuple(
-        Premise(_typed(p["operation"], int), _typed(p["equation"], int), read_exact(p["multiplier"]))
+        Premise(
+            _typed(p["operation"], int), _typed(p["equation"], int), read_exact(p["multiplier"])
+        )
         for p in _typed(stored["premises"], list)
     )
     return Step(_typed(stored["quantity"], int), read_exact(stored["value"]), premises)
@@ -148,5 +152,5 @@ def _span(stored: object) -> Span:
 
 def _typed(value: object, expected: type[T]) -> T:
     if not isinstance(value, expected) or type(value) is not expected:
-        raise TypeError(f"found {value!r:.40} where a value of type {expected.__name__} belongs")
+        raise TypeError(f"expected {expected.__name__}, but found {reprlib.repr(value)}")
     return value

@@ -63,14 +63,21 @@ class Chart:
             node.complete.append(production)
         for node in nodes:
             node.finishes = [(p, self.bits[p.name], follow[p.name]) for p in node.complete]
-            node.awaits = [(s, after, after.names, self.corners[s]) for s, after in node.next.items()]
+            node.awaits = [
+                (s, after, after.names, self.corners[s]) for s, after in node.next.items()
+            ]
             for mask in (*(a[3] for a in node.awaits), *(f[2] for f in node.finishes)):
                 node.goes_on |= mask
 
     def parse(self, tokens: Sequence[Collection[str]]) -> Forest:
         """Parse tokens, each given as the terminals that it can be."""
         forest = Forest()
-        constituents, items, bits, starts = forest.constituents, forest.items, self.bits, self.root.next
+        constituents, items, bits, starts = (
+            forest.constituents,
+            forest.items,
+            self.bits,
+            self.root.next,
+        )
         masks = [sum(bits.get(terminal, 0) for terminal in token) for token in tokens]
         masks.append(bits[self.END])
         expected = [self.corners[START]]

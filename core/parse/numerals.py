@@ -17,8 +17,12 @@ TENS = {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
 MAGNITUDES = {"billion": 10**9, "million": 10**6, "thousand": 10**3}
 DENOMINATORS = {"half": 2, "quarter": 4} | {word: n for n, word in enumerate(_PARTS.split(), 3)}
 MULTIPLIERS = {"twice": 2, "double": 2, "thrice": 3, "triple": 3, "quadruple": 4}
-NUMBER_WORDS = frozenset({*BELOW_TWENTY, *TENS, *MAGNITUDES, "zero", "hundred", "half", "twice", "thrice"})
+NUMBER_WORDS = frozenset(
+    {*BELOW_TWENTY, *TENS, *MAGNITUDES, "zero", "hundred", "half", "twice", "thrice"}
+)
 
+_LONGEST = 40  # words, which is enough for any number below a trillion
+_MULTIPLES = {"dozen": 12, "dozens": 12} | MAGNITUDES
 _DECIMAL = re.compile(r"[-−]?(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+)")
 _SLASHED = re.compile(r"([0-9]+)[/⁄]([0-9]*[1-9][0-9]*)")
 
@@ -37,12 +41,15 @@ def read_numeral(words: Sequence[str], start: int) -> Numeral | None:
         return Numeral(Fraction(MULTIPLIERS[first]), 1, ("MULTIPLIER", first.upper()))
     if first[0].isalpha() and first not in NUMBER_WORDS and first not in ("a", "an"):
         return None
-    ahead = [*words[start : start + 24], "", "", "", ""]
+    ahead = [*words[start : start + _LONGEST], "", "", "", ""]  # padded, to look ahead freely
     value, length = _fraction(ahead, 0) or _mixed(ahead) or (None, 0)
     if value is None:
         return None
-    if ahead[length] in ("dozen", "dozens") or ahead[length : length + 2] == ["a", "dozen"]:
-        return Numeral(value * 12, length + 1 + (ahead[length] == "a"), ("NUMBER",))
+    # "half a dozen" is one number, but "$3 a dozen" is a price.
+    after = length + (ahead[length - 1 : length + 1] == ["half", "a"])
+    multiple = _MULTIPLES.get(ahead[after])
+    if multiple and (multiple == 12 or value < 1000):
+        return Numeral(value * multiple, after + 1, ("NUMBER",))
     if length == 1 and first in ("a", "an"):
         return None
     terminals = ["NUMBER"]
@@ -62,7 +69,8 @@ def _mixed(words: list[str]) -> tuple[Fraction, int] | None:
         return None
     value, length = whole
     joined = words[length] == "and" and words[length + 1] in ("a", "one")
-    if joined or not words[length][:1].isalpha():
+    # Only digits join without "and": "a 1/2 cup" and "two 1/2 cups" count halves.
+    if joined or not (words[length - 1].isalpha() or words[length].isalpha()):
         part = _fraction(words, length + joined)
         if part and part[0] < 1 and value.denominator == 1 and value > 0:
             return value + part[0], part[1]
@@ -80,6 +88,9 @@ def _fraction(words: list[str], at: int) -> tuple[Fraction, int] | None:
     top = 1 if word in ("a", "an") else BELOW_TWENTY.get(word)
     part = words[at + 1].removesuffix("s")
     if top is None or part not in DENOMINATORS:
+        return None
+    counts_ordinals = top >= DENOMINATORS[part] and part == words[at + 1]  # "six third prizes"
+    if counts_ordinals or words[at + 2].startswith("grade"):
         return None
     # "three quarters" may be coins, and "a third" may be an ordinal: only "of" or "as" settles it.
     doubtful = part == "quarter" or (word in ("a", "an") and part != "half")

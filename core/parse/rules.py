@@ -41,7 +41,8 @@ def read_rules(blocks: Sequence[Block]) -> Rules:
     lines = [(b.heading, line) for b in blocks if b.kind == "lark" for line in b.lines]
     literals: dict[str, str] = {}
     bodies: dict[str, list[str]] = defaultdict(list)
-    meanings, used = [], {}
+    meanings: list[Meaning] = []
+    used: dict[str, Line] = {}
 
     def terminal(match: re.Match[str]) -> str:
         return literals.setdefault(match[1].lower(), f"WORD{len(literals)}")
@@ -52,15 +53,21 @@ def read_rules(blocks: Sequence[Block]) -> Rules:
         used |= dict.fromkeys(symbols, line)
         meanings.append(_meaning(meaning, symbols, line))
         bodies[name].append(f"({_LITERAL.sub(terminal, body)}) -> line{number}")
-    for symbol, line in {START: None, **used}.items():
+    if START not in bodies:
+        message = f"no page defines the rule {START!r}"
+        raise blocks[0].opening.error(message) if blocks else InputError(message)
+    for symbol, line in used.items():
         if not symbol.isupper() and symbol not in bodies:
-            message = f"the rule {symbol!r} is not defined"
-            raise line.error(message) if line else InputError(f"{message} in any page")
+            raise line.error(f"the rule {symbol!r} is not defined")
     declared = " ".join([*literals.values(), *filter(str.isupper, used)])
     source = "\n".join(f"{name}: {' | '.join(choices)}" for name, choices in bodies.items())
     quoted = {name: f'"{word}"' for word, name in literals.items()}
     productions = []
-    for rule in _compile(f"{source}\n%declare {declared}\n", lines, literals).rules:
+    try:
+        compiled = _compile(source, declared)
+    except LarkError:
+        raise _blame([line for _, line in lines]) from None
+    for rule in compiled.rules:
         number = int(str(rule.alias).removeprefix("line"))
         heading, line = lines[number]
         expansion = tuple(quoted.get(symbol.name, str(symbol.name)) for symbol in rule.expansion)
@@ -102,17 +109,31 @@ def _part_names(symbols: Sequence[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _compile(source: str, lines: list[tuple[str, Line]], literals: dict[str, str]) -> Lark:
-    try:
-        return Lark(source, start=START, parser=None, lexer="basic", maybe_placeholders=False)
-    except LarkError as error:
-        words = {name: f'"{word}"' for word, name in literals.items()}
-        detail = re.sub(r"WORD\d+", lambda m: words.get(m[0], m[0]), str(error)).strip()
-        brackets = (
-            line
-            for _, line in lines
-            if any(_LITERAL.sub("", _split(line)[1]).count(a) != _LITERAL.sub("", _split(line)[1]).count(b) for a, b in ("()", "[]"))
-        )
-        if line := next(brackets, None):
-            raise line.error("the brackets of this rule do not match") from None
-        raise InputError(f"{lines[-1][1].where}: Lark rejects the rules: {detail[:300]}") from None
+def _compile(source: str, terminals: str) -> Lark:
+    source = f"{source}\n%declare {terminals}\n"
+    return Lark(source, start=START, parser=None, lexer="basic", maybe_placeholders=False)
+
+
+def _blame(lines: Sequence[Line]) -> InputError:
+    """Lark cannot say which line of a page it rejects, so try each line on its own."""
+    terminals: dict[str, str] = {}
+    seen: dict[tuple[str, ...], Line] = {}
+
+    def terminal(match: re.Match[str]) -> str:
+        spelling = match[0].lower() if match[1] else match[0]
+        return terminals.setdefault(spelling, f"PART{len(terminals)}")
+
+    for line in lines:
+        name, body, _ = _split(line)
+        body = re.sub(f"{_LITERAL.pattern}|{_SYMBOL.pattern}", terminal, body)
+        try:
+            alone = _compile(
+                f"{START}: {body}", " ".join(sorted({"NONE", *re.findall(r"\w+", body)}))
+            )
+        except LarkError:
+            return line.error("the brackets, bars or question marks of this rule are misplaced")
+        for rule in alone.rules:
+            earlier = seen.setdefault((name, *(symbol.name for symbol in rule.expansion)), line)
+            if earlier is not line:
+                return line.error(f"this repeats the rule at {earlier.where}")
+    return lines[-1].error("no rule leads to a word")

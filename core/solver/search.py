@@ -10,7 +10,7 @@ from core.model.graph import MathProblemGraph, Operation, Quantity, Sign
 from core.model.graph import OperationKind as Op
 from core.model.proof import Premise, Proof, Step, support
 from core.solver.elimination import Row, eliminate
-from core.solver.equations import linear
+from core.solver.equations import ONE, linear
 from core.units import Units
 
 _DIVISIONS = frozenset({Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER})
@@ -64,11 +64,15 @@ class _Search:
     def _learn(self, quantity: int, base: Fraction, premises: tuple[Premise, ...]) -> None:
         value = base / self.factors[quantity]
         _check_possible(self.graph.quantities[quantity], value)
+        for premise in premises:
+            _check_size(self.graph.quantities[quantity], premise.multiplier)
         self.known[quantity] = base
         self.steps.append(Step(quantity, value, premises))
         self.pending.extend(self.users[quantity])
 
     def _propagate(self, operation: Operation) -> None:
+        # Learning a member queues the operation again, so its last visit checks it in full.
+        settled = all(quantity in self.known for quantity in operation.quantities)
         if operation.kind in _DIVISIONS and self.known.get(operation.inputs[1]) == 0:
             raise RefusalError(Code.IMPOSSIBLE, "this divides by zero", operation.span)
         if operation.kind in _ONE_WAY:
@@ -79,13 +83,13 @@ class _Search:
                 continue
             if len(equation.terms) == 1:
                 ((quantity, coefficient),) = equation.terms.items()
-                self._learn(quantity, -equation.constant / coefficient, (Premise(operation.id, side),))
+                self._learn(
+                    quantity, -equation.constant / coefficient, (Premise(operation.id, side),)
+                )
             elif not equation.terms and equation.constant:
                 raise _contradiction(operation.span)
-        if len(operation.outputs) == 1 and all(q in self.known for q in operation.quantities):
-            divisor_is_new = operation.kind is Op.DIVIDE and not self.known[operation.inputs[1]]
-            if not divisor_is_new:
-                del self.open[operation.id]
+        if settled:
+            del self.open[operation.id]
 
     def _evaluate(self, operation: Operation) -> None:
         """Settle an operation that is not linear, from its inputs or by an exact square root."""
@@ -100,8 +104,11 @@ class _Search:
                 raise _contradiction(operation.span)
         elif operation.kind is Op.SQUARE and output in self.known:
             square = self.known[output]
-            root = Fraction(math.isqrt(abs(square.numerator)), math.isqrt(square.denominator))
-            if root * root == square:
+            if square < 0:
+                raise RefusalError(Code.IMPOSSIBLE, "a square cannot be negative", operation.span)
+            root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+            one_root = self.graph.quantities[operation.inputs[0]].sign is not Sign.ANY
+            if one_root and root * root == square:
                 self._learn(operation.inputs[0], root, premises)
 
     def _eliminate(self) -> None:
@@ -122,7 +129,7 @@ class _Search:
             self._learn(quantity, -row.constant / coefficient, row.premises)
         else:
             for source, equation in equations:
-                self._check_satisfiable(Row(equation.terms, equation.constant, {source: Fraction()}))
+                self._check_satisfiable(Row(equation.terms, equation.constant, {source: ONE}))
 
     def _check_satisfiable(self, row: Row) -> None:
         """Refuse a row that no amounts can satisfy, such as `unknown + unknown + 3 = 0`."""
@@ -130,7 +137,11 @@ class _Search:
         if not row.terms:
             raise _contradiction(span)
         unsigned = all(self.graph.quantities[q].sign is not Sign.ANY for q in row.terms)
-        if len(row.terms) > 1 and unsigned and all(c * row.constant > 0 for c in row.terms.values()):
+        if (
+            len(row.terms) > 1
+            and unsigned
+            and all(c * row.constant > 0 for c in row.terms.values())
+        ):
             raise RefusalError(Code.IMPOSSIBLE, "this would make an amount negative", span)
 
 
@@ -145,9 +156,13 @@ def _apply(kind: Op, left: Fraction, right: Fraction, factor: Fraction) -> Fract
     return rounded(left / right / factor) * factor
 
 
-def _check_possible(quantity: Quantity, value: Fraction) -> None:
+def _check_size(quantity: Quantity, value: Fraction) -> None:
     if max(value.numerator.bit_length(), value.denominator.bit_length()) > limits.VALUE_BITS:
         raise RefusalError(Code.TOO_LARGE, f"{quantity.label} has too many digits", quantity.span)
+
+
+def _check_possible(quantity: Quantity, value: Fraction) -> None:
+    _check_size(quantity, value)
     if value.numerator < 0 and quantity.sign is not Sign.ANY:
         fault = "and it cannot be negative"
     elif not value and quantity.sign is Sign.POSITIVE:

@@ -51,10 +51,13 @@ class Units:
 
     def scale(self, name: str) -> Scale:
         """Return the scale of a name such as "feet", "apples" or "miles per hour"."""
-        top, _, bottom = name.partition(" per ")
-        unit = self.by_word.get(top)
-        scale = unit.scale if unit else COUNT
-        return scale.times(self.scale(bottom), -1) if bottom else scale
+        *tops, bottom = (
+            self.by_word[word].scale if word in self.by_word else COUNT
+            for word in name.split(" per ")
+        )
+        for top in reversed(tops):  # "a per b per c" is a / (b / c)
+            bottom = top.times(bottom, -1)
+        return bottom
 
     def plural(self, noun: str) -> str:
         if noun in self.by_word:
@@ -80,13 +83,13 @@ def load_units() -> Units:
     registry: pint.UnitRegistry[Fraction] = pint.UnitRegistry(
         str(folder / "definitions.txt"), non_int_type=Fraction
     )
-    by_word = {}
+    by_word: dict[str, Unit] = {}
     for family, entries in tomllib.loads((folder / "words.toml").read_text("utf-8")).items():
         for name, spellings in entries.items():
             base = registry.Quantity(Fraction(1), name).to_root_units()
-            dimension = sorted((key, int(power)) for key, power in base.dimensionality.items())
+            dimension = sorted((key, int(str(power))) for key, power in base.dimensionality.items())
             scale = Scale(Fraction(base.magnitude), tuple(dimension))
             by_word |= dict.fromkeys(spellings, Unit(spellings[0], spellings[1], family, scale))
     lines = (folder / "plurals.txt").read_text("utf-8").splitlines()
     pairs = (line.split() for line in lines if not line.startswith("#"))
-    return Units(by_word, {singular: plural for singular, plural in pairs})
+    return Units(by_word, dict(pairs))

@@ -6,12 +6,13 @@ from fractions import Fraction
 from core.model.graph import MathProblemGraph, Quantity, Sign
 from core.model.graph import OperationKind as Op
 from core.model.proof import Premise, Proof, Step, equation_members
-from core.units import Units
+from core.units import COUNT, Units
 from core.verifier.fault import FaultError
 
 Values = dict[int, Fraction]  # in base units
 
 _FUNCTIONS = (Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE)
+_DIVISIONS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER)
 _PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
 _CONSTANT = -1  # the key of the constant term in a linear form
 
@@ -22,11 +23,11 @@ def check_derivation(proof: Proof, units: Units) -> None:
     values: Values = {}
     for quantity in graph.quantities:
         if quantity.value is not None:
-            _check_range(quantity, quantity.value)
+            _check_range(quantity, quantity.value, units)
             values[quantity.id] = quantity.value * factors[quantity.id]
     for number, step in enumerate(proof.steps, 1):
         _check_citations(graph, step, number, values)
-        _check_range(graph.quantities[step.quantity], step.value)
+        _check_range(graph.quantities[step.quantity], step.value, units)
         value = step.value * factors[step.quantity]
         if not _is_forced(graph, step, value, values):
             raise FaultError(f"step {number} does not follow from its premises")
@@ -44,15 +45,20 @@ def _check_citations(graph: MathProblemGraph, step: Step, number: int, values: V
         raise FaultError(f"step {number} does not derive a new quantity of the graph")
     for premise in step.premises:
         exists = 0 <= premise.operation < len(graph.operations)
-        if not exists or not 0 <= premise.equation < len(graph.operations[premise.operation].outputs):
+        if not exists or not 0 <= premise.equation < len(
+            graph.operations[premise.operation].outputs
+        ):
             raise FaultError(f"step {number} cites an equation that is not in the graph")
     if len(step.premises) == 1 and step.premises[0].multiplier != 1:
         raise FaultError(f"step {number} scales its only premise")
 
 
-def _check_range(quantity: Quantity, value: Fraction) -> None:
-    too_low = value < 0 if quantity.sign is Sign.NOT_NEGATIVE else value <= 0
-    if (too_low and quantity.sign is not Sign.ANY) or (quantity.whole and value.denominator > 1):
+def _check_range(quantity: Quantity, value: Fraction, units: Units) -> None:
+    # A stored proof declares its own signs, so that alone must not let a count go negative.
+    is_count = quantity.unit != "" and units.scale(quantity.unit) == COUNT
+    too_low = value < 0 and (quantity.sign is not Sign.ANY or is_count)
+    wrongly_none = value == 0 and quantity.sign is Sign.POSITIVE
+    if too_low or wrongly_none or (quantity.whole and value.denominator > 1):
         raise FaultError(f"{quantity.label} cannot be {value}")
 
 
@@ -66,15 +72,23 @@ def _is_forced(graph: MathProblemGraph, step: Step, value: Fraction, values: Val
             one_root = graph.quantities[step.quantity].sign is not Sign.ANY
             is_root = operation.kind is Op.SQUARE and step.quantity in operation.inputs
             return is_root and one_root and operation.outputs[0] in values
+    total = _combination(graph, step.premises, values) or {}
+    constant = total.pop(_CONSTANT, 0)
+    return total.keys() == {step.quantity} and total[step.quantity] * value + constant == 0
+
+
+def _combination(
+    graph: MathProblemGraph, premises: tuple[Premise, ...], values: Values
+) -> Values | None:
+    """Add up scaled equations, and keep the terms that do not cancel."""
     total: Values = defaultdict(Fraction)
-    for premise in step.premises:
+    for premise in premises:
         form = _linear_form(graph, premise, values)
         if form is None:
-            return False
+            return None
         for key, coefficient in form:
             total[key] += coefficient * premise.multiplier
-    constant, coefficient = total.pop(_CONSTANT, 0), total.pop(step.quantity, Fraction())
-    return bool(coefficient) and not any(total.values()) and coefficient * value + constant == 0
+    return {key: coefficient for key, coefficient in total.items() if coefficient}
 
 
 def _linear_form(
@@ -104,15 +118,28 @@ def _linear_form(
 def _check_relations(graph: MathProblemGraph, values: Values, factors: list[Fraction]) -> None:
     for operation in graph.operations:
         for side in range(len(operation.outputs)):
-            members = equation_members(graph, Premise(operation.id, side))
+            premise = Premise(operation.id, side)
+            members = equation_members(graph, premise)
             unknown = [quantity for quantity in members if quantity not in values]
             if not unknown:
                 *inputs, output = (values[quantity] for quantity in members)
                 if not _holds(operation.kind, side, inputs, output, factors[members[-1]]):
                     raise FaultError(f"operation {operation.id} ({operation.kind}) does not hold")
-            elif unknown == [members[-1]]:
+            elif unknown == [members[-1]] or not _is_open(graph, premise, values):
                 # Otherwise a proof could hide a negative count by leaving its step out.
-                raise FaultError(f"no step derives the result of operation {operation.id}")
+                raise FaultError(f"no step settles operation {operation.id} ({operation.kind})")
+
+
+def _is_open(graph: MathProblemGraph, premise: Premise, values: Values) -> bool:
+    """Say whether an equation can still hold without forcing any one of its unknowns."""
+    operation = graph.operations[premise.operation]
+    if operation.kind in _DIVISIONS and values.get(operation.inputs[1]) == 0:
+        return False
+    total = _combination(graph, (premise,), values)
+    if total is None:
+        return True
+    constant = total.pop(_CONSTANT, 0)
+    return len(total) > 1 or not (total or constant)
 
 
 def _holds(kind: Op, side: int, inputs: list[Fraction], output: Fraction, unit: Fraction) -> bool:

@@ -14,7 +14,18 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[$€¥₹¢%°]")
 _UNIT_AFTER = re.compile(r"[\s-]*(?:(?:more|fewer|less)\s+)?([\w$¢%°-]+)(?:\s+([\w-]+))?")
 _SIGN_BEFORE = re.compile(r"([$€¥₹])\s*$")
 _HOW_MANY = re.compile(r"how\s+many(?=\s)", re.IGNORECASE)
-_INSIDE_NUMBER = re.compile(r"\d\d|\d[.,/]\d")
+_HOW_MANY_THINGS = re.compile(r"how\s+many\s+(?!times)[a-z]{2,}s\s+(?:do|does|did|are|were)\b")
+_MIDWAY = re.compile(
+    r"""
+    (?<=[a-zA-Z]) [a-zA-Z]             # the "ten" of "often"
+    | (?<=\d) [.,/⁄]? \d               # the 3 of "35" or "3.5"
+    | (?<=\d[.,/⁄]) \d                 # the 5 of "3.5"
+    | (?<=(?<![\w)])[-−]) \d           # the 3 of "-3"
+    | (?<=(?<![\w.])\.) \d             # the 5 of ".5"
+    """,
+    re.VERBOSE,
+)
+_UNSPOKEN = ("years", "dollars")  # "Ann is 9", "it costs 5"
 
 
 def check_grounding(proof: Proof, units: Units) -> None:
@@ -32,15 +43,14 @@ def check_grounding(proof: Proof, units: Units) -> None:
     if sorted(unused) != list(proof.irrelevant):
         raise FaultError("the numbers listed as irrelevant are not those that go unused")
     _check_target(graph, units)
+    _check_measures(stated, graph.text, units)
 
 
 def _check_stated(quantity: Quantity, text: str, units: Units) -> None:
     start, end = quantity.span
-    cut = _INSIDE_NUMBER.match(text, end - 1) or any(
-        (match := _INSIDE_NUMBER.match(text, max(start - back, 0))) and match.end() == start + 1
-        for back in (1, 2)
-    )
-    if cut or value_of(text[start:end]) != quantity.value:
+    if _MIDWAY.match(text, start) or _MIDWAY.match(text, end):
+        raise FaultError(f"{text[start:end]!r} is only a piece of a word or a number")
+    if value_of(text[start:end]) != quantity.value:
         raise FaultError(f"the text says {text[start:end]!r}, not {quantity.value}")
     sign = _SIGN_BEFORE.search(text, max(start - 4, 0), start)
     written = units.by_word[sign[1]] if sign else _unit_after(text, end, units)
@@ -54,6 +64,17 @@ def _unit_after(text: str, position: int, units: Units) -> Unit | None:
         return None
     first, second = match[1].lower(), (match[2] or "").lower()
     return units.by_word.get(f"{first} {second}") or units.by_word.get(first)
+
+
+def _check_measures(stated: list[Quantity], text: str, units: Units) -> None:
+    """A number with no unit beside it may borrow one, but only one that the text names."""
+    words = set(_WORD.findall(text.lower().replace("-", " ")))
+    for name in sorted({quantity.unit.partition(" per ")[0] for quantity in stated}):
+        unit = units.by_word.get(name)
+        if unit and unit.plural not in _UNSPOKEN:
+            spellings = (word for word, other in units.by_word.items() if other is unit)
+            if words.isdisjoint(re.split("[ -]", word)[-1] for word in spellings):
+                raise FaultError(f"the text does not speak of {name}")
 
 
 def _check_coverage(graph: MathProblemGraph, accounted: list[Span]) -> None:
@@ -74,7 +95,10 @@ def _check_target(graph: MathProblemGraph, units: Units) -> None:
     written = _unit_after(graph.text, asked.end(), units) if asked else None
     if written and written != units.by_word.get(name):
         raise FaultError(f"the question asks for {written.plural}")
-    if name and name not in units.by_word:
-        words = set(_WORD.findall(graph.text.lower()))
+    # "How many apples" names its unit itself; "How many" may take it from the story.
+    question = graph.question.of(graph.text).lower()
+    counted = None if written else _HOW_MANY_THINGS.search(question)
+    if counted or (name and name not in units.by_word):
+        words = set(_WORD.findall(question if counted else graph.text.lower()))
         if name not in words and name not in map(units.plural, words):
-            raise FaultError(f"the text does not speak of {name}")
+            raise FaultError(f"the question does not ask for {name or 'a plain number'}")

@@ -22,7 +22,7 @@ _MULTIPLES = {"hundred": 100, "dozen": 12}
 _DENOMINATORS = {word: n for n, word in enumerate(_PARTS.split(), 3)} | {
     "half": 2, "halve": 2, "quarter": 4, "twentieth": 20, "hundredth": 100,
 }  # fmt: skip
-_STEMS = {
+_STEMS: dict[str, int | Fraction] = {
     "twice": 2, "thrice": 3, "doubl": 2, "tripl": 3, "quadrupl": 4, "halv": Fraction(1, 2),
     "no": 0, "none": 0, "once": 1,
 }  # fmt: skip
@@ -43,17 +43,18 @@ def numbers_in(text: str) -> Iterator[Span]:
 
 def value_of(words: str) -> Fraction | None:
     """Read a whole stretch of text as one number."""
-    words = words.lower()
+    words = re.sub("[−–‑‐]", "-", words.lower())
     for spelling in (words, (stem := _STEM.fullmatch(words)) and stem[1]):
         if spelling in _STEMS:
             return Fraction(_STEMS[spelling])
-    if words[:1] in ("-", "−"):
-        size = value_of(words[1:])
-        return None if size is None else -size
+    pieces = [piece for piece in _PIECE.findall(words) if piece not in ("-", ",")]
+    if any(piece[-1].isdecimal() and not re.search("[/⁄]", piece) for piece in pieces[1:]):
+        return None  # "2 and 3" is two numbers, not five
     try:
-        return _combine([piece for piece in _PIECE.findall(words) if piece != "-"])
+        size = _combine(pieces)
     except (ValueError, ZeroDivisionError):
         return None
+    return -size if size and words.startswith("-") else size
 
 
 def _combine(pieces: list[str]) -> Fraction | None:

@@ -1,6 +1,8 @@
 """Is the graph well formed, and do its dimensions agree?"""
 
-from core.model.graph import MathProblemGraph, Operation
+from collections.abc import Sequence
+
+from core.model.graph import MathProblemGraph, Operation, Quantity
 from core.model.graph import OperationKind as Op
 from core.model.proof import Proof
 from core.units import Scale, Units
@@ -22,12 +24,16 @@ def check_shape(proof: Proof, units: Units) -> None:
 
 def _check_references(graph: MathProblemGraph) -> None:
     count = len(graph.quantities)
-    for nodes in (graph.quantities, graph.operations):
+    tables: list[Sequence[Quantity | Operation]] = [graph.quantities, graph.operations]
+    for nodes in tables:
         for position, node in enumerate(nodes):
             if node.id != position:
                 raise FaultError(f"node {node.id} stands at position {position}")
             if not 0 <= node.span.start <= node.span.end <= len(graph.text):
                 raise FaultError(f"node {node.id} points outside the text")
+    for span in (*graph.labels, *(reading.span for reading in graph.readings)):
+        if not 0 <= span.start <= span.end <= len(graph.text):
+            raise FaultError("a label or a reading points outside the text")
     if not 0 <= graph.target < count:
         raise FaultError("the target is not in the graph")
     for operation in graph.operations:
