@@ -107,8 +107,10 @@ def agreed_proof(text: str, grammar: Grammar) -> Proof:
 def _proof(text: str, sentences: list[Sentence], reading: tuple[tuple[Statement, ...], ...], grammar: Grammar) -> Proof:
     labels = [span for sentence in sentences for span in sentence.labels]
     numbers = [span for sentence in sentences for span in sentence.numbers]
-    graph = interpret(text, reading, labels, numbers, grammar.lexicon)
+    interpretation = interpret(text, reading, labels, numbers, grammar.lexicon)
+    graph = interpretation.graph
     proof = prove(graph, grammar.lexicon.units)
+    interpretation.check_unused(proof)
     if fault := find_fault(proof, grammar.lexicon.units):
         raise RefusalError(Code.VERIFICATION_FAILED, f"the proof does not hold: {fault}", graph.question)
     return proof

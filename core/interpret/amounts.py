@@ -29,6 +29,8 @@ class Amounts:
         story = self.story
         if query.has("roughly") and (query.per or self.rates.over(query) or self.rates.giving(query)):
             raise unsupported("an estimate", query.span)
+        if query.has("still") and query.has("passive") and not query.has("must") and "need" not in query.frame:
+            raise unsupported("a state that later events may have undone", query.span)
         if query.has("fraction", "percent"):
             raise unsupported("a question about a share", query.span)
         if query.has("change"):
@@ -79,7 +81,8 @@ class Amounts:
         (count,) = counts
         plain = revised(query, mentions=(), roles=tuple(r for r in query.roles if not story.kinds.meet(r.value, count.kinds) and r.name != "purpose"))
         has_rate = self.rates.giving(query) or self.rates.over(query) or query.has("same rate") or any(r.has("same rate") for r in story.records)
-        if count.has("definite") and count.is_stated and not has_rate:
+        repeats = any(r.value.value == count.value.value and r.sense is not MENTION for r in sources(story, count.kinds))
+        if count.has("definite") and count.is_stated and (repeats or not has_rate):
             self._check_restated(query, count)
             return self.of(plain)
         if "state" in query.frame and any(is_observation(r) and not r.source for r in story.about(query.kinds)) and count.kinds[0].measure:
@@ -101,7 +104,8 @@ class Amounts:
         direct = [r for r in story.about(query.kinds) if r.per is None and "cost" not in r.frame and not r.has("entity") and (r.has("attribute") == query.has("attribute"))]
         wishful = query.has("can", "able", "most", "fewest") or needs.asks_need(query) or query.frame.name in ("need", "cost")
         concrete = [r for r in direct if not is_vacuous(r) and not (r.value.assumption and self.rates.over(query)) and story.kinds.relate_groups(r.kinds, query.kinds).within]
-        if self.rates.over(query) and not concrete and not [m for m in sources(story, query.kinds) if m.sense is MENTION]:
+        open_count = all(is_observation(r) and not r.is_stated and not r.has("declared", "rest") and r.share is None for r in concrete)
+        if self.rates.over(query) and open_count and not [m for m in sources(story, query.kinds) if m.sense is MENTION]:
             if not self._is_solved_by_payment(query, direct):
                 return self.rates.count(query)
         if query.sense is ANY:
@@ -111,13 +115,14 @@ class Amounts:
         if "event" in query.frame and self.events.fits(query) and (not wishful or query.has("able") or query.has("can") and any(r.has("planned") for r in direct)):
             return self._events(query)
         singled = any(not c.plural and story.kinds.within((c,), per_of(r).kinds) for c in (*query.subject, *query.role("place")) for r in self.rates.giving(query))
-        if self.rates.giving(query) and not singled and all(r.has("from a rate", "contents") or is_vacuous(r) or (query.kinds == (MONEY,) and "cost" in query.frame) for r in direct):
+        bought = "cost" in query.frame and story.where(lambda r: "buy" in r.frame and r.is_stated)
+        if self.rates.giving(query) and not singled and not bought and all(r.has("from a rate", "contents") or is_vacuous(r) or (query.kinds == (MONEY,) and "cost" in query.frame) for r in direct):
             return self.rates.total(query)
         if "state" in query.frame and not query.has("can"):
             self._check_measure(query)
             return self.stocks.amount(query)
-        if "cost" in query.frame and not query.subject:
-            return self._events(revised(query, sense=PAYING, verb="spend"))
+        if "cost" in query.frame and not query.subject and not self.rates.giving(query) or "cost" in query.frame and story.where(lambda r: "buy" in r.frame and r.is_stated):
+            return self._events(revised(query, sense=PAYING, verb="spend", subject=(), roles=query.roles_without(r for r in query.roles if r.name == "taker")))
         raise missing(story.wording.label(query), query.span)
 
     def _is_solved_by_payment(self, query: Record, direct: list[Record]) -> bool:
@@ -126,6 +131,8 @@ class Amounts:
         return bool(paid) and "trade" in query.frame
 
     def _events(self, query: Record) -> Quantity:
+        if query.has("start", "earlier") and len(self.events.fits(query)) > 1:
+            raise unsupported("which of these events came at the start", query.span)
         found = self.events.amount(query)
         lone = [r for r in self.story.records if r.amount is found and r.is_stated and not r.has("total") and r not in self.events.totals]
         if lone and query.has("total") and query.has("question"):
@@ -136,7 +143,7 @@ class Amounts:
         """In "how many pens are in the boxes?", the boxes are what was counted, not a place."""
         story = self.story
         holders = [kind for rate in self.rates.giving(query) if is_containment(rate) for kind in per_of(rate).kinds]
-        inside = [role for role in query.roles if role.name == "place" and role.value[0].plural and story.kinds.within(tuple(revised(c, owner=None) for c in role.value), tuple(holders)) and not role.value[0].modifiers - holders[0].modifiers]
+        inside = [role for role in query.roles if role.name == "place" and any(c.plural and c.noun == h.noun and c.modifiers <= h.modifiers for c in role.value for h in holders)]
         if story.kinds.within(query.subject, tuple(holders)) and query.subject[0].plural:
             query = revised(query, subject=())
         return revised(query, roles=query.roles_without(inside))

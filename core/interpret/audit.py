@@ -32,17 +32,13 @@ def check_numbers(story: Story, numbers: Sequence[Span], target: Quantity) -> No
         if mention.value.id not in linked and (story.kinds.meet(mention.kinds, asked) or mention.kinds[0].noun in {k.noun or None for k in asked}):
             raise unsupported("the part that this number plays", mention.span)
     spare = [r for r in story.records if r.is_stated and r.value.id not in linked and r.has("doer") and story.kinds.meet(r.kinds, asked)]
-    if story.asks("left", "still") and len(linked) <= 2 and (spare or story.mentions or story.where(lambda r: r.has("equal") or r.per is not None)):
+    if story.asks("left", "still") and len(linked) <= 2 and (spare or story.mentions or story.where(lambda r: r.has("equal") or r.per is not None or (r.amount is not None and "make" in r.frame and r.value.id not in linked))):
         raise unsupported("what has been taken away", target.span)
     for record in story.records:
         inanimate = not any(map(story.recorder.entities.is_animate, record.subject))
         if story.asks("total") and "state" in record.frame and record.is_stated and record.value.id not in linked:
             if inanimate and story.kinds.within(record.kinds, asked):
                 raise ambiguous("this may or may not be part of the total", record.span)
-        unused = record.is_stated and record.value.id not in linked
-        if unused and record.per and not record.has("attribute") and "cost" not in record.frame:
-            if any(story.kinds.meet(record.kinds, query.kinds) for query in story.asked):
-                raise unsupported("a rate that seems to bear on the question", record.span)
 
 
 def _is_collective(story: Story, index: int) -> bool:

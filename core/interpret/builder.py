@@ -81,7 +81,9 @@ class Builder:
             return parts[0]
         whole = all(part.whole and part.unit == parts[0].unit for part in parts)
         mixed_counts = not self.units.scale(parts[0].unit).dimension and unit
-        model = revised(parts[0], unit=unit if mixed_counts else parts[0].unit, whole=whole)
+        coin = self.units.by_word.get(parts[0].unit)
+        common = "cents" if coin and coin.family == "coin" and not whole else parts[0].unit
+        model = revised(parts[0], unit=unit if mixed_counts else common, whole=whole)
         return self.result(Op.ADD, parts, model, label, span, convention)
 
     def graph(self, target: Quantity, question: Span, readings: Sequence[Reading]) -> MathProblemGraph:

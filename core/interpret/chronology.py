@@ -8,7 +8,7 @@ from core.model.errors import ambiguous
 START = -1.0
 END = float("inf")
 
-_AFTERWARDS = ("now", "later", "left", "still")
+_AFTERWARDS = ("now", "later", "left", "still", "future", "would")
 
 
 def moment(story: Story, record: Record) -> float:

@@ -41,6 +41,8 @@ class Circumstances:
             relative = tuple(Concept(f"side {role.name}", frozenset({near}), of=p) for p in places)
             yield Circumstance("place", relative if role.name in ("outside", "under", "behind") else places, "at" if role.name in ("outside", "under", "behind") else preposition)
         else:
+            if role.name in ("in", "at") and phrase.name:
+                self.entities.places.update(self._entities(phrase))
             yield Circumstance("place" if role.name in _PLACES else role.name, self._entities(phrase), preposition)
 
     def is_time(self, phrase: Phrase) -> bool:
@@ -61,6 +63,7 @@ class Circumstances:
         return concept
 
     def _kinds(self, phrase: Phrase) -> Group:
+        phrase = phrase.of if phrase.of and not phrase.noun and not phrase.number else phrase
         listed = (revised(phrase, others=()), *phrase.others)
         return tuple(kind for member in listed for kind in describe(member, self.lexicon, self.builder))
 

@@ -8,7 +8,6 @@ from core.lexicon import Nouns, Overlap
 
 SAME, INSIDE, AROUND, APART, UNKNOWN = Overlap
 
-_UNIVERSAL = frozenset({"thing", "item", "object"})
 _CONVERSE = {INSIDE: AROUND, AROUND: INSIDE}
 
 
@@ -56,7 +55,9 @@ class Kinds:
     def separate(self, holders: Group, contents: Group) -> None:
         """Note that a rate converts one kind to the other, so boxes of pens are not themselves pens."""
         for holder, content in product(holders, contents):
-            pair = (holder.noun or holder.measure, content.noun or content.measure)
+            names = (concept.noun or concept.measure for concept in (holder, content))
+            first, second = (self.nouns.canonical.get(name, name) for name in names)
+            pair = (first, second)
             if not self.nouns.relate(*pair).within and not self.nouns.relate(*pair[::-1]).within:
                 self.separated |= {pair, pair[::-1]}
         self.known.clear()
@@ -99,7 +100,8 @@ class Kinds:
         if first.named or second.named:
             other = second if first.named else first
             return UNKNOWN if not other.named and self.is_person(other) and other.plural else APART
-        if (first.noun or first.measure, second.noun or second.measure) in self.separated:
+        lineages = (self.nouns.lineage(c.noun or c.measure) for c in (first, second))
+        if self.separated and not self.separated.isdisjoint(product(*lineages)):
             return APART
         if first.measure != second.measure:
             return self._across_measures(first, second)
@@ -115,7 +117,7 @@ class Kinds:
         if found is not UNKNOWN:
             return found
         for inner, outer, result in ((first, second, INSIDE), (second, first, AROUND)):
-            everything = outer.noun in _UNIVERSAL and not self.is_person(inner)
+            everything = outer.noun in self.nouns.classes.get("universal", ()) and not self.is_person(inner)
             if everything or (outer.noun in inner.modifiers and self.nouns.in_class(outer.noun, "vague")):
                 return result
         gendered = [any(self.nouns.in_class(c.noun, g) for g in ("male", "female")) for c in (first, second)]

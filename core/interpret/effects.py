@@ -52,7 +52,7 @@ class Sites:
         if written != [THERE]:
             return [self._identified(site, record) for site in written]
         opened = self.opened(record.kinds, before=record.index)
-        follows = record.has("question", "left", "now", "later", "still", "start", "total", "earlier") or record.verb in ("remain", "stay behind")
+        follows = record.has("question", "left", "now", "later", "still", "start", "total", "earlier")
         if THERE in opened:
             return [THERE]
         if not opened and record.has("start"):
@@ -154,25 +154,34 @@ class Sites:
         sources = [s for s in (*record.role("from"), *record.owner) if s not in record.subject or s in record.role("from")]
         own = [r for r in self.observations if story.kinds.meet(r.kinds, record.kinds) and r.index <= record.index and any(s[0] in record.subject for s in self.placed[r])]
         drawn = record.has("partitive") or record.has("definite") and record.has("passive")
-        if own and (drawn or "harvest" in record.frame and not record.has("more", "another") and any(len(s) > 1 for r in own for s in self.placed[r])):
+        mine = [s for s in (self._known(c, record) for c in record.role("from")) if s[0] in record.subject and len(s) > 1 and self._held(s, record) and any(s in sites for sites in self.placed.values())]
+        if mine:  # "picked 4 from her tree"
+            yield Change(record, mine[0], -1, record.kinds, internal=True)
+            return
+        if own and not (sources and record.owner) and (drawn or "harvest" in record.frame and not record.has("more", "another") and any(len(s) > 1 for r in own for s in self.placed[r])):
             takes = "harvest" in record.frame or record.verb == "plant"
             yield from self._subjects(record, -1 if takes and story.asks("left", "still") else UNKNOWN_EFFECT)
             return
-        if record.verb == "plant" and own and not record.has("more", "another"):
+        raw = "make" in record.frame and record.verb != "grow" and any(story.lexicon.nouns.is_a(k.noun, n) for k in record.kinds for n in ("fruit", "vegetable", "animal"))
+        carried = record.verb == "bring" and bool(record.role("to", "place"))
+        if own and not record.has("more", "another") and (record.verb == "plant" or raw or carried):
             yield from self._subjects(record, UNKNOWN_EFFECT)
             return
         yield from self._subjects(record, 1)
         for party in record.role("for", "to"):  # "bought her 3 pens" may or may not have handed them over
-            if party not in record.subject and self._held(self._known(party, record), record):
+            if party not in record.subject and story.recorder.entities.is_animate(party) and self._held(self._known(party, record), record):
                 yield self._change(record, party, UNKNOWN_EFFECT)
         for source in sources:
             change = self._change(record, source, -1 if len(sources) == 1 else UNKNOWN_EFFECT)
-            if change.site[0] in record.subject and self._held(change.site, record) and len(change.site) > 1 and own:
-                change = revised(change, sign=UNKNOWN_EFFECT)
-            if self._held(change.site, record) and (own or change.site[0] not in record.subject):
+            if self._held(change.site, record) and change.site[0] not in record.subject:
                 yield change
         if sources or own:
             return
+        tended = "harvest" in record.frame and any(len(site) > 1 for sites in self.placed.values() for site in sites)
+        if (record.verb == "steal" or tended) and not record.has("partitive"):
+            yield from self._everywhere(record, record.subject) if self.observations and record.verb == "steal" else (c for c in self._everywhere(record, record.subject) if len(c.site) > 1)
+            if record.verb == "steal":
+                return
         others = [site for site in self.opened(record.kinds) if site[0] not in record.subject and any(site in sites for sites in self.placed.values())]
         takes = record.frame.name in ("harvest", "buy", "get") and not record.has("more", "another")
         if "make" in record.frame and not record.subject and not record.has("more"):
@@ -183,7 +192,7 @@ class Sites:
         elif "add" in record.frame or (not record.subject and not takes) or any(map(self._is_unowned, others)) or not record.subject:
             if not story.builder.allows("only_stock"):
                 yield from self._introduced(record)
-            elif "add" in record.frame and (not record.subject or all(map(self._is_unowned, others))) or "make" in record.frame and not record.subject:
+            elif ("add" in record.frame or ("make" in record.frame and record.has("more")) or (record.verb == "bring in" and record.has("more", "another"))) and (not record.subject or all(map(self._is_unowned, others))):
                 yield from self._only_stock(record, 1, record.subject)
             elif takes and story.asks("left") and record.sense.name in ("pick", "buy", "borrow", "steal", "adopt", "grab", "check out"):
                 yield from self._only_stock(record, -1, record.subject)
@@ -241,6 +250,8 @@ class Sites:
         sites = [self._known(place, record) for place in named]
         if not sites:
             sites = self.opened(record.kinds)
+            if sign > 0 and "add" not in record.frame and not record.has("more", "another") and any(site[0] in record.subject for site in sites):
+                sign = UNKNOWN_EFFECT  # "packs 2 shirts" puts them somewhere unstated
         for site in sites:
             internal = site[0] in record.subject and not self._is_unowned(site) and not record.has("more", "another") and bool(named)
             yield Change(record, site, sign if len(sites) == 1 else UNKNOWN_EFFECT, record.kinds, internal)
@@ -280,7 +291,13 @@ class Sites:
         named = [c for role in record.roles for c in role.value if role.name in ("to", "from", "object") or role.preposition in ("on", "in", "into")]
         strange = [c for c in named if c.noun not in ("it", "them", "they") and not self.story.kinds.meet((c,), record.kinds)]
         placeless = opened == [THERE] or all(not self._is_unowned(site) for site in opened)
-        if "arrives" in frame and (not strange or opened == [THERE]):
+        further = record.has("more", "another")
+        outside = any(r.has("elsewhere") for r in self.observations)
+        joins = further or (record.sense.name in ("come", "join", "board", "move in") and not outside)
+        earlier = any("departs" in r.frame and r.index < record.index for r in self.story.about(record.kinds))
+        if "departs" in frame and record.has("more") and not earlier and not any("loses" in r.frame for r in self.story.about(record.kinds)):
+            yield from self._everywhere(record)
+        elif "arrives" in frame and joins and (not strange or opened == [THERE]):
             yield from self._only_stock(record, 1)
         elif "departs" in frame and (not record.role("from", "object") or placeless):
             yield from self._only_stock(record, -1)
@@ -314,6 +331,9 @@ class Sites:
         sign = 1 if record.frame.name in ("raise", "add") else -1 if record.frame.name in ("lower", "use", "remove") else UNKNOWN_EFFECT
         if record.verb in ("gain", "lose") and own:
             sign = 1 if record.verb == "gain" else -1
-        if others:
+        holder = sites[0][0]
+        stuff = record.kinds[0].of
+        acts_on_it = record.frame.name in ("use", "remove", "add") and not story.recorder.entities.is_animate(holder)
+        if others or not (own or acts_on_it) or (stuff and stuff.noun not in (holder.noun, holder.of and holder.of.noun)):
             raise unsupported("which measurement this changes", record.span)
         return Change(record, sites[0], sign, kinds)

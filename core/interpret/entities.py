@@ -23,6 +23,7 @@ class Turn:
 
     subjects: list[Group] = field(default_factory=list)
     pronouns: dict[str, Concept] = field(default_factory=dict)  # "him" and "her" as objects
+    said: dict[str, Concept] = field(default_factory=dict)  # "he" and "she" as subjects
     possessors: list[Concept] = field(default_factory=list)
     others: list[Concept] = field(default_factory=list)  # those already known when it named them
 
@@ -40,6 +41,8 @@ class Entities:
         self.by_span: dict[tuple[Span, str], Group] = {}
         self.turns = [Turn()]
         self.subject: Group = ()
+        self.possessed = ""  # the noun whose owner is being sought: "her sister" is not her own
+        self.places: set[Concept] = set()
         self.asking = False
 
     def next_sentence(self) -> None:
@@ -49,6 +52,8 @@ class Entities:
     def as_subject(self, phrase: Phrase | None) -> Group:
         self.subject = ()
         group = self.resolve(phrase, "subject") if phrase else ()
+        if phrase and not phrase.pronoun and any(self.is_animate(c) and not c.plural for c in group):
+            self.turns[-1].said.clear()
         self.subject = group
         if group and group not in self.turns[-1].subjects[-1:]:
             self.turns[-1].subjects.append(group)
@@ -67,7 +72,7 @@ class Entities:
 
     def is_animate(self, concept: Concept) -> bool:
         if concept.named:
-            return not concept.plural
+            return not concept.plural and concept not in self.places
         return self.nouns.is_person(concept.noun) or self.nouns.is_a(concept.noun, "animal")
 
     def is_institution(self, concept: Concept) -> bool:
@@ -80,6 +85,7 @@ class Entities:
             return (self._named(phrase, position),)
         if phrase.of and (not phrase.noun or (phrase.of.name and self.nouns.in_class(phrase.noun, "settlement"))):
             return self.resolve(phrase.of, position)
+        self.possessed = phrase.noun
         owners = self.resolve(phrase.owner, "owner") if phrase.owner else (None,)
         found: list[Concept] = []
         for concept in describe(self._with_noun(phrase), self.lexicon, self.builder):
@@ -163,7 +169,10 @@ class Entities:
         if pronoun in _SPEAKERS:
             return (self._note(Concept(_SPEAKERS[pronoun], named=True)),)
         if pronoun in _GENDERS:
-            concept = self._singular(phrase, position)
+            repeated = self.turns[-1].said.get(pronoun) if position == "subject" else None
+            concept = repeated or self._singular(phrase, position)
+            if position == "subject":
+                self.turns[-1].said[pronoun] = concept
             self.genders.setdefault(concept, _GENDERS[pronoun])
             if position == "object":
                 self.turns[-1].pronouns[pronoun] = concept
@@ -182,6 +191,8 @@ class Entities:
         acted = {concept for group in self.subjects for concept in group}
         people = [c for c in fitting if self._gender(c) or c.noun.lower() in self.lexicon.genders or self.nouns.is_person(c.noun) or (c.named and c in acted)]
         fitting = people or fitting
+        if position.startswith("owner"):
+            fitting = [concept for concept in fitting if concept.noun != self.possessed] or fitting
         if position.startswith("owner") and len(self.subject) == 1 and self.subject[0] in fitting:
             # A newcomer who takes "some of her pens" takes those of the person who has pens.
             holders = [concept for concept in fitting if concept in self.participants]
@@ -228,7 +239,8 @@ class Entities:
         if position != "subject" and len(self.subject) == 1 and fits(self.subject[0]):
             return self.subject
         recent = [c for group in self.turns[-1].subjects or self.turns[-2:][0].subjects for c in group if fits(c)]
-        fitting = list(dict.fromkeys(recent or filter(fits, self.known)))
+        acting = [c for c in self.participants if fits(c)] if position == "subject" else []
+        fitting = list(dict.fromkeys(recent or acting or filter(fits, self.known)))
         if len(fitting) != 1:
             raise ambiguous("it is not clear what 'it' is", phrase.span, *(c.noun for c in fitting))
         return (fitting[0],)

@@ -1,23 +1,39 @@
 """The passes that turn one reading of a problem into its graph."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from core.interpret import needs, trade
 from core.interpret.amounts import Amounts
 from core.interpret.audit import check_numbers
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
+from core.interpret.products import check_convertible
 from core.interpret.rates import Derivations, add_generic_rates
 from core.interpret.reader import Reader
 from core.interpret.records import Circumstance, Record
 from core.interpret.relations import Compared, Equated, Expression, Relations, declare_sides, descriptions, with_rival
+from core.interpret.relevance import Relevance
 from core.interpret.story import Story
 from core.lexicon import Lexicon
 from core.model.errors import Code, RefusalError, Span
 from core.model.graph import MathProblemGraph, Quantity, Reading, Sign
+from core.model.proof import Proof
 from core.model.statements import Question, Statement, revised
 
 Sentences = Sequence[tuple[Statement, ...]]
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    graph: MathProblemGraph
+    story: Story
+    relations: tuple[Compared | Equated, ...]
+
+    def check_unused(self, proof: Proof) -> None:
+        """Refuse if the proof passes over a number that may matter."""
+        if proof.irrelevant:
+            Relevance(self.story, self.relations, proof).check()
 
 
 def read_back(text: str, sentences: Sentences, lexicon: Lexicon) -> list[Reading]:
@@ -25,7 +41,7 @@ def read_back(text: str, sentences: Sentences, lexicon: Lexicon) -> list[Reading
     return _read(text, sentences, lexicon).readings
 
 
-def interpret(text: str, sentences: Sentences, labels: Sequence[Span], numbers: Sequence[Span], lexicon: Lexicon) -> MathProblemGraph:
+def interpret(text: str, sentences: Sentences, labels: Sequence[Span], numbers: Sequence[Span], lexicon: Lexicon) -> Interpretation:
     """`labels` are tokens that only look like numbers; `numbers` are those that must be accounted for."""
     reader = _read(text, sentences, lexicon)
     story = reader.story
@@ -43,6 +59,9 @@ def interpret(text: str, sentences: Sentences, labels: Sequence[Span], numbers: 
     derivations.add_events()
     for kinds in dict.fromkeys(record.kinds for record in story.asked):
         derivations.add_contents(kinds)
+    if story.builder.allows("unstated_change"):
+        trade.add_offers(story)
+        trade.add_unstated_sale(story)
     trade.add_payments(story)
     asked = _settled(story, events, asked)
     story.asked = descriptions(asked)
@@ -60,7 +79,7 @@ def interpret(text: str, sentences: Sentences, labels: Sequence[Span], numbers: 
     amounts.stocks.finish()
     target = _target(story, question, asked, found)
     check_numbers(story, numbers, target)
-    return story.builder.graph(target, question.span, reader.readings)
+    return Interpretation(story.builder.graph(target, question.span, reader.readings), story, tuple(stated))
 
 
 def _read(text: str, sentences: Sentences, lexicon: Lexicon) -> Reader:
@@ -101,12 +120,13 @@ def _name_the_change(story: Story, events: Events, query: Record) -> None:
     effect = query.frame.traits & {"gains", "loses", "places", "removes", "arrives", "departs"}
     if not effect or query.per or query.has("can", "must", "not", "future", "would") or events.fits(query) or not story.builder.allows("unstated_change"):
         return
-    counts = [r for r in story.records if is_observation(r) and (story.kinds.within(query.kinds, r.kinds) or r.has("attribute") and r.kinds[0].measure == query.kinds[0].measure)]
+    counts = [r for r in story.records if is_observation(r) and (story.kinds.within(query.kinds, r.kinds) or (query.kinds[0].measure and story.kinds.within(r.kinds, query.kinds)) or r.has("attribute") and r.kinds[0].measure == query.kinds[0].measure)]
     later = [r for r in counts if r.has("now", "left", "still", "later") or r is not counts[0] and r.subject in [c.subject for c in counts if c.index < r.index]]
     later = [r for r in later if not r.has("start") and (not query.subject or not r.subject or r.subject == query.subject or len({c.subject for c in counts}) == 1)]
     if len(later) == 1 and not query.mentions and all(_is_background(story, role) for role in query.roles):
         story.builder.assume("unstated_change", query.span)
-        event = revised(query, index=later[0].index - 1, marks=query.marks - {"total", "compared"})
+        kinds = later[0].kinds if query.kinds[0].measure and not later[0].has("attribute") else query.kinds
+        event = revised(query, kinds=kinds, index=later[0].index - 1, marks=query.marks - {"total", "compared"})
         story.declare(event, "later", sign=Sign.POSITIVE)
 
 
@@ -135,6 +155,8 @@ def _target(story: Story, question: Question, asked: Expression | Compared, foun
         unit = unit.partition(" per ")[0]
     whole = unit in units.by_word and units.by_word[unit].family == "coin"
     target = story.builder.unknown("the answer", unit, question.span, whole=whole, sign=Sign.ANY)
+    if any(record.per for record in story.records):
+        check_convertible(found.unit, unit, question.span)
     story.builder.equate(found, target, question.span)
     return target
 

@@ -13,7 +13,7 @@ from core.model.statements import revised
 
 
 def is_requirement(record: Record) -> bool:
-    wanted = record.has("must") or "need" in record.frame or (record.has("planned") and "act" in record.frame)
+    wanted = record.has("must") or "need" in record.frame or (record.has("planned") and record.frame.name in ("act", "travel", "get", "make") and not record.has("more", "premise"))
     return wanted and record.amount is not None and not record.has("not")
 
 
@@ -38,7 +38,8 @@ def requirements(story: Story, query: Record) -> list[Record]:
     prices = story.where(lambda r: "cost" in r.frame and r.is_stated and story.kinds.meet(r.kinds, query.kinds))
     wanted = story.where(lambda r: "buy" in r.frame and r.has("planned", "must")) or query.role("purpose")
     payments = story.where(lambda r: "pay" in r.frame and r.amount is not None and r.has("planned", "must") and story.kinds.meet(r.kinds, query.kinds))
-    if payments or (len(prices) == 1 and wanted and prices[0].per is None):
+    single_thing = len(prices) == 1 and (prices[0].per is None or (prices[0].per.size is None and not any(s.value.value != 1 for s in sources(story, prices[0].per.kinds))))
+    if payments or (single_thing and (wanted or query.has("more"))):
         return payments or prices
     # "A book has 90 pages. She has read 30. How many are left to read?"
     wholes = [r for r in story.about(query.kinds) if is_observation(r)]
@@ -84,7 +85,7 @@ def progress(story: Story, stocks: Stocks, needed: list[Record], query: Record) 
             return _same_doer(story, stocks, others, query)
         raise ambiguous("it is not clear whether this counts toward what is needed", others[0].span)
     if not any(map(is_observation, others)) and not any("loses" in r.frame and "gives" not in r.frame for r in others):
-        toward = all(r.frame.name in ("add", "put", "act", "travel") or "gains" in r.frame or set(r.role("to")) & set(query.subject) for r in others)
+        toward = all(r.frame.name in ("add", "put", "act", "travel", "arrive") or "gains" in r.frame or set(r.role("to")) & set(query.subject) for r in others)
         if toward:
             return _same_doer(story, stocks, others, query)
     sites = stocks.sites.of(revised(query, roles=(), marks=frozenset({"question"})))

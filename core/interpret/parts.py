@@ -30,9 +30,11 @@ class Parts:
                 builder.relate(Op.SUBTRACT, [self.base(record), record.share], [record.value], record.span)
             elif record.share:
                 builder.relate(Op.MULTIPLY, [self.base(record), record.share], [record.value], record.span)
+            elif record.has("rest") and "gains" in record.frame:
+                raise ambiguous("it is not clear what happens to the rest", record.span)
             elif record.has("rest") or (record.has("all") and "loses" in record.frame and record.has("definite", "partitive")):
                 builder.equate(self.rest(record), record.value, record.span)
-            elif record.whole and (known := self._split(record)[0]):
+            elif record.whole and (known := [r for r in self._split(record)[0] if r.is_stated]):
                 builder.equate(self.story.total(known, record), record.whole, record.span)
         self._check_fit()
 
@@ -41,7 +43,7 @@ class Parts:
         story = self.story
         wholes, takers = self._split(record)
         if record.whole:
-            if wholes:
+            if wholes and all(whole.is_stated for whole in wholes):
                 story.builder.equate(story.total(wholes, record), record.whole, record.span)
             return record.whole
         if record.has("of the rest"):
@@ -114,7 +116,7 @@ class Parts:
             names = {f"un{word}" for word in story.lexicon.verbs.participles(part.verb.split()[0])}
             if story.kinds.relate_groups(part.kinds, base) is SAME and names & query.kinds[0].modifiers:
                 return False, not part.has("not") and not query.has("not")
-            alike = part.sense.name == query.sense.name and part.roles == query.roles and part.has("doer") == query.has("doer") and not query.subject
+            alike = part.sense.name == query.sense.name and query.roles in (part.roles, ()) and part.has("doer") == query.has("doer") and not query.subject
             return False, alike and flipped and story.kinds.relate_groups(part.kinds, query.kinds) is SAME
         if query.roles and query.sense is PART:
             return False, False
@@ -135,8 +137,8 @@ class Parts:
             drawn = r.has("partitive", "not")
             return not drawn and (is_observation(r) or "gains" in r.frame or r.frame.name in ("see", "need") or r.has("must"))
 
-        wholes = [r for r in earlier if supplies(r)] or [r for r in related if r not in earlier and is_observation(r)][:1]
-        if not wholes and earlier and not earlier[0].has("partitive", "elided") and earlier[0].sense is not PART and (record.has("partitive") or record.sense is PART or earlier[0].has("total")):
+        wholes = [r for r in earlier if supplies(r)] or [r for r in related if r not in earlier and is_observation(r) and not r.has("left", "now", "still", "later")][:1]
+        if not wholes and earlier and not earlier[0].has("partitive", "elided") and earlier[0].sense is not PART and (record.has("partitive") or record.sense is PART or earlier[0].has("total") or (len(earlier) > 1 and all(r.has("partitive") for r in earlier[1:]))):
             wholes = earlier[:1]
         wider = [r for r in wholes if any(o is not r and story.kinds.within(r.kinds, o.kinds) and not story.kinds.within(o.kinds, r.kinds) and is_observation(o) for o in wholes) and is_observation(r)]
         wholes = [r for r in wholes if r not in wider]

@@ -21,7 +21,7 @@ def sources(story: Story, kinds: Group) -> list[Record]:
         for record in (*story.records, *story.mentions)
         if record.amount and record.per is None and not record.has("entity", "attribute", "from a rate") and "cost" not in record.frame and story.kinds.meet(record.kinds, kinds)
     ]
-    return list({record.value.id: record for record in reversed(found)}.values())[::-1]
+    return list({(record.value.id, record.subject, record.role("to")): record for record in reversed(found)}.values())[::-1]
 
 
 def is_vacuous(record: Record) -> bool:
@@ -60,6 +60,11 @@ def pool(story: Story, stocks: Stocks, kinds: Group, who: Group, span: Span, doi
         story.builder.assume("only_kind", span)
         query = revised(query, kinds=records[0].kinds)
     query = revised(query, unit=records[0].unit if records[0].kinds == query.kinds or query.kinds[0].measure else "")
+    derived = story.where(lambda r: r.has("from a rate") and story.kinds.meet(r.kinds, kinds) and (r.source is None or r.source.per is None or r.source.per.count is not None or bool(r.source.mentions) or bool(sources(story, r.source.per.kinds))))
+    if derived:
+        raise ambiguous(f"it is not clear which number of {story.wording.kinds(kinds)} is meant", derived[0].span)
+    if people and any(r.has("with") for r in records):
+        raise ambiguous("whoever is with these people may or may not be counted", span)
     if not doing:
         check_alike(story, kinds)
     story.must_use += [record for record in records if record.is_stated]
@@ -134,7 +139,7 @@ def _sum(story: Story, stocks: Stocks, records: list[Record], query: Record) -> 
         return totals[0].value
     restated = [r for r in records[1:] if r.sense is MENTION and r.has("definite")]
     records = [r for r in records if r not in restated]
-    tasks = {(r.sense.name, r.has("must"), r.has("not")) for r in records}
+    tasks = {("be" if r.has("doer") and r.has("listed") else r.sense.name, r.has("must"), r.has("not")) for r in records}
     beside = [r for r in records if r.sense is MENTION]
     distinct = all(story.kinds.relate_groups(a.kinds, b.kinds) is APART for a, b in combinations(beside, 2))
     durations = query.kinds[0].measure == "time" and all(r.has("for") or r.sense is not MENTION for r in records) and len(tasks) == 1

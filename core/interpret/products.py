@@ -2,14 +2,24 @@
 
 from core.interpret.records import Record
 from core.interpret.story import Story
-from core.model.errors import Span
+from core.model.errors import Span, missing
 from core.model.graph import OperationKind as Op
-from core.model.graph import Quantity
+from core.model.graph import Quantity, Sign
 from core.model.statements import revised
+
+
+_CLOCK = frozenset({"seconds", "minutes", "hours"})
+_DAYS = frozenset({"days", "weeks"})
 
 
 def top_unit(rate: Record) -> str:
     return rate.value.unit.partition(" per ")[0]
+
+
+def check_convertible(first: str, second: str, span: Span) -> None:
+    """Nobody works or drives around the clock, so under a rate a day is not 24 hours."""
+    if len({first, second} & _CLOCK) == 1 == len({first, second} & _DAYS):
+        raise missing("how many hours of each day the rate holds for", span)
 
 
 def unit_rate(story: Story, rate: Record) -> Quantity:
@@ -25,6 +35,8 @@ def unit_rate(story: Story, rate: Record) -> Quantity:
 
 
 def applied(story: Story, rate: Record, count: Quantity, label: str, span: Span, convention: str = "uniform_rate") -> Quantity:
+    assert rate.per
+    check_convertible(count.unit, rate.per.unit, span)
     unit = top_unit(rate)
     model = revised(rate.value, unit=unit, whole=story.recorder.is_whole(rate.kinds, unit))
     return story.builder.result(Op.APPLY_RATE, [count, unit_rate(story, rate)], model, label, span, convention)
@@ -43,8 +55,9 @@ def counted(story: Story, rate: Record, total: Quantity, query: Record) -> Quant
         kind = Op.DIVIDE if down == up else Op.DIVIDE_DOWN if down else Op.DIVIDE_UP
         if up and "need" not in rate.frame and "cost" in rate.frame:
             kind = Op.DIVIDE
+    check_convertible(total.unit, top_unit(rate), query.span)
     label = story.wording.kinds(per.kinds, per.unit)
-    count = story.builder.unknown(label, per.unit, query.span, whole=whole or by_days)
+    count = story.builder.unknown(label, per.unit, query.span, whole=whole or by_days, sign=Sign.POSITIVE)
     if per.size is not None and kind is not Op.DIVIDE:
         kind = Op.DIVIDE  # "3 for $5" may or may not be sold singly
     story.builder.relate(kind, [total, unit_rate(story, rate)], [count], query.span, "all_shared")

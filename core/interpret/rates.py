@@ -1,5 +1,8 @@
 """Rates: the amounts that follow from them, and the questions that only they can answer."""
 
+from itertools import combinations
+
+from core.interpret import needs
 from core.interpret.concepts import APART, MONEY, SAME, Concept, Group
 from core.interpret.effects import is_observation
 from core.interpret.matching import Fit, verb_fit
@@ -18,8 +21,10 @@ _FILLING = ("state", "put", "share")
 
 def all_rates(story: Story) -> list[Record]:
     rates = story.where(lambda r: r.per is not None and r.amount is not None and not r.has("not"))
+    for record in story.where(lambda r: r.has("not") and not r.is_stated and bool(rates)):
+        raise unsupported("a denial that may limit a rate", record.span)
     for rate in rates:
-        limited = any(time.plural for time in rate.role("time")) or (rate.has("later") and "cost" in rate.frame)
+        limited = any(time.plural for time in rate.role("time")) or (rate.has("later") and "cost" in rate.frame) or rate.has("left")
         if limited:
             raise unsupported("a rate that holds only at some times", rate.span)
     return rates
@@ -41,6 +46,20 @@ def add_generic_rates(story: Story) -> None:
             story.replace(record, revised(record, per=per, subject=(), roles=()))
 
 
+def _is_personal(story: Story, rate: Record) -> bool:
+    """What each son has, or each cat catches, is theirs and not their keeper's."""
+    per = per_of(rate)
+    return per.slot == "subject" and (any(map(story.recorder.entities.is_animate, per.kinds)) or "travel" in rate.frame)
+
+
+def check_activity(story: Story, rate: Record) -> None:
+    """A rate per hour holds only while its own subject is doing its own verb."""
+    for record in sources(story, per_of(rate).kinds) if per_of(rate).kinds[0].measure == "time" and "cost" not in rate.frame else ():
+        general = record.sense.name in ("work", "do", "spend", "need", "mention") or (record.frame == rate.frame and "travel" in rate.frame and (record.sense.general or rate.sense.general))
+        if not (general or record.sense.name == rate.sense.name) or (record.subject and rate.subject and record.subject != rate.subject):
+            raise missing(f"the rate that holds for the {story.wording.label(record)}", record.span)
+
+
 def is_containment(rate: Record) -> bool:
     """ "Each box holds 6" and "put 6 in each box" say what is inside; "6 a day" says what happens."""
     per = per_of(rate)
@@ -54,6 +73,7 @@ class Derivations:
     def __init__(self, story: Story) -> None:
         self.story = story
         self.counts: list[tuple[Record, Quantity]] = []  # to be settled once accounts exist
+        self.opened: set[tuple[Record, Record]] = set()
 
     def add_events(self) -> None:
         story = self.story
@@ -61,13 +81,15 @@ class Derivations:
             per = per_of(rate)
             if per.members:
                 self._distribute(rate)
-            elif "event" in rate.frame and "need" not in rate.frame and not rate.has("can") and not self._is_asked_about(rate):
+            elif "event" in rate.frame and "need" not in rate.frame and not rate.has("can") and not self._is_asked_about(rate) and not (is_vacuous(rate) and any(q.per for q in story.asked)):
                 own = per.count or next((m.value for m in rate.mentions if story.kinds.within(m.kinds, per.kinds)), None)
                 count = own or story.builder.unknown(f"the number of {story.wording.kinds(per.kinds, per.unit)}", per.unit, rate.span, whole=story.recorder.is_whole(per.kinds, per.unit))
                 if own is None:
                     self.counts.append((rate, count))
                 each = tuple(revised(kind, plural=True) for kind in per.kinds)
                 roles = rate.roles + ((Circumstance("to", each, "to"),) if per.slot == "to" else (Circumstance("goods", each, "on"),) if "pay" in rate.frame and not each[0].measure else ())
+                if own and own.value == 1 and each[0].measure:  # "every day for a week"
+                    roles += (Circumstance("time", (Concept(story.lexicon.units.by_word[own.unit].singular),), "in"),)
                 if "earn" in rate.frame and per.slot in ("from", "for", "on", "per") and not each[0].measure:
                     roles += (Circumstance("goods", each, "from"), Circumstance("doing", tuple(Concept("sell", of=k) for k in each), "as they"))
                 total = revised(rate, per=None, roles=roles, subject=each if per.slot == "subject" else rate.subject, unit=top_unit(rate), source=rate, marks=rate.marks | {"from a rate"}, mentions=())
@@ -91,9 +113,15 @@ class Derivations:
     def add_contents(self, kinds: Group, depth: int = 0) -> None:
         """Turn each amount of boxes into the amount of `kinds` inside them."""
         story = self.story
-        rates = [r for r in all_rates(story) if is_containment(r) and self._yields(r, kinds) and (not r.has("can") or story.asks("can", "must") or any(q.frame.name in ("need", "hold") for q in story.asked))]
+        rates = [r for r in all_rates(story) if is_containment(r) and not is_vacuous(r) and self._yields(r, kinds) and (not r.has("can") or story.asks("can", "must") or any(q.frame.name in ("need", "hold") for q in story.asked))]
         if not rates or depth > 2:
             return
+        for rate in rates:
+            shared = all(map(story.kinds.is_person, (*rate.kinds, *per_of(rate).kinds)))
+            if shared or (_is_personal(story, rate) and any(c.named and not c.plural for q in story.asked for c in q.subject)):
+                raise ambiguous("what each of these has may be shared, and is not their keeper's", rate.span)
+            if story.lexicon.nouns.relate(per_of(rate).kinds[0].noun, kinds[0].noun).within and not kinds[0].measure:
+                raise unsupported("a rate whose unit is itself among the things asked for", rate.span)
         for outer in dict.fromkeys(per_of(rate).kinds for rate in rates):
             if not story.kinds.meet(outer, kinds):
                 self.add_contents(outer, depth + 1)
@@ -104,9 +132,15 @@ class Derivations:
             raise ambiguous("this amount may or may not include those in the groups", loose[0].span)
         for holder in holders:
             check_alike(story, holder.kinds)
+            if holder.kinds[0].modifiers & {"empty", "partial", "half-full", "broken", "open"}:
+                raise missing(f"what the {story.wording.label(holder)} hold", holder.span)
             fitting = [rate for rate in rates if story.kinds.meet(holder.kinds, per_of(rate).kinds)]
+            if len(holder.kinds) > 1 or any(story.kinds.meet(a.kinds, b.kinds) for a, b in combinations(fitting, 2)):
+                raise ambiguous("it is not clear what each of these holds", holder.span)
             for rate in fitting:
-                self._add_content(holder, rate, kinds, len(fitting) > 1)
+                if (holder, rate) not in self.opened:
+                    self.opened.add((holder, rate))
+                    self._add_content(holder, rate, kinds, len(fitting) > 1)
         for other in story.where(lambda r: r.is_stated and r.per is None and r not in holders and self._is_sibling(r, holders, kinds)):
             raise missing(f"how many {story.wording.kinds(kinds)} go with the {story.wording.label(other)}", other.span)
 
@@ -163,6 +197,7 @@ class Derivations:
                 continue
             insisted = list(story.must_use)
             try:
+                check_activity(story, rate)
                 known = given[0].value if given else pool(story, stocks, per.kinds, rate.subject, rate.span, per.doing)
             except RefusalError:
                 story.must_use = insisted
@@ -184,7 +219,8 @@ class Rates:
         """Return the rates whose amount is of the kind that a query asks for."""
         story = self.story
         rates = [r for r in all_rates(story) if story.kinds.meet(r.kinds, query.kinds) and self._same_party(r, query)]
-        return [rate for rate in rates if not rate.has("attribute") or query.has("attribute")]
+        # Weights add up. Heights and widths depend on how things are arranged.
+        return [r for r in rates if not r.has("attribute") or (query.has("attribute") and r.kinds[0].measure in ("mass", "volume"))]
 
     def over(self, query: Record) -> list[Record]:
         """Return the rates that are per the kind that a query asks for."""
@@ -218,9 +254,10 @@ class Rates:
         for rate in rates:
             per = per_of(rate)
             self._check_count(rate, query)
+            check_activity(story, rate)
             if per.count and any(r.is_stated for r in sources(story, per.kinds)):
                 raise missing(f"the rate for the other {story.wording.kinds(per.kinds)}", rate.span)
-            count = per.count or pool(story, self.stocks, per.kinds, query.subject, query.span, per.doing)
+            count = per.count or self._lacking(per, query) or pool(story, self.stocks, per.kinds, query.subject, query.span, per.doing)
             products.append(applied(story, rate, count, story.wording.label(query), query.span))
         covered = [kind for rate in rates for kind in per_of(rate).kinds]
         counts = [r for kind in covered for r in sources(story, (kind,))]
@@ -244,6 +281,9 @@ class Rates:
                 return unknown
         if rate.has("can") and not query.has("can", "must", "able", "fewest", "most", "future", "would", "full") and query.frame.name not in ("need", "act", "use") and not query.kinds[0].measure:
             raise missing(f"whether every one of the {story.wording.kinds(query.kinds)} is full", query.span)
+        unused = all(map(is_observation, sources(story, rate.kinds))) and "need" in rate.frame
+        if unused and query.has("past") and "make" in query.frame and not query.has("can", "able"):
+            raise missing(f"how many of the {story.wording.kinds(rate.kinds)} were used", query.span)
         if "cost" in rate.frame and not query.has("can", "able", "most") and any(map(is_observation, sources(story, rate.kinds))):
             raise missing(f"how much of the money went on {story.wording.kinds(query.kinds)}", query.span)
         amounts = [r for r in sources(story, rate.kinds) if not is_vacuous(r)]
@@ -271,6 +311,8 @@ class Rates:
         else:
             total = pool(story, self.stocks, query.kinds, query.subject, query.span)
             count = per.count or self._sharers(query)
+        if total is count:
+            raise ambiguous("it is not clear what 'each' is", query.span)
         cut = any(story.lexicon.nouns.in_class(kind.noun, "divisible") for kind in query.kinds)
         bottom = story.lexicon.units.by_word.get(count.unit)
         name = f"{total.unit if query.kinds[0].measure else unit} per {(measure or bottom).singular}" if bottom and (measure or bottom) else total.unit  # type: ignore[union-attr]
@@ -314,6 +356,15 @@ class Rates:
         unit = f"{distance.unit} per {story.lexicon.units.by_word[duration.unit].singular}"
         return story.builder.result(Op.DIVIDE, [distance, duration], revised(distance, unit=unit), "the speed", query.span, "uniform_rate")
 
+    def _lacking(self, per: Per, query: Record) -> Quantity | None:
+        """ "How much more money does he need?" concerns only the things that he still lacks."""
+        wanted = revised(query, kinds=per.kinds, unit=per.unit, roles=(), mentions=(), marks=query.marks | {"more"})
+        counts = sources(self.story, per.kinds)
+        goal = query.has("more", "still") or any(c.noun == "do" for c in query.role("purpose"))
+        if needs.asks_need(query) and goal and len(counts) > 1 and sum(map(needs.is_requirement, counts)) == 1:
+            return needs.shortfall(self.story, self.stocks, wanted)
+        return None
+
     def _sharers(self, query: Record) -> Quantity:
         story, per = self.story, per_of(query)
         if per.members:
@@ -343,7 +394,7 @@ class Rates:
 
     def _renamed(self, kinds: Group, rate: Record) -> bool:
         per = per_of(rate)
-        return len(all_rates(self.story)) == 1 and self.story.kinds.within(per.kinds, kinds) and per.kinds[0].noun == kinds[0].noun
+        return len(all_rates(self.story)) == 1 and not kinds[0].measure and self.story.kinds.within(per.kinds, kinds) and per.kinds[0].noun == kinds[0].noun
 
     def _checked(self, rates: list[Record], query: Record) -> list[Record]:
         """Keep the rates that a question's verb can ask about, and make sure that they add up."""
@@ -366,7 +417,16 @@ class Rates:
         return rates
 
     def _answers(self, rate: Record, query: Record) -> bool:
-        wanted, given = query.frame.name, rate.frame.name
+        wanted, given, per = query.frame.name, rate.frame.name, per_of(rate)
+        possible = query.has("can", "able", "must", "future", "would") or wanted in ("need", "hold")
+        worked = per.kinds[0].measure == "time" and any(r.is_actual and r.sense is not MENTION for r in sources(self.story, per.kinds))
+        if rate.has("can") and not (possible or worked):
+            return False
+        if _is_personal(self.story, rate) and query.subject and wanted not in ("need", "give") and not query.has("must") and not self.story.kinds.meet(query.subject, per.kinds) and any(c.named and not c.plural or "travel" in rate.frame for c in query.subject):
+            return False
+        at_once = query.has("total") or any(map(self.story.kinds.is_person, per.kinds)) or any(c.noun in ("boil", "bake", "dry") for c in rate.role("purpose"))
+        if given == "need" and rate.kinds[0].measure == "time" and at_once:
+            return False
         if rate.has("attribute") or query.has("attribute"):
             return rate.has("attribute") == query.has("attribute")
         if wanted == "any" or verb_fit(self.story, rate, query)[0] is Fit.YES:
@@ -378,7 +438,7 @@ class Rates:
         if wanted == "need" or query.has("must"):
             return given in ("have", "hold", "use", "give", "get", "put", "pay") or rate.kinds[0].measure == "time"
         if "state" in query.frame:
-            return is_containment(rate) or ("gains" in rate.frame and bool(rate.subject))
+            return "state" in rate.frame or is_containment(rate) or ("gains" in rate.frame and bool(rate.subject))
         if is_containment(rate):
             return wanted in ("make", "use", "put", "see") or "doer" in query.marks
         if given in ("get", "give") and wanted in ("get", "give", "earn"):
@@ -405,14 +465,20 @@ class Rates:
     def _proportion(self, query: Record, count: Record) -> Record | None:
         """ "Drove 55 miles in 2 hours" is a rate if the question says that the rate holds."""
         story = self.story
-        if not (query.has("same rate") or any(r.has("same rate") for r in story.records)):
-            return None
-        pairs = [(r, m) for r in story.records if r.is_stated for m in r.mentions if m.has("in", "for")]
+        paid = story.where(lambda r: r.is_stated and r.source is not None and "pay" in r.frame and story.kinds.within(count.kinds, r.role("goods")))
+        if "cost" in query.frame and len(paid) == 1 and paid[0].source and paid[0].source.is_stated:
+            bought = paid[0].source
+            story.records.remove(paid[0])
+            return revised(paid[0], sense=query.sense, verb="cost", subject=(), roles=(), source=None, per=Per(bought.kinds, bought.unit, "per", size=bought.value))
+        steady = query.has("same rate") or any(r.has("same rate") for r in story.records)
+        pairs = [(r, m) for r in story.records if r.is_stated for m in r.mentions if m.has("in", "for", "purpose")]
+        recipe = len(pairs) == 1 and pairs[0][0].frame.name in ("use", "need") and pairs[0][1].has("purpose", "for")
+        ability = len(pairs) == 1 and pairs[0][0].has("can") and pairs[0][1].has("in")
         wanted = (*query.kinds, *count.kinds)
-        if len(pairs) != 1 or pairs[0][1].kinds[0].measure != "time" or not all(story.kinds.meet(r.kinds, wanted) for r in pairs[0]):
+        if len(pairs) != 1 or not (recipe or ((steady or ability) and pairs[0][1].kinds[0].measure == "time")) or not all(story.kinds.meet(r.kinds, wanted) for r in pairs[0]):
             return None
         record, time = pairs[0]
         if story.kinds.relate_groups(record.kinds, time.kinds) is SAME or len(story.mentions) > 1:
             return None
         story.records.remove(record)
-        return revised(record, per=Per(time.kinds, time.unit, "per", size=time.value), mentions=())
+        return revised(record, per=Per(time.kinds, time.unit, "per", size=time.value), mentions=(), roles=())

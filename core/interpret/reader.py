@@ -8,6 +8,7 @@ from core.interpret.concepts import MONEY, Kinds
 from core.interpret.recorder import Recorder
 from core.interpret.records import PART, Record
 from core.interpret.relations import Applied, Compared, Equated, Expression, descriptions
+from core.interpret.screening import screen
 from core.interpret.story import Story
 from core.interpret.wording import Wording
 from core.lexicon import Frame, Lexicon, Sense
@@ -42,6 +43,9 @@ class Reader:
             self.readings.append(Reading(statement.span, self._statement(statement)))
         listed = [r for r in story.records[start:] if r.amount and not r.has("partitive", "total") and (r.has("listed") or r.sense is PART)]
         listed += [r for r in story.records[start:] if r.amount and r.has("doer") and not r.has("partitive", "total")]
+        held = [r for r in listed if r.has("listed") and "state" in r.frame and r.per is None and r.kinds == (MONEY,)]
+        for position, record in enumerate(held if len({(r.subject, r.roles) for r in held}) == 1 < len(held) else ()):
+            story.replace(record, revised(record, kinds=(revised(MONEY, modifiers=frozenset({f"#{position}"})),)))  # they add up
         if len(listed) > 1:
             story.kinds.contrast([kind for record in listed for kind in record.kinds])
 
@@ -63,13 +67,12 @@ class Reader:
 
     def _fact(self, fact: Fact) -> str:
         story = self.story
+        if fact.subject and "rest" in fact.subject.marks:
+            raise unsupported("an amount for the rest", fact.span)
         if story.lexicon.verbs.can(fact.verb, "scale"):
             raise unsupported("this doubling", fact.span)
         record = story.recorder.stated(fact, self.index)
-        if record.amount is None and record.verb != "be" and not record.has("progressive", "gerund", "not") and any(r.per and r.verb == record.verb and r.verb != "have" for r in story.records):
-            raise unsupported("a habit without an amount", fact.span)
-        if record.has("more") and record.is_stated and self._may_compare(record):
-            raise ambiguous("'more' may add to a total, or compare with someone else", fact.span, "that many besides", "that many more than the other")
+        screen(story, record)
         if record.has("attribute") and record.amount and offset(record):
             self.relations.append(Equated(fact.span, revised(record, amount=None), revised(fact.thing, attribute="")))  # type: ignore[arg-type]
         else:
@@ -77,13 +80,6 @@ class Reader:
         if record.has("doer") and record.amount and record.role("object") and not record.has("entity", "not"):
             self._effect_on_object(record, fact)
         return story.wording.sentence(record)
-
-    def _may_compare(self, record: Record) -> bool:
-        if "need" in record.frame or record.has("must", "doer") or not record.subject:
-            return False
-        alike = [r for r in self.story.about(record.kinds) if r.sense.name == record.sense.name]
-        own = [r for r in self.story.about(record.kinds) if r.subject == record.subject]
-        return "state" in record.frame or (bool(alike) and not own and "gives" not in record.frame and "places" not in record.frame)
 
     def _effect_on_object(self, record: Record, fact: Fact) -> None:
         """ "3 children ate cookies" counts children, but it also takes an unknown number of cookies."""
@@ -106,6 +102,8 @@ class Reader:
 
     def _comparison(self, comparison: Comparison) -> Compared:
         story, recorder = self.story, self.story.recorder
+        if "previous" in comparison.left.marks:
+            return self._with_previous(comparison)
         left = self._description(comparison.left, comparison.span)
         turn = recorder.entities.turns[-1]
         subjects, known = list(turn.subjects), list(recorder.entities.subjects)
@@ -119,6 +117,19 @@ class Reader:
                 recorder.note(side)
         marks = {"compared"}
         return Compared(comparison.span, revised(left, marks=left.marks | marks), right and revised(right, marks=right.marks | marks), comparison.gap, comparison.direction, comparison.factor)
+
+    def _with_previous(self, comparison: Comparison) -> Compared:
+        """In "that is 3 more than Bo has", "that" is the amount just given."""
+        story = self.story
+        last = story.records[-1] if story.records else None
+        if last is None or not last.is_stated or last.per or last.has("listed") or not last.subject or comparison.right is None:
+            raise ambiguous("it is not clear which amount is compared", comparison.span)
+        left = revised(last, amount=None, mentions=(), marks=last.marks | {"compared"})
+        right = revised(self._description(comparison.right, comparison.span), kinds=left.kinds, unit=left.unit)
+        if "previous" in right.marks:
+            right = revised(left, subject=right.subject, roles=tuple(r for r in left.roles if r.name == "time"), index=self.index)
+        story.recorder.note(right)
+        return Compared(comparison.span, left, right, comparison.gap, comparison.direction, comparison.factor)
 
     def _description(self, fact: Fact, span: Span) -> Record:
         record = self.story.recorder.described(fact, self.index)

@@ -10,7 +10,7 @@ from core.interpret.records import ANY, HOLDING, MENTION, PART, Circumstance, Pe
 from core.interpret.things import Thing, Things, describe, qualifier
 from core.interpret.wording import Wording
 from core.lexicon import Frame, Lexicon, Sense
-from core.model.errors import MisreadingError, RefusalError, unsupported
+from core.model.errors import MisreadingError, RefusalError, ambiguous, unsupported
 from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity, Sign
 from core.model.statements import Fact, Phrase, Role, revised
@@ -33,6 +33,9 @@ class Recorder:
         self.things = Things(lexicon, kinds, builder)
         self.circumstances = Circumstances(lexicon, self.entities, builder)
         self.fractional: set[str] = set()
+        self.settings: frozenset[str] = frozenset()  # the times and places common to all that was got
+        self.acquired = False
+        self.people: list[Thing] = []  # counted beside a clause: "shared among 3 friends"
 
     def next_sentence(self) -> None:
         self.entities.next_sentence()
@@ -41,11 +44,13 @@ class Recorder:
     def stated(self, fact: Fact, index: int) -> Record:
         """Record a fact that the story asserts, with its amount."""
         phrase = fact.thing
+        if phrase and phrase.noun in ("number", "amount") and not {"same", "equal"} & set(phrase.modifiers):
+            raise unsupported("an amount that is only described", phrase.span)
         counted = phrase is not None and _is_quantified(phrase)
         try:
             record = self.described(fact, index)
         except RefusalError:
-            if counted or not self._is_idle(fact):
+            if counted or not self._is_idle(fact) or ("not" in fact.marks and self.things.counted):
                 raise
             return Record(index, fact.span, MENTION, fact.verb, marks=frozenset({"topic"}))
         habit = record.per or any(p.determiner == "each" for p in (phrase,) if p)
@@ -64,6 +69,9 @@ class Recorder:
                 self.things.note(thing, counted=False)
             return revised(record, marks=record.marks | {"topic"})
         record = self._with_amount(record, phrase)
+        if counted and ("gains" in record.frame or "state" in record.frame):
+            nouns = frozenset(concept.noun for concept in record.role("time", "place"))
+            self.settings, self.acquired = nouns & self.settings if self.acquired else nouns, True
         self.note(record, counted=counted, takes_part=counted or phrase.determiner == "a")
         return record
 
@@ -79,6 +87,8 @@ class Recorder:
         """Record what a fact describes, leaving its amount open."""
         phrase = fact.thing
         marks = set(fact.marks) | (_THING_MARKS.intersection(phrase.marks) if phrase else set())
+        if fact.verb in ("remain", "stay behind"):
+            marks.add("left")
         is_entity = "doer" in marks and phrase is not None and not _is_quantified(phrase) and not self._is_counted(phrase)
         subject = self.entities.as_subject(phrase if is_entity else self._real_subject(fact))
         per = self._per(fact.per) if fact.per else None
@@ -110,7 +120,9 @@ class Recorder:
     def counted(self, phrase: Phrase, index: int, marks: frozenset[str] = frozenset()) -> Record:
         """Record a number that is not its clause's main amount."""
         thing = self.things.resolve(revised(phrase, roles=()), total=True)
-        definite = {"definite"} if phrase.determiner == "the" else set()
+        definite = {"definite"} if phrase.determiner == "the" else {"partitive"} if phrase.of and not phrase.noun else set()
+        if all(map(self.kinds.is_person, thing.kinds)):
+            self.people.append(thing)
         record = Record(index, phrase.span, MENTION, "have", (), thing.kinds, thing.unit, marks=marks | definite | _THING_MARKS.intersection(phrase.marks))
         return self._with_amount(record, phrase)
 
@@ -124,7 +136,8 @@ class Recorder:
         """Say whether a fact with no amount can change nothing, whatever its words refer to."""
         senses = self.lexicon.verbs.senses.get(fact.verb, ())
         harmless = all(s.frame.name in ("scene", "see", "report", "plan", "manage") for s in senses) or fact.verb == "be"
-        return not any(_has_number(role) for role in fact.roles) and (harmless or not self.things.counted)
+        unclear = fact.verb == "be" and bool(self.things.counted)
+        return not any(_has_number(role) for role in fact.roles) and not unclear and (harmless or not self.things.counted)
 
     def _is_counted(self, phrase: Phrase) -> bool:
         """Say whether a subject such as "a bird" or "they" is drawn from what the story counts."""
@@ -140,7 +153,9 @@ class Recorder:
         """In "it takes Ann 5 minutes", the subject is Ann."""
         subject = fact.subject
         taker = next((role.phrase for role in fact.roles if role.name == "taker"), None)
-        dummy = subject is not None and subject.pronoun == "it" and (fact.verb == "take" or (fact.verb in ("cost", "measure") and any(r.name in ("purpose", "from", "to") for r in fact.roles)))
+        dummy = subject is not None and subject.pronoun == "it" and (fact.verb == "take" or (fact.verb in ("cost", "measure") and any(r.name in ("purpose", "from", "to", "for", "taker") for r in fact.roles)) or fact.verb in ("rain", "snow") or (fact.verb == "cost" and "would" in fact.marks))
+        if dummy and fact.verb != "take":
+            return None
         return taker if dummy or (taker and fact.verb == "take") else subject
 
     def _is_measuring(self, fact: Fact) -> bool:
@@ -154,7 +169,7 @@ class Recorder:
         attribute = phrase.attribute or {"weigh": "weight", "cost": "cost"}.get(fact.verb, "") or _MEASURE_ATTRIBUTES.get(family, "")
         if phrase.noun and not unit and phrase.noun not in ("money", "percent"):
             if fact.verb != "cost" and "worth" not in phrase.marks and not fact.per:
-                raise unsupported("a thing that is equal to a number of others", fact.span)
+                raise MisreadingError("a thing cannot equal a number of other things", fact.span)
             return self.things.resolve(phrase)
         if attribute == "cost":
             return Thing((MONEY,), unit.plural if unit else "")
@@ -184,8 +199,18 @@ class Recorder:
         avoid = (*(per.kinds if per else ()), *(k for r in fact.roles if r.phrase and r.phrase.noun and r.name != "as" for k in describe(revised(r.phrase, of=None, modifiers=()), self.lexicon, self.builder)))
         total = "total" in marks and self.builder.allows("mixed_total")
         thing = self.things.resolve(phrase, avoid, total=total or per is not None)
+        if "question" in marks:
+            thing = self.things.as_people(self._without_setting(thing, phrase))
         wide = "question" in marks or "listed" in marks or "total" in marks
         return thing if wide else self.things.narrowed(thing)
+
+    def _without_setting(self, thing: Thing, phrase: Phrase) -> Thing:
+        """ "Pictures from her vacation" are all the pictures, if all were taken on vacation."""
+        for role in phrase.roles:
+            if role.name == "from" and role.phrase and role.phrase.noun in self.settings:
+                word = qualifier(role.name, role.phrase)
+                thing = revised(thing, kinds=tuple(revised(k, modifiers=k.modifiers - {word}) for k in thing.kinds))
+        return thing
 
     def _sense(self, fact: Fact, thing: Thing, marks: set[str]) -> Sense:
         verbs = self.lexicon.verbs
@@ -214,13 +239,13 @@ class Recorder:
         person = any(map(self.entities.is_animate, self.entities.subject)) and fact.subject and fact.subject.pronoun != "it"
         if fact.verb == "take" and "need" in found.frame and person and thing.kinds and thing.kinds[0].measure not in ("time", "calendar"):
             source = fact.thing.of.owner if fact.thing and fact.thing.of else None
-            return verbs.senses["steal" if source else "keep"][0]  # a person takes things away; a task takes them up
+            return verbs.senses["steal"][0] if source else Sense("take", verbs.senses["read"][0].frame)  # a person takes things away; a task takes them up
         if "travel" in found.frame and thing.kinds and not thing.kinds[0].measure and thing.kinds[0].noun not in ("lap", "block", "step", "time"):
             return Sense(found.name, verbs.senses["see"][0].frame if fact.verb in ("ride", "walk", "climb") else verbs.senses["do"][0].frame)
         return found
 
     def _per(self, phrase: Phrase) -> Per:
-        slot = phrase.marks[-1] if phrase.marks else "subject"
+        slot = phrase.marks[-1] if phrase.marks else "per"
         group = phrase.of if phrase.determiner == "each" and not phrase.noun and phrase.of else None
         if group and (group.others or (group.pronoun in ("they", "them", "we") and self._names_people())):
             members = self.entities.resolve(group, "subject" if slot == "subject" else "object")
@@ -236,7 +261,7 @@ class Recorder:
             raise unsupported("a rate that holds for only some", phrase.span)
         if named.determiner == "everyone":
             return Per((Concept("person"),), "people", slot)
-        people = [t for t in self.things.counted if all(map(self.kinds.is_person, t.kinds))]
+        people = [t for t in self.things.counted if all(map(self.kinds.is_person, t.kinds))] + self.people
         if not named.noun and not named.modifiers and slot in ("subject", "to") and len({t.kinds for t in people}) == 1:
             thing = people[0]
         elif not named.noun and not named.modifiers and slot == "subject" and self._names_people():
@@ -324,10 +349,13 @@ class Recorder:
         """Turn "6 of them are blue" into an amount of blue things."""
         quality = next((role.phrase for role in fact.roles if role.name == "as"), None)
         if "entity" in record.marks:
-            return record
+            return revised(record, marks=record.marks | {"quality"}) if quality else record
         drawn = record.has("partitive", "elided", "rest", "not") and not record.has("left", "now", "still", "later", "start", "earlier", "total", "more", "question")
+        if quality is None and drawn and record.verb == "be" and any(role.name in _QUALITIES for role in fact.roles):
+            plain = tuple(revised(k, modifiers=frozenset(w for w in k.modifiers if w[0] != "#")) for k in record.kinds)
+            return revised(record, sense=PART, source=revised(record, kinds=plain))
         if quality is None:
-            if "state" not in record.frame or "doer" not in record.marks or not drawn or record.per or record.verb in ("remain", "stay behind"):
+            if "state" not in record.frame or "doer" not in record.marks or not drawn or record.per:
                 return record
             where = frozenset(f"#{role.preposition} {self.wording.entities(role.value)}" for role in record.roles if role.name != "time")
             kinds = tuple(revised(kind, modifiers=kind.modifiers | where) for kind in record.kinds)
@@ -378,7 +406,12 @@ class Recorder:
         is_share = phrase.noun == "percent" or (number is not None and not phrase.noun and number.value.denominator > 1 and (inner is not None or not record.kinds[0].measure))
         if phrase.factor and inner and not number:
             number, is_share = phrase.factor, True
+        written = number.span.of(builder.text) if number else ""
+        if number and not phrase.noun and not is_share and number.value.denominator > 1 and "." not in written:
+            raise ambiguous("this fraction may be an amount, or a share", phrase.span)
         if number and is_share:
+            if "attribute" in record.marks or per:
+                raise unsupported("a share here", phrase.span)
             share = builder.given(number, "percent" if phrase.noun == "percent" else "", "the share")
             return revised(record, unit=unit, share=share, amount=builder.unknown(label, unit, phrase.span, whole=whole))
         if number and "except" in phrase.marks:

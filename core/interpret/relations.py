@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.interpret.amounts import Amounts
+from core.interpret.attributes import offset
 from core.interpret.concepts import SAME
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
@@ -108,6 +109,9 @@ class Relations:
         self.puzzle = Puzzle(story)
 
     def link(self, relation: Compared | Equated) -> None:
+        sides = descriptions(relation)
+        if any(map(offset, sides)) and not all(offset(side) or side.has("now") for side in sides):
+            raise ambiguous("the other age may be that of now, or of then", relation.span)
         if isinstance(relation, Compared):
             self._compare(relation)
             return

@@ -97,10 +97,16 @@ class Stocks:
             self.accounts[cell] = self._build(cell, like)
         return self.accounts[cell]
 
+    def _supposed(self) -> list[Record]:
+        """Return what a story supposes, if it says what the outcome would be: "if she gets 9, she will have 31"."""
+        ahead = self.story.where(lambda r: r.amount is not None and r.has("hypothetical", "future", "would"))
+        return ahead if any(record in self.sites.observations for record in ahead) else []
+
     def _changes(self, record: Record) -> list[Change]:
         if record not in self.effects:
             query = self.story.asked[0] if self.story.asked else record
-            real = record.per is None and happened(record, revised(query, marks=query.marks - {"must", "not"})) and record not in self.events.totals
+            supposed = {"would"} if self._supposed() else set()
+            real = record.per is None and happened(record, revised(query, marks=(query.marks - {"must", "not"}) | supposed)) and record not in self.events.totals
             if "scale" in record.frame:
                 self.effects[record] = [Change(record, site, 1, record.kinds) for site in self.sites.of(record)]
             else:
@@ -125,7 +131,7 @@ class Stocks:
         entries: list[tuple[float, Record | Change]] = [(self.when(r), r) for r in direct]
         entries += [(self.when(change.record), change) for change in changes]
         entries.sort(key=lambda entry: entry[0])
-        model = direct[0].value if direct else next((r.value for r in seen if story.kinds.within(r.kinds, kinds) and r.kinds[0].measure), None) or story.unknown(revised(described, unit=like.unit.partition(" per ")[0]))
+        model = direct[0].value if direct else next((r.value for r in seen if story.kinds.within(r.kinds, kinds) and r.kinds[0].measure not in ("", "money")), None) or story.unknown(revised(described, unit=like.unit.partition(" per ")[0]))
         first = entries[0][1] if entries else None
         opens = isinstance(first, Record) and (not is_afterwards(first) or not changes and len(direct) == 1 and not story.asks("start", "earlier"))
         opening = first.value if opens and isinstance(first, Record) else story.builder.like(model, f"{label} at first", like.span)
@@ -167,7 +173,7 @@ class Stocks:
         within = [r for r in inner if story.kinds.within(r.kinds, kinds)]
         doubtful = [r for r in inner if r not in within and not story.kinds.within(kinds, r.kinds)]
         opened_directly = any(account.opening is record.value for record in account.observations)
-        if doubtful and not account.observations:
+        if doubtful and (not account.observations or any(not r.is_stated for r in within)):
             raise missing(f"whether the {story.wording.label(doubtful[0])} count as {story.wording.kinds(kinds, like.unit)}", doubtful[0].span)
         if not within:
             if self._starts_from_none(account, entries, inner):
@@ -261,6 +267,11 @@ class Stocks:
             if role.name not in ("place", "time", "before event", "after event") and role.value not in known:
                 if not (role.name == "to" and "doer" in query.marks):
                     raise unsupported(f"a stock that is {role.preposition or role.name} something", query.span)
+        related = self.story.about(query.kinds)
+        if query.verb == "own" and any(r.verb in ("lend", "loan", "borrow", "rent") for r in related):
+            raise ambiguous("what is lent is still owned, but no longer held", query.span)
+        if any("hold" in r.frame for r in related if r.per is None) and any(r.frame.traits & {"gains", "places", "arrives"} for r in related) and not any("loses" in r.frame for r in related):
+            raise ambiguous("'holds' may give the contents, or the capacity", query.span)
         if query.has("restricted"):
             raise unsupported("this restriction", query.span)
 
@@ -276,6 +287,8 @@ class Stocks:
             return START - 2
         if not query.has("question"):
             return query.index + 0.25
+        if self._supposed() and not query.has("future", "would"):
+            return self._supposed()[0].index - 0.25
         if account.has_gap and query.has("total"):
             raise ambiguous("the amounts at different times may be one stock, or may add up", query.span)
         settled = query.has("now", "left", "still", "later", "total", "future", "would")
@@ -294,7 +307,7 @@ class Stocks:
             if not dated:
                 return END
         if role.name != "time":
-            found = [r for r in records if r.sense.name == time.noun or any(c.noun == time.noun for c in r.role("purpose"))]
+            found = [r for r in records if r.sense.name == time.noun or (side == "before" and any(c.noun == time.noun for c in r.role("purpose")))]
             found = found or self.story.where(lambda r: r.sense.name == time.noun or r.verb == time.noun)
         elif side in ("before", "after") and time.of:
             found = [r for r in records if any(revised(c, owner=None) == time.of for role in r.roles for c in role.value)]
@@ -304,6 +317,8 @@ class Stocks:
             found = [r for r in account.observations if time in r.role("time")]
         if others or not found:
             raise RefusalError(Code.UNDERDETERMINED, "the text does not tie this time to the story", query.span)
+        if role.name == "after event" and any(self.when(r) > max(map(self.when, found)) and not is_afterwards(r) for r in account.observations):
+            raise ambiguous("the amount may have been counted before this, or after", query.span)
         return min(map(self.when, found)) if side == "before" else max(map(self.when, found)) + 0.25
 
 

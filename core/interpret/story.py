@@ -64,6 +64,8 @@ class Story:
             return record.unit
         measure = record.kinds[0].measure
         found = self.units_in(measure, (*self.records, *self.mentions))
+        if measure == "money" and not record.kinds[0].modifiers:
+            found = [unit for unit in found if self.lexicon.units.by_word[unit].family == "money"]
         usual = next((u.plural for u in self.lexicon.units.by_word.values() if u.family == measure), "")
         return found[0] if found else usual
 

@@ -16,6 +16,10 @@ def describe(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> Group:
     """Return the concepts that a phrase's own words name: two, for "red and blue pens"."""
     nouns = lexicon.nouns
     words = [w for w in reversed(phrase.modifiers) if w not in _GRAMMATICAL and not nouns.in_class(w, "idle")]
+    if phrase.of and phrase.of.determiner == "another":
+        raise unsupported("a part of some other thing", phrase.span)
+    if phrase.noun in ("number", "amount") and "different" in phrase.modifiers:
+        raise unsupported("amounts that differ", phrase.span)
     for word in words:
         if word in nouns.classes.get("opaque", ()):
             raise unsupported(f"the modifier {word!r}", phrase.span)
@@ -94,7 +98,32 @@ class Things:
             return Thing((MONEY,), "")
         if noun == "time" and not phrase.plural and not phrase.number and phrase.determiner != "each":
             return Thing((Concept(measure="time"),), "")
+        if not phrase.number and phrase.determiner != "a" and (found_measure := self._as_measured(phrase)):
+            return found_measure
         return self._named(phrase, total=total)
+
+    def _as_measured(self, phrase: Phrase) -> Thing | None:
+        """ "How much flour?" asks for the cups of flour, if that is how the story measures it."""
+        if phrase.noun in self.units.by_word or phrase.of or (phrase.plural and phrase.determiner != "some"):
+            return None
+        stuff = describe(phrase, self.lexicon, self.builder)
+        if any(self.kinds.meet(t.kinds, stuff) and not t.kinds[0].of and not t.kinds[0].measure for t in self.counted):
+            return None
+        found = [t for t in self.counted for k in t.kinds if k.of and self.kinds.within((k.of,), stuff)]
+        forms = {(kind.noun, kind.measure) for thing in found for kind in thing.kinds}
+        if len(forms) != 1 or len(stuff) != 1 or phrase.determiner == "each":
+            return None
+        noun, measure = forms.pop()
+        return Thing((Concept(noun, of=stuff[0], measure=measure),), found[0].unit)
+
+    def as_people(self, thing: Thing) -> Thing:
+        """The story's men, women and children are its customers, if it counts nobody else."""
+        nouns = self.lexicon.nouns
+        people = {kind.noun for earlier in self.counted for kind in earlier.kinds if self.kinds.is_person(kind)}
+        plain = people <= {"man", "woman", "child", "kid", "adult", "boy", "girl"}
+        if people and plain and thing.kinds[0].noun in nouns.classes.get("role", ()) and not thing.kinds[0].modifiers:
+            return revised(thing, kinds=(Concept("person", plural=True),))
+        return thing
 
     def _named(self, phrase: Phrase, *, total: bool) -> Thing:
         unit = self.units.by_word.get(phrase.noun)

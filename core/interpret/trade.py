@@ -2,16 +2,39 @@
 
 from core.interpret.concepts import MONEY, Group
 from core.interpret.products import applied
-from core.interpret.records import EARNING, PAYING, Circumstance, Record
+from core.interpret.records import EARNING, PAYING, Circumstance, Per, Record
 from core.interpret.story import Story
 from core.model.errors import ambiguous, missing, unsupported
 from core.model.graph import OperationKind as Op
-from core.model.graph import Quantity
+from core.model.graph import Quantity, Sign
 from core.model.statements import revised
 
 
 def is_money(record: Record) -> bool:
     return bool(record.kinds) and record.kinds[0].measure == "money"
+
+
+def add_offers(story: Story) -> None:
+    """ "You can buy 2 bags for $6" and "a shop charges $6 for 2 bags" state a price, not a trade."""
+    for record in story.where(lambda r: r.is_stated and r.per is None and len(r.mentions) == 1 and r.mentions[0].has("for")):
+        (other,) = record.mentions
+        money, goods = (record, other) if is_money(record) else (other, record)
+        offered = record.verb == "charge" or (money is other and ("state" in record.frame or record.has("can")))
+        if offered and is_money(money) and not is_money(goods):
+            per = Per(goods.kinds, goods.unit, "per", size=goods.value)
+            story.replace(record, Record(record.index, record.span, story.lexicon.verbs.senses["cost"][0], "cost", (), money.kinds, money.unit, money.value, per=per))
+
+
+def add_unstated_sale(story: Story) -> None:
+    """ "Had 9 roses at $7 each, and has 4 left; how much did she earn?" implies that 5 were sold."""
+    prices = story.where(lambda r: "cost" in r.frame and is_money(r) and r.per is not None)
+    if len(prices) != 1 or not prices[0].per or not all("earn" in query.frame for query in story.asked) or not story.asked:
+        return
+    counts = story.about(prices[0].per.kinds)
+    if len(counts) == 2 and all("state" in r.frame and r.subject == story.asked[0].subject for r in counts) and counts[1].has("left"):
+        story.builder.assume("unstated_change", story.asked[0].span)
+        sale = revised(counts[0], sense=story.lexicon.verbs.senses["sell"][0], verb="sell", roles=(), marks=frozenset({"past"}), index=counts[1].index - 1)
+        story.declare(sale, "later", sign=Sign.POSITIVE)
 
 
 def add_payments(story: Story) -> None:
@@ -27,6 +50,8 @@ def add_payments(story: Story) -> None:
 def _add_goods(story: Story, payment: Record) -> None:
     """ "Paid $6 for 2 pens" also says that 2 pens were bought."""
     for goods in (m for m in payment.mentions if m.has("for", "on", "doing buy", "purpose buy") and not is_money(m)):
+        if goods.has("partitive"):
+            raise unsupported("paying for some of what was bought", goods.span)
         buying = story.lexicon.verbs.senses["buy"][0]
         bought = revised(payment, sense=buying, verb="buy", kinds=goods.kinds, unit=goods.unit, amount=goods.amount, mentions=(), roles=(), source=payment)
         story.add(bought)
@@ -68,6 +93,12 @@ def _add_payment(story: Story, trade: Record, priced: list[Record]) -> None:
 def _unit_price(story: Story, trade: Record) -> Record | None:
     prices = story.where(lambda r: "cost" in r.frame and is_money(r) and r.per is not None and story.kinds.meet(r.per.kinds, trade.kinds))
     prices = [p for p in prices if p.per and (story.kinds.within(trade.kinds, p.per.kinds) or _is_only_kind(story, trade, p))]
+    side = "to buy" if "sell" in trade.frame else "to sell"
+    for price in prices:
+        elsewhere = any(price.role(name) and trade.role(name) and price.role(name) != trade.role(name) for name in ("time", "place"))
+        both_ways = price.has(side) and any(r.subject == trade.subject and abs(r.index - price.index) <= 1 and r is not trade and "trade" in r.frame for r in story.records)
+        if elsewhere or both_ways:
+            raise missing(f"the price of the {story.wording.label(trade)}", trade.span)
     beside = [price for price in prices if abs(price.index - trade.index) == 1 and price.span.start >= trade.span.start and price.span.end <= trade.span.end]
     if len(prices) > 1 and len(beside) != 1:
         raise ambiguous("more than one price applies to this", trade.span)

@@ -62,7 +62,7 @@ class Wording:
         things = amount or self.amount(record)
         if "attribute" in record.marks:
             return f"the {self.label(record)} is {amount or self.quantity(record.value)}"
-        if record.per and record.per.slot == "subject":
+        if record.per and record.per.slot == "subject" and "cost" not in record.frame:
             each = self._each(record)
             return " ".join([each, self._verb(record, plural=record.per.size is not None), things, *self._circumstances(record)[:-1]])
         if record.subject:

@@ -37,9 +37,11 @@ class Lexicon:
 
     def look_up(self, word: str) -> tuple[Entry, ...]:
         found = self.listed.get(word, ())
-        if word in self.reserved or not self.is_open:
-            return found
         terminals = {terminal for terminal, _ in found}
+        if word in self.reserved or not self.is_open or ("UNIT" in terminals and word not in self.nouns.canonical):
+            return found
+        if "DIMENSION" in terminals:
+            return (*found, ("MODIFIER", word), ("QUALITY", word), ("ADJECTIVE", word))
         verbal = bool(terminals & {"GERUND", "PARTICIPLE", "PAST"}) and "BASE" not in terminals
         opened = [
             entry
@@ -122,7 +124,7 @@ def _noun_entries(nouns: Nouns, units: Units, reserved: set[str]) -> Iterator[tu
         if nouns.is_a(noun, "time"):
             yield from ((noun, ("TIME", noun)), (plural, ("TIME", noun)))
         if noun not in units.by_word:
-            yield plural, ("NOUNS", noun)
+            yield from [] if plural in reserved else [(plural, ("NOUNS", noun))]
             yield noun, ("MODIFIER", noun)
             yield (noun, ("NOUN", noun)) if plural != noun else (with_s(noun), ("NOUNS", noun))
 

@@ -80,7 +80,8 @@ class Nouns:
             either = self.classes.get("any_creature", ())
             creature = self.is_a(first, "animal") or self.is_a(second, "animal")
             open_ended = first in either or second in either
-            return Overlap.UNKNOWN if creature and open_ended else Overlap.APART
+            body = not {first, second}.isdisjoint(self.classes.get("body", ()))
+            return Overlap.UNKNOWN if body or (creature and open_ended) else Overlap.APART
         if people == 2 or first in vague or second in vague:
             return Overlap.UNKNOWN
         if first in self.canonical and second in self.canonical:
@@ -97,14 +98,15 @@ def read_nouns(blocks: Sequence[Block], dictionary: Dictionary) -> Nouns:
     canonical: dict[str, str] = {}
     parents: dict[str, set[str]] = defaultdict(set)
     for _, line in entries(blocks, "nouns"):
-        parent, _, children = line.text.rpartition(":")
-        for group in listed(children):
+        heading, _, children = line.text.rpartition(":")
+        parent = heading.partition("=")[0]
+        for group in (*listed(children), *listed(heading)):
             words = [word.strip() for word in group.split("=")]
             if not all(word.replace("-", "").isalpha() and word.islower() for word in words):
                 raise line.error(f"write the noun {group!r} as one lower-case word, in the singular")
             first = canonical.setdefault(words[0], words[0])
             canonical |= dict.fromkeys(words, first)
-            parents[first].update(canonical.setdefault(word, word) for word in listed(parent))
+            parents[first].update(canonical.get(word, word) for word in listed(parent))
     classes: dict[str, set[str]] = defaultdict(set)
     for name, line in entries(blocks, "class"):
         classes[name].update(listed(line.text))

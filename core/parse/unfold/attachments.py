@@ -174,7 +174,9 @@ def _inner_amounts(phrase: Phrase, split: Split, lexicon: Lexicon) -> Phrase:
             return revised(size, span=phrase.span, factor=phrase.number, marks=phrase.marks)
         holder = each_of(phrase) if phrase.plural else mention(phrase)
         is_measure = size.noun in lexicon.units.by_word
-        verb, marks = ("", ("be",)) if is_measure else ("have", ())
+        if not is_measure and (size.plural or any(t == "QUALITY" for t, _ in lexicon.look_up(size.noun))):
+            raise MisreadingError("this number counts the whole phrase", size.span)
+        verb, marks = ("", ("be", "sized")) if is_measure else ("have", ("sized",))
         split.before.append(Clause(size.span, subject=holder, verb=verb, objects=(size,), marks=marks))
         return revised(phrase, size=None)
     if not (inner and phrase.noun and has_amount(inner)) or inner.determiner == "the" or inner.owner:

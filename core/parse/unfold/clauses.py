@@ -25,6 +25,7 @@ class Unfolder:
             if not self.lexicon.verbs.can(clause.verb, "share") or not clause.objects:
                 raise MisreadingError("this clause has no subject", clause.span)
         clause = settle_verb(clause, self.lexicon)
+        check_coordination(clause, self.lexicon)
         found = [s for member in spread(clause) for s in self._member(member)]
         return sorted(found, key=lambda statement: isinstance(statement, Question))
 
@@ -45,6 +46,8 @@ class Unfolder:
     def _main(self, clause: Clause) -> list[Statement]:
         unit = find_role(clause.roles, "unit") or next((r for r in clause.roles if "question" in clause.marks and self._names_unit(r)), None)
         clause = revised(clause, roles=without(clause.roles, unit))
+        if clause.subject and clause.subject.pronoun == "that" and "question" in clause.marks:
+            raise MisreadingError("'that' is the whole story here", clause.span)
         unit_name = unit.phrase.noun if unit and unit.phrase else ""
         subject = clause.subject
         if "what" in clause.marks:
@@ -54,6 +57,15 @@ class Unfolder:
             if clause.objects[0].determiner == "how many":
                 return [self._what(revised(clause, objects=()), unit_name)]
             return [self._equation(clause)]
+        if clause.objects and "by" in clause.objects[-1].marks and (equating or clause.verb == "measure"):
+            return self._sides(clause)
+        than = find_role(clause.roles, "than")
+        if equating and subject and than and (subject.pronoun == "that" or "again" in subject.marks) and not clause.objects[0].attribute:
+            clause = marked(revised(clause, verb="have", subject=None, marks=tuple(m for m in clause.marks if m != "be")), "previous")
+        multiple = clause.objects[0] if equating and clause.objects else None
+        if subject and multiple and multiple.of and (multiple.factor or multiple.number) and not multiple.noun and self.terms.attribute(multiple.of):
+            own = Phrase(subject.span, noun=multiple.of.noun, of=subject)  # "Bo is half the age of Ann"
+            return [self._equation(revised(clause, subject=own))]
         if clause.verb == "have" and clause.objects and (measures := self._attributes(clause)):
             return measures
         found: list[Statement] = []
@@ -83,6 +95,8 @@ class Unfolder:
         if any(role.name in ("in", "on", "at", "for", "from") for role in clause.roles if not role.fronted):
             raise MisreadingError("this phrase belongs to the noun before it", clause.span)
         asked = self._term(revised(subject, roles=(*subject.roles, *clause.roles)))
+        if isinstance(asked, Phrase) and not self.terms.is_term(asked):
+            raise MisreadingError("this does not name an amount", asked.span)
         if isinstance(asked, Fact):
             tense = (mark for mark in clause.marks if mark in ("past", "future", "would"))
             asked = marked(asked, "question", *tense)
@@ -120,6 +134,14 @@ class Unfolder:
             tense = (mark for mark in clause.marks if mark in ("past", "future", "would", "premise"))
             return marked(revised(left, span=clause.span, verb=left.verb or "have", thing=thing), *tense)
         return Equation(clause.span, left, right)
+
+    def _sides(self, clause: Clause) -> list[Statement]:
+        """Read "is 5 feet by 3 feet" as a length and a width."""
+        first = clause.objects[-1]
+        assert first.size
+        sides = {"length": revised(first, size=None, marks=(), noun=first.noun or first.size.noun), "width": first.size}
+        plain = revised(clause, verb="", marks=(*clause.marks, "be"))
+        return [self.simple(revised(plain, objects=(revised(side, attribute=name),))) for name, side in sides.items()]
 
     def _attributes(self, clause: Clause) -> list[Statement]:
         """Read "has a length of 5 feet and a width of 3 feet" as two measurements."""

@@ -86,13 +86,13 @@ def _from_phrase(left: Fact, phrase: Phrase, lexicon: Lexicon) -> Fact:
     if bare and not phrase.plural and not thing.noun and phrase.noun in lexicon.verbs.senses:
         raise MisreadingError("this is a verb, not a noun", phrase.span)
     attribute = thing.attribute or lexicon.verbs.can(left.verb, "attribute")
-    if not attribute and (bare or subject is None and not phrase.name):
+    if not attribute and "previous" not in left.marks and (bare or subject is None and not phrase.name):
         if subject is None and not bare and not phrase.plural and left.roles:
             return _swap_role(left, phrase)
         if thing.of and not phrase.of and phrase.noun != thing.noun and not (phrase.plural and not thing.of.plural):
             phrase = revised(thing, of=phrase, span=phrase.span)  # "more cups of flour than sugar"
         return revised(left, thing=phrase)
-    if subject is None:
+    if subject is None and "previous" not in left.marks:
         raise unsupported("this comparison", phrase.span)
     if any(role.name in ("to", "from", "with") and role.phrase and role.phrase.name for role in left.roles):
         raise ambiguous("this may be compared with the subject, or with the other person", phrase.span)

@@ -136,11 +136,16 @@ def _active(fact: Fact, objects: tuple[Phrase, ...], lexicon: Lexicon) -> Fact:
         if not senses or fact.verb == "go":
             raise MisreadingError(f"{fact.verb!r} takes no object", fact.span)
         return marked(revised(fact, subject=None, thing=subject, roles=(Role("object", thing), *fact.roles)), "doer")
-    if not transitive and fact.verb in ("leave", "board", "enter", "join") and not has_amount(thing):
+    if fact.verb in ("leave", "board", "enter", "join") and not has_amount(thing):
         return marked(revised(fact, subject=None, thing=subject, roles=(Role("object", thing), *fact.roles)), "doer")
     if not transitive:
         raise MisreadingError(f"{fact.verb!r} takes no object", fact.span)
     _check_object(fact, thing, lexicon)
+    doing = find_role(fact.roles, "doing")
+    unit = lexicon.units.by_word.get(thing.noun)
+    timed = thing.noun == "time" or thing.attribute == "length" or (unit is not None and unit.family == "time")
+    if fact.verb == "spend" and timed and doing and not doing.clauses[0].objects and any(verbs.can(doing.clauses[0].verb, f) for f in ("act", "travel")):
+        return revised(fact, verb=doing.clauses[0].verb, thing=thing, roles=without(fact.roles, doing))  # "spent an hour reading"
     return revised(fact, thing=thing)
 
 
@@ -159,6 +164,8 @@ def _with_recipient(fact: Fact, first: Phrase, thing: Phrase, lexicon: Lexicon) 
     measured = thing.noun in units or thing.noun in ("time", "occasion") or thing.attribute
     bare = not (first.determiner or first.owner or first.name or first.pronoun or first.number)
     person = first.name or first.pronoun or lexicon.nouns.is_person(first.noun) or is_each(first)
+    if first.determiner == "another" and not first.noun:
+        raise MisreadingError("'another' belongs to the amount", first.span)
     if fact.verb == "last":
         role = "object"
     elif verbs.can(fact.verb, "gives") or verbs.can(fact.verb, "pay") and person:
@@ -197,7 +204,8 @@ def with_rates(fact: Fact, lexicon: Lexicon) -> list[Fact]:
         each = "each" in fact.marks or is_each(fact.thing)
         if is_money and fact.thing and (per or each):
             unit = per.phrase if per else each_of(fact.thing)
-            facts.append(Fact(amount.span, None, "cost", amount, (), unit))
+            side = next((frame for frame in ("buy", "sell") if lexicon.verbs.can(fact.verb, frame)), "")
+            facts.append(Fact(amount.span, None, "cost", amount, (), unit, (f"to {side}",) if side else ()))
             fact = revised(fact, marks=tuple(m for m in fact.marks if m != "each"))
         elif per and role.name == "at":
             facts.append(Fact(amount.span, fact.subject, fact.verb, amount, (), per.phrase))
@@ -234,12 +242,12 @@ def _with_per(fact: Fact, lexicon: Lexicon) -> Fact:
         found.append((marked(subject, "subject"), revised(fact, subject=None)))
     if len(found) == 2 and found[1][0].noun == "occasion":  # "each jar holds 8 at a time"
         found = [(found[0][0], revised(found[0][1], roles=tuple(r for r in found[0][1].roles if r.name != "per")))]
-    if len(found) == 2 and not found[0][0].noun:
-        found = found[:1]
     if len(found) > 1:
         raise unsupported("a rate of a rate", fact.span)
     if not found:
         return fact
+    if subject and has_amount(subject) and found[0][1].subject is subject:
+        raise unsupported("a rate for a counted subject", subject.span)
     per, fact = found[0]
     return revised(fact, per=per)
 
@@ -280,10 +288,13 @@ def _floating_each(fact: Fact) -> tuple[Phrase, Fact] | None:
         for role in fact.roles
         if role.phrase and role.name in ("to", "for", "from", "in", "on") and _is_many(role.phrase)
     ]
-    if fact.subject and _is_many(fact.subject):
+    priced = fact.verb in ("cost", "measure") and fact.subject is not None and "again" in fact.subject.marks
+    if fact.subject and (_is_many(fact.subject) or priced):
         options.append((marked(fact.subject, "subject"), revised(fact, subject=None)))
+    if not options:
+        raise MisreadingError("there is nothing for 'each' to apply to", fact.span)
     if len(options) != 1:
-        raise ambiguous("'each' could apply to more than one phrase, or to none", fact.span)
+        raise ambiguous("'each' could apply to more than one phrase", fact.span)
     phrase, fact = options[0]
     return Phrase(phrase.span, determiner="each", of=phrase, marks=phrase.marks[-1:]), fact
 

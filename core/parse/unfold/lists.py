@@ -1,7 +1,7 @@
 """Spreads a list over its verb: "picked 4 on Monday and 6 on Tuesday" is two clauses."""
 
 from core.lexicon import Lexicon
-from core.model.errors import MisreadingError, ambiguous
+from core.model.errors import NOWHERE, MisreadingError, ambiguous
 from core.model.statements import Phrase, Role, revised
 from core.parse.clause import Clause
 from core.parse.unfold.shapes import (
@@ -14,6 +14,9 @@ from core.parse.unfold.shapes import (
     members,
     phrases_in,
 )
+
+
+_IDIOMS = frozenset({"rate", "speed", "pace", "end", "start", "beginning", "moment"})
 
 
 def spread(clause: Clause) -> list[Clause]:
@@ -122,12 +125,23 @@ def check_coordination(clause: Clause, lexicon: Lexicon) -> None:
             raise MisreadingError("a comma cannot stand here", phrase.span)
     for position, role in enumerate(clause.roles):
         _check_infinitive(role, lexicon)
+        _check_idiom(role)
         repeated = find_role(clause.roles[position + 1 :], role.name)
         if role.phrase and role.phrase.others and repeated and _is_counted(role.phrase.others[-1]):
             if repeated.phrase and not is_each(repeated.phrase) and not role.fronted:
                 raise MisreadingError("this is a list of clauses", role.phrase.span)
         if role.phrase and role.phrase.others and clause.objects:
             _check_not_a_member(role, clause.roles[position + 1 :])
+
+
+def _check_idiom(role: Role) -> None:
+    """ "At that rate" and "in the end" are adverbs, not places."""
+    phrase = role.phrase
+    if role.fronted and role.name == "left":
+        raise MisreadingError("'left' is a verb here", NOWHERE)
+    plain = phrase and not phrase.of and not phrase.number and set(phrase.modifiers) <= {"same"}
+    if phrase and plain and role.name in ("at", "in") and (phrase.noun in _IDIOMS or (phrase.noun, phrase.determiner) == ("time", "a")) and phrase.determiner:
+        raise MisreadingError("this phrase is an adverb", phrase.span)
 
 
 def _check_infinitive(role: Role, lexicon: Lexicon) -> None:

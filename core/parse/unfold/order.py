@@ -90,6 +90,7 @@ def _reordered(groups: list[Group]) -> list[Group]:
         if link == "before" and not position:
             pending = group
         elif link in ("after", "because") and ordered:
+            group, ordered[0] = _name_first(group, ordered[0])
             ordered = [group, *([marked(c, "later") for c in earlier] for earlier in ordered)]
         elif link == "when" and position and has_number(group[0]) and not _adds_more(group[0]):
             raise unsupported("which of two things joined by 'when' came first", group[0].span)
@@ -100,6 +101,14 @@ def _reordered(groups: list[Group]) -> list[Group]:
         else:
             ordered.append(group)
     return [*ordered, pending] if pending else ordered
+
+
+def _name_first(earlier: Group, later: Group) -> tuple[Group, Group]:
+    """ "Dan had 3 after he ate 2" is told as "Dan ate 2; he had 3"."""
+    pronoun, name = earlier[0].subject, later[0].subject
+    if not (pronoun and name and pronoun.pronoun in ("he", "she") and name.name and not name.others):
+        return earlier, later
+    return [revised(c, subject=name) for c in earlier], [revised(c, subject=pronoun) for c in later]
 
 
 def _adds_more(clause: Clause) -> bool:

@@ -29,7 +29,7 @@ class Terms:
 
     def is_term(self, phrase: Phrase) -> bool:
         """Say whether a phrase names an amount, as opposed to a thing."""
-        if phrase.noun in (*_OPERATORS, "ratio", "score", "bill") or self.attribute(phrase):
+        if phrase.noun in (*_OPERATORS, "ratio", "score", "bill", "change") or self.attribute(phrase):
             return True
         if self.lexicon.nouns.in_class(phrase.noun, "amount") or (not phrase.noun and "total" in phrase.marks):
             return True
@@ -40,6 +40,8 @@ class Terms:
 
     def read(self, phrase: Phrase) -> Expression:
         than = find_role(phrase.roles, "than")
+        if phrase.others:
+            raise MisreadingError("'and' joins the nearest nouns", phrase.span)
         if than and than.phrase and phrase.number:
             gap = revised(phrase, roles=(), marks=(), attribute="")
             operator = "difference" if "fewer" in phrase.marks else "sum"
@@ -63,6 +65,8 @@ class Terms:
         if phrase.noun == "score" and phrase.owner:
             thing = Phrase(phrase.span, noun="point", plural=True)
             return Fact(phrase.span, phrase.owner, "score", thing, phrase.roles)
+        if phrase.noun == "change":
+            return Fact(phrase.span, phrase.owner, "have", revised(phrase, owner=None))
         if phrase.noun == "bill" or (phrase.of and phrase.of.noun == "bill"):
             return Fact(phrase.span, None, "spend", Phrase(phrase.span, noun="money"), marks=("total",))
         if self.lexicon.nouns.in_class(phrase.noun, "amount") and (phrase.of or phrase.roles or phrase.noun != "number"):
@@ -98,7 +102,7 @@ class Terms:
     def _measure(self, phrase: Phrase, attribute: str) -> Expression:
         if phrase.number:
             return phrase
-        if set(phrase.modifiers) - _IDLE:
+        if set(phrase.modifiers) - _IDLE - ({"average"} if attribute == "speed" else set()):
             raise unsupported(f"the {' '.join(phrase.modifiers)} {phrase.noun}", phrase.span)
         holder = phrase.of or phrase.owner
         thing = Phrase(phrase.span, attribute=attribute)
@@ -106,6 +110,8 @@ class Terms:
         marks += ("now",) if {"present", "current"} & set(phrase.modifiers) else ()
         if phrase.determiner == "each":
             holder = holder or Phrase(phrase.span, pronoun="it")
+        if attribute == "speed":
+            return Fact(phrase.span, holder, "travel", thing, phrase.roles)
         if holder and holder.noun == "side":
             return Fact(phrase.span, holder.of, "measure", revised(thing, attribute="side"), phrase.roles)
         return Fact(phrase.span, holder, "measure", thing, phrase.roles, marks=marks)

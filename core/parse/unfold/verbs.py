@@ -36,6 +36,8 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
     if not senses or "stranded" in clause.marks or (clause.objects and not transitive):
         raise MisreadingError(f"{verb.strip()!r} is not a known verb here", clause.span)
     prepositional = any(t == "PREPOSITION" for t, _ in lexicon.look_up(clause.particle))
+    if clause.objects and clause.particle in ("up", "down") and has_amount(clause.subject) and not has_amount(clause.objects[-1]) and len(transitive) < len(senses):
+        raise MisreadingError(f"{clause.particle!r} is a preposition here", clause.span)
     if clause.objects and prepositional and clause.particle in ("in", "on", "off"):
         thing = clause.objects[-1]
         if clause.asked or not (has_amount(thing) or thing.pronoun or thing.determiner == "a"):
@@ -49,7 +51,14 @@ def _with_preposition(clause: Clause, lexicon: Lexicon) -> Clause:
         return clause
     for role in clause.roles:
         verb = f"{clause.verb} {role.name}"
-        senses = [s for s in lexicon.verbs.senses.get(verb, ()) if s.frame.name in ("have", "need", "see")]
+        if role.name in ("up", "down", "over", "through") and role.phrase and not clause.objects and lexicon.verbs.can(verb, "event") and not lexicon.verbs.can(verb, "intransitive"):
+            raise MisreadingError(f"{role.name!r} belongs to the verb", role.phrase.span)
+        if verb == "sell for" and clause.objects:
+            continue
+        if verb == "fill with" and role.phrase and role.phrase.number and len(clause.objects) == 1 and not clause.objects[0].plural and not is_each(clause.objects[0]):
+            roles = (Role("in", clause.objects[0]), *without(clause.roles, role))
+            return revised(clause, verb="put", objects=(role.phrase,), roles=roles)
+        senses = [s for s in lexicon.verbs.senses.get(verb, ()) if s.frame.name in ("have", "need", "see", "cost")]
         if senses and not role.fronted and role.phrase and (has_amount(role.phrase) or "see" not in senses[0].frame):
             first, *others = members(role.phrase) if all(map(has_amount, role.phrase.others)) else (role.phrase,)
             remnants = (*(Clause(other.span, objects=(other,)) for other in others), *clause.remnants)
@@ -121,7 +130,7 @@ def _governed(clause: Clause, dependent: Role, lexicon: Lexicon) -> Clause | Non
     """Fold "wants to buy" into one clause about buying, with a mark for its mood."""
     inner: Clause = dependent.clauses[0]
     others = without(clause.roles, dependent)
-    if "gap" in clause.marks and not lexicon.verbs.can(clause.verb, "plan") and clause.verb not in ("have", "need"):
+    if "gap" in clause.marks and not clause.objects and dependent.name == "purpose" and not lexicon.verbs.can(clause.verb, "plan") and clause.verb not in ("have", "need"):
         raise MisreadingError("this infinitive belongs to the main clause", inner.span)
     if clause.objects or "passive" in clause.marks and clause.verb not in ("need", "require"):
         return None
