@@ -1,0 +1,90 @@
+"""The row reader gives the same rows however a file was saved, and loses none."""
+
+import codecs
+from decimal import Decimal
+
+import pytest
+
+from core.files.rows import BadRow, read_rows
+from core.model.errors import InputError
+
+CLEAN = '{"id": "a", "problem": "Zoë’s €5"}\n{"id": "b", "problem": "two"}\n'
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, convert=lambda row: (row.id, row.text("problem"))):
+        path = tmp_path / "rows.jsonl"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return list(read_rows(path, convert))
+
+    return read
+
+
+SAVED = {
+    "utf-8": CLEAN.encode(),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16-be": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
+    "utf-16-unmarked": CLEAN.encode("utf-16-le"),
+    "utf-16-crlf": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "utf-32": CLEAN.encode("utf-32"),
+    "cp1252": CLEAN.encode("cp1252"),
+    "crlf": CLEAN.replace("\n", "\r\n").encode(),
+    "cr": CLEAN.replace("\n", "\r").encode(),
+    "no-last-newline": CLEAN.rstrip().encode(),
+    "blank-lines": ("\n" + CLEAN.replace("\n", "\n \t\n")).encode(),
+    "joined-files": b"".join(line.encode("utf-8-sig") for line in CLEAN.splitlines(True)),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_the_way_a_file_was_saved_changes_nothing(read, form):
+    assert read(SAVED[form]) == [("a", "Zoë’s €5"), ("b", "two")]
+
+
+@pytest.mark.parametrize("separator", ["\u2028", "\u2029", "\x85", "\x0c", "\r", "\t"])
+def test_only_a_line_feed_ends_a_row(read, separator):
+    assert read(f'{{"problem": "a{separator}b"}}\n') == [(1, f"a{separator}b")]
+
+
+def test_numbers_are_exact(read):
+    rows = read('{"x": 0.1}\n{"x": 18446744073709551617}\n', lambda row: row.value("x"))
+    assert rows == [Decimal("0.1"), 2**64 + 1]
+
+
+def test_a_missing_id_is_the_line_number(read):
+    rows = read('\n{"problem": "x"}\n{"id": null, "problem": "y"}\n{"id": 0, "problem": "z"}')
+    assert rows == [(2, "x"), (3, "y"), (0, "z")]
+
+
+BAD = {
+    '{"problem": "cut off': "not valid JSON",
+    "Ann has 5 pears.": "one JSON object a line",
+    '[{"problem": "x"}]': "not an object",
+    '{"question": "x"}': "'problem' is missing; the row's fields are 'question'",
+    '{"problem": 5}': "must be text",
+    '{"problem": "x", "problem": "y"}': "two values",
+    '{"id": [1], "problem": "x"}': "'id' must be",
+    '{"problem": 1e99999999999999999999}': "too large",
+    "[" * 100_000: "nested too deeply",
+}
+
+
+@pytest.mark.parametrize("text", BAD, ids=list(BAD.values()))
+def test_a_bad_row_keeps_its_place_and_stops_nothing(read, text):
+    first, bad, last = read(f'{{"problem": "a"}}\n{text}\n{{"problem": "b"}}\n')
+    assert (first, last) == ((1, "a"), (3, "b"))
+    assert isinstance(bad, BadRow)
+    assert BAD[text] in bad.message
+    assert "rows.jsonl:2: " in str(bad)
+
+
+def test_a_bad_row_keeps_its_id(read):
+    assert read('{"id": "a"}')[0].id == "a"
+
+
+@pytest.mark.parametrize("name", ["absent.jsonl", "."])
+def test_an_unreadable_file_is_an_input_error(tmp_path, name):
+    with pytest.raises(InputError, match="cannot read"):
+        list(read_rows(tmp_path / name, lambda row: row))
