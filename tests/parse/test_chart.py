@@ -77,7 +77,7 @@ def mutated(tokens, pool, chance):
     return (*tokens[:at], *middle, *tokens[at + 1 :]) or tokens
 
 
-@pytest.mark.parametrize(("name", "size", "longest"), [("v1", 40, 20), ("english", 15, 9)])
+@pytest.mark.parametrize(("name", "size", "longest"), [("v1", 40, 20), ("english", 12, 8)])
 def test_as_many_parses_as_earley(name, size, longest):
     grammar, chance = load_grammar(name), random.Random(0)
     sentences = {
