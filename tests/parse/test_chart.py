@@ -32,6 +32,16 @@ def chart_count(chart, tokens):
     return count(whole) if whole in forest.constituents else 0
 
 
+def usable(productions, sentences):
+    """Drop the rules that need a word which no sentence has. They only slow Earley down."""
+    matched = {terminal for tokens in sentences for token in tokens for terminal in token}
+    while True:
+        kept = [p for p in productions if matched.issuperset(p.symbols)]
+        if matched.issuperset(p.name for p in kept):
+            return kept
+        matched.update(p.name for p in kept)
+
+
 def earley_counter(productions, sentences):
     """Make each distinct token a Lark terminal, and each of our terminals a rule over those."""
     kinds = {kind: f"T{n}" for n, kind in enumerate(dict.fromkeys(t for s in sentences for t in s))}
@@ -41,9 +51,9 @@ def earley_counter(productions, sentences):
     for production in productions:
         choices[production.name].append(" ".join(names[symbol] for symbol in production.symbols))
     for symbol in set(symbols) - set(choices):
-        choices[symbol] = [name for kind, name in kinds.items() if symbol in kind] or ["NEVER"]
+        choices[symbol] = [name for kind, name in kinds.items() if symbol in kind]
     source = "".join(f"{names[s]}: {' | '.join(choices[s])}\n" for s in symbols)
-    source += f"%declare NEVER {' '.join(kinds.values())}\n"
+    source += f"%declare {' '.join(kinds.values())}\n"
 
     class Tokens(Lexer):
         def __init__(self, _configuration):
@@ -88,7 +98,8 @@ def test_as_many_parses_as_earley(name, size, longest):
     # Earley is slow on a large grammar, and slower with every word.
     sample = chance.sample([s for s in sentences if len(s) <= longest], size)
     sample += [mutated(tokens, list(sentences), chance) for tokens in sample]
-    expected = list(map(earley_counter(grammar.rules.productions, sample), sample))
+    earley_count = earley_counter(usable(grammar.rules.productions, sample), sample)
+    expected = [earley_count(tokens) for tokens in sample]
     assert [chart_count(grammar.chart, tokens) for tokens in sample] == expected
     assert size / 2 < sum(map(bool, expected)) < len(sample)
 
