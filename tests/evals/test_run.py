@@ -168,9 +168,9 @@ def test_a_faulty_manifest_is_explained(run, capsys, old, new, message):
 
 
 def test_check_notices_an_edited_case_but_not_a_resaved_file(run, capsys):
-    main_files = [Path(copy_of(BOUNDED, CASE), name) for name in ("lane.toml", "cases.jsonl")]
-    run("copy")
-    for path in (*main_files, shutil.copy("out/report.json", Path("copy/report.json"))):
+    run(copy_of(BOUNDED, CASE))
+    shutil.copy("out/report.json", "copy")
+    for path in Path("copy").iterdir():
         path.write_text(path.read_text(), "utf-8-sig", newline="\r\n")
     assert run("copy", "--check")[0] == 0
     save("copy/cases.jsonl", CASE | {"problem": ROPE.replace("Ann", "Bo")})
