@@ -1,6 +1,6 @@
 """Finds the quantity that a description stands for, whichever part of the story holds it."""
 
-from core.interpret import needs, trade
+from core.interpret import needs, percentages, trade
 from core.interpret.attributes import Attributes
 from core.interpret.concepts import MONEY
 from core.interpret.effects import is_observation
@@ -32,7 +32,15 @@ class Amounts:
         if query.has("still") and query.has("passive") and not query.has("must") and "need" not in query.frame:
             raise unsupported("a state that later events may have undone", query.span)
         if query.has("fraction", "percent"):
-            raise unsupported("a question about a share", query.span)
+            part = self.of(revised(query, marks=query.marks - {"fraction", "percent"}))
+            return percentages.share_of_whole(story, query, part)
+        if percentages.repricings(story):
+            return percentages.new_price(story, query)
+        for kind in query.kinds if len(query.kinds) > 1 else ():
+            if not any(story.kinds.within(r.kinds, (kind,)) or kind in r.kinds for r in story.about((kind,))):
+                raise missing(story.wording.label(revised(query, kinds=(kind,))), query.span)
+        if query.has("remainder"):
+            return self.rates.remainder(query)
         if query.has("change"):
             return trade.change_due(story, query)
         if query.kinds[0].measure == "speed":
@@ -104,7 +112,7 @@ class Amounts:
         direct = [r for r in story.about(query.kinds) if r.per is None and "cost" not in r.frame and not r.has("entity") and (r.has("attribute") == query.has("attribute"))]
         wishful = query.has("can", "able", "most", "fewest") or needs.asks_need(query) or query.frame.name in ("need", "cost")
         concrete = [r for r in direct if not is_vacuous(r) and not (r.value.assumption and self.rates.over(query)) and story.kinds.relate_groups(r.kinds, query.kinds).within]
-        open_count = all(is_observation(r) and not r.is_stated and not r.has("declared", "rest") and r.share is None for r in concrete)
+        open_count = all(is_observation(r) and not r.is_stated and not r.has("declared", "rest") and r.source is None and r.share is None for r in concrete)
         if self.rates.over(query) and open_count and not [m for m in sources(story, query.kinds) if m.sense is MENTION]:
             if not self._is_solved_by_payment(query, direct):
                 return self.rates.count(query)

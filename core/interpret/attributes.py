@@ -45,7 +45,7 @@ class Attributes:
     def _known_as(self, subject: Concept, query: Record) -> Concept:
         """ "The paper" is the story's "sheet of paper"."""
         known = {c for record in self._measured() for c in record.subject}
-        wider = [c for c in known if c.of and c.of.noun == subject.noun and not subject.modifiers]
+        wider = [c for c in known if (c.of and c.of.noun == subject.noun and not subject.modifiers) or (c.noun == subject.noun and not c.modifiers and not c.owner and not subject.owner and not subject.modifiers & self.story.lexicon.nouns.exclusive.keys())]
         return wider[0] if subject not in known and len(wider) == 1 else subject
 
     def _one(self, query: Record) -> Quantity:

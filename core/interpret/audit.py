@@ -1,7 +1,9 @@
 """The last guard: every number was given a meaning, and none that matters was left aside."""
 
+import re
 from collections.abc import Sequence
 
+from core.interpret.percentages import repricings
 from core.interpret.story import Story
 from core.model.errors import Span, ambiguous, unsupported
 from core.model.graph import Quantity
@@ -12,6 +14,11 @@ def check_numbers(story: Story, numbers: Sequence[Span], target: Quantity) -> No
     for span in numbers:
         if span not in builder.stated and not any(label.holds(span) for label in builder.labels):
             raise unsupported("the part that this number plays", span)
+    if any(kind.measure == "money" for query in story.asked for kind in query.kinds) and story.where(lambda r: "trade" in r.frame or "cost" in r.frame) and not repricings(story):
+        shop_names = {word for r in story.records if r.has("topic") for party in r.subject for word in party.modifiers}
+        for word in re.finditer(r"[a-z]+", builder.text.lower()):
+            if word[0] in story.lexicon.nouns.classes.get("price_term", ()) and word[0] not in shop_names:
+                raise unsupported(f"how {word[0]!r} changes what is paid", Span(*word.span()))
     linked = _linked(story, target)
     for query in story.asked:
         for mention in query.mentions:

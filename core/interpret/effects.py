@@ -240,7 +240,7 @@ class Sites:
         """Without the convention of the only stock, a stranger's loss has no known source."""
         if "loses" in record.frame and record.kinds[0].measure != "money":
             name = self.story.wording.entities(record.subject)
-            raise RefusalError(Code.UNDEFINED_ENTITY, f"the story has not said what {name} has", record.span)
+            raise RefusalError(Code.UNDEFINED_ENTITY, f"the story has not said what {name} has", self.story.locate(record.subject[0], record.span))
         yield from self._everywhere(record, record.subject)
 
     def _placing(self, record: Record) -> Iterator[Change]:

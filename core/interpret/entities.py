@@ -10,7 +10,7 @@ from core.interpret.builder import Builder
 from core.interpret.concepts import Concept, Group
 from core.interpret.things import describe
 from core.lexicon import Lexicon
-from core.model.errors import Code, RefusalError, Span, ambiguous
+from core.model.errors import Code, MisreadingError, RefusalError, Span, ambiguous
 from core.model.statements import Phrase, revised
 
 _SPEAKERS = {"i": "I", "you": "you", "we": "we"}
@@ -100,6 +100,8 @@ class Entities:
         ordered = [c for c in self.known if not c.named and (c.modifiers or c.plural)]
         parallel = [c for c in ordered if any(self.nouns.exclude(a, b) for a in c.modifiers for b in phrase.modifiers)]
         nouns = {concept.noun for concept in parallel or ordered}
+        if len(nouns) != 1 and phrase.number:
+            raise MisreadingError("this number counts nothing", phrase.span)
         if len(nouns) != 1:
             raise ambiguous("it is not clear what this refers to", phrase.span)
         return revised(phrase, noun=nouns.pop())

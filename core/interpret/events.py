@@ -1,13 +1,14 @@
 """Sums of events, and the statements that are themselves totals of others."""
 
-from itertools import combinations
-
 from core.interpret.matching import Fit, fit, verb_fit
 from core.interpret.records import SEPARATE, Circumstance, Record
 from core.interpret.story import Story
 from core.model.errors import ambiguous, missing
 from core.model.graph import Quantity
 from core.model.statements import revised
+
+
+_NEARBY = 12  # a story repeats an event soon after telling it, if at all
 
 
 class Events:
@@ -54,7 +55,7 @@ class Events:
         """Equate each total with its parts. Note the pairs of events that may not be distinct."""
         story = self.story
         events = story.where(lambda r: r.amount is not None and "event" in r.frame and r.per is None and not r.has("not", "can"))
-        for record in events:
+        for record in filter(self._may_be_total, events):
             parts = [other for other in events if other is not record and self._is_part(other, record)]
             if parts and self._is_total(record, parts):
                 self.totals.add(record)
@@ -65,7 +66,12 @@ class Events:
             parts = [r.value for r in self._parts(total)]
             story.builder.equate(story.builder.total(parts, story.wording.label(total), total.span, total.unit, "mentioned_total"), total.value, total.span)
         single = [record for record in events if record not in self.totals]
-        self.doubts += [pair for pair in combinations(single, 2) if self._may_repeat(*pair)]
+        near = ((first, second) for i, first in enumerate(single) for second in single[i + 1 : i + _NEARBY])
+        self.doubts += [pair for pair in near if self._may_repeat(*pair)]
+
+    def _may_be_total(self, record: Record) -> bool:
+        first = next(r for r in self.story.records if r.sense is record.sense and r.amount)
+        return record.has("total") or _members(record) > 1 or record is first or not record.is_stated
 
     def _parts(self, total: Record) -> list[Record]:
         return [r for r in self.story.records if r.amount and r.per is None and r is not total and r not in self.totals and self._is_part(r, total)]
@@ -81,12 +87,12 @@ class Events:
         return not after and self._covers(total, record)
 
     def _covers(self, outer: Record, inner: Record) -> bool:
-        peers = self.story.where(lambda r: r.sense.name == outer.sense.name)
+        peers = self.story.where(lambda r: r.sense.name == outer.sense.name) if outer.roles else []
         loose = revised(outer, roles=tuple(r for r in outer.roles if r.name != "time" or r.value[0].noun != "day" or r.value[0].modifiers - {"that"}))
         return fit(self.story, inner, loose, peers) is Fit.YES
 
     def _is_total(self, record: Record, parts: list[Record]) -> bool:
-        if record.has("more", "another") or record.source:
+        if record.has("more", "another") or (record.source and (record.source.is_stated or record.source.per)):
             return False
         if record.has("total") or _members(record) > 1:
             return not any(part.has("total") and self._covers(part, record) and part.index > record.index for part in parts)

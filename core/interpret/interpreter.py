@@ -57,7 +57,7 @@ def interpret(text: str, sentences: Sentences, labels: Sequence[Span], numbers: 
     _check_introduced(story, stated)
     add_generic_rates(story)
     derivations.add_events()
-    for kinds in dict.fromkeys(record.kinds for record in story.asked):
+    for kinds in dict.fromkeys(record.kinds for record in story.asked if not record.has("remainder")):
         derivations.add_contents(kinds)
     if story.builder.allows("unstated_change"):
         trade.add_offers(story)
@@ -98,7 +98,7 @@ def _check_introduced(story: Story, relations: Sequence[Compared | Equated]) -> 
             told = [r for r in (*story.records, *others) if r in others or not r.has("declared")]
             if len(parties) == 2 and all(p.named for p in parties) and not any(parties & {*r.subject, *r.role("to"), *r.owner} or not r.subject for r in told):
                 name = story.wording.entities(relation.right.subject)
-                raise RefusalError(Code.UNDEFINED_ENTITY, f"the story has not said what {name} has", relation.span)
+                raise RefusalError(Code.UNDEFINED_ENTITY, f"the story has not said what {name} has", story.locate(relation.right.subject[0], relation.span))
 
 
 def _settled(story: Story, events: Events, asked: Expression | Compared) -> Expression | Compared:
@@ -149,7 +149,9 @@ def _target(story: Story, question: Question, asked: Expression | Compared, foun
         unit = query.unit
     if query and query.has("dozen"):
         unit = "dozen"
-    if not unit:
+    if query and query.has("fraction", "percent"):
+        unit = found.unit
+    elif not unit:
         unit = _money_unit(story) if units.scale(found.unit).dimension == units.scale("dollars").dimension else found.unit
     if not units.scale(unit).dimension:
         unit = unit.partition(" per ")[0]

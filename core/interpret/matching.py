@@ -74,7 +74,7 @@ def _subject_fit(story: Story, record: Record, query: Record) -> Fit:
     inside = [party in query.subject for party in record.subject]
     if all(inside):
         return Fit.YES
-    vague = any(party.plural and story.kinds.is_person(party) and not party.owner for party in query.subject)
+    vague = any(party.plural and story.kinds.is_person(party) and not party.owner and not any(party in r.subject for r in story.records) for party in query.subject)
     named = any(party.named for party in record.subject)
     return Fit.MAYBE if any(inside) or (vague and named) else Fit.NO
 

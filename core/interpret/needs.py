@@ -1,6 +1,7 @@
 """Needs and goals: what is required, less what has been done or is already held."""
 
 from core.interpret.chronology import END
+from core.interpret.concepts import Group
 from core.interpret.effects import is_observation
 from core.interpret.pools import is_vacuous, sources
 from core.interpret.records import Record
@@ -21,6 +22,11 @@ def asks_need(query: Record) -> bool:
     return query.per is None and (query.has("must") or query.sense.name == "need") and query.verb != "take"
 
 
+def _at_most_one(story: Story, kinds: Group) -> bool:
+    plural = any(c.plural for r in (*story.records, *story.asked) for c in (*r.kinds, *r.role("for")) if story.kinds.meet((c,), kinds))
+    return not plural and all(record.value.value == 1 for record in sources(story, kinds))
+
+
 def task_in_hand(story: Story, query: Record) -> Record | None:
     """ "Had 6 papers to grade" is a stock that shrinks as they are graded."""
     tasks = [r for r in story.about(query.kinds) if is_observation(r) and any(c.noun == query.sense.name for c in r.role("purpose"))]
@@ -32,13 +38,15 @@ def requirements(story: Story, query: Record) -> list[Record]:
     """Return what is required of a kind: stated, or the goal in "to have 47", or a task in hand."""
     goals = [m for m in query.mentions if m.has("purpose have", "purpose reach", "purpose get") and story.kinds.meet(m.kinds, query.kinds)]
     stated = [r for r in story.about(query.kinds) if is_requirement(r) and not r.has("more", "still") and not r.has("from a rate")]
-    single = [r for r in stated if r.per is None or (r.per.slot == "purpose" and not r.per.size and not any(s.value.value != 1 for s in sources(story, r.per.kinds)))]
+    single = [r for r in stated if r.per is None or (r.per.slot == "purpose" and not r.per.size and _at_most_one(story, r.per.kinds))]
+    if any(r.per and r.per.size and not _at_most_one(story, r.per.kinds) for r in stated):
+        return goals
     if goals or single:
         return goals or single
     prices = story.where(lambda r: "cost" in r.frame and r.is_stated and story.kinds.meet(r.kinds, query.kinds))
     wanted = story.where(lambda r: "buy" in r.frame and r.has("planned", "must")) or query.role("purpose")
     payments = story.where(lambda r: "pay" in r.frame and r.amount is not None and r.has("planned", "must") and story.kinds.meet(r.kinds, query.kinds))
-    single_thing = len(prices) == 1 and (prices[0].per is None or (prices[0].per.size is None and not any(s.value.value != 1 for s in sources(story, prices[0].per.kinds))))
+    single_thing = len(prices) == 1 and (prices[0].per is None or (prices[0].per.size is None and _at_most_one(story, prices[0].per.kinds)))
     if payments or (single_thing and (wanted or query.has("more"))):
         return payments or prices
     # "A book has 90 pages. She has read 30. How many are left to read?"

@@ -69,7 +69,7 @@ def pool(story: Story, stocks: Stocks, kinds: Group, who: Group, span: Span, doi
         check_alike(story, kinds)
     story.must_use += [record for record in records if record.is_stated]
     absent = [r for r in records if r.has("not")]
-    if absent:
+    if absent and not records[-1].has("rest"):
         if any(r.verb != doing and "arrives" not in r.frame for r in absent) or records[0] in absent or len(records) > len(absent) + 1:
             raise ambiguous("it is not clear whether these are counted", absent[0].span)
         return story.builder.result(Op.SUBTRACT, [records[0].value, story.total(absent, query)], records[0].value, label, span)
@@ -89,7 +89,7 @@ def pool(story: Story, stocks: Stocks, kinds: Group, who: Group, span: Span, doi
 
 
 def _is_sharing(record: Record) -> bool:
-    spread = any(c.plural for c in record.role("place", "to", "among")) or any(m.has("in", "into", "to", "among", "on") for m in record.mentions)
+    spread = any(c.plural for c in record.role("place", "to", "among")) or bool(record.mentions)
     return "share" in record.frame or (record.frame.name in ("put", "give") and (spread or record.has("equal", "same amount"))) or (record.has("rest") and record.frame.name in ("use", "put"))
 
 

@@ -16,15 +16,23 @@ class Puzzle:
     def __init__(self, story: Story) -> None:
         self.builder = story.builder
         self.single: Quantity | None = None
+        self.pair: list[Quantity] = []
+        self.ordered = False  # a difference makes the first of the pair the larger
         self.run: list[Quantity] = []
 
     def one(self, phrase: Phrase) -> Quantity:
         words = set(phrase.modifiers)
+        if self.pair and not self.ordered and (words == {"other"} or (phrase.number and phrase.number.value == 1 and phrase.of)):
+            if phrase.number:
+                self.builder.labels.add(phrase.number.span)
+            return self.pair[words == {"other"}]
+        if self.pair and self.ordered and len(words) == 1 and words <= (_LOWEST | _HIGHEST) - {"first", "last"}:
+            return self.pair[words <= _LOWEST]
         if self.run and len(words) == 1 and words <= _LOWEST | _HIGHEST:
             if phrase.of and phrase.of.number:
                 self._restated(phrase.of)
             return self.run[0 if words <= _LOWEST else -1]
-        if phrase.noun != "number" or phrase.plural or words - _NAMELESS or phrase.of or phrase.roles or self.run or phrase.determiner == "another":
+        if phrase.noun != "number" or phrase.plural or words - _NAMELESS or phrase.of or phrase.roles or self.run or self.pair or phrase.determiner == "another":
             raise unsupported("this as an amount", phrase.span)
         if self.single is None:
             self.single = self.builder.unknown("the number", "", phrase.span, sign=Sign.ANY)
@@ -32,10 +40,19 @@ class Puzzle:
             raise ambiguous("this may be the same number again, or another", phrase.span)
         return self.single
 
-    def several(self, phrase: Phrase) -> list[Quantity]:
-        """Return a run of consecutive numbers."""
+    def several(self, phrase: Phrase, operator: str) -> list[Quantity]:
+        """Return a pair of numbers, or a run of consecutive ones."""
         builder, words = self.builder, set(phrase.modifiers)
         count = phrase.number
+        two = phrase.noun == "number" and not words and count is not None and count.value == 2
+        if (two and not self.run) or (self.pair and phrase.pronoun == "they"):
+            builder.labels.update([count.span] if count else [])
+            names = ("one number", "the other number")
+            self.pair = self.pair or [builder.unknown(name, "", phrase.span, sign=Sign.ANY) for name in names]
+            self.ordered = self.ordered or operator == "distance"
+            return self.pair
+        if operator != "sum":
+            raise unsupported("this as a list of numbers", phrase.span)
         if phrase.noun not in ("number", "integer") or "consecutive" not in words or words - {"consecutive", "odd", "even", "whole"}:
             raise unsupported("this as a list of numbers", phrase.span)
         if self.run or count is None or count.value not in range(2, _LONGEST_RUN + 1):

@@ -13,7 +13,7 @@ from core.interpret.stocks import Stocks
 from core.interpret.story import Story
 from core.model.errors import RefusalError, ambiguous, missing, unsupported
 from core.model.graph import OperationKind as Op
-from core.model.graph import Quantity
+from core.model.graph import Quantity, Sign
 from core.model.statements import revised
 
 _FILLING = ("state", "put", "share")
@@ -55,7 +55,7 @@ def _is_personal(story: Story, rate: Record) -> bool:
 def check_activity(story: Story, rate: Record) -> None:
     """A rate per hour holds only while its own subject is doing its own verb."""
     for record in sources(story, per_of(rate).kinds) if per_of(rate).kinds[0].measure == "time" and "cost" not in rate.frame else ():
-        general = record.sense.name in ("work", "do", "spend", "need", "mention") or (record.frame == rate.frame and "travel" in rate.frame and (record.sense.general or rate.sense.general))
+        general = rate.has("alongside") or record.sense.name in ("work", "do", "spend", "need", "mention") or (record.frame == rate.frame and "travel" in rate.frame and (record.sense.general or rate.sense.general))
         if not (general or record.sense.name == rate.sense.name) or (record.subject and rate.subject and record.subject != rate.subject):
             raise missing(f"the rate that holds for the {story.wording.label(record)}", record.span)
 
@@ -344,6 +344,17 @@ class Rates:
         story.builder.assume("all_shared", query.span)
         return story.builder.result(Op.REMAINDER, [total, divisor], total, "what is left over", query.span)
 
+    def remainder(self, query: Record) -> Quantity:
+        """Answer "how many are in the box that is not full?"."""
+        story = self.story
+        rates = [r for r in self.giving(query) if is_containment(r) and r.is_stated]
+        if len(rates) != 1 or any(r.is_stated for r in sources(story, per_of(rates[0]).kinds)):
+            raise missing("how many fill each one", query.span)
+        total = pool(story, self.stocks, query.kinds, (), query.span)
+        rest = story.builder.unknown("the amount in the last one", total.unit, query.span, whole=total.whole, sign=Sign.POSITIVE)
+        story.builder.relate(Op.REMAINDER, [total, rates[0].value], [rest], query.span, "all_shared")
+        return rest
+
     def speed(self, query: Record) -> Quantity:
         story = self.story
         time, length = (Concept(measure="time"),), (Concept(measure="length"),)
@@ -432,7 +443,8 @@ class Rates:
         if wanted == "any" or verb_fit(self.story, rate, query)[0] is Fit.YES:
             return True
         if given == "cost":
-            return wanted in ("cost", "pay", "need", "use", "earn")
+            scored = wanted in ("have", "get") and rate.kinds[0].noun == "point"
+            return scored or wanted in ("cost", "pay", "need", "use", "earn")
         if given == "need":
             return wanted in ("need", "use", "pay", "travel", "act") or query.has("must")
         if wanted == "need" or query.has("must"):

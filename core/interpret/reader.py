@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from core.interpret.attributes import offset
 from core.interpret.builder import Builder
-from core.interpret.concepts import MONEY, Kinds
+from core.interpret.concepts import MONEY, Concept, Kinds
 from core.interpret.recorder import Recorder
 from core.interpret.records import PART, Record
 from core.interpret.relations import Applied, Compared, Equated, Expression, descriptions
@@ -69,8 +69,8 @@ class Reader:
         story = self.story
         if fact.subject and "rest" in fact.subject.marks:
             raise unsupported("an amount for the rest", fact.span)
-        if story.lexicon.verbs.can(fact.verb, "scale"):
-            raise unsupported("this doubling", fact.span)
+        if story.lexicon.verbs.can(fact.verb, "reprice"):
+            return self._repricing(fact)
         record = story.recorder.stated(fact, self.index)
         screen(story, record)
         if record.has("attribute") and record.amount and offset(record):
@@ -80,6 +80,15 @@ class Reader:
         if record.has("doer") and record.amount and record.role("object") and not record.has("entity", "not"):
             self._effect_on_object(record, fact)
         return story.wording.sentence(record)
+
+    def _repricing(self, fact: Fact) -> str:
+        story = self.story
+        assert fact.thing and fact.thing.number
+        sense = story.lexicon.verbs.senses[fact.verb][0]
+        amount = story.builder.given(fact.thing.number, "percent", "the change in price")
+        goods = story.recorder.entities.as_subject(fact.subject)
+        story.records.append(Record(self.index, fact.span, sense, fact.verb, goods, (Concept("percent"),), "percent", amount))
+        return f"the price {'falls' if 'down' in sense.frame else 'rises'} by {show(fact.thing.number.value)}%"
 
     def _effect_on_object(self, record: Record, fact: Fact) -> None:
         """ "3 children ate cookies" counts children, but it also takes an unknown number of cookies."""
@@ -112,6 +121,8 @@ class Reader:
         if right:
             story.kinds.contrast((*left.kinds, *right.kinds))
             right = revised(right, marks=right.marks | (left.marks & {"question"}))
+        if any(kind.measure == "money" and kind.modifiers for kind in left.kinds) and (right is None or right.kinds != left.kinds):
+            raise ambiguous("coins may be compared by number, or by value", comparison.span)
         if not left.has("question"):
             for side in filter(None, (left, right)):
                 recorder.note(side)
@@ -140,6 +151,13 @@ class Reader:
         if fact.thing and {"full", "complete", "whole", "entire"} & set(fact.thing.modifiers):
             kinds = tuple(revised(k, modifiers=k.modifiers - {"full", "complete"}) for k in record.kinds)
             record = revised(record, kinds=kinds, marks=record.marks | {"full"})
+        for holder in (role.phrase for role in fact.roles if role.phrase):
+            relative = next((role.clauses[0] for role in holder.roles if role.name == "that"), None)
+            qualities = [role.phrase for role in relative.roles if role.name == "as"] if relative and "not" in relative.marks else []
+            if "unfilled" in holder.modifiers or any(q and "full" in (q.noun, *q.modifiers) for q in qualities):
+                record = revised(record, marks=record.marks | {"remainder"})
+            elif relative and not (relative.verb == "have" and holder.noun == "money"):
+                raise unsupported("this restriction", holder.span)
         if fact.thing and fact.thing.of and fact.thing.of.number and not record.mentions:
             raise unsupported("a number inside what is asked", span)
         return revised(record, span=span)
@@ -167,8 +185,9 @@ class Reader:
         self.question = (question, asked)
         for record in story.asked:
             for party in (*record.subject, *record.role("to", "from")):
-                if party.named and party not in known and party.noun not in ("I", "you", "we", "they"):
-                    raise RefusalError(Code.UNDEFINED_ENTITY, f"the story never mentions {party.noun}", question.span)
+                stranger = party.named or (party.owner and story.kinds.is_person(party) and party in record.subject)
+                if stranger and party not in known and party.noun not in ("I", "you", "we", "they"):
+                    raise RefusalError(Code.UNDEFINED_ENTITY, f"the story never mentions {party.noun}", story.locate(party, question.span))
         if isinstance(asked, Compared):
             return self._say_comparison(asked, "how many")
         return f"how many {story.wording.label(asked).replace(' that ', ' ', 1)}" if isinstance(asked, Record) and not asked.has("attribute") else f"what is {self._say(asked)}"

@@ -9,7 +9,7 @@ from core.interpret.entities import Entities
 from core.interpret.records import ANY, HOLDING, MENTION, PART, Circumstance, Per, Record
 from core.interpret.things import Thing, Things, describe, qualifier
 from core.interpret.wording import Wording
-from core.lexicon import Frame, Lexicon, Sense
+from core.lexicon import Frame, Lexicon, Overlap, Sense
 from core.model.errors import MisreadingError, RefusalError, ambiguous, unsupported
 from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity, Sign
@@ -35,6 +35,7 @@ class Recorder:
         self.fractional: set[str] = set()
         self.settings: frozenset[str] = frozenset()  # the times and places common to all that was got
         self.acquired = False
+        self.priced: list[Thing] = []
         self.people: list[Thing] = []  # counted beside a clause: "shared among 3 friends"
 
     def next_sentence(self) -> None:
@@ -61,6 +62,14 @@ class Recorder:
             counted = True
         if phrase is None or not record.kinds:
             return revised(record, marks=record.marks | {"topic"})
+        if "at most" in phrase.marks and not (record.per and ("hold" in record.frame or record.has("can"))):
+            raise unsupported("an upper bound", phrase.span)
+        if record.per and "cost" in record.frame:
+            self.priced.append(Thing(record.per.kinds, record.per.unit))
+        if "attribute" in record.marks and counted:
+            self.things.note(Thing((Concept(measure=record.kinds[0].measure),), record.unit), counted=False)
+        if "by percent" in phrase.marks:
+            raise unsupported("a percentage more with nothing to compare", phrase.span)
         if phrase.number and "same" in phrase.modifiers:
             raise unsupported("the same things counted twice", phrase.span)
         thing = Thing(record.kinds, record.unit, in_pieces=record.unit == "pieces")
@@ -193,6 +202,8 @@ class Recorder:
         if (asks_amount or not (phrase.noun or phrase.of or phrase.number)) and (verbs.can(fact.verb, "pay") or fact.verb == "earn"):
             if not any(k.measure != "money" for t in self.things.counted for k in t.kinds) or "many" not in phrase.span.of(self.builder.text).lower():
                 return Thing((MONEY,), "")
+        if asks_amount and verbs.can(fact.verb, "buy") and len(self.priced) == 1:
+            return self.priced[0]  # "how many could she buy?"
         if phrase.name or phrase.pronoun in ("he", "she", "i", "you", "we"):
             marks.add("entity")
             return Thing(self.entities.resolve(phrase), "")
@@ -319,9 +330,12 @@ class Recorder:
             phrases += [(r.name, r.phrase) for r in inner.roles if r.phrase]
         for name, phrase in phrases:
             counted = phrase.of if phrase.of and _counts(phrase.of) and not _counts(phrase) else phrase
-            one_unit = counted.determiner == "a" and counted.noun in self.lexicon.units.by_word and name in ("in", "for", "after")
+            one_unit = counted.determiner == "a" and counted.noun in self.lexicon.units.by_word and (name in ("in", "for") or (name == "after" and record.has("question", "attribute")))
             pointed = "question" in record.marks and role.clauses and ("rest" in counted.marks or "remaining" in counted.modifiers)
-            if _counts(counted) or one_unit or pointed:
+            named = counted.number and counted.number.value == 1 and name in ("from", "on", "at") and counted.noun not in self.lexicon.units.by_word
+            if named and counted.number and "question" not in record.marks:
+                self.builder.labels.add(counted.number.span)  # "from one table" only tells it from another
+            elif _counts(counted) or one_unit or pointed:
                 yield self.counted(counted, record.index, frozenset({name, name.split()[0]}))
 
     def _with_reference(self, record: Record, phrase: Phrase) -> Record:
@@ -383,6 +397,8 @@ class Recorder:
         ongoing = record.has("progressive") or not record.has("past", "future", "gerund")
         if "entity" in record.marks:
             return not counted or "state" in record.frame or "do" in record.frame
+        if "act" in record.frame and not record.has("pronoun") and not any(self.lexicon.nouns.relate(k.noun, o.noun) is not Overlap.UNKNOWN and self.kinds.meet((k,), (o,)) or self.lexicon.nouns.in_class(k.noun, "vague") for k in record.kinds for t in self.things.counted for o in t.kinds) and phrase.determiner != "a":
+            return True
         if "state" in record.frame:
             return phrase.determiner != "a" and (counted or not record.has("past"))
         one = phrase.determiner in ("a", "another") and "trade" in record.frame

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from core.interpret.amounts import Amounts
 from core.interpret.attributes import offset
-from core.interpret.concepts import SAME
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
 from core.interpret.puzzles import Puzzle
@@ -66,7 +65,7 @@ def with_rival(story: Story, compared: Compared) -> Compared:
         same_verb = record.sense.name == left.sense.name and record.has("attribute") == left.has("attribute")
         return record.amount is not None and same_verb and (record.per is None) == (left.per is None) and record.index <= left.index
 
-    alike = [r for r in story.records if is_like(r) and (story.kinds.relate_groups(r.kinds, left.kinds) is SAME or left.has("attribute") and r.kinds[0].measure == left.kinds[0].measure)]
+    alike = [r for r in story.records if is_like(r) and (story.kinds.within(r.kinds, left.kinds) and r.kinds[0].noun == left.kinds[0].noun or left.has("attribute") and r.kinds[0].measure == left.kinds[0].measure)]
     times = left.role("time")
     own = [r for r in alike if r.subject == left.subject and (not times or r.role("time") == times) and set(left.role("place")) <= set(r.role("place"))]
     rivals = [record for record in alike if record not in own]
@@ -139,8 +138,9 @@ class Relations:
         if isinstance(expression, Phrase):
             return self._literal(expression, like)
         operator, operands, span = expression.operator, expression.operands, expression.span
-        if len(operands) == 1 and isinstance(operands[0], Phrase) and operator == "sum":
-            values = self.puzzle.several(operands[0])
+        if len(operands) == 1 and isinstance(operands[0], Phrase):
+            values = self.puzzle.several(operands[0], operator)
+            operator = "difference" if operator == "distance" else operator
         elif len(operands) == 2 or operator == "sum":
             additive = operator not in ("product", "ratio")
             values = [self.value(operands[0], like if additive else None)]

@@ -7,8 +7,9 @@ was misread, unless it is one of the plain distractors described here.
 from collections.abc import Sequence
 
 from core.interpret.concepts import Group
+from core.interpret.needs import asks_need, is_requirement
 from core.interpret.records import MENTION, PART, Record
-from core.interpret.relations import Compared, Equated
+from core.interpret.relations import Compared, Equated, descriptions
 from core.interpret.story import Story
 from core.interpret.trade import is_money
 from core.model.errors import Span, unsupported
@@ -35,8 +36,11 @@ class Relevance:
         )
 
     def check(self) -> None:
+        # Distractors belong to simple stories. In a tangled one, an unused number is a missed step.
+        shares = any(record.share for record in self.story.records)
+        tangled = shares or (self.by_rate and bool(self.relations))
         for span in self.proof.irrelevant:
-            if not self._is_distractor(span):
+            if tangled or not self._is_distractor(span):
                 raise unsupported("what this number has to do with the question", span)
 
     def _is_traded(self, price: Record) -> bool:
@@ -57,7 +61,15 @@ class Relevance:
             if any(m.value.span == span and m.has("definite") for m in query.mentions):
                 return True
         compared = [r for r in self.relations if isinstance(r, Compared) and r.span.holds(span)]
-        return bool(compared) and not self.by_rate and not any(r.gap and r.gap.noun == "percent" for r in compared) and not any(q.has("total") and not q.subject for q in story.asked)
+        return bool(compared) and not self.by_rate and all(map(self._is_about_others, compared))
+
+    def _is_about_others(self, compared: Compared) -> bool:
+        """A comparison between two named people is idle if the question leaves one of them out."""
+        sides = descriptions(compared)
+        plain = all(len(s.subject) == 1 and not s.subject[0].owner and (s.subject[0].named or s.subject[0].plural) for s in sides)
+        if not plain or (compared.gap and compared.gap.noun == "percent") or sides[0].subject == sides[-1].subject:
+            return False
+        return self._is_apart(sides[0].kinds) or not all(map(self._same_party, sides)) or len(self.used) > 1 and all("state" in s.frame for s in sides)
 
     def _is_apart(self, kinds: Group) -> bool:
         return not self.story.kinds.meet(kinds, self.kinds + self.parties)
@@ -78,6 +90,10 @@ class Relevance:
 
     def _is_idle(self, record: Record) -> bool:
         story = self.story
+        if is_requirement(record) and any(map(asks_need, story.asked)) and not record.has("listed"):
+            return False
+        if any(c.noun == q.noun and c != q for c in record.subject if c.plural and c not in (p for query in story.asked for p in query.subject) for query in story.asked for q in query.subject if q.owner != c.owner):
+            return False
         if record.unit == "percent" or record.has("sized") and (self.about_money or self.by_rate) or record.sense is MENTION:
             return False
         if not self.story.kinds.meet(record.kinds, self.kinds + self.parties):
@@ -114,7 +130,7 @@ class Relevance:
     def _is_other_money(self, record: Record) -> bool:
         story = self.story
         if not self._same_party(record):
-            return all(story.kinds.is_person(party) and not party.plural for party in record.subject) and "state" in record.frame or all(party.named for party in record.subject) or "cost" in record.frame and any("cost" in q.frame for q in story.asked)
+            return all(story.kinds.is_person(party) for party in record.subject) and ("state" in record.frame or not record.has("past")) or all(party.named for party in record.subject) or "cost" in record.frame and any("cost" in q.frame for q in story.asked)
         if "cost" in record.frame:
             return any("cost" in query.frame for query in story.asked)
         if any("state" in query.frame for query in story.asked):

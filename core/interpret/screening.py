@@ -12,6 +12,8 @@ def screen(story: Story, record: Record) -> None:
     if any(concept.noun == "change" for role in record.roles for concept in role.value):
         raise unsupported("change that is handed back within the story", record.span)
     if record.is_stated:
+        if record.value.value == 1 and len(record.role("to")) > 1:
+            raise ambiguous("this may be one for each of them, or one for all", record.span)
         if record.has("more") and _may_compare(story, record):
             message = "'more' may add to a total, or compare with something else"
             raise ambiguous(message, record.span, "that many besides", "that many more than the other")
@@ -38,6 +40,10 @@ def _may_matter(story: Story, record: Record, counted: list[Record]) -> str | No
         return "a denial without an amount"
     if record.verb == "do" and not record.kinds:
         return "an elided verb, as in 'did too'"
+    if record.kinds and record.kinds[0].noun in ("cost", "bill", "price", "check") and record.verb != "be":
+        return "something done to a cost"
+    if "share" in record.frame and not story.kinds.meet(record.kinds, tuple(k for r in counted for k in r.kinds)):
+        return "sharing something that is not counted"
     if record.amount and not record.has("entity"):
         return None  # it enters the story as an unknown
     if record.has("entity") and not record.has("doer") and record.frame.traits & _EFFECTS:

@@ -65,10 +65,6 @@ class Stocks:
         if not query.subject and not query.role("place") and sites != [THERE] and not query.has("left", "attribute"):
             gifts = [c.site for r in story.about(query.kinds) for c in self._changes(r) if c.sign > 0]
             sites += [s for s in dict.fromkeys(gifts) if not any(contains(o, s) for o in sites)]
-        if len(query.kinds) > 1 and not any(story.kinds.relate_groups(r.kinds, query.kinds) is SAME for r in self.sites.observations):
-            for kind in query.kinds:
-                if not any(story.kinds.within(r.kinds, (kind,)) for r in story.about((kind,))):
-                    raise missing(story.wording.label(revised(query, kinds=(kind,))), query.span)
         self._check_roles(query)
         for record in self.sites.observations:
             if self.sites.placed[record] == [THERE] != sites and not query.subject and story.kinds.meet(record.kinds, query.kinds):
@@ -237,7 +233,9 @@ class Stocks:
         after = story.builder.like(before, label, record.span)
         exact = contains(cell[0], change.site) and story.kinds.within(change.kinds, cell[1])
         if "scale" in record.frame:
-            if exact and change.site == cell[0] and story.kinds.within(cell[1], change.kinds) or (not exact and story.kinds.within(cell[1], change.kinds) and not record.has("divide")):
+            held = [r for r in story.about(cell[1]) if r.index < record.index and r.per is None and "cost" not in r.frame]
+            whole = story.kinds.within(cell[1], change.kinds) or all(story.kinds.within(r.kinds, change.kinds) for r in held)
+            if whole and (change.site == cell[0] or not exact) and (exact or not record.has("divide")):
                 story.builder.relate(Op.DIVIDE if record.has("divide") else Op.MULTIPLY, [before, record.value], [after], record.span)
         elif change.sign != UNKNOWN_EFFECT:
             amount = record.value if exact else story.builder.like(before, f"how many of the {story.wording.label(record)} are {story.wording.kinds(cell[1], before.unit)}", record.span)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from core.interpret.builder import Builder
-from core.interpret.concepts import Group, Kinds
+from core.interpret.concepts import Concept, Group, Kinds
 from core.interpret.recorder import Recorder
 from core.interpret.records import Record
 from core.interpret.wording import Wording
 from core.lexicon import Lexicon
+from core.model.errors import Span
 from core.model.graph import Quantity, Sign
 from core.model.statements import revised
 
@@ -27,6 +28,11 @@ class Story:
 
     def asks(self, *marks: str) -> bool:
         return any(record.has(*marks) for record in self.asked)
+
+    def locate(self, party: Concept, span: Span) -> Span:
+        """Narrow a span to the place where it names someone."""
+        start = self.builder.text.find(party.noun, *span)
+        return Span(start, start + len(party.noun)) if start >= 0 else span
 
     def where(self, test: Callable[[Record], bool]) -> list[Record]:
         return [record for record in self.records if test(record)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from core.interpret.builder import Builder
 from core.interpret.concepts import APART, AROUND, INSIDE, MONEY, SAME, Concept, Group, Kinds
 from core.lexicon import Lexicon
-from core.model.errors import Code, RefusalError, ambiguous, unsupported
+from core.model.errors import Code, MisreadingError, ambiguous, unsupported
 from core.model.statements import Phrase, revised
 
 _GRAMMATICAL = frozenset({"remaining", "same", "equal", "total"})
@@ -16,6 +16,9 @@ def describe(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> Group:
     """Return the concepts that a phrase's own words name: two, for "red and blue pens"."""
     nouns = lexicon.nouns
     words = [w for w in reversed(phrase.modifiers) if w not in _GRAMMATICAL and not nouns.in_class(w, "idle")]
+    if "extra" in words and not phrase.number:
+        raise unsupported("the modifier 'extra'", phrase.span)
+    words = [word for word in words if word != "extra"]
     if phrase.of and phrase.of.determiner == "another":
         raise unsupported("a part of some other thing", phrase.span)
     if phrase.noun in ("number", "amount") and "different" in phrase.modifiers:
@@ -121,7 +124,8 @@ class Things:
         nouns = self.lexicon.nouns
         people = {kind.noun for earlier in self.counted for kind in earlier.kinds if self.kinds.is_person(kind)}
         plain = people <= {"man", "woman", "child", "kid", "adult", "boy", "girl"}
-        if people and plain and thing.kinds[0].noun in nouns.classes.get("role", ()) and not thing.kinds[0].modifiers:
+        pupils = people == {"boy", "girl"} and nouns.is_a(thing.kinds[0].noun, "student")
+        if (pupils or (people and plain and thing.kinds[0].noun in nouns.classes.get("role", ()))) and not thing.kinds[0].modifiers:
             return revised(thing, kinds=(Concept("person", plural=True),))
         return thing
 
@@ -178,7 +182,7 @@ class Things:
         plain = [t for t in options if not t.kinds[0].measure]
         found = self._agreed(here[-1:] if phrase.number and not phrase.pronoun else here) or self._agreed(options) or self._agreed(plain if options and options[-1] in plain else [])
         if not options:
-            raise RefusalError(Code.UNDEFINED_ENTITY, "nothing has been named that this could count", phrase.span)
+            raise MisreadingError("nothing has been named that this could count", phrase.span, Code.UNDEFINED_ENTITY)
         if found is None:
             rivals = dict.fromkeys(thing.unit for thing in options)
             raise ambiguous("it is not clear what this counts", phrase.span, *rivals)

@@ -151,6 +151,12 @@ def price_of(story: Story, query: Record) -> Quantity:
     return story.declare(revised(query, subject=goods)).value
 
 
+def _is_one_thing(story: Story, kinds: Group) -> bool:
+    """Say whether the story speaks of buying just one of these: "wants to buy a watch"."""
+    wanted = [c for r in story.records for c in (*(r.kinds if "buy" in r.frame else ()), *(p.of for p in r.role("purpose") if p.noun == "buy")) if c and story.kinds.meet((c,), kinds)]
+    return len(wanted) == 1 and not wanted[0].plural
+
+
 def change_due(story: Story, query: Record) -> Quantity:
     """Return what was handed over, less what the goods cost."""
     tendered = [m for m in story.mentions if is_money(m) and m.has("with")]
@@ -158,10 +164,12 @@ def change_due(story: Story, query: Record) -> Quantity:
     held = story.where(lambda r: r.is_stated and is_money(r) and "state" in r.frame)
     costs = story.where(lambda r: r.amount is not None and is_money(r) and "pay" in r.frame and bool(r.role("goods")))
     costs = costs or story.where(lambda r: r.is_stated and is_money(r) and "cost" in r.frame and r.per is None)
+    costs = costs or story.where(lambda r: r.is_stated and "cost" in r.frame and r.per is not None and _is_one_thing(story, r.per.kinds))
     paid = story.where(lambda r: r.is_stated and is_money(r) and "pay" in r.frame and not r.role("goods"))
     sources = list({r.value.id: r for r in tendered or handed or paid or held}.values())
     others = [r for r in story.about((MONEY,)) if r.is_stated and r not in (*sources, *costs, *held) and "cost" not in r.frame]
     if len(sources) != 1 or not costs or others or len({r.subject for r in costs}) > 1:
         raise missing("what was handed over, or what it paid for", query.span)
     spent = story.total(costs, revised(query, sense=PAYING, verb="spend"))
+    spent = revised(spent, unit=spent.unit.partition(" per ")[0])
     return story.builder.result(Op.SUBTRACT, [sources[0].value, spent], spent, "the change", query.span)

@@ -84,7 +84,8 @@ class Nouns:
             return Overlap.UNKNOWN if body or (creature and open_ended) else Overlap.APART
         if people == 2 or first in vague or second in vague:
             return Overlap.UNKNOWN
-        if first in self.canonical and second in self.canonical:
+        substances = self.classes.get("substance", ())
+        if all(noun in self.canonical or noun in substances for noun in (first, second)):
             return Overlap.APART
         return Overlap.APART if self.dictionary.unrelated(first, second) else Overlap.UNKNOWN
 
@@ -110,6 +111,8 @@ def read_nouns(blocks: Sequence[Block], dictionary: Dictionary) -> Nouns:
     classes: dict[str, set[str]] = defaultdict(set)
     for name, line in entries(blocks, "class"):
         classes[name].update(listed(line.text))
+    for terminal, line in entries(blocks, "open_words"):
+        classes[terminal.lower()].update(listed(line.text))
     exclusive: dict[str, set[int]] = defaultdict(set)
     opposites: dict[str, set[str]] = defaultdict(set)
     groups = [listed(line.text) for _, line in entries(blocks, "exclusive")]

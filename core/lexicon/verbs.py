@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from core.lexicon.pages import Block, Line, entries, listed
 from core.units import with_s
 
-_ENTRY = re.compile(r"(\*?)([a-z][a-z -]*?)(?: \+(\w+))?(?: :(\w+))?")
+_ENTRY = re.compile(r"\*?([a-z][a-z -]*?)(?: \+(\w+))?(?: :(\w+))?")
 
 
 @dataclass(frozen=True)
@@ -94,10 +94,10 @@ def read_verbs(blocks: Sequence[Block]) -> Verbs:
 
 
 def _synonyms(group: str, frame: Frame, line: Line) -> Iterator[tuple[str, Sense]]:
-    name = ""
+    name, general = "", group.startswith("*")
     for entry in group.split("="):
         match = _ENTRY.fullmatch(entry.strip())
         if not match:
             raise line.error(f"cannot read the verb {entry.strip()!r}; write it in lower case")
-        name = name or match[2]
-        yield match[2], Sense(name, frame, bool(match[1]), match[3] or "", match[4] or "")
+        name = name or match[1]
+        yield match[1], Sense(name, frame, general, match[2] or "", match[3] or "")

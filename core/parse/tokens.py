@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import takewhile
 
 from core.lexicon import Lexicon
 from core.model import limits
@@ -16,6 +17,7 @@ Value = str | Number
 
 _ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)")
 _SCALING_VERBS = {"double": 2, "triple": 3, "quadruple": 4, "halve": Fraction(1, 2)}
+_HARMLESS_PARTS = frozenset("up a of out one to and or after first second third fourth fifth sixth eating".split())
 _BEFORE_A_NOUN = frozenset({"a", "an", "the", "many", "much", "more", "each", "every", "some", "of", "his", "her", "their", "to", "on"})
 
 
@@ -49,6 +51,14 @@ def _check_size(words: list[Word]) -> None:
             raise RefusalError(Code.TOO_LARGE, message, word.span)
 
 
+def _counted_titles(words: list[Word]) -> Iterator[Word]:
+    """Find what is capitalised but counted: "72 Lemon Heads"."""
+    for position, word in enumerate(words):
+        if word.text[0].isdigit() or word.lower in NUMBER_WORDS:
+            run = list(takewhile(lambda later: later.text[0].isupper(), words[position + 1 :]))
+            yield from run if len(run) > 1 and run[-1].text.endswith("s") else ()
+
+
 class _Tokenizer:
     """Looks words up. Whether a word is a name depends on how the whole text uses it."""
 
@@ -61,6 +71,7 @@ class _Tokenizer:
             for before, word in pairs
             if before.text[0].isdigit() or before.lower in NUMBER_WORDS or before.lower == "many"
         }
+        self.products = {word.lower for words in split for word in _counted_titles(words)}
         self.capitalised = {word.lower for _, word in pairs if word.text[0].isupper()}
         # A capitalised subject that is never a common noun elsewhere is a name: "Pearl has 3 pens".
         lower_case = {word.text for words in split for word in words}
@@ -136,6 +147,8 @@ class _Tokenizer:
         lower, lexicon = word.lower, self.lexicon
         if not word.text[0].isupper() or lower in NUMBER_WORDS:
             return False
+        if lower in self.products:
+            return False
         if lower in lexicon.genders or lower in self.subjects:
             return True
         listed = lexicon.look_up(lower)
@@ -144,10 +157,8 @@ class _Tokenizer:
         if lower in self.counted and (lower.endswith("s") or lower in lexicon.units.by_word):
             return False
         if not lexicon.is_open:
-            return position > 0 or not any(terminal == "NOUNS" for terminal, _ in listed) or (
-                not lower.endswith("s")
-            )
-        if word.text[:2].isupper() and "." not in lower and (listed or lower in self.counted):
+            return position > 0 or not any(terminal == "NOUNS" for terminal, _ in listed)
+        if word.text[:2].isupper() and word.text[:2].isalpha() and (listed or lower in self.counted or len(lower) == 2):
             return False  # "DVD"
         return position > 0 or lower in self.capitalised or not listed
 
@@ -185,9 +196,9 @@ class _Tokenizer:
         inflected = word.endswith(("ly", "ed", "ing")) and "-" not in word
         if not word[0].isalpha() or inflected or ((flags(word) or flags(stem)) and word not in self.counted):
             return [("MODIFIER", word)] if flags(word) == "V" and before in ("'s", *_BEFORE_A_NOUN) else []
-        if "-" in word and any(part in self.lexicon.reserved and part not in ("up", "a", "of", "out", "one") for part in word.split("-")):
+        if "-" in word and not _HARMLESS_PARTS.issuperset(self.lexicon.reserved.intersection(word.split("-"))):
             return []
-        if stem != word and not word.endswith(("ss", "is", "us")):
+        if stem != word and len(word) > 2 and not word.endswith(("ss", "is", "us")):
             return [("NOUNS", word[:-1] if self.lexicon.units.plural(stem) != word else stem)]
-        introduced = before in _BEFORE_A_NOUN or word in self.counted
+        introduced = before in _BEFORE_A_NOUN or word in self.counted or word in self.products or bool(flags(before))
         return [("MODIFIER", word), ("NOUN", word)] if introduced or not word.isalpha() else []

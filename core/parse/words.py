@@ -65,11 +65,13 @@ def _words(text: str, lexicon: Lexicon) -> Iterator[Word]:
     for match in _WORD.finditer(text):
         spelling, start = match[0], match.start()
         parts = spelling.split("-")
-        if spelling == "-" and start and text[start - 1].isdigit() and text[start + 1 :][:1].isalpha():
+        if spelling == "-" and start and text[start - 1].isdigit() and text[start + 1 : start + 2].isalpha():
             continue  # "a 285-page book"
-        if spelling == "'" and text[:start].rstrip(" ").endswith("s"):
+        if spelling == "'" and text[max(start - 4, 0) : start].rstrip(" ").endswith("s"):
             spelling = "'s"  # "the girls' books"
-        if len(parts) > 1 and _is_numeric([part.lower() for part in parts], lexicon):
+        runs_on = text[max(start - 8, 0) : start].lower().rstrip().endswith("ty") and parts[-1].lower() not in NUMBER_WORDS
+        # "Twenty five-dollar bills" stays unread, or its number would run together as 25.
+        if len(parts) > 1 and not runs_on and _is_numeric([part.lower() for part in parts], lexicon):
             for part in parts:
                 yield Word(part, Span(start, start + len(part)))
                 start += len(part) + 1

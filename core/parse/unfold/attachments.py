@@ -86,6 +86,11 @@ def _dependents(split: Split, lexicon: Lexicon) -> None:
             clause = marked(clause, "earlier")
         elif inner and _is_asserted(role, clause, lexicon):
             split.after += [marked(one, "alongside") for one in inner]
+        elif role.name == "purpose" and find_role(role.clauses[0].roles, "that") and has_number(role):
+            within = Split(role.clauses[0])  # "has $5 to buy a kite that costs $4"
+            _dependents(within, lexicon)
+            split.after += within.after
+            kept.append(revised(role, clauses=(within.main,)))
         else:
             kept.append(role)
     split.main = revised(clause, roles=tuple(kept))
@@ -131,6 +136,8 @@ def _accompaniments(split: Split, lexicon: Lexicon) -> None:
     """Read "6 bags with 4 apples in each" and "a book with 90 pages"."""
     clause = split.main
     role = find_role(clause.roles, "with")
+    if role and role.phrase and role.phrase.noun in ("number", "amount") and not has_amount(role.phrase):
+        raise unsupported("an amount that is only described", role.phrase.span)
     if not role or not role.phrase or not has_amount(role.phrase) or role.phrase.determiner == "how many":
         return
     if "question" in clause.marks and not any(is_each(r.phrase) for r in clause.roles):
@@ -189,10 +196,11 @@ def _inner_amounts(phrase: Phrase, split: Split, lexicon: Lexicon) -> Phrase:
         return inner
     each = find_role(split.main.roles, "each")
     split.main = revised(split.main, roles=without(split.main.roles, each))
+    phrase = revised(phrase, of=None)
     holder = each_of(phrase) if phrase.plural or is_each(phrase) else mention(phrase)
     for thing in members(inner):
         split.after.append(Clause(thing.span, subject=holder, verb="have", objects=(thing,)))
-    return revised(phrase, of=None)
+    return phrase
 
 
 def lift_adverbs(clause: Clause) -> Clause:

@@ -1,7 +1,7 @@
 """The path that one clause takes, from its parse to its statements."""
 
 from core.lexicon import Lexicon
-from core.model.errors import MisreadingError, unsupported
+from core.model.errors import MisreadingError, Span, unsupported
 from core.model.statements import Equation, Fact, Phrase, Question, Role, Scaling, Statement, revised
 
 from core.parse.clause import Clause
@@ -24,6 +24,8 @@ class Unfolder:
         if "imperative" in clause.marks:
             if not self.lexicon.verbs.can(clause.verb, "share") or not clause.objects:
                 raise MisreadingError("this clause has no subject", clause.span)
+        if clause.subject and "joined" not in clause.marks and "again" not in clause.subject.marks and clause.subject.span.end + 1 >= clause.span.start > clause.subject.span.start:
+            clause = revised(clause, span=Span(clause.subject.span.start, clause.span.end))
         clause = settle_verb(clause, self.lexicon)
         check_coordination(clause, self.lexicon)
         found = [s for member in spread(clause) for s in self._member(member)]
@@ -50,6 +52,10 @@ class Unfolder:
             raise MisreadingError("'that' is the whole story here", clause.span)
         unit_name = unit.phrase.noun if unit and unit.phrase else ""
         subject = clause.subject
+        if self.lexicon.verbs.can(clause.verb, "scale"):
+            return [_scaling(clause)]
+        if repricing := self._repricing(clause):
+            return [repricing]
         if "what" in clause.marks:
             return [self._what(clause, unit_name)]
         equating = "be" in clause.marks and not clause.verb or clause.verb == "equal"
@@ -78,6 +84,21 @@ class Unfolder:
         if "question" in fact.marks:
             return [*found, Question(clause.span, comparison or self._nested(fact), unit_name)]
         return [*found, comparison or self._nested(fact)]
+
+    def _repricing(self, clause: Clause) -> Fact | None:
+        """Read "it is 20% off" and "its price is reduced by 20%"."""
+        by, subject = find_role(clause.roles, "by"), clause.subject
+        off = next((phrase for phrase in clause.objects if "off" in phrase.marks), None)
+        verb = "reduce" if off and not clause.verb else clause.verb
+        if subject and subject.noun == "price" and not clause.objects:
+            verb = {"rise": "mark up", "increase": "mark up", "go up": "mark up", "fall": "reduce", "drop": "reduce", "decrease": "reduce", "go down": "reduce"}.get(verb, verb)
+        if not off and not self.lexicon.verbs.can(verb, "reprice"):
+            return None
+        amount = off or (by.phrase if by else None)
+        if not (subject and amount and amount.noun == "percent" and self.lexicon.verbs.can(verb, "reprice")) or {"not", "question", "planned"} & set(clause.marks) or has_number(revised(clause, objects=(), roles=without(clause.roles, by))):
+            raise unsupported("this change in price", clause.span)
+        goods = (subject.of or subject.owner) if subject.noun == "price" else subject
+        return Fact(clause.span, goods, verb, amount)
 
     def _names_unit(self, role: Role) -> bool:
         phrase = role.phrase
@@ -184,6 +205,17 @@ class Unfolder:
             gapped = any("intransitive" not in s.frame for s in self.lexicon.verbs.senses[clause.verb])
             clause = marked(clause, "gap") if gapped else clause
         return self.simple(clause)
+
+
+def _scaling(clause: Clause) -> Scaling:
+    role = find_role(clause.roles, "factor")
+    if not role or not role.phrase:
+        raise MisreadingError("this doubling has no factor", clause.span)
+    thing = clause.objects[0] if len(clause.objects) == 1 else None
+    others = [other for other in without(clause.roles, role) if other.name != "later"]
+    if not thing or not (thing.pronoun or thing.owner) or has_amount(thing) or others or set(clause.marks) - {"past", "first", "joined"}:
+        raise unsupported("this doubling", clause.span)
+    return Scaling(clause.span, Fact(clause.span, clause.subject, "have", thing), role.phrase.number or role.phrase.factor)
 
 
 def _existential(clause: Clause, lexicon: Lexicon) -> Clause:

@@ -39,7 +39,7 @@ def to_comparison(fact: Fact, lexicon: Lexicon, simple: Callable[[Clause], Fact]
     gap = thing if thing.number or asked or thing.determiner == "some" else None
     counted = thing.of.of if multiple and thing.of and thing.of.of else thing
     plain = revised(
-        unmarked(counted, *_COMPARING), number=None, factor=None, determiner="", roles=without(thing.roles, than)
+        unmarked(counted, *_COMPARING, "by percent"), number=None, factor=None, determiner="", roles=without(thing.roles, than)
     )
     factor = thing.factor
     if than and than.phrase and than.phrase.factor and "as" in than.phrase.marks:
@@ -57,6 +57,8 @@ def to_comparison(fact: Fact, lexicon: Lexicon, simple: Callable[[Clause], Fact]
         trailing = than.clauses[0].roles  # "fewer girls than boys in the club" covers both sides
         left = revised(left, roles=(*left.roles, *(role for role in trailing if not is_adverb(role))))
     right = _standard(left, than, lexicon, simple) if than else None
+    if gap and "by percent" in gap.marks:
+        gap = revised(gap, noun="percent")
     gap = revised(unmarked(gap, *_COMPARING), roles=()) if gap else None
     return Comparison(fact.span, left, right, gap, direction, factor)
 

@@ -121,11 +121,13 @@ def check_coordination(clause: Clause, lexicon: Lexicon) -> None:
             raise MisreadingError("this is a fraction of one thing", phrase.span)
         if phrase.others and "operator" not in phrase.marks:
             _check_alike(phrase, lexicon)
+        if phrase.noun == "lot" and phrase.of and not phrase.modifiers:
+            raise MisreadingError("'a lot of' means some", phrase.span)
         if "comma" in phrase.marks and not (phrase.number or phrase.determiner):
             raise MisreadingError("a comma cannot stand here", phrase.span)
     for position, role in enumerate(clause.roles):
         _check_infinitive(role, lexicon)
-        _check_idiom(role)
+        _check_idiom(role, lexicon)
         repeated = find_role(clause.roles[position + 1 :], role.name)
         if role.phrase and role.phrase.others and repeated and _is_counted(role.phrase.others[-1]):
             if repeated.phrase and not is_each(repeated.phrase) and not role.fronted:
@@ -134,11 +136,15 @@ def check_coordination(clause: Clause, lexicon: Lexicon) -> None:
             _check_not_a_member(role, clause.roles[position + 1 :])
 
 
-def _check_idiom(role: Role) -> None:
+def _check_idiom(role: Role, lexicon: Lexicon) -> None:
     """ "At that rate" and "in the end" are adverbs, not places."""
     phrase = role.phrase
     if role.fronted and role.name == "left":
         raise MisreadingError("'left' is a verb here", NOWHERE)
+    if phrase and phrase.number and "more" in phrase.marks and role.name in ("in", "on", "up", "down"):
+        raise MisreadingError(f"{role.name!r} belongs to the verb", phrase.span)
+    if phrase and phrase.number and role.name in ("after", "before") and any(lexicon.nouns.is_a(phrase.noun, k) for k in ("person", "animal")):
+        raise MisreadingError("this is the subject of a clause", phrase.span)
     plain = phrase and not phrase.of and not phrase.number and set(phrase.modifiers) <= {"same"}
     if phrase and plain and role.name in ("at", "in") and (phrase.noun in _IDIOMS or (phrase.noun, phrase.determiner) == ("time", "a")) and phrase.determiner:
         raise MisreadingError("this phrase is an adverb", phrase.span)
@@ -170,7 +176,7 @@ def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
 
     first, *others = members(phrase)
     for other in others:
-        if first.noun == "number" or other.noun == "number" or first.factor or other.factor:
+        if "number" in (first.noun, other.noun, first.of and first.of.noun) or first.factor or other.factor:
             continue  # "the sum of a number and 15"
         if bool(first.number) != bool(other.number) and first.determiner != "how many":
             spare = other if first.number else first

@@ -16,7 +16,7 @@ _EXTREMES = {
     "greatest": "most", "largest": "most", "maximum": "most", "highest": "most",
     "smallest": "fewest", "least": "fewest", "minimum": "fewest", "fewest": "fewest",
 }  # fmt: skip
-_IDLE = frozenset({"combined", "whole", "entire", "present", "current", "surface"})
+_IDLE = frozenset({"combined", "whole", "entire", "present", "current", "surface", "land", "final"})
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class Terms:
     def read(self, phrase: Phrase) -> Expression:
         than = find_role(phrase.roles, "than")
         if phrase.others:
-            raise MisreadingError("'and' joins the nearest nouns", phrase.span)
+            if not phrase.of or phrase.of.others or phrase.noun in ("number", "amount") and any(map(self.is_term, phrase.others)):
+                raise MisreadingError("'and' joins the nearest nouns", phrase.span)
+            return self.read(revised(phrase, others=(), of=revised(phrase.of, others=phrase.others)))
         if than and than.phrase and phrase.number:
             gap = revised(phrase, roles=(), marks=(), attribute="")
             operator = "difference" if "fewer" in phrase.marks else "sum"
@@ -50,6 +52,8 @@ class Terms:
             return Term(operator, (self.read(than.phrase), gap), phrase.span)
         if "ratio" in phrase.marks and phrase.size:
             return Term("ratio", (revised(phrase, size=None, marks=()), phrase.size), phrase.span)
+        if phrase.of and phrase.of.noun == "number" and phrase.of.plural and not phrase.noun:
+            return phrase
         if phrase.of and not phrase.noun and (phrase.factor or phrase.number) and self.is_term(phrase.of):
             factor = Phrase(phrase.span, number=phrase.factor or phrase.number)
             return Term("product", (self.read(revised(phrase.of, roles=phrase.roles)), factor), phrase.span)
@@ -83,7 +87,7 @@ class Terms:
 
     def _operation(self, phrase: Phrase) -> Expression:
         between = find_role(phrase.roles, "among", "between")
-        listed = phrase.of or (between.phrase if between else None)
+        listed = phrase.of or (between.phrase if between else phrase.owner)
         if listed is None or without(phrase.roles, between):
             raise unsupported(f"this {phrase.noun}", phrase.span)
         parts = members(listed)
@@ -102,12 +106,13 @@ class Terms:
     def _measure(self, phrase: Phrase, attribute: str) -> Expression:
         if phrase.number:
             return phrase
-        if set(phrase.modifiers) - _IDLE - ({"average"} if attribute == "speed" else set()):
+        allowed = {"speed": {"average"}, "cost": {"new", "sale", "reduced", "discounted"}}.get(attribute, set())
+        if set(phrase.modifiers) - _IDLE - allowed:
             raise unsupported(f"the {' '.join(phrase.modifiers)} {phrase.noun}", phrase.span)
         holder = phrase.of or phrase.owner
         thing = Phrase(phrase.span, attribute=attribute)
         marks = ("total",) if "total" in phrase.marks or "combined" in phrase.modifiers else ()
-        marks += ("now",) if {"present", "current"} & set(phrase.modifiers) else ()
+        marks += ("now",) if {"present", "current", "new", "sale", "reduced", "discounted"} & set(phrase.modifiers) else ()
         if phrase.determiner == "each":
             holder = holder or Phrase(phrase.span, pronoun="it")
         if attribute == "speed":

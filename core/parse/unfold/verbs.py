@@ -18,6 +18,9 @@ def settle_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     dependent = next((r for r in clause.roles if r.name in ("purpose", "doing") and not r.fronted), None)
     if dependent and len(dependent.clauses) == 1 and (inner := _governed(clause, dependent, lexicon)):
         return settle_verb(inner, lexicon)
+    unit = find_role(clause.asked.roles, "unit") if clause.asked else None
+    if clause.asked and unit:
+        clause = revised(clause, asked=revised(clause.asked, roles=without(clause.asked.roles, unit)), roles=(unit, *clause.roles))
     if clause.asked:
         clause = _fill_gap(clause)
     return clause
@@ -47,6 +50,8 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
 
 def _with_preposition(clause: Clause, lexicon: Lexicon) -> Clause:
     """In "calls for 3 eggs" and "played with 4 friends", the preposition belongs to the verb."""
+    if "passive" in clause.marks and clause.verb == "price":
+        clause = revised(clause, marks=tuple(mark for mark in clause.marks if mark not in ("passive", "be")))
     if clause.asked or "passive" in clause.marks or any(map(has_amount, (*clause.objects, clause.subject))):
         return clause
     for role in clause.roles:
@@ -96,17 +101,28 @@ def _check_noun_is_not_verb(clause: Clause, lexicon: Lexicon) -> None:
         not clause.verb and not clause.objects and "what" not in clause.marks and find_role(clause.roles, "doing") and not find_role(clause.roles, "there"),
         clause.asked and subject and subject.noun and not (subject.plural or subject.determiner or subject.owner or subject.number) and (not clause.verb or subject.noun in ("total", "left")),
         "question" in clause.marks and not clause.asked and subject and subject.attribute and subject.determiner == "how many",
+        clause.asked and not clause.verb and subject and subject.modifiers and any(t == "GERUND" for t, _ in lexicon.look_up(subject.noun)) and not subject.plural,
         # "went rowing", "34 coloring books"
         clause.verb in ("go", "") and last and last.noun.endswith("ing") and not (last.determiner or last.number or last.plural),
         last and last.number and not (last.noun or last.of or last.marks) and clause.roles and _starts_with_bare_gerund(clause),
         subject and subject.noun == "can" and subject.modifiers and clause.verb and not subject.of and "past" not in clause.marks and "plural" in clause.marks,
         not clause.verb and subject and clause.objects and find_role(clause.roles, "there") and "question" not in clause.marks,
         clause.verb == "leave" and subject and not last and _is_inanimate(subject, lexicon),
+        clause.verb == "keep" and last and last.noun == "group" and last.number,
+        subject and is_each(subject) and not (subject.noun or subject.of) and "plural" in clause.marks,
+        subject and subject.number and any(r.fronted and _ends_in_relative(r) for r in clause.roles),
+        not clause.verb and last and last.modifiers and last.modifiers[-1].endswith("ing") and not (last.determiner or last.number or last.owner) and not find_role(clause.roles, "there"),
+        last and has_amount(last) and last.noun and not last.plural and _starts_with_bare_gerund(clause) and any(t == "MODIFIER" for r in clause.roles if r.name == "doing" for t, _ in lexicon.look_up(r.clauses[0].verb.removesuffix("e") + "ing")),
         "causing" in clause.marks and clause.verb not in ("help", "see", "watch"),
         "compound" in clause.marks and not lexicon.verbs.can(clause.verb, "event"),
     ]
     if any(faults):
         raise MisreadingError("a noun is read as a verb here, or a verb as a noun", clause.span)
+
+
+def _ends_in_relative(role: Role) -> bool:
+    """In "after lunch she had 3 left", "she had" does not describe the lunch."""
+    return any(r.name == "that" and "gap" in r.clauses[0].marks for inner in role.clauses for r in inner.roles)
 
 
 def _is_inanimate(phrase: Phrase, lexicon: Lexicon) -> bool:
