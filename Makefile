@@ -5,7 +5,7 @@ BIN = $(VENV)/bin
 # The lanes that carry their own cases, and so a committed report.
 LANES = math_bounded_grammar/v1 everyday_english/v1
 
-.PHONY: run test lint lanes reports
+.PHONY: run test lint lanes wheel reports
 
 run: $(VENV)/.installed
 	$(BIN)/python -m core.evals.run math_bounded_grammar/v1
@@ -19,8 +19,11 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-lanes: $(VENV)/.installed
+lanes: $(VENV)/.installed-dev
 	for lane in $(LANES); do $(BIN)/python -m core.evals.run $$lane --check || exit; done
+
+wheel: $(VENV)/.installed-dev
+	.ci/wheel $(BIN)/python
 
 # A failed gate still writes its report, so every lane is refreshed before this fails.
 reports: $(VENV)/.installed
