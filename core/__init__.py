@@ -13,7 +13,11 @@ if TYPE_CHECKING:
 
 __all__ = ["Explanation", "InputError", "Refusal", "Refused", "Solved", "solve", "verify"]
 
-_HOMES = {"Explanation": "core.explain", "InputError": "core.model.errors", "Refusal": "core.model.errors"}
+_HOMES = {
+    "Explanation": "core.explain",
+    "InputError": "core.model.errors",
+    "Refusal": "core.model.errors",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -41,7 +41,11 @@ def outcome(example: Example, grammar: Grammar) -> str:
     try:
         sentences = parse(example.text, grammar)
         meanings = {
-            "; ".join(r.meaning for r in read_back(example.text, reading, grammar.lexicon) if sentences[-1].span.holds(r.span))
+            "; ".join(
+                r.meaning
+                for r in read_back(example.text, reading, grammar.lexicon)
+                if sentences[-1].span.holds(r.span)
+            )
             for reading in product(*(sentence.readings for sentence in sentences))
         }
     except RefusalError:

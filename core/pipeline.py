@@ -21,6 +21,8 @@ from core.solver import prove
 from core.units import load_units
 from core.verifier import find_fault
 
+ENGINE_FAULT = "the engine failed on this text"
+
 
 @dataclass(frozen=True)
 class Solved:
@@ -81,6 +83,17 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
         proof = agreed_proof(printable(text), grammar)
     except RefusalError as error:
         return Refused(error.refusal)
+    except (
+        ArithmeticError,
+        AssertionError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+    ) as error:
+        # A fault of ours must not end a batch, or become an answer.
+        message = f"{ENGINE_FAULT} ({type(error).__name__}); please report this text"
+        return Refused(Refusal(Code.VERIFICATION_FAILED, message, Span(0, len(text))))
     return Solved(proof.answer, proof.unit, proof)
 
 
@@ -104,7 +117,12 @@ def agreed_proof(text: str, grammar: Grammar) -> Proof:
     return proofs[0]
 
 
-def _proof(text: str, sentences: list[Sentence], reading: tuple[tuple[Statement, ...], ...], grammar: Grammar) -> Proof:
+def _proof(
+    text: str,
+    sentences: list[Sentence],
+    reading: tuple[tuple[Statement, ...], ...],
+    grammar: Grammar,
+) -> Proof:
     labels = [span for sentence in sentences for span in sentence.labels]
     numbers = [span for sentence in sentences for span in sentence.numbers]
     interpretation = interpret(text, reading, labels, numbers, grammar.lexicon)
@@ -112,12 +130,20 @@ def _proof(text: str, sentences: list[Sentence], reading: tuple[tuple[Statement,
     proof = prove(graph, grammar.lexicon.units)
     interpretation.check_unused(proof)
     if fault := find_fault(proof, grammar.lexicon.units):
-        raise RefusalError(Code.VERIFICATION_FAILED, f"the proof does not hold: {fault}", graph.question)
+        raise RefusalError(
+            Code.VERIFICATION_FAILED, f"the proof does not hold: {fault}", graph.question
+        )
     return proof
 
 
 def _disagreement(first: Proof, second: Proof) -> RefusalError:
-    own = [[r for r in a.graph.readings if r not in b.graph.readings] for a, b in ((first, second), (second, first))]
-    rivals = [f"{'; '.join(r.meaning for r in readings)}, giving {proof.answer}" for readings, proof in zip(own, (first, second), strict=True)]
+    own = [
+        [r for r in a.graph.readings if r not in b.graph.readings]
+        for a, b in ((first, second), (second, first))
+    ]
+    rivals = [
+        f"{'; '.join(r.meaning for r in readings)}, giving {proof.answer}"
+        for readings, proof in zip(own, (first, second), strict=True)
+    ]
     span = own[0][0].span if own[0] else first.graph.question
     return ambiguous("two readings of this give different answers", span, *rivals)

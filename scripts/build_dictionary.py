@@ -24,7 +24,9 @@ def rows(path: Path) -> Iterator[list[str]]:
 
 
 def main(wordnet: Path, word_list: Path) -> None:
-    common = {word for word in word_list.read_text("utf-8").split() if re.fullmatch("[a-z]{2,}", word)}
+    common = {
+        word for word in word_list.read_text("utf-8").split() if re.fullmatch("[a-z]{2,}", word)
+    }
     parents, people = {}, set()
     for row in rows(wordnet / "data.noun"):
         parents[row[0]] = [row[i + 1] for i, pointer in enumerate(row) if pointer == "@"]

@@ -19,7 +19,16 @@ def attribute_of(record: Record) -> str:
 
 def offset(record: Record) -> Record | None:
     """Return the "3 years" of "in 3 years" or "3 years ago"."""
-    return next((m for m in record.mentions if m.has(*_OFFSETS) and m.kinds[0].measure == "calendar" and attribute_of(record) == "age"), None)
+    return next(
+        (
+            m
+            for m in record.mentions
+            if m.has(*_OFFSETS)
+            and m.kinds[0].measure == "calendar"
+            and attribute_of(record) == "age"
+        ),
+        None,
+    )
 
 
 class Attributes:
@@ -31,49 +40,104 @@ class Attributes:
 
     def amount(self, query: Record) -> Quantity:
         story = self.story
-        subjects = query.subject or tuple(dict.fromkeys(c for r in self._measured() for c in r.subject))
+        subjects = query.subject or tuple(
+            dict.fromkeys(c for r in self._measured() for c in r.subject)
+        )
         if not query.subject and len(subjects) != 1:
             raise ambiguous("it is not clear what is measured", query.span)
-        if len(subjects) > 1 and query.has("question") and not query.has("total") and attribute_of(query) not in ("weight",):
+        if (
+            len(subjects) > 1
+            and query.has("question")
+            and not query.has("total")
+            and attribute_of(query) not in ("weight",)
+        ):
             raise ambiguous("this may ask for each, or for their total", query.span)
-        values = [self._one(revised(query, subject=(self._known_as(subject, query),))) for subject in subjects]
+        values = [
+            self._one(revised(query, subject=(self._known_as(subject, query),)))
+            for subject in subjects
+        ]
         return story.builder.total(values, story.wording.label(query), query.span)
 
     def _measured(self) -> list[Record]:
-        return self.story.where(lambda r: r.has("attribute") and r.amount is not None and r.per is None)
+        return self.story.where(
+            lambda r: r.has("attribute") and r.amount is not None and r.per is None
+        )
 
     def _known_as(self, subject: Concept, query: Record) -> Concept:
         """ "The paper" is the story's "sheet of paper"."""
         known = {c for record in self._measured() for c in record.subject}
-        wider = [c for c in known if (c.of and c.of.noun == subject.noun and not subject.modifiers) or (c.noun == subject.noun and not c.modifiers and not c.owner and not subject.owner and not subject.modifiers & self.story.lexicon.nouns.exclusive.keys())]
+        wider = [
+            c
+            for c in known
+            if (c.of and c.of.noun == subject.noun and not subject.modifiers)
+            or (
+                c.noun == subject.noun
+                and not c.modifiers
+                and not c.owner
+                and not subject.owner
+                and not subject.modifiers & self.story.lexicon.nouns.exclusive.keys()
+            )
+        ]
         return wider[0] if subject not in known and len(wider) == 1 else subject
 
     def _one(self, query: Record) -> Quantity:
         story, (subject,), name = self.story, query.subject, attribute_of(query)
         if shift := offset(query):
-            now = self._one(revised(query, mentions=(), marks=query.marks - {"past", "future", "later"} | {"now"}))
-            return story.builder.result(Op.SUBTRACT if shift.has("ago") else Op.ADD, [now, shift.value], now, story.wording.label(query), query.span)
+            now = self._one(
+                revised(
+                    query, mentions=(), marks=query.marks - {"past", "future", "later"} | {"now"}
+                )
+            )
+            return story.builder.result(
+                Op.SUBTRACT if shift.has("ago") else Op.ADD,
+                [now, shift.value],
+                now,
+                story.wording.label(query),
+                query.span,
+            )
         if query.mentions or (name == "age" and query.roles):
             raise unsupported("a measurement at this time or place", query.span)
-        own = [r for r in self._measured() if subject in r.subject and r.kinds[0].measure == query.kinds[0].measure]
+        own = [
+            r
+            for r in self._measured()
+            if subject in r.subject and r.kinds[0].measure == query.kinds[0].measure
+        ]
         names = {attribute_of(record) for record in own}
-        if name in ("shortness", "amount", "distance", "") or (names == {""} and name not in ("perimeter", "side")):
+        if name in ("shortness", "amount", "distance", "") or (
+            names == {""} and name not in ("perimeter", "side")
+        ):
             if len(names) > 1:
                 raise ambiguous("it is not clear which measurement is meant", query.span)
             name = min(names, default=name if name == "distance" else self._usual(query))
-            query = revised(query, kinds=(revised(query.kinds[0], modifiers=frozenset(filter(None, [name]))),))
-        if name == "age" and any(r.has("past") != query.has("past") or r.has("future") != query.has("future") for r in own):
+            query = revised(
+                query, kinds=(revised(query.kinds[0], modifiers=frozenset(filter(None, [name]))),)
+            )
+        if name == "age" and any(
+            r.has("past") != query.has("past") or r.has("future") != query.has("future")
+            for r in own
+        ):
             raise unsupported("an age at an unstated time", query.span)
         if name in names:
             return self.stocks.amount(query)
         if (subject, name) not in self.free:
-            self.free[subject, name] = story.unknown(revised(query, unit=query.unit or self._area_unit(query), roles=(), marks=frozenset({"attribute"})))
+            self.free[subject, name] = story.unknown(
+                revised(
+                    query,
+                    unit=query.unit or self._area_unit(query),
+                    roles=(),
+                    marks=frozenset({"attribute"}),
+                )
+            )
             if name in (*_SIDES, "area", "perimeter"):
                 self._rectangle(query)
         return self.free[subject, name]
 
     def _usual(self, query: Record) -> str:
-        names = {attribute_of(r) for r in self._measured() if r.kinds[0].measure == query.kinds[0].measure}
+        names = {
+            attribute_of(r)
+            for r in self._measured()
+            if r.kinds[0].measure == query.kinds[0].measure
+        }
         return names.pop() if len(names) == 1 else ""
 
     def _area_unit(self, query: Record) -> str:
@@ -81,36 +145,72 @@ class Attributes:
         if attribute_of(query) == "area":
             lengths = story.units_in("length", story.records)
             square = f"square {lengths[0]}" if len(lengths) == 1 else ""
-            if square not in story.lexicon.units.by_word and not story.units_in("area", story.records):
+            if square not in story.lexicon.units.by_word and not story.units_in(
+                "area", story.records
+            ):
                 raise ambiguous("the unit of the area is not clear", query.span)
             return square if square in story.lexicon.units.by_word else ""
         areas = story.units_in("area", story.records)
-        if query.kinds[0].measure == "length" and not story.units_in("length", story.records) and areas:
+        if (
+            query.kinds[0].measure == "length"
+            and not story.units_in("length", story.records)
+            and areas
+        ):
             return areas[0].removeprefix("square ") if areas[0].startswith("square ") else "feet"
         return ""
 
     def _rectangle(self, query: Record) -> None:
         story, (subject,) = self.story, query.subject
-        names = {attribute_of(r) for r in self._measured() if subject in r.subject} | {n for s, n in self.free if s == subject}
+        names = {attribute_of(r) for r in self._measured() if subject in r.subject} | {
+            n for s, n in self.free if s == subject
+        }
         if subject in self.shaped or not names & {"area", "perimeter"} or len(names) < 2:
             return
         self.shaped.add(subject)
         words = set(story.builder.text.lower().replace(".", " ").replace(",", " ").split())
-        if any(word.removesuffix("s") in story.lexicon.nouns.classes["not_rectangle"] for word in words) and not words & {"rectangular", "rectangle"} or names - {*_SIDES, "area", "perimeter"}:
+        if (
+            any(
+                word.removesuffix("s") in story.lexicon.nouns.classes["not_rectangle"]
+                for word in words
+            )
+            and not words & {"rectangular", "rectangle"}
+            or names - {*_SIDES, "area", "perimeter"}
+        ):
             raise unsupported("a shape that may not be a rectangle", query.span)
         square = subject.noun == "square" or "square" in subject.modifiers
         sides = [name for name in _SIDES if name in names]
         if len(sides) > 2 or ("side" in sides and not square):
             raise missing("which two sides make the rectangle", query.span)
         if len(sides) < 2:
-            sides = (sides or ["side"]) * 2 if square else [*sides, *(n for n in _SIDES if n not in sides)][:2]
+            sides = (
+                (sides or ["side"]) * 2
+                if square
+                else [*sides, *(n for n in _SIDES if n not in sides)][:2]
+            )
 
         def measured(name: str) -> Quantity:
-            kind = Concept(modifiers=frozenset({name}), measure="area" if name == "area" else "length")
-            return self._one(revised(query, kinds=(kind,), unit="", marks=frozenset({"attribute", "question", "now"})))
+            kind = Concept(
+                modifiers=frozenset({name}), measure="area" if name == "area" else "length"
+            )
+            return self._one(
+                revised(
+                    query, kinds=(kind,), unit="", marks=frozenset({"attribute", "question", "now"})
+                )
+            )
 
         first, second = measured(sides[0]), measured(sides[1])
         if "area" in names:
-            story.builder.relate(*((Op.SQUARE, [first]) if first is second else (Op.MULTIPLY, [first, second])), [measured("area")], query.span, "rectangle")
+            story.builder.relate(
+                *((Op.SQUARE, [first]) if first is second else (Op.MULTIPLY, [first, second])),
+                [measured("area")],
+                query.span,
+                "rectangle",
+            )
         if "perimeter" in names:
-            story.builder.relate(Op.ADD, [first, second, first, second], [measured("perimeter")], query.span, "rectangle")
+            story.builder.relate(
+                Op.ADD,
+                [first, second, first, second],
+                [measured("perimeter")],
+                query.span,
+                "rectangle",
+            )

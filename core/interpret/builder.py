@@ -37,14 +37,32 @@ class Builder:
         """Note a convention that shapes the whole reading."""
         self.assumptions[self.wording(convention, span)] = None
 
-    def given(self, number: Number, unit: str, label: str, *, whole: bool = False, sign: Sign = Sign.NOT_NEGATIVE) -> Quantity:
+    def given(
+        self,
+        number: Number,
+        unit: str,
+        label: str,
+        *,
+        whole: bool = False,
+        sign: Sign = Sign.NOT_NEGATIVE,
+    ) -> Quantity:
         """Return the quantity for a number of the text. Each number has only one."""
         if number.span not in self.stated:
-            quantity = Quantity(len(self.quantities), label, unit, number.span, number.value, whole, sign)
+            quantity = Quantity(
+                len(self.quantities), label, unit, number.span, number.value, whole, sign
+            )
             self.stated[number.span] = self._keep(quantity)
         return self.stated[number.span]
 
-    def unknown(self, label: str, unit: str, span: Span, *, whole: bool = False, sign: Sign = Sign.NOT_NEGATIVE) -> Quantity:
+    def unknown(
+        self,
+        label: str,
+        unit: str,
+        span: Span,
+        *,
+        whole: bool = False,
+        sign: Sign = Sign.NOT_NEGATIVE,
+    ) -> Quantity:
         return self._keep(Quantity(len(self.quantities), label, unit, span, None, whole, sign))
 
     def like(self, model: Quantity, label: str, span: Span) -> Quantity:
@@ -54,13 +72,31 @@ class Builder:
 
     def one(self, label: str, unit: str, span: Span) -> Quantity:
         """Return the 1 that a singular phrase stands for."""
-        return self._keep(Quantity(len(self.quantities), label, unit, span, Fraction(1), assumption=_SINGLE))
+        return self._keep(
+            Quantity(len(self.quantities), label, unit, span, Fraction(1), assumption=_SINGLE)
+        )
 
     def none(self, model: Quantity, label: str, convention: str) -> Quantity:
         wording = self.wording(convention, model.span)
-        return self._keep(revised(model, id=len(self.quantities), label=label, value=Fraction(0), sign=Sign.NOT_NEGATIVE, assumption=wording))
+        return self._keep(
+            revised(
+                model,
+                id=len(self.quantities),
+                label=label,
+                value=Fraction(0),
+                sign=Sign.NOT_NEGATIVE,
+                assumption=wording,
+            )
+        )
 
-    def relate(self, kind: Op, inputs: Sequence[Quantity], outputs: Sequence[Quantity], span: Span, convention: str = "") -> None:
+    def relate(
+        self,
+        kind: Op,
+        inputs: Sequence[Quantity],
+        outputs: Sequence[Quantity],
+        span: Span,
+        convention: str = "",
+    ) -> None:
         self._check_dimensions(kind, inputs, outputs, span)
         ids = [tuple(quantity.id for quantity in side) for side in (inputs, outputs)]
         wording = self.wording(convention, span) if convention else ""
@@ -70,13 +106,28 @@ class Builder:
         if first is not second:
             self.relate(Op.EQUAL, [first], [second], span, convention)
 
-    def result(self, kind: Op, inputs: Sequence[Quantity], model: Quantity, label: str, span: Span, convention: str = "") -> Quantity:
+    def result(
+        self,
+        kind: Op,
+        inputs: Sequence[Quantity],
+        model: Quantity,
+        label: str,
+        span: Span,
+        convention: str = "",
+    ) -> Quantity:
         """Apply an operation, giving its result the unit and the range of `model`."""
         output = self.like(model, label, span)
         self.relate(kind, inputs, [output], span, convention)
         return output
 
-    def total(self, parts: Sequence[Quantity], label: str, span: Span, unit: str = "", convention: str = "") -> Quantity:
+    def total(
+        self,
+        parts: Sequence[Quantity],
+        label: str,
+        span: Span,
+        unit: str = "",
+        convention: str = "",
+    ) -> Quantity:
         if len(parts) == 1:
             return parts[0]
         whole = all(part.whole and part.unit == parts[0].unit for part in parts)
@@ -86,7 +137,9 @@ class Builder:
         model = revised(parts[0], unit=unit if mixed_counts else common, whole=whole)
         return self.result(Op.ADD, parts, model, label, span, convention)
 
-    def graph(self, target: Quantity, question: Span, readings: Sequence[Reading]) -> MathProblemGraph:
+    def graph(
+        self, target: Quantity, question: Span, readings: Sequence[Reading]
+    ) -> MathProblemGraph:
         return MathProblemGraph(
             self.text,
             tuple(self.quantities),
@@ -102,7 +155,9 @@ class Builder:
         self.quantities.append(quantity)
         return quantity
 
-    def _check_dimensions(self, kind: Op, inputs: Sequence[Quantity], outputs: Sequence[Quantity], span: Span) -> None:
+    def _check_dimensions(
+        self, kind: Op, inputs: Sequence[Quantity], outputs: Sequence[Quantity], span: Span
+    ) -> None:
         scales = [self.units.scale(quantity.unit) for quantity in (*inputs, *outputs)]
         if kind in _PRODUCTS or kind in _QUOTIENTS:
             power = 1 if kind in _PRODUCTS else -1
@@ -110,5 +165,7 @@ class Builder:
         else:
             agree = all(scale.dimension == scales[0].dimension for scale in scales)
         if not agree:
-            names = dict.fromkeys(quantity.unit or "plain numbers" for quantity in (*inputs, *outputs))
+            names = dict.fromkeys(
+                quantity.unit or "plain numbers" for quantity in (*inputs, *outputs)
+            )
             raise RefusalError(Code.UNIT_MISMATCH, f"{' and '.join(names)} do not convert", span)

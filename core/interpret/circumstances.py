@@ -12,7 +12,22 @@ from core.model.errors import RefusalError
 from core.model.statements import Fact, Phrase, Role, revised
 
 _PLACES = frozenset({"in", "on", "at", "into"})
-_NEAR = frozenset({"near", "under", "behind", "around", "along", "across", "outside", "through", "over", "down", "up", "past"})
+_NEAR = frozenset(
+    {
+        "near",
+        "under",
+        "behind",
+        "around",
+        "along",
+        "across",
+        "outside",
+        "through",
+        "over",
+        "down",
+        "up",
+        "past",
+    }
+)
 _TIMES = frozenset({"when", "during", "after", "before"})
 _DAYS = {"today": "this", "yesterday": "last", "tomorrow": "next"}
 
@@ -32,25 +47,45 @@ class Circumstances:
         preposition = "" if role.name in ("when", "object", "taker") else role.name
         if self.is_time(phrase) or role.name in _TIMES:
             times = tuple(self._time(member, role.name) for member in (phrase, *phrase.others))
-            yield Circumstance("time", times, "" if role.name in ("after", "before") else preposition)
-        elif "pay" in sense.frame and role.name in ("on", "for") and not (phrase.name or phrase.pronoun):
+            yield Circumstance(
+                "time", times, "" if role.name in ("after", "before") else preposition
+            )
+        elif (
+            "pay" in sense.frame
+            and role.name in ("on", "for")
+            and not (phrase.name or phrase.pronoun)
+        ):
             yield Circumstance("goods", self._kinds(phrase), preposition)
         elif role.name in _NEAR:
             near = f"#{role.name} it"
             places = self._entities(phrase)
             relative = tuple(Concept(f"side {role.name}", frozenset({near}), of=p) for p in places)
-            yield Circumstance("place", relative if role.name in ("outside", "under", "behind") else places, "at" if role.name in ("outside", "under", "behind") else preposition)
+            yield Circumstance(
+                "place",
+                relative if role.name in ("outside", "under", "behind") else places,
+                "at" if role.name in ("outside", "under", "behind") else preposition,
+            )
         else:
             if role.name in ("in", "at") and phrase.name:
                 self.entities.places.update(self._entities(phrase))
-            yield Circumstance("place" if role.name in _PLACES else role.name, self._entities(phrase), preposition)
+            yield Circumstance(
+                "place" if role.name in _PLACES else role.name, self._entities(phrase), preposition
+            )
 
     def is_time(self, phrase: Phrase) -> bool:
-        noun = phrase.of.noun if phrase.noun in ("end", "start", "beginning") and phrase.of else phrase.noun
+        noun = (
+            phrase.of.noun
+            if phrase.noun in ("end", "start", "beginning") and phrase.of
+            else phrase.noun
+        )
         return self.lexicon.nouns.is_a(noun or phrase.name.lower(), "time")
 
     def _time(self, phrase: Phrase, preposition: str) -> Concept:
-        plain = revised(phrase, others=(), of=phrase.of if phrase.noun in ("end", "start", "beginning") else None)
+        plain = revised(
+            phrase,
+            others=(),
+            of=phrase.of if phrase.noun in ("end", "start", "beginning") else None,
+        )
         (concept, *_) = describe(plain, self.lexicon, self.builder)
         if concept.noun in _DAYS:
             concept = Concept("day", frozenset({_DAYS[concept.noun]}))
@@ -65,7 +100,9 @@ class Circumstances:
     def _kinds(self, phrase: Phrase) -> Group:
         phrase = phrase.of if phrase.of and not phrase.noun and not phrase.number else phrase
         listed = (revised(phrase, others=()), *phrase.others)
-        return tuple(kind for member in listed for kind in describe(member, self.lexicon, self.builder))
+        return tuple(
+            kind for member in listed for kind in describe(member, self.lexicon, self.builder)
+        )
 
     def _entities(self, phrase: Phrase) -> Group:
         try:
@@ -73,7 +110,9 @@ class Circumstances:
         except RefusalError:
             if phrase.pronoun not in ("it", "them") and (phrase.noun or phrase.pronoun):
                 raise
-            return (Concept(phrase.pronoun or "them"),)  # matches nothing, so nothing can rest on it
+            return (
+                Concept(phrase.pronoun or "them"),
+            )  # matches nothing, so nothing can rest on it
 
     def _activity(self, role: Role, fact: Fact, sense: Sense) -> Circumstance:
         thing = fact.thing if "doer" not in fact.marks else None

@@ -92,7 +92,9 @@ class Kinds:
     def _contrast(self, first: Concept, second: Concept) -> None:
         if first.noun != second.noun:
             self.contrasted.add((first.noun, second.noun))
-        self.contrasted.update(product(first.modifiers - second.modifiers, second.modifiers - first.modifiers))
+        self.contrasted.update(
+            product(first.modifiers - second.modifiers, second.modifiers - first.modifiers)
+        )
         if first.of and second.of:
             self._contrast(first.of, second.of)
 
@@ -108,7 +110,9 @@ class Kinds:
         head = self._heads(first, second)
         if head is APART and (self._contains(first, second) or self._contains(second, first)):
             return UNKNOWN  # "boxes of pens" hold an unstated number of pens
-        modifiers = self._modifiers(first.modifiers - {second.noun}, second.modifiers - {first.noun})
+        modifiers = self._modifiers(
+            first.modifiers - {second.noun}, second.modifiers - {first.noun}
+        )
         parts = [self._optional(first.of, second.of), self._optional(first.owner, second.owner)]
         return combine([head, modifiers, *parts])
 
@@ -117,16 +121,26 @@ class Kinds:
         if found is not UNKNOWN:
             return found
         for inner, outer, result in ((first, second, INSIDE), (second, first, AROUND)):
-            everything = outer.noun in self.nouns.classes.get("universal", ()) and not self.is_person(inner)
-            if everything or (outer.noun in inner.modifiers and self.nouns.in_class(outer.noun, "vague")):
+            everything = outer.noun in self.nouns.classes.get(
+                "universal", ()
+            ) and not self.is_person(inner)
+            if everything or (
+                outer.noun in inner.modifiers and self.nouns.in_class(outer.noun, "vague")
+            ):
                 return result
-        gendered = [any(self.nouns.in_class(c.noun, g) for g in ("male", "female")) for c in (first, second)]
+        gendered = [
+            any(self.nouns.in_class(c.noun, g) for g in ("male", "female")) for c in (first, second)
+        ]
         if gendered[0] != gendered[1]:
             return UNKNOWN  # mothers and doctors
         return APART if (first.noun, second.noun) in self.contrasted else UNKNOWN
 
     def _contains(self, holder: Concept, content: Concept) -> bool:
-        return holder.of is not None and not content.of and self.relate(holder.of, content) is not APART
+        return (
+            holder.of is not None
+            and not content.of
+            and self.relate(holder.of, content) is not APART
+        )
 
     def _across_measures(self, first: Concept, second: Concept) -> Overlap:
         for money, other in ((first, second), (second, first)):
@@ -135,7 +149,9 @@ class Kinds:
         stuff = [c.of or (None if c.measure else c) for c in (first, second)]
         if stuff[0] is None or stuff[1] is None:
             bulk = {first.measure, second.measure} - {""} <= {"mass", "volume"}
-            return UNKNOWN if bulk and not any(self.is_person(c) for c in (first, second)) else APART
+            return (
+                UNKNOWN if bulk and not any(self.is_person(c) for c in (first, second)) else APART
+            )
         return APART if self.relate(stuff[0], stuff[1]) is APART else UNKNOWN
 
     def _optional(self, first: Concept | None, second: Concept | None) -> Overlap:
@@ -151,10 +167,16 @@ class Kinds:
 
     def _exclusive(self, first: str, second: str) -> bool:
         nouns = self.nouns
-        if nouns.exclude(first, second) or nouns.opposed(first, second) or first[0] == second[0] == "#":
+        if (
+            nouns.exclude(first, second)
+            or nouns.opposed(first, second)
+            or first[0] == second[0] == "#"
+        ):
             return True
         if first in nouns.exclusive and second in nouns.exclusive:
             return False  # red and small, say
         flags = [nouns.dictionary.flags(word) for word in (first, second)]
         sorts = all("A" not in found and "N" in found for found in flags)  # cherry and lemon pies
-        return (first, second) in self.contrasted or (sorts and nouns.relate(first, second) is APART)
+        return (first, second) in self.contrasted or (
+            sorts and nouns.relate(first, second) is APART
+        )

@@ -52,7 +52,11 @@ class Entities:
     def as_subject(self, phrase: Phrase | None) -> Group:
         self.subject = ()
         group = self.resolve(phrase, "subject") if phrase else ()
-        if phrase and not phrase.pronoun and any(self.is_animate(c) and not c.plural for c in group):
+        if (
+            phrase
+            and not phrase.pronoun
+            and any(self.is_animate(c) and not c.plural for c in group)
+        ):
             self.turns[-1].said.clear()
         self.subject = group
         if group and group not in self.turns[-1].subjects[-1:]:
@@ -76,14 +80,18 @@ class Entities:
         return self.nouns.is_person(concept.noun) or self.nouns.is_a(concept.noun, "animal")
 
     def is_institution(self, concept: Concept) -> bool:
-        return self.nouns.in_class(concept.noun.split()[-1].lower() if concept.noun else "", "institution")
+        return self.nouns.in_class(
+            concept.noun.split()[-1].lower() if concept.noun else "", "institution"
+        )
 
     def _one(self, phrase: Phrase, position: str) -> Group:
         if phrase.pronoun:
             return self._pronoun(phrase, position)
         if phrase.name:
             return (self._named(phrase, position),)
-        if phrase.of and (not phrase.noun or (phrase.of.name and self.nouns.in_class(phrase.noun, "settlement"))):
+        if phrase.of and (
+            not phrase.noun or (phrase.of.name and self.nouns.in_class(phrase.noun, "settlement"))
+        ):
             return self.resolve(phrase.of, position)
         self.possessed = phrase.noun
         owners = self.resolve(phrase.owner, "owner") if phrase.owner else (None,)
@@ -98,7 +106,11 @@ class Entities:
         if phrase.noun:
             return phrase
         ordered = [c for c in self.known if not c.named and (c.modifiers or c.plural)]
-        parallel = [c for c in ordered if any(self.nouns.exclude(a, b) for a in c.modifiers for b in phrase.modifiers)]
+        parallel = [
+            c
+            for c in ordered
+            if any(self.nouns.exclude(a, b) for a in c.modifiers for b in phrase.modifiers)
+        ]
         nouns = {concept.noun for concept in parallel or ordered}
         if len(nouns) != 1 and phrase.number:
             raise MisreadingError("this number counts nothing", phrase.span)
@@ -107,9 +119,19 @@ class Entities:
         return revised(phrase, noun=nouns.pop())
 
     def _named(self, phrase: Phrase, position: str) -> Concept:
-        concept = Concept(phrase.name, named=True, plural=phrase.determiner == "the" and phrase.name.endswith("s"))
+        concept = Concept(
+            phrase.name, named=True, plural=phrase.determiner == "the" and phrase.name.endswith("s")
+        )
         words = set(phrase.name.split())
-        longer = [c for c in self.known if c.named and len(words) == 1 and words < set(c.noun.split()[:1] + c.noun.split()[-1:]) and c.noun.split()[0].lower() in self.lexicon.genders and c.noun.split()[0] == phrase.name]
+        longer = [
+            c
+            for c in self.known
+            if c.named
+            and len(words) == 1
+            and words < set(c.noun.split()[:1] + c.noun.split()[-1:])
+            and c.noun.split()[0].lower() in self.lexicon.genders
+            and c.noun.split()[0] == phrase.name
+        ]
         concept = longer[0] if len(longer) == 1 else concept
         if "alias" in phrase.marks and phrase.of:
             (role, *_) = self._one(phrase.of, "object")
@@ -129,15 +151,24 @@ class Entities:
         if concept in self.aliases:
             return (self.aliases[concept],)
         single = phrase.number is not None and phrase.number.value == 1
-        fresh = phrase.determiner == "another" or (concept in self.known and (single or phrase.determiner == "a") and "again" not in phrase.marks and not self.nouns.is_a(concept.noun, "time"))
+        fresh = phrase.determiner == "another" or (
+            concept in self.known
+            and (single or phrase.determiner == "a")
+            and "again" not in phrase.marks
+            and not self.nouns.is_a(concept.noun, "time")
+        )
         if fresh:
-            return (self._note(revised(concept, modifiers=concept.modifiers | {f"#{len(self.known)}"})),)
+            return (
+                self._note(revised(concept, modifiers=concept.modifiers | {f"#{len(self.known)}"})),
+            )
         matches = [known for known in self.known if self._may_be(concept, known)]
         exact = [known for known in matches if known == concept and known.plural == concept.plural]
         if concept.plural and len([m for m in matches if not m.plural or m != concept]) > 1:
             return tuple(m for m in matches if not m.plural or m != concept)
         if exact or phrase.determiner == "a" or not matches:
-            people = self._people_called(concept) if not matches and phrase.determiner == "the" else ()
+            people = (
+                self._people_called(concept) if not matches and phrase.determiner == "the" else ()
+            )
             return people or (self._note(exact[0] if exact else concept),)
         if len(matches) > 1:
             raise ambiguous(f"there is more than one {concept.noun}", phrase.span)
@@ -146,17 +177,38 @@ class Entities:
     def _may_be(self, mention: Concept, known: Concept) -> bool:
         canonical = self.nouns.canonical
         same = canonical.get(mention.noun, mention.noun) == canonical.get(known.noun, known.noun)
-        owned = mention.owner is None or mention.owner == known.owner or (known.owner is None and not self.is_animate(known))
+        owned = (
+            mention.owner is None
+            or mention.owner == known.owner
+            or (known.owner is None and not self.is_animate(known))
+        )
         number = mention.plural or not known.plural
-        return same and not known.named and owned and number and mention.modifiers <= known.modifiers and mention.of in (None, known.of)
+        return (
+            same
+            and not known.named
+            and owned
+            and number
+            and mention.modifiers <= known.modifiers
+            and mention.of in (None, known.of)
+        )
 
     def _people_called(self, concept: Concept) -> Group:
         """ "The girls", never mentioned before, are the people whom the story has named."""
-        if not (self.asking and concept.plural and concept.noun in ("boy", "girl", "child", "kid", "friend")):
+        if not (
+            self.asking
+            and concept.plural
+            and concept.noun in ("boy", "girl", "child", "kid", "friend")
+        ):
             return ()
         people = tuple(c for c in self.participants if c.named)
         genders = {self._gender(person) for person in people} - {"", self._gender(concept)}
-        return people if len(people) > 1 and len(people) == len(self.participants) and not (genders and self._gender(concept)) else ()
+        return (
+            people
+            if len(people) > 1
+            and len(people) == len(self.participants)
+            and not (genders and self._gender(concept))
+            else ()
+        )
 
     def _gender(self, concept: Concept) -> str:
         if self.genders.get(concept):
@@ -181,17 +233,31 @@ class Entities:
             elif position == "owner":
                 self.turns[-1].possessors.append(concept)
             return (concept,)
-        return self._it(phrase, position) if pronoun in ("it", "that") else self._they(phrase, position)
+        return (
+            self._it(phrase, position)
+            if pronoun in ("it", "that")
+            else self._they(phrase, position)
+        )
 
     def _singular(self, phrase: Phrase, position: str) -> Concept:
         gender = _GENDERS[phrase.pronoun]
         fitting = [
             c
             for c in self.known
-            if not c.plural and self.is_animate(c) and self._gender(c) in ("", gender) and c.noun not in _SPEAKERS.values()
+            if not c.plural
+            and self.is_animate(c)
+            and self._gender(c) in ("", gender)
+            and c.noun not in _SPEAKERS.values()
         ]
         acted = {concept for group in self.subjects for concept in group}
-        people = [c for c in fitting if self._gender(c) or c.noun.lower() in self.lexicon.genders or self.nouns.is_person(c.noun) or (c.named and c in acted)]
+        people = [
+            c
+            for c in fitting
+            if self._gender(c)
+            or c.noun.lower() in self.lexicon.genders
+            or self.nouns.is_person(c.noun)
+            or (c.named and c in acted)
+        ]
         fitting = people or fitting
         if position.startswith("owner"):
             fitting = [concept for concept in fitting if concept.noun != self.possessed] or fitting
@@ -204,12 +270,20 @@ class Entities:
             return holders[0]
         if position.startswith("owner") and len(fitting) > 1:
             # "His" and "his dad's" are set against each other, so "his" is not the dad.
-            fitting = [concept for concept in fitting if concept.owner not in fitting or any(g == (concept,) for g in self.subjects)]
+            fitting = [
+                concept
+                for concept in fitting
+                if concept.owner not in fitting or any(g == (concept,) for g in self.subjects)
+            ]
         if position == "object" and len(fitting) > 1:
             fitting = [concept for concept in fitting if concept not in self.subject]
         if not fitting:
-            if any(c.named and self._gender(c) for c in self.known) or any(not c.plural for c in self.participants):
-                raise RefusalError(Code.UNDEFINED_ENTITY, f"nobody so far can be {phrase.pronoun!r}", phrase.span)
+            if any(c.named and self._gender(c) for c in self.known) or any(
+                not self.is_institution(c) for c in self.participants if not c.named or not c.plural
+            ):
+                raise RefusalError(
+                    Code.UNDEFINED_ENTITY, f"nobody so far can be {phrase.pronoun!r}", phrase.span
+                )
             return self._note(Concept(phrase.pronoun, named=True))
         if len([c for c in self.known if self.is_animate(c) and not c.plural]) > len(fitting):
             self.builder.assume("gender", phrase.span)
@@ -218,7 +292,9 @@ class Entities:
         chosen = self._salient(fitting, phrase.pronoun)
         if chosen is None:
             rivals = (f"{phrase.pronoun} is {concept.noun}" for concept in fitting)
-            raise ambiguous(f"{phrase.pronoun!r} could be more than one person", phrase.span, *rivals)
+            raise ambiguous(
+                f"{phrase.pronoun!r} could be more than one person", phrase.span, *rivals
+            )
         self.builder.assume("last_subject", phrase.span)
         return chosen
 
@@ -235,12 +311,26 @@ class Entities:
 
     def _it(self, phrase: Phrase, position: str) -> Group:
         def fits(concept: Concept) -> bool:
-            named = concept.named and concept.noun.split()[0].lower() in (*self.lexicon.genders, *_SPEAKERS, *_GENDERS)
-            return not (concept.plural or named or self.nouns.is_person(concept.noun) or self.nouns.is_a(concept.noun, "time"))
+            named = concept.named and concept.noun.split()[0].lower() in (
+                *self.lexicon.genders,
+                *_SPEAKERS,
+                *_GENDERS,
+            )
+            return not (
+                concept.plural
+                or named
+                or self.nouns.is_person(concept.noun)
+                or self.nouns.is_a(concept.noun, "time")
+            )
 
         if position != "subject" and len(self.subject) == 1 and fits(self.subject[0]):
             return self.subject
-        recent = [c for group in self.turns[-1].subjects or self.turns[-2:][0].subjects for c in group if fits(c)]
+        recent = [
+            c
+            for group in self.turns[-1].subjects or self.turns[-2:][0].subjects
+            for c in group
+            if fits(c)
+        ]
         acting = [c for c in self.participants if fits(c)] if position == "subject" else []
         fitting = list(dict.fromkeys(recent or acting or filter(fits, self.known)))
         if len(fitting) != 1:
@@ -254,7 +344,11 @@ class Entities:
         many = [g for g in self.subjects if len(g) > 1 or g[0].plural or self.is_institution(g[0])]
         many = [group for group in many if position == "subject" or group != self.subject]
         joint = [group for group in many if len(group) > 1]
-        if self.asking and len(everyone) > 1 and not (joint and not set(joint[-1]) >= set(everyone)):
+        if (
+            self.asking
+            and len(everyone) > 1
+            and not (joint and not set(joint[-1]) >= set(everyone))
+        ):
             givers = [c for c in everyone if any(c in group for group in self.subjects)]
             if many and len(givers) == 1 and self.lexicon.is_open and many[-1] == tuple(givers):
                 return many[-1]

@@ -7,7 +7,6 @@ from core.model.errors import ambiguous, missing
 from core.model.graph import Quantity
 from core.model.statements import revised
 
-
 _NEARBY = 12  # a story repeats an event soon after telling it, if at all
 
 
@@ -23,12 +22,17 @@ class Events:
         return [
             record
             for record in story.about(query.kinds)
-            if "event" in record.frame and record.per is None and happened(record, query) and verb_fit(story, record, query)[0]
+            if "event" in record.frame
+            and record.per is None
+            and happened(record, query)
+            and verb_fit(story, record, query)[0]
         ]
 
     def fits(self, query: Record) -> dict[Record, Fit]:
         peers = self.candidates(query)
-        return {record: found for record in peers if (found := fit(self.story, record, query, peers))}
+        return {
+            record: found for record in peers if (found := fit(self.story, record, query, peers))
+        }
 
     def amount(self, query: Record) -> Quantity:
         story = self.story
@@ -37,10 +41,18 @@ class Events:
             if total in self.totals and fits[total] is Fit.YES and self._covers(total, query):
                 if all(self._covers(total, other) for other in fits):
                     return total.value
-        parts = [r for r in fits if r not in self.totals and not (r.has("unlisted") and fits[r] is Fit.MAYBE and Fit.YES in fits.values())]
+        parts = [
+            r
+            for r in fits
+            if r not in self.totals
+            and not (r.has("unlisted") and fits[r] is Fit.MAYBE and Fit.YES in fits.values())
+        ]
         for record in parts:
             if fits[record] is Fit.MAYBE:
-                raise missing(f"how much of the {story.wording.label(record)} counts as {story.wording.label(query)}", record.span)
+                raise missing(
+                    f"how much of the {story.wording.label(record)} counts as {story.wording.label(query)}",
+                    record.span,
+                )
         if not parts or not self._is_complete(parts, query):
             raise missing(story.wording.label(query), query.span)
         self.check_distinct(parts)
@@ -49,57 +61,119 @@ class Events:
     def check_distinct(self, records: list[Record]) -> None:
         for first, second in self.doubts:
             if first in records and second in records:
-                raise ambiguous("this may be a new amount, or part of one already given", second.span, "the two amounts add up", "one includes the other")
+                raise ambiguous(
+                    "this may be a new amount, or part of one already given",
+                    second.span,
+                    "the two amounts add up",
+                    "one includes the other",
+                )
 
     def link_totals(self) -> None:
         """Equate each total with its parts. Note the pairs of events that may not be distinct."""
         story = self.story
-        events = story.where(lambda r: r.amount is not None and "event" in r.frame and r.per is None and not r.has("not", "can"))
+        events = story.where(
+            lambda r: (
+                r.amount is not None
+                and "event" in r.frame
+                and r.per is None
+                and not r.has("not", "can")
+            )
+        )
         for record in filter(self._may_be_total, events):
-            parts = [other for other in events if other is not record and self._is_part(other, record)]
+            parts = [
+                other for other in events if other is not record and self._is_part(other, record)
+            ]
             if parts and self._is_total(record, parts):
                 self.totals.add(record)
         for total in (record for record in events if record in self.totals):
             self._declare_members(total)
             if not self._is_closed(total):
-                story.declare(revised(total, marks=total.marks - {"total"}, mentions=()), "unlisted", "listed")
+                story.declare(
+                    revised(total, marks=total.marks - {"total"}, mentions=()), "unlisted", "listed"
+                )
             parts = [r.value for r in self._parts(total)]
-            story.builder.equate(story.builder.total(parts, story.wording.label(total), total.span, total.unit, "mentioned_total"), total.value, total.span)
+            story.builder.equate(
+                story.builder.total(
+                    parts, story.wording.label(total), total.span, total.unit, "mentioned_total"
+                ),
+                total.value,
+                total.span,
+            )
         single = [record for record in events if record not in self.totals]
-        near = ((first, second) for i, first in enumerate(single) for second in single[i + 1 : i + _NEARBY])
+        near = (
+            (first, second)
+            for i, first in enumerate(single)
+            for second in single[i + 1 : i + _NEARBY]
+        )
         self.doubts += [pair for pair in near if self._may_repeat(*pair)]
 
     def _may_be_total(self, record: Record) -> bool:
         first = next(r for r in self.story.records if r.sense is record.sense and r.amount)
-        return record.has("total") or _members(record) > 1 or record is first or not record.is_stated
+        return (
+            record.has("total") or _members(record) > 1 or record is first or not record.is_stated
+        )
 
     def _parts(self, total: Record) -> list[Record]:
-        return [r for r in self.story.records if r.amount and r.per is None and r is not total and r not in self.totals and self._is_part(r, total)]
+        return [
+            r
+            for r in self.story.records
+            if r.amount
+            and r.per is None
+            and r is not total
+            and r not in self.totals
+            and self._is_part(r, total)
+        ]
 
     def _is_closed(self, total: Record) -> bool:
         parts = self._parts(total)
-        return not total.is_stated or any(not part.is_stated for part in parts) or sum(part.value.value or 0 for part in parts) == total.value.value
+        return (
+            not total.is_stated
+            or any(not part.is_stated for part in parts)
+            or sum(part.value.value or 0 for part in parts) == total.value.value
+        )
 
     def _is_part(self, record: Record, total: Record) -> bool:
-        if record.has("must") != total.has("must") or record.has("planned", "not", "can") or "event" not in record.frame:
+        if (
+            record.has("must") != total.has("must")
+            or record.has("planned", "not", "can")
+            or "event" not in record.frame
+        ):
             return False
         after = record.index > total.index and record.has("another", "later")
         return not after and self._covers(total, record)
 
     def _covers(self, outer: Record, inner: Record) -> bool:
         peers = self.story.where(lambda r: r.sense.name == outer.sense.name) if outer.roles else []
-        loose = revised(outer, roles=tuple(r for r in outer.roles if r.name != "time" or r.value[0].noun != "day" or r.value[0].modifiers - {"that"}))
+        loose = revised(
+            outer,
+            roles=tuple(
+                r
+                for r in outer.roles
+                if r.name != "time" or r.value[0].noun != "day" or r.value[0].modifiers - {"that"}
+            ),
+        )
         return fit(self.story, inner, loose, peers) is Fit.YES
 
     def _is_total(self, record: Record, parts: list[Record]) -> bool:
-        if record.has("more", "another") or (record.source and (record.source.is_stated or record.source.per)):
+        if record.has("more", "another") or (
+            record.source and (record.source.is_stated or record.source.per)
+        ):
             return False
         if record.has("total") or _members(record) > 1:
-            return not any(part.has("total") and self._covers(part, record) and part.index > record.index for part in parts)
-        narrower = [part for part in parts if not self._covers(part, record) and part.index > record.index]
+            return not any(
+                part.has("total") and self._covers(part, record) and part.index > record.index
+                for part in parts
+            )
+        narrower = [
+            part for part in parts if not self._covers(part, record) and part.index > record.index
+        ]
         unknown = [r for r in (record, *narrower) if not r.is_stated]
         by_kind = all(not self.story.kinds.within(record.kinds, part.kinds) for part in narrower)
-        return len(narrower) == len(parts) > 1 and len(unknown) == 1 and (record.is_stated or by_kind or "pay" in record.frame)
+        return (
+            len(narrower) == len(parts) > 1
+            and len(unknown) == 1
+            and (record.is_stated or by_kind or "pay" in record.frame)
+        )
 
     def _declare_members(self, total: Record) -> None:
         """ "Ann and Bo picked 9" speaks of what each picked, whether or not the story gives it."""
@@ -111,23 +185,46 @@ class Events:
         """Each person, kind and day that a question lists must have an event of its own."""
         peers = self.candidates(query)
         joint = [p for p in parts if _members(p) > 1]
-        return bool(joint) or all(any(fit(self.story, part, member, peers) for part in parts) for member in _split(query))
+        return bool(joint) or all(
+            any(fit(self.story, part, member, peers) for part in parts) for member in _split(query)
+        )
 
     def _may_repeat(self, first: Record, second: Record) -> bool:
         for giving, getting in ((first, second), (second, first)):
-            mirrored = "gives" in giving.frame and "gains" in getting.frame and giving.role("to") == getting.subject
-            if mirrored and getting.role("from") in ((), giving.subject) and self.story.kinds.meet(first.kinds, second.kinds) and not second.has(*SEPARATE) and not (first.source or second.source):
-                return first.value.value == second.value.value and (first.has("past") or bool(getting.role("from")))
+            mirrored = (
+                "gives" in giving.frame
+                and "gains" in getting.frame
+                and giving.role("to") == getting.subject
+            )
+            if (
+                mirrored
+                and getting.role("from") in ((), giving.subject)
+                and self.story.kinds.meet(first.kinds, second.kinds)
+                and not second.has(*SEPARATE)
+                and not (first.source or second.source)
+            ):
+                return first.value.value == second.value.value and (
+                    first.has("past") or bool(getting.role("from"))
+                )
         if first.has("unlisted") or second.has("unlisted"):
             return False
-        if second.has(*SEPARATE) or first.sense.name != second.sense.name or first.has("must") != second.has("must"):
+        if (
+            second.has(*SEPARATE)
+            or first.sense.name != second.sense.name
+            or first.has("must") != second.has("must")
+        ):
             return False
         derived = [record.source is not None for record in (first, second)]
         inside, around = self._covers(first, second), self._covers(second, first)
         if all(derived):
             return False
         if inside and around:
-            return any(derived) or (first.has("past") and first.value.value == second.value.value) or second.has("partitive") and "gains" in second.frame
+            return (
+                any(derived)
+                or (first.has("past") and first.value.value == second.value.value)
+                or second.has("partitive")
+                and "gains" in second.frame
+            )
         if any(derived) and "pay" in first.frame and not first.source and not first.has("past"):
             return False
         return inside or around
@@ -143,20 +240,30 @@ def happened(record: Record, query: Record) -> bool:
     if record.has("can"):
         return False
     ahead = record.has("planned", "future", "hypothetical", "would")
-    return not ahead or looks_ahead or (record.has("premise") and not record.has("hypothetical", "planned"))
+    return (
+        not ahead
+        or looks_ahead
+        or (record.has("premise") and not record.has("hypothetical", "planned"))
+    )
 
 
 def _members(record: Record) -> int:
-    return max(len(record.subject), len(record.kinds), *(len(role.value) for role in record.roles), 0)
+    return max(
+        len(record.subject), len(record.kinds), *(len(role.value) for role in record.roles), 0
+    )
 
 
 def _split(record: Record) -> list[Record]:
     """Return one description for each member of each list in a record."""
-    found = [revised(record, subject=(party,)) for party in record.subject if len(record.subject) > 1]
+    found = [
+        revised(record, subject=(party,)) for party in record.subject if len(record.subject) > 1
+    ]
     found += [revised(record, kinds=(kind,)) for kind in record.kinds if len(record.kinds) > 1]
     for role in record.roles:
         others = record.roles_without([role])
-        found += [revised(record, roles=(*others, Circumstance(role.name, (one,), role.preposition))) for one in role.value if len(role.value) > 1]
+        found += [
+            revised(record, roles=(*others, Circumstance(role.name, (one,), role.preposition)))
+            for one in role.value
+            if len(role.value) > 1
+        ]
     return found
-
-

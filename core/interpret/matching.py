@@ -7,7 +7,12 @@ from core.interpret.records import Circumstance, Record
 from core.interpret.story import Story
 from core.model.statements import revised
 
-_FAMILIES = ({"get", "harvest", "buy", "earn"}, {"put", "add"}, {"move", "arrive"}, {"move", "depart"})
+_FAMILIES = (
+    {"get", "harvest", "buy", "earn"},
+    {"put", "add"},
+    {"move", "arrive"},
+    {"move", "depart"},
+)
 _COVERING = frozenset({"travel", "make", "do", "go", "come", "leave", "give", "put"})
 _PERIODS = ("daytime", "day", "weekend", "week", "month", "season", "year")
 _PARTIES = ("to", "from")
@@ -49,15 +54,36 @@ def verb_fit(story: Story, record: Record, query: Record) -> tuple[Fit, Record]:
     if wanted.name == "do" and "event" in mine.frame and "doer" not in record.marks and not related:
         return (Fit.MAYBE if mine.frame.name in ("travel", "make") else Fit.NO), record
     if not related:
-        return (Fit.MAYBE if frames == {"make", "act"} and "make" in (mine.name, wanted.name) else Fit.NO), record
+        return (
+            Fit.MAYBE
+            if frames == {"make", "act"} and "make" in (mine.name, wanted.name)
+            else Fit.NO
+        ), record
     if wanted.general:
-        exact = story.where(lambda r: r.amount is not None and r.sense.name == wanted.name and story.kinds.meet(r.kinds, query.kinds))
+        exact = story.where(
+            lambda r: (
+                r.amount is not None
+                and r.sense.name == wanted.name
+                and story.kinds.meet(r.kinds, query.kinds)
+            )
+        )
         consumed = wanted.name == "use" and mine.name not in ("eat", "drink", "burn")
-        sure = len(frames) == 1 and wanted.name in _COVERING or (not exact and not consumed and "move" not in frames) or (wanted.name == "get" and "earn" in frames)
+        sure = (
+            len(frames) == 1
+            and wanted.name in _COVERING
+            or (not exact and not consumed and "move" not in frames)
+            or (wanted.name == "get" and "earn" in frames)
+        )
         return (Fit.YES if sure else Fit.MAYBE), record
     if frames == {"put", "add"}:
         return (Fit.YES if {mine.name, wanted.name} & {"add", "put"} else Fit.MAYBE), record
-    return (Fit.MAYBE if mine.general or frames == {"get", "earn"} and mine.name in ("collect", "get", "save", "raise") else Fit.NO), record
+    return (
+        Fit.MAYBE
+        if mine.general
+        or frames == {"get", "earn"}
+        and mine.name in ("collect", "get", "save", "raise")
+        else Fit.NO
+    ), record
 
 
 def _turned(record: Record, party: str, other: str) -> Record:
@@ -70,20 +96,36 @@ def _subject_fit(story: Story, record: Record, query: Record) -> Fit:
     if not query.subject:
         return Fit.YES
     if not record.subject:
-        return Fit.YES if set(story.recorder.entities.participants) <= set(query.subject) else Fit.MAYBE
+        return (
+            Fit.YES
+            if set(story.recorder.entities.participants) <= set(query.subject)
+            else Fit.MAYBE
+        )
     inside = [party in query.subject for party in record.subject]
     if all(inside):
         return Fit.YES
-    vague = any(party.plural and story.kinds.is_person(party) and not party.owner and not any(party in r.subject for r in story.records) for party in query.subject)
+    vague = any(
+        party.plural
+        and story.kinds.is_person(party)
+        and not party.owner
+        and not any(party in r.subject for r in story.records)
+        for party in query.subject
+    )
     named = any(party.named for party in record.subject)
     return Fit.MAYBE if any(inside) or (vague and named) else Fit.NO
 
 
-def _role_fit(story: Story, record: Record, query: Record, wanted: Circumstance, peers: list[Record]) -> Fit:
+def _role_fit(
+    story: Story, record: Record, query: Record, wanted: Circumstance, peers: list[Record]
+) -> Fit:
     relate = _time_fit if wanted.name == "time" else _value_fit
     for role in record.roles:
         crossed = role.name != wanted.name and {role.name, wanted.name} != set(_PARTIES)
-        if crossed and "time" not in (role.name, wanted.name) and _value_fit(story, role.value, wanted.value) is Fit.YES:
+        if (
+            crossed
+            and "time" not in (role.name, wanted.name)
+            and _value_fit(story, role.value, wanted.value) is Fit.YES
+        ):
             return Fit.YES
     own = [role for role in record.roles if role.name == wanted.name]
     fits = [relate(story, role.value, wanted.value) for role in own]
@@ -93,12 +135,30 @@ def _role_fit(story: Story, record: Record, query: Record, wanted: Circumstance,
         return Fit.YES
     values = [role.value for peer in peers for role in peer.roles]
     told_apart = any(_value_fit(story, value, wanted.value) is Fit.YES for value in values)
-    if fits and (max(fits) is Fit.NO or (told_apart and wanted.name not in ("time", "goods") and len(fits) == 1 and not story.kinds.within(wanted.value, own[0].value))):
+    if fits and (
+        max(fits) is Fit.NO
+        or (
+            told_apart
+            and wanted.name not in ("time", "goods")
+            and len(fits) == 1
+            and not story.kinds.within(wanted.value, own[0].value)
+        )
+    ):
         return Fit.NO if told_apart or wanted.name != "place" else Fit.MAYBE
     if told_apart and not fits and "listed" in record.marks and record.roles:
         return Fit.NO
-    alone = not any(p.amount is not record.amount and p.subject == record.subject and story.kinds.meet(p.kinds, record.kinds) for p in peers)
-    shared = alone and query.has("compared") and not query.has("question") and not any(p.role(wanted.name) and p.role(wanted.name) != wanted.value for p in peers)
+    alone = not any(
+        p.amount is not record.amount
+        and p.subject == record.subject
+        and story.kinds.meet(p.kinds, record.kinds)
+        for p in peers
+    )
+    shared = (
+        alone
+        and query.has("compared")
+        and not query.has("question")
+        and not any(p.role(wanted.name) and p.role(wanted.name) != wanted.value for p in peers)
+    )
     if not fits and (shared or (not told_apart and _is_setting(story, wanted, peers))):
         story.builder.assume("same_setting", record.span)
         return Fit.YES
@@ -111,7 +171,12 @@ def _is_setting(story: Story, wanted: Circumstance, peers: list[Record]) -> bool
         return False
     if wanted.name == "time" and all(c == Concept("day") for c in wanted.value):
         return True
-    background = [c for r in story.records if r.has("topic") or "state" in r.frame for c in (*r.kinds, *r.subject, *(c for role in r.roles for c in role.value))]
+    background = [
+        c
+        for r in story.records
+        if r.has("topic") or "state" in r.frame
+        for c in (*r.kinds, *r.subject, *(c for role in r.roles for c in role.value))
+    ]
     activities = {r.sense.name for r in story.records if r.has("topic")}
     return all(c in background or c.noun in activities for c in wanted.value)
 
@@ -132,23 +197,46 @@ def _time_fit(story: Story, value: Group, wanted: Group) -> Fit:
 def _moment_fit(story: Story, moment: Concept, period: Concept) -> Fit:
     nouns = story.lexicon.nouns
     overlap = story.kinds.relate(moment, period)
-    if overlap is SAME or (overlap is INSIDE and not period.modifiers - moment.modifiers and moment.noun == period.noun and not moment.modifiers & {"next", "previous", "other", "last"}):
+    if overlap is SAME or (
+        overlap is INSIDE
+        and not period.modifiers - moment.modifiers
+        and moment.noun == period.noun
+        and not moment.modifiers & {"next", "previous", "other", "last"}
+    ):
         return Fit.YES
     if {moment.noun, period.noun} == {"after", "before"}:
         return Fit.NO if moment.of == period.of else Fit.MAYBE
-    ranks = [next((i for i, name in enumerate(_PERIODS) if nouns.is_a(c.noun, name)), None) for c in (moment, period)]
+    ranks = [
+        next((i for i, name in enumerate(_PERIODS) if nouns.is_a(c.noun, name)), None)
+        for c in (moment, period)
+    ]
     if ranks[0] is None or ranks[1] is None:
-        return Fit.NO if overlap is APART and not any(nouns.is_a(c.noun, "time") for c in (moment, period)) else Fit.MAYBE
+        return (
+            Fit.NO
+            if overlap is APART and not any(nouns.is_a(c.noun, "time") for c in (moment, period))
+            else Fit.MAYBE
+        )
     shifted = any(nouns.exclude(a, b) for a in moment.modifiers for b in period.modifiers)
     if ranks[0] == ranks[1]:
         relative = any(c.modifiers & {"next", "previous", "other"} for c in (moment, period))
-        return Fit.NO if shifted or nouns.exclude(moment.noun, period.noun) or (relative and moment.modifiers != period.modifiers) else Fit.MAYBE
+        return (
+            Fit.NO
+            if shifted
+            or nouns.exclude(moment.noun, period.noun)
+            or (relative and moment.modifiers != period.modifiers)
+            else Fit.MAYBE
+        )
     if ranks == [0, 1] and shifted and "last" not in moment.modifiers:
         return Fit.NO
     if ranks == [1, 0] and "last" in moment.modifiers and "this" in period.modifiers:
         return Fit.NO
     general = period.noun in ("day", "week") and period.modifiers <= {"this", "that"}
     if ranks[0] < ranks[1] and general and moment.modifiers <= {"this", "that"}:
-        rivals = {c for r in story.records for c in r.role("time") if nouns.is_a(c.noun, period.noun) and c != period}
+        rivals = {
+            c
+            for r in story.records
+            for c in r.role("time")
+            if nouns.is_a(c.noun, period.noun) and c != period
+        }
         return Fit.MAYBE if rivals and "this" not in moment.modifiers else Fit.YES
     return Fit.MAYBE

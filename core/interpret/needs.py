@@ -14,52 +14,122 @@ from core.model.statements import revised
 
 
 def is_requirement(record: Record) -> bool:
-    wanted = record.has("must") or "need" in record.frame or (record.has("planned") and record.frame.name in ("act", "travel", "get", "make") and not record.has("more", "premise"))
+    wanted = (
+        record.has("must")
+        or "need" in record.frame
+        or (
+            record.has("planned")
+            and record.frame.name in ("act", "travel", "get", "make")
+            and not record.has("more", "premise")
+        )
+    )
     return wanted and record.amount is not None and not record.has("not")
 
 
 def asks_need(query: Record) -> bool:
-    return query.per is None and (query.has("must") or query.sense.name == "need") and query.verb != "take"
+    return (
+        query.per is None
+        and (query.has("must") or query.sense.name == "need")
+        and query.verb != "take"
+    )
 
 
 def _at_most_one(story: Story, kinds: Group) -> bool:
-    plural = any(c.plural for r in (*story.records, *story.asked) for c in (*r.kinds, *r.role("for")) if story.kinds.meet((c,), kinds))
+    plural = any(
+        c.plural
+        for r in (*story.records, *story.asked)
+        for c in (*r.kinds, *r.role("for"))
+        if story.kinds.meet((c,), kinds)
+    )
     return not plural and all(record.value.value == 1 for record in sources(story, kinds))
 
 
 def task_in_hand(story: Story, query: Record) -> Record | None:
     """ "Had 6 papers to grade" is a stock that shrinks as they are graded."""
-    tasks = [r for r in story.about(query.kinds) if is_observation(r) and any(c.noun == query.sense.name for c in r.role("purpose"))]
-    fitting = len(tasks) == 1 and not query.roles and not query.mentions and story.kinds.within(tasks[0].kinds, query.kinds)
-    return revised(tasks[0], kinds=query.kinds, unit=query.unit) if fitting and query.subject in ((), tasks[0].subject) else None
+    tasks = [
+        r
+        for r in story.about(query.kinds)
+        if is_observation(r) and any(c.noun == query.sense.name for c in r.role("purpose"))
+    ]
+    fitting = (
+        len(tasks) == 1
+        and not query.roles
+        and not query.mentions
+        and story.kinds.within(tasks[0].kinds, query.kinds)
+    )
+    return (
+        revised(tasks[0], kinds=query.kinds, unit=query.unit)
+        if fitting and query.subject in ((), tasks[0].subject)
+        else None
+    )
 
 
 def requirements(story: Story, query: Record) -> list[Record]:
     """Return what is required of a kind: stated, or the goal in "to have 47", or a task in hand."""
-    goals = [m for m in query.mentions if m.has("purpose have", "purpose reach", "purpose get") and story.kinds.meet(m.kinds, query.kinds)]
-    stated = [r for r in story.about(query.kinds) if is_requirement(r) and not r.has("more", "still") and not r.has("from a rate")]
-    single = [r for r in stated if r.per is None or (r.per.slot == "purpose" and not r.per.size and _at_most_one(story, r.per.kinds))]
+    goals = [
+        m
+        for m in query.mentions
+        if m.has("purpose have", "purpose reach", "purpose get")
+        and story.kinds.meet(m.kinds, query.kinds)
+    ]
+    stated = [
+        r
+        for r in story.about(query.kinds)
+        if is_requirement(r) and not r.has("more", "still") and not r.has("from a rate")
+    ]
+    single = [
+        r
+        for r in stated
+        if r.per is None
+        or (r.per.slot == "purpose" and not r.per.size and _at_most_one(story, r.per.kinds))
+    ]
     if any(r.per and r.per.size and not _at_most_one(story, r.per.kinds) for r in stated):
         return goals
     if goals or single:
         return goals or single
-    prices = story.where(lambda r: "cost" in r.frame and r.is_stated and story.kinds.meet(r.kinds, query.kinds))
-    wanted = story.where(lambda r: "buy" in r.frame and r.has("planned", "must")) or query.role("purpose")
-    payments = story.where(lambda r: "pay" in r.frame and r.amount is not None and r.has("planned", "must") and story.kinds.meet(r.kinds, query.kinds))
-    single_thing = len(prices) == 1 and (prices[0].per is None or (prices[0].per.size is None and _at_most_one(story, prices[0].per.kinds)))
+    prices = story.where(
+        lambda r: "cost" in r.frame and r.is_stated and story.kinds.meet(r.kinds, query.kinds)
+    )
+    wanted = story.where(lambda r: "buy" in r.frame and r.has("planned", "must")) or query.role(
+        "purpose"
+    )
+    payments = story.where(
+        lambda r: (
+            "pay" in r.frame
+            and r.amount is not None
+            and r.has("planned", "must")
+            and story.kinds.meet(r.kinds, query.kinds)
+        )
+    )
+    single_thing = len(prices) == 1 and (
+        prices[0].per is None
+        or (prices[0].per.size is None and _at_most_one(story, prices[0].per.kinds))
+    )
     if payments or (single_thing and (wanted or query.has("more"))):
         return payments or prices
     # "A book has 90 pages. She has read 30. How many are left to read?"
     wholes = [r for r in story.about(query.kinds) if is_observation(r)]
-    return wholes if "act" in query.frame and query.has("left", "still", "more") and len(wholes) == 1 else []
+    return (
+        wholes
+        if "act" in query.frame and query.has("left", "still", "more") and len(wholes) == 1
+        else []
+    )
 
 
 def shortfall(story: Story, stocks: Stocks, query: Record) -> Quantity:
     builder, label = story.builder, story.wording.label(query)
     needed = requirements(story, query)
-    if any(not story.kinds.within(r.kinds, query.kinds) and not story.kinds.within(query.kinds, r.kinds) for r in needed):
+    if any(
+        not story.kinds.within(r.kinds, query.kinds)
+        and not story.kinds.within(query.kinds, r.kinds)
+        for r in needed
+    ):
         raise missing(label, query.span)
-    if len(needed) > 1 and not all(r.has("listed") for r in needed) or any(query.kinds[0].modifiers - r.kinds[0].modifiers for r in needed):
+    if (
+        len(needed) > 1
+        and not all(r.has("listed") for r in needed)
+        or any(query.kinds[0].modifiers - r.kinds[0].modifiers for r in needed)
+    ):
         raise ambiguous("it is not clear which need is meant", query.span)
     named = {c for r in needed for c in r.subject if c.named}
     if named and query.subject and not named & set(query.subject):
@@ -67,33 +137,80 @@ def shortfall(story: Story, stocks: Stocks, query: Record) -> Quantity:
     required = story.total(needed, query)
     done = progress(story, stocks, needed, query)
     if done is None:
-        if any(r.is_stated and r not in needed and not story.kinds.meet(r.kinds, query.kinds) and not r.has("listed") for r in story.records) and not query.has("compared"):
+        if any(
+            r.is_stated
+            and r not in needed
+            and not story.kinds.meet(r.kinds, query.kinds)
+            and not r.has("listed")
+            for r in story.records
+        ) and not query.has("compared"):
             raise ambiguous("another number may multiply this need", query.span)
         if query.has("more", "left") and not query.has("compared"):
-            raise missing(f"how many {story.wording.kinds(query.kinds, query.unit)} there are so far", query.span)
+            raise missing(
+                f"how many {story.wording.kinds(query.kinds, query.unit)} there are so far",
+                query.span,
+            )
         return required
-    if not query.has("more", "still", "left", "now", "compared") and query.sense.name in ("need", needed[0].sense.name) and not any(query.mentions):
+    if (
+        not query.has("more", "still", "left", "now", "compared")
+        and query.sense.name in ("need", needed[0].sense.name)
+        and not any(query.mentions)
+    ):
         raise ambiguous("this may ask for the whole need, or for what is still lacking", query.span)
     builder.assume("what_is_needed", query.span)
     return builder.result(Op.SUBTRACT, [required, done], required, label, query.span)
 
 
 def progress(story: Story, stocks: Stocks, needed: list[Record], query: Record) -> Quantity | None:
-    others = [r for r in sources(story, query.kinds) if all(r.value is not n.value for n in needed) and not is_requirement(r) and not (is_vacuous(r) and not r.has("past"))]
+    others = [
+        r
+        for r in sources(story, query.kinds)
+        if all(r.value is not n.value for n in needed)
+        and not is_requirement(r)
+        and not (is_vacuous(r) and not r.has("past"))
+    ]
     if not others:
         return None
     for record in others:
-        if not record.is_actual or not story.kinds.within(record.kinds, query.kinds) or record.frame.name in ("mention", "part", "see"):
-            raise ambiguous("it is not clear whether this counts toward what is needed", record.span)
-    task = query.sense if "need" not in query.frame and "gains" not in query.frame else next((r.sense for r in needed if r.has("must", "planned") and "event" in r.frame and "gains" not in r.frame), None)
+        if (
+            not record.is_actual
+            or not story.kinds.within(record.kinds, query.kinds)
+            or record.frame.name in ("mention", "part", "see")
+        ):
+            raise ambiguous(
+                "it is not clear whether this counts toward what is needed", record.span
+            )
+    task = (
+        query.sense
+        if "need" not in query.frame and "gains" not in query.frame
+        else next(
+            (
+                r.sense
+                for r in needed
+                if r.has("must", "planned") and "event" in r.frame and "gains" not in r.frame
+            ),
+            None,
+        )
+    )
     verbs = {record.sense.name for record in others}
     if task is not None:
         adding = "add" in task.frame or "put" in task.frame
-        if verbs == {task.name} or (adding and all(r.frame.name in ("add", "put") for r in others)) or verbs == {"do"}:
+        if (
+            verbs == {task.name}
+            or (adding and all(r.frame.name in ("add", "put") for r in others))
+            or verbs == {"do"}
+        ):
             return _same_doer(story, stocks, others, query)
         raise ambiguous("it is not clear whether this counts toward what is needed", others[0].span)
-    if not any(map(is_observation, others)) and not any("loses" in r.frame and "gives" not in r.frame for r in others):
-        toward = all(r.frame.name in ("add", "put", "act", "travel", "arrive") or "gains" in r.frame or set(r.role("to")) & set(query.subject) for r in others)
+    if not any(map(is_observation, others)) and not any(
+        "loses" in r.frame and "gives" not in r.frame for r in others
+    ):
+        toward = all(
+            r.frame.name in ("add", "put", "act", "travel", "arrive")
+            or "gains" in r.frame
+            or set(r.role("to")) & set(query.subject)
+            for r in others
+        )
         if toward:
             return _same_doer(story, stocks, others, query)
     sites = stocks.sites.of(revised(query, roles=(), marks=frozenset({"question"})))
@@ -103,14 +220,23 @@ def progress(story: Story, stocks: Stocks, needed: list[Record], query: Record) 
 def _same_doer(story: Story, stocks: Stocks, records: list[Record], query: Record) -> Quantity:
     for record in records:
         parties = {*record.subject, *record.role("to")}
-        if query.subject and all(c.named for c in (*query.subject, *record.subject)) and record.subject and not parties & set(query.subject):
-            raise ambiguous("it is not clear whether this counts toward what is needed", record.span)
+        if (
+            query.subject
+            and all(c.named for c in (*query.subject, *record.subject))
+            and record.subject
+            and not parties & set(query.subject)
+        ):
+            raise ambiguous(
+                "it is not clear whether this counts toward what is needed", record.span
+            )
     stocks.events.check_distinct(records)
     return story.total([r for r in records if r not in stocks.events.totals], query)
 
 
 def link_stated_shortfalls(story: Story, stocks: Stocks) -> None:
     """ "She still needs 2 more" is an equation between the need and the progress."""
-    for record in story.where(lambda r: is_requirement(r) and r.per is None and r.has("more", "still")):
+    for record in story.where(
+        lambda r: is_requirement(r) and r.per is None and r.has("more", "still")
+    ):
         if requirements(story, record):
             story.builder.equate(shortfall(story, stocks, record), record.value, record.span)

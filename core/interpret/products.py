@@ -7,7 +7,6 @@ from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity, Sign
 from core.model.statements import revised
 
-
 _CLOCK = frozenset({"seconds", "minutes", "hours"})
 _DAYS = frozenset({"days", "weeks"})
 
@@ -31,15 +30,26 @@ def unit_rate(story: Story, rate: Record) -> Quantity:
     measure = story.lexicon.units.by_word.get(per.unit)
     unit = f"{top_unit(rate)} per {measure.singular if measure else per.kinds[0].noun}"
     model = revised(rate.value, unit=unit, whole=False)
-    return story.builder.result(Op.DIVIDE, [rate.value, per.size], model, unit, rate.span, "uniform_rate")
+    return story.builder.result(
+        Op.DIVIDE, [rate.value, per.size], model, unit, rate.span, "uniform_rate"
+    )
 
 
-def applied(story: Story, rate: Record, count: Quantity, label: str, span: Span, convention: str = "uniform_rate") -> Quantity:
+def applied(
+    story: Story,
+    rate: Record,
+    count: Quantity,
+    label: str,
+    span: Span,
+    convention: str = "uniform_rate",
+) -> Quantity:
     assert rate.per
     check_convertible(count.unit, rate.per.unit, span)
     unit = top_unit(rate)
     model = revised(rate.value, unit=unit, whole=story.recorder.is_whole(rate.kinds, unit))
-    return story.builder.result(Op.APPLY_RATE, [count, unit_rate(story, rate)], model, label, span, convention)
+    return story.builder.result(
+        Op.APPLY_RATE, [count, unit_rate(story, rate)], model, label, span, convention
+    )
 
 
 def counted(story: Story, rate: Record, total: Quantity, query: Record) -> Quantity:
@@ -57,7 +67,9 @@ def counted(story: Story, rate: Record, total: Quantity, query: Record) -> Quant
             kind = Op.DIVIDE
     check_convertible(total.unit, top_unit(rate), query.span)
     label = story.wording.kinds(per.kinds, per.unit)
-    count = story.builder.unknown(label, per.unit, query.span, whole=whole or by_days, sign=Sign.POSITIVE)
+    count = story.builder.unknown(
+        label, per.unit, query.span, whole=whole or by_days, sign=Sign.POSITIVE
+    )
     if per.size is not None and kind is not Op.DIVIDE:
         kind = Op.DIVIDE  # "3 for $5" may or may not be sold singly
     story.builder.relate(kind, [total, unit_rate(story, rate)], [count], query.span, "all_shared")

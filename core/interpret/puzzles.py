@@ -22,17 +22,35 @@ class Puzzle:
 
     def one(self, phrase: Phrase) -> Quantity:
         words = set(phrase.modifiers)
-        if self.pair and not self.ordered and (words == {"other"} or (phrase.number and phrase.number.value == 1 and phrase.of)):
+        if (
+            self.pair
+            and not self.ordered
+            and (words == {"other"} or (phrase.number and phrase.number.value == 1 and phrase.of))
+        ):
             if phrase.number:
                 self.builder.labels.add(phrase.number.span)
             return self.pair[words == {"other"}]
-        if self.pair and self.ordered and len(words) == 1 and words <= (_LOWEST | _HIGHEST) - {"first", "last"}:
+        if (
+            self.pair
+            and self.ordered
+            and len(words) == 1
+            and words <= (_LOWEST | _HIGHEST) - {"first", "last"}
+        ):
             return self.pair[words <= _LOWEST]
         if self.run and len(words) == 1 and words <= _LOWEST | _HIGHEST:
             if phrase.of and phrase.of.number:
                 self._restated(phrase.of)
             return self.run[0 if words <= _LOWEST else -1]
-        if phrase.noun != "number" or phrase.plural or words - _NAMELESS or phrase.of or phrase.roles or self.run or self.pair or phrase.determiner == "another":
+        if (
+            phrase.noun != "number"
+            or phrase.plural
+            or words - _NAMELESS
+            or phrase.of
+            or phrase.roles
+            or self.run
+            or self.pair
+            or phrase.determiner == "another"
+        ):
             raise unsupported("this as an amount", phrase.span)
         if self.single is None:
             self.single = self.builder.unknown("the number", "", phrase.span, sign=Sign.ANY)
@@ -48,12 +66,18 @@ class Puzzle:
         if (two and not self.run) or (self.pair and phrase.pronoun == "they"):
             builder.labels.update([count.span] if count else [])
             names = ("one number", "the other number")
-            self.pair = self.pair or [builder.unknown(name, "", phrase.span, sign=Sign.ANY) for name in names]
+            self.pair = self.pair or [
+                builder.unknown(name, "", phrase.span, sign=Sign.ANY) for name in names
+            ]
             self.ordered = self.ordered or operator == "distance"
             return self.pair
         if operator != "sum":
             raise unsupported("this as a list of numbers", phrase.span)
-        if phrase.noun not in ("number", "integer") or "consecutive" not in words or words - {"consecutive", "odd", "even", "whole"}:
+        if (
+            phrase.noun not in ("number", "integer")
+            or "consecutive" not in words
+            or words - {"consecutive", "odd", "even", "whole"}
+        ):
             raise unsupported("this as a list of numbers", phrase.span)
         if self.run or count is None or count.value not in range(2, _LONGEST_RUN + 1):
             raise unsupported("this run of numbers", phrase.span)
@@ -63,13 +87,17 @@ class Puzzle:
         def whole(label: str) -> Quantity:
             return builder.unknown(label, "", phrase.span, whole=True, sign=Sign.ANY)
 
-        self.run = [whole(f"number {position + 1} of the run") for position in range(int(count.value))]
+        self.run = [
+            whole(f"number {position + 1} of the run") for position in range(int(count.value))
+        ]
         step = [one, one] if words & {"odd", "even"} else [one]
         for lower, higher in zip(self.run, self.run[1:], strict=False):
             builder.relate(Op.ADD, [lower, *step], [higher], phrase.span)
         if len(step) == 2:
             half = whole("half of the first number, rounded down")
-            builder.relate(Op.ADD, [half, half, *([one] if "odd" in words else [])], [self.run[0]], phrase.span)
+            builder.relate(
+                Op.ADD, [half, half, *([one] if "odd" in words else [])], [self.run[0]], phrase.span
+            )
         return self.run
 
     def _restated(self, phrase: Phrase) -> None:

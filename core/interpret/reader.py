@@ -15,7 +15,17 @@ from core.lexicon import Frame, Lexicon, Sense
 from core.model.decimals import show
 from core.model.errors import Code, RefusalError, Span, ambiguous, unsupported
 from core.model.graph import Reading
-from core.model.statements import Comparison, Equation, Fact, Phrase, Question, Scaling, Statement, Term, revised
+from core.model.statements import (
+    Comparison,
+    Equation,
+    Fact,
+    Phrase,
+    Question,
+    Scaling,
+    Statement,
+    Term,
+    revised,
+)
 
 _SCALING = Sense("scale", Frame("scale", frozenset({"scale"})))
 
@@ -31,21 +41,42 @@ class Reader:
     @classmethod
     def of(cls, text: str, lexicon: Lexicon) -> "Reader":
         builder, kinds = Builder(text, lexicon), Kinds(lexicon.nouns)
-        return cls(Story(lexicon, builder, kinds, Recorder(lexicon, builder, kinds), Wording(lexicon)))
+        return cls(
+            Story(lexicon, builder, kinds, Recorder(lexicon, builder, kinds), Wording(lexicon))
+        )
 
     def read(self, sentence: tuple[Statement, ...]) -> None:
         story, start = self.story, len(self.story.records)
         story.recorder.next_sentence()
         for statement in sentence:
             if self.question:
-                raise RefusalError(Code.OUT_OF_GRAMMAR, "a problem ends with its one question", statement.span)
+                raise RefusalError(
+                    Code.OUT_OF_GRAMMAR, "a problem ends with its one question", statement.span
+                )
             self.index += 1
             self.readings.append(Reading(statement.span, self._statement(statement)))
-        listed = [r for r in story.records[start:] if r.amount and not r.has("partitive", "total") and (r.has("listed") or r.sense is PART)]
-        listed += [r for r in story.records[start:] if r.amount and r.has("doer") and not r.has("partitive", "total")]
-        held = [r for r in listed if r.has("listed") and "state" in r.frame and r.per is None and r.kinds == (MONEY,)]
-        for position, record in enumerate(held if len({(r.subject, r.roles) for r in held}) == 1 < len(held) else ()):
-            story.replace(record, revised(record, kinds=(revised(MONEY, modifiers=frozenset({f"#{position}"})),)))  # they add up
+        listed = [
+            r
+            for r in story.records[start:]
+            if r.amount and not r.has("partitive", "total") and (r.has("listed") or r.sense is PART)
+        ]
+        listed += [
+            r
+            for r in story.records[start:]
+            if r.amount and r.has("doer") and not r.has("partitive", "total")
+        ]
+        held = [
+            r
+            for r in listed
+            if r.has("listed") and "state" in r.frame and r.per is None and r.kinds == (MONEY,)
+        ]
+        for position, record in enumerate(
+            held if len({(r.subject, r.roles) for r in held}) == 1 < len(held) else ()
+        ):
+            story.replace(
+                record,
+                revised(record, kinds=(revised(MONEY, modifiers=frozenset({f"#{position}"})),)),
+            )  # they add up
         if len(listed) > 1:
             story.kinds.contrast([kind for record in listed for kind in record.kinds])
 
@@ -59,7 +90,11 @@ class Reader:
                 self.relations.append(compared := self._comparison(statement))
                 return self._say_comparison(compared)
             case Equation():
-                equated = Equated(statement.span, self._expression(statement.left), self._expression(statement.right))
+                equated = Equated(
+                    statement.span,
+                    self._expression(statement.left),
+                    self._expression(statement.right),
+                )
                 self.relations.append(equated)
                 return f"{self._say(equated.left)} is {self._say(equated.right)}"
             case Question():
@@ -74,10 +109,17 @@ class Reader:
         record = story.recorder.stated(fact, self.index)
         screen(story, record)
         if record.has("attribute") and record.amount and offset(record):
-            self.relations.append(Equated(fact.span, revised(record, amount=None), revised(fact.thing, attribute="")))  # type: ignore[arg-type]
+            self.relations.append(
+                Equated(fact.span, revised(record, amount=None), revised(fact.thing, attribute=""))
+            )  # type: ignore[arg-type]
         else:
             story.records.append(record)
-        if record.has("doer") and record.amount and record.role("object") and not record.has("entity", "not"):
+        if (
+            record.has("doer")
+            and record.amount
+            and record.role("object")
+            and not record.has("entity", "not")
+        ):
             self._effect_on_object(record, fact)
         return story.wording.sentence(record)
 
@@ -87,15 +129,40 @@ class Reader:
         sense = story.lexicon.verbs.senses[fact.verb][0]
         amount = story.builder.given(fact.thing.number, "percent", "the change in price")
         goods = story.recorder.entities.as_subject(fact.subject)
-        story.records.append(Record(self.index, fact.span, sense, fact.verb, goods, (Concept("percent"),), "percent", amount))
+        story.records.append(
+            Record(
+                self.index,
+                fact.span,
+                sense,
+                fact.verb,
+                goods,
+                (Concept("percent"),),
+                "percent",
+                amount,
+            )
+        )
         return f"the price {'falls' if 'down' in sense.frame else 'rises'} by {show(fact.thing.number.value)}%"
 
     def _effect_on_object(self, record: Record, fact: Fact) -> None:
         """ "3 children ate cookies" counts children, but it also takes an unknown number of cookies."""
         story = self.story
         sense = story.lexicon.verbs.choose(fact.verb, intransitive=False, roles=(), nouns=())
-        if sense and sense.frame.traits & {"gains", "loses", "places", "removes", "unclear"} and story.about(record.role("object")):
-            story.declare(revised(record, sense=sense, subject=record.kinds, kinds=record.role("object"), unit="", roles=(), marks=record.marks - {"doer"}))
+        if (
+            sense
+            and sense.frame.traits & {"gains", "loses", "places", "removes", "unclear"}
+            and story.about(record.role("object"))
+        ):
+            story.declare(
+                revised(
+                    record,
+                    sense=sense,
+                    subject=record.kinds,
+                    kinds=record.role("object"),
+                    unit="",
+                    roles=(),
+                    marks=record.marks - {"doer"},
+                )
+            )
 
     def _scaling(self, scaling: Scaling) -> str:
         story = self.story
@@ -103,11 +170,20 @@ class Reader:
         assert number
         described = story.recorder.described(scaling.fact, self.index)
         described = revised(described, subject=described.owner or described.subject)
-        amount = story.builder.given(number, "", "the factor" if scaling.factor else "the number of groups", whole=not scaling.factor)
+        amount = story.builder.given(
+            number,
+            "",
+            "the factor" if scaling.factor else "the number of groups",
+            whole=not scaling.factor,
+        )
         marks = described.marks | ({"divide"} if scaling.divisor else set())
-        story.records.append(revised(described, span=scaling.span, sense=_SCALING, amount=amount, marks=marks))
+        story.records.append(
+            revised(described, span=scaling.span, sense=_SCALING, amount=amount, marks=marks)
+        )
         things = f"{story.wording.entities(described.subject)}'s {story.wording.kinds(described.kinds, described.unit)}"
-        return f"{things} are {'multiplied' if scaling.factor else 'divided'} by {show(number.value)}"
+        return (
+            f"{things} are {'multiplied' if scaling.factor else 'divided'} by {show(number.value)}"
+        )
 
     def _comparison(self, comparison: Comparison) -> Compared:
         story, recorder = self.story, self.story.recorder
@@ -121,26 +197,51 @@ class Reader:
         if right:
             story.kinds.contrast((*left.kinds, *right.kinds))
             right = revised(right, marks=right.marks | (left.marks & {"question"}))
-        if any(kind.measure == "money" and kind.modifiers for kind in left.kinds) and (right is None or right.kinds != left.kinds):
+        if any(kind.measure == "money" and kind.modifiers for kind in left.kinds) and (
+            right is None or right.kinds != left.kinds
+        ):
             raise ambiguous("coins may be compared by number, or by value", comparison.span)
         if not left.has("question"):
             for side in filter(None, (left, right)):
                 recorder.note(side)
         marks = {"compared"}
-        return Compared(comparison.span, revised(left, marks=left.marks | marks), right and revised(right, marks=right.marks | marks), comparison.gap, comparison.direction, comparison.factor)
+        return Compared(
+            comparison.span,
+            revised(left, marks=left.marks | marks),
+            right and revised(right, marks=right.marks | marks),
+            comparison.gap,
+            comparison.direction,
+            comparison.factor,
+        )
 
     def _with_previous(self, comparison: Comparison) -> Compared:
         """In "that is 3 more than Bo has", "that" is the amount just given."""
         story = self.story
         last = story.records[-1] if story.records else None
-        if last is None or not last.is_stated or last.per or last.has("listed") or not last.subject or comparison.right is None:
+        if (
+            last is None
+            or not last.is_stated
+            or last.per
+            or last.has("listed")
+            or not last.subject
+            or comparison.right is None
+        ):
             raise ambiguous("it is not clear which amount is compared", comparison.span)
         left = revised(last, amount=None, mentions=(), marks=last.marks | {"compared"})
-        right = revised(self._description(comparison.right, comparison.span), kinds=left.kinds, unit=left.unit)
+        right = revised(
+            self._description(comparison.right, comparison.span), kinds=left.kinds, unit=left.unit
+        )
         if "previous" in right.marks:
-            right = revised(left, subject=right.subject, roles=tuple(r for r in left.roles if r.name == "time"), index=self.index)
+            right = revised(
+                left,
+                subject=right.subject,
+                roles=tuple(r for r in left.roles if r.name == "time"),
+                index=self.index,
+            )
         story.recorder.note(right)
-        return Compared(comparison.span, left, right, comparison.gap, comparison.direction, comparison.factor)
+        return Compared(
+            comparison.span, left, right, comparison.gap, comparison.direction, comparison.factor
+        )
 
     def _description(self, fact: Fact, span: Span) -> Record:
         record = self.story.recorder.described(fact, self.index)
@@ -149,12 +250,20 @@ class Reader:
         if fact.thing and fact.thing.noun == "change":
             record = revised(record, kinds=(MONEY,), marks=record.marks | {"change"})
         if fact.thing and {"full", "complete", "whole", "entire"} & set(fact.thing.modifiers):
-            kinds = tuple(revised(k, modifiers=k.modifiers - {"full", "complete"}) for k in record.kinds)
+            kinds = tuple(
+                revised(k, modifiers=k.modifiers - {"full", "complete"}) for k in record.kinds
+            )
             record = revised(record, kinds=kinds, marks=record.marks | {"full"})
         for holder in (role.phrase for role in fact.roles if role.phrase):
             relative = next((role.clauses[0] for role in holder.roles if role.name == "that"), None)
-            qualities = [role.phrase for role in relative.roles if role.name == "as"] if relative and "not" in relative.marks else []
-            if "unfilled" in holder.modifiers or any(q and "full" in (q.noun, *q.modifiers) for q in qualities):
+            qualities = (
+                [role.phrase for role in relative.roles if role.name == "as"]
+                if relative and "not" in relative.marks
+                else []
+            )
+            if "unfilled" in holder.modifiers or any(
+                q and "full" in (q.noun, *q.modifiers) for q in qualities
+            ):
                 record = revised(record, marks=record.marks | {"remainder"})
             elif relative and not (relative.verb == "have" and holder.noun == "money"):
                 raise unsupported("this restriction", holder.span)
@@ -164,7 +273,11 @@ class Reader:
 
     def _expression(self, expression: Term | Fact | Phrase) -> Expression:
         if isinstance(expression, Term):
-            return Applied(expression.operator, tuple(map(self._expression, expression.operands)), expression.span)
+            return Applied(
+                expression.operator,
+                tuple(map(self._expression, expression.operands)),
+                expression.span,
+            )
         if isinstance(expression, Phrase):
             return expression
         record = self._description(expression, expression.span)
@@ -181,16 +294,46 @@ class Reader:
             asked = self._description(_asking(question.asked), question.span)
         else:
             asked = self._expression(question.asked)
+        if (
+            isinstance(asked, Record)
+            and isinstance(question.asked, Fact)
+            and question.asked.subject
+            and question.asked.subject.pronoun == "they"
+        ):
+            asked = self._those_concerned(asked)
         story.asked = descriptions(asked)
         self.question = (question, asked)
         for record in story.asked:
             for party in (*record.subject, *record.role("to", "from")):
-                stranger = party.named or (party.owner and story.kinds.is_person(party) and party in record.subject)
+                stranger = party.named or (
+                    party.owner and story.kinds.is_person(party) and party in record.subject
+                )
                 if stranger and party not in known and party.noun not in ("I", "you", "we", "they"):
-                    raise RefusalError(Code.UNDEFINED_ENTITY, f"the story never mentions {party.noun}", story.locate(party, question.span))
+                    raise RefusalError(
+                        Code.UNDEFINED_ENTITY,
+                        f"the story never mentions {party.noun}",
+                        story.locate(party, question.span),
+                    )
         if isinstance(asked, Compared):
             return self._say_comparison(asked, "how many")
-        return f"how many {story.wording.label(asked).replace(' that ', ' ', 1)}" if isinstance(asked, Record) and not asked.has("attribute") else f"what is {self._say(asked)}"
+        return (
+            f"how {'much' if asked.kinds[0].measure and not asked.unit else 'many'} {story.wording.label(asked).replace(' that ', ' ', 1)}"
+            if isinstance(asked, Record) and not asked.has("attribute")
+            else f"what is {self._say(asked)}"
+        )
+
+    def _those_concerned(self, query: Record) -> Record:
+        """Of three people, "they" are the two who have the things asked about."""
+        related = [
+            *self.story.about(query.kinds),
+            *(side for r in self.relations for side in descriptions(r)),
+        ]
+        concerned = tuple(
+            p
+            for p in query.subject
+            if any(p in (*r.subject, *r.role("to", "from", "for")) for r in related)
+        )
+        return revised(query, subject=concerned) if len(concerned) > 1 else query
 
     def _say_comparison(self, compared: Compared, asked: str = "") -> str:
         wording, left, right = self.story.wording, compared.left, compared.right
@@ -198,19 +341,41 @@ class Reader:
         gap = compared.gap
         size = asked or (show(gap.number.value) if gap and gap.number else "some")
         multiple = f"{show(compared.factor.value)} times " if compared.factor else ""
-        other = "the other amount" if right is None else " ".join(wording.sentence(right, " ").split()) if right.kinds == left.kinds and right.subject and not right.has("attribute") else f"the {wording.label(right)}"
+        other = (
+            "the other amount"
+            if right is None
+            else " ".join(wording.sentence(right, " ").split())
+            if right.kinds == left.kinds and right.subject and not right.has("attribute")
+            else f"the {wording.label(right)}"
+        )
         if left.has("attribute"):
-            return f"the {wording.label(left)} is " + (f"{size} {gap.noun + ' ' if gap and gap.noun else ''}{compared.direction} than " if gap else "") + f"{multiple}{other}"
+            return (
+                f"the {wording.label(left)} is "
+                + (
+                    f"{size} {gap.noun + ' ' if gap and gap.noun else ''}{compared.direction} than "
+                    if gap
+                    else ""
+                )
+                + f"{multiple}{other}"
+            )
         if gap is None:
             return f"{wording.sentence(left, f'{multiple}as many {things}')} as {other}"
-        unit = self.story.lexicon.units.plural(gap.noun) if gap.noun in self.story.lexicon.units.by_word and not left.unit else things
+        unit = (
+            self.story.lexicon.units.plural(gap.noun)
+            if gap.noun in self.story.lexicon.units.by_word and not left.unit
+            else things
+        )
         return f"{wording.sentence(left, f'{size} {unit} {compared.direction}')} than {multiple and multiple + 'what '}{other}"
 
     def _say(self, expression: Expression) -> str:
         if isinstance(expression, Record):
             return f"the {self.story.wording.label(expression)}"
         if isinstance(expression, Phrase):
-            return expression.span.of(self.story.builder.text) if expression.number is None or expression.noun else show(expression.number.value)
+            return (
+                expression.span.of(self.story.builder.text)
+                if expression.number is None or expression.noun
+                else show(expression.number.value)
+            )
         name = "difference" if expression.operator == "distance" else expression.operator
         return f"the {name} of ({', '.join(map(self._say, expression.operands))})"
 

@@ -47,7 +47,9 @@ class Story:
 
     def add(self, record: Record) -> Record:
         """Insert a record after the others of its statement."""
-        position = next((i for i, r in enumerate(self.records) if r.index > record.index), len(self.records))
+        position = next(
+            (i for i, r in enumerate(self.records) if r.index > record.index), len(self.records)
+        )
         self.records.insert(position, record)
         return record
 
@@ -58,12 +60,22 @@ class Story:
         """Return a new unknown for the amount that a record describes."""
         unit = self.unit_of(record)
         whole = self.recorder.is_whole(record.kinds, unit)
-        return self.builder.unknown(self.wording.label(revised(record, unit=unit)), unit, record.span, whole=whole, sign=sign)
+        return self.builder.unknown(
+            self.wording.label(revised(record, unit=unit)),
+            unit,
+            record.span,
+            whole=whole,
+            sign=sign,
+        )
 
     def declare(self, record: Record, *marks: str, sign: Sign = Sign.NOT_NEGATIVE) -> Record:
         """Add an amount that the story speaks of without stating it."""
-        declared = revised(record, marks=(record.marks - {"question", "more"}) | {"declared", *marks})
-        return self.add(revised(declared, amount=self.unknown(declared, sign), unit=self.unit_of(record)))
+        declared = revised(
+            record, marks=(record.marks - {"question", "more"}) | {"declared", *marks}
+        )
+        return self.add(
+            revised(declared, amount=self.unknown(declared, sign), unit=self.unit_of(record))
+        )
 
     def unit_of(self, record: Record) -> str:
         if record.unit or not record.kinds or not record.kinds[0].measure:
@@ -72,7 +84,9 @@ class Story:
         found = self.units_in(measure, (*self.records, *self.mentions))
         if measure == "money" and not record.kinds[0].modifiers:
             found = [unit for unit in found if self.lexicon.units.by_word[unit].family == "money"]
-        usual = next((u.plural for u in self.lexicon.units.by_word.values() if u.family == measure), "")
+        usual = next(
+            (u.plural for u in self.lexicon.units.by_word.values() if u.family == measure), ""
+        )
         return found[0] if found else usual
 
     def units_in(self, measure: str, records: Iterable[Record]) -> list[str]:
@@ -82,4 +96,6 @@ class Story:
 
     def total(self, records: list[Record], query: Record) -> Quantity:
         parts = [record.value for record in records]
-        return self.builder.total(parts, self.wording.label(query), query.span, query.unit, "mentioned_total")
+        return self.builder.total(
+            parts, self.wording.label(query), query.span, query.unit, "mentioned_total"
+        )

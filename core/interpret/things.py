@@ -15,7 +15,11 @@ _FOLDED = ("about", "with", "without", "from", "for")
 def describe(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> Group:
     """Return the concepts that a phrase's own words name: two, for "red and blue pens"."""
     nouns = lexicon.nouns
-    words = [w for w in reversed(phrase.modifiers) if w not in _GRAMMATICAL and not nouns.in_class(w, "idle")]
+    words = [
+        w
+        for w in reversed(phrase.modifiers)
+        if w not in _GRAMMATICAL and not nouns.in_class(w, "idle")
+    ]
     if "extra" in words and not phrase.number:
         raise unsupported("the modifier 'extra'", phrase.span)
     words = [word for word in words if word != "extra"]
@@ -42,7 +46,9 @@ def describe(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> Group:
         members = (revised(phrase.of, others=()), *phrase.of.others)
         contents = tuple(c for member in members for c in describe(member, lexicon, builder))
     noun = phrase.noun or phrase.name.lower()
-    return tuple(Concept(noun, chosen, of, plural=phrase.plural) for chosen in choices for of in contents)
+    return tuple(
+        Concept(noun, chosen, of, plural=phrase.plural) for chosen in choices for of in contents
+    )
 
 
 def qualifier(preposition: str, phrase: Phrase) -> str:
@@ -84,35 +90,71 @@ class Things:
             return Thing(kinds, parts[0].unit if len({part.unit for part in parts}) == 1 else "")
         noun, inner, nouns = phrase.noun, phrase.of, self.lexicon.nouns
         counter = nouns.in_class(noun, "counter")
-        if inner and (not noun or counter or noun in ("percent", "number", "amount") or noun == "dozen"):
+        if inner and (
+            not noun or counter or noun in ("percent", "number", "amount", "collection", "dozen")
+        ):
             found = self.resolve(inner, avoid)
             kinds = tuple(self._modified(kind, phrase) for kind in found.kinds)
-            return Thing(kinds, "pieces" if counter else found.unit, in_pieces=counter or found.in_pieces)
+            return Thing(
+                kinds, "pieces" if counter else found.unit, in_pieces=counter or found.in_pieces
+            )
         if not noun or noun == "percent" or (noun == "one" and not phrase.name):
             return self._elided(phrase, avoid)
         if counter:
             pieces = [thing for thing in self.counted if thing.in_pieces]
-            contents = [Thing((k.of,), "pieces") for t in self.counted for k in t.kinds if k.of and not k.measure]
+            contents = [
+                Thing((k.of,), "pieces")
+                for t in self.counted
+                for k in t.kinds
+                if k.of and not k.measure
+            ]
             if found_pieces := self._agreed(pieces or contents):
                 return Thing(found_pieces.kinds, "pieces", in_pieces=True)
-        if phrase.number and phrase.number.value > 1 and not phrase.plural and self.counted and noun in nouns.exclusive and noun not in nouns.canonical:
-            return self._elided(revised(phrase, noun="", modifiers=(*phrase.modifiers, noun)), avoid)  # "3 red"
+        if (
+            phrase.number
+            and phrase.number.value > 1
+            and not phrase.plural
+            and self.counted
+            and noun in nouns.exclusive
+            and noun not in nouns.canonical
+        ):
+            return self._elided(
+                revised(phrase, noun="", modifiers=(*phrase.modifiers, noun)), avoid
+            )  # "3 red"
         if nouns.is_a(noun, "money"):
             return Thing((MONEY,), "")
-        if noun == "time" and not phrase.plural and not phrase.number and phrase.determiner != "each":
+        if (
+            noun == "time"
+            and not phrase.plural
+            and not phrase.number
+            and phrase.determiner != "each"
+        ):
             return Thing((Concept(measure="time"),), "")
-        if not phrase.number and phrase.determiner != "a" and (found_measure := self._as_measured(phrase)):
+        if (
+            not phrase.number
+            and phrase.determiner != "a"
+            and (found_measure := self._as_measured(phrase))
+        ):
             return found_measure
         return self._named(phrase, total=total)
 
     def _as_measured(self, phrase: Phrase) -> Thing | None:
         """ "How much flour?" asks for the cups of flour, if that is how the story measures it."""
-        if phrase.noun in self.units.by_word or phrase.of or (phrase.plural and phrase.determiner != "some"):
+        if (
+            phrase.noun in self.units.by_word
+            or phrase.of
+            or (phrase.plural and phrase.determiner != "some")
+        ):
             return None
         stuff = describe(phrase, self.lexicon, self.builder)
-        if any(self.kinds.meet(t.kinds, stuff) and not t.kinds[0].of and not t.kinds[0].measure for t in self.counted):
+        if any(
+            self.kinds.meet(t.kinds, stuff) and not t.kinds[0].of and not t.kinds[0].measure
+            for t in self.counted
+        ):
             return None
-        found = [t for t in self.counted for k in t.kinds if k.of and self.kinds.within((k.of,), stuff)]
+        found = [
+            t for t in self.counted for k in t.kinds if k.of and self.kinds.within((k.of,), stuff)
+        ]
         forms = {(kind.noun, kind.measure) for thing in found for kind in thing.kinds}
         if len(forms) != 1 or len(stuff) != 1 or phrase.determiner == "each":
             return None
@@ -122,10 +164,17 @@ class Things:
     def as_people(self, thing: Thing) -> Thing:
         """The story's men, women and children are its customers, if it counts nobody else."""
         nouns = self.lexicon.nouns
-        people = {kind.noun for earlier in self.counted for kind in earlier.kinds if self.kinds.is_person(kind)}
+        people = {
+            kind.noun
+            for earlier in self.counted
+            for kind in earlier.kinds
+            if self.kinds.is_person(kind)
+        }
         plain = people <= {"man", "woman", "child", "kid", "adult", "boy", "girl"}
         pupils = people == {"boy", "girl"} and nouns.is_a(thing.kinds[0].noun, "student")
-        if (pupils or (people and plain and thing.kinds[0].noun in nouns.classes.get("role", ()))) and not thing.kinds[0].modifiers:
+        if (
+            pupils or (people and plain and thing.kinds[0].noun in nouns.classes.get("role", ()))
+        ) and not thing.kinds[0].modifiers:
             return revised(thing, kinds=(Concept("person", plural=True),))
         return thing
 
@@ -141,7 +190,9 @@ class Things:
             return Thing(kinds, self.units.plural(phrase.noun))
         if unit.family in ("money", "coin"):
             coin = frozenset({f"#{unit.singular}"}) if unit.family == "coin" else frozenset()
-            currency = frozenset() if unit.scale.dimension == (("[dollar]", 1),) else {f"#{unit.singular}"}
+            currency = (
+                frozenset() if unit.scale.dimension == (("[dollar]", 1),) else {f"#{unit.singular}"}
+            )
             return Thing((Concept(modifiers=coin | currency, measure="money"),), unit.plural)
         measured = tuple(revised(kind, noun="", measure=unit.family) for kind in kinds)
         if not phrase.of and not total:
@@ -150,9 +201,16 @@ class Things:
 
     def _check_one_substance(self, measure: Concept, phrase: Phrase) -> None:
         """A bare "5 feet" means the one substance measured by length."""
-        found = {kind.of for thing in self.counted for kind in thing.kinds if kind.measure == measure.measure and kind.of}
+        found = {
+            kind.of
+            for thing in self.counted
+            for kind in thing.kinds
+            if kind.measure == measure.measure and kind.of
+        }
         if len(found) > 1:
-            rivals = sorted(f"{self.units.plural(phrase.noun)} of {stuff.noun}" for stuff in found if stuff)
+            rivals = sorted(
+                f"{self.units.plural(phrase.noun)} of {stuff.noun}" for stuff in found if stuff
+            )
             raise ambiguous("more than one substance is measured in this way", phrase.span, *rivals)
 
     def narrowed(self, thing: Thing) -> Thing:
@@ -163,7 +221,9 @@ class Things:
         related = {k: self.kinds.relate(k, kind) for earlier in self.counted for k in earlier.kinds}
         inside = [k for k, overlap in related.items() if overlap is INSIDE and k.noun == kind.noun]
         others = [k for k, overlap in related.items() if overlap is not APART and k not in inside]
-        colored = inside and any(word in self.lexicon.nouns.exclusive for word in inside[0].modifiers - kind.modifiers)
+        colored = inside and any(
+            word in self.lexicon.nouns.exclusive for word in inside[0].modifiers - kind.modifiers
+        )
         if len(inside) != 1 or others or colored:
             return thing
         return revised(thing, kinds=(inside[0],))
@@ -175,14 +235,22 @@ class Things:
     def _elided(self, phrase: Phrase, avoid: Group) -> Thing:
         options = [t for t in self.counted if not self.kinds.within(t.kinds, avoid)] or self.spoken
         if phrase.pronoun in ("them", "they") or phrase.plural:
-            options = [t for t in options if t.kinds[0].measure != "money" or t.kinds[0].modifiers] or options
+            options = [
+                t for t in options if t.kinds[0].measure != "money" or t.kinds[0].modifiers
+            ] or options
         if "rest" in phrase.marks or phrase.pronoun == "them":
             options = [thing for thing in options if not thing.kinds[0].measure] or options
         here = [thing for thing in options if thing.sentence == self.sentence and not thing.vague]
         plain = [t for t in options if not t.kinds[0].measure]
-        found = self._agreed(here[-1:] if phrase.number and not phrase.pronoun else here) or self._agreed(options) or self._agreed(plain if options and options[-1] in plain else [])
+        found = (
+            self._agreed(here[-1:] if phrase.number and not phrase.pronoun else here)
+            or self._agreed(options)
+            or self._agreed(plain if options and options[-1] in plain else [])
+        )
         if not options:
-            raise MisreadingError("nothing has been named that this could count", phrase.span, Code.UNDEFINED_ENTITY)
+            raise MisreadingError(
+                "nothing has been named that this could count", phrase.span, Code.UNDEFINED_ENTITY
+            )
         if found is None:
             rivals = dict.fromkeys(thing.unit for thing in options)
             raise ambiguous("it is not clear what this counts", phrase.span, *rivals)
@@ -190,8 +258,18 @@ class Things:
             self.builder.assume("only_kind", phrase.span)
         if not phrase.modifiers or set(phrase.modifiers) <= _GRAMMATICAL | {"other"}:
             return found
-        heads = {revised(kind, modifiers=frozenset(w for w in kind.modifiers if w not in self.lexicon.nouns.exclusive)) for kind in found.kinds}
-        return revised(found, kinds=tuple(self._modified(kind, phrase) for kind in sorted(heads, key=repr)))
+        heads = {
+            revised(
+                kind,
+                modifiers=frozenset(
+                    w for w in kind.modifiers if w not in self.lexicon.nouns.exclusive
+                ),
+            )
+            for kind in found.kinds
+        }
+        return revised(
+            found, kinds=tuple(self._modified(kind, phrase) for kind in sorted(heads, key=repr))
+        )
 
     def _agreed(self, options: list[Thing]) -> Thing | None:
         """Return the one thing that all the options are, or the one list that they form."""

@@ -9,7 +9,13 @@ from core.model.decimals import show
 from core.model.graph import Quantity
 from core.units import with_s
 
-_TIMING = {"start": "at first", "earlier": "earlier", "now": "now", "left": "left", "total": "in all"}
+_TIMING = {
+    "start": "at first",
+    "earlier": "earlier",
+    "now": "now",
+    "left": "left",
+    "total": "in all",
+}
 _MOODS = {"must": "must", "planned": "plan to", "can": "can", "future": "will", "would": "would"}
 
 
@@ -23,22 +29,38 @@ class Wording:
             return concept.noun
         noun = self.lexicon.units.plural(concept.noun) if many and concept.noun else concept.noun
         if concept.measure:
-            noun = unit or concept.measure
-        simple = sorted(word for word in concept.modifiers if " " not in word and word[0] != "#" and word != noun)
+            noun = unit or {"length": "distance", "calendar": "time"}.get(
+                concept.measure, concept.measure
+            )
+        simple = sorted(
+            word
+            for word in concept.modifiers
+            if " " not in word and word[0] != "#" and word != noun
+        )
         phrases = sorted(word.lstrip("#") for word in concept.modifiers if " " in word)
         owner = [f"{self.entity(concept.owner)}'s"] if concept.owner else []
         content = ["of", self.concept(concept.of)] if concept.of else []
-        return " ".join([*owner, *([] if concept.measure == "money" else simple), noun, *content, *phrases]).strip()
+        return " ".join(
+            [*owner, *([] if concept.measure == "money" else simple), noun, *content, *phrases]
+        ).strip()
 
     def entity(self, concept: Concept) -> str:
         words = self.concept(concept)
-        return words if concept.named or concept.owner else f"the {words}"
+        return (
+            words
+            if concept.named or concept.owner or concept.noun in ("it", "them")
+            else f"the {words}"
+        )
 
     def entities(self, group: Group) -> str:
         return " and ".join(map(self.entity, group))
 
     def kinds(self, group: Group, unit: str = "", *, plural: bool = True) -> str:
-        return " and ".join(self.concept(kind, plural=plural, unit=unit) for kind in group) or unit or "amount"
+        return (
+            " and ".join(self.concept(kind, plural=plural, unit=unit) for kind in group)
+            or unit
+            or "amount"
+        )
 
     def label(self, record: Record) -> str:
         """Name the amount that a record describes: "apples that Ann buys on Monday"."""
@@ -50,37 +72,75 @@ class Wording:
         if record.frame.name in ("mention", "part", "any"):
             return things
         if record.subject:
-            return " ".join([things, "that", self.entities(record.subject), self._verb(record), *self._circumstances(record)])
+            return " ".join(
+                [
+                    things,
+                    "that",
+                    self.entities(record.subject),
+                    self._verb(record),
+                    *self._circumstances(record),
+                ]
+            )
         if "state" in record.frame or "cost" in record.frame:
-            return " ".join(["price" if "cost" in record.frame else things, *self._circumstances(record)])
+            return " ".join(
+                ["price" if "cost" in record.frame else things, *self._circumstances(record)]
+            )
         return " ".join([things, self._subjectless(record), *self._circumstances(record)])
 
     def sentence(self, record: Record, amount: str = "") -> str:
         """Say a record as a sentence. `amount` stands in for its number."""
-        if not amount and not record.is_stated and ("topic" in record.marks or "scene" in record.frame):
+        if (
+            not amount
+            and not record.is_stated
+            and ("topic" in record.marks or "scene" in record.frame)
+        ):
             return "sets the scene, and counts nothing"
         things = amount or self.amount(record)
         if "attribute" in record.marks:
             return f"the {self.label(record)} is {amount or self.quantity(record.value)}"
         if record.per and record.per.slot == "subject" and "cost" not in record.frame:
             each = self._each(record)
-            return " ".join([each, self._verb(record, plural=record.per.size is not None), things, *self._circumstances(record)[:-1]])
+            return " ".join(
+                [
+                    each,
+                    self._verb(record, plural=record.per.size is not None),
+                    things,
+                    *self._circumstances(record)[:-1],
+                ]
+            )
         if record.subject:
-            return " ".join([self.entities(record.subject), self._verb(record), things, *self._circumstances(record)])
+            return " ".join(
+                [
+                    self.entities(record.subject),
+                    self._verb(record),
+                    things,
+                    *self._circumstances(record),
+                ]
+            )
         if "cost" in record.frame and record.per:
             return f"{self._each(record)} costs {things}"
         if "state" in record.frame or record.frame.name in ("part", "mention", "any"):
             return " ".join(["there are", things, *self._circumstances(record)])
-        return " ".join([things, self._subjectless(record).removeprefix("that "), *self._circumstances(record)])
+        return " ".join(
+            [things, self._subjectless(record).removeprefix("that "), *self._circumstances(record)]
+        )
 
     def amount(self, record: Record) -> str:
         value = record.amount.value if record.amount else None
         unit = record.unit.partition(" per ")[0]
         measure = self.lexicon.units.by_word.get(unit)
-        things = self.kinds(record.kinds, measure.singular if measure and value == 1 else unit, plural=value != 1)
+        things = self.kinds(
+            record.kinds, measure.singular if measure and value == 1 else unit, plural=value != 1
+        )
         if record.share and record.share.value is not None:
             return f"{self.quantity(record.share)} of the {things}"
-        number = "the rest of the" if "rest" in record.marks else "some" if value is None else show(value)
+        number = (
+            "the rest of the"
+            if "rest" in record.marks
+            else "some"
+            if value is None
+            else show(value)
+        )
         return " ".join([number, *(["more"] if "more" in record.marks else []), things])
 
     def quantity(self, quantity: Quantity) -> str:
@@ -98,7 +158,11 @@ class Wording:
     def _verb(self, record: Record, *, plural: bool = False) -> str:
         verb, _, particle = record.verb.partition(" ")
         subject = record.subject
-        many = plural or len(subject) > 1 or any(s.plural or s.noun in ("I", "you", "we") for s in subject)
+        many = (
+            plural
+            or len(subject) > 1
+            or any(s.plural or s.noun in ("I", "you", "we") for s in subject)
+        )
         mood = next((words for mark, words in _MOODS.items() if mark in record.marks), "")
         negation = "not" if "not" in record.marks else ""
         if mood == "plan to" and not many:

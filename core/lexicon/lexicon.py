@@ -33,12 +33,18 @@ class Lexicon:
 
     @cached_property
     def by_initial(self) -> Mapping[str, list[str]]:
-        return {initial: list(words) for initial, words in groupby(sorted(self.listed), itemgetter(0))}
+        return {
+            initial: list(words) for initial, words in groupby(sorted(self.listed), itemgetter(0))
+        }
 
     def look_up(self, word: str) -> tuple[Entry, ...]:
         found = self.listed.get(word, ())
         terminals = {terminal for terminal, _ in found}
-        if word in self.reserved or not self.is_open or ("UNIT" in terminals and word not in self.nouns.canonical):
+        if (
+            word in self.reserved
+            or not self.is_open
+            or ("UNIT" in terminals and word not in self.nouns.canonical)
+        ):
             return found
         if "DIMENSION" in terminals:
             return (*found, ("MODIFIER", word), ("QUALITY", word), ("ADJECTIVE", word))
@@ -46,7 +52,8 @@ class Lexicon:
         opened = [
             entry
             for entry in self._open_entries(word, verbal)
-            if entry[0] not in terminals and not (entry[0][:4] == "NOUN" and terminals & {"NOUN", "NOUNS"})
+            if entry[0] not in terminals
+            and not (entry[0][:4] == "NOUN" and terminals & {"NOUN", "NOUNS"})
         ]
         return (*found, *opened)
 
@@ -63,7 +70,9 @@ class Lexicon:
         """Say whether a word is the comparative or superlative of an adjective."""
         stem = word.removesuffix("st").removesuffix("r")[:-1]
         stems = (stem, stem + "e", stem[:-1], stem[:-1] + "y")
-        return word.endswith(("er", "est")) and any("A" in self.nouns.dictionary.flags(s) for s in stems)
+        return word.endswith(("er", "est")) and any(
+            "A" in self.nouns.dictionary.flags(s) for s in stems
+        )
 
     def _open_entries(self, word: str, verbal: bool) -> Iterator[Entry]:
         flags = self.nouns.dictionary.flags(word)
@@ -99,7 +108,9 @@ def read_lexicon(
         if entry not in table[word]:
             table[word].append(entry)
     genders = {
-        name.lower(): gender for gender, line in entries(blocks, "names") for name in listed(line.text)
+        name.lower(): gender
+        for gender, line in entries(blocks, "names")
+        for name in listed(line.text)
     }
     conventions = dict(
         (line.text.split(": ", 1) * 2)[:2] for _, line in entries(blocks, "conventions")

@@ -56,7 +56,9 @@ class Nouns:
         )
 
     def opposed(self, first: str, second: str) -> bool:
-        negated = any(a in ("un" + b, "non" + b, "non-" + b) for a, b in ((first, second), (second, first)))
+        negated = any(
+            a in ("un" + b, "non" + b, "non-" + b) for a, b in ((first, second), (second, first))
+        )
         return negated or second in self.opposites.get(first, ())
 
     def relate(self, first: str, second: str) -> Overlap:
@@ -104,7 +106,9 @@ def read_nouns(blocks: Sequence[Block], dictionary: Dictionary) -> Nouns:
         for group in (*listed(children), *listed(heading)):
             words = [word.strip() for word in group.split("=")]
             if not all(word.replace("-", "").isalpha() and word.islower() for word in words):
-                raise line.error(f"write the noun {group!r} as one lower-case word, in the singular")
+                raise line.error(
+                    f"write the noun {group!r} as one lower-case word, in the singular"
+                )
             first = canonical.setdefault(words[0], words[0])
             canonical |= dict.fromkeys(words, first)
             parents[first].update(canonical.get(word, word) for word in listed(parent))

@@ -53,7 +53,9 @@ def read_blocks(markdown: str, file: str) -> Iterator[Block]:
 
 def entries(blocks: Iterable[Block], kind: str) -> Iterator[tuple[str, Line]]:
     """Yield every line of the blocks of one kind, with its block's argument."""
-    return ((block.argument, line) for block in blocks if block.kind == kind for line in block.lines)
+    return (
+        (block.argument, line) for block in blocks if block.kind == kind for line in block.lines
+    )
 
 
 def listed(text: str) -> list[str]:

@@ -59,7 +59,9 @@ class Verbs:
         stems = [verb[:-1]] if re.search("[^eoy]e$", verb) else [verb]
         if re.search("[^aeiou][aeiou][^aeiouwxy]$|qui[tz]$", verb):
             stems.append(verb + verb[-1])
-        regular = "/".join(re.sub("(?<=[^aeiou])y$", "i", s).removesuffix("e") + "ed" for s in stems)
+        regular = "/".join(
+            re.sub("(?<=[^aeiou])y$", "i", s).removesuffix("e") + "ed" for s in stems
+        )
         past, participle = self.irregular.get(verb, (regular, regular))
         yield verb, "BASE"
         yield {"have": "has", "do": "does", "go": "goes"}.get(verb) or with_s(verb), "PRESENT"
@@ -88,7 +90,9 @@ def read_verbs(blocks: Sequence[Block]) -> Verbs:
     for _, line in entries(blocks, "irregular"):
         for verb, *forms in map(str.split, listed(line.text)):
             if len(forms) not in (1, 2):
-                raise line.error(f"write {verb!r} with its past, then its participle if that differs")
+                raise line.error(
+                    f"write {verb!r} with its past, then its participle if that differs"
+                )
             irregular[verb] = (forms[0], forms[-1])
     return Verbs({verb: tuple(found) for verb, found in senses.items()}, irregular)
 

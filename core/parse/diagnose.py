@@ -42,7 +42,11 @@ def _unknown(tokens: list[Token], position: int, grammar: Grammar) -> RefusalErr
     close = get_close_matches(token.text.lower(), choices, n=1, cutoff=0.7)
     hint = f"Did you mean {close[0]!r}?" if close else _nearest_template(tokens, grammar)
     if counted and not lexicon.is_open:
-        hint = hint if close else "A unit is a measure such as 'feet', or a listed noun such as 'apples'."
+        hint = (
+            hint
+            if close
+            else "A unit is a measure such as 'feet', or a listed noun such as 'apples'."
+        )
         message = f"{token.text!r} is not a unit or a count noun of the grammar {grammar.name}"
         return RefusalError(Code.UNKNOWN_UNIT, message, token.span, hint)
     message = f"{token.text!r} is not a word of the grammar {grammar.name}"
@@ -51,7 +55,9 @@ def _unknown(tokens: list[Token], position: int, grammar: Grammar) -> RefusalErr
 
 def _nearest_template(tokens: list[Token], grammar: Grammar) -> str:
     words = [token.text.lower() for token in tokens]
-    examples = [(example.lower()[:-1].split(), heading, example) for heading, example in grammar.templates]
+    examples = [
+        (example.lower()[:-1].split(), heading, example) for heading, example in grammar.templates
+    ]
     shared = set(words).intersection
     close = sorted(examples, key=lambda entry: -len(shared(entry[0])))[:6]
     if not close:

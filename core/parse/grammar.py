@@ -21,13 +21,10 @@ BUILT_IN = ("v1", "english")
 DEFAULT = "english"
 FORMAT_VERSION = "1"
 
-_KINDS = (
-    "grammar lark examples refuses frames verbs irregular nouns class exclusive opposites "
-    "doubtful words open_words reserved names conventions"
-).split()
+_KINDS = ["grammar", "lark", "examples", "refuses", "frames", "verbs", "irregular", "nouns", "class", "exclusive", "opposites", "doubtful", "words", "open_words", "reserved", "names", "conventions"]
 _PROSE_KINDS = ("", "text", "sh", "console", "python", "json", "toml", "markdown")
 _TOKENIZER_TERMINALS = frozenset(
-    "NAME PERSON BRAND NUMBER PLAIN_NUMBER FRACTION HALF TWICE MULTIPLIER ZERO ORDINAL ADJECTIVE QUALITY".split()
+    ["NAME", "PERSON", "BRAND", "NUMBER", "PLAIN_NUMBER", "FRACTION", "HALF", "TWICE", "MULTIPLIER", "ZERO", "ORDINAL", "ADJECTIVE", "QUALITY"]
 )
 
 
@@ -104,7 +101,9 @@ def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
     blocks = tuple(b for page in pages for b in read_blocks(page.markdown, str(page.path)))
     for block in blocks:
         if block.kind not in _KINDS and block.kind not in _PROSE_KINDS:
-            raise block.opening.error(f"unknown block {block.kind!r}; choose from {', '.join(_KINDS)}")
+            raise block.opening.error(
+                f"unknown block {block.kind!r}; choose from {', '.join(_KINDS)}"
+            )
     rules = read_rules(blocks)
     is_open = any(line.text == "dictionary: wordnet" for _, line in entries(blocks, "grammar"))
     dictionary = read_dictionary(data_folder("grammar") / "wordnet") if is_open else Dictionary()

@@ -62,7 +62,9 @@ def _compile_call(call: ast.Call, parts: Collection[str]) -> Meaning:
     allowed = _DEFAULTS[form] if form else {name for known in _DEFAULTS.values() for name in known}
     for name, _ in named:
         if name not in allowed:
-            raise ValueError(f"there is no field {name!r}; choose from {', '.join(sorted(allowed))}")
+            raise ValueError(
+                f"there is no field {name!r}; choose from {', '.join(sorted(allowed))}"
+            )
     blank = _blank(form) if form else None
     start = (lambda _values, _span: blank) if form else _compile(call.func, parts)
 

@@ -17,8 +17,28 @@ Value = str | Number
 
 _ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)")
 _SCALING_VERBS = {"double": 2, "triple": 3, "quadruple": 4, "halve": Fraction(1, 2)}
-_HARMLESS_PARTS = frozenset("up a of out one to and or after first second third fourth fifth sixth eating".split())
-_BEFORE_A_NOUN = frozenset({"a", "an", "the", "many", "much", "more", "each", "every", "some", "of", "his", "her", "their", "to", "on"})
+_HARMLESS_PARTS = frozenset(
+    ["up", "a", "of", "out", "one", "to", "and", "or", "after", "first", "second", "third", "fourth", "fifth", "sixth", "eating"]
+)
+_BEFORE_A_NOUN = frozenset(
+    {
+        "a",
+        "an",
+        "the",
+        "many",
+        "much",
+        "more",
+        "each",
+        "every",
+        "some",
+        "of",
+        "his",
+        "her",
+        "their",
+        "to",
+        "on",
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -89,7 +109,9 @@ class _Tokenizer:
 
     def _is_finite(self, word: str) -> bool:
         terminals = {terminal for terminal, _ in self.lexicon.look_up(word)}
-        return word in ("has", "had", "does") or (bool(terminals & {"PAST", "PRESENT"}) and "NOUNS" not in terminals)
+        return word in ("has", "had", "does") or (
+            bool(terminals & {"PAST", "PRESENT"}) and "NOUNS" not in terminals
+        )
 
     def tokens(self, words: list[Word]) -> Iterator[Token]:
         lowered = [word.lower for word in words]
@@ -104,7 +126,9 @@ class _Tokenizer:
             if length == 1 and lowered[position] in self.literals and "PERSON" not in values:
                 values[f'"{lowered[position]}"'] = ("",)
             is_label = (spelling == "half" or not spelling.isalpha()) and "NUMBER" not in values
-            yield Token(spelling, Span(covered[0].span.start, covered[-1].span.end), values, is_label)
+            yield Token(
+                spelling, Span(covered[0].span.start, covered[-1].span.end), values, is_label
+            )
             position += length
 
     def _entries(
@@ -135,9 +159,19 @@ class _Tokenizer:
             return 1, [("NAME", title.title()), ("BRAND", title.lower())]
         if self._is_name(word, position) or self._is_name_in_lower_case(word):
             return self._name(words, position)
-        if found and position and lowered[position - 1] in ("'s", "a", "the") and all(t.endswith(("BASE", "PLURAL")) for t, _ in found):
+        if (
+            found
+            and position
+            and lowered[position - 1] in ("'s", "a", "the")
+            and all(t.endswith(("BASE", "PLURAL")) for t, _ in found)
+        ):
             found.append(("MODIFIER", lower))  # "a bake sale"
-        if not found and word.text.isupper() and lower not in self.lexicon.reserved and self.lexicon.is_open:
+        if (
+            not found
+            and word.text.isupper()
+            and lower not in self.lexicon.reserved
+            and self.lexicon.is_open
+        ):
             return 1, [("MODIFIER", lower), ("NOUN", lower)]  # "40 DS games"
         if not found and lower not in self.lexicon.reserved and self.lexicon.is_open:
             return 1, self._unlisted(lower, lowered[position - 1] if position else "")
@@ -158,17 +192,25 @@ class _Tokenizer:
             return False
         if not lexicon.is_open:
             return position > 0 or not any(terminal == "NOUNS" for terminal, _ in listed)
-        if word.text[:2].isupper() and word.text[:2].isalpha() and (listed or lower in self.counted or len(lower) == 2):
+        if (
+            word.text[:2].isupper()
+            and word.text[:2].isalpha()
+            and (listed or lower in self.counted or len(lower) == 2)
+        ):
             return False  # "DVD"
         return position > 0 or lower in self.capitalised or not listed
 
     def _is_name_in_lower_case(self, word: Word) -> bool:
         lexicon = self.lexicon
         known = word.lower in lexicon.genders and word.lower not in lexicon.reserved
-        plain = {"NOUN", "MODIFIER"}.issuperset(terminal for terminal, _ in lexicon.look_up(word.lower))
+        plain = {"NOUN", "MODIFIER"}.issuperset(
+            terminal for terminal, _ in lexicon.look_up(word.lower)
+        )
         if known and lexicon.is_open and not lexicon.look_up(word.lower):
             return True
-        unmistakable = not lexicon.look_up(word.lower) or (known and plain and word.lower not in self.counted)
+        unmistakable = not lexicon.look_up(word.lower) or (
+            known and plain and word.lower not in self.counted
+        )
         return lexicon.is_open and word.lower in self.names and unmistakable
 
     def _name(self, words: list[Word], start: int) -> tuple[int, list[tuple[str, Value]]]:
@@ -179,7 +221,9 @@ class _Tokenizer:
             word = words[end]
             letter = len(word.text) == 1 and word.text.isupper() and word.text != "I"
             after_title = titled and end == start + 1
-            surname = self._is_name(word, end) and (after_title or word.lower not in lexicon.genders)
+            surname = self._is_name(word, end) and (
+                after_title or word.lower not in lexicon.genders
+            )
             place = word.lower in lexicon.nouns.classes.get("after_name", ())
             if not (letter or surname or place):
                 break
@@ -194,11 +238,26 @@ class _Tokenizer:
         flags = self.lexicon.nouns.dictionary.flags
         stem = re.sub("(?<=[sxh])es$|s$", "", re.sub("ies$", "y", word))
         inflected = word.endswith(("ly", "ed", "ing")) and "-" not in word
-        if not word[0].isalpha() or inflected or ((flags(word) or flags(stem)) and word not in self.counted):
-            return [("MODIFIER", word)] if flags(word) == "V" and before in ("'s", *_BEFORE_A_NOUN) else []
-        if "-" in word and not _HARMLESS_PARTS.issuperset(self.lexicon.reserved.intersection(word.split("-"))):
+        if (
+            not word[0].isalpha()
+            or inflected
+            or ((flags(word) or flags(stem)) and word not in self.counted)
+        ):
+            return (
+                [("MODIFIER", word)]
+                if flags(word) == "V" and before in ("'s", *_BEFORE_A_NOUN)
+                else []
+            )
+        if "-" in word and not _HARMLESS_PARTS.issuperset(
+            self.lexicon.reserved.intersection(word.split("-"))
+        ):
             return []
         if stem != word and len(word) > 2 and not word.endswith(("ss", "is", "us")):
             return [("NOUNS", word[:-1] if self.lexicon.units.plural(stem) != word else stem)]
-        introduced = before in _BEFORE_A_NOUN or word in self.counted or word in self.products or bool(flags(before))
+        introduced = (
+            before in _BEFORE_A_NOUN
+            or word in self.counted
+            or word in self.products
+            or bool(flags(before))
+        )
         return [("MODIFIER", word), ("NOUN", word)] if introduced or not word.isalpha() else []

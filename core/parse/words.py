@@ -1,6 +1,7 @@
 """Cuts text, as people paste it, into sentences of words. Offsets always point into the original."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from core.parse.numerals import DENOMINATORS, NUMBER_WORDS
 
 # Each replacement keeps the length, and so every offset.
 _PLAIN = str.maketrans("’‘ʼ`´“”–‑‐\u200b\ufeff\u00ad", "'''''\"\"---   ")
-_LETTER = r"[^\W\d_¼-¾⅐-⅞²³¹]"
+_LETTER = r"(?:[^\W\d_¼-¾⅐-⅞²³¹][\u0300-\u036f]*)"  # with any accents that are saved apart
 _WORD = re.compile(
     rf"""
     (?<![\w'])(?P<quote>['"])(?!s\b)\s*{_LETTER}[\w\ !-]{{1,60}}?(?P=quote)(?!\w)  # a quoted title
@@ -50,7 +51,9 @@ def sentences(text: str, lexicon: Lexicon) -> list[list[Word]]:
             if following == "not":
                 word = Word(_BEFORE_NOT.get(word.lower, word.text), word.span)
             found[-1].append(word)
-        elif found[-1] and not (word.text == "." and _abbreviates(found[-1][-1], following, lexicon)):
+        elif found[-1] and not (
+            word.text == "." and _abbreviates(found[-1][-1], following, lexicon)
+        ):
             found.append([])
     return [sentence for sentence in found if sentence]
 
@@ -65,18 +68,33 @@ def _words(text: str, lexicon: Lexicon) -> Iterator[Word]:
     for match in _WORD.finditer(text):
         spelling, start = match[0], match.start()
         parts = spelling.split("-")
-        if spelling == "-" and start and text[start - 1].isdigit() and text[start + 1 : start + 2].isalpha():
+        if (
+            spelling == "-"
+            and start
+            and text[start - 1].isdigit()
+            and text[start + 1 : start + 2].isalpha()
+        ):
             continue  # "a 285-page book"
         if spelling == "'" and text[max(start - 4, 0) : start].rstrip(" ").endswith("s"):
             spelling = "'s"  # "the girls' books"
-        runs_on = text[max(start - 8, 0) : start].lower().rstrip().endswith("ty") and parts[-1].lower() not in NUMBER_WORDS
+        runs_on = (
+            text[max(start - 8, 0) : start].lower().rstrip().endswith("ty")
+            and parts[-1].lower() not in NUMBER_WORDS
+        )
         # "Twenty five-dollar bills" stays unread, or its number would run together as 25.
-        if len(parts) > 1 and not runs_on and _is_numeric([part.lower() for part in parts], lexicon):
+        if (
+            len(parts) > 1
+            and not runs_on
+            and _is_numeric([part.lower() for part in parts], lexicon)
+        ):
             for part in parts:
                 yield Word(part, Span(start, start + len(part)))
                 start += len(part) + 1
         else:
-            yield Word(_CONTRACTED.get(spelling, spelling), Span(*match.span()))
+            yield Word(
+                _CONTRACTED.get(spelling) or unicodedata.normalize("NFC", spelling),
+                Span(*match.span()),
+            )
 
 
 def _is_numeric(parts: list[str], lexicon: Lexicon) -> bool:
@@ -84,4 +102,8 @@ def _is_numeric(parts: list[str], lexicon: Lexicon) -> bool:
     if "-".join(parts) in lexicon.units.by_word or not NUMBER_WORDS.issuperset(parts[:-1]):
         return False
     last = parts[-1]
-    return last in NUMBER_WORDS or last.removesuffix("s") in DENOMINATORS or last in lexicon.units.by_word
+    return (
+        last in NUMBER_WORDS
+        or last.removesuffix("s") in DENOMINATORS
+        or last in lexicon.units.by_word
+    )

@@ -68,14 +68,19 @@ def _dependents(split: Split, lexicon: Lexicon) -> None:
     asking = "question" in clause.marks
     kept: list[Role] = []
     for role in clause.roles:
-        inner = [revised(c, subject=c.subject or clause.subject, marks=(*c.marks, *tense)) for c in role.clauses]
+        inner = [
+            revised(c, subject=c.subject or clause.subject, marks=(*c.marks, *tense))
+            for c in role.clauses
+        ]
         if role.name == "that":
             clause = _relative(clause, role, kept, split)
         elif role.name == "absolute":
             host = _host(clause, kept, plural=True)
             subject = inner[0].subject
             assert subject
-            split.after.append(revised(inner[0], subject=subject if subject.noun else each_of(host)))
+            split.after.append(
+                revised(inner[0], subject=subject if subject.noun else each_of(host))
+            )
         elif role.name in ("after", "before") and inner and asking and not has_number(role):
             kept.append(Role(f"{role.name} event", None, tuple(inner)))
         elif role.name in ("after", "while") and inner:
@@ -86,7 +91,9 @@ def _dependents(split: Split, lexicon: Lexicon) -> None:
             clause = marked(clause, "earlier")
         elif inner and _is_asserted(role, clause, lexicon):
             split.after += [marked(one, "alongside") for one in inner]
-        elif role.name == "purpose" and find_role(role.clauses[0].roles, "that") and has_number(role):
+        elif (
+            role.name == "purpose" and find_role(role.clauses[0].roles, "that") and has_number(role)
+        ):
             within = Split(role.clauses[0])  # "has $5 to buy a kite that costs $4"
             _dependents(within, lexicon)
             split.after += within.after
@@ -119,7 +126,11 @@ def _relative(clause: Clause, role: Role, kept: list[Role], split: Split) -> Cla
     """A relative clause with a number is a statement. One without narrows its noun."""
     host = _host(clause, kept)
     inner: Clause = role.clauses[0]
-    if host is clause.subject or host.pronoun or (host.name and {"gap", "reduced"} & set(inner.marks)):
+    if (
+        host is clause.subject
+        or host.pronoun
+        or (host.name and {"gap", "reduced"} & set(inner.marks))
+    ):
         raise MisreadingError("a relative clause must follow its noun", inner.span)
     if not host.noun and not host.name and "ones" not in host.marks:
         raise MisreadingError("a relative clause must follow its noun", inner.span)
@@ -136,9 +147,19 @@ def _accompaniments(split: Split, lexicon: Lexicon) -> None:
     """Read "6 bags with 4 apples in each" and "a book with 90 pages"."""
     clause = split.main
     role = find_role(clause.roles, "with")
-    if role and role.phrase and role.phrase.noun in ("number", "amount") and not has_amount(role.phrase):
+    if (
+        role
+        and role.phrase
+        and role.phrase.noun in ("number", "amount")
+        and not has_amount(role.phrase)
+    ):
         raise unsupported("an amount that is only described", role.phrase.span)
-    if not role or not role.phrase or not has_amount(role.phrase) or role.phrase.determiner == "how many":
+    if (
+        not role
+        or not role.phrase
+        or not has_amount(role.phrase)
+        or role.phrase.determiner == "how many"
+    ):
         return
     if "question" in clause.marks and not any(is_each(r.phrase) for r in clause.roles):
         return
@@ -148,32 +169,57 @@ def _accompaniments(split: Split, lexicon: Lexicon) -> None:
     holders = [*clause.objects, *(r.phrase for r in earlier if r.phrase and not r.fronted)]
     if spread:
         named = spread.phrase if spread.phrase and spread.phrase.noun else None
-        subject = revised(named, determiner="each") if named else each_of(_host(clause, earlier, plural=True))
-    elif not holders or lexicon.verbs.can(clause.verb, "pay") or lexicon.nouns.is_person(role.phrase.noun) and clause.verb != "have":
+        subject = (
+            revised(named, determiner="each")
+            if named
+            else each_of(_host(clause, earlier, plural=True))
+        )
+    elif (
+        not holders
+        or lexicon.verbs.can(clause.verb, "pay")
+        or lexicon.nouns.is_person(role.phrase.noun)
+        and clause.verb != "have"
+    ):
         return
     elif holders[-1].plural and "equal" in role.phrase.modifiers:
         subject = each_of(holders[-1])
     elif holders[-1].plural:
         raise ambiguous("this may be the amount in each, or in all together", role.phrase.span)
-    elif clause.verb == "have" or not clause.verb or lexicon.verbs.can(clause.verb, "gains") or clause.verb == "read":
+    elif (
+        clause.verb == "have"
+        or not clause.verb
+        or lexicon.verbs.can(clause.verb, "gains")
+        or clause.verb == "read"
+    ):
         if lexicon.verbs.can(clause.verb, "make"):
             return
         subject = mention(holders[-1])
-        if clause.verb == "have" and clause.subject and holders[-1] in clause.objects and not subject.owner:
+        if (
+            clause.verb == "have"
+            and clause.subject
+            and holders[-1] in clause.objects
+            and not subject.owner
+        ):
             subject = revised(subject, owner=clause.subject, determiner="")
     else:
         return
-    inside = next((r for r in later if r.name in ("in", "on") and r.phrase and r.phrase.pronoun), None)
+    inside = next(
+        (r for r in later if r.name in ("in", "on") and r.phrase and r.phrase.pronoun), None
+    )
     split.main = revised(clause, roles=without(clause.roles, role, spread, inside))
     for thing in members(role.phrase):
-        split.after.append(Clause(thing.span, subject=subject, verb="have", objects=(thing,), marks=("listed",)))
+        split.after.append(
+            Clause(thing.span, subject=subject, verb="have", objects=(thing,), marks=("listed",))
+        )
 
 
 def _inner_amounts(phrase: Phrase, split: Split, lexicon: Lexicon) -> Phrase:
     """Read "a box of 12 pens", "rows of 5" and "a 285-page book"."""
     inner, size = phrase.of, phrase.size
     if phrase.others:
-        phrase = revised(phrase, others=tuple(_inner_amounts(p, split, lexicon) for p in phrase.others))
+        phrase = revised(
+            phrase, others=tuple(_inner_amounts(p, split, lexicon) for p in phrase.others)
+        )
     if size and size.noun and "by" not in phrase.marks:
         if phrase.noun in ("bill", "note", "coin") and size.noun in lexicon.units.by_word:
             if phrase.number is None and phrase.determiner not in ("a", "one"):
@@ -181,16 +227,28 @@ def _inner_amounts(phrase: Phrase, split: Split, lexicon: Lexicon) -> Phrase:
             return revised(size, span=phrase.span, factor=phrase.number, marks=phrase.marks)
         holder = each_of(phrase) if phrase.plural else mention(phrase)
         is_measure = size.noun in lexicon.units.by_word
-        if not is_measure and (size.plural or any(t == "QUALITY" for t, _ in lexicon.look_up(size.noun))):
+        if not is_measure and (
+            size.plural or any(t == "QUALITY" for t, _ in lexicon.look_up(size.noun))
+        ):
             raise MisreadingError("this number counts the whole phrase", size.span)
         verb, marks = ("", ("be", "sized")) if is_measure else ("have", ("sized",))
-        split.before.append(Clause(size.span, subject=holder, verb=verb, objects=(size,), marks=marks))
+        split.before.append(
+            Clause(size.span, subject=holder, verb=verb, objects=(size,), marks=marks)
+        )
         return revised(phrase, size=None)
-    if not (inner and phrase.noun and has_amount(inner)) or inner.determiner == "the" or inner.owner:
+    if (
+        not (inner and phrase.noun and has_amount(inner))
+        or inner.determiner == "the"
+        or inner.owner
+    ):
         return phrase
     if any(terminal == "ATTRIBUTE" for terminal, _ in lexicon.look_up(phrase.noun)):
         return phrase
-    if not lexicon.nouns.in_class(phrase.noun, "collective") and not lexicon.nouns.in_class(phrase.noun, "container") and not phrase.plural:
+    if (
+        not lexicon.nouns.in_class(phrase.noun, "collective")
+        and not lexicon.nouns.in_class(phrase.noun, "container")
+        and not phrase.plural
+    ):
         return phrase
     if not phrase.plural and phrase.determiner == "a" and not phrase.number:
         return inner
@@ -209,11 +267,22 @@ def lift_adverbs(clause: Clause) -> Clause:
     for role in clause.roles:
         if role.name in ("purpose", "doing") and len(role.clauses) == 1:
             inner = lift_adverbs(role.clauses[0])
-            whole = [r for r in inner.roles if is_adverb(r) or r.name in ("when", "per", "than", "during", "over")]
+            whole = [
+                r
+                for r in inner.roles
+                if is_adverb(r) or r.name in ("when", "per", "than", "during", "over")
+            ]
             if role.name == "doing" and not has_number(inner):
-                whole = [r for r in inner.roles if (not r.clauses and not is_each(r.phrase)) or r in whole]
+                whole = [
+                    r
+                    for r in inner.roles
+                    if (not r.clauses and not is_each(r.phrase)) or r in whole
+                ]
             if not has_number(inner) or "question" in clause.marks:
-                roles += [revised(role, clauses=(revised(inner, roles=without(inner.roles, *whole)),)), *whole]
+                roles += [
+                    revised(role, clauses=(revised(inner, roles=without(inner.roles, *whole)),)),
+                    *whole,
+                ]
                 continue
         roles.append(role)
     return revised(clause, roles=tuple(roles))

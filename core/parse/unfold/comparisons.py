@@ -13,10 +13,14 @@ _TIMING = ("now", "start", "earlier", "left", "still", "later")
 _PLACES = frozenset({"in", "on", "at", "when", "during"})
 
 
-def to_comparison(fact: Fact, lexicon: Lexicon, simple: Callable[[Clause], Fact]) -> Comparison | None:
+def to_comparison(
+    fact: Fact, lexicon: Lexicon, simple: Callable[[Clause], Fact]
+) -> Comparison | None:
     """Return the comparison that a fact makes, if it makes one. `simple` reads a than-clause."""
     thing = fact.thing
-    than = find_role(fact.roles, "than") or (find_role(thing.roles, "than", "as") if thing else None)
+    than = find_role(fact.roles, "than") or (
+        find_role(thing.roles, "than", "as") if thing else None
+    )
     marks = thing.marks if thing else ()
     if "times more" in marks:
         raise ambiguous(
@@ -26,7 +30,9 @@ def to_comparison(fact: Fact, lexicon: Lexicon, simple: Callable[[Clause], Fact]
             "as many, and N times as many again",
         )
     asked = thing is not None and thing.determiner == "how many"
-    multiple = thing is not None and thing.factor is not None and thing.of is not None and than is not None
+    multiple = (
+        thing is not None and thing.factor is not None and thing.of is not None and than is not None
+    )
     compares = "fewer" in marks or "as" in marks or "that" in marks or multiple
     if "more" in marks and thing and not (than or thing.attribute or asked):
         return None
@@ -39,12 +45,22 @@ def to_comparison(fact: Fact, lexicon: Lexicon, simple: Callable[[Clause], Fact]
     gap = thing if thing.number or asked or thing.determiner == "some" else None
     counted = thing.of.of if multiple and thing.of and thing.of.of else thing
     plain = revised(
-        unmarked(counted, *_COMPARING, "by percent"), number=None, factor=None, determiner="", roles=without(thing.roles, than)
+        unmarked(counted, *_COMPARING, "by percent"),
+        number=None,
+        factor=None,
+        determiner="",
+        roles=without(thing.roles, than),
     )
     factor = thing.factor
     if than and than.phrase and than.phrase.factor and "as" in than.phrase.marks:
         factor, inner = than.phrase.factor, than.phrase  # "3 more than twice as many pens as Bo"
-        plain = plain if plain.noun else revised(plain, noun=inner.noun, plural=inner.plural, modifiers=inner.modifiers, of=inner.of)
+        plain = (
+            plain
+            if plain.noun
+            else revised(
+                plain, noun=inner.noun, plural=inner.plural, modifiers=inner.modifiers, of=inner.of
+            )
+        )
         fact = revised(fact, roles=without(fact.roles, than))
         than = find_role(inner.roles, "than")
     elif gap and gap.factor:
@@ -55,7 +71,9 @@ def to_comparison(fact: Fact, lexicon: Lexicon, simple: Callable[[Clause], Fact]
     direction = "times" if asked and "as" in marks else "fewer" if "fewer" in marks else "more"
     if than and than.phrase and than.clauses and not any(r.phrase for r in left.roles):
         trailing = than.clauses[0].roles  # "fewer girls than boys in the club" covers both sides
-        left = revised(left, roles=(*left.roles, *(role for role in trailing if not is_adverb(role))))
+        left = revised(
+            left, roles=(*left.roles, *(role for role in trailing if not is_adverb(role)))
+        )
     right = _standard(left, than, lexicon, simple) if than else None
     if gap and "by percent" in gap.marks:
         gap = revised(gap, noun="percent")
@@ -63,7 +81,9 @@ def to_comparison(fact: Fact, lexicon: Lexicon, simple: Callable[[Clause], Fact]
     return Comparison(fact.span, left, right, gap, direction, factor)
 
 
-def _standard(left: Fact, than: Role, lexicon: Lexicon, simple: Callable[[Clause], Fact]) -> Fact | None:
+def _standard(
+    left: Fact, than: Role, lexicon: Lexicon, simple: Callable[[Clause], Fact]
+) -> Fact | None:
     base = revised(left, marks=tuple(mark for mark in left.marks if mark != "question"))
     clause: Clause | None = than.clauses[0] if than.clauses else None
     if than.phrase is None:
@@ -88,17 +108,33 @@ def _from_phrase(left: Fact, phrase: Phrase, lexicon: Lexicon) -> Fact:
     if bare and not phrase.plural and not thing.noun and phrase.noun in lexicon.verbs.senses:
         raise MisreadingError("this is a verb, not a noun", phrase.span)
     attribute = thing.attribute or lexicon.verbs.can(left.verb, "attribute")
-    if not attribute and "previous" not in left.marks and (bare or subject is None and not phrase.name):
+    if (
+        not attribute
+        and "previous" not in left.marks
+        and (bare or subject is None and not phrase.name)
+    ):
         if subject is None and not bare and not phrase.plural and left.roles:
             return _swap_role(left, phrase)
-        if thing.of and not phrase.of and phrase.noun != thing.noun and not (phrase.plural and not thing.of.plural):
+        if (
+            thing.of
+            and not phrase.of
+            and phrase.noun != thing.noun
+            and not (phrase.plural and not thing.of.plural)
+        ):
             phrase = revised(thing, of=phrase, span=phrase.span)  # "more cups of flour than sugar"
         return revised(left, thing=phrase)
     if subject is None and "previous" not in left.marks:
         raise unsupported("this comparison", phrase.span)
-    if any(role.name in ("to", "from", "with") and role.phrase and role.phrase.name for role in left.roles):
-        raise ambiguous("this may be compared with the subject, or with the other person", phrase.span)
-    kept = tuple(r for r in left.roles if not (r.phrase and r.phrase.owner and r.phrase.owner.pronoun))
+    if any(
+        role.name in ("to", "from", "with") and role.phrase and role.phrase.name
+        for role in left.roles
+    ):
+        raise ambiguous(
+            "this may be compared with the subject, or with the other person", phrase.span
+        )
+    kept = tuple(
+        r for r in left.roles if not (r.phrase and r.phrase.owner and r.phrase.owner.pronoun)
+    )
     return revised(left, subject=phrase, roles=kept)
 
 
@@ -126,7 +162,9 @@ def _from_clause(left: Fact, clause: Clause, simple: Callable[[Clause], Fact]) -
     if doer and subject is None:
         right = simple(revised(clause, subject=counted, marks=marks))
     else:
-        right = simple(revised(clause, subject=subject or left.subject, objects=(counted,), marks=marks))
+        right = simple(
+            revised(clause, subject=subject or left.subject, objects=(counted,), marks=marks)
+        )
     if clause.verb == "do" and left.verb != "do":
         return _with_roles(revised(left, subject=subject or left.subject), clause.roles)
     if not right.roles and right.verb == left.verb and not set(_TIMING) & set(right.marks):
@@ -140,10 +178,16 @@ def _with_roles(fact: Fact, roles: tuple[Role, ...], *, add: bool = False) -> Fa
         if is_adverb(role):
             timing = role.name in _TIMING and not add
             fact = unmarked(fact, *_TIMING) if timing else fact
-            dated = [r for r in fact.roles if timing and r.name in ("before", "after", "before event", "after event")]
+            dated = [
+                r
+                for r in fact.roles
+                if timing and r.name in ("before", "after", "before event", "after event")
+            ]
             fact = revised(fact, marks=(*fact.marks, role.name), roles=without(fact.roles, *dated))
             continue
-        same = [r for r in fact.roles if r.name == role.name] or [r for r in fact.roles if {r.name, role.name} <= _PLACES]
+        same = [r for r in fact.roles if r.name == role.name] or [
+            r for r in fact.roles if {r.name, role.name} <= _PLACES
+        ]
         if not same and not add and not has_amount(role.phrase):
             fact = unmarked(fact, *_TIMING)
         fact = revised(fact, roles=(*without(fact.roles, *same[-1:]), role))

@@ -15,33 +15,57 @@ from core.parse.unfold.shapes import (
     phrases_in,
 )
 
-
 _IDIOMS = frozenset({"rate", "speed", "pace", "end", "start", "beginning", "moment"})
 
 
 def spread(clause: Clause) -> list[Clause]:
     duration = find_role(clause.roles, "for")
-    if clause.remnants and duration and has_amount(duration.phrase) and not any(map(has_amount, clause.objects)):
+    if (
+        clause.remnants
+        and duration
+        and has_amount(duration.phrase)
+        and not any(map(has_amount, clause.objects))
+    ):
         # "watched TV for 6 hours on Saturday and 3 hours on Sunday"
         roles = tuple(role for role in clause.roles if role is not duration)
-        if all(r.objects[0].noun == duration.phrase.noun for r in clause.remnants if duration.phrase):
+        if all(
+            r.objects[0].noun == duration.phrase.noun for r in clause.remnants if duration.phrase
+        ):
             objects = tuple(Role("object", thing) for thing in clause.objects)
             clause = revised(clause, objects=(duration.phrase,), roles=(*objects, *roles))
     subject = clause.subject
     if subject and subject.others and has_amount(subject) and all(map(has_amount, subject.others)):
         shared = subject.roles
         parts = [revised(member, roles=shared) for member in members(subject)]
-        return [one for part in parts for one in spread(marked(revised(clause, subject=part), "listed"))]
+        return [
+            one for part in parts for one in spread(marked(revised(clause, subject=part), "listed"))
+        ]
     if not clause.remnants:
         last = clause.objects[-1] if clause.objects else None
         if last and last.others and last.determiner == "some":  # "some apps and files"
             parts = [revised(member, determiner="some") for member in members(last)]
-            return [marked(revised(clause, objects=(*clause.objects[:-1], part)), "listed") for part in parts]
+            return [
+                marked(revised(clause, objects=(*clause.objects[:-1], part)), "listed")
+                for part in parts
+            ]
+        if (
+            last
+            and last.others
+            and clause.verb == "buy"
+            and not clause.roles
+            and all(m.determiner == "the" and not m.plural for m in members(last))
+        ):
+            parts = [
+                revised(member, determiner="a") for member in members(last)
+            ]  # "the hat and the belt"
+            return [marked(revised(clause, objects=(part,)), "listed") for part in parts]
         return [clause]
     _check_parallel(clause)
     first = revised(clause, remnants=())
     last = clause.remnants[-1]
-    fronted = tuple(role for role in first.roles if role.fronted or is_adverb(role) or role.name == "object")
+    fronted = tuple(
+        role for role in first.roles if role.fronted or is_adverb(role) or role.name == "object"
+    )
     once = tuple(r for r in fronted if r.clauses or has_number(r))
     spread_out = [revised(first, roles=first.roles + _borrowed(first, last))]
     for remnant in clause.remnants:
@@ -56,7 +80,9 @@ def spread(clause: Clause) -> list[Clause]:
 
 def _with_noun(phrase: Phrase, last: Phrase) -> Phrase:
     """In "7 male and 9 female salmon", the first member borrows the last one's noun."""
-    if not (last.modifiers and last.noun and last.plural and phrase.number and phrase.number.value > 1):
+    if not (
+        last.modifiers and last.noun and last.plural and phrase.number and phrase.number.value > 1
+    ):
         return phrase
     if "ones" in phrase.marks and phrase.modifiers:
         return revised(phrase, noun=last.noun, plural=True, marks=())
@@ -69,7 +95,11 @@ def _borrowed(member: Clause, last: Clause) -> tuple[Role, ...]:
     """Roles beyond those that each member has for itself belong to the whole list."""
     own = [r for r in member.roles if not r.fronted and not is_adverb(r) and r.name != "object"]
     theirs = [role for role in last.roles if not is_adverb(role)]
-    adverbs = tuple(role for role in last.roles if is_adverb(role) and role.name in ("left", "each", "now", "start"))
+    adverbs = tuple(
+        role
+        for role in last.roles
+        if is_adverb(role) and role.name in ("left", "each", "now", "start")
+    )
     extra = tuple(theirs[len(own) :])
     if not last.objects[0].noun and any(role.name == "doing" for role in extra):
         raise MisreadingError("this gerund modifies the noun after it", last.span)
@@ -77,8 +107,13 @@ def _borrowed(member: Clause, last: Clause) -> tuple[Role, ...]:
         return ()
     for role in extra:
         if role.name in ("for", "at") and role.phrase and role.phrase.number:
-            raise ambiguous("this amount may cover the whole list, or only its last member", role.phrase.span)
-    return (*(role for role in extra if role.name not in ("that", "absolute")), *(() if own else adverbs))
+            raise ambiguous(
+                "this amount may cover the whole list, or only its last member", role.phrase.span
+            )
+    return (
+        *(role for role in extra if role.name not in ("that", "absolute")),
+        *(() if own else adverbs),
+    )
 
 
 def _check_parallel(clause: Clause) -> None:
@@ -87,9 +122,16 @@ def _check_parallel(clause: Clause) -> None:
     listed = [clause.objects[-1], *(remnant.objects[0] for remnant in clause.remnants)]
     counted = [_is_counted(phrase) for phrase in listed]
     monetary = [phrase.noun in ("dollar", "cent") for phrase in listed]
-    if len({bool(phrase.attribute) for phrase in listed}) > 1 or (clause.verb in ("cost", "") and len(set(monetary)) > 1 and not find_role(clause.roles, "there")):
+    if len({bool(phrase.attribute) for phrase in listed}) > 1 or (
+        clause.verb in ("cost", "")
+        and len(set(monetary)) > 1
+        and not find_role(clause.roles, "there")
+    ):
         raise MisreadingError("the members of this list are not alike", clause.remnants[0].span)
-    with_roles = all(any(role.phrase and role.phrase.number for role in c.roles) for c in (clause, *clause.remnants))
+    with_roles = all(
+        any(role.phrase and role.phrase.number for role in c.roles)
+        for c in (clause, *clause.remnants)
+    )
     if not all(counted) and not with_roles:
         raise MisreadingError("the members of this list are not alike", clause.remnants[0].span)
     for earlier, remnant in zip((clause, *clause.remnants), clause.remnants, strict=False):
@@ -113,11 +155,22 @@ def check_coordination(clause: Clause, lexicon: Lexicon) -> None:
     subject = clause.subject
     if subject and subject.noun and any(role.fronted for role in clause.roles):
         after_gerund = any(role.fronted and role.clauses for role in clause.roles)
-        if not ((subject.plural and not after_gerund) or subject.determiner or subject.owner or subject.number):
+        if not (
+            (subject.plural and not after_gerund)
+            or subject.determiner
+            or subject.owner
+            or subject.number
+        ):
             raise MisreadingError("this noun belongs to the phrase before it", subject.span)
     for phrase in phrases_in(clause):
         inner = phrase.of
-        if inner and phrase.number and not phrase.noun and inner.determiner == "a" and inner.noun != "number":
+        if (
+            inner
+            and phrase.number
+            and not phrase.noun
+            and inner.determiner == "a"
+            and inner.noun != "number"
+        ):
             raise MisreadingError("this is a fraction of one thing", phrase.span)
         if phrase.others and "operator" not in phrase.marks:
             _check_alike(phrase, lexicon)
@@ -127,7 +180,8 @@ def check_coordination(clause: Clause, lexicon: Lexicon) -> None:
             raise MisreadingError("a comma cannot stand here", phrase.span)
     for position, role in enumerate(clause.roles):
         _check_infinitive(role, lexicon)
-        _check_idiom(role, lexicon)
+        for inner in (role, *(r for c in role.clauses if role.name == "than" for r in c.roles)):
+            _check_idiom(inner, lexicon)
         repeated = find_role(clause.roles[position + 1 :], role.name)
         if role.phrase and role.phrase.others and repeated and _is_counted(role.phrase.others[-1]):
             if repeated.phrase and not is_each(repeated.phrase) and not role.fronted:
@@ -141,12 +195,28 @@ def _check_idiom(role: Role, lexicon: Lexicon) -> None:
     phrase = role.phrase
     if role.fronted and role.name == "left":
         raise MisreadingError("'left' is a verb here", NOWHERE)
-    if phrase and phrase.number and "more" in phrase.marks and role.name in ("in", "on", "up", "down"):
+    if (
+        phrase
+        and phrase.number
+        and "more" in phrase.marks
+        and role.name in ("in", "on", "up", "down")
+    ):
         raise MisreadingError(f"{role.name!r} belongs to the verb", phrase.span)
-    if phrase and phrase.number and role.name in ("after", "before") and any(lexicon.nouns.is_a(phrase.noun, k) for k in ("person", "animal")):
+    if (
+        phrase
+        and phrase.number
+        and role.name in ("after", "before")
+        and any(lexicon.nouns.is_a(phrase.noun, k) for k in ("person", "animal"))
+    ):
         raise MisreadingError("this is the subject of a clause", phrase.span)
     plain = phrase and not phrase.of and not phrase.number and set(phrase.modifiers) <= {"same"}
-    if phrase and plain and role.name in ("at", "in") and (phrase.noun in _IDIOMS or (phrase.noun, phrase.determiner) == ("time", "a")) and phrase.determiner:
+    if (
+        phrase
+        and plain
+        and role.name in ("at", "in")
+        and (phrase.noun in _IDIOMS or (phrase.noun, phrase.determiner) == ("time", "a"))
+        and phrase.determiner
+    ):
         raise MisreadingError("this phrase is an adverb", phrase.span)
 
 
@@ -154,7 +224,11 @@ def _check_infinitive(role: Role, lexicon: Lexicon) -> None:
     """ "To grade" is a verb and "to camp" a place, though each word can be both."""
     places = lexicon.nouns.classes.get("destination", ())
     phrase = role.phrase
-    if role.name == "to" and phrase and not (phrase.determiner or phrase.owner or phrase.number or phrase.name):
+    if (
+        role.name == "to"
+        and phrase
+        and not (phrase.determiner or phrase.owner or phrase.number or phrase.name)
+    ):
         first = phrase.modifiers[-1] if phrase.modifiers else "" if phrase.plural else phrase.noun
         if first in lexicon.verbs.senses and first not in places:
             raise MisreadingError("this is a verb, not a noun", phrase.span)
@@ -176,7 +250,11 @@ def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
 
     first, *others = members(phrase)
     for other in others:
-        if "number" in (first.noun, other.noun, first.of and first.of.noun) or first.factor or other.factor:
+        if (
+            "number" in (first.noun, other.noun, first.of and first.of.noun)
+            or first.factor
+            or other.factor
+        ):
             continue  # "the sum of a number and 15"
         if bool(first.number) != bool(other.number) and first.determiner != "how many":
             spare = other if first.number else first
@@ -186,7 +264,14 @@ def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
                 raise MisreadingError("these phrases are not alike", phrase.span)
             if spare is first and not other.noun:
                 raise MisreadingError("these phrases are not alike", phrase.span)
-        if first.noun and not (first.plural or first.of or first.owner) and other.plural and other.modifiers and not other.determiner and first.determiner in ("", "how many", "some"):
+        if (
+            first.noun
+            and not (first.plural or first.of or first.owner)
+            and other.plural
+            and other.modifiers
+            and not other.determiner
+            and first.determiner in ("", "how many", "some")
+        ):
             raise MisreadingError("'and' joins two modifiers here", phrase.span)
         if is_measure(first) != is_measure(other):
             raise MisreadingError("these phrases are not alike", phrase.span)

@@ -19,9 +19,7 @@ def in_story_order(clauses: tuple[Clause, ...]) -> list[Clause]:
     question = groups.pop() if "question" in groups[-1][0].marks else []
     if question:
         groups, question = _anchor_question(groups, question[0])
-    elif groups[0][0].link == "if" and any(group[0].link in ("", "none") for group in groups):
-        groups = [[marked(clause, "hypothetical") for clause in group] for group in groups]
-    elif any(group[0].link == "if" for group in groups[1:]):
+    elif groups[0][0].link == "if" and any(group[0].link in ("", "none") for group in groups) or any(group[0].link == "if" for group in groups[1:]):
         groups = [[marked(clause, "hypothetical") for clause in group] for group in groups]
     if any(group[0].link == "if" for group in groups):
         groups = [[marked(clause, "premise") for clause in group] for group in groups]
@@ -54,7 +52,9 @@ def _share_fronted(groups: list[Group]) -> list[Group]:
         carried = own or carried
         first = _with_weak(group[0], inherited)
         rest = [
-            _with_weak(revised(c, roles=tuple(r for r in c.roles if not r.fronted)), own or inherited)
+            _with_weak(
+                revised(c, roles=tuple(r for r in c.roles if not r.fronted)), own or inherited
+            )
             for c in group[1:]
         ]
         shared.append([first, *rest])
@@ -74,7 +74,17 @@ def _anchor_question(groups: list[Group], question: Clause) -> tuple[list[Group]
         clause = group[0]
         trailing = "trailing" in clause.marks
         if trailing and clause.link in ("before", "after") and not has_number(clause):
-            question = revised(question, roles=(*question.roles, Role(f"{clause.link} event", None, (clause,))))
+            question = revised(
+                question, roles=(*question.roles, Role(f"{clause.link} event", None, (clause,)))
+            )
+        elif (
+            trailing
+            and clause.link == "when"
+            and clause.verb in ("finish", "do")
+            and not clause.objects
+            and not clause.roles
+        ):
+            question = marked(question, "now")  # "when they are finished"
         elif trailing and clause.link not in ("if", "after"):
             raise unsupported(f"a question that ends in a clause with {clause.link!r}", clause.span)
         else:
@@ -97,6 +107,7 @@ def _reordered(groups: list[Group]) -> list[Group]:
         elif position and groups[0][0].link == "after" and link in ("", "none"):
             ordered.append([marked(clause, "later") for clause in group])
         elif pending:
+            group, pending = _name_first(group, pending) if not ordered else (group, pending)
             ordered.append([marked(clause, "earlier") for clause in group])
         else:
             ordered.append(group)
@@ -106,7 +117,9 @@ def _reordered(groups: list[Group]) -> list[Group]:
 def _name_first(earlier: Group, later: Group) -> tuple[Group, Group]:
     """ "Dan had 3 after he ate 2" is told as "Dan ate 2; he had 3"."""
     pronoun, name = earlier[0].subject, later[0].subject
-    if not (pronoun and name and pronoun.pronoun in ("he", "she") and name.name and not name.others):
+    if not (
+        pronoun and name and pronoun.pronoun in ("he", "she") and name.name and not name.others
+    ):
         return earlier, later
     return [revised(c, subject=name) for c in earlier], [revised(c, subject=pronoun) for c in later]
 

@@ -29,9 +29,13 @@ class Terms:
 
     def is_term(self, phrase: Phrase) -> bool:
         """Say whether a phrase names an amount, as opposed to a thing."""
-        if phrase.noun in (*_OPERATORS, "ratio", "score", "bill", "change") or self.attribute(phrase):
+        if phrase.noun in (*_OPERATORS, "ratio", "score", "bill", "change") or self.attribute(
+            phrase
+        ):
             return True
-        if self.lexicon.nouns.in_class(phrase.noun, "amount") or (not phrase.noun and "total" in phrase.marks):
+        if self.lexicon.nouns.in_class(phrase.noun, "amount") or (
+            not phrase.noun and "total" in phrase.marks
+        ):
             return True
         if phrase.of and phrase.of.noun == "number" and phrase.of.plural:
             return True  # "the smallest of the three numbers"
@@ -41,9 +45,16 @@ class Terms:
     def read(self, phrase: Phrase) -> Expression:
         than = find_role(phrase.roles, "than")
         if phrase.others:
-            if not phrase.of or phrase.of.others or phrase.noun in ("number", "amount") and any(map(self.is_term, phrase.others)):
+            if (
+                not phrase.of
+                or phrase.of.others
+                or phrase.noun in ("number", "amount")
+                and any(map(self.is_term, phrase.others))
+            ):
                 raise MisreadingError("'and' joins the nearest nouns", phrase.span)
-            return self.read(revised(phrase, others=(), of=revised(phrase.of, others=phrase.others)))
+            return self.read(
+                revised(phrase, others=(), of=revised(phrase.of, others=phrase.others))
+            )
         if than and than.phrase and phrase.number:
             gap = revised(phrase, roles=(), marks=(), attribute="")
             operator = "difference" if "fewer" in phrase.marks else "sum"
@@ -54,9 +65,16 @@ class Terms:
             return Term("ratio", (revised(phrase, size=None, marks=()), phrase.size), phrase.span)
         if phrase.of and phrase.of.noun == "number" and phrase.of.plural and not phrase.noun:
             return phrase
-        if phrase.of and not phrase.noun and (phrase.factor or phrase.number) and self.is_term(phrase.of):
+        if (
+            phrase.of
+            and not phrase.noun
+            and (phrase.factor or phrase.number)
+            and self.is_term(phrase.of)
+        ):
             factor = Phrase(phrase.span, number=phrase.factor or phrase.number)
-            return Term("product", (self.read(revised(phrase.of, roles=phrase.roles)), factor), phrase.span)
+            return Term(
+                "product", (self.read(revised(phrase.of, roles=phrase.roles)), factor), phrase.span
+            )
         if phrase.noun == "percent" and phrase.of:
             whole = self.read(revised(phrase.of, roles=phrase.roles))
             return Term("product", (whole, revised(phrase, of=None, roles=())), phrase.span)
@@ -72,8 +90,12 @@ class Terms:
         if phrase.noun == "change":
             return Fact(phrase.span, phrase.owner, "have", revised(phrase, owner=None))
         if phrase.noun == "bill" or (phrase.of and phrase.of.noun == "bill"):
-            return Fact(phrase.span, None, "spend", Phrase(phrase.span, noun="money"), marks=("total",))
-        if self.lexicon.nouns.in_class(phrase.noun, "amount") and (phrase.of or phrase.roles or phrase.noun != "number"):
+            return Fact(
+                phrase.span, None, "spend", Phrase(phrase.span, noun="money"), marks=("total",)
+            )
+        if self.lexicon.nouns.in_class(phrase.noun, "amount") and (
+            phrase.of or phrase.roles or phrase.noun != "number"
+        ):
             return self._amount(phrase)
         return phrase
 
@@ -101,24 +123,35 @@ class Terms:
         """Inside a sum or a ratio, "boys" means the number of boys."""
         if self.is_term(phrase) or phrase.number or not phrase.plural:
             return self.read(phrase)
-        return self._amount(Phrase(phrase.span, noun="number", of=revised(phrase, roles=()), roles=phrase.roles))
+        return self._amount(
+            Phrase(phrase.span, noun="number", of=revised(phrase, roles=()), roles=phrase.roles)
+        )
 
     def _measure(self, phrase: Phrase, attribute: str) -> Expression:
         if phrase.number:
             return phrase
-        allowed = {"speed": {"average"}, "cost": {"new", "sale", "reduced", "discounted"}}.get(attribute, set())
+        allowed = {"speed": {"average"}, "cost": {"new", "sale", "reduced", "discounted"}}.get(
+            attribute, set()
+        )
         if set(phrase.modifiers) - _IDLE - allowed:
             raise unsupported(f"the {' '.join(phrase.modifiers)} {phrase.noun}", phrase.span)
         holder = phrase.of or phrase.owner
         thing = Phrase(phrase.span, attribute=attribute)
         marks = ("total",) if "total" in phrase.marks or "combined" in phrase.modifiers else ()
-        marks += ("now",) if {"present", "current", "new", "sale", "reduced", "discounted"} & set(phrase.modifiers) else ()
+        marks += (
+            ("now",)
+            if {"present", "current", "new", "sale", "reduced", "discounted"}
+            & set(phrase.modifiers)
+            else ()
+        )
         if phrase.determiner == "each":
             holder = holder or Phrase(phrase.span, pronoun="it")
         if attribute == "speed":
             return Fact(phrase.span, holder, "travel", thing, phrase.roles)
         if holder and holder.noun == "side":
-            return Fact(phrase.span, holder.of, "measure", revised(thing, attribute="side"), phrase.roles)
+            return Fact(
+                phrase.span, holder.of, "measure", revised(thing, attribute="side"), phrase.roles
+            )
         return Fact(phrase.span, holder, "measure", thing, phrase.roles, marks=marks)
 
     def _amount(self, phrase: Phrase) -> Fact:
@@ -127,7 +160,10 @@ class Terms:
         if None in extremes or phrase.number:
             raise unsupported(f"the {' '.join(phrase.modifiers)} {phrase.noun}", phrase.span)
         thing = phrase.of or Phrase(phrase.span, noun="money" if phrase.noun == "amount" else "")
-        marks = (*filter(None, extremes), *(("total",) if "total" in phrase.marks or "combined" in phrase.modifiers else ()))
+        marks = (
+            *filter(None, extremes),
+            *(("total",) if "total" in phrase.marks or "combined" in phrase.modifiers else ()),
+        )
         relative = find_role(phrase.roles, "that")
         roles = without(phrase.roles, relative)
         if relative is None:
@@ -135,10 +171,21 @@ class Terms:
             named: tuple[Role, ...] = tuple(role for role in roles if not is_adverb(role))
             owner = thing.owner or phrase.owner
             verb = "have" if named or owner else ""
-            return Fact(phrase.span, owner, verb, revised(thing, owner=None), named, marks=(*marks, *adverbs))
+            return Fact(
+                phrase.span,
+                owner,
+                verb,
+                revised(thing, owner=None),
+                named,
+                marks=(*marks, *adverbs),
+            )
         clause: Clause = relative.clauses[0]
         counted = revised(thing, determiner="some")
-        clause = revised(clause, roles=(*roles, *clause.roles), marks=tuple(m for m in clause.marks if m != "gap"))
+        clause = revised(
+            clause,
+            roles=(*roles, *clause.roles),
+            marks=tuple(m for m in clause.marks if m != "gap"),
+        )
         if clause.subject:
             fact = self.simple(revised(clause, asked=counted))
         else:
