@@ -29,7 +29,7 @@ def moment(story: Story, record: Record) -> float:
     ]
     if (
         not seen
-        or record.has("later", "future", "would", "hypothetical")
+        or record.has("later", "future", "would", "hypothetical", "must")
         or not record.has("past", "earlier")
     ):
         return record.index

@@ -479,12 +479,19 @@ class Sites:
                 continue  # from one of their places to another
             if source:
                 yield Change(record, site, -1, record.kinds)
-            elif elsewhere and (
-                site[0] in record.subject
-                or record.has("partitive", "definite")
-                or not any(self._held(s, record) for s in sites)
-            ) or (
-                not elsewhere and site not in sites and site[0] in record.subject and len(site) == 1
+            elif (
+                elsewhere
+                and (
+                    site[0] in record.subject
+                    or record.has("partitive", "definite")
+                    or not any(self._held(s, record) for s in sites)
+                )
+                or (
+                    not elsewhere
+                    and site not in sites
+                    and site[0] in record.subject
+                    and len(site) == 1
+                )
             ):
                 yield Change(record, site, UNKNOWN_EFFECT, record.kinds)
 
@@ -552,11 +559,15 @@ class Sites:
             yield from self._everywhere(record)
         elif "arrives" in frame and joins and (not strange or opened == [THERE]):
             yield from self._only_stock(record, 1)
-        elif "departs" in frame and (not record.role("from", "object") or placeless) or (
-            "moves" in frame
-            and record.has("elsewhere")
-            and not record.has("more", "another")
-            and not self._is_person_held(opened)
+        elif (
+            "departs" in frame
+            and (not record.role("from", "object") or placeless)
+            or (
+                "moves" in frame
+                and record.has("elsewhere")
+                and not record.has("more", "another")
+                and not self._is_person_held(opened)
+            )
         ):
             yield from self._only_stock(record, -1)
         else:

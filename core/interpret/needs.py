@@ -131,6 +131,11 @@ def shortfall(story: Story, stocks: Stocks, query: Record) -> Quantity:
         or any(query.kinds[0].modifiers - r.kinds[0].modifiers for r in needed)
     ):
         raise ambiguous("it is not clear which need is meant", query.span)
+    for thing in (
+        c for r in needed for c in r.subject if not c.plural and not story.kinds.is_person(c)
+    ):
+        if not _at_most_one(story, (thing,)):
+            raise missing(f"the need for all the {story.wording.kinds((thing,))}", query.span)
     named = {c for r in needed for c in r.subject if c.named}
     if named and query.subject and not named & set(query.subject):
         raise missing(label, query.span)

@@ -147,6 +147,11 @@ class Relevance:
 
     def _is_idle(self, record: Record) -> bool:
         story = self.story
+        places = {
+            place.noun for query in story.asked for place in query.role("place") if place.plural
+        }
+        if any(c.noun in places for c in (*record.subject, *record.role("place"))):
+            return False
         if is_requirement(record) and any(map(asks_need, story.asked)) and not record.has("listed"):
             return False
         if any(
@@ -192,7 +197,7 @@ class Relevance:
         if (
             not asks_stock
             or "event" not in record.frame
-            or record.has("planned", "future", "hypothetical", "can", "must")
+            or record.has("planned", "future", "hypothetical", "can")
         ):
             return True
         people = all(

@@ -462,7 +462,7 @@ class Stocks:
             and not any("loses" in r.frame for r in related)
         ):
             raise ambiguous("'holds' may give the contents, or the capacity", query.span)
-        if query.has("restricted"):
+        if query.has("restricted") or any(c.noun in ("it", "them") for c in query.role("place")):
             raise unsupported("this restriction", query.span)
 
     def _asked_moment(self, query: Record, account: Account) -> float:

@@ -21,10 +21,42 @@ BUILT_IN = ("v1", "english")
 DEFAULT = "english"
 FORMAT_VERSION = "1"
 
-_KINDS = ["grammar", "lark", "examples", "refuses", "frames", "verbs", "irregular", "nouns", "class", "exclusive", "opposites", "doubtful", "words", "open_words", "reserved", "names", "conventions"]
+_KINDS = [
+    "grammar",
+    "lark",
+    "examples",
+    "refuses",
+    "frames",
+    "verbs",
+    "irregular",
+    "nouns",
+    "class",
+    "exclusive",
+    "opposites",
+    "doubtful",
+    "words",
+    "open_words",
+    "reserved",
+    "names",
+    "conventions",
+]
 _PROSE_KINDS = ("", "text", "sh", "console", "python", "json", "toml", "markdown")
 _TOKENIZER_TERMINALS = frozenset(
-    ["NAME", "PERSON", "BRAND", "NUMBER", "PLAIN_NUMBER", "FRACTION", "HALF", "TWICE", "MULTIPLIER", "ZERO", "ORDINAL", "ADJECTIVE", "QUALITY"]
+    [
+        "NAME",
+        "PERSON",
+        "BRAND",
+        "NUMBER",
+        "PLAIN_NUMBER",
+        "FRACTION",
+        "HALF",
+        "TWICE",
+        "MULTIPLIER",
+        "ZERO",
+        "ORDINAL",
+        "ADJECTIVE",
+        "QUALITY",
+    ]
 )
 
 

@@ -18,7 +18,24 @@ Value = str | Number
 _ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)")
 _SCALING_VERBS = {"double": 2, "triple": 3, "quadruple": 4, "halve": Fraction(1, 2)}
 _HARMLESS_PARTS = frozenset(
-    ["up", "a", "of", "out", "one", "to", "and", "or", "after", "first", "second", "third", "fourth", "fifth", "sixth", "eating"]
+    [
+        "up",
+        "a",
+        "of",
+        "out",
+        "one",
+        "to",
+        "and",
+        "or",
+        "after",
+        "first",
+        "second",
+        "third",
+        "fourth",
+        "fifth",
+        "sixth",
+        "eating",
+    ]
 )
 _BEFORE_A_NOUN = frozenset(
     {

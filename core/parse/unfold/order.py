@@ -19,7 +19,11 @@ def in_story_order(clauses: tuple[Clause, ...]) -> list[Clause]:
     question = groups.pop() if "question" in groups[-1][0].marks else []
     if question:
         groups, question = _anchor_question(groups, question[0])
-    elif groups[0][0].link == "if" and any(group[0].link in ("", "none") for group in groups) or any(group[0].link == "if" for group in groups[1:]):
+    elif (
+        groups[0][0].link == "if"
+        and any(group[0].link in ("", "none") for group in groups)
+        or any(group[0].link == "if" for group in groups[1:])
+    ):
         groups = [[marked(clause, "hypothetical") for clause in group] for group in groups]
     if any(group[0].link == "if" for group in groups):
         groups = [[marked(clause, "premise") for clause in group] for group in groups]
