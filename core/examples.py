@@ -14,7 +14,7 @@ from core.pipeline import solve_with
 
 @dataclass(frozen=True)
 class Example:
-    """A text and what it must give: an answer, a refusal code, or the reading of its last sentence."""
+    """A text and what it must give: an answer, a refusal code, or its last sentence's reading."""
 
     text: str
     expected: str

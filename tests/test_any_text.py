@@ -11,6 +11,7 @@ import core
 from core.examples import examples
 from core.model.canonical import json_line
 from core.parse.grammar import BUILT_IN, load_grammar
+from core.pipeline import ENGINE_FAULT
 
 TEXTS = [found.text for name in BUILT_IN for found in examples(load_grammar(name))]
 SPLIT = [re.findall(r"[\w$']+|\S", text) for text in TEXTS]
@@ -22,6 +23,7 @@ both_grammars = pytest.mark.parametrize("grammar", BUILT_IN)
 
 def check(text, grammar):
     result = core.solve(text, grammar)
+    assert result.status == "solved" or ENGINE_FAULT not in result.refusal.message
     assert orjson.loads(json_line(result.to_json()))["status"] == result.status
     if result.status == "solved":
         assert core.verify(orjson.loads(json_line(result.proof))) is None

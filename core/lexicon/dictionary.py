@@ -13,7 +13,7 @@ class Dictionary:
     parents: Mapping[str, str] = field(default_factory=dict)
 
     def flags(self, word: str) -> str:
-        """Return letters: Noun, Adjective, Verb, adveRb, Person, or a Broad noun with many kinds."""
+        """Return letters: Noun, Adjective, Verb, adveRb, Person, or Broad (with many kinds)."""
         return self.words.get(word, "").partition(" ")[0]
 
     def is_person(self, noun: str) -> bool:

@@ -1,9 +1,9 @@
 """A grammar's words, each with the terminals that it can be and its value as each."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -37,7 +37,12 @@ class Lexicon:
             initial: list(words) for initial, words in groupby(sorted(self.listed), itemgetter(0))
         }
 
-    def look_up(self, word: str) -> tuple[Entry, ...]:
+    @cached_property
+    def look_up(self) -> Callable[[str], tuple[Entry, ...]]:
+        """A word's entries. Every stage asks about the same few words, so they are remembered."""
+        return lru_cache(maxsize=20_000)(self._entries)
+
+    def _entries(self, word: str) -> tuple[Entry, ...]:
         found = self.listed.get(word, ())
         terminals = {terminal for terminal, _ in found}
         if (
@@ -99,8 +104,8 @@ def read_lexicon(
     reserved = {word for _, line in entries(blocks, "reserved") for word in listed(line.text)}
     for kind in ("words", "open_words"):
         for terminal, line in entries(blocks, kind):
-            for entry in listed(line.text):
-                words, _, value = entry.partition("=")
+            for group in listed(line.text):
+                words, _, value = group.partition("=")
                 for word in words.split():
                     table[word].append((terminal, value.strip() or word))
                     reserved.update([word] if kind == "words" else [])

@@ -32,7 +32,7 @@ def read_blocks(markdown: str, file: str) -> Iterator[Block]:
     heading = ""
     opening: Line | None = None
     lines: list[Line] = []
-    for number, text in enumerate(markdown.splitlines(), 1):
+    for number, text in enumerate(markdown.replace("\u00a0", " ").splitlines(), 1):
         line = Line(text.strip(), f"{file}:{number}")
         if line.text.startswith("```"):
             if opening:

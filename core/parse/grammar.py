@@ -96,7 +96,8 @@ def load_grammar(source: str | Path) -> Grammar:
     folder = folder.parent if folder.name == "grammar.md" else folder
     if not (folder / "grammar.md").is_file():
         raise InputError(
-            f"{source} is not a grammar: give {' or '.join(BUILT_IN)}, or a folder with a grammar.md"
+            f"{source} is not a grammar: give {' or '.join(BUILT_IN)}, "
+            "or a folder with a grammar.md"
         )
     return _compile(folder.resolve().name, _pages(folder, ()))
 

@@ -24,7 +24,9 @@ Meaning = Callable[[Mapping[str, Any], Span], Any]
 FORMS = {
     form.__name__: form for form in (Phrase, Role, Fact, Comparison, Scaling, Question, Clause)
 }
-_DEFAULTS = {form: {f.name: f.default for f in fields(form)} for form in FORMS.values()}
+_DEFAULTS: dict[type, dict[str, Any]] = {
+    form: {f.name: f.default for f in fields(form)} for form in FORMS.values()
+}
 
 
 class ClashError(Exception):

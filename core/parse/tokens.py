@@ -16,7 +16,7 @@ from core.parse.words import Word, sentences
 Value = str | Number
 
 _ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)")
-_SCALING_VERBS = {"double": 2, "triple": 3, "quadruple": 4, "halve": Fraction(1, 2)}
+_SCALING_VERBS = {"double": "2", "triple": "3", "quadruple": "4", "halve": "1/2"}
 _HARMLESS_PARTS = frozenset(
     [
         "up",
@@ -109,6 +109,11 @@ class _Tokenizer:
             if before.text[0].isdigit() or before.lower in NUMBER_WORDS or before.lower == "many"
         }
         self.products = {word.lower for words in split for word in _counted_titles(words)}
+        self.openings = {
+            (words[0].text, words[1].text)
+            for words in split
+            if len(words) > 1 and words[0].lower in lexicon.genders
+        }
         self.capitalised = {word.lower for _, word in pairs if word.text[0].isupper()}
         # A capitalised subject that is never a common noun elsewhere is a name: "Pearl has 3 pens".
         lower_case = {word.text for words in split for word in words}
@@ -238,8 +243,9 @@ class _Tokenizer:
             word = words[end]
             letter = len(word.text) == 1 and word.text.isupper() and word.text != "I"
             after_title = titled and end == start + 1
+            double = (words[end - 1].text, word.text) in self.openings  # "Mary Ann"
             surname = self._is_name(word, end) and (
-                after_title or word.lower not in lexicon.genders
+                after_title or double or word.lower not in lexicon.genders
             )
             place = word.lower in lexicon.nouns.classes.get("after_name", ())
             if not (letter or surname or place):

@@ -1,4 +1,4 @@
-"""Cuts text, as people paste it, into sentences of words. Offsets always point into the original."""
+"""Cuts text, as people paste it, into sentences of words. Offsets point into the original."""
 
 import re
 import unicodedata
