@@ -1,19 +1,75 @@
 """Finds the quantity that a description stands for, whichever part of the story holds it."""
 
-from core.interpret import needs, percentages, trade
+from core.interpret import needs, payments, percentages, prices
 from core.interpret.attributes import Attributes
 from core.interpret.concepts import MONEY
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
 from core.interpret.parts import Parts
 from core.interpret.pools import is_vacuous, pool, sources
-from core.interpret.rates import Derivations, Rates, is_containment, per_of
+from core.interpret.rate_choice import giving, over
+from core.interpret.rate_events import Derivations
+from core.interpret.rate_questions import Rates
+from core.interpret.rate_shares import Shares
+from core.interpret.rates import is_containment, per_of
 from core.interpret.records import ANY, MENTION, PART, PAYING, Record
 from core.interpret.stocks import Stocks
 from core.interpret.story import Story
 from core.model.errors import Code, RefusalError, missing, unsupported
 from core.model.graph import Quantity
 from core.model.statements import revised
+
+
+def _direct(story: Story, query: Record) -> list[Record]:
+    """Return the records of the asked kind that are neither rates nor prices."""
+    return [
+        r
+        for r in story.about(query.kinds)
+        if r.per is None
+        and "cost" not in r.frame
+        and not r.has("entity")
+        and r.has("attribute") == query.has("attribute")
+    ]
+
+
+def _is_concrete(story: Story, record: Record, query: Record) -> bool:
+    if is_vacuous(record) or (record.value.assumption and over(story, query)):
+        return False
+    return story.kinds.relate_groups(record.kinds, query.kinds).within
+
+
+def _is_uncounted(story: Story, query: Record, concrete: list[Record]) -> bool:
+    """Say whether a rate is per the asked things, and nothing else tells their number."""
+    left_open = all(
+        is_observation(r) and not (r.is_stated or r.has("declared", "rest") or r.source or r.share)
+        for r in concrete
+    )
+    mentioned = any(r.sense is MENTION for r in sources(story, query.kinds))
+    return bool(over(story, query)) and left_open and not mentioned
+
+
+def _asks_what_happens(query: Record, direct: list[Record]) -> bool:
+    """Tell "how many did she make?" from "how many can she make?"."""
+    wishful = (
+        query.has("can", "most", "fewest")
+        or needs.asks_need(query)
+        or query.frame.name in ("need", "cost")
+    )
+    planned = query.has("can") and any(r.has("planned") for r in direct)
+    return not wishful or query.has("able") or planned
+
+
+def _is_product(story: Story, query: Record, direct: list[Record]) -> bool:
+    """Say whether rates alone give the amount, for all the things and not for one of them."""
+    rates = giving(story, query)
+    singled = any(
+        not c.plural and story.kinds.within((c,), per_of(r).kinds)
+        for c in (*query.subject, *query.role("place"))
+        for r in rates
+    )
+    asks_cost = query.kinds == (MONEY,) and "cost" in query.frame
+    derived = all(r.has("from a rate", "contents") or is_vacuous(r) for r in direct)
+    return bool(rates) and not singled and (asks_cost or derived)
 
 
 class Amounts:
@@ -23,86 +79,86 @@ class Amounts:
         self.stocks = Stocks(story, events)
         self.parts = Parts(story, self.stocks)
         self.rates = Rates(story, self.stocks, derivations)
+        self.shares = Shares(story, self.stocks, self.rates)
         self.attributes = Attributes(story, self.stocks)
 
     def of(self, query: Record) -> Quantity:
         story = self.story
-        if query.has("roughly") and (
-            query.per or self.rates.over(query) or self.rates.giving(query)
-        ):
-            raise unsupported("an estimate", query.span)
-        if (
-            query.has("still")
-            and query.has("passive")
-            and not query.has("must")
-            and "need" not in query.frame
-        ):
-            raise unsupported("a state that later events may have undone", query.span)
+        self._check_definite(query)
         if query.has("fraction", "percent"):
             part = self.of(revised(query, marks=query.marks - {"fraction", "percent"}))
             return percentages.share_of_whole(story, query, part)
         if percentages.repricings(story):
             return percentages.new_price(story, query)
-        for kind in query.kinds if len(query.kinds) > 1 else ():
-            if not any(
-                story.kinds.within(r.kinds, (kind,)) or kind in r.kinds
-                for r in story.about((kind,))
-            ):
-                raise missing(story.wording.label(revised(query, kinds=(kind,))), query.span)
+        self._check_each_kind(query)
         if query.has("remainder"):
-            return self.rates.remainder(query)
+            return self.shares.remainder(query)
         if query.has("change"):
-            return trade.change_due(story, query)
+            return payments.change_due(story, query)
         if query.kinds[0].measure == "speed":
             return self.rates.speed(query)
         if query.per:
             return self._per(query)
         if needs.asks_need(query) and (task := needs.task_in_hand(story, query)):
+            left = frozenset({"question", "left"})
             return self.stocks.amount(
-                revised(
-                    task,
-                    amount=None,
-                    span=query.span,
-                    roles=(),
-                    marks=frozenset({"question", "left"}),
-                )
+                revised(task, amount=None, span=query.span, roles=(), marks=left)
             )
         if needs.asks_need(query) and needs.requirements(story, query) and not self._counts(query):
             return needs.shortfall(story, self.stocks, query)
+        return self._described(query)
+
+    def _check_definite(self, query: Record) -> None:
+        if query.has("roughly") and (query.per or self._has_rate(query)):
+            raise unsupported("an estimate", query.span)
+        required = query.has("must") or "need" in query.frame
+        if query.has("still") and query.has("passive") and not required:
+            raise unsupported("a state that later events may have undone", query.span)
+
+    def _check_each_kind(self, query: Record) -> None:
+        """To ask for "pens and caps", the story must tell of both."""
+        story = self.story
+        if len(query.kinds) < 2:
+            return
+        for kind in query.kinds:
+            told = story.about((kind,))
+            if not any(story.kinds.within(r.kinds, (kind,)) or kind in r.kinds for r in told):
+                raise missing(story.wording.label(revised(query, kinds=(kind,))), query.span)
+
+    def _has_rate(self, query: Record) -> bool:
+        return bool(giving(self.story, query) or over(self.story, query))
+
+    def _described(self, query: Record) -> Quantity:
+        """Find an amount that is neither a rate nor a need."""
+        story = self.story
         if measured := self._as_measurement(query):
             return self.attributes.amount(measured)
-        if query.has("attribute") and not self.rates.giving(query):
+        if query.has("attribute") and not giving(self.story, query):
             return self.attributes.amount(query)
         if counts := self._counts(query):
             return self._with_count(query, counts)
         if "cost" in query.frame and query.subject and not self._priced_each(query):
-            return trade.price_of(story, query)
+            return prices.price_of(story, query)
         if found := self.parts.amount(query):
             return found
         if query.sense is PART or query.has("not"):
             raise missing(story.wording.label(query), query.span)
-        if query.has("left") and "state" in query.frame and (found := self.rates.leftover(query)):
+        if query.has("left") and "state" in query.frame and (found := self.shares.leftover(query)):
             return found
         return self._plain(query)
 
     def _as_measurement(self, query: Record) -> Record | None:
-        """ "How many inches of ribbon are left?" asks for the length of the story's ribbon."""
+        """Read "how many inches of ribbon are left?" as the length of the story's ribbon."""
         kind = query.kinds[0]
         held = self.story.where(
             lambda r: (
                 is_observation(r) and bool(kind.measure) and r.kinds[0].measure == kind.measure
             )
         )
-        if (
-            query.has("attribute")
-            or "state" not in query.frame
-            or query.subject
-            or len(held) != 1
-            or not held[0].has("attribute")
-            or not query.has("left")
-        ):
+        asks_left = query.has("left") and "state" in query.frame and not query.has("attribute")
+        if not asks_left or query.subject or len(held) != 1 or not held[0].has("attribute"):
             return None
-        if kind.of and kind.of.noun != held[0].subject[0].noun if held[0].subject else True:
+        if not held[0].subject or (kind.of and kind.of.noun != held[0].subject[0].noun):
             return None
         return revised(
             query, subject=held[0].subject, kinds=held[0].kinds, marks=query.marks | {"attribute"}
@@ -115,7 +171,7 @@ class Amounts:
         if per.size and per.slot == "subject":  # "how much do 6 pens cost?"
             count = Record(query.index, query.span, MENTION, "have", kinds=per.kinds, unit=per.unit)
             return self.rates.for_count(revised(query, per=None), count, per.size)
-        return self.rates.rate(query)
+        return self.shares.each(query)
 
     def _counts(self, query: Record) -> list[Record]:
         """Return the numbers in a question that a rate must be applied to."""
@@ -129,28 +185,20 @@ class Amounts:
         traded = self.story.where(
             lambda r: "pay" in r.frame and r.amount is not None and bool(r.role("goods"))
         )
-        return query.subject[0].plural and bool(self.rates.giving(query)) and not traded
+        return query.subject[0].plural and bool(giving(self.story, query)) and not traded
 
     def _with_count(self, query: Record, counts: list[Record]) -> Quantity:
         story = self.story
         if len(counts) > 1:
             raise unsupported("a question with several numbers", query.span)
         (count,) = counts
-        plain = revised(
-            query,
-            mentions=(),
-            roles=tuple(
-                r
-                for r in query.roles
-                if not story.kinds.meet(r.value, count.kinds) and r.name != "purpose"
-            ),
+        roles = tuple(
+            r
+            for r in query.roles
+            if not story.kinds.meet(r.value, count.kinds) and r.name != "purpose"
         )
-        has_rate = (
-            self.rates.giving(query)
-            or self.rates.over(query)
-            or query.has("same rate")
-            or any(r.has("same rate") for r in story.records)
-        )
+        plain = revised(query, mentions=(), roles=roles)
+        has_rate = self._has_rate(query) or any(r.has("same rate") for r in (query, *story.records))
         repeats = any(
             r.value.value == count.value.value and r.sense is not MENTION
             for r in sources(story, count.kinds)
@@ -158,13 +206,10 @@ class Amounts:
         if count.has("definite") and count.is_stated and (repeats or not has_rate):
             self._check_restated(query, count)
             return self.of(plain)
-        if (
-            "state" in query.frame
-            and any(is_observation(r) and not r.source for r in story.about(query.kinds))
-            and count.kinds[0].measure
-        ):
+        held = any(is_observation(r) and not r.source for r in story.about(query.kinds))
+        if "state" in query.frame and held and count.kinds[0].measure:
             if not any(
-                story.kinds.within(count.kinds, per_of(r).kinds) for r in self.rates.giving(query)
+                story.kinds.within(count.kinds, per_of(r).kinds) for r in giving(self.story, query)
             ):
                 raise missing(story.wording.label(query), query.span)
             return self.stocks.amount(plain)
@@ -176,7 +221,7 @@ class Amounts:
         return self.rates.for_count(plain, count, amount)
 
     def _check_restated(self, query: Record, count: Record) -> None:
-        """ "On the 3 days" only repeats how many there were, and must be right about it."""
+        """A question's "on the 3 days" only repeats a number, and must be right about it."""
         story = self.story
         events = [r for r in story.about(query.kinds) if r.is_stated and "cost" not in r.frame]
         if len(events) != count.value.value and not any(
@@ -185,102 +230,34 @@ class Amounts:
             raise missing(story.wording.label(query), count.span)
 
     def _plain(self, query: Record) -> Quantity:
-        story = self.story
-        direct = [
-            r
-            for r in story.about(query.kinds)
-            if r.per is None
-            and "cost" not in r.frame
-            and not r.has("entity")
-            and (r.has("attribute") == query.has("attribute"))
-        ]
-        wishful = (
-            query.has("can", "able", "most", "fewest")
-            or needs.asks_need(query)
-            or query.frame.name in ("need", "cost")
-        )
-        concrete = [
-            r
-            for r in direct
-            if not is_vacuous(r)
-            and not (r.value.assumption and self.rates.over(query))
-            and story.kinds.relate_groups(r.kinds, query.kinds).within
-        ]
-        open_count = all(
-            is_observation(r)
-            and not r.is_stated
-            and not r.has("declared", "rest")
-            and r.source is None
-            and r.share is None
-            for r in concrete
-        )
-        if (
-            self.rates.over(query)
-            and open_count
-            and not [m for m in sources(story, query.kinds) if m.sense is MENTION]
-        ):
-            if not self._is_solved_by_payment(query, direct):
-                return self.rates.count(query)
+        story, direct = self.story, _direct(self.story, query)
+        concrete = [r for r in direct if _is_concrete(story, r, query)]
+        asks_stock = "state" in query.frame and not query.has("can")
+        if _is_uncounted(story, query, concrete) and not self._is_solved_by_payment(query, direct):
+            return self.rates.count(query)
         if query.sense is ANY:
-            return (
-                self.rates.total(query)
-                if not direct and self.rates.giving(query)
-                else pool(story, self.stocks, query.kinds, (), query.span)
-            )
-        if "state" in query.frame and concrete and not query.has("can"):
+            if not direct and giving(story, query):
+                return self.rates.total(query)
+            return pool(story, self.stocks, query.kinds, (), query.span)
+        if asks_stock and concrete:
             return self.stocks.amount(self._without_holders(query))
-        if (
-            "event" in query.frame
-            and self.events.fits(query)
-            and (
-                not wishful
-                or query.has("able")
-                or query.has("can")
-                and any(r.has("planned") for r in direct)
-            )
-        ):
+        if "event" in query.frame and self.events.fits(query) and _asks_what_happens(query, direct):
             return self._events(query)
-        singled = any(
-            not c.plural and story.kinds.within((c,), per_of(r).kinds)
-            for c in (*query.subject, *query.role("place"))
-            for r in self.rates.giving(query)
+        bought = "cost" in query.frame and any(
+            "buy" in r.frame and r.is_stated for r in story.records
         )
-        bought = "cost" in query.frame and story.where(lambda r: "buy" in r.frame and r.is_stated)
-        if (
-            self.rates.giving(query)
-            and not singled
-            and not bought
-            and all(
-                r.has("from a rate", "contents")
-                or is_vacuous(r)
-                or (query.kinds == (MONEY,) and "cost" in query.frame)
-                for r in direct
-            )
-        ):
+        if _is_product(story, query, direct) and not bought:
             return self.rates.total(query)
-        if "state" in query.frame and not query.has("can"):
+        if asks_stock:
             self._check_measure(query)
             return self.stocks.amount(query)
-        if (
-            "cost" in query.frame
-            and not query.subject
-            and not self.rates.giving(query)
-            or "cost" in query.frame
-            and story.where(lambda r: "buy" in r.frame and r.is_stated)
-        ):
-            return self._events(
-                revised(
-                    query,
-                    sense=PAYING,
-                    verb="spend",
-                    subject=(),
-                    roles=query.roles_without(r for r in query.roles if r.name == "taker"),
-                )
-            )
+        if bought or ("cost" in query.frame and not query.subject and not giving(story, query)):
+            roles = query.roles_without(r for r in query.roles if r.name == "taker")
+            return self._events(revised(query, sense=PAYING, verb="spend", subject=(), roles=roles))
         raise missing(story.wording.label(query), query.span)
 
     def _is_solved_by_payment(self, query: Record, direct: list[Record]) -> bool:
-        """ "Bought some pens for $6" has an unknown count that its price already fixes."""
+        """In "bought some pens for $6", the price already fixes the unknown count."""
         paid = self.story.where(
             lambda r: (
                 r.is_stated
@@ -312,7 +289,7 @@ class Amounts:
         story = self.story
         holders = [
             kind
-            for rate in self.rates.giving(query)
+            for rate in giving(self.story, query)
             if is_containment(rate)
             for kind in per_of(rate).kinds
         ]

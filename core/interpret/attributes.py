@@ -64,7 +64,7 @@ class Attributes:
         )
 
     def _known_as(self, subject: Concept, query: Record) -> Concept:
-        """ "The paper" is the story's "sheet of paper"."""
+        """Take "the paper" for the story's "sheet of paper"."""
         known = {c for record in self._measured() for c in record.subject}
         wider = [
             c

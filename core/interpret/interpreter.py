@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.interpret import needs, trade
+from core.interpret import needs, payments, prices
 from core.interpret.amounts import Amounts
 from core.interpret.audit import check_numbers
-from core.interpret.effects import is_observation
 from core.interpret.events import Events
+from core.interpret.implied_change import name_the_change
 from core.interpret.products import check_convertible
-from core.interpret.rates import Derivations, add_generic_rates
+from core.interpret.rate_contents import Contents
+from core.interpret.rate_events import Derivations
+from core.interpret.rates import add_generic_rates
 from core.interpret.reader import Reader
-from core.interpret.records import Circumstance, Record
 from core.interpret.relations import (
     Compared,
     Equated,
@@ -56,7 +57,7 @@ def interpret(
     numbers: Sequence[Span],
     lexicon: Lexicon,
 ) -> Interpretation:
-    """`labels` are tokens that only look like numbers; `numbers` are those that must be accounted for."""
+    """`labels` only look like numbers; `numbers` are those that must be accounted for."""
     reader = _read(text, sentences, lexicon)
     story = reader.story
     if reader.question is None:
@@ -69,31 +70,17 @@ def interpret(
     question, asked = reader.question
     story.builder.labels.update(labels)
     derivations, events = Derivations(story), Events(story)
-    stated = []
-    for relation in reader.relations:
-        stated.append(
-            relation := with_rival(story, relation) if isinstance(relation, Compared) else relation
-        )
-        declare_sides(story, events, relation)
+    stated = [_declared(story, events, relation) for relation in reader.relations]
     _check_introduced(story, stated)
-    add_generic_rates(story)
-    derivations.add_events()
-    for kinds in dict.fromkeys(
-        record.kinds for record in story.asked if not record.has("remainder")
-    ):
-        derivations.add_contents(kinds)
-    if story.builder.allows("unstated_change"):
-        trade.add_offers(story)
-        trade.add_unstated_sale(story)
-    trade.add_payments(story)
+    _add_implied(story, derivations)
     asked = _settled(story, events, asked)
     story.asked = descriptions(asked)
     for query in story.asked:
-        _name_the_change(story, events, query)
+        name_the_change(story, events, query)
     events.link_totals()
     amounts = Amounts(story, events, derivations)
     relations = Relations(story, amounts)
-    derivations.settle(amounts.stocks, story.asked)
+    derivations.settle(amounts.stocks)
     amounts.parts.link()
     needs.link_stated_shortfalls(story, amounts.stocks)
     for relation in stated:
@@ -114,32 +101,45 @@ def _read(text: str, sentences: Sentences, lexicon: Lexicon) -> Reader:
     return reader
 
 
+def _declared(story: Story, events: Events, relation: Compared | Equated) -> Compared | Equated:
+    if isinstance(relation, Compared):
+        relation = with_rival(story, relation)
+    declare_sides(story, events, relation)
+    return relation
+
+
+def _add_implied(story: Story, derivations: Derivations) -> None:
+    """Add the records that follow from rates and from trades."""
+    add_generic_rates(story)
+    derivations.add_events()
+    contents = Contents(story)
+    for kinds in dict.fromkeys(r.kinds for r in story.asked if not r.has("remainder")):
+        contents.add(kinds)
+    if story.builder.allows("unstated_change"):
+        prices.add_offers(story)
+        payments.add_unstated_sale(story)
+    payments.add_payments(story)
+
+
 def _check_introduced(story: Story, relations: Sequence[Compared | Equated]) -> None:
     """Refuse a comparison between two people of whom nothing else is ever said."""
+    if any(query.has("compared") for query in story.asked):
+        return
     for relation in relations:
-        if (
-            isinstance(relation, Compared)
-            and relation.right
-            and not any(r.has("compared") for r in story.asked)
-        ):
-            parties = {*relation.left.subject, *relation.right.subject}
-            others = [
-                r for other in relations if other is not relation for r in descriptions(other)
-            ]
-            told = [r for r in (*story.records, *others) if r in others or not r.has("declared")]
-            if (
-                len(parties) == 2
-                and all(p.named for p in parties)
-                and not any(
-                    parties & {*r.subject, *r.role("to"), *r.owner} or not r.subject for r in told
-                )
-            ):
-                name = story.wording.entities(relation.right.subject)
-                raise RefusalError(
-                    Code.UNDEFINED_ENTITY,
-                    f"the story has not said what {name} has",
-                    story.locate(relation.right.subject[0], relation.span),
-                )
+        if not isinstance(relation, Compared) or not relation.right:
+            continue
+        parties = {*relation.left.subject, *relation.right.subject}
+        told = story.where(lambda r: not r.has("declared"))
+        told += [r for other in relations if other is not relation for r in descriptions(other)]
+        introduced = any(
+            not r.subject or parties & {*r.subject, *r.role("to"), *r.owner} for r in told
+        )
+        if len(parties) == 2 and all(p.named for p in parties) and not introduced:
+            name = story.wording.entities(relation.right.subject)
+            span = story.locate(relation.right.subject[0], relation.span)
+            raise RefusalError(
+                Code.UNDEFINED_ENTITY, f"the story has not said what {name} has", span
+            )
 
 
 def _settled(story: Story, events: Events, asked: Expression | Compared) -> Expression | Compared:
@@ -156,113 +156,12 @@ def _settled(story: Story, events: Events, asked: Expression | Compared) -> Expr
     return with_rival(story, asked)
 
 
-def _name_the_change(story: Story, events: Events, query: Record) -> None:
-    """ "Had 9, has 4 left; how many did she eat?" asks for an event that the story left out."""
-    effect = query.frame.traits & {"gains", "loses", "places", "removes", "arrives", "departs"}
-    if (
-        not effect
-        or query.per
-        or query.has("can", "must", "not", "future", "would")
-        or events.fits(query)
-        or not story.builder.allows("unstated_change")
-    ):
-        return
-    counts = [
-        r
-        for r in story.records
-        if is_observation(r)
-        and (
-            story.kinds.within(query.kinds, r.kinds)
-            or (query.kinds[0].measure and story.kinds.within(r.kinds, query.kinds))
-            or r.has("attribute")
-            and r.kinds[0].measure == query.kinds[0].measure
-        )
-    ]
-    later = [
-        r
-        for r in counts
-        if r.has("now", "left", "still", "later")
-        or r is not counts[0]
-        and r.subject in [c.subject for c in counts if c.index < r.index]
-    ]
-    later = [
-        r
-        for r in later
-        if not r.has("start")
-        and (
-            not query.subject
-            or not r.subject
-            or r.subject == query.subject
-            or len({c.subject for c in counts}) == 1
-        )
-    ]
-    if (
-        len(later) == 1
-        and not query.mentions
-        and all(_is_background(story, role) for role in query.roles)
-    ):
-        story.builder.assume("unstated_change", query.span)
-        kinds = (
-            later[0].kinds
-            if query.kinds[0].measure and not later[0].has("attribute")
-            else query.kinds
-        )
-        event = revised(
-            query, kinds=kinds, index=later[0].index - 1, marks=query.marks - {"total", "compared"}
-        )
-        story.declare(event, "later", sign=Sign.POSITIVE)
-
-
-def _is_background(story: Story, role: Circumstance) -> bool:
-    known = story.recorder.entities.known
-    told = [
-        c
-        for r in story.records
-        for c in (*r.kinds, *r.subject, *(c for other in r.roles for c in other.value))
-    ]
-    verbs = {r.sense.name for r in story.records}
-    return all(
-        c in told
-        or c.noun in verbs
-        or (c in known and role.name == "to")
-        or c.noun == "day"
-        or any(t.of == c for t in told)
-        for c in role.value
-    )
-
-
 def _target(
     story: Story, question: Question, asked: Expression | Compared, found: Quantity
 ) -> Quantity:
     """Add the quantity that the question asks for, in the unit that it asks for."""
     units = story.lexicon.units
-    query = (
-        story.asked[0]
-        if story.asked and not (isinstance(asked, Compared) and asked.direction == "times")
-        else None
-    )
-    named = units.by_word.get(question.unit)
-    gap = asked.gap if isinstance(asked, Compared) and asked.gap else None
-    named = named or (units.by_word.get(gap.noun) if gap else None)
-    unit = (
-        named.plural
-        if named
-        else query.unit
-        if query and query.unit and not query.has("elided", "attribute")
-        else ""
-    )
-    if query and query.has("attribute") and not unit and query.unit in story.builder.text:
-        unit = query.unit
-    if query and query.has("dozen"):
-        unit = "dozen"
-    if query and query.has("fraction", "percent"):
-        unit = found.unit
-    elif not unit:
-        unit = (
-            _money_unit(story)
-            if units.scale(found.unit).dimension == units.scale("dollars").dimension
-            else found.unit
-        )
+    unit = _asked_unit(story, question, asked, found)
     if not units.scale(unit).dimension:
         unit = unit.partition(" per ")[0]
     whole = unit in units.by_word and units.by_word[unit].family == "coin"
@@ -271,6 +170,29 @@ def _target(
         check_convertible(found.unit, unit, question.span)
     story.builder.equate(found, target, question.span)
     return target
+
+
+def _asked_unit(
+    story: Story, question: Question, asked: Expression | Compared, found: Quantity
+) -> str:
+    units = story.lexicon.units
+    is_multiple = isinstance(asked, Compared) and asked.direction == "times"
+    query = story.asked[0] if story.asked and not is_multiple else None
+    if query and query.has("fraction", "percent"):
+        return found.unit
+    if query and query.has("dozen"):
+        return "dozen"
+    gap = asked.gap if isinstance(asked, Compared) else None
+    if named := units.by_word.get(question.unit) or (gap and units.by_word.get(gap.noun)):
+        return named.plural
+    if query and query.unit:
+        spoken = (
+            query.unit in story.builder.text if query.has("attribute") else not query.has("elided")
+        )
+        if spoken:
+            return query.unit
+    is_money = units.scale(found.unit).dimension == units.scale("dollars").dimension
+    return _money_unit(story) if is_money else found.unit
 
 
 def _money_unit(story: Story) -> str:

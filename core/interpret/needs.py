@@ -45,7 +45,7 @@ def _at_most_one(story: Story, kinds: Group) -> bool:
 
 
 def task_in_hand(story: Story, query: Record) -> Record | None:
-    """ "Had 6 papers to grade" is a stock that shrinks as they are graded."""
+    """Return a stock like "had 6 papers to grade", which shrinks as they are graded."""
     tasks = [
         r
         for r in story.about(query.kinds)
@@ -239,7 +239,7 @@ def _same_doer(story: Story, stocks: Stocks, records: list[Record], query: Recor
 
 
 def link_stated_shortfalls(story: Story, stocks: Stocks) -> None:
-    """ "She still needs 2 more" is an equation between the need and the progress."""
+    """Make "she still needs 2 more" an equation between the need and the progress."""
     for record in story.where(
         lambda r: is_requirement(r) and r.per is None and r.has("more", "still")
     ):

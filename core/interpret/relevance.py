@@ -8,10 +8,11 @@ from collections.abc import Sequence
 
 from core.interpret.concepts import Group
 from core.interpret.needs import asks_need, is_requirement
+from core.interpret.payments import is_tender
+from core.interpret.prices import is_money
 from core.interpret.records import MENTION, PART, Record
 from core.interpret.relations import Compared, Equated, descriptions
 from core.interpret.story import Story
-from core.interpret.trade import is_money, is_tender
 from core.model.errors import Span, unsupported
 from core.model.proof import Proof, support
 
@@ -40,7 +41,7 @@ class Relevance:
             concept
             for record in (*self.used, *story.asked)
             for concept in (
-                *(record.per.kinds if record in rates else ()),
+                *(record.per.kinds if record.per and record in rates else ()),
                 *((*record.subject, *record.role("place")) if record.per else ()),
                 *record.role("for", "among"),
             )
@@ -229,7 +230,7 @@ class Relevance:
         )
 
     def _is_set_apart(self, record: Record) -> bool:
-        """Under a rate, only another named person's amount, or another day's, is beside the point."""
+        """Under a rate, only another named person's amount, or another day's, is idle."""
         alike = [r for r in self.used if r.sense == record.sense and r.kinds == record.kinds]
         other_day = any(q.role("time") for q in self.story.asked) and bool(record.role("time"))
         named = all(party.named for party in record.subject) and not self._same_party(record)

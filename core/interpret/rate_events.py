@@ -1,0 +1,143 @@
+"""The events that rates imply: "reads 5 pages a day for 3 days" is a reading of 15 pages."""
+
+from core.interpret.concepts import Concept, Group
+from core.interpret.effects import is_observation
+from core.interpret.pools import is_vacuous, pool, sources
+from core.interpret.products import applied, top_unit
+from core.interpret.rates import all_rates, check_activity, per_of
+from core.interpret.records import Circumstance, Record
+from core.interpret.stocks import Stocks
+from core.interpret.story import Story
+from core.model.errors import RefusalError
+from core.model.graph import Quantity
+from core.model.statements import revised
+
+
+class Derivations:
+    """Adds the events that rates imply, before any account is drawn up."""
+
+    def __init__(self, story: Story) -> None:
+        self.story = story
+        self.counts: list[tuple[Record, Quantity]] = []  # to be settled once accounts exist
+
+    def add_events(self) -> None:
+        for rate in all_rates(self.story):
+            if per_of(rate).members:
+                self._distribute(rate)
+            elif self._happens(rate):
+                self._add_total(rate)
+
+    def _happens(self, rate: Record) -> bool:
+        return (
+            "event" in rate.frame
+            and "need" not in rate.frame
+            and not rate.has("can")
+            and not self._is_asked_about(rate)
+            and not (is_vacuous(rate) and any(query.per for query in self.story.asked))
+        )
+
+    def _add_total(self, rate: Record) -> None:
+        story, per = self.story, per_of(rate)
+        own = per.count or next(
+            (m.value for m in rate.mentions if story.kinds.within(m.kinds, per.kinds)), None
+        )
+        count = own or self._open_count(rate)
+        each = tuple(revised(kind, plural=True) for kind in per.kinds)
+        total = revised(
+            rate,
+            per=None,
+            roles=self._roles(rate, each, own),
+            subject=each if per.slot == "subject" else rate.subject,
+            unit=top_unit(rate),
+            source=rate,
+            marks=rate.marks | {"from a rate"},
+            mentions=(),
+        )
+        amount = applied(story, rate, count, story.wording.label(total), rate.span)
+        story.add(revised(total, amount=amount))
+
+    def _open_count(self, rate: Record) -> Quantity:
+        story, per = self.story, per_of(rate)
+        label = f"the number of {story.wording.kinds(per.kinds, per.unit)}"
+        whole = story.recorder.is_whole(per.kinds, per.unit)
+        count = story.builder.unknown(label, per.unit, rate.span, whole=whole)
+        self.counts.append((rate, count))
+        return count
+
+    def _roles(self, rate: Record, each: Group, count: Quantity | None) -> tuple[Circumstance, ...]:
+        """Keep what the rate was per as a role: "$2 for each pen" is spent on pens."""
+        slot, measured = per_of(rate).slot, each[0].measure
+        roles = list(rate.roles)
+        if slot == "to":
+            roles.append(Circumstance("to", each, "to"))
+        elif "pay" in rate.frame and not measured:
+            roles.append(Circumstance("goods", each, "on"))
+        if count and count.value == 1 and measured:  # "every day for a week"
+            period = Concept(self.story.lexicon.units.by_word[count.unit].singular)
+            roles.append(Circumstance("time", (period,), "in"))
+        if "earn" in rate.frame and slot in ("from", "for", "on", "per") and not measured:
+            selling = tuple(Concept("sell", of=kind) for kind in each)
+            roles += [
+                Circumstance("goods", each, "from"),
+                Circumstance("doing", selling, "as they"),
+            ]
+        return tuple(roles)
+
+    def _is_asked_about(self, rate: Record) -> bool:
+        """A rate divides if the question asks how often it applies and no count fixes that."""
+        story, kinds = self.story, per_of(rate).kinds
+        counted_after = story.where(
+            lambda r: (
+                is_observation(r)
+                and r.has("left", "now", "still")
+                and story.kinds.meet(r.kinds, rate.kinds)
+            )
+        )
+        return (
+            self._is_asked(kinds)
+            and not counted_after
+            and all(map(is_vacuous, sources(story, kinds)))
+        )
+
+    def _is_asked(self, kinds: Group) -> bool:
+        return any(self.story.kinds.meet(query.kinds, kinds) for query in self.story.asked)
+
+    def _distribute(self, rate: Record) -> None:
+        per = per_of(rate)
+        for member in per.members:
+            one = revised(rate, per=None, marks=rate.marks | {"listed"})
+            role = Circumstance(per.slot, (member,), per.slot)
+            self.story.add(
+                revised(one, subject=(member,))
+                if per.slot == "subject"
+                else revised(one, roles=(*rate.roles, role))
+            )
+        self.story.records.remove(rate)
+
+    def settle(self, stocks: Stocks) -> None:
+        """Say how many times each event rate applies, where the story or the question gives it."""
+        story = self.story
+        for rate, count in self.counts:
+            per = per_of(rate)
+            given = [
+                m
+                for query in story.asked
+                for m in query.mentions
+                if story.kinds.within(m.kinds, per.kinds)
+            ]
+            if self._is_asked(per.kinds) and not sources(story, per.kinds):
+                continue
+            insisted = list(story.must_use)
+            try:
+                check_activity(story, rate)
+                known = (
+                    given[0].value
+                    if given
+                    else pool(story, stocks, per.kinds, rate.subject, rate.span, per.doing)
+                )
+            except RefusalError:
+                story.must_use = insisted
+                continue  # the count stays unknown, and so does all that rests on it
+            if len(self.counts) > 1 or not self._is_asked(rate.kinds):
+                story.must_use = insisted
+            story.builder.equate(known, count, rate.span)

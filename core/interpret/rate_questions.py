@@ -1,0 +1,234 @@
+"""The questions that only a rate can answer."""
+
+from core.interpret import needs
+from core.interpret.concepts import MONEY, Concept, Group
+from core.interpret.effects import is_observation
+from core.interpret.pools import is_vacuous, pool, sources
+from core.interpret.products import applied, counted
+from core.interpret.rate_choice import answering, giving, over
+from core.interpret.rate_events import Derivations
+from core.interpret.rate_proportions import take_proportion
+from core.interpret.rates import all_rates, check_activity, is_containment, per_of
+from core.interpret.records import Per, Record
+from core.interpret.stocks import Stocks
+from core.interpret.story import Story
+from core.model.errors import missing, unsupported
+from core.model.graph import OperationKind as Op
+from core.model.graph import Quantity
+from core.model.statements import revised
+
+_HANDLING = ("have", "hold", "get", "harvest", "make", "add", "use", "give", "sell", "buy")
+
+
+class Rates:
+    """Answers through a rate when no amount of the asked kind is there to be added up."""
+
+    def __init__(self, story: Story, stocks: Stocks, derivations: Derivations) -> None:
+        self.story = story
+        self.stocks = stocks
+        self.derivations = derivations
+
+    def for_count(self, query: Record, count: Record, amount: Quantity) -> Quantity:
+        """Answer a question that brings its own number: "how far in 3 hours?"."""
+        story = self.story
+        forward = [
+            r
+            for r in giving(story, query)
+            if story.kinds.within(count.kinds, per_of(r).kinds) or self._renamed(count.kinds, r)
+        ]
+        inverse = [
+            r
+            for r in over(story, query)
+            if story.kinds.within(count.kinds, r.kinds) or story.kinds.within(r.kinds, count.kinds)
+        ]
+        if forward and not inverse:
+            self._check_alone(query, forward)
+            products = [
+                applied(story, rate, amount, story.wording.label(query), query.span)
+                for rate in answering(story, forward, query)
+            ]
+            return story.builder.total(products, story.wording.label(query), query.span, query.unit)
+        if len(inverse) == 1 and not forward:
+            self._check_alone(revised(query, kinds=count.kinds), inverse, lenient=True)
+            return counted(story, inverse[0], amount, query)
+        if not forward and not inverse and (rate := take_proportion(story, query, count)):
+            story.add(rate)
+            return self.for_count(query, count, amount)
+        wanted, given = (story.wording.kinds(r.kinds, r.unit) for r in (query, count))
+        raise missing(f"one rate between {wanted} and {given}", query.span)
+
+    def total(self, query: Record) -> Quantity:
+        """Multiply each rate by the story's number of its unit."""
+        story = self.story
+        rates = answering(story, giving(story, query), query)
+        products = []
+        for rate in rates:
+            per = per_of(rate)
+            self._check_count(rate, query)
+            check_activity(story, rate)
+            if per.count and any(r.is_stated for r in sources(story, per.kinds)):
+                raise missing(f"the rate for the other {story.wording.kinds(per.kinds)}", rate.span)
+            count = (
+                per.count
+                or self._lacking(per, query)
+                or pool(story, self.stocks, per.kinds, query.subject, query.span, per.doing)
+            )
+            products.append(applied(story, rate, count, story.wording.label(query), query.span))
+        self._check_covered(rates)
+        return story.builder.total(products, story.wording.label(query), query.span, query.unit)
+
+    def count(self, query: Record) -> Quantity:
+        """Divide the story's amount by a rate: "how many boxes will she need?"."""
+        story, rate = self.story, self._divisor(query)
+        amounts = sources(story, rate.kinds)
+        counted_after = any(is_observation(r) and r.has("left", "now", "still") for r in amounts)
+        if counted_after and not query.has("can"):
+            for source, count in self.derivations.counts:
+                if source is rate:
+                    return count
+        self._check_all_used(rate, amounts, query)
+        amounts = [r for r in amounts if not is_vacuous(r)]
+        times = tuple(role for role in query.roles if role.name == "time")
+        if times and any(r.role("time") for r in amounts) and "event" in amounts[0].frame:
+            then = revised(amounts[0], amount=None, roles=times, marks=frozenset())
+            total = self.stocks.events.amount(then)
+        else:
+            total = pool(story, self.stocks, rate.kinds, query.subject or rate.subject, query.span)
+        return counted(story, rate, total, query)
+
+    def speed(self, query: Record) -> Quantity:
+        story = self.story
+        time, length = (Concept(measure="time"),), (Concept(measure="length"),)
+        if all_rates(story):
+            raise unsupported("a speed beside another rate", query.span)
+        distances = sources(story, length) or story.where(
+            lambda r: r.is_stated and r.has("attribute") and r.kinds[0].measure == "length"
+        )
+        if len(distances) != 1 or len(sources(story, time)) != 1:
+            raise missing("one distance and the time that it takes", query.span)
+        distance, duration = distances[0].value, sources(story, time)[0].value
+        unit = f"{distance.unit} per {story.lexicon.units.by_word[duration.unit].singular}"
+        return story.builder.result(
+            Op.DIVIDE,
+            [distance, duration],
+            revised(distance, unit=unit),
+            "the speed",
+            query.span,
+            "uniform_rate",
+        )
+
+    def _divisor(self, query: Record) -> Record:
+        story = self.story
+        rates = [r for r in over(story, query) if sources(story, r.kinds)]
+        if len({r.index for r in rates}) > 1 and all(
+            is_containment(r) and r.has("listed") for r in rates
+        ):
+            return self._merged(rates)
+        if len(rates) != 1:
+            raise missing(story.wording.label(query), query.span)
+        return rates[0]
+
+    def _check_all_used(self, rate: Record, amounts: list[Record], query: Record) -> None:
+        """Dividing supposes that each group is full, and that the whole amount goes into them."""
+        named = self.story.wording.kinds
+        asks_capacity = query.has(
+            "can", "must", "able", "fewest", "most", "future", "would", "full"
+        ) or query.frame.name in ("need", "act", "use")
+        if rate.has("can") and not asks_capacity and not query.kinds[0].measure:
+            raise missing(f"whether every one of the {named(query.kinds)} is full", query.span)
+        unused = all(map(is_observation, amounts)) and "need" in rate.frame
+        if unused and query.has("past") and "make" in query.frame and not query.has("can", "able"):
+            raise missing(f"how many of the {named(rate.kinds)} were used", query.span)
+        unspent = any(map(is_observation, amounts)) and "cost" in rate.frame
+        if unspent and not query.has("can", "able", "most"):
+            raise missing(f"how much of the money went on {named(query.kinds)}", query.span)
+
+    def _check_covered(self, rates: list[Record]) -> None:
+        """In "3 pens and 2 caps", a rate for the pens alone leaves the caps out."""
+        story = self.story
+        counts = [
+            r for rate in rates for kind in per_of(rate).kinds for r in sources(story, (kind,))
+        ]
+        lists = [(r.sense.name, r.subject) for r in counts if r.has("listed")]
+        for other in story.where(lambda r: r.is_stated and r.per is None and r.has("listed")):
+            if (
+                other not in counts
+                and not other.source
+                and (other.sense.name, other.subject) in lists
+            ):
+                raise missing(f"the rate for the {story.wording.label(other)}", other.span)
+
+    def _lacking(self, per: Per, query: Record) -> Quantity | None:
+        """Count only the things that he still lacks for "how much more money does he need?"."""
+        wanted = revised(
+            query,
+            kinds=per.kinds,
+            unit=per.unit,
+            roles=(),
+            mentions=(),
+            marks=query.marks | {"more"},
+        )
+        counts = sources(self.story, per.kinds)
+        goal = query.has("more", "still") or any(c.noun == "do" for c in query.role("purpose"))
+        if (
+            needs.asks_need(query)
+            and goal
+            and len(counts) > 1
+            and sum(map(needs.is_requirement, counts)) == 1
+        ):
+            return needs.shortfall(self.story, self.stocks, wanted)
+        return None
+
+    def _merged(self, rates: list[Record]) -> Record:
+        """Make "each has 4 red and 3 green" one rate for them all."""
+        story = self.story
+        kind = Concept(rates[0].kinds[0].noun)
+        if not all(story.kinds.within(rate.kinds, (kind,)) for rate in rates):
+            raise missing("one rate for all these kinds", rates[0].span)
+        return revised(
+            rates[0],
+            kinds=(kind,),
+            amount=story.total(rates, revised(rates[0], kinds=(kind,), unit="")),
+        )
+
+    def _renamed(self, kinds: Group, rate: Record) -> bool:
+        per = per_of(rate)
+        return (
+            len(all_rates(self.story)) == 1
+            and not kinds[0].measure
+            and self.story.kinds.within(per.kinds, kinds)
+            and per.kinds[0].noun == kinds[0].noun
+        )
+
+    def _check_count(self, rate: Record, query: Record) -> None:
+        """A price says what was spent only of what was bought, or is to be."""
+        story, kinds = self.story, per_of(rate).kinds
+        counts = sources(story, kinds)
+        is_price = "cost" in rate.frame and rate.kinds == (MONEY,)
+        handled = any(r.frame.name in _HANDLING and not r.has("must") for r in counts)
+        if is_price and handled and query.frame.name in ("pay", "earn", "use"):
+            raise missing(f"how many {story.wording.kinds(kinds)} were paid for", query.span)
+        untold_time = any(
+            role.name == "time"
+            and not any(role in r.roles for r in counts)
+            and role.value[0].noun not in ("day", "trip")
+            for role in query.roles
+        )
+        scattered = len(counts) > 1 and any(r.role("time", "place") for r in counts)
+        if untold_time or (scattered and query.role("time", "place")):
+            raise missing(story.wording.label(query), query.span)
+
+    def _check_alone(self, query: Record, rates: list[Record], *, lenient: bool = False) -> None:
+        """A product is the answer only if no other amount of the kind has a part in it."""
+        story = self.story
+        for other in sources(story, query.kinds):
+            spare = (
+                "cost" in query.frame
+                or is_vacuous(other)
+                or other.source in rates
+                or any(other.value is rate.value for rate in rates)
+            )
+            if not spare and not (other.has("contents") and "state" in query.frame and not lenient):
+                raise unsupported(
+                    "a rate together with another amount of the same kind", other.span
+                )
