@@ -10,6 +10,7 @@ from core.model.graph import Quantity
 from core.model.statements import revised
 
 _SIDES = ("length", "width", "height", "side")
+_OF_RECTANGLE = frozenset({*_SIDES, "area", "perimeter"})
 _OFFSETS = ("in", "ago", "after", "later")
 
 
@@ -49,7 +50,7 @@ class Attributes:
             len(subjects) > 1
             and query.has("question")
             and not query.has("total")
-            and attribute_of(query) not in ("weight",)
+            and attribute_of(query) != "weight"
         ):
             raise ambiguous("this may ask for each, or for their total", query.span)
         values = [
@@ -81,20 +82,9 @@ class Attributes:
         return wider[0] if subject not in known and len(wider) == 1 else subject
 
     def _one(self, query: Record) -> Quantity:
-        story, (subject,), name = self.story, query.subject, attribute_of(query)
+        (subject,), name = query.subject, attribute_of(query)
         if shift := offset(query):
-            now = self._one(
-                revised(
-                    query, mentions=(), marks=query.marks - {"past", "future", "later"} | {"now"}
-                )
-            )
-            return story.builder.result(
-                Op.SUBTRACT if shift.has("ago") else Op.ADD,
-                [now, shift.value],
-                now,
-                story.wording.label(query),
-                query.span,
-            )
+            return self._shifted(query, shift)
         if query.mentions or (name == "age" and query.roles):
             raise unsupported("a measurement at this time or place", query.span)
         own = [
@@ -117,20 +107,26 @@ class Attributes:
             for r in own
         ):
             raise unsupported("an age at an unstated time", query.span)
-        if name in names:
-            return self.stocks.amount(query)
-        if (subject, name) not in self.free:
-            self.free[subject, name] = story.unknown(
-                revised(
-                    query,
-                    unit=query.unit or self._area_unit(query),
-                    roles=(),
-                    marks=frozenset({"attribute"}),
-                )
+        return self.stocks.amount(query) if name in names else self._unstated(query, name)
+
+    def _shifted(self, query: Record, shift: Record) -> Quantity:
+        marks = (query.marks - {"past", "future", "later"}) | {"now"}
+        now = self._one(revised(query, mentions=(), marks=marks))
+        kind = Op.SUBTRACT if shift.has("ago") else Op.ADD
+        label = self.story.wording.label(query)
+        return self.story.builder.result(kind, [now, shift.value], now, label, query.span)
+
+    def _unstated(self, query: Record, name: str) -> Quantity:
+        """Return the one unknown for a measurement that the story does not give."""
+        key = (query.subject[0], name)
+        if key not in self.free:
+            unit = query.unit or self._area_unit(query)
+            self.free[key] = self.story.unknown(
+                revised(query, unit=unit, roles=(), marks=frozenset({"attribute"}))
             )
-            if name in (*_SIDES, "area", "perimeter"):
+            if name in _OF_RECTANGLE:
                 self._rectangle(query)
-        return self.free[subject, name]
+        return self.free[key]
 
     def _usual(self, query: Record) -> str:
         names = {
@@ -161,56 +157,43 @@ class Attributes:
 
     def _rectangle(self, query: Record) -> None:
         story, (subject,) = self.story, query.subject
-        names = {attribute_of(r) for r in self._measured() if subject in r.subject} | {
-            n for s, n in self.free if s == subject
-        }
+        names = {attribute_of(r) for r in self._measured() if subject in r.subject}
+        names |= {name for thing, name in self.free if thing == subject}
         if subject in self.shaped or not names & {"area", "perimeter"} or len(names) < 2:
             return
         self.shaped.add(subject)
-        words = set(story.builder.text.lower().replace(".", " ").replace(",", " ").split())
-        if (
-            any(
-                word.removesuffix("s") in story.lexicon.nouns.classes["not_rectangle"]
-                for word in words
-            )
-            and not words & {"rectangular", "rectangle"}
-            or names - {*_SIDES, "area", "perimeter"}
-        ):
+        if self._names_other_shape() or names - _OF_RECTANGLE:
             raise unsupported("a shape that may not be a rectangle", query.span)
-        square = subject.noun == "square" or "square" in subject.modifiers
-        sides = [name for name in _SIDES if name in names]
-        if len(sides) > 2 or ("side" in sides and not square):
-            raise missing("which two sides make the rectangle", query.span)
-        if len(sides) < 2:
-            sides = (
-                (sides or ["side"]) * 2
-                if square
-                else [*sides, *(n for n in _SIDES if n not in sides)][:2]
-            )
-
-        def measured(name: str) -> Quantity:
-            kind = Concept(
-                modifiers=frozenset({name}), measure="area" if name == "area" else "length"
-            )
-            return self._one(
-                revised(
-                    query, kinds=(kind,), unit="", marks=frozenset({"attribute", "question", "now"})
-                )
-            )
-
-        first, second = measured(sides[0]), measured(sides[1])
+        first, second = (self._dimension(query, name) for name in _two_sides(query, names))
         if "area" in names:
-            story.builder.relate(
-                *((Op.SQUARE, [first]) if first is second else (Op.MULTIPLY, [first, second])),
-                [measured("area")],
-                query.span,
-                "rectangle",
+            kind, sides = (
+                (Op.SQUARE, [first]) if first is second else (Op.MULTIPLY, [first, second])
             )
+            area = self._dimension(query, "area")
+            story.builder.relate(kind, sides, [area], query.span, "rectangle")
         if "perimeter" in names:
-            story.builder.relate(
-                Op.ADD,
-                [first, second, first, second],
-                [measured("perimeter")],
-                query.span,
-                "rectangle",
-            )
+            perimeter = self._dimension(query, "perimeter")
+            story.builder.relate(Op.ADD, [first, second] * 2, [perimeter], query.span, "rectangle")
+
+    def _names_other_shape(self) -> bool:
+        words = set(self.story.builder.text.lower().replace(".", " ").replace(",", " ").split())
+        shapes = self.story.lexicon.nouns.classes["not_rectangle"]
+        other = any(word.removesuffix("s") in shapes for word in words)
+        return other and not words & {"rectangular", "rectangle"}
+
+    def _dimension(self, query: Record, name: str) -> Quantity:
+        kind = Concept(modifiers=frozenset({name}), measure="area" if name == "area" else "length")
+        marks = frozenset({"attribute", "question", "now"})
+        return self._one(revised(query, kinds=(kind,), unit="", marks=marks))
+
+
+def _two_sides(query: Record, names: set[str]) -> list[str]:
+    """Name the sides of a rectangle, starting with those that the story names."""
+    (subject,) = query.subject
+    square = subject.noun == "square" or "square" in subject.modifiers
+    sides = [name for name in _SIDES if name in names]
+    if len(sides) > 2 or ("side" in sides and not square):
+        raise missing("which two sides make the rectangle", query.span)
+    if square and len(sides) < 2:
+        return (sides or ["side"]) * 2
+    return [*sides, *(name for name in _SIDES if name not in sides)][:2]

@@ -7,21 +7,16 @@ from core.interpret.pools import is_vacuous, sources
 from core.interpret.records import Record
 from core.interpret.stocks import Stocks
 from core.interpret.story import Story
-from core.model.errors import ambiguous, missing
+from core.model.errors import RefusalError, ambiguous, missing
 from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity
 from core.model.statements import revised
 
 
 def is_requirement(record: Record) -> bool:
+    goal = record.has("planned") and record.frame.name in ("act", "travel", "get", "make")
     wanted = (
-        record.has("must")
-        or "need" in record.frame
-        or (
-            record.has("planned")
-            and record.frame.name in ("act", "travel", "get", "make")
-            and not record.has("more", "premise")
-        )
+        record.has("must") or "need" in record.frame or (goal and not record.has("more", "premise"))
     )
     return wanted and record.amount is not None and not record.has("not")
 
@@ -75,7 +70,7 @@ def requirements(story: Story, query: Record) -> list[Record]:
     stated = [
         r
         for r in story.about(query.kinds)
-        if is_requirement(r) and not r.has("more", "still") and not r.has("from a rate")
+        if is_requirement(r) and not r.has("more", "still", "from a rate")
     ]
     single = [
         r
@@ -85,8 +80,11 @@ def requirements(story: Story, query: Record) -> list[Record]:
     ]
     if any(r.per and r.per.size and not _at_most_one(story, r.per.kinds) for r in stated):
         return goals
-    if goals or single:
-        return goals or single
+    return goals or single or _costs_to_meet(story, query) or _whole_to_finish(story, query)
+
+
+def _costs_to_meet(story: Story, query: Record) -> list[Record]:
+    """Return the payments that are planned, or the price of the one thing that is wanted."""
     prices = story.where(
         lambda r: "cost" in r.frame and r.is_stated and story.kinds.meet(r.kinds, query.kinds)
     )
@@ -107,63 +105,59 @@ def requirements(story: Story, query: Record) -> list[Record]:
     )
     if payments or (single_thing and (wanted or query.has("more"))):
         return payments or prices
-    # "A book has 90 pages. She has read 30. How many are left to read?"
+    return []
+
+
+def _whole_to_finish(story: Story, query: Record) -> list[Record]:
+    """Return the 90 of "a book has 90 pages; she has read 30; how many are left to read?"."""
     wholes = [r for r in story.about(query.kinds) if is_observation(r)]
-    return (
-        wholes
-        if "act" in query.frame and query.has("left", "still", "more") and len(wholes) == 1
-        else []
-    )
+    asks_rest = "act" in query.frame and query.has("left", "still", "more")
+    return wholes if asks_rest and len(wholes) == 1 else []
 
 
 def shortfall(story: Story, stocks: Stocks, query: Record) -> Quantity:
-    builder, label = story.builder, story.wording.label(query)
-    needed = requirements(story, query)
-    if any(
-        not story.kinds.within(r.kinds, query.kinds)
-        and not story.kinds.within(query.kinds, r.kinds)
-        for r in needed
-    ):
-        raise missing(label, query.span)
-    if (
-        len(needed) > 1
-        and not all(r.has("listed") for r in needed)
-        or any(query.kinds[0].modifiers - r.kinds[0].modifiers for r in needed)
-    ):
-        raise ambiguous("it is not clear which need is meant", query.span)
-    for thing in (
-        c for r in needed for c in r.subject if not c.plural and not story.kinds.is_person(c)
-    ):
-        if not _at_most_one(story, (thing,)):
-            raise missing(f"the need for all the {story.wording.kinds((thing,))}", query.span)
-    named = {c for r in needed for c in r.subject if c.named}
-    if named and query.subject and not named & set(query.subject):
-        raise missing(label, query.span)
+    label, needed = story.wording.label(query), requirements(story, query)
+    _check_meant(story, needed, query)
     required = story.total(needed, query)
     done = progress(story, stocks, needed, query)
     if done is None:
-        if any(
-            r.is_stated
-            and r not in needed
-            and not story.kinds.meet(r.kinds, query.kinds)
-            and not r.has("listed")
-            for r in story.records
-        ) and not query.has("compared"):
-            raise ambiguous("another number may multiply this need", query.span)
-        if query.has("more", "left") and not query.has("compared"):
-            raise missing(
-                f"how many {story.wording.kinds(query.kinds, query.unit)} there are so far",
-                query.span,
-            )
+        if not query.has("compared"):
+            _check_whole_need(story, needed, query)
         return required
-    if (
-        not query.has("more", "still", "left", "now", "compared")
-        and query.sense.name in ("need", needed[0].sense.name)
-        and not any(query.mentions)
-    ):
+    asks_rest = query.has("more", "still", "left", "now", "compared")
+    if not asks_rest and query.sense.name in ("need", needed[0].sense.name) and not query.mentions:
         raise ambiguous("this may ask for the whole need, or for what is still lacking", query.span)
-    builder.assume("what_is_needed", query.span)
-    return builder.result(Op.SUBTRACT, [required, done], required, label, query.span)
+    story.builder.assume("what_is_needed", query.span)
+    return story.builder.result(Op.SUBTRACT, [required, done], required, label, query.span)
+
+
+def _check_meant(story: Story, needed: list[Record], query: Record) -> None:
+    """Make sure that these needs are for the things, and of the people, asked about."""
+    kinds, label = story.kinds, story.wording.label(query)
+    if not all(
+        kinds.within(r.kinds, query.kinds) or kinds.within(query.kinds, r.kinds) for r in needed
+    ):
+        raise missing(label, query.span)
+    separate = len(needed) > 1 and not all(r.has("listed") for r in needed)
+    if separate or any(query.kinds[0].modifiers - r.kinds[0].modifiers for r in needed):
+        raise ambiguous("it is not clear which need is meant", query.span)
+    subjects = [c for r in needed for c in r.subject]
+    for thing in subjects:
+        if not (thing.plural or kinds.is_person(thing) or _at_most_one(story, (thing,))):
+            raise missing(f"the need for all the {story.wording.kinds((thing,))}", query.span)
+    named = {c for c in subjects if c.named}
+    if named and query.subject and not named & set(query.subject):
+        raise missing(label, query.span)
+
+
+def _check_whole_need(story: Story, needed: list[Record], query: Record) -> None:
+    """With no progress told, the need itself is the answer only in the plainest story."""
+    others = story.where(lambda r: r.is_stated and r not in needed and not r.has("listed"))
+    if not all(story.kinds.meet(r.kinds, query.kinds) for r in others):
+        raise ambiguous("another number may multiply this need", query.span)
+    if query.has("more", "left"):
+        things = story.wording.kinds(query.kinds, query.unit)
+        raise missing(f"how many {things} there are so far", query.span)
 
 
 def progress(story: Story, stocks: Stocks, needed: list[Record], query: Record) -> Quantity | None:
@@ -177,63 +171,53 @@ def progress(story: Story, stocks: Stocks, needed: list[Record], query: Record) 
     if not others:
         return None
     for record in others:
-        if (
-            not record.is_actual
-            or not story.kinds.within(record.kinds, query.kinds)
-            or record.frame.name in ("mention", "part", "see")
-        ):
-            raise ambiguous(
-                "it is not clear whether this counts toward what is needed", record.span
-            )
-    task = (
-        query.sense
-        if "need" not in query.frame and "gains" not in query.frame
-        else next(
-            (
-                r.sense
-                for r in needed
-                if r.has("must", "planned") and "event" in r.frame and "gains" not in r.frame
-            ),
-            None,
-        )
-    )
-    verbs = {record.sense.name for record in others}
-    if task is not None:
+        vague = record.frame.name in ("mention", "part", "see")
+        if vague or not record.is_actual or not story.kinds.within(record.kinds, query.kinds):
+            raise _may_not_count(record)
+    if task := _task(needed, query):
+        verbs = {record.sense.name for record in others}
         adding = "add" in task.frame or "put" in task.frame
-        if (
-            verbs == {task.name}
-            or (adding and all(r.frame.name in ("add", "put") for r in others))
-            or verbs == {"do"}
-        ):
-            return _same_doer(story, stocks, others, query)
-        raise ambiguous("it is not clear whether this counts toward what is needed", others[0].span)
-    if not any(map(is_observation, others)) and not any(
-        "loses" in r.frame and "gives" not in r.frame for r in others
-    ):
-        toward = all(
-            r.frame.name in ("add", "put", "act", "travel", "arrive")
-            or "gains" in r.frame
-            or set(r.role("to")) & set(query.subject)
-            for r in others
-        )
-        if toward:
-            return _same_doer(story, stocks, others, query)
+        added = adding and all(r.frame.name in ("add", "put") for r in others)
+        if not added and verbs not in ({task.sense.name}, {"do"}):
+            raise _may_not_count(others[0])
+        return _same_doer(story, stocks, others, query)
+    if all(_is_step_toward(record, query) for record in others):
+        return _same_doer(story, stocks, others, query)
     sites = stocks.sites.of(revised(query, roles=(), marks=frozenset({"question"})))
     return stocks.at(sites, query, END)
 
 
+def _task(needed: list[Record], query: Record) -> Record | None:
+    """Return the record whose verb says what is to be done, unless the need is only to have."""
+    if "need" not in query.frame and "gains" not in query.frame:
+        return query
+    tasks = (r for r in needed if r.has("must", "planned") and "event" in r.frame)
+    return next((r for r in tasks if "gains" not in r.frame), None)
+
+
+def _is_step_toward(record: Record, query: Record) -> bool:
+    if is_observation(record) or ("loses" in record.frame and "gives" not in record.frame):
+        return False
+    return (
+        record.frame.name in ("add", "put", "act", "travel", "arrive")
+        or "gains" in record.frame
+        or bool(set(record.role("to")) & set(query.subject))
+    )
+
+
+def _may_not_count(record: Record) -> RefusalError:
+    return ambiguous("it is not clear whether this counts toward what is needed", record.span)
+
+
 def _same_doer(story: Story, stocks: Stocks, records: list[Record], query: Record) -> Quantity:
     for record in records:
-        parties = {*record.subject, *record.role("to")}
-        if (
+        named = (
             query.subject
-            and all(c.named for c in (*query.subject, *record.subject))
             and record.subject
-            and not parties & set(query.subject)
-        ):
-            raise ambiguous(
-                "it is not clear whether this counts toward what is needed", record.span
-            )
+            and all(c.named for c in (*query.subject, *record.subject))
+        )
+        if named and not {*record.subject, *record.role("to")} & set(query.subject):
+            raise _may_not_count(record)
     stocks.events.check_distinct(records)
     return story.total([r for r in records if r not in stocks.events.totals], query)
 

@@ -52,25 +52,28 @@ def applied(
     )
 
 
+def _division(rate: Record, query: Record) -> Op:
+    """Round down for "how many can she fill?", and up for "how many does she need?"."""
+    down = query.has("can", "able", "most", "full") or query.sense.name == "fill"
+    up = query.has("must", "fewest") or "need" in query.frame
+    is_price = "cost" in rate.frame and "need" not in rate.frame
+    if down == up or (up and is_price):
+        return Op.DIVIDE
+    return Op.DIVIDE_DOWN if down else Op.DIVIDE_UP
+
+
 def counted(story: Story, rate: Record, total: Quantity, query: Record) -> Quantity:
     """Return how many of a rate's units a total makes, rounded only where the question says how."""
     per = rate.per
     assert per
     whole = story.recorder.is_whole(per.kinds, per.unit)
     by_days = per.unit in ("days", "weeks", "months") and not rate.kinds[0].measure
-    kind = Op.DIVIDE
-    if whole:
-        down = query.has("can", "able", "most", "full") or query.sense.name == "fill"
-        up = query.has("must", "fewest") or "need" in query.frame
-        kind = Op.DIVIDE if down == up else Op.DIVIDE_DOWN if down else Op.DIVIDE_UP
-        if up and "need" not in rate.frame and "cost" in rate.frame:
-            kind = Op.DIVIDE
+    # "3 for $5" may or may not be sold singly, so it is never rounded.
+    kind = _division(rate, query) if whole and per.size is None else Op.DIVIDE
     check_convertible(total.unit, top_unit(rate), query.span)
     label = story.wording.kinds(per.kinds, per.unit)
     count = story.builder.unknown(
         label, per.unit, query.span, whole=whole or by_days, sign=Sign.POSITIVE
     )
-    if per.size is not None and kind is not Op.DIVIDE:
-        kind = Op.DIVIDE  # "3 for $5" may or may not be sold singly
     story.builder.relate(kind, [total, unit_rate(story, rate)], [count], query.span, "all_shared")
     return count

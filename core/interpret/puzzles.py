@@ -12,6 +12,13 @@ _HIGHEST = frozenset({"largest", "greatest", "larger", "greater", "biggest", "bi
 _LONGEST_RUN = 12
 
 
+def _is_plain_number(phrase: Phrase) -> bool:
+    qualified = set(phrase.modifiers) - _NAMELESS or phrase.of or phrase.roles
+    return phrase.noun == "number" and not (
+        phrase.plural or qualified or phrase.determiner == "another"
+    )
+
+
 class Puzzle:
     def __init__(self, story: Story) -> None:
         self.builder = story.builder
@@ -22,35 +29,19 @@ class Puzzle:
 
     def one(self, phrase: Phrase) -> Quantity:
         words = set(phrase.modifiers)
-        if (
-            self.pair
-            and not self.ordered
-            and (words == {"other"} or (phrase.number and phrase.number.value == 1 and phrase.of))
-        ):
+        one_of_them = phrase.number and phrase.number.value == 1 and phrase.of
+        if self.pair and not self.ordered and (words == {"other"} or one_of_them):
             if phrase.number:
                 self.builder.labels.add(phrase.number.span)
             return self.pair[words == {"other"}]
-        if (
-            self.pair
-            and self.ordered
-            and len(words) == 1
-            and words <= (_LOWEST | _HIGHEST) - {"first", "last"}
-        ):
+        extreme = len(words) == 1 and words <= _LOWEST | _HIGHEST
+        if self.pair and self.ordered and extreme and not words & {"first", "last"}:
             return self.pair[words <= _LOWEST]
-        if self.run and len(words) == 1 and words <= _LOWEST | _HIGHEST:
+        if self.run and extreme:
             if phrase.of and phrase.of.number:
                 self._restated(phrase.of)
             return self.run[0 if words <= _LOWEST else -1]
-        if (
-            phrase.noun != "number"
-            or phrase.plural
-            or words - _NAMELESS
-            or phrase.of
-            or phrase.roles
-            or self.run
-            or self.pair
-            or phrase.determiner == "another"
-        ):
+        if self.run or self.pair or not _is_plain_number(phrase):
             raise unsupported("this as an amount", phrase.span)
         if self.single is None:
             self.single = self.builder.unknown("the number", "", phrase.span, sign=Sign.ANY)
@@ -71,25 +62,22 @@ class Puzzle:
             ]
             self.ordered = self.ordered or operator == "distance"
             return self.pair
-        if operator != "sum":
-            raise unsupported("this as a list of numbers", phrase.span)
-        if (
-            phrase.noun not in ("number", "integer")
-            or "consecutive" not in words
-            or words - {"consecutive", "odd", "even", "whole"}
-        ):
+        consecutive = words - {"odd", "even", "whole"} == {"consecutive"}
+        if operator != "sum" or phrase.noun not in ("number", "integer") or not consecutive:
             raise unsupported("this as a list of numbers", phrase.span)
         if self.run or count is None or count.value not in range(2, _LONGEST_RUN + 1):
             raise unsupported("this run of numbers", phrase.span)
         builder.labels.add(count.span)
+        return self._new_run(phrase, int(count.value))
+
+    def _new_run(self, phrase: Phrase, length: int) -> list[Quantity]:
+        builder, words = self.builder, set(phrase.modifiers)
         one = builder.one("one", "", phrase.span)
 
         def whole(label: str) -> Quantity:
             return builder.unknown(label, "", phrase.span, whole=True, sign=Sign.ANY)
 
-        self.run = [
-            whole(f"number {position + 1} of the run") for position in range(int(count.value))
-        ]
+        self.run = [whole(f"number {position + 1} of the run") for position in range(length)]
         step = [one, one] if words & {"odd", "even"} else [one]
         for lower, higher in zip(self.run, self.run[1:], strict=False):
             builder.relate(Op.ADD, [lower, *step], [higher], phrase.span)

@@ -66,29 +66,7 @@ def with_rival(story: Story, compared: Compared) -> Compared:
     left = compared.left
     if compared.right:
         return compared
-
-    def is_like(record: Record) -> bool:
-        same_verb = record.sense.name == left.sense.name and record.has("attribute") == left.has(
-            "attribute"
-        )
-        return (
-            record.amount is not None
-            and same_verb
-            and (record.per is None) == (left.per is None)
-            and record.index <= left.index
-        )
-
-    alike = [
-        r
-        for r in story.records
-        if is_like(r)
-        and (
-            story.kinds.within(r.kinds, left.kinds)
-            and r.kinds[0].noun == left.kinds[0].noun
-            or left.has("attribute")
-            and r.kinds[0].measure == left.kinds[0].measure
-        )
-    ]
+    alike = story.where(lambda r: _is_like(story, r, left))
     times = left.role("time")
     own = [
         r
@@ -98,12 +76,8 @@ def with_rival(story: Story, compared: Compared) -> Compared:
         and set(left.role("place")) <= set(r.role("place"))
     ]
     rivals = [record for record in alike if record not in own]
-    if (
-        len(rivals) != 1
-        or (left.has("question") and not own)
-        or len(own) > 1
-        or (own and not left.has("question"))
-    ):
+    # A question compares an amount that is already told; a statement brings in a new one.
+    if len(rivals) != 1 or len(own) != (1 if left.has("question") else 0):
         raise ambiguous("it is not clear what this is compared with", compared.span)
     rival = rivals[0]
     marks = (
@@ -116,56 +90,56 @@ def with_rival(story: Story, compared: Compared) -> Compared:
     )
 
 
+def _is_like(story: Story, record: Record, side: Record) -> bool:
+    same_verb = record.sense.name == side.sense.name
+    same_form = record.has("attribute") == side.has("attribute") and (record.per is None) == (
+        side.per is None
+    )
+    if record.amount is None or record.index > side.index or not (same_verb and same_form):
+        return False
+    if story.kinds.within(record.kinds, side.kinds) and record.kinds[0].noun == side.kinds[0].noun:
+        return True
+    return side.has("attribute") and record.kinds[0].measure == side.kinds[0].measure
+
+
 def declare_sides(story: Story, events: Events, relation: Compared | Equated) -> None:
     """A comparison speaks of both its sides, so each exists even if nothing else mentions it."""
     sides = descriptions(relation)
     if isinstance(relation, Compared) and len(sides) == 2 and _same_description(*sides):
         raise RefusalError(Code.CONTRADICTORY, "nothing can be compared with itself", relation.span)
     for side in sides:
-        if (
-            side.has("attribute", "must")
-            or side.per
-            or side.sense is ANY
-            and any(
-                r.amount for r in story.about(side.kinds) if story.kinds.within(r.kinds, side.kinds)
-            )
-        ):
+        if side.has("attribute", "must") or side.per:
+            continue
+        told = [r for r in story.about(side.kinds) if story.kinds.within(r.kinds, side.kinds)]
+        if side.sense is ANY and told:
             continue
         if "event" in side.frame:
             if not events.fits(side):
                 story.declare(side, "listed")
         elif "state" in side.frame or side.sense is ANY:
-            held = [
-                r
-                for r in story.about(side.kinds)
-                if story.kinds.within(r.kinds, side.kinds)
-                and r.per is None
-                and (r.subject == side.subject or not side.subject and not side.role("place"))
-                and (is_observation(r) or "gains" in r.frame and r.index < side.index)
-                and (not side.role("place") or side.role("place") == r.role("place"))
-            ]
+            held = any(_gives_stock(record, side) for record in told)
             if not held and len(side.subject) < 2:
-                peers = [
-                    r
-                    for r in story.records
-                    if is_observation(r)
-                    and not side.subject
-                    and not side.roles
-                    and story.kinds.meet(r.kinds, tuple(k for s in sides for k in s.kinds))
-                ]
-                like = (
-                    revised(side, subject=peers[0].subject, roles=peers[0].roles)
-                    if len({(p.subject, p.roles) for p in peers}) == 1
-                    else side
-                )
-                story.declare(
-                    revised(
-                        like,
-                        sense=story.lexicon.verbs.senses["have"][0]
-                        if "have" in story.lexicon.verbs.senses and side.sense is ANY
-                        else like.sense,
-                    )
-                )
+                _declare_stock(story, side, sides)
+
+
+def _gives_stock(record: Record, side: Record) -> bool:
+    place = side.role("place")
+    same_holder = record.subject == side.subject or not (side.subject or place)
+    held = is_observation(record) or ("gains" in record.frame and record.index < side.index)
+    return record.per is None and same_holder and held and place in ((), record.role("place"))
+
+
+def _declare_stock(story: Story, side: Record, sides: list[Record]) -> None:
+    """A side that names no holder takes that of the story's like amounts, if they agree."""
+    if not side.subject and not side.roles:
+        kinds = tuple(kind for s in sides for kind in s.kinds)
+        peers = story.where(lambda r: is_observation(r) and story.kinds.meet(r.kinds, kinds))
+        if len({(peer.subject, peer.roles) for peer in peers}) == 1:
+            side = revised(side, subject=peers[0].subject, roles=peers[0].roles)
+    senses = story.lexicon.verbs.senses
+    if side.sense is ANY and "have" in senses:
+        side = revised(side, sense=senses["have"][0])
+    story.declare(side)
 
 
 def _same_description(first: Record, second: Record) -> bool:
@@ -244,12 +218,20 @@ class Relations:
             phrase.of
             or phrase.roles
             or phrase.factor
-            or phrase.marks
-            and phrase.marks != ("total",)
+            or (phrase.marks and phrase.marks != ("total",))
         ):
             raise unsupported("this as an amount", phrase.span)
         unit = measure.plural if measure else like.unit if like else ""
         return self.builder.given(phrase.number, unit, "a stated number", sign=Sign.ANY)
+
+    def _is_bare_fraction(self, gap: Quantity, phrase: Phrase | None) -> bool:
+        """Unlike "1/2 cup more", "1/2 more" may mean half as much again."""
+        fractional = gap.value is not None and gap.value.denominator > 1
+        return (
+            fractional
+            and phrase is not None
+            and phrase.noun not in self.story.lexicon.units.by_word
+        )
 
     def _compare(self, compared: Compared) -> None:
         builder, span = self.builder, compared.span
@@ -273,13 +255,7 @@ class Relations:
             standard = scaled
         if gap and gap.unit == "percent":
             gap = builder.result(Op.MULTIPLY, [standard, gap], standard, "the difference", span)
-        elif (
-            gap
-            and gap.value is not None
-            and gap.value.denominator > 1
-            and compared.gap
-            and compared.gap.noun not in self.story.lexicon.units.by_word
-        ):
+        elif gap and self._is_bare_fraction(gap, compared.gap):
             raise ambiguous("this fraction may be an amount, or a share", span)
         if gap:
             smaller, larger = (standard, left) if compared.direction == "more" else (left, standard)

@@ -10,6 +10,7 @@ from core.interpret.concepts import Group
 from core.interpret.needs import asks_need, is_requirement
 from core.interpret.payments import is_tender
 from core.interpret.prices import is_money
+from core.interpret.rates import per_of
 from core.interpret.records import MENTION, PART, Record
 from core.interpret.relations import Compared, Equated, descriptions
 from core.interpret.story import Story
@@ -67,20 +68,22 @@ class Relevance:
                 return self._is_idle_rate(record) if record.per else self._is_idle(record)
             for mention in record.mentions:
                 if mention.value.span == span:
-                    if is_tender(story, mention):
-                        return True
-                    if self.by_rate and mention.has("with", "among"):
-                        return False
-                    return mention.has("definite") or (
-                        not is_money(mention)
-                        and self._is_apart(mention.kinds)
-                        and not (self.by_rate and mention.kinds[0].measure and record in self.used)
-                    )
+                    return self._is_idle_mention(mention, record)
         for query in story.asked:
             if any(m.value.span == span and m.has("definite") for m in query.mentions):
                 return True
         compared = [r for r in self.relations if isinstance(r, Compared) and r.span.holds(span)]
         return bool(compared) and not self.by_rate and all(map(self._is_about_others, compared))
+
+    def _is_idle_mention(self, mention: Record, record: Record) -> bool:
+        if is_tender(self.story, mention):
+            return True
+        if self.by_rate and mention.has("with", "among"):
+            return False
+        if mention.has("definite"):
+            return True
+        may_multiply = self.by_rate and mention.kinds[0].measure and record in self.used
+        return not is_money(mention) and self._is_apart(mention.kinds) and not may_multiply
 
     def _is_about_others(self, compared: Compared) -> bool:
         """A comparison between two named people is idle if the question leaves one of them out."""
@@ -100,129 +103,104 @@ class Relevance:
         return (
             self._is_apart(sides[0].kinds)
             or not all(map(self._same_party, sides))
-            or len(self.used) > 1
-            and all("state" in s.frame for s in sides)
+            or (len(self.used) > 1 and all("state" in s.frame for s in sides))
         )
 
     def _is_apart(self, kinds: Group) -> bool:
         return not self.story.kinds.meet(kinds, self.kinds + self.parties)
 
     def _is_idle_rate(self, rate: Record) -> bool:
-        assert rate.per
-        story = self.story
+        story, per = self.story, per_of(rate).kinds
         if "cost" in rate.frame:
-            asks_for_goods = any(
-                story.kinds.meet(query.kinds, rate.per.kinds)
-                and not query.frame.traits & {"state", "event"}
-                for query in story.asked
-            )
-            if any(
-                "cost" in query.frame and not query.per and (not query.subject or query.roles)
-                for query in story.asked
-            ):
-                return False
-            return (
-                not rate.has("sized")
-                and not asks_for_goods
-                and not (self.by_rate and not self.about_money)
-            )
-        beside = any(
-            r.per and r.per.kinds == rate.per.kinds and r.sense == rate.sense for r in self.used
-        )
-        sibling = any(
-            r.per and r.kinds == rate.kinds and r.sense == rate.sense and r.has("listed")
-            for r in self.used
-        )
-        if sibling:  # "$5 off each hat and $3 off each cap", when only the hats are asked about
-            return not any(
-                story.kinds.meet(c, rate.per.kinds)
-                for q in story.asked
-                for c in (
-                    q.kinds,
-                    *(tuple(filter(None, (v.of for v in role.value))) for role in q.roles),
-                )
-            ) and any(q.roles for q in story.asked)
+            return self._is_idle_price(rate)
+        alike = [r for r in self.used if r.per and r.sense == rate.sense]
+        if any(r.kinds == rate.kinds and r.has("listed") for r in alike):
+            # "$5 off each hat and $3 off each cap", when only the hats are asked about
+            roles = [role for query in story.asked for role in query.roles]
+            asked = [query.kinds for query in story.asked]
+            asked += [tuple(c.of for c in role.value if c.of) for role in roles]
+            return bool(roles) and not any(story.kinds.meet(kinds, per) for kinds in asked)
+        beside = any(per_of(r).kinds == per for r in alike)
         return self._is_apart(rate.kinds) and (
-            beside or (self._is_apart(rate.per.kinds) and not self.about_money)
+            beside or (self._is_apart(per) and not self.about_money)
         )
 
-    def _is_idle(self, record: Record) -> bool:
+    def _is_idle_price(self, price: Record) -> bool:
         story = self.story
-        places = {
-            place.noun for query in story.asked for place in query.role("place") if place.plural
-        }
-        if any(c.noun in places for c in (*record.subject, *record.role("place"))):
+        asks_bill = any(
+            "cost" in q.frame and not q.per and (not q.subject or q.roles) for q in story.asked
+        )
+        asks_goods = any(
+            story.kinds.meet(q.kinds, per_of(price).kinds)
+            and not q.frame.traits & {"state", "event"}
+            for q in story.asked
+        )
+        if asks_bill or asks_goods or price.has("sized"):
             return False
-        if is_requirement(record) and any(map(asks_need, story.asked)) and not record.has("listed"):
-            return False
-        if any(
-            c.noun == q.noun and c != q
-            for c in record.subject
-            if c.plural and c not in (p for query in story.asked for p in query.subject)
-            for query in story.asked
-            for q in query.subject
-            if q.owner != c.owner
-        ):
-            return False
+        return self.about_money or not self.by_rate
+
+    def _is_idle(self, record: Record) -> bool:
+        sized = record.has("sized") and (self.about_money or self.by_rate)
         if (
-            record.unit == "percent"
-            or record.has("sized")
-            and (self.about_money or self.by_rate)
+            sized
+            or record.unit == "percent"
             or record.sense is MENTION
+            or self._may_be_asked(record)
         ):
             return False
-        if not self.story.kinds.meet(record.kinds, self.kinds + self.parties):
+        if self._is_apart(record.kinds):
             measured = (
-                bool(record.kinds[0].measure)
-                and self.by_rate
-                and any(k.measure for k in self.kinds)
+                self.by_rate and record.kinds[0].measure and any(k.measure for k in self.kinds)
             )
             return not measured and not (self.about_money and record.has("must", "planned", "doer"))
         if self.by_rate:
             return self._is_set_apart(record)
         if is_money(record):
             return self._is_other_money(record)
-        if len([r for r in self.used if r.is_stated]) == 1 and "need" in record.frame:
+        return self._is_other_amount(record)
+
+    def _may_be_asked(self, record: Record) -> bool:
+        """Say whether the question may cover a record under another description."""
+        asked = self.story.asked
+        places = {place.noun for query in asked for place in query.role("place") if place.plural}
+        if any(c.noun in places for c in (*record.subject, *record.role("place"))):
+            return True
+        if is_requirement(record) and any(map(asks_need, asked)) and not record.has("listed"):
+            return True
+        subjects = [c for query in asked for c in query.subject]
+        groups = [c for c in record.subject if c.plural and c not in subjects]
+        return any(c.noun == s.noun and c.owner != s.owner for c in groups for s in subjects)
+
+    def _is_other_amount(self, record: Record) -> bool:
+        """Say whether an amount of the very kind that is asked for is still beside the point."""
+        story = self.story
+        if sum(r.is_stated for r in self.used) == 1 and "need" in record.frame:
+            return False
+        if record.sense is PART:
+            held = any(r.frame.name in ("have", "stay") for r in self.used)
+            return not held or len(self.used) > 1 or self.used[0].sense is not PART
+        required = record.has("must") and story.asks("must") and not story.asks("compared")
+        if required or record.has("not"):
             return False
         asks_stock = any("state" in query.frame for query in story.asked)
-        if record.sense is PART:
-            return (
-                not any(r.frame.name in ("have", "stay") for r in self.used)
-                or len(self.used) > 1
-                or self.used[0].sense is not PART
-            )
-        if record.has("not") or (
-            record.has("must") and story.asks("must") and not story.asks("compared")
-        ):
-            return False
-        if (
-            not asks_stock
-            or "event" not in record.frame
-            or record.has("planned", "future", "hypothetical", "can")
-        ):
-            return True
-        people = all(
-            map(
-                story.recorder.entities.is_animate,
-                (*record.subject, *(c for q in story.asked for c in q.subject)),
-            )
+        happens = "event" in record.frame and not record.has(
+            "planned", "future", "hypothetical", "can"
         )
-        elsewhere = (
-            people
-            and record.subject
-            and all(q.subject for q in story.asked)
-            and not self._same_party(record)
+        return not (asks_stock and happens) or self._misses_stock(record)
+
+    def _misses_stock(self, event: Record) -> bool:
+        """Say whether an event concerns another person, time or place than the asked stock."""
+        story = self.story
+        parties = (*event.subject, *(c for query in story.asked for c in query.subject))
+        anothers = all(map(story.recorder.entities.is_animate, parties)) and not self._same_party(
+            event
         )
-        superseded = (
-            any(r.index > record.index and "state" in r.frame for r in self.used)
-            or story.asks("start", "earlier")
-            or any(q.role("time") for q in story.asked)
-        )
-        return bool(
-            elsewhere
-            or superseded
-            or (record.role("place", "from") and all(q.role("place") for q in story.asked))
-        )
+        superseded = any(r.index > event.index and "state" in r.frame for r in self.used)
+        elsewhere = bool(event.role("place", "from")) and all(q.role("place") for q in story.asked)
+        return anothers or superseded or elsewhere or self._asks_other_time()
+
+    def _asks_other_time(self) -> bool:
+        return self.story.asks("start", "earlier") or any(q.role("time") for q in self.story.asked)
 
     def _same_party(self, record: Record) -> bool:
         return not record.subject or any(
@@ -238,22 +216,16 @@ class Relevance:
 
     def _is_other_money(self, record: Record) -> bool:
         story = self.story
+        asks_cost = any("cost" in query.frame for query in story.asked)
         if not self._same_party(record):
-            return (
-                all(story.kinds.is_person(party) for party in record.subject)
-                and ("state" in record.frame or not record.has("past"))
-                or all(party.named for party in record.subject)
-                or "cost" in record.frame
-                and any("cost" in q.frame for q in story.asked)
-            )
+            people = all(map(story.kinds.is_person, record.subject))
+            kept = "state" in record.frame or not record.has("past")
+            named = all(party.named for party in record.subject)
+            return (people and kept) or named or ("cost" in record.frame and asks_cost)
         if "cost" in record.frame:
-            return any("cost" in query.frame for query in story.asked)
+            return asks_cost
         if any("state" in query.frame for query in story.asked):
-            return (
-                record.has("future", "planned")
-                or story.asks("start", "earlier")
-                or any(q.role("time") for q in story.asked)
-            )
+            return record.has("future", "planned") or self._asks_other_time()
         if "state" in record.frame:
             return True
         directions = {"gains" in query.frame for query in story.asked}
