@@ -142,8 +142,9 @@ def _check_meant(story: Story, needed: list[Record], query: Record) -> None:
     if separate or any(query.kinds[0].modifiers - r.kinds[0].modifiers for r in needed):
         raise ambiguous("it is not clear which need is meant", query.span)
     subjects = [c for r in needed for c in r.subject]
+    several = {c.noun for r in story.records for c in r.kinds if c.plural}
     for thing in subjects:
-        if not (thing.plural or kinds.is_person(thing) or _at_most_one(story, (thing,))):
+        if not thing.plural and thing.noun in several:
             raise missing(f"the need for all the {story.wording.kinds((thing,))}", query.span)
     named = {c for c in subjects if c.named}
     if named and query.subject and not named & set(query.subject):

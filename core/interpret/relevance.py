@@ -65,6 +65,8 @@ class Relevance:
         story = self.story
         for record in story.records:
             if record.amount and record.value.span == span and record.is_stated:
+                if any(mention in self.used for mention in record.mentions):
+                    return False  # half of "8 furlongs in a mile" cannot be used without the rest
                 return self._is_idle_rate(record) if record.per else self._is_idle(record)
             for mention in record.mentions:
                 if mention.value.span == span:
