@@ -77,17 +77,10 @@ class Builder:
         )
 
     def none(self, model: Quantity, label: str, convention: str) -> Quantity:
+        """Return a 0 that a convention supplies, in the unit of `model`."""
         wording = self.wording(convention, model.span)
-        return self._keep(
-            revised(
-                model,
-                id=len(self.quantities),
-                label=label,
-                value=Fraction(0),
-                sign=Sign.NOT_NEGATIVE,
-                assumption=wording,
-            )
-        )
+        zero = revised(model, id=len(self.quantities), label=label, value=Fraction(0))
+        return self._keep(revised(zero, sign=Sign.NOT_NEGATIVE, assumption=wording))
 
     def relate(
         self,

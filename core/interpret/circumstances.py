@@ -12,22 +12,9 @@ from core.model.errors import RefusalError
 from core.model.statements import Fact, Phrase, Role, revised
 
 _PLACES = frozenset({"in", "on", "at", "into"})
-_NEAR = frozenset(
-    {
-        "near",
-        "under",
-        "behind",
-        "around",
-        "along",
-        "across",
-        "outside",
-        "through",
-        "over",
-        "down",
-        "up",
-        "past",
-    }
-)
+_NEAR = frozenset({"near", "around", "along", "across", "through", "over", "down", "up", "past"})
+_SIDES = frozenset({"outside", "under", "behind"})  # what is outside the barn is not in it
+_BOUNDS = ("end", "start", "beginning")
 _TIMES = frozenset({"when", "during", "after", "before"})
 _DAYS = {"today": "this", "yesterday": "last", "tomorrow": "next"}
 
@@ -50,42 +37,24 @@ class Circumstances:
             yield Circumstance(
                 "time", times, "" if role.name in ("after", "before") else preposition
             )
-        elif (
-            "pay" in sense.frame
-            and role.name in ("on", "for")
-            and not (phrase.name or phrase.pronoun)
-        ):
+        elif _names_goods(role.name, phrase, sense):
             yield Circumstance("goods", self._kinds(phrase), preposition)
-        elif role.name in _NEAR:
-            near = f"#{role.name} it"
-            places = self._entities(phrase)
-            relative = tuple(Concept(f"side {role.name}", frozenset({near}), of=p) for p in places)
-            yield Circumstance(
-                "place",
-                relative if role.name in ("outside", "under", "behind") else places,
-                "at" if role.name in ("outside", "under", "behind") else preposition,
-            )
+        elif role.name in _SIDES:
+            side, words = f"side {role.name}", frozenset({f"#{role.name} it"})
+            sides = tuple(Concept(side, words, of=place) for place in self._entities(phrase))
+            yield Circumstance("place", sides, "at")
         else:
             if role.name in ("in", "at") and phrase.name:
                 self.entities.places.update(self._entities(phrase))
-            yield Circumstance(
-                "place" if role.name in _PLACES else role.name, self._entities(phrase), preposition
-            )
+            name = "place" if role.name in _PLACES | _NEAR else role.name
+            yield Circumstance(name, self._entities(phrase), preposition)
 
     def is_time(self, phrase: Phrase) -> bool:
-        noun = (
-            phrase.of.noun
-            if phrase.noun in ("end", "start", "beginning") and phrase.of
-            else phrase.noun
-        )
+        noun = phrase.of.noun if phrase.noun in _BOUNDS and phrase.of else phrase.noun
         return self.lexicon.nouns.is_a(noun or phrase.name.lower(), "time")
 
     def _time(self, phrase: Phrase, preposition: str) -> Concept:
-        plain = revised(
-            phrase,
-            others=(),
-            of=phrase.of if phrase.noun in ("end", "start", "beginning") else None,
-        )
+        plain = revised(phrase, others=(), of=phrase.of if phrase.noun in _BOUNDS else None)
         (concept, *_) = describe(plain, self.lexicon, self.builder)
         if concept.noun in _DAYS:
             concept = Concept("day", frozenset({_DAYS[concept.noun]}))
@@ -110,9 +79,8 @@ class Circumstances:
         except RefusalError:
             if phrase.pronoun not in ("it", "them") and (phrase.noun or phrase.pronoun):
                 raise
-            return (
-                Concept(phrase.pronoun or "them"),
-            )  # matches nothing, so nothing can rest on it
+            # This matches nothing, so nothing can rest on it.
+            return (Concept(phrase.pronoun or "them"),)
 
     def _activity(self, role: Role, fact: Fact, sense: Sense) -> Circumstance:
         thing = fact.thing if "doer" not in fact.marks else None
@@ -128,3 +96,9 @@ class Circumstances:
         name = next((s.name for s in senses if "event" in s.frame and not s.noun), fact.verb)
         activity = tuple(Concept(name, where, of=kind) for kind in objects)
         return Circumstance(role.name, activity, "to" if role.name == "purpose" else "as they")
+
+
+def _names_goods(preposition: str, phrase: Phrase, sense: Sense) -> bool:
+    """Goods are named in "paid $3 for pens", but not in "paid $3 for Bo"."""
+    is_party = phrase.name or phrase.pronoun
+    return "pay" in sense.frame and preposition in ("on", "for") and not is_party

@@ -1,10 +1,11 @@
 """Kinds of thing, and how one kind lies against another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 from itertools import product
 
 from core.lexicon import Nouns, Overlap
+from core.model.statements import revised
 
 SAME, INSIDE, AROUND, APART, UNKNOWN = Overlap
 
@@ -27,6 +28,11 @@ class Concept:
 Group = tuple[Concept, ...]
 
 MONEY = Concept(measure="money")
+
+
+def qualified(kinds: Group, words: Set[str]) -> Group:
+    """Add modifiers to each kind."""
+    return tuple(revised(kind, modifiers=kind.modifiers | words) for kind in kinds)
 
 
 def combine(parts: Iterable[Overlap]) -> Overlap:
@@ -53,7 +59,7 @@ class Kinds:
         self.known.clear()
 
     def separate(self, holders: Group, contents: Group) -> None:
-        """Note that a rate converts one kind to the other, so boxes of pens are not themselves pens."""
+        """Note that a rate converts one kind to the other: boxes of pens are not pens."""
         for holder, content in product(holders, contents):
             names = (concept.noun or concept.measure for concept in (holder, content))
             first, second = (self.nouns.canonical.get(name, name) for name in names)
@@ -121,12 +127,9 @@ class Kinds:
         if found is not UNKNOWN:
             return found
         for inner, outer, result in ((first, second, INSIDE), (second, first, AROUND)):
-            everything = outer.noun in self.nouns.classes.get(
-                "universal", ()
-            ) and not self.is_person(inner)
-            if everything or (
-                outer.noun in inner.modifiers and self.nouns.in_class(outer.noun, "vague")
-            ):
+            is_universal = outer.noun in self.nouns.classes.get("universal", ())
+            is_named = outer.noun in inner.modifiers and self.nouns.in_class(outer.noun, "vague")
+            if is_named or (is_universal and not self.is_person(inner)):
                 return result
         gendered = [
             any(self.nouns.in_class(c.noun, g) for g in ("male", "female")) for c in (first, second)

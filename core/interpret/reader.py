@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from core.interpret.attributes import offset
 from core.interpret.builder import Builder
 from core.interpret.concepts import MONEY, Concept, Kinds
+from core.interpret.paraphrase import say, say_comparison, say_question
 from core.interpret.recorder import Recorder
 from core.interpret.records import PART, Record
 from core.interpret.relations import Applied, Compared, Equated, Expression, descriptions
@@ -28,6 +29,8 @@ from core.model.statements import (
 )
 
 _SCALING = Sense("scale", Frame("scale", frozenset({"scale"})))
+_CHANGES = frozenset({"gains", "loses", "places", "removes", "unclear"})
+_UNNAMED = ("I", "you", "we", "they")
 
 
 @dataclass
@@ -55,30 +58,20 @@ class Reader:
                 )
             self.index += 1
             self.readings.append(Reading(statement.span, self._statement(statement)))
-        listed = [
-            r
-            for r in story.records[start:]
-            if r.amount and not r.has("partitive", "total") and (r.has("listed") or r.sense is PART)
-        ]
-        listed += [
-            r
-            for r in story.records[start:]
-            if r.amount and r.has("doer") and not r.has("partitive", "total")
-        ]
-        held = [
-            r
-            for r in listed
-            if r.has("listed") and "state" in r.frame and r.per is None and r.kinds == (MONEY,)
-        ]
-        for position, record in enumerate(
-            held if len({(r.subject, r.roles) for r in held}) == 1 < len(held) else ()
-        ):
-            story.replace(
-                record,
-                revised(record, kinds=(revised(MONEY, modifiers=frozenset({f"#{position}"})),)),
-            )  # they add up
+        self._tell_apart(story.records[start:])
+
+    def _tell_apart(self, records: list[Record]) -> None:
+        """What one sentence lists side by side are different things."""
+        amounts = [r for r in records if r.amount and not r.has("partitive", "total")]
+        listed = [r for r in amounts if r.has("listed") or r.sense is PART]
+        listed += [r for r in amounts if r.has("doer")]
+        held = [r for r in listed if r.has("listed") and _is_money_held(r)]
+        if len(held) > 1 and len({(r.subject, r.roles) for r in held}) == 1:
+            for position, record in enumerate(held):  # "has $5 and 30 cents": they add up
+                money = revised(MONEY, modifiers=frozenset({f"#{position}"}))
+                self.story.replace(record, revised(record, kinds=(money,)))
         if len(listed) > 1:
-            story.kinds.contrast([kind for record in listed for kind in record.kinds])
+            self.story.kinds.contrast([kind for record in listed for kind in record.kinds])
 
     def _statement(self, statement: Statement) -> str:
         match statement:
@@ -88,15 +81,11 @@ class Reader:
                 return self._scaling(statement)
             case Comparison():
                 self.relations.append(compared := self._comparison(statement))
-                return self._say_comparison(compared)
+                return say_comparison(self.story, compared)
             case Equation():
-                equated = Equated(
-                    statement.span,
-                    self._expression(statement.left),
-                    self._expression(statement.right),
-                )
-                self.relations.append(equated)
-                return f"{self._say(equated.left)} is {self._say(equated.right)}"
+                left, right = self._expression(statement.left), self._expression(statement.right)
+                self.relations.append(Equated(statement.span, left, right))
+                return f"{say(self.story, left)} is {say(self.story, right)}"
             case Question():
                 return self._question(statement)
 
@@ -108,18 +97,13 @@ class Reader:
             return self._repricing(fact)
         record = story.recorder.stated(fact, self.index)
         screen(story, record)
-        if record.has("attribute") and record.amount and offset(record):
-            self.relations.append(
-                Equated(fact.span, revised(record, amount=None), revised(fact.thing, attribute=""))
-            )  # type: ignore[arg-type]
+        if fact.thing and record.has("attribute") and record.amount and offset(record):
+            age = revised(fact.thing, attribute="")  # "in 3 years she will be 12"
+            self.relations.append(Equated(fact.span, revised(record, amount=None), age))
         else:
             story.records.append(record)
-        if (
-            record.has("doer")
-            and record.amount
-            and record.role("object")
-            and not record.has("entity", "not")
-        ):
+        counts_doers = record.amount and record.has("doer") and not record.has("entity", "not")
+        if counts_doers and record.role("object"):
             self._effect_on_object(record, fact)
         return story.wording.sentence(record)
 
@@ -129,40 +113,21 @@ class Reader:
         sense = story.lexicon.verbs.senses[fact.verb][0]
         amount = story.builder.given(fact.thing.number, "percent", "the change in price")
         goods = story.recorder.entities.as_subject(fact.subject)
+        kinds = (Concept("percent"),)
         story.records.append(
-            Record(
-                self.index,
-                fact.span,
-                sense,
-                fact.verb,
-                goods,
-                (Concept("percent"),),
-                "percent",
-                amount,
-            )
+            Record(self.index, fact.span, sense, fact.verb, goods, kinds, "percent", amount)
         )
-        return f"the price {'falls' if 'down' in sense.frame else 'rises'} by {show(fact.thing.number.value)}%"
+        direction = "falls" if "down" in sense.frame else "rises"
+        return f"the price {direction} by {show(fact.thing.number.value)}%"
 
     def _effect_on_object(self, record: Record, fact: Fact) -> None:
-        """ "3 children ate cookies" counts children, but it also takes an unknown number of cookies."""
+        """Though "3 children ate cookies" counts children, it also takes some cookies."""
         story = self.story
         sense = story.lexicon.verbs.choose(fact.verb, intransitive=False, roles=(), nouns=())
-        if (
-            sense
-            and sense.frame.traits & {"gains", "loses", "places", "removes", "unclear"}
-            and story.about(record.role("object"))
-        ):
-            story.declare(
-                revised(
-                    record,
-                    sense=sense,
-                    subject=record.kinds,
-                    kinds=record.role("object"),
-                    unit="",
-                    roles=(),
-                    marks=record.marks - {"doer"},
-                )
-            )
+        things = record.role("object")
+        if sense and sense.frame.traits & _CHANGES and story.about(things):
+            effect = revised(record, sense=sense, subject=record.kinds, kinds=things, unit="")
+            story.declare(revised(effect, roles=(), marks=record.marks - {"doer"}))
 
     def _scaling(self, scaling: Scaling) -> str:
         story = self.story
@@ -170,20 +135,16 @@ class Reader:
         assert number
         described = story.recorder.described(scaling.fact, self.index)
         described = revised(described, subject=described.owner or described.subject)
-        amount = story.builder.given(
-            number,
-            "",
-            "the factor" if scaling.factor else "the number of groups",
-            whole=not scaling.factor,
-        )
+        label = "the factor" if scaling.factor else "the number of groups"
+        amount = story.builder.given(number, "", label, whole=not scaling.factor)
         marks = described.marks | ({"divide"} if scaling.divisor else set())
         story.records.append(
             revised(described, span=scaling.span, sense=_SCALING, amount=amount, marks=marks)
         )
-        things = f"{story.wording.entities(described.subject)}'s {story.wording.kinds(described.kinds, described.unit)}"
-        return (
-            f"{things} are {'multiplied' if scaling.factor else 'divided'} by {show(number.value)}"
-        )
+        owner = story.wording.entities(described.subject)
+        things = story.wording.kinds(described.kinds, described.unit)
+        verb = "multiplied" if scaling.factor else "divided"
+        return f"{owner}'s {things} are {verb} by {show(number.value)}"
 
     def _comparison(self, comparison: Comparison) -> Compared:
         story, recorder = self.story, self.story.recorder
@@ -197,51 +158,29 @@ class Reader:
         if right:
             story.kinds.contrast((*left.kinds, *right.kinds))
             right = revised(right, marks=right.marks | (left.marks & {"question"}))
-        if any(kind.measure == "money" and kind.modifiers for kind in left.kinds) and (
-            right is None or right.kinds != left.kinds
-        ):
+        has_coins = any(kind.measure == "money" and kind.modifiers for kind in left.kinds)
+        if has_coins and (right is None or right.kinds != left.kinds):
             raise ambiguous("coins may be compared by number, or by value", comparison.span)
         if not left.has("question"):
             for side in filter(None, (left, right)):
                 recorder.note(side)
-        marks = {"compared"}
-        return Compared(
-            comparison.span,
-            revised(left, marks=left.marks | marks),
-            right and revised(right, marks=right.marks | marks),
-            comparison.gap,
-            comparison.direction,
-            comparison.factor,
-        )
+        return _compared(comparison, left.marked("compared"), right and right.marked("compared"))
 
     def _with_previous(self, comparison: Comparison) -> Compared:
         """In "that is 3 more than Bo has", "that" is the amount just given."""
         story = self.story
         last = story.records[-1] if story.records else None
-        if (
-            last is None
-            or not last.is_stated
-            or last.per
-            or last.has("listed")
-            or not last.subject
-            or comparison.right is None
-        ):
+        if last is None or not _is_one_amount(last) or comparison.right is None:
             raise ambiguous("it is not clear which amount is compared", comparison.span)
         left = revised(last, amount=None, mentions=(), marks=last.marks | {"compared"})
         right = revised(
             self._description(comparison.right, comparison.span), kinds=left.kinds, unit=left.unit
         )
         if "previous" in right.marks:
-            right = revised(
-                left,
-                subject=right.subject,
-                roles=tuple(r for r in left.roles if r.name == "time"),
-                index=self.index,
-            )
+            times = tuple(role for role in left.roles if role.name == "time")
+            right = revised(left, subject=right.subject, roles=times, index=self.index)
         story.recorder.note(right)
-        return Compared(
-            comparison.span, left, right, comparison.gap, comparison.direction, comparison.factor
-        )
+        return _compared(comparison, left, right)
 
     def _description(self, fact: Fact, span: Span) -> Record:
         record = self.story.recorder.described(fact, self.index)
@@ -256,15 +195,8 @@ class Reader:
             record = revised(record, kinds=kinds, marks=record.marks | {"full"})
         for holder in (role.phrase for role in fact.roles if role.phrase):
             relative = next((role.clauses[0] for role in holder.roles if role.name == "that"), None)
-            qualities = (
-                [role.phrase for role in relative.roles if role.name == "as"]
-                if relative and "not" in relative.marks
-                else []
-            )
-            if "unfilled" in holder.modifiers or any(
-                q and "full" in (q.noun, *q.modifiers) for q in qualities
-            ):
-                record = revised(record, marks=record.marks | {"remainder"})
+            if "unfilled" in holder.modifiers or (relative and _is_not_full(relative)):
+                record = record.marked("remainder")
             elif relative and not (relative.verb == "have" and holder.noun == "money"):
                 raise unsupported("this restriction", holder.span)
         if fact.thing and fact.thing.of and fact.thing.of.number and not record.mentions:
@@ -273,11 +205,8 @@ class Reader:
 
     def _expression(self, expression: Term | Fact | Phrase) -> Expression:
         if isinstance(expression, Term):
-            return Applied(
-                expression.operator,
-                tuple(map(self._expression, expression.operands)),
-                expression.span,
-            )
+            operands = tuple(map(self._expression, expression.operands))
+            return Applied(expression.operator, operands, expression.span)
         if isinstance(expression, Phrase):
             return expression
         record = self._description(expression, expression.span)
@@ -292,35 +221,24 @@ class Reader:
             asked = self._comparison(revised(question.asked, left=_asking(question.asked.left)))
         elif isinstance(question.asked, Fact):
             asked = self._description(_asking(question.asked), question.span)
+            if question.asked.subject and question.asked.subject.pronoun == "they":
+                asked = self._those_concerned(asked)
         else:
             asked = self._expression(question.asked)
-        if (
-            isinstance(asked, Record)
-            and isinstance(question.asked, Fact)
-            and question.asked.subject
-            and question.asked.subject.pronoun == "they"
-        ):
-            asked = self._those_concerned(asked)
         story.asked = descriptions(asked)
         self.question = (question, asked)
         for record in story.asked:
-            for party in (*record.subject, *record.role("to", "from")):
-                stranger = party.named or (
-                    party.owner and story.kinds.is_person(party) and party in record.subject
-                )
-                if stranger and party not in known and party.noun not in ("I", "you", "we", "they"):
-                    raise RefusalError(
-                        Code.UNDEFINED_ENTITY,
-                        f"the story never mentions {party.noun}",
-                        story.locate(party, question.span),
-                    )
-        if isinstance(asked, Compared):
-            return self._say_comparison(asked, "how many")
-        return (
-            f"how {'much' if asked.kinds[0].measure and not asked.unit else 'many'} {story.wording.label(asked).replace(' that ', ' ', 1)}"
-            if isinstance(asked, Record) and not asked.has("attribute")
-            else f"what is {self._say(asked)}"
-        )
+            self._check_parties(record, known, question.span)
+        return say_question(story, asked)
+
+    def _check_parties(self, query: Record, known: set[Concept], span: Span) -> None:
+        """Refuse a question about someone who is new to the story: "Bo", or "her brother"."""
+        story = self.story
+        for party in (*query.subject, *query.role("to", "from")):
+            is_relative = party.owner and story.kinds.is_person(party) and party in query.subject
+            if (party.named or is_relative) and party not in known and party.noun not in _UNNAMED:
+                message = f"the story never mentions {party.noun}"
+                raise RefusalError(Code.UNDEFINED_ENTITY, message, story.locate(party, span))
 
     def _those_concerned(self, query: Record) -> Record:
         """Of three people, "they" are the two who have the things asked about."""
@@ -335,50 +253,27 @@ class Reader:
         )
         return revised(query, subject=concerned) if len(concerned) > 1 else query
 
-    def _say_comparison(self, compared: Compared, asked: str = "") -> str:
-        wording, left, right = self.story.wording, compared.left, compared.right
-        things = wording.kinds(left.kinds, left.unit)
-        gap = compared.gap
-        size = asked or (show(gap.number.value) if gap and gap.number else "some")
-        multiple = f"{show(compared.factor.value)} times " if compared.factor else ""
-        other = (
-            "the other amount"
-            if right is None
-            else " ".join(wording.sentence(right, " ").split())
-            if right.kinds == left.kinds and right.subject and not right.has("attribute")
-            else f"the {wording.label(right)}"
-        )
-        if left.has("attribute"):
-            return (
-                f"the {wording.label(left)} is "
-                + (
-                    f"{size} {gap.noun + ' ' if gap and gap.noun else ''}{compared.direction} than "
-                    if gap
-                    else ""
-                )
-                + f"{multiple}{other}"
-            )
-        if gap is None:
-            return f"{wording.sentence(left, f'{multiple}as many {things}')} as {other}"
-        unit = (
-            self.story.lexicon.units.plural(gap.noun)
-            if gap.noun in self.story.lexicon.units.by_word and not left.unit
-            else things
-        )
-        return f"{wording.sentence(left, f'{size} {unit} {compared.direction}')} than {multiple and multiple + 'what '}{other}"
-
-    def _say(self, expression: Expression) -> str:
-        if isinstance(expression, Record):
-            return f"the {self.story.wording.label(expression)}"
-        if isinstance(expression, Phrase):
-            return (
-                expression.span.of(self.story.builder.text)
-                if expression.number is None or expression.noun
-                else show(expression.number.value)
-            )
-        name = "difference" if expression.operator == "distance" else expression.operator
-        return f"the {name} of ({', '.join(map(self._say, expression.operands))})"
-
 
 def _asking(fact: Fact) -> Fact:
     return revised(fact, marks=(*fact.marks, "question"))
+
+
+def _compared(comparison: Comparison, left: Record, right: Record | None) -> Compared:
+    return Compared(
+        comparison.span, left, right, comparison.gap, comparison.direction, comparison.factor
+    )
+
+
+def _is_money_held(record: Record) -> bool:
+    return "state" in record.frame and record.per is None and record.kinds == (MONEY,)
+
+
+def _is_one_amount(record: Record) -> bool:
+    """Say whether a record gives someone one amount, which "that" can point to."""
+    return record.is_stated and bool(record.subject) and not (record.per or record.has("listed"))
+
+
+def _is_not_full(relative: Fact) -> bool:
+    """Recognise the clause in "the box that is not full"."""
+    qualities = (role.phrase for role in relative.roles if role.name == "as" and role.phrase)
+    return "not" in relative.marks and any("full" in (q.noun, *q.modifiers) for q in qualities)

@@ -1,4 +1,41 @@
-"""Facts once their references are resolved."""
+"""Facts once their references are resolved.
+
+A record's marks keep what its words say besides who, what and how many. The main ones:
+
+    What is counted
+      doer                      those who act: "3 birds flew away"
+      entity                    someone in particular, and not an amount: "Ann left"
+      attribute                 a measure of the subject: "is 5 feet tall"
+      quality                   an entity is described: "the box is empty"
+      topic                     nothing: it only sets the scene
+    When
+      past, future, progressive, gerund     the form of the verb
+      start, earlier            before the changes: "at first"
+      now, later, left, still   after them
+    Whether it happens
+      not, can, must, planned   it is denied, possible, required or intended
+      would, premise            it is supposed, or given in an "if" clause
+      question, compared        it is asked for, or is one side of a comparison
+    How it stands to other amounts
+      more, another, also       it comes on top of an earlier one
+      listed                    it is one of a list: "3 pens and 4 pencils"
+      total, all                "in all", "all of them"
+      definite, pronoun, elided things already named: "the pens", "them", "ate 3"
+      partitive                 some of those: "3 of the pens"
+      rest, the last, of the rest           "the rest", "the remaining 3", "half of the rest"
+      except                    "all but 3"
+      same amount               "the same number of pens"
+      restricted                a relative clause narrows it: "the pens that he sold"
+      of any                    it may hold of any such holder: "a box has 6 eggs"
+    What a question wants
+      change, full, remainder   money handed back; only full groups; what fills no group
+    Where it comes from, if it is not stated
+      declared                  the story speaks of it without giving it
+      from a rate, contents     a rate yields it; it is what some containers hold
+
+Any other adverb is a mark under its own name. A mention is marked with the place where it stood:
+"subject", a preposition, or a role and its verb, as in "purpose buy".
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,6 +45,7 @@ from core.interpret.concepts import Group
 from core.lexicon import Frame, Sense
 from core.model.errors import Span
 from core.model.graph import Quantity
+from core.model.statements import revised
 
 # A number that stands beside a clause's main amount: "gave 12 pens to 3 friends".
 MENTION = Sense("mention", Frame("mention", frozenset({"mention"})))
@@ -33,7 +71,7 @@ class Circumstance(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """An amount and its description. One that a question or a comparison describes has no amount."""
+    """An amount and its description. In a question or a comparison, the amount is left open."""
 
     index: int  # the position of its statement in the story
     span: Span
@@ -71,6 +109,9 @@ class Record:
 
     def has(self, *marks: str) -> bool:
         return not self.marks.isdisjoint(marks)
+
+    def marked(self, *marks: str) -> "Record":
+        return revised(self, marks=self.marks.union(marks))
 
     def role(self, *names: str) -> Group:
         return tuple(concept for role in self.roles if role.name in names for concept in role.value)

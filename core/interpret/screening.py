@@ -5,6 +5,7 @@ from core.interpret.story import Story
 from core.model.errors import ambiguous, unsupported
 
 _EFFECTS = frozenset({"gains", "loses", "places", "removes"})
+_COSTS = ("cost", "bill", "price", "check")
 
 
 def screen(story: Story, record: Record) -> None:
@@ -21,12 +22,9 @@ def screen(story: Story, record: Record) -> None:
             )
         return
     counted = story.where(lambda r: r.is_stated)
-    if (
-        counted
-        and record.share is None
-        and not record.has("rest")
-        and (what := _may_matter(story, record, counted))
-    ):
+    if not counted or record.share is not None or record.has("rest"):
+        return
+    if what := _may_matter(story, record, counted):
         raise unsupported(what, record.span)
 
 
@@ -49,64 +47,52 @@ def _may_matter(story: Story, record: Record, counted: list[Record]) -> str | No
         return "a denial without an amount"
     if record.verb == "do" and not record.kinds:
         return "an elided verb, as in 'did too'"
-    if (
-        record.kinds
-        and record.kinds[0].noun in ("cost", "bill", "price", "check")
-        and record.verb != "be"
-    ):
+    if record.kinds and record.kinds[0].noun in _COSTS and record.verb != "be":
         return "something done to a cost"
-    if (
-        "share" in record.frame
-        and not record.mentions
-        and not story.kinds.meet(record.kinds, tuple(k for r in counted for k in r.kinds))
+    shares_out = "share" in record.frame and not record.mentions
+    if shares_out and not story.kinds.meet(
+        record.kinds, tuple(k for r in counted for k in r.kinds)
     ):
         return "sharing something that is not counted"
     if record.amount and not record.has("entity"):
         return None  # it enters the story as an unknown
     if record.has("entity") and not record.has("doer") and record.frame.traits & _EFFECTS:
         return "a transfer without an amount"
-    rates = [r for r in counted if r.per]
-    if not record.has("progressive", "gerund") and any(
-        record.verb == rate.verb != "have"
-        or (
-            rate.per
-            and rate.per.kinds[0].measure
-            and record.role("time")
-            and not record.kinds[:1] == rate.kinds[:1]
-            and not record.has("past")
-        )
-        for rate in rates
-    ):
+    if not record.has("progressive", "gerund") and any(_repeats(record, r) for r in counted):
         return "a habit without an amount"
+    return _may_affect_counted(story, record, counted)
+
+
+def _repeats(record: Record, rate: Record) -> bool:
+    """After "she runs 2 miles a day", "she runs on Sundays too" changes the rate's reach."""
+    if rate.per is None:
+        return False
+    if record.verb == rate.verb != "have":
+        return True
+    is_scheduled = bool(record.role("time")) and not record.has("past")
+    return is_scheduled and bool(rate.per.kinds[0].measure) and record.kinds[:1] != rate.kinds[:1]
+
+
+def _may_affect_counted(story: Story, record: Record, counted: list[Record]) -> str | None:
+    """Say why a sentence's actors may be among the things counted, or may change them."""
     actors = record.subject or (record.kinds if record.has("doer") else ())
-    described = record.source.kinds if record.source else actors
     things = tuple(kind for r in counted if not r.has("attribute") for kind in r.kinds)
     if record.verb == "be":
-        places = {
-            c
-            for r in counted
-            for c in (*r.subject, *r.role("place"))
-            if not story.recorder.entities.is_animate(c)
-        }
+        described = record.source.kinds if record.source else actors
+        sites = {c for r in counted for c in (*r.subject, *r.role("place"))}
+        places = {site for site in sites if not story.recorder.entities.is_animate(site)}
         changed = record.role("as") or record.sense is PART or record.has("quality")
-        return (
-            "a quality of what is counted"
-            if changed and (places & set(described) or story.kinds.meet(described, things))
-            else None
-        )
+        if changed and (places & set(described) or story.kinds.meet(described, things)):
+            return "a quality of what is counted"
+        return None
     if "state" in record.frame or "see" in record.frame:
         return None
-    people = any(map(story.kinds.is_person, things))
-    comes_or_goes = record.frame.traits & {"arrives", "departs"}
-    if (comes_or_goes and (people or any(c.noun == "they" for c in actors))) and not any(
-        set(actors) <= set(r.subject) for r in counted
-    ):
+    may_count = any(map(story.kinds.is_person, things)) or any(c.noun == "they" for c in actors)
+    are_holders = any(set(actors) <= set(r.subject) for r in counted)
+    if record.frame.traits & {"arrives", "departs"} and may_count and not are_holders:
         return "someone coming or going without a count"
-    unnamed = tuple(
-        actor
-        for actor in actors
-        if not actor.named and not any(actor in r.subject for r in counted)
-    )
+    subjects = {party for r in counted for party in r.subject}
+    unnamed = tuple(actor for actor in actors if not actor.named and actor not in subjects)
     if story.kinds.meet(unnamed, things) and not record.has("progressive") and not record.per:
         return "something that those counted do, without a count"
     return None

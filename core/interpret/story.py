@@ -23,7 +23,6 @@ class Story:
     wording: Wording
     records: list[Record] = field(default_factory=list)
     asked: list[Record] = field(default_factory=list)  # what the question describes
-
     must_use: list[Record] = field(default_factory=list)  # amounts that the answer cannot ignore
 
     def asks(self, *marks: str) -> bool:
@@ -60,13 +59,8 @@ class Story:
         """Return a new unknown for the amount that a record describes."""
         unit = self.unit_of(record)
         whole = self.recorder.is_whole(record.kinds, unit)
-        return self.builder.unknown(
-            self.wording.label(revised(record, unit=unit)),
-            unit,
-            record.span,
-            whole=whole,
-            sign=sign,
-        )
+        label = self.wording.label(revised(record, unit=unit))
+        return self.builder.unknown(label, unit, record.span, whole=whole, sign=sign)
 
     def declare(self, record: Record, *marks: str, sign: Sign = Sign.NOT_NEGATIVE) -> Record:
         """Add an amount that the story speaks of without stating it."""

@@ -10,16 +10,34 @@ from core.model.statements import Phrase, revised
 
 _GRAMMATICAL = frozenset({"remaining", "same", "equal", "total"})
 _FOLDED = ("about", "with", "without", "from", "for")
+# In "a dozen of the eggs", it is the inner phrase that names the things.
+_AMOUNT_NOUNS = ("", "percent", "number", "amount", "collection", "dozen")
+_PLAIN_PEOPLE = frozenset({"man", "woman", "child", "kid", "adult", "boy", "girl"})
 
 
 def describe(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> Group:
     """Return the concepts that a phrase's own words name: two, for "red and blue pens"."""
+    words = _modifiers(phrase, lexicon, builder)
+    choices = [frozenset(words)]
+    if "&" in words:
+        at = words.index("&")
+        shared = frozenset(words[: at - 1] + words[at + 2 :])
+        choices = [shared | {words[at + 1].lower()}, shared | {words[at - 1].lower()}]
+    contents: tuple[Concept | None, ...] = (None,)
+    if phrase.of and (phrase.of.noun or phrase.of.name):
+        members = (revised(phrase.of, others=()), *phrase.of.others)
+        contents = tuple(c for member in members for c in describe(member, lexicon, builder))
+    noun = phrase.noun or phrase.name.lower()
+    return tuple(
+        Concept(noun, chosen, of, plural=phrase.plural) for chosen in choices for of in contents
+    )
+
+
+def _modifiers(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> list[str]:
+    """Return the words that narrow a phrase's kind, refusing those that cannot be read."""
     nouns = lexicon.nouns
-    words = [
-        w
-        for w in reversed(phrase.modifiers)
-        if w not in _GRAMMATICAL and not nouns.in_class(w, "idle")
-    ]
+    words = [w for w in reversed(phrase.modifiers) if w not in _GRAMMATICAL]
+    words = [word for word in words if not nouns.in_class(word, "idle")]
     if "extra" in words and not phrase.number:
         raise unsupported("the modifier 'extra'", phrase.span)
     words = [word for word in words if word != "extra"]
@@ -36,19 +54,7 @@ def describe(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> Group:
     for role in phrase.roles:
         if role.name in _FOLDED and role.phrase and not role.phrase.number:
             words.append(qualifier(role.name, role.phrase))
-    choices = [frozenset(words)]
-    if "&" in words:
-        at = words.index("&")
-        shared = frozenset(words[: at - 1] + words[at + 2 :])
-        choices = [shared | {words[at + 1].lower()}, shared | {words[at - 1].lower()}]
-    contents: tuple[Concept | None, ...] = (None,)
-    if phrase.of and (phrase.of.noun or phrase.of.name):
-        members = (revised(phrase.of, others=()), *phrase.of.others)
-        contents = tuple(c for member in members for c in describe(member, lexicon, builder))
-    noun = phrase.noun or phrase.name.lower()
-    return tuple(
-        Concept(noun, chosen, of, plural=phrase.plural) for chosen in choices for of in contents
-    )
+    return words
 
 
 def qualifier(preposition: str, phrase: Phrase) -> str:
@@ -90,9 +96,7 @@ class Things:
             return Thing(kinds, parts[0].unit if len({part.unit for part in parts}) == 1 else "")
         noun, inner, nouns = phrase.noun, phrase.of, self.lexicon.nouns
         counter = nouns.in_class(noun, "counter")
-        if inner and (
-            not noun or counter or noun in ("percent", "number", "amount", "collection", "dozen")
-        ):
+        if inner and (counter or noun in _AMOUNT_NOUNS):
             found = self.resolve(inner, avoid)
             kinds = tuple(self._modified(kind, phrase) for kind in found.kinds)
             return Thing(
@@ -100,51 +104,39 @@ class Things:
             )
         if not noun or noun == "percent" or (noun == "one" and not phrase.name):
             return self._elided(phrase, avoid)
-        if counter:
-            pieces = [thing for thing in self.counted if thing.in_pieces]
-            contents = [
-                Thing((k.of,), "pieces")
-                for t in self.counted
-                for k in t.kinds
-                if k.of and not k.measure
-            ]
-            if found_pieces := self._agreed(pieces or contents):
-                return Thing(found_pieces.kinds, "pieces", in_pieces=True)
-        if (
-            phrase.number
-            and phrase.number.value > 1
-            and not phrase.plural
-            and self.counted
-            and noun in nouns.exclusive
-            and noun not in nouns.canonical
-        ):
+        if counter and (pieces := self._pieces()):
+            return Thing(pieces.kinds, "pieces", in_pieces=True)
+        if self._is_adjective(phrase):
             return self._elided(
                 revised(phrase, noun="", modifiers=(*phrase.modifiers, noun)), avoid
-            )  # "3 red"
+            )
         if nouns.is_a(noun, "money"):
             return Thing((MONEY,), "")
-        if (
-            noun == "time"
-            and not phrase.plural
-            and not phrase.number
-            and phrase.determiner != "each"
-        ):
-            return Thing((Concept(measure="time"),), "")
-        if (
-            not phrase.number
-            and phrase.determiner != "a"
-            and (found_measure := self._as_measured(phrase))
-        ):
-            return found_measure
+        if not phrase.number:
+            if noun == "time" and not phrase.plural and phrase.determiner != "each":
+                return Thing((Concept(measure="time"),), "")
+            if phrase.determiner != "a" and (measured := self._as_measured(phrase)):
+                return measured
         return self._named(phrase, total=total)
 
+    def _pieces(self) -> Thing | None:
+        """A bare "3 pieces" are of what came in pieces before, or else of what was in boxes."""
+        pieces = [thing for thing in self.counted if thing.in_pieces]
+        kinds = (kind for thing in self.counted for kind in thing.kinds)
+        contents = [Thing((kind.of,), "pieces") for kind in kinds if kind.of and not kind.measure]
+        return self._agreed(pieces or contents)
+
+    def _is_adjective(self, phrase: Phrase) -> bool:
+        """The "red" of "3 red" stands where a noun would."""
+        nouns = self.lexicon.nouns
+        lacks_plural = phrase.number is not None and phrase.number.value > 1 and not phrase.plural
+        is_quality = phrase.noun in nouns.exclusive and phrase.noun not in nouns.canonical
+        return lacks_plural and is_quality and bool(self.counted)
+
     def _as_measured(self, phrase: Phrase) -> Thing | None:
-        """ "How much flour?" asks for the cups of flour, if that is how the story measures it."""
-        if (
-            phrase.noun in self.units.by_word
-            or phrase.of
-            or (phrase.plural and phrase.determiner != "some")
-        ):
+        """If the story measures flour in cups, "how much flour?" asks for cups."""
+        is_countable = phrase.plural and phrase.determiner != "some"
+        if is_countable or phrase.of or phrase.noun in self.units.by_word:
             return None
         stuff = describe(phrase, self.lexicon, self.builder)
         if any(
@@ -170,18 +162,18 @@ class Things:
             for kind in earlier.kinds
             if self.kinds.is_person(kind)
         }
-        plain = people <= {"man", "woman", "child", "kid", "adult", "boy", "girl"}
-        pupils = people == {"boy", "girl"} and nouns.is_a(thing.kinds[0].noun, "student")
-        if (
-            pupils or (people and plain and thing.kinds[0].noun in nouns.classes.get("role", ()))
-        ) and not thing.kinds[0].modifiers:
+        asked = thing.kinds[0] if people else None
+        if asked is None or asked.modifiers:
+            return thing
+        are_pupils = people == {"boy", "girl"} and nouns.is_a(asked.noun, "student")
+        if are_pupils or (people <= _PLAIN_PEOPLE and asked.noun in nouns.classes.get("role", ())):
             return revised(thing, kinds=(Concept("person", plural=True),))
         return thing
 
     def _named(self, phrase: Phrase, *, total: bool) -> Thing:
         unit = self.units.by_word.get(phrase.noun)
         inner = phrase.of
-        if inner and (inner.pronoun or not inner.noun and not inner.name):
+        if inner and (inner.pronoun or not (inner.noun or inner.name)):
             phrase = revised(phrase, of=None)  # "3 pounds of it"
         kinds = describe(phrase, self.lexicon, self.builder)
         if len(kinds) > 1:
@@ -232,40 +224,42 @@ class Things:
         (own, *_) = describe(revised(phrase, of=None), self.lexicon, self.builder)
         return revised(kind, modifiers=kind.modifiers | own.modifiers) if own.modifiers else kind
 
-    def _elided(self, phrase: Phrase, avoid: Group) -> Thing:
+    def _candidates(self, phrase: Phrase, avoid: Group) -> list[Thing]:
+        """Return what a phrase with no noun may count: "them" is seldom money, or a measure."""
         options = [t for t in self.counted if not self.kinds.within(t.kinds, avoid)] or self.spoken
         if phrase.pronoun in ("them", "they") or phrase.plural:
-            options = [
+            countable = [
                 t for t in options if t.kinds[0].measure != "money" or t.kinds[0].modifiers
-            ] or options
+            ]
+            options = countable or options
         if "rest" in phrase.marks or phrase.pronoun == "them":
             options = [thing for thing in options if not thing.kinds[0].measure] or options
-        here = [thing for thing in options if thing.sentence == self.sentence and not thing.vague]
-        plain = [t for t in options if not t.kinds[0].measure]
-        found = (
-            self._agreed(here[-1:] if phrase.number and not phrase.pronoun else here)
-            or self._agreed(options)
-            or self._agreed(plain if options and options[-1] in plain else [])
-        )
+        return options
+
+    def _elided(self, phrase: Phrase, avoid: Group) -> Thing:
+        options = self._candidates(phrase, avoid)
         if not options:
             raise MisreadingError(
                 "nothing has been named that this could count", phrase.span, Code.UNDEFINED_ENTITY
             )
+        here = [thing for thing in options if thing.sentence == self.sentence and not thing.vague]
+        plain = [thing for thing in options if not thing.kinds[0].measure]
+        found = (
+            self._agreed(here[-1:] if phrase.number and not phrase.pronoun else here)
+            or self._agreed(options)
+            or self._agreed(plain if options[-1] in plain else [])
+        )
         if found is None:
             rivals = dict.fromkeys(thing.unit for thing in options)
             raise ambiguous("it is not clear what this counts", phrase.span, *rivals)
         if len({thing.kinds for thing in options}) > 1:
             self.builder.assume("only_kind", phrase.span)
-        if not phrase.modifiers or set(phrase.modifiers) <= _GRAMMATICAL | {"other"}:
+        if set(phrase.modifiers) <= _GRAMMATICAL | {"other"}:
             return found
+        exclusive = self.lexicon.nouns.exclusive  # after red pens, "3 blue ones" are not red
         heads = {
-            revised(
-                kind,
-                modifiers=frozenset(
-                    w for w in kind.modifiers if w not in self.lexicon.nouns.exclusive
-                ),
-            )
-            for kind in found.kinds
+            revised(k, modifiers=frozenset(w for w in k.modifiers if w not in exclusive))
+            for k in found.kinds
         }
         return revised(
             found, kinds=tuple(self._modified(kind, phrase) for kind in sorted(heads, key=repr))

@@ -46,11 +46,8 @@ class Wording:
 
     def entity(self, concept: Concept) -> str:
         words = self.concept(concept)
-        return (
-            words
-            if concept.named or concept.owner or concept.noun in ("it", "them")
-            else f"the {words}"
-        )
+        needs_no_article = concept.named or concept.owner or concept.noun in ("it", "them")
+        return words if needs_no_article else f"the {words}"
 
     def entities(self, group: Group) -> str:
         return " and ".join(map(self.entity, group))
@@ -72,58 +69,36 @@ class Wording:
         if record.frame.name in ("mention", "part", "any"):
             return things
         if record.subject:
-            return " ".join(
-                [
-                    things,
-                    "that",
-                    self.entities(record.subject),
-                    self._verb(record),
-                    *self._circumstances(record),
-                ]
-            )
-        if "state" in record.frame or "cost" in record.frame:
-            return " ".join(
-                ["price" if "cost" in record.frame else things, *self._circumstances(record)]
-            )
-        return " ".join([things, self._subjectless(record), *self._circumstances(record)])
+            words = [things, "that", self.entities(record.subject), self._verb(record)]
+        elif "cost" in record.frame:
+            words = ["price"]
+        elif "state" in record.frame:
+            words = [things]
+        else:
+            words = [things, self._subjectless(record)]
+        return " ".join([*words, *self._circumstances(record)])
 
     def sentence(self, record: Record, amount: str = "") -> str:
         """Say a record as a sentence. `amount` stands in for its number."""
-        if (
-            not amount
-            and not record.is_stated
-            and ("topic" in record.marks or "scene" in record.frame)
-        ):
+        is_scene = record.has("topic") or "scene" in record.frame
+        if is_scene and not amount and not record.is_stated:
             return "sets the scene, and counts nothing"
-        things = amount or self.amount(record)
-        if "attribute" in record.marks:
+        if record.has("attribute"):
             return f"the {self.label(record)} is {amount or self.quantity(record.value)}"
+        things, circumstances = amount or self.amount(record), self._circumstances(record)
         if record.per and record.per.slot == "subject" and "cost" not in record.frame:
-            each = self._each(record)
-            return " ".join(
-                [
-                    each,
-                    self._verb(record, plural=record.per.size is not None),
-                    things,
-                    *self._circumstances(record)[:-1],
-                ]
-            )
-        if record.subject:
-            return " ".join(
-                [
-                    self.entities(record.subject),
-                    self._verb(record),
-                    things,
-                    *self._circumstances(record),
-                ]
-            )
-        if "cost" in record.frame and record.per:
+            verb = self._verb(record, plural=record.per.size is not None)
+            words = [self._each(record), verb, things]
+            circumstances.pop()  # the "for each ..." has become the subject
+        elif record.subject:
+            words = [self.entities(record.subject), self._verb(record), things]
+        elif "cost" in record.frame and record.per:
             return f"{self._each(record)} costs {things}"
-        if "state" in record.frame or record.frame.name in ("part", "mention", "any"):
-            return " ".join(["there are", things, *self._circumstances(record)])
-        return " ".join(
-            [things, self._subjectless(record).removeprefix("that "), *self._circumstances(record)]
-        )
+        elif "state" in record.frame or record.frame.name in ("part", "mention", "any"):
+            words = ["there are", things]
+        else:
+            words = [things, self._subjectless(record).removeprefix("that ")]
+        return " ".join([*words, *circumstances])
 
     def amount(self, record: Record) -> str:
         value = record.amount.value if record.amount else None
@@ -134,13 +109,9 @@ class Wording:
         )
         if record.share and record.share.value is not None:
             return f"{self.quantity(record.share)} of the {things}"
-        number = (
-            "the rest of the"
-            if "rest" in record.marks
-            else "some"
-            if value is None
-            else show(value)
-        )
+        number = "some" if value is None else show(value)
+        if record.has("rest"):
+            number = "the rest of the"
         return " ".join([number, *(["more"] if "more" in record.marks else []), things])
 
     def quantity(self, quantity: Quantity) -> str:

@@ -1,0 +1,54 @@
+"""What a rate is per: "each box", "every 3 days", "Ann and Bo each"."""
+
+from core.interpret.concepts import Concept
+from core.interpret.context import Context
+from core.interpret.numbers import mention
+from core.interpret.records import Per
+from core.model.errors import unsupported
+from core.model.statements import Phrase, revised
+
+_PERSON = (Concept("person"),)
+
+
+def read_per(context: Context, phrase: Phrase) -> Per:
+    slot = phrase.marks[-1] if phrase.marks else "per"
+    group = phrase.of if phrase.determiner == "each" and not phrase.noun else None
+    if group and (
+        group.others or (group.pronoun in ("they", "them", "we") and _has_joint_subject(context))
+    ):
+        return _per_member(context, phrase, group, slot)
+    named = group or phrase
+    if named.determiner == "some" or (named.of and named.of.determiner == "some"):
+        raise unsupported("a rate that holds for only some", phrase.span)
+    if named.determiner == "everyone":
+        return Per(_PERSON, "people", slot)
+    people = [t for t in context.things.counted if all(map(context.kinds.is_person, t.kinds))]
+    people += context.people
+    is_bare = not named.noun and not named.modifiers  # "each got 3"
+    plain = revised(named, roles=())
+    if is_bare and slot in ("subject", "to") and len({t.kinds for t in people}) == 1:
+        thing = people[0]
+    elif is_bare and slot == "subject" and _has_joint_subject(context):
+        they = Phrase(phrase.span, pronoun="they")
+        return read_per(context, revised(phrase, determiner="each", of=they))
+    else:
+        thing = context.things.resolve(plain, total=True)
+    number = mention(context, plain, 0).amount if named.number else None
+    size, count = (None, number) if group else (number, None)
+    doing = next((role.clauses[0].verb for role in named.roles if role.name == "that"), "")
+    return Per(thing.kinds, thing.unit, slot, size, count, doing)
+
+
+def _per_member(context: Context, phrase: Phrase, group: Phrase, slot: str) -> Per:
+    members = context.entities.resolve(group, "subject" if slot == "subject" else "object")
+    if len(members) > 1 and not any(member.plural for member in members):
+        if slot == "subject":
+            context.entities.as_subject(group)
+        return Per(_PERSON, "people", slot, members=members)
+    if group.others:
+        raise unsupported("'each' over this list", phrase.span)
+    return Per(members, "", slot)
+
+
+def _has_joint_subject(context: Context) -> bool:
+    return any(len(group) > 1 for group in context.entities.subjects)

@@ -1,0 +1,52 @@
+"""Who or what a fact is about."""
+
+from core.interpret.context import Context
+from core.interpret.phrases import is_quantified, role_phrase
+from core.interpret.things import describe
+from core.model.statements import Fact, Phrase
+
+
+def is_about_entity(context: Context, fact: Fact) -> bool:
+    """The doer of "Ann left" is an entity; those of "3 birds left" are counted."""
+    phrase = fact.thing
+    if phrase is None or "doer" not in fact.marks:
+        return False
+    return not is_quantified(phrase) and not _is_among_counted(context, phrase)
+
+
+def real_subject(fact: Fact) -> Phrase | None:
+    """In "it takes Ann 5 minutes", the subject is Ann."""
+    is_it = fact.subject is not None and fact.subject.pronoun == "it"
+    if fact.verb == "take":
+        taker = role_phrase(fact, "taker")
+        return taker if is_it or taker else fact.subject
+    return None if is_it and _is_impersonal(fact) else fact.subject
+
+
+def is_of_any(fact: Fact) -> bool:
+    """What is said of "a box" may hold of any box."""
+    holders = [fact.subject] if fact.subject else [role.phrase for role in fact.roles]
+    holder = holders[0] if len(holders) == 1 else None
+    return holder is not None and holder.determiner == "a" and "again" not in holder.marks
+
+
+def _is_impersonal(fact: Fact) -> bool:
+    """The "it" of "it rained" or "it costs $3 to ride" stands for nothing."""
+    if fact.verb in ("rain", "snow") or (fact.verb == "cost" and "would" in fact.marks):
+        return True
+    return fact.verb in ("cost", "measure") and any(
+        role.name in ("purpose", "from", "to", "for", "taker") for role in fact.roles
+    )
+
+
+def _is_among_counted(context: Context, phrase: Phrase) -> bool:
+    """Say whether a subject such as "a bird" or "they" is drawn from what the story counts."""
+    counted, entities, within = context.things.counted, context.entities, context.kinds.within
+    if not counted or phrase.name or phrase.others:
+        return False
+    if phrase.pronoun:
+        animate = any(entities.is_animate(kind) for thing in counted for kind in thing.kinds)
+        rival = any(len(g) > 1 or entities.is_institution(g[0]) for g in entities.subjects)
+        return phrase.pronoun == "they" and (animate or not entities.subjects) and not rival
+    kinds = describe(phrase, context.lexicon, context.builder)
+    return not phrase.noun or any(within(kinds, t.kinds) or within(t.kinds, kinds) for t in counted)
