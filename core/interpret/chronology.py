@@ -1,4 +1,4 @@
-"""When each record holds. Stories run in the order told, except where their words say otherwise."""
+"""When each record holds. Stories run in the order told, unless their words say otherwise."""
 
 from core.interpret.effects import is_observation
 from core.interpret.records import Record
@@ -16,48 +16,36 @@ def moment(story: Story, record: Record) -> float:
     earlier = [r for r in story.about(record.kinds) if r.index < record.index and r.per is None]
     if is_observation(record):
         return _observed(record, earlier)
-    seen = [
-        r
-        for r in earlier
-        if is_observation(r)
-        and (
-            r.subject == record.subject
-            or not r.subject
-            or not record.subject
-            or r.subject == record.role("to")
-        )
-    ]
-    if (
-        not seen
-        or record.has("later", "future", "would", "hypothetical", "must")
-        or not record.has("past", "earlier")
-    ):
+    seen = [r for r in earlier if is_observation(r) and _concerns(record, r)]
+    ahead = record.has("later", "future", "would", "hypothetical", "must")
+    if not seen or ahead or not record.has("past", "earlier"):
         return record.index
     last = seen[-1]
-    present = not last.has("past")
-    dated = any(
-        c.modifiers & {"last", "previous"} or (c.noun, c.modifiers) == ("morning", {"this"})
-        for c in record.role("time")
-    )
-    if (
-        record.has("earlier")
-        or (last.has("now", "left") and (present or record.has("anterior")))
-        or (present and dated)
-    ):
+    if _is_flashback(record, last):
         return last.index - 0.5
-    if last.has("left") and record.has("premise") and not last.has("premise"):
-        return last.index - 0.5
-    if (
-        record.has("anterior")
-        and not record.has("already")
-        and not any(r.preposition == "by" for r in record.roles)
-        and last.is_stated
-        and ("gains" in record.frame or "loses" in record.frame)
-    ):
+    dated = record.has("already") or any(role.preposition == "by" for role in record.roles)
+    changes_stock = "gains" in record.frame or "loses" in record.frame
+    if record.has("anterior") and not dated and last.is_stated and changes_stock:
         raise ambiguous(
             "this may have happened before the amount was counted, or after", record.span
         )
     return record.index
+
+
+def _concerns(event: Record, count: Record) -> bool:
+    return not event.subject or count.subject in ((), event.subject, event.role("to"))
+
+
+def _is_flashback(event: Record, count: Record) -> bool:
+    """Say whether an event precedes a count told before it: "has 5 left. She ate 3"."""
+    present = not count.has("past")
+    dated = any(
+        c.modifiers & {"last", "previous"} or (c.noun == "morning" and c.modifiers == {"this"})
+        for c in event.role("time")
+    )
+    is_outcome = count.has("now", "left") and (present or event.has("anterior"))
+    explains = count.has("left") and event.has("premise") and not count.has("premise")
+    return event.has("earlier") or is_outcome or (present and dated) or explains
 
 
 def _observed(record: Record, earlier: list[Record]) -> float:
@@ -84,26 +72,11 @@ def _observed(record: Record, earlier: list[Record]) -> float:
         if record.has("already") and seen:
             return record.index
         return changes[-1].index - 0.5 if changes and seen else START
-    afterwards = (
-        record.has(*_AFTERWARDS)
-        or record.role("time")
-        and any(c.noun in ("after", "end") for c in record.role("time"))
-    )
-    if (
-        record.has("past")
-        and seen
-        and not seen[-1].has("past")
-        and not afterwards
-        and not record.has("premise")
-    ):
+    if not record.has("past") or is_afterwards(record):
+        return record.index
+    if seen and not seen[-1].has("past") and not record.has("premise"):
         return START - 1
-    if (
-        changes
-        and not seen
-        and record.has("past")
-        and not afterwards
-        and not record.has("total", "declared")
-    ):
+    if changes and not seen and not record.has("total", "declared"):
         raise ambiguous("this may be the amount before the change, or after it", record.span)
     return record.index
 

@@ -38,9 +38,9 @@ class Events:
         story = self.story
         fits = self.fits(query)
         for total in fits:
-            if total in self.totals and fits[total] is Fit.YES and self._covers(total, query):
-                if all(self._covers(total, other) for other in fits):
-                    return total.value
+            answers = total in self.totals and fits[total] is Fit.YES
+            if answers and all(self._covers(total, other) for other in (query, *fits)):
+                return total.value
         parts = [
             r
             for r in fits
@@ -49,10 +49,8 @@ class Events:
         ]
         for record in parts:
             if fits[record] is Fit.MAYBE:
-                raise missing(
-                    f"how much of the {story.wording.label(record)} counts as {story.wording.label(query)}",
-                    record.span,
-                )
+                part, whole = story.wording.label(record), story.wording.label(query)
+                raise missing(f"how much of the {part} counts as {whole}", record.span)
         if not parts or not self._is_complete(parts, query):
             raise missing(story.wording.label(query), query.span)
         self.check_distinct(parts)
@@ -86,19 +84,7 @@ class Events:
             if parts and self._is_total(record, parts):
                 self.totals.add(record)
         for total in (record for record in events if record in self.totals):
-            self._declare_members(total)
-            if not self._is_closed(total):
-                story.declare(
-                    revised(total, marks=total.marks - {"total"}, mentions=()), "unlisted", "listed"
-                )
-            parts = [r.value for r in self._parts(total)]
-            story.builder.equate(
-                story.builder.total(
-                    parts, story.wording.label(total), total.span, total.unit, "mentioned_total"
-                ),
-                total.value,
-                total.span,
-            )
+            self._equate_with_parts(total)
         single = [record for record in events if record not in self.totals]
         near = (
             (first, second)
@@ -106,6 +92,15 @@ class Events:
             for second in single[i + 1 : i + _NEARBY]
         )
         self.doubts += [pair for pair in near if self._may_repeat(*pair)]
+
+    def _equate_with_parts(self, total: Record) -> None:
+        story = self.story
+        self._declare_members(total)
+        if not self._is_closed(total):
+            story.declare(
+                revised(total, marks=total.marks - {"total"}, mentions=()), "unlisted", "listed"
+            )
+        story.builder.equate(story.total(self._parts(total), total), total.value, total.span)
 
     def _may_be_total(self, record: Record) -> bool:
         first = next(r for r in self.story.records if r.sense is record.sense and r.amount)
@@ -176,7 +171,7 @@ class Events:
         )
 
     def _declare_members(self, total: Record) -> None:
-        """ "Ann and Bo picked 9" speaks of what each picked, whether or not the story gives it."""
+        """Declare what each picked in "Ann and Bo picked 9", if the story does not give it."""
         for member in _split(total):
             if not any(self._covers(member, part) for part in self._parts(total)):
                 self.story.declare(revised(member, marks=member.marks - {"total"}, mentions=()))
@@ -190,44 +185,38 @@ class Events:
         )
 
     def _may_repeat(self, first: Record, second: Record) -> bool:
+        if second.has(*SEPARATE):
+            return False
+        derived = [record for record in (first, second) if record.source]
         for giving, getting in ((first, second), (second, first)):
-            mirrored = (
-                "gives" in giving.frame
-                and "gains" in getting.frame
-                and giving.role("to") == getting.subject
-            )
             if (
-                mirrored
-                and getting.role("from") in ((), giving.subject)
+                _mirrors(giving, getting)
+                and not derived
                 and self.story.kinds.meet(first.kinds, second.kinds)
-                and not second.has(*SEPARATE)
-                and not (first.source or second.source)
             ):
-                return first.value.value == second.value.value and (
-                    first.has("past") or bool(getting.role("from"))
-                )
-        if first.has("unlisted") or second.has("unlisted"):
+                retold = first.has("past") or bool(getting.role("from"))
+                return retold and first.value.value == second.value.value
+        alike = first.sense.name == second.sense.name and first.has("must") == second.has("must")
+        if not alike or first.has("unlisted") or second.has("unlisted"):
             return False
-        if (
-            second.has(*SEPARATE)
-            or first.sense.name != second.sense.name
-            or first.has("must") != second.has("must")
-        ):
-            return False
-        derived = [record.source is not None for record in (first, second)]
         inside, around = self._covers(first, second), self._covers(second, first)
-        if all(derived):
+        if len(derived) == 2:
             return False
         if inside and around:
-            return (
-                any(derived)
-                or (first.has("past") and first.value.value == second.value.value)
-                or second.has("partitive")
-                and "gains" in second.frame
-            )
-        if any(derived) and "pay" in first.frame and not first.source and not first.has("past"):
+            retold = first.has("past") and first.value.value == second.value.value
+            return bool(derived) or retold or (second.has("partitive") and "gains" in second.frame)
+        if second.source and "pay" in first.frame and not first.has("past"):
             return False
         return inside or around
+
+
+def _mirrors(giving: Record, getting: Record) -> bool:
+    """Say whether two events may be one seen from both sides: Ann gave Bo 3, and Bo got 3."""
+    same_parties = giving.role("to") == getting.subject and getting.role("from") in (
+        (),
+        giving.subject,
+    )
+    return "gives" in giving.frame and "gains" in getting.frame and same_parties
 
 
 def happened(record: Record, query: Record) -> bool:

@@ -49,41 +49,28 @@ def verb_fit(story: Story, record: Record, query: Record) -> tuple[Fit, Record]:
         return (Fit.YES if matches else Fit.MAYBE), _turned(record, "from", "to")
     if wanted.name == "buy" and "sell" in mine.frame and record.role("to"):
         return Fit.YES, _turned(record, "to", "from")
-    frames = {mine.frame.name, wanted.frame.name}
-    related = len(frames) == 1 or any(frames <= family for family in _FAMILIES)
-    if wanted.name == "do" and "event" in mine.frame and "doer" not in record.marks and not related:
-        return (Fit.MAYBE if mine.frame.name in ("travel", "make") else Fit.NO), record
-    if not related:
-        return (
-            Fit.MAYBE
-            if frames == {"make", "act"} and "make" in (mine.name, wanted.name)
-            else Fit.NO
-        ), record
+    return _kinship(story, record, query), record
+
+
+def _kinship(story: Story, record: Record, query: Record) -> Fit:
+    """Say whether one verb falls under another, as picking does under getting."""
+    mine, wanted = record.sense, query.sense
+    frames, names = {mine.frame.name, wanted.frame.name}, {mine.name, wanted.name}
+    if len(frames) > 1 and not any(frames <= family for family in _FAMILIES):
+        if wanted.name == "do" and "event" in mine.frame and "doer" not in record.marks:
+            return Fit.MAYBE if mine.frame.name in ("travel", "make") else Fit.NO
+        return Fit.MAYBE if frames == {"make", "act"} and "make" in names else Fit.NO
     if wanted.general:
-        exact = story.where(
-            lambda r: (
-                r.amount is not None
-                and r.sense.name == wanted.name
-                and story.kinds.meet(r.kinds, query.kinds)
-            )
-        )
-        consumed = wanted.name == "use" and mine.name not in ("eat", "drink", "burn")
-        sure = (
-            len(frames) == 1
-            and wanted.name in _COVERING
-            or (not exact and not consumed and "move" not in frames)
-            or (wanted.name == "get" and "earn" in frames)
-        )
-        return (Fit.YES if sure else Fit.MAYBE), record
+        told = any(r.sense.name == wanted.name for r in story.about(query.kinds))
+        doubtful_use = wanted.name == "use" and mine.name not in ("eat", "drink", "burn")
+        covering = len(frames) == 1 and wanted.name in _COVERING
+        only_reading = not told and not doubtful_use and "move" not in frames
+        earned = wanted.name == "get" and "earn" in frames
+        return Fit.YES if covering or only_reading or earned else Fit.MAYBE
     if frames == {"put", "add"}:
-        return (Fit.YES if {mine.name, wanted.name} & {"add", "put"} else Fit.MAYBE), record
-    return (
-        Fit.MAYBE
-        if mine.general
-        or frames == {"get", "earn"}
-        and mine.name in ("collect", "get", "save", "raise")
-        else Fit.NO
-    ), record
+        return Fit.YES if names & {"add", "put"} else Fit.MAYBE
+    may_earn = frames == {"get", "earn"} and mine.name in ("collect", "get", "save", "raise")
+    return Fit.MAYBE if mine.general or may_earn else Fit.NO
 
 
 def _turned(record: Record, party: str, other: str) -> Record:
@@ -135,34 +122,34 @@ def _role_fit(
         return Fit.YES
     values = [role.value for peer in peers for role in peer.roles]
     told_apart = any(_value_fit(story, value, wanted.value) is Fit.YES for value in values)
-    if fits and (
-        max(fits) is Fit.NO
-        or (
-            told_apart
-            and wanted.name not in ("time", "goods")
-            and len(fits) == 1
-            and not story.kinds.within(wanted.value, own[0].value)
-        )
-    ):
-        return Fit.NO if told_apart or wanted.name != "place" else Fit.MAYBE
-    if told_apart and not fits and "listed" in record.marks and record.roles:
+    if fits:
+        contrasts = told_apart and wanted.name not in ("time", "goods") and len(fits) == 1
+        if max(fits) is Fit.NO or (
+            contrasts and not story.kinds.within(wanted.value, own[0].value)
+        ):
+            return Fit.NO if told_apart or wanted.name != "place" else Fit.MAYBE
+        return Fit.MAYBE
+    if told_apart and "listed" in record.marks and record.roles:
         return Fit.NO
-    alone = not any(
+    shared = _is_shared(story, record, query, wanted, peers)
+    if shared or (not told_apart and _is_setting(story, wanted, peers)):
+        story.builder.assume("same_setting", record.span)
+        return Fit.YES
+    return Fit.MAYBE
+
+
+def _is_shared(
+    story: Story, record: Record, query: Record, wanted: Circumstance, peers: list[Record]
+) -> bool:
+    """A stated comparison lends its circumstance to the one event that it can be about."""
+    rivalled = any(
         p.amount is not record.amount
         and p.subject == record.subject
         and story.kinds.meet(p.kinds, record.kinds)
         for p in peers
     )
-    shared = (
-        alone
-        and query.has("compared")
-        and not query.has("question")
-        and not any(p.role(wanted.name) and p.role(wanted.name) != wanted.value for p in peers)
-    )
-    if not fits and (shared or (not told_apart and _is_setting(story, wanted, peers))):
-        story.builder.assume("same_setting", record.span)
-        return Fit.YES
-    return Fit.MAYBE
+    agreed = all(peer.role(wanted.name) in ((), wanted.value) for peer in peers)
+    return query.has("compared") and not query.has("question") and agreed and not rivalled
 
 
 def _is_setting(story: Story, wanted: Circumstance, peers: list[Record]) -> bool:
@@ -206,29 +193,28 @@ def _moment_fit(story: Story, moment: Concept, period: Concept) -> Fit:
         return Fit.YES
     if {moment.noun, period.noun} == {"after", "before"}:
         return Fit.NO if moment.of == period.of else Fit.MAYBE
-    ranks = [
+    inner, outer = (
         next((i for i, name in enumerate(_PERIODS) if nouns.is_a(c.noun, name)), None)
         for c in (moment, period)
-    ]
-    if ranks[0] is None or ranks[1] is None:
-        return (
-            Fit.NO
-            if overlap is APART and not any(nouns.is_a(c.noun, "time") for c in (moment, period))
-            else Fit.MAYBE
-        )
+    )
+    if inner is None or outer is None:
+        timelike = any(nouns.is_a(c.noun, "time") for c in (moment, period))
+        return Fit.NO if overlap is APART and not timelike else Fit.MAYBE
+    return _period_fit(story, moment, period, (inner, outer))
+
+
+def _period_fit(story: Story, moment: Concept, period: Concept, ranks: tuple[int, int]) -> Fit:
+    """`ranks` are the positions of the two in `_PERIODS`, which runs from short to long."""
+    nouns = story.lexicon.nouns
     shifted = any(nouns.exclude(a, b) for a in moment.modifiers for b in period.modifiers)
     if ranks[0] == ranks[1]:
         relative = any(c.modifiers & {"next", "previous", "other"} for c in (moment, period))
-        return (
-            Fit.NO
-            if shifted
-            or nouns.exclude(moment.noun, period.noun)
-            or (relative and moment.modifiers != period.modifiers)
-            else Fit.MAYBE
-        )
-    if ranks == [0, 1] and shifted and "last" not in moment.modifiers:
+        stepped = relative and moment.modifiers != period.modifiers
+        apart = shifted or stepped or nouns.exclude(moment.noun, period.noun)
+        return Fit.NO if apart else Fit.MAYBE
+    if ranks == (0, 1) and shifted and "last" not in moment.modifiers:
         return Fit.NO
-    if ranks == [1, 0] and "last" in moment.modifiers and "this" in period.modifiers:
+    if ranks == (1, 0) and "last" in moment.modifiers and "this" in period.modifiers:
         return Fit.NO
     general = period.noun in ("day", "week") and period.modifiers <= {"this", "that"}
     if ranks[0] < ranks[1] and general and moment.modifiers <= {"this", "that"}:

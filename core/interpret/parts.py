@@ -28,35 +28,15 @@ class Parts:
         for record in self.story.where(
             lambda r: r.amount is not None and (r.source is None or r.sense is PART)
         ):
-            if record.share and record.has("except"):
+            if record.share:
+                operation = Op.SUBTRACT if record.has("except") else Op.MULTIPLY
                 builder.relate(
-                    Op.SUBTRACT, [self.base(record), record.share], [record.value], record.span
-                )
-            elif record.share:
-                builder.relate(
-                    Op.MULTIPLY, [self.base(record), record.share], [record.value], record.span
+                    operation, [self.base(record), record.share], [record.value], record.span
                 )
             elif record.has("rest") and "gains" in record.frame:
                 raise ambiguous("it is not clear what happens to the rest", record.span)
-            elif (
-                record.has("all")
-                and "loses" in record.frame
-                and not record.is_stated
-                and (
-                    record.owner
-                    or (
-                        record.has("pronoun")
-                        and len(self.story.where(lambda r: r.index < record.index and r.is_stated))
-                        == 1
-                    )
-                )
-                and self._sites(record)
-            ):  # noqa: B023
-                builder.equate(
-                    self.stocks.at(self._sites(record), record, self.stocks.when(record)),
-                    record.value,
-                    record.span,
-                )
+            elif self._empties_stock(record):
+                builder.equate(self._stock(record), record.value, record.span)
             elif record.has("rest"):
                 builder.equate(self.rest(record), record.value, record.span)
             elif record.whole and (known := [r for r in self._split(record)[0] if r.is_stated]):
@@ -78,43 +58,27 @@ class Parts:
                 f"how many {story.wording.kinds(drawn_from(record))} there are", record.span
             )
         moved = [r for r in takers if r.sense is not PART and "do" not in r.frame]
-        if (
-            moved
-            and not (record.has("later") and record.owner)
-            or (not moved and len(wholes) > 1 and not self._are_one_whole(wholes))
-        ):
-            if moved or not self.stocks.sites.opened(record.kinds):
-                raise ambiguous(
-                    "this may be a share of the first amount, or of what is left", record.span
-                )
+        if moved:
+            unclear = not (record.has("later") and record.owner)
+        else:
+            several = len(wholes) > 1 and not self._are_one_whole(wholes)
+            unclear = several and not self.stocks.sites.opened(record.kinds)
+        if unclear:
+            raise ambiguous(
+                "this may be a share of the first amount, or of what is left", record.span
+            )
         if record.sense is PART or "doer" in record.marks or not self._sites(record):
             if not wholes:
                 raise missing("the whole that this is a share of", record.span)
             return story.total(wholes, record)
-        return self.stocks.at(self._sites(record), record, self.stocks.when(record))
+        return self._stock(record)
 
     def rest(self, record: Record) -> Quantity:
         story = self.story
         wholes, takers = self._split(record)
         if not wholes:
             raise missing("the whole that this is the rest of", record.span)
-        if len({r.subject for r in wholes}) > 1 or not self._are_one_whole(wholes):
-            raise ambiguous("it is not clear what this is the rest of", record.span)
-        if any(
-            not story.kinds.within(drawn_from(r), drawn_from(record)) for r in (*wholes, *takers)
-        ) and any(
-            not story.kinds.within(r.kinds, tuple(k for w in wholes for k in w.kinds))
-            for r in takers
-            if r.sense is not PART
-        ):
-            raise ambiguous("it is not clear what this is the rest of", record.span)
-        if any(
-            r.subject
-            and "state" in r.frame
-            or "gives" in r.frame
-            and set(r.role("to")) & set(wholes[0].subject)
-            for r in takers
-        ):
+        if not self._leaves_one_rest(record, wholes, takers):
             raise ambiguous("it is not clear what this is the rest of", record.span)
         whole = story.total(wholes, revised(record, kinds=drawn_from(record)))
         if not takers:
@@ -129,33 +93,19 @@ class Parts:
     def amount(self, query: Record) -> Quantity | None:
         """Answer from a stated part, or from the part that it is the opposite of."""
         story = self.story
-        parts = story.where(
-            lambda r: r.amount is not None and (r.sense is PART or self._is_quality(r))
-        )
+        parts = story.where(lambda r: r.amount is not None and (r.sense is PART or _is_quality(r)))
         for part in parts:
             same, opposite = self._compare(part, query)
             if not (same or opposite):
                 continue
             wholes, takers = self._split(revised(part, index=query.index))
-            if any(r not in parts for r in takers) or (
-                query.subject and any(r.subject != query.subject for r in wholes)
-            ):
+            if any(r not in parts for r in takers) or _asks_of_others(query, wholes):
                 return None
-            if (
-                query.sense is not PART
-                and "event" in query.frame
-                and "doer" not in query.marks
-                and any(r.sense.name != query.sense.name for r in wholes)
-            ):
-                return None
-            if len([p for p in parts if any(self._compare(p, query))]) > 1 and not same:
-                continue
+            matches = [self._compare(other, query) for other in parts]
             if same:
-                return (
-                    part.value
-                    if len([p for p in parts if self._compare(p, query)[0]]) == 1
-                    else None
-                )
+                return part.value if sum(is_same for is_same, _ in matches) == 1 else None
+            if sum(map(any, matches)) > 1:
+                continue
             covered = all(story.kinds.within(whole.kinds, drawn_from(part)) for whole in wholes)
             if part.whole or (wholes and covered and self._are_one_whole(wholes)):
                 whole = part.whole or story.total(wholes, part)
@@ -164,46 +114,49 @@ class Parts:
                 )
         return None
 
-    def _is_quality(self, record: Record) -> bool:
-        """ "4 were broken" and "5 were hiding" describe some of the things as well."""
-        drawn = record.has("partitive", "elided") or record.has("not")
-        return (
-            record.per is None
-            and drawn
-            and (
-                record.has("doer")
-                and "do" in record.frame
-                or record.has("passive")
-                and not record.subject
-                or record.has("not")
-                and record.has("doer")
-            )
+    def _empties_stock(self, record: Record) -> bool:
+        """Say whether a record is like "ate all of hers", or "ate them all" after one amount."""
+        if not record.has("all") or "loses" not in record.frame or record.is_stated:
+            return False
+        earlier = self.story.where(lambda r: r.index < record.index and r.is_stated)
+        identified = record.owner or (record.has("pronoun") and len(earlier) == 1)
+        return bool(identified and self._sites(record))
+
+    def _stock(self, record: Record) -> Quantity:
+        return self.stocks.at(self._sites(record), record, self.stocks.when(record))
+
+    def _leaves_one_rest(self, record: Record, wholes: list[Record], takers: list[Record]) -> bool:
+        if len({r.subject for r in wholes}) > 1 or not self._are_one_whole(wholes):
+            return False
+        within, kinds = self.story.kinds.within, tuple(k for w in wholes for k in w.kinds)
+        same_things = all(within(drawn_from(r), drawn_from(record)) for r in (*wholes, *takers))
+        from_wholes = all(within(r.kinds, kinds) for r in takers if r.sense is not PART)
+        held = any(r.subject and "state" in r.frame for r in takers)
+        added = any(
+            "gives" in r.frame and set(r.role("to")) & set(wholes[0].subject) for r in takers
         )
+        return (same_things or from_wholes) and not held and not added
+
+    def _is_opposite_quality(self, part: Record, query: Record) -> bool:
+        """After "4 were eaten", a question may ask for the uneaten, or those not eaten."""
+        story = self.story
+        base = tuple(
+            revised(k, modifiers=frozenset(w for w in k.modifiers if not w.startswith("un")))
+            for k in query.kinds
+        )
+        names = {f"un{word}" for word in story.lexicon.verbs.participles(part.verb.split()[0])}
+        if story.kinds.relate_groups(part.kinds, base) is SAME and names & query.kinds[0].modifiers:
+            return not part.has("not") and not query.has("not")
+        same_verb = part.sense.name == query.sense.name and part.has("doer") == query.has("doer")
+        alike = same_verb and query.roles in (part.roles, ()) and not query.subject
+        flipped = part.has("not") != query.has("not")
+        return alike and flipped and story.kinds.relate_groups(part.kinds, query.kinds) is SAME
 
     def _compare(self, part: Record, query: Record) -> tuple[bool, bool]:
         """Say whether a query asks for a part, or for everything but that part."""
-        story = self.story
-        flipped = part.has("not") != query.has("not")
         if part.sense is not PART:
-            base = tuple(
-                revised(k, modifiers=frozenset(w for w in k.modifiers if not w.startswith("un")))
-                for k in query.kinds
-            )
-            names = {f"un{word}" for word in story.lexicon.verbs.participles(part.verb.split()[0])}
-            if (
-                story.kinds.relate_groups(part.kinds, base) is SAME
-                and names & query.kinds[0].modifiers
-            ):
-                return False, not part.has("not") and not query.has("not")
-            alike = (
-                part.sense.name == query.sense.name
-                and query.roles in (part.roles, ())
-                and part.has("doer") == query.has("doer")
-                and not query.subject
-            )
-            return False, alike and flipped and story.kinds.relate_groups(
-                part.kinds, query.kinds
-            ) is SAME
+            return False, self._is_opposite_quality(part, query)
+        story, flipped = self.story, part.has("not") != query.has("not")
         if query.roles and query.sense is PART:
             return False, False
         if story.kinds.relate_groups(part.kinds, query.kinds) is SAME:
@@ -221,7 +174,7 @@ class Parts:
         return opposed and flipped, opposed and not flipped
 
     def _split(self, record: Record) -> tuple[list[Record], list[Record]]:
-        """Sort the earlier amounts of a kind into those that make up the whole and those taken from it."""
+        """Sort the earlier amounts of a kind into the whole, and what was taken from it."""
         story, kinds = self.story, drawn_from(record)
         related = [
             r
@@ -234,53 +187,24 @@ class Parts:
             and r not in self.stocks.events.totals
         ]
         earlier = [
-            r
-            for r in related
-            if r.index < record.index
-            or (r.index == record.index and r.span.start < record.span.start)
+            r for r in related if (r.index, r.span.start) < (record.index, record.span.start)
         ]
-
-        def supplies(r: Record) -> bool:
-            drawn = r.has("partitive", "not")
-            return not drawn and (
-                is_observation(r)
-                or "gains" in r.frame
-                or r.frame.name in ("see", "need")
-                or r.has("must")
-            )
-
-        wholes = [r for r in earlier if supplies(r)] or [
+        counted_later = [
             r
             for r in related
             if r not in earlier and is_observation(r) and not r.has("left", "now", "still", "later")
-        ][:1]
-        if (
-            not wholes
-            and earlier
-            and not earlier[0].has("partitive", "elided")
-            and earlier[0].sense is not PART
-            and (
-                record.has("partitive")
-                or record.sense is PART
-                or earlier[0].has("total")
-                or (len(earlier) > 1 and all(r.has("partitive") for r in earlier[1:]))
-            )
-        ):
-            wholes = earlier[:1]
-        wider = [
-            r
-            for r in wholes
-            if any(
-                o is not r
-                and story.kinds.within(r.kinds, o.kinds)
-                and not story.kinds.within(o.kinds, r.kinds)
-                and is_observation(o)
-                for o in wholes
-            )
-            and is_observation(r)
         ]
-        wholes = [r for r in wholes if r not in wider]
+        wholes = list(filter(_supplies, earlier)) or counted_later[:1]
+        if not wholes and earlier and _opens_with_whole(earlier, record):
+            wholes = earlier[:1]
+        counts = list(filter(is_observation, wholes))
+        narrower = [r for r in counts if any(self._is_narrower(r, other) for other in counts)]
+        wholes = [r for r in wholes if r not in narrower]
         return wholes, [r for r in earlier if r not in wholes]
+
+    def _is_narrower(self, record: Record, other: Record) -> bool:
+        within = self.story.kinds.within
+        return within(record.kinds, other.kinds) and not within(other.kinds, record.kinds)
 
     def _are_one_whole(self, wholes: list[Record]) -> bool:
         counts = [
@@ -314,39 +238,57 @@ class Parts:
     def _check_fit(self) -> None:
         """A part never exceeds its whole, nor do parts that cannot overlap."""
         story = self.story
-        drawn = story.where(
-            lambda r: (
-                r.is_stated
-                and r.per is None
-                and (
-                    r.sense is PART
-                    or (r.has("partitive") and "loses" not in r.frame and not r.source)
-                )
-            )
-        )
-        for part in drawn:
+        for part in story.where(_is_stated_part):
             wholes, takers = self._split(part)
-            if part.whole or (
-                wholes
-                and self._are_one_whole(wholes)
-                and all(r.kinds[0].measure == part.kinds[0].measure for r in wholes)
-            ):
-                others = [
-                    r
-                    for r in takers
-                    if r.sense is PART
-                    and part.sense is PART
-                    and story.kinds.relate_groups(r.kinds, part.kinds) is APART
-                    and not r.has("not")
-                ]
-                whole = part.whole or story.total(wholes, part)
-                taken = story.builder.total(
-                    [r.value for r in (*others[-1:], part)], "the parts", part.span, part.unit
-                )
-                story.builder.result(
-                    Op.SUBTRACT,
-                    [whole, taken],
-                    whole,
-                    f"what is left beside the {story.wording.label(part)}",
-                    part.span,
-                )
+            alike = all(r.kinds[0].measure == part.kinds[0].measure for r in wholes)
+            if not (part.whole or (wholes and self._are_one_whole(wholes) and alike)):
+                continue
+            others = [
+                r
+                for r in takers
+                if r.sense is PART
+                and part.sense is PART
+                and story.kinds.relate_groups(r.kinds, part.kinds) is APART
+                and not r.has("not")
+            ]
+            whole = part.whole or story.total(wholes, part)
+            values = [r.value for r in (*others[-1:], part)]
+            taken = story.builder.total(values, "the parts", part.span, part.unit)
+            label = f"what is left beside the {story.wording.label(part)}"
+            story.builder.result(Op.SUBTRACT, [whole, taken], whole, label, part.span)
+
+
+def _is_stated_part(record: Record) -> bool:
+    drawn = record.has("partitive") and "loses" not in record.frame and not record.source
+    return record.is_stated and record.per is None and (record.sense is PART or drawn)
+
+
+def _is_quality(record: Record) -> bool:
+    """Both "4 were broken" and "5 were hiding" describe some of the things as well."""
+    drawn = record.per is None and record.has("partitive", "elided", "not")
+    doing = record.has("doer") and ("do" in record.frame or record.has("not"))
+    return drawn and (doing or (record.has("passive") and not record.subject))
+
+
+def _asks_of_others(query: Record, wholes: list[Record]) -> bool:
+    """Say whether a question is about another holder, or another event, than the whole."""
+    if query.subject and any(r.subject != query.subject for r in wholes):
+        return True
+    of_event = "event" in query.frame and not query.has("doer")
+    return of_event and any(r.sense.name != query.sense.name for r in wholes)
+
+
+def _supplies(record: Record) -> bool:
+    if record.has("partitive", "not"):
+        return False
+    counts = is_observation(record) or record.frame.name in ("see", "need") or record.has("must")
+    return counts or "gains" in record.frame
+
+
+def _opens_with_whole(earlier: list[Record], record: Record) -> bool:
+    """In "sold 9 pies. 4 of them were apple", the first amount is the whole."""
+    first, *others = earlier
+    if first.has("partitive", "elided") or first.sense is PART:
+        return False
+    all_drawn = bool(others) and all(r.has("partitive") for r in others)
+    return record.has("partitive") or record.sense is PART or first.has("total") or all_drawn

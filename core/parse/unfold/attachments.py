@@ -1,4 +1,4 @@
-"""Takes out of a clause whatever is a statement of its own: "a 5-page book", "with 4 in each box"."""
+"""Takes out of a clause any statement of its own: "a 5-page book", "with 4 in each box"."""
 
 from dataclasses import dataclass, field
 
@@ -7,6 +7,7 @@ from core.model.errors import MisreadingError, ambiguous, unsupported
 from core.model.statements import Phrase, Role, revised
 from core.parse.clause import Clause
 from core.parse.unfold.shapes import (
+    can_be,
     find_role,
     has_amount,
     has_number,
@@ -147,61 +148,23 @@ def _accompaniments(split: Split, lexicon: Lexicon) -> None:
     """Read "6 bags with 4 apples in each" and "a book with 90 pages"."""
     clause = split.main
     role = find_role(clause.roles, "with")
-    if (
-        role
-        and role.phrase
-        and role.phrase.noun in ("number", "amount")
-        and not has_amount(role.phrase)
-    ):
+    if not role or not role.phrase:
+        return
+    if role.phrase.noun in ("number", "amount") and not has_amount(role.phrase):
         raise unsupported("an amount that is only described", role.phrase.span)
-    if (
-        not role
-        or not role.phrase
-        or not has_amount(role.phrase)
-        or role.phrase.determiner == "how many"
-    ):
+    if not has_amount(role.phrase) or role.phrase.determiner == "how many":
         return
     if "question" in clause.marks and not any(is_each(r.phrase) for r in clause.roles):
         return
     position = next(i for i, other in enumerate(clause.roles) if other is role)
     earlier, later = list(clause.roles[:position]), clause.roles[position + 1 :]
     spread = next((r for r in later[:2] if is_each(r.phrase) or r.name in ("each", "per")), None)
-    holders = [*clause.objects, *(r.phrase for r in earlier if r.phrase and not r.fronted)]
-    if spread:
-        named = spread.phrase if spread.phrase and spread.phrase.noun else None
-        subject = (
-            revised(named, determiner="each")
-            if named
-            else each_of(_host(clause, earlier, plural=True))
-        )
-    elif (
-        not holders
-        or lexicon.verbs.can(clause.verb, "pay")
-        or lexicon.nouns.is_person(role.phrase.noun)
-        and clause.verb != "have"
-    ):
-        return
-    elif holders[-1].plural and "equal" in role.phrase.modifiers:
-        subject = each_of(holders[-1])
-    elif holders[-1].plural:
-        raise ambiguous("this may be the amount in each, or in all together", role.phrase.span)
-    elif (
-        clause.verb == "have"
-        or not clause.verb
-        or lexicon.verbs.can(clause.verb, "gains")
-        or clause.verb == "read"
-    ):
-        if lexicon.verbs.can(clause.verb, "make"):
-            return
-        subject = mention(holders[-1])
-        if (
-            clause.verb == "have"
-            and clause.subject
-            and holders[-1] in clause.objects
-            and not subject.owner
-        ):
-            subject = revised(subject, owner=clause.subject, determiner="")
-    else:
+    subject: Phrase | None
+    if spread and spread.phrase and spread.phrase.noun:
+        subject = revised(spread.phrase, determiner="each")
+    elif spread:
+        subject = each_of(_host(clause, earlier, plural=True))
+    elif not (subject := _holder(clause, earlier, role.phrase, lexicon)):
         return
     inside = next(
         (r for r in later if r.name in ("in", "on") and r.phrase and r.phrase.pronoun), None
@@ -213,45 +176,63 @@ def _accompaniments(split: Split, lexicon: Lexicon) -> None:
         )
 
 
+def _holder(
+    clause: Clause, earlier: list[Role], contents: Phrase, lexicon: Lexicon
+) -> Phrase | None:
+    """Return what has the contents that follow "with", unless they are company or a payment."""
+    verb, can = clause.verb, lexicon.verbs.can
+    holders = [*clause.objects, *(r.phrase for r in earlier if r.phrase and not r.fronted)]
+    is_company = lexicon.nouns.is_person(contents.noun) and verb != "have"
+    if not holders or can(verb, "pay") or is_company:
+        return None
+    holder = holders[-1]
+    if holder.plural:
+        if "equal" in contents.modifiers:
+            return each_of(holder)
+        raise ambiguous("this may be the amount in each, or in all together", contents.span)
+    if can(verb, "make") or not (verb in ("have", "", "read") or can(verb, "gains")):
+        return None
+    if verb == "have" and clause.subject and holder in clause.objects and not holder.owner:
+        return revised(mention(holder), owner=clause.subject, determiner="")
+    return mention(holder)
+
+
 def _inner_amounts(phrase: Phrase, split: Split, lexicon: Lexicon) -> Phrase:
-    """Read "a box of 12 pens", "rows of 5" and "a 285-page book"."""
-    inner, size = phrase.of, phrase.size
     if phrase.others:
-        phrase = revised(
-            phrase, others=tuple(_inner_amounts(p, split, lexicon) for p in phrase.others)
-        )
-    if size and size.noun and "by" not in phrase.marks:
-        if phrase.noun in ("bill", "note", "coin") and size.noun in lexicon.units.by_word:
-            if phrase.number is None and phrase.determiner not in ("a", "one"):
-                raise unsupported("an unstated number of bills or coins", phrase.span)
-            return revised(size, span=phrase.span, factor=phrase.number, marks=phrase.marks)
-        holder = each_of(phrase) if phrase.plural else mention(phrase)
-        is_measure = size.noun in lexicon.units.by_word
-        if not is_measure and (
-            size.plural or any(t == "QUALITY" for t, _ in lexicon.look_up(size.noun))
-        ):
-            raise MisreadingError("this number counts the whole phrase", size.span)
-        verb, marks = ("", ("be", "sized")) if is_measure else ("have", ("sized",))
-        split.before.append(
-            Clause(size.span, subject=holder, verb=verb, objects=(size,), marks=marks)
-        )
-        return revised(phrase, size=None)
-    if (
-        not (inner and phrase.noun and has_amount(inner))
-        or inner.determiner == "the"
-        or inner.owner
-    ):
+        others = tuple(_inner_amounts(other, split, lexicon) for other in phrase.others)
+        phrase = revised(phrase, others=others)
+    if phrase.size and phrase.size.noun and "by" not in phrase.marks:
+        return _without_size(phrase, phrase.size, split, lexicon)
+    return _without_contents(phrase, split, lexicon)
+
+
+def _without_size(phrase: Phrase, size: Phrase, split: Split, lexicon: Lexicon) -> Phrase:
+    """Read "a 285-page book" and "two $5 bills"."""
+    is_measure = size.noun in lexicon.units.by_word
+    if is_measure and phrase.noun in ("bill", "note", "coin"):
+        if phrase.number is None and phrase.determiner not in ("a", "one"):
+            raise unsupported("an unstated number of bills or coins", phrase.span)
+        return revised(size, span=phrase.span, factor=phrase.number, marks=phrase.marks)
+    if not is_measure and (size.plural or can_be(size.noun, "QUALITY", lexicon)):
+        raise MisreadingError("this number counts the whole phrase", size.span)
+    holder = each_of(phrase) if phrase.plural else mention(phrase)
+    verb, marks = ("", ("be", "sized")) if is_measure else ("have", ("sized",))
+    split.before.append(Clause(size.span, subject=holder, verb=verb, objects=(size,), marks=marks))
+    return revised(phrase, size=None)
+
+
+def _without_contents(phrase: Phrase, split: Split, lexicon: Lexicon) -> Phrase:
+    """Read "a box of 12 pens" and "rows of 5"."""
+    inner = phrase.of
+    if not (inner and phrase.noun and has_amount(inner)):
         return phrase
-    if any(terminal == "ATTRIBUTE" for terminal, _ in lexicon.look_up(phrase.noun)):
+    if inner.determiner == "the" or inner.owner or can_be(phrase.noun, "ATTRIBUTE", lexicon):
         return phrase
-    if (
-        not lexicon.nouns.in_class(phrase.noun, "collective")
-        and not lexicon.nouns.in_class(phrase.noun, "container")
-        and not phrase.plural
-    ):
-        return phrase
-    if not phrase.plural and phrase.determiner == "a" and not phrase.number:
-        return inner
+    if not phrase.plural:
+        if not any(lexicon.nouns.in_class(phrase.noun, c) for c in ("collective", "container")):
+            return phrase
+        if phrase.determiner == "a" and not phrase.number:
+            return inner
     each = find_role(split.main.roles, "each")
     split.main = revised(split.main, roles=without(split.main.roles, each))
     phrase = revised(phrase, of=None)

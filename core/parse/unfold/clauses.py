@@ -8,15 +8,17 @@ from core.model.statements import (
     Phrase,
     Question,
     Role,
-    Scaling,
     Statement,
     revised,
 )
 from core.parse.clause import Clause
 from core.parse.unfold.attachments import lift_adverbs, split_off
 from core.parse.unfold.comparisons import to_comparison
-from core.parse.unfold.facts import to_fact, with_rates
-from core.parse.unfold.lists import check_coordination, spread
+from core.parse.unfold.coordination import check_coordination
+from core.parse.unfold.facts import to_fact
+from core.parse.unfold.lists import spread
+from core.parse.unfold.rates import with_rates
+from core.parse.unfold.rescaling import to_repricing, to_scaling
 from core.parse.unfold.shapes import (
     find_role,
     has_amount,
@@ -24,6 +26,7 @@ from core.parse.unfold.shapes import (
     is_adverb,
     marked,
     members,
+    unmarked,
     without,
 )
 from core.parse.unfold.terms import Expression, Terms
@@ -37,16 +40,10 @@ class Unfolder:
 
     def statements(self, clause: Clause) -> list[Statement]:
         check_coordination(clause, self.lexicon)
-        if "imperative" in clause.marks:
-            if not self.lexicon.verbs.can(clause.verb, "share") or not clause.objects:
-                raise MisreadingError("this clause has no subject", clause.span)
-        if (
-            clause.subject
-            and "joined" not in clause.marks
-            and "again" not in clause.subject.marks
-            and clause.subject.span.end + 1 >= clause.span.start > clause.subject.span.start
-        ):
-            clause = revised(clause, span=Span(clause.subject.span.start, clause.span.end))
+        shares = self.lexicon.verbs.can(clause.verb, "share") and clause.objects
+        if "imperative" in clause.marks and not shares:
+            raise MisreadingError("this clause has no subject", clause.span)
+        clause = _spanning_subject(clause)
         clause = settle_verb(clause, self.lexicon)
         check_coordination(clause, self.lexicon)
         found = [s for member in spread(clause) for s in self._member(member)]
@@ -74,112 +71,60 @@ class Unfolder:
         if clause.subject and clause.subject.pronoun == "that" and "question" in clause.marks:
             raise MisreadingError("'that' is the whole story here", clause.span)
         unit_name = unit.phrase.noun if unit and unit.phrase else ""
-        subject = clause.subject
         if self.lexicon.verbs.can(clause.verb, "scale"):
-            return [_scaling(clause)]
-        if repricing := self._repricing(clause):
+            return [to_scaling(clause)]
+        if repricing := to_repricing(clause, self.lexicon):
             return [repricing]
         if "what" in clause.marks:
             return [self._what(clause, unit_name)]
-        equating = "be" in clause.marks and not clause.verb or clause.verb == "equal"
-        if equating and subject and clause.objects and self.terms.is_term(subject):
-            if clause.objects[0].determiner == "how many":
-                return [self._what(revised(clause, objects=()), unit_name)]
-            return [self._equation(clause)]
-        if (
-            clause.objects
-            and "by" in clause.objects[-1].marks
-            and (equating or clause.verb == "measure")
-        ):
+        if ("be" in clause.marks and not clause.verb) or clause.verb == "equal":
+            return self._equating(clause, unit_name)
+        if clause.verb == "measure" and _gives_sides(clause):
             return self._sides(clause)
-        than = find_role(clause.roles, "than")
-        if (
-            equating
-            and subject
-            and than
-            and (subject.pronoun == "that" or "again" in subject.marks)
-            and not clause.objects[0].attribute
-        ):
-            clause = marked(
-                revised(
-                    clause,
-                    verb="have",
-                    subject=None,
-                    marks=tuple(m for m in clause.marks if m != "be"),
-                ),
-                "previous",
-            )
-        multiple = clause.objects[0] if equating and clause.objects else None
-        if (
-            subject
-            and multiple
-            and multiple.of
-            and (multiple.factor or multiple.number)
-            and not multiple.noun
-            and self.terms.attribute(multiple.of)
-        ):
-            own = Phrase(
-                subject.span, noun=multiple.of.noun, of=subject
-            )  # "Bo is half the age of Ann"
+        return self._plain(clause, unit_name)
+
+    def _equating(self, clause: Clause, unit: str) -> list[Statement]:
+        subject = clause.subject
+        if subject and clause.objects and self.terms.is_term(subject):
+            if clause.objects[0].determiner == "how many":
+                return [self._what(revised(clause, objects=()), unit)]
+            return [self._equation(clause)]
+        if _gives_sides(clause):
+            return self._sides(clause)
+        if not subject:
+            return self._plain(clause, unit)
+        refers_back = subject.pronoun == "that" or "again" in subject.marks
+        if refers_back and find_role(clause.roles, "than") and not clause.objects[0].attribute:
+            # "that is 3 more than Bo has"
+            clause = marked(unmarked(revised(clause, verb="have", subject=None), "be"), "previous")
+        value = clause.objects[0] if clause.objects else None
+        multiplied = (
+            value.of if value and (value.factor or value.number) and not value.noun else None
+        )
+        if multiplied and self.terms.attribute(multiplied):  # "Bo is half the age of Ann"
+            own = Phrase(subject.span, noun=multiplied.noun, of=subject)
             return [self._equation(revised(clause, subject=own))]
+        return self._plain(clause, unit)
+
+    def _plain(self, clause: Clause, unit: str) -> list[Statement]:
         if clause.verb == "have" and clause.objects and (measures := self._attributes(clause)):
             return measures
-        found: list[Statement] = []
         *rates, fact = with_rates(to_fact(clause, self.lexicon), self.lexicon)
-        found += map(self._nested, rates)
+        found = [self._nested(rate) for rate in rates]
         comparison = to_comparison(fact, self.lexicon, self.simple)
         if comparison:
             right = self._nested(comparison.right) if comparison.right else None
             comparison = revised(comparison, left=self._nested(comparison.left), right=right)
         if "question" in fact.marks:
-            return [*found, Question(clause.span, comparison or self._nested(fact), unit_name)]
+            return [*found, Question(clause.span, comparison or self._nested(fact), unit)]
         return [*found, comparison or self._nested(fact)]
-
-    def _repricing(self, clause: Clause) -> Fact | None:
-        """Read "it is 20% off" and "its price is reduced by 20%"."""
-        by, subject = find_role(clause.roles, "by"), clause.subject
-        off = next((phrase for phrase in clause.objects if "off" in phrase.marks), None)
-        verb = "reduce" if off and not clause.verb else clause.verb
-        if subject and subject.noun == "price" and not clause.objects:
-            verb = {
-                "rise": "mark up",
-                "increase": "mark up",
-                "go up": "mark up",
-                "fall": "reduce",
-                "drop": "reduce",
-                "decrease": "reduce",
-                "go down": "reduce",
-            }.get(verb, verb)
-        if not off and not self.lexicon.verbs.can(verb, "reprice"):
-            return None
-        amount = off or (by.phrase if by else None)
-        if (
-            not (
-                subject
-                and amount
-                and amount.noun == "percent"
-                and self.lexicon.verbs.can(verb, "reprice")
-            )
-            or {"not", "question", "planned"} & set(clause.marks)
-            or has_number(revised(clause, objects=(), roles=without(clause.roles, by)))
-        ):
-            raise unsupported("this change in price", clause.span)
-        goods = (subject.of or subject.owner) if subject.noun == "price" else subject
-        return Fact(clause.span, goods, verb, amount)
 
     def _names_unit(self, role: Role) -> bool:
         phrase = role.phrase
-        bare = (
-            phrase is not None
-            and phrase.plural
-            and not (phrase.number or phrase.determiner or phrase.modifiers)
-        )
-        return (
-            role.name == "in"
-            and bare
-            and phrase is not None
-            and phrase.noun in self.lexicon.units.by_word
-        )
+        if role.name != "in" or phrase is None:
+            return False
+        bare = not (phrase.number or phrase.determiner or phrase.modifiers)
+        return bare and phrase.plural and phrase.noun in self.lexicon.units.by_word
 
     def _what(self, clause: Clause, unit: str) -> Question:
         assert clause.subject
@@ -263,13 +208,9 @@ class Unfolder:
             self.terms.attribute(phrase) and phrase.of and phrase.of.number for phrase in listed
         ):
             return []
-        return [
-            self._nested(to_fact(
-                revised(clause, verb="", marks=(*clause.marks, "be"), objects=(revised(p.of, attribute=self.terms.attribute(p)),)),
-                self.lexicon,
-            ))
-            for p in listed
-        ]  # fmt: skip
+        plain = revised(clause, verb="", marks=(*clause.marks, "be"))
+        values = [revised(p.of, attribute=self.terms.attribute(p)) for p in listed if p.of]
+        return [self._nested(to_fact(revised(plain, objects=(v,)), self.lexicon)) for v in values]
 
     def _nested(self, fact: Fact) -> Fact:
         """Turn the clauses that remain inside a fact's roles and phrases into facts."""
@@ -299,37 +240,25 @@ class Unfolder:
             raise MisreadingError("'than' needs a comparative", clause.span)
         if role.name == "that" and clause.subject is None:
             return self.simple(revised(clause, subject=Phrase(clause.span, determiner="some")))
-        if (
-            role.name == "purpose"
-            and not clause.objects
-            and self.lexicon.verbs.senses.get(clause.verb)
-        ):
-            gapped = any(
-                "intransitive" not in s.frame for s in self.lexicon.verbs.senses[clause.verb]
-            )
-            clause = marked(clause, "gap") if gapped else clause
+        senses = self.lexicon.verbs.senses.get(clause.verb, ())
+        transitive = any("intransitive" not in sense.frame for sense in senses)
+        if role.name == "purpose" and transitive and not clause.objects:
+            clause = marked(clause, "gap")  # "pages to read"
         return self.simple(clause)
 
 
-def _scaling(clause: Clause) -> Scaling:
-    role = find_role(clause.roles, "factor")
-    if not role or not role.phrase:
-        raise MisreadingError("this doubling has no factor", clause.span)
-    thing = clause.objects[0] if len(clause.objects) == 1 else None
-    others = [other for other in without(clause.roles, role) if other.name != "later"]
-    if (
-        not thing
-        or not (thing.pronoun or thing.owner)
-        or has_amount(thing)
-        or others
-        or set(clause.marks) - {"past", "first", "joined"}
-    ):
-        raise unsupported("this doubling", clause.span)
-    return Scaling(
-        clause.span,
-        Fact(clause.span, clause.subject, "have", thing),
-        role.phrase.number or role.phrase.factor,
-    )
+def _spanning_subject(clause: Clause) -> Clause:
+    """Widen a clause's span over a subject of its own that stands just before it."""
+    subject = clause.subject
+    if not subject or "joined" in clause.marks or "again" in subject.marks:
+        return clause
+    if subject.span.start < clause.span.start <= subject.span.end + 1:
+        return revised(clause, span=Span(subject.span.start, clause.span.end))
+    return clause
+
+
+def _gives_sides(clause: Clause) -> bool:
+    return bool(clause.objects) and "by" in clause.objects[-1].marks
 
 
 def _existential(clause: Clause, lexicon: Lexicon) -> Clause:

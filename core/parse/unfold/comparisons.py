@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from core.lexicon import Lexicon
 from core.model.errors import MisreadingError, ambiguous, unsupported
-from core.model.statements import Comparison, Fact, Phrase, Role, revised
+from core.model.statements import Comparison, Fact, Number, Phrase, Role, revised
 from core.parse.clause import Clause
 from core.parse.unfold.shapes import find_role, has_amount, is_adverb, unmarked, without
 
@@ -29,46 +29,15 @@ def to_comparison(
             "N times as many",
             "as many, and N times as many again",
         )
-    asked = thing is not None and thing.determiner == "how many"
-    multiple = (
-        thing is not None and thing.factor is not None and thing.of is not None and than is not None
-    )
-    compares = "fewer" in marks or "as" in marks or "that" in marks or multiple
-    if "more" in marks and thing and not (than or thing.attribute or asked):
-        return None
-    if "more" in marks and asked and not than and {"must", "can"} & set(fact.marks):
-        return None
-    if thing is None or not (compares or "more" in marks):
+    if thing is None or not _compares(fact, thing, than):
         if than:
             raise MisreadingError("'than' needs a comparative", fact.span)
         return None
-    gap = thing if thing.number or asked or thing.determiner == "some" else None
-    counted = thing.of.of if multiple and thing.of and thing.of.of else thing
-    plain = revised(
-        unmarked(counted, *_COMPARING, "by percent"),
-        number=None,
-        factor=None,
-        determiner="",
-        roles=without(thing.roles, than),
-    )
-    factor = thing.factor
-    if than and than.phrase and than.phrase.factor and "as" in than.phrase.marks:
-        factor, inner = than.phrase.factor, than.phrase  # "3 more than twice as many pens as Bo"
-        plain = (
-            plain
-            if plain.noun
-            else revised(
-                plain, noun=inner.noun, plural=inner.plural, modifiers=inner.modifiers, of=inner.of
-            )
-        )
-        fact = revised(fact, roles=without(fact.roles, than))
-        than = find_role(inner.roles, "than")
-    elif gap and gap.factor:
-        gap, factor = gap, None
-    left = revised(fact, thing=plain, roles=without(fact.roles, than))
+    left, than, gap, factor = _take_apart(fact, thing, than)
     if gap is None and factor is None:
         raise unsupported("a comparison that gives no amount", fact.span)
-    direction = "times" if asked and "as" in marks else "fewer" if "fewer" in marks else "more"
+    asks_factor = thing.determiner == "how many" and "as" in marks
+    direction = "times" if asks_factor else "fewer" if "fewer" in marks else "more"
     if than and than.phrase and than.clauses and not any(r.phrase for r in left.roles):
         trailing = than.clauses[0].roles  # "fewer girls than boys in the club" covers both sides
         left = revised(
@@ -79,6 +48,48 @@ def to_comparison(
         gap = revised(gap, noun="percent")
     gap = revised(unmarked(gap, *_COMPARING), roles=()) if gap else None
     return Comparison(fact.span, left, right, gap, direction, factor)
+
+
+def _is_multiple(thing: Phrase, than: Role | None) -> bool:
+    return bool(thing.factor and thing.of and than)
+
+
+def _compares(fact: Fact, thing: Phrase, than: Role | None) -> bool:
+    """Neither "got 3 more" nor "how many more must she read?" compares."""
+    if "more" not in thing.marks:
+        return any(mark in thing.marks for mark in _COMPARING) or _is_multiple(thing, than)
+    if than:
+        return True
+    if thing.determiner == "how many":
+        return not {"must", "can"} & set(fact.marks)
+    return bool(thing.attribute)
+
+
+def _take_apart(
+    fact: Fact, thing: Phrase, than: Role | None
+) -> tuple[Fact, Role | None, Phrase | None, Number | None]:
+    """Return a comparison's left side, its than-role, its gap and its factor."""
+    gap = thing if thing.number or thing.determiner in ("how many", "some") else None
+    counted = thing.of.of if _is_multiple(thing, than) and thing.of and thing.of.of else thing
+    plain = revised(
+        unmarked(counted, *_COMPARING, "by percent"),
+        number=None,
+        factor=None,
+        determiner="",
+        roles=without(thing.roles, than),
+    )
+    factor = thing.factor
+    if than and than.phrase and than.phrase.factor and "as" in than.phrase.marks:
+        factor, inner = than.phrase.factor, than.phrase  # "3 more than twice as many pens as Bo"
+        if not plain.noun:
+            plain = revised(
+                plain, noun=inner.noun, plural=inner.plural, modifiers=inner.modifiers, of=inner.of
+            )
+        fact = revised(fact, roles=without(fact.roles, than))
+        than = find_role(inner.roles, "than")
+    elif gap and gap.factor:
+        factor = None
+    return revised(fact, thing=plain, roles=without(fact.roles, than)), than, gap, factor
 
 
 def _standard(
@@ -111,7 +122,7 @@ def _from_phrase(left: Fact, phrase: Phrase, lexicon: Lexicon) -> Fact:
     if (
         not attribute
         and "previous" not in left.marks
-        and (bare or subject is None and not phrase.name)
+        and (bare or (subject is None and not phrase.name))
     ):
         if subject is None and not bare and not phrase.plural and left.roles:
             return _swap_role(left, phrase)

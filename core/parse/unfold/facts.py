@@ -1,12 +1,11 @@
-"""One simple clause to one fact: who, which verb, what is counted, and per what."""
+"""One simple clause to one fact: who, which verb, and what is counted."""
 
 from collections.abc import Container
 
-from core.lexicon import Lexicon
-from core.model.errors import MisreadingError, ambiguous, unsupported
+from core.lexicon import Lexicon, Sense
+from core.model.errors import MisreadingError, unsupported
 from core.model.statements import Fact, Phrase, Role, revised
 from core.parse.clause import Clause
-from core.parse.unfold.attachments import each_of
 from core.parse.unfold.shapes import find_role, has_amount, is_adverb, is_each, marked, without
 
 _SYNTAX = frozenset(
@@ -29,16 +28,12 @@ def to_fact(clause: Clause, lexicon: Lexicon) -> Fact:
         fact = _passive(fact, clause.objects, lexicon)
     else:
         fact = _active(fact, clause.objects, lexicon)
-    if (
-        fact.subject
-        and fact.thing
-        and (than := find_role(fact.subject.roles, "than", "as"))
-        and "question" in marks
-    ):
+    than = find_role(fact.subject.roles, "than", "as") if fact.subject else None
+    if than and fact.thing and "question" in marks:
         raise MisreadingError(
             "'than' belongs to the clause", than.phrase.span if than.phrase else fact.span
         )
-    if fact.thing and "doer" in fact.marks or "passive" in fact.marks or "there" in fact.marks:
+    if {"doer", "passive", "there"} & set(fact.marks):
         fact = _lift_qualifiers(fact)
     return revised(fact, marks=tuple(dict.fromkeys(m for m in fact.marks if m not in _SYNTAX)))
 
@@ -72,45 +67,40 @@ def _copular(fact: Fact, objects: tuple[Phrase, ...], units: Container[str]) -> 
     if not objects:
         if not fact.roles and not {"left", "total", "elsewhere", "not"} & set(fact.marks):
             raise MisreadingError("this clause says nothing of its subject", fact.span)
-        return marked(revised(fact, subject=None, verb="be", thing=subject), "doer")
+        return _as_doer(revised(fact, verb="be"))
     (predicate,) = objects
     if "graded" in predicate.marks and (has_amount(subject) or subject.plural):
         raise unsupported("a quality that comes in degrees", predicate.span)
-    asks_count = (
-        predicate.determiner == "how many" and predicate.noun and predicate.noun not in units
-    )
-    if asks_count or (
-        predicate.determiner == "how many"
-        and subject.plural
-        and not (subject.determiner or subject.owner)
-    ):
-        raise MisreadingError("the asked phrase is the subject here", fact.span)
-    if (
-        predicate.number
-        or predicate.attribute
-        or predicate.factor
-        or predicate.determiner == "how many"
-    ):
-        if has_amount(subject) and predicate.determiner == "how many" and not predicate.attribute:
-            raise MisreadingError("this asks for nothing", fact.span)
-        if (
-            subject.noun
-            and not has_amount(subject)
-            and predicate.determiner == "how many"
-            and not (predicate.attribute or predicate.noun)
-        ):
-            predicate = revised(predicate, attribute="cost")
-        return revised(fact, verb="measure", thing=predicate)
-    if (predicate.noun, *predicate.modifiers) in (
-        ("present",),
-        ("", "present"),
-    ) and not predicate.determiner:
-        return marked(revised(fact, subject=None, verb="be", thing=subject), "doer")
+    measures = predicate.number or predicate.attribute or predicate.factor
+    if measures or predicate.determiner == "how many":
+        return _measurement(fact, subject, predicate, units)
+    words = (predicate.noun, *predicate.modifiers)
+    if words in (("present",), ("", "present")) and not predicate.determiner:
+        return _as_doer(revised(fact, verb="be"))
     bare = predicate.noun and not (predicate.determiner or predicate.owner or predicate.plural)
     if bare and predicate.noun.endswith("ing"):
         raise MisreadingError("this is a verb, not a noun", predicate.span)
-    roles = (Role("as", predicate), *fact.roles)
-    return marked(revised(fact, subject=None, verb="be", thing=subject, roles=roles), "doer")
+    return _as_doer(revised(fact, verb="be"), Role("as", predicate))
+
+
+def _as_doer(fact: Fact, *roles: Role) -> Fact:
+    """In "3 birds flew away", the subject is what is counted."""
+    return marked(
+        revised(fact, subject=None, thing=fact.subject, roles=(*roles, *fact.roles)), "doer"
+    )
+
+
+def _measurement(fact: Fact, subject: Phrase, predicate: Phrase, units: Container[str]) -> Fact:
+    """Read "the rope is 5 feet" and "how much is the hat?"."""
+    if predicate.determiner == "how many":
+        bare_plural = subject.plural and not (subject.determiner or subject.owner)
+        if bare_plural or (predicate.noun and predicate.noun not in units):
+            raise MisreadingError("the asked phrase is the subject here", fact.span)
+        if has_amount(subject) and not predicate.attribute:
+            raise MisreadingError("this asks for nothing", fact.span)
+        if subject.noun and not (predicate.attribute or predicate.noun):
+            predicate = revised(predicate, attribute="cost")
+    return revised(fact, verb="measure", thing=predicate)
 
 
 def _passive(fact: Fact, objects: tuple[Phrase, ...], lexicon: Lexicon) -> Fact:
@@ -121,14 +111,11 @@ def _passive(fact: Fact, objects: tuple[Phrase, ...], lexicon: Lexicon) -> Fact:
     if all("intransitive" in sense.frame for sense in senses):
         if not verbs.can(fact.verb, "state") or objects:
             raise MisreadingError(f"{fact.verb!r} has no passive", fact.span)
-        return marked(revised(fact, subject=None, thing=fact.subject), "doer")  # "were parked"
+        return _as_doer(fact)  # "were parked"
     agent = find_role(fact.roles, "by")
-    agent = (
-        agent
-        if agent and agent.phrase and not lexicon.nouns.is_a(agent.phrase.noun, "time")
-        else None
-    )
-    agent = None if agent and agent.phrase and agent.phrase.noun == "end" else agent
+    noun = agent.phrase.noun if agent and agent.phrase else None
+    if noun is None or noun == "end" or lexicon.nouns.is_a(noun, "time"):
+        agent = None  # "by noon"
     roles = without(fact.roles, agent)
     thing = fact.subject
     if objects:
@@ -139,293 +126,125 @@ def _passive(fact: Fact, objects: tuple[Phrase, ...], lexicon: Lexicon) -> Fact:
 
 
 def _active(fact: Fact, objects: tuple[Phrase, ...], lexicon: Lexicon) -> Fact:
-    verbs, subject = lexicon.verbs, fact.subject
     senses = [
         s
-        for s in verbs.senses.get(fact.verb, ())
+        for s in lexicon.verbs.senses.get(fact.verb, ())
         if "control" not in s.frame and "report" not in s.frame
-    ]
-    transitive = [sense for sense in senses if "intransitive" not in sense.frame]
-    intransitive = [
-        s
-        for s in senses
-        if "intransitive" in s.frame and (not s.role or find_role(fact.roles, s.role))
     ]
     if any("adjective" in thing.marks for thing in objects):
         raise MisreadingError(f"{fact.verb!r} does not take an adjective", fact.span)
-    if "there" in fact.marks and subject is None:
+    if "there" in fact.marks and fact.subject is None:
         raise MisreadingError("'there' needs the verb 'be'", fact.span)
-    duration = next(
-        (
-            r
-            for r in fact.roles
-            if r.name == "for"
-            and r.phrase
-            and r.phrase.number
-            and (unit := lexicon.units.by_word.get(r.phrase.noun))
-            and unit.family in ("time", "calendar")
-        ),
-        None,
-    )
-    lasting = any(sense.frame.name in ("act", "see", "travel") for sense in transitive)
-    if (
-        duration and lasting and not has_amount(subject) and not any(map(has_amount, objects))
-    ):  # "read for 2 hours"
+    duration = next((role for role in fact.roles if _is_duration(role, lexicon)), None)
+    lasting = any(sense.frame.name in ("act", "see", "travel") for sense in _transitive(senses))
+    if duration and lasting and not any(map(has_amount, (fact.subject, *objects))):
         roles = (*(Role("object", thing) for thing in objects), *without(fact.roles, duration))
-        return revised(fact, thing=duration.phrase, roles=roles)
-    if not objects and "gap" not in fact.marks:
-        counted = has_amount(subject)
-        if fact.verb in ("live", "sit", "stand", "lie") and not fact.roles:
-            raise MisreadingError(f"{fact.verb!r} needs a place", fact.span)
-        if intransitive and (
-            counted or not any(s.frame.name in _OBJECT_OPTIONAL for s in transitive)
-        ):
-            return marked(revised(fact, subject=None, thing=subject), "doer")
-        if (
-            any(sense.frame.name in _OBJECT_OPTIONAL for sense in transitive)
-            or "gerund" in fact.marks
-            and transitive
-        ):
-            return marked(revised(fact, subject=None, thing=subject), "doer") if counted else fact
-        raise MisreadingError(f"{fact.verb!r} needs an object", fact.span)
+        return revised(fact, thing=duration.phrase, roles=roles)  # "read for 2 hours"
     if not objects:
-        if not transitive:
-            raise MisreadingError(f"{fact.verb!r} takes no object", fact.span)
-        return fact
+        return _without_object(fact, senses)
     if len(objects) == 2:
         return _with_recipient(fact, objects[0], objects[1], lexicon)
     (thing,) = objects
-    if has_amount(subject) and not has_amount(thing) and not verbs.can(fact.verb, "attribute"):
-        if not senses or fact.verb == "go":
+    return _with_object(fact, thing, senses, lexicon)
+
+
+def _transitive(senses: list[Sense]) -> list[Sense]:
+    return [sense for sense in senses if "intransitive" not in sense.frame]
+
+
+def _is_duration(role: Role, lexicon: Lexicon) -> bool:
+    if role.name != "for" or not role.phrase or not role.phrase.number:
+        return False
+    unit = lexicon.units.by_word.get(role.phrase.noun)
+    return unit is not None and unit.family in ("time", "calendar")
+
+
+def _without_object(fact: Fact, senses: list[Sense]) -> Fact:
+    transitive = _transitive(senses)
+    if "gap" in fact.marks:
+        if not transitive:
             raise MisreadingError(f"{fact.verb!r} takes no object", fact.span)
-        return marked(
-            revised(fact, subject=None, thing=subject, roles=(Role("object", thing), *fact.roles)),
-            "doer",
-        )
-    if fact.verb in ("leave", "board", "enter", "join") and not has_amount(thing):
-        return marked(
-            revised(fact, subject=None, thing=subject, roles=(Role("object", thing), *fact.roles)),
-            "doer",
-        )
-    if not transitive:
+        return fact
+    if fact.verb in ("live", "sit", "stand", "lie") and not fact.roles:
+        raise MisreadingError(f"{fact.verb!r} needs a place", fact.span)
+    counted = has_amount(fact.subject)
+    optional = any(sense.frame.name in _OBJECT_OPTIONAL for sense in transitive)
+    intransitive = any(
+        "intransitive" in s.frame and (not s.role or find_role(fact.roles, s.role)) for s in senses
+    )
+    if intransitive and (counted or not optional):
+        return _as_doer(fact)
+    if optional or ("gerund" in fact.marks and transitive):
+        return _as_doer(fact) if counted else fact
+    raise MisreadingError(f"{fact.verb!r} needs an object", fact.span)
+
+
+def _with_object(fact: Fact, thing: Phrase, senses: list[Sense], lexicon: Lexicon) -> Fact:
+    if not has_amount(thing):
+        counted = has_amount(fact.subject) and not lexicon.verbs.can(fact.verb, "attribute")
+        if counted and (not senses or fact.verb == "go"):
+            raise MisreadingError(f"{fact.verb!r} takes no object", fact.span)
+        if counted or fact.verb in ("leave", "board", "enter", "join"):
+            return _as_doer(fact, Role("object", thing))
+    if not _transitive(senses):
         raise MisreadingError(f"{fact.verb!r} takes no object", fact.span)
     _check_object(fact, thing, lexicon)
     doing = find_role(fact.roles, "doing")
-    unit = lexicon.units.by_word.get(thing.noun)
-    timed = (
-        thing.noun == "time"
-        or thing.attribute == "length"
-        or (unit is not None and unit.family == "time")
-    )
-    if (
-        fact.verb == "spend"
-        and timed
-        and doing
-        and not doing.clauses[0].objects
-        and any(verbs.can(doing.clauses[0].verb, f) for f in ("act", "travel"))
-    ):
-        return revised(
-            fact, verb=doing.clauses[0].verb, thing=thing, roles=without(fact.roles, doing)
-        )  # "spent an hour reading"
+    if fact.verb == "spend" and doing and _is_time(thing, lexicon):  # "spent an hour reading"
+        inner = doing.clauses[0]
+        if not inner.objects and any(lexicon.verbs.can(inner.verb, f) for f in ("act", "travel")):
+            return revised(fact, verb=inner.verb, thing=thing, roles=without(fact.roles, doing))
     return revised(fact, thing=thing)
+
+
+def _is_time(thing: Phrase, lexicon: Lexicon) -> bool:
+    unit = lexicon.units.by_word.get(thing.noun)
+    in_time_units = unit is not None and unit.family == "time"
+    return in_time_units or thing.noun == "time" or thing.attribute == "length"
 
 
 def _check_object(fact: Fact, thing: Phrase, lexicon: Lexicon) -> None:
     gives = lexicon.verbs.can(fact.verb, "gives") and " " not in fact.verb
     told = find_role(fact.roles, "to", "among", "for")
-    if gives and not told and thing.owner and thing.owner.pronoun == "she" and thing.number:
-        if not lexicon.verbs.can(fact.verb, "trade"):
-            raise MisreadingError("'her' is the recipient here", thing.span)
+    her_amount = thing.owner and thing.owner.pronoun == "she" and thing.number
+    if gives and her_amount and not told and not lexicon.verbs.can(fact.verb, "trade"):
+        raise MisreadingError("'her' is the recipient here", thing.span)
     if fact.verb == "go" and not (thing.attribute or thing.noun in lexicon.units.by_word):
         raise MisreadingError("'go' takes no object", thing.span)
 
 
 def _with_recipient(fact: Fact, first: Phrase, thing: Phrase, lexicon: Lexicon) -> Fact:
-    verbs, units = lexicon.verbs, lexicon.units.by_word
-    measured = thing.noun in units or thing.noun in ("time", "occasion") or thing.attribute
-    bare = not (first.determiner or first.owner or first.name or first.pronoun or first.number)
-    person = first.name or first.pronoun or lexicon.nouns.is_person(first.noun) or is_each(first)
     if first.determiner == "another" and not first.noun:
         raise MisreadingError("'another' belongs to the amount", first.span)
+    role = Role(_first_objects_role(fact, first, thing, lexicon), first)
+    return revised(fact, thing=thing, roles=(role, *fact.roles))
+
+
+def _first_objects_role(fact: Fact, first: Phrase, thing: Phrase, lexicon: Lexicon) -> str:
+    def can(*frames: str) -> bool:
+        return any(lexicon.verbs.can(fact.verb, frame) for frame in frames)
+
+    units = lexicon.units.by_word
+    bare = not (first.determiner or first.owner or first.name or first.pronoun or first.number)
+    person = first.name or first.pronoun or lexicon.nouns.is_person(first.noun) or is_each(first)
     if fact.verb == "last":
-        role = "object"
-    elif verbs.can(fact.verb, "gives") or verbs.can(fact.verb, "pay") and person:
-        if (
-            bare
-            or first.noun in units
-            or not (first.noun or first.name or first.pronoun or first.of or is_each(first))
-        ):
+        return "object"
+    if can("gives") or (can("pay") and person):
+        headed = first.noun or first.name or first.pronoun or first.of or is_each(first)
+        if bare or first.noun in units or not headed:
             raise MisreadingError("this cannot be a recipient", first.span)
-        role = "to"
-    elif fact.verb in ("take", "cost") and not bare and not (first.number and not first.noun):
+        return "to"
+    if fact.verb in ("take", "cost") and not bare and (first.noun or not first.number):
         if first.noun in units:
             raise MisreadingError("this cannot be a recipient", first.span)
-        role = "taker"
-    elif (
-        measured
-        and not has_amount(first)
-        and (verbs.can(fact.verb, "event") or verbs.can(fact.verb, "scene"))
-    ):
+        return "taker"
+    measured = thing.noun in units or thing.noun in ("time", "occasion") or thing.attribute
+    if measured and not has_amount(first) and can("event", "scene"):
         if thing.determiner == "a":
             raise MisreadingError("this is a rate", thing.span)
-        role = "object"
-    elif (
-        person
-        and not first.number
-        and any(verbs.can(fact.verb, frame) for frame in ("buy", "make", "get", "earn"))
-    ):
-        role = "for"
-    elif "inverted" in fact.marks and verbs.can(fact.verb, "event") and first.noun:
-        role = "object"
-    else:
-        raise MisreadingError(f"{fact.verb!r} does not take two objects", fact.span)
-    return revised(fact, thing=thing, roles=(Role(role, first), *fact.roles))
-
-
-def with_rates(fact: Fact, lexicon: Lexicon) -> list[Fact]:
-    """Find what "each" and "per" distribute over. A price or a speed becomes a fact of its own."""
-    facts = []
-    for position, role in enumerate(fact.roles):
-        later = fact.roles[position + 1 : position + 2]
-        per = later[0] if later and later[0].name == "per" else None
-        amount = role.phrase
-        if amount and amount.noun == "speed" or amount and amount.noun == "rate":
-            amount = amount.of
-        if (
-            role.name not in ("for", "at")
-            or not amount
-            or not amount.number
-            or amount.noun not in lexicon.units.by_word
-        ):
-            continue
-        is_money = lexicon.units.by_word[amount.noun].family in ("money", "coin")
-        each = "each" in fact.marks or is_each(fact.thing)
-        if is_money and fact.thing and (per or each):
-            unit = per.phrase if per else each_of(fact.thing)
-            side = next(
-                (frame for frame in ("buy", "sell") if lexicon.verbs.can(fact.verb, frame)), ""
-            )
-            facts.append(
-                Fact(amount.span, None, "cost", amount, (), unit, (f"to {side}",) if side else ())
-            )
-            fact = revised(fact, marks=tuple(m for m in fact.marks if m != "each"))
-        elif per and role.name == "at":
-            facts.append(Fact(amount.span, fact.subject, fact.verb, amount, (), per.phrase))
-            time = find_role(fact.roles, "for", "in")
-            if fact.thing is None and time and time.phrase:
-                fact = revised(fact, thing=time.phrase, roles=without(fact.roles, time))
-        else:
-            continue
-        fact = revised(fact, roles=without(fact.roles, role, per))
-        if is_each(fact.thing) or (fact.thing is None and not fact.roles):
-            return facts
-        break
-    return [*facts, _with_per(fact, lexicon)]
-
-
-def _with_per(fact: Fact, lexicon: Lexicon) -> Fact:
-    found: list[tuple[Phrase, Fact]] = []
-    subject, thing = fact.subject, fact.thing
-    if subject and is_each(subject):
-        found.append((marked(subject, "subject"), revised(fact, subject=None)))
-    for role in (*fact.roles, *(thing.roles if thing else ())):
-        rest = revised(fact, roles=without(fact.roles, role))
-        if thing and thing.roles:
-            rest = revised(rest, thing=revised(thing, roles=without(thing.roles, role)))
-        if role.phrase and (role.name == "per" or is_each(role.phrase)):
-            found.append((marked(role.phrase, role.name), rest))
-        elif role.name == "purpose" and (made := _made(fact, role, lexicon)):
-            found.append((marked(made, "purpose"), revised(fact, roles=(*rest.roles, _bare(role)))))
-    if not found and ("each" in fact.marks) and (unit := _floating_each(fact)):
-        found.append(unit)
-    if not found and (generic := _generic_container(fact, lexicon)):
-        found.append(generic)
-    if (
-        not found
-        and subject
-        and subject.number
-        and lexicon.verbs.can(fact.verb, "attribute")
-        and subject.determiner != "the"
-    ):
-        found.append((marked(subject, "subject"), revised(fact, subject=None)))
-    if len(found) == 2 and found[1][0].noun == "occasion":  # "each jar holds 8 at a time"
-        found = [
-            (
-                found[0][0],
-                revised(found[0][1], roles=tuple(r for r in found[0][1].roles if r.name != "per")),
-            )
-        ]
-    if len(found) > 1:
-        raise unsupported("a rate of a rate", fact.span)
-    if not found:
-        return fact
-    if subject and has_amount(subject) and found[0][1].subject is subject:
-        raise unsupported("a rate for a counted subject", subject.span)
-    per, fact = found[0]
-    return revised(fact, per=per)
-
-
-def _generic_container(fact: Fact, lexicon: Lexicon) -> tuple[Phrase, Fact] | None:
-    """ "A box can hold 6" and "you can fit 6 in a box" speak of any box."""
-    if (
-        not (lexicon.verbs.can(fact.verb, "hold") and has_amount(fact.thing))
-        or "question" in fact.marks
-    ):
-        return None
-    if (
-        fact.subject
-        and fact.subject.determiner == "a"
-        and ("can" in fact.marks or "premise" in fact.marks)
-    ):
-        return marked(fact.subject, "subject"), revised(fact, subject=None)
-    role = find_role(fact.roles, "in", "on", "into")
-    if role and role.phrase and role.phrase.determiner == "a" and "can" in fact.marks:
-        return marked(role.phrase, role.name), revised(fact, roles=without(fact.roles, role))
-    return None
-
-
-def _made(fact: Fact, role: Role, lexicon: Lexicon) -> Phrase | None:
-    """In "it takes 3 eggs to make a cake", the cake is the rate's unit."""
-    inner = role.clauses[0]
-    made = inner.objects[-1] if isinstance(inner, Clause) and inner.objects else None
-    if not made or not has_amount(fact.thing) or "question" in fact.marks and not is_each(made):
-        return None
-    needed = lexicon.verbs.can(fact.verb, "need") or fact.verb == "cost"
-    if is_each(made) or (
-        needed and (made.number or made.determiner == "a") and made.determiner != "the"
-    ):
-        return made
-    return None
-
-
-def _bare(role: Role) -> Role:
-    return revised(role, clauses=(revised(role.clauses[0], objects=()),))
-
-
-def _floating_each(fact: Fact) -> tuple[Phrase, Fact] | None:
-    """In "gave 4 pens each to 3 friends", "each" belongs to the one other plural phrase."""
-    fact = revised(fact, marks=tuple(mark for mark in fact.marks if mark != "each"))
-    options = [
-        (marked(role.phrase, role.name), revised(fact, roles=without(fact.roles, role)))
-        for role in fact.roles
-        if role.phrase and role.name in ("to", "for", "from", "in", "on") and _is_many(role.phrase)
-    ]
-    priced = (
-        fact.verb in ("cost", "measure")
-        and fact.subject is not None
-        and "again" in fact.subject.marks
-    )
-    if fact.subject and (_is_many(fact.subject) or priced):
-        options.append((marked(fact.subject, "subject"), revised(fact, subject=None)))
-    if not options:
-        raise MisreadingError("there is nothing for 'each' to apply to", fact.span)
-    if len(options) != 1:
-        raise ambiguous("'each' could apply to more than one phrase", fact.span)
-    phrase, fact = options[0]
-    return Phrase(phrase.span, determiner="each", of=phrase, marks=phrase.marks[-1:]), fact
-
-
-def _is_many(phrase: Phrase) -> bool:
-    return bool(
-        phrase.plural or phrase.others or phrase.pronoun in ("they", "them", "we") or phrase.number
-    )
+        return "object"
+    if person and not first.number and can("buy", "make", "get", "earn"):
+        return "for"
+    if "inverted" in fact.marks and can("event") and first.noun:
+        return "object"
+    raise MisreadingError(f"{fact.verb!r} does not take two objects", fact.span)

@@ -119,7 +119,7 @@ def _reordered(groups: list[Group]) -> list[Group]:
 
 
 def _name_first(earlier: Group, later: Group) -> tuple[Group, Group]:
-    """ "Dan had 3 after he ate 2" is told as "Dan ate 2; he had 3"."""
+    """Tell "Dan had 3 after he ate 2" as "Dan ate 2; he had 3"."""
     pronoun, name = earlier[0].subject, later[0].subject
     if not (
         pronoun and name and pronoun.pronoun in ("he", "she") and name.name and not name.others

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
+from core.lexicon import Lexicon
 from core.model.statements import Fact, Phrase, Role, revised
 from core.parse.clause import Clause
 
@@ -26,6 +27,10 @@ def has_amount(phrase: Phrase | None) -> bool:
 
 def is_each(phrase: Phrase | None) -> bool:
     return phrase is not None and phrase.determiner in ("each", "everyone")
+
+
+def is_counted(phrase: Phrase) -> bool:
+    return has_amount(phrase) or phrase.determiner in ("a", "another") or is_each(phrase)
 
 
 def members(phrase: Phrase) -> tuple[Phrase, ...]:
@@ -64,3 +69,12 @@ def without(roles: Iterable[Role], *dropped: Role | None) -> tuple[Role, ...]:
 
 def is_adverb(role: Role) -> bool:
     return role.phrase is None and not role.clauses
+
+
+def first_complement(clause: Clause) -> Role | None:
+    """Return the first role after the verb that is more than an adverb."""
+    return next((role for role in clause.roles if not role.fronted and not is_adverb(role)), None)
+
+
+def can_be(word: str, terminal: str, lexicon: Lexicon) -> bool:
+    return any(found == terminal for found, _ in lexicon.look_up(word))

@@ -16,6 +16,7 @@ _EXTREMES = {
     "greatest": "most", "largest": "most", "maximum": "most", "highest": "most",
     "smallest": "fewest", "least": "fewest", "minimum": "fewest", "fewest": "fewest",
 }  # fmt: skip
+_REPRICED = {"new", "sale", "reduced", "discounted"}
 _IDLE = frozenset({"combined", "whole", "entire", "present", "current", "surface", "land", "final"})
 
 
@@ -45,12 +46,8 @@ class Terms:
     def read(self, phrase: Phrase) -> Expression:
         than = find_role(phrase.roles, "than")
         if phrase.others:
-            if (
-                not phrase.of
-                or phrase.of.others
-                or phrase.noun in ("number", "amount")
-                and any(map(self.is_term, phrase.others))
-            ):
+            of_terms = phrase.noun in ("number", "amount") and any(map(self.is_term, phrase.others))
+            if not phrase.of or phrase.of.others or of_terms:
                 raise MisreadingError("'and' joins the nearest nouns", phrase.span)
             return self.read(
                 revised(phrase, others=(), of=revised(phrase.of, others=phrase.others))
@@ -78,6 +75,9 @@ class Terms:
         if phrase.noun == "percent" and phrase.of:
             whole = self.read(revised(phrase.of, roles=phrase.roles))
             return Term("product", (whole, revised(phrase, of=None, roles=())), phrase.span)
+        return self._by_noun(phrase)
+
+    def _by_noun(self, phrase: Phrase) -> Expression:
         if phrase.noun == "ratio":
             return self._ratio(phrase)
         if phrase.noun in _OPERATORS:
@@ -130,20 +130,14 @@ class Terms:
     def _measure(self, phrase: Phrase, attribute: str) -> Expression:
         if phrase.number:
             return phrase
-        allowed = {"speed": {"average"}, "cost": {"new", "sale", "reduced", "discounted"}}.get(
-            attribute, set()
-        )
+        allowed = {"speed": {"average"}, "cost": _REPRICED}.get(attribute, set())
         if set(phrase.modifiers) - _IDLE - allowed:
             raise unsupported(f"the {' '.join(phrase.modifiers)} {phrase.noun}", phrase.span)
         holder = phrase.of or phrase.owner
         thing = Phrase(phrase.span, attribute=attribute)
-        marks = ("total",) if "total" in phrase.marks or "combined" in phrase.modifiers else ()
-        marks += (
-            ("now",)
-            if {"present", "current", "new", "sale", "reduced", "discounted"}
-            & set(phrase.modifiers)
-            else ()
-        )
+        marks = _total_marks(phrase)
+        if {"present", "current", *_REPRICED} & set(phrase.modifiers):
+            marks += ("now",)
         if phrase.determiner == "each":
             holder = holder or Phrase(phrase.span, pronoun="it")
         if attribute == "speed":
@@ -160,10 +154,7 @@ class Terms:
         if None in extremes or phrase.number:
             raise unsupported(f"the {' '.join(phrase.modifiers)} {phrase.noun}", phrase.span)
         thing = phrase.of or Phrase(phrase.span, noun="money" if phrase.noun == "amount" else "")
-        marks = (
-            *filter(None, extremes),
-            *(("total",) if "total" in phrase.marks or "combined" in phrase.modifiers else ()),
-        )
+        marks = (*filter(None, extremes), *_total_marks(phrase))
         relative = find_role(phrase.roles, "that")
         roles = without(phrase.roles, relative)
         if relative is None:
@@ -191,3 +182,7 @@ class Terms:
         else:
             fact = self.simple(revised(clause, subject=counted))
         return revised(fact, thing=thing, marks=(*fact.marks, *marks))
+
+
+def _total_marks(phrase: Phrase) -> tuple[str, ...]:
+    return ("total",) if "total" in phrase.marks or "combined" in phrase.modifiers else ()

@@ -1,0 +1,191 @@
+"""What getting, giving and losing do to stocks."""
+
+from collections.abc import Iterator
+
+from core.interpret.concepts import Concept, Group
+from core.interpret.effects import (
+    UNKNOWN_EFFECT,
+    Change,
+    Site,
+)
+from core.interpret.reach import Reach
+from core.interpret.records import Record
+from core.model.errors import Code, RefusalError
+
+_TAKING = ("pick", "buy", "borrow", "steal", "adopt", "grab", "check out")
+_SENDING = ("deliver", "donate", "give back", "send", "ship")
+
+
+def gain(reach: Reach) -> Iterator[Change]:
+    record = reach.record
+    for site in reach.sites_of("from"):
+        is_their_place = site[0] in record.subject and len(site) > 1
+        if is_their_place and reach.is_held(site) and site in reach.sites.observed():
+            yield reach.at(site, -1, internal=True)  # "picked 4 from her tree"
+            return
+    own = _own_counts(reach)
+    if own and (sign := _effect_on_own(reach, own)) is not None:
+        yield from reach.subjects(sign)
+        return
+    yield from reach.subjects(1)
+    for party in record.role("for", "to"):
+        is_other = party not in record.subject and reach.story.recorder.entities.is_animate(party)
+        if is_other and reach.holds(party):
+            yield reach.of(party, UNKNOWN_EFFECT)  # "bought her 3 pens" may not hand them over
+    sources = _sources(record)
+    for source in sources:
+        change = reach.of(source, -1 if len(sources) == 1 else UNKNOWN_EFFECT)
+        if reach.is_held(change.site) and change.site[0] not in record.subject:
+            yield change
+    if not sources and not own:
+        yield from _from_unnamed_source(reach)
+
+
+def _sources(record: Record) -> list[Concept]:
+    named = record.role("from")
+    return [s for s in (*named, *record.owner) if s not in record.subject or s in named]
+
+
+def _is_drawn(record: Record) -> bool:
+    """Say whether the things are some of those already known: "4 of them"."""
+    return record.has("partitive") or (record.has("definite") and record.has("passive"))
+
+
+def _own_counts(reach: Reach) -> list[Record]:
+    """Return the counts so far of what the subject has of these things."""
+    record, sites = reach.record, reach.sites
+    return [
+        r
+        for r in sites.observations
+        if reach.story.kinds.meet(r.kinds, record.kinds)
+        and r.index <= record.index
+        and any(site[0] in record.subject for site in sites.placed[r])
+    ]
+
+
+def _effect_on_own(reach: Reach, own: list[Record]) -> int | None:
+    """Return the sign of a seeming gain of things that the subject may have had already."""
+    story, record = reach.story, reach.record
+    further = record.has("more", "another")
+    in_a_place = any(len(site) > 1 for r in own for site in reach.sites.placed[r])
+    harvested = "harvest" in record.frame and not further and in_a_place
+    anothers = record.owner and _sources(record)
+    if not anothers and (_is_drawn(record) or harvested):
+        takes = "harvest" in record.frame or record.verb == "plant"
+        return -1 if takes and story.asks("left", "still") else UNKNOWN_EFFECT
+    raw = any(
+        story.lexicon.nouns.is_a(kind.noun, noun)
+        for kind in record.kinds
+        for noun in ("fruit", "vegetable", "animal")
+    )
+    cooked = "make" in record.frame and record.verb != "grow" and raw
+    carried = record.verb == "bring" and record.role("to", "place")
+    if not further and (record.verb == "plant" or cooked or carried):
+        return UNKNOWN_EFFECT
+    return None
+
+
+def _from_unnamed_source(reach: Reach) -> Iterator[Change]:
+    """What someone gets from nowhere in particular may come out of another's stock."""
+    record, observed = reach.record, reach.sites.observed()
+    if not record.has("partitive"):
+        doubts = reach.everywhere(record.subject)
+        in_places = [change for change in doubts if len(change.site) > 1]
+        if record.verb == "steal":
+            yield from doubts if reach.sites.observations else in_places
+            return
+        if "harvest" in record.frame and any(len(site) > 1 for site in observed):
+            yield from in_places
+    others = [site for site in reach.opened_but(record.subject) if site in observed]
+    yield from _effect_on_others(reach, others)
+
+
+def _effect_on_others(reach: Reach, others: list[Site]) -> list[Change]:
+    story, record = reach.story, reach.record
+    takes = record.frame.name in ("harvest", "buy", "get") and not record.has("more", "another")
+    if "make" in record.frame and not record.subject and not record.has("more"):
+        used_up = any(role.preposition == "into" for role in record.roles)  # "made into pies"
+        return reach.only_stock(-1 if used_up else UNKNOWN_EFFECT)
+    if takes and _is_drawn(record):
+        return reach.only_stock(-1, record.subject)
+    if (
+        record.subject
+        and "add" not in record.frame
+        and not any(map(reach.sites.is_unowned, others))
+    ):
+        return []
+    if not story.builder.allows("only_stock"):
+        return _without_convention(reach)
+    if _replenishes(record) and (not record.subject or reach.are_unowned(others)):
+        return reach.only_stock(1, record.subject)
+    if takes and story.asks("left") and record.sense.name in _TAKING:
+        return reach.only_stock(-1, record.subject)
+    return reach.everywhere(record.subject)
+
+
+def _replenishes(record: Record) -> bool:
+    made_more = "make" in record.frame and record.has("more")
+    brought_more = record.verb == "bring in" and record.has("more", "another")
+    return "add" in record.frame or made_more or brought_more
+
+
+def loss(reach: Reach) -> Iterator[Change]:
+    record = reach.record
+    receivers = record.role("to") if "gives" in record.frame else ()
+    if receivers and set(receivers) <= set(record.subject):
+        raise RefusalError(Code.IMPOSSIBLE, "nobody can give something to themselves", record.span)
+    for receiver in receivers:
+        yield reach.of(receiver, 1 if len(receivers) == 1 else UNKNOWN_EFFECT)
+    if record.verb == "share":
+        yield from (reach.of(party, UNKNOWN_EFFECT) for party in record.role("with"))
+    sources = [s for s in (*record.role("from"), *record.owner) if reach.holds(s)] or record.owner
+    if len(sources) == 1:
+        yield reach.of(sources[0], -1)
+        return
+    own = any(map(reach.holds, record.subject))
+    opened = reach.opened_but(receivers)
+    if own and len(record.subject) > 1 and len(opened) == 1:
+        yield from reach.only_stock(-1)
+        return
+    yield from reach.subjects(-1)
+    introduced = any(site[0] in record.subject for site in reach.sites.observed())
+    feeds_a_stock = any(map(reach.holds, receivers))
+    brings_their_own = (introduced or feeds_a_stock) and not record.has("partitive")
+    if opened and not own and not brings_their_own:
+        yield from _strangers_loss(reach, receivers)
+
+
+def _strangers_loss(reach: Reach, receivers: Group) -> list[Change]:
+    """Someone who is not known to have any may use up what is another's."""
+    story, record, entities = reach.story, reach.record, reach.story.recorder.entities
+    if not story.builder.allows("only_stock"):
+        return _without_convention(reach)
+    nobody_or_animals = all(story.lexicon.nouns.is_a(p.noun, "animal") for p in record.subject)
+    from_stock = (
+        nobody_or_animals
+        or record.has("partitive", "definite")
+        or reach.are_unowned(reach.opened_but(receivers))
+    )
+    named = any(
+        party.named and entities.is_animate(party) and not entities.is_institution(party)
+        for party in record.subject
+    )
+    whoever = not named or not any(query.subject for query in story.asked)
+    sent = "give" in record.frame and record.sense.name in _SENDING
+    may_arrive = sent and not record.subject and not record.has("partitive")  # "6 were delivered"
+    if not may_arrive and (from_stock or (story.asks("left") and whoever)):
+        return reach.only_stock(-1, receivers)
+    return reach.everywhere(receivers)
+
+
+def _without_convention(reach: Reach) -> list[Change]:
+    """Without the convention of the only stock, a stranger's loss has no known source."""
+    story, record = reach.story, reach.record
+    if "loses" in record.frame and record.kinds[0].measure != "money":
+        name = story.wording.entities(record.subject)
+        raise RefusalError(
+            Code.UNDEFINED_ENTITY,
+            f"the story has not said what {name} has",
+            story.locate(record.subject[0], record.span),
+        )
+    return reach.everywhere(record.subject)
