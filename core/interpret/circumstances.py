@@ -16,6 +16,8 @@ _NEAR = frozenset({"near", "around", "along", "across", "through", "over", "down
 _SIDES = frozenset({"outside", "under", "behind"})  # what is outside the barn is not in it
 _BOUNDS = ("end", "start", "beginning")
 _TIMES = frozenset({"when", "during", "after", "before"})
+_PARTIES = frozenset({"to", "from", "with", "taker"})
+_ALSO_NAMES = frozenset({"april", "may", "june", "august"})  # "gives a card to May"
 _DAYS = {"today": "this", "yesterday": "last", "tomorrow": "next"}
 
 
@@ -32,7 +34,8 @@ class Circumstances:
         if phrase is None:
             return
         preposition = "" if role.name in ("when", "object", "taker") else role.name
-        if self.is_time(phrase) or role.name in _TIMES:
+        is_party = role.name in _PARTIES and phrase.name.lower() in _ALSO_NAMES
+        if (self.is_time(phrase) and not is_party) or role.name in _TIMES:
             times = tuple(self._time(member, role.name) for member in (phrase, *phrase.others))
             yield Circumstance(
                 "time", times, "" if role.name in ("after", "before") else preposition

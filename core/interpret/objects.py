@@ -57,7 +57,8 @@ def implied_thing(context: Context, fact: Fact) -> Thing | None:
         return None
     asks_amount = phrase.determiner == "how many" and not phrase.modifiers
     moves_money = verbs.can(fact.verb, "pay") or fact.verb == "earn"
-    if moves_money and (asks_amount or not phrase.number) and not _asks_count(context, phrase):
+    is_money = not _asks_count(context, phrase) and not _is_some_of_things(context, phrase)
+    if moves_money and (asks_amount or not phrase.number) and is_money:
         return _MONEY
     if asks_amount and verbs.can(fact.verb, "buy") and len(context.priced) == 1:
         return context.priced[0]  # "how many could she buy?"
@@ -80,6 +81,12 @@ def _asks_count(context: Context, phrase: Phrase) -> bool:
     """Unlike "how much", "how many did she spend?" may ask for tickets."""
     has_things = any(k.measure != "money" for t in context.things.counted for k in t.kinds)
     return has_things and "many" in phrase.span.of(context.builder.text).lower()
+
+
+def _is_some_of_things(context: Context, phrase: Phrase) -> bool:
+    """In a story of tickets and no money, "she spent some" is of tickets."""
+    measures = {kind.measure for thing in context.things.counted for kind in thing.kinds}
+    return phrase.determiner == "some" and bool(measures) and "money" not in measures
 
 
 def _named_in_roles(context: Context, fact: Fact) -> Group:

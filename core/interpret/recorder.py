@@ -13,7 +13,7 @@ from core.interpret.senses import choose_sense, is_price
 from core.interpret.things import Thing
 from core.interpret.topics import is_idle, is_topic
 from core.lexicon import Lexicon
-from core.model.errors import RefusalError, unsupported
+from core.model.errors import RefusalError, missing, unsupported
 from core.model.graph import Quantity, Sign
 from core.model.statements import Fact, Phrase, revised
 
@@ -52,6 +52,8 @@ class Recorder:
     def described(self, fact: Fact, index: int) -> Record:
         """Record what a fact describes, leaving its amount open."""
         context, phrase, marks = self.context, fact.thing, _marks(fact)
+        if "question" in marks:
+            _check_asked_of(fact)
         is_entity = subjects.is_about_entity(context, fact)
         subject = self.entities.as_subject(phrase if is_entity else subjects.real_subject(fact))
         per = read_per(context, fact.per) if fact.per else None
@@ -163,11 +165,20 @@ def _pays_some(record: Record) -> bool:
     return "pay" in record.frame and not tendered and not record.role("with", "to")
 
 
+def _check_asked_of(fact: Fact) -> None:
+    """Nothing can be said of the cost of "several pens"."""
+    for phrase in (fact.subject, *(role.phrase for role in fact.roles)):
+        if phrase and phrase.determiner == "some" and phrase.plural:
+            raise missing("how many of these the question means", phrase.span)
+
+
 def _check_amount(record: Record, phrase: Phrase) -> None:
     is_capacity = record.per and ("hold" in record.frame or record.has("can"))
     if "at most" in phrase.marks and not is_capacity:
         raise unsupported("an upper bound", phrase.span)
     if "by percent" in phrase.marks:
         raise unsupported("a percentage more with nothing to compare", phrase.span)
+    if "trade" in record.frame and record.kinds[0].measure == "money" and phrase.of:
+        raise unsupported("goods that are given by their worth", phrase.span)
     if phrase.number and "same" in phrase.modifiers:
         raise unsupported("the same things counted twice", phrase.span)

@@ -25,6 +25,8 @@ def with_roles(context: Context, record: Record, fact: Fact) -> Record:
         mentions += found
         if role.name == "than":
             raise MisreadingError("'than' needs a comparative", fact.span)
+        if phrase and any(_is_an_amount(member, fact) for member in phrase.others):
+            raise MisreadingError("this continues the list of amounts", phrase.span)
         is_measure = phrase and any(m.kinds[0].measure for m in found if m.span == phrase.span)
         if phrase and _is_quality(role, phrase, record):
             kinds = qualified(kinds, {qualifier(role.name, phrase)})
@@ -41,6 +43,13 @@ def _roles(record: Record, fact: Fact) -> list[Role]:
     inner = [r for p in hosts for r in p.roles if r.name not in ("that", "from", "for", *QUALITIES)]
     skipped = ("as", "taker") if fact.verb == "take" else ("as",)
     return [role for role in (*fact.roles, *inner) if role.name not in skipped]
+
+
+def _is_an_amount(member: Phrase, fact: Fact) -> bool:
+    """In "2 pens to Al and some to Bo", "some" is not a second receiver."""
+    if not member.noun:
+        return member.determiner == "some"
+    return fact.thing is not None and member.noun == fact.thing.noun and not member.number
 
 
 def _is_quality(role: Role, phrase: Phrase, record: Record) -> bool:
@@ -75,7 +84,8 @@ def _mentions(context: Context, role: Role, record: Record) -> Iterator[Record]:
         phrase = outer.of if outer.of and counts(outer.of) and not counts(outer) else outer
         number, is_unit = phrase.number, phrase.noun in context.lexicon.units.by_word
         picks_out = name in ("from", "on", "at") and not is_unit and not is_asked
-        if picks_out and number and number.value == 1:
+        is_yield = name == "from" and not record.has("past")  # "gets 25 fries from 1 potato"
+        if picks_out and not is_yield and number and number.value == 1:
             context.builder.labels.add(number.span)  # "from one table" only tells it from another
             continue
         lasts = name in ("in", "for") or (name == "after" and record.has("question", "attribute"))

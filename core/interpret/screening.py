@@ -2,7 +2,7 @@
 
 from core.interpret.records import PART, Record
 from core.interpret.story import Story
-from core.model.errors import ambiguous, unsupported
+from core.model.errors import Code, RefusalError, ambiguous, unsupported
 
 _EFFECTS = frozenset({"gains", "loses", "places", "removes"})
 _COSTS = ("cost", "bill", "price", "check")
@@ -15,6 +15,11 @@ def screen(story: Story, record: Record) -> None:
     if record.is_stated:
         if record.value.value == 1 and len(record.role("to")) > 1:
             raise ambiguous("this may be one for each of them, or one for all", record.span)
+        if record.has("doer") and any(_did_it_uncounted(r, record) for r in story.records):
+            raise unsupported("others who did the same, without a count", record.span)
+        if _changes_in_other_measure(story, record):
+            message = "this change is not measured like the amount that it would change"
+            raise RefusalError(Code.UNIT_MISMATCH, message, record.span)
         if record.has("more") and _may_compare(story, record):
             message = "'more' may add to a total, or compare with something else"
             raise ambiguous(
@@ -26,6 +31,28 @@ def screen(story: Story, record: Record) -> None:
         return
     if what := _may_matter(story, record, counted):
         raise unsupported(what, record.span)
+
+
+def _did_it_uncounted(earlier: Record, record: Record) -> bool:
+    """After "boys went down the slide", 13 more are not all who did."""
+    if earlier.verb != record.verb or earlier.is_stated or "state" in record.frame:
+        return False
+    are_doers = earlier.has("doer")
+    if are_doers and earlier.amount:
+        return False  # they are in the story as an unknown
+    nouns = {kind.noun for kind in record.kinds}
+    return any(c.noun in nouns for c in (earlier.kinds if are_doers else earlier.subject))
+
+
+def _changes_in_other_measure(story: Story, record: Record) -> bool:
+    """After "4 feet of rope", "she buys 2 pounds" may be rope, and cannot be added."""
+    if not record.kinds or not record.frame.traits & _EFFECTS or record.per:
+        return False
+    kind = record.kinds[0]
+    if kind.noun or kind.of or kind.measure in ("", "money", "time", "calendar"):
+        return False
+    held = {k.measure for r in story.records if r.is_stated for k in r.kinds} - {"", "money"}
+    return bool(held) and kind.measure not in held
 
 
 def _may_compare(story: Story, record: Record) -> bool:

@@ -106,7 +106,9 @@ def _dependents(split: Split, lexicon: Lexicon) -> None:
 
 def _is_asserted(role: Role, clause: Clause, lexicon: Lexicon) -> bool:
     """A gerund with an amount happened; so did the purpose for which something was used."""
-    if "question" in clause.marks or not has_number(role):
+    objects = [phrase for inner in role.clauses for phrase in inner.objects]
+    is_vague = any(p.determiner == "some" or p.noun in lexicon.units.by_word for p in objects)
+    if "question" in clause.marks or not (has_number(role) or is_vague):
         return False
     spent = clause.verb == "use" and not any(map(has_amount, clause.objects))
     traded = any(lexicon.verbs.can(inner.verb, "trade") for inner in role.clauses)

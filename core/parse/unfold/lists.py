@@ -73,9 +73,8 @@ def _spread_remnants(clause: Clause) -> list[Clause]:
 
 def _with_noun(phrase: Phrase, last: Phrase) -> Phrase:
     """In "7 male and 9 female salmon", the first member borrows the last one's noun."""
-    if not (
-        last.modifiers and last.noun and last.plural and phrase.number and phrase.number.value > 1
-    ):
+    is_several = phrase.number.value > 1 if phrase.number else phrase.determiner == "some"
+    if not (last.modifiers and last.noun and last.plural and is_several):
         return phrase
     if "ones" in phrase.marks and phrase.modifiers:
         return revised(phrase, noun=last.noun, plural=True, marks=())
