@@ -13,7 +13,7 @@ from core.interpret.senses import choose_sense, is_price
 from core.interpret.things import Thing
 from core.interpret.topics import is_idle, is_topic
 from core.lexicon import Lexicon
-from core.model.errors import RefusalError, missing, unsupported
+from core.model.errors import MisreadingError, RefusalError, missing, unsupported
 from core.model.graph import Quantity, Sign
 from core.model.statements import Fact, Phrase, revised
 
@@ -61,6 +61,8 @@ class Recorder:
         if mark:
             marks.add(mark)
         sense = choose_sense(context, fact, thing.kinds, marks)
+        if per and fact.per and fact.per.determiner == "each" and per.kinds == thing.kinds:
+            raise MisreadingError("things are not counted per one of themselves", fact.span)
         if per:
             self._separate(per, thing.kinds)
         if "attribute" in marks and is_price(thing.kinds):

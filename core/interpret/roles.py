@@ -25,8 +25,9 @@ def with_roles(context: Context, record: Record, fact: Fact) -> Record:
         mentions += found
         if role.name == "than":
             raise MisreadingError("'than' needs a comparative", fact.span)
-        if phrase and any(_is_an_amount(member, fact) for member in phrase.others):
-            raise MisreadingError("this continues the list of amounts", phrase.span)
+        for listed in filter(None, (phrase, *(inner.thing for inner in role.clauses))):
+            if any(_is_an_amount(member, fact) for member in listed.others):
+                raise MisreadingError("this continues the list of amounts", listed.span)
         is_measure = phrase and any(m.kinds[0].measure for m in found if m.span == phrase.span)
         if phrase and _is_quality(role, phrase, record):
             kinds = qualified(kinds, {qualifier(role.name, phrase)})

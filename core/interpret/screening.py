@@ -12,6 +12,9 @@ def screen(story: Story, record: Record) -> None:
     """`record` is about to join the story."""
     if any(concept.noun == "change" for role in record.roles for concept in role.value):
         raise unsupported("change that is handed back within the story", record.span)
+    for other in story.records:
+        if _is_uncounted_occasion(record, other) or _is_uncounted_occasion(other, record):
+            raise unsupported("another occasion, without an amount", record.span)
     if record.is_stated:
         if record.value.value == 1 and len(record.role("to")) > 1:
             raise ambiguous("this may be one for each of them, or one for all", record.span)
@@ -31,6 +34,17 @@ def screen(story: Story, record: Record) -> None:
         return
     if what := _may_matter(story, record, counted):
         raise unsupported(what, record.span)
+
+
+def _is_uncounted_occasion(topic: Record, counted: Record) -> bool:
+    """Beside "she went to 3 games in May", "she went to games in June" leaves a number out."""
+    if not (topic.has("topic") and counted.is_stated and topic.subject == counted.subject):
+        return False
+    times = topic.role("time"), counted.role("time")
+    nouns = {kind.noun for kind in (*topic.kinds, *topic.role("to")) if kind.noun}
+    is_alike = topic.verb.split()[0] == counted.verb.split()[0] and "state" not in topic.frame
+    is_of_them = any(kind.noun in nouns for kind in counted.kinds)
+    return all(times) and times[0] != times[1] and is_alike and is_of_them
 
 
 def _did_it_uncounted(earlier: Record, record: Record) -> bool:

@@ -24,9 +24,6 @@ def is_topic(context: Context, record: Record, phrase: Phrase) -> bool:
     frame, is_one = record.frame, phrase.determiner == "a"
     if "share" in frame:
         return False
-    is_bare = phrase.plural and not phrase.determiner
-    if frame.name == "see" and is_bare and record.role("time") and not record.has("not"):
-        return False  # "she went to games in May" leaves a number out
     is_inert = record.sense in (MENTION, PART) or frame.name in ("scene", "see", "need")
     if is_inert or record.has("not", "planned", "can", "must"):
         return True
