@@ -8,7 +8,7 @@ from core.interpret.entities import Entities
 from core.interpret.records import Circumstance
 from core.interpret.things import describe
 from core.lexicon import Lexicon, Sense
-from core.model.errors import RefusalError
+from core.model.errors import RefusalError, ambiguous
 from core.model.statements import Fact, Phrase, Role, revised
 
 _PLACES = frozenset({"in", "on", "at", "into"})
@@ -35,6 +35,8 @@ class Circumstances:
             return
         preposition = "" if role.name in ("when", "object", "taker") else role.name
         is_party = role.name in _PARTIES and phrase.name.lower() in _ALSO_NAMES
+        if is_party and role.name == "from" and not self._is_known(phrase):
+            raise ambiguous("this may be a person, or a month", phrase.span)
         if (self.is_time(phrase) and not is_party) or role.name in _TIMES:
             times = tuple(self._time(member, role.name) for member in (phrase, *phrase.others))
             yield Circumstance(
@@ -55,6 +57,9 @@ class Circumstances:
     def is_time(self, phrase: Phrase) -> bool:
         noun = phrase.of.noun if phrase.noun in _BOUNDS and phrase.of else phrase.noun
         return self.lexicon.nouns.is_a(noun or phrase.name.lower(), "time")
+
+    def _is_known(self, phrase: Phrase) -> bool:
+        return any(c.named and c.noun.lower() == phrase.name.lower() for c in self.entities.known)
 
     def _time(self, phrase: Phrase, preposition: str) -> Concept:
         plain = revised(phrase, others=(), of=phrase.of if phrase.noun in _BOUNDS else None)

@@ -41,8 +41,7 @@ class Interpretation:
 
     def check_unused(self, proof: Proof) -> None:
         """Refuse if the proof passes over a number that may matter."""
-        if proof.irrelevant:
-            Relevance(self.story, self.relations, proof).check()
+        Relevance(self.story, self.relations, proof).check()
 
 
 def read_back(text: str, sentences: Sentences, lexicon: Lexicon) -> list[Reading]:

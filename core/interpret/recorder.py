@@ -2,6 +2,7 @@
 
 from core.interpret import numbers, objects, subjects
 from core.interpret.builder import Builder
+from core.interpret.cash import check_is_cash
 from core.interpret.concepts import MONEY, Concept, Group, Kinds
 from core.interpret.context import Context
 from core.interpret.partitives import as_part, with_reference
@@ -47,6 +48,7 @@ class Recorder:
         if phrase is None or not record.kinds:
             return record.marked("topic")
         _check_amount(record, phrase)
+        check_is_cash(self.context, record, phrase)
         return self._with_amount(record, phrase)
 
     def described(self, fact: Fact, index: int) -> Record:
@@ -180,7 +182,5 @@ def _check_amount(record: Record, phrase: Phrase) -> None:
         raise unsupported("an upper bound", phrase.span)
     if "by percent" in phrase.marks:
         raise unsupported("a percentage more with nothing to compare", phrase.span)
-    if "trade" in record.frame and record.kinds[0].measure == "money" and phrase.of:
-        raise unsupported("goods that are given by their worth", phrase.span)
     if phrase.number and "same" in phrase.modifiers:
         raise unsupported("the same things counted twice", phrase.span)

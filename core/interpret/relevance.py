@@ -14,8 +14,10 @@ from core.interpret.rates import per_of
 from core.interpret.records import MENTION, PART, Record
 from core.interpret.relations import Compared, Equated, descriptions
 from core.interpret.story import Story
-from core.model.errors import Span, unsupported
+from core.model.errors import Span, missing, unsupported
 from core.model.proof import Proof, support
+
+_PORTIONS = ("container", "collective", "portion")
 
 
 class Relevance:
@@ -56,6 +58,9 @@ class Relevance:
         for span in self.proof.irrelevant:
             if tangled or not self._is_distractor(span):
                 raise unsupported("what this number has to do with the question", span)
+        for record in self.story.records:
+            if record.is_stated and record not in self.used and self._is_unnamed_portion(record):
+                raise missing("what this is a portion of, or its size", record.span)
 
     def _is_traded(self, price: Record) -> bool:
         per = price.per.kinds if price.per else ()
@@ -172,6 +177,14 @@ class Relevance:
         subjects = [c for query in asked for c in query.subject]
         groups = [c for c in record.subject if c.plural and c not in subjects]
         return any(c.noun == s.noun and c.owner != s.owner for c in groups for s in subjects)
+
+    def _is_unnamed_portion(self, record: Record) -> bool:
+        """After "30 cards", "she buys 2 packs" may be more of the cards."""
+        kind, nouns = record.kinds[0], self.story.recorder.context.lexicon.nouns
+        if "event" not in record.frame or kind.of or record.per or self.about_money:
+            return False
+        is_portion = any(nouns.in_class(kind.noun, name) for name in _PORTIONS)
+        return is_portion and self._is_apart(record.kinds)
 
     def _is_other_amount(self, record: Record) -> bool:
         """Say whether an amount of the very kind that is asked for is still beside the point."""

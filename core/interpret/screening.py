@@ -5,6 +5,7 @@ from core.interpret.story import Story
 from core.model.errors import Code, RefusalError, ambiguous, unsupported
 
 _EFFECTS = frozenset({"gains", "loses", "places", "removes"})
+_NOT_STUFF = frozenset({"", "money", "time", "calendar"})
 _COSTS = ("cost", "bill", "price", "check")
 
 
@@ -63,10 +64,8 @@ def _changes_in_other_measure(story: Story, record: Record) -> bool:
     if not record.kinds or not record.frame.traits & _EFFECTS or record.per:
         return False
     kind = record.kinds[0]
-    if kind.noun or kind.of or kind.measure in ("", "money", "time", "calendar"):
-        return False
-    held = {k.measure for r in story.records if r.is_stated for k in r.kinds} - {"", "money"}
-    return bool(held) and kind.measure not in held
+    held = {k.measure for r in story.records if r.is_stated for k in r.kinds} - _NOT_STUFF
+    return bool(held) and not (kind.noun or kind.of) and kind.measure not in held | _NOT_STUFF
 
 
 def _may_compare(story: Story, record: Record) -> bool:
