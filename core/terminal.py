@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import TextIO
 
@@ -72,6 +73,33 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         cells = (figure.rjust(width) for figure, width in zip(figures, widths[1:], strict=True))
         padded = name + " " * (widths[0] - cell_len(name))
         say(("  ".join([padded, *cells]), "" if number else "bold"))
+
+
+@contextmanager
+def progress(
+    label: str, total: int, done: int = 0, transient: bool = False
+) -> Iterator[Callable[[], None]]:
+    """Show a bar on standard error, if that is a terminal. Yield the call that advances it."""
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich import progress as bars
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+    )
+    with bars.Progress(
+        *columns,
+        console=Console(file=sys.stderr),
+        transient=transient,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    ) as bar:
+        task = bar.add_task(visible(label), total=total, completed=done)
+        yield lambda: bar.advance(task)
 
 
 def _rendered(pieces: Sequence[Piece], stream: TextIO) -> bytes:

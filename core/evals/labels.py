@@ -75,6 +75,10 @@ def judge(result: Solved | Refused, label: Label, erratum: Label | None) -> Verd
     return "correct" if any(map(label.matches, values)) else "disputed"
 
 
+def names_money_unit(question: str) -> bool:
+    return bool(_NAMES_MONEY_UNIT.search(question))
+
+
 def _erratum(row: Row) -> tuple[RowId, Label]:
     row.text("why")  # an erratum without its reason could not be checked
     return row.id, read_label(row, "answer")
@@ -85,5 +89,5 @@ def _values(result: Solved) -> Iterator[Fraction]:
     yield result.value
     if other := _OTHER_MONEY_UNIT.get(result.unit):
         proof, units = result.proof, load_units()
-        if not _NAMES_MONEY_UNIT.search(proof["text"], *proof["question"]):
+        if not names_money_unit(proof["text"][slice(*proof["question"])]):
             yield result.value * units.scale(result.unit).factor / units.scale(other).factor

@@ -1,15 +1,54 @@
-"""What a kind of lane adds to the runner: its cases and its scoring."""
+"""What a kind of lane adds to the runner: its cases, its prompt and its scoring."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Protocol, TypeVar
+from pathlib import Path
+from typing import Any, Generic, Protocol, TypeVar
 
 from core.evals.manifest import Metrics
-from core.files.rows import Row
+from core.evals.replies import Reply
+from core.files.rows import BadRow, RowId
 from core.pipeline import Refused, Solved
 
-Case = TypeVar("Case")
+Notify = Callable[[str], None]  # tells the user something that does not stop the run
+
+
+class Named(Protocol):
+    @property
+    def id(self) -> RowId: ...
+
+
+Case = TypeVar("Case", bound=Named)
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user chose. Each field is the command line's option of that name."""
+
+    data: Path | None = None
+    limit: int | None = None
+    seed: int | None = None
+    grammar: str | None = None
+    subset: tuple[str, ...] = ()
+    topic: tuple[str, ...] = ()
+    shots: int | None = None
+    train: Path | None = None
+
+
+@dataclass(frozen=True)
+class Cases(Generic[Case]):
+    selected: Sequence[Case]
+    digest: str  # of the selected cases, however they were stored
+    unreadable: Sequence[BadRow] = ()
+    # Where cases go by several names: given the names in some responses, the id that each means.
+    ids_named: Callable[[Set[str]], Mapping[str, RowId]] | None = None
+
+
+@dataclass(frozen=True)
+class Prompts:
+    texts: Mapping[RowId, str]
+    description: Mapping[str, Any]  # for the report; the same whichever cases are selected
 
 
 @dataclass(frozen=True)
@@ -23,18 +62,24 @@ class Lane(Protocol[Case]):
     """Cases and lanes are sent to other processes, so both must be picklable."""
 
     @property
-    def id_field(self) -> str:
-        """The field that names a case, in its file and in the report."""
+    def takes(self) -> frozenset[str]:
+        """The fields of `Options` that mean something to this lane."""
 
-    def digests(self) -> dict[str, str]:
-        """Digests of whatever else, besides the cases, decides the results."""
+    def cases(self, notify: Notify) -> Cases[Case]: ...
 
-    def read_case(self, row: Row) -> Case:
-        """Raise `RowError` for a malformed case."""
+    def prompts(self, cases: Sequence[Case], notify: Notify) -> Prompts:
+        """Called only when a model is to be asked."""
 
-    def score(self, case: Case) -> Outcome: ...
+    def solve(self, case: Case) -> Outcome:
+        """Score the engine's own answer."""
+
+    def judge(self, case: Case, reply: Reply | None) -> Outcome:
+        """Score a model's reply, which is None if the responses have none for this case."""
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics: ...
+
+    def digests(self, by_engine: bool) -> dict[str, str]:
+        """Digests of whatever else, besides the cases, decides the results."""
 
 
 def tally(outcomes: Sequence[Outcome], *more: str) -> dict[str, int | Fraction]:

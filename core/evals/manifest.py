@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from core.data import data_folder
+from core.files.download import Download
 from core.files.text import read_text
 from core.model.errors import InputError
 from core.parse.grammar import BUILT_IN
@@ -19,10 +20,22 @@ FILE = "lane.toml"
 
 Metrics = Mapping[str, int | Fraction]
 
-_KEYS = ("schema_version", "lane", "version", "description", "scoring", "grammar", "exit_criteria")
+_KEYS = (
+    "schema_version",
+    "lane",
+    "version",
+    "description",
+    "scoring",
+    "grammar",
+    "exit_criteria",
+    "model_criteria",
+    "download",
+)
 _COMPARISONS = {"==": operator.eq, ">=": operator.ge, "<=": operator.le}
 _CRITERION = re.compile(r"\s*(\w+)\s*(==|>=|<=)\s*([0-9]{1,20}(?:\.[0-9]{1,20})?)\s*")
 _NAME = re.compile(r"\w[\w.-]*")  # it names a folder under runs/
+_URL = re.compile("https?://")
+_SHA = re.compile("[0-9a-fA-F]{64}")
 
 
 @dataclass(frozen=True)
@@ -46,6 +59,12 @@ class Manifest:
     scoring: str
     grammar: str  # a built-in name, or the path of a folder
     criteria: tuple[Criterion, ...]
+    model_criteria: tuple[Criterion, ...]  # the gate when a model answers
+    download: Download | None
+
+    @property
+    def default_out(self) -> Path:
+        return Path("runs", self.lane, self.version)
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.folder / FILE}: {message}")
@@ -79,6 +98,8 @@ def _manifest(folder: Path, stored: dict[str, Any]) -> Manifest:
         raise ValueError(f"grammar must be {', '.join(BUILT_IN)} or the path of a folder")
     if not isinstance(criteria, list) or not criteria:
         raise ValueError('exit_criteria must be a list such as ["wrong == 0"]')
+    if not isinstance(model_criteria := stored.get("model_criteria", criteria), list):
+        raise ValueError('model_criteria must be a list such as ["correct_rate >= 0.5"], or []')
     return Manifest(
         folder,
         lane=_name(stored, "lane"),
@@ -86,7 +107,18 @@ def _manifest(folder: Path, stored: dict[str, Any]) -> Manifest:
         scoring=_name(stored, "scoring"),
         grammar=grammar if grammar in BUILT_IN else str((folder / grammar).resolve()),
         criteria=tuple(map(_criterion, criteria)),
+        model_criteria=tuple(map(_criterion, model_criteria)),
+        download=_download(stored.get("download")),
     )
+
+
+def _download(stored: object) -> Download | None:
+    match stored:
+        case None:
+            return None
+        case {"url": str(url), "sha256": str(sha256)} if _URL.match(url) and _SHA.fullmatch(sha256):
+            return Download(url, sha256.lower())
+    raise ValueError("download must have a url, http or https, and a sha256 of 64 hex digits")
 
 
 def _name(stored: dict[str, Any], key: str) -> str:

@@ -1,7 +1,7 @@
 """Builds, writes and compares `report.json`. It holds no time and no path."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from itertools import zip_longest
 from pathlib import Path
@@ -9,8 +9,11 @@ from typing import Any
 
 import orjson
 
-from core.evals.lane import Lane, Outcome
-from core.evals.manifest import Manifest, Metrics
+from core.evals.lane import Cases, Lane, Outcome
+from core.evals.manifest import Criterion, Manifest, Metrics
+from core.evals.replies import TOKEN_COUNTS
+from core.evals.responses import Responses
+from core.evals.verdicts import reply_metrics
 from core.files.rows import BadRow
 from core.files.text import read_lines, write_atomically
 from core.model.canonical import json_document, json_line
@@ -19,30 +22,63 @@ SCHEMA_VERSION = 1
 FILE = "report.json"
 
 Report = dict[str, Any]
+Measure = Callable[[Sequence[Outcome]], Metrics]
+
+_ALL_ANSWERED = (Criterion("failed", "==", "0"), Criterion("missing", "==", "0"))
 
 
-def build_report(
+def engine_report(
+    manifest: Manifest, lane: Lane[Any], cases: Cases[Any], outcomes: Sequence[Outcome]
+) -> Report:
+    report = _report(manifest, manifest.criteria, lane.metrics, outcomes, _rows(cases.unreadable))
+    return report | {"digests": {"cases": cases.digest, **lane.digests(by_engine=True)}}
+
+
+def model_report(
     manifest: Manifest,
     lane: Lane[Any],
+    cases: Cases[Any],
     outcomes: Sequence[Outcome],
-    unreadable: Sequence[BadRow],
-    cases_digest: str,
+    responses: Responses,
 ) -> Report:
-    metrics = lane.metrics(outcomes)
-    criteria = {str(criterion): criterion.holds(metrics) for criterion in manifest.criteria}
+    def measure(group: Sequence[Outcome]) -> Metrics:
+        return {**reply_metrics(group), **lane.metrics(group)}
+
+    criteria, run = (*manifest.model_criteria, *_ALL_ANSWERED), responses.run or {}
+    unreadable = _rows(cases.unreadable) + _rows(responses.unreadable, source="responses")
+    counted = [name for name in TOKEN_COUNTS if any(name in outcome.row for outcome in outcomes)]
+    return _report(manifest, criteria, measure, outcomes, unreadable) | {
+        "digests": {"cases": cases.digest, **lane.digests(by_engine=False)},
+        "answered_by": {name: run.get(name) for name in ("model", "settings", "prompt")},
+        "usage": {name: sum(outcome.row.get(name, 0) for outcome in outcomes) for name in counted},
+    }
+
+
+def _report(
+    manifest: Manifest,
+    criteria: Sequence[Criterion],
+    measure: Measure,
+    outcomes: Sequence[Outcome],
+    unreadable: list[dict[str, Any]],
+) -> Report:
+    metrics = measure(outcomes)
+    held = {str(criterion): criterion.holds(metrics) for criterion in criteria}
     if unreadable:
-        criteria["every row is readable"] = False
+        held["every row is readable"] = False
     return {
         "schema_version": SCHEMA_VERSION,
         "lane": manifest.lane,
         "version": manifest.version,
-        "digests": {"cases": cases_digest, **lane.digests()},
         "metrics": _figures(metrics),
-        "exit_criterion": {"passed": all(criteria.values()), "criteria": criteria},
-        **_breakdowns(lane, outcomes),
+        "exit_criterion": {"passed": all(held.values()), "criteria": held},
+        **_breakdowns(measure, outcomes),
         "per_case": [dict(outcome.row) for outcome in outcomes],
-        "unreadable": [row.to_json() for row in unreadable],
+        "unreadable": unreadable,
     }
+
+
+def _rows(unreadable: Sequence[BadRow], **marks: str) -> list[dict[str, Any]]:
+    return [row.to_json() | marks for row in unreadable]
 
 
 def write_report(report: Report, folder: Path) -> Path:
@@ -62,14 +98,14 @@ def first_difference(report: Report, folder: Path) -> str | None:
     return None
 
 
-def _breakdowns(lane: Lane[Any], outcomes: Sequence[Outcome]) -> Report:
+def _breakdowns(measure: Measure, outcomes: Sequence[Outcome]) -> Report:
     grouped: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
     for outcome in outcomes:
         for axis, names in outcome.groups.items():
             for name in names:
                 grouped[axis][name].append(outcome)
     return {
-        f"by_{axis}": {name: _figures(lane.metrics(groups[name])) for name in sorted(groups)}
+        f"by_{axis}": {name: _figures(measure(groups[name])) for name in sorted(groups)}
         for axis, groups in grouped.items()
     }
 

@@ -1,29 +1,77 @@
 """A report in a few lines, for the terminal."""
 
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
 from core.evals.report import Report
+from core.evals.verdicts import APART
 from core.terminal import say, table
 
-_COLUMNS = ("cases_total", "correct", "wrong", "refused", "disputed")
+_COUNTS = ("correct", "wrong", "refused", "disputed")
+_AXES = ("by_shape", "by_kind", "by_level", "by_topic")
 _MOST_GROUPS = 15
 _MOST_WRONG = 20
+_MOST_FAILURES = 3
 
 
 def show_summary(report: Report) -> None:
-    metrics, gate = report["metrics"], report["exit_criterion"]
-    columns = [name for name in _COLUMNS if name in metrics]
-    groups = report.get("by_shape") or report.get("by_kind") or {}
-    rows = [*(groups.items() if len(groups) <= _MOST_GROUPS else ()), ("all", metrics)]
-    table(
-        (f"{report['lane']}/{report['version']}", "cases", *columns[1:]),
-        ((name, *(figures[column] for column in columns)) for name, figures in rows),
-    )
+    _show_table(report)
     say()
+    if "answered_by" in report:
+        _show_model(report)
+    else:
+        _show_wrong(report)
+    for criterion, held in report["exit_criterion"]["criteria"].items():
+        value = report["metrics"].get(criterion.split()[0])
+        found = "" if value is None else f" (it is {value})"
+        say(("pass  ", "green") if held else ("FAIL  ", "bold red"), criterion, found)
+
+
+def _show_table(report: Report) -> None:
+    metrics = report["metrics"]
+    rated = "correct_rate_low" in metrics
+    # With the verdicts of a model there are many, so those that nothing earned are left out.
+    counts = [
+        name
+        for name in (*_COUNTS, *APART)
+        if name in metrics and (metrics[name] or not rated or name in ("correct", "wrong"))
+    ]
+    axes = [
+        report[axis] for axis in _AXES if len(report.get(axis, ())) in range(1, _MOST_GROUPS + 1)
+    ]
+    rows = [*(row for groups in axes for row in groups.items()), ("all", metrics)]
+    accuracy = ("accuracy", "95% interval") if rated else ()
+    table(
+        (f"{report['lane']}/{report['version']}", "cases", *counts, *accuracy),
+        (
+            (name, figures["cases_total"], *(figures[n] for n in counts), *_accuracy(figures))
+            for name, figures in rows
+        ),
+    )
+
+
+def _accuracy(figures: Mapping[str, Any]) -> tuple[str, ...]:
+    if "correct_rate_low" not in figures:
+        return ()
+    low, high = figures["correct_rate_low"], figures["correct_rate_high"]
+    return f"{figures['correct_rate']:.1%}", f"{low:.1%} to {high:.1%}"
+
+
+def _show_model(report: Report) -> None:
+    prompt = report["answered_by"]["prompt"]
+    if isinstance(prompt, dict) and "examples" in prompt:
+        say(f"prompt: {prompt.get('shots')}-shot, with {prompt['examples']}")
+    if usage := report["usage"]:
+        say("tokens: ", ", ".join(f"{n:,} {k.removesuffix('_tokens')}" for k, n in usage.items()))
+    failures = Counter(row["reason"] for row in report["per_case"] if row["verdict"] == "failed")
+    for reason, count in failures.most_common(_MOST_FAILURES):
+        say((f"{count} failed: ", "red"), reason)
+
+
+def _show_wrong(report: Report) -> None:
     wrong = [row for row in report["per_case"] if row["verdict"] == "wrong"]
     for row in wrong[:_MOST_WRONG]:
         say(("wrong: ", "red"), ", ".join(f"{k} {v}" for k, v in row.items() if k != "verdict"))
     if len(wrong) > _MOST_WRONG:
         say(f"and {len(wrong) - _MOST_WRONG} more in the report")
-    for criterion, held in gate["criteria"].items():
-        value = metrics.get(criterion.split()[0])
-        found = "" if value is None else f" (it is {value})"
-        say(("pass  ", "green") if held else ("FAIL  ", "bold red"), criterion, found)

@@ -6,14 +6,12 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
-from core.files.exact_json import parse_json
+from core.files.json_records import json_records
 from core.files.text import display_name, read_lines
 
 T = TypeVar("T")
 
 RowId = str | int
-
-_JSON_LINES = 'write one JSON object a line, such as {"id": "a", "problem": "..."}'
 
 
 class RowError(ValueError):
@@ -22,15 +20,28 @@ class RowError(ValueError):
 
 @dataclass(frozen=True)
 class Row:
-    id: RowId  # the line number, if the row has no id of its own
+    id: RowId  # its line, or its place in a JSON list, if the row has no id of its own
     line: int
     fields: Mapping[str, Any]  # numbers are `int` or `Decimal`, exactly as written
 
     def value(self, name: str) -> Any:
         if name not in self.fields:
-            present = ", ".join(map(repr, self.fields)) or "none"
-            raise RowError(f"the field {name!r} is missing; the row's fields are {present:.200}")
+            raise self.lacks(name)
         return self.fields[name]
+
+    def lacks(self, name: str) -> RowError:
+        present = ", ".join(map(repr, self.fields)) or "none"
+        return RowError(f"the field {name!r} is missing; the row's fields are {present:.200}")
+
+    def name(self, *fields: str) -> RowId | None:
+        """Return the first of these fields that the row has, as an id."""
+        for field in fields:
+            if (value := self.fields.get(field)) is None:
+                continue
+            if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
+                raise RowError(f"the field {field!r} must be text or a number")
+            return str(value) if isinstance(value, Decimal) else value
+        return None
 
     def text(self, name: str) -> str:
         value = self.value(name)
@@ -57,37 +68,18 @@ class BadRow:
 
 
 def read_rows(path: Path, convert: Callable[[Row], T]) -> Iterator[T | BadRow]:
-    """Yield `convert(row)` for each row of a JSON Lines file, or a `BadRow` in its place.
+    """Yield `convert(row)` for each row of a JSON Lines or JSON file, or a `BadRow` in its place.
 
     `convert` rejects a row by raising `RowError`. A file that cannot be read raises `InputError`.
     """
-    for line, text in enumerate(read_lines(path), 1):
-        if not text.strip():
-            continue
-        row_id: RowId = line
+    for record in json_records(read_lines(path)):
+        row_id: RowId = record.number
         try:
-            fields = _fields(text)
-            row_id = _id(fields.get("id"), line)
-            yield convert(Row(row_id, line, fields))
+            if isinstance(record.content, str):
+                raise RowError(record.content)
+            row = Row(row_id, record.line, record.content)
+            if (name := row.name("id")) is not None:
+                row_id = name
+            yield convert(Row(row_id, row.line, row.fields))
         except RowError as error:
-            yield BadRow(row_id, display_name(path), line, str(error))
-
-
-def _fields(text: str) -> dict[str, Any]:
-    text = text.rstrip()
-    try:
-        value = parse_json(text)
-    except ValueError as error:
-        whole = text.lstrip().startswith("{") and text.endswith("}")
-        raise RowError(str(error) if whole else f"{error}; {_JSON_LINES}") from None
-    if not isinstance(value, dict):
-        raise RowError(f"this is not an object; {_JSON_LINES}")
-    return value
-
-
-def _id(value: object, line: int) -> RowId:
-    if value is None:
-        return line
-    if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
-        raise RowError("the field 'id' must be text or a number")
-    return str(value) if isinstance(value, Decimal) else value
+            yield BadRow(row_id, display_name(path), record.line, str(error))

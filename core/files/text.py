@@ -5,6 +5,7 @@ import io
 import os
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from core.model.errors import InputError
@@ -68,7 +69,7 @@ def _narrow(data: bytes) -> str:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Write beside the target and then rename, so that a reader sees the old file or the new."""
-    try:
+    with writing(path):
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
             path.write_bytes(content)
             return
@@ -81,5 +82,12 @@ def write_atomically(path: Path, content: bytes) -> None:
                 stream.flush()
                 os.fsync(stream.fileno())
             draft.replace(path)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write into a message that names the file."""
+    try:
+        yield
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from None

@@ -13,7 +13,6 @@ import pytest
 
 from core import pipeline
 from core.evals.lanes.expected import SHAPES
-from core.evals.run import main
 
 ROOT = Path(__file__).parents[2]
 BOUNDED = "math_bounded_grammar/v1"
@@ -26,20 +25,6 @@ CASE = {
     "expected_unit": "feet",
     "shape_category": "substance_qualifier",
 }
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Run a lane in an empty folder, and return its exit status and any report."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main([*arguments, "--out", "out"])
-        report = Path("out/report.json")
-        return stop.value.code, json.loads(report.read_bytes()) if report.exists() else None
-
-    return run
 
 
 def save(path, *rows):

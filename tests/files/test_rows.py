@@ -88,3 +88,25 @@ def test_a_bad_row_keeps_its_id(read):
 def test_an_unreadable_file_is_an_input_error(tmp_path, name):
     with pytest.raises(InputError, match="cannot read"):
         list(read_rows(tmp_path / name, lambda row: row))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"problem": "a"}, {"problem": "b"}]',
+        '\n[\n  {\n    "problem": "a"\n  },\n  {"problem": "b"},\n]\n',
+        '{\n  "problem": "a"\n}\n{\n  "problem": "b"\n}\n',
+    ],
+)
+def test_json_is_read_like_json_lines_and_a_missing_id_is_the_place(read, text):
+    assert read(text) == [(1, "a"), (2, "b")]
+
+
+@pytest.mark.parametrize(
+    ("ending", "message"),
+    [("5]", "not an object"), ('{"prob', "nothing after it"), (" ", "never closed")],
+)
+def test_a_fault_in_a_list_has_its_line_and_spares_the_rows_before_it(read, ending, message):
+    first, bad = read('[\n{"problem": "a"},\n' + ending)
+    assert (first, bad.line) == ((1, "a"), 3)
+    assert message in bad.message

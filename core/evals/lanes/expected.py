@@ -4,9 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from core.batch import Engine
+from core.evals.cases import file_cases
 from core.evals.labels import Label, read_label
-from core.evals.lane import Outcome, brief, tally
+from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, brief, tally
+from core.evals.lanes.word_problems import judge_answer, word_prompts
 from core.evals.manifest import Manifest, Metrics
+from core.evals.replies import Reply
+from core.evals.verdicts import judge_reply
 from core.explain.explanation import operations_used
 from core.files.rows import Row, RowError
 from core.model.errors import Code
@@ -15,6 +19,7 @@ from core.pipeline import Refused, Solved
 from core.units import Units, load_units
 
 OUTCOMES = ("solved_correct", "solved_wrong", "refused")
+_OUTCOME_OF = {"correct": "solved_correct", "wrong": "solved_wrong", "refused": "refused"}
 SHAPES = (
     "canonical_has_buys",
     "there_are_count",
@@ -44,31 +49,19 @@ class Case:
 
 
 class ExpectedOutcomes:
-    id_field = "case_id"
+    takes = frozenset({"data", "limit", "grammar"})
 
-    def __init__(self, manifest: Manifest) -> None:
-        self.engine = Engine(manifest.grammar)
+    def __init__(self, manifest: Manifest, options: Options) -> None:
+        self.manifest, self.options = manifest, options
+        self.engine = Engine(options.grammar or manifest.grammar)
 
-    def digests(self) -> dict[str, str]:
-        return {"grammar": self.engine.grammar.digest}
+    def cases(self, notify: Notify) -> Cases[Case]:
+        return file_cases(self.manifest, self.options, notify, _read_case, "case_id")
 
-    def read_case(self, row: Row) -> Case:
-        expected = _choice(row, "expected", OUTCOMES)
-        has_code = row.optional_text("expected_refusal")
-        case = Case(
-            id=str(row.value("case_id")),
-            problem=row.text("problem"),
-            expected=expected,
-            key=Label() if expected == "refused" else read_label(row, "expected_answer"),
-            unit=row.optional_text("expected_unit"),
-            refusal=_choice(row, "expected_refusal", list(Code)) if has_code else None,
-            shape=_choice(row, "shape_category", SHAPES),
-        )
-        if expected != "refused" and case.key.value is None:
-            raise RowError(f"a {expected} case needs an expected_answer")
-        return case
+    def prompts(self, cases: Sequence[Case], notify: Notify) -> Prompts:
+        return word_prompts((case.id, case.problem) for case in cases)
 
-    def score(self, case: Case) -> Outcome:
+    def solve(self, case: Case) -> Outcome:
         result = self.engine.solve(case.problem)
         outcome = _outcome(case, result)
         same_code = result.refusal is None or case.refusal in (None, result.refusal.code)
@@ -80,8 +73,41 @@ class ExpectedOutcomes:
             groups={"shape": [case.shape], "operation": _operations(result)},
         )
 
+    def judge(self, case: Case, reply: Reply | None) -> Outcome:
+        found = judge_reply(
+            reply, lambda text: judge_answer(text, case.problem, case.key, case.unit)
+        )
+        row = {"case_id": case.id, "expected": case.expected} | found.to_json()
+        if outcome := _OUTCOME_OF.get(found.verdict):
+            row |= {
+                "outcome": outcome,
+                "verdict": "correct" if outcome == case.expected else "wrong",
+            }
+        counted_as = frozenset({row["verdict"], outcome or found.verdict})
+        return Outcome(row, counted_as, groups={"shape": [case.shape]})
+
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
         return tally(outcomes)
+
+    def digests(self, by_engine: bool) -> dict[str, str]:
+        return {"grammar": self.engine.grammar.digest} if by_engine else {}
+
+
+def _read_case(row: Row) -> Case:
+    expected = _choice(row, "expected", OUTCOMES)
+    has_code = row.optional_text("expected_refusal")
+    case = Case(
+        id=str(row.value("case_id")),
+        problem=row.text("problem"),
+        expected=expected,
+        key=Label() if expected == "refused" else read_label(row, "expected_answer"),
+        unit=row.optional_text("expected_unit"),
+        refusal=_choice(row, "expected_refusal", list(Code)) if has_code else None,
+        shape=_choice(row, "shape_category", SHAPES),
+    )
+    if expected != "refused" and case.key.value is None:
+        raise RowError(f"a {expected} case needs an expected_answer")
+    return case
 
 
 def _choice(row: Row, field: str, choices: Collection[str]) -> str:

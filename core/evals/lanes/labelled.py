@@ -1,13 +1,17 @@
 """Problems with an answer key. A refusal is counted apart, and is never wrong."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from core.batch import Engine
-from core.evals.cases import digest
+from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, judge, read_errata, read_label
-from core.evals.lane import Outcome, brief, share, tally
+from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, brief, share, tally
+from core.evals.lanes.word_problems import judge_answer, word_prompts
 from core.evals.manifest import Manifest, Metrics
+from core.evals.replies import Reply
+from core.evals.verdicts import Judgement, judge_reply
 from core.files.rows import Row, RowId
 from core.model.canonical import json_line
 
@@ -21,34 +25,64 @@ class Case:
 
 
 class LabelledProblems:
-    id_field = "id"
+    takes = frozenset({"data", "limit", "grammar"})
 
-    def __init__(self, manifest: Manifest) -> None:
-        self.engine = Engine(manifest.grammar)
+    def __init__(self, manifest: Manifest, options: Options) -> None:
+        self.manifest, self.options = manifest, options
+        self.engine = Engine(options.grammar or manifest.grammar)
         self.errata = read_errata(manifest.folder)
 
-    def digests(self) -> dict[str, str]:
+    def cases(self, notify: Notify) -> Cases[Case]:
+        return file_cases(self.manifest, self.options, notify, _read_case)
+
+    def prompts(self, cases: Sequence[Case], notify: Notify) -> Prompts:
+        return word_prompts((case.id, case.problem) for case in cases)
+
+    def solve(self, case: Case) -> Outcome:
+        result = self.engine.solve(case.problem)
+        verdict = judge(result, case.label, self.errata.get(case.id))
+        return self._outcome(case, {"verdict": verdict} | brief(result))
+
+    def judge(self, case: Case, reply: Reply | None) -> Outcome:
+        return self._outcome(case, judge_reply(reply, partial(self._judge, case)).to_json())
+
+    def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
+        found = tally(outcomes, "disputed", "answerable")
+        right = tally([o for o in outcomes if "answerable" in o.counted_as], "disputed")
+        answered = right["correct"] + right["disputed"]
+        return found | {"answered_rate": share(answered, found["answerable"])}
+
+    def digests(self, by_engine: bool) -> dict[str, str]:
         errata = digest(json_line([name, label.written]) for name, label in self.errata.items())
-        return {"grammar": self.engine.grammar.digest} | ({"errata": errata} if self.errata else {})
+        grammar = {"grammar": self.engine.grammar.digest} if by_engine else {}
+        return grammar | ({"errata": errata} if self.errata else {})
 
-    def read_case(self, row: Row) -> Case:
-        kind = row.fields.get("kind")
-        label = read_label(row, "answer")
-        return Case(row.id, row.text("problem"), label, None if kind is None else str(kind))
+    def _judge(self, case: Case, response: str) -> Judgement:
+        erratum = self.errata.get(case.id)
+        found = _against(erratum or case.label, case, response)
+        if erratum and found.verdict == "correct" != _against(case.label, case, response).verdict:
+            return replace(found, verdict="disputed")
+        return found
 
-    def score(self, case: Case) -> Outcome:
-        result, erratum = self.engine.solve(case.problem), self.errata.get(case.id)
-        verdict = judge(result, case.label, erratum)
-        row = {"id": case.id, "verdict": verdict, **brief(result)}
+    def _outcome(self, case: Case, found: dict[str, str]) -> Outcome:
+        verdict, key = found["verdict"], self.errata.get(case.id, case.label)
         disagrees = {"label": case.label.written} if verdict in ("wrong", "disputed") else {}
-        answerable = () if (erratum or case.label).value is None else ("answerable",)
+        answerable = () if key.value is None else ("answerable",)
         return Outcome(
-            row | disagrees,
+            {"id": case.id, **found, **disagrees},
             counted_as=frozenset({verdict, *answerable}),
             groups={"kind": [case.kind] if case.kind else []},
         )
 
-    def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
-        found = tally(outcomes, "disputed", "answerable")
-        answered = found["correct"] + found["disputed"]
-        return found | {"answered_rate": share(answered, found["answerable"])}
+
+def _read_case(row: Row) -> Case:
+    kind = row.fields.get("kind")
+    label = read_label(row, "answer")
+    return Case(row.id, row.text("problem"), label, None if kind is None else str(kind))
+
+
+def _against(key: Label, case: Case, response: str) -> Judgement:
+    """The engine refuses whatever it cannot read, but a model that refuses is making a claim."""
+    found = judge_answer(response, case.problem, key)
+    rightly_refused = found.verdict == "refused" and key.value is None
+    return replace(found, verdict="correct") if rightly_refused else found

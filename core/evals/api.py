@@ -1,0 +1,59 @@
+"""Runs a lane from Python."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from core.evals.lane import Options
+from core.evals.manifest import load_manifest
+from core.evals.models.model import Model
+from core.evals.report import Report, write_report
+from core.evals.runner import run_lane
+
+
+def evaluate(
+    lane: str | Path,
+    *,
+    data: str | Path | None = None,
+    model: Model | None = None,
+    responses: str | Path | Mapping[str, str] | Mapping[int, str] | None = None,
+    out: str | Path | None = None,
+    subset: str | int | Iterable[str | int] = (),
+    topic: str | Iterable[str] = (),
+    limit: int | None = None,
+    shots: int | None = None,
+    train: str | Path | None = None,
+    grammar: str | Path | None = None,
+    seed: int | None = None,
+    jobs: int = 1,
+) -> Report:
+    """Do what `python -m core.evals.run` does, and return the report that it writes.
+
+    `responses` may also map ids to texts. A failed gate is in the report; whatever leaves the
+    command without one raises `InputError`. Warnings go to the logger `core.evals`.
+    """
+    manifest = load_manifest(str(lane))
+    options = Options(
+        data=_path(data),
+        limit=limit,
+        seed=seed,
+        grammar=None if grammar is None else str(grammar),
+        subset=_names(subset),
+        topic=_names(topic),
+        shots=shots,
+        train=_path(train),
+    )
+    folder = _path(out) or manifest.default_out
+    saved = Path(responses) if isinstance(responses, str) else responses
+    notify = logging.getLogger("core.evals").warning
+    report = run_lane(manifest, options, folder, notify, model=model, responses=saved, jobs=jobs)
+    write_report(report, folder)
+    return report
+
+
+def _path(given: str | Path | None) -> Path | None:
+    return None if given is None else Path(given)
+
+
+def _names(given: str | int | Iterable[str | int]) -> tuple[str, ...]:
+    return tuple(map(str, [given] if isinstance(given, str | int) else given))

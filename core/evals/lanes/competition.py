@@ -1,0 +1,94 @@
+"""Competition-MATH: problems in five levels and seven topics, each with a boxed answer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
+from functools import partial
+
+from core.batch import Engine
+from core.evals.cases import data_path, digest
+from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, brief
+from core.evals.lanes.math_data import Problem, level_name, read_split
+from core.evals.lanes.math_prompt import math_prompts
+from core.evals.manifest import Manifest, Metrics
+from core.evals.replies import Reply
+from core.evals.verdicts import from_grade, judge_reply, reply_metrics
+from core.grading import grade
+from core.model.canonical import json_line
+from core.model.errors import InputError
+
+
+class CompetitionMath:
+    takes = frozenset({"data", "limit", "grammar", "subset", "topic", "shots", "train"})
+
+    def __init__(self, manifest: Manifest, options: Options) -> None:
+        self.manifest, self.options = manifest, options
+        self.engine = Engine(options.grammar or manifest.grammar)
+
+    def cases(self, notify: Notify) -> Cases[Problem]:
+        data = read_split(data_path(self.manifest, self.options, notify), "test")
+        selected = _select(data.problems, self.options)
+        content = digest(json_line(astuple(problem)) for problem in selected)
+        return Cases(selected, content, data.unreadable, partial(data.ids_named, notify))
+
+    def prompts(self, cases: Sequence[Problem], notify: Notify) -> Prompts:
+        return math_prompts(cases, self.options, self.manifest.folder / "examples.jsonl", notify)
+
+    def solve(self, case: Problem) -> Outcome:
+        result = self.engine.solve(case.text)
+        if result.status == "refused":
+            return _outcome(case, {"verdict": "refused"} | brief(result))
+        judged = from_grade(grade(case.gold, f"\\boxed{{{result.value}}}"))
+        return _outcome(case, judged.to_json() | brief(result))
+
+    def judge(self, case: Problem, reply: Reply | None) -> Outcome:
+        judged = judge_reply(reply, lambda text: from_grade(grade(case.gold, text)))
+        return _outcome(case, judged.to_json())
+
+    def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
+        return reply_metrics(outcomes)
+
+    def digests(self, by_engine: bool) -> dict[str, str]:
+        return {"grammar": self.engine.grammar.digest} if by_engine else {}
+
+
+def _outcome(case: Problem, found: dict[str, str]) -> Outcome:
+    return Outcome(
+        {"id": case.id, "level": case.level, "topic": case.topic, "gold": case.gold} | found,
+        counted_as=frozenset({found["verdict"]}),
+        groups={"level": [case.level], "topic": [case.topic]},
+    )
+
+
+def _select(problems: Sequence[Problem], options: Options) -> list[Problem]:
+    levels = _chosen("subset", options.subset, (problem.level for problem in problems))
+    topics = _chosen("topic", options.topic, (problem.topic for problem in problems))
+    selected = []
+    taken: Counter[str] = Counter()
+    for problem in problems:
+        if problem.level in levels and problem.topic in topics:
+            taken[problem.level] += 1
+            if options.limit is None or taken[problem.level] <= options.limit:
+                selected.append(problem)
+    if not selected:
+        raise InputError("no problem is of both that --subset and that --topic")
+    return selected
+
+
+def _chosen(option: str, given: Sequence[str], present: Iterable[str]) -> set[str]:
+    """Return the names that the user asked for, however they were spelled; by default, all."""
+    names, chosen = set(present), set()
+    for asked in (
+        part for text in given for part in ([text] if text in names else text.split(","))
+    ):
+        if not (found := {name for name in names if _plain(name) == _plain(asked)}):
+            choices = ", ".join(sorted(names))
+            raise InputError(f"the data has no {option} {asked.strip()!r}; choose from {choices}")
+        chosen |= found
+    return chosen or names
+
+
+def _plain(name: str) -> str:
+    """The topic "Counting & Probability" has the folder "counting_and_probability"."""
+    return re.sub(r"[\W_]", "", level_name(name).lower().replace("&", "and"))

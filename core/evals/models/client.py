@@ -1,0 +1,151 @@
+"""Sends prompts through the `openai` package, a bounded number at a time, with retries."""
+
+import random
+import re
+from collections.abc import Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import anyio
+import openai
+from anyio.from_thread import start_blocking_portal
+
+from core.evals.models.model import Endpoint
+from core.evals.models.wire import complaint, read_completion, retry_after
+from core.evals.replies import Reply
+from core.files.rows import RowId
+from core.model.errors import InputError
+
+_FIRST_PAUSE = 0.5
+_LONGEST_PAUSE = 30
+_LONGEST_RETRY_AFTER = 900  # past this, a daily quota has run out
+_LONGEST_ERROR = 300
+_CONNECT_TIMEOUT = 15
+
+_PASSING = (408, 409, 425, 429)
+_BAD_KEY = "the server refused the API key; check --api-key or OPENAI_API_KEY"
+_NO_CREDIT = "the account has no credit left"
+_NOT_FOUND = "the server has no such model or path; check --model, and that --api-url ends in /v1"
+_FATAL = {401: _BAD_KEY, 402: _NO_CREDIT, 403: _BAD_KEY, 404: _NOT_FOUND, 405: _NOT_FOUND}
+_NAMES_KEY = re.compile(r"api[ _-]?key", re.IGNORECASE)  # some servers refuse a key with a 400
+
+
+@dataclass(frozen=True)
+class _Setback:
+    """An attempt that failed in a way that the next one may not."""
+
+    cause: str
+    wait: float = 0
+    unreachable: bool = False
+
+
+def ask_all(
+    endpoint: Endpoint, prompts: Iterable[tuple[RowId, str]]
+) -> Generator[tuple[RowId, Reply], None, None]:
+    """Yield each reply as it arrives. Closing the generator cancels the requests under way.
+
+    Raises `InputError` for a fault that every request would meet, such as a bad key.
+    """
+    waiting = iter(prompts)
+    pending: dict[Future[Reply], RowId] = {}
+    # The event loop has a thread of its own, since the caller's may already be running one.
+    with start_blocking_portal() as portal:
+        client = _Client(endpoint)
+        with portal.wrap_async_context_manager(client.api):
+            try:
+                while True:
+                    for name, prompt in islice(waiting, endpoint.model.concurrency - len(pending)):
+                        pending[portal.start_task_soon(client.ask, prompt)] = name
+                    if not pending:
+                        return
+                    done, _ = wait(pending, return_when=FIRST_COMPLETED)
+                    # Replies go first, so that none is lost to an error that arrived with it.
+                    for request in sorted(done, key=lambda r: r.exception() is not None):
+                        yield pending.pop(request), request.result()
+            finally:
+                for request in pending:
+                    request.cancel()
+
+
+class _Client:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+        self.settings = dict(endpoint.settings)
+        self.reached = False
+        self.api = openai.AsyncOpenAI(
+            base_url=endpoint.url,
+            api_key=endpoint.key,
+            default_query=endpoint.query,
+            max_retries=0,  # its retries would not cover a cut-off body, or a long Retry-After
+            timeout=openai.Timeout(None, connect=_CONNECT_TIMEOUT),
+        )
+
+    async def ask(self, prompt: str) -> Reply:
+        result, pause = await self._attempt(prompt), _FIRST_PAUSE
+        for _ in range(self.endpoint.model.retries):
+            if isinstance(result, Reply):
+                break
+            # The jitter keeps requests that failed together from returning together.
+            await anyio.sleep(max(result.wait, pause * random.SystemRandom().uniform(0.5, 1)))
+            result, pause = await self._attempt(prompt), min(2 * pause, _LONGEST_PAUSE)
+        if isinstance(result, Reply):
+            return result
+        if result.unreachable and not self.reached:
+            raise InputError(self._shown(f"cannot reach {self.endpoint.url}: {result.cause}"))
+        return Reply(error=self._shown(result.cause))
+
+    async def _attempt(self, prompt: str) -> Reply | _Setback:
+        model, settings = self.endpoint.model, dict(self.settings)
+        try:
+            # One deadline for the whole attempt, which a trickle of bytes cannot extend.
+            with anyio.fail_after(model.timeout):
+                response = await self.api.chat.completions.with_raw_response.create(
+                    model=model.name,
+                    messages=[{"role": "user", "content": prompt}],
+                    extra_body=settings,
+                )
+        except TimeoutError:
+            return _Setback(f"no reply within {model.timeout:g} seconds")
+        except openai.APIConnectionError as error:
+            kind = type(error.__cause__).__name__
+            cause = f"the connection failed ({str(error.__cause__ or '') or kind})"
+            return _Setback(cause, unreachable=kind.startswith(("Connect", "Proxy")))
+        except openai.APIStatusError as error:
+            self.reached = True
+            if "max_tokens" in settings and _wants_max_completion_tokens(error):
+                self.settings["max_completion_tokens"] = settings["max_tokens"]
+                self.settings.pop("max_tokens", None)
+                return await self._attempt(prompt)
+            return self._rejection(error)
+        self.reached = True
+        reply, hide = read_completion(response.content), self.endpoint.hide
+        if reply.error:
+            return _Setback(reply.error)
+        return replace(reply, text=hide(reply.text), reasoning=hide(reply.reasoning or "") or None)
+
+    def _rejection(self, error: openai.APIStatusError) -> Reply | _Setback:
+        status, seconds = error.status_code, retry_after(error.response.headers)
+        cause = f"HTTP {status}: {complaint(error.response.content)}"
+        fatal = _FATAL.get(status)
+        if status == 400 and _NAMES_KEY.search(cause):
+            fatal = _BAD_KEY
+        elif "insufficient_quota" in (error.code, error.type):
+            fatal = _NO_CREDIT
+        elif not fatal and seconds > _LONGEST_RETRY_AFTER:
+            fatal = f"the server asks for a wait of {seconds:.0f} seconds; run this again then"
+        if fatal:
+            raise InputError(f"{fatal} ({self._shown(cause)})") from None
+        if status in _PASSING or status >= 500:
+            return _Setback(cause, seconds)
+        return Reply(error=self._shown(cause))
+
+    def _shown(self, cause: str) -> str:
+        return " ".join(self.endpoint.hide_in_error(cause).split())[:_LONGEST_ERROR]
+
+
+def _wants_max_completion_tokens(error: openai.APIStatusError) -> bool:
+    """A server that knows both names may also mention them when the value is too large."""
+    text = complaint(error.response.content).lower()
+    named = error.status_code in (400, 422) and "max_completion_tokens" in text
+    return named and "too large" not in text

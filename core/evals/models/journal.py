@@ -1,0 +1,65 @@
+"""A run's `responses.jsonl`: each reply is on disk as it arrives, so that a run can resume."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from core.evals.replies import Reply, Saved, differences, read_saved
+from core.files.journal import append_line
+from core.files.rows import BadRow, RowId, read_rows
+from core.files.text import write_atomically, writing
+from core.model.canonical import json_line
+from core.model.errors import InputError
+
+FILE = "responses.jsonl"
+
+_START_AFRESH = "give another --out, or remove that file to start again"
+
+
+class Journal:
+    def __init__(self, folder: Path, run: Mapping[str, Any], prompts: Mapping[RowId, str]) -> None:
+        self.path = folder / FILE
+        self.run = run
+        self.prompts = prompts
+
+    def resume(self) -> list[RowId]:
+        """Return the cases still to ask. Raise `InputError` if the file is another run's."""
+        with writing(self.path):
+            stored = self.path.read_bytes() if self.path.exists() else b""
+        rows = self._rows(stored)
+        kept = [row for row in rows if not row.reply.error]
+        digests = {str(name): _digest(prompt) for name, prompt in self.prompts.items()}
+        for row in kept:
+            changed = differences(row.run or {}, self.run)
+            if not changed and digests.get(str(row.id), row.prompt_digest) != row.prompt_digest:
+                changed = [f"another prompt for the id {row.id!r}"]
+            if changed:
+                made = f"{self.path} holds responses made with {'; '.join(changed)}"
+                raise InputError(f"{made}\nthey cannot be mixed with this run's: {_START_AFRESH}")
+        if (tidy := b"".join(json_line(row.to_json()) for row in kept)) != stored:
+            write_atomically(self.path, tidy)
+        answered, tried = ({str(row.id) for row in found} for found in (kept, rows))
+        unanswered = (name for name in self.prompts if str(name) not in answered)
+        # Those that failed before go last, so that they cannot hold up the rest.
+        return sorted(unanswered, key=lambda name: str(name) in tried)
+
+    def record(self, name: RowId, reply: Reply) -> None:
+        row = Saved(name, reply, self.run, _digest(self.prompts[name]))
+        append_line(self.path, json_line(row.to_json()))
+
+    def _rows(self, stored: bytes) -> list[Saved]:
+        rows = list(read_rows(self.path, read_saved)) if stored else []
+        torn = stored.rpartition(b"\n")[2].startswith(b"{")  # by a kill, or by a full disk
+        if torn and isinstance(rows[-1], BadRow):
+            rows.pop()
+        for row in rows:
+            if isinstance(row, BadRow):
+                raise InputError(f"{row}\nremove that line, or give another --out")
+            if row.run is None:
+                raise InputError(f"{self.path} was not written by a run: {_START_AFRESH}")
+        return [row for row in rows if isinstance(row, Saved)]
+
+
+def _digest(prompt: str) -> str:
+    return hashlib.sha256(prompt.encode()).hexdigest()

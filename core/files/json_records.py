@@ -1,0 +1,71 @@
+"""Splits JSON Lines, a JSON list, or a run of indented objects into records."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, dropwhile
+from typing import Any, NamedTuple
+
+from core.files.exact_json import parse_json, parse_json_at
+
+_JSON_LINES = 'write one JSON object a line, such as {"id": "a", "problem": "..."}'
+
+# The first line of a list of objects, or of an object that spreads over several lines.
+_OPENS_DOCUMENT = re.compile(r"\s*(\[\s*(\{.*|\]\s*)?|\{\s*)", re.DOTALL)
+_BETWEEN = re.compile(r"[\s,]*")
+
+
+class Record(NamedTuple):
+    number: int  # in JSON Lines its line, and otherwise its place among the records
+    line: int
+    content: dict[str, Any] | str  # its fields, or why they cannot be read
+
+
+def json_records(lines: Iterable[str]) -> Iterator[Record]:
+    """JSON Lines is streamed. The other forms are read whole."""
+    numbered = dropwhile(lambda entry: not entry[1].strip(), enumerate(lines, 1))
+    if (first := next(numbered, None)) is None:
+        return
+    start, opening = first
+    numbered_lines = chain([first], numbered)
+    if _OPENS_DOCUMENT.fullmatch(opening):
+        yield from _document("\n" * (start - 1) + "\n".join(text for _, text in numbered_lines))
+    else:
+        yield from (Record(n, n, _line(text)) for n, text in numbered_lines if text.strip())
+
+
+def _line(text: str) -> dict[str, Any] | str:
+    text = text.rstrip()
+    try:
+        value = parse_json(text)
+    except ValueError as error:
+        whole = text.lstrip().startswith("{") and text.endswith("}")
+        return str(error) if whole else f"{error}; {_JSON_LINES}"
+    return value if isinstance(value, dict) else f"this is not an object; {_JSON_LINES}"
+
+
+def _document(text: str) -> Iterator[Record]:
+    """Take one value at a time, so that each has its line and a fault spares those before it."""
+    number, line, counted, in_list = 1, 1, 0, False
+    at = _next_value(text, 0)
+    while at < len(text):
+        line, counted = line + text.count("\n", counted, at), at
+        if text[at] == ("]" if in_list else "["):
+            in_list, end = not in_list, at + 1
+        else:
+            try:
+                value, end = parse_json_at(text, at)
+            except ValueError as error:
+                yield Record(number, line, f"{error}; nothing after it can be read")
+                return
+            yield Record(
+                number, line, value if isinstance(value, dict) else "this is not an object"
+            )
+            number += 1
+        at = _next_value(text, end)
+    if in_list:
+        yield Record(number, text.count("\n") + 1, "the list is never closed: the file is cut off")
+
+
+def _next_value(text: str, start: int) -> int:
+    gap = _BETWEEN.match(text, start)
+    return gap.end() if gap else start

@@ -1,0 +1,107 @@
+"""Saved responses, and models on the word-problem lanes."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from core import InputError
+from core.evals import evaluate
+
+ROOT = Path(__file__).parents[2]
+LANE = "word_problems/v1"
+CASES = [{"id": name, "problem": "How many?", "answer": 7} for name in "abc"]
+RIGHT = [{"id": name, "response": "\\boxed{7}"} for name in "abc"]
+DECLINE = "\\boxed{\\text{cannot be determined}}"
+
+
+@pytest.fixture
+def grade(run, write_rows):
+    def grade(responses, cases=CASES, lane=LANE):
+        data, saved = write_rows("d.jsonl", cases), write_rows("r.jsonl", responses)
+        return run(lane, "--data", data, "--responses", saved)
+
+    return grade
+
+
+def verdicts(report):
+    return [row["verdict"] for row in report["per_case"]]
+
+
+def test_the_order_of_responses_and_an_exact_repeat_change_nothing(grade):
+    status, report = grade(RIGHT)
+    assert (status, verdicts(report)) == (0, ["correct"] * 3)
+    assert grade([*reversed(RIGHT), RIGHT[0]]) == (status, report)
+
+
+def test_a_case_without_a_response_is_missing_and_fails_the_gate(grade, capsys):
+    status, report = grade([RIGHT[0], {"id": "b", "response": None}, {"id": "z", "response": ""}])
+    assert (status, verdicts(report)) == (1, ["correct", "no_answer", "missing"])
+    assert report["metrics"]["wrong"] == 0
+    assert "for no selected case: 1" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ({"id": "a", "response": "\\boxed{8}"}, "another response on line 1"),
+        ({"response": "\\boxed{7}"}, "'id' is missing"),
+        ({"id": "c", "output": "7"}, "'response' is missing"),
+        ({"id": "c", "response": ["7"]}, "must be text"),
+        ({"id": "c", "response": "7", "schema_version": 2, "run": {}}, "reads schema_version 1"),
+    ],
+)
+def test_a_bad_response_is_listed_with_its_line(grade, capsys, row, message):
+    status, report = grade([*RIGHT[:2], row])
+    assert (status, verdicts(report)) == (2, ["correct", "correct", "missing"])
+    assert (report["unreadable"][0]["line"], report["unreadable"][0]["source"]) == (3, "responses")
+    assert message in capsys.readouterr().err
+
+
+def test_responses_of_two_runs_are_not_graded_as_one(grade, capsys):
+    rows = [row | {"schema_version": 1, "run": {"model": row["id"]}} for row in RIGHT]
+    assert grade(rows) == (2, None)
+    assert 'r.jsonl:2: this row is of another run, with model "b"' in capsys.readouterr().err
+
+
+def test_cases_that_share_an_id_cannot_take_responses(grade, capsys):
+    assert grade(RIGHT, [*CASES, CASES[0]]) == (2, None)
+    assert "2 cases have the id 'a'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("responses", [{}, {"a": ["7"]}, {"z": "7"}])
+def test_unusable_responses_from_python_raise(write_rows, tmp_path, responses):
+    with pytest.raises(InputError):
+        evaluate(LANE, data=write_rows("d.jsonl", CASES), responses=responses, out=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("problem", "key", "response", "verdict"),
+    [
+        ("How many?", 7, "\\boxed{8}", "wrong"),
+        ("How many?", 7, DECLINE, "refused"),
+        ("How many?", None, DECLINE, "correct"),
+        ("How many?", None, "\\boxed{0}", "wrong"),
+        ("How many?", None, "", "no_answer"),
+    ],
+)
+def test_a_response_against_a_key(write_rows, tmp_path, problem, key, response, verdict):
+    data = write_rows("d.jsonl", [{"problem": problem, "answer": key}])
+    assert verdicts(evaluate(LANE, data=data, responses={1: response}, out=tmp_path)) == [verdict]
+
+
+def test_errata_and_the_answered_rate_hold_for_a_model(grade, write_rows):
+    shutil.copytree(ROOT / "evals" / LANE, "copy")
+    write_rows("copy/errata.jsonl", [{"id": name, "answer": 9, "why": "4 + 5"} for name in "ab"])
+    responses = [RIGHT[0], {"id": "b", "response": "\\boxed{9}"}, {"id": "c", "response": DECLINE}]
+    status, report = grade(responses, [*CASES[:2], CASES[2] | {"answer": None}], "copy")
+    assert (status, verdicts(report)) == (1, ["wrong", "disputed", "correct"])
+    assert report["metrics"]["answered_rate"] == 0.5
+
+
+def test_a_model_is_asked_the_word_problem(run, server):
+    run("everyday_english/v1", "--limit", 1, "--model", "m", "--api-url", server.url)
+    first = (ROOT / "evals/everyday_english/v1/cases.jsonl").read_text("utf-8").split("\n")[0]
+    assert json.loads(first)["problem"] in server.requests[0].prompt
+    assert "cannot be determined" in server.requests[0].prompt
