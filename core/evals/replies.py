@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from core.files.rows import Row, RowError, RowId
+from core.files.rows import Row, RowError, RowId, is_null
 
 SCHEMA_VERSION = 1
 TOKEN_COUNTS = ("prompt_tokens", "completion_tokens", "reasoning_tokens")
@@ -59,7 +59,7 @@ def read_saved(row: Row) -> Saved:
         raise row.lacks("id")
     if isinstance(response, bool) or not isinstance(response, str | int | Decimal | None):
         raise RowError("the field 'response' must be text, a number or null")
-    text = "" if response is None else str(response)
+    text = "" if is_null(response) else str(response)
     error, reasoning = row.fields.get("error"), row.fields.get("reasoning")
     reply = Reply(
         text,

@@ -8,7 +8,7 @@ from typing import Any
 from core.evals.cases import refuse_if_empty
 from core.evals.lane import Cases, Notify
 from core.evals.replies import Reply, Saved, differences, read_saved
-from core.files.rows import BadRow, Row, RowError, read_rows
+from core.files.rows import BadRow, Row, RowError, id_key, read_rows
 from core.files.text import display_name
 from core.model.errors import InputError
 
@@ -17,7 +17,7 @@ Source = Path | Mapping[str, str] | Mapping[int, str]
 
 @dataclass(frozen=True)
 class Responses:
-    by_name: Mapping[str, Reply]  # 7 and "7" are one name
+    by_name: Mapping[str, Reply]  # by `id_key`
     run: Mapping[str, Any] | None = None  # how they were asked, if they say
     unreadable: Sequence[BadRow] = ()
 
@@ -31,7 +31,7 @@ def load_responses(source: Source) -> Responses:
 
     def keep(row: Row) -> Saved:
         saved = read_saved(row)
-        name, earlier = str(saved.id), replies.get(str(saved.id))
+        name, earlier = id_key(saved.id), replies.get(id_key(saved.id))
         if earlier and not earlier.error and earlier != saved.reply:
             raise RowError(f"the id {saved.id!r} has another response on line {lines[name]}")
         if not runs:
@@ -52,8 +52,8 @@ def replies_to(cases: Cases[Any], responses: Responses, notify: Notify) -> list[
     replies = responses.by_name
     if cases.ids_named:
         ids = cases.ids_named(replies.keys())
-        replies = {str(ids[name]): reply for name, reply in replies.items() if name in ids}
-    found = [replies.get(str(case.id)) for case in cases.selected]
+        replies = {id_key(ids[name]): reply for name, reply in replies.items() if name in ids}
+    found = [replies.get(id_key(case.id)) for case in cases.selected]
     paired = sum(reply is not None for reply in found)
     if not paired:
         theirs, ours = _some(responses.by_name), _some(case.id for case in cases.selected)
@@ -67,7 +67,7 @@ def _given(pairs: Iterable[tuple[str | int, str]]) -> dict[str, Reply]:
     replies = {}
     for name, text in pairs:
         try:
-            replies[str(name)] = read_saved(Row(0, 0, {"id": str(name), "response": text})).reply
+            replies[id_key(name)] = read_saved(Row(0, 0, {"id": str(name), "response": text})).reply
         except RowError as error:
             raise InputError(f"the response to {name!r}: {error}") from None
     refuse_if_empty(replies, (), "there are no responses")

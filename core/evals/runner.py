@@ -17,6 +17,7 @@ from core.evals.models.model import Model, endpoint_of
 from core.evals.replies import Reply
 from core.evals.report import Report, engine_report, model_report
 from core.evals.responses import Source, load_responses, replies_to
+from core.files.rows import id_key
 from core.model.errors import InputError
 from core.terminal import progress
 
@@ -81,6 +82,6 @@ def _judge(lane: Lane[Any], pair: tuple[Any, Reply | None]) -> Outcome:
 
 
 def _refuse_repeated_ids(cases: Cases[Any]) -> None:
-    name, count = Counter(str(case.id) for case in cases.selected).most_common(1)[0]
+    name, count = Counter(id_key(case.id) for case in cases.selected).most_common(1)[0]
     if count > 1:
         raise InputError(f"{count} cases have the id {name!r}, but a response needs just one")

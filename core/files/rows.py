@@ -1,5 +1,6 @@
 """The one reader of users' tables. It streams, and every row comes out, readable or not."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -36,7 +37,7 @@ class Row:
     def name(self, *fields: str) -> RowId | None:
         """Return the first of these fields that the row has, as an id."""
         for field in fields:
-            if (value := self.fields.get(field)) is None:
+            if is_null(value := self.fields.get(field)):
                 continue
             if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
                 raise RowError(f"the field {field!r} must be text or a number")
@@ -65,6 +66,16 @@ class BadRow:
 
     def to_json(self) -> dict[str, Any]:
         return {"id": self.id, "status": "error", "line": self.line, "error": self.message}
+
+
+def is_null(value: object) -> bool:
+    """A data frame writes NaN where it has no value."""
+    return value is None or (isinstance(value, Decimal) and value.is_nan())
+
+
+def id_key(name: RowId) -> str:
+    """Return what ids are matched by between files, so that 7, 7.0 and "7" are one."""
+    return re.sub(r"^(\d+)\.0$", r"\1", str(name))
 
 
 def read_rows(path: Path, convert: Callable[[Row], T]) -> Iterator[T | BadRow]:

@@ -100,6 +100,11 @@ def test_selection(run, data, selection, expected):
     assert ids(run(LANE, "--data", data, *selection)[1]) == expected
 
 
+def test_a_topic_is_one_group_however_it_is_spelled(run, write_rows):
+    rows = [problem(1), problem(3) | {"type": "counting_and_probability"}]
+    assert list(run(LANE, "--data", write_rows("d.jsonl", rows))[1]["by_topic"]) == [TOPICS[1]]
+
+
 def test_a_selection_that_cannot_be_met_is_explained(run, data, capsys):
     assert run(LANE, "--data", data, "--subset", "Level 9") == (2, None)
     assert "choose from Level 1, Level 2, Level 3" in capsys.readouterr().err
@@ -144,6 +149,8 @@ def test_bad_rows_are_listed_and_the_rest_are_scored(run, write_rows, capsys):
         (lambda n: {"unique_id": f"u{n}"}, lambda n: n + 1),
         (lambda n: {}, lambda n: n + 1),
         (lambda n: {}, lambda n: n),
+        (lambda n: {"idx": n}, float),
+        (lambda n: {"idx": float(n), "answer": float("nan")}, int),
     ],
 )
 def test_a_response_names_its_problem_by_idx_unique_id_or_row(run, write_rows, fields, name):

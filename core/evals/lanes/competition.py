@@ -1,6 +1,5 @@
 """Competition-MATH: problems in five levels and seven topics, each with a boxed answer."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
@@ -9,7 +8,7 @@ from functools import partial
 from core.batch import Engine
 from core.evals.cases import data_path, digest
 from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, brief
-from core.evals.lanes.math_data import Problem, level_name, read_split
+from core.evals.lanes.math_data import Problem, plain, read_split
 from core.evals.lanes.math_prompt import math_prompts
 from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
@@ -82,13 +81,8 @@ def _chosen(option: str, given: Sequence[str], present: Iterable[str]) -> set[st
     for asked in (
         part for text in given for part in ([text] if text in names else text.split(","))
     ):
-        if not (found := {name for name in names if _plain(name) == _plain(asked)}):
+        if not (found := {name for name in names if plain(name) == plain(asked)}):
             choices = ", ".join(sorted(names))
             raise InputError(f"the data has no {option} {asked.strip()!r}; choose from {choices}")
         chosen |= found
     return chosen or names
-
-
-def _plain(name: str) -> str:
-    """The topic "Counting & Probability" has the folder "counting_and_probability"."""
-    return re.sub(r"[\W_]", "", level_name(name).lower().replace("&", "and"))

@@ -1,6 +1,7 @@
 """Reads the MATH data set (Hendrycks et al. 2021), in each form in which it is published."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from core.evals.cases import refuse_if_empty
 from core.evals.lane import Notify
-from core.files.rows import BadRow, Row, RowError, RowId, read_rows
+from core.files.rows import BadRow, Row, RowError, RowId, id_key, read_rows
 from core.grading import gold_of
 
 _ID_FIELDS = ("idx", "unique_id", "id")
@@ -43,9 +44,9 @@ class DataSet:
     def ids_named(self, notify: Notify, names: Set[str]) -> dict[str, RowId]:
         """Find the one way in which a set of responses names the problems."""
         entries = self.entries
-        own = {str(e.problem.id): e.problem.id for e in entries}
+        own = {id_key(e.problem.id): e.problem.id for e in entries}
         by_field = [
-            {str(e.names[field]): e.problem.id for e in entries if field in e.names}
+            {id_key(e.names[field]): e.problem.id for e in entries if field in e.names}
             for field in _ID_FIELDS
         ]
         if matching := [ids for ids in by_field if names & ids.keys()]:
@@ -62,6 +63,7 @@ def read_split(path: Path, split: str) -> DataSet:
     """Read a file, or a folder of files. From a folder of splits, take the one named."""
     entries: dict[str, _Entry] = {}
     unreadable: list[BadRow] = []
+    topics: dict[str, str] = {}  # each as it was first spelled
 
     def keep(file_name: str | None, row: Row) -> None:
         number = len(entries) + len(unreadable) + 1
@@ -69,9 +71,10 @@ def read_split(path: Path, split: str) -> DataSet:
         if file_name and not names:
             names["unique_id"] = file_name
         problem = _problem(row, next(iter(names.values()), number))
-        if str(problem.id) in entries:
+        if id_key(problem.id) in entries:
             raise RowError(f"the id {problem.id!r} is already used")
-        entries[str(problem.id)] = _Entry(number, names, problem)
+        problem = replace(problem, topic=topics.setdefault(plain(problem.topic), problem.topic))
+        entries[id_key(problem.id)] = _Entry(number, names, problem)
 
     for file, file_name in _files(find_split(path, split) or path, split):
         for bad in filter(None, read_rows(file, partial(keep, file_name))):
@@ -85,7 +88,13 @@ def find_split(folder: Path, split: str) -> Path | None:
     return next((place for place in places if place.exists()), None)
 
 
-def level_name(written: str) -> str:
+def plain(name: str) -> str:
+    """Reduce a level or a topic, so that "Counting & Probability" is counting_and_probability."""
+    folded = unicodedata.normalize("NFKC", _level_name(name)).casefold()
+    return re.sub(r"[\W_]", "", folded.replace("&", "and"))
+
+
+def _level_name(written: str) -> str:
     """Write "3", "level_3" and "Level 3" alike."""
     numbered = re.fullmatch(r"(?:level[\s_-]*)?(\d+)(?:\.0)?", written.strip(), re.IGNORECASE)
     return f"Level {numbered[1]}" if numbered else written.strip()
@@ -119,7 +128,7 @@ def _problem(row: Row, name: RowId) -> Problem:
     gold = _first(row, "answer") or gold_of(row.text("solution"))
     if not gold:
         raise RowError("the solution has no boxed answer, and the row has no field 'answer'")
-    level = level_name(_first(row, "level") or _UNKNOWN)
+    level = _level_name(_first(row, "level") or _UNKNOWN)
     return Problem(name, text, gold, level, _first(row, "type", "subject") or _UNKNOWN)
 
 
