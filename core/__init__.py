@@ -8,15 +8,35 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from core.explain import Explanation
+    from core.grading import Grade, Verdict, grade
+    from core.grading.rewards import compute_score, trl_reward
     from core.model.errors import InputError, Refusal
     from core.pipeline import Refused, Solved, solve, verify
 
-__all__ = ["Explanation", "InputError", "Refusal", "Refused", "Solved", "solve", "verify"]
+__all__ = [
+    "Explanation",
+    "Grade",
+    "InputError",
+    "Refusal",
+    "Refused",
+    "Solved",
+    "Verdict",
+    "compute_score",
+    "grade",
+    "solve",
+    "trl_reward",
+    "verify",
+]
 
 _HOMES = {
     "Explanation": "core.explain",
+    "Grade": "core.grading",
     "InputError": "core.model.errors",
     "Refusal": "core.model.errors",
+    "Verdict": "core.grading",
+    "compute_score": "core.grading.rewards",
+    "grade": "core.grading",
+    "trl_reward": "core.grading.rewards",
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from core.cli.grade import grade
 from core.cli.grammar_coverage import coverage
 from core.cli.grammar_test import test
 from core.cli.grammar_trace import trace
@@ -15,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for tool in (test, trace, coverage):
         grammar.command()(tool)
     app = application("A deterministic maths engine: it answers with a proof, or refuses.")
-    for command in (solve, verify):
+    for command in (solve, verify, grade):
         app.command()(command)
     app.add_typer(grammar, name="grammar")
     launch(app, "core", arguments)

@@ -6,3 +6,13 @@ NUMBER_DIGITS = 1_000
 VALUE_BITS = 13_000  # just under the 4,300 digits that Python will print
 PHRASE_READINGS = 200
 PROBLEM_READINGS = 48
+
+# Past one of these, a grade is `undecided`.
+RESPONSE_CHARACTERS = 2_000_000
+EXPRESSION_CHARACTERS = 10_000
+EXPRESSION_DEPTH = 100
+LITERAL_DIGITS = 4_000
+EXACT_BITS = 200_000
+WORKING_BITS = 40_000  # the precision of values that are not rational
+ARITHMETIC_STEPS = 400_000  # for one comparison; a step on long numbers counts as many
+LIST_ITEMS = 200

@@ -74,8 +74,13 @@ def with_s(word: str) -> str:
     return word[:-1] + "ies" if re.search("[^aeiou]y$", word) else word + "s"
 
 
+def read_table(table: str) -> dict[str, dict[str, list[str]]]:
+    """Return a table's spellings by family and by Pint name, without loading Pint."""
+    return tomllib.loads((data_folder("units") / UNIT_SET / table).read_text("utf-8"))
+
+
 @cache
-def load_units() -> Units:
+def load_units(table: str = "words.toml") -> Units:
     """Ask Pint once for each unit's exact factor, so that later arithmetic is plain fractions."""
     import pint  # slow to import, so only on demand
 
@@ -84,7 +89,7 @@ def load_units() -> Units:
         str(folder / "definitions.txt"), non_int_type=Fraction
     )
     by_word: dict[str, Unit] = {}
-    for family, entries in tomllib.loads((folder / "words.toml").read_text("utf-8")).items():
+    for family, entries in read_table(table).items():
         for name, spellings in entries.items():
             base = registry.Quantity(Fraction(1), name).to_root_units()
             dimension = sorted((key, int(str(power))) for key, power in base.dimensionality.items())

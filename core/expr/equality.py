@@ -1,0 +1,99 @@
+"""Decides whether two expressions have the same value."""
+
+from fractions import Fraction
+
+from core.expr.arithmetic import Budget, Value, is_real
+from core.expr.errors import TooLargeError, UndecidedError, UndefinedError
+from core.expr.evaluate import Point, evaluate
+from core.expr.samples import has_branches, sample_points
+from core.expr.tree import (
+    IMAGINARY,
+    INFINITY,
+    Call,
+    Negation,
+    Node,
+    Number,
+    Product,
+    Symbol,
+    difference,
+    walk,
+)
+
+_ENOUGH_POINTS = 6
+
+
+def infinite_sign(node: Node) -> int:
+    """Return 1 for ∞, -1 for -∞, and 0 for anything else."""
+    if type(node) is Negation:
+        return -infinite_sign(node.operand)
+    return int(node == INFINITY)
+
+
+class Comparer:
+    """Comparisons that share one budget. The tolerance is relative, and only for decimals."""
+
+    def __init__(self, tolerance: Fraction | None = None) -> None:
+        self.tolerance = tolerance
+        self.budget = Budget()
+
+    def value(self, node: Node, point: Point | None = None, *, real: bool = False) -> Value:
+        return evaluate(node, point, self.budget, real=real)
+
+    def sign(self, node: Node, point: Point | None = None) -> int:
+        value = self.value(node, point)
+        if not is_real(value):
+            raise UndefinedError("a value is not real")
+        return int(value > 0) - int(value < 0)
+
+    def same(self, expected: Node, given: Node) -> bool:
+        return self.counterexample(expected, given) is None
+
+    def counterexample(self, expected: Node, given: Node) -> Point | None:
+        """Return a point at which the two differ, which is empty if they have no symbols.
+
+        Return None if they agree wherever both are defined. Raise UndecidedError if that is at
+        too few points, or UndefinedError if a constant has no value.
+        """
+        self.budget.spend(4)
+        if expected == given:
+            return None
+        if type(expected) is Number and type(given) is Number and not self.tolerance:
+            return {}
+        if infinite_sign(expected) or infinite_sign(given):
+            return None if infinite_sign(expected) == infinite_sign(given) else {}
+        nodes = list(walk(expected, given))
+        self.budget.spend(len(nodes))
+        rounded = any(type(node) is Number and node.places is not None for node in nodes)
+        tolerance = self.tolerance if rounded else None
+        if not any(type(node) is Symbol for node in nodes):
+            return None if self._agree(expected, given, {}, False, tolerance) else {}
+        real, everywhere = IMAGINARY not in nodes, has_branches(nodes)
+        agreed = 0
+        trouble = UndecidedError("there are too few points at which both are defined")
+        for point in sample_points(nodes):
+            try:
+                if not self._agree(expected, given, point, real, tolerance):
+                    return point
+            except UndefinedError:
+                continue
+            except TooLargeError as error:
+                self.budget.spend(0)  # one point may be out of reach, but not the whole budget
+                trouble = error
+                continue
+            agreed += 1
+            if agreed == _ENOUGH_POINTS and not everywhere:
+                break
+        if agreed < _ENOUGH_POINTS:
+            raise trouble
+        return None
+
+    def _agree(
+        self, expected: Node, given: Node, point: Point, real: bool, tolerance: Fraction | None
+    ) -> bool:
+        error = difference(given, expected)
+        if not self.value(error, point, real=real):
+            return True
+        if not tolerance:
+            return False
+        allowed = Product((Number(tolerance), Call("abs", (expected,))))
+        return self.sign(difference(allowed, Call("abs", (error,))), point) >= 0

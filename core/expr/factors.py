@@ -1,0 +1,123 @@
+"""Reads factors that stand side by side, and how far a function without brackets reaches."""
+
+from dataclasses import dataclass
+
+from core.expr.errors import UnreadableError
+from core.expr.tree import (
+    IMAGINARY,
+    PI,
+    Call,
+    E,
+    Group,
+    Negation,
+    Node,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Symbol,
+    number,
+    symbols,
+)
+
+_INVERTIBLE = frozenset("sin cos tan cot sec csc sinh cosh tanh coth sech csch".split())  # noqa: SIM905
+_ARGUMENTS = {"log": (1, 2), "binomial": (2,)} | dict.fromkeys(
+    ("min", "max", "gcd", "lcm"), range(2, 100)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Enclosed:
+    """What stood in brackets. It may yet be a function's argument, so its power waits."""
+
+    inside: Node
+    exponent: Node | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    """A function that has not yet been given its argument."""
+
+    name: str
+    base: Node | None
+    exponent: Node | None
+
+
+Factor = Node | Enclosed
+
+
+def opened(factor: Factor) -> Node:
+    if not isinstance(factor, Enclosed):
+        return factor
+    return factor.inside if factor.exponent is None else Power(factor.inside, factor.exponent)
+
+
+def product(factors: list[Node]) -> Node:
+    return factors[0] if len(factors) == 1 else Product(tuple(factors))
+
+
+def read_run(run: list[Factor | Function]) -> list[Node]:
+    """Give each function its argument, from the right, so that in ln ln x the inner goes first."""
+    done: list[Factor] = []  # last first
+    for item in reversed(run):
+        if isinstance(item, Function):
+            done.append(_applied(item, done))
+        else:
+            if done and isinstance(item, Number | Symbol) and _starts_with_digits(done[-1], item):
+                raise UnreadableError("a number follows another value with no sign between them")
+            done.append(item)
+    return [opened(factor) for factor in reversed(done)]
+
+
+def _starts_with_digits(factor: Factor, before: Node) -> bool:
+    if isinstance(before, Number) and isinstance(factor, Power | Call):
+        is_suffixed = isinstance(factor, Power) or factor.name in ("degree", "percent", "factorial")
+        return is_suffixed and isinstance(factor.parts[0], Number)
+    return isinstance(factor, Number)
+
+
+def _applied(function: Function, following: list[Factor]) -> Node:
+    """Take the argument off `following`, whose last item is the nearest."""
+    if not following:
+        raise UnreadableError(f"{function.name} has no argument")
+    first = following.pop()
+    if isinstance(first, Enclosed):
+        return opened(Enclosed(_call(function, first.inside), first.exponent))
+    argument = [first]
+    while following and _continues(argument, following[-1]):
+        argument.append(opened(following.pop()))
+    return _call(function, product(argument))
+
+
+def _continues(argument: list[Node], factor: Factor) -> bool:
+    """cos 2πnt has one argument, but cos x e^x, cos x (1 + x) and sin x cos x are products."""
+    if isinstance(argument[-1], Call) and argument[-1].name != "sqrt":
+        return False
+    base = factor.base if isinstance(factor, Power) else factor
+    if isinstance(base, Symbol):
+        return base.name not in symbols(*argument)
+    if base in (E, IMAGINARY):
+        return factor == E and isinstance(argument[-1], Number)
+    is_part = isinstance(base, Enclosed | Quotient) or (type(base) is Call and base.name == "sqrt")
+    return base == PI or (is_part and not symbols(*argument))
+
+
+def _call(function: Function, argument: Node) -> Node:
+    name, exponent = function.name, function.exponent
+    several = isinstance(argument, Group) and argument.name in ("()", "{}")
+    arguments = argument.parts if several else (argument,)
+    if function.base is not None:
+        if name != "log":
+            raise UnreadableError(f"{name} takes no subscript")
+        arguments += (function.base,)
+    if len(arguments) not in _ARGUMENTS.get(name, (1,)):
+        raise UnreadableError(f"{name} has the wrong number of arguments")
+    if exponent == Negation(number(1)):
+        if name not in _INVERTIBLE:
+            raise UnreadableError(f"{name} to the power -1 has two meanings")
+        name, exponent = "a" + name, None
+    call = Call(name, arguments)
+    if name in ("lg", "cbrt"):
+        name, second = ("log", 10) if name == "lg" else ("root", 3)
+        call = Call(name, (*arguments, number(second)))
+    return opened(Enclosed(call, exponent))

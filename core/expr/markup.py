@@ -1,0 +1,111 @@
+"""Strips what is only typography, so that one thing has few spellings."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from core.expr.errors import TooLargeError
+from core.expr.notation import load_notation
+from core.model.limits import EXPRESSION_CHARACTERS
+
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿˣ", "₀₁₂₃₄₅₆₇₈₉ₙ"
+_SCRIPTS = str.maketrans(_RAISED + _LOWERED, "0123456789+-nx0123456789n")
+_CHARACTERS = str.maketrans(
+    dict.fromkeys("−–—‐‑‒", "-")
+    | dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\u2062\ufeff")
+    | dict.fromkeys("′’‘", "'")
+    | dict.fromkeys("º˚", "°")
+    | {"ℝ": r"\mathbb{R}", "ℤ": r"\mathbb{Z}", "ℕ": r"\mathbb{N}", "。": "."}
+    | {"∛": r"\sqrt[3]", "∜": r"\sqrt[4]", "″": "''"}
+)
+_SPECIAL = re.compile(f"([{_RAISED}]+)|([{_LOWERED}]+)|([¼-¾⅐-⅞])|((?:[0-9]\u0305)+)")
+_PIECE = re.compile(r"\\([A-Za-z]+)( ?\{)?|\\.|[{}~]")
+_ESCAPES = dict.fromkeys((r"\,", r"\;", r"\:", "\\ ", r"\>", "~"), " ") | {r"\!": "", r"\%": "%"}
+_ESCAPES |= dict.fromkeys((r"\(", r"\)", r"\[", r"\]"), " ")
+_WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]+")
+
+_BEFORE = (
+    (r"(?<=[0-9])(?:,\\! ?|\{,\}(?:\\[!,])? ?)(?=[0-9]{3}(?![0-9]))", ""),
+    (r"(?<=[0-9])\{[,.]\}(?=[0-9])", "."),
+    (r"\\(?:left|right) ?\.|\\(?:color|textcolor|hspace|phantom)\{[^{}]{0,20}\}", " "),
+)
+_AFTER = (
+    (r"(?:\{ ?\})?\^ ?(?:\{ ?(?:\\circ|°|∘) ?\}|\\circ|°|∘)|\\(?:text)?degree\b|\\circ\b", "°"),
+    (r"\^ ?\{ ?\\prime ?\}|\^ ?\\prime", "'"),
+    (r"\\[lc]?dots[bc]?(?![A-Za-z])", "..."),
+    (r"\\mathbb ?(?:\{ ?([A-Z]) ?\}|([A-Z]))", r"\\mathbb{\1\2}"),
+    (r"\\sqrt \[", r"\\sqrt["),
+    (r"\\(begin|end) ?\{(?:[pbB]|small)?matrix\}", r"\\\1{matrix}"),
+    (r"\\begin ?\{array\} ?(?:\{[lcr ]*\})?", r"\\begin{matrix}"),
+    (r"(?:\\\\ ?)?\\end ?\{(?:array|matrix)\}", r"\\end{matrix}"),
+    (r"\\\\ ?\[[0-9.]{1,5} ?(?:pt|ex|em|mm)\]", r"\\\\"),
+    (r"\\dot ?\{?([0-9])\}?([0-9]{0,40}) ?\\dot ?(?:\{([0-9])\}|([0-9]))", r"\\bar{\1\2\3\4}"),
+    (r" ?\\(?:overline|bar|dot) ?(?:\{ ?([0-9]+) ?\}|([0-9]))", r"\\overline{\1\2}"),
+)
+_RULES_BEFORE, _RULES_AFTER = ([(re.compile(a), b) for a, b in r] for r in (_BEFORE, _AFTER))
+_NEEDS_RULES = re.compile(r"[°∘]|\\(?!frac|dfrac|pi|sqrt\{)")
+
+
+class Plain(NamedTuple):
+    text: str
+    words: frozenset[str]  # the runs of letters that were set as text, and not as mathematics
+
+
+def strip_markup(text: str) -> Plain:
+    if len(text) > EXPRESSION_CHARACTERS:
+        raise TooLargeError(f"it is longer than {EXPRESSION_CHARACTERS:,} characters")
+    if not text.isascii():
+        text = _SPECIAL.sub(_spelled, text.translate(_CHARACTERS))
+        text = unicodedata.normalize("NFKC", text)[: 20 * EXPRESSION_CHARACTERS]
+    text = " ".join(text.split())
+    if not _NEEDS_RULES.search(text) and "{,}" not in text and "~" not in text:
+        return Plain(text, frozenset())
+    for pattern, replacement in _RULES_BEFORE:
+        text = pattern.sub(replacement, text)
+    text, words = _without_commands(text)
+    for pattern, replacement in _RULES_AFTER:
+        text = pattern.sub(replacement, text)
+    return Plain(text, words)
+
+
+def _spelled(found: re.Match[str]) -> str:
+    raised, lowered, fraction, repeating = found.groups()
+    if fraction:
+        top, bottom = unicodedata.normalize("NFKC", fraction).split("⁄")
+        return rf"\frac{{{top}}}{{{bottom}}}"
+    if repeating:
+        return rf"\overline{{{repeating[::2]}}}"
+    return f"{'^' if raised else '_'}{{{(raised or lowered).translate(_SCRIPTS)}}}"
+
+
+def _without_commands(text: str) -> Plain:
+    """Drop spacing, sizes and fonts, each font with its braces."""
+    notation = load_notation()
+    closers: list[tuple[str, int | None]] = []  # what each "}" becomes, and where its text began
+    words: set[str] = set()
+    words_read_to = 0
+
+    def replace(found: re.Match[str]) -> str:
+        nonlocal words_read_to
+        piece, command, brace = found[0], found[1], found[2]
+        is_text = command in notation.text_commands
+        if brace and (is_text or command in notation.font_commands):
+            is_script = text[: found.start()].endswith(("^", "_"))
+            closers.append(("}" if is_script else " ", found.end() if is_text else None))
+            return "{" if is_script else " "
+        if brace or piece == "{":
+            closers.append(("}", None))
+        elif piece == "}" and closers:
+            closer, start = closers.pop()
+            if start is not None:
+                words.update(_WORD.findall(text, max(start, words_read_to), found.start()))
+                words_read_to = found.start()
+            return closer
+        if command in notation.dropped_commands:
+            return " " + (brace or "")
+        if is_text or command in notation.font_commands:
+            return " "
+        return _ESCAPES.get(piece, piece)
+
+    stripped = _PIECE.sub(replace, text)
+    return Plain(" ".join(stripped.split()), frozenset(words))

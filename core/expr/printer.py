@@ -1,0 +1,161 @@
+"""Writes an expression as LaTeX or in Python syntax. Either reads back to the same value."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from core.expr.notation import load_notation
+from core.expr.tree import (
+    Call,
+    Constant,
+    Negation,
+    Node,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    Symbol,
+    Unknown,
+    number,
+)
+
+
+class _Binding(IntEnum):
+    SUM = 0
+    PRODUCT = 1
+    POWER = 2
+    ATOM = 3
+
+
+class _Written(NamedTuple):
+    text: str
+    binding: _Binding
+
+
+_LATEX_CONSTANTS = {"pi": r"\pi", "infinity": r"\infty"}
+_LATEX_FORMS = {
+    "sqrt": r"\sqrt{{{0}}}",
+    "root": r"\sqrt[{1}]{{{0}}}",
+    "abs": r"\left\lvert {0} \right\rvert",
+    "floor": r"\lfloor {0} \rfloor",
+    "ceil": r"\lceil {0} \rceil",
+    "binomial": r"\binom{{{0}}}{{{1}}}",
+}
+_LATEX_SUFFIXES = {
+    "factorial": "!", "double_factorial": "!!", "degree": r"^\circ", "percent": r"\%",
+}  # fmt: skip
+_LATEX_COMMANDS = frozenset(
+    "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp ln log min max gcd".split()  # noqa: SIM905
+)
+
+
+def to_latex(node: Node) -> str:
+    return _write(node, True).text
+
+
+def to_text(node: Node) -> str:
+    """Write Python syntax, with the function names that SymPy and `math` share."""
+    return _write(node, False).text
+
+
+def _write(node: Node, latex: bool) -> _Written:
+    match node:
+        case Number(value) if value < 0:
+            return _write(Negation(Number(-value)), latex)
+        case Number(value) if value.denominator > 1:
+            return _write(Quotient(number(value.numerator), number(value.denominator)), latex)
+        case Number(value):
+            return _Written(str(value), _Binding.ATOM)
+        case Symbol(name):
+            return _Written(_name(name, latex), _Binding.ATOM)
+        case Constant(name):
+            spelled = _LATEX_CONSTANTS.get(name, name) if latex else name.replace("infinity", "inf")
+            return _Written(spelled, _Binding.ATOM)
+        case Negation(operand):
+            return _Written("-" + _within(operand, _Binding.PRODUCT, latex), _Binding.SUM)
+        case Sum(terms):
+            return _Written(_sum(terms, latex), _Binding.SUM)
+        case Product(factors):
+            return _Written(_product(factors, latex), _Binding.PRODUCT)
+        case Quotient(top, bottom) if latex:
+            return _Written(rf"\frac{{{to_latex(top)}}}{{{to_latex(bottom)}}}", _Binding.POWER)
+        case Quotient(top, bottom):
+            parts = _within(top, _Binding.PRODUCT, latex), _within(bottom, _Binding.POWER, latex)
+            return _Written("/".join(parts), _Binding.PRODUCT)
+        case Power(base, exponent):
+            raised = (
+                f"^{{{to_latex(exponent)}}}"
+                if latex
+                else "**" + _within(exponent, _Binding.ATOM, latex)
+            )
+            return _Written(_within(base, _Binding.ATOM, latex) + raised, _Binding.POWER)
+        case Call(name, arguments):
+            return _latex_call(name, arguments) if latex else _python_call(name, arguments)
+        case Unknown(name, arguments):
+            return _Written(_name(name, latex) + _arguments(arguments, latex), _Binding.ATOM)
+    raise ValueError(f"a {type(node).__name__} is not an expression")
+
+
+def _within(node: Node, needed: _Binding, latex: bool) -> str:
+    written = _write(node, latex)
+    return written.text if written.binding >= needed else _bracketed(written.text, latex)
+
+
+def _bracketed(text: str, latex: bool) -> str:
+    return rf"\left({text}\right)" if latex else f"({text})"
+
+
+def _arguments(arguments: tuple[Node, ...], latex: bool) -> str:
+    return _bracketed(", ".join(_write(argument, latex).text for argument in arguments), latex)
+
+
+def _name(name: str, latex: bool) -> str:
+    stem = name.rstrip("'")
+    letter, _, index = stem.partition("_")
+    if latex and letter in load_notation().greek:
+        letter = "\\" + letter
+    if index and (latex or not (index.isdigit() or len(index) == 1)):
+        index = f"{{{index}}}"
+    return letter + (f"_{index}" if index else "") + name[len(stem) :]
+
+
+def _sum(terms: tuple[Node, ...], latex: bool) -> str:
+    first, *rest = (_write(term, latex).text for term in terms)
+    return first + "".join(f" - {t[1:]}" if t.startswith("-") else f" + {t}" for t in rest)
+
+
+def _product(factors: tuple[Node, ...], latex: bool) -> str:
+    text, *rest = (_within(factor, _Binding.PRODUCT, latex) for factor in factors)
+    for factor in rest:
+        # Side by side, these would read as one number, as a mixed number or as a function.
+        is_unclear = factor[0].isdigit() or factor.startswith(r"\frac")
+        is_unclear |= factor.startswith(r"\left(") and text[-1] in "fgh'"
+        text += ("*" if not latex else r" \cdot " if is_unclear else " ") + factor
+    return text
+
+
+def _python_call(name: str, arguments: tuple[Node, ...]) -> _Written:
+    first = arguments[0]
+    if name == "root":
+        return _write(Power(first, Quotient(number(1), arguments[1])), False)
+    if name == "percent":
+        return _write(Quotient(first, number(100)), False)
+    if name == "degree":
+        return _write(Quotient(Product((first, Constant("pi"))), number(180)), False)
+    if name == "double_factorial":
+        return _Written(_within(first, _Binding.ATOM, False) + "!!", _Binding.POWER)
+    return _Written(name.replace("ln", "log") + _arguments(arguments, False), _Binding.ATOM)
+
+
+def _latex_call(name: str, arguments: tuple[Node, ...]) -> _Written:
+    if name in _LATEX_FORMS:
+        return _Written(_LATEX_FORMS[name].format(*map(to_latex, arguments)), _Binding.ATOM)
+    if name in _LATEX_SUFFIXES:
+        operand = _within(arguments[0], _Binding.ATOM, True)
+        return _Written(operand + _LATEX_SUFFIXES[name], _Binding.POWER)
+    if name == "log" and len(arguments) == 2:
+        head, arguments = rf"\log_{{{to_latex(arguments[1])}}}", arguments[:1]
+    else:
+        name = "arc" + name[1:] if name.startswith("a") else name
+        head = "\\" + name if name in _LATEX_COMMANDS else rf"\operatorname{{{name}}}"
+    return _Written(head + _arguments(arguments, True), _Binding.POWER)

@@ -1,0 +1,157 @@
+"""Settles the tokens whose meaning depends on their neighbours, so that LALR can do the rest."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from core.expr.errors import UnreadableError
+from core.expr.notation import Token, load_notation
+from core.expr.scanner import TIGHT
+from core.expr.tree import Constant, Number, Symbol
+
+# The tokens that a value can end with.
+VALUE_ENDS = frozenset(
+    {"NUMBER", "NAME", "LETTERS", "LETTER", "CONSTANT", "SUBSCRIPT", "SUFFIX", "CLOSE"}
+    | {"CLOSE_FENCE", "_END_BRACE", "_END_SET", "_END_MATRIX"}
+)
+END = Token("$END", None, "the end")
+
+# A token's letter in a row's shape, in which patterns are then found as in text.
+_SHAPES = {
+    "NUMBER": "9", "NAME": "x", "STACK": "F", "_BRACE": "{", "_END_BRACE": "}", "OPEN": "(",
+    "CLOSE": ")", "JOINER": ",", "RELATION": "=", "_CARET": "^", "SIGN": "-",
+}  # fmt: skip
+_MIXED = re.compile(r"9F(?:\{9\}|9){2}")
+_APPLICATION = re.compile(r"x(?P<inverse>\^\{-9\})?\((?P<simple>-?[x9](?:,-?[x9])*\))?")
+
+
+def is_word(letters: str) -> bool:
+    """Whether a run of letters looks like English, and not like a product such as abc or 2πrh."""
+    if len(letters) < 3 or _names_in(letters) or not re.search("[aeiouy]", letters.lower()):
+        return False
+    return len(letters) > 5 or list(letters) != sorted(set(letters))
+
+
+def settle(tokens: list[Token]) -> list[Token]:
+    """Return the terminals of the grammar."""
+    tokens = list(_with_names(tokens))
+    kinds = {token.type for token in tokens}
+    if "BAR" in kinds or "_SET" in kinds:
+        tokens = list(_with_bars(tokens))
+    if "STACK" in kinds:
+        tokens = _with_mixed_numbers(tokens)
+    if "OPEN" in kinds and "NAME" in kinds:
+        tokens = _with_unknown_functions(tokens)
+    return tokens
+
+
+@cache
+def _run_of_names() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Patterns for names run together, as in 2pir or xsinx, and for each piece of such a run."""
+    names = "|".join(
+        sorted(
+            (
+                spelling
+                for spelling, (kind, value) in load_notation().meanings.items()
+                if spelling.isascii() and spelling.isalpha()
+                if kind == "_SQRT" or spelling in ("pi", "theta") or kind == "FUNCTION"
+                if value not in ("min", "max", "sign", "abs", "binomial") and spelling != "tg"
+            ),
+            key=lambda spelling: (-len(spelling), spelling),
+        )
+    )
+    return re.compile(f"[a-cinr-tx-z]?(?:(?:{names})[irtx-z]?)++"), re.compile(f"{names}|.")
+
+
+def _names_in(letters: str) -> list[str]:
+    if letters in load_notation().meanings:
+        return [letters]
+    whole, piece = _run_of_names()
+    return piece.findall(letters) if len(letters) > 2 and whole.fullmatch(letters) else []
+
+
+def _with_names(tokens: list[Token]) -> Iterator[Token]:
+    """Split runs of letters into functions, constants and symbols."""
+    meanings = load_notation().meanings
+    for token, following in zip(tokens, [*tokens[1:], END], strict=False):
+        if token.type == "SUBSCRIPT":
+            continue
+        pieces = [token]
+        if token.type == "LETTERS":
+            letters = token.value
+            if is_word(letters) and not (letters[-1] == "e" and following.type == "_CARET"):
+                what = "function" if following.type == "OPEN" else "word"
+                raise UnreadableError(f"the {what} {letters[:40]!r} is not known")
+            spellings = _names_in(letters) or letters
+            pieces = [Token(*meanings.get(s, ("LETTER", s)), s) for s in spellings]
+        if following.type == "SUBSCRIPT":
+            last = pieces.pop()
+            pieces.append(Token("LETTER", last.value + following.value, last.text))
+        for piece in pieces:
+            if piece.type == "LETTER":
+                yield Token("NAME", Symbol(piece.value), piece.text)
+            elif piece.type == "CONSTANT":
+                yield Token("NAME", Constant(piece.value), piece.text)
+            else:
+                yield piece
+
+
+def _with_bars(tokens: list[Token]) -> Iterator[Token]:
+    """A bar after a value closes an open one. In a set that starts with a name, it divides."""
+    enclosing: list[str] = []
+    before = END
+    for token, following in zip(tokens, [*tokens[1:], END], strict=False):
+        inside = enclosing[-1] if enclosing else ""
+        after_value = before.type in VALUE_ENDS
+        if token.type in ("BAR", "_COLON") and inside == "builder" and after_value:
+            token, enclosing[-1] = token._replace(type="_SUCH_THAT"), ""
+        elif token.type == "BAR":
+            closes = inside == "OPEN_FENCE" and after_value
+            token = Token("CLOSE_FENCE" if closes else "OPEN_FENCE", "abs", token.text)
+        if token.type in ("OPEN", "OPEN_FENCE", "_BRACE", "_SET", "_ROOT"):
+            builds = token.type == "_SET" and following.type in ("NAME", "OPEN")
+            enclosing.append("builder" if builds else token.type)
+        elif token.type in ("CLOSE", "CLOSE_FENCE", "_END_BRACE", "_END_SET") and enclosing:
+            enclosing.pop()
+        yield token
+        before = token
+
+
+def _shape(tokens: list[Token]) -> str:
+    return "".join([_SHAPES.get(token.type, "?") for token in tokens])
+
+
+def _with_mixed_numbers(tokens: list[Token]) -> list[Token]:
+    """A whole number before a fraction of whole numbers is added to it."""
+    for found in reversed(list(_MIXED.finditer(_shape(tokens)))):
+        start, end = found.span()
+        written = [token for token in tokens[start:end] if token.type == "NUMBER"]
+        is_argument = any(token.type == "STACK" for token in tokens[max(start - 2, 0) : start])
+        if is_argument or (start and tokens[start - 1].type in TIGHT):
+            continue
+        if tokens[start + 1].value == "fraction" and all(t.text.isdigit() for t in written):
+            whole, top, bottom = (token.value.value for token in written)
+            if top >= bottom:
+                raise UnreadableError("a number before an improper fraction has two meanings")
+            tokens[start:end] = [Token("NUMBER", Number(whole + top / bottom), "a mixed number")]
+    return tokens
+
+
+def _with_unknown_functions(tokens: list[Token]) -> list[Token]:
+    """k(x + 1) is a product, but f(x + 1), g(x) and the P(x) of P(x) = ... are functions."""
+    shape = _shape(tokens)
+    for found in reversed(list(_APPLICATION.finditer(shape))):
+        start, end = found.span()
+        letter = tokens[start].value
+        if not isinstance(letter, Symbol):
+            continue
+        is_defined = shape[end : end + 1] == "=" and shape[max(start - 1, 0) : start] in ("", ",")
+        is_defined &= all(token.value != letter for token in tokens[start + 1 : end])
+        always = letter.name == "f" or letter.name.endswith("'")
+        if not (always or (found["simple"] and (is_defined or letter.name in ("g", "h")))):
+            continue
+        if not found["inverse"]:
+            tokens[start] = Token("UNKNOWN", letter.name, letter.name)
+        elif "".join(token.text for token in tokens[start + 3 : start + 5]) == "-1":
+            tokens[start : start + 6] = [Token("UNKNOWN", letter.name + "^-1", letter.name)]
+    return tokens

@@ -1,0 +1,103 @@
+"""Reads the text of an answer, be it the gold or the response's."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from core.expr.errors import TooLargeError, UnreadableError
+from core.expr.reader import parse
+from core.expr.scanner import scan
+from core.expr.tree import E, Group, Listing, Measure, Node, Number, Symbol, Words, walk
+from core.grading.forms import Clock, read_clock, read_date, read_numeral, split_choice
+from core.grading.shapes import shaped
+from core.grading.tidying import tidy, with_notation, without_declarations
+from core.grading.wording import Letters, Wording
+from core.model.limits import EXPRESSION_CHARACTERS
+
+_SMALL_NUMBER = re.compile(r"0|[1-9][0-9]{0,99}")
+_HAS_TWO_READINGS = re.compile(r"[0-9](?:,[0-9]{3}|e[-+][0-9])")
+_MAY_DECLARE = re.compile(r"\\in\b|∈|integer|real|constant|number| in ")
+
+
+@dataclass(frozen=True)
+class Answer:
+    tree: Node
+    clock: Clock | None = None  # 3:45 is a time as well as a ratio
+    choice: str | None = None  # the B of "(B) 42"
+    domains: Mapping[str, str] = field(default_factory=dict)  # "where k is an integer"
+
+
+def read_answer(text: str, other: Answer | None = None) -> Answer:
+    """Read all of the text, or raise UnreadableError or TooLargeError.
+
+    Where notation has two readings, the kind of the `other` answer chooses between them.
+    """
+    if _SMALL_NUMBER.fullmatch(text):
+        return Answer(Number(Fraction(int(text))))
+    if len(text) > EXPRESSION_CHARACTERS:
+        raise TooLargeError(f"it is longer than {EXPRESSION_CHARACTERS:,} characters")
+    plain, marked = tidy(text)
+    if not plain:
+        raise UnreadableError("it is empty")
+    choice, plain = split_choice(plain)
+    try:
+        return _read(plain, Wording(marked, _letters(text, other)), other, choice)
+    except UnreadableError:
+        if choice is None:
+            raise
+        return Answer(Words(plain), choice=choice)
+
+
+def has_two_readings(text: str) -> bool:
+    return bool(_HAS_TWO_READINGS.search(text))
+
+
+def written_alike(first: str, second: str) -> bool:
+    """Whether two texts differ only in markup and spacing."""
+    with suppress(TooLargeError):
+        first, second = (_spelling(text) for text in (first, second))
+    return first == second != ""
+
+
+def _spelling(text: str) -> str:
+    if len(text) > EXPRESSION_CHARACTERS:
+        return text
+    plain = re.sub(r"\\[dt]frac", r"\\frac", tidy(text).text)
+    plain = re.sub(r"(?<=[_^])\{(\w)\}(?!\w)", r"\1", plain)
+    plain = re.sub(r"(?<![\\A-Za-z])[A-Z][a-z]{2,}", lambda word: word[0].lower(), plain)
+    return re.sub(r"(?<![0-9]) | (?![0-9])", "", plain)
+
+
+def _read(plain: str, wording: Wording, other: Answer | None, choice: str | None) -> Answer:
+    clock = read_clock(plain)
+    if clock and not plain[-1].isdigit():
+        return Answer(clock, clock, choice)
+    if whole := read_numeral(plain) or read_date(plain):
+        return Answer(whole, None, choice)
+    domains: Mapping[str, str] = {}
+    if _MAY_DECLARE.search(plain):
+        plain, domains = without_declarations(plain)
+    if other and isinstance(other.tree, Group) and other.tree.name == "ratio":
+        plain = plain.replace(" to ", ":")
+    literally = bool(other and has_two_readings(plain) and _is_literal(plain, other.tree))
+    tokens = wording.mark(scan(with_notation(plain), literally=literally))
+    return Answer(shaped(parse(tokens)), clock, choice, domains)
+
+
+def _is_literal(plain: str, other: Node) -> bool:
+    is_list = isinstance(other, Listing) or (isinstance(other, Group) and other.name == "{}")
+    return (is_list and not re.search(", |and|or", plain)) or E in walk(other)
+
+
+def _letters(text: str, other: Answer | None) -> Letters:
+    if other is None:
+        # Between dollar signs a space means nothing, so the m of $2 m$ is a variable.
+        return Letters.VARIABLES if re.fullmatch(r"\$.*\b[A-Za-z]\$", text) else Letters.BY_SPACING
+    nodes = list(walk(other.tree))
+    if any(isinstance(node, Measure) for node in nodes):
+        return Letters.UNITS
+    names = {node.name for node in nodes if isinstance(node, Symbol)}
+    ending = re.search(r"([A-Za-z]{1,3})[^A-Za-z]{0,9}$", text[-20:])
+    return Letters.VARIABLES if ending and names >= {*ending[1]} else Letters.BY_SPACING

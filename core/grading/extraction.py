@@ -1,0 +1,196 @@
+"""Takes a response's final answer out of it. Nothing here looks at the gold's value."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from core.grading.boxes import Box, find_boxes, last_answer, prose, scattered_answer
+from core.grading.sentences import (
+    closing_words,
+    is_conclusion,
+    leading_candidate,
+    only_candidate,
+    sentences,
+    without_reason,
+)
+from core.grading.vocabulary import load_vocabulary
+from core.model.limits import EXPRESSION_CHARACTERS
+
+_THOUGHT = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
+_END_OF_TEXT = re.compile(r"<\|[a-z_]{1,20}\|>|</s>|</answer>|<eos>|<end_of_turn>")
+_CLOSERS = re.compile(r"(?:\s|\\[])!,;]|[$*}.,(]|\\text\{|\\q?quad)*+")
+_FILLERS = re.compile(
+    r"(?:[\s,]|\\[,; ]|\}|\b(?:maybe|perhaps|possibly|it|is|could|might|be|else|even|also)\b)*+"
+)
+_EITHER = re.compile(r"(?<![\w^_/}.+*-])(-?[0-9][0-9./]*|\\d?frac\{\d+\}\{\d+\}) or(?: \w =)?$")
+_FOLLOWING_UNIT = re.compile(r"(?:\^\{?\\circ\}?|\\?%|°|[A-Za-z]+(?:\^\{?[23]\}?|/[a-z]+|[²³])?)")
+_PAST_MARKER = re.compile(r"(?:[\s:：]|\*\*(?=\s)|\}|\\q?quad)*+")
+_WINDOW = 2 * EXPRESSION_CHARACTERS  # prose further than this from an end or a marker is not read
+_MARKERS_TRIED = 20
+
+
+class NoAnswerError(Exception):
+    """The response commits to no answer. The message says why."""
+
+
+class Wanted(NamedTuple):
+    """The kind of answer to look for."""
+
+    several: bool
+    words: bool
+    unit: bool
+    reads: Callable[[str], bool]  # whether a text is, as a whole, an answer of some kind
+
+
+def gold_of(solution: str) -> str | None:
+    """Return the answer that a worked solution boxes, or None if it boxes none.
+
+    Boxes in one list are one answer, as are boxes that each close a line or a case of their own.
+    """
+    boxes = find_boxes(solution).closed
+    return last_answer(solution, boxes) if boxes else None
+
+
+def visible(response: str) -> str:
+    """Drop the thinking. Its opening tag may be in the prompt, and its closing one cut off."""
+    kept: list[str] = []
+    depth = start = 0
+    for tag in _THOUGHT.finditer(response):
+        if not tag[1]:
+            if not depth:
+                kept.append(response[start : tag.start()])
+            depth += 1
+        elif depth:
+            depth -= 1
+        else:
+            kept.clear()
+        start = tag.end()
+    return "\n".join(kept if depth else [*kept, response[start:]])
+
+
+def extract(response: str, wanted: Wanted) -> str:
+    """Return the final answer's text, or raise NoAnswerError."""
+    text = visible(response)
+    if "<" in text:
+        text = _END_OF_TEXT.sub("\n", text)
+    if not text.strip():
+        raise NoAnswerError(
+            "the response has nothing outside its thinking"
+            if _THOUGHT.search(response)
+            else "the response is empty"
+        )
+    boxes, cut_off = find_boxes(text)
+    if cut_off:
+        raise NoAnswerError("the response ends inside its last box")
+    if boxes:
+        return _correction(text, boxes[-1], wanted) or _boxed(text, boxes, wanted)
+    answer = _announced(text, wanted) or _unannounced(text.strip(), wanted)
+    if answer is None:
+        raise NoAnswerError("the response has no box, no stated answer and no one closing value")
+    return answer
+
+
+def _boxed(text: str, boxes: list[Box], wanted: Wanted) -> str:
+    last = boxes[-1]
+    answer = last_answer(text, boxes)
+    if answer == last.content:
+        if wanted.several and not re.search(r"[,;±]|\\pm|\b(?:and|or)\b", answer):
+            answer = scattered_answer(text, boxes) or answer
+        if wanted.unit and answer == last.content:
+            answer = _with_unit(answer, text[last.end : last.end + 60], wanted)
+        before = text[max(last.start - 60, 0) : last.start]
+        if "or" in before and (rival := _EITHER.search(prose(before))):
+            answer = f"{rival[1]} or {answer}"
+    return _with_rival(answer, text[last.end : last.end + 200])
+
+
+def _with_unit(answer: str, after: str, wanted: Wanted) -> str:
+    """In "\\boxed{15} km" the unit is part of the answer."""
+    words = prose(after.partition("\n")[0].replace("}^", "^")).split()
+    vocabulary = load_vocabulary()
+    taken: list[str] = []
+    for word in words:
+        unit = _FOLLOWING_UNIT.match(word)
+        stem = re.split(r"[\^/²³]", unit[0])[0] if unit else "in"
+        is_unit = (
+            not stem.isalpha() or stem in ("square", "cubic", "units") or (stem == "per" and taken)
+        )
+        if not unit or stem == "in" or not (is_unit or vocabulary.unit_spelling(stem)):
+            break
+        taken.append(unit[0])
+        if unit[0] != word:
+            break
+    longer = rf"{answer} \text{{{' '.join(taken)}}}"
+    return longer if taken and not re.search(r"\\text|[%°]|circ", answer) else answer
+
+
+def _with_rival(answer: str, after: str) -> str:
+    """In "\\boxed{5}, or maybe 6" the hedge is part of the answer."""
+    start = _CLOSERS.match(after)
+    hedge = start and load_vocabulary().hedge.match(after, start.end())
+    fillers = hedge and _FILLERS.match(after, hedge.end())
+    rest = sentences(after[fillers.end() :]) if fillers else None
+    if not rest:
+        return answer
+    claim = rest[0].rstrip(".?!$ ")
+    if claim.count(")") > claim.count("("):
+        claim = claim.removesuffix(")")
+    rival = claim if re.fullmatch(r"\(?[A-E]\)?", claim) else leading_candidate(claim)
+    return f"{answer} or {rival}" if rival else answer
+
+
+def _correction(text: str, last: Box, wanted: Wanted) -> str | None:
+    """Return an answer that is announced after the last box has been taken back."""
+    retraction = load_vocabulary().correction.search(text, last.end, last.end + 200)
+    return _announced(text[retraction.start() :], wanted) if retraction else None
+
+
+def _announced(text: str, wanted: Wanted) -> str | None:
+    markers = list(load_vocabulary().marker.finditer(text))
+    for marker in reversed(markers[-_MARKERS_TRIED:]):
+        rest = text[marker.end() : marker.end() + _WINDOW]
+        skipped = _PAST_MARKER.match(rest)
+        rest = rest[skipped.end() if skipped else 0 :]
+        claim = _claim(rest)
+        answer = _in_sentence(without_reason(claim), wanted)
+        if answer is not None:
+            return _with_rival(answer, rest[len(claim) :][:200])
+        # A heading, or a remark such as "the answer is correct", announces nothing.
+        if "#" not in marker[0] and re.search(r"[0-9\\]|\bnot\b", claim):
+            return claim
+    return None
+
+
+def _claim(rest: str) -> str:
+    """Return the first sentence, or all the lines of a list with bullets."""
+    bullets = re.match(r"(?:[-*•] [^\n]*(?:\n|$)){2,}", rest)
+    if bullets:
+        return ", ".join(line[2:].strip().rstrip(",.") for line in bullets[0].splitlines())
+    return next(iter(sentences(rest)), "")
+
+
+def _unannounced(text: str, wanted: Wanted) -> str | None:
+    if len(text) <= _WINDOW and wanted.reads(text):
+        return text
+    closing = sentences(text[-_WINDOW:])[-2:]
+    if not re.search(r"(?<![\\A-Za-z])[A-Za-z]{2,} [A-Za-z]|\n", text[-_WINDOW:]):
+        if len(closing) < 2 and re.search(r"[0-9\\(\[{]", text[:_WINDOW]):
+            return only_candidate(text[:_WINDOW]) if len(text) < 200 else text
+    if not closing or not is_conclusion(closing[-1]):
+        return None
+    if len(closing) > 1 and load_vocabulary().hedge.match(closing[-1]):
+        return None
+    answer = _in_sentence(closing[-1], wanted)
+    # A sentence that stops short of its full stop may have been cut off on its way to more.
+    is_finished = re.search(r"[.!。$*)\]]$", closing[-1]) or len(closing) == 1
+    return answer if answer and (is_finished or closing[-1].endswith(answer)) else None
+
+
+def _in_sentence(sentence: str, wanted: Wanted) -> str | None:
+    whole = sentence.rstrip("!").removesuffix(".") if not sentence.endswith("..") else sentence
+    whole = whole.strip("* ")
+    if wanted.words and len(whole.split()) > 2 and (words := closing_words(sentence)):
+        return words
+    if wanted.reads(whole):
+        return whole
+    return only_candidate(sentence)

@@ -1,0 +1,85 @@
+"""Answers that are known by their whole form: clock times, numerals in a base, dates, choices."""
+
+import re
+from dataclasses import dataclass
+
+from core.expr.tree import Node, Words
+from core.grading.vocabulary import load_vocabulary
+from core.parse.numerals import BELOW_TWENTY
+
+_CLOCK = re.compile(
+    r"([01]?[0-9]|2[0-3])(?: ?\{?:\}? ?([0-5][0-9])(?::([0-5][0-9]))?)?"
+    r" ?(?:([ap])\.? ?m\.?|(o'clock))?",
+    re.IGNORECASE,
+)
+_NUMERAL = re.compile(
+    r"(-?) ?[({]?([0-9A-Fa-f]{1,999}(?:\.[0-9A-F]{1,999})?)[)}]? ?"
+    r"(?:_ ?\{? ?\(?(?:base )?([0-9]{1,2}|[a-z]+)\)? ?\}?|\(?(?:in )?base[ -]([0-9]{1,2}|[a-z]+)\)?)"
+)
+_DATE = re.compile(
+    r"(?:(?P<month>[a-z]{3,9})\.? |(?:the )?)(?P<day>[0-9]{1,2})(?: ?(?:st|nd|rd|th))?"
+    r"(?(month)| (?:of )?(?P<later>[a-z]{3,9}))(?:,? (?P<year>[0-9]{4}))?",
+    re.IGNORECASE,
+)
+_CHOICE = re.compile(r"(?:\( ?([A-E]) ?\)[.:]?|([A-E]) ?(?:\)|[.:](?= )))(?: |(?=[0-9\\]))(.+)")
+_LETTER = re.compile(r"([A-Z]) ?\)")
+_NOONS = {"noon": "12 pm", "12 noon": "12 pm", "midnight": "12 am"}
+
+
+@dataclass(frozen=True, slots=True)
+class Clock(Node):
+    seconds: int  # after midnight, or after either twelve if the half of the day is not known
+    half_known: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Numeral(Node):
+    digits: str
+    base: int
+
+
+def read_clock(text: str) -> Clock | None:
+    found = _CLOCK.fullmatch(_NOONS.get(text.lower(), text))
+    if not found or not any(found.groups()[1:]):
+        return None
+    hour, minute, second = (int(part or 0) for part in found.groups()[:3])
+    if found[4] and not 1 <= hour <= 12:
+        return None
+    if found[4]:
+        hour = hour % 12 + 12 * (found[4] in "pP")
+    half_known = bool(found[4]) or hour > 12 or found[1].startswith("0")
+    return Clock((hour if half_known else hour % 12) * 3600 + minute * 60 + second, half_known)
+
+
+def read_numeral(text: str) -> Numeral | None:
+    found = _NUMERAL.fullmatch(text)
+    if not found:
+        return None
+    sign, digits, written = found[1], found[2].upper(), found[3] or found[4]
+    base = int(written) if written.isdigit() else BELOW_TWENTY.get(written, 0)
+    is_name = found[2].isalpha() and (len(digits) == 1 or found[2].islower())  # a_12
+    if is_name or max(int(digit, 16) for digit in digits.replace(".", "")) >= base or base < 2:
+        return None
+    digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
+    return Numeral(sign + (digits.lstrip("0") or "0"), base)
+
+
+def read_date(text: str) -> Words | None:
+    found = _DATE.fullmatch(text)
+    name = (found["month"] or found["later"]).lower() if found else ""
+    for month in load_vocabulary().months:
+        if found and name in (month, month[:3]):
+            return Words(f"{month} {int(found['day'])} {found['year'] or ''}".strip())
+    return None
+
+
+def split_choice(text: str) -> tuple[str | None, str]:
+    """Split "(B) 42" into its letter and its value."""
+    if found := _LETTER.fullmatch(text):
+        return None, found[1]
+    found = _CHOICE.fullmatch(text)
+    if not found or re.search(r"\([A-E]\)|\b[A-E][).:]|(?:^|\b(?:or|and) |, ?)[A-E]$", found[3]):
+        return None, text
+    if re.match(r"(?:or|and|maybe|is)\b|[=+*/^,]|- ", found[3]):
+        return None, text
+    return found[1] or found[2], found[3]

@@ -1,0 +1,142 @@
+"""Compares amounts that have units or other labels. A unit may be left out, but not changed."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from core.expr.equality import Comparer
+from core.expr.errors import UndecidedError, UndefinedError, UnreadableError
+from core.expr.tree import PI, Call, Measure, Node, Number, Product, Sum, walk
+from core.grading.vocabulary import UNIT_TABLES, load_vocabulary
+from core.units import COUNT, Scale, load_units
+
+_POWERS_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3}
+_POWERS_AFTER = {"squared": 2, "cubed": 3}
+_SCALES = {"c": "celsius", "centigrade": "celsius", "f": "fahrenheit"}
+_DEGREE, _RADIAN, _LENGTH = (("[degree]", 1),), (("[radian]", 1),), "[length]"
+_ANY_LENGTH = Scale(Fraction(1), (("units", 1),))
+
+
+@dataclass(frozen=True)
+class _Label:
+    scale: Scale | None  # None if no word names a unit
+    nouns: frozenset[str]
+
+
+def measures_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
+    """Return how two amounts differ, of which at least one is a Measure."""
+    if isinstance(gold, Measure) and isinstance(given, Measure):
+        return _both_labelled(gold, given, comparer)
+    measure, bare = (gold, given) if isinstance(gold, Measure) else (given, gold)
+    assert isinstance(measure, Measure)
+
+    def same(amount: Node) -> bool:
+        return comparer.same(amount, bare) if measure is gold else comparer.same(bare, amount)
+
+    if len(measure.items) > 1:
+        raise UndecidedError("one amount is in several units, and the other in none")
+    amount, sign = measure.items[0], measure.links[0].split()[0].lower()
+    if sign == "%":
+        digits, value = same(amount), same(Call("percent", (amount,)))
+        if digits != value and measure is given and _is_doubtful(bare, digits, comparer):
+            raise UndecidedError("the gold does not say whether it is a percentage")
+        return None if digits or value else "the values differ"
+    if sign == "°" or sign.startswith("deg"):
+        in_radians = PI in walk(bare) and PI not in walk(amount)
+        is_same = same(Call("degree", (amount,))) or (not in_radians and same(amount))
+        is_same &= PI not in walk(amount) or measure is gold or PI not in walk(bare)
+        return None if is_same else "the angles differ"
+    return None if same(amount) else "the values differ"
+
+
+def _is_doubtful(gold: Node, same_digits: bool, comparer: Comparer) -> bool:
+    """A gold of 25 may stand for 25%, and one of 0.25 does. But 0.25% and 2500% are suspect."""
+    try:
+        size = abs(comparer.value(gold))
+    except UndefinedError:
+        return same_digits
+    return bool(size < 1 if same_digits else size > 1 and size == int(size))
+
+
+def _both_labelled(gold: Measure, given: Measure, comparer: Comparer) -> str | None:
+    if gold.links == given.links and len(gold.items) == 1:
+        return None if comparer.same(gold.items[0], given.items[0]) else "the values differ"
+    (expected, gold_label), (amount, label) = _total(gold), _total(given)
+    first, second = gold_label.scale, label.scale
+    if first and second:
+        if {first.dimension, second.dimension} == {_DEGREE, _RADIAN}:
+            expected, amount = _in_radians(expected, first), _in_radians(amount, second)
+        elif first.dimension == second.dimension:
+            amount = _times(amount, second.factor / first.factor)
+        elif _as_lengths(first) != _as_lengths(second):
+            return "the units differ"
+    if not comparer.same(expected, amount):
+        return "the values differ" if first == second else "the amounts differ"
+    nouns = sorted((gold_label.nouns, label.nouns), key=len)
+    if (first is None) != (second is None) or not nouns[0] <= nouns[1]:
+        if {"celsius", "fahrenheit"} <= nouns[0] | nouns[1]:
+            return "the units differ"
+        raise UndecidedError("the numbers are equal, but their labels are not")
+    return None
+
+
+def _times(amount: Node, factor: Fraction) -> Node:
+    return amount if factor == 1 else Product((amount, Number(factor)))
+
+
+def _in_radians(amount: Node, scale: Scale) -> Node:
+    return Call("degree", (amount,)) if scale.dimension == _DEGREE else amount
+
+
+def _as_lengths(scale: Scale) -> tuple[tuple[str, int], ...]:
+    """Read square units as an area, whatever its unit."""
+    return tuple((_LENGTH if base == "units" else base, power) for base, power in scale.dimension)
+
+
+def _total(measure: Measure) -> tuple[Node, _Label]:
+    """Return "2 hours 30 minutes" as so many of its first unit."""
+    first, *rest = labels = [_read_label(link.split()) for link in measure.links]
+    terms = [measure.items[0]]
+    for amount, label in zip(measure.items[1:], rest, strict=True):
+        if not (first.scale and label.scale and first.scale.dimension == label.scale.dimension):
+            raise UnreadableError("its amounts are not of one kind")
+        terms.append(_times(amount, label.scale.factor / first.scale.factor))
+    nouns = frozenset(noun for label in labels for noun in label.nouns)
+    return Sum(tuple(terms)) if rest else terms[0], _Label(first.scale, nouns)
+
+
+def _read_label(words: list[str]) -> _Label:
+    units: list[tuple[Scale, int]] = []  # each with its power
+    nouns: set[str] = set()
+    sign, power, at = 1, 1, 0
+    while at < len(words):
+        word = words[at].lower()
+        scale, length = _unit_at(words, at)
+        is_preposition = word == "in" and 0 < at < len(words) - 1 and power == sign == 1
+        if scale and not is_preposition:
+            if (scale, sign * power) not in units or not words[0] == "$":  # "$5 dollars"
+                units.append((scale, sign * power))
+            power = 1
+        elif word == "per" or (word in ("a", "an") and units):
+            sign = -1
+        elif word in _POWERS_BEFORE and at + 1 < len(words):
+            power = _POWERS_BEFORE[word]
+        elif units and (word in _POWERS_AFTER or word.startswith("^")):
+            units[-1] = units[-1][0], units[-1][1] * (_POWERS_AFTER.get(word) or int(word[1:]))
+        else:
+            nouns.add(_SCALES.get(word, word if word in _SCALES.values() else word.rstrip("es")))
+        at += length
+    total = COUNT
+    for scale, power in units:
+        total = total.times(scale, power)
+    return _Label(total if units else None, frozenset(nouns))
+
+
+def _unit_at(words: list[str], at: int) -> tuple[Scale | None, int]:
+    if words[at].lower() in ("unit", "units"):
+        return _ANY_LENGTH, 1
+    for length in (2, 1):
+        spelling = load_vocabulary().unit_spelling(" ".join(words[at : at + length]))
+        for table in UNIT_TABLES if spelling else ():
+            if unit := load_units(table).by_word.get(spelling or ""):
+                return unit.scale, length
+    return None, 1

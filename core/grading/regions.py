@@ -1,0 +1,204 @@
+"""Compares sets of real numbers, whether written as intervals, inequalities or unions.
+
+The bounds of both sets cut the line into points and the gaps between them. Each set is then a
+choice among those cells, kept as the bits of an integer.
+"""
+
+from collections.abc import Iterator
+from functools import cmp_to_key, reduce
+from itertools import islice
+from operator import and_, or_
+
+from core.expr.equality import Comparer, infinite_sign
+from core.expr.errors import TooLargeError, UndecidedError, UndefinedError
+from core.expr.evaluate import Point
+from core.expr.samples import sample_points
+from core.expr.tree import (
+    Constant,
+    Group,
+    Listing,
+    Measure,
+    Node,
+    Relation,
+    Symbol,
+    difference,
+    is_scalar,
+    symbols,
+    walk,
+)
+from core.model.limits import LIST_ITEMS
+
+REALS = Constant("reals")
+MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
+_INTERVALS = ("()", "[]", "(]", "[)")
+_OPERATIONS = ("union", "intersection", "difference", "such_that")
+_POINTS_TRIED = 24
+
+
+class NotRegionError(Exception):
+    """This is no set of real numbers, or is not solved for its variable."""
+
+
+def is_region(node: Node) -> bool:
+    """Whether this can only be a set of numbers. (1, 2) might be a point, and so is not."""
+    if isinstance(node, Listing):
+        return any(map(is_region, node.items))
+    if isinstance(node, Relation):
+        is_condition = not {*node.links} <= {"=", "≈"}
+        return is_condition or is_region(node.items[-1])
+    if isinstance(node, Group):
+        is_unbounded = node.name in _INTERVALS and any(map(infinite_sign, node.items))
+        return is_unbounded or node.name in (*_OPERATIONS, "(]", "[)")
+    return node == REALS
+
+
+def regions_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
+    """Return how two sets differ, or raise NotRegionError."""
+    if len({part.links for part in walk(gold, given) if isinstance(part, Measure)}) > 1:
+        raise NotRegionError
+    variables = _variable(gold, given), _variable(given, gold)
+    stated = [v for v, node in zip(variables, (gold, given), strict=True) if not _is_bound(node)]
+    if len(stated) == 2 and None not in stated and stated[0] != stated[1]:
+        return "the variables differ"
+    bounds = [*_bounds(gold, variables[0]), *_bounds(given, variables[1])]
+    if len(bounds) > LIST_ITEMS:
+        raise TooLargeError(f"there are more than {LIST_ITEMS} bounds")
+    has_parameters = bool(symbols(*bounds))
+    points = islice(sample_points([*walk(*bounds)]), _POINTS_TRIED) if has_parameters else [{}]
+    agreed = 0
+    for point in points:
+        try:
+            line = _Line(bounds, point, comparer)
+            if line.cells(gold, variables[0]) != line.cells(given, variables[1]):
+                return "the sets differ"
+            agreed += 1
+        except (NotRegionError, UndefinedError):
+            if not has_parameters:
+                raise NotRegionError from None
+    if not agreed:
+        raise NotRegionError
+    if has_parameters and agreed < 3:
+        raise UndecidedError("there are too few points at which both sets are defined")
+    return None
+
+
+def _is_bound(node: Node) -> bool:
+    return isinstance(node, Group) and node.name == "such_that"
+
+
+def _variable(node: Node, other: Node) -> str | None:
+    """Return the letter that a set's conditions are about."""
+    relations = [part for part in walk(node) if isinstance(part, Relation)]
+    if not relations:
+        return None
+    alone = ({item.name for item in r.items if isinstance(item, Symbol)} for r in relations)
+    names = reduce(and_, alone)
+    if len(names) > 1:
+        names -= symbols(other)
+    if len(names) != 1:
+        raise NotRegionError
+    return names.pop()
+
+
+def _bounds(node: Node, variable: str | None) -> Iterator[Node]:
+    if not is_scalar(node):
+        for part in node.parts:
+            yield from _bounds(part, variable)
+    elif node != Symbol(variable or "") and not infinite_sign(node):
+        if variable in symbols(node):
+            raise NotRegionError
+        yield node
+
+
+class _Line:
+    """Cell 2k + 1 is the bound of rank k, and cells 2k and 2k + 2 are the gaps on either side."""
+
+    def __init__(self, bounds: list[Node], point: Point, comparer: Comparer) -> None:
+        def order(left: Node, right: Node) -> int:
+            if comparer.tolerance and not point and comparer.same(left, right):
+                return 0
+            return comparer.sign(difference(left, right), point)
+
+        self.cell: dict[Node, int] = {}
+        ordered = sorted(dict.fromkeys(bounds), key=cmp_to_key(order))
+        last = -1
+        for index, bound in enumerate(ordered):
+            last += 2 if index == 0 or order(ordered[index - 1], bound) else 0
+            self.cell[bound] = last
+        self.everything = (1 << last + 2) - 1
+
+    def cells(self, node: Node, variable: str | None) -> int:
+        match node:
+            case Listing(items, links):
+                return self._listed([self.cells(item, variable) for item in items], items, links)
+            case Relation((Symbol(), members), ("∈" | "∉" as link,)):
+                inside = self.cells(members, variable)
+                return inside if link == "∈" else self.everything & ~inside
+            case Relation((Symbol(), members), ("=",)) if not is_scalar(members):
+                return self.cells(members, variable)
+            case Relation(items, links):
+                return self._chain(items, links, Symbol(variable or ""))
+            case Group("such_that", (subject, condition)):
+                is_free = isinstance(subject, Symbol)
+                within = self.everything if is_free else self.cells(subject, variable)
+                return within & self.cells(condition, variable)
+            case Group("union" | "intersection" | "difference" as name, (left, right)):
+                a, b = self.cells(left, variable), self.cells(right, variable)
+                return a | b if name == "union" else a & b if name == "intersection" else a & ~b
+            case Group("{}", items):
+                return reduce(or_, (self._side("=", item) for item in items), 0)
+            case Group(brackets, (low, high)) if brackets in _INTERVALS:
+                return self._interval(brackets, low, high)
+        return self.everything if node == REALS else self._side("=", node)
+
+    def _interval(self, brackets: str, low: Node, high: Node) -> int:
+        above = self._side(">" if brackets[0] == "(" else "≥", low)
+        below = self._side("<" if brackets[1] == ")" else "≤", high)
+        if not above & below:
+            raise NotRegionError
+        return above & below
+
+    def _chain(self, items: tuple[Node, ...], links: tuple[str, ...], variable: Symbol) -> int:
+        cells = self.everything
+        for left, link, right in zip(items, links, items[1:], strict=False):
+            if link not in MIRRORED or (left == variable) == (right == variable):
+                raise NotRegionError
+            cells &= (
+                self._side(link, right) if left == variable else self._side(MIRRORED[link], left)
+            )
+        if not cells:
+            raise NotRegionError
+        return cells
+
+    def _side(self, link: str, bound: Node) -> int:
+        """Return the cells of the numbers x for which `x link bound` holds."""
+        bound = bound.items[0] if isinstance(bound, Measure) else bound
+        if sign := infinite_sign(bound):
+            if link != ("<" if sign > 0 else ">"):
+                raise NotRegionError
+            return self.everything
+        if bound not in self.cell:
+            raise NotRegionError
+        at = 1 << self.cell[bound]
+        below = at - 1
+        chosen = {"=": at, "<": below, "≤": below | at, ">": ~(below | at), "≥": ~below, "≠": ~at}
+        return chosen[link] & self.everything
+
+    def _listed(self, sets: list[int], items: tuple[Node, ...], links: tuple[str, ...]) -> int:
+        """A comma between conditions is "and" where they overlap, and otherwise "or"."""
+        alternatives = [sets[0]]
+        excluding = False
+        for before, item, cells, link in zip(items, items[1:], sets[1:], links, strict=False):
+            if isinstance(before, Relation):
+                excluding = before.links == ("≠",)
+            if excluding and is_scalar(item):  # x ≠ 1, 2
+                alternatives[-1] &= ~cells
+            elif link == "or" or not isinstance(item, Relation) or item.links == ("=",):
+                alternatives.append(cells)
+            elif alternatives[-1] & cells:
+                alternatives[-1] &= cells
+            elif link == "and":
+                raise NotRegionError
+            else:
+                alternatives.append(cells)
+        return reduce(or_, alternatives)

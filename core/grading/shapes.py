@@ -1,0 +1,170 @@
+"""Gives each kind of answer one shape, however it was written."""
+
+from collections.abc import Callable
+from itertools import product
+
+from core.expr.errors import TooLargeError, UnreadableError
+from core.expr.tree import (
+    Constant,
+    Group,
+    Listing,
+    Measure,
+    Negation,
+    Node,
+    Product,
+    Relation,
+    Sum,
+    Symbol,
+    Words,
+    is_scalar,
+    rewrite,
+    walk,
+)
+from core.model.limits import LIST_ITEMS
+
+EMPTY = Group("{}", ())
+TUPLES = ("()", "[]", "<>")
+_SIGNS = ("±", "∓")
+_MOST_SIGNS = 6
+
+
+def shaped(node: Node) -> Node:
+    """Spell out ±, group assignments into solutions, and refuse arithmetic on what is no number."""
+    if not node.parts or is_scalar(node):
+        return EMPTY if node == Constant("nothing") else node
+    if isinstance(node, Listing) or _is(node, "{}"):
+        return _list(node)
+    variants = _variants(node)
+    if len(variants) > 1:
+        return _list(Listing(variants, ("or",) * (len(variants) - 1)))
+    if not isinstance(node, Group | Relation | Measure):
+        return _arithmetic(node)
+    node = node.with_parts(tuple([shaped(part) for part in node.parts]))
+    if isinstance(node, Relation):
+        return _relation(node)
+    return _matrix(node) if isinstance(node, Group) else node
+
+
+def is_matrix(node: Node) -> bool:
+    return _is(node, "matrix")
+
+
+def assignment(node: Node) -> tuple[str, Node] | None:
+    match node:
+        case Relation((Symbol(name), value), ("=",)):
+            return name, value
+    return None
+
+
+def _is(node: Node, *names: str) -> bool:
+    return isinstance(node, Group) and node.name in names
+
+
+def _variants(node: Node) -> tuple[Node, ...]:
+    """Each ± is chosen freely, unless a ∓ ties them all together. A set expands its own."""
+    nodes = list(walk(node))
+    signs = [other.name for other in nodes if isinstance(other, Group) and other.name in _SIGNS]
+    if not signs or any(_is(other, "{}", "such_that") for other in nodes):
+        return (node,)
+    if len(signs) > _MOST_SIGNS:
+        raise TooLargeError(f"it has more than {_MOST_SIGNS} signs ±")
+    tied = [(choice,) * len(signs) for choice in (True, False)]
+    choices = tied if "∓" in signs else product((True, False), repeat=len(signs))
+    return tuple(_chosen(node, list(choice)) for choice in choices)
+
+
+def _chosen(root: Node, uppers: list[bool]) -> Node:
+    def choose(node: Node) -> Node:
+        if not (isinstance(node, Group) and node.name in _SIGNS):
+            return node
+        return node.items[0] if uppers.pop() == (node.name == "±") else Negation(node.items[0])
+
+    return rewrite(root, choose)
+
+
+def _list(node: Node) -> Node:
+    written = node.parts
+    links = node.links if isinstance(node, Listing) else (",",) * len(written)
+    if {";", ","} <= {*links} and not any(isinstance(item, Relation) for item in written):
+        raise UnreadableError("it mixes commas and semicolons")
+    items: list[Node] = []
+    joined: list[str] = []
+    for item, link in zip(written, ("", *links), strict=False):
+        variants = (item,) if isinstance(item, Listing) else _variants(item)
+        if len(variants) > 1 and assignment(item) and len({*map(_name, written)} - {None}) > 1:
+            items.append(Relation((item.parts[0], shaped(item.parts[1])), ("=",)))  # x = ±1, y = 2
+            joined.append(link)
+            continue
+        items += map(shaped, variants)
+        joined += [link, *["or"] * (len(variants) - 1)]
+        if len(items) > LIST_ITEMS:
+            raise TooLargeError(f"it lists more than {LIST_ITEMS} items")
+    solutions = _solutions(items, joined)
+    if solutions:
+        items, joined = solutions, [","] * len(solutions)
+    if not isinstance(node, Listing):
+        return Group("{}", tuple(items))
+    return items[0] if len(items) == 1 else Listing(tuple(items), tuple(joined[1:]))
+
+
+def _name(item: Node) -> str | None:
+    found = assignment(item)
+    return found and found[0]
+
+
+def _solutions(items: list[Node], links: list[str]) -> list[Node]:
+    """Read "x = 1, y = 2 or x = 3, y = 4" as two solutions, each of which binds x and y."""
+    names = [_name(item) for item in items]
+    size = len(set(names))
+    if None in names or size < 2 or len(items) % size:
+        return []
+    starts = range(0, len(items), size)
+    if any(len({*names[i : i + size]}) < size or "or" in links[i + 1 : i + size] for i in starts):
+        return []
+    return [Group("solution", tuple(items[start : start + size])) for start in starts]
+
+
+def _relation(node: Relation) -> Node:
+    first, last = node.items[0], node.items[-1]
+    if {*node.links} != {"="}:
+        return node
+    if len(node.items) > 2 and all(isinstance(item, Symbol) for item in node.items[:-1]):
+        return Group("solution", tuple(Relation((name, last), ("=",)) for name in node.items[:-1]))
+    is_names = _is(first, "()") and all(isinstance(name, Symbol) for name in first.parts)
+    if (
+        is_names
+        and len(node.items) == 2
+        and _is(last, "()")
+        and len(last.parts) == len(first.parts)
+    ):
+        pairs = zip(first.parts, last.parts, strict=True)
+        return Group("solution", tuple(Relation(pair, ("=",)) for pair in pairs))
+    return node
+
+
+def _matrix(node: Group) -> Node:
+    """[[1, 2], [3, 4]] is a matrix."""
+    rows = node.items
+    if node.name == "[]" and all(_is(row, "[]") for row in rows):
+        return Group("matrix", tuple(Group("row", row.parts) for row in rows))
+    return node
+
+
+def _arithmetic(node: Node) -> Node:
+    """Read the little arithmetic that there is on other things than numbers."""
+    match node:
+        case Sum((whole, Negation(part))) if _is(part, "{}") and not is_scalar(whole):
+            return Group("difference", (shaped(whole), shaped(part)))
+        case Negation(operand) if not isinstance(operand, Words):
+            return _scaled(Negation, shaped(operand))
+        case Product((*factors, last)) if all(map(is_scalar, factors)):
+            return _scaled(lambda cell: Product((*factors, cell)), shaped(last))
+    raise UnreadableError("it does arithmetic on something that is not a number")
+
+
+def _scaled(scale: Callable[[Node], Node], node: Node) -> Node:
+    if is_scalar(node):
+        return scale(node)
+    if not _is(node, "matrix", "row", "()", "<>"):
+        raise UnreadableError("it does arithmetic on something that is not a number")
+    return node.with_parts(tuple([_scaled(scale, part) for part in node.parts]))

@@ -1,0 +1,57 @@
+"""Loads the English of answers, and the words that name units."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from core.expr.notation import read_data
+from core.units import read_table
+
+UNIT_TABLES = ("words.toml", "answers.toml")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    short_words: frozenset[str]
+    articles: frozenset[str]
+    ordinals: frozenset[str]
+    altering: frozenset[str]
+    months: tuple[str, ...]
+    magnitudes: Mapping[str, int]
+    units: frozenset[str]
+    correction: re.Pattern[str]
+    hedge: re.Pattern[str]
+    marker: re.Pattern[str]
+    phrase: re.Pattern[str]  # with a group for each meaning
+    meanings: tuple[str, ...]
+    domains: Mapping[str, str]
+
+    def unit_spelling(self, word: str) -> str | None:
+        """Case matters only in a symbol of one letter, and where the table has both forms."""
+        if word in self.units:
+            return word
+        return word.lower() if len(word) > 1 and word.lower() in self.units else None
+
+
+@cache
+def load_vocabulary() -> Vocabulary:
+    data = tomllib.loads(read_data("answers.toml"))
+    families = [family for table in UNIT_TABLES for family in read_table(table).values()]
+    phrases = "|".join(f"({pattern})" for pattern in data["phrases"].values())
+    return Vocabulary(
+        short_words=frozenset(data["short_words"]),
+        articles=frozenset(data["articles"]),
+        ordinals=frozenset(data["ordinals"]),
+        altering=frozenset(data["altering"]),
+        months=tuple(data["months"]),
+        magnitudes=data["magnitudes"],
+        units=frozenset(word for family in families for words in family.values() for word in words),
+        correction=re.compile(rf"\b{data['correction']}\b", re.IGNORECASE),
+        hedge=re.compile(rf"\b{data['hedge']}\b", re.IGNORECASE),
+        marker=re.compile("|".join(data["markers"]), re.IGNORECASE | re.MULTILINE),
+        phrase=re.compile(rf"(?<![\\A-Za-z])(?:{phrases})(?![A-Za-z])", re.IGNORECASE),
+        meanings=tuple(data["phrases"]),
+        domains=data["domains"],
+    )

@@ -1,0 +1,216 @@
+"""Finds the words among an answer's tokens: phrases, numbers in words, units and other labels."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from core.expr.errors import UnreadableError
+from core.expr.notation import Token, load_notation
+from core.expr.terminals import END, VALUE_ENDS, is_word
+from core.expr.tree import Number, Words, number
+from core.grading.vocabulary import load_vocabulary
+from core.parse.numerals import NUMBER_WORDS, read_numeral
+
+_SEPARATORS = frozenset({"JOINER", "RELATION", "_COLON", "_CELL_END", "_ROW_END", "$END"})
+_OPENERS = frozenset({"OPEN", "_SET", "_MATRIX"})
+_CLOSERS = frozenset({"CLOSE", "_END_SET", "_END_MATRIX"})
+_ENDS = _SEPARATORS | _CLOSERS
+_CURRENCIES = frozenset("$€£¥₹")
+_SIGNS = {"degree": "°", "percent": "%"}
+_LABEL_WORDS = 6
+
+
+class Letters(Enum):
+    """What to make of letters after a number that could be a unit or a product, as in 5 m."""
+
+    VARIABLES = "variables"
+    UNITS = "units"
+    BY_SPACING = "by spacing"
+
+
+@dataclass(frozen=True)
+class Wording:
+    marked: frozenset[str]  # set as text, and so words whatever their shape
+    letters: Letters
+
+    def mark(self, tokens: list[Token]) -> list[Token]:
+        """Return the tokens with WORDS and LABELs in place of the English."""
+        tokens = _with_joiners(tokens)
+        done: list[Token] = []
+        start = at = 0  # where the current value began in `done`, and the place in `tokens`
+        currency = ""
+        while at < len(tokens):
+            token = tokens[at]
+            is_first = len(done) == start
+            after_value = not is_first and done[-1].type in VALUE_ENDS
+            if token.type == "OTHER" and token.value in _CURRENCIES and not after_value:
+                currency, at = token.value, at + 1
+            elif is_first and (found := self._opening_words(tokens, at)):
+                done += found[0]
+                at = found[1]
+            elif after_value and token.text.lower() in load_vocabulary().magnitudes:
+                size = number(load_vocabulary().magnitudes[token.text.lower()])
+                done += [Token("OPERATOR", "*"), Token("NUMBER", size, token.text)]
+                at += 1
+            elif after_value and (label := self._label(tokens, at, done[start:])):
+                words, at = label
+                done += _labelled([currency, *words] if currency else words)
+                currency = ""
+            else:
+                if currency and token.type in _ENDS and not _is_inside(done[start:]):
+                    done += _labelled([currency])
+                    currency = ""
+                done.append(token)
+                at += 1
+                if token.type in _SEPARATORS or (is_first and token.type in _OPENERS):
+                    start = len(done)
+        return done + _labelled([currency] if currency else [])
+
+    def _is_word(self, token: Token) -> bool:
+        if token.type != "LETTERS":
+            return False
+        letters: str = token.value
+        if len(letters) == 1 or letters in load_notation().meanings:
+            return False
+        is_listed = letters.lower() in load_vocabulary().short_words
+        return is_listed or letters in self.marked or is_word(letters)
+
+    def _opening_words(self, tokens: list[Token], at: int) -> tuple[list[Token], int] | None:
+        """Read a number in words, or a value that is all words, such as "June 20" or "ACF"."""
+        if tokens[at].type != "LETTERS":
+            return None
+        end = at
+        while end < len(tokens) and (tokens[end].type == "LETTERS" or tokens[end].text.isdigit()):
+            end += 1
+        run, following = tokens[at:end], _get(tokens, end)
+        texts = [token.text for token in run]
+        lowered = [text.lower() for text in texts]
+        if lowered[0] in NUMBER_WORDS or lowered[1:2] in (["half"], ["dozen"], ["hundred"]):
+            numeral = read_numeral(lowered, 0)
+            if numeral and "NUMBER" in numeral.terminals:
+                return [Token("NUMBER", Number(numeral.value), texts[0])], at + numeral.length
+        is_capitals = len(run) == 1 and len(texts[0]) > 1 and texts[0].isupper()
+        if following.type not in _ENDS or not (is_capitals or any(map(self._is_word, run[:3]))):
+            return None
+        words = [Token("WORDS", Words(" ".join(texts)), texts[0])]
+        if following.type == "_COLON":  # "Area: 5"
+            return [*words, Token("RELATION", "=", ":")], end + 1
+        return words, end
+
+    def _label(
+        self, tokens: list[Token], at: int, value: list[Token]
+    ) -> tuple[list[str], int] | None:
+        """Read the words that end a value, and return them with the place after them."""
+        is_bracketed = tokens[at].value == "(" and self._is_word(_get(tokens, at + 1))
+        first = _get(tokens, at + is_bracketed)
+        if not self._opens_label(first, value):
+            return None
+        words, end = _label_words(tokens, at + is_bracketed)
+        if is_bracketed:
+            end += _get(tokens, end).value == ")"
+        is_compound = _get(tokens, end).type == "NUMBER" and _get(tokens, end + 1).type == "LETTERS"
+        if _get(tokens, end).type not in _ENDS and not (is_compound and words[0].isalpha()):
+            return None
+        if _get(tokens, end).type in _CLOSERS and _is_inside(value):
+            return None
+        return _checked(words, self), end
+
+    def _opens_label(self, token: Token, value: list[Token]) -> bool:
+        vocabulary = load_vocabulary()
+        if token.type == "SUFFIX":  # but in cos 58° and 10% + 5%, the sign is part of a formula
+            is_formula = any(
+                other.type in ("FUNCTION", "SUFFIX")
+                or (other.type == "LETTERS" and len(other.value) > 2)
+                for other in value
+            )
+            return token.value in _SIGNS and not is_formula
+        if token.type == "OTHER":
+            return token.value in vocabulary.units
+        if token.type != "LETTERS":
+            return False
+        if self._is_word(token) or token.value == "mod":
+            return True
+        if token.value in vocabulary.ordinals and not token.spaced:
+            return value[-1].type == "NUMBER" and self.letters is not Letters.VARIABLES
+        if not vocabulary.unit_spelling(token.value):
+            return False
+        if token.value in self.marked or self.letters is Letters.UNITS:
+            return True
+        if self.letters is Letters.VARIABLES:
+            return False
+        kinds = {other.type for other in value}
+        if len(token.value) > 1:
+            return not kinds & {"LETTERS", "LETTER"} or token.spaced
+        return token.spaced and kinds <= {"NUMBER", "SIGN"} and len(value) <= 2
+
+    def is_plain_word(self, word: str) -> bool:
+        vocabulary = load_vocabulary()
+        is_known = vocabulary.unit_spelling(word) or word in vocabulary.ordinals
+        return bool(is_known) or word in ("sq", "cu", "a") or self._is_word(Token("LETTERS", word))
+
+
+def _get(tokens: list[Token], at: int) -> Token:
+    return tokens[at] if at < len(tokens) else END
+
+
+def _is_inside(value: list[Token]) -> bool:
+    """Whether a bracket that opened within this value is still open."""
+    return sum((t.type in _OPENERS) - (t.type in _CLOSERS) for t in value) > 0
+
+
+def _with_joiners(tokens: list[Token]) -> list[Token]:
+    """Make ", and" one joiner, and drop a full stop that ends a value."""
+    done: list[Token] = []
+    for at, token in enumerate(tokens):
+        if token.type == "LETTERS" and token.value.lower() in ("and", "or"):
+            token = Token("JOINER", token.value.lower(), token.text)
+        if token.type == "JOINER" and done and done[-1].type == "JOINER":
+            done[-1] = token if token.value.isalpha() else done[-1]
+        elif token.text != "." or _get(tokens, at + 1).type not in _ENDS:
+            done.append(token)
+    return done
+
+
+def _label_words(tokens: list[Token], at: int) -> tuple[list[str], int]:
+    """Return words, "per" for a stroke, and "^2" for a power."""
+    words: list[str] = []
+    while True:
+        token, following = _get(tokens, at), _get(tokens, at + 1)
+        shape = "".join(other.text for other in tokens[at : at + 5])
+        if token.type == "LETTERS" or (not words and token.type in ("SUFFIX", "OTHER")):
+            words.append(token.text)
+            if token.text == "mod" and following.text.isdigit():
+                return [*words[:-1], f"mod{following.text}"], at + 2
+        elif token.type == "OPERATOR" and following.type == "LETTERS":
+            words += ["per"] if token.value == "/" else []
+        elif token.type == "_CARET" and (power := _power(shape)):
+            words.append("^" + power.strip("{}"))
+            at += len(power)
+        elif token.text != "." or following.type != "LETTERS":
+            return words, at
+        at += 1
+
+
+def _power(shape: str) -> str | None:
+    forms = (form.format(n) for form in ("{}", "{{{}}}", "{{-{}}}") for n in "123")
+    return next((form for form in forms if shape.startswith("^" + form)), None)
+
+
+def _checked(words: list[str], wording: Wording) -> list[str]:
+    vocabulary = load_vocabulary()
+    for before, word in zip(["", *words], words, strict=False):
+        lowered = word.lower()
+        if lowered in ("squared", "cubed"):
+            is_safe = bool(vocabulary.unit_spelling(before)) or before in ("unit", "units")
+        elif word in ("C", "F") or not word.isalpha():
+            is_safe = before.startswith(("°", "deg")) or not word.isalpha()
+        else:
+            is_number = lowered in NUMBER_WORDS or lowered in vocabulary.magnitudes
+            is_safe = wording.is_plain_word(word) and not is_number
+            is_safe &= lowered not in vocabulary.altering or before in vocabulary.ordinals
+        if not is_safe or len(words) > _LABEL_WORDS:
+            raise UnreadableError(f"{word[:40]!r} may change the meaning of the value before it")
+    return [word for word in words if word not in vocabulary.ordinals]
+
+
+def _labelled(words: list[str]) -> list[Token]:
+    return [Token("LABEL", " ".join(words), words[0])] if words else []
