@@ -55,7 +55,7 @@ def _accuracy(figures: Mapping[str, Any]) -> tuple[str, ...]:
     if "correct_rate_low" not in figures:
         return ()
     low, high = figures["correct_rate_low"], figures["correct_rate_high"]
-    return f"{figures['correct_rate']:.1%}", f"{low:.1%} to {high:.1%}"
+    return f"{figures['correct_rate']:.2%}", f"{low:.2%} to {high:.2%}"
 
 
 def _show_model(report: Report) -> None:

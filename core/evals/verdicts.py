@@ -8,6 +8,7 @@ from core.evals.intervals import wilson
 from core.evals.lane import Outcome, tally
 from core.evals.replies import Reply
 from core.grading import Grade, gold_of
+from core.grading.extraction import visible
 
 # Neither right nor wrong: nothing was learned about the model's mathematics.
 APART = ("no_answer", "unreadable", "undecided", "bad_gold", "truncated", "failed", "missing")
@@ -40,7 +41,7 @@ def judge_reply(reply: Reply | None, judge: Callable[[str], Judgement]) -> Judge
     if not reply.cut_off:
         return judge(reply.text)
     # "The answer is 12" may have been about to be 125, so only a closed box can be right.
-    if gold_of(reply.text) is not None and (found := judge(reply.text)).verdict == "correct":
+    if gold_of(visible(reply.text)) and (found := judge(reply.text)).verdict == "correct":
         return found
     return Judgement("truncated")
 

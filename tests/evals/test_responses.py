@@ -84,6 +84,23 @@ def test_unusable_responses_from_python_raise(write_rows, tmp_path, responses):
         ("How many?", None, DECLINE, "correct"),
         ("How many?", None, "\\boxed{0}", "wrong"),
         ("How many?", None, "", "no_answer"),
+        ("How many?", 1250, "The answer is 1,250 figs.", "correct"),
+        ("How many?", "7/2", "#### 3.5", "correct"),
+        ("How many?", 3.33, "\\boxed{\\frac{10}{3}}", "correct"),
+        ("How many?", 3.33, "\\boxed{3.34}", "wrong"),
+        ("How many?", "10/3", "\\boxed{3.33}", "wrong"),
+        ("How many?", 1e-7, "\\boxed{10^{-7}}", "correct"),
+        ("How many?", -3, "\\boxed{3}", "wrong"),
+        ("How much?", 50, "\\boxed{\\$0.50}", "correct"),
+        ("How much?", 0.5, "\\boxed{50 \\text{ cents}}", "correct"),
+        ("How much?", 50, "\\boxed{0.5}", "wrong"),
+        ("How many dollars?", 50, "\\boxed{\\$0.50}", "wrong"),
+        ("How many?", None, "We lack a fact. It cannot be determined.", "correct"),
+        ("How many?", None, "\\boxed{cannot\\ be\\ determined}", "correct"),
+        ("How many?", None, "\\boxed{5 \\text{ or cannot be determined}}", "no_answer"),
+        ("How many?", None, f"<think>{DECLINE}", "no_answer"),
+        ("How many?", None, "\\boxed{\\text{unknown}}", "unreadable"),
+        ("How many?", 7, "At first it cannot be determined. But it is \\boxed{7}.", "correct"),
     ],
 )
 def test_a_response_against_a_key(write_rows, tmp_path, problem, key, response, verdict):
@@ -98,6 +115,28 @@ def test_errata_and_the_answered_rate_hold_for_a_model(grade, write_rows):
     status, report = grade(responses, [*CASES[:2], CASES[2] | {"answer": None}], "copy")
     assert (status, verdicts(report)) == (1, ["wrong", "disputed", "correct"])
     assert report["metrics"]["answered_rate"] == 0.5
+
+
+def test_the_bounded_lane_holds_a_model_to_each_expected_outcome(grade):
+    cases = [
+        ("solved_correct", "\\boxed{3.5}", "correct"),
+        ("solved_correct", "\\boxed{42 \\text{ inches}}", "correct"),
+        ("solved_correct", "\\boxed{3.5 \\text{ yards}}", "wrong"),
+        ("solved_correct", DECLINE, "wrong"),
+        ("solved_wrong", "\\boxed{3.5}", "wrong"),
+        ("solved_wrong", "\\boxed{6}", "correct"),
+        ("solved_wrong", "", "no_answer"),
+        ("refused", DECLINE, "correct"),
+        ("refused", "\\boxed{3.5}", "wrong"),
+    ]
+    shared = {"problem": "How long?", "shape_category": "divide"}
+    key = {"expected_answer": "7/2", "expected_unit": "feet"}
+    _, report = grade(
+        [{"id": n, "response": case[1]} for n, case in enumerate(cases)],
+        [shared | key | {"case_id": n, "expected": case[0]} for n, case in enumerate(cases)],
+        "math_bounded_grammar/v1",
+    )
+    assert verdicts(report) == [case[2] for case in cases]
 
 
 def test_a_model_is_asked_the_word_problem(run, server):

@@ -1,13 +1,14 @@
 """How a model is asked a word problem, and how its answer is compared with a key."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from core.evals.labels import Label
+from core.evals.labels import Label, names_money_unit
 from core.evals.lane import Prompts
 from core.evals.verdicts import Judgement, from_grade
 from core.files.rows import RowId
-from core.grading import grade
+from core.grading import gold_of, grade
+from core.grading.extraction import visible
 
 _DECLINE = "cannot be determined"
 _PROMPT = (
@@ -15,6 +16,7 @@ _PROMPT = (
     "Please reason step by step, and put your final answer within \\boxed{{}}. "
     f"If the problem has no definite answer, put the words {_DECLINE} in the box."
 )
+_LONGEST_CONCLUSION = 500
 _DECLINES = re.compile(
     r"\b(can ?not|can[’']t|impossible to|not possible to|unable to)( be)? (determine|answer|solve)"
     r"|\b(not enough|insufficient) information|\bunanswerable|\bno definite answer",
@@ -28,14 +30,31 @@ def word_prompts(problems: Iterable[tuple[RowId, str]]) -> Prompts:
 
 def judge_answer(response: str, problem: str, key: Label, unit: str | None = None) -> Judgement:
     """A model that says the problem has no answer has `refused`, whatever the key."""
-    first, *others = (grade(gold, response) for gold in _golds(problem, key, unit))
-    found = from_grade(next((g for g in others if g.verdict == "correct"), first))
-    if found.answer and _DECLINES.search(found.answer) and not re.search(r"\d", found.answer):
+    found = _against(key, unit, response)
+    if found.verdict == "wrong" and not unit and not names_money_unit(problem):
+        # As for the engine, "How much ...?" may be keyed in dollars or in cents.
+        as_money = (_against(key, money, response) for money in ("dollars", "cents"))
+        found = next((other for other in as_money if other.verdict == "correct"), found)
+    if _DECLINES.search(_conclusion(response)):
+        if found.answer and re.search(r"\d", found.answer):
+            return Judgement("no_answer", found.answer, "it both gives a value and declines to")
         return Judgement("refused", found.answer)
     if key.value is None and found.verdict in ("correct", "wrong"):
+        if not re.search(r"\d", found.answer or ""):
+            return Judgement("unreadable", found.answer, "this is neither a number nor a refusal")
         return Judgement("wrong", found.answer, "the problem has no answer")
     return found
 
 
-def _golds(problem: str, key: Label, unit: str | None) -> Iterator[str]:
-    yield f"{key.value or 0} {unit or ''}".strip()
+def _against(key: Label, unit: str | None, response: str) -> Judgement:
+    """With no key, any gold will do to find the answer."""
+    tolerance = key.tolerance / abs(key.value) if key.value and key.tolerance else None
+    gold = f"{key.written or 0} {unit or ''}"
+    return from_grade(grade(gold, response, tolerance=tolerance))
+
+
+def _conclusion(response: str) -> str:
+    """Return the last box, or else the last sentence, as plain words."""
+    text = visible(response).strip()
+    found = gold_of(text) or re.split(r"(?<=[.!?])\s+", text[-_LONGEST_CONCLUSION:])[-1]
+    return re.sub(r"(?:\\text|\\[ ,;]|[\s~{}])+", " ", found)

@@ -92,7 +92,7 @@ def _address(given: str) -> tuple[str, dict[str, str]]:
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         usable = False
-    if not usable:
+    if not usable or " " in given.strip() or not given.strip().isprintable():
         raise InputError("give the model's address as --api-url, such as http://127.0.0.1:8000/v1")
     if "@" in parts.netloc:
         raise InputError("--api-url must hold no user or password; give the key as --api-key")
