@@ -3,7 +3,6 @@
 Other values are mpmath's. Half of their bits are a guard: what cancels down to that is zero.
 """
 
-import math
 import threading
 from collections.abc import Sequence
 from fractions import Fraction
@@ -179,9 +178,10 @@ class Arithmetic:
         """Apply one of mpmath's elementary functions."""
         mp = self.mp
         value = self.inexact(self.rounded(argument))
-        if name not in ("ln", "atan", "asinh", "acosh") and mp.mag(value) > math.log2(EXACT_BITS):
-            if name in ("exp", "sinh", "cosh") or not is_real(value) or mp.mag(value) > 64:
-                raise TooLargeError(f"the argument of {name} is too large")
+        is_wave = name in ("sin", "cos")
+        grows = name in ("exp", "sinh", "cosh") or (is_wave and not is_real(value))
+        if (grows or is_wave) and mp.mag(value) > (EXACT_BITS.bit_length() if grows else 1024):
+            raise TooLargeError(f"the argument of {name} is too large")
         self.budget.spend((60 + (self.bits >> 6) ** 2) * (1 if is_real(value) else 4))
         has_inexact_zeros = name in ("sin", "cos", "sinh", "cosh")
         return self.noted(getattr(mp, name)(value), value if has_inexact_zeros else None)

@@ -6,6 +6,7 @@ from core.expr.errors import UnreadableError
 from core.expr.tree import (
     IMAGINARY,
     PI,
+    TRIGONOMETRIC,
     Call,
     E,
     Group,
@@ -20,7 +21,6 @@ from core.expr.tree import (
     symbols,
 )
 
-_INVERTIBLE = frozenset("sin cos tan cot sec csc sinh cosh tanh coth sech csch".split())  # noqa: SIM905
 _ARGUMENTS = {"log": (1, 2), "binomial": (2,)} | dict.fromkeys(
     ("min", "max", "gcd", "lcm"), range(2, 100)
 )
@@ -113,7 +113,7 @@ def _call(function: Function, argument: Node) -> Node:
     if len(arguments) not in _ARGUMENTS.get(name, (1,)):
         raise UnreadableError(f"{name} has the wrong number of arguments")
     if exponent == Negation(number(1)):
-        if name not in _INVERTIBLE:
+        if name not in TRIGONOMETRIC:
             raise UnreadableError(f"{name} to the power -1 has two meanings")
         name, exponent = "a" + name, None
     call = Call(name, arguments)

@@ -57,7 +57,7 @@ def strip_markup(text: str) -> Plain:
     if not text.isascii():
         text = _SPECIAL.sub(_spelled, text.translate(_CHARACTERS))
         text = unicodedata.normalize("NFKC", text)[: 20 * EXPRESSION_CHARACTERS]
-    text = " ".join(text.split())
+    text = " ".join(text.split()).replace(" != ", " ≠ ")
     if not _NEEDS_RULES.search(text) and "{,}" not in text and "~" not in text:
         return Plain(text, frozenset())
     for pattern, replacement in _RULES_BEFORE:
@@ -90,7 +90,7 @@ def _without_commands(text: str) -> Plain:
         piece, command, brace = found[0], found[1], found[2]
         is_text = command in notation.text_commands
         if brace and (is_text or command in notation.font_commands):
-            is_script = text[: found.start()].endswith(("^", "_"))
+            is_script = text.endswith(("^", "_"), 0, found.start())
             closers.append(("}" if is_script else " ", found.end() if is_text else None))
             return "{" if is_script else " "
         if brace or piece == "{":

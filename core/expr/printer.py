@@ -1,5 +1,6 @@
 """Writes an expression as LaTeX or in Python syntax. Either reads back to the same value."""
 
+import re
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -44,9 +45,7 @@ _LATEX_FORMS = {
 _LATEX_SUFFIXES = {
     "factorial": "!", "double_factorial": "!!", "degree": r"^\circ", "percent": r"\%",
 }  # fmt: skip
-_LATEX_COMMANDS = frozenset(
-    "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp ln log min max gcd".split()  # noqa: SIM905
-)
+_LATEX_COMMANDS = re.compile(r"(?:arc)?(?:sin|cos|tan)|sinh|cosh|tanh|coth?|sec|csc|exp|ln|log")
 
 
 def to_latex(node: Node) -> str:
@@ -157,5 +156,5 @@ def _latex_call(name: str, arguments: tuple[Node, ...]) -> _Written:
         head, arguments = rf"\log_{{{to_latex(arguments[1])}}}", arguments[:1]
     else:
         name = "arc" + name[1:] if name.startswith("a") else name
-        head = "\\" + name if name in _LATEX_COMMANDS else rf"\operatorname{{{name}}}"
+        head = "\\" + name if _LATEX_COMMANDS.fullmatch(name) else rf"\operatorname{{{name}}}"
     return _Written(head + _arguments(arguments, True), _Binding.POWER)

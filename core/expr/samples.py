@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import islice
 
 from core.expr.evaluate import Point
-from core.expr.tree import Call, Negation, Node, Number, Power, Symbol
+from core.expr.tree import TRIGONOMETRIC, Call, Negation, Node, Number, Power, Symbol
 
 # Functions that follow one formula wherever they are defined, so that a few points speak for all.
-_SMOOTH = frozenset("sin cos tan cot sec csc sinh cosh tanh coth sech csch exp".split())  # noqa: SIM905
+_SMOOTH = TRIGONOMETRIC | {"exp"}
 _STEPPED = frozenset({"floor", "ceil"})
 _COUNTERS = frozenset("nmkN")
 _SCALES = (1, 3, 1, 7, 2, Fraction(1, 5), 13, 1)
@@ -48,7 +48,7 @@ def sample_points(nodes: Sequence[Node]) -> Iterator[Point]:
         for name, draw in zip(names, draws, strict=False):
             size = offset + scale * Fraction(draw % 997 + 11, 1024)
             sign = -1 if signs == "-" or (signs == "±" and draw >> 12 & 1) else 1
-            values[name] = Fraction(draw % 61 + 1) if name in counters else sign * size
+            values[name] = Fraction(int(size) + draw % 23 + 1) if name in counters else sign * size
         return values
 
     for scale in _SCALES:
@@ -59,11 +59,14 @@ def sample_points(nodes: Sequence[Node]) -> Iterator[Point]:
     written = {abs(node.value) for node in nodes if type(node) is Number} - {0}
     for landmark in islice(sorted(written, key=lambda n: (-max(n, 1 / n), n)), _LANDMARKS):
         for signs in "+-":
-            yield point(min(landmark, 1), signs, landmark)
-            yield point(-min(landmark, 1), signs, landmark)
+            step = min(landmark, Fraction(1))
+            yield point(step, signs, landmark)
+            yield point(-step, signs, landmark)
             yield point(1 / landmark, signs)
-    for signs in "+-±":
-        yield point(100 * max(written, default=1) ** 2, signs)
+    largest = max([*written, Fraction(1)])
+    for scale in (3 * largest, 5 * largest, 20 * largest, 9 * largest**2, 100 * largest**2):
+        for signs in "+-±":
+            yield point(scale, signs)
 
 
 def _rotated(names: list[str], turn: int) -> Iterator[tuple[int, str]]:

@@ -1,6 +1,7 @@
 """Settles the tokens whose meaning depends on their neighbours, so that LALR can do the rest."""
 
 import re
+import string
 from collections.abc import Iterator
 from functools import cache
 
@@ -27,9 +28,9 @@ _APPLICATION = re.compile(r"x(?P<inverse>\^\{-9\})?\((?P<simple>-?[x9](?:,-?[x9]
 
 def is_word(letters: str) -> bool:
     """Whether a run of letters looks like English, and not like a product such as abc or 2πrh."""
-    if len(letters) < 3 or _names_in(letters) or not re.search("[aeiouy]", letters.lower()):
+    if len(letters) < 3 or _names_in(letters) or not re.search("[aeiou]", letters.lower()):
         return False
-    return len(letters) > 5 or list(letters) != sorted(set(letters))
+    return letters not in string.ascii_lowercase and not {*letters} <= {*"abcxyz"}
 
 
 def settle(tokens: list[Token]) -> list[Token]:
@@ -73,13 +74,18 @@ def _names_in(letters: str) -> list[str]:
 def _with_names(tokens: list[Token]) -> Iterator[Token]:
     """Split runs of letters into functions, constants and symbols."""
     meanings = load_notation().meanings
-    for token, following in zip(tokens, [*tokens[1:], END], strict=False):
+    for before, token, following in zip([END, *tokens], tokens, [*tokens[1:], END], strict=False):
         if token.type == "SUBSCRIPT":
             continue
         pieces = [token]
         if token.type == "LETTERS":
             letters = token.value
-            if is_word(letters) and not (letters[-1] == "e" and following.type == "_CARET"):
+            is_in_term = following.type == "_CARET" or (
+                before.type == "NUMBER" and not token.spaced
+            )
+            if is_word(letters) and not (
+                is_in_term and len(letters) < 5 and following.value != "("
+            ):
                 what = "function" if following.type == "OPEN" else "word"
                 raise UnreadableError(f"the {what} {letters[:40]!r} is not known")
             spellings = _names_in(letters) or letters

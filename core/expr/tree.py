@@ -170,6 +170,11 @@ class Measure(_Chain):
 
 PI, E, IMAGINARY, INFINITY = (Constant(name) for name in ("pi", "e", "i", "infinity"))
 
+# The circular functions and their hyperbolic twins. The inverse of each is "a" and its name.
+TRIGONOMETRIC = frozenset(
+    name + h for name in ("sin", "cos", "tan", "cot", "sec", "csc") for h in ("", "h")
+)
+
 _ARITHMETIC = frozenset({Number, Symbol, Sum, Product, Negation, Quotient, Power, Call, Unknown})
 _NUMERIC = frozenset({PI, E, IMAGINARY, INFINITY})
 

@@ -9,16 +9,16 @@ from fractions import Fraction
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.reader import parse
 from core.expr.scanner import scan
-from core.expr.tree import E, Group, Listing, Measure, Node, Number, Symbol, Words, walk
+from core.expr.tree import E, Measure, Node, Number, Symbol, Words, walk
 from core.grading.forms import Clock, read_clock, read_date, read_numeral, split_choice
-from core.grading.shapes import shaped
+from core.grading.shapes import is_group, is_list, shaped
 from core.grading.tidying import tidy, with_notation, without_declarations
 from core.grading.wording import Letters, Wording
 from core.model.limits import EXPRESSION_CHARACTERS
 
 _SMALL_NUMBER = re.compile(r"0|[1-9][0-9]{0,99}")
 _HAS_TWO_READINGS = re.compile(r"[0-9](?:,[0-9]{3}|e[-+][0-9])")
-_MAY_DECLARE = re.compile(r"\\in\b|∈|integer|real|constant|number| in ")
+_MAY_DECLARE = re.compile(r"\\in\b|∈|integer|real|constant|number| in |all ")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,13 @@ def written_alike(first: str, second: str) -> bool:
     """Whether two texts differ only in markup and spacing."""
     with suppress(TooLargeError):
         first, second = (_spelling(text) for text in (first, second))
-    return first == second != ""
+    return first != "" and (
+        first == second or second == _unnamed(first) or first == _unnamed(second)
+    )
+
+
+def _unnamed(spelling: str) -> str:
+    return re.sub(r"^[A-Za-z](?:_\w|\([a-z]\))?=(?=[^=]+$)", "", spelling)
 
 
 def _spelling(text: str) -> str:
@@ -79,16 +85,17 @@ def _read(plain: str, wording: Wording, other: Answer | None, choice: str | None
     domains: Mapping[str, str] = {}
     if _MAY_DECLARE.search(plain):
         plain, domains = without_declarations(plain)
-    if other and isinstance(other.tree, Group) and other.tree.name == "ratio":
+    if other and is_group(other.tree, "ratio"):
         plain = plain.replace(" to ", ":")
+    if other and isinstance(other.tree, Measure):  # 2 hours and 30 minutes
+        plain = re.sub(r"(?<=[a-z])(?: and|,) (?=[0-9]+ ?[a-z])", " ", plain)
     literally = bool(other and has_two_readings(plain) and _is_literal(plain, other.tree))
     tokens = wording.mark(scan(with_notation(plain), literally=literally))
     return Answer(shaped(parse(tokens)), clock, choice, domains)
 
 
 def _is_literal(plain: str, other: Node) -> bool:
-    is_list = isinstance(other, Listing) or (isinstance(other, Group) and other.name == "{}")
-    return (is_list and not re.search(", |and|or", plain)) or E in walk(other)
+    return (is_list(other) and not re.search(", |and|or", plain)) or E in walk(other)
 
 
 def _letters(text: str, other: Answer | None) -> Letters:

@@ -20,6 +20,7 @@ _NAME = r"(?:\\?[A-Za-z]+(?:_\{?\w+\}?)?|\([a-z, ]{3,12}\))"
 _NAMED = re.compile(rf"(?:^|(?<=[,;:])|(?<![-+*/^\s]) |^ )({_NAME}) ?= ?$")
 _LIST_GLUE = re.compile(r"[,;]? ?(and|or)?,? ?")
 _SENTENCE_END = re.compile(r"[.!?](?: |$)")
+_ROW_END = re.compile(r", ?\\\\")
 _GLUE_CHARACTERS = 200
 
 
@@ -43,7 +44,8 @@ def find_boxes(text: str) -> Boxes:
             spans.append((*opening.span(), *opening.span(1)))
             at = opening.end()
             continue
-        depth, open_boxes, at = 0, [], len(text)
+        depth, at = 0, len(text)
+        open_boxes: list[tuple[int, int, int]] = []  # each one's depth, start and content's start
         for found in _BRACE.finditer(text, opening.start()):
             piece = found[0]
             if piece == "}":
@@ -93,6 +95,13 @@ def scattered_answer(text: str, boxes: Sequence[Box]) -> str | None:
     ):
         return None
     return _joined(text, distinct, [","] * (len(distinct) - 1))
+
+
+def are_cases(text: str, boxes: Sequence[Box]) -> bool:
+    """Whether the boxes give values of one letter, or end the rows of one display."""
+    names = {_name(text, box) for box in boxes}
+    in_rows = all(_ROW_END.match(text, box.end) for box in boxes[:-1])
+    return in_rows or (len(names) == 1 and "" not in names)
 
 
 def _link(text: str, earlier: Box, later: Box) -> str | None:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from core.grading.boxes import Box, find_boxes, last_answer, prose, scattered_answer
+from core.grading.boxes import Box, are_cases, find_boxes, last_answer, prose, scattered_answer
 from core.grading.sentences import (
     closing_words,
     is_conclusion,
+    is_doubted,
     leading_candidate,
     only_candidate,
     sentences,
@@ -18,13 +19,21 @@ from core.model.limits import EXPRESSION_CHARACTERS
 
 _THOUGHT = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
 _END_OF_TEXT = re.compile(r"<\|[a-z_]{1,20}\|>|</s>|</answer>|<eos>|<end_of_turn>")
-_CLOSERS = re.compile(r"(?:\s|\\[])!,;]|[$*}.,(]|\\text\{|\\q?quad)*+")
+_CLOSERS = re.compile(
+    r"(?:\s|\\[])!,;]|[$*}.,(]|\\text\{|\\q?quad|(?i:but|(?:it|the answer)(?= could| m)))*+"
+)
 _FILLERS = re.compile(
     r"(?:[\s,]|\\[,; ]|\}|\b(?:maybe|perhaps|possibly|it|is|could|might|be|else|even|also)\b)*+"
 )
 _EITHER = re.compile(r"(?<![\w^_/}.+*-])(-?[0-9][0-9./]*|\\d?frac\{\d+\}\{\d+\}) or(?: \w =)?$")
 _FOLLOWING_UNIT = re.compile(r"(?:\^\{?\\circ\}?|\\?%|°|[A-Za-z]+(?:\^\{?[23]\}?|/[a-z]+|[²³])?)")
 _PAST_MARKER = re.compile(r"(?:[\s:：]|\*\*(?=\s)|\}|\\q?quad)*+")
+_ALSO_ACCEPTED = re.compile(r"[^.]{0,20}\balso (?:an )?accept")
+_ASKS_FOR_LIST = re.compile(r"separated by commas|\b(?:Find|Enter|List) all\b")
+_OPENS_WORKING = re.compile(r"^\W*(?:A|Ans|Answer)\W*$")
+_DIGIT = re.compile(r"[0-9]")
+_PROSE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,},? [A-Za-z]|^[A-Z][a-z]{2,} ")
+_FORMULA = re.compile(r"[0-9\\(\[{]")
 _WINDOW = 2 * EXPRESSION_CHARACTERS  # prose further than this from an end or a marker is not read
 _MARKERS_TRIED = 20
 
@@ -42,13 +51,22 @@ class Wanted(NamedTuple):
     reads: Callable[[str], bool]  # whether a text is, as a whole, an answer of some kind
 
 
-def gold_of(solution: str) -> str | None:
+def gold_of(solution: str, problem: str = "") -> str | None:
     """Return the answer that a worked solution boxes, or None if it boxes none.
 
-    Boxes in one list are one answer, as are boxes that each close a line or a case of their own.
+    Boxes far apart are one answer if they give values of one letter, or if a list is asked for.
     """
     boxes = find_boxes(solution).closed
-    return last_answer(solution, boxes) if boxes else None
+    if len(boxes) > 1 and _ALSO_ACCEPTED.match(solution, boxes[-1].end):
+        boxes.pop()
+    if not boxes:
+        return None
+    answer = last_answer(solution, boxes)
+    if answer == boxes[-1].content and (
+        _ASKS_FOR_LIST.search(problem) or are_cases(solution, boxes)
+    ):
+        return scattered_answer(solution, boxes) or answer
+    return answer
 
 
 def visible(response: str) -> str:
@@ -151,14 +169,25 @@ def _announced(text: str, wanted: Wanted) -> str | None:
         rest = text[marker.end() : marker.end() + _WINDOW]
         skipped = _PAST_MARKER.match(rest)
         rest = rest[skipped.end() if skipped else 0 :]
-        claim = _claim(rest)
+        claim = _json_value(rest) if '"' in marker[0] else _claim(rest)
+        after = rest[len(claim) :]
+        clause = re.split(r"[.,;:\n]", text[max(marker.start() - 40, 0) : marker.start()])[-1]
+        if is_doubted(clause):
+            continue
         answer = _in_sentence(without_reason(claim), wanted)
+        # A heading, or an "Answer:" that opens the working, announces only what is plainly one.
+        is_opening = "#" in marker[0] or (_OPENS_WORKING.search(marker[0]) and _DIGIT.search(after))
+        if is_opening and not (answer and claim.strip("* ").startswith(answer)):
+            continue
         if answer is not None:
-            return _with_rival(answer, rest[len(claim) :][:200])
-        # A heading, or a remark such as "the answer is correct", announces nothing.
-        if "#" not in marker[0] and re.search(r"[0-9\\]|\bnot\b", claim):
+            return _with_rival(answer, after[:200])
+        if re.search(r"[0-9\\]|\bnot\b", claim):  # unlike "the answer is correct"
             return claim
     return None
+
+
+def _json_value(rest: str) -> str:
+    return rest[1:].partition('"')[0] if rest.startswith('"') else re.split(r"[,}]", rest)[0]
 
 
 def _claim(rest: str) -> str:
@@ -172,10 +201,13 @@ def _claim(rest: str) -> str:
 def _unannounced(text: str, wanted: Wanted) -> str | None:
     if len(text) <= _WINDOW and wanted.reads(text):
         return text
-    closing = sentences(text[-_WINDOW:])[-2:]
-    if not re.search(r"(?<![\\A-Za-z])[A-Za-z]{2,} [A-Za-z]|\n", text[-_WINDOW:]):
-        if len(closing) < 2 and re.search(r"[0-9\\(\[{]", text[:_WINDOW]):
-            return only_candidate(text[:_WINDOW]) if len(text) < 200 else text
+    if re.search(r"box(?:ed)?\s*\{", text[-200:]):  # the only box is blank
+        return None
+    closing = sentences(text[-_WINDOW:])
+    while closing and load_vocabulary().pleasantry.match(closing[-1]):
+        closing.pop()
+    if len(closing) == 1 and not _PROSE.search(closing[0]) and _FORMULA.search(closing[0]):
+        return text  # a bare answer, though not one that can be read
     if not closing or not is_conclusion(closing[-1]):
         return None
     if len(closing) > 1 and load_vocabulary().hedge.match(closing[-1]):
@@ -193,4 +225,4 @@ def _in_sentence(sentence: str, wanted: Wanted) -> str | None:
         return words
     if wanted.reads(whole):
         return whole
-    return only_candidate(sentence)
+    return only_candidate(sentence, wanted.unit)

@@ -13,8 +13,9 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 _NUMERAL = re.compile(
-    r"(-?) ?[({]?([0-9A-Fa-f]{1,999}(?:\.[0-9A-F]{1,999})?)[)}]? ?"
-    r"(?:_ ?\{? ?\(?(?:base )?([0-9]{1,2}|[a-z]+)\)? ?\}?|\(?(?:in )?base[ -]([0-9]{1,2}|[a-z]+)\)?)"
+    r"(-?) ?[({]?((?:[0-9A-Fa-f]*+\.)?[0-9A-Fa-f]++)[)}]? ?"
+    r"(?:_ ?\{? ?\(?(?:base )?([0-9]{1,2}|[a-z]+)\)? ?\}?"
+    r"|\(?(?:in )?base[ -]([0-9]{1,2}|[a-z]+)\)?)"
 )
 _DATE = re.compile(
     r"(?:(?P<month>[a-z]{3,9})\.? |(?:the )?)(?P<day>[0-9]{1,2})(?: ?(?:st|nd|rd|th))?"
@@ -52,7 +53,7 @@ def read_clock(text: str) -> Clock | None:
 
 
 def read_numeral(text: str) -> Numeral | None:
-    found = _NUMERAL.fullmatch(text)
+    found = _NUMERAL.fullmatch(text) if "_" in text or "base" in text else None
     if not found:
         return None
     sign, digits, written = found[1], found[2].upper(), found[3] or found[4]

@@ -7,27 +7,17 @@ from functools import partial
 
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError, UnreadableError
 from core.expr.tree import (
-    Call,
-    Group,
-    Listing,
-    Measure,
-    Node,
-    Number,
-    Symbol,
     Words,
-    number,
-    rewrite,
-    substitute,
-    symbols,
     walk,
 )
 from core.grading.answer import Answer, has_two_readings, read_answer, written_alike
-from core.grading.comparison import Comparison
 from core.grading.extraction import NoAnswerError, Wanted, extract, gold_of
-from core.grading.forms import Clock
+from core.grading.judgement import answers_differ
+from core.grading.measures import has_unit
 from core.grading.result import Grade, Verdict
+from core.grading.shapes import is_group, is_list
 from core.grading.tidying import mend
-from core.grading.words import clocks_differ, letter_of
+from core.grading.words import letter_of
 from core.model.errors import InputError
 from core.model.limits import EXPRESSION_CHARACTERS, RESPONSE_CHARACTERS
 
@@ -121,8 +111,7 @@ def _wanted(gold: Answer) -> Wanted:
         longest = max((len(text.split()) for text in wanted), default=int(is_words))
         return all(len(text.split()) <= longest + bool(longest) for text in words)
 
-    several = isinstance(tree, Listing) or (type(tree) is Group and tree.name in ("{}", "solution"))
-    return Wanted(several, is_words, isinstance(tree, Measure), reads)
+    return Wanted(is_list(tree) or is_group(tree, "solution"), is_words, has_unit(tree), reads)
 
 
 def _judge(
@@ -132,7 +121,7 @@ def _judge(
         given = gold if text == gold_text else read_answer(text, gold)
         if has_two_readings(gold_text):
             gold = read_answer(gold_text, given)
-        reason = _differ(gold, given, Comparison(tolerance))
+        reason = answers_differ(gold, given, tolerance)
     except UnreadableError as error:
         if written_alike(gold_text, text):
             return Verdict.CORRECT, SAME_TEXT
@@ -144,68 +133,3 @@ def _judge(
     except UndecidedError as error:
         return Verdict.UNDECIDED, str(error)
     return (Verdict.INCORRECT, reason) if reason else (Verdict.CORRECT, SAME_VALUE)
-
-
-def _differ(gold: Answer, given: Answer, comparison: Comparison) -> str | None:
-    if gold == given:
-        return None
-    letters = [answer.choice or letter_of(answer.tree) for answer in (gold, given)]
-    if letters[0] and letters[1] and (gold.choice or given.choice or letters[0] in "ABCDE"):
-        if letters[0].upper() != letters[1].upper():
-            return "the choices differ"
-        if not (gold.choice and given.choice):
-            return None
-    if gold.clock and given.clock:
-        reason = clocks_differ(gold.clock, given.clock)
-        are_ratios = isinstance(gold.tree, Group) and isinstance(given.tree, Group)
-        if reason and are_ratios and not comparison.differ(gold.tree, given.tree):
-            raise UndecidedError("the two are equal as ratios, but not as times of day")
-        if reason or not are_ratios or gold.clock.half_known or given.clock.half_known:
-            return reason
-    if isinstance(gold.tree, Clock) and isinstance(given.tree, Number):  # 9 for 9 a.m.
-        return (
-            clocks_differ(gold.tree, Clock(0, False))
-            if given.tree == number(12)
-            else (
-                None
-                if given.tree.value * 3600 == gold.tree.seconds % 43200 != 0
-                else "the times differ"
-            )
-        )
-    return _with_logarithms(gold.tree, _in_letters_of(gold, given), comparison)
-
-
-def _in_letters_of(gold: Answer, given: Answer) -> Node:
-    """A letter that is declared to be any integer, or any constant, may go by another name."""
-    if not gold.domains and not given.domains:
-        return given.tree
-    old = sorted(symbols(given.tree) - symbols(gold.tree))
-    new = sorted(symbols(gold.tree) - symbols(given.tree))
-    free = [name for name in old if name in given.domains]
-    declared = [name for name in new if name in gold.domains]
-    old, new = free or old, declared or new
-    renaming = (
-        dict(zip(old, new, strict=True)) if len(old) == len(new) and (free or declared) else {}
-    )
-    for name, domain in given.domains.items():
-        if gold.domains.get(renaming.get(name, name), domain) != domain:
-            raise UndecidedError(f"the gold and the answer give {name} different domains")
-    return substitute(given.tree, {name: Symbol(other) for name, other in renaming.items()})
-
-
-def _with_logarithms(gold: Node, given: Node, comparison: Comparison) -> str | None:
-    """A logarithm without a base is to base 10. If only base e makes the two equal, who knows?"""
-    if not any(map(_lacks_base, walk(gold, given))):
-        return comparison.differ(gold, given)
-
-    def with_base(node: Node) -> Node:
-        return node.with_parts((*node.parts, number(10))) if _lacks_base(node) else node
-
-    reason = comparison.differ(rewrite(gold, with_base), rewrite(given, with_base))
-    if reason and not comparison.differ(gold, given):
-        raise UndecidedError("the two are equal only if log is the natural logarithm")
-    return reason
-
-
-def _lacks_base(node: Node) -> bool:
-    return type(node) is Call and node.name == "log" and len(node.items) == 1

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 
 from core.expr.equality import Comparer
 from core.expr.errors import UndecidedError, UndefinedError, UnreadableError
-from core.expr.tree import PI, Call, Measure, Node, Number, Product, Sum, walk
+from core.expr.tree import PI, Call, Measure, Node, Number, Product, Sum, is_scalar, walk
 from core.grading.vocabulary import UNIT_TABLES, load_vocabulary
 from core.units import COUNT, Scale, load_units
 
@@ -20,6 +21,19 @@ _ANY_LENGTH = Scale(Fraction(1), (("units", 1),))
 class _Label:
     scale: Scale | None  # None if no word names a unit
     nouns: frozenset[str]
+
+
+def is_amount(node: Node) -> bool:
+    return is_scalar(node.items[0] if isinstance(node, Measure) else node)
+
+
+def without_label(node: Node) -> Node:
+    return node.items[0] if isinstance(node, Measure) and len(node.items) == 1 else node
+
+
+def has_unit(node: Node) -> bool:
+    words = node.links[0].split() if isinstance(node, Measure) else ()
+    return any(word in ("unit", "units") or load_vocabulary().unit_spelling(word) for word in words)
 
 
 def measures_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
@@ -96,10 +110,13 @@ def _total(measure: Measure) -> tuple[Node, _Label]:
     """Return "2 hours 30 minutes" as so many of its first unit."""
     first, *rest = labels = [_read_label(link.split()) for link in measure.links]
     terms = [measure.items[0]]
-    for amount, label in zip(measure.items[1:], rest, strict=True):
-        if not (first.scale and label.scale and first.scale.dimension == label.scale.dimension):
+    for amount, (before, label) in zip(measure.items[1:], pairwise(labels), strict=True):
+        larger, unit = before.scale, label.scale
+        if not (first.scale and larger and unit and larger.dimension == unit.dimension):
             raise UnreadableError("its amounts are not of one kind")
-        terms.append(_times(amount, label.scale.factor / first.scale.factor))
+        if unit.factor >= larger.factor:
+            raise UnreadableError("its amounts do not make up one")
+        terms.append(_times(amount, unit.factor / first.scale.factor))
     nouns = frozenset(noun for label in labels for noun in label.nouns)
     return Sum(tuple(terms)) if rest else terms[0], _Label(first.scale, nouns)
 
@@ -113,7 +130,7 @@ def _read_label(words: list[str]) -> _Label:
         scale, length = _unit_at(words, at)
         is_preposition = word == "in" and 0 < at < len(words) - 1 and power == sign == 1
         if scale and not is_preposition:
-            if (scale, sign * power) not in units or not words[0] == "$":  # "$5 dollars"
+            if (scale, sign * power) not in units or words[0] != "$":  # "$5 dollars"
                 units.append((scale, sign * power))
             power = 1
         elif word == "per" or (word in ("a", "an") and units):

@@ -26,10 +26,10 @@ from core.expr.tree import (
     symbols,
     walk,
 )
+from core.grading.equations import MIRRORED
 from core.model.limits import LIST_ITEMS
 
 REALS = Constant("reals")
-MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
 _INTERVALS = ("()", "[]", "(]", "[)")
 _OPERATIONS = ("union", "intersection", "difference", "such_that")
 _POINTS_TRIED = 24

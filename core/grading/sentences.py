@@ -3,7 +3,7 @@
 import re
 
 from core.grading.vocabulary import load_vocabulary
-from core.parse.numerals import NUMBER_WORDS
+from core.parse.numerals import DENOMINATORS, NUMBER_WORDS
 
 # Mathematics between delimiters. A dollar sign before a price opens nothing.
 _MATH = (
@@ -25,9 +25,6 @@ _REASON = re.compile(
     r"|, (?:as|so|i\.e\.)| [–—] (?=[A-Za-z]{2})"
 )
 _COPULA = re.compile(r".*(?:\b(?:is|are|was|be)|'s)(?: on)?:? ((?:\S+ ){0,2}\S+)", re.DOTALL)
-_UNFINISHED = re.compile(
-    r"\b(?:let|suppose|assume|try|first|next|step|need|start|begin|consider|given|guess)\b", re.I
-)
 _TRAILING = ".,;:!"
 
 
@@ -54,62 +51,87 @@ def without_reason(sentence: str) -> str:
 
 def is_conclusion(sentence: str) -> bool:
     """Whether a sentence could state a result, and is not a question or a step on the way."""
-    return not (sentence.rstrip("* ").endswith(("?", ":", ",")) or _UNFINISHED.search(sentence))
+    is_open = sentence.rstrip("* ").endswith(("?", ":", ","))
+    return not (is_open or load_vocabulary().unfinished.search(sentence))
 
 
-def only_candidate(sentence: str) -> str | None:
-    """Return the one piece of mathematics in a sentence, if no word there changes its meaning."""
+def is_doubted(text: str) -> bool:
+    doubting = load_vocabulary().doubting
+    return any(word in doubting or word.endswith("n't") for word in map(_bare, text.split()))
+
+
+def only_candidate(sentence: str, with_plurals: bool = False) -> str | None:
+    """Return the one piece of mathematics in a sentence, if no word there changes its meaning.
+
+    `with_plurals`, a noun after it is kept, since it may be a unit that we do not know.
+    """
     sentence = sentence.rstrip(_TRAILING)
-    candidates, words = _candidates(_BOLD.sub(r"\1", sentence))
-    if _alters(words):
+    chunks = _CHUNK.findall(_BOLD.sub(r"\1", sentence))
+    runs = _runs(chunks, with_plurals) or _spelled_numbers(chunks)
+    inside = {index for run in runs for index in run}
+    if is_doubted(" ".join(chunk for index, chunk in enumerate(chunks) if index not in inside)):
         return None
+    found = {_joined(chunks, run): run for run in runs}
+    texts = [text for text in found if not _LONE_LETTER.fullmatch(text)] or [*found]
     bold = [text for text in _BOLD.findall(sentence) if _MATHEMATICAL.search(text)]
-    if len(candidates) > 1 and len(bold) == 1:
-        candidates, _ = _candidates(bold[0])
-    if not candidates:
-        candidates = _spelled_numbers(sentence)
-    return candidates[0] if len(candidates) == 1 else None
+    if len(texts) > 1 and len(bold) == 1:
+        texts = [text for text in texts if text in bold[0] or bold[0] in text]
+    return texts[0] if len(texts) == 1 and not _is_altered(chunks, found[texts[0]]) else None
 
 
 def closing_words(sentence: str) -> str | None:
     """Return the "Thursday" of "So the day is Thursday"."""
+    bold: list[str] = _BOLD.findall(sentence)
+    if len(bold) == 1 and not is_doubted(sentence):
+        return bold[0]
     sentence = sentence.replace("*", "").rstrip(_TRAILING)
     found = _COPULA.fullmatch(sentence)
-    return found[1] if found and not _alters(sentence[: found.start(1)].split()) else None
+    return found[1] if found and not is_doubted(sentence[: found.start(1)]) else None
 
 
 def leading_candidate(text: str) -> str | None:
     """Return the mathematics that a text starts with."""
     chunks = _CHUNK.findall(text)
-    if not chunks or not _is_mathematical(chunks, 0):
-        return None
-    return next(iter(_candidates(text)[0]), None)
+    runs = _runs(chunks, False) or _spelled_numbers(chunks)
+    return _joined(chunks, runs[0]) if runs and runs[0].start == 0 else None
 
 
-def _alters(words: list[str]) -> bool:
-    altering = load_vocabulary().altering
-    lowered = [word.strip(_TRAILING + "()*").lower().replace("’", "'") for word in words]
-    return any(word in altering or word.endswith("n't") for word in lowered)
+def _bare(word: str) -> str:
+    return word.strip(_TRAILING + "()*").lower().replace("’", "'")
 
 
-def _candidates(sentence: str) -> tuple[list[str], list[str]]:
-    """Return each different run of mathematics with its unit, and the words that are left."""
-    chunks = _CHUNK.findall(sentence)
-    runs: list[list[str]] = []
-    words: list[str] = []
-    is_open = False
+def _joined(chunks: list[str], run: range) -> str:
+    return " ".join(chunks[run.start : run.stop]).rstrip(_TRAILING)
+
+
+def _is_altered(chunks: list[str], run: range) -> bool:
+    """Whether the words next to a number make it another, as "twice" and "the cube of" do."""
+    vocabulary = load_vocabulary()
+    far, near = map(_bare, ["", "", *chunks[: run.start]][-2:])
+    after = [*map(_bare, chunks[run.stop : run.stop + 3])]
+    if chunks[run.stop - 1].endswith(tuple(_TRAILING)):
+        after = []
+    if near in ("of", "by", "to") and far in vocabulary.altering | vocabulary.operations:
+        return True
+    is_formula = near == "times" or after[:1] == ["to"] and after[1:] == ["the", "power"]
+    is_formula |= after[:1] in (["times"], ["and"], ["to"]) and not NUMBER_WORDS.isdisjoint(after)
+    return is_formula or not vocabulary.altering.isdisjoint([near, *after[:1]])
+
+
+def _runs(chunks: list[str], with_plurals: bool) -> list[range]:
+    """Return the places of each run of mathematics, with its unit."""
+    runs: list[range] = []
     for index, chunk in enumerate(chunks):
         is_mathematical = _is_mathematical(chunks, index)
-        if is_open and (is_mathematical or _continues(chunks, index)):
-            runs[-1].append(chunk)
+        if runs and runs[-1].stop == index:
+            is_plural = with_plurals and re.fullmatch(r"[a-z]{3,}s[.,]?", chunk)
+            if is_mathematical or is_plural or _continues(chunks, index):
+                runs[-1] = range(runs[-1].start, index + 1)
         elif is_mathematical:
-            runs.append([chunk])
-            is_open = True
-        else:
-            words.append(chunk)
-            is_open = False
-    texts = list(dict.fromkeys(" ".join(run).rstrip(_TRAILING) for run in runs))
-    return [text for text in texts if not _LONE_LETTER.fullmatch(text)] or texts, words
+            is_reference = index and _bare(chunks[index - 1]) in load_vocabulary().references
+            if not (is_reference and _bare(chunk).isdigit()):
+                runs.append(range(index, index + 1))
+    return runs
 
 
 def _is_mathematical(chunks: list[str], index: int) -> bool:
@@ -133,14 +155,20 @@ def _continues(chunks: list[str], index: int) -> bool:
         return any(vocabulary.unit_spelling(other.rstrip(_TRAILING)) for other in following)
     if word == "in":
         return not following
-    is_modifier = word.lower().replace(".", "") in ("am", "pm", "celsius", "fahrenheit", "i", "x")
-    return is_modifier or word in vocabulary.magnitudes or bool(vocabulary.unit_spelling(word))
+    is_letter = len(word) == 1 and word not in "aAI"
+    is_modifier = word.lower().replace(".", "") in ("am", "pm", "celsius", "fahrenheit")
+    is_unit = word in vocabulary.magnitudes or vocabulary.unit_spelling(word)
+    return is_letter or is_modifier or bool(is_unit)
 
 
-def _spelled_numbers(sentence: str) -> list[str]:
-    """Return numbers in words. "One" is as often a pronoun, so it counts only after a verb."""
-    word = "(?:{})".format("|".join(sorted(NUMBER_WORDS)))
-    found = re.findall(
-        rf"\b{word}(?:(?:[- ]| and ){word})*\b(?:[- ][a-z]+(?:th|rd)s?\b)?", sentence
-    )
-    return [] if found == ["one"] and not sentence.endswith("is one") else found
+def _spelled_numbers(chunks: list[str]) -> list[range]:
+    """Return the places of numbers in words. "One" is as often a pronoun, so it must come last."""
+    runs: list[range] = []
+    for index, chunk in enumerate(chunks):
+        first = _bare(chunk).partition("-")[0]
+        is_open = bool(runs) and runs[-1].stop == index
+        if is_open and (first in NUMBER_WORDS or first.removesuffix("s") in DENOMINATORS):
+            runs[-1] = range(runs[-1].start, index + 1)
+        elif first in NUMBER_WORDS:
+            runs.append(range(index, index + 1))
+    return [run for run in runs if _bare(_joined(chunks, run)) != "one" or run.stop == len(chunks)]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import product
 
 from core.expr.errors import TooLargeError, UnreadableError
+from core.expr.printer import to_text
 from core.expr.tree import (
     Constant,
     Group,
@@ -11,10 +12,12 @@ from core.expr.tree import (
     Measure,
     Negation,
     Node,
+    Power,
     Product,
     Relation,
     Sum,
     Symbol,
+    Unknown,
     Words,
     is_scalar,
     rewrite,
@@ -32,7 +35,7 @@ def shaped(node: Node) -> Node:
     """Spell out ±, group assignments into solutions, and refuse arithmetic on what is no number."""
     if not node.parts or is_scalar(node):
         return EMPTY if node == Constant("nothing") else node
-    if isinstance(node, Listing) or _is(node, "{}"):
+    if is_list(node):
         return _list(node)
     variants = _variants(node)
     if len(variants) > 1:
@@ -45,18 +48,28 @@ def shaped(node: Node) -> Node:
     return _matrix(node) if isinstance(node, Group) else node
 
 
-def is_matrix(node: Node) -> bool:
-    return _is(node, "matrix")
+def is_list(node: Node) -> bool:
+    return isinstance(node, Listing) or is_group(node, "{}")
+
+
+def components(node: Node) -> tuple[Node, ...]:
+    """Return the entries of a tuple, or of a matrix with one row or one column, or else none."""
+    if is_group(node, "matrix") and 1 in (len(node.parts), len(node.parts[0].parts)):
+        return tuple(cell for row in node.parts for cell in row.parts)
+    return node.parts if is_group(node, *TUPLES) else ()
 
 
 def assignment(node: Node) -> tuple[str, Node] | None:
+    """Return the name and the value of x = 2, or of f(x) = 2x."""
     match node:
         case Relation((Symbol(name), value), ("=",)):
             return name, value
+        case Relation((Unknown() as function, value), ("=",)) if is_scalar(function):
+            return to_text(function), value
     return None
 
 
-def _is(node: Node, *names: str) -> bool:
+def is_group(node: Node, *names: str) -> bool:
     return isinstance(node, Group) and node.name in names
 
 
@@ -64,7 +77,7 @@ def _variants(node: Node) -> tuple[Node, ...]:
     """Each ± is chosen freely, unless a ∓ ties them all together. A set expands its own."""
     nodes = list(walk(node))
     signs = [other.name for other in nodes if isinstance(other, Group) and other.name in _SIGNS]
-    if not signs or any(_is(other, "{}", "such_that") for other in nodes):
+    if not signs or any(is_group(other, "{}", "such_that") for other in nodes):
         return (node,)
     if len(signs) > _MOST_SIGNS:
         raise TooLargeError(f"it has more than {_MOST_SIGNS} signs ±")
@@ -130,11 +143,11 @@ def _relation(node: Relation) -> Node:
         return node
     if len(node.items) > 2 and all(isinstance(item, Symbol) for item in node.items[:-1]):
         return Group("solution", tuple(Relation((name, last), ("=",)) for name in node.items[:-1]))
-    is_names = _is(first, "()") and all(isinstance(name, Symbol) for name in first.parts)
+    is_names = is_group(first, "()") and all(isinstance(n, Symbol | Unknown) for n in first.parts)
     if (
         is_names
         and len(node.items) == 2
-        and _is(last, "()")
+        and is_group(last, "()")
         and len(last.parts) == len(first.parts)
     ):
         pairs = zip(first.parts, last.parts, strict=True)
@@ -145,7 +158,7 @@ def _relation(node: Relation) -> Node:
 def _matrix(node: Group) -> Node:
     """[[1, 2], [3, 4]] is a matrix."""
     rows = node.items
-    if node.name == "[]" and all(_is(row, "[]") for row in rows):
+    if node.name == "[]" and all(is_group(row, "[]") for row in rows):
         return Group("matrix", tuple(Group("row", row.parts) for row in rows))
     return node
 
@@ -153,10 +166,14 @@ def _matrix(node: Group) -> Node:
 def _arithmetic(node: Node) -> Node:
     """Read the little arithmetic that there is on other things than numbers."""
     match node:
-        case Sum((whole, Negation(part))) if _is(part, "{}") and not is_scalar(whole):
+        case Sum((whole, Negation(part))) if is_group(part, "{}") and not is_scalar(whole):
             return Group("difference", (shaped(whole), shaped(part)))
         case Negation(operand) if not isinstance(operand, Words):
             return _scaled(Negation, shaped(operand))
+        case Product((Symbol(name), Group("()") as point)) if name[0].isupper():  # P(1, 2)
+            return shaped(point)
+        case Power(Group("()" | "[]", cells), Symbol("T")) if all(map(is_scalar, cells)):
+            return Group("matrix", tuple(Group("row", (cell,)) for cell in cells))
         case Product((*factors, last)) if all(map(is_scalar, factors)):
             return _scaled(lambda cell: Product((*factors, cell)), shaped(last))
     raise UnreadableError("it does arithmetic on something that is not a number")
@@ -165,6 +182,6 @@ def _arithmetic(node: Node) -> Node:
 def _scaled(scale: Callable[[Node], Node], node: Node) -> Node:
     if is_scalar(node):
         return scale(node)
-    if not _is(node, "matrix", "row", "()", "<>"):
+    if not is_group(node, "matrix", "row", "()", "<>"):
         raise UnreadableError("it does arithmetic on something that is not a number")
     return node.with_parts(tuple([_scaled(scale, part) for part in node.parts]))

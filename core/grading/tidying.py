@@ -16,6 +16,9 @@ _SYSTEM = re.compile(
     r"(?:\{r?c?l\})?(?P<rows>[^=]*+=.*?)\\end\{\1\}(?: ?\\right ?\.)?",
     re.DOTALL,
 )
+_SCRIPTS = {"<sup>": "^{", "<sub>": "_{", "</sup>": "}", "</sub>": "}"}
+_HTML = re.compile("|".join(_SCRIPTS))
+_UNIT_FRACTION = re.compile(r"\\[dt]?frac\{ ?([A-Za-z]+) ?\}\{ ?([A-Za-z]+) ?(\^2)? ?\}$")
 _GAP = re.compile(r"(?:\\q?quad|\n|\\\\)(?=\s{0,9}[a-z](?:_\w)?\s?=)")
 _WRAPPERS = re.compile(r"(\*\*|__|`|\"|'|\*)(.+)\1\.?|“(.+)”\.?")
 _BOLD = re.compile(r"(?<![\w)}] )(?<![\w)}])\*\*([^*]{1,200})\*\*(?![\w(])")
@@ -35,9 +38,15 @@ _RULES = [
         (r"(?<=[a-z]{3})-(?=[a-z]{3})", " "),
         (r"^(?:≈|\\approx|=|~) ?", ""),
         (r"\\\$", "$"),
+        (r"(^|\\cup ?|∪ ?)\]", r"\1("),  # ]0, 1[
+        (r"\[( ?(?:$|\\cup|∪))", r")\1"),
+        (
+            r"(?i)^(all real(?:s| numbers)),? (?:except|but|other than)(?: for)?(?: [a-z] ?=)?(.+)",
+            r"\1 \\setminus \\{\2\\}",
+        ),
     )
 ]
-_NEEDS_RULES = re.compile(r"[a-zA-Z]{2}|[°∠≈=~$xXUu]")
+_NEEDS_RULES = re.compile(r"[a-zA-Z]{2}|[°∠≈=~$xXUu]|^\]|\[$")
 _ENDING = re.compile(r"(?:(?<!\.\.)\.|[,;])$")
 
 
@@ -51,6 +60,10 @@ def tidy(text: str) -> Plain:
         text = re.sub(r"(?<!\\)\$", " ", text)  # these are delimiters, and not prices
     elif text.endswith("$") and not text.endswith(r"\$") and not text[-2:-1].isdigit():
         text = text[:-1]
+    if "\\\\" in text and "\\begin" not in text:  # escaped once too often
+        text = re.sub(r"\\\\(?=[A-Za-z]{2}|[{}])", r"\\", text)
+    if "<su" in text:
+        text = _HTML.sub(lambda tag: _SCRIPTS[tag[0]], text)
     if "=" in text:
         text = _GAP.sub(", ", _SYSTEM.sub(_listed, text) if len(text) < 2000 else text)
     text, words = strip_markup(text)
@@ -63,6 +76,8 @@ def tidy(text: str) -> Plain:
     if _NEEDS_RULES.search(text):
         for pattern, replacement in _RULES:
             text = pattern.sub(replacement, text)
+    if words and (rate := _UNIT_FRACTION.search(text)) and {rate[1], rate[2]} <= words:
+        text = text[: rate.start()] + rate.expand(r" \1/\2\3")
     return Plain(text.strip(), words)
 
 
@@ -81,6 +96,7 @@ def with_notation(text: str) -> str:
 def without_declarations(text: str) -> tuple[str, Mapping[str, str]]:
     """Split "kπ, where k is an integer" into the answer, and the domain of each letter."""
     domains: dict[str, str] = {}
+    text = re.sub(r"(?<=.),? (?:for (?:all|every|any)|\\forall) [a-z](?:, ?[a-z])?$", "", text)
     while len(domains) < 9 and (found := _declaration().search(text, max(len(text) - 120, 1))):
         kind = next(name for name in load_vocabulary().domains if found[name])
         letters = re.findall(r"\b[A-Za-z]\b", found["before"] or found["after"])
@@ -98,7 +114,7 @@ def _declaration() -> re.Pattern[str]:
     letters = r"[a-z](?:(?: ?, ?| and )[a-z]){0,5}"
     some = r"(?:(?:an?|any|some|all|every|each) )?(?:arbitrary )?"
     return re.compile(
-        rf"(?:[,;(] ?| )(?:(?:where|for|with|and|\\forall) ){{0,2}}{some}"
+        rf"(?:[,;(] ?| (?![a-z](?: ?,| and )))(?:(?:where|for|with|and|\\forall) ){{0,2}}{some}"
         rf"(?:(?P<before>{letters}) ?(?:\\in|∈|in|is|are|being) ?{some})?"
         rf"(?:{kinds})(?(before)| (?P<after>{letters})) ?\)?$",
         re.IGNORECASE,

@@ -17,11 +17,16 @@ class Vocabulary:
     short_words: frozenset[str]
     articles: frozenset[str]
     ordinals: frozenset[str]
+    doubting: frozenset[str]
     altering: frozenset[str]
+    operations: frozenset[str]
+    references: frozenset[str]
     months: tuple[str, ...]
     magnitudes: Mapping[str, int]
     units: frozenset[str]
     correction: re.Pattern[str]
+    pleasantry: re.Pattern[str]
+    unfinished: re.Pattern[str]
     hedge: re.Pattern[str]
     marker: re.Pattern[str]
     phrase: re.Pattern[str]  # with a group for each meaning
@@ -45,6 +50,11 @@ def load_vocabulary() -> Vocabulary:
         articles=frozenset(data["articles"]),
         ordinals=frozenset(data["ordinals"]),
         altering=frozenset(data["altering"]),
+        doubting=frozenset(data["doubting"]),
+        operations=frozenset(data["operations"]),
+        references=frozenset(data["references"]),
+        pleasantry=re.compile(data["pleasantry"], re.IGNORECASE),
+        unfinished=re.compile(rf"\b{data['unfinished']}\b", re.IGNORECASE),
         months=tuple(data["months"]),
         magnitudes=data["magnitudes"],
         units=frozenset(word for family in families for words in family.values() for word in words),

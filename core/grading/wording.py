@@ -65,7 +65,7 @@ class Wording:
                     start = len(done)
         return done + _labelled([currency] if currency else [])
 
-    def _is_word(self, token: Token) -> bool:
+    def is_word(self, token: Token) -> bool:
         if token.type != "LETTERS":
             return False
         letters: str = token.value
@@ -88,10 +88,16 @@ class Wording:
             numeral = read_numeral(lowered, 0)
             if numeral and "NUMBER" in numeral.terminals:
                 return [Token("NUMBER", Number(numeral.value), texts[0])], at + numeral.length
+        verb = next((n for n, word in enumerate(lowered) if word in ("is", "are")), 0)
+        if verb and _introduces_value(lowered[:verb], _get(tokens, at + verb + 1), self):
+            name = run[0] if verb == 1 and len(texts[0]) == 1 else _words(texts[:verb])
+            return [name, Token("RELATION", "=", texts[verb])], at + verb + 1
+        if lowered in (["max"], ["min"]) and following.type in ("RELATION", "_COLON"):
+            return [_words(texts), Token("RELATION", "=", following.text)], end + 1
         is_capitals = len(run) == 1 and len(texts[0]) > 1 and texts[0].isupper()
-        if following.type not in _ENDS or not (is_capitals or any(map(self._is_word, run[:3]))):
+        if following.type not in _ENDS or not (is_capitals or any(map(self.is_word, run[:3]))):
             return None
-        words = [Token("WORDS", Words(" ".join(texts)), texts[0])]
+        words = [_words(texts)]
         if following.type == "_COLON":  # "Area: 5"
             return [*words, Token("RELATION", "=", ":")], end + 1
         return words, end
@@ -100,7 +106,7 @@ class Wording:
         self, tokens: list[Token], at: int, value: list[Token]
     ) -> tuple[list[str], int] | None:
         """Read the words that end a value, and return them with the place after them."""
-        is_bracketed = tokens[at].value == "(" and self._is_word(_get(tokens, at + 1))
+        is_bracketed = tokens[at].value == "(" and self.is_word(_get(tokens, at + 1))
         first = _get(tokens, at + is_bracketed)
         if not self._opens_label(first, value):
             return None
@@ -127,7 +133,7 @@ class Wording:
             return token.value in vocabulary.units
         if token.type != "LETTERS":
             return False
-        if self._is_word(token) or token.value == "mod":
+        if self.is_word(token) or token.value == "mod":
             return True
         if token.value in vocabulary.ordinals and not token.spaced:
             return value[-1].type == "NUMBER" and self.letters is not Letters.VARIABLES
@@ -145,7 +151,18 @@ class Wording:
     def is_plain_word(self, word: str) -> bool:
         vocabulary = load_vocabulary()
         is_known = vocabulary.unit_spelling(word) or word in vocabulary.ordinals
-        return bool(is_known) or word in ("sq", "cu", "a") or self._is_word(Token("LETTERS", word))
+        return bool(is_known) or word in ("sq", "cu", "a") or self.is_word(Token("LETTERS", word))
+
+
+def _words(texts: list[str]) -> Token:
+    return Token("WORDS", Words(" ".join(texts)), texts[0])
+
+
+def _introduces_value(subject: list[str], following: Token, wording: Wording) -> bool:
+    """Whether "SUBJECT is" comes before mathematics, as in "the area is 5"."""
+    is_doubted = not load_vocabulary().doubting.isdisjoint(subject)
+    is_value = following.type not in _ENDS and not wording.is_word(following)
+    return is_value and not is_doubted and following.text != "a" and all(map(str.isalpha, subject))
 
 
 def _get(tokens: list[Token], at: int) -> Token:
@@ -185,7 +202,7 @@ def _label_words(tokens: list[Token], at: int) -> tuple[list[str], int]:
         elif token.type == "_CARET" and (power := _power(shape)):
             words.append("^" + power.strip("{}"))
             at += len(power)
-        elif token.text != "." or following.type != "LETTERS":
+        elif token.text != "." or following.type != "LETTERS" or words[-1] not in ("sq", "cu"):
             return words, at
         at += 1
 
@@ -206,7 +223,10 @@ def _checked(words: list[str], wording: Wording) -> list[str]:
         else:
             is_number = lowered in NUMBER_WORDS or lowered in vocabulary.magnitudes
             is_safe = wording.is_plain_word(word) and not is_number
-            is_safe &= lowered not in vocabulary.altering or before in vocabulary.ordinals
+            is_safe &= (
+                lowered not in vocabulary.altering | vocabulary.doubting
+                or before in vocabulary.ordinals
+            )
         if not is_safe or len(words) > _LABEL_WORDS:
             raise UnreadableError(f"{word[:40]!r} may change the meaning of the value before it")
     return [word for word in words if word not in vocabulary.ordinals]

@@ -11,8 +11,16 @@ _HALF_DAY = 12 * 3600
 
 def letter_of(node: Node) -> str | None:
     """Return the letter that this is, if it could name a choice."""
-    is_letter = isinstance(node, Symbol | Constant) and len(node.name) == 1
-    return node.name if is_letter and isinstance(node, Symbol | Constant) else None
+    return node.name if isinstance(node, Symbol | Constant) and len(node.name) == 1 else None
+
+
+def is_spelled_list(words: Node, items: Node) -> bool:
+    """Whether a word stands for this list: "none" for no items, or ACD for A, C and D."""
+    if not isinstance(words, Words):
+        return False
+    if isinstance(items, Listing) and "or" not in items.links and words.text.isupper():
+        return sorted(letter_of(item) or "" for item in items.items) == [*words.text]
+    return items == EMPTY and words.text.lower() == "none"
 
 
 def words_differ(gold: Node, given: Node) -> str | None:
@@ -37,14 +45,8 @@ def _words(node: Node) -> list[str] | None:
 
 
 def _words_against_value(gold: Node, given: Node) -> str | None:
-    words, value = (gold, given) if isinstance(gold, Words) else (given, gold)
+    words = gold if isinstance(gold, Words) else given
     assert isinstance(words, Words)
-    if value == EMPTY and words.text.lower() == "none":
-        return None
-    if isinstance(value, Listing) and words.text.isupper():  # the choices ACD, or A, C and D
-        letters = sorted(letter_of(item) or "" for item in value.items)
-        if letters == [*words.text] and "or" not in value.links:
-            return None
     if " " not in words.text:
         return "one is a word, and the other is not"
     if words is given:

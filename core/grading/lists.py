@@ -1,0 +1,138 @@
+"""Compares lists, sets, and solutions that give several unknowns their values."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from core.expr.errors import UndecidedError
+from core.expr.tree import Listing, Node, Relation, Words
+from core.grading.equations import is_equality
+from core.grading.measures import is_amount
+from core.grading.shapes import TUPLES, assignment, components, is_group, is_list
+from core.grading.statements import is_rounding, statements_differ
+from core.grading.words import letter_of
+
+if TYPE_CHECKING:
+    from core.grading.comparison import Comparison
+
+
+def lists_differ(gold: Node, given: Node, comparison: "Comparison") -> str | None:
+    """Order never matters in a list. Repeats do, except in a set and after "or"."""
+    if any(isinstance(node, Relation) and is_list(node.items[-1]) for node in (gold, given)):
+        return statements_differ(gold, given, comparison)  # S = {1, 2}
+    expected, actual = _members(gold), _members(given)
+    if is_group(gold, "solution") and _are_roots(gold) and isinstance(given, Listing):
+        expected = _values(gold)
+    elif is_group(gold, "solution", *TUPLES) and _is_row(given):
+        return _row_differs(gold, given, comparison)
+    if is_group(given, "solution") and all(map(is_amount, expected)):
+        if _are_roots(given):
+            return in_any_order(expected, _values(given), comparison)
+        return comparison.in_order(expected, _values(given))
+    if _is_either(gold) != _is_either(given) and _or_matters(expected) and _or_matters(actual):
+        return "one joins its parts with 'or', and the other does not"
+    if is_group(gold, "{}") or is_group(given, "{}") or _is_either(gold):
+        expected = _distinct(expected, comparison)
+    if len(expected) == 1 and len(actual) > 1 and isinstance(given, Listing):
+        return _restatements_differ(expected[0], actual, comparison)
+    if is_group(gold, "{}") or is_group(given, "{}"):
+        actual = _distinct(actual, comparison)
+    return in_any_order(expected, actual, comparison)
+
+
+def solutions_differ(gold: Node, given: Node, comparison: "Comparison") -> str | None:
+    if is_group(gold, "solution") and is_group(given, "solution"):
+        return in_any_order(gold.parts, given.parts, comparison)
+    expected, actual = _coordinates(gold), _coordinates(given)
+    if expected and actual:
+        return comparison.in_order(expected, actual)
+    return "the gold and the answer do not give the same unknowns"
+
+
+def in_any_order(
+    gold: Sequence[Node], given: Sequence[Node], comparison: "Comparison"
+) -> str | None:
+    if len(gold) != len(given):
+        return f"the gold lists {len(gold)}, and the answer lists {len(given)}"
+    if len(gold) == 1:
+        return comparison.differ(gold[0], given[0])
+    left = list(given)
+    for item in gold:
+        matches = (other for other in left if comparison.is_same(item, other))
+        match = item if item in left else next(matches, None)
+        if match is None:
+            for other in left:
+                comparison.differ(item, other)  # raises if this pair could not be decided
+            return "an item of the gold is not in the answer"
+        left.remove(match)
+    return None
+
+
+def _members(node: Node) -> Sequence[Node]:
+    return node.parts if is_list(node) else (node,)
+
+
+def _is_either(node: Node) -> bool:
+    return isinstance(node, Listing) and "or" in node.links
+
+
+def _or_matters(items: Sequence[Node]) -> bool:
+    """Roots are listed with "and" or "or" alike. Conditions, names and choices are not."""
+    return len(items) > 1 and any(
+        isinstance(item, Words)
+        or (letter_of(item) or "").isupper()
+        or (isinstance(item, Relation) and not is_equality(item))
+        for item in items
+    )
+
+
+def _distinct(items: Sequence[Node], comparison: "Comparison") -> list[Node]:
+    kept: list[Node] = []
+    for item in items:
+        if not any(comparison.is_same(other, item) for other in kept):
+            kept.append(item)
+    return kept
+
+
+def _restatements_differ(gold: Node, given: Sequence[Node], comparison: "Comparison") -> str | None:
+    """One answer may be said twice, as in "1/3 or 0.333". But "1/3 or 1/2" is a hedge."""
+    exact = [item for item in given if not is_rounding(item, given, comparison.numbers)]
+    if not all(comparison.is_same(*pair) for pair in combinations(exact, 2)):
+        return "the response gives several answers, and the gold is one"
+    return comparison.any_of([gold], exact)
+
+
+def _is_row(node: Node) -> bool:
+    return isinstance(node, Listing) and not _is_either(node) and all(map(is_amount, node.items))
+
+
+def _row_differs(gold: Node, row: Node, comparison: "Comparison") -> str | None:
+    """Compare "2, 9" with "(2, 9)" or with "x = 2, y = 9"."""
+    if is_group(gold, "solution"):
+        return comparison.in_order(_values(gold), row.parts)
+    reason = comparison.in_order(gold.parts, row.parts)
+    if reason is None and len(row.parts) == 2:
+        raise UndecidedError("the gold is a pair or an interval, and the answer is a list")
+    return reason
+
+
+def _are_roots(solution: Node) -> bool:
+    """The values of x_1 and x_2 may come in any order, but not those of x and y."""
+    return len({name.partition("_")[0] for name, _ in _assignments(solution)}) == 1
+
+
+def _assignments(solution: Node) -> list[tuple[str, Node]]:
+    return [pair for item in solution.parts if (pair := assignment(item))]
+
+
+def _values(solution: Node) -> list[Node]:
+    return [value for _, value in _assignments(solution)]
+
+
+def _coordinates(node: Node) -> Sequence[Node] | None:
+    """Return a solution's values: x before y, a before b, and otherwise as they were written."""
+    if not is_group(node, "solution"):
+        return components(node)
+    ordered = sorted(_assignments(node), key=lambda pair: pair[0])
+    is_series = "".join(name for name, _ in ordered) in "abcdefghijklmnopqrstuv xyz"
+    return [value for _, value in ordered] if is_series else _values(node)
