@@ -41,13 +41,24 @@ def starts_from_none(story: Story, account: Account, entries: list[Entry]) -> bo
     spends = any(c.sign < 0 and c.site[0] in c.record.subject for c in account.changes)
     if first.site[0] not in record.subject and not (spends and story.asks("left")):
         return False
-    if not (record.is_stated or record.has("contents", "from a rate", "declared") or record.source):
+    is_known = (
+        record.is_stated or record.has("contents", "from a rate", "declared") or record.source
+    )
+    if not (is_known or _is_recounted(story, account, record)):
         return False
     counted = [when for when, entry in entries if isinstance(entry, Record)]
     unknown = [
         when for when, entry in entries if isinstance(entry, Change) and not entry.record.is_stated
     ]
     return not counted or bool(unknown and unknown[0] < counted[0])
+
+
+def _is_recounted(story: Story, account: Account, gain: Record) -> bool:
+    """Recognise "bought some, ate 3, and has 5 left; how many did she buy?"."""
+    others = [change for change in account.changes if change.record is not gain]
+    only_spent = bool(others) and all(c.sign < 0 and c.record.is_stated for c in others)
+    is_asked = all("gains" in query.frame for query in story.asked)
+    return only_spent and is_asked and any(r.has("left") for r in account.observations)
 
 
 def _implies_earlier_stock(story: Story, gain: Record) -> bool:

@@ -1,8 +1,8 @@
 """Finds the quantity that a description stands for, whichever part of the story holds it."""
 
-from core.interpret import needs, payments, percentages, prices
+from core.interpret import needs, payments, percentages, prices, vacancies
 from core.interpret.attributes import Attributes
-from core.interpret.concepts import MONEY
+from core.interpret.concepts import MONEY, Concept
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
 from core.interpret.parts import Parts
@@ -30,6 +30,11 @@ def _direct(story: Story, query: Record) -> list[Record]:
         and not r.has("entity")
         and r.has("attribute") == query.has("attribute")
     ]
+
+
+def _is_one_of(story: Story, occasion: Concept, count: Record) -> bool:
+    unit = story.lexicon.units.by_word.get(count.unit)
+    return story.lexicon.nouns.is_a(occasion.noun, unit.singular if unit else count.kinds[0].noun)
 
 
 def _is_concrete(story: Story, record: Record, query: Record) -> bool:
@@ -99,6 +104,8 @@ class Amounts:
             return self.rates.speed(query)
         if query.per:
             return self._per(query)
+        if found := vacancies.remaining(story, self.events, query):
+            return found
         if needs.asks_need(query) and (task := needs.task_in_hand(story, query)):
             left = frozenset({"question", "left"})
             return self.stocks.amount(
@@ -140,6 +147,8 @@ class Amounts:
         if "cost" in query.frame and query.subject and not self._priced_each(query):
             return prices.price_of(story, query)
         if found := self.parts.amount(query):
+            return found
+        if query.sense is PART and query.has("not") and (found := self.parts.others(query)):
             return found
         if query.sense is PART or query.has("not"):
             raise missing(story.wording.label(query), query.span)
@@ -190,7 +199,7 @@ class Amounts:
     def _with_count(self, query: Record, counts: list[Record]) -> Quantity:
         story = self.story
         if len(counts) > 1:
-            raise unsupported("a question with several numbers", query.span)
+            return self._with_each_count(query, counts)
         (count,) = counts
         roles = tuple(
             r
@@ -204,7 +213,7 @@ class Amounts:
             for r in sources(story, count.kinds)
         )
         if count.has("definite") and count.is_stated and (repeats or not has_rate):
-            self._check_restated(query, count)
+            self._check_restated(plain, count)
             return self.of(plain)
         held = any(is_observation(r) and not r.source for r in story.about(query.kinds))
         if "state" in query.frame and held and count.kinds[0].measure:
@@ -220,11 +229,36 @@ class Amounts:
         )
         return self.rates.for_count(plain, count, amount)
 
+    def _with_each_count(self, query: Record, counts: list[Record]) -> Quantity:
+        """Add up "the cost for 2 adults and 3 children", each at its own rate."""
+        story = self.story
+        listed = next((r for r in query.roles if len(r.value) == len(counts)), None)
+        priced = all(
+            any(story.kinds.within(count.kinds, per_of(r).kinds) for r in giving(story, query))
+            for count in counts
+        )
+        is_list = listed or len(query.subject) == len(counts)
+        if not (is_list and priced) or any(c.kinds[0].measure or c.has("definite") for c in counts):
+            raise unsupported("a question with several numbers", query.span)
+        plain = revised(query, mentions=(), subject=query.subject if listed else ())
+        plain = revised(plain, roles=query.roles_without(filter(None, [listed])))
+        parts = [self.rates.for_count(plain, count, count.value) for count in counts]
+        return story.builder.total(parts, story.wording.label(query), query.span, query.unit)
+
     def _check_restated(self, query: Record, count: Record) -> None:
         """A question's "on the 3 days" only repeats a number, and must be right about it."""
         story = self.story
-        events = [r for r in story.about(query.kinds) if r.is_stated and "cost" not in r.frame]
-        if len(events) != count.value.value and not any(
+        is_event = "event" in query.frame and not count.has("among", "before")
+        fitting = self.events.fits(query) if is_event else story.about(query.kinds)
+        told = (r for r in fitting if r.is_stated or r.has("declared"))
+        events = [r for r in told if "cost" not in r.frame]
+        occasions = {
+            c
+            for r in events
+            for c in r.role("time", "place")
+            if is_event and _is_one_of(story, c, count)
+        }
+        if count.value.value not in (len(events), len(occasions)) and not any(
             r.value.value == count.value.value for r in sources(story, count.kinds)
         ):
             raise missing(story.wording.label(query), count.span)
@@ -235,6 +269,9 @@ class Amounts:
         asks_stock = "state" in query.frame and not query.has("can")
         if _is_uncounted(story, query, concrete) and not self._is_solved_by_payment(query, direct):
             return self.rates.count(query)
+        own = [r for r in concrete if r.has("declared") and r.span == query.span]
+        if query.sense is ANY and own:
+            return own[0].value
         if query.sense is ANY:
             if not direct and giving(story, query):
                 return self.rates.total(query)
@@ -293,6 +330,12 @@ class Amounts:
             if is_containment(rate)
             for kind in per_of(rate).kinds
         ]
+        named = [c for c in (*query.subject, *query.role("place")) if c.plural]
+        sorts = [
+            r.source.kinds[0] for r in story.about(query.kinds) if r.has("contents") and r.source
+        ]
+        if any(not c.modifiers <= sort.modifiers for c in named for sort in sorts):
+            return query  # "in the small bags" leaves the big ones out
         inside = [
             role
             for role in query.roles

@@ -79,7 +79,9 @@ class Attributes:
                 and not subject.modifiers & self.story.lexicon.nouns.exclusive.keys()
             )
         ]
-        return wider[0] if subject not in known and len(wider) == 1 else subject
+        is_alone = len(wider) == 1 and wider[0].plural == subject.plural
+        is_alone = is_alone and all(c.noun != wider[0].noun for c in known - {wider[0]})
+        return wider[0] if subject not in known and is_alone else subject
 
     def _one(self, query: Record) -> Quantity:
         (subject,), name = query.subject, attribute_of(query)

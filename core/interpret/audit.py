@@ -6,10 +6,14 @@ from collections.abc import Sequence
 from core.interpret.concepts import Group
 from core.interpret.payments import is_tender
 from core.interpret.percentages import repricings
+from core.interpret.rates import is_time_taken
 from core.interpret.records import Record
 from core.interpret.story import Story
 from core.model.errors import RefusalError, Span, ambiguous, unsupported
+from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity
+
+_TAKING = frozenset({Op.SUBTRACT, Op.TRANSFER, Op.REMAINDER, Op.DIVIDE})
 
 
 def check_numbers(story: Story, numbers: Sequence[Span], target: Quantity) -> None:
@@ -23,7 +27,8 @@ def check_numbers(story: Story, numbers: Sequence[Span], target: Quantity) -> No
     _check_mentions(story, linked)
     _check_needed(story, linked, asked)
     spare = story.where(lambda r: r.amount is not None and r.value.id not in linked)
-    if story.asks("left", "still") and len(linked) <= 2 and _hints_at_loss(story, spare, asked):
+    takes_away = any(op.kind in _TAKING and op.outputs[0] in linked for op in builder.operations)
+    if story.asks("left", "still") and not takes_away and _hints_at_loss(story, spare, asked):
         raise unsupported("what has been taken away", target.span)
     if story.asks("total"):
         _check_total(story, spare, asked)
@@ -59,7 +64,9 @@ def _check_mentions(story: Story, linked: set[int]) -> None:
             raise _unexplained(mentions[0].span)
     for record in story.where(lambda r: r.amount is not None and r.value.id in linked):
         # "Gave 3 friends 4 pens" and "worked 3 hours for 6 days" may mean each, or in all.
-        mentions = [m for m in unused(record) if not is_tender(story, m)]
+        mentions = [
+            m for m in unused(record) if not (is_tender(story, m) or is_time_taken(story, m))
+        ]
         if mentions and not record.has("total") and not _is_collective(story, record.index):
             raise ambiguous(
                 "the amount may be for each of these, or for all together", mentions[0].span
@@ -83,7 +90,7 @@ def _hints_at_loss(story: Story, spare: list[Record], asked: Group) -> bool:
     return (
         bool(story.mentions)
         or any(r.has("equal") or r.per is not None for r in story.records)
-        or any("make" in r.frame for r in spare)
+        or any(r.frame.name in ("make", "act") for r in spare)
         or any(r.is_stated and r.has("doer") and story.kinds.meet(r.kinds, asked) for r in spare)
     )
 

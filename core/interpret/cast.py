@@ -7,6 +7,7 @@ from core.interpret.concepts import Concept, Group
 from core.lexicon import Lexicon
 
 GENDERS = {"he": "male", "she": "female"}
+UNNAMED = ("I", "you", "we", "they")
 
 
 @dataclass

@@ -35,6 +35,9 @@ def _activity(reach: Reach) -> list[Change]:
     record, sites, name = reach.record, reach.sites, reach.record.sense.name
     purposes = [c.noun for r in sites.observations for c in r.role("purpose")]
     is_task = any(purpose == name or "do" in (purpose, name) for purpose in purposes)
+    is_task = is_task or (
+        reach.story.asks("left") and reach.story.lexicon.nouns.in_class(name, "finishing")
+    )
     taken = record.verb == "take" and not record.roles and reach.are_unowned(reach.opened)
     if is_task or taken:
         return reach.only_stock(-1)

@@ -116,6 +116,8 @@ class Kinds:
         head = self._heads(first, second)
         if head is APART and (self._contains(first, second) or self._contains(second, first)):
             return UNKNOWN  # "boxes of pens" hold an unstated number of pens
+        if head is APART and first.of and second.of and self._are_portions(first, second):
+            return APART if self.relate(first.of, second.of) is APART else UNKNOWN
         modifiers = self._modifiers(
             first.modifiers - {second.noun}, second.modifiers - {first.noun}
         )
@@ -137,6 +139,10 @@ class Kinds:
         if gendered[0] != gendered[1]:
             return UNKNOWN  # mothers and doctors
         return APART if (first.noun, second.noun) in self.contrasted else UNKNOWN
+
+    def _are_portions(self, first: Concept, second: Concept) -> bool:
+        """A pack of socks may hold pairs of socks, though a box of them is no bag of them."""
+        return any(self.nouns.in_class(c.noun, "portion") for c in (first, second))
 
     def _contains(self, holder: Concept, content: Concept) -> bool:
         return (

@@ -48,6 +48,11 @@ class Entities(Cast):
         if phrase.name:
             return (self._named(phrase, position),)
         is_town = phrase.of and phrase.of.name and self.nouns.in_class(phrase.noun, "settlement")
+        one_of = (
+            phrase.of if phrase.number and phrase.number.value == 1 and not phrase.noun else None
+        )
+        if one_of and one_of.noun and one_of.plural:  # "one of the bags" is not "the bags"
+            return self._one(revised(one_of, plural=False, determiner="another"), position)
         if phrase.of and (not phrase.noun or is_town):  # "the town of Milburg"
             return self.resolve(phrase.of, position)
         self.possessed = phrase.noun
@@ -79,7 +84,7 @@ class Entities(Cast):
         concept = Concept(
             phrase.name, named=True, plural=phrase.determiner == "the" and phrase.name.endswith("s")
         )
-        longer = [known for known in self.known if self._is_first_name(phrase.name, known)]
+        longer = [known for known in self.known if self._is_short_for(phrase.name, known)]
         concept = longer[0] if len(longer) == 1 else concept
         if "alias" in phrase.marks and phrase.of:
             (role, *_) = self._one(phrase.of, "object")
@@ -88,11 +93,14 @@ class Entities(Cast):
             self.known = [known for known in self.known if known != role]
         return self.note(concept, position)
 
-    def _is_first_name(self, name: str, known: Concept) -> bool:
-        """After "Ann Lee", "Ann" is the same person."""
+    def _is_short_for(self, name: str, known: Concept) -> bool:
+        """After "Ann Lee" or "Aunt Ann", "Ann" is the same person."""
         words = known.noun.split()
-        if not known.named or not words or words[-1] == name:
+        if not known.named or len(words) < 2:
             return False
+        if words[-1] == name:
+            title = words[0].lower()  # "Mr Lee" may well be Lee's father
+            return self.nouns.in_class(title, "title") and title not in self.lexicon.genders
         return words[0] == name and name.lower() in self.lexicon.genders
 
     def _is_new(self, concept: Concept, phrase: Phrase) -> bool:
@@ -117,6 +125,8 @@ class Entities(Cast):
         members = tuple(known for known in matches if not known.plural or known != concept)
         if concept.plural and len(members) > 1:
             return members
+        if concept.plural and len(matches) == 1 and not matches[0].plural:
+            return (self.note(concept),)  # "the bags" are more than the one that was spoken of
         if not matches and phrase.determiner == "the" and (people := self._people_called(concept)):
             return people
         if exact or phrase.determiner == "a" or not matches:
@@ -131,7 +141,9 @@ class Entities(Cast):
             return False
         if known.named or (known.plural and not mention.plural):
             return False
-        is_unclaimed = known.owner is None and not self.is_animate(known)
+        # "The children's tickets" are a sort of ticket, and not all that were spoken of.
+        is_sort = mention.owner is not None and mention.owner.plural
+        is_unclaimed = known.owner is None and not (self.is_animate(known) or is_sort)
         may_own = mention.owner in (None, known.owner) or is_unclaimed
         return may_own and mention.modifiers <= known.modifiers and mention.of in (None, known.of)
 

@@ -96,7 +96,7 @@ class Events:
     def _equate_with_parts(self, total: Record) -> None:
         story = self.story
         self._declare_members(total)
-        if not self._is_closed(total):
+        if not self._is_closed(total) or self._has_doubtful_part(total):
             story.declare(
                 revised(total, marks=total.marks - {"total"}, mentions=()), "unlisted", "listed"
             )
@@ -118,6 +118,14 @@ class Events:
             and r not in self.totals
             and self._is_part(r, total)
         ]
+
+    def _has_doubtful_part(self, total: Record) -> bool:
+        """A total of fish may or may not take in things that are not known to be fish."""
+        story, plain = self.story, revised(total, roles=())
+        return any(
+            not story.kinds.within(r.kinds, total.kinds) and fit(story, r, plain, []) is Fit.MAYBE
+            for r in self.candidates(total)
+        )
 
     def _is_closed(self, total: Record) -> bool:
         parts = self._parts(total)
@@ -181,10 +189,15 @@ class Events:
         peers = self.candidates(query)
         joint = [p for p in parts if _members(p) > 1]
         return bool(joint) or all(
-            any(fit(self.story, part, member, peers) for part in parts) for member in _split(query)
+            any(fit(self.story, part, member, peers) is Fit.YES for part in parts)
+            for member in _split(query)
         )
 
     def _may_repeat(self, first: Record, second: Record) -> bool:
+        if first.has("progressive") and not (second.has("progressive") or second.source):
+            # "Is driving 260 miles" is the whole, of which "drove 95" is a part.
+            alike = (first.subject, first.sense) == (second.subject, second.sense)
+            return alike and self.story.kinds.meet(first.kinds, second.kinds)
         if second.has(*SEPARATE):
             return False
         derived = [record for record in (first, second) if record.source]
@@ -200,7 +213,11 @@ class Events:
         if not alike or first.has("unlisted") or second.has("unlisted"):
             return False
         inside, around = self._covers(first, second), self._covers(second, first)
-        if len(derived) == 2:
+        one_elsewhere = first.has("elsewhere") != second.has(
+            "elsewhere"
+        )  # "at the store", "online"
+        placed = second if first.has("elsewhere") else first
+        if len(derived) == 2 or (one_elsewhere and placed.role("place", "to", "from")):
             return False
         if inside and around:
             retold = first.has("past") and first.value.value == second.value.value

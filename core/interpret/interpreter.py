@@ -11,7 +11,8 @@ from core.interpret.implied_change import name_the_change
 from core.interpret.products import check_convertible
 from core.interpret.rate_contents import Contents
 from core.interpret.rate_events import Derivations
-from core.interpret.rates import add_generic_rates
+from core.interpret.rate_generics import add_generic_rates
+from core.interpret.rate_scope import set_aside_rivals
 from core.interpret.reader import Reader
 from core.interpret.relations import (
     Compared,
@@ -23,9 +24,11 @@ from core.interpret.relations import (
     with_rival,
 )
 from core.interpret.relevance import Relevance
+from core.interpret.shared_times import share_times
 from core.interpret.story import Story
+from core.interpret.vacancies import note_capacities
 from core.lexicon import Lexicon
-from core.model.errors import Code, RefusalError, Span
+from core.model.errors import Code, MisreadingError, RefusalError, Span
 from core.model.graph import MathProblemGraph, Quantity, Reading, Sign
 from core.model.proof import Proof
 from core.model.statements import Question, Statement, revised
@@ -60,14 +63,14 @@ def interpret(
     reader = _read(text, sentences, lexicon)
     story = reader.story
     if reader.question is None:
-        raise RefusalError(
-            Code.OUT_OF_GRAMMAR,
+        raise MisreadingError(
             "the text asks no question",
             Span(0, len(text)),
-            "End it with a question, such as: How many apples does Ann have?",
+            hint="End it with a question, such as: How many apples does Ann have?",
         )
     question, asked = reader.question
     story.builder.labels.update(labels)
+    share_times(story)
     derivations, events = Derivations(story), Events(story)
     stated = [_declared(story, events, relation) for relation in reader.relations]
     _check_introduced(story, stated)
@@ -110,6 +113,8 @@ def _declared(story: Story, events: Events, relation: Compared | Equated) -> Com
 def _add_implied(story: Story, derivations: Derivations) -> None:
     """Add the records that follow from rates and from trades."""
     add_generic_rates(story)
+    set_aside_rivals(story)
+    note_capacities(story)
     derivations.add_events()
     contents = Contents(story)
     for kinds in dict.fromkeys(r.kinds for r in story.asked if not r.has("remainder")):
@@ -162,7 +167,7 @@ def _target(
     units = story.lexicon.units
     unit = _asked_unit(story, question, asked, found)
     if not units.scale(unit).dimension:
-        unit = unit.partition(" per ")[0]
+        unit = unit.partition(" per ")[0].replace("occasions", "times")
     whole = unit in units.by_word and units.by_word[unit].family == "coin"
     target = story.builder.unknown("the answer", unit, question.span, whole=whole, sign=Sign.ANY)
     if any(record.per for record in story.records):
@@ -183,7 +188,9 @@ def _asked_unit(
         return "dozen"
     gap = asked.gap if isinstance(asked, Compared) else None
     if named := units.by_word.get(question.unit) or (gap and units.by_word.get(gap.noun)):
-        return named.plural
+        is_speed = query and query.per and query.kinds[0].measure == "speed"
+        per = units.by_word.get(query.per.unit) if is_speed and query and query.per else None
+        return f"{named.plural} per {per.singular}" if per else named.plural
     if query and query.unit:
         spoken = (
             query.unit in story.builder.text if query.has("attribute") else not query.has("elided")

@@ -154,7 +154,8 @@ def _is_shared(
 
 def _is_setting(story: Story, wanted: Circumstance, peers: list[Record]) -> bool:
     """A time or a place that no event states, but that the story gave as its background."""
-    if wanted.name in (*_PARTIES, "goods") or any(peer.role(wanted.name) for peer in peers):
+    is_party = wanted.name in _PARTIES and not all(peer.has("doer") for peer in peers)
+    if is_party or wanted.name == "goods" or any(peer.role(wanted.name) for peer in peers):
         return False
     if wanted.name == "time" and all(c == Concept("day") for c in wanted.value):
         return True
@@ -191,6 +192,8 @@ def _moment_fit(story: Story, moment: Concept, period: Concept) -> Fit:
         and not moment.modifiers & {"next", "previous", "other", "last"}
     ):
         return Fit.YES
+    if period.plural and not period.modifiers and nouns.is_a(moment.noun, period.noun):
+        return Fit.YES  # Monday is one of "both days"
     if {moment.noun, period.noun} == {"after", "before"}:
         return Fit.NO if moment.of == period.of else Fit.MAYBE
     inner, outer = (
@@ -207,6 +210,8 @@ def _period_fit(story: Story, moment: Concept, period: Concept, ranks: tuple[int
     """`ranks` are the positions of the two in `_PERIODS`, which runs from short to long."""
     nouns = story.lexicon.nouns
     shifted = any(nouns.exclude(a, b) for a in moment.modifiers for b in period.modifiers)
+    if period.noun == "weekend" and not (period.modifiers or moment.modifiers) and ranks[0] == 1:
+        return Fit.YES if nouns.in_class(moment.noun, "weekend") else Fit.MAYBE
     if ranks[0] == ranks[1]:
         relative = any(c.modifiers & {"next", "previous", "other"} for c in (moment, period))
         stepped = relative and moment.modifiers != period.modifiers

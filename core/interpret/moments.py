@@ -39,6 +39,9 @@ def asked_moment(sites: Sites, query: Record, account: Account, when: When) -> f
         raise ambiguous(
             "the amounts at different times may be one stock, or may add up", query.span
         )
+    spent = any(r.has("left") for r in account.observations) and not query.has("left", "now")
+    if spent and query.has("past") and query.has("total"):
+        raise ambiguous("this may ask for the amount at first, or at the end", query.span)
     settled = query.has("now", "left", "still", "later", "total", "future", "would")
     counted_last = (
         len(account.values) > 1

@@ -38,7 +38,17 @@ def placing(reach: Reach) -> Iterator[Change]:
         if site in origins:
             yield reach.at(site, -1)
         elif _may_supply(reach, site, targets):
-            yield reach.at(site, UNKNOWN_EFFECT)
+            is_spent = (
+                sign > 0 and named and not further and _is_put_out_of_reach(reach, site, targets)
+            )
+            yield reach.at(site, -1 if is_spent else UNKNOWN_EFFECT)
+
+
+def _is_put_out_of_reach(reach: Reach, site: Site, targets: list[Site]) -> bool:
+    """What she has "left" after gluing 3 on a mask is what she did not glue."""
+    asks_own = all(q.has("left") and q.subject == site and not q.roles for q in reach.story.asked)
+    is_hers = reach.record.subject == site and len(reach.opened) == 1
+    return asks_own and is_hers and not any(overlap(site, target) for target in targets)
 
 
 def _may_supply(reach: Reach, site: Site, targets: list[Site]) -> bool:

@@ -111,7 +111,10 @@ def _costs_to_meet(story: Story, query: Record) -> list[Record]:
 def _whole_to_finish(story: Story, query: Record) -> list[Record]:
     """Return the 90 of "a book has 90 pages; she has read 30; how many are left to read?"."""
     wholes = [r for r in story.about(query.kinds) if is_observation(r)]
-    asks_rest = "act" in query.frame and query.has("left", "still", "more")
+    is_handled = bool(query.frame.traits & {"gives", "places", "add"}) and query.has(
+        "left", "still"
+    )
+    asks_rest = is_handled or ("act" in query.frame and query.has("left", "still", "more"))
     return wholes if asks_rest and len(wholes) == 1 else []
 
 

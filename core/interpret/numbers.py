@@ -78,9 +78,11 @@ def _share(context: Context, record: Record, phrase: Phrase) -> Quantity | None:
         if phrase.noun or number.value.denominator == 1:
             return None
         if phrase.of is None and record.kinds[0].measure:
-            if "." in number.span.of(context.builder.text):
+            written = number.span.of(context.builder.text)
+            if "." in written:
                 return None
-            raise ambiguous("this fraction may be an amount, or a share", phrase.span)
+            if record.kinds[0].measure != "money" or not written[0].isalpha():
+                raise ambiguous("this fraction may be an amount, or a share", phrase.span)
     if record.has("attribute") or record.per:
         raise unsupported("a share here", phrase.span)
     return context.builder.given(number, "percent" if is_percent else "", "the share")

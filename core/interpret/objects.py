@@ -50,7 +50,7 @@ def implied_thing(context: Context, fact: Fact) -> Thing | None:
     """Return what the verb or the question word supplies: "how much did she pay?" is money."""
     phrase, verbs = fact.thing, context.lexicon.verbs
     if phrase is None:
-        return _MONEY if verbs.can(fact.verb, "pay") else Thing((), "")
+        return _MONEY if verbs.can(fact.verb, "pay") or fact.verb == "earn" else Thing((), "")
     if phrase.attribute and not phrase.noun:
         return Thing((Concept(measure=_ASKED_MEASURES.get(phrase.attribute, "length")),), "")
     if phrase.noun or phrase.of:
@@ -60,8 +60,12 @@ def implied_thing(context: Context, fact: Fact) -> Thing | None:
     is_money = not _asks_count(context, phrase) and not _is_some_of_things(context, phrase)
     if moves_money and (asks_amount or not phrase.number) and is_money:
         return _MONEY
-    if asks_amount and verbs.can(fact.verb, "buy") and len(context.priced) == 1:
-        return context.priced[0]  # "how many could she buy?"
+    if asks_amount and _asks_money(context, phrase):
+        return _MONEY
+    only_money = all(t.kinds[0].measure == "money" for t in context.things.counted)
+    is_bare_count = phrase.number and phrase.number.value.denominator == 1 and only_money
+    if (asks_amount or is_bare_count) and verbs.can(fact.verb, "buy") and len(context.priced) == 1:
+        return context.priced[0]  # "she buys 4", "how many could she buy?"
     return None
 
 
@@ -70,6 +74,9 @@ def counted_thing(
 ) -> Thing:
     things = context.things
     avoid = (*(per.kinds if per else ()), *_named_in_roles(context, fact))
+    contents = per.kinds[0].of if per and not phrase.of else None
+    if contents and context.lexicon.nouns.in_class(phrase.noun, "counter"):
+        return Thing((contents,), "pieces", in_pieces=True)  # "each box of chalk has 6 pieces"
     total = "total" in marks and context.builder.allows("mixed_total")
     thing = things.resolve(phrase, avoid, total=total or per is not None)
     if "question" in marks:
@@ -81,6 +88,14 @@ def _asks_count(context: Context, phrase: Phrase) -> bool:
     """Unlike "how much", "how many did she spend?" may ask for tickets."""
     has_things = any(k.measure != "money" for t in context.things.counted for k in t.kinds)
     return has_things and "many" in phrase.span.of(context.builder.text).lower()
+
+
+def _asks_money(context: Context, phrase: Phrase) -> bool:
+    """In a story of cookies and their prices, a bare "how much?" is not of the cookies."""
+    kinds = [kind for thing in context.things.counted for kind in thing.kinds]
+    has_money = bool(context.priced) or any(kind.measure == "money" for kind in kinds)
+    has_stuff = any(kind.measure not in ("", "money", "time") for kind in kinds)
+    return "much" in phrase.span.of(context.builder.text).lower() and has_money and not has_stuff
 
 
 def _is_some_of_things(context: Context, phrase: Phrase) -> bool:

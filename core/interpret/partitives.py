@@ -31,7 +31,10 @@ def with_reference(context: Context, record: Record, phrase: Phrase) -> Record:
         marks.add("same amount")
     if record.per is None and any(role.name == "that" for role in source.roles):
         marks.add("restricted")
-    position = "owner of a part" if is_part or "gains" in record.frame else "owner"
+    may_be_anothers = (is_part or "gains" in record.frame) and "own" not in source.modifiers
+    position = "owner of a part" if may_be_anothers else "owner"
+    if "own" in source.modifiers:
+        context.entities.possessed = source.noun
     owner = context.entities.resolve(source.owner, position) if source.owner else ()
     return revised(record, marks=frozenset(marks), owner=owner)
 

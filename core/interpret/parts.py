@@ -93,7 +93,13 @@ class Parts:
     def amount(self, query: Record) -> Quantity | None:
         """Answer from a stated part, or from the part that it is the opposite of."""
         story = self.story
-        parts = story.where(lambda r: r.amount is not None and (r.sense is PART or _is_quality(r)))
+        parts = story.where(
+            lambda r: (
+                r.amount is not None and (r.sense is PART or _is_quality(r) or _is_denied(r, query))
+            )
+        )
+        if any(part.per for part in parts):
+            return None
         for part in parts:
             same, opposite = self._compare(part, query)
             if not (same or opposite):
@@ -113,6 +119,20 @@ class Parts:
                     Op.SUBTRACT, [whole, part.value], whole, story.wording.label(query), query.span
                 )
         return None
+
+    def others(self, query: Record) -> Quantity | None:
+        """Add up the sorts that are "not blue", where each sort is counted and nothing changes."""
+        story = self.story
+        told = story.about(drawn_from(query))
+        sorts = [story.kinds.relate_groups(r.kinds, query.kinds) for r in told]
+        are_listed = all(
+            is_observation(r) and r.has("listed") and story.kinds.within(r.kinds, drawn_from(query))
+            for r in told
+        )
+        is_one_heap = len({(r.subject, r.roles) for r in told}) == 1 and not query.roles
+        if not (are_listed and is_one_heap and set(sorts) == {SAME, APART}):
+            return None
+        return story.total([r for r, sort in zip(told, sorts, strict=True) if sort is APART], query)
 
     def _empties_stock(self, record: Record) -> bool:
         """Say whether a record is like "ate all of hers", or "ate them all" after one amount."""
@@ -135,7 +155,10 @@ class Parts:
         added = any(
             "gives" in r.frame and set(r.role("to")) & set(wholes[0].subject) for r in takers
         )
-        return (same_things or from_wholes) and not held and not added
+        passed_on = any(
+            "gives" in r.frame and set(r.role("to")) & set(record.subject) for r in takers
+        )
+        return (same_things or from_wholes) and not (held or added or passed_on)
 
     def _is_opposite_quality(self, part: Record, query: Record) -> bool:
         """After "4 were eaten", a question may ask for the uneaten, or those not eaten."""
@@ -148,7 +171,9 @@ class Parts:
         if story.kinds.relate_groups(part.kinds, base) is SAME and names & query.kinds[0].modifiers:
             return not part.has("not") and not query.has("not")
         same_verb = part.sense.name == query.sense.name and part.has("doer") == query.has("doer")
-        alike = same_verb and query.roles in (part.roles, ()) and not query.subject
+        alike = (
+            same_verb and query.roles in (part.roles, ()) and query.subject in (part.subject, ())
+        )
         flipped = part.has("not") != query.has("not")
         return alike and flipped and story.kinds.relate_groups(part.kinds, query.kinds) is SAME
 
@@ -270,11 +295,17 @@ def _is_quality(record: Record) -> bool:
     return drawn and (doing or (record.has("passive") and not record.subject))
 
 
+def _is_denied(record: Record, query: Record) -> bool:
+    """After "sold 31 of them", a question may ask how many were not sold."""
+    is_drawn = record.is_actual and record.has("partitive", "elided") and not record.roles
+    return is_drawn and query.has("not") and record.sense == query.sense and "event" in record.frame
+
+
 def _asks_of_others(query: Record, wholes: list[Record]) -> bool:
     """Say whether a question is about another holder, or another event, than the whole."""
     if query.subject and any(r.subject != query.subject for r in wholes):
         return True
-    of_event = "event" in query.frame and not query.has("doer")
+    of_event = "event" in query.frame and not query.has("doer", "not")
     return of_event and any(r.sense.name != query.sense.name for r in wholes)
 
 

@@ -2,7 +2,7 @@
 
 from core.interpret.concepts import MONEY, Concept, Group
 from core.interpret.prices import cost_at, is_money, is_payment, is_price, lot_price, unit_price
-from core.interpret.records import EARNING, PAYING, Circumstance, Record
+from core.interpret.records import EARNING, PAYING, SEPARATE, Circumstance, Record
 from core.interpret.story import Story
 from core.model.errors import ambiguous, missing, unsupported
 from core.model.graph import OperationKind as Op
@@ -106,7 +106,17 @@ def _add_payment(story: Story, trade: Record, priced: list[Record]) -> None:
     if selling:
         sales = tuple(revised(MONEY, measure="", noun="sell", of=kind) for kind in trade.kinds)
         payment = revised(payment, roles=(*roles, Circumstance("doing", sales, "as they")))
-    amount = _amount_paid(story, trade, priced, label) or story.builder.unknown(
+    amount = _amount_paid(story, trade, priced, label)
+    if (
+        not priced
+        and (told := _told_payment(story, trade, payment))
+        and not (amount and trade.is_stated)
+    ):
+        story.records.remove(told)
+        story.builder.assume("only_trade", told.span)
+        story.builder.equate(amount or told.value, told.value, told.span)
+        amount = told.value
+    amount = amount or story.builder.unknown(
         f"the price of the {story.wording.label(trade)}", story.unit_of(payment), trade.span
     )
     added = story.add(revised(payment, amount=amount, unit=amount.unit))
@@ -114,6 +124,20 @@ def _add_payment(story: Story, trade: Record, priced: list[Record]) -> None:
     for party in trade.role("to" if selling else "from"):
         if _handles_money(story, party):
             story.add(revised(added, sense=sense, verb=verb, subject=(party,), roles=(goods,)))
+
+
+def _told_payment(story: Story, trade: Record, payment: Record) -> Record | None:
+    """Find the "he spent $42" that follows "he bought 6 boats"."""
+    trades = story.where(lambda r: "trade" in r.frame)
+    told = story.where(lambda r: r.frame.name == payment.frame.name and is_money(r))
+    if len(trades) != 1 or len(told) != 1 or not story.builder.allows("only_trade"):
+        return None
+    (money,) = told
+    is_plain = money.is_stated and money.is_actual and not (money.roles or money.mentions)
+    follows = money.index == trade.index + 1 and money.subject == trade.subject
+    is_past = money.has("past") and trade.has("past") and not money.has(*SEPARATE)
+    is_handed_over = money.verb == "pay" and story.asks("change")
+    return money if is_plain and follows and is_past and not is_handed_over else None
 
 
 def _amount_paid(story: Story, trade: Record, priced: list[Record], label: str) -> Quantity | None:
@@ -192,6 +216,7 @@ def _is_one_thing(story: Story, kinds: Group) -> bool:
         for r in story.records
         for c in (
             *(r.kinds if "buy" in r.frame else ()),
+            *(r.role("goods") if "pay" in r.frame and r.has("topic") else ()),
             *(p.of for p in r.role("purpose") if p.noun == "buy"),
         )
         if c and story.kinds.meet((c,), kinds)

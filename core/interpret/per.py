@@ -20,6 +20,9 @@ def read_per(context: Context, phrase: Phrase) -> Per:
     named = group or phrase
     if named.determiner == "some" or (named.of and named.of.determiner == "some"):
         raise unsupported("a rate that holds for only some", phrase.span)
+    is_daily = context.lexicon.nouns.in_class(named.noun, "daily") and not named.modifiers
+    if is_daily and f"{named.noun}s" not in context.builder.text.lower():
+        named = revised(named, noun="day")  # "every morning", in a story that counts no mornings
     if named.determiner == "everyone":
         return Per(_PERSON, "people", slot)
     people = [t for t in context.things.counted if all(map(context.kinds.is_person, t.kinds))]
@@ -33,10 +36,22 @@ def read_per(context: Context, phrase: Phrase) -> Per:
         return read_per(context, revised(phrase, determiner="each", of=they))
     else:
         thing = context.things.resolve(plain, total=True)
+    if named.number and named.number.value == 1 and "any one" in named.marks:
+        context.builder.labels.add(named.number.span)
+        return Per(thing.kinds, thing.unit, slot)
     number = mention(context, plain, 0).amount if named.number else None
     size, count = (None, number) if group else (number, None)
     doing = next((role.clauses[0].verb for role in named.roles if role.name == "that"), "")
-    return Per(thing.kinds, thing.unit, slot, size, count, doing)
+    owners = context.entities.resolve(named.owner, "owner") if named.owner and slot == "to" else ()
+    return Per(
+        thing.kinds,
+        thing.unit,
+        slot,
+        size,
+        count,
+        doing,
+        owner=owners[0] if len(owners) == 1 else None,
+    )
 
 
 def _per_member(context: Context, phrase: Phrase, group: Phrase, slot: str) -> Per:

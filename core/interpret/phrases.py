@@ -6,7 +6,19 @@ from core.model.statements import Fact, Phrase
 QUALITIES = ("about", "with", "without")
 
 _AMOUNT_MARKS = frozenset(
-    {"more", "another", "total", "rest", "all", "dozen", "except", "fraction", "percent", "roughly"}
+    {
+        "more",
+        "another",
+        "total",
+        "rest",
+        "all",
+        "dozen",
+        "except",
+        "fraction",
+        "percent",
+        "roughly",
+        "most",
+    }
 )
 
 

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from core.interpret.cast import GENDERS
 from core.interpret.chronology import END
 from core.interpret.concepts import APART, Group
 from core.interpret.effects import is_observation
@@ -35,7 +36,7 @@ def is_vacuous(record: Record) -> bool:
     """Say whether a record gives no count of its own, like "sold them"."""
     return (
         not record.is_stated
-        and not record.has("rest", "declared")
+        and not record.has("rest", "declared", "also", "more", "another")
         and record.share is None
         and record.value.sign != "positive"
         and record.source is None
@@ -67,7 +68,8 @@ def pool(
     if _are_people(story, kinds) and (party := named_party(story, kinds, records, span)):
         return party
     label = f"the number of {story.wording.kinds(kinds)}"
-    records = [record for record in records if not _is_strangers(record, who)]
+    has_own = bool(who) and any(r.subject == who and not is_vacuous(r) for r in records)
+    records = [r for r in records if not _is_strangers(r, who, has_own=has_own)]
     if all(map(is_vacuous, records)):
         raise missing(label, span)
     records = [
@@ -103,9 +105,11 @@ def _are_people(story: Story, kinds: Group) -> bool:
     return all(story.kinds.is_person(kind) and not kind.modifiers for kind in kinds)
 
 
-def _is_strangers(record: Record, who: Group) -> bool:
+def _is_strangers(record: Record, who: Group, *, has_own: bool) -> bool:
     """What Bo has is no part of Ann's pool, unless it may have passed between them."""
-    both_named = bool(who and record.subject) and all(c.named for c in (*who, *record.subject))
+    both_named = bool(who and record.subject) and all(
+        c.named or (has_own and not c.plural) for c in (*who, *record.subject)
+    )
     involved = {*record.subject, *record.role("to", "from")} & set(who)
     return both_named and not (involved or "loses" in record.frame or record.has("partitive"))
 
@@ -118,7 +122,13 @@ def _query(story: Story, kinds: Group, records: list[Record], span: Span) -> Rec
         renamed = _are_people(story, kinds) or (
             story.kinds.within(kinds, records[0].kinds) and not exclusive
         )
-        if len({r.kinds for r in records}) != 1 or not renamed:
+        rated = {
+            r.per.kinds
+            for r in story.records
+            if r.per and story.kinds.meet(r.per.kinds, records[0].kinds)
+        }
+        is_one_sort = any(story.lexicon.nouns.in_class(kinds[0].noun, g) for g in GENDERS.values())
+        if len({r.kinds for r in records}) != 1 or not renamed or len(rated) > 1 or is_one_sort:
             label, wanted = story.wording.label(loose[0]), story.wording.kinds(kinds)
             raise missing(f"how many of the {label} are {wanted}", loose[0].span)
         story.builder.assume("only_kind", span)

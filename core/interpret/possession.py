@@ -118,7 +118,7 @@ def _effect_on_others(reach: Reach, others: list[Site]) -> list[Change]:
         return _without_convention(reach)
     if _replenishes(record) and (not record.subject or reach.are_unowned(others)):
         return reach.only_stock(1, record.subject)
-    if takes and story.asks("left") and record.sense.name in _TAKING:
+    if takes and story.asks("left", "still") and record.sense.name in _TAKING:
         return reach.only_stock(-1, record.subject)
     return reach.everywhere(record.subject)
 
@@ -131,11 +131,15 @@ def _replenishes(record: Record) -> bool:
 
 def loss(reach: Reach) -> Iterator[Change]:
     record = reach.record
+    givers = _givers(reach)
     receivers = record.role("to") if "gives" in record.frame else ()
+    if record.sense.name == "give back" and not record.roles and len(givers) == 1:
+        receivers = givers
     if receivers and set(receivers) <= set(record.subject):
         raise RefusalError(Code.IMPOSSIBLE, "nobody can give something to themselves", record.span)
     for receiver in receivers:
-        yield reach.of(receiver, 1 if len(receivers) == 1 else UNKNOWN_EFFECT)
+        is_clear = len(receivers) == 1 and reach.site(receiver)[0] not in record.subject
+        yield reach.of(receiver, 1 if is_clear else UNKNOWN_EFFECT)
     if record.verb == "share":
         yield from (reach.of(party, UNKNOWN_EFFECT) for party in record.role("with"))
     sources = [s for s in (*record.role("from"), *record.owner) if reach.holds(s)] or record.owner
@@ -151,8 +155,19 @@ def loss(reach: Reach) -> Iterator[Change]:
     introduced = any(site[0] in record.subject for site in reach.sites.observed())
     feeds_a_stock = any(map(reach.holds, receivers))
     brings_their_own = (introduced or feeds_a_stock) and not record.has("partitive")
-    if opened and not own and not brings_their_own:
+    if opened and not (own or brings_their_own or givers):
         yield from _strangers_loss(reach, receivers)
+
+
+def _givers(reach: Reach) -> Group:
+    """Return whoever has given the subject some of these things so far."""
+    record = reach.record
+    gifts = (
+        r
+        for r in reach.story.about(record.kinds)
+        if "gives" in r.frame and r.index < record.index and set(r.role("to")) & set(record.subject)
+    )
+    return tuple(dict.fromkeys(party for gift in gifts for party in gift.subject))
 
 
 def _strangers_loss(reach: Reach, receivers: Group) -> list[Change]:
@@ -170,7 +185,8 @@ def _strangers_loss(reach: Reach, receivers: Group) -> list[Change]:
         party.named and entities.is_animate(party) and not entities.is_institution(party)
         for party in record.subject
     )
-    whoever = not named or not any(query.subject for query in story.asked)
+    may_help_themselves = not named and "pay" not in record.frame
+    whoever = may_help_themselves or not any(query.subject for query in story.asked)
     sent = "give" in record.frame and record.sense.name in _SENDING
     may_arrive = sent and not record.subject and not record.has("partitive")  # "6 were delivered"
     if not may_arrive and (from_stock or (story.asks("left") and whoever)):

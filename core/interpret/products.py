@@ -7,8 +7,8 @@ from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity, Sign
 from core.model.statements import revised
 
-_CLOCK = frozenset({"seconds", "minutes", "hours"})
-_DAYS = frozenset({"days", "weeks"})
+CLOCK = frozenset({"seconds", "minutes", "hours"})
+DAYS = frozenset({"days", "weeks"})
 
 
 def top_unit(rate: Record) -> str:
@@ -17,7 +17,7 @@ def top_unit(rate: Record) -> str:
 
 def check_convertible(first: str, second: str, span: Span) -> None:
     """Nobody works or drives around the clock, so under a rate a day is not 24 hours."""
-    if len({first, second} & _CLOCK) == 1 == len({first, second} & _DAYS):
+    if len({first, second} & CLOCK) == 1 == len({first, second} & DAYS):
         raise missing("how many hours of each day the rate holds for", span)
 
 
@@ -66,7 +66,8 @@ def counted(story: Story, rate: Record, total: Quantity, query: Record) -> Quant
     """Return how many of a rate's units a total makes, rounded only where the question says how."""
     per = rate.per
     assert per
-    whole = story.recorder.is_whole(per.kinds, per.unit)
+    is_vessel = per.kinds[0].measure == "volume" and per.slot in ("in", "into", "subject")
+    whole = is_vessel or story.recorder.is_whole(per.kinds, per.unit)  # "6 grapes in each cup"
     by_days = per.unit in ("days", "weeks", "months") and not rate.kinds[0].measure
     # "3 for $5" may or may not be sold singly, so it is never rounded.
     kind = _division(rate, query) if whole and per.size is None else Op.DIVIDE

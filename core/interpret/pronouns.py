@@ -24,6 +24,10 @@ def antecedent(cast: Cast, phrase: Phrase, position: str) -> Group:
 
 def _he_or_she(cast: Cast, phrase: Phrase, position: str) -> Concept:
     pronoun, turn = phrase.pronoun, cast.turns[-1]
+    if "someone else" in phrase.marks and turn.subjects:  # "her sister has 3 more than she has"
+        others = [c for c in _of_gender(cast, GENDERS[pronoun]) if c not in turn.subjects[-1]]
+        if len(others) == 1:
+            return others[0]
     repeated = turn.said.get(pronoun) if position == "subject" else None
     concept = repeated or _singular(cast, phrase, position)
     cast.genders.setdefault(concept, GENDERS[pronoun])
@@ -117,6 +121,8 @@ def _it(cast: Cast, phrase: Phrase, position: str) -> Group:
     recent = [c for group in latest for c in group if fits(c)]
     acting = [c for c in cast.participants if fits(c)] if position == "subject" else []
     fitting = list(dict.fromkeys(recent or acting or filter(fits, cast.known)))
+    if not fitting and len(cast.known) == 1 and not (cast.known[0].named or cast.known[0].plural):
+        fitting = cast.known  # "a runner" can be a rug
     if len(fitting) != 1:
         raise ambiguous("it is not clear what 'it' is", phrase.span, *(c.noun for c in fitting))
     return (fitting[0],)

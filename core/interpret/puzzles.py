@@ -24,19 +24,19 @@ class Puzzle:
         self.builder = story.builder
         self.single: Quantity | None = None
         self.pair: list[Quantity] = []
-        self.ordered = False  # a difference makes the first of the pair the larger
+        self.ordered: list[Quantity] = []  # the same two numbers, the larger first
         self.run: list[Quantity] = []
 
     def one(self, phrase: Phrase) -> Quantity:
         words = set(phrase.modifiers)
-        one_of_them = phrase.number and phrase.number.value == 1 and phrase.of
-        if self.pair and not self.ordered and (words == {"other"} or one_of_them):
+        one_of_them = phrase.number and phrase.number.value == 1 and not words
+        if self.pair and (words == {"other"} or one_of_them):
             if phrase.number:
                 self.builder.labels.add(phrase.number.span)
             return self.pair[words == {"other"}]
         extreme = len(words) == 1 and words <= _LOWEST | _HIGHEST
-        if self.pair and self.ordered and extreme and not words & {"first", "last"}:
-            return self.pair[words <= _LOWEST]
+        if self.pair and extreme and not words & {"first", "last"}:
+            return self._in_order(phrase)[words <= _LOWEST]
         if self.run and extreme:
             if phrase.of and phrase.of.number:
                 self._restated(phrase.of)
@@ -60,8 +60,7 @@ class Puzzle:
             self.pair = self.pair or [
                 builder.unknown(name, "", phrase.span, sign=Sign.ANY) for name in names
             ]
-            self.ordered = self.ordered or operator == "distance"
-            return self.pair
+            return self._in_order(phrase) if operator == "distance" else self.pair
         consecutive = words - {"odd", "even", "whole"} == {"consecutive"}
         if operator != "sum" or phrase.noun not in ("number", "integer") or not consecutive:
             raise unsupported("this as a list of numbers", phrase.span)
@@ -69,6 +68,19 @@ class Puzzle:
             raise unsupported("this run of numbers", phrase.span)
         builder.labels.add(count.span)
         return self._new_run(phrase, int(count.value))
+
+    def _in_order(self, phrase: Phrase) -> list[Quantity]:
+        """The larger and the smaller have the pair's sum, and the pair's difference."""
+        builder, span = self.builder, phrase.span
+        if not self.ordered:
+            names = ("the larger number", "the smaller number")
+            self.ordered = [builder.unknown(name, "", span, sign=Sign.ANY) for name in names]
+            total = builder.result(Op.ADD, self.pair, self.pair[0], "their sum", span)
+            gap = builder.unknown("their difference", "", span)
+            builder.relate(Op.DISTANCE, self.pair, [gap], span)
+            builder.relate(Op.ADD, self.ordered, [total], span)
+            builder.relate(Op.SUBTRACT, self.ordered, [gap], span)
+        return self.ordered
 
     def _new_run(self, phrase: Phrase, length: int) -> list[Quantity]:
         builder, words = self.builder, set(phrase.modifiers)

@@ -1,5 +1,6 @@
 """Which of the story's rates a question is about."""
 
+from core.interpret.cast import UNNAMED
 from core.interpret.concepts import APART, Group
 from core.interpret.matching import Fit, verb_fit
 from core.interpret.pools import sources
@@ -45,19 +46,26 @@ def over(story: Story, query: Record) -> list[Record]:
 
 def _same_party(rate: Record, query: Record) -> bool:
     both_named = _is_named(rate.subject) and _is_named(query.subject)
-    return not both_named or bool(set(rate.subject) & set(query.subject))
+    both_do_it = rate.sense == query.sense and all(map(_is_one, (rate.subject, query.subject)))
+    return not (both_named or both_do_it) or bool(set(rate.subject) & set(query.subject))
+
+
+def _is_one(subject: Group) -> bool:
+    return len(subject) == 1 and not subject[0].plural and subject[0].noun not in UNNAMED
 
 
 def _is_named(subject: Group) -> bool:
-    return bool(subject) and all(
-        c.named and c.noun not in ("I", "you", "we", "they") for c in subject
-    )
+    return bool(subject) and all(c.named and c.noun not in UNNAMED for c in subject)
 
 
 def answering(story: Story, rates: list[Record], query: Record) -> list[Record]:
     """Keep the rates that a question's verb can ask about, and make sure that they add up."""
     doubtful = [r for r in rates if not _answers(story, r, query) and verb_fit(story, r, query)[0]]
     rates = [rate for rate in rates if _answers(story, rate, query)]
+    if query.subject and len({rate.subject for rate in rates if rate.subject}) > 1:
+        theirs = [rate for rate in rates if set(rate.subject) & set(query.subject)]
+        if 0 < len(theirs) < len(rates):  # what the rabbit eats is not what its keeper eats
+            rates = [rate for rate in theirs if rate.sense == query.sense]
     if not rates or doubtful:
         raise missing(story.wording.label(query), query.span)
     for rate in rates:
@@ -91,6 +99,8 @@ def _answers(story: Story, rate: Record, query: Record) -> bool:
         _is_mere_ability(story, rate, query)
         or _is_anothers(story, rate, query)
         or _may_overlap(story, rate, query)
+        or _is_for_other_goods(story, rate, query)
+        or _differs_in_circumstance(story, rate, query)
     ):
         return False
     if rate.has("attribute") or query.has("attribute"):
@@ -125,6 +135,24 @@ def _is_anothers(story: Story, rate: Record, query: Record) -> bool:
         and not story.kinds.meet(query.subject, per_of(rate).kinds)
         and ("travel" in rate.frame or any(c.named and not c.plural for c in query.subject))
     )
+
+
+def _is_for_other_goods(story: Story, rate: Record, query: Record) -> bool:
+    """A price "for adults" is that of the goods named with it, and of nothing narrower."""
+    goods = rate.role("buying")
+    asked = (*query.role("goods"), *(query.subject if "cost" in query.frame else ()))
+    return bool(goods and asked) and not all(story.kinds.within(goods, (kind,)) for kind in asked)
+
+
+def _differs_in_circumstance(story: Story, rate: Record, query: Record) -> bool:
+    """What is spent "on math" each day says nothing of music, or of weights "without" jars."""
+    per = per_of(rate).kinds
+    for role in query.roles:
+        own = rate.role(role.name)
+        is_other = role.name not in ("time", "purpose") and not story.kinds.meet(role.value, per)
+        if role.name == "without" or (own and is_other and not story.kinds.within(own, role.value)):
+            return True
+    return False
 
 
 def _may_overlap(story: Story, rate: Record, query: Record) -> bool:

@@ -6,6 +6,7 @@ from core.interpret.concepts import APART, Concept, Group
 from core.interpret.effects import is_observation
 from core.interpret.pools import check_alike, is_vacuous, sources
 from core.interpret.products import applied, top_unit, unit_rate
+from core.interpret.rate_scope import check_one_filling, holds_something_else
 from core.interpret.rates import all_rates, is_containment, is_personal, per_of
 from core.interpret.records import PART, Record
 from core.interpret.story import Story
@@ -35,7 +36,7 @@ class Contents:
             if not story.kinds.meet(outer, kinds):
                 self.add(outer, depth + 1)
         holders = story.where(lambda r: self._is_holder(r, rates, kinds))
-        loose = [record for record in story.about(kinds) if _is_loose(record)]
+        loose = [r for r in story.about(kinds) if _is_loose(r) and not _is_changed_by(r, holders)]
         if holders and loose and not depth:
             raise ambiguous("this amount may or may not include those in the groups", loose[0].span)
         for holder in holders:
@@ -84,19 +85,27 @@ class Contents:
             return False
         handled = record.frame.name in ("use", "give", "sell", "get", "buy")
         return (
-            any(kinds.meet(record.kinds, per_of(rate).kinds) for rate in rates)
+            any(self._is_filled(record, rate) for rate in rates)
             and not kinds.within(record.kinds, wanted)
             and (handled or not is_vacuous(record))
         )
+
+    def _is_filled(self, holder: Record, rate: Record) -> bool:
+        may_be = self.story.kinds.meet(holder.kinds, per_of(rate).kinds)
+        return may_be and not holds_something_else(self.story, holder, rate)
 
     def _open(self, holder: Record, rates: list[Record], wanted: Group) -> None:
         story = self.story
         check_alike(story, holder.kinds)
         if holder.kinds[0].modifiers & _NOT_FULL:
             raise missing(f"what the {story.wording.label(holder)} hold", holder.span)
-        fitting = [rate for rate in rates if story.kinds.meet(holder.kinds, per_of(rate).kinds)]
-        if len(holder.kinds) > 1 or any(
-            story.kinds.meet(a.kinds, b.kinds) for a, b in combinations(fitting, 2)
+        check_one_filling(story, holder)
+        fitting = [rate for rate in rates if self._is_filled(holder, rate)]
+        is_of_one_kind = len(fitting) > 1 and holder.kinds[0].of and holder.kinds[0].of.modifiers
+        if (
+            len(holder.kinds) > 1
+            or is_of_one_kind
+            or any(story.kinds.meet(a.kinds, b.kinds) for a, b in combinations(fitting, 2))
         ):
             raise ambiguous("it is not clear what each of these holds", holder.span)
         for rate in fitting:
@@ -119,7 +128,11 @@ class Contents:
         )
         label = story.wording.label(inside)
         only_kind = (
-            len({r.kinds for r in sources(story, per.kinds)}) == 1
+            len(
+                {r.kinds for r in sources(story, per.kinds)}
+                - {per.kinds if per.kinds[0].of and not per.kinds[0].modifiers else ()}
+            )
+            == 1
             and per.kinds[0].noun == holder.kinds[0].noun
             and not mixed
         )
@@ -180,6 +193,16 @@ class Contents:
         return False
 
 
+def _is_changed_by(count: Record, holders: list[Record]) -> bool:
+    """Packs that are bought, sold or taken after a count are a change to it."""
+    return is_observation(count) and all(
+        holder.index > count.index
+        and not holder.per
+        and holder.frame.name in ("buy", "get", "sell", "give", "use", "remove")
+        for holder in holders
+    )
+
+
 def _is_loose(record: Record) -> bool:
     """Say whether an amount is told directly, and so may count the packed things again."""
     return (
@@ -187,5 +210,6 @@ def _is_loose(record: Record) -> bool:
         and record.is_stated
         and not record.source
         and (is_observation(record) or "gains" in record.frame)
-        and not record.has("left", "now", "still", "more", "another")
+        and not record.has("left", "now", "still", "more", "another", "also")
+        and not any("loose" in kind.modifiers for kind in record.kinds)
     )

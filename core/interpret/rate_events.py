@@ -4,7 +4,8 @@ from core.interpret.concepts import Concept, Group
 from core.interpret.effects import is_observation
 from core.interpret.pools import is_vacuous, pool, sources
 from core.interpret.products import applied, top_unit
-from core.interpret.rates import all_rates, check_activity, per_of
+from core.interpret.rate_scope import check_covered
+from core.interpret.rates import all_rates, check_activity, is_same_activity, per_of
 from core.interpret.records import Circumstance, Record
 from core.interpret.stocks import Stocks
 from core.interpret.story import Story
@@ -25,7 +26,28 @@ class Derivations:
             if per_of(rate).members:
                 self._distribute(rate)
             elif self._happens(rate):
-                self._add_total(rate)
+                for occasion in self._occasions(rate):
+                    times = tuple(role for role in occasion.roles if role.name == "time")
+                    self._add_total(revised(rate, roles=(*rate.roles, *times)), occasion.value)
+                if not self._occasions(rate):
+                    self._add_total(rate)
+
+    def _occasions(self, rate: Record) -> list[Record]:
+        """Return the dated counts that a rate applies to, if the question picks among dates."""
+        story, per = self.story, per_of(rate)
+        if rate.mentions or per.count or rate.role("time") or len(all_rates(story)) > 1:
+            return []
+        counts = sources(story, per.kinds)
+        are_alike = all(
+            r.is_stated
+            and r.is_actual
+            and r.role("time")
+            and (r.subject, r.sense) == (rate.subject, counts[0].sense)
+            and story.kinds.within(r.kinds, per.kinds)
+            and (r.verb == per.doing or (per.kinds[0].measure and is_same_activity(rate, r)))
+            for r in counts
+        )
+        return counts if are_alike and all(q.role("time") for q in story.asked) else []
 
     def _happens(self, rate: Record) -> bool:
         return (
@@ -36,13 +58,13 @@ class Derivations:
             and not (is_vacuous(rate) and any(query.per for query in self.story.asked))
         )
 
-    def _add_total(self, rate: Record) -> None:
+    def _add_total(self, rate: Record, count: Quantity | None = None) -> None:
         story, per = self.story, per_of(rate)
         own = per.count or next(
             (m.value for m in rate.mentions if story.kinds.within(m.kinds, per.kinds)), None
         )
-        count = own or self._open_count(rate)
-        each = tuple(revised(kind, plural=True) for kind in per.kinds)
+        count = count or own or self._alongside(rate) or self._open_count(rate)
+        each = tuple(revised(kind, plural=True, owner=per.owner) for kind in per.kinds)
         total = revised(
             rate,
             per=None,
@@ -55,6 +77,12 @@ class Derivations:
         )
         amount = applied(story, rate, count, story.wording.label(total), rate.span)
         story.add(revised(total, amount=amount))
+
+    def _alongside(self, rate: Record) -> Quantity | None:
+        """In "drove for 3 hours at 50 miles an hour", the speed holds for those hours alone."""
+        counts = sources(self.story, per_of(rate).kinds)
+        own = [r.value for r in counts if r.span.holds(rate.span) and r.is_stated]
+        return own[0] if len(own) == 1 < len(counts) else None
 
     def _open_count(self, rate: Record) -> Quantity:
         story, per = self.story, per_of(rate)
@@ -76,10 +104,10 @@ class Derivations:
             period = Concept(self.story.lexicon.units.by_word[count.unit].singular)
             roles.append(Circumstance("time", (period,), "in"))
         if "earn" in rate.frame and slot in ("from", "for", "on", "per") and not measured:
-            selling = tuple(Concept("sell", of=kind) for kind in each)
+            work = tuple(Concept(per_of(rate).doing or "sell", of=kind) for kind in each)
             roles += [
                 Circumstance("goods", each, "from"),
-                Circumstance("doing", selling, "as they"),
+                Circumstance("doing", work, "as they"),
             ]
         return tuple(roles)
 
@@ -130,6 +158,8 @@ class Derivations:
             insisted = list(story.must_use)
             try:
                 check_activity(story, rate)
+                if self._is_asked(rate.kinds) and not any(q.roles for q in story.asked):
+                    check_covered(story, all_rates(story))
                 known = (
                     given[0].value
                     if given

@@ -4,10 +4,11 @@ from core.interpret import needs
 from core.interpret.concepts import MONEY, Concept, Group
 from core.interpret.effects import is_observation
 from core.interpret.pools import is_vacuous, pool, sources
-from core.interpret.products import applied, counted
+from core.interpret.products import CLOCK, DAYS, applied, counted
 from core.interpret.rate_choice import answering, giving, over
 from core.interpret.rate_events import Derivations
 from core.interpret.rate_proportions import take_proportion
+from core.interpret.rate_scope import check_covered
 from core.interpret.rates import all_rates, check_activity, is_containment, per_of
 from core.interpret.records import Per, Record
 from core.interpret.stocks import Stocks
@@ -18,6 +19,11 @@ from core.model.graph import Quantity
 from core.model.statements import revised
 
 _HANDLING = ("have", "hold", "get", "harvest", "make", "add", "use", "give", "sell", "buy")
+
+
+def _same_span(first: str, second: str, other: str) -> bool:
+    """Say whether two units are both of the calendar, while the other is of the clock."""
+    return {first, second} <= DAYS and other in CLOCK
 
 
 class Rates:
@@ -41,6 +47,9 @@ class Rates:
             for r in over(story, query)
             if story.kinds.within(count.kinds, r.kinds) or story.kinds.within(r.kinds, count.kinds)
         ]
+        if forward and inverse:  # "minutes a day" has a time on both sides
+            forward = [r for r in forward if _same_span(count.unit, per_of(r).unit, query.unit)]
+            inverse = [r for r in inverse if _same_span(query.unit, per_of(r).unit, count.unit)]
         if forward and not inverse:
             self._check_alone(query, forward)
             products = [
@@ -61,20 +70,26 @@ class Rates:
         """Multiply each rate by the story's number of its unit."""
         story = self.story
         rates = answering(story, giving(story, query), query)
+        if len(rates) > 1 and query.role("doing", "goods", "from", "to", "for"):
+            raise missing(f"which rates give the {story.wording.label(query)}", query.span)
         products = []
         for rate in rates:
             per = per_of(rate)
             self._check_count(rate, query)
+            self._check_all_meant(rate, query)
             check_activity(story, rate)
             if per.count and any(r.is_stated for r in sources(story, per.kinds)):
                 raise missing(f"the rate for the other {story.wording.kinds(per.kinds)}", rate.span)
+            has_own = any(r.subject == rate.subject for r in sources(story, per.kinds))
+            who = rate.subject if rate.subject and has_own else query.subject
             count = (
                 per.count
                 or self._lacking(per, query)
-                or pool(story, self.stocks, per.kinds, query.subject, query.span, per.doing)
+                or pool(story, self.stocks, per.kinds, who, query.span, per.doing)
             )
             products.append(applied(story, rate, count, story.wording.label(query), query.span))
-        self._check_covered(rates)
+        check_covered(story, rates)
+        self._check_each_measured(rates, query)
         return story.builder.total(products, story.wording.label(query), query.span, query.unit)
 
     def count(self, query: Record) -> Quantity:
@@ -143,20 +158,25 @@ class Rates:
         if unspent and not query.has("can", "able", "most"):
             raise missing(f"how much of the money went on {named(query.kinds)}", query.span)
 
-    def _check_covered(self, rates: list[Record]) -> None:
-        """In "3 pens and 2 caps", a rate for the pens alone leaves the caps out."""
+    def _check_all_meant(self, rate: Record, query: Record) -> None:
+        """A rate for each child covers the boys too, but a question may be of the girls alone."""
         story = self.story
-        counts = [
-            r for rate in rates for kind in per_of(rate).kinds for r in sources(story, (kind,))
-        ]
-        lists = [(r.sense.name, r.subject) for r in counts if r.has("listed")]
-        for other in story.where(lambda r: r.is_stated and r.per is None and r.has("listed")):
-            if (
-                other not in counts
-                and not other.source
-                and (other.sense.name, other.subject) in lists
-            ):
-                raise missing(f"the rate for the {story.wording.label(other)}", other.span)
+        counts = sources(story, per_of(rate).kinds)
+        for group in (query.subject, *(role.value for role in query.roles)):
+            named = tuple(revised(c, owner=None) for c in group if c.plural and not c.named)
+            met = [story.kinds.meet(named, count.kinds) for count in counts]
+            if any(met) and not all(met):
+                raise missing(story.wording.label(query), query.span)
+
+    def _check_each_measured(self, rates: list[Record], query: Record) -> None:
+        """To weigh or price "the cart and the sand", there must be a rate for both."""
+        story = self.story
+        if len(query.subject) < 2 or not (query.has("attribute") or "cost" in query.frame):
+            return
+        rated = tuple(kind for rate in rates for kind in per_of(rate).kinds)
+        for party in query.subject:
+            if not story.kinds.within((revised(party, owner=None),), rated):
+                raise missing(story.wording.label(revised(query, subject=(party,))), query.span)
 
     def _lacking(self, per: Per, query: Record) -> Quantity | None:
         """Count only the things that he still lacks for "how much more money does he need?"."""

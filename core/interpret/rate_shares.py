@@ -15,6 +15,13 @@ from core.model.graph import Quantity, Sign
 from core.model.statements import revised
 
 
+def _is_per_thing_made(rate: Record) -> bool:
+    """Recognise "uses 5 beads for each chain", and "pens cost $3 each"."""
+    per = per_of(rate)
+    is_each = not (per.size or per.count or per.members or per.kinds[0].measure)
+    return is_each and rate.frame.name in ("use", "need", "cost")
+
+
 class Shares:
     def __init__(self, story: Story, stocks: Stocks, rates: Rates) -> None:
         self.story = story
@@ -29,7 +36,9 @@ class Shares:
         unit = story.unit_of(query)
         if not all(map(is_vacuous, stated)):
             return self._for_one(query)
-        if len(stated) < len(rates) or per.size:
+        is_unpacked = any(r.has("contents") for r in story.about(query.kinds))
+        others = [r for r in rates if r not in stated and not (is_unpacked and is_containment(r))]
+        if others or per.size:
             raise unsupported("a question that mixes two rates", query.span)
         if "cost" in query.frame:
             total, count = self._spent_on(query)
@@ -38,7 +47,7 @@ class Shares:
         else:
             total = pool(story, self.stocks, query.kinds, query.subject, query.span)
             count = per.count or self._sharers(query)
-        if total is count:
+        if total is count or count.assumption:
             raise ambiguous("it is not clear what 'each' is", query.span)
         return self._divided(total, count, total.unit if query.kinds[0].measure else unit, query)
 
@@ -87,11 +96,16 @@ class Shares:
                 and ("share" in r.frame or r.has("equal", "same amount"))
             )
         )
-        rates = [r for r in giving(story, query) if is_containment(r) and not is_vacuous(r)]
-        if not sharing or len(rates) > 1:
+        exhaustive = query.has("over") or any(r.has("most") for r in story.records)
+        rates = [
+            r
+            for r in giving(story, query)
+            if not is_vacuous(r) and (is_containment(r) or (exhaustive and _is_per_thing_made(r)))
+        ]
+        if not (sharing or (rates and exhaustive)) or len(rates) > 1:
             return None
         if rates:
-            if sources(story, per_of(rates[0]).kinds):
+            if not all(r.has("most") for r in sources(story, per_of(rates[0]).kinds)):
                 return None
             size, scale = (
                 revised(rates[0].value, unit=top_unit(rates[0])),

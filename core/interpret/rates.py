@@ -1,11 +1,9 @@
 """What a rate is, and when it holds."""
 
-from core.interpret.concepts import Group
 from core.interpret.pools import sources
 from core.interpret.records import Per, Record
 from core.interpret.story import Story
 from core.model.errors import missing, unsupported
-from core.model.statements import revised
 
 
 def all_rates(story: Story) -> list[Record]:
@@ -28,28 +26,6 @@ def per_of(rate: Record) -> Per:
     return rate.per
 
 
-def add_generic_rates(story: Story) -> None:
-    """Make "60 calories in a candy bar" a rate once the story counts several candy bars."""
-    asked_mentions = (m for query in story.asked for m in query.mentions)
-    told = (*story.records, *story.mentions, *story.asked, *asked_mentions)
-    plurals = [r for r in told if r.kinds and r.kinds[0].plural]
-    for record in story.where(
-        lambda r: r.is_stated and r.per is None and "state" in r.frame and r.has("of any")
-    ):
-        holder = tuple(
-            revised(c, modifiers=frozenset(w for w in c.modifiers if w[0] != "#"))
-            for c in record.subject or record.role("place")
-        )
-        if any(r is not record and story.kinds.within(holder, _bare(r.kinds)) for r in plurals):
-            story.kinds.separate(holder, record.kinds)
-            per = Per(holder, story.lexicon.units.plural(holder[0].noun), "subject")
-            story.replace(record, revised(record, per=per, subject=(), roles=()))
-
-
-def _bare(kinds: Group) -> Group:
-    return tuple(revised(kind, of=None, modifiers=frozenset()) for kind in kinds)
-
-
 def is_personal(story: Story, rate: Record) -> bool:
     """What each son has, or each cat catches, is theirs and not their keeper's."""
     per = per_of(rate)
@@ -65,17 +41,36 @@ def check_activity(story: Story, rate: Record) -> None:
         return
     for record in sources(story, kinds):
         someone_else = record.subject and rate.subject and record.subject != rate.subject
-        if someone_else or not _is_same_activity(rate, record):
+        times = rate.role("time"), record.role("time")
+        some_other_time = bool(times[0]) and times[0] != times[1]
+        if someone_else or some_other_time or not is_same_activity(rate, record):
             raise missing(f"the rate that holds for the {story.wording.label(record)}", record.span)
 
 
-def _is_same_activity(rate: Record, record: Record) -> bool:
+def is_same_activity(rate: Record, record: Record) -> bool:
     both_travel = record.frame == rate.frame and "travel" in rate.frame
     return (
         rate.has("alongside")
         or record.sense.name in (rate.sense.name, "work", "do", "spend", "need", "mention")
         or (both_travel and (record.sense.general or rate.sense.general))
     )
+
+
+def is_time_taken(story: Story, mention: Record) -> bool:
+    """The "in 4 weeks" of "made 58 in 4 weeks" multiplies nothing, if nothing else is of time."""
+    told = (
+        *story.records,
+        *story.mentions,
+        *story.asked,
+        *(m for q in story.asked for m in q.mentions),
+    )
+    kinds = [
+        k for r in told if r is not mention for k in (*r.kinds, *(r.per.kinds if r.per else ()))
+    ]
+    times = ("time", "calendar")
+    is_dated = any(query.role("time") or query.has("same rate") for query in story.asked)
+    is_alone = not is_dated and not any(kind.measure in times for kind in kinds)
+    return mention.has("in") and mention.kinds[0].measure in times and is_alone
 
 
 def is_containment(rate: Record) -> bool:
@@ -85,6 +80,7 @@ def is_containment(rate: Record) -> bool:
     return (
         inside
         and per.count is None
+        and not (per.size and per.slot == "per")  # "2 boys for every 3 girls"
         and not rate.has("attribute")
         and not per.members
         and not per.kinds[0].measure

@@ -4,19 +4,24 @@ from dataclasses import dataclass, field
 
 from core.interpret.attributes import offset
 from core.interpret.builder import Builder
+from core.interpret.cast import UNNAMED
 from core.interpret.concepts import MONEY, Concept, Kinds
+from core.interpret.needs import is_requirement
 from core.interpret.paraphrase import say, say_comparison, say_question
+from core.interpret.prices import is_money
+from core.interpret.reckoning import Reckoning
 from core.interpret.recorder import Recorder
-from core.interpret.records import PART, Record
+from core.interpret.records import ANY, PART, Record
 from core.interpret.relations import Applied, Compared, Equated, Expression, descriptions
 from core.interpret.screening import screen
 from core.interpret.story import Story
 from core.interpret.wording import Wording
 from core.lexicon import Frame, Lexicon, Sense
 from core.model.decimals import show
-from core.model.errors import Code, RefusalError, Span, ambiguous, unsupported
+from core.model.errors import Code, MisreadingError, RefusalError, Span, ambiguous, unsupported
 from core.model.graph import Reading
 from core.model.statements import (
+    Calculation,
     Comparison,
     Equation,
     Fact,
@@ -30,7 +35,6 @@ from core.model.statements import (
 
 _SCALING = Sense("scale", Frame("scale", frozenset({"scale"})))
 _CHANGES = frozenset({"gains", "loses", "places", "removes", "unclear"})
-_UNNAMED = ("I", "you", "we", "they")
 
 
 @dataclass
@@ -39,6 +43,7 @@ class Reader:
     relations: list[Compared | Equated] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
     question: tuple[Question, Expression | Compared] | None = None
+    reckoning: Reckoning = field(default_factory=Reckoning)
     index: int = 0
 
     @classmethod
@@ -82,6 +87,9 @@ class Reader:
             case Comparison():
                 self.relations.append(compared := self._comparison(statement))
                 return say_comparison(self.story, compared)
+            case Calculation():
+                self.reckoning.keep(outcome := self._expression(statement.outcome), statement.span)
+                return f"take {say(self.story, outcome)}"
             case Equation():
                 left, right = self._expression(statement.left), self._expression(statement.right)
                 self.relations.append(Equated(statement.span, left, right))
@@ -186,6 +194,9 @@ class Reader:
         record = self.story.recorder.described(fact, self.index)
         if not record.kinds or record.has("entity"):
             raise unsupported("a question or a comparison that counts nothing", span)
+        is_returned = fact.verb == "get back" and "question" in fact.marks and is_money(record)
+        if is_returned:
+            record = record.marked("change")
         if fact.thing and fact.thing.noun == "change":
             record = revised(record, kinds=(MONEY,), marks=record.marks | {"change"})
         if fact.thing and {"full", "complete", "whole", "entire"} & set(fact.thing.modifiers):
@@ -204,6 +215,8 @@ class Reader:
         return revised(record, span=span)
 
     def _expression(self, expression: Term | Fact | Phrase) -> Expression:
+        if isinstance(expression, Term) and expression.operator == "result":
+            return self.reckoning.take(expression.span)
         if isinstance(expression, Term):
             operands = tuple(map(self._expression, expression.operands))
             return Applied(expression.operator, operands, expression.span)
@@ -220,23 +233,42 @@ class Reader:
         if isinstance(question.asked, Comparison):
             asked = self._comparison(revised(question.asked, left=_asking(question.asked.left)))
         elif isinstance(question.asked, Fact):
-            asked = self._description(_asking(question.asked), question.span)
+            asked = self._description(_asking(self._as_left(question.asked)), question.span)
+            if asked.has("that") and any(r.per for r in story.records):  # "how many is that?"
+                asked = revised(asked, sense=ANY, marks=asked.marks - {"doer"})
             if question.asked.subject and question.asked.subject.pronoun == "they":
                 asked = self._those_concerned(asked)
         else:
             asked = self._expression(question.asked)
+        self.reckoning.check_finished(question.span)
+        if not descriptions(asked) and story.where(lambda r: r.is_stated):
+            raise MisreadingError("this question leaves the story's amounts aside", question.span)
         story.asked = descriptions(asked)
         self.question = (question, asked)
         for record in story.asked:
             self._check_parties(record, known, question.span)
         return say_question(story, asked)
 
+    def _as_left(self, fact: Fact) -> Fact:
+        """Once some are used up, the "extra" ones, and those that she "keeps", are those left."""
+        thing, told = fact.thing, self.story.where(lambda r: r.amount is not None)
+        if thing is None or fact.roles or not any("loses" in r.frame and r.is_actual for r in told):
+            return fact
+        is_spare = "extra" in (thing.noun, *thing.modifiers) and not any(map(is_requirement, told))
+        is_kept = fact.verb == "keep" and all(r.verb != "keep" for r in told)
+        is_held = fact.verb == "have" or self.story.lexicon.verbs.can(fact.verb, "gains")
+        if not (is_kept or (is_spare and is_held)) or "must" in fact.marks:
+            return fact
+        words = tuple(word for word in thing.modifiers if word != "extra")
+        plain = revised(thing, noun="" if thing.noun == "extra" else thing.noun, modifiers=words)
+        return revised(fact, verb="have", thing=plain, marks=(*fact.marks, "left"))
+
     def _check_parties(self, query: Record, known: set[Concept], span: Span) -> None:
         """Refuse a question about someone who is new to the story: "Bo", or "her brother"."""
         story = self.story
         for party in (*query.subject, *query.role("to", "from")):
             is_relative = party.owner and story.kinds.is_person(party) and party in query.subject
-            if (party.named or is_relative) and party not in known and party.noun not in _UNNAMED:
+            if (party.named or is_relative) and party not in known and party.noun not in UNNAMED:
                 message = f"the story never mentions {party.noun}"
                 raise RefusalError(Code.UNDEFINED_ENTITY, message, story.locate(party, span))
 

@@ -32,6 +32,8 @@ class Recorder:
     def stated(self, fact: Fact, index: int) -> Record:
         """Record a fact that the story asserts, with its amount."""
         phrase = fact.thing
+        if phrase and phrase.noun == "number" and not (phrase.of or is_same_amount(phrase)):
+            raise MisreadingError("a number is not a thing that is counted", phrase.span)
         if phrase and phrase.noun in ("number", "amount") and not is_same_amount(phrase):
             raise unsupported("an amount that is only described", phrase.span)
         counted = is_quantified(phrase)
@@ -82,6 +84,8 @@ class Recorder:
 
     def note(self, record: Record, *, counted: bool = True, takes_part: bool = True) -> None:
         """Keep a record's things and parties for the ellipses and pronouns that follow."""
+        if record.sense is PART and record.source and record.has("partitive"):
+            self.things.note(Thing(record.source.kinds, record.source.unit), counted=True)
         if record.sense is PART or "cost" in record.frame:
             return
         if not record.has("entity", "attribute"):
@@ -150,9 +154,13 @@ def _marks(fact: Fact) -> set[str]:
         marks |= amount_marks(fact.thing)
     if fact.verb in ("remain", "stay behind"):
         marks.add("left")
-    if subjects.is_of_any(fact):
-        marks.add("of any")
-    return marks
+    generic = {
+        "of any": subjects.is_of_any,
+        "of one": subjects.is_of_one,
+        "in any": subjects.is_in_any,
+        "for any": subjects.is_for_any,
+    }
+    return marks | {mark for mark, applies in generic.items() if applies(fact)}
 
 
 def _is_habit(record: Record, phrase: Phrase | None) -> bool:
@@ -166,7 +174,8 @@ def _is_habit(record: Record, phrase: Phrase | None) -> bool:
 def _pays_some(record: Record) -> bool:
     """Some money is spent in "she paid for lunch", but "she paid with $5" says how much."""
     tendered = any(mention.has("with") for mention in record.mentions)
-    return "pay" in record.frame and not tendered and not record.role("with", "to")
+    is_paying = "pay" in record.frame and not tendered and not record.role("with", "to")
+    return is_paying or "earn" in record.frame
 
 
 def _check_asked_of(fact: Fact) -> None:

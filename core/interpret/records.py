@@ -26,7 +26,8 @@ A record's marks keep what its words say besides who, what and how many. The mai
       except                    "all but 3"
       same amount               "the same number of pens"
       restricted                a relative clause narrows it: "the pens that he sold"
-      of any                    it may hold of any such holder: "a box has 6 eggs"
+      of any, of one            it may hold of any such holder: "a box has 6 eggs", "one box has"
+      in any, for any           likewise: "puts 6 in a box", "gets 3 points for a win"
     What a question wants
       change, full, remainder   money handed back; only full groups; what fills no group
     Where it comes from, if it is not stated
@@ -41,7 +42,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from core.interpret.concepts import Group
+from core.interpret.concepts import Concept, Group
 from core.lexicon import Frame, Sense
 from core.model.errors import Span
 from core.model.graph import Quantity
@@ -107,6 +108,11 @@ class Record:
     def is_actual(self) -> bool:
         return self.marks.isdisjoint(UNREAL) and self.per is None
 
+    @property
+    def is_told(self) -> bool:
+        """Whether it is told as something that was done, even if it counts nothing."""
+        return self.marks.isdisjoint({"planned", "can", "must", "not", "progressive", "gerund"})
+
     def has(self, *marks: str) -> bool:
         return not self.marks.isdisjoint(marks)
 
@@ -132,3 +138,4 @@ class Per:
     count: Quantity | None = None  # the 3, in "each of her 3 friends"
     doing: str = ""  # the "mow", in "each lawn he mowed"
     members: Group = ()  # in "Ann and Bo each"
+    owner: Concept | None = None  # in "each of her friends"

@@ -7,6 +7,8 @@ from core.interpret.attributes import offset
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
 from core.interpret.puzzles import Puzzle
+from core.interpret.rate_choice import giving
+from core.interpret.rates import per_of
 from core.interpret.records import ANY, Record
 from core.interpret.story import Story
 from core.model.errors import Code, RefusalError, Span, ambiguous, unsupported
@@ -67,6 +69,10 @@ def with_rival(story: Story, compared: Compared) -> Compared:
     if compared.right:
         return compared
     alike = story.where(lambda r: _is_like(story, r, left))
+    if not alike and compared.factor:  # "4 cakes and twice as many pies"
+        told = story.where(lambda r: r.amount is not None and r.index < left.index)
+        if len(told) == 1 and _is_beside(told[0], left):
+            return revised(compared, right=revised(told[0], amount=None, index=left.index))
     times = left.role("time")
     own = [
         r
@@ -90,6 +96,12 @@ def with_rival(story: Story, compared: Compared) -> Compared:
     )
 
 
+def _is_beside(record: Record, side: Record) -> bool:
+    is_plain = record.is_stated and not (record.per or record.mentions or record.has("attribute"))
+    alike = (record.subject, record.sense, record.roles) == (side.subject, side.sense, side.roles)
+    return is_plain and alike and record.kinds[0].measure == side.kinds[0].measure
+
+
 def _is_like(story: Story, record: Record, side: Record) -> bool:
     same_verb = record.sense.name == side.sense.name
     same_form = record.has("attribute") == side.has("attribute") and (record.per is None) == (
@@ -108,6 +120,14 @@ def declare_sides(story: Story, events: Events, relation: Compared | Equated) ->
     if isinstance(relation, Compared) and len(sides) == 2 and _same_description(*sides):
         raise RefusalError(Code.CONTRADICTORY, "nothing can be compared with itself", relation.span)
     for side in sides:
+        if (
+            side.per
+            and "cost" in side.frame
+            and not any(
+                story.kinds.meet(per_of(rate).kinds, side.per.kinds) for rate in giving(story, side)
+            )
+        ):
+            story.declare(side)
         if side.has("attribute", "must") or side.per:
             continue
         told = [r for r in story.about(side.kinds) if story.kinds.within(r.kinds, side.kinds)]
@@ -144,6 +164,8 @@ def _declare_stock(story: Story, side: Record, sides: list[Record]) -> None:
 
 def _same_description(first: Record, second: Record) -> bool:
     timing = {"now", "start", "earlier", "left", "still", "later"}
+    if first.per and second.per and first.per.kinds != second.per.kinds:
+        return False
     return (first.subject, first.kinds, first.roles, first.sense, first.marks & timing) == (
         second.subject,
         second.kinds,
@@ -191,10 +213,12 @@ class Relations:
         if isinstance(expression, Phrase):
             return self._literal(expression, like)
         operator, operands, span = expression.operator, expression.operands, expression.span
+        if len(operands) == 1 and isinstance(joint := operands[0], Record):  # "of their ages"
+            operands = tuple(revised(joint, subject=(party,)) for party in joint.subject)
         if len(operands) == 1 and isinstance(operands[0], Phrase):
             values = self.puzzle.several(operands[0], operator)
             operator = "difference" if operator == "distance" else operator
-        elif len(operands) == 2 or operator == "sum":
+        elif len(operands) == 2 or (operator == "sum" and len(operands) > 2):
             additive = operator not in ("product", "ratio")
             values = [self.value(operands[0], like if additive else None)]
             values += [
@@ -202,7 +226,8 @@ class Relations:
             ]
         else:
             raise unsupported(f"this {operator}", span)
-        unit = "" if operator == "ratio" else values[0].unit
+        is_shared_out = operator == "ratio" and not values[-1].unit  # "$12 divided by 4"
+        unit = "" if operator == "ratio" and not is_shared_out else values[0].unit
         sign = Sign.ANY if any(value.sign is Sign.ANY for value in values) else Sign.NOT_NEGATIVE
         result = self.builder.unknown(
             f"the {operator if operator != 'distance' else 'difference'}", unit, span, sign=sign
@@ -211,13 +236,14 @@ class Relations:
         return result
 
     def _literal(self, phrase: Phrase, like: Quantity | None) -> Quantity:
-        if phrase.number is None or (phrase.of and not phrase.noun):
+        if phrase.number is None or phrase.noun == "number" or (phrase.of and not phrase.noun):
             return self.puzzle.one(phrase)
         measure = self.story.lexicon.units.by_word.get(phrase.noun)
         if (
             phrase.of
             or phrase.roles
             or phrase.factor
+            or (not measure and not like and (phrase.noun or phrase.modifiers))
             or (phrase.marks and phrase.marks != ("total",))
         ):
             raise unsupported("this as an amount", phrase.span)
@@ -253,6 +279,8 @@ class Relations:
             )
             builder.relate(Op.COMPARE_MULTIPLICATIVE, [standard, factor], [scaled], span)
             standard = scaled
+        if not (gap or compared.factor):
+            builder.equate(standard, left, span)
         if gap and gap.unit == "percent":
             gap = builder.result(Op.MULTIPLY, [standard, gap], standard, "the difference", span)
         elif gap and self._is_bare_fraction(gap, compared.gap):

@@ -6,18 +6,18 @@ was misread, unless it is one of the plain distractors described here.
 
 from collections.abc import Sequence
 
-from core.interpret.concepts import Group
+from core.interpret.concepts import MONEY, Concept, Group
+from core.interpret.effects import is_observation
 from core.interpret.needs import asks_need, is_requirement
+from core.interpret.omissions import check_omissions
 from core.interpret.payments import is_tender
 from core.interpret.prices import is_money
-from core.interpret.rates import per_of
+from core.interpret.rates import is_containment, is_time_taken, per_of
 from core.interpret.records import MENTION, PART, Record
 from core.interpret.relations import Compared, Equated, descriptions
 from core.interpret.story import Story
-from core.model.errors import Span, missing, unsupported
+from core.model.errors import Span, unsupported
 from core.model.proof import Proof, support
-
-_PORTIONS = ("container", "collective", "portion")
 
 
 class Relevance:
@@ -37,6 +37,7 @@ class Relevance:
             if step.quantity in needed
             for p in step.premises
         )
+        self.divides = divides
         self.by_rate = bool(rates) or divides
         self.about_money = any(map(is_money, story.asked))
         self.kinds: Group = tuple(kind for r in (*self.used, *story.asked) for kind in r.kinds)
@@ -58,9 +59,7 @@ class Relevance:
         for span in self.proof.irrelevant:
             if tangled or not self._is_distractor(span):
                 raise unsupported("what this number has to do with the question", span)
-        for record in self.story.records:
-            if record.is_stated and record not in self.used and self._is_unnamed_portion(record):
-                raise missing("what this is a portion of, or its size", record.span)
+        check_omissions(self.story, self.used, divides=self.divides)
 
     def _is_traded(self, price: Record) -> bool:
         per = price.per.kinds if price.per else ()
@@ -70,12 +69,14 @@ class Relevance:
         story = self.story
         for record in story.records:
             if record.amount and record.value.span == span and record.is_stated:
-                if any(mention in self.used for mention in record.mentions):
+                if not record.has("listed") and any(m in self.used for m in record.mentions):
                     return False  # half of "8 furlongs in a mile" cannot be used without the rest
                 return self._is_idle_rate(record) if record.per else self._is_idle(record)
             for mention in record.mentions:
                 if mention.value.span == span:
                     return self._is_idle_mention(mention, record)
+        if any(rate.value.span == span for rate in story.aside):
+            return True
         for query in story.asked:
             if any(m.value.span == span and m.has("definite") for m in query.mentions):
                 return True
@@ -90,6 +91,7 @@ class Relevance:
         if mention.has("definite"):
             return True
         may_multiply = self.by_rate and mention.kinds[0].measure and record in self.used
+        may_multiply = may_multiply and not is_time_taken(self.story, mention)
         return not is_money(mention) and self._is_apart(mention.kinds) and not may_multiply
 
     def _is_about_others(self, compared: Compared) -> bool:
@@ -98,7 +100,7 @@ class Relevance:
         plain = all(
             len(s.subject) == 1
             and not s.subject[0].owner
-            and (s.subject[0].named or s.subject[0].plural)
+            and (s.subject[0].named or s.subject[0].plural or self._is_animal(s.subject[0]))
             for s in sides
         )
         if (
@@ -112,6 +114,9 @@ class Relevance:
             or not all(map(self._same_party, sides))
             or (len(self.used) > 1 and all("state" in s.frame for s in sides))
         )
+
+    def _is_animal(self, party: Concept) -> bool:
+        return self.story.lexicon.nouns.is_a(party.noun, "animal")
 
     def _is_apart(self, kinds: Group) -> bool:
         return not self.story.kinds.meet(kinds, self.kinds + self.parties)
@@ -127,10 +132,33 @@ class Relevance:
             asked = [query.kinds for query in story.asked]
             asked += [tuple(c.of for c in role.value if c.of) for role in roles]
             return bool(roles) and not any(story.kinds.meet(kinds, per) for kinds in asked)
+        askers = {party for query in story.asked for party in query.subject}
+        is_anothers = (
+            bool(alike and rate.subject and askers)
+            and askers.isdisjoint(rate.subject)
+            and all(r.subject and set(r.subject) <= askers for r in alike)
+            and all(query.sense == rate.sense for query in story.asked)
+        )
+        if is_anothers or (is_containment(rate) and self._counts_containers(rate)):
+            return True
         beside = any(per_of(r).kinds == per for r in alike)
         return self._is_apart(rate.kinds) and (
             beside or (self._is_apart(per) and not self.about_money)
         )
+
+    def _counts_containers(self, rate: Record) -> bool:
+        """What each box holds has no bearing on "how many boxes?", if the boxes were counted."""
+        kinds, per = self.story.kinds, per_of(rate).kinds
+        only_boxes = all(
+            kinds.within(r.kinds, per) or r.kinds[0].noun == per[0].noun
+            for r in (*self.used, *self.story.asked)
+        )
+        loose = [
+            r
+            for r in self.story.about(rate.kinds)
+            if r.per is None and r.kinds[0].noun != per[0].noun
+        ]
+        return only_boxes and not loose and not self.by_rate
 
     def _is_idle_price(self, price: Record) -> bool:
         story = self.story
@@ -144,7 +172,9 @@ class Relevance:
         )
         if asks_bill or asks_goods or price.has("sized"):
             return False
-        return self.about_money or not self.by_rate
+        has_no_budget = all("cost" in r.frame or not r.is_stated for r in story.about((MONEY,)))
+        is_of_goods = has_no_budget and is_money(price) and not any(map(is_money, story.mentions))
+        return self.about_money or not self.by_rate or is_of_goods
 
     def _is_idle(self, record: Record) -> bool:
         sized = record.has("sized") and (self.about_money or self.by_rate)
@@ -155,6 +185,11 @@ class Relevance:
             or self._may_be_asked(record)
         ):
             return False
+        repeats = record.kinds[0].noun == "occasion" or record.has("more", "another")
+        if repeats and not any(r.index < record.index for r in self.story.about(record.kinds)):
+            return False  # "did it 2 more times" repeats something that was counted otherwise
+        if self._counts_groups(record):
+            return True
         if self._is_apart(record.kinds):
             measured = (
                 self.by_rate and record.kinds[0].measure and any(k.measure for k in self.kinds)
@@ -165,6 +200,12 @@ class Relevance:
         if is_money(record):
             return self._is_other_money(record)
         return self._is_other_amount(record)
+
+    def _counts_groups(self, record: Record) -> bool:
+        """The number of baskets has no bearing on what the story says is in each."""
+        asked = [query.per.kinds for query in self.story.asked if query.per]
+        only_rates = all(r.per and r.per.kinds == record.kinds for r in self.used)
+        return bool(self.used) and only_rates and record.kinds in asked and is_observation(record)
 
     def _may_be_asked(self, record: Record) -> bool:
         """Say whether the question may cover a record under another description."""
@@ -178,30 +219,32 @@ class Relevance:
         groups = [c for c in record.subject if c.plural and c not in subjects]
         return any(c.noun == s.noun and c.owner != s.owner for c in groups for s in subjects)
 
-    def _is_unnamed_portion(self, record: Record) -> bool:
-        """After "30 cards", "she buys 2 packs" may be more of the cards."""
-        kind, nouns = record.kinds[0], self.story.recorder.context.lexicon.nouns
-        if "event" not in record.frame or kind.of or record.per or self.about_money:
-            return False
-        is_portion = any(nouns.in_class(kind.noun, name) for name in _PORTIONS)
-        return is_portion and self._is_apart(record.kinds)
-
     def _is_other_amount(self, record: Record) -> bool:
         """Say whether an amount of the very kind that is asked for is still beside the point."""
         story = self.story
         if sum(r.is_stated for r in self.used) == 1 and "need" in record.frame:
             return False
         if record.sense is PART:
+            is_current = story.asks("doer", "now", "left", "still") or self._asks_other_time()
+            if is_current and self._may_be_gone(record):
+                return False
             held = any(r.frame.name in ("have", "stay") for r in self.used)
             return not held or len(self.used) > 1 or self.used[0].sense is not PART
         required = record.has("must") and story.asks("must") and not story.asks("compared")
         if required or record.has("not"):
             return False
-        asks_stock = any("state" in query.frame for query in story.asked)
+        asks_stock = story.asks("now", "left") or any("state" in q.frame for q in story.asked)
         happens = "event" in record.frame and not record.has(
             "planned", "future", "hypothetical", "can"
         )
         return not (asks_stock and happens) or self._misses_stock(record)
+
+    def _may_be_gone(self, part: Record) -> bool:
+        """Those that are absent or broken may no longer count, but red ones and roses do."""
+        known = part.source.kinds[0].modifiers if part.source else frozenset()
+        return not part.kinds[0].modifiers - known <= self.story.lexicon.nouns.classes.get(
+            "colour", set()
+        )
 
     def _misses_stock(self, event: Record) -> bool:
         """Say whether an event concerns another person, time or place than the asked stock."""
@@ -224,6 +267,15 @@ class Relevance:
 
     def _is_set_apart(self, record: Record) -> bool:
         """Under a rate, only another named person's amount, or another day's, is idle."""
+        applied = [r for r in self.used if r.per]
+        is_counted_out = all(r.per and r.per.count and "gives" in r.frame for r in applied)
+        if (
+            applied
+            and is_counted_out
+            and is_observation(record)
+            and record.index < applied[0].index
+        ):
+            return all(q.sense == applied[0].sense and not q.per for q in self.story.asked)
         alike = [r for r in self.used if r.sense == record.sense and r.kinds == record.kinds]
         other_day = any(q.role("time") for q in self.story.asked) and bool(record.role("time"))
         named = all(party.named for party in record.subject) and not self._same_party(record)

@@ -50,7 +50,7 @@ def _is_an_amount(member: Phrase, fact: Fact) -> bool:
     """In "2 pens to Al and some to Bo", "some" is not a second receiver."""
     if not member.noun:
         return member.determiner == "some"
-    return fact.thing is not None and member.noun == fact.thing.noun and not member.number
+    return fact.thing is not None and member.noun == fact.thing.noun
 
 
 def _is_quality(role: Role, phrase: Phrase, record: Record) -> bool:

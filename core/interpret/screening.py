@@ -13,10 +13,21 @@ def screen(story: Story, record: Record) -> None:
     """`record` is about to join the story."""
     if any(concept.noun == "change" for role in record.roles for concept in role.value):
         raise unsupported("change that is handed back within the story", record.span)
+    terms = {c.noun for role in record.roles if role.name != "goods" for c in role.value}
+    is_unchanged = "same" in record.span.of(story.builder.text)
+    if record.amount and not (terms.isdisjoint(_COSTS) or record.mentions or is_unchanged):
+        raise unsupported("a price that is only described", record.span)
     for other in story.records:
         if _is_uncounted_occasion(record, other) or _is_uncounted_occasion(other, record):
             raise unsupported("another occasion, without an amount", record.span)
     if record.is_stated:
+        is_rule = (
+            record.has("for any")
+            and record.is_actual
+            and not record.has("past", "future", "progressive")
+        )
+        if is_rule and record.frame.name in ("get", "earn"):
+            raise ambiguous("this may be for one of them, or for each", record.span)
         if record.value.value == 1 and len(record.role("to")) > 1:
             raise ambiguous("this may be one for each of them, or one for all", record.span)
         if record.has("doer") and any(_did_it_uncounted(r, record) for r in story.records):
@@ -30,6 +41,8 @@ def screen(story: Story, record: Record) -> None:
                 message, record.span, "that many besides", "that many more than the other"
             )
         return
+    if record.has("more") and "state" in record.frame and record.role("for"):
+        raise unsupported("more that are meant for someone, without an amount", record.span)
     counted = story.where(lambda r: r.is_stated)
     if not counted or record.share is not None or record.has("rest"):
         return
@@ -98,9 +111,40 @@ def _may_matter(story: Story, record: Record, counted: list[Record]) -> str | No
         return None  # it enters the story as an unknown
     if record.has("entity") and not record.has("doer") and record.frame.traits & _EFFECTS:
         return "a transfer without an amount"
+    if record.has("entity") and _handles_counted(story, record, counted):
+        return "something done with what is counted, without an amount"
+    if record.has("also") and "state" not in record.frame and record.is_told:
+        return "something more, without an amount"
+    if record.is_told and any(_does_again(record, r) for r in counted):
+        return "another occasion, without an amount"
     if not record.has("progressive", "gerund") and any(_repeats(record, r) for r in counted):
         return "a habit without an amount"
     return _may_affect_counted(story, record, counted)
+
+
+def _handles_counted(story: Story, record: Record, counted: list[Record]) -> bool:
+    """Recognise "the rabbit ate", "she left them behind" and "he came with more limes"."""
+    if not (record.has("doer") and record.is_told) or "state" in record.frame:
+        return False
+    things = tuple(k for r in counted for k in r.kinds if not story.kinds.is_person(k))
+    handled = record.role("object", "with")
+    if not handled:
+        return (
+            "do" in record.frame
+            and story.lexicon.verbs.can(record.verb, "loses")
+            and not record.role("place", "time")
+        )
+    return any(c.noun in ("them", "they") for c in handled) or story.kinds.meet(handled, things)
+
+
+def _does_again(record: Record, counted: Record) -> bool:
+    """After "she hikes 5 miles", "she hikes back" adds to them."""
+    is_extent = counted.kinds[0].measure in ("length", "time") and "event" in counted.frame
+    same_doer = bool(record.subject) and record.subject == counted.subject
+    both_travel = "travel" in counted.frame and not record.frame.traits.isdisjoint(
+        {"moves", "travel"}
+    )
+    return is_extent and same_doer and (both_travel or record.verb == counted.verb)
 
 
 def _repeats(record: Record, rate: Record) -> bool:

@@ -29,6 +29,8 @@ class Sites:
         follows = record.has(
             "question", "left", "now", "later", "still", "start", "total", "earlier"
         )
+        if record.is_stated and not follows and (scene := self._only_place(record)):
+            return [scene]
         if THERE in opened:
             return [THERE]
         if not opened and record.has("start"):
@@ -56,6 +58,22 @@ class Sites:
 
     def is_unowned(self, site: Site) -> bool:
         return not self.story.recorder.entities.is_animate(site[0]) or site == THERE
+
+    def _only_place(self, record: Record) -> Site | None:
+        """A bare "there are 12 cats" is of the one place where the story has counted anything."""
+        others = [
+            r for r in self.observations if r is not record and self._as_written(r) != [THERE]
+        ]
+        sites = {site for r in others for site in self._as_written(r)}
+        rivalled = any(r.is_stated and self.story.kinds.meet(r.kinds, record.kinds) for r in others)
+        if len(sites) != 1 or rivalled or record.roles or record.has("elsewhere"):
+            return None
+        (site,) = sites
+        is_scene = all(r.role("place") and not r.subject and not r.source for r in others)
+        if not is_scene or site[0].plural or not self.story.builder.allows("same_setting"):
+            return None
+        self.story.builder.assume("same_setting", record.span)
+        return site
 
     def _seen(self, kinds: Group, before: int | None = None) -> list[Site]:
         return [
@@ -102,9 +120,9 @@ class Sites:
         ] or holders
 
     def _place(self, place: Concept) -> Site:
-        owned = (
-            place.owner and not self.story.recorder.entities.is_animate(place) and not place.plural
-        )
+        entities = self.story.recorder.entities
+        is_party = entities.is_animate(place) or entities.is_institution(place)
+        owned = place.owner and not (is_party or place.plural)
         return (place.owner, revised(place, owner=None)) if owned and place.owner else (place,)
 
     def _identified(self, site: Site, record: Record) -> Site:

@@ -23,6 +23,7 @@ class Story:
     wording: Wording
     records: list[Record] = field(default_factory=list)
     asked: list[Record] = field(default_factory=list)  # what the question describes
+    aside: list[Record] = field(default_factory=list)  # rates that the question rules out
     must_use: list[Record] = field(default_factory=list)  # amounts that the answer cannot ignore
 
     def asks(self, *marks: str) -> bool:

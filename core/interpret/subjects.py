@@ -30,6 +30,24 @@ def is_of_any(fact: Fact) -> bool:
     return holder is not None and holder.determiner == "a" and "again" not in holder.marks
 
 
+def is_of_one(fact: Fact) -> bool:
+    """What is said of "one box" may hold of any box, or may set it against another."""
+    subject = fact.subject
+    return bool(subject and subject.noun and subject.number and subject.number.value == 1)
+
+
+def is_in_any(fact: Fact) -> bool:
+    """What is put "in a box" may be put in every box."""
+    places = [role.phrase for role in fact.roles if role.name in ("in", "on") and role.phrase]
+    return len(fact.roles) == 1 == len(places) and places[0].determiner == "a"
+
+
+def is_for_any(fact: Fact) -> bool:
+    """What is got "for a win" may be got for every win."""
+    reason = role_phrase(fact, "for")
+    return reason is not None and reason.determiner == "a"
+
+
 def _is_impersonal(fact: Fact) -> bool:
     """The "it" of "it rained" or "it costs $3 to ride" stands for nothing."""
     if fact.verb in ("rain", "snow") or (fact.verb == "cost" and "would" in fact.marks):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.interpret.builder import Builder
 from core.interpret.concepts import APART, AROUND, INSIDE, MONEY, SAME, Concept, Group, Kinds
+from core.interpret.phrases import is_same_amount
 from core.lexicon import Lexicon
 from core.model.errors import Code, MisreadingError, ambiguous, unsupported
 from core.model.statements import Phrase, revised
@@ -102,7 +103,8 @@ class Things:
             return Thing(
                 kinds, "pieces" if counter else found.unit, in_pieces=counter or found.in_pieces
             )
-        if not noun or noun == "percent" or (noun == "one" and not phrase.name):
+        is_same = noun in ("amount", "number") and is_same_amount(phrase) and not avoid
+        if not noun or noun == "percent" or is_same or (noun == "one" and not phrase.name):
             return self._elided(phrase, avoid)
         if counter and (pieces := self._pieces()):
             return Thing(pieces.kinds, "pieces", in_pieces=True)
@@ -214,7 +216,8 @@ class Things:
         inside = [k for k, overlap in related.items() if overlap is INSIDE and k.noun == kind.noun]
         others = [k for k, overlap in related.items() if overlap is not APART and k not in inside]
         colored = inside and any(
-            word in self.lexicon.nouns.exclusive for word in inside[0].modifiers - kind.modifiers
+            word in self.lexicon.nouns.exclusive and not self.lexicon.nouns.in_class(word, "vague")
+            for word in inside[0].modifiers - kind.modifiers
         )
         if len(inside) != 1 or others or colored:
             return thing

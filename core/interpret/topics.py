@@ -21,8 +21,11 @@ def is_idle(context: Context, fact: Fact) -> bool:
 
 def is_topic(context: Context, record: Record, phrase: Phrase) -> bool:
     """A fact with no amount sets the scene if it cannot have changed anything counted."""
-    frame, is_one = record.frame, phrase.determiner == "a"
-    if "share" in frame:
+    frame, is_one = record.frame, phrase.determiner in ("a", "another")
+    is_paid_for = (
+        "trade" in frame and record.is_actual and any(m.has("for") for m in record.mentions)
+    )
+    if "share" in frame or is_paid_for:
         return False
     is_inert = record.sense in (MENTION, PART) or frame.name in ("scene", "see", "need")
     if is_inert or record.has("not", "planned", "can", "must"):
@@ -36,8 +39,8 @@ def is_topic(context: Context, record: Record, phrase: Phrase) -> bool:
     if is_named_act and not _touches_counted(context, record.kinds) and not is_one:
         return True
     if "state" in frame:
-        return not is_one and (counted or not record.has("past"))
-    if counted or (phrase.determiner in ("a", "another") and "trade" in frame):
+        return not (is_one or record.has("left")) and (counted or not record.has("past"))
+    if counted or (is_one and "trade" in frame):
         return False
     return record.has("progressive") or not (is_one or record.has("past", "future", "gerund"))
 

@@ -73,8 +73,10 @@ class RefusalError(Exception):
 class MisreadingError(RefusalError):
     """A reading fails on grammar or types, so a rival reading may stand in its place."""
 
-    def __init__(self, message: str, span: Span, code: Code = Code.OUT_OF_GRAMMAR) -> None:
-        super().__init__(code, message, span)
+    def __init__(
+        self, message: str, span: Span, code: Code = Code.OUT_OF_GRAMMAR, hint: str = ""
+    ) -> None:
+        super().__init__(code, message, span, hint)
 
 
 def unsupported(what: str, span: Span) -> RefusalError:

@@ -89,11 +89,22 @@ class Scaling:
 
 @dataclass(frozen=True)
 class Term:
-    """Arithmetic on amounts, such as "the sum of a number and 15"."""
+    """Arithmetic on amounts, such as "the sum of a number and 15".
+
+    The operator "result" has no operands, and stands for the outcome of the last `Calculation`.
+    """
 
     operator: str
     operands: tuple["Term | Fact | Phrase", ...]
     span: Span = NOWHERE
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """One step of a calculation, such as "add 5 to it"."""
+
+    span: Span
+    outcome: Term | Fact | Phrase
 
 
 @dataclass(frozen=True)
@@ -110,7 +121,7 @@ class Question:
     unit: str = ""  # as in "How tall is he, in inches?"
 
 
-Statement = Fact | Comparison | Scaling | Equation | Question
+Statement = Fact | Comparison | Scaling | Calculation | Equation | Question
 
 
 def revised(record: T, **changes: Any) -> T:

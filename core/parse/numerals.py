@@ -94,7 +94,8 @@ def _fraction(words: list[str], at: int) -> tuple[Fraction, int] | None:
         return None
     # "three quarters" may be coins, and "a third" may be an ordinal: only "of" or "as" settles it.
     doubtful = part == "quarter" or (word in ("a", "an") and part != "half")
-    if doubtful and at == 0 and words[at + 2] not in ("of", "as"):
+    is_settled = words[at + 2] in ("of", "as") or (words[at + 2] == "on" and part != "quarter")
+    if doubtful and at == 0 and not is_settled:
         return None
     return Fraction(top, DENOMINATORS[part]), at + 2
 

@@ -125,9 +125,20 @@ class _Tokenizer:
             if not any(terminal == "NOUNS" for terminal, _ in lexicon.look_up(first.lower))
             if not lexicon.nouns.is_person(first.lower) and first.lower not in lexicon.reserved
         }
+        self.subjects |= {words[0].lower for words in split if self._opens_with_long_name(words)}
         self.names = {
             word.lower for words in split for i, word in enumerate(words) if self._is_name(word, i)
         }
+
+    def _opens_with_long_name(self, words: list[Word]) -> bool:
+        """A noun is part of the name in "Uncle Theo" and "Hillside School"."""
+        lexicon = self.lexicon
+        if len(words) < 2 or not lexicon.is_open or not self._is_name(words[1], 1):
+            return False
+        terminals = {terminal for terminal, _ in lexicon.look_up(words[0].lower)}
+        is_noun = "NOUN" in terminals and terminals.isdisjoint({"TIME", "ADVERB", "CONTRAST"})
+        titled = lexicon.nouns.in_class(words[0].lower, "title")
+        return titled or (is_noun and words[1].lower not in lexicon.genders)
 
     def _is_finite(self, word: str) -> bool:
         terminals = {terminal for terminal, _ in self.lexicon.look_up(word)}

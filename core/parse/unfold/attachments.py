@@ -32,7 +32,9 @@ class Split:
 
 def split_off(clause: Clause, lexicon: Lexicon) -> Split:
     split = Split(clause)
+    _subject_amounts(split, lexicon)
     _dependents(split, lexicon)
+    _measurements(split, lexicon)
     _accompaniments(split, lexicon)
     main = split.main
     subject = _inner_amounts(main.subject, split, lexicon) if main.subject else None
@@ -63,6 +65,50 @@ def each_of(phrase: Phrase) -> Phrase:
     return revised(mention(phrase), determiner="each", plural=False, owner=None)
 
 
+def _subject_amounts(split: Split, lexicon: Lexicon) -> None:
+    """Read "a plank that is 4 feet long" and "the area of a rug with a width of 3 feet"."""
+    subject = split.main.subject
+    if subject is None:
+        return
+    host = subject.of if subject.of and can_be(subject.noun, "ATTRIBUTE", lexicon) else subject
+    if host.plural or host.number or not host.noun:
+        return
+    for role in subject.roles:
+        inner = role.clauses[0] if role.name == "that" else None
+        if inner and has_number(role) and not inner.verb and "be" in inner.marks:
+            split.before.append(revised(inner, subject=mention(host)))
+        elif clauses := _having_attributes(host, role, lexicon):
+            split.before += clauses
+        else:
+            continue
+        subject = revised(subject, roles=without(subject.roles, role))
+        subject = (
+            marked(subject, "again")
+            if host.noun == subject.noun
+            else revised(subject, of=mention(host))
+        )
+        split.main = revised(split.main, subject=subject)
+
+
+def _measurements(split: Split, lexicon: Lexicon) -> None:
+    """Read "is 3 feet wide, with an area of 30 square feet"."""
+    clause = split.main
+    role = find_role(clause.roles, "with")
+    if not (role and clause.subject and _having_attributes(clause.subject, role, lexicon)):
+        return
+    last = clause.objects[-1] if clause.objects else clause.subject
+    is_of_subject = not clause.verb or last.number or can_be(last.noun, "ATTRIBUTE", lexicon)
+    split.after += _having_attributes(clause.subject if is_of_subject else last, role, lexicon)
+    split.main = revised(clause, roles=without(clause.roles, role))
+
+
+def _having_attributes(host: Phrase, role: Role, lexicon: Lexicon) -> list[Clause]:
+    listed = members(role.phrase) if role.name == "with" and role.phrase else ()
+    if not all(can_be(p.noun, "ATTRIBUTE", lexicon) and p.of and p.of.number for p in listed):
+        return []
+    return [Clause(p.span, subject=mention(host), verb="have", objects=(p,)) for p in listed]
+
+
 def _dependents(split: Split, lexicon: Lexicon) -> None:
     clause = split.main
     tense = tuple(mark for mark in clause.marks if mark in _TENSES)
@@ -85,6 +131,7 @@ def _dependents(split: Split, lexicon: Lexicon) -> None:
         elif role.name in ("after", "before") and inner and asking and not has_number(role):
             kept.append(Role(f"{role.name} event", None, tuple(inner)))
         elif role.name in ("after", "while") and inner:
+            inner = inner if role.fronted else [_with_noun_of(clause, c) for c in inner]
             split.before += [marked(c, "progressive") if role.name == "while" else c for c in inner]
             clause = marked(clause, "later") if role.name == "after" else clause
         elif role.name == "before" and inner:
@@ -102,6 +149,19 @@ def _dependents(split: Split, lexicon: Lexicon) -> None:
         else:
             kept.append(role)
     split.main = revised(clause, roles=tuple(kept))
+
+
+def _with_noun_of(main: Clause, earlier: Clause) -> Clause:
+    """In "has 9 pens after losing 2", the 2 happen first but take their noun from the 9."""
+    named, bare = (clause.objects[-1] if clause.objects else None for clause in (main, earlier))
+    if not (named and named.noun and has_amount(named) and bare and has_amount(bare)):
+        return earlier
+    if bare.noun or bare.of or bare.modifiers or bare.factor or named.attribute:
+        return earlier
+    if bare.number and bare.number.value.denominator > 1:
+        return earlier
+    filled = revised(bare, noun=named.noun, plural=True, modifiers=named.modifiers, of=named.of)
+    return revised(earlier, objects=(*earlier.objects[:-1], filled))
 
 
 def _is_asserted(role: Role, clause: Clause, lexicon: Lexicon) -> bool:
@@ -138,6 +198,8 @@ def _relative(clause: Clause, role: Role, kept: list[Role], split: Split) -> Cla
     if not host.noun and not host.name and "ones" not in host.marks:
         raise MisreadingError("a relative clause must follow its noun", inner.span)
     if has_number(role) and "gap" not in inner.marks:
+        if clause.subject and not clause.verb and host in clause.objects and not inner.verb:
+            host = clause.subject  # "the pen is a rectangle that is 8 feet long"
         tense = tuple(mark for mark in clause.marks if mark in _TENSES and mark != "past")
         split.after.append(marked(revised(inner, subject=mention(host)), *tense))
         return clause
@@ -226,7 +288,7 @@ def _without_size(phrase: Phrase, size: Phrase, split: Split, lexicon: Lexicon) 
 def _without_contents(phrase: Phrase, split: Split, lexicon: Lexicon) -> Phrase:
     """Read "a box of 12 pens" and "rows of 5"."""
     inner = phrase.of
-    if not (inner and phrase.noun and has_amount(inner)):
+    if not (inner and phrase.noun and has_amount(inner)) or phrase.noun == "percent":
         return phrase
     if inner.determiner == "the" or inner.owner or can_be(phrase.noun, "ATTRIBUTE", lexicon):
         return phrase
@@ -237,7 +299,12 @@ def _without_contents(phrase: Phrase, split: Split, lexicon: Lexicon) -> Phrase:
             return inner
     each = find_role(split.main.roles, "each")
     split.main = revised(split.main, roles=without(split.main.roles, each))
-    phrase = revised(phrase, of=None)
+    is_one_sort = (
+        inner.noun and inner.number and not inner.others and inner.noun not in lexicon.units.by_word
+    )
+    phrase = revised(
+        phrase, of=revised(inner, number=None, determiner="", marks=()) if is_one_sort else None
+    )
     holder = each_of(phrase) if phrase.plural or is_each(phrase) else mention(phrase)
     for thing in members(inner):
         split.after.append(Clause(thing.span, subject=holder, verb="have", objects=(thing,)))

@@ -3,12 +3,14 @@
 from core.lexicon import Lexicon
 from core.model.errors import MisreadingError, Span, unsupported
 from core.model.statements import (
+    Calculation,
     Equation,
     Fact,
     Phrase,
     Question,
     Role,
     Statement,
+    Term,
     revised,
 )
 from core.parse.clause import Clause
@@ -17,12 +19,12 @@ from core.parse.unfold.comparisons import to_comparison
 from core.parse.unfold.coordination import check_coordination
 from core.parse.unfold.facts import to_fact
 from core.parse.unfold.lists import spread
+from core.parse.unfold.paraphrases import paraphrased
 from core.parse.unfold.rates import with_rates
 from core.parse.unfold.rescaling import to_repricing, to_scaling
 from core.parse.unfold.shapes import (
     find_role,
     has_amount,
-    has_number,
     is_adverb,
     marked,
     members,
@@ -39,6 +41,8 @@ class Unfolder:
         self.terms = Terms(lexicon, self.simple)
 
     def statements(self, clause: Clause) -> list[Statement]:
+        if clause.verb == "reckon" and clause.subject:
+            return [Calculation(clause.span, self.terms.step(clause.subject))]
         check_coordination(clause, self.lexicon)
         shares = self.lexicon.verbs.can(clause.verb, "share") and clause.objects
         if "imperative" in clause.marks and not shares:
@@ -58,7 +62,8 @@ class Unfolder:
         return self._nested(to_fact(lift_adverbs(clause), self.lexicon))
 
     def _member(self, clause: Clause) -> list[Statement]:
-        split = split_off(lift_adverbs(_existential(clause, self.lexicon)), self.lexicon)
+        clause = paraphrased(clause, self.lexicon)
+        split = split_off(lift_adverbs(clause), self.lexicon)
         before = [s for earlier in split.before for s in self.statements(earlier)]
         after = [s for later in split.after for s in self.statements(later)]
         return [*before, *self._main(split.main), *after]
@@ -85,10 +90,18 @@ class Unfolder:
 
     def _equating(self, clause: Clause, unit: str) -> list[Statement]:
         subject = clause.subject
+        if len(clause.objects) > 1:
+            raise MisreadingError("'be' does not take two objects", clause.span)
+        if subject and subject.noun == "number" and subject.plural and clause.verb == "equal":
+            raise MisreadingError("it is their sum that is given", subject.span)
         if subject and clause.objects and self.terms.is_term(subject):
             if clause.objects[0].determiner == "how many":
+                asked = clause.objects[0].noun
+                unit = asked if asked in self.lexicon.units.by_word else unit
                 return [self._what(revised(clause, objects=()), unit)]
             return [self._equation(clause)]
+        if clause.verb == "equal":
+            raise MisreadingError("this does not name an amount", clause.span)
         if _gives_sides(clause):
             return self._sides(clause)
         if not subject:
@@ -110,6 +123,8 @@ class Unfolder:
         if clause.verb == "have" and clause.objects and (measures := self._attributes(clause)):
             return measures
         *rates, fact = with_rates(to_fact(clause, self.lexicon), self.lexicon)
+        if conversion := self._conversion(fact):
+            return [conversion]
         found = [self._nested(rate) for rate in rates]
         comparison = to_comparison(fact, self.lexicon, self.simple)
         if comparison:
@@ -118,6 +133,22 @@ class Unfolder:
         if "question" in fact.marks:
             return [*found, Question(clause.span, comparison or self._nested(fact), unit)]
         return [*found, comparison or self._nested(fact)]
+
+    def _conversion(self, fact: Fact) -> Question | None:
+        """Read "how many inches are in 3 feet?"."""
+        units, asked = self.lexicon.units.by_word, fact.thing
+        given = fact.roles[0].phrase if [role.name for role in fact.roles] == ["in"] else None
+        if fact.subject or fact.per or fact.verb not in ("be", "have") or not (asked and given):
+            return None
+        is_plain = not (asked.of or asked.modifiers or asked.marks) and self.terms.is_literal(given)
+        if (
+            not is_plain
+            or asked.determiner != "how many"
+            or {asked.noun, given.noun} - units.keys()
+        ):
+            return None
+        alike = units[asked.noun].scale.dimension == units[given.noun].scale.dimension
+        return Question(fact.span, given, asked.noun) if alike else None
 
     def _names_unit(self, role: Role) -> bool:
         phrase = role.phrase
@@ -141,7 +172,9 @@ class Unfolder:
         ):
             raise MisreadingError("this phrase belongs to the noun before it", clause.span)
         asked = self._term(revised(subject, roles=(*subject.roles, *clause.roles)))
-        if isinstance(asked, Phrase) and not self.terms.is_term(asked):
+        if isinstance(asked, Phrase) and not (
+            self.terms.is_term(asked) or (unit and self.terms.is_literal(asked))
+        ):
             raise MisreadingError("this does not name an amount", asked.span)
         if isinstance(asked, Fact):
             tense = (mark for mark in clause.marks if mark in ("past", "future", "would"))
@@ -162,6 +195,8 @@ class Unfolder:
         assert clause.subject
         than = find_role(clause.roles, "than")
         value = clause.objects[0]
+        if "adjective" in value.marks or value.noun == "equal":
+            raise MisreadingError("an amount is not described by an adjective", value.span)
         if not (has_amount(value) or self.terms.is_term(value)) or "not" in clause.marks:
             raise unsupported("this statement about an amount", clause.span)
         roles = without(clause.roles, than)
@@ -185,7 +220,7 @@ class Unfolder:
             return marked(
                 revised(left, span=clause.span, verb=left.verb or "have", thing=thing), *tense
             )
-        return Equation(clause.span, left, right)
+        return Equation(clause.span, _in_past(left) if "past" in clause.marks else left, right)
 
     def _sides(self, clause: Clause) -> list[Statement]:
         """Read "is 5 feet by 3 feet" as a length and a width."""
@@ -257,20 +292,11 @@ def _spanning_subject(clause: Clause) -> Clause:
     return clause
 
 
+def _in_past(expression: Expression) -> Expression:
+    if isinstance(expression, Term):
+        return revised(expression, operands=tuple(map(_in_past, expression.operands)))
+    return marked(expression, "past") if isinstance(expression, Fact) else expression
+
+
 def _gives_sides(clause: Clause) -> bool:
     return bool(clause.objects) and "by" in clause.objects[-1].marks
-
-
-def _existential(clause: Clause, lexicon: Lexicon) -> Clause:
-    """Read "there are 5 birds sitting on a wall" as "5 birds are sitting on a wall"."""
-    doing = find_role(clause.roles, "doing")
-    there = find_role(clause.roles, "there")
-    if not (doing and there and clause.objects and not clause.subject) or has_number(doing):
-        return clause
-    inner: Clause = doing.clauses[0]
-    roles = (*without(clause.roles, doing, there), *inner.roles)
-    marks = (*(m for m in clause.marks if m != "be"), "progressive", "existing")
-    return settle_verb(
-        revised(inner, span=clause.span, subject=clause.objects[0], roles=roles, marks=marks),
-        lexicon,
-    )

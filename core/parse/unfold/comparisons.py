@@ -6,7 +6,15 @@ from core.lexicon import Lexicon
 from core.model.errors import MisreadingError, ambiguous, unsupported
 from core.model.statements import Comparison, Fact, Number, Phrase, Role, revised
 from core.parse.clause import Clause
-from core.parse.unfold.shapes import find_role, has_amount, is_adverb, unmarked, without
+from core.parse.unfold.shapes import (
+    find_role,
+    has_amount,
+    is_adverb,
+    marked,
+    starts_multiple,
+    unmarked,
+    without,
+)
 
 _COMPARING = ("more", "fewer", "as", "that")
 _TIMING = ("now", "start", "earlier", "left", "still", "later")
@@ -34,7 +42,7 @@ def to_comparison(
             raise MisreadingError("'than' needs a comparative", fact.span)
         return None
     left, than, gap, factor = _take_apart(fact, thing, than)
-    if gap is None and factor is None:
+    if gap is None and factor is None and not (than and "as" in marks):
         raise unsupported("a comparison that gives no amount", fact.span)
     asks_factor = thing.determiner == "how many" and "as" in marks
     direction = "times" if asks_factor else "fewer" if "fewer" in marks else "more"
@@ -102,6 +110,8 @@ def _standard(
         return _from_clause(base, clause, simple)
     if than.phrase.pronoun == "that":
         return None
+    if starts_multiple(than.phrase):
+        raise MisreadingError("this is the start of a multiple", than.phrase.span)
     if than.phrase.number:
         raise unsupported("a bound such as 'more than 5'", than.phrase.span)
     right = _from_phrase(base, than.phrase, lexicon)
@@ -116,7 +126,10 @@ def _from_phrase(left: Fact, phrase: Phrase, lexicon: Lexicon) -> Fact:
     if "ones" in phrase.marks and phrase.owner and subject:
         return revised(left, subject=revised(subject, owner=phrase.owner, span=phrase.span))
     bare = not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner)
-    if bare and not phrase.plural and not thing.noun and phrase.noun in lexicon.verbs.senses:
+    is_unlike = not thing.noun or (
+        thing.plural and not thing.of and "question" in left.marks and subject
+    )
+    if bare and not phrase.plural and is_unlike and phrase.noun in lexicon.verbs.senses:
         raise MisreadingError("this is a verb, not a noun", phrase.span)
     attribute = thing.attribute or lexicon.verbs.can(left.verb, "attribute")
     if (
@@ -156,8 +169,16 @@ def _swap_role(left: Fact, phrase: Phrase) -> Fact:
 
 def _from_clause(left: Fact, clause: Clause, simple: Callable[[Clause], Fact]) -> Fact:
     copular = "be" in clause.marks and not clause.verb
+    if clause.subject and clause.subject.pronoun == "that" and clause.verb:
+        raise MisreadingError("'that' starts a relative clause here", clause.subject.span)
     if clause.objects and clause.objects[0].attribute and left.thing:  # "longer than it is wide"
+        if not copular:
+            raise MisreadingError("this word belongs to the verb", clause.span)
         return revised(left, thing=revised(left.thing, attribute=clause.objects[0].attribute))
+    if clause.subject and left.subject and clause.subject.pronoun and not left.subject.pronoun:
+        is_echo = clause.verb in ("", "do", left.verb) and not (clause.roles or clause.particle)
+        if is_echo and ("past" in clause.marks) == ("past" in left.marks):
+            clause = revised(clause, subject=marked(clause.subject, "someone else"))
     if not clause.verb:
         base = revised(left, subject=clause.subject or left.subject)
         if clause.subject and left.subject is None and not copular:

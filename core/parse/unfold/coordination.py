@@ -5,7 +5,9 @@ from core.model.errors import NOWHERE, MisreadingError
 from core.model.statements import Phrase, Role
 from core.parse.clause import Clause
 from core.parse.unfold.shapes import (
+    can_be,
     find_role,
+    has_amount,
     is_counted,
     is_each,
     members,
@@ -21,6 +23,7 @@ def check_coordination(clause: Clause, lexicon: Lexicon) -> None:
         if phrase.others and any(map(is_counted, phrase.others)):
             raise MisreadingError("amounts in a list are separate objects", phrase.span)
     _check_subject(clause)
+    _check_complements(clause, lexicon)
     for phrase in phrases_in(clause):
         _check_phrase(phrase, lexicon)
     for position, role in enumerate(clause.roles):
@@ -30,13 +33,43 @@ def check_coordination(clause: Clause, lexicon: Lexicon) -> None:
         _check_not_a_member(clause, role, clause.roles[position + 1 :])
 
 
+def _check_complements(clause: Clause, lexicon: Lexicon) -> None:
+    units, last = lexicon.units.by_word, clause.objects[-1] if clause.objects else None
+    by, doing = find_role(clause.roles, "by"), find_role(clause.roles, "doing")
+    if (
+        last
+        and last.number
+        and last.noun in units
+        and by
+        and by.phrase
+        and by.phrase.noun == last.noun
+    ):
+        raise MisreadingError("these are the two sides of one thing", clause.span)
+    if doing and clause.verb == "have" and doing.clauses[0].verb == "remain":
+        raise MisreadingError("'remaining' is an adverb here", clause.span)
+    per = find_role(clause.roles, "per")
+    if per and per.fronted and per.phrase and per.phrase.number and not (last or clause.asked):
+        raise MisreadingError("this clause describes the phrase before it", clause.span)
+    inner = next((c for role in clause.roles if not role.fronted for c in role.clauses), None)
+    names = {role.name for remnant in clause.remnants for role in remnant.roles}
+    if (
+        inner
+        and names
+        and any(map(has_amount, inner.objects))
+        and names <= {r.name for r in inner.roles}
+    ):
+        raise MisreadingError("this list belongs to the nearer verb", clause.remnants[0].span)
+
+
 def _check_subject(clause: Clause) -> None:
     subject, fronted = clause.subject, [role for role in clause.roles if role.fronted]
     if not (subject and subject.noun and fronted):
         return
     after_gerund = any(role.clauses for role in fronted)
     bare = not (subject.determiner or subject.owner or subject.number)
-    if bare and (after_gerund or not subject.plural):
+    last = fronted[-1].phrase
+    after_number = last is not None and last.number is not None and not (last.noun or last.of)
+    if bare and (after_gerund or after_number or not subject.plural):
         raise MisreadingError("this noun belongs to the phrase before it", subject.span)
 
 
@@ -44,6 +77,16 @@ def _check_phrase(phrase: Phrase, lexicon: Lexicon) -> None:
     of_one = phrase.of and phrase.of.determiner == "a" and phrase.of.noun != "number"
     if of_one and phrase.number and not phrase.noun:
         raise MisreadingError("this is a fraction of one thing", phrase.span)
+    if (
+        of_one
+        and phrase.factor
+        and phrase.factor.value < 1
+        and phrase.of
+        and phrase.of.noun in lexicon.units.by_word
+    ):
+        raise MisreadingError("this is a fraction of one thing", phrase.span)
+    if "of one" in phrase.marks and phrase.noun == "number":
+        raise MisreadingError("a number is not a thing that is cut up", phrase.span)
     if phrase.others and "operator" not in phrase.marks:
         _check_alike(phrase, lexicon)
     if phrase.noun == "lot" and phrase.of and not phrase.modifiers:
@@ -59,6 +102,8 @@ def _check_idiom(role: Role, lexicon: Lexicon) -> None:
         raise MisreadingError("'left' is a verb here", NOWHERE)
     if not phrase:
         return
+    if role.name == "among" and phrase.pronoun == "them":
+        raise MisreadingError("this phrase is an adverb", phrase.span)
     if phrase.number:
         if "more" in phrase.marks and role.name in ("in", "on", "up", "down"):
             raise MisreadingError(f"{role.name!r} belongs to the verb", phrase.span)
@@ -107,8 +152,10 @@ def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
 
     first, *others = members(phrase)
     for other in others:
-        of_numbers = "number" in (first.noun, other.noun, first.of and first.of.noun)
-        if of_numbers or first.factor or other.factor:
+        of_numbers = "number" in (first.noun, other.noun, first.of and first.of.noun) or (
+            can_be(first.noun, "OPERATION", lexicon) and "operator" not in first.marks
+        )
+        if of_numbers or first.factor or other.factor or "operator" in first.marks:
             continue  # "the sum of a number and 15"
         if _differ_in_count(first, other):
             raise MisreadingError("these phrases are not alike", phrase.span)

@@ -6,7 +6,15 @@ from core.lexicon import Lexicon, Sense
 from core.model.errors import MisreadingError, unsupported
 from core.model.statements import Fact, Phrase, Role, revised
 from core.parse.clause import Clause
-from core.parse.unfold.shapes import find_role, has_amount, is_adverb, is_each, marked, without
+from core.parse.unfold.shapes import (
+    find_role,
+    has_amount,
+    has_number,
+    is_adverb,
+    is_each,
+    marked,
+    without,
+)
 
 _SYNTAX = frozenset(
     {"be", "plural", "first", "joined", "trailing", "inverted", "present", "aside", "reduced"}
@@ -107,6 +115,9 @@ def _passive(fact: Fact, objects: tuple[Phrase, ...], lexicon: Lexicon) -> Fact:
     verbs = lexicon.verbs
     if fact.verb == "leave":
         raise MisreadingError("'left' is an adverb here", fact.span)
+    payee = fact.subject if fact.verb == "pay" else None
+    if payee and (payee.name or payee.pronoun or lexicon.nouns.is_person(payee.noun)):
+        raise MisreadingError("to be paid is to earn", fact.span)
     senses = verbs.senses.get(fact.verb, ())
     if all("intransitive" in sense.frame for sense in senses):
         if not verbs.can(fact.verb, "state") or objects:
@@ -168,13 +179,19 @@ def _without_object(fact: Fact, senses: list[Sense]) -> Fact:
     if fact.verb in ("live", "sit", "stand", "lie") and not fact.roles:
         raise MisreadingError(f"{fact.verb!r} needs a place", fact.span)
     counted = has_amount(fact.subject)
-    optional = any(sense.frame.name in _OBJECT_OPTIONAL for sense in transitive)
+    optional = "paid" in fact.marks or any(s.frame.name in _OBJECT_OPTIONAL for s in transitive)
     intransitive = any(
         "intransitive" in s.frame and (not s.role or find_role(fact.roles, s.role)) for s in senses
     )
     if intransitive and (counted or not optional):
         return _as_doer(fact)
-    if optional or ("gerund" in fact.marks and transitive):
+    is_busy = "progressive" in fact.marks and "question" not in fact.marks and not counted
+    is_busy = (
+        is_busy
+        and find_role(fact.roles, "for") is not None
+        and not any(map(has_number, fact.roles))
+    )
+    if optional or (transitive and ("gerund" in fact.marks or is_busy)):  # "is saving for a bike"
         return _as_doer(fact) if counted else fact
     raise MisreadingError(f"{fact.verb!r} needs an object", fact.span)
 
@@ -186,7 +203,7 @@ def _with_object(fact: Fact, thing: Phrase, senses: list[Sense], lexicon: Lexico
             raise MisreadingError(f"{fact.verb!r} takes no object", fact.span)
         if counted or fact.verb in ("leave", "board", "enter", "join"):
             return _as_doer(fact, Role("object", thing))
-    if not _transitive(senses):
+    if not any(not s.role or find_role(fact.roles, s.role, "into") for s in _transitive(senses)):
         raise MisreadingError(f"{fact.verb!r} takes no object", fact.span)
     _check_object(fact, thing, lexicon)
     doing = find_role(fact.roles, "doing")
@@ -235,7 +252,7 @@ def _first_objects_role(fact: Fact, first: Phrase, thing: Phrase, lexicon: Lexic
             raise MisreadingError("this cannot be a recipient", first.span)
         return "to"
     if fact.verb in ("take", "cost") and not bare and (first.noun or not first.number):
-        if first.noun in units:
+        if first.noun in units or (first.number and thing.determiner == "a"):
             raise MisreadingError("this cannot be a recipient", first.span)
         return "taker"
     measured = thing.noun in units or thing.noun in ("time", "occasion") or thing.attribute

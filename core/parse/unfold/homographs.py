@@ -11,6 +11,7 @@ from core.parse.unfold.shapes import (
     has_amount,
     is_each,
 )
+from core.units import with_s
 
 _NOT_SIMPLE_PRESENT = frozenset({"past", "be", "future", "would", "can", "present", "gerund"})
 
@@ -33,6 +34,8 @@ def _subject_is_misread(
     return (
         _verb_is_part_of_noun(clause, subject, last, lexicon)
         or _subject_is_part_of_question(clause, subject, lexicon)
+        or _number_disagrees(clause, subject, last, lexicon)
+        or _asked_thing_is_read_as_subject(clause, subject, last)
         or _modal_is_read_as_noun(clause, subject)
         or _there_is_read_as_place(clause)
         or _each_is_read_as_subject(clause, subject)
@@ -45,6 +48,8 @@ def _object_is_misread(clause: Clause, last: Phrase, lexicon: Lexicon) -> bool:
     return (
         _gerund_is_read_as_object(clause, last)
         or _modifier_is_read_as_gerund(clause, last, lexicon)
+        or _adverb_is_read_as_object(clause, last, lexicon)
+        or (last.noun == "maximum" and last.of is not None)
         or (clause.verb == "keep" and last.noun == "group" and bool(last.number))
     )
 
@@ -60,7 +65,14 @@ def _do_lacks_its_verb(clause: Clause, last: Phrase | None, lexicon: Lexicon) ->
 
 def _be_lacks_its_verb(clause: Clause) -> bool:
     """In "how long was Ann jogging?", "was" is not the main verb."""
-    if clause.verb or clause.objects or "what" in clause.marks:
+    is_definite = all(
+        p.pronoun or p.name or p.determiner == "the" or p.owner for p in clause.objects
+    )
+    if (
+        clause.verb
+        or "what" in clause.marks
+        or (clause.objects and not (is_definite and "question" in clause.marks))
+    ):
         return False
     return bool(find_role(clause.roles, "doing")) and not find_role(clause.roles, "there")
 
@@ -98,6 +110,36 @@ def _subject_is_part_of_question(clause: Clause, subject: Phrase, lexicon: Lexic
     return bool(bare or (subject.modifiers and can_be(subject.noun, "GERUND", lexicon)))
 
 
+def _number_disagrees(
+    clause: Clause, subject: Phrase, last: Phrase | None, lexicon: Lexicon
+) -> bool:
+    """Neither "4 bowls every day" nor "6 chocolate chip cookies" has a verb."""
+    is_several = subject.number is not None and subject.number.value > 1
+    if not (is_several and _NOT_SIMPLE_PRESENT.isdisjoint(clause.marks)) or has_amount(last):
+        return False
+    if "plural" in clause.marks:
+        return (
+            bool(subject.noun)
+            and not (subject.plural or subject.of)
+            and can_be(clause.verb, "NOUN", lexicon)
+        )
+    return can_be(with_s(clause.verb), "NOUNS", lexicon)
+
+
+def _asked_thing_is_read_as_subject(clause: Clause, subject: Phrase, last: Phrase | None) -> bool:
+    """In "how much is the hat?" and "how much has the cat gained?", the subject comes second."""
+    if (
+        subject.determiner != "how many"
+        or last is None
+        or not (last.determiner == "the" or last.owner)
+    ):
+        return False
+    if not clause.verb:
+        return not (last.plural or last.number) and not subject.of
+    relative = find_role(clause.roles, "that")
+    return clause.verb == "have" and relative is not None and "reduced" in relative.clauses[0].marks
+
+
 def _modal_is_read_as_noun(clause: Clause, subject: Phrase) -> bool:
     """In "a bus can hold 40", there is no "bus can"."""
     compound = subject.noun == "can" and subject.modifiers and not subject.of
@@ -121,6 +163,9 @@ def _subject_is_read_as_relative(clause: Clause, subject: Phrase) -> bool:
 
 def _gerund_is_read_as_object(clause: Clause, last: Phrase) -> bool:
     """Neither "went rowing" nor "is selling pens" has a noun in -ing."""
+    asks = clause.subject is not None and clause.subject.determiner == "how many"
+    if asks and not clause.verb and last.modifiers and last.noun.endswith("ing"):
+        return True  # "how many minutes was the machine working?"
     if last.determiner or last.number:
         return False
     if clause.verb in ("go", "") and last.noun.endswith("ing") and not last.plural:
@@ -128,6 +173,24 @@ def _gerund_is_read_as_object(clause: Clause, last: Phrase) -> bool:
     if clause.verb or last.owner or find_role(clause.roles, "there"):
         return False
     return bool(last.modifiers) and last.modifiers[-1].endswith("ing")
+
+
+def _adverb_is_read_as_object(clause: Clause, last: Phrase, lexicon: Lexicon) -> bool:
+    """Nothing is done to the last word of "stay home" or "how many did she make this week?"."""
+    if last.number or last.of or last.plural or last.owner:
+        return False
+    if clause.asked and lexicon.nouns.is_a(last.noun, "time") and clause.verb != "spend":
+        return bool(last.determiner)
+    is_bare = not (last.determiner or last.modifiers)
+    is_activity = bool(clause.asked) and clause.verb == "spend" and last.noun.endswith("ing")
+    is_verb = (
+        bool(clause.asked) and last.noun in lexicon.verbs.senses and _is_headless(clause.subject)
+    )
+    return is_bare and (last.noun == "home" or is_activity or is_verb)
+
+
+def _is_headless(phrase: Phrase | None) -> bool:
+    return phrase is not None and "ones" in phrase.marks
 
 
 def _modifier_is_read_as_gerund(clause: Clause, last: Phrase, lexicon: Lexicon) -> bool:

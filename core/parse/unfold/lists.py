@@ -1,6 +1,6 @@
 """Spreads a list over its verb: "picked 4 on Monday and 6 on Tuesday" is two clauses."""
 
-from core.model.errors import MisreadingError, ambiguous
+from core.model.errors import MisreadingError, ambiguous, unsupported
 from core.model.statements import Phrase, Role, revised
 from core.parse.clause import Clause
 from core.parse.unfold.shapes import (
@@ -9,8 +9,10 @@ from core.parse.unfold.shapes import (
     has_number,
     is_adverb,
     is_counted,
+    is_each,
     marked,
     members,
+    unmarked,
     without,
 )
 
@@ -23,6 +25,17 @@ def spread(clause: Clause) -> list[Clause]:
         return [
             one for part in parts for one in spread(marked(revised(clause, subject=part), "listed"))
         ]
+    each = find_role(clause.roles, "each")
+    if subject and subject.others and each and find_role(clause.roles, "per"):  # "each eat 3 a day"
+        plain = revised(clause, roles=without(clause.roles, each))
+        if not any(member.plural for member in members(subject)):
+            return [
+                one
+                for member in members(subject)
+                for one in spread(
+                    marked(unmarked(revised(plain, subject=member), "plural"), "listed")
+                )
+            ]
     return _spread_remnants(clause) if clause.remnants else _spread_object(clause)
 
 
@@ -90,7 +103,7 @@ def _borrowed(member: Clause, last: Clause) -> tuple[Role, ...]:
     adverbs = tuple(
         role
         for role in last.roles
-        if is_adverb(role) and role.name in ("left", "each", "now", "start")
+        if is_adverb(role) and role.name in ("left", "over", "each", "now", "start")
     )
     extra = tuple(theirs[len(own) :])
     if not last.objects[0].noun and any(role.name == "doing" for role in extra):
@@ -113,6 +126,8 @@ def _check_parallel(clause: Clause) -> None:
         raise MisreadingError("this list has no first member", clause.span)
     listed = [clause.objects[-1], *(remnant.objects[0] for remnant in clause.remnants)]
     counted = [is_counted(phrase) for phrase in listed]
+    if any(is_each(phrase) for phrase in listed) and not is_each(listed[0]):
+        raise MisreadingError("this is a rate, and not a member of the list", clause.span)
     monetary = [phrase.noun in ("dollar", "cent") for phrase in listed]
     if len({bool(phrase.attribute) for phrase in listed}) > 1 or (
         clause.verb in ("cost", "")
@@ -127,6 +142,8 @@ def _check_parallel(clause: Clause) -> None:
     if not all(counted) and not with_roles:
         raise MisreadingError("the members of this list are not alike", clause.remnants[0].span)
     for earlier, remnant in zip((clause, *clause.remnants), clause.remnants, strict=False):
+        if remnant.link == "but" and not (remnant.roles or remnant.objects[0].noun):
+            raise unsupported("an exception", remnant.span)
         if remnant.link != "none":
             continue
         followed = remnant is not clause.remnants[-1]

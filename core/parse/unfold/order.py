@@ -5,7 +5,7 @@ from itertools import groupby
 from core.model.errors import MisreadingError, unsupported
 from core.model.statements import Role, revised
 from core.parse.clause import Clause
-from core.parse.unfold.shapes import has_amount, has_number, is_adverb, marked
+from core.parse.unfold.shapes import has_amount, has_number, is_adverb, marked, starts_multiple
 
 Group = list[Clause]  # the predicates of one subject
 
@@ -36,6 +36,13 @@ def _check_joins(groups: list[Group]) -> None:
         opened = groups[0][0].link not in ("", "and", "but", "so")
         counted = first.subject is not None and has_amount(first.subject)
         is_rest = first.subject is not None and "rest" in first.subject.marks
+        compared = position and groups[position - 1][-1].objects[-1:]
+        if (
+            first.link == "as"
+            and compared
+            and ("as" in compared[0].marks or starts_multiple(compared[0]))
+        ):
+            raise MisreadingError("this 'as' completes a comparison", first.span)
         if "caused" in first.marks:
             continue
         if position and first.link == "none" and not (opened or counted or is_rest):

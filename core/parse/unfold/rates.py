@@ -54,6 +54,22 @@ def _price_or_speed(role: Role, lexicon: Lexicon) -> Phrase | None:
 
 
 def _price(trade: Fact, amount: Phrase, unit: Phrase | None, lexicon: Lexicon) -> Fact:
+    goods = trade.thing
+    if (
+        unit
+        and goods
+        and not unit.of
+        and unit.noun != goods.noun
+        and goods.noun
+        and not goods.number
+    ):
+        unit = revised(unit, of=revised(goods, determiner="", owner=None))  # "pears at $2 a pound"
+    elif unit and goods and goods.of and not (unit.of or goods.of.pronoun):
+        unit = (
+            revised(unit, of=goods.of)
+            if unit.noun == goods.noun or goods.noun in lexicon.units.by_word
+            else unit
+        )
     sides = [f"to {side}" for side in ("buy", "sell") if lexicon.verbs.can(trade.verb, side)]
     return Fact(amount.span, None, "cost", amount, (), unit, tuple(sides[:1]))
 
@@ -65,6 +81,8 @@ def _with_per(fact: Fact, lexicon: Lexicon) -> Fact:
     if not found:
         return fact
     (per, rest), *others = found
+    if "each" in rest.marks and rest.subject and _is_many(rest.subject):
+        raise unsupported("a rate of a rate", fact.span)
     if [unit.noun for unit, _ in others] == ["occasion"]:  # "each jar holds 8 at a time"
         rest = revised(rest, roles=tuple(role for role in rest.roles if role.name != "per"))
     elif others:
@@ -94,7 +112,7 @@ def _stated_units(fact: Fact, lexicon: Lexicon) -> list[tuple[Phrase, Fact]]:
 def _implied_unit(fact: Fact, lexicon: Lexicon) -> tuple[Phrase, Fact] | None:
     if "each" in fact.marks:
         return _floating_each(fact)
-    if generic := _generic_container(fact, lexicon):
+    if generic := _any_one(fact, lexicon) or _generic_container(fact, lexicon):
         return generic
     subject = fact.subject
     if (
@@ -104,6 +122,24 @@ def _implied_unit(fact: Fact, lexicon: Lexicon) -> tuple[Phrase, Fact] | None:
         and lexicon.verbs.can(fact.verb, "attribute")
     ):
         return marked(subject, "subject"), revised(fact, subject=None)  # "3 pens cost $6"
+    return None
+
+
+def _any_one(fact: Fact, lexicon: Lexicon) -> tuple[Phrase, Fact] | None:
+    """To ask "how many are in one box?" or "what does one pen cost?" is to ask of each."""
+
+    def is_any(phrase: Phrase | None) -> bool:
+        is_one = phrase and phrase.number and phrase.number.value == 1 and not phrase.determiner
+        return bool(phrase and is_one and phrase.noun and phrase.noun not in lexicon.units.by_word)
+
+    if "question" not in fact.marks or "total" in fact.marks:
+        return None
+    if fact.subject and is_any(fact.subject) and not fact.subject.others:
+        return marked(fact.subject, "any one", "subject"), revised(fact, subject=None)
+    role = find_role(fact.roles, "in", "on")
+    if role and role.phrase and is_any(role.phrase) and not role.phrase.others:
+        rest = revised(fact, roles=without(fact.roles, role))
+        return marked(role.phrase, "any one", role.name), rest
     return None
 
 

@@ -33,6 +33,15 @@ def is_counted(phrase: Phrase) -> bool:
     return has_amount(phrase) or phrase.determiner in ("a", "another") or is_each(phrase)
 
 
+def starts_multiple(phrase: Phrase) -> bool:
+    """Say whether a phrase is the "3 times" or the "half" that "as many" would follow."""
+    number = phrase.number
+    is_fraction = (
+        number is not None and number.value.denominator > 1 and not (phrase.noun or phrase.of)
+    )
+    return is_fraction or (number is not None and phrase.noun == "occasion")
+
+
 def members(phrase: Phrase) -> tuple[Phrase, ...]:
     return (revised(phrase, others=()), *phrase.others) if phrase.others else (phrase,)
 

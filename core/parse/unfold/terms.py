@@ -11,7 +11,10 @@ from core.parse.unfold.shapes import find_role, is_adverb, members, without
 
 Expression = Term | Fact | Phrase
 
-_OPERATORS = {"sum": "sum", "product": "product", "difference": "distance", "excess": "difference"}
+_OPERATORS = {
+    "sum": "sum", "product": "product", "quotient": "ratio",
+    "difference": "distance", "excess": "difference",
+}  # fmt: skip
 _EXTREMES = {
     "greatest": "most", "largest": "most", "maximum": "most", "highest": "most",
     "smallest": "fewest", "least": "fewest", "minimum": "fewest", "fewest": "fewest",
@@ -30,9 +33,9 @@ class Terms:
 
     def is_term(self, phrase: Phrase) -> bool:
         """Say whether a phrase names an amount, as opposed to a thing."""
-        if phrase.noun in (*_OPERATORS, "ratio", "score", "bill", "change") or self.attribute(
-            phrase
-        ):
+        if phrase.noun in (*_OPERATORS, "ratio", "score", "bill", "change"):
+            return True
+        if self.attribute(phrase) or self._is_result(phrase):
             return True
         if self.lexicon.nouns.in_class(phrase.noun, "amount") or (
             not phrase.noun and "total" in phrase.marks
@@ -40,8 +43,36 @@ class Terms:
             return True
         if phrase.of and phrase.of.noun == "number" and phrase.of.plural:
             return True  # "the smallest of the three numbers"
-        operand = phrase.of or (than.phrase if (than := find_role(phrase.roles, "than")) else None)
-        return bool((phrase.factor or phrase.number) and operand and self.is_term(operand))
+        than = find_role(phrase.roles, "than")
+        if than and than.phrase and not phrase.of:
+            return bool(phrase.factor or phrase.number) and self._is_operand(than.phrase)
+        return _is_multiple(phrase) and phrase.of is not None and self._is_operand(phrase.of)
+
+    def is_literal(self, phrase: Phrase) -> bool:
+        """Say whether a phrase is just a number, with or without a unit."""
+        is_plain = not (phrase.of or phrase.roles or phrase.modifiers or phrase.determiner)
+        return (
+            bool(phrase.number)
+            and is_plain
+            and (not phrase.noun or phrase.noun in self.lexicon.units.by_word)
+        )
+
+    def step(self, phrase: Phrase) -> Expression:
+        """Read one step of a calculation: what it works on is `of`, and its number is `size`."""
+        if not (phrase.of and phrase.size):
+            return phrase
+        if not self._is_operand(phrase.of) or phrase.of.noun in self.lexicon.units.by_word:
+            raise MisreadingError("this is not a number to calculate with", phrase.of.span)
+        return Term(_OPERATORS[phrase.noun], (self.read(phrase.of), phrase.size), phrase.span)
+
+    def _is_operand(self, phrase: Phrase) -> bool:
+        is_one_of_pair = "ones" in phrase.marks and phrase.determiner == "the" and not phrase.plural
+        is_one_of_pair = is_one_of_pair and "remaining" not in phrase.modifiers
+        return self.is_term(phrase) or self.is_literal(phrase) or is_one_of_pair
+
+    def _is_result(self, phrase: Phrase) -> bool:
+        is_bare = not (phrase.of or phrase.roles or phrase.owner or phrase.plural)
+        return is_bare and phrase.noun in self.lexicon.nouns.classes.get("result", ())
 
     def read(self, phrase: Phrase) -> Expression:
         than = find_role(phrase.roles, "than")
@@ -62,12 +93,7 @@ class Terms:
             return Term("ratio", (revised(phrase, size=None, marks=()), phrase.size), phrase.span)
         if phrase.of and phrase.of.noun == "number" and phrase.of.plural and not phrase.noun:
             return phrase
-        if (
-            phrase.of
-            and not phrase.noun
-            and (phrase.factor or phrase.number)
-            and self.is_term(phrase.of)
-        ):
+        if phrase.of and not phrase.noun and _is_multiple(phrase) and self._is_operand(phrase.of):
             factor = Phrase(phrase.span, number=phrase.factor or phrase.number)
             return Term(
                 "product", (self.read(revised(phrase.of, roles=phrase.roles)), factor), phrase.span
@@ -78,6 +104,8 @@ class Terms:
         return self._by_noun(phrase)
 
     def _by_noun(self, phrase: Phrase) -> Expression:
+        if self._is_result(phrase):
+            return Term("result", (), phrase.span)
         if phrase.noun == "ratio":
             return self._ratio(phrase)
         if phrase.noun in _OPERATORS:
@@ -103,20 +131,28 @@ class Terms:
         second = find_role(phrase.roles, "to")
         if not phrase.of or not second or not second.phrase:
             raise MisreadingError("a ratio is of one thing to another", phrase.span)
-        shared = without(phrase.roles, second)
-        sides = [revised(side, roles=(*side.roles, *shared)) for side in (phrase.of, second.phrase)]
+        # "Hats sold to caps sold" gives each side its own clause. Any other phrase covers both.
+        relatives = [role for role in phrase.roles if role.name == "that"]
+        shared = without(phrase.roles, second, *relatives)
+        sides = [
+            revised(side, roles=(*side.roles, *own, *shared))
+            for side, own in ((phrase.of, relatives[:1]), (second.phrase, relatives[-1:]))
+        ]
         return Term("ratio", tuple(map(self._counted, sides)), phrase.span)
 
     def _operation(self, phrase: Phrase) -> Expression:
-        between = find_role(phrase.roles, "among", "between")
+        between = find_role(phrase.roles, "among", "between", "in")
         listed = phrase.of or (between.phrase if between else phrase.owner)
-        if listed is None or without(phrase.roles, between):
+        if listed is None or without(phrase.roles, between) or set(phrase.modifiers) - _IDLE:
             raise unsupported(f"this {phrase.noun}", phrase.span)
         parts = members(listed)
         if len(parts) == 1 and listed.of and listed.of.others:  # "the number of birds and nests"
             parts = tuple(revised(listed, of=member) for member in members(listed.of))
         if len(parts) == 1:
-            return Term(_OPERATORS[phrase.noun], (listed,), phrase.span)
+            if not (listed.plural or listed.pronoun):
+                raise MisreadingError(f"a {phrase.noun} takes two amounts", phrase.span)
+            joint = self._measure(listed, name) if (name := self.attribute(listed)) else listed
+            return Term(_OPERATORS[phrase.noun], (joint,), phrase.span)
         return Term(_OPERATORS[phrase.noun], tuple(map(self._counted, parts)), phrase.span)
 
     def _counted(self, phrase: Phrase) -> Expression:
@@ -128,7 +164,8 @@ class Terms:
         )
 
     def _measure(self, phrase: Phrase, attribute: str) -> Expression:
-        if phrase.number:
+        is_any_side = attribute == "side" and phrase.number and phrase.number.value == 1
+        if phrase.number and not is_any_side:
             return phrase
         allowed = {"speed": {"average"}, "cost": _REPRICED}.get(attribute, set())
         if set(phrase.modifiers) - _IDLE - allowed:
@@ -138,7 +175,7 @@ class Terms:
         marks = _total_marks(phrase)
         if {"present", "current", *_REPRICED} & set(phrase.modifiers):
             marks += ("now",)
-        if phrase.determiner == "each":
+        if phrase.determiner == "each" or is_any_side:
             holder = holder or Phrase(phrase.span, pronoun="it")
         if attribute == "speed":
             return Fact(phrase.span, holder, "travel", thing, phrase.roles)
@@ -182,6 +219,12 @@ class Terms:
         else:
             fact = self.simple(revised(clause, subject=counted))
         return revised(fact, thing=thing, marks=(*fact.marks, *marks))
+
+
+def _is_multiple(phrase: Phrase) -> bool:
+    """Both "twice" and "a third of" multiply what follows them, but "2 of" does not."""
+    is_share = phrase.number and (phrase.number.value.denominator > 1 or phrase.noun == "percent")
+    return bool(phrase.factor or is_share)
 
 
 def _total_marks(phrase: Phrase) -> tuple[str, ...]:

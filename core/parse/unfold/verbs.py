@@ -108,10 +108,13 @@ def _with_preposition(clause: Clause, lexicon: Lexicon) -> Clause:
         verb, phrase = f"{clause.verb} {role.name}", role.phrase
         if not phrase or (verb == "sell for" and clause.objects):
             continue
+        if role.name == "from" and phrase.number:  # "off" is read as "from"
+            verb = f"{clause.verb} off"
         transitive = lexicon.verbs.can(verb, "event") and not lexicon.verbs.can(
             verb, "intransitive"
         )
-        if role.name in ("up", "down", "over", "through") and transitive and not clause.objects:
+        is_particle = role.name in ("up", "down", "over", "through", "from")
+        if is_particle and transitive and not clause.objects:
             raise MisreadingError(f"{role.name!r} belongs to the verb", phrase.span)
         if verb == "fill with" and phrase.number and _has_single_object(clause):
             roles = (Role("in", clause.objects[0]), *without(clause.roles, role))
