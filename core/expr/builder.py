@@ -87,7 +87,7 @@ class Builder(Transformer[Token, Node]):
 
     def braced(self, parts: Parts) -> Factor:
         items = _items(parts[0])
-        return Enclosed(items[0] if len(items) == 1 else Group("{}", items))
+        return Enclosed(items[0] if len(items) == 1 else Group("{}", items), is_braced=True)
 
     def bracketed(self, parts: Parts) -> Factor:
         brackets, items = parts[0].value + parts[2].value, _items(parts[1])

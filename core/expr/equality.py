@@ -39,6 +39,13 @@ class Comparer:
     def value(self, node: Node, point: Point | None = None, *, real: bool = False) -> Value:
         return evaluate(node, point, self.budget, real=real)
 
+    def is_defined(self, node: Node) -> bool:
+        try:
+            self.value(node)
+        except UndefinedError:
+            return False
+        return True
+
     def sign(self, node: Node, point: Point | None = None) -> int:
         value = self.value(node, point)
         if not is_real(value):

@@ -32,6 +32,7 @@ class Enclosed:
 
     inside: Node
     exponent: Node | None = None
+    is_braced: bool = False  # braces are not shown
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,17 +64,22 @@ def read_run(run: list[Factor | Function]) -> list[Node]:
         if isinstance(item, Function):
             done.append(_applied(item, done))
         else:
-            if done and isinstance(item, Number | Symbol) and _starts_with_digits(done[-1], item):
+            if done and _run_together(_shown(item), _shown(done[-1])):
                 raise UnreadableError("a number follows another value with no sign between them")
             done.append(item)
     return [opened(factor) for factor in reversed(done)]
 
 
-def _starts_with_digits(factor: Factor, before: Node) -> bool:
+def _shown(factor: Factor) -> Factor:
+    return opened(factor) if isinstance(factor, Enclosed) and factor.is_braced else factor
+
+
+def _run_together(before: Factor, factor: Factor) -> bool:
+    """Neither "2 3" nor "x2" is a product."""
     if isinstance(before, Number) and isinstance(factor, Power | Call):
         is_suffixed = isinstance(factor, Power) or factor.name in ("degree", "percent", "factorial")
         return is_suffixed and isinstance(factor.parts[0], Number)
-    return isinstance(factor, Number)
+    return isinstance(before, Number | Symbol) and isinstance(factor, Number)
 
 
 def _applied(function: Function, following: list[Factor]) -> Node:

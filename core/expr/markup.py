@@ -52,11 +52,10 @@ class Plain(NamedTuple):
 
 
 def strip_markup(text: str) -> Plain:
+    if len(text) <= EXPRESSION_CHARACTERS and not text.isascii():
+        text = unicodedata.normalize("NFKC", _SPECIAL.sub(_spelled, text.translate(_CHARACTERS)))
     if len(text) > EXPRESSION_CHARACTERS:
         raise TooLargeError(f"it is longer than {EXPRESSION_CHARACTERS:,} characters")
-    if not text.isascii():
-        text = _SPECIAL.sub(_spelled, text.translate(_CHARACTERS))
-        text = unicodedata.normalize("NFKC", text)[: 20 * EXPRESSION_CHARACTERS]
     text = " ".join(text.split()).replace(" != ", " ≠ ")
     if not _NEEDS_RULES.search(text) and "{,}" not in text and "~" not in text:
         return Plain(text, frozenset())

@@ -15,6 +15,7 @@ VALUE_ENDS = frozenset(
     {"NUMBER", "NAME", "LETTERS", "LETTER", "CONSTANT", "SUBSCRIPT", "SUFFIX", "CLOSE"}
     | {"CLOSE_FENCE", "_END_BRACE", "_END_SET", "_END_MATRIX"}
 )
+_LETTERS = ("LETTERS", "LETTER")
 END = Token("$END", None, "the end")
 
 # A token's letter in a row's shape, in which patterns are then found as in text.
@@ -75,7 +76,7 @@ def _with_names(tokens: list[Token]) -> Iterator[Token]:
     """Split runs of letters into functions, constants and symbols."""
     meanings = load_notation().meanings
     for before, token, following in zip([END, *tokens], tokens, [*tokens[1:], END], strict=False):
-        if token.type == "SUBSCRIPT":
+        if token.type == "SUBSCRIPT" and before.type in _LETTERS:
             continue
         pieces = [token]
         if token.type == "LETTERS":
@@ -90,7 +91,7 @@ def _with_names(tokens: list[Token]) -> Iterator[Token]:
                 raise UnreadableError(f"the {what} {letters[:40]!r} is not known")
             spellings = _names_in(letters) or letters
             pieces = [Token(*meanings.get(s, ("LETTER", s)), s) for s in spellings]
-        if following.type == "SUBSCRIPT":
+        if following.type == "SUBSCRIPT" and token.type in _LETTERS:
             last = pieces.pop()
             pieces.append(Token("LETTER", last.value + following.value, last.text))
         for piece in pieces:

@@ -18,12 +18,12 @@ from core.grading.vocabulary import load_vocabulary
 from core.model.limits import EXPRESSION_CHARACTERS
 
 _THOUGHT = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
-_END_OF_TEXT = re.compile(r"<\|[a-z_]{1,20}\|>|</s>|</answer>|<eos>|<end_of_turn>")
+_FRAMING = re.compile(r"```[a-z]{0,9}|<\|[a-z_]{1,20}\|>|</s>|</answer>|<eos>|<end_of_turn>")
 _CLOSERS = re.compile(
     r"(?:\s|\\[])!,;]|[$*}.,(]|\\text\{|\\q?quad|(?i:but|(?:it|the answer)(?= could| m)))*+"
 )
 _FILLERS = re.compile(
-    r"(?:[\s,]|\\[,; ]|\}|\b(?:maybe|perhaps|possibly|it|is|could|might|be|else|even|also)\b)*+"
+    r"(?:[\s,]|\\[,; ]|\}|\b(?:maybe|perhaps|possibly|it|is|could|might|be|even|also)\b)*+"
 )
 _EITHER = re.compile(r"(?<![\w^_/}.+*-])(-?[0-9][0-9./]*|\\d?frac\{\d+\}\{\d+\}) or(?: \w =)?$")
 _FOLLOWING_UNIT = re.compile(r"(?:\^\{?\\circ\}?|\\?%|°|[A-Za-z]+(?:\^\{?[23]\}?|/[a-z]+|[²³])?)")
@@ -35,6 +35,7 @@ _DIGIT = re.compile(r"[0-9]")
 _PROSE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,},? [A-Za-z]|^[A-Z][a-z]{2,} ")
 _FORMULA = re.compile(r"[0-9\\(\[{]")
 _WINDOW = 2 * EXPRESSION_CHARACTERS  # prose further than this from an end or a marker is not read
+_MARKER_REACH = 200_000  # from the end
 _MARKERS_TRIED = 20
 
 
@@ -89,8 +90,8 @@ def visible(response: str) -> str:
 def extract(response: str, wanted: Wanted) -> str:
     """Return the final answer's text, or raise NoAnswerError."""
     text = visible(response)
-    if "<" in text:
-        text = _END_OF_TEXT.sub("\n", text)
+    if "<" in text or "`" in text:
+        text = _FRAMING.sub("\n", text)
     if not text.strip():
         raise NoAnswerError(
             "the response has nothing outside its thinking"
@@ -150,7 +151,7 @@ def _with_rival(answer: str, after: str) -> str:
     rest = sentences(after[fillers.end() :]) if fillers else None
     if not rest:
         return answer
-    claim = rest[0].rstrip(".?!$ ")
+    claim = rest[0].rstrip(".?! ")
     if claim.count(")") > claim.count("("):
         claim = claim.removesuffix(")")
     rival = claim if re.fullmatch(r"\(?[A-E]\)?", claim) else leading_candidate(claim)
@@ -164,7 +165,7 @@ def _correction(text: str, last: Box, wanted: Wanted) -> str | None:
 
 
 def _announced(text: str, wanted: Wanted) -> str | None:
-    markers = list(load_vocabulary().marker.finditer(text))
+    markers = list(load_vocabulary().marker.finditer(text, max(len(text) - _MARKER_REACH, 0)))
     for marker in reversed(markers[-_MARKERS_TRIED:]):
         rest = text[marker.end() : marker.end() + _WINDOW]
         skipped = _PAST_MARKER.match(rest)
@@ -172,7 +173,7 @@ def _announced(text: str, wanted: Wanted) -> str | None:
         claim = _json_value(rest) if '"' in marker[0] else _claim(rest)
         after = rest[len(claim) :]
         clause = re.split(r"[.,;:\n]", text[max(marker.start() - 40, 0) : marker.start()])[-1]
-        if is_doubted(clause):
+        if is_doubted(clause) or load_vocabulary().retraction.match(after):
             continue
         answer = _in_sentence(without_reason(claim), wanted)
         # A heading, or an "Answer:" that opens the working, announces only what is plainly one.

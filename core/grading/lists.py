@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from core.expr.errors import UndecidedError
-from core.expr.tree import Listing, Node, Relation, Words
+from core.expr.tree import Listing, Node, Relation, Symbol, Words, is_scalar, substitute, symbols
 from core.grading.equations import is_equality
 from core.grading.measures import is_amount
 from core.grading.shapes import TUPLES, assignment, components, is_group, is_list
@@ -20,6 +20,9 @@ def lists_differ(gold: Node, given: Node, comparison: "Comparison") -> str | Non
     """Order never matters in a list. Repeats do, except in a set and after "or"."""
     if any(isinstance(node, Relation) and is_list(node.items[-1]) for node in (gold, given)):
         return statements_differ(gold, given, comparison)  # S = {1, 2}
+    bare = _without_poles(gold, comparison), _without_poles(given, comparison)
+    if bare != (gold, given):
+        return comparison.differ(*bare)
     expected, actual = _members(gold), _members(given)
     if is_group(gold, "solution") and _are_roots(gold) and isinstance(given, Listing):
         expected = _values(gold)
@@ -72,6 +75,22 @@ def _members(node: Node) -> Sequence[Node]:
     return node.parts if is_list(node) else (node,)
 
 
+def _without_poles(node: Node, comparison: "Comparison") -> Node:
+    """In "1/x, x ≠ 0" the condition says nothing that the formula does not."""
+    if not isinstance(node, Listing):
+        return node
+    first, *conditions = node.items
+    formula = first.parts[-1] if is_equality(first) else first
+    for condition in conditions:
+        match condition:
+            case Relation((Symbol(name), value), ("≠",)) if is_scalar(formula) and is_scalar(value):
+                pole = substitute(formula, {name: value})
+                if not symbols(pole) and not comparison.numbers.is_defined(pole):
+                    continue
+        return node
+    return first
+
+
 def _is_either(node: Node) -> bool:
     return isinstance(node, Listing) and "or" in node.links
 
@@ -99,7 +118,7 @@ def _restatements_differ(gold: Node, given: Sequence[Node], comparison: "Compari
     exact = [item for item in given if not is_rounding(item, given, comparison.numbers)]
     if not all(comparison.is_same(*pair) for pair in combinations(exact, 2)):
         return "the response gives several answers, and the gold is one"
-    return comparison.any_of([gold], exact)
+    return comparison.any_of([gold], given)
 
 
 def _is_row(node: Node) -> bool:

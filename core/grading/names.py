@@ -29,6 +29,8 @@ def is_name(node: Node, loosely: bool = False) -> bool:
             return True
         case Sum() | Product() | Quotient():
             return loosely and all(isinstance(part, Symbol) for part in node.parts)
+        case Call("abs", (Product(ends),)):  # the length |AB|
+            return all(isinstance(end, Symbol) and end.name.isupper() for end in ends)
         case Call(name, (Symbol(),)):
             return loosely and name in TRIGONOMETRIC
     return False

@@ -193,12 +193,13 @@ class _Line:
                 excluding = before.links == ("≠",)
             if excluding and is_scalar(item):  # x ≠ 1, 2
                 alternatives[-1] &= ~cells
-            elif link == "or" or not isinstance(item, Relation) or item.links == ("=",):
-                alternatives.append(cells)
-            elif alternatives[-1] & cells:
+                continue
+            is_condition = isinstance(item, Relation) and item.links != ("=",)
+            overlaps = bool(alternatives[-1] & cells)
+            if is_condition and overlaps and link != "or":
                 alternatives[-1] &= cells
-            elif link == "and":
-                raise NotRegionError
+            elif (overlaps and (excluding or link != "or")) or (is_condition and link == "and"):
+                raise NotRegionError  # what is written is not what can be meant
             else:
                 alternatives.append(cells)
         return reduce(or_, alternatives)

@@ -25,6 +25,8 @@ _REASON = re.compile(
     r"|, (?:as|so|i\.e\.)| [–—] (?=[A-Za-z]{2})"
 )
 _COPULA = re.compile(r".*(?:\b(?:is|are|was|be)|'s)(?: on)?:? ((?:\S+ ){0,2}\S+)", re.DOTALL)
+_CONJUNCTIONS = frozenset({"and", "or", "but", "while", "whereas", "when", "where"})
+_RIVAL = re.compile(r"\bor (?:else |perhaps |maybe )?(?:it|they|there|the answer)\b")
 _TRAILING = ".,;:!"
 
 
@@ -69,7 +71,10 @@ def only_candidate(sentence: str, with_plurals: bool = False) -> str | None:
     chunks = _CHUNK.findall(_BOLD.sub(r"\1", sentence))
     runs = _runs(chunks, with_plurals) or _spelled_numbers(chunks)
     inside = {index for run in runs for index in run}
-    if is_doubted(" ".join(chunk for index, chunk in enumerate(chunks) if index not in inside)):
+    words = [chunk for index, chunk in enumerate(chunks) if index not in inside]
+    if runs and _is_predicate(chunks, runs):
+        runs, words = runs[-1:], [word for word in words if word not in ("or", "between")]
+    if is_doubted(" ".join(words)):
         return None
     found = {_joined(chunks, run): run for run in runs}
     texts = [text for text in found if not _LONE_LETTER.fullmatch(text)] or [*found]
@@ -104,6 +109,25 @@ def _joined(chunks: list[str], run: range) -> str:
     return " ".join(chunks[run.start : run.stop]).rstrip(_TRAILING)
 
 
+def _is_predicate(chunks: list[str], runs: list[range]) -> bool:
+    """In "the sum of 3 and 4 is 7" the numbers of the subject are no candidates.
+
+    In "the width is 3 and the length is 4" both are.
+    """
+    *earlier, last = runs
+
+    def follows_verb(run: range) -> bool:
+        return run.start > 0 and _bare(chunks[run.start - 1]) in ("is", "are", "equals", "be")
+
+    def ends_clause(run: range) -> bool:
+        between = chunks[run.stop - 1 : last.start]
+        return any(word in _CONJUNCTIONS or word.endswith((",", ";")) for word in between)
+
+    claims = (run for run in earlier if follows_verb(run) or "=" in _joined(chunks, run))
+    is_last = follows_verb(last) and len(chunks) - last.stop <= 1
+    return is_last and not any(map(ends_clause, claims)) and not _RIVAL.search(" ".join(chunks))
+
+
 def _is_altered(chunks: list[str], run: range) -> bool:
     """Whether the words next to a number make it another, as "twice" and "the cube of" do."""
     vocabulary = load_vocabulary()
@@ -113,7 +137,12 @@ def _is_altered(chunks: list[str], run: range) -> bool:
         after = []
     if near in ("of", "by", "to") and far in vocabulary.altering | vocabulary.operations:
         return True
-    is_formula = near == "times" or after[:1] == ["to"] and after[1:] == ["the", "power"]
+    is_formula = (
+        near == "times"
+        or (far, near) == ("to", "the")
+        or after[:1] == ["to"]
+        and after[1:] == ["the", "power"]
+    )
     is_formula |= after[:1] in (["times"], ["and"], ["to"]) and not NUMBER_WORDS.isdisjoint(after)
     return is_formula or not vocabulary.altering.isdisjoint([near, *after[:1]])
 

@@ -35,11 +35,13 @@ def shaped(node: Node) -> Node:
     """Spell out ±, group assignments into solutions, and refuse arithmetic on what is no number."""
     if not node.parts or is_scalar(node):
         return EMPTY if node == Constant("nothing") else node
+    if len(node.parts) > LIST_ITEMS:
+        raise TooLargeError(f"it has more than {LIST_ITEMS} parts")
     if is_list(node):
         return _list(node)
     variants = _variants(node)
     if len(variants) > 1:
-        return _list(Listing(variants, ("or",) * (len(variants) - 1)))
+        return _list(Listing(variants, (_link(node),) * (len(variants) - 1)))
     if not isinstance(node, Group | Relation | Measure):
         return _arithmetic(node)
     node = node.with_parts(tuple([shaped(part) for part in node.parts]))
@@ -86,6 +88,11 @@ def _variants(node: Node) -> tuple[Node, ...]:
     return tuple(_chosen(node, list(choice)) for choice in choices)
 
 
+def _link(node: Node) -> str:
+    """x = ±1 is x = 1 or x = -1, but x ≠ ±1 is x ≠ 1 and x ≠ -1."""
+    return "and" if isinstance(node, Relation) and node.links == ("≠",) else "or"
+
+
 def _chosen(root: Node, uppers: list[bool]) -> Node:
     def choose(node: Node) -> Node:
         if not (isinstance(node, Group) and node.name in _SIGNS):
@@ -109,7 +116,7 @@ def _list(node: Node) -> Node:
             joined.append(link)
             continue
         items += map(shaped, variants)
-        joined += [link, *["or"] * (len(variants) - 1)]
+        joined += [link, *[_link(item)] * (len(variants) - 1)]
         if len(items) > LIST_ITEMS:
             raise TooLargeError(f"it lists more than {LIST_ITEMS} items")
     solutions = _solutions(items, joined)

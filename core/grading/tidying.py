@@ -25,7 +25,7 @@ _BOLD = re.compile(r"(?<![\w)}] )(?<![\w)}])\*\*([^*]{1,200})\*\*(?![\w(])")
 _RULES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"\\(?:overline|overrightarrow|triangle) ?\{? ?([A-Z]{2,})(?: ?\})?", r" \1"),
+        (r"\\(?:overline|overrightarrow|triangle) ?(?:\{ ?([A-Z]{2,}) ?\}|([A-Z]{2,}))", r" \1\2"),
         (r"(?:\bm ?)?(?:\\angle|∠) ?", " angle "),
         (r"(?<=[0-9]) ?\^ ?\{ ?(st|nd|rd|th) ?\}", r"\1"),
         (r"(?<=[0-9]) ?[xX] ?(?=10 ?\^)", r"\\times "),
@@ -37,7 +37,14 @@ _RULES = [
         (r",? (?:or|which is) (?:approximately|approx\.?|about|≈|\\approx)", " ≈ "),
         (r"(?<=[a-z]{3})-(?=[a-z]{3})", " "),
         (r"^(?:≈|\\approx|=|~) ?", ""),
-        (r"\\\$", "$"),
+        (r"(?:US ?)?\\?\$", "$"),
+        (
+            r"(?i)^(?:for )?(?:all|any|every) ((?:positive )?integer|real(?: number)?)s? "
+            r"(([a-z]) ?(?:[<>≥≤]|\\[gl]e).{1,60})$",
+            r"\2, \3 is \1",
+        ),
+        (r",? \((?:(?:for|where) )?([a-z] ?(?:≠|\\neq?(?![a-z]))[^()]{1,40})\)$", r", \1"),
+        (r",? (?:for|where|with|when) (?=[a-z] ?(?:≠|\\ne))", ", "),
         (r"(^|\\cup ?|∪ ?)\]", r"\1("),  # ]0, 1[
         (r"\[( ?(?:$|\\cup|∪))", r")\1"),
         (

@@ -15,6 +15,7 @@ UNIT_TABLES = ("words.toml", "answers.toml")
 @dataclass(frozen=True)
 class Vocabulary:
     short_words: frozenset[str]
+    products: frozenset[str]
     articles: frozenset[str]
     ordinals: frozenset[str]
     doubting: frozenset[str]
@@ -27,6 +28,7 @@ class Vocabulary:
     correction: re.Pattern[str]
     pleasantry: re.Pattern[str]
     unfinished: re.Pattern[str]
+    retraction: re.Pattern[str]
     hedge: re.Pattern[str]
     marker: re.Pattern[str]
     phrase: re.Pattern[str]  # with a group for each meaning
@@ -47,6 +49,7 @@ def load_vocabulary() -> Vocabulary:
     phrases = "|".join(f"({pattern})" for pattern in data["phrases"].values())
     return Vocabulary(
         short_words=frozenset(data["short_words"]),
+        products=frozenset(data["products"]),
         articles=frozenset(data["articles"]),
         ordinals=frozenset(data["ordinals"]),
         altering=frozenset(data["altering"]),
@@ -59,6 +62,7 @@ def load_vocabulary() -> Vocabulary:
         magnitudes=data["magnitudes"],
         units=frozenset(word for family in families for words in family.values() for word in words),
         correction=re.compile(rf"\b{data['correction']}\b", re.IGNORECASE),
+        retraction=re.compile(data["retraction"], re.IGNORECASE),
         hedge=re.compile(rf"\b{data['hedge']}\b", re.IGNORECASE),
         marker=re.compile("|".join(data["markers"]), re.IGNORECASE | re.MULTILINE),
         phrase=re.compile(rf"(?<![\\A-Za-z])(?:{phrases})(?![A-Za-z])", re.IGNORECASE),

@@ -76,6 +76,8 @@ class Wording:
 
     def _opening_words(self, tokens: list[Token], at: int) -> tuple[list[Token], int] | None:
         """Read a number in words, or a value that is all words, such as "June 20" or "ACF"."""
+        if tokens[at].value in ("max", "min") and _get(tokens, at + 1).text in ("=", ":"):
+            return [_words([tokens[at].value]), Token("RELATION", "=", "=")], at + 2
         if tokens[at].type != "LETTERS":
             return None
         end = at
@@ -92,8 +94,6 @@ class Wording:
         if verb and _introduces_value(lowered[:verb], _get(tokens, at + verb + 1), self):
             name = run[0] if verb == 1 and len(texts[0]) == 1 else _words(texts[:verb])
             return [name, Token("RELATION", "=", texts[verb])], at + verb + 1
-        if lowered in (["max"], ["min"]) and following.type in ("RELATION", "_COLON"):
-            return [_words(texts), Token("RELATION", "=", following.text)], end + 1
         is_capitals = len(run) == 1 and len(texts[0]) > 1 and texts[0].isupper()
         if following.type not in _ENDS or not (is_capitals or any(map(self.is_word, run[:3]))):
             return None
@@ -118,6 +118,8 @@ class Wording:
             return None
         if _get(tokens, end).type in _CLOSERS and _is_inside(value):
             return None
+        if _is_range(value):
+            raise UnreadableError("it may be a range, and not a difference")
         return _checked(words, self), end
 
     def _opens_label(self, token: Token, value: list[Token]) -> bool:
@@ -145,7 +147,8 @@ class Wording:
             return False
         kinds = {other.type for other in value}
         if len(token.value) > 1:
-            return not kinds & {"LETTERS", "LETTER"} or token.spaced
+            is_product = token.value in vocabulary.products or kinds & {"LETTERS", "LETTER"}
+            return token.spaced or not is_product
         return token.spaced and kinds <= {"NUMBER", "SIGN"} and len(value) <= 2
 
     def is_plain_word(self, word: str) -> bool:
@@ -167,6 +170,10 @@ def _introduces_value(subject: list[str], following: Token, wording: Wording) ->
 
 def _get(tokens: list[Token], at: int) -> Token:
     return tokens[at] if at < len(tokens) else END
+
+
+def _is_range(value: list[Token]) -> bool:
+    return [token.type for token in value] == ["NUMBER", "SIGN", "NUMBER"] and value[1].text == "-"
 
 
 def _is_inside(value: list[Token]) -> bool:
