@@ -18,8 +18,10 @@ from core.expr.tree import (
     difference,
     walk,
 )
+from core.model.limits import WORKING_BITS
 
 _ENOUGH_POINTS = 6
+_PROBE_BITS = 2_048  # further points only look for another branch, and e^x is dear at a far one
 
 
 def infinite_sign(node: Node) -> int:
@@ -73,13 +75,14 @@ class Comparer:
         rounded = any(type(node) is Number and node.places is not None for node in nodes)
         tolerance = self.tolerance if rounded else None
         if not any(type(node) is Symbol for node in nodes):
-            return None if self._agree(expected, given, {}, False, tolerance) else {}
+            return None if self._agree(expected, given, {}, tolerance) else {}
         real, everywhere = IMAGINARY not in nodes, has_branches(nodes)
         agreed = 0
         trouble = UndecidedError("there are too few points at which both are defined")
         for point in sample_points(nodes):
+            bits = WORKING_BITS if agreed < _ENOUGH_POINTS else _PROBE_BITS
             try:
-                if not self._agree(expected, given, point, real, tolerance):
+                if not self._agree(expected, given, point, tolerance, real, bits):
                     return point
             except UndefinedError:
                 continue
@@ -95,10 +98,16 @@ class Comparer:
         return None
 
     def _agree(
-        self, expected: Node, given: Node, point: Point, real: bool, tolerance: Fraction | None
+        self,
+        expected: Node,
+        given: Node,
+        point: Point,
+        tolerance: Fraction | None,
+        real: bool = False,
+        bits: int = WORKING_BITS,
     ) -> bool:
         error = difference(given, expected)
-        if not self.value(error, point, real=real):
+        if not evaluate(error, point, self.budget, real=real, most_bits=bits):
             return True
         if not tolerance:
             return False

@@ -30,7 +30,12 @@ _FIRST_BITS = 384
 
 
 def evaluate(
-    node: Node, point: Point | None = None, budget: Budget | None = None, *, real: bool = False
+    node: Node,
+    point: Point | None = None,
+    budget: Budget | None = None,
+    *,
+    real: bool = False,
+    most_bits: int = WORKING_BITS,
 ) -> Value:
     """Return a Fraction, or else an mpmath number. Raise UndefinedError or TooLargeError.
 
@@ -49,8 +54,8 @@ def evaluate(
             if _needed(arithmetic) <= bits:
                 return value
         bits = _needed(arithmetic) + 64
-        if bits > WORKING_BITS:
-            raise TooLargeError(f"it takes more than {WORKING_BITS:,} bits of precision")
+        if bits > most_bits:
+            raise TooLargeError(f"it takes more than {most_bits:,} bits of precision")
 
 
 def _needed(arithmetic: Arithmetic) -> int:

@@ -60,11 +60,12 @@ def product(factors: list[Node]) -> Node:
 def read_run(run: list[Factor | Function]) -> list[Node]:
     """Give each function its argument, from the right, so that in ln ln x the inner goes first."""
     done: list[Factor] = []  # last first
-    for item in reversed(run):
+    for before, item in zip([None, *run][-2::-1], reversed(run), strict=True):
         if isinstance(item, Function):
             done.append(_applied(item, done))
         else:
-            if done and _run_together(_shown(item), _shown(done[-1])):
+            shown = item if isinstance(before, Function) else _shown(item)
+            if done and _run_together(shown, _shown(done[-1])):
                 raise UnreadableError("a number follows another value with no sign between them")
             done.append(item)
     return [opened(factor) for factor in reversed(done)]

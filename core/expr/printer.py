@@ -1,6 +1,7 @@
 """Writes an expression as LaTeX or in Python syntax. Either reads back to the same value."""
 
 import re
+from decimal import Decimal
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -64,7 +65,7 @@ def _write(node: Node, latex: bool) -> _Written:
         case Number(value) if value.denominator > 1:
             return _write(Quotient(number(value.numerator), number(value.denominator)), latex)
         case Number(value):
-            return _Written(str(value), _Binding.ATOM)
+            return _Written(str(Decimal(value.numerator)), _Binding.ATOM)  # of any length
         case Symbol(name):
             return _Written(_name(name, latex), _Binding.ATOM)
         case Constant(name):

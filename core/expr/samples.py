@@ -5,11 +5,12 @@ from fractions import Fraction
 from itertools import islice
 
 from core.expr.evaluate import Point
-from core.expr.tree import TRIGONOMETRIC, Call, Negation, Node, Number, Power, Symbol
+from core.expr.tree import TRIGONOMETRIC, Call, E, Negation, Node, Number, Power, Symbol, symbols
 
 # Functions that follow one formula wherever they are defined, so that a few points speak for all.
-_SMOOTH = TRIGONOMETRIC | {"exp"}
+_SMOOTH = TRIGONOMETRIC | {"exp", "atan", "asinh"}
 _STEPPED = frozenset({"floor", "ceil"})
+_DISCRETE = frozenset({"factorial", "double_factorial", "binomial", "gcd", "lcm"})
 _COUNTERS = frozenset("nmkN")
 _SCALES = (1, 3, 1, 7, 2, Fraction(1, 5), 13, 1)
 _LANDMARKS = 8
@@ -54,7 +55,7 @@ def sample_points(nodes: Sequence[Node]) -> Iterator[Point]:
     for scale in _SCALES:
         for signs in "+-±±" if len(names) > 1 else "+-":
             yield point(scale, signs)
-    for start in range(1, 25):
+    for start in range(1, 25 if stepped or any(map(_needs_whole_numbers, nodes)) else 1):
         yield {n: Fraction(start + (i and next(draws) % 9)) for i, n in _rotated(names, start)}
     written = {abs(node.value) for node in nodes if type(node) is Number} - {0}
     for landmark in islice(sorted(written, key=lambda n: (-max(n, 1 / n), n)), _LANDMARKS):
@@ -67,6 +68,13 @@ def sample_points(nodes: Sequence[Node]) -> Iterator[Point]:
     for scale in (3 * largest, 5 * largest, 20 * largest, 9 * largest**2, 100 * largest**2):
         for signs in "+-±":
             yield point(scale, signs)
+
+
+def _needs_whole_numbers(node: Node) -> bool:
+    """As n! does, and (-1)^n."""
+    if type(node) is Power:
+        return bool(symbols(node.exponent)) and node.base != E
+    return type(node) is Call and node.name in _DISCRETE
 
 
 def _rotated(names: list[str], turn: int) -> Iterator[tuple[int, str]]:

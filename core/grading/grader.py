@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from numbers import Rational
 
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError, UnreadableError
 from core.expr.tree import (
@@ -71,9 +72,12 @@ def read_tolerance(tolerance: Numeric | str | None) -> Fraction | None:
 def _text(value: object) -> str:
     if isinstance(value, str):
         return mend(value)
-    if isinstance(value, int) and not isinstance(value, bool):
-        return str(Decimal(value))  # `str` itself refuses a long integer
-    return str(value) if isinstance(value, Numeric) else ""
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        # By way of Decimal, because `str` refuses a long integer.
+        top, bottom = (Decimal(int(part)) for part in (value.numerator, value.denominator))
+        return str(top) if bottom == 1 else f"{top}/{bottom}"
+    is_number = isinstance(value, float | Decimal) and "nan" not in str(value).lower()
+    return str(value) if is_number else ""
 
 
 def _gold_text(gold: object) -> str:

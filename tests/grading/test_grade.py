@@ -1,0 +1,226 @@
+"""The grader as a function: its verdicts, its options, its bounds and its callers."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import core
+from core.grading import gold_of
+
+CASES = [json.loads(row) for row in (Path(__file__).parent / "cases.jsonl").open(encoding="utf-8")]
+
+
+def boxed(answer):
+    return rf"\boxed{{{answer}}}"
+
+
+def test_faults_reported_against_other_graders_in_any_thread():
+    with ThreadPoolExecutor(4) as pool:
+        grades = list(pool.map(lambda case: core.grade(case["gold"], case["response"]), CASES))
+    assert [grade.verdict == "correct" for grade in grades] == [case["equal"] for case in CASES]
+
+
+@pytest.mark.parametrize(
+    ("gold", "response", "verdict", "extracted", "reason"),
+    [
+        ("1/2", r"So \boxed{0.5}.", "correct", "0.5", "equals"),
+        ("15 cm", "The answer is 15 km.", "incorrect", "15 km", "amounts differ"),
+        ("|x|", boxed("x"), "incorrect", "x", "differ at x = -"),
+        ("1", boxed("1/0"), "incorrect", "1/0", "divides by zero"),
+        ("1", "<think>1", "no_answer", None, "thinking"),
+        ("1", None, "no_answer", None, "empty"),
+        ("1", boxed(r"1 \heart"), "unreadable", r"1 \heart", "heart"),
+        ("1", boxed("9^{9^{9^9}}"), "undecided", "9^{9^{9^9}}", "limit"),
+        ("", boxed("1"), "bad_gold", None, "empty"),
+        (float("nan"), "nan", "bad_gold", None, "neither text nor a number"),
+        (r"\frac{1}{", boxed("1"), "bad_gold", "1", "ends too soon"),
+        ("1/0", boxed("1"), "bad_gold", "1", "divides by zero"),
+        (r"a_n = \sum_k k", boxed(r"\sum_{k} k"), "correct", r"\sum_{k} k", "written as the gold"),
+        (r"\sum 23", boxed(r"\sum 2 3"), "bad_gold", r"\sum 2 3", "cannot be read"),
+    ],
+)
+def test_a_grade_says_what_was_taken_and_why(gold, response, verdict, extracted, reason):
+    grade = core.grade(gold, response)
+    assert (grade.verdict, grade.extracted) == (verdict, extracted)
+    assert reason in grade.reason
+
+
+@pytest.mark.parametrize(
+    "gold",
+    [
+        *(2.5, Decimal("2.50"), Fraction(5, 2), "$2.5$", r"\(\frac52\)", r"So \boxed{2.5}."),
+        *("1 + 1.5 = 2.5\n#### 2.5", "\frac{5}{2}", r"\\frac{5}{2}"),
+    ],
+)
+def test_golds_as_data_sets_hold_them(gold):
+    assert [core.grade(gold, boxed(x)).verdict for x in ("5/2", "2")] == ["correct", "incorrect"]
+
+
+@pytest.mark.parametrize(
+    ("gold", "answer", "within"),
+    [
+        (r"\frac{1}{3}", "0.3333", True),
+        (r"\frac{1}{3}", "0.33", False),
+        ("3.1416", r"\pi", True),
+        (r"(\sqrt2, 1)", "(1.4142, 1)", True),
+        (r"x \ge \sqrt2", r"[1.4142, \infty)", True),
+        (r"\frac{x}{3}", "0.3333x", True),
+        (r"\frac{1}{15}", r"6.667\%", True),
+        ("100000", "100005", False),  # no decimal, so nothing was rounded
+        (r"\pi", r"\frac{355}{113}", False),
+        ("0", "0.0001", False),
+    ],
+)
+def test_a_rounded_decimal_needs_a_tolerance(gold, answer, within):
+    assert core.grade(gold, boxed(answer)).verdict == "incorrect"
+    assert (core.grade(gold, boxed(answer), tolerance=1e-3).verdict == "correct") == within
+
+
+@pytest.mark.parametrize("tolerance", [-0.1, 1, "much", float("nan"), "1/0", "1e999999999"])
+def test_a_senseless_tolerance_is_an_error(tolerance):
+    with pytest.raises(core.InputError, match="relative error"):
+        core.grade("1", "1", tolerance=tolerance)
+
+
+MONSTERS = {
+    "ten megabytes": ("x" * 10**7, "undecided"),
+    "a megabyte of working": ("Add 2 and 3. " * 80_000 + boxed(1), "correct"),
+    "unclosed boxes": (r"\boxed{" * 200_000, "no_answer"),
+    "nested brackets": (boxed("(" * 50_000 + "1" + ")" * 50_000), "undecided"),
+    "nested sets": (boxed(r"\{" * 500 + "1" + r"\}" * 500), "undecided"),
+    "digits": (boxed("9" * 100_000), "undecided"),
+    "a factorial": (boxed("(10^9)!"), "undecided"),
+    "an exponent": (boxed("1e999999999"), "undecided"),
+    "many large values": (boxed("3^{60000}/7^{30000}+" * 400 + "1"), "undecided"),
+    "many signs": (boxed(r"\pm1" * 40), "undecided"),
+    "a long chain": (boxed("1=" * 4000 + "1"), "undecided"),
+    "NUL": (boxed("1\0"), "unreadable"),
+    "a lone surrogate": (boxed("1\ud800"), "unreadable"),
+}
+
+
+@pytest.mark.parametrize("name", MONSTERS)
+def test_monsters_get_a_verdict_off_the_main_thread(name):
+    response, verdict = MONSTERS[name]
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(core.grade, "1", response).result().verdict == verdict
+
+
+PIECES = [
+    r"\boxed{",
+    r"{",
+    r"}",
+    r"(",
+    r")",
+    r"[",
+    r"]",
+    r"\{",
+    r"\}",
+    r"|",
+    r",",
+    r";",
+    r":",
+    r"=",
+    r"<",
+    r"+",
+    r"-",
+    r"\pm",
+    r"/",
+    r"^",
+    r"_",
+    r"!",
+    r"%",
+    r"$",
+    r"\frac",
+    r"\sqrt",
+    r"\sin",
+    r"\text{",
+    r"\cup",
+    r"\infty",
+    r"\\",
+    r"&",
+    r"0",
+    r"1",
+    r"2.5",
+    r"1,000",
+    r"x",
+    r"e",
+    r"i",
+    r"f",
+    r"A",
+    r"cm",
+    r"one",
+    r"or",
+    r"and",
+    r"is",
+    r"answer",
+    r"<think>",
+    r"°",
+    r"²",
+    r".",
+    r"'",
+    r"",
+]
+scraps = st.lists(st.sampled_from([*PIECES, " ", "\n"]), max_size=9).map("".join)
+
+
+@settings(max_examples=300)
+@given(scraps, scraps)
+def test_any_content_gets_a_verdict(gold, answer):
+    assert core.grade(gold, boxed(answer)).verdict in core.Verdict.__members__.values()
+    assert core.grade("123456", answer).verdict != "correct"
+
+
+@given(st.fractions(), st.fractions())
+def test_fractions_are_equal_only_if_they_are(a, b):
+    def written(value, scale):
+        return rf"\frac{{{value.numerator * scale}}}{{{value.denominator * scale}}}"
+
+    assert core.grade(a, boxed(written(a, -3))).verdict == "correct"
+    assert (core.grade(a, boxed(written(b, 2))).verdict == "correct") == (a == b)
+
+
+@pytest.mark.parametrize(
+    ("solution", "problem", "gold"),
+    [
+        ("It is 5.", "", None),
+        (r"Here $\boxed{\frac{1}{2}}$, so $a + b = \boxed{3}$.", "", "3"),
+        (r"So $\boxed{-2}$ and $\boxed{1}$.", "", "-2 and 1"),
+        (r"If so, $b = \boxed{4}.$ Otherwise, $b = \boxed{7}.$", "", "b = 4, b = 7"),
+        (r"One is $\boxed{4}$. The other is $\boxed{7}$.", "Find all roots.", "4, 7"),
+        (r"It is $\boxed{-3}$. Note: $\boxed{3}$ is also accepted.", "", "-3"),
+    ],
+)
+def test_the_gold_of_a_worked_solution(solution, problem, gold):
+    assert gold_of(solution, problem) == gold
+
+
+def test_the_reward_for_trl():
+    completions = [
+        boxed(2),
+        [{"role": "assistant", "content": boxed(3)}],
+        [{"role": "assistant", "content": [{"type": "text", "text": boxed(2)}]}],
+        [{"role": "assistant", "content": None}, {"role": "tool", "content": boxed(2)}],
+    ]
+    rewards = core.trl_reward(
+        prompts=["p"] * 4, completions=completions, solution=[boxed(2)] * 4, trainer_state=None
+    )
+    assert rewards == [1.0, 0.0, 1.0, 0.0]
+    assert core.trl_reward(["p"], ["2"], answer=[2], solution=["Add 1 and 1."]) == [1.0]
+
+
+def test_trl_is_told_which_column_is_missing():
+    with pytest.raises(core.InputError, match="ground_truth.*it has target"):
+        core.trl_reward(["p"], ["2"], target=["2"])
+
+
+def test_the_reward_for_verl():
+    assert core.compute_score("math", boxed("0.5"), ["1/2"]) == 1.0
+    arguments = {"data_source": "math", "ground_truth": "1/2", "extra_info": {}}
+    assert core.compute_score(solution_str=boxed("1/"), **arguments) == 0.0
