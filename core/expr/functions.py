@@ -121,6 +121,7 @@ _SPECIAL: dict[str, Callable[..., Value]] = {
     "sqrt": lambda a, x: a.power(x, Fraction(1, 2)),
     "root": lambda a, x, index: a.power(x, a.divide(ONE, index)),
     "log": _log,
+    "cis": lambda a, x: a.function("exp", a.multiply(constant(a, "i"), x)),
     "tanh": _tanh,
     "coth": lambda a, x: a.divide(ONE, _tanh(a, x)),
     "acot": _acot,

@@ -34,6 +34,7 @@ _AFTER = (
     (r"\^ ?\{ ?\\prime ?\}|\^ ?\\prime", "'"),
     (r"\\[lc]?dots[bc]?(?![A-Za-z])", "..."),
     (r"\\mathbb ?(?:\{ ?([A-Z]) ?\}|([A-Z]))", r"\\mathbb{\1\2}"),
+    (r"\{([A-Za-z])\}(?=_)|(?<![_^])\{([-+])\}", r" \1\2"),
     (r"\\sqrt \[", r"\\sqrt["),
     (r"\\(begin|end) ?\{(?:[pbB]|small)?matrix\}", r"\\\1{matrix}"),
     (r"\\begin ?\{array\} ?(?:\{[lcr ]*\})?", r"\\begin{matrix}"),
@@ -43,7 +44,7 @@ _AFTER = (
     (r" ?\\(?:overline|bar|dot) ?(?:\{ ?([0-9]+) ?\}|([0-9]))", r"\\overline{\1\2}"),
 )
 _RULES_BEFORE, _RULES_AFTER = ([(re.compile(a), b) for a, b in r] for r in (_BEFORE, _AFTER))
-_NEEDS_RULES = re.compile(r"[°∘]|\\(?!frac|dfrac|pi|sqrt\{)")
+_NEEDS_RULES = re.compile(r"[°∘~]|\{[-+,]\}|\}_|\\(?!frac|dfrac|pi|sqrt\{)")
 
 
 class Plain(NamedTuple):
@@ -57,7 +58,7 @@ def strip_markup(text: str) -> Plain:
     if len(text) > EXPRESSION_CHARACTERS:
         raise TooLargeError(f"it is longer than {EXPRESSION_CHARACTERS:,} characters")
     text = " ".join(text.split()).replace(" != ", " ≠ ")
-    if not _NEEDS_RULES.search(text) and "{,}" not in text and "~" not in text:
+    if not _NEEDS_RULES.search(text):
         return Plain(text, frozenset())
     for pattern, replacement in _RULES_BEFORE:
         text = pattern.sub(replacement, text)

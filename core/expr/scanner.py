@@ -115,9 +115,10 @@ def _decimal(whole: str, found: re.Match[str]) -> tuple[Fraction, int | None]:
     fixed, period = found[1], found[2] or found[3] or found[4]
     if found[5]:
         repeats = _REPEATS.fullmatch(fixed)
-        if not repeats or not repeats[2].startswith(repeats[3]):
+        if repeats and repeats[2].startswith(repeats[3]):
+            fixed, period = repeats[1], repeats[2]
+        elif len(fixed) < 3:  # with more, as in 3.14159..., it is a decimal like any other
             raise UnreadableError("a decimal trails off without repeating")
-        fixed, period = repeats[1], repeats[2]
     scale = 10 ** len(fixed)
     value = Fraction(_integer(whole + fixed), scale)
     if not period:

@@ -18,7 +18,7 @@ from core.model.limits import EXPRESSION_CHARACTERS
 
 _SMALL_NUMBER = re.compile(r"0|[1-9][0-9]{0,99}")
 _HAS_TWO_READINGS = re.compile(r"[0-9](?:,[0-9]{3}|e[-+][0-9]|[a-z]{1,2}$)")
-_MAY_DECLARE = re.compile(r"\\in\b|∈|integer|real|constant|number| in |all ")
+_MAY_DECLARE = re.compile(r"\\in\b|∈|integer|real|constant|number| in ")
 
 
 @dataclass(frozen=True)

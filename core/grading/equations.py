@@ -1,9 +1,10 @@
 """Compares equations and inequalities up to rearrangement."""
 
+from contextlib import suppress
 from itertools import islice, pairwise
 
 from core.expr.equality import Comparer
-from core.expr.errors import UndefinedError
+from core.expr.errors import UndecidedError, UndefinedError
 from core.expr.samples import sample_points
 from core.expr.tree import (
     IMAGINARY,
@@ -21,6 +22,8 @@ from core.expr.tree import (
     walk,
 )
 
+Comparisons = list[tuple[str, Node]]
+
 MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
 
 
@@ -30,16 +33,27 @@ def is_equality(node: Node) -> bool:
 
 def relations_differ(gold: Relation, given: Relation, comparer: Comparer) -> str | None:
     """Two relations are the same if, with all on one side, one is a multiple of the other."""
-    if len(gold.links) != len(given.links):
-        return "the relations differ"
     expected, actual = _comparisons(gold), _comparisons(given)
-    for candidate in (actual, actual[::-1]):
+    for candidate in (actual, actual[::-1]) if len(expected) == len(actual) else ():
         if all(_is_multiple(a, b, comparer) for a, b in zip(expected, candidate, strict=True)):
             return None
-    return "the equations differ" if is_equality(gold) else "the inequalities differ"
+    links = {link for link, _ in (*expected, *actual)}
+    if links in ({"<"}, {"≤"}) and not _are_told_apart(expected, actual, comparer):
+        raise UndecidedError("the inequalities may hold together, but neither rearranges the other")
+    return "the equations differ" if links == {"="} else "the relations differ"
 
 
-def _comparisons(relation: Relation) -> list[tuple[str, Node]]:
+def _are_told_apart(gold: Comparisons, given: Comparisons, comparer: Comparer) -> bool:
+    """Whether there is a point at which one inequality holds and the other does not."""
+    for point in sample_points([*walk(*(side for _, side in (*gold, *given)))]):
+        with suppress(UndefinedError):
+            signs = [[comparer.sign(side, point) for _, side in chain] for chain in (gold, given)]
+            if 0 not in signs[0] + signs[1] and (1 in signs[0]) != (1 in signs[1]):
+                return True
+    return False
+
+
+def _comparisons(relation: Relation) -> Comparisons:
     """Return each link as a comparison with zero, by < or ≤ where it has a direction."""
     found = []
     for link, (left, right) in zip(relation.links, pairwise(relation.items), strict=True):

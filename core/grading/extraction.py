@@ -160,30 +160,36 @@ def _with_rival(answer: str, after: str) -> str:
 
 def _correction(text: str, last: Box, wanted: Wanted) -> str | None:
     """Return an answer that is announced after the last box has been taken back."""
-    retraction = load_vocabulary().correction.search(text, last.end, last.end + 200)
-    return _announced(text[retraction.start() :], wanted) if retraction else None
+    taken_back = load_vocabulary().correction.search(text, last.end, last.end + 200)
+    if not taken_back or taken_back[0].lower() == "not":
+        return None
+    return _announced(text[taken_back.start() :], wanted, plainly=True)
 
 
-def _announced(text: str, wanted: Wanted) -> str | None:
-    markers = list(load_vocabulary().marker.finditer(text, max(len(text) - _MARKER_REACH, 0)))
+def _announced(text: str, wanted: Wanted, plainly: bool = False) -> str | None:
+    """Return what follows the last marker of an answer. `plainly`, it must follow at once."""
+    vocabulary = load_vocabulary()
+    markers = list(vocabulary.marker.finditer(text, max(len(text) - _MARKER_REACH, 0)))
     for marker in reversed(markers[-_MARKERS_TRIED:]):
-        rest = text[marker.end() : marker.end() + _WINDOW]
-        skipped = _PAST_MARKER.match(rest)
-        rest = rest[skipped.end() if skipped else 0 :]
+        rest = _PAST_MARKER.sub("", text[marker.end() : marker.end() + _WINDOW], count=1)
         claim = _json_value(rest) if '"' in marker[0] else _claim(rest)
         after = rest[len(claim) :]
         clause = re.split(r"[.,;:\n]", text[max(marker.start() - 40, 0) : marker.start()])[-1]
-        if is_doubted(clause) or load_vocabulary().retraction.match(after):
+        if (
+            is_doubted(clause)
+            or vocabulary.remark.match(claim)
+            or vocabulary.retraction.match(after)
+        ):
             continue
         answer = _in_sentence(without_reason(claim), wanted)
-        # A heading, or an "Answer:" that opens the working, announces only what is plainly one.
+        # A heading, or an "Answer:" above more numbers, may only be opening the working.
         is_opening = "#" in marker[0] or (_OPENS_WORKING.search(marker[0]) and _DIGIT.search(after))
-        if is_opening and not (answer and claim.strip("* ").startswith(answer)):
+        if (plainly or is_opening) and not (answer and claim.strip("* ").startswith(answer)):
             continue
         if answer is not None:
             return _with_rival(answer, after[:200])
-        if re.search(r"[0-9\\]|\bnot\b", claim):  # unlike "the answer is correct"
-            return claim
+        if re.search(r"[0-9\\]|\bnot\b", claim):
+            return claim  # it is announced, though it cannot be read
     return None
 
 

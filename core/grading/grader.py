@@ -7,10 +7,7 @@ from functools import partial
 from numbers import Rational
 
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError, UnreadableError
-from core.expr.tree import (
-    Words,
-    walk,
-)
+from core.expr.tree import Node, Words, walk
 from core.grading.answer import Answer, has_two_readings, read_answer, written_alike
 from core.grading.extraction import NoAnswerError, Wanted, extract, gold_of
 from core.grading.judgement import answers_differ
@@ -102,20 +99,24 @@ def _against_unread_gold(gold: str, response: str, error: Exception) -> Grade:
 def _wanted(gold: Answer) -> Wanted:
     tree = gold.tree
     is_words = isinstance(tree, Words) or letter_of(tree) is not None
+    several = is_list(tree) or is_group(tree, "solution")
+    return Wanted(several, is_words, has_unit(tree), partial(_is_answer, gold, is_words))
 
-    def reads(text: str) -> bool:
-        try:
-            nodes = walk(read_answer(text, gold).tree)
-        except UnreadableError:
-            return False
-        except TooLargeError:
-            return " " not in text[:EXPRESSION_CHARACTERS].strip()
-        words = [node.text for node in nodes if isinstance(node, Words)]
-        wanted = [node.text for node in walk(tree) if isinstance(node, Words)]
-        longest = max((len(text.split()) for text in wanted), default=int(is_words))
-        return all(len(text.split()) <= longest + bool(longest) for text in words)
 
-    return Wanted(is_list(tree) or is_group(tree, "solution"), is_words, has_unit(tree), reads)
+def _is_answer(gold: Answer, is_words: bool, text: str) -> bool:
+    """Any sentence reads as Words, so words are an answer only if the gold has about as many."""
+    try:
+        tree = read_answer(text, gold).tree
+    except UnreadableError:
+        return False
+    except TooLargeError:
+        return " " not in text[:EXPRESSION_CHARACTERS].strip()
+    expected = _longest_phrase(gold.tree) or is_words
+    return _longest_phrase(tree) <= (expected + 1 if expected else 0)
+
+
+def _longest_phrase(tree: Node) -> int:
+    return max((len(n.text.split()) for n in walk(tree) if isinstance(n, Words)), default=0)
 
 
 def _judge(

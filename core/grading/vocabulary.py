@@ -1,4 +1,4 @@
-"""Loads the English of answers, and the words that name units."""
+"""Loads the English of answers. The data files say what each entry is for."""
 
 import re
 import tomllib
@@ -29,11 +29,13 @@ class Vocabulary:
     pleasantry: re.Pattern[str]
     unfinished: re.Pattern[str]
     retraction: re.Pattern[str]
+    remark: re.Pattern[str]
     hedge: re.Pattern[str]
     marker: re.Pattern[str]
     phrase: re.Pattern[str]  # with a group for each meaning
     meanings: tuple[str, ...]
     domains: Mapping[str, str]
+    rewrites: tuple[tuple[re.Pattern[str], str], ...]
 
     def unit_spelling(self, word: str) -> str | None:
         """Case matters only in a symbol of one letter, and where the table has both forms."""
@@ -45,6 +47,7 @@ class Vocabulary:
 @cache
 def load_vocabulary() -> Vocabulary:
     data = tomllib.loads(read_data("answers.toml"))
+    rewrites = tomllib.loads(read_data("rewrites.toml"))["rewrite"]
     families = [family for table in UNIT_TABLES for family in read_table(table).values()]
     phrases = "|".join(f"({pattern})" for pattern in data["phrases"].values())
     return Vocabulary(
@@ -63,9 +66,11 @@ def load_vocabulary() -> Vocabulary:
         units=frozenset(word for family in families for words in family.values() for word in words),
         correction=re.compile(rf"\b{data['correction']}\b", re.IGNORECASE),
         retraction=re.compile(data["retraction"], re.IGNORECASE),
+        remark=re.compile(rf"{data['remark']}\b", re.IGNORECASE),
         hedge=re.compile(rf"\b{data['hedge']}\b", re.IGNORECASE),
         marker=re.compile("|".join(data["markers"]), re.IGNORECASE | re.MULTILINE),
         phrase=re.compile(rf"(?<![\\A-Za-z])(?:{phrases})(?![A-Za-z])", re.IGNORECASE),
         meanings=tuple(data["phrases"]),
         domains=data["domains"],
+        rewrites=tuple((re.compile(rule["from"]), rule["to"]) for rule in rewrites),
     )
