@@ -36,8 +36,13 @@ def starts_from_none(story: Story, account: Account, entries: list[Entry]) -> bo
     if not story.builder.allows("starts_from_none") or not isinstance(first, Change):
         return False
     record = first.record
+    if first.sign > 0 and record.has("into empty"):  # "filled a pail with 2 gallons"
+        return True
     if first.sign <= 0 or _implies_earlier_stock(story, record):
         return False
+    gained = tuple(kind for change in account.changes if change.sign > 0 for kind in change.kinds)
+    if not all(story.kinds.meet(c.kinds, gained) or c.record.source for c in account.changes):
+        return False  # the old ones that she throws out were there before the new ones
     spends = any(c.sign < 0 and c.site[0] in c.record.subject for c in account.changes)
     if first.site[0] not in record.subject and not (spends and story.asks("left")):
         return False

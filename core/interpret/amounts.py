@@ -2,17 +2,21 @@
 
 from core.interpret import needs, payments, percentages, prices, vacancies
 from core.interpret.attributes import Attributes
-from core.interpret.concepts import MONEY, Concept
+from core.interpret.complements import Complements
+from core.interpret.concepts import MONEY
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
+from core.interpret.matching import Fit
 from core.interpret.parts import Parts
 from core.interpret.pools import is_vacuous, pool, sources
 from core.interpret.rate_choice import giving, over
 from core.interpret.rate_events import Derivations
 from core.interpret.rate_questions import Rates
+from core.interpret.rate_scope import without_holders
 from core.interpret.rate_shares import Shares
-from core.interpret.rates import is_containment, per_of
-from core.interpret.records import ANY, MENTION, PART, PAYING, Record
+from core.interpret.rates import per_of
+from core.interpret.records import ANY, HOLDING, MENTION, PART, PAYING, SEPARATE, Record
+from core.interpret.restatements import check_restated
 from core.interpret.stocks import Stocks
 from core.interpret.story import Story
 from core.model.errors import Code, RefusalError, missing, unsupported
@@ -30,11 +34,6 @@ def _direct(story: Story, query: Record) -> list[Record]:
         and not r.has("entity")
         and r.has("attribute") == query.has("attribute")
     ]
-
-
-def _is_one_of(story: Story, occasion: Concept, count: Record) -> bool:
-    unit = story.lexicon.units.by_word.get(count.unit)
-    return story.lexicon.nouns.is_a(occasion.noun, unit.singular if unit else count.kinds[0].noun)
 
 
 def _is_concrete(story: Story, record: Record, query: Record) -> bool:
@@ -83,6 +82,7 @@ class Amounts:
         self.events = events
         self.stocks = Stocks(story, events)
         self.parts = Parts(story, self.stocks)
+        self.complements = Complements(story, self.stocks, self.parts)
         self.rates = Rates(story, self.stocks, derivations)
         self.shares = Shares(story, self.stocks, self.rates)
         self.attributes = Attributes(story, self.stocks)
@@ -146,10 +146,17 @@ class Amounts:
             return self._with_count(query, counts)
         if "cost" in query.frame and query.subject and not self._priced_each(query):
             return prices.price_of(story, query)
-        if found := self.parts.amount(query):
+        if found := self.complements.amount(query):
             return found
-        if query.sense is PART and query.has("not") and (found := self.parts.others(query)):
+        denied = self.complements.others if query.sense is PART else self.complements.spared
+        if query.has("not") and (found := denied(query)):
             return found
+        if (
+            query.sense is PART
+            and not query.has("not")
+            and self.complements.is_counted_apart(query)
+        ):
+            return self.stocks.amount(revised(query, sense=HOLDING))
         if query.sense is PART or query.has("not"):
             raise missing(story.wording.label(query), query.span)
         if query.has("left") and "state" in query.frame and (found := self.shares.leftover(query)):
@@ -194,7 +201,14 @@ class Amounts:
         traded = self.story.where(
             lambda r: "pay" in r.frame and r.amount is not None and bool(r.role("goods"))
         )
-        return query.subject[0].plural and bool(giving(self.story, query)) and not traded
+        goods = tuple(revised(kind, owner=None) for kind in query.subject)
+        is_rated = any(
+            r.role("buying")
+            or self.story.kinds.meet(per_of(r).kinds, goods)
+            or per_of(r).kinds[0].measure
+            for r in giving(self.story, query)
+        )
+        return query.subject[0].plural and is_rated and not traded
 
     def _with_count(self, query: Record, counts: list[Record]) -> Quantity:
         story = self.story
@@ -213,7 +227,7 @@ class Amounts:
             for r in sources(story, count.kinds)
         )
         if count.has("definite") and count.is_stated and (repeats or not has_rate):
-            self._check_restated(plain, count)
+            check_restated(story, self.events, plain, count)
             return self.of(plain)
         held = any(is_observation(r) and not r.source for r in story.about(query.kinds))
         if "state" in query.frame and held and count.kinds[0].measure:
@@ -245,24 +259,6 @@ class Amounts:
         parts = [self.rates.for_count(plain, count, count.value) for count in counts]
         return story.builder.total(parts, story.wording.label(query), query.span, query.unit)
 
-    def _check_restated(self, query: Record, count: Record) -> None:
-        """A question's "on the 3 days" only repeats a number, and must be right about it."""
-        story = self.story
-        is_event = "event" in query.frame and not count.has("among", "before")
-        fitting = self.events.fits(query) if is_event else story.about(query.kinds)
-        told = (r for r in fitting if r.is_stated or r.has("declared"))
-        events = [r for r in told if "cost" not in r.frame]
-        occasions = {
-            c
-            for r in events
-            for c in r.role("time", "place")
-            if is_event and _is_one_of(story, c, count)
-        }
-        if count.value.value not in (len(events), len(occasions)) and not any(
-            r.value.value == count.value.value for r in sources(story, count.kinds)
-        ):
-            raise missing(story.wording.label(query), count.span)
-
     def _plain(self, query: Record) -> Quantity:
         story, direct = self.story, _direct(self.story, query)
         concrete = [r for r in direct if _is_concrete(story, r, query)]
@@ -277,7 +273,7 @@ class Amounts:
                 return self.rates.total(query)
             return pool(story, self.stocks, query.kinds, (), query.span)
         if asks_stock and concrete:
-            return self.stocks.amount(self._without_holders(query))
+            return self.stocks.amount(without_holders(story, query))
         if "event" in query.frame and self.events.fits(query) and _asks_what_happens(query, direct):
             return self._events(query)
         bought = "cost" in query.frame and any(
@@ -307,7 +303,11 @@ class Amounts:
 
     def _events(self, query: Record) -> Quantity:
         if query.has("start", "earlier") and len(self.events.fits(query)) > 1:
-            raise unsupported("which of these events came at the start", query.span)
+            first, *later = (r for r in self.events.fits(query) if r not in self.events.totals)
+            is_first = self.events.fits(query)[first] is Fit.YES and not first.has(*SEPARATE)
+            if not (is_first and query.has("start") and all(r.has("more") for r in later)):
+                raise unsupported("which of these events came at the start", query.span)
+            return first.value
         found = self.events.amount(query)
         lone = [
             r
@@ -320,35 +320,6 @@ class Amounts:
         if lone and query.has("total") and query.has("question"):
             raise missing("the other amounts that make up this total", query.span)
         return found
-
-    def _without_holders(self, query: Record) -> Record:
-        """In "how many pens are in the boxes?", the boxes are what was counted, not a place."""
-        story = self.story
-        holders = [
-            kind
-            for rate in giving(self.story, query)
-            if is_containment(rate)
-            for kind in per_of(rate).kinds
-        ]
-        named = [c for c in (*query.subject, *query.role("place")) if c.plural]
-        sorts = [
-            r.source.kinds[0] for r in story.about(query.kinds) if r.has("contents") and r.source
-        ]
-        if any(not c.modifiers <= sort.modifiers for c in named for sort in sorts):
-            return query  # "in the small bags" leaves the big ones out
-        inside = [
-            role
-            for role in query.roles
-            if role.name == "place"
-            and any(
-                c.plural and c.noun == h.noun and c.modifiers <= h.modifiers
-                for c in role.value
-                for h in holders
-            )
-        ]
-        if story.kinds.within(query.subject, tuple(holders)) and query.subject[0].plural:
-            query = revised(query, subject=())
-        return revised(query, roles=query.roles_without(inside))
 
     def _check_measure(self, query: Record) -> None:
         story, measure = self.story, query.kinds[0].measure

@@ -76,6 +76,13 @@ def _observed(record: Record, earlier: list[Record]) -> float:
         return record.index
     if seen and not seen[-1].has("past") and not record.has("premise"):
         return START - 1
+    if (
+        changes
+        and not seen
+        and record.has("premise")
+        and all(r.has("same amount") for r in changes)
+    ):
+        return START  # "gave equal numbers to 4 friends. If he had 36, ..."
     if changes and not seen and not record.has("total", "declared"):
         raise ambiguous("this may be the amount before the change, or after it", record.span)
     return record.index

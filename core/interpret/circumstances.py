@@ -109,4 +109,5 @@ class Circumstances:
 def _names_goods(preposition: str, phrase: Phrase, sense: Sense) -> bool:
     """Goods are named in "paid $3 for pens", but not in "paid $3 for Bo"."""
     is_party = phrase.name or phrase.pronoun
-    return "pay" in sense.frame and preposition in ("on", "for") and not is_party
+    is_sold = "earn" in sense.frame and preposition == "from" and phrase.plural and not phrase.owner
+    return (is_sold or ("pay" in sense.frame and preposition in ("on", "for"))) and not is_party

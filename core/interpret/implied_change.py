@@ -19,6 +19,11 @@ def name_the_change(story: Story, events: Events, query: Record) -> None:
         return
     if events.fits(query) or not story.builder.allows("unstated_change"):
         return
+    if any(
+        "event" in r.frame and r.value.sign is Sign.POSITIVE and r.has("anterior")
+        for r in story.about(query.kinds)
+    ):
+        return  # "some had left" is another change, of unknown size and time
     later = _later_counts(story, query)
     if (
         len(later) != 1
@@ -61,11 +66,7 @@ def _is_count_of(story: Story, record: Record, query: Record) -> bool:
 
 def _is_background(story: Story, role: Circumstance) -> bool:
     known = story.recorder.entities.known
-    told = [
-        c
-        for r in story.records
-        for c in (*r.kinds, *r.subject, *(c for other in r.roles for c in other.value))
-    ]
+    told = [concept for record in story.records for concept in record.concepts]
     verbs = {r.sense.name for r in story.records}
     return all(
         c in told

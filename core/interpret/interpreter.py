@@ -23,7 +23,7 @@ from core.interpret.relations import (
     descriptions,
     with_rival,
 )
-from core.interpret.relevance import Relevance
+from core.interpret.relevance import check_unused
 from core.interpret.shared_times import share_times
 from core.interpret.story import Story
 from core.interpret.vacancies import note_capacities
@@ -44,7 +44,7 @@ class Interpretation:
 
     def check_unused(self, proof: Proof) -> None:
         """Refuse if the proof passes over a number that may matter."""
-        Relevance(self.story, self.relations, proof).check()
+        check_unused(self.story, self.relations, proof)
 
 
 def read_back(text: str, sentences: Sentences, lexicon: Lexicon) -> list[Reading]:

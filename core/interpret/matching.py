@@ -193,7 +193,8 @@ def _moment_fit(story: Story, moment: Concept, period: Concept) -> Fit:
     ):
         return Fit.YES
     if period.plural and not period.modifiers and nouns.is_a(moment.noun, period.noun):
-        return Fit.YES  # Monday is one of "both days"
+        # Monday is one of "both days", but those who "sing on both days" sing twice.
+        return Fit.MAYBE if story.asks("doer") and not story.asks("total") else Fit.YES
     if {moment.noun, period.noun} == {"after", "before"}:
         return Fit.NO if moment.of == period.of else Fit.MAYBE
     inner, outer = (

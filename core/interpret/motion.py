@@ -32,6 +32,12 @@ def placing(reach: Reach) -> Iterator[Change]:
             yield from (reach.at(origin, -1) for origin in origins if origin not in reach.opened)
             internal = False
         yield reach.at(site, sign if len(targets) == 1 else UNKNOWN_EFFECT, internal=internal)
+    is_from_someone = (
+        sign < 0 and named and all(map(reach.story.recorder.entities.is_animate, named))
+    )
+    if is_from_someone and record.verb == "take" and not set(named) & set(record.subject):
+        yield from reach.subjects(1)
+        return
     for site in reach.opened:
         if origins and all(end[:1] == site for end in reach.sites_of("from", "to")):
             continue  # from one of their places to another
@@ -46,7 +52,9 @@ def placing(reach: Reach) -> Iterator[Change]:
 
 def _is_put_out_of_reach(reach: Reach, site: Site, targets: list[Site]) -> bool:
     """What she has "left" after gluing 3 on a mask is what she did not glue."""
-    asks_own = all(q.has("left") and q.subject == site and not q.roles for q in reach.story.asked)
+    asks_own = reach.tells_what_is_left and all(
+        q.subject == site and not q.roles for q in reach.story.asked
+    )
     is_hers = reach.record.subject == site and len(reach.opened) == 1
     return asks_own and is_hers and not any(overlap(site, target) for target in targets)
 
@@ -100,6 +108,10 @@ def _unplaced_sign(reach: Reach) -> int:
     placeless = opened == [THERE] or not any(map(reach.sites.is_unowned, opened))
     departs = "departs" in frame and (placeless or not record.role("from", "object"))
     moves_away = "moves" in frame and record.has("elsewhere") and not further
+    goes_on = (
+        "moves" in frame and record.role("to") and not further and record.has("partitive", "elided")
+    )
+    departs = departs or bool(goes_on and reach.tells_what_is_left)
     return -1 if departs or (moves_away and reach.are_unowned(opened)) else UNKNOWN_EFFECT
 
 

@@ -2,7 +2,7 @@
 
 from core.interpret.concepts import Group
 from core.interpret.context import Context
-from core.interpret.phrases import amount_marks
+from core.interpret.phrases import amount_marks, is_same_amount
 from core.interpret.records import MENTION, Record
 from core.model.errors import ambiguous, unsupported
 from core.model.graph import OperationKind as Op
@@ -100,7 +100,8 @@ def _is_divided(context: Context, kinds: Group, number: Number) -> bool:
 def _is_single(phrase: Phrase) -> bool:
     """One thing is meant by "a pen", but not by "a collection of pens"."""
     is_heap = phrase.noun in ("collection", "number", "amount") and phrase.of is not None
-    return phrase.determiner in ("a", "another") and not phrase.plural and not is_heap
+    is_one = phrase.determiner in ("a", "another") and not phrase.plural
+    return is_one and not (is_heap or is_same_amount(phrase))
 
 
 def _per_suffix(context: Context, record: Record) -> str:

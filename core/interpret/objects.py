@@ -79,6 +79,14 @@ def counted_thing(
         return Thing((contents,), "pieces", in_pieces=True)  # "each box of chalk has 6 pieces"
     total = "total" in marks and context.builder.allows("mixed_total")
     thing = things.resolve(phrase, avoid, total=total or per is not None)
+    (kind, *others), narrowed = thing.kinds, things.narrowed(thing)
+    if (
+        not others
+        and not kind.measure
+        and narrowed.kinds[0].modifiers == kind.modifiers
+        and "listed" not in marks
+    ):
+        thing = narrowed  # the story's only bags are "bags of cans"
     if "question" in marks:
         return things.as_people(_without_setting(context, thing, phrase))
     return thing if marks & {"listed", "total"} else things.narrowed(thing)

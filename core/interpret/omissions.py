@@ -6,20 +6,21 @@ from core.interpret.prices import is_money, is_price
 from core.interpret.rates import per_of
 from core.interpret.records import PART, Record
 from core.interpret.story import Story
+from core.interpret.usage import Usage
 from core.model.errors import missing
 
 _PORTIONS = ("container", "collective", "portion")
 
 
-def check_omissions(story: Story, used: list[Record], *, divides: bool) -> None:
-    """`used` holds the records that the proof rests on. `divides` says that it shares equally."""
+def check_omissions(usage: Usage) -> None:
+    story, used = usage.story, usage.used
     first = next((record.index for record in story.records if record.is_stated), 0)
     for record in story.where(lambda r: r not in used and r.is_told and not r.source):
         is_later = record.index >= first
         if (
             _is_unpaid(story, record)
             or (is_later and _is_part_of_asked(story, record))
-            or (is_later and record.has("same amount") and not (divides or record.per))
+            or (is_later and record.has("same amount") and not (usage.divides or record.per))
             or (is_later and _is_portion(story, record, used))
         ):
             raise missing(f"the amount in {record.span.of(story.builder.text)!r}", record.span)

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from core.interpret.concepts import APART, SAME, Group
+from core.interpret.concepts import APART, Group
 from core.interpret.effects import Site, is_observation
 from core.interpret.records import PART, Record
 from core.interpret.stocks import Stocks
@@ -39,14 +39,14 @@ class Parts:
                 builder.equate(self._stock(record), record.value, record.span)
             elif record.has("rest"):
                 builder.equate(self.rest(record), record.value, record.span)
-            elif record.whole and (known := [r for r in self._split(record)[0] if r.is_stated]):
+            elif record.whole and (known := [r for r in self.split(record)[0] if r.is_stated]):
                 builder.equate(self.story.total(known, record), record.whole, record.span)
         self._check_fit()
 
     def base(self, record: Record) -> Quantity:
         """Return what a fraction is a fraction of."""
         story = self.story
-        wholes, takers = self._split(record)
+        wholes, takers = self.split(record)
         if record.whole:
             if wholes and all(whole.is_stated for whole in wholes):
                 story.builder.equate(story.total(wholes, record), record.whole, record.span)
@@ -58,10 +58,16 @@ class Parts:
                 f"how many {story.wording.kinds(drawn_from(record))} there are", record.span
             )
         moved = [r for r in takers if r.sense is not PART and "do" not in r.frame]
+        if (
+            moved
+            and all(r.share and r.has("listed") for r in (record, *moved))
+            and len(wholes) == 1
+        ):
+            return wholes[0].value  # "15% of it on books and 40% of it on food"
         if moved:
             unclear = not (record.has("later") and record.owner)
         else:
-            several = len(wholes) > 1 and not self._are_one_whole(wholes)
+            several = len(wholes) > 1 and not self.are_one_whole(wholes)
             unclear = several and not self.stocks.sites.opened(record.kinds)
         if unclear:
             raise ambiguous(
@@ -75,7 +81,7 @@ class Parts:
 
     def rest(self, record: Record) -> Quantity:
         story = self.story
-        wholes, takers = self._split(record)
+        wholes, takers = self.split(record)
         if not wholes:
             raise missing("the whole that this is the rest of", record.span)
         if not self._leaves_one_rest(record, wholes, takers):
@@ -90,50 +96,6 @@ class Parts:
         )
         return story.builder.result(Op.SUBTRACT, [whole, taken], whole, "the rest", record.span)
 
-    def amount(self, query: Record) -> Quantity | None:
-        """Answer from a stated part, or from the part that it is the opposite of."""
-        story = self.story
-        parts = story.where(
-            lambda r: (
-                r.amount is not None and (r.sense is PART or _is_quality(r) or _is_denied(r, query))
-            )
-        )
-        if any(part.per for part in parts):
-            return None
-        for part in parts:
-            same, opposite = self._compare(part, query)
-            if not (same or opposite):
-                continue
-            wholes, takers = self._split(revised(part, index=query.index))
-            if any(r not in parts for r in takers) or _asks_of_others(query, wholes):
-                return None
-            matches = [self._compare(other, query) for other in parts]
-            if same:
-                return part.value if sum(is_same for is_same, _ in matches) == 1 else None
-            if sum(map(any, matches)) > 1:
-                continue
-            covered = all(story.kinds.within(whole.kinds, drawn_from(part)) for whole in wholes)
-            if part.whole or (wholes and covered and self._are_one_whole(wholes)):
-                whole = part.whole or story.total(wholes, part)
-                return story.builder.result(
-                    Op.SUBTRACT, [whole, part.value], whole, story.wording.label(query), query.span
-                )
-        return None
-
-    def others(self, query: Record) -> Quantity | None:
-        """Add up the sorts that are "not blue", where each sort is counted and nothing changes."""
-        story = self.story
-        told = story.about(drawn_from(query))
-        sorts = [story.kinds.relate_groups(r.kinds, query.kinds) for r in told]
-        are_listed = all(
-            is_observation(r) and r.has("listed") and story.kinds.within(r.kinds, drawn_from(query))
-            for r in told
-        )
-        is_one_heap = len({(r.subject, r.roles) for r in told}) == 1 and not query.roles
-        if not (are_listed and is_one_heap and set(sorts) == {SAME, APART}):
-            return None
-        return story.total([r for r, sort in zip(told, sorts, strict=True) if sort is APART], query)
-
     def _empties_stock(self, record: Record) -> bool:
         """Say whether a record is like "ate all of hers", or "ate them all" after one amount."""
         if not record.has("all") or "loses" not in record.frame or record.is_stated:
@@ -146,7 +108,7 @@ class Parts:
         return self.stocks.at(self._sites(record), record, self.stocks.when(record))
 
     def _leaves_one_rest(self, record: Record, wholes: list[Record], takers: list[Record]) -> bool:
-        if len({r.subject for r in wholes}) > 1 or not self._are_one_whole(wholes):
+        if len({r.subject for r in wholes}) > 1 or not self.are_one_whole(wholes):
             return False
         within, kinds = self.story.kinds.within, tuple(k for w in wholes for k in w.kinds)
         same_things = all(within(drawn_from(r), drawn_from(record)) for r in (*wholes, *takers))
@@ -160,45 +122,7 @@ class Parts:
         )
         return (same_things or from_wholes) and not (held or added or passed_on)
 
-    def _is_opposite_quality(self, part: Record, query: Record) -> bool:
-        """After "4 were eaten", a question may ask for the uneaten, or those not eaten."""
-        story = self.story
-        base = tuple(
-            revised(k, modifiers=frozenset(w for w in k.modifiers if not w.startswith("un")))
-            for k in query.kinds
-        )
-        names = {f"un{word}" for word in story.lexicon.verbs.participles(part.verb.split()[0])}
-        if story.kinds.relate_groups(part.kinds, base) is SAME and names & query.kinds[0].modifiers:
-            return not part.has("not") and not query.has("not")
-        same_verb = part.sense.name == query.sense.name and part.has("doer") == query.has("doer")
-        alike = (
-            same_verb and query.roles in (part.roles, ()) and query.subject in (part.subject, ())
-        )
-        flipped = part.has("not") != query.has("not")
-        return alike and flipped and story.kinds.relate_groups(part.kinds, query.kinds) is SAME
-
-    def _compare(self, part: Record, query: Record) -> tuple[bool, bool]:
-        """Say whether a query asks for a part, or for everything but that part."""
-        if part.sense is not PART:
-            return False, self._is_opposite_quality(part, query)
-        story, flipped = self.story, part.has("not") != query.has("not")
-        if query.roles and query.sense is PART:
-            return False, False
-        if story.kinds.relate_groups(part.kinds, query.kinds) is SAME:
-            return not flipped, flipped
-        (mine, *_), (wanted, *others) = part.kinds, query.kinds
-        words = (
-            {mine.noun, *mine.modifiers} - {wanted.noun, *wanted.modifiers},
-            {wanted.noun, *wanted.modifiers} - {mine.noun, *mine.modifiers},
-        )
-        opposed = (
-            not others
-            and len(words[0]) == 1 == len(words[1])
-            and story.lexicon.nouns.opposed(min(words[0]), min(words[1]))
-        )
-        return opposed and flipped, opposed and not flipped
-
-    def _split(self, record: Record) -> tuple[list[Record], list[Record]]:
+    def split(self, record: Record) -> tuple[list[Record], list[Record]]:
         """Sort the earlier amounts of a kind into the whole, and what was taken from it."""
         story, kinds = self.story, drawn_from(record)
         related = [
@@ -219,7 +143,7 @@ class Parts:
             for r in related
             if r not in earlier and is_observation(r) and not r.has("left", "now", "still", "later")
         ]
-        wholes = list(filter(_supplies, earlier)) or counted_later[:1]
+        wholes = list(filter(supplies, earlier)) or counted_later[:1]
         if not wholes and earlier and _opens_with_whole(earlier, record):
             wholes = earlier[:1]
         counts = list(filter(is_observation, wholes))
@@ -231,7 +155,7 @@ class Parts:
         within = self.story.kinds.within
         return within(record.kinds, other.kinds) and not within(other.kinds, record.kinds)
 
-    def _are_one_whole(self, wholes: list[Record]) -> bool:
+    def are_one_whole(self, wholes: list[Record]) -> bool:
         counts = [
             r
             for r in wholes
@@ -264,9 +188,9 @@ class Parts:
         """A part never exceeds its whole, nor do parts that cannot overlap."""
         story = self.story
         for part in story.where(_is_stated_part):
-            wholes, takers = self._split(part)
+            wholes, takers = self.split(part)
             alike = all(r.kinds[0].measure == part.kinds[0].measure for r in wholes)
-            if not (part.whole or (wholes and self._are_one_whole(wholes) and alike)):
+            if not (part.whole or (wholes and self.are_one_whole(wholes) and alike)):
                 continue
             others = [
                 r
@@ -288,28 +212,7 @@ def _is_stated_part(record: Record) -> bool:
     return record.is_stated and record.per is None and (record.sense is PART or drawn)
 
 
-def _is_quality(record: Record) -> bool:
-    """Both "4 were broken" and "5 were hiding" describe some of the things as well."""
-    drawn = record.per is None and record.has("partitive", "elided", "not")
-    doing = record.has("doer") and ("do" in record.frame or record.has("not"))
-    return drawn and (doing or (record.has("passive") and not record.subject))
-
-
-def _is_denied(record: Record, query: Record) -> bool:
-    """After "sold 31 of them", a question may ask how many were not sold."""
-    is_drawn = record.is_actual and record.has("partitive", "elided") and not record.roles
-    return is_drawn and query.has("not") and record.sense == query.sense and "event" in record.frame
-
-
-def _asks_of_others(query: Record, wholes: list[Record]) -> bool:
-    """Say whether a question is about another holder, or another event, than the whole."""
-    if query.subject and any(r.subject != query.subject for r in wholes):
-        return True
-    of_event = "event" in query.frame and not query.has("doer", "not")
-    return of_event and any(r.sense.name != query.sense.name for r in wholes)
-
-
-def _supplies(record: Record) -> bool:
+def supplies(record: Record) -> bool:
     if record.has("partitive", "not"):
         return False
     counts = is_observation(record) or record.frame.name in ("see", "need") or record.has("must")

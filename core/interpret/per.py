@@ -66,4 +66,10 @@ def _per_member(context: Context, phrase: Phrase, group: Phrase, slot: str) -> P
 
 
 def _has_joint_subject(context: Context) -> bool:
-    return any(len(group) > 1 for group in context.entities.subjects)
+    """Say whether "they" can be several people in particular, and not a crowd that is counted."""
+    entities = context.entities
+    are_individuals = len(entities.participants) > 1 and all(
+        entities.is_animate(party) and not party.plural for party in entities.participants
+    )
+    has_crowd = any(entities.is_animate(k) for t in context.things.counted for k in t.kinds)
+    return any(len(group) > 1 for group in entities.subjects) or (are_individuals and not has_crowd)

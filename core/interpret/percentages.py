@@ -47,6 +47,11 @@ def share_of_whole(story: Story, query: Record, part: Quantity) -> Quantity:
     """Answer "what fraction of the fish are orange?", given how many are."""
     kinds = query.source.kinds if query.source else query.kinds
     first, *later = story.about(kinds) or [query]
+    sorts = (first, *later)
+    if later and all(is_observation(r) and r.is_stated and r.has("listed") for r in sorts):
+        are_one_heap = len({(r.subject, r.roles) for r in sorts}) == 1
+        if are_one_heap and all(story.kinds.within(r.kinds, kinds) for r in sorts):
+            return _share(story, query, part, story.total(list(sorts), revised(first, kinds=kinds)))
     supplied = is_observation(first) or "gains" in first.frame
     if (
         not supplied
@@ -55,8 +60,12 @@ def share_of_whole(story: Story, query: Record, part: Quantity) -> Quantity:
         or any(is_observation(r) or "gains" in r.frame for r in later)
     ):
         raise missing("the one whole that this is a share of", query.span)
+    return _share(story, query, part, first.value)
+
+
+def _share(story: Story, query: Record, part: Quantity, whole: Quantity) -> Quantity:
     share = story.builder.unknown(
         "the share", "percent" if query.has("percent") else "", query.span
     )
-    story.builder.relate(Op.DIVIDE, [part, first.value], [share], query.span)
+    story.builder.relate(Op.DIVIDE, [part, whole], [share], query.span)
     return share

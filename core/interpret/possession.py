@@ -118,7 +118,7 @@ def _effect_on_others(reach: Reach, others: list[Site]) -> list[Change]:
         return _without_convention(reach)
     if _replenishes(record) and (not record.subject or reach.are_unowned(others)):
         return reach.only_stock(1, record.subject)
-    if takes and story.asks("left", "still") and record.sense.name in _TAKING:
+    if takes and (reach.tells_what_is_left or story.asks("still")) and record.sense.name in _TAKING:
         return reach.only_stock(-1, record.subject)
     return reach.everywhere(record.subject)
 
@@ -189,7 +189,7 @@ def _strangers_loss(reach: Reach, receivers: Group) -> list[Change]:
     whoever = may_help_themselves or not any(query.subject for query in story.asked)
     sent = "give" in record.frame and record.sense.name in _SENDING
     may_arrive = sent and not record.subject and not record.has("partitive")  # "6 were delivered"
-    if not may_arrive and (from_stock or (story.asks("left") and whoever)):
+    if not may_arrive and (from_stock or (reach.tells_what_is_left and whoever)):
         return reach.only_stock(-1, receivers)
     return reach.everywhere(receivers)
 

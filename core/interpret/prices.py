@@ -92,7 +92,9 @@ def _is_for_other_side(story: Story, price: Record, trade: Record) -> bool:
 def _is_only_kind(story: Story, trade: Record, price: Record) -> bool:
     """With no other price, "3 tickets" are the "concert ticket" that was priced before."""
     assert price.per
-    rivals = story.where(lambda r: "cost" in r.frame and r is not price)
+    rivals = story.where(
+        lambda r: "cost" in r.frame and r is not price and story.kinds.meet(_priced(r), trade.kinds)
+    )
     return (
         not rivals
         and story.kinds.within(price.per.kinds, trade.kinds)

@@ -13,6 +13,8 @@ _SPEAKERS = {"i": "I", "you": "you", "we": "we"}
 
 
 def antecedent(cast: Cast, phrase: Phrase, position: str) -> Group:
+    if phrase.pronoun == "we" and (ours := _we(cast, phrase)):
+        return ours
     if phrase.pronoun in _SPEAKERS:
         return (cast.note(Concept(_SPEAKERS[phrase.pronoun], named=True)),)
     if phrase.pronoun in GENDERS:
@@ -20,6 +22,19 @@ def antecedent(cast: Cast, phrase: Phrase, position: str) -> Group:
     if phrase.pronoun in ("it", "that"):
         return _it(cast, phrase, position)
     return _they(cast, phrase, position)
+
+
+def _we(cast: Cast, phrase: Phrase) -> Group:
+    """After "my class" or "my sister and I", "we" are those, and nobody new."""
+    parties = tuple(cast.participants)
+    speakers = [c for c in parties if (c.owner or c).noun in ("I", "we")]
+    if all(c.noun == "we" for c in speakers):
+        return ()
+    are_several = len(parties) > 1 or cast.is_institution(parties[0])
+    is_joint = any(set(group) == set(parties) for group in cast.subjects)
+    if not (are_several and (len(speakers) == len(parties) or is_joint)):
+        raise ambiguous("it is not clear who 'we' are", phrase.span)
+    return parties
 
 
 def _he_or_she(cast: Cast, phrase: Phrase, position: str) -> Concept:

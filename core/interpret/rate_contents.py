@@ -6,10 +6,11 @@ from core.interpret.concepts import APART, Concept, Group
 from core.interpret.effects import is_observation
 from core.interpret.pools import check_alike, is_vacuous, sources
 from core.interpret.products import applied, top_unit, unit_rate
-from core.interpret.rate_scope import check_one_filling, holds_something_else
+from core.interpret.rate_scope import holds_something_else, own_fillings
 from core.interpret.rates import all_rates, is_containment, is_personal, per_of
 from core.interpret.records import PART, Record
 from core.interpret.story import Story
+from core.model.decimals import show
 from core.model.errors import ambiguous, missing, unsupported
 from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity
@@ -81,7 +82,10 @@ class Contents:
         kinds = self.story.kinds
         if record.amount is None or record.sense is PART or record.has("entity", "attribute"):
             return False
-        if "cost" in record.frame or (record.per and is_containment(record)):
+        is_asked_per = any(
+            q.per and record.per and q.per.kinds == record.per.kinds for q in self.story.asked
+        )
+        if "cost" in record.frame or (record.per and is_containment(record) and not is_asked_per):
             return False
         handled = record.frame.name in ("use", "give", "sell", "get", "buy")
         return (
@@ -99,8 +103,8 @@ class Contents:
         check_alike(story, holder.kinds)
         if holder.kinds[0].modifiers & _NOT_FULL:
             raise missing(f"what the {story.wording.label(holder)} hold", holder.span)
-        check_one_filling(story, holder)
-        fitting = [rate for rate in rates if self._is_filled(holder, rate)]
+        own = own_fillings(story, holder)
+        fitting = [r for r in rates if self._is_filled(holder, r) and (own is None or r in own)]
         is_of_one_kind = len(fitting) > 1 and holder.kinds[0].of and holder.kinds[0].of.modifiers
         if (
             len(holder.kinds) > 1
@@ -116,7 +120,12 @@ class Contents:
     def _add_content(self, holder: Record, rate: Record, wanted: Group, *, mixed: bool) -> None:
         story, per = self.story, per_of(rate)
         kind = self._kind_inside(holder, rate, wanted[0])
-        tag = f"#in the {story.wording.kinds(holder.kinds)}"
+        size = (
+            f" of {show(rate.value.value)}"
+            if own_fillings(story, holder) and rate.value.value
+            else ""
+        )
+        tag = f"#in the {story.wording.kinds(holder.kinds)}{size}"
         inside = revised(
             holder,
             kinds=(revised(kind, modifiers=kind.modifiers | {tag}),),
@@ -174,6 +183,8 @@ class Contents:
             or record.source
             or story.kinds.meet(record.kinds, kinds)
         ):
+            return False
+        if any(story.kinds.within(record.kinds, per_of(rate).kinds) for rate in story.aside):
             return False
         nouns = story.lexicon.nouns
         noun = record.kinds[0].noun

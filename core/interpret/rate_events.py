@@ -2,14 +2,16 @@
 
 from core.interpret.concepts import Concept, Group
 from core.interpret.effects import is_observation
+from core.interpret.needs import asks_need
 from core.interpret.pools import is_vacuous, pool, sources
 from core.interpret.products import applied, top_unit
-from core.interpret.rate_scope import check_covered
+from core.interpret.rate_scope import check_all_meant, check_covered
 from core.interpret.rates import all_rates, check_activity, is_same_activity, per_of
-from core.interpret.records import Circumstance, Record
+from core.interpret.records import Circumstance, Per, Record
 from core.interpret.stocks import Stocks
 from core.interpret.story import Story
-from core.model.errors import RefusalError
+from core.model.errors import RefusalError, unsupported
+from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity
 from core.model.statements import revised
 
@@ -22,6 +24,8 @@ class Derivations:
         self.counts: list[tuple[Record, Quantity]] = []  # to be settled once accounts exist
 
     def add_events(self) -> None:
+        for rate in self.story.where(lambda r: bool(r.role("each of"))):
+            self._for_whole_group(rate)
         for rate in all_rates(self.story):
             if per_of(rate).members:
                 self._distribute(rate)
@@ -48,6 +52,38 @@ class Derivations:
             for r in counts
         )
         return counts if are_alike and all(q.role("time") for q in story.asked) else []
+
+    def _for_whole_group(self, rate: Record) -> None:
+        """Turn "each horse eats 3 a day" into what all the story's horses eat in a day."""
+        story, group = self.story, rate.role("each of")
+        kinds = tuple(revised(kind, owner=None) for kind in group)
+        for query in story.asked:
+            check_all_meant(story, kinds, query)
+            is_theirs = all(
+                c.plural and story.kinds.within(kinds, (revised(c, owner=None),))
+                for c in query.subject
+            )
+            is_of_each = query.per and story.kinds.meet(query.per.kinds, kinds)
+            is_counted = any(story.kinds.meet(r.kinds, kinds) for r in (query, *query.mentions))
+            if (
+                is_of_each
+                or is_counted
+                or not rate.is_stated
+                or not (is_theirs or asks_need(query))
+            ):
+                raise unsupported("this question about a rate of a rate", query.span)
+        each = revised(
+            rate, roles=(), per=Per(kinds, story.lexicon.units.plural(kinds[0].noun), "subject")
+        )
+        count, label = (
+            self._open_count(each),
+            story.wording.label(revised(rate, subject=group, roles=())),
+        )
+        amount = story.builder.result(
+            Op.MULTIPLY, [count, rate.value], rate.value, label, rate.span, "uniform_rate"
+        )
+        roles = tuple(role for role in rate.roles if role.name != "each of")
+        story.replace(rate, revised(rate, subject=group, roles=roles, amount=amount, source=rate))
 
     def _happens(self, rate: Record) -> bool:
         return (

@@ -7,22 +7,29 @@ from core.model.statements import revised
 
 
 def add_generic_rates(story: Story) -> None:
-    asked_mentions = [mention for query in story.asked for mention in query.mentions]
-    told = (*story.records, *story.mentions, *story.asked, *asked_mentions)
-    plurals = [r for r in told if r.kinds and r.kinds[0].plural]
+    plurals = [r for r in story.told if r.kinds and r.kinds[0].plural]
+    made: list[Record] = []
     for record in story.where(lambda r: r.is_stated and r.per is None):
         is_put = _is_habit_of_putting(record)
         holder = _any(record.role("place") if is_put else record.subject or record.role("place"))
         several = [
             r for r in plurals if r is not record and story.kinds.within(holder, _bare(r.kinds))
         ]
-        if several and (is_put or _is_generic(story, record, holder, several)):
+        is_parallel = record.has("of any") and any(_is_parallel(record, rate) for rate in made)
+        if (several or is_parallel) and (is_put or _is_generic(story, record, holder, several)):
+            made.append(record)
             story.kinds.separate(holder, record.kinds)
             per = Per(
                 holder, story.lexicon.units.plural(holder[0].noun), "in" if is_put else "subject"
             )
             subject = record.subject if is_put else ()
             story.replace(record, revised(record, per=per, subject=subject, roles=()))
+
+
+def _is_parallel(record: Record, rate: Record) -> bool:
+    """Straight after "a jug holds 8 cups", "a pot holds 14" is of any pot."""
+    is_alike = (record.verb, record.kinds) == (rate.verb, rate.kinds) and record.verb != "have"
+    return is_alike and record.index == rate.index + 1
 
 
 def _is_habit_of_putting(record: Record) -> bool:
@@ -33,18 +40,24 @@ def _is_habit_of_putting(record: Record) -> bool:
 def _is_generic(story: Story, record: Record, holder: Group, several: list[Record]) -> bool:
     """What "a cake needs" or "a box has" is true of each, but not what "a baker needed"."""
     is_needed = "need" in record.frame and not (record.has("past", "more") or record.roles)
+    if "cost" in record.frame:
+        return record.has("of any") and any(r.is_stated for r in several)
     if not ("state" in record.frame or is_needed):
         return False
     if not record.has("of one"):
         return record.has("of any")
     # "One box has 6" speaks of every box only if the story itself has no others.
     others = story.where(lambda r: r is not record and story.kinds.meet(r.subject, holder))
-    return not others and not any(r in (*story.records, *story.mentions) for r in several)
+    is_counted = any(
+        r in (*story.records, *story.mentions) and "make" not in r.frame for r in several
+    )
+    return not (others or is_counted)
 
 
 def _any(holder: Group) -> Group:
     return tuple(
-        revised(c, modifiers=frozenset(w for w in c.modifiers if w[0] != "#")) for c in holder
+        revised(c, modifiers=frozenset(w for w in c.modifiers if w[0] != "#"), plural=False)
+        for c in holder
     )
 
 

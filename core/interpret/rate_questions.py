@@ -8,7 +8,7 @@ from core.interpret.products import CLOCK, DAYS, applied, counted
 from core.interpret.rate_choice import answering, giving, over
 from core.interpret.rate_events import Derivations
 from core.interpret.rate_proportions import take_proportion
-from core.interpret.rate_scope import check_covered
+from core.interpret.rate_scope import check_all_meant, check_covered
 from core.interpret.rates import all_rates, check_activity, is_containment, per_of
 from core.interpret.records import Per, Record
 from core.interpret.stocks import Stocks
@@ -76,7 +76,7 @@ class Rates:
         for rate in rates:
             per = per_of(rate)
             self._check_count(rate, query)
-            self._check_all_meant(rate, query)
+            check_all_meant(story, per.kinds, query)
             check_activity(story, rate)
             if per.count and any(r.is_stated for r in sources(story, per.kinds)):
                 raise missing(f"the rate for the other {story.wording.kinds(per.kinds)}", rate.span)
@@ -102,6 +102,7 @@ class Rates:
                 if source is rate:
                     return count
         self._check_all_used(rate, amounts, query)
+        check_all_meant(story, rate.kinds, query)
         amounts = [r for r in amounts if not is_vacuous(r)]
         times = tuple(role for role in query.roles if role.name == "time")
         if times and any(r.role("time") for r in amounts) and "event" in amounts[0].frame:
@@ -146,6 +147,8 @@ class Rates:
     def _check_all_used(self, rate: Record, amounts: list[Record], query: Record) -> None:
         """Dividing supposes that each group is full, and that the whole amount goes into them."""
         named = self.story.wording.kinds
+        if query.has("more") and not any(map(needs.is_requirement, amounts)):
+            raise missing(f"how many {named(rate.kinds)} are needed", query.span)
         asks_capacity = query.has(
             "can", "must", "able", "fewest", "most", "future", "would", "full"
         ) or query.frame.name in ("need", "act", "use")
@@ -157,16 +160,6 @@ class Rates:
         unspent = any(map(is_observation, amounts)) and "cost" in rate.frame
         if unspent and not query.has("can", "able", "most"):
             raise missing(f"how much of the money went on {named(query.kinds)}", query.span)
-
-    def _check_all_meant(self, rate: Record, query: Record) -> None:
-        """A rate for each child covers the boys too, but a question may be of the girls alone."""
-        story = self.story
-        counts = sources(story, per_of(rate).kinds)
-        for group in (query.subject, *(role.value for role in query.roles)):
-            named = tuple(revised(c, owner=None) for c in group if c.plural and not c.named)
-            met = [story.kinds.meet(named, count.kinds) for count in counts]
-            if any(met) and not all(met):
-                raise missing(story.wording.label(query), query.span)
 
     def _check_each_measured(self, rates: list[Record], query: Record) -> None:
         """To weigh or price "the cart and the sand", there must be a rate for both."""

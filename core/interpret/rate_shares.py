@@ -5,6 +5,7 @@ from core.interpret.pools import is_vacuous, pool, sources
 from core.interpret.products import top_unit
 from core.interpret.rate_choice import giving
 from core.interpret.rate_questions import Rates
+from core.interpret.rate_scope import check_all_meant
 from core.interpret.rates import is_containment, per_of
 from core.interpret.records import MENTION, Record
 from core.interpret.stocks import Stocks
@@ -45,6 +46,7 @@ class Shares:
         elif query.has("attribute"):
             total, count = self._cut_up(query), per.count or self._sharers(query)
         else:
+            check_all_meant(story, query.kinds, query)
             total = pool(story, self.stocks, query.kinds, query.subject, query.span)
             count = per.count or self._sharers(query)
         if total is count or count.assumption:

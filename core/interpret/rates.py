@@ -58,14 +58,11 @@ def is_same_activity(rate: Record, record: Record) -> bool:
 
 def is_time_taken(story: Story, mention: Record) -> bool:
     """The "in 4 weeks" of "made 58 in 4 weeks" multiplies nothing, if nothing else is of time."""
-    told = (
-        *story.records,
-        *story.mentions,
-        *story.asked,
-        *(m for q in story.asked for m in q.mentions),
-    )
     kinds = [
-        k for r in told if r is not mention for k in (*r.kinds, *(r.per.kinds if r.per else ()))
+        k
+        for r in story.told
+        if not (r in story.mentions and r.has("in"))
+        for k in (*r.kinds, *(r.per.kinds if r.per else ()))
     ]
     times = ("time", "calendar")
     is_dated = any(query.role("time") or query.has("same rate") for query in story.asked)

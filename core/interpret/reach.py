@@ -14,6 +14,13 @@ class Reach:
         self.record = record
         self.opened = sites.opened(record.kinds)
 
+    @property
+    def tells_what_is_left(self) -> bool:
+        """Whether the story gives, or asks for, what is left of these things."""
+        meet, kinds = self.story.kinds.meet, self.record.kinds
+        later = (r for r in self.sites.observations if r.index > self.record.index)
+        return self.story.asks("left") or any(r.has("left") and meet(r.kinds, kinds) for r in later)
+
     def site(self, party: Concept) -> Site:
         return self.sites.known(party, self.record)
 

@@ -4,16 +4,16 @@ from dataclasses import dataclass, field
 
 from core.interpret.attributes import offset
 from core.interpret.builder import Builder
-from core.interpret.cast import UNNAMED
 from core.interpret.concepts import MONEY, Concept, Kinds
-from core.interpret.needs import is_requirement
 from core.interpret.paraphrase import say, say_comparison, say_question
 from core.interpret.prices import is_money
+from core.interpret.questions import as_left, check_parties, those_concerned
 from core.interpret.reckoning import Reckoning
 from core.interpret.recorder import Recorder
 from core.interpret.records import ANY, PART, Record
 from core.interpret.relations import Applied, Compared, Equated, Expression, descriptions
 from core.interpret.screening import screen
+from core.interpret.sections import share_of_sections
 from core.interpret.story import Story
 from core.interpret.wording import Wording
 from core.lexicon import Frame, Lexicon, Sense
@@ -103,7 +103,9 @@ class Reader:
             raise unsupported("an amount for the rest", fact.span)
         if story.lexicon.verbs.can(fact.verb, "reprice"):
             return self._repricing(fact)
-        record = story.recorder.stated(fact, self.index)
+        record = share_of_sections(story, fact, self.index) or story.recorder.stated(
+            fact, self.index
+        )
         screen(story, record)
         if fact.thing and record.has("attribute") and record.amount and offset(record):
             age = revised(fact.thing, attribute="")  # "in 3 years she will be 12"
@@ -233,11 +235,11 @@ class Reader:
         if isinstance(question.asked, Comparison):
             asked = self._comparison(revised(question.asked, left=_asking(question.asked.left)))
         elif isinstance(question.asked, Fact):
-            asked = self._description(_asking(self._as_left(question.asked)), question.span)
+            asked = self._description(_asking(as_left(story, question.asked)), question.span)
             if asked.has("that") and any(r.per for r in story.records):  # "how many is that?"
                 asked = revised(asked, sense=ANY, marks=asked.marks - {"doer"})
             if question.asked.subject and question.asked.subject.pronoun == "they":
-                asked = self._those_concerned(asked)
+                asked = those_concerned(story, self.relations, asked)
         else:
             asked = self._expression(question.asked)
         self.reckoning.check_finished(question.span)
@@ -246,44 +248,8 @@ class Reader:
         story.asked = descriptions(asked)
         self.question = (question, asked)
         for record in story.asked:
-            self._check_parties(record, known, question.span)
+            check_parties(story, record, known, question.span)
         return say_question(story, asked)
-
-    def _as_left(self, fact: Fact) -> Fact:
-        """Once some are used up, the "extra" ones, and those that she "keeps", are those left."""
-        thing, told = fact.thing, self.story.where(lambda r: r.amount is not None)
-        if thing is None or fact.roles or not any("loses" in r.frame and r.is_actual for r in told):
-            return fact
-        is_spare = "extra" in (thing.noun, *thing.modifiers) and not any(map(is_requirement, told))
-        is_kept = fact.verb == "keep" and all(r.verb != "keep" for r in told)
-        is_held = fact.verb == "have" or self.story.lexicon.verbs.can(fact.verb, "gains")
-        if not (is_kept or (is_spare and is_held)) or "must" in fact.marks:
-            return fact
-        words = tuple(word for word in thing.modifiers if word != "extra")
-        plain = revised(thing, noun="" if thing.noun == "extra" else thing.noun, modifiers=words)
-        return revised(fact, verb="have", thing=plain, marks=(*fact.marks, "left"))
-
-    def _check_parties(self, query: Record, known: set[Concept], span: Span) -> None:
-        """Refuse a question about someone who is new to the story: "Bo", or "her brother"."""
-        story = self.story
-        for party in (*query.subject, *query.role("to", "from")):
-            is_relative = party.owner and story.kinds.is_person(party) and party in query.subject
-            if (party.named or is_relative) and party not in known and party.noun not in UNNAMED:
-                message = f"the story never mentions {party.noun}"
-                raise RefusalError(Code.UNDEFINED_ENTITY, message, story.locate(party, span))
-
-    def _those_concerned(self, query: Record) -> Record:
-        """Of three people, "they" are the two who have the things asked about."""
-        related = [
-            *self.story.about(query.kinds),
-            *(side for r in self.relations for side in descriptions(r)),
-        ]
-        concerned = tuple(
-            p
-            for p in query.subject
-            if any(p in (*r.subject, *r.role("to", "from", "for")) for r in related)
-        )
-        return revised(query, subject=concerned) if len(concerned) > 1 else query
 
 
 def _asking(fact: Fact) -> Fact:

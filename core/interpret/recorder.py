@@ -144,7 +144,11 @@ class Recorder:
         if counted and ("gains" in record.frame or "state" in record.frame):
             nouns = frozenset(concept.noun for concept in record.role("time", "place"))
             context.settings = nouns if context.settings is None else nouns & context.settings
-        self.note(record, counted=counted, takes_part=counted or phrase.determiner == "a")
+        # After "had 46 apples", the 14 of "after making some pies he had 14 left" are apples.
+        is_aside = record.has("gerund") and "make" in record.frame and not record.is_stated
+        self.note(
+            record, counted=counted and not is_aside, takes_part=counted or phrase.determiner == "a"
+        )
         return record
 
 
@@ -180,6 +184,8 @@ def _pays_some(record: Record) -> bool:
 
 def _check_asked_of(fact: Fact) -> None:
     """Nothing can be said of the cost of "several pens"."""
+    if any(role.name == "aim" for role in fact.roles):
+        raise unsupported("an aim that may fix an amount", fact.span)
     for phrase in (fact.subject, *(role.phrase for role in fact.roles)):
         if phrase and phrase.determiner == "some" and phrase.plural:
             raise missing("how many of these the question means", phrase.span)

@@ -113,6 +113,12 @@ class Record:
         """Whether it is told as something that was done, even if it counts nothing."""
         return self.marks.isdisjoint({"planned", "can", "must", "not", "progressive", "gerund"})
 
+    @property
+    def concepts(self) -> Group:
+        """Everything that the record names."""
+        roles = (concept for role in self.roles for concept in role.value)
+        return (*self.subject, *self.kinds, *roles, *(self.per.kinds if self.per else ()))
+
     def has(self, *marks: str) -> bool:
         return not self.marks.isdisjoint(marks)
 

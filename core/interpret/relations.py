@@ -6,6 +6,7 @@ from core.interpret.amounts import Amounts
 from core.interpret.attributes import offset
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
+from core.interpret.matching import Fit
 from core.interpret.puzzles import Puzzle
 from core.interpret.rate_choice import giving
 from core.interpret.rates import per_of
@@ -134,7 +135,12 @@ def declare_sides(story: Story, events: Events, relation: Compared | Equated) ->
         if side.sense is ANY and told:
             continue
         if "event" in side.frame:
-            if not events.fits(side):
+            others = [events.fits(other) for other in sides if other is not side]
+            if all(
+                found is Fit.MAYBE
+                and (len(r.subject) > 1 or any(o.get(r) is Fit.YES for o in others))
+                for r, found in events.fits(side).items()
+            ):
                 story.declare(side, "listed")
         elif "state" in side.frame or side.sense is ANY:
             held = any(_gives_stock(record, side) for record in told)

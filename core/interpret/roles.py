@@ -48,6 +48,8 @@ def _roles(record: Record, fact: Fact) -> list[Role]:
 
 def _is_an_amount(member: Phrase, fact: Fact) -> bool:
     """In "2 pens to Al and some to Bo", "some" is not a second receiver."""
+    if member.noun == "part":
+        return True
     if not member.noun:
         return member.determiner == "some"
     return fact.thing is not None and member.noun == fact.thing.noun

@@ -13,6 +13,8 @@ def screen(story: Story, record: Record) -> None:
     """`record` is about to join the story."""
     if any(concept.noun == "change" for role in record.roles for concept in role.value):
         raise unsupported("change that is handed back within the story", record.span)
+    if record.amount and record.role("aim"):
+        raise unsupported("an aim that may fix an amount", record.span)
     terms = {c.noun for role in record.roles if role.name != "goods" for c in role.value}
     is_unchanged = "same" in record.span.of(story.builder.text)
     if record.amount and not (terms.isdisjoint(_COSTS) or record.mentions or is_unchanged):
@@ -21,6 +23,10 @@ def screen(story: Story, record: Record) -> None:
         if _is_uncounted_occasion(record, other) or _is_uncounted_occasion(other, record):
             raise unsupported("another occasion, without an amount", record.span)
     if record.is_stated:
+        if record.verb == "read" and record.kinds[0].measure not in ("", "time", "calendar"):
+            raise unsupported("the reading of a meter", record.span)
+        if _is_of_those_gone(story, record):
+            raise unsupported("what happens to things that are already gone", record.span)
         is_rule = (
             record.has("for any")
             and record.is_actual
@@ -61,6 +67,13 @@ def _is_uncounted_occasion(topic: Record, counted: Record) -> bool:
     return all(times) and times[0] != times[1] and is_alike and is_of_them
 
 
+def _is_of_those_gone(story: Story, record: Record) -> bool:
+    """After "sold 14", "5 of the sold ones" are no longer the seller's."""
+    losses = story.where(lambda r: "loses" in r.frame and " " not in r.verb)
+    words = {word for loss in losses for word in story.lexicon.verbs.participles(loss.verb)}
+    return any(kind.modifiers & words for kind in record.kinds)
+
+
 def _did_it_uncounted(earlier: Record, record: Record) -> bool:
     """After "boys went down the slide", 13 more are not all who did."""
     if earlier.verb != record.verb or earlier.is_stated or "state" in record.frame:
@@ -98,6 +111,10 @@ def _may_matter(story: Story, record: Record, counted: list[Record]) -> str | No
     """Say why a sentence with no number, once the counting has begun, cannot be passed over."""
     if record.has("not"):
         return "a denial without an amount"
+    if record.has("same rate") and all(
+        r.subject != (record.subject or record.kinds) for r in counted
+    ):
+        return "another who works at the same rate"
     if record.verb == "do" and not record.kinds:
         return "an elided verb, as in 'did too'"
     if record.kinds and record.kinds[0].noun in _COSTS and record.verb != "be":
@@ -171,6 +188,9 @@ def _may_affect_counted(story: Story, record: Record, counted: list[Record]) -> 
         return None
     if "state" in record.frame or "see" in record.frame:
         return None
+    measured = {c for r in counted if r.has("attribute") for c in r.subject}
+    if "do" in record.frame and any(c in measured and not story.kinds.is_person(c) for c in actors):
+        return "something that happens to what is measured, without an amount"
     may_count = any(map(story.kinds.is_person, things)) or any(c.noun == "they" for c in actors)
     are_holders = any(set(actors) <= set(r.subject) for r in counted)
     if record.frame.traits & {"arrives", "departs"} and may_count and not are_holders:

@@ -27,7 +27,7 @@ class Sites:
             return [self._identified(site, record) for site in written]
         opened = self.opened(record.kinds, before=record.index)
         follows = record.has(
-            "question", "left", "now", "later", "still", "start", "total", "earlier"
+            "question", "compared", "left", "now", "later", "still", "start", "total", "earlier"
         )
         if record.is_stated and not follows and (scene := self._only_place(record)):
             return [scene]

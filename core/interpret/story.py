@@ -45,6 +45,12 @@ class Story:
     def mentions(self) -> list[Record]:
         return [mention for record in self.records for mention in record.mentions]
 
+    @property
+    def told(self) -> list[Record]:
+        """Every record and mention, those of the question included."""
+        records = (*self.records, *self.asked)
+        return [*records, *(mention for record in records for mention in record.mentions)]
+
     def add(self, record: Record) -> Record:
         """Insert a record after the others of its statement."""
         position = next(

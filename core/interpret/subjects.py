@@ -24,10 +24,15 @@ def real_subject(fact: Fact) -> Phrase | None:
 
 
 def is_of_any(fact: Fact) -> bool:
-    """What is said of "a box" may hold of any box."""
+    """What is said of "a box" may hold of any box, and what "tickets cost" of any ticket."""
     holders = [fact.subject] if fact.subject else [role.phrase for role in fact.roles]
     holder = holders[0] if len(holders) == 1 else None
-    return holder is not None and holder.determiner == "a" and "again" not in holder.marks
+    if holder is None or "again" in holder.marks:
+        return False
+    is_sort = holder.plural and not (
+        holder.determiner or holder.owner or holder.number or holder.others
+    )
+    return holder.determiner == "a" or (is_sort and fact.verb in ("cost", "measure"))
 
 
 def is_of_one(fact: Fact) -> bool:

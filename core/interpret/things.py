@@ -183,7 +183,8 @@ class Things:
         if unit is None:
             return Thing(kinds, self.units.plural(phrase.noun))
         if unit.family in ("money", "coin"):
-            coin = frozenset({f"#{unit.singular}"}) if unit.family == "coin" else frozenset()
+            form = self.units.by_word.get(inner.noun, unit) if inner else unit  # "$3 of quarters"
+            coin = frozenset({f"#{form.singular}"}) if form.family == "coin" else frozenset()
             currency = (
                 frozenset() if unit.scale.dimension == (("[dollar]", 1),) else {f"#{unit.singular}"}
             )
@@ -219,6 +220,10 @@ class Things:
             word in self.lexicon.nouns.exclusive and not self.lexicon.nouns.in_class(word, "vague")
             for word in inside[0].modifiers - kind.modifiers
         )
+        if len(inside) > 1 and not others and len({k.of for k in inside}) == 1:
+            common = frozenset.intersection(*(k.modifiers for k in inside))  # all are candy boxes
+            common = common.difference(self.lexicon.nouns.exclusive) | kind.modifiers
+            return revised(thing, kinds=(revised(kind, modifiers=common),))
         if len(inside) != 1 or others or colored:
             return thing
         return revised(thing, kinds=(inside[0],))

@@ -28,8 +28,9 @@ def remaining(story: Story, events: Events, query: Record) -> Quantity | None:
 
 def note_capacities(story: Story) -> None:
     """If the question is about spare room, what a container "holds" is what it can hold."""
-    if any(map(_asks_room, story.asked)):
-        for record in story.where(lambda r: "hold" in r.frame and not r.has("past")):
+    asks_room = any(map(_asks_room, story.asked))
+    for record in story.where(lambda r: "hold" in r.frame):
+        if record.has("capacity") or (asks_room and not record.has("past")):
             story.replace(record, record.marked("can"))
 
 

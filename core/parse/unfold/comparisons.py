@@ -126,11 +126,13 @@ def _from_phrase(left: Fact, phrase: Phrase, lexicon: Lexicon) -> Fact:
     if "ones" in phrase.marks and phrase.owner and subject:
         return revised(left, subject=revised(subject, owner=phrase.owner, span=phrase.span))
     bare = not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner)
-    is_unlike = not thing.noun or (
-        thing.plural and not thing.of and "question" in left.marks and subject
-    )
+    is_unlike = not thing.noun or (thing.plural and not thing.of and subject is not None)
     if bare and not phrase.plural and is_unlike and phrase.noun in lexicon.verbs.senses:
         raise MisreadingError("this is a verb, not a noun", phrase.span)
+    if rival := _contrasting_role(left, phrase, lexicon):
+        return revised(
+            left, roles=tuple(revised(r, phrase=phrase) if r is rival else r for r in left.roles)
+        )
     attribute = thing.attribute or lexicon.verbs.can(left.verb, "attribute")
     if (
         not attribute
@@ -160,6 +162,30 @@ def _from_phrase(left: Fact, phrase: Phrase, lexicon: Lexicon) -> Fact:
         r for r in left.roles if not (r.phrase and r.phrase.owner and r.phrase.owner.pronoun)
     )
     return revised(left, subject=phrase, roles=kept)
+
+
+def _contrasting_role(left: Fact, phrase: Phrase, lexicon: Lexicon) -> Role | None:
+    """In "uses more for the bridge than the house", the house is no user of anything."""
+    named = [role for role in left.roles if role.phrase and not role.phrase.pronoun]
+    if len(named) != 1 or not left.thing or left.thing.attribute or phrase.noun == left.thing.noun:
+        return None
+    other, subject, nouns = named[0].phrase, left.subject, lexicon.nouns
+    assert other
+    if subject is None:
+        return named[0] if phrase.name and other.name else None
+    is_agent = (
+        nouns.is_person(phrase.noun)
+        or nouns.is_a(phrase.noun, "animal")
+        or nouns.in_class(phrase.noun, "institution")
+    )
+    is_someone = (
+        subject.name
+        or subject.pronoun in ("he", "she", "i", "you")
+        or nouns.is_person(subject.noun)
+    )
+    is_thing = phrase.determiner == "the" and phrase.noun and not is_agent and is_someone
+    is_alike = phrase.noun and phrase.noun == other.noun and subject.noun != phrase.noun
+    return named[0] if is_alike or (is_thing and not nouns.is_a(other.noun, "time")) else None
 
 
 def _swap_role(left: Fact, phrase: Phrase) -> Fact:

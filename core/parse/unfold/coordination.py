@@ -47,6 +47,9 @@ def _check_complements(clause: Clause, lexicon: Lexicon) -> None:
         raise MisreadingError("these are the two sides of one thing", clause.span)
     if doing and clause.verb == "have" and doing.clauses[0].verb == "remain":
         raise MisreadingError("'remaining' is an adverb here", clause.span)
+    company = find_role(clause.roles, "with")
+    if doing and company and is_each(company.phrase):
+        raise MisreadingError("'each' is the subject of the verb after it", clause.span)
     per = find_role(clause.roles, "per")
     if per and per.fronted and per.phrase and per.phrase.number and not (last or clause.asked):
         raise MisreadingError("this clause describes the phrase before it", clause.span)
@@ -102,7 +105,11 @@ def _check_idiom(role: Role, lexicon: Lexicon) -> None:
         raise MisreadingError("'left' is a verb here", NOWHERE)
     if not phrase:
         return
-    if role.name == "among" and phrase.pronoun == "them":
+    is_in_stock = (role.name, phrase.noun, phrase.determiner) in (
+        ("in", "stock", ""),
+        ("on", "average", ""),
+    )
+    if is_in_stock or (role.name == "among" and phrase.pronoun == "them"):
         raise MisreadingError("this phrase is an adverb", phrase.span)
     if phrase.number:
         if "more" in phrase.marks and role.name in ("in", "on", "up", "down"):

@@ -20,7 +20,8 @@ from core.parse.unfold.shapes import (
 def spread(clause: Clause) -> list[Clause]:
     clause = _with_duration_as_object(clause)
     subject = clause.subject
-    if subject and subject.others and all(map(has_amount, (subject, *subject.others))):
+    are_amounts = subject and subject.others and all(map(has_amount, (subject, *subject.others)))
+    if subject and are_amounts and not ("question" in clause.marks and "inverted" in clause.marks):
         parts = [revised(member, roles=subject.roles) for member in members(subject)]
         return [
             one for part in parts for one in spread(marked(revised(clause, subject=part), "listed"))

@@ -3,13 +3,13 @@
 from core.lexicon import Lexicon
 from core.model.statements import Role, revised
 from core.parse.clause import Clause
-from core.parse.unfold.attachments import each_of
-from core.parse.unfold.shapes import find_role, has_amount, has_number, without
+from core.parse.unfold.shapes import find_role, has_amount, has_number, marked, unmarked, without
+from core.parse.unfold.split import each_of
 from core.parse.unfold.verbs import settle_verb
 
 
 def paraphrased(clause: Clause, lexicon: Lexicon) -> Clause:
-    for plainer in (_existential, _packed, _covering, _priced_for):
+    for plainer in (_existential, _packed, _covering, _priced_for, _in_coins, _capacity):
         clause = plainer(clause, lexicon)
     return clause
 
@@ -70,3 +70,27 @@ def _priced_for(clause: Clause, lexicon: Lexicon) -> Clause:
         return clause
     roles = without(clause.roles, role, find_role(clause.roles, "each"))
     return revised(clause, subject=each_of(buyers), roles=(Role("buying", goods), *roles))
+
+
+def _in_coins(clause: Clause, lexicon: Lexicon) -> Clause:
+    """Read "has $3 in quarters" as "has $3 of quarters"."""
+    role, money = find_role(clause.roles, "in"), clause.objects[-1] if clause.objects else None
+    coins = role.phrase if role else None
+    unit = lexicon.units.by_word.get(coins.noun) if coins else None
+    if not (
+        money and coins and unit and unit.family == "coin" and money.noun in ("dollar", "cent")
+    ):
+        return clause
+    if coins.number or coins.others or coins.determiner or money.of or not money.number:
+        return clause
+    objects = (*clause.objects[:-1], revised(money, of=coins))
+    return revised(clause, objects=objects, roles=without(clause.roles, role))
+
+
+def _capacity(clause: Clause, lexicon: Lexicon) -> Clause:
+    """Read "the capacity of a tank is 32 gallons" as "a tank can hold 32 gallons"."""
+    subject = clause.subject
+    holder = subject.of or subject.owner if subject and subject.noun == "capacity" else None
+    if not holder or clause.verb or not clause.objects or not clause.objects[0].number:
+        return clause
+    return marked(unmarked(revised(clause, subject=holder, verb="hold"), "be"), "can")

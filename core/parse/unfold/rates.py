@@ -4,7 +4,6 @@ from core.lexicon import Lexicon
 from core.model.errors import MisreadingError, ambiguous, unsupported
 from core.model.statements import Fact, Phrase, Role, revised
 from core.parse.clause import Clause
-from core.parse.unfold.attachments import each_of
 from core.parse.unfold.shapes import (
     find_role,
     has_amount,
@@ -13,6 +12,7 @@ from core.parse.unfold.shapes import (
     unmarked,
     without,
 )
+from core.parse.unfold.split import each_of
 
 
 def with_rates(fact: Fact, lexicon: Lexicon) -> list[Fact]:
@@ -85,11 +85,35 @@ def _with_per(fact: Fact, lexicon: Lexicon) -> Fact:
         raise unsupported("a rate of a rate", fact.span)
     if [unit.noun for unit, _ in others] == ["occasion"]:  # "each jar holds 8 at a time"
         rest = revised(rest, roles=tuple(role for role in rest.roles if role.name != "per"))
+    elif len(others) == 1 and per.marks[-1] == "subject" and _is_period(others[0][0], lexicon):
+        group = Role("each of", revised(per, determiner="", plural=True, marks=()))
+        if per.noun and not (per.of or per.number):  # "each horse eats 3 apples a day"
+            period, rest = others[0]
+            return revised(rest, subject=None, per=period, roles=(*rest.roles, group))
+        raise unsupported("a rate of a rate", fact.span)
     elif others:
         raise unsupported("a rate of a rate", fact.span)
     if fact.subject and has_amount(fact.subject) and rest.subject is fact.subject:
         raise unsupported("a rate for a counted subject", fact.subject.span)
+    goods = rest.subject
+    if goods and rest.verb in ("cost", "measure") and _is_sold_by(goods, per, rest, lexicon):
+        return revised(rest, subject=None, per=revised(per, of=goods))  # "figs cost $2 a pound"
     return revised(rest, per=per)
+
+
+def _is_sold_by(goods: Phrase, per: Phrase, fact: Fact, lexicon: Lexicon) -> bool:
+    units = lexicon.units.by_word
+    is_bare = bool(goods.noun) and not (goods.determiner or goods.owner or goods.others or goods.of)
+    is_price = (
+        fact.thing is not None and fact.thing.noun in ("dollar", "cent") and bool(fact.thing.number)
+    )
+    is_by_bulk = per.noun in units and units[per.noun].family in ("mass", "volume", "length")
+    return is_bare and is_price and is_by_bulk and not per.of
+
+
+def _is_period(phrase: Phrase, lexicon: Lexicon) -> bool:
+    unit = lexicon.units.by_word.get(phrase.noun)
+    return unit is not None and unit.family in ("time", "calendar") and not phrase.number
 
 
 def _stated_units(fact: Fact, lexicon: Lexicon) -> list[tuple[Phrase, Fact]]:

@@ -88,7 +88,7 @@ class Terms:
             operator = "difference" if "fewer" in phrase.marks else "sum"
             if not {"more", "fewer"} & set(phrase.marks):
                 raise MisreadingError("'than' needs a comparative", phrase.span)
-            return Term(operator, (self.read(than.phrase), gap), phrase.span)
+            return Term(operator, (self._counted(than.phrase), gap), phrase.span)
         if "ratio" in phrase.marks and phrase.size:
             return Term("ratio", (revised(phrase, size=None, marks=()), phrase.size), phrase.span)
         if phrase.of and phrase.of.noun == "number" and phrase.of.plural and not phrase.noun:

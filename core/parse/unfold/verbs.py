@@ -118,7 +118,9 @@ def _with_preposition(clause: Clause, lexicon: Lexicon) -> Clause:
             raise MisreadingError(f"{role.name!r} belongs to the verb", phrase.span)
         if verb == "fill with" and phrase.number and _has_single_object(clause):
             roles = (Role("in", clause.objects[0]), *without(clause.roles, role))
-            return revised(clause, verb="put", objects=(phrase,), roles=roles)
+            is_new = clause.objects[0].determiner == "a"
+            filling = revised(clause, verb="put", objects=(phrase,), roles=roles)
+            return marked(filling, "into empty") if is_new else filling
         frames = [
             s.frame
             for s in lexicon.verbs.senses.get(verb, ())
