@@ -1,0 +1,1 @@
+"""Generators of fresh problems. Each works out its own answers, without the solver."""
