@@ -155,7 +155,10 @@ def _with_unknown_functions(tokens: list[Token]) -> list[Token]:
         is_defined = shape[end : end + 1] == "=" and shape[max(start - 1, 0) : start] in ("", ",")
         is_defined &= all(token.value != letter for token in tokens[start + 1 : end])
         always = letter.name == "f" or letter.name.endswith("'")
-        if not (always or (found["simple"] and (is_defined or letter.name in ("g", "h")))):
+        is_usual = letter.name in ("g", "h") or (
+            letter.name in ("F", "P", "Q") and found["simple"] == "x)"
+        )
+        if not (always or (found["simple"] and (is_defined or is_usual))):
             continue
         if not found["inverse"]:
             tokens[start] = Token("UNKNOWN", letter.name, letter.name)

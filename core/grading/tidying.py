@@ -9,6 +9,7 @@ from core.grading.vocabulary import load_vocabulary
 
 # What Python and JSON make of \frac, \text, \boxed and \right when the backslash is not escaped.
 _SWALLOWED = re.compile(r"\f(?=rac|box)|\t(?=ext\{|imes|heta)|\x08(?=oxed|egin|inom)|\r(?=ight)")
+_STYLING = re.compile(r"\x1b\[[0-9;]{0,20}m|</?(?:b|strong|em)>")
 _ESCAPED = {"\f": r"\f", "\t": r"\t", "\x08": r"\b", "\r": r"\r"}
 
 _SYSTEM = re.compile(
@@ -28,6 +29,9 @@ _ENDING = re.compile(r"(?:(?<!\.\.)\.|[,;])$")
 
 
 def mend(text: str) -> str:
+    """Undo what programs do to a text: lost backslashes, terminal colours and HTML emphasis."""
+    if "\x1b" in text or "</" in text or "&nbsp;" in text:
+        text = _STYLING.sub("", text).replace("&nbsp;", " ")
     return text if text.isprintable() else _SWALLOWED.sub(lambda found: _ESCAPED[found[0]], text)
 
 

@@ -34,6 +34,7 @@ def test_faults_reported_against_other_graders_in_any_thread():
         ("|x|", boxed("x"), "incorrect", "x", "differ at x = -"),
         ("1", boxed("1/0"), "incorrect", "1/0", "divides by zero"),
         ("1", "<think>1", "no_answer", None, "thinking"),
+        ("86", "\x1b[1mAnswer: <b>86</b>&nbsp;\x1b[0m", "correct", "86", "equals"),
         ("1", None, "no_answer", None, "empty"),
         ("1", boxed(r"1 \heart"), "unreadable", r"1 \heart", "heart"),
         ("1", boxed("9^{9^{9^9}}"), "undecided", "9^{9^{9^9}}", "limit"),
