@@ -1,14 +1,18 @@
-"""Runs a lane from Python."""
+"""Runs a lane, and ranks runs, from Python."""
 
 import logging
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from core.evals.lane import Options
+from core.evals.leaderboard.ranking import Leaderboard, leaderboard
+from core.evals.leaderboard.runs import find_reports, read_runs
+from core.evals.leaderboard.stopping import early_stop_of
 from core.evals.manifest import load_manifest
 from core.evals.models.model import Model
-from core.evals.report import Report, write_report
+from core.evals.report import FILE, Report, write_report
 from core.evals.runner import run_lane
+from core.model.errors import InputError
 
 
 def evaluate(
@@ -26,6 +30,8 @@ def evaluate(
     grammar: str | Path | None = None,
     seed: int | None = None,
     jobs: int = 1,
+    early_stop: str | Path | Iterable[str | Path] = (),
+    top: int | None = None,
 ) -> Report:
     """Do what `python -m core.evals.run` does, and return the report that it writes.
 
@@ -46,9 +52,30 @@ def evaluate(
     folder = _path(out) or manifest.default_out
     saved = Path(responses) if isinstance(responses, str) else responses
     notify = logging.getLogger("core.evals").warning
-    report = run_lane(manifest, options, folder, notify, model=model, responses=saved, jobs=jobs)
+    stop = early_stop_of(_paths(early_stop), top)
+    report = run_lane(
+        manifest, options, folder, notify, model=model, responses=saved, jobs=jobs, early_stop=stop
+    )
     write_report(report, folder)
     return report
+
+
+def rank_runs(
+    runs: str | Path | Iterable[str | Path], *, missing_as_wrong: bool = False
+) -> Leaderboard:
+    """Return what `core leaderboard --json` prints, or raise `InputError` for an unusable run."""
+    reports = []
+    for given in _paths(runs):
+        if not (found := find_reports(given)):
+            raise InputError(f"there is no {FILE} in {given}, or beneath it")
+        reports += found
+    if not reports:
+        raise InputError("give at least one run")
+    return leaderboard(read_runs(reports), missing_as_wrong)
+
+
+def _paths(given: str | Path | Iterable[str | Path]) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | Path) else list(map(Path, given))
 
 
 def _path(given: str | Path | None) -> Path | None:

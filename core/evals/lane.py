@@ -9,6 +9,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.files.rows import BadRow, RowId
+from core.model.canonical import read_exact
 from core.pipeline import Refused, Solved
 
 Notify = Callable[[str], None]  # tells the user something that does not stop the run
@@ -56,6 +57,16 @@ class Outcome:
     row: Mapping[str, Any]  # the case's entry in the report
     counted_as: frozenset[str]  # the metrics to which it adds one
     groups: Mapping[str, Sequence[str]]  # {"shape": ["transfer"]} counts it under by_shape
+    score: Fraction | None = None  # from 0 to 1, where a case can be partly right
+
+    def __post_init__(self) -> None:
+        if self.score is not None and not 0 <= self.score <= 1:
+            raise ValueError(f"a case's score must be from 0 to 1, not {self.score}")
+
+    @property
+    def entry(self) -> dict[str, Any]:
+        """The row as the report holds it."""
+        return {**self.row, **({} if self.score is None else {"score": str(Fraction(self.score))})}
 
 
 class Lane(Protocol[Case]):
@@ -88,6 +99,15 @@ def tally(outcomes: Sequence[Outcome], *more: str) -> dict[str, int | Fraction]:
     counts = {name: sum(name in outcome.counted_as for outcome in outcomes) for name in names}
     total = len(outcomes)
     return {"cases_total": total, **counts, "correct_rate": share(counts["correct"], total)}
+
+
+def score_of(entry: Mapping[str, Any]) -> Fraction:
+    """Return a case's own score, or else 1 if it is right and 0 if it is not."""
+    if "score" not in entry:
+        return Fraction(entry["verdict"] in ("correct", "disputed"))
+    if not 0 <= (score := read_exact(entry["score"])) <= 1:
+        raise ValueError(f"a case's score must be from 0 to 1, not {score}")
+    return score
 
 
 def share(part: int | Fraction, whole: int | Fraction) -> Fraction:

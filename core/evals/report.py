@@ -54,6 +54,12 @@ def model_report(
     }
 
 
+def stopped_early(report: Report, stop: Mapping[str, Any]) -> Report:
+    """Mark a report of only the cases that were asked. It passes no gate."""
+    criteria = report["exit_criterion"]["criteria"] | {"every case was asked": False}
+    return report | {"early_stop": stop, "exit_criterion": {"passed": False, "criteria": criteria}}
+
+
 def _report(
     manifest: Manifest,
     criteria: Sequence[Criterion],
@@ -72,7 +78,7 @@ def _report(
         "metrics": _figures(metrics),
         "exit_criterion": {"passed": all(held.values()), "criteria": held},
         **_breakdowns(measure, outcomes),
-        "per_case": [dict(outcome.row) for outcome in outcomes],
+        "per_case": [outcome.entry for outcome in outcomes],
         "unreadable": unreadable,
     }
 

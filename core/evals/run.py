@@ -53,9 +53,15 @@ def run(
     concurrency: Annotated[int, Option(help="Requests under way at once.")] = Model.concurrency,
     retries: Annotated[int, Option(help="More attempts at a failing request.")] = Model.retries,
     timeout: Annotated[float, Option(help="Seconds allowed to each attempt.")] = Model.timeout,
+    early_stop: Annotated[
+        list[Path] | None,
+        Option(metavar="RUN", help="Stop once the top of these runs is out of reach. Repeatable."),
+    ] = None,
+    top: Annotated[int | None, Option(min=1, help="The places in that top.  [default: 5]")] = None,
 ) -> None:
     """Run a lane, write its report.json and apply its gate."""
     from core.evals.lane import Options
+    from core.evals.leaderboard.stopping import early_stop_of
     from core.evals.manifest import load_manifest
     from core.evals.report import first_difference, write_report
     from core.evals.runner import run_lane
@@ -94,6 +100,7 @@ def run(
         model=None if model is None else asked,
         responses=responses,
         jobs=jobs,
+        early_stop=early_stop_of(early_stop or (), top),
     )
     # Compare before writing, since --out may be the lane's own folder.
     difference = first_difference(report, manifest.folder) if check else None
@@ -103,7 +110,9 @@ def run(
         say(("FAIL  ", "bold red"), "the report differs from the committed one: ", difference)
     elif check:
         say(("pass  ", "green"), "the report equals the committed one")
-    if model and (report["metrics"]["failed"] or report["metrics"]["missing"]):
+    if "early_stop" in report:
+        warn("to finish the run, give the same command without --early-stop and --top")
+    elif model and (report["metrics"]["failed"] or report["metrics"]["missing"]):
         warn("the same command asks again, for just the cases that have no response")
     warn(f"wrote {written}")
     if report["unreadable"]:

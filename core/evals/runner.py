@@ -1,7 +1,7 @@
 """The one runner: it takes a lane's cases, has them answered and scored, and builds the report."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from core.batch import ordered_map
-from core.evals.lane import Cases, Lane, Notify, Options, Outcome
+from core.evals.lane import Cases, Lane, Notify, Options, Outcome, Prompts
 from core.evals.lanes import open_lane
+from core.evals.leaderboard.likeness import task_of
+from core.evals.leaderboard.stopping import EarlyStop, Race, race_for
 from core.evals.manifest import Manifest
 from core.evals.models.asking import ask_model
-from core.evals.models.model import Model, endpoint_of
+from core.evals.models.model import Endpoint, Model, endpoint_of
 from core.evals.replies import Reply
-from core.evals.report import Report, engine_report, model_report
+from core.evals.report import Report, engine_report, model_report, stopped_early
 from core.evals.responses import Source, load_responses, replies_to
 from core.files.rows import id_key
 from core.model.errors import InputError
@@ -33,10 +35,13 @@ def run_lane(
     model: Model | None = None,
     responses: Source | None = None,
     jobs: int = 1,
+    early_stop: EarlyStop | None = None,
 ) -> Report:
     """Score a model, whose responses are kept in `out`; or saved responses; or else the engine."""
     if model and responses is not None:
         raise InputError("give --model or --responses, not both")
+    if early_stop and not model and responses is None:
+        raise InputError("--early-stop needs --model or --responses")
     if jobs < 1:
         raise InputError(f"jobs must be at least 1, not {jobs}")
     if not model and (options.shots is not None or options.train):
@@ -46,10 +51,20 @@ def run_lane(
     cases = lane.cases(notify)
     for row in cases.unreadable:
         notify(f"error: {row}")
+
+    def race_with(prompt: object) -> Race | None:
+        if not early_stop:
+            return None
+        digests = {"cases": cases.digest, **lane.digests(by_engine=False)}
+        task = task_of(f"{manifest.lane}/{manifest.version}", len(cases.selected), digests, prompt)
+        return race_for(task, early_stop, out, notify)
+
     if endpoint:
         _refuse_repeated_ids(cases)
+        prompts = lane.prompts(cases.selected, notify)
+        race = race_with(prompts.description)
         # What was stored is what is graded, so a later regrade cannot come out differently.
-        responses = ask_model(endpoint, lane.prompts(cases.selected, notify), out, notify)
+        responses = _ask(endpoint, lane, cases, prompts, race, out, notify)
         cases = replace(cases, ids_named=None)
     if responses is None:
         return engine_report(manifest, lane, cases, _each(lane.solve, cases.selected, jobs))
@@ -57,9 +72,37 @@ def run_lane(
     saved = load_responses(responses)
     for row in saved.unreadable:
         notify(f"error: {row}")
+    if not endpoint:
+        race = race_with((saved.run or {}).get("prompt"))
     replies = replies_to(cases, saved, notify)
     pairs = list(zip(cases.selected, replies, strict=True))
-    return model_report(manifest, lane, cases, _each(partial(_judge, lane), pairs, jobs), saved)
+    outcomes = _each(partial(_judge, lane), pairs, jobs)
+    if race and (asked := race.lost_after(outcomes[position] for position in race.order)):
+        # Replies from past that point are left out, since which of them arrived is an accident.
+        outcomes = [outcomes[position] for position in sorted(race.order[:asked])]
+        report = model_report(manifest, lane, cases, outcomes, saved)
+        return stopped_early(report, race.describe(asked))
+    return model_report(manifest, lane, cases, outcomes, saved)
+
+
+def _ask(
+    endpoint: Endpoint,
+    lane: Lane[Any],
+    cases: Cases[Any],
+    prompts: Prompts,
+    race: Race | None,
+    out: Path,
+    notify: Notify,
+) -> Path:
+    if race is None:
+        return ask_model(endpoint, prompts, out, notify)
+    queue = [cases.selected[position] for position in race.order]
+
+    def hopeless(replies: Iterator[Reply]) -> bool:
+        return race.lost_after(map(lane.judge, queue, replies)) is not None
+
+    texts = {case.id: prompts.texts[case.id] for case in queue}
+    return ask_model(endpoint, replace(prompts, texts=texts), out, notify, hopeless)
 
 
 def _each(score: Callable[[T], Outcome], items: Sequence[T], jobs: int) -> list[Outcome]:

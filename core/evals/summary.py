@@ -62,6 +62,12 @@ def _show_model(report: Report) -> None:
     prompt = report["answered_by"]["prompt"]
     if isinstance(prompt, dict) and "examples" in prompt:
         say(f"prompt: {prompt.get('shots')}-shot, with {prompt['examples']}")
+    if stop := report.get("early_stop"):
+        say(
+            (f"stopped early, after {stop['asked']} of {stop['cases']} cases: ", "yellow"),
+            f"no hope of the {stop['score_to_reach']:.2%} that the top {stop['top']} takes",
+        )
+        say("the figures are of those cases alone, and tend to be low")
     if usage := report["usage"]:
         say("tokens: ", ", ".join(f"{n:,} {k.removesuffix('_tokens')}" for k, n in usage.items()))
     failures = Counter(row["reason"] for row in report["per_case"] if row["verdict"] == "failed")

@@ -41,28 +41,32 @@ class _Setback:
 
 
 def ask_all(
-    endpoint: Endpoint, prompts: Iterable[tuple[RowId, str]]
+    endpoint: Endpoint, prompts: Iterable[tuple[RowId, str]], lead: int
 ) -> Generator[tuple[RowId, Reply], None, None]:
     """Yield each reply as it arrives. Closing the generator cancels the requests under way.
 
+    No more than `lead` prompts are sent, counting from the earliest that is still unanswered.
     Raises `InputError` for a fault that every request would meet, such as a bad key.
     """
-    waiting = iter(prompts)
-    pending: dict[Future[Reply], RowId] = {}
+    waiting, sent = iter(prompts), list[RowId]()
+    pending: dict[Future[Reply], int] = {}  # each with its place in `sent`
     # The event loop has a thread of its own, since the caller's may already be running one.
     with start_blocking_portal() as portal:
         client = _Client(endpoint)
         with portal.wrap_async_context_manager(client.api):
             try:
                 while True:
-                    for name, prompt in islice(waiting, endpoint.model.concurrency - len(pending)):
-                        pending[portal.start_task_soon(client.ask, prompt)] = name
+                    ahead = len(sent) - min(pending.values(), default=len(sent))
+                    room = min(endpoint.model.concurrency - len(pending), lead - ahead)
+                    for name, prompt in islice(waiting, room):
+                        pending[portal.start_task_soon(client.ask, prompt)] = len(sent)
+                        sent.append(name)
                     if not pending:
                         return
                     done, _ = wait(pending, return_when=FIRST_COMPLETED)
                     # Replies go first, so that none is lost to an error that arrived with it.
                     for request in sorted(done, key=lambda r: r.exception() is not None):
-                        yield pending.pop(request), request.result()
+                        yield sent[pending.pop(request)], request.result()
             finally:
                 for request in pending:
                     request.cancel()

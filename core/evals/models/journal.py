@@ -23,8 +23,11 @@ class Journal:
         self.run = run
         self.prompts = prompts
 
-    def resume(self) -> list[RowId]:
-        """Return the cases still to ask. Raise `InputError` if the file is another run's."""
+    def resume(self) -> tuple[dict[RowId, Reply], set[RowId]]:
+        """Return the replies so far, and the cases that have only failed.
+
+        Raise `InputError` if the file is another run's.
+        """
         with writing(self.path):
             stored = self.path.read_bytes() if self.path.exists() else b""
         rows = self._rows(stored)
@@ -39,10 +42,9 @@ class Journal:
                 raise InputError(f"{made}\nthey cannot be mixed with this run's: {_START_AFRESH}")
         if (tidy := b"".join(json_line(row.to_json()) for row in kept)) != stored:
             write_atomically(self.path, tidy)
-        answered, tried = ({str(row.id) for row in found} for found in (kept, rows))
-        unanswered = (name for name in self.prompts if str(name) not in answered)
-        # Those that failed before go last, so that they cannot hold up the rest.
-        return sorted(unanswered, key=lambda name: str(name) in tried)
+        replies, tried = {str(row.id): row.reply for row in kept}, {str(row.id) for row in rows}
+        answered = {name: replies[str(name)] for name in self.prompts if str(name) in replies}
+        return answered, {name for name in self.prompts if str(name) in tried} - answered.keys()
 
     def record(self, name: RowId, reply: Reply) -> None:
         row = Saved(name, reply, self.run, _digest(self.prompts[name]))

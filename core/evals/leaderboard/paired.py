@@ -1,0 +1,61 @@
+"""Whether runs that answered the same cases differ by more than chance."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+ERROR_RATE = Fraction(1, 20)  # the chance that a board separates any pair that it should not
+
+_MOST_COUNTED = 100  # past this many unequal gaps, counting is slow and the normal curve is close
+_STEPS = 200  # gaps are counted in whole steps, of which the largest has this many
+
+
+def p_value(first: Sequence[Fraction], second: Sequence[Fraction]) -> Fraction:
+    """The chance of so large a lead, for either run, if each case could as well have been swapped.
+
+    This is the paired permutation test. With right-or-wrong scores it is McNemar's exact test.
+    """
+    gaps = [a - b for a, b in zip(first, second, strict=True) if a != b]
+    sizes = set(map(abs, gaps))
+    if len(sizes) <= 1:
+        tail = _tail_of_equal_gaps(len(gaps), sum(gap > 0 for gap in gaps))
+    elif len(gaps) <= _MOST_COUNTED:
+        step = max(sizes) / _STEPS
+        tail = _counted_tail([math.ceil(g / step) if g > 0 else g // step for g in gaps])
+    else:
+        z_squared = sum(gaps) ** 2 / sum(gap * gap for gap in gaps)
+        tail = Fraction(math.erfc(math.sqrt(z_squared / 2)) / 2)
+    return min(2 * tail, Fraction(1))
+
+
+def holm(p_values: Sequence[Fraction]) -> list[Fraction]:
+    """Raise each p-value to allow for the number of comparisons, by Holm's method."""
+    adjusted, highest = list(p_values), Fraction(0)
+    for done, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, p_values[index] * (len(p_values) - done))
+        adjusted[index] = min(highest, Fraction(1))
+    return adjusted
+
+
+def fewest_cases(comparisons: int) -> int:
+    """How many cases it takes to separate a pair, even if one run wins them all."""
+    return (math.ceil(2 * comparisons / ERROR_RATE) - 1).bit_length()
+
+
+def _tail_of_equal_gaps(count: int, wins: int) -> Fraction:
+    ways, total = 1, 0
+    for chosen in range(min(wins, count - wins) + 1):
+        total += ways
+        ways = ways * (count - chosen) // (chosen + 1)
+    return Fraction(total, 2**count)
+
+
+def _counted_tail(gaps: Sequence[int]) -> Fraction:
+    """The share of all choices of sign that leave the trailing run no more than it gained."""
+    gained = min(sum(gap for gap in gaps if gap > 0), -sum(gap for gap in gaps if gap < 0))
+    ways = [1] + [0] * gained  # by the sum of the gaps that go its way
+    for size in map(abs, gaps):
+        ways[size:] = [
+            without + with_it for without, with_it in zip(ways[size:], ways, strict=False)
+        ]
+    return Fraction(sum(ways), 2 ** len(gaps))

@@ -1,0 +1,146 @@
+"""Ranks runs. The result is plain data, which `--json` prints and every display is made from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import combinations
+from typing import Any
+
+from core.evals.intervals import bounded_mean, wilson
+from core.evals.leaderboard.likeness import Task, unlikeness
+from core.evals.leaderboard.paired import ERROR_RATE, fewest_cases, holm, p_value
+from core.evals.leaderboard.runs import Run
+from core.evals.replies import differences
+from core.model.canonical import json_line
+
+SCHEMA_VERSION = 1
+
+Leaderboard = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _Pair:
+    ahead: Run
+    behind: Run
+    p_value: Fraction
+    adjusted: Fraction
+
+    @property
+    def separated(self) -> bool:
+        return self.adjusted <= ERROR_RATE
+
+
+def leaderboard(runs: Sequence[Run], missing_as_wrong: bool = False) -> Leaderboard:
+    """Give each task a board of its own. The order of `runs` changes nothing."""
+    in_order = sorted(runs, key=lambda run: (-run.total, run.name))
+    groups = [
+        (task, [run for run in in_order if not unlikeness(run.task, task)]) for task in _tasks(runs)
+    ]
+    groups.sort(key=lambda group: -len(group[1]))
+    boards = [
+        _board(task, members, missing_as_wrong) | {"differs": unlikeness(task, groups[0][0])}
+        for task, members in groups
+    ]
+    return {"schema_version": SCHEMA_VERSION, "boards": boards}
+
+
+def _tasks(runs: Sequence[Run]) -> list[Task]:
+    """A run whose prompt is unknown joins every board of its cases, or else starts one."""
+    tasks = [run.task for run in runs]
+    prompted = [replace(task, prompt=None) for task in tasks if task.prompt is not None]
+    distinct: list[Task] = []
+    for task in sorted(tasks, key=lambda t: (t.lane, -t.size, json_line([t.digests, t.prompt]))):
+        if task not in prompted and task not in distinct:
+            distinct.append(task)
+    return distinct
+
+
+def _board(task: Task, runs: Sequence[Run], missing_as_wrong: bool) -> dict[str, Any]:
+    def can_rank(run: Run) -> bool:
+        return not run.stopped_early and (missing_as_wrong or not run.unanswered)
+
+    ranked = list(filter(can_rank, runs))
+    pairs = _pairs(ranked)
+    partial_credit = any(run.partial_credit for run in runs)
+    return {
+        "lane": task.lane,
+        "cases": task.size,
+        "digests": task.digests,
+        "prompt": task.prompt,
+        "ranked": [
+            _identity(run) | _score(run, partial_credit) | _place(run, ranked, pairs)
+            for run in ranked
+        ],
+        "unranked": [_unranked(run) for run in runs if not can_rank(run)],
+        "pairs": [_comparison(pair) for pair in pairs],
+        "notes": _notes(task, ranked, len(pairs)),
+    }
+
+
+def _pairs(ranked: Sequence[Run]) -> list[_Pair]:
+    couples = list(combinations(ranked, 2))
+    found = [p_value(ahead.scores, behind.scores) for ahead, behind in couples]
+    return [
+        _Pair(ahead, behind, p, adjusted)
+        for (ahead, behind), p, adjusted in zip(couples, found, holm(found), strict=True)
+    ]
+
+
+def _identity(run: Run) -> dict[str, Any]:
+    return {"name": run.name, "report": run.path.as_posix(), "answered_by": run.answered_by}
+
+
+def _score(run: Run, partial_credit: bool) -> dict[str, float]:
+    size = run.task.size
+    low, high = bounded_mean(run.scores) if partial_credit else wilson(int(run.total), size)
+    return _rounded(score=run.total / size, score_low=low, score_high=high)
+
+
+def _place(run: Run, ranked: Sequence[Run], pairs: Sequence[_Pair]) -> dict[str, Any]:
+    above = [pair for pair in pairs if pair.behind is run]
+    below = [pair for pair in pairs if pair.ahead is run]
+    return {
+        "rank": 1 + sum(pair.ahead.total > run.total for pair in above),
+        "best_rank": 1 + sum(pair.separated for pair in above),
+        "worst_rank": len(ranked) - sum(pair.separated for pair in below),
+        "not_separated_from": [pair.ahead.name for pair in above if not pair.separated]
+        + [pair.behind.name for pair in below if not pair.separated],
+    }
+
+
+def _unranked(run: Run) -> dict[str, Any]:
+    return _identity(run) | {
+        "status": "stopped_early" if run.stopped_early else "incomplete",
+        "reason": run.shortfall,
+        "answered": len(run.scores) - run.unanswered,
+    }
+
+
+def _comparison(pair: _Pair) -> dict[str, Any]:
+    return {
+        "ahead": pair.ahead.name,
+        "behind": pair.behind.name,
+        **_rounded(lead=(pair.ahead.total - pair.behind.total) / pair.ahead.task.size),
+        "p_value": float(f"{float(pair.p_value):.4g}"),
+        "p_adjusted": float(f"{float(pair.adjusted):.4g}"),
+        "separated": pair.separated,
+    }
+
+
+def _notes(task: Task, ranked: Sequence[Run], comparisons: int) -> list[str]:
+    """Say whatever else a reader should know before trusting the order."""
+    notes = [f"{run.name}: {run.shortfall}, counted as wrong" for run in ranked if run.unanswered]
+    models = [(run, run.answered_by.get("settings")) for run in ranked if run.answered_by]
+    if len(models) > 1 and (unknown := [run.name for run, _ in models if run.task.prompt is None]):
+        notes.append(f"the prompt is not recorded, and may differ, for {', '.join(unknown)}")
+    known = [(run.name, settings) for run, settings in models if isinstance(settings, dict)]
+    for name, settings in known[1:]:
+        if changed := differences(settings, known[0][1]):
+            notes.append(f"{name} has other settings than {known[0][0]}: {'; '.join(changed)}")
+    if comparisons and task.size < (needed := fewest_cases(comparisons)):
+        notes.append(f"it takes at least {needed} cases to separate any of {len(ranked)} runs")
+    return notes
+
+
+def _rounded(**figures: Fraction) -> dict[str, float]:
+    return {name: float(round(value, 4)) for name, value in figures.items()}
