@@ -7,13 +7,12 @@ import argparse
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import combinations
 from random import Random
 from statistics import mean
 
 from core.evals.intervals import bounded_mean
 from core.evals.leaderboard.hope import bar_of, shuffled, stopping_point
-from core.evals.leaderboard.paired import ERROR_RATE, holm, p_value
+from core.evals.leaderboard.paired import ERROR_RATE, holm, p_values
 
 RIVALS = (0.80, 0.77, 0.75, 0.72, 0.70, 0.60, 0.50)  # so the top 5 takes 70%
 BEHIND = (0, 0.02, 0.05, 0.10, 0.20, 0.40)
@@ -56,7 +55,7 @@ def false_separations(draw: Callable[[Random, float], Fraction], size: int, tria
     for _ in range(trials):
         eases = [random.random() for _ in range(size)]
         runs = [[draw(random, ease) for ease in eases] for _ in range(5)]
-        count += min(holm([p_value(*pair) for pair in combinations(runs, 2)])) <= ERROR_RATE
+        count += min(holm(p_values(runs))) <= ERROR_RATE
     return count / trials
 
 

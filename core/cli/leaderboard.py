@@ -40,7 +40,7 @@ def _show(board: Mapping[str, Any]) -> None:
     title = f"{board['lane']}, {board['cases']} case{'' if board['cases'] == 1 else 's'}"
     table((title, "rank", "could be", "score", "95% interval"), map(_row, board["ranked"]))
     if any(run["not_separated_from"] for run in board["ranked"]):
-        say("~ the data cannot separate this run from every other")
+        say("~ too close to another run for the data to separate them")
     for run in board["unranked"]:
         say(("not ranked: ", "yellow"), f"{run['name']}: {run['reason']}")
     for note in board["notes"]:

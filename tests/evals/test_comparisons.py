@@ -9,11 +9,15 @@ import pytest
 
 from core.evals.intervals import bounded_mean
 from core.evals.leaderboard.hope import bar_of, shuffled, stopping_point
-from core.evals.leaderboard.paired import fewest_cases, holm, p_value
+from core.evals.leaderboard.paired import fewest_cases, holm, p_values
 
 
 def percents(*marks):
     return [Fraction(mark, 100) for mark in marks]
+
+
+def p_value(first, second):
+    return p_values([first, second])[0]
 
 
 def stop(bar, scores, digest):
@@ -65,7 +69,7 @@ def test_equal_runs_are_seldom_separated():
     random, boards = Random(1), []
     for _ in range(200):
         runs = [[random.getrandbits(1) for _ in range(100)] for _ in range(6)]
-        boards.append([p_value(*pair) for pair in combinations(runs, 2)])
+        boards.append(p_values(runs))
     assert sum(min(holm(found)) <= 0.05 for found in boards) <= 10
     assert sum(min(found) <= 0.05 for found in boards) > 30  # were their number not allowed for
 

@@ -149,6 +149,7 @@ def test_an_answer_that_agrees_with_an_erratum_is_right():
         ({"per_case": []}, "per_case has 0 rows"),
         ({"per_case": [7] * SIZE}, "lacks the field 'verdict'"),
         ({"per_case": [{"verdict": "wrong", "score": "3/2"}] * SIZE}, "from 0 to 1"),
+        ({"per_case": [{"verdict": "correct"}] * SIZE}, "40 correct, but metrics has 0"),
         ({"answered_by": "me"}, "'answered_by' is malformed"),
     ],
 )

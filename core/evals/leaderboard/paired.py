@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import combinations
 
 ERROR_RATE = Fraction(1, 20)  # the chance that a board separates any pair that it should not
 
@@ -10,7 +11,14 @@ _MOST_COUNTED = 100  # past this many unequal gaps, counting is slow and the nor
 _STEPS = 200  # gaps are counted in whole steps, of which the largest has this many
 
 
-def p_value(first: Sequence[Fraction], second: Sequence[Fraction]) -> Fraction:
+def p_values(runs: Sequence[Sequence[Fraction]]) -> list[Fraction]:
+    """Compare each pair of runs by their scores, in the order of `combinations`."""
+    unit = math.lcm(*{score.denominator for scores in runs for score in scores})
+    whole = [[s.numerator * (unit // s.denominator) for s in scores] for scores in runs]
+    return [_p_value(first, second) for first, second in combinations(whole, 2)]
+
+
+def _p_value(first: Sequence[int], second: Sequence[int]) -> Fraction:
     """The chance of so large a lead, for either run, if each case could as well have been swapped.
 
     This is the paired permutation test. With right-or-wrong scores it is McNemar's exact test.
@@ -20,7 +28,7 @@ def p_value(first: Sequence[Fraction], second: Sequence[Fraction]) -> Fraction:
     if len(sizes) <= 1:
         tail = _tail_of_equal_gaps(len(gaps), sum(gap > 0 for gap in gaps))
     elif len(gaps) <= _MOST_COUNTED:
-        step = max(sizes) / _STEPS
+        step = Fraction(max(sizes), _STEPS)
         tail = _counted_tail([math.ceil(g / step) if g > 0 else g // step for g in gaps])
     else:
         z_squared = sum(gaps) ** 2 / sum(gap * gap for gap in gaps)
@@ -28,11 +36,11 @@ def p_value(first: Sequence[Fraction], second: Sequence[Fraction]) -> Fraction:
     return min(2 * tail, Fraction(1))
 
 
-def holm(p_values: Sequence[Fraction]) -> list[Fraction]:
+def holm(raw: Sequence[Fraction]) -> list[Fraction]:
     """Raise each p-value to allow for the number of comparisons, by Holm's method."""
-    adjusted, highest = list(p_values), Fraction(0)
-    for done, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        highest = max(highest, p_values[index] * (len(p_values) - done))
+    adjusted, highest = list(raw), Fraction(0)
+    for done, index in enumerate(sorted(range(len(raw)), key=raw.__getitem__)):
+        highest = max(highest, raw[index] * (len(raw) - done))
         adjusted[index] = min(highest, Fraction(1))
     return adjusted
 

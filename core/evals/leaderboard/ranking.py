@@ -8,7 +8,7 @@ from typing import Any
 
 from core.evals.intervals import bounded_mean, wilson
 from core.evals.leaderboard.likeness import Task, unlikeness
-from core.evals.leaderboard.paired import ERROR_RATE, fewest_cases, holm, p_value
+from core.evals.leaderboard.paired import ERROR_RATE, fewest_cases, holm, p_values
 from core.evals.leaderboard.runs import Run
 from core.evals.replies import differences
 from core.model.canonical import json_line
@@ -78,8 +78,8 @@ def _board(task: Task, runs: Sequence[Run], missing_as_wrong: bool) -> dict[str,
 
 
 def _pairs(ranked: Sequence[Run]) -> list[_Pair]:
-    couples = list(combinations(ranked, 2))
-    found = [p_value(ahead.scores, behind.scores) for ahead, behind in couples]
+    couples = combinations(ranked, 2)
+    found = p_values([run.scores for run in ranked])
     return [
         _Pair(ahead, behind, p, adjusted)
         for (ahead, behind), p, adjusted in zip(couples, found, holm(found), strict=True)

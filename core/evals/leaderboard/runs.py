@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ class Run:
     unanswered: int  # cases whose request failed, or that have no response
     stopped_early: bool  # if so, `scores` are of only the cases that were asked
 
-    @property
+    @cached_property
     def total(self) -> Fraction:
         return sum(self.scores, Fraction(0))
 
@@ -73,8 +74,10 @@ def _run(path: Path, report: object) -> Run:
     rows, metrics = _field(report, "per_case", list), _field(report, "metrics", dict)
     if not rows or len(rows) != _field(metrics, "cases_total", int):
         raise ValueError(f"per_case has {len(rows)} rows, and cases_total disagrees or is 0")
-    for row in rows:
-        _field(row, "verdict", str)
+    correct = sum(_field(row, "verdict", str) == "correct" for row in rows)
+    partial_credit = any("score" in row for row in rows)
+    if not partial_credit and correct != _field(metrics, "correct", int):
+        raise ValueError(f"per_case has {correct} correct, but metrics has {metrics['correct']}")
     answered_by = _field(report, "answered_by", dict, optional=True)
     stop = _field(report, "early_stop", dict, optional=True)
     size = len(rows) if stop is None else _field(stop, "cases", int)
@@ -89,7 +92,7 @@ def _run(path: Path, report: object) -> Run:
         task=task_of(lane, size, digests, (answered_by or {}).get("prompt")),
         answered_by=answered_by,
         scores=tuple(map(score_of, rows)),
-        partial_credit=any("score" in row for row in rows),
+        partial_credit=partial_credit,
         unanswered=sum(_field(metrics, n, int, optional=True) or 0 for n in ("failed", "missing")),
         stopped_early=stop is not None,
     )
