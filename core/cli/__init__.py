@@ -6,6 +6,7 @@ from core.cli.grade import grade
 from core.cli.grammar_coverage import coverage
 from core.cli.grammar_test import test
 from core.cli.grammar_trace import trace
+from core.cli.leaderboard import leaderboard
 from core.cli.solve import solve
 from core.cli.verify import verify
 from core.terminal import application, launch
@@ -16,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for tool in (test, trace, coverage):
         grammar.command()(tool)
     app = application("A deterministic maths engine: it answers with a proof, or refuses.")
-    for command in (solve, verify, grade):
+    for command in (solve, verify, grade, leaderboard):
         app.command()(command)
     app.add_typer(grammar, name="grammar")
     launch(app, "core", arguments)
