@@ -35,9 +35,7 @@ def _activity(reach: Reach) -> list[Change]:
     record, sites, name = reach.record, reach.sites, reach.record.sense.name
     purposes = [c.noun for r in sites.observations for c in r.role("purpose")]
     is_task = any(purpose == name or "do" in (purpose, name) for purpose in purposes)
-    is_task = is_task or (
-        reach.story.asks("left") and reach.story.lexicon.nouns.in_class(name, "finishing")
-    )
+    is_task = is_task or _finishes(reach)
     taken = record.verb == "take" and not record.roles and reach.are_unowned(reach.opened)
     if is_task or taken:
         return reach.only_stock(-1)
@@ -46,6 +44,14 @@ def _activity(reach: Reach) -> list[Change]:
     # Washing dirty shirts makes clean ones, so every sort of the thing may change.
     sorts = tuple(revised(kind, modifiers=frozenset()) for kind in record.kinds)
     return [Change(record, site, UNKNOWN_EFFECT, sorts) for site in sites.opened(sorts)]
+
+
+def _finishes(reach: Reach) -> bool:
+    """The pages that she reads are no longer "left", unless another reads them too."""
+    story, record = reach.story, reach.record
+    doers = {r.subject for r in story.about(record.kinds) if r.sense == record.sense}
+    is_finishing = story.lexicon.nouns.in_class(record.sense.name, "finishing")
+    return is_finishing and story.asks("left") and len(doers) == 1 and not record.role("place")
 
 
 def _measurement_changed(sites: Sites, record: Record) -> Change | None:

@@ -87,7 +87,10 @@ class Complements:
         """Say whether "how many are red?" asks for "red marbles" that the story lists."""
         told = self.story.about(drawn_from(query))
         are_listed = all(is_observation(r) and r.has("listed") for r in told)
-        return are_listed and not query.roles and any(r.kinds == query.kinds for r in told)
+        is_sorted = are_listed or all(
+            is_observation(r) and (r.has("declared", "total")) for r in told
+        )
+        return is_sorted and not query.roles and any(r.kinds == query.kinds for r in told)
 
     def _is_opposite_quality(self, part: Record, query: Record) -> bool:
         """After "4 were eaten", a question may ask for the uneaten, or those not eaten."""

@@ -1,7 +1,7 @@
 """Who is meant by a name or a description."""
 
 from core.interpret.builder import Builder
-from core.interpret.cast import Cast
+from core.interpret.cast import GENDERS, Cast
 from core.interpret.concepts import Concept, Group
 from core.interpret.pronouns import antecedent
 from core.interpret.things import describe
@@ -85,13 +85,23 @@ class Entities(Cast):
             phrase.name, named=True, plural=phrase.determiner == "the" and phrase.name.endswith("s")
         )
         longer = [known for known in self.known if self._is_short_for(phrase.name, known)]
-        concept = longer[0] if len(longer) == 1 else concept
+        concept = longer[0] if len(longer) == 1 else self._unnamed_so_far(concept) or concept
         if "alias" in phrase.marks and phrase.of:
             (role, *_) = self._one(phrase.of, "object")
             self.aliases[role] = concept
             self.genders[concept] = self.gender(role)
             self.known = [known for known in self.known if known != role]
         return self.note(concept, position)
+
+    def _unnamed_so_far(self, name: Concept) -> Concept | None:
+        """A story may speak only of "he", and name him in its question."""
+        people = [c for c in self.known if c.named or (self.is_animate(c) and not c.plural)]
+        if not self.asking or len(people) != 1 or people[0].noun not in GENDERS:
+            return None
+        if self.gender(name) != GENDERS[people[0].noun]:
+            return None
+        self.builder.assume("gender", Span(0, len(self.builder.text)))
+        return people[0]
 
     def _is_short_for(self, name: str, known: Concept) -> bool:
         """After "Ann Lee" or "Aunt Ann", "Ann" is the same person."""
@@ -153,5 +163,6 @@ class Entities(Cast):
             return ()
         people, gender = tuple(self.participants), self.gender(concept)
         clashes = gender and any(self.gender(person) not in ("", gender) for person in people)
-        all_named = len(people) > 1 and all(person.named for person in people)
+        are_young = (p.named or self.nouns.is_a(p.noun, "sibling") for p in people)
+        all_named = len(people) > 1 and all(are_young)
         return people if all_named and not clashes else ()

@@ -8,6 +8,7 @@ from core.interpret.rates import per_of
 from core.interpret.records import MENTION, PART, Record
 from core.interpret.story import Story
 from core.interpret.usage import Usage
+from core.model.statements import revised
 
 
 def is_idle_amount(usage: Usage, record: Record) -> bool:
@@ -17,6 +18,8 @@ def is_idle_amount(usage: Usage, record: Record) -> bool:
         return False
     if _counts_groups(usage, record):
         return True
+    if _makes_echo_doubtful(usage, record):
+        return False
     if usage.is_apart(record.kinds):
         return not _may_feed_rate(usage, record)
     if usage.by_rate:
@@ -47,6 +50,18 @@ def _counts_groups(usage: Usage, record: Record) -> bool:
     asked = [query.per.kinds for query in usage.story.asked if query.per]
     only_rates = all(r.per and r.per.kinds == record.kinds for r in usage.used)
     return bool(usage.used) and only_rates and record.kinds in asked and is_observation(record)
+
+
+def _makes_echo_doubtful(usage: Usage, record: Record) -> bool:
+    """An answer that only repeats a number leaves out nothing that its own clause names."""
+    stated = [r for r in usage.used if r.is_stated]
+    if len({r.value.id for r in stated}) != 1:
+        return False
+    named = [c for r in stated for role in r.roles for c in role.value]
+    beside = tuple(revised(k, owner=None) for c in named for k in (c, c.of) if k and not k.named)
+    is_of_part = record.sense is PART and usage.story.kinds.meet(drawn_from(record), usage.kinds)
+    is_whole_asked = all(r.kinds == q.kinds for r in stated for q in usage.story.asked)
+    return usage.story.kinds.within(record.kinds, beside) or (is_of_part and not is_whole_asked)
 
 
 def _may_feed_rate(usage: Usage, record: Record) -> bool:
@@ -106,7 +121,7 @@ def _is_other_amount(usage: Usage, record: Record) -> bool:
     is_asked_verb = any(q.sense == record.sense and not q.has("past") for q in story.asked)
     if required or record.has("not") or (is_asked_verb and record.has("planned", "future")):
         return False
-    asks_stock = story.asks("now", "left") or any("state" in q.frame for q in story.asked)
+    asks_stock = story.asks("now", "left", "still") or any("state" in q.frame for q in story.asked)
     happens = "event" in record.frame and not record.has("planned", "future", "hypothetical", "can")
     return not (asks_stock and happens) or _misses_stock(usage, record)
 

@@ -16,6 +16,7 @@ _FAMILIES = (
 _COVERING = frozenset({"travel", "make", "do", "go", "come", "leave", "give", "put"})
 _PERIODS = ("daytime", "day", "weekend", "week", "month", "season", "year")
 _PARTIES = ("to", "from")
+_NARROWING = ("manner", "later", "also")  # adverbs that pick out some of the events
 
 
 class Fit(IntEnum):
@@ -32,7 +33,16 @@ def fit(story: Story, record: Record, query: Record, peers: list[Record]) -> Fit
     overlap = story.kinds.relate_groups(record.kinds, query.kinds)
     kind = Fit.YES if overlap.within else Fit.NO if overlap is APART else Fit.MAYBE
     roles = (_role_fit(story, seen, query, role, peers) for role in query.roles)
-    return min(verb, kind, _subject_fit(story, seen, query), *roles)
+    adverbs = _adverb_fit(story, record, query)
+    return min(verb, adverbs, kind, _subject_fit(story, seen, query), *roles)
+
+
+def _adverb_fit(story: Story, record: Record, query: Record) -> Fit:
+    """What was bought "online" is not all that was bought."""
+    places = story.lexicon.nouns.classes.get("elsewhere", frozenset())
+    wanted = query.marks & {*_NARROWING, *places}
+    is_in_two_places = wanted & places and record.marks & places - wanted
+    return Fit.YES if wanted <= record.marks and not is_in_two_places else Fit.MAYBE
 
 
 def verb_fit(story: Story, record: Record, query: Record) -> tuple[Fit, Record]:
@@ -56,6 +66,10 @@ def _kinship(story: Story, record: Record, query: Record) -> Fit:
     """Say whether one verb falls under another, as picking does under getting."""
     mine, wanted = record.sense, query.sense
     frames, names = {mine.frame.name, wanted.frame.name}, {mine.name, wanted.name}
+    is_counted_out = record.source and record.source.per and record.source.per.count
+    if (wanted.name, mine.frame.name) == ("use", "put") and is_counted_out:
+        events = [r for r in story.about(query.kinds) if "event" in r.frame]
+        return Fit.YES if all("put" in r.frame for r in events) else Fit.MAYBE
     if len(frames) > 1 and not any(frames <= family for family in _FAMILIES):
         if wanted.name == "do" and "event" in mine.frame and "doer" not in record.marks:
             return Fit.MAYBE if mine.frame.name in ("travel", "make") else Fit.NO
@@ -65,7 +79,7 @@ def _kinship(story: Story, record: Record, query: Record) -> Fit:
         doubtful_use = wanted.name == "use" and mine.name not in ("eat", "drink", "burn")
         covering = len(frames) == 1 and wanted.name in _COVERING
         only_reading = not told and not doubtful_use and "move" not in frames
-        earned = wanted.name == "get" and "earn" in frames
+        earned = wanted.name in ("get", "collect") and "earn" in frames
         return Fit.YES if covering or only_reading or earned else Fit.MAYBE
     if frames == {"put", "add"}:
         return Fit.YES if names & {"add", "put"} else Fit.MAYBE

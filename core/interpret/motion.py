@@ -111,7 +111,8 @@ def _unplaced_sign(reach: Reach) -> int:
     goes_on = (
         "moves" in frame and record.role("to") and not further and record.has("partitive", "elided")
     )
-    departs = departs or bool(goes_on and reach.tells_what_is_left)
+    asks_stayers = reach.story.asks("still") or any(q.verb == "stay" for q in reach.story.asked)
+    departs = departs or bool(goes_on and (reach.tells_what_is_left or asks_stayers))
     return -1 if departs or (moves_away and reach.are_unowned(opened)) else UNKNOWN_EFFECT
 
 

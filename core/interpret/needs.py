@@ -111,7 +111,7 @@ def _costs_to_meet(story: Story, query: Record) -> list[Record]:
 def _whole_to_finish(story: Story, query: Record) -> list[Record]:
     """Return the 90 of "a book has 90 pages; she has read 30; how many are left to read?"."""
     wholes = [r for r in story.about(query.kinds) if is_observation(r)]
-    is_handled = bool(query.frame.traits & {"gives", "places", "add"}) and query.has(
+    is_handled = bool(query.frame.traits & {"gives", "places", "add", "travel"}) and query.has(
         "left", "still"
     )
     asks_rest = is_handled or ("act" in query.frame and query.has("left", "still", "more"))

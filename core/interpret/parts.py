@@ -117,6 +117,8 @@ class Parts:
         added = any(
             "gives" in r.frame and set(r.role("to")) & set(wholes[0].subject) for r in takers
         )
+        if any(r.verb == "win" and r.kinds[0].noun in ("game", "match", "race") for r in wholes):
+            return False  # games that are won are not then had
         passed_on = any(
             "gives" in r.frame and set(r.role("to")) & set(record.subject) for r in takers
         )

@@ -136,7 +136,9 @@ def _told_payment(story: Story, trade: Record, payment: Record) -> Record | None
     is_plain = money.is_stated and money.is_actual and not (money.roles or money.mentions)
     follows = money.index == trade.index + 1 and money.subject == trade.subject
     is_past = money.has("past") and trade.has("past") and not money.has(*SEPARATE)
-    is_handed_over = money.verb == "pay" and story.asks("change")
+    is_handed_over = money.verb == "pay" and (
+        story.asks("change") or "change" in story.builder.text
+    )
     return money if is_plain and follows and is_past and not is_handed_over else None
 
 
@@ -190,7 +192,10 @@ def change_due(story: Story, query: Record) -> Quantity:
         for r in story.about((MONEY,))
         if r.is_stated and r not in (*offered, *costs, *held) and "cost" not in r.frame
     ]
-    if len(offered) != 1 or others or len({r.subject for r in costs}) != 1:
+    is_anothers = query.subject and any(
+        r.subject and r.subject != query.subject for r in costs if is_payment(r)
+    )
+    if is_anothers or len(offered) != 1 or others or len({r.subject for r in costs}) != 1:
         raise missing("what was handed over, or what it paid for", query.span)
     spent = story.total(costs, revised(query, sense=PAYING, verb="spend"))
     spent = revised(spent, unit=spent.unit.partition(" per ")[0])

@@ -106,7 +106,7 @@ def _effect_on_others(reach: Reach, others: list[Site]) -> list[Change]:
     if "make" in record.frame and not record.subject and not record.has("more"):
         used_up = any(role.preposition == "into" for role in record.roles)  # "made into pies"
         return reach.only_stock(-1 if used_up else UNKNOWN_EFFECT)
-    if takes and _is_drawn(record):
+    if takes and (_is_drawn(record) or (record.verb == "adopt" and not record.subject)):
         return reach.only_stock(-1, record.subject)
     if (
         record.subject
@@ -188,7 +188,13 @@ def _strangers_loss(reach: Reach, receivers: Group) -> list[Change]:
     may_help_themselves = not named and "pay" not in record.frame
     whoever = may_help_themselves or not any(query.subject for query in story.asked)
     sent = "give" in record.frame and record.sense.name in _SENDING
-    may_arrive = sent and not record.subject and not record.has("partitive")  # "6 were delivered"
+    # Both "6 were delivered" and "a teacher donated 6 more" may bring things in.
+    is_outward = record.has("partitive") or (
+        record.subject and (receivers or reach.tells_what_is_left)
+    )
+    may_arrive = ("give" in record.frame and record.has("more") and not receivers) or (
+        sent and not is_outward
+    )
     if not may_arrive and (from_stock or (reach.tells_what_is_left and whoever)):
         return reach.only_stock(-1, receivers)
     return reach.everywhere(receivers)

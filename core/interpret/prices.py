@@ -72,7 +72,7 @@ def _covers(story: Story, price: Record, trade: Record) -> bool:
 
 
 def _is_elsewhere(price: Record, trade: Record) -> bool:
-    return any(
+    return bool(price.role("place") and trade.has("elsewhere")) or any(
         price.role(name) and trade.role(name) and price.role(name) != trade.role(name)
         for name in ("time", "place")
     )

@@ -27,6 +27,8 @@ def as_left(story: Story, fact: Fact) -> Fact:
 
 def check_parties(story: Story, query: Record, known: set[Concept], span: Span) -> None:
     """Refuse a question about someone who is new to the story: "Bo", or "her brother"."""
+    if query.mentions and not story.recorder.entities.participants:
+        return  # "Each bracelet takes 16 bands. How many does Kira need for 11?"
     for party in (*query.subject, *query.role("to", "from")):
         is_relative = party.owner and story.kinds.is_person(party) and party in query.subject
         if (party.named or is_relative) and party not in known and party.noun not in UNNAMED:

@@ -16,6 +16,13 @@ from core.model.graph import Quantity
 from core.model.statements import revised
 
 
+def _are_rivals(story: Story, rate: Record, other: Record) -> bool:
+    """Two wages for one worker cannot both hold for all of her hours."""
+    are_alike = (rate.subject, rate.sense, rate.kinds) == (other.subject, other.sense, other.kinds)
+    is_same_unit = story.kinds.meet(per_of(rate).kinds, per_of(other).kinds)
+    return rate is not other and are_alike and is_same_unit
+
+
 class Derivations:
     """Adds the events that rates imply, before any account is drawn up."""
 
@@ -190,6 +197,8 @@ class Derivations:
                 if story.kinds.within(m.kinds, per.kinds)
             ]
             if self._is_asked(per.kinds) and not sources(story, per.kinds):
+                continue
+            if not given and any(_are_rivals(story, rate, other) for other, _ in self.counts):
                 continue
             insisted = list(story.must_use)
             try:

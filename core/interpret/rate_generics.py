@@ -8,6 +8,7 @@ from core.model.statements import revised
 
 def add_generic_rates(story: Story) -> None:
     plurals = [r for r in story.told if r.kinds and r.kinds[0].plural]
+    plurals += [revised(q, kinds=q.per.kinds) for q in story.asked if q.per and q.per.size]
     made: list[Record] = []
     for record in story.where(lambda r: r.is_stated and r.per is None):
         is_put = _is_habit_of_putting(record)

@@ -3,6 +3,7 @@
 from core.interpret import needs
 from core.interpret.concepts import MONEY, Concept, Group
 from core.interpret.effects import is_observation
+from core.interpret.matching import Fit, verb_fit
 from core.interpret.pools import is_vacuous, pool, sources
 from core.interpret.products import CLOCK, DAYS, applied, counted
 from core.interpret.rate_choice import answering, giving, over
@@ -122,6 +123,10 @@ class Rates:
         )
         if len(distances) != 1 or len(sources(story, time)) != 1:
             raise missing("one distance and the time that it takes", query.span)
+        traveller = distances[0].subject if not distances[0].has("attribute") else ()
+        is_theirs = not (query.subject and traveller) or query.subject == traveller
+        if not is_theirs or (traveller and verb_fit(story, distances[0], query)[0] is not Fit.YES):
+            raise missing(story.wording.label(query), query.span)
         distance, duration = distances[0].value, sources(story, time)[0].value
         unit = f"{distance.unit} per {story.lexicon.units.by_word[duration.unit].singular}"
         return story.builder.result(

@@ -52,7 +52,11 @@ def check_all_meant(story: Story, kinds: Group, query: Record) -> None:
     for group in (query.subject, *(role.value for role in query.roles)):
         named = tuple(revised(c, owner=None) for c in group if c.plural and not c.named)
         met = [story.kinds.meet(named, count.kinds) for count in counts]
-        if any(met) and not all(met):
+        owners = {
+            c.owner for c in group if c.owner and story.kinds.meet((revised(c, owner=None),), kinds)
+        }
+        is_anothers = bool(owners) and any(set(count.subject) - owners for count in counts)
+        if is_anothers or (any(met) and not all(met)):
             raise missing(story.wording.label(query), query.span)
 
 

@@ -1,6 +1,7 @@
 """Equal shares, and what is left over from them."""
 
 from core.interpret.concepts import MONEY
+from core.interpret.matching import verb_fit
 from core.interpret.pools import is_vacuous, pool, sources
 from core.interpret.products import top_unit
 from core.interpret.rate_choice import giving
@@ -23,6 +24,19 @@ def _is_per_thing_made(rate: Record) -> bool:
     return is_each and rate.frame.name in ("use", "need", "cost")
 
 
+def _check_verb(story: Story, query: Record) -> None:
+    """A share is what each gets or has, or does as the story says: not what each sells."""
+    is_told = any(r.sense.name == query.sense.name for r in story.records) or any(
+        verb_fit(story, r, query)[0] for r in story.about(query.kinds)
+    )
+    is_passive = not query.subject and per_of(query).slot != "subject"
+    is_taken = query.sense.name in ("eat", "drink", "use", "do") or is_passive
+    is_got = is_taken or query.frame.name in ("get", "need", "cost", "put", "pay", "any")
+    is_had = "state" in query.frame and not query.has("left")
+    if not (is_told or is_got or is_had or query.has("must", "can", "doer", "future")):
+        raise missing(story.wording.label(query), query.span)
+
+
 class Shares:
     def __init__(self, story: Story, stocks: Stocks, rates: Rates) -> None:
         self.story = story
@@ -41,15 +55,16 @@ class Shares:
         others = [r for r in rates if r not in stated and not (is_unpacked and is_containment(r))]
         if others or per.size:
             raise unsupported("a question that mixes two rates", query.span)
+        _check_verb(story, query)
         if "cost" in query.frame:
             total, count = self._spent_on(query)
         elif query.has("attribute"):
-            total, count = self._cut_up(query), per.count or self._sharers(query)
+            total, count = self._cut_up(query), per.count or self._pieces(query)
         else:
             check_all_meant(story, query.kinds, query)
             total = pool(story, self.stocks, query.kinds, query.subject, query.span)
             count = per.count or self._sharers(query)
-        if total is count or count.assumption:
+        if total is count or (count.assumption and not per.kinds[0].measure):
             raise ambiguous("it is not clear what 'each' is", query.span)
         return self._divided(total, count, total.unit if query.kinds[0].measure else unit, query)
 
@@ -166,6 +181,12 @@ class Shares:
         ):
             raise missing("what is cut into equal pieces", query.span)
         return wholes[0].value
+
+    def _pieces(self, query: Record) -> Quantity:
+        story, kinds = self.story, per_of(query).kinds
+        cuts = [m for r in story.records if "share" in r.frame for m in r.mentions]
+        is_only = len(cuts) == 1 == len(story.mentions) and cuts[0].kinds == kinds
+        return cuts[0].value if is_only else self._sharers(query)
 
     def _sharers(self, query: Record) -> Quantity:
         story, per = self.story, per_of(query)

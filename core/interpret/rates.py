@@ -43,7 +43,14 @@ def check_activity(story: Story, rate: Record) -> None:
         someone_else = record.subject and rate.subject and record.subject != rate.subject
         times = rate.role("time"), record.role("time")
         some_other_time = bool(times[0]) and times[0] != times[1]
-        if someone_else or some_other_time or not is_same_activity(rate, record):
+        places = rate.role("place"), record.role("place")
+        some_other_place = all(places) and places[0] != places[1]
+        if (
+            someone_else
+            or some_other_time
+            or some_other_place
+            or not is_same_activity(rate, record)
+        ):
             raise missing(f"the rate that holds for the {story.wording.label(record)}", record.span)
 
 
@@ -51,7 +58,8 @@ def is_same_activity(rate: Record, record: Record) -> bool:
     both_travel = record.frame == rate.frame and "travel" in rate.frame
     return (
         rate.has("alongside")
-        or record.sense.name in (rate.sense.name, "work", "do", "spend", "need", "mention")
+        or record.sense.name in (rate.sense.name, "do", "spend", "need", "mention")
+        or (record.sense.name == "work" and "travel" not in rate.frame)
         or (both_travel and (record.sense.general or rate.sense.general))
     )
 

@@ -25,6 +25,7 @@ from core.model.statements import (
     Comparison,
     Equation,
     Fact,
+    Number,
     Phrase,
     Question,
     Scaling,
@@ -101,6 +102,9 @@ class Reader:
         story = self.story
         if fact.subject and "rest" in fact.subject.marks:
             raise unsupported("an amount for the rest", fact.span)
+        if number := _known_conversion(fact, story.lexicon):
+            story.builder.labels.add(number.span)
+            return "restates how two units convert"
         if story.lexicon.verbs.can(fact.verb, "reprice"):
             return self._repricing(fact)
         record = share_of_sections(story, fact, self.index) or story.recorder.stated(
@@ -250,6 +254,20 @@ class Reader:
         for record in story.asked:
             check_parties(story, record, known, question.span)
         return say_question(story, asked)
+
+
+def _known_conversion(fact: Fact, lexicon: Lexicon) -> Number | None:
+    """Return the 12 of "there are 12 inches in a foot", if that is so."""
+    small, large = fact.thing, fact.roles[0].phrase if len(fact.roles) == 1 else None
+    if fact.subject or fact.verb != "have" or not (small and small.number and large):
+        return None
+    first, second = (lexicon.units.by_word.get(phrase.noun) for phrase in (small, large))
+    if not (first and second and large.determiner == "a") or small.of or large.modifiers:
+        return None
+    is_so = first.scale.dimension == second.scale.dimension and (
+        small.number.value * first.scale.factor == second.scale.factor
+    )
+    return small.number if is_so else None
 
 
 def _asking(fact: Fact) -> Fact:

@@ -13,6 +13,8 @@ class Reckoning:
     result: Expression | None = None
 
     def keep(self, expression: Expression, span: Span) -> None:
+        if self.result is not None and not isinstance(expression, Applied):
+            raise unsupported("a second number to think of", span)
         self.check_finished(span)
         self.result = expression
 

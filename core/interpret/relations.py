@@ -228,18 +228,32 @@ class Relations:
             additive = operator not in ("product", "ratio")
             values = [self.value(operands[0], like if additive else None)]
             values += [
-                self.value(operand, values[0] if additive else None) for operand in operands[1:]
+                self._addend(operand, values[0]) if additive else self.value(operand)
+                for operand in operands[1:]
             ]
         else:
             raise unsupported(f"this {operator}", span)
         is_shared_out = operator == "ratio" and not values[-1].unit  # "$12 divided by 4"
         unit = "" if operator == "ratio" and not is_shared_out else values[0].unit
         sign = Sign.ANY if any(value.sign is Sign.ANY for value in values) else Sign.NOT_NEGATIVE
-        result = self.builder.unknown(
-            f"the {operator if operator != 'distance' else 'difference'}", unit, span, sign=sign
-        )
+        # To a child, the quotient of 17 and 5 is 3.
+        whole = operator == "ratio" and "quotient" in self.builder.text
+        label = f"the {operator if operator != 'distance' else 'difference'}"
+        result = self.builder.unknown(label, unit, span, sign=sign, whole=whole)
         self.builder.relate(_OPERATIONS[operator], values, [result], span)
         return result
+
+    def _addend(self, operand: Expression, base: Quantity) -> Quantity:
+        """In "50 increased by 20%", the percentage is of the 50. A bare fraction may be, or not."""
+        value = self.value(operand, base)
+        if value.unit == "percent" != base.unit:
+            return self.builder.result(Op.MULTIPLY, [base, value], base, "the change", value.span)
+        are_fractions = base.value is not None and base.value.denominator > 1
+        is_decimal = "." in value.span.of(self.builder.text)
+        is_bare = isinstance(operand, Phrase) and self._is_bare_fraction(value, operand)
+        if is_bare and not (are_fractions or is_decimal):
+            raise ambiguous("this fraction may be an amount, or a share", value.span)
+        return value
 
     def _literal(self, phrase: Phrase, like: Quantity | None) -> Quantity:
         if phrase.number is None or phrase.noun == "number" or (phrase.of and not phrase.noun):

@@ -13,6 +13,7 @@ from core.interpret.idle_rates import is_idle_rate
 from core.interpret.omissions import check_omissions
 from core.interpret.payments import is_tender
 from core.interpret.prices import is_money
+from core.interpret.qualifiers import check_qualifiers
 from core.interpret.rates import is_time_taken
 from core.interpret.records import Record
 from core.interpret.relations import Compared, Equated, descriptions
@@ -30,6 +31,7 @@ def check_unused(story: Story, relations: Sequence[Compared | Equated], proof: P
         if not (_is_sibling(usage, span) if tangled else _is_distractor(usage, relations, span)):
             raise unsupported("what this number has to do with the question", span)
     check_omissions(usage)
+    check_qualifiers(usage)
 
 
 def _is_sibling(usage: Usage, span: Span) -> bool:

@@ -60,13 +60,20 @@ class Sites:
         return not self.story.recorder.entities.is_animate(site[0]) or site == THERE
 
     def _only_place(self, record: Record) -> Site | None:
-        """A bare "there are 12 cats" is of the one place where the story has counted anything."""
+        """After "the ratio of cats to dogs in a shelter", a bare "there are 12 cats" is there."""
         others = [
             r for r in self.observations if r is not record and self._as_written(r) != [THERE]
         ]
         sites = {site for r in others for site in self._as_written(r)}
         rivalled = any(r.is_stated and self.story.kinds.meet(r.kinds, record.kinds) for r in others)
-        if len(sites) != 1 or rivalled or record.roles or record.has("elsewhere"):
+        is_continued = record.has("also") or all(r.has("declared") for r in others)
+        if (
+            len(sites) != 1
+            or rivalled
+            or not is_continued
+            or record.roles
+            or record.has("elsewhere")
+        ):
             return None
         (site,) = sites
         is_scene = all(r.role("place") and not r.subject and not r.source for r in others)

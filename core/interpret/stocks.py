@@ -261,6 +261,12 @@ def _check_roles(story: Story, query: Record) -> None:
             raise unsupported(
                 f"a stock that is {role.preposition or role.name} something", query.span
             )
+    named = {c.noun for record in story.records for c in record.concepts}
+    places = query.role("place")
+    if len([r for r in query.roles if r.name == "place"]) > 1 and any(
+        c.noun not in named for c in places
+    ):
+        raise unsupported("a place or a time that the story does not tell of", query.span)
     if query.verb == "own" and any(r.verb in ("lend", "loan", "borrow", "rent") for r in related):
         raise ambiguous("what is lent is still owned, but no longer held", query.span)
     holds = any("hold" in r.frame for r in related if r.per is None)

@@ -107,7 +107,8 @@ class Things:
         if not noun or noun == "percent" or is_same or (noun == "one" and not phrase.name):
             return self._elided(phrase, avoid)
         if counter and (pieces := self._pieces()):
-            return Thing(pieces.kinds, "pieces", in_pieces=True)
+            kinds = tuple(self._modified(kind, phrase) for kind in pieces.kinds)
+            return Thing(kinds, "pieces", in_pieces=True)
         if self._is_adjective(phrase):
             return self._elided(
                 revised(phrase, noun="", modifiers=(*phrase.modifiers, noun)), avoid

@@ -1,5 +1,6 @@
 """What is still to be filled or covered: empty seats, spare room, and the rest of a route."""
 
+from core.interpret.concepts import Concept
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
 from core.interpret.records import Record
@@ -53,17 +54,19 @@ def _seats(story: Story, query: Record) -> tuple[list[Record], list[Record]]:
     ]
     wholes = [r for r in places if r not in taken]
     if not taken and nouns.in_class(kind.noun, "seating"):
-        taken = story.where(
-            lambda r: (
-                r.amount is not None
-                and any(map(story.kinds.is_person, r.kinds))
-                and not r.has("entity")
-            )
+        venues = {c for r in wholes for c in (*r.subject, *r.role("place"))}
+        people = story.where(
+            lambda r: r.amount is not None and any(map(story.kinds.is_person, r.kinds))
         )
-        if not all(r.has("doer") or is_observation(r) for r in taken):
-            return [], []
-    is_plain = len(taken) == 1 and taken[0].is_actual and "departs" not in taken[0].frame
+        taken = people if all(_is_seated(r, venues) for r in people) else []
+    is_plain = len(taken) == 1 and taken[0].is_actual
     return (wholes, taken) if is_plain and all(map(is_observation, wholes)) else ([], [])
+
+
+def _is_seated(people: Record, venues: set[Concept]) -> bool:
+    places = {*people.subject, *people.role("place")}
+    stay = is_observation(people) or (people.has("doer") and people.verb == "watch")
+    return stay and bool(places & venues) and not people.role("with") and people.verb != "stand"
 
 
 def _room(story: Story, query: Record) -> tuple[list[Record], list[Record]]:
@@ -103,10 +106,15 @@ def _route(story: Story, query: Record) -> tuple[list[Record], list[Record]]:
     ]
     covered = [r for r in told if r not in routes]
     is_one_journey = len({r.subject for r in covered}) == 1 and all(
-        "travel" in r.frame
-        and r.is_actual
-        and not r.has("elsewhere", "total")
-        and query.subject in ((), r.subject)
-        for r in covered
+        _is_on_the_way(r, query) for r in covered
     )
     return (routes, covered) if is_one_journey else ([], [])
+
+
+def _is_on_the_way(stretch: Record, query: Record) -> bool:
+    """Neither "drove 6 miles to the trail" nor "ran 4 miles last week" shortens the route."""
+    is_plain = stretch.is_actual and not stretch.has("elsewhere", "total")
+    is_now = all(r.name == "time" and "last" not in r.value[0].modifiers for r in stretch.roles)
+    is_alike = "state" in query.frame or query.sense.general or query.sense == stretch.sense
+    is_theirs = query.subject in ((), stretch.subject)
+    return "travel" in stretch.frame and is_plain and is_now and is_alike and is_theirs

@@ -171,8 +171,10 @@ def _contrasting_role(left: Fact, phrase: Phrase, lexicon: Lexicon) -> Role | No
         return None
     other, subject, nouns = named[0].phrase, left.subject, lexicon.nouns
     assert other
-    if subject is None:
-        return named[0] if phrase.name and other.name else None
+    if subject is None:  # "more wore boots than sneakers", "more in Room A than Room B"
+        is_creature = nouns.is_person(phrase.noun) or nouns.is_a(phrase.noun, "animal")
+        is_object = named[0].name == "object" and not (is_creature or phrase.name)
+        return named[0] if is_object or (phrase.name and other.name) else None
     is_agent = (
         nouns.is_person(phrase.noun)
         or nouns.is_a(phrase.noun, "animal")

@@ -154,6 +154,7 @@ def _any_one(fact: Fact, lexicon: Lexicon) -> tuple[Phrase, Fact] | None:
 
     def is_any(phrase: Phrase | None) -> bool:
         is_one = phrase and phrase.number and phrase.number.value == 1 and not phrase.determiner
+        is_one = is_one or (phrase and phrase.determiner == "a" and phrase is not fact.subject)
         return bool(phrase and is_one and phrase.noun and phrase.noun not in lexicon.units.by_word)
 
     if "question" not in fact.marks or "total" in fact.marks:
@@ -161,7 +162,14 @@ def _any_one(fact: Fact, lexicon: Lexicon) -> tuple[Phrase, Fact] | None:
     if fact.subject and is_any(fact.subject) and not fact.subject.others:
         return marked(fact.subject, "any one", "subject"), revised(fact, subject=None)
     role = find_role(fact.roles, "in", "on")
-    if role and role.phrase and is_any(role.phrase) and not role.phrase.others:
+    is_held = not fact.subject and fact.verb in ("be", "have") and len(fact.roles) == 1
+    if (
+        role
+        and role.phrase
+        and is_any(role.phrase)
+        and not role.phrase.others
+        and (is_held or role.phrase.number)
+    ):
         rest = revised(fact, roles=without(fact.roles, role))
         return marked(role.phrase, "any one", role.name), rest
     return None

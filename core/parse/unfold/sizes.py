@@ -22,6 +22,11 @@ def split_subject(split: Split, lexicon: Lexicon) -> None:
     subject = split.main.subject
     if subject is None:
         return
+    if "aside" in subject.marks:  # "Ann, who has 3 pens, ..."
+        name = revised(subject, roles=(), marks=())
+        split.before += [revised(role.clauses[0], subject=name) for role in subject.roles]
+        split.main = revised(split.main, subject=name)
+        return
     host = subject.of if subject.of and can_be(subject.noun, "ATTRIBUTE", lexicon) else subject
     if host.plural or host.number or not host.noun:
         return
