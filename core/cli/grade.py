@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from core.cli.options import JsonOption, given_text
-from core.files.rows import BadRow, Row, RowError, RowId, read_rows
+from core.cli.options import ColumnOption, DecimalMarkOption, JsonOption, SheetOption, given_text
+from core.files.rows import BadRow, Layout, Row, RowError, RowId, read_rows
 from core.files.text import STANDARD_INPUT
 from core.model.canonical import json_line
 from core.model.errors import InputError
@@ -31,20 +31,24 @@ def grade(
     ] = None,
     file: Annotated[
         Path | None,
-        typer.Option(help="JSON Lines of {id, gold, response}; - reads standard input."),
+        typer.Option(help="Rows of {id, gold, response}, in any format; - reads standard input."),
     ] = None,
     tolerance: Annotated[
         str | None,
         typer.Option(metavar="ERROR", help="The relative error allowed in a decimal, as 0.001."),
     ] = None,
     as_json: JsonOption = False,
+    column: ColumnOption = None,
+    sheet: SheetOption = None,
+    decimal_mark: DecimalMarkOption = None,
 ) -> None:
     """Say whether a response's final answer equals the gold."""
     from core.grading.grader import read_tolerance
 
     allowed = read_tolerance(tolerance)
     if file is not None and gold is None and response is None:
-        raise typer.Exit(_grade_file(file, allowed, as_json))
+        layout = Layout.of(("gold", "response"), column, sheet, decimal_mark)
+        raise typer.Exit(_grade_file(file, layout, allowed, as_json))
     if file is not None or gold is None or response is None:
         raise InputError("give either both --gold and --response, or --file")
     if gold == response == STANDARD_INPUT:
@@ -65,12 +69,12 @@ def _grade_pair(gold: str, response: str, tolerance: "Fraction | None", as_json:
     return Exit.PASSED if result.verdict == "correct" else Exit.FAILED
 
 
-def _grade_file(file: Path, tolerance: "Fraction | None", as_json: bool) -> Exit:
+def _grade_file(file: Path, layout: Layout, tolerance: "Fraction | None", as_json: bool) -> Exit:
     from core import grading
 
     counts = Counter(dict.fromkeys(grading.Verdict, 0))
     bad_rows = 0
-    for row in read_rows(file, _pair):
+    for row in read_rows(file, _pair, layout):
         if isinstance(row, BadRow):
             bad_rows += 1
             warn(("error: ", "bold red"), str(row))

@@ -5,8 +5,17 @@ from typing import Annotated, Any
 
 import typer
 
-from core.cli.options import DEFAULT_GRAMMAR, GrammarOption, JobsOption, JsonOption
+from core.cli.options import (
+    DEFAULT_GRAMMAR,
+    ColumnOption,
+    DecimalMarkOption,
+    GrammarOption,
+    JobsOption,
+    JsonOption,
+    SheetOption,
+)
 from core.cli.render import section
+from core.files.columns import Layout
 from core.model.canonical import json_document
 from core.terminal import Exit, emit, table, warn
 
@@ -20,18 +29,22 @@ _RANKINGS = {
 
 def coverage(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="JSON Lines of {id, problem}, and any answer.")
+        Path, typer.Argument(metavar="FILE", help="Rows of {id, problem}, and any answer.")
     ],
     grammar: GrammarOption = DEFAULT_GRAMMAR,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="Entries in each ranking.")] = 15,
     as_json: JsonOption = False,
     jobs: JobsOption = 1,
+    column: ColumnOption = None,
+    sheet: SheetOption = None,
+    decimal_mark: DecimalMarkOption = None,
 ) -> None:
     """Count answers, wrong answers and refusals, and rank the causes of refusal."""
     from core.batch import Engine
     from core.evals.coverage import measure
 
-    found = measure(file, Engine(grammar), top, jobs)
+    layout = Layout.of(("problem",), column, sheet, decimal_mark)
+    found = measure(file, layout, Engine(grammar), top, jobs)
     for row in found["unreadable"]:
         warn(("error: ", "bold red"), f"{file}:{row['line']}: {row['error']}")
     if as_json:

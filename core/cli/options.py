@@ -16,6 +16,19 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for a prog
 JobsOption = Annotated[
     int, typer.Option("--jobs", min=1, metavar="N", help="Processes that share a file's rows.")
 ]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column", metavar="FIELD=NAME", help="The column of a field, as problem=Task. Repeatable."
+    ),
+]
+SheetOption = Annotated[
+    str | None, typer.Option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
+]
+DecimalMarkOption = Annotated[
+    str | None,
+    typer.Option("--decimal-mark", metavar=".|,", help="For a file that does not show which."),
+]
 
 
 def given_text(argument: str) -> str:

@@ -5,8 +5,17 @@ from typing import Annotated
 
 import typer
 
-from core.cli.options import DEFAULT_GRAMMAR, GrammarOption, JobsOption, JsonOption, given_text
+from core.cli.options import (
+    DEFAULT_GRAMMAR,
+    ColumnOption,
+    GrammarOption,
+    JobsOption,
+    JsonOption,
+    SheetOption,
+    given_text,
+)
 from core.cli.render import show_answer, show_refusal
+from core.files.columns import Layout
 from core.files.text import write_atomically
 from core.model.canonical import json_document, json_line
 from core.model.errors import InputError
@@ -18,7 +27,8 @@ def solve(
         str | None, typer.Argument(metavar="TEXT", help="The problem; - reads standard input.")
     ] = None,
     file: Annotated[
-        Path | None, typer.Option(help="JSON Lines of {id, problem}; - reads standard input.")
+        Path | None,
+        typer.Option(help="Rows of {id, problem}, in any format; - reads standard input."),
     ] = None,
     grammar: GrammarOption = DEFAULT_GRAMMAR,
     as_json: JsonOption = False,
@@ -26,6 +36,8 @@ def solve(
     proof: Annotated[
         Path | None, typer.Option(help="Write the proof here; - prints it in place of the answer.")
     ] = None,
+    column: ColumnOption = None,
+    sheet: SheetOption = None,
 ) -> None:
     """Solve a word problem, or say why not."""
     if text is not None and file is None:
@@ -36,7 +48,8 @@ def solve(
         raise InputError("--proof writes the proof of one problem, so it cannot go with --file")
     from core.cli.solve_file import solve_file
 
-    raise typer.Exit(solve_file(file, grammar, as_json, jobs))
+    layout = Layout.of(("problem",), column, sheet, None)
+    raise typer.Exit(solve_file(file, layout, grammar, as_json, jobs))
 
 
 def _solve_text(text: str, grammar: str, as_json: bool, proof: Path | None) -> Exit:

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from core.batch import Engine, ordered_map
-from core.files.rows import BadRow, Row, RowId, read_rows
+from core.files.rows import BadRow, Layout, Row, RowId, read_rows
 from core.model.canonical import json_line
 from core.terminal import Exit, Piece, emit, say, warn
 
 Problem = tuple[RowId, str]
 
 
-def solve_file(file: Path, grammar: str, as_json: bool, jobs: int) -> Exit:
+def solve_file(file: Path, layout: Layout, grammar: str, as_json: bool, jobs: int) -> Exit:
     work = partial(_solve_row, Engine(grammar))
     counts: Counter[str] = Counter()
-    with closing(ordered_map(work, read_rows(file, _problem), jobs)) as results:
+    with closing(ordered_map(work, read_rows(file, _problem, layout), jobs)) as results:
         for result in results:
             if isinstance(result, BadRow):
                 warn(("error: ", "bold red"), str(result))

@@ -7,37 +7,57 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
-from core.files.json_records import json_records
-from core.files.text import display_name, read_lines
+from core.files.columns import Layout, rivalry
+from core.files.decimal_marks import Notation
+from core.files.formats import read_records
+from core.files.records import RowError, Unusable
+from core.files.text import display_name
+
+__all__ = ["BadRow", "Layout", "Row", "RowError", "RowId", "id_key", "is_null", "read_rows"]
 
 T = TypeVar("T")
 
 RowId = str | int
 
-
-class RowError(ValueError):
-    """A row lacks something that its reader needs. The message names the field."""
+_ANY_LAYOUT = Layout()
+_KEYS = ("answer", "expected_answer")
+_FORMULAS = ("gold", "response")
+_BRACKETED_UNIT = re.compile(r"([-+]?[0-9][0-9.,/]*) ?\(([A-Za-z][^0-9()]*)\)")
 
 
 @dataclass(frozen=True)
 class Row:
-    id: RowId  # its line, or its place in a JSON list, if the row has no id of its own
+    """A field is asked for by our name for it, and found under any of its names in the file."""
+
+    id: RowId  # its place among the rows, from 1, if the row has no id of its own
     line: int
-    fields: Mapping[str, Any]  # numbers are `int` or `Decimal`, exactly as written
+    fields: Mapping[str, Any]  # as the file names them; numbers are `int` or `Decimal`
+    layout: Layout = _ANY_LAYOUT
+    notation: Notation = Notation()
+
+    def has(self, name: str) -> bool:
+        return bool(self.layout.find(name, self.fields))
 
     def value(self, name: str) -> Any:
-        if name not in self.fields:
-            raise self.lacks(name)
-        return self.fields[name]
+        """Return a field. Of a key, return the number without its working or bracketed unit."""
+        return self.key(name)[0] if name in _KEYS else self._plain(name)
+
+    def key(self, name: str) -> tuple[Any, str]:
+        """Return a key and its unit, from GSM8K's "... #### 72" and ASDiv's "9 (apples)" too."""
+        value = self._plain(name)
+        if not isinstance(value, str):
+            return None if is_null(value) else value, ""
+        value = value.rpartition("####")[2].strip()
+        labelled = _BRACKETED_UNIT.fullmatch(value)
+        return (labelled[1], labelled[2]) if labelled else (value, "")
 
     def lacks(self, name: str) -> RowError:
-        present = ", ".join(map(repr, self.fields)) or "none"
-        return RowError(f"the field {name!r} is missing; the row's fields are {present:.200}")
+        return RowError(self.layout.lacking(name, self.fields, "field", "row"))
 
     def name(self, *fields: str) -> RowId | None:
         """Return the first of these fields that the row has, as an id."""
-        for field in fields:
-            if is_null(value := self.fields.get(field)):
+        for field in filter(self.has, fields):
+            if is_null(value := self._stored(field)):
                 continue
             if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
                 raise RowError(f"the field {field!r} must be text or a number")
@@ -45,13 +65,41 @@ class Row:
         return None
 
     def text(self, name: str) -> str:
-        value = self.value(name)
+        value = self._stored(name)
         if not isinstance(value, str):
-            raise RowError(f"the field {name!r} must be text")
+            raise RowError(f"the field {name!r} {'is empty' if is_null(value) else 'must be text'}")
         return value
 
     def optional_text(self, name: str) -> str | None:
-        return None if self.fields.get(name) in (None, "") else self.text(name)
+        return self.text(name) if self.has(name) and self._stored(name) not in (None, "") else None
+
+    def _plain(self, name: str) -> Any:
+        value = self._stored(name)
+        is_number = name in _KEYS or (name in _FORMULAS and self.notation.in_formulas)
+        try:
+            return self.notation.plain(value) if is_number and isinstance(value, str) else value
+        except ValueError as error:
+            raise RowError(f"the {name} {error}") from None
+
+    def _stored(self, name: str) -> Any:
+        if not (choices := self.layout.find(name, self.fields)):
+            raise self.lacks(name)
+        values = [self._joined(choice) for choice in choices]
+        filled = [value for value in values if not is_null(value)] or values
+        if any(value != filled[0] for value in filled[1:] if not is_null(value)):
+            raise RowError(rivalry(name, choices))
+        return filled[0]
+
+    def _joined(self, columns: tuple[str, ...]) -> Any:
+        values = [self.fields[column] for column in columns]
+        for column, value in zip(columns, values, strict=True):
+            if isinstance(value, Unusable):
+                raise RowError(f"the field {column!r} {value.reason}")
+        if len(values) == 1:
+            return values[0]
+        return (
+            " ".join(str(value).strip() for value in values if not is_null(value)).strip() or None
+        )
 
 
 @dataclass(frozen=True)
@@ -78,19 +126,25 @@ def id_key(name: RowId) -> str:
     return re.sub(r"^(\d+)\.0$", r"\1", str(name))
 
 
-def read_rows(path: Path, convert: Callable[[Row], T]) -> Iterator[T | BadRow]:
-    """Yield `convert(row)` for each row of a JSON Lines or JSON file, or a `BadRow` in its place.
+def read_rows(
+    path: Path, convert: Callable[[Row], T], layout: Layout = _ANY_LAYOUT
+) -> Iterator[T | BadRow]:
+    """Yield `convert(row)` for each row of a file in any format, or a `BadRow` in its place.
 
     `convert` rejects a row by raising `RowError`. A file that cannot be read raises `InputError`.
     """
-    for record in json_records(read_lines(path)):
-        row_id: RowId = record.number
+    for place, (line, content, notation) in enumerate(read_records(path, layout), 1):
+        row_id: RowId = place
+        if layout.decimal_mark:
+            notation = Notation(layout.decimal_mark, in_formulas=True)
         try:
-            if isinstance(record.content, str):
-                raise RowError(record.content)
-            row = Row(row_id, record.line, record.content)
+            if isinstance(content, str):
+                raise RowError(content)
+            row = Row(row_id, line, content, layout, notation)
+            if "id" in layout.columns and not row.has("id"):
+                raise row.lacks("id")
             if (name := row.name("id")) is not None:
                 row_id = name
-            yield convert(Row(row_id, row.line, row.fields))
+            yield convert(Row(row_id, line, content, layout, notation))
         except RowError as error:
-            yield BadRow(row_id, display_name(path), record.line, str(error))
+            yield BadRow(row_id, display_name(path), line, str(error))

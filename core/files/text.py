@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from core.model.errors import InputError
 
@@ -25,25 +26,34 @@ def read_text(path: Path) -> str:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Stream a file's lines. It may be UTF-8, UTF-16 or Windows-1252, with any line ending."""
+    with opened(path) as stream:
+        yield from decoded_lines(stream)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[io.BufferedReader]:
+    """Open a file or standard input. A failure, now or in reading, gets the file's name."""
     try:
-        with _opened(path) as stream:
-            start = stream.peek()
-            encoding = _wide_encoding(start[:4])
-            # Latin-1 passes each byte through, so that every line can choose its own encoding.
-            for line in io.TextIOWrapper(stream, encoding or "latin-1", "replace", _ending(start)):
-                text = line if encoding or line.isascii() else _narrow(line.encode("latin-1"))
-                yield text.rstrip("\r\n").removeprefix("\ufeff")
+        with open(0, "rb", closefd=False) if str(path) == STANDARD_INPUT else path.open("rb") as f:
+            yield f
     except OSError as error:
         raise InputError(f"cannot read {display_name(path)}: {error.strerror or error}") from None
 
 
+def decoded_lines(stream: io.BufferedReader) -> Iterator[str]:
+    """Stream a file's lines. It may be UTF-8, UTF-16 or Windows-1252, with any line ending."""
+    start = stream.peek()
+    encoding = _wide_encoding(start[:4])
+    # Latin-1 passes each byte through, so that every line can choose its own encoding.
+    with io.TextIOWrapper(stream, encoding or "latin-1", "replace", _ending(start)) as lines:
+        for line in lines:
+            text = line if encoding or line.isascii() else _narrow(line.encode("latin-1"))
+            # Old Windows tools end a file with Ctrl-Z.
+            yield text.rstrip("\r\n\x1a").removeprefix("\ufeff")
+
+
 def display_name(path: Path) -> str:
     return "<stdin>" if str(path) == STANDARD_INPUT else str(path)
-
-
-def _opened(path: Path) -> io.BufferedReader:
-    return open(0, "rb", closefd=False) if str(path) == STANDARD_INPUT else path.open("rb")
 
 
 def _ending(start: bytes) -> str:
@@ -68,17 +78,24 @@ def _narrow(data: bytes) -> str:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write beside the target and then rename, so that a reader sees the old file or the new."""
     with writing(path):
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
-            path.write_bytes(content)
+            with path.open("wb") as stream:
+                yield stream
             return
         path = path.resolve()
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
             draft = Path(folder) / path.name
             with draft.open("wb") as stream:
-                stream.write(content)
+                yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
             draft.replace(path)

@@ -1,0 +1,95 @@
+"""Turns rows of cells into records, by finding the header among whatever stands above it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from core.files.columns import Layout, folded
+from core.files.decimal_marks import notation_of
+from core.files.records import FormatError, Record, Unusable
+
+HEADER_REACH = 50  # rows that are not empty
+_SAMPLE = 1_000  # rows that are read ahead, to see how numbers are written
+_NUMERIC = ("answer", "gold", "response")
+_PROBLEM = re.compile(r"[0-9].{20,}\?", re.DOTALL)
+
+Cell = str | Decimal | Unusable
+
+
+class Cells(NamedTuple):
+    line: int
+    cells: Sequence[Cell]
+    fault: str = ""
+    is_aligned: bool = False  # whether its cells are sure to stand under their headers
+
+    @property
+    def texts(self) -> list[str]:
+        return [str(cell).strip() for cell in self.cells]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.fault and not any(self.texts)
+
+
+class Header(NamedTuple):
+    fields: int  # how many it names
+    row: Cells
+
+
+def find_header(rows: Iterable[Cells], layout: Layout) -> Header | None:
+    """Take the row that names the most fields. No problem is ever passed over as a title."""
+    found: list[Header] = []
+    for row in islice((row for row in rows if not row.is_empty), HEADER_REACH):
+        if fields := layout.recognised(row.texts):
+            found.append(Header(fields, row))
+        if any(_PROBLEM.search(text[:1_000]) for text in row.texts):
+            break
+    return max(found, key=lambda header: header.fields, default=None)
+
+
+def no_header(first: Sequence[str], layout: Layout) -> FormatError:
+    wanted = [layout.columns.get(name, name) for name in layout.needs or ("problem",)]
+    return FormatError(
+        f"no header names the column {' or '.join(map(repr, wanted))}; the first row is "
+        f"{', '.join(map(repr, first)):.200}; add a header, or give --column FIELD=NAME"
+    )
+
+
+def table_records(
+    rows: Iterable[Cells], header: Cells, layout: Layout, semicolons: bool = False
+) -> Iterator[Record]:
+    """Yield a record for each row below the header, unless it is empty or is the header again."""
+    names = header.texts
+    for name in (*layout.needs, *layout.columns):
+        if not layout.find(name, names):
+            cause = layout.lacking(name, filter(None, names), "column", "header")
+            raise FormatError(f"line {header.line}: {cause}")
+    spelled = list(map(folded, names))
+    below = (row for row in rows if row.line > header.line and not row.is_empty)
+    body = (row for row in below if [folded(text[:200]) for text in row.texts] != spelled)
+    contents = ((row.line, row.fault or _fields(names, row)) for row in body)
+    sample = list(islice(contents, _SAMPLE))
+    numeric = {
+        column for name in _NUMERIC for found in layout.find(name, names) for column in found
+    }
+    notation = notation_of(
+        (fields[column] for _, fields in sample if isinstance(fields, dict) for column in numeric),
+        semicolons,
+    )
+    yield from (Record(line, content, notation) for line, content in chain(sample, contents))
+
+
+def _fields(names: Sequence[str], row: Cells) -> dict[str, Any] | str:
+    values = [cell.strip() or None if isinstance(cell, str) else cell for cell in row.cells]
+    if any(values[len(names) :]) and not row.is_aligned:
+        return (
+            f"the row has {len(values)} cells, and the header {len(names)}; "
+            "put quotes round any cell that holds the separator"
+        )
+    fields: dict[str, Any] = {}
+    for name, value in zip(names, chain(values, [None] * len(names)), strict=False):
+        if name and fields.setdefault(name, value) != value:
+            fields[name] = Unusable("is the name of two columns, which differ here")
+    return fields
