@@ -1,6 +1,7 @@
 """One path for every word problem: parse, interpret, solve, verify."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
@@ -9,19 +10,27 @@ from typing import Any, Literal
 
 from core.explain import Explanation, explain
 from core.interpret import interpret
+from core.interpret.interpreter import Interpretation
 from core.model import limits
 from core.model.canonical import printable
 from core.model.errors import Code, MisreadingError, Refusal, RefusalError, Span, ambiguous
 from core.model.proof import Proof
 from core.model.proof_format import proof_from_json, proof_to_json
-from core.model.statements import Statement
 from core.parse.grammar import DEFAULT, Grammar, load_grammar
-from core.parse.parser import Sentence, parse
+from core.parse.parser import parse
 from core.solver import prove
 from core.units import load_units
 from core.verifier import find_fault
 
 ENGINE_FAULT = "the engine failed on this text"
+OUR_FAULTS = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+)
 
 
 @dataclass(frozen=True)
@@ -83,14 +92,7 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
         proof = agreed_proof(printable(text), grammar)
     except RefusalError as error:
         return Refused(error.refusal)
-    except (
-        ArithmeticError,
-        AssertionError,
-        AttributeError,
-        LookupError,
-        RecursionError,
-        TypeError,
-    ) as error:
+    except OUR_FAULTS as error:
         # A fault of ours must not end a batch, or become an answer.
         message = f"{ENGINE_FAULT} ({type(error).__name__}); please report this text"
         return Refused(Refusal(Code.VERIFICATION_FAILED, message, Span(0, len(text))))
@@ -99,33 +101,34 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
 
 def agreed_proof(text: str, grammar: Grammar) -> Proof:
     """Prove every reading of a text. All that survive grammar and types must give one answer."""
+    proofs = (_proof(found, grammar) for found in interpretations(text, grammar))
+    first = next(proofs)
+    for other in proofs:
+        if (first.answer, first.unit) != (other.answer, other.unit):
+            raise _disagreement(first, other)
+    return first
+
+
+def interpretations(text: str, grammar: Grammar) -> Iterator[Interpretation]:
+    """Yield each reading that survives grammar and types. If none does, raise the first's fault."""
     sentences = parse(text, grammar)
     if math.prod(len(sentence.readings) for sentence in sentences) > limits.PROBLEM_READINGS:
         message = f"the text has more than {limits.PROBLEM_READINGS} readings"
         raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
-    proofs: list[Proof] = []
-    fallen: list[RefusalError] = []
-    for reading in product(*(sentence.readings for sentence in sentences)):
-        try:
-            proofs.append(_proof(text, sentences, reading, grammar))
-        except MisreadingError as error:
-            fallen.append(error)
-        if proofs and (proofs[0].answer, proofs[0].unit) != (proofs[-1].answer, proofs[-1].unit):
-            raise _disagreement(proofs[0], proofs[-1])
-    if not proofs:
-        raise fallen[0]
-    return proofs[0]
-
-
-def _proof(
-    text: str,
-    sentences: list[Sentence],
-    reading: tuple[tuple[Statement, ...], ...],
-    grammar: Grammar,
-) -> Proof:
     labels = [span for sentence in sentences for span in sentence.labels]
     numbers = [span for sentence in sentences for span in sentence.numbers]
-    interpretation = interpret(text, reading, labels, numbers, grammar.lexicon)
+    readings = list(product(*(sentence.readings for sentence in sentences)))
+    fallen: list[RefusalError] = []
+    for reading in readings:
+        try:
+            yield interpret(text, reading, labels, numbers, grammar.lexicon)
+        except MisreadingError as error:
+            fallen.append(error)
+    if len(fallen) == len(readings):
+        raise fallen[0]
+
+
+def _proof(interpretation: Interpretation, grammar: Grammar) -> Proof:
     graph = interpretation.graph
     proof = prove(graph, grammar.lexicon.units)
     interpretation.check_unused(proof)

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from enum import Enum, auto
 from fractions import Fraction
 
 from core.model import limits
@@ -15,6 +16,25 @@ from core.units import Units
 
 _DIVISIONS = frozenset({Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER})
 _ONE_WAY = frozenset({Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE})
+
+
+class Breach(Enum):
+    """The way in which a story cannot be true."""
+
+    NEGATIVE = auto()
+    NOTHING = auto()  # there is none of what is said to be there
+    FRACTION = auto()
+    ZERO_DIVISOR = auto()
+    CLASH = auto()
+
+
+class UntrueError(RefusalError):
+    """The graph's relations cannot all hold."""
+
+    def __init__(self, breach: Breach, message: str, span: Span) -> None:
+        code = Code.CONTRADICTORY if breach is Breach.CLASH else Code.IMPOSSIBLE
+        super().__init__(code, message, span)
+        self.breach = breach
 
 
 def prove(graph: MathProblemGraph, units: Units) -> Proof:
@@ -31,6 +51,16 @@ def prove(graph: MathProblemGraph, units: Units) -> Proof:
     irrelevant = {q.span for q in stated} - {q.span for q in stated if q.id in used}
     answer = search.known[target.id] / search.factors[target.id]
     return Proof(graph, steps, answer, target.unit, tuple(sorted(irrelevant)))
+
+
+def forced_values(graph: MathProblemGraph, units: Units) -> dict[int, Fraction]:
+    """Return each value that is given or forced, in its own unit, be the target among them or not.
+
+    Raises `UntrueError` for a story that cannot be true.
+    """
+    search = _Search(graph, units)
+    search.run()
+    return {quantity: base / search.factors[quantity] for quantity, base in search.known.items()}
 
 
 class _Search:
@@ -74,7 +104,7 @@ class _Search:
         # Learning a member queues the operation again, so its last visit checks it in full.
         settled = all(quantity in self.known for quantity in operation.quantities)
         if operation.kind in _DIVISIONS and self.known.get(operation.inputs[1]) == 0:
-            raise RefusalError(Code.IMPOSSIBLE, "this divides by zero", operation.span)
+            raise UntrueError(Breach.ZERO_DIVISOR, "this divides by zero", operation.span)
         if operation.kind in _ONE_WAY:
             self._evaluate(operation)
         for side in range(len(operation.outputs)):
@@ -105,7 +135,7 @@ class _Search:
         elif operation.kind is Op.SQUARE and output in self.known:
             square = self.known[output]
             if square < 0:
-                raise RefusalError(Code.IMPOSSIBLE, "a square cannot be negative", operation.span)
+                raise UntrueError(Breach.NEGATIVE, "a square cannot be negative", operation.span)
             root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
             one_root = self.graph.quantities[operation.inputs[0]].sign is not Sign.ANY
             if one_root and root * root == square:
@@ -142,7 +172,7 @@ class _Search:
             and unsigned
             and all(c * row.constant > 0 for c in row.terms.values())
         ):
-            raise RefusalError(Code.IMPOSSIBLE, "this would make an amount negative", span)
+            raise UntrueError(Breach.NEGATIVE, "this would make an amount negative", span)
 
 
 def _apply(kind: Op, left: Fraction, right: Fraction, factor: Fraction) -> Fraction:
@@ -164,19 +194,19 @@ def _check_size(quantity: Quantity, value: Fraction) -> None:
 def _check_possible(quantity: Quantity, value: Fraction) -> None:
     _check_size(quantity, value)
     if value.numerator < 0 and quantity.sign is not Sign.ANY:
-        fault = "and it cannot be negative"
+        breach, fault = Breach.NEGATIVE, "and it cannot be negative"
     elif not value and quantity.sign is Sign.POSITIVE:
-        fault = "but the text says that there is some"
+        breach, fault = Breach.NOTHING, "but the text says that there is some"
     elif quantity.whole and value.denominator != 1:
-        fault = "and it must be a whole number"
+        breach, fault = Breach.FRACTION, "and it must be a whole number"
     else:
         return
     message = f"{quantity.label} would be {value}, {fault}"
-    raise RefusalError(Code.IMPOSSIBLE, message, quantity.span)
+    raise UntrueError(breach, message, quantity.span)
 
 
 def _contradiction(span: Span) -> RefusalError:
-    return RefusalError(Code.CONTRADICTORY, "this cannot hold with the rest of the story", span)
+    return UntrueError(Breach.CLASH, "this cannot hold with the rest of the story", span)
 
 
 def _missing_fact(graph: MathProblemGraph, known: dict[int, Fraction]) -> Quantity:

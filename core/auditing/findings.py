@@ -1,0 +1,98 @@
+"""Gives each row of a bank one finding. How findings are shown is the caller's business."""
+
+import re
+from collections.abc import Generator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from core.auditing.flaw import Flaw
+from core.auditing.flaws import find_flaw
+from core.batch import Engine, ordered_map
+from core.checking import check_against
+from core.files.rows import BadRow, Layout, Row, RowError, RowId, read_rows
+from core.pipeline import Refused, Solved
+
+SCHEMA_VERSION = 1
+
+Finding = Literal["confirmed", "wrong_key", "ill_posed", "not_checked"]
+FINDINGS: tuple[Finding, ...] = get_args(Finding)
+
+_OF_VERDICT: dict[str, Finding] = {"confirmed": "confirmed", "contradicted": "wrong_key"}
+_FRACTIONAL = re.compile(r"[0-9]*[.,][0-9]*[1-9]|/|frac|half|[¼-¾⅐-⅞]")
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: RowId
+    line: int
+    problem: str
+    key: str | None
+
+
+@dataclass(frozen=True)
+class Audited:
+    entry: Entry
+    finding: Finding
+    reason: str
+    result: Solved | Refused  # for `ill_posed`, its refusal is the flaw
+    rounded: bool = False
+    evidence: tuple[str, ...] = ()  # the steps against a wrong key, or what shows a flaw
+
+    def to_json(self) -> dict[str, Any]:
+        found = self.result.to_json() | {
+            "schema_version": SCHEMA_VERSION,
+            "id": self.entry.id,
+            "key": self.entry.key,
+            "finding": self.finding,
+            "reason": self.reason,
+            "rounded": self.rounded,
+            "evidence": list(self.evidence),
+        }
+        if self.finding == "wrong_key" and self.result.status == "solved":
+            found["proof"] = self.result.proof
+        return found
+
+
+def audit_file(
+    path: Path, layout: Layout, engine: Engine, jobs: int = 1
+) -> Generator[Audited | BadRow, None, None]:
+    """Yield each row's finding in order, reading only a little ahead."""
+    return ordered_map(partial(_audit_row, engine), read_rows(path, _entry, layout), jobs)
+
+
+def audit_entry(engine: Engine, entry: Entry) -> Audited:
+    result = engine.solve(entry.problem)
+    if result.status == "refused":
+        flaw = find_flaw(entry.problem, result.refusal, engine.grammar)
+        if flaw is None or _is_excused(flaw, entry.key):
+            reason = f"the engine gives no answer ({result.refusal.code}): {result.refusal.message}"
+            return Audited(entry, "not_checked", reason, result)
+        refused = Refused(flaw.refusal)
+        return Audited(entry, "ill_posed", flaw.refusal.message, refused, evidence=flaw.evidence)
+    if entry.key is None:
+        reason = f"the row has no key; the answer is {result.explanation.answer}"
+        return Audited(entry, "not_checked", reason, result)
+    checked = check_against(result, entry.key)
+    finding = _OF_VERDICT.get(checked.verdict, "not_checked")
+    steps = result.explanation.steps if finding == "wrong_key" else ()
+    reason = checked.reason.replace("the claim", "the key", 1)
+    return Audited(entry, finding, reason, result, checked.rounded, steps)
+
+
+def _audit_row(engine: Engine, row: Entry | BadRow) -> Audited | BadRow:
+    return row if isinstance(row, BadRow) else audit_entry(engine, row)
+
+
+def _is_excused(flaw: Flaw, key: str | None) -> bool:
+    """A whole key to an uneven share shows that a remainder was meant."""
+    return flaw.is_uneven_share and key is not None and not _FRACTIONAL.search(key)
+
+
+def _entry(row: Row) -> Entry:
+    problem, (key, unit) = row.text("problem"), row.key("answer")
+    if isinstance(key, bool) or not isinstance(key, str | int | Decimal | None):
+        raise RowError("the field 'answer' must be text or a number")
+    return Entry(row.id, row.line, problem, None if key in (None, "") else f"{key} {unit}".strip())

@@ -1,0 +1,40 @@
+"""Decides whether a refusal is the story's fault or ours. In any doubt, it is ours."""
+
+from core.auditing.experiments import smallest_conflict
+from core.auditing.flaw import Flaw
+from core.auditing.gaps import gap
+from core.auditing.impossibility import impossibility
+from core.auditing.plainness import is_plain
+from core.interpret.interpreter import Interpretation
+from core.model.canonical import printable
+from core.model.errors import Code, Refusal, RefusalError
+from core.model.graph import OperationKind as Op
+from core.parse.grammar import Grammar
+from core.pipeline import OUR_FAULTS, interpretations
+
+_OF_THE_STORY = (Code.IMPOSSIBLE, Code.CONTRADICTORY, Code.UNDERDETERMINED)
+
+
+def find_flaw(text: str, refusal: Refusal, grammar: Grammar) -> Flaw | None:
+    """Return the flaw of a refused problem, if every reading of it shows one."""
+    if refusal.code not in _OF_THE_STORY:
+        return None
+    try:
+        flaws = [_flaw(reading) for reading in interpretations(printable(text), grammar)]
+    except (RefusalError, *OUR_FAULTS):
+        return None  # it has no graph, so it was not understood
+    return flaws[0] if all(flaws) else None
+
+
+def _flaw(reading: Interpretation) -> Flaw | None:
+    if not is_plain(reading):
+        return None
+    graph, units = reading.graph, reading.story.lexicon.units
+    # "How many more...?" presumes an order, but the story is not at fault if that is wrong.
+    told = [
+        operation
+        for operation in graph.operations
+        if not (operation.kind is Op.COMPARE_ADDITIVE and graph.question.holds(operation.span))
+    ]
+    conflict = smallest_conflict(graph, told, units)
+    return impossibility(reading, conflict) if conflict else gap(reading)
