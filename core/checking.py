@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal
 
 from core.expr.errors import TooLargeError, UnreadableError
-from core.expr.tree import Symbol, Words, walk
+from core.expr.tree import INFINITY, Symbol, Words, walk
 from core.grading import Verdict, grade
 from core.grading.answer import read_answer
 from core.grading.measures import is_amount
@@ -23,7 +24,7 @@ Claim = str | int | float | Decimal | Fraction | None
 _DECIMAL = re.compile(r"(?<![0-9.,])(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{0,99})\.([0-9]{1,99})")
 _WHOLE_PERCENT = re.compile(r"^[0-9]{1,9}()(?= ?(?:\\?%|percent)$)")
 _FLOAT_NOISE = Fraction(1, 10**15)  # 0.30000000000000004 claims more digits than a float has
-_WORD = re.compile(r"(?<![\\a-z])[a-z]+")
+_WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")
 
 
 @dataclass(frozen=True)
@@ -56,25 +57,58 @@ def check(text: str, claim: Claim, grammar: str | Path = DEFAULT) -> Check:
 def check_against(result: Solved | Refused, claim: Claim) -> Check:
     if result.status == "refused":
         return Check("refused", result.refusal.message, result)
-    answer = result.explanation.answer
-    first = grade(_gold(result.value, result.unit), claim)  # type: ignore[arg-type]
-    claimed = first.extracted
-    if first.verdict is Verdict.CORRECT:
-        return Check("confirmed", f"the answer is {answer}", result, claimed)
-    if claimed is None or not _is_one_amount(claimed):
-        cause = first.reason if first.verdict is not Verdict.INCORRECT else "it is not one amount"
-        return Check("refused", f"the claim cannot be checked: {cause}", result, claimed)
-    if _agrees(result, claimed):
-        return Check("confirmed", f"the answer is {answer}", result, claimed)
-    if any(_agrees(result, exact) for exact in _unrounded(result, claimed)):
-        return Check("confirmed", f"the answer is {answer}, which rounds so", result, claimed, True)
-    if first.verdict is not Verdict.INCORRECT:
-        return Check("refused", f"the claim cannot be checked: {first.reason}", result, claimed)
-    return Check("contradicted", f"the answer is {answer}, not {claimed}", result, claimed)
+    answer = f"the answer is {result.explanation.answer}"
+    gold = _gold(result.value, result.unit)
+    found = grade(gold, claim)  # type: ignore[arg-type]  # it takes numbers too
+    claimed = found.extracted
+    if found.verdict is Verdict.CORRECT:
+        return Check("confirmed", answer, result, claimed)
+    if claimed is None:
+        return Check("refused", f"the claim cannot be checked: {found.reason}", result)
+    amount = _without_name(result, claimed)
+    if _agrees(result, amount):
+        return Check("confirmed", answer, result, claimed)
+    if any(_agrees(result, exact) for exact in _unrounded(result, amount)):
+        return Check("confirmed", f"{answer}, which rounds to {claimed}", result, claimed, True)
+    found = grade(gold, _boxed(amount))
+    if found.verdict is Verdict.INCORRECT and _is_one_amount(amount):
+        return Check("contradicted", f"{answer}, not {claimed}", result, claimed)
+    cause = "it is not one amount" if found.verdict is Verdict.INCORRECT else found.reason
+    return Check("refused", f"the claim cannot be checked: {cause}", result, claimed)
 
 
 def _gold(value: Fraction, unit: str) -> str:
-    return f"{value}%" if unit == "percent" else f"{value} {unit}".strip()
+    """Keep only units of measure: the grader would take "8 dozen" for 96, and "dvds" for d·v·d·s."""
+    if unit == "percent":
+        return f"{value}%"
+    measures = takewhile(_is_measure, unit.split(" per "))
+    return f"{value} {' per '.join(measures) or ('items' if unit else '')}".strip()
+
+
+def _is_measure(name: str) -> bool:
+    return bool(load_units().scale(name).dimension)
+
+
+def _boxed(answer: str) -> str:
+    return rf"\boxed{{{answer}}}"
+
+
+def _question_words(result: Solved) -> list[str]:
+    proof = result.proof
+    return _WORD.findall(proof["text"][slice(*proof["question"])].lower())
+
+
+def _without_name(result: Solved, claimed: str) -> str:
+    """Drop the words after an amount that only call it what the question does."""
+    units = load_units()
+    asked = [word for word in _question_words(result) if word not in units.by_word]
+    is_count = not _is_measure(result.unit.partition(" per ")[0]) and result.unit != "percent"
+    own = [word for word in result.unit.split() if is_count or word not in units.by_word]
+    names = {*asked, *map(units.plural, asked), *own}
+    words = re.sub(r"\\(?:text|mathrm)\{([^{}]*)\}", r" \1", claimed).split()
+    while len(words) > 1 and names & {words[-1].lower(), units.plural(words[-1].lower())}:
+        words.pop()
+    return " ".join(words)
 
 
 def _is_one_amount(claimed: str) -> bool:
@@ -83,31 +117,27 @@ def _is_one_amount(claimed: str) -> bool:
         tree = read_answer(claimed.rpartition("=")[2].strip(), read_answer("1 foot")).tree
     except (UnreadableError, TooLargeError):
         return False
-    return is_amount(tree) and not any(isinstance(node, Symbol | Words) for node in walk(tree))
+    is_vague = any(isinstance(node, Symbol | Words) or node == INFINITY for node in walk(tree))
+    return is_amount(tree) and not is_vague
 
 
-def _agrees(result: Solved, claimed: str) -> bool:
-    boxed = rf"\boxed{{{claimed}}}"
-    return any(grade(gold, boxed).verdict is Verdict.CORRECT for gold in _golds(result, claimed))
+def _agrees(result: Solved, amount: str) -> bool:
+    return any(grade(gold, _boxed(amount)).verdict is Verdict.CORRECT for gold in _golds(result))
 
 
-def _golds(result: Solved, claimed: str) -> Iterator[str]:
+def _golds(result: Solved) -> Iterator[str]:
     """Yield each fair way to state the answer."""
-    units, proof = load_units(), result.proof
+    units = load_units()
     unit = result.unit.partition(" per ")[0]  # "how far each hour?" is answered in miles too
     yield from (_gold(result.value, name) for name in dict.fromkeys((result.unit, unit)))
-    asked = _WORD.findall(proof["text"][slice(*proof["question"])].lower())
+    named = {
+        units.by_word[word].plural for word in _question_words(result) if word in units.by_word
+    }
+    if not _is_measure(unit) or unit in named:
+        return
     scale = units.scale(unit)
-    if not scale.dimension:
-        # What is counted may be called whatever the question calls it.
-        names = {*asked, *map(units.plural, asked)} - units.by_word.keys()
-        if (words := _WORD.findall(claimed.lower())) and names.issuperset(words):
-            yield str(result.value)
-        return
-    if any(units.by_word[w].plural == unit for w in asked if w in units.by_word):
-        return
     # "How much...?" names no unit, so a bare number may be in any that the story uses.
-    told = [quantity["unit"].partition(" per ")[0] for quantity in proof["quantities"]]
+    told = [quantity["unit"].partition(" per ")[0] for quantity in result.proof["quantities"]]
     is_change = unit != "dollars" or result.value < 1 or any(map(_is_coin, told))
     for other in dict.fromkeys([*told, *(("dollars", "cents") if is_change else ())]):
         if units.scale(other).dimension == scale.dimension and not _is_coin(other):

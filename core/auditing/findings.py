@@ -12,7 +12,7 @@ from core.auditing.flaw import Flaw
 from core.auditing.flaws import find_flaw
 from core.batch import Engine, ordered_map
 from core.checking import check_against
-from core.files.rows import BadRow, Layout, Row, RowError, RowId, read_rows
+from core.files.rows import BadRow, Layout, Row, RowError, RowId, is_null, read_rows
 from core.pipeline import Refused, Solved
 
 SCHEMA_VERSION = 1
@@ -95,4 +95,5 @@ def _entry(row: Row) -> Entry:
     problem, (key, unit) = row.text("problem"), row.key("answer")
     if isinstance(key, bool) or not isinstance(key, str | int | Decimal | None):
         raise RowError("the field 'answer' must be text or a number")
-    return Entry(row.id, row.line, problem, None if key in (None, "") else f"{key} {unit}".strip())
+    written = "" if is_null(key) else f"{key} {unit}".strip()
+    return Entry(row.id, row.line, problem, written or None)

@@ -189,6 +189,4 @@ def _is_asked_about(reading: Interpretation, conflict: Conflict) -> bool:
         return False
     asking = [op for op in graph.operations if op not in conflict.operations]
     reached = joined_to(graph.target, asking) & conflict.quantities
-    told = {r.value.id for r in reading.story.records if r.is_stated and "event" in r.frame}
-    asks_of_state = all("state" in query.frame for query in reading.story.asked)
-    return any(asks_of_state or graph.quantities[q].value is None for q in reached - told)
+    return any(graph.quantities[quantity].value is None for quantity in reached)

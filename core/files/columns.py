@@ -21,7 +21,7 @@ _OTHER_NAMES = {
     ),
     "answer": (_KEYS, "gold"),
     "gold": (f"answer {_KEYS}", "reference"),
-    "response": ("completion model_response model_output model_answer prediction", "output"),
+    "response": ("completion model_response model_output model_answer prediction",),
 }
 _FIELDS = tuple(_OTHER_NAMES)
 

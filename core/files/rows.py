@@ -40,16 +40,21 @@ class Row:
 
     def value(self, name: str) -> Any:
         """Return a field. Of a key, return the number without its working or bracketed unit."""
-        return self.key(name)[0] if name in _KEYS else self._plain(name)
+        if name in _KEYS:
+            return self.key(name)[0]
+        value = self._stored(name)
+        may_be_number = name in _FORMULAS and self.notation.in_formulas and isinstance(value, str)
+        return self._plain(name, value) if may_be_number else value
 
     def key(self, name: str) -> tuple[Any, str]:
         """Return a key and its unit, from GSM8K's "... #### 72" and ASDiv's "9 (apples)" too."""
-        value = self._plain(name)
+        value = self._stored(name)
         if not isinstance(value, str):
-            return None if is_null(value) else value, ""
+            return value, ""
         value = value.rpartition("####")[2].strip()
         labelled = _BRACKETED_UNIT.fullmatch(value)
-        return (labelled[1], labelled[2]) if labelled else (value, "")
+        number, unit = labelled.groups() if labelled else (value, "")
+        return self._plain(name, number), unit
 
     def lacks(self, name: str) -> RowError:
         return RowError(self.layout.lacking(name, self.fields, "field", "row"))
@@ -73,11 +78,9 @@ class Row:
     def optional_text(self, name: str) -> str | None:
         return self.text(name) if self.has(name) and self._stored(name) not in (None, "") else None
 
-    def _plain(self, name: str) -> Any:
-        value = self._stored(name)
-        is_number = name in _KEYS or (name in _FORMULAS and self.notation.in_formulas)
+    def _plain(self, name: str, text: str) -> str:
         try:
-            return self.notation.plain(value) if is_number and isinstance(value, str) else value
+            return self.notation.plain(text)
         except ValueError as error:
             raise RowError(f"the {name} {error}") from None
 

@@ -38,7 +38,7 @@ def xml_records(lines: Iterable[str], layout: Layout) -> Iterator[Record]:
             tags.add(tag)
             parent.has_records = True
         else:
-            parent.text.append(text)  # markup inside a field, such as <b>, hides no words
+            parent.text += element.text  # markup inside a field, such as <b>, hides no words
             if parent.fields.setdefault(tag, text or None) != (text or None):
                 parent.fields[tag] = Unusable("is given twice, with different values")
 

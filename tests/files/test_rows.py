@@ -53,16 +53,16 @@ def test_numbers_are_exact(read):
     assert rows == [Decimal("0.1"), 2**64 + 1]
 
 
-def test_a_missing_id_is_the_line_number(read):
+def test_a_missing_id_is_the_place_among_the_rows(read):
     rows = read('\n{"problem": "x"}\n{"id": null, "problem": "y"}\n{"id": 0, "problem": "z"}')
-    assert rows == [(2, "x"), (3, "y"), (0, "z")]
+    assert rows == [(1, "x"), (2, "y"), (0, "z")]
 
 
 BAD = {
     '{"problem": "cut off': "not valid JSON",
     "Ann has 5 pears.": "one JSON object a line",
     '[{"problem": "x"}]': "not an object",
-    '{"question": "x"}': "'problem' is missing; the row's fields are 'question'",
+    '{"task": "x"}': "'problem' is missing; the row's fields are 'task'",
     '{"problem": 5}': "must be text",
     '{"problem": "x", "problem": "y"}': "two values",
     '{"id": [1], "problem": "x"}': "'id' must be",

@@ -1,0 +1,81 @@
+"""`core audit` and `core check`."""
+
+import csv
+import json
+
+import pytest
+
+from core.cli import main
+
+FIGS = "Ann had 9 figs. She ate 2. How many figs are left?"
+BANK = f"""Question;Key
+{FIGS};7
+{FIGS};=8
+A car goes 10 miles in 3 hours. What is its speed in miles per hour?;3,33
+Ann had 3 figs. She ate 7. How many figs are left?;4
+How many legs have 2 spiders?;16
+"""
+FINDINGS = ["confirmed", "wrong_key", "confirmed", "ill_posed", "not_checked"]
+
+
+@pytest.fixture
+def run(capfd):
+    def command(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main(list(map(str, arguments)))
+        return ended.value.code, *capfd.readouterr()
+
+    return command
+
+
+@pytest.fixture
+def bank(tmp_path):
+    (tmp_path / "bank.csv").write_text(BANK)
+    return tmp_path / "bank.csv"
+
+
+@pytest.mark.parametrize(("options", "expected"), [((), 0), (("--strict",), 1)])
+def test_each_row_has_a_finding_and_only_strict_fails(run, bank, options, expected):
+    status, out, err = run("audit", bank, "--json", *options)
+    rows = [json.loads(line) for line in out.splitlines()]
+    assert (status, [row["finding"] for row in rows]) == (expected, FINDINGS)
+    assert [row["id"] for row in rows if row["rounded"]] == [3]
+    assert "5 rows: 2 confirmed (1 rounded), 1 wrong_key, 1 ill_posed, 1 not_checked" in err
+
+
+def test_what_was_not_checked_does_not_fail_a_strict_audit(run, bank):
+    bank.write_text("problem,answer\nHow many legs have 2 spiders?,16\n")
+    assert run("audit", bank, "--strict")[0] == 0
+
+
+def test_the_csv_has_every_row_and_no_formula(run, bank, tmp_path):
+    bank.write_text(BANK + ";5\n")
+    status, _, err = run("audit", bank, "--csv", tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as stream:
+        rows = list(csv.DictReader(stream))
+    assert (status, "bank.csv:7: " in err) == (2, True)
+    assert [row["finding"] for row in rows] == [*FINDINGS, "not_checked"]
+    assert (rows[1]["key"], rows[1]["solved"]) == ("'=8", "7 figs")
+
+
+def test_the_csv_never_replaces_the_bank(run, bank):
+    assert (run("audit", bank, "--csv", bank)[0], bank.read_text()) == (2, BANK)
+
+
+def test_an_empty_bank_passes_nothing_and_writes_nothing(run, bank, tmp_path):
+    bank.write_text("problem,answer\n")
+    assert run("audit", bank, "--csv", tmp_path / "out.csv")[0] == 2
+    assert list(tmp_path.iterdir()) == [bank]
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "status", "shown"),
+    [
+        (FIGS, "7", 0, "confirmed: the answer is 7 figs"),
+        (FIGS, "-7", 1, "9 figs − 2 figs = 7 figs"),
+        ("Why?", "7", 1, "refused: "),
+    ],
+)
+def test_check(run, text, claim, status, shown):
+    code, out, _ = run("check", text, "--answer", claim)
+    assert (code, shown in out) == (status, True)
