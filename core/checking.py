@@ -78,7 +78,7 @@ def check_against(result: Solved | Refused, claim: Claim) -> Check:
 
 
 def _gold(value: Fraction, unit: str) -> str:
-    """Keep only units of measure: the grader would take "8 dozen" for 96, and "dvds" for d·v·d·s."""
+    """Keep only units of measure: the grader takes "8 dozen" for 96, and "dvds" for a product."""
     if unit == "percent":
         return f"{value}%"
     measures = takewhile(_is_measure, unit.split(" per "))

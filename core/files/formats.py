@@ -23,6 +23,7 @@ from core.model.errors import InputError
 
 _SAMPLE = 200  # lines in which a header, or the layout of plain text, must show
 _JSON = re.compile(r"\s*(\{|\[\s*([\[\]{\"]|$))")
+_FENCE = re.compile(r"\s*```[a-z]*\s*")
 _XML = re.compile(r"\s*<[?!A-Za-z]")
 _NOT_READ = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as xlsx or CSV",
@@ -70,6 +71,9 @@ def _text_records(lines: Iterator[str], suffix: str, layout: Layout) -> Iterator
             break
     else:
         return iter(())
+    if _FENCE.fullmatch(start[-1]):  # pasted from a chat
+        unfenced = ("" if _FENCE.fullmatch(line) else line for line in chain(start, lines))
+        return _text_records(unfenced, suffix, layout)
     if _JSON.match(start[-1]):
         return json_records(chain(start, lines), layout)
     if _XML.match(start[-1]):

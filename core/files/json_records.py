@@ -17,7 +17,7 @@ _BETWEEN = re.compile(r"[\s,]*")
 
 
 def json_records(lines: Iterable[str], layout: Layout) -> Iterator[Record]:
-    records = _records(lines)
+    records = _records("" if line.lstrip().startswith(("//", "#")) else line for line in lines)
     for first in islice(records, 1):
         yield from _unwrapped(first, layout)
     yield from records

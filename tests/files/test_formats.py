@@ -58,6 +58,9 @@ SAVED = {
     "semicolons": f"sep=;\nId;Question;Key\na;{FIRST};3,5\nb;{SECOND};1.200\n",
     "title": "Problems\nTerm 1, week 2\n,,\n" + CSV.replace("\nb", "\n,,\n\nb"),
     "joined": CSV.replace("\nb", "\nid,problem,answer\nb"),
+    "fenced": f"```csv\n{CSV}```\n",
+    "commented": f'// Week 2\n[\n{{"id": "a", "problem": "{FIRST}", "answer": 3.5}},\n'
+    f'{{"id": "b", "problem": "{SECOND}", "answer": 1200}}]',
     "padded": f' Answer Key: , PROBLEM ,id,\n3.5, "{FIRST}", a,\n1200, {SECOND} ,b\n',
     "body": 'ID,Body,Question,Answer\na,"Zoë has 5, or so.",How many?,3.5\n'
     "b,Bo has 2.,How many?,1200",
