@@ -85,7 +85,7 @@ def _text_records(lines: Iterator[str], suffix: str, layout: Layout) -> Iterator
         return table_records(split_rows(lines, separator), header, layout, separator == ";")
     if suffix in (".json", ".jsonl", ".ndjson") or any(t.startswith('{"') for t in start):
         return json_records(lines, layout)
-    if any("\0" in line for line in start):
+    if sum(line.count("\0") for line in start) > len(start):  # a stray one spoils only its row
         raise FormatError("this is not text, xlsx or Parquet")
     first = max((_first_row(start, separator) for separator in SEPARATORS), key=len)
     is_table = suffix in (".csv", ".tsv") and len(first) > 1

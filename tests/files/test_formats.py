@@ -121,6 +121,10 @@ def test_plain_text(read, text):
     assert read(text, "bank.txt", needs=("problem",)) == [(1, FIRST), (2, SECOND)]
 
 
+def test_a_stray_nul_does_not_make_text_binary(read):
+    assert read(f"x\0\n{SECOND}", "bank.txt", needs=("problem",))[1] == (2, SECOND)
+
+
 def test_flags_name_other_columns(read):
     text = "No,Story text,Ask,Right,answer\n7,Bo has 2.,How many?,2,9\n"
     columns = ["id=no", "problem=Story text+Ask", "answer=Right"]
@@ -166,6 +170,7 @@ def test_rival_columns_spoil_a_row_only_where_they_differ(read, header):
         ("a,x,1\n", "no header names"),
         (b"\xd0\xcf\x11\xe0", "save it as xlsx"),
         (b"PK\x03\x04junk", "not a sound xlsx"),
+        (b"\x89PNG\0\0\0\0\0\0", "not text"),
         (b"PAR1junk", "not a sound Parquet"),
         (gzip.compress(CSV.encode())[:-12], "ended before"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><a/>', "entities"),
