@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from core.checking import Check, check
     from core.explain import Explanation
     from core.grading import Grade, Verdict, grade
     from core.grading.rewards import compute_score, trl_reward
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from core.pipeline import Refused, Solved, solve, verify
 
 __all__ = [
+    "Check",
     "Explanation",
     "Grade",
     "InputError",
@@ -21,6 +23,7 @@ __all__ = [
     "Refused",
     "Solved",
     "Verdict",
+    "check",
     "compute_score",
     "grade",
     "solve",
@@ -29,11 +32,13 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Check": "core.checking",
     "Explanation": "core.explain",
     "Grade": "core.grading",
     "InputError": "core.model.errors",
     "Refusal": "core.model.errors",
     "Verdict": "core.grading",
+    "check": "core.checking",
     "compute_score": "core.grading.rewards",
     "grade": "core.grading",
     "trl_reward": "core.grading.rewards",

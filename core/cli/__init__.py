@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from core.cli.audit import audit
+from core.cli.check import check
 from core.cli.grade import grade
 from core.cli.grammar_coverage import coverage
 from core.cli.grammar_test import test
@@ -17,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for tool in (test, trace, coverage):
         grammar.command()(tool)
     app = application("A deterministic maths engine: it answers with a proof, or refuses.")
-    for command in (solve, verify, grade, leaderboard):
+    for command in (solve, verify, check, audit, grade, leaderboard):
         app.command()(command)
     app.add_typer(grammar, name="grammar")
     launch(app, "core", arguments)

@@ -32,7 +32,8 @@ def file_cases(
 
     path = data_path(manifest, options, notify)
     own = options.data is None
-    source = read_cases(path, with_content, id_field) if own else read_rows(path, with_content)
+    theirs = read_rows(path, with_content, options.layout)
+    source = read_cases(path, with_content, id_field) if own else theirs
     rows = list(islice(source, options.limit))
     cases = [row for row in rows if not isinstance(row, BadRow)]
     unreadable = [row for row in rows if isinstance(row, BadRow)]

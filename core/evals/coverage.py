@@ -11,7 +11,7 @@ from core.batch import Engine, ordered_map
 from core.data import data_folder
 from core.evals.labels import Label, judge, read_errata, read_label
 from core.evals.shapes import unparsed_shape
-from core.files.rows import BadRow, Row, RowId, read_rows
+from core.files.rows import BadRow, Layout, Row, RowId, read_rows
 from core.model.errors import Code, Refusal
 
 SCHEMA_VERSION = 1
@@ -36,19 +36,19 @@ class _Finding:
     details: dict[str, Any] = field(default_factory=dict)  # of an answer, or a refusal's rankings
 
 
-def measure(file: Path, engine: Engine, top: int, jobs: int) -> dict[str, Any]:
+def measure(file: Path, layout: Layout, engine: Engine, top: int, jobs: int) -> dict[str, Any]:
     """Score rows of {id, problem}, against their `answer` where they have one."""
     errata = read_errata(data_folder("evals") / "word_problems" / "v1")
 
     def problem(row: Row) -> _Problem:
-        label = read_label(row, "answer") if "answer" in row.fields else None
+        label = read_label(row, "answer") if row.has("answer") else None
         return _Problem(row.id, row.text("problem"), label, errata.get(row.id))
 
     verdicts: Counter[str] = Counter()
     ranked: dict[str, Counter[str]] = defaultdict(Counter)
     first_id: dict[tuple[str, str], RowId] = {}
     wrong, unreadable = [], []
-    for found in ordered_map(partial(_examine, engine), read_rows(file, problem), jobs):
+    for found in ordered_map(partial(_examine, engine), read_rows(file, problem, layout), jobs):
         if isinstance(found, BadRow):
             unreadable.append(found.to_json())
             continue

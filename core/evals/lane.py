@@ -8,7 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from core.evals.manifest import Metrics
 from core.evals.replies import Reply
-from core.files.rows import BadRow, RowId
+from core.files.rows import BadRow, Layout, RowId
 from core.model.canonical import read_exact
 from core.pipeline import Refused, Solved
 
@@ -35,6 +35,7 @@ class Options:
     topic: tuple[str, ...] = ()
     shots: int | None = None
     train: Path | None = None
+    layout: Layout = Layout()  # of --data: --column, --sheet and --decimal-mark
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import typer
 from typer import Option
 
 from core.evals.models.model import Model
+from core.files.columns import Layout
 from core.model.errors import InputError
 from core.terminal import Exit, application, launch, say, warn
 
@@ -19,6 +20,11 @@ def run(
         Path | None, Option(help="The report's folder, in place of runs/LANE/VERSION.")
     ] = None,
     data: Annotated[Path | None, Option(help="Score these cases, not the lane's.")] = None,
+    column: Annotated[
+        list[str] | None, Option(metavar="FIELD=NAME", help="A column of --data. Repeatable.")
+    ] = None,
+    sheet: Annotated[str | None, Option(help="The sheet of --data, if it is a workbook.")] = None,
+    decimal_mark: Annotated[str | None, Option(help="That of --data, if it is in doubt.")] = None,
     subset: Annotated[
         list[str] | None, Option(help='Only this level, such as "Level 1". Repeatable.')
     ] = None,
@@ -94,6 +100,7 @@ def run(
             topic=tuple(topic or ()),
             shots=shots,
             train=train,
+            layout=Layout.of((), column, sheet, decimal_mark),
         ),
         folder,
         warn,

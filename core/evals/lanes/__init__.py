@@ -38,6 +38,10 @@ def _check(options: Options, lane: Lane[Any], name: str, notify: Notify) -> None
     for option in fields(options):
         if getattr(options, option.name) == option.default or option.name in lane.takes:
             continue
+        if option.name == "layout":
+            if options.data is None:
+                raise InputError("--column, --sheet and --decimal-mark describe the file of --data")
+            continue
         if option.name != "seed":
             raise InputError(f"{name} takes no --{option.name}")
         notify("--seed changes nothing here, because this lane reads its cases from a file")

@@ -26,7 +26,9 @@ class CompetitionMath:
         self.engine = Engine(options.grammar or manifest.grammar)
 
     def cases(self, notify: Notify) -> Cases[Problem]:
-        data = read_split(data_path(self.manifest, self.options, notify), "test")
+        data = read_split(
+            data_path(self.manifest, self.options, notify), "test", self.options.layout
+        )
         selected = _select(data.problems, self.options)
         content = digest(json_line(astuple(problem)) for problem in selected)
         return Cases(selected, content, data.unreadable, partial(data.ids_named, notify))

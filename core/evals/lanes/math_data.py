@@ -9,7 +9,7 @@ from pathlib import Path
 
 from core.evals.cases import refuse_if_empty
 from core.evals.lane import Notify
-from core.files.rows import BadRow, Row, RowError, RowId, id_key, read_rows
+from core.files.rows import BadRow, Layout, Row, RowError, RowId, id_key, read_rows
 from core.grading import gold_of
 
 _ID_FIELDS = ("idx", "unique_id", "id")
@@ -59,7 +59,7 @@ class DataSet:
         return {str(e.number - 1 + first): e.problem.id for e in entries}
 
 
-def read_split(path: Path, split: str) -> DataSet:
+def read_split(path: Path, split: str, layout: Layout | None = None) -> DataSet:
     """Read a file, or a folder of files. From a folder of splits, take the one named."""
     entries: dict[str, _Entry] = {}
     unreadable: list[BadRow] = []
@@ -77,7 +77,7 @@ def read_split(path: Path, split: str) -> DataSet:
         entries[id_key(problem.id)] = _Entry(number, names, problem)
 
     for file, file_name in _files(find_split(path, split) or path, split):
-        for bad in filter(None, read_rows(file, partial(keep, file_name))):
+        for bad in filter(None, read_rows(file, partial(keep, file_name), layout or Layout())):
             unreadable.append(replace(bad, id=file_name or bad.id))
     refuse_if_empty(entries, unreadable, f"{path} holds no problems")
     return DataSet(list(entries.values()), unreadable)
