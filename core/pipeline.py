@@ -129,6 +129,8 @@ def interpretations(text: str, grammar: Grammar) -> Iterator[Interpretation]:
 
 
 def _proof(interpretation: Interpretation, grammar: Grammar) -> Proof:
+    if refusal := interpretation.unintroduced:
+        raise RefusalError(refusal.code, refusal.message, refusal.span)
     graph = interpretation.graph
     proof = prove(graph, grammar.lexicon.units)
     interpretation.check_unused(proof)

@@ -12,7 +12,7 @@ from core.model.graph import OperationKind as Op
 from core.parse.grammar import Grammar
 from core.pipeline import OUR_FAULTS, interpretations
 
-_OF_THE_STORY = (Code.IMPOSSIBLE, Code.CONTRADICTORY, Code.UNDERDETERMINED)
+_OF_THE_STORY = (Code.IMPOSSIBLE, Code.CONTRADICTORY, Code.UNDERDETERMINED, Code.UNDEFINED_ENTITY)
 
 
 def find_flaw(text: str, refusal: Refusal, grammar: Grammar) -> Flaw | None:

@@ -32,7 +32,10 @@ def gap(reading: Interpretation) -> Flaw | None:
         return None
     produced = {q for operation in graph.operations for q in operation.outputs}
     spoken = {record.value.id: record for record in used}
-    amounts = [record.value for record in used if _is_left_open(reading, record)]
+    asked_of = [query.subject for query in story.asked]
+    # Name the amount that the answer depends on, before the answer itself.
+    ordered = sorted(used, key=lambda r: r.has("declared") and r.subject in asked_of)
+    amounts = [record.value for record in ordered if _is_left_open(reading, record)]
     quantities = list(graph.quantities)
     for quantity in (graph.quantities[q] for q in sorted(joined - produced)):
         if quantity.value is not None or quantity in amounts:

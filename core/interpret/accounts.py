@@ -40,6 +40,8 @@ def starts_from_none(story: Story, account: Account, entries: list[Entry]) -> bo
         return True
     if first.sign <= 0 or _implies_earlier_stock(story, record):
         return False
+    if story.asks("left") and all("gains" in r.frame for r in story.records if r.amount):
+        return False  # "wrote 10 letters; how many are left?" asks about some larger whole
     gained = tuple(kind for change in account.changes if change.sign > 0 for kind in change.kinds)
     if not all(story.kinds.meet(c.kinds, gained) or c.record.source for c in account.changes):
         return False  # the old ones that she throws out were there before the new ones

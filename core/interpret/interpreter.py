@@ -28,7 +28,7 @@ from core.interpret.shared_times import share_times
 from core.interpret.story import Story
 from core.interpret.vacancies import note_capacities
 from core.lexicon import Lexicon
-from core.model.errors import Code, MisreadingError, RefusalError, Span
+from core.model.errors import Code, MisreadingError, Refusal, Span
 from core.model.graph import MathProblemGraph, Quantity, Reading, Sign
 from core.model.proof import Proof
 from core.model.statements import Question, Statement, revised
@@ -41,6 +41,7 @@ class Interpretation:
     graph: MathProblemGraph
     story: Story
     relations: tuple[Compared | Equated, ...]
+    unintroduced: Refusal | None  # kept with the graph, so that an audit can show the gap
 
     def check_unused(self, proof: Proof) -> None:
         """Refuse if the proof passes over a number that may matter."""
@@ -73,7 +74,7 @@ def interpret(
     share_times(story)
     derivations, events = Derivations(story), Events(story)
     stated = [_declared(story, events, relation) for relation in reader.relations]
-    _check_introduced(story, stated)
+    unintroduced = _unintroduced(story, stated)
     _add_implied(story, derivations)
     asked = _settled(story, events, asked)
     story.asked = descriptions(asked)
@@ -91,9 +92,8 @@ def interpret(
     amounts.stocks.finish()
     target = _target(story, question, asked, found)
     check_numbers(story, numbers, target)
-    return Interpretation(
-        story.builder.graph(target, question.span, reader.readings), story, tuple(stated)
-    )
+    graph = story.builder.graph(target, question.span, reader.readings)
+    return Interpretation(graph, story, tuple(stated), unintroduced)
 
 
 def _read(text: str, sentences: Sentences, lexicon: Lexicon) -> Reader:
@@ -125,10 +125,10 @@ def _add_implied(story: Story, derivations: Derivations) -> None:
     payments.add_payments(story)
 
 
-def _check_introduced(story: Story, relations: Sequence[Compared | Equated]) -> None:
+def _unintroduced(story: Story, relations: Sequence[Compared | Equated]) -> Refusal | None:
     """Refuse a comparison between two people of whom nothing else is ever said."""
     if any(query.has("compared") for query in story.asked):
-        return
+        return None
     for relation in relations:
         if not isinstance(relation, Compared) or not relation.right:
             continue
@@ -141,9 +141,8 @@ def _check_introduced(story: Story, relations: Sequence[Compared | Equated]) -> 
         if len(parties) == 2 and all(p.named for p in parties) and not introduced:
             name = story.wording.entities(relation.right.subject)
             span = story.locate(relation.right.subject[0], relation.span)
-            raise RefusalError(
-                Code.UNDEFINED_ENTITY, f"the story has not said what {name} has", span
-            )
+            return Refusal(Code.UNDEFINED_ENTITY, f"the story has not said what {name} has", span)
+    return None
 
 
 def _settled(story: Story, events: Events, asked: Expression | Compared) -> Expression | Compared:
