@@ -1,0 +1,141 @@
+"""Word problems made from a seed, some of which lack a needed fact."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from core.batch import Engine
+from core.evals.cases import digest, file_cases
+from core.evals.labels import Label, read_label
+from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, brief, tally
+from core.evals.lanes.word_problems import judge_answer, word_prompts
+from core.evals.manifest import Manifest, Metrics
+from core.evals.replies import Reply
+from core.evals.verdicts import Judgement, judge_reply
+from core.files.rows import Row, RowError, RowId
+from core.generate.word_problems import Problem, Settings, make_problem
+from core.generate.word_problems.problem import SCHEMA_VERSION
+from core.grading.extraction import visible
+from core.model.canonical import json_line
+from core.model.errors import InputError
+from core.pipeline import Solved
+from core.units import load_units
+
+SETTINGS = Settings(steps=(1, 5), irrelevant=(0, 1), unanswerable=0.2)
+
+_SEED, _COUNT = 0, 200
+_AXES = {
+    "kind": "kinds",
+    "operation": "operations",
+    "steps": "step_count",
+    "unknown": "unknown",
+    "irrelevant": "irrelevant",
+}
+_LONGEST_CONCLUSION = 200
+# Beyond the wordings that every word-problem lane knows.
+_DECLINES = re.compile(
+    r"\b(can ?not|can[’']t|impossible to|no way to|not possible to)( be)? "
+    r"(tell|say|know|known|determine|find|found|calculated?|computed?|work(ed)? out)\b"
+    r"|\b(un|in|under-?)determin(ed|able|ate)\b|\bunsolvable\b"
+    r"|\b(answer is|boxed\W+\w*\W*) ?unknown"
+    r"|(\bnot|n[’']t)( \w+){0,2} (enough|sufficient) (info|data)|\binsufficient data"
+    r"|\b(missing|more) information|\binformation is (missing|insufficient)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    id: RowId
+    problem: str
+    key: Label
+    unit: str | None
+    groups: dict[str, Sequence[str]]
+
+
+class FreshWordProblems:
+    takes = frozenset({"data", "limit", "seed", "grammar"})
+
+    def __init__(self, manifest: Manifest, options: Options) -> None:
+        self.manifest, self.options = manifest, options
+        self.engine = Engine(options.grammar or manifest.grammar)
+
+    def cases(self, notify: Notify) -> Cases[Case]:
+        options = self.options
+        if options.data:
+            if options.seed is not None:
+                raise InputError("give --data or --seed, not both")
+            return file_cases(self.manifest, options, notify, _read_case)
+        seed = _SEED if options.seed is None else options.seed
+        problems = [make_problem(seed, index, SETTINGS) for index in range(options.limit or _COUNT)]
+        content = digest(json_line(problem.to_json()) for problem in problems)
+        return Cases([_case(problem) for problem in problems], content)
+
+    def prompts(self, cases: Sequence[Case], notify: Notify) -> Prompts:
+        return word_prompts((case.id, case.problem) for case in cases)
+
+    def solve(self, case: Case) -> Outcome:
+        """The engine refuses whatever it cannot read, so a needless refusal is counted apart."""
+        result = self.engine.solve(case.problem)
+        if result.status == "refused":
+            verdict = "correct" if case.key.value is None else "refused"
+        else:
+            verdict = "correct" if _agrees(result, case) else "wrong"
+        return _outcome(case, {"verdict": verdict} | brief(result))
+
+    def judge(self, case: Case, reply: Reply | None) -> Outcome:
+        return _outcome(case, judge_reply(reply, partial(_judge, case)).to_json())
+
+    def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
+        return tally(outcomes, "answerable")
+
+    def digests(self, by_engine: bool) -> dict[str, str]:
+        return {"grammar": self.engine.grammar.digest} if by_engine else {}
+
+
+def _agrees(result: Solved, case: Case) -> bool:
+    units = load_units()
+    same_unit = not case.unit or units.scale(result.unit) == units.scale(case.unit)
+    return same_unit and case.key.matches(result.value)
+
+
+def _judge(case: Case, response: str) -> Judgement:
+    found = judge_answer(response, case.problem, case.key, case.unit)
+    gave_no_value = found.verdict != "correct" and not re.search(r"\d", found.answer or "")
+    conclusion = visible(response).strip()[-_LONGEST_CONCLUSION:]
+    if found.verdict != "refused" and not (gave_no_value and _DECLINES.search(conclusion)):
+        return found
+    if case.key.value is None:
+        return Judgement("correct", found.answer)
+    return replace(found, verdict="wrong", reason="the problem has an answer")
+
+
+def _outcome(case: Case, found: dict[str, str]) -> Outcome:
+    answerable = case.key.value is not None
+    return Outcome(
+        {"id": case.id, "problem": case.problem, "gold": case.key.written} | found,
+        counted_as=frozenset({found["verdict"], *(["answerable"] if answerable else [])}),
+        groups=case.groups | {"answerable": ["yes" if answerable else "no"]},
+    )
+
+
+def _case(problem: Problem) -> Case:
+    key = Label() if problem.answer is None else Label(str(problem.answer), problem.answer)
+    return Case(problem.id, problem.problem, key, problem.unit, _groups(problem.to_json()))
+
+
+def _read_case(row: Row) -> Case:
+    if (version := row.fields.get("schema_version", SCHEMA_VERSION)) != SCHEMA_VERSION:
+        raise RowError(f"this release reads schema_version {SCHEMA_VERSION}, not {version}")
+    key, unit = read_label(row, "answer"), row.optional_text("unit")
+    return Case(row.id, row.text("problem"), key, unit, _groups(row.fields))
+
+
+def _groups(fields: Mapping[str, Any]) -> dict[str, Sequence[str]]:
+    stored = {axis: fields[name] for axis, name in _AXES.items() if fields.get(name) is not None}
+    return {
+        axis: [*map(str, value)] if isinstance(value, list | tuple) else [str(value)]
+        for axis, value in stored.items()
+    }
