@@ -35,7 +35,7 @@ def test_the_gate_fails_unless_the_engine_agrees(run, write_rows):
     rows = [
         SOUND,
         LACKING,
-        SOUND | {"answer": "3"},
+        SOUND | {"answer": "3", "schema_version": "1", "step_count": 1.0},
         SOUND | {"unit": "inches"},
         SOUND | {"answer": None},
         LACKING | {"answer": "4"},

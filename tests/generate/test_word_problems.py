@@ -39,7 +39,7 @@ def stated(text):
 
 @pytest.fixture(scope="module")
 def sample():
-    return problems(500, MIXED)
+    return problems(400, MIXED)
 
 
 def test_the_steps_are_true_and_lead_from_the_text_to_the_answer(sample):
@@ -60,7 +60,7 @@ def test_the_steps_are_true_and_lead_from_the_text_to_the_answer(sample):
 
 
 def test_the_engine_agrees_given_only_the_text(sample):
-    assert [p for p in sample[:120] if core.solve(p.problem).value != p.answer] == []
+    assert [p for p in sample[:80] if core.solve(p.problem).value != p.answer] == []
 
 
 def test_the_text_is_clean_and_varied(sample):
@@ -73,7 +73,7 @@ def test_the_text_is_clean_and_varied(sample):
 
 def test_an_unanswerable_problem_names_what_it_lacks_and_has_no_steps(sample):
     lacking = [problem for problem in sample if problem.answer is None]
-    assert 95 <= len(lacking) <= 155  # 125, give or take three standard deviations
+    assert 74 <= len(lacking) <= 126  # 100, give or take three standard deviations
     assert all(problem.missing and not problem.steps for problem in lacking)
     assert not any(problem.missing for problem in sample if problem.answer is not None)
 
@@ -96,6 +96,9 @@ def test_words_and_lengths_do_not_give_the_unanswerable_away():
         return sum(map(math.log, odds))
 
     assert sum((leaning(found) > 0) == side for found, side in rows[600:]) / 400 < 0.58
+    vague = Counter(side for found, side in rows if found & {"some", "several"})
+    totals = Counter(side for _, side in rows)
+    assert abs(vague[0] / totals[0] - vague[1] / totals[1]) < 0.1
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,8 @@ def _case(problem: Problem) -> Case:
 
 
 def _read_case(row: Row) -> Case:
-    if (version := row.fields.get("schema_version", SCHEMA_VERSION)) != SCHEMA_VERSION:
+    version = _name(row.fields.get("schema_version") or SCHEMA_VERSION)
+    if version != str(SCHEMA_VERSION):
         raise RowError(f"this release reads schema_version {SCHEMA_VERSION}, not {version}")
     key, unit = read_label(row, "answer"), row.optional_text("unit")
     return Case(row.id, row.text("problem"), key, unit, _groups(row.fields))
@@ -136,6 +137,11 @@ def _read_case(row: Row) -> Case:
 def _groups(fields: Mapping[str, Any]) -> dict[str, Sequence[str]]:
     stored = {axis: fields[name] for axis, name in _AXES.items() if fields.get(name) is not None}
     return {
-        axis: [*map(str, value)] if isinstance(value, list | tuple) else [str(value)]
+        axis: [*map(_name, value)] if isinstance(value, list | tuple) else [_name(value)]
         for axis, value in stored.items()
     }
+
+
+def _name(value: object) -> str:
+    """A spreadsheet may have saved 2 as "2" or as 2.0."""
+    return str(value).strip().lower().removesuffix(".0")
