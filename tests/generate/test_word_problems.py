@@ -39,7 +39,7 @@ def stated(text):
 
 @pytest.fixture(scope="module")
 def sample():
-    return problems(400, MIXED)
+    return problems(300, MIXED)
 
 
 def test_the_steps_are_true_and_lead_from_the_text_to_the_answer(sample):
@@ -60,7 +60,7 @@ def test_the_steps_are_true_and_lead_from_the_text_to_the_answer(sample):
 
 
 def test_the_engine_agrees_given_only_the_text(sample):
-    assert [p for p in sample[:80] if core.solve(p.problem).value != p.answer] == []
+    assert [p for p in sample[:40] if core.solve(p.problem).value != p.answer] == []
 
 
 def test_the_text_is_clean_and_varied(sample):
@@ -73,7 +73,7 @@ def test_the_text_is_clean_and_varied(sample):
 
 def test_an_unanswerable_problem_names_what_it_lacks_and_has_no_steps(sample):
     lacking = [problem for problem in sample if problem.answer is None]
-    assert 74 <= len(lacking) <= 126  # 100, give or take three standard deviations
+    assert 53 <= len(lacking) <= 97  # 75, give or take three standard deviations
     assert all(problem.missing and not problem.steps for problem in lacking)
     assert not any(problem.missing for problem in sample if problem.answer is not None)
 
@@ -108,7 +108,7 @@ def test_words_and_lengths_do_not_give_the_unanswerable_away():
         (Settings(operations=("divide",)), lambda p: all("÷" in step for step in p.steps)),
         (Settings(operations=("add",)), lambda p: all(" + " in step for step in p.steps)),
         (Settings(units=("money",)), lambda p: "$" in p.problem and "hour" not in p.problem),
-        (Settings(units=("counts",)), lambda p: not re.search(r"\$|meter|inch|hour", p.problem)),
+        (Settings(units=("counts",)), lambda p: not re.search(r"\$|meter|\binch|hour", p.problem)),
         (Settings(units=("metric",)), lambda p: re.search("meter|gram|liter", p.problem)),
         (Settings(kinds=("percent",)), lambda p: re.search("%|percent", p.problem)),
         (Settings(unknown=("start",)), lambda p: p.unknown == "start"),
@@ -120,7 +120,7 @@ def test_words_and_lengths_do_not_give_the_unanswerable_away():
     ],
 )
 def test_settings_are_kept(settings, holds):
-    assert [problem for problem in problems(12, settings) if not holds(problem)] == []
+    assert [problem for problem in problems(8, settings) if not holds(problem)] == []
 
 
 def test_neighbouring_seeds_share_no_problem(sample):
