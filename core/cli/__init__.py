@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from core.cli.audit import audit
 from core.cli.check import check
+from core.cli.generate_word_problems import word_problems
 from core.cli.grade import grade
 from core.cli.grammar_coverage import coverage
 from core.cli.grammar_test import test
@@ -18,8 +19,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     grammar = application("Test, trace and measure a grammar.")
     for tool in (test, trace, coverage):
         grammar.command()(tool)
+    generate = application("Generate fresh problems from a seed.")
+    generate.command("word-problems")(word_problems)
     app = application("A deterministic maths engine: it answers with a proof, or refuses.")
     for command in (solve, verify, check, audit, grade, leaderboard):
         app.command()(command)
     app.add_typer(grammar, name="grammar")
+    app.add_typer(generate, name="generate")
     launch(app, "core", arguments)

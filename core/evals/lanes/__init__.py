@@ -7,6 +7,7 @@ from typing import Any
 from core.evals.lane import Lane, Notify, Options
 from core.evals.lanes.competition import CompetitionMath
 from core.evals.lanes.expected import ExpectedOutcomes
+from core.evals.lanes.fresh_word_problems import FreshWordProblems
 from core.evals.lanes.labelled import LabelledProblems
 from core.evals.manifest import Manifest
 from core.evals.verdicts import reply_metrics
@@ -15,6 +16,7 @@ from core.model.errors import InputError
 _SCORINGS: Mapping[str, Callable[[Manifest, Options], Lane[Any]]] = {
     "competition_math": CompetitionMath,
     "expected_outcome": ExpectedOutcomes,
+    "fresh_word_problems": FreshWordProblems,
     "labelled": LabelledProblems,
 }
 
