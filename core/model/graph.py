@@ -29,6 +29,8 @@ class OperationKind(StrEnum):
     DIVIDE_UP = "divide_up"  # a / b, rounded up likewise
     REMAINDER = "remainder"  # what is left of a after taking b as often as possible
     DISTANCE = "distance"  # |a - b| = out
+    EXCEEDS = "exceeds"  # out is 1 if a > b, and otherwise 0
+    CHOOSE = "choose"  # out is b if a is not 0, and otherwise c
 
 
 class Sign(StrEnum):

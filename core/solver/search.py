@@ -14,7 +14,9 @@ from core.solver.equations import ONE, linear
 from core.units import Units
 
 _DIVISIONS = frozenset({Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER})
-_ONE_WAY = frozenset({Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE})
+_ONE_WAY = frozenset(
+    {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, Op.EXCEEDS, Op.CHOOSE}
+)
 
 
 def prove(graph: MathProblemGraph, units: Units) -> Proof:
@@ -97,7 +99,7 @@ class _Search:
         premises = (Premise(operation.id),)
         if all(quantity in self.known for quantity in operation.inputs):
             inputs = [self.known[quantity] for quantity in operation.inputs]
-            value = _apply(operation.kind, inputs[0], inputs[-1], self.factors[output])
+            value = _apply(operation.kind, inputs, self.factors[output])
             if output not in self.known:
                 self._learn(output, value, premises)
             elif self.known[output] != value:
@@ -145,7 +147,12 @@ class _Search:
             raise RefusalError(Code.IMPOSSIBLE, "this would make an amount negative", span)
 
 
-def _apply(kind: Op, left: Fraction, right: Fraction, factor: Fraction) -> Fraction:
+def _apply(kind: Op, inputs: list[Fraction], factor: Fraction) -> Fraction:
+    left, right = inputs[0], inputs[-1]
+    if kind is Op.CHOOSE:
+        return inputs[1] if left else right
+    if kind is Op.EXCEEDS:
+        return Fraction(left > right)
     if kind is Op.SQUARE:
         return left * left
     if kind is Op.DISTANCE:

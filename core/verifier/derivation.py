@@ -11,7 +11,8 @@ from core.verifier.fault import FaultError
 
 Values = dict[int, Fraction]  # in base units
 
-_FUNCTIONS = (Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE)
+_CONDITIONS = (Op.EXCEEDS, Op.CHOOSE)
+_FUNCTIONS = (Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, *_CONDITIONS)
 _DIVISIONS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER)
 _PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
 _CONSTANT = -1  # the key of the constant term in a linear form
@@ -163,3 +164,7 @@ def _holds(kind: Op, side: int, inputs: list[Fraction], output: Fraction, unit: 
             return 0 <= output < b and ((a - output) / b).denominator == 1
         case Op.DISTANCE:
             return output == max(a, b) - min(a, b)
+        case Op.EXCEEDS:
+            return output == (0 if a <= b else 1)
+        case Op.CHOOSE:
+            return output == inputs[2 if a == 0 else 1]

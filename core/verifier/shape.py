@@ -8,7 +8,7 @@ from core.model.proof import Proof
 from core.units import Scale, Units
 from core.verifier.fault import FaultError
 
-_INPUT_COUNTS = {Op.TRANSFER: 3, Op.EQUAL: 1, Op.SQUARE: 1}
+_INPUT_COUNTS = {Op.TRANSFER: 3, Op.CHOOSE: 3, Op.EQUAL: 1, Op.SQUARE: 1}
 _PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE, Op.SQUARE)
 _QUOTIENTS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP)
 

@@ -1,0 +1,1 @@
+"""ChainMath: questions whose answers depend on earlier ones. This reads, solves and scores them."""

@@ -1,0 +1,71 @@
+"""Tells slips from their echoes, by working each question from the model's own earlier answers."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+from core.chain.key import KeyEntry
+from core.chain.scoring import Score, agrees
+from core.model.link import Link
+
+
+class Kind(StrEnum):
+    SLIP = "slip"  # it does not follow even from the model's own answers
+    ECHO = "echo"  # the right work on a wrong earlier answer
+    MISSING = "missing"
+    UNTRACED = "untraced"  # the key lacks the question, or those answers leave it without a value
+
+
+@dataclass(frozen=True)
+class Error:
+    entry: KeyEntry
+    kind: Kind
+    answer: Fraction | None
+    follows: Fraction | None = None  # what the model's own answers lead to
+    origins: tuple[int, ...] = ()  # of an echo: the errors, not themselves echoes, behind it
+
+
+def trace(score: Score) -> list[Error]:
+    follows = _from_own_answers(score)
+    errors: dict[int, Error] = {}
+    for entry in score.key:
+        if entry.id in score.right:
+            continue
+        answer, own = score.given.get(entry.id), follows.get(entry.id)
+        origins: set[int] = set()
+        if answer is None:
+            kind, own = Kind.MISSING, None
+        elif own is None:
+            kind = Kind.UNTRACED
+        elif agrees(answer, own):
+            kind = Kind.ECHO
+            for cited in entry.depends_on or ():
+                if cited in errors:
+                    origins.update(errors[cited].origins or (cited,))
+        else:
+            kind = Kind.SLIP
+        errors[entry.id] = Error(entry, kind, answer, own, tuple(sorted(origins)))
+    return list(errors.values())
+
+
+def _from_own_answers(score: Score) -> dict[int, Fraction]:
+    """Return what each wrong answer should have been, given the answers that it rests on."""
+    true = {entry.id: entry.answer for entry in score.key}
+    follows, to_rework = {}, False
+    for entry in score.key:
+        if entry.id in score.right or entry.id not in score.given:
+            continue
+        cited = entry.depends_on
+        if cited is not None and all(n in true and score.given.get(n) == true[n] for n in cited):
+            follows[entry.id] = entry.answer
+        else:
+            to_rework |= entry.question is not None
+    if not to_rework:
+        return follows
+    # Loading five grammars takes most of a second, which a plain score does without.
+    from core.chain.prompt import question
+    from core.chain.solving import work_through
+
+    questions = [question(entry.id, entry.question or "") for entry in score.key]
+    links = work_through(questions, score.given)
+    return {link.number: link.proof.answer for link in links if isinstance(link, Link)} | follows

@@ -1,0 +1,78 @@
+"""`core chain score`: a model's answers against a key."""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from core.cli.options import JsonOption
+from core.files.exact_json import read_json
+from core.files.text import STANDARD_INPUT, display_name, read_text
+from core.model.canonical import json_line
+from core.model.decimals import show
+from core.model.errors import InputError
+from core.terminal import emit, say, table, warn
+
+_MOST_SHOWN = 20
+
+
+def score(
+    answers: Annotated[
+        Path, typer.Argument(metavar="ANSWERS", help="The raw response; - reads standard input.")
+    ],
+    key: Annotated[Path, typer.Argument(metavar="KEY.json", help="The right answers.")],
+    as_json: JsonOption = False,
+    invalid_first_try: Annotated[
+        bool, typer.Option("--invalid-first-try", help="An earlier attempt was not valid JSON.")
+    ] = False,
+) -> None:
+    """Score answers as ChainMath does, and tell slips from their echoes."""
+    from core.chain.key import read_key
+    from core.chain.report import score_response
+
+    if str(answers) == str(key) == STANDARD_INPUT:
+        raise InputError("only one of ANSWERS and KEY can read standard input")
+    response, stored = read_text(answers), read_json(key)
+    try:
+        entries = read_key(stored)
+    except InputError as error:
+        raise InputError(f"{display_name(key)}: {error}") from None
+    report = score_response(response, entries, invalid_first_try)
+    if report["error_counts"]["missing"] == report["questions"]:
+        shape = '{"answers": [{"id": 1, "answer": 12}, ...]}'
+        warn(f"{display_name(answers)} answers none of the key's questions; expected {shape}")
+    if as_json:
+        emit(json_line(report))
+    else:
+        _show(report)
+
+
+def _show(report: dict[str, Any]) -> None:
+    say(("Final score: ", "bold"), f"{report['final_score']:.2f}")
+    say(
+        f"{report['correct']} of {report['questions']} right; ",
+        f"weighted correctness {report['weighted_correctness']:.2f}, ",
+        f"order penalty {report['order_penalty']:.3%}, JSON penalty {report['json_penalty']}",
+    )
+    if counts := [f"{count} {kind}" for kind, count in report["error_counts"].items() if count]:
+        say(("Errors: ", "bold"), ", ".join(counts))
+    errors = {error["id"]: error for error in report["errors"]}
+    breaks = report["first_breaks"]
+    for found in breaks[:_MOST_SHOWN]:
+        error = errors[found["id"]]
+        given, expected = (error[n] and show(Fraction(error[n])) for n in ("answer", "expected"))
+        say(
+            f"  the chain from {found['chain']} breaks at {found['id']} ({found['kind']}: ",
+            f"{given or 'no number'}, not {expected}); ",
+            f"{found['errors']} of its {found['questions']} wrong",
+        )
+    if len(breaks) > _MOST_SHOWN:
+        say(f"  and {len(breaks) - _MOST_SHOWN} more chains break; --json lists them")
+    for axis in ("difficulty", "language", "depth", "feature"):
+        if groups := report[f"by_{axis}"]:
+            say()
+            rows = (
+                (n, g["questions"], g["correct"], f"{g['accuracy']:.1%}") for n, g in groups.items()
+            )
+            table((axis, "questions", "correct", "accuracy"), rows)

@@ -1,0 +1,40 @@
+"""`core chain solve`: answer a prompt from its text alone."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.files.text import display_name, read_text
+from core.model.answer_sheet import SCHEMA_VERSION, json_number, sheet_bytes
+from core.model.errors import Code, InputError
+from core.terminal import Exit, emit, warn
+
+_MOST_SHOWN = 10
+
+
+def solve(
+    prompt: Annotated[
+        Path, typer.Argument(metavar="PROMPT.txt", help="The questions; - reads standard input.")
+    ],
+) -> None:
+    """Print a prompt's answers as JSON, and the reason for each refusal."""
+    from core.chain.solving import solve_chain
+
+    solution = solve_chain(read_text(prompt))
+    if solution.refusal and solution.refusal.code is not Code.TOO_LARGE:
+        raise InputError(f"{display_name(prompt)}: {solution.refusal.message}")
+    sheet: dict[str, object] = {
+        "schema_version": SCHEMA_VERSION,
+        "answers": [{"id": n, "answer": json_number(v)} for n, v in solution.answers.items()],
+        "refused": [{"id": n, "refusal": refusal.to_json()} for n, refusal in solution.refused],
+    }
+    if solution.refusal:
+        sheet["refusal"] = solution.refusal.to_json()
+        warn(("refused: ", "red"), solution.refusal.message)
+    emit(sheet_bytes(sheet))
+    for number, refusal in solution.refused[:_MOST_SHOWN]:
+        warn((f"question {number} is refused: ", "red"), refusal.message)
+    if len(solution.refused) > _MOST_SHOWN:
+        warn(f"and so are {len(solution.refused) - _MOST_SHOWN} more")
+    raise typer.Exit(Exit.FAILED if solution.refusal or solution.refused else Exit.PASSED)

@@ -1,0 +1,94 @@
+"""The arithmetic of a question, and the values that a question may reach."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+OPERATIONS = (
+    "add", "subtract", "multiply", "divide", "double", "triple", "fraction", "percent", "raise",
+    "lower",
+)  # fmt: skip
+PERCENT_OPERATIONS = ("percent", "raise", "lower")
+
+_FRACTIONS = ("1/2", "1/3", "2/3", "1/4", "3/4", "1/5", "2/5", "3/5", "5/6", "3/8", "7/10")
+# None begins with a vowel in Italian, where 80% would change its article.
+_PERCENTAGES = (5, 10, 15, 20, 25, 30, 40, 50, 60, 75)
+
+# A unit, a larger one, and how many of the first make the second.
+_MEASURES = (
+    ("mm", "cm", 10), ("cm", "m", 100), ("m", "km", 1000), ("g", "kg", 1000), ("ml", "l", 1000),
+    ("second", "minute", 60), ("minute", "hour", 60), ("hour", "day", 24), ("day", "week", 7),
+    ("month", "year", 12),
+)  # fmt: skip
+CONVERSIONS = tuple(
+    conversion
+    for small, large, size in _MEASURES
+    for conversion in ((small, large, Fraction(1, size)), (large, small, Fraction(size)))
+)
+
+
+def is_fair(value: Fraction) -> bool:
+    """Say whether a value is clear of 0 and 1, and its neighbours are outside a 0.1% tolerance."""
+    if value.denominator == 1:
+        return 2 <= value <= 900
+    return 2 < value < 90 and 10 % value.denominator == 0
+
+
+@dataclass(frozen=True)
+class Step:
+    """Multiply by `scale`, then add `shift`. `amount` is the number that the words give."""
+
+    operation: str
+    amount: Fraction
+    scale: Fraction = Fraction(1)
+    shift: Fraction = Fraction(0)
+
+    def apply(self, value: Fraction) -> Fraction:
+        return value * self.scale + self.shift
+
+    def undo(self, value: Fraction) -> Fraction:
+        return (value - self.shift) / self.scale
+
+
+def fair_step(
+    chance: Random,
+    value: Fraction,
+    operations: Sequence[str] = OPERATIONS,
+    *,
+    backwards: bool = False,
+    avoid: Sequence[Fraction] = (),
+) -> tuple[Step, Fraction]:
+    """Return a step that leads from `value` to another fair one, or `backwards`, from that to it.
+
+    `operations` must hold "add" and "subtract", one of which always has such a step.
+    """
+    while True:
+        operation = chance.choice(operations)
+        for _ in range(3):  # most amounts do not divide a value, so a division needs more tries
+            step = _draw(chance, operation, value)
+            result = step.undo(value) if backwards else step.apply(value)
+            # Tenths are rarer than whole numbers, and would crowd out conditions on parity.
+            is_welcome = result.denominator == 1 or chance.random() < 0.25
+            if is_fair(result) and is_welcome and result != value and result not in avoid:
+                return step, result
+
+
+def _draw(chance: Random, operation: str, value: Fraction) -> Step:
+    if operation in ("add", "subtract"):
+        amount = Fraction(chance.randint(2, 99))
+        if chance.random() < 0.3:  # this often makes a decimal whole again
+            amount = chance.randint(2, 30) + chance.choice((value % 1, -value % 1, Fraction(1, 2)))
+        return Step(operation, amount, shift=amount if operation == "add" else -amount)
+    if operation in ("multiply", "divide"):
+        amount = Fraction(chance.randint(2, 12))
+        return Step(operation, amount, amount if operation == "multiply" else 1 / amount)
+    if operation in PERCENT_OPERATIONS:
+        amount = Fraction(chance.choice(_PERCENTAGES))
+        points = {"percent": amount, "raise": 100 + amount, "lower": 100 - amount}[operation]
+        return Step(operation, amount, points / 100)
+    if operation == "fraction":
+        amount = Fraction(chance.choice(_FRACTIONS))
+    else:
+        amount = {"double": Fraction(2), "triple": Fraction(3), "square": value}[operation]
+    return Step(operation, amount, amount)
