@@ -79,7 +79,8 @@ def _lists_in(text: str) -> Iterator[list[object]]:
         if between.startswith("]") or between.endswith("["):
             yield run
             run = []
-        run.append(_fields(entry[0]))
+        if "answer" in entry[0]:
+            run.append(_fields(entry[0]))
         end = entry.end()
     yield run
 

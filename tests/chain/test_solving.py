@@ -72,6 +72,8 @@ def test_answers(question, answer):
         ("What is the cube of 3?", "unknown_word"),
         ("What is 2 plus 3 times 4?", "out_of_grammar"),
         ("What is half of 8 plus 2?", "out_of_grammar"),
+        ("What is thirds of 12?", "out_of_grammar"),
+        ("Double the answer to question 2/2.", "out_of_grammar"),
         ("Add 5 to", "out_of_grammar"),
         ("", "out_of_grammar"),
         ("What is 1,250 plus 1?", "ambiguous"),

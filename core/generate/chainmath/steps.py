@@ -61,7 +61,7 @@ def fair_step(
 ) -> tuple[Step, Fraction]:
     """Return a step that leads from `value` to another fair one, or `backwards`, from that to it.
 
-    `operations` must hold "add" and "subtract", one of which always has such a step.
+    Every fair value has such a step among the four basic operations, and among any three of them.
     """
     while True:
         operation = chance.choice(operations)

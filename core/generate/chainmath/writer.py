@@ -6,13 +6,12 @@ from fractions import Fraction
 from random import Random
 
 from core.generate.chainmath.plan import DEEP, Slot
-from core.generate.chainmath.steps import CONVERSIONS, OPERATIONS, fair_step, is_fair
+from core.generate.chainmath.steps import CONVERSIONS, OPERATIONS, Step, fair_step, is_fair
 from core.generate.chainmath.voice import Voice, Word
 
 Draft = tuple[str, Fraction]  # the words, and the answer
 
 _UNDOABLE = ("add", "subtract", "multiply", "divide", "raise", "lower")
-_ADDITIVE = ("add", "subtract")
 _MOST_BACK = 9
 
 
@@ -58,7 +57,7 @@ class Writer:
 
     def procedure(self) -> Draft:
         first, middle = fair_step(self.chance, self.value)
-        second, answer = fair_step(self.chance, middle, avoid=[self.value])
+        second, answer = fair_step(self.chance, middle, _besides(first), avoid=[self.value])
         start = self.voice.say("frames", "start", a=self._subject())
         return f"{start} {self.voice.steps(first, second)}{self._closing()}", answer
 
@@ -119,7 +118,9 @@ class Writer:
         if self.chance.random() < 0.4:
             slots = {"a": self._subject(), "b": self.voice.amount(last)}
             return self.voice.say("undo", last.operation, **slots), before
-        first, answer = fair_step(self.chance, before, backwards=True, avoid=[self.value])
+        first, answer = fair_step(
+            self.chance, before, _besides(last), backwards=True, avoid=[self.value]
+        )
         # After its own steps, "the previous result" could mean the last of those.
         kinds = [kind for kind in self._reference_kinds() if kind != "previous_result"]
         outcome = self._cite(self.slot.parent, self.chance.choice(kinds))
@@ -127,7 +128,7 @@ class Writer:
         return self.voice.say("frames", "riddle", steps=steps, a=outcome), answer
 
     def _sum(self) -> Draft:
-        step, answer = fair_step(self.chance, self.value, (*_ADDITIVE, "multiply", "divide"))
+        step, answer = fair_step(self.chance, self.value, ("add", "subtract", "multiply", "divide"))
         slots = {"a": self._subject(), "b": self.voice.amount(step)}
         return self.voice.say("sums", step.operation, **slots), answer
 
@@ -197,3 +198,7 @@ class Writer:
 
     def _closing(self) -> str:
         return f" {self.voice.say('frames', 'closing')}" if self.chance.random() < 0.5 else ""
+
+
+def _besides(step: Step) -> list[str]:
+    return [operation for operation in OPERATIONS if operation != step.operation]
