@@ -44,6 +44,7 @@ def codes(prompt):
         ("Resta 2,5 al resultado de la pregunta 2.", "25/2"),
         ("Aumenta el resultado obtenido hace tres preguntas en un veinticinco por ciento.", "60"),
         ("¿Cuánto es treinta y cinco dividido entre siete?", "5"),
+        ("Aumenta cuarenta en un 30 %. ¿Qué obtienes?", "52"),
         ("Interpreta ese número como una cantidad de meses. ¿A cuántos años equivale?", "3"),
         ("Combien font quatre-vingt-dix-sept moins soixante et onze ?", "26"),
         ("Calcule les trois quarts du résultat obtenu trois questions plus haut.", "36"),
