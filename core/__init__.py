@@ -7,7 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from core.chain.report import score_chain
+    from core.chain.solving import solve_chain
     from core.explain import Explanation
+    from core.generate.chainmath import generate_chainmath
     from core.grading import Grade, Verdict, grade
     from core.grading.rewards import compute_score, trl_reward
     from core.model.errors import InputError, Refusal
@@ -22,8 +25,11 @@ __all__ = [
     "Solved",
     "Verdict",
     "compute_score",
+    "generate_chainmath",
     "grade",
+    "score_chain",
     "solve",
+    "solve_chain",
     "trl_reward",
     "verify",
 ]
@@ -35,7 +41,10 @@ _HOMES = {
     "Refusal": "core.model.errors",
     "Verdict": "core.grading",
     "compute_score": "core.grading.rewards",
+    "generate_chainmath": "core.generate.chainmath",
     "grade": "core.grading",
+    "score_chain": "core.chain.report",
+    "solve_chain": "core.chain.solving",
     "trl_reward": "core.grading.rewards",
 }
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from core.cli.chain_score import score as chain_score
+from core.cli.chain_solve import solve as chain_solve
+from core.cli.generate_chainmath import chainmath
 from core.cli.grade import grade
 from core.cli.grammar_coverage import coverage
 from core.cli.grammar_test import test
@@ -15,8 +18,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
     grammar = application("Test, trace and measure a grammar.")
     for tool in (test, trace, coverage):
         grammar.command()(tool)
+    chain = application("Solve and score ChainMath questions.")
+    for action in (chain_solve, chain_score):
+        chain.command()(action)
+    generate = application("Write fresh problems, with their answers.")
+    generate.command()(chainmath)
     app = application("A deterministic maths engine: it answers with a proof, or refuses.")
     for command in (solve, verify, grade):
         app.command()(command)
     app.add_typer(grammar, name="grammar")
+    app.add_typer(chain, name="chain")
+    app.add_typer(generate, name="generate")
     launch(app, "core", arguments)

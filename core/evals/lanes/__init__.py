@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from core.evals.lane import Lane, Notify, Options
+from core.evals.lanes.chainmath import ChainMath
 from core.evals.lanes.competition import CompetitionMath
 from core.evals.lanes.expected import ExpectedOutcomes
 from core.evals.lanes.labelled import LabelledProblems
@@ -13,6 +14,7 @@ from core.evals.verdicts import reply_metrics
 from core.model.errors import InputError
 
 _SCORINGS: Mapping[str, Callable[[Manifest, Options], Lane[Any]]] = {
+    "chainmath": ChainMath,
     "competition_math": CompetitionMath,
     "expected_outcome": ExpectedOutcomes,
     "labelled": LabelledProblems,
