@@ -19,6 +19,7 @@ def check_omissions(usage: Usage) -> None:
         is_later = record.index >= first
         if (
             _is_unpaid(story, record)
+            or _is_untimed(story, record, used)
             or (is_later and _is_part_of_asked(story, record))
             or (is_later and record.has("same amount") and not (usage.divides or record.per))
             or (is_later and _is_portion(story, record, used))
@@ -33,6 +34,18 @@ def _is_unpaid(story: Story, record: Record) -> bool:
     prices = story.where(lambda r: is_price(r) and r.per is not None)
     is_priced = any(story.kinds.meet(record.kinds, per_of(price).kinds) for price in prices)
     return is_priced and any(is_money(q) and not (q.per or q.mentions) for q in story.asked)
+
+
+def _is_untimed(story: Story, record: Record, used: list[Record]) -> bool:
+    """Reading "a book on Monday" took time too, where the question is how long she read."""
+    when = record.role("time")
+    is_own_occasion = bool(when) and all(r.role("time") not in ((), when) for r in used)
+    return is_own_occasion and any(
+        (query.sense, query.subject) == (record.sense, record.subject)
+        and not query.role("time")
+        and any(kind.measure == "time" for kind in query.kinds)
+        for query in story.asked
+    )
 
 
 def _is_part_of_asked(story: Story, record: Record) -> bool:

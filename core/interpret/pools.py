@@ -227,6 +227,8 @@ def _stock(
     sites = [
         s for s in sites if s[0] in holders or not s[0].named or not holders or s[0].noun == "there"
     ] or sites
+    if shared and (own := [site for site in sites if site[0] in shared[0].subject]):
+        sites = own if all(party.named for party in shared[0].subject) else sites
     jointly = len(story.asked[0].subject) != 1 or not story.asked[0].subject[0].named
     if not sites or (len(sites) > 1 and not jointly):
         raise ambiguous(

@@ -2,6 +2,7 @@
 
 from core.interpret.concepts import Group
 from core.interpret.products import applied
+from core.interpret.pools import is_vacuous
 from core.interpret.records import Per, Record
 from core.interpret.story import Story
 from core.model.errors import ambiguous, missing
@@ -51,6 +52,8 @@ def unit_price(story: Story, trade: Record) -> Record | None:
     prices = story.where(lambda r: is_price(r) and _covers(story, r, trade))
     if any(_is_elsewhere(p, trade) or _is_for_other_side(story, p, trade) for p in prices):
         raise missing(f"the price of the {story.wording.label(trade)}", trade.span)
+    if len(prices) == 1 and _is_of_later_trade(story, prices[0], trade):
+        raise missing(f"the price of the {story.wording.label(trade)}", trade.span)
     if len(prices) < 2:
         return prices[0] if prices else None
     beside = [
@@ -75,6 +78,19 @@ def _is_elsewhere(price: Record, trade: Record) -> bool:
     return bool(price.role("place") and trade.has("elsewhere")) or any(
         price.role(name) and trade.role(name) and price.role(name) != trade.role(name)
         for name in ("time", "place")
+    )
+
+
+def _is_of_later_trade(story: Story, price: Record, trade: Record) -> bool:
+    """In "sold 14, and then sold the rest for $3 each", the 14 have no price."""
+    return any(
+        "trade" in other.frame
+        and other.amount is not None
+        and other.index > trade.index
+        and other.span.holds(price.span)
+        and not (other.has("listed") and trade.has("listed") and not other.has("rest"))
+        and not is_vacuous(other)
+        for other in story.records
     )
 
 

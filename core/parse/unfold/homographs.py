@@ -204,6 +204,7 @@ def _modifier_is_read_as_gerund(clause: Clause, last: Phrase, lexicon: Lexicon) 
     )
     return (
         has_amount(last)
+        and last.noun not in ("money", "time")  # "some money painting fences" is earned so
         and not last.plural
         and any(can_be(word, "MODIFIER", lexicon) for word in gerunds)
     )
