@@ -21,13 +21,13 @@ _threads = threading.local()
 class Budget:
     """The steps that one piece of work may still take."""
 
-    def __init__(self) -> None:
-        self.left = ARITHMETIC_STEPS
+    def __init__(self, steps: int = ARITHMETIC_STEPS) -> None:
+        self.steps = self.left = steps
 
     def spend(self, steps: int) -> None:
         self.left -= steps
         if self.left < 0:
-            raise TooLargeError(f"it takes more than {ARITHMETIC_STEPS:,} steps of arithmetic")
+            raise TooLargeError(f"it takes more than {self.steps:,} steps of arithmetic")
 
 
 def is_exact(value: Value) -> bool:

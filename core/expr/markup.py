@@ -52,11 +52,11 @@ class Plain(NamedTuple):
     words: frozenset[str]  # the runs of letters that were set as text, and not as mathematics
 
 
-def strip_markup(text: str) -> Plain:
-    if len(text) <= EXPRESSION_CHARACTERS and not text.isascii():
+def strip_markup(text: str, longest: int = EXPRESSION_CHARACTERS) -> Plain:
+    if len(text) <= longest and not text.isascii():
         text = unicodedata.normalize("NFKC", _SPECIAL.sub(_spelled, text.translate(_CHARACTERS)))
-    if len(text) > EXPRESSION_CHARACTERS:
-        raise TooLargeError(f"it is longer than {EXPRESSION_CHARACTERS:,} characters")
+    if len(text) > longest:
+        raise TooLargeError(f"it is longer than {longest:,} characters")
     text = " ".join(text.split()).replace(" != ", " ≠ ")
     if not _NEEDS_RULES.search(text):
         return Plain(text, frozenset())

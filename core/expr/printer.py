@@ -1,12 +1,14 @@
-"""Writes an expression as LaTeX or in Python syntax. Either reads back to the same value."""
+"""Writes an expression as LaTeX, or in Python syntax that SymPy can read."""
 
 import re
 from decimal import Decimal
 from enum import IntEnum
+from fractions import Fraction
 from typing import NamedTuple
 
 from core.expr.notation import load_notation
 from core.expr.tree import (
+    TRIGONOMETRIC,
     Call,
     Constant,
     Negation,
@@ -68,6 +70,8 @@ def _write(node: Node, latex: bool) -> _Written:
             return _Written(str(Decimal(value.numerator)), _Binding.ATOM)  # of any length
         case Symbol(name):
             return _Written(_name(name, latex), _Binding.ATOM)
+        case Constant("e") if not latex:
+            return _Written("exp(1)", _Binding.ATOM)
         case Constant(name):
             spelled = _LATEX_CONSTANTS.get(name, name) if latex else name.replace("infinity", "inf")
             return _Written(spelled, _Binding.ATOM)
@@ -82,18 +86,31 @@ def _write(node: Node, latex: bool) -> _Written:
         case Quotient(top, bottom):
             parts = _within(top, _Binding.PRODUCT, latex), _within(bottom, _Binding.POWER, latex)
             return _Written("/".join(parts), _Binding.PRODUCT)
+        case Power(Constant("e"), exponent) if not latex:
+            return _python_call("exp", (exponent,))
+        case Power(Call(name, arguments), Number(value)) if latex and _takes_power(name, value):
+            return _latex_call(name, arguments, f"^{{{value}}}")
         case Power(base, exponent):
             raised = (
                 f"^{{{to_latex(exponent)}}}"
                 if latex
                 else "**" + _within(exponent, _Binding.ATOM, latex)
             )
-            return _Written(_within(base, _Binding.ATOM, latex) + raised, _Binding.POWER)
+            written = _within(base, _Binding.ATOM, latex)
+            if written.startswith(r"\sqrt"):  # the exponent would seem to be under the root
+                written = _bracketed(written, latex)
+            return _Written(written + raised, _Binding.POWER)
         case Call(name, arguments):
             return _latex_call(name, arguments) if latex else _python_call(name, arguments)
         case Unknown(name, arguments):
             return _Written(_name(name, latex) + _arguments(arguments, latex), _Binding.ATOM)
     raise ValueError(f"a {type(node).__name__} is not an expression")
+
+
+def _takes_power(name: str, exponent: Fraction) -> bool:
+    """As in sin² x."""
+    is_small = exponent.denominator == 1 and 1 < exponent < 100
+    return is_small and (name in TRIGONOMETRIC or name == "ln")
 
 
 def _within(node: Node, needed: _Binding, latex: bool) -> str:
@@ -102,7 +119,7 @@ def _within(node: Node, needed: _Binding, latex: bool) -> str:
 
 
 def _bracketed(text: str, latex: bool) -> str:
-    return rf"\left({text}\right)" if latex else f"({text})"
+    return rf"\left({text}\right)" if latex and r"\frac" in text else f"({text})"
 
 
 def _arguments(arguments: tuple[Node, ...], latex: bool) -> str:
@@ -114,7 +131,9 @@ def _name(name: str, latex: bool) -> str:
     letter, _, index = stem.partition("_")
     if latex and letter in load_notation().greek:
         letter = "\\" + letter
-    if index and (latex or not (index.isdigit() or len(index) == 1)):
+    elif letter == "lambda":
+        letter = "lamda"  # SymPy's way round Python's keyword
+    if index and (latex or not index.isalnum()):
         index = f"{{{index}}}"
     return letter + (f"_{index}" if index else "") + name[len(stem) :]
 
@@ -129,7 +148,7 @@ def _product(factors: tuple[Node, ...], latex: bool) -> str:
     for factor in rest:
         # Side by side, these would read as one number, as a mixed number or as a function.
         is_unclear = factor[0].isdigit() or factor.startswith(r"\frac")
-        is_unclear |= factor.startswith(r"\left(") and text[-1] in "fgh'"
+        is_unclear |= factor.startswith((r"\left(", "(")) and text[-1] in "fgh'"
         text += ("*" if not latex else r" \cdot " if is_unclear else " ") + factor
     return text
 
@@ -147,7 +166,7 @@ def _python_call(name: str, arguments: tuple[Node, ...]) -> _Written:
     return _Written(name.replace("ln", "log") + _arguments(arguments, False), _Binding.ATOM)
 
 
-def _latex_call(name: str, arguments: tuple[Node, ...]) -> _Written:
+def _latex_call(name: str, arguments: tuple[Node, ...], raised: str = "") -> _Written:
     if name in _LATEX_FORMS:
         return _Written(_LATEX_FORMS[name].format(*map(to_latex, arguments)), _Binding.ATOM)
     if name in _LATEX_SUFFIXES:
@@ -158,4 +177,4 @@ def _latex_call(name: str, arguments: tuple[Node, ...]) -> _Written:
     else:
         name = "arc" + name[1:] if name.startswith("a") else name
         head = "\\" + name if _LATEX_COMMANDS.fullmatch(name) else rf"\operatorname{{{name}}}"
-    return _Written(head + _arguments(arguments, True), _Binding.POWER)
+    return _Written(head + raised + _arguments(arguments, True), _Binding.POWER)

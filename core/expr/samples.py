@@ -42,11 +42,11 @@ def sample_points(nodes: Sequence[Node]) -> Iterator[Point]:
     names = sorted({node.name for node in nodes if type(node) is Symbol})
     stepped = any(type(node) is Call and node.name in _STEPPED for node in nodes)
     counters = _COUNTERS if stepped else frozenset()  # in ⌊n/2⌋, n is a whole number
-    draws = _draws()
+    chance = draws()
 
     def point(scale: Fraction | int, signs: str, offset: Fraction | int = 0) -> Point:
         values = {}
-        for name, draw in zip(names, draws, strict=False):
+        for name, draw in zip(names, chance, strict=False):
             size = offset + scale * Fraction(draw % 997 + 11, 1024)
             sign = -1 if signs == "-" or (signs == "±" and draw >> 12 & 1) else 1
             values[name] = Fraction(int(size) + draw % 23 + 1) if name in counters else sign * size
@@ -56,7 +56,7 @@ def sample_points(nodes: Sequence[Node]) -> Iterator[Point]:
         for signs in "+-±±" if len(names) > 1 else "+-":
             yield point(scale, signs)
     for start in range(1, 25 if stepped or any(map(_needs_whole_numbers, nodes)) else 1):
-        yield {n: Fraction(start + (i and next(draws) % 9)) for i, n in _rotated(names, start)}
+        yield {n: Fraction(start + (i and next(chance) % 9)) for i, n in _rotated(names, start)}
     written = {abs(node.value) for node in nodes if type(node) is Number} - {0}
     for landmark in islice(sorted(written, key=lambda n: (-max(n, 1 / n), n)), _LANDMARKS):
         for signs in "+-":
@@ -82,7 +82,7 @@ def _rotated(names: list[str], turn: int) -> Iterator[tuple[int, str]]:
     return (((index + turn) % len(names), name) for index, name in enumerate(names))
 
 
-def _draws() -> Iterator[int]:
+def draws() -> Iterator[int]:
     """Numbers without a pattern, the same on every run: Lehmer's generator."""
     state = 20_011
     while True:

@@ -50,6 +50,7 @@ class Wanted(NamedTuple):
     words: bool
     unit: bool
     reads: Callable[[str], bool]  # whether a text is, as a whole, an answer of some kind
+    finds: Callable[[str], str | None] | None = None  # tried if no answer is boxed or announced
 
 
 def gold_of(solution: str, problem: str = "") -> str | None:
@@ -103,7 +104,11 @@ def extract(response: str, wanted: Wanted) -> str:
         raise NoAnswerError("the response ends inside its last box")
     if boxes:
         return _correction(text, boxes[-1], wanted) or _boxed(text, boxes, wanted)
-    answer = _announced(text, wanted) or _unannounced(text.strip(), wanted)
+    answer = (
+        _announced(text, wanted)
+        or (wanted.finds(text) if wanted.finds else None)
+        or _unannounced(text.strip(), wanted)
+    )
     if answer is None:
         raise NoAnswerError("the response has no box, no stated answer and no one closing value")
     return answer

@@ -33,7 +33,7 @@ def grade(
     `tolerance` is the relative error allowed where either side is written as a decimal.
     """
     allowed = read_tolerance(tolerance)
-    gold_text, response = _gold_text(gold), _text(response)
+    gold_text, response = _gold_text(gold), as_text(response)
     if not gold_text:
         return Grade(Verdict.BAD_GOLD, None, "the gold is empty, or is neither text nor a number")
     if len(response) > RESPONSE_CHARACTERS:
@@ -66,7 +66,8 @@ def read_tolerance(tolerance: Numeric | str | None) -> Fraction | None:
     )
 
 
-def _text(value: object) -> str:
+def as_text(value: object) -> str:
+    """Return text or a number as text, and anything else as nothing."""
     if isinstance(value, str):
         return mend(value)
     if isinstance(value, Rational) and not isinstance(value, bool):
@@ -78,7 +79,7 @@ def _text(value: object) -> str:
 
 
 def _gold_text(gold: object) -> str:
-    text = _text(gold)
+    text = as_text(gold)
     if len(text) > RESPONSE_CHARACTERS:
         return text
     return (("box" in text and gold_of(text)) or text.rpartition("####")[2]).strip()

@@ -1,0 +1,177 @@
+"""Compares two functions over the reals, wherever a third is differentiable."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Context, Decimal
+from enum import Enum, auto
+from typing import NamedTuple
+
+from core.calculus.dual import slope_of, values_of
+from core.calculus.limits import COMPARISON_STEPS, PRECISION_BITS
+from core.calculus.numbers import Precise, Real, shown
+from core.calculus.points import Sampler, can_branch
+from core.calculus.reading import Function
+from core.calculus.tape import record
+from core.expr.arithmetic import Budget, is_exact, is_real
+from core.expr.errors import TooLargeError, UndecidedError, UndefinedError
+from core.expr.evaluate import Point, evaluate
+from core.expr.tree import Node
+
+_FIRST_BITS = 256
+_POINTS_TO_CHECK, _POINTS_TO_GRADE = 3, 6
+
+
+class Difference(NamedTuple):
+    point: Point
+    expected: str
+    given: str | None  # None if it has no real value there
+
+
+class NoDomainError(UndecidedError):
+    """Too few points were found at which to compare."""
+
+
+class _Found(Enum):
+    AGREEMENT = auto()
+    NOTHING = auto()  # the point is outside the domain
+    TOO_COARSE = auto()  # nothing was found amiss, but it would take more bits to be sure
+
+
+@dataclass(frozen=True)
+class _Tally:
+    agreed: list[Point]
+    put_off: list[Point]
+    gaps: list[Difference]
+
+
+class Comparison:
+    """`given` against `expected`, or by default against the function's slope by dual numbers."""
+
+    def __init__(
+        self,
+        function: Function,
+        given: Node,
+        expected: Node | None = None,
+        budget: Budget | None = None,
+    ) -> None:
+        self.variable, self.tree = function.variable, given
+        self.function, self.given = record(function.tree), record(given)
+        self.expected = None if expected is None else record(expected)
+        self.tapes = [tape for tape in (self.function, self.given, self.expected) if tape]
+        self.budget = budget or Budget(COMPARISON_STEPS)
+
+    def check(self) -> Difference | None:
+        """Compare at a few points, with constants of both signs."""
+        sampler, tally = Sampler(self.tapes, self.variable, signed=True), _Tally([], [], [])
+        found = self._visit(sampler.grid(), tally, _POINTS_TO_CHECK)
+        return (
+            found or self._finish(sampler, tally, _POINTS_TO_CHECK) or next(iter(tally.gaps), None)
+        )
+
+    def grade(self) -> Difference | None:
+        """Compare on every branch. Raise UndecidedError if `given` lacks a value on just some.
+
+        If a function can branch, its constants are positive, as the a of arcsin(x/a) is in books.
+        """
+        sampler = Sampler(self.tapes, self.variable, signed=not can_branch(self.function))
+        tally, branches = _Tally([], [], []), any(map(can_branch, self.tapes))
+        found = (
+            self._visit(sampler.grid(), tally, None if branches else _POINTS_TO_GRADE)
+            or self._visit(sampler.branches() if branches else (), tally, None)
+            or self._finish(sampler, tally, _POINTS_TO_GRADE)
+        )
+        if found is None and tally.gaps:
+            raise UndecidedError(
+                "it is right where it has a real value, but has none at "
+                + described(tally.gaps[0].point)
+            )
+        return found
+
+    def _finish(self, sampler: Sampler, tally: _Tally, enough: int) -> Difference | None:
+        found = (
+            self._visit(tally.put_off[:], tally, enough, 4 * _FIRST_BITS)
+            or self._visit(sampler.search(), tally, enough, 4 * _FIRST_BITS)
+            or self._visit(tally.put_off[:], tally, enough, PRECISION_BITS)
+        )
+        if found or len(tally.agreed) >= enough:
+            return found
+        if len(tally.gaps) >= enough and not tally.agreed:
+            return tally.gaps[0]
+        if tally.put_off:
+            raise TooLargeError(f"it takes more than {PRECISION_BITS:,} bits of precision")
+        raise NoDomainError(
+            "too few real points were found at which the function is differentiable"
+        )
+
+    def _visit(
+        self, points: Iterable[Point], tally: _Tally, enough: int | None, most_bits: int = 0
+    ) -> Difference | None:
+        remaining = iter(points)
+        while (enough is None or len(tally.agreed) < enough) and (point := next(remaining, None)):
+            found = self._settle(point, most_bits)
+            if isinstance(found, Difference):
+                if found.given is not None:
+                    return found
+                tally.gaps.append(found)
+            elif found is not _Found.NOTHING:
+                points_like_it = tally.agreed if found is _Found.AGREEMENT else tally.put_off
+                if point not in points_like_it:
+                    points_like_it.append(point)
+        return None
+
+    def _settle(self, point: Point, most_bits: int) -> _Found | Difference:
+        """Raise the precision until it suffices. A difference must also outlast a doubling."""
+        bits, doubted = _FIRST_BITS, False
+        while True:
+            self.budget.spend(sum(map(len, self.tapes)) * (1 + (bits >> 9) ** 2))
+            numbers = Precise(bits)
+            try:
+                found = self._at(point, numbers)
+            except TooLargeError:
+                self.budget.spend(0)  # one point may be out of reach, but not the whole budget
+                return _Found.TOO_COARSE
+            differs = isinstance(found, Difference)
+            if numbers.needed <= bits and (doubted or not differs):
+                return found
+            bits, doubted = max(numbers.needed + 64, 2 * bits if differs else 0), differs
+            if bits > (PRECISION_BITS if differs else most_bits):
+                return _Found.TOO_COARSE
+
+    def _at(self, point: Point, numbers: Precise) -> _Found | Difference:
+        try:
+            values = values_of(self.function, point, numbers)
+            expected = slope_of(self.function, values, self.variable, numbers)
+            if self.expected:
+                expected = values_of(self.expected, point, numbers)[-1]
+        except UndefinedError:
+            return _Found.NOTHING
+        try:
+            given = values_of(self.given, point, numbers)[-1]
+        except UndefinedError:
+            if numbers.needed <= numbers.bits and self._agrees_by_detour(point, expected):
+                return _Found.AGREEMENT
+            return Difference(point, shown(expected), None)
+        if numbers.sign(numbers.add(expected, numbers.negate(given))):
+            return Difference(point, shown(expected), shown(given))
+        return _Found.AGREEMENT
+
+    def _agrees_by_detour(self, point: Point, expected: Real) -> bool:
+        """√(x - 1)/√(x + 1) has a real value below -1, though by way of complex ones."""
+        try:
+            value = evaluate(self.tree, point, self.budget)
+        except UndefinedError:
+            return False
+        if not is_real(value):
+            return False
+        numbers = Precise(_FIRST_BITS)
+        given = numbers.number(value) if is_exact(value) else value._mpf_
+        return not numbers.sign(numbers.add(expected, numbers.negate(given)))
+
+
+def described(point: Point) -> str:
+    return ", ".join(f"{name} = {_decimal(point, name)}" for name in sorted(point))
+
+
+def _decimal(point: Point, name: str) -> str:
+    value = point[name]
+    return format(Context(prec=99).divide(Decimal(value.numerator), value.denominator), "f")

@@ -1,0 +1,149 @@
+"""Grades a response against the slope of the function that it was asked to differentiate."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from core.calculus.comparison import Comparison, Difference, described
+from core.calculus.conclusion import last_claim
+from core.calculus.limits import COMPARISON_STEPS
+from core.calculus.prose import CANNOT_READ
+from core.calculus.reading import OPERATOR, Function, read_function
+from core.calculus.sides import in_base_ten, loose_readings, read_side
+from core.calculus.slips import Slip, find_slip, point_json
+from core.calculus.statements import defined_by, head_of, statements
+from core.expr.arithmetic import Budget
+from core.expr.errors import TooLargeError, UndecidedError, UnreadableError
+from core.expr.evaluate import Point
+from core.expr.tree import Node, symbols
+from core.grading.extraction import NoAnswerError, Wanted, extract, visible
+from core.grading.grader import as_text
+from core.grading.result import Grade, Verdict
+from core.model.limits import RESPONSE_CHARACTERS
+
+
+@dataclass(frozen=True)
+class DerivativeGrade(Grade):
+    """If it is incorrect, a point where the two differ, and the slip if the work shows one."""
+
+    point: Point | None = None
+    slip: Slip | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {
+            "point": self.point and point_json(self.point),
+            "slip": self.slip and self.slip.to_json(),
+        }
+
+
+def grade_derivative(
+    expression: str, variable: str | None, response: str | None
+) -> DerivativeGrade:
+    """Say whether a response ends on the derivative, in any form. Bad content never raises."""
+    try:
+        function = read_function(as_text(expression), variable and as_text(variable))
+    except (UnreadableError, TooLargeError) as error:
+        verdict = Verdict.UNDECIDED if isinstance(error, TooLargeError) else Verdict.BAD_GOLD
+        return DerivativeGrade(verdict, None, f"the expression cannot be read: {error}")
+    text = as_text(response)
+    if len(text) > RESPONSE_CHARACTERS:
+        reason = f"the response is longer than {RESPONSE_CHARACTERS:,} characters"
+        return DerivativeGrade(Verdict.UNDECIDED, None, reason)
+    reads, finds = partial(_is_answer, function), partial(last_claim, function=function)
+    try:
+        answer = extract(text, Wanted(False, False, False, reads, finds))
+    except NoAnswerError as error:
+        return DerivativeGrade(Verdict.NO_ANSWER, None, str(error))
+    try:
+        grade = _Judge(function, text, r"\log" in expression).judge(answer)
+    except UnreadableError as error:
+        return DerivativeGrade(Verdict.UNREADABLE, answer, f"the answer cannot be read: {error}")
+    except TooLargeError as error:
+        return DerivativeGrade(Verdict.UNDECIDED, answer, f"the answer is past a limit: {error}")
+    except UndecidedError as error:
+        return DerivativeGrade(Verdict.UNDECIDED, answer, str(error))
+    is_wrong = grade.verdict == Verdict.INCORRECT
+    return replace(grade, slip=find_slip(visible(text), answer, function)) if is_wrong else grade
+
+
+def _is_answer(function: Function, text: str) -> bool:
+    try:
+        _claims(text, function)
+    except CANNOT_READ:
+        return False
+    return True
+
+
+def _claims(answer: str, function: Function) -> list[tuple[str, Node]]:
+    """Return every expression that the answer gives as the derivative. All must be right."""
+    said = statements(answer)
+    if any(head_of(sides[0]) for sides in said):  # in "y = x², y' = 2x" the first is no claim
+        said = [sides for sides in said if len(sides) == 1 or not defined_by(sides[0])]
+    if not said:
+        raise UnreadableError("it is empty, or is an inequality")
+    letters, claims = symbols(function.tree) | {function.variable}, []
+    for sides in said:
+        if len(sides) > 1 and head_of(sides[-1]):
+            sides = sides[::-1]
+        *earlier, last = sides
+        if earlier and _is_name(earlier[0], function):
+            del earlier[0]
+        elif earlier:
+            read_side(earlier[0], function)  # y'' and f'(2) name something else
+            if "'" in earlier[0]:
+                raise UnreadableError(f"{earlier[0][:40]!r} is not the derivative that was set")
+        for side in earlier:
+            with suppress(UnreadableError):  # it may hold d/dx still, or a rule in general
+                if symbols(tree := read_side(side, function)) <= letters:
+                    claims.append((side, tree))
+        claims.append((last, read_side(last, function)))
+    return claims
+
+
+def _is_name(side: str, function: Function) -> bool:
+    if head := head_of(side):
+        if head.is_by_a_constant(function):
+            raise UnreadableError(f"{side!r} is not the derivative that was set")
+        return True
+    is_derivative = OPERATOR.match(side) or re.search(r"[)\]]'$|^\\[dt]?frac ?\{ ?d ?[(\[]", side)
+    return bool(not side or is_derivative or defined_by(side) not in (None, function.variable))
+
+
+class _Judge:
+    def __init__(self, function: Function, response: str, has_latex_log: bool) -> None:
+        self.function, self.response, self.has_latex_log = function, response, has_latex_log
+        self.budget = Budget(COMPARISON_STEPS)
+
+    def judge(self, answer: str) -> DerivativeGrade:
+        for side, tree in dict(_claims(answer, self.function)).items():
+            if found := Comparison(self.function, tree, budget=self.budget).grade():
+                self._refuse_if_in_doubt(side, tree)
+                return DerivativeGrade(Verdict.INCORRECT, answer, _reason(found), found.point)
+        return DerivativeGrade(Verdict.CORRECT, answer, "the answer equals the derivative")
+
+    def _refuse_if_in_doubt(self, side: str, tree: Node) -> None:
+        """What may be a matter of notation is not counted as wrong mathematics."""
+        function = self.function
+        for letter in sorted(symbols(tree) - symbols(function.tree) - {function.variable}):
+            if letter == "d" or letter.endswith("'"):
+                raise UnreadableError("it holds a differential, or a derivative yet to be taken")
+            if letter != "C" and re.search(rf"(?<!\w){re.escape(letter)} ?:?=", self.response):
+                raise UndecidedError(f"it is in terms of {letter}, which the work brings in")
+        if any(self._holds(function, other) for other in loose_readings(side, function)):
+            raise UndecidedError("it is right only if brackets are taken as read, as in 1/2x")
+        if self.has_latex_log:
+            common = replace(function, tree=in_base_ten(function.tree))
+            if common != function and self._holds(common, in_base_ten(tree)):
+                raise UndecidedError("it is right only if log is to base 10")
+
+    def _holds(self, function: Function, tree: Node) -> bool:
+        with suppress(UndecidedError):
+            return Comparison(function, tree, budget=self.budget).grade() is None
+        return False
+
+
+def _reason(found: Difference) -> str:
+    given = "has no real value" if found.given is None else f"is {found.given}"
+    return f"at {described(found.point)} the derivative is {found.expected}, but the answer {given}"

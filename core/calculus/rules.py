@@ -1,0 +1,158 @@
+"""Differentiates rule by rule, from the inside out, and keeps each step."""
+
+from dataclasses import dataclass, field
+
+from core.calculus.tidy import Tidier
+from core.calculus.wording import load_wording
+from core.expr.factors import product
+from core.expr.printer import to_latex, to_text
+from core.expr.tree import (
+    Call,
+    E,
+    Negation,
+    Node,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    Symbol,
+    difference,
+    number,
+    substitute,
+)
+
+_ZERO, _ONE, _TWO = number(0), number(1), number(2)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One use of a rule. It rests only on the steps before it."""
+
+    rules: tuple[str, ...]  # such as ("power", "chain")
+    _variable: str = field(repr=False)
+    _sides: tuple[Node, Node, Node] = field(repr=False)  # what was differentiated, as is, and tidy
+
+    @property
+    def rule(self) -> str:
+        return " and ".join(self.rules) + (" rules" if len(self.rules) > 1 else " rule")
+
+    @property
+    def text(self) -> str:
+        of, *results = map(to_text, self._shown())
+        return " = ".join([f"d/d{to_text(Symbol(self._variable))} [{of}]", *results])
+
+    @property
+    def latex(self) -> str:
+        of, *results = map(to_latex, self._shown())
+        operator = rf"\frac{{d}}{{d{to_latex(Symbol(self._variable))}}}"
+        return " = ".join([rf"{operator}\left[{of}\right]", *results])
+
+    def _shown(self) -> tuple[Node, ...]:
+        """Leave out the untidy form if tidying only put it in another order."""
+        of, applied, tidy = self._sides
+        return (of, tidy) if sorted(to_text(applied)) == sorted(to_text(tidy)) else self._sides
+
+    def __str__(self) -> str:
+        return f"{self.rule}: {self.text}"
+
+
+def derive(tree: Node, variable: str) -> tuple[Node, tuple[Step, ...]]:
+    """Return the derivative, not yet checked, and its steps."""
+    work = _Work(variable)
+    work.tidier.form(tree)  # so that brackets keep the sign and the order that they were given
+    result = work.derivative(tree)
+    if result is None:
+        result = work.step(tree, _ZERO, "constant")
+    elif not work.steps:
+        work.step(tree, result, "power")
+    return result, tuple(work.steps.values())
+
+
+class _Work:
+    def __init__(self, variable: str) -> None:
+        self.variable = variable
+        self.tidier = Tidier(variable)
+        self.steps: dict[Node, Step] = {}
+
+    def derivative(self, node: Node) -> Node | None:
+        """Return None if the node does not hold the variable."""
+        if type(node) is Symbol:
+            return _ONE if node.name == self.variable else None
+        slopes = [self.derivative(part) for part in node.parts]
+        if not any(slopes):
+            return None
+        match node:
+            case Sum():
+                terms = tuple(slope for slope in slopes if slope)
+                return self.step(node, Sum(terms), "sum")
+            case Negation():
+                assert slopes[0]
+                return self.tidier.tidy(Negation(slopes[0]))
+            case Product(factors):
+                return self._product(node, factors, slopes)
+            case Quotient():
+                return self._quotient(node, *slopes)
+            case Power(base, exponent):
+                return self._power(node, base, exponent, *slopes)
+        assert isinstance(node, Call)
+        return self._call(node, *slopes)
+
+    def step(self, node: Node, applied: Node, *rules: str, tidy: Node | None = None) -> Node:
+        tidy = self.tidier.shorten(tidy or applied)
+        self.steps.setdefault(node, Step(rules, self.variable, (node, applied, tidy)))
+        return tidy
+
+    def _chained(self, node: Node, outer: Node, inner: Node, rule: str) -> Node:
+        if inner is _ONE:
+            return self.step(node, outer, rule)
+        return self.step(node, Product((outer, inner)), rule, "chain")
+
+    def _product(self, node: Node, factors: tuple[Node, ...], slopes: list[Node | None]) -> Node:
+        self.tidier.algebra.budget.spend(len(factors) * sum(map(bool, slopes)))
+        terms = [
+            _times(*factors[:at], slope, *factors[at + 1 :])
+            for at, slope in enumerate(slopes)
+            if slope
+        ]
+        if len(terms) == 1:
+            return self.step(node, terms[0], "constant multiple")
+        return self.step(node, Sum(tuple(terms)), "product")
+
+    def _quotient(self, node: Quotient, du: Node | None, dv: Node | None) -> Node:
+        u, v = node.top, node.bottom
+        if dv is None:
+            assert du
+            return self.step(node, Quotient(du, v), "constant multiple")
+        top = difference(_times(du, v), _times(u, dv)) if du else Negation(_times(u, dv))
+        square = Power(v, _TWO)
+        tidy = Quotient(self.tidier.shorten(top), square)
+        return self.step(node, Quotient(top, square), "quotient", tidy=tidy)
+
+    def _power(self, node: Node, u: Node, v: Node, du: Node | None, dv: Node | None) -> Node:
+        if dv is None:
+            assert du
+            lowered = self.tidier.tidy(difference(v, _ONE))
+            return self._chained(node, Product((v, Power(u, lowered))), du, "power")
+        log = Call("ln", (u,))
+        if du is None:
+            return self._chained(node, node if u == E else Product((node, log)), dv, "exponential")
+        rate = Sum((_times(dv, log), Quotient(_times(v, du), u)))
+        tidy = Product((node, self.tidier.shorten(rate)))
+        return self.step(node, Product((node, rate)), "general power", tidy=tidy)
+
+    def _call(self, node: Call, du: Node | None, dv: Node | None = None) -> Node:
+        u, *second = node.items
+        if node.name == "root":
+            exponent = Quotient(_ONE, second[0])
+            return self._power(node, u, exponent, du, dv and self.derivative(exponent))
+        if dv:
+            natural = Quotient(Call("ln", (u,)), Call("ln", (second[0],)))
+            return self.step(node, self.derivative(natural) or _ZERO, "change of base")
+        assert du
+        rule, formula = load_wording().derivatives["log_base" if second else node.name]
+        outer = substitute(formula, dict(zip("ub", node.items, strict=False)))
+        return self._chained(node, outer, du, rule)
+
+
+def _times(*factors: Node) -> Node:
+    return product([factor for factor in factors if factor is not _ONE] or [_ONE])
