@@ -62,7 +62,7 @@ class Comparison:
 
     def check(self) -> Difference | None:
         """Compare at a few points, with constants of both signs."""
-        sampler, tally = Sampler(self.tapes, self.variable, signed=True), _Tally([], [], [])
+        sampler, tally = Sampler(self.tapes, self.variable, True, self.budget), _Tally([], [], [])
         found = self._visit(sampler.grid(), tally, _POINTS_TO_CHECK)
         return (
             found or self._finish(sampler, tally, _POINTS_TO_CHECK) or next(iter(tally.gaps), None)
@@ -73,7 +73,7 @@ class Comparison:
 
         If a function can branch, its constants are positive, as the a of arcsin(x/a) is in books.
         """
-        sampler = Sampler(self.tapes, self.variable, signed=not can_branch(self.function))
+        sampler = Sampler(self.tapes, self.variable, not can_branch(self.function), self.budget)
         tally, branches = _Tally([], [], []), any(map(can_branch, self.tapes))
         found = (
             self._visit(sampler.grid(), tally, None if branches else _POINTS_TO_GRADE)

@@ -8,7 +8,7 @@ from typing import Any
 
 from core.calculus.comparison import Comparison, Difference, described
 from core.calculus.conclusion import last_claim
-from core.calculus.limits import COMPARISON_STEPS
+from core.calculus.limits import COMPARISON_STEPS, WORK_LINKS
 from core.calculus.prose import CANNOT_READ
 from core.calculus.reading import OPERATOR, Function, read_function
 from core.calculus.sides import in_base_ten, loose_readings, read_side
@@ -83,6 +83,8 @@ def _claims(answer: str, function: Function) -> list[tuple[str, Node]]:
         said = [sides for sides in said if len(sides) == 1 or not defined_by(sides[0])]
     if not said:
         raise UnreadableError("it is empty, or is an inequality")
+    if sum(map(len, said)) > WORK_LINKS:
+        raise TooLargeError(f"it has more than {WORK_LINKS} parts")
     letters, claims = symbols(function.tree) | {function.variable}, []
     for sides in said:
         if len(sides) > 1 and head_of(sides[-1]):

@@ -14,6 +14,7 @@ from itertools import islice, pairwise
 from core.calculus.dual import slope_of, values_of
 from core.calculus.numbers import Floats
 from core.calculus.tape import Tape, leading_to
+from core.expr.arithmetic import Budget
 from core.expr.errors import UndefinedError
 from core.expr.evaluate import Point
 from core.expr.samples import draws
@@ -28,6 +29,7 @@ _GRID = tuple(
 _SHARES = (0.381, 0.707, 0.137, 0.911, 0.563, 0.259, 0.823, 0.047)  # of the way between edges
 _STARTS = (0.73, -1.21, 3.9, -6.3, 0.013, 170.0, -230.0)
 _SCALES = (1, 3, 1, 2, Fraction(1, 4), 3, 10, 1, Fraction(1, 50), 300, 10**6)  # of the constants
+_MODEST = ((0, 100), (1, 10_000), (0, 100_000))  # where e^(1000x) and x^10000 are of modest size
 _BRANCHING = frozenset({"root", "ln", "abs", "sign", "atan"})
 _NEWTON_STEPS = 90
 _MOST_EDGES = 40
@@ -43,6 +45,7 @@ class Sampler:
     tapes: Sequence[Tape]
     variable: str
     signed: bool  # whether constants may be negative from the start
+    budget: Budget
 
     def grid(self) -> Iterator[Point]:
         for x, constants in zip(_GRID, self._constants(self.signed), strict=False):
@@ -58,8 +61,8 @@ class Sampler:
         for signed in (self.signed, True) if self._names() else (True,):
             for constants in islice(self._constants(signed), len(_SCALES) if self._names() else 1):
                 yield from self._between(constants, _SHARES[1:], _GREAT_EFFORT)
-                for scale in (100, 100_000):  # near zero, where a steep function is still modest
-                    yield from (constants | {self.variable: x / scale} for x in _GRID[:8])
+                for centre, scale in _MODEST:
+                    yield from (constants | {self.variable: centre + x / scale} for x in _GRID[:8])
 
     def _names(self) -> list[str]:
         letters = {step.detail for tape in self.tapes for step in tape if step.name == "letter"}
@@ -77,7 +80,9 @@ class Sampler:
     def _between(
         self, constants: dict[str, Fraction], shares: Sequence[float], effort: int
     ) -> Iterator[Point]:
-        edges = _Edges(self.variable, constants, effort).of(self.tapes) or [0.0]
+        search = _Edges(self.variable, constants, effort)
+        edges = search.of(self.tapes) or [0.0]
+        self.budget.spend((effort - search.effort) // 2)
         low, high = edges[0], edges[-1]
         bounds = [low - max(abs(low), 3), *edges, high + max(abs(high), 3)]
         for share in shares:

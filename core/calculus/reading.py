@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 from itertools import takewhile
 
-from core.calculus.limits import FUNCTION_DEPTH
 from core.calculus.wording import load_wording
-from core.expr.errors import TooLargeError, UnreadableError
+from core.expr.errors import UnreadableError
 from core.expr.markup import Plain, strip_markup
 from core.expr.notation import Token, load_notation
 from core.expr.reader import parse
@@ -25,7 +24,6 @@ from core.expr.tree import (
     Quotient,
     Symbol,
     Unknown,
-    depth,
     is_scalar,
     number,
     rewrite,
@@ -50,7 +48,7 @@ _OF_TWO: dict[str, Callable[[Node, Node], Node]] = {  # Python's and SymPy's
     "Rational": Quotient,
     "root": lambda x, index: Call("root", (x, index)),
 }
-_NAMED = re.compile(r"(?P<name>\\?[A-Za-z]+|\w)(?:_\w)? ?(?:\((?P<of> ?\\?\w+ ?)\))? ?:?= ?(?!=)")
+_NAMED = re.compile(r"(?P<name>\\[A-Za-z]+|[^\W\d])(?P<index>_\w)? ?(?:\((?P<of>[^()]+)\))? ?:?= ?")
 _MODULE = re.compile(r"\b(?:math|np|numpy|sp|sympy)\.(?=[A-Za-z])")
 _BASED_LOG = re.compile(r"(?<![\\A-Za-z])log(2|10)(?=\()")
 _LN_OF_NUMBER = re.compile(r"ln ?([0-9]+)(?= [0-9]+ ?\^)")  # ln 2 2^x
@@ -77,7 +75,8 @@ def read_function(text: str, variable: str | None) -> Function:
     stripped = strip_markup(mend(text).replace("$", " "))
     plain, name, stated = stripped.text.strip("` ").removesuffix("."), None, None
     if named := _NAMED.match(plain):
-        plain, name, stated = plain[named.end() :], named["name"].lstrip("\\"), named["of"]
+        plain, name, stated = plain[named.end() :], read_variable(named["name"]), named["of"]
+        name += named["index"] or ""
     elif operator := OPERATOR.match(plain):
         plain, stated = plain[operator.end() :], operator[operator.lastindex or 0]
         if variable and read_variable(variable) != read_variable(stated):
@@ -88,13 +87,11 @@ def read_function(text: str, variable: str | None) -> Function:
     tokens = tokens_of(plain, {chosen or "x"} if len(plain) > 4 else set())
     _refuse_applications(tokens, chosen or "x", stripped)
     tree = real_tree(parse(tokens), chosen)
-    if depth(tree) > FUNCTION_DEPTH:
-        raise TooLargeError(f"it is nested more than {FUNCTION_DEPTH} deep")
     letters = sorted({node.name for node in walk(tree) if type(node) is Symbol})
     if primed := [letter for letter in letters if letter.endswith("'")]:
         raise UnknownFunctionError(primed[0])
-    if name in letters:
-        raise UnreadableError(f"{name} is on both sides of the equation")
+    if name and name in (*letters, chosen):
+        raise UnreadableError(f"it is an equation in {name}, and not a function")
     if chosen is None and len(letters) > 1 and "x" not in letters:
         raise UnreadableError(f"say which of {', '.join(letters)} is the variable")
     return Function(tree, chosen or (letters[0] if len(letters) == 1 else "x"), name)
@@ -139,6 +136,8 @@ def _respelled(tokens: list[Token], letters: Set[str]) -> Iterator[Token]:
             yield token
         elif token.value in _OF_TWO and following.value == "(":
             yield token._replace(type="UNKNOWN")
+        elif not token.value.islower() and token.value.lower() in load_wording().derivatives:
+            yield token._replace(value=token.value.lower(), text=token.value.lower())  # Ln, Sin
         elif letters >= {*token.value} and is_word(token.value):
             yield from (Token("LETTERS", letter, letter) for letter in token.value)
         else:
@@ -157,6 +156,8 @@ def _refuse_applications(tokens: list[Token], variable: str, plain: Plain) -> No
             continue
         if token.text in plain.words and len(token.text) > 1:
             raise UnknownFunctionError(token.text)
+        if at and tokens[at - 1].type in ("_CARET", "_UNDERSCORE"):
+            continue  # as in sin^n(x) and log_a(x)
         following = [other for other in tokens[at + 1 : at + 40] if other.type != "_BRACE"]
         index = following.pop(0).text if following and following[0].type == "SUBSCRIPT" else ""
         if following and following[0].value == "(":
@@ -164,19 +165,22 @@ def _refuse_applications(tokens: list[Token], variable: str, plain: Plain) -> No
             is_run = token.text not in meanings and len(token.text) > 1
             if is_run and token.text.endswith(("sqrt", *load_wording().derivatives)):
                 continue  # as in xsin(x); if it is a word, such as "hypersin", the reader says so
-            if _is_applied(token.text, index, inside, variable) or (
+            if _is_applied(token.text, index, inside, variable, is_python) or (
                 is_run and (is_python or _is_name(token.text, variable))
             ):
                 raise UnknownFunctionError(token.text + index)
 
 
-def _is_applied(letter: str, index: str, inside: list[Token], variable: str) -> bool:
+def _is_applied(
+    letter: str, index: str, inside: list[Token], variable: str, is_python: bool
+) -> bool:
     wording = load_wording()
     is_sum = any(token.type == "SIGN" for token in inside[1:])
     return (
         letter in wording.special
         or [token.value for token in inside] == [variable]
-        or (not is_sum and letter in wording.function_letters)
+        or ((is_python or not is_sum) and letter in wording.function_letters)
+        or (not is_sum and len(letter) == 2 and variable not in letter)
         or (letter in ("J", "Y") and bool(index))  # Bessel's
     )
 

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from core.calculus.limits import FUNCTION_DEPTH
 from core.calculus.tidy import Tidier
 from core.calculus.wording import load_wording
+from core.expr.errors import TooLargeError
 from core.expr.factors import product
 from core.expr.printer import to_latex, to_text
 from core.expr.tree import (
@@ -16,6 +18,7 @@ from core.expr.tree import (
     Quotient,
     Sum,
     Symbol,
+    depth,
     difference,
     number,
     substitute,
@@ -58,6 +61,8 @@ class Step:
 
 def derive(tree: Node, variable: str) -> tuple[Node, tuple[Step, ...]]:
     """Return the derivative, not yet checked, and its steps."""
+    if depth(tree) > FUNCTION_DEPTH:
+        raise TooLargeError(f"it is nested more than {FUNCTION_DEPTH} deep")
     work = _Work(variable)
     work.tidier.form(tree)  # so that brackets keep the sign and the order that they were given
     result = work.derivative(tree)
@@ -132,7 +137,8 @@ class _Work:
         if dv is None:
             assert du
             lowered = self.tidier.tidy(difference(v, _ONE))
-            return self._chained(node, Product((v, Power(u, lowered))), du, "power")
+            outer = Product((v, u if lowered == _ONE else Power(u, lowered)))
+            return self._chained(node, outer, du, "power")
         log = Call("ln", (u,))
         if du is None:
             return self._chained(node, node if u == E else Product((node, log)), dv, "exponential")

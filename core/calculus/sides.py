@@ -12,7 +12,7 @@ from core.calculus.reading import (
     tokens_of,
 )
 from core.calculus.rules import derive
-from core.expr.errors import UnreadableError
+from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.notation import Token
 from core.expr.reader import parse
 from core.expr.tree import Call, E, Node, Symbol, Unknown, number, rewrite, symbols
@@ -21,6 +21,7 @@ _OPENERS = frozenset({"OPEN", "_BRACE", "_ROOT", "OPEN_FENCE"})
 _CLOSERS = frozenset({"CLOSE", "_END_BRACE", "CLOSE_FENCE"})
 _OPEN, _CLOSE = Token("OPEN", "(", "("), Token("CLOSE", ")", ")")
 _MARK = "∂"  # stands for d/dx, once that is found
+_MOST_MARKS = 20
 _DERIVE = Token("UNKNOWN", _MARK, "d/dx")
 _FACTOR_ENDS, _TERM_ENDS = frozenset({"SIGN", "OPERATOR"}), frozenset({"SIGN"})
 _WAVE = r"((?:sin|cos|tan|cot|sec|csc)h?(?:\^\{?[0-9]\}?)?|ln)"
@@ -66,6 +67,8 @@ def readings(side: str, function: Function) -> list[Node]:
     side = OPERATOR.sub(marked, side)
     if holds_derivative(side):
         raise UnreadableError("it holds the derivative of something unnamed")
+    if side.count(_MARK) + side.count("'") > _MOST_MARKS:
+        raise TooLargeError(f"it holds more than {_MOST_MARKS} derivatives")
     tokens = _with_primes(_tokens(side, function))
     if not any(token.text == _MARK for token in tokens):
         return list(dict.fromkeys([_tree(tokens, function), *_loose(side, tokens, function)]))
@@ -132,7 +135,7 @@ def _reach(tokens: list[Token], start: int, ends: Set[str]) -> int:
 def _with_wide_strokes(tokens: list[Token]) -> list[Token]:
     tokens = tokens[:]
     strokes = [at for at, token in enumerate(tokens) if token.value == "/"]
-    for at in reversed(strokes if len(strokes) < 20 else []):
+    for at in reversed(strokes if len(strokes) < _MOST_MARKS else []):
         end = _reach(tokens, at + 1, _FACTOR_ENDS)
         tokens[at + 1 : end] = [_OPEN, *tokens[at + 1 : end], _CLOSE]
     return tokens

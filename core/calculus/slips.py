@@ -7,7 +7,7 @@ from itertools import islice, pairwise, product
 from typing import Any
 
 from core.calculus.comparison import Comparison
-from core.calculus.limits import COMPARISON_STEPS, WORK_LINKS
+from core.calculus.limits import COMPARISON_STEPS, DEFINITION_NODES, FUNCTION_DEPTH, WORK_LINKS
 from core.calculus.prose import CANNOT_READ, formulas
 from core.calculus.reading import OPERATOR, Function, read_variable
 from core.calculus.rules import derive
@@ -17,7 +17,7 @@ from core.calculus.wording import load_wording
 from core.expr.arithmetic import Budget
 from core.expr.errors import UndecidedError, UnreadableError
 from core.expr.evaluate import Point
-from core.expr.tree import Node, substitute, symbols
+from core.expr.tree import Node, depth, substitute, symbols, walk
 from core.grading.sentences import is_doubted
 
 
@@ -111,7 +111,9 @@ class _WorkReader:
         argument = chain[0].partition("(")[2].rstrip(") ")
         with suppress(*CANNOT_READ):
             if not argument or read_variable(argument) == self.function.variable:
-                self.defined[name] = self._readings(chain[1])[0]
+                tree = self._readings(chain[1])[0]
+                is_vast = any(islice(walk(tree), DEFINITION_NODES, None))
+                self.defined[name] = None if is_vast or depth(tree) > FUNCTION_DEPTH else tree
 
     def _known(self, chain: list[str], head: Head | None) -> Iterator[tuple[str, list[Node]]]:
         """Yield the sides that can be read. A rule in general, such as u'v + uv', cannot."""

@@ -62,6 +62,7 @@ def test_rewritings_are_accepted_and_mutants_are_not():
         ("log(x + sqrt(x**2 + 1))", "1/sqrt(x**2 + 1)"),
         ("sin(x)/(1 + cos(x))", "1/(1 + cos(x))"),
         ("sqrt(x**2)", "x/sqrt(x**2)"),
+        ("x**10000", "10000*x**9999"),
         ("e*x", "exp(1)"),
         ("pi**2", "0"),
     ],
@@ -92,6 +93,8 @@ def test_each_step_names_its_rule():
         ("f(x)**2", "f"),
         ("x u(x)", "u"),
         ("g(2*x)", "g"),
+        ("x*g(x + 1)", "g"),
+        ("sh(2x + 1)", "sh"),
         ("Si(2*x)", "Si"),
         ("gamma(x + 1)", "gamma"),
         (r"\Gamma(x + 1)", "Gamma"),
@@ -118,6 +121,8 @@ def test_an_unknown_function_is_refused_by_name(written, name):
         (None, "x", "out_of_grammar"),
         ("x^2 + y^2 = 1", "x", "out_of_grammar"),
         ("y = xy + 1", "x", "out_of_grammar"),
+        ("xy = 1", "x", "out_of_grammar"),
+        ("x = 5", "x", "out_of_grammar"),
         ("a*t", None, "out_of_grammar"),
         ("x^2", "2", "out_of_grammar"),
         (r"\frac{d^2}{dx^2} x^3", "x", "out_of_grammar"),
@@ -128,7 +133,7 @@ def test_an_unknown_function_is_refused_by_name(written, name):
         ("sin(" * 70 + "x" + ")" * 70, "x", "too_large"),
         ("".join(f"(x+{n})" for n in range(900)), "x", "too_large"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_other_refusals(written, variable, code):
     assert core.differentiate(written, variable).refusal.code == code
