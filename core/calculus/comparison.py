@@ -151,9 +151,11 @@ class Comparison:
             if numbers.needed <= numbers.bits and self._agrees_by_detour(point, expected):
                 return _Found.AGREEMENT
             return Difference(point, shown(expected), None)
-        if numbers.sign(numbers.add(expected, numbers.negate(given))):
-            return Difference(point, shown(expected), shown(given))
-        return _Found.AGREEMENT
+        error = numbers.add(numbers.negate(expected), given)
+        if not numbers.sign(error):
+            return _Found.AGREEMENT
+        right, wrong = shown(expected), shown(given)
+        return Difference(point, right, f"off by {shown(error)}" if wrong == right else wrong)
 
     def _agrees_by_detour(self, point: Point, expected: Real) -> bool:
         """√(x - 1)/√(x + 1) has a real value below -1, though by way of complex ones."""

@@ -119,7 +119,8 @@ Numbers = Floats | Precise
 
 
 def shown(value: Real) -> str:
-    return str(libmp.to_str(value, 10)).removesuffix(".0")
+    short = libmp.mpf_pos(value, 64)  # Python refuses to print a very long mantissa
+    return str(libmp.to_str(short, 10)).removesuffix(".0")
 
 
 def _modest(value: Real) -> Real:

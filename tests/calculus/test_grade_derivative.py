@@ -25,6 +25,11 @@ def test_verdict(function, variable, response, verdict):
     assert (grade.point is not None) == (verdict == "incorrect")
 
 
+def test_a_difference_too_small_to_show_is_stated():
+    grade = core.grade_derivative("x**2", "x", "2*x + 2**-1900")
+    assert grade.reason.endswith("e-572")  # 1900 log 2 is 571.96
+
+
 def test_the_point_is_one_where_the_two_differ():
     grade = core.grade_derivative("|x - 5000|", "x", "-1")
     assert grade.point["x"] > 5000
