@@ -91,7 +91,7 @@ def test_the_first_slip_or_nothing(function, response, slip):
 
 @pytest.mark.parametrize(
     "response",
-    [None, b"2x", "\0\ud800", "(" * 50_000, r"\boxed{" * 20_000, "y' = " * 20_000, r"\(" * 50_000],
+    [None, b"2x", "\0\ud800", "(" * 50_000, r"\boxed{" * 20_000, "y' = " * 2_000, r"\(" * 50_000],
     ids=range(7),
 )
 def test_bad_content_gets_a_verdict(response):

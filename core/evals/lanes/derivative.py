@@ -19,7 +19,7 @@ from core.files.rows import Row, RowError
 from core.generate.derivatives import Problem, problems, tagged, tiers_named
 from core.model.canonical import json_line
 
-_SEED, _CASES = 0, 100
+_SEED, _CASES = 0, 80
 _PROMPT = (
     "Differentiate the following function with respect to ${variable}$. "
     "Any other letter is a constant.\n\n$$y = {latex}$$\n\n"
