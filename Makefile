@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 
 # The lanes that carry their own cases, and so a committed report.
-LANES = math_bounded_grammar/v1 everyday_english/v1
+LANES = math_bounded_grammar/v1 everyday_english/v1 derivative/v1
 
 .PHONY: run test lint lanes wheel reports
 

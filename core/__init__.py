@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from core.calculus import Derivative, DerivativeGrade, differentiate, grade_derivative
     from core.explain import Explanation
     from core.grading import Grade, Verdict, grade
     from core.grading.rewards import compute_score, trl_reward
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from core.pipeline import Refused, Solved, solve, verify
 
 __all__ = [
+    "Derivative",
+    "DerivativeGrade",
     "Explanation",
     "Grade",
     "InputError",
@@ -22,20 +25,26 @@ __all__ = [
     "Solved",
     "Verdict",
     "compute_score",
+    "differentiate",
     "grade",
+    "grade_derivative",
     "solve",
     "trl_reward",
     "verify",
 ]
 
 _HOMES = {
+    "Derivative": "core.calculus",
+    "DerivativeGrade": "core.calculus",
     "Explanation": "core.explain",
     "Grade": "core.grading",
     "InputError": "core.model.errors",
     "Refusal": "core.model.errors",
     "Verdict": "core.grading",
     "compute_score": "core.grading.rewards",
+    "differentiate": "core.calculus",
     "grade": "core.grading",
+    "grade_derivative": "core.calculus",
     "trl_reward": "core.grading.rewards",
 }
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from core.cli.diff import SETTINGS, diff
+from core.cli.generate_derivatives import derivatives
 from core.cli.grade import grade
 from core.cli.grammar_coverage import coverage
 from core.cli.grammar_test import test
@@ -18,5 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     app = application("A deterministic maths engine: it answers with a proof, or refuses.")
     for command in (solve, verify, grade):
         app.command()(command)
+    app.command(context_settings=SETTINGS)(diff)
+    generate = application("Make fresh problems.")
+    generate.command()(derivatives)
+    app.add_typer(generate, name="generate")
     app.add_typer(grammar, name="grammar")
     launch(app, "core", arguments)

@@ -6,6 +6,7 @@ from typing import Any
 
 from core.evals.lane import Lane, Notify, Options
 from core.evals.lanes.competition import CompetitionMath
+from core.evals.lanes.derivative import Derivatives
 from core.evals.lanes.expected import ExpectedOutcomes
 from core.evals.lanes.labelled import LabelledProblems
 from core.evals.manifest import Manifest
@@ -14,6 +15,7 @@ from core.model.errors import InputError
 
 _SCORINGS: Mapping[str, Callable[[Manifest, Options], Lane[Any]]] = {
     "competition_math": CompetitionMath,
+    "derivative": Derivatives,
     "expected_outcome": ExpectedOutcomes,
     "labelled": LabelledProblems,
 }
