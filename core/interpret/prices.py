@@ -1,8 +1,8 @@
 """What things cost: the prices that a story states, and which of them applies."""
 
 from core.interpret.concepts import Group
-from core.interpret.products import applied
 from core.interpret.pools import is_vacuous
+from core.interpret.products import applied
 from core.interpret.records import Per, Record
 from core.interpret.story import Story
 from core.model.errors import ambiguous, missing
