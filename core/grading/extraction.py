@@ -26,6 +26,9 @@ _FILLERS = re.compile(
     r"(?:[\s,]|\\[,; ]|\}|\b(?:maybe|perhaps|possibly|it|is|could|might|be|even|also)\b)*+"
 )
 _EITHER = re.compile(r"(?<![\w^_/}.+*-])(-?[0-9][0-9./]*|\\d?frac\{\d+\}\{\d+\}) or(?: \w =)?$")
+# A sign, as in "x = -\boxed{4}", but neither a bullet nor the minus of "10-\boxed{4}=6".
+_NEGATED = re.compile(r"(?:(?:^|[:\n]|\bis)\s*[-−]|(?:=|\$|\\[(\[])\s*[-−] ?)\Z(?<!\$ - )")
+_UNSIGNED = re.compile(r"[0-9][0-9.,]*(?: \\text\{[^{}]*\})?")
 _FOLLOWING_UNIT = re.compile(r"(?:\^\{?\\circ\}?|\\?%|°|[A-Za-z]+(?:\^\{?[23]\}?|/[a-z]+|[²³])?)")
 _PAST_MARKER = re.compile(r"(?:[\s:：]|\*\*(?=\s)|\}|\\q?quad)*+")
 _ALSO_ACCEPTED = re.compile(r"[^.]{0,20}\balso (?:an )?accept")
@@ -123,7 +126,9 @@ def _boxed(text: str, boxes: list[Box], wanted: Wanted) -> str:
         if wanted.unit and answer == last.content:
             answer = _with_unit(answer, text[last.end : last.end + 60], wanted)
         before = text[max(last.start - 60, 0) : last.start]
-        if "or" in before and (rival := _EITHER.search(prose(before))):
+        if _NEGATED.search(before):
+            answer = f"-{answer}" if _UNSIGNED.fullmatch(answer) else f"-({answer})"
+        elif "or" in before and (rival := _EITHER.search(prose(before))):
             answer = f"{rival[1]} or {answer}"
     return _with_rival(answer, text[last.end : last.end + 200])
 
