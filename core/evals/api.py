@@ -10,6 +10,7 @@ from core.evals.leaderboard.runs import find_reports, read_runs
 from core.evals.leaderboard.stopping import early_stop_of
 from core.evals.manifest import load_manifest
 from core.evals.models.model import Model
+from core.evals.page import write_report_page
 from core.evals.report import FILE, Report, write_report
 from core.evals.runner import run_lane
 from core.model.errors import InputError
@@ -53,10 +54,11 @@ def evaluate(
     saved = Path(responses) if isinstance(responses, str) else responses
     notify = logging.getLogger("core.evals").warning
     stop = early_stop_of(_paths(early_stop), top)
-    report = run_lane(
+    report, outcomes = run_lane(
         manifest, options, folder, notify, model=model, responses=saved, jobs=jobs, early_stop=stop
     )
     write_report(report, folder)
+    write_report_page(report, outcomes, folder)
     return report
 
 

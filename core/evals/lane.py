@@ -53,11 +53,23 @@ class Prompts:
 
 
 @dataclass(frozen=True)
+class Shown:
+    """What `report.html` shows of a case, besides its row."""
+
+    problem: str = ""
+    key: str | None = None
+    result: Solved | Refused | None = None  # the engine's
+    is_latex: bool = False  # said of the problem and the key
+    response: str | None = None  # the runner adds it
+
+
+@dataclass(frozen=True)
 class Outcome:
     row: Mapping[str, Any]  # the case's entry in the report
     counted_as: frozenset[str]  # the metrics to which it adds one
     groups: Mapping[str, Sequence[str]]  # {"shape": ["transfer"]} counts it under by_shape
     score: Fraction | None = None  # from 0 to 1, where a case can be partly right
+    shown: Shown = Shown()
 
     def __post_init__(self) -> None:
         if self.score is not None and not 0 <= self.score <= 1:

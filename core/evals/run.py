@@ -59,10 +59,11 @@ def run(
     ] = None,
     top: Annotated[int | None, Option(min=1, help="The places in that top.  [default: 5]")] = None,
 ) -> None:
-    """Run a lane, write its report.json and apply its gate."""
+    """Run a lane, write its report.json and report.html, and apply its gate."""
     from core.evals.lane import Options
     from core.evals.leaderboard.stopping import early_stop_of
     from core.evals.manifest import load_manifest
+    from core.evals.page import write_report_page
     from core.evals.report import first_difference, write_report
     from core.evals.runner import run_lane
     from core.evals.summary import show_summary
@@ -83,7 +84,7 @@ def run(
         raise InputError("--api-url, --api-key and the other settings of a request need --model")
     manifest = load_manifest(lane)
     folder = out or manifest.default_out
-    report = run_lane(
+    report, outcomes = run_lane(
         manifest,
         Options(
             data=data,
@@ -105,6 +106,7 @@ def run(
     # Compare before writing, since --out may be the lane's own folder.
     difference = first_difference(report, manifest.folder) if check else None
     written = write_report(report, folder)
+    page = write_report_page(report, outcomes, folder)
     show_summary(report)
     if difference:
         say(("FAIL  ", "bold red"), "the report differs from the committed one: ", difference)
@@ -114,7 +116,7 @@ def run(
         warn("to finish the run, give the same command without --early-stop and --top")
     elif model and (report["metrics"]["failed"] or report["metrics"]["missing"]):
         warn("the same command asks again, for just the cases that have no response")
-    warn(f"wrote {written}")
+    warn(f"wrote {written} and {page.name}")
     if report["unreadable"]:
         raise typer.Exit(Exit.UNUSABLE)
     passed = report["exit_criterion"]["passed"] and not difference

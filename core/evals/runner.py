@@ -36,7 +36,7 @@ def run_lane(
     responses: Source | None = None,
     jobs: int = 1,
     early_stop: EarlyStop | None = None,
-) -> Report:
+) -> tuple[Report, list[Outcome]]:
     """Score a model, whose responses are kept in `out`; or saved responses; or else the engine."""
     if model and responses is not None:
         raise InputError("give --model or --responses, not both")
@@ -67,7 +67,8 @@ def run_lane(
         responses = _ask(endpoint, lane, cases, prompts, race, out, notify)
         cases = replace(cases, ids_named=None)
     if responses is None:
-        return engine_report(manifest, lane, cases, _each(lane.solve, cases.selected, jobs))
+        outcomes = _each(lane.solve, cases.selected, jobs)
+        return engine_report(manifest, lane, cases, outcomes), outcomes
     _refuse_repeated_ids(cases)
     saved = load_responses(responses)
     for row in saved.unreadable:
@@ -81,8 +82,8 @@ def run_lane(
         # Replies from past that point are left out, since which of them arrived is an accident.
         outcomes = [outcomes[position] for position in sorted(race.order[:asked])]
         report = model_report(manifest, lane, cases, outcomes, saved)
-        return stopped_early(report, race.describe(asked))
-    return model_report(manifest, lane, cases, outcomes, saved)
+        return stopped_early(report, race.describe(asked)), outcomes
+    return model_report(manifest, lane, cases, outcomes, saved), outcomes
 
 
 def _ask(
@@ -121,7 +122,8 @@ def _judge(lane: Lane[Any], pair: tuple[Any, Reply | None]) -> Outcome:
     if reply is None:
         return outcome
     ending = {"finish_reason": reply.finish_reason} if reply.cut_off else {}
-    return replace(outcome, row={**outcome.row, **reply.usage, **ending})
+    shown = replace(outcome.shown, response=reply.text)
+    return replace(outcome, row={**outcome.row, **reply.usage, **ending}, shown=shown)
 
 
 def _refuse_repeated_ids(cases: Cases[Any]) -> None:

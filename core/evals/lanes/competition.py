@@ -7,7 +7,7 @@ from functools import partial
 
 from core.batch import Engine
 from core.evals.cases import data_path, digest
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, brief
+from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, Shown, brief
 from core.evals.lanes.math_data import Problem, plain, read_split
 from core.evals.lanes.math_prompt import math_prompts
 from core.evals.manifest import Manifest, Metrics
@@ -16,6 +16,7 @@ from core.evals.verdicts import from_grade, judge_reply, reply_metrics
 from core.grading import grade
 from core.model.canonical import json_line
 from core.model.errors import InputError
+from core.pipeline import Solved
 
 
 class CompetitionMath:
@@ -39,7 +40,7 @@ class CompetitionMath:
         if result.status == "refused":
             return _outcome(case, {"verdict": "refused"} | brief(result))
         judged = from_grade(grade(case.gold, f"\\boxed{{{result.value}}}"))
-        return _outcome(case, judged.to_json() | brief(result))
+        return _outcome(case, judged.to_json() | brief(result), result)
 
     def judge(self, case: Problem, reply: Reply | None) -> Outcome:
         judged = judge_reply(reply, lambda text: from_grade(grade(case.gold, text)))
@@ -52,11 +53,12 @@ class CompetitionMath:
         return {"grammar": self.engine.grammar.digest} if by_engine else {}
 
 
-def _outcome(case: Problem, found: dict[str, str]) -> Outcome:
+def _outcome(case: Problem, found: dict[str, str], result: Solved | None = None) -> Outcome:
     return Outcome(
         {"id": case.id, "level": case.level, "topic": case.topic, "gold": case.gold} | found,
         counted_as=frozenset({found["verdict"]}),
         groups={"level": [case.level], "topic": [case.topic]},
+        shown=Shown(case.text, case.gold, result, is_latex=True),
     )
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from core.batch import Engine
 from core.evals.cases import file_cases
 from core.evals.labels import Label, read_label
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, brief, tally
-from core.evals.lanes.word_problems import judge_answer, word_prompts
+from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, Shown, brief, tally
+from core.evals.lanes.word_problems import judge_answer, shown_for_model, word_prompts
 from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import judge_reply
@@ -71,6 +71,7 @@ class ExpectedOutcomes:
             row | {"verdict": verdict} | brief(result),
             counted_as=frozenset({verdict, outcome}),
             groups={"shape": [case.shape], "operation": _operations(result)},
+            shown=Shown(case.problem, case.key.written, result),
         )
 
     def judge(self, case: Case, reply: Reply | None) -> Outcome:
@@ -84,7 +85,8 @@ class ExpectedOutcomes:
                 "verdict": "correct" if outcome == case.expected else "wrong",
             }
         counted_as = frozenset({row["verdict"], outcome or found.verdict})
-        return Outcome(row, counted_as, groups={"shape": [case.shape]})
+        shown = shown_for_model(self.engine, case.problem, case.key.written, row["verdict"])
+        return Outcome(row, counted_as, groups={"shape": [case.shape]}, shown=shown)
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
         return tally(outcomes)

@@ -7,8 +7,8 @@ from functools import partial
 from core.batch import Engine
 from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, judge, read_errata, read_label
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, brief, share, tally
-from core.evals.lanes.word_problems import judge_answer, word_prompts
+from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, Shown, brief, share, tally
+from core.evals.lanes.word_problems import judge_answer, shown_for_model, word_prompts
 from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
@@ -41,10 +41,13 @@ class LabelledProblems:
     def solve(self, case: Case) -> Outcome:
         result = self.engine.solve(case.problem)
         verdict = judge(result, case.label, self.errata.get(case.id))
-        return self._outcome(case, {"verdict": verdict} | brief(result))
+        shown = Shown(case.problem, self._key(case), result)
+        return self._outcome(case, {"verdict": verdict} | brief(result), shown)
 
     def judge(self, case: Case, reply: Reply | None) -> Outcome:
-        return self._outcome(case, judge_reply(reply, partial(self._judge, case)).to_json())
+        found = judge_reply(reply, partial(self._judge, case))
+        shown = shown_for_model(self.engine, case.problem, self._key(case), found.verdict)
+        return self._outcome(case, found.to_json(), shown)
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
         found = tally(outcomes, "disputed", "answerable")
@@ -64,7 +67,12 @@ class LabelledProblems:
             return replace(found, verdict="disputed")
         return found
 
-    def _outcome(self, case: Case, found: dict[str, str]) -> Outcome:
+    def _key(self, case: Case) -> str:
+        published = case.label.written or "no answer"
+        erratum = self.errata.get(case.id)
+        return f"{erratum.written or 'no answer'}, not {published}" if erratum else published
+
+    def _outcome(self, case: Case, found: dict[str, str], shown: Shown) -> Outcome:
         verdict, key = found["verdict"], self.errata.get(case.id, case.label)
         disagrees = {"label": case.label.written} if verdict in ("wrong", "disputed") else {}
         answerable = () if key.value is None else ("answerable",)
@@ -72,6 +80,7 @@ class LabelledProblems:
             {"id": case.id, **found, **disagrees},
             counted_as=frozenset({verdict, *answerable}),
             groups={"kind": [case.kind] if case.kind else []},
+            shown=shown,
         )
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from core.batch import Engine
 from core.evals.labels import Label, names_money_unit
-from core.evals.lane import Prompts
+from core.evals.lane import Prompts, Shown
 from core.evals.verdicts import Judgement, from_grade
 from core.files.rows import RowId
 from core.grading import gold_of, grade
@@ -26,6 +27,12 @@ _DECLINES = re.compile(
 
 def word_prompts(problems: Iterable[tuple[RowId, str]]) -> Prompts:
     return Prompts({name: _PROMPT.format(problem=text) for name, text in problems}, {"shots": 0})
+
+
+def shown_for_model(engine: Engine, problem: str, key: str | None, verdict: str) -> Shown:
+    """Beside a model's wrong answer the page puts the engine's solution, if it has one."""
+    result = engine.solve(problem) if verdict == "wrong" else None
+    return Shown(problem, key, result if result and result.status == "solved" else None)
 
 
 def judge_answer(response: str, problem: str, key: Label, unit: str | None = None) -> Judgement:

@@ -1,0 +1,103 @@
+"""`report.html`: a run's report, with the problems and responses that `report.json` leaves out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from core.evals.intervals import bounded_mean, wilson
+from core.evals.lane import Outcome, score_of
+from core.evals.report import Report
+from core.model.canonical import json_line
+from core.pages.cards import Card, Fact, gist_of, refusal_group
+from core.pages.charts import Chart, Rate
+from core.pages.document import listing, write_page
+
+FILE = "report.html"
+
+_MOST_GROUPS = 200
+_LONG_AXIS = 15  # one with more groups shows the largest first
+_SHOWN_ELSEWHERE = ("id", "case_id", "verdict", "problem", "gold", "label", "refusal", "unit")
+
+
+def write_report_page(report: Report, outcomes: Sequence[Outcome], folder: Path) -> Path:
+    cards = [*map(_card, outcomes), *map(_unreadable, report["unreadable"])]
+    answered_by = report.get("answered_by")
+    about = {name: report[name] for name in ("usage", "answered_by", "digests") if name in report}
+    write_page(
+        folder / FILE,
+        "report",
+        report=report,
+        answerer=answered_by["model"] or "saved responses" if answered_by else "the engine",
+        score=_score(report),
+        charts=[_chart(axis, report[axis]) for axis in report if axis.startswith("by_")],
+        facts=list(_facts(report["metrics"] | about)),
+        listing=listing(cards),
+    )
+    return folder / FILE
+
+
+def share_of(name: str, count: int, total: int) -> Rate:
+    return Rate(name, count / (total or 1), *wilson(count, total), f"{count:,} of {total:,}")
+
+
+def _score(report: Report) -> Rate:
+    rows = report["per_case"]
+    if not any("score" in row for row in rows):
+        return share_of("Correct", report["metrics"]["correct"], len(rows))
+    scores = list(map(score_of, rows))
+    mean = sum(scores) / len(scores)
+    return Rate("Score", mean, *bounded_mean(scores), f"the mean of {len(scores):,}")
+
+
+def _chart(axis: str, groups: Mapping[str, Mapping[str, Any]]) -> Chart:
+    title, names = axis.replace("_", " ").capitalize(), list(groups)
+    if len(names) > _LONG_AXIS:
+        names.sort(key=lambda name: -groups[name]["cases_total"])
+    if len(names) > _MOST_GROUPS:
+        title += f": the largest {_MOST_GROUPS} of {len(names):,}"
+    counts = ((name, groups[name]["correct"], groups[name]["cases_total"]) for name in names)
+    return Chart(title, [share_of(*count) for count in counts][:_MOST_GROUPS])
+
+
+def _card(outcome: Outcome) -> Card:
+    row, shown = outcome.entry, outcome.shown
+    result, answer = shown.result, row.get("answer")
+    facts = [Fact("key", shown.key, shown.is_latex)] if shown.key else []
+    gist = str(row.get("refusal", "")).replace("_", " ")
+    if result and shown.response is None:
+        gist = gist_of(result)
+        facts += [Fact("answer", gist)] if result.status == "solved" else []
+    elif answer:
+        is_latex = shown.is_latex or "\\" in answer
+        gist = gist if is_latex else answer
+        facts.append(Fact("answer", answer, is_latex))
+    if "score" in row:
+        gist = f"{float(score_of(row)):.1%}"
+    tags = {axis: ", ".join(names) for axis, names in outcome.groups.items()}
+    rest = {name: value for name, value in row.items() if name not in (*_SHOWN_ELSEWHERE, "answer")}
+    return Card(
+        id=str(row.get("id", row.get("case_id"))),
+        verdict=row["verdict"],
+        problem=shown.problem,
+        is_latex=shown.is_latex,
+        gist=gist,
+        facts=[*facts, *_facts(tags | rest)],
+        groups={**outcome.groups, **refusal_group(result)},
+        result=result,
+        response=shown.response or "",
+    )
+
+
+def _unreadable(row: Mapping[str, Any]) -> Card:
+    where = f"line {row['line']} of the {row.get('source', 'cases')}"
+    return Card(str(row["id"]), "bad_row", gist=where, facts=[Fact("error", row["error"])])
+
+
+def _facts(fields: Mapping[str, Any], within: str = "") -> Iterator[Fact]:
+    """Lanes add fields of their own, so show any field, however it is nested."""
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            yield from _facts(dict(sorted(value.items())), f"{within}{name} · ")
+        elif value not in (None, ""):
+            text = value if isinstance(value, str) else json_line(value).decode().strip()
+            yield Fact(f"{within}{name}", text)

@@ -1,0 +1,97 @@
+"""Fills a template, and writes the page as one file."""
+
+import base64
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from core.files.text import write_atomically
+from core.pages.cards import Card, tone
+from core.pages.charts import plot
+from core.pages.drawing import draw
+from core.pages.marks import stretches
+from core.pages.mathml import formula, typeset
+
+MOST_CASES = 20_000
+_LONGEST_TEXT = 6000
+_TONES = ("good", "bad", "unsure", "plain")
+# Neither controls nor lone surrogates belong in HTML, and an override would reorder the text.
+_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Listing:
+    cards: Sequence[Card]
+    left_out: int
+    verdicts: Sequence[tuple[str, int]]  # counted over all the cases
+    groups: dict[str, list[str]]  # the names on each axis by which the cards can be filtered
+
+
+def listing(cards: Sequence[Card], faults_first: bool = True) -> Listing:
+    counts = Counter(card.verdict for card in cards)
+    verdicts = sorted(counts.items(), key=lambda pair: (_TONES.index(tone(pair[0])), pair[0]))
+    if faults_first:
+        cards = sorted(cards, key=lambda card: tone(card.verdict) != "bad")
+    kept = cards[:MOST_CASES]
+    names: dict[str, set[str]] = defaultdict(set)
+    for card in kept:
+        for axis, members in card.groups.items():
+            names[axis].update(members)
+    groups = {axis: sorted(names[axis]) for axis in sorted(names) if names[axis]}
+    return Listing(kept, len(cards) - len(kept), verdicts, groups)
+
+
+def write_page(path: Path, template: str, **content: object) -> None:
+    page = _environment().get_template(f"{template}.html").render(content)
+    write_atomically(path, _UNPRINTABLE.sub("\ufffd", page).encode())
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("core.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    script = _asset("cases.js")
+    environment.globals.update(
+        style=_asset("page.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        draw=draw,
+        plot=plot,
+        stretches=stretches,
+    )
+    environment.filters.update(
+        abridged=_abridged,
+        formula=formula,
+        typeset=typeset,
+        tone=tone,
+        words=lambda name: str(name).replace("_", " "),
+        number=lambda value: f"{value:,}",
+        percent=lambda value: f"{float(value):.1%}",
+    )
+    return environment
+
+
+def _asset(name: str) -> Markup:
+    return Markup((files("core.pages") / "templates" / name).read_text("utf-8"))
+
+
+def _abridged(text: str) -> str:
+    """Keep both ends, since a question or an answer comes last."""
+    if len(text) <= _LONGEST_TEXT:
+        return text
+    half = _LONGEST_TEXT // 2
+    return f"{text[:half]}\n[… {len(text) - 2 * half:,} characters left out …]\n{text[-half:]}"

@@ -1,0 +1,50 @@
+"""A word problem's text, cut into the stretches that are marked and those that are not."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from core.model.errors import Span
+from core.model.proof import Proof
+from core.pipeline import Refused, Solved
+
+_NUMERAL = re.compile(r"\d+(?:[.,/]\d+)*")
+
+
+@dataclass(frozen=True)
+class Stretch:
+    text: str
+    roles: str  # of given, unused, numeral, question and fault, those that apply
+    quantity: int | None
+
+
+@dataclass(frozen=True)
+class _Mark:
+    span: Span
+    role: str
+    quantity: int | None = None
+
+
+def stretches(text: str, result: Solved | Refused | None) -> list[Stretch]:
+    """Without a proof, nothing is known about the quantities but where the numerals are."""
+    if isinstance(result, Solved):
+        marks = _of_proof(result._proof)
+    else:
+        marks = [_Mark(Span(*found.span()), "numeral") for found in _NUMERAL.finditer(text)]
+        marks += [_Mark(result.refusal.span, "fault")] if result else []
+    cuts = {0, len(text), *(end for mark in marks for end in mark.span if end < len(text))}
+    found = []
+    for span in map(Span._make, pairwise(sorted(cuts))):
+        over = [mark for mark in marks if mark.span.holds(span)]
+        roles = " ".join(dict.fromkeys(mark.role for mark in over))
+        found.append(Stretch(span.of(text), roles, over[0].quantity if over else None))
+    return found
+
+
+def _of_proof(proof: Proof) -> list[_Mark]:
+    stated = [q for q in proof.graph.quantities if q.value is not None and not q.assumption]
+    return [
+        *(_Mark(q.span, "unused" if q.span in proof.irrelevant else "given", q.id) for q in stated),
+        *(_Mark(span, "unused") for span in proof.irrelevant),
+        _Mark(proof.graph.question, "question"),
+    ]

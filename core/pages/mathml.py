@@ -1,0 +1,83 @@
+"""LaTeX as MathML, which browsers typeset themselves. Whatever cannot be typeset stays text."""
+
+import re
+from itertools import accumulate
+
+from markupsafe import Markup, escape
+from math_core import LatexError, LatexToMathML
+
+# The converter recurses on the machine's stack, where an overflow would end the process.
+_LONGEST, _DEEPEST, _MOST_COMMANDS = 3000, 30, 250
+
+_MACROS = {
+    "mbox": r"\text{#1}",
+    "textnormal": r"\text{#1}",
+    "dotsb": r"\cdots",
+    "dotsm": r"\cdots",
+}
+_COMMAND = re.compile(r"\\[a-zA-Z]+|[_^]")
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_DEFINITION = re.compile(r"\\(\w*command|[egx]?def|let|DeclareMathOperator)(?![a-zA-Z])")
+_PERCENT = re.compile(r"(\\.)|%", re.DOTALL)
+# A formula may not link, take an id, or choose a colour in which it cannot be read.
+_OVERREACH = re.compile(r'<a\b|<[^>]*(\b(href|id|src)=|[";]\s*(background-)?color:)')
+
+_BALANCED = r"[^{}]"
+for _ in range(4):
+    _BALANCED = rf"[^{{}}]|\{{(?:{_BALANCED})*+\}}"
+_DELIMITED = (
+    r"\\[\\$]"
+    r"|\$\$(?P<block>(?:\\.|[^$\\])++)\$\$"
+    r"|\\\[(?P<bracketed>(?:\\[^][]|[^\\])++)\\\]"
+    r"|\\\((?P<parenthesised>(?:\\[^()]|[^\\])++)\\\)"
+    rf"|(?P<environment>\\begin\{{(?P<name>[a-z]+\*?)\}}.{{0,{_LONGEST}}}?\\end\{{(?P=name)\}})"
+    rf"|(?P<box>\\boxed\{{(?:{_BALANCED})*+\}})"
+)
+_IN_LATEX = re.compile(_DELIMITED + r"|\$(?P<inline>(?:\\.|[^$\\])++)\$", re.DOTALL)
+# In prose, "$5 and $3" is money: a formula hugs its dollar signs, and no digit follows it.
+_IN_PROSE = re.compile(
+    _DELIMITED + r"|\$(?!\s)(?P<inline>(?:\\.|[^$\\\n])++)(?<!\s)\$(?!\d)", re.DOTALL
+)
+
+
+def formula(latex: str) -> Markup:
+    return _converted(latex, is_block=False) or escape(latex)
+
+
+def typeset(text: str, is_latex: bool = False) -> Markup:
+    """Typeset the formulas within a text. Only in LaTeX does every dollar sign delimit one."""
+    pieces: list[str] = []
+    end = 0
+    for found in (_IN_LATEX if is_latex else _IN_PROSE).finditer(text):
+        pieces += text[end : found.start()], _piece(found)
+        end = found.end()
+    return Markup().join([*pieces, text[end:]])
+
+
+def _piece(found: re.Match[str]) -> str:
+    if (kind := found.lastgroup) is None:
+        return "$" if found[0] == r"\$" else found[0]
+    return _converted(found[kind], kind in ("block", "bracketed", "environment")) or found[0]
+
+
+def _converted(latex: str, is_block: bool) -> Markup | None:
+    if _is_monstrous(latex):
+        return None
+    # Whoever writes "50%" does not mean the rest of the line as a comment.
+    source = _PERCENT.sub(lambda found: found[1] or r"\%", latex)
+    converter = LatexToMathML(macros=_MACROS, fancy_error=False, allow_unreliable_rendering=True)
+    try:
+        mathml = converter.convert_with_local_state(source, displaystyle=is_block)
+    except (LatexError, UnicodeError):
+        return None
+    if _OVERREACH.search(mathml):
+        return None
+    style = "math block" if is_block else "math"
+    return Markup('<span class="{}">{}</span>').format(style, Markup(mathml))
+
+
+def _is_monstrous(latex: str) -> bool:
+    if len(latex) > _LONGEST or _DEFINITION.search(latex):
+        return True
+    depths = accumulate({"{": 1, "}": -1}.get(brace, 0) for brace in _BRACE.findall(latex))
+    return max(depths, default=0) > _DEEPEST or len(_COMMAND.findall(latex)) > _MOST_COMMANDS
