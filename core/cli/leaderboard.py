@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from core.cli.options import JsonOption
+from core.cli.options import HtmlOption, JsonOption, check_page
 from core.model.canonical import json_document
 from core.terminal import emit, say, table
 
@@ -21,11 +21,18 @@ def leaderboard(
         typer.Option("--missing-as-wrong", help="Also rank runs with failed or missing cases."),
     ] = False,
     as_json: JsonOption = False,
+    html: HtmlOption = None,
 ) -> None:
     """Rank runs, and mark the ranks that the data cannot separate."""
     from core.evals.api import rank_runs
 
     found = rank_runs(runs, missing_as_wrong=missing_as_wrong)
+    if html:
+        from core.cli.pages import write_leaderboard
+
+        listed = (run for board in found["boards"] for run in board["ranked"] + board["unranked"])
+        check_page(html, *(Path(run["report"]) for run in listed))
+        write_leaderboard(html, found)
     if as_json:
         emit(json_document(found))
         return

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from core.auditing import Audited
 from core.evals.page import share_of
 from core.files.rows import BadRow, RowId
-from core.pages.cards import Card, bad_row_card, gist_of, refusal_group
+from core.pages.cards import Card, Fact, bad_row_card, gist_of, refusal_group
 from core.pages.charts import Chart, Rate
 from core.pages.document import listing, write_page
 from core.pipeline import Refused, Solved
@@ -35,6 +36,26 @@ def write_solutions(
     )
 
 
+def write_audit(path: Path, name: str, rows: Sequence[Audited | BadRow]) -> None:
+    cards = [bad_row_card(row) if isinstance(row, BadRow) else _finding(row) for row in rows]
+    counts = Counter(card.verdict for card in cards)
+    faults = counts["wrong_key"] + counts["ill_posed"]
+    checked = faults + counts["confirmed"]
+    headline = f"{faults or 'No'} {'fault' if faults == 1 else 'faults'} found"
+    write_page(
+        path,
+        "bank",
+        command="audit",
+        name=name,
+        headline=headline if checked else "Nothing could be checked",
+        tone="bad" if faults else "good" if checked == len(cards) else "",
+        remark=f"Rows checked: {checked:,} of {len(cards):,}. A fault is a wrong key or an "
+        "ill-posed problem. A row that was not checked may be right or wrong.",
+        charts=_charts("Findings", cards),
+        listing=listing(cards),
+    )
+
+
 def write_leaderboard(path: Path, leaderboard: Mapping[str, Any]) -> None:
     boards = [(board, list(map(_standing, board["ranked"]))) for board in leaderboard["boards"]]
     write_page(path, "leaderboard", boards=boards)
@@ -44,6 +65,27 @@ def _solution(row_id: RowId, text: str, result: Solved | Refused) -> Card:
     groups = refusal_group(result)
     return Card(
         str(row_id), result.status, text, gist=gist_of(result), groups=groups, result=result
+    )
+
+
+def _finding(row: Audited) -> Card:
+    entry, result = row.entry, row.result
+    key = [Fact("key", entry.key, "\\" in entry.key)] if entry.key else []
+    if result.status == "refused":
+        gist, facts, evidence = gist_of(result), key, row.evidence
+    else:  # its evidence is its steps, which the card shows anyway
+        answer = gist_of(result)
+        gist = f"{answer}, not {entry.key}" if row.finding == "wrong_key" else answer
+        facts, evidence = [*key, Fact("answer", answer), Fact("reason", row.reason)], ()
+    return Card(
+        str(entry.id),
+        row.finding,
+        entry.problem,
+        gist=f"{gist} (key rounded)" if row.rounded else gist,
+        facts=[*facts, Fact("line", str(entry.line))],
+        groups=refusal_group(result),
+        result=result,
+        evidence=evidence,
     )
 
 

@@ -9,9 +9,11 @@ from core.cli.options import (
     DEFAULT_GRAMMAR,
     ColumnOption,
     GrammarOption,
+    HtmlOption,
     JobsOption,
     JsonOption,
     SheetOption,
+    check_page,
     given_text,
 )
 from core.cli.render import show_answer, show_refusal
@@ -36,12 +38,14 @@ def solve(
     proof: Annotated[
         Path | None, typer.Option(help="Write the proof here; - prints it in place of the answer.")
     ] = None,
+    html: HtmlOption = None,
     column: ColumnOption = None,
     sheet: SheetOption = None,
 ) -> None:
     """Solve a word problem, or say why not."""
+    check_page(html, file, proof)
     if text is not None and file is None:
-        raise typer.Exit(_solve_text(given_text(text), grammar, as_json, proof))
+        raise typer.Exit(_solve_text(given_text(text), grammar, as_json, proof, html))
     if text is not None or file is None:
         raise InputError("give either the problem's text, in quotes, or --file")
     if proof is not None:
@@ -49,13 +53,19 @@ def solve(
     from core.cli.solve_file import solve_file
 
     layout = Layout.of(("problem",), column, sheet, None)
-    raise typer.Exit(solve_file(file, layout, grammar, as_json, jobs))
+    raise typer.Exit(solve_file(file, layout, grammar, as_json, jobs, html))
 
 
-def _solve_text(text: str, grammar: str, as_json: bool, proof: Path | None) -> Exit:
+def _solve_text(
+    text: str, grammar: str, as_json: bool, proof: Path | None, html: Path | None
+) -> Exit:
     from core import pipeline
 
     result = pipeline.solve(text, grammar)
+    if html:
+        from core.cli.pages import write_solution
+
+        write_solution(html, text, result)
     if proof is not None:
         if result.status == "refused":
             warn("no proof was written, because the problem was refused")

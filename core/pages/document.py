@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -80,13 +81,20 @@ def _environment() -> Environment:
         tone=tone,
         words=lambda name: str(name).replace("_", " "),
         number=lambda value: f"{value:,}",
-        percent=lambda value: f"{float(value):.1%}",
+        percent=_percent,
     )
     return environment
 
 
 def _asset(name: str) -> Markup:
     return Markup((files("core.pages") / "templates" / name).read_text("utf-8"))
+
+
+def _percent(share: float | Fraction) -> str:
+    """Only all is 100%, and only none is 0%."""
+    if 0 < share < 0.0005 or 0.9995 <= share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{float(share):.1%}"
 
 
 def _abridged(text: str) -> str:

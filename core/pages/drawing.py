@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import wrap
 
 from core.explain.amounts import written
-from core.model.graph import MathProblemGraph, Operation, Quantity
+from core.model.graph import MathProblemGraph, Operation, OperationKind, Quantity
 from core.model.proof import Proof, support
 from core.units import load_units
 
 _MOST_QUANTITIES = 60  # a larger drawing could not be read
 _COLUMN, _ROW = 156, 58
 _BOX, _DISC = 28, 13  # half the height of each
-_LINE = 25  # characters
+_LINE = 24  # characters
 _SIGNS = {
     "add": "+",
     "subtract": "−",
@@ -55,9 +55,9 @@ class Drawing:
 
 
 def draw(proof: Proof) -> Drawing | None:
-    graph = proof.graph
-    if len(graph.quantities) > _MOST_QUANTITIES:
+    if len(proof.graph.quantities) > _MOST_QUANTITIES:
         return None
+    graph = _without_echo(proof.graph)
     edges: list[Edge] = []
     for operation in graph.operations:
         edges += [(("quantity", q), ("operation", operation.id)) for q in operation.inputs]
@@ -69,16 +69,28 @@ def draw(proof: Proof) -> Drawing | None:
         node: (round((columns[node] - left + 0.5) * _COLUMN), (row - top) * _ROW + _BOX + 4)
         for node, row in rows.items()
     }
-    used = support(graph, proof.steps)
+    used = support(proof.graph, proof.steps)
     shapes = [
-        _box(graph.quantities[number], proof, number in used, *place)
+        _box(graph.quantities[number], proof, _role(graph, number, used), *place)
         if kind == "quantity"
-        else _disc(graph.operations[number], *place)
+        else _disc(proof.graph.operations[number], *place)
         for (kind, number), place in places.items()
     ]
     width = max(x for x, _ in places.values()) + _COLUMN // 2
     height = max(y for _, y in places.values()) + _BOX + 4
     return Drawing(width, height, shapes, "".join(_curve(edge, places) for edge in edges))
+
+
+def _without_echo(graph: MathProblemGraph) -> MathProblemGraph:
+    """Where the answer merely repeats a derived quantity, let that quantity be the target."""
+    touching = [op for op in graph.operations if graph.target in op.quantities]
+    if len(touching) != 1 or touching[0].kind is not OperationKind.EQUAL:
+        return graph
+    source, answer = (graph.quantities[number] for number in touching[0].quantities)
+    if answer.id != graph.target or source.unit != answer.unit or source.value is not None:
+        return graph
+    others = tuple(op for op in graph.operations if op is not touching[0])
+    return replace(graph, operations=others, target=source.id)
 
 
 def _rows(graph: MathProblemGraph, edges: Sequence[Edge]) -> dict[Node, int]:
@@ -94,20 +106,20 @@ def _rows(graph: MathProblemGraph, edges: Sequence[Edge]) -> dict[Node, int]:
     joined = {node for edge in edges for node in edge}
     for quantity in graph.quantities:
         node = "quantity", quantity.id
-        if node in joined or quantity.value is not None:
+        if node in joined or quantity.value is not None or quantity.id == graph.target:
             row_of(node, frozenset())
     for _, node in edges:
         row_of(node, frozenset())
-    top = min(rows.values())
     for node in rows.keys() - {source for source, _ in edges}:
-        rows[node] = max((rows[a] + 1 for a, b in edges if b == node), default=top)
+        rows[node] = max((rows[a] + 1 for a, b in edges if b == node), default=0)
     return rows
 
 
 def _columns(rows: Mapping[Node, int], edges: Sequence[Edge]) -> dict[Node, float]:
     """Sweep up from the answer and then down, moving each node towards those it is joined to."""
     members: dict[int, list[Node]] = defaultdict(list)
-    for node in sorted(rows):
+    joined = {node for edge in edges for node in edge}
+    for node in sorted(rows.keys() & joined):
         members[rows[node]].append(node)
     columns: dict[Node, float] = {}
     for links, upwards in ((edges, True), ([(b, a) for a, b in edges], False)):
@@ -123,6 +135,9 @@ def _columns(rows: Mapping[Node, int], edges: Sequence[Edge]) -> dict[Node, floa
             wishes.sort()
             spread = _spread([wish for wish, _, _ in wishes])
             columns |= {node: x for (_, _, node), x in zip(wishes, spread, strict=True)}
+    for node in sorted(rows.keys() - joined):
+        beside = (x + 1 for other, x in columns.items() if rows[other] == rows[node])
+        columns[node] = max(beside, default=0.0)
     return columns
 
 
@@ -137,15 +152,17 @@ def _spread(wishes: Sequence[float]) -> list[float]:
     return [start + position for position, start in enumerate(starts)]
 
 
-def _box(quantity: Quantity, proof: Proof, is_used: bool, x: int, y: int) -> Shape:
+def _role(graph: MathProblemGraph, quantity: int, used: frozenset[int]) -> str:
+    if quantity == graph.target:
+        return "target"
+    if quantity not in used:
+        return "unused"
+    return "derived" if graph.quantities[quantity].value is None else "given"
+
+
+def _box(quantity: Quantity, proof: Proof, role: str, x: int, y: int) -> Shape:
     derived = (step.value for step in proof.steps if step.quantity == quantity.id)
     value = next(derived, quantity.value)
-    if quantity.id == proof.graph.target:
-        role = "target"
-    elif not is_used:
-        role = "unused"
-    else:
-        role = "derived" if quantity.value is None else "given"
     text = "?" if value is None else written(value, quantity.unit, proof.graph.text, load_units())
     clipped = text if len(text) <= 20 else text[:19] + "…"
     lines = wrap(quantity.label, _LINE, max_lines=2, placeholder="…")
