@@ -4,7 +4,7 @@ import base64
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -34,6 +34,11 @@ class Listing:
     left_out: int
     verdicts: Sequence[tuple[str, int]]  # counted over all the cases
     groups: dict[str, list[str]]  # the names on each axis by which the cards can be filtered
+
+    @property
+    def index(self) -> list[tuple[str, Mapping[str, Sequence[str]], str]]:
+        """What the page's filters look at."""
+        return [(card.verdict, card.groups, _searched(card)) for card in self.cards]
 
 
 def listing(cards: Sequence[Card], faults_first: bool = True) -> Listing:
@@ -88,6 +93,13 @@ def _environment() -> Environment:
 
 def _asset(name: str) -> Markup:
     return Markup((files("core.pages") / "templates" / name).read_text("utf-8"))
+
+
+def _searched(card: Card) -> str:
+    refusal = card.result.refusal.message if card.result and card.result.refusal else ""
+    facts = (fact.text for fact in card.facts)
+    texts = (card.id, card.gist, card.problem, *facts, refusal, card.response)
+    return " ".join(map(_abridged, texts)).lower()
 
 
 def _percent(share: float | Fraction) -> str:

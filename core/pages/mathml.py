@@ -15,6 +15,8 @@ _MACROS = {
     "dotsb": r"\cdots",
     "dotsm": r"\cdots",
 }
+_CONVERTER = LatexToMathML(macros=_MACROS, fancy_error=False, allow_unreliable_rendering=True)
+_ROW_SPACING = re.compile(r"\\renewcommand\{\\arraystretch\}\{[\d.]+\}")
 _COMMAND = re.compile(r"\\[a-zA-Z]+|[_^]")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _DEFINITION = re.compile(r"\\(\w*command|[egx]?def|let|DeclareMathOperator)(?![a-zA-Z])")
@@ -61,13 +63,13 @@ def _piece(found: re.Match[str]) -> str:
 
 
 def _converted(latex: str, is_block: bool) -> Markup | None:
+    latex = _ROW_SPACING.sub("", latex)
     if _is_monstrous(latex):
         return None
     # Whoever writes "50%" does not mean the rest of the line as a comment.
     source = _PERCENT.sub(lambda found: found[1] or r"\%", latex)
-    converter = LatexToMathML(macros=_MACROS, fancy_error=False, allow_unreliable_rendering=True)
     try:
-        mathml = converter.convert_with_local_state(source, displaystyle=is_block)
+        mathml = _CONVERTER.convert_with_local_state(source, displaystyle=is_block)
     except (LatexError, UnicodeError):
         return None
     if _OVERREACH.search(mathml):

@@ -6,17 +6,20 @@ function listCases(section) {
     .map((selector) => section.querySelector(selector));
   const selects = [...filters.querySelectorAll("select")];
   const pageSize = Number(section.dataset.pageSize);
-  const cases = [...section.querySelectorAll("script")].map((source, position) => ({
-    source,
+  const waiting = section.querySelector("#waiting").textContent.split("<hr>");
+  const index = JSON.parse(section.querySelector("#index").textContent);
+  const cases = index.map(([verdict, groups, text], position) => ({
+    text,
+    groups: { ...groups, "": [verdict] },
     element: shown.children[position],
-    groups: { ...JSON.parse(source.dataset.groups), "": [source.dataset.verdict] },
+    markup: waiting[position - pageSize],
   }));
   let matching = cases;
 
   function elementOf(entry) {
     if (!entry.element) {
       const holder = document.createElement("template");
-      holder.innerHTML = entry.source.textContent;
+      holder.innerHTML = entry.markup;
       entry.element = holder.content.firstElementChild;
     }
     return entry.element;
@@ -31,11 +34,9 @@ function listCases(section) {
   function filter() {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const chosen = selects.filter((select) => select.selectedIndex > 0);
-    const holds = (entry, word) =>
-      (entry.text ??= entry.source.dataset.text.toLowerCase()).includes(word);
     matching = cases.filter((entry) =>
       chosen.every((select) => entry.groups[select.dataset.axis]?.includes(select.value)) &&
-      words.every((word) => holds(entry, word)));
+      words.every((word) => entry.text.includes(word)));
     const [some, all] = [matching, cases].map((list) => list.length.toLocaleString("en"));
     count.textContent = `${some} of ${all} ${cases.length === 1 ? "case" : "cases"}`;
     shown.replaceChildren();

@@ -1,0 +1,58 @@
+import html
+
+import pytest
+
+from core.pages.mathml import formula, typeset
+
+HALF = "<mfrac><mn>1</mn><mn>2</mn></mfrac>"
+
+
+@pytest.mark.parametrize(
+    "written", ["${}$", "$${}$$", r"\({}\)", r"\[{}\]", r"\boxed{{{}}}", r"$\mbox{{a}} {}$"]
+)
+def test_each_delimiter_is_typeset(written):
+    found = typeset("so " + written.format(r"\frac{1}{2}") + " < 1")
+    assert found.startswith("so <span") and HALF in found and found.endswith(" &lt; 1")
+
+
+def test_an_environment_needs_no_delimiter():
+    assert "<mtable" in typeset(r"\begin{align*} a &= 1 \\ b &= 2 \end{align*}")
+
+
+@pytest.mark.parametrize("text", ["It costs $5 and $3.", "From $5-$10", "5$ and 3$ more"])
+def test_money_is_not_mathematics(text):
+    assert typeset(text) == text
+
+
+def test_in_latex_every_dollar_sign_delimits_unless_it_is_escaped():
+    assert typeset(r"\$5 and $ \frac12 $", is_latex=True).startswith("$5 and <span")
+
+
+def test_a_percent_sign_hides_nothing():
+    assert "<mn>7</mn>" in formula("50% + 7")
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\frac{1}{",
+        r"\href{page.html}{x}",
+        r"\eqref{a}",
+        r"\begin{align}x\label{search}\end{align}",
+        r"\color{white}x",
+        r"\newcommand{\a}{\a\a}\a",
+        "x^{" * 400 + "}" * 400,
+        r"\sqrt" * 500 + " x",
+        "1+" * 5000 + "1",
+        "\ud800",
+    ],
+    ids=lambda latex: ascii(latex[:20]),
+)
+def test_what_is_broken_monstrous_or_more_than_mathematics_stays_text(latex):
+    found = formula(latex)
+    assert "<" not in found and html.unescape(str(found)) == latex
+
+
+def test_markup_within_a_formula_is_escaped():
+    assert "&lt;b&gt;" in formula(r"\operatorname{<b>}")
+    assert "<mtext>&lt;/math&gt;&lt;b&gt;</mtext>" in formula(r"\text{</math><b>}")
