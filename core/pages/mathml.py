@@ -1,6 +1,7 @@
 """LaTeX as MathML, which browsers typeset themselves. Whatever cannot be typeset stays text."""
 
 import re
+import unicodedata
 from itertools import accumulate
 
 from markupsafe import Markup, escape
@@ -8,6 +9,9 @@ from math_core import LatexError, LatexToMathML
 
 # The converter recurses on the machine's stack, where an overflow would end the process.
 _LONGEST, _DEEPEST, _MOST_COMMANDS = 3000, 30, 250
+
+# Its time doubles with each opening delimiter that it cannot pair.
+_MOST_OPENINGS = 10
 
 _MACROS = {
     "mbox": r"\text{#1}",
@@ -18,6 +22,14 @@ _MACROS = {
 _CONVERTER = LatexToMathML(macros=_MACROS, fancy_error=False, allow_unreliable_rendering=True)
 _ROW_SPACING = re.compile(r"\\renewcommand\{\\arraystretch\}\{[\d.]+\}")
 _COMMAND = re.compile(r"\\[a-zA-Z]+|[_^]")
+_TOKEN = re.compile(
+    r"\\(?:left|right|middle|[bB]igg?[rm]?)(?![a-zA-Z])\s*(?:\\[a-zA-Z]+|\\?.)"  # needs no pairing
+    r"|\\sqrt\[|\\\\\[[-.\d]+[a-z]{2}\]|\\[a-zA-Z]+|\\.|[^\w\s]",
+    re.DOTALL,
+)
+# Opening delimiters are named for the left. So are these, which open nothing.
+_OPENING = re.compile(r"\\(?!l(eft|n$|og$|e$|eq|t$|im|dots|ambda))(\{|u?l)")
+_SIZED_OPENING = re.compile(r"(\\[bB]igg?)l(?![a-zA-Z])")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _DEFINITION = re.compile(r"\\(\w*command|[egx]?def|let|DeclareMathOperator)(?![a-zA-Z])")
 _PERCENT = re.compile(r"(\\.)|%", re.DOTALL)
@@ -68,6 +80,11 @@ def _converted(latex: str, is_block: bool) -> Markup | None:
         return None
     # Whoever writes "50%" does not mean the rest of the line as a comment.
     source = _PERCENT.sub(lambda found: found[1] or r"\%", latex)
+    source = _SIZED_OPENING.sub(r"\1", source)
+    if _openings(source) > _MOST_OPENINGS:
+        source = _TOKEN.sub(lambda found: _as_text(found[0]), source)
+        if _openings(source, spare="([") > _MOST_OPENINGS:
+            return None
     try:
         mathml = _CONVERTER.convert_with_local_state(source, displaystyle=is_block)
     except (LatexError, UnicodeError):
@@ -76,6 +93,20 @@ def _converted(latex: str, is_block: bool) -> Markup | None:
         return None
     style = "math block" if is_block else "math"
     return Markup('<span class="{}">{}</span>').format(style, Markup(mathml))
+
+
+def _openings(latex: str, spare: str = "") -> int:
+    return sum(
+        bool(_OPENING.match(token))
+        if len(token) > 1
+        else (unicodedata.category(token) == "Ps" or token in "⌜⌞⎰") and token not in "{" + spare
+        for token in _TOKEN.findall(latex)
+    )
+
+
+def _as_text(token: str) -> str:
+    """As text, a bracket looks the same and is not paired."""
+    return rf"\text{{{token}}}" if token in ("(", "[") else token
 
 
 def _is_monstrous(latex: str) -> bool:

@@ -43,6 +43,8 @@ def test_a_percent_sign_hides_nothing():
         r"\newcommand{\a}{\a\a}\a",
         "x^{" * 400 + "}" * 400,
         r"\sqrt" * 500 + " x",
+        r"\langle " * 60,
+        "⌊" * 60,
         "1+" * 5000 + "1",
         "\ud800",
     ],
@@ -51,6 +53,11 @@ def test_a_percent_sign_hides_nothing():
 def test_what_is_broken_monstrous_or_more_than_mathematics_stays_text(latex):
     found = formula(latex)
     assert "<" not in found and html.unescape(str(found)) == latex
+
+
+@pytest.mark.parametrize("opening", ["(", "[", r"\sin(", "(x^)", r"\bigl(", r"\\["])
+def test_brackets_that_never_close_do_not_stall_the_converter(opening):
+    assert formula(opening * 60 + "x").count("[" if "[" in opening else "(") == 60
 
 
 def test_markup_within_a_formula_is_escaped():
