@@ -23,6 +23,7 @@ from core.model.errors import InputError
 
 _SAMPLE = 200  # lines in which a header, or the layout of plain text, must show
 _JSON = re.compile(r"\s*(\{|\[\s*([\[\]{\"]|$))")
+_FENCE = re.compile(r"\s*```[a-z]*\s*")
 _XML = re.compile(r"\s*<[?!A-Za-z]")
 _NOT_READ = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as xlsx or CSV",
@@ -70,6 +71,9 @@ def _text_records(lines: Iterator[str], suffix: str, layout: Layout) -> Iterator
             break
     else:
         return iter(())
+    if _FENCE.fullmatch(start[-1]):  # pasted from a chat
+        unfenced = ("" if _FENCE.fullmatch(line) else line for line in chain(start, lines))
+        return _text_records(unfenced, suffix, layout)
     if _JSON.match(start[-1]):
         return json_records(chain(start, lines), layout)
     if _XML.match(start[-1]):
@@ -81,7 +85,7 @@ def _text_records(lines: Iterator[str], suffix: str, layout: Layout) -> Iterator
         return table_records(split_rows(lines, separator), header, layout, separator == ";")
     if suffix in (".json", ".jsonl", ".ndjson") or any(t.startswith('{"') for t in start):
         return json_records(lines, layout)
-    if any("\0" in line for line in start):
+    if sum(line.count("\0") for line in start) > len(start):  # a stray one spoils only its row
         raise FormatError("this is not text, xlsx or Parquet")
     first = max((_first_row(start, separator) for separator in SEPARATORS), key=len)
     is_table = suffix in (".csv", ".tsv") and len(first) > 1
