@@ -12,9 +12,11 @@ from core.cli.options import (
     ColumnOption,
     DecimalMarkOption,
     GrammarOption,
+    HtmlOption,
     JobsOption,
     JsonOption,
     SheetOption,
+    check_page,
 )
 from core.files.csv_output import csv_writer
 from core.files.rows import BadRow, Layout
@@ -43,6 +45,7 @@ def audit(
     csv: Annotated[
         Path | None, typer.Option(metavar="OUT.csv", help="Also write the findings here.")
     ] = None,
+    html: HtmlOption = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with 1 on any wrong key or ill-posed problem.")
     ] = False,
@@ -57,7 +60,9 @@ def audit(
 
     layout = Layout.of(("problem", "answer"), column, sheet, decimal_mark)
     _check_output(csv, file)
+    check_page(html, file, csv)
     counts: Counter[str] = Counter()
+    kept: list[Audited | BadRow] = []
     with ExitStack() as stack:
         write_row = stack.enter_context(csv_writer(csv, _CSV_HEADER)) if csv else None
         for row in stack.enter_context(closing(audit_file(file, layout, Engine(grammar), jobs))):
@@ -69,8 +74,14 @@ def audit(
                 _show(row, as_json)
             if write_row:
                 write_row(_cells(row))
+            if html:
+                kept.append(row)
         if not counts:
             raise InputError(f"{display_name(file)} holds no problems")
+    if html:
+        from core.cli.pages import write_audit
+
+        write_audit(html, Path(display_name(file)).name, kept)
     (warn if as_json else say)((_summary(counts), "bold"))
     if counts["unreadable"]:
         raise typer.Exit(Exit.UNUSABLE)

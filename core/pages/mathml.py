@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import accumulate
 
 from markupsafe import Markup, escape
@@ -74,6 +75,7 @@ def _piece(found: re.Match[str]) -> str:
     return _converted(found[kind], kind in ("block", "bracketed", "environment")) or found[0]
 
 
+@lru_cache(maxsize=1024)  # most formulas are a letter or a number
 def _converted(latex: str, is_block: bool) -> Markup | None:
     latex = _ROW_SPACING.sub("", latex)
     if _is_monstrous(latex):
@@ -92,7 +94,7 @@ def _converted(latex: str, is_block: bool) -> Markup | None:
     if _OVERREACH.search(mathml):
         return None
     style = "math block" if is_block else "math"
-    return Markup('<span class="{}">{}</span>').format(style, Markup(mathml))
+    return Markup(f'<span class="{style}">{mathml}</span>')
 
 
 def _openings(latex: str, spare: str = "") -> int:

@@ -98,12 +98,33 @@ def test_no_row_of_a_file_vanishes(core, save):
     assert page.keeps_markup_as_text()
 
 
-@pytest.mark.parametrize("command", [("solve", "--file")])
+@pytest.mark.parametrize("command", [("solve", "--file"), ("audit",)])
 @pytest.mark.parametrize("page", ["-", ".", "./in.jsonl"])
 def test_a_page_replaces_neither_a_folder_nor_the_input(core, save, capsys, command, page):
     before = Path(save("in.jsonl", {"problem": PEARS, "answer": 3})).read_bytes()
     assert core(*command, "in.jsonl", "--html", page) == 2
     assert "--html" in capsys.readouterr().err and Path("in.jsonl").read_bytes() == before
+
+
+def test_an_audit_shows_each_accusation_first_and_with_its_grounds(core, save):
+    bank = save(
+        "bank.jsonl",
+        {"id": "fine", "problem": PEARS, "answer": 3},
+        {"id": "unread", "problem": MARKUP, "answer": MARKUP},
+        {"id": "slip", "problem": PEARS, "answer": 7},
+        {"id": "greedy", "problem": PEARS.replace("2", "9"), "answer": 4},
+    )
+    assert core("audit", bank, "--html", "page.html") == 0
+    page = Page("page.html")
+    order = ["2 faults found", "3 of 4", "wrong key slip 3 pears, not 7", "5 pears − 2 pears"]
+    order += ["ill posed greedy", "Evidence", "confirmed fine", "not checked unread"]
+    places = [page.text.index(part) for part in order]
+    assert places == sorted(places) and page.keeps_markup_as_text()
+
+
+def test_an_audit_that_checked_nothing_does_not_clear_the_bank(core, save):
+    core("audit", save("bank.jsonl", {"problem": "Why?", "answer": 3}), "--html", "page.html")
+    assert "Nothing could be checked" in Page("page.html").text
 
 
 def test_a_leaderboard_ranks_and_says_what_is_too_close(core, math_run):
