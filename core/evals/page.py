@@ -16,7 +16,7 @@ FILE = "report.html"
 
 _MOST_GROUPS = 200
 _LONG_AXIS = 15  # one with more groups shows the largest first
-_SHOWN_ELSEWHERE = ("id", "case_id", "verdict", "problem", "gold", "label", "refusal", "unit")
+_SHOWN_ELSEWHERE = ("id", "case_id", "verdict", "answer", "unit", "refusal")
 
 
 def write_report_page(report: Report, outcomes: Sequence[Outcome], folder: Path) -> Path:
@@ -74,7 +74,8 @@ def _card(outcome: Outcome) -> Card:
     if "score" in row:
         gist = f"{float(score_of(row)):.1%}"
     tags = {axis: ", ".join(names) for axis, names in outcome.groups.items()}
-    rest = {name: value for name, value in row.items() if name not in (*_SHOWN_ELSEWHERE, "answer")}
+    repeated = _SHOWN_ELSEWHERE + (("problem", "gold", "label") if shown.problem else ())
+    rest = {name: value for name, value in row.items() if name not in repeated}
     return Card(
         id=str(row.get("id", row.get("case_id"))),
         verdict=row["verdict"],

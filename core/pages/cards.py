@@ -7,7 +7,7 @@ from core.files.rows import BadRow
 from core.pipeline import Refused, Solved
 
 _GOOD = ("correct", "confirmed", "solved")
-_BAD = ("wrong", "wrong_key", "ill_posed", "failed", "bad_row")
+_BAD = ("wrong", "wrong_key", "ill_posed", "failed")
 _DECLINED = ("refused", "not_checked", "missing")
 
 
@@ -30,6 +30,10 @@ class Card:
     result: Solved | Refused | None = None
     evidence: Sequence[str] = ()
     response: str = ""
+
+    @property
+    def is_fault(self) -> bool:
+        return self.verdict in (*_BAD, "bad_row")
 
 
 def tone(verdict: str) -> str:

@@ -45,7 +45,7 @@ def listing(cards: Sequence[Card], faults_first: bool = True) -> Listing:
     counts = Counter(card.verdict for card in cards)
     verdicts = sorted(counts.items(), key=lambda pair: (_TONES.index(tone(pair[0])), pair[0]))
     if faults_first:
-        cards = sorted(cards, key=lambda card: tone(card.verdict) != "bad")
+        cards = sorted(cards, key=lambda card: not card.is_fault)
     kept = cards[:MOST_CASES]
     names: dict[str, set[str]] = defaultdict(set)
     for card in kept:
