@@ -60,7 +60,8 @@ class Shown:
     problem: str = ""
     key: str | None = None
     result: Solved | Refused | None = None  # the engine's
-    is_latex: bool = False  # said of the problem and the key
+    is_latex: bool = False  # said of the problem, the key and the answer
+    answer: str | None = None  # in full, where the row may clip it
     response: str | None = None  # the runner adds it
 
 

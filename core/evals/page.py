@@ -1,6 +1,8 @@
 """`report.html`: a run's report, with the problems and responses that `report.json` leaves out."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +31,10 @@ def write_report_page(report: Report, outcomes: Sequence[Outcome], folder: Path)
         report=report,
         answerer=answered_by["model"] or "saved responses" if answered_by else "the engine",
         score=_score(report),
-        charts=[_chart(axis, report[axis]) for axis in report if axis.startswith("by_")],
+        charts=[
+            *(_chart(axis, report[axis]) for axis in report if axis.startswith("by_")),
+            *_charts_within(report["per_case"]),
+        ],
         facts=list(_facts(report["metrics"] | about)),
         listing=listing(cards),
     )
@@ -44,13 +49,16 @@ def _score(report: Report) -> Rate:
     rows = report["per_case"]
     if not any("score" in row for row in rows):
         return share_of("Correct", report["metrics"]["correct"], len(rows))
-    scores = list(map(score_of, rows))
+    return _mean_of("Score", list(map(score_of, rows)))
+
+
+def _mean_of(name: str, scores: Sequence[Fraction]) -> Rate:
     mean = sum(scores) / len(scores)
-    return Rate("Score", mean, *bounded_mean(scores), f"the mean of {len(scores):,}")
+    return Rate(name, mean, *bounded_mean(scores), f"the mean of {len(scores):,}")
 
 
 def _chart(axis: str, groups: Mapping[str, Mapping[str, Any]]) -> Chart:
-    title, names = axis.replace("_", " ").capitalize(), list(groups)
+    title, names = _title(axis), list(groups)
     if len(names) > _LONG_AXIS:
         names.sort(key=lambda name: -groups[name]["cases_total"])
     if len(names) > _MOST_GROUPS:
@@ -59,9 +67,25 @@ def _chart(axis: str, groups: Mapping[str, Mapping[str, Any]]) -> Chart:
     return Chart(title, [share_of(*count) for count in counts][:_MOST_GROUPS])
 
 
+def _charts_within(rows: Sequence[Mapping[str, Any]]) -> Iterator[Chart]:
+    """A case of many questions may group them. They can fail together, so it counts just once."""
+    shares: dict[str, dict[str, list[Fraction]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        for axis in (field for field in row if field.startswith("by_")):
+            for name, group in row[axis].items():
+                if group["questions"]:
+                    shares[axis][name].append(Fraction(group["correct"], group["questions"]))
+    for axis, groups in shares.items():
+        yield Chart(_title(axis), [_mean_of(*group) for group in groups.items()])
+
+
+def _title(axis: str) -> str:
+    return axis.replace("_", " ").capitalize()
+
+
 def _card(outcome: Outcome) -> Card:
     row, shown = outcome.entry, outcome.shown
-    result, answer = shown.result, row.get("answer")
+    result, answer = shown.result, shown.answer or row.get("answer")
     facts = [Fact("key", shown.key, shown.is_latex)] if shown.key else []
     gist = str(row.get("refusal", "")).replace("_", " ")
     if result and shown.response is None:
