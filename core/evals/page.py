@@ -54,7 +54,8 @@ def _score(report: Report) -> Rate:
 
 def _mean_of(name: str, scores: Sequence[Fraction]) -> Rate:
     mean = sum(scores) / len(scores)
-    return Rate(name, mean, *bounded_mean(scores), f"the mean of {len(scores):,}")
+    cases = "case" if len(scores) == 1 else "cases"
+    return Rate(name, mean, *bounded_mean(scores), f"over {len(scores):,} {cases}")
 
 
 def _chart(axis: str, groups: Mapping[str, Mapping[str, Any]]) -> Chart:
@@ -121,7 +122,9 @@ def _unreadable(row: Mapping[str, Any]) -> Card:
 def _facts(fields: Mapping[str, Any], within: str = "") -> Iterator[Fact]:
     """Lanes add fields of their own, so show any field, however it is nested."""
     for name, value in fields.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and value.keys() >= {"correct", "questions"}:
+            yield Fact(f"{within}{name}", f"{value['correct']} of {value['questions']}")
+        elif isinstance(value, dict):
             yield from _facts(dict(sorted(value.items())), f"{within}{name} · ")
         elif value not in (None, ""):
             text = value if isinstance(value, str) else json_line(value).decode().strip()

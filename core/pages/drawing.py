@@ -176,6 +176,10 @@ def _disc(operation: Operation, x: int, y: int) -> Shape:
 
 def _curve(edge: Edge, places: Mapping[Node, tuple[int, int]]) -> str:
     (x1, y1), (x2, y2) = places[edge[0]], places[edge[1]]
-    if edge[0][0] == "quantity":
+    is_input = edge[0][0] == "quantity"
+    if abs(x2 - x1) > 0.75 * _COLUMN:  # keep clear of the other operations in the row
+        start, end = (y1 + _BOX, y2 - _DISC) if is_input else (y1 + _DISC, y2 - _BOX)
+        return f"M{x1} {start}C{x1} {end} {x2} {start} {x2} {end}"
+    if is_input:
         return f"M{x1} {y1 + _BOX}Q{x1} {y2} {x2} {y2}"
     return f"M{x1} {y1}Q{x2} {y1 + _DISC} {x2} {y2 - _BOX}"
