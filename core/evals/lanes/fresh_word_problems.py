@@ -9,8 +9,8 @@ from typing import Any
 from core.batch import Engine
 from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, read_label
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, brief, tally
-from core.evals.lanes.word_problems import judge_answer, word_prompts
+from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, Shown, brief, tally
+from core.evals.lanes.word_problems import judge_answer, shown_for_model, word_prompts
 from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
@@ -83,10 +83,13 @@ class FreshWordProblems:
             verdict = "correct" if case.key.value is None else "refused"
         else:
             verdict = "correct" if _agrees(result, case) else "wrong"
-        return _outcome(case, {"verdict": verdict} | brief(result))
+        shown = Shown(case.problem, case.key.written or "no answer", result)
+        return _outcome(case, {"verdict": verdict} | brief(result), shown)
 
     def judge(self, case: Case, reply: Reply | None) -> Outcome:
-        return _outcome(case, judge_reply(reply, partial(_judge, case)).to_json())
+        found, key = judge_reply(reply, partial(_judge, case)), case.key.written or "no answer"
+        shown = shown_for_model(self.engine, case.problem, key, found.verdict)
+        return _outcome(case, found.to_json(), shown)
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
         return tally(outcomes, "answerable")
@@ -112,12 +115,13 @@ def _judge(case: Case, response: str) -> Judgement:
     return replace(found, verdict="wrong", reason="the problem has an answer")
 
 
-def _outcome(case: Case, found: dict[str, str]) -> Outcome:
+def _outcome(case: Case, found: dict[str, str], shown: Shown) -> Outcome:
     answerable = case.key.value is not None
     return Outcome(
         {"id": case.id, "problem": case.problem, "gold": case.key.written} | found,
         counted_as=frozenset({found["verdict"], *(["answerable"] if answerable else [])}),
         groups=case.groups | {"answerable": ["yes" if answerable else "no"]},
+        shown=shown,
     )
 
 
