@@ -71,6 +71,17 @@ def test_a_models_wrong_answer_stands_beside_the_engines(save):
     assert "The engine’s answer: 3 pears" in Page("out/report.html").text
 
 
+def test_a_lane_with_partial_credit_shows_its_mean_and_its_groups_of_questions():
+    evaluate("chainmath/v1", limit=1, responses={1: "I give up."}, out="out")
+    text = Page("out/report.html").text
+    assert "Score 0.0% over 1 case" in text and "By difficulty 1 over 1 case 0.0%" in text
+
+
+def test_a_generated_word_problem_is_marked():
+    evaluate("fresh_word_problems/v1", limit=3, out="out")
+    assert {"mark", "figure"} <= set(Page("out/report.html").tags)
+
+
 def test_a_long_response_keeps_both_ends(math_run):
     text = math_run("out", "Start " + "word " * 20_000 + "the end").text
     assert "Start" in text and "the end" in text and "94,013 characters left out" in text
