@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from core.calculus import Derivative, DerivativeGrade, differentiate, grade_derivative
     from core.chain.report import score_chain
     from core.chain.solving import solve_chain
     from core.checking import Check, check
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Check",
+    "Derivative",
+    "DerivativeGrade",
     "Explanation",
     "Grade",
     "InputError",
@@ -28,8 +31,10 @@ __all__ = [
     "Verdict",
     "check",
     "compute_score",
+    "differentiate",
     "generate_chainmath",
     "grade",
+    "grade_derivative",
     "score_chain",
     "solve",
     "solve_chain",
@@ -39,6 +44,8 @@ __all__ = [
 
 _HOMES = {
     "Check": "core.checking",
+    "Derivative": "core.calculus",
+    "DerivativeGrade": "core.calculus",
     "Explanation": "core.explain",
     "Grade": "core.grading",
     "InputError": "core.model.errors",
@@ -50,6 +57,8 @@ _HOMES = {
     "grade": "core.grading",
     "score_chain": "core.chain.report",
     "solve_chain": "core.chain.solving",
+    "differentiate": "core.calculus",
+    "grade_derivative": "core.calculus",
     "trl_reward": "core.grading.rewards",
 }
 

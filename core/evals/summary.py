@@ -9,7 +9,7 @@ from core.evals.verdicts import APART
 from core.terminal import say, table
 
 _COUNTS = ("correct", "wrong", "refused", "disputed")
-_AXES = ("by_shape", "by_kind", "by_level", "by_topic")
+_AXES = ("by_shape", "by_kind", "by_level", "by_topic", "by_tier")
 _MOST_GROUPS = 15
 _MOST_WRONG = 20
 _MOST_FAILURES = 3
@@ -62,6 +62,8 @@ def _show_model(report: Report) -> None:
     prompt = report["answered_by"]["prompt"]
     if isinstance(prompt, dict) and "examples" in prompt:
         say(f"prompt: {prompt.get('shots')}-shot, with {prompt['examples']}")
+    if (score := report["metrics"].get("final_score")) is not None:
+        say(f"final score: {score:.2f} of 100")
     if stop := report.get("early_stop"):
         say(
             (f"stopped early, after {stop['asked']} of {stop['cases']} cases: ", "yellow"),

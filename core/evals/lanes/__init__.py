@@ -7,6 +7,7 @@ from typing import Any
 from core.evals.lane import Lane, Notify, Options
 from core.evals.lanes.chainmath import ChainMath
 from core.evals.lanes.competition import CompetitionMath
+from core.evals.lanes.derivative import Derivatives
 from core.evals.lanes.expected import ExpectedOutcomes
 from core.evals.lanes.fresh_word_problems import FreshWordProblems
 from core.evals.lanes.labelled import LabelledProblems
@@ -17,6 +18,7 @@ from core.model.errors import InputError
 _SCORINGS: Mapping[str, Callable[[Manifest, Options], Lane[Any]]] = {
     "chainmath": ChainMath,
     "competition_math": CompetitionMath,
+    "derivative": Derivatives,
     "expected_outcome": ExpectedOutcomes,
     "fresh_word_problems": FreshWordProblems,
     "labelled": LabelledProblems,
