@@ -82,6 +82,13 @@ def test_a_generated_word_problem_is_marked():
     assert {"mark", "figure"} <= set(Page("out/report.html").tags)
 
 
+def test_a_wrong_derivative_stands_beside_the_right_one(save):
+    data = save("cases.jsonl", {"id": "a", "expression": "x**7", "variable": "x"})
+    evaluate("derivative/v1", data=data, responses={"a": r"\boxed{x}"}, out="out")
+    page = Page("out/report.html")
+    assert "Differentiate in x: x7" in page.text and "key7x6" in page.text and "msup" in page.tags
+
+
 def test_a_long_response_keeps_both_ends(math_run):
     text = math_run("out", "Start " + "word " * 20_000 + "the end").text
     assert "Start" in text and "the end" in text and "94,013 characters left out" in text

@@ -8,7 +8,7 @@ from typing import Any
 from core.calculus import DerivativeGrade, differentiate, grade_derivative
 from core.calculus.reading import read_function
 from core.evals.cases import digest, file_cases, refuse_if_empty
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts
+from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, Shown
 from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, from_grade, judge_reply, reply_metrics
@@ -59,7 +59,8 @@ class Derivatives:
         if result.refusal:
             return _outcome(case, {"verdict": "refused", "refusal": str(result.refusal.code)})
         grade = grade_derivative(case.expression, case.variable, rf"\boxed{{{result.latex}}}")
-        return _outcome(case, from_grade(grade).to_json())
+        outcome = _outcome(case, from_grade(grade).to_json())
+        return replace(outcome, shown=replace(outcome.shown, answer=result.latex))
 
     def judge(self, case: Problem, reply: Reply | None) -> Outcome:
         grades: list[DerivativeGrade] = []
@@ -102,6 +103,8 @@ def _problem(row: Row) -> Problem:
 
 def _outcome(case: Problem, found: Mapping[str, Any], **groups: list[str]) -> Outcome:
     tags = {"id": case.id, "tier": case.tier, "depth": case.depth, "size": case.size}
+    key = differentiate(case.latex, case.variable).latex if found["verdict"] == "wrong" else None
+    asked = rf"Differentiate in ${to_latex(Symbol(case.variable))}$: $\displaystyle {case.latex}$"
     return Outcome(
         {**tags, **found},
         counted_as=frozenset({found["verdict"]}),
@@ -112,6 +115,7 @@ def _outcome(case: Problem, found: Mapping[str, Any], **groups: list[str]) -> Ou
             "rule": case.rules,
             **groups,
         },
+        shown=Shown(asked, key, is_latex=True),
     )
 
 
