@@ -11,7 +11,7 @@ run: $(VENV)/.installed
 	$(BIN)/python -m core.evals.run math_bounded_grammar/v1
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q --numprocesses 2
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

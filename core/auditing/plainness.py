@@ -18,7 +18,7 @@ _FRAMES = frozenset(
     | {"part", "mention"}
 )
 _MARKS = frozenset(
-    {"past", "premise", "progressive", "now", "later", "left", "still", "start"}
+    {"past", "premise", "progressive", "now", "later", "left", "still", "start", "manner"}
     | {
         "listed",
         "more",
