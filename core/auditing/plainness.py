@@ -52,6 +52,7 @@ def is_plain(reading: Interpretation) -> bool:
         and len(graph.operations) <= _MOST_OPERATIONS
         and not (story.aside or _EXHAUSTING.search(graph.text))
         and not any(map(str.isdigit, "".join(label.of(graph.text) for label in graph.labels)))
+        and not _may_be_sized(story)
         and trusted.issuperset(graph.assumptions)
         and all(isinstance(relation, Compared) for relation in reading.relations)
         and all(
@@ -60,6 +61,12 @@ def is_plain(reading: Interpretation) -> bool:
             if not (record.has("declared") and graph.question.holds(record.span))
         )
     )
+
+
+def _may_be_sized(story: Story) -> bool:
+    """The 2 of "2-pound bags" is a weight, although it stands where a count would."""
+    words = {word for record in story.told for kind in record.kinds for word in kind.modifiers}
+    return not words.isdisjoint(story.lexicon.units.by_word)
 
 
 def is_scene(record: Record) -> bool:

@@ -70,7 +70,7 @@ def audit(
                 counts["unreadable"] += 1
                 _show_bad_row(row, as_json)
             else:
-                counts.update({row.finding: 1, "rounded": row.rounded})
+                counts.update({row.finding: 1, "rounded": int(row.rounded)})
                 _show(row, as_json)
             if write_row:
                 write_row(_cells(row))

@@ -21,7 +21,8 @@ def is_idle_rate(usage: Usage, rate: Record) -> bool:
     reasons = (_is_anothers, _is_other_activity, _leads_nowhere, _fills_counted_boxes)
     if any(reason(usage, rate) for reason in reasons):
         return True
-    beside = any(per_of(r).kinds == per for r in alike)
+    nouns = [kind.noun for kind in per]  # a "row of tulips" stands beside a plain "row"
+    beside = any([kind.noun for kind in per_of(r).kinds] == nouns for r in alike)
     return usage.is_apart(rate.kinds) and (
         beside or (usage.is_apart(per) and not usage.about_money)
     )

@@ -79,3 +79,8 @@ def test_an_empty_bank_passes_nothing_and_writes_nothing(run, bank, tmp_path):
 def test_check(run, text, claim, status, shown):
     code, out, _ = run("check", text, "--answer", claim)
     assert (code, shown in out) == (status, True)
+
+
+def test_the_summary_of_one_row_counts_in_numbers(run, tmp_path):
+    (tmp_path / "one.csv").write_text(f"problem,answer\n{FIGS},7\n")
+    assert "1 row: 1 confirmed (0 rounded)" in run("audit", tmp_path / "one.csv", "--json")[2]
