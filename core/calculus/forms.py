@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from core.calculus.limits import TIDYING_STEPS
-from core.expr.arithmetic import Budget
+from core.expr.arithmetic import Budget, bit_size
 from core.expr.errors import TooLargeError, UndefinedError
 
 Rational = int | Fraction
@@ -45,10 +45,6 @@ def scaled(form: Form, scale: Rational) -> Form:
 
 def _plain(value: Rational) -> Rational:
     return value.numerator if value.denominator == 1 else value  # an int is far quicker
-
-
-def _bits(value: Rational) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
 class Algebra:
@@ -167,7 +163,7 @@ class Algebra:
         return ((self.atom("bracket", "", form), 1),), 1
 
     def _bounded(self, value: Rational) -> Rational:
-        if _bits(value) > _COEFFICIENT_BITS:
+        if bit_size(value) > _COEFFICIENT_BITS:
             raise TooLargeError(f"a number has more than {_COEFFICIENT_BITS:,} bits")
         return _plain(value)
 
@@ -177,11 +173,11 @@ def _key(kind: str, name: str, inside: tuple[Form, ...]) -> Hashable:
 
 
 def _is_foldable(number: Rational, exponent: Rational) -> bool:
-    return exponent in (1, -1) or (_bits(number) - 1) * abs(exponent.numerator) <= _FOLDED_BITS
+    return exponent in (1, -1) or (bit_size(number) - 1) * abs(exponent.numerator) <= _FOLDED_BITS
 
 
 def _exact_root(number: Rational, index: int) -> Fraction | None:
-    if number < 0 or _bits(number) > 50 or index > 50:
+    if number < 0 or bit_size(number) > 50 or index > 50:
         return None
     root = Fraction(*(round(part ** (1 / index)) for part in number.as_integer_ratio()))
     return root if root**index == number else None

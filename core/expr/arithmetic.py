@@ -38,7 +38,7 @@ def is_real(value: Value) -> bool:
     return not hasattr(value, "_mpc_")
 
 
-def _size(value: Fraction) -> int:
+def bit_size(value: int | Fraction) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
@@ -67,8 +67,8 @@ class Arithmetic:
     def inexact(self, value: Value) -> Value:
         if not is_exact(value):
             return value
-        self.spread = max(self.spread, _size(value))
-        self.budget.spend(8 + (max(self.bits, _size(value)) >> 9) ** 2)
+        self.spread = max(self.spread, bit_size(value))
+        self.budget.spend(8 + (max(self.bits, bit_size(value)) >> 9) ** 2)
         return self.mp.mpf(value.numerator) / value.denominator
 
     def noted(self, value: Value, scale: Value = None) -> Value:
@@ -96,7 +96,7 @@ class Arithmetic:
         return value
 
     def checked(self, value: Fraction) -> Fraction:
-        size = _size(value)
+        size = bit_size(value)
         if size > 512:
             self.afford(size)
         return value
@@ -166,7 +166,7 @@ class Arithmetic:
         if is_exact(base):
             if base in (1, -1):
                 return base if exponent % 2 else ONE
-            self.afford((_size(base) - 1) * abs(exponent))
+            self.afford((bit_size(base) - 1) * abs(exponent))
             return base**exponent
         if exponent.bit_length() > 64:
             raise TooLargeError("an exponent has more than 64 bits")
