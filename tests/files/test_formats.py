@@ -53,7 +53,7 @@ SAVED = {
     "csv": CSV,
     "utf-16": CSV.replace("\n", "\r\n").encode("utf-16"),
     "cp1252": CSV.encode("cp1252"),
-    "gzip": gzip.compress(CSV.encode("utf-8-sig")),
+    "gzip": gzip.compress(CSV.encode("utf-8-sig"), mtime=0),
     "tsv": f"ID\tInput\tTarget\na\t{FIRST}\t3.5\nb\t{SECOND}\t1,200\n",
     "semicolons": f"sep=;\nId;Question;Key\na;{FIRST};3,5\nb;{SECOND};1.200\n",
     "title": "Problems\nTerm 1, week 2\n,,\n" + CSV.replace("\nb", "\n,,\n\nb"),
@@ -172,7 +172,7 @@ def test_rival_columns_spoil_a_row_only_where_they_differ(read, header):
         (b"PK\x03\x04junk", "not a sound xlsx"),
         (b"\x89PNG\0\0\0\0\0\0", "not text"),
         (b"PAR1junk", "not a sound Parquet"),
-        (gzip.compress(CSV.encode())[:-12], "ended before"),
+        (gzip.compress(CSV.encode(), mtime=0)[:-12], "ended before"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><a/>', "entities"),
     ],
 )
