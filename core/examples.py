@@ -39,14 +39,14 @@ def outcome(example: Example, grammar: Grammar) -> str:
     if example.refused:
         return str(result.refusal.code)
     try:
-        sentences = parse(example.text, grammar)
+        sentences = parse(example.text, grammar).sentences
         meanings = {
             "; ".join(
                 r.meaning
                 for r in read_back(example.text, reading, grammar.lexicon)
                 if sentences[-1].span.holds(r.span)
             )
-            for reading in product(*(sentence.readings for sentence in sentences))
+            for reading in product(*sentences)
         }
     except RefusalError:
         meanings = set()

@@ -1,6 +1,5 @@
 """One path for every word problem: parse, interpret, solve, verify."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,7 +10,6 @@ from typing import Any, Literal
 from core.explain import Explanation, explain
 from core.interpret import interpret
 from core.interpret.interpreter import Interpretation
-from core.model import limits
 from core.model.canonical import printable
 from core.model.errors import Code, MisreadingError, Refusal, RefusalError, Span, ambiguous
 from core.model.proof import Proof
@@ -111,13 +109,8 @@ def agreed_proof(text: str, grammar: Grammar) -> Proof:
 
 def interpretations(text: str, grammar: Grammar) -> Iterator[Interpretation]:
     """Yield each reading that survives grammar and types. If none does, raise the first's fault."""
-    sentences = parse(text, grammar)
-    if math.prod(len(sentence.readings) for sentence in sentences) > limits.PROBLEM_READINGS:
-        message = f"the text has more than {limits.PROBLEM_READINGS} readings"
-        raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
-    labels = [span for sentence in sentences for span in sentence.labels]
-    numbers = [span for sentence in sentences for span in sentence.numbers]
-    readings = list(product(*(sentence.readings for sentence in sentences)))
+    sentences, labels, numbers = parse(text, grammar)
+    readings = list(product(*sentences))
     fallen: list[RefusalError] = []
     for reading in readings:
         try:

@@ -1,11 +1,10 @@
 """Parses a question with the Lark grammars under `grammar/chain/`, on the chart parser."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, partial
-from typing import Any
+from functools import cache
 
 from lark import Lark
 
@@ -91,11 +90,10 @@ def _phrases(forest: Forest, found: Constituent, tokens: Sequence[Token]) -> tup
     if rivals or next(splits, None) is not None:
         raise ambiguous("these words can be read in two ways", span)
     parts = tuple(part for child in children for part in _phrases(forest, child, tokens))
-    return parts if symbol.startswith("_") else (production.meaning({"parts": parts}, span),)
+    return parts if symbol.startswith("_") else (_phrase(production.template, parts, span),)
 
 
-def _phrase(meaning: str, values: Mapping[str, Any], span: Span) -> Phrase:
-    parts = values["parts"]
+def _phrase(meaning: str, parts: tuple[Phrase, ...], span: Span) -> Phrase:
     if meaning == "number":
         return Phrase(meaning, (), span, parts[0].value)
     return Phrase(meaning, parts, span)
@@ -115,5 +113,5 @@ def _grammar(language: str) -> _Grammar:
         name, meaning = str(rule.origin.name), str(rule.alias or rule.origin.name)
         symbols = tuple(words.get(symbol.name, str(symbol.name)) for symbol in rule.expansion)
         line = Line(name, f"{language}.lark")
-        productions.append(Production(name, symbols, (), partial(_phrase, meaning), meaning, line))
+        productions.append(Production(name, symbols, meaning, line))
     return _Grammar(Chart(productions), frozenset(words.values()))

@@ -27,7 +27,7 @@ def trace(
 
     loaded, text = load_grammar(grammar), printable(given_text(text))
     try:
-        sentences = tokenize(text, loaded.lexicon, loaded.rules.literals)
+        sentences = tokenize(text, loaded.vocabulary)
     except RefusalError as error:
         show_refusal(error.refusal, text)
         raise typer.Exit(Exit.FAILED) from None
@@ -48,11 +48,11 @@ def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> boo
     ]
     section("Rules", rules)
     try:
-        readings = parse_sentence(tokens, grammar).readings
+        readings = parse_sentence(tokens, grammar)
     except RefusalError as error:
         say()
         show_refusal(error.refusal, text)
-        readings = ()
+        readings = []
     for number, statements in enumerate(readings, 1):
         which = f", reading {number} of {len(readings)}" if len(readings) > 1 else ""
         section(f"Statements{which}", [_notation(statement) for statement in statements])

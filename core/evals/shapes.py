@@ -22,7 +22,7 @@ _BEFORE = 2
 
 def unparsed_shape(text: str, grammar: Grammar) -> str | None:
     """Return "NUMBER NOUN [than]" if "than" is the first word that no rule allows."""
-    for tokens in tokenize(text, grammar.lexicon, grammar.rules.literals):
+    for tokens in tokenize(text, grammar.vocabulary):
         forest = grammar.chart.parse([token.values for token in tokens])
         if (START, 0, len(tokens)) not in forest.constituents:
             *before, last = [*(_word(t, grammar) for t in tokens), "."][: forest.reached + 1]

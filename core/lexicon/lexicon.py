@@ -15,6 +15,8 @@ from core.units import Units, with_s
 
 Entry = tuple[str, str]  # a terminal, and the word's value as that terminal
 
+REMEMBERED_WORDS = 10_000
+
 
 @dataclass(frozen=True)
 class Lexicon:
@@ -26,7 +28,7 @@ class Lexicon:
     units: Units
     conventions: Mapping[str, str]  # the assumptions that the grammar allows, in plain words
 
-    @property
+    @cached_property
     def is_open(self) -> bool:
         """An open lexicon also takes its nouns and adjectives from the dictionary."""
         return bool(self.nouns.dictionary.words)
@@ -40,7 +42,12 @@ class Lexicon:
     @cached_property
     def look_up(self) -> Callable[[str], tuple[Entry, ...]]:
         """A word's entries. Every stage asks about the same few words, so they are remembered."""
-        return lru_cache(maxsize=20_000)(self._entries)
+        return lru_cache(REMEMBERED_WORDS)(self._entries)
+
+    @cached_property
+    def terminals(self) -> Callable[[str], frozenset[str]]:
+        """The terminals that a word can be."""
+        return lru_cache(REMEMBERED_WORDS)(lambda word: frozenset(dict(self.look_up(word))))
 
     def _entries(self, word: str) -> tuple[Entry, ...]:
         found = self.listed.get(word, ())

@@ -27,7 +27,7 @@ class Overlap(Enum):
 @dataclass(frozen=True)
 class Nouns:
     canonical: Mapping[str, str]  # every listed noun, to the first of its synonyms
-    ancestors: Mapping[str, frozenset[str]]  # a canonical noun and all that include it
+    ancestors: Mapping[str, frozenset[str]]  # a noun's canonical form, and all that include it
     classes: Mapping[str, frozenset[str]]  # named sets of words, such as "divisible"
     exclusive: Mapping[str, frozenset[int]]  # words that share a number exclude each other
     opposites: Mapping[str, frozenset[str]]  # together, a word and its opposite cover everything
@@ -35,15 +35,17 @@ class Nouns:
     dictionary: Dictionary
 
     def lineage(self, noun: str) -> frozenset[str]:
-        return self.ancestors.get(self.canonical.get(noun, noun)) or frozenset([noun])
+        return self.ancestors.get(noun) or frozenset([noun])
 
     def is_a(self, noun: str, kind: str) -> bool:
-        return kind in self.lineage(noun)
+        return kind in self.ancestors[noun] if noun in self.ancestors else kind == noun
 
     def in_class(self, word: str, name: str) -> bool:
         """A class holds the words that it lists, and the nouns below them."""
         members = self.classes.get(name, ())
-        return word in members or not self.lineage(word).isdisjoint(members)
+        return word in members or (
+            word in self.ancestors and not self.ancestors[word].isdisjoint(members)
+        )
 
     def exclude(self, first: str, second: str) -> bool:
         """Say whether the lexicon lists two words, or nouns above them, as exclusive."""
@@ -129,9 +131,10 @@ def read_nouns(blocks: Sequence[Block], dictionary: Dictionary) -> Nouns:
         for word in words:
             exclusive[canonical.get(word, word)].add(number)
     doubts = (line.text.partition(":") for _, line in entries(blocks, "doubtful"))
+    closures = {noun: _closure(noun, parents) for noun in set(canonical.values())}
     return Nouns(
         canonical,
-        {noun: _closure(noun, parents) for noun in set(canonical.values())},
+        {noun: closures[first] for noun, first in canonical.items()},
         {name: frozenset(words) for name, words in classes.items()},
         {word: frozenset(numbers) for word, numbers in exclusive.items()},
         {word: frozenset(words) for word, words in opposites.items()},

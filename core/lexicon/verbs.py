@@ -36,6 +36,7 @@ class Sense:
 @dataclass(frozen=True)
 class Verbs:
     senses: Mapping[str, tuple[Sense, ...]]
+    traits: Mapping[str, frozenset[str]]  # of all a verb's senses together
     irregular: Mapping[str, tuple[str, str]]  # verb: (past, participle), alternatives split by "/"
 
     def choose(
@@ -52,7 +53,7 @@ class Verbs:
         return max(fitting, key=lambda sense: (bool(sense.noun), bool(sense.role)), default=None)
 
     def can(self, verb: str, trait: str) -> bool:
-        return any(trait in sense.frame for sense in self.senses.get(verb, ()))
+        return trait in self.traits.get(verb, ())
 
     def forms(self, verb: str) -> Iterator[tuple[str, str]]:
         """Yield (spelling, form) pairs. A final consonant is accepted both doubled and single."""
@@ -94,7 +95,11 @@ def read_verbs(blocks: Sequence[Block]) -> Verbs:
                     f"write {verb!r} with its past, then its participle if that differs"
                 )
             irregular[verb] = (forms[0], forms[-1])
-    return Verbs({verb: tuple(found) for verb, found in senses.items()}, irregular)
+    traits = {
+        verb: frozenset().union(*(sense.frame.traits for sense in found))
+        for verb, found in senses.items()
+    }
+    return Verbs({verb: tuple(found) for verb, found in senses.items()}, traits, irregular)
 
 
 def _synonyms(group: str, frame: Frame, line: Line) -> Iterator[tuple[str, Sense]]:

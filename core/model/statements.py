@@ -8,6 +8,8 @@ from core.model.errors import NOWHERE, Span
 
 T = TypeVar("T")
 
+_new, _set = object.__new__, object.__setattr__
+
 
 @dataclass(frozen=True)
 class Number:
@@ -125,7 +127,14 @@ Statement = Fact | Comparison | Scaling | Calculation | Equation | Question
 
 
 def revised(record: T, **changes: Any) -> T:
-    """Do what `dataclasses.replace` does, five times faster: parsing calls this constantly."""
-    copy = object.__new__(type(record))
-    copy.__dict__.update(record.__dict__, **changes)
+    """Do what `dataclasses.replace` does, ten times faster: every stage calls this constantly."""
+    copy = _new(type(record))
+    _set(copy, "__dict__", record.__dict__ | changes)
     return copy
+
+
+def assembled(form: type[T], state: dict[str, Any]) -> T:
+    """Return the record whose fields are `state`, which must hold them all."""
+    record = _new(form)
+    _set(record, "__dict__", state)
+    return record

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -14,12 +15,18 @@ from core.lexicon.lexicon import read_lexicon
 from core.lexicon.pages import Block, entries, read_blocks
 from core.model.errors import InputError
 from core.parse.chart import Chart
+from core.parse.plan import Plan
 from core.parse.rules import Rules, read_rules
+from core.parse.tokens import Token
+from core.parse.vocabulary import Vocabulary
 from core.units import load_units
 
 BUILT_IN = ("v1", "english")
 DEFAULT = "english"
 FORMAT_VERSION = "1"
+
+_SHORT = 16  # tokens
+_KEPT_PLANS = 2_000
 
 _KINDS = [
     "grammar",
@@ -67,7 +74,30 @@ class Grammar:
     rules: Rules
     chart: Chart
     lexicon: Lexicon
-    digest: str
+    vocabulary: Vocabulary
+
+    def plan(self, tokens: Sequence[Token]) -> Plan:
+        """Parse a sentence. Short ones often share their terminals, so their plans are kept."""
+        terminals = tuple([token.terminals for token in tokens])
+        return self._kept_plan(terminals) if len(tokens) <= _SHORT else self._plan(terminals)
+
+    def _plan(self, terminals: Sequence[Sequence[str]]) -> Plan:
+        return Plan(self.chart.parse(terminals), len(terminals))
+
+    @cached_property
+    def _kept_plan(self) -> Callable[[Sequence[Sequence[str]]], Plan]:
+        return lru_cache(_KEPT_PLANS)(self._plan)
+
+    @cached_property
+    def digest(self) -> str:
+        """Prose and examples change no result, so they stay out of the digest."""
+        content = [
+            (block.kind, block.argument, line.text)
+            for block in self.blocks
+            if block.kind in _KINDS and block.kind not in ("examples", "refuses")
+            for line in block.lines
+        ]
+        return hashlib.sha256("\n".join(map("\t".join, content)).encode()).hexdigest()
 
     @cached_property
     def templates(self) -> tuple[tuple[str, str], ...]:
@@ -104,7 +134,8 @@ def load_grammar(source: str | Path) -> Grammar:
 
 @cache
 def _built_in(name: str) -> Grammar:
-    return _compile(name, _pages(data_folder("grammar") / name, ()))
+    folder = data_folder("grammar") / name
+    return _compile(name, _pages(folder, ()), folder)
 
 
 def _pages(folder: Path, extending: tuple[Path, ...]) -> tuple[_Page, ...]:
@@ -130,14 +161,14 @@ def _pages(folder: Path, extending: tuple[Path, ...]) -> tuple[_Page, ...]:
 
 
 @lru_cache(maxsize=8)
-def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
+def _compile(name: str, pages: tuple[_Page, ...], stored_in: Path | None = None) -> Grammar:
     blocks = tuple(b for page in pages for b in read_blocks(page.markdown, str(page.path)))
     for block in blocks:
         if block.kind not in _KINDS and block.kind not in _PROSE_KINDS:
             raise block.opening.error(
                 f"unknown block {block.kind!r}; choose from {', '.join(_KINDS)}"
             )
-    rules = read_rules(blocks)
+    rules = read_rules(blocks, stored_in)
     is_open = any(line.text == "dictionary: wordnet" for _, line in entries(blocks, "grammar"))
     dictionary = read_dictionary(data_folder("grammar") / "wordnet") if is_open else Dictionary()
     lexicon = read_lexicon(blocks, dictionary, load_units(), rules.literals)
@@ -146,12 +177,4 @@ def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
         for symbol in filter(str.isidentifier, production.symbols):
             if symbol.isupper() and symbol not in terminals and symbol not in _TOKENIZER_TERMINALS:
                 raise production.line.error(f"no word is a {symbol}")
-    # Prose and examples change no result, so they stay out of the digest.
-    content = [
-        (block.kind, block.argument, line.text)
-        for block in blocks
-        if block.kind in _KINDS and block.kind not in ("examples", "refuses")
-        for line in block.lines
-    ]
-    digest = hashlib.sha256("\n".join(map("\t".join, content)).encode()).hexdigest()
-    return Grammar(name, blocks, rules, Chart(rules.productions), lexicon, digest)
+    return Grammar(name, blocks, rules, Chart(rules.productions), lexicon, Vocabulary(lexicon, rules))

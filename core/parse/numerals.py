@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 _ONES = "one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -23,23 +23,31 @@ NUMBER_WORDS = frozenset(
 
 _LONGEST = 40  # words, which is enough for any number below a trillion
 _MULTIPLES = {"dozen": 12, "dozens": 12} | MAGNITUDES
+_OPENINGS = frozenset({*NUMBER_WORDS, *MULTIPLIERS, "a", "an"})
+_CONTINUATIONS = frozenset({*_MULTIPLES, "hundred", "and"})  # of a number in digits
 _DECIMAL = re.compile(r"[-−]?(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+)")
 _SLASHED = re.compile(r"([0-9]+)[/⁄]([0-9]*[1-9][0-9]*)")
 
 
-@dataclass(frozen=True)
-class Numeral:
+class Numeral(NamedTuple):
     value: Fraction
     length: int  # in words
     terminals: tuple[str, ...]
 
 
+def may_start_numeral(word: str) -> bool:
+    return word in _OPENINGS or not (word[0].isalpha() or word in (",", "$", "'s"))
+
+
 def read_numeral(words: Sequence[str], start: int) -> Numeral | None:
     """Read the longest number that begins at `start`. The words are in lower case."""
-    first = words[start]
+    first, second = words[start], words[start + 1] if start + 1 < len(words) else ""
     if first in MULTIPLIERS:
         return Numeral(Fraction(MULTIPLIERS[first]), 1, ("MULTIPLIER", first.upper()))
-    if first[0].isalpha() and first not in NUMBER_WORDS and first not in ("a", "an"):
+    stands_alone = second.isalpha() and second not in _CONTINUATIONS
+    if stands_alone and first.isascii() and first.isdigit():
+        return Numeral(Fraction(int(first)), 1, ("NUMBER", "PLAIN_NUMBER"))
+    if not may_start_numeral(first):
         return None
     ahead = [*words[start : start + _LONGEST], "", "", "", ""]  # padded, to look ahead freely
     value, length = _fraction(ahead, 0) or _mixed(ahead) or (None, 0)

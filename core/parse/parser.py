@@ -1,43 +1,46 @@
 """Parses each sentence, and returns every reading that survives grammar and types."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import product
-from typing import Any
+from typing import NamedTuple
 
 from core.model import limits
 from core.model.errors import Code, MisreadingError, RefusalError, Span
 from core.model.statements import Statement
-from core.parse.chart import Constituent, Forest
 from core.parse.diagnose import diagnose
 from core.parse.grammar import Grammar
-from core.parse.meaning import ClashError
 from core.parse.rules import START, Production
 from core.parse.tokens import Token, tokenize
 from core.parse.unfold import unfold
 
-
-@dataclass(frozen=True)
-class Sentence:
-    span: Span
-    readings: tuple[tuple[Statement, ...], ...]
-    labels: tuple[Span, ...]  # tokens that hold digits or a number word, but are no amount
-    numbers: tuple[Span, ...]  # tokens that can only be numbers
+Readings = list[tuple[Statement, ...]]
 
 
-def parse(text: str, grammar: Grammar) -> list[Sentence]:
-    tokenized = tokenize(text, grammar.lexicon, grammar.rules.literals)
-    return [parse_sentence(tokens, grammar) for tokens in tokenized]
+class Parsed(NamedTuple):
+    sentences: list[Readings]
+    labels: list[Span]  # tokens that hold digits or a number word, but are no amount: "mp3", "4th"
+    numbers: list[Span]  # tokens that can only be numbers
 
 
-def parse_sentence(tokens: list[Token], grammar: Grammar) -> Sentence:
-    span = Span(tokens[0].span.start, tokens[-1].span.end)
-    forest = grammar.chart.parse([token.values for token in tokens])
-    whole = (START, 0, len(tokens))
-    values = _Meanings(forest, tokens).of(whole) if whole in forest.constituents else []
-    readings: list[tuple[Statement, ...]] = []
-    misreading = None
-    for value in values:
+def parse(text: str, grammar: Grammar) -> Parsed:
+    parsed, combinations = Parsed([], [], []), 1
+    for tokens in tokenize(text, grammar.vocabulary):
+        parsed.sentences.append(readings := parse_sentence(tokens, grammar))
+        combinations *= len(readings)
+        for token in tokens:
+            if "NUMBER" in token.values:
+                if '"one"' not in token.values:
+                    parsed.numbers.append(token.span)
+            elif not token.text.isalpha() or token.text == "half":
+                parsed.labels.append(token.span)
+    if combinations > limits.PROBLEM_READINGS:
+        message = f"the text has more than {limits.PROBLEM_READINGS} readings"
+        raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
+    return parsed
+
+
+def parse_sentence(tokens: list[Token], grammar: Grammar) -> Readings:
+    plan, readings, misreading = grammar.plan(tokens), Readings(), None
+    for value in plan.meanings(tokens):
         try:
             statements = unfold(value if isinstance(value, tuple) else (value,), grammar.lexicon)
         except MisreadingError as error:
@@ -46,57 +49,16 @@ def parse_sentence(tokens: list[Token], grammar: Grammar) -> Sentence:
         if statements not in readings:
             readings.append(statements)
     if not readings:
-        raise misreading or diagnose(tokens, forest.reached, grammar)
-    labels = tuple(t.span for t in tokens if t.is_label)
-    numbers = tuple(t.span for t in tokens if "NUMBER" in t.values and '"one"' not in t.values)
-    return Sentence(span, tuple(readings), labels, numbers)
+        raise misreading or diagnose(tokens, plan.reached, grammar)
+    return readings
 
 
 def rules_used(tokens: list[Token], grammar: Grammar) -> Iterator[tuple[int, Production, Span]]:
     """Walk a sentence's first parse, yielding each rule with its depth and the text it covers."""
-    forest = grammar.chart.parse([token.values for token in tokens])
+    forest = grammar.chart.parse([token.terminals for token in tokens])
     stack = [(0, (START, 0, len(tokens)))]
     while stack:
         depth, (_, start, end) = entry = stack.pop()
         for production, item in forest.constituents.get(entry[1], ())[:1]:
-            yield depth, production, Span(tokens[start].span.start, tokens[end - 1].span.end)
+            yield depth, production, Span(tokens[start].start, tokens[end - 1].end)
             stack.extend((depth + 1, child) for child in reversed(next(forest.children(item))))
-
-
-class _Meanings:
-    """The values of a forest's constituents, each worked out once."""
-
-    def __init__(self, forest: Forest, tokens: list[Token]) -> None:
-        self.forest = forest
-        self.tokens = tokens
-        self.known: dict[Constituent, list[Any]] = {}
-
-    def of(self, constituent: Constituent) -> list[Any]:
-        if constituent in self.known:
-            return self.known[constituent]
-        symbol, start, end = constituent
-        if constituent not in self.forest.constituents:
-            return list(self.tokens[start].values[symbol])
-        span = Span(self.tokens[start].span.start, self.tokens[end - 1].span.end)
-        self.known[constituent] = []  # a rule that leads back to itself adds nothing
-        found: list[Any] = []
-        for production, item in self.forest.constituents[constituent]:
-            names = [name for name in production.parts if name]
-            for children in self.forest.children(item):
-                parts = zip(children, production.parts, strict=True)
-                for values in product(*(self.of(child) for child, name in parts if name)):
-                    found += _apply(production, dict(zip(names, values, strict=True)), span)
-                if len(found) > limits.PHRASE_READINGS:
-                    message = f"these words have more than {limits.PHRASE_READINGS} readings"
-                    raise RefusalError(Code.TOO_LARGE, message, span)
-        self.known[constituent] = found
-        return found
-
-
-def _apply(production: Production, values: dict[str, Any], span: Span) -> list[Any]:
-    try:
-        return [production.meaning(values, span)]
-    except ClashError:
-        return []
-    except (KeyError, TypeError):
-        raise production.line.error("the meaning gives a field to a part that lacks it") from None

@@ -93,7 +93,7 @@ def test_as_many_parses_as_earley(name, size, longest):
     sentences = {
         tuple(frozenset(token.values) for token in tokens): None
         for example in examples(grammar)
-        for tokens in tokenize(example.text, grammar.lexicon, grammar.rules.literals)
+        for tokens in tokenize(example.text, grammar.vocabulary)
     }
     # Earley is slow on a large grammar, and slower with every word.
     sample = chance.sample([s for s in sentences if len(s) <= longest], size)

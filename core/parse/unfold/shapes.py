@@ -1,6 +1,6 @@
 """Small questions about phrases and clauses, and small edits to them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from core.lexicon import Lexicon
@@ -46,14 +46,24 @@ def members(phrase: Phrase) -> tuple[Phrase, ...]:
     return (revised(phrase, others=()), *phrase.others) if phrase.others else (phrase,)
 
 
-def phrases_in(holder: Any) -> Iterator[Phrase]:
-    """Walk every phrase inside a clause, a fact, a role or a phrase."""
-    if isinstance(holder, Phrase):
-        yield holder
-    for value in vars(holder).values():
-        for item in value if type(value) is tuple else (value,):
-            if isinstance(item, Phrase | Role | Clause | Fact):
-                yield from phrases_in(item)
+def phrases_in(holder: Phrase | Role | Clause | Fact) -> list[Phrase]:
+    """Return every phrase inside a clause, a fact, a role or a phrase, the outer ones first."""
+    found, waiting = [], list[Any]([holder])
+    while waiting:
+        part = waiting.pop()
+        form = type(part)
+        if form is Phrase:
+            found.append(part)
+            if part.of or part.roles or part.owner or part.others or part.size or part.per:
+                inner = (part.owner, part.of, part.size, part.per, *part.others, *part.roles)
+                waiting += inner[::-1]
+        elif form is Role:
+            waiting += (*part.clauses[::-1], part.phrase)
+        elif form is Clause:
+            waiting += (part.subject, *part.objects, *part.roles, part.asked, *part.remnants)[::-1]
+        elif form is Fact:
+            waiting += (part.subject, part.thing, *part.roles, part.per)[::-1]
+    return found
 
 
 def has_number(holder: Any) -> bool:
@@ -69,11 +79,15 @@ def unmarked(record: Marked, *marks: str) -> Marked:
 
 
 def find_role(roles: Iterable[Role], *names: str) -> Role | None:
-    return next((role for role in roles if role.name in names), None)
+    for role in roles:
+        if role.name in names:
+            return role
+    return None
 
 
 def without(roles: Iterable[Role], *dropped: Role | None) -> tuple[Role, ...]:
-    return tuple(role for role in roles if not any(role is other for other in dropped))
+    gone = set(map(id, dropped))
+    return tuple([role for role in roles if id(role) not in gone])
 
 
 def is_adverb(role: Role) -> bool:
@@ -86,4 +100,4 @@ def first_complement(clause: Clause) -> Role | None:
 
 
 def can_be(word: str, terminal: str, lexicon: Lexicon) -> bool:
-    return any(found == terminal for found, _ in lexicon.look_up(word))
+    return terminal in lexicon.terminals(word)
