@@ -67,4 +67,5 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `import core` loads nothing heavy."""
     if name not in __all__:
         raise AttributeError(f"module 'core' has no attribute {name!r}")
-    return getattr(import_module(_HOMES.get(name, "core.pipeline")), name)
+    globals()[name] = found = getattr(import_module(_HOMES.get(name, "core.pipeline")), name)
+    return found

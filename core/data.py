@@ -34,8 +34,10 @@ class Derived:
         return self.derive() if stored is None else stored
 
     def stored(self) -> Table | None:
+        if self.path is None:
+            return None
         try:
-            digest, *rows = orjson.loads(self.path.read_bytes()) if self.path else [None]
+            digest, *rows = orjson.loads(self.path.read_bytes())
         except (OSError, ValueError):
             return None
         return rows if digest == self._digest() else None

@@ -9,6 +9,7 @@ from core.lexicon.pages import Line
 from core.model.errors import RefusalError
 from core.parse.grammar import Grammar
 from core.parse.parser import parse
+from core.parse.tokens import tokenize
 from core.pipeline import solve_with
 
 
@@ -40,11 +41,12 @@ def outcome(example: Example, grammar: Grammar) -> str:
         return str(result.refusal.code)
     try:
         sentences = parse(example.text, grammar).sentences
+        last = tokenize(example.text, grammar.vocabulary)[-1][0].start
         meanings = {
             "; ".join(
                 r.meaning
                 for r in read_back(example.text, reading, grammar.lexicon)
-                if sentences[-1].span.holds(r.span)
+                if r.span.start >= last
             )
             for reading in product(*sentences)
         }

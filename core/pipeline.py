@@ -11,6 +11,7 @@ from core.explain import Explanation, explain
 from core.interpret import interpret
 from core.interpret.interpreter import Interpretation
 from core.model.canonical import printable
+from core.model.effort import Effort
 from core.model.errors import Code, MisreadingError, Refusal, RefusalError, Span, ambiguous
 from core.model.proof import Proof
 from core.model.proof_format import proof_from_json, proof_to_json
@@ -111,10 +112,11 @@ def interpretations(text: str, grammar: Grammar) -> Iterator[Interpretation]:
     """Yield each reading that survives grammar and types. If none does, raise the first's fault."""
     sentences, labels, numbers = parse(text, grammar)
     readings = list(product(*sentences))
+    effort = Effort(text)
     fallen: list[RefusalError] = []
     for reading in readings:
         try:
-            yield interpret(text, reading, labels, numbers, grammar.lexicon)
+            yield interpret(text, reading, labels, numbers, grammar.lexicon, effort)
         except MisreadingError as error:
             fallen.append(error)
     if len(fallen) == len(readings):
@@ -125,7 +127,7 @@ def _proof(interpretation: Interpretation, grammar: Grammar) -> Proof:
     if refusal := interpretation.unintroduced:
         raise RefusalError(refusal.code, refusal.message, refusal.span)
     graph = interpretation.graph
-    proof = prove(graph, grammar.lexicon.units)
+    proof = prove(graph, grammar.lexicon.units, interpretation.effort)
     interpretation.check_unused(proof)
     if fault := find_fault(proof, grammar.lexicon.units):
         raise RefusalError(

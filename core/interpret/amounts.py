@@ -3,7 +3,7 @@
 from core.interpret import needs, payments, percentages, prices, vacancies
 from core.interpret.attributes import Attributes
 from core.interpret.complements import Complements
-from core.interpret.concepts import MONEY
+from core.interpret.concepts import MONEY, Group, Kinds
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
 from core.interpret.matching import Fit
@@ -18,22 +18,22 @@ from core.interpret.rates import per_of
 from core.interpret.records import ANY, HOLDING, MENTION, PART, PAYING, SEPARATE, Record
 from core.interpret.restatements import check_restated
 from core.interpret.stocks import Stocks
-from core.interpret.story import Story
+from core.interpret.story import Story, View
 from core.model.errors import Code, RefusalError, missing, unsupported
 from core.model.graph import Quantity
 from core.model.statements import revised
 
 
-def _direct(story: Story, query: Record) -> list[Record]:
-    """Return the records of the asked kind that are neither rates nor prices."""
-    return [
-        r
-        for r in story.about(query.kinds)
-        if r.per is None
-        and "cost" not in r.frame
-        and not r.has("entity")
-        and r.has("attribute") == query.has("attribute")
-    ]
+def _is_direct(record: Record, kinds: Kinds, wanted: Group, is_attribute: bool) -> bool:
+    """Say whether a record is an amount of the asked kind that is neither a rate nor a price."""
+    return (
+        record.amount is not None
+        and record.per is None
+        and "cost" not in record.frame
+        and not record.has("entity")
+        and record.has("attribute") == is_attribute
+        and kinds.meet(record.kinds, wanted)
+    )
 
 
 def _is_concrete(story: Story, record: Record, query: Record) -> bool:
@@ -42,17 +42,19 @@ def _is_concrete(story: Story, record: Record, query: Record) -> bool:
     return story.kinds.relate_groups(record.kinds, query.kinds).within
 
 
-def _is_uncounted(story: Story, query: Record, concrete: list[Record]) -> bool:
+def _is_uncounted(story: Story, query: Record, direct: View) -> bool:
     """Say whether a rate is per the asked things, and nothing else tells their number."""
+    if not over(story, query):
+        return False
     left_open = all(
         is_observation(r) and not (r.is_stated or r.has("declared", "rest") or r.source or r.share)
-        for r in concrete
+        for r in direct
+        if _is_concrete(story, r, query)
     )
-    mentioned = any(r.sense is MENTION for r in sources(story, query.kinds))
-    return bool(over(story, query)) and left_open and not mentioned
+    return left_open and not any(r.sense is MENTION for r in sources(story, query.kinds))
 
 
-def _asks_what_happens(query: Record, direct: list[Record]) -> bool:
+def _asks_what_happens(query: Record, direct: View) -> bool:
     """Tell "how many did she make?" from "how many can she make?"."""
     wishful = (
         query.has("can", "most", "fewest")
@@ -63,7 +65,7 @@ def _asks_what_happens(query: Record, direct: list[Record]) -> bool:
     return not wishful or query.has("able") or planned
 
 
-def _is_product(story: Story, query: Record, direct: list[Record]) -> bool:
+def _is_product(story: Story, query: Record, direct: View) -> bool:
     """Say whether rates alone give the amount, for all the things and not for one of them."""
     rates = giving(story, query)
     singled = any(
@@ -166,13 +168,11 @@ class Amounts:
     def _as_measurement(self, query: Record) -> Record | None:
         """Read "how many inches of ribbon are left?" as the length of the story's ribbon."""
         kind = query.kinds[0]
-        held = self.story.where(
-            lambda r: (
-                is_observation(r) and bool(kind.measure) and r.kinds[0].measure == kind.measure
-            )
-        )
         asks_left = query.has("left") and "state" in query.frame and not query.has("attribute")
-        if not asks_left or query.subject or len(held) != 1 or not held[0].has("attribute"):
+        if not (asks_left and kind.measure) or query.subject:
+            return None
+        held = [r for r in self.story.having(is_observation) if r.kinds[0].measure == kind.measure]
+        if len(held) != 1 or not held[0].has("attribute"):
             return None
         if not held[0].subject or (kind.of and kind.of.noun != held[0].subject[0].noun):
             return None
@@ -260,19 +260,19 @@ class Amounts:
         return story.builder.total(parts, story.wording.label(query), query.span, query.unit)
 
     def _plain(self, query: Record) -> Quantity:
-        story, direct = self.story, _direct(self.story, query)
-        concrete = [r for r in direct if _is_concrete(story, r, query)]
+        story = self.story
+        direct = story.having(_is_direct, story.kinds, query.kinds, query.has("attribute"))
+        concrete = (r for r in direct if _is_concrete(story, r, query))
         asks_stock = "state" in query.frame and not query.has("can")
-        if _is_uncounted(story, query, concrete) and not self._is_solved_by_payment(query, direct):
+        if _is_uncounted(story, query, direct) and not self._is_solved_by_payment(query, direct):
             return self.rates.count(query)
-        own = [r for r in concrete if r.has("declared") and r.span == query.span]
-        if query.sense is ANY and own:
-            return own[0].value
         if query.sense is ANY:
+            if own := [r for r in concrete if r.has("declared") and r.span == query.span]:
+                return own[0].value
             if not direct and giving(story, query):
                 return self.rates.total(query)
             return pool(story, self.stocks, query.kinds, (), query.span)
-        if asks_stock and concrete:
+        if asks_stock and any(concrete):
             return self.stocks.amount(without_holders(story, query))
         if "event" in query.frame and self.events.fits(query) and _asks_what_happens(query, direct):
             return self._events(query)
@@ -289,7 +289,7 @@ class Amounts:
             return self._events(revised(query, sense=PAYING, verb="spend", subject=(), roles=roles))
         raise missing(story.wording.label(query), query.span)
 
-    def _is_solved_by_payment(self, query: Record, direct: list[Record]) -> bool:
+    def _is_solved_by_payment(self, query: Record, direct: View) -> bool:
         """In "bought some pens for $6", the price already fixes the unknown count."""
         paid = self.story.where(
             lambda r: (

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import attrgetter
 
 from core.lexicon import Lexicon
 from core.model.errors import Code, RefusalError, Span, unsupported
@@ -11,6 +12,7 @@ from core.model.statements import Number, revised
 
 _PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE, Op.SQUARE)
 _QUOTIENTS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP)
+_ID = attrgetter("id")
 _SINGLE = "a single one"
 
 
@@ -91,9 +93,9 @@ class Builder:
         convention: str = "",
     ) -> None:
         self._check_dimensions(kind, inputs, outputs, span)
-        ids = [tuple(quantity.id for quantity in side) for side in (inputs, outputs)]
+        ids = tuple(map(_ID, inputs)), tuple(map(_ID, outputs))
         wording = self.wording(convention, span) if convention else ""
-        self.operations.append(Operation(len(self.operations), kind, ids[0], ids[1], span, wording))
+        self.operations.append(Operation(len(self.operations), kind, *ids, span, wording))
 
     def equate(self, first: Quantity, second: Quantity, span: Span, convention: str = "") -> None:
         if first is not second:
@@ -156,7 +158,7 @@ class Builder:
             power = 1 if kind in _PRODUCTS else -1
             agree = scales[0].times(scales[-2], power).dimension == scales[-1].dimension
         else:
-            agree = all(scale.dimension == scales[0].dimension for scale in scales)
+            agree = len({scale.dimension for scale in scales}) == 1
         if not agree:
             names = dict.fromkeys(
                 quantity.unit or "plain numbers" for quantity in (*inputs, *outputs)

@@ -13,12 +13,13 @@ _AFTERWARDS = ("now", "later", "left", "still", "future", "would")
 
 def moment(story: Story, record: Record) -> float:
     """Return a number by which records sort. A whole number is the position of a statement."""
-    earlier = [r for r in story.about(record.kinds) if r.index < record.index and r.per is None]
     if is_observation(record):
-        return _observed(record, earlier)
-    seen = [r for r in earlier if is_observation(r) and _concerns(record, r)]
+        return _observed(story, record)
     ahead = record.has("later", "future", "would", "hypothetical", "must")
-    if not seen or ahead or not record.has("past", "earlier"):
+    if ahead or not record.has("past", "earlier"):
+        return record.index
+    seen = [r for r in _counts_before(story, record) if _concerns(record, r)]
+    if not seen:
         return record.index
     last = seen[-1]
     if _is_flashback(record, last):
@@ -30,6 +31,11 @@ def moment(story: Story, record: Record) -> float:
             "this may have happened before the amount was counted, or after", record.span
         )
     return record.index
+
+
+def _counts_before(story: Story, record: Record) -> list[Record]:
+    meet, counts = story.kinds.meet, story.having(is_observation)
+    return [r for r in counts if r.index < record.index and meet(r.kinds, record.kinds)]
 
 
 def _concerns(event: Record, count: Record) -> bool:
@@ -48,9 +54,16 @@ def _is_flashback(event: Record, count: Record) -> bool:
     return event.has("earlier") or is_outcome or (present and dated) or explains
 
 
-def _observed(record: Record, earlier: list[Record]) -> float:
+def _observed(story: Story, record: Record) -> float:
     if record.has("start"):
         return START
+    before = not record.has("left") and (
+        record.has("earlier", "already") or any(c.noun == "before" for c in record.role("time"))
+    )
+    if not before and (not record.has("past") or is_afterwards(record)):
+        return record.index
+    earlier = [r for r in story.about(record.kinds) if r.index < record.index and r.per is None]
+    story.kinds.effort.spend(len(earlier))
     changes = [
         r
         for r in earlier
@@ -62,18 +75,13 @@ def _observed(record: Record, earlier: list[Record]) -> float:
             or set(record.subject) & {*r.subject, *r.role("to", "from")}
         )
     ]
-    seen = [r for r in earlier if is_observation(r) and r.subject == record.subject]
-    before = record.has("earlier", "already") or any(
-        c.noun == "before" for c in record.role("time")
-    )
-    if before and not record.has("left"):
+    seen = [r for r in earlier if r.subject == record.subject and is_observation(r)]
+    if before:
         if len(changes) > 1 and not record.has("already"):
             raise ambiguous("it is not clear which change this comes before", record.span)
         if record.has("already") and seen:
             return record.index
         return changes[-1].index - 0.5 if changes and seen else START
-    if not record.has("past") or is_afterwards(record):
-        return record.index
     if seen and not seen[-1].has("past") and not record.has("premise"):
         return START - 1
     if (

@@ -20,7 +20,7 @@ class Complements:
     def amount(self, query: Record) -> Quantity | None:
         """Answer from a stated part, or from the part that it is the opposite of."""
         story = self.story
-        parts = story.where(lambda r: r.amount is not None and (r.sense is PART or _is_quality(r)))
+        parts = story.having(_is_part)
         if any(part.per for part in parts):
             return None
         for part in parts:
@@ -129,6 +129,10 @@ class Complements:
             and story.lexicon.nouns.opposed(min(words[0]), min(words[1]))
         )
         return opposed and flipped, opposed and not flipped
+
+
+def _is_part(record: Record) -> bool:
+    return record.amount is not None and (record.sense is PART or _is_quality(record))
 
 
 def _is_quality(record: Record) -> bool:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from core.lexicon import Nouns, Overlap
+from core.model.effort import Effort
 from core.model.statements import revised
 
 SAME, INSIDE, AROUND, APART, UNKNOWN = Overlap
 
+_NEW_PAIR = 20  # steps
 _CONVERSE = {INSIDE: AROUND, AROUND: INSIDE}
 
 
@@ -46,17 +48,21 @@ def combine(parts: Iterable[Overlap]) -> Overlap:
 class Kinds:
     """Relates concepts by the lexicon, and by what the story itself sets side by side."""
 
-    def __init__(self, nouns: Nouns) -> None:
+    def __init__(self, nouns: Nouns, effort: Effort) -> None:
         self.nouns = nouns
+        self.effort = effort
+        self.revision = 0  # grows whenever two kinds may have come to relate differently
         self.contrasted: set[tuple[str, str]] = set()
         self.separated: set[tuple[str, str]] = set()
         self.known: dict[tuple[Concept, Concept], Overlap] = {}
 
     def contrast(self, concepts: Iterable[Concept]) -> None:
         """Note that things listed together are different things."""
+        size = len(self.contrasted)
         for first, second in product(concepts, repeat=2):
             self._contrast(first, second)
-        self.known.clear()
+        if len(self.contrasted) > size:
+            self._forget()
 
     def separate(self, holders: Group, contents: Group) -> None:
         """Note that a rate converts one kind to the other: boxes of pens are not pens."""
@@ -64,17 +70,28 @@ class Kinds:
             names = (concept.noun or concept.measure for concept in (holder, content))
             first, second = (self.nouns.canonical.get(name, name) for name in names)
             pair = (first, second)
-            if not self.nouns.relate(*pair).within and not self.nouns.relate(*pair[::-1]).within:
+            nested = self.nouns.relate(*pair).within or self.nouns.relate(*pair[::-1]).within
+            if not nested and pair not in self.separated:
                 self.separated |= {pair, pair[::-1]}
+                self._forget()
+
+    def _forget(self) -> None:
         self.known.clear()
+        self.revision += 1
 
     def relate(self, first: Concept, second: Concept) -> Overlap:
-        if first is second or first == second:
+        self.effort.spend(1)
+        if first is second or (first.noun == second.noun and first == second):
             return SAME
-        if (first, second) not in self.known:
+        if first.named or second.named:
+            other = second if first.named else first
+            return UNKNOWN if not other.named and other.plural and self.is_person(other) else APART
+        found = self.known.get((first, second))
+        if found is None:
+            self.effort.spend(_NEW_PAIR)
             found = self.known[first, second] = self._relate(first, second)
             self.known[second, first] = _CONVERSE.get(found, found)
-        return self.known[first, second]
+        return found
 
     def relate_groups(self, first: Group, second: Group) -> Overlap:
         if len(first) == 1 == len(second):
@@ -90,6 +107,8 @@ class Kinds:
         return bool(first and second) and self.relate_groups(first, second).within
 
     def meet(self, first: Group, second: Group) -> bool:
+        if len(first) == 1 == len(second):
+            return self.relate(first[0], second[0]) is not APART
         return bool(first and second) and self.relate_groups(first, second) is not APART
 
     def is_person(self, concept: Concept) -> bool:
@@ -105,9 +124,6 @@ class Kinds:
             self._contrast(first.of, second.of)
 
     def _relate(self, first: Concept, second: Concept) -> Overlap:
-        if first.named or second.named:
-            other = second if first.named else first
-            return UNKNOWN if not other.named and self.is_person(other) and other.plural else APART
         lineages = (self.nouns.lineage(c.noun or c.measure) for c in (first, second))
         if self.separated and not self.separated.isdisjoint(product(*lineages)):
             return APART

@@ -35,6 +35,8 @@ class Entities(Cast):
     def resolve(self, phrase: Phrase, position: str = "object") -> Group:
         key = (phrase.span, phrase.noun)
         if key not in self.by_span or phrase.others:
+            if phrase.name and not (phrase.pronoun or phrase.others):
+                return self.by_span.setdefault(key, (self._named(phrase, position),))
             first = self._one(revised(phrase, others=()), position)
             if phrase.others and position == "subject":
                 self.subject = first  # "Ann and her sister"
@@ -84,7 +86,7 @@ class Entities(Cast):
         concept = Concept(
             phrase.name, named=True, plural=phrase.determiner == "the" and phrase.name.endswith("s")
         )
-        longer = [known for known in self.known if self._is_short_for(phrase.name, known)]
+        longer = [known for known in self.known if " " in known.noun and self._is_short_for(phrase.name, known)]
         concept = longer[0] if len(longer) == 1 else self._unnamed_so_far(concept) or concept
         if "alias" in phrase.marks and phrase.of:
             (role, *_) = self._one(phrase.of, "object")
@@ -95,8 +97,10 @@ class Entities(Cast):
 
     def _unnamed_so_far(self, name: Concept) -> Concept | None:
         """A story may speak only of "he", and name him in its question."""
+        if not self.asking:
+            return None
         people = [c for c in self.known if c.named or (self.is_animate(c) and not c.plural)]
-        if not self.asking or len(people) != 1 or people[0].noun not in GENDERS:
+        if len(people) != 1 or people[0].noun not in GENDERS:
             return None
         if self.gender(name) != GENDERS[people[0].noun]:
             return None

@@ -57,8 +57,9 @@ class Events:
         return story.total(parts, query)
 
     def check_distinct(self, records: list[Record]) -> None:
-        for first, second in self.doubts:
-            if first in records and second in records:
+        among = set(records)
+        for first, second in self.doubts if len(among) > 1 else ():
+            if first in among and second in among:
                 raise ambiguous(
                     "this may be a new amount, or part of one already given",
                     second.span,
@@ -103,10 +104,13 @@ class Events:
         story.builder.equate(story.total(self._parts(total), total), total.value, total.span)
 
     def _may_be_total(self, record: Record) -> bool:
-        first = next(r for r in self.story.records if r.sense is record.sense and r.amount)
-        return (
-            record.has("total") or _members(record) > 1 or record is first or not record.is_stated
-        )
+        is_derived = record.source and (record.source.is_stated or record.source.per)
+        if is_derived or record.has("more", "another"):
+            return False
+        if record.has("total") or not record.is_stated or _members(record) > 1:
+            return True
+        alike = self.story.having(_has_sense, record.sense.name)
+        return record is next(r for r in alike if r.sense is record.sense and r.amount)
 
     def _parts(self, total: Record) -> list[Record]:
         return [
@@ -146,7 +150,9 @@ class Events:
         return not after and self._covers(total, record)
 
     def _covers(self, outer: Record, inner: Record) -> bool:
-        peers = self.story.where(lambda r: r.sense.name == outer.sense.name) if outer.roles else []
+        if not outer.roles:
+            return fit(self.story, inner, outer, ()) is Fit.YES
+        peers = self.story.having(_has_sense, outer.sense.name)
         loose = revised(
             outer,
             roles=tuple(
@@ -158,10 +164,6 @@ class Events:
         return fit(self.story, inner, loose, peers) is Fit.YES
 
     def _is_total(self, record: Record, parts: list[Record]) -> bool:
-        if record.has("more", "another") or (
-            record.source and (record.source.is_stated or record.source.per)
-        ):
-            return False
         if record.has("total") or _members(record) > 1:
             return not any(
                 part.has("total") and self._covers(part, record) and part.index > record.index
@@ -227,13 +229,15 @@ class Events:
         return inside or around
 
 
+def _has_sense(record: Record, name: str) -> bool:
+    return record.sense.name == name
+
+
 def _mirrors(giving: Record, getting: Record) -> bool:
     """Say whether two events may be one seen from both sides: Ann gave Bo 3, and Bo got 3."""
-    same_parties = giving.role("to") == getting.subject and getting.role("from") in (
-        (),
-        giving.subject,
-    )
-    return "gives" in giving.frame and "gains" in getting.frame and same_parties
+    if not ("gives" in giving.frame and "gains" in getting.frame):
+        return False
+    return giving.role("to") == getting.subject and getting.role("from") in ((), giving.subject)
 
 
 def happened(record: Record, query: Record) -> bool:

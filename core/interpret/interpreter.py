@@ -13,6 +13,7 @@ from core.interpret.rate_contents import Contents
 from core.interpret.rate_events import Derivations
 from core.interpret.rate_generics import add_generic_rates
 from core.interpret.rate_scope import set_aside_rivals
+from core.interpret.rates import all_rates
 from core.interpret.reader import Reader
 from core.interpret.relations import (
     Compared,
@@ -28,6 +29,7 @@ from core.interpret.shared_times import share_times
 from core.interpret.story import Story
 from core.interpret.vacancies import note_capacities
 from core.lexicon import Lexicon
+from core.model.effort import Effort
 from core.model.errors import Code, MisreadingError, Refusal, Span
 from core.model.graph import MathProblemGraph, Quantity, Reading, Sign
 from core.model.proof import Proof
@@ -43,6 +45,10 @@ class Interpretation:
     relations: tuple[Compared | Equated, ...]
     unintroduced: Refusal | None  # kept with the graph, so that an audit can show the gap
 
+    @property
+    def effort(self) -> Effort:
+        return self.story.kinds.effort
+
     def check_unused(self, proof: Proof) -> None:
         """Refuse if the proof passes over a number that may matter."""
         check_unused(self.story, self.relations, proof)
@@ -50,7 +56,7 @@ class Interpretation:
 
 def read_back(text: str, sentences: Sentences, lexicon: Lexicon) -> list[Reading]:
     """Say what each statement means, without asking whether the problem can be solved."""
-    return _read(text, sentences, lexicon).readings
+    return _read(text, sentences, lexicon, Effort(text)).readings
 
 
 def interpret(
@@ -59,9 +65,10 @@ def interpret(
     labels: Sequence[Span],
     numbers: Sequence[Span],
     lexicon: Lexicon,
+    effort: Effort,
 ) -> Interpretation:
     """`labels` only look like numbers; `numbers` are those that must be accounted for."""
-    reader = _read(text, sentences, lexicon)
+    reader = _read(text, sentences, lexicon, effort)
     story = reader.story
     if reader.question is None:
         raise MisreadingError(
@@ -96,8 +103,8 @@ def interpret(
     return Interpretation(graph, story, tuple(stated), unintroduced)
 
 
-def _read(text: str, sentences: Sentences, lexicon: Lexicon) -> Reader:
-    reader = Reader.of(text, lexicon)
+def _read(text: str, sentences: Sentences, lexicon: Lexicon, effort: Effort) -> Reader:
+    reader = Reader.of(text, lexicon, effort)
     for sentence in sentences:
         reader.read(sentence)
     return reader
@@ -116,9 +123,10 @@ def _add_implied(story: Story, derivations: Derivations) -> None:
     set_aside_rivals(story)
     note_capacities(story)
     derivations.add_events()
-    contents = Contents(story)
-    for kinds in dict.fromkeys(r.kinds for r in story.asked if not r.has("remainder")):
-        contents.add(kinds)
+    if all_rates(story):
+        contents = Contents(story)
+        for kinds in dict.fromkeys(r.kinds for r in story.asked if not r.has("remainder")):
+            contents.add(kinds)
     if story.builder.allows("unstated_change"):
         prices.add_offers(story)
         payments.add_unstated_sale(story)

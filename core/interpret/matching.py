@@ -1,5 +1,6 @@
 """Does an event fall under a description? The answer is yes, no, or that the text does not say."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 from core.interpret.concepts import APART, INSIDE, SAME, Concept, Group
@@ -25,7 +26,7 @@ class Fit(IntEnum):
     YES = 2
 
 
-def fit(story: Story, record: Record, query: Record, peers: list[Record]) -> Fit:
+def fit(story: Story, record: Record, query: Record, peers: Sequence[Record]) -> Fit:
     """`peers` are the events of the same verb, which show what the story tells apart."""
     verb, seen = verb_fit(story, record, query)
     if not verb:
@@ -117,7 +118,7 @@ def _subject_fit(story: Story, record: Record, query: Record) -> Fit:
 
 
 def _role_fit(
-    story: Story, record: Record, query: Record, wanted: Circumstance, peers: list[Record]
+    story: Story, record: Record, query: Record, wanted: Circumstance, peers: Sequence[Record]
 ) -> Fit:
     relate = _time_fit if wanted.name == "time" else _value_fit
     for role in record.roles:
@@ -134,7 +135,9 @@ def _role_fit(
         return Fit.NO
     if Fit.YES in fits:
         return Fit.YES
-    values = [role.value for peer in peers for role in peer.roles]
+    if fits and max(fits) is Fit.NO and wanted.name != "place":
+        return Fit.NO
+    values = (role.value for peer in peers for role in peer.roles)
     told_apart = any(_value_fit(story, value, wanted.value) is Fit.YES for value in values)
     if fits:
         contrasts = told_apart and wanted.name not in ("time", "goods") and len(fits) == 1
@@ -153,9 +156,11 @@ def _role_fit(
 
 
 def _is_shared(
-    story: Story, record: Record, query: Record, wanted: Circumstance, peers: list[Record]
+    story: Story, record: Record, query: Record, wanted: Circumstance, peers: Sequence[Record]
 ) -> bool:
     """A stated comparison lends its circumstance to the one event that it can be about."""
+    if not query.has("compared") or query.has("question"):
+        return False
     rivalled = any(
         p.amount is not record.amount
         and p.subject == record.subject
@@ -163,10 +168,10 @@ def _is_shared(
         for p in peers
     )
     agreed = all(peer.role(wanted.name) in ((), wanted.value) for peer in peers)
-    return query.has("compared") and not query.has("question") and agreed and not rivalled
+    return agreed and not rivalled
 
 
-def _is_setting(story: Story, wanted: Circumstance, peers: list[Record]) -> bool:
+def _is_setting(story: Story, wanted: Circumstance, peers: Sequence[Record]) -> bool:
     """A time or a place that no event states, but that the story gave as its background."""
     is_party = wanted.name in _PARTIES and not all(peer.has("doer") for peer in peers)
     if is_party or wanted.name == "goods" or any(peer.role(wanted.name) for peer in peers):

@@ -6,7 +6,7 @@ from core.interpret.accounts import Account
 from core.interpret.chronology import END, START, is_afterwards
 from core.interpret.records import Circumstance, Record
 from core.interpret.sites import Sites
-from core.interpret.story import Story
+from core.interpret.story import Story, View
 from core.model.errors import Code, RefusalError, ambiguous
 from core.model.statements import revised
 
@@ -14,12 +14,14 @@ TIME_ROLES = ("time", "before event", "after event")
 When = Callable[[Record], float]
 
 
-def supposed(sites: Sites) -> list[Record]:
+def supposed(sites: Sites) -> View:
     """Return what a story supposes, if it gives the outcome: "if she gets 9, she will have 31"."""
-    ahead = sites.story.where(
-        lambda r: r.amount is not None and r.has("hypothetical", "future", "would")
-    )
-    return ahead if any(record in sites.observations for record in ahead) else []
+    ahead = sites.story.having(_is_supposed)
+    return ahead if any(record in sites.placed for record in ahead) else ()
+
+
+def _is_supposed(record: Record) -> bool:
+    return record.amount is not None and record.has("hypothetical", "future", "would")
 
 
 def asked_moment(sites: Sites, query: Record, account: Account, when: When) -> float:

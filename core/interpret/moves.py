@@ -12,7 +12,7 @@ from core.model.graph import Quantity
 from core.model.statements import revised
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Move:
     """One side of a change. Two sides of one record become a single transfer."""
 
@@ -73,16 +73,19 @@ class Moves:
         )
 
     def _relate_moves(self) -> None:
-        builder, pending = self.story.builder, list(self.moves)
-        while pending:
-            move = pending.pop(0)
-            change = move.change
-            other = next(
-                (m for m in pending if m.amount is move.amount and m.change.sign == -change.sign),
-                None,
-            )
+        builder, paired = self.story.builder, set[_Move]()
+        sides: dict[int, list[_Move]] = {}
+        for move in self.moves:
+            sides.setdefault(id(move.amount), []).append(move)
+        for move in self.moves:
+            if move in paired:
+                continue
+            change, later = move.change, sides[id(move.amount)]
+            later.remove(move)
+            other = next((m for m in later if m.change.sign == -change.sign), None)
             if other and "gives" in change.record.frame:
-                pending.remove(other)
+                later.remove(other)
+                paired.add(other)
                 giver, taker = (move, other) if change.sign < 0 else (other, move)
                 builder.relate(
                     Op.TRANSFER,

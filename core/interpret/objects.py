@@ -73,7 +73,7 @@ def counted_thing(
     context: Context, fact: Fact, phrase: Phrase, per: Per | None, marks: set[str]
 ) -> Thing:
     things = context.things
-    avoid = (*(per.kinds if per else ()), *_named_in_roles(context, fact))
+    avoid = (*(per.kinds if per else ()), *(_named_in_roles(context, fact) if fact.roles else ()))
     contents = per.kinds[0].of if per and not phrase.of else None
     if contents and context.lexicon.nouns.in_class(phrase.noun, "counter"):
         return Thing((contents,), "pieces", in_pieces=True)  # "each box of chalk has 6 pieces"

@@ -15,7 +15,8 @@ _PORTIONS = ("container", "collective", "portion")
 def check_omissions(usage: Usage) -> None:
     story, used = usage.story, usage.used
     first = next((record.index for record in story.records if record.is_stated), 0)
-    for record in story.where(lambda r: r not in used and r.is_told and not r.source):
+    is_used = set(used).__contains__
+    for record in story.where(lambda r: not is_used(r) and r.is_told and not r.source):
         is_later = record.index >= first
         if (
             _is_unpaid(story, record)
@@ -63,12 +64,13 @@ def _is_portion(story: Story, record: Record, used: list[Record]) -> bool:
     if not record.kinds or record.per or record.has("entity", "attribute") or record.sense is PART:
         return False
     nouns, kind = story.lexicon.nouns, record.kinds[0]
-    counted = [k for r in (*used, *story.asked) for k in r.kinds]
-    if nouns.in_class(kind.noun, "part"):
-        return all(kind.noun != other.noun for other in counted)
+    is_part = nouns.in_class(kind.noun, "part")
     is_portion = "event" in record.frame and any(nouns.in_class(kind.noun, c) for c in _PORTIONS)
-    if not is_portion or any(map(is_money, story.asked)):
+    if not is_part and (not is_portion or any(map(is_money, story.asked))):
         return False
+    counted = [k for r in (*used, *story.asked) for k in r.kinds]
+    if is_part:
+        return all(kind.noun != other.noun for other in counted)
     rated = [k for r in used if r.per for k in r.per.kinds]
     is_counted_itself = any(kind.noun == other.noun for other in (*counted, *rated))
     return not (is_counted_itself or _holds_other_things(story, kind, counted))

@@ -1,7 +1,7 @@
 """Money that changes hands: for purchases, from sales, and as change."""
 
 from core.interpret.concepts import MONEY, Concept, Group
-from core.interpret.prices import cost_at, is_money, is_payment, is_price, lot_price, unit_price
+from core.interpret.prices import cost_at, is_money, is_payment, is_price, is_trade, lot_price, unit_price
 from core.interpret.records import EARNING, PAYING, SEPARATE, Circumstance, Record
 from core.interpret.story import Story
 from core.model.errors import ambiguous, missing, unsupported
@@ -112,7 +112,7 @@ def _add_payment(story: Story, trade: Record, priced: list[Record]) -> None:
         and (told := _told_payment(story, trade, payment))
         and not (amount and trade.is_stated)
     ):
-        story.records.remove(told)
+        story.remove(told)
         story.builder.assume("only_trade", told.span)
         story.builder.equate(amount or told.value, told.value, told.span)
         amount = told.value
@@ -128,9 +128,10 @@ def _add_payment(story: Story, trade: Record, priced: list[Record]) -> None:
 
 def _told_payment(story: Story, trade: Record, payment: Record) -> Record | None:
     """Find the "he spent $42" that follows "he bought 6 boats"."""
-    trades = story.where(lambda r: "trade" in r.frame)
+    if not story.builder.allows("only_trade") or len(story.having(is_trade)) != 1:
+        return None
     told = story.where(lambda r: r.frame.name == payment.frame.name and is_money(r))
-    if len(trades) != 1 or len(told) != 1 or not story.builder.allows("only_trade"):
+    if len(told) != 1:
         return None
     (money,) = told
     is_plain = money.is_stated and money.is_actual and not (money.roles or money.mentions)

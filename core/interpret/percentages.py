@@ -2,15 +2,19 @@
 
 from core.interpret.effects import is_observation
 from core.interpret.records import Record
-from core.interpret.story import Story
+from core.interpret.story import Story, View
 from core.model.errors import ambiguous, missing
 from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity
 from core.model.statements import revised
 
 
-def repricings(story: Story) -> list[Record]:
-    return story.where(lambda record: "reprice" in record.frame)
+def repricings(story: Story) -> View:
+    return story.having(_is_repricing)
+
+
+def _is_repricing(record: Record) -> bool:
+    return "reprice" in record.frame
 
 
 def new_price(story: Story, query: Record) -> Quantity:

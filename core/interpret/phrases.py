@@ -50,4 +50,7 @@ def is_quantified(phrase: Phrase | None) -> bool:
 
 
 def role_phrase(fact: Fact, name: str) -> Phrase | None:
-    return next((role.phrase for role in fact.roles if role.name == name), None)
+    for role in fact.roles:
+        if role.name == name:
+            return role.phrase
+    return None

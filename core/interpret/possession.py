@@ -54,13 +54,8 @@ def _is_drawn(record: Record) -> bool:
 def _own_counts(reach: Reach) -> list[Record]:
     """Return the counts so far of what the subject has of these things."""
     record, sites = reach.record, reach.sites
-    return [
-        r
-        for r in sites.observations
-        if reach.story.kinds.meet(r.kinds, record.kinds)
-        and r.index <= record.index
-        and any(site[0] in record.subject for site in sites.placed[r])
-    ]
+    counts = sites.holdings(record.kinds).by_holder
+    return [r for party in record.subject for r in counts.get(party, ()) if r.index <= record.index]
 
 
 def _effect_on_own(reach: Reach, own: list[Record]) -> int | None:
@@ -131,10 +126,9 @@ def _replenishes(record: Record) -> bool:
 
 def loss(reach: Reach) -> Iterator[Change]:
     record = reach.record
-    givers = _givers(reach)
     receivers = record.role("to") if "gives" in record.frame else ()
-    if record.sense.name == "give back" and not record.roles and len(givers) == 1:
-        receivers = givers
+    if record.sense.name == "give back" and not record.roles:
+        receivers = givers if len(givers := _givers(reach)) == 1 else receivers
     if receivers and set(receivers) <= set(record.subject):
         raise RefusalError(Code.IMPOSSIBLE, "nobody can give something to themselves", record.span)
     for receiver in receivers:
@@ -147,15 +141,16 @@ def loss(reach: Reach) -> Iterator[Change]:
         yield reach.of(sources[0], -1)
         return
     own = any(map(reach.holds, record.subject))
-    opened = reach.opened_but(receivers)
-    if own and len(record.subject) > 1 and len(opened) == 1:
+    if own and len(record.subject) > 1 and len(reach.opened_but(receivers)) == 1:
         yield from reach.only_stock(-1)
         return
     yield from reach.subjects(-1)
+    if own or not reach.opened_but(receivers):
+        return
     introduced = any(site[0] in record.subject for site in reach.sites.observed())
     feeds_a_stock = any(map(reach.holds, receivers))
     brings_their_own = (introduced or feeds_a_stock) and not record.has("partitive")
-    if opened and not (own or brings_their_own or givers):
+    if not (brings_their_own or _givers(reach)):
         yield from _strangers_loss(reach, receivers)
 
 

@@ -5,7 +5,7 @@ from core.interpret.pools import is_vacuous
 from core.interpret.products import applied
 from core.interpret.records import Per, Record
 from core.interpret.story import Story
-from core.model.errors import ambiguous, missing
+from core.model.errors import Span, ambiguous, missing
 from core.model.graph import Quantity
 from core.model.statements import revised
 
@@ -47,9 +47,13 @@ def is_price(record: Record) -> bool:
     return "cost" in record.frame and is_money(record)
 
 
+def is_trade(record: Record) -> bool:
+    return "trade" in record.frame
+
+
 def unit_price(story: Story, trade: Record) -> Record | None:
     """Return the one price per thing that holds for a purchase or a sale."""
-    prices = story.where(lambda r: is_price(r) and _covers(story, r, trade))
+    prices = [price for price in story.having(is_price) if _covers(story, price, trade)]
     if any(_is_elsewhere(p, trade) or _is_for_other_side(story, p, trade) for p in prices):
         raise missing(f"the price of the {story.wording.label(trade)}", trade.span)
     if len(prices) == 1 and _is_of_later_trade(story, prices[0], trade):
@@ -84,14 +88,15 @@ def _is_elsewhere(price: Record, trade: Record) -> bool:
 def _is_of_later_trade(story: Story, price: Record, trade: Record) -> bool:
     """In "sold 14, and then sold the rest for $3 each", the 14 have no price."""
     return any(
-        "trade" in other.frame
-        and other.amount is not None
-        and other.index > trade.index
-        and other.span.holds(price.span)
+        other.index > trade.index
         and not (other.has("listed") and trade.has("listed") and not other.has("rest"))
         and not is_vacuous(other)
-        for other in story.records
+        for other in story.having(_is_trade_around, price.span)
     )
+
+
+def _is_trade_around(record: Record, span: Span) -> bool:
+    return is_trade(record) and record.amount is not None and record.span.holds(span)
 
 
 def _is_for_other_side(story: Story, price: Record, trade: Record) -> bool:
@@ -122,14 +127,11 @@ def _is_only_kind(story: Story, trade: Record, price: Record) -> bool:
 def lot_price(story: Story, trade: Record) -> Record | None:
     """Return the "the pens cost $6" that prices the one purchase of pens."""
     kinds = story.kinds
-    prices = story.where(
-        lambda r: (
-            is_price(r)
-            and r.per is None
-            and r.amount is not None
-            and kinds.meet(_unowned(r), trade.kinds)
-        )
-    )
+    prices = [
+        r
+        for r in story.having(is_price)
+        if r.per is None and r.amount is not None and kinds.meet(_unowned(r), trade.kinds)
+    ]
     if len(prices) != 1:
         return None
     goods = _unowned(prices[0])

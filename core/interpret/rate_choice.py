@@ -29,10 +29,12 @@ def giving(story: Story, query: Record) -> list[Record]:
 
 def over(story: Story, query: Record) -> list[Record]:
     """Return the rates that are per the kind that a query asks for."""
+    if not (stated := all_rates(story)):
+        return []
     plain = tuple(revised(kind, of=None) for kind in query.kinds)
     rates = [
         r
-        for r in all_rates(story)
+        for r in stated
         if story.kinds.meet(per_of(r).kinds, plain)
         and _same_party(r, query)
         and not r.has("contents")

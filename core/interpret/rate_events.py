@@ -183,7 +183,7 @@ class Derivations:
                 if per.slot == "subject"
                 else revised(one, roles=(*rate.roles, role))
             )
-        self.story.records.remove(rate)
+        self.story.remove(rate)
 
     def settle(self, stocks: Stocks) -> None:
         """Say how many times each event rate applies, where the story or the question gives it."""

@@ -7,10 +7,13 @@ from core.model.statements import revised
 
 
 def add_generic_rates(story: Story) -> None:
+    candidates = story.where(_may_be_generic)
+    if not candidates:
+        return
     plurals = [r for r in story.told if r.kinds and r.kinds[0].plural]
     plurals += [revised(q, kinds=q.per.kinds) for q in story.asked if q.per and q.per.size]
     made: list[Record] = []
-    for record in story.where(lambda r: r.is_stated and r.per is None):
+    for record in candidates:
         is_put = _is_habit_of_putting(record)
         holder = _any(record.role("place") if is_put else record.subject or record.role("place"))
         several = [
@@ -25,6 +28,10 @@ def add_generic_rates(story: Story) -> None:
             )
             subject = record.subject if is_put else ()
             story.replace(record, revised(record, per=per, subject=subject, roles=()))
+
+
+def _may_be_generic(record: Record) -> bool:
+    return record.has("of any", "of one", "in any") and record.is_stated and record.per is None
 
 
 def _is_parallel(record: Record, rate: Record) -> bool:

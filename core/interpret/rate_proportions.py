@@ -23,7 +23,7 @@ def _take_price(story: Story, query: Record, count: Record) -> Record | None:
     bought = paid[0].source if len(paid) == 1 else None
     if "cost" not in query.frame or bought is None or not bought.is_stated:
         return None
-    story.records.remove(paid[0])
+    story.remove(paid[0])
     per = Per(bought.kinds, bought.unit, "per", size=bought.value)
     return revised(
         paid[0], sense=query.sense, verb="cost", subject=(), roles=(), source=None, per=per
@@ -51,6 +51,6 @@ def _take_pair(story: Story, query: Record, count: Record) -> Record | None:
         return None
     if story.kinds.relate_groups(record.kinds, base.kinds) is SAME or len(story.mentions) > 1:
         return None
-    story.records.remove(record)
+    story.remove(record)
     per = Per(base.kinds, base.unit, "per", size=base.value)
     return revised(record, per=per, mentions=(), roles=())

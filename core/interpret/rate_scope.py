@@ -1,5 +1,7 @@
 """Where a story has rival rates, which things each one is for."""
 
+from collections.abc import Sequence
+
 from core.interpret.concepts import APART, Concept, Group
 from core.interpret.pools import sources
 from core.interpret.rate_choice import giving
@@ -12,7 +14,7 @@ from core.model.statements import revised
 
 def set_aside_rivals(story: Story) -> None:
     """To ask what "the cakes need" is to ask nothing of the rate for each pie."""
-    if len(story.asked) != 1:
+    if len(story.asked) != 1 or not all_rates(story):
         return
     (query,) = story.asked
     parties = (*query.subject, *(c for role in query.roles for c in role.value))
@@ -27,7 +29,7 @@ def set_aside_rivals(story: Story) -> None:
             continue
         if not all(_is_rival(story, rate, other) for other in meant):
             raise ambiguous("it is not clear which rate is meant", query.span)
-        story.records.remove(rate)
+        story.remove(rate)
         story.aside.append(rate)
 
 
@@ -97,7 +99,7 @@ def own_fillings(story: Story, holder: Record) -> list[Record] | None:
     return [rate for rate, owner in zip(fillings, owners, strict=True) if owner is holder]
 
 
-def check_covered(story: Story, rates: list[Record]) -> None:
+def check_covered(story: Story, rates: Sequence[Record]) -> None:
     """In "3 pens and 2 caps", a rate for the pens alone leaves the caps out."""
     counts = [r for rate in rates for kind in per_of(rate).kinds for r in sources(story, (kind,))]
     counts += [r for rate in story.aside for r in sources(story, per_of(rate).kinds)]
@@ -109,6 +111,8 @@ def check_covered(story: Story, rates: list[Record]) -> None:
 
 def without_holders(story: Story, query: Record) -> Record:
     """In "how many pens are in the boxes?", the boxes are what was counted, not a place."""
+    if not (query.roles or any(party.plural for party in query.subject)):
+        return query
     holders = [
         kind for rate in giving(story, query) if is_containment(rate) for kind in per_of(rate).kinds
     ]

@@ -2,13 +2,13 @@
 
 from core.interpret.pools import sources
 from core.interpret.records import Per, Record
-from core.interpret.story import Story
+from core.interpret.story import Story, View
 from core.model.errors import missing, unsupported
 
 
-def all_rates(story: Story) -> list[Record]:
-    rates = story.where(lambda r: r.per is not None and r.amount is not None and not r.has("not"))
-    for record in story.where(lambda r: r.has("not") and not r.is_stated and bool(rates)):
+def all_rates(story: Story) -> View:
+    rates = story.having(_is_rate)
+    for record in story.having(_is_denial) if rates else ():
         raise unsupported("a denial that may limit a rate", record.span)
     for rate in rates:
         limited = (
@@ -19,6 +19,14 @@ def all_rates(story: Story) -> list[Record]:
         if limited:
             raise unsupported("a rate that holds only at some times", rate.span)
     return rates
+
+
+def _is_rate(record: Record) -> bool:
+    return record.per is not None and record.amount is not None and not record.has("not")
+
+
+def _is_denial(record: Record) -> bool:
+    return record.has("not") and not record.is_stated
 
 
 def per_of(rate: Record) -> Per:

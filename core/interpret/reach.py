@@ -1,5 +1,7 @@
 """The sites that one event can touch, and the ways in which it may change them."""
 
+from functools import cached_property
+
 from core.interpret.concepts import Concept, Group
 from core.interpret.effects import UNKNOWN_EFFECT, Change, Site, overlap
 from core.interpret.records import Record
@@ -12,7 +14,10 @@ class Reach:
         self.story = sites.story
         self.sites = sites
         self.record = record
-        self.opened = sites.opened(record.kinds)
+
+    @cached_property
+    def opened(self) -> list[Site]:
+        return self.sites.opened(self.record.kinds)
 
     @property
     def tells_what_is_left(self) -> bool:

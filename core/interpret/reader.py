@@ -18,6 +18,7 @@ from core.interpret.story import Story
 from core.interpret.wording import Wording
 from core.lexicon import Frame, Lexicon, Sense
 from core.model.decimals import show
+from core.model.effort import Effort
 from core.model.errors import Code, MisreadingError, RefusalError, Span, ambiguous, unsupported
 from core.model.graph import Reading
 from core.model.statements import (
@@ -48,8 +49,8 @@ class Reader:
     index: int = 0
 
     @classmethod
-    def of(cls, text: str, lexicon: Lexicon) -> "Reader":
-        builder, kinds = Builder(text, lexicon), Kinds(lexicon.nouns)
+    def of(cls, text: str, lexicon: Lexicon, effort: Effort) -> "Reader":
+        builder, kinds = Builder(text, lexicon), Kinds(lexicon.nouns, effort)
         return cls(
             Story(lexicon, builder, kinds, Recorder(lexicon, builder, kinds), Wording(lexicon))
         )
@@ -64,7 +65,8 @@ class Reader:
                 )
             self.index += 1
             self.readings.append(Reading(statement.span, self._statement(statement)))
-        self._tell_apart(story.records[start:])
+        if len(story.records) > start + 1:
+            self._tell_apart(story.records[start:])
 
     def _tell_apart(self, records: list[Record]) -> None:
         """What one sentence lists side by side are different things."""
@@ -115,7 +117,7 @@ class Reader:
             age = revised(fact.thing, attribute="")  # "in 3 years she will be 12"
             self.relations.append(Equated(fact.span, revised(record, amount=None), age))
         else:
-            story.records.append(record)
+            story.add(record)
         counts_doers = record.amount and record.has("doer") and not record.has("entity", "not")
         if counts_doers and record.role("object"):
             self._effect_on_object(record, fact)
@@ -128,7 +130,7 @@ class Reader:
         amount = story.builder.given(fact.thing.number, "percent", "the change in price")
         goods = story.recorder.entities.as_subject(fact.subject)
         kinds = (Concept("percent"),)
-        story.records.append(
+        story.add(
             Record(self.index, fact.span, sense, fact.verb, goods, kinds, "percent", amount)
         )
         direction = "falls" if "down" in sense.frame else "rises"
@@ -152,7 +154,7 @@ class Reader:
         label = "the factor" if scaling.factor else "the number of groups"
         amount = story.builder.given(number, "", label, whole=not scaling.factor)
         marks = described.marks | ({"divide"} if scaling.divisor else set())
-        story.records.append(
+        story.add(
             revised(described, span=scaling.span, sense=_SCALING, amount=amount, marks=marks)
         )
         owner = story.wording.entities(described.subject)

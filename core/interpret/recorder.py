@@ -14,9 +14,17 @@ from core.interpret.senses import choose_sense, is_price
 from core.interpret.things import Thing
 from core.interpret.topics import is_idle, is_topic
 from core.lexicon import Lexicon
-from core.model.errors import MisreadingError, RefusalError, missing, unsupported
+from core.model.errors import NOWHERE, MisreadingError, RefusalError, missing, unsupported
 from core.model.graph import Quantity, Sign
 from core.model.statements import Fact, Phrase, revised
+
+_BLANK = Record(0, NOWHERE, MENTION, "")  # a copy is much quicker than a new record
+_GENERIC = {
+    "of any": subjects.is_of_any,
+    "of one": subjects.is_of_one,
+    "in any": subjects.is_in_any,
+    "for any": subjects.is_for_any,
+}
 
 
 class Recorder:
@@ -76,8 +84,19 @@ class Recorder:
                 # "A pen costs $2" gives the price of each pen.
                 per, subject = read_per(context, revised(goods, marks=("subject",))), ()
         verb = fact.verb or "have"
-        record = Record(index, fact.span, sense, verb, subject, thing.kinds, thing.unit, per=per)
-        record = with_roles(context, record.marked(*marks), fact)
+        record = revised(
+            _BLANK,
+            index=index,
+            span=fact.span,
+            sense=sense,
+            verb=verb,
+            subject=subject,
+            kinds=thing.kinds,
+            unit=thing.unit,
+            marks=frozenset(marks),
+            per=per,
+        )
+        record = with_roles(context, record, fact)
         if phrase and not is_entity:
             record = with_reference(context, record, phrase)
         return as_part(context, record, fact)
@@ -158,13 +177,10 @@ def _marks(fact: Fact) -> set[str]:
         marks |= amount_marks(fact.thing)
     if fact.verb in ("remain", "stay behind"):
         marks.add("left")
-    generic = {
-        "of any": subjects.is_of_any,
-        "of one": subjects.is_of_one,
-        "in any": subjects.is_in_any,
-        "for any": subjects.is_for_any,
-    }
-    return marks | {mark for mark, applies in generic.items() if applies(fact)}
+    for mark, applies in _GENERIC.items():
+        if applies(fact):
+            marks.add(mark)
+    return marks
 
 
 def _is_habit(record: Record, phrase: Phrase | None) -> bool:

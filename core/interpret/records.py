@@ -126,7 +126,11 @@ class Record:
         return revised(self, marks=self.marks.union(marks))
 
     def role(self, *names: str) -> Group:
-        return tuple(concept for role in self.roles if role.name in names for concept in role.value)
+        found: Group = ()
+        for role in self.roles:
+            if role.name in names:
+                found += role.value
+        return found
 
     def roles_without(self, dropped: Iterable[Circumstance]) -> tuple[Circumstance, ...]:
         gone = list(dropped)

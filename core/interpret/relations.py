@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.interpret.amounts import Amounts
 from core.interpret.attributes import offset
+from core.interpret.concepts import Group, Kinds
 from core.interpret.effects import is_observation
 from core.interpret.events import Events
 from core.interpret.matching import Fit
@@ -131,7 +132,7 @@ def declare_sides(story: Story, events: Events, relation: Compared | Equated) ->
             story.declare(side)
         if side.has("attribute", "must") or side.per:
             continue
-        told = [r for r in story.about(side.kinds) if story.kinds.within(r.kinds, side.kinds)]
+        told = story.having(_is_within, story.kinds, side.kinds)
         if side.sense is ANY and told:
             continue
         if "event" in side.frame:
@@ -143,16 +144,22 @@ def declare_sides(story: Story, events: Events, relation: Compared | Equated) ->
             ):
                 story.declare(side, "listed")
         elif "state" in side.frame or side.sense is ANY:
-            held = any(_gives_stock(record, side) for record in told)
+            story.kinds.effort.spend(len(told))
+            held = any(_gives_stock(record, side) for record in reversed(told))
             if not held and len(side.subject) < 2:
                 _declare_stock(story, side, sides)
 
 
+def _is_within(record: Record, kinds: Kinds, wanted: Group) -> bool:
+    return record.amount is not None and kinds.within(record.kinds, wanted)
+
+
 def _gives_stock(record: Record, side: Record) -> bool:
+    if record.per or (side.subject and record.subject != side.subject):
+        return False
     place = side.role("place")
-    same_holder = record.subject == side.subject or not (side.subject or place)
     held = is_observation(record) or ("gains" in record.frame and record.index < side.index)
-    return record.per is None and same_holder and held and place in ((), record.role("place"))
+    return held and (not place or (record.subject == side.subject and place == record.role("place")))
 
 
 def _declare_stock(story: Story, side: Record, sides: list[Record]) -> None:

@@ -15,8 +15,11 @@ from core.model.statements import Fact, Phrase, Role, revised
 def with_roles(context: Context, record: Record, fact: Fact) -> Record:
     roles: list[Circumstance] = []
     mentions = list(_subject_mentions(context, fact.subject, record.index)) if fact.subject else []
+    told = _roles(record, fact)
+    if not (told or mentions):
+        return record
     marks, kinds = set(record.marks), record.kinds
-    for role in _roles(record, fact):
+    for role in told:
         phrase = role.phrase
         if phrase is None and not role.clauses:
             marks.add(role.name)  # an adverb

@@ -11,17 +11,12 @@ _COSTS = ("cost", "bill", "price", "check")
 
 def screen(story: Story, record: Record) -> None:
     """`record` is about to join the story."""
-    if any(concept.noun == "change" for role in record.roles for concept in role.value):
-        raise unsupported("change that is handed back within the story", record.span)
-    if record.amount and record.role("aim"):
-        raise unsupported("an aim that may fix an amount", record.span)
-    terms = {c.noun for role in record.roles if role.name != "goods" for c in role.value}
-    is_unchanged = "same" in record.span.of(story.builder.text)
-    if record.amount and not (terms.isdisjoint(_COSTS) or record.mentions or is_unchanged):
-        raise unsupported("a price that is only described", record.span)
-    for other in story.records:
-        if _is_uncounted_occasion(record, other) or _is_uncounted_occasion(other, record):
-            raise unsupported("another occasion, without an amount", record.span)
+    if record.roles:
+        _screen_roles(story, record)
+    if record.role("time"):
+        for other in story.records if record.has("topic") else story.having(_is_topic):
+            if _is_uncounted_occasion(record, other) or _is_uncounted_occasion(other, record):
+                raise unsupported("another occasion, without an amount", record.span)
     if record.is_stated:
         if record.verb == "read" and record.kinds[0].measure not in ("", "time", "calendar"):
             raise unsupported("the reading of a meter", record.span)
@@ -36,7 +31,8 @@ def screen(story: Story, record: Record) -> None:
             raise ambiguous("this may be for one of them, or for each", record.span)
         if record.value.value == 1 and len(record.role("to")) > 1:
             raise ambiguous("this may be one for each of them, or one for all", record.span)
-        if record.has("doer") and any(_did_it_uncounted(r, record) for r in story.records):
+        unstated = story.having(_is_unstated) if record.has("doer") else ()
+        if any(_did_it_uncounted(earlier, record) for earlier in unstated):
             raise unsupported("others who did the same, without a count", record.span)
         if _changes_in_other_measure(story, record):
             message = "this change is not measured like the amount that it would change"
@@ -56,6 +52,25 @@ def screen(story: Story, record: Record) -> None:
         raise unsupported(what, record.span)
 
 
+def _screen_roles(story: Story, record: Record) -> None:
+    if any(concept.noun == "change" for role in record.roles for concept in role.value):
+        raise unsupported("change that is handed back within the story", record.span)
+    if record.amount and record.role("aim"):
+        raise unsupported("an aim that may fix an amount", record.span)
+    terms = {c.noun for role in record.roles if role.name != "goods" for c in role.value}
+    is_unchanged = "same" in record.span.of(story.builder.text)
+    if record.amount and not (terms.isdisjoint(_COSTS) or record.mentions or is_unchanged):
+        raise unsupported("a price that is only described", record.span)
+
+
+def _is_topic(record: Record) -> bool:
+    return record.has("topic")
+
+
+def _is_unstated(record: Record) -> bool:
+    return not record.is_stated
+
+
 def _is_uncounted_occasion(topic: Record, counted: Record) -> bool:
     """Beside "she went to 3 games in May", "she went to games in June" leaves a number out."""
     if not (topic.has("topic") and counted.is_stated and topic.subject == counted.subject):
@@ -69,14 +84,18 @@ def _is_uncounted_occasion(topic: Record, counted: Record) -> bool:
 
 def _is_of_those_gone(story: Story, record: Record) -> bool:
     """After "sold 14", "5 of the sold ones" are no longer the seller's."""
-    losses = story.where(lambda r: "loses" in r.frame and " " not in r.verb)
-    words = {word for loss in losses for word in story.lexicon.verbs.participles(loss.verb)}
-    return any(kind.modifiers & words for kind in record.kinds)
+    modifiers = [word for kind in record.kinds for word in kind.modifiers]
+    verbs = {loss.verb for loss in story.having(_is_loss)} if modifiers else ()
+    return any(not story.lexicon.verbs.participles(verb).isdisjoint(modifiers) for verb in verbs)
+
+
+def _is_loss(record: Record) -> bool:
+    return "loses" in record.frame and " " not in record.verb
 
 
 def _did_it_uncounted(earlier: Record, record: Record) -> bool:
     """After "boys went down the slide", 13 more are not all who did."""
-    if earlier.verb != record.verb or earlier.is_stated or "state" in record.frame:
+    if earlier.verb != record.verb or "state" in record.frame:
         return False
     are_doers = earlier.has("doer")
     if are_doers and earlier.amount:
@@ -90,8 +109,14 @@ def _changes_in_other_measure(story: Story, record: Record) -> bool:
     if not record.kinds or not record.frame.traits & _EFFECTS or record.per:
         return False
     kind = record.kinds[0]
-    held = {k.measure for r in story.records if r.is_stated for k in r.kinds} - _NOT_STUFF
-    return bool(held) and not (kind.noun or kind.of) and kind.measure not in held | _NOT_STUFF
+    if kind.noun or kind.of or kind.measure in _NOT_STUFF:
+        return False
+    held = story.having(_is_stuff)
+    return bool(held) and not any(k.measure == kind.measure for r in held for k in r.kinds)
+
+
+def _is_stuff(record: Record) -> bool:
+    return record.is_stated and any(kind.measure not in _NOT_STUFF for kind in record.kinds)
 
 
 def _may_compare(story: Story, record: Record) -> bool:
@@ -99,12 +124,11 @@ def _may_compare(story: Story, record: Record) -> bool:
         return True
     if "need" in record.frame or record.has("must", "doer") or not record.subject:
         return False
+    if "state" in record.frame or record.frame.traits & {"gives", "places"}:
+        return "state" in record.frame
     earlier = story.about(record.kinds)
-    alike = any(r.sense.name == record.sense.name for r in earlier)
     own = any(r.subject == record.subject for r in earlier)
-    return "state" in record.frame or (
-        alike and not own and not record.frame.traits & {"gives", "places"}
-    )
+    return not own and any(r.sense.name == record.sense.name for r in earlier)
 
 
 def _may_matter(story: Story, record: Record, counted: list[Record]) -> str | None:

@@ -10,7 +10,7 @@ from core.model.statements import revised
 def share_times(story: Story) -> None:
     """Date the running in "ran 6 miles and biked 9 on Monday", if other runs are dated too."""
     for first, second in list(pairwise(story.records)):
-        if _may_share(story, first, second) and _is_dated_elsewhere(story, first):
+        if second.roles and _may_share(story, first, second) and _is_dated_elsewhere(story, first):
             story.builder.assume("shared_time", first.span)
             times = tuple(role for role in second.roles if role.name == "time")
             story.replace(first, revised(first, roles=(*first.roles, *times)))

@@ -1,11 +1,32 @@
 """Where amounts are kept."""
 
+from collections.abc import Iterable
+
 from core.interpret.concepts import Concept, Group
-from core.interpret.effects import THERE, Site, contains, is_observation
+from core.interpret.effects import THERE, Site, is_observation
 from core.interpret.records import Record
 from core.interpret.story import Story
 from core.model.errors import unsupported
 from core.model.statements import revised
+
+
+class Holdings:
+    """The counts of one kind of thing, and the sites at which they are made."""
+
+    def __init__(self, placed: dict[Record, list[Site]]) -> None:
+        self.counts = list(placed)
+        self.sites = {site: None for sites in placed.values() for site in sites}
+        self.outermost = outermost(self.sites)
+        self.inner = [site for site in self.sites if len(site) > 1]
+        self.by_holder: dict[Concept, list[Record]] = {}
+        for record, sites in placed.items():
+            for holder in {site[0] for site in sites}:
+                self.by_holder.setdefault(holder, []).append(record)
+
+
+def outermost(sites: Iterable[Site]) -> list[Site]:
+    distinct = dict.fromkeys(sites)
+    return [s for s in distinct if not any([s[:end] in distinct for end in range(1, len(s))])]
 
 
 class Sites:
@@ -13,16 +34,25 @@ class Sites:
 
     def __init__(self, story: Story) -> None:
         self.story = story
-        self.observations = story.where(is_observation)
-        self.placed: dict[Record, list[Site]] = {}
-        for record in self.observations:
-            self.placed[record] = self._as_written(record)
-        for record in self.observations:
-            self.placed[record] = self.of(record)
+        self.observations = story.having(is_observation)
+        self.placed = {record: self._as_written(record) for record in self.observations}
+        self._holdings: dict[tuple[Group, int], Holdings] = {}
+        for record, written in self.placed.items():
+            if (sites := self._meant(record, written)) != written:
+                self.placed[record] = sites
+                self._holdings.clear()
+
+    def holdings(self, kinds: Group) -> Holdings:
+        found = self._holdings.get(key := (kinds, self.story.kinds.revision))
+        if found is None:
+            found = self._holdings[key] = Holdings(self._counts(kinds))
+        return found
 
     def of(self, record: Record) -> list[Site]:
         """Return the sites that a state or a question speaks of: several, for a joint total."""
-        written = self._as_written(record)
+        return self._meant(record, self._as_written(record))
+
+    def _meant(self, record: Record, written: list[Site]) -> list[Site]:
         if written != [THERE]:
             return [self._identified(site, record) for site in written]
         opened = self.opened(record.kinds, before=record.index)
@@ -39,14 +69,10 @@ class Sites:
 
     def opened(self, kinds: Group, before: int | None = None) -> list[Site]:
         """Return the outermost sites seen to hold these things, or else that get them first."""
-        sites = self._seen(kinds, before)
-        if not sites and self.story.builder.allows("starts_from_none"):
-            sites = self._first_receivers(kinds, before)
-        return [
-            site
-            for site in dict.fromkeys(sites)
-            if not any(o != site and contains(o, site) for o in sites)
-        ]
+        held = self.holdings(kinds) if before is None else Holdings(self._counts(kinds, before))
+        if held.sites or not self.story.builder.allows("starts_from_none"):
+            return list(held.outermost)
+        return outermost(self._first_receivers(kinds, before))
 
     def known(self, party: Concept, record: Record) -> Site:
         """Return the site that a holder or a place stands for in a record."""
@@ -82,20 +108,18 @@ class Sites:
         self.story.builder.assume("same_setting", record.span)
         return site
 
-    def _seen(self, kinds: Group, before: int | None = None) -> list[Site]:
-        return [
-            site
-            for r in self.observations
-            if self.story.kinds.meet(r.kinds, kinds) and (before is None or r.index < before)
-            for site in self.placed[r]
-        ]
+    def _counts(self, kinds: Group, before: int | None = None) -> dict[Record, list[Site]]:
+        meet = self.story.kinds.meet
+        return {
+            r: sites
+            for r, sites in self.placed.items()
+            if meet(r.kinds, kinds) and (before is None or r.index < before)
+        }
 
     def _first_receivers(self, kinds: Group, before: int | None) -> list[Site]:
-        earlier = [
-            r
-            for r in self.story.about(kinds)
-            if r.per is None and (before is None or r.index < before)
-        ]
+        told = self.story.about(kinds)
+        self.story.kinds.effort.spend(len(told))
+        earlier = [r for r in told if r.per is None and (before is None or r.index < before)]
         getters = [p for r in earlier if "gains" in r.frame and r.is_actual for p in r.subject]
         given = [r for r in earlier[:1] if "make" in r.frame or "gives" in r.frame]
         return [(party,) for party in getters or [p for r in given for p in r.role("to")]]
@@ -103,6 +127,8 @@ class Sites:
     def _as_written(self, record: Record) -> list[Site]:
         if "attribute" in record.marks:
             return [(holder,) for holder in record.subject] or [THERE]
+        if record.subject and not record.roles:
+            return [self._place(holder) for holder in record.subject]
         places = [
             c
             for c in record.role("place", "to" if "doer" in record.marks else "")
@@ -127,16 +153,18 @@ class Sites:
         ] or holders
 
     def _place(self, place: Concept) -> Site:
+        if place.owner is None:
+            return (place,)
         entities = self.story.recorder.entities
         is_party = entities.is_animate(place) or entities.is_institution(place)
-        owned = place.owner and not (is_party or place.plural)
-        return (place.owner, revised(place, owner=None)) if owned and place.owner else (place,)
+        return (place,) if is_party or place.plural else (place.owner, revised(place, owner=None))
 
     def _identified(self, site: Site, record: Record) -> Site:
         """Match a site with the one under which the story counts the same things."""
-        seen = set(self._seen(record.kinds))
+        held = self.holdings(record.kinds)
         if len(site) == 1:
-            return self._lengthened(site, seen)
+            return self._lengthened(site, held.inner) if held.inner else site
+        seen = held.sites
         if site in seen:
             return site
         if site[-1:] in seen:
@@ -145,9 +173,9 @@ class Sites:
             return site[:1]
         return site
 
-    def _lengthened(self, site: Site, seen: set[Site]) -> Site:
+    def _lengthened(self, site: Site, inner: list[Site]) -> Site:
         """Read "the drawer" as Ann's drawer. Her pens are there if she has them nowhere else."""
-        longer = {s for s in seen if len(s) > 1 and site[0] in s}
+        longer = [other for other in inner if site[0] in other]
         if len(longer) != 1 or not self.story.builder.allows("one_place"):
             return site
         (found,) = longer

@@ -1,6 +1,6 @@
 """Builds a story's accounts as they are needed, and answers questions from them."""
 
-from itertools import combinations
+from itertools import chain, combinations
 
 from core.interpret.accounts import (
     Account,
@@ -12,14 +12,14 @@ from core.interpret.accounts import (
 )
 from core.interpret.changes import changes_of
 from core.interpret.chronology import is_afterwards, moment
-from core.interpret.concepts import APART, SAME, Group
+from core.interpret.concepts import APART, SAME, Concept, Group, Kinds
 from core.interpret.effects import THERE, Change, Site, contains, overlap
 from core.interpret.events import Events, happened
 from core.interpret.moments import TIME_ROLES, asked_moment, supposed
 from core.interpret.moves import Moves
 from core.interpret.records import Record
 from core.interpret.sites import Sites
-from core.interpret.story import Story
+from core.interpret.story import Story, View
 from core.model.errors import ambiguous, missing, unsupported
 from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity
@@ -35,6 +35,7 @@ class Stocks:
         self.moves = Moves(story)
         self.moments: dict[Record, float] = {}
         self.effects: dict[Record, list[Change]] = {}
+        self.changes: dict[Group, tuple[View, dict[Concept, list[Change]]]] = {}
 
     def when(self, record: Record) -> float:
         if record not in self.moments:
@@ -111,28 +112,20 @@ class Stocks:
         return happened(record, revised(query, marks=marks))
 
     def _changes_to(self, cell: Cell) -> list[Change]:
-        (site, kinds), meet = cell, self.story.kinds.meet
-
-        def may_affect(group: Group) -> bool:
-            return meet(group, kinds) or (
-                group[0].noun == kinds[0].noun and group[0].measure == kinds[0].measure
-            )
-
-        return [
-            change
-            for record in self.story.records
-            if record.amount and record.kinds and may_affect(record.kinds)
-            for change in self._changes(record)
-            if meet(change.kinds, kinds) and overlap(site, change.site)
-        ]
+        (site, kinds), story = cell, self.story
+        causes = story.having(_may_change, story.kinds, kinds)
+        if kinds not in self.changes or self.changes[kinds][0] is not causes:
+            by_holder: dict[Concept, list[Change]] = {}
+            for change in chain.from_iterable(map(self._changes, causes)):
+                if story.kinds.meet(change.kinds, kinds):
+                    by_holder.setdefault(change.site[0], []).append(change)
+            self.changes[kinds] = (causes, by_holder)
+        return [c for c in self.changes[kinds][1].get(site[0], ()) if overlap(site, c.site)]
 
     def _build(self, cell: Cell, like: Record) -> Account:
         story, (site, kinds), placed = self.story, cell, self.sites.placed
-        seen = [
-            r
-            for r in self.sites.observations
-            if story.kinds.meet(r.kinds, kinds) and len(placed[r]) == 1
-        ]
+        held = self.sites.holdings(kinds)
+        seen = [r for r in held.by_holder.get(site[0], ()) if len(placed[r]) == 1]
         direct = [
             r
             for r in seen
@@ -145,7 +138,7 @@ class Stocks:
         entries: list[Entry] = [(self.when(r), r) for r in direct]
         entries += [(self.when(change.record), change) for change in changes]
         entries.sort(key=lambda entry: entry[0])
-        model = direct[0].value if direct else self._model(described, seen)
+        model = direct[0].value if direct else self._model(described, held.counts)
         opening = self._opening_count(entries) or story.builder.like(
             model, f"{label} at first", like.span
         )
@@ -159,10 +152,11 @@ class Stocks:
         self._post(account, cell, entries, label)
         return account
 
-    def _model(self, described: Record, seen: list[Record]) -> Quantity:
+    def _model(self, described: Record, counts: list[Record]) -> Quantity:
         """Return a quantity with the right unit for an account that is never counted."""
-        for record in seen:
-            measured = record.kinds[0].measure not in ("", "money")
+        for record in counts:
+            is_joint = len(self.sites.placed[record]) != 1
+            measured = record.kinds[0].measure not in ("", "money") and not is_joint
             if measured and self.story.kinds.within(record.kinds, described.kinds):
                 return record.value
         return self.story.unknown(revised(described, unit=described.unit.partition(" per ")[0]))
@@ -251,27 +245,36 @@ class Stocks:
         )
 
 
+def _may_change(record: Record, kinds: Kinds, wanted: Group) -> bool:
+    if not (record.amount and record.kinds and record.frame.traits & {"event", "scale"}):
+        return False
+    own, other = record.kinds[0], wanted[0]
+    return kinds.meet(record.kinds, wanted) or (own.noun, own.measure) == (other.noun, other.measure)
+
+
+def _is_capacity(record: Record) -> bool:
+    return "hold" in record.frame and record.per is None
+
+
 def _check_roles(story: Story, query: Record) -> None:
     """A stock has a place and a time. Any other circumstance must be one that the story gave it."""
     related = story.about(query.kinds)
-    known = {role.value for r in related if "state" in r.frame for role in r.roles}
     for role in query.roles:
         locates = role.name in ("place", *TIME_ROLES) or (role.name == "to" and query.has("doer"))
+        known = (other.value for r in related if "state" in r.frame for other in r.roles)
         if not locates and role.value not in known:
             raise unsupported(
                 f"a stock that is {role.preposition or role.name} something", query.span
             )
-    named = {c.noun for record in story.records for c in record.concepts}
-    places = query.role("place")
-    if len([r for r in query.roles if r.name == "place"]) > 1 and any(
-        c.noun not in named for c in places
-    ):
-        raise unsupported("a place or a time that the story does not tell of", query.span)
+    if sum([role.name == "place" for role in query.roles]) > 1:
+        named = {c.noun for record in story.records for c in record.concepts}
+        if any(c.noun not in named for c in query.role("place")):
+            raise unsupported("a place or a time that the story does not tell of", query.span)
     if query.verb == "own" and any(r.verb in ("lend", "loan", "borrow", "rent") for r in related):
         raise ambiguous("what is lent is still owned, but no longer held", query.span)
-    holds = any("hold" in r.frame for r in related if r.per is None)
-    grows = any(r.frame.traits & {"gains", "places", "arrives"} for r in related)
-    if holds and grows and not any("loses" in r.frame for r in related):
-        raise ambiguous("'holds' may give the contents, or the capacity", query.span)
+    if any(record in related for record in story.having(_is_capacity)):
+        grows = any(r.frame.traits & {"gains", "places", "arrives"} for r in related)
+        if grows and not any("loses" in r.frame for r in related):
+            raise ambiguous("'holds' may give the contents, or the capacity", query.span)
     if query.has("restricted") or any(c.noun in ("it", "them") for c in query.role("place")):
         raise unsupported("this restriction", query.span)

@@ -43,8 +43,10 @@ def is_of_one(fact: Fact) -> bool:
 
 def is_in_any(fact: Fact) -> bool:
     """What is put "in a box" may be put in every box."""
-    places = [role.phrase for role in fact.roles if role.name in ("in", "on") and role.phrase]
-    return len(fact.roles) == 1 == len(places) and places[0].determiner == "a"
+    if len(fact.roles) != 1 or fact.roles[0].name not in ("in", "on"):
+        return False
+    place = fact.roles[0].phrase
+    return place is not None and place.determiner == "a"
 
 
 def is_for_any(fact: Fact) -> bool:

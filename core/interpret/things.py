@@ -9,6 +9,7 @@ from core.lexicon import Lexicon
 from core.model.errors import Code, MisreadingError, ambiguous, unsupported
 from core.model.statements import Phrase, revised
 
+_FEW = 4
 _GRAMMATICAL = frozenset({"remaining", "same", "equal", "total"})
 _FOLDED = ("about", "with", "without", "from", "for")
 # In "a dozen of the eggs", it is the inner phrase that names the things.
@@ -18,6 +19,8 @@ _PLAIN_PEOPLE = frozenset({"man", "woman", "child", "kid", "adult", "boy", "girl
 
 def describe(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> Group:
     """Return the concepts that a phrase's own words name: two, for "red and blue pens"."""
+    if not (phrase.modifiers or phrase.of or phrase.size or phrase.roles):
+        return (Concept(phrase.noun or phrase.name.lower(), plural=phrase.plural),)
     words = _modifiers(phrase, lexicon, builder)
     choices = [frozenset(words)]
     if "&" in words:
@@ -73,6 +76,10 @@ class Thing:
     vague: bool = False  # named with "some"
 
 
+def _is_same(one: Thing, other: Thing) -> bool:
+    return one.unit == other.unit and revised(one, sentence=other.sentence) == other
+
+
 class Things:
     """The things counted so far, against which an ellipsis or a bare measure is resolved."""
 
@@ -86,7 +93,14 @@ class Things:
         self.sentence = 0
 
     def note(self, thing: Thing, *, counted: bool) -> None:
-        (self.counted if counted else self.spoken).append(revised(thing, sentence=self.sentence))
+        """Only the first and the latest mention of a thing matter, so those between are let go."""
+        noted = self.counted if counted else self.spoken
+        if len(noted) > _FEW:
+            self.kinds.effort.spend(len(noted))
+            same = [at for at, other in enumerate(noted) if _is_same(other, thing)]
+            if len(same) > 1 and noted[same[-1]].sentence < self.sentence:
+                del noted[same[-1]]
+        noted.append(revised(thing, sentence=self.sentence))
 
     def resolve(self, phrase: Phrase, avoid: Group = (), *, total: bool = False) -> Thing:
         """`avoid` holds what the phrase cannot mean, such as the unit of its own rate."""
@@ -214,6 +228,8 @@ class Things:
         if len(thing.kinds) != 1 or thing.kinds[0].measure == "money":
             return thing
         (kind,) = thing.kinds
+        if not [k for t in self.counted for k in t.kinds if k.noun == kind.noun and k != kind]:
+            return thing
         related = {k: self.kinds.relate(k, kind) for earlier in self.counted for k in earlier.kinds}
         inside = [k for k, overlap in related.items() if overlap is INSIDE and k.noun == kind.noun]
         others = [k for k, overlap in related.items() if overlap is not APART and k not in inside]

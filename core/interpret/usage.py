@@ -22,7 +22,7 @@ class Usage:
     def of(cls, story: Story, proof: Proof) -> "Usage":
         needed = support(proof.graph, proof.steps)
         used = [r for r in (*story.records, *story.mentions) if r.amount and r.value.id in needed]
-        traded = tuple(kind for r in used if "trade" in r.frame for kind in r.kinds)
+        traded = tuple({kind: None for r in used if "trade" in r.frame for kind in r.kinds})
         rates = [
             r
             for r in used
@@ -35,7 +35,7 @@ class Usage:
             if step.quantity in needed
             for premise in step.premises
         )
-        kinds = tuple(kind for r in (*used, *story.asked) for kind in r.kinds)
+        kinds = tuple(dict.fromkeys(kind for r in (*used, *story.asked) for kind in r.kinds))
         parties = tuple(
             concept
             for record in (*used, *story.asked)

@@ -30,8 +30,9 @@ def remaining(story: Story, events: Events, query: Record) -> Quantity | None:
 def note_capacities(story: Story) -> None:
     """If the question is about spare room, what a container "holds" is what it can hold."""
     asks_room = any(map(_asks_room, story.asked))
-    for record in story.where(lambda r: "hold" in r.frame):
-        if record.has("capacity") or (asks_room and not record.has("past")):
+    for record in list(story.records):
+        is_capacity = record.has("capacity") or (asks_room and not record.has("past"))
+        if is_capacity and "hold" in record.frame:
             story.replace(record, record.marked("can"))
 
 
@@ -45,8 +46,8 @@ def _seats(story: Story, query: Record) -> tuple[list[Record], list[Record]]:
     vacant, occupied = (nouns.classes.get(name, frozenset()) for name in ("vacant", "occupied"))
     if others or not kind.modifiers & vacant:
         return [], []
-    places = story.about((revised(kind, modifiers=kind.modifiers - vacant),))
-    places = [r for r in places if r.per is None]
+    told = story.about((revised(kind, modifiers=kind.modifiers - vacant),))
+    places = [r for r in told if r.per is None]
     taken = [
         r
         for r in places

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from core.interpret.concepts import Concept, Group
 from core.interpret.records import Record
 from core.lexicon import Lexicon
+from core.lexicon.verbs import third_person
 from core.model.decimals import show
 from core.model.graph import Quantity
-from core.units import with_s
 
 _TIMING = {
     "start": "at first",
@@ -32,6 +32,8 @@ class Wording:
             noun = unit or {"length": "distance", "calendar": "time"}.get(
                 concept.measure, concept.measure
             )
+        if not (concept.modifiers or concept.owner or concept.of):
+            return noun
         simple = sorted(
             word
             for word in concept.modifiers
@@ -53,11 +55,8 @@ class Wording:
         return " and ".join(map(self.entity, group))
 
     def kinds(self, group: Group, unit: str = "", *, plural: bool = True) -> str:
-        return (
-            " and ".join(self.concept(kind, plural=plural, unit=unit) for kind in group)
-            or unit
-            or "amount"
-        )
+        named = [self.concept(kind, plural=plural, unit=unit) for kind in group]
+        return " and ".join(named) or unit or "amount"
 
     def label(self, record: Record) -> str:
         """Name the amount that a record describes: "apples that Ann buys on Monday"."""
@@ -129,19 +128,16 @@ class Wording:
     def _verb(self, record: Record, *, plural: bool = False) -> str:
         verb, _, particle = record.verb.partition(" ")
         subject = record.subject
-        many = (
-            plural
-            or len(subject) > 1
-            or any(s.plural or s.noun in ("I", "you", "we") for s in subject)
-        )
-        mood = next((words for mark, words in _MOODS.items() if mark in record.marks), "")
+        many = plural or len(subject) > 1 or any(map(_takes_plural_verb, subject))
+        moods = [words for mark, words in _MOODS.items() if mark in record.marks]
+        mood = moods[0] if moods else ""
         negation = "not" if "not" in record.marks else ""
         if mood == "plan to" and not many:
             mood = "plans to"
         if negation and not mood:
             mood = "do" if many else "does"
         if not (mood or many):
-            verb = {"have": "has", "do": "does", "go": "goes", "be": "is"}.get(verb) or with_s(verb)
+            verb = third_person(verb)
         return " ".join(filter(None, [mood, negation, verb, particle]))
 
     def _subjectless(self, record: Record) -> str:
@@ -156,7 +152,12 @@ class Wording:
             plain = role.name in ("doing", "purpose", "time")
             value = " and ".join(self.concept(c) if plain else self.entity(c) for c in role.value)
             words.append(f"{role.preposition} {value}".strip())
-        words += [text for mark, text in _TIMING.items() if mark in record.marks]
+        if not record.marks.isdisjoint(_TIMING):
+            words += [text for mark, text in _TIMING.items() if mark in record.marks]
         if record.per:
             words.append(f"for {self._each(record)}")
         return words
+
+
+def _takes_plural_verb(subject: Concept) -> bool:
+    return subject.plural or subject.noun in ("I", "you", "we")

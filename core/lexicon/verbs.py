@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from core.lexicon.pages import Block, Line, entries, listed
 from core.units import with_s
 
+_THIRD_PERSON = {"have": "has", "do": "does", "go": "goes", "be": "is"}
 _ENTRY = re.compile(r"\*?([a-z][a-z -]*?)(?: \+(\w+))?(?: :(\w+))?")
 
 
@@ -65,7 +66,7 @@ class Verbs:
         )
         past, participle = self.irregular.get(verb, (regular, regular))
         yield verb, "BASE"
-        yield {"have": "has", "do": "does", "go": "goes"}.get(verb) or with_s(verb), "PRESENT"
+        yield third_person(verb), "PRESENT"
         yield from ((spelling, "PAST") for spelling in past.split("/"))
         yield from ((spelling, "PARTICIPLE") for spelling in participle.split("/"))
         for stem in [verb[:-2] + "y"] if verb.endswith("ie") else stems:
@@ -73,6 +74,10 @@ class Verbs:
 
     def participles(self, verb: str) -> set[str]:
         return {spelling for spelling, form in self.forms(verb) if form == "PARTICIPLE"}
+
+
+def third_person(verb: str) -> str:
+    return _THIRD_PERSON.get(verb) or with_s(verb)
 
 
 def read_verbs(blocks: Sequence[Block]) -> Verbs:
@@ -95,11 +100,11 @@ def read_verbs(blocks: Sequence[Block]) -> Verbs:
                     f"write {verb!r} with its past, then its participle if that differs"
                 )
             irregular[verb] = (forms[0], forms[-1])
-    traits = {
+    by_verb = {
         verb: frozenset().union(*(sense.frame.traits for sense in found))
         for verb, found in senses.items()
     }
-    return Verbs({verb: tuple(found) for verb, found in senses.items()}, traits, irregular)
+    return Verbs({verb: tuple(found) for verb, found in senses.items()}, by_verb, irregular)
 
 
 def _synonyms(group: str, frame: Frame, line: Line) -> Iterator[tuple[str, Sense]]:

@@ -70,6 +70,12 @@ class Operation:
     def quantities(self) -> tuple[int, ...]:
         return self.inputs + self.outputs
 
+    def members(self, equation: int) -> tuple[int, ...]:
+        """Return the inputs and then the output of one of its equations. A transfer has two."""
+        if len(self.outputs) == 1:
+            return self.inputs + self.outputs
+        return self.inputs[equation], self.inputs[-1], self.outputs[equation]
+
 
 @dataclass(frozen=True)
 class Reading:

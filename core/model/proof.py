@@ -44,17 +44,8 @@ def support(graph: MathProblemGraph, steps: tuple[Step, ...]) -> frozenset[int]:
         if steps[position].quantity not in needed:
             continue
         for premise in steps[position].premises:
-            for quantity in equation_members(graph, premise):
+            for quantity in graph.operations[premise.operation].members(premise.equation):
                 given = graph.quantities[quantity].value is not None
                 if given or order.get(quantity, position) < position:
                     needed.add(quantity)
     return frozenset(needed)
-
-
-def equation_members(graph: MathProblemGraph, premise: Premise) -> tuple[int, ...]:
-    """Return the inputs and then the output of the one equation that a premise cites."""
-    operation = graph.operations[premise.operation]
-    if len(operation.outputs) == 1:
-        return operation.quantities
-    side = premise.equation
-    return operation.inputs[side], operation.inputs[-1], operation.outputs[side]

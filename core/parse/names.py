@@ -40,6 +40,8 @@ class Names:
         titled = lexicon.nouns.in_class(words[start].lower, "title")
         while end < len(words):
             word = words[end]
+            if word.text == word.lower and word.lower not in places:
+                break
             letter = len(word.text) == 1 and word.text.isupper() and word.text != "I"
             surname = self.is_name(word, end) and (
                 (titled and end == start + 1)
@@ -74,8 +76,10 @@ class Names:
             return True
         if lower in lexicon.reserved:
             return False
-        if lower in self._subjects:
-            return True
+        return self._looks_like_a_name(word, position) or lower in self._subjects
+
+    def _looks_like_a_name(self, word: Word, position: int) -> bool:
+        lower, lexicon = word.lower, self.lexicon
         terminals = lexicon.terminals(lower)
         if "TIME" in terminals:
             return False
@@ -90,11 +94,12 @@ class Names:
 
     def _opens_long_name(self, word: str) -> bool:
         """A noun is part of the name in "Uncle Theo" and "Hillside School"."""
-        lexicon, terminals = self.lexicon, self.lexicon.terminals(word)
+        lexicon = self.lexicon
         if not lexicon.is_open:
             return False
         if lexicon.nouns.in_class(word, "title"):
             return word in self._next_names
+        terminals = lexicon.terminals(word)
         is_noun = "NOUN" in terminals and terminals.isdisjoint({"TIME", "ADVERB", "CONTRAST"})
         return is_noun and any(n not in lexicon.genders for n in self._next_names.get(word, ()))
 

@@ -1,66 +1,77 @@
 """Exact Gauss-Jordan elimination that remembers how each row was made."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from core.model.effort import Effort
+from core.model.exact import Exact, quotient
 from core.model.proof import Premise
-from core.solver.equations import ONE, ZERO, Linear
+from core.solver.equations import Linear
 
 Source = tuple[int, int]  # an operation, and which of its equations
 K = TypeVar("K")
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """A linear equation, and the multiples of the original equations that add up to it."""
 
-    terms: dict[int, Fraction]
-    constant: Fraction
-    sources: dict[Source, Fraction]
+    terms: dict[int, Exact]
+    constant: Exact
+    sources: dict[Source, Exact]
 
-    def minus(self, other: "Row", times: Fraction) -> "Row":
-        return Row(
-            _subtract(self.terms, other.terms, times),
-            self.constant - times * other.constant,
-            _subtract(self.sources, other.sources, times),
-        )
-
-    def without(self, quantity: int, pivot: "Row") -> "Row":
+    def without(self, quantity: int, pivot: "Row", effort: Effort) -> "Row":
         if quantity not in self.terms:
             return self
-        return self.minus(pivot, self.terms[quantity] / pivot.terms[quantity])
+        times = quotient(self.terms[quantity], pivot.terms[quantity])
+        weight = max(map(_weight, (times, pivot.constant, *pivot.terms.values())))
+        effort.spend(weight * (len(pivot.terms) + len(pivot.sources)))
+        return Row(
+            _subtract(self.terms, pivot.terms, times),
+            self.constant - times * pivot.constant,
+            _subtract(self.sources, pivot.sources, times),
+        )
 
     @property
     def premises(self) -> tuple[Premise, ...]:
-        return tuple(Premise(*source, times) for source, times in sorted(self.sources.items()))
+        return tuple(Premise(*source, Fraction(n)) for source, n in sorted(self.sources.items()))
 
 
-def eliminate(equations: Iterable[tuple[Source, Linear]]) -> list[Row]:
+def eliminate(equations: Iterable[tuple[Source, Linear]], effort: Effort) -> list[Row]:
     """Reduce a system. A row with one term fixes a value; one with none is a contradiction."""
     pivots: dict[int, Row] = {}
+    holders: dict[int, set[int]] = defaultdict(set)  # the pivots whose rows may have a quantity
     for source, equation in equations:
-        row = Row(equation.terms, equation.constant, {source: ONE})
+        row = Row(equation.terms, equation.constant, {source: 1})
         for quantity in equation.terms:
             if quantity in pivots:
-                row = row.without(quantity, pivots[quantity])
+                row = row.without(quantity, pivots[quantity], effort)
         if not row.terms:
             if row.constant:
                 return [row]
             continue
         newest = max(row.terms)  # pivoting on the newest keeps a long chain of changes sparse
-        pivots = {quantity: other.without(newest, row) for quantity, other in pivots.items()}
+        changed = holders.pop(newest, set())
+        for quantity in changed:
+            pivots[quantity] = pivots[quantity].without(newest, row, effort)
         pivots[newest] = row
+        for quantity in row.terms:
+            holders[quantity] |= {newest, *changed}
     return list(pivots.values())
 
 
-def _subtract(
-    left: dict[K, Fraction], right: dict[K, Fraction], times: Fraction
-) -> dict[K, Fraction]:
+def _weight(value: Exact) -> int:
+    """The steps that one multiplication counts for: more for a fraction, and for long numbers."""
+    bits = value.numerator.bit_length() + value.denominator.bit_length()
+    return (1 if value.denominator == 1 else 8) + (bits // 200) ** 2
+
+
+def _subtract(left: dict[K, Exact], right: dict[K, Exact], times: Exact) -> dict[K, Exact]:
     result = dict(left)
     for key, value in right.items():
-        result[key] = result.get(key, ZERO) - times * value
-        if not result[key]:
+        if difference := result.get(key, 0) - times * value:
+            result[key] = difference
+        else:
             del result[key]
     return result

@@ -2,18 +2,22 @@
 
 import math
 from collections import deque
+from collections.abc import Container
 from enum import Enum, auto
 from fractions import Fraction
 
 from core.model import limits
+from core.model.effort import Effort
 from core.model.errors import Code, RefusalError, Span, missing
+from core.model.exact import Exact, narrowed, quotient
 from core.model.graph import MathProblemGraph, Operation, Quantity, Sign
 from core.model.graph import OperationKind as Op
 from core.model.proof import Premise, Proof, Step, support
 from core.solver.elimination import Row, eliminate
-from core.solver.equations import ONE, linear
+from core.solver.equations import linear
 from core.units import Units
 
+_EQUATION_STEPS = 20
 _DIVISIONS = frozenset({Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER})
 _ONE_WAY = frozenset(
     {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, Op.EXCEEDS, Op.CHOOSE}
@@ -39,9 +43,9 @@ class UntrueError(RefusalError):
         self.breach = breach
 
 
-def prove(graph: MathProblemGraph, units: Units) -> Proof:
+def prove(graph: MathProblemGraph, units: Units, effort: Effort | None = None) -> Proof:
     """Return the proof of the target's value, or raise the refusal that says why there is none."""
-    search = _Search(graph, units)
+    search = _Search(graph, units, effort or Effort(graph.text))
     search.run()
     target = graph.quantities[graph.target]
     if target.id not in search.known:
@@ -51,8 +55,7 @@ def prove(graph: MathProblemGraph, units: Units) -> Proof:
     used = support(graph, steps)
     stated = [q for q in graph.quantities if q.value is not None and not q.assumption]
     irrelevant = {q.span for q in stated} - {q.span for q in stated if q.id in used}
-    answer = search.known[target.id] / search.factors[target.id]
-    return Proof(graph, steps, answer, target.unit, tuple(sorted(irrelevant)))
+    return Proof(graph, steps, search.value(target.id), target.unit, tuple(sorted(irrelevant)))
 
 
 def forced_values(graph: MathProblemGraph, units: Units) -> dict[int, Fraction]:
@@ -60,29 +63,37 @@ def forced_values(graph: MathProblemGraph, units: Units) -> dict[int, Fraction]:
 
     Raises `UntrueError` for a story that cannot be true.
     """
-    search = _Search(graph, units)
+    search = _Search(graph, units, Effort(graph.text))
     search.run()
-    return {quantity: base / search.factors[quantity] for quantity, base in search.known.items()}
+    return {quantity: search.value(quantity) for quantity in search.known}
 
 
 class _Search:
     """The values found so far, in base units, and the operations that they have yet to settle."""
 
-    def __init__(self, graph: MathProblemGraph, units: Units) -> None:
+    def __init__(self, graph: MathProblemGraph, units: Units, effort: Effort) -> None:
         self.graph = graph
-        self.factors = [units.scale(quantity.unit).factor for quantity in graph.quantities]
-        self.known: dict[int, Fraction] = {}
+        self.effort = effort
+        self.factors = [units.factor(quantity.unit) for quantity in graph.quantities]
+        self.known: dict[int, Exact] = {}
         self.steps: list[Step] = []
         self.open = {operation.id: operation for operation in graph.operations}
         self.pending = deque(graph.operations)
         self.users: list[list[Operation]] = [[] for _ in graph.quantities]
-        for operation in graph.operations:
-            for member in operation.quantities:
-                self.users[member].append(operation)
         for quantity in graph.quantities:
             if quantity.value is not None:
-                _check_possible(quantity, quantity.value)
-                self.known[quantity.id] = quantity.value * self.factors[quantity.id]
+                _check_possible(quantity, value := narrowed(quantity.value))
+                self.known[quantity.id] = value * self.factors[quantity.id]
+        self.unknowns: list[int] = []  # how many members of each operation still have no value
+        for operation in graph.operations:
+            members = {quantity for quantity in operation.quantities if quantity not in self.known}
+            self.unknowns.append(len(members))
+            for member in members:
+                self.users[member].append(operation)
+
+    def value(self, quantity: int) -> Fraction:
+        """Return a known value in its own unit."""
+        return Fraction(quotient(self.known[quantity], self.factors[quantity]))
 
     def run(self) -> None:
         while self.pending:
@@ -93,34 +104,36 @@ class _Search:
             if self.open:
                 self._eliminate()
 
-    def _learn(self, quantity: int, base: Fraction, premises: tuple[Premise, ...]) -> None:
-        value = base / self.factors[quantity]
+    def _learn(self, quantity: int, base: Exact, premises: tuple[Premise, ...]) -> None:
+        value = quotient(base, self.factors[quantity])
         _check_possible(self.graph.quantities[quantity], value)
-        for premise in premises:
-            _check_size(self.graph.quantities[quantity], premise.multiplier)
         self.known[quantity] = base
-        self.steps.append(Step(quantity, value, premises))
-        self.pending.extend(self.users[quantity])
+        self.steps.append(Step(quantity, Fraction(value), premises))
+        for operation in self.users[quantity]:
+            self.unknowns[operation.id] -= 1
+            self.pending.append(operation)
 
     def _propagate(self, operation: Operation) -> None:
-        # Learning a member queues the operation again, so its last visit checks it in full.
-        settled = all(quantity in self.known for quantity in operation.quantities)
-        if operation.kind in _DIVISIONS and self.known.get(operation.inputs[1]) == 0:
+        known, kind = self.known, operation.kind
+        if kind in _DIVISIONS and known.get(operation.inputs[1]) == 0:
             raise UntrueError(Breach.ZERO_DIVISOR, "this divides by zero", operation.span)
-        if operation.kind in _ONE_WAY:
+        # Learning a member queues the operation again, so its last visit checks it in full.
+        unknowns = self.unknowns[operation.id]
+        if unknowns > 2 and kind is Op.ADD:
+            return
+        if kind in _ONE_WAY:
             self._evaluate(operation)
         for side in range(len(operation.outputs)):
-            equation = linear(operation, side, self.known)
+            equation = linear(operation, side, known)
             if equation is None:
                 continue
-            if len(equation.terms) == 1:
-                ((quantity, coefficient),) = equation.terms.items()
-                self._learn(
-                    quantity, -equation.constant / coefficient, (Premise(operation.id, side),)
-                )
-            elif not equation.terms and equation.constant:
+            terms, constant = equation
+            if len(terms) == 1:
+                ((quantity, coefficient),) = terms.items()
+                self._learn(quantity, quotient(-constant, coefficient), (Premise(operation.id, side),))
+            elif constant and not terms:
                 raise _contradiction(operation.span)
-        if settled:
+        if not unknowns:
             del self.open[operation.id]
 
     def _evaluate(self, operation: Operation) -> None:
@@ -138,7 +151,7 @@ class _Search:
             square = self.known[output]
             if square < 0:
                 raise UntrueError(Breach.NEGATIVE, "a square cannot be negative", operation.span)
-            root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+            root = quotient(math.isqrt(square.numerator), math.isqrt(square.denominator))
             one_root = self.graph.quantities[operation.inputs[0]].sign is not Sign.ANY
             if one_root and root * root == square:
                 self._learn(operation.inputs[0], root, premises)
@@ -150,7 +163,8 @@ class _Search:
             for side in range(len(operation.outputs))
             if (equation := linear(operation, side, self.known)) and equation.terms
         ]
-        rows = eliminate(equations)
+        self.effort.spend(_EQUATION_STEPS * len(equations))
+        rows = eliminate(equations, self.effort)
         for row in rows:
             self._check_satisfiable(row)
         # One value at a time: propagation then gives shorter steps, and multipliers stay valid.
@@ -158,47 +172,51 @@ class _Search:
         if fixed:
             row = min(fixed, key=lambda row: (len(row.sources), min(row.terms)))
             ((quantity, coefficient),) = row.terms.items()
-            self._learn(quantity, -row.constant / coefficient, row.premises)
+            self._learn(quantity, quotient(-row.constant, coefficient), row.premises)
+            for multiplier in row.sources.values():
+                _check_size(self.graph.quantities[quantity], multiplier)
         else:
             for source, equation in equations:
-                self._check_satisfiable(Row(equation.terms, equation.constant, {source: ONE}))
+                self._check_satisfiable(Row(equation.terms, equation.constant, {source: 1}))
 
     def _check_satisfiable(self, row: Row) -> None:
         """Refuse a row that no amounts can satisfy, such as `unknown + unknown + 3 = 0`."""
-        span = self.graph.operations[max(row.sources)[0]].span
         if not row.terms:
-            raise _contradiction(span)
+            raise _contradiction(self._latest(row))
         unsigned = all(self.graph.quantities[q].sign is not Sign.ANY for q in row.terms)
         if (
             len(row.terms) > 1
             and unsigned
             and all(c * row.constant > 0 for c in row.terms.values())
         ):
-            raise UntrueError(Breach.NEGATIVE, "this would make an amount negative", span)
+            raise UntrueError(Breach.NEGATIVE, "this would make an amount negative", self._latest(row))
+
+    def _latest(self, row: Row) -> Span:
+        return self.graph.operations[max(row.sources)[0]].span
 
 
-def _apply(kind: Op, inputs: list[Fraction], factor: Fraction) -> Fraction:
+def _apply(kind: Op, inputs: list[Exact], factor: Exact) -> Exact:
     left, right = inputs[0], inputs[-1]
     if kind is Op.CHOOSE:
         return inputs[1] if left else right
     if kind is Op.EXCEEDS:
-        return Fraction(left > right)
+        return int(left > right)
     if kind is Op.SQUARE:
         return left * left
     if kind is Op.DISTANCE:
         return abs(left - right)
     if kind is Op.REMAINDER:
         return left % right
-    rounded = math.floor if kind is Op.DIVIDE_DOWN else math.ceil
-    return rounded(left / right / factor) * factor
+    whole_units = left // (right * factor) if kind is Op.DIVIDE_DOWN else -(-left // (right * factor))
+    return whole_units * factor
 
 
-def _check_size(quantity: Quantity, value: Fraction) -> None:
+def _check_size(quantity: Quantity, value: Exact) -> None:
     if max(value.numerator.bit_length(), value.denominator.bit_length()) > limits.VALUE_BITS:
         raise RefusalError(Code.TOO_LARGE, f"{quantity.label} has too many digits", quantity.span)
 
 
-def _check_possible(quantity: Quantity, value: Fraction) -> None:
+def _check_possible(quantity: Quantity, value: Exact) -> None:
     _check_size(quantity, value)
     if value.numerator < 0 and quantity.sign is not Sign.ANY:
         breach, fault = Breach.NEGATIVE, "and it cannot be negative"
@@ -216,18 +234,15 @@ def _contradiction(span: Span) -> RefusalError:
     return UntrueError(Breach.CLASH, "this cannot hold with the rest of the story", span)
 
 
-def _missing_fact(graph: MathProblemGraph, known: dict[int, Fraction]) -> Quantity:
+def _missing_fact(graph: MathProblemGraph, known: Container[int]) -> Quantity:
     """Find the first unknown that feeds the target and that no operation produces."""
-    import networkx as nx
-
-    target = graph.quantities[graph.target]
-    network = graph.network
-    unsettled = network.subgraph(
-        node for node in network if not (isinstance(node, Quantity) and node.id in known)
-    )
-    sources = [
-        node
-        for node in nx.ancestors(unsettled, target)
-        if isinstance(node, Quantity) and not network.in_degree(node)
-    ]
-    return min(sources, key=lambda quantity: quantity.id, default=target)
+    feeders: dict[int, list[int]] = {}
+    for operation in graph.operations:
+        for output in operation.outputs:
+            feeders.setdefault(output, []).extend(operation.inputs)
+    found, frontier = {graph.target}, [graph.target]
+    while frontier:
+        new = {q for q in feeders.get(frontier.pop(), ()) if q not in known} - found
+        found |= new
+        frontier.extend(new)
+    return graph.quantities[min(found - feeders.keys(), default=graph.target)]

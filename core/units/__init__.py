@@ -8,6 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from core.data import Derived, Table, data_folder
+from core.model.exact import Exact, narrowed
 
 UNIT_SET = "en_units_v1"
 
@@ -22,6 +23,8 @@ class Scale:
     dimension: Dimension = ()
 
     def times(self, other: "Scale", power: int = 1) -> "Scale":
+        if other is COUNT:
+            return self
         exponents = dict(self.dimension)
         for base, exponent in other.dimension:
             exponents[base] = exponents.get(base, 0) + power * exponent
@@ -60,6 +63,11 @@ class Units:
         for top in reversed(tops):  # "a per b per c" is a / (b / c)
             bottom = top.times(bottom, -1)
         return bottom
+
+    def factor(self, name: str) -> Exact:
+        if " per " not in name and name not in self.by_word:
+            return 1
+        return narrowed(self.scale(name).factor)
 
     def plural(self, noun: str) -> str:
         if noun in self.by_word:

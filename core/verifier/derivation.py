@@ -1,15 +1,13 @@
 """Is each step forced by what came before, and does every relation then hold?"""
 
-from collections import defaultdict
-from fractions import Fraction
-
+from core.model.exact import Exact, narrowed
 from core.model.graph import MathProblemGraph, Quantity, Sign
 from core.model.graph import OperationKind as Op
-from core.model.proof import Premise, Proof, Step, equation_members
+from core.model.proof import Premise, Proof, Step
 from core.units import COUNT, Units
 from core.verifier.fault import FaultError
 
-Values = dict[int, Fraction]  # in base units
+Values = dict[int, Exact]  # in base units
 
 _CONDITIONS = (Op.EXCEEDS, Op.CHOOSE)
 _FUNCTIONS = (Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, *_CONDITIONS)
@@ -20,16 +18,16 @@ _CONSTANT = -1  # the key of the constant term in a linear form
 
 def check_derivation(proof: Proof, units: Units) -> None:
     graph = proof.graph
-    factors = [units.scale(quantity.unit).factor for quantity in graph.quantities]
+    factors = [units.factor(quantity.unit) for quantity in graph.quantities]
     values: Values = {}
     for quantity in graph.quantities:
         if quantity.value is not None:
-            _check_range(quantity, quantity.value, units)
-            values[quantity.id] = quantity.value * factors[quantity.id]
+            _check_range(quantity, given := narrowed(quantity.value), units)
+            values[quantity.id] = given * factors[quantity.id]
     for number, step in enumerate(proof.steps, 1):
         _check_citations(graph, step, number, values)
-        _check_range(graph.quantities[step.quantity], step.value, units)
-        value = step.value * factors[step.quantity]
+        _check_range(graph.quantities[step.quantity], claimed := narrowed(step.value), units)
+        value = claimed * factors[step.quantity]
         if not _is_forced(graph, step, value, values):
             raise FaultError(f"step {number} does not follow from its premises")
         values[step.quantity] = value
@@ -37,7 +35,7 @@ def check_derivation(proof: Proof, units: Units) -> None:
     target = graph.quantities[graph.target]
     if target.id not in values:
         raise FaultError("no step derives the quantity asked for")
-    if proof.unit != target.unit or proof.answer * factors[target.id] != values[target.id]:
+    if proof.unit != target.unit or narrowed(proof.answer) * factors[target.id] != values[target.id]:
         raise FaultError("the answer is not the value and unit of the quantity asked for")
 
 
@@ -54,16 +52,17 @@ def _check_citations(graph: MathProblemGraph, step: Step, number: int, values: V
         raise FaultError(f"step {number} scales its only premise")
 
 
-def _check_range(quantity: Quantity, value: Fraction, units: Units) -> None:
+def _check_range(quantity: Quantity, value: Exact, units: Units) -> None:
     # A stored proof declares its own signs, so that alone must not let a count go negative.
-    is_count = quantity.unit != "" and units.scale(quantity.unit) == COUNT
-    too_low = value < 0 and (quantity.sign is not Sign.ANY or is_count)
+    too_low = value < 0 and (
+        quantity.sign is not Sign.ANY or (quantity.unit and units.scale(quantity.unit) == COUNT)
+    )
     wrongly_none = value == 0 and quantity.sign is Sign.POSITIVE
     if too_low or wrongly_none or (quantity.whole and value.denominator > 1):
         raise FaultError(f"{quantity.label} cannot be {value}")
 
 
-def _is_forced(graph: MathProblemGraph, step: Step, value: Fraction, values: Values) -> bool:
+def _is_forced(graph: MathProblemGraph, step: Step, value: Exact, values: Values) -> bool:
     if len(step.premises) == 1:
         operation = graph.operations[step.premises[0].operation]
         if operation.kind in _FUNCTIONS:
@@ -81,24 +80,27 @@ def _is_forced(graph: MathProblemGraph, step: Step, value: Fraction, values: Val
 def _combination(
     graph: MathProblemGraph, premises: tuple[Premise, ...], values: Values
 ) -> Values | None:
-    """Add up scaled equations, and keep the terms that do not cancel."""
-    total: Values = defaultdict(Fraction)
+    """Add up scaled equations, with known values in the constant. Keep what does not cancel."""
+    total: Values = {}
     for premise in premises:
         form = _linear_form(graph, premise, values)
         if form is None:
             return None
-        for key, coefficient in form:
-            total[key] += coefficient * premise.multiplier
+        multiplier = narrowed(premise.multiplier)
+        for quantity, coefficient in form:
+            known = quantity in values
+            key, term = (_CONSTANT, coefficient * values[quantity]) if known else (quantity, coefficient)
+            total[key] = total.get(key, 0) + term * multiplier
     return {key: coefficient for key, coefficient in total.items() if coefficient}
 
 
 def _linear_form(
     graph: MathProblemGraph, premise: Premise, values: Values
-) -> list[tuple[int, Fraction | int]] | None:
-    """Write an equation as terms that sum to zero, with known values folded into the constant."""
-    kind = graph.operations[premise.operation].kind
-    *inputs, output = equation_members(graph, premise)
-    terms: list[tuple[int, Fraction | int]]
+) -> list[tuple[int, Exact]] | None:
+    """Write an equation as terms that sum to zero."""
+    operation = graph.operations[premise.operation]
+    kind, (*inputs, output) = operation.kind, operation.members(premise.equation)
+    terms: list[tuple[int, Exact]]
     if kind in _FUNCTIONS:
         return None
     if kind in _PRODUCTS or kind is Op.DIVIDE:
@@ -113,20 +115,19 @@ def _linear_form(
     else:
         terms = [(quantity, 1) for quantity in inputs]
     terms.append((output, -1))
-    return [(_CONSTANT, c * values[q]) if q in values else (q, c) for q, c in terms]
+    return terms
 
 
-def _check_relations(graph: MathProblemGraph, values: Values, factors: list[Fraction]) -> None:
+def _check_relations(graph: MathProblemGraph, values: Values, factors: list[Exact]) -> None:
     for operation in graph.operations:
         for side in range(len(operation.outputs)):
-            premise = Premise(operation.id, side)
-            members = equation_members(graph, premise)
+            members = operation.members(side)
             unknown = [quantity for quantity in members if quantity not in values]
             if not unknown:
-                *inputs, output = (values[quantity] for quantity in members)
+                *inputs, output = map(values.__getitem__, members)
                 if not _holds(operation.kind, side, inputs, output, factors[members[-1]]):
                     raise FaultError(f"operation {operation.id} ({operation.kind}) does not hold")
-            elif unknown == [members[-1]] or not _is_open(graph, premise, values):
+            elif unknown == [members[-1]] or not _is_open(graph, Premise(operation.id, side), values):
                 # Otherwise a proof could hide a negative count by leaving its step out.
                 raise FaultError(f"no step settles operation {operation.id} ({operation.kind})")
 
@@ -143,7 +144,7 @@ def _is_open(graph: MathProblemGraph, premise: Premise, values: Values) -> bool:
     return len(total) > 1 or not (total or constant)
 
 
-def _holds(kind: Op, side: int, inputs: list[Fraction], output: Fraction, unit: Fraction) -> bool:
+def _holds(kind: Op, side: int, inputs: list[Exact], output: Exact, unit: Exact) -> bool:
     a, b = inputs[0], inputs[-1]
     match kind:
         case Op.ADD | Op.COMPARE_ADDITIVE | Op.EQUAL:
@@ -161,7 +162,7 @@ def _holds(kind: Op, side: int, inputs: list[Fraction], output: Fraction, unit: 
         case Op.DIVIDE_UP:
             return b > 0 and output % unit == 0 and (output - unit) * b < a <= output * b
         case Op.REMAINDER:
-            return 0 <= output < b and ((a - output) / b).denominator == 1
+            return 0 <= output < b and (a - output) % b == 0
         case Op.DISTANCE:
             return output == max(a, b) - min(a, b)
         case Op.EXCEEDS:

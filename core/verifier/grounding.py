@@ -50,7 +50,7 @@ def _check_stated(quantity: Quantity, text: str, units: Units) -> None:
     start, end = quantity.span
     if _MIDWAY.match(text, start) or _MIDWAY.match(text, end):
         raise FaultError(f"{text[start:end]!r} is only a piece of a word or a number")
-    if value_of(text[start:end]) != quantity.value:
+    if quantity.value != value_of(text[start:end]):
         raise FaultError(f"the text says {text[start:end]!r}, not {quantity.value}")
     sign = _SIGN_BEFORE.search(text, max(start - 4, 0), start)
     written = units.by_word[sign[1]] if sign else _unit_after(text, end, units)
@@ -68,17 +68,21 @@ def _unit_after(text: str, position: int, units: Units) -> Unit | None:
 
 def _check_measures(stated: list[Quantity], text: str, units: Units) -> None:
     """A number with no unit beside it may borrow one, but only one that the text names."""
-    words = set(_WORD.findall(text.lower().replace("-", " ")))
-    for name in sorted({quantity.unit.partition(" per ")[0] for quantity in stated}):
-        unit = units.by_word.get(name)
-        if unit and unit.plural not in _UNSPOKEN:
-            spellings = (word for word, other in units.by_word.items() if other is unit)
-            if words.isdisjoint(re.split("[ -]", word)[-1] for word in spellings):
-                raise FaultError(f"the text does not speak of {name}")
+    names = {quantity.unit.partition(" per ")[0] for quantity in stated} & units.by_word.keys()
+    words = set(_WORD.findall(text.lower().replace("-", " "))) if names else set()
+    for name in sorted(names - words):
+        unit = units.by_word[name]
+        spellings = (word for word, other in units.by_word.items() if other is unit)
+        is_spoken = not words.isdisjoint(re.split("[ -]", word)[-1] for word in spellings)
+        if not is_spoken and unit.plural not in _UNSPOKEN:
+            raise FaultError(f"the text does not speak of {name}")
 
 
 def _check_coverage(graph: MathProblemGraph, accounted: list[Span]) -> None:
+    exactly = set(accounted)
     for number in numbers_in(graph.text):
+        if number in exactly:
+            continue
         before = bisect_right(accounted, number.start, key=lambda span: span.start)
         if not any(span.holds(number) for span in accounted[max(before - 3, 0) : before]):
             raise FaultError(f"the number {number.of(graph.text)!r} is not accounted for")

@@ -41,8 +41,10 @@ def numbers_in(text: str) -> Iterator[Span]:
     return (Span(*match.span()) for match in _ANY_NUMBER.finditer(text))
 
 
-def value_of(words: str) -> Fraction | None:
+def value_of(words: str) -> Fraction | int | None:
     """Read a whole stretch of text as one number."""
+    if words.isascii() and words.isdigit() and len(words) < 100:
+        return int(words)
     words = re.sub("[−–‑‐]", "-", words.lower())
     for spelling in (words, (stem := _STEM.fullmatch(words)) and stem[1]):
         if spelling in _STEMS:
