@@ -27,6 +27,7 @@ wheel: $(VENV)/.installed-dev
 
 # A failed gate still writes its report, so every lane is refreshed before this fails.
 reports: $(VENV)/.installed
+	$(BIN)/python scripts/derive.py
 	status=0; for lane in $(LANES); do \
 		$(BIN)/python -m core.evals.run $$lane --out evals/$$lane || status=$$?; \
 	done; exit $$status

@@ -6,6 +6,7 @@ from itertools import product
 
 from core.interpret import read_back
 from core.lexicon.pages import Line
+from core.model.effort import Effort
 from core.model.errors import RefusalError
 from core.parse.grammar import Grammar
 from core.parse.parser import parse
@@ -40,7 +41,7 @@ def outcome(example: Example, grammar: Grammar) -> str:
     if example.refused:
         return str(result.refusal.code)
     try:
-        sentences = parse(example.text, grammar).sentences
+        sentences = parse(example.text, grammar, Effort(example.text)).sentences
         last = tokenize(example.text, grammar.vocabulary)[-1][0].start
         meanings = {
             "; ".join(

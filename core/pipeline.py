@@ -110,15 +110,15 @@ def agreed_proof(text: str, grammar: Grammar) -> Proof:
 
 def interpretations(text: str, grammar: Grammar) -> Iterator[Interpretation]:
     """Yield each reading that survives grammar and types. If none does, raise the first's fault."""
-    sentences, labels, numbers = parse(text, grammar)
-    readings = list(product(*sentences))
     effort = Effort(text)
+    sentences, labels, numbers = parse(text, grammar, effort)
+    readings = list(product(*sentences))
     fallen: list[RefusalError] = []
     for reading in readings:
         try:
             yield interpret(text, reading, labels, numbers, grammar.lexicon, effort)
         except MisreadingError as error:
-            fallen.append(error)
+            fallen.append(error.with_traceback(None))
     if len(fallen) == len(readings):
         raise fallen[0]
 

@@ -134,6 +134,48 @@ def test_what_is_too_large_is_refused(text, grammar):
     assert core.solve(text, grammar).refusal.code == "too_large"
 
 
+@both_grammars
+@pytest.mark.parametrize(
+    "amount",
+    [
+        "1e999999999",
+        "2E3",
+        "5k",
+        "3x4",
+        "2π",
+        "9^{9^{9^9}}",
+        "(10^9)!",
+        "3\0",
+        "3\ud800",
+        "3 trillion",
+    ],
+    ids=ascii,
+)
+def test_a_number_is_read_whole_or_not_at_all(amount, grammar):
+    text = f"Ann has {amount} pens. Ann loses 1 pen. How many pens does Ann have?"
+    assert core.solve(text, grammar).refusal.code in (
+        "unknown_word",
+        "unknown_unit",
+        "out_of_grammar",
+    )
+
+
+def test_a_unit_may_touch_its_number():
+    assert core.solve("Ann has 5kg of rice. She uses 1kg. How much rice does she have?").value == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bo has 8 nuts. That is as many as Cy has. How many nuts does Cy have?",
+        "Ann is putting 45 lilies into 5 vases. She puts the same How many lilies go in each vase?",
+    ],
+)
+def test_a_missing_part_is_no_fault_of_the_engine(text):
+    refusal = core.solve(text).refusal
+    assert refusal is None or refusal.code != "verification_failed"
+
+
 def test_threads_get_their_own_answers():
     def answer(n):
         text = f"Ann has {n} pens. Ann buys {n} pens. How many pens does Ann have?"

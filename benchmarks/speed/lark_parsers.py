@@ -1,11 +1,10 @@
-"""Lark's own parsers on our grammars' rules, to be timed beside the engine."""
+"""Lark's own parsers on our grammars' rules: to be timed, and to check the chart parser."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from lark import Lark, Token, Tree
-from lark.exceptions import LarkError
+from lark import Lark, LarkError, Token, Tree
 from lark.lexer import Lexer
 
 from core.parse.chart import Constituent, Forest
@@ -13,33 +12,97 @@ from core.parse.grammar import Grammar
 from core.parse.rules import START, Production
 from core.parse.tokens import tokenize
 
-Kind = frozenset[str]  # the terminals that a token can be
-
 _OPEN_CLASSES = {"NAME": r"(?!How|Each)[A-Z][a-z]+", "PLAIN_NUMBER": r"[0-9]+(\.[0-9]+)?"}
 
 
-def lalr(grammar: Grammar, problems: Sequence[str]) -> Lark:
+def lalr(grammar: Grammar, problems: Iterable[str]) -> Lark:
     """An LALR parser for the sentences of these problems. It knows only the words in them."""
-    productions = grammar.rules.productions
     words = defaultdict(set)
     for problem in problems:
         for tokens in tokenize(problem, grammar.vocabulary):
             for token in tokens:
-                for terminal in token.values:
+                for terminal in token.terminals:
                     words[terminal].add(token.text.lower())
     rules = defaultdict(list)
-    for production in usable(productions, words):
+    for production in _usable(grammar.rules.productions, words):
         symbols = (f"{s}i" if s.startswith('"') else s for s in production.symbols)
         rules[production.name].append(" ".join(symbols))
     source = [f"{name}: {' | '.join(choices)}" for name, choices in rules.items()]
-    for terminal in sorted(words.keys() & {s for p in productions for s in p.symbols if s.isupper()}):
-        spellings = "|".join(map(re.escape, sorted(words[terminal] - grammar.rules.literals)))
-        pattern = _OPEN_CLASSES.get(terminal)
-        source.append(f"{terminal}: /{pattern}/" if pattern else rf"{terminal}.2: /({spellings})\b/i")
+    for terminal in filter(str.isidentifier, words):
+        if pattern := _OPEN_CLASSES.get(terminal):
+            source.append(f"{terminal}: /{pattern}/")
+        else:
+            spellings = sorted(words[terminal] - grammar.rules.literals)
+            source.append(rf"{terminal}.2: /({'|'.join(map(re.escape, spellings))})\b/i")
     return Lark("\n".join([*source, "%ignore /[ .?]/"]), start=START, parser="lalr")
 
 
-def usable(productions: Sequence[Production], terminals: Collection[str]) -> list[Production]:
+class Earley:
+    """Stands in for a `Chart`, on tokens of the given kinds.
+
+    Lark's lexer gives a token one type. So each kind of token is a Lark terminal, and each of our
+    terminals is a rule over those.
+    """
+
+    def __init__(self, productions: Sequence[Production], kinds: Iterable[Collection[str]]) -> None:
+        self.kinds = {kind: f"T{n}" for n, kind in enumerate(dict.fromkeys(kinds))}
+        self.productions = _usable(productions, {t for kind in self.kinds for t in kind})
+        symbols = sorted({symbol for p in self.productions for symbol in (p.name, *p.symbols)})
+        names = {symbol: f"s{n}" for n, symbol in enumerate(symbols)}
+        self.symbols = {name: symbol for symbol, name in names.items()}
+        choices = defaultdict(list)
+        for n, production in enumerate(self.productions):
+            choices[production.name].append(
+                f"{' '.join(map(names.get, production.symbols))} -> p{n}"
+            )
+        for symbol in set(symbols) - set(choices):
+            choices[symbol] = [name for kind, name in self.kinds.items() if symbol in kind]
+        source = "".join(f"{names[s]}: {' | '.join(choices[s])}\n" for s in symbols)
+        source += f"%declare {' '.join(self.kinds.values())}\n"
+        self.lark = Lark(source, start=names[START], lexer=_Kinds, ambiguity="explicit")
+
+    def parse(self, tokens: Sequence[Collection[str]]) -> Forest:
+        forest = _Trees()
+        try:
+            self._add(self.lark.parse(" ".join(map(self.kinds.get, tokens))), forest, {})
+        except LarkError:
+            return Forest()
+        return forest
+
+    def _add(self, tree: Tree, forest: Forest, seen: dict[int, Constituent]) -> Constituent:
+        if id(tree) in seen:
+            return seen[id(tree)]
+        if tree.data in self.symbols:
+            at = int(tree.children[0])
+            return self.symbols[tree.data], at, at + 1
+        children = tuple(self._add(child, forest, seen) for child in tree.children)
+        found = children[0]
+        if tree.data != "_ambig":
+            production = self.productions[int(tree.data[1:])]
+            found = (production.name, children[0][1], children[-1][2])
+            ways = forest.constituents.setdefault(found, [])
+            if (production, children) not in ways:
+                ways.append((production, children))
+        seen[id(tree)] = found
+        return found
+
+
+class _Trees(Forest):
+    """A forest in which each way to build a constituent simply lists its children."""
+
+    def children(self, item: tuple[Constituent, ...]) -> Iterator[tuple[Constituent, ...]]:
+        yield item
+
+
+class _Kinds(Lexer):
+    def __init__(self, _configuration: object) -> None:
+        pass
+
+    def lex(self, text: str) -> Iterator[Token]:
+        return (Token(name, str(at)) for at, name in enumerate(text.split()))
+
+
+def _usable(productions: Sequence[Production], terminals: Collection[str]) -> list[Production]:
     """Drop the rules that need a word which no sentence has. They could only slow Lark down."""
     matched = set(terminals)
     while True:

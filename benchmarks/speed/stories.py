@@ -37,7 +37,12 @@ def _v1_problem(random: Random) -> str:
         [has, loses, asked],
         [has, gains, loses, asked],
         [has, f"{other} has {few} {things}.", f"How many {things} do they have in total?"],
-        [has, f"{other} has 9 {things}.", f"{one} gives {few} {things} to {other}.", asked_of_other],
+        [
+            has,
+            f"{other} has 9 {things}.",
+            f"{one} gives {few} {things} to {other}.",
+            asked_of_other,
+        ],
         [has, f"{other} has {few} fewer {things} than {one}.", asked_of_other],
         [has, f"{other} has {groups} times as many {things} as {one}.", asked_of_other],
         [has, f"{one} doubles them.", asked],
@@ -73,6 +78,10 @@ def long_story(seed: int, sentences: int) -> str:
     told = [f"{name} has {10 * sentences + random.randrange(99)} pens." for name in people]
     while len(told) < sentences - 1:
         (one, other), count = random.sample(people, 2), random.randrange(2, 10)
-        changes = [f"buys {count} more pens", f"loses {count} pens", f"gives {count} pens to {other}"]
+        changes = [
+            f"buys {count} more pens",
+            f"loses {count} pens",
+            f"gives {count} pens to {other}",
+        ]
         told.append(f"{one} {random.choice(changes)}.")
     return " ".join([*told, f"How many pens does {people[0]} have now?"])

@@ -36,6 +36,7 @@ def trace(
 
 
 def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> bool:
+    from core.model.effort import Effort
     from core.parse.parser import parse_sentence, rules_used
 
     say(("Sentence: ", "bold cyan"), text[tokens[0].span.start : tokens[-1].span.end])
@@ -48,7 +49,7 @@ def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> boo
     ]
     section("Rules", rules)
     try:
-        readings = parse_sentence(tokens, grammar)
+        readings = parse_sentence(tokens, grammar, Effort(text))
     except RefusalError as error:
         say()
         show_refusal(error.refusal, text)

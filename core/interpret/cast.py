@@ -26,9 +26,9 @@ class Cast:
         self.lexicon = lexicon
         self.nouns = lexicon.nouns
         self.builder = builder
-        self.known: list[Concept] = []
+        self.known: dict[Concept, None] = {}  # in the order first mentioned
         self.subjects: list[Group] = []
-        self.participants: list[Concept] = []  # subjects and recipients of counted facts
+        self.participants: dict[Concept, None] = {}  # subjects and recipients of counted facts
         self.genders: dict[Concept, str] = {}
         self.turns = [Turn()]
         self.subject: Group = ()
@@ -60,7 +60,7 @@ class Cast:
 
     def note(self, concept: Concept, position: str = "object") -> Concept:
         if concept not in self.known:
-            self.known.append(concept)
+            self.known[concept] = None
         elif position == "object":
             self.turns[-1].others.append(concept)
         return concept

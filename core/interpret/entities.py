@@ -29,6 +29,9 @@ class Entities(Cast):
         self.subject = group
         if group and group not in self.turns[-1].subjects[-1:]:
             self.turns[-1].subjects.append(group)
+            plurals = [concept.plural for concept in group]
+            if group in self.subjects[-1:] and plurals == [c.plural for c in self.subjects[-1]]:
+                self.subjects.pop()
             self.subjects.append(group)
         return group
 
@@ -86,13 +89,17 @@ class Entities(Cast):
         concept = Concept(
             phrase.name, named=True, plural=phrase.determiner == "the" and phrase.name.endswith("s")
         )
-        longer = [known for known in self.known if " " in known.noun and self._is_short_for(phrase.name, known)]
+        longer = [
+            known
+            for known in self.known
+            if " " in known.noun and self._is_short_for(phrase.name, known)
+        ]
         concept = longer[0] if len(longer) == 1 else self._unnamed_so_far(concept) or concept
         if "alias" in phrase.marks and phrase.of:
             (role, *_) = self._one(phrase.of, "object")
             self.aliases[role] = concept
             self.genders[concept] = self.gender(role)
-            self.known = [known for known in self.known if known != role]
+            self.known.pop(role, None)
         return self.note(concept, position)
 
     def _unnamed_so_far(self, name: Concept) -> Concept | None:

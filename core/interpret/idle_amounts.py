@@ -54,9 +54,9 @@ def _counts_groups(usage: Usage, record: Record) -> bool:
 
 def _makes_echo_doubtful(usage: Usage, record: Record) -> bool:
     """An answer that only repeats a number leaves out nothing that its own clause names."""
-    stated = [r for r in usage.used if r.is_stated]
-    if len({r.value.id for r in stated}) != 1:
+    if not usage.is_echo:
         return False
+    stated = usage.stated
     named = [c for r in stated for role in r.roles for c in role.value]
     beside = tuple(revised(k, owner=None) for c in named for k in (c, c.of) if k and not k.named)
     is_of_part = record.sense is PART and usage.story.kinds.meet(drawn_from(record), usage.kinds)
@@ -113,7 +113,7 @@ def _is_other_money(usage: Usage, record: Record) -> bool:
 def _is_other_amount(usage: Usage, record: Record) -> bool:
     """Say whether an amount of the very kind that is asked for is still beside the point."""
     story = usage.story
-    if sum(r.is_stated for r in usage.used) == 1 and "need" in record.frame:
+    if len(usage.stated) == 1 and "need" in record.frame:
         return False
     if record.sense is PART:
         return _is_idle_part(usage, record)
@@ -147,6 +147,6 @@ def _misses_stock(usage: Usage, event: Record) -> bool:
     parties = (*event.subject, *(c for query in story.asked for c in query.subject))
     are_animate = all(map(story.recorder.entities.is_animate, parties))
     anothers = are_animate and not usage.is_of_asked_party(event)
-    superseded = any(r.index > event.index and "state" in r.frame for r in usage.used)
+    superseded = usage.last_count > event.index
     elsewhere = bool(event.role("place", "from")) and all(q.role("place") for q in story.asked)
     return anothers or superseded or elsewhere or usage.asks_other_time

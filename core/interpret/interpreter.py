@@ -35,6 +35,8 @@ from core.model.graph import MathProblemGraph, Quantity, Reading, Sign
 from core.model.proof import Proof
 from core.model.statements import Question, Statement, revised
 
+_STATEMENT_STEPS = 100
+
 Sentences = Sequence[tuple[Statement, ...]]
 
 
@@ -106,6 +108,7 @@ def interpret(
 def _read(text: str, sentences: Sentences, lexicon: Lexicon, effort: Effort) -> Reader:
     reader = Reader.of(text, lexicon, effort)
     for sentence in sentences:
+        effort.spend(_STATEMENT_STEPS * len(sentence))
         reader.read(sentence)
     return reader
 

@@ -1,7 +1,15 @@
 """Money that changes hands: for purchases, from sales, and as change."""
 
 from core.interpret.concepts import MONEY, Concept, Group
-from core.interpret.prices import cost_at, is_money, is_payment, is_price, is_trade, lot_price, unit_price
+from core.interpret.prices import (
+    cost_at,
+    is_money,
+    is_payment,
+    is_price,
+    is_trade,
+    lot_price,
+    unit_price,
+)
 from core.interpret.records import EARNING, PAYING, SEPARATE, Circumstance, Record
 from core.interpret.story import Story
 from core.model.errors import ambiguous, missing, unsupported

@@ -199,9 +199,8 @@ def _shared(
     if not story.kinds.within(query.kinds, last.kinds):
         raise missing(f"whether all the {story.wording.kinds(query.kinds)} are shared", last.span)
     others = [r for r in records if r not in shared]
-    if any(r.has("left") and r.index > last.index for r in others) or not last.has(
-        "definite", "partitive", "same amount", "topic", "progressive"
-    ):
+    is_known = last.has("definite", "partitive", "same amount", "topic", "progressive")
+    if not (others and is_known) or any(r.has("left") and r.index > last.index for r in others):
         raise missing(f"how many {story.wording.kinds(query.kinds)} are shared", last.span)
     if any(is_observation(r) for r in others) or len({r.sense.name for r in others}) > 1:
         when = stocks.when(last) if others[0].index < last.index else END

@@ -136,8 +136,8 @@ def _it(cast: Cast, phrase: Phrase, position: str) -> Group:
     recent = [c for group in latest for c in group if fits(c)]
     acting = [c for c in cast.participants if fits(c)] if position == "subject" else []
     fitting = list(dict.fromkeys(recent or acting or filter(fits, cast.known)))
-    if not fitting and len(cast.known) == 1 and not (cast.known[0].named or cast.known[0].plural):
-        fitting = cast.known  # "a runner" can be a rug
+    if not fitting and len(cast.known) == 1:  # "a runner" can be a rug
+        fitting = [concept for concept in cast.known if not (concept.named or concept.plural)]
     if len(fitting) != 1:
         raise ambiguous("it is not clear what 'it' is", phrase.span, *(c.noun for c in fitting))
     return (fitting[0],)

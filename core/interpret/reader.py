@@ -130,9 +130,7 @@ class Reader:
         amount = story.builder.given(fact.thing.number, "percent", "the change in price")
         goods = story.recorder.entities.as_subject(fact.subject)
         kinds = (Concept("percent"),)
-        story.add(
-            Record(self.index, fact.span, sense, fact.verb, goods, kinds, "percent", amount)
-        )
+        story.add(Record(self.index, fact.span, sense, fact.verb, goods, kinds, "percent", amount))
         direction = "falls" if "down" in sense.frame else "rises"
         return f"the price {direction} by {show(fact.thing.number.value)}%"
 
@@ -154,9 +152,7 @@ class Reader:
         label = "the factor" if scaling.factor else "the number of groups"
         amount = story.builder.given(number, "", label, whole=not scaling.factor)
         marks = described.marks | ({"divide"} if scaling.divisor else set())
-        story.add(
-            revised(described, span=scaling.span, sense=_SCALING, amount=amount, marks=marks)
-        )
+        story.add(revised(described, span=scaling.span, sense=_SCALING, amount=amount, marks=marks))
         owner = story.wording.entities(described.subject)
         things = story.wording.kinds(described.kinds, described.unit)
         verb = "multiplied" if scaling.factor else "divided"

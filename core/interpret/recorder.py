@@ -113,8 +113,7 @@ class Recorder:
             self.things.note(thing, counted=counted)
         if takes_part:
             parties = (*record.subject, *(record.role("to") if "gives" in record.frame else ()))
-            known = self.entities.participants
-            known.extend([party for party in parties if party not in known])
+            self.entities.participants.update(dict.fromkeys(parties))
 
     def is_whole(self, kinds: Group, unit: str) -> bool:
         return numbers.is_whole(self.context, kinds, unit)

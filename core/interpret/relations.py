@@ -159,7 +159,9 @@ def _gives_stock(record: Record, side: Record) -> bool:
         return False
     place = side.role("place")
     held = is_observation(record) or ("gains" in record.frame and record.index < side.index)
-    return held and (not place or (record.subject == side.subject and place == record.role("place")))
+    return held and (
+        not place or (record.subject == side.subject and place == record.role("place"))
+    )
 
 
 def _declare_stock(story: Story, side: Record, sides: list[Record]) -> None:

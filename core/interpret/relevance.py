@@ -27,8 +27,15 @@ def check_unused(story: Story, relations: Sequence[Compared | Equated], proof: P
     usage = Usage.of(story, proof)
     # Distractors belong to simple stories. In a tangled one, an unused number is a missed step.
     tangled = any(record.share for record in story.records) or (usage.by_rate and bool(relations))
+    tellers = _tellers(story) if proof.irrelevant else {}
     for span in proof.irrelevant:
-        if not (_is_sibling(usage, span) if tangled else _is_distractor(usage, relations, span)):
+        if tangled:
+            is_idle = _is_sibling(usage, span)
+        elif span in tellers:
+            is_idle = _is_distractor(usage, tellers[span], span)
+        else:
+            is_idle = _is_beside_the_story(usage, relations, span)
+        if not is_idle:
             raise unsupported("what this number has to do with the question", span)
     check_omissions(usage)
     check_qualifiers(usage)
@@ -46,18 +53,30 @@ def _is_sibling(usage: Usage, span: Span) -> bool:
     return False
 
 
-def _is_distractor(usage: Usage, relations: Sequence[Compared | Equated], span: Span) -> bool:
-    story = usage.story
+def _tellers(story: Story) -> dict[Span, Record]:
+    """Return the first record that gives each number."""
+    found: dict[Span, Record] = {}
     for record in story.records:
-        if record.is_stated and record.value.span == span:
-            if not record.has("listed") and any(m in usage.used for m in record.mentions):
-                return False  # half of "8 furlongs in a mile" cannot be used without the rest
-            return is_idle_rate(usage, record) if record.per else is_idle_amount(usage, record)
-        if record.per and record.per.size and record.per.size.span == span:
-            return record not in usage.used and is_idle_rate(usage, record)
-        for mention in record.mentions:
-            if mention.value.span == span:
-                return _is_idle_mention(usage, mention, record)
+        own = (record.amount if record.is_stated else None, record.per.size if record.per else None)
+        for number in filter(None, (*own, *(mention.value for mention in record.mentions))):
+            found.setdefault(number.span, record)
+    return found
+
+
+def _is_distractor(usage: Usage, record: Record, span: Span) -> bool:
+    if record.is_stated and record.value.span == span:
+        if not record.has("listed") and any(m in usage.used for m in record.mentions):
+            return False  # half of "8 furlongs in a mile" cannot be used without the rest
+        return is_idle_rate(usage, record) if record.per else is_idle_amount(usage, record)
+    if record.per and record.per.size and record.per.size.span == span:
+        return record not in usage.used and is_idle_rate(usage, record)
+    mention = next(mention for mention in record.mentions if mention.value.span == span)
+    return _is_idle_mention(usage, mention, record)
+
+
+def _is_beside_the_story(usage: Usage, relations: Sequence[Compared | Equated], span: Span) -> bool:
+    """Judge a number of the question, of a rate that was set aside, or of a comparison."""
+    story = usage.story
     restated = [m for query in story.asked for m in query.mentions if m.has("definite")]
     if any(record.value.span == span for record in (*story.aside, *restated)):
         return True

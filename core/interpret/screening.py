@@ -48,6 +48,7 @@ def screen(story: Story, record: Record) -> None:
     counted = story.where(lambda r: r.is_stated)
     if not counted or record.share is not None or record.has("rest"):
         return
+    story.kinds.effort.spend(3 * len(counted))
     if what := _may_matter(story, record, counted):
         raise unsupported(what, record.span)
 

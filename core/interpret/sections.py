@@ -10,8 +10,10 @@ def share_of_sections(story: Story, fact: Fact, index: int) -> Record | None:
     """If a book has 120 pages, "a quarter of the book" is a quarter of those."""
     thing = fact.thing
     holder = thing.of if thing and thing.noun in ("", "percent") and not thing.roles else None
+    if not (thing and holder and thing.number):
+        return None
     told = story.where(lambda r: r.is_stated and not r.whole)
-    if not (thing and holder and thing.number and told and is_observation(first := told[0])):
+    if not (told and is_observation(first := told[0])):
         return None
     is_share = thing.noun == "percent" or thing.number.value < 1
     is_named = (

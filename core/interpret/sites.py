@@ -26,7 +26,7 @@ class Holdings:
 
 def outermost(sites: Iterable[Site]) -> list[Site]:
     distinct = dict.fromkeys(sites)
-    return [s for s in distinct if not any([s[:end] in distinct for end in range(1, len(s))])]
+    return [s for s in distinct if not any(s[:end] in distinct for end in range(1, len(s)))]
 
 
 class Sites:

@@ -249,7 +249,10 @@ def _may_change(record: Record, kinds: Kinds, wanted: Group) -> bool:
     if not (record.amount and record.kinds and record.frame.traits & {"event", "scale"}):
         return False
     own, other = record.kinds[0], wanted[0]
-    return kinds.meet(record.kinds, wanted) or (own.noun, own.measure) == (other.noun, other.measure)
+    return kinds.meet(record.kinds, wanted) or (own.noun, own.measure) == (
+        other.noun,
+        other.measure,
+    )
 
 
 def _is_capacity(record: Record) -> bool:

@@ -16,7 +16,6 @@ from core.model.errors import Span
 from core.model.graph import Quantity, Sign
 from core.model.statements import revised
 
-
 Test = Callable[..., object]  # of a record, and of any further arguments
 View = tuple[Record, ...]
 
@@ -40,7 +39,7 @@ class Story:
     _kinds_revision: int = 0
 
     def asks(self, *marks: str) -> bool:
-        return not all([record.marks.isdisjoint(marks) for record in self.asked])
+        return not all(record.marks.isdisjoint(marks) for record in self.asked)
 
     def locate(self, party: Concept, span: Span) -> Span:
         """Narrow a span to the place where it names someone."""

@@ -10,6 +10,7 @@ from core.model.errors import Code, MisreadingError, ambiguous, unsupported
 from core.model.statements import Phrase, revised
 
 _FEW = 4
+_COMPARISON_STEPS = 3
 _GRAMMATICAL = frozenset({"remaining", "same", "equal", "total"})
 _FOLDED = ("about", "with", "without", "from", "for")
 # In "a dozen of the eggs", it is the inner phrase that names the things.
@@ -77,7 +78,8 @@ class Thing:
 
 
 def _is_same(one: Thing, other: Thing) -> bool:
-    return one.unit == other.unit and revised(one, sentence=other.sentence) == other
+    alike = (one.unit, one.in_pieces, one.vague) == (other.unit, other.in_pieces, other.vague)
+    return alike and one.kinds == other.kinds
 
 
 class Things:
@@ -96,9 +98,10 @@ class Things:
         """Only the first and the latest mention of a thing matter, so those between are let go."""
         noted = self.counted if counted else self.spoken
         if len(noted) > _FEW:
-            self.kinds.effort.spend(len(noted))
-            same = [at for at, other in enumerate(noted) if _is_same(other, thing)]
-            if len(same) > 1 and noted[same[-1]].sentence < self.sentence:
+            self.kinds.effort.spend(_COMPARISON_STEPS * len(noted))
+            earlier = (pair for pair in enumerate(noted) if pair[1].sentence < self.sentence)
+            same = [at for at, other in earlier if _is_same(other, thing)]
+            if len(same) > 1:
                 del noted[same[-1]]
         noted.append(revised(thing, sentence=self.sentence))
 

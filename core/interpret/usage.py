@@ -1,6 +1,7 @@
 """What a proof made of a story: which records it rests on, and what it is about."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from core.interpret.concepts import Group
 from core.interpret.prices import is_money
@@ -47,6 +48,21 @@ class Usage:
             if not concept.named
         )
         return cls(story, used, divides, bool(rates) or divides, kinds, parties)
+
+    @cached_property
+    def stated(self) -> list[Record]:
+        """The used records whose numbers the text gives."""
+        return [record for record in self.used if record.is_stated]
+
+    @cached_property
+    def is_echo(self) -> bool:
+        """Whether the answer rests on one number alone."""
+        return len({record.value.id for record in self.stated}) == 1
+
+    @cached_property
+    def last_count(self) -> int:
+        """The position of the last stock that is used."""
+        return max((record.index for record in self.used if "state" in record.frame), default=0)
 
     @property
     def about_money(self) -> bool:

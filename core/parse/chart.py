@@ -7,10 +7,13 @@ share their prefixes in a trie, and a rule starts only where it is expected and 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 
 from core.parse.rules import START, Production
 
 Constituent = tuple[str, int, int]  # a symbol, and the tokens from start to end that it covers
+
+_KINDS_OF_TOKEN = 1_000
 
 
 @dataclass(eq=False)
@@ -20,11 +23,11 @@ class Prefix:
     next: dict[str, "Prefix"] = field(default_factory=dict)
     complete: list[Production] = field(default_factory=list)
     names: int = 0  # the rules below this node
-    finishes: list[tuple[Production, int, int]] = field(default_factory=list)  # name, follow
-    awaits: list[tuple[str, "Prefix", int, int]] = field(default_factory=list)  # first, corners
-    goes_on: int = 0  # the terminals that can come next
 
 
+Finish = tuple[Production, str, int]  # a rule that ends here, with its name and that name's bit
+Await = tuple[str, Prefix, int, int]  # a next symbol, the node after it, its names, its corners
+Moves = tuple[tuple[Finish, ...], tuple[Await, ...]]
 Item = tuple[Prefix, int, int]
 
 
@@ -38,12 +41,34 @@ class Forest:
 
     def children(self, item: Item) -> Iterator[tuple[Constituent, ...]]:
         for earlier, last in self.items[item]:
-            for first in self.children(earlier) if earlier else ((),):
-                yield (*first, last)
+            if earlier is None:
+                yield (last,)
+            else:
+                for first in self.children(earlier):
+                    yield (*first, last)
+
+
+class _Outlook(dict[Prefix, Moves | None]):
+    """What each node can do before one kind of token, worked out when it is first asked."""
+
+    def __init__(self, chart: "Chart", terminals: Collection[str]) -> None:
+        self.chart = chart
+        self.mask = sum(chart.bits.get(terminal, 0) for terminal in terminals)
+
+    def __missing__(self, node: Prefix) -> Moves | None:
+        bits, follow, corners = self.chart.bits, self.chart.follow, self.chart.corners
+        finishes = [(p, p.name, bits[p.name]) for p in node.complete if follow[p.name] & self.mask]
+        awaits = [
+            (symbol, after, after.names, corners[symbol])
+            for symbol, after in node.next.items()
+            if corners[symbol] & self.mask
+        ]
+        moves = self[node] = (tuple(finishes), tuple(awaits)) if finishes or awaits else None
+        return moves
 
 
 class Chart:
-    """The tables for one grammar. They do not change once built, so threads can share them."""
+    """The tables for one grammar. An entry never changes once it is made, so threads share them."""
 
     END = "$"
 
@@ -51,69 +76,59 @@ class Chart:
         symbols = sorted({s for p in productions for s in (p.name, *p.symbols)} | {self.END})
         self.bits = {symbol: 1 << position for position, symbol in enumerate(symbols)}
         self.corners = self._left_corners(productions)
-        follow = self._follow(productions)
+        self.follow = self._follow(productions)
         self.root = Prefix()
-        nodes = set()
         for production in productions:
             node = self.root
             for symbol in production.symbols:
-                node = node.next.setdefault(symbol, Prefix())
+                if symbol not in node.next:
+                    node.next[symbol] = Prefix()
+                node = node.next[symbol]
                 node.names |= self.bits[production.name]
-                nodes.add(node)
             node.complete.append(production)
-        for node in nodes:
-            node.finishes = [(p, self.bits[p.name], follow[p.name]) for p in node.complete]
-            node.awaits = [
-                (s, after, after.names, self.corners[s]) for s, after in node.next.items()
-            ]
-            for mask in (*(a[3] for a in node.awaits), *(f[2] for f in node.finishes)):
-                node.goes_on |= mask
+        self._outlook = lru_cache(_KINDS_OF_TOKEN)(partial(_Outlook, self))
 
     def parse(self, tokens: Sequence[Collection[str]]) -> Forest:
         """Parse tokens, each given as the terminals that it can be."""
         forest = Forest()
-        constituents, items, bits, starts = (
-            forest.constituents,
-            forest.items,
-            self.bits,
-            self.root.next,
-        )
-        masks = [sum(bits.get(terminal, 0) for terminal in token) for token in tokens]
-        masks.append(bits[self.END])
+        constituents, items = forest.constituents, forest.items
+        bits, starts = self.bits, self.root.next
+        outlooks = [self._outlook(tuple(token)) for token in (*tokens, [self.END])]
         expected = [self.corners[START]]
         waiting: list[dict[str, list[tuple[Prefix, Item | None, int]]]] = [{}]
         for end, token in enumerate(tokens, 1):
-            if not expected[-1] & masks[end - 1]:
+            if not expected[-1] & outlooks[end - 1].mask:
                 break
             forest.reached = end
-            ahead, predicted = masks[end], 0
+            outlook, predicted = outlooks[end], 0
             waits: dict[str, list[tuple[Prefix, Item | None, int]]] = defaultdict(list)
             agenda = [(t, end - 1, end) for t in token if bits.get(t, 0) & expected[-1]]
             while agenda:
                 found = agenda.pop()
                 symbol, middle, _ = found
-                steps = waiting[middle].get(symbol, [])
+                steps: Sequence[tuple[Prefix, Item | None, int]] = waiting[middle].get(symbol, ())
                 fresh = starts.get(symbol)
-                if fresh and fresh.names & expected[middle]:
-                    steps = [*steps, (fresh, None, middle)]
+                if fresh and outlook[fresh] and fresh.names & expected[middle]:
+                    steps = (*steps, (fresh, None, middle))
                 for node, earlier, start in steps:
-                    if not node.goes_on & ahead:
+                    if (moves := outlook[node]) is None:
                         continue
                     item = (node, start, end)
                     if item in items:
                         items[item].append((earlier, found))
                         continue
                     items[item] = [(earlier, found)]
-                    wanted = expected[start]
-                    for production, name, follow in node.finishes:
-                        if name & wanted and follow & ahead:
-                            made = (production.name, start, end)
-                            if made not in constituents:
-                                constituents[made] = []
+                    wanted, (finishes, awaits) = expected[start], moves
+                    for production, name, bit in finishes:
+                        if bit & wanted:
+                            made = (name, start, end)
+                            if made in constituents:
+                                constituents[made].append((production, item))
+                            else:
+                                constituents[made] = [(production, item)]
                                 agenda.append(made)
-                            constituents[made].append((production, item))
-                    for awaited, after, names, corners in node.awaits:
-                        if corners & ahead and names & wanted:
+                    for awaited, after, names, corners in awaits:
+                        if names & wanted:
                             waits[awaited].append((after, item, start))
                             predicted |= corners
             waiting.append(waits)

@@ -177,4 +177,6 @@ def _compile(name: str, pages: tuple[_Page, ...], stored_in: Path | None = None)
         for symbol in filter(str.isidentifier, production.symbols):
             if symbol.isupper() and symbol not in terminals and symbol not in _TOKENIZER_TERMINALS:
                 raise production.line.error(f"no word is a {symbol}")
-    return Grammar(name, blocks, rules, Chart(rules.productions), lexicon, Vocabulary(lexicon, rules))
+    return Grammar(
+        name, blocks, rules, Chart(rules.productions), lexicon, Vocabulary(lexicon, rules)
+    )

@@ -106,7 +106,9 @@ def _compile_call(call: ast.Call, parts: Sequence[str]) -> Meaning:
             if (other := meaning(values, span)) is not None:
                 blank = _BLANKS[type(other)]
                 changes += [
-                    (k, v) for k, v in vars(other).items() if v and v is not blank[k] and k != "span"
+                    (k, v)
+                    for k, v in vars(other).items()
+                    if v and v is not blank[k] and k != "span"
                 ]
         base = start(values, span) if start else new
         if type(base) is tuple:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from core.model import limits
+from core.model.effort import Effort
 from core.model.errors import Code, MisreadingError, RefusalError, Span
 from core.model.statements import Statement
 from core.parse.diagnose import diagnose
@@ -11,6 +12,8 @@ from core.parse.grammar import Grammar
 from core.parse.rules import START, Production
 from core.parse.tokens import Token, tokenize
 from core.parse.unfold import unfold
+
+_UNFOLDING_STEPS = 10  # for each token of each parse
 
 Readings = list[tuple[Statement, ...]]
 
@@ -21,10 +24,10 @@ class Parsed(NamedTuple):
     numbers: list[Span]  # tokens that can only be numbers
 
 
-def parse(text: str, grammar: Grammar) -> Parsed:
+def parse(text: str, grammar: Grammar, effort: Effort) -> Parsed:
     parsed, combinations = Parsed([], [], []), 1
     for tokens in tokenize(text, grammar.vocabulary):
-        parsed.sentences.append(readings := parse_sentence(tokens, grammar))
+        parsed.sentences.append(readings := parse_sentence(tokens, grammar, effort))
         combinations *= len(readings)
         for token in tokens:
             if "NUMBER" in token.values:
@@ -38,13 +41,15 @@ def parse(text: str, grammar: Grammar) -> Parsed:
     return parsed
 
 
-def parse_sentence(tokens: list[Token], grammar: Grammar) -> Readings:
+def parse_sentence(tokens: list[Token], grammar: Grammar, effort: Effort) -> Readings:
     plan, readings, misreading = grammar.plan(tokens), Readings(), None
-    for value in plan.meanings(tokens):
+    values = plan.meanings(tokens)
+    effort.spend(plan.cost + _UNFOLDING_STEPS * len(values) * len(tokens))
+    for value in values:
         try:
             statements = unfold(value if isinstance(value, tuple) else (value,), grammar.lexicon)
         except MisreadingError as error:
-            misreading = misreading or error
+            misreading = misreading or error.with_traceback(None)  # which would hold this frame
             continue
         if statements not in readings:
             readings.append(statements)

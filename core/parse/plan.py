@@ -33,6 +33,9 @@ class Plan:
         self.size = 1  # slot 0 stays empty
         whole = (START, 0, length)
         self.whole = self._add(whole, forest, {}) if whole in forest.constituents else 0
+        # What it took to make, in steps, so that a kept plan counts for as much as a new one.
+        ways = sum(map(len, forest.items.values())) + sum(len(step.ways) for step in self.steps)
+        self.cost = 2 * ways + 3 * length**2
 
     def meanings(self, tokens: Sequence[Token]) -> Sequence[Any]:
         """Return the value of each parse in which no two parts clash."""
@@ -67,7 +70,9 @@ class Plan:
                 parts = []
                 for position in production.parts:
                     child = children[position]
-                    parts.append(slots[child] if child in slots else self._add(child, forest, slots))
+                    parts.append(
+                        slots[child] if child in slots else self._add(child, forest, slots)
+                    )
                 ways.append((production, parts))
         if len(ways) == 1 and len(ways[0][1]) == 1 and ways[0][0].notation is None:
             slot = ways[0][1][0]

@@ -15,6 +15,7 @@ from core.parse.vocabulary import NONE_WORDS, Entry, Value, Vocabulary, is_only_
 from core.parse.words import Word, sentences
 
 _ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)")
+_LETTER = re.compile(r".[0-9]*")
 _SCALING_VERBS = {"double": "2", "triple": "3", "quadruple": "4", "halve": "1/2"}
 
 
@@ -54,7 +55,7 @@ def _check_size(words: list[Word]) -> None:
 
 
 def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary) -> list[Token]:
-    tokens, covered = [], 0
+    tokens, covered, is_after_number = list[Token](), 0, False
     settled, listed_names, new = vocabulary.settled, vocabulary.lexicon.genders, tuple.__new__
     for position, word in enumerate(words):
         if position < covered:
@@ -66,9 +67,27 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary) -> list[Tok
             lexeme = vocabulary.lexeme(entries, lower if length == 1 else "")
             if length > 1:
                 covered = position + length
-                text, end = " ".join(w.text for w in words[position:covered]), words[covered - 1].end
+                text, end = (
+                    " ".join(w.text for w in words[position:covered]),
+                    words[covered - 1].end,
+                )
+        if is_after_number and _may_scale(word, words[position - 1], vocabulary.lexicon):
+            lexeme = vocabulary.lexeme(())
+        is_after_number = "NUMBER" in lexeme.values
         tokens.append(new(Token, (text, start, end, *lexeme)))
     return tokens
+
+
+def _may_scale(word: Word, number: Word, lexicon: Lexicon) -> bool:
+    """Recognise the "trillion" of "3 trillion", the "k" of "5k" and the "e3" of "2e3"."""
+    lower, classes = word.lower, lexicon.nouns.classes
+    if lower in classes.get("scales_a_number", ()):
+        return True
+    if lower in lexicon.listed or not lower[0].isalpha():
+        return False
+    if number.end == word.start:  # "3pens" only lacks its space
+        return len(lower) < 3 or not lexicon.look_up(lower)
+    return bool(_LETTER.fullmatch(lower)) and lower not in classes.get("names_a_sort", ())
 
 
 def _entries(

@@ -130,7 +130,9 @@ class _Search:
             terms, constant = equation
             if len(terms) == 1:
                 ((quantity, coefficient),) = terms.items()
-                self._learn(quantity, quotient(-constant, coefficient), (Premise(operation.id, side),))
+                self._learn(
+                    quantity, quotient(-constant, coefficient), (Premise(operation.id, side),)
+                )
             elif constant and not terms:
                 raise _contradiction(operation.span)
         if not unknowns:
@@ -189,7 +191,9 @@ class _Search:
             and unsigned
             and all(c * row.constant > 0 for c in row.terms.values())
         ):
-            raise UntrueError(Breach.NEGATIVE, "this would make an amount negative", self._latest(row))
+            raise UntrueError(
+                Breach.NEGATIVE, "this would make an amount negative", self._latest(row)
+            )
 
     def _latest(self, row: Row) -> Span:
         return self.graph.operations[max(row.sources)[0]].span
@@ -204,11 +208,11 @@ def _apply(kind: Op, inputs: list[Exact], factor: Exact) -> Exact:
     if kind is Op.SQUARE:
         return left * left
     if kind is Op.DISTANCE:
-        return abs(left - right)
+        return left - right if left > right else right - left
     if kind is Op.REMAINDER:
         return left % right
-    whole_units = left // (right * factor) if kind is Op.DIVIDE_DOWN else -(-left // (right * factor))
-    return whole_units * factor
+    step = right * factor
+    return (left // step if kind is Op.DIVIDE_DOWN else -(-left // step)) * factor
 
 
 def _check_size(quantity: Quantity, value: Exact) -> None:

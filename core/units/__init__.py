@@ -93,7 +93,9 @@ def scales() -> Derived:
     """Each unit's Pint name, its exact factor and its dimension."""
     folder = data_folder("units") / UNIT_SET
     definitions = folder / "definitions.txt"
-    return Derived(folder / "scales.json", definitions.read_text("utf-8"), partial(_ask, definitions))
+    return Derived(
+        folder / "scales.json", definitions.read_text("utf-8"), partial(_ask, definitions)
+    )
 
 
 def _ask(definitions: Path) -> Table:

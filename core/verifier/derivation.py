@@ -35,7 +35,10 @@ def check_derivation(proof: Proof, units: Units) -> None:
     target = graph.quantities[graph.target]
     if target.id not in values:
         raise FaultError("no step derives the quantity asked for")
-    if proof.unit != target.unit or narrowed(proof.answer) * factors[target.id] != values[target.id]:
+    if (
+        proof.unit != target.unit
+        or narrowed(proof.answer) * factors[target.id] != values[target.id]
+    ):
         raise FaultError("the answer is not the value and unit of the quantity asked for")
 
 
@@ -89,7 +92,9 @@ def _combination(
         multiplier = narrowed(premise.multiplier)
         for quantity, coefficient in form:
             known = quantity in values
-            key, term = (_CONSTANT, coefficient * values[quantity]) if known else (quantity, coefficient)
+            key, term = (
+                (_CONSTANT, coefficient * values[quantity]) if known else (quantity, coefficient)
+            )
             total[key] = total.get(key, 0) + term * multiplier
     return {key: coefficient for key, coefficient in total.items() if coefficient}
 
@@ -127,7 +132,9 @@ def _check_relations(graph: MathProblemGraph, values: Values, factors: list[Exac
                 *inputs, output = map(values.__getitem__, members)
                 if not _holds(operation.kind, side, inputs, output, factors[members[-1]]):
                     raise FaultError(f"operation {operation.id} ({operation.kind}) does not hold")
-            elif unknown == [members[-1]] or not _is_open(graph, Premise(operation.id, side), values):
+            elif unknown == [members[-1]] or not _is_open(
+                graph, Premise(operation.id, side), values
+            ):
                 # Otherwise a proof could hide a negative count by leaving its step out.
                 raise FaultError(f"no step settles operation {operation.id} ({operation.kind})")
 

@@ -33,7 +33,12 @@ _PIECE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:\s*[/⁄]\s*\d+)?|\.\d+|[¼-¾�
 _NUMBER_WORD = "|".join(
     sorted({*_CARDINALS, *_MAGNITUDES, "hundred", "half", "twice", "thrice"} - {"one"})
 )
-_ANY_NUMBER = re.compile(rf"\d+|[¼-¾⅐-⅞]|\b(?:{_NUMBER_WORD})\b(?!-dollar)", re.IGNORECASE)
+_INITIALS = "".join(sorted({word[0] for word in _NUMBER_WORD.split("|")}))
+_ANY_NUMBER = re.compile(
+    # The look ahead only saves time: it passes over every place at which no number can start.
+    rf"(?=[\d¼-¾⅐-⅞{_INITIALS}])(?:\d+|[¼-¾⅐-⅞]|\b(?:{_NUMBER_WORD})\b(?!-dollar))",
+    re.IGNORECASE,
+)
 
 
 def numbers_in(text: str) -> Iterator[Span]:

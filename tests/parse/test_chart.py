@@ -1,15 +1,12 @@
 """The chart parser, against Lark's Earley parser on the same rules."""
 
 import random
-from collections import defaultdict
 from functools import cache
 from math import prod
 
 import pytest
-from lark import Lark, Token, Tree
-from lark.exceptions import ParseError, UnexpectedInput
-from lark.lexer import Lexer
 
+from benchmarks.speed.lark_parsers import Earley
 from core.examples import examples
 from core.lexicon.pages import read_blocks
 from core.parse.chart import Chart
@@ -18,8 +15,8 @@ from core.parse.rules import START, read_rules
 from core.parse.tokens import tokenize
 
 
-def chart_count(chart, tokens):
-    forest = chart.parse(tokens)
+def parse_count(parser, tokens):
+    forest = parser.parse(tokens)
 
     @cache
     def count(constituent):
@@ -30,55 +27,6 @@ def chart_count(chart, tokens):
 
     whole = (START, 0, len(tokens))
     return count(whole) if whole in forest.constituents else 0
-
-
-def usable(productions, sentences):
-    """Drop the rules that need a word which no sentence has. They only slow Earley down."""
-    matched = {terminal for tokens in sentences for token in tokens for terminal in token}
-    while True:
-        kept = [p for p in productions if matched.issuperset(p.symbols)]
-        if matched.issuperset(p.name for p in kept):
-            return kept
-        matched.update(p.name for p in kept)
-
-
-def earley_counter(productions, sentences):
-    """Make each distinct token a Lark terminal, and each of our terminals a rule over those."""
-    kinds = {kind: f"T{n}" for n, kind in enumerate(dict.fromkeys(t for s in sentences for t in s))}
-    symbols = sorted({symbol for p in productions for symbol in (p.name, *p.symbols)})
-    names = {symbol: f"s{n}" for n, symbol in enumerate(symbols)}
-    choices = defaultdict(list)
-    for production in productions:
-        choices[production.name].append(" ".join(names[symbol] for symbol in production.symbols))
-    for symbol in set(symbols) - set(choices):
-        choices[symbol] = [name for kind, name in kinds.items() if symbol in kind]
-    source = "".join(f"{names[s]}: {' | '.join(choices[s])}\n" for s in symbols)
-    source += f"%declare {' '.join(kinds.values())}\n"
-
-    class Tokens(Lexer):
-        def __init__(self, _configuration):
-            pass
-
-        def lex(self, text):
-            return (Token(name, str(at)) for at, name in enumerate(text.split()))
-
-    earley = Lark(source, start=names[START], lexer=Tokens, ambiguity="explicit")
-
-    def count(tree, known):
-        if not isinstance(tree, Tree):
-            return 1
-        if id(tree) not in known:
-            combine = sum if tree.data == "_ambig" else prod
-            known[id(tree)] = combine(count(child, known) for child in tree.children)
-        return known[id(tree)]
-
-    def parses(tokens):
-        try:
-            return count(earley.parse(" ".join(kinds[token] for token in tokens)), {})
-        except (ParseError, UnexpectedInput):
-            return 0
-
-    return parses
 
 
 def mutated(tokens, pool, chance):
@@ -98,9 +46,9 @@ def test_as_many_parses_as_earley(name, size, longest):
     # Earley is slow on a large grammar, and slower with every word.
     sample = chance.sample([s for s in sentences if len(s) <= longest], size)
     sample += [mutated(tokens, list(sentences), chance) for tokens in sample]
-    earley_count = earley_counter(usable(grammar.rules.productions, sample), sample)
-    expected = [earley_count(tokens) for tokens in sample]
-    assert [chart_count(grammar.chart, tokens) for tokens in sample] == expected
+    earley = Earley(grammar.rules.productions, (token for tokens in sample for token in tokens))
+    expected = [parse_count(earley, tokens) for tokens in sample]
+    assert [parse_count(grammar.chart, tokens) for tokens in sample] == expected
     assert size / 2 < sum(map(bool, expected)) < len(sample)
 
 
@@ -108,4 +56,4 @@ def test_as_many_parses_as_earley(name, size, longest):
 def test_every_bracketing_is_found(length, catalan):
     page = "```lark\nsentence: sentence sentence | WORD\n```"
     chart = Chart(read_rules(list(read_blocks(page, "page"))).productions)
-    assert chart_count(chart, [{"WORD"}] * length) == catalan
+    assert parse_count(chart, [{"WORD"}] * length) == catalan

@@ -47,9 +47,9 @@ class Unfolder:
         shares = self.lexicon.verbs.can(clause.verb, "share") and clause.objects
         if "imperative" in clause.marks and not shares:
             raise MisreadingError("this clause has no subject", clause.span)
-        clause = _spanning_subject(clause)
-        clause = settle_verb(clause, self.lexicon)
-        check_coordination(clause, self.lexicon)
+        clause = settle_verb(parsed := _spanning_subject(clause), self.lexicon)
+        if clause is not parsed:
+            check_coordination(clause, self.lexicon)
         found = [s for member in spread(clause) for s in self._member(member)]
         return sorted(found, key=lambda statement: isinstance(statement, Question))
 
@@ -107,7 +107,8 @@ class Unfolder:
         if not subject:
             return self._plain(clause, unit)
         refers_back = subject.pronoun == "that" or "again" in subject.marks
-        if refers_back and find_role(clause.roles, "than") and not clause.objects[0].attribute:
+        is_amount = clause.objects and not clause.objects[0].attribute
+        if refers_back and is_amount and find_role(clause.roles, "than"):
             # "that is 3 more than Bo has"
             clause = marked(unmarked(revised(clause, verb="have", subject=None), "be"), "previous")
         value = clause.objects[0] if clause.objects else None

@@ -1,0 +1,69 @@
+"""The word-problem engine, in CPU seconds. Each function is meant for a process of its own."""
+
+import re
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from benchmarks.speed.lark_parsers import Earley, lalr
+from benchmarks.speed.stories import english_problems, long_story, v1_problems
+from core.parse.grammar import Grammar, load_grammar
+from core.parse.tokens import tokenize
+from core.parse.vocabulary import Vocabulary
+from core.pipeline import solve_with
+
+_TURNS = 10  # the two sides take turns, so that a busy moment slows both
+_SENTENCE_END = re.compile(r"(?<=[.?]) ")
+
+
+def v1() -> tuple[float, float, int]:
+    """The whole pipeline, and Lark's LALR parser building a tree for each sentence."""
+    problems, grammar = v1_problems(seed=0, count=5_000), load_grammar("v1")
+    parser = lalr(grammar, problems)
+    sentences = {problem: _SENTENCE_END.split(problem) for problem in problems}
+    return _side_by_side(
+        _solver(grammar), lambda problem: list(map(parser.parse, sentences[problem])), problems
+    )
+
+
+def english() -> tuple[float, float, int]:
+    """The whole pipeline on the chart parser, and on Lark's Earley parser."""
+    problems, grammar = english_problems(seed=0, count=60), load_grammar("english")
+    kinds = [t.terminals for p in problems for s in tokenize(p, grammar.vocabulary) for t in s]
+    on_earley = replace(grammar, chart=Earley(grammar.rules.productions, kinds))
+    return _side_by_side(_solver(grammar), _solver(on_earley), problems)
+
+
+def story_scaling() -> tuple[float, float]:
+    """Stories of 10 sentences, and as many of 100."""
+    solve = _solver(load_grammar("english"))
+    solve(long_story(-1, 100))
+    short, long, _ = _side_by_side(
+        lambda seed: solve(long_story(seed, 10)),
+        lambda seed: solve(long_story(seed, 100)),
+        range(50),
+    )
+    return short, long
+
+
+def _solver(grammar: Grammar) -> Callable[[str], None]:
+    """A copy of the grammar has seen no sentence, and its lexicon no word."""
+    lexicon = replace(grammar.lexicon)
+    cold = replace(grammar, lexicon=lexicon, vocabulary=Vocabulary(lexicon, grammar.rules))
+
+    def solve(problem: str) -> None:
+        if refusal := solve_with(problem, cold).refusal:
+            raise SystemExit(f"a refusal would flatter the timing: {problem}: {refusal.message}")
+
+    return solve
+
+
+def _side_by_side(first: Callable, second: Callable, inputs: Sequence) -> tuple[float, float, int]:
+    seconds = [0.0, 0.0]
+    for turn in range(_TURNS):
+        for side, work in enumerate((first, second)):
+            start = time.process_time()
+            for each in inputs[turn::_TURNS]:
+                work(each)
+            seconds[side] += time.process_time() - start
+    return seconds[0], seconds[1], len(inputs)

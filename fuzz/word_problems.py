@@ -1,0 +1,55 @@
+"""Fuzzes the engine. An input is a problem, and its length chooses the grammar."""
+
+import re
+from random import Random
+
+import atheris
+import harness
+
+with harness.instrumented():
+    from core.examples import examples
+    from core.model.canonical import json_line
+    from core.model.errors import RefusalError
+    from core.parse.grammar import load_grammar
+    from core.pipeline import Solved, agreed_proof, verify
+
+from core.model.canonical import printable
+
+ENGLISH, V1 = load_grammar("english"), load_grammar("v1")
+PROBLEMS = [example.text for grammar in (ENGLISH, V1) for example in examples(grammar)]
+WORDS = sorted(ENGLISH.lexicon.listed)
+_SENTENCE_END = re.compile(r"(?<=[.?]) ")
+
+
+def check(data: bytes) -> None:
+    """Nothing is raised but a refusal that points into the text, and every proof can be stored."""
+    text = printable(harness.text_of(data))
+    try:
+        proof = agreed_proof(text, ENGLISH if len(data) % 8 else V1)
+    except RefusalError as error:
+        start, end = error.refusal.span
+        assert 0 <= start <= end <= len(text)
+        json_line(error.refusal.to_json())
+        return
+    solved = Solved(proof.answer, proof.unit, proof)
+    json_line(solved.to_json())
+    assert verify(solved.proof) is None
+
+
+def mutated(data: bytes, most: int, seed: int) -> bytes:
+    """Random bytes seldom parse, so most changes are to whole words and sentences."""
+    random = Random(seed)
+    if random.random() < 0.2:
+        return atheris.Mutate(data, most)
+    split = _SENTENCE_END.split if random.random() < 0.3 else str.split
+    parts, others = split(harness.text_of(data)), split(random.choice(PROBLEMS))
+    at, start = random.randrange(len(parts) + 1), random.randrange(len(others))
+    new = random.choice(
+        [[], [random.choice(WORDS)], *(others[start : start + n] for n in (1, 1, 3))]
+    )
+    parts[at : at + random.randrange(2)] = new
+    return " ".join(parts).encode("utf-8", "surrogateescape")[:most]
+
+
+if __name__ == "__main__":
+    harness.run(check, PROBLEMS, longest=1_000, mutator=mutated)
