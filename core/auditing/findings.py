@@ -1,6 +1,5 @@
 """Gives each row of a bank one finding. How findings are shown is the caller's business."""
 
-import re
 from collections.abc import Generator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,8 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from core.auditing.flaw import Flaw
+from core.auditing.experiments import Flaw
 from core.auditing.flaws import find_flaw
+from core.auditing.words import load_words
 from core.batch import Engine, ordered_map
 from core.checking import check_against
 from core.files.rows import BadRow, Layout, Row, RowError, RowId, is_null, read_rows
@@ -21,7 +21,6 @@ Finding = Literal["confirmed", "wrong_key", "ill_posed", "not_checked"]
 FINDINGS: tuple[Finding, ...] = get_args(Finding)
 
 _OF_VERDICT: dict[str, Finding] = {"confirmed": "confirmed", "contradicted": "wrong_key"}
-_FRACTIONAL = re.compile(r"[0-9]*[.,][0-9]*[1-9]|/|frac|half|[¼-¾⅐-⅞]")
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ def _audit_row(engine: Engine, row: Entry | BadRow) -> Audited | BadRow:
 
 def _is_excused(flaw: Flaw, key: str | None) -> bool:
     """A whole key to an uneven share shows that a remainder was meant."""
-    return flaw.is_uneven_share and key is not None and not _FRACTIONAL.search(key)
+    return flaw.is_uneven_share and key is not None and not load_words().fractional.search(key)
 
 
 def _entry(row: Row) -> Entry:

@@ -1,7 +1,6 @@
 """Decides whether a refusal is the story's fault or ours. In any doubt, it is ours."""
 
-from core.auditing.experiments import smallest_conflict
-from core.auditing.flaw import Flaw
+from core.auditing.experiments import Flaw, smallest_conflict
 from core.auditing.gaps import gap
 from core.auditing.impossibility import impossibility
 from core.auditing.plainness import is_plain

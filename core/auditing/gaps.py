@@ -1,13 +1,12 @@
 """Shows that a plain story lacks a fact: it holds in two ways, and they give different answers."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from core.auditing.experiments import Witness, joined_to, two_answers
-from core.auditing.flaw import Flaw
+from core.auditing.experiments import Flaw, Witness, joined_to, two_answers
 from core.auditing.plainness import is_plain_record, is_scene, is_sharing
+from core.auditing.words import load_words
 from core.explain.amounts import written
 from core.interpret.concepts import APART, Group
 from core.interpret.interpreter import Interpretation
@@ -17,10 +16,6 @@ from core.model.errors import missing
 from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity
 
-# Things of one such family are never made of, or counted by, one another.
-_FAMILIES = ("fruit", "vegetable", "animal", "toy", "flower", "clothing")
-_VAGUE = re.compile(r"\b(some|several|a few|many|an? (certain|unknown) number)\b", re.IGNORECASE)
-_INBORN = frozenset({"tooth", "finger", "toe", "leg", "arm", "hand", "eye", "ear", "wheel", "life"})
 _TAKING = (Op.SUBTRACT, Op.TRANSFER)
 
 
@@ -100,7 +95,8 @@ def _is_beside_the_point(story: Story, record: Record, used: Sequence[Record]) -
 
 def _are_of_one_family(story: Story, kinds: Group) -> bool:
     nouns = story.lexicon.nouns
-    return any(all(nouns.is_a(kind.noun, family) for kind in kinds) for family in _FAMILIES)
+    families = load_words().families
+    return any(all(nouns.is_a(kind.noun, family) for kind in kinds) for family in families)
 
 
 def _is_left_open(reading: Interpretation, record: Record) -> bool:
@@ -111,7 +107,7 @@ def _is_left_open(reading: Interpretation, record: Record) -> bool:
         return _is_unstated_price(story, record)
     if record.has("declared"):
         return _is_only_compared(reading, record)
-    is_some = bool(_VAGUE.search(record.value.span.of(reading.graph.text)))
+    is_some = bool(load_words().vague.search(record.value.span.of(reading.graph.text)))
     return is_some and not any(_may_spell_out(story, record, other) for other in story.records)
 
 
@@ -201,8 +197,9 @@ def _may_be_any_number(story: Story, query: Record, used: Sequence[Record]) -> b
     """Money and belongings may. Teeth, the hours in a day and the whole of a cake go unsaid."""
     is_money = all(kind.measure == "money" for kind in query.kinds)
     is_counted = all(record.value.whole for record in used)
+    inborn = load_words().inborn
     are_goods = any("gives" in record.frame or "trade" in record.frame for record in used) or all(
-        kind.noun in story.lexicon.nouns.canonical and not (kind.measure or kind.noun in _INBORN)
+        kind.noun in story.lexicon.nouns.canonical and not (kind.measure or kind.noun in inborn)
         for kind in query.kinds
     )
     if "state" not in query.frame or not (is_money or (is_counted and are_goods)):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from core.auditing.experiments import Conflict, joined_to
-from core.auditing.flaw import Flaw
+from core.auditing.experiments import Conflict, Flaw, joined_to
 from core.auditing.plainness import is_plain_record, is_sharing
+from core.auditing.words import load_words
 from core.interpret.concepts import Group
 from core.interpret.interpreter import Interpretation
 from core.interpret.records import Record
@@ -19,8 +19,6 @@ _PRODUCTS = frozenset({Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE, Op
 _CONVENTIONS = ("nothing_changes", "only_stock", "uniform_rate", "bought_at_price", "all_shared")
 _GROWTH = frozenset({"gains", "arrives", "places", "moves", "gives", "unclear"})
 _SHRINKAGE = frozenset({"loses", "departs", "removes", "moves", "places"})
-# A score, or a position on a field, may well go below zero.
-_SIGNED = frozenset({"point", "mark", "score", "credit", "degree", "yard", "floor", "level"})
 
 
 def impossibility(reading: Interpretation, conflict: Conflict) -> Flaw | None:
@@ -136,7 +134,7 @@ def _may_be_negative(record: Record) -> bool:
         record.role("place") or record.frame.name in ("use", "remove")
     )
     names = {record.unit.removesuffix("s"), *(kind.noun for kind in record.kinds)}
-    return bool(is_banked or names & _SIGNED)
+    return bool(is_banked or names & load_words().signed)
 
 
 def _may_make_up_for_it(story: Story, record: Record, involved: Sequence[Record]) -> bool:

@@ -4,8 +4,7 @@ An answer has a check that a refusal lacks: every number found its place, and th
 So this is a list of what is allowed, and whatever the engine learns later stays outside it.
 """
 
-import re
-
+from core.auditing.words import load_words
 from core.interpret.interpreter import Interpretation
 from core.interpret.records import Record
 from core.interpret.relations import Compared, descriptions
@@ -19,28 +18,13 @@ _FRAMES = frozenset(
 )
 _MARKS = frozenset(
     {"past", "premise", "progressive", "now", "later", "left", "still", "start", "manner"}
-    | {
-        "listed",
-        "more",
-        "another",
-        "elided",
-        "partitive",
-        "also",
-        "doer",
-        "there",
-        "of any",
-        "in any",
-    }
+    | {"listed", "more", "another", "elided", "partitive", "also", "doer", "there"}
+    | {"of any", "in any"}
     | {"question", "compared", "declared", "from a rate", "contents", "to buy"}
 )
 _SHARING_MARKS = frozenset({"equal", "definite", "pronoun", "passive", "among", "into"})
 _ROLES = frozenset({"place", "time", "to", "from", "goods", "doing", "among"})
 _CONVENTIONS = ("gender", "they_are_all")
-_PRONOUN = re.compile(r"\b(he|she|they|him)\b", re.IGNORECASE)
-# Each can tell that there is no more, and the grammar need not keep a trace of it to answer.
-_EXHAUSTING = re.compile(
-    r"(?<!\bin )\b(all|both|entire|whole|last|final|other|others|empty|full)\b", re.IGNORECASE
-)
 
 
 def is_plain(reading: Interpretation) -> bool:
@@ -50,7 +34,7 @@ def is_plain(reading: Interpretation) -> bool:
     return (
         bool(story.asked)
         and len(graph.operations) <= _MOST_OPERATIONS
-        and not (story.aside or _EXHAUSTING.search(graph.text))
+        and not (story.aside or load_words().exhausting.search(graph.text))
         and not any(map(str.isdigit, "".join(label.of(graph.text) for label in graph.labels)))
         and not _may_be_sized(story)
         and trusted.issuperset(graph.assumptions)
@@ -81,7 +65,8 @@ def is_sharing(record: Record) -> bool:
 def _if_alone(story: Story) -> tuple[str, ...]:
     """A pronoun in the story cannot be mistaken while only one party has been spoken of."""
     asked_at = min((query.span.start for query in story.asked), default=0)
-    last = max((m.start() for m in _PRONOUN.finditer(story.builder.text, 0, asked_at)), default=0)
+    pronouns = load_words().pronoun.finditer(story.builder.text, 0, asked_at)
+    last = max((pronoun.start() for pronoun in pronouns), default=0)
     earlier = (record for record in story.records if record.span.end <= last)
     parties = {party for r in earlier for party in (*r.subject, *r.role("to", "from"))}
     return ("last_subject",) if len(parties) <= 1 else ()
