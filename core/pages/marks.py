@@ -1,6 +1,8 @@
 """A word problem's text, cut into the stretches that are marked and those that are not."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -33,9 +35,15 @@ def stretches(text: str, result: Solved | Refused | None) -> list[Stretch]:
         marks = [_Mark(Span(*found.span()), "numeral") for found in _NUMERAL.finditer(text)]
         marks += [_Mark(result.refusal.span, "fault")] if result else []
     cuts = {0, len(text), *(end for mark in marks for end in mark.span if end < len(text))}
+    ordered = sorted(cuts)
+    covering: dict[int, list[_Mark]] = defaultdict(list)  # by the start of each stretch
+    for mark in marks:
+        first, last = (bisect_left(ordered, end) for end in mark.span)
+        for start in ordered[first:last]:
+            covering[start].append(mark)
     found = []
-    for span in map(Span._make, pairwise(sorted(cuts))):
-        over = [mark for mark in marks if mark.span.holds(span)]
+    for span in map(Span._make, pairwise(ordered)):
+        over = covering[span.start]
         roles = " ".join(dict.fromkeys(mark.role for mark in over))
         found.append(Stretch(span.of(text), roles, over[0].quantity if over else None))
     return found
