@@ -1,5 +1,7 @@
 """Decides whether a refusal is the story's fault or ours. In any doubt, it is ours."""
 
+from itertools import islice
+
 from core.auditing.experiments import Flaw, smallest_conflict
 from core.auditing.gaps import gap
 from core.auditing.impossibility import impossibility
@@ -12,17 +14,24 @@ from core.parse.grammar import Grammar
 from core.pipeline import OUR_FAULTS, interpretations
 
 _OF_THE_STORY = (Code.IMPOSSIBLE, Code.CONTRADICTORY, Code.UNDERDETERMINED, Code.UNDEFINED_ENTITY)
+# The text is read once more, and each reading's graph is solved many times. Plain stories are
+# far within both bounds.
+_MOST_CHARACTERS = 2_000
+_MOST_READINGS = 8
 
 
 def find_flaw(text: str, refusal: Refusal, grammar: Grammar) -> Flaw | None:
     """Return the flaw of a refused problem, if every reading of it shows one."""
-    if refusal.code not in _OF_THE_STORY:
+    if refusal.code not in _OF_THE_STORY or len(text) > _MOST_CHARACTERS:
         return None
     try:
-        flaws = [_flaw(reading) for reading in interpretations(printable(text), grammar)]
+        readings = list(islice(interpretations(printable(text), grammar), _MOST_READINGS + 1))
+        if len(readings) > _MOST_READINGS:
+            return None
+        first = _flaw(readings[0])
+        return first if first and all(map(_flaw, readings[1:])) else None
     except (RefusalError, *OUR_FAULTS):
         return None  # it has no graph, so it was not understood
-    return flaws[0] if all(flaws) else None
 
 
 def _flaw(reading: Interpretation) -> Flaw | None:

@@ -7,6 +7,7 @@ import pytest
 import core
 from core.auditing.findings import Entry, audit_entry
 from core.batch import Engine
+from core.pipeline import interpretations
 
 
 def stories(name):
@@ -45,7 +46,16 @@ def test_a_conflict_quotes_only_the_words_that_make_it():
     assert audit(problem).evidence == ('this cannot be true: "Ann had 3 figs", "Ann ate 7 figs"',)
 
 
-@pytest.mark.parametrize(("key", "finding"), [("4.5", "ill_posed"), ("4", "not_checked")])
+@pytest.mark.parametrize(
+    ("key", "finding"),
+    [
+        ("4.5", "ill_posed"),
+        ("4", "not_checked"),
+        ("4.0", "not_checked"),
+        ("4.05", "ill_posed"),
+        pytest.param("9" * 100_000, "not_checked", id="long"),
+    ],
+)
 def test_a_whole_key_to_an_uneven_share_means_a_remainder(key, finding):
     problem = (
         "There are 9 pupils in the class. The teacher divided them into 2 equal groups. "
@@ -65,3 +75,18 @@ def test_a_wrong_key_carries_a_proof_that_holds(grammar):
     found = row.to_json()
     assert (found["finding"], found["answer"], found["key"]) == ("wrong_key", "7", "8")
     assert core.verify(found["proof"]) is None
+
+
+def test_a_long_story_is_not_experimented_on():
+    story = "Ann had 3 figs.{}Ann ate 7 figs. How many figs does Ann have?"
+    found = [audit(story.format(" " * gap)).finding for gap in (1900, 2000)]
+    assert found == ["ill_posed", "not_checked"]
+
+
+@pytest.mark.parametrize(("count", "finding"), [(8, "ill_posed"), (9, "not_checked")])
+def test_nor_is_a_story_with_many_readings(monkeypatch, count, finding):
+    def repeated(text, grammar):
+        return list(interpretations(text, grammar)) * count
+
+    monkeypatch.setattr("core.auditing.flaws.interpretations", repeated)
+    assert audit("Ann had 3 figs. Ann ate 7 figs. How many figs does Ann have?").finding == finding
