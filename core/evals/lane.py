@@ -1,12 +1,14 @@
 """What a kind of lane adds to the runner: its cases, its prompt and its scoring."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from core.evals.manifest import Metrics
+from core.batch import Engine
+from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
 from core.files.rows import BadRow, Layout, RowId
 from core.model.canonical import read_exact
@@ -83,28 +85,46 @@ class Outcome:
         return {**self.row, **({} if self.score is None else {"score": str(Fraction(self.score))})}
 
 
-class Lane(Protocol[Case]):
+class Lane(ABC, Generic[Case]):
     """Cases and lanes are sent to other processes, so both must be picklable."""
 
-    @property
-    def takes(self) -> frozenset[str]:
-        """The fields of `Options` that mean something to this lane."""
+    takes: ClassVar[frozenset[str]]  # the fields of `Options` that mean something to this lane
 
+    def __init__(self, manifest: Manifest, options: Options) -> None:
+        self.manifest, self.options = manifest, options
+
+    @abstractmethod
     def cases(self, notify: Notify) -> Cases[Case]: ...
 
+    @abstractmethod
     def prompts(self, cases: Sequence[Case], notify: Notify) -> Prompts:
         """Called only when a model is to be asked."""
 
+    @abstractmethod
     def solve(self, case: Case) -> Outcome:
         """Score the engine's own answer."""
 
+    @abstractmethod
     def judge(self, case: Case, reply: Reply | None) -> Outcome:
         """Score a model's reply, which is None if the responses have none for this case."""
 
+    @abstractmethod
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics: ...
 
     def digests(self, by_engine: bool) -> dict[str, str]:
         """Digests of whatever else, besides the cases, decides the results."""
+        return {}
+
+
+class GrammarLane(Lane[Case]):
+    """A lane whose cases the engine reads as word problems, in the grammar that was chosen."""
+
+    def __init__(self, manifest: Manifest, options: Options) -> None:
+        super().__init__(manifest, options)
+        self.engine = Engine(options.grammar or manifest.grammar)
+
+    def digests(self, by_engine: bool) -> dict[str, str]:
+        return {"grammar": self.engine.grammar.digest} if by_engine else {}
 
 
 def tally(outcomes: Sequence[Outcome], *more: str) -> dict[str, int | Fraction]:

@@ -13,7 +13,7 @@ from core.data import data_folder
 from core.files.download import Download
 from core.files.text import read_text
 from core.model.errors import InputError
-from core.parse.grammar import BUILT_IN
+from core.parse.grammar import BUILT_IN, DEFAULT
 
 SCHEMA_VERSION = 1
 FILE = "lane.toml"
@@ -93,7 +93,7 @@ def _manifest(folder: Path, stored: dict[str, Any]) -> Manifest:
         raise ValueError(f"this release reads schema_version {SCHEMA_VERSION}, not {found!r}")
     if unknown := sorted(stored.keys() - set(_KEYS)):
         raise ValueError(f"unknown setting {unknown[0]!r}; the settings are {', '.join(_KEYS)}")
-    grammar, criteria = stored.get("grammar"), stored.get("exit_criteria")
+    grammar, criteria = stored.get("grammar", DEFAULT), stored.get("exit_criteria")
     if not isinstance(grammar, str):
         raise ValueError(f"grammar must be {', '.join(BUILT_IN)} or the path of a folder")
     if not isinstance(criteria, list) or not criteria:

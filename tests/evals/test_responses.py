@@ -99,7 +99,12 @@ def test_unusable_responses_from_python_raise(write_rows, tmp_path, responses):
         ("How many?", None, "\\boxed{cannot\\ be\\ determined}", "correct"),
         ("How many?", None, "\\boxed{5 \\text{ or cannot be determined}}", "no_answer"),
         ("How many?", None, f"<think>{DECLINE}", "no_answer"),
-        ("How many?", None, "\\boxed{\\text{unknown}}", "unreadable"),
+        ("How many?", None, "\\boxed{\\text{plenty}}", "unreadable"),
+        ("How many?", None, "\\boxed{\\text{unknown}}", "correct"),
+        ("How many?", None, "There is no way to know. Please ask again.", "correct"),
+        ("How many?", 7, "It is impossible to tell.", "refused"),
+        ("How many?", 7, "We need no more information: the answer is 7.", "correct"),
+        ("How many?", 7, "We cannot know the price, but the answer is 8.", "wrong"),
         ("How many?", 7, "At first it cannot be determined. But it is \\boxed{7}.", "correct"),
     ],
 )
@@ -127,6 +132,7 @@ def test_the_bounded_lane_holds_a_model_to_each_expected_outcome(grade):
         ("solved_wrong", "\\boxed{6}", "correct"),
         ("solved_wrong", "", "no_answer"),
         ("refused", DECLINE, "correct"),
+        ("refused", "It is impossible to tell.", "correct"),
         ("refused", "\\boxed{3.5}", "wrong"),
     ]
     shared = {"problem": "How long?", "shape_category": "divide"}

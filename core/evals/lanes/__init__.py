@@ -1,6 +1,6 @@
 """The kinds of lane. A `lane.toml` chooses one by its `scoring`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
@@ -15,7 +15,7 @@ from core.evals.manifest import Manifest
 from core.evals.verdicts import reply_metrics
 from core.model.errors import InputError
 
-_SCORINGS: Mapping[str, Callable[[Manifest, Options], Lane[Any]]] = {
+_SCORINGS: Mapping[str, type[Lane[Any]]] = {
     "chainmath": ChainMath,
     "competition_math": CompetitionMath,
     "derivative": Derivatives,

@@ -12,8 +12,8 @@ from core.chain.report import report_of
 from core.chain.scoring import score
 from core.chain.solving import solve_chain
 from core.evals.cases import digest
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, share, tally
-from core.evals.manifest import Manifest, Metrics
+from core.evals.lane import Cases, Lane, Notify, Outcome, Prompts, share, tally
+from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.generate.chainmath import Benchmark, generate_chainmath
 from core.model import limits
@@ -30,15 +30,13 @@ class Seeded:
     benchmark: Benchmark
 
 
-class ChainMath:
+class ChainMath(Lane[Seeded]):
     takes = frozenset({"seed", "limit"})
 
-    def __init__(self, manifest: Manifest, options: Options) -> None:
-        first = _FIRST_SEED if options.seed is None else options.seed
-        self.seeds = range(first, first + (options.limit or _SEEDS))
-
     def cases(self, notify: Notify) -> Cases[Seeded]:
-        cases = [Seeded(seed, generate_chainmath(seed)) for seed in self.seeds]
+        first = _FIRST_SEED if self.options.seed is None else self.options.seed
+        seeds = range(first, first + (self.options.limit or _SEEDS))
+        cases = [Seeded(seed, generate_chainmath(seed)) for seed in seeds]
         texts = (case.benchmark.prompt + case.benchmark.key_text for case in cases)
         return Cases(cases, digest(map(str.encode, texts)))
 

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from functools import partial
 
-from core.batch import Engine
 from core.evals.cases import data_path, digest
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, Shown, brief
+from core.evals.lane import Cases, GrammarLane, Notify, Options, Outcome, Prompts, Shown, brief
 from core.evals.lanes.math_data import Problem, plain, read_split
 from core.evals.lanes.math_prompt import math_prompts
-from core.evals.manifest import Manifest, Metrics
+from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import from_grade, judge_reply, reply_metrics
 from core.grading import grade
@@ -19,12 +18,8 @@ from core.model.errors import InputError
 from core.pipeline import Solved
 
 
-class CompetitionMath:
+class CompetitionMath(GrammarLane[Problem]):
     takes = frozenset({"data", "limit", "grammar", "subset", "topic", "shots", "train"})
-
-    def __init__(self, manifest: Manifest, options: Options) -> None:
-        self.manifest, self.options = manifest, options
-        self.engine = Engine(options.grammar or manifest.grammar)
 
     def cases(self, notify: Notify) -> Cases[Problem]:
         data = read_split(
@@ -50,9 +45,6 @@ class CompetitionMath:
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
         return reply_metrics(outcomes)
-
-    def digests(self, by_engine: bool) -> dict[str, str]:
-        return {"grammar": self.engine.grammar.digest} if by_engine else {}
 
 
 def _outcome(case: Problem, found: dict[str, str], result: Solved | None = None) -> Outcome:

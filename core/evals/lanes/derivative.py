@@ -8,8 +8,8 @@ from typing import Any
 from core.calculus import DerivativeGrade, differentiate, grade_derivative
 from core.calculus.reading import read_function
 from core.evals.cases import digest, file_cases, refuse_if_empty
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, Shown
-from core.evals.manifest import Manifest, Metrics
+from core.evals.lane import Cases, Lane, Notify, Outcome, Prompts, Shown
+from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, from_grade, judge_reply, reply_metrics
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
@@ -28,11 +28,8 @@ _PROMPT = (
 )
 
 
-class Derivatives:
+class Derivatives(Lane[Problem]):
     takes = frozenset({"data", "limit", "seed", "subset"})
-
-    def __init__(self, manifest: Manifest, options: Options) -> None:
-        self.manifest, self.options = manifest, options
 
     def cases(self, notify: Notify) -> Cases[Problem]:
         options, tiers = self.options, tiers_named(self.options.subset)
@@ -80,9 +77,6 @@ class Derivatives:
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
         return reply_metrics(outcomes)
-
-    def digests(self, by_engine: bool) -> dict[str, str]:
-        return {}
 
 
 def _cases(selected: Sequence[Problem]) -> Cases[Problem]:

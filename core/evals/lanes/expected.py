@@ -3,12 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from core.batch import Engine
 from core.evals.cases import file_cases
 from core.evals.labels import Label, read_label
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, Shown, brief, tally
-from core.evals.lanes.word_problems import judge_answer, shown_for_model, word_prompts
-from core.evals.manifest import Manifest, Metrics
+from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
+from core.evals.lanes.word_problems import WordLane, judge_answer
+from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import judge_reply
 from core.explain.explanation import operations_used
@@ -48,18 +47,11 @@ class Case:
     shape: str
 
 
-class ExpectedOutcomes:
+class ExpectedOutcomes(WordLane[Case]):
     takes = frozenset({"data", "limit", "grammar"})
-
-    def __init__(self, manifest: Manifest, options: Options) -> None:
-        self.manifest, self.options = manifest, options
-        self.engine = Engine(options.grammar or manifest.grammar)
 
     def cases(self, notify: Notify) -> Cases[Case]:
         return file_cases(self.manifest, self.options, notify, _read_case, "case_id")
-
-    def prompts(self, cases: Sequence[Case], notify: Notify) -> Prompts:
-        return word_prompts((case.id, case.problem) for case in cases)
 
     def solve(self, case: Case) -> Outcome:
         result = self.engine.solve(case.problem)
@@ -85,14 +77,11 @@ class ExpectedOutcomes:
                 "verdict": "correct" if outcome == case.expected else "wrong",
             }
         counted_as = frozenset({row["verdict"], outcome or found.verdict})
-        shown = shown_for_model(self.engine, case.problem, case.key.written, row["verdict"])
+        shown = self.shown_for_model(case.problem, case.key.written, row["verdict"])
         return Outcome(row, counted_as, groups={"shape": [case.shape]}, shown=shown)
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
         return tally(outcomes)
-
-    def digests(self, by_engine: bool) -> dict[str, str]:
-        return {"grammar": self.engine.grammar.digest} if by_engine else {}
 
 
 def _read_case(row: Row) -> Case:

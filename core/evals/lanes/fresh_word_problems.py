@@ -1,23 +1,20 @@
 """Word problems made from a seed, some of which lack a needed fact."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from core.batch import Engine
 from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, read_label
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, Shown, brief, tally
-from core.evals.lanes.word_problems import judge_answer, shown_for_model, word_prompts
-from core.evals.manifest import Manifest, Metrics
+from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
+from core.evals.lanes.word_problems import WordLane, judge_answer
+from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
 from core.files.rows import Row, RowError, RowId
 from core.generate.word_problems import Problem, Settings, make_problem
 from core.generate.word_problems.problem import SCHEMA_VERSION
-from core.grading.extraction import visible
 from core.model.canonical import json_line
 from core.model.errors import InputError
 from core.pipeline import Solved
@@ -33,17 +30,6 @@ _AXES = {
     "unknown": "unknown",
     "irrelevant": "irrelevant",
 }
-_LONGEST_CONCLUSION = 200
-# Beyond the wordings that every word-problem lane knows.
-_DECLINES = re.compile(
-    r"\b(can ?not|can[’']t|impossible to|no way to|not possible to)( be)? "
-    r"(tell|say|know|known|determine|find|found|calculated?|computed?|work(ed)? out)\b"
-    r"|\b(un|in|under-?)determin(ed|able|ate)\b|\bunsolvable\b"
-    r"|\b(answer is|boxed\W+\w*\W*) ?unknown"
-    r"|(\bnot|n[’']t)( \w+){0,2} (enough|sufficient) (info|data)|\binsufficient data"
-    r"|\b(missing|more) information|\binformation is (missing|insufficient)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -55,12 +41,8 @@ class Case:
     groups: dict[str, Sequence[str]]
 
 
-class FreshWordProblems:
+class FreshWordProblems(WordLane[Case]):
     takes = frozenset({"data", "limit", "seed", "grammar"})
-
-    def __init__(self, manifest: Manifest, options: Options) -> None:
-        self.manifest, self.options = manifest, options
-        self.engine = Engine(options.grammar or manifest.grammar)
 
     def cases(self, notify: Notify) -> Cases[Case]:
         options = self.options
@@ -72,9 +54,6 @@ class FreshWordProblems:
         problems = [make_problem(seed, index, SETTINGS) for index in range(options.limit or _COUNT)]
         content = digest(json_line(problem.to_json()) for problem in problems)
         return Cases([_case(problem) for problem in problems], content)
-
-    def prompts(self, cases: Sequence[Case], notify: Notify) -> Prompts:
-        return word_prompts((case.id, case.problem) for case in cases)
 
     def solve(self, case: Case) -> Outcome:
         """The engine refuses whatever it cannot read, so a needless refusal is counted apart."""
@@ -88,14 +67,11 @@ class FreshWordProblems:
 
     def judge(self, case: Case, reply: Reply | None) -> Outcome:
         found, key = judge_reply(reply, partial(_judge, case)), case.key.written or "no answer"
-        shown = shown_for_model(self.engine, case.problem, key, found.verdict)
+        shown = self.shown_for_model(case.problem, key, found.verdict)
         return _outcome(case, found.to_json(), shown)
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
         return tally(outcomes, "answerable")
-
-    def digests(self, by_engine: bool) -> dict[str, str]:
-        return {"grammar": self.engine.grammar.digest} if by_engine else {}
 
 
 def _agrees(result: Solved, case: Case) -> bool:
@@ -106,9 +82,7 @@ def _agrees(result: Solved, case: Case) -> bool:
 
 def _judge(case: Case, response: str) -> Judgement:
     found = judge_answer(response, case.problem, case.key, case.unit)
-    gave_no_value = found.verdict != "correct" and not re.search(r"\d", found.answer or "")
-    conclusion = visible(response).strip()[-_LONGEST_CONCLUSION:]
-    if found.verdict != "refused" and not (gave_no_value and _DECLINES.search(conclusion)):
+    if found.verdict != "refused":
         return found
     if case.key.value is None:
         return Judgement("correct", found.answer)

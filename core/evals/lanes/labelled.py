@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from core.batch import Engine
 from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, judge, read_errata, read_label
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, Shown, brief, share, tally
-from core.evals.lanes.word_problems import judge_answer, shown_for_model, word_prompts
+from core.evals.lane import Cases, Notify, Options, Outcome, Shown, brief, share, tally
+from core.evals.lanes.word_problems import WordLane, judge_answer
 from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
@@ -24,19 +23,15 @@ class Case:
     kind: str | None
 
 
-class LabelledProblems:
+class LabelledProblems(WordLane[Case]):
     takes = frozenset({"data", "limit", "grammar"})
 
     def __init__(self, manifest: Manifest, options: Options) -> None:
-        self.manifest, self.options = manifest, options
-        self.engine = Engine(options.grammar or manifest.grammar)
+        super().__init__(manifest, options)
         self.errata = read_errata(manifest.folder)
 
     def cases(self, notify: Notify) -> Cases[Case]:
         return file_cases(self.manifest, self.options, notify, _read_case)
-
-    def prompts(self, cases: Sequence[Case], notify: Notify) -> Prompts:
-        return word_prompts((case.id, case.problem) for case in cases)
 
     def solve(self, case: Case) -> Outcome:
         result = self.engine.solve(case.problem)
@@ -46,7 +41,7 @@ class LabelledProblems:
 
     def judge(self, case: Case, reply: Reply | None) -> Outcome:
         found = judge_reply(reply, partial(self._judge, case))
-        shown = shown_for_model(self.engine, case.problem, self._key(case), found.verdict)
+        shown = self.shown_for_model(case.problem, self._key(case), found.verdict)
         return self._outcome(case, found.to_json(), shown)
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
@@ -57,8 +52,7 @@ class LabelledProblems:
 
     def digests(self, by_engine: bool) -> dict[str, str]:
         errata = digest(json_line([name, label.written]) for name, label in self.errata.items())
-        grammar = {"grammar": self.engine.grammar.digest} if by_engine else {}
-        return grammar | ({"errata": errata} if self.errata else {})
+        return super().digests(by_engine) | ({"errata": errata} if self.errata else {})
 
     def _judge(self, case: Case, response: str) -> Judgement:
         erratum = self.errata.get(case.id)

@@ -1,7 +1,6 @@
 """Reads the MATH data set (Hendrycks et al. 2021), in each form in which it is published."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from core.evals.cases import refuse_if_empty
 from core.evals.lane import Notify
+from core.files.columns import folded
 from core.files.rows import BadRow, Layout, Row, RowError, RowId, id_key, read_rows
 from core.grading import gold_of
 
@@ -90,8 +90,7 @@ def find_split(folder: Path, split: str) -> Path | None:
 
 def plain(name: str) -> str:
     """Reduce a level or a topic, so that "Counting & Probability" is counting_and_probability."""
-    folded = unicodedata.normalize("NFKC", _level_name(name)).casefold()
-    return re.sub(r"[\W_]", "", folded.replace("&", "and"))
+    return folded(_level_name(name).replace("&", "and"))
 
 
 def _level_name(written: str) -> str:

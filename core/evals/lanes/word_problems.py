@@ -1,13 +1,15 @@
 """How a model is asked a word problem, and how its answer is compared with a key."""
 
 import re
-from collections.abc import Iterable
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from typing import Protocol, TypeVar
 
-from core.batch import Engine
+from core.data import data_folder
 from core.evals.labels import Label, names_money_unit
-from core.evals.lane import Prompts, Shown
+from core.evals.lane import GrammarLane, Named, Notify, Prompts, Shown
 from core.evals.verdicts import Judgement, from_grade
-from core.files.rows import RowId
 from core.grading import gold_of, grade
 from core.grading.extraction import visible
 
@@ -18,21 +20,26 @@ _PROMPT = (
     f"If the problem has no definite answer, put the words {_DECLINE} in the box."
 )
 _LONGEST_CONCLUSION = 500
-_DECLINES = re.compile(
-    r"\b(can ?not|can[’']t|impossible to|not possible to|unable to)( be)? (determine|answer|solve)"
-    r"|\b(not enough|insufficient) information|\bunanswerable|\bno definite answer",
-    re.IGNORECASE,
-)
+_HINT_REACH = 200  # characters from the end
 
 
-def word_prompts(problems: Iterable[tuple[RowId, str]]) -> Prompts:
-    return Prompts({name: _PROMPT.format(problem=text) for name, text in problems}, {"shots": 0})
+class Worded(Named, Protocol):
+    @property
+    def problem(self) -> str: ...
 
 
-def shown_for_model(engine: Engine, problem: str, key: str | None, verdict: str) -> Shown:
-    """Beside a model's wrong answer the page puts the engine's solution, if it has one."""
-    result = engine.solve(problem) if verdict == "wrong" else None
-    return Shown(problem, key, result if result and result.status == "solved" else None)
+Case = TypeVar("Case", bound=Worded)
+
+
+class WordLane(GrammarLane[Case]):
+    def prompts(self, cases: Sequence[Case], notify: Notify) -> Prompts:
+        texts = {case.id: _PROMPT.format(problem=case.problem) for case in cases}
+        return Prompts(texts, {"shots": 0})
+
+    def shown_for_model(self, problem: str, key: str | None, verdict: str) -> Shown:
+        """Beside a model's wrong answer the page puts the engine's solution, if it has one."""
+        result = self.engine.solve(problem) if verdict == "wrong" else None
+        return Shown(problem, key, result if result and result.status == "solved" else None)
 
 
 def judge_answer(response: str, problem: str, key: Label, unit: str | None = None) -> Judgement:
@@ -42,12 +49,16 @@ def judge_answer(response: str, problem: str, key: Label, unit: str | None = Non
         # As for the engine, "How much ...?" may be keyed in dollars or in cents.
         as_money = (_against(key, money, response) for money in ("dollars", "cents"))
         found = next((other for other in as_money if other.verdict == "correct"), found)
-    if _DECLINES.search(_conclusion(response)):
-        if found.answer and re.search(r"\d", found.answer):
+    text, has_number = visible(response).strip(), re.search(r"\d", found.answer or "")
+    if _declining("outright").search(_conclusion(text)):
+        if has_number:
             return Judgement("no_answer", found.answer, "it both gives a value and declines to")
         return Judgement("refused", found.answer)
+    gave_value = has_number or found.verdict == "correct"
+    if not gave_value and _declining("hinted").search(text[-_HINT_REACH:]):
+        return Judgement("refused", found.answer)
     if key.value is None and found.verdict in ("correct", "wrong"):
-        if not re.search(r"\d", found.answer or ""):
+        if not has_number:
             return Judgement("unreadable", found.answer, "this is neither a number nor a refusal")
         return Judgement("wrong", found.answer, "the problem has no answer")
     return found
@@ -60,8 +71,13 @@ def _against(key: Label, unit: str | None, response: str) -> Judgement:
     return from_grade(grade(gold, response, tolerance=tolerance))
 
 
-def _conclusion(response: str) -> str:
+@cache
+def _declining(manner: str) -> re.Pattern[str]:
+    path = data_folder("grammar") / "expressions" / "declines.toml"
+    return re.compile("|".join(tomllib.loads(path.read_text("utf-8"))[manner]), re.IGNORECASE)
+
+
+def _conclusion(text: str) -> str:
     """Return the last box, or else the last sentence, as plain words."""
-    text = visible(response).strip()
     found = gold_of(text) or re.split(r"(?<=[.!?])\s+", text[-_LONGEST_CONCLUSION:])[-1]
     return re.sub(r"(?:\\text|\\[ ,;]|[\s~{}])+", " ", found)

@@ -1,10 +1,10 @@
 """A run's `responses.jsonl`: each reply is on disk as it arrives, so that a run can resume."""
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from core.evals.cases import digest
 from core.evals.replies import Reply, Saved, differences, read_saved
 from core.files.journal import append_line
 from core.files.rows import BadRow, RowId, read_rows
@@ -32,7 +32,7 @@ class Journal:
             stored = self.path.read_bytes() if self.path.exists() else b""
         rows = self._rows(stored)
         kept = [row for row in rows if not row.reply.error]
-        digests = {str(name): _digest(prompt) for name, prompt in self.prompts.items()}
+        digests = {str(name): digest([prompt.encode()]) for name, prompt in self.prompts.items()}
         for row in kept:
             changed = differences(row.run or {}, self.run)
             if not changed and digests.get(str(row.id), row.prompt_digest) != row.prompt_digest:
@@ -47,7 +47,7 @@ class Journal:
         return answered, {name for name in self.prompts if str(name) in tried} - answered.keys()
 
     def record(self, name: RowId, reply: Reply) -> None:
-        row = Saved(name, reply, self.run, _digest(self.prompts[name]))
+        row = Saved(name, reply, self.run, digest([self.prompts[name].encode()]))
         append_line(self.path, json_line(row.to_json()))
 
     def _rows(self, stored: bytes) -> list[Saved]:
@@ -61,7 +61,3 @@ class Journal:
             if row.run is None:
                 raise InputError(f"{self.path} was not written by a run: {_START_AFRESH}")
         return [row for row in rows if isinstance(row, Saved)]
-
-
-def _digest(prompt: str) -> str:
-    return hashlib.sha256(prompt.encode()).hexdigest()
