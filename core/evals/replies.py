@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+from core.evals.bounds import modest
 from core.files.rows import Row, RowError, RowId, is_null
 
 SCHEMA_VERSION = 1
@@ -72,9 +73,9 @@ def read_saved(row: Row) -> Saved:
     if version is None or not isinstance(run, dict):
         return Saved(name, reply)
     if version != SCHEMA_VERSION:
-        raise RowError(f"this release reads schema_version {SCHEMA_VERSION}, not {version}")
+        raise RowError(f"this release reads schema_version {SCHEMA_VERSION}, not {version!s:.40}")
     # The settings were sent as floats, and the reader made them exact.
-    run = json.loads(json.dumps(run, default=float))
+    run = json.loads(json.dumps(modest("the field 'run'", run), default=float))
     return Saved(name, reply, run, row.optional_text("prompt_sha256"))
 
 

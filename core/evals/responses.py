@@ -75,5 +75,5 @@ def _given(pairs: Iterable[tuple[str | int, str]]) -> dict[str, Reply]:
 
 
 def _some(names: Iterable[object]) -> str:
-    listed = list(map(str, names))
+    listed = [f"{name!s:.100}" for name in names]
     return ", ".join([*listed[:3], "..."] if len(listed) > 3 else listed)

@@ -151,6 +151,8 @@ def test_an_answer_that_agrees_with_an_erratum_is_right():
         ({"per_case": [{"verdict": "wrong", "score": "3/2"}] * SIZE}, "from 0 to 1"),
         ({"per_case": [{"verdict": "correct"}] * SIZE}, "40 correct, but metrics has 0"),
         ({"answered_by": "me"}, "'answered_by' is malformed"),
+        ({"answered_by": {"model": "m" * 501}}, "'model' is longer than 500"),
+        ({"lane": "a" * 501}, "'lane' is longer than 500"),
     ],
 )
 def test_a_damaged_report_is_named_with_its_fault(command, fields, cause):

@@ -15,6 +15,7 @@ from core.evals.cases import digest
 from core.evals.lane import Cases, Lane, Notify, Outcome, Prompts, share, tally
 from core.evals.manifest import Metrics
 from core.evals.replies import Reply
+from core.evals.verdicts import Judgement
 from core.generate.chainmath import Benchmark, generate_chainmath
 from core.model import limits
 
@@ -86,14 +87,14 @@ class ChainMath(Lane[Seeded]):
         return {"grammar": grammar_digest()} if by_engine else {}
 
 
-def _outcome(case: Seeded, sheet: Sheet, verdict: str | None, **more: str) -> Outcome:
+def _outcome(case: Seeded, sheet: Sheet, verdict: str | None, reason: str | None = None) -> Outcome:
     """Without a verdict of its own, a case is correct only at full marks."""
     scored = score(sheet, read_key(case.benchmark.key))
     verdict = verdict or ("correct" if scored.final == 100 else "wrong")
     report = report_of(scored)
     del report["schema_version"], report["errors"]  # `core chain score` lists each error
-    row = {"id": case.id, "verdict": verdict, "score": str(scored.final / 100)} | report | more
-    return Outcome(row, frozenset({verdict}), {})
+    row = {"id": case.id, "score": str(scored.final / 100)} | report
+    return Outcome(row | Judgement(verdict, reason=reason).to_json(), frozenset({verdict}), {})
 
 
 def _accuracy(groups: Sequence[Any]) -> Fraction:

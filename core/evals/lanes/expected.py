@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from core.evals.bounds import short
 from core.evals.cases import file_cases
 from core.evals.labels import Label, read_label
 from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
@@ -88,7 +89,7 @@ def _read_case(row: Row) -> Case:
     expected = _choice(row, "expected", OUTCOMES)
     has_code = row.optional_text("expected_refusal")
     case = Case(
-        id=str(row.value("case_id")),
+        id=short("case_id", str(row.value("case_id"))),
         problem=row.text("problem"),
         expected=expected,
         key=Label() if expected == "refused" else read_label(row, "expected_answer"),
@@ -102,7 +103,7 @@ def _read_case(row: Row) -> Case:
 
 
 def _choice(row: Row, field: str, choices: Collection[str]) -> str:
-    if (value := row.text(field)) not in choices:
+    if (value := short(field, row.text(field))) not in choices:
         raise RowError(f"the field {field!r} must be one of {', '.join(choices)}, not {value!r}")
     return value
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from core.evals.bounds import short
 from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, read_label
 from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
@@ -107,16 +108,17 @@ def _case(problem: Problem) -> Case:
 def _read_case(row: Row) -> Case:
     version = _name(row.fields.get("schema_version") or SCHEMA_VERSION)
     if version != str(SCHEMA_VERSION):
-        raise RowError(f"this release reads schema_version {SCHEMA_VERSION}, not {version}")
+        raise RowError(f"this release reads schema_version {SCHEMA_VERSION}, not {version:.40}")
     key, unit = read_label(row, "answer"), row.optional_text("unit")
     return Case(row.id, row.text("problem"), key, unit, _groups(row.fields))
 
 
 def _groups(fields: Mapping[str, Any]) -> dict[str, Sequence[str]]:
-    stored = {axis: fields[name] for axis, name in _AXES.items() if fields.get(name) is not None}
+    stored = {axis: short(name, fields.get(name)) for axis, name in _AXES.items()}
     return {
         axis: [*map(_name, value)] if isinstance(value, list | tuple) else [_name(value)]
         for axis, value in stored.items()
+        if value is not None
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from core.evals.bounds import short
 from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, judge, read_errata, read_label
 from core.evals.lane import Cases, Notify, Options, Outcome, Shown, brief, share, tally
@@ -79,7 +80,7 @@ class LabelledProblems(WordLane[Case]):
 
 
 def _read_case(row: Row) -> Case:
-    kind = row.fields.get("kind")
+    kind = short("kind", row.fields.get("kind"))
     label = read_label(row, "answer")
     return Case(row.id, row.text("problem"), label, None if kind is None else str(kind))
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from core.evals.bounds import modest, short
 from core.evals.lane import score_of
 from core.evals.leaderboard.likeness import Task, task_of
 from core.evals.report import FILE, SCHEMA_VERSION
@@ -78,14 +79,14 @@ def _run(path: Path, report: object) -> Run:
     partial_credit = any("score" in row for row in rows)
     if not partial_credit and correct != _field(metrics, "correct", int):
         raise ValueError(f"per_case has {correct} correct, but metrics has {metrics['correct']}")
-    answered_by = _field(report, "answered_by", dict, optional=True)
+    answered_by = modest("answered_by", _field(report, "answered_by", dict, optional=True))
     stop = _field(report, "early_stop", dict, optional=True)
     size = len(rows) if stop is None else _field(stop, "cases", int)
     if size < len(rows):
         raise ValueError("per_case has more rows than early_stop has cases")
-    digests = _field(report, "digests", dict)
+    digests = short("digests", _field(report, "digests", dict))
     _field(digests, "cases", str)
-    lane = f"{_field(report, 'lane', str)}/{_field(report, 'version', str)}"
+    lane = short("lane", f"{_field(report, 'lane', str)}/{_field(report, 'version', str)}")
     return Run(
         name=_name(path, answered_by),
         path=path,
@@ -109,7 +110,7 @@ def _name(path: Path, answered_by: Mapping[str, Any] | None) -> str:
     if answered_by is None:
         return "engine"
     unnamed = path.resolve().parent.name if path.name == FILE else path.stem
-    return str(answered_by.get("model") or unnamed)
+    return str(short("model", answered_by.get("model")) or unnamed)
 
 
 def _place(path: Path) -> str:

@@ -9,6 +9,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from core.evals.bounds import modest
 from core.model.canonical import json_line
 from core.model.errors import InputError
 
@@ -108,6 +109,7 @@ def _settings(model: Model) -> dict[str, Any]:
     if taken := sorted(model.extra_body.keys() & {*_OURS_TO_SET, *settings}):
         raise InputError(f"the extra body cannot hold {taken[0]!r}, which is already set")
     try:
-        return dict(json.loads(json.dumps({**settings, **model.extra_body}, allow_nan=False)))
-    except (TypeError, ValueError) as error:
+        sent = dict(json.loads(json.dumps({**settings, **model.extra_body}, allow_nan=False)))
+        return modest("the extra body", sent)
+    except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"the model's settings cannot be sent as JSON: {error}") from None
