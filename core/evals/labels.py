@@ -76,7 +76,7 @@ def judge(result: Solved | Refused, label: Label, erratum: Label | None) -> Verd
 
 
 def names_money_unit(question: str) -> bool:
-    return bool(_NAMES_MONEY_UNIT.search(question))
+    return bool(_NAMES_MONEY_UNIT.search(question[-limits.TEXT_CHARACTERS :]))
 
 
 def _erratum(row: Row) -> tuple[RowId, Label]:
