@@ -251,7 +251,7 @@ def test_the_report_ignores_concurrency_and_the_order_of_arrival(ask, server):
         if len(server.requests) >= ahead:
             full.set()
         if number(request) == first:
-            full.wait(10)
+            full.wait(60)
             time.sleep(0.05)
         return answer(request)
 

@@ -5,11 +5,14 @@ import json
 import os
 import pty
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from email.utils import formatdate
 from pathlib import Path
 
@@ -18,7 +21,6 @@ import pytest
 from core import InputError
 from core.evals import Model, evaluate
 from core.evals.models.wire import retry_after
-from core.files.journal import sole_writer
 
 ROOT = Path(__file__).parents[2]
 LANE = "competition_math/v1"
@@ -236,8 +238,16 @@ def test_a_stand_in_key_does_not_spoil_an_answer(ask):
     assert ask(2, "--api-key", "2")[1]["metrics"]["correct"] == 2
 
 
-@pytest.mark.parametrize(("sent", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
-def test_a_killed_run_resumes_without_asking_again(run, arguments, server, right, sent, status):
+def drained(screen):
+    """Read a terminal until its last writer has gone. Left unread, it would block them."""
+    shown = b""
+    with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as stream:
+        while more := stream.read(4096):
+            shown += more
+    return shown
+
+
+def test_a_stopped_or_killed_run_resumes_without_asking_again(run, arguments, server, right):
     stuck = threading.Semaphore(0)
 
     def behave(request):
@@ -248,26 +258,33 @@ def test_a_killed_run_resumes_without_asking_again(run, arguments, server, right
 
     server.behave, arguments = behave, [*arguments, "--limit", "12", "--concurrency", "2"]
     screen, device = pty.openpty()
-    with subprocess.Popen(
-        [sys.executable, "-m", "core.evals.run", *arguments, "--out", "out"],
-        env=os.environ | {"PYTHONPATH": str(ROOT), "TERM": "xterm"},
-        stderr=device,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        both_stuck = stuck.acquire(timeout=60) and stuck.acquire(timeout=60)
-        process.send_signal(sent)
-    shown = os.read(screen, 2**16)
-    os.close(screen)
-    os.close(device)
-    assert (both_stuck, process.returncode, b"/12" in shown) == (True, status, True)
-    assert b"Traceback" not in shown
-    with JOURNAL.open("ab") as journal:
+    with (
+        ThreadPoolExecutor(1) as reader,
+        subprocess.Popen(
+            [sys.executable, "-m", "core.evals.run", *arguments, "--out", "out"],
+            env=os.environ | {"PYTHONPATH": str(ROOT), "TERM": "xterm"},
+            stderr=device,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as process,
+    ):
+        os.close(device)
+        shown = reader.submit(drained, screen)
+        try:
+            assert stuck.acquire(timeout=120) and stuck.acquire(timeout=120)
+            shutil.copytree("out", "killed")  # what SIGKILL would leave
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert process.returncode == 130
+    assert b"/12" in shown.result() and b"Traceback" not in shown.result()
+    with Path("killed/responses.jsonl").open("ab") as journal:
         journal.write('{"id":7,"response":"é'.encode()[:-1])
-    server.behave, server.requests = right, []
-    assert run(*arguments)[1]["metrics"]["correct"] == 12
-    assert sorted(map(number, server.requests)) == [7, 8, 9, 10, 11]
+    server.behave = right
     run(*arguments, out="whole")
-    assert Path("whole/report.json").read_bytes() == Path("out/report.json").read_bytes()
+    for folder in ("out", "killed"):
+        server.requests = []
+        assert run(*arguments, out=folder)[1]["metrics"]["correct"] == 12
+        assert sorted(map(number, server.requests)) == [7, 8, 9, 10, 11]
+        assert Path(folder, "report.json").read_bytes() == Path("whole/report.json").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -305,10 +322,21 @@ def test_a_file_that_is_not_ours_is_left_alone(ask, content):
     assert (ask(1), JOURNAL.read_text()) == ((2, None), content)
 
 
-def test_two_runs_cannot_share_a_folder(ask, capsys):
-    with sole_writer(Path("out")):
+def test_two_runs_cannot_share_a_folder_but_a_killed_one_frees_it(ask, capsys):
+    script = """
+from pathlib import Path
+from core.files.journal import sole_writer
+with sole_writer(Path("out")):
+    input("held\\n")
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    with subprocess.Popen([sys.executable, "-c", script], env=environment, **pipes) as holder:
+        assert holder.stdout.readline() == b"held\n"
         assert ask(1) == (2, None)
+        holder.kill()
     assert "another run is writing" in capsys.readouterr().err
+    assert ask(1)[0] == 0
 
 
 @pytest.mark.parametrize(

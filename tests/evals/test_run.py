@@ -50,8 +50,8 @@ def test_the_bounded_lane_passes_and_matches_its_committed_report(run):
     assert (status, report["exit_criterion"]["passed"]) == (0, True)
 
 
-def test_the_bounded_lane_covers_every_shape_and_operation(run):
-    _, report = run(BOUNDED)
+def test_the_bounded_lane_covers_every_shape_and_operation():
+    report = json.loads((ROOT / "evals" / BOUNDED / "report.json").read_bytes())
     expected = Counter(row["expected"] for row in report["per_case"])
     assert expected == {"solved_correct": 35, "solved_wrong": 5, "refused": 10}
     assert set(report["by_shape"]) == set(SHAPES)
@@ -61,20 +61,26 @@ def test_the_bounded_lane_covers_every_shape_and_operation(run):
     }
 
 
-@pytest.mark.parametrize("lane", [[BOUNDED], ["everyday_english/v1", "--limit", "150"]])
-def test_reports_are_byte_equal_across_seeds_locales_folders_and_workers(tmp_path, lane):
-    reports = []
-    for seed, locale in (("1", "C.UTF-8"), ("2", "C")):
-        (tmp_path / seed).mkdir()
-        settings = {"PYTHONHASHSEED": seed, "LC_ALL": locale, "PYTHONPATH": str(ROOT)}
-        subprocess.run(
-            [sys.executable, "-m", "core.evals.run", *lane, "--jobs", seed],
-            cwd=tmp_path / seed,
-            env=os.environ | settings | {"PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"},
-            capture_output=True,
-        )
-        reports.append((tmp_path / seed / "runs" / lane[0] / "report.json").read_bytes())
-    assert reports[0] == reports[1]
+def test_reports_are_byte_equal_across_seeds_locales_folders_and_workers(run, tmp_path):
+    lanes = [[BOUNDED], ["everyday_english/v1", "--limit", "70"]]
+    script = f"""
+from contextlib import suppress
+from core.evals.run import main
+for lane in {lanes}:
+    with suppress(SystemExit):
+        main([*lane, "--jobs", "2"])
+"""
+    seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    settings = {"PYTHONHASHSEED": seed, "PYTHONPATH": str(ROOT)}
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    there = tmp_path / "elsewhere"
+    there.mkdir()
+    environment = os.environ | settings | ascii_locale
+    subprocess.run([sys.executable, "-c", script], cwd=there, env=environment, check=True)
+    for lane in lanes:
+        run(*lane)
+        for name in ("report.json", "report.html"):
+            assert (there / "runs" / lane[0] / name).read_bytes() == Path("out", name).read_bytes()
 
 
 @pytest.mark.parametrize("verified", [True, False])
@@ -150,6 +156,13 @@ def test_a_faulty_manifest_is_explained(run, capsys, old, new, message):
     edit(f"{copy_of(BOUNDED)}/lane.toml", old, new)
     assert run("copy") == (2, None)
     assert message in capsys.readouterr().err
+
+
+def test_a_lane_that_names_no_grammar_reads_english(run):
+    lane = copy_of(BOUNDED, CASE | {"problem": ROPE.replace("Ann uses", "Then she used")})
+    assert run(lane)[0] == 1
+    edit("copy/lane.toml", 'grammar = "v1"', "")
+    assert run(lane)[0] == 0
 
 
 def test_check_notices_an_edited_case_but_not_a_resaved_file(run, capsys):

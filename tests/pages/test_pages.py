@@ -53,12 +53,6 @@ def test_a_report_opens_with_its_score_and_gate(save):
     assert "5 pears − 2 pears = 3 pears" in text
 
 
-def test_a_report_is_the_same_wherever_and_however_it_is_made():
-    evaluate("math_bounded_grammar/v1", limit=40, out="one")
-    evaluate("math_bounded_grammar/v1", limit=40, out="two", jobs=2)
-    assert Path("one/report.html").read_bytes() == Path("two/report.html").read_bytes()
-
-
 def test_a_models_report_typesets_mathematics_and_nothing_else(math_run):
     page = math_run("out", r"\boxed{0.5}", MARKUP + "\ud800\0", level=MARKUP)
     assert {"msup", "mfrac", "svg"} <= set(page.tags) and "By level" in page.text
