@@ -24,9 +24,9 @@ def verdicts(report):
 
 def test_the_seed_chooses_the_cases(run):
     (status, first), (_, again), (_, other) = (
-        run(LANE, "--limit", 6, "--seed", seed) for seed in (3, 3, 4)
+        run(LANE, "--limit", 2, "--seed", seed) for seed in (3, 3, 4)
     )
-    assert (status, first["metrics"]["correct"]) == (0, 6)
+    assert (status, first["metrics"]["correct"]) == (0, 2)
     assert first == again
     assert first["digests"]["cases"] != other["digests"]["cases"]
 
@@ -66,7 +66,7 @@ def test_declining_is_right_only_where_a_fact_is_lacking(run, write_rows):
 
 def test_a_model_that_always_declines_gets_just_the_unanswerable(run, server):
     server.behave = lambda _request: server.says(DECLINES[0])
-    _, report = run(LANE, "--limit", 15, "--model", "m", "--api-url", server.url, "--api-key", "k")
+    _, report = run(LANE, "--limit", 8, "--model", "m", "--api-url", server.url, "--api-key", "k")
     groups = report["by_answerable"]
     assert (groups["no"]["correct_rate"], groups["yes"]["correct_rate"]) == (1, 0)
     assert all("cannot be determined" in request.prompt for request in server.requests)

@@ -60,7 +60,8 @@ def test_the_steps_are_true_and_lead_from_the_text_to_the_answer(sample):
 
 
 def test_the_engine_agrees_given_only_the_text(sample):
-    assert [p for p in sample[:40] if core.solve(p.problem).value != p.answer] == []
+    """The lane does this for 200 problems, with milder settings."""
+    assert [p for p in sample[:15] if core.solve(p.problem).value != p.answer] == []
 
 
 def test_the_text_is_clean_and_varied(sample):
