@@ -3,7 +3,7 @@
 import json
 from typing import Any, TypeVar
 
-from core.files.rows import RowError
+from core.files.records import RowError
 
 T = TypeVar("T")
 

@@ -208,6 +208,14 @@ def test_labelled_verdicts_are_counted_apart(run):
     assert run(lane, "--data", data, "--limit", "4")[0] == 0
 
 
+def test_the_kind_is_found_in_any_case_of_letters(run):
+    rows = (
+        {"problem": ROPE, "answer": 3.5} | more for more in ({"KIND": "rope"}, {"kinds": ["a"]})
+    )
+    _, report = run("word_problems/v1", "--data", save("data.jsonl", *rows))
+    assert (list(report["by_kind"]), report["metrics"]["correct"]) == (["rope"], 2)
+
+
 def test_refusing_everything_fails_the_floor(run):
     status, report = run(copy_of("everyday_english/v1", {"problem": "Qwerty?", "answer": 1}))
     assert (status, report["metrics"]["wrong"]) == (1, 0)

@@ -80,9 +80,11 @@ class LabelledProblems(WordLane[Case]):
 
 
 def _read_case(row: Row) -> Case:
-    kind = short("kind", row.fields.get("kind"))
+    kind = row.value("kind") if row.has("kind") else None
+    # A generated file has a list of kinds, which is for its own lane.
+    name = None if kind is None or isinstance(kind, list) else short("kind", str(kind))
     label = read_label(row, "answer")
-    return Case(row.id, row.text("problem"), label, None if kind is None else str(kind))
+    return Case(row.id, row.text("problem"), label, name)
 
 
 def _against(key: Label, case: Case, response: str) -> Judgement:
