@@ -12,9 +12,10 @@ from core.chain.report import report_of
 from core.chain.scoring import score
 from core.chain.solving import solve_chain
 from core.evals.cases import digest
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, share, tally
-from core.evals.manifest import Manifest, Metrics
+from core.evals.lane import Cases, Lane, Notify, Outcome, Prompts, share, tally
+from core.evals.manifest import Metrics
 from core.evals.replies import Reply
+from core.evals.verdicts import Judgement
 from core.generate.chainmath import Benchmark, generate_chainmath
 from core.model import limits
 
@@ -30,15 +31,13 @@ class Seeded:
     benchmark: Benchmark
 
 
-class ChainMath:
+class ChainMath(Lane[Seeded]):
     takes = frozenset({"seed", "limit"})
 
-    def __init__(self, manifest: Manifest, options: Options) -> None:
-        first = _FIRST_SEED if options.seed is None else options.seed
-        self.seeds = range(first, first + (options.limit or _SEEDS))
-
     def cases(self, notify: Notify) -> Cases[Seeded]:
-        cases = [Seeded(seed, generate_chainmath(seed)) for seed in self.seeds]
+        first = _FIRST_SEED if self.options.seed is None else self.options.seed
+        seeds = range(first, first + (self.options.limit or _SEEDS))
+        cases = [Seeded(seed, generate_chainmath(seed)) for seed in seeds]
         texts = (case.benchmark.prompt + case.benchmark.key_text for case in cases)
         return Cases(cases, digest(map(str.encode, texts)))
 
@@ -88,14 +87,14 @@ class ChainMath:
         return {"grammar": grammar_digest()} if by_engine else {}
 
 
-def _outcome(case: Seeded, sheet: Sheet, verdict: str | None, **more: str) -> Outcome:
+def _outcome(case: Seeded, sheet: Sheet, verdict: str | None, reason: str | None = None) -> Outcome:
     """Without a verdict of its own, a case is correct only at full marks."""
     scored = score(sheet, read_key(case.benchmark.key))
     verdict = verdict or ("correct" if scored.final == 100 else "wrong")
     report = report_of(scored)
     del report["schema_version"], report["errors"]  # `core chain score` lists each error
-    row = {"id": case.id, "verdict": verdict, "score": str(scored.final / 100)} | report | more
-    return Outcome(row, frozenset({verdict}), {})
+    row = {"id": case.id, "score": str(scored.final / 100)} | report
+    return Outcome(row | Judgement(verdict, reason=reason).to_json(), frozenset({verdict}), {})
 
 
 def _accuracy(groups: Sequence[Any]) -> Fraction:

@@ -7,9 +7,10 @@ from typing import Any
 
 from core.calculus import DerivativeGrade, differentiate, grade_derivative
 from core.calculus.reading import read_function
+from core.evals.bounds import short
 from core.evals.cases import digest, file_cases, refuse_if_empty
-from core.evals.lane import Cases, Notify, Options, Outcome, Prompts, Shown
-from core.evals.manifest import Manifest, Metrics
+from core.evals.lane import Cases, Lane, Notify, Outcome, Prompts, Shown
+from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, from_grade, judge_reply, reply_metrics
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
@@ -28,11 +29,8 @@ _PROMPT = (
 )
 
 
-class Derivatives:
+class Derivatives(Lane[Problem]):
     takes = frozenset({"data", "limit", "seed", "subset"})
-
-    def __init__(self, manifest: Manifest, options: Options) -> None:
-        self.manifest, self.options = manifest, options
 
     def cases(self, notify: Notify) -> Cases[Problem]:
         options, tiers = self.options, tiers_named(self.options.subset)
@@ -81,9 +79,6 @@ class Derivatives:
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
         return reply_metrics(outcomes)
 
-    def digests(self, by_engine: bool) -> dict[str, str]:
-        return {}
-
 
 def _cases(selected: Sequence[Problem]) -> Cases[Problem]:
     asked = ([str(case.id), case.latex, case.variable] for case in selected)
@@ -95,7 +90,7 @@ def _problem(row: Row) -> Problem:
     try:
         written = row.optional_text("latex") or row.text("expression")
         function = read_function(written, row.optional_text("variable"))
-        tier = str(row.name("tier") or "untiered")
+        tier = str(short("tier", row.name("tier")) or "untiered")
         return tagged(row.id, tier, function.tree, function.variable)
     except (UnreadableError, UndefinedError, TooLargeError) as error:
         raise RowError(f"the expression cannot be read: {error}") from None

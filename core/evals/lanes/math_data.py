@@ -1,14 +1,15 @@
 """Reads the MATH data set (Hendrycks et al. 2021), in each form in which it is published."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from core.evals.bounds import short
 from core.evals.cases import refuse_if_empty
 from core.evals.lane import Notify
+from core.files.columns import folded
 from core.files.rows import BadRow, Layout, Row, RowError, RowId, id_key, read_rows
 from core.grading import gold_of
 
@@ -90,8 +91,7 @@ def find_split(folder: Path, split: str) -> Path | None:
 
 def plain(name: str) -> str:
     """Reduce a level or a topic, so that "Counting & Probability" is counting_and_probability."""
-    folded = unicodedata.normalize("NFKC", _level_name(name)).casefold()
-    return re.sub(r"[\W_]", "", folded.replace("&", "and"))
+    return folded(_level_name(name).replace("&", "and"))
 
 
 def _level_name(written: str) -> str:
@@ -128,8 +128,9 @@ def _problem(row: Row, name: RowId) -> Problem:
     gold = _first(row, "answer") or gold_of(row.text("solution"), text)
     if not gold:
         raise RowError("the solution has no boxed answer, and the row has no field 'answer'")
-    level = _level_name(_first(row, "level") or _UNKNOWN)
-    return Problem(name, text, gold, level, _first(row, "type", "subject") or _UNKNOWN)
+    level = short("level", _first(row, "level")) or _UNKNOWN
+    topic = short("type", _first(row, "type", "subject")) or _UNKNOWN
+    return Problem(name, text, gold, _level_name(level), topic)
 
 
 def _first(row: Row, *fields: str) -> str:
