@@ -34,16 +34,15 @@ def english() -> tuple[float, float, int]:
     return _side_by_side(_solver(grammar), _solver(on_earley), problems)
 
 
-def story_scaling() -> tuple[float, float]:
-    """Stories of 10 sentences, and as many of 100."""
+def long_stories() -> tuple[float, float, int]:
+    """Stories of 100 sentences, and as many of 10."""
     solve = _solver(load_grammar("english"))
     solve(long_story(-1, 100))
-    short, long, _ = _side_by_side(
-        lambda seed: solve(long_story(seed, 10)),
+    return _side_by_side(
         lambda seed: solve(long_story(seed, 100)),
+        lambda seed: solve(long_story(seed, 10)),
         range(50),
     )
-    return short, long
 
 
 def _solver(grammar: Grammar) -> Callable[[str], None]:
