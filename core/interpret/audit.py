@@ -47,7 +47,7 @@ def _check_price_terms(story: Story) -> None:
     shop_names = {
         word for r in story.records if r.has("topic") for c in r.subject for word in c.modifiers
     }
-    terms = story.lexicon.nouns.classes.get("price_term", ())
+    terms = story.lexicon.nouns.members("price_term")
     for word in re.finditer(r"[a-z]+", story.builder.text.lower()):
         if word[0] in terms and word[0] not in shop_names:
             raise unsupported(f"how {word[0]!r} changes what is paid", Span(*word.span()))

@@ -17,7 +17,6 @@ _SIDES = frozenset({"outside", "under", "behind"})  # what is outside the barn i
 _BOUNDS = ("end", "start", "beginning")
 _TIMES = frozenset({"when", "during", "after", "before"})
 _PARTIES = frozenset({"to", "from", "with", "taker"})
-_ALSO_NAMES = frozenset({"april", "may", "june", "august"})  # "gives a card to May"
 _DAYS = {"today": "this", "yesterday": "last", "tomorrow": "next"}
 
 
@@ -34,7 +33,9 @@ class Circumstances:
         if phrase is None:
             return
         preposition = "" if role.name in ("when", "object", "taker") else role.name
-        is_party = role.name in _PARTIES and phrase.name.lower() in _ALSO_NAMES
+        is_party = role.name in _PARTIES and phrase.name.lower() in self.lexicon.nouns.members(
+            "also_a_name"
+        )
         if is_party and role.name == "from" and not self._is_known(phrase):
             raise ambiguous("this may be a person, or a month", phrase.span)
         if (self.is_time(phrase) and not is_party) or role.name in _TIMES:

@@ -145,7 +145,7 @@ class Kinds:
         if found is not UNKNOWN:
             return found
         for inner, outer, result in ((first, second, INSIDE), (second, first, AROUND)):
-            is_universal = outer.noun in self.nouns.classes.get("universal", ())
+            is_universal = outer.noun in self.nouns.members("universal")
             is_named = outer.noun in inner.modifiers and self.nouns.in_class(outer.noun, "vague")
             if is_named or (is_universal and not self.is_person(inner)):
                 return result

@@ -9,8 +9,6 @@ from core.lexicon import Lexicon
 from core.model.errors import MisreadingError, Span, ambiguous
 from core.model.statements import Phrase, revised
 
-_YOUNG_PEOPLE = ("boy", "girl", "child", "kid", "friend")
-
 
 class Entities(Cast):
     """A cast that grows as phrases are resolved against it."""
@@ -170,7 +168,9 @@ class Entities(Cast):
 
     def _people_called(self, concept: Concept) -> Group:
         """If never mentioned before, "the girls" are the people whom the story has named."""
-        if not (self.asking and concept.plural and concept.noun in _YOUNG_PEOPLE):
+        if not (
+            self.asking and concept.plural and concept.noun in self.nouns.members("young_person")
+        ):
             return ()
         people, gender = tuple(self.participants), self.gender(concept)
         clashes = gender and any(self.gender(person) not in ("", gender) for person in people)

@@ -40,7 +40,7 @@ def fit(story: Story, record: Record, query: Record, peers: Sequence[Record]) ->
 
 def _adverb_fit(story: Story, record: Record, query: Record) -> Fit:
     """What was bought "online" is not all that was bought."""
-    places = story.lexicon.nouns.classes.get("elsewhere", frozenset())
+    places = story.lexicon.nouns.members("elsewhere")
     wanted = query.marks & {*_NARROWING, *places}
     is_in_two_places = wanted & places and record.marks & places - wanted
     return Fit.YES if wanted <= record.marks and not is_in_two_places else Fit.MAYBE

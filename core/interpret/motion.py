@@ -11,8 +11,6 @@ from core.interpret.effects import (
 )
 from core.interpret.reach import Reach
 
-_JOINING = ("come", "join", "board", "move in")
-
 
 def placing(reach: Reach) -> Iterator[Change]:
     record = reach.record
@@ -102,7 +100,9 @@ def _unplaced_sign(reach: Reach) -> int:
         return UNKNOWN_EFFECT
     further = record.has("more", "another")
     outside = any(r.has("elsewhere") for r in reach.sites.observations)
-    joins = further or (record.sense.name in _JOINING and not outside)
+    joins = further or (
+        record.sense.name in reach.story.lexicon.nouns.members("joining") and not outside
+    )
     if "arrives" in frame and joins and (opened == [THERE] or not _names_other_place(reach)):
         return 1
     placeless = opened == [THERE] or not any(map(reach.sites.is_unowned, opened))

@@ -77,6 +77,6 @@ def _is_portion(story: Story, record: Record, used: list[Record]) -> bool:
 
 
 def _holds_other_things(story: Story, kind: Concept, counted: list[Concept]) -> bool:
-    if kind.of is None or kind.of.noun in story.lexicon.nouns.classes.get("part", ()):
+    if kind.of is None or kind.of.noun in story.lexicon.nouns.members("part"):
         return False
     return not story.kinds.meet((kind.of,), (*counted, *(k.of for k in counted if k.of)))

@@ -12,9 +12,6 @@ from core.interpret.reach import Reach
 from core.interpret.records import Record
 from core.model.errors import Code, RefusalError
 
-_TAKING = ("pick", "buy", "borrow", "steal", "adopt", "grab", "check out")
-_SENDING = ("deliver", "donate", "give back", "send", "ship")
-
 
 def gain(reach: Reach) -> Iterator[Change]:
     record = reach.record
@@ -113,7 +110,11 @@ def _effect_on_others(reach: Reach, others: list[Site]) -> list[Change]:
         return _without_convention(reach)
     if _replenishes(record) and (not record.subject or reach.are_unowned(others)):
         return reach.only_stock(1, record.subject)
-    if takes and (reach.tells_what_is_left or story.asks("still")) and record.sense.name in _TAKING:
+    if (
+        takes
+        and (reach.tells_what_is_left or story.asks("still"))
+        and record.sense.name in story.lexicon.nouns.members("taking")
+    ):
         return reach.only_stock(-1, record.subject)
     return reach.everywhere(record.subject)
 
@@ -182,7 +183,7 @@ def _strangers_loss(reach: Reach, receivers: Group) -> list[Change]:
     )
     may_help_themselves = not named and "pay" not in record.frame
     whoever = may_help_themselves or not any(query.subject for query in story.asked)
-    sent = "give" in record.frame and record.sense.name in _SENDING
+    sent = "give" in record.frame and record.sense.name in story.lexicon.nouns.members("sending")
     # Both "6 were delivered" and "a teacher donated 6 more" may bring things in.
     is_outward = record.has("partitive") or (
         record.subject and (receivers or reach.tells_what_is_left)

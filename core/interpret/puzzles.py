@@ -7,8 +7,6 @@ from core.model.graph import Quantity, Sign
 from core.model.statements import Phrase
 
 _NAMELESS = frozenset({"mystery", "secret", "same", "original", "whole"})
-_LOWEST = frozenset({"smallest", "least", "smaller", "lowest", "first"})
-_HIGHEST = frozenset({"largest", "greatest", "larger", "greater", "biggest", "bigger", "last"})
 _LONGEST_RUN = 12
 
 
@@ -22,6 +20,7 @@ def _is_plain_number(phrase: Phrase) -> bool:
 class Puzzle:
     def __init__(self, story: Story) -> None:
         self.builder = story.builder
+        self.nouns = story.lexicon.nouns
         self.single: Quantity | None = None
         self.pair: list[Quantity] = []
         self.ordered: list[Quantity] = []  # the same two numbers, the larger first
@@ -34,13 +33,15 @@ class Puzzle:
             if phrase.number:
                 self.builder.labels.add(phrase.number.span)
             return self.pair[words == {"other"}]
-        extreme = len(words) == 1 and words <= _LOWEST | _HIGHEST
+        extreme = len(words) == 1 and words <= self.nouns.members("lowest") | self.nouns.members(
+            "highest"
+        )
         if self.pair and extreme and not words & {"first", "last"}:
-            return self._in_order(phrase)[words <= _LOWEST]
+            return self._in_order(phrase)[words <= self.nouns.members("lowest")]
         if self.run and extreme:
             if phrase.of and phrase.of.number:
                 self._restated(phrase.of)
-            return self.run[0 if words <= _LOWEST else -1]
+            return self.run[0 if words <= self.nouns.members("lowest") else -1]
         if self.run or self.pair or not _is_plain_number(phrase):
             raise unsupported("this as an amount", phrase.span)
         if self.single is None:

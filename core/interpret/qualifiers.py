@@ -7,8 +7,6 @@ from core.interpret.usage import Usage
 from core.model.errors import missing
 
 _FREE_ROLES = frozenset({"purpose", "doing", "taker", "before event", "after event"})
-# These name no place or person of their own: "with the money", "at the end", "at that price".
-_GENERAL = frozenset({"it", "they", "them", "collection", "money", "end", "price", "rate"})
 
 
 def check_qualifiers(usage: Usage) -> None:
@@ -33,7 +31,11 @@ def _is_told(story: Story, concept: Concept, role: str, told: list[Concept]) -> 
         return not is_named or any(c.noun == concept.noun for c in told)
     if concept.named:
         return concept in told
-    if concept.noun in _GENERAL or concept.measure or nouns.in_class(concept.noun, "route"):
+    if (
+        concept.noun in nouns.members("general")
+        or concept.measure
+        or nouns.in_class(concept.noun, "route")
+    ):
         return True
     return any(
         concept.noun in (c.noun, *c.modifiers)

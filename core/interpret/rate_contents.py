@@ -17,7 +17,6 @@ from core.model.graph import Quantity
 from core.model.statements import revised
 
 _DEEPEST = 2
-_NOT_FULL = frozenset({"empty", "partial", "half-full", "broken", "open"})
 
 
 class Contents:
@@ -101,7 +100,7 @@ class Contents:
     def _open(self, holder: Record, rates: list[Record], wanted: Group) -> None:
         story = self.story
         check_alike(story, holder.kinds)
-        if holder.kinds[0].modifiers & _NOT_FULL:
+        if holder.kinds[0].modifiers & self.story.lexicon.nouns.members("not_full"):
             raise missing(f"what the {story.wording.label(holder)} hold", holder.span)
         own = own_fillings(story, holder)
         fitting = [r for r in rates if self._is_filled(holder, r) and (own is None or r in own)]

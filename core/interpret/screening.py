@@ -6,7 +6,6 @@ from core.model.errors import Code, RefusalError, ambiguous, unsupported
 
 _EFFECTS = frozenset({"gains", "loses", "places", "removes"})
 _NOT_STUFF = frozenset({"", "money", "time", "calendar"})
-_COSTS = ("cost", "bill", "price", "check")
 
 
 def screen(story: Story, record: Record) -> None:
@@ -60,7 +59,9 @@ def _screen_roles(story: Story, record: Record) -> None:
         raise unsupported("an aim that may fix an amount", record.span)
     terms = {c.noun for role in record.roles if role.name != "goods" for c in role.value}
     is_unchanged = "same" in record.span.of(story.builder.text)
-    if record.amount and not (terms.isdisjoint(_COSTS) or record.mentions or is_unchanged):
+    if record.amount and not (
+        terms.isdisjoint(story.lexicon.nouns.members("cost")) or record.mentions or is_unchanged
+    ):
         raise unsupported("a price that is only described", record.span)
 
 
@@ -142,7 +143,11 @@ def _may_matter(story: Story, record: Record, counted: list[Record]) -> str | No
         return "another who works at the same rate"
     if record.verb == "do" and not record.kinds:
         return "an elided verb, as in 'did too'"
-    if record.kinds and record.kinds[0].noun in _COSTS and record.verb != "be":
+    if (
+        record.kinds
+        and record.kinds[0].noun in story.lexicon.nouns.members("cost")
+        and record.verb != "be"
+    ):
         return "something done to a cost"
     shares_out = "share" in record.frame and not record.mentions
     if shares_out and not story.kinds.meet(

@@ -15,7 +15,6 @@ _GRAMMATICAL = frozenset({"remaining", "same", "equal", "total"})
 _FOLDED = ("about", "with", "without", "from", "for")
 # In "a dozen of the eggs", it is the inner phrase that names the things.
 _AMOUNT_NOUNS = ("", "percent", "number", "amount", "collection", "dozen")
-_PLAIN_PEOPLE = frozenset({"man", "woman", "child", "kid", "adult", "boy", "girl"})
 
 
 def describe(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> Group:
@@ -51,7 +50,7 @@ def _modifiers(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> list[str]:
     if phrase.noun in ("number", "amount") and "different" in phrase.modifiers:
         raise unsupported("amounts that differ", phrase.span)
     for word in words:
-        if word in nouns.classes.get("opaque", ()):
+        if word in nouns.members("opaque"):
             raise unsupported(f"the modifier {word!r}", phrase.span)
     if "label" in phrase.marks and phrase.size and phrase.size.number:
         builder.labels.add(phrase.size.number.span)
@@ -186,7 +185,9 @@ class Things:
         if asked is None or asked.modifiers:
             return thing
         are_pupils = people == {"boy", "girl"} and nouns.is_a(asked.noun, "student")
-        if are_pupils or (people <= _PLAIN_PEOPLE and asked.noun in nouns.classes.get("role", ())):
+        if are_pupils or (
+            people <= nouns.members("plain_person") and asked.noun in nouns.members("role")
+        ):
             return revised(thing, kinds=(Concept("person", plural=True),))
         return thing
 

@@ -43,7 +43,7 @@ def _asks_room(query: Record) -> bool:
 def _seats(story: Story, query: Record) -> tuple[list[Record], list[Record]]:
     """Find the seats, and either those that are taken or the people who sit in them."""
     nouns, (kind, *others) = story.lexicon.nouns, query.kinds
-    vacant, occupied = (nouns.classes.get(name, frozenset()) for name in ("vacant", "occupied"))
+    vacant, occupied = (nouns.members(name) for name in ("vacant", "occupied"))
     if others or not kind.modifiers & vacant:
         return [], []
     told = story.about((revised(kind, modifiers=kind.modifiers - vacant),))

@@ -40,6 +40,10 @@ class Nouns:
     def is_a(self, noun: str, kind: str) -> bool:
         return kind in self.ancestors[noun] if noun in self.ancestors else kind == noun
 
+    def members(self, name: str) -> frozenset[str]:
+        """Return the words that a class lists. A grammar need not have every class."""
+        return self.classes.get(name) or frozenset()
+
     def in_class(self, word: str, name: str) -> bool:
         """A class holds the words that it lists, and the nouns below them."""
         members = self.classes.get(name, ())

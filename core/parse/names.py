@@ -36,7 +36,7 @@ class Names:
     def read(self, words: list[Word], start: int) -> tuple[int, list[tuple[str, str]]]:
         """Join "Mrs. Hilt" and "Team A" into one name, but not "Halloween Faye"."""
         lexicon, end = self.lexicon, start + 1
-        places = lexicon.nouns.classes.get("after_name", ())
+        places = lexicon.nouns.members("after_name")
         titled = lexicon.nouns.in_class(words[start].lower, "title")
         while end < len(words):
             word = words[end]

@@ -80,14 +80,14 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary) -> list[Tok
 
 def _may_scale(word: Word, number: Word, lexicon: Lexicon) -> bool:
     """Recognise the "trillion" of "3 trillion", the "k" of "5k" and the "e3" of "2e3"."""
-    lower, classes = word.lower, lexicon.nouns.classes
-    if lower in classes.get("scales_a_number", ()):
+    lower, members = word.lower, lexicon.nouns.members
+    if lower in members("scales_a_number"):
         return True
     if lower in lexicon.listed or not lower[0].isalpha():
         return False
     if number.end == word.start:  # "3pens" only lacks its space
         return len(lower) < 3 or not lexicon.look_up(lower)
-    return bool(_LETTER.fullmatch(lower)) and lower not in classes.get("names_a_sort", ())
+    return bool(_LETTER.fullmatch(lower)) and lower not in members("names_a_sort")
 
 
 def _entries(
@@ -140,10 +140,10 @@ def _listed(word: Word, lexicon: Lexicon) -> list[Entry]:
 
 def _unlisted(word: str, before: str, names: Names, lexicon: Lexicon) -> list[Entry]:
     """Nouns never run out, so a word in no table may be one, but only where a noun belongs."""
-    flags, classes = lexicon.nouns.dictionary.flags, lexicon.nouns.classes
+    flags, members = lexicon.nouns.dictionary.flags, lexicon.nouns.members
     stem = re.sub("(?<=[sxh])es$|s$", "", re.sub("ies$", "y", word))
     inflected = word.endswith(("ly", "ed", "ing")) and "-" not in word
-    expected = before in classes.get("before_a_noun", ())
+    expected = before in members("before_a_noun")
     if (
         not word[0].isalpha()
         or inflected
@@ -151,7 +151,7 @@ def _unlisted(word: str, before: str, names: Names, lexicon: Lexicon) -> list[En
     ):
         return [("MODIFIER", word)] if flags(word) == "V" and (expected or before == "'s") else []
     if "-" in word and lexicon.reserved.intersection(word.split("-")).difference(
-        classes.get("in_a_compound", ())
+        members("in_a_compound")
     ):
         return []
     if stem != word and len(word) > 2 and not word.endswith(("ss", "is", "us")):

@@ -14,8 +14,6 @@ from core.parse.unfold.shapes import (
     phrases_in,
 )
 
-_IDIOMS = frozenset({"rate", "speed", "pace", "end", "start", "beginning", "moment"})
-
 
 def check_coordination(clause: Clause, lexicon: Lexicon) -> None:
     """Drop a parse that joins unlike phrases, or that joins what should be a list of clauses."""
@@ -119,14 +117,17 @@ def _check_idiom(role: Role, lexicon: Lexicon) -> None:
             raise MisreadingError("this is the subject of a clause", phrase.span)
         return
     plain = phrase.determiner and not phrase.of and set(phrase.modifiers) <= {"same"}
-    idiom = phrase.noun in _IDIOMS or (phrase.noun, phrase.determiner) == ("time", "a")
+    idiom = phrase.noun in lexicon.nouns.members("idiom") or (phrase.noun, phrase.determiner) == (
+        "time",
+        "a",
+    )
     if plain and idiom and role.name in ("at", "in"):
         raise MisreadingError("this phrase is an adverb", phrase.span)
 
 
 def _check_infinitive(role: Role, lexicon: Lexicon) -> None:
     """Read "to grade" as a verb and "to camp" as a place, though each word can be both."""
-    places = lexicon.nouns.classes.get("destination", ())
+    places = lexicon.nouns.members("destination")
     phrase = role.phrase
     if (
         role.name == "to"

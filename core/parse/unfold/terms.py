@@ -19,14 +19,16 @@ _EXTREMES = {
     "greatest": "most", "largest": "most", "maximum": "most", "highest": "most",
     "smallest": "fewest", "least": "fewest", "minimum": "fewest", "fewest": "fewest",
 }  # fmt: skip
-_REPRICED = {"new", "sale", "reduced", "discounted"}
-_IDLE = frozenset({"combined", "whole", "entire", "present", "current", "surface", "land", "final"})
 
 
 @dataclass(frozen=True)
 class Terms:
     lexicon: Lexicon
     simple: Callable[[Clause], Fact]
+
+    @property
+    def idle(self) -> frozenset[str]:
+        return self.lexicon.nouns.members("idle_in_a_term")
 
     def attribute(self, phrase: Phrase) -> str:
         return next((v for t, v in self.lexicon.look_up(phrase.noun) if t == "ATTRIBUTE"), "")
@@ -72,7 +74,7 @@ class Terms:
 
     def _is_result(self, phrase: Phrase) -> bool:
         is_bare = not (phrase.of or phrase.roles or phrase.owner or phrase.plural)
-        return is_bare and phrase.noun in self.lexicon.nouns.classes.get("result", ())
+        return is_bare and phrase.noun in self.lexicon.nouns.members("result")
 
     def read(self, phrase: Phrase) -> Expression:
         than = find_role(phrase.roles, "than")
@@ -143,7 +145,7 @@ class Terms:
     def _operation(self, phrase: Phrase) -> Expression:
         between = find_role(phrase.roles, "among", "between", "in")
         listed = phrase.of or (between.phrase if between else phrase.owner)
-        if listed is None or without(phrase.roles, between) or set(phrase.modifiers) - _IDLE:
+        if listed is None or without(phrase.roles, between) or set(phrase.modifiers) - self.idle:
             raise unsupported(f"this {phrase.noun}", phrase.span)
         parts = members(listed)
         if len(parts) == 1 and listed.of and listed.of.others:  # "the number of birds and nests"
@@ -167,13 +169,14 @@ class Terms:
         is_any_side = attribute == "side" and phrase.number and phrase.number.value == 1
         if phrase.number and not is_any_side:
             return phrase
-        allowed = {"speed": {"average"}, "cost": _REPRICED}.get(attribute, set())
-        if set(phrase.modifiers) - _IDLE - allowed:
+        repriced = self.lexicon.nouns.members("repriced")
+        allowed = {"speed": {"average"}, "cost": repriced}.get(attribute, set())
+        if set(phrase.modifiers) - self.idle - allowed:
             raise unsupported(f"the {' '.join(phrase.modifiers)} {phrase.noun}", phrase.span)
         holder = phrase.of or phrase.owner
         thing = Phrase(phrase.span, attribute=attribute)
         marks = _total_marks(phrase)
-        if {"present", "current", *_REPRICED} & set(phrase.modifiers):
+        if {"present", "current", *repriced} & set(phrase.modifiers):
             marks += ("now",)
         if phrase.determiner == "each" or is_any_side:
             holder = holder or Phrase(phrase.span, pronoun="it")
@@ -187,7 +190,7 @@ class Terms:
 
     def _amount(self, phrase: Phrase) -> Fact:
         """Read "the number of fish that they caught" as the fact that it describes."""
-        extremes = [_EXTREMES.get(word) for word in phrase.modifiers if word not in _IDLE]
+        extremes = [_EXTREMES.get(word) for word in phrase.modifiers if word not in self.idle]
         if None in extremes or phrase.number:
             raise unsupported(f"the {' '.join(phrase.modifiers)} {phrase.noun}", phrase.span)
         thing = phrase.of or Phrase(phrase.span, noun="money" if phrase.noun == "amount" else "")

@@ -25,7 +25,6 @@ _MOODS = {
     "fail": "not",
     "manage": "managed",
 }
-_WITH_GERUND = frozenset({"end up", "start", "begin", "continue", "finish", "keep", "go", "help"})
 _SINGULAR = frozenset({"he", "she", "it"})
 
 
@@ -193,7 +192,7 @@ def _mood(clause: Clause, dependent: Role, lexicon: Lexicon) -> str | None:
     """Return the mood that a verb gives its dependent, if it governs it."""
     if clause.objects or ("passive" in clause.marks and clause.verb not in ("need", "require")):
         return None
-    if dependent.name == "doing" and clause.verb not in _WITH_GERUND:
+    if dependent.name == "doing" and clause.verb not in lexicon.nouns.members("before_a_gerund"):
         return None
     if "be" in clause.marks and not clause.verb and dependent.name == "purpose":
         return None if find_role(clause.roles, "there") else "must"
