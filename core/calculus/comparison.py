@@ -7,7 +7,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from core.calculus.dual import slope_of, values_of
-from core.calculus.limits import COMPARISON_STEPS, PRECISION_BITS
 from core.calculus.numbers import Precise, Real, shown
 from core.calculus.points import Sampler, can_branch
 from core.calculus.reading import Function
@@ -16,6 +15,7 @@ from core.expr.arithmetic import Budget, is_exact, is_real
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError
 from core.expr.evaluate import Point, evaluate
 from core.expr.tree import Node
+from core.model.limits import COMPARISON_STEPS, PRECISION_BITS
 
 _FIRST_BITS = 256
 _POINTS_TO_CHECK, _POINTS_TO_GRADE = 3, 6

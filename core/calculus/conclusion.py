@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 
 from core.calculus.comparison import Comparison
-from core.calculus.limits import COMPARISON_STEPS
 from core.calculus.prose import CANNOT_READ, Formula, formulas
 from core.calculus.reading import OPERATOR, Function
 from core.calculus.sides import read_side
@@ -16,6 +15,7 @@ from core.expr.tree import symbols
 from core.grading.extraction import NoAnswerError
 from core.grading.sentences import is_doubted
 from core.grading.vocabulary import load_vocabulary
+from core.model.limits import COMPARISON_STEPS
 
 _SENTENCE_END = re.compile(r"(?<!i\.e)[.!?]\s|\n(?= *(?:[-*•]|\d+\.) )")
 _GOES_ON = re.compile(r"[-+*/]|\\(?:cdot|times)")

@@ -8,9 +8,9 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from core.calculus.limits import TIDYING_STEPS
 from core.expr.arithmetic import Budget, bit_size
 from core.expr.errors import TooLargeError, UndefinedError
+from core.model.limits import TIDYING_STEPS
 
 Rational = int | Fraction
 Factors = tuple[tuple[int, Rational], ...]  # each atom's number and exponent, in order of number

@@ -8,7 +8,6 @@ from typing import Any
 
 from core.calculus.comparison import Comparison, Difference, described
 from core.calculus.conclusion import last_claim
-from core.calculus.limits import COMPARISON_STEPS, WORK_LINKS
 from core.calculus.prose import CANNOT_READ
 from core.calculus.reading import OPERATOR, Function, read_function
 from core.calculus.sides import in_base_ten, loose_readings, read_side
@@ -21,7 +20,7 @@ from core.expr.tree import Node, symbols
 from core.grading.extraction import NoAnswerError, Wanted, extract, visible
 from core.grading.grader import as_text
 from core.grading.result import Grade, Verdict
-from core.model.limits import RESPONSE_CHARACTERS
+from core.model.limits import COMPARISON_STEPS, RESPONSE_CHARACTERS, WORK_LINKS
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.calculus.limits import WORK_CHARACTERS
 from core.calculus.statements import statements
 from core.calculus.wording import load_wording
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
 from core.expr.terminals import is_word
+from core.model.limits import WORK_CHARACTERS
 
 CANNOT_READ = (UnreadableError, TooLargeError, UndefinedError)
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from core.calculus.limits import FUNCTION_DEPTH
 from core.calculus.tidy import Tidier
 from core.calculus.wording import load_wording
 from core.expr.errors import TooLargeError
@@ -23,6 +22,7 @@ from core.expr.tree import (
     number,
     substitute,
 )
+from core.model.limits import FUNCTION_DEPTH
 
 _ZERO, _ONE, _TWO = number(0), number(1), number(2)
 

@@ -7,7 +7,6 @@ from itertools import islice, pairwise, product
 from typing import Any
 
 from core.calculus.comparison import Comparison
-from core.calculus.limits import COMPARISON_STEPS, DEFINITION_NODES, FUNCTION_DEPTH, WORK_LINKS
 from core.calculus.prose import CANNOT_READ, formulas
 from core.calculus.reading import OPERATOR, Function, read_variable
 from core.calculus.rules import derive
@@ -19,6 +18,7 @@ from core.expr.errors import UndecidedError, UnreadableError
 from core.expr.evaluate import Point
 from core.expr.tree import Node, depth, substitute, symbols, walk
 from core.grading.sentences import is_doubted
+from core.model.limits import COMPARISON_STEPS, DEFINITION_NODES, FUNCTION_DEPTH, WORK_LINKS
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.calculus.limits import ANSWER_CHARACTERS
 from core.calculus.reading import OPERATOR, Function
 from core.calculus.wording import load_wording
 from core.expr.errors import UnreadableError
@@ -13,6 +12,7 @@ from core.expr.notation import load_notation
 from core.expr.tree import symbols
 from core.grading.sentences import is_doubted
 from core.grading.vocabulary import load_vocabulary
+from core.model.limits import ANSWER_CHARACTERS
 
 _LETTER = r"\\?[A-Za-z]+?|[^\W\d]"
 _OF = rf"(?: ?\( ?(?:{_LETTER}) ?\))?"

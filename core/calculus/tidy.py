@@ -3,7 +3,6 @@
 from fractions import Fraction
 
 from core.calculus.forms import Algebra, Factors, Form, Rational, constant, scaled, value_of
-from core.calculus.limits import DERIVATIVE_NODES
 from core.calculus.shortening import shortened
 from core.expr.errors import TooLargeError
 from core.expr.factors import product
@@ -20,6 +19,7 @@ from core.expr.tree import (
     Symbol,
     number,
 )
+from core.model.limits import DERIVATIVE_NODES
 
 _HALF = Fraction(1, 2)
 _ORDER = {"constant": 1, "letter": 2, "bracket": 4, "power": 5, "call": 6}  # within a product

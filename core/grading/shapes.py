@@ -23,12 +23,11 @@ from core.expr.tree import (
     rewrite,
     walk,
 )
-from core.model.limits import LIST_ITEMS
+from core.model.limits import FREE_SIGNS, LIST_ITEMS
 
 EMPTY = Group("{}", ())
 TUPLES = ("()", "[]", "<>")
 _SIGNS = ("±", "∓")
-_MOST_SIGNS = 6
 
 
 def shaped(node: Node) -> Node:
@@ -81,8 +80,8 @@ def _variants(node: Node) -> tuple[Node, ...]:
     signs = [other.name for other in nodes if isinstance(other, Group) and other.name in _SIGNS]
     if not signs or any(is_group(other, "{}", "such_that") for other in nodes):
         return (node,)
-    if len(signs) > _MOST_SIGNS:
-        raise TooLargeError(f"it has more than {_MOST_SIGNS} signs ±")
+    if len(signs) > FREE_SIGNS:
+        raise TooLargeError(f"it has more than {FREE_SIGNS} signs ±")
     tied = [(choice,) * len(signs) for choice in (True, False)]
     choices = tied if "∓" in signs else product((True, False), repeat=len(signs))
     return tuple(_chosen(node, list(choice)) for choice in choices)
