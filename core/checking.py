@@ -9,12 +9,16 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal
 
+from core.expr.equality import Comparer
 from core.expr.errors import TooLargeError, UnreadableError
+from core.expr.stack import with_room
 from core.expr.tree import INFINITY, Symbol, Words, walk
-from core.grading import Verdict, grade
+from core.grading import Verdict
 from core.grading.answer import read_answer
+from core.grading.grader import grade_with
 from core.grading.measures import is_amount
 from core.model.errors import Refusal
+from core.model.limits import CLAIM_CHARACTERS
 from core.parse.grammar import DEFAULT
 from core.pipeline import Refused, Solved, solve
 from core.units import load_units
@@ -57,20 +61,29 @@ def check(text: str, claim: Claim, grammar: str | Path = DEFAULT) -> Check:
 def check_against(result: Solved | Refused, claim: Claim) -> Check:
     if result.status == "refused":
         return Check("refused", result.refusal.message, result)
+    try:
+        return with_room(_checked, result, claim)
+    except TooLargeError as error:
+        return Check("refused", f"the claim cannot be checked: {error}", result)
+
+
+def _checked(result: Solved, claim: Claim) -> Check:
     answer = f"the answer is {result.explanation.answer}"
-    gold = _gold(result.value, result.unit)
-    found = grade(gold, claim)  # type: ignore[arg-type]  # it takes numbers too
+    gold, comparer = _gold(result.value, result.unit), Comparer()
+    found = grade_with(comparer, gold, claim)
     claimed = found.extracted
     if found.verdict is Verdict.CORRECT:
         return Check("confirmed", answer, result, claimed)
     if claimed is None:
         return Check("refused", f"the claim cannot be checked: {found.reason}", result)
+    if len(claimed) > CLAIM_CHARACTERS:
+        raise TooLargeError(f"its answer is longer than {CLAIM_CHARACTERS:,} characters")
     amount = _without_name(result, claimed)
-    if _agrees(result, amount):
+    if _agrees(result, amount, comparer):
         return Check("confirmed", answer, result, claimed)
-    if any(_agrees(result, exact) for exact in _unrounded(result, amount)):
+    if any(_agrees(result, exact, comparer) for exact in _unrounded(result, amount)):
         return Check("confirmed", f"{answer}, which rounds to {claimed}", result, claimed, True)
-    found = grade(gold, _boxed(amount))
+    found = grade_with(comparer, gold, _boxed(amount))
     if found.verdict is Verdict.INCORRECT and _is_one_amount(amount):
         return Check("contradicted", f"{answer}, not {claimed}", result, claimed)
     cause = "it is not one amount" if found.verdict is Verdict.INCORRECT else found.reason
@@ -78,7 +91,7 @@ def check_against(result: Solved | Refused, claim: Claim) -> Check:
 
 
 def _gold(value: Fraction, unit: str) -> str:
-    """Keep only units of measure: the grader takes "8 dozen" for 96, and "dvds" for a product."""
+    """Keep only units of measure: the grader takes "8 dozen" for 96."""
     if unit == "percent":
         return f"{value}%"
     measures = takewhile(_is_measure, unit.split(" per "))
@@ -121,8 +134,9 @@ def _is_one_amount(claimed: str) -> bool:
     return is_amount(tree) and not is_vague
 
 
-def _agrees(result: Solved, amount: str) -> bool:
-    return any(grade(gold, _boxed(amount)).verdict is Verdict.CORRECT for gold in _golds(result))
+def _agrees(result: Solved, amount: str, comparer: Comparer) -> bool:
+    grades = (grade_with(comparer, gold, _boxed(amount)) for gold in _golds(result))
+    return any(found.verdict is Verdict.CORRECT for found in grades)
 
 
 def _golds(result: Solved) -> Iterator[str]:

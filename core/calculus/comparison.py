@@ -10,12 +10,12 @@ from core.calculus.dual import slope_of, values_of
 from core.calculus.numbers import Precise, Real, shown
 from core.calculus.points import Sampler, can_branch
 from core.calculus.reading import Function
-from core.calculus.tape import record
-from core.expr.arithmetic import Budget, is_exact, is_real
+from core.calculus.tape import Cost, record
+from core.expr.arithmetic import is_exact, is_real
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError
 from core.expr.evaluate import Point, evaluate
 from core.expr.tree import Node
-from core.model.limits import COMPARISON_STEPS, PRECISION_BITS
+from core.model.limits import PRECISION_BITS
 
 _FIRST_BITS = 256
 _POINTS_TO_CHECK, _POINTS_TO_GRADE = 3, 6
@@ -47,18 +47,13 @@ class _Tally:
 class Comparison:
     """`given` against `expected`, or by default against the function's slope by dual numbers."""
 
-    def __init__(
-        self,
-        function: Function,
-        given: Node,
-        expected: Node | None = None,
-        budget: Budget | None = None,
-    ) -> None:
-        self.variable, self.tree = function.variable, given
-        self.function, self.given = record(function.tree), record(given)
+    def __init__(self, function: Function, given: Node, expected: Node | None = None) -> None:
+        self.variable, self.budget, self.tree = function.variable, function.budget, given
+        self.function, self.given = function.tape, record(given)
         self.expected = None if expected is None else record(expected)
         self.tapes = [tape for tape in (self.function, self.given, self.expected) if tape]
-        self.budget = budget or Budget(COMPARISON_STEPS)
+        self.cost = Cost.of(self.tapes)
+        self.budget.spend(3 * sum(map(len, self.tapes)))
 
     def check(self) -> Difference | None:
         """Compare at a few points, with constants of both signs."""
@@ -123,7 +118,7 @@ class Comparison:
         """Raise the precision until it suffices. A difference must also outlast a doubling."""
         bits, doubted = _FIRST_BITS, False
         while True:
-            self.budget.spend(sum(map(len, self.tapes)) * (1 + (bits >> 9) ** 2))
+            self.budget.spend(self.cost.at(bits))
             numbers = Precise(bits)
             try:
                 found = self._at(point, numbers)

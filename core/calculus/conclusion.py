@@ -9,25 +9,24 @@ from core.calculus.reading import OPERATOR, Function
 from core.calculus.sides import read_side
 from core.calculus.statements import defined_by, head_of
 from core.calculus.wording import load_wording
-from core.expr.arithmetic import Budget
 from core.expr.errors import UndecidedError
 from core.expr.tree import symbols
 from core.grading.extraction import NoAnswerError
 from core.grading.sentences import is_doubted
 from core.grading.vocabulary import load_vocabulary
-from core.model.limits import COMPARISON_STEPS
 
 _SENTENCE_END = re.compile(r"(?<!i\.e)[.!?]\s|\n(?= *(?:[-*•]|\d+\.) )")
 _GOES_ON = re.compile(r"[-+*/]|\\(?:cdot|times)")
 _ENDS_CLAUSE = re.compile(r"[ *]*(?:[.,;!\n(]|$|by |for |using |which |as |where |when )")
 _BESIDE = ","  # the lead of a statement that shares its formula with the one before
+_STATEMENT_STEPS = 150  # what it costs to weigh the words round a statement
 _REACH = 400  # characters, of the words before a formula
 
 
 def last_claim(text: str, function: Function) -> str | None:
     """Return the last formula that is offered as the derivative, with any rival beside it."""
     reader = _Reader(text, function)
-    for formula in formulas(text):
+    for formula in formulas(text, function.budget):
         for at, sides in enumerate(formula.statements):
             reader.take(formula._replace(lead=_BESIDE) if at else formula, sides)
     if reader.claims and load_wording().second_thoughts.search(text, reader.claimed_to):
@@ -42,7 +41,6 @@ class _Reader:
 
     def __init__(self, text: str, function: Function) -> None:
         self.text, self.function = text, function
-        self.budget = Budget(COMPARISON_STEPS)
         self.claims: list[str] = []
         self.claimed_to = 0
         self.objection = ""  # why the last statement is no answer, though it may look like one
@@ -51,6 +49,7 @@ class _Reader:
         self.others = {"u", "v"} - {function.name, function.variable}  # names of parts
 
     def take(self, formula: Formula, sides: list[str]) -> None:
+        self.function.budget.spend(_STATEMENT_STEPS)
         wording, name = load_wording(), defined_by(sides[0])
         after = self.text[formula.end : formula.end + 40].lstrip()
         self.objection = ""
@@ -107,7 +106,8 @@ class _Reader:
         is_whole = _ENDS_CLAUSE.match(self.text, formula.end) or "derivative" in found[0].lower()
         if not is_whole or (len(sides) > 1 and self._is_the_function(sides[0]) is not False):
             return False
-        subjects = [said[-1] for other in formulas(found[0]) for said in other.statements]
+        named = formulas(found[0], self.function.budget)
+        subjects = [said[-1] for other in named for said in other.statements]
         return all(defined_by(side) or self._is_the_function(side) for side in subjects)
 
     def _is_the_function(self, side: str) -> bool | None:
@@ -115,8 +115,10 @@ class _Reader:
         function = self.function
         with suppress(UndecidedError, *CANNOT_READ):
             tree = read_side(side, function)
-            if symbols(tree) <= symbols(function.tree) | {function.variable}:
-                return Comparison(function, tree, function.tree, self.budget).check() is None
+            if tree == function.tree:
+                return True
+            if symbols(tree) <= function.letters:
+                return Comparison(function, tree, function.tree).check() is None
         return None
 
 

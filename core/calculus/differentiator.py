@@ -8,6 +8,7 @@ from core.calculus.reading import UnknownFunctionError, read_function
 from core.calculus.rules import Step, derive
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
 from core.expr.printer import to_latex, to_text
+from core.expr.stack import with_room
 from core.expr.tree import Symbol
 from core.model.errors import Code, Refusal, Span
 
@@ -45,9 +46,7 @@ def differentiate(expression: str, variable: str | None = None) -> Derivative:
     if not isinstance(expression, str) or not isinstance(variable, str | None):
         return _refused(Code.OUT_OF_GRAMMAR, "the expression and the variable must be text", "")
     try:
-        function = read_function(expression, variable)
-        result, steps = derive(function.tree, function.variable)
-        fault = Comparison(function, result).check()
+        return with_room(_checked_derivative, expression, variable)
     except UnknownFunctionError as error:
         return _refused(Code.UNKNOWN_WORD, str(error), expression, error.name)
     except UnreadableError as error:
@@ -56,7 +55,12 @@ def differentiate(expression: str, variable: str | None = None) -> Derivative:
         return _refused(Code.IMPOSSIBLE, str(error), expression)
     except TooLargeError as error:
         return _refused(Code.TOO_LARGE, str(error), expression)
-    if fault:
+
+
+def _checked_derivative(expression: str, variable: str | None) -> Derivative:
+    function = read_function(expression, variable)
+    result, steps = derive(function.tree, function.variable, function.budget)
+    if fault := Comparison(function, result).check():
         message = f"the result failed its check at {described(fault.point)}"
         return _refused(Code.VERIFICATION_FAILED, message, expression)
     reading = to_text(function.tree), to_text(Symbol(function.variable))

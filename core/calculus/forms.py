@@ -10,13 +10,13 @@ from fractions import Fraction
 
 from core.expr.arithmetic import Budget, bit_size
 from core.expr.errors import TooLargeError, UndefinedError
-from core.model.limits import TIDYING_STEPS
+from core.model.limits import COEFFICIENT_BITS
 
 Rational = int | Fraction
 Factors = tuple[tuple[int, Rational], ...]  # each atom's number and exponent, in order of number
 Form = dict[Factors, Rational]  # each term's coefficient; never changed once made
 
-_COEFFICIENT_BITS = 14_000
+_TERM_STEPS = 8  # what it costs to handle one term or factor
 _FOLDED_BITS = 128  # a larger power of a number is left as a power
 
 
@@ -50,10 +50,13 @@ def _plain(value: Rational) -> Rational:
 class Algebra:
     """The atoms of one piece of work, and arithmetic on forms made of them."""
 
-    def __init__(self) -> None:
+    def __init__(self, budget: Budget) -> None:
         self.atoms: list[Atom] = []
-        self.budget = Budget(TIDYING_STEPS)
+        self.budget = budget
         self._numbers: dict[Hashable, int] = {}
+
+    def spend(self, terms: int) -> None:
+        self.budget.spend(_TERM_STEPS * terms)
 
     def find(self, kind: str, name: str, *inside: Form) -> int | None:
         return self._numbers.get(_key(kind, name, inside))
@@ -87,7 +90,7 @@ class Algebra:
     def add(self, forms: Iterable[Form]) -> Form:
         total: Form = {}
         for form in forms:
-            self.budget.spend(len(form))
+            self.spend(len(form))
             for factors, number in form.items():
                 terms: Iterable[tuple[Factors, Rational]] = ((factors, number),)
                 if len(factors) == 1 and factors[0][1] == 1:
@@ -135,7 +138,7 @@ class Algebra:
 
     def term(self, number: Rational, exponents: dict[int, Rational]) -> Form:
         """Make one term. In it (√(2x))² is 2x again, and |x|² is x²."""
-        self.budget.spend(1 + len(exponents))
+        self.spend(1 + len(exponents))
         kept, freed = [], []
         for atom, exponent in sorted(exponents.items()):
             if not exponent:
@@ -163,8 +166,9 @@ class Algebra:
         return ((self.atom("bracket", "", form), 1),), 1
 
     def _bounded(self, value: Rational) -> Rational:
-        if bit_size(value) > _COEFFICIENT_BITS:
-            raise TooLargeError(f"a number has more than {_COEFFICIENT_BITS:,} bits")
+        if (bits := bit_size(value)) > COEFFICIENT_BITS:
+            raise TooLargeError(f"a number has more than {COEFFICIENT_BITS:,} bits")
+        self.budget.spend((bits >> 9) ** 2)
         return _plain(value)
 
 

@@ -10,17 +10,19 @@ from core.calculus.comparison import Comparison, Difference, described
 from core.calculus.conclusion import last_claim
 from core.calculus.prose import CANNOT_READ
 from core.calculus.reading import OPERATOR, Function, read_function
-from core.calculus.sides import in_base_ten, loose_readings, read_side
+from core.calculus.sides import loose_readings, read_side
 from core.calculus.slips import Slip, find_slip, point_json
 from core.calculus.statements import defined_by, head_of, statements
-from core.expr.arithmetic import Budget
 from core.expr.errors import TooLargeError, UndecidedError, UnreadableError
 from core.expr.evaluate import Point
-from core.expr.tree import Node, symbols
+from core.expr.stack import with_room
+from core.expr.tree import Node, in_base_ten, symbols
 from core.grading.extraction import NoAnswerError, Wanted, extract, visible
-from core.grading.grader import as_text
+from core.grading.given import as_text
 from core.grading.result import Grade, Verdict
-from core.model.limits import COMPARISON_STEPS, RESPONSE_CHARACTERS, WORK_LINKS
+from core.model.limits import WORK_LINKS
+
+_DEFINITION = re.compile(r"\b(\w++) ?:?=")
 
 
 @dataclass(frozen=True)
@@ -42,18 +44,24 @@ def grade_derivative(
 ) -> DerivativeGrade:
     """Say whether a response ends on the derivative, in any form. Bad content never raises."""
     try:
-        function = read_function(as_text(expression), variable and as_text(variable))
+        return with_room(_grade, expression, variable, response)
+    except TooLargeError as error:
+        return DerivativeGrade(Verdict.UNDECIDED, None, str(error))
+
+
+def _grade(expression: str, variable: str | None, response: str | None) -> DerivativeGrade:
+    expression = as_text(expression, "expression")
+    try:
+        function = read_function(expression, as_text(variable, "variable"))
     except (UnreadableError, TooLargeError) as error:
         verdict = Verdict.UNDECIDED if isinstance(error, TooLargeError) else Verdict.BAD_GOLD
         return DerivativeGrade(verdict, None, f"the expression cannot be read: {error}")
-    text = as_text(response)
-    if len(text) > RESPONSE_CHARACTERS:
-        reason = f"the response is longer than {RESPONSE_CHARACTERS:,} characters"
-        return DerivativeGrade(Verdict.UNDECIDED, None, reason)
+    text = as_text(response, "response")
     reads, finds = partial(_is_answer, function), partial(last_claim, function=function)
     try:
         answer = extract(text, Wanted(False, False, False, reads, finds))
     except NoAnswerError as error:
+        function.budget.spend(0)  # there may be one that we had no steps left to read
         return DerivativeGrade(Verdict.NO_ANSWER, None, str(error))
     try:
         grade = _Judge(function, text, r"\log" in expression).judge(answer)
@@ -77,14 +85,14 @@ def _is_answer(function: Function, text: str) -> bool:
 
 def _claims(answer: str, function: Function) -> list[tuple[str, Node]]:
     """Return every expression that the answer gives as the derivative. All must be right."""
-    said = statements(answer)
+    said = statements(answer, function.budget)
     if any(head_of(sides[0]) for sides in said):  # in "y = x², y' = 2x" the first is no claim
         said = [sides for sides in said if len(sides) == 1 or not defined_by(sides[0])]
     if not said:
         raise UnreadableError("it is empty, or is an inequality")
     if sum(map(len, said)) > WORK_LINKS:
         raise TooLargeError(f"it has more than {WORK_LINKS} parts")
-    letters, claims = symbols(function.tree) | {function.variable}, []
+    claims = []
     for sides in said:
         if len(sides) > 1 and head_of(sides[-1]):
             sides = sides[::-1]
@@ -97,7 +105,7 @@ def _claims(answer: str, function: Function) -> list[tuple[str, Node]]:
                 raise UnreadableError(f"{earlier[0][:40]!r} is not the derivative that was set")
         for side in earlier:
             with suppress(UnreadableError):  # it may hold d/dx still, or a rule in general
-                if symbols(tree := read_side(side, function)) <= letters:
+                if symbols(tree := read_side(side, function)) <= function.letters:
                     claims.append((side, tree))
         claims.append((last, read_side(last, function)))
     return claims
@@ -115,11 +123,10 @@ def _is_name(side: str, function: Function) -> bool:
 class _Judge:
     def __init__(self, function: Function, response: str, has_latex_log: bool) -> None:
         self.function, self.response, self.has_latex_log = function, response, has_latex_log
-        self.budget = Budget(COMPARISON_STEPS)
 
     def judge(self, answer: str) -> DerivativeGrade:
         for side, tree in dict(_claims(answer, self.function)).items():
-            if found := Comparison(self.function, tree, budget=self.budget).grade():
+            if found := Comparison(self.function, tree).grade():
                 self._refuse_if_in_doubt(side, tree)
                 return DerivativeGrade(Verdict.INCORRECT, answer, _reason(found), found.point)
         return DerivativeGrade(Verdict.CORRECT, answer, "the answer equals the derivative")
@@ -127,10 +134,12 @@ class _Judge:
     def _refuse_if_in_doubt(self, side: str, tree: Node) -> None:
         """What may be a matter of notation is not counted as wrong mathematics."""
         function = self.function
-        for letter in sorted(symbols(tree) - symbols(function.tree) - {function.variable}):
+        foreign = sorted(symbols(tree) - function.letters)
+        defined = {*_DEFINITION.findall(self.response)} if foreign else ()
+        for letter in foreign:
             if letter == "d" or letter.endswith("'"):
                 raise UnreadableError("it holds a differential, or a derivative yet to be taken")
-            if letter != "C" and re.search(rf"(?<!\w){re.escape(letter)} ?:?=", self.response):
+            if letter != "C" and letter in defined:
                 raise UndecidedError(f"it is in terms of {letter}, which the work brings in")
         if any(self._holds(function, other) for other in loose_readings(side, function)):
             raise UndecidedError("it is right only if brackets are taken as read, as in 1/2x")
@@ -141,7 +150,7 @@ class _Judge:
 
     def _holds(self, function: Function, tree: Node) -> bool:
         with suppress(UndecidedError):
-            return Comparison(function, tree, budget=self.budget).grade() is None
+            return Comparison(function, tree).grade() is None
         return False
 
 

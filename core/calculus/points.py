@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import islice, pairwise
 
 from core.calculus.dual import slope_of, values_of
@@ -53,24 +54,42 @@ class Sampler:
 
     def branches(self) -> Iterator[Point]:
         """Yield a point between each two edges."""
-        for constants in islice(self._constants(self.signed), 2 if self._names() else 1):
+        for constants in islice(self._constants(self.signed), 2 if self._names else 1):
             yield from self._between(constants, _SHARES[:1], _USUAL_EFFORT)
 
     def search(self) -> Iterator[Point]:
         """Yield many more points, for a domain that the grid has missed."""
-        for signed in (self.signed, True) if self._names() else (True,):
-            for constants in islice(self._constants(signed), len(_SCALES) if self._names() else 1):
+        for signed in (self.signed, True) if self._names else (True,):
+            for constants in islice(self._constants(signed), len(_SCALES) if self._names else 1):
                 yield from self._between(constants, _SHARES[1:], _GREAT_EFFORT)
                 for centre, scale in _MODEST:
                     yield from (constants | {self.variable: centre + x / scale} for x in _GRID[:8])
 
+    @cached_property
     def _names(self) -> list[str]:
         letters = {step.detail for tape in self.tapes for step in tape if step.name == "letter"}
         return sorted(letters - {self.variable})
 
+    @cached_property
+    def _guards(self) -> list[Tape]:
+        """The tapes whose zeros are edges."""
+        guards: dict[Tape, None] = {}
+        for tape in self.tapes:
+            places = {step.first for step in tape if step.name in _BRANCHING - {"atan"}}
+            places |= {step.second for step in tape if step.name == "divide"}
+            for place in sorted(places)[: 2 * _MOST_EDGES]:
+                while tape[place].name in ("power", "root", "abs", "negate"):  # the same zeros
+                    place = tape[place].first
+                if tape[place].name not in ("number", "exp"):
+                    self.budget.spend(place // 4)
+                    guards[leading_to(tape, place)] = None
+        varying = (g for g in guards if any(step.detail == self.variable for step in g))
+        return sorted(varying, key=len)
+
     def _constants(self, signed: bool) -> Iterator[dict[str, Fraction]]:
-        names, chance = self._names(), draws()
+        names, chance = self._names, draws()
         for scale in _SCALES * 2:
+            self.budget.spend(6 * len(names))
             yield {
                 name: Fraction(draw % 450 * 2 + 101, -1000 if signed and draw >> 12 & 1 else 1000)
                 * scale
@@ -81,8 +100,8 @@ class Sampler:
         self, constants: dict[str, Fraction], shares: Sequence[float], effort: int
     ) -> Iterator[Point]:
         search = _Edges(self.variable, constants, effort)
-        edges = search.of(self.tapes) or [0.0]
-        self.budget.spend((effort - search.effort) // 2)
+        edges = search.of(self._guards) or [0.0]
+        self.budget.spend(effort - search.effort)
         low, high = edges[0], edges[-1]
         bounds = [low - max(abs(low), 3), *edges, high + max(abs(high), 3)]
         for share in shares:
@@ -97,11 +116,11 @@ class _Edges:
 
     def __init__(self, variable: str, constants: dict[str, Fraction], effort: int) -> None:
         self.variable, self.effort = variable, effort
-        self.constants = {name: float(value) for name, value in constants.items()}
+        self.place = {name: float(value) for name, value in constants.items()}
 
-    def of(self, tapes: Sequence[Tape]) -> list[float]:
+    def of(self, guards: Sequence[Tape]) -> list[float]:
         edges: list[float] = []
-        for guard in self._guards(tapes):
+        for guard in guards:
             # An inner guard comes first, and an outer one may have a value only beside its edges.
             beside = [e + side * (abs(e) + 1) for e in edges[-4:] for side in (1e-4, -1e-4)]
             for start in (*_STARTS, *beside):
@@ -111,19 +130,6 @@ class _Edges:
                 if zero is not None and all(_are_apart(zero, edge) for edge in edges):
                     edges.append(zero)
         return sorted(edges)
-
-    def _guards(self, tapes: Sequence[Tape]) -> list[Tape]:
-        guards: dict[Tape, None] = {}
-        for tape in tapes:
-            places = {step.first for step in tape if step.name in _BRANCHING - {"atan"}}
-            places |= {step.second for step in tape if step.name == "divide"}
-            for place in sorted(places)[: 2 * _MOST_EDGES]:
-                while tape[place].name in ("power", "root", "abs", "negate"):  # the same zeros
-                    place = tape[place].first
-                if tape[place].name not in ("number", "exp"):
-                    guards[leading_to(tape, place)] = None
-        varying = (g for g in guards if any(step.detail == self.variable for step in g))
-        return sorted(varying, key=len)
 
     def _zero(self, guard: Tape, x: float) -> float | None:
         here = self._step(guard, x)
@@ -148,8 +154,9 @@ class _Edges:
         """Return how far the guard is from zero at x, and Newton's step from there."""
         self.effort -= len(guard)
         floats = Floats()
+        self.place[self.variable] = x
         try:
-            values = values_of(guard, self.constants | {self.variable: x}, floats)
+            values = values_of(guard, self.place, floats)
             step = values[-1] and values[-1] / slope_of(guard, values, self.variable, floats)
         except (UndefinedError, ArithmeticError):
             return None

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from core.calculus.statements import statements
 from core.calculus.wording import load_wording
+from core.expr.arithmetic import Budget
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
 from core.expr.terminals import is_word
-from core.model.limits import WORK_CHARACTERS
+from core.model.limits import WORK_CHARACTERS, WORK_FORMULAS
 
 CANNOT_READ = (UnreadableError, TooLargeError, UndefinedError)
 
@@ -23,7 +24,6 @@ _WORD = re.compile(
     r"""[("“*_#]*([A-Za-z][a-z]+(?:[-'’.][A-Za-z]+)*|[A-Z]{3,}|I|i\.e|e\.g|w\.r\.t)[)"”*_.,:;!?]*"""
 )
 _BULLET = re.compile(r"[*•#>]+|\d{1,2}[.)]|\d{1,2}:\**")
-_MOST_FORMULAS = 400
 
 
 class Formula(NamedTuple):
@@ -33,12 +33,14 @@ class Formula(NamedTuple):
     end: int
 
 
-def formulas(text: str) -> list[Formula]:
+def formulas(text: str, budget: Budget) -> list[Formula]:
     found, before = [], None
-    for start, end in list(_spans(text, max(len(text) - WORK_CHARACTERS, 0)))[-_MOST_FORMULAS:]:
+    budget.spend(min(len(text), WORK_CHARACTERS))
+    for start, end in list(_spans(text, max(len(text) - WORK_CHARACTERS, 0)))[-WORK_FORMULAS:]:
         try:
-            said = statements(text[start:end])
+            said = statements(text[start:end], budget)
         except CANNOT_READ:
+            budget.spend(0)  # one formula may be unreadable, but not for want of steps
             said = [[text[start:end]]]
         found.append(Formula(said, text[before or max(start - 400, 0) : start], start, end))
         before = end

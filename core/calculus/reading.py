@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import takewhile
 
+from core.calculus.tape import Tape, record
 from core.calculus.wording import load_wording
+from core.expr.arithmetic import Budget
 from core.expr.errors import UnreadableError
 from core.expr.markup import Plain, strip_markup
 from core.expr.notation import Token, load_notation
@@ -27,9 +30,13 @@ from core.expr.tree import (
     is_scalar,
     number,
     rewrite,
+    symbols,
     walk,
 )
-from core.grading.tidying import mend
+from core.grading.given import as_text
+from core.model.limits import CALCULUS_STEPS
+
+TOKEN_STEPS = 20  # what it costs to parse a token, and to walk and record its part of the tree
 
 # d/dx, with the variable in whichever group matched.
 OPERATOR = re.compile(
@@ -65,14 +72,26 @@ class UnknownFunctionError(UnreadableError):
 
 @dataclass(frozen=True)
 class Function:
+    """A function that was set, and the steps that all work on it may still take."""
+
     tree: Node
     variable: str
-    name: str | None = None  # the y of "y = ..."
+    name: str | None  # the y of "y = ..."
+    budget: Budget = field(compare=False)
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        """Its constants and its variable."""
+        return symbols(self.tree) | {self.variable}
+
+    @cached_property
+    def tape(self) -> Tape:
+        return record(self.tree)
 
 
 def read_function(text: str, variable: str | None) -> Function:
     """Without a variable, take that of f(t) or d/dt, or else x, or else the only letter."""
-    stripped = strip_markup(mend(text).replace("$", " "))
+    stripped = _plain(text, "expression")
     plain, name, stated = stripped.text.strip("` ").removesuffix("."), None, None
     if named := _NAMED.match(plain):
         plain, name, stated = plain[named.end() :], read_variable(named["name"]), named["of"]
@@ -80,21 +99,27 @@ def read_function(text: str, variable: str | None) -> Function:
     elif operator := OPERATOR.match(plain):
         plain, stated = plain[operator.end() :], operator[operator.lastindex or 0]
         if variable and read_variable(variable) != read_variable(stated):
-            raise UnreadableError(f"it asks for d/d{stated}, but the variable is {variable}")
+            raise UnreadableError(f"it asks for d/d{stated}, but the variable is {variable[:40]}")
     if holds_derivative(plain):
         raise UnreadableError("it holds a derivative that is yet to be taken")
     chosen = read_variable(given) if (given := variable or stated) else None
     tokens = tokens_of(plain, {chosen or "x"} if len(plain) > 4 else set())
     _refuse_applications(tokens, chosen or "x", stripped)
     tree = real_tree(parse(tokens), chosen)
-    letters = sorted({node.name for node in walk(tree) if type(node) is Symbol})
+    letters = sorted(symbols(tree))
     if primed := [letter for letter in letters if letter.endswith("'")]:
         raise UnknownFunctionError(primed[0])
     if name and name in (*letters, chosen):
         raise UnreadableError(f"it is an equation in {name}, and not a function")
     if chosen is None and len(letters) > 1 and "x" not in letters:
         raise UnreadableError(f"say which of {', '.join(letters)} is the variable")
-    return Function(tree, chosen or (letters[0] if len(letters) == 1 else "x"), name)
+    budget = Budget(CALCULUS_STEPS)
+    budget.spend(TOKEN_STEPS * len(tokens))
+    return Function(tree, chosen or (letters[0] if len(letters) == 1 else "x"), name, budget)
+
+
+def _plain(text: str, name: str) -> Plain:
+    return strip_markup(as_text(text, name).replace("$", " "))
 
 
 def holds_derivative(plain: str) -> bool:
@@ -103,7 +128,7 @@ def holds_derivative(plain: str) -> bool:
 
 def read_variable(text: str) -> str:
     try:
-        letter = parse(tokens_of(strip_markup(mend(text).replace("$", " ")).text, set()))
+        letter = parse(tokens_of(_plain(text, "variable").text, set()))
     except UnreadableError:
         letter = None
     if not isinstance(letter, Symbol | Constant) or (

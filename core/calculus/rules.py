@@ -1,12 +1,15 @@
 """Differentiates rule by rule, from the inside out, and keeps each step."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from core.calculus.tidy import Tidier
 from core.calculus.wording import load_wording
+from core.expr.arithmetic import Budget
 from core.expr.errors import TooLargeError
 from core.expr.factors import product
 from core.expr.printer import to_latex, to_text
+from core.expr.stack import with_room
 from core.expr.tree import (
     Call,
     E,
@@ -20,9 +23,10 @@ from core.expr.tree import (
     depth,
     difference,
     number,
+    size,
     substitute,
 )
-from core.model.limits import FUNCTION_DEPTH
+from core.model.limits import CALCULUS_STEPS, DERIVATIVE_NODES, FUNCTION_DEPTH
 
 _ZERO, _ONE, _TWO = number(0), number(1), number(2)
 
@@ -41,42 +45,53 @@ class Step:
 
     @property
     def text(self) -> str:
-        of, *results = map(to_text, self._shown())
+        of, *results = self._shown.values()
         return " = ".join([f"d/d{to_text(Symbol(self._variable))} [{of}]", *results])
 
     @property
     def latex(self) -> str:
-        of, *results = map(to_latex, self._shown())
+        of, *results = (with_room(to_latex, self._sides[place]) for place in self._shown)
         operator = rf"\frac{{d}}{{d{to_latex(Symbol(self._variable))}}}"
         return " = ".join([rf"{operator}\left[{of}\right]", *results])
 
-    def _shown(self) -> tuple[Node, ...]:
-        """Leave out the untidy form if tidying only put it in another order."""
-        of, applied, tidy = self._sides
-        return (of, tidy) if sorted(to_text(applied)) == sorted(to_text(tidy)) else self._sides
+    @cached_property
+    def _shown(self) -> dict[int, str]:
+        """Each side's text by its place. The untidy side goes if tidying only changed its order."""
+        texts = {place: with_room(to_text, side) for place, side in enumerate(self._sides)}
+        if sorted(texts[1]) == sorted(texts[2]):
+            del texts[1]
+        return texts
 
     def __str__(self) -> str:
         return f"{self.rule}: {self.text}"
 
 
-def derive(tree: Node, variable: str) -> tuple[Node, tuple[Step, ...]]:
+def derive(
+    tree: Node, variable: str, budget: Budget | None = None
+) -> tuple[Node, tuple[Step, ...]]:
     """Return the derivative, not yet checked, and its steps."""
     if depth(tree) > FUNCTION_DEPTH:
         raise TooLargeError(f"it is nested more than {FUNCTION_DEPTH} deep")
-    work = _Work(variable)
+    work = _Work(variable, budget or Budget(CALCULUS_STEPS))
     work.tidier.form(tree)  # so that brackets keep the sign and the order that they were given
     result = work.derivative(tree)
     if result is None:
         result = work.step(tree, _ZERO, "constant")
     elif not work.steps:
         work.step(tree, result, "power")
-    return result, tuple(work.steps.values())
+    steps = tuple(work.steps.values())
+    # The steps share their subtrees, but whoever walks or prints them meets each many times.
+    nodes = size(*(side for step in steps for side in step._sides), most=DERIVATIVE_NODES + 1)
+    if nodes > DERIVATIVE_NODES:
+        raise TooLargeError(f"the derivative's steps have more than {DERIVATIVE_NODES:,} symbols")
+    work.tidier.algebra.budget.spend(3 * nodes)
+    return result, steps
 
 
 class _Work:
-    def __init__(self, variable: str) -> None:
+    def __init__(self, variable: str, budget: Budget) -> None:
         self.variable = variable
-        self.tidier = Tidier(variable)
+        self.tidier = Tidier(variable, budget)
         self.steps: dict[Node, Step] = {}
 
     def derivative(self, node: Node) -> Node | None:
@@ -113,7 +128,7 @@ class _Work:
         return self.step(node, Product((outer, inner)), rule, "chain")
 
     def _product(self, node: Node, factors: tuple[Node, ...], slopes: list[Node | None]) -> Node:
-        self.tidier.algebra.budget.spend(len(factors) * sum(map(bool, slopes)))
+        self.tidier.algebra.spend(len(factors) * sum(map(bool, slopes)))
         terms = [
             _times(*factors[:at], slope, *factors[at + 1 :])
             for at, slope in enumerate(slopes)

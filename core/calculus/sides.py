@@ -5,6 +5,7 @@ from collections.abc import Iterator, Set
 
 from core.calculus.reading import (
     OPERATOR,
+    TOKEN_STEPS,
     Function,
     holds_derivative,
     read_variable,
@@ -12,16 +13,19 @@ from core.calculus.reading import (
     tokens_of,
 )
 from core.calculus.rules import derive
+from core.expr.arithmetic import Budget
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.notation import Token
 from core.expr.reader import parse
-from core.expr.tree import Call, E, Node, Symbol, Unknown, number, rewrite, symbols
+from core.expr.tree import E, Node, Symbol, Unknown, rewrite, size, symbols
+from core.model.limits import PENDING_DERIVATIVES
 
 _OPENERS = frozenset({"OPEN", "_BRACE", "_ROOT", "OPEN_FENCE"})
 _CLOSERS = frozenset({"CLOSE", "_END_BRACE", "CLOSE_FENCE"})
 _OPEN, _CLOSE = Token("OPEN", "(", "("), Token("CLOSE", ")", ")")
 _MARK = "∂"  # stands for d/dx, once that is found
-_MOST_MARKS = 20
+_MOST_STROKES = 20
+_NODE_STEPS = 8
 _DERIVE = Token("UNKNOWN", _MARK, "d/dx")
 _FACTOR_ENDS, _TERM_ENDS = frozenset({"SIGN", "OPERATOR"}), frozenset({"SIGN"})
 _WAVE = r"((?:sin|cos|tan|cot|sec|csc)h?(?:\^\{?[0-9]\}?)?|ln)"
@@ -44,7 +48,8 @@ def read_side(side: str, function: Function) -> Node:
 def loose_readings(side: str, function: Function) -> Iterator[Node]:
     """Yield what else a careless writer may have meant, as 1/(2x) by 1/2x."""
     tokens = _tokens(side, function)
-    choices = [_tokens(pattern.sub(new, side), function) for pattern, new in _LOOSE]
+    rewritten = (pattern.sub(new, side) for pattern, new in _LOOSE)
+    choices = [_tokens(other, function) for other in rewritten if other != side]
     for tokens_meant in (*choices, _with_wide_strokes(tokens)):
         if tokens_meant != tokens:
             try:
@@ -67,8 +72,8 @@ def readings(side: str, function: Function) -> list[Node]:
     side = OPERATOR.sub(marked, side)
     if holds_derivative(side):
         raise UnreadableError("it holds the derivative of something unnamed")
-    if side.count(_MARK) + side.count("'") > _MOST_MARKS:
-        raise TooLargeError(f"it holds more than {_MOST_MARKS} derivatives")
+    if side.count(_MARK) + side.count("'") > PENDING_DERIVATIVES:
+        raise TooLargeError(f"it holds more than {PENDING_DERIVATIVES} derivatives")
     tokens = _with_primes(_tokens(side, function))
     if not any(token.text == _MARK for token in tokens):
         return list(dict.fromkeys([_tree(tokens, function), *_loose(side, tokens, function)]))
@@ -76,32 +81,25 @@ def readings(side: str, function: Function) -> list[Node]:
     return list(dict.fromkeys(_tree(_with_operands(tokens, ends), function) for ends in reaches))
 
 
-def in_base_ten(tree: Node) -> Node:
-    def changed(node: Node) -> Node:
-        is_bare = type(node) is Call and node.name == "log" and len(node.items) == 1
-        return Call("log", (*node.parts, number(10))) if is_bare else node
-
-    return rewrite(tree, changed)
-
-
 def _loose(side: str, tokens: list[Token], function: Function) -> Iterator[Node]:
     return iter(()) if _DERIVE in tokens else loose_readings(side, function)
 
 
 def _tokens(side: str, function: Function) -> list[Token]:
-    letters = symbols(function.tree) | {function.variable}
-    tokens = tokens_of("0" if side == "zero" else side, letters)
+    function.budget.spend(50 + 3 * len(side))
+    tokens = tokens_of("0" if side == "zero" else side, function.letters)
     # Where g or f is a constant of the function, g(t) is a product.
-    for at in range(len(tokens) - 1, 0, -1):
+    constants = function.letters & {*"fghFPQ"}
+    for at in range(len(tokens) - 1, 0, -1) if constants else ():
         before = tokens[at - 1].text
-        if tokens[at].value == "(" and len(before) < 3 and before[-1:] in letters & {*"fghFPQ"}:
+        if tokens[at].value == "(" and len(before) < 3 and before[-1:] in constants:
             tokens.insert(at, Token("OPERATOR", "*", "*"))
     return tokens
 
 
 def _tree(tokens: list[Token], function: Function) -> Node:
-    letters, variable = symbols(function.tree), function.variable
-    names = {function.name or "y", function.name or "f"} - letters - {variable}
+    letters, variable, budget = function.letters, function.variable, function.budget
+    names = {function.name or "y", function.name or "f"} - letters
 
     def resolved(node: Node) -> Node:
         if type(node) is Symbol and node.name not in letters:
@@ -109,15 +107,22 @@ def _tree(tokens: list[Token], function: Function) -> Node:
         if type(node) is not Unknown or len(node.items) > 1:
             return node
         if node.name == _MARK:
-            if not symbols(node) <= letters | {variable}:
+            if not symbols(paid_for(node, budget)) <= letters:
                 raise UnreadableError("it differentiates a letter that may stand for a function")
-            return derive(real_tree(node.items[0], variable), variable)[0]
+            return derive(real_tree(node.items[0], variable), variable, budget)[0]
         return function.tree if node.name in names and node.items[0] == Symbol(variable) else node
 
+    budget.spend(TOKEN_STEPS * len(tokens))
     tree = parse(tokens)
     if not symbols(tree) <= letters or any(t.text in ("f", "d/dx") for t in tokens):
-        tree = rewrite(tree, resolved)
+        tree = paid_for(rewrite(tree, resolved), budget)
     return real_tree(tree, variable)
+
+
+def paid_for(tree: Node, budget: Budget) -> Node:
+    """Pay to walk a tree into which others were put, since it may be far longer than its text."""
+    budget.spend(_NODE_STEPS * size(tree, most=max(budget.left, 0) // _NODE_STEPS + 1))
+    return tree
 
 
 def _reach(tokens: list[Token], start: int, ends: Set[str]) -> int:
@@ -135,7 +140,7 @@ def _reach(tokens: list[Token], start: int, ends: Set[str]) -> int:
 def _with_wide_strokes(tokens: list[Token]) -> list[Token]:
     tokens = tokens[:]
     strokes = [at for at, token in enumerate(tokens) if token.value == "/"]
-    for at in reversed(strokes if len(strokes) < _MOST_MARKS else []):
+    for at in reversed(strokes if len(strokes) < _MOST_STROKES else []):
         end = _reach(tokens, at + 1, _FACTOR_ENDS)
         tokens[at + 1 : end] = [_OPEN, *tokens[at + 1 : end], _CLOSE]
     return tokens

@@ -3,22 +3,21 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, pairwise, product
+from itertools import pairwise, product
 from typing import Any
 
 from core.calculus.comparison import Comparison
-from core.calculus.prose import CANNOT_READ, formulas
+from core.calculus.prose import CANNOT_READ, Formula, formulas
 from core.calculus.reading import OPERATOR, Function, read_variable
 from core.calculus.rules import derive
-from core.calculus.sides import readings
+from core.calculus.sides import paid_for, readings
 from core.calculus.statements import Head, defined_by, head_of, statements
 from core.calculus.wording import load_wording
-from core.expr.arithmetic import Budget
 from core.expr.errors import UndecidedError, UnreadableError
 from core.expr.evaluate import Point
-from core.expr.tree import Node, depth, substitute, symbols, walk
+from core.expr.tree import Node, depth, size, substitute, symbols
 from core.grading.sentences import is_doubted
-from core.model.limits import COMPARISON_STEPS, DEFINITION_NODES, FUNCTION_DEPTH, WORK_LINKS
+from core.model.limits import DEFINITION_NODES, FUNCTION_DEPTH, WORK_LINKS
 
 
 @dataclass(frozen=True)
@@ -39,23 +38,20 @@ def point_json(point: Point) -> dict[str, str]:
 
 def find_slip(text: str, answer: str, function: Function) -> Slip | None:
     """Return None unless the work shows a link that is false however it is read."""
-    reader = _WorkReader(function, statements(answer)[-1][-1])
-    chains = _chains(text)
-    if len({side for chain in chains for side in chain if not head_of(side)}) < 2:
-        return None  # an answer alone is not work
-    for chain in islice(chains, WORK_LINKS):
-        try:
-            if slip := reader.slip_in(chain):
-                return slip
-        except (UndecidedError, *CANNOT_READ):
-            return None  # the first slip may be in what cannot be read
+    # The first slip may be in what cannot be read, so none is named after that.
+    with suppress(UndecidedError, *CANNOT_READ):
+        reader = _WorkReader(function, statements(answer, function.budget)[-1][-1])
+        chains = _chains(formulas(text, function.budget))
+        if len({side for chain in chains for side in chain if not head_of(side)}) < 2:
+            return None  # an answer alone is not work
+        return next(filter(None, map(reader.slip_in, chains[:WORK_LINKS])), None)
     return None
 
 
-def _chains(text: str) -> list[list[str]]:
+def _chains(work: list[Formula]) -> list[list[str]]:
     """A statement carries on the last if it starts with "=", or with the same side."""
     chains: list[list[str]] = []
-    for formula in formulas(text):
+    for formula in work:
         if is_doubted(formula.lead.rpartition(".")[2]):
             continue
         for sides in formula.statements:
@@ -78,9 +74,7 @@ def _carries_on(chain: list[str], first: str) -> bool:
 class _WorkReader:
     def __init__(self, function: Function, answer: str) -> None:
         self.function, self.answer = function, answer
-        self.letters = symbols(function.tree) | {function.variable}
         self.defined: dict[str, Node | None] = {}  # None, if the definition could not be read
-        self.budget = Budget(COMPARISON_STEPS)
 
     def slip_in(self, chain: list[str]) -> Slip | None:
         if name := defined_by(chain[0]):
@@ -89,6 +83,7 @@ class _WorkReader:
         first, head = chain[0], head_of(chain[0])
         is_derivative = head or OPERATOR.match(first) or first.endswith("'")
         known = list(self._known(chain[:WORK_LINKS], head)) if len(chain) > 1 else []
+        self.function.budget.spend(0)  # a side is not to be passed over for want of steps
         if not (is_derivative or chain[-1] == self.answer or self._rewrites_the_function(known)):
             return None  # it may be an equation to solve, and no identity
         for (left, before), (right, after) in pairwise(known):
@@ -105,14 +100,14 @@ class _WorkReader:
         return self._differ([self.function.tree], known[0][1]) is None
 
     def _define(self, name: str, chain: list[str]) -> None:
-        if name in self.letters or name == "y":
+        if name in self.function.letters or name == "y":
             return
         self.defined[name] = None
         argument = chain[0].partition("(")[2].rstrip(") ")
         with suppress(*CANNOT_READ):
             if not argument or read_variable(argument) == self.function.variable:
                 tree = self._readings(chain[1])[0]
-                is_vast = any(islice(walk(tree), DEFINITION_NODES, None))
+                is_vast = size(tree) > DEFINITION_NODES
                 self.defined[name] = None if is_vast or depth(tree) > FUNCTION_DEPTH else tree
 
     def _known(self, chain: list[str], head: Head | None) -> Iterator[tuple[str, list[Node]]]:
@@ -127,20 +122,20 @@ class _WorkReader:
         tree = self.defined.get(name, self.function.tree if is_set else None)
         if tree is None or (head.by and head.by != variable):
             raise UnreadableError("it is the derivative of something else")
-        return derive(tree, variable)[0]
+        return derive(tree, variable, self.function.budget)[0]
 
     def _readings(self, side: str) -> list[Node]:
         trees = readings(side, self.function)
         values = {name: tree for name, tree in self.defined.items() if tree}
-        trees = [substitute(tree, values) for tree in trees]
-        if not symbols(*trees) <= self.letters:
+        trees = [paid_for(substitute(tree, values), self.function.budget) for tree in trees]
+        if not symbols(*trees) <= self.function.letters:
             raise UnreadableError("it has letters that the function has not")
         return trees
 
     def _differ(self, before: list[Node], after: list[Node]) -> Point | None:
         points = []
         for left, right in product(before, after):
-            found = left != right and Comparison(self.function, right, left, self.budget).grade()
+            found = left != right and Comparison(self.function, right, left).grade()
             if not found:
                 return None
             points.append(found.point)

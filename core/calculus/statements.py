@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from core.calculus.reading import OPERATOR, Function
 from core.calculus.wording import load_wording
-from core.expr.errors import UnreadableError
+from core.expr.arithmetic import Budget
+from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.markup import strip_markup
 from core.expr.notation import load_notation
-from core.expr.tree import symbols
 from core.grading.sentences import is_doubted
 from core.grading.vocabulary import load_vocabulary
-from core.model.limits import ANSWER_CHARACTERS
+from core.model.limits import DERIVATIVE_CHARACTERS
 
 _LETTER = r"\\?[A-Za-z]+?|[^\W\d]"
 _OF = rf"(?: ?\( ?(?:{_LETTER}) ?\))?"
@@ -56,7 +56,7 @@ class Head(NamedTuple):
 
     def is_by_a_constant(self, function: Function) -> bool:
         """dy/dx may stand loosely for dy/dt, but not if x is another letter of the function."""
-        return self.by != function.variable and self.by in symbols(function.tree)
+        return self.by != function.variable and self.by in function.letters
 
 
 def head_of(side: str) -> Head | None:
@@ -78,18 +78,22 @@ def defined_by(side: str) -> str | None:
     return _letter(name) if len(name) == 1 or _letter(name) != name else None
 
 
-def statements(formula: str) -> list[list[str]]:
+def statements(formula: str, budget: Budget) -> list[list[str]]:
     """Return the sides of each statement, without markup, conditions or remarks.
 
     The first side is empty if the statement carries on from one before it.
     """
+    if len(formula) > DERIVATIVE_CHARACTERS:
+        raise TooLargeError(f"it is longer than {DERIVATIVE_CHARACTERS:,} characters")
+    budget.spend(30 + len(formula))
     rows: list[str] = []
     if "\\begin" not in formula and len(formula) < 2_000:  # escaped once too often
         formula = re.sub(r"\\\\(?=[A-Za-z]{3})", r"\\", formula)
     if re.search(r"\\begin\{d?cases\}", formula):
         raise UnreadableError("it is given by cases")
     for row in _ROW_END.split(_GAP.sub(" , ", _LAYOUT.sub(" ", formula))):
-        plain = _without_remark(strip_markup(row, ANSWER_CHARACTERS).text.strip("* .,;"))
+        budget.spend(10)
+        plain = _without_remark(strip_markup(row, DERIVATIVE_CHARACTERS).text.strip("* .,;"))
         if rows and (_RUNS_ON.match(plain) or rows[-1].endswith(("+", "-", "=", r"\cdot"))):
             rows[-1] += " " + plain
         elif plain:
@@ -139,7 +143,7 @@ def _without_conditions(items: list[str]) -> list[str]:
         "c" if _INEQUALITY.search(item) else "n" if re.fullmatch(r"[-±\d. ]+", item) else "x"
         for item in items
     )
-    found = re.search(r"c+n*$", marks)
-    if "c" in marks[: found.start() if found else None]:
+    end = len(marks.rstrip("n").rstrip("c")) if "c" in marks else len(marks)
+    if "c" in marks[:end]:
         raise UnreadableError("it is given by cases")
-    return items[: found.start()] if found else items
+    return items[:end]

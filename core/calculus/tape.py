@@ -4,14 +4,18 @@ Every function is spelled in exp, ln, sin, cos, atan and powers. So the slopes t
 owe nothing to the table of derivatives in `rules`, and can check it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import reduce
+from itertools import chain
 from typing import Any, NamedTuple
 
+from core.expr.arithmetic import bit_size
 from core.expr.errors import UnreadableError
 from core.expr.tree import (
+    OF_RECIPROCAL,
     PI,
+    RECIPROCALS,
     Call,
     E,
     Negation,
@@ -35,11 +39,7 @@ class Operation(NamedTuple):
 Tape = tuple[Operation, ...]  # the last operation gives the result
 
 _HALF = Fraction(1, 2)
-_RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "csch": "sinh", "coth": "tanh"}
 _QUOTIENTS = {"tan": ("sin", "cos"), "cot": ("cos", "sin"), "tanh": ("sinh", "cosh")}
-_OF_RECIPROCAL = {
-    "asec": "acos", "acsc": "asin", "asech": "acosh", "acsch": "asinh", "acoth": "atanh",
-}  # fmt: skip
 _EXACT: dict[str, Callable[..., Fraction]] = {
     "add": lambda a, b: a + b,
     "multiply": lambda a, b: a * b,
@@ -47,6 +47,29 @@ _EXACT: dict[str, Callable[..., Fraction]] = {
     "negate": lambda a: -a,
 }
 _FOLDED_BITS = 256
+_SERIES = frozenset({"exp", "ln", "turn", "atan"})
+
+
+class Cost(NamedTuple):
+    """What it takes to run some tapes once."""
+
+    products: int  # operations that cost about as much as a multiplication
+    series: int  # those that sum a series
+    literal_bits: int
+
+    @classmethod
+    def of(cls, tapes: Iterable[Tape]) -> "Cost":
+        products = series = literal_bits = 0
+        for name, _, _, detail in chain(*tapes):
+            products += min(detail.bit_length(), 64) + 1 if name == "power" else 1
+            series += name in _SERIES or (2 * (detail != 2) if name == "root" else 0)
+            literal_bits += bit_size(detail) if name == "number" else 0
+        return cls(products, series, literal_bits)
+
+    def at(self, bits: int) -> int:
+        """Return the steps at this precision."""
+        products = self.products * (2 + (bits >> 10) ** 2)
+        return 30 + products + self.series * (4 + (bits >> 7) ** 2) + (self.literal_bits >> 5)
 
 
 def record(node: Node) -> Tape:
@@ -155,10 +178,10 @@ class Recorder:
         if name == "sqrt":
             return self._put(Operation("root", x, detail=2))
         one, half = self._number(1), self._number(_HALF)
-        if name in _RECIPROCALS:
-            return do("divide", one, call(_RECIPROCALS[name], x))
-        if name in _OF_RECIPROCAL:
-            return call(_OF_RECIPROCAL[name], do("divide", one, x))
+        if name in RECIPROCALS:
+            return do("divide", one, call(RECIPROCALS[name], x))
+        if name in OF_RECIPROCAL:
+            return call(OF_RECIPROCAL[name], do("divide", one, x))
 
         def minus(left: int, right: int) -> int:
             return do("add", left, do("negate", right))

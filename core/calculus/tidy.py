@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from core.calculus.forms import Algebra, Factors, Form, Rational, constant, scaled, value_of
 from core.calculus.shortening import shortened
+from core.expr.arithmetic import Budget
 from core.expr.errors import TooLargeError
 from core.expr.factors import product
 from core.expr.tree import (
@@ -30,8 +31,8 @@ _AT_ZERO = dict.fromkeys(("sin", "tan", "sinh", "tanh", "asin", "atan"), 0) | {"
 class Tidier:
     """It remembers every tree that it has met or made, so a subtree is tidied only once."""
 
-    def __init__(self, variable: str) -> None:
-        self.algebra = Algebra()
+    def __init__(self, variable: str, budget: Budget) -> None:
+        self.algebra = Algebra(budget)
         self.variable = self.algebra.atom("letter", variable)
         self.e = self.algebra.lone("constant", "e")
         self._forms: dict[int, tuple[Node, Form]] = {}  # the node is kept, so its id stays its own
@@ -116,7 +117,7 @@ class Tidier:
         return Sum(tuple(terms)) if len(terms) > 1 else terms[0] if terms else number(0)
 
     def _term(self, factors: Factors, amount: Rational) -> Node:
-        self.algebra.budget.spend(1 + len(factors))
+        self.algebra.spend(1 + len(factors))
         top: list[Node] = [number(abs(amount.numerator))] if abs(amount.numerator) != 1 else []
         bottom: list[Node] = [number(amount.denominator)] if amount.denominator != 1 else []
         if len(factors) > 1:
@@ -147,6 +148,7 @@ class Tidier:
 
     def _gather(self, place: int, exponents: dict[int, Rational]) -> None:
         algebra = self.algebra
+        algebra.budget.spend(len(exponents))
         base, parts = algebra.atoms[place].inside[0], {}
         for other, exponent in exponents.items():
             atom = algebra.atoms[other]

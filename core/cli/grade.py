@@ -43,7 +43,7 @@ def grade(
     decimal_mark: DecimalMarkOption = None,
 ) -> None:
     """Say whether a response's final answer equals the gold."""
-    from core.grading.grader import read_tolerance
+    from core.grading.given import read_tolerance
 
     allowed = read_tolerance(tolerance)
     if file is not None and gold is None and response is None:

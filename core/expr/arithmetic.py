@@ -27,7 +27,7 @@ class Budget:
     def spend(self, steps: int) -> None:
         self.left -= steps
         if self.left < 0:
-            raise TooLargeError(f"it takes more than {self.steps:,} steps of arithmetic")
+            raise TooLargeError(f"it takes more than {self.steps:,} steps of work")
 
 
 def is_exact(value: Value) -> bool:

@@ -6,24 +6,21 @@ from fractions import Fraction
 
 from core.expr.arithmetic import ONE, Arithmetic, Value, is_exact, is_real
 from core.expr.errors import UndefinedError
+from core.expr.tree import OF_RECIPROCAL, RECIPROCALS
 
-_RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "csch": "sinh"}
 _QUOTIENTS = {"tan": ("sin", "cos"), "cot": ("cos", "sin")}
-_OF_RECIPROCAL = {
-    "asec": "acos", "acsc": "asin", "asech": "acosh", "acsch": "asinh", "acoth": "atanh",
-}  # fmt: skip
 
 
 def apply(arithmetic: Arithmetic, name: str, arguments: Sequence[Value]) -> Value:
     if name in _SPECIAL:
         return _SPECIAL[name](arithmetic, *arguments)
     (x,) = arguments
-    if name in _RECIPROCALS:
-        return arithmetic.divide(ONE, arithmetic.function(_RECIPROCALS[name], x))
+    if name in RECIPROCALS:
+        return arithmetic.divide(ONE, apply(arithmetic, RECIPROCALS[name], arguments))
     if name in _QUOTIENTS:
         return arithmetic.divide(*(arithmetic.function(part, x) for part in _QUOTIENTS[name]))
-    if name in _OF_RECIPROCAL:
-        return arithmetic.function(_OF_RECIPROCAL[name], arithmetic.divide(ONE, x))
+    if name in OF_RECIPROCAL:
+        return arithmetic.function(OF_RECIPROCAL[name], arithmetic.divide(ONE, x))
     return arithmetic.function(name, x)
 
 
@@ -123,7 +120,6 @@ _SPECIAL: dict[str, Callable[..., Value]] = {
     "log": _log,
     "cis": lambda a, x: a.function("exp", a.multiply(constant(a, "i"), x)),
     "tanh": _tanh,
-    "coth": lambda a, x: a.divide(ONE, _tanh(a, x)),
     "acot": _acot,
     "abs": lambda a, x: abs(x),
     "sign": _sign,

@@ -23,7 +23,7 @@ class Notation:
     greek: frozenset[str]
     text_commands: frozenset[str]
     font_commands: frozenset[str]
-    dropped_commands: Mapping[str, str]  # each leaves nothing, or a space
+    dropped_commands: frozenset[str]
 
 
 def read_data(name: str) -> str:
@@ -51,5 +51,5 @@ def load_notation() -> Notation:
         frozenset(data["greek"]),
         frozenset(data["text"]),
         frozenset(data["fonts"]),
-        dict.fromkeys(data["silent"], "") | dict.fromkeys(data["spaces"], " "),
+        frozenset(data["silent"] + data["spaces"]),
     )

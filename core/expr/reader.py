@@ -37,7 +37,7 @@ def parse(tokens: list[Token]) -> Node:
     except UnexpectedToken:
         fault = "it ends too soon" if token is END else f"{token.text[:40]!r} is not expected"
         raise UnreadableError(fault) from None
-    # Whatever walks the tree may then recurse, however deep the caller's own stack is.
+    # Whatever walks the tree may then recurse.
     if 2 * len(terminals) > EXPRESSION_DEPTH and depth(tree) > EXPRESSION_DEPTH:
         raise TooLargeError(f"it is nested more than {EXPRESSION_DEPTH} deep")
     return tree

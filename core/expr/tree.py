@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import islice
 
 
 class Node:
@@ -174,6 +175,9 @@ PI, E, IMAGINARY, INFINITY = (Constant(name) for name in ("pi", "e", "i", "infin
 TRIGONOMETRIC = frozenset(
     name + h for name in ("sin", "cos", "tan", "cot", "sec", "csc") for h in ("", "h")
 )
+RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "csch": "sinh", "coth": "tanh"}
+# The inverse secant of x is the inverse cosine of 1/x.
+OF_RECIPROCAL = {"a" + name: "a" + other for name, other in RECIPROCALS.items()}
 
 _ARITHMETIC = frozenset({Number, Symbol, Sum, Product, Negation, Quotient, Power, Call, Unknown})
 _NUMERIC = frozenset({PI, E, IMAGINARY, INFINITY})
@@ -203,6 +207,11 @@ def depth(root: Node) -> int:
     return count
 
 
+def size(*roots: Node, most: int | None = None) -> int:
+    """Count the nodes. A tree that shares its subtrees can be vast, so stop at `most`."""
+    return sum(1 for _ in islice(walk(*roots), most))
+
+
 def symbols(*roots: Node) -> frozenset[str]:
     return frozenset(node.name for node in walk(*roots) if type(node) is Symbol)
 
@@ -222,3 +231,12 @@ def rewrite(root: Node, change: Callable[[Node], Node]) -> Node:
 
 def substitute(root: Node, values: Mapping[str, Node]) -> Node:
     return rewrite(root, lambda node: values.get(node.name, node) if type(node) is Symbol else node)
+
+
+def lacks_base(node: Node) -> bool:
+    return type(node) is Call and node.name == "log" and len(node.items) == 1
+
+
+def in_base_ten(root: Node) -> Node:
+    """Give the base 10 to each logarithm that has none."""
+    return rewrite(root, lambda n: Call("log", (*n.parts, number(10))) if lacks_base(n) else n)

@@ -17,7 +17,8 @@ from core.grading.wording import Letters, Wording
 from core.model.limits import EXPRESSION_CHARACTERS
 
 _SMALL_NUMBER = re.compile(r"0|[1-9][0-9]{0,99}")
-_HAS_TWO_READINGS = re.compile(r"[0-9](?:,[0-9]{3}|e[-+][0-9]|[a-z]{1,2}$)")
+_HAS_TWO_READINGS = re.compile(r"[0-9](?:,[0-9]{3}|e[-+][0-9]|[a-z]{1,2}$| [A-Za-z]{2,4}s$)")
+_COUNTED = re.compile(r"[0-9][0-9,.]* ([A-Za-z]{2,4}s)")  # "45 dvds": a plural, even with no vowel
 _MAY_DECLARE = re.compile(r"\\in\b|∈|integer|real|constant|number| in ")
 
 
@@ -42,8 +43,11 @@ def read_answer(text: str, other: Answer | None = None) -> Answer:
     if not plain:
         raise UnreadableError("it is empty")
     choice, plain = split_choice(plain)
+    letters = _letters(text, other)
+    if letters is not Letters.VARIABLES and (counted := _COUNTED.fullmatch(plain)):
+        marked |= {counted[1]}
     try:
-        return _read(plain, Wording(marked, _letters(text, other)), other, choice)
+        return _read(plain, Wording(marked, letters), other, choice)
     except UnreadableError:
         if choice is None:
             raise

@@ -6,11 +6,10 @@ not. If it cannot tell, it raises UndecidedError.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from fractions import Fraction
 
 from core.expr.equality import Comparer
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError, UnreadableError
-from core.expr.tree import Group, Measure, Node, Quotient, Relation, Words, is_scalar, number
+from core.expr.tree import Group, Measure, Node, Quotient, Relation, Words, is_scalar, number, size
 from core.grading.forms import Numeral
 from core.grading.lists import in_any_order, lists_differ, solutions_differ
 from core.grading.measures import is_amount, measures_differ, without_label
@@ -25,11 +24,11 @@ _OTHER_KIND = "the answer is not of the gold's kind"
 class Comparison:
     """All the comparisons of one grade, on one budget."""
 
-    def __init__(self, tolerance: Fraction | None) -> None:
-        self.numbers = Comparer(tolerance)
+    def __init__(self, numbers: Comparer) -> None:
+        self.numbers = numbers
 
     def differ(self, gold: Node, given: Node) -> str | None:
-        self.numbers.budget.spend(10)
+        self.numbers.budget.spend(8 + size(gold, given))
         if gold == given:
             return None
         if is_scalar(gold) and is_scalar(given):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from core.expr.errors import TooLargeError
 from core.grading.boxes import Box, are_cases, find_boxes, last_answer, prose, scattered_answer
 from core.grading.sentences import (
     closing_words,
@@ -15,7 +16,7 @@ from core.grading.sentences import (
     without_reason,
 )
 from core.grading.vocabulary import load_vocabulary
-from core.model.limits import EXPRESSION_CHARACTERS
+from core.model.limits import ANNOUNCEMENTS, EXPRESSION_CHARACTERS, WORK_CHARACTERS
 
 _THOUGHT = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
 _FRAMING = re.compile(r"```[a-z]{0,9}|<\|[a-z_]{1,20}\|>|</s>|</answer>|<eos>|<end_of_turn>")
@@ -30,6 +31,11 @@ _EITHER = re.compile(r"(?<![\w^_/}.+*-])(-?[0-9][0-9./]*|\\d?frac\{\d+\}\{\d+\})
 _NEGATED = re.compile(r"(?:(?:^|[:\n]|\bis)\s*[-−]|(?:=|\$|\\[(\[])\s*[-−] ?)\Z(?<!\$ - )")
 _UNSIGNED = re.compile(r"[0-9][0-9.,]*(?: \\text\{[^{}]*\})?")
 _FOLLOWING_UNIT = re.compile(r"(?:\^\{?\\circ\}?|\\?%|°|[A-Za-z]+(?:\^\{?[23]\}?|/[a-z]+|[²³])?)")
+# The rest of a number, as in "\boxed{4}\pi", unless the formula goes on to something else.
+_FOLLOWING_FACTOR = re.compile(
+    r"(?:(?: |\\,)?(?:\\pi\b|π|\\sqrt ?(?:[0-9]|\{[0-9]+\})|\\(?:times|cdot) ?10\^\{?-?[0-9]+\}?)"
+    r"(?:\^[0-9])?)++(?! ?(?:[-+*/=^}0-9]|\\(?:cdot|times|approx)))"
+)
 _PAST_MARKER = re.compile(r"(?:[\s:：]|\*\*(?=\s)|\}|\\q?quad)*+")
 _ALSO_ACCEPTED = re.compile(r"[^.]{0,20}\balso (?:an )?accept")
 _ASKS_FOR_LIST = re.compile(r"separated by commas|\b(?:Find|Enter|List) all\b")
@@ -37,9 +43,8 @@ _OPENS_WORKING = re.compile(r"^\W*(?:A|Ans|Answer)\W*$")
 _DIGIT = re.compile(r"[0-9]")
 _PROSE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,},? [A-Za-z]|^[A-Z][a-z]{2,} ")
 _FORMULA = re.compile(r"[0-9\\(\[{]")
+_LEFT_BEHIND, _CLOSING = 2_000, 300  # characters after a box, and at the end of a response
 _WINDOW = 2 * EXPRESSION_CHARACTERS  # prose further than this from an end or a marker is not read
-_MARKER_REACH = 200_000  # from the end
-_MARKERS_TRIED = 20
 
 
 class NoAnswerError(Exception):
@@ -92,7 +97,7 @@ def visible(response: str) -> str:
 
 
 def extract(response: str, wanted: Wanted) -> str:
-    """Return the final answer's text, or raise NoAnswerError."""
+    """Return the final answer's text, or raise NoAnswerError or TooLargeError."""
     text = visible(response)
     if "<" in text or "`" in text:
         text = _FRAMING.sub("\n", text)
@@ -120,11 +125,14 @@ def extract(response: str, wanted: Wanted) -> str:
 def _boxed(text: str, boxes: list[Box], wanted: Wanted) -> str:
     last = boxes[-1]
     answer = last_answer(text, boxes)
+    if answer == last.content and (factor := _FOLLOWING_FACTOR.match(text, last.end)):
+        answer = (answer if _UNSIGNED.fullmatch(answer) else f"({answer})") + factor[0]
+        last = Box(last.start, factor.end(), answer)
     if answer == last.content:
         if wanted.several and not re.search(r"[,;±]|\\pm|\b(?:and|or)\b", answer):
             answer = scattered_answer(text, boxes) or answer
         if wanted.unit and answer == last.content:
-            answer = _with_unit(answer, text[last.end : last.end + 60], wanted)
+            answer = _with_unit(answer, text[last.end : last.end + 60])
         before = text[max(last.start - 60, 0) : last.start]
         if _NEGATED.search(before):
             answer = f"-{answer}" if _UNSIGNED.fullmatch(answer) else f"-({answer})"
@@ -133,7 +141,7 @@ def _boxed(text: str, boxes: list[Box], wanted: Wanted) -> str:
     return _with_rival(answer, text[last.end : last.end + 200])
 
 
-def _with_unit(answer: str, after: str, wanted: Wanted) -> str:
+def _with_unit(answer: str, after: str) -> str:
     """In "\\boxed{15} km" the unit is part of the answer."""
     words = prose(after.partition("\n")[0].replace("}^", "^")).split()
     vocabulary = load_vocabulary()
@@ -158,10 +166,9 @@ def _with_rival(answer: str, after: str) -> str:
     start = _CLOSERS.match(after)
     hedge = start and load_vocabulary().hedge.match(after, start.end())
     fillers = hedge and _FILLERS.match(after, hedge.end())
-    rest = sentences(after[fillers.end() :]) if fillers else None
-    if not rest:
+    if not fillers:
         return answer
-    claim = rest[0].rstrip(".?! ")
+    claim = next(sentences(after[fillers.end() :]), "").rstrip(".?! ")
     if claim.count(")") > claim.count("("):
         claim = claim.removesuffix(")")
     rival = claim if re.fullmatch(r"\(?[A-E]\)?", claim) else leading_candidate(claim)
@@ -169,7 +176,10 @@ def _with_rival(answer: str, after: str) -> str:
 
 
 def _correction(text: str, last: Box, wanted: Wanted) -> str | None:
-    """Return an answer that is announced after the last box has been taken back."""
+    """Return an answer that is announced after the last box has been taken back, or left behind."""
+    is_left_behind = len(text) - last.end > _LEFT_BEHIND
+    if is_left_behind and (closing := _announced(text[-_CLOSING:], wanted, plainly=True)):
+        return closing
     taken_back = load_vocabulary().correction.search(text, last.end, last.end + 200)
     if not taken_back or taken_back[0].lower() == "not":
         return None
@@ -179,11 +189,15 @@ def _correction(text: str, last: Box, wanted: Wanted) -> str | None:
 def _announced(text: str, wanted: Wanted, plainly: bool = False) -> str | None:
     """Return what follows the last marker of an answer. `plainly`, it must follow at once."""
     vocabulary = load_vocabulary()
-    markers = list(vocabulary.marker.finditer(text, max(len(text) - _MARKER_REACH, 0)))
-    for marker in reversed(markers[-_MARKERS_TRIED:]):
+    markers = list(vocabulary.marker.finditer(text, max(len(text) - WORK_CHARACTERS, 0)))
+    tried = 0  # characters
+    for marker in reversed(markers[-ANNOUNCEMENTS:]):
+        if tried > EXPRESSION_CHARACTERS:
+            limit = f"{EXPRESSION_CHARACTERS:,} characters"
+            raise TooLargeError(f"what is announced as the answer is longer than {limit}")
         rest = _PAST_MARKER.sub("", text[marker.end() : marker.end() + _WINDOW], count=1)
         claim = _json_value(rest) if '"' in marker[0] else _claim(rest)
-        after = rest[len(claim) :]
+        after, tried = rest[len(claim) :], tried + len(claim)
         clause = re.split(r"[.,;:\n]", text[max(marker.start() - 40, 0) : marker.start()])[-1]
         if (
             is_doubted(clause)
@@ -212,7 +226,7 @@ def _claim(rest: str) -> str:
     bullets = re.match(r"(?:[-*•] [^\n]*(?:\n|$)){2,}", rest)
     if bullets:
         return ", ".join(line[2:].strip().rstrip(",.") for line in bullets[0].splitlines())
-    return next(iter(sentences(rest)), "")
+    return next(sentences(rest), "")
 
 
 def _unannounced(text: str, wanted: Wanted) -> str | None:
@@ -220,7 +234,7 @@ def _unannounced(text: str, wanted: Wanted) -> str | None:
         return text
     if re.search(r"box(?:ed)?\s*\{", text[-200:]):  # the only box is blank
         return None
-    closing = sentences(text[-_WINDOW:])
+    closing = list(sentences(text[-_WINDOW:]))
     while closing and load_vocabulary().pleasantry.match(closing[-1]):
         closing.pop()
     if len(closing) == 1 and not _PROSE.search(closing[0]) and _FORMULA.search(closing[0]):

@@ -1,25 +1,20 @@
 """Grades a response: read the gold, take out the answer, read it, and compare the two."""
 
-import re
-from decimal import Decimal
-from fractions import Fraction
 from functools import partial
-from numbers import Rational
 
+from core.expr.equality import Comparer
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError, UnreadableError
+from core.expr.stack import with_room
 from core.expr.tree import Node, Words, walk
 from core.grading.answer import Answer, has_two_readings, read_answer, written_alike
 from core.grading.extraction import NoAnswerError, Wanted, extract, gold_of
+from core.grading.given import Numeric, as_text, read_tolerance
 from core.grading.judgement import answers_differ
 from core.grading.measures import has_unit
 from core.grading.result import Grade, Verdict
 from core.grading.shapes import is_group, is_list
-from core.grading.tidying import mend
 from core.grading.words import letter_of
-from core.model.errors import InputError
-from core.model.limits import EXPRESSION_CHARACTERS, RESPONSE_CHARACTERS
-
-Numeric = int | float | Decimal | Fraction
+from core.model.limits import EXPRESSION_CHARACTERS
 
 SAME_VALUE = "the answer equals the gold"
 SAME_TEXT = "the answer is written as the gold is, though neither could be read"
@@ -33,12 +28,17 @@ def grade(
     `tolerance` is the relative error allowed where either side is written as a decimal.
     """
     allowed = read_tolerance(tolerance)
-    gold_text, response = _gold_text(gold), as_text(response)
+    try:
+        return with_room(lambda: grade_with(Comparer(allowed), gold, response))
+    except TooLargeError as error:
+        return Grade(Verdict.UNDECIDED, None, str(error))
+
+
+def grade_with(comparer: Comparer, gold: object, response: object) -> Grade:
+    """Grade on a budget that other grades may share. Raise TooLargeError if a text is too long."""
+    gold_text, response = _gold_text(gold), as_text(response, "response")
     if not gold_text:
         return Grade(Verdict.BAD_GOLD, None, "the gold is empty, or is neither text nor a number")
-    if len(response) > RESPONSE_CHARACTERS:
-        reason = f"the response is longer than {RESPONSE_CHARACTERS:,} characters"
-        return Grade(Verdict.UNDECIDED, None, reason)
     try:
         expected = read_answer(gold_text)
     except (UnreadableError, TooLargeError) as error:
@@ -47,41 +47,12 @@ def grade(
         text = extract(response, _wanted(expected))
     except NoAnswerError as error:
         return Grade(Verdict.NO_ANSWER, None, str(error))
-    verdict, reason = _judge(gold_text, expected, text, allowed)
+    verdict, reason = _judge(gold_text, expected, text, comparer)
     return Grade(verdict, text, reason)
 
 
-def read_tolerance(tolerance: Numeric | str | None) -> Fraction | None:
-    """Return the tolerance exactly as it was written, or raise InputError."""
-    if tolerance is None:
-        return None
-    if re.fullmatch(r"[0-9./]{1,99}(?:[eE]-?[0-9]{1,3})?", str(tolerance)):
-        try:
-            if (value := Fraction(str(tolerance))) < 1:
-                return value
-        except (ValueError, ZeroDivisionError):
-            pass
-    raise InputError(
-        f"the tolerance is a relative error from 0 to below 1, such as 0.001, not {tolerance!r:.40}"
-    )
-
-
-def as_text(value: object) -> str:
-    """Return text or a number as text, and anything else as nothing."""
-    if isinstance(value, str):
-        return mend(value)
-    if isinstance(value, Rational) and not isinstance(value, bool):
-        # By way of Decimal, because `str` refuses a long integer.
-        top, bottom = (Decimal(int(part)) for part in (value.numerator, value.denominator))
-        return str(top) if bottom == 1 else f"{top}/{bottom}"
-    is_number = isinstance(value, float | Decimal) and "nan" not in str(value).lower()
-    return str(value) if is_number else ""
-
-
 def _gold_text(gold: object) -> str:
-    text = as_text(gold)
-    if len(text) > RESPONSE_CHARACTERS:
-        return text
+    text = as_text(gold, "gold")
     return (("box" in text and gold_of(text)) or text.rpartition("####")[2]).strip()
 
 
@@ -120,14 +91,12 @@ def _longest_phrase(tree: Node) -> int:
     return max((len(n.text.split()) for n in walk(tree) if isinstance(n, Words)), default=0)
 
 
-def _judge(
-    gold_text: str, gold: Answer, text: str, tolerance: Fraction | None
-) -> tuple[Verdict, str]:
+def _judge(gold_text: str, gold: Answer, text: str, comparer: Comparer) -> tuple[Verdict, str]:
     try:
         given = gold if text == gold_text else read_answer(text, gold)
         if has_two_readings(gold_text):
             gold = read_answer(gold_text, given)
-        reason = answers_differ(gold, given, tolerance)
+        reason = answers_differ(gold, given, comparer)
     except UnreadableError as error:
         if written_alike(gold_text, text):
             return Verdict.CORRECT, SAME_TEXT

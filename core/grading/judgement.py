@@ -1,18 +1,17 @@
 """Compares two whole answers: settles what their notation leaves open, and then their trees."""
 
 from dataclasses import replace
-from fractions import Fraction
 
+from core.expr.equality import Comparer
 from core.expr.errors import UndecidedError
 from core.expr.tree import (
     PI,
-    Call,
     Node,
     Number,
     Relation,
     Symbol,
-    number,
-    rewrite,
+    in_base_ten,
+    lacks_base,
     substitute,
     symbols,
     walk,
@@ -27,11 +26,11 @@ from core.grading.words import clocks_differ, letter_of
 _COUNTERS = frozenset("kmn")  # letters that by custom stand for whole numbers
 
 
-def answers_differ(gold: Answer, given: Answer, tolerance: Fraction | None) -> str | None:
+def answers_differ(gold: Answer, given: Answer, comparer: Comparer) -> str | None:
     """Return how two answers differ, or None if they do not."""
     if gold == given:
         return None
-    comparison = Comparison(tolerance)
+    comparison = Comparison(comparer)
     letters = [answer.choice or letter_of(answer.tree) for answer in (gold, given)]
     if letters[0] and letters[1] and (gold.choice or given.choice or letters[0] in "ABCDE"):
         if letters[0].upper() != letters[1].upper():
@@ -91,17 +90,9 @@ def _value_symbols(tree: Node) -> frozenset[str]:
 
 def _trees_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
     """A logarithm without a base is to base 10, as at school. Elsewhere it would be natural."""
-    if not any(map(_lacks_base, walk(gold, given))):
+    if not any(map(lacks_base, walk(gold, given))):
         return comparison.differ(gold, given)
-
-    def with_base(node: Node) -> Node:
-        return node.with_parts((*node.parts, number(10))) if _lacks_base(node) else node
-
-    reason = comparison.differ(rewrite(gold, with_base), rewrite(given, with_base))
+    reason = comparison.differ(in_base_ten(gold), in_base_ten(given))
     if reason and comparison.is_same(gold, given):
         raise UndecidedError("the two are equal only if log is the natural logarithm")
     return reason
-
-
-def _lacks_base(node: Node) -> bool:
-    return type(node) is Call and node.name == "log" and len(node.items) == 1

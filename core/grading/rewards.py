@@ -1,6 +1,6 @@
 """Reward functions for training: 1.0 for a correct answer, and 0.0 for every other verdict."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from core.grading.grader import grade
@@ -42,13 +42,18 @@ def _reward(gold: Any, response: str | None) -> float:
     return float(grade(gold, response).verdict == Verdict.CORRECT)
 
 
-def _reply(completion: Any) -> str | None:
+def _reply(completion: Any) -> str:
     """Return the model's last message. What a tool or a user said is never its answer."""
-    if completion is None or isinstance(completion, str):
+    if isinstance(completion, str):
         return completion
-    messages = [completion] if isinstance(completion, Mapping) else completion
-    own = [message for message in messages if message.get("role", "assistant") == "assistant"]
+    own = [m for m in _mappings(completion) if m.get("role", "assistant") == "assistant"]
     content = own[-1].get("content") if own else None
-    if isinstance(content, list):
-        return "".join(part.get("text", "") for part in content if part.get("type") == "text")
-    return content
+    if isinstance(content, str):
+        return content
+    texts = (part.get("text") for part in _mappings(content) if part.get("type") == "text")
+    return "".join(text for text in texts if isinstance(text, str))
+
+
+def _mappings(given: Any) -> list[Mapping[str, Any]]:
+    is_several = isinstance(given, Iterable) and not isinstance(given, Mapping | bytes)
+    return [item for item in (given if is_several else [given]) if isinstance(item, Mapping)]

@@ -1,6 +1,8 @@
 """Finds the answer in prose: what follows "the answer is", or a sentence's one candidate."""
 
 import re
+from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from core.grading.vocabulary import load_vocabulary
 from core.parse.numerals import DENOMINATORS, NUMBER_WORDS
@@ -30,14 +32,12 @@ _RIVAL = re.compile(r"\bor (?:else |perhaps |maybe )?(?:it|they|there|the answer
 _TRAILING = ".,;:!"
 
 
-def sentences(text: str) -> list[str]:
+def sentences(text: str) -> Iterator[str]:
     """Split at the ends of lines and sentences, but never inside mathematics."""
-    found, start = [], 0
-    for mark in _BREAK.finditer(text):
-        if mark["end"]:
-            found.append(text[start : mark.end()].strip())
-            start = mark.end()
-    return [sentence for sentence in (*found, text[start:].strip()) if sentence.strip("*_#:- ")]
+    ends = (mark.end() for mark in _BREAK.finditer(text) if mark["end"])
+    for start, end in pairwise(chain([0], ends, [len(text)])):
+        if (sentence := text[start:end].strip()).strip("*_#:- "):
+            yield sentence
 
 
 def without_reason(sentence: str) -> str:
@@ -119,13 +119,11 @@ def _is_predicate(chunks: list[str], runs: list[range]) -> bool:
     def follows_verb(run: range) -> bool:
         return run.start > 0 and _bare(chunks[run.start - 1]) in ("is", "are", "equals", "be")
 
-    def ends_clause(run: range) -> bool:
-        between = chunks[run.stop - 1 : last.start]
-        return any(word in _CONJUNCTIONS or word.endswith((",", ";")) for word in between)
-
     claims = (run for run in earlier if follows_verb(run) or "=" in _joined(chunks, run))
+    since_claim = chunks[claim.stop - 1 : last.start] if (claim := next(claims, None)) else []
+    has_clause = any(word in _CONJUNCTIONS or word.endswith((",", ";")) for word in since_claim)
     is_last = follows_verb(last) and len(chunks) - last.stop <= 1
-    return is_last and not any(map(ends_clause, claims)) and not _RIVAL.search(" ".join(chunks))
+    return is_last and not has_clause and not _RIVAL.search(" ".join(chunks))
 
 
 def _is_altered(chunks: list[str], run: range) -> bool:

@@ -23,7 +23,7 @@ from core.expr.tree import (
     rewrite,
     walk,
 )
-from core.model.limits import FREE_SIGNS, LIST_ITEMS
+from core.model.limits import FREE_SIGNS, LIST_ITEMS, SPELLED_NODES
 
 EMPTY = Group("{}", ())
 TUPLES = ("()", "[]", "<>")
@@ -32,6 +32,13 @@ _SIGNS = ("±", "∓")
 
 def shaped(node: Node) -> Node:
     """Spell out ±, group assignments into solutions, and refuse arithmetic on what is no number."""
+    nodes = list(walk(node))
+    if len(nodes) << min(len(_signs(nodes)), FREE_SIGNS) > SPELLED_NODES:
+        raise TooLargeError(f"with each ± spelled out, it has more than {SPELLED_NODES:,} symbols")
+    return _shaped(node)
+
+
+def _shaped(node: Node) -> Node:
     if not node.parts or is_scalar(node):
         return EMPTY if node == Constant("nothing") else node
     if len(node.parts) > LIST_ITEMS:
@@ -43,7 +50,7 @@ def shaped(node: Node) -> Node:
         return _list(Listing(variants, (_link(node),) * (len(variants) - 1)))
     if not isinstance(node, Group | Relation | Measure):
         return _arithmetic(node)
-    node = node.with_parts(tuple([shaped(part) for part in node.parts]))
+    node = node.with_parts(tuple([_shaped(part) for part in node.parts]))
     if isinstance(node, Relation):
         return _relation(node)
     return _matrix(node) if isinstance(node, Group) else node
@@ -77,7 +84,7 @@ def is_group(node: Node, *names: str) -> bool:
 def _variants(node: Node) -> tuple[Node, ...]:
     """Each ± is chosen freely, unless a ∓ ties them all together. A set expands its own."""
     nodes = list(walk(node))
-    signs = [other.name for other in nodes if isinstance(other, Group) and other.name in _SIGNS]
+    signs = _signs(nodes)
     if not signs or any(is_group(other, "{}", "such_that") for other in nodes):
         return (node,)
     if len(signs) > FREE_SIGNS:
@@ -85,6 +92,10 @@ def _variants(node: Node) -> tuple[Node, ...]:
     tied = [(choice,) * len(signs) for choice in (True, False)]
     choices = tied if "∓" in signs else product((True, False), repeat=len(signs))
     return tuple(_chosen(node, list(choice)) for choice in choices)
+
+
+def _signs(nodes: list[Node]) -> list[str]:
+    return [node.name for node in nodes if type(node) is Group and node.name in _SIGNS]
 
 
 def _link(node: Node) -> str:
@@ -111,10 +122,10 @@ def _list(node: Node) -> Node:
     for item, link in zip(written, ("", *links), strict=False):
         variants = (item,) if isinstance(item, Listing) else _variants(item)
         if len(variants) > 1 and assignment(item) and len({*map(_name, written)} - {None}) > 1:
-            items.append(Relation((item.parts[0], shaped(item.parts[1])), ("=",)))  # x = ±1, y = 2
+            items.append(Relation((item.parts[0], _shaped(item.parts[1])), ("=",)))  # x = ±1, y = 2
             joined.append(link)
             continue
-        items += map(shaped, variants)
+        items += map(_shaped, variants)
         joined += [link, *[_link(item)] * (len(variants) - 1)]
         if len(items) > LIST_ITEMS:
             raise TooLargeError(f"it lists more than {LIST_ITEMS} items")
@@ -173,15 +184,15 @@ def _arithmetic(node: Node) -> Node:
     """Read the little arithmetic that there is on other things than numbers."""
     match node:
         case Sum((whole, Negation(part))) if is_group(part, "{}") and not is_scalar(whole):
-            return Group("difference", (shaped(whole), shaped(part)))
+            return Group("difference", (_shaped(whole), _shaped(part)))
         case Negation(operand) if not isinstance(operand, Words):
-            return _scaled(Negation, shaped(operand))
+            return _scaled(Negation, _shaped(operand))
         case Product((Symbol(name), Group("()") as point)) if name[0].isupper():  # P(1, 2)
-            return shaped(point)
+            return _shaped(point)
         case Power(Group("()" | "[]", cells), Symbol("T")) if all(map(is_scalar, cells)):
             return Group("matrix", tuple(Group("row", (cell,)) for cell in cells))
         case Product((*factors, last)) if all(map(is_scalar, factors)):
-            return _scaled(lambda cell: Product((*factors, cell)), shaped(last))
+            return _scaled(lambda cell: Product((*factors, cell)), _shaped(last))
     raise UnreadableError("it does arithmetic on something that is not a number")
 
 

@@ -7,11 +7,6 @@ from functools import cache
 from core.expr.markup import Plain, strip_markup
 from core.grading.vocabulary import load_vocabulary
 
-# What Python and JSON make of \frac, \text, \boxed and \right when the backslash is not escaped.
-_SWALLOWED = re.compile(r"\f(?=rac|box)|\t(?=ext\{|imes|heta)|\x08(?=oxed|egin|inom)|\r(?=ight)")
-_STYLING = re.compile(r"\x1b\[[0-9;]{0,20}m|</?(?:b|strong|em)>")
-_ESCAPED = {"\f": r"\f", "\t": r"\t", "\x08": r"\b", "\r": r"\r"}
-
 _SYSTEM = re.compile(
     r"(?:\\left ?\\\{ ?)?\\begin\{(cases|aligned|align\*?|gathered|array(?=\}\{r?c?l\}))\}"
     r"(?:\{r?c?l\})?(?P<rows>[^=]*+=.*?)\\end\{\1\}(?: ?\\right ?\.)?",
@@ -26,13 +21,6 @@ _WRAPPERS = re.compile(r"(\*\*|__|`|\"|'|\*)(.+)\1\.?|“(.+)”\.?")
 _BOLD = re.compile(r"(?<![\w)}] )(?<![\w)}])\*\*([^*]{1,200})\*\*(?![\w(])")
 _PLAIN = re.compile(r"(?:[-+0-9/^{}(),. ]|\\(?:d?frac|sqrt|pi))*+")  # needs no rewriting
 _ENDING = re.compile(r"(?:(?<!\.\.)\.|[,;])$")
-
-
-def mend(text: str) -> str:
-    """Undo what programs do to a text: lost backslashes, terminal colours and HTML emphasis."""
-    if "\x1b" in text or "</" in text or "&nbsp;" in text:
-        text = _STYLING.sub("", text).replace("&nbsp;", " ")
-    return text if text.isprintable() else _SWALLOWED.sub(lambda found: _ESCAPED[found[0]], text)
 
 
 def tidy(text: str) -> Plain:

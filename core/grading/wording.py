@@ -16,7 +16,7 @@ _CLOSERS = frozenset({"CLOSE", "_END_SET", "_END_MATRIX"})
 _ENDS = _SEPARATORS | _CLOSERS
 _CURRENCIES = frozenset("$€£¥₹")
 _SIGNS = {"degree": "°", "percent": "%"}
-_LABEL_WORDS = 6
+_LABEL_WORDS, _LABEL_TOKENS = 6, 20
 
 
 class Letters(Enum):
@@ -27,6 +27,30 @@ class Letters(Enum):
     BY_SPACING = "by spacing"
 
 
+class _Value:
+    """The tokens of one value so far. What a label depends on is kept up as they come."""
+
+    def __init__(self) -> None:
+        self.tokens: list[Token] = []
+        self.kinds: set[str] = set()
+        self.open_brackets = 0
+        self.is_formula = False  # in cos 58° and 10% + 5%, the sign is no label
+
+    def add(self, *tokens: Token) -> None:
+        for token in tokens:
+            kind = token.type
+            self.tokens.append(token)
+            self.kinds.add(kind)
+            self.open_brackets += (kind in _OPENERS) - (kind in _CLOSERS)
+            if kind in ("FUNCTION", "SUFFIX") or (kind == "LETTERS" and len(token.value) > 2):
+                self.is_formula = True
+
+    @property
+    def is_range(self) -> bool:
+        kinds = [token.type for token in self.tokens[:4]]
+        return kinds == ["NUMBER", "SIGN", "NUMBER"] and self.tokens[1].text == "-"
+
+
 @dataclass(frozen=True)
 class Wording:
     marked: frozenset[str]  # set as text, and so words whatever their shape
@@ -34,36 +58,36 @@ class Wording:
 
     def mark(self, tokens: list[Token]) -> list[Token]:
         """Return the tokens with WORDS and LABELs in place of the English."""
-        tokens = _with_joiners(tokens)
+        tokens, magnitudes = _with_joiners(tokens), load_vocabulary().magnitudes
         done: list[Token] = []
-        start = at = 0  # where the current value began in `done`, and the place in `tokens`
-        currency = ""
+        value, at, currency = _Value(), 0, ""
         while at < len(tokens):
             token = tokens[at]
-            is_first = len(done) == start
-            after_value = not is_first and done[-1].type in VALUE_ENDS
+            is_first = not value.tokens
+            after_value = not is_first and value.tokens[-1].type in VALUE_ENDS
             if token.type == "OTHER" and token.value in _CURRENCIES and not after_value:
                 currency, at = token.value, at + 1
             elif is_first and (found := self._opening_words(tokens, at)):
-                done += found[0]
+                value.add(*found[0])
                 at = found[1]
-            elif after_value and token.text.lower() in load_vocabulary().magnitudes:
-                size = number(load_vocabulary().magnitudes[token.text.lower()])
-                done += [Token("OPERATOR", "*"), Token("NUMBER", size, token.text)]
+            elif after_value and token.text.lower() in magnitudes:
+                size = number(magnitudes[token.text.lower()])
+                value.add(Token("OPERATOR", "*"), Token("NUMBER", size, token.text))
                 at += 1
-            elif after_value and (label := self._label(tokens, at, done[start:])):
+            elif after_value and (label := self._label(tokens, at, value)):
                 words, at = label
-                done += _labelled([currency, *words] if currency else words)
+                value.add(*_labelled([currency, *words] if currency else words))
                 currency = ""
             else:
-                if currency and token.type in _ENDS and not _is_inside(done[start:]):
-                    done += _labelled([currency])
+                if currency and token.type in _ENDS and value.open_brackets <= 0:
+                    value.add(*_labelled([currency]))
                     currency = ""
-                done.append(token)
+                value.add(token)
                 at += 1
                 if token.type in _SEPARATORS or (is_first and token.type in _OPENERS):
-                    start = len(done)
-        return done + _labelled([currency] if currency else [])
+                    done += value.tokens
+                    value = _Value()
+        return done + value.tokens + _labelled([currency] if currency else [])
 
     def is_word(self, token: Token) -> bool:
         if token.type != "LETTERS":
@@ -102,9 +126,7 @@ class Wording:
             return [*words, Token("RELATION", "=", ":")], end + 1
         return words, end
 
-    def _label(
-        self, tokens: list[Token], at: int, value: list[Token]
-    ) -> tuple[list[str], int] | None:
+    def _label(self, tokens: list[Token], at: int, value: _Value) -> tuple[list[str], int] | None:
         """Read the words that end a value, and return them with the place after them."""
         is_bracketed = tokens[at].value == "(" and self.is_word(_get(tokens, at + 1))
         first = _get(tokens, at + is_bracketed)
@@ -116,21 +138,16 @@ class Wording:
         is_compound = _get(tokens, end).type == "NUMBER" and _get(tokens, end + 1).type == "LETTERS"
         if _get(tokens, end).type not in _ENDS and not (is_compound and words[0].isalpha()):
             return None
-        if _get(tokens, end).type in _CLOSERS and _is_inside(value):
+        if _get(tokens, end).type in _CLOSERS and value.open_brackets > 0:
             return None
-        if _is_range(value):
+        if value.is_range:
             raise UnreadableError("it may be a range, and not a difference")
         return _checked(words, self), end
 
-    def _opens_label(self, token: Token, value: list[Token]) -> bool:
+    def _opens_label(self, token: Token, value: _Value) -> bool:
         vocabulary = load_vocabulary()
-        if token.type == "SUFFIX":  # but in cos 58° and 10% + 5%, the sign is part of a formula
-            is_formula = any(
-                other.type in ("FUNCTION", "SUFFIX")
-                or (other.type == "LETTERS" and len(other.value) > 2)
-                for other in value
-            )
-            return token.value in _SIGNS and not is_formula
+        if token.type == "SUFFIX":
+            return token.value in _SIGNS and not value.is_formula
         if token.type == "OTHER":
             return token.value in vocabulary.units
         if token.type != "LETTERS":
@@ -138,18 +155,17 @@ class Wording:
         if self.is_word(token) or token.value == "mod":
             return True
         if token.value in vocabulary.ordinals and not token.spaced:
-            return value[-1].type == "NUMBER" and self.letters is not Letters.VARIABLES
+            return value.tokens[-1].type == "NUMBER" and self.letters is not Letters.VARIABLES
         if not vocabulary.unit_spelling(token.value):
             return False
         if token.value in self.marked or self.letters is Letters.UNITS:
             return True
         if self.letters is Letters.VARIABLES:
             return False
-        kinds = {other.type for other in value}
         if len(token.value) > 1:
-            is_product = token.value in vocabulary.products or kinds & {"LETTERS", "LETTER"}
+            is_product = token.value in vocabulary.products or value.kinds & {"LETTERS", "LETTER"}
             return token.spaced or not is_product
-        return token.spaced and kinds <= {"NUMBER", "SIGN"} and len(value) <= 2
+        return token.spaced and value.kinds <= {"NUMBER", "SIGN"} and len(value.tokens) <= 2
 
     def is_plain_word(self, word: str) -> bool:
         vocabulary = load_vocabulary()
@@ -172,15 +188,6 @@ def _get(tokens: list[Token], at: int) -> Token:
     return tokens[at] if at < len(tokens) else END
 
 
-def _is_range(value: list[Token]) -> bool:
-    return [token.type for token in value] == ["NUMBER", "SIGN", "NUMBER"] and value[1].text == "-"
-
-
-def _is_inside(value: list[Token]) -> bool:
-    """Whether a bracket that opened within this value is still open."""
-    return sum((t.type in _OPENERS) - (t.type in _CLOSERS) for t in value) > 0
-
-
 def _with_joiners(tokens: list[Token]) -> list[Token]:
     """Make ", and" one joiner, and drop a full stop that ends a value."""
     done: list[Token] = []
@@ -197,24 +204,25 @@ def _with_joiners(tokens: list[Token]) -> list[Token]:
 def _label_words(tokens: list[Token], at: int) -> tuple[list[str], int]:
     """Return words, "per" for a stroke, and "^2" for a power."""
     words: list[str] = []
-    while True:
+    for _ in range(_LABEL_TOKENS):
         token, following = _get(tokens, at), _get(tokens, at + 1)
-        shape = "".join(other.text for other in tokens[at : at + 5])
         if token.type == "LETTERS" or (not words and token.type in ("SUFFIX", "OTHER")):
             words.append(token.text)
             if token.text == "mod" and following.text.isdigit():
                 return [*words[:-1], f"mod{following.text}"], at + 2
         elif token.type == "OPERATOR" and following.type == "LETTERS":
             words += ["per"] if token.value == "/" else []
-        elif token.type == "_CARET" and (power := _power(shape)):
+        elif token.type == "_CARET" and (power := _power(tokens[at : at + 5])):
             words.append("^" + power.strip("{}"))
             at += len(power)
         elif token.text != "." or following.type != "LETTERS" or words[-1] not in ("sq", "cu"):
-            return words, at
+            break
         at += 1
+    return words, at
 
 
-def _power(shape: str) -> str | None:
+def _power(tokens: list[Token]) -> str | None:
+    shape = "".join(token.text for token in tokens)
     forms = (form.format(n) for form in ("{}", "{{{}}}", "{{-{}}}") for n in "123")
     return next((form for form in forms if shape.startswith("^" + form)), None)
 

@@ -10,24 +10,36 @@ CHAIN_CHARACTERS = 4_000_000
 CHAIN_QUESTIONS = 20_000
 CHAIN_QUESTION_CHARACTERS = 600
 
-# Past one of these, a grade is `undecided`.
+# Reading and comparing answers.
 RESPONSE_CHARACTERS = 2_000_000
+WORK_CHARACTERS = 200_000  # of a response's end, in which an answer without a box is looked for
+ANNOUNCEMENTS = 20  # the last so many of "the answer is" are tried
 EXPRESSION_CHARACTERS = 10_000
+CLAIM_CHARACTERS = 1_000  # of a claimed answer that is not simply equal to the engine's
 EXPRESSION_DEPTH = 100
 LITERAL_DIGITS = 4_000
 EXACT_BITS = 200_000
 WORKING_BITS = 40_000  # the precision of values that are not rational
-ARITHMETIC_STEPS = 400_000  # for one comparison; a step on long numbers counts as many
+ARITHMETIC_STEPS = 400_000  # for one grade; a step on long numbers counts as many
 LIST_ITEMS = 200
 FREE_SIGNS = 6  # each ± doubles the values of an answer
+SPELLED_NODES = 30_000  # of an answer whose ± are spelled out
 
 # Differentiating, and grading a derivative.
 FUNCTION_DEPTH = 60
-DERIVATIVE_NODES = 100_000
-TIDYING_STEPS = 400_000
-ANSWER_CHARACTERS = 100_000
+DERIVATIVE_NODES = 100_000  # with its steps
+COEFFICIENT_BITS = 14_000
+DERIVATIVE_CHARACTERS = 100_000
 PRECISION_BITS = 16_384
-COMPARISON_STEPS = 800_000  # a step on long numbers counts as many
-WORK_CHARACTERS = 200_000  # of a response's end, in which formulas are looked for
+CALCULUS_STEPS = 2_000_000  # for one call: reading, differentiating and comparing
+WORK_FORMULAS = 400
 WORK_LINKS = 60
+PENDING_DERIVATIVES = 20  # the d/dx and primes in one side of the working
 DEFINITION_NODES = 2_000  # of a letter that the work brings in
+
+# Typesetting. The converter recurses on the machine's stack, where an overflow ends the process,
+# and its time doubles with each opening delimiter that it cannot pair.
+TYPESET_CHARACTERS = 3_000
+TYPESET_DEPTH = 30
+TYPESET_COMMANDS = 250
+TYPESET_OPENINGS = 10

@@ -8,11 +8,9 @@ from itertools import accumulate
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
-# The converter recurses on the machine's stack, where an overflow would end the process.
-_LONGEST, _DEEPEST, _MOST_COMMANDS = 3000, 30, 250
+from core.model.limits import TYPESET_CHARACTERS, TYPESET_COMMANDS, TYPESET_DEPTH, TYPESET_OPENINGS
 
-# Its time doubles with each opening delimiter that it cannot pair.
-_MOST_OPENINGS = 10
+_REMEMBERED_CHARACTERS = 100  # so that the cache is bounded in bytes
 
 _MACROS = {
     "mbox": r"\text{#1}",
@@ -45,7 +43,8 @@ _DELIMITED = (
     r"|\$\$(?P<block>(?:\\.|[^$\\])++)\$\$"
     r"|\\\[(?P<bracketed>(?:\\[^][]|[^\\])++)\\\]"
     r"|\\\((?P<parenthesised>(?:\\[^()]|[^\\])++)\\\)"
-    rf"|(?P<environment>\\begin\{{(?P<name>[a-z]+\*?)\}}.{{0,{_LONGEST}}}?\\end\{{(?P=name)\}})"
+    r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}"
+    rf".{{0,{TYPESET_CHARACTERS}}}?\\end\{{(?P=name)\}})"
     rf"|(?P<box>\\boxed\{{(?:{_BALANCED})*+\}})"
 )
 _IN_LATEX = re.compile(_DELIMITED + r"|\$(?P<inline>(?:\\.|[^$\\])++)\$", re.DOTALL)
@@ -75,17 +74,25 @@ def _piece(found: re.Match[str]) -> str:
     return _converted(found[kind], kind in ("block", "bracketed", "environment")) or found[0]
 
 
-@lru_cache(maxsize=1024)  # most formulas are a letter or a number
 def _converted(latex: str, is_block: bool) -> Markup | None:
+    return (_remembered if len(latex) <= _REMEMBERED_CHARACTERS else _convert)(latex, is_block)
+
+
+@lru_cache(maxsize=1024)  # most formulas are a letter or a number
+def _remembered(latex: str, is_block: bool) -> Markup | None:
+    return _convert(latex, is_block)
+
+
+def _convert(latex: str, is_block: bool) -> Markup | None:
     latex = _ROW_SPACING.sub("", latex)
     if _is_monstrous(latex):
         return None
     # Whoever writes "50%" does not mean the rest of the line as a comment.
     source = _PERCENT.sub(lambda found: found[1] or r"\%", latex)
     source = _SIZED_OPENING.sub(r"\1", source)
-    if _openings(source) > _MOST_OPENINGS:
+    if _openings(source) > TYPESET_OPENINGS:
         source = _TOKEN.sub(lambda found: _as_text(found[0]), source)
-        if _openings(source, spare="([") > _MOST_OPENINGS:
+        if _openings(source, spare="([") > TYPESET_OPENINGS:
             return None
     try:
         mathml = _CONVERTER.convert_with_local_state(source, displaystyle=is_block)
@@ -112,7 +119,7 @@ def _as_text(token: str) -> str:
 
 
 def _is_monstrous(latex: str) -> bool:
-    if len(latex) > _LONGEST or _DEFINITION.search(latex):
+    if len(latex) > TYPESET_CHARACTERS or _DEFINITION.search(latex):
         return True
     depths = accumulate({"{": 1, "}": -1}.get(brace, 0) for brace in _BRACE.findall(latex))
-    return max(depths, default=0) > _DEEPEST or len(_COMMAND.findall(latex)) > _MOST_COMMANDS
+    return max(depths, default=0) > TYPESET_DEPTH or len(_COMMAND.findall(latex)) > TYPESET_COMMANDS

@@ -1,0 +1,57 @@
+"""Turns what a caller passes as a gold, a response or a tolerance into text or a number."""
+
+import re
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational
+
+from core.expr.errors import TooLargeError
+from core.model.errors import InputError
+from core.model.limits import EXACT_BITS, RESPONSE_CHARACTERS
+
+Numeric = int | float | Decimal | Fraction
+
+# What Python and JSON make of \frac, \text, \boxed and \right when the backslash is not escaped.
+_SWALLOWED = re.compile(r"\f(?=rac|box)|\t(?=ext\{|imes|heta)|\x08(?=oxed|egin|inom)|\r(?=ight)")
+_STYLING = re.compile(r"\x1b\[[0-9;]{0,20}m|</?(?:b|strong|em)>")
+_ESCAPED = {"\f": r"\f", "\t": r"\t", "\x08": r"\b", "\r": r"\r"}
+
+
+def as_text(value: object, name: str) -> str:
+    """Return text or a number as text, and anything else as nothing. Raise TooLargeError."""
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        top, bottom = int(value.numerator), int(value.denominator)
+        if max(top.bit_length(), bottom.bit_length()) > EXACT_BITS:
+            raise TooLargeError(f"the {name} has more than {EXACT_BITS:,} bits")
+        # By way of Decimal, because `str` refuses a long integer.
+        return str(Decimal(top)) if bottom == 1 else f"{Decimal(top)}/{Decimal(bottom)}"
+    if isinstance(value, float | Decimal) and "nan" not in str(value).lower():
+        value = str(value)
+    if not isinstance(value, str):
+        return ""
+    if len(value) > RESPONSE_CHARACTERS:
+        raise TooLargeError(f"the {name} is longer than {RESPONSE_CHARACTERS:,} characters")
+    return _mended(value)
+
+
+def _mended(text: str) -> str:
+    """Undo what programs do to a text: lost backslashes, terminal colours and HTML emphasis."""
+    if "\x1b" in text or "</" in text or "&nbsp;" in text:
+        text = _STYLING.sub("", text).replace("&nbsp;", " ")
+    return text if text.isprintable() else _SWALLOWED.sub(lambda found: _ESCAPED[found[0]], text)
+
+
+def read_tolerance(tolerance: Numeric | str | None) -> Fraction | None:
+    """Return the tolerance exactly as it was written, or raise InputError."""
+    if tolerance is None:
+        return None
+    written = "that"
+    with suppress(TooLargeError, ValueError, ZeroDivisionError):
+        written = as_text(tolerance, "tolerance") or str(tolerance)
+        is_number = re.fullmatch(r"[0-9./]{1,99}(?:[eE]-?[0-9]{1,3})?", written)
+        if is_number and (value := Fraction(written)) < 1:
+            return value
+    raise InputError(
+        f"the tolerance is a relative error from 0 to below 1, such as 0.001, not {written!r:.40}"
+    )
