@@ -2,7 +2,6 @@
 
     python benchmarks/derivatives.py oracle --counts 2000 2000 2000 2000 2000
     python benchmarks/derivatives.py agreement --counts 0 0 1000
-    python benchmarks/derivatives.py speed --counts 100 20
 
 Each count is of one tier. `agreement` is the first trial of `oracle` alone.
 The tests use the same oracle on fewer problems.
@@ -11,7 +10,6 @@ The tests use the same oracle on fewer problems.
 import argparse
 import math
 import signal
-import time
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -20,7 +18,6 @@ from random import Random
 
 import mpmath
 import sympy
-from sympy.core.cache import clear_cache
 
 import core
 from core.generate.derivatives import TIERS, problems
@@ -154,26 +151,8 @@ def oracle(chosen, most_trials=None) -> None:
     print(f"  not finished in {PATIENCE} s: {unfinished}", flush=True)
 
 
-def speed(chosen) -> None:
-    """SymPy is handed both trees ready made, while our time includes reading and printing."""
-    core.differentiate("sin(x)/x")
-    sympy.simplify("sin(x)**2 + cos(x)**2")
-    ours, theirs = [], []
-    for problem in chosen:
-        start = time.process_time()
-        text = core.differentiate(problem.expression, problem.variable).text
-        ours.append(time.process_time() - start)
-        function, answer = sympy.sympify(problem.expression), sympy.sympify(text)
-        clear_cache()
-        start = time.process_time()
-        sympy.simplify(function.diff(sympy.Symbol(problem.variable)) - answer)
-        theirs.append(time.process_time() - start)
-    mine, other = (1000 * sum(times) / len(times) for times in (ours, theirs))
-    print(f"  core {mine:.2f} ms, SymPy {other:.1f} ms: {other / mine:.1f} times as fast")
-
-
 def main() -> None:
-    measures = {"oracle": oracle, "agreement": partial(oracle, most_trials=1), "speed": speed}
+    measures = {"oracle": oracle, "agreement": partial(oracle, most_trials=1)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--counts", type=int, nargs="+", default=[40] * 3)

@@ -8,7 +8,6 @@ Each PAIRS file has rows {gold, response, equal}. `--math` is the MATH test set 
 import argparse
 import logging
 import re
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -86,18 +85,6 @@ def count_understood(golds: list[str]) -> None:
     print(f"MATH, core: {understood} of {len(golds)} golds are read, and not matched as text")
 
 
-def time_golds(golds: list[str], name: str, accepts: Accepts) -> None:
-    """Use each distinct gold once, so that no cache helps. Every other answer is changed."""
-    distinct = list(dict.fromkeys(golds))
-    answers = [next(changed_copies(g)) if n % 2 else g + r"\," for n, g in enumerate(distinct)]
-    accepts(r"\sqrt{2} \text{ m}", boxed(r"100 \cdot 2^{0.5} \text{ cm}"))  # loads what is lazy
-    start = time.process_time()
-    for gold, answer in zip(distinct, answers, strict=True):
-        accepts(gold, f"So the answer is ${boxed(answer)}$.")
-    each = (time.process_time() - start) / len(distinct)
-    print(f"MATH, {name}: {each * 1000:.2f} ms for each of {len(distinct)} distinct golds")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", nargs="*", type=Path)
@@ -107,7 +94,6 @@ def main() -> None:
     golds = [gold_of(row["solution"], row["problem"]) or "" for row in problems]
     for name, accepts in graders().items():
         if golds:
-            time_golds(golds, name, accepts)
             score_golds(golds, name, accepts)
         for path in arguments.pairs:
             score_pairs(path, name, accepts)
