@@ -77,7 +77,8 @@ def _checked(result: Solved, claim: Claim) -> Check:
     if claimed is None:
         return Check("refused", f"the claim cannot be checked: {found.reason}", result)
     if len(claimed) > CLAIM_CHARACTERS:
-        raise TooLargeError(f"its answer is longer than {CLAIM_CHARACTERS:,} characters")
+        limit = f"its answer is longer than {CLAIM_CHARACTERS:,} characters"
+        raise TooLargeError(limit if found.verdict is Verdict.INCORRECT else found.reason)
     amount = _without_name(result, claimed)
     if _agrees(result, amount, comparer):
         return Check("confirmed", answer, result, claimed)

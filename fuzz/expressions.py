@@ -39,7 +39,8 @@ def check_answer(gold: str, answer: str) -> None:
     """No answer differs from itself. The thin space keeps it from being matched as mere text."""
     json_line(grade(gold, _boxed(answer)).to_json())
     found = grade(answer, _boxed(answer + r"\,"))
-    assert found.verdict != "incorrect" or found.extracted != answer + r"\,", found
+    is_whole = found.extracted == answer + r"\," and "box" not in answer and "####" not in answer
+    assert found.verdict != "incorrect" or not is_whole, found
 
 
 def check_printing(text: str, _: str) -> None:

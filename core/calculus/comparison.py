@@ -52,8 +52,8 @@ class Comparison:
         self.function, self.given = function.tape, record(given)
         self.expected = None if expected is None else record(expected)
         self.tapes = [tape for tape in (self.function, self.given, self.expected) if tape]
-        self.cost = Cost.of(self.tapes)
-        self.budget.spend(3 * sum(map(len, self.tapes)))
+        self.costs = [Cost.of(tape) for tape in self.tapes]
+        self.budget.spend(8 * sum(map(len, self.tapes)))
 
     def check(self) -> Difference | None:
         """Compare at a few points, with constants of both signs."""
@@ -118,7 +118,6 @@ class Comparison:
         """Raise the precision until it suffices. A difference must also outlast a doubling."""
         bits, doubted = _FIRST_BITS, False
         while True:
-            self.budget.spend(self.cost.at(bits))
             numbers = Precise(bits)
             try:
                 found = self._at(point, numbers)
@@ -133,8 +132,11 @@ class Comparison:
                 return _Found.TOO_COARSE
 
     def _at(self, point: Point, numbers: Precise) -> _Found | Difference:
+        own, *others = (cost.at(numbers.bits) for cost in self.costs)
         try:
+            self.budget.spend(own)
             values = values_of(self.function, point, numbers)
+            self.budget.spend(own // 2 + sum(others))
             expected = slope_of(self.function, values, self.variable, numbers)
             if self.expected:
                 expected = values_of(self.expected, point, numbers)[-1]

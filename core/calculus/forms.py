@@ -16,7 +16,7 @@ Rational = int | Fraction
 Factors = tuple[tuple[int, Rational], ...]  # each atom's number and exponent, in order of number
 Form = dict[Factors, Rational]  # each term's coefficient; never changed once made
 
-_TERM_STEPS = 8  # what it costs to handle one term or factor
+_TERM_STEPS = 20  # what it costs to handle one term or factor
 _FOLDED_BITS = 128  # a larger power of a number is left as a power
 
 

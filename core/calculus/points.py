@@ -89,7 +89,7 @@ class Sampler:
     def _constants(self, signed: bool) -> Iterator[dict[str, Fraction]]:
         names, chance = self._names, draws()
         for scale in _SCALES * 2:
-            self.budget.spend(6 * len(names))
+            self.budget.spend(12 * len(names))
             yield {
                 name: Fraction(draw % 450 * 2 + 101, -1000 if signed and draw >> 12 & 1 else 1000)
                 * scale

@@ -36,7 +36,7 @@ from core.expr.tree import (
 from core.grading.given import as_text
 from core.model.limits import CALCULUS_STEPS
 
-TOKEN_STEPS = 20  # what it costs to parse a token, and to walk and record its part of the tree
+TOKEN_STEPS = 30  # what it costs to parse a token, and to walk and record its part of the tree
 
 # d/dx, with the variable in whichever group matched.
 OPERATOR = re.compile(

@@ -4,10 +4,9 @@ Every function is spelled in exp, ln, sin, cos, atan and powers. So the slopes t
 owe nothing to the table of derivatives in `rules`, and can check it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
-from itertools import chain
 from typing import Any, NamedTuple
 
 from core.expr.arithmetic import bit_size
@@ -51,25 +50,31 @@ _SERIES = frozenset({"exp", "ln", "turn", "atan"})
 
 
 class Cost(NamedTuple):
-    """What it takes to run some tapes once."""
+    """What it takes to run a tape once."""
 
     products: int  # operations that cost about as much as a multiplication
     series: int  # those that sum a series
     literal_bits: int
 
     @classmethod
-    def of(cls, tapes: Iterable[Tape]) -> "Cost":
+    def of(cls, tape: Tape) -> "Cost":
         products = series = literal_bits = 0
-        for name, _, _, detail in chain(*tapes):
-            products += min(detail.bit_length(), 64) + 1 if name == "power" else 1
-            series += name in _SERIES or (2 * (detail != 2) if name == "root" else 0)
-            literal_bits += bit_size(detail) if name == "number" else 0
+        for name, _, _, detail in tape:
+            products += 1
+            if name in _SERIES:
+                series += 1
+            elif name == "number":
+                literal_bits += bit_size(detail)
+            elif name == "power":
+                products += min(detail.bit_length(), 64)
+            elif name == "root":  # any but a square root is by way of ln and exp
+                products, series = products + 3, series + 2 * (detail != 2)
         return cls(products, series, literal_bits)
 
     def at(self, bits: int) -> int:
         """Return the steps at this precision."""
-        products = self.products * (2 + (bits >> 10) ** 2)
-        return 30 + products + self.series * (4 + (bits >> 7) ** 2) + (self.literal_bits >> 5)
+        products = self.products * (4 + (bits >> 10) ** 2)
+        return 20 + products + self.series * (4 + (bits >> 7) ** 2) + (self.literal_bits >> 5)
 
 
 def record(node: Node) -> Tape:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.reader import parse
 from core.expr.scanner import scan
-from core.expr.tree import E, Measure, Node, Number, Symbol, Words, walk
+from core.expr.tree import E, Measure, Node, Number, Words, symbols, walk
 from core.grading.forms import Clock, read_clock, read_date, read_numeral, split_choice
 from core.grading.shapes import is_group, is_list, shaped
 from core.grading.tidying import tidy, with_notation, without_declarations
@@ -43,11 +43,12 @@ def read_answer(text: str, other: Answer | None = None) -> Answer:
     if not plain:
         raise UnreadableError("it is empty")
     choice, plain = split_choice(plain)
-    letters = _letters(text, other)
+    variables = symbols(other.tree) if other else frozenset()
+    letters = _letters(text, other, variables)
     if letters is not Letters.VARIABLES and (counted := _COUNTED.fullmatch(plain)):
         marked |= {counted[1]}
     try:
-        return _read(plain, Wording(marked, letters), other, choice)
+        return _read(plain, Wording(marked, letters, variables), other, choice)
     except UnreadableError:
         if choice is None:
             raise
@@ -102,13 +103,11 @@ def _is_literal(plain: str, other: Node) -> bool:
     return (is_list(other) and not re.search(", |and|or", plain)) or E in walk(other)
 
 
-def _letters(text: str, other: Answer | None) -> Letters:
+def _letters(text: str, other: Answer | None, variables: frozenset[str]) -> Letters:
     if other is None:
         # Between dollar signs a space means nothing, so the m of $2 m$ is a variable.
         return Letters.VARIABLES if re.fullmatch(r"\$.*\b[A-Za-z]\$", text) else Letters.BY_SPACING
-    nodes = list(walk(other.tree))
-    if any(isinstance(node, Measure) for node in nodes):
+    if any(isinstance(node, Measure) for node in walk(other.tree)):
         return Letters.UNITS
-    names = {node.name for node in nodes if isinstance(node, Symbol)}
     ending = re.search(r"([A-Za-z]{1,3})[^A-Za-z]{0,9}$", text[-20:])
-    return Letters.VARIABLES if ending and names >= {*ending[1]} else Letters.BY_SPACING
+    return Letters.VARIABLES if ending and variables >= {*ending[1]} else Letters.BY_SPACING

@@ -55,6 +55,7 @@ class _Value:
 class Wording:
     marked: frozenset[str]  # set as text, and so words whatever their shape
     letters: Letters
+    variables: frozenset[str]  # of the other answer: against "3l cm", l is no litre
 
     def mark(self, tokens: list[Token]) -> list[Token]:
         """Return the tokens with WORDS and LABELs in place of the English."""
@@ -158,7 +159,8 @@ class Wording:
             return value.tokens[-1].type == "NUMBER" and self.letters is not Letters.VARIABLES
         if not vocabulary.unit_spelling(token.value):
             return False
-        if token.value in self.marked or self.letters is Letters.UNITS:
+        is_unit = self.letters is Letters.UNITS and token.value not in self.variables
+        if is_unit or token.value in self.marked:
             return True
         if self.letters is Letters.VARIABLES:
             return False

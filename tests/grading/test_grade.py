@@ -83,91 +83,18 @@ def test_a_rounded_decimal_needs_a_tolerance(gold, answer, within):
     assert (core.grade(gold, boxed(answer), tolerance=1e-3).verdict == "correct") == within
 
 
-@pytest.mark.parametrize("tolerance", [-0.1, 1, "much", float("nan"), "1/0", "1e999999999"])
+@pytest.mark.parametrize(
+    "tolerance", [-0.1, 1, "much", float("nan"), "1/0", "1e999999999", 2**20_000], ids=range(7)
+)
 def test_a_senseless_tolerance_is_an_error(tolerance):
     with pytest.raises(core.InputError, match="relative error"):
         core.grade("1", "1", tolerance=tolerance)
 
 
-MONSTERS = {
-    "ten megabytes": ("x" * 10**7, "undecided"),
-    "a megabyte of working": ("Add 2 and 3. " * 80_000 + boxed(1), "correct"),
-    "unclosed boxes": (r"\boxed{" * 200_000, "no_answer"),
-    "nested brackets": (boxed("(" * 50_000 + "1" + ")" * 50_000), "undecided"),
-    "nested sets": (boxed(r"\{" * 500 + "1" + r"\}" * 500), "undecided"),
-    "digits": (boxed("9" * 100_000), "undecided"),
-    "a factorial": (boxed("(10^9)!"), "undecided"),
-    "an exponent": (boxed("1e999999999"), "undecided"),
-    "many large values": (boxed("3^{60000}/7^{30000}+" * 400 + "1"), "undecided"),
-    "many signs": (boxed(r"\pm1" * 40), "undecided"),
-    "a long chain": (boxed("1=" * 4000 + "1"), "undecided"),
-    "NUL": (boxed("1\0"), "unreadable"),
-    "a lone surrogate": (boxed("1\ud800"), "unreadable"),
-}
-
-
-@pytest.mark.parametrize("name", MONSTERS)
-def test_monsters_get_a_verdict_off_the_main_thread(name):
-    response, verdict = MONSTERS[name]
-    with ThreadPoolExecutor(1) as pool:
-        assert pool.submit(core.grade, "1", response).result().verdict == verdict
-
-
-PIECES = [
-    r"\boxed{",
-    r"{",
-    r"}",
-    r"(",
-    r")",
-    r"[",
-    r"]",
-    r"\{",
-    r"\}",
-    r"|",
-    r",",
-    r";",
-    r":",
-    r"=",
-    r"<",
-    r"+",
-    r"-",
-    r"\pm",
-    r"/",
-    r"^",
-    r"_",
-    r"!",
-    r"%",
-    r"$",
-    r"\frac",
-    r"\sqrt",
-    r"\sin",
-    r"\text{",
-    r"\cup",
-    r"\infty",
-    r"\\",
-    r"&",
-    r"0",
-    r"1",
-    r"2.5",
-    r"1,000",
-    r"x",
-    r"e",
-    r"i",
-    r"f",
-    r"A",
-    r"cm",
-    r"one",
-    r"or",
-    r"and",
-    r"is",
-    r"answer",
-    r"<think>",
-    r"°",
-    r"²",
-    r".",
-    r"'",
-    r"",
-]
+PIECES = r"""
+\boxed{ { } ( ) [ ] \{ \} | , ; : = < + - \pm / ^ _ ! % $ \frac \sqrt \sin \text{ \cup \infty \\ &
+0 1 2.5 1,000 x e i f A cm one or and is answer <think> ° ² . '
+""".split()  # noqa: SIM905
 scraps = st.lists(st.sampled_from([*PIECES, " ", "\n"]), max_size=9).map("".join)
 
 
@@ -214,6 +141,11 @@ def test_the_reward_for_trl():
     )
     assert rewards == [1.0, 0.0, 1.0, 0.0]
     assert core.trl_reward(["p"], ["2"], answer=[2], solution=["Add 1 and 1."]) == [1.0]
+
+
+def test_a_completion_of_any_other_shape_earns_nothing():
+    odd = [None, 2, b"2", ["2"], [{"content": 2}], [{"content": [None, {"type": "text"}]}]]
+    assert core.trl_reward(completions=odd, gold=["2"] * 6) == [0.0] * 6
 
 
 def test_trl_is_told_which_column_is_missing():

@@ -1,4 +1,5 @@
 import html
+import sys
 
 import pytest
 
@@ -58,6 +59,13 @@ def test_what_is_broken_monstrous_or_more_than_mathematics_stays_text(latex):
 @pytest.mark.parametrize("opening", ["(", "[", r"\sin(", "(x^)", r"\bigl(", r"\\["])
 def test_brackets_that_never_close_do_not_stall_the_converter(opening):
     assert formula(opening * 60 + "x").count("[" if "[" in opening else "(") == 60
+
+
+def test_a_long_formula_is_not_kept_in_the_cache():
+    latex = "x+" * 500 + "1"
+    holders = sys.getrefcount(latex)
+    assert "<mn>1</mn>" in formula(latex)
+    assert sys.getrefcount(latex) == holders
 
 
 def test_markup_within_a_formula_is_escaped():
