@@ -3,10 +3,13 @@
 Nothing here or in `core` catches every exception, so any internal fault stops the run.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from random import Random
 
+import atheris
 import harness
 
 with harness.instrumented():
@@ -54,6 +57,14 @@ def check_printing(text: str, _: str) -> None:
             again = read(to_latex(tree))
             assert to_latex(read(to_latex(again))) == to_latex(again), to_latex(again)
             assert Comparer().same(tree, again), to_latex(tree)
+            _check_sums(to_latex(tree))
+
+
+def _check_sums(t: str) -> None:
+    """Whatever t is, t + t - t is not wrong, and t + 1 is not right."""
+    gold = f"0 + ({t})"
+    assert grade(gold, _boxed(f"({t}) + ({t}) - ({t})")).verdict != "incorrect", t
+    assert grade(gold, _boxed(f"1 + ({t})")).verdict != "correct", t
 
 
 def check_derivative(expression: str, variable: str) -> None:
@@ -114,5 +125,39 @@ def words() -> list[str]:
     return [*load_notation().meanings, *prose, *calculus, *sizes]
 
 
+_VALUES = (
+    *("0", "1", "2", "-1", "3", "0.5", "10", "10^{300}", "1e-99", "x", "x", "x", "y", "n", "a_1"),
+    *("e", "i", r"\pi", r"\infty", r"\emptyset", r"\mathbb{R}", "3:45", "12_3", "A", "one", "yes"),
+)
+_FORMS = (
+    *("#+#", "#-#", "# #", r"#\cdot #", "#/#", "-#", "(#)", "(#)^{#}", "#^#", r"\frac{#}{#}"),
+    *(r"\sqrt{#}", r"\sqrt[#]{#}", "|#|", r"\log_{#}(#)", "e^{#}", "@(#)", "@ #", "@^2(#)", "(#)!"),
+    *(r"\binom{#}{#}", r"\lfloor #\rfloor", "f(#)", r"#\pm #", "#=#", "#<#", r"#\ge #", "#, #"),
+    *("# or #", "#:#", "(#,#)", "[#,#)", r"\{#\}", r"#\cup #", r"x\in #", r"#\%", "#°", "# cm"),
+    *(r"\begin{pmatrix}#\\#\end{pmatrix}", r"\{x \mid #\}", r"\frac{d}{dx}(#)", "(#)'", r"#\ne #"),
+)
+_FUNCTIONS = sorted(
+    {name for kind, name in load_notation().meanings.values() if kind == "FUNCTION"}
+)
+_LEAF = re.compile(rb"(?<![\\A-Za-z])(?:[0-9]+|[a-z](?![a-z]))")
+
+
+def _expression(random: Random, levels: int) -> str:
+    if not levels or random.random() < 0.2:
+        return random.choice(_VALUES)
+    form = random.choice(_FORMS).replace("@", random.choice(_FUNCTIONS))
+    return re.sub("#", lambda _: _expression(random, levels - 1), form)
+
+
+def mutate(data: bytes, longest: int, seed: int) -> bytes:
+    """Changed bytes seldom parse, so half the time a number or a letter grows into a formula."""
+    random, leaves = Random(seed), list(_LEAF.finditer(data[1:]))
+    if not leaves or random.random() < 0.5:
+        return bytes(atheris.Mutate(data, longest))
+    start, end = random.choice(leaves).span()
+    grown = _expression(random, random.randint(1, 3)).encode()
+    return (data[: start + 1] + grown + data[end + 1 :])[:longest]
+
+
 if __name__ == "__main__":
-    harness.run(check, examples(), words=words(), longest=512)
+    harness.run(check, examples(), words=words(), longest=512, mutator=mutate)
