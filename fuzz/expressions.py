@@ -12,6 +12,13 @@ from random import Random
 import atheris
 import harness
 
+from core.model import limits
+
+# Instrumented code is several times slower, and a check makes several calls. With the budgets cut
+# to match, an input is slow only if it finds work that is not counted.
+limits.ARITHMETIC_STEPS //= 8
+limits.CALCULUS_STEPS //= 8
+
 with harness.instrumented():
     from core.calculus import differentiate, grade_derivative
     from core.expr.equality import Comparer

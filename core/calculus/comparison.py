@@ -1,9 +1,10 @@
 """Compares two functions over the reals, wherever a third is differentiable."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
 from decimal import Context, Decimal
 from enum import Enum, auto
+from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple
 
 from core.calculus.dual import slope_of, values_of
@@ -19,6 +20,7 @@ from core.model.limits import PRECISION_BITS
 
 _FIRST_BITS = 256
 _POINTS_TO_CHECK, _POINTS_TO_GRADE = 3, 6
+_FIRST_SEARCH = 100  # points
 
 
 class Difference(NamedTuple):
@@ -37,11 +39,20 @@ class _Found(Enum):
     TOO_COARSE = auto()  # nothing was found amiss, but it would take more bits to be sure
 
 
-@dataclass(frozen=True)
 class _Tally:
-    agreed: list[Point]
-    put_off: list[Point]
-    gaps: list[Difference]
+    """What the points so far have shown. A point that is met twice counts once."""
+
+    def __init__(self) -> None:
+        self.found: dict[_Found, dict[Hashable, Point]] = {kind: {} for kind in _Found}
+        self.gaps: list[Difference] = []
+
+    @property
+    def agreed(self) -> int:
+        return len(self.found[_Found.AGREEMENT])
+
+    @property
+    def put_off(self) -> list[Point]:
+        return [*self.found[_Found.TOO_COARSE].values()]
 
 
 class Comparison:
@@ -57,7 +68,7 @@ class Comparison:
 
     def check(self) -> Difference | None:
         """Compare at a few points, with constants of both signs."""
-        sampler, tally = Sampler(self.tapes, self.variable, True, self.budget), _Tally([], [], [])
+        sampler, tally = Sampler(self.tapes, self.variable, True, self.budget), _Tally()
         found = self._visit(sampler.grid(), tally, _POINTS_TO_CHECK)
         return (
             found or self._finish(sampler, tally, _POINTS_TO_CHECK) or next(iter(tally.gaps), None)
@@ -69,7 +80,7 @@ class Comparison:
         If a function can branch, its constants are positive, as the a of arcsin(x/a) is in books.
         """
         sampler = Sampler(self.tapes, self.variable, not can_branch(self.function), self.budget)
-        tally, branches = _Tally([], [], []), any(map(can_branch, self.tapes))
+        tally, branches = _Tally(), any(map(can_branch, self.tapes))
         found = (
             self._visit(sampler.grid(), tally, None if branches else _POINTS_TO_GRADE)
             or self._visit(sampler.branches() if branches else (), tally, None)
@@ -83,12 +94,16 @@ class Comparison:
         return found
 
     def _finish(self, sampler: Sampler, tally: _Tally, enough: int) -> Difference | None:
+        """Prefer points at which few bits will do. But with 10^300 as a factor, there are none."""
+        search = sampler.search()
         found = (
-            self._visit(tally.put_off[:], tally, enough, 4 * _FIRST_BITS)
-            or self._visit(sampler.search(), tally, enough, 4 * _FIRST_BITS)
-            or self._visit(tally.put_off[:], tally, enough, PRECISION_BITS)
+            self._visit(tally.put_off, tally, enough, 4 * _FIRST_BITS)
+            or self._visit(islice(search, _FIRST_SEARCH), tally, enough, 4 * _FIRST_BITS)
+            or self._visit(tally.put_off, tally, enough, PRECISION_BITS)
+            or self._visit(search, tally, enough, 4 * _FIRST_BITS)
+            or self._visit(tally.put_off, tally, enough, PRECISION_BITS)
         )
-        if found or len(tally.agreed) >= enough:
+        if found or tally.agreed >= enough:
             return found
         if len(tally.gaps) >= enough and not tally.agreed:
             return tally.gaps[0]
@@ -102,16 +117,14 @@ class Comparison:
         self, points: Iterable[Point], tally: _Tally, enough: int | None, most_bits: int = 0
     ) -> Difference | None:
         remaining = iter(points)
-        while (enough is None or len(tally.agreed) < enough) and (point := next(remaining, None)):
+        while (enough is None or tally.agreed < enough) and (point := next(remaining, None)):
             found = self._settle(point, most_bits)
             if isinstance(found, Difference):
                 if found.given is not None:
                     return found
                 tally.gaps.append(found)
             elif found is not _Found.NOTHING:
-                points_like_it = tally.agreed if found is _Found.AGREEMENT else tally.put_off
-                if point not in points_like_it:
-                    points_like_it.append(point)
+                tally.found[found][tuple(map(Fraction.as_integer_ratio, point.values()))] = point
         return None
 
     def _settle(self, point: Point, most_bits: int) -> _Found | Difference:

@@ -101,11 +101,12 @@ class Sampler:
     ) -> Iterator[Point]:
         search = _Edges(self.variable, constants, effort)
         edges = search.of(self._guards) or [0.0]
-        self.budget.spend(effort - search.effort)
+        self.budget.spend(effort - search.effort + 20 * search.trials)
         low, high = edges[0], edges[-1]
         bounds = [low - max(abs(low), 3), *edges, high + max(abs(high), 3)]
         for share in shares:
             for left, right in pairwise(bounds):
+                self.budget.spend(60)
                 unit = Fraction(10) ** (math.floor(math.log10(right - left)) - 3)
                 x = round(Fraction(left + share * (right - left)) / unit) | 1
                 yield constants | {self.variable: x * unit}
@@ -115,7 +116,7 @@ class _Edges:
     """One search, with floats. What it finds is only a hint of where to look."""
 
     def __init__(self, variable: str, constants: dict[str, Fraction], effort: int) -> None:
-        self.variable, self.effort = variable, effort
+        self.variable, self.effort, self.trials = variable, effort, 0
         self.place = {name: float(value) for name, value in constants.items()}
 
     def of(self, guards: Sequence[Tape]) -> list[float]:
@@ -153,6 +154,7 @@ class _Edges:
     def _step(self, guard: Tape, x: float) -> tuple[float, float] | None:
         """Return how far the guard is from zero at x, and Newton's step from there."""
         self.effort -= len(guard)
+        self.trials += 1
         floats = Floats()
         self.place[self.variable] = x
         try:

@@ -11,7 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import core
+from core.calculus.comparison import Comparison
+from core.calculus.reading import read_function
 from core.expr.errors import TooLargeError
+from core.expr.reader import read
 from core.expr.stack import with_room
 
 PROBLEM = "Hana had 4 feet of rope. She used 12 inches. How many feet does she have now?"
@@ -86,6 +89,12 @@ def test_monstrous_responses(name):
 )
 def test_short_functions_with_vast_derivatives(expression, limit):
     assert limit in core.differentiate(expression).refusal.message
+
+
+def test_a_vast_factor_does_not_spend_the_budget_on_a_search_for_modest_points():
+    function = read_function(r"10^{300} \sqrt{ab/x}", "x")
+    assert Comparison(function, read(r"-10^{300} \sqrt{ab/x} / (2x)")).check() is None
+    assert function.budget.left > 0.9 * function.budget.steps
 
 
 def test_a_long_claim_is_not_tried_in_every_unit():
