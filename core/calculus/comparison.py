@@ -21,6 +21,7 @@ from core.model.limits import PRECISION_BITS
 _FIRST_BITS = 256
 _POINTS_TO_CHECK, _POINTS_TO_GRADE = 3, 6
 _FIRST_SEARCH = 100  # points
+_SHORT_STEPS = 100_000  # for one point at full precision
 
 
 class Difference(NamedTuple):
@@ -94,12 +95,16 @@ class Comparison:
         return found
 
     def _finish(self, sampler: Sampler, tally: _Tally, enough: int) -> Difference | None:
-        """Prefer points at which few bits will do. But with 10^300 as a factor, there are none."""
+        """Prefer points at which few bits will do.
+
+        With 10^300 as a factor there are none, so short formulas get all the bits early on.
+        """
         search = sampler.search()
+        is_short = sum(cost.at(PRECISION_BITS) for cost in self.costs) < _SHORT_STEPS
         found = (
             self._visit(tally.put_off, tally, enough, 4 * _FIRST_BITS)
             or self._visit(islice(search, _FIRST_SEARCH), tally, enough, 4 * _FIRST_BITS)
-            or self._visit(tally.put_off, tally, enough, PRECISION_BITS)
+            or self._visit(tally.put_off if is_short else (), tally, enough, PRECISION_BITS)
             or self._visit(search, tally, enough, 4 * _FIRST_BITS)
             or self._visit(tally.put_off, tally, enough, PRECISION_BITS)
         )
