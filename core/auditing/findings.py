@@ -1,18 +1,15 @@
 """Gives each row of a bank one finding. How findings are shown is the caller's business."""
 
 import re
-from collections.abc import Generator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
-from pathlib import Path
 from typing import Any, Literal, get_args
 
 from core.auditing.flaw import Flaw
 from core.auditing.flaws import find_flaw
-from core.batch import Engine, ordered_map
+from core.batch import Engine
 from core.checking import check_against
-from core.files.rows import BadRow, Layout, Row, RowError, RowId, is_null, read_rows
+from core.files.rows import Row, RowError, RowId, is_null
 from core.pipeline import Refused, Solved
 
 SCHEMA_VERSION = 1
@@ -56,13 +53,6 @@ class Audited:
         return found
 
 
-def audit_file(
-    path: Path, layout: Layout, engine: Engine, jobs: int = 1
-) -> Generator[Audited | BadRow, None, None]:
-    """Yield each row's finding in order, reading only a little ahead."""
-    return ordered_map(partial(_audit_row, engine), read_rows(path, _entry, layout), jobs)
-
-
 def audit_entry(engine: Engine, entry: Entry) -> Audited:
     result = engine.solve(entry.problem)
     if result.status == "refused":
@@ -82,16 +72,12 @@ def audit_entry(engine: Engine, entry: Entry) -> Audited:
     return Audited(entry, finding, reason, result, checked.rounded, steps)
 
 
-def _audit_row(engine: Engine, row: Entry | BadRow) -> Audited | BadRow:
-    return row if isinstance(row, BadRow) else audit_entry(engine, row)
-
-
 def _is_excused(flaw: Flaw, key: str | None) -> bool:
     """A whole key to an uneven share shows that a remainder was meant."""
     return flaw.is_uneven_share and key is not None and not _FRACTIONAL.search(key)
 
 
-def _entry(row: Row) -> Entry:
+def read_entry(row: Row) -> Entry:
     problem, (key, unit) = row.text("problem"), row.key("answer")
     if isinstance(key, bool) or not isinstance(key, str | int | Decimal | None):
         raise RowError("the field 'answer' must be text or a number")

@@ -1,35 +1,35 @@
 """`core chain score`: a model's answers against a key."""
 
-from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from core.cli.options import JsonOption
-from core.files.exact_json import read_json
+from core.cli.options import (
+    json_option,
+)
+from core.cli.render import show_json
 from core.files.text import STANDARD_INPUT, display_name, read_text
-from core.model.canonical import json_line
-from core.model.decimals import show
 from core.model.errors import InputError
-from core.terminal import emit, say, table, warn
+from core.terminal import say, table, warn
+from core.terminal.launch import Exit
 
 _MOST_SHOWN = 20
 
 
-def score(
-    answers: Annotated[
-        Path, typer.Argument(metavar="ANSWERS", help="The raw response; - reads standard input.")
-    ],
-    key: Annotated[Path, typer.Argument(metavar="KEY.json", help="The right answers.")],
-    as_json: JsonOption = False,
-    invalid_first_try: Annotated[
-        bool, typer.Option("--invalid-first-try", help="An earlier attempt was not valid JSON.")
-    ] = False,
-) -> None:
-    """Score answers as ChainMath does, and tell slips from their echoes."""
+@click.command()
+@click.argument("answers", type=Path)
+@click.argument("key", type=Path, metavar="KEY.json")
+@json_option
+@click.option("--invalid-first-try", is_flag=True, help="An earlier attempt was not valid JSON.")
+def score(answers: Path, key: Path, as_json: bool, invalid_first_try: bool) -> Exit:
+    """Score answers as ChainMath does, and tell slips from their echoes.
+
+    ANSWERS is the raw response, and KEY.json has the right answers; - reads standard input.
+    """
     from core.chain.key import read_key
     from core.chain.report import score_response
+    from core.files.exact_json import read_json
 
     if str(answers) == str(key) == STANDARD_INPUT:
         raise InputError("only one of ANSWERS and KEY can read standard input")
@@ -43,12 +43,17 @@ def score(
         shape = '{"answers": [{"id": 1, "answer": 12}, ...]}'
         warn(f"{display_name(answers)} answers none of the key's questions; expected {shape}")
     if as_json:
-        emit(json_line(report))
+        show_json(report)
     else:
         _show(report)
+    return Exit.PASSED
 
 
 def _show(report: dict[str, Any]) -> None:
+    from fractions import Fraction
+
+    from core.model.decimals import show
+
     say(("Final score: ", "bold"), f"{report['final_score']:.2f}")
     say(
         f"{report['correct']} of {report['questions']} right; ",

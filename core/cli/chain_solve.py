@@ -1,27 +1,30 @@
 """`core chain solve`: answer a prompt from its text alone."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from core.files.text import display_name, read_text
-from core.model.answer_sheet import SCHEMA_VERSION, json_number, sheet_bytes
 from core.model.errors import Code, InputError
-from core.terminal import Exit, emit, warn
+from core.terminal import emit, progress, warn
+from core.terminal.launch import Exit
 
 _MOST_SHOWN = 10
 
 
-def solve(
-    prompt: Annotated[
-        Path, typer.Argument(metavar="PROMPT.txt", help="The questions; - reads standard input.")
-    ],
-) -> None:
-    """Print a prompt's answers as JSON, and the reason for each refusal."""
-    from core.chain.solving import solve_chain
+@click.command()
+@click.argument("prompt", type=Path, metavar="PROMPT.txt")
+def solve(prompt: Path) -> Exit:
+    """Print a prompt's answers as JSON, and the reason for each refusal.
 
-    solution = solve_chain(read_text(prompt))
+    PROMPT.txt has the questions; - reads standard input.
+    """
+    from core.chain.solving import solve_chain
+    from core.model.answer_sheet import SCHEMA_VERSION, json_number, sheet_bytes
+
+    text = read_text(prompt)
+    with progress("solving"):
+        solution = solve_chain(text)
     if solution.refusal and solution.refusal.code is not Code.TOO_LARGE:
         raise InputError(f"{display_name(prompt)}: {solution.refusal.message}")
     sheet: dict[str, object] = {
@@ -37,4 +40,4 @@ def solve(
         warn((f"question {number} is refused: ", "red"), refusal.message)
     if len(solution.refused) > _MOST_SHOWN:
         warn(f"and so are {len(solution.refused) - _MOST_SHOWN} more")
-    raise typer.Exit(Exit.FAILED if solution.refusal or solution.refused else Exit.PASSED)
+    return Exit.FAILED if solution.refusal or solution.refused else Exit.PASSED

@@ -1,50 +1,46 @@
 """`core diff`: a derivative with its steps, or the verdict on someone else's."""
 
-from typing import Annotated
+import click
 
-import typer
-
-from core.cli.options import JsonOption, given_text
+from core.cli.options import (
+    given_text,
+    json_option,
+)
+from core.cli.render import section, show_json, show_refusal
 from core.files.text import STANDARD_INPUT
-from core.model.canonical import json_line
 from core.model.errors import InputError
-from core.terminal import Exit, emit, say
-
-# So that an expression may start with a minus sign.
-SETTINGS = {"ignore_unknown_options": True}
+from core.terminal import say
+from core.terminal.launch import Exit
 
 
-def diff(
-    expression: Annotated[
-        str, typer.Argument(help="In LaTeX or Python syntax; - reads standard input.")
-    ],
-    variable: Annotated[
-        str | None,
-        typer.Option("--var", metavar="LETTER", help="By default x, or else the only letter."),
-    ] = None,
-    response: Annotated[
-        str | None,
-        typer.Option(metavar="TEXT", help="Grade this attempt instead; - reads standard input."),
-    ] = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Differentiate step by step, and check the result."""
+# Unknown options are let through, so that an expression may start with a minus sign.
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("expression")
+@click.option("--var", "variable", metavar="LETTER", help="By default x, or else the only letter.")
+@click.option(
+    "--response", metavar="TEXT", help="Grade this attempt instead; - reads standard input."
+)
+@json_option
+def diff(expression: str, variable: str | None, response: str | None, as_json: bool) -> Exit:
+    """Differentiate step by step, and check the result.
+
+    EXPRESSION is in LaTeX or Python syntax; - reads standard input.
+    """
     if expression == response == STANDARD_INPUT:
         raise InputError("only one of the expression and --response can read standard input")
     if expression.startswith("--") and expression[2:3].isalpha():
         raise InputError(f"there is no option {expression}")
     if response is None:
-        raise typer.Exit(_differentiate(given_text(expression), variable, as_json))
-    raise typer.Exit(_grade(given_text(expression), variable, given_text(response), as_json))
+        return _differentiate(given_text(expression), variable, as_json)
+    return _grade(given_text(expression), variable, given_text(response), as_json)
 
 
 def _differentiate(expression: str, variable: str | None, as_json: bool) -> Exit:
     from core.calculus import differentiate
-    from core.cli.render import section, show_refusal
 
     result = differentiate(expression, variable)
     if as_json:
-        emit(json_line(result.to_json()))
+        show_json(result.to_json())
     elif result.refusal:
         show_refusal(result.refusal, expression)
     else:
@@ -59,7 +55,7 @@ def _grade(expression: str, variable: str | None, response: str, as_json: bool) 
 
     result = grade_derivative(expression, variable, response)
     if as_json:
-        emit(json_line(result.to_json()))
+        show_json(result.to_json())
     else:
         say((result.verdict, "bold"), f": {result.reason}")
         if result.slip:

@@ -1,36 +1,50 @@
 """`core generate chainmath`: one seed's prompt and key."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from core.files.text import write_atomically
-from core.terminal import say, warn
+from core.cli.options import (
+    out_option,
+    seed_option,
+)
+from core.files.text import drafted, write_atomically
+from core.terminal import progress, warn
+from core.terminal.launch import Exit
 
 
+@click.command()
+@seed_option
+@out_option
+@click.option("--count", default=200, metavar="N", help="How many questions.")
+@click.option(
+    "--languages",
+    multiple=True,
+    metavar="LIST",
+    help="Some of en,es,fr,de,it.  [default: all five]",
+)
+@click.option(
+    "--depth", type=int, metavar="N", help="The questions in the longest chain.  [default: 15]"
+)
 def chainmath(
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same bytes.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the two files.")],
-    count: Annotated[int, typer.Option(metavar="N", help="How many questions.")] = 200,
-    languages: Annotated[
-        list[str] | None,
-        typer.Option(metavar="LIST", help="Some of en,es,fr,de,it.  [default: all five]"),
-    ] = None,
-    depth: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="The questions in the longest chain.  [default: 15]"),
-    ] = None,
-) -> None:
+    seed: int, out: Path, count: int, languages: Sequence[str], depth: int | None
+) -> Exit:
     """Write a prompt of chained questions, and its key."""
+    from core.cli.generating import announce
     from core.generate.chainmath.benchmark import DEPTH, LANGUAGES, generate_chainmath
 
-    made = generate_chainmath(
-        seed, count=count, languages=languages or LANGUAGES, depth=DEPTH if depth is None else depth
-    )
+    with progress("generating"):
+        made = generate_chainmath(
+            seed,
+            count=count,
+            languages=languages or LANGUAGES,
+            depth=DEPTH if depth is None else depth,
+        )
     if depth and (reached := max(entry["depth"] for entry in made.key["answers"])) < depth:
         warn(f"{count} questions allow a depth of only {reached}; for more, raise --count")
-    for suffix, text in (("txt", made.prompt), ("json", made.key_text)):
-        path = out / f"benchmark_{seed}.{suffix}"
-        write_atomically(path, text.encode())
-        say(str(path))
+    prompt, key = out / f"benchmark_{seed}.txt", out / f"benchmark_{seed}.json"
+    with drafted(prompt, made.prompt.encode()):
+        write_atomically(key, made.key_text.encode())
+    announce(count, "question", prompt, key)
+    return Exit.PASSED

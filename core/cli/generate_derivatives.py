@@ -1,37 +1,60 @@
 """`core generate derivatives`: fresh functions to differentiate, each with its checked answer."""
 
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from core.files.text import write_atomically
-from core.model.canonical import json_line
-from core.terminal import Exit, progress, warn
+from core.cli.options import (
+    POSITIVE,
+    jobs_option,
+    out_option,
+    scheduler_option,
+    seed_option,
+)
+from core.terminal import complain
+from core.terminal.launch import Exit
+
+if TYPE_CHECKING:
+    from core.generate.derivatives import Problem
 
 
+class _UncheckedError(Exception):
+    """The engine could not check a generated problem's answer."""
+
+
+@click.command()
+@seed_option
+@out_option
+@click.option("--count", type=POSITIVE, default=200, metavar="N", help="How many problems.")
+@click.option("--tier", multiple=True, help="Only this tier, 1 to 5 or by name. Repeatable.")
+@jobs_option
+@scheduler_option
 def derivatives(
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same bytes.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for cases.jsonl.")],
-    count: Annotated[int, typer.Option(min=1, metavar="N", help="How many to make.")] = 200,
-    tier: Annotated[
-        list[str] | None, typer.Option(help="Only this tier, 1 to 5 or by name. Repeatable.")
-    ] = None,
-) -> None:
+    seed: int, out: Path, count: int, tier: Sequence[str], jobs: int, scheduler: str | None
+) -> Exit:
     """Write functions to differentiate, in five tiers of difficulty."""
-    from core.calculus import differentiate
+    from core.batch import Workers
+    from core.cli.generating import announce, write_lines
     from core.generate.derivatives import problems, tiers_named
 
-    lines = []
-    with progress("generating", count, transient=True) as advance:
-        for problem in islice(problems(seed, tiers_named(tier or ())), count):
-            answer = differentiate(problem.latex, problem.variable)
-            if answer.refusal:
-                warn(("error: ", "bold red"), f"{problem.id}: {answer.refusal.message}")
-                raise typer.Exit(Exit.FAILED)
-            key = {"answer": answer.text, "answer_latex": answer.latex}
-            lines.append(json_line(problem.to_json() | key))
-            advance()
-    write_atomically(out / "cases.jsonl", b"".join(lines))
-    warn(f"wrote {count:,} problems to {out / 'cases.jsonl'}")
+    chosen, path = islice(problems(seed, tiers_named(tier)), count), out / "cases.jsonl"
+    try:
+        write_lines(path, _line, chosen, count, Workers(jobs, scheduler))
+    except _UncheckedError as error:
+        complain(str(error))
+        return Exit.FAILED
+    announce(count, "problem", path)
+    return Exit.PASSED
+
+
+def _line(problem: "Problem") -> bytes:
+    from core.calculus import differentiate
+    from core.model.canonical import json_line
+
+    answer = differentiate(problem.latex, problem.variable)
+    if answer.refusal:
+        raise _UncheckedError(f"{problem.id}: {answer.refusal.message}")
+    return json_line(problem.to_json() | {"answer": answer.text, "answer_latex": answer.latex})

@@ -1,65 +1,83 @@
 """`core generate word-problems`: fresh problems, with their answers and steps."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-from typer import Option
+import click
 
-from core.files.text import write_atomically
-from core.model.canonical import json_document, json_line
-from core.terminal import progress, say
+from core.cli.options import (
+    POSITIVE,
+    jobs_option,
+    out_option,
+    scheduler_option,
+    seed_option,
+)
+from core.files.text import drafted
+from core.terminal.launch import Exit
 
-Names = list[str] | None
+if TYPE_CHECKING:
+    from core.generate.word_problems import Settings
+
+_list_option = partial(click.option, multiple=True, metavar="LIST")
 
 
+@click.command("word-problems")
+@seed_option
+@out_option
+@click.option("--count", type=POSITIVE, default=100, metavar="N", help="How many problems.")
+@click.option("--steps", default="1-4", metavar="N|N-M", help="Steps of arithmetic, 1 to 8.")
+@_list_option("--operations", help="Only these: add, subtract, multiply, divide.")
+@_list_option("--units", help="Only these: counts, money, time, metric, customary.")
+@_list_option(
+    "--kinds",
+    help="At least one of these: change, transfer, comparison, part_whole, groups, "
+    "sharing, rate, price, fraction, percent, conversion.",
+)
+@_list_option("--unknown", help="What is asked for: result, start, change.")
+@click.option("--irrelevant", default="0", metavar="N|N-M", help="Irrelevant facts, 0 to 3.")
+@click.option(
+    "--unanswerable",
+    default=0.0,
+    metavar="SHARE",
+    help="The share that lack a needed fact, 0 to 1.",
+)
+@jobs_option
+@scheduler_option
 def word_problems(
-    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same problems.")],
-    out: Annotated[Path, Option(metavar="DIR", help="The folder for problems.jsonl.")],
-    count: Annotated[int, Option(min=1, metavar="N", help="How many problems.")] = 100,
-    steps: Annotated[str, Option(metavar="N|N-M", help="Steps of arithmetic, 1 to 8.")] = "1-4",
-    operations: Annotated[
-        Names, Option(metavar="LIST", help="Only these: add, subtract, multiply, divide.")
-    ] = None,
-    units: Annotated[
-        Names, Option(metavar="LIST", help="Only these: counts, money, time, metric, customary.")
-    ] = None,
-    kinds: Annotated[
-        Names,
-        Option(
-            metavar="LIST",
-            help="At least one of these: change, transfer, comparison, part_whole, groups, "
-            "sharing, rate, price, fraction, percent, conversion.",
-        ),
-    ] = None,
-    unknown: Annotated[
-        Names, Option(metavar="LIST", help="What is asked for: result, start, change.")
-    ] = None,
-    irrelevant: Annotated[str, Option(metavar="N|N-M", help="Irrelevant facts, 0 to 3.")] = "0",
-    unanswerable: Annotated[
-        float, Option(metavar="SHARE", help="The share that lack a needed fact, 0 to 1.")
-    ] = 0.0,
-) -> None:
+    seed: int,
+    out: Path,
+    count: int,
+    steps: str,
+    operations: Sequence[str],
+    units: Sequence[str],
+    kinds: Sequence[str],
+    unknown: Sequence[str],
+    irrelevant: str,
+    unanswerable: float,
+    jobs: int,
+    scheduler: str | None,
+) -> Exit:
     """Write word problems, each with its answer and worked steps."""
-    from core.generate.word_problems import Settings, make_problem
+    from core.batch import Workers
+    from core.cli.generating import announce, write_lines
+    from core.generate.word_problems import Settings
     from core.generate.word_problems.plots import LANE, VERSION
     from core.generate.word_problems.problem import SCHEMA_VERSION
     from core.generate.word_problems.settings import read_names, read_range
+    from core.model.canonical import json_document
 
     settings = Settings(
         steps=read_range("steps", steps),
-        operations=read_names(operations, Settings.operations),
-        units=read_names(units, Settings.units),
-        kinds=read_names(kinds, Settings.kinds),
-        unknown=read_names(unknown, Settings.unknown),
+        operations=read_names(list(operations), Settings.operations),
+        units=read_names(list(units), Settings.units),
+        kinds=read_names(list(kinds), Settings.kinds),
+        unknown=read_names(list(unknown), Settings.unknown),
         irrelevant=read_range("irrelevant", irrelevant),
         unanswerable=unanswerable,
     )
-    lines = []
-    with progress("generating", count, transient=True) as advance:
-        for index in range(count):
-            lines.append(json_line(make_problem(seed, index, settings).to_json()))
-            advance()
     recipe = {
         "schema_version": SCHEMA_VERSION,
         "generator": f"{LANE}/v{VERSION}",
@@ -67,6 +85,15 @@ def word_problems(
         "count": count,
         "settings": asdict(settings),
     }
-    write_atomically(out / "problems.jsonl", b"".join(lines))
-    write_atomically(out / "settings.json", json_document(recipe))
-    say(f"wrote {count:,} problem{'s' if count > 1 else ''} to {out / 'problems.jsonl'}")
+    path, make = out / "problems.jsonl", partial(_line, seed, settings)
+    with drafted(out / "settings.json", json_document(recipe)):
+        write_lines(path, make, range(count), count, Workers(jobs, scheduler))
+    announce(count, "problem", path)
+    return Exit.PASSED
+
+
+def _line(seed: int, settings: "Settings", index: int) -> bytes:
+    from core.generate.word_problems import make_problem
+    from core.model.canonical import json_line
+
+    return json_line(make_problem(seed, index, settings).to_json())

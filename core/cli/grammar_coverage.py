@@ -1,23 +1,24 @@
 """`core grammar coverage`: how much of a file a grammar answers, and what stops the rest."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from core.cli.options import (
-    DEFAULT_GRAMMAR,
-    ColumnOption,
-    DecimalMarkOption,
-    GrammarOption,
-    JobsOption,
-    JsonOption,
-    SheetOption,
+    POSITIVE,
+    column_option,
+    decimal_mark_option,
+    grammar_option,
+    jobs_option,
+    json_option,
+    scheduler_option,
+    sheet_option,
 )
-from core.cli.render import section
-from core.files.columns import Layout
-from core.model.canonical import json_document
-from core.terminal import Exit, emit, table, warn
+from core.cli.render import section, show_json
+from core.terminal import complain, table
+from core.terminal.launch import Exit
 
 _RANKINGS = {
     "codes": "Refusals by code",
@@ -27,31 +28,44 @@ _RANKINGS = {
 }
 
 
+@click.command()
+@click.argument("file", type=Path)
+@grammar_option
+@click.option("--top", type=POSITIVE, default=15, metavar="N", help="Entries in each ranking.")
+@json_option
+@jobs_option
+@scheduler_option
+@column_option
+@sheet_option
+@decimal_mark_option
 def coverage(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Rows of {id, problem}, and any answer.")
-    ],
-    grammar: GrammarOption = DEFAULT_GRAMMAR,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="Entries in each ranking.")] = 15,
-    as_json: JsonOption = False,
-    jobs: JobsOption = 1,
-    column: ColumnOption = None,
-    sheet: SheetOption = None,
-    decimal_mark: DecimalMarkOption = None,
-) -> None:
-    """Count answers, wrong answers and refusals, and rank the causes of refusal."""
-    from core.batch import Engine
+    file: Path,
+    grammar: str,
+    top: int,
+    as_json: bool,
+    jobs: int,
+    scheduler: str | None,
+    column: Sequence[str],
+    sheet: str | None,
+    decimal_mark: str | None,
+) -> Exit:
+    """Count answers, wrong answers and refusals, and rank the causes of refusal.
+
+    FILE has rows of {id, problem}, and any answer; - reads standard input.
+    """
+    from core.batch import Engine, Workers
     from core.evals.coverage import measure
+    from core.files.columns import Layout
 
     layout = Layout.of(("problem",), column, sheet, decimal_mark)
-    found = measure(file, layout, Engine(grammar), top, jobs)
+    found = measure(file, layout, Engine(grammar), top, Workers(jobs, scheduler))
     for row in found["unreadable"]:
-        warn(("error: ", "bold red"), f"{file}:{row['line']}: {row['error']}")
+        complain(f"{file}:{row['line']}: {row['error']}")
     if as_json:
-        emit(json_document(found))
+        show_json(found, indented=True)
     else:
         _show(found)
-    raise typer.Exit(Exit.UNUSABLE if found["unreadable"] else Exit.PASSED)
+    return Exit.UNUSABLE if found["unreadable"] else Exit.PASSED
 
 
 def _show(found: dict[str, Any]) -> None:

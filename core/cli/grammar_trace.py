@@ -1,27 +1,33 @@
 """`core grammar trace`: how each sentence becomes statements."""
 
 from dataclasses import fields, is_dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from core.cli.options import DEFAULT_GRAMMAR, GrammarOption, given_text
+from core.cli.options import (
+    given_text,
+    grammar_option,
+)
 from core.cli.render import section, show_refusal
-from core.model.canonical import printable
 from core.model.errors import RefusalError, Span
-from core.model.statements import Number
-from core.terminal import Exit, say
+from core.terminal import say
+from core.terminal.launch import Exit
 
 if TYPE_CHECKING:
     from core.parse.grammar import Grammar
     from core.parse.tokens import Token
 
 
-def trace(
-    text: Annotated[str, typer.Argument(metavar="TEXT", help="Sentences; - reads standard input.")],
-    grammar: GrammarOption = DEFAULT_GRAMMAR,
-) -> None:
-    """Show the tokens, rules and statements of each sentence."""
+@click.command()
+@click.argument("text")
+@grammar_option
+def trace(text: str, grammar: str) -> Exit:
+    """Show the tokens, rules and statements of each sentence.
+
+    TEXT is the sentences; - reads standard input.
+    """
+    from core.model.canonical import printable
     from core.parse.grammar import load_grammar
     from core.parse.tokens import tokenize
 
@@ -30,9 +36,9 @@ def trace(
         sentences = tokenize(text, loaded.lexicon, loaded.rules.literals)
     except RefusalError as error:
         show_refusal(error.refusal, text)
-        raise typer.Exit(Exit.FAILED) from None
+        return Exit.FAILED
     parsed = [_trace_sentence(text, tokens, loaded) for tokens in sentences]
-    raise typer.Exit(Exit.PASSED if all(parsed) else Exit.FAILED)
+    return Exit.PASSED if all(parsed) else Exit.FAILED
 
 
 def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> bool:
@@ -62,6 +68,8 @@ def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> boo
 
 def _notation(value: object) -> str:
     """Write a statement as a rule's meaning would, without its spans and empty fields."""
+    from core.model.statements import Number
+
     if isinstance(value, Number):
         return str(value.value)
     if isinstance(value, tuple):

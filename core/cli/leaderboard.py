@@ -1,29 +1,35 @@
 """`core leaderboard`: rank several runs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from core.cli.options import HtmlOption, JsonOption, check_page
-from core.model.canonical import json_document
-from core.terminal import emit, say, table
+from core.cli.options import (
+    check_page,
+    html_option,
+    json_option,
+)
+from core.cli.render import show_json
+from core.terminal import say, table
+from core.terminal.launch import Exit
 
 
+@click.command()
+@click.argument("runs", type=Path, nargs=-1, required=True, metavar="RUN...")
+@click.option(
+    "--missing-as-wrong", is_flag=True, help="Also rank runs with failed or missing cases."
+)
+@json_option
+@html_option
 def leaderboard(
-    runs: Annotated[
-        list[Path],
-        typer.Argument(metavar="RUN...", help="A report.json, its folder, or a folder of runs."),
-    ],
-    missing_as_wrong: Annotated[
-        bool,
-        typer.Option("--missing-as-wrong", help="Also rank runs with failed or missing cases."),
-    ] = False,
-    as_json: JsonOption = False,
-    html: HtmlOption = None,
-) -> None:
-    """Rank runs, and mark the ranks that the data cannot separate."""
+    runs: Sequence[Path], missing_as_wrong: bool, as_json: bool, html: Path | None
+) -> Exit:
+    """Rank runs, and mark the ranks that the data cannot separate.
+
+    A RUN is a report.json, its folder, or a folder of runs.
+    """
     from core.evals.api import rank_runs
 
     found = rank_runs(runs, missing_as_wrong=missing_as_wrong)
@@ -34,13 +40,14 @@ def leaderboard(
         check_page(html, *(Path(run["report"]) for run in listed))
         write_leaderboard(html, found)
     if as_json:
-        emit(json_document(found))
-        return
+        show_json(found, indented=True)
+        return Exit.PASSED
     for board in found["boards"]:
         if board["differs"]:
             say()
             say(("Not comparable with the first board: ", "yellow"), "; ".join(board["differs"]))
         _show(board)
+    return Exit.PASSED
 
 
 def _show(board: Mapping[str, Any]) -> None:

@@ -2,38 +2,47 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from core.files.text import STANDARD_INPUT, read_text
 from core.model.errors import InputError
 
 DEFAULT_GRAMMAR = "english"
+POSITIVE = click.IntRange(min=1)
 
-GrammarOption = Annotated[
-    str, typer.Option("--grammar", metavar="NAME|FOLDER", help="english, v1 or a grammar's folder.")
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for a program to read.")]
-HtmlOption = Annotated[
-    Path | None, typer.Option("--html", metavar="OUT.html", help="Also write a page here.")
-]
-JobsOption = Annotated[
-    int, typer.Option("--jobs", min=1, metavar="N", help="Processes that share a file's rows.")
-]
-ColumnOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--column", metavar="FIELD=NAME", help="The column of a field, as problem=Task. Repeatable."
-    ),
-]
-SheetOption = Annotated[
-    str | None, typer.Option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
-]
-DecimalMarkOption = Annotated[
-    str | None,
-    typer.Option("--decimal-mark", metavar=".|,", help="For a file that does not show which."),
-]
+grammar_option = click.option(
+    "--grammar",
+    default=DEFAULT_GRAMMAR,
+    metavar="NAME|FOLDER",
+    help="english, v1 or a grammar's folder.",
+)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON, for a program to read."
+)
+html_option = click.option("--html", type=Path, metavar="OUT.html", help="Also write a page here.")
+jobs_option = click.option(
+    "--jobs", type=POSITIVE, default=1, metavar="N", help="Processes that share the batch."
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run the batch on this Dask cluster."
+)
+column_option = click.option(
+    "--column",
+    multiple=True,
+    metavar="FIELD=NAME",
+    help="The column of a field, as problem=Task. Repeatable.",
+)
+sheet_option = click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
+decimal_mark_option = click.option(
+    "--decimal-mark", metavar=".|,", help="For a file that does not show which."
+)
+seed_option = click.option(
+    "--seed", type=int, required=True, metavar="N", help="The same seed gives the same bytes."
+)
+out_option = click.option(
+    "--out", type=Path, required=True, metavar="DIR", help="The folder to write in."
+)
 
 
 def check_page(page: Path | None, *others: Path | None) -> None:

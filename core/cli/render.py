@@ -1,20 +1,29 @@
-"""Answers and refusals, as a person reads them."""
+"""Answers, refusals and verdicts, as a person or a program reads them."""
 
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
-
 from core.model.errors import Refusal, Span
-from core.terminal import say, visible
+from core.terminal import Piece, emit, say, visible, width
 
 if TYPE_CHECKING:
     from core.explain import Explanation
+    from core.grading import Grade
 
 # Lines end at a space and fit 80 columns, so that a terminal never parts one from its underline.
 _LINE = re.compile(r".{1,75}(?: |$)|.{75}")
 _MOST_LINES = 4
+
+
+def show_json(value: object, indented: bool = False) -> None:
+    from core.model.canonical import json_document, json_line
+
+    emit(json_document(value) if indented else json_line(value))
+
+
+def verdict_of(result: "Grade") -> Piece:
+    return result.verdict, {"correct": "green", "incorrect": "red"}.get(result.verdict, "yellow")
 
 
 def show_answer(explanation: "Explanation") -> None:
@@ -51,8 +60,8 @@ def _underline(text: str, span: Span) -> None:
         if shown == _MOST_LINES:
             say(("  | ", "blue"), "...")
             return
-        indent = " " * cell_len(text[line.start() : start])
-        carets = "^" * max(cell_len(text[start:end].rstrip()), 1)
+        indent = " " * width(text[line.start() : start])
+        carets = "^" * max(width(text[start:end].rstrip()), 1)
         say(("  | ", "blue"), line[0].rstrip())
         say(("  | ", "blue"), indent, (carets, "bold red"))
         shown += 1

@@ -1,59 +1,75 @@
 """`core solve`: one problem, or a file of them."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from core.cli.options import (
-    DEFAULT_GRAMMAR,
-    ColumnOption,
-    GrammarOption,
-    HtmlOption,
-    JobsOption,
-    JsonOption,
-    SheetOption,
     check_page,
+    column_option,
     given_text,
+    grammar_option,
+    html_option,
+    jobs_option,
+    json_option,
+    scheduler_option,
+    sheet_option,
 )
-from core.cli.render import show_answer, show_refusal
-from core.files.columns import Layout
+from core.cli.render import show_answer, show_json, show_refusal
 from core.files.text import write_atomically
-from core.model.canonical import json_document, json_line
 from core.model.errors import InputError
-from core.terminal import Exit, emit, warn
+from core.terminal import warn
+from core.terminal.launch import Exit
 
 
+@click.command()
+@click.argument("text", required=False)
+@click.option(
+    "--file", type=Path, help="Rows of {id, problem}, in any format; - reads standard input."
+)
+@grammar_option
+@json_option
+@click.option(
+    "--proof",
+    type=Path,
+    metavar="OUT.json",
+    help="Write the proof here; - prints it in place of the answer.",
+)
+@html_option
+@jobs_option
+@scheduler_option
+@column_option
+@sheet_option
 def solve(
-    text: Annotated[
-        str | None, typer.Argument(metavar="TEXT", help="The problem; - reads standard input.")
-    ] = None,
-    file: Annotated[
-        Path | None,
-        typer.Option(help="Rows of {id, problem}, in any format; - reads standard input."),
-    ] = None,
-    grammar: GrammarOption = DEFAULT_GRAMMAR,
-    as_json: JsonOption = False,
-    jobs: JobsOption = 1,
-    proof: Annotated[
-        Path | None, typer.Option(help="Write the proof here; - prints it in place of the answer.")
-    ] = None,
-    html: HtmlOption = None,
-    column: ColumnOption = None,
-    sheet: SheetOption = None,
-) -> None:
-    """Solve a word problem, or say why not."""
+    text: str | None,
+    file: Path | None,
+    grammar: str,
+    as_json: bool,
+    proof: Path | None,
+    html: Path | None,
+    jobs: int,
+    scheduler: str | None,
+    column: Sequence[str],
+    sheet: str | None,
+) -> Exit:
+    """Solve a word problem, or say why not.
+
+    TEXT is the problem; - reads standard input.
+    """
     check_page(html, file, proof)
     if text is not None and file is None:
-        raise typer.Exit(_solve_text(given_text(text), grammar, as_json, proof, html))
+        return _solve_text(given_text(text), grammar, as_json, proof, html)
     if text is not None or file is None:
         raise InputError("give either the problem's text, in quotes, or --file")
     if proof is not None:
         raise InputError("--proof writes the proof of one problem, so it cannot go with --file")
+    from core.batch import Engine, Workers
     from core.cli.solve_file import solve_file
+    from core.files.columns import Layout
 
     layout = Layout.of(("problem",), column, sheet, None)
-    raise typer.Exit(solve_file(file, layout, grammar, as_json, jobs, html))
+    return solve_file(file, layout, Engine(grammar), Workers(jobs, scheduler), as_json, html)
 
 
 def _solve_text(
@@ -70,12 +86,14 @@ def _solve_text(
         if result.status == "refused":
             warn("no proof was written, because the problem was refused")
         elif str(proof) == "-":
-            emit(json_document(result.proof))
+            show_json(result.proof, indented=True)
             return Exit.PASSED
         else:
+            from core.model.canonical import json_document
+
             write_atomically(proof, json_document(result.proof))
     if as_json:
-        emit(json_line(result.to_json()))
+        show_json(result.to_json())
     elif result.status == "solved":
         show_answer(result.explanation)
     else:

@@ -1,23 +1,24 @@
 """`core verify`: recheck a stored proof."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from core.files.exact_json import read_json
 from core.files.text import display_name
 from core.model.errors import InputError
-from core.terminal import Exit, say
+from core.terminal import say
+from core.terminal.launch import Exit
 
 
-def verify(
-    file: Annotated[
-        Path, typer.Argument(metavar="PROOF.json", help="A proof; - reads standard input.")
-    ],
-) -> None:
-    """Recheck a proof that `core solve --proof` wrote."""
+@click.command()
+@click.argument("file", type=Path, metavar="PROOF.json")
+def verify(file: Path) -> Exit:
+    """Recheck a proof that `core solve --proof` wrote.
+
+    PROOF.json is the proof; - reads standard input.
+    """
     from core import pipeline
+    from core.files.exact_json import read_json
 
     proof = read_json(file)
     try:
@@ -26,6 +27,7 @@ def verify(
         raise InputError(f"{display_name(file)}: {error}") from None
     if fault:
         say(("The proof does not hold: ", "bold red"), fault)
-        raise typer.Exit(Exit.FAILED)
+        return Exit.FAILED
     say(("The proof holds: ", "bold green"), f"{proof['answer']} {proof['unit']}".rstrip())
     say("  ", proof["text"])
+    return Exit.PASSED

@@ -4,15 +4,15 @@ import logging
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from core.batch import Workers
 from core.evals.lane import Options
 from core.evals.leaderboard.ranking import Leaderboard, leaderboard
 from core.evals.leaderboard.runs import find_reports, read_runs
 from core.evals.leaderboard.stopping import early_stop_of
 from core.evals.manifest import load_manifest
 from core.evals.models.model import Model
-from core.evals.page import write_report_page
-from core.evals.report import FILE, Report, write_report
-from core.evals.runner import run_lane
+from core.evals.report import FILE, Report
+from core.evals.runner import run_lane, write_run
 from core.model.errors import InputError
 
 
@@ -31,6 +31,7 @@ def evaluate(
     grammar: str | Path | None = None,
     seed: int | None = None,
     jobs: int = 1,
+    scheduler: str | None = None,
     early_stop: str | Path | Iterable[str | Path] = (),
     top: int | None = None,
 ) -> Report:
@@ -55,10 +56,16 @@ def evaluate(
     notify = logging.getLogger("core.evals").warning
     stop = early_stop_of(_paths(early_stop), top)
     report, outcomes = run_lane(
-        manifest, options, folder, notify, model=model, responses=saved, jobs=jobs, early_stop=stop
+        manifest,
+        options,
+        folder,
+        notify,
+        Workers(jobs, scheduler),
+        model=model,
+        responses=saved,
+        early_stop=stop,
     )
-    write_report(report, folder)
-    write_report_page(report, outcomes, folder)
+    write_run(report, outcomes, folder)
     return report
 
 

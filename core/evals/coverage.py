@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from core.batch import Engine, ordered_map
+from core.batch import Engine, Workers
+from core.batch.rows import map_rows
 from core.data import data_folder
 from core.evals.labels import Label, judge, read_errata, read_label
 from core.evals.shapes import unparsed_shape
-from core.files.rows import BadRow, Layout, Row, RowId, read_rows
+from core.files.rows import BadRow, Layout, Row, RowId
 from core.model.errors import Code, Refusal
 
 SCHEMA_VERSION = 1
@@ -36,7 +38,9 @@ class _Finding:
     details: dict[str, Any] = field(default_factory=dict)  # of an answer, or a refusal's rankings
 
 
-def measure(file: Path, layout: Layout, engine: Engine, top: int, jobs: int) -> dict[str, Any]:
+def measure(
+    file: Path, layout: Layout, engine: Engine, top: int, workers: Workers
+) -> dict[str, Any]:
     """Score rows of {id, problem}, against their `answer` where they have one."""
     errata = read_errata(data_folder("evals") / "word_problems" / "v1")
 
@@ -44,11 +48,16 @@ def measure(file: Path, layout: Layout, engine: Engine, top: int, jobs: int) -> 
         label = read_label(row, "answer") if row.has("answer") else None
         return _Problem(row.id, row.text("problem"), label, errata.get(row.id))
 
+    with map_rows(partial(_examine, engine), file, problem, layout, workers, "solving") as findings:
+        return _summary(findings, top)
+
+
+def _summary(findings: Iterable[_Finding | BadRow], top: int) -> dict[str, Any]:
     verdicts: Counter[str] = Counter()
     ranked: dict[str, Counter[str]] = defaultdict(Counter)
     first_id: dict[tuple[str, str], RowId] = {}
     wrong, unreadable = [], []
-    for found in ordered_map(partial(_examine, engine), read_rows(file, problem, layout), jobs):
+    for found in findings:
         if isinstance(found, BadRow):
             unreadable.append(found.to_json())
             continue

@@ -1,4 +1,4 @@
-"""Builds, writes and compares `report.json`. It holds no time and no path."""
+"""Builds, encodes and compares `report.json`. It holds no time and no path."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -15,7 +15,7 @@ from core.evals.replies import TOKEN_COUNTS
 from core.evals.responses import Responses
 from core.evals.verdicts import reply_metrics
 from core.files.rows import BadRow
-from core.files.text import read_lines, write_atomically
+from core.files.text import read_lines
 from core.model.canonical import json_document, json_line
 
 SCHEMA_VERSION = 1
@@ -87,17 +87,12 @@ def _rows(unreadable: Sequence[BadRow], **marks: str) -> list[dict[str, Any]]:
     return [row.to_json() | marks for row in unreadable]
 
 
-def write_report(report: Report, folder: Path) -> Path:
-    write_atomically(folder / FILE, _encoded(report))
-    return folder / FILE
-
-
 def first_difference(report: Report, folder: Path) -> str | None:
     """Say where the report committed in `folder` differs from this one, if it does."""
     path = folder / FILE
     if not path.is_file():
         return f"{path} does not exist"
-    lines = _encoded(report).decode().removesuffix("\n").split("\n")
+    lines = encoded(report).decode().removesuffix("\n").split("\n")
     for number, (old, new) in enumerate(zip_longest(read_lines(path), lines), 1):
         if old != new:
             return f"{path}:{number} has {(old or '').strip()!r}, not {(new or '').strip()!r}"
@@ -121,7 +116,7 @@ def _figures(metrics: Metrics) -> dict[str, int | float]:
     return {k: float(round(v, 4)) if isinstance(v, Fraction) else v for k, v in metrics.items()}
 
 
-def _encoded(report: Report) -> bytes:
+def encoded(report: Report) -> bytes:
     """Give each case and each group one line, so that a diff shows just what changed."""
     compact = {"per_case": [_one_line(row) for row in report["per_case"]]} | {
         key: {name: _one_line(figures) for name, figures in groups.items()}

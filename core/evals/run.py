@@ -3,88 +3,98 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-from typer import Option
+import click
+from click import IntRange, option
 
 from core.evals.models.model import Model
-from core.files.columns import Layout
 from core.model.errors import InputError
-from core.terminal import Exit, application, launch, say, warn
+from core.terminal import say, warn
+from core.terminal.launch import Exit, launch
 
 
+@click.command()
+@click.argument("lane", metavar="LANE/VERSION|FOLDER")
+@option("--out", type=Path, help="The report's folder, in place of runs/LANE/VERSION.")
+@option("--data", type=Path, help="Score these cases, not the lane's.")
+@option("--column", multiple=True, metavar="FIELD=NAME", help="A column of --data. Repeatable.")
+@option("--sheet", help="The sheet of --data, if it is a workbook.")
+@option("--decimal-mark", help="That of --data, if it is in doubt.")
+@option("--subset", multiple=True, help='Only this level, such as "Level 1". Repeatable.')
+@option("--topic", multiple=True, help="Only this topic. Repeatable.")
+@option(
+    "--limit",
+    type=IntRange(min=1),
+    metavar="N",
+    help="Only the first cases; of each level, if there are levels.",
+)
+@option("--seed", type=int, help="For a lane that generates its cases.")
+@option("--grammar", help="Use this grammar, not the lane's.")
+@option(
+    "--jobs", type=IntRange(min=1), default=1, metavar="N", help="Processes that share the scoring."
+)
+@option("--scheduler", metavar="ADDRESS", help="Score on this Dask cluster.")
+@option("--check", is_flag=True, help="Also fail if the report is not the committed one.")
+@option("--responses", type=Path, help="Grade this file's {id, response} rows, not the engine.")
+@option("--model", help="Ask this model, not the engine.")
+@option("--api-url", help="Its OpenAI-compatible endpoint; or set OPENAI_BASE_URL.")
+@option("--api-key", help="Its key; or set OPENAI_API_KEY.")
+@option(
+    "--shots", type=IntRange(min=0), metavar="N", help="Examples in a MATH prompt.  [default: 4]"
+)
+@option("--train", type=Path, help="Take them from these training problems.")
+@option("--temperature", type=float, help="Sent only if given.")
+@option("--top-p", type=float, help="Sent only if given.")
+@option("--max-tokens", type=int, help="The most tokens in a response.")
+@option("--extra-body", metavar="JSON", help="More fields for each request.")
+@option("--concurrency", default=Model.concurrency, help="Requests under way at once.")
+@option("--retries", default=Model.retries, help="More attempts at a failing request.")
+@option("--timeout", type=float, default=Model.timeout, help="Seconds allowed to each attempt.")
+@option(
+    "--early-stop",
+    type=Path,
+    multiple=True,
+    metavar="RUN",
+    help="Stop once the top of these runs is out of reach. Repeatable.",
+)
+@option("--top", type=IntRange(min=1), metavar="N", help="The places in that top.  [default: 5]")
 def run(
-    lane: Annotated[str, typer.Argument(metavar="LANE/VERSION|FOLDER", help="The lane to run.")],
-    out: Annotated[
-        Path | None, Option(help="The report's folder, in place of runs/LANE/VERSION.")
-    ] = None,
-    data: Annotated[Path | None, Option(help="Score these cases, not the lane's.")] = None,
-    column: Annotated[
-        list[str] | None, Option(metavar="FIELD=NAME", help="A column of --data. Repeatable.")
-    ] = None,
-    sheet: Annotated[str | None, Option(help="The sheet of --data, if it is a workbook.")] = None,
-    decimal_mark: Annotated[str | None, Option(help="That of --data, if it is in doubt.")] = None,
-    subset: Annotated[
-        list[str] | None, Option(help='Only this level, such as "Level 1". Repeatable.')
-    ] = None,
-    topic: Annotated[list[str] | None, Option(help="Only this topic. Repeatable.")] = None,
-    limit: Annotated[
-        int | None, Option(min=1, help="Only the first cases; of each level, if there are levels.")
-    ] = None,
-    seed: Annotated[int | None, Option(help="For a lane that generates its cases.")] = None,
-    grammar: Annotated[str | None, Option(help="Use this grammar, not the lane's.")] = None,
-    jobs: Annotated[int, Option(min=1, help="Processes that share the scoring.")] = 1,
-    check: Annotated[
-        bool, Option("--check", help="Also fail if the report is not the committed one.")
-    ] = False,
-    responses: Annotated[
-        Path | None, Option(help="Grade this file's {id, response} rows, not the engine.")
-    ] = None,
-    model: Annotated[str | None, Option(help="Ask this model, not the engine.")] = None,
-    api_url: Annotated[
-        str | None, Option(help="Its OpenAI-compatible endpoint; or set OPENAI_BASE_URL.")
-    ] = None,
-    api_key: Annotated[str | None, Option(help="Its key; or set OPENAI_API_KEY.")] = None,
-    shots: Annotated[
-        int | None, Option(min=0, help="Examples in a MATH prompt.  [default: 4]")
-    ] = None,
-    train: Annotated[Path | None, Option(help="Take them from these training problems.")] = None,
-    temperature: Annotated[float | None, Option(help="Sent only if given.")] = None,
-    top_p: Annotated[float | None, Option(help="Sent only if given.")] = None,
-    max_tokens: Annotated[int | None, Option(help="The most tokens in a response.")] = None,
-    extra_body: Annotated[
-        str, Option(metavar="JSON", show_default=False, help="More fields for each request.")
-    ] = "{}",
-    concurrency: Annotated[int, Option(help="Requests under way at once.")] = Model.concurrency,
-    retries: Annotated[int, Option(help="More attempts at a failing request.")] = Model.retries,
-    timeout: Annotated[float, Option(help="Seconds allowed to each attempt.")] = Model.timeout,
-    early_stop: Annotated[
-        list[Path] | None,
-        Option(metavar="RUN", help="Stop once the top of these runs is out of reach. Repeatable."),
-    ] = None,
-    top: Annotated[int | None, Option(min=1, help="The places in that top.  [default: 5]")] = None,
-) -> None:
+    lane: str,
+    out: Path | None,
+    data: Path | None,
+    column: Sequence[str],
+    sheet: str | None,
+    decimal_mark: str | None,
+    subset: tuple[str, ...],
+    topic: tuple[str, ...],
+    limit: int | None,
+    seed: int | None,
+    grammar: str | None,
+    jobs: int,
+    scheduler: str | None,
+    check: bool,
+    responses: Path | None,
+    model: str | None,
+    shots: int | None,
+    train: Path | None,
+    extra_body: str | None,
+    early_stop: Sequence[Path],
+    top: int | None,
+    **request: Any,
+) -> Exit:
     """Run a lane, write its report.json and report.html, and apply its gate."""
+    from core.batch import Workers
     from core.evals.lane import Options
     from core.evals.leaderboard.stopping import early_stop_of
     from core.evals.manifest import load_manifest
-    from core.evals.page import write_report_page
-    from core.evals.report import first_difference, write_report
-    from core.evals.runner import run_lane
+    from core.evals.report import first_difference
+    from core.evals.runner import run_lane, write_run
     from core.evals.summary import show_summary
+    from core.files.columns import Layout
 
     asked = Model(
-        model or "",
-        api_url,
-        api_key,
-        temperature=temperature,
-        top_p=top_p,
-        max_tokens=max_tokens,
-        extra_body=_json(extra_body),
-        concurrency=concurrency,
-        retries=retries,
-        timeout=timeout,
+        model or "", extra_body={} if extra_body is None else _json(extra_body), **request
     )
     if model is None and asked != Model(""):
         raise InputError("--api-url, --api-key and the other settings of a request need --model")
@@ -97,23 +107,22 @@ def run(
             limit=limit,
             seed=seed,
             grammar=grammar,
-            subset=tuple(subset or ()),
-            topic=tuple(topic or ()),
+            subset=subset,
+            topic=topic,
             shots=shots,
             train=train,
             layout=Layout.of((), column, sheet, decimal_mark),
         ),
         folder,
         warn,
+        Workers(jobs, scheduler),
         model=None if model is None else asked,
         responses=responses,
-        jobs=jobs,
-        early_stop=early_stop_of(early_stop or (), top),
+        early_stop=early_stop_of(early_stop, top),
     )
     # Compare before writing, since --out may be the lane's own folder.
     difference = first_difference(report, manifest.folder) if check else None
-    written = write_report(report, folder)
-    page = write_report_page(report, outcomes, folder)
+    written, page = write_run(report, outcomes, folder)
     show_summary(report)
     if difference:
         say(("FAIL  ", "bold red"), "the report differs from the committed one: ", difference)
@@ -125,9 +134,9 @@ def run(
         warn("the same command asks again, for just the cases that have no response")
     warn(f"wrote {written} and {page.name}")
     if report["unreadable"]:
-        raise typer.Exit(Exit.UNUSABLE)
+        return Exit.UNUSABLE
     passed = report["exit_criterion"]["passed"] and not difference
-    raise typer.Exit(Exit.PASSED if passed else Exit.FAILED)
+    return Exit.PASSED if passed else Exit.FAILED
 
 
 def _json(text: str) -> Any:
@@ -138,9 +147,7 @@ def _json(text: str) -> Any:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    app = application("Run a lane.")
-    app.command()(run)
-    launch(app, "python -m core.evals.run", arguments)
+    launch(run, "python -m core.evals.run", arguments)
 
 
 if __name__ == "__main__":

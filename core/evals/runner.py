@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from core.batch import ordered_map
+from core.batch import Workers
 from core.evals.lane import Cases, Lane, Notify, Options, Outcome, Prompts
 from core.evals.lanes import open_lane
 from core.evals.leaderboard.likeness import task_of
@@ -16,10 +15,12 @@ from core.evals.leaderboard.stopping import EarlyStop, Race, race_for
 from core.evals.manifest import Manifest
 from core.evals.models.asking import ask_model
 from core.evals.models.model import Endpoint, Model, endpoint_of
+from core.evals.page import write_report_page
 from core.evals.replies import Reply
-from core.evals.report import Report, engine_report, model_report, stopped_early
+from core.evals.report import FILE, Report, encoded, engine_report, model_report, stopped_early
 from core.evals.responses import Source, load_responses, replies_to
 from core.files.rows import id_key
+from core.files.text import drafted
 from core.model.errors import InputError
 from core.terminal import progress
 
@@ -31,10 +32,10 @@ def run_lane(
     options: Options,
     out: Path,
     notify: Notify,
+    workers: Workers,
     *,
     model: Model | None = None,
     responses: Source | None = None,
-    jobs: int = 1,
     early_stop: EarlyStop | None = None,
 ) -> tuple[Report, list[Outcome]]:
     """Score a model, whose responses are kept in `out`; or saved responses; or else the engine."""
@@ -42,13 +43,12 @@ def run_lane(
         raise InputError("give --model or --responses, not both")
     if early_stop and not model and responses is None:
         raise InputError("--early-stop needs --model or --responses")
-    if jobs < 1:
-        raise InputError(f"jobs must be at least 1, not {jobs}")
     if not model and (options.shots is not None or options.train):
         notify("--shots and --train change nothing here, because no model is being asked")
     endpoint = endpoint_of(model) if model else None
     lane = open_lane(manifest, options, notify)
-    cases = lane.cases(notify)
+    with progress("preparing the cases"):
+        cases = lane.cases(notify)
     for row in cases.unreadable:
         notify(f"error: {row}")
 
@@ -67,7 +67,7 @@ def run_lane(
         responses = _ask(endpoint, lane, cases, prompts, race, out, notify)
         cases = replace(cases, ids_named=None)
     if responses is None:
-        outcomes = _each(lane.solve, cases.selected, jobs)
+        outcomes = _each(lane.solve, cases.selected, workers)
         return engine_report(manifest, lane, cases, outcomes), outcomes
     _refuse_repeated_ids(cases)
     saved = load_responses(responses)
@@ -77,13 +77,19 @@ def run_lane(
         race = race_with((saved.run or {}).get("prompt"))
     replies = replies_to(cases, saved, notify)
     pairs = list(zip(cases.selected, replies, strict=True))
-    outcomes = _each(partial(_judge, lane), pairs, jobs)
+    outcomes = _each(partial(_judge, lane), pairs, workers)
     if race and (asked := race.lost_after(outcomes[position] for position in race.order)):
         # Replies from past that point are left out, since which of them arrived is an accident.
         outcomes = [outcomes[position] for position in sorted(race.order[:asked])]
         report = model_report(manifest, lane, cases, outcomes, saved)
         return stopped_early(report, race.describe(asked)), outcomes
     return model_report(manifest, lane, cases, outcomes, saved), outcomes
+
+
+def write_run(report: Report, outcomes: Sequence[Outcome], folder: Path) -> tuple[Path, Path]:
+    """Write the report and its page, or neither. Return their paths."""
+    with drafted(folder / FILE, encoded(report)), progress("writing the page"):
+        return folder / FILE, write_report_page(report, outcomes, folder)
 
 
 def _ask(
@@ -106,13 +112,12 @@ def _ask(
     return ask_model(endpoint, replace(prompts, texts=texts), out, notify, hopeless)
 
 
-def _each(score: Callable[[T], Outcome], items: Sequence[T], jobs: int) -> list[Outcome]:
-    with closing(ordered_map(score, items, jobs)) as scored:
-        outcomes = [next(scored)]  # processes are forked here, before the bar starts its thread
-        with progress("scoring", len(items), done=1, transient=True) as advance:
-            for outcome in scored:
-                outcomes.append(outcome)
-                advance()
+def _each(score: Callable[[T], Outcome], items: Sequence[T], workers: Workers) -> list[Outcome]:
+    outcomes = []
+    with workers.map(score, items) as scored, progress("scoring", len(items)) as advance:
+        for outcome in scored:
+            outcomes.append(outcome)
+            advance()
     return outcomes
 
 

@@ -37,7 +37,13 @@ def sole_writer(folder: Path) -> Iterator[None]:
 
 
 def append_line(path: Path, line: bytes) -> None:
-    with writing(path), path.open("ab") as stream:
-        stream.write(line)
-        stream.flush()
-        os.fsync(stream.fileno())
+    """Add the whole line, or on a full disk none of it."""
+    with writing(path), path.open("ab", buffering=0) as stream:
+        length = stream.tell()
+        try:
+            while line:
+                line = line[stream.write(line) :]
+            os.fsync(stream.fileno())
+        except OSError:
+            stream.truncate(length)
+            raise

@@ -3,8 +3,8 @@
 import codecs
 import io
 import os
-import tempfile
-from collections.abc import Iterator
+import stat
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -77,9 +77,18 @@ def _narrow(data: bytes) -> str:
         return data.decode("cp1252", errors="replace")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
+    with replacing(path) as stream:
+        stream.writelines([content] if isinstance(content, bytes) else content)
+
+
+@contextmanager
+def drafted(path: Path, content: bytes) -> Iterator[None]:
+    """Write a file now, but put it in place only once the block has written its companion."""
     with replacing(path) as stream:
         stream.write(content)
+        _settle(stream)
+        yield
 
 
 @contextmanager
@@ -90,15 +99,25 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             with path.open("wb") as stream:
                 yield stream
             return
-        path = path.resolve()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-            draft = Path(folder) / path.name
-            with draft.open("wb") as stream:
+        path = Path(os.path.realpath(path))
+        # A missing folder is made last, so that a failure leaves nothing at all.
+        nearest = next(folder for folder in path.parents if folder.exists())
+        draft = nearest / f".writing-{os.urandom(8).hex()}"
+        try:
+            with draft.open("xb") as stream:
                 yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
+                _settle(stream)
+            path.parent.mkdir(parents=True, exist_ok=True)
             draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _settle(stream: IO[bytes]) -> None:
+    """A disk may report that it is full only now."""
+    stream.flush()
+    if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
+        os.fsync(stream.fileno())
 
 
 @contextmanager

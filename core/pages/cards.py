@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from core.files.rows import BadRow
 from core.pipeline import Refused, Solved
 
+MOST_CASES = 20_000  # on one page
+
 _GOOD = ("correct", "confirmed", "solved")
 _BAD = ("wrong", "wrong_key", "ill_posed", "failed")
 _DECLINED = ("refused", "not_checked", "missing")

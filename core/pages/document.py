@@ -15,13 +15,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from core.files.text import write_atomically
-from core.pages.cards import Card, tone
+from core.pages.cards import MOST_CASES, Card, tone
 from core.pages.charts import plot
 from core.pages.drawing import draw
 from core.pages.marks import stretches
 from core.pages.mathml import formula, typeset
 
-MOST_CASES = 20_000
 _LONGEST_TEXT = 6000
 _TONES = ("good", "bad", "unsure", "plain")
 # Neither controls nor lone surrogates belong in HTML, and an override would reorder the text.
@@ -41,8 +40,11 @@ class Listing:
         return [(card.verdict, card.groups, _searched(card)) for card in self.cards]
 
 
-def listing(cards: Sequence[Card], faults_first: bool = True) -> Listing:
-    counts = Counter(card.verdict for card in cards)
+def listing(
+    cards: Sequence[Card], faults_first: bool = True, counts: Counter[str] | None = None
+) -> Listing:
+    """`counts` has the verdicts of all the cases, if `cards` are only some of them."""
+    counts = counts or Counter(card.verdict for card in cards)
     verdicts = sorted(counts.items(), key=lambda pair: (_TONES.index(tone(pair[0])), pair[0]))
     if faults_first:
         cards = sorted(cards, key=lambda card: not card.is_fault)
@@ -52,7 +54,7 @@ def listing(cards: Sequence[Card], faults_first: bool = True) -> Listing:
         for axis, members in card.groups.items():
             names[axis].update(members)
     groups = {axis: sorted(names[axis]) for axis in sorted(names) if names[axis]}
-    return Listing(kept, len(cards) - len(kept), verdicts, groups)
+    return Listing(kept, counts.total() - len(kept), verdicts, groups)
 
 
 def write_page(path: Path, template: str, **content: object) -> None:

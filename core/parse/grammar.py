@@ -68,6 +68,11 @@ class Grammar:
     chart: Chart
     lexicon: Lexicon
     digest: str
+    pages: tuple["_Page", ...]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A compiled grammar holds closures, so it travels to other processes as its source."""
+        return _compile, (self.name, self.pages)
 
     @cached_property
     def templates(self) -> tuple[tuple[str, str], ...]:
@@ -154,4 +159,4 @@ def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
         for line in block.lines
     ]
     digest = hashlib.sha256("\n".join(map("\t".join, content)).encode()).hexdigest()
-    return Grammar(name, blocks, rules, Chart(rules.productions), lexicon, digest)
+    return Grammar(name, blocks, rules, Chart(rules.productions), lexicon, digest, pages)

@@ -104,5 +104,5 @@ def test_a_terminal_gets_colour_unless_no_color_is_set(no_color, coloured):
 def test_help_loads_nothing_heavy():
     done = subprocess.run([sys.executable, "-X", "importtime", "-m", "core", "--help"], **PIPES)
     loaded = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
-    assert "typer" in loaded
+    assert "click" in loaded
     assert loaded.isdisjoint({"lark", "pint", "networkx", "core.pipeline"})

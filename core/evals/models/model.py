@@ -9,7 +9,6 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from core.model.canonical import json_line
 from core.model.errors import InputError
 
 _NO_KEY = "EMPTY"  # a local server needs no key, but the client insists on one
@@ -51,6 +50,8 @@ class Endpoint:
 
     def describe(self) -> dict[str, Any]:
         """Return all that decides a response, as it reads once stored."""
+        from core.model.canonical import json_line  # late, since `--help` loads this module
+
         run = {"model": self.model.name, "api_url": self.url, "settings": self.settings}
         described: dict[str, Any] = self._without_key(json.loads(json_line(run)))
         return described
