@@ -15,7 +15,7 @@ _GROWTH = 4
 class Done(NamedTuple):
     results: list[Any]
     error: Exception | None  # raised by the item after the last result
-    seconds: float
+    seconds: float  # of CPU, so that a busy machine does not shrink the chunks
 
 
 class Crew(Protocol):
@@ -34,13 +34,13 @@ class Crew(Protocol):
 
 def work_through(work: Callable[[Any], Any], chunk: Chunk) -> bytes:
     """Return a pickled `Done`."""
-    results, failure, start = [], None, time.perf_counter()
+    results, failure, start = [], None, time.thread_time()
     try:
         for item in chunk:
             results.append(work(pickle.loads(item)))
     except Exception as error:
         failure = error
-    return pickle.dumps(Done(results, failure, time.perf_counter() - start))
+    return pickle.dumps(Done(results, failure, time.thread_time() - start))
 
 
 class Cutter:

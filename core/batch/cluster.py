@@ -2,17 +2,23 @@
 
 import logging
 import pickle
+import threading
 import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from core.batch.chunks import Chunk, Crew
 from core.batch.remote import Task
 from core.model.errors import InputError
+
+try:
+    import distributed
+except ImportError:
+    raise InputError("--scheduler needs Dask: pip install 'core-math[cluster]'") from None
 
 SCHEDULER_PATIENCE = 10  # seconds in which the scheduler must answer
 WORKER_PATIENCE = 30  # seconds for which a cluster may have no worker
@@ -32,15 +38,30 @@ def cluster(work: Callable[[Any], Any], address: str) -> Iterator[Crew]:
                 client.close(timeout=2)  # the scheduler drops whatever was ours
 
 
+class _Client(distributed.Client):  # type: ignore[misc]
+    def __del__(self) -> None:
+        """Dask would close a client that never started as Python exits, and hang there."""
+
+
 def _connect(address: str) -> Any:
     try:
-        import distributed
-    except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'core-math[cluster]'") from None
-    if not address.rpartition(":")[2].isdigit():
-        raise InputError(f"--scheduler takes an address such as tcp://HOST:8786, not {address!r}")
+        distributed.comm.get_address_host_port(address)
+    except ValueError:
+        raise InputError(
+            f"--scheduler takes an address such as tcp://HOST:8786, not {address!r}"
+        ) from None
+    client: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            client.set_result(_Client(address, timeout=SCHEDULER_PATIENCE, set_as_default=False))
+        except Exception as error:
+            client.set_exception(error)
+
+    # Dask's timeout does not cover a server that accepts the connection and then says nothing.
+    threading.Thread(target=connect, daemon=True).start()
     try:
-        return distributed.Client(address, timeout=SCHEDULER_PATIENCE, set_as_default=False)
+        return client.result(timeout=1.5 * SCHEDULER_PATIENCE)
     except Exception as error:  # each of Dask's transports has its own
         cause = str(error.__cause__ or error).rpartition(">: ")[2] or "it does not answer"
         raise InputError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
@@ -49,8 +70,6 @@ def _connect(address: str) -> Any:
 @contextmanager
 def _quiet_dask() -> Iterator[None]:
     """Dask logs a traceback for each failure that we report in a line."""
-    with suppress(ImportError):
-        import distributed  # noqa: F401 (it sets its loggers' levels as it loads)
     names = ("distributed", "distributed.client", "tornado.application", "asyncio")
     levels = {logger: logger.level for logger in map(logging.getLogger, names)}
     for logger in levels:
@@ -112,13 +131,11 @@ class _Cluster:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        from distributed import KilledWorker
-
         try:
             yield
         except InputError:
             raise
-        except KilledWorker:
+        except distributed.KilledWorker:
             raise InputError(
                 "one chunk of the work killed several workers in turn, perhaps for want of memory"
             ) from None

@@ -51,7 +51,7 @@ def pool(work: Callable[[Any], Any], jobs: int) -> Iterator[Crew]:
 class _Pool:
     """A worker is sent a chunk only when it is idle, so the two never both wait to write."""
 
-    chunk_seconds = 0.03
+    chunk_seconds = 0.05
 
     def __init__(self, processes: dict[Connection, BaseProcess]) -> None:
         self._processes = processes

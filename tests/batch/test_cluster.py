@@ -9,13 +9,12 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import distributed
 import pytest
 
 from core.batch import Workers, cluster, remote
 from core.cli import main, printing
 from core.model.errors import InputError
-
-distributed = pytest.importorskip("distributed")
 
 ROOT = Path(__file__).parents[2]
 LOCAL = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
@@ -113,21 +112,26 @@ def test_a_scheduler_that_goes_away_is_reported(scheduler):
             next(results)
 
 
-def test_an_address_where_nothing_listens(monkeypatch):
+@pytest.mark.parametrize("listens", [False, True], ids=["closed", "silent"])
+def test_an_address_where_nothing_answers(monkeypatch, listens):
     monkeypatch.setattr(cluster, "SCHEDULER_PATIENCE", 0.2)
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
+        if listens:
+            held.listen()
         with pytest.raises(InputError, match="cannot reach a Dask scheduler at 127.0.0.1"):
             work(f"127.0.0.1:{held.getsockname()[1]}")
 
 
-def test_an_empty_address_starts_no_cluster():
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "http://127.0.0.1:8787", "127.0.0.1:x"])
+def test_what_is_not_an_address(address):
     with pytest.raises(InputError, match="an address such as"):
-        work("")
+        work(address)
 
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
+    monkeypatch.delitem(sys.modules, cluster.__name__)
     with pytest.raises(InputError, match=r"core-math\[cluster\]"):
         work("")
 

@@ -6,6 +6,9 @@ import json
 import pytest
 
 from core.cli import main
+from core.cli.bank import Bank
+from core.pages.cards import Card
+from core.pages.document import listing
 
 FIGS = "Ann had 9 figs. She ate 2. How many figs are left?"
 BANK = f"""Question;Key
@@ -84,3 +87,13 @@ def test_check(run, text, claim, status, shown):
 def test_the_summary_of_one_row_counts_in_numbers(run, tmp_path):
     (tmp_path / "one.csv").write_text(f"problem,answer\n{FIGS},7\n")
     assert "1 row: 1 confirmed (0 rounded)" in run("audit", tmp_path / "one.csv", "--json")[2]
+
+
+def test_a_page_counts_every_row_but_keeps_only_what_it_could_list(monkeypatch):
+    monkeypatch.setattr("core.cli.bank.MOST_CASES", 2)
+    kept = Bank()
+    for number, verdict in enumerate(["confirmed"] * 5 + ["wrong_key"] * 4):
+        kept.add(Card(str(number), verdict))
+    assert [card.id for card in kept.cards] == ["0", "1", "5", "6"]
+    shown = listing(kept.cards, counts=kept.verdicts)
+    assert (shown.left_out, dict(shown.verdicts)) == (5, {"confirmed": 5, "wrong_key": 4})

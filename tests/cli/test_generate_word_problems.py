@@ -69,3 +69,7 @@ def test_a_file_in_place_of_the_folder(run, tmp_path):
     status, error, _ = run("--count", "1", out=tmp_path / "taken")
     assert (status, (tmp_path / "taken").read_text()) == (2, "mine")
     assert "cannot write" in error
+
+
+def test_a_pool_writes_the_same_bytes(run):
+    assert run("--count", "30", "--jobs", "2") == run("--count", "30")

@@ -1,5 +1,6 @@
 """`core grade`."""
 
+import gzip
 import json
 
 import pytest
@@ -70,3 +71,12 @@ def test_a_wrong_call(run, arguments, message):
     status, out, err = run(*arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_rows_before_the_damage_in_a_file_are_still_graded(run, tmp_path, jobs):
+    whole = gzip.compress(b'{"gold": "1", "response": "1"}\n' * 300)
+    (tmp_path / "pairs.gz").write_bytes(whole + whole[:12])
+    status, out, err = run("--file", tmp_path / "pairs.gz", "--jobs", jobs)
+    assert (status, out.splitlines()[:200]) == (2, [f"{n}: correct" for n in range(1, 201)])
+    assert "pairs.gz" in err

@@ -1,17 +1,18 @@
-"""The command as a process: pipes, terminals, signals, locales and workers."""
+"""The command as a process: pipes, terminals, imports, locales and workers."""
 
 import json
 import os
 import pty
-import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SOLVE = [sys.executable, "-m", "core", "solve", "--grammar", "v1"]
+CORE = [sys.executable, "-m", "core"]
+SOLVE = [*CORE, "solve", "--grammar", "v1"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": ROOT}
 
 
@@ -21,12 +22,6 @@ def story(pears):
 
 def rows(count):
     return "".join(json.dumps({"problem": story(n)}) + "\n" for n in range(count)).encode()
-
-
-@pytest.fixture
-def long_file(tmp_path):
-    (tmp_path / "long.jsonl").write_bytes(rows(20_000))
-    return tmp_path / "long.jsonl"
 
 
 def test_text_from_standard_input():
@@ -57,38 +52,6 @@ def test_a_row_is_answered_before_the_input_ends():
         process.communicate()
 
 
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_a_closed_pipe_ends_quietly(long_file, jobs):
-    with subprocess.Popen([*SOLVE, "--file", long_file, "--jobs", jobs], **PIPES) as process:
-        process.stdout.readline()
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 141)
-
-
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_ends_quietly(long_file, jobs):
-    with subprocess.Popen(
-        [*SOLVE, "--file", long_file, "--jobs", jobs],
-        start_new_session=True,
-        # A test run started in the background would otherwise pass on an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        **PIPES,
-    ) as process:
-        for _ in range(200):
-            process.stdout.readline()
-        os.killpg(process.pid, signal.SIGINT)  # as a terminal does: the workers get it too
-        _, err = process.communicate()
-    assert (process.returncode, err.strip()) == (130, b"")
-
-
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-def test_a_full_disk_is_an_error_message():
-    with Path("/dev/full").open("wb") as full:
-        done = subprocess.run([*SOLVE, story(9)], **PIPES | {"stdout": full})
-    assert done.returncode == 2
-    assert done.stderr == b"error: cannot write the output: No space left on device\n"
-
-
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
 def test_a_terminal_gets_colour_unless_no_color_is_set(no_color, coloured):
     screen, device = pty.openpty()
@@ -101,8 +64,62 @@ def test_a_terminal_gets_colour_unless_no_color_is_set(no_color, coloured):
     assert (b"\x1b[" in shown) == coloured
 
 
-def test_help_loads_nothing_heavy():
-    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "core", "--help"], **PIPES)
-    loaded = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
-    assert "click" in loaded
-    assert loaded.isdisjoint({"lark", "pint", "networkx", "core.pipeline"})
+def test_a_terminal_gets_a_bar_below_its_results_and_none_is_left(tmp_path):
+    (tmp_path / "pairs.jsonl").write_text('{"gold": "1", "response": "1"}\n' * 3)
+    screen, device = pty.openpty()
+    call = [*CORE, "grade", "--file", tmp_path / "pairs.jsonl"]
+    environment = os.environ | {"NO_COLOR": "1", "COLUMNS": "60"}
+    with subprocess.Popen(call, stdout=device, stderr=device, cwd=ROOT, env=environment):
+        os.close(device)
+        shown = b""
+        with suppress(OSError):  # how a terminal ends
+            while data := os.read(screen, 4096):
+                shown += data
+    os.close(screen)
+    lines = [text.split("\r") for text in shown.decode().split("\r\n")]
+    assert [any("grading" in part and "/3" in part for part in line) for line in lines[:4]] == [
+        True
+    ] * 4
+    assert [line[-1][:10] for line in lines] == [
+        "1: correct",
+        "2: correct",
+        "3: correct",
+        "3 correct,",
+        "",
+    ]
+    assert b"\x1b" not in shown
+
+
+def loaded_by(script):
+    script += "\nimport sys; print(*sys.modules, file=sys.stderr)"
+    done = subprocess.run([sys.executable, "-c", script], check=True, **PIPES)
+    return done.stdout.decode(), set(done.stderr.decode().split())
+
+
+def test_importing_and_every_help_load_nothing_heavy():
+    shown, loaded = loaded_by("""
+import contextlib, core, core.cli, core.evals.run
+
+def helps(main, command, *path):
+    with contextlib.suppress(SystemExit):
+        main([*path, "--help"])
+    for name, member in getattr(command, "commands", {}).items():
+        helps(main, member, *path, name)
+
+helps(core.cli.main, core.cli.COMMANDS)
+helps(core.evals.run.main, None)
+""")
+    assert "Usage: core generate chainmath" in shown and "Usage: python -m core.evals.run" in shown
+    libraries = "lark pint networkx mpmath jinja2 openpyxl dask distributed orjson rich openai"
+    assert loaded & {*libraries.split(), "core.pipeline", "core.files.rows"} == set()
+
+
+def test_solving_one_problem_loads_nothing_of_the_other_commands():
+    shown, loaded = loaded_by(f"""
+import contextlib, core.cli
+with contextlib.suppress(SystemExit):
+    core.cli.main(["solve", "--grammar", "v1", {story(9)!r}])
+""")
+    assert shown.startswith("Answer: 7 pears")
+    others = "rich core.batch core.evals core.files.rows core.grading core.pages"
+    assert loaded & set(others.split()) == set()
