@@ -16,6 +16,7 @@ from core.batch.remote import Task
 from core.model.errors import InputError
 
 try:
+    import dask.config
     import distributed
 except ImportError:
     raise InputError("--scheduler needs Dask: pip install 'core-math[cluster]'") from None
@@ -30,7 +31,9 @@ _AHEAD = 4  # chunks for each thread
 @contextmanager
 def cluster(work: Callable[[Any], Any], address: str) -> Iterator[Crew]:
     with _quiet_dask():
-        client = _connect(address)
+        # By default a client keeps its last 1,000 messages, and with them their chunks.
+        with dask.config.set({"distributed.admin.low-level-log-length": 0}):
+            client = _connect(address)
         try:
             yield _Cluster(client, address, pickle.dumps(work))
         finally:

@@ -1,5 +1,6 @@
 """The pipeline with one grammar, which can be sent to another process or machine."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -8,17 +9,15 @@ if TYPE_CHECKING:
 
 
 class Engine:
-    def __init__(self, source: "str | Grammar") -> None:
+    def __init__(self, source: "str | Callable[[], Grammar]") -> None:
         # Imported here, since a batch of grades needs neither.
-        from core.parse.grammar import load_grammar
+        from core.parse.grammar import grammar_loader
         from core.pipeline import solve_with
 
-        self._source = source
-        self.grammar = load_grammar(source) if isinstance(source, str) else source
+        self._load = grammar_loader(source) if isinstance(source, str) else source
+        self.grammar = self._load()
         self.solve = partial(solve_with, grammar=self.grammar)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker has the built-in grammars, but may not see a user's folder."""
-        from core.parse.grammar import BUILT_IN
-
-        return Engine, (self._source if self._source in BUILT_IN else self.grammar,)
+        """A compiled grammar holds closures, so each process compiles its own."""
+        return Engine, (self._load,)

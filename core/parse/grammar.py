@@ -3,7 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 from core.data import data_folder
@@ -68,11 +68,6 @@ class Grammar:
     chart: Chart
     lexicon: Lexicon
     digest: str
-    pages: tuple["_Page", ...]
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """A compiled grammar holds closures, so it travels to other processes as its source."""
-        return _compile, (self.name, self.pages)
 
     @cached_property
     def templates(self) -> tuple[tuple[str, str], ...]:
@@ -95,8 +90,13 @@ class _Page:
 
 def load_grammar(source: str | Path) -> Grammar:
     """Load a built-in grammar by its name, or a user's by its folder."""
+    return grammar_loader(source)()
+
+
+def grammar_loader(source: str | Path) -> partial[Grammar]:
+    """Return a call that loads a grammar. It can be pickled, and needs no user's folder."""
     if isinstance(source, str) and source in BUILT_IN:
-        return _built_in(source)
+        return partial(_built_in, source)
     folder = Path(source)
     folder = folder.parent if folder.name == "grammar.md" else folder
     if not (folder / "grammar.md").is_file():
@@ -104,7 +104,7 @@ def load_grammar(source: str | Path) -> Grammar:
             f"{source} is not a grammar: give {' or '.join(BUILT_IN)}, "
             "or a folder with a grammar.md"
         )
-    return _compile(folder.resolve().name, _pages(folder, ()))
+    return partial(_compile, folder.resolve().name, _pages(folder, ()))
 
 
 @cache
@@ -159,4 +159,4 @@ def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
         for line in block.lines
     ]
     digest = hashlib.sha256("\n".join(map("\t".join, content)).encode()).hexdigest()
-    return Grammar(name, blocks, rules, Chart(rules.productions), lexicon, digest, pages)
+    return Grammar(name, blocks, rules, Chart(rules.productions), lexicon, digest)

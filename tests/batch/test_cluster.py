@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import signal
 import socket
 import subprocess
@@ -97,6 +98,14 @@ def test_a_worker_with_other_code_is_refused(scheduler, monkeypatch):
     monkeypatch.setattr(remote, "fingerprint", lambda: next(digests, "theirs"))
     with pytest.raises(InputError, match="lacks this version of core"):
         work(scheduler.scheduler_address)
+
+
+def test_the_client_keeps_no_chunk_that_it_has_sent(scheduler):
+    scheduler.scale(1)
+    with cluster.cluster(abs, scheduler.scheduler_address) as crew:
+        crew.submit([pickle.dumps(-1)])
+        assert pickle.loads(crew.oldest()).results == [1]
+        assert list(crew._client.scheduler_comm.recent_message_log) == []
 
 
 def test_a_cluster_without_workers_is_not_waited_for_for_ever(scheduler, monkeypatch):
