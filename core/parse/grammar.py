@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 from core.data import data_folder
@@ -120,8 +120,13 @@ class _Page:
 
 def load_grammar(source: str | Path) -> Grammar:
     """Load a built-in grammar by its name, or a user's by its folder."""
+    return grammar_loader(source)()
+
+
+def grammar_loader(source: str | Path) -> partial[Grammar]:
+    """Return a call that loads a grammar. It can be pickled, and needs no user's folder."""
     if isinstance(source, str) and source in BUILT_IN:
-        return _built_in(source)
+        return partial(_built_in, source)
     folder = Path(source)
     folder = folder.parent if folder.name == "grammar.md" else folder
     if not (folder / "grammar.md").is_file():
@@ -129,7 +134,7 @@ def load_grammar(source: str | Path) -> Grammar:
             f"{source} is not a grammar: give {' or '.join(BUILT_IN)}, "
             "or a folder with a grammar.md"
         )
-    return _compile(folder.resolve().name, _pages(folder, ()))
+    return partial(_compile, folder.resolve().name, _pages(folder, ()))
 
 
 @cache
