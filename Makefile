@@ -5,7 +5,7 @@ BIN = $(VENV)/bin
 # The lanes that carry their own cases, and so a committed report.
 LANES = math_bounded_grammar/v1 everyday_english/v1 fresh_word_problems/v1 chainmath/v1 derivative/v1
 
-.PHONY: run test lint lanes wheel reports
+.PHONY: run test lint lanes wheel reports fuzz
 
 run: $(VENV)/.installed
 	$(BIN)/python -m core.evals.run math_bounded_grammar/v1
@@ -30,6 +30,12 @@ reports: $(VENV)/.installed
 	status=0; for lane in $(LANES); do \
 		$(BIN)/python -m core.evals.run $$lane --out evals/$$lane || status=$$?; \
 	done; exit $$status
+
+# Ten minutes a target. `make fuzz FUZZ=fuzz/files.py` runs one.
+FUZZ ?= $(filter-out fuzz/harness.py,$(wildcard fuzz/*.py))
+fuzz: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[fuzz]'
+	for target in $(FUZZ); do $(BIN)/python $$target -max_total_time=600 || exit; done
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
