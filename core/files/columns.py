@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 
 from core.files.decimal_marks import MARKS
 from core.model.errors import InputError
@@ -24,6 +25,9 @@ _OTHER_NAMES = {
     "response": ("completion model_response model_output model_answer prediction",),
 }
 _FIELDS = tuple(_OTHER_NAMES)
+_CACHED_CHARACTERS = 100_000
+_TELLING_CHARACTERS = 200  # of a header
+_PUNCTUATION = re.compile(r"[\W_]")
 
 Choice = tuple[str, ...]  # the columns that together hold a field
 
@@ -59,19 +63,29 @@ class Layout:
             raise InputError(f"--decimal-mark is . or , and not {decimal_mark!r}")
         return cls(needs, named, sheet, decimal_mark)
 
-    def find(self, name: str, headers: Iterable[str]) -> tuple[Choice, ...]:
+    def find(self, name: str, headers: Collection[str]) -> tuple[Choice, ...]:
         """Return the best columns for a field: none, one choice, or several that are rivals."""
-        return _find(name, self.columns.get(name), tuple(headers))
+        chosen = self.columns.get(name)
+        if (chosen or name) in headers:
+            return ((chosen or name,),)
+        # The cache keeps its keys, so a monstrous row must stay out of it.
+        find = _find if sum(map(len, headers)) > _CACHED_CHARACTERS else _find_again
+        return find(name, chosen, tuple(headers))
 
-    def recognised(self, headers: Sequence[str]) -> int:
+    def recognised(self, headers: Collection[str]) -> int:
         """Count the fields that these headers would give."""
         return sum(bool(self.find(name, headers)) for name in _FIELDS)
 
     def lacking(self, name: str, headers: Iterable[str], kind: str, owner: str) -> str:
-        present = ", ".join(map(repr, headers)) or "none"
+        present = listed(headers) or "none"
         cause = f"the {kind} {self.columns.get(name, name)!r} is missing"
         fix = f"; name another with --column {name}=NAME" if name in self.needs else ""
-        return f"{cause}; the {owner}'s {kind}s are {present:.200}{fix}"
+        return f"{cause}; the {owner}'s {kind}s are {present}{fix}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """Quote the start of a list of names, for a message."""
+    return ", ".join(repr(name[:_TELLING_CHARACTERS]) for name in islice(names, 70))[:200]
 
 
 def rivalry(name: str, choices: Iterable[Choice]) -> str:
@@ -81,21 +95,22 @@ def rivalry(name: str, choices: Iterable[Choice]) -> str:
 
 def folded(header: str) -> str:
     """Reduce a header, so that "Answer Key:" is answer_key, and so is "answerKey"."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", header).casefold()) or header.strip()
+    header = header[:_TELLING_CHARACTERS]
+    return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", header).casefold()) or header.strip()
 
 
-@lru_cache(maxsize=256)
 def _find(name: str, chosen: str | None, headers: tuple[str, ...]) -> tuple[Choice, ...]:
-    if (chosen or name) in headers:
-        return ((chosen or name,),)
     spellings: dict[str, list[str]] = {}
     for header in headers:
-        spellings.setdefault(folded(header[:200]), []).append(header)
+        spellings.setdefault(folded(header), []).append(header)
     ranks = [[chosen]] if chosen else [[name], *map(str.split, _OTHER_NAMES.get(name, ()))]
     for rank in ranks:
         if found := [choice for other in rank for choice in _choices(other, spellings)]:
             return tuple(found)
     return ()
+
+
+_find_again = lru_cache(maxsize=256)(_find)
 
 
 def _choices(name: str, spellings: Mapping[str, list[str]]) -> list[Choice]:

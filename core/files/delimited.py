@@ -1,15 +1,20 @@
 """Reads CSV and TSV, with whichever separator makes a header appear."""
 
 import csv
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from core.files.columns import Layout
-from core.files.tables import Cells, Header, find_header
+from core.files.records import TOO_LONG
+from core.files.tables import Cells, Header, bounded, find_header
+from core.model import limits
 
 SEPARATORS = ",;\t|"
 _UNDIVIDED = "\x1f"  # a separator that no text holds
-_CELL_CHARACTERS = 2**23  # a model's response is far past the module's own limit
+_UNCLOSED = (
+    "a quote opens a cell, and is never closed, or not within "
+    f"{limits.ROW_CHARACTERS:,} characters and {limits.ROW_LINES:,} lines"
+)
 
 
 def find_separator(start: Sequence[str], layout: Layout) -> tuple[str, Cells] | None:
@@ -27,35 +32,43 @@ def find_separator(start: Sequence[str], layout: Layout) -> tuple[str, Cells] | 
 
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[Cells]:
     """A stray quote spoils its own line alone: the lines that it swallowed are read again."""
-    csv.field_size_limit(max(csv.field_size_limit(), _CELL_CHARACTERS))
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.ROW_CHARACTERS))
     fresh = enumerate(lines, 1)
-    again: deque[tuple[int, str]] = deque()
-    taken: list[tuple[int, str]] = []
+    taken: list[tuple[int, str]] = []  # the lines of the row that is being read
 
-    def feed() -> Iterator[str]:
-        while entry := (again.popleft() if again else next(fresh, None)):
+    def feed(again: list[tuple[int, str]]) -> Iterator[str]:
+        size = 0
+        for entry in chain(again, fresh):
+            size = len(entry[1]) + (size + 1 if taken else 0)
             taken.append(entry)
+            if size > limits.ROW_CHARACTERS or len(taken) > limits.ROW_LINES:
+                raise csv.Error
             yield entry[1].replace("\r", " ") + "\n"
 
+    again: list[tuple[int, str]] = []
     while True:
         try:
-            for cells in csv.reader(
-                feed(), delimiter=separator, skipinitialspace=True, strict=True
-            ):
-                yield Cells(taken[0][0], cells)
+            for cells in _reader(feed(again), separator, strict=True):
+                yield bounded(taken[0][0], cells)
                 taken.clear()
             return
         except csv.Error:
-            yield _loosely(*taken[0], separator)
-            again.extendleft(reversed(taken[1:]))
+            # A line before the last that opens a quote would only fail at the same place again.
+            again = [taken.pop()] if len(taken) > 1 else []
+            yield from (_alone(*entry, separator) for entry in taken)
             taken.clear()
 
 
-def _loosely(line: int, text: str, separator: str) -> Cells:
-    """Read a line whose quotes pair up, though something follows a closing one."""
-    if len(text) > _CELL_CHARACTERS:
-        return Cells(line, (), f"the row is longer than {_CELL_CHARACTERS:,} characters")
-    if text.count('"') % 2:
-        return Cells(line, (), "a quote opens a cell, and is never closed")
+def _alone(line: int, text: str, separator: str) -> Cells:
+    """Read one line as a row. If its quotes pair up, something may follow a closing one."""
+    if len(text) > limits.ROW_CHARACTERS:
+        return Cells(line, (), TOO_LONG)
     text = text.replace("\r", " ")
-    return Cells(line, next(csv.reader([text], delimiter=separator, skipinitialspace=True)))
+    try:
+        return bounded(line, next(_reader([text], separator, strict=text.count('"') % 2 == 1)))
+    except csv.Error:
+        return Cells(line, (), _UNCLOSED)
+
+
+def _reader(lines: Iterable[str], separator: str, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

@@ -1,26 +1,43 @@
 """Reads JSON without rounding its numbers, which orjson would do."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
 from decimal import Decimal, InvalidOperation
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from core.files.text import display_name, read_text
+from core.model import limits
+from core.model.canonical import brief
 from core.model.errors import InputError
 
+TOO_MANY_VALUES = f"the JSON has more than {limits.JSON_VALUES:,} values"
 
-def parse_json(text: str) -> Any:
-    """Return a value whose numbers are `int` or `Decimal`, or raise ValueError with the cause."""
-    with _explained(text):
-        return _decoder().decode(text)
+_NOT_BRACKETS = re.compile(r"[^\[\]{}]+")
+_LEVELS = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
-def parse_json_at(text: str, start: int) -> tuple[Any, int]:
-    """Do likewise for the value that begins at `start`, and also return where it ends."""
-    with _explained(text):
-        return _decoder().raw_decode(text, start)
+class JsonSizeError(ValueError):
+    """The text may well be JSON, but it is past a limit."""
+
+
+def parse_json(text: str, start: tuple[int, int] | None = None) -> Any:
+    """Return a value whose numbers are `int` or `Decimal`, or raise ValueError with the cause.
+
+    `start` is the line and the column at which the text stands in its file.
+    """
+    check_size(text)
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        line, column = start or (1, 1)
+        place = f"column {error.colno + (column - 1 if error.lineno == 1 else 0)}"
+        if start or "\n" in text:
+            place = f"line {error.lineno + line - 1}, {place}"
+        raise ValueError(f"not valid JSON: {error.msg.removesuffix(' at')} at {place}") from None
+    except InvalidOperation:
+        raise JsonSizeError("a number's exponent is too large: it may have 18 digits") from None
 
 
 def read_json(path: Path) -> Any:
@@ -30,38 +47,39 @@ def read_json(path: Path) -> Any:
         raise InputError(f"{display_name(path)}: {error}") from None
 
 
-def _decoder() -> json.JSONDecoder:
-    return json.JSONDecoder(
-        parse_int=_integer,
-        parse_float=Decimal,
-        parse_constant=Decimal,
-        object_pairs_hook=_object,
-        strict=False,  # a raw tab inside a string has only one meaning
-    )
-
-
-@contextmanager
-def _explained(text: str) -> Iterator[None]:
-    try:
-        yield
-    except json.JSONDecodeError as error:
-        line = f"line {error.lineno}, " if "\n" in text else ""
-        cause = error.msg.removesuffix(" at")
-        raise ValueError(f"not valid JSON: {cause} at {line}column {error.colno}") from None
-    except RecursionError:
-        raise ValueError("the JSON is nested too deeply") from None
-    except InvalidOperation:
-        raise ValueError("a number's exponent is too large") from None
+def check_size(text: str) -> None:
+    """Look before decoding: the decoder recurses in C, where a small stack would overflow."""
+    if len(text) <= limits.JSON_VALUES and text.count("[") + text.count("{") <= limits.NESTING:
+        return
+    most_quotes = 4 * limits.JSON_VALUES  # round a name and its value
+    pieces = text.replace("\\\\", "").replace('\\"', "").split('"', most_quotes + 1)
+    bare = "".join(pieces[::2])  # what lies outside the strings
+    opened = bare.count("[") + bare.count("{")
+    if len(pieces) > most_quotes + 1 or opened + bare.count(",") > limits.JSON_VALUES:
+        raise JsonSizeError(TOO_MANY_VALUES)
+    brackets = _NOT_BRACKETS.sub("", bare, 2 * opened + 1)[: 2 * opened]
+    if max(accumulate(_LEVELS[mark] for mark in brackets), default=0) > limits.NESTING:
+        raise JsonSizeError(f"the JSON is nested too deeply: more than {limits.NESTING} levels")
 
 
 def _integer(digits: str) -> int | Decimal:
-    # Python refuses to convert more than 4,300 digits to an int.
-    return int(digits) if len(digits) <= 4000 else Decimal(digits)
+    # Converting to an int is quadratic, and Python refuses it past 4,300 digits.
+    return int(digits) if len(digits) <= limits.LITERAL_DIGITS else Decimal(digits)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for name, value in pairs:
-        if found.setdefault(name, value) is not value and found[name] != value:
-            raise ValueError(f"the field {name!r} has two values")
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        for name, value in pairs:
+            if found[name] is not value and found[name] != value:
+                raise ValueError(f"the field {brief(name)} has two values")
     return found
+
+
+_DECODER = json.JSONDecoder(
+    parse_int=_integer,
+    parse_float=Decimal,
+    parse_constant=Decimal,
+    object_pairs_hook=_object,
+    strict=False,  # a raw tab inside a string has only one meaning
+)

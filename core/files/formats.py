@@ -1,29 +1,29 @@
 """Tells a file's format from its content, with its name as a hint, and reads its records."""
 
-import gzip
 import io
 import re
 import zlib
 from collections.abc import Iterator
-from itertools import chain, islice
 from pathlib import Path
-from typing import IO
 
+from core.files.archives import gunzipped, seekable
 from core.files.columns import Layout
+from core.files.decoding import decoded_blocks
 from core.files.delimited import SEPARATORS, find_separator, split_rows
 from core.files.json_records import json_records
+from core.files.lines import first_line, first_lines, lines_of, without_lines
 from core.files.parquet import parquet_records
 from core.files.plain_text import text_records
 from core.files.records import FormatError, Record
 from core.files.tables import no_header, table_records
-from core.files.text import decoded_lines, display_name, opened
+from core.files.text import display_name, opened
 from core.files.workbook import workbook_records
 from core.files.xml_records import xml_records
 from core.model.errors import InputError
 
 _SAMPLE = 200  # lines in which a header, or the layout of plain text, must show
 _JSON = re.compile(r"\s*(\{|\[\s*([\[\]{\"]|$))")
-_FENCE = re.compile(r"\s*```[a-z]*\s*")
+_FENCE = r"[^\S\n]*```[a-z]*[^\S\n]*"
 _XML = re.compile(r"\s*<[?!A-Za-z]")
 _NOT_READ = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as xlsx or CSV",
@@ -43,55 +43,45 @@ def read_records(path: Path, layout: Layout) -> Iterator[Record]:
 
 def _records(stream: io.BufferedReader, suffix: str, layout: Layout) -> Iterator[Record]:
     if stream.peek().startswith(b"\x1f\x8b"):
-        stream = io.BufferedReader(gzip.GzipFile(fileobj=stream))
+        stream = gunzipped(stream)
     start = stream.peek()
     if start.startswith(b"PK\x03\x04"):
-        return workbook_records(_seekable(stream), layout)
+        return workbook_records(seekable(stream), layout)
     if layout.sheet is not None:
         raise FormatError("--sheet is for an xlsx workbook, and this is not one")
     if start.startswith(b"PAR1"):
-        return parquet_records(_seekable(stream))
+        return parquet_records(seekable(stream))
     for mark, what in _NOT_READ.items():
         if start.startswith(mark):
             raise FormatError(f"this is {what}")
-    return _text_records(decoded_lines(stream), suffix, layout)
+    return _text_records(decoded_blocks(stream), suffix, layout)
 
 
-def _seekable(stream: io.BufferedReader) -> IO[bytes]:
-    is_file = stream.seekable() and isinstance(stream.raw, io.FileIO)
-    return stream if is_file else io.BytesIO(stream.read())
-
-
-def _text_records(lines: Iterator[str], suffix: str, layout: Layout) -> Iterator[Record]:
+def _text_records(blocks: Iterator[str], suffix: str, layout: Layout) -> Iterator[Record]:
     # JSON Lines is known by its first line, so that a pipe gets each answer at once.
-    start = []
-    for line in lines:
-        start.append(line)
-        if line.strip():
-            break
-    else:
+    first, blocks = first_line(blocks)
+    if re.fullmatch(_FENCE, first):  # pasted from a chat
+        first, blocks = first_line(without_lines(_FENCE, blocks))
+    if not first:
         return iter(())
-    if _FENCE.fullmatch(start[-1]):  # pasted from a chat
-        unfenced = ("" if _FENCE.fullmatch(line) else line for line in chain(start, lines))
-        return _text_records(unfenced, suffix, layout)
-    if _JSON.match(start[-1]):
-        return json_records(chain(start, lines), layout)
-    if _XML.match(start[-1]):
-        return xml_records(chain(start, lines), layout)
-    start += islice(lines, _SAMPLE)
-    lines = chain(start, lines)
+    if _JSON.match(first):
+        return json_records(blocks, layout)
+    if _XML.match(first):
+        return xml_records(blocks, layout)
+    start, blocks = first_lines(blocks, _SAMPLE)
     if found := find_separator(start, layout):
         separator, header = found
-        return table_records(split_rows(lines, separator), header, layout, separator == ";")
+        rows = split_rows(lines_of(blocks), separator)
+        return table_records(rows, header, layout, separator == ";")
     if suffix in (".json", ".jsonl", ".ndjson") or any(t.startswith('{"') for t in start):
-        return json_records(lines, layout)
+        return json_records(blocks, layout)
     if sum(line.count("\0") for line in start) > len(start):  # a stray one spoils only its row
         raise FormatError("this is not text, xlsx or Parquet")
     first = max((_first_row(start, separator) for separator in SEPARATORS), key=len)
     is_table = suffix in (".csv", ".tsv") and len(first) > 1
     if is_table or layout.columns or layout.needs not in ((), ("problem",)):
         raise no_header(first, layout)
-    return text_records(lines, start)
+    return text_records(lines_of(blocks), start)
 
 
 def _first_row(lines: list[str], separator: str) -> list[str]:

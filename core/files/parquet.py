@@ -4,32 +4,62 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import IO, Any
 
-from core.files.records import FormatError, Record
+from core.files.archives import check_expansion
+from core.files.records import TOO_LONG, FormatError, Record
+from core.model import limits
 
-_BATCH = 1_024
+_BATCH_ROWS = 1_024
+_BATCH_BYTES = 2**27
+_ITEM_BYTES = 64  # what an item of a list takes in memory, however well it was packed
+_BUFFER = 2**20  # without one, a group of rows is read whole
 
 
 def parquet_records(stream: IO[bytes]) -> Iterator[Record]:
     """A record's line is its place in the table."""
     try:
-        import pyarrow
         import pyarrow.parquet
     except ImportError:
         raise FormatError("reading Parquet needs: pip install 'core-math[parquet]'") from None
-
-    def values(column: Any) -> list[Any]:
-        if not pyarrow.types.is_floating(column.type):
-            return list(column.to_pylist())
-        # The shortest text that gives the float back is what its author wrote.
-        return [text and Decimal(text) for text in column.cast("string").to_pylist()]
-
     try:
-        batches = pyarrow.parquet.ParquetFile(stream).iter_batches(_BATCH)
-        rows = (
-            dict(zip(batch.schema.names, cells, strict=True))
-            for batch in batches
-            for cells in zip(*map(values, batch.columns), strict=True)
-        )
-        yield from (Record(line, fields) for line, fields in enumerate(rows, 1))
-    except (pyarrow.ArrowException, ValueError) as error:
-        raise FormatError(f"this is not a sound Parquet file ({error})") from None
+        table = pyarrow.parquet.ParquetFile(stream, buffer_size=_BUFFER, pre_buffer=False)
+        yield from (Record(line, content) for line, content in enumerate(_rows(table), 1))
+    except FormatError:
+        raise
+    except (pyarrow.ArrowException, ValueError, OverflowError) as error:
+        raise FormatError(f"this is not a sound Parquet file ({error!s:.200})") from None
+
+
+def _rows(table: Any) -> Iterator[dict[str, Any] | str]:
+    if table.metadata.num_columns > limits.COLUMNS:
+        raise FormatError(f"the table has more than {limits.COLUMNS:,} columns")
+    for group in range(table.num_row_groups):
+        size = _batch_size(table.metadata.row_group(group))
+        for batch in table.iter_batches(size, row_groups=[group], use_threads=False):
+            names, is_large = batch.schema.names, batch.nbytes > limits.ROW_CHARACTERS
+            for cells in zip(*map(_values, batch.columns), strict=True):
+                is_oversized = is_large and _size(cells) > limits.ROW_CHARACTERS
+                yield TOO_LONG if is_oversized else dict(zip(names, cells, strict=True))
+
+
+def _batch_size(group: Any) -> int:
+    """A value that repeats is stored once, so each row may be as large as its whole group."""
+    columns = [group.column(index) for index in range(group.num_columns)]
+    items = sum(max(column.num_values - group.num_rows, 0) for column in columns)
+    unpacked = sum(column.total_uncompressed_size for column in columns) + _ITEM_BYTES * items
+    check_expansion(sum(column.total_compressed_size for column in columns), unpacked)
+    if unpacked > limits.ARCHIVE_BYTES * max(group.num_rows, 1):
+        raise FormatError(f"a row has more than {limits.ARCHIVE_BYTES:,} bytes")
+    return int(min(max(_BATCH_BYTES // max(unpacked, 1), 1), _BATCH_ROWS))
+
+
+def _values(column: Any) -> list[Any]:
+    from pyarrow.types import is_floating
+
+    if not is_floating(column.type):
+        return list(column.to_pylist())
+    # The shortest text that gives the float back is what its author wrote.
+    return [text and Decimal(text) for text in column.cast("string").to_pylist()]
+
+
+def _size(cells: tuple[Any, ...]) -> int:
+    return sum(len(cell) for cell in cells if isinstance(cell, str | bytes))

@@ -2,32 +2,57 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 
-from core.files.records import Record
+from core.files.records import TOO_LONG, TOO_TALL, Record
+from core.model import limits
 
 _LIST_MARK = re.compile(r"^(?:\(?[0-9]{1,6}[.)]|[-*•])\s+(?=[A-Z])")
-_CUT_SHORT = re.compile(r"[\w,]$")
+_CUT_SHORT = re.compile(r"[\w,]")
 
 
 def text_records(lines: Iterable[str], start: Sequence[str]) -> Iterator[Record]:
     """`start` is the first of the lines, which show how the file is laid out."""
     in_paragraphs = _has_paragraphs(start)
-    first, parts = 0, list[str]()
-    for number, line in enumerate(map(str.strip, lines), 1):
-        is_wrapped = bool(parts and line[:1].islower() and _CUT_SHORT.search(parts[-1][-1]))
-        if parts and not (line and (in_paragraphs or is_wrapped)):
-            yield _record(first, parts)
-            parts = []
+    problem, last = None, ""
+    for number, written in enumerate(lines, 1):
+        line = written.strip() if len(written) <= limits.ROW_CHARACTERS else written
+        if problem and not (line and (in_paragraphs or _is_wrapped(last, line))):
+            yield problem.record()
+            problem = None
         if line:
-            first = first if parts else number
-            parts.append(line)
-    if parts:
-        yield _record(first, parts)
+            problem, last = problem or _Problem(number), line
+            problem.add(line)
+    if problem:
+        yield problem.record()
 
 
-def _record(line: int, parts: Sequence[str]) -> Record:
-    return Record(line, {"problem": _LIST_MARK.sub("", " ".join(parts))})
+@dataclass
+class _Problem:
+    line: int
+    parts: list[str] = field(default_factory=list)
+    size: int = -1  # with a space between each two parts
+    fault: str = ""
+
+    def add(self, part: str) -> None:
+        self.size += len(part) + 1
+        if self.size > limits.ROW_CHARACTERS:
+            self.fault = self.fault or TOO_LONG
+        elif len(self.parts) == limits.ROW_LINES:
+            self.fault = TOO_TALL
+        else:
+            self.parts.append(part)
+
+    def record(self) -> Record:
+        return Record(
+            self.line, self.fault or {"problem": _LIST_MARK.sub("", " ".join(self.parts))}
+        )
+
+
+def _is_wrapped(before: str, line: str) -> bool:
+    is_whole = max(len(before), len(line)) <= limits.ROW_CHARACTERS
+    return is_whole and line[0].islower() and bool(_CUT_SHORT.match(before[-1]))
 
 
 def _has_paragraphs(lines: Sequence[str]) -> bool:

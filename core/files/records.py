@@ -4,6 +4,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from core.files.decimal_marks import Notation
+from core.model import limits
+
+TOO_LONG = f"the row has more than {limits.ROW_CHARACTERS:,} characters"
+TOO_WIDE = f"the row has more than {limits.COLUMNS:,} columns"
+TOO_TALL = f"the row has more than {limits.ROW_LINES:,} lines"
+ENDLESS = f"a row has more than {limits.SKIPPED_CHARACTERS:,} characters"
 
 
 class RowError(ValueError):
@@ -12,6 +18,11 @@ class RowError(ValueError):
 
 class FormatError(ValueError):
     """A whole file cannot be read. The message names the cause, and the reader adds the file."""
+
+
+def fatal(cause: object) -> str:
+    """Word a fault that hides where the next row begins."""
+    return f"{cause}; nothing after it can be read"
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 from core.files.columns import Layout, rivalry
 from core.files.decimal_marks import Notation
 from core.files.formats import read_records
-from core.files.records import RowError, Unusable
+from core.files.records import TOO_WIDE, RowError, Unusable
 from core.files.text import display_name
+from core.model import limits
 
 __all__ = ["BadRow", "Layout", "Row", "RowError", "RowId", "id_key", "is_null", "read_rows"]
 
@@ -87,6 +88,8 @@ class Row:
     def _stored(self, name: str) -> Any:
         if not (choices := self.layout.find(name, self.fields)):
             raise self.lacks(name)
+        if len(choices) == 1:
+            return self._joined(choices[0])
         values = [self._joined(choice) for choice in choices]
         filled = [value for value in values if not is_null(value)] or values
         if any(value != filled[0] for value in filled[1:] if not is_null(value)):
@@ -95,9 +98,9 @@ class Row:
 
     def _joined(self, columns: tuple[str, ...]) -> Any:
         values = [self.fields[column] for column in columns]
-        for column, value in zip(columns, values, strict=True):
+        for value in values:
             if isinstance(value, Unusable):
-                raise RowError(f"the field {column!r} {value.reason}")
+                raise RowError(f"the field {columns[values.index(value)]!r} {value.reason}")
         if len(values) == 1:
             return values[0]
         return (
@@ -143,11 +146,14 @@ def read_rows(
         try:
             if isinstance(content, str):
                 raise RowError(content)
+            if len(content) > limits.COLUMNS:
+                raise RowError(TOO_WIDE)
             row = Row(row_id, line, content, layout, notation)
             if "id" in layout.columns and not row.has("id"):
                 raise row.lacks("id")
             if (name := row.name("id")) is not None:
                 row_id = name
-            yield convert(Row(row_id, line, content, layout, notation))
+                row = Row(row_id, line, content, layout, notation)
+            yield convert(row)
         except RowError as error:
             yield BadRow(row_id, display_name(path), line, str(error))

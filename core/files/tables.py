@@ -6,14 +6,16 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from core.files.columns import Layout, folded
+from core.files.columns import Layout, folded, listed
 from core.files.decimal_marks import notation_of
-from core.files.records import FormatError, Record, Unusable
+from core.files.records import TOO_LONG, TOO_WIDE, FormatError, Record, Unusable
+from core.model import limits
 
 HEADER_REACH = 50  # rows that are not empty
 _SAMPLE = 1_000  # rows that are read ahead, to see how numbers are written
+_SAMPLE_CHARACTERS = 2**25
 _NUMERIC = ("answer", "gold", "response")
-_PROBLEM = re.compile(r"[0-9].{20,}\?", re.DOTALL)
+_PROBLEM = re.compile(r"[^0-9]*+[0-9].{20,}\?", re.DOTALL)
 
 Cell = str | Decimal | Unusable
 
@@ -30,7 +32,19 @@ class Cells(NamedTuple):
 
     @property
     def is_empty(self) -> bool:
-        return not self.fault and not any(self.texts)
+        return not self.fault and not any(str(cell).strip() for cell in self.cells)
+
+    @property
+    def size(self) -> int:
+        return sum(len(cell) + 1 for cell in self.cells if isinstance(cell, str))
+
+
+def bounded(line: int, cells: Sequence[Cell], is_aligned: bool = False) -> Cells:
+    """Make a row, or its fault. Empty cells past the last column allowed count for nothing."""
+    if len(cells) > limits.COLUMNS and any(islice(cells, limits.COLUMNS, None)):
+        return Cells(line, (), TOO_WIDE)
+    row = Cells(line, cells[: limits.COLUMNS], "", is_aligned)
+    return Cells(line, (), TOO_LONG) if row.size > limits.ROW_CHARACTERS + 1 else row
 
 
 class Header(NamedTuple):
@@ -42,9 +56,10 @@ def find_header(rows: Iterable[Cells], layout: Layout) -> Header | None:
     """Take the row that names the most fields. No problem is ever passed over as a title."""
     found: list[Header] = []
     for row in islice((row for row in rows if not row.is_empty), HEADER_REACH):
-        if fields := layout.recognised(row.texts):
+        texts = [text[:1_000] for text in row.texts if text]
+        if fields := layout.recognised(texts):
             found.append(Header(fields, row))
-        if any(_PROBLEM.search(text[:1_000]) for text in row.texts):
+        if any(_PROBLEM.match(text) for text in texts):
             break
     return max(found, key=lambda header: header.fields, default=None)
 
@@ -53,7 +68,7 @@ def no_header(first: Sequence[str], layout: Layout) -> FormatError:
     wanted = [layout.columns.get(name, name) for name in layout.needs or ("problem",)]
     return FormatError(
         f"no header names the column {' or '.join(map(repr, wanted))}; the first row is "
-        f"{', '.join(map(repr, first)):.200}; add a header, or give --column FIELD=NAME"
+        f"{listed(first)}; add a header, or give --column FIELD=NAME"
     )
 
 
@@ -68,17 +83,33 @@ def table_records(
             raise FormatError(f"line {header.line}: {cause}")
     spelled = list(map(folded, names))
     below = (row for row in rows if row.line > header.line and not row.is_empty)
-    body = (row for row in below if [folded(text[:200]) for text in row.texts] != spelled)
-    contents = ((row.line, row.fault or _fields(names, row)) for row in body)
-    sample = list(islice(contents, _SAMPLE))
+    body = (row for row in below if not _is_header(row, spelled))
+    ahead = _sample(body)
     numeric = {
         column for name in _NUMERIC for found in layout.find(name, names) for column in found
     }
+    contents = (row.fault or _fields(names, row) for row in ahead)
     notation = notation_of(
-        (fields[column] for _, fields in sample if isinstance(fields, dict) for column in numeric),
+        (fields[column] for fields in contents if isinstance(fields, dict) for column in numeric),
         semicolons,
     )
-    yield from (Record(line, content, notation) for line, content in chain(sample, contents))
+    for row in chain(ahead, body):
+        yield Record(row.line, row.fault or _fields(names, row), notation)
+
+
+def _sample(rows: Iterator[Cells]) -> list[Cells]:
+    taken, size = [], 0
+    for row in islice(rows, _SAMPLE):
+        taken.append(row)
+        if (size := size + row.size) > _SAMPLE_CHARACTERS:
+            break
+    return taken
+
+
+def _is_header(row: Cells, spelled: Sequence[str]) -> bool:
+    return len(row.cells) == len(spelled) and all(
+        folded(text) == name for text, name in zip(row.texts, spelled, strict=True)
+    )
 
 
 def _fields(names: Sequence[str], row: Cells) -> dict[str, Any] | str:

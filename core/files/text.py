@@ -1,6 +1,5 @@
 """Opens a text file however it was saved, and writes one so that it is never half there."""
 
-import codecs
 import io
 import os
 import tempfile
@@ -9,25 +8,26 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from core.files.decoding import decoded_blocks
+from core.model import limits
 from core.model.errors import InputError
 
 STANDARD_INPUT = "-"
 
-_MARKED = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
 
 def read_text(path: Path) -> str:
-    return "\n".join(read_lines(path))
+    blocks, size = [], 0
+    with opened(path) as stream:
+        for block in decoded_blocks(stream):
+            blocks.append(block)
+            if (size := size + len(block)) > limits.DOCUMENT_CHARACTERS + 1:
+                most = f"{limits.DOCUMENT_CHARACTERS:,} characters"
+                raise InputError(f"{display_name(path)} has more than {most}")
+    return "".join(blocks).removesuffix("\n")
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    with opened(path) as stream:
-        yield from decoded_lines(stream)
+    return iter(read_text(path).split("\n"))
 
 
 @contextmanager
@@ -40,41 +40,8 @@ def opened(path: Path) -> Iterator[io.BufferedReader]:
         raise InputError(f"cannot read {display_name(path)}: {error.strerror or error}") from None
 
 
-def decoded_lines(stream: io.BufferedReader) -> Iterator[str]:
-    """Stream a file's lines. It may be UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    start = stream.peek()
-    encoding = _wide_encoding(start[:4])
-    # Latin-1 passes each byte through, so that every line can choose its own encoding.
-    with io.TextIOWrapper(stream, encoding or "latin-1", "replace", _ending(start)) as lines:
-        for line in lines:
-            text = line if encoding or line.isascii() else _narrow(line.encode("latin-1"))
-            # Old Windows tools end a file with Ctrl-Z.
-            yield text.rstrip("\r\n\x1a").removeprefix("\ufeff")
-
-
 def display_name(path: Path) -> str:
     return "<stdin>" if str(path) == STANDARD_INPUT else str(path)
-
-
-def _ending(start: bytes) -> str:
-    """Only a line feed ends a line, unless the file has carriage returns in their place."""
-    return "\r" if b"\n" not in start and b"\r" in start.rstrip(b"\r\0") else "\n"
-
-
-def _wide_encoding(start: bytes) -> str | None:
-    for mark, encoding in _MARKED:
-        if start.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows by the zero byte beside each ASCII character.
-    zeros = "".join("x" if byte else "0" for byte in start)
-    return {"x0x0": "utf-16-le", "0x0x": "utf-16-be"}.get(zeros)
-
-
-def _narrow(data: bytes) -> str:
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def write_atomically(path: Path, content: bytes) -> None:

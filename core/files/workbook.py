@@ -2,13 +2,15 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from decimal import Decimal
 from typing import IO, Any
 
+from core.files.archives import WatchedZip
 from core.files.columns import Layout, folded
 from core.files.records import FormatError, Record, Unusable
-from core.files.tables import Cell, Cells, find_header, no_header, table_records
+from core.files.tables import Cell, Cells, bounded, find_header, no_header, table_records
+from core.model import limits
 
 
 def workbook_records(stream: IO[bytes], layout: Layout) -> Iterator[Record]:
@@ -39,17 +41,25 @@ def workbook_records(stream: IO[bytes], layout: Layout) -> Iterator[Record]:
 
 
 def _load(stream: IO[bytes], data_only: bool) -> Any:
-    import openpyxl  # slow to import, so only on demand
+    from openpyxl.reader.excel import ExcelReader  # slow to import, so only on demand
 
+    with _explained(), warnings.catch_warnings(action="ignore"):  # of styles that it drops
+        reader = ExcelReader(stream, read_only=True, data_only=data_only, keep_links=False)
+        reader.archive = WatchedZip(stream)
+        reader.read()
+        return reader.wb
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # of styles that it would not write back
-            return openpyxl.load_workbook(stream, read_only=True, data_only=data_only)
+        yield
     except Exception as error:  # openpyxl passes on whatever a damaged archive raises
-        raise _damaged(error) from None
-
-
-def _damaged(error: Exception) -> FormatError:
-    return FormatError(f"this is not a sound xlsx workbook ({error}); save it as xlsx or CSV")
+        for cause in (error, error.__cause__):
+            if isinstance(cause, FormatError):
+                raise cause from None
+        message = f"this is not a sound xlsx workbook ({error!s:.200}); save it as xlsx or CSV"
+        raise FormatError(message) from None
 
 
 def _titles(sheets: list[Any], chosen: str | None) -> list[str]:
@@ -66,12 +76,17 @@ def _titles(sheets: list[Any], chosen: str | None) -> list[str]:
 def _rows(values: Any, formulas: Any) -> Iterator[Cells]:
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # some writers state too small a size, which would hide rows
-    try:
+    with _explained():
         for line, (cells, sources) in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
-            # A note beside the table shifts nothing, as a stray comma in a CSV would.
-            yield Cells(line, [_cell(*pair) for pair in zip(cells, sources, strict=True)], "", True)
-    except Exception as error:
-        raise _damaged(error) from None
+            if line > limits.SHEET_ROWS:
+                raise FormatError(f"the sheet has more than {limits.SHEET_ROWS:,} rows")
+            if cells:
+                pairs = zip(cells, sources, strict=True)
+                row = [
+                    "" if source.value is None else _cell(cell, source) for cell, source in pairs
+                ]
+                # A note beside the table shifts nothing, as a stray comma in a CSV would.
+                yield bounded(line, row, is_aligned=True)
 
 
 def _cell(cell: Any, source: Any) -> Cell:

@@ -6,67 +6,133 @@ from typing import Any
 from xml.parsers import expat
 
 from core.files.columns import Layout
-from core.files.records import FormatError, Record, Unusable
+from core.files.records import ENDLESS, TOO_LONG, FormatError, Record, Unusable, fatal
+from core.model import limits
+
+_FEED = 2**20  # characters at a time: expat scans an unfinished tag again at each call
 
 
 @dataclass
 class _Element:
     line: int
-    fields: dict[str, Any]
+    fields: dict[str, Any]  # spaces are tidied only if it proves to be a record
+    size: int = 0
     text: list[str] = field(default_factory=list)
     has_records: bool = False
 
 
-def xml_records(lines: Iterable[str], layout: Layout) -> Iterator[Record]:
-    parser = expat.ParserCreate("utf-8")  # the lines are decoded, whatever the file declares
-    opened = [_Element(0, {})]
-    closed: list[Record] = []
-    tags: set[str] = set()  # of the records so far: one that has lost its fields still counts
-    skipped = 0
+class _SizeError(Exception):
+    """A limit that the parser cannot read past."""
 
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        opened.append(_Element(parser.CurrentLineNumber + skipped, dict(attributes)))
 
-    def end(tag: str) -> None:
-        element, parent = opened.pop(), opened[-1]
-        text = " ".join("".join(element.text).split())
-        is_record = tag in tags or layout.recognised(list(element.fields)) > bool(text)
+def xml_records(blocks: Iterable[str], layout: Layout) -> Iterator[Record]:
+    reader = _Reader(layout)
+    try:
+        for text in _gathered(blocks):
+            reader.feed(text)
+            yield from reader.closed
+            reader.closed.clear()
+        reader.parser.Parse(b"", True)
+    except expat.ExpatError as error:
+        cause = f"not valid XML: {expat.ErrorString(error.code)}"
+        reader.closed.append(Record(error.lineno + reader.skipped, fatal(cause)))
+    except _SizeError as error:
+        reader.closed.append(Record(reader.line, fatal(error)))
+    if not reader.closed and not reader.record_tags:
+        raise FormatError("no element of this XML holds a problem; give --column FIELD=NAME")
+    yield from reader.closed
+
+
+class _Reader:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.opened = [_Element(0, {})]
+        self.closed: list[Record] = []
+        self.record_tags: set[str] = set()  # a record that has lost its fields still counts
+        self.skipped = self.fed = 0  # blank lines at the top, and bytes
+        self.tags = self.record_end = 0  # the tags since the last record, and where that ended
+        self.parser = expat.ParserCreate("utf-8")  # the text is decoded, whatever it declares
+        self.parser.buffer_text = self.parser.specified_attributes = True
+        self.parser.StartElementHandler, self.parser.EndElementHandler = self._start, self._end
+        self.parser.CharacterDataHandler = self._add_text
+        self.parser.EntityDeclHandler = _refuse_entity
+
+    @property
+    def line(self) -> int:
+        return self.parser.CurrentLineNumber + self.skipped
+
+    def feed(self, text: str) -> None:
+        if not self.fed:  # nothing may stand before the declaration
+            self.skipped += text.count("\n", 0, len(text) - len(text := text.lstrip()))
+        self.parser.Parse(data := text.encode())
+        self.fed += len(data)
+        if self.fed - self.parser.CurrentByteIndex > limits.ROW_CHARACTERS:
+            raise _SizeError(f"a tag has more than {limits.ROW_CHARACTERS:,} bytes")
+        if self.fed - self.record_end > limits.SKIPPED_CHARACTERS:
+            raise _SizeError(ENDLESS)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.tags += 2
+        if self.tags > limits.XML_TAGS:
+            raise _SizeError(f"there are more than {limits.XML_TAGS:,} tags without a row")
+        if len(self.opened) > limits.NESTING:
+            raise _SizeError(f"the XML is nested too deeply: more than {limits.NESTING} levels")
+        self.opened.append(_Element(self.line, attributes, sum(map(len, attributes.values()))))
+
+    def _add_text(self, text: str) -> None:
+        element = self.opened[-1]
+        element.size += len(text)
+        if not element.has_records and element.size <= limits.ROW_CHARACTERS:
+            element.text.append(text)
+
+    def _end(self, tag: str) -> None:
+        element, parent = self.opened.pop(), self.opened[-1]
+        text = "".join(element.text)
         if element.has_records:
             parent.has_records = True
-        elif is_record and (element.fields or not text):
-            closed.append(Record(element.line, element.fields))
-            tags.add(tag)
+        elif self._is_record(tag, element, has_text=bool(text) and not text.isspace()):
+            self.closed.append(Record(element.line, _content(element)))
+            self.record_tags.add(tag)
+            self.tags, self.record_end = 0, self.parser.CurrentByteIndex
             parent.has_records = True
-        else:
-            parent.text += element.text  # markup inside a field, such as <b>, hides no words
-            if parent.fields.setdefault(tag, text or None) != (text or None):
-                parent.fields[tag] = Unusable("is given twice, with different values")
+        elif not parent.has_records:
+            self._add_text(text)  # markup inside a field, such as <b>, hides no words
+            parent.size += element.size - len(text)
+            _add_field(parent.fields, tag, text if parent.size <= limits.ROW_CHARACTERS else "")
 
-    def refuse_entity(*_: object) -> None:
-        raise FormatError("XML that declares entities is not read")
-
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler = lambda text: _add_text(opened[-1], text)
-    parser.EntityDeclHandler = refuse_entity
-    started = False
-    try:
-        for line in lines:
-            if started or line.strip():  # nothing may stand before the declaration
-                parser.Parse(((line if started else line.lstrip()) + "\n").encode())
-                started = True
-            else:
-                skipped += 1
-            yield from closed
-            closed.clear()
-        parser.Parse(b"", True)
-    except expat.ExpatError as error:
-        cause = f"not valid XML: {expat.ErrorString(error.code)}; nothing after it can be read"
-        closed.append(Record(error.lineno + skipped, cause))
-    if not closed and not tags:
-        raise FormatError("no element of this XML holds a problem; give --column FIELD=NAME")
-    yield from closed
+    def _is_record(self, tag: str, element: _Element, has_text: bool) -> bool:
+        if not element.fields:
+            return tag in self.record_tags and not has_text
+        return tag in self.record_tags or self.layout.recognised(element.fields) > has_text
 
 
-def _add_text(element: _Element, text: str) -> None:
-    if not element.has_records:
-        element.text.append(text)
+def _add_field(fields: dict[str, Any], name: str, text: str) -> None:
+    if name not in fields:
+        fields[name] = text
+    elif not isinstance(fields[name], Unusable):
+        twice = Unusable("is given twice, with different values")
+        fields[name] = tidy if (tidy := _tidied(text)) == _tidied(fields[name]) else twice
+
+
+def _content(element: _Element) -> dict[str, Any] | str:
+    if element.size > limits.ROW_CHARACTERS:
+        return TOO_LONG
+    return {name: _tidied(value) for name, value in element.fields.items()}
+
+
+def _tidied(value: Any) -> Any:
+    return " ".join(value.split()) or None if isinstance(value, str) else value
+
+
+def _gathered(blocks: Iterable[str]) -> Iterator[str]:
+    parts, size = [], 0
+    for block in blocks:
+        parts.append(block)
+        if (size := size + len(block)) >= _FEED:
+            yield "".join(parts)
+            parts, size = [], 0
+    yield "".join(parts)
+
+
+def _refuse_entity(*_: object) -> None:
+    raise FormatError("XML that declares entities is not read")

@@ -22,8 +22,16 @@ def json_document(value: Any) -> bytes:
 def read_exact(text: object) -> Fraction:
     """Read a number as `str(Fraction)` writes it."""
     if not isinstance(text, str) or not _EXACT.fullmatch(text):
-        raise ValueError(f"{reprlib.repr(text)} is not an exact number written as a string")
+        raise ValueError(f"{brief(text)} is not an exact number written as a string")
     return Fraction(text)
+
+
+def brief(value: object) -> str:
+    """Quote a value in a message, however large or deep it is."""
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python will not print an integer of over 4,300 digits
+        return "a huge number"
 
 
 def printable(text: str) -> str:
