@@ -7,12 +7,16 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
+from core.files.exact_json import check_size
 from core.grading.extraction import visible
+from core.model import limits
 
+_DIGITS = f"[0-9]{{1,{limits.CHAIN_ANSWER_DIGITS}}}+"
 _NUMBER = re.compile(
-    r"[-+]?(?:(?:[0-9]{1,400}(?:\.[0-9]{0,400})?|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?"
-    r"|[0-9]{1,400}/0{0,400}[1-9][0-9]{0,400})"
+    rf"[-+]?(?:(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+]?[0-9]{{1,3}})?"
+    rf"|{_DIGITS}/(?=0*+[1-9]){_DIGITS})"
 )
+_LONGEST_BITS = 4 * limits.CHAIN_ANSWER_DIGITS
 # An object that holds no list of objects: an entry, and not the document around it.
 _ENTRY = re.compile(r"\{(?:[^{}\[]++|\{[^{}]*+\}|\[[^{}\[\]]*+\])*+\}")
 _FIELD = re.compile(
@@ -22,6 +26,9 @@ _FIELD = re.compile(
     """,
     re.VERBOSE,
 )
+
+# Numbers stay text until `number_of`, which reads them exactly and bounds their size.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str)
 
 
 @dataclass(frozen=True)
@@ -36,11 +43,8 @@ def read_sheet(response: str) -> Sheet:
     # Thinking is no part of the response, so it costs no penalty.
     for text in (response, spoken := visible(response)):
         try:
-            # Numbers stay text until `number_of`, which reads them exactly and bounds their size.
-            document = json.loads(
-                text.strip().removeprefix("\ufeff"), parse_float=str, parse_int=str
-            )
-        except (ValueError, RecursionError):
+            document = _decoded(text.strip().removeprefix("\ufeff"))
+        except ValueError:
             continue
         listed = document.get("answers") if isinstance(document, dict) else document
         return Sheet(_entries(listed if isinstance(listed, list) else []))
@@ -53,6 +57,8 @@ def number_of(value: object) -> Fraction | None:
     """Read a JSON number or a numeric string."""
     if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
         return None
+    if isinstance(value, int) and value.bit_length() > _LONGEST_BITS:  # too long even to print
+        return None
     text = str(value).strip()
     return Fraction(text) if _NUMBER.fullmatch(text) else None
 
@@ -60,6 +66,11 @@ def number_of(value: object) -> Fraction | None:
 def id_of(value: object) -> int | None:
     number = number_of(value)
     return int(number) if number is not None and number.denominator == 1 else None
+
+
+def _decoded(text: str) -> object:
+    check_size(text)
+    return _DECODER.decode(text)
 
 
 def _entries(listed: list[object]) -> tuple[tuple[int, Fraction | None], ...]:
@@ -87,6 +98,6 @@ def _lists_in(text: str) -> Iterator[list[object]]:
 
 def _fields(entry: str) -> object:
     try:
-        return json.loads(entry, parse_float=str, parse_int=str)
+        return _decoded(entry)
     except ValueError:  # single quotes, bare names or a trailing comma
         return dict(_FIELD.findall(entry))

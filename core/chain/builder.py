@@ -122,9 +122,11 @@ class Builder:
         """A subject that is left out, as in "add 5", is the running value."""
         if len(parts) == 1:
             return self._running(span), self._value(parts[0])
-        first, second = sorted(parts, key=lambda part: part.span)
-        values = {first: self._value(first), second: self._value(second)}
-        return values[parts[0]], values[parts[1]]
+        left, right = parts
+        if left.span < right.span:
+            return self._value(left), self._value(right)
+        earlier = self._value(right)  # in the order of the text, on which a pronoun depends
+        return self._value(left), earlier
 
     def _branch(self, phrase: Phrase) -> int:
         test, *clauses = phrase.parts

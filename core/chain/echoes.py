@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from core.chain.key import KeyEntry
 from core.chain.scoring import Score, agrees
-from core.model.link import Link
+from core.model import limits
 
 
 class Kind(StrEnum):
@@ -39,33 +39,33 @@ def trace(score: Score) -> list[Error]:
             kind = Kind.UNTRACED
         elif agrees(answer, own):
             kind = Kind.ECHO
-            for cited in entry.depends_on or ():
-                if cited in errors:
-                    origins.update(errors[cited].origins or (cited,))
+            for cited in errors.keys() & (entry.depends_on or ()):
+                origins.update(errors[cited].origins or (cited,))
         else:
             kind = Kind.SLIP
-        errors[entry.id] = Error(entry, kind, answer, own, tuple(sorted(origins)))
+        errors[entry.id] = Error(
+            entry, kind, answer, own, tuple(sorted(origins)[: limits.CHAIN_ORIGINS])
+        )
     return list(errors.values())
 
 
 def _from_own_answers(score: Score) -> dict[int, Fraction]:
     """Return what each wrong answer should have been, given the answers that it rests on."""
     true = {entry.id: entry.answer for entry in score.key}
-    follows, to_rework = {}, False
+    follows, to_rework = {}, set()
     for entry in score.key:
         if entry.id in score.right or entry.id not in score.given:
             continue
         cited = entry.depends_on
         if cited is not None and all(n in true and score.given.get(n) == true[n] for n in cited):
             follows[entry.id] = entry.answer
-        else:
-            to_rework |= entry.question is not None
+        elif entry.question is not None:
+            to_rework.add(entry.id)
     if not to_rework:
         return follows
     # Loading five grammars takes most of a second, which a plain score does without.
     from core.chain.prompt import question
-    from core.chain.solving import work_through
+    from core.chain.solving import rework
 
     questions = [question(entry.id, entry.question or "") for entry in score.key]
-    links = work_through(questions, score.given)
-    return {link.number: link.proof.answer for link in links if isinstance(link, Link)} | follows
+    return rework(questions, to_rework, score.given) | follows

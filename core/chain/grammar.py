@@ -1,11 +1,11 @@
 """Parses a question with the Lark grammars under `grammar/chain/`, on the chart parser."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from lark import Lark
 
@@ -18,19 +18,13 @@ from core.parse.chart import Chart, Constituent, Forest
 from core.parse.rules import START, Production
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     """A node of a parse. Its meaning is the name or alias of its rule, alike in every language."""
 
     meaning: str
     parts: tuple["Phrase", ...]
     span: Span
     value: Fraction | None = None  # of a number
-
-    def walk(self) -> Iterator["Phrase"]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
 
 
 @dataclass(frozen=True)
@@ -82,15 +76,18 @@ def _parse(text: str, pieces: Sequence[Piece], language: str) -> Phrase:
 def _phrases(forest: Forest, found: Constituent, tokens: Sequence[Token]) -> tuple[Phrase, ...]:
     """Return what a constituent adds to its parent. A literal word adds nothing."""
     symbol, start, end = found
-    span = Span(tokens[start].span.start, tokens[end - 1].span.end)
     if found not in forest.constituents:
-        return () if symbol.startswith('"') else (Phrase(symbol, (), span, tokens[start].value),)
+        token = tokens[start]
+        return () if symbol.startswith('"') else (Phrase(symbol, (), token.span, token.value),)
+    span = Span(tokens[start].span.start, tokens[end - 1].span.end)
     (production, item), *rivals = forest.constituents[found]
     splits = forest.children(item)
     children = next(splits)
     if rivals or next(splits, None) is not None:
         raise ambiguous("these words can be read in two ways", span)
-    parts = tuple(part for child in children for part in _phrases(forest, child, tokens))
+    parts: tuple[Phrase, ...] = ()
+    for child in children:  # through a generator, this would recurse on a thread's own stack
+        parts += _phrases(forest, child, tokens)
     return parts if symbol.startswith("_") else (production.meaning({"parts": parts}, span),)
 
 

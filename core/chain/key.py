@@ -1,6 +1,5 @@
 """Reads a key. Each entry needs only `id`, `answer` and `difficulty`."""
 
-import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 from core.chain.answers import id_of, number_of
 from core.model import limits
 from core.model.answer_sheet import SCHEMA_VERSION
+from core.model.canonical import brief
 from core.model.errors import InputError
 
 T = TypeVar("T")
@@ -16,6 +16,7 @@ T = TypeVar("T")
 WEIGHTS = {1: Fraction(1), 2: Fraction(3, 2), 3: Fraction(5, 2), 4: Fraction(4), 5: Fraction(6)}
 
 _SHAPE = '{"answers": [{"id": 1, "answer": 12, "difficulty": 1}, ...]}'
+_DIGITS = f"{limits.CHAIN_ANSWER_DIGITS} digits and an exponent of at most 999"
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def read_key(stored: object) -> list[KeyEntry]:
     if not isinstance(stored, Mapping) or not isinstance(listed, list) or not listed:
         raise InputError(f"this is not a key, which looks like {_SHAPE}")
     if (version := stored.get("schema_version", SCHEMA_VERSION)) != SCHEMA_VERSION:
-        found = reprlib.repr(version)
+        found = brief(version)
         raise InputError(f"this release reads keys of schema_version {SCHEMA_VERSION}, not {found}")
     if len(listed) > limits.CHAIN_QUESTIONS:
         raise InputError(f"the key has more than {limits.CHAIN_QUESTIONS:,} questions")
@@ -60,7 +61,7 @@ def _entry(fields: object) -> KeyEntry:
     if number is None:
         raise ValueError("needs a whole number as its id")
     if answer is None:
-        raise ValueError("needs a number as its answer")
+        raise ValueError(f"needs a number as its answer, of at most {_DIGITS}")
     if difficulty is None or difficulty not in WEIGHTS:
         raise ValueError("needs a difficulty from 1 to 5")
     return KeyEntry(

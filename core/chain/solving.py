@@ -1,7 +1,7 @@
 """Answers a prompt's questions in order, each with a verified proof or a refusal."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -31,29 +31,43 @@ def solve_chain(prompt: str) -> Solution:
         questions = questions_in(prompt)
     except RefusalError as error:
         return Solution({}, (), error.refusal)
-    results = list(zip(questions, work_through(questions), strict=True))
-    return Solution(
-        {q.number: result.proof.answer for q, result in results if isinstance(result, Link)},
-        [(q.number, result) for q, result in results if isinstance(result, Refusal)],
-    )
+    answers, refused = {}, []
+    for question, result in zip(questions, work_through(questions), strict=True):
+        if isinstance(result, Link):  # only its answer is kept, since a proof is large
+            answers[question.number] = result.proof.answer
+        else:
+            refused.append((question.number, result))
+    return Solution(answers, refused)
 
 
-def work_through(
-    questions: Sequence[Question], given: Mapping[int, Fraction] | None = None
-) -> Iterator[Link | Refusal]:
-    """With `given`, a reference means the answer given there, and not the one proved."""
-    ledger = _Ledger(questions, given)
+def work_through(questions: Sequence[Question]) -> Iterator[Link | Refusal]:
+    answers: dict[int, Fraction] = {}
+    ledger = _Ledger(questions, answers)
     for question in questions:
-        yield ledger.settle(question)
+        if isinstance(result := ledger.settle(question), Link):
+            answers[question.number] = result.proof.answer
+        yield result
+
+
+def rework(
+    questions: Sequence[Question], wanted: Set[int], given: Mapping[int, Fraction]
+) -> dict[int, Fraction]:
+    """Answer the wanted questions, where a reference means the answer given."""
+    ledger, found = _Ledger(questions, given), {}
+    for question in questions:
+        if question.number not in wanted:
+            ledger.pass_over(question)
+        elif isinstance(result := ledger.settle(question), Link):
+            found[question.number] = result.proof.answer
+    return found
 
 
 class _Ledger:
     """What the questions so far have established, and so what a reference means."""
 
-    def __init__(self, questions: Sequence[Question], given: Mapping[int, Fraction] | None) -> None:
+    def __init__(self, questions: Sequence[Question], answers: Mapping[int, Fraction]) -> None:
         self.uses = Counter(question.number for question in questions)
-        self.proved: dict[int, Fraction] = {}
-        self.answers = self.proved if given is None else given
+        self.answers = answers
         self.passed: list[int] = []
         self.seen: set[int] = set()
         self.latest: dict[str, int] = {}  # the last question that is, or may be, in each language
@@ -61,24 +75,36 @@ class _Ledger:
         self.number = 0
 
     def settle(self, question: Question) -> Link | Refusal:
+        self._open(question)
+        parses: Mapping[str, Phrase] = {}
+        try:
+            parses = parse(question.text)
+            return self._agreed(question, parses)
+        except RefusalError as error:
+            return error.refusal
+        finally:
+            self._close(list(parses))
+
+    def pass_over(self, question: Question) -> None:
+        """Note only a question's language, by which a later one may cite it."""
+        self._open(question)
+        try:
+            self._close(list(parse(question.text)))
+        except RefusalError:
+            self._close(())
+
+    def _open(self, question: Question) -> None:
         self.number = question.number
         if self.passed and self.passed[-1] != self.number - 1:
             self.latest.clear()  # a question is missing or misplaced, and may have been the latest
-        languages: Sequence[str] = LANGUAGES
-        result: Link | Refusal
-        try:
-            parses = parse(question.text)
-            languages = list(parses)
-            result = self._agreed(question, parses)
-            self.proved[self.number] = result.proof.answer
-        except RefusalError as error:
-            result = error.refusal
+
+    def _close(self, languages: Sequence[str]) -> None:
+        """A question with no parse may be in any language."""
         self.passed.append(self.number)
         self.seen.add(self.number)
-        self.latest |= dict.fromkeys(languages, self.number)
-        if len(languages) > 1:
+        self.latest |= dict.fromkeys(languages or LANGUAGES, self.number)
+        if len(languages) != 1:
             self.doubtful.add(self.number)
-        return result
 
     def _agreed(self, question: Question, parses: Mapping[str, Phrase]) -> Link:
         whole = Span(0, len(question.text))

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
 
 from text_to_num import text2num
 
 from core.model.errors import Code, RefusalError, Span, ambiguous
+from core.verifier.foreign import value_in
 
 _DECIMAL_MARKS = {"en": ".", "es": ",", "fr": ",", "de": ",", "it": ","}
 LANGUAGES = tuple(_DECIMAL_MARKS)
@@ -24,15 +26,13 @@ _RATIO = re.compile(r"-?[0-9]+/[0-9]+")
 _MOST_NUMBER_WORDS = 12
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     text: str  # in lower case
     span: Span
     kind: str | None  # "digits", "word", or None for a mark
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     terminals: tuple[str, ...]  # "un" is both an article and a number; the grammar decides
     span: Span
     value: Fraction | None = None
@@ -90,9 +90,17 @@ def _spelled(pieces: Sequence[Piece], start: int, language: str) -> tuple[int, i
         # One word may join two parts of a number, as "and" does, but none may begin it.
         if piece.kind != "word" or len(words) > (length + 1 if length else 0):
             break
-        words.append(piece.text.replace("centott", "cento ott"))  # text2num misses this elision
-        try:
-            length, value = len(words), text2num(" ".join(words), language)
-        except ValueError:
-            continue
+        words.append(piece.text)
+        if (found := _value_of(" ".join(words), language)) is not None:
+            length, value = len(words), found
     return length, value
+
+
+@lru_cache(maxsize=4_096)
+def _value_of(words: str, language: str) -> int | None:
+    """text2num also takes "o" and "fourty". What the verifier could not reread is no number."""
+    try:
+        value = text2num(words.replace("centott", "cento ott"), language)  # it misses this elision
+    except ValueError:
+        return None
+    return None if value_in(language, words) is None else value

@@ -77,10 +77,10 @@ def _text_records(blocks: Iterator[str], suffix: str, layout: Layout) -> Iterato
         return json_records(blocks, layout)
     if sum(line.count("\0") for line in start) > len(start):  # a stray one spoils only its row
         raise FormatError("this is not text, xlsx or Parquet")
-    first = max((_first_row(start, separator) for separator in SEPARATORS), key=len)
-    is_table = suffix in (".csv", ".tsv") and len(first) > 1
+    cells = max((_first_row(start, separator) for separator in SEPARATORS), key=len)
+    is_table = suffix in (".csv", ".tsv") and len(cells) > 1
     if is_table or layout.columns or layout.needs not in ((), ("problem",)):
-        raise no_header(first, layout)
+        raise no_header(cells, layout)
     return text_records(lines_of(blocks), start)
 
 

@@ -7,7 +7,9 @@ from typing import Any
 
 import orjson
 
-_EXACT = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
+from core.model import limits
+
+_EXACT = re.compile(r"(-?[0-9]++)(?:/([1-9][0-9]*+))?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -21,9 +23,12 @@ def json_document(value: Any) -> bytes:
 
 def read_exact(text: object) -> Fraction:
     """Read a number as `str(Fraction)` writes it."""
-    if not isinstance(text, str) or not _EXACT.fullmatch(text):
+    if not isinstance(text, str) or not (exact := _EXACT.fullmatch(text)):
         raise ValueError(f"{brief(text)} is not an exact number written as a string")
-    return Fraction(text)
+    top, bottom = exact.groups("1")
+    if max(len(top.lstrip("-")), len(bottom)) > limits.LITERAL_DIGITS:
+        raise ValueError(f"an exact number may have {limits.LITERAL_DIGITS:,} digits")
+    return Fraction(int(top), int(bottom))
 
 
 def brief(value: object) -> str:

@@ -36,3 +36,11 @@ ARCHIVE_BYTES = 256_000_000  # of a part of a workbook, and of xlsx or Parquet f
 EXPANSION = 400  # times its packed size, once a file unpacks to more than either of these:
 FREELY_UNPACKED_BYTES = 64_000_000
 FREELY_UNPACKED_ITEMS = 100_000  # lines, or tags
+
+# A stored proof past one of these is not checked. Its text is bound as a problem's is.
+PROOF_WORK = 250_000_000  # in the units of `proof_work`
+PROOF_UNIT_PARTS = 20  # "miles per hour" has two
+
+# Scoring a chain
+CHAIN_ANSWER_DIGITS = 400  # a longer answer is no number
+CHAIN_ORIGINS = 100  # that are listed for one echo

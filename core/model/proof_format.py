@@ -1,17 +1,24 @@
 """The stored form of a proof. `docs/proofs.md` describes it."""
 
-import reprlib
+from collections.abc import Callable
+from enum import StrEnum
+from fractions import Fraction
 from typing import Any, TypeVar
 
-from core.model.canonical import read_exact
+from core.model import limits
+from core.model.canonical import brief, read_exact
 from core.model.errors import InputError, Span
 from core.model.graph import MathProblemGraph, Operation, OperationKind, Quantity, Reading, Sign
 from core.model.proof import Premise, Proof, Step
+from core.model.proof_work import ITEM, Budget, charge_for_checking, too_large
 
 FORMAT = "core-proof"
 SCHEMA_VERSION = 1
 
+_INDEX_BITS = 31
+
 T = TypeVar("T")
+E = TypeVar("E", bound=StrEnum)
 
 
 def proof_to_json(proof: Proof) -> dict[str, Any]:
@@ -35,21 +42,24 @@ def proof_to_json(proof: Proof) -> dict[str, Any]:
 
 
 def proof_from_json(stored: Any) -> Proof:
-    """Rebuild a proof. This checks its shape alone; whether it holds is the verifier's to say."""
+    """Rebuild a proof, if its shape and size allow. Whether it holds is the verifier's to say."""
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise InputError(f'this is not a proof: it lacks "format": "{FORMAT}"')
     version = stored.get("schema_version")
     if type(version) is not int or version != SCHEMA_VERSION:
         raise InputError(
-            f"the proof has schema_version {reprlib.repr(version)}, "
+            f"the proof has schema_version {brief(version)}, "
             f"and this release reads version {SCHEMA_VERSION}"
         )
+    budget = Budget()
     try:
-        return _proof(stored)
+        proof = _Reader(budget).proof(stored)
     except KeyError as error:
         raise InputError(f"the proof lacks the field {error}") from None
     except (TypeError, ValueError) as error:
         raise InputError(f"the proof is malformed: {error}") from None
+    charge_for_checking(proof, budget)
+    return proof
 
 
 def _quantity_to_json(quantity: Quantity) -> dict[str, Any]:
@@ -84,73 +94,109 @@ def _step_to_json(step: Step) -> dict[str, Any]:
     return {"quantity": step.quantity, "value": str(step.value), "premises": premises}
 
 
-def _proof(stored: dict[str, Any]) -> Proof:
-    graph = MathProblemGraph(
-        text=_typed(stored["text"], str),
-        quantities=tuple(map(_quantity, _typed(stored["quantities"], list))),
-        operations=tuple(map(_operation, _typed(stored["operations"], list))),
-        target=_typed(stored["target"], int),
-        question=_span(stored["question"]),
-        labels=tuple(map(_span, _typed(stored["labels"], list))),
-        readings=tuple(
-            Reading(_span(reading["span"]), _typed(reading["meaning"], str))
-            for reading in _typed(stored["readings"], list)
-        ),
-        assumptions=tuple(_typed(line, str) for line in _typed(stored["assumptions"], list)),
-    )
-    return Proof(
-        graph,
-        steps=tuple(map(_step, _typed(stored["steps"], list))),
-        answer=read_exact(stored["answer"]),
-        unit=_typed(stored["unit"], str),
-        irrelevant=tuple(map(_span, _typed(stored["irrelevant"], list))),
-    )
+class _Reader:
+    """Pays for each list and each number before it is read."""
 
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
 
-def _quantity(stored: dict[str, Any]) -> Quantity:
-    return Quantity(
-        id=_typed(stored["id"], int),
-        label=_typed(stored["label"], str),
-        unit=_typed(stored["unit"], str),
-        span=_span(stored["span"]),
-        value=None if stored["value"] is None else read_exact(stored["value"]),
-        whole=_typed(stored["whole"], bool),
-        sign=Sign(_typed(stored["sign"], str)),
-        assumption=_typed(stored["assumption"], str),
-    )
-
-
-def _operation(stored: dict[str, Any]) -> Operation:
-    return Operation(
-        id=_typed(stored["id"], int),
-        kind=OperationKind(_typed(stored["kind"], str)),
-        inputs=_integers(stored["inputs"]),
-        outputs=_integers(stored["outputs"]),
-        span=_span(stored["span"]),
-        assumption=_typed(stored["assumption"], str),
-    )
-
-
-def _step(stored: dict[str, Any]) -> Step:
-    premises = tuple(
-        Premise(
-            _typed(p["operation"], int), _typed(p["equation"], int), read_exact(p["multiplier"])
+    def proof(self, stored: dict[str, Any]) -> Proof:
+        if len(text := _typed(stored["text"], str)) > limits.TEXT_CHARACTERS:
+            raise too_large(f"{limits.TEXT_CHARACTERS:,} characters of text")
+        graph = MathProblemGraph(
+            text=text,
+            quantities=self.objects(stored["quantities"], self.quantity),
+            operations=self.objects(stored["operations"], self.operation),
+            target=_index(stored["target"]),
+            question=_span(stored["question"]),
+            labels=self.each(stored["labels"], _span),
+            readings=self.objects(stored["readings"], _reading),
+            assumptions=self.each(stored["assumptions"], lambda line: _typed(line, str)),
         )
-        for p in _typed(stored["premises"], list)
-    )
-    return Step(_typed(stored["quantity"], int), read_exact(stored["value"]), premises)
+        return Proof(
+            graph,
+            steps=self.objects(stored["steps"], self.step),
+            answer=self.number(stored["answer"]),
+            unit=self.unit(stored["unit"]),
+            irrelevant=self.each(stored["irrelevant"], _span),
+        )
+
+    def quantity(self, stored: dict[str, Any]) -> Quantity:
+        return Quantity(
+            id=_index(stored["id"]),
+            label=_typed(stored["label"], str),
+            unit=self.unit(stored["unit"]),
+            span=_span(stored["span"]),
+            value=None if stored["value"] is None else self.number(stored["value"]),
+            whole=_typed(stored["whole"], bool),
+            sign=_member(stored["sign"], Sign),
+            assumption=_typed(stored["assumption"], str),
+        )
+
+    def operation(self, stored: dict[str, Any]) -> Operation:
+        return Operation(
+            id=_index(stored["id"]),
+            kind=_member(stored["kind"], OperationKind),
+            inputs=self.each(stored["inputs"], _index),
+            outputs=self.each(stored["outputs"], _index),
+            span=_span(stored["span"]),
+            assumption=_typed(stored["assumption"], str),
+        )
+
+    def step(self, stored: dict[str, Any]) -> Step:
+        premises = self.objects(stored["premises"], self.premise)
+        return Step(_index(stored["quantity"]), self.number(stored["value"]), premises)
+
+    def premise(self, stored: dict[str, Any]) -> Premise:
+        multiplier = self.number(stored["multiplier"])
+        return Premise(_index(stored["operation"]), _index(stored["equation"]), multiplier)
+
+    def number(self, stored: object) -> Fraction:
+        value = read_exact(stored)
+        self.budget.spend(len(str(stored)) ** 2 // 100)
+        return value
+
+    def unit(self, stored: object) -> str:
+        name = _typed(stored, str)
+        if (pers := name.count(" per ")) >= limits.PROOF_UNIT_PARTS:
+            raise too_large(f"{limits.PROOF_UNIT_PARTS} parts in a unit")
+        self.budget.spend(4 * ITEM * pers + len(name))
+        return name
+
+    def objects(self, stored: object, read: Callable[[dict[str, Any]], T]) -> tuple[T, ...]:
+        self.budget.spend(2 * ITEM * len(_typed(stored, list)))
+        return self.each(stored, lambda item: read(_typed(item, dict)))
+
+    def each(self, stored: object, read: Callable[[Any], T]) -> tuple[T, ...]:
+        items = _typed(stored, list)
+        self.budget.spend(ITEM * len(items))
+        return tuple(map(read, items))
 
 
-def _integers(stored: object) -> tuple[int, ...]:
-    return tuple(_typed(item, int) for item in _typed(stored, list))
+def _reading(stored: dict[str, Any]) -> Reading:
+    return Reading(_span(stored["span"]), _typed(stored["meaning"], str))
 
 
 def _span(stored: object) -> Span:
-    start, end = _integers(stored)
-    return Span(start, end)
+    if len(ends := _typed(stored, list)) != 2:
+        raise ValueError(f"a span is [start, end], and not {brief(ends)}")
+    return Span(_index(ends[0]), _index(ends[1]))
+
+
+def _index(stored: object) -> int:
+    if (index := _typed(stored, int)).bit_length() > _INDEX_BITS:
+        raise ValueError(f"{brief(index)} is too large for an id or an offset")
+    return index
+
+
+def _member(stored: object, kind: type[E]) -> E:
+    try:
+        return kind(_typed(stored, str))
+    except ValueError:
+        raise ValueError(f"{brief(stored)} is not one of {', '.join(kind)}") from None
 
 
 def _typed(value: object, expected: type[T]) -> T:
     if not isinstance(value, expected) or type(value) is not expected:
-        raise TypeError(f"expected {expected.__name__}, but found {reprlib.repr(value)}")
+        raise TypeError(f"expected {expected.__name__}, but found {brief(value)}")
     return value

@@ -186,10 +186,15 @@ def test_a_long_cell_over_many_lines(read):
     assert read(f'problem,answer\n"{long}",1\n') == [(1, long, "1")]
 
 
-@pytest.mark.parametrize(("head", "line"), [("", '{"problem": "x%d"}\n'), ("problem\n", "x%d\n")])
-def test_memory_does_not_grow_with_the_file(tmp_path, head, line):
+@pytest.mark.parametrize(
+    ("head", "line", "tail"),
+    [("", '{"id": %d}\n', ""), ("[", '{"id": %d},', "]"), ("id\n", "%d\n", "")],
+)
+def test_memory_does_not_grow_with_the_file(tmp_path, head, line, tail):
     def peak(count):
-        (tmp_path / "rows").write_text(head + "".join(line % n for n in range(count)))
+        (tmp_path / "rows").write_text(
+            head + "".join(line % (10**200 + n) for n in range(count)) + tail
+        )
         tracemalloc.start()
         assert sum(1 for _ in read_rows(tmp_path / "rows", lambda row: row.id)) == count
         size = tracemalloc.get_traced_memory()[1]
