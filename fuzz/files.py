@@ -98,7 +98,7 @@ def check_round_trip(cells: list[str]) -> None:
         for form in forms:
             found = read(form.encode(), _LAYOUTS[1])
             expected = [(row["id"], row["problem"], str(row["answer"])) for row in rows]
-            assert [row[1:] for row in found] == expected, (form, found)
+            assert [isinstance(row, tuple) and row[1:] for row in found] == expected, (form, found)
     finally:
         decoding.BLOCK = usual
 

@@ -1,15 +1,18 @@
 """Unpacks gzip and zip, and stops a small file that would grow without end."""
 
-import gzip
 import io
+import re
 import zipfile
-from collections.abc import Callable
+import zlib
+from collections.abc import Iterator
 from typing import IO, Any
 
-from core.files.records import FormatError
+from core.files.records import ENTITIES, FormatError
 from core.model import limits
 
 _CHUNK = 2**16
+_STREAMED = re.compile(rb"[<:](?:row|si)[ />]")
+_GZIP = 16 + zlib.MAX_WBITS
 
 
 def check_expansion(packed: int, unpacked: int, items: int = 0) -> None:
@@ -20,18 +23,32 @@ def check_expansion(packed: int, unpacked: int, items: int = 0) -> None:
 
 
 def gunzipped(stream: io.BufferedReader) -> io.BufferedReader:
-    packed = unpacked = lines = 0
+    return io.BufferedReader(_Chunks(_inflated(stream)))
 
-    def count(data: bytes) -> None:
-        nonlocal packed
-        packed += len(data)
 
-    def check(data: bytes) -> None:
-        nonlocal unpacked, lines
+def _inflated(stream: io.BufferedReader) -> Iterator[bytes]:
+    """`gzip.GzipFile` reads ahead, and so cannot say how much of its file gave what."""
+    read = unpacked = lines = 0
+    member, waiting = zlib.decompressobj(_GZIP), b""
+    while True:
+        if not waiting:
+            read += len(waiting := stream.read1(_CHUNK))
+        if member.eof:  # another file may have been joined on, or zeros as padding
+            if not waiting:
+                return
+            if not (waiting := waiting.lstrip(b"\0")):
+                continue
+            member = zlib.decompressobj(_GZIP)
+        try:
+            data = member.decompress(waiting, _CHUNK)
+        except zlib.error as error:
+            raise FormatError(f"this is not a sound gzip file ({error})") from None
+        if not (data or waiting or member.eof):
+            raise FormatError("the gzip file ended before its end was marked: it is cut off")
+        waiting = member.unused_data if member.eof else member.unconsumed_tail
         unpacked, lines = unpacked + len(data), lines + data.count(b"\n")
-        check_expansion(packed, unpacked, lines)
-
-    return io.BufferedReader(_Watched(gzip.GzipFile(fileobj=_Watched(stream, count)), check))
+        check_expansion(read - len(waiting), unpacked, lines)
+        yield data
 
 
 def seekable(stream: io.BufferedReader) -> IO[bytes]:
@@ -54,34 +71,34 @@ class WatchedZip(zipfile.ZipFile):
         part = name if isinstance(name, zipfile.ZipInfo) else self.getinfo(name)
         if part.file_size > limits.ARCHIVE_BYTES:
             raise FormatError(f"{part.filename} has more than {limits.ARCHIVE_BYTES:,} bytes")
-        tags = held = 0
-
-        def check(data: bytes) -> None:
-            # Rows and shared strings are streamed. All else is held as a tree.
-            nonlocal tags, held
-            tags += (found := data.count(b"<"))
-            held = 0 if b"row>" in data or b"si>" in data else held + found
-            check_expansion(part.compress_size, part.file_size, tags)
-            if held > limits.XML_TAGS:
-                most = f"{limits.XML_TAGS:,} tags"
-                raise FormatError(f"{part.filename} has more than {most} without the end of a row")
-            if b"<!ENTITY" in data:
-                raise FormatError("XML that declares entities is not read")
-
-        return io.BufferedReader(_Watched(super().open(name, *arguments, **options), check))
+        source = super().open(name, *arguments, **options)
+        return io.BufferedReader(_Chunks(_watched(part, source)))
 
 
-class _Watched(io.RawIOBase):
-    """Shows what is read to a function, which may raise. It waits for no more than one read."""
+def _watched(part: zipfile.ZipInfo, source: IO[bytes]) -> Iterator[bytes]:
+    """openpyxl streams rows and shared strings, and holds all else as a tree."""
+    tags = held = 0
+    while data := source.read(_CHUNK):
+        tags += (found := data.count(b"<"))
+        held = 0 if _STREAMED.search(data) else held + found
+        check_expansion(part.compress_size, part.file_size, tags)
+        if held > limits.XML_TAGS:
+            most = f"{limits.XML_TAGS:,} tags"
+            raise FormatError(f"{part.filename} has more than {most} without a row")
+        if b"<!ENTITY" in data:
+            raise FormatError(ENTITIES)
+        yield data
 
-    def __init__(self, source: Any, watch: Callable[[bytes], None]) -> None:
-        self._source, self._watch = source, watch
+
+class _Chunks(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._rest = filter(None, chunks), b""
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._source.read1(min(len(buffer), _CHUNK))
-        self._watch(data)
+        waiting = self._rest or next(self._chunks, b"")
+        data, self._rest = waiting[: len(buffer)], waiting[len(buffer) :]
         buffer[: len(data)] = data
         return len(data)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from core.files.decimal_marks import MARKS
+from core.model import limits
 from core.model.errors import InputError
 
 # Other names for a field, in order of preference. Two names of one rank are rivals.
@@ -72,9 +73,10 @@ class Layout:
         find = _find if sum(map(len, headers)) > _CACHED_CHARACTERS else _find_again
         return find(name, chosen, tuple(headers))
 
-    def recognised(self, headers: Collection[str]) -> int:
+    def recognised(self, headers: Iterable[str]) -> int:
         """Count the fields that these headers would give."""
-        return sum(bool(self.find(name, headers)) for name in _FIELDS)
+        allowed = tuple(islice(headers, limits.COLUMNS))
+        return sum(bool(self.find(name, allowed)) for name in _FIELDS)
 
     def lacking(self, name: str, headers: Iterable[str], kind: str, owner: str) -> str:
         present = listed(headers) or "none"

@@ -6,7 +6,7 @@ from itertools import chain
 
 from core.files.columns import Layout
 from core.files.records import TOO_LONG
-from core.files.tables import Cells, Header, bounded, find_header
+from core.files.tables import Cells, bounded, find_header
 from core.model import limits
 
 SEPARATORS = ",;\t|"
@@ -19,13 +19,20 @@ _UNCLOSED = (
 
 def find_separator(start: Sequence[str], layout: Layout) -> tuple[str, Cells] | None:
     """Return the separator and the header, given the first lines of a file."""
-    found: list[tuple[str, Header]] = []
-    for separator in SEPARATORS:
-        if header := find_header(split_rows(start, separator), layout):
-            found.append((separator, header))
+    found = {
+        separator: header
+        for separator in SEPARATORS
+        if (header := find_header(split_rows(start, separator), layout))
+    }
     if not found:
         return None
-    separator, header = max(found, key=lambda entry: (entry[1].fields, len(entry[1].row.cells)))
+    # A quoted cell may hold a table of its own, such as one in a model's response.
+    topmost = min(found, key=lambda name: (found[name].row.line, -len(found[name].row.cells)))
+    row_starts = {row.line for row in split_rows(start, topmost)}
+    separator, header = max(
+        (entry for entry in found.items() if entry[1].row.line in row_starts),
+        key=lambda entry: (entry[1].fields, len(entry[1].row.cells)),
+    )
     # Under a header of one column, a comma is only a comma.
     return separator if len(header.row.cells) > 1 else _UNDIVIDED, header.row
 

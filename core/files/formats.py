@@ -2,7 +2,6 @@
 
 import io
 import re
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -37,7 +36,7 @@ def read_records(path: Path, layout: Layout) -> Iterator[Record]:
     try:
         with opened(path) as stream:
             yield from _records(stream, suffix, layout)
-    except (FormatError, EOFError, zlib.error) as error:
+    except FormatError as error:
         raise InputError(f"{display_name(path)}: {error}") from None
 
 

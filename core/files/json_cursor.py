@@ -68,6 +68,8 @@ class Cursor:
 
     def _pass(self, pattern: re.Pattern[str]) -> str:
         while True:
+            if pattern is _STRING and '"' not in self._text and "\\" not in self._text:
+                self._at = len(self._text)  # many times quicker than the pattern
             found = pattern.match(self._text, self._at)
             self._at = found.end() if found else self._at
             mark = self._text[self._at : self._at + 1]

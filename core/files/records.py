@@ -9,6 +9,7 @@ from core.model import limits
 TOO_LONG = f"the row has more than {limits.ROW_CHARACTERS:,} characters"
 TOO_WIDE = f"the row has more than {limits.COLUMNS:,} columns"
 TOO_TALL = f"the row has more than {limits.ROW_LINES:,} lines"
+ENTITIES = "XML that declares entities is not read"
 ENDLESS = f"a row has more than {limits.SKIPPED_CHARACTERS:,} characters"
 
 

@@ -26,8 +26,8 @@ def read_text(path: Path) -> str:
     return "".join(blocks).removesuffix("\n")
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    return iter(read_text(path).split("\n"))
+def read_lines(path: Path) -> list[str]:
+    return read_text(path).split("\n")
 
 
 @contextmanager

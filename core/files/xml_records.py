@@ -6,7 +6,7 @@ from typing import Any
 from xml.parsers import expat
 
 from core.files.columns import Layout
-from core.files.records import ENDLESS, TOO_LONG, FormatError, Record, Unusable, fatal
+from core.files.records import ENDLESS, ENTITIES, TOO_LONG, FormatError, Record, Unusable, fatal
 from core.model import limits
 
 _FEED = 2**20  # characters at a time: expat scans an unfinished tag again at each call
@@ -72,7 +72,7 @@ class _Reader:
             raise _SizeError(ENDLESS)
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        self.tags += 2
+        self.tags += 2  # with its end
         if self.tags > limits.XML_TAGS:
             raise _SizeError(f"there are more than {limits.XML_TAGS:,} tags without a row")
         if len(self.opened) > limits.NESTING:
@@ -103,7 +103,10 @@ class _Reader:
     def _is_record(self, tag: str, element: _Element, has_text: bool) -> bool:
         if not element.fields:
             return tag in self.record_tags and not has_text
-        return tag in self.record_tags or self.layout.recognised(element.fields) > has_text
+        if tag in self.record_tags or self.layout.recognised(element.fields) > has_text:
+            return True
+        # Deeper down, one with a lone field may well be a field itself: <Question><text>.
+        return len(self.opened) == 2 and "problem" in element.fields
 
 
 def _add_field(fields: dict[str, Any], name: str, text: str) -> None:
@@ -135,4 +138,4 @@ def _gathered(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def _refuse_entity(*_: object) -> None:
-    raise FormatError("XML that declares entities is not read")
+    raise FormatError(ENTITIES)

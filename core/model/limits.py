@@ -25,12 +25,12 @@ ROW_CHARACTERS = 16_000_000  # room for the longest response, with every charact
 ROW_LINES = 500_000  # of one CSV row, or one paragraph
 COLUMNS = 5_000
 NESTING = 100  # of JSON and XML
-JSON_VALUES = 1_000_000
+JSON_VALUES = 500_000
 
 # Past one of these, no more of a file is read.
 SKIPPED_CHARACTERS = 256_000_000  # of an oversized row, in search of the next
 DOCUMENT_CHARACTERS = 64_000_000  # of a file that is read whole, such as a proof or a key
-XML_TAGS = 200_000  # without the end of a row
+XML_TAGS = 200_000  # without a row
 SHEET_ROWS = 1_048_576  # as in Excel
 ARCHIVE_BYTES = 256_000_000  # of a part of a workbook, and of xlsx or Parquet from a pipe
 EXPANSION = 400  # times its packed size, once a file unpacks to more than either of these:

@@ -153,7 +153,7 @@ class _Reader:
 
     def number(self, stored: object) -> Fraction:
         value = read_exact(stored)
-        self.budget.spend(len(str(stored)) ** 2 // 100)
+        self.budget.spend(len(str(stored)) ** 2 // 500)
         return value
 
     def unit(self, stored: object) -> str:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from core.chain.report import score_chain
+from core.model import limits
 from core.model.errors import InputError
 
 # The weights are 1, 1.5, 2.5, 4 and 6, which make 15.
@@ -183,3 +184,19 @@ def test_breaks_and_accuracy():
     assert report["by_language"]["en"] == {"questions": 2, "correct": 1, "accuracy": 0.5}
     assert [group["correct"] for group in report["by_depth"].values()] == [2, 0, 0, 1]
     assert report["error_counts"] == {"slip": 1, "echo": 1, "missing": 0, "untraced": 0}
+
+
+def test_an_echo_lists_only_its_earliest_origins(monkeypatch):
+    monkeypatch.setattr(limits, "CHAIN_ORIGINS", 1)
+    texts = ("Take 1.", "Take 1.", "Add the answer to question 1 to the answer to question 2.")
+    entries = [
+        {"id": n, "answer": 1, "difficulty": 1, "question": text, "depends_on": list(range(1, n))}
+        for n, text in enumerate(texts, 1)
+    ]
+    report = score_chain(response([(1, 5), (2, 5), (3, 10)]), {"answers": entries})
+    assert [error["origins"] for error in report["errors"]] == [[], [], [1]]
+
+
+def test_a_key_with_a_number_too_long_to_print():
+    with pytest.raises(InputError, match="400 digits"):
+        score_chain("", {"answers": [{"id": 1, "answer": 10**5_000, "difficulty": 1}]})

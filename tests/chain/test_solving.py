@@ -93,6 +93,8 @@ def test_answers(question, answer):
         ("Double the answer four questions back.", "undefined_entity"),
         ("Double the answer 1.5 questions back.", "undefined_entity"),
         ("Add 5.", "undefined_entity"),
+        ("Double o-two.", "unknown_word"),
+        ("Take two million.", "unknown_word"),
         ("What is 20%?", "underdetermined"),
         ("Which number, multiplied by 0, gives 0?", "underdetermined"),
         ("Which number, multiplied by 0, gives 5?", "contradictory"),
