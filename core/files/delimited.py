@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, takewhile
 
 from core.files.columns import Layout
 from core.files.records import TOO_LONG
@@ -28,7 +28,8 @@ def find_separator(start: Sequence[str], layout: Layout) -> tuple[str, Cells] | 
         return None
     # A quoted cell may hold a table of its own, such as one in a model's response.
     topmost = min(found, key=lambda name: (found[name].row.line, -len(found[name].row.cells)))
-    row_starts = {row.line for row in split_rows(start, topmost)}
+    below = (row for row in split_rows(start, topmost) if row.line >= found[topmost].row.line)
+    row_starts = {row.line for row in takewhile(lambda row: not row.fault, below)}
     separator, header = max(
         (entry for entry in found.items() if entry[1].row.line in row_starts),
         key=lambda entry: (entry[1].fields, len(entry[1].row.cells)),

@@ -53,13 +53,15 @@ def first_line(blocks: Iterator[str]) -> tuple[str, Iterator[str]]:
 
 
 def first_lines(blocks: Iterator[str], count: int) -> tuple[list[str], Iterator[str]]:
-    """Return a sample of at least `count` lines from the top, and the blocks to read afresh.
+    """Return `count` lines from the top, besides blank ones there, and the blocks to read afresh.
 
     Fewer come of a short file, or of a vast one. Long lines are cut, since they tell no more.
     """
     ahead: list[str] = []
     size = ended = 0
     for block in blocks:
+        if not ahead and block.isspace():
+            count += block.count("\n")
         ahead.append(block)
         size, ended = size + len(block), ended + block.count("\n")
         if ended >= count or size > _READ_AHEAD:

@@ -143,9 +143,10 @@ def test_lines_that_each_open_a_quote_are_not_read_again_and_again(read, monkeyp
     assert len(fed) < 10_000
 
 
-def test_a_table_inside_a_cell_is_not_the_header(read):
-    problem = "See:\n| id | question | answer |\n| 1 | x | 2 |"
-    assert read(f'id,problem\n1,"{problem}"\n') == [problem]
+@pytest.mark.parametrize("length", [1, 300])
+def test_a_table_inside_a_cell_is_not_the_header(read, length):
+    problem = "See:\n| id | question | answer |" + "\n| 1 | x | 2 |" * length
+    assert read("\n" * length + f'id,problem\n1,"{problem}"\n') == [problem]
 
 
 def test_joined_and_padded_gzip_files(read):
