@@ -42,14 +42,24 @@ def _rows(table: Any) -> Iterator[dict[str, Any] | str]:
 
 
 def _batch_size(group: Any) -> int:
-    """A value that repeats is stored once, so each row may be as large as its whole group."""
+    """Judge a group's rows by its metadata, before anything is unpacked."""
     columns = [group.column(index) for index in range(group.num_columns)]
     items = sum(max(column.num_values - group.num_rows, 0) for column in columns)
     unpacked = sum(column.total_uncompressed_size for column in columns) + _ITEM_BYTES * items
     check_expansion(sum(column.total_compressed_size for column in columns), unpacked)
-    if unpacked > limits.ARCHIVE_BYTES * max(group.num_rows, 1):
+    if (mean := unpacked // max(group.num_rows, 1)) > limits.ARCHIVE_BYTES:
         raise FormatError(f"a row has more than {limits.ARCHIVE_BYTES:,} bytes")
-    return int(min(max(_BATCH_BYTES // max(unpacked, 1), 1), _BATCH_ROWS))
+    # A value that repeats is stored once, so every row may be as large as the dictionaries.
+    row_bytes = mean + sum(map(_dictionary_bytes, columns))
+    return int(min(max(_BATCH_BYTES // max(row_bytes, 1), 1), _BATCH_ROWS))
+
+
+def _dictionary_bytes(column: Any) -> int:
+    """Only its packed size is stored, so take it to unpack as the rest of its column does."""
+    if not column.has_dictionary_page:
+        return 0
+    packed = max(column.data_page_offset - column.dictionary_page_offset, 0)
+    return int(column.total_uncompressed_size * packed // max(column.total_compressed_size, 1))
 
 
 def _values(column: Any) -> list[Any]:
