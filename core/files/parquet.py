@@ -1,7 +1,9 @@
 """Reads Parquet, a batch of rows at a time."""
 
+import io
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 from typing import IO, Any
 
 from core.files.archives import check_expansion
@@ -20,21 +22,29 @@ def parquet_records(stream: IO[bytes]) -> Iterator[Record]:
         import pyarrow.parquet
     except ImportError:
         raise FormatError("reading Parquet needs: pip install 'core-math[parquet]'") from None
+    packed = stream.seek(0, io.SEEK_END)
     try:
         table = pyarrow.parquet.ParquetFile(stream, buffer_size=_BUFFER, pre_buffer=False)
-        yield from (Record(line, content) for line, content in enumerate(_rows(table), 1))
+        yield from (Record(line, row) for line, row in enumerate(_rows(table, packed), 1))
     except FormatError:
         raise
     except (pyarrow.ArrowException, ValueError, OverflowError) as error:
         raise FormatError(f"this is not a sound Parquet file ({error!s:.200})") from None
 
 
-def _rows(table: Any) -> Iterator[dict[str, Any] | str]:
+def _rows(table: Any, packed: int) -> Iterator[dict[str, Any] | str]:
     if table.metadata.num_columns > limits.COLUMNS:
         raise FormatError(f"the table has more than {limits.COLUMNS:,} columns")
-    for group in range(table.num_row_groups):
-        size = _batch_size(table.metadata.row_group(group))
-        for batch in table.iter_batches(size, row_groups=[group], use_threads=False):
+    for index in range(table.num_row_groups):
+        group = table.metadata.row_group(index)
+        batches = partial(table.iter_batches, row_groups=[index], use_threads=False)
+        check_expansion(packed, group.total_byte_size)
+        if group.total_byte_size > limits.ARCHIVE_BYTES * max(group.num_rows, 1):
+            raise FormatError(f"a row has more than {limits.ARCHIVE_BYTES:,} bytes")
+        # On damaged metadata, reading a row raises, but asking for a column ends the process.
+        if next(batches(1), None) is None:
+            continue
+        for batch in batches(_batch_size(group)):
             names, is_large = batch.schema.names, batch.nbytes > limits.ROW_CHARACTERS
             for cells in zip(*map(_values, batch.columns), strict=True):
                 is_oversized = is_large and _size(cells) > limits.ROW_CHARACTERS
@@ -42,15 +52,12 @@ def _rows(table: Any) -> Iterator[dict[str, Any] | str]:
 
 
 def _batch_size(group: Any) -> int:
-    """Judge a group's rows by its metadata, before anything is unpacked."""
     columns = [group.column(index) for index in range(group.num_columns)]
     items = sum(max(column.num_values - group.num_rows, 0) for column in columns)
     unpacked = sum(column.total_uncompressed_size for column in columns) + _ITEM_BYTES * items
     check_expansion(sum(column.total_compressed_size for column in columns), unpacked)
-    if (mean := unpacked // max(group.num_rows, 1)) > limits.ARCHIVE_BYTES:
-        raise FormatError(f"a row has more than {limits.ARCHIVE_BYTES:,} bytes")
     # A value that repeats is stored once, so every row may be as large as the dictionaries.
-    row_bytes = mean + sum(map(_dictionary_bytes, columns))
+    row_bytes = unpacked // max(group.num_rows, 1) + sum(map(_dictionary_bytes, columns))
     return int(min(max(_BATCH_BYTES // max(row_bytes, 1), 1), _BATCH_ROWS))
 
 

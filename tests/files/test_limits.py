@@ -218,3 +218,11 @@ def test_deep_json_in_a_thread_with_a_small_stack():
     """In a process of its own, since an overflow would kill it."""
     done = subprocess.run([sys.executable, "-c", SMALL_STACK], capture_output=True, text=True)
     assert done.stdout == "()\nthe JSON is nested too deeply: more than 100 levels\n"
+
+
+def test_damage_to_parquet_metadata_is_never_fatal(read):
+    """pyarrow aborts the process if asked about a column that does not fit its schema."""
+    sound = parquet("x", None)
+    optional = sound.rindex(b"\x25\x02\x18\x07problem") + 1
+    with pytest.raises(InputError):
+        read(sound[:optional] + b"\x00" + sound[optional + 1 :])
