@@ -44,3 +44,28 @@ TYPESET_CHARACTERS = 3_000
 TYPESET_DEPTH = 30
 TYPESET_COMMANDS = 250
 TYPESET_OPENINGS = 10
+
+# Past one of these, a row of a file is reported and the next is read.
+ROW_CHARACTERS = 16_000_000  # room for the longest response, with every character escaped
+ROW_LINES = 500_000  # of one CSV row, or one paragraph
+COLUMNS = 5_000
+NESTING = 100  # of JSON and XML
+JSON_VALUES = 500_000
+
+# Past one of these, no more of a file is read.
+SKIPPED_CHARACTERS = 256_000_000  # of an oversized row, in search of the next
+DOCUMENT_CHARACTERS = 64_000_000  # of a file that is read whole, such as a proof or a key
+XML_TAGS = 200_000  # without a row
+SHEET_ROWS = 1_048_576  # as in Excel
+ARCHIVE_BYTES = 256_000_000  # of a part of a workbook, and of xlsx or Parquet from a pipe
+EXPANSION = 400  # times its packed size, once a file unpacks to more than either of these:
+FREELY_UNPACKED_BYTES = 64_000_000
+FREELY_UNPACKED_ITEMS = 100_000  # lines, or tags
+
+# A stored proof past one of these is not checked. Its text is bound as a problem's is.
+PROOF_WORK = 250_000_000  # in the units of `proof_work`
+PROOF_UNIT_PARTS = 20  # "miles per hour" has two
+
+# Scoring a chain
+CHAIN_ANSWER_DIGITS = 400  # a longer answer is no number
+CHAIN_ORIGINS = 100  # that are listed for one echo
