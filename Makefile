@@ -5,7 +5,7 @@ BIN = $(VENV)/bin
 # The lanes that carry their own cases, and so a committed report.
 LANES = math_bounded_grammar/v1 everyday_english/v1 fresh_word_problems/v1 chainmath/v1 derivative/v1
 
-.PHONY: run test lint lanes wheel reports fuzz
+.PHONY: bench run test lint lanes wheel reports fuzz
 
 run: $(VENV)/.installed
 	$(BIN)/python -m core.evals.run math_bounded_grammar/v1
@@ -25,6 +25,10 @@ lanes: $(VENV)/.installed-dev
 wheel: $(VENV)/.installed-dev
 	.ci/wheel $(BIN)/python
 
+bench: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[bench]'
+	$(BIN)/python -m benchmarks.speed
+
 # A failed gate still writes its report, so every lane is refreshed before this fails.
 reports: $(VENV)/.installed
 	$(BIN)/python scripts/derive.py
@@ -41,6 +45,7 @@ fuzz: $(VENV)/.installed
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m compileall -q core
 	touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed

@@ -46,6 +46,11 @@ def _seconds(work: Work) -> float:
     return time.process_time() - start
 
 
+def long_chains() -> tuple[float, float, int]:
+    usual, longer = scaling()
+    return longer, usual, 1
+
+
 if __name__ == "__main__":
     for task in (generating, solving, scoring):
         usual, longer = scaling(task)

@@ -7,6 +7,7 @@ from core.auditing.gaps import gap
 from core.auditing.impossibility import impossibility
 from core.auditing.plainness import is_plain
 from core.interpret.interpreter import Interpretation
+from core.model import limits
 from core.model.canonical import printable
 from core.model.errors import Code, Refusal, RefusalError
 from core.model.graph import OperationKind as Op
@@ -14,19 +15,17 @@ from core.parse.grammar import Grammar
 from core.pipeline import OUR_FAULTS, interpretations
 
 _OF_THE_STORY = (Code.IMPOSSIBLE, Code.CONTRADICTORY, Code.UNDERDETERMINED, Code.UNDEFINED_ENTITY)
-# The text is read once more, and each reading's graph is solved many times. Plain stories are
-# far within both bounds.
-_MOST_CHARACTERS = 2_000
-_MOST_READINGS = 8
 
 
 def find_flaw(text: str, refusal: Refusal, grammar: Grammar) -> Flaw | None:
     """Return the flaw of a refused problem, if every reading of it shows one."""
-    if refusal.code not in _OF_THE_STORY or len(text) > _MOST_CHARACTERS:
+    if refusal.code not in _OF_THE_STORY or len(text) > limits.AUDITED_CHARACTERS:
         return None
     try:
-        readings = list(islice(interpretations(printable(text), grammar), _MOST_READINGS + 1))
-        if len(readings) > _MOST_READINGS:
+        readings = list(
+            islice(interpretations(printable(text), grammar), limits.AUDITED_READINGS + 1)
+        )
+        if len(readings) > limits.AUDITED_READINGS:
             return None
         first = _flaw(readings[0])
         return first if first and all(map(_flaw, readings[1:])) else None

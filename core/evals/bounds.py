@@ -4,31 +4,28 @@ import json
 from typing import Any, TypeVar
 
 from core.files.records import RowError
+from core.model import limits
 
 T = TypeVar("T")
-
-_NAME_CHARACTERS = 500
-_SETTINGS_CHARACTERS = 1_000_000  # room for a schema, or a table of token biases
-_SETTINGS_DEPTH = 100
 
 
 def short(field: str, name: T) -> T:
     """Pass on a name, such as a level's, that will head a row of every table and chart."""
-    if len(str(name)) > _NAME_CHARACTERS:
-        raise RowError(f"the field {field!r} is longer than {_NAME_CHARACTERS} characters")
+    if len(str(name)) > limits.NAME_CHARACTERS:
+        raise RowError(f"the field {field!r} is longer than {limits.NAME_CHARACTERS} characters")
     return name
 
 
 def modest(what: str, settings: T) -> T:
     """Pass on a JSON value of any shape, such as the record of how a model was asked."""
     level: list[Any] = [settings]
-    for _ in range(_SETTINGS_DEPTH):
+    for _ in range(limits.NESTING):
         if not (level := [item for value in level for item in _items(value)]):
             break
     else:
-        raise RowError(f"{what} is nested more than {_SETTINGS_DEPTH} deep")
-    if len(json.dumps(settings, default=str)) > _SETTINGS_CHARACTERS:
-        raise RowError(f"{what} is longer than {_SETTINGS_CHARACTERS:,} characters")
+        raise RowError(f"{what} is nested more than {limits.NESTING} deep")
+    if len(json.dumps(settings, default=str)) > limits.SETTINGS_CHARACTERS:
+        raise RowError(f"{what} is longer than {limits.SETTINGS_CHARACTERS:,} characters")
     return settings
 
 

@@ -1,15 +1,22 @@
 """Bounds on work, set well above real use. docs/limits.md says what happens past each."""
 
+# Word problems.
 TEXT_CHARACTERS = 100_000
 SENTENCE_TOKENS = 120
 NUMBER_DIGITS = 1_000
 VALUE_BITS = 13_000  # just under the 4,300 digits that Python will print
 PHRASE_READINGS = 200
 PROBLEM_READINGS = 48
-PROBLEM_STEPS = 2_000_000
+PROBLEM_STEPS = 2_000_000  # see `effort`
+AUDITED_CHARACTERS = 2_000  # of a refused story in which an audit looks for a flaw
+AUDITED_READINGS = 8
+
+# Chains.
 CHAIN_CHARACTERS = 4_000_000
 CHAIN_QUESTIONS = 20_000
 CHAIN_QUESTION_CHARACTERS = 600
+CHAIN_ANSWER_DIGITS = 400  # a longer answer is no number
+CHAIN_ORIGINS = 100  # that are listed for one echo
 
 # Reading and comparing answers.
 RESPONSE_CHARACTERS = 2_000_000
@@ -66,6 +73,6 @@ FREELY_UNPACKED_ITEMS = 100_000  # lines, or tags
 PROOF_WORK = 250_000_000  # in the units of `proof_work`
 PROOF_UNIT_PARTS = 20  # "miles per hour" has two
 
-# Scoring a chain
-CHAIN_ANSWER_DIGITS = 400  # a longer answer is no number
-CHAIN_ORIGINS = 100  # that are listed for one echo
+# What a report repeats from a row.
+NAME_CHARACTERS = 500
+SETTINGS_CHARACTERS = 1_000_000  # room for a schema, or a table of token biases
