@@ -23,7 +23,7 @@ def modest(what: str, settings: T) -> T:
         if not (level := [item for value in level for item in _items(value)]):
             break
     else:
-        raise RowError(f"{what} is nested more than {limits.NESTING} deep")
+        raise RowError(f"{what} is nested too deeply: more than {limits.NESTING} levels")
     if len(json.dumps(settings, default=str)) > limits.SETTINGS_CHARACTERS:
         raise RowError(f"{what} is longer than {limits.SETTINGS_CHARACTERS:,} characters")
     return settings

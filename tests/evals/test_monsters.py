@@ -49,7 +49,7 @@ def test_a_monstrous_response_has_a_verdict(write_rows, tmp_path, response, verd
 
 @pytest.mark.parametrize(
     ("setting", "cause"),
-    [(DEEP, "nested more than 100 deep"), (LONG * 11, "longer than 1,000,000 characters")],
+    [(DEEP, "more than 100 levels"), (LONG * 11, "longer than 1,000,000 characters")],
     ids=["deep", "long"],
 )
 def test_monstrous_settings_are_named_wherever_they_enter(

@@ -87,8 +87,8 @@ for lane in {lanes}:
 def test_a_broken_solver_turns_the_lane_red(run, monkeypatch, verified):
     prove = pipeline.prove
 
-    def off_by_one(graph, units):
-        proof = prove(graph, units)
+    def off_by_one(*arguments):
+        proof = prove(*arguments)
         return replace(proof, answer=proof.answer + 1)
 
     monkeypatch.setattr(pipeline, "prove", off_by_one)
