@@ -119,6 +119,7 @@ def test_a_slip_gets_the_nearest_word(text, hint):
     [
         f"Ann has {'9' * 5000} pens. How many pens does Ann have?",
         "Ann has 1 pen. " * 10_000,
+        "Ann has 1 pen. " * 3_000,
         "Ann has 9 pens. "
         + "".join(
             f"{a} has {'9' * 900} times as many pens as {b}. "
@@ -128,7 +129,7 @@ def test_a_slip_gets_the_nearest_word(text, hint):
         )
         + "How many pens does Joe have?",
     ],
-    ids=["number", "text", "result"],
+    ids=["number", "text", "sentences", "result"],
 )
 def test_what_is_too_large_is_refused(text, grammar):
     assert core.solve(text, grammar).refusal.code == "too_large"

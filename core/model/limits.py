@@ -2,6 +2,7 @@
 
 # Word problems.
 TEXT_CHARACTERS = 100_000
+TEXT_SENTENCES = 2_500
 SENTENCE_TOKENS = 120
 NUMBER_DIGITS = 1_000
 VALUE_BITS = 13_000  # just under the 4,300 digits that Python will print

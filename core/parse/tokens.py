@@ -37,6 +37,9 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[list[Token]]:
         message = f"the text is longer than {limits.TEXT_CHARACTERS:,} characters"
         raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
     split = sentences(text, vocabulary.lexicon)
+    if len(split) > limits.TEXT_SENTENCES:
+        message = f"the text has more than {limits.TEXT_SENTENCES:,} sentences"
+        raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
     for words in split:
         _check_size(words)
     names = Names(vocabulary.lexicon, split)

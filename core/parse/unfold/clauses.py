@@ -38,7 +38,10 @@ from core.parse.unfold.verbs import settle_verb
 class Unfolder:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.terms = Terms(lexicon, self.simple)
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.lexicon, self.simple)  # kept, it would make a cycle for every sentence
 
     def statements(self, clause: Clause) -> list[Statement]:
         if clause.verb == "reckon" and clause.subject:
