@@ -10,13 +10,14 @@ from typing import Any, Literal
 from core.explain import Explanation, explain
 from core.interpret import interpret
 from core.interpret.interpreter import Interpretation
+from core.interpret.ledger import NotPlainError, read_plainly
 from core.model.canonical import printable
 from core.model.effort import Effort
-from core.model.errors import Code, MisreadingError, Refusal, RefusalError, Span, ambiguous
+from core.model.errors import NOWHERE, Code, MisreadingError, Refusal, RefusalError, Span, ambiguous
 from core.model.proof import Proof
 from core.model.proof_format import proof_from_json, proof_to_json
 from core.parse.grammar import DEFAULT, Grammar, load_grammar
-from core.parse.parser import parse
+from core.parse.parser import Parsed, parse
 from core.solver import prove
 from core.units import load_units
 from core.verifier import find_fault
@@ -87,6 +88,9 @@ def verify(proof: dict[str, Any]) -> str | None:
 
 
 def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
+    if not isinstance(text, str):  # such as the None or NaN of an empty cell
+        message = f"a problem is text, and not {type(text).__name__}"
+        return Refused(Refusal(Code.OUT_OF_GRAMMAR, message, NOWHERE))
     try:
         proof = agreed_proof(printable(text), grammar)
     except RefusalError as error:
@@ -100,7 +104,11 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
 
 def agreed_proof(text: str, grammar: Grammar) -> Proof:
     """Prove every reading of a text. All that survive grammar and types must give one answer."""
-    proofs = (_proof(found, grammar) for found in interpretations(text, grammar))
+    effort = Effort(text)
+    parsed = parse(text, grammar, effort)
+    if grammar.has_ledger and (proof := _plain_proof(text, parsed, grammar)):
+        return proof
+    proofs = (_proof(found, grammar) for found in _interpretations(text, parsed, grammar, effort))
     first = next(proofs)
     for other in proofs:
         if (first.answer, first.unit) != (other.answer, other.unit):
@@ -111,7 +119,13 @@ def agreed_proof(text: str, grammar: Grammar) -> Proof:
 def interpretations(text: str, grammar: Grammar) -> Iterator[Interpretation]:
     """Yield each reading that survives grammar and types. If none does, raise the first's fault."""
     effort = Effort(text)
-    sentences, labels, numbers = parse(text, grammar, effort)
+    yield from _interpretations(text, parse(text, grammar, effort), grammar, effort)
+
+
+def _interpretations(
+    text: str, parsed: Parsed, grammar: Grammar, effort: Effort
+) -> Iterator[Interpretation]:
+    sentences, labels, numbers = parsed
     readings = list(product(*sentences))
     fallen: list[RefusalError] = []
     for reading in readings:
@@ -129,10 +143,26 @@ def _proof(interpretation: Interpretation, grammar: Grammar) -> Proof:
     graph = interpretation.graph
     proof = prove(graph, grammar.lexicon.units, interpretation.effort)
     interpretation.check_unused(proof)
+    return _verified(proof, grammar)
+
+
+def _plain_proof(text: str, parsed: Parsed, grammar: Grammar) -> Proof | None:
+    """Try the short cut. It is for the interpreter to say why a problem is refused."""
+    if any(len(readings) > 1 for readings in parsed.sentences):
+        return None
+    statements = [statement for (reading,) in parsed.sentences for statement in reading]
+    try:
+        graph, idle = read_plainly(text, statements, parsed.labels, grammar.lexicon)
+        proof = prove(graph, grammar.lexicon.units)
+        return _verified(proof, grammar) if idle.issuperset(proof.irrelevant) else None
+    except (NotPlainError, RefusalError):
+        return None
+
+
+def _verified(proof: Proof, grammar: Grammar) -> Proof:
     if fault := find_fault(proof, grammar.lexicon.units):
-        raise RefusalError(
-            Code.VERIFICATION_FAILED, f"the proof does not hold: {fault}", graph.question
-        )
+        message = f"the proof does not hold: {fault}"
+        raise RefusalError(Code.VERIFICATION_FAILED, message, proof.graph.question)
     return proof
 
 

@@ -161,6 +161,12 @@ def test_a_number_is_read_whole_or_not_at_all(amount, grammar):
     )
 
 
+@pytest.mark.parametrize("problem", [None, float("nan"), 7, b"Ann has 3 pens."], ids=repr)
+def test_what_is_not_text_is_refused(problem):
+    assert "a problem is text" in core.solve(problem).refusal.message
+    assert core.check(problem, "3").verdict == "refused"
+
+
 def test_a_unit_may_touch_its_number():
     assert core.solve("Ann has 5kg of rice. She uses 1kg. How much rice does she have?").value == 4
 

@@ -19,6 +19,8 @@ from core.grading.vocabulary import load_vocabulary
 from core.model.limits import ANNOUNCEMENTS, EXPRESSION_CHARACTERS, WORK_CHARACTERS
 
 _THOUGHT = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
+# Between two digits, one of these separates thousands.
+_ODD_SPACE = re.compile("[\u00a0\u2002-\u200a\u202f](?<![0-9].(?=[0-9]))")
 _FRAMING = re.compile(r"```[a-z]{0,9}|<\|[a-z_]{1,20}\|>|</s>|</answer>|<eos>|<end_of_turn>")
 _CLOSERS = re.compile(
     r"(?:\s|\\[])!,;]|[$*}.,(]|\\text\{|\\q?quad|(?i:but|(?:it|the answer)(?= could| m)))*+"
@@ -81,6 +83,8 @@ def gold_of(solution: str, problem: str = "") -> str | None:
 
 def visible(response: str) -> str:
     """Drop the thinking. Its opening tag may be in the prompt, and its closing one cut off."""
+    if not response.isascii():
+        response = _ODD_SPACE.sub(" ", response)
     kept: list[str] = []
     depth = start = 0
     for tag in _THOUGHT.finditer(response):

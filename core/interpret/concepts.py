@@ -30,6 +30,7 @@ class Concept:
 Group = tuple[Concept, ...]
 
 MONEY = Concept(measure="money")
+CASH = ("coin", "bill")  # these are counted, and are money too
 
 
 def qualified(kinds: Group, words: Set[str]) -> Group:
@@ -170,7 +171,7 @@ class Kinds:
     def _across_measures(self, first: Concept, second: Concept) -> Overlap:
         for money, other in ((first, second), (second, first)):
             if money.measure == "money":
-                return UNKNOWN if other.noun in ("coin", "bill") else APART
+                return UNKNOWN if other.noun in CASH else APART
         stuff = [c.of or (None if c.measure else c) for c in (first, second)]
         if stuff[0] is None or stuff[1] is None:
             bulk = {first.measure, second.measure} - {""} <= {"mass", "volume"}

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
@@ -75,6 +75,7 @@ class Grammar:
     chart: Chart
     lexicon: Lexicon
     vocabulary: Vocabulary
+    has_ledger: bool = False  # whether it is the built-in v1, for which a short cut is known
 
     def plan(self, tokens: Sequence[Token]) -> Plan:
         """Parse a sentence. Short ones often share their terminals, so their plans are kept."""
@@ -140,7 +141,7 @@ def grammar_loader(source: str | Path) -> partial[Grammar]:
 @cache
 def _built_in(name: str) -> Grammar:
     folder = data_folder("grammar") / name
-    return _compile(name, _pages(folder, ()), folder)
+    return replace(_compile(name, _pages(folder, ()), folder), has_ledger=name == "v1")
 
 
 def _pages(folder: Path, extending: tuple[Path, ...]) -> tuple[_Page, ...]:

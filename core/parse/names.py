@@ -52,9 +52,7 @@ class Names:
                 break
             end += 1
         name = " ".join([word.text[0].upper() + word.text[1:] for word in words[start:end]])
-        if words[start].lower in lexicon.genders or titled:
-            return end - start, [("NAME", name), ("PERSON", name)]
-        return end - start, [("NAME", name), ("BRAND", name.lower())]
+        return end - start, name_entries(name, words[start].lower, lexicon)
 
     @cached_property
     def counted(self) -> set[str]:
@@ -154,13 +152,20 @@ class Names:
         )
 
 
+def name_entries(name: str, first_word: str, lexicon: Lexicon) -> list[tuple[str, str]]:
+    if first_word in lexicon.genders or lexicon.nouns.in_class(first_word, "title"):
+        return [("NAME", name), ("PERSON", name)]
+    return [("NAME", name), ("BRAND", name.lower())]
+
+
 def _is_number(word: Word) -> bool:
     return word.text[0].isdigit() or word.lower in NUMBER_WORDS
 
 
 def _counted_titles(words: list[Word]) -> Iterator[Word]:
     """Find what is capitalised but counted: "72 Lemon Heads"."""
-    for position, word in enumerate(words[1:-1], 1):
-        if word.text[0].isupper() and _is_number(words[position - 1]):
+    for position in range(1, len(words) - 1):
+        word = words[position]
+        if word.text != word.lower and _is_number(words[position - 1]):
             run = list(takewhile(lambda later: later.text[0].isupper(), words[position:]))
             yield from run if len(run) > 1 and run[-1].text.endswith("s") else ()

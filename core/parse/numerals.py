@@ -24,7 +24,7 @@ NUMBER_WORDS = frozenset(
 _LONGEST = 40  # words, which is enough for any number below a trillion
 _MULTIPLES = {"dozen": 12, "dozens": 12} | MAGNITUDES
 _OPENINGS = frozenset({*NUMBER_WORDS, *MULTIPLIERS, "a", "an"})
-_CONTINUATIONS = frozenset({*_MULTIPLES, "hundred", "and"})  # of a number in digits
+CONTINUATIONS = frozenset({*_MULTIPLES, "hundred", "and"})  # of a number in digits
 _DECIMAL = re.compile(r"[-−]?(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+)")
 _SLASHED = re.compile(r"([0-9]+)[/⁄]([0-9]*[1-9][0-9]*)")
 
@@ -41,12 +41,9 @@ def may_start_numeral(word: str) -> bool:
 
 def read_numeral(words: Sequence[str], start: int) -> Numeral | None:
     """Read the longest number that begins at `start`. The words are in lower case."""
-    first, second = words[start], words[start + 1] if start + 1 < len(words) else ""
+    first = words[start]
     if first in MULTIPLIERS:
         return Numeral(Fraction(MULTIPLIERS[first]), 1, ("MULTIPLIER", first.upper()))
-    stands_alone = second.isalpha() and second not in _CONTINUATIONS
-    if stands_alone and first.isascii() and first.isdigit():
-        return Numeral(Fraction(int(first)), 1, ("NUMBER", "PLAIN_NUMBER"))
     if not may_start_numeral(first):
         return None
     ahead = [*words[start : start + _LONGEST], "", "", "", ""]  # padded, to look ahead freely

@@ -10,8 +10,8 @@ from core.model import limits
 from core.model.errors import Code, RefusalError, Span
 from core.model.statements import Number
 from core.parse.names import Names
-from core.parse.numerals import may_start_numeral, read_numeral
-from core.parse.vocabulary import NONE_WORDS, Entry, Value, Vocabulary, is_only_a_verb
+from core.parse.numerals import CONTINUATIONS, may_start_numeral, read_numeral
+from core.parse.vocabulary import NONE_WORDS, Entry, Lexeme, Value, Vocabulary, is_only_a_verb
 from core.parse.words import Word, sentences
 
 _ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)")
@@ -66,6 +66,8 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary) -> list[Tok
         text, lower, start, end = word
         lexeme = None if lower in listed_names else settled(lower)
         if lexeme is None or (text != lower and names.is_name(word, position)):
+            lexeme = _alone(words, position, names, vocabulary)
+        if lexeme is None:
             length, entries = _entries(words, position, names, vocabulary)
             lexeme = vocabulary.lexeme(entries, lower if length == 1 else "")
             if length > 1:
@@ -79,6 +81,21 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary) -> list[Tok
         is_after_number = "NUMBER" in lexeme.values
         tokens.append(new(Token, (text, start, end, *lexeme)))
     return tokens
+
+
+def _alone(words: list[Word], position: int, names: Names, vocabulary: Vocabulary) -> Lexeme | None:
+    """Read the usual number or name, which a plain word follows, faster than `_entries` would."""
+    word, after = words[position], words[position + 1].text if position + 1 < len(words) else "x"
+    if not (word.text.isascii() and after.isalpha() and after.islower()):
+        return None
+    if word.text.isdigit():
+        if after in CONTINUATIONS or (position and words[position - 1].text == ","):
+            return None
+        return vocabulary.whole_number(Number(Fraction(int(word.text)), word.span))
+    is_joined = after in vocabulary.lexicon.nouns.members("after_name")
+    if word.text.istitle() and not is_joined and names.is_name(word, position):
+        return vocabulary.one_word_name(word.text)
+    return None
 
 
 def _may_scale(word: Word, number: Word, lexicon: Lexicon) -> bool:

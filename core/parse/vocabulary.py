@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from core.lexicon.lexicon import REMEMBERED_WORDS, Lexicon
 from core.model.statements import Number
+from core.parse.names import name_entries
 from core.parse.numerals import may_start_numeral
 from core.parse.rules import Rules
 
@@ -27,6 +28,8 @@ class Vocabulary:
         self.symbols = {symbol for rule in rules.productions for symbol in rule.symbols}
         self.unit_openings = {unit.split()[0] for unit in lexicon.units.by_word if " " in unit}
         self.settled = lru_cache(REMEMBERED_WORDS)(self._settled)
+        self.one_word_name = lru_cache(REMEMBERED_WORDS)(self._one_word_name)
+        self._of_digits = self.lexeme([("NUMBER", ""), ("PLAIN_NUMBER", "")]).terminals
 
     def lexeme(self, entries: Iterable[Entry], word: str = "") -> Lexeme:
         """Gather some entries. If the grammar quotes `word`, it can be that literal too."""
@@ -36,6 +39,15 @@ class Vocabulary:
         if word in self.literals and "PERSON" not in values:
             values[f'"{word}"'] = ("",)
         return Lexeme(values, tuple(filter(self.symbols.__contains__, values)))
+
+    def whole_number(self, number: Number) -> Lexeme:
+        return Lexeme({"NUMBER": (number,), "PLAIN_NUMBER": (number,)}, self._of_digits)
+
+    def _one_word_name(self, name: str) -> Lexeme | None:
+        word = name.lower()
+        if may_start_numeral(word) or word in self.unit_openings:
+            return None
+        return self.lexeme(name_entries(name, word, self.lexicon), word)
 
     def _settled(self, word: str) -> Lexeme | None:
         """Return the lexeme of a word that is not a name, or None if its neighbours matter."""

@@ -133,6 +133,9 @@ class _Search:
                 self._learn(
                     quantity, quotient(-constant, coefficient), (Premise(operation.id, side),)
                 )
+                is_last = unknowns == 1 and len(operation.outputs) == 1
+                if is_last and kind is not Op.DIVIDE:  # whose divisor has yet to be checked
+                    unknowns = 0
             elif constant and not terms:
                 raise _contradiction(operation.span)
         if not unknowns:

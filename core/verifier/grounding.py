@@ -14,7 +14,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[$€¥₹¢%°]")
 _UNIT_AFTER = re.compile(r"[\s-]*(?:(?:more|fewer|less)\s+)?([\w$¢%°-]+)(?:\s+([\w-]+))?")
 _SIGN_BEFORE = re.compile(r"([$€¥₹])\s*$")
 _HOW_MANY = re.compile(r"how\s+many(?=\s)", re.IGNORECASE)
-_HOW_MANY_THINGS = re.compile(r"how\s+many\s+(?!times)[a-z]{2,}s\s+(?:do|does|did|are|were)\b")
+_HOW_MANY_THINGS = re.compile(r"how\s+many\s+(?!times)([a-z]{2,}s)\s+(?:do|does|did|are|were)\b")
 _MIDWAY = re.compile(
     r"""
     (?<=[a-zA-Z]) [a-zA-Z]             # the "ten" of "often"
@@ -102,6 +102,8 @@ def _check_target(graph: MathProblemGraph, units: Units) -> None:
     # "How many apples" names its unit itself; "How many" may take it from the story.
     question = graph.question.of(graph.text).lower()
     counted = None if written else _HOW_MANY_THINGS.search(question)
+    if counted and counted[1] == name:
+        return
     if counted or (name and name not in units.by_word):
         words = set(_WORD.findall(question if counted else graph.text.lower()))
         if name not in words and name not in map(units.plural, words):

@@ -23,16 +23,17 @@ def check_shape(proof: Proof, units: Units) -> None:
 
 
 def _check_references(graph: MathProblemGraph) -> None:
-    count = len(graph.quantities)
+    count, length = len(graph.quantities), len(graph.text)
     tables: list[Sequence[Quantity | Operation]] = [graph.quantities, graph.operations]
     for nodes in tables:
         for position, node in enumerate(nodes):
             if node.id != position:
                 raise FaultError(f"node {node.id} stands at position {position}")
-            if not 0 <= node.span.start <= node.span.end <= len(graph.text):
+            start, end = node.span
+            if not 0 <= start <= end <= length:
                 raise FaultError(f"node {node.id} points outside the text")
-    for span in (*graph.labels, *(reading.span for reading in graph.readings)):
-        if not 0 <= span.start <= span.end <= len(graph.text):
+    for start, end in (*graph.labels, *[reading.span for reading in graph.readings]):
+        if not 0 <= start <= end <= length:
             raise FaultError("a label or a reading points outside the text")
     if not 0 <= graph.target < count:
         raise FaultError("the target is not in the graph")
@@ -54,4 +55,4 @@ def _dimensions_agree(operation: Operation, scales: list[Scale]) -> bool:
         return first.times(last).dimension == result
     if operation.kind in _QUOTIENTS:
         return first.times(last, -1).dimension == result
-    return all(scales[quantity].dimension == result for quantity in operation.quantities)
+    return {scales[quantity].dimension for quantity in operation.quantities} == {result}
