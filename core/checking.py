@@ -17,6 +17,7 @@ from core.grading import Verdict
 from core.grading.answer import read_answer
 from core.grading.grader import grade_with
 from core.grading.measures import is_amount
+from core.model.decimals import rounding_slack
 from core.model.errors import Refusal
 from core.model.limits import CLAIM_CHARACTERS
 from core.parse.grammar import DEFAULT
@@ -27,7 +28,6 @@ Claim = str | int | float | Decimal | Fraction | None
 
 _DECIMAL = re.compile(r"(?<![0-9.,])(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{0,99})\.([0-9]{1,99})")
 _WHOLE_PERCENT = re.compile(r"^[0-9]{1,9}()(?= ?(?:\\?%|percent)$)")
-_FLOAT_NOISE = Fraction(1, 10**15)  # 0.30000000000000004 claims more digits than a float has
 _WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")
 
 
@@ -173,7 +173,7 @@ def _unrounded(result: Solved, claimed: str) -> Iterator[str]:
     written = Fraction(decimal[0].replace(",", ""))
     if written.denominator == 1 and decimal[1]:
         return  # 3.0 is how a float writes 3
-    slack = max(Fraction(1, 2 * 10 ** len(decimal[1])), written * _FLOAT_NOISE)
+    slack = rounding_slack(written, len(decimal[1]))
     units = load_units()
     scale = units.scale(result.unit.partition(" per ")[0])
     sizes = {u.scale.factor for u in units.by_word.values() if u.scale.dimension == scale.dimension}

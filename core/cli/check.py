@@ -3,6 +3,7 @@
 import click
 
 from core.cli.options import (
+    TextCommand,
     given_text,
     grammar_option,
     json_option,
@@ -16,7 +17,7 @@ from core.terminal.launch import Exit
 _STYLES = {"confirmed": "bold green", "contradicted": "bold red", "refused": "bold yellow"}
 
 
-@click.command()
+@click.command(cls=TextCommand)
 @click.argument("text")
 @click.option(
     "--answer",

@@ -3,6 +3,7 @@
 import click
 
 from core.cli.options import (
+    TextCommand,
     given_text,
     json_option,
 )
@@ -13,8 +14,7 @@ from core.terminal import say
 from core.terminal.launch import Exit
 
 
-# Unknown options are let through, so that an expression may start with a minus sign.
-@click.command(context_settings={"ignore_unknown_options": True})
+@click.command(cls=TextCommand)
 @click.argument("expression")
 @click.option("--var", "variable", metavar="LETTER", help="By default x, or else the only letter.")
 @click.option(
@@ -28,8 +28,6 @@ def diff(expression: str, variable: str | None, response: str | None, as_json: b
     """
     if expression == response == STANDARD_INPUT:
         raise InputError("only one of the expression and --response can read standard input")
-    if expression.startswith("--") and expression[2:3].isalpha():
-        raise InputError(f"there is no option {expression}")
     if response is None:
         return _differentiate(given_text(expression), variable, as_json)
     return _grade(given_text(expression), variable, given_text(response), as_json)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from core.cli.options import (
+    TextCommand,
     given_text,
     grammar_option,
 )
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from core.parse.tokens import Token
 
 
-@click.command()
+@click.command(cls=TextCommand)
 @click.argument("text")
 @grammar_option
 def trace(text: str, grammar: str) -> Exit:

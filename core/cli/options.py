@@ -1,6 +1,7 @@
 """Options and arguments that several commands take."""
 
 import os
+import re
 from pathlib import Path
 
 import click
@@ -43,6 +44,19 @@ seed_option = click.option(
 out_option = click.option(
     "--out", type=Path, required=True, metavar="DIR", help="The folder to write in."
 )
+
+
+class TextCommand(click.Command):
+    """A command whose argument may start with a minus sign, as "-x^2" and "-3 degrees" do."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, list(args))
+        except click.NoSuchOption as error:
+            if re.fullmatch("--[A-Za-z][A-Za-z-]*", error.option_name) or args == ["-h"]:
+                raise
+        ctx.ignore_unknown_options = True
+        return super().parse_args(ctx, args)
 
 
 def check_page(page: Path | None, *others: Path | None) -> None:

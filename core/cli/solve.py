@@ -1,11 +1,13 @@
 """`core solve`: one problem, or a file of them."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from core.cli.options import (
+    TextCommand,
     check_page,
     column_option,
     given_text,
@@ -23,7 +25,7 @@ from core.terminal import warn
 from core.terminal.launch import Exit
 
 
-@click.command()
+@click.command(cls=TextCommand)
 @click.argument("text", required=False)
 @click.option(
     "--file", type=Path, help="Rows of {id, problem}, in any format; - reads standard input."
@@ -59,6 +61,8 @@ def solve(
     """
     check_page(html, file, proof)
     if text is not None and file is None:
+        if os.path.isfile(text):  # noqa: PTH113 (Path's may raise)
+            warn(f"{text} is taken as the problem's text; to solve the file's rows, use --file")
         return _solve_text(given_text(text), grammar, as_json, proof, html)
     if text is not None or file is None:
         raise InputError("give either the problem's text, in quotes, or --file")

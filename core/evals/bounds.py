@@ -9,13 +9,6 @@ from core.model import limits
 T = TypeVar("T")
 
 
-def short(field: str, name: T) -> T:
-    """Pass on a name, such as a level's, that will head a row of every table and chart."""
-    if len(str(name)) > limits.NAME_CHARACTERS:
-        raise RowError(f"the field {field!r} is longer than {limits.NAME_CHARACTERS} characters")
-    return name
-
-
 def modest(what: str, settings: T) -> T:
     """Pass on a JSON value of any shape, such as the record of how a model was asked."""
     level: list[Any] = [settings]

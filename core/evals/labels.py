@@ -11,6 +11,7 @@ from typing import Literal
 from core.evals.cases import read_cases
 from core.files.rows import Row, RowError, RowId
 from core.model import limits
+from core.model.decimals import rounding_slack
 from core.pipeline import Refused, Solved
 from core.units import load_units
 
@@ -19,7 +20,6 @@ Verdict = Literal["correct", "wrong", "disputed", "refused"]
 _DECIMAL = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _FRACTION = re.compile(r"[-+]?\d+/0*[1-9]\d*")
-_FLOAT_NOISE = Fraction(1, 10**15)  # 0.30000000000000004 claims more digits than a float has
 _NAMES_MONEY_UNIT = re.compile(
     r"\b(many|more|fewer|less|in|of)\s+(dollars|bucks|cents)\b", re.IGNORECASE
 )
@@ -55,8 +55,8 @@ def read_label(row: Row, field: str) -> Label:
     value = Fraction(Decimal(digits))
     if value.denominator == 1:
         return Label(written, value)
-    last_place = Fraction(10) ** int(Decimal(digits).as_tuple().exponent)
-    return Label(written, value, max(last_place / 2, abs(value) * _FLOAT_NOISE))
+    places = -int(Decimal(digits).as_tuple().exponent)
+    return Label(written, value, rounding_slack(value, places))
 
 
 def read_errata(folder: Path) -> Mapping[RowId, Label]:

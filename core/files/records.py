@@ -1,10 +1,12 @@
 """What every format yields, before its fields are given a meaning."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from core.files.decimal_marks import Notation
 from core.model import limits
+
+T = TypeVar("T")
 
 TOO_LONG = f"the row has more than {limits.ROW_CHARACTERS:,} characters"
 TOO_WIDE = f"the row has more than {limits.COLUMNS:,} columns"
@@ -37,3 +39,10 @@ class Record(NamedTuple):
     line: int
     content: dict[str, Any] | str  # its fields, or why they cannot be read
     notation: Notation = Notation()
+
+
+def short(field: str, name: T) -> T:
+    """Pass on a name, such as an id or a level, that heads a line of output or of a table."""
+    if len(str(name)) > limits.NAME_CHARACTERS:
+        raise RowError(f"the field {field!r} is longer than {limits.NAME_CHARACTERS} characters")
+    return name

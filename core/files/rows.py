@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from core.files.columns import Layout, rivalry
 from core.files.decimal_marks import Notation
 from core.files.formats import read_records
-from core.files.records import TOO_WIDE, RowError, Unusable
+from core.files.records import TOO_WIDE, RowError, Unusable, short
 from core.files.text import display_name
 from core.model import limits
 
@@ -67,7 +67,7 @@ class Row:
                 continue
             if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
                 raise RowError(f"the field {field!r} must be text or a number")
-            return str(value) if isinstance(value, Decimal) else value
+            return short(field, str(value) if isinstance(value, Decimal) else value)
         return None
 
     def text(self, name: str) -> str:

@@ -1,6 +1,7 @@
 """Each command's output and exit status."""
 
 import json
+import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -199,3 +200,41 @@ def test_coverage_counts_and_ranks(core):
     assert found["unknown_words"] == [{"text": "possesses", "count": 2, "first_id": 5}]
     assert found["unparsed_shapes"] == [{"text": "NUMBER NOUN [and]", "count": 1, "first_id": 4}]
     assert "Wrong answers\n  2: 7, not 8" in core("grammar", "coverage", rows).out
+
+
+@pytest.mark.parametrize("text", ["-5 pears", "- Ann has 5 pears.", "-- so, 5 pears", "-h is 5"])
+@pytest.mark.parametrize("command", ["solve", "check --answer -5", "grammar trace"])
+def test_a_text_may_start_with_a_minus_sign(core, command, text):
+    status, out, err = core(*command.split(), text, "--grammar", "v1")
+    assert (status, err) == (1, "")
+    assert f"| {text}\n" in out
+
+
+@pytest.mark.parametrize(
+    "call", ["solve --jsn", "solve -h", "diff -x --jsn=1", "check --jsn -5 --answer 1"]
+)
+def test_a_mistyped_option_is_no_text(core, call):
+    status, out, err = core(*call.split())
+    assert (status, out) == (2, "")
+    assert "--help" in err
+
+
+def test_a_files_name_given_as_the_text_gets_a_hint(core):
+    status, _, err = core("solve", save_rows({"problem": SOLVED}), "--grammar", "v1")
+    assert status == 1
+    assert "use --file" in err
+
+
+def test_a_monstrous_id_spoils_its_row_and_is_not_repeated(core):
+    rows = save_rows(*({"id": "x" * size, "problem": SOLVED} for size in (501, 500)))
+    status, out, _ = core("solve", "--file", rows, "--grammar", "v1")
+    assert status == 2
+    assert out.splitlines() == [
+        "1: unreadable (line 1): the field 'id' is longer than 500 characters",
+        f"{'x' * 500}: 7 pears",
+    ]
+
+
+def test_the_version_is_the_projects(core):
+    settings = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    assert core("--version") == (0, f"core-math {settings['project']['version']}\n", "")

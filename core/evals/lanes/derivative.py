@@ -7,7 +7,6 @@ from typing import Any
 
 from core.calculus import DerivativeGrade, differentiate, grade_derivative
 from core.calculus.reading import read_function
-from core.evals.bounds import short
 from core.evals.cases import digest, file_cases, refuse_if_empty
 from core.evals.lane import Cases, Lane, Notify, Outcome, Prompts, Shown
 from core.evals.manifest import Metrics
@@ -90,7 +89,7 @@ def _problem(row: Row) -> Problem:
     try:
         written = row.optional_text("latex") or row.text("expression")
         function = read_function(written, row.optional_text("variable"))
-        tier = str(short("tier", row.name("tier")) or "untiered")
+        tier = str(row.name("tier") or "untiered")
         return tagged(row.id, tier, function.tree, function.variable)
     except (UnreadableError, UndefinedError, TooLargeError) as error:
         raise RowError(f"the expression cannot be read: {error}") from None

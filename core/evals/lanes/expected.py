@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from core.evals.bounds import short
 from core.evals.cases import file_cases
 from core.evals.labels import Label, read_label
 from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
@@ -12,6 +11,7 @@ from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import judge_reply
 from core.explain.explanation import operations_used
+from core.files.records import short
 from core.files.rows import Row, RowError
 from core.model.errors import Code
 from core.model.proof_format import proof_from_json

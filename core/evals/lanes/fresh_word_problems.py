@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from core.evals.bounds import short
 from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, read_label
 from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
@@ -13,6 +12,7 @@ from core.evals.lanes.word_problems import WordLane, judge_answer
 from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
+from core.files.records import short
 from core.files.rows import Row, RowError, RowId
 from core.generate.word_problems import Problem, Settings, make_problem
 from core.generate.word_problems.problem import SCHEMA_VERSION

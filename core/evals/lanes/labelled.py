@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from core.evals.bounds import short
 from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, judge, read_errata, read_label
 from core.evals.lane import Cases, Notify, Options, Outcome, Shown, brief, share, tally
@@ -12,6 +11,7 @@ from core.evals.lanes.word_problems import WordLane, judge_answer
 from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
+from core.files.records import short
 from core.files.rows import Row, RowId
 from core.model.canonical import json_line
 

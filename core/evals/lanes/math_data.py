@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from core.evals.bounds import short
 from core.evals.cases import refuse_if_empty
 from core.evals.lane import Notify
 from core.files.columns import folded
@@ -128,8 +127,8 @@ def _problem(row: Row, name: RowId) -> Problem:
     gold = _first(row, "answer") or gold_of(row.text("solution"), text)
     if not gold:
         raise RowError("the solution has no boxed answer, and the row has no field 'answer'")
-    level = short("level", _first(row, "level")) or _UNKNOWN
-    topic = short("type", _first(row, "type", "subject")) or _UNKNOWN
+    level = _first(row, "level") or _UNKNOWN
+    topic = _first(row, "type", "subject") or _UNKNOWN
     return Problem(name, text, gold, _level_name(level), topic)
 
 

@@ -9,10 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from core.evals.bounds import modest, short
+from core.evals.bounds import modest
 from core.evals.lane import score_of
 from core.evals.leaderboard.likeness import Task, task_of
 from core.evals.report import FILE, SCHEMA_VERSION
+from core.files.records import short
 from core.files.text import display_name, read_text
 from core.model.errors import InputError
 
