@@ -6,10 +6,13 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
+from core.cli import COMMANDS
+from core.evals.run import run
 from core.model.errors import Code
 from core.model.graph import OperationKind
 
@@ -60,10 +63,47 @@ def test_the_tutorial_is_found_and_so_executed():
     assert any("$ core grammar test orchard" in b["body"] for b in blocks if b["kind"] == "console")
 
 
+def anchors(page):
+    """Those that GitHub gives the headings."""
+    headings = re.findall(r"^#+ (.+)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @each_page
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name}) |" not in readme] == []
+
+
+@each_page
+def test_the_scripts_targets_and_extras_that_a_page_names_exist(page):
+    text = page.read_text("utf-8")
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    targets = re.findall(r"^(\w+):", (ROOT / "Makefile").read_text("utf-8"), re.MULTILINE)
+    paths = re.findall(r"\b(?:benchmarks|core|fuzz|tests)/[\w/]+\.(?:py|jsonl)", text)
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+    assert set(re.findall(r"(?:^|`)make (\w+)", text, re.MULTILINE)) <= set(targets)
+    assert set(re.findall(r"\[(\w+)\]'", text)) <= set(project["optional-dependencies"])
+
+
+def options(command):
+    yield from (name for option in command.params for name in option.opts if name[0] == "-")
+    for member in getattr(command, "commands", {}).values():
+        yield from options(member)
+
+
+def test_every_option_is_documented_and_every_documented_option_exists():
+    prose = "\n".join(BLOCK.sub("", page.read_text("utf-8")) for page in PAGES)
+    of_others = {"--help", "--no-deps", "--dashboard-address", "--x"}
+    documented = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", prose)) - of_others
+    assert documented == {*options(COMMANDS), *options(run)}
 
 
 @pytest.mark.parametrize(("page", "names"), [("reference.md", Code), ("proofs.md", OperationKind)])

@@ -20,6 +20,8 @@ Verdict = Literal["correct", "wrong", "disputed", "refused"]
 _DECIMAL = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _FRACTION = re.compile(r"[-+]?\d+/0*[1-9]\d*")
+# Full-width forms and the true minus sign. NFKC would also make 22 of "2²".
+_AS_ASCII = str.maketrans("０１２３４５６７８９．，／＋－−", "0123456789.,/+--")
 _NAMES_MONEY_UNIT = re.compile(
     r"\b(many|more|fewer|less|in|of)\s+(dollars|bucks|cents)\b", re.IGNORECASE
 )
@@ -43,7 +45,7 @@ def read_label(row: Row, field: str) -> Label:
     stored = row.value(field)
     if stored is None:
         return Label()
-    written = str(stored).strip()
+    written = str(stored).strip().translate(_AS_ASCII)
     digits = written.replace(",", "") if _GROUPED.fullmatch(written) else written
     if len(digits) > 2 * limits.NUMBER_DIGITS:
         raise RowError(f"the field {field!r} is too long to be a number")

@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import re
 import signal
 import socket
 import subprocess
@@ -90,6 +91,16 @@ def test_output_is_that_of_one_process_though_a_worker_is_killed_midway(
         monkeypatch.setattr(printing, "emit", emit_and_kill)
         assert run(capfd, *command, "--scheduler", address) == alone
         assert doomed.wait(timeout=60) == -signal.SIGKILL
+
+
+def test_the_command_that_the_docs_show(scheduler, tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    scheduler.scale(1)
+    page = (ROOT / "docs/scale.md").read_text("utf-8")
+    (command,) = re.findall(r"^core (.* --scheduler) ", page, re.MULTILINE)
+    run(capfd, "generate", "word-problems", "--seed", 1, "--count", 2, "--out", "fresh")
+    status, out = run(capfd, *command.split(), scheduler.scheduler_address)
+    assert (status, out.count('"status":"solved"')) == (0, 2)
 
 
 def test_a_worker_with_other_code_is_refused(scheduler, monkeypatch):
