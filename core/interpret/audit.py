@@ -87,10 +87,12 @@ def _check_needed(story: Story, linked: set[int], asked: Group) -> None:
 
 def _hints_at_loss(story: Story, spare: list[Record], asked: Group) -> bool:
     """Say whether "how many are left?" may concern something that the answer passes over."""
+    stated = story.where(lambda r: r.is_stated)
     return (
         bool(story.mentions)
         or any(r.has("equal") or r.per is not None for r in story.records)
-        or any(r.frame.name in ("make", "act") for r in spare)
+        or any(r.frame.name in ("make", "act", "do") for r in spare)
+        or any(r.frame.name in ("make", "harvest") and not r.has("more") for r in stated)
         or any(r.is_stated and r.has("doer") and story.kinds.meet(r.kinds, asked) for r in spare)
     )
 

@@ -26,7 +26,10 @@ def moment(story: Story, record: Record) -> float:
         return last.index - 0.5
     dated = record.has("already") or any(role.preposition == "by" for role in record.roles)
     changes_stock = "gains" in record.frame or "loses" in record.frame
-    if record.has("anterior") and not dated and last.is_stated and changes_stock:
+    is_lately = not last.has("past") and any(
+        c.modifiers == {"this"} and c.noun in ("month", "year") for c in record.role("time")
+    )
+    if (record.has("anterior") or is_lately) and not dated and last.is_stated and changes_stock:
         raise ambiguous(
             "this may have happened before the amount was counted, or after", record.span
         )

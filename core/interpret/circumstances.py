@@ -12,8 +12,8 @@ from core.model.errors import RefusalError, ambiguous
 from core.model.statements import Fact, Phrase, Role, revised
 
 _PLACES = frozenset({"in", "on", "at", "into"})
-_NEAR = frozenset({"near", "around", "along", "across", "through", "over", "down", "up", "past"})
-_SIDES = frozenset({"outside", "under", "behind"})  # what is outside the barn is not in it
+_NEAR = frozenset({"along", "across", "through", "over", "down", "up", "past"})
+_SIDES = frozenset({"outside", "under", "behind", "near", "around"})  # none of these is "in"
 _BOUNDS = ("end", "start", "beginning")
 _TIMES = frozenset({"when", "during", "after", "before"})
 _PARTIES = frozenset({"to", "from", "with", "taker"})

@@ -2,6 +2,7 @@
 
 from core.interpret.matching import Fit, fit, verb_fit
 from core.interpret.records import SEPARATE, Circumstance, Record
+from core.interpret.sequels import may_be_sequel, may_include
 from core.interpret.story import Story
 from core.model.errors import ambiguous, missing
 from core.model.graph import Quantity
@@ -200,6 +201,8 @@ class Events:
             # "Is driving 260 miles" is the whole, of which "drove 95" is a part.
             alike = (first.subject, first.sense) == (second.subject, second.sense)
             return alike and self.story.kinds.meet(first.kinds, second.kinds)
+        if not second.has("more", "another") and may_be_sequel(self.story, first, second):
+            return True
         if second.has(*SEPARATE):
             return False
         derived = [record for record in (first, second) if record.source]
@@ -214,6 +217,8 @@ class Events:
         alike = first.sense.name == second.sense.name and first.has("must") == second.has("must")
         if not alike or first.has("unlisted") or second.has("unlisted"):
             return False
+        if not derived and may_include(self.story, first, second):
+            return True
         inside, around = self._covers(first, second), self._covers(second, first)
         one_elsewhere = first.has("elsewhere") != second.has(
             "elsewhere"

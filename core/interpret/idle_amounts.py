@@ -34,6 +34,10 @@ def _may_be_asked(story: Story, record: Record) -> bool:
         return True
     if is_requirement(record) and any(map(asks_need, story.asked)) and not record.has("listed"):
         return True
+    if record.has("attribute") and not record.kinds[0].modifiers:  # "is 5 feet 3 inches tall"
+        alike = (q for q in story.asked if q.has("attribute") and q.subject == record.subject)
+        if any(story.kinds.meet(record.kinds, query.kinds) for query in alike):
+            return True
     subjects = [c for query in story.asked for c in query.subject]
     groups = [c for c in record.subject if c.plural and c not in subjects]
     return any(c.noun == s.noun and c.owner != s.owner for c in groups for s in subjects)
@@ -70,7 +74,10 @@ def _may_feed_rate(usage: Usage, record: Record) -> bool:
     is_work = usage.by_rate and "act" in record.frame and usage.is_of_asked_party(record)
     is_narrowed = any(query.role("doing") for query in usage.story.asked)
     may_be_paid = (is_work and not is_narrowed) or record.has("must", "planned", "doer")
-    return bool(is_measured) or (usage.about_money and may_be_paid)
+    # "$10 for the first hour" may be one step of a price.
+    terms = (c.noun for r in usage.used for t in r.roles if t.preposition == "for" for c in t.value)
+    is_stepped = any(usage.story.lexicon.units.plural(noun) == record.unit for noun in terms)
+    return bool(is_measured) or (usage.about_money and (may_be_paid or is_stepped))
 
 
 def _is_set_apart(usage: Usage, record: Record) -> bool:
@@ -122,7 +129,8 @@ def _is_other_amount(usage: Usage, record: Record) -> bool:
     if required or record.has("not") or (is_asked_verb and record.has("planned", "future")):
         return False
     asks_stock = story.asks("now", "left", "still") or any("state" in q.frame for q in story.asked)
-    happens = "event" in record.frame and not record.has("planned", "future", "hypothetical", "can")
+    is_deed = "event" in record.frame or "scene" in record.frame  # "achieved 3 points"
+    happens = is_deed and not record.has("planned", "future", "hypothetical", "can")
     return not (asks_stock and happens) or _misses_stock(usage, record)
 
 
@@ -146,7 +154,9 @@ def _misses_stock(usage: Usage, event: Record) -> bool:
     story = usage.story
     parties = (*event.subject, *(c for query in story.asked for c in query.subject))
     are_animate = all(map(story.recorder.entities.is_animate, parties))
-    anothers = are_animate and not usage.is_of_asked_party(event)
+    # If nothing else has happened, "how many has he now?" suggests that this did touch his stock.
+    is_hinted = usage.is_echo and story.asks("now", "left") and "gains" in event.frame
+    anothers = are_animate and not usage.is_of_asked_party(event) and not is_hinted
     superseded = usage.last_count > event.index
     elsewhere = bool(event.role("place", "from")) and all(q.role("place") for q in story.asked)
     return anothers or superseded or elsewhere or usage.asks_other_time

@@ -17,7 +17,7 @@ _FAMILIES = (
 _COVERING = frozenset({"travel", "make", "do", "go", "come", "leave", "give", "put"})
 _PERIODS = ("daytime", "day", "weekend", "week", "month", "season", "year")
 _PARTIES = ("to", "from")
-_NARROWING = ("manner", "later", "also")  # adverbs that pick out some of the events
+_NARROWING = ("manner", "usual", "later", "also")  # adverbs that pick out some of the events
 
 
 class Fit(IntEnum):
@@ -43,7 +43,14 @@ def _adverb_fit(story: Story, record: Record, query: Record) -> Fit:
     places = story.lexicon.nouns.members("elsewhere")
     wanted = query.marks & {*_NARROWING, *places}
     is_in_two_places = wanted & places and record.marks & places - wanted
-    return Fit.YES if wanted <= record.marks and not is_in_two_places else Fit.MAYBE
+    asks_present = query.has("now") and not query.has("past", "total")
+    is_bygone = asks_present and record.has("past") and story.having(_is_now, record.sense.name)
+    is_doubtful = is_in_two_places or is_bygone
+    return Fit.YES if wanted <= record.marks and not is_doubtful else Fit.MAYBE
+
+
+def _is_now(record: Record, verb: str) -> bool:
+    return record.sense.name == verb and record.has("now")
 
 
 def verb_fit(story: Story, record: Record, query: Record) -> tuple[Fit, Record]:
@@ -122,7 +129,7 @@ def _role_fit(
 ) -> Fit:
     relate = _time_fit if wanted.name == "time" else _value_fit
     for role in record.roles:
-        crossed = role.name != wanted.name and {role.name, wanted.name} != set(_PARTIES)
+        crossed = role.name != wanted.name and not _are_opposed({role.name, wanted.name})
         if (
             crossed
             and "time" not in (role.name, wanted.name)
@@ -132,7 +139,7 @@ def _role_fit(
     own = [role for role in record.roles if role.name == wanted.name]
     fits = [relate(story, role.value, wanted.value) for role in own]
     if wanted.name == "time" and Fit.NO in fits:
-        return Fit.NO
+        return Fit.MAYBE if wanted.preposition == "by" else Fit.NO  # "by Tuesday" covers Monday
     if Fit.YES in fits:
         return Fit.YES
     if fits and max(fits) is Fit.NO and wanted.name != "place":
@@ -153,6 +160,12 @@ def _role_fit(
         story.builder.assume("same_setting", record.span)
         return Fit.YES
     return Fit.MAYBE
+
+
+def _are_opposed(roles: set[str]) -> bool:
+    """What is bought for Bo, or without him, is not bought from him."""
+    is_turned = "from" in roles and not roles.isdisjoint(("to", "for", "with"))
+    return is_turned or not roles.isdisjoint(("without", "against"))
 
 
 def _is_shared(

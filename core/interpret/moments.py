@@ -34,6 +34,8 @@ def asked_moment(sites: Sites, query: Record, account: Account, when: When) -> f
             raise ambiguous("it is not clear which change is meant by 'before'", query.span)
         return START - 2
     if not query.has("question"):
+        if _looks_back(query, account):
+            raise ambiguous("this may be the amount before the change, or after it", query.span)
         return query.index + 0.25
     if (ahead := supposed(sites)) and not query.has("future", "would"):
         return ahead[0].index - 0.25
@@ -53,6 +55,13 @@ def asked_moment(sites: Sites, query: Record, account: Account, when: When) -> f
     if query.has("past") and not settled and counted_last:
         raise ambiguous("this may ask for the amount at first, or at the end", query.span)
     return END
+
+
+def _looks_back(query: Record, account: Account) -> bool:
+    """Recognise "as many as Al had", in a story of what he has and loses."""
+    if not (query.has("past") and query.has("compared")) or is_afterwards(query):
+        return False
+    return any(c.record.index < query.index and not c.record.has("past") for c in account.changes)
 
 
 def _dated(story: Story, query: Record, account: Account, when: When) -> float:

@@ -20,8 +20,8 @@ def placing(reach: Reach) -> Iterator[Change]:
     named = [c for role in roles[:1] for c in role.value if c.noun not in ("it", "them")]
     targets = [reach.site(place) for place in named] or reach.opened
     adds = "add" in record.frame or further
-    if sign > 0 and not named and not adds and any(s[0] in record.subject for s in targets):
-        sign = UNKNOWN_EFFECT  # "packs 2 shirts" puts them somewhere unstated
+    if sign > 0 and not named and not adds and _may_go_elsewhere(reach, targets):
+        sign = UNKNOWN_EFFECT
     origins = reach.sites_of("from") if sign > 0 else []
     for site in targets:
         theirs = site[0] in record.subject and not reach.sites.is_unowned(site)
@@ -46,6 +46,14 @@ def placing(reach: Reach) -> Iterator[Change]:
                 sign > 0 and named and not further and _is_put_out_of_reach(reach, site, targets)
             )
             yield reach.at(site, -1 if is_spent else UNKNOWN_EFFECT)
+
+
+def _may_go_elsewhere(reach: Reach, targets: list[Site]) -> bool:
+    """Both "packs 2 shirts" and "puts 2 by the box" put them somewhere unstated."""
+    record = reach.record
+    beside = reach.sites_of(*(r.name for r in record.roles if r.name != "time"))
+    is_theirs = any(site[0] in record.subject for site in targets) or not reach.are_unowned(targets)
+    return is_theirs or bool(record.owner) or any(site in beside for site in targets)
 
 
 def _is_put_out_of_reach(reach: Reach, site: Site, targets: list[Site]) -> bool:
@@ -103,6 +111,8 @@ def _unplaced_sign(reach: Reach) -> int:
     joins = further or (
         record.sense.name in reach.story.lexicon.nouns.members("joining") and not outside
     )
+    if record.verb == "come" and record.role("by", "from") and not (further or record.has("past")):
+        return UNKNOWN_EFFECT  # "5 come by bus" describes some of them
     if "arrives" in frame and joins and (opened == [THERE] or not _names_other_place(reach)):
         return 1
     placeless = opened == [THERE] or not any(map(reach.sites.is_unowned, opened))

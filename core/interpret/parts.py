@@ -5,6 +5,7 @@ from itertools import combinations
 from core.interpret.concepts import APART, Group
 from core.interpret.effects import Site, is_observation
 from core.interpret.records import PART, Record
+from core.interpret.sequels import wins_contests
 from core.interpret.stocks import Stocks
 from core.interpret.story import Story
 from core.model.errors import ambiguous, missing
@@ -117,7 +118,7 @@ class Parts:
         added = any(
             "gives" in r.frame and set(r.role("to")) & set(wholes[0].subject) for r in takers
         )
-        if any(r.verb == "win" and r.kinds[0].noun in ("game", "match", "race") for r in wholes):
+        if any(wins_contests(self.story, r) for r in wholes):
             return False  # games that are won are not then had
         passed_on = any(
             "gives" in r.frame and set(r.role("to")) & set(record.subject) for r in takers
@@ -226,5 +227,8 @@ def _opens_with_whole(earlier: list[Record], record: Record) -> bool:
     first, *others = earlier
     if first.has("partitive", "elided") or first.sense is PART:
         return False
+    is_gone = "loses" in first.frame and record.owner == first.subject != ()
+    if is_gone or (record.has("of the rest") and not others):
+        return False  # "ate 4. Bo ate half of the rest": they are not among the 4
     all_drawn = bool(others) and all(r.has("partitive") for r in others)
     return record.has("partitive") or record.sense is PART or first.has("total") or all_drawn

@@ -10,6 +10,7 @@ from core.interpret.effects import (
 )
 from core.interpret.reach import Reach
 from core.interpret.records import Record
+from core.interpret.sequels import may_be_handling
 from core.model.errors import Code, RefusalError
 
 
@@ -31,7 +32,9 @@ def gain(reach: Reach) -> Iterator[Change]:
             yield reach.of(party, UNKNOWN_EFFECT)  # "bought her 3 pens" may not hand them over
     sources = _sources(record)
     for source in sources:
-        change = reach.of(source, -1 if len(sources) == 1 else UNKNOWN_EFFECT)
+        # Bo may find or carve 3 of her pumpkins, and leave them hers.
+        may_stay = source in record.owner and ("make" in record.frame or record.verb == "find")
+        change = reach.of(source, -1 if len(sources) == 1 and not may_stay else UNKNOWN_EFFECT)
         if reach.is_held(change.site) and change.site[0] not in record.subject:
             yield change
     if not sources and not own:
@@ -65,16 +68,16 @@ def _effect_on_own(reach: Reach, own: list[Record]) -> int | None:
     if not anothers and (_is_drawn(record) or harvested):
         takes = "harvest" in record.frame or record.verb == "plant"
         return -1 if takes and story.asks("left", "still") else UNKNOWN_EFFECT
-    raw = any(
-        story.lexicon.nouns.is_a(kind.noun, noun)
-        for kind in record.kinds
-        for noun in ("fruit", "vegetable", "animal")
-    )
-    cooked = "make" in record.frame and record.verb != "grow" and raw
     carried = record.verb == "bring" and record.role("to", "place")
-    if not further and (record.verb == "plant" or cooked or carried):
+    fetched = "get" in record.frame and any(
+        len(site) > 1 and site[0] in record.subject for site in reach.sites_of("from")
+    )
+    if not story.lexicon.nouns.members("marking").isdisjoint(record.kinds[0].modifiers):
         return UNKNOWN_EFFECT
-    return None
+    is_used_up = "add" in record.frame and story.asks("left")
+    is_a_gift = "buy" in record.frame and any(party.named for party in record.role("for"))
+    is_handled = record.verb == "plant" or may_be_handling(story, record) or carried or fetched
+    return UNKNOWN_EFFECT if (not further and (is_handled or is_used_up)) or is_a_gift else None
 
 
 def _from_unnamed_source(reach: Reach) -> Iterator[Change]:
@@ -155,6 +158,20 @@ def loss(reach: Reach) -> Iterator[Change]:
         yield from _strangers_loss(reach, receivers)
 
 
+def _has_taken(reach: Reach) -> bool:
+    """Whoever has taken some of the things may use those, and leave the stock alone."""
+    record = reach.record
+    takings = reach.story.having(_is_taking, record.subject) if record.subject else ()
+    return any(
+        r.index < record.index and reach.story.kinds.meet(r.kinds, record.kinds) for r in takings
+    )
+
+
+def _is_taking(record: Record, subject: Group) -> bool:
+    takes = record.frame.name in ("get", "harvest", "buy", "remove") or record.verb == "take"
+    return takes and record.subject == subject and record.amount is not None
+
+
 def _givers(reach: Reach) -> Group:
     """Return whoever has given the subject some of these things so far."""
     record = reach.record
@@ -191,7 +208,8 @@ def _strangers_loss(reach: Reach, receivers: Group) -> list[Change]:
     may_arrive = ("give" in record.frame and record.has("more") and not receivers) or (
         sent and not is_outward
     )
-    if not may_arrive and (from_stock or (reach.tells_what_is_left and whoever)):
+    is_from_stock = from_stock or (reach.tells_what_is_left and whoever)
+    if is_from_stock and not may_arrive and not _has_taken(reach):
         return reach.only_stock(-1, receivers)
     return reach.everywhere(receivers)
 

@@ -1,12 +1,14 @@
 """Who and what a question means, given the story before it."""
 
+import re
+
 from core.interpret.cast import UNNAMED
 from core.interpret.concepts import Concept
 from core.interpret.needs import is_requirement
 from core.interpret.records import Record
 from core.interpret.relations import Compared, Equated, descriptions
 from core.interpret.story import Story
-from core.model.errors import Code, RefusalError, Span
+from core.model.errors import Code, RefusalError, Span, missing
 from core.model.statements import Fact, revised
 
 
@@ -23,6 +25,20 @@ def as_left(story: Story, fact: Fact) -> Fact:
     words = tuple(word for word in thing.modifiers if word != "extra")
     plain = revised(thing, noun="" if thing.noun == "extra" else thing.noun, modifiers=words)
     return revised(fact, verb="have", thing=plain, marks=(*fact.marks, "left"))
+
+
+def check_idle_words(story: Story, fact: Fact) -> None:
+    """An idle word is dropped, so it must not be what picks out the things asked for."""
+    thing, members = fact.thing, story.lexicon.nouns.members
+    if thing is None:
+        return
+    for word in filter(members("idle").__contains__, thing.modifiers):
+        before = story.builder.text[: fact.span.start].lower()
+        is_told = re.search(rf"\b{word}\b", before) is not None
+        alike = story.where(lambda r: r.is_stated and r.kinds[0].noun == thing.noun)
+        is_set_against = any(r.kinds[0].modifiers.difference(thing.modifiers) for r in alike)
+        if is_set_against if is_told else word not in members("always_idle"):
+            raise missing(f"which of them are {word}", thing.span)
 
 
 def check_parties(story: Story, query: Record, known: set[Concept], span: Span) -> None:

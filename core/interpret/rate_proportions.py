@@ -43,6 +43,8 @@ def _take_pair(story: Story, query: Record, count: Record) -> Record | None:
         return None
     record, base = pairs[0]
     recipe = record.frame.name in ("use", "need") and base.has("purpose", "for")
+    if record.kinds[0].measure == "time" and base.has("for") and record.role("purpose"):
+        return None  # "4 hours for 2 pipes to fill it": more of them take less time
     steady = any(r.has("same rate") for r in (query, *story.records))
     ability = record.has("can") and base.has("in")
     if not (recipe or ((steady or ability) and base.kinds[0].measure == "time")):

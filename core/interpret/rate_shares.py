@@ -37,6 +37,15 @@ def _check_verb(story: Story, query: Record) -> None:
         raise missing(story.wording.label(query), query.span)
 
 
+def _check_not_held_apart(story: Story, query: Record) -> None:
+    """Those who each have an amount of their own have equal ones only if they share."""
+    holders = {r.subject for r in story.about(query.kinds) if r.verb == "have" and r.is_stated}
+    is_shared = any("share" in r.frame or r.has("equal") for r in (query, *story.records))
+    members = per_of(query).members
+    if query.verb == "have" and not is_shared and any((one,) in holders for one in members):
+        raise ambiguous("these amounts are not shared", query.span)
+
+
 class Shares:
     def __init__(self, story: Story, stocks: Stocks, rates: Rates) -> None:
         self.story = story
@@ -56,6 +65,7 @@ class Shares:
         if others or per.size:
             raise unsupported("a question that mixes two rates", query.span)
         _check_verb(story, query)
+        _check_not_held_apart(story, query)
         if "cost" in query.frame:
             total, count = self._spent_on(query)
         elif query.has("attribute"):

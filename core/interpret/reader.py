@@ -7,7 +7,7 @@ from core.interpret.builder import Builder
 from core.interpret.concepts import MONEY, Concept, Kinds
 from core.interpret.paraphrase import say, say_comparison, say_question
 from core.interpret.prices import is_money
-from core.interpret.questions import as_left, check_parties, those_concerned
+from core.interpret.questions import as_left, check_idle_words, check_parties, those_concerned
 from core.interpret.reckoning import Reckoning
 from core.interpret.recorder import Recorder
 from core.interpret.records import ANY, PART, Record
@@ -237,7 +237,10 @@ class Reader:
         if isinstance(question.asked, Comparison):
             asked = self._comparison(revised(question.asked, left=_asking(question.asked.left)))
         elif isinstance(question.asked, Fact):
+            check_idle_words(story, question.asked)
             asked = self._description(_asking(as_left(story, question.asked)), question.span)
+            if asked.has("average") and not (asked.per or any(r.per for r in story.records)):
+                raise unsupported("a mean", question.span)
             if asked.has("that") and any(r.per for r in story.records):  # "how many is that?"
                 asked = revised(asked, sense=ANY, marks=asked.marks - {"doer"})
             if question.asked.subject and question.asked.subject.pronoun == "they":

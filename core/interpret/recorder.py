@@ -5,6 +5,7 @@ from core.interpret.builder import Builder
 from core.interpret.cash import check_is_cash
 from core.interpret.concepts import MONEY, Concept, Group, Kinds
 from core.interpret.context import Context
+from core.interpret.hedges import check_hedges
 from core.interpret.partitives import as_part, with_reference
 from core.interpret.per import read_per
 from core.interpret.phrases import amount_marks, is_quantified, is_same_amount
@@ -58,7 +59,9 @@ class Recorder:
         if phrase is None or not record.kinds:
             return record.marked("topic")
         _check_amount(record, phrase)
-        check_is_cash(self.context, record, phrase)
+        check_is_cash(self.context, record, phrase, fact)
+        if phrase.number:
+            check_hedges(self.context, record, fact)
         return self._with_amount(record, phrase)
 
     def described(self, fact: Fact, index: int) -> Record:

@@ -33,6 +33,9 @@ def screen(story: Story, record: Record) -> None:
         unstated = story.having(_is_unstated) if record.has("doer") else ()
         if any(_did_it_uncounted(earlier, record) for earlier in unstated):
             raise unsupported("others who did the same, without a count", record.span)
+        _screen_kind(story, record)
+        if _is_anothers(record):
+            raise ambiguous("these may be counted for their owner too", record.span)
         if _changes_in_other_measure(story, record):
             message = "this change is not measured like the amount that it would change"
             raise RefusalError(Code.UNIT_MISMATCH, message, record.span)
@@ -63,6 +66,41 @@ def _screen_roles(story: Story, record: Record) -> None:
         terms.isdisjoint(story.lexicon.nouns.members("cost")) or record.mentions or is_unchanged
     ):
         raise unsupported("a price that is only described", record.span)
+
+
+def _screen_kind(story: Story, record: Record) -> None:
+    """Toy horses are not added to horses, nor pieces of pie to pies."""
+    noun, members = record.kinds[0].noun, story.lexicon.nouns.members
+    if not noun or record.per:
+        return
+    likenesses = story.having(_is_likeness, members("likeness"))
+    if _is_likeness(record, members("likeness")):
+        rivals = [r for r in story.having(_counts, noun) if not r.kinds[0].modifiers]
+    else:
+        rivals = [r for r in likenesses if _counts(r, noun) and not record.kinds[0].modifiers]
+    if any(rival.kinds != record.kinds for rival in rivals):
+        raise ambiguous("a likeness of a thing may or may not count as one", record.span)
+    others = story.having(_counts_pieces, noun, record.unit != "pieces")
+    if others and noun != "piece" and noun not in members("substance"):
+        raise ambiguous("a piece may be a whole one, or a part of one", record.span)
+
+
+def _counts(record: Record, noun: str) -> bool:
+    return record.is_stated and not record.per and record.kinds[0].noun == noun
+
+
+def _counts_pieces(record: Record, noun: str, in_pieces: bool) -> bool:
+    return _counts(record, noun) and (record.unit == "pieces") == in_pieces
+
+
+def _is_likeness(record: Record, words: frozenset[str]) -> bool:
+    return bool(record.kinds) and not words.isdisjoint(record.kinds[0].modifiers)
+
+
+def _is_anothers(record: Record) -> bool:
+    """Recognise "Bo has 5 of Ann's pens"."""
+    is_held = record.verb == "have" and record.has("partitive") and bool(record.subject)
+    return is_held and not set(record.owner) <= set(record.subject)
 
 
 def _is_topic(record: Record) -> bool:

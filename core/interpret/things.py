@@ -32,6 +32,8 @@ def describe(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> Group:
         members = (revised(phrase.of, others=()), *phrase.of.others)
         contents = tuple(c for member in members for c in describe(member, lexicon, builder))
     noun = phrase.noun or phrase.name.lower()
+    if words and f"{words[-1]} {noun}" in lexicon.nouns.members("compound"):
+        noun, choices = f"{words[-1]} {noun}", [chosen - {words[-1]} for chosen in choices]
     return tuple(
         Concept(noun, chosen, of, plural=phrase.plural) for chosen in choices for of in contents
     )
@@ -113,7 +115,8 @@ class Things:
             return Thing(kinds, parts[0].unit if len({part.unit for part in parts}) == 1 else "")
         noun, inner, nouns = phrase.noun, phrase.of, self.lexicon.nouns
         counter = nouns.in_class(noun, "counter")
-        if inner and (counter or noun in _AMOUNT_NOUNS):
+        are_collections = noun == "collection" and phrase.plural
+        if inner and (counter or noun in _AMOUNT_NOUNS) and not are_collections:
             found = self.resolve(inner, avoid)
             kinds = tuple(self._modified(kind, phrase) for kind in found.kinds)
             return Thing(

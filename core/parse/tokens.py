@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from fractions import Fraction
 from typing import NamedTuple
 
 from core.lexicon import Lexicon
 from core.model import limits
-from core.model.errors import Code, RefusalError, Span
+from core.model.errors import Code, RefusalError, Span, ambiguous
 from core.model.statements import Number
 from core.parse.names import Names
-from core.parse.numerals import may_start_numeral, read_numeral
+from core.parse.numerals import NUMBER_WORDS, may_start_numeral, read_numeral
 from core.parse.vocabulary import NONE_WORDS, Entry, Value, Vocabulary, is_only_a_verb
 from core.parse.words import Word, sentences
 
 _ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)")
 _LETTER = re.compile(r".[0-9]*")
+_PARTS = re.compile(r"[a-z]+(een|ie|red|and|ion)ths?")  # "sixteenths", "hundredths"
+_POINTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.000")
+_SPACED_THOUSANDS = re.compile(r"[0-9]{1,3} , [0-9]{3}")
+_AMOUNT_WORDS = (*sorted(NUMBER_WORDS), "dozen", "more", "fewer", "less", "percent")
 _SCALING_VERBS = {"double": "2", "triple": "3", "quadruple": "4", "halve": "1/2"}
 
 
@@ -83,8 +88,12 @@ def _may_scale(word: Word, number: Word, lexicon: Lexicon) -> bool:
     lower, members = word.lower, lexicon.nouns.members
     if lower in members("scales_a_number"):
         return True
-    if lower in lexicon.listed or not lower[0].isalpha():
+    if lower in lexicon.listed:
         return False
+    if not lower[0].isalpha():
+        return lower[0] in "'\"" and lower[1:-1] in NUMBER_WORDS
+    if _PARTS.fullmatch(lower):
+        return True
     if number.end == word.start:  # "3pens" only lacks its space
         return len(lower) < 3 or not lexicon.look_up(lower)
     return bool(_LETTER.fullmatch(lower)) and lower not in members("names_a_sort")
@@ -101,9 +110,13 @@ def _entries(
         if pair in lexicon.units.by_word:
             return 2, lexicon.look_up(pair)
     if numeral := may_start_numeral(lower) and read_numeral([w.lower for w in words], position):
+        if before == "," or "." in lower:
+            _check_separators(words, position, lexicon)
         if lower == "half" and before in ("first", "second"):
             return 1, [("NOUN", lower)]
         number = Number(numeral.value, Span(word.start, words[position + numeral.length - 1].end))
+        if numeral.value.denominator > 1 and numeral.value > 10**6 and numeral.length > 3:
+            raise ambiguous("the fraction may be of one, or of a million", number.span)
         found = [entry for entry in _listed(word, lexicon) if entry[0].startswith("SCALE_")]
         return numeral.length, found + [(terminal, number) for terminal in numeral.terminals]
     if names.is_name(word, position):
@@ -123,6 +136,17 @@ def _entries(
     if word.text.isupper():
         return 1, [("MODIFIER", lower), ("NOUN", lower)]  # "40 DS games"
     return 1, _unlisted(lower, before, names, lexicon)
+
+
+def _check_separators(words: list[Word], position: int, lexicon: Lexicon) -> None:
+    """Both "2.000" and "2, 000" may be two thousand. In "on day 2, 100 came", they are apart."""
+    word, run = words[position], words[max(position - 2, 0) : position + 1]
+    label = words[position - 3].lower if position > 2 else ""
+    is_labelled = lexicon.nouns.in_class(label, "labelled") or lexicon.nouns.is_a(label, "month")
+    is_spaced = _SPACED_THOUSANDS.fullmatch(" ".join(w.text for w in run)) and not is_labelled
+    if is_spaced or _POINTED_THOUSANDS.fullmatch(word.text):
+        span = Span(run[0].start, word.end) if is_spaced else word.span
+        raise ambiguous("this mark may or may not separate thousands", span)
 
 
 def _listed(word: Word, lexicon: Lexicon) -> list[Entry]:
@@ -156,5 +180,7 @@ def _unlisted(word: str, before: str, names: Names, lexicon: Lexicon) -> list[En
         return []
     if stem != word and len(word) > 2 and not word.endswith(("ss", "is", "us")):
         return [("NOUNS", word[:-1] if lexicon.units.plural(stem) != word else stem)]
+    if word in names.counted and get_close_matches(word, _AMOUNT_WORDS, n=1, cutoff=0.8):
+        return [("NOUN", word)]  # as a modifier it would be dropped: "3 thousnd pens"
     introduced = expected or word in names.counted or word in names.products or flags(before)
     return [("MODIFIER", word), ("NOUN", word)] if introduced or not word.isalpha() else []

@@ -44,6 +44,8 @@ def to_comparison(
     left, than, gap, factor = _take_apart(fact, thing, than)
     if gap is None and factor is None and not (than and "as" in marks):
         raise unsupported("a comparison that gives no amount", fact.span)
+    if thing.attribute and _is_unlike_gap(fact, thing, lexicon):
+        raise unsupported("a difference in one measure that is given in another", fact.span)
     asks_factor = thing.determiner == "how many" and "as" in marks
     direction = "times" if asks_factor else "fewer" if "fewer" in marks else "more"
     if than and than.phrase and than.clauses and not any(r.phrase for r in left.roles):
@@ -56,6 +58,14 @@ def to_comparison(
         gap = revised(gap, noun="percent")
     gap = revised(unmarked(gap, *_COMPARING), roles=()) if gap else None
     return Comparison(fact.span, left, right, gap, direction, factor)
+
+
+def _is_unlike_gap(fact: Fact, thing: Phrase, lexicon: Lexicon) -> bool:
+    """To run "5 seconds faster" is not to run longer, nor is to swim "deeper" to swim farther."""
+    if thing.attribute == "speed":
+        is_rate = fact.per is not None or find_role((*fact.roles, *thing.roles), "per") is not None
+        return thing.noun in lexicon.units.by_word and not is_rate
+    return thing.attribute in ("depth", "width") and lexicon.verbs.can(fact.verb, "travel")
 
 
 def _is_multiple(thing: Phrase, than: Role | None) -> bool:

@@ -10,6 +10,7 @@ from core.parse.unfold.shapes import (
     find_role,
     first_complement,
     has_amount,
+    has_number,
     is_adverb,
     is_each,
     marked,
@@ -17,6 +18,7 @@ from core.parse.unfold.shapes import (
     unmarked,
     without,
 )
+from core.parse.unfold.units import check_units
 
 _MOODS = {
     "must": "must",
@@ -32,6 +34,7 @@ def settle_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     clause = _with_preposition(_with_particle(clause, lexicon), lexicon)
     _check_agreement(clause)
     check_word_classes(clause, lexicon)
+    check_units(clause, lexicon)
     dependent = next(
         (r for r in clause.roles if r.name in ("purpose", "doing") and not r.fronted), None
     )
@@ -193,6 +196,8 @@ def _mood(clause: Clause, dependent: Role, lexicon: Lexicon) -> str | None:
     if clause.objects or ("passive" in clause.marks and clause.verb not in ("need", "require")):
         return None
     if dependent.name == "doing" and clause.verb not in lexicon.nouns.members("before_a_gerund"):
+        if lexicon.verbs.can(clause.verb, "scene") and has_number(dependent):
+            raise unsupported("what may not be done, as in 'avoids losing 3'", clause.span)
         return None
     if "be" in clause.marks and not clause.verb and dependent.name == "purpose":
         return None if find_role(clause.roles, "there") else "must"
