@@ -1,5 +1,7 @@
 """When each record holds. Stories run in the order told, unless their words say otherwise."""
 
+from itertools import combinations
+
 from core.interpret.effects import is_observation
 from core.interpret.records import Record
 from core.interpret.story import Story
@@ -29,7 +31,8 @@ def moment(story: Story, record: Record) -> float:
     is_lately = not last.has("past") and any(
         c.modifiers == {"this"} and c.noun in ("month", "year") for c in record.role("time")
     )
-    if (record.has("anterior") or is_lately) and not dated and last.is_stated and changes_stock:
+    may_precede = record.has("anterior") or is_lately or _is_dated_earlier(story, record, last)
+    if may_precede and not dated and last.is_stated and changes_stock:
         raise ambiguous(
             "this may have happened before the amount was counted, or after", record.span
         )
@@ -55,6 +58,21 @@ def _is_flashback(event: Record, count: Record) -> bool:
     is_outcome = count.has("now", "left") and (present or event.has("anterior"))
     explains = count.has("left") and event.has("premise") and not count.has("premise")
     return event.has("earlier") or is_outcome or (present and dated) or explains
+
+
+def _is_dated_earlier(story: Story, event: Record, count: Record) -> bool:
+    """Recognise "had 9 in June. He lost 2 in May", and "has 9 today. He lost 2"."""
+    if count.has("start", "earlier"):
+        return False
+    mine, theirs = (
+        [word for c in record.role("time") for word in (c.noun, *c.modifiers)]
+        for record in (event, count)
+    )
+    is_latest = count.has("still") or "end" in theirs or ("this" in theirs and mine != theirs)
+    if event.has("start") or (is_latest and not count.has("past")):
+        return True
+    runs = map(str.split, story.lexicon.nouns.members("in_order")) if mine and theirs else ()
+    return any(a in mine and b in theirs for run in runs for a, b in combinations(run, 2))
 
 
 def _observed(story: Story, record: Record) -> float:

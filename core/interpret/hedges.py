@@ -1,11 +1,15 @@
 """Phrases that look like a time, a place or a party, but repeat an amount or put it in doubt."""
 
+import re
+
 from core.interpret.context import Context
 from core.interpret.records import Record
 from core.model.errors import ambiguous, unsupported
 from core.model.statements import Fact, Phrase, Role
 
 _EACH_OR_ALL = "the amount may be for each of these, or for all together"
+_SPREAD = re.compile(r"(both|all)\b", re.IGNORECASE)
+_FLOATING = re.compile(r" both\b")
 _PLACING = ("in", "at", "on")
 _REPEATING = (*_PLACING, "to", "from", "when", "during")
 
@@ -30,11 +34,10 @@ def check_hedges(context: Context, record: Record, fact: Fact) -> None:
 
 
 def _check_shared(context: Context, record: Record, phrase: Phrase) -> None:
-    """Recognise "both aunts gave him 3" and "gave all her friends 3"."""
-    first = phrase.span.of(context.builder.text)[:5].lower()
-    if first.startswith(("both ", "all ")) and not (
-        record.per or record.has("total", "equal") or "share" in record.frame
-    ):
+    """Recognise "both aunts gave him 3", "they both lost 3" and "gave all her friends 3"."""
+    text, (start, end) = context.builder.text, phrase.span
+    is_spread = _SPREAD.match(text, start) or _FLOATING.search(text, start, end + len(" both "))
+    if is_spread and not (record.per or record.has("total", "equal") or "share" in record.frame):
         raise ambiguous(_EACH_OR_ALL, phrase.span)
 
 

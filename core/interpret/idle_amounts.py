@@ -38,6 +38,10 @@ def _may_be_asked(story: Story, record: Record) -> bool:
         alike = (q for q in story.asked if q.has("attribute") and q.subject == record.subject)
         if any(story.kinds.meet(record.kinds, query.kinds) for query in alike):
             return True
+    kind = record.kinds[0]
+    is_bare = record.has("listed") and kind.measure not in ("", "money") and not kind.of
+    if is_bare and any(k.of and k.measure == kind.measure for q in story.asked for k in q.kinds):
+        return True  # "2 feet and 3 inches of rope"
     subjects = [c for query in story.asked for c in query.subject]
     groups = [c for c in record.subject if c.plural and c not in subjects]
     return any(c.noun == s.noun and c.owner != s.owner for c in groups for s in subjects)

@@ -52,7 +52,8 @@ def asked_moment(sites: Sites, query: Record, account: Account, when: When) -> f
         and account.observations
         and account.values[-1][1] is account.observations[-1].value
     )
-    if query.has("past") and not settled and counted_last:
+    is_told_as_present = account.changes and not any(r.has("past") for r in account.records)
+    if query.has("past") and not settled and (counted_last or is_told_as_present):
         raise ambiguous("this may ask for the amount at first, or at the end", query.span)
     return END
 

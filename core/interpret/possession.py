@@ -68,7 +68,7 @@ def _effect_on_own(reach: Reach, own: list[Record]) -> int | None:
     if not anothers and (_is_drawn(record) or harvested):
         takes = "harvest" in record.frame or record.verb == "plant"
         return -1 if takes and story.asks("left", "still") else UNKNOWN_EFFECT
-    carried = record.verb == "bring" and record.role("to", "place")
+    carried = record.verb == "bring" and (record.role("to", "place") or record.has("elsewhere"))
     fetched = "get" in record.frame and any(
         len(site) > 1 and site[0] in record.subject for site in reach.sites_of("from")
     )

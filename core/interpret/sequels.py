@@ -20,8 +20,10 @@ def may_be_sequel(story: Story, first: Record, second: Record) -> bool:
 
 def may_include(story: Story, first: Record, second: Record) -> bool:
     """Of two events of one verb, say whether the terms of one may take in the other."""
-    if first.subject != second.subject or not story.kinds.meet(first.kinds, second.kinds):
+    if not story.kinds.meet(first.kinds, second.kinds):
         return False
+    if first.subject != second.subject:
+        return _may_belong(story, first, second) or _may_belong(story, second, first)
     pair = (first, second)
     if any(role.name == "time" and role.preposition == "by" for role in second.roles):
         return True  # "had read 25 by Friday" is a running total
@@ -33,6 +35,12 @@ def may_include(story: Story, first: Record, second: Record) -> bool:
         any(is_a(c.noun, inner) for c in times) and any(is_a(c.noun, outer) for c in times)
         for inner, outer in _NESTED
     )
+
+
+def _may_belong(story: Story, member: Record, body: Record) -> bool:
+    """What a class reads takes in what its boys read."""
+    is_body = any(c.noun in story.lexicon.nouns.members("with_members") for c in body.subject)
+    return is_body and any(map(story.kinds.is_person, member.subject))
 
 
 def _role_names(record: Record) -> tuple[str, ...]:

@@ -53,6 +53,9 @@ def to_comparison(
         left = revised(
             left, roles=(*left.roles, *(role for role in trailing if not is_adverb(role)))
         )
+    if than and than.phrase and than.clauses and find_role(than.clauses[0].roles, "start"):
+        is_untimed = "past" in left.marks and set(_TIMING).isdisjoint(left.marks)
+        left = marked(left, "start") if is_untimed else left  # "than Bo at first" covers both
     right = _standard(left, than, lexicon, simple) if than else None
     if gap and "by percent" in gap.marks:
         gap = revised(gap, noun="percent")
