@@ -28,7 +28,8 @@ class Complements:
             if not (same or opposite):
                 continue
             wholes, takers = self.parts.split(revised(part, index=query.index))
-            if any(r not in parts for r in takers) or _asks_of_others(query, wholes):
+            has_grown = any(r.index > part.index and "gains" in r.frame for r in wholes)
+            if any(r not in parts for r in takers) or has_grown or _asks_of_others(query, wholes):
                 return None
             matches = [self._compare(other, query) for other in parts]
             if same:

@@ -1,5 +1,6 @@
 """The amounts that a proof may leave unused."""
 
+from core.interpret.concepts import Concept
 from core.interpret.effects import is_observation
 from core.interpret.needs import asks_need, is_requirement
 from core.interpret.parts import drawn_from
@@ -18,7 +19,7 @@ def is_idle_amount(usage: Usage, record: Record) -> bool:
         return False
     if _counts_groups(usage, record):
         return True
-    if _makes_echo_doubtful(usage, record):
+    if _makes_echo_doubtful(usage, record) or _counts_terms(usage, record):
         return False
     if usage.is_apart(record.kinds):
         return not _may_feed_rate(usage, record)
@@ -78,10 +79,19 @@ def _may_feed_rate(usage: Usage, record: Record) -> bool:
     is_work = usage.by_rate and "act" in record.frame and usage.is_of_asked_party(record)
     is_narrowed = any(query.role("doing") for query in usage.story.asked)
     may_be_paid = (is_work and not is_narrowed) or record.has("must", "planned", "doer")
-    # "$10 for the first hour" may be one step of a price.
-    terms = (c.noun for r in usage.used for t in r.roles if t.preposition == "for" for c in t.value)
-    is_stepped = any(usage.story.lexicon.units.plural(noun) == record.unit for noun in terms)
-    return bool(is_measured) or (usage.about_money and (may_be_paid or is_stepped))
+    return bool(is_measured) or (usage.about_money and may_be_paid)
+
+
+def _counts_terms(usage: Usage, record: Record) -> bool:
+    """What is said of "a cow", "for a cake" or "for the first hour" may recur with each one."""
+    terms: list[Concept] = []
+    for used in usage.used:
+        is_general = used.has("for any", "in any")
+        terms += used.subject if used.has("of any") else ()
+        for role in used.roles:
+            is_priced = usage.about_money and role.preposition == "for"
+            terms += role.value if is_general or is_priced else ()
+    return any(usage.story.lexicon.units.plural(term.noun) == record.unit for term in terms)
 
 
 def _is_set_apart(usage: Usage, record: Record) -> bool:

@@ -238,7 +238,8 @@ def _stock(
         when = stocks.when(shared[0])
         if len(records) == 1:
             return records[0].value
-    if any(r.has("left") for r in records) and not story.asks("can"):
+    looks_back = story.asks("can") and story.asks("start", "earlier") and len(records) > 1
+    if looks_back or (any(r.has("left") for r in records) and not story.asks("can")):
         raise ambiguous("this may concern the amount at first, or what is left", query.span)
     value = stocks.at(sites, query, when)
     for mention in restated:

@@ -158,6 +158,17 @@ def loss(reach: Reach) -> Iterator[Change]:
         yield from _strangers_loss(reach, receivers)
 
 
+def _gives_likewise(reach: Reach) -> bool:
+    """After "Mia donates 5", the 4 that her brother donates may be his own."""
+    record = reach.record
+    if "gives" not in record.frame or not record.subject or record.has("partitive"):
+        return False
+    asked = {query.subject for query in reach.story.asked if query.subject}
+    return any(
+        r.verb == record.verb and r.subject in asked for r in reach.story.about(record.kinds)
+    )
+
+
 def _has_taken(reach: Reach) -> bool:
     """Whoever has taken some of the things may use those, and leave the stock alone."""
     record = reach.record
@@ -209,7 +220,7 @@ def _strangers_loss(reach: Reach, receivers: Group) -> list[Change]:
         sent and not is_outward
     )
     is_from_stock = from_stock or (reach.tells_what_is_left and whoever)
-    if is_from_stock and not may_arrive and not _has_taken(reach):
+    if is_from_stock and not (may_arrive or _has_taken(reach) or _gives_likewise(reach)):
         return reach.only_stock(-1, receivers)
     return reach.everywhere(receivers)
 

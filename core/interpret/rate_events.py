@@ -23,6 +23,13 @@ def _are_rivals(story: Story, rate: Record, other: Record) -> bool:
     return rate is not other and are_alike and is_same_unit
 
 
+def _changes_afterwards(story: Story, rate: Record) -> bool:
+    """In "had 8 cats. Each ate 2 fish. Then she got 3 more", the last 3 ate none."""
+    counts = sources(story, per_of(rate).kinds)
+    is_counted = any(is_observation(r) and r.index < rate.index for r in counts)
+    return is_counted and any(r.index > rate.index and r.has("later") for r in counts)
+
+
 class Derivations:
     """Adds the events that rates imply, before any account is drawn up."""
 
@@ -199,6 +206,8 @@ class Derivations:
             if self._is_asked(per.kinds) and not sources(story, per.kinds):
                 continue
             if not given and any(_are_rivals(story, rate, other) for other, _ in self.counts):
+                continue
+            if _changes_afterwards(story, rate):
                 continue
             insisted = list(story.must_use)
             try:

@@ -18,6 +18,7 @@ from core.parse.unfold.shapes import (
 
 _COMPARING = ("more", "fewer", "as", "that")
 _TIMING = ("now", "start", "earlier", "left", "still", "later")
+_OFFSETS = ("in", "ago", "later")
 _PLACES = frozenset({"in", "on", "at", "when", "during"})
 
 
@@ -256,6 +257,8 @@ def _with_roles(fact: Fact, roles: tuple[Role, ...], *, add: bool = False) -> Fa
                 for r in fact.roles
                 if timing and r.name in ("before", "after", "before event", "after event")
             ]
+            if timing and role.name == "now":  # "in 3 years she will be as old as Bo is now"
+                dated += [r for r in fact.roles if r.name in _OFFSETS and has_amount(r.phrase)]
             fact = revised(fact, marks=(*fact.marks, role.name), roles=without(fact.roles, *dated))
             continue
         same = [r for r in fact.roles if r.name == role.name] or [

@@ -17,7 +17,8 @@ def check_units(clause: Clause, lexicon: Lexicon) -> None:
 
 def _is_measure(phrase: Phrase, lexicon: Lexicon) -> bool:
     """No measure is given by "the school year" or "3 paper cups"."""
-    is_counted = phrase.number is not None or phrase.determiner == "how many"
+    is_a_period = phrase.determiner == "a" and phrase.noun in lexicon.nouns.members("period")
+    is_counted = phrase.number is not None or phrase.determiner == "how many" or is_a_period
     is_thing = phrase.noun in lexicon.nouns.members("also_a_thing") and phrase.of is None
     return is_counted and phrase.noun in lexicon.units.by_word and not is_thing
 
