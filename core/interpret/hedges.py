@@ -59,6 +59,8 @@ def _is_idiom(context: Context, record: Record, role: Role, phrase: Phrase) -> b
     if noun in nouns.members("hedge"):
         return True
     is_bare = not (phrase.determiner or phrase.owner or phrase.plural or phrase.modifiers)
-    is_named = nouns.in_class(noun, "destination") or nouns.in_class(noun, "bare_place")
+    is_named = any(
+        nouns.in_class(noun, name) for name in ("destination", "bare_place", "attribute")
+    )
     is_goods = role.name == "on" and record.kinds[0].measure == "money"
     return is_bare and not (is_named or is_goods or context.circumstances.is_time(phrase))

@@ -163,7 +163,7 @@ def _gives_likewise(reach: Reach) -> bool:
     record = reach.record
     if "gives" not in record.frame or not record.subject or record.has("partitive"):
         return False
-    asked = {query.subject for query in reach.story.asked if query.subject}
+    asked = {query.subject for query in reach.story.asked} - {(), record.subject}
     return any(
         r.verb == record.verb and r.subject in asked for r in reach.story.about(record.kinds)
     )

@@ -95,5 +95,6 @@ def _loses_again(story: Story, first: Record, second: Record) -> bool:
     if "sell" in first.frame and second.sense.name in ("deliver", "send", "ship"):
         return True
     if "loses" in first.frame:  # "sold 5, and mailed the 5"
-        return second.has("definite") and first.value.value == second.value.value
+        is_as_many = second.is_stated and first.value.value == second.value.value
+        return is_as_many and second.has("definite")
     return "removes" in first.frame

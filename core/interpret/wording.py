@@ -27,6 +27,8 @@ class Wording:
         many = concept.plural if plural is None else plural
         if concept.named:
             return concept.noun
+        if concept.of and concept.noun.startswith("side "):
+            return f"space {concept.noun.removeprefix('side ')} {self.entity(concept.of)}"
         noun = self.lexicon.units.plural(concept.noun) if many and concept.noun else concept.noun
         if concept.measure:
             noun = unit or {"length": "distance", "calendar": "time"}.get(
