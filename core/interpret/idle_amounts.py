@@ -1,5 +1,6 @@
 """The amounts that a proof may leave unused."""
 
+from core.interpret.concepts import Concept
 from core.interpret.effects import is_observation
 from core.interpret.needs import asks_need, is_requirement
 from core.interpret.parts import drawn_from
@@ -18,7 +19,7 @@ def is_idle_amount(usage: Usage, record: Record) -> bool:
         return False
     if _counts_groups(usage, record):
         return True
-    if _makes_echo_doubtful(usage, record):
+    if _makes_echo_doubtful(usage, record) or _counts_terms(usage, record):
         return False
     if usage.is_apart(record.kinds):
         return not _may_feed_rate(usage, record)
@@ -34,6 +35,14 @@ def _may_be_asked(story: Story, record: Record) -> bool:
         return True
     if is_requirement(record) and any(map(asks_need, story.asked)) and not record.has("listed"):
         return True
+    if record.has("attribute") and not record.kinds[0].modifiers:  # "is 5 feet 3 inches tall"
+        alike = (q for q in story.asked if q.has("attribute") and q.subject == record.subject)
+        if any(story.kinds.meet(record.kinds, query.kinds) for query in alike):
+            return True
+    kind = record.kinds[0]
+    is_bare = record.has("listed") and kind.measure not in ("", "money") and not kind.of
+    if is_bare and any(k.of and k.measure == kind.measure for q in story.asked for k in q.kinds):
+        return True  # "2 feet and 3 inches of rope"
     subjects = [c for query in story.asked for c in query.subject]
     groups = [c for c in record.subject if c.plural and c not in subjects]
     return any(c.noun == s.noun and c.owner != s.owner for c in groups for s in subjects)
@@ -71,6 +80,18 @@ def _may_feed_rate(usage: Usage, record: Record) -> bool:
     is_narrowed = any(query.role("doing") for query in usage.story.asked)
     may_be_paid = (is_work and not is_narrowed) or record.has("must", "planned", "doer")
     return bool(is_measured) or (usage.about_money and may_be_paid)
+
+
+def _counts_terms(usage: Usage, record: Record) -> bool:
+    """What is said of "a cow", "for a cake" or "for the first hour" may recur with each one."""
+    terms: list[Concept] = []
+    for used in usage.used:
+        is_general = used.has("for any", "in any")
+        terms += used.subject if used.has("of any") else ()
+        for role in used.roles:
+            is_priced = usage.about_money and role.preposition == "for"
+            terms += role.value if is_general or is_priced else ()
+    return any(usage.story.lexicon.units.plural(term.noun) == record.unit for term in terms)
 
 
 def _is_set_apart(usage: Usage, record: Record) -> bool:
@@ -122,7 +143,8 @@ def _is_other_amount(usage: Usage, record: Record) -> bool:
     if required or record.has("not") or (is_asked_verb and record.has("planned", "future")):
         return False
     asks_stock = story.asks("now", "left", "still") or any("state" in q.frame for q in story.asked)
-    happens = "event" in record.frame and not record.has("planned", "future", "hypothetical", "can")
+    is_deed = "event" in record.frame or "scene" in record.frame  # "achieved 3 points"
+    happens = is_deed and not record.has("planned", "future", "hypothetical", "can")
     return not (asks_stock and happens) or _misses_stock(usage, record)
 
 
@@ -146,7 +168,9 @@ def _misses_stock(usage: Usage, event: Record) -> bool:
     story = usage.story
     parties = (*event.subject, *(c for query in story.asked for c in query.subject))
     are_animate = all(map(story.recorder.entities.is_animate, parties))
-    anothers = are_animate and not usage.is_of_asked_party(event)
+    # If nothing else has happened, "how many has he now?" suggests that this did touch his stock.
+    is_hinted = usage.is_echo and story.asks("now", "left") and "gains" in event.frame
+    anothers = are_animate and not usage.is_of_asked_party(event) and not is_hinted
     superseded = usage.last_count > event.index
     elsewhere = bool(event.role("place", "from")) and all(q.role("place") for q in story.asked)
     return anothers or superseded or elsewhere or usage.asks_other_time

@@ -18,6 +18,7 @@ from core.parse.unfold.shapes import (
 
 _COMPARING = ("more", "fewer", "as", "that")
 _TIMING = ("now", "start", "earlier", "left", "still", "later")
+_OFFSETS = ("in", "ago", "later")
 _PLACES = frozenset({"in", "on", "at", "when", "during"})
 
 
@@ -44,6 +45,8 @@ def to_comparison(
     left, than, gap, factor = _take_apart(fact, thing, than)
     if gap is None and factor is None and not (than and "as" in marks):
         raise unsupported("a comparison that gives no amount", fact.span)
+    if thing.attribute and _is_unlike_gap(fact, thing, lexicon):
+        raise unsupported("a difference in one measure that is given in another", fact.span)
     asks_factor = thing.determiner == "how many" and "as" in marks
     direction = "times" if asks_factor else "fewer" if "fewer" in marks else "more"
     if than and than.phrase and than.clauses and not any(r.phrase for r in left.roles):
@@ -51,11 +54,22 @@ def to_comparison(
         left = revised(
             left, roles=(*left.roles, *(role for role in trailing if not is_adverb(role)))
         )
+    if than and than.phrase and than.clauses and find_role(than.clauses[0].roles, "start"):
+        is_untimed = "past" in left.marks and set(_TIMING).isdisjoint(left.marks)
+        left = marked(left, "start") if is_untimed else left  # "than Bo at first" covers both
     right = _standard(left, than, lexicon, simple) if than else None
     if gap and "by percent" in gap.marks:
         gap = revised(gap, noun="percent")
     gap = revised(unmarked(gap, *_COMPARING), roles=()) if gap else None
     return Comparison(fact.span, left, right, gap, direction, factor)
+
+
+def _is_unlike_gap(fact: Fact, thing: Phrase, lexicon: Lexicon) -> bool:
+    """To run "5 seconds faster" is not to run longer, nor is to swim "deeper" to swim farther."""
+    if thing.attribute == "speed":
+        is_rate = fact.per is not None or find_role((*fact.roles, *thing.roles), "per") is not None
+        return thing.noun in lexicon.units.by_word and not is_rate
+    return thing.attribute in ("depth", "width") and lexicon.verbs.can(fact.verb, "travel")
 
 
 def _is_multiple(thing: Phrase, than: Role | None) -> bool:
@@ -243,6 +257,8 @@ def _with_roles(fact: Fact, roles: tuple[Role, ...], *, add: bool = False) -> Fa
                 for r in fact.roles
                 if timing and r.name in ("before", "after", "before event", "after event")
             ]
+            if timing and role.name == "now":  # "in 3 years she will be as old as Bo is now"
+                dated += [r for r in fact.roles if r.name in _OFFSETS and has_amount(r.phrase)]
             fact = revised(fact, marks=(*fact.marks, role.name), roles=without(fact.roles, *dated))
             continue
         same = [r for r in fact.roles if r.name == role.name] or [
