@@ -28,7 +28,8 @@ def check_numbers(story: Story, numbers: Sequence[Span], target: Quantity) -> No
     _check_needed(story, linked, asked)
     spare = story.where(lambda r: r.amount is not None and r.value.id not in linked)
     takes_away = any(op.kind in _TAKING and op.outputs[0] in linked for op in builder.operations)
-    if story.asks("left", "still") and not takes_away and _hints_at_loss(story, spare, asked):
+    asks_left = story.asks("left", "still") and story.reads_hints
+    if asks_left and not takes_away and _hints_at_loss(story, spare, asked):
         raise unsupported("what has been taken away", target.span)
     if story.asks("total"):
         _check_total(story, spare, asked)

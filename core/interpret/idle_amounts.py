@@ -170,6 +170,7 @@ def _misses_stock(usage: Usage, event: Record) -> bool:
     are_animate = all(map(story.recorder.entities.is_animate, parties))
     # If nothing else has happened, "how many has he now?" suggests that this did touch his stock.
     is_hinted = usage.is_echo and story.asks("now", "left") and "gains" in event.frame
+    is_hinted = is_hinted and story.reads_hints
     anothers = are_animate and not usage.is_of_asked_party(event) and not is_hinted
     superseded = usage.last_count > event.index
     elsewhere = bool(event.role("place", "from")) and all(q.role("place") for q in story.asked)

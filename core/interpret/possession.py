@@ -74,7 +74,7 @@ def _effect_on_own(reach: Reach, own: list[Record]) -> int | None:
     )
     if not story.lexicon.nouns.members("marking").isdisjoint(record.kinds[0].modifiers):
         return UNKNOWN_EFFECT
-    is_used_up = "add" in record.frame and story.asks("left")
+    is_used_up = "add" in record.frame and story.asks("left") and story.reads_hints
     is_a_gift = "buy" in record.frame and any(party.named for party in record.role("for"))
     is_handled = record.verb == "plant" or may_be_handling(story, record) or carried or fetched
     return UNKNOWN_EFFECT if (not further and (is_handled or is_used_up)) or is_a_gift else None

@@ -10,7 +10,7 @@ _RAW = ("fruit", "vegetable", "animal")
 
 def may_be_sequel(story: Story, first: Record, second: Record) -> bool:
     """Recognise "ordered 9 and received 6", and "took 5 from the jar and ate 3"."""
-    if first.source or second.source:
+    if first.source or second.source or not story.reads_hints:
         return False
     if first.sense.name == second.sense.name:
         return _spells_out(story, first, second)

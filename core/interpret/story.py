@@ -38,6 +38,11 @@ class Story:
     _views: dict[tuple[Test, tuple[Hashable, ...]], View] = field(default_factory=dict)
     _kinds_revision: int = 0
 
+    @property
+    def reads_hints(self) -> bool:
+        """Whether words may mean more than they say. In a closed grammar they never do."""
+        return self.lexicon.is_open
+
     def asks(self, *marks: str) -> bool:
         return not all(record.marks.isdisjoint(marks) for record in self.asked)
 
