@@ -32,7 +32,7 @@ def find_separator(start: Sequence[str], layout: Layout) -> tuple[str, Cells] | 
     row_starts = {row.line for row in takewhile(lambda row: not row.fault, below)}
     separator, header = max(
         (entry for entry in found.items() if entry[1].row.line in row_starts),
-        key=lambda entry: (entry[1].fields, len(entry[1].row.cells)),
+        key=lambda entry: (entry[1].fields, -entry[1].row.line, len(entry[1].row.cells)),
     )
     # Under a header of one column, a comma is only a comma.
     return separator if len(header.row.cells) > 1 else _UNDIVIDED, header.row

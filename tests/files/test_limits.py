@@ -149,6 +149,11 @@ def test_a_table_inside_a_cell_is_not_the_header(read, length):
     assert read("\n" * length + f'id,problem\n1,"{problem}"\n') == [problem]
 
 
+def test_a_first_row_that_looks_like_a_header_is_a_row(read):
+    problem = "Fill in;id;question;key;more"
+    assert read(f'id,problem\n1,"{problem}"\n') == [problem]
+
+
 def test_joined_and_padded_gzip_files(read):
     packed = gzip.compress(f"{GOOD}\n".encode())
     assert read(packed + packed + bytes(9)) == ["Ok", "Ok"]
