@@ -6,7 +6,7 @@ from itertools import chain, takewhile
 
 from core.files.columns import Layout
 from core.files.records import TOO_LONG
-from core.files.tables import Cells, bounded, find_header
+from core.files.tables import Cells, Header, bounded, find_header
 from core.model import limits
 
 SEPARATORS = ",;\t|"
@@ -32,10 +32,16 @@ def find_separator(start: Sequence[str], layout: Layout) -> tuple[str, Cells] | 
     row_starts = {row.line for row in takewhile(lambda row: not row.fault, below)}
     separator, header = max(
         (entry for entry in found.items() if entry[1].row.line in row_starts),
-        key=lambda entry: (entry[1].fields, -entry[1].row.line, len(entry[1].row.cells)),
+        key=lambda entry: _merit(entry[1]),
     )
     # Under a header of one column, a comma is only a comma.
     return separator if len(header.row.cells) > 1 else _UNDIVIDED, header.row
+
+
+def _merit(header: Header) -> tuple[bool, int, int, int]:
+    """A title may name one field by chance, but the first line that names two is the header."""
+    is_sure = header.fields > 1
+    return is_sure, -header.row.line if is_sure else 0, header.fields, len(header.row.cells)
 
 
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[Cells]:
