@@ -9,6 +9,8 @@ from core.generate.chainmath.benchmark import COUNT, DEPTH
 
 Work = Callable[[], object]
 
+_TURNS = 3  # the two lengths take turns, so that a busy moment slows both
+
 
 def generating(seed: int, times: int) -> Work:
     return lambda: core.generate_chainmath(seed, count=COUNT * times, depth=DEPTH * times)
@@ -37,7 +39,11 @@ def scaling(task: Callable[[int, int], Work] = solving) -> tuple[float, float]:
     The usual is the mean of ten seeds, so that both figures rest on as many questions.
     """
     task(0, 1)()
-    return sum(_seconds(task(seed, 1)) for seed in range(1, 11)) / 10, _seconds(task(11, 10))
+    usual = longer = 0.0
+    for turn in range(_TURNS):
+        usual += sum(_seconds(task(10 * turn + seed, 1)) for seed in range(1, 11)) / 10
+        longer += _seconds(task(100 + turn, 10))
+    return usual / _TURNS, longer / _TURNS
 
 
 def _seconds(work: Work) -> float:

@@ -13,7 +13,7 @@ _MEASURES = [("feet", "inches", "rope"), ("pounds", "ounces", "rice"), ("gallons
 
 
 def v1_problems(seed: int, count: int) -> list[str]:
-    """Problems of three or four sentences, over every kind of template."""
+    """Problems of three or four sentences, in the usual shapes."""
     random = Random(seed)
     found: dict[str, None] = {}
     while len(found) < count:

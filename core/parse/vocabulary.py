@@ -15,6 +15,8 @@ Entry = tuple[str, Value]  # a terminal, and a word's value as that terminal
 
 NONE_WORDS = ("no", "none")
 
+_REMEMBERED_NAMES = 500
+
 
 class Lexeme(NamedTuple):
     values: Mapping[str, tuple[Value, ...]]  # as each terminal that it can be
@@ -28,7 +30,7 @@ class Vocabulary:
         self.symbols = {symbol for rule in rules.productions for symbol in rule.symbols}
         self.unit_openings = {unit.split()[0] for unit in lexicon.units.by_word if " " in unit}
         self.settled = lru_cache(REMEMBERED_WORDS)(self._settled)
-        self.one_word_name = lru_cache(REMEMBERED_WORDS)(self._one_word_name)
+        self.one_word_name = lru_cache(_REMEMBERED_NAMES)(self._one_word_name)
         self._of_digits = self.lexeme([("NUMBER", ""), ("PLAIN_NUMBER", "")]).terminals
 
     def lexeme(self, entries: Iterable[Entry], word: str = "") -> Lexeme:
