@@ -1,7 +1,7 @@
 """Needs and goals: what is required, less what has been done or is already held."""
 
 from core.interpret.chronology import END
-from core.interpret.concepts import Group
+from core.interpret.concepts import Concept, Group
 from core.interpret.effects import is_observation
 from core.interpret.pools import is_vacuous, sources
 from core.interpret.records import Record
@@ -103,9 +103,21 @@ def _costs_to_meet(story: Story, query: Record) -> list[Record]:
         prices[0].per is None
         or (prices[0].per.size is None and _at_most_one(story, prices[0].per.kinds))
     )
-    if payments or (single_thing and (wanted or query.has("more"))):
-        return payments or prices
-    return []
+    if payments or not (single_thing and (wanted or query.has("more"))):
+        return payments
+    _check_priced(story, prices[0], query)
+    return prices
+
+
+def _check_priced(story: Story, price: Record, query: Record) -> None:
+    """The price of a kite is not what a bike needs."""
+    priced = price.per.kinds if price.per else price.subject
+    plans = story.where(lambda r: "buy" in r.frame and r.has("planned", "must"))
+    goods = [aim.of for aim in query.role("purpose") if aim.noun == "buy" and aim.of]
+    goods += [kind for plan in plans for kind in plan.kinds]
+    for kind in goods if priced and story.reads_hints else ():
+        if not story.kinds.meet((Concept(kind.noun),), tuple(Concept(c.noun) for c in priced)):
+            raise missing(f"the price of the {story.wording.kinds((kind,))}", query.span)
 
 
 def _whole_to_finish(story: Story, query: Record) -> list[Record]:
@@ -178,6 +190,10 @@ def progress(story: Story, stocks: Stocks, needed: list[Record], query: Record) 
         vague = record.frame.name in ("mention", "part", "see")
         if vague or not record.is_actual or not story.kinds.within(record.kinds, query.kinds):
             raise _may_not_count(record)
+        if _is_of_another(story, record, needed[0]) or _is_at_another_time(
+            story, record, needed[0]
+        ):
+            raise _may_not_count(record)
     if task := _task(needed, query):
         verbs = {record.sense.name for record in others}
         adding = "add" in task.frame or "put" in task.frame
@@ -189,6 +205,26 @@ def progress(story: Story, stocks: Stocks, needed: list[Record], query: Record) 
         return _same_doer(story, stocks, others, query)
     sites = stocks.sites.of(revised(query, roles=(), marks=frozenset({"question"})))
     return stocks.at(sites, query, END)
+
+
+def _is_of_another(story: Story, step: Record, goal: Record) -> bool:
+    """Pages "of a magazine" are none of those that a book has."""
+    source = step.kinds[0].of
+    is_whole = is_observation(goal) and goal.subject and not goal.kinds[0].measure
+    if not (source and is_whole) or any(map(story.kinds.is_person, goal.subject)):
+        return False
+    return not any(story.lexicon.nouns.relate(source.noun, c.noun).within for c in goal.subject)
+
+
+def _is_at_another_time(story: Story, step: Record, goal: Record) -> bool:
+    """What was read last year is no step toward this year's goal."""
+    return "event" in step.frame and any(
+        (one.noun == other.noun and one.modifiers != other.modifiers)
+        or story.lexicon.nouns.exclude(one.noun, other.noun)
+        for one in step.role("time")
+        for other in goal.role("time")
+        if not (is_observation(goal) or "gains" in step.frame)
+    )
 
 
 def _task(needed: list[Record], query: Record) -> Record | None:
@@ -213,14 +249,17 @@ def _may_not_count(record: Record) -> RefusalError:
     return ambiguous("it is not clear whether this counts toward what is needed", record.span)
 
 
+def _is_someone(story: Story, party: Concept) -> bool:
+    """Recognise "Ann" and "her brother". "The baker" may be another name for either."""
+    is_relative = party.owner is not None and story.kinds.is_person(party)
+    return party.named or (is_relative and story.reads_hints)
+
+
 def _same_doer(story: Story, stocks: Stocks, records: list[Record], query: Record) -> Quantity:
     for record in records:
-        named = (
-            query.subject
-            and record.subject
-            and all(c.named for c in (*query.subject, *record.subject))
-        )
-        if named and not {*record.subject, *record.role("to")} & set(query.subject):
+        parties = (*query.subject, *record.subject)
+        are_known = query.subject and record.subject and all(_is_someone(story, c) for c in parties)
+        if are_known and not {*record.subject, *record.role("to")} & set(query.subject):
             raise _may_not_count(record)
     stocks.events.check_distinct(records)
     return story.total([r for r in records if r not in stocks.events.totals], query)

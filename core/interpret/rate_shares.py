@@ -44,6 +44,12 @@ def _check_not_held_apart(story: Story, query: Record) -> None:
     members = per_of(query).members
     if query.verb == "have" and not is_shared and any((one,) in holders for one in members):
         raise ambiguous("these amounts are not shared", query.span)
+    are_people = all(map(story.kinds.is_person, per_of(query).kinds)) and not members
+    is_one_owner = any(len(holder) == 1 and holder[0].named for holder in holders)
+    is_only_held = all("state" in record.frame for record in story.records)
+    is_owned = are_people and is_one_owner and is_only_held and story.reads_hints
+    if query.verb == "have" and not is_shared and is_owned:  # "Al has 3 sisters and 12 figs"
+        raise ambiguous("these amounts are not shared", query.span)
 
 
 class Shares:

@@ -202,10 +202,22 @@ class Relations:
         if any(map(offset, sides)) and not all(offset(side) or side.has("now") for side in sides):
             raise ambiguous("the other age may be that of now, or of then", relation.span)
         if isinstance(relation, Compared):
+            for side in sides:
+                self._check_settled(side)
             self._compare(relation)
             return
         left = self.value(relation.left)
         self.builder.equate(self.value(relation.right, left), left, relation.span)
+
+    def _check_settled(self, side: Record) -> None:
+        """In "Al ran 4. Bo ran twice as many. Al ran 3 more", Bo's are not twice 7."""
+        if "event" not in side.frame or side.per or side.has("total") or not self.story.reads_hints:
+            return
+        fits = self.amounts.events.fits(side)
+        told = [r for r in fits if fits[r] is Fit.YES and not r.has("declared", "total")]
+        later = [record for record in told if record.span.start >= side.span.end]
+        if later and any(record.span.end <= side.span.start for record in told):
+            raise ambiguous("the comparison may or may not take this in", later[0].span)
 
     def asked(self, compared: Compared) -> Quantity:
         assert compared.right

@@ -12,11 +12,13 @@ from core.interpret.idle_amounts import is_idle_amount
 from core.interpret.idle_rates import is_idle_rate
 from core.interpret.omissions import check_omissions
 from core.interpret.payments import is_tender
+from core.interpret.premises import check_premises
 from core.interpret.prices import is_money
 from core.interpret.qualifiers import check_qualifiers
 from core.interpret.rates import is_time_taken
 from core.interpret.records import Record
 from core.interpret.relations import Compared, Equated, descriptions
+from core.interpret.rereadings import check_rereadings
 from core.interpret.story import Story
 from core.interpret.usage import Usage
 from core.model.errors import Span, unsupported
@@ -39,6 +41,8 @@ def check_unused(story: Story, relations: Sequence[Compared | Equated], proof: P
             raise unsupported("what this number has to do with the question", span)
     check_omissions(usage)
     check_qualifiers(usage)
+    check_premises(usage)
+    check_rereadings(usage)
 
 
 def _is_sibling(usage: Usage, span: Span) -> bool:

@@ -52,7 +52,8 @@ def _modifiers(phrase: Phrase, lexicon: Lexicon, builder: Builder) -> list[str]:
     if phrase.noun in ("number", "amount") and "different" in phrase.modifiers:
         raise unsupported("amounts that differ", phrase.span)
     for word in words:
-        if word in nouns.members("opaque"):
+        is_bundled = "-" in word and word.rpartition("-")[2] in nouns.members("bundling")
+        if is_bundled or word in nouns.members("opaque"):
             raise unsupported(f"the modifier {word!r}", phrase.span)
     if "label" in phrase.marks and phrase.size and phrase.size.number:
         builder.labels.add(phrase.size.number.span)
