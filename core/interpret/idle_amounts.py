@@ -174,4 +174,14 @@ def _misses_stock(usage: Usage, event: Record) -> bool:
     anothers = are_animate and not usage.is_of_asked_party(event) and not is_hinted
     superseded = usage.last_count > event.index
     elsewhere = bool(event.role("place", "from")) and all(q.role("place") for q in story.asked)
+    elsewhere = elsewhere and not _may_reach_asked_place(story, event)
     return anothers or superseded or elsewhere or usage.asks_other_time
+
+
+def _may_reach_asked_place(story: Story, event: Record) -> bool:
+    """Geese that land in the pond are among its birds, and what is "brought" comes here."""
+    places = {place for query in story.asked for place in query.role("place")}
+    is_asked_for = all(story.kinds.within(event.kinds, query.kinds) for query in story.asked)
+    is_brought = event.verb == "bring" and not event.role("place", "to")
+    is_there = is_brought or not places.isdisjoint(event.role("place", "from"))
+    return is_asked_for and is_there and story.reads_hints

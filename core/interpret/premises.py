@@ -82,6 +82,10 @@ def _is_of_an_untold_change(usage: Usage, query: Record, rates: list[Record]) ->
     if "state" in query.frame:
         return are_groups and query.has("left") and not (told or rest)
     if query.has("doer") and "event" in query.frame:  # "how many of them passed?"
+        places = [place.noun for place in query.role("place")]
+        is_outing = not usage.story.lexicon.nouns.members("outing").isdisjoint(places)
+        if is_outing or (query.has("progressive") and not query.roles):
+            return False
         is_gone = "departs" in query.frame and not any(r.has("doer") for r in usage.story.records)
         return is_gone or all("state" in r.frame for r in usage.story.records)
     if query.frame.traits.isdisjoint(_CHANGES) or any(r.frame == query.frame for r in told):
@@ -138,7 +142,12 @@ def _is_of_other_work(usage: Usage, query: Record, rates: list[Record]) -> bool:
 def _work(usage: Usage, record: Record) -> Sense | None:
     """Return what is done, as in "washes" or "takes an hour to wash", if the verb is specific."""
     senses = usage.story.lexicon.verbs.senses
-    aims = [senses[aim.noun][0] for aim in record.role("purpose") if aim.noun in senses]
+    aims = [
+        sense
+        for aim in record.role("purpose")
+        for sense in senses.get(aim.noun, ())
+        if not (sense.noun or sense.role)
+    ]
     sense = aims[0] if aims and "need" in record.frame else record.sense
     is_specific = "event" in sense.frame and "need" not in sense.frame and not sense.general
     return sense if is_specific else None

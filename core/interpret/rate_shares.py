@@ -7,7 +7,7 @@ from core.interpret.products import top_unit
 from core.interpret.rate_choice import giving
 from core.interpret.rate_questions import Rates
 from core.interpret.rate_scope import check_all_meant
-from core.interpret.rates import is_containment, per_of
+from core.interpret.rates import all_rates, is_containment, per_of
 from core.interpret.records import MENTION, Record
 from core.interpret.stocks import Stocks
 from core.interpret.story import Story
@@ -52,6 +52,15 @@ def _check_not_held_apart(story: Story, query: Record) -> None:
         raise ambiguous("these amounts are not shared", query.span)
 
 
+def _check_shared(story: Story, query: Record) -> None:
+    """If she "shares the muffins", her cookies are not shared."""
+    shared = story.where(lambda r: "share" in r.frame and r.kinds and r.has("definite"))
+    is_other = not any(story.kinds.meet(record.kinds, query.kinds) for record in shared)
+    is_plain = not (query.kinds[0].measure or all_rates(story))
+    if shared and is_other and is_plain and story.reads_hints:
+        raise missing(story.wording.label(query), query.span)
+
+
 class Shares:
     def __init__(self, story: Story, stocks: Stocks, rates: Rates) -> None:
         self.story = story
@@ -72,6 +81,7 @@ class Shares:
             raise unsupported("a question that mixes two rates", query.span)
         _check_verb(story, query)
         _check_not_held_apart(story, query)
+        _check_shared(story, query)
         if "cost" in query.frame:
             total, count = self._spent_on(query)
         elif query.has("attribute"):
