@@ -116,8 +116,14 @@ def _check_priced(story: Story, price: Record, query: Record) -> None:
     goods = [aim.of for aim in query.role("purpose") if aim.noun == "buy" and aim.of]
     goods += [kind for plan in plans for kind in plan.kinds]
     for kind in goods if priced and story.reads_hints else ():
-        if not story.kinds.meet((Concept(kind.noun),), tuple(Concept(c.noun) for c in priced)):
+        is_named = kind.noun in price.span.of(story.builder.text)  # "a paint set", "the set"
+        if not (is_named or story.kinds.meet(_nouns((kind,)), _nouns(priced))):
             raise missing(f"the price of the {story.wording.kinds((kind,))}", query.span)
+
+
+def _nouns(goods: Group) -> Group:
+    """A pair of shoes is also "the shoes"."""
+    return tuple(Concept(part.noun) for kind in goods for part in (kind, kind.of) if part)
 
 
 def _whole_to_finish(story: Story, query: Record) -> list[Record]:
