@@ -7,7 +7,7 @@ from core.interpret.products import top_unit
 from core.interpret.rate_choice import giving
 from core.interpret.rate_questions import Rates
 from core.interpret.rate_scope import check_all_meant
-from core.interpret.rates import is_containment, per_of
+from core.interpret.rates import all_rates, is_containment, per_of
 from core.interpret.records import MENTION, Record
 from core.interpret.stocks import Stocks
 from core.interpret.story import Story
@@ -44,6 +44,21 @@ def _check_not_held_apart(story: Story, query: Record) -> None:
     members = per_of(query).members
     if query.verb == "have" and not is_shared and any((one,) in holders for one in members):
         raise ambiguous("these amounts are not shared", query.span)
+    are_people = all(map(story.kinds.is_person, per_of(query).kinds)) and not members
+    is_one_owner = any(len(holder) == 1 and holder[0].named for holder in holders)
+    is_only_held = all("state" in record.frame for record in story.records)
+    is_owned = are_people and is_one_owner and is_only_held and story.reads_hints
+    if query.verb == "have" and not is_shared and is_owned:  # "Al has 3 sisters and 12 figs"
+        raise ambiguous("these amounts are not shared", query.span)
+
+
+def _check_shared(story: Story, query: Record) -> None:
+    """If she "shares the muffins", her cookies are not shared."""
+    shared = story.where(lambda r: "share" in r.frame and r.kinds and r.has("definite"))
+    is_other = not any(story.kinds.meet(record.kinds, query.kinds) for record in shared)
+    is_plain = not (query.kinds[0].measure or all_rates(story))
+    if shared and is_other and is_plain and story.reads_hints:
+        raise missing(story.wording.label(query), query.span)
 
 
 class Shares:
@@ -66,6 +81,7 @@ class Shares:
             raise unsupported("a question that mixes two rates", query.span)
         _check_verb(story, query)
         _check_not_held_apart(story, query)
+        _check_shared(story, query)
         if "cost" in query.frame:
             total, count = self._spent_on(query)
         elif query.has("attribute"):
