@@ -10,11 +10,11 @@ from fractions import Fraction
 
 from core.expr.arithmetic import Budget, bit_size
 from core.expr.errors import TooLargeError, UndefinedError
+from core.model.exact import Exact, narrowed
 from core.model.limits import COEFFICIENT_BITS
 
-Rational = int | Fraction
-Factors = tuple[tuple[int, Rational], ...]  # each atom's number and exponent, in order of number
-Form = dict[Factors, Rational]  # each term's coefficient; never changed once made
+Factors = tuple[tuple[int, Exact], ...]  # each atom's number and exponent, in order of number
+Form = dict[Factors, Exact]  # each term's coefficient; never changed once made
 
 _TERM_STEPS = 20  # what it costs to handle one term or factor
 _FOLDED_BITS = 128  # a larger power of a number is left as a power
@@ -30,21 +30,17 @@ class Atom:
     size: int
 
 
-def constant(value: Rational) -> Form:
-    return {(): _plain(value)} if value else {}
+def constant(value: Exact) -> Form:
+    return {(): narrowed(value)} if value else {}
 
 
-def value_of(form: Form) -> Rational | None:
+def value_of(form: Form) -> Exact | None:
     """Return the number that a form is, if it is one."""
     return form.get(()) if len(form) == 1 else None if form else 0
 
 
-def scaled(form: Form, scale: Rational) -> Form:
-    return {factors: _plain(number * scale) for factors, number in form.items()}
-
-
-def _plain(value: Rational) -> Rational:
-    return value.numerator if value.denominator == 1 else value  # an int is far quicker
+def scaled(form: Form, scale: Exact) -> Form:
+    return {factors: narrowed(number * scale) for factors, number in form.items()}
 
 
 class Algebra:
@@ -92,7 +88,7 @@ class Algebra:
         for form in forms:
             self.spend(len(form))
             for factors, number in form.items():
-                terms: Iterable[tuple[Factors, Rational]] = ((factors, number),)
+                terms: Iterable[tuple[Factors, Exact]] = ((factors, number),)
                 if len(factors) == 1 and factors[0][1] == 1:
                     atom = self.atoms[factors[0][0]]
                     if atom.kind == "bracket":
@@ -104,8 +100,8 @@ class Algebra:
     def multiply(self, *forms: Form) -> Form:
         if not all(forms):
             return {}
-        number: Rational = 1
-        exponents: dict[int, Rational] = {}
+        number: Exact = 1
+        exponents: dict[int, Exact] = {}
         for form in forms:
             factors, scale = self._as_term(form)
             if scale != 1:
@@ -114,7 +110,7 @@ class Algebra:
                 exponents[atom] = exponents[atom] + exponent if atom in exponents else exponent
         return self.term(number, exponents)
 
-    def power(self, base: Form, exponent: Rational) -> Form:
+    def power(self, base: Form, exponent: Exact) -> Form:
         if not base:
             if exponent <= 0:
                 raise UndefinedError("it divides by zero")
@@ -136,7 +132,7 @@ class Algebra:
                     return self.term(1, {atom: inner * exponent})
         return {((self.atom("bracket", "", base), exponent),): 1}
 
-    def term(self, number: Rational, exponents: dict[int, Rational]) -> Form:
+    def term(self, number: Exact, exponents: dict[int, Exact]) -> Form:
         """Make one term. In it (√(2x))² is 2x again, and |x|² is x²."""
         self.spend(1 + len(exponents))
         kept, freed = [], []
@@ -147,15 +143,15 @@ class Algebra:
                 freed.append(self.power(self.atoms[atom].inside[0], exponent.numerator))
             else:
                 kept.append((atom, self._bounded(exponent)))
-        form = {tuple(kept): _plain(number)}
+        form = {tuple(kept): narrowed(number)}
         return self.multiply(form, *freed) if freed else form
 
-    def _opens(self, atom: Atom, exponent: Rational) -> bool:
+    def _opens(self, atom: Atom, exponent: Exact) -> bool:
         if atom.kind == "bracket" and len(atom.inside[0]) == 1:
             return _is_foldable(next(iter(atom.inside[0].values())), exponent)
         return atom.name == "abs" and exponent % 2 == 0
 
-    def _as_term(self, form: Form) -> tuple[Factors, Rational]:
+    def _as_term(self, form: Form) -> tuple[Factors, Exact]:
         """A sum becomes one bracket, which is shared with its negative."""
         if len(form) == 1:
             return next(iter(form.items()))
@@ -165,22 +161,22 @@ class Algebra:
                 return ((self.atom("bracket", "", opposite), 1),), -1
         return ((self.atom("bracket", "", form), 1),), 1
 
-    def _bounded(self, value: Rational) -> Rational:
+    def _bounded(self, value: Exact) -> Exact:
         if (bits := bit_size(value)) > COEFFICIENT_BITS:
             raise TooLargeError(f"a number has more than {COEFFICIENT_BITS:,} bits")
         self.budget.spend((bits >> 9) ** 2)
-        return _plain(value)
+        return narrowed(value)
 
 
 def _key(kind: str, name: str, inside: tuple[Form, ...]) -> Hashable:
     return kind, name, tuple([frozenset(form.items()) for form in inside])
 
 
-def _is_foldable(number: Rational, exponent: Rational) -> bool:
+def _is_foldable(number: Exact, exponent: Exact) -> bool:
     return exponent in (1, -1) or (bit_size(number) - 1) * abs(exponent.numerator) <= _FOLDED_BITS
 
 
-def _exact_root(number: Rational, index: int) -> Fraction | None:
+def _exact_root(number: Exact, index: int) -> Fraction | None:
     if number < 0 or bit_size(number) > 50 or index > 50:
         return None
     root = Fraction(*(round(part ** (1 / index)) for part in number.as_integer_ratio()))

@@ -3,7 +3,8 @@
 import math
 from fractions import Fraction
 
-from core.calculus.forms import Algebra, Factors, Form, Rational, constant, scaled
+from core.calculus.forms import Algebra, Factors, Form, constant, scaled
+from core.model.exact import Exact
 
 _MOST_TERMS = 24  # in an expansion
 _HIGHEST_POWER = 3  # of a bracket that is multiplied out
@@ -104,7 +105,7 @@ def _expanded(algebra: Algebra, form: Form) -> Form | None:
     return algebra.add(terms)
 
 
-def _can_open(algebra: Algebra, atom: int, exponent: Rational) -> bool:
+def _can_open(algebra: Algebra, atom: int, exponent: Exact) -> bool:
     is_small = exponent.denominator == 1 and 0 < exponent <= _HIGHEST_POWER
     return is_small and algebra.atoms[atom].kind == "bracket"
 

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from core.calculus.forms import Algebra, Factors, Form, Rational, constant, scaled, value_of
+from core.calculus.forms import Algebra, Factors, Form, constant, scaled, value_of
 from core.calculus.shortening import shortened
 from core.expr.arithmetic import Budget
 from core.expr.errors import TooLargeError
@@ -20,6 +20,7 @@ from core.expr.tree import (
     Symbol,
     number,
 )
+from core.model.exact import Exact
 from core.model.limits import DERIVATIVE_NODES
 
 _HALF = Fraction(1, 2)
@@ -116,7 +117,7 @@ class Tidier:
             terms.append(terms.pop(0))
         return Sum(tuple(terms)) if len(terms) > 1 else terms[0] if terms else number(0)
 
-    def _term(self, factors: Factors, amount: Rational) -> Node:
+    def _term(self, factors: Factors, amount: Exact) -> Node:
         self.algebra.spend(1 + len(factors))
         top: list[Node] = [number(abs(amount.numerator))] if abs(amount.numerator) != 1 else []
         bottom: list[Node] = [number(amount.denominator)] if amount.denominator != 1 else []
@@ -128,7 +129,7 @@ class Tidier:
         node = Quotient(node, product(bottom)) if bottom else node
         return Negation(node) if amount < 0 else node
 
-    def _merged(self, exponents: dict[int, Rational]) -> dict[int, Rational]:
+    def _merged(self, exponents: dict[int, Exact]) -> dict[int, Exact]:
         """Write sin/cos as tan, and x·xⁿ as one power."""
         algebra = self.algebra
         for place in list(exponents):
@@ -146,7 +147,7 @@ class Tidier:
                 self._gather(place, exponents)
         return {atom: exponent for atom, exponent in exponents.items() if exponent}
 
-    def _gather(self, place: int, exponents: dict[int, Rational]) -> None:
+    def _gather(self, place: int, exponents: dict[int, Exact]) -> None:
         algebra = self.algebra
         algebra.budget.spend(len(exponents))
         base, parts = algebra.atoms[place].inside[0], {}
@@ -164,7 +165,7 @@ class Tidier:
             whole = algebra.atom("power", "", base, total)
             exponents[whole] = exponents.get(whole, 0) + 1
 
-    def _rank(self, factor: tuple[int, Rational]) -> tuple[int, bool, str]:
+    def _rank(self, factor: tuple[int, Exact]) -> tuple[int, bool, str]:
         place, exponent = factor
         atom = self.algebra.atoms[place]
         if atom.kind == "bracket" and value_of(atom.inside[0]) is not None:
@@ -175,7 +176,7 @@ class Tidier:
         letter = atom.name if atom.kind == "letter" else ""
         return 3 if is_variable else _ORDER[atom.kind], exponent.denominator > 1, letter
 
-    def _raised(self, place: int, exponent: Rational) -> Node:
+    def _raised(self, place: int, exponent: Exact) -> Node:
         atom = self.algebra.atoms[place]
         if exponent != 1 and atom.kind == "power" and exponent.denominator == 1:
             base, inner = atom.inside

@@ -70,7 +70,7 @@ def _line(proof: Proof, step: Step, shown: dict[int, str]) -> str:
     label, result = graph.quantities[step.quantity].label, shown[step.quantity]
     premise = step.premises[0]
     operation = graph.operations[premise.operation]
-    members = graph.operations[premise.operation].members(premise.equation)
+    members = operation.members(premise.equation)
     others = [shown.get(number) for number in members if number != step.quantity]
     if len(step.premises) > 1 or None in others or len(others) != len(members) - 1:
         spans = dict.fromkeys(graph.operations[p.operation].span for p in step.premises)

@@ -9,6 +9,7 @@ from core.interpret.percentages import repricings
 from core.interpret.rates import is_time_taken
 from core.interpret.records import Record
 from core.interpret.story import Story
+from core.model.closure import reachable
 from core.model.errors import RefusalError, Span, ambiguous, unsupported
 from core.model.graph import OperationKind as Op
 from core.model.graph import Quantity
@@ -119,9 +120,4 @@ def _linked(story: Story, target: Quantity) -> set[int]:
     for operation in story.builder.operations:
         for quantity in operation.quantities:
             neighbours.setdefault(quantity, []).extend(operation.quantities)
-    found, frontier = {target.id}, [target.id]
-    while frontier:
-        new = set(neighbours.get(frontier.pop(), ())) - found
-        found |= new
-        frontier.extend(new)
-    return found
+    return reachable([target.id], lambda quantity: neighbours.get(quantity, ()))

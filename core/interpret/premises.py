@@ -49,7 +49,7 @@ def _is_one_sex(usage: Usage, party: Concept) -> bool:
     nouns, kinds = usage.story.lexicon.nouns, usage.story.kinds
     if not party.plural or not any(nouns.in_class(party.noun, sex) for sex in ("male", "female")):
         return False
-    are_counted = any(kinds.is_person(c) for r in usage.stated if not r.per for c in r.kinds)
+    are_counted = any(kinds.is_person(c) for r in usage.counts for c in r.kinds)
     return are_counted and not any(nouns.relate(c.noun, party.noun).within for c in _named(usage))
 
 
@@ -91,8 +91,7 @@ def _is_of_an_untold_change(usage: Usage, query: Record, rates: list[Record]) ->
     if query.frame.traits.isdisjoint(_CHANGES) or any(r.frame == query.frame for r in told):
         return False
     if query.verb == "use":  # to fill boxes is to use them, but to have them is to use nothing
-        counts = [r for r in usage.stated if not r.per]
-        return not are_groups and all(r.verb in ("have", "buy") and r.subject for r in counts)
+        return not are_groups and all(r.verb in ("have", "buy") and r.subject for r in usage.counts)
     return True
 
 
@@ -104,9 +103,8 @@ def _is_of_an_untold_goal(usage: Usage, query: Record, rates: list[Record]) -> b
         return False
     if query.has("more"):
         are_asked = all(usage.story.kinds.meet(r.kinds, query.kinds) for r in rates)
-        counts = [r for r in usage.stated if not r.per]
-        has_some = any(usage.story.kinds.meet(r.kinds, query.kinds) for r in counts)
-        is_task = any(r.role("purpose") for r in counts)  # "had 9 papers to grade"
+        has_some = any(usage.story.kinds.meet(r.kinds, query.kinds) for r in usage.counts)
+        is_task = any(r.role("purpose") for r in usage.counts)  # "had 9 papers to grade"
         return are_asked and not (has_some or is_task or query.has("compared"))
     is_done = all(r.has("past") and r.frame.name == "get" for r in rates)
     return is_done and not (query.has("past", "would", "future") or query.mentions)

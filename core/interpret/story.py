@@ -44,7 +44,7 @@ class Story:
         return self.lexicon.is_open
 
     def asks(self, *marks: str) -> bool:
-        return not all(record.marks.isdisjoint(marks) for record in self.asked)
+        return any(record.has(*marks) for record in self.asked)
 
     def locate(self, party: Concept, span: Span) -> Span:
         """Narrow a span to the place where it names someone."""

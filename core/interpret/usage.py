@@ -54,6 +54,11 @@ class Usage:
         """The used records whose numbers the text gives."""
         return [record for record in self.used if record.is_stated]
 
+    @property
+    def counts(self) -> list[Record]:
+        """Those of them that are not rates."""
+        return [record for record in self.stated if not record.per]
+
     @cached_property
     def is_echo(self) -> bool:
         """Whether the answer rests on one number alone."""

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from core.model.closure import reachable
+
 
 @dataclass(frozen=True)
 class Dictionary:
@@ -27,12 +29,7 @@ class Dictionary:
         return all(self._above(one).isdisjoint(other) for one, other in (senses, senses[::-1]))
 
     def _above(self, senses: set[str]) -> set[str]:
-        found, frontier = set(senses), list(senses)
-        while frontier:
-            new = set(self.parents.get(frontier.pop(), "").split()) - found
-            found |= new
-            frontier.extend(new)
-        return found
+        return reachable(senses, lambda sense: self.parents.get(sense, "").split())
 
 
 def read_dictionary(folder: Path) -> Dictionary:

@@ -8,6 +8,7 @@ from itertools import product
 
 from core.lexicon.dictionary import Dictionary
 from core.lexicon.pages import Block, entries, listed
+from core.model.closure import reachable
 
 
 class Overlap(Enum):
@@ -148,9 +149,4 @@ def read_nouns(blocks: Sequence[Block], dictionary: Dictionary) -> Nouns:
 
 
 def _closure(noun: str, parents: Mapping[str, set[str]]) -> frozenset[str]:
-    found, frontier = {noun}, [noun]
-    while frontier:
-        new = parents.get(frontier.pop(), set()) - found
-        found |= new
-        frontier.extend(new)
-    return frozenset(found)
+    return frozenset(reachable([noun], lambda child: parents.get(child, ())))

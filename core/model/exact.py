@@ -5,7 +5,7 @@ from fractions import Fraction
 Exact = int | Fraction
 
 
-def narrowed(value: Fraction) -> Exact:
+def narrowed(value: Exact) -> Exact:
     return value.numerator if value.denominator == 1 else value
 
 

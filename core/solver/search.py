@@ -7,6 +7,7 @@ from enum import Enum, auto
 from fractions import Fraction
 
 from core.model import limits
+from core.model.closure import reachable
 from core.model.effort import Effort
 from core.model.errors import Code, RefusalError, Span, missing
 from core.model.exact import Exact, narrowed, quotient
@@ -247,9 +248,5 @@ def _missing_fact(graph: MathProblemGraph, known: Container[int]) -> Quantity:
     for operation in graph.operations:
         for output in operation.outputs:
             feeders.setdefault(output, []).extend(operation.inputs)
-    found, frontier = {graph.target}, [graph.target]
-    while frontier:
-        new = {q for q in feeders.get(frontier.pop(), ()) if q not in known} - found
-        found |= new
-        frontier.extend(new)
+    found = reachable([graph.target], lambda q: (f for f in feeders.get(q, ()) if f not in known))
     return graph.quantities[min(found - feeders.keys(), default=graph.target)]
