@@ -11,12 +11,12 @@ if TYPE_CHECKING:
     from core.chain.report import score_chain
     from core.chain.solving import solve_chain
     from core.checking import Check, check
-    from core.explain import Explanation
+    from core.engine.explain import Explanation
+    from core.engine.pipeline import Refused, Solved, solve, verify
     from core.generate.chainmath import generate_chainmath
     from core.grading import Grade, Verdict, grade
     from core.grading.rewards import compute_score, trl_reward
     from core.model.errors import InputError, Refusal
-    from core.pipeline import Refused, Solved, solve, verify
 
 __all__ = [
     "Check",
@@ -46,7 +46,7 @@ _HOMES = {
     "Check": "core.checking",
     "Derivative": "core.calculus",
     "DerivativeGrade": "core.calculus",
-    "Explanation": "core.explain",
+    "Explanation": "core.engine.explain",
     "Grade": "core.grading",
     "InputError": "core.model.errors",
     "Refusal": "core.model.errors",
@@ -67,5 +67,5 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `import core` loads nothing heavy."""
     if name not in __all__:
         raise AttributeError(f"module 'core' has no attribute {name!r}")
-    globals()[name] = found = getattr(import_module(_HOMES.get(name, "core.pipeline")), name)
+    globals()[name] = found = getattr(import_module(_HOMES.get(name, "core.engine.pipeline")), name)
     return found

@@ -9,6 +9,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal
 
+from core.engine.parse.grammar import DEFAULT
+from core.engine.pipeline import Refused, Solved, solve
+from core.engine.units import load_units
 from core.expr.equality import Comparer
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.stack import with_room
@@ -20,9 +23,6 @@ from core.grading.measures import is_amount
 from core.model.decimals import rounding_slack
 from core.model.errors import Refusal
 from core.model.limits import CLAIM_CHARACTERS
-from core.parse.grammar import DEFAULT
-from core.pipeline import Refused, Solved, solve
-from core.units import load_units
 
 Claim = str | int | float | Decimal | Fraction | None
 

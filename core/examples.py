@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from core.interpret import read_back
-from core.lexicon.pages import Line
-from core.model.effort import Effort
+from core.engine.interpret import read_back
+from core.engine.lexicon.pages import Line
+from core.engine.model.effort import Effort
+from core.engine.parse.grammar import Grammar
+from core.engine.parse.parser import parse
+from core.engine.parse.tokens import tokenize
+from core.engine.pipeline import solve_with
 from core.model.errors import RefusalError
-from core.parse.grammar import Grammar
-from core.parse.parser import parse
-from core.parse.tokens import tokenize
-from core.pipeline import solve_with
 
 
 @dataclass(frozen=True)

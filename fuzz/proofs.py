@@ -11,10 +11,10 @@ import atheris
 import harness
 
 with harness.instrumented():
+    from core.engine.model.graph import OperationKind, Sign
+    from core.engine.pipeline import Solved, solve, verify
     from core.files.exact_json import parse_json
     from core.model.errors import InputError
-    from core.model.graph import OperationKind, Sign
-    from core.pipeline import Solved, solve, verify
 
 from core.data import data_folder
 

@@ -7,11 +7,11 @@ import atheris
 import harness
 
 with harness.instrumented():
+    from core.engine.parse.grammar import load_grammar
+    from core.engine.pipeline import Solved, agreed_proof, verify
     from core.examples import examples
     from core.model.canonical import json_line
     from core.model.errors import RefusalError
-    from core.parse.grammar import load_grammar
-    from core.pipeline import Solved, agreed_proof, verify
 
 from core.model.canonical import printable
 

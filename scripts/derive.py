@@ -4,9 +4,9 @@ Run it after changing a rule or a unit: `make reports` does.
 """
 
 from core.data import Derived, data_folder
-from core.parse.grammar import BUILT_IN, load_grammar
-from core.parse.rules import expansions
-from core.units import scales
+from core.engine.parse.grammar import BUILT_IN, load_grammar
+from core.engine.parse.rules import expansions
+from core.engine.units import scales
 
 
 def tables() -> list[Derived]:

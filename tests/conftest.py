@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 from hypothesis import HealthCheck, settings
 
+from core.engine.model.graph import MathProblemGraph, Operation, OperationKind, Quantity, Sign
+from core.engine.units import load_units
 from core.model.errors import Span
-from core.model.graph import MathProblemGraph, Operation, OperationKind, Quantity, Sign
-from core.units import load_units
 
 # The same cases on every run and machine, however slow it is.
 settings.register_profile(

@@ -8,10 +8,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import core
+from core.engine.parse.grammar import BUILT_IN, load_grammar
+from core.engine.pipeline import ENGINE_FAULT
 from core.examples import examples
 from core.model.canonical import json_line
-from core.parse.grammar import BUILT_IN, load_grammar
-from core.pipeline import ENGINE_FAULT
 
 TEXTS = [found.text for name in BUILT_IN for found in examples(load_grammar(name))]
 SPLIT = [re.findall(r"[\w$']+|\S", text) for text in TEXTS]

@@ -2,8 +2,8 @@
 
 import pytest
 
+from core.engine.parse.grammar import BUILT_IN, load_grammar
 from core.examples import examples, outcome
-from core.parse.grammar import BUILT_IN, load_grammar
 
 EXAMPLES = [
     pytest.param(name, example, id=f"{name}: {example.text}")

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from benchmarks.speed.lark_parsers import Earley, lalr
 from benchmarks.speed.stories import english_problems, long_story, v1_problems
-from core.parse.grammar import Grammar, load_grammar
-from core.parse.tokens import tokenize
-from core.parse.vocabulary import Vocabulary
-from core.pipeline import solve_with
+from core.engine.parse.grammar import Grammar, load_grammar
+from core.engine.parse.tokens import tokenize
+from core.engine.parse.vocabulary import Vocabulary
+from core.engine.pipeline import solve_with
 
 _TURNS = 10  # the two sides take turns, so that a busy moment slows both
 _SENTENCE_END = re.compile(r"(?<=[.?]) ")

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from lark import Lark, LarkError, Token, Tree
 from lark.lexer import Lexer
 
-from core.parse.chart import Constituent, Forest
-from core.parse.grammar import Grammar
-from core.parse.rules import START, Production
-from core.parse.tokens import tokenize
+from core.engine.parse.chart import Constituent, Forest
+from core.engine.parse.grammar import Grammar
+from core.engine.parse.rules import START, Production
+from core.engine.parse.tokens import tokenize
 
 _OPEN_CLASSES = {"NAME": r"(?!How|Each)[A-Z][a-z]+", "PLAIN_NUMBER": r"[0-9]+(\.[0-9]+)?"}
 

@@ -2,8 +2,8 @@
 
 from random import Random
 
+from core.engine.parse.grammar import load_grammar
 from core.generate.word_problems import Settings, make_problem
-from core.parse.grammar import load_grammar
 
 _NAMES = ["Ann", "Tom", "Maria", "Sam", "Priya", "Omar", "Hana", "Felix", "Greta", "Wes", "Nadia"]
 _GAINS = ["buys", "gets", "finds", "receives", "adds"]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 
+from core.engine.model.graph import MathProblemGraph, Operation, Quantity
+from core.engine.solver.search import Breach, UntrueError, forced_values
+from core.engine.units import Units
 from core.model.errors import Refusal, RefusalError
-from core.model.graph import MathProblemGraph, Operation, Quantity
-from core.solver.search import Breach, UntrueError, forced_values
-from core.units import Units
 
 _MOST_TRIALS = 200
 

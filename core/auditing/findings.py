@@ -9,8 +9,8 @@ from core.auditing.flaws import find_flaw
 from core.auditing.words import load_words
 from core.batch import Engine
 from core.checking import check_against
+from core.engine.pipeline import Refused, Solved
 from core.files.rows import Row, RowError, RowId, is_null
-from core.pipeline import Refused, Solved
 
 SCHEMA_VERSION = 1
 

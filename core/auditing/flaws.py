@@ -6,13 +6,13 @@ from core.auditing.experiments import Flaw, smallest_conflict
 from core.auditing.gaps import gap
 from core.auditing.impossibility import impossibility
 from core.auditing.plainness import is_plain
-from core.interpret.interpreter import Interpretation
+from core.engine.interpret.interpreter import Interpretation
+from core.engine.model.graph import OperationKind as Op
+from core.engine.parse.grammar import Grammar
+from core.engine.pipeline import OUR_FAULTS, interpretations
 from core.model import limits
 from core.model.canonical import printable
 from core.model.errors import Code, Refusal, RefusalError
-from core.model.graph import OperationKind as Op
-from core.parse.grammar import Grammar
-from core.pipeline import OUR_FAULTS, interpretations
 
 _OF_THE_STORY = (Code.IMPOSSIBLE, Code.CONTRADICTORY, Code.UNDERDETERMINED, Code.UNDEFINED_ENTITY)
 

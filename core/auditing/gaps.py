@@ -7,14 +7,14 @@ from fractions import Fraction
 from core.auditing.experiments import Flaw, Witness, joined_to, two_answers
 from core.auditing.plainness import is_plain_record, is_scene, is_sharing
 from core.auditing.words import load_words
-from core.explain.amounts import written
-from core.interpret.concepts import APART, Group
-from core.interpret.interpreter import Interpretation
-from core.interpret.records import Record
-from core.interpret.story import Story
+from core.engine.explain.amounts import written
+from core.engine.interpret.concepts import APART, Group
+from core.engine.interpret.interpreter import Interpretation
+from core.engine.interpret.records import Record
+from core.engine.interpret.story import Story
+from core.engine.model.graph import OperationKind as Op
+from core.engine.model.graph import Quantity
 from core.model.errors import missing
-from core.model.graph import OperationKind as Op
-from core.model.graph import Quantity
 
 _TAKING = (Op.SUBTRACT, Op.TRANSFER)
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from core.auditing.experiments import Conflict, Flaw, joined_to
 from core.auditing.plainness import is_plain_record, is_sharing
 from core.auditing.words import load_words
-from core.interpret.concepts import Group
-from core.interpret.interpreter import Interpretation
-from core.interpret.records import Record
-from core.interpret.relations import descriptions
-from core.interpret.story import Story
-from core.model.graph import OperationKind as Op
-from core.solver.search import Breach
+from core.engine.interpret.concepts import Group
+from core.engine.interpret.interpreter import Interpretation
+from core.engine.interpret.records import Record
+from core.engine.interpret.relations import descriptions
+from core.engine.interpret.story import Story
+from core.engine.model.graph import OperationKind as Op
+from core.engine.solver.search import Breach
 
 _SUMS = frozenset({Op.ADD, Op.SUBTRACT, Op.TRANSFER, Op.EQUAL, Op.COMPARE_ADDITIVE})
 _CHANGES = frozenset({Op.ADD, Op.SUBTRACT, Op.TRANSFER})

@@ -5,10 +5,10 @@ So this is a list of what is allowed, and whatever the engine learns later stays
 """
 
 from core.auditing.words import load_words
-from core.interpret.interpreter import Interpretation
-from core.interpret.records import Record
-from core.interpret.relations import Compared, descriptions
-from core.interpret.story import Story
+from core.engine.interpret.interpreter import Interpretation
+from core.engine.interpret.records import Record
+from core.engine.interpret.relations import Compared, descriptions
+from core.engine.interpret.story import Story
 
 _MOST_OPERATIONS = 60
 _FRAMES = frozenset(

@@ -5,14 +5,14 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from core.parse.grammar import Grammar
+    from core.engine.parse.grammar import Grammar
 
 
 class Engine:
     def __init__(self, source: "str | Callable[[], Grammar]") -> None:
         # Imported here, since a batch of grades needs neither.
-        from core.parse.grammar import grammar_loader
-        from core.pipeline import solve_with
+        from core.engine.parse.grammar import grammar_loader
+        from core.engine.pipeline import solve_with
 
         self._load = grammar_loader(source) if isinstance(source, str) else source
         self.grammar = self._load()

@@ -5,10 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from core.chain.grammar import Phrase
+from core.engine.model.graph import MathProblemGraph, Operation, Quantity, Sign
+from core.engine.model.graph import OperationKind as Op
+from core.engine.units import Units
 from core.model.errors import Code, RefusalError, Span, ambiguous, missing
-from core.model.graph import MathProblemGraph, Operation, Quantity, Sign
-from core.model.graph import OperationKind as Op
-from core.units import Units
 
 _REFERENCES = ("numbered", "back", "previous", "previous_result", "latest", "it")
 _PLAIN = {"add": Op.ADD, "subtract": Op.SUBTRACT, "multiply": Op.MULTIPLY, "divide": Op.DIVIDE}

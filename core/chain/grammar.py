@@ -11,11 +11,11 @@ from lark import Lark
 
 from core.chain.tokens import LANGUAGES, Piece, Token, literal, pieces_of, tokens_of
 from core.data import data_folder
-from core.lexicon.pages import Line
+from core.engine.lexicon.pages import Line
+from core.engine.parse.chart import Chart, Constituent, Forest
+from core.engine.parse.rules import START, Production
 from core.model import limits
 from core.model.errors import Code, RefusalError, Span, ambiguous
-from core.parse.chart import Chart, Constituent, Forest
-from core.parse.rules import START, Production
 
 
 class Phrase(NamedTuple):

@@ -9,11 +9,11 @@ from core.chain.builder import Builder
 from core.chain.grammar import Phrase, parse
 from core.chain.prompt import Question, questions_in
 from core.chain.tokens import LANGUAGES
+from core.engine.model.link import Earlier, Link
+from core.engine.solver import prove
+from core.engine.units import load_units
+from core.engine.verifier.links import find_link_fault
 from core.model.errors import Code, Refusal, RefusalError, Span, ambiguous
-from core.model.link import Earlier, Link
-from core.solver import prove
-from core.units import load_units
-from core.verifier.links import find_link_fault
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from text_to_num import text2num
 
+from core.engine.verifier.foreign import value_in
 from core.model.errors import Code, RefusalError, Span, ambiguous
-from core.verifier.foreign import value_in
 
 _DECIMAL_MARKS = {"en": ".", "es": ",", "fr": ",", "de": ",", "it": ","}
 LANGUAGES = tuple(_DECIMAL_MARKS)

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from core.engine.pipeline import Refused, Solved
 from core.files.rows import RowId
 from core.pages.cards import MOST_CASES, Card, Fact, gist_of, refusal_group
-from core.pipeline import Refused, Solved
 
 if TYPE_CHECKING:
     from core.auditing import Audited

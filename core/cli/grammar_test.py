@@ -9,7 +9,7 @@ from core.terminal import progress, say
 from core.terminal.launch import Exit
 
 if TYPE_CHECKING:
-    from core.lexicon.pages import Line
+    from core.engine.lexicon.pages import Line
 
 
 @click.command()
@@ -19,8 +19,8 @@ def test(source: str) -> Exit:
 
     The grammar is english, v1 or a folder.
     """
+    from core.engine.parse.grammar import load_grammar
     from core.examples import examples, outcome
-    from core.parse.grammar import load_grammar
 
     grammar = load_grammar(source)
     home = _folder(grammar.blocks[-1].opening)

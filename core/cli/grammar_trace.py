@@ -16,8 +16,8 @@ from core.terminal import say
 from core.terminal.launch import Exit
 
 if TYPE_CHECKING:
-    from core.parse.grammar import Grammar
-    from core.parse.tokens import Token
+    from core.engine.parse.grammar import Grammar
+    from core.engine.parse.tokens import Token
 
 
 @click.command(cls=TextCommand)
@@ -28,9 +28,9 @@ def trace(text: str, grammar: str) -> Exit:
 
     TEXT is the sentences; - reads standard input.
     """
+    from core.engine.parse.grammar import load_grammar
+    from core.engine.parse.tokens import tokenize
     from core.model.canonical import printable
-    from core.parse.grammar import load_grammar
-    from core.parse.tokens import tokenize
 
     loaded, text = load_grammar(grammar), printable(given_text(text))
     try:
@@ -43,8 +43,8 @@ def trace(text: str, grammar: str) -> Exit:
 
 
 def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> bool:
-    from core.model.effort import Effort
-    from core.parse.parser import parse_sentence, rules_used
+    from core.engine.model.effort import Effort
+    from core.engine.parse.parser import parse_sentence, rules_used
 
     say(("Sentence: ", "bold cyan"), text[tokens[0].span.start : tokens[-1].span.end])
     width = max(len(token.text) for token in tokens)
@@ -70,7 +70,7 @@ def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> boo
 
 def _notation(value: object) -> str:
     """Write a statement as a rule's meaning would, without its spans and empty fields."""
-    from core.model.statements import Number
+    from core.engine.model.statements import Number
 
     if isinstance(value, Number):
         return str(value.value)

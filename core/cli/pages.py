@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from core.cli.bank import Bank
+from core.engine.pipeline import Refused, Solved
 from core.evals.page import share_of
 from core.files.text import display_name
 from core.pages.charts import Chart, Rate
 from core.pages.document import listing, write_page
-from core.pipeline import Refused, Solved
 from core.terminal import progress
 
 

@@ -79,7 +79,7 @@ def solve(
 def _solve_text(
     text: str, grammar: str, as_json: bool, proof: Path | None, html: Path | None
 ) -> Exit:
-    from core import pipeline
+    from core.engine import pipeline
 
     result = pipeline.solve(text, grammar)
     if html:

@@ -17,7 +17,7 @@ def verify(file: Path) -> Exit:
 
     PROOF.json is the proof; - reads standard input.
     """
-    from core import pipeline
+    from core.engine import pipeline
     from core.files.exact_json import read_json
 
     proof = read_json(file)

@@ -8,12 +8,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
+from core.engine.pipeline import Refused, Solved
+from core.engine.units import load_units
 from core.evals.cases import read_cases
 from core.files.rows import Row, RowError, RowId
 from core.model import limits
 from core.model.decimals import rounding_slack
-from core.pipeline import Refused, Solved
-from core.units import load_units
 
 Verdict = Literal["correct", "wrong", "disputed", "refused"]
 

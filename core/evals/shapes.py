@@ -1,8 +1,8 @@
 """The shape of the place where parsing stops, general enough that like gaps look alike."""
 
-from core.parse.grammar import Grammar
-from core.parse.rules import START
-from core.parse.tokens import Token, tokenize
+from core.engine.parse.grammar import Grammar
+from core.engine.parse.rules import START
+from core.engine.parse.tokens import Token, tokenize
 
 _CLASSES = {
     "NUMBER": "NUMBER",

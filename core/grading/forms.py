@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from core.engine.parse.numerals import BELOW_TWENTY
 from core.expr.tree import Node, Words
 from core.grading.vocabulary import load_vocabulary
-from core.parse.numerals import BELOW_TWENTY
 
 _CLOCK = re.compile(
     r"([01]?[0-9]|2[0-3])(?: ?\{?:\}? ?([0-5][0-9])(?::([0-5][0-9]))?)?"

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
+from core.engine.units import COUNT, Scale, load_units
 from core.expr.equality import Comparer
 from core.expr.errors import UndecidedError, UndefinedError, UnreadableError
 from core.expr.tree import PI, Call, Measure, Node, Number, Product, Sum, is_scalar, walk
 from core.grading.vocabulary import UNIT_TABLES, load_vocabulary
-from core.units import COUNT, Scale, load_units
 
 _POWERS_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3}
 _POWERS_AFTER = {"squared": 2, "cubed": 3}

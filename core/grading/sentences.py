@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
+from core.engine.parse.numerals import DENOMINATORS, NUMBER_WORDS
 from core.grading.vocabulary import load_vocabulary
-from core.parse.numerals import DENOMINATORS, NUMBER_WORDS
 
 # Mathematics between delimiters. A dollar sign before a price opens nothing.
 _MATH = (

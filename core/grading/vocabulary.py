@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
+from core.engine.units import read_table
 from core.expr.notation import read_data
-from core.units import read_table
 
 UNIT_TABLES = ("words.toml", "answers.toml")
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from core.engine.parse.numerals import NUMBER_WORDS, read_numeral
 from core.expr.errors import UnreadableError
 from core.expr.notation import Token, load_notation
 from core.expr.terminals import END, VALUE_ENDS, is_word
 from core.expr.tree import Number, Words, number
 from core.grading.vocabulary import load_vocabulary
-from core.parse.numerals import NUMBER_WORDS, read_numeral
 
 _SEPARATORS = frozenset({"JOINER", "RELATION", "_COLON", "_CELL_END", "_ROW_END", "$END"})
 _OPENERS = frozenset({"OPEN", "_SET", "_MATRIX"})

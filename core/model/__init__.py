@@ -1,1 +1,1 @@
-"""The values that pass between stages. Nothing here depends on another part of the engine."""
+"""What every part of the product shares: errors, limits, exact numbers and canonical JSON."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from core.engine.pipeline import Refused, Solved
 from core.files.rows import BadRow
-from core.pipeline import Refused, Solved
 
 MOST_CASES = 20_000  # on one page
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from textwrap import wrap
 
-from core.explain.amounts import written
-from core.model.graph import MathProblemGraph, Operation, OperationKind, Quantity
-from core.model.proof import Proof, support
-from core.units import load_units
+from core.engine.explain.amounts import written
+from core.engine.model.graph import MathProblemGraph, Operation, OperationKind, Quantity
+from core.engine.model.proof import Proof, support
+from core.engine.units import load_units
 
 _MOST_QUANTITIES = 60  # a larger drawing could not be read
 _COLUMN, _ROW = 156, 58

@@ -7,7 +7,7 @@ import pytest
 import core
 from core.auditing.findings import Entry, audit_entry
 from core.batch import Engine
-from core.pipeline import interpretations
+from core.engine.pipeline import interpretations
 
 
 def stories(name):

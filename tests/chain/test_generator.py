@@ -9,12 +9,12 @@ import pytest
 from core.chain.prompt import questions_in
 from core.chain.solving import solve_chain, work_through
 from core.chain.tokens import pieces_of, tokens_of
+from core.engine.verifier.foreign import value_in
 from core.generate.chainmath import generate_chainmath
 from core.generate.chainmath.benchmark import LANGUAGES
 from core.generate.chainmath.spelling import spell
 from core.generate.chainmath.voice import wording
 from core.model.errors import InputError
-from core.verifier.foreign import value_in
 
 
 @pytest.fixture(scope="module", params=[0, 42])

@@ -7,8 +7,8 @@ import pytest
 
 from core.chain.prompt import questions_in
 from core.chain.solving import work_through
-from core.model.link import Earlier
-from core.verifier.links import find_link_fault
+from core.engine.model.link import Earlier
+from core.engine.verifier.links import find_link_fault
 
 EARLIER = Earlier({1: Fraction(48), 2: Fraction(15)}, {"en": 1, "de": 2})
 BRANCH = "Si el resultado de la pregunta 1 es mayor que 2,5, súmale dos; si no, réstale 7."

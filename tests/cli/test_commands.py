@@ -9,7 +9,7 @@ import pytest
 
 from core.cli import main
 from core.cli.options import DEFAULT_GRAMMAR
-from core.parse.grammar import DEFAULT
+from core.engine.parse.grammar import DEFAULT
 
 SOLVED = "Ann has 9 pears. Ann has 4 pens. Ann eats 2 pears. How many pears does Ann have?"
 REFUSED = "Ann possesses 5 pears. How many pears does Ann have?"

@@ -111,7 +111,7 @@ helps(core.evals.run.main, None)
 """)
     assert "Usage: core generate chainmath" in shown and "Usage: python -m core.evals.run" in shown
     libraries = "lark pint networkx mpmath jinja2 openpyxl dask distributed orjson rich openai"
-    assert loaded & {*libraries.split(), "core.pipeline", "core.files.rows"} == set()
+    assert loaded & {*libraries.split(), "core.engine.pipeline", "core.files.rows"} == set()
 
 
 def test_solving_one_problem_loads_nothing_of_the_other_commands():

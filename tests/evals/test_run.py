@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from core import pipeline
+from core.engine import pipeline
 from core.evals.lanes.expected import SHAPES
 
 ROOT = Path(__file__).parents[2]

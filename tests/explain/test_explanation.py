@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 
 import core
-from core.explain import explain
-from core.explain.amounts import written
-from core.solver import prove
+from core.engine.explain import explain
+from core.engine.explain.amounts import written
+from core.engine.solver import prove
 
 
 @pytest.mark.parametrize(

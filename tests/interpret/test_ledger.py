@@ -5,11 +5,11 @@ from dataclasses import replace
 from random import Random
 
 from benchmarks.speed.stories import v1_problems
-from core import pipeline
-from core.model.effort import Effort
+from core.engine import pipeline
+from core.engine.model.effort import Effort
+from core.engine.parse.grammar import load_grammar
+from core.engine.parse.parser import parse
 from core.model.errors import RefusalError
-from core.parse.grammar import load_grammar
-from core.parse.parser import parse
 
 V1 = load_grammar("v1")
 WITHOUT_LEDGER = replace(V1, has_ledger=False)

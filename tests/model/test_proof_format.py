@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from core.engine.model.proof_format import proof_from_json
 from core.model.errors import InputError
-from core.model.proof_format import proof_from_json
 
 STORED = json.loads((Path(__file__).parent.parent / "verifier" / "proof_v1.json").read_bytes())
 QUANTITY, OPERATION, STEP = (STORED[name][0] for name in ("quantities", "operations", "steps"))

@@ -3,9 +3,9 @@ from itertools import combinations
 import pytest
 
 from core import solve
+from core.engine.solver import prove
 from core.pages.drawing import draw
 from core.pages.marks import stretches
-from core.solver import prove
 
 PEARS = "Ann has 15 pears and 4 plums. She eats two pears. How many pears does Ann have?"
 

@@ -7,12 +7,12 @@ from math import prod
 import pytest
 
 from benchmarks.speed.lark_parsers import Earley
+from core.engine.lexicon.pages import read_blocks
+from core.engine.parse.chart import Chart
+from core.engine.parse.grammar import load_grammar
+from core.engine.parse.rules import START, read_rules
+from core.engine.parse.tokens import tokenize
 from core.examples import examples
-from core.lexicon.pages import read_blocks
-from core.parse.chart import Chart
-from core.parse.grammar import load_grammar
-from core.parse.rules import START, read_rules
-from core.parse.tokens import tokenize
 
 
 def parse_count(parser, tokens):

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import core
-from core.parse.numerals import read_numeral
-from core.verifier.numbers import value_of
+from core.engine.parse.numerals import read_numeral
+from core.engine.verifier.numbers import value_of
 
 KNOWN = {
     "0": "0",

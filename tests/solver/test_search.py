@@ -4,9 +4,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from core.engine.solver import prove
+from core.engine.verifier import find_fault
 from core.model.errors import RefusalError
-from core.solver import prove
-from core.verifier import find_fault
 
 TRUE_RELATIONS = [
     ("add a b -> c", {"a": "7", "b": "5", "c": "12"}),

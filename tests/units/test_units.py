@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from core.units import COUNT
+from core.engine.units import COUNT
 
 
 @pytest.mark.parametrize(

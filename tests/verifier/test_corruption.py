@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import core
-from core.model.proof_format import proof_to_json
-from core.solver import prove
+from core.engine.model.proof_format import proof_to_json
+from core.engine.solver import prove
 
 STORED = Path(__file__).with_name("proof_v1.json")
 LENGTHS = {"a": "17 feet", "b": "5 feet", "x": "? feet"}

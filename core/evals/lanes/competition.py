@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from functools import partial
 
+from core.engine.pipeline import Solved
 from core.evals.cases import data_path, digest
 from core.evals.lane import Cases, GrammarLane, Notify, Options, Outcome, Prompts, Shown, brief
 from core.evals.lanes.math_data import Problem, plain, read_split
@@ -15,7 +16,6 @@ from core.evals.verdicts import from_grade, judge_reply, reply_metrics
 from core.grading import grade
 from core.model.canonical import json_line
 from core.model.errors import InputError
-from core.pipeline import Solved
 
 
 class CompetitionMath(GrammarLane[Problem]):

@@ -3,6 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from core.engine.explain.explanation import operations_used
+from core.engine.model.proof_format import proof_from_json
+from core.engine.pipeline import Refused, Solved
+from core.engine.units import Units, load_units
 from core.evals.cases import file_cases
 from core.evals.labels import Label, read_label
 from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
@@ -10,13 +14,9 @@ from core.evals.lanes.word_problems import WordLane, judge_answer
 from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import judge_reply
-from core.explain.explanation import operations_used
 from core.files.records import short
 from core.files.rows import Row, RowError
 from core.model.errors import Code
-from core.model.proof_format import proof_from_json
-from core.pipeline import Refused, Solved
-from core.units import Units, load_units
 
 OUTCOMES = ("solved_correct", "solved_wrong", "refused")
 _OUTCOME_OF = {"correct": "solved_correct", "wrong": "solved_wrong", "refused": "refused"}

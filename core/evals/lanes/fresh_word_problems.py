@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from core.engine.pipeline import Solved
+from core.engine.units import load_units
 from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, read_label
 from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
@@ -18,8 +20,6 @@ from core.generate.word_problems import Problem, Settings, make_problem
 from core.generate.word_problems.problem import SCHEMA_VERSION
 from core.model.canonical import json_line
 from core.model.errors import InputError
-from core.pipeline import Solved
-from core.units import load_units
 
 SETTINGS = Settings(steps=(1, 5), irrelevant=(0, 1), unanswerable=0.2)
 

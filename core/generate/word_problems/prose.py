@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from core.engine.units import with_s
 from core.generate.word_problems.graph import DOLLARS, FRACTION, PERCENT, Amount
 from core.generate.word_problems.plots import Language
 from core.generate.word_problems.puzzle import Fact, Puzzle
 from core.generate.word_problems.story import Beat
 from core.generate.word_problems.templates import Scope, expand
 from core.model.decimals import show
-from core.units import with_s
 
 _LEANS_BACK = "^"  # marks a phrasing, such as "3 of them", that an aside would make unclear
 _SILENCE = "-"

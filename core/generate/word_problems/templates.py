@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from random import Random
 
-from core.units import with_s
+from core.engine.units import with_s
 
 Scope = Mapping[str, str]
 

@@ -1,0 +1,1 @@
+"""The word-problem engine. `pipeline` shows its stages."""

@@ -1,0 +1,168 @@
+"""A grammar's words, each with the terminals that it can be and its value as each."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import itemgetter
+
+from core.engine.lexicon.dictionary import Dictionary
+from core.engine.lexicon.nouns import Nouns, read_nouns
+from core.engine.lexicon.pages import Block, entries, listed
+from core.engine.lexicon.verbs import Verbs, read_verbs
+from core.engine.units import Units, with_s
+
+Entry = tuple[str, str]  # a terminal, and the word's value as that terminal
+
+REMEMBERED_WORDS = 10_000
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    listed: Mapping[str, tuple[Entry, ...]]
+    reserved: frozenset[str]  # words that are never a name, nor a noun unless listed as one
+    genders: Mapping[str, str]  # conventional first names and titles, in lower case
+    nouns: Nouns
+    verbs: Verbs
+    units: Units
+    conventions: Mapping[str, str]  # the assumptions that the grammar allows, in plain words
+
+    @cached_property
+    def is_open(self) -> bool:
+        """An open lexicon also takes its nouns and adjectives from the dictionary."""
+        return bool(self.nouns.dictionary.words)
+
+    @cached_property
+    def by_initial(self) -> Mapping[str, list[str]]:
+        return {
+            initial: list(words) for initial, words in groupby(sorted(self.listed), itemgetter(0))
+        }
+
+    @cached_property
+    def look_up(self) -> Callable[[str], tuple[Entry, ...]]:
+        """A word's entries. Every stage asks about the same few words, so they are remembered."""
+        return lru_cache(REMEMBERED_WORDS)(self._entries)
+
+    @cached_property
+    def terminals(self) -> Callable[[str], frozenset[str]]:
+        """The terminals that a word can be."""
+        return lru_cache(REMEMBERED_WORDS)(lambda word: frozenset(dict(self.look_up(word))))
+
+    def _entries(self, word: str) -> tuple[Entry, ...]:
+        found = self.listed.get(word, ())
+        terminals = {terminal for terminal, _ in found}
+        if (
+            word in self.reserved
+            or not self.is_open
+            or ("UNIT" in terminals and word not in self.nouns.canonical)
+        ):
+            return found
+        if "DIMENSION" in terminals:
+            return (*found, ("MODIFIER", word), ("QUALITY", word), ("ADJECTIVE", word))
+        verbal = bool(terminals & {"GERUND", "PARTICIPLE", "PAST"}) and "BASE" not in terminals
+        opened = [
+            entry
+            for entry in self._open_entries(word, verbal)
+            if entry[0] not in terminals
+            and not (entry[0][:4] == "NOUN" and terminals & {"NOUN", "NOUNS"})
+        ]
+        return (*found, *opened)
+
+    def singular(self, word: str) -> str | None:
+        """Return the dictionary's noun of which `word` is the regular plural."""
+        stems = (word[:-1], word[:-2], word[:-3] + "y") if word.endswith("s") else ()
+        for stem in stems:
+            known = "N" in self.nouns.dictionary.flags(stem) and stem not in self.reserved
+            if known and word in (self.units.plural(stem), stem + "s"):
+                return stem
+        return None
+
+    def _is_graded(self, word: str) -> bool:
+        """Say whether a word is the comparative or superlative of an adjective."""
+        stem = word.removesuffix("st").removesuffix("r")[:-1]
+        stems = (stem, stem + "e", stem[:-1], stem[:-1] + "y")
+        return word.endswith(("er", "est")) and any(
+            "A" in self.nouns.dictionary.flags(s) for s in stems
+        )
+
+    def _open_entries(self, word: str, verbal: bool) -> Iterator[Entry]:
+        flags = self.nouns.dictionary.flags(word)
+        if singular := self.singular(word):
+            yield "NOUNS", singular
+            return
+        if "N" in flags and not (verbal and not word.endswith("ing")):
+            yield "NOUN", word
+        if not flags and self._is_graded(word):
+            flags = "A"
+        if "A" in flags and "N" not in flags and not verbal:
+            yield "ADJECTIVE", word
+        if "A" in flags and not verbal:
+            yield "QUALITY", word
+        if ("N" in flags or "A" in flags) and not verbal:
+            yield "MODIFIER", word
+
+
+def read_lexicon(
+    blocks: Sequence[Block], dictionary: Dictionary, units: Units, literals: frozenset[str]
+) -> Lexicon:
+    nouns, verbs = read_nouns(blocks, dictionary), read_verbs(blocks)
+    table: dict[str, list[Entry]] = defaultdict(list)
+    reserved = {word for _, line in entries(blocks, "reserved") for word in listed(line.text)}
+    for kind in ("words", "open_words"):
+        for terminal, line in entries(blocks, kind):
+            for group in listed(line.text):
+                words, _, value = group.partition("=")
+                for word in words.split():
+                    table[word].append((terminal, value.strip() or word))
+                    reserved.update([word] if kind == "words" else [])
+    for word, entry in (*_noun_entries(nouns, units, reserved), *_verb_entries(verbs)):
+        if entry not in table[word]:
+            table[word].append(entry)
+    genders = {
+        name.lower(): gender
+        for gender, line in entries(blocks, "names")
+        for name in listed(line.text)
+    }
+    conventions = dict(
+        (line.text.split(": ", 1) * 2)[:2] for _, line in entries(blocks, "conventions")
+    )
+    if not dictionary.words:
+        reserved |= literals
+    found = {word: tuple(items) for word, items in table.items()}
+    return Lexicon(found, frozenset(reserved), genders, nouns, verbs, units, conventions)
+
+
+def _noun_entries(nouns: Nouns, units: Units, reserved: set[str]) -> Iterator[tuple[str, Entry]]:
+    for spelling, unit in units.by_word.items():
+        if spelling in "$€¥₹":  # these stand before their number
+            continue
+        yield spelling, ("UNIT", unit.singular)
+        yield spelling, ("NOUN" if spelling == unit.singular else "NOUNS", unit.singular)
+    irregular = [noun for noun in units.irregular_plurals if nouns.dictionary.words]
+    for noun in (*nouns.canonical, *irregular):
+        plural = units.plural(noun)
+        if noun in reserved:
+            continue
+        if nouns.is_a(noun, "time"):
+            yield from ((noun, ("TIME", noun)), (plural, ("TIME", noun)))
+        if noun not in units.by_word:
+            yield from [] if plural in reserved else [(plural, ("NOUNS", noun))]
+            yield noun, ("MODIFIER", noun)
+            yield (noun, ("NOUN", noun)) if plural != noun else (with_s(noun), ("NOUNS", noun))
+
+
+def _verb_entries(verbs: Verbs) -> Iterator[tuple[str, Entry]]:
+    for verb, senses in verbs.senses.items():
+        first = verb.split()[0]
+        if first == "be":  # too irregular: a grammar lists its forms as words
+            continue
+        frames = {sense.frame.name.upper() for sense in senses} if first == verb else ()
+        forms = [(spelling, form) for spelling, form in verbs.forms(first) if spelling != "-"]
+        if (first, "PAST") not in forms:  # "they put" is read as past alone, to keep one reading
+            yield first, ("PLURAL", first)
+        for spelling, form in forms:
+            yield spelling, (form, first)
+            if form in ("PARTICIPLE", "GERUND") and spelling != first:
+                yield spelling, ("VERBAL", spelling)
+            yield from ((spelling, (f"{frame}_{form}", first)) for frame in sorted(frames))

@@ -1,0 +1,51 @@
+"""A proof: the graph, and each derived value with the relations that force it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from core.engine.model.graph import MathProblemGraph
+from core.model.errors import Span
+
+
+@dataclass(frozen=True)
+class Premise:
+    """One equation of an operation, scaled by its multiplier in an elimination."""
+
+    operation: int
+    equation: int = 0  # a transfer has two: the giver's and the receiver's
+    multiplier: Fraction = Fraction(1)
+
+
+@dataclass(frozen=True)
+class Step:
+    """The premises, with the values known so far, leave `quantity` no value but this one."""
+
+    quantity: int
+    value: Fraction
+    premises: tuple[Premise, ...]
+
+
+@dataclass(frozen=True)
+class Proof:
+    """Everything needed to check an answer without a grammar or a search."""
+
+    graph: MathProblemGraph
+    steps: tuple[Step, ...]
+    answer: Fraction
+    unit: str
+    irrelevant: tuple[Span, ...]  # stated numbers on which the answer does not rest
+
+
+def support(graph: MathProblemGraph, steps: tuple[Step, ...]) -> frozenset[int]:
+    """Return the quantities on which the target's value rests, itself included."""
+    order = {step.quantity: position for position, step in enumerate(steps)}
+    needed = {graph.target}
+    for position in reversed(range(len(steps))):
+        if steps[position].quantity not in needed:
+            continue
+        for premise in steps[position].premises:
+            for quantity in graph.operations[premise.operation].members(premise.equation):
+                given = graph.quantities[quantity].value is not None
+                if given or order.get(quantity, position) < position:
+                    needed.add(quantity)
+    return frozenset(needed)

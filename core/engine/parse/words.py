@@ -1,0 +1,117 @@
+"""Cuts text, as people paste it, into sentences of words. Offsets point into the original."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core.engine.lexicon import Lexicon
+from core.engine.parse.numerals import DENOMINATORS, NUMBER_WORDS
+from core.model.errors import Span
+
+# Each replacement keeps the length, and so every offset.
+_PLAIN = str.maketrans("’‘ʼ`´“”–‑‐\u200b\ufeff\u00ad", "'''''\"\"---   ")
+_LETTER = r"(?:[^\W\d_¼-¾⅐-⅞²³¹][\u0300-\u036f]*)"  # with any accents that are saved apart
+_WORD = re.compile(
+    rf"""
+    (?=\S) (?:
+    # Most words are simple. The other choices would cut them in the same way, but more slowly.
+    (?P<simple> [A-Za-z]++(?=[\ ,?]) | [A-Za-z]{{2,}}+(?=\.) | [0-9]++(?=\ ) | [?,$] | \.(?![0-9]) )
+    | (?<![\w'])(?P<quote>['"])(?!s\b)\s*{_LETTER}[\w\ !-]{{1,60}}?(?P=quote)(?!\w)  # a title
+    | [0-9]+(?:st|nd|rd|th)\b
+    | (?:(?<![\w)])[-−])?(?:[0-9]+(?:[.,/⁄][0-9]+)*|(?<![\w.])\.[0-9]+)
+    | (?:[A-Z]\.){{2,}}
+    | {_LETTER}+?(?=n't\b) | n't\b
+    | '(?:s|ll|ve|re|m|d)\b
+    | {_LETTER}(?:{_LETTER}|[0-9]|[-'](?!(?:s|ll|ve|re|m|d)\b)(?={_LETTER}))*
+    | \S )
+    """,
+    re.VERBOSE,
+)
+_CONTRACTED = {"n't": "not", "'ll": "will", "'ve": "have", "'re": "are", "'m": "am"}
+_BEFORE_NOT = {"ca": "can", "wo": "will"}
+_TITLES = frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "mt", "jr"})
+_AFTER_A_UNIT = frozenset({",", "?", "of", "and", "long", "wide", "ft"})  # the sentence goes on
+_STOPS = frozenset(".?!")
+
+
+class Word(NamedTuple):
+    text: str
+    lower: str
+    start: int
+    end: int
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+def sentences(text: str, lexicon: Lexicon) -> list[list[Word]]:
+    """Split at full stops, question marks and exclamation marks, which are dropped."""
+    words = _words(text if text.isascii() and "`" not in text else text.translate(_PLAIN), lexicon)
+    found, sentence = [], list[Word]()
+    for position, word in enumerate(words, 1):
+        if word.text not in _STOPS:
+            if word.text == "not" and sentence and sentence[-1] is words[position - 2]:
+                before = sentence[-1]
+                sentence[-1] = _word(_BEFORE_NOT.get(before.lower, before.text), *before.span)
+            sentence.append(word)
+        elif sentence:
+            following = words[position].text if position < len(words) else "."
+            if not (word.text == "." and _abbreviates(sentence[-1], following, lexicon)):
+                found.append(sentence)
+                sentence = []
+    return [*found, sentence] if sentence else found
+
+
+def _abbreviates(word: Word, following: str, lexicon: Lexicon) -> bool:
+    if word.lower in _TITLES:
+        return True
+    short_unit = word.lower in lexicon.units.by_word and len(word.text) <= 3 and word.lower != "day"
+    return (short_unit or word.lower == "sq") and following in _AFTER_A_UNIT
+
+
+def _words(text: str, lexicon: Lexicon) -> list[Word]:
+    words, new = [], tuple.__new__  # which spares a call for each word
+    for match in _WORD.finditer(text):
+        if spelling := match["simple"]:
+            words.append(new(Word, (spelling, spelling.lower(), match.start(), match.end())))
+        else:
+            words += _respelled(text, match, lexicon)
+    return words
+
+
+def _word(spelling: str, start: int, end: int) -> Word:
+    return Word(spelling, spelling.lower(), start, end)
+
+
+def _respelled(text: str, match: re.Match[str], lexicon: Lexicon) -> Iterator[Word]:
+    """Settle hyphens, apostrophes and accents."""
+    spelling, start = match[0], match.start()
+    before = text[max(start - 8, 0) : start]
+    if spelling == "-" and before[-1:].isdigit() and text[start + 1 : start + 2].isalpha():
+        return  # "a 285-page book"
+    if spelling == "'" and before[-4:].rstrip(" ").endswith("s"):
+        spelling = "'s"  # "the girls' books"
+    parts = spelling.split("-")
+    # "Twenty five-dollar bills" stays unread, or its number would run together as 25.
+    runs_on = before.lower().rstrip().endswith("ty") and parts[-1].lower() not in NUMBER_WORDS
+    if len(parts) > 1 and not runs_on and _is_numeric([part.lower() for part in parts], lexicon):
+        for part in parts:
+            yield _word(part, start, start + len(part))
+            start += len(part) + 1
+    else:
+        spelling = _CONTRACTED.get(spelling) or unicodedata.normalize("NFC", spelling)
+        yield _word(spelling, *match.span())
+
+
+def _is_numeric(parts: list[str], lexicon: Lexicon) -> bool:
+    """Say whether a hyphenated word is a number ("forty-two") or a measure ("one-dollar")."""
+    if "-".join(parts) in lexicon.units.by_word or not NUMBER_WORDS.issuperset(parts[:-1]):
+        return False
+    last = parts[-1]
+    return (
+        last in NUMBER_WORDS
+        or last.removesuffix("s") in DENOMINATORS
+        or last in lexicon.units.by_word
+    )

@@ -1,0 +1,5 @@
+"""Graph to proof: propagate known values, then eliminate exactly over what is left."""
+
+from core.engine.solver.search import prove
+
+__all__ = ["prove"]

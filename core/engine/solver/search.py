@@ -1,0 +1,252 @@
+"""Derive every value that the graph forces, and refuse a story that cannot be true."""
+
+import math
+from collections import deque
+from collections.abc import Container
+from enum import Enum, auto
+from fractions import Fraction
+
+from core.engine.model.effort import Effort
+from core.engine.model.graph import MathProblemGraph, Operation, Quantity, Sign
+from core.engine.model.graph import OperationKind as Op
+from core.engine.model.proof import Premise, Proof, Step, support
+from core.engine.solver.elimination import Row, eliminate
+from core.engine.solver.equations import linear
+from core.engine.units import Units
+from core.model import limits
+from core.model.closure import reachable
+from core.model.errors import Code, RefusalError, Span, missing
+from core.model.exact import Exact, narrowed, quotient
+
+_EQUATION_STEPS = 20
+_DIVISIONS = frozenset({Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER})
+_ONE_WAY = frozenset(
+    {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, Op.EXCEEDS, Op.CHOOSE}
+)
+
+
+class Breach(Enum):
+    """The way in which a story cannot be true."""
+
+    NEGATIVE = auto()
+    NOTHING = auto()  # there is none of what is said to be there
+    FRACTION = auto()
+    ZERO_DIVISOR = auto()
+    CLASH = auto()
+
+
+class UntrueError(RefusalError):
+    """The graph's relations cannot all hold."""
+
+    def __init__(self, breach: Breach, message: str, span: Span) -> None:
+        code = Code.CONTRADICTORY if breach is Breach.CLASH else Code.IMPOSSIBLE
+        super().__init__(code, message, span)
+        self.breach = breach
+
+
+def prove(graph: MathProblemGraph, units: Units, effort: Effort | None = None) -> Proof:
+    """Return the proof of the target's value, or raise the refusal that says why there is none."""
+    search = _Search(graph, units, effort or Effort(graph.text))
+    search.run()
+    target = graph.quantities[graph.target]
+    if target.id not in search.known:
+        gap = _missing_fact(graph, search.known)
+        raise missing(gap.label, gap.span)
+    steps = tuple(search.steps)
+    used = support(graph, steps)
+    stated = [q for q in graph.quantities if q.value is not None and not q.assumption]
+    irrelevant = {q.span for q in stated} - {q.span for q in stated if q.id in used}
+    return Proof(graph, steps, search.value(target.id), target.unit, tuple(sorted(irrelevant)))
+
+
+def forced_values(graph: MathProblemGraph, units: Units) -> dict[int, Fraction]:
+    """Return each value that is given or forced, in its own unit, be the target among them or not.
+
+    Raises `UntrueError` for a story that cannot be true.
+    """
+    search = _Search(graph, units, Effort(graph.text))
+    search.run()
+    return {quantity: search.value(quantity) for quantity in search.known}
+
+
+class _Search:
+    """The values found so far, in base units, and the operations that they have yet to settle."""
+
+    def __init__(self, graph: MathProblemGraph, units: Units, effort: Effort) -> None:
+        self.graph = graph
+        self.effort = effort
+        self.factors = [units.factor(quantity.unit) for quantity in graph.quantities]
+        self.known: dict[int, Exact] = {}
+        self.steps: list[Step] = []
+        self.open = {operation.id: operation for operation in graph.operations}
+        self.pending = deque(graph.operations)
+        self.users: list[list[Operation]] = [[] for _ in graph.quantities]
+        for quantity in graph.quantities:
+            if quantity.value is not None:
+                _check_possible(quantity, value := narrowed(quantity.value))
+                self.known[quantity.id] = value * self.factors[quantity.id]
+        self.unknowns: list[int] = []  # how many members of each operation still have no value
+        for operation in graph.operations:
+            members = {quantity for quantity in operation.quantities if quantity not in self.known}
+            self.unknowns.append(len(members))
+            for member in members:
+                self.users[member].append(operation)
+
+    def value(self, quantity: int) -> Fraction:
+        """Return a known value in its own unit."""
+        return Fraction(quotient(self.known[quantity], self.factors[quantity]))
+
+    def run(self) -> None:
+        while self.pending:
+            while self.pending:
+                operation = self.pending.popleft()
+                if operation.id in self.open:
+                    self._propagate(operation)
+            if self.open:
+                self._eliminate()
+
+    def _learn(self, quantity: int, base: Exact, premises: tuple[Premise, ...]) -> None:
+        value = quotient(base, self.factors[quantity])
+        _check_possible(self.graph.quantities[quantity], value)
+        self.known[quantity] = base
+        self.steps.append(Step(quantity, Fraction(value), premises))
+        for operation in self.users[quantity]:
+            self.unknowns[operation.id] -= 1
+            self.pending.append(operation)
+
+    def _propagate(self, operation: Operation) -> None:
+        known, kind = self.known, operation.kind
+        if kind in _DIVISIONS and known.get(operation.inputs[1]) == 0:
+            raise UntrueError(Breach.ZERO_DIVISOR, "this divides by zero", operation.span)
+        # Learning a member queues the operation again, so its last visit checks it in full.
+        unknowns = self.unknowns[operation.id]
+        if unknowns > 2 and kind is Op.ADD:
+            return
+        if kind in _ONE_WAY:
+            self._evaluate(operation)
+        for side in range(len(operation.outputs)):
+            equation = linear(operation, side, known)
+            if equation is None:
+                continue
+            terms, constant = equation
+            if len(terms) == 1:
+                ((quantity, coefficient),) = terms.items()
+                self._learn(
+                    quantity, quotient(-constant, coefficient), (Premise(operation.id, side),)
+                )
+                is_last = unknowns == 1 and len(operation.outputs) == 1
+                if is_last and kind is not Op.DIVIDE:  # whose divisor has yet to be checked
+                    unknowns = 0
+            elif constant and not terms:
+                raise _contradiction(operation.span)
+        if not unknowns:
+            del self.open[operation.id]
+
+    def _evaluate(self, operation: Operation) -> None:
+        """Settle an operation that is not linear, from its inputs or by an exact square root."""
+        (output,) = operation.outputs
+        premises = (Premise(operation.id),)
+        if all(quantity in self.known for quantity in operation.inputs):
+            inputs = [self.known[quantity] for quantity in operation.inputs]
+            value = _apply(operation.kind, inputs, self.factors[output])
+            if output not in self.known:
+                self._learn(output, value, premises)
+            elif self.known[output] != value:
+                raise _contradiction(operation.span)
+        elif operation.kind is Op.SQUARE and output in self.known:
+            square = self.known[output]
+            if square < 0:
+                raise UntrueError(Breach.NEGATIVE, "a square cannot be negative", operation.span)
+            root = quotient(math.isqrt(square.numerator), math.isqrt(square.denominator))
+            one_root = self.graph.quantities[operation.inputs[0]].sign is not Sign.ANY
+            if one_root and root * root == square:
+                self._learn(operation.inputs[0], root, premises)
+
+    def _eliminate(self) -> None:
+        equations = [
+            ((operation.id, side), equation)
+            for operation in self.open.values()
+            for side in range(len(operation.outputs))
+            if (equation := linear(operation, side, self.known)) and equation.terms
+        ]
+        self.effort.spend(_EQUATION_STEPS * len(equations))
+        rows = eliminate(equations, self.effort)
+        for row in rows:
+            self._check_satisfiable(row)
+        # One value at a time: propagation then gives shorter steps, and multipliers stay valid.
+        fixed = [row for row in rows if len(row.terms) == 1]
+        if fixed:
+            row = min(fixed, key=lambda row: (len(row.sources), min(row.terms)))
+            ((quantity, coefficient),) = row.terms.items()
+            self._learn(quantity, quotient(-row.constant, coefficient), row.premises)
+            for multiplier in row.sources.values():
+                _check_size(self.graph.quantities[quantity], multiplier)
+        else:
+            for source, equation in equations:
+                self._check_satisfiable(Row(equation.terms, equation.constant, {source: 1}))
+
+    def _check_satisfiable(self, row: Row) -> None:
+        """Refuse a row that no amounts can satisfy, such as `unknown + unknown + 3 = 0`."""
+        if not row.terms:
+            raise _contradiction(self._latest(row))
+        unsigned = all(self.graph.quantities[q].sign is not Sign.ANY for q in row.terms)
+        if (
+            len(row.terms) > 1
+            and unsigned
+            and all(c * row.constant > 0 for c in row.terms.values())
+        ):
+            raise UntrueError(
+                Breach.NEGATIVE, "this would make an amount negative", self._latest(row)
+            )
+
+    def _latest(self, row: Row) -> Span:
+        return self.graph.operations[max(row.sources)[0]].span
+
+
+def _apply(kind: Op, inputs: list[Exact], factor: Exact) -> Exact:
+    left, right = inputs[0], inputs[-1]
+    if kind is Op.CHOOSE:
+        return inputs[1] if left else right
+    if kind is Op.EXCEEDS:
+        return int(left > right)
+    if kind is Op.SQUARE:
+        return left * left
+    if kind is Op.DISTANCE:
+        return left - right if left > right else right - left
+    if kind is Op.REMAINDER:
+        return left % right
+    step = right * factor
+    return (left // step if kind is Op.DIVIDE_DOWN else -(-left // step)) * factor
+
+
+def _check_size(quantity: Quantity, value: Exact) -> None:
+    if max(value.numerator.bit_length(), value.denominator.bit_length()) > limits.VALUE_BITS:
+        raise RefusalError(Code.TOO_LARGE, f"{quantity.label} has too many digits", quantity.span)
+
+
+def _check_possible(quantity: Quantity, value: Exact) -> None:
+    _check_size(quantity, value)
+    if value.numerator < 0 and quantity.sign is not Sign.ANY:
+        breach, fault = Breach.NEGATIVE, "and it cannot be negative"
+    elif not value and quantity.sign is Sign.POSITIVE:
+        breach, fault = Breach.NOTHING, "but the text says that there is some"
+    elif quantity.whole and value.denominator != 1:
+        breach, fault = Breach.FRACTION, "and it must be a whole number"
+    else:
+        return
+    message = f"{quantity.label} would be {value}, {fault}"
+    raise UntrueError(breach, message, quantity.span)
+
+
+def _contradiction(span: Span) -> RefusalError:
+    return UntrueError(Breach.CLASH, "this cannot hold with the rest of the story", span)
+
+
+def _missing_fact(graph: MathProblemGraph, known: Container[int]) -> Quantity:
+    """Find the first unknown that feeds the target and that no operation produces."""
+    feeders: dict[int, list[int]] = {}
+    for operation in graph.operations:
+        for output in operation.outputs:
+            feeders.setdefault(output, []).extend(operation.inputs)
+    found = reachable([graph.target], lambda q: (f for f in feeders.get(q, ()) if f not in known))
+    return graph.quantities[min(found - feeders.keys(), default=graph.target)]

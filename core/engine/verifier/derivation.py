@@ -1,0 +1,178 @@
+"""Is each step forced by what came before, and does every relation then hold?"""
+
+from core.engine.model.graph import MathProblemGraph, Quantity, Sign
+from core.engine.model.graph import OperationKind as Op
+from core.engine.model.proof import Premise, Proof, Step
+from core.engine.units import COUNT, Units
+from core.engine.verifier.fault import FaultError
+from core.model.exact import Exact, narrowed
+
+Values = dict[int, Exact]  # in base units
+
+_CONDITIONS = (Op.EXCEEDS, Op.CHOOSE)
+_FUNCTIONS = (Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, *_CONDITIONS)
+_DIVISIONS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER)
+_PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
+_CONSTANT = -1  # the key of the constant term in a linear form
+
+
+def check_derivation(proof: Proof, units: Units) -> None:
+    graph = proof.graph
+    factors = [units.factor(quantity.unit) for quantity in graph.quantities]
+    values: Values = {}
+    for quantity in graph.quantities:
+        if quantity.value is not None:
+            _check_range(quantity, given := narrowed(quantity.value), units)
+            values[quantity.id] = given * factors[quantity.id]
+    for number, step in enumerate(proof.steps, 1):
+        _check_citations(graph, step, number, values)
+        _check_range(graph.quantities[step.quantity], claimed := narrowed(step.value), units)
+        value = claimed * factors[step.quantity]
+        if not _is_forced(graph, step, value, values):
+            raise FaultError(f"step {number} does not follow from its premises")
+        values[step.quantity] = value
+    _check_relations(graph, values, factors)
+    target = graph.quantities[graph.target]
+    if target.id not in values:
+        raise FaultError("no step derives the quantity asked for")
+    if (
+        proof.unit != target.unit
+        or narrowed(proof.answer) * factors[target.id] != values[target.id]
+    ):
+        raise FaultError("the answer is not the value and unit of the quantity asked for")
+
+
+def _check_citations(graph: MathProblemGraph, step: Step, number: int, values: Values) -> None:
+    if not 0 <= step.quantity < len(graph.quantities) or step.quantity in values:
+        raise FaultError(f"step {number} does not derive a new quantity of the graph")
+    for premise in step.premises:
+        exists = 0 <= premise.operation < len(graph.operations)
+        if not exists or not 0 <= premise.equation < len(
+            graph.operations[premise.operation].outputs
+        ):
+            raise FaultError(f"step {number} cites an equation that is not in the graph")
+    if len(step.premises) == 1 and step.premises[0].multiplier != 1:
+        raise FaultError(f"step {number} scales its only premise")
+
+
+def _check_range(quantity: Quantity, value: Exact, units: Units) -> None:
+    # A stored proof declares its own signs, so that alone must not let a count go negative.
+    too_low = value < 0 and (
+        quantity.sign is not Sign.ANY or (quantity.unit and units.scale(quantity.unit) == COUNT)
+    )
+    wrongly_none = value == 0 and quantity.sign is Sign.POSITIVE
+    if too_low or wrongly_none or (quantity.whole and value.denominator > 1):
+        raise FaultError(f"{quantity.label} cannot be {value}")
+
+
+def _is_forced(graph: MathProblemGraph, step: Step, value: Exact, values: Values) -> bool:
+    if len(step.premises) == 1:
+        operation = graph.operations[step.premises[0].operation]
+        if operation.kind in _FUNCTIONS:
+            # The result is unique here; _check_relations confirms that it is the stated one.
+            if step.quantity in operation.outputs:
+                return all(quantity in values for quantity in operation.inputs)
+            one_root = graph.quantities[step.quantity].sign is not Sign.ANY
+            is_root = operation.kind is Op.SQUARE and step.quantity in operation.inputs
+            return is_root and one_root and operation.outputs[0] in values
+    total = _combination(graph, step.premises, values) or {}
+    constant = total.pop(_CONSTANT, 0)
+    return total.keys() == {step.quantity} and total[step.quantity] * value + constant == 0
+
+
+def _combination(
+    graph: MathProblemGraph, premises: tuple[Premise, ...], values: Values
+) -> Values | None:
+    """Add up scaled equations, with known values in the constant. Keep what does not cancel."""
+    total: Values = {}
+    for premise in premises:
+        form = _linear_form(graph, premise, values)
+        if form is None:
+            return None
+        multiplier = narrowed(premise.multiplier)
+        for quantity, coefficient in form:
+            known = quantity in values
+            key, term = (
+                (_CONSTANT, coefficient * values[quantity]) if known else (quantity, coefficient)
+            )
+            total[key] = total.get(key, 0) + term * multiplier
+    return {key: coefficient for key, coefficient in total.items() if coefficient}
+
+
+def _linear_form(
+    graph: MathProblemGraph, premise: Premise, values: Values
+) -> list[tuple[int, Exact]] | None:
+    """Write an equation as terms that sum to zero."""
+    operation = graph.operations[premise.operation]
+    kind, (*inputs, output) = operation.kind, operation.members(premise.equation)
+    terms: list[tuple[int, Exact]]
+    if kind in _FUNCTIONS:
+        return None
+    if kind in _PRODUCTS or kind is Op.DIVIDE:
+        if kind is Op.DIVIDE:
+            inputs[0], output = output, inputs[0]
+        fixed, free = inputs if inputs[0] in values else reversed(inputs)
+        if fixed not in values:
+            return None
+        terms = [(free, values[fixed])]
+    elif kind is Op.SUBTRACT or (kind is Op.TRANSFER and premise.equation == 0):
+        terms = [(inputs[0], 1), (inputs[1], -1)]
+    else:
+        terms = [(quantity, 1) for quantity in inputs]
+    terms.append((output, -1))
+    return terms
+
+
+def _check_relations(graph: MathProblemGraph, values: Values, factors: list[Exact]) -> None:
+    for operation in graph.operations:
+        for side in range(len(operation.outputs)):
+            members = operation.members(side)
+            unknown = [quantity for quantity in members if quantity not in values]
+            if not unknown:
+                *inputs, output = map(values.__getitem__, members)
+                if not _holds(operation.kind, side, inputs, output, factors[members[-1]]):
+                    raise FaultError(f"operation {operation.id} ({operation.kind}) does not hold")
+            elif unknown == [members[-1]] or not _is_open(
+                graph, Premise(operation.id, side), values
+            ):
+                # Otherwise a proof could hide a negative count by leaving its step out.
+                raise FaultError(f"no step settles operation {operation.id} ({operation.kind})")
+
+
+def _is_open(graph: MathProblemGraph, premise: Premise, values: Values) -> bool:
+    """Say whether an equation can still hold without forcing any one of its unknowns."""
+    operation = graph.operations[premise.operation]
+    if operation.kind in _DIVISIONS and values.get(operation.inputs[1]) == 0:
+        return False
+    total = _combination(graph, (premise,), values)
+    if total is None:
+        return True
+    constant = total.pop(_CONSTANT, 0)
+    return len(total) > 1 or not (total or constant)
+
+
+def _holds(kind: Op, side: int, inputs: list[Exact], output: Exact, unit: Exact) -> bool:
+    a, b = inputs[0], inputs[-1]
+    match kind:
+        case Op.ADD | Op.COMPARE_ADDITIVE | Op.EQUAL:
+            return sum(inputs) == output
+        case Op.SUBTRACT:
+            return a == output + b
+        case Op.TRANSFER:
+            return output == a + b if side else a == output + b
+        case Op.MULTIPLY | Op.APPLY_RATE | Op.COMPARE_MULTIPLICATIVE | Op.SQUARE:
+            return a * b == output
+        case Op.DIVIDE:
+            return b != 0 and a == output * b
+        case Op.DIVIDE_DOWN:
+            return b > 0 and output % unit == 0 and output * b <= a < (output + unit) * b
+        case Op.DIVIDE_UP:
+            return b > 0 and output % unit == 0 and (output - unit) * b < a <= output * b
+        case Op.REMAINDER:
+            return 0 <= output < b and (a - output) % b == 0
+        case Op.DISTANCE:
+            return output == max(a, b) - min(a, b)
+        case Op.EXCEEDS:
+            return output == (0 if a <= b else 1)
+        case Op.CHOOSE:
+            return output == inputs[2 if a == 0 else 1]

@@ -1,0 +1,110 @@
+"""Do the graph's numbers, units and target come from the text?"""
+
+import re
+from bisect import bisect_right
+
+from core.engine.model.graph import MathProblemGraph, Quantity
+from core.engine.model.proof import Proof, support
+from core.engine.units import Unit, Units
+from core.engine.verifier.fault import FaultError
+from core.engine.verifier.numbers import numbers_in, value_of
+from core.model.errors import Span
+
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[$€¥₹¢%°]")
+_UNIT_AFTER = re.compile(r"[\s-]*(?:(?:more|fewer|less)\s+)?([\w$¢%°-]+)(?:\s+([\w-]+))?")
+_SIGN_BEFORE = re.compile(r"([$€¥₹])\s*$")
+_HOW_MANY = re.compile(r"how\s+many(?=\s)", re.IGNORECASE)
+_HOW_MANY_THINGS = re.compile(r"how\s+many\s+(?!times)([a-z]{2,}s)\s+(?:do|does|did|are|were)\b")
+_MIDWAY = re.compile(
+    r"""
+    (?<=[a-zA-Z]) [a-zA-Z]             # the "ten" of "often"
+    | (?<=\d) [.,/⁄]? \d               # the 3 of "35" or "3.5"
+    | (?<=\d[.,/⁄]) \d                 # the 5 of "3.5"
+    | (?<=(?<![\w)])[-−]) \d           # the 3 of "-3"
+    | (?<=(?<![\w.])\.) \d             # the 5 of ".5"
+    """,
+    re.VERBOSE,
+)
+_UNSPOKEN = ("years", "dollars")  # "Ann is 9", "it costs 5"
+
+
+def check_grounding(proof: Proof, units: Units) -> None:
+    graph = proof.graph
+    stated = []
+    for quantity in graph.quantities:
+        if quantity.assumption and quantity.value not in (0, 1):
+            raise FaultError(f"{quantity.label} is assumed, but is neither none nor one")
+        if quantity.value is not None and not quantity.assumption:
+            _check_stated(quantity, graph.text, units)
+            stated.append(quantity)
+    _check_coverage(graph, sorted({*(quantity.span for quantity in stated), *graph.labels}))
+    used = support(graph, proof.steps)
+    unused = {q.span for q in stated} - {q.span for q in stated if q.id in used}
+    if sorted(unused) != list(proof.irrelevant):
+        raise FaultError("the numbers listed as irrelevant are not those that go unused")
+    _check_target(graph, units)
+    _check_measures(stated, graph.text, units)
+
+
+def _check_stated(quantity: Quantity, text: str, units: Units) -> None:
+    start, end = quantity.span
+    if _MIDWAY.match(text, start) or _MIDWAY.match(text, end):
+        raise FaultError(f"{text[start:end]!r} is only a piece of a word or a number")
+    if quantity.value != value_of(text[start:end]):
+        raise FaultError(f"the text says {text[start:end]!r}, not {quantity.value}")
+    sign = _SIGN_BEFORE.search(text, max(start - 4, 0), start)
+    written = units.by_word[sign[1]] if sign else _unit_after(text, end, units)
+    if written and units.by_word.get(quantity.unit.partition(" per ")[0]) != written:
+        raise FaultError(f"the text gives {text[start:end]} in {written.plural}")
+
+
+def _unit_after(text: str, position: int, units: Units) -> Unit | None:
+    match = _UNIT_AFTER.match(text, position)
+    if not match:
+        return None
+    first, second = match[1].lower(), (match[2] or "").lower()
+    return units.by_word.get(f"{first} {second}") or units.by_word.get(first)
+
+
+def _check_measures(stated: list[Quantity], text: str, units: Units) -> None:
+    """A number with no unit beside it may borrow one, but only one that the text names."""
+    names = {quantity.unit.partition(" per ")[0] for quantity in stated} & units.by_word.keys()
+    words = set(_WORD.findall(text.lower().replace("-", " "))) if names else set()
+    for name in sorted(names - words):
+        unit = units.by_word[name]
+        spellings = (word for word, other in units.by_word.items() if other is unit)
+        is_spoken = not words.isdisjoint(re.split("[ -]", word)[-1] for word in spellings)
+        if not is_spoken and unit.plural not in _UNSPOKEN:
+            raise FaultError(f"the text does not speak of {name}")
+
+
+def _check_coverage(graph: MathProblemGraph, accounted: list[Span]) -> None:
+    exactly = set(accounted)
+    for number in numbers_in(graph.text):
+        if number in exactly:
+            continue
+        before = bisect_right(accounted, number.start, key=lambda span: span.start)
+        if not any(span.holds(number) for span in accounted[max(before - 3, 0) : before]):
+            raise FaultError(f"the number {number.of(graph.text)!r} is not accounted for")
+
+
+def _check_target(graph: MathProblemGraph, units: Units) -> None:
+    target = graph.quantities[graph.target]
+    if target.span != graph.question or any(graph.target in op.inputs for op in graph.operations):
+        raise FaultError("the target is not the quantity that the question asks for")
+    if target.value is not None or graph.target != len(graph.quantities) - 1:
+        raise FaultError("the target is not the graph's last, unknown quantity")
+    name = target.unit.partition(" per ")[0]
+    asked = _HOW_MANY.search(graph.text, *graph.question)
+    written = _unit_after(graph.text, asked.end(), units) if asked else None
+    if written and written != units.by_word.get(name):
+        raise FaultError(f"the question asks for {written.plural}")
+    # "How many apples" names its unit itself; "How many" may take it from the story.
+    question = graph.question.of(graph.text).lower()
+    counted = None if written else _HOW_MANY_THINGS.search(question)
+    if counted and counted[1] == name:
+        return
+    if counted or (name and name not in units.by_word):
+        words = set(_WORD.findall(question if counted else graph.text.lower()))
+        if name not in words and name not in map(units.plural, words):
+            raise FaultError(f"the question does not ask for {name or 'a plain number'}")

@@ -1,5 +1,0 @@
-"""Graph to proof: propagate known values, then eliminate exactly over what is left."""
-
-from core.solver.search import prove
-
-__all__ = ["prove"]
