@@ -74,7 +74,7 @@ def _is_doubtful(gold: Node, same_digits: bool, comparer: Comparer) -> bool:
 def _both_labelled(gold: Measure, given: Measure, comparer: Comparer) -> str | None:
     if gold.links == given.links and len(gold.items) == 1:
         return None if comparer.same(gold.items[0], given.items[0]) else "the values differ"
-    (expected, gold_label), (amount, label) = _total(gold), _total(given)
+    (expected, gold_label), (amount, label) = total_of(gold), total_of(given)
     first, second = gold_label.scale, label.scale
     if first and second:
         if {first.dimension, second.dimension} == {_DEGREE, _RADIAN}:
@@ -106,7 +106,7 @@ def _as_lengths(scale: Scale) -> tuple[tuple[str, int], ...]:
     return tuple((_LENGTH if base == "units" else base, power) for base, power in scale.dimension)
 
 
-def _total(measure: Measure) -> tuple[Node, _Label]:
+def total_of(measure: Measure) -> tuple[Node, _Label]:
     """Return "2 hours 30 minutes" as so many of its first unit."""
     first, *rest = labels = [_read_label(link.split()) for link in measure.links]
     terms = [measure.items[0]]
