@@ -1,10 +1,12 @@
 """Settings and fixtures that tests share."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from core.cli import main
 from core.engine.model.graph import MathProblemGraph, Operation, OperationKind, Quantity, Sign
 from core.engine.units import load_units
 from core.model.errors import Span
@@ -14,6 +16,25 @@ settings.register_profile(
     "core", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("core")
+
+
+class Ended(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capfd, tmp_path, monkeypatch):
+    """Run `core` in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main(list(map(str, arguments)))
+        return Ended(stop.value.code, *capfd.readouterr())
+
+    return run
 
 
 @pytest.fixture(scope="session")

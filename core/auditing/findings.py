@@ -1,7 +1,6 @@
 """Gives each row of a bank one finding. How findings are shown is the caller's business."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any, Literal, get_args
 
 from core.auditing.experiments import Flaw
@@ -10,7 +9,7 @@ from core.auditing.words import load_words
 from core.batch import Engine
 from core.checking import check_against
 from core.engine.pipeline import Refused, Solved
-from core.files.rows import Row, RowError, RowId, is_null
+from core.files.rows import Row, RowId
 
 SCHEMA_VERSION = 1
 
@@ -64,11 +63,10 @@ def audit_entry(engine: Engine, entry: Entry) -> Audited:
     if entry.key is None:
         reason = f"the row has no key; the answer is {result.explanation.answer}"
         return Audited(entry, "not_checked", reason, result)
-    checked = check_against(result, entry.key)
+    checked = check_against(entry.problem, result, entry.key, "key")
     finding = _OF_VERDICT.get(checked.verdict, "not_checked")
     steps = result.explanation.steps if finding == "wrong_key" else ()
-    reason = checked.reason.replace("the claim", "the key", 1)
-    return Audited(entry, finding, reason, result, checked.rounded, steps)
+    return Audited(entry, finding, checked.reason, result, checked.rounded, steps)
 
 
 def _is_excused(flaw: Flaw, key: str | None) -> bool:
@@ -77,8 +75,4 @@ def _is_excused(flaw: Flaw, key: str | None) -> bool:
 
 
 def read_entry(row: Row) -> Entry:
-    problem, (key, unit) = row.text("problem"), row.key("answer")
-    if isinstance(key, bool) or not isinstance(key, str | int | Decimal | None):
-        raise RowError("the field 'answer' must be text or a number")
-    written = "" if is_null(key) else f"{key} {unit}".strip()
-    return Entry(row.id, row.line, problem, written or None)
+    return Entry(row.id, row.line, row.text("problem"), row.key("answer"))

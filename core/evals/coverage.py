@@ -11,7 +11,7 @@ from typing import Any
 from core.batch import Engine, Workers
 from core.batch.rows import map_rows
 from core.data import data_folder
-from core.evals.labels import Label, judge, read_errata, read_label
+from core.evals.labels import Label, mark_corrected, read_errata, read_label, written
 from core.evals.shapes import unparsed_shape
 from core.files.rows import BadRow, Layout, Row, RowId
 from core.model.errors import Code, Refusal
@@ -19,7 +19,7 @@ from core.model.errors import Code, Refusal
 SCHEMA_VERSION = 1
 
 _RANKINGS = ("codes", "causes", "unknown_words", "unparsed_shapes")
-_ANSWERED = ("correct", "wrong", "disputed", "unlabelled")
+_ANSWERED = ("correct", "wrong", "disputed", "undecided", "unlabelled")
 _PARTICULARS = re.compile(r"""(?<!\w)('.+?'|".+?")(?!\w)|\b[A-Z]\w*|(?<!\w)-?\d[\d.,/]*""")
 
 
@@ -27,8 +27,9 @@ _PARTICULARS = re.compile(r"""(?<!\w)('.+?'|".+?")(?!\w)|\b[A-Z]\w*|(?<!\w)-?\d[
 class _Problem:
     id: RowId
     text: str
-    label: Label | None
-    erratum: Label | None
+    is_labelled: bool
+    label: Label
+    right: Label  # the label, unless an erratum corrects it
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,9 @@ def measure(
     errata = read_errata(data_folder("evals") / "word_problems" / "v1")
 
     def problem(row: Row) -> _Problem:
-        label = read_label(row, "answer") if row.has("answer") else None
-        return _Problem(row.id, row.text("problem"), label, errata.get(row.id))
+        text, is_labelled = row.text("problem"), row.has("answer")
+        label = read_label(row, "answer", text) if is_labelled else None
+        return _Problem(row.id, text, is_labelled, label, errata.get(row.id, label))
 
     with map_rows(partial(_examine, engine), file, problem, layout, workers, "solving") as findings:
         return _summary(findings, top)
@@ -88,10 +90,11 @@ def _examine(engine: Engine, problem: _Problem | BadRow) -> _Finding | BadRow:
     result = engine.solve(problem.text)
     if result.status == "refused":
         return _Finding(problem.id, "refused", _causes(problem.text, result.refusal, engine))
-    if problem.label is None:
+    if not problem.is_labelled:
         return _Finding(problem.id, "unlabelled")
-    details = {"answer": str(result.value), "label": (problem.erratum or problem.label).written}
-    return _Finding(problem.id, judge(result, problem.label, problem.erratum), details)
+    verdict = mark_corrected(problem.text, result, problem.label, problem.right)
+    details = {"answer": str(result.value), "label": written(problem.right)}
+    return _Finding(problem.id, verdict.value, details)
 
 
 def _causes(text: str, refusal: Refusal, engine: Engine) -> dict[str, str]:

@@ -32,10 +32,9 @@ def _show_table(report: Report) -> None:
     metrics = report["metrics"]
     rated = "correct_rate_low" in metrics
     # With the verdicts of a model there are many, so those that nothing earned are left out.
+    always = ("correct", "wrong") if rated else _COUNTS
     counts = [
-        name
-        for name in (*_COUNTS, *APART)
-        if name in metrics and (metrics[name] or not rated or name in ("correct", "wrong"))
+        name for name in (*_COUNTS, *APART) if name in metrics and (metrics[name] or name in always)
     ]
     axes = [
         report[axis] for axis in _AXES if len(report.get(axis, ())) in range(1, _MOST_GROUPS + 1)

@@ -21,7 +21,6 @@ T = TypeVar("T")
 RowId = str | int
 
 _ANY_LAYOUT = Layout()
-_KEYS = ("answer", "expected_answer")
 _FORMULAS = ("gold", "response")
 _BRACKETED_UNIT = re.compile(r"([-+]?[0-9][0-9.,/]*) ?\(([A-Za-z][^0-9()]*)\)")
 
@@ -40,22 +39,21 @@ class Row:
         return bool(self.layout.find(name, self.fields))
 
     def value(self, name: str) -> Any:
-        """Return a field. Of a key, return the number without its working or bracketed unit."""
-        if name in _KEYS:
-            return self.key(name)[0]
         value = self._stored(name)
         may_be_number = name in _FORMULAS and self.notation.in_formulas and isinstance(value, str)
         return self._plain(name, value) if may_be_number else value
 
-    def key(self, name: str) -> tuple[Any, str]:
-        """Return a key and its unit, from GSM8K's "... #### 72" and ASDiv's "9 (apples)" too."""
+    def key(self, name: str) -> str | None:
+        """Return a key as text, from GSM8K's "... #### 72" and ASDiv's "9 (apples)" too."""
         value = self._stored(name)
+        if isinstance(value, bool) or not isinstance(value, str | int | Decimal | None):
+            raise RowError(f"the field {name!r} must be text or a number")
         if not isinstance(value, str):
-            return value, ""
+            return None if is_null(value) else str(value)
         value = value.rpartition("####")[2].strip()
         labelled = _BRACKETED_UNIT.fullmatch(value)
         number, unit = labelled.groups() if labelled else (value, "")
-        return self._plain(name, number), unit
+        return f"{self._plain(name, number)} {unit}".strip() or None
 
     def lacks(self, name: str) -> RowError:
         return RowError(self.layout.lacking(name, self.fields, "field", "row"))

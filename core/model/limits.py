@@ -24,7 +24,6 @@ RESPONSE_CHARACTERS = 2_000_000
 WORK_CHARACTERS = 200_000  # of a response's end, in which an answer without a box is looked for
 ANNOUNCEMENTS = 20  # the last so many of "the answer is" are tried
 EXPRESSION_CHARACTERS = 10_000
-CLAIM_CHARACTERS = 1_000  # of a claimed answer that is not simply equal to the engine's
 EXPRESSION_DEPTH = 100
 LITERAL_DIGITS = 4_000
 EXACT_BITS = 200_000

@@ -28,8 +28,11 @@ def read(tmp_path):
         if content is not None:
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
 
+        def field(row, name):
+            return row.key(name) if name == "answer" else row.value(name)
+
         def convert(row):
-            return row.id, row.text("problem"), *(str(row.value(name)) for name in needs[1:])
+            return row.id, row.text("problem"), *(str(field(row, name)) for name in needs[1:])
 
         return list(read_rows(path, convert, Layout.of(needs, columns, sheet, mark)))
 
@@ -67,7 +70,7 @@ SAVED = {
     "wrapped": f'{{"title": "Bank", "data": [{{"ID": "a", "Input": "{FIRST}", "target": 3.5}},'
     f'{{"id": "b", "question": "{SECOND}", "answer": "2 + 2 = 4\\n#### 1,200"}}]}}',
     "xml": f'<?xml version="1.0"?>\n<Set><Problem ID="a"><Body>Zoë has <b>5</b>, or so.</Body>'
-    "<Question>How many?</Question><Answer>3.5 (feet)</Answer></Problem>\n"
+    "<Question>How many?</Question><Answer>3.5</Answer></Problem>\n"
     f'<Problem ID="b"><Question>{SECOND}</Question><Answer>1200</Answer></Problem></Set>',
 }
 

@@ -97,9 +97,9 @@ def test_a_vast_factor_does_not_spend_the_budget_on_a_search_for_modest_points()
     assert function.budget.left > 0.9 * function.budget.steps
 
 
-def test_a_long_claim_is_not_tried_in_every_unit():
+def test_a_long_claim_gets_a_verdict():
     assert "4,000 digits" in core.check(PROBLEM, boxed("1" + ",000" * 1_500 + ".5")).reason
-    assert "1,000 characters" in core.check(PROBLEM, boxed("1+" * 600 + "0.5")).reason
+    assert core.check(PROBLEM, boxed("1+" * 600 + "0.5")).verdict == "contradicted"
 
 
 WORKING = (

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from functools import partial
 
+from core.checking import judge_result
 from core.engine.pipeline import Solved
 from core.evals.cases import data_path, digest
 from core.evals.lane import Cases, GrammarLane, Notify, Options, Outcome, Prompts, Shown, brief
@@ -13,7 +14,7 @@ from core.evals.lanes.math_prompt import math_prompts
 from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import from_grade, judge_reply, reply_metrics
-from core.grading import grade
+from core.grading import Grade, Verdict, grade
 from core.model.canonical import json_line
 from core.model.errors import InputError
 
@@ -36,7 +37,7 @@ class CompetitionMath(GrammarLane[Problem]):
         result = self.engine.solve(case.text)
         if result.status == "refused":
             return _outcome(case, {"verdict": "refused"} | brief(result))
-        judged = from_grade(grade(case.gold, f"\\boxed{{{result.value}}}"))
+        judged = from_grade(_judge_engine(case, result))
         return _outcome(case, judged.to_json() | brief(result), result)
 
     def judge(self, case: Problem, reply: Reply | None) -> Outcome:
@@ -45,6 +46,14 @@ class CompetitionMath(GrammarLane[Problem]):
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
         return reply_metrics(outcomes)
+
+
+def _judge_engine(case: Problem, result: Solved) -> Grade:
+    """Judge the gold as a key. One that is no amount, such as a formula, is for the grader."""
+    found = judge_result(case.text, result, rf"\boxed{{{case.gold}}}")
+    if found.verdict is Verdict.UNREADABLE:
+        return grade(case.gold, rf"\boxed{{{result.value}}}")
+    return found
 
 
 def _outcome(case: Problem, found: dict[str, str], result: Solved | None = None) -> Outcome:

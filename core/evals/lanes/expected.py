@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from core.engine.explain.explanation import operations_used
 from core.engine.model.proof_format import proof_from_json
 from core.engine.pipeline import Refused, Solved
-from core.engine.units import Units, load_units
 from core.evals.cases import file_cases
-from core.evals.labels import Label, read_label
+from core.evals.labels import Label, mark, read_label, written
 from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
-from core.evals.lanes.word_problems import WordLane, judge_answer
+from core.evals.lanes.word_problems import WordLane
 from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import judge_reply
@@ -43,7 +43,6 @@ class Case:
     problem: str
     expected: str
     key: Label
-    unit: str | None
     refusal: str | None
     shape: str
 
@@ -56,7 +55,7 @@ class ExpectedOutcomes(WordLane[Case]):
 
     def solve(self, case: Case) -> Outcome:
         result = self.engine.solve(case.problem)
-        outcome = _outcome(case, result)
+        outcome = _OUTCOME_OF.get(mark(case.problem, result, case.key), "solved_wrong")
         same_code = result.refusal is None or case.refusal in (None, result.refusal.code)
         verdict = "correct" if outcome == case.expected and same_code else "wrong"
         row = {"case_id": case.id, "expected": case.expected, "outcome": outcome}
@@ -64,13 +63,11 @@ class ExpectedOutcomes(WordLane[Case]):
             row | {"verdict": verdict} | brief(result),
             counted_as=frozenset({verdict, outcome}),
             groups={"shape": [case.shape], "operation": _operations(result)},
-            shown=Shown(case.problem, case.key.written, result),
+            shown=Shown(case.problem, written(case.key), result),
         )
 
     def judge(self, case: Case, reply: Reply | None) -> Outcome:
-        found = judge_reply(
-            reply, lambda text: judge_answer(text, case.problem, case.key, case.unit)
-        )
+        found = judge_reply(reply, partial(self.judge_response, case.problem, case.key))
         row = {"case_id": case.id, "expected": case.expected} | found.to_json()
         if outcome := _OUTCOME_OF.get(found.verdict):
             row |= {
@@ -78,7 +75,7 @@ class ExpectedOutcomes(WordLane[Case]):
                 "verdict": "correct" if outcome == case.expected else "wrong",
             }
         counted_as = frozenset({row["verdict"], outcome or found.verdict})
-        shown = self.shown_for_model(case.problem, case.key.written, row["verdict"])
+        shown = self.shown_for_model(case.problem, written(case.key), row["verdict"])
         return Outcome(row, counted_as, groups={"shape": [case.shape]}, shown=shown)
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
@@ -88,40 +85,24 @@ class ExpectedOutcomes(WordLane[Case]):
 def _read_case(row: Row) -> Case:
     expected = _choice(row, "expected", OUTCOMES)
     has_code = row.optional_text("expected_refusal")
-    case = Case(
+    problem, unit = row.text("problem"), row.optional_text("expected_unit")
+    key = None if expected == "refused" else read_label(row, "expected_answer", problem)
+    if expected != "refused" and key is None:
+        raise RowError(f"a {expected} case needs an expected_answer")
+    return Case(
         id=short("case_id", str(row.value("case_id"))),
-        problem=row.text("problem"),
+        problem=problem,
         expected=expected,
-        key=Label() if expected == "refused" else read_label(row, "expected_answer"),
-        unit=row.optional_text("expected_unit"),
+        key=key.named(unit) if key and unit else key,
         refusal=_choice(row, "expected_refusal", list(Code)) if has_code else None,
         shape=_choice(row, "shape_category", SHAPES),
     )
-    if expected != "refused" and case.key.value is None:
-        raise RowError(f"a {expected} case needs an expected_answer")
-    return case
 
 
 def _choice(row: Row, field: str, choices: Collection[str]) -> str:
     if (value := short(field, row.text(field))) not in choices:
         raise RowError(f"the field {field!r} must be one of {', '.join(choices)}, not {value!r}")
     return value
-
-
-def _outcome(case: Case, result: Solved | Refused) -> str:
-    if result.status == "refused":
-        return "refused"
-    same_unit = case.unit is None or _same_unit(case.unit, result.unit, load_units())
-    return "solved_correct" if same_unit and case.key.matches(result.value) else "solved_wrong"
-
-
-def _same_unit(written: str, unit: str, units: Units) -> bool:
-    """The engine gives a unit in its plural. A key may use the singular, or any other spelling."""
-    ours, theirs = unit.split(" per "), written.lower().strip().split(" per ")
-    return len(ours) == len(theirs) and all(
-        our == their or units.plural(their) in (our, units.plural(our))
-        for our, their in zip(ours, theirs, strict=True)
-    )
 
 
 def _operations(result: Solved | Refused) -> list[str]:

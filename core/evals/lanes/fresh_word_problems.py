@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from core.engine.pipeline import Solved
-from core.engine.units import load_units
 from core.evals.cases import digest, file_cases
-from core.evals.labels import Label, read_label
+from core.evals.labels import Label, Mark, mark, read_label, written
 from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
-from core.evals.lanes.word_problems import WordLane, judge_answer
+from core.evals.lanes.word_problems import WordLane
 from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
@@ -18,6 +16,7 @@ from core.files.records import short
 from core.files.rows import Row, RowError, RowId
 from core.generate.word_problems import Problem, Settings, make_problem
 from core.generate.word_problems.problem import SCHEMA_VERSION
+from core.grading.amounts import Amount
 from core.model.canonical import json_line
 from core.model.errors import InputError
 
@@ -38,7 +37,6 @@ class Case:
     id: RowId
     problem: str
     key: Label
-    unit: str | None
     groups: dict[str, Sequence[str]]
 
 
@@ -59,41 +57,38 @@ class FreshWordProblems(WordLane[Case]):
     def solve(self, case: Case) -> Outcome:
         """The engine refuses whatever it cannot read, so a needless refusal is counted apart."""
         result = self.engine.solve(case.problem)
-        if result.status == "refused":
-            verdict = "correct" if case.key.value is None else "refused"
-        else:
-            verdict = "correct" if _agrees(result, case) else "wrong"
-        shown = Shown(case.problem, case.key.written or "no answer", result)
-        return _outcome(case, {"verdict": verdict} | brief(result), shown)
+        verdict = mark(case.problem, result, case.key)
+        if verdict is Mark.REFUSED and case.key is None:
+            verdict = Mark.CORRECT
+        elif verdict is Mark.UNDECIDED:  # a generated key names its unit, so no doubt is left
+            verdict = Mark.WRONG
+        shown = Shown(case.problem, written(case.key) or "no answer", result)
+        return _outcome(case, {"verdict": verdict.value} | brief(result), shown)
 
     def judge(self, case: Case, reply: Reply | None) -> Outcome:
-        found, key = judge_reply(reply, partial(_judge, case)), case.key.written or "no answer"
+        found, key = (
+            judge_reply(reply, partial(self._judge, case)),
+            written(case.key) or "no answer",
+        )
         shown = self.shown_for_model(case.problem, key, found.verdict)
         return _outcome(case, found.to_json(), shown)
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
         return tally(outcomes, "answerable")
 
-
-def _agrees(result: Solved, case: Case) -> bool:
-    units = load_units()
-    same_unit = not case.unit or units.scale(result.unit) == units.scale(case.unit)
-    return same_unit and case.key.matches(result.value)
-
-
-def _judge(case: Case, response: str) -> Judgement:
-    found = judge_answer(response, case.problem, case.key, case.unit)
-    if found.verdict != "refused":
-        return found
-    if case.key.value is None:
-        return Judgement("correct", found.answer)
-    return replace(found, verdict="wrong", reason="the problem has an answer")
+    def _judge(self, case: Case, response: str) -> Judgement:
+        found = self.judge_response(case.problem, case.key, response)
+        if found.verdict != "refused":
+            return found
+        if case.key is None:
+            return Judgement("correct", found.answer)
+        return replace(found, verdict="wrong", reason="the problem has an answer")
 
 
 def _outcome(case: Case, found: dict[str, str], shown: Shown) -> Outcome:
-    answerable = case.key.value is not None
+    answerable = case.key is not None
     return Outcome(
-        {"id": case.id, "problem": case.problem, "gold": case.key.written} | found,
+        {"id": case.id, "problem": case.problem, "gold": written(case.key)} | found,
         counted_as=frozenset({found["verdict"], *(["answerable"] if answerable else [])}),
         groups=case.groups | {"answerable": ["yes" if answerable else "no"]},
         shown=shown,
@@ -101,16 +96,18 @@ def _outcome(case: Case, found: dict[str, str], shown: Shown) -> Outcome:
 
 
 def _case(problem: Problem) -> Case:
-    key = Label() if problem.answer is None else Label(str(problem.answer), problem.answer)
-    return Case(problem.id, problem.problem, key, problem.unit, _groups(problem.to_json()))
+    key = None if problem.answer is None else Amount(str(problem.answer), problem.answer)
+    key = key.named(problem.unit) if key and problem.unit else key
+    return Case(problem.id, problem.problem, key, _groups(problem.to_json()))
 
 
 def _read_case(row: Row) -> Case:
     version = _name(row.fields.get("schema_version") or SCHEMA_VERSION)
     if version != str(SCHEMA_VERSION):
         raise RowError(f"this release reads schema_version {SCHEMA_VERSION}, not {version:.40}")
-    key, unit = read_label(row, "answer"), row.optional_text("unit")
-    return Case(row.id, row.text("problem"), key, unit, _groups(row.fields))
+    problem, unit = row.text("problem"), row.optional_text("unit")
+    key = read_label(row, "answer", problem)
+    return Case(row.id, problem, key.named(unit) if key and unit else key, _groups(row.fields))
 
 
 def _groups(fields: Mapping[str, Any]) -> dict[str, Sequence[str]]:

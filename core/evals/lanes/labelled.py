@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from core.evals.cases import digest, file_cases
-from core.evals.labels import Label, judge, read_errata, read_label
+from core.evals.labels import Label, mark_corrected, read_errata, read_label, written
 from core.evals.lane import Cases, Notify, Options, Outcome, Shown, brief, share, tally
-from core.evals.lanes.word_problems import WordLane, judge_answer
+from core.evals.lanes.word_problems import WordLane
 from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
 from core.files.records import short
 from core.files.rows import Row, RowId
 from core.model.canonical import json_line
+
+_DISAGREEING = ("wrong", "disputed", "undecided")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class LabelledProblems(WordLane[Case]):
 
     def solve(self, case: Case) -> Outcome:
         result = self.engine.solve(case.problem)
-        verdict = judge(result, case.label, self.errata.get(case.id))
+        verdict = mark_corrected(case.problem, result, case.label, self._right(case)).value
         shown = Shown(case.problem, self._key(case), result)
         return self._outcome(case, {"verdict": verdict} | brief(result), shown)
 
@@ -46,31 +48,39 @@ class LabelledProblems(WordLane[Case]):
         return self._outcome(case, found.to_json(), shown)
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
-        found = tally(outcomes, "disputed", "answerable")
+        found = tally(outcomes, "disputed", "undecided", "answerable")
         right = tally([o for o in outcomes if "answerable" in o.counted_as], "disputed")
         answered = right["correct"] + right["disputed"]
         return found | {"answered_rate": share(answered, found["answerable"])}
 
     def digests(self, by_engine: bool) -> dict[str, str]:
-        errata = digest(json_line([name, label.written]) for name, label in self.errata.items())
+        errata = digest(json_line([name, written(label)]) for name, label in self.errata.items())
         return super().digests(by_engine) | ({"errata": errata} if self.errata else {})
 
+    def _right(self, case: Case) -> Label:
+        return self.errata.get(case.id, case.label)
+
     def _judge(self, case: Case, response: str) -> Judgement:
-        erratum = self.errata.get(case.id)
-        found = _against(erratum or case.label, case, response)
-        if erratum and found.verdict == "correct" != _against(case.label, case, response).verdict:
-            return replace(found, verdict="disputed")
+        found = self._against(self._right(case), case, response)
+        if case.id in self.errata and found.verdict == "correct":
+            is_disputed = self._against(case.label, case, response).verdict != "correct"
+            return replace(found, verdict="disputed") if is_disputed else found
         return found
 
+    def _against(self, key: Label, case: Case, response: str) -> Judgement:
+        """The engine refuses whatever it cannot read, but a model that refuses makes a claim."""
+        found = self.judge_response(case.problem, key, response)
+        rightly_refused = found.verdict == "refused" and key is None
+        return replace(found, verdict="correct") if rightly_refused else found
+
     def _key(self, case: Case) -> str:
-        published = case.label.written or "no answer"
-        erratum = self.errata.get(case.id)
-        return f"{erratum.written or 'no answer'}, not {published}" if erratum else published
+        published, right = (written(key) or "no answer" for key in (case.label, self._right(case)))
+        return f"{right}, not {published}" if case.id in self.errata else published
 
     def _outcome(self, case: Case, found: dict[str, str], shown: Shown) -> Outcome:
-        verdict, key = found["verdict"], self.errata.get(case.id, case.label)
-        disagrees = {"label": case.label.written} if verdict in ("wrong", "disputed") else {}
-        answerable = () if key.value is None else ("answerable",)
+        verdict = found["verdict"]
+        disagrees = {"label": written(case.label)} if verdict in _DISAGREEING else {}
+        answerable = ("answerable",) if self._right(case) else ()
         return Outcome(
             {"id": case.id, **found, **disagrees},
             counted_as=frozenset({verdict, *answerable}),
@@ -83,12 +93,5 @@ def _read_case(row: Row) -> Case:
     kind = row.value("kind") if row.has("kind") else None
     # A generated file has a list of kinds, which is for its own lane.
     name = None if kind is None or isinstance(kind, list) else short("kind", str(kind))
-    label = read_label(row, "answer")
-    return Case(row.id, row.text("problem"), label, name)
-
-
-def _against(key: Label, case: Case, response: str) -> Judgement:
-    """The engine refuses whatever it cannot read, but a model that refuses is making a claim."""
-    found = judge_answer(response, case.problem, key)
-    rightly_refused = found.verdict == "refused" and key.value is None
-    return replace(found, verdict="correct") if rightly_refused else found
+    problem = row.text("problem")
+    return Case(row.id, problem, read_label(row, "answer", problem), name)

@@ -3,15 +3,19 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 from typing import Protocol, TypeVar
 
+from core.checking import amount_of
 from core.data import data_folder
-from core.evals.labels import Label, names_money_unit
+from core.evals.labels import Label, Mark, mark
 from core.evals.lane import GrammarLane, Named, Notify, Prompts, Shown
 from core.evals.verdicts import Judgement, from_grade
-from core.grading import gold_of, grade
+from core.grading import gold_of
+from core.grading.amounts import Amount
 from core.grading.extraction import visible
+from core.grading.judge import judge
 
 _DECLINE = "cannot be determined"
 _PROMPT = (
@@ -21,6 +25,7 @@ _PROMPT = (
 )
 _LONGEST_CONCLUSION = 500
 _HINT_REACH = 200  # characters from the end
+_ANY_KEY = Amount("0", Fraction(0))  # with no key, any will do to find the answer
 
 
 class Worded(Named, Protocol):
@@ -41,14 +46,21 @@ class WordLane(GrammarLane[Case]):
         result = self.engine.solve(problem) if verdict == "wrong" else None
         return Shown(problem, key, result if result and result.status == "solved" else None)
 
+    def judge_response(self, problem: str, key: Label, response: str) -> Judgement:
+        """Judge a model's response by the key, or by the engine's answer if that agrees with it.
 
-def judge_answer(response: str, problem: str, key: Label, unit: str | None = None) -> Judgement:
+        A key may be rounded, and seldom has its unit. The proved answer has neither fault.
+        """
+        result = self.engine.solve(problem) if key else None
+        if result and result.status == "solved" and mark(problem, result, key) is Mark.CORRECT:
+            key = amount_of(result)
+        return _unless_declined(
+            response, key, from_grade(judge(problem, key or _ANY_KEY, response))
+        )
+
+
+def _unless_declined(response: str, key: Label, found: Judgement) -> Judgement:
     """A model that says the problem has no answer has `refused`, whatever the key."""
-    found = _against(key, unit, response)
-    if found.verdict == "wrong" and not unit and not names_money_unit(problem):
-        # As for the engine, "How much ...?" may be keyed in dollars or in cents.
-        as_money = (_against(key, money, response) for money in ("dollars", "cents"))
-        found = next((other for other in as_money if other.verdict == "correct"), found)
     text, has_number = visible(response).strip(), re.search(r"\d", found.answer or "")
     if _declining("outright").search(_conclusion(text)):
         if has_number:
@@ -57,18 +69,9 @@ def judge_answer(response: str, problem: str, key: Label, unit: str | None = Non
     gave_value = has_number or found.verdict == "correct"
     if not gave_value and _declining("hinted").search(text[-_HINT_REACH:]):
         return Judgement("refused", found.answer)
-    if key.value is None and found.verdict in ("correct", "wrong"):
-        if not has_number:
-            return Judgement("unreadable", found.answer, "this is neither a number nor a refusal")
+    if key is None and found.verdict in ("correct", "wrong", "undecided"):
         return Judgement("wrong", found.answer, "the problem has no answer")
     return found
-
-
-def _against(key: Label, unit: str | None, response: str) -> Judgement:
-    """With no key, any gold will do to find the answer."""
-    tolerance = key.tolerance / abs(key.value) if key.value and key.tolerance else None
-    gold = f"{key.written or 0} {unit or ''}"
-    return from_grade(grade(gold, response, tolerance=tolerance))
 
 
 @cache

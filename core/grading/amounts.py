@@ -1,0 +1,214 @@
+"""Reads the answer to a word problem as one amount: a number, its unit and what it counts."""
+
+import re
+from collections.abc import Set
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import takewhile
+
+from core.engine.units import COUNT, Scale, load_units
+from core.expr.equality import Comparer
+from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
+from core.expr.tree import (
+    Listing,
+    Measure,
+    Negation,
+    Node,
+    Number,
+    Product,
+    Relation,
+    is_scalar,
+    number,
+    symbols,
+)
+from core.grading.answer import Answer, read_answer
+from core.grading.measures import is_amount, total_of
+from core.grading.shapes import is_group
+from core.model.limits import EXPRESSION_CHARACTERS
+
+PERCENT, DOZEN = Scale(Fraction(1, 100)), Scale(Fraction(12))
+
+# Beside an answer that has a unit, the m of "5m" is a unit and not a variable.
+_WITH_UNIT = Answer(Measure((number(1),), ("foot",)))
+_REMAINDER = re.compile(
+    r"""
+    (?P<quotient>[0-9][0-9,]{0,30}) (?P<label>(?:\ [a-z]{2,})*?) ,?\ ?    # 7 figs each
+    (?:(?:with\ )?(?:a\ )?(?:remainder(?:\ of)?|rem\.?|r\.?))             # R
+    \ ?(?P<remainder>[0-9]{1,30}) \.?                                     # 1
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_TEXT_MARKUP = re.compile(r"\\(?:text|mathrm)\{([^{}]*)\}|\\[ ,;]")
+_PER = re.compile(r"(?:^|(?<!of) )(?:per|each|every|an?) ")
+# How worksheets write what the reader of mathematics would take for algebra, or not at all.
+_SPELLINGS = tuple(
+    (re.compile(pattern), plain)
+    for pattern, plain in (
+        (r"(?<![a-z])sq\.? ?(?=[a-z]{1,2}\b|(?:feet|foot|inch|met|mil|yard|cent|kil))", " square "),
+        (r"(?<![a-z])cu\.? (?=[a-z])", " cubic "),
+        (r"(?<=[0-9]) ?p\b(?!\.?m)", " pence"),
+        (r"(?<=[0-9])c\b", " cents"),
+        (r"(?<![a-z])mph\b", " miles per hour"),
+        (r"(?<![a-z])(?:km?ph|km/hr?)\b", " km per hour"),
+        (r"\bRs\.? ?(?=[0-9])", "₹"),
+        (r"""\b([0-9]+) ?['′] ?([0-9.]+) ?["″]""", r"\1 feet \2 inches"),  # 5'3"
+        (r"(?<![0-9/])([0-9]+)-(?=[0-9]+/[0-9]+(?![0-9/]))", r"\1 "),  # 2-1/2 cups
+        (r"(?<=[0-9]) ?/ ?(?=[a-z]{2})", " per "),  # $3/hour
+        (r"\b([A-Za-z]{1,2})-(?=[a-z]{3})", r"\1"),  # t-shirts, yo-yos
+        (r" in (?:all|total)\b", ""),  # which has no inches in it
+    )
+)
+
+
+class NotOneAmountError(UnreadableError):
+    """The text can be read, but it is words, a formula, a list or a hedge."""
+
+    def __init__(self) -> None:
+        super().__init__("it is not one amount")
+
+
+@dataclass(frozen=True)
+class Amount:
+    """An answer, a key or a claim. `7.50 dollars per hour` has every field but the last two."""
+
+    written: str
+    value: Fraction | None  # None for a time of day or a ratio, which the grader compares
+    step: Fraction | None = None  # the worth of its last digit, if it is written as a decimal
+    unit: Scale | None = None  # None if it names none
+    per: Scale = COUNT
+    words: frozenset[str] = frozenset()  # those of its label, in lower case
+    remainder: int | None = None  # the 1 of "7 R1"
+    is_proved: bool = False  # if so it is exact, and a unit of None cannot hide one
+
+    @classmethod
+    def proved(cls, value: Fraction, unit: str, written: str) -> "Amount":
+        """Return the engine's answer, whose unit is a name such as "figs" or "miles per hour"."""
+        return replace(cls(written, value).named(unit), is_proved=True)
+
+    def named(self, unit: str) -> "Amount":
+        """Return this number as so many of a unit that was given apart from it."""
+        top, _, bottom = unit.lower().strip().partition(" per ")
+        units = load_units()
+        words = frozenset(re.findall(r"\w+", respelled(unit).lower()))
+        return replace(self, unit=units.scale(top), per=units.scale(bottom), words=words)
+
+    def in_unit(self, unit: Scale) -> "Amount":
+        """Return the same number of another unit."""
+        return replace(self, unit=unit)
+
+    @property
+    def number(self) -> Fraction:
+        return self.value or Fraction(0)
+
+    @property
+    def scale(self) -> Scale:
+        """The whole unit, with what it is per."""
+        return (self.unit or COUNT).times(self.per, -1)
+
+    @property
+    def size(self) -> Fraction:
+        """The value in base units."""
+        return self.number * self.scale.factor
+
+
+def respelled(text: str) -> str:
+    """Return a text with the shorthand of worksheets spelled out: "50p" is "50 pence"."""
+    for pattern, plain in _SPELLINGS:
+        text = pattern.sub(plain, text)
+    return text
+
+
+def read_amount(text: str, names: Set[str] = frozenset()) -> Amount:
+    """Read all of a text as one amount, or raise UnreadableError or TooLargeError.
+
+    `names` are the problem's words for what it asks. At the end of the text they are a label even
+    if they could be mathematics, as in "12 third graders".
+
+    >>> read_amount("3½").value, read_amount("7 R1").remainder
+    (Fraction(7, 2), 1)
+    """
+    if len(text) > EXPRESSION_CHARACTERS:
+        raise TooLargeError(f"it is longer than {EXPRESSION_CHARACTERS:,} characters")
+    words = _TEXT_MARKUP.sub(lambda found: f" {found[1] or ''} ", text).split()
+    if division := _REMAINDER.fullmatch(" ".join(words)):
+        quotient = read_amount(division["quotient"] + division["label"], names)
+        return replace(quotient, written=text, remainder=int(division["remainder"]))
+    try:
+        return _read(text, respelled(text))
+    except UnreadableError:
+        label = list(
+            takewhile(lambda word: {*re.split("[-/]", word.lower())} <= names, words[:0:-1])
+        )
+        if not label:
+            raise
+        return _read(text, respelled(" ".join(words[: -len(label)])))
+
+
+def _read(written: str, text: str) -> Amount:
+    answer = read_answer(text, _WITH_UNIT)
+    tree = answer.tree
+    if answer.clock or is_group(tree, "ratio"):
+        return Amount(written, None)
+    if isinstance(tree, Relation) and {*tree.links} <= {"=", "≈"}:
+        tree = _stated(tree)
+    parts = tree.items if isinstance(tree, Listing) and {*tree.links} == {"or"} else (tree,)
+    first, *others = (_amount(written, part, "dozen" in text.lower()) for part in parts)
+    if len({(amount.size, amount.scale.dimension) for amount in (first, *others)}) > 1:
+        raise NotOneAmountError  # "1/2 or 0.5" is one, and "5 or 6" is not
+    return first
+
+
+def _stated(chain: Relation) -> Node:
+    """Return what a chain comes to: 7 for "x = 9 - 2 = 7", and 10/3 for "10/3 ≈ 3.33"."""
+    for item, link in zip(chain.items, chain.links, strict=False):
+        if link == "≈" and is_amount(item) and not symbols(item):
+            return item
+    return chain.items[-1]
+
+
+def _amount(written: str, tree: Node, has_dozen: bool) -> Amount:
+    if isinstance(tree, Measure):
+        return _labelled(written, tree, has_dozen)
+    if has_dozen and isinstance(tree, Product) and tree.items[1:] == (number(12),):
+        return replace(_amount(written, tree.items[0], False), unit=DOZEN)
+    if not is_scalar(tree) or symbols(tree):
+        raise NotOneAmountError
+    try:
+        value = Comparer().value(tree)
+    except UndefinedError as error:
+        raise UnreadableError(f"it has no value: {error}") from None
+    if not isinstance(value, Fraction):
+        raise UnreadableError("it is not a rational number")
+    return Amount(written, value, _step(tree))
+
+
+def _labelled(written: str, measure: Measure, has_dozen: bool) -> Amount:
+    *leading, last = measure.links
+    top, bottom = (*_PER.split(last, 1), "")[:2]
+    total, unit = _in_first_unit(Measure(measure.items, (*leading, top)))
+    _, per = _in_first_unit(Measure((number(1),), (bottom,)))
+    amount = _amount(written, total, has_dozen)
+    if top.split()[:1] == ["%"] or unit == PERCENT:  # "33%" may be rounded, as 0.33 may
+        is_whole = isinstance(total, Number) and total.value.denominator == 1
+        amount = replace(amount, step=amount.step or (Fraction(1) if is_whole else None))
+    words = frozenset(" ".join([*leading, top]).lower().split())
+    return replace(amount, unit=unit or amount.unit, per=per or COUNT, words=words)
+
+
+def _in_first_unit(measure: Measure) -> tuple[Node, Scale | None]:
+    """Return a measure's number and its unit. "Square units" name no unit in particular."""
+    total, label = total_of(measure)
+    is_named = label.scale and "units" not in dict(label.scale.dimension)
+    return total, label.scale if is_named else None
+
+
+def _step(tree: Node) -> Fraction | None:
+    """Return the worth of the last digit of a decimal: 1/100 for -3.33, 10^5 for 3.3 million."""
+    match tree:
+        case Negation(operand):
+            return _step(operand)
+        case Number(value, places) if places and value.denominator > 1:  # a float writes 3 as 3.0
+            return Fraction(10) ** -places
+        case Product((Number() as digits, Number(size, None))) if step := _step(digits):
+            return step * size
+    return None

@@ -1,0 +1,297 @@
+"""The one judge of keys and claims: whether an amount answers a word problem as another does.
+
+`check`, `audit`, `coverage` and the lanes all call `judge`. docs/auditing.md states its rules.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from core.engine.units import COUNT, Scale
+from core.expr.errors import TooLargeError, UndecidedError, UnreadableError
+from core.expr.stack import with_room
+from core.grading.amounts import DOZEN, PERCENT, Amount, read_amount
+from core.grading.given import Numeric, as_text
+from core.grading.grader import grade
+from core.grading.question import Question, is_money, units_in, words_of
+from core.grading.result import Grade, Verdict
+
+Claim = str | Numeric | None
+
+_CENT = Fraction(1, 100)
+_SHORT = 10**4  # a decimal of up to four places is short: nobody needs to round 0.0625
+_FLOAT_ERROR = Fraction(1, 10**15)  # relative: a float holds 15 digits
+_MOST_FLOAT_ERROR = Fraction(1, 10**7)  # so that a large number still has to be right in full
+# Words of a label that say nothing of what is counted.
+_FILLERS = words_of(
+    "a all altogether animal apiece are cubic different each exactly in item left more now object "
+    "of old only over people per piece remain remaining square the them thing time total unit"
+)
+_LABELS_DIFFER = "the numbers agree, but their labels do not"
+_TEMPERATURES = {
+    "c": "celsius",
+    "celsius": "celsius",
+    "f": "fahrenheit",
+    "fahrenheit": "fahrenheit",
+}
+
+
+@dataclass(frozen=True)
+class Ruling(Grade):
+    """A grade that also says whether the two agree only once one is rounded."""
+
+    rounded: bool = False
+
+
+def judge(problem: str, answer: Amount, claim: Amount | Claim) -> Ruling:
+    """Say whether a claim gives a problem's answer. Bad content never raises.
+
+    `answer` is the engine's proved answer or, where there is none, the problem's key. `claim` is a
+    key, a number, a quantity or a model's whole response. `incorrect` is said only of one amount.
+
+    >>> judge("Bo is 84 inches tall. How tall is he, in feet?", read_amount("7"), "84 in").verdict
+    <Verdict.CORRECT: 'correct'>
+    """
+    try:
+        return with_room(_judged, Question(problem), answer, claim)
+    except TooLargeError as error:
+        return Ruling(Verdict.UNDECIDED, None, str(error))
+
+
+def read_key(problem: str, key: Claim) -> Amount:
+    """Read a key as `judge` would. Raise UnreadableError or TooLargeError if it is no amount."""
+    question, text = Question(problem), as_text(key, "key").strip()
+    return with_room(
+        lambda: read_amount(_answer_in(text, question).extracted or "", question.names)
+    )
+
+
+def _judged(question: Question, answer: Amount, claim: Amount | Claim) -> Ruling:
+    if not isinstance(claim, Amount):
+        found = _answer_in(as_text(claim, "claim").strip(), question)
+        if found.extracted is None:
+            return Ruling(found.verdict, None, found.reason)
+        try:
+            claim = read_amount(found.extracted, question.names)
+        except UnreadableError as error:
+            return Ruling(Verdict.UNREADABLE, found.extracted, str(error))
+        except TooLargeError as error:
+            return Ruling(Verdict.UNDECIDED, found.extracted, str(error))
+    try:
+        return _compared(question, question.localised(answer), question.localised(claim))
+    except UndecidedError as error:
+        return Ruling(Verdict.UNDECIDED, claim.written, str(error))
+
+
+def _answer_in(text: str, question: Question) -> Grade:
+    """Take the answer out of a text, which may be all answer or a whole response."""
+    with suppress(UnreadableError, TooLargeError):
+        if "box" not in text and text[-1:] != "." and read_amount(text, question.names):
+            return Grade(Verdict.CORRECT, text, "")
+    # Only the answer is wanted. Any gold that has a unit makes the grader take the unit with it.
+    return grade("1 foot", text)
+
+
+def _compared(question: Question, answer: Amount, claim: Amount) -> Ruling:
+    def ruling(agrees: bool, rounded: bool = False) -> Ruling:
+        verdict = Verdict.CORRECT if agrees else Verdict.INCORRECT
+        reason = f"the amounts {'agree' if agrees else 'differ'}"
+        return Ruling(verdict, claim.written, reason, rounded)
+
+    if answer.value is None or claim.value is None:
+        found = grade(answer.written, rf"\boxed{{{claim.written}}}")
+        return Ruling(found.verdict, claim.written, found.reason)
+    if answer.remainder is not None or claim.remainder is not None:
+        return ruling(_same_division(question, answer, claim))
+    pairs = list(_in_like_units(question, answer, claim))
+    is_equal = any(ours.size == theirs.size for ours, theirs in pairs)
+    if is_equal or any(_agree_rounded(question, *pair) for pair in pairs):
+        if not _counts_the_same(question, answer, claim):
+            raise UndecidedError(_LABELS_DIFFER)
+        return ruling(True, rounded=not is_equal)
+    if answer.number == claim.number and _is_unit_open(question, answer, claim):
+        raise UndecidedError(_LABELS_DIFFER)
+    return ruling(False)
+
+
+def _in_like_units(
+    question: Question, answer: Amount, claim: Amount
+) -> Iterator[tuple[Amount, Amount]]:
+    """Yield the two in units of one kind, once for each unit that a bare number may be in."""
+    for ours, theirs in _with_units(question, answer, claim):
+        if ours.scale.dimension != theirs.scale.dimension:
+            # "How far does she run each hour?" is answered in miles, and in miles per hour.
+            is_implied = theirs.per in question.periods or (
+                answer.unit is None and not question.asked
+            )
+            if theirs.per == COUNT or (ours.per == COUNT and is_implied):
+                ours, theirs = replace(ours, per=COUNT), replace(theirs, per=COUNT)
+        if ours.scale.dimension == theirs.scale.dimension:
+            yield ours, theirs
+
+
+def _with_units(question: Question, answer: Amount, claim: Amount) -> list[tuple[Amount, Amount]]:
+    if answer.unit is None and question.asked and answer.per == COUNT:
+        answer = replace(answer, per=question.asked.per)
+    if claim.unit is None and answer.unit is None:
+        unit = _usual_unit(question)
+        return [(answer.in_unit(unit), claim.in_unit(unit))]
+    if claim.unit is None:
+        return [(answer, claim.in_unit(unit)) for unit in _units_of_claim(question, answer)]
+    if _is_count(question, answer) and claim.unit not in (COUNT, DOZEN):
+        # The engine may count what is also a unit, and "How many grapes?" may be keyed in pounds.
+        text = question.text if answer.unit else question.story
+        is_named = any(unit.scale == claim.unit for unit in units_in(text))
+        return [(answer.in_unit(claim.unit), claim)] if is_named and claim.unit != PERCENT else []
+    if answer.unit is None:
+        return [(answer.in_unit(unit), claim) for unit in _units_of_key(question, answer, claim)]
+    return [(answer, claim)]
+
+
+def _is_count(question: Question, answer: Amount) -> bool:
+    if answer.unit is None:
+        return question.counts_things
+    return answer.unit == COUNT and bool(answer.words)
+
+
+def _is_unit_open(question: Question, answer: Amount, claim: Amount) -> bool:
+    """Whether the answer might be in the claim's unit, though nothing says that it is."""
+    if claim.unit in (None, COUNT, DOZEN):
+        return False
+    if answer.unit is None and not question.counts_things:
+        return not question.asked and not is_money(claim.unit)
+    return answer.unit in (None, COUNT)
+
+
+def _usual_unit(question: Question) -> Scale:
+    """Return the unit of two bare numbers. It matters only to how they may be rounded."""
+    if question.asked:
+        return question.asked.unit or COUNT
+    money = (unit.scale for unit in question.told if unit.family == "money")
+    return COUNT if question.counts_things else max(money, key=_factor, default=COUNT)
+
+
+def _units_of_claim(question: Question, answer: Amount) -> list[Scale]:
+    """A bare claim is in the unit that is asked for, or else in any that the story uses."""
+    unit, asked = answer.unit or COUNT, question.asked and question.asked.unit
+    if PERCENT in (unit, asked) and not unit.dimension:
+        return [PERCENT, COUNT]
+    if asked and asked.dimension == unit.dimension:
+        return [asked]
+    if not unit.dimension:
+        return [unit]
+    told = [question.local(found.scale) for found in question.told if found.family != "coin"]
+    units = [unit, *(other for other in told if other.dimension == unit.dimension)]
+    if is_money(unit):
+        is_change = abs(answer.number * unit.factor) < 1 or _has_change(question)
+        units += _denominations(unit) if is_change else []
+    return units
+
+
+def _units_of_key(question: Question, key: Amount, claim: Amount) -> list[Scale]:
+    """A bare key is in the unit that is asked for, or else in one that the story names."""
+    unit, asked = claim.unit or COUNT, question.asked
+    if unit == PERCENT:  # a key of 25 or of 0.25 may be 25%, but neither is 0.25% or 2500%
+        is_share = abs(key.number) < 1 or key.number.denominator > 1
+        is_percent = abs(key.number) >= 1 or (asked is not None and asked.unit == PERCENT)
+        return [COUNT] * (is_share or key.number == 1) + [PERCENT] * is_percent
+    if asked and asked.unit:
+        return [asked.unit]
+    if not unit.dimension:
+        return [COUNT]
+    named = [question.local(found.scale) for found in question.mentioned if found.family != "coin"]
+    if is_money(unit) and _has_change(question):
+        named += _denominations(unit)
+    powers = (COUNT.times(scale, power) for scale in named for power in (1, 2, 3))
+    like = [scale for scale in powers if scale.dimension == unit.dimension]
+    if is_money(unit) and not like:  # the story has another currency, or none
+        return list(filter(is_money, named)) or _denominations(unit)
+    return like or [unit]
+
+
+def _has_change(question: Question) -> bool:
+    units = question.mentioned
+    return any(is_money(unit.scale) and unit.scale.factor < 1 for unit in units)
+
+
+def _denominations(money: Scale) -> list[Scale]:
+    return [Scale(Fraction(1), money.dimension), Scale(_CENT, money.dimension)]
+
+
+def _factor(unit: Scale) -> Fraction:
+    return unit.factor
+
+
+def _counts_the_same(question: Question, answer: Amount, claim: Amount) -> bool:
+    """Whether what the claim counts, if it says, is what the answer or the question does."""
+    if len({_TEMPERATURES[word] for word in (answer.words | claim.words) & {*_TEMPERATURES}}) > 1:
+        return False
+    nouns, own = (words_of(" ".join(amount.words - _FILLERS)) for amount in (claim, answer))
+    if claim.unit not in (None, COUNT) or not nouns or not answer.words:
+        return True
+    return not nouns.isdisjoint(question.names | own)
+
+
+def _agree_rounded(question: Question, answer: Amount, claim: Amount) -> bool:
+    """Whether the claim is the answer rounded; or the answer is a key, and the claim rounded."""
+    if _is_rounded(question, claim, answer):
+        return True
+    return not answer.is_proved and _is_rounded(question, answer, claim, is_true=False)
+
+
+def _is_rounded(question: Question, rounded: Amount, exact: Amount, is_true: bool = True) -> bool:
+    """Whether one amount is another rounded, for a reason.
+
+    `is_true` says that the exact amount is the answer, and not just what a model claims.
+    """
+    unit, written, step = rounded.unit or COUNT, rounded.number, rounded.step
+    value = exact.size / rounded.scale.factor
+    error = abs(written - value)
+
+    def rounds_at(step: Fraction) -> bool:
+        return (written / step).denominator == 1 and error <= step / 2
+
+    if asked := question.rounding_step(value, unit):
+        return rounds_at(asked)
+    if question.asks_to_round:
+        return rounds_at(step or Fraction(1))
+    if is_money(unit) and written and rounds_at(_CENT / unit.factor):
+        return True
+    may_be_float = not (_is_short(written) and _is_short(value))
+    if may_be_float and error <= min(_FLOAT_ERROR * abs(value), _MOST_FLOAT_ERROR):
+        return True
+    if step is None or error > step / 2 or (abs(written) < 10 * step and step > _CENT):
+        return False  # a lone digit, as in 0.5, is too coarse to stand for 5/11
+    ratio = exact.scale.factor / rounded.scale.factor
+    if 1 not in (ratio.numerator, ratio.denominator):
+        return True  # between systems, as from feet to metres, everyone rounds
+    # A key in halves or tenths is far likelier exact than a rounding of some stranger fraction.
+    is_likely = is_true or written.denominator > min(value.denominator, 10)
+    return is_likely and not _is_short(value)
+
+
+def _is_short(value: Fraction) -> bool:
+    return _SHORT % value.denominator == 0
+
+
+def _same_division(question: Question, answer: Amount, claim: Amount) -> bool:
+    """Compare two amounts, of which at least one is a quotient with a remainder."""
+    if answer.remainder is not None and claim.remainder is not None:
+        return (answer.number, answer.remainder) == (claim.number, claim.remainder)
+    division, other = (claim, answer) if answer.remainder is None else (answer, claim)
+    quotient, remainder, value = division.number, division.remainder or 0, other.number
+    divisors = [number for number in question.numbers if number > remainder]
+    if value == quotient and not remainder:
+        return True
+    if any(value == quotient + Fraction(remainder, divisor) for divisor in divisors):
+        return True
+    if other is claim or not quotient <= value < quotient + 1:
+        if other is answer and value == remainder:
+            raise UndecidedError("it gives a quotient too, and the question asks for one number")
+        return False
+    # The answer is a whole share, or has another fraction. Only the story can check the remainder.
+    left = {n % d for n in question.numbers for d in question.numbers if d and n // d == quotient}
+    if not left:
+        raise UndecidedError("the problem does not state the division that leaves this remainder")
+    return value == quotient and remainder in left

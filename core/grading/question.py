@@ -1,0 +1,235 @@
+"""What the wording of a word problem says about its answer: its unit, and any rounding."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache, cached_property
+
+from core.engine.parse.numerals import BELOW_TWENTY
+from core.engine.units import Scale, Unit, load_units
+from core.expr.errors import TooLargeError, UnreadableError
+from core.grading.amounts import Amount, read_amount, respelled
+from core.grading.vocabulary import UNIT_TABLES
+from core.model.limits import TEXT_CHARACTERS
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z0-9]|how\b|what\b|find\b)")
+_ASKS = re.compile(r"\?|^\W*(?:find|calculate|compute|determine|work out|convert)\b", re.IGNORECASE)
+# The words that lead to the unit of the answer, as in "How many more inches", "..., in inches?"
+_LEADS_TO_UNIT = re.compile(
+    r"""\b(?:
+        (?P<counted>(?:how\ many|number\ of)(?:\ (?:more|fewer|less|total|whole|full|extra))?|what)
+        | in(?:to)? | as\ a | to(?:\ the\ nearest(?:\ whole)?)?
+    )\ """,
+    re.VERBOSE,
+)
+_EACH = re.compile(r"\b(?:per|each|every|an?|one|1) ")
+_ROUNDING = re.compile(
+    r"""\b(?:
+        (?:to|the)\ nearest\ (?:whole\ (?=[a-z]))?(?P<nearest>[0-9][0-9,.]*(?<=[0-9])|[a-z]+)
+        (?:\ (?:of\ an?\ )?(?P<of>[a-z]+))?                      # to the nearest tenth of a mile
+        | (?P<places>[0-9]{1,2}|[a-z]+)\ (?:decimal\ (?:place|digit)s?\b|d\.?p\b)
+        | (?P<figures>[0-9]{1,2}|[a-z]+)\ (?:significant\ (?:figure|digit)s?\b|s\.?f\b)
+    )""",
+    re.VERBOSE,
+)
+_ASKS_TO_ROUND = re.compile(
+    r"\bround(?:ed)? (?:your|the) (?:final )?(?:answer|result)|\b(?:about|approximately) how\b"
+)
+_PLACES = {"thousandth": -3, "hundredth": -2, "tenth": -1, "ten": 1, "hundred": 2, "thousand": 3}
+_WHOLE = ("whole", "integer", "number", "unit", "one")
+_NUMBER = re.compile(r"(?<![0-9.,])(?:[0-9]{1,3}(?:,[0-9]{3}){1,9}|[0-9]{1,30})(?![.,]?[0-9])")
+
+
+class Question:
+    """A problem, read only as far as a comparison needs. No grammar has to understand it."""
+
+    def __init__(self, problem: str) -> None:
+        self._problem = problem[-TEXT_CHARACTERS:]
+
+    @cached_property
+    def story(self) -> str:
+        """The whole text, in lower case and with its shorthand spelled out."""
+        return _plain(self._problem)
+
+    @cached_property
+    def text(self) -> str:
+        """The last sentence that asks, and any instruction after it."""
+        sentences = _SENTENCE_END.split(self._problem.strip())
+        asking = (at for at, sentence in enumerate(sentences) if _ASKS.search(sentence))
+        return _plain(" ".join(sentences[max(asking, default=-1) :]))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The question's words that are no units, which an answer may take as its label."""
+        return words_of(self.text) - _units().keys()
+
+    @cached_property
+    def counts_things(self) -> bool:
+        """Whether it asks how many there are of something that is no unit."""
+        return "how many" in self.text and self.asked is None
+
+    @cached_property
+    def asked(self) -> Amount | None:
+        """One of the unit that the question asks for, if it names one."""
+        found = None
+        for lead in _LEADS_TO_UNIT.finditer(self.text):
+            if (named := _unit_phrase().match(self.text, lead.end())) and _is_asked(lead, named):
+                with suppress(UnreadableError, TooLargeError):
+                    found = self.localised(read_amount(f"1 {named[0]}"))
+            elif lead["counted"] and lead[0] != "what " and not found:
+                return None  # "How many figs fit in cups?" asks for figs
+        return found
+
+    @cached_property
+    def mentioned(self) -> list[Unit]:
+        """Every unit that the text names."""
+        return units_in(self.story)
+
+    @cached_property
+    def told(self) -> list[Unit]:
+        """The units in which the text gives its numbers."""
+        found = _mentions(self.story)
+        return [_units()[m["unit"]] for m in found if m["number"] or not m["unit"][0].isalpha()]
+
+    @cached_property
+    def periods(self) -> list[Scale]:
+        """The units for one of which the question asks, as in "each hour"."""
+        found = (_unit_phrase().match(self.text, each.end()) for each in _EACH.finditer(self.text))
+        return [_units()[named["unit"]].scale for named in found if named]
+
+    @cached_property
+    def numbers(self) -> frozenset[int]:
+        """The whole numbers of the text."""
+        spelled = {BELOW_TWENTY[word] for word in words_of(self.story) & BELOW_TWENTY.keys()}
+        return frozenset(spelled | {int(n.replace(",", "")) for n in _NUMBER.findall(self.story)})
+
+    @cached_property
+    def asks_to_round(self) -> bool:
+        """Whether it asks for rounding without saying how far."""
+        return bool(_ASKS_TO_ROUND.search(self.text)) and not _ROUNDING.search(self.story)
+
+    def rounding_step(self, value: Fraction, unit: Scale) -> Fraction | None:
+        """Return the step to which the problem asks that so many of a unit be rounded, if any."""
+        if not (found := _ROUNDING.search(self.text) or _ROUNDING.search(self.story)):
+            return None
+        if written := found["places"] or found["figures"]:
+            digits = int(written) if written.isdigit() else BELOW_TWENTY.get(written)
+            if digits is None or not value:
+                return None
+            return Fraction(10) ** (-digits if found["places"] else _magnitude(value) + 1 - digits)
+        nearest = found["nearest"]
+        step = _step_named(nearest)
+        named = _units().get((found["of"] or "") if step else nearest)
+        if named and (scale := self.local(named.scale)).dimension == unit.dimension:
+            return (step or 1) * scale.factor / unit.factor
+        return step or (Fraction(1) if nearest in _WHOLE or nearest in self.names else None)
+
+    def localised(self, amount: Amount) -> Amount:
+        """Return an amount with its unit as this problem means it."""
+        return amount.in_unit(self.local(amount.unit)) if amount.unit else amount
+
+    def local(self, unit: Scale) -> Scale:
+        """Beside £ a pound is money and a penny is pence, and beside € a cent is the euro's."""
+        units, present = _units(), {found.scale.dimension for found in self.mentioned}
+        sterling, euro, cent = units["£"].scale, units["€"].scale, units["cent"].scale
+        if unit == units["pound"].scale and sterling.dimension in present:
+            return sterling
+        local = (money for money in (sterling, euro) if money.dimension in present)
+        if unit == cent and "$" not in self.story and (money := next(local, None)):
+            return Scale(cent.factor, money.dimension)
+        return unit
+
+
+def words_of(text: str) -> frozenset[str]:
+    """Return the words of a text, each in the plural as well."""
+    words = re.findall(r"[a-z]+", text)
+    return frozenset({*words, *map(load_units().plural, words)})
+
+
+def units_in(text: str) -> list[Unit]:
+    """Return each unit that a text in lower case names."""
+    return [_units()[found["unit"]] for found in _mentions(text)]
+
+
+def is_money(unit: Scale) -> bool:
+    return unit.dimension in _currencies()
+
+
+def _plain(text: str) -> str:
+    return " ".join(respelled(text).lower().split())
+
+
+def _is_asked(lead: re.Match[str], named: re.Match[str]) -> bool:
+    """Tell "in inches" and "what percent" from "in quarters", "in second grade" and "what day"."""
+    word, unit = named["unit"], _units()[named["unit"]]
+    if lead[0] in ("what ", "as a "):
+        return unit.plural == "percent"
+    if "nearest" in lead[0]:
+        return unit.family not in ("money", "coin")  # "to the nearest cent" is answered in dollars
+    is_plural = word != unit.singular or word == unit.plural
+    if lead["counted"]:
+        return is_plural
+    return is_plural and unit.family != "coin"
+
+
+def _step_named(word: str) -> Fraction | None:
+    if word[0].isdigit():
+        with suppress(ValueError):
+            return Fraction(word.replace(",", "")) or None
+    power = _PLACES.get(word.removesuffix("s"))
+    return None if power is None else Fraction(10) ** power
+
+
+def _magnitude(value: Fraction) -> int:
+    """Return the power of ten of a number's first digit."""
+    power = (value.numerator.bit_length() - value.denominator.bit_length()) * 3 // 10 - 2
+    while Fraction(10) ** (power + 1) <= abs(value):
+        power += 1
+    return power
+
+
+def _mentions(text: str) -> Iterable[re.Match[str]]:
+    """A short symbol, such as the m of "5 m" and of "I'm", is a unit only after a number."""
+    for found in _mention().finditer(text):
+        if found["number"] or len(found["unit"]) > 1 or not found["unit"].isalpha():
+            yield found
+
+
+@cache
+def _units() -> Mapping[str, Unit]:
+    """Return the units by their spellings, but for speeds, which are read as their two parts."""
+    tables = (load_units(table).by_word for table in UNIT_TABLES)
+    units = {
+        word: unit for table in tables for word, unit in table.items() if unit.family != "speed"
+    }
+    del units["in"], units["s"]  # in a sentence these are seldom inches and seconds
+    return units | {"percentage": units["percent"]}
+
+
+@cache
+def _currencies() -> frozenset[object]:
+    return frozenset(unit.scale.dimension for unit in _units().values() if unit.family == "money")
+
+
+@cache
+def _spellings() -> str:
+    """Return a pattern for any one unit."""
+    words = sorted(_units(), key=lambda word: (-len(word), word))
+    return "|".join(
+        rf"(?<![a-z]){re.escape(word)}(?![a-z])" if word[0].isalpha() else re.escape(word)
+        for word in words
+    )
+
+
+@cache
+def _mention() -> re.Pattern[str]:
+    number = rf"[0-9½¼¾]|\b(?:{'|'.join(BELOW_TWENTY)}|[a-z]{{3,5}}ty)\b"
+    return re.compile(rf"(?P<number>(?:{number})[ -]?(?:more )?)?(?P<unit>{_spellings()})")
+
+
+@cache
+def _unit_phrase() -> re.Pattern[str]:
+    """Match "inches", "cubic feet", "cm²" or "miles per hour"."""
+    unit, power = _spellings(), r"(?:\^?[23²³](?![0-9]))?"
+    return re.compile(rf"(?:(?:square|cubic) )?(?P<unit>{unit}){power}(?:(?: per |/)(?:{unit}))?")
