@@ -33,7 +33,7 @@ bench: $(VENV)/.installed
 reports: $(VENV)/.installed
 	$(BIN)/python scripts/derive.py
 	status=0; for lane in $(LANES); do \
-		$(BIN)/python -m core.evals.run $$lane --out evals/$$lane || status=$$?; \
+		$(BIN)/python -m core.evals.run $$lane --out evals/$$lane --force || status=$$?; \
 	done; exit $$status
 
 # Ten minutes a target. `make fuzz FUZZ=fuzz/files.py` runs one.

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import tempfile
 import zipfile
 from decimal import Decimal
@@ -23,6 +24,7 @@ with harness.instrumented():
 
 _FILE = Path(tempfile.mkdtemp(prefix="core-fuzz-input-")) / "rows"
 _LAYOUTS = (Layout(("problem",)), Layout(("problem", "answer")))
+_UNDONE = re.compile("[\r\x1a\ufeff\0]|_x000[dD]_")  # what the reader tidies away
 _SHEET = "xl/worksheets/sheet1.xml"
 _USES = (_AS_IT_IS, _AS_A_BANK, _AS_A_SHEET, _AS_CELLS) = range(4)
 _TABLE = [["ID", "Question", "Answer"], ["a", "Zoë has 5, or so. How many?", 3.5], [2, "x", "=1"]]
@@ -53,7 +55,7 @@ def read(content: bytes, layout: Layout) -> list[object] | str:
 
 
 def _fields(row: Row) -> tuple[object, ...]:
-    return row.line, row.id, row.text("problem"), *map(str, map(row.value, row.layout.needs[1:]))
+    return row.line, row.id, row.text("problem"), *map(str, map(row.key, row.layout.needs[1:]))
 
 
 def _check_origin(error: BaseException) -> None:
@@ -79,9 +81,7 @@ def check_content(content: bytes, layout: Layout) -> None:
 
 def check_round_trip(cells: list[str]) -> None:
     """What the standard library writes is read back, even in blocks of a few characters."""
-    texts = [
-        text for cell in cells if (text := cell.strip()) and not set(text) & set("\r\x1a\ufeff")
-    ]
+    texts = [text for cell in cells if (text := cell.strip()) and not _UNDONE.search(text)]
     rows = [{"id": f"r{n}", "problem": text, "answer": n} for n, text in enumerate(texts)]
     table = io.StringIO()
     writer = csv.DictWriter(table, ["id", "problem", "answer"])

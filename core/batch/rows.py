@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from core.batch.workers import Workers
-from core.files.rows import BadRow, Layout, Row, read_rows
-from core.files.text import STANDARD_INPUT
-from core.terminal import progress
+from core.files.rows import BadRow, Layout, Row, noting_repeats, read_rows
+from core.files.text import STANDARD_INPUT, display_name
+from core.model.errors import InputError
+from core.terminal import progress, warn
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -26,13 +27,23 @@ def map_rows(
     workers: Workers,
     label: str,
 ) -> Iterator[Iterator[R]]:
+    """Yield the result of each row, in order. Raise `InputError` if the file has no rows."""
     is_typed = str(file) == STANDARD_INPUT and sys.stdin is not None and sys.stdin.isatty()
-    with workers.map(work, read_rows(file, convert, layout)) as results:
+    with workers.map(work, _rows(file, convert, layout)) as results:
         if is_typed or not sys.stderr.isatty():
             yield results
             return
         with progress(label, _expected_rows(file)) as advance:
             yield _counted(results, advance)
+
+
+def _rows(file: Path, convert: Callable[[Row], T], layout: Layout) -> Iterator[T | BadRow]:
+    is_empty = True
+    for row in read_rows(file, noting_repeats(convert, file, warn), layout):
+        is_empty = False
+        yield row
+    if is_empty:
+        raise InputError(f"{display_name(file)} is empty: it holds no rows")
 
 
 def _expected_rows(file: Path) -> int | None:

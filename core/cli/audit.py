@@ -9,16 +9,21 @@ from core.cli.options import (
     check_page,
     column_option,
     decimal_mark_option,
+    encoding_option,
     grammar_option,
     html_option,
     jobs_option,
     json_option,
     scheduler_option,
     sheet_option,
+    title_of,
 )
+from core.files.decoding import Encoding
+from core.files.overwriting import Guard
 from core.files.text import STANDARD_INPUT
 from core.model.errors import InputError
 from core.terminal.launch import Exit
+from core.terminal.options import force_option
 
 
 @click.command()
@@ -33,6 +38,8 @@ from core.terminal.launch import Exit
 @column_option
 @sheet_option
 @decimal_mark_option
+@encoding_option
+@force_option
 def audit(
     file: Path,
     grammar: str,
@@ -45,6 +52,8 @@ def audit(
     column: Sequence[str],
     sheet: str | None,
     decimal_mark: str | None,
+    encoding: Encoding,
+    force: bool,
 ) -> Exit:
     """Find the wrong keys and the ill-posed problems in a bank.
 
@@ -55,17 +64,13 @@ def audit(
     from core.cli.printing import BAD_ROW
     from core.files.columns import Layout
 
-    layout = Layout.of(("problem", "answer"), column, sheet, decimal_mark)
-    _check_output(csv, file)
-    check_page(html, file, csv)
-    counts = audit_file(file, layout, Engine(grammar), Workers(jobs, scheduler), as_json, csv, html)
+    layout = Layout.of(("problem", "answer"), column, sheet, decimal_mark, encoding)
+    if str(csv) == STANDARD_INPUT:
+        raise InputError("--csv takes the name of a file; for standard output there is --json")
+    guard = Guard(force, [file])
+    check_page(html, guard, "audit", title_of(file), csv)
+    engine, workers = Engine(grammar), Workers(jobs, scheduler)
+    counts = audit_file(file, layout, engine, workers, as_json, csv, html, guard)
     if counts[BAD_ROW]:
         return Exit.UNUSABLE
     return Exit.FAILED if strict and (counts["wrong_key"] or counts["ill_posed"]) else Exit.PASSED
-
-
-def _check_output(out: Path | None, file: Path) -> None:
-    if str(out) == STANDARD_INPUT:
-        raise InputError("--csv takes the name of a file; for standard output there is --json")
-    if out and out.exists() and file.exists() and out.samefile(file):
-        raise InputError(f"--csv would overwrite the bank {file}")

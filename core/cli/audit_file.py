@@ -1,23 +1,25 @@
 """What `core audit` prints and writes."""
 
 from collections import Counter
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from core.auditing import FINDINGS, Audited, Entry, audit_entry, read_entry
 from core.batch import Engine, Workers
 from core.cli.bank import Bank, finding_card
 from core.cli.printing import BAD_ROW, Printed, Style, print_rows
-from core.files.csv_output import csv_writer
-from core.files.rows import BadRow, Layout
-from core.files.text import display_name
+from core.files.csv_output import csv_writer, first_line_of
+from core.files.overwriting import Guard, begins_with, mostly_within, refusal
+from core.files.rows import BadRow, Layout, read_rows
 from core.model.canonical import json_line
-from core.model.errors import InputError
 from core.pages.cards import bad_row_card
 from core.terminal import line, say, warn
 
 _CSV_HEADER = ("id", "line", "finding", "rounded", "key", "solved", "reason", "evidence", "problem")
+_COMPARED_ROWS = 1_000
 _STYLES = {"confirmed": "green", "wrong_key": "bold red", "ill_posed": "bold red"}
 
 
@@ -29,11 +31,12 @@ def audit_file(
     as_json: bool,
     csv: Path | None,
     html: Path | None,
+    guard: Guard,
 ) -> Counter[str]:
     """Return the count of each finding."""
     work = partial(_audit_row, engine, Style.of(as_json), csv is not None, html is not None)
     bank = Bank()
-    with csv_writer(csv, _CSV_HEADER) if csv else nullcontext() as write_row:
+    with _findings_writer(csv, guard) if csv else nullcontext() as write_row:
 
         def keep(printed: Printed) -> None:
             bank.add(printed.card)
@@ -41,14 +44,39 @@ def audit_file(
                 write_row(printed.cells)
 
         counts = print_rows(work, file, read_entry, layout, workers, "auditing", keep)
-        if not counts:
-            raise InputError(f"{display_name(file)} holds no problems")
     if html:
         from core.cli.pages import write_audit
 
         write_audit(html, file, bank)
     (warn if as_json else say)((_summary(counts), "bold"))
     return counts
+
+
+@contextmanager
+def _findings_writer(path: Path, guard: Guard) -> Iterator[Callable[[Sequence[object]], None]]:
+    """Yield the call that adds a row. Only the findings on the same bank are replaced."""
+    guard.check(path, begins_with(first_line_of(_CSV_HEADER)), option="--csv")
+    earlier = _some_problems(path) if guard.protects(path) else set()
+    again: set[str] = set()
+    with csv_writer(path, _CSV_HEADER) as write_row:
+
+        def add(cells: Sequence[object]) -> None:
+            again.update(earlier & {_words(str(cells[-1]))})
+            write_row(cells)
+
+        yield add
+        if not mostly_within(earlier, again):
+            raise refusal(path, "the findings on another bank", "--csv")
+
+
+def _some_problems(findings: Path) -> set[str]:
+    rows = islice(read_rows(findings, lambda row: row.text("problem")), _COMPARED_ROWS)
+    return {_words(row) for row in rows if isinstance(row, str)}
+
+
+def _words(problem: str) -> str:
+    """Return a problem as it is both before and after a stay in a CSV."""
+    return " ".join(problem.lstrip("'").split())
 
 
 def _audit_row(

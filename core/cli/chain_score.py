@@ -9,10 +9,12 @@ from core.cli.options import (
     json_option,
 )
 from core.cli.render import show_json
+from core.files.decoding import Encoding
 from core.files.text import STANDARD_INPUT, display_name, read_text
 from core.model.errors import InputError
 from core.terminal import say, table, warn
 from core.terminal.launch import Exit
+from core.terminal.options import encoding_option_named
 
 _MOST_SHOWN = 20
 
@@ -22,7 +24,16 @@ _MOST_SHOWN = 20
 @click.argument("key", type=Path, metavar="KEY.json")
 @json_option
 @click.option("--invalid-first-try", is_flag=True, help="An earlier attempt was not valid JSON.")
-def score(answers: Path, key: Path, as_json: bool, invalid_first_try: bool) -> Exit:
+@encoding_option_named("--encoding", "Of ANSWERS, such as utf-16.")
+@encoding_option_named("--key-encoding", "Of KEY.json.")
+def score(
+    answers: Path,
+    key: Path,
+    as_json: bool,
+    invalid_first_try: bool,
+    encoding: Encoding,
+    key_encoding: Encoding,
+) -> Exit:
     """Score answers as ChainMath does, and tell slips from their echoes.
 
     ANSWERS is the raw response, and KEY.json has the right answers; - reads standard input.
@@ -33,7 +44,7 @@ def score(answers: Path, key: Path, as_json: bool, invalid_first_try: bool) -> E
 
     if str(answers) == str(key) == STANDARD_INPUT:
         raise InputError("only one of ANSWERS and KEY can read standard input")
-    response, stored = read_text(answers), read_json(key)
+    response, stored = read_text(answers, encoding), read_json(key, key_encoding)
     try:
         entries = read_key(stored)
     except InputError as error:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from core.cli.options import encoding_option
+from core.files.decoding import Encoding
 from core.files.text import display_name, read_text
 from core.model.errors import Code, InputError
 from core.terminal import emit, progress, warn
@@ -14,7 +16,8 @@ _MOST_SHOWN = 10
 
 @click.command()
 @click.argument("prompt", type=Path, metavar="PROMPT.txt")
-def solve(prompt: Path) -> Exit:
+@encoding_option
+def solve(prompt: Path, encoding: Encoding) -> Exit:
     """Print a prompt's answers as JSON, and the reason for each refusal.
 
     PROMPT.txt has the questions; - reads standard input.
@@ -22,7 +25,7 @@ def solve(prompt: Path) -> Exit:
     from core.chain.solving import solve_chain
     from core.model.answer_sheet import SCHEMA_VERSION, json_number, sheet_bytes
 
-    text = read_text(prompt)
+    text = read_text(prompt, encoding)
     with progress("solving"):
         solution = solve_chain(text)
     if solution.refusal and solution.refusal.code is not Code.TOO_LARGE:

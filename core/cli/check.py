@@ -4,11 +4,13 @@ import click
 
 from core.cli.options import (
     TextCommand,
+    encoding_option,
     given_text,
     grammar_option,
     json_option,
 )
 from core.cli.render import show_answer, show_json, show_refusal
+from core.files.decoding import Encoding
 from core.files.text import STANDARD_INPUT
 from core.model.errors import InputError
 from core.terminal import say
@@ -27,7 +29,8 @@ _STYLES = {"confirmed": "bold green", "contradicted": "bold red", "refused": "bo
 )
 @grammar_option
 @json_option
-def check(text: str, answer: str, grammar: str, as_json: bool) -> Exit:
+@encoding_option
+def check(text: str, answer: str, grammar: str, as_json: bool, encoding: Encoding) -> Exit:
     """Confirm or contradict a claimed answer to a word problem.
 
     TEXT is the problem; - reads standard input.
@@ -36,8 +39,8 @@ def check(text: str, answer: str, grammar: str, as_json: bool) -> Exit:
 
     if text == answer == STANDARD_INPUT:
         raise InputError("only one of TEXT and --answer can read standard input")
-    problem = given_text(text)
-    found = checking.check(problem, given_text(answer), grammar)
+    problem = given_text(text, encoding)
+    found = checking.check(problem, given_text(answer, encoding), grammar)
     if as_json:
         show_json(found.to_json())
     elif found.result.status == "refused":

@@ -4,10 +4,12 @@ import click
 
 from core.cli.options import (
     TextCommand,
+    encoding_option,
     given_text,
     json_option,
 )
 from core.cli.render import section, show_json, show_refusal
+from core.files.decoding import Encoding
 from core.files.text import STANDARD_INPUT
 from core.model.errors import InputError
 from core.terminal import say
@@ -21,7 +23,10 @@ from core.terminal.launch import Exit
     "--response", metavar="TEXT", help="Grade this attempt instead; - reads standard input."
 )
 @json_option
-def diff(expression: str, variable: str | None, response: str | None, as_json: bool) -> Exit:
+@encoding_option
+def diff(
+    expression: str, variable: str | None, response: str | None, as_json: bool, encoding: Encoding
+) -> Exit:
     """Differentiate step by step, and check the result.
 
     EXPRESSION is in LaTeX or Python syntax; - reads standard input.
@@ -29,8 +34,10 @@ def diff(expression: str, variable: str | None, response: str | None, as_json: b
     if expression == response == STANDARD_INPUT:
         raise InputError("only one of the expression and --response can read standard input")
     if response is None:
-        return _differentiate(given_text(expression), variable, as_json)
-    return _grade(given_text(expression), variable, given_text(response), as_json)
+        return _differentiate(given_text(expression, encoding), variable, as_json)
+    return _grade(
+        given_text(expression, encoding), variable, given_text(response, encoding), as_json
+    )
 
 
 def _differentiate(expression: str, variable: str | None, as_json: bool) -> Exit:

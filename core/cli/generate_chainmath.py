@@ -9,9 +9,11 @@ from core.cli.options import (
     out_option,
     seed_option,
 )
+from core.files.overwriting import Guard, holds
 from core.files.text import drafted, write_atomically
 from core.terminal import progress, warn
 from core.terminal.launch import Exit
+from core.terminal.options import force_option
 
 
 @click.command()
@@ -27,8 +29,9 @@ from core.terminal.launch import Exit
 @click.option(
     "--depth", type=int, metavar="N", help="The questions in the longest chain.  [default: 15]"
 )
+@force_option
 def chainmath(
-    seed: int, out: Path, count: int, languages: Sequence[str], depth: int | None
+    seed: int, out: Path, count: int, languages: Sequence[str], depth: int | None, force: bool
 ) -> Exit:
     """Write a prompt of chained questions, and its key."""
     from core.cli.generating import announce
@@ -44,6 +47,8 @@ def chainmath(
     if depth and (reached := max(entry["depth"] for entry in made.key["answers"])) < depth:
         warn(f"{count} questions allow a depth of only {reached}; for more, raise --count")
     prompt, key = out / f"benchmark_{seed}.txt", out / f"benchmark_{seed}.json"
+    Guard(force).check(prompt, holds(made.prompt.encode()))
+    Guard(force).check(key, holds(made.key_text.encode()))
     with drafted(prompt, made.prompt.encode()):
         write_atomically(key, made.key_text.encode())
     announce(count, "question", prompt, key)

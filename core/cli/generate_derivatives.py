@@ -14,8 +14,10 @@ from core.cli.options import (
     scheduler_option,
     seed_option,
 )
+from core.files.overwriting import Guard
 from core.terminal import complain
 from core.terminal.launch import Exit
+from core.terminal.options import force_option
 
 if TYPE_CHECKING:
     from core.generate.derivatives import Problem
@@ -32,8 +34,15 @@ class _UncheckedError(Exception):
 @click.option("--tier", multiple=True, help="Only this tier, 1 to 5 or by name. Repeatable.")
 @jobs_option
 @scheduler_option
+@force_option
 def derivatives(
-    seed: int, out: Path, count: int, tier: Sequence[str], jobs: int, scheduler: str | None
+    seed: int,
+    out: Path,
+    count: int,
+    tier: Sequence[str],
+    jobs: int,
+    scheduler: str | None,
+    force: bool,
 ) -> Exit:
     """Write functions to differentiate, in five tiers of difficulty."""
     from core.batch import Workers
@@ -42,7 +51,7 @@ def derivatives(
 
     chosen, path = islice(problems(seed, tiers_named(tier)), count), out / "cases.jsonl"
     try:
-        write_lines(path, _line, chosen, count, Workers(jobs, scheduler))
+        write_lines(path, _line, chosen, count, Workers(jobs, scheduler), Guard(force))
     except _UncheckedError as error:
         complain(str(error))
         return Exit.FAILED

@@ -1,5 +1,6 @@
 """`core generate word-problems`: fresh problems, with their answers and steps."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
@@ -15,12 +16,15 @@ from core.cli.options import (
     scheduler_option,
     seed_option,
 )
+from core.files.overwriting import Guard
 from core.files.text import drafted
 from core.terminal.launch import Exit
+from core.terminal.options import force_option
 
 if TYPE_CHECKING:
     from core.generate.word_problems import Settings
 
+_COUNT = re.compile(rb'"count": [0-9]+')
 _list_option = partial(click.option, multiple=True, metavar="LIST")
 
 
@@ -46,6 +50,7 @@ _list_option = partial(click.option, multiple=True, metavar="LIST")
 )
 @jobs_option
 @scheduler_option
+@force_option
 def word_problems(
     seed: int,
     out: Path,
@@ -59,6 +64,7 @@ def word_problems(
     unanswerable: float,
     jobs: int,
     scheduler: str | None,
+    force: bool,
 ) -> Exit:
     """Write word problems, each with its answer and worked steps."""
     from core.batch import Workers
@@ -86,10 +92,16 @@ def word_problems(
         "settings": asdict(settings),
     }
     path, make = out / "problems.jsonl", partial(_line, seed, settings)
+    Guard(force).check(out / "settings.json", partial(_is_recipe, json_document(recipe)))
     with drafted(out / "settings.json", json_document(recipe)):
-        write_lines(path, make, range(count), count, Workers(jobs, scheduler))
+        write_lines(path, make, range(count), count, Workers(jobs, scheduler), Guard(force))
     announce(count, "problem", path)
     return Exit.PASSED
+
+
+def _is_recipe(recipe: bytes, path: Path) -> bool:
+    """Whether a file holds the same recipe, for any count."""
+    return _COUNT.sub(b"", path.read_bytes()) == _COUNT.sub(b"", recipe)
 
 
 def _line(seed: int, settings: "Settings", index: int) -> bytes:

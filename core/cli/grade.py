@@ -9,6 +9,7 @@ import click
 from core.cli.options import (
     column_option,
     decimal_mark_option,
+    encoding_option,
     given_text,
     jobs_option,
     json_option,
@@ -16,6 +17,7 @@ from core.cli.options import (
     sheet_option,
 )
 from core.cli.render import show_json, verdict_of
+from core.files.decoding import Encoding
 from core.files.text import STANDARD_INPUT
 from core.model.errors import InputError
 from core.terminal import say
@@ -42,6 +44,7 @@ _SHOWN_CHARACTERS = 200
 @column_option
 @sheet_option
 @decimal_mark_option
+@encoding_option
 def grade(
     gold: str | None,
     response: str | None,
@@ -53,6 +56,7 @@ def grade(
     column: Sequence[str],
     sheet: str | None,
     decimal_mark: str | None,
+    encoding: Encoding,
 ) -> Exit:
     """Say whether a response's final answer equals the gold."""
     from core.grading.given import read_tolerance
@@ -63,13 +67,13 @@ def grade(
         from core.cli.grade_file import grade_file
         from core.files.columns import Layout
 
-        layout = Layout.of(("gold", "response"), column, sheet, decimal_mark)
+        layout = Layout.of(("gold", "response"), column, sheet, decimal_mark, encoding)
         return grade_file(file, layout, allowed, Workers(jobs, scheduler), as_json)
     if file is not None or gold is None or response is None:
         raise InputError("give either both --gold and --response, or --file")
     if gold == response == STANDARD_INPUT:
         raise InputError("only one of --gold and --response can read standard input")
-    return _grade_pair(given_text(gold), given_text(response), allowed, as_json)
+    return _grade_pair(given_text(gold, encoding), given_text(response, encoding), allowed, as_json)
 
 
 def _grade_pair(gold: str, response: str, tolerance: "Fraction | None", as_json: bool) -> Exit:

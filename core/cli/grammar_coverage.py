@@ -10,6 +10,7 @@ from core.cli.options import (
     POSITIVE,
     column_option,
     decimal_mark_option,
+    encoding_option,
     grammar_option,
     jobs_option,
     json_option,
@@ -17,6 +18,7 @@ from core.cli.options import (
     sheet_option,
 )
 from core.cli.render import section, show_json
+from core.files.decoding import Encoding
 from core.terminal import complain, table
 from core.terminal.launch import Exit
 
@@ -38,6 +40,7 @@ _RANKINGS = {
 @column_option
 @sheet_option
 @decimal_mark_option
+@encoding_option
 def coverage(
     file: Path,
     grammar: str,
@@ -48,6 +51,7 @@ def coverage(
     column: Sequence[str],
     sheet: str | None,
     decimal_mark: str | None,
+    encoding: Encoding,
 ) -> Exit:
     """Count answers, wrong answers and refusals, and rank the causes of refusal.
 
@@ -57,7 +61,7 @@ def coverage(
     from core.evals.coverage import measure
     from core.files.columns import Layout
 
-    layout = Layout.of(("problem",), column, sheet, decimal_mark)
+    layout = Layout.of(("problem",), column, sheet, decimal_mark, encoding)
     found = measure(file, layout, Engine(grammar), top, Workers(jobs, scheduler))
     for row in found["unreadable"]:
         complain(f"{file}:{row['line']}: {row['error']}")

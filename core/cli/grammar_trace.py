@@ -7,10 +7,12 @@ import click
 
 from core.cli.options import (
     TextCommand,
+    encoding_option,
     given_text,
     grammar_option,
 )
 from core.cli.render import section, show_refusal
+from core.files.decoding import Encoding
 from core.model.errors import RefusalError, Span
 from core.terminal import say
 from core.terminal.launch import Exit
@@ -23,7 +25,8 @@ if TYPE_CHECKING:
 @click.command(cls=TextCommand)
 @click.argument("text")
 @grammar_option
-def trace(text: str, grammar: str) -> Exit:
+@encoding_option
+def trace(text: str, grammar: str, encoding: Encoding) -> Exit:
     """Show the tokens, rules and statements of each sentence.
 
     TEXT is the sentences; - reads standard input.
@@ -32,7 +35,7 @@ def trace(text: str, grammar: str) -> Exit:
     from core.engine.parse.tokens import tokenize
     from core.model.canonical import printable
 
-    loaded, text = load_grammar(grammar), printable(given_text(text))
+    loaded, text = load_grammar(grammar), printable(given_text(text, encoding))
     try:
         sentences = tokenize(text, loaded.vocabulary)
     except RefusalError as error:

@@ -8,12 +8,16 @@ import click
 
 from core.cli.options import (
     check_page,
+    encoding_option,
     html_option,
     json_option,
 )
 from core.cli.render import show_json
+from core.files.decoding import Encoding
+from core.files.overwriting import Guard
 from core.terminal import say, table
 from core.terminal.launch import Exit
+from core.terminal.options import force_option
 
 
 @click.command()
@@ -23,8 +27,15 @@ from core.terminal.launch import Exit
 )
 @json_option
 @html_option
+@encoding_option
+@force_option
 def leaderboard(
-    runs: Sequence[Path], missing_as_wrong: bool, as_json: bool, html: Path | None
+    runs: Sequence[Path],
+    missing_as_wrong: bool,
+    as_json: bool,
+    html: Path | None,
+    encoding: Encoding,
+    force: bool,
 ) -> Exit:
     """Rank runs, and mark the ranks that the data cannot separate.
 
@@ -32,12 +43,13 @@ def leaderboard(
     """
     from core.evals.api import rank_runs
 
-    found = rank_runs(runs, missing_as_wrong=missing_as_wrong)
+    found = rank_runs(runs, missing_as_wrong=missing_as_wrong, encoding=encoding.name)
     if html:
         from core.cli.pages import write_leaderboard
 
         listed = (run for board in found["boards"] for run in board["ranked"] + board["unranked"])
-        check_page(html, *(Path(run["report"]) for run in listed))
+        guard = Guard(force, [Path(run["report"]) for run in listed])
+        check_page(html, guard, "leaderboard", "Leaderboard")
         write_leaderboard(html, found)
     if as_json:
         show_json(found, indented=True)

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import click
 
-from core.files.text import STANDARD_INPUT, read_text
+from core.files.decoding import Encoding
+from core.files.overwriting import Guard
+from core.files.text import STANDARD_INPUT, display_name, read_text
 from core.model.errors import InputError
+from core.terminal.options import encoding_option_named
 
 DEFAULT_GRAMMAR = "english"
 POSITIVE = click.IntRange(min=1)
@@ -38,6 +41,7 @@ sheet_option = click.option("--sheet", metavar="NAME", help="The sheet of a work
 decimal_mark_option = click.option(
     "--decimal-mark", metavar=".|,", help="For a file that does not show which."
 )
+encoding_option = encoding_option_named("--encoding", "Of the text that is read, such as cp1252.")
 seed_option = click.option(
     "--seed", type=int, required=True, metavar="N", help="The same seed gives the same bytes."
 )
@@ -59,16 +63,28 @@ class TextCommand(click.Command):
         return super().parse_args(ctx, args)
 
 
-def check_page(page: Path | None, *others: Path | None) -> None:
-    """Refuse, before any work, a page that would replace a folder or a file in use."""
+def check_page(
+    page: Path | None, guard: Guard, command: str, subject: str, output: Path | None = None
+) -> None:
+    """Refuse, before any work, a page that would replace anything but one on the same subject.
+
+    `output` is any other file that the command writes.
+    """
     if page is None:
         return
+    from core.pages.document import is_page  # slow to import, so only on demand
+
     if str(page) == STANDARD_INPUT or os.path.isdir(page):  # noqa: PTH112 (Path's may raise)
         raise InputError(f"--html takes the name of a file, not {page}")
-    for other in filter(None, others):
-        if os.path.realpath(page) == os.path.realpath(other):
-            raise InputError(f"--html would overwrite {other}")
+    if output and os.path.realpath(page) == os.path.realpath(output):
+        raise InputError(f"--html would overwrite {output}, which this command also writes")
+    guard.check(page, lambda path: is_page(path, command, subject), option="--html")
 
 
-def given_text(argument: str) -> str:
-    return read_text(Path(argument)) if argument == STANDARD_INPUT else argument
+def title_of(file: Path) -> str:
+    """Return what a page calls the file that it is about."""
+    return Path(display_name(file)).name
+
+
+def given_text(argument: str, encoding: Encoding) -> str:
+    return read_text(Path(argument), encoding) if argument == STANDARD_INPUT else argument

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from core.cli.bank import Bank
+from core.cli.options import title_of
 from core.engine.pipeline import Refused, Solved
 from core.evals.page import share_of
-from core.files.text import display_name
 from core.pages.charts import Chart, Rate
 from core.pages.document import listing, write_page
 from core.terminal import progress
@@ -56,7 +56,7 @@ def write_leaderboard(path: Path, leaderboard: Mapping[str, Any]) -> None:
 
 def _write_bank(path: Path, file: Path, **content: Any) -> None:
     with progress("writing the page"):
-        write_page(path, "bank", name=Path(display_name(file)).name, **content)
+        write_page(path, "bank", name=title_of(file), **content)
 
 
 def _charts(title: str, bank: Bank) -> list[Chart]:

@@ -1,7 +1,9 @@
 """`core solve`: one problem, or a file of them."""
 
+import json
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -10,6 +12,7 @@ from core.cli.options import (
     TextCommand,
     check_page,
     column_option,
+    encoding_option,
     given_text,
     grammar_option,
     html_option,
@@ -17,12 +20,16 @@ from core.cli.options import (
     json_option,
     scheduler_option,
     sheet_option,
+    title_of,
 )
 from core.cli.render import show_answer, show_json, show_refusal
-from core.files.text import write_atomically
+from core.files.decoding import Encoding
+from core.files.overwriting import Guard
+from core.files.text import STANDARD_INPUT, write_atomically
 from core.model.errors import InputError
 from core.terminal import warn
 from core.terminal.launch import Exit
+from core.terminal.options import force_option
 
 
 @click.command(cls=TextCommand)
@@ -43,6 +50,8 @@ from core.terminal.launch import Exit
 @scheduler_option
 @column_option
 @sheet_option
+@encoding_option
+@force_option
 def solve(
     text: str | None,
     file: Path | None,
@@ -54,16 +63,21 @@ def solve(
     scheduler: str | None,
     column: Sequence[str],
     sheet: str | None,
+    encoding: Encoding,
+    force: bool,
 ) -> Exit:
     """Solve a word problem, or say why not.
 
     TEXT is the problem; - reads standard input.
     """
-    check_page(html, file, proof)
     if text is not None and file is None:
         if os.path.isfile(text):  # noqa: PTH113 (Path's may raise)
             warn(f"{text} is taken as the problem's text; to solve the file's rows, use --file")
-        return _solve_text(given_text(text), grammar, as_json, proof, html)
+        problem, guard = given_text(text, encoding), Guard(force)
+        check_page(html, guard, "solve", problem, proof)
+        if proof is not None and str(proof) != STANDARD_INPUT:
+            guard.check(proof, partial(_is_proof_of, problem), option="--proof")
+        return _solve_text(problem, grammar, as_json, proof, html)
     if text is not None or file is None:
         raise InputError("give either the problem's text, in quotes, or --file")
     if proof is not None:
@@ -72,8 +86,17 @@ def solve(
     from core.cli.solve_file import solve_file
     from core.files.columns import Layout
 
-    layout = Layout.of(("problem",), column, sheet, None)
+    check_page(html, Guard(force, [file]), "solve", title_of(file))
+    layout = Layout.of(("problem",), column, sheet, None, encoding)
     return solve_file(file, layout, Engine(grammar), Workers(jobs, scheduler), as_json, html)
+
+
+def _is_proof_of(problem: str, path: Path) -> bool:
+    try:
+        stored = json.loads(path.read_bytes())
+        return bool(stored["text"] == problem and stored.keys() >= {"schema_version", "answer"})
+    except (ValueError, RecursionError, LookupError, TypeError):
+        return False
 
 
 def _solve_text(

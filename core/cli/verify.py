@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from core.cli.options import encoding_option
+from core.files.decoding import Encoding
 from core.files.text import display_name
 from core.model.errors import InputError
 from core.terminal import say
@@ -12,7 +14,8 @@ from core.terminal.launch import Exit
 
 @click.command()
 @click.argument("file", type=Path, metavar="PROOF.json")
-def verify(file: Path) -> Exit:
+@encoding_option
+def verify(file: Path, encoding: Encoding) -> Exit:
     """Recheck a proof that `core solve --proof` wrote.
 
     PROOF.json is the proof; - reads standard input.
@@ -20,7 +23,7 @@ def verify(file: Path) -> Exit:
     from core.engine import pipeline
     from core.files.exact_json import read_json
 
-    proof = read_json(file)
+    proof = read_json(file, encoding)
     try:
         fault = pipeline.verify(proof)
     except InputError as error:

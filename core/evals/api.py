@@ -13,6 +13,8 @@ from core.evals.manifest import load_manifest
 from core.evals.models.model import Model
 from core.evals.report import FILE, Report
 from core.evals.runner import run_lane, write_run
+from core.files.columns import Layout
+from core.files.decoding import UTF_8, Encoding
 from core.model.errors import InputError
 
 
@@ -34,6 +36,9 @@ def evaluate(
     scheduler: str | None = None,
     early_stop: str | Path | Iterable[str | Path] = (),
     top: int | None = None,
+    encoding: str = UTF_8.name,
+    responses_encoding: str | None = None,
+    force: bool = False,
 ) -> Report:
     """Do what `python -m core.evals.run` does, and return the report that it writes.
 
@@ -50,19 +55,23 @@ def evaluate(
         topic=_names(topic),
         shots=shots,
         train=_path(train),
+        layout=Layout(encoding=Encoding(encoding, "--encoding")),
     )
     folder = _path(out) or manifest.default_out
     saved = Path(responses) if isinstance(responses, str) else responses
+    theirs = Encoding(responses_encoding, "--responses-encoding") if responses_encoding else None
     notify = logging.getLogger("core.evals").warning
     stop = early_stop_of(_paths(early_stop), top)
     report, outcomes = run_lane(
         manifest,
         options,
-        folder,
+        _path(out),
         notify,
         Workers(jobs, scheduler),
         model=model,
         responses=saved,
+        responses_encoding=theirs,
+        force=force,
         early_stop=stop,
     )
     write_run(report, outcomes, folder)
@@ -70,7 +79,10 @@ def evaluate(
 
 
 def rank_runs(
-    runs: str | Path | Iterable[str | Path], *, missing_as_wrong: bool = False
+    runs: str | Path | Iterable[str | Path],
+    *,
+    missing_as_wrong: bool = False,
+    encoding: str = UTF_8.name,
 ) -> Leaderboard:
     """Return what `core leaderboard --json` prints, or raise `InputError` for an unusable run."""
     reports = []
@@ -80,7 +92,7 @@ def rank_runs(
         reports += found
     if not reports:
         raise InputError("give at least one run")
-    return leaderboard(read_runs(reports), missing_as_wrong)
+    return leaderboard(read_runs(reports, Encoding(encoding, "--encoding")), missing_as_wrong)
 
 
 def _paths(given: str | Path | Iterable[str | Path]) -> list[Path]:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from core.evals.lane import Case, Cases, Notify, Options
 from core.evals.manifest import Manifest
 from core.files.download import cached
-from core.files.rows import BadRow, Row, RowError, read_rows
+from core.files.rows import BadRow, Row, RowError, noting_repeats, read_rows
 from core.model.errors import InputError
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ def file_cases(
 
     path = data_path(manifest, options, notify)
     own = options.data is None
-    theirs = read_rows(path, with_content, options.layout)
+    theirs = read_rows(path, noting_repeats(with_content, path, notify), options.layout)
     source = read_cases(path, with_content, id_field) if own else theirs
     rows = list(islice(source, options.limit))
     cases = [row for row in rows if not isinstance(row, BadRow)]

@@ -37,7 +37,7 @@ class Options:
     topic: tuple[str, ...] = ()
     shots: int | None = None
     train: Path | None = None
-    layout: Layout = Layout()  # of --data: --column, --sheet and --decimal-mark
+    layout: Layout = Layout()  # of --data: --column, --sheet, --decimal-mark and --encoding
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ def model_report(
     unreadable = _rows(cases.unreadable) + _rows(responses.unreadable, source="responses")
     counted = [name for name in TOKEN_COUNTS if any(name in outcome.row for outcome in outcomes)]
     return _report(manifest, criteria, measure, outcomes, unreadable) | {
+        **({} if run.get("model") else {"responses_sha256": responses.digest}),
         "digests": {"cases": cases.digest, **lane.digests(by_engine=False)},
         "answered_by": {name: run.get(name) for name in ("model", "settings", "prompt")},
         "usage": {name: sum(outcome.row.get(name, 0) for outcome in outcomes) for name in counted},

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from core.evals.cases import refuse_if_empty
+from core.evals.cases import digest, refuse_if_empty
 from core.evals.lane import Cases, Notify
 from core.evals.replies import Reply, Saved, differences, read_saved
-from core.files.rows import BadRow, Row, RowError, id_key, read_rows
+from core.files.decoding import Encoding
+from core.files.rows import BadRow, Layout, Row, RowError, id_key, read_rows
 from core.files.text import display_name
+from core.model.canonical import json_line
 from core.model.errors import InputError
 
 Source = Path | Mapping[str, str] | Mapping[int, str]
@@ -21,8 +23,14 @@ class Responses:
     run: Mapping[str, Any] | None = None  # how they were asked, if they say
     unreadable: Sequence[BadRow] = ()
 
+    @property
+    def digest(self) -> str:
+        """Tells these responses from another model's, in whatever order they were saved."""
+        texts = sorted((name, reply.text.strip()) for name, reply in self.by_name.items())
+        return digest(map(json_line, texts))
 
-def load_responses(source: Source) -> Responses:
+
+def load_responses(source: Source, encoding: Encoding) -> Responses:
     if not isinstance(source, Path):
         return Responses(_given(source.items()))
     replies: dict[str, Reply] = {}
@@ -42,7 +50,8 @@ def load_responses(source: Source) -> Responses:
         replies[name], lines[name] = saved.reply, row.line
         return saved
 
-    unreadable = [row for row in read_rows(source, keep) if isinstance(row, BadRow)]
+    rows = read_rows(source, keep, Layout(encoding=encoding))
+    unreadable = [row for row in rows if isinstance(row, BadRow)]
     refuse_if_empty(replies, unreadable, f"{display_name(source)} holds no responses")
     return Responses(replies, runs[0], unreadable)
 

@@ -9,18 +9,22 @@ import click
 from click import IntRange, option
 
 from core.evals.models.model import Model
+from core.files.decoding import Encoding
 from core.model.errors import InputError
 from core.terminal import say, warn
 from core.terminal.launch import Exit, launch
+from core.terminal.options import encoding_option_named, force_option
 
 
 @click.command()
 @click.argument("lane", metavar="LANE/VERSION|FOLDER")
 @option("--out", type=Path, help="The report's folder, in place of runs/LANE/VERSION.")
+@force_option
 @option("--data", type=Path, help="Score these cases, not the lane's.")
 @option("--column", multiple=True, metavar="FIELD=NAME", help="A column of --data. Repeatable.")
 @option("--sheet", help="The sheet of --data, if it is a workbook.")
 @option("--decimal-mark", help="That of --data, if it is in doubt.")
+@encoding_option_named("--encoding", "Of --data, --train and --responses, such as cp1252.")
 @option("--subset", multiple=True, help='Only this level, such as "Level 1". Repeatable.')
 @option("--topic", multiple=True, help="Only this topic. Repeatable.")
 @option(
@@ -37,6 +41,7 @@ from core.terminal.launch import Exit, launch
 @option("--scheduler", metavar="ADDRESS", help="Score on this Dask cluster.")
 @option("--check", is_flag=True, help="Also fail if the report is not the committed one.")
 @option("--responses", type=Path, help="Grade this file's {id, response} rows, not the engine.")
+@encoding_option_named("--responses-encoding", "Of --responses, if it is another.", default=None)
 @option("--model", help="Ask this model, not the engine.")
 @option("--api-url", help="Its OpenAI-compatible endpoint; or set OPENAI_BASE_URL.")
 @option("--api-key", help="Its key; or set OPENAI_API_KEY.")
@@ -62,10 +67,12 @@ from core.terminal.launch import Exit, launch
 def run(
     lane: str,
     out: Path | None,
+    force: bool,
     data: Path | None,
     column: Sequence[str],
     sheet: str | None,
     decimal_mark: str | None,
+    encoding: Encoding,
     subset: tuple[str, ...],
     topic: tuple[str, ...],
     limit: int | None,
@@ -75,6 +82,7 @@ def run(
     scheduler: str | None,
     check: bool,
     responses: Path | None,
+    responses_encoding: Encoding | None,
     model: str | None,
     shots: int | None,
     train: Path | None,
@@ -111,14 +119,16 @@ def run(
             topic=topic,
             shots=shots,
             train=train,
-            layout=Layout.of((), column, sheet, decimal_mark),
+            layout=Layout.of((), column, sheet, decimal_mark, encoding),
         ),
-        folder,
+        out,
         warn,
         Workers(jobs, scheduler),
         model=None if model is None else asked,
         responses=responses,
+        responses_encoding=responses_encoding,
         early_stop=early_stop_of(early_stop, top),
+        force=force,
     )
     # Compare before writing, since --out may be the lane's own folder.
     difference = first_difference(report, manifest.folder) if check else None

@@ -15,10 +15,13 @@ from core.evals.leaderboard.stopping import EarlyStop, Race, race_for
 from core.evals.manifest import Manifest
 from core.evals.models.asking import ask_model
 from core.evals.models.model import Endpoint, Model, endpoint_of
+from core.evals.overwriting import Folder
 from core.evals.page import write_report_page
 from core.evals.replies import Reply
 from core.evals.report import FILE, Report, encoded, engine_report, model_report, stopped_early
 from core.evals.responses import Source, load_responses, replies_to
+from core.files.decoding import UTF_8, Encoding
+from core.files.overwriting import Guard
 from core.files.rows import id_key
 from core.files.text import drafted
 from core.model.errors import InputError
@@ -30,15 +33,20 @@ T = TypeVar("T")
 def run_lane(
     manifest: Manifest,
     options: Options,
-    out: Path,
+    out: Path | None,
     notify: Notify,
     workers: Workers,
     *,
     model: Model | None = None,
     responses: Source | None = None,
+    responses_encoding: Encoding | None = None,
     early_stop: EarlyStop | None = None,
+    force: bool = False,
 ) -> tuple[Report, list[Outcome]]:
-    """Score a model, whose responses are kept in `out`; or saved responses; or else the engine."""
+    """Score a model, whose responses are kept in `out`; or saved responses; or else the engine.
+
+    Raise `InputError` if the report may not replace what `out` holds, unless `force` says so.
+    """
     if model and responses is not None:
         raise InputError("give --model or --responses, not both")
     if early_stop and not model and responses is None:
@@ -47,6 +55,14 @@ def run_lane(
         notify("--shots and --train change nothing here, because no model is being asked")
     endpoint = endpoint_of(model) if model else None
     lane = open_lane(manifest, options, notify)
+    inputs = options.data, options.train, responses if isinstance(responses, Path) else None
+    folder = Folder(out or manifest.default_out, Guard(force, inputs), is_default=out is None)
+    folder.check_early(f"{manifest.lane}/{manifest.version}", model.name if model else None)
+
+    def checked(report: Report, outcomes: list[Outcome]) -> tuple[Report, list[Outcome]]:
+        folder.check(report, outcomes)
+        return report, outcomes
+
     with progress("preparing the cases"):
         cases = lane.cases(notify)
     for row in cases.unreadable:
@@ -57,20 +73,21 @@ def run_lane(
             return None
         digests = {"cases": cases.digest, **lane.digests(by_engine=False)}
         task = task_of(f"{manifest.lane}/{manifest.version}", len(cases.selected), digests, prompt)
-        return race_for(task, early_stop, out, notify)
+        return race_for(task, early_stop, folder.path, notify)
 
     if endpoint:
         _refuse_repeated_ids(cases)
         prompts = lane.prompts(cases.selected, notify)
         race = race_with(prompts.description)
         # What was stored is what is graded, so a later regrade cannot come out differently.
-        responses = _ask(endpoint, lane, cases, prompts, race, out, notify)
+        responses = _ask(endpoint, lane, cases, prompts, race, folder, notify)
         cases = replace(cases, ids_named=None)
     if responses is None:
         outcomes = _each(lane.solve, cases.selected, workers)
-        return engine_report(manifest, lane, cases, outcomes), outcomes
+        return checked(engine_report(manifest, lane, cases, outcomes), outcomes)
     _refuse_repeated_ids(cases)
-    saved = load_responses(responses)
+    encoding = responses_encoding or options.layout.encoding
+    saved = load_responses(responses, UTF_8 if endpoint else encoding)
     for row in saved.unreadable:
         notify(f"error: {row}")
     if not endpoint:
@@ -82,8 +99,8 @@ def run_lane(
         # Replies from past that point are left out, since which of them arrived is an accident.
         outcomes = [outcomes[position] for position in sorted(race.order[:asked])]
         report = model_report(manifest, lane, cases, outcomes, saved)
-        return stopped_early(report, race.describe(asked)), outcomes
-    return model_report(manifest, lane, cases, outcomes, saved), outcomes
+        return checked(stopped_early(report, race.describe(asked)), outcomes)
+    return checked(model_report(manifest, lane, cases, outcomes, saved), outcomes)
 
 
 def write_run(report: Report, outcomes: Sequence[Outcome], folder: Path) -> tuple[Path, Path]:
@@ -98,18 +115,20 @@ def _ask(
     cases: Cases[Any],
     prompts: Prompts,
     race: Race | None,
-    out: Path,
+    folder: Folder,
     notify: Notify,
 ) -> Path:
     if race is None:
-        return ask_model(endpoint, prompts, out, notify)
+        return ask_model(endpoint, prompts, folder.path, folder.guard.force, notify)
     queue = [cases.selected[position] for position in race.order]
 
     def hopeless(replies: Iterator[Reply]) -> bool:
         return race.lost_after(map(lane.judge, queue, replies)) is not None
 
     texts = {case.id: prompts.texts[case.id] for case in queue}
-    return ask_model(endpoint, replace(prompts, texts=texts), out, notify, hopeless)
+    return ask_model(
+        endpoint, replace(prompts, texts=texts), folder.path, folder.guard.force, notify, hopeless
+    )
 
 
 def _each(score: Callable[[T], Outcome], items: Sequence[T], workers: Workers) -> list[Outcome]:

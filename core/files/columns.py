@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from core.files.decimal_marks import MARKS
+from core.files.decoding import UTF_8, Encoding
 from core.model import limits
 from core.model.errors import InputError
 
@@ -21,10 +22,13 @@ _OTHER_NAMES = {
         "question input word_problem problem_text question_text",
         "prompt text",
     ),
-    "answer": (_KEYS, "gold"),
-    "gold": (f"answer {_KEYS}", "reference"),
+    "answer": (),
+    "gold": ("answer", _KEYS, "reference"),
     "response": ("completion model_response model_output model_answer prediction",),
 }
+# Each of these is a rival of whichever column is preferred: beside a `correct_answer`, an
+# `answer` may well be a pupil's.
+_RIVALS = {"answer": (*_KEYS.split(), "gold"), "gold": tuple(_KEYS.split())}
 _FIELDS = tuple(_OTHER_NAMES)
 _CACHED_CHARACTERS = 100_000
 _TELLING_CHARACTERS = 200  # of a header
@@ -41,6 +45,7 @@ class Layout:
     columns: Mapping[str, str] = field(default_factory=dict)
     sheet: str | None = None
     decimal_mark: str | None = None
+    encoding: Encoding = UTF_8
 
     @classmethod
     def of(
@@ -49,8 +54,9 @@ class Layout:
         columns: Sequence[str] | None,
         sheet: str | None,
         decimal_mark: str | None,
+        encoding: Encoding = UTF_8,
     ) -> "Layout":
-        """Read the options `--column`, `--sheet` and `--decimal-mark`."""
+        """Read the options `--column`, `--sheet`, `--decimal-mark` and `--encoding`."""
         named = {}
         for option in columns or ():
             name, _, column = (part.strip() for part in option.partition("="))
@@ -62,12 +68,12 @@ class Layout:
             named[name.lower()] = column
         if decimal_mark not in (None, *MARKS):
             raise InputError(f"--decimal-mark is . or , and not {decimal_mark!r}")
-        return cls(needs, named, sheet, decimal_mark)
+        return cls(needs, named, sheet, decimal_mark, encoding)
 
     def find(self, name: str, headers: Collection[str]) -> tuple[Choice, ...]:
         """Return the best columns for a field: none, one choice, or several that are rivals."""
         chosen = self.columns.get(name)
-        if (chosen or name) in headers:
+        if (chosen or name) in headers and (chosen or name not in _RIVALS):
             return ((chosen or name,),)
         # The cache keeps its keys, so a monstrous row must stay out of it.
         find = _find if sum(map(len, headers)) > _CACHED_CHARACTERS else _find_again
@@ -106,10 +112,11 @@ def _find(name: str, chosen: str | None, headers: tuple[str, ...]) -> tuple[Choi
     for header in headers:
         spellings.setdefault(folded(header), []).append(header)
     ranks = [[chosen]] if chosen else [[name], *map(str.split, _OTHER_NAMES.get(name, ()))]
-    for rank in ranks:
-        if found := [choice for other in rank for choice in _choices(other, spellings)]:
-            return tuple(found)
-    return ()
+    rivals = () if chosen else _RIVALS.get(name, ())
+    found = ([choice for other in rank for choice in _choices(other, spellings)] for rank in ranks)
+    best = next(filter(None, found), [])
+    others = (choice for other in rivals for choice in _choices(other, spellings))
+    return tuple(dict.fromkeys((*best, *others)))
 
 
 _find_again = lru_cache(maxsize=256)(_find)

@@ -23,6 +23,11 @@ def csv_writer(path: Path, header: Sequence[str]) -> Iterator[Callable[[Sequence
         yield lambda cells: writer.writerow(map(_inert, cells))
 
 
+def first_line_of(header: Sequence[str]) -> bytes:
+    """Return how a file with this header of plain names begins."""
+    return (",".join(f'"{name}"' for name in header) + "\r\n").encode("utf-8-sig")
+
+
 def _inert(cell: object) -> str:
     text = "" if cell is None else str(cell)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

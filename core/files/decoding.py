@@ -1,69 +1,46 @@
-"""Turns bytes into blocks of text, however they were saved and however long their lines are."""
+"""Turns bytes into blocks of text, in the encoding that the user names. Nothing is guessed."""
 
-import codecs
 import io
-import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-BLOCK = 2**16  # a block ends with a line, unless that line is at least this long
+from core.files.records import FormatError
 
-_MARKED = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_LAST_CHARACTER = re.compile(r"[^\x80-\xbf][\x80-\xbf]{0,3}\Z")  # in bytes of UTF-8
+BLOCK = 2**16  # characters: a block is a line, or this much of a longer one
 
 
-def decoded_blocks(stream: io.BufferedReader) -> Iterator[str]:
-    """Stream UTF-8, UTF-16 or Windows-1252. Every line, the last too, ends with a line feed."""
-    start = stream.peek()
-    encoding = _wide_encoding(start[:4])
-    # Latin-1 passes each byte through, so that every line can choose its own encoding.
-    decoder = codecs.getincrementaldecoder(encoding or "latin-1")("replace")
-    # Only a line feed ends a line, unless the file has carriage returns in their place.
-    has_returns = b"\n" not in start and b"\r" in start.rstrip(b"\r\0")
-    rest = ""
-    while data := stream.read1(BLOCK):
-        text = rest + decoder.decode(data)
-        if has_returns:
-            text = text.replace("\r", "\n")
-        if cut := _end_of_block(text):
-            yield _tidied(text[:cut], is_narrow=not encoding)
-        rest = text[cut:]
-    if rest := rest + decoder.decode(b"", True):
-        yield _tidied(rest + "\n", is_narrow=not encoding)
+@dataclass(frozen=True)
+class Encoding:
+    """An encoding, and the option by which the user could name another, if there is one."""
+
+    name: str = "utf-8"
+    option: str | None = field(default=None, compare=False)
+
+    @property
+    def advice(self) -> str:
+        """What to do about a file that is not in this encoding."""
+        other = f", or name its encoding with {self.option}, such as cp1252 or utf-16"
+        return f"save it as UTF-8{other if self.option else ''}"
 
 
-def _end_of_block(text: str) -> int:
-    if (end := text.rfind("\n") + 1) or len(text) < BLOCK + 4:
-        return end
-    last = _LAST_CHARACTER.search(text, len(text) - 4)
-    return last.start() if last else len(text) - 1
+UTF_8 = Encoding()
 
 
-def _tidied(text: str, is_narrow: bool) -> str:
-    if is_narrow and not text.isascii():
-        text = "\n".join(map(_narrow, text.encode("latin-1").split(b"\n")))
-    # Old Windows tools end a file with Ctrl-Z, and files that were joined each keep their mark.
-    if "\r" in text or "\x1a" in text or "\ufeff" in text:
-        *lines, unfinished = (line.removeprefix("\ufeff") for line in text.split("\n"))
-        return "\n".join([*(line.rstrip("\r\x1a") for line in lines), unfinished])
-    return text
-
-
-def _wide_encoding(start: bytes) -> str | None:
-    for mark, encoding in _MARKED:
-        if start.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows by the zero byte beside each ASCII character.
-    zeros = "".join("x" if byte else "0" for byte in start)
-    return {"x0x0": "utf-16-le", "0x0x": "utf-16-be"}.get(zeros)
-
-
-def _narrow(data: bytes) -> str:
+def decoded_blocks(stream: io.BufferedReader, encoding: Encoding) -> Iterator[str]:
+    """Stream a text. Every line, the last too, ends with a line feed."""
+    line, is_ended = 1, True
     try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        with io.TextIOWrapper(stream, encoding.name) as text:
+            while block := text.readline(BLOCK):
+                # Files that were joined each keep their byte order mark.
+                block = block.removeprefix("\ufeff") if is_ended else block
+                line += (is_ended := block.endswith("\n"))
+                yield block.removesuffix("\x1a")  # with which old Windows tools end a file
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object.count(b"\n", 0, error.start)
+        raise FormatError(f"line {line} is not {encoding.name} text; {encoding.advice}") from None
+    except LookupError:
+        raise FormatError(f"{encoding.name!r} is not an encoding; {encoding.advice}") from None
+    if not is_ended:
+        yield "\n"

@@ -57,7 +57,7 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[Cells]:
             taken.append(entry)
             if size > limits.ROW_CHARACTERS or len(taken) > limits.ROW_LINES:
                 raise csv.Error
-            yield entry[1].replace("\r", " ") + "\n"
+            yield entry[1] + "\n"
 
     again: list[tuple[int, str]] = []
     while True:
@@ -77,7 +77,6 @@ def _alone(line: int, text: str, separator: str) -> Cells:
     """Read one line as a row. If its quotes pair up, something may follow a closing one."""
     if len(text) > limits.ROW_CHARACTERS:
         return Cells(line, (), TOO_LONG)
-    text = text.replace("\r", " ")
     try:
         return bounded(line, next(_reader([text], separator, strict=text.count('"') % 2 == 1)))
     except csv.Error:

@@ -7,6 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from core.files.decoding import UTF_8, Encoding
 from core.files.text import display_name, read_text
 from core.model import limits
 from core.model.canonical import brief
@@ -40,9 +41,9 @@ def parse_json(text: str, start: tuple[int, int] | None = None) -> Any:
         raise JsonSizeError("a number's exponent is too large: it may have 18 digits") from None
 
 
-def read_json(path: Path) -> Any:
+def read_json(path: Path, encoding: Encoding = UTF_8) -> Any:
     try:
-        return parse_json(read_text(path))
+        return parse_json(read_text(path, encoding))
     except ValueError as error:
         raise InputError(f"{display_name(path)}: {error}") from None
 

@@ -15,10 +15,9 @@ from core.files.parquet import parquet_records
 from core.files.plain_text import text_records
 from core.files.records import FormatError, Record
 from core.files.tables import no_header, table_records
-from core.files.text import display_name, opened
+from core.files.text import opened
 from core.files.workbook import workbook_records
 from core.files.xml_records import xml_records
-from core.model.errors import InputError
 
 _SAMPLE = 200  # lines in which a header, or the layout of plain text, must show
 _JSON = re.compile(r"\s*(\{|\[\s*([\[\]{\"]|$))")
@@ -33,11 +32,8 @@ _NOT_READ = {
 
 def read_records(path: Path, layout: Layout) -> Iterator[Record]:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    try:
-        with opened(path) as stream:
-            yield from _records(stream, suffix, layout)
-    except FormatError as error:
-        raise InputError(f"{display_name(path)}: {error}") from None
+    with opened(path) as stream:
+        yield from _records(stream, suffix, layout)
 
 
 def _records(stream: io.BufferedReader, suffix: str, layout: Layout) -> Iterator[Record]:
@@ -53,7 +49,7 @@ def _records(stream: io.BufferedReader, suffix: str, layout: Layout) -> Iterator
     for mark, what in _NOT_READ.items():
         if start.startswith(mark):
             raise FormatError(f"this is {what}")
-    return _text_records(decoded_blocks(stream), suffix, layout)
+    return _text_records(decoded_blocks(stream, layout.encoding), suffix, layout)
 
 
 def _text_records(blocks: Iterator[str], suffix: str, layout: Layout) -> Iterator[Record]:
@@ -63,6 +59,9 @@ def _text_records(blocks: Iterator[str], suffix: str, layout: Layout) -> Iterato
         first, blocks = first_line(without_lines(_FENCE, blocks))
     if not first:
         return iter(())
+    if first.count("\0") > 1:  # a stray one spoils only its row
+        cause = f"this is not {layout.encoding.name} text, xlsx or Parquet"
+        raise FormatError(f"{cause}; {layout.encoding.advice}")
     if _JSON.match(first):
         return json_records(blocks, layout)
     if _XML.match(first):
@@ -71,11 +70,9 @@ def _text_records(blocks: Iterator[str], suffix: str, layout: Layout) -> Iterato
     if found := find_separator(start, layout):
         separator, header = found
         rows = split_rows(lines_of(blocks), separator)
-        return table_records(rows, header, layout, separator == ";")
+        return table_records(rows, header, layout, separator)
     if suffix in (".json", ".jsonl", ".ndjson") or any(t.startswith('{"') for t in start):
         return json_records(blocks, layout)
-    if sum(line.count("\0") for line in start) > len(start):  # a stray one spoils only its row
-        raise FormatError("this is not text, xlsx or Parquet")
     cells = max((_first_row(start, separator) for separator in SEPARATORS), key=len)
     is_table = suffix in (".csv", ".tsv") and len(cells) > 1
     if is_table or layout.columns or layout.needs not in ((), ("problem",)):

@@ -7,7 +7,7 @@ from functools import partial
 from typing import IO, Any
 
 from core.files.archives import check_expansion
-from core.files.records import TOO_LONG, FormatError, Record
+from core.files.records import TOO_LONG, FormatError, Record, Unusable
 from core.model import limits
 
 _BATCH_ROWS = 1_024
@@ -70,12 +70,16 @@ def _dictionary_bytes(column: Any) -> int:
 
 
 def _values(column: Any) -> list[Any]:
-    from pyarrow.types import is_floating
+    """Return a column's cells. One that Python cannot hold matters only if it is asked for."""
+    import pyarrow
 
-    if not is_floating(column.type):
+    if pyarrow.types.is_floating(column.type):
+        # The shortest text that gives the float back is what its author wrote.
+        return [text and Decimal(text) for text in column.cast("string").to_pylist()]
+    try:
         return list(column.to_pylist())
-    # The shortest text that gives the float back is what its author wrote.
-    return [text and Decimal(text) for text in column.cast("string").to_pylist()]
+    except (pyarrow.ArrowException, ValueError, OverflowError):  # such as a time in nanoseconds
+        return [Unusable(f"holds a {column.type!s:.100} that cannot be read")] * len(column)
 
 
 def _size(cells: tuple[Any, ...]) -> int:

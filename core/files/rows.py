@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,17 +12,31 @@ from core.files.columns import Layout, rivalry
 from core.files.decimal_marks import Notation
 from core.files.formats import read_records
 from core.files.records import TOO_WIDE, RowError, Unusable, short
+from core.files.spoiled import spoiled
 from core.files.text import display_name
 from core.model import limits
 
-__all__ = ["BadRow", "Layout", "Row", "RowError", "RowId", "id_key", "is_null", "read_rows"]
+__all__ = [
+    "BadRow",
+    "Layout",
+    "Row",
+    "RowError",
+    "RowId",
+    "id_key",
+    "is_null",
+    "noting_repeats",
+    "read_rows",
+]
 
 T = TypeVar("T")
 
 RowId = str | int
 
 _ANY_LAYOUT = Layout()
-_FORMULAS = ("gold", "response")
+_MOST_REPEATS_TOLD = 5  # a file of several samples repeats every id
+_MOST_IDS_KEPT = 100_000  # so that memory does not grow with the file
+_RETURN = re.compile("_x000[dD]_\n?")  # a workbook's escape, which tools pass on to other formats
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]{1,99})?")
 _BRACKETED_UNIT = re.compile(r"([-+]?[0-9][0-9.,/]*) ?\(([A-Za-z][^0-9()]*)\)")
 
 
@@ -39,21 +54,20 @@ class Row:
         return bool(self.layout.find(name, self.fields))
 
     def value(self, name: str) -> Any:
+        """Return a field as it is stored, but for a response that is a number."""
         value = self._stored(name)
-        may_be_number = name in _FORMULAS and self.notation.in_formulas and isinstance(value, str)
-        return self._plain(name, value) if may_be_number else value
+        may_be_number = name == "response" and self.notation.in_formulas and isinstance(value, str)
+        return self._rewritten(name, value, self.notation.plain) if may_be_number else value
+
+    def gold(self, name: str) -> str | None:
+        """Return a gold answer as text. It may be any mathematics, such as the list 3,5."""
+        text = self._answer(name)
+        return text and self._rewritten(name, text, self.notation.formula)
 
     def key(self, name: str) -> str | None:
         """Return a key as text, from GSM8K's "... #### 72" and ASDiv's "9 (apples)" too."""
-        value = self._stored(name)
-        if isinstance(value, bool) or not isinstance(value, str | int | Decimal | None):
-            raise RowError(f"the field {name!r} must be text or a number")
-        if not isinstance(value, str):
-            return None if is_null(value) else str(value)
-        value = value.rpartition("####")[2].strip()
-        labelled = _BRACKETED_UNIT.fullmatch(value)
-        number, unit = labelled.groups() if labelled else (value, "")
-        return f"{self._plain(name, number)} {unit}".strip() or None
+        number, unit = _split_key(self._answer(name) or "")
+        return f"{self._rewritten(name, number, self.notation.plain)} {unit}".strip() or None
 
     def lacks(self, name: str) -> RowError:
         return RowError(self.layout.lacking(name, self.fields, "field", "row"))
@@ -77,9 +91,17 @@ class Row:
     def optional_text(self, name: str) -> str | None:
         return self.text(name) if self.has(name) and self._stored(name) not in (None, "") else None
 
-    def _plain(self, name: str, text: str) -> str:
+    def _answer(self, name: str) -> str | None:
+        value = self._stored(name)
+        if isinstance(value, bool) or not isinstance(value, str | int | Decimal | None):
+            raise RowError(f"the field {name!r} must be text or a number")
+        if isinstance(value, str) and (cause := spoiled(value.strip())):
+            raise RowError(f"the {name} {cause}")
+        return None if is_null(value) else str(value)
+
+    def _rewritten(self, name: str, text: str, rewrite: Callable[[str], str]) -> str:
         try:
-            return self.notation.plain(text)
+            return rewrite(text)
         except ValueError as error:
             raise RowError(f"the {name} {error}") from None
 
@@ -90,7 +112,7 @@ class Row:
             return self._joined(choices[0])
         values = [self._joined(choice) for choice in choices]
         filled = [value for value in values if not is_null(value)] or values
-        if any(value != filled[0] for value in filled[1:] if not is_null(value)):
+        if any(_gist(value) != _gist(filled[0]) for value in filled[1:]):
             raise RowError(rivalry(name, choices))
         return filled[0]
 
@@ -99,6 +121,7 @@ class Row:
         for value in values:
             if isinstance(value, Unusable):
                 raise RowError(f"the field {columns[values.index(value)]!r} {value.reason}")
+        values = [_RETURN.sub("\n", v) if isinstance(v, str) and "_x" in v else v for v in values]
         if len(values) == 1:
             return values[0]
         return (
@@ -125,9 +148,40 @@ def is_null(value: object) -> bool:
     return value is None or (isinstance(value, Decimal) and value.is_nan())
 
 
+def _split_key(text: str) -> tuple[str, str]:
+    text = text.rpartition("####")[2].strip()
+    labelled = _BRACKETED_UNIT.fullmatch(text)
+    return (labelled[1], labelled[2]) if labelled else (text, "")
+
+
+def _gist(value: object) -> object:
+    """Return what two rival columns must share, so that 72, "72.0" and "... #### 72" agree."""
+    text = _split_key(str(value))[0] if not is_null(value) else ""
+    return Decimal(text) if _PLAIN_NUMBER.fullmatch(text) else text
+
+
 def id_key(name: RowId) -> str:
     """Return what ids are matched by between files, so that 7, 7.0 and "7" are one."""
     return re.sub(r"^(\d+)\.0$", r"\1", str(name))
+
+
+def noting_repeats(
+    convert: Callable[[Row], T], path: Path, notify: Callable[[str], None]
+) -> Callable[[Row], T]:
+    """Return `convert`, made to tell of ids that repeat. Their rows are read like any others."""
+    lines: dict[str, int] = {}
+    repeats = count(1)
+
+    def noting(row: Row) -> T:
+        name = id_key(row.id)
+        if name in lines and next(repeats) <= _MOST_REPEATS_TOLD:
+            where = f"{display_name(path)}:{row.line}"
+            notify(f"{where}: the id {row.id!r} is repeated, from line {lines[name]}")
+        elif len(lines) < _MOST_IDS_KEPT:
+            lines.setdefault(name, row.line)
+        return convert(row)
+
+    return noting
 
 
 def read_rows(

@@ -14,7 +14,6 @@ from core.model import limits
 HEADER_REACH = 50  # rows that are not empty
 _SAMPLE = 1_000  # rows that are read ahead, to see how numbers are written
 _SAMPLE_CHARACTERS = 2**25
-_NUMERIC = ("answer", "gold", "response")
 _PROBLEM = re.compile(r"[^0-9]*+[0-9].{20,}\?", re.DOTALL)
 
 Cell = str | Decimal | Unusable
@@ -73,7 +72,7 @@ def no_header(first: Sequence[str], layout: Layout) -> FormatError:
 
 
 def table_records(
-    rows: Iterable[Cells], header: Cells, layout: Layout, semicolons: bool = False
+    rows: Iterable[Cells], header: Cells, layout: Layout, separator: str | None = None
 ) -> Iterator[Record]:
     """Yield a record for each row below the header, unless it is empty or is the header again."""
     names = header.texts
@@ -85,14 +84,14 @@ def table_records(
     below = (row for row in rows if row.line > header.line and not row.is_empty)
     body = (row for row in below if not _is_header(row, spelled))
     ahead = _sample(body)
-    numeric = {
-        column for name in _NUMERIC for found in layout.find(name, names) for column in found
-    }
     contents = (row.fault or _fields(names, row) for row in ahead)
-    notation = notation_of(
-        (fields[column] for fields in contents if isinstance(fields, dict) for column in numeric),
-        semicolons,
-    )
+    sample = [fields for fields in contents if isinstance(fields, dict)]
+
+    def cells(*wanted: str) -> list[object]:
+        choices = (choice for name in wanted for choice in layout.find(name, names))
+        return [fields[column] for choice in choices for column in choice for fields in sample]
+
+    notation = notation_of(cells("answer", "gold", "response"), cells("answer", "gold"), separator)
     for row in chain(ahead, body):
         yield Record(row.line, row.fault or _fields(names, row), notation)
 

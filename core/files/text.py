@@ -1,4 +1,4 @@
-"""Opens a text file however it was saved, and writes one so that it is never half there."""
+"""Reads a text file, and writes one so that it is never half there."""
 
 import io
 import os
@@ -8,17 +8,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from core.files.decoding import decoded_blocks
+from core.files.decoding import UTF_8, Encoding, decoded_blocks
+from core.files.records import FormatError
 from core.model import limits
 from core.model.errors import InputError
 
 STANDARD_INPUT = "-"
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: Encoding = UTF_8) -> str:
+    """Return all of a file, or of standard input, without its last line feed."""
     blocks, size = [], 0
     with opened(path) as stream:
-        for block in decoded_blocks(stream):
+        for block in decoded_blocks(stream, encoding):
             blocks.append(block)
             if (size := size + len(block)) > limits.DOCUMENT_CHARACTERS + 1:
                 most = f"{limits.DOCUMENT_CHARACTERS:,} characters"
@@ -38,6 +40,8 @@ def opened(path: Path) -> Iterator[io.BufferedReader]:
             yield f
     except OSError as error:
         raise InputError(f"cannot read {display_name(path)}: {error.strerror or error}") from None
+    except FormatError as error:
+        raise InputError(f"{display_name(path)}: {error}") from None
 
 
 def display_name(path: Path) -> str:

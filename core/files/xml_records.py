@@ -64,7 +64,7 @@ class _Reader:
     def feed(self, text: str) -> None:
         if not self.fed:  # nothing may stand before the declaration
             self.skipped += text.count("\n", 0, len(text) - len(text := text.lstrip()))
-        self.parser.Parse(data := text.encode())
+        self.parser.Parse(data := text.encode(errors="replace"))
         self.fed += len(data)
         if self.fed - self.parser.CurrentByteIndex > limits.ROW_CHARACTERS:
             raise _SizeError(f"a tag has more than {limits.ROW_CHARACTERS:,} bytes")

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from html import unescape
 from importlib.resources import files
 from pathlib import Path
 
@@ -22,6 +23,11 @@ from core.pages.marks import stretches
 from core.pages.mathml import formula, typeset
 
 _LONGEST_TEXT = 6000
+_HEADING = re.compile(
+    r'<title>(?P<title>[^<]*) · core</title>.*?"masthead"><b>core</b> (?P<command>\w+)</p>',
+    re.DOTALL,
+)
+_HEADING_BYTES = 2**16  # the style sheet lies between its two parts
 _TONES = ("good", "bad", "unsure", "plain")
 # Neither controls nor lone surrogates belong in HTML, and an override would reorder the text.
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -60,6 +66,18 @@ def listing(
 def write_page(path: Path, template: str, **content: object) -> None:
     page = _environment().get_template(f"{template}.html").render(content)
     write_atomically(path, _UNPRINTABLE.sub("\ufffd", page).encode())
+
+
+def is_page(path: Path, command: str, subject: str | None = None) -> bool:
+    """Whether a file is a page that this command wrote, on this subject if one is given."""
+    with path.open("rb") as stream:
+        found = _HEADING.search(stream.read(_HEADING_BYTES).decode(errors="replace"))
+    if not found or found["command"] != command:
+        return False
+    if subject is None:
+        return True
+    title, subject = unescape(found["title"]), _UNPRINTABLE.sub("\ufffd", subject)
+    return title == subject or (title.endswith("...") and subject.startswith(title[:-3]))
 
 
 @cache

@@ -26,7 +26,7 @@ def test_generate_solve_and_score(core):
     Path("prompt").write_text(
         Path("d/benchmark_9.txt").read_text("utf-8"), "utf-16", newline="\r\n"
     )
-    status, answers, _ = core("chain solve prompt")
+    status, answers, _ = core("chain solve prompt --encoding utf-16")
     assert status == 0
     Path("answers").write_text(answers)
     assert "Final score: 100.00" in core("chain score answers d/benchmark_9.json")[1]

@@ -130,7 +130,7 @@ def test_a_proof_holds_until_it_is_changed(core):
     proof = json.loads(Path("proof.json").read_bytes())
     assert json.loads(core("solve", SOLVED, "--proof", "-").out) == proof
     Path("proof.json").write_text(json.dumps(proof), "utf-16")
-    assert core("verify", "proof.json").status == 0
+    assert core("verify", "proof.json", "--encoding", "utf-16").status == 0
     Path("proof.json").write_text(json.dumps(proof | {"answer": "8"}))
     status, out, _ = core("verify", "proof.json")
     assert status == 1

@@ -81,7 +81,7 @@ def pairs(tmp_path):
     ids=["ctrl-c", "ctrl-c in a pool", "term to the group", "term to the parent"],
 )
 def test_a_signal_leaves_the_older_files(start, tmp_path, older_set, jobs, send, number, status):
-    process = start(f"{GENERATE} --jobs {jobs}")
+    process = start(f"{GENERATE} --force --jobs {jobs}")
     while not any(path.stat().st_size > 2000 for path in tmp_path.iterdir()):
         assert process.poll() is None
         time.sleep(0.02)
@@ -113,7 +113,7 @@ def test_output_to_a_full_disk_is_an_error_message(start, pairs, command):
 
 
 def test_a_set_that_does_not_fit_leaves_the_older_one(start, tmp_path, older_set):
-    found = *ending(start(f"{GENERATE} --jobs 2", most_bytes=5000)), contents(tmp_path)
+    found = *ending(start(f"{GENERATE} --force --jobs 2", most_bytes=5000)), contents(tmp_path)
     assert found == (2, "error: cannot write problems.jsonl: File too large\n", older_set)
 
 

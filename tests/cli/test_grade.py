@@ -40,7 +40,7 @@ def test_a_file_gives_a_line_for_each_row_whatever_its_verdict(run, tmp_path):
         '{"gold": "1", "response": null}',
         r'{"id": "d", "gold": "1", "response": "\\boxed{\ud800}"}',
     ]
-    (tmp_path / "pairs.jsonl").write_text("\r\n".join(rows), "utf-16")
+    (tmp_path / "pairs.jsonl").write_text("\r\n".join(rows), "utf-8-sig")
     status, out, err = run("--file", tmp_path / "pairs.jsonl", "--json")
     verdicts = [(row["id"], row["verdict"]) for row in map(json.loads, out.splitlines())]
     assert verdicts == [("a", "incorrect"), (7, "correct"), (3, "no_answer"), ("d", "unreadable")]

@@ -114,7 +114,7 @@ def test_a_selection_that_cannot_be_met_is_explained(run, data, capsys):
 
 @pytest.mark.parametrize("indent", [None, 2])
 def test_a_json_list_gives_the_same_report_as_json_lines(run, data, indent):
-    Path("list.json").write_text(json.dumps(INDEXED, indent=indent), "utf-16")
+    Path("list.json").write_text(json.dumps(INDEXED, indent=indent), "utf-8-sig")
     assert run(LANE, "--data", "list.json") == run(LANE, "--data", data)
 
 

@@ -52,7 +52,7 @@ def test_a_generated_file_is_the_lane_of_its_seed(tmp_path, capfd):
     data = tmp_path / "cases.jsonl"
     keys = {row["id"]: row["answer"] for row in map(json.loads, data.read_text().splitlines())}
     read = evaluate("derivative/v1", data=data, responses=keys, out=tmp_path)
-    made = evaluate("derivative/v1", seed=9, limit=4, subset="1,2", out=tmp_path)
+    made = evaluate("derivative/v1", seed=9, limit=4, subset="1,2", out=tmp_path / "made")
     assert read["digests"] == made["digests"]
     assert read["metrics"]["correct"] == made["metrics"]["correct"] == 4
 

@@ -185,7 +185,7 @@ def test_a_lane_with_partial_credit_ranks_and_stops(monkeypatch):
 
     def marked(name, marks, **options):
         responses = dict(enumerate(map(str, marks)))
-        options |= {"limit": len(marks), "out": f"runs/{name}"}
+        options |= {"limit": len(marks), "out": f"runs/{name}", "force": True}
         return evaluate(LANE, data="data.jsonl", responses=responses, **options)
 
     assert marked("a", [84.5, 90, 95.5])["per_case"][0]["score"] == "169/200"

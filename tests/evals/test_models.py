@@ -380,3 +380,17 @@ def test_python_gives_the_same_report_even_inside_an_event_loop(ask, server):
     assert Path("py/report.json").read_bytes() == Path("out/report.json").read_bytes()
     with pytest.raises(InputError, match="cannot be mixed"):
         evaluate(LANE, data="data.jsonl", model=Model("other", server.url), out="py")
+
+
+def test_someones_own_responses_file_is_replaced_only_by_force(ask, capsys):
+    JOURNAL.parent.mkdir()
+    JOURNAL.write_text('{"note": "mine"}')  # with no line feed, as a torn line has none
+    assert (ask(1)[0], JOURNAL.read_text()) == (2, '{"note": "mine"}')
+    assert "--force" in capsys.readouterr().err
+    assert ask(1, "--force")[1]["metrics"]["correct"] == 1
+
+
+def test_force_keeps_the_responses_of_the_same_run(ask, server):
+    ask(2)
+    server.requests.clear()
+    assert (ask(2, "--force")[0], server.requests) == (0, [])

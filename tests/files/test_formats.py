@@ -4,6 +4,7 @@ import csv
 import datetime
 import gzip
 import tracemalloc
+import zipfile
 from decimal import Decimal
 
 import openpyxl
@@ -29,7 +30,7 @@ def read(tmp_path):
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
 
         def field(row, name):
-            return row.key(name) if name == "answer" else row.value(name)
+            return row.key(name) if name == "answer" else row.gold(name)
 
         def convert(row):
             return row.id, row.text("problem"), *(str(field(row, name)) for name in needs[1:])
@@ -54,8 +55,7 @@ def save_workbook(tmp_path):
 
 SAVED = {
     "csv": CSV,
-    "utf-16": CSV.replace("\n", "\r\n").encode("utf-16"),
-    "cp1252": CSV.encode("cp1252"),
+    "crlf": CSV.replace("\n", "\r\n"),
     "gzip": gzip.compress(CSV.encode("utf-8-sig"), mtime=0),
     "tsv": f"ID\tInput\tTarget\na\t{FIRST}\t3.5\nb\t{SECOND}\t1,200\n",
     "semicolons": f"sep=;\nId;Question;Key\na;{FIRST};3,5\nb;{SECOND};1.200\n",
@@ -103,6 +103,82 @@ def test_a_cell_that_the_spreadsheet_spoiled_is_a_bad_row(read, save_workbook, c
     assert (bad.line, cause in bad.message) == (2, True)
 
 
+def resave(path, old, new):
+    """Change the XML of a workbook, as another program would have written it."""
+    with zipfile.ZipFile(path) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    assert any(old in part for part in parts.values())
+    with zipfile.ZipFile(path, "w") as book:
+        for name, part in parts.items():
+            book.writestr(name, part.replace(old, new))
+
+
+def test_a_formula_saved_as_0_is_a_key_only_if_it_was_calculated(read, save_workbook, tmp_path):
+    save_workbook(bank=[NEEDS, (FIRST, "=3-3")])
+    resave(tmp_path / "bank.xlsx", b"</f><v />", b"</f><v>0</v>")
+    assert "recalculate" in read(None, "bank.xlsx")[0].message
+    resave(tmp_path / "bank.xlsx", b'fullCalcOnLoad="1"', b"")
+    assert read(None, "bank.xlsx") == [(1, FIRST, "0")]
+
+
+@pytest.mark.parametrize(
+    ("value", "shown_as", "key"),
+    [
+        (1 / 3, "# ?/?", "1/3"),
+        (-22 / 7, "# ??/??", "-22/7"),
+        (5 / 16, "# ?/?", "5/16"),  # shown as 1/3
+        (2, "?/8", "2"),
+        (0.25, "0%", "25%"),
+    ],
+)
+def test_a_number_in_a_workbook_keeps_its_form(read, tmp_path, value, shown_as, key):
+    book = openpyxl.Workbook()
+    book.active.append(NEEDS)
+    book.active.append((FIRST, value))
+    book.active["B2"].number_format = shown_as
+    book.save(tmp_path / "bank.xlsx")
+    assert read(None, "bank.xlsx") == [(1, FIRST, key)]
+
+
+def test_a_workbooks_escapes_are_undone_in_any_format(read, save_workbook):
+    save_workbook(bank=[("problem_x000D_", "answer"), ("One._x000D_\nTwo._x0009_", "7_x000D_")])
+    assert read(None, "bank.xlsx") == [(1, "One.\nTwo.", "7")]
+    assert read('problem,answer\n"One._x000D_\nTwo.",7\n') == [(1, "One.\nTwo.", "7")]
+
+
+@pytest.mark.parametrize("field", ["answer", "gold"])
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        *((date, "date") for date in ("3/4/2026", "2026-03-04", "04.03.26", "4-Mar", "Mar-45")),
+        ("2026-03-04 00:00:00", "date"),
+        ("#N/A", "error"),
+        ("########", "error"),
+        ("1.23457E+11", "digits"),
+    ],
+)
+def test_a_key_that_a_spreadsheet_spoiled_in_a_csv_is_a_bad_row(read, field, cell, cause):
+    bad, good = read(f"problem,{field}\nx,{cell}\ny,3/4\n", needs=("problem", field))
+    assert (cause in bad.message, good) == (True, (2, "y", "3/4"))
+
+
+@pytest.mark.parametrize("field", ["answer", "gold"])
+def test_an_answer_and_a_correct_answer_must_agree(read, field):
+    text = "problem,answer,Correct answer\nx,7,7.0\nx,3 + 4 #### 7,7\nx,,7\nx,6,7\n"
+    *same, different = read(text, needs=("problem", field))
+    assert [row[2][-1] for row in same] == ["7"] * 3
+    assert "'answer' or 'Correct answer'" in different.message
+    assert read(text, columns=[f"{field}=correct answer"], needs=("problem", field))[3][2] == "7"
+
+
+def test_a_parquet_column_that_python_cannot_hold_matters_only_if_it_is_used(read, tmp_path):
+    times = pyarrow.array([1_700_000_000_000_000_001], pyarrow.timestamp("ns"))
+    table = pyarrow.table({"problem": [FIRST], "answer": [7], "saved": times})
+    pyarrow.parquet.write_table(table, tmp_path / "bank.parquet")
+    assert read(None, "bank.parquet") == [(1, FIRST, "7")]
+    assert isinstance(read(None, "bank.parquet", columns=["answer=saved"])[0], BadRow)
+
+
 def test_parquet_floats_are_read_as_they_were_written(read, tmp_path):
     answers = pyarrow.array([0.1, 1200], pyarrow.float32())
     table = pyarrow.table({"Question": [FIRST, SECOND], "answer": answers})
@@ -140,10 +216,20 @@ def test_a_number_with_two_values_is_never_guessed(read):
     assert [read(text, mark=mark)[0][2] for mark in ",."] == ["1.250", "1250"]
 
 
-def test_a_gold_with_a_comma_stays_a_list_unless_the_file_has_semicolons(read):
+def test_a_gold_with_a_comma_is_a_list_among_commas_and_a_decimal_among_semicolons(read):
     needs = ("problem", "gold")
     assert read('problem,gold\nx,"3,5"\n', needs=needs) == [(1, "x", "3,5")]
-    assert read("problem;gold\nx;3,5\n", needs=needs) == [(1, "x", "3.5")]
+    golds = [row[2] for row in read("problem;gold\nx;3,5\nx;1,5E-03\nx;2,5 m^2", needs=needs)]
+    assert golds == ["3.5", "1.5E-03", "2.5 m^2"]
+
+
+def test_elsewhere_a_gold_with_a_comma_is_never_guessed(read, save_workbook):
+    needs, text = ("problem", "gold"), "problem\tgold\nx\t3,5\n"
+    save_workbook(bank=[needs, ("x", "3,5")])
+    for (bad,) in (read(text, needs=needs), read(None, "bank.xlsx", needs=needs)):
+        assert "3,5 may be 3.5 or a list" in bad.message
+    assert [read(text, needs=needs, mark=mark)[0][2] for mark in ",."] == ["3.5", "3,5"]
+    assert read(text + "y\t2.5\n", needs=needs)[0] == (1, "x", "3,5")
 
 
 @pytest.mark.parametrize(
@@ -173,7 +259,7 @@ def test_rival_columns_spoil_a_row_only_where_they_differ(read, header):
         ("a,x,1\n", "no header names"),
         (b"\xd0\xcf\x11\xe0", "save it as xlsx"),
         (b"PK\x03\x04junk", "not a sound xlsx"),
-        (b"\x89PNG\0\0\0\0\0\0", "not text"),
+        (b"\x89PNG\0\0\0\0\0\0", "not utf-8 text"),
         (b"PAR1junk", "not a sound Parquet"),
         (gzip.compress(CSV.encode(), mtime=0)[:-12], "ended before"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><a/>', "entities"),

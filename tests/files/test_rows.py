@@ -1,11 +1,11 @@
 """The row reader gives the same rows however a file was saved, and loses none."""
 
-import codecs
 from decimal import Decimal
 
 import pytest
 
-from core.files.rows import BadRow, read_rows
+from core.files.decoding import Encoding
+from core.files.rows import BadRow, Layout, read_rows
 from core.model.errors import InputError
 
 CLEAN = '{"id": "a", "problem": "Zoë’s €5"}\n{"id": "b", "problem": "two"}\n'
@@ -13,10 +13,10 @@ CLEAN = '{"id": "a", "problem": "Zoë’s €5"}\n{"id": "b", "problem": "two"}\
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, convert=lambda row: (row.id, row.text("problem"))):
+    def read(content, convert=lambda row: (row.id, row.text("problem")), encoding="utf-8"):
         path = tmp_path / "rows.jsonl"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(read_rows(path, convert))
+        return list(read_rows(path, convert, Layout(encoding=Encoding(encoding, "--encoding"))))
 
     return read
 
@@ -24,12 +24,6 @@ def read(tmp_path):
 SAVED = {
     "utf-8": CLEAN.encode(),
     "bom": CLEAN.encode("utf-8-sig"),
-    "utf-16": CLEAN.encode("utf-16"),
-    "utf-16-be": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
-    "utf-16-unmarked": CLEAN.encode("utf-16-le"),
-    "utf-16-crlf": CLEAN.replace("\n", "\r\n").encode("utf-16"),
-    "utf-32": CLEAN.encode("utf-32"),
-    "cp1252": CLEAN.encode("cp1252"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "cr": CLEAN.replace("\n", "\r").encode(),
     "no-last-newline": CLEAN.rstrip().encode(),
@@ -43,8 +37,23 @@ def test_the_way_a_file_was_saved_changes_nothing(read, form):
     assert read(SAVED[form]) == [("a", "Zoë’s €5"), ("b", "two")]
 
 
-@pytest.mark.parametrize("separator", ["\u2028", "\u2029", "\x85", "\x0c", "\r", "\t"])
-def test_only_a_line_feed_ends_a_row(read, separator):
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_another_encoding_is_read_only_if_it_is_named(read, encoding):
+    content = CLEAN.replace("\n", "\r\n").encode(encoding)
+    assert read(content, encoding=encoding) == [("a", "Zoë’s €5"), ("b", "two")]
+    with pytest.raises(InputError, match=r"rows.jsonl: .*not utf-8 text.*--encoding"):
+        read(content)
+
+
+def test_a_byte_that_does_not_decode_has_its_line(read):
+    content = b'{"problem": "x"}\n' * 2_000 + '{"problem": "8 ÷ 2"}\n'.encode("cp850")
+    with pytest.raises(InputError, match="line 2001 is not utf-8"):
+        read(content)
+    assert read(content, encoding="cp850")[-1] == (2001, "8 ÷ 2")
+
+
+@pytest.mark.parametrize("separator", ["\u2028", "\u2029", "\x85", "\x0c", "\t"])
+def test_only_a_line_ending_ends_a_row(read, separator):
     assert read(f'{{"problem": "a{separator}b"}}\n') == [(1, f"a{separator}b")]
 
 

@@ -13,6 +13,7 @@ from core.evals.lanes.fresh_word_problems import FreshWordProblems
 from core.evals.lanes.labelled import LabelledProblems
 from core.evals.manifest import Manifest
 from core.evals.verdicts import reply_metrics
+from core.files.columns import Layout
 from core.model.errors import InputError
 
 _SCORINGS: Mapping[str, type[Lane[Any]]] = {
@@ -45,7 +46,7 @@ def _check(options: Options, lane: Lane[Any], name: str, notify: Notify) -> None
         if getattr(options, option.name) == option.default or option.name in lane.takes:
             continue
         if option.name == "layout":
-            if options.data is None:
+            if options.data is None and options.layout != Layout(encoding=options.layout.encoding):
                 raise InputError("--column, --sheet and --decimal-mark describe the file of --data")
             continue
         if option.name != "seed":

@@ -23,9 +23,8 @@ class CompetitionMath(GrammarLane[Problem]):
     takes = frozenset({"data", "limit", "grammar", "subset", "topic", "shots", "train"})
 
     def cases(self, notify: Notify) -> Cases[Problem]:
-        data = read_split(
-            data_path(self.manifest, self.options, notify), "test", self.options.layout
-        )
+        layout = self.options.layout if self.options.data else None
+        data = read_split(data_path(self.manifest, self.options, notify), "test", layout)
         selected = _select(data.problems, self.options)
         content = digest(json_line(astuple(problem)) for problem in selected)
         return Cases(selected, content, data.unreadable, partial(data.ids_named, notify))

@@ -124,7 +124,8 @@ def _numeric_order(file: Path) -> tuple[tuple[str, ...], int, str]:
 
 def _problem(row: Row, name: RowId) -> Problem:
     text = row.text("problem")
-    gold = _first(row, "answer") or gold_of(row.text("solution"), text)
+    stated = row.gold("answer") if row.has("answer") else None
+    gold = (stated or "").strip() or gold_of(row.text("solution"), text)
     if not gold:
         raise RowError("the solution has no boxed answer, and the row has no field 'answer'")
     level = _first(row, "level") or _UNKNOWN

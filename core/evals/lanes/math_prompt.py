@@ -7,6 +7,8 @@ from pathlib import Path
 from core.evals.cases import digest
 from core.evals.lane import Notify, Options, Prompts
 from core.evals.lanes.math_data import Problem, find_split, read_split
+from core.files.columns import Layout
+from core.files.decoding import Encoding
 from core.model.canonical import json_line
 from core.model.errors import InputError
 
@@ -24,7 +26,7 @@ def math_prompts(
     levels = sorted({problem.level for problem in problems})
     if train := options.train or _training_beside(options.data):
         notify(f"the examples come from {train}")
-        by_level = _first_of_each_level(train, shots, notify)
+        by_level = _first_of_each_level(train, options.layout.encoding, shots, notify)
         if short := [level for level in levels if len(by_level[level]) < shots]:
             count = len(by_level[short[0]])
             has = f"{train} has {count} problems of {short[0]}, and the prompt needs {shots}"
@@ -59,8 +61,10 @@ def _training_beside(data: Path | None) -> Path | None:
     return find_split(test.parent, "train") if test and test.stem == "test" else None
 
 
-def _first_of_each_level(train: Path, shots: int, notify: Notify) -> dict[str, list[Problem]]:
-    data = read_split(train, "train")
+def _first_of_each_level(
+    train: Path, encoding: Encoding, shots: int, notify: Notify
+) -> dict[str, list[Problem]]:
+    data = read_split(train, "train", Layout(encoding=encoding))
     if data.unreadable:
         notify(f"training rows passed over: {len(data.unreadable)}, first {data.unreadable[0]}")
     by_level: dict[str, list[Problem]] = defaultdict(list)

@@ -13,6 +13,7 @@ from core.evals.bounds import modest
 from core.evals.lane import score_of
 from core.evals.leaderboard.likeness import Task, task_of
 from core.evals.report import FILE, SCHEMA_VERSION
+from core.files.decoding import UTF_8, Encoding
 from core.files.records import short
 from core.files.text import display_name, read_text
 from core.model.errors import InputError
@@ -53,9 +54,10 @@ def find_reports(given: Path) -> list[Path]:
         raise InputError(f"cannot read {given}: {error.strerror or error}") from None
 
 
-def read_runs(reports: Iterable[Path]) -> list[Run]:
+def read_runs(reports: Iterable[Path], encoding: Encoding = UTF_8) -> list[Run]:
     """Read each report once, however often it is named, and give each run a name of its own."""
-    runs = list({run.path.resolve(): run for run in map(_read_run, reports)}.values())
+    read = (_read_run(report, encoding) for report in reports)
+    runs = list({run.path.resolve(): run for run in read}.values())
     uses = Counter(run.name for run in runs)
     return [
         replace(run, name=f"{run.name} ({_place(run.path)})") if uses[run.name] > 1 else run
@@ -63,9 +65,9 @@ def read_runs(reports: Iterable[Path]) -> list[Run]:
     ]
 
 
-def _read_run(path: Path) -> Run:
+def _read_run(path: Path, encoding: Encoding) -> Run:
     try:
-        return _run(path, json.loads(read_text(path)))
+        return _run(path, json.loads(read_text(path, encoding)))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{display_name(path)} is not a run's {FILE}: {error}") from None
 

@@ -26,6 +26,7 @@ def ask_model(
     endpoint: Endpoint,
     prompts: Prompts,
     folder: Path,
+    force: bool,
     notify: Notify,
     enough: Callable[[Iterator[Reply]], bool] | None = None,
 ) -> Path:
@@ -42,7 +43,7 @@ def ask_model(
     texts = {name: printable(text) for name, text in prompts.texts.items()}
     journal = Journal(folder, endpoint.describe() | {"prompt": prompts.description}, texts)
     with sole_writer(folder):
-        answered, failed = journal.resume()
+        answered, failed = journal.resume(force)
         if answered:
             notify(f"resuming: {journal.path} answers {len(answered)} of the {len(texts)} cases")
         unanswered = [name for name in texts if name not in answered]

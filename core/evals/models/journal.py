@@ -1,6 +1,8 @@
 """A run's `responses.jsonl`: each reply is on disk as it arrives, so that a run can resume."""
 
+import json
 from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,11 @@ from core.model.errors import InputError
 
 FILE = "responses.jsonl"
 
-_START_AFRESH = "give another --out, or remove that file to start again"
+_START_AFRESH = "give another --out, or --force to start again"
+
+
+class OtherRunError(InputError):
+    """The file is not this run's."""
 
 
 class Journal:
@@ -23,11 +29,20 @@ class Journal:
         self.run = run
         self.prompts = prompts
 
-    def resume(self) -> tuple[dict[RowId, Reply], set[RowId]]:
+    def resume(self, force: bool) -> tuple[dict[RowId, Reply], set[RowId]]:
         """Return the replies so far, and the cases that have only failed.
 
-        Raise `InputError` if the file is another run's.
+        If the file is another run's, raise `OtherRunError`, or with `force` start it again.
         """
+        try:
+            return self._resume()
+        except OtherRunError:
+            if not force:
+                raise
+        write_atomically(self.path, b"")
+        return {}, set()
+
+    def _resume(self) -> tuple[dict[RowId, Reply], set[RowId]]:
         with writing(self.path):
             stored = self.path.read_bytes() if self.path.exists() else b""
         rows = self._rows(stored)
@@ -39,7 +54,9 @@ class Journal:
                 changed = [f"another prompt for the id {row.id!r}"]
             if changed:
                 made = f"{self.path} holds responses made with {'; '.join(changed)}"
-                raise InputError(f"{made}\nthey cannot be mixed with this run's: {_START_AFRESH}")
+                raise OtherRunError(
+                    f"{made}\nthey cannot be mixed with this run's: {_START_AFRESH}"
+                )
         if (tidy := b"".join(json_line(row.to_json()) for row in kept)) != stored:
             write_atomically(self.path, tidy)
         replies, tried = {str(row.id): row.reply for row in kept}, {str(row.id) for row in rows}
@@ -51,13 +68,22 @@ class Journal:
         append_line(self.path, json_line(row.to_json()))
 
     def _rows(self, stored: bytes) -> list[Saved]:
-        rows = list(read_rows(self.path, read_saved)) if stored else []
-        torn = stored.rpartition(b"\n")[2].startswith(b"{")  # by a kill, or by a full disk
-        if torn and isinstance(rows[-1], BadRow):
-            rows.pop()
+        *lines, last = stored.split(b"\n")
+        count = sum(bool(line.strip()) for line in (lines if _is_torn(last) else [*lines, last]))
+        rows = list(islice(read_rows(self.path, read_saved), count))
+        saved = [row for row in rows if isinstance(row, Saved)]
+        if rows and not (saved and all(row.run is not None for row in saved)):
+            raise OtherRunError(f"{self.path} was not written by a run: {_START_AFRESH}")
         for row in rows:
-            if isinstance(row, BadRow):
+            if isinstance(row, BadRow):  # even --force will not lose the others for its sake
                 raise InputError(f"{row}\nremove that line, or give another --out")
-            if row.run is None:
-                raise InputError(f"{self.path} was not written by a run: {_START_AFRESH}")
-        return [row for row in rows if isinstance(row, Saved)]
+        return saved
+
+
+def _is_torn(line: bytes) -> bool:
+    """Whether a last line was cut short, by a kill or by a full disk."""
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return line.startswith(b"{")
+    return False
