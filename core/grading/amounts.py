@@ -22,8 +22,10 @@ from core.expr.tree import (
     symbols,
 )
 from core.grading.answer import Answer, read_answer
+from core.grading.given import float_error
 from core.grading.measures import is_amount, total_of
 from core.grading.shapes import is_group
+from core.model.decimals import show
 from core.model.limits import EXPRESSION_CHARACTERS
 
 PERCENT, DOZEN = Scale(Fraction(1, 100)), Scale(Fraction(12))
@@ -38,6 +40,7 @@ _REMAINDER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_MEANT_PLACES = 6  # a float this near a decimal of so few places is no coincidence
 _TEXT_MARKUP = re.compile(r"\\(?:text|mathrm)\{([^{}]*)\}|\\[ ,;]")
 _PER = re.compile(r"(?:^|(?<!of) )(?:per|each|every|an?) ")
 # How worksheets write what the reader of mathematics would take for algebra, or not at all.
@@ -129,6 +132,10 @@ def read_amount(text: str, names: Set[str] = frozenset()) -> Amount:
     """
     if len(text) > EXPRESSION_CHARACTERS:
         raise TooLargeError(f"it is longer than {EXPRESSION_CHARACTERS:,} characters")
+    if error := float_error(text):  # 0.30000000000000004 was meant as 0.3
+        value = Fraction(text)
+        if abs((meant := round(value, _MEANT_PLACES)) - value) <= error * abs(value):
+            return _read(text, show(meant))
     words = _TEXT_MARKUP.sub(lambda found: f" {found[1] or ''} ", text).split()
     if division := _REMAINDER.fullmatch(" ".join(words)):
         quotient = read_amount(division["quotient"] + division["label"], names)

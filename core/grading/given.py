@@ -15,6 +15,8 @@ Numeric = int | float | Decimal | Fraction
 # What Python and JSON make of \frac, \text, \boxed and \right when the backslash is not escaped.
 _SWALLOWED = re.compile(r"\f(?=rac|box)|\t(?=ext\{|imes|heta)|\x08(?=oxed|egin|inom)|\r(?=ight)")
 _STYLING = re.compile(r"\x1b\[[0-9;]{0,20}m|</?(?:b|strong|em)>")
+_LONG_DECIMAL = re.compile(r"-?([0-9]{1,7})\.([0-9]{10,30})(?:[eE][-+]?[0-9]{1,3})?")
+_PRINTED = (str, float, Decimal)
 _ESCAPED = {"\f": r"\f", "\t": r"\t", "\x08": r"\b", "\r": r"\r"}
 
 
@@ -40,6 +42,13 @@ def _mended(text: str) -> str:
     if "\x1b" in text or "</" in text or "&nbsp;" in text:
         text = _STYLING.sub("", text).replace("&nbsp;", " ")
     return text if text.isprintable() else _SWALLOWED.sub(lambda found: _ESCAPED[found[0]], text)
+
+
+def float_error(given: object) -> Fraction | None:
+    """Return the relative error to allow in a decimal that shows all the digits of a float."""
+    found = _LONG_DECIMAL.fullmatch(str(given).strip()) if isinstance(given, _PRINTED) else None
+    is_float = found and len((found[1] + found[2]).lstrip("0")) in range(15, 18)
+    return Fraction(1, 10**12) if is_float else None  # a few subtractions cost three digits
 
 
 def read_tolerance(tolerance: Numeric | str | None) -> Fraction | None:

@@ -8,7 +8,7 @@ from core.expr.stack import with_room
 from core.expr.tree import Node, Words, walk
 from core.grading.answer import Answer, has_two_readings, read_answer, written_alike
 from core.grading.extraction import NoAnswerError, Wanted, extract, gold_of
-from core.grading.given import Numeric, as_text, read_tolerance
+from core.grading.given import Numeric, as_text, float_error, read_tolerance
 from core.grading.judgement import answers_differ
 from core.grading.measures import has_unit
 from core.grading.result import Grade, Verdict
@@ -27,7 +27,7 @@ def grade(
 
     `tolerance` is the relative error allowed where either side is written as a decimal.
     """
-    allowed = read_tolerance(tolerance)
+    allowed = float_error(gold) if tolerance is None else read_tolerance(tolerance)
     try:
         return with_room(lambda: grade_with(Comparer(allowed), gold, response))
     except TooLargeError as error:

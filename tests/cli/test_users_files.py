@@ -69,6 +69,16 @@ def test_a_gold_that_matters_as_a_decimal_is_not_silently_a_list(cli):
     assert [row["verdict"] for row in rows] == ["undecided", "correct", "incorrect"]
 
 
+@pytest.mark.parametrize(
+    ("gold", "right", "wrong"),
+    [(0.1 + 0.2, "0.3", "0.3000001"), (1 / 3, "1/3", "0.333"), (4.35 * 100, "435", "434.99")],
+)
+def test_a_float_gold_is_the_number_that_it_stands_for(cli, gold, right, wrong):
+    Path("pairs.csv").write_text(f"gold,response\n{gold},{right}\n{gold},{gold}\n{gold},{wrong}\n")
+    rows = map(json.loads, cli("grade", "--file", "pairs.csv", "--json").out.splitlines())
+    assert [row["verdict"] for row in rows] == ["correct", "correct", "incorrect"]
+
+
 # A job, a file that it writes, and another job that would write the same file.
 JOBS = [
     (("generate", "word-problems", "--count", 3, "--out", ".", "--seed"), "problems.jsonl", 1, 2),

@@ -78,6 +78,8 @@ KEYED = [
     (TIME, "3:45 PM", "incorrect", ["3:45 AM", "3:30 PM"]),
     ("How warm is it?", "20°C", "undecided", ["20°F"]),
     ("How many third graders are there?", "12", "correct", ["12 third graders"]),
+    (NUMBER, "0.30000000000000004", "correct", ["0.3", "3/10"]),
+    (NUMBER, "0.1", "correct", [100.1 - 100, "0.09999999999999998"]),
     (NUMBER, "0.1", "incorrect", ["0.14", "1/9"]),
     (NUMBER, "0.5", "incorrect", ["5/11", "0.54"]),
     (NUMBER, "2.5", "incorrect", ["27/11", "2.504"]),
