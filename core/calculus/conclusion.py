@@ -12,7 +12,8 @@ from core.calculus.wording import load_wording
 from core.expr.errors import UndecidedError
 from core.expr.tree import symbols
 from core.grading.extraction import NoAnswerError
-from core.grading.sentences import is_doubted
+from core.grading.moods import Mood, mood_of
+from core.grading.sentences import Span
 from core.grading.vocabulary import load_vocabulary
 
 _SENTENCE_END = re.compile(r"(?<!i\.e)[.!?]\s|\n(?= *(?:[-*•]|\d+\.) )")
@@ -23,17 +24,15 @@ _STATEMENT_STEPS = 150  # what it costs to weigh the words round a statement
 _REACH = 400  # characters, of the words before a formula
 
 
-def last_claim(text: str, function: Function) -> str | None:
+def last_claim(text: str, function: Function) -> Span | None:
     """Return the last formula that is offered as the derivative, with any rival beside it."""
     reader = _Reader(text, function)
     for formula in formulas(text, function.budget):
         for at, sides in enumerate(formula.statements):
             reader.take(formula._replace(lead=_BESIDE) if at else formula, sides)
-    if reader.claims and load_wording().second_thoughts.search(text, reader.claimed_to):
-        raise NoAnswerError("the response takes back its last derivative")
     if reader.objection and not reader.claims:
         raise NoAnswerError(reader.objection)
-    return " or ".join(reader.claims) or None
+    return Span(" or ".join(reader.claims), *reader.place) if any(reader.claims) else None
 
 
 class _Reader:
@@ -42,7 +41,7 @@ class _Reader:
     def __init__(self, text: str, function: Function) -> None:
         self.text, self.function = text, function
         self.claims: list[str] = []
-        self.claimed_to = 0
+        self.place = 0, 0  # of the last claim
         self.objection = ""  # why the last statement is no answer, though it may look like one
         self.is_named = False  # whether the last statement was just "f'(x)"
         self.is_open = False  # whether the last statement was a claim, and so may be carried on
@@ -59,9 +58,7 @@ class _Reader:
         elif wording.denial.search(formula.lead[-40:]) or wording.rejection.match(after):
             self.objection, self.is_open = "the response calls its last formula wrong", False
         elif claims := self._claims_after(formula, sides):
-            if operation := wording.operation.match(after):
-                claims[-1] += " " + operation[0]
-            self.claims, self.claimed_to, self.is_open = claims, formula.end, True
+            self.claims, self.place, self.is_open = claims, (formula.start, formula.end), True
         elif not name:  # a letter that is only mentioned interrupts nothing
             self.is_open = False
         self.is_named = len(sides) == 1 and self._names_the_derivative(sides[0])
@@ -82,8 +79,8 @@ class _Reader:
             return [*self.claims[:-1], f"{self.claims[-1]} {last}"]
         if self.is_open and (is_alone or is_headed) and _offers_a_rival(lead):
             return [*self.claims, last]
-        clause = re.split(r"[.,;:\n]", lead)[-1]
-        if is_doubted(clause) or self.text.startswith("?", formula.end):
+        is_asked = self.text.startswith("?", formula.end)
+        if is_asked or mood_of(self.text, formula.start) is not Mood.ASSERTED:
             return None
         is_reworded = self.is_open and (not sides[0] or load_wording().rewording.search(lead))
         return [last] if is_headed or is_reworded or self._is_announced(formula, sides) else None

@@ -17,8 +17,10 @@ from core.expr.errors import TooLargeError, UndecidedError, UnreadableError
 from core.expr.evaluate import Point
 from core.expr.stack import with_room
 from core.expr.tree import Node, in_base_ten, symbols
-from core.grading.extraction import NoAnswerError, Wanted, extract, visible
+from core.grading.claims import Wanted
+from core.grading.extraction import NoAnswerError, extract
 from core.grading.given import as_text
+from core.grading.replies import reply_in
 from core.grading.result import Grade, Verdict
 from core.model.limits import WORK_LINKS
 
@@ -59,7 +61,7 @@ def _grade(expression: str, variable: str | None, response: str | None) -> Deriv
     text = as_text(response, "response")
     reads, finds = partial(_is_answer, function), partial(last_claim, function=function)
     try:
-        answer = extract(text, Wanted(False, False, False, reads, finds))
+        answer = extract(text, Wanted(reads, partial(_restates, function), finds=finds)).text
     except NoAnswerError as error:
         function.budget.spend(0)  # there may be one that we had no steps left to read
         return DerivativeGrade(Verdict.NO_ANSWER, None, str(error))
@@ -72,7 +74,7 @@ def _grade(expression: str, variable: str | None, response: str | None) -> Deriv
     except UndecidedError as error:
         return DerivativeGrade(Verdict.UNDECIDED, answer, str(error))
     is_wrong = grade.verdict == Verdict.INCORRECT
-    return replace(grade, slip=find_slip(visible(text), answer, function)) if is_wrong else grade
+    return replace(grade, slip=find_slip(reply_in(text), answer, function)) if is_wrong else grade
 
 
 def _is_answer(function: Function, text: str) -> bool:
@@ -81,6 +83,15 @@ def _is_answer(function: Function, text: str) -> bool:
     except CANNOT_READ:
         return False
     return True
+
+
+def _restates(function: Function, answer: str, other: str) -> bool:
+    """Whether two texts end on the same expression, in any form."""
+    with suppress(UndecidedError, *CANNOT_READ):
+        first, second = (_claims(text, function)[-1][1] for text in (answer, other))
+        if first == second or symbols(first, second) <= function.letters:
+            return first == second or Comparison(function, second, first).check() is None
+    return False
 
 
 def _claims(answer: str, function: Function) -> list[tuple[str, Node]]:

@@ -11,12 +11,11 @@ from core.calculus.prose import CANNOT_READ, Formula, formulas
 from core.calculus.reading import OPERATOR, Function, read_variable
 from core.calculus.rules import derive
 from core.calculus.sides import paid_for, readings
-from core.calculus.statements import Head, defined_by, head_of, statements
+from core.calculus.statements import Head, defined_by, head_of, is_doubted, statements
 from core.calculus.wording import load_wording
 from core.expr.errors import UndecidedError, UnreadableError
 from core.expr.evaluate import Point
 from core.expr.tree import Node, depth, size, substitute, symbols
-from core.grading.sentences import is_doubted
 from core.model.limits import DEFINITION_NODES, FUNCTION_DEPTH, WORK_LINKS
 
 

@@ -10,7 +10,6 @@ from core.expr.arithmetic import Budget
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.markup import strip_markup
 from core.expr.notation import load_notation
-from core.grading.sentences import is_doubted
 from core.grading.vocabulary import load_vocabulary
 from core.model.limits import DERIVATIVE_CHARACTERS
 
@@ -135,6 +134,11 @@ def _without_remark(row: str) -> str:
         return row
     is_hedged = load_vocabulary().hedge.search(rest) and len(_INEQUALITY.findall(rest)) < 2
     return row if is_hedged else row[:start].rstrip(" ,;(")
+
+
+def is_doubted(text: str) -> bool:
+    words = re.findall(r"[a-z]+", text.lower().replace("n't", " not"))
+    return not load_vocabulary().doubting.isdisjoint(words)
 
 
 def _without_conditions(items: list[str]) -> list[str]:

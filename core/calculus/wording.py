@@ -25,8 +25,6 @@ class Wording:
     aside: re.Pattern[str]
     remark: re.Pattern[str]
     harmless: re.Pattern[str]
-    operation: re.Pattern[str]
-    second_thoughts: re.Pattern[str]
 
 
 @cache

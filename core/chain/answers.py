@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from core.files.exact_json import check_size
-from core.grading.extraction import visible
+from core.grading.replies import visible
 from core.model import limits
 
 _DIGITS = f"[0-9]{{1,{limits.CHAIN_ANSWER_DIGITS}}}+"

@@ -1,11 +1,12 @@
 """Builds the tree as the parser goes. Each method is named after a rule of the grammar."""
 
+from itertools import groupby
 from typing import Any
 
 from lark import Transformer
 
 from core.expr.errors import UnreadableError
-from core.expr.factors import Enclosed, Factor, Function, opened, product, read_run
+from core.expr.factors import Binder, Enclosed, Factor, Function, opened, product, read_run
 from core.expr.notation import Token
 from core.expr.tree import (
     Call,
@@ -49,22 +50,39 @@ class Builder(Transformer[Token, Node]):
 
     def product(self, parts: Parts) -> Node:
         """Work from left to right: a stroke divides by one factor, so 1/2x is half of x."""
-        factors: list[Node] = parts[0]
+        factors: list[Node] = []
+        outer: list[tuple[list[Node], Binder]] = []  # each reaches to the end of the product
         marks: list[Token] = []
-        for part in parts[1:]:
+        for part in parts:
             if isinstance(part, Token):
                 marks.append(part)
                 continue
-            first, *rest = part
-            while len(marks) > 1:
-                first = _signed(marks.pop(), first)
-            if marks.pop().value == "/":
-                factors, first = [], Quotient(product(factors), first)
-            factors += [first, *rest]
+            for factor in part:
+                if isinstance(factor, Binder):
+                    if any(mark.value != "*" for mark in marks):
+                        raise UnreadableError(f"this {factor.name} needs brackets")
+                    outer.append((factors, factor))
+                    factors, marks = [], []
+                    continue
+                while len(marks) > 1:
+                    factor = _signed(marks.pop(), factor)
+                if marks and marks.pop().value == "/":
+                    factors, factor = [], Quotient(product(factors), factor)
+                factors.append(factor)
+        for before, binder in reversed(outer):
+            factors = [*before, binder.applied(factors)]
         return product(factors)
 
-    def run(self, parts: Parts) -> list[Node]:
-        return read_run(parts)
+    def run(self, parts: Parts) -> list[Node | Binder]:
+        factors: list[Node | Binder] = []
+        for is_binder, group in groupby(parts, lambda part: isinstance(part, Binder)):
+            items = list(group)
+            factors += items if is_binder else read_run(items)
+        return factors
+
+    def binder(self, parts: Parts) -> Binder:
+        name, lower, upper = parts
+        return Binder(name.value, lower and opened(lower), upper and opened(upper))
 
     def function(self, parts: Parts) -> Function:
         name, base, exponent = parts

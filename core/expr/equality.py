@@ -34,9 +34,9 @@ def infinite_sign(node: Node) -> int:
 class Comparer:
     """Comparisons that share one budget. The tolerance is relative, and only for decimals."""
 
-    def __init__(self, tolerance: Fraction | None = None) -> None:
+    def __init__(self, tolerance: Fraction | None = None, budget: Budget | None = None) -> None:
         self.tolerance = tolerance
-        self.budget = Budget()
+        self.budget = budget or Budget()
 
     def value(self, node: Node, point: Point | None = None, *, real: bool = False) -> Value:
         return evaluate(node, point, self.budget, real=real)

@@ -16,9 +16,14 @@ from core.expr.tree import (
     Power,
     Product,
     Quotient,
+    Relation,
     Symbol,
+    Unknown,
+    is_unevaluated,
     number,
+    substitute,
     symbols,
+    walk,
 )
 
 _ARGUMENTS = {"log": (1, 2), "binomial": (2,)} | dict.fromkeys(
@@ -44,6 +49,32 @@ class Function:
     exponent: Node | None
 
 
+@dataclass(frozen=True, slots=True)
+class Binder:
+    """A sum, a product, a limit or an integral that has not yet been given its body."""
+
+    name: str
+    lower: Node | None
+    upper: Node | None
+
+    def applied(self, body: list[Node]) -> Node:
+        """Return it as an unknown function of its bounds and its body, which is never worked out.
+
+        The bound letter is renamed, so that two are equal if their bounds and their bodies are.
+        """
+        bounds = [bound for bound in (self.lower, self.upper) if bound]
+        match self.name, self.lower, body:
+            case "integral", _, [*body, Symbol("d"), Symbol() as letter]:
+                bounds, body = bounds or [letter], body or [number(1)]
+            case _, Relation((Symbol() as letter, start), ("=",)), [_, *_]:
+                bounds[0] = start
+            case _:
+                raise UnreadableError(f"the {self.name} lacks its variable or its body")
+        depth = sum(map(is_unevaluated, walk(*body)))
+        bound = Symbol(f"{'x' if self.name == 'integral' else 'n'}_#{depth}")
+        return Unknown(f"#{self.name}", (*bounds, substitute(product(body), {letter.name: bound})))
+
+
 Factor = Node | Enclosed
 
 
@@ -54,6 +85,8 @@ def opened(factor: Factor) -> Node:
 
 
 def product(factors: list[Node]) -> Node:
+    if not factors:
+        raise UnreadableError("a factor is missing")
     return factors[0] if len(factors) == 1 else Product(tuple(factors))
 
 

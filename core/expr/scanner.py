@@ -16,6 +16,7 @@ _PIECE = re.compile(
 )
 _DIGITS = re.compile(r"[0-9]*")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([, ])[0-9]{3}(?:\1[0-9]{3})*+(?![0-9]|,[0-9])")
+_IN_LAKHS = re.compile(r"[1-9][0-9]?(,)(?:[0-9]{2},){1,9}[0-9]{3}(?![0-9]|,[0-9])")  # 12,34,567
 _MIXED = re.compile(r"([0-9]{1,99}) ([0-9]{1,9}) ?[/⁄] ?([0-9]{1,9})(?![0-9^]|\.[0-9])")
 _DECIMALS = re.compile(
     r"\.(?=[0-9]|\\overline|\([0-9]+\))([0-9]*)"
@@ -104,7 +105,7 @@ def _number(
 
 def _grouped(text: str, at: int, commas_separate: bool) -> re.Match[str] | None:
     """Match digits in threes, unless the commas may as well be those of a list."""
-    found = _GROUPED.match(text, at)
+    found = _GROUPED.match(text, at) or _IN_LAKHS.match(text, at)
     if not found or found[1] == " " or ",0" in found[0]:
         return found
     in_list = at > 1 and text[at - 1] == "," and text[at - 2] != " "

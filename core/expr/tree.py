@@ -21,6 +21,7 @@ class Node:
 class Number(Node):
     value: Fraction
     places: int | None = field(default=None, compare=False)  # if it was written as a decimal
+    is_word: bool = field(default=False, compare=False)  # as the "million" of 5 million is
 
 
 @dataclass(frozen=True, slots=True)
@@ -231,6 +232,11 @@ def rewrite(root: Node, change: Callable[[Node], Node]) -> Node:
 
 def substitute(root: Node, values: Mapping[str, Node]) -> Node:
     return rewrite(root, lambda node: values.get(node.name, node) if type(node) is Symbol else node)
+
+
+def is_unevaluated(node: Node) -> bool:
+    """Whether this is a sum, a product, a limit or an integral, or the terms that "..." hides."""
+    return isinstance(node, Unknown | Symbol) and (node.name[0] == "#" or node.name == "O_...")
 
 
 def lacks_base(node: Node) -> bool:

@@ -4,19 +4,20 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
+from functools import lru_cache
 
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.reader import parse
 from core.expr.scanner import scan
-from core.expr.tree import E, Measure, Node, Number, Words, symbols, walk
+from core.expr.tree import E, Measure, Negation, Node, Quotient, Words, number, symbols, walk
 from core.grading.forms import Clock, read_clock, read_date, read_numeral, split_choice
+from core.grading.passages import is_passage, read_passage
 from core.grading.shapes import is_group, is_list, shaped
 from core.grading.tidying import tidy, with_notation, without_declarations
 from core.grading.wording import Letters, Wording
 from core.model.limits import EXPRESSION_CHARACTERS
 
-_SMALL_NUMBER = re.compile(r"0|[1-9][0-9]{0,99}")
+_SIMPLE = re.compile(r"-?(?:([0-9]{1,99})|\\d?frac\{([0-9]{1,99})\}\{([0-9]{1,99})\})")
 _HAS_TWO_READINGS = re.compile(r"[0-9](?:,[0-9]{3}|e[-+][0-9]|[a-z]{1,2}$| [A-Za-z]{2,4}s$)")
 _COUNTED = re.compile(r"[0-9][0-9,.]* ([A-Za-z]{2,4}s)")  # "45 dvds": a plural, even with no vowel
 _MAY_DECLARE = re.compile(r"\\in\b|∈|integer|real|constant|number| in ")
@@ -35,13 +36,18 @@ def read_answer(text: str, other: Answer | None = None) -> Answer:
 
     Where notation has two readings, the kind of the `other` answer chooses between them.
     """
-    if _SMALL_NUMBER.fullmatch(text):
-        return Answer(Number(Fraction(int(text))))
+    if simple := _SIMPLE.fullmatch(text):  # as most answers are, and so worth a short cut
+        first, *rest = (number(int(digits)) for digits in simple.groups() if digits)
+        value = Quotient(first, rest[0]) if rest else first
+        return Answer(Negation(value) if text[0] == "-" else value)
     if len(text) > EXPRESSION_CHARACTERS:
         raise TooLargeError(f"it is longer than {EXPRESSION_CHARACTERS:,} characters")
     plain, marked = tidy(text)
     if not plain:
         raise UnreadableError("it is empty")
+    if other and is_passage(other.tree):
+        with suppress(UnreadableError):
+            return Answer(read_passage(scan(plain)))
     choice, plain = split_choice(plain)
     variables = symbols(other.tree) if other else frozenset()
     letters = _letters(text, other, variables)
@@ -53,6 +59,17 @@ def read_answer(text: str, other: Answer | None = None) -> Answer:
         if choice is None:
             raise
         return Answer(Words(plain), choice=choice)
+
+
+@lru_cache(maxsize=1024)  # in training, each gold meets a whole group of responses
+def read_gold(text: str) -> Answer:
+    """Read a gold, which may also be a passage of words and formulas."""
+    try:
+        return read_answer(text)
+    except UnreadableError:
+        with suppress(UnreadableError):
+            return Answer(read_passage(scan(tidy(text).text)))
+        raise
 
 
 def has_two_readings(text: str) -> bool:

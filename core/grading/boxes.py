@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from core.grading.sentences import Span
+from core.grading.surroundings import prose
 from core.grading.vocabulary import load_vocabulary
 from core.model.limits import LIST_ITEMS
 
@@ -12,26 +14,20 @@ _COMMAND = r"\\(?:boxed|fbox|framebox)"
 _OPENING = re.compile(_COMMAND + r"(?:\s{0,9}\{| ?(-?[0-9][0-9.]{0,99}(?<!\.))(?![\w^/\\]))")
 _BRACE = re.compile(_COMMAND + r"\s{0,9}\{|\\[\\{}]|[{}]")
 _BLANK = re.compile(r"(?:[\s?.…{}]|\\[,;! ]|\\(?:text|q?quad|[lc]?dots)|\\phantom\{[^{}]*\})*+")
-_TYPOGRAPHY = re.compile(
-    r"\\(?:begin|end)\{[a-z*]+\}|\\(?:text|mathrm|textbf|q?quad)\b|\\[][(),;:! \\]|[$*&]"
-    r"|(?<![\w}])\{|(?<=[\s,])\}|(?<=\\text)\{|(?<=and|.or)\}"
-)
 _NAME = r"(?:\\?[A-Za-z]+(?:_\{?\w+\}?)?|\([a-z, ]{3,12}\))"
 _NAMED = re.compile(rf"(?:^|(?<=[,;:])|(?<![-+*/^\s]) |^ )({_NAME}) ?= ?$")
 _LIST_GLUE = re.compile(r"[,;]? ?(and|or)?,? ?")
 _SENTENCE_END = re.compile(r"[.!?](?: |$)")
-_ROW_END = re.compile(r", ?\\\\")
+_SPACING = re.compile(r"[\s{}]|\\[,;!]")
+_ALSO_ACCEPTED = re.compile(r"[^.]{0,20}\balso (?:an )?accept")
+_ASKS_FOR_LIST = re.compile(r"separated by commas|\b(?:Find|Enter|List) all\b")
+_ANOTHER = re.compile(r"\b(?:(?:an)?other|otherwise|also|case|if|or|solution|root)\b", re.I)
+_CONSEQUENCE = re.compile(r"[\w ]{0,20}?\W*\b(?:so|thus|hence|therefore|alternatively)\b", re.I)
 _GLUE_CHARACTERS = 200
 
 
-class Box(NamedTuple):
-    start: int
-    end: int
-    content: str
-
-
 class Boxes(NamedTuple):
-    closed: list[Box]  # neither blank nor inside another
+    closed: list[Span]  # neither blank nor inside another
     cut_off: bool  # whether the text ends inside its last box
 
 
@@ -63,16 +59,11 @@ def find_boxes(text: str) -> Boxes:
                     open_boxes.append((depth, *found.span()))
                 depth += 1
         cut_off = bool(open_boxes) and (not spans or spans[-1][0] < open_boxes[-1][1])
-    boxes = [Box(a, b, text[c:d].strip()) for a, b, c, d in spans[-LIST_ITEMS - 1 :]]
-    return Boxes([box for box in boxes if not _BLANK.fullmatch(box.content)], cut_off)
+    boxes = [Span(text[c:d].strip(), a, b) for a, b, c, d in spans[-LIST_ITEMS - 1 :]]
+    return Boxes([box for box in boxes if not _BLANK.fullmatch(box.text)], cut_off)
 
 
-def prose(text: str) -> str:
-    """Return the words of a short stretch of text, without its delimiters and spacing."""
-    return " ".join(_TYPOGRAPHY.sub(" ", text).split())
-
-
-def last_answer(text: str, boxes: Sequence[Box]) -> str:
+def last_answer(text: str, boxes: Sequence[Span]) -> Span:
     """Return the last box, joined to those before it that form one list, chain or hedge."""
     run, links = [boxes[-1]], []
     for earlier in reversed(boxes[:-1]):
@@ -81,15 +72,18 @@ def last_answer(text: str, boxes: Sequence[Box]) -> str:
             break
         run.append(earlier)
         links.append(link)
-    if len({box.content for box in run}) == 1 and len({_name(text, box) for box in run}) == 1:
-        return run[0].content
-    return _joined(text, run[::-1], links[::-1])
+    if len(run) == 1 or len({(_name(text, box), box.text) for box in run}) == 1:
+        return run[0]
+    return Span(_joined(text, run[::-1], links[::-1]), run[-1].start, run[0].end)
 
 
-def scattered_answer(text: str, boxes: Sequence[Box]) -> str | None:
+def scattered_answer(text: str, boxes: Sequence[Span]) -> str | None:
     """Return all the different boxes as one list, unless one of them is taken back."""
-    distinct = list({(_name(text, box), box.content): box for box in boxes}.values())
+    distinct = list({(_name(text, box), _SPACING.sub("", box.text)): box for box in boxes}.values())
     correction = load_vocabulary().correction
+    distinct = [
+        box for box in distinct if _name(text, box) or not _is_named_elsewhere(text, box, distinct)
+    ]
     if len(distinct) < 2 or any(
         correction.search(text, a.end, b.start) for a, b in pairwise(boxes)
     ):
@@ -97,14 +91,43 @@ def scattered_answer(text: str, boxes: Sequence[Box]) -> str | None:
     return _joined(text, distinct, [","] * (len(distinct) - 1))
 
 
-def are_cases(text: str, boxes: Sequence[Box]) -> bool:
-    """Whether the boxes give values of one letter, or end the rows of one display."""
+def _is_named_elsewhere(text: str, box: Span, boxes: Sequence[Span]) -> bool:
+    return any(other.text == box.text and _name(text, other) for other in boxes)
+
+
+def gold_of(solution: str, problem: str = "") -> str | None:
+    """Return the answer that a worked solution boxes, or None if it boxes none.
+
+    Several boxes are the parts of one answer, unless the last is worked out from the one before.
+    """
+    boxes = find_boxes(solution).closed
+    if len(boxes) > 1 and _ALSO_ACCEPTED.match(solution, boxes[-1].end):
+        boxes.pop()
+    if len(boxes) < 2:
+        return boxes[0].text if boxes else None
+    answer = last_answer(solution, boxes)
+    if answer != boxes[-1]:
+        return answer.text
+    is_derived = _CONSEQUENCE.match(prose(solution[boxes[-2].end : boxes[-1].start][:80]))
+    if is_derived and not (_ASKS_FOR_LIST.search(problem) or _are_cases(solution, boxes)):
+        return answer.text
+    return scattered_answer(solution, boxes) or answer.text
+
+
+def has_unlike_parts(solution: str) -> bool:
+    """Whether a solution's boxes answer different questions, and are not like solutions of one."""
+    boxes = find_boxes(solution).closed
+    is_one_run = len(boxes) < 2 or last_answer(solution, boxes).start == boxes[0].start
+    return not (is_one_run or _ANOTHER.search(solution, boxes[0].end, boxes[-1].start))
+
+
+def _are_cases(text: str, boxes: Sequence[Span]) -> bool:
+    """Whether the boxes give values of one letter."""
     names = {_name(text, box) for box in boxes}
-    in_rows = all(_ROW_END.match(text, box.end) for box in boxes[:-1])
-    return in_rows or (len(names) == 1 and "" not in names)
+    return len(names) == 1 and "" not in names
 
 
-def _link(text: str, earlier: Box, later: Box) -> str | None:
+def _link(text: str, earlier: Span, later: Span) -> str | None:
     if later.start - earlier.end > _GLUE_CHARACTERS:
         return None
     glue = prose(text[earlier.end : later.start])
@@ -121,13 +144,13 @@ def _link(text: str, earlier: Box, later: Box) -> str | None:
     return "or"
 
 
-def _name(text: str, box: Box) -> str:
+def _name(text: str, box: Span) -> str:
     """Return the "x = " that stands before a box, if there is one."""
     found = _NAMED.search(prose(text[max(box.start - 40, 0) : box.start]))
-    return f"{found[1]} = " if found and "=" not in box.content else ""
+    return f"{found[1]} = " if found and "=" not in box.text else ""
 
 
-def _joined(text: str, boxes: Sequence[Box], links: Sequence[str]) -> str:
-    first, *rest = (_name(text, box) + box.content for box in boxes)
+def _joined(text: str, boxes: Sequence[Span], links: Sequence[str]) -> str:
+    first, *rest = (_name(text, box) + box.text for box in boxes)
     joints = (", " if link == "," else f" {link} " for link in links)
     return first + "".join(joint + item for joint, item in zip(joints, rest, strict=True))

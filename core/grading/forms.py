@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from core.engine.parse.numerals import BELOW_TWENTY
 from core.expr.tree import Node, Words
 from core.grading.vocabulary import load_vocabulary
 
@@ -57,7 +56,7 @@ def read_numeral(text: str) -> Numeral | None:
     if not found:
         return None
     sign, digits, written = found[1], found[2].upper(), found[3] or found[4]
-    base = int(written) if written.isdigit() else BELOW_TWENTY.get(written, 0)
+    base = int(written) if written.isdigit() else load_vocabulary().numerals.whole.get(written, 0)
     is_name = found[2].isalpha() and (len(digits) == 1 or found[2].islower())  # a_12
     if is_name or max(int(digit, 16) for digit in digits.replace(".", "")) >= base or base < 2:
         return None

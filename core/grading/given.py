@@ -41,7 +41,9 @@ def _mended(text: str) -> str:
     """Undo what programs do to a text: lost backslashes, terminal colours and HTML emphasis."""
     if "\x1b" in text or "</" in text or "&nbsp;" in text:
         text = _STYLING.sub("", text).replace("&nbsp;", " ")
-    return text if text.isprintable() else _SWALLOWED.sub(lambda found: _ESCAPED[found[0]], text)
+    if "\f" in text or "\t" in text or "\x08" in text or "\r" in text:
+        text = _SWALLOWED.sub(lambda found: _ESCAPED[found[0]], text)
+    return text
 
 
 def float_error(given: object) -> Fraction | None:

@@ -1,54 +1,122 @@
 """Grades a response: read the gold, take out the answer, read it, and compare the two."""
 
+from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 
-from core.expr.equality import Comparer
+from core.expr.equality import Comparer, infinite_sign
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError, UnreadableError
 from core.expr.stack import with_room
-from core.expr.tree import Node, Words, walk
-from core.grading.answer import Answer, has_two_readings, read_answer, written_alike
-from core.grading.extraction import NoAnswerError, Wanted, extract, gold_of
+from core.expr.tree import Node, Relation, Words, is_scalar, symbols, walk
+from core.grading.answer import Answer, has_two_readings, read_answer, read_gold, written_alike
+from core.grading.boxes import gold_of, has_unlike_parts
+from core.grading.claims import Wanted
+from core.grading.comparison import Comparison
+from core.grading.extraction import Found, Marking, NoAnswerError, extract
 from core.grading.given import Numeric, as_text, float_error, read_tolerance
 from core.grading.judgement import answers_differ
 from core.grading.measures import has_unit
+from core.grading.passages import is_passage
 from core.grading.result import Grade, Verdict
 from core.grading.shapes import is_group, is_list
+from core.grading.statements import is_rounding
+from core.grading.unfinished import is_copied, is_undone
 from core.grading.words import letter_of
 from core.model.limits import EXPRESSION_CHARACTERS
 
+_ROUNDING = Fraction(1, 100_000)  # relative: decimals as close as this are one value said twice
 SAME_VALUE = "the answer equals the gold"
 SAME_TEXT = "the answer is written as the gold is, though neither could be read"
 
 
 def grade(
-    gold: str | Numeric, response: str | None, *, tolerance: Numeric | str | None = None
+    gold: str | Numeric,
+    response: str | None,
+    *,
+    tolerance: Numeric | str | None = None,
+    problem: str | None = None,
+    strict: bool = False,
 ) -> Grade:
     """Say whether a response's final answer equals the gold. Bad content never raises.
 
-    `tolerance` is the relative error allowed where either side is written as a decimal.
+    `tolerance` is the relative error allowed where either side is written as a decimal. Given the
+    `problem`, or the whole prompt, an expression that is copied from it is no answer. If `strict`,
+    the answer must be marked as final, and a number must be worked out.
+
+    >>> grade("1/2", "So the answer is 0.5, not 2.").verdict
+    <Verdict.CORRECT: 'correct'>
     """
-    allowed = float_error(gold) if tolerance is None else read_tolerance(tolerance)
+    comparer = Comparer(float_error(gold) if tolerance is None else read_tolerance(tolerance))
     try:
-        return with_room(lambda: grade_with(Comparer(allowed), gold, response))
+        problem = as_text(problem, "problem") if problem else ""
+        return with_room(_graded, comparer, gold, response, problem, strict)
     except TooLargeError as error:
         return Grade(Verdict.UNDECIDED, None, str(error))
 
 
-def grade_with(comparer: Comparer, gold: object, response: object) -> Grade:
-    """Grade on a budget that other grades may share. Raise TooLargeError if a text is too long."""
+def amount_in(response: str, problem: str) -> str:
+    """Return the amount, with its unit, that a response gives as a word problem's answer.
+
+    Raise NoAnswerError or TooLargeError.
+    """
+    any_amount = read_gold("1/7 foot")
+    found = extract(response, _wanted(any_amount, Comparer()), problem)
+    if is_undone(found.text, any_amount):
+        if found.marking is Marking.CONCLUDED:
+            raise NoAnswerError(f"{found.text[:60]!r} is not worked out")
+        if is_copied(found.text, any_amount, problem):
+            raise NoAnswerError(f"{found.text[:60]!r} is copied from the problem")
+    return found.text
+
+
+def _graded(
+    comparer: Comparer, gold: object, response: object, problem: str, strict: bool
+) -> Grade:
     gold_text, response = _gold_text(gold), as_text(response, "response")
     if not gold_text:
         return Grade(Verdict.BAD_GOLD, None, "the gold is empty, or is neither text nor a number")
     try:
-        expected = read_answer(gold_text)
+        expected = read_gold(gold_text)
     except (UnreadableError, TooLargeError) as error:
-        return _against_unread_gold(gold_text, response, error)
+        return _against_unread_gold(gold_text, response, problem, error)
+    if strict and (fault := _unfit(expected.tree, comparer)):
+        return _against_unread_gold(gold_text, response, problem, UnreadableError(fault))
     try:
-        text = extract(response, _wanted(expected))
+        found = extract(response, _wanted(expected, comparer), problem)
     except NoAnswerError as error:
         return Grade(Verdict.NO_ANSWER, None, str(error))
-    verdict, reason = _judge(gold_text, expected, text, comparer)
-    return Grade(verdict, text, reason)
+    if strict and found.marking is not Marking.MARKED:
+        return Grade(Verdict.NO_ANSWER, None, "the response neither boxes nor announces an answer")
+    verdict, reason = _judge(gold_text, expected, found.text, comparer)
+    must_finish = strict or found.marking is Marking.CONCLUDED
+    if (must_finish or problem) and found.text != gold_text:
+        if must_finish and is_undone(found.text, expected):
+            return Grade(Verdict.NO_ANSWER, None, f"{found.text[:60]!r} is not worked out")
+        if reason == SAME_VALUE and is_copied(found.text, expected, problem):
+            return Grade(Verdict.NO_ANSWER, None, f"{found.text[:60]!r} is copied from the problem")
+    if reason == SAME_VALUE and _is_out_of_order(gold, expected, found, comparer):
+        return Grade(Verdict.UNDECIDED, found.text, "the gold's parts come in another order")
+    return Grade(verdict, found.text, reason)
+
+
+def _unfit(gold: Node, comparer: Comparer) -> str | None:
+    """Say why a gold that has been read still cannot tell right answers from wrong ones."""
+    if is_passage(gold):
+        return "it is prose"
+    is_constant = is_scalar(gold) and not (symbols(gold) or infinite_sign(gold))
+    with suppress(TooLargeError):
+        if gold.parts and is_constant and not comparer.is_defined(gold):
+            return "it has no value"
+    return None
+
+
+def _is_out_of_order(solution: object, gold: Answer, found: Found, comparer: Comparer) -> bool:
+    """Whether the gold boxes unlike things, such as a least and a greatest, in another order."""
+    if not (is_list(gold.tree) and isinstance(solution, str) and has_unlike_parts(solution)):
+        return False
+    given = read_answer(found.text, gold).tree
+    is_named = any(isinstance(part, Relation) for part in gold.tree.parts)
+    return not is_named and bool(Comparison(comparer).in_order(gold.tree.parts, given.parts))
 
 
 def _gold_text(gold: object) -> str:
@@ -56,10 +124,11 @@ def _gold_text(gold: object) -> str:
     return (("box" in text and gold_of(text)) or text.rpartition("####")[2]).strip()
 
 
-def _against_unread_gold(gold: str, response: str, error: Exception) -> Grade:
+def _against_unread_gold(gold: str, response: str, problem: str, error: Exception) -> Grade:
     """A gold that cannot be read is still matched by the same text."""
+    text: str | None
     try:
-        text = extract(response, Wanted(False, False, False, partial(written_alike, gold)))
+        text = extract(response, Wanted(partial(written_alike, gold), written_alike), problem).text
     except NoAnswerError:
         text = None
     if text is not None and written_alike(gold, text):
@@ -68,11 +137,23 @@ def _against_unread_gold(gold: str, response: str, error: Exception) -> Grade:
     return Grade(verdict, text, f"the gold cannot be read: {error}")
 
 
-def _wanted(gold: Answer) -> Wanted:
+def _wanted(gold: Answer, comparer: Comparer) -> Wanted:
     tree = gold.tree
     is_words = isinstance(tree, Words) or letter_of(tree) is not None
     several = is_list(tree) or is_group(tree, "solution")
-    return Wanted(several, is_words, has_unit(tree), partial(_is_answer, gold, is_words))
+    reads, same = partial(_is_answer, gold, is_words), partial(_restates, gold, comparer)
+    return Wanted(reads, same, several, is_words, has_unit(tree))
+
+
+def _restates(gold: Answer, comparer: Comparer, answer: str, other: str) -> bool:
+    """Whether another text gives the answer again, exactly or rounded."""
+    try:
+        first, second = read_answer(answer, gold), read_answer(other, gold)
+        if is_rounding(second.tree, [first.tree], comparer):
+            return True
+        return answers_differ(first, second, Comparer(_ROUNDING, comparer.budget)) is None
+    except (UnreadableError, UndefinedError, UndecidedError, TooLargeError):
+        return False
 
 
 def _is_answer(gold: Answer, is_words: bool, text: str) -> bool:
@@ -94,7 +175,7 @@ def _longest_phrase(tree: Node) -> int:
 def _judge(gold_text: str, gold: Answer, text: str, comparer: Comparer) -> tuple[Verdict, str]:
     try:
         given = gold if text == gold_text else read_answer(text, gold)
-        if has_two_readings(gold_text):
+        if has_two_readings(gold_text) and not is_passage(gold.tree):
             gold = read_answer(gold_text, given)
         reason = answers_differ(gold, given, comparer)
     except UnreadableError as error:

@@ -1,5 +1,6 @@
 """Compares two whole answers: settles what their notation leaves open, and then their trees."""
 
+import re
 from dataclasses import replace
 
 from core.expr.equality import Comparer
@@ -9,8 +10,10 @@ from core.expr.tree import (
     Node,
     Number,
     Relation,
+    Sum,
     Symbol,
     in_base_ten,
+    is_unevaluated,
     lacks_base,
     substitute,
     symbols,
@@ -19,11 +22,14 @@ from core.expr.tree import (
 from core.grading.answer import Answer
 from core.grading.comparison import Comparison
 from core.grading.forms import Clock, read_clock
+from core.grading.passages import is_passage, passages_differ
 from core.grading.regions import is_region
 from core.grading.shapes import is_group
 from core.grading.words import clocks_differ, letter_of
 
 _COUNTERS = frozenset("kmn")  # letters that by custom stand for whole numbers
+_ADDED_CONSTANT = re.compile("[CcKkD](?:_[01])?")  # as of integration
+_NUMBERED_CONSTANT = re.compile("[Cc]_[0-9]")
 
 
 def answers_differ(gold: Answer, given: Answer, comparer: Comparer) -> str | None:
@@ -31,6 +37,8 @@ def answers_differ(gold: Answer, given: Answer, comparer: Comparer) -> str | Non
     if gold == given:
         return None
     comparison = Comparison(comparer)
+    if is_passage(gold.tree):
+        return passages_differ(gold.tree, given.tree, comparison.differ)
     letters = [answer.choice or letter_of(answer.tree) for answer in (gold, given)]
     if letters[0] and letters[1] and (gold.choice or given.choice or letters[0] in "ABCDE"):
         if letters[0].upper() != letters[1].upper():
@@ -42,7 +50,12 @@ def answers_differ(gold: Answer, given: Answer, comparer: Comparer) -> str | Non
         given = replace(given, clock=read_clock(f"{given.tree.value}:00") if is_hour else None)
     if gold.clock and given.clock:
         return _times_differ(gold, given, comparison)
-    return _trees_differ(gold.tree, _in_letters_of(gold, given), comparison)
+    reason = _trees_differ(gold.tree, _in_letters_of(gold, given), comparison)
+    if reason and (renamed := _with_constants_of(gold.tree, given.tree)):
+        reason = _trees_differ(gold.tree, renamed, comparison) and reason
+    if reason and any(map(is_unevaluated, walk(gold.tree, given.tree))):
+        raise UndecidedError("sums, limits and integrals are compared as written, and these differ")
+    return reason
 
 
 def _times_differ(gold: Answer, given: Answer, comparison: Comparison) -> str | None:
@@ -78,6 +91,25 @@ def _in_letters_of(gold: Answer, given: Answer) -> Node:
     if not renaming:
         return given.tree
     return substitute(given.tree, {name: Symbol(other) for name, other in renaming.items()})
+
+
+def _with_constants_of(gold: Node, given: Node) -> Node | None:
+    """Return the answer with its arbitrary constants named as the gold's are, if it has any."""
+    expected, actual = _value_symbols(gold), _value_symbols(given)
+    old, new = sorted(actual - expected), sorted(expected - actual)
+    if not (0 < len(old) == len(new) and expected & actual and expected.isdisjoint("ab")):
+        return None
+    is_numbered = all(_NUMBERED_CONSTANT.fullmatch(name) for name in (*old, *new))
+    is_added = new[0] in ("C", "c", "K") and _ADDED_CONSTANT.fullmatch(old[0])
+    if not (is_numbered or (len(new) == 1 and is_added and _is_last_term(new[0], gold))):
+        return None
+    return substitute(given, {name: Symbol(other) for name, other in zip(old, new, strict=True)})
+
+
+def _is_last_term(name: str, tree: Node) -> bool:
+    value = tree.parts[-1] if isinstance(tree, Relation) else tree
+    is_last = isinstance(value, Sum) and value.items[-1] == Symbol(name)
+    return is_last and name not in symbols(*value.parts[:-1])
 
 
 def _value_symbols(tree: Node) -> frozenset[str]:

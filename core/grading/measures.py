@@ -12,7 +12,14 @@ from core.grading.vocabulary import UNIT_TABLES, load_vocabulary
 
 _POWERS_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3}
 _POWERS_AFTER = {"squared": 2, "cubed": 3}
-_SCALES = {"c": "celsius", "centigrade": "celsius", "f": "fahrenheit"}
+_SCALES = {"c": "celsius", "centigrade": "celsius", "f": "fahrenheit", "k": "kelvin"}
+_SCALES |= {"kelvins": "kelvin"}
+# How far each scale's zero is above absolute zero, and the size of its degree in kelvins.
+_TEMPERATURES = {
+    "celsius": (Fraction("273.15"), Fraction(1)),
+    "fahrenheit": (Fraction("459.67"), Fraction(5, 9)),
+    "kelvin": (Fraction(0), Fraction(1)),
+}
 _DEGREE, _RADIAN, _LENGTH = (("[degree]", 1),), (("[radian]", 1),), "[length]"
 _ANY_LENGTH = Scale(Fraction(1), (("units", 1),))
 
@@ -76,6 +83,9 @@ def _both_labelled(gold: Measure, given: Measure, comparer: Comparer) -> str | N
         return None if comparer.same(gold.items[0], given.items[0]) else "the values differ"
     (expected, gold_label), (amount, label) = total_of(gold), total_of(given)
     first, second = gold_label.scale, label.scale
+    kelvins = _in_kelvins(expected, gold_label), _in_kelvins(amount, label)
+    if kelvins[0] and kelvins[1] and gold_label.nouns != label.nouns:
+        return None if comparer.same(kelvins[0], kelvins[1]) else "the temperatures differ"
     if first and second:
         if {first.dimension, second.dimension} == {_DEGREE, _RADIAN}:
             expected, amount = _in_radians(expected, first), _in_radians(amount, second)
@@ -87,10 +97,17 @@ def _both_labelled(gold: Measure, given: Measure, comparer: Comparer) -> str | N
         return "the values differ" if first == second else "the amounts differ"
     nouns = sorted((gold_label.nouns, label.nouns), key=len)
     if (first is None) != (second is None) or not nouns[0] <= nouns[1]:
-        if {"celsius", "fahrenheit"} <= nouns[0] | nouns[1]:
-            return "the units differ"
         raise UndecidedError("the numbers are equal, but their labels are not")
     return None
+
+
+def _in_kelvins(amount: Node, label: _Label) -> Node | None:
+    """Return a temperature in kelvins, and anything else as None."""
+    is_degrees = label.scale is None or label.scale.dimension == _DEGREE
+    if not is_degrees or len(label.nouns) != 1 or not label.nouns <= _TEMPERATURES.keys():
+        return None
+    offset, size = _TEMPERATURES[min(label.nouns)]
+    return _times(Sum((amount, Number(offset))), size)
 
 
 def _times(amount: Node, factor: Fraction) -> Node:
@@ -139,6 +156,13 @@ def _read_label(words: list[str]) -> _Label:
             power = _POWERS_BEFORE[word]
         elif units and (word in _POWERS_AFTER or word.startswith("^")):
             units[-1] = units[-1][0], units[-1][1] * (_POWERS_AFTER.get(word) or int(word[1:]))
+        elif (
+            len(word) < 4
+            and not words[at][1:].islower()
+            and word not in _SCALES
+            and word[-1] != "s"
+        ):
+            nouns.add(words[at])  # a symbol that we do not know, whose case may matter
         else:
             nouns.add(_SCALES.get(word, word if word in _SCALES.values() else word.rstrip("es")))
         at += length
@@ -151,8 +175,16 @@ def _read_label(words: list[str]) -> _Label:
 def _unit_at(words: list[str], at: int) -> tuple[Scale | None, int]:
     if words[at].lower() in ("unit", "units"):
         return _ANY_LENGTH, 1
+    vocabulary = load_vocabulary()
+    # In capitals throughout, KM and ML are as likely to be km and ml.
+    is_listed = words[at] in vocabulary.units or words[at] == "ML"
+    if not is_listed and not words[at].islower() and words[at] in vocabulary.prefixed:
+        power, symbol = vocabulary.prefixed[words[at]]
+        base = _unit_at([symbol], 0)[0] if symbol in vocabulary.units else None
+        base = base or Scale(Fraction(1), ((symbol, 1),))
+        return Scale(base.factor * Fraction(10) ** power, base.dimension), 1
     for length in (2, 1):
-        spelling = load_vocabulary().unit_spelling(" ".join(words[at : at + length]))
+        spelling = vocabulary.unit_spelling(" ".join(words[at : at + length]))
         for table in UNIT_TABLES if spelling else ():
             if unit := load_units(table).by_word.get(spelling or ""):
                 return unit.scale, length

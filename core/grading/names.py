@@ -28,12 +28,19 @@ def is_name(node: Node, loosely: bool = False) -> bool:
         case Quotient(Product((Symbol("d"), Symbol())), Product((Symbol("d"), Symbol()))):
             return True
         case Sum() | Product() | Quotient():
-            return loosely and all(isinstance(part, Symbol) for part in node.parts)
+            return loosely and all(map(_is_letters, node.parts))
         case Call("abs", (Product(ends),)):  # the length |AB|
             return all(isinstance(end, Symbol) and end.name.isupper() for end in ends)
         case Call(name, (Symbol(),)):
             return loosely and name in TRIGONOMETRIC
     return False
+
+
+def _is_letters(node: Node) -> bool:
+    """Whether this is a letter, or the points of a segment or a figure, as AB is."""
+    if isinstance(node, Product):
+        return all(isinstance(point, Symbol) and point.name[0].isupper() for point in node.items)
+    return isinstance(node, Symbol)
 
 
 def aligned(gold: Node, given: Node, value: Node) -> Node | None:

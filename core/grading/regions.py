@@ -5,7 +5,7 @@ choice among those cells, kept as the bits of an integer.
 """
 
 from collections.abc import Iterator
-from functools import cmp_to_key, reduce
+from functools import cmp_to_key, partial, reduce
 from itertools import islice
 from operator import and_, or_
 
@@ -14,15 +14,24 @@ from core.expr.errors import TooLargeError, UndecidedError, UndefinedError
 from core.expr.evaluate import Point
 from core.expr.samples import sample_points
 from core.expr.tree import (
+    Call,
     Constant,
     Group,
     Listing,
     Measure,
+    Negation,
     Node,
+    Product,
+    Quotient,
     Relation,
+    Sum,
     Symbol,
+    Unknown,
     difference,
     is_scalar,
+    number,
+    rewrite,
+    substitute,
     symbols,
     walk,
 )
@@ -56,6 +65,10 @@ def regions_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
     """Return how two sets differ, or raise NotRegionError."""
     if len({part.links for part in walk(gold, given) if isinstance(part, Measure)}) > 1:
         raise NotRegionError
+    functions = {part for part in walk(gold, given) if isinstance(part, Unknown)}
+    gold, given = (
+        rewrite(node, partial(_solved, comparer, len(functions) == 1)) for node in (gold, given)
+    )
     variables = _variable(gold, given), _variable(given, gold)
     stated = [v for v, node in zip(variables, (gold, given), strict=True) if not _is_bound(node)]
     if len(stated) == 2 and None not in stated and stated[0] != stated[1]:
@@ -80,6 +93,39 @@ def regions_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
     if has_parameters and agreed < 3:
         raise UndecidedError("there are too few points at which both sets are defined")
     return None
+
+
+def _solved(comparer: Comparer, has_one_function: bool, node: Node) -> Node:
+    """Write bounds on f(x) as bounds on y, and |2x - 1| < 5 as bounds on x."""
+    match node:
+        case Unknown(_, (Symbol(),)) if has_one_function:
+            return Symbol("y")
+        case Relation((Call("abs", (inside,)), radius), (link,)) if link in "<≤>≥":
+            return _within(inside, link, radius, comparer)
+        case Relation((radius, Call("abs", (inside,))), (link,)) if link in "<≤>≥":
+            return _within(inside, MIRRORED[link], radius, comparer)
+    return node
+
+
+def _within(inside: Node, link: str, radius: Node, comparer: Comparer) -> Node:
+    """Solve |inside| link radius, where the inside is linear in one letter."""
+    if len(names := symbols(inside)) != 1 or symbols(radius) or not is_scalar(radius):
+        raise NotRegionError
+    (name,) = names
+    letter = Symbol(name)
+    offset, at_one = (substitute(inside, {name: number(value)}) for value in (0, 1))
+    slope = difference(at_one, offset)
+    try:
+        is_linear = comparer.same(inside, Sum((Product((slope, letter)), offset)))
+        if not (is_linear and comparer.sign(slope) and comparer.sign(radius) > 0):
+            raise NotRegionError
+    except UndefinedError:
+        raise NotRegionError from None
+    middle, reach = Negation(Quotient(offset, slope)), Quotient(radius, Call("abs", (slope,)))
+    low, high = difference(middle, reach), Sum((middle, reach))
+    if link in "<≤":
+        return Relation((low, letter, high), (link, link))
+    return Group("union", (Relation((low, letter), (link,)), Relation((letter, high), (link,))))
 
 
 def _is_bound(node: Node) -> bool:

@@ -1,45 +1,124 @@
-"""Reward functions for training: 1.0 for a correct answer, and 0.0 for every other verdict."""
+"""Reward functions for training. They grade strictly: see `grade`."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from core.grading.declines import declines
+from core.grading.given import Numeric
 from core.grading.grader import grade
 from core.grading.result import Verdict
 from core.model.errors import InputError
+from core.model.limits import RESPONSE_CHARACTERS
 
 _GOLD_COLUMNS = ("gold", "ground_truth", "answer", "solution")
+_PROBLEM_FIELDS = ("prompt", "problem", "question")
 
 
-def trl_reward(prompts: Any = None, completions: Sequence[Any] = (), **columns: Any) -> list[float]:
-    """A reward function for TRL. A completion is a string or a list of messages.
+def trl_reward(
+    prompts: Any = None, completions: Sequence[Any] = (), **columns: Any
+) -> list[float | None]:
+    r"""A reward function for TRL: 1.0, 0.0, or None where the gold cannot be read.
 
-    The golds are in the first of these columns that there is: gold, ground_truth, answer, solution.
+    A prompt or a completion is a string or a list of messages. A row's gold is the first that it
+    has of the columns gold, ground_truth, answer and solution. A row with none has no answer, and
+    pays for saying so. `tolerance` may be one value, or a column.
+
+    >>> trl_reward(["Halve 1."] * 2, [r"\boxed{0.5}", "It is 0.5."], answer=["1/2"] * 2)
+    [1.0, 0.0]
     """
-    name = next((name for name in _GOLD_COLUMNS if columns.get(name) is not None), None)
-    if name is None:
+    count = len(completions)
+    names = [name for name in _GOLD_COLUMNS if columns.get(name) is not None]
+    if not names:
         raise InputError(
             f"the data set needs a column of golds, named one of {', '.join(_GOLD_COLUMNS)}; "
             f"it has {', '.join(sorted(columns)) or 'none'}"
         )
-    golds = columns[name]
-    if isinstance(golds, str) or len(golds) != len(completions):
-        raise InputError(f"the column {name!r} must have one gold for each completion")
-    return [_reward(gold, _reply(done)) for gold, done in zip(golds, completions, strict=True)]
+    golds = zip(*(_column(name, columns[name], count) for name in names), strict=True)
+    tolerance = columns.get("tolerance")
+    tolerances = _column("tolerance", tolerance, count) if _is_column(tolerance) else None
+    problems = prompts if _is_column(prompts) and len(prompts) == count else [""] * count
+    return [
+        _reward(_first_gold(row), _reply(completion), _problem(prompt), allowed)
+        for row, completion, prompt, allowed in zip(
+            golds, completions, problems, tolerances or [tolerance] * count, strict=True
+        )
+    ]
 
 
 def compute_score(
-    data_source: Any, solution_str: str, ground_truth: Any, extra_info: Any = None, **unused: Any
-) -> float:
-    """A reward function for verl."""
-    return _reward(ground_truth, solution_str)
+    data_source: Any = None,
+    solution_str: str | None = None,
+    ground_truth: Any = None,
+    extra_info: Any = None,
+    *,
+    tolerance: Numeric | str | None = None,
+    **batch: Any,
+) -> float | list[float]:
+    r"""A reward function for verl: 1.0 or 0.0.
+
+    `extra_info` may hold a `tolerance`, and the `prompt`, `problem` or `question`. Called with
+    `solution_strs`, `ground_truths` and `extra_infos`, as by verl's batch manager, it gives a list.
+
+    >>> compute_score("math", r"\boxed{0.333}", "1/3", tolerance=0.01)
+    1.0
+    """
+    if "solution_strs" not in batch:
+        return _score(solution_str, ground_truth, extra_info, tolerance)
+    responses, infos = batch["solution_strs"], batch.get("extra_infos")
+    count = len(responses)
+    golds = _column("ground_truths", batch.get("ground_truths"), count)
+    infos = [None] * count if infos is None else _column("extra_infos", infos, count)
+    return [_score(*row, tolerance) for row in zip(responses, golds, infos, strict=True)]
 
 
-def _reward(gold: Any, response: str | None) -> float:
-    if hasattr(gold, "tolist"):  # NumPy's, as data sets in Parquet give them
-        gold = gold.tolist()
-    if isinstance(gold, list | tuple) and len(gold) == 1:
-        gold = gold[0]
-    return float(grade(gold, response).verdict == Verdict.CORRECT)
+def _score(response: Any, gold: Any, info: Any, tolerance: Numeric | str | None) -> float:
+    info = info if isinstance(info, Mapping) else {}
+    problem = next(filter(None, (_problem(info.get(name)) for name in _PROBLEM_FIELDS)), "")
+    allowed = info.get("tolerance") if tolerance is None else tolerance
+    return _reward(_plain(gold), response, problem, allowed) or 0.0
+
+
+def _reward(gold: Any, response: Any, problem: str, tolerance: Any) -> float | None:
+    if gold is None:
+        is_text = isinstance(response, str) and len(response) <= RESPONSE_CHARACTERS
+        return float(is_text and declines(response, problem))
+    found = grade(gold, response, tolerance=_plain(tolerance), problem=problem, strict=True)
+    return None if found.verdict is Verdict.BAD_GOLD else float(found.verdict is Verdict.CORRECT)
+
+
+def _is_column(values: Any) -> bool:
+    return hasattr(values, "__len__") and not isinstance(values, str | bytes | Mapping)
+
+
+def _column(name: str, values: Any, count: int) -> list[Any]:
+    if not _is_column(values) or len(values) != count:
+        raise InputError(f"the column {name!r} must have one value for each completion")
+    return list(values)
+
+
+def _first_gold(row: Iterable[Any]) -> Any:
+    """Return the first gold that is not blank, or else a blank one, or else None."""
+    golds = [gold for gold in map(_plain, row) if gold is not None]
+    return next((gold for gold in golds if str(gold).strip()), golds[0] if golds else None)
+
+
+def _plain(value: Any) -> Any:
+    """Undo what NumPy and pandas do to a value: arrays of one, and NaN for null."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple) and len(value) == 1:
+        value = value[0]
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def _problem(prompt: Any) -> str:
+    """Return the user's last message, and any start that the model's reply is given."""
+    if isinstance(prompt, str):
+        return prompt[-RESPONSE_CHARACTERS:]
+    messages = _mappings(prompt)
+    asked = max((at for at, m in enumerate(messages) if m.get("role") == "user"), default=0)
+    return "\n".join(map(_content, messages[asked:]))[-RESPONSE_CHARACTERS:]
 
 
 def _reply(completion: Any) -> str:
@@ -47,7 +126,11 @@ def _reply(completion: Any) -> str:
     if isinstance(completion, str):
         return completion
     own = [m for m in _mappings(completion) if m.get("role", "assistant") == "assistant"]
-    content = own[-1].get("content") if own else None
+    return _content(own[-1]) if own else ""
+
+
+def _content(message: Mapping[str, Any]) -> str:
+    content = message.get("content")
     if isinstance(content, str):
         return content
     texts = (part.get("text") for part in _mappings(content) if part.get("type") == "text")

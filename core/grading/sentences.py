@@ -1,201 +1,282 @@
-"""Finds the answer in prose: what follows "the answer is", or a sentence's one candidate."""
+"""Splits prose into sentences and clauses, and finds the values in them.
+
+A clause is reduced to a sketch: its words in lower case, with # for each value and § for each
+letter that only names something. "So $x$ isn't 2 + 3 cm" becomes "so § is not #".
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
 
-from core.engine.parse.numerals import DENOMINATORS, NUMBER_WORDS
+from core.expr.notation import load_notation
+from core.grading.numerals import is_number_word
+from core.grading.stance import Cue
 from core.grading.vocabulary import load_vocabulary
 
-# Mathematics between delimiters. A dollar sign before a price opens nothing.
-_MATH = (
-    r"\$\$[^$]{1,2000}\$\$|\\\[(?:[^\\]|\\[^][]){1,2000}+\\\]|\\\((?:[^\\]|\\[^()]){1,2000}+\\\)"
-    r"|(?<!\\)\$(?![0-9][0-9,.]*+ [a-z]{2})(?:[^$\\\n]|\\.){1,2000}+\$(?![0-9])"
-    r"|\\begin\{[a-z]{0,5}matrix\}[^$]{1,2000}?\\end\{[a-z]{0,5}matrix\}"
+_DELIMITED = r"""
+    \$\$ [^$]{1,2000}+ \$\$
+  | \\\[ (?: [^\\]++ | \\[^][] | (?<=\\\\)\[ ){1,2000}+ \\\]
+  | \\\( (?: [^\\]++ | \\[^()] ){1,2000}+ \\\)
+    # The sign of a price, as in "$5 each", opens nothing.
+  | (?<!\\) \$ (?![0-9][0-9,.]*+[ ][a-z]{2}) (?: [^$\\\n]++ | \\. ){1,2000}+ \$ (?![0-9])
+  | \\begin\{ (?P<setting>[a-z*]{1,12}) \}
+    (?: [^\\]++ | \\(?!begin\{(?P=setting)\}) ){0,2000}? \\end\{(?P=setting)\}
+"""
+_WORD = r"""
+    (?i: [ap]\.m\.? | i\.e\.? | e\.g\.? | q\.e\.d | (?:sq|approx|Mrs?|Dr|vs)\. ) (?!\w)
+    # Letters that are not the start of a formula, as those of x^2, f(x) and y' = 1 are.
+  | [^\W\d_]++ (?:[-'’][^\W\d_]++)*+ (?! [\d^=+<>/\\(] | _[\w{] | \*+[\w(] | '[ (=]*[=(] )
+  | [A-Za-z]{3,}+ / [A-Za-z]{2,}+           # and/or
+  | [0-9]++ - (?!ish) [a-z]{3,}+            # 3-digit
+  | (?<=[$)]) (?: -[a-z]{2,} | th | '?s ) \b  # the end of $x$-axis
+  | [✓✔✅] | (?<!\S) @ (?!\S)
+"""
+_MARKUP = r"""
+    (?<![\w)}]) [*_`"“”]++ (?![ ][\d(])  |  [*_`"“”]++ (?! [\w(\\] | [ ][\d(] )  |  [*_]{2} (?=[ ])
+    # A heading, a bullet, a rule or the number of an item.
+  | (?<![^\n]) [ ]*+ (?: [#>•]++ | [-*](?=[ ]) | -{3,} | [0-9]{1,2}[.)](?=[ ]\D) )
+"""
+_BARE = r"""
+    (?: \\text(?:bf)?\{[^{}]{0,80}\} | \\[,;:! ] | [^\s,;:.!?()*_`"“”。，；：—]
+      | [,:.](?=[0-9]) | (?<=[0-9]) (?: !(?![\s*]*\Z) | \.\.\. ) | \*\*?(?=[\w(-]) | _(?=[\w{]) )++
+  | [*_]
+"""
+_TOKEN = re.compile(
+    rf"""
+    (?P<delimited> {_DELIMITED} ) | (?P<word> {_WORD} )
+  | (?P<stop> \.\.\. | … | [.!?。！？]++ (?![0-9]) | \n )
+  | (?P<comma> [,;:，；：—❌✗✘] | (?<=\s) [–-] (?=[ ][A-Za-z][A-Za-z]+[ ,.]) )
+  | (?P<bracket> [()] ) | (?P<markup> {_MARKUP} ) | (?P<bare> {_BARE} )
+    """,
+    re.VERBOSE | re.DOTALL,
 )
-_BREAK = re.compile(
-    _MATH + r"|\b(?:[ap]\.m|i\.e|e\.g|sq|approx|Mrs?|Dr)\.(?! [A-Z][a-z])|^\(?[A-E]\. (?=[^A-Z])"
-    r"|(?P<end>(?<!\.\.)\.(?!\.)\**(?=\s|$)|[!?]\**(?=\s+[A-Z]|\s*$)|\n|。)",
-    re.DOTALL,
+_MATHEMATICAL = re.compile(r"[0-9\\$=+^<>/|*π√∞±×÷−≤≥≈≠¼-¾²³°%\[\]{}_-]")
+_OPERATOR = re.compile(r"[-+*/=<>≤≥≈≠×÷−·^]=?")
+_NAME = re.compile(
+    r"(?:\$|\\\()? ?(?:\\(?:angle|triangle) )?(?:[A-Za-z]|[A-Z]{2,4}|\\(?!pi|infty)[a-z]+)(?:_\w)?"
+    r"(?:\([a-z]\))? ?[.,]?(?:\$|\\\))?|\([A-Za-z]\)|[A-E]\)"
 )
-_CHUNK = re.compile(rf"(?:{_MATH}|\S)+", re.DOTALL)
-_MATHEMATICAL = re.compile(r"[0-9\\$=+^<>/|π√∞±×÷−≤≥≈¼-¾²³]|^[-*]$|^(?:pi|sin|cos|tan|ln|log)\b")
-_LONE_LETTER = re.compile(r"(?:\$|\\\() ?\\?[A-Za-z]+(?:\([a-z]\))? ?(?:\$|\\\))[,:]?(?:-[a-z]+)?")
-_BOLD = re.compile(r"(?<![\w)])\*\*([^*\n]{1,200})\*\*(?![\w(])")
-_REASON = re.compile(
-    r",? \(?(?:because|since|which|as (?:shown|required|expected|desired|computed|we)|given that)\b"
-    r"|, (?:as|so|i\.e\.)| [–—] (?=[A-Za-z]{2})"
+_FINAL_MARK = re.compile(r"([.,])(?:\s|\\[])]|\$|\\end\{[a-z*]+\})*\Z")
+_PROSE_IN_BRACKETS = re.compile(
+    r"\((?:[^()$\\]|\$[^$]{0,200}\$|\\\([^()]{0,200}\\\)){0,200}?"
+    r"\b(?!sin|cos|tan|log|sqrt|exp|mod)(?:[A-Za-z]{3}|or |is |no )"
 )
-_COPULA = re.compile(r".*(?:\b(?:is|are|was|be)|'s)(?: on)?:? ((?:\S+ ){0,2}\S+)", re.DOTALL)
-_CONJUNCTIONS = frozenset({"and", "or", "but", "while", "whereas", "when", "where"})
-_RIVAL = re.compile(r"\bor (?:else |perhaps |maybe )?(?:it|they|there|the answer)\b")
-_TRAILING = ".,;:!"
+_ORNAMENT = re.compile(r"(?:\$|\\\()? ?\\(?:blacksquare|square|Box|qed|quad|bullet) ?(?:\$|\\\))?")
+_CONTRACTIONS = {
+    "can't": "can not", "cannot": "can not", "won't": "will not", "let's": "let us", "n't": " not",
+    "'m": " am", "'re": " are", "'ve": " have", "'ll": " will", "'d": " would", "'s": " is",
+    "✔": "✓", "✅": "✓",
+}  # fmt: skip
+_CONTRACTION = re.compile(
+    r"can't|cannot|won't|let's|n't|'(?:m|re|ve|ll|d)$|(?:(?<=^it)|(?<=hat)|(?<=ere)|(?<=he))'s|[✔✅]"
+)
+# Each token is given a letter, so that a value can be found as a pattern of them.
+_AMOUNT = r"(?:l*[vo](?:[vol]|(?<=[vl])u+[vo])*|n+(?:[j,]?a?n+)*)u*"
+_VALUE = re.compile(rf"{_AMOUNT}(?:(?:,{_AMOUNT})*,?j{_AMOUNT}|(?:,{_AMOUNT})+(?=\.|\Z))*|l")
+_NEW_CLAUSE = frozenset(
+    {"but", "so", "because", "since", "which", "although", "though", "however", "while"}
+    | {"whereas", "unless", "namely", "when", "where"}
+)
+_NOTABLE = _NEW_CLAUSE | {"cannot"}
+_SUBJECTS = frozenset(
+    {"the", "it", "this", "that", "we", "i", "he", "she", "they", "there", "so", "then", "thus"}
+)
 
 
-def sentences(text: str) -> Iterator[str]:
-    """Split at the ends of lines and sentences, but never inside mathematics."""
-    ends = (mark.end() for mark in _BREAK.finditer(text) if mark["end"])
-    for start, end in pairwise(chain([0], ends, [len(text)])):
-        if (sentence := text[start:end].strip()).strip("*_#:- "):
-            yield sentence
+class _Kind(StrEnum):
+    WORD = "w"
+    ARTICLE = "a"
+    LETTER = "l"
+    UNIT = "u"
+    NUMBER_WORD = "n"
+    JOINER = "j"
+    FORMULA = "v"
+    OPERATOR = "o"
+    COMMA = ","
+    BREAK = ":"  # between clauses
+    STOP = "."
 
 
-def without_reason(sentence: str) -> str:
-    """Cut "5, because 2 + 3 = 5" down to its claim."""
-    reason = _REASON.search(sentence)
-    if not reason:
-        return sentence
-    vocabulary = load_vocabulary()
-    rest = sentence[reason.start() :]
-    is_in_doubt = vocabulary.hedge.search(rest) or re.search(r"\b(?:wrong|incorrect)\b", rest)
-    return sentence if is_in_doubt else sentence[: reason.start()]
+class _Token(NamedTuple):
+    kind: _Kind
+    text: str
+    start: int
+    end: int
 
 
-def is_conclusion(sentence: str) -> bool:
-    """Whether a sentence could state a result, and is not a question or a step on the way."""
-    is_open = sentence.rstrip("* ").endswith(("?", ":", ","))
-    return not (is_open or load_vocabulary().unfinished.search(sentence))
+class Span(NamedTuple):
+    text: str
+    start: int
+    end: int
 
 
-def is_doubted(text: str) -> bool:
-    doubting = load_vocabulary().doubting
-    return any(word in doubting or word.endswith("n't") for word in map(_bare, text.split()))
+class Clause(NamedTuple):
+    sketch: str
+    values: tuple[Span, ...]  # one for each # and §
+    start: int
+    mark: str  # the punctuation before it
+
+    @property
+    def body(self) -> str:
+        """The sketch without the connectives that open it."""
+        return without_opening(self.sketch)
 
 
-def only_candidate(sentence: str, with_plurals: bool = False) -> str | None:
-    """Return the one piece of mathematics in a sentence, if no word there changes its meaning.
-
-    `with_plurals`, a noun after it is kept, since it may be a unit that we do not know.
-    """
-    sentence = sentence.rstrip(_TRAILING)
-    chunks = _CHUNK.findall(_BOLD.sub(r"\1", sentence))
-    runs = _runs(chunks, with_plurals) or _spelled_numbers(chunks)
-    inside = {index for run in runs for index in run}
-    words = [chunk for index, chunk in enumerate(chunks) if index not in inside]
-    if runs and _is_predicate(chunks, runs):
-        runs, words = runs[-1:], [word for word in words if word not in ("or", "between")]
-    if is_doubted(" ".join(words)):
-        return None
-    found = {_joined(chunks, run): run for run in runs}
-    texts = [text for text in found if not _LONE_LETTER.fullmatch(text)] or [*found]
-    bold = [text for text in _BOLD.findall(sentence) if _MATHEMATICAL.search(text)]
-    if len(texts) > 1 and len(bold) == 1:
-        texts = [text for text in texts if text in bold[0] or bold[0] in text]
-    return texts[0] if len(texts) == 1 and not _is_altered(chunks, found[texts[0]]) else None
+class Sentence(NamedTuple):
+    clauses: tuple[Clause, ...]
+    start: int
+    end: int
+    stop: str  # the punctuation that ends it, if any does
 
 
-def closing_words(sentence: str) -> str | None:
-    """Return the "Thursday" of "So the day is Thursday"."""
-    bold: list[str] = _BOLD.findall(sentence)
-    if len(bold) == 1 and not is_doubted(sentence):
-        return bold[0]
-    sentence = sentence.replace("*", "").rstrip(_TRAILING)
-    found = _COPULA.fullmatch(sentence)
-    return found[1] if found and not is_doubted(sentence[: found.start(1)]) else None
+def without_opening(sketch: str) -> str:
+    opening = Cue.OPENING.search(sketch)
+    return sketch[opening.end() :] if opening else sketch
 
 
-def leading_candidate(text: str) -> str | None:
-    """Return the mathematics that a text starts with."""
-    chunks = _CHUNK.findall(text)
-    runs = _runs(chunks, False) or _spelled_numbers(chunks)
-    return _joined(chunks, runs[0]) if runs and runs[0].start == 0 else None
+def sentences(text: str, start: int = 0, end: int | None = None) -> Iterator[Sentence]:
+    """Yield the sentences of a stretch of text. None ends inside mathematics."""
+    held: list[_Token] = []
+    for token in _tokens(text, start, len(text) if end is None else end):
+        if token.kind is not _Kind.STOP:
+            held.append(token)
+        elif token.text == "\n" and held and _runs_on(held[-1], text, token.end):
+            continue
+        elif held:
+            yield Sentence(_clauses(text, held), held[0].start, token.end, token.text)
+            held = []
+    if held:
+        yield Sentence(_clauses(text, held), held[0].start, held[-1].end, "")
 
 
-def _bare(word: str) -> str:
-    return word.strip(_TRAILING + "()*").lower().replace("’", "'")
-
-
-def _joined(chunks: list[str], run: range) -> str:
-    return " ".join(chunks[run.start : run.stop]).rstrip(_TRAILING)
-
-
-def _is_predicate(chunks: list[str], runs: list[range]) -> bool:
-    """In "the sum of 3 and 4 is 7" the numbers of the subject are no candidates.
-
-    In "the width is 3 and the length is 4" both are.
-    """
-    *earlier, last = runs
-
-    def follows_verb(run: range) -> bool:
-        return run.start > 0 and _bare(chunks[run.start - 1]) in ("is", "are", "equals", "be")
-
-    claims = (run for run in earlier if follows_verb(run) or "=" in _joined(chunks, run))
-    since_claim = chunks[claim.stop - 1 : last.start] if (claim := next(claims, None)) else []
-    has_clause = any(word in _CONJUNCTIONS or word.endswith((",", ";")) for word in since_claim)
-    is_last = follows_verb(last) and len(chunks) - last.stop <= 1
-    return is_last and not has_clause and not _RIVAL.search(" ".join(chunks))
-
-
-def _is_altered(chunks: list[str], run: range) -> bool:
-    """Whether the words next to a number make it another, as "twice" and "the cube of" do."""
-    vocabulary = load_vocabulary()
-    far, near = map(_bare, ["", "", *chunks[: run.start]][-2:])
-    after = [*map(_bare, chunks[run.stop : run.stop + 3])]
-    if chunks[run.stop - 1].endswith(tuple(_TRAILING)):
-        after = []
-    if near in ("of", "by", "to") and far in vocabulary.altering | vocabulary.operations:
+def _runs_on(last: _Token, text: str, at: int) -> bool:
+    """Whether a sentence goes on past the end of a line."""
+    if last.kind in (_Kind.COMMA, _Kind.OPERATOR, _Kind.JOINER) or last.text == ":":
         return True
-    is_formula = (
-        near == "times"
-        or (far, near) == ("to", "the")
-        or after[:1] == ["to"]
-        and after[1:] == ["the", "power"]
-    )
-    is_formula |= after[:1] in (["times"], ["and"], ["to"]) and not NUMBER_WORDS.isdisjoint(after)
-    return is_formula or not vocabulary.altering.isdisjoint([near, *after[:1]])
+    ahead = text[at : at + 20].lstrip()
+    if last.kind is _Kind.WORD and last.text.islower():
+        return ahead.startswith(("$", "\\")) or ahead[:1].islower()
+    return ahead.startswith(("+ ", "= ", "or ")) or (ahead[:2].isalpha() and ahead[:2].islower())
 
 
-def _runs(chunks: list[str], with_plurals: bool) -> list[range]:
-    """Return the places of each run of mathematics, with its unit."""
-    runs: list[range] = []
-    for index, chunk in enumerate(chunks):
-        is_mathematical = _is_mathematical(chunks, index)
-        if runs and runs[-1].stop == index:
-            is_plural = with_plurals and re.fullmatch(r"[a-z]{3,}s[.,]?", chunk)
-            if is_mathematical or is_plural or _continues(chunks, index):
-                runs[-1] = range(runs[-1].start, index + 1)
-        elif is_mathematical:
-            is_reference = index and _bare(chunks[index - 1]) in load_vocabulary().references
-            if not (is_reference and _bare(chunk).isdigit()):
-                runs.append(range(index, index + 1))
-    return runs
+def _tokens(text: str, start: int, end: int) -> Iterator[_Token]:
+    brackets: list[bool] = []  # whether each open one holds prose
+    squares = 0  # open square brackets, as of [2, 5)
+    before = ""
+    for found in _TOKEN.finditer(text, start, end):
+        piece, group, (first, last) = found[0], found.lastgroup, found.span()
+        kind = _Kind.FORMULA
+        if group == "word":
+            kind = (
+                _Kind.WORD
+                if _is_plain(piece)
+                else _word_kind(piece, before, text[last : last + 20])
+            )
+        elif group == "markup" or ("\\" in piece[:3] and _ORNAMENT.fullmatch(piece)):
+            continue
+        elif group == "delimited" and (mark := _FINAL_MARK.search(piece[-40:])):
+            yield _Token(kind, piece, first, last)
+            kind, piece, first = _Kind(mark[1]), mark[1], last
+        elif group == "stop":
+            kind, squares, brackets = _Kind.STOP, 0, [held for held in brackets if held]
+        elif group == "comma" and not (squares or brackets[-1:] == [False]):
+            kind = _Kind.COMMA if piece == "," else _Kind.BREAK
+        elif piece == "(":
+            is_apart = first == start or not text[first - 1].isalnum()
+            brackets.append(is_apart and bool(_PROSE_IN_BRACKETS.match(text, first)))
+            kind = _Kind.BREAK if brackets[-1] else kind
+        elif piece == ")":
+            is_prose = brackets.pop() if brackets else not (squares or before.isupper())
+            kind, squares = _Kind.BREAK if is_prose else kind, 0
+        elif group == "bare":
+            squares = max(squares + piece.count("[") - piece.count("]"), 0)
+            if piece.endswith("]") and brackets[-1:] == [False] and "[" not in piece:
+                brackets.pop()
+            if _OPERATOR.fullmatch(piece):
+                kind = _Kind.OPERATOR
+            elif before.lower() in load_vocabulary().references and piece.isdigit():
+                kind = _Kind.WORD
+            elif not (_MATHEMATICAL.search(piece) or piece.rstrip("'").isalpha()):
+                continue
+        before = piece
+        yield _Token(kind, piece, first, last)
 
 
-def _is_mathematical(chunks: list[str], index: int) -> bool:
-    chunk = chunks[index]
-    if _MATHEMATICAL.search(chunk):
-        return index > 0 or chunk not in ("-", "*")
-    neighbours = chunks[max(index - 1, 0) : index + 2]
-    is_short = len(chunk.strip(_TRAILING + "()")) == 1 or re.fullmatch(r"\w\(\w\)", chunk)
-    return bool(is_short) and any(re.fullmatch(r"[-+*/=<>≤≥^]=?", other) for other in neighbours)
+@lru_cache(maxsize=4096)
+def _is_plain(word: str) -> bool:
+    """Whether a word is no part of a value, even where it is most likely to be."""
+    places = (("two", " two"), ("is", " feet"), ("=", "."))
+    return all(
+        _word_kind(word, before, after) is _Kind.WORD for before, after in places
+    ) and word not in ("negative", "minus", "one", "One")
 
 
-def _continues(chunks: list[str], index: int) -> bool:
-    """Whether a word belongs to the mathematics before it: as its unit, or to join a list."""
-    vocabulary = load_vocabulary()
-    word, following = chunks[index].rstrip(_TRAILING), chunks[index + 1 : index + 2]
-    if word in ("and", "or"):
-        return bool(following) and _is_mathematical(chunks, index + 1)
-    if chunks[index - 1].endswith(tuple(_TRAILING)):
-        return False
-    if word in ("per", "square", "cubic", "sq"):
-        return any(vocabulary.unit_spelling(other.rstrip(_TRAILING)) for other in following)
+def _word_kind(word: str, before: str, after: str) -> _Kind:
+    vocabulary, lowered = load_vocabulary(), word.lower()
+    if word in ("I", "@"):
+        return _Kind.WORD
+    if word in ("a", "A"):
+        is_letter = _OPERATOR.fullmatch(before) or re.match(r" ?(?:[-+*/=).,]|is |or |\Z)", after)
+        return _Kind.LETTER if is_letter else _Kind.ARTICLE
+    if lowered in ("and", "or"):
+        return _Kind.JOINER
+    if len(word) == 1 and word.isascii():
+        return _Kind.LETTER
+    if word in load_notation().meanings and word not in vocabulary.plain_words:
+        return _Kind.FORMULA
+    if lowered in vocabulary.magnitudes:
+        return _Kind.NUMBER_WORD if before.isalpha() else _Kind.UNIT
+    if is_number_word(lowered, before.lower(), after):
+        return _Kind.NUMBER_WORD
+    if lowered in ("per", "square", "cubic", "sq", "sq."):
+        unit = re.match(r" ([A-Za-z]+)", after + " ")
+        is_unit = unit and (unit[1] == "units" or vocabulary.unit_spelling(unit[1]))
+        return _Kind.UNIT if is_unit else _Kind.WORD
     if word == "in":
-        return not following
-    is_letter = len(word) == 1 and word not in "aAI"
-    is_modifier = word.lower().replace(".", "") in ("am", "pm", "celsius", "fahrenheit")
-    is_unit = word in vocabulary.magnitudes or vocabulary.unit_spelling(word)
-    return is_letter or is_modifier or bool(is_unit)
+        return _Kind.UNIT if re.match(r"\.|\s*\Z", after) else _Kind.WORD
+    is_unit = vocabulary.unit_spelling(word) or lowered.replace(".", "") in vocabulary.modifiers
+    return _Kind.UNIT if is_unit else _Kind.WORD
 
 
-def _spelled_numbers(chunks: list[str]) -> list[range]:
-    """Return the places of numbers in words. "One" is as often a pronoun, so it must come last."""
-    runs: list[range] = []
-    for index, chunk in enumerate(chunks):
-        first = _bare(chunk).partition("-")[0]
-        is_open = bool(runs) and runs[-1].stop == index
-        if is_open and (first in NUMBER_WORDS or first.removesuffix("s") in DENOMINATORS):
-            runs[-1] = range(runs[-1].start, index + 1)
-        elif first in NUMBER_WORDS:
-            runs.append(range(index, index + 1))
-    return [run for run in runs if _bare(_joined(chunks, run)) != "one" or run.stop == len(chunks)]
+def _spelled_out(word: str) -> str:
+    word = word.replace("’", "'").rstrip(".")
+    return _CONTRACTION.sub(lambda found: _CONTRACTIONS[found[0]], word)
+
+
+def _clauses(text: str, tokens: list[_Token]) -> tuple[Clause, ...]:
+    ends = {run.start(): run.end() for run in _VALUE.finditer("".join([t.kind for t in tokens]))}
+    clauses: list[Clause] = []
+    words: list[str] = []
+    values: list[Span] = []
+    start, mark, at = tokens[0].start, "", 0
+    while at < len(tokens):
+        token, word = tokens[at], tokens[at].text.lower()
+        if token.kind is _Kind.WORD and word.isalpha() and word not in _NOTABLE:
+            words.append(word)
+            at += 1
+            continue
+        following = tokens[at + 1].text.lower() if at + 1 < len(tokens) else ""
+        is_mark = at not in ends and token.kind in (_Kind.COMMA, _Kind.BREAK)
+        if word == ":" and words[-1:] in (["is"], ["are"], ["be"], ["get"]):
+            at += 1
+            continue
+        opens = word in _NEW_CLAUSE or (word == "and" and following in _SUBJECTS)
+        if is_mark or (opens and words[-1:] not in (["and"], ["or"], ["of"], ["in"], ["for"])):
+            if words:
+                clauses.append(Clause(" ".join(words), tuple(values), start, mark))
+                mark = ""
+            words, values, start, mark = [], [], token.start, token.text if is_mark else mark
+        if at in ends:
+            end = tokens[ends[at] - 1].end
+            values.append(Span(text[token.start : end], token.start, end))
+            words.append("§" if _NAME.fullmatch(values[-1].text) else "#")
+        elif word in "❌✗✘":
+            words.append("wrong")
+        elif not is_mark:
+            words.append(word if word.isalpha() and word != "cannot" else _spelled_out(word))
+        at = ends.get(at, at + 1)
+    if words:
+        clauses.append(Clause(" ".join(words), tuple(values), start, mark))
+    return tuple(clauses)

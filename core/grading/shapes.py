@@ -14,6 +14,7 @@ from core.expr.tree import (
     Node,
     Power,
     Product,
+    Quotient,
     Relation,
     Sum,
     Symbol,
@@ -191,9 +192,30 @@ def _arithmetic(node: Node) -> Node:
             return _shaped(point)
         case Power(Group("()" | "[]", cells), Symbol("T")) if all(map(is_scalar, cells)):
             return Group("matrix", tuple(Group("row", (cell,)) for cell in cells))
-        case Product((*factors, last)) if all(map(is_scalar, factors)):
-            return _scaled(lambda cell: Product((*factors, cell)), _shaped(last))
+        case Product(items) if sum(not is_scalar(item) for item in items) == 1:
+            factors = [item for item in items if is_scalar(item)]
+            vector = next(item for item in items if not is_scalar(item))
+            if items[-1] is vector or not is_group(vector, "()"):
+                return _scaled(lambda cell: Product((*factors, cell)), _shaped(vector))
+        case Quotient(top, bottom) if is_scalar(bottom) and not is_group(top, "()"):
+            return _scaled(lambda cell: Quotient(cell, bottom), _shaped(top))
+        case Sum(terms) if not any(map(is_scalar, terms)):
+            return _added([_shaped(term) for term in terms])
     raise UnreadableError("it does arithmetic on something that is not a number")
+
+
+def _added(terms: list[Node]) -> Node:
+    """Add vectors or matrices of one shape, cell by cell."""
+    if all(map(is_scalar, terms)):
+        return Sum(tuple(terms))
+    first = terms[0]
+    is_alike = isinstance(first, Group) and all(
+        is_group(term, first.name) and len(term.parts) == len(first.parts) for term in terms
+    )
+    if not (is_alike and is_group(first, "matrix", "row", "()", "<>")):
+        raise UnreadableError("it adds things that are not of one shape")
+    cells = zip(*(term.parts for term in terms), strict=True)
+    return first.with_parts(tuple([_added(list(parts)) for parts in cells]))
 
 
 def _scaled(scale: Callable[[Node], Node], node: Node) -> Node:

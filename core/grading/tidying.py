@@ -16,7 +16,8 @@ _DECORATION = re.compile("[\u2705\u2713\u2714\u2b50\ufe0f\U0001f300-\U0001faff]"
 _SCRIPTS = {"<sup>": "^{", "<sub>": "_{", "</sup>": "}", "</sub>": "}"}
 _HTML = re.compile("|".join(_SCRIPTS))
 _UNIT_FRACTION = re.compile(r"\\[dt]?frac\{ ?([A-Za-z]+) ?\}\{ ?([A-Za-z]+) ?(\^2)? ?\}$")
-_GAP = re.compile(r"(?:\\q?quad|\n|\\\\)(?=\s{0,9}[a-z](?:_\w)?\s?=)")
+_GAP = re.compile(r"(?:\\q?quad|\n|\\\\)(?=\s{0,9}[a-z](?:_\w|_\{\w\})?\s?=)")
+_JOINED_METRES = re.compile(r"(?<=[0-9])(?=m[²³])")  # nobody types the variable m so
 _WRAPPERS = re.compile(r"(\*\*|__|`|\"|'|\*)(.+)\1\.?|“(.+)”\.?")
 _BOLD = re.compile(r"(?<![\w)}] )(?<![\w)}])\*\*([^*]{1,200})\*\*(?![\w(])")
 _PLAIN = re.compile(r"(?:[-+0-9/^{}(),. ]|\\(?:d?frac|sqrt|pi))*+")  # needs no rewriting
@@ -46,10 +47,12 @@ def _as_one_formula(text: str) -> str:
         text = re.sub(r"(?<!\\)\$", " ", text)
     elif re.search(r"[^0-9\\]\$$", text[-2:]):
         text = text[:-1]
+    if text.endswith("\\") and not text.endswith("\\\\"):  # what is left of a closing "\ "
+        text = text[:-1]
     if "\\\\" in text and "\\begin" not in text:  # escaped once too often
         text = re.sub(r"\\\\(?=[A-Za-z]{2}|[{}])", r"\\", text)
     if not text.isascii():
-        text = _DECORATION.sub(" ", text)
+        text = _JOINED_METRES.sub(" ", _DECORATION.sub(" ", text))
     if "<su" in text:
         text = _HTML.sub(lambda tag: _SCRIPTS[tag[0]], text)
     if "=" in text:
@@ -64,7 +67,7 @@ def _listed(system: re.Match[str]) -> str:
 def with_notation(text: str) -> str:
     """Put notation in place of phrases such as "all real numbers"."""
     vocabulary = load_vocabulary()
-    if not re.search(r"(?<![\\A-Za-z])[A-Za-z]{3}", text):
+    if text.isascii() and not re.search(r"(?<![\\A-Za-z])[A-Za-z]{3}", text):
         return text
     meanings = vocabulary.meanings
     return vocabulary.phrase.sub(lambda f: f" {meanings[(f.lastindex or 1) - 1]} ", text).strip()

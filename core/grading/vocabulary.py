@@ -13,23 +13,36 @@ UNIT_TABLES = ("words.toml", "answers.toml")
 
 
 @dataclass(frozen=True)
+class Numerals:
+    signs: frozenset[str]
+    whole: Mapping[str, int]
+    parts: Mapping[str, int]
+
+
+@dataclass(frozen=True)
 class Vocabulary:
     short_words: frozenset[str]
+    passage_words: frozenset[str]
+    synonyms: Mapping[str, str]
     products: frozenset[str]
     articles: frozenset[str]
     ordinals: frozenset[str]
     doubting: frozenset[str]
     altering: frozenset[str]
-    operations: frozenset[str]
+    foreign_magnitude: re.Pattern[str]
+    prefixed: Mapping[
+        str, tuple[int, str]
+    ]  # the power of ten and the symbol in each of mJ, MJ, ...
     references: frozenset[str]
+    plain_words: frozenset[str]
+    modifiers: frozenset[str]
+    numerals: Numerals
     months: tuple[str, ...]
     magnitudes: Mapping[str, int]
     units: frozenset[str]
     correction: re.Pattern[str]
-    pleasantry: re.Pattern[str]
-    unfinished: re.Pattern[str]
-    retraction: re.Pattern[str]
     remark: re.Pattern[str]
+    conversion: re.Pattern[str]
     hedge: re.Pattern[str]
     marker: re.Pattern[str]
     phrase: re.Pattern[str]  # with a group for each meaning
@@ -49,24 +62,33 @@ def load_vocabulary() -> Vocabulary:
     data = tomllib.loads(read_data("answers.toml"))
     rewrites = tomllib.loads(read_data("rewrites.toml"))["rewrite"]
     families = [family for table in UNIT_TABLES for family in read_table(table).values()]
+    numerals = data["numerals"]
     phrases = "|".join(f"({pattern})" for pattern in data["phrases"].values())
     return Vocabulary(
         short_words=frozenset(data["short_words"]),
+        passage_words=frozenset(data["passage_words"]),
+        synonyms=data["synonyms"],
         products=frozenset(data["products"]),
         articles=frozenset(data["articles"]),
         ordinals=frozenset(data["ordinals"]),
         altering=frozenset(data["altering"]),
         doubting=frozenset(data["doubting"]),
-        operations=frozenset(data["operations"]),
+        foreign_magnitude=re.compile(data["foreign_magnitude"], re.IGNORECASE),
+        prefixed={
+            prefix + symbol: (power, symbol)
+            for prefix, power in data["prefixes"].items()
+            for symbol in data["prefixed"]
+        },
         references=frozenset(data["references"]),
-        pleasantry=re.compile(data["pleasantry"], re.IGNORECASE),
-        unfinished=re.compile(rf"\b{data['unfinished']}\b", re.IGNORECASE),
+        plain_words=frozenset(data["plain_words"]),
+        modifiers=frozenset(data["modifiers"]),
+        numerals=Numerals(frozenset(numerals["signs"]), numerals["whole"], numerals["parts"]),
         months=tuple(data["months"]),
         magnitudes=data["magnitudes"],
         units=frozenset(word for family in families for words in family.values() for word in words),
         correction=re.compile(rf"\b{data['correction']}\b", re.IGNORECASE),
-        retraction=re.compile(data["retraction"], re.IGNORECASE),
         remark=re.compile(rf"{data['remark']}\b", re.IGNORECASE),
+        conversion=re.compile(rf"\b{data['conversion']}", re.IGNORECASE),
         hedge=re.compile(rf"\b{data['hedge']}\b", re.IGNORECASE),
         marker=re.compile("|".join(data["markers"]), re.IGNORECASE | re.MULTILINE),
         phrase=re.compile(rf"(?<![\\A-Za-z])(?:{phrases})(?![A-Za-z])", re.IGNORECASE),

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from fractions import Fraction
 
-from core.engine.parse.numerals import NUMBER_WORDS, read_numeral
 from core.expr.errors import UnreadableError
 from core.expr.notation import Token, load_notation
 from core.expr.terminals import END, VALUE_ENDS, is_word
-from core.expr.tree import Number, Words, number
+from core.expr.tree import Number, Words
+from core.grading.numerals import read_words
+from core.grading.stance import Cue
 from core.grading.vocabulary import load_vocabulary
 
 _SEPARATORS = frozenset({"JOINER", "RELATION", "_COLON", "_CELL_END", "_ROW_END", "$END"})
@@ -72,7 +74,7 @@ class Wording:
                 value.add(*found[0])
                 at = found[1]
             elif after_value and token.text.lower() in magnitudes:
-                size = number(magnitudes[token.text.lower()])
+                size = Number(Fraction(magnitudes[token.text.lower()]), is_word=True)
                 value.add(Token("OPERATOR", "*"), Token("NUMBER", size, token.text))
                 at += 1
             elif after_value and (label := self._label(tokens, at, value)):
@@ -105,16 +107,14 @@ class Wording:
             return [_words([tokens[at].value]), Token("RELATION", "=", "=")], at + 2
         if tokens[at].type != "LETTERS":
             return None
+        if spelled := _spelled_number(tokens, at):
+            return spelled
         end = at
         while end < len(tokens) and (tokens[end].type == "LETTERS" or tokens[end].text.isdigit()):
             end += 1
         run, following = tokens[at:end], _get(tokens, end)
         texts = [token.text for token in run]
         lowered = [text.lower() for text in texts]
-        if lowered[0] in NUMBER_WORDS or lowered[1:2] in (["half"], ["dozen"], ["hundred"]):
-            numeral = read_numeral(lowered, 0)
-            if numeral and "NUMBER" in numeral.terminals:
-                return [Token("NUMBER", Number(numeral.value), texts[0])], at + numeral.length
         verb = next((n for n, word in enumerate(lowered) if word in ("is", "are")), 0)
         if verb and _introduces_value(lowered[:verb], _get(tokens, at + verb + 1), self):
             name = run[0] if verb == 1 and len(texts[0]) == 1 else _words(texts[:verb])
@@ -158,7 +158,10 @@ class Wording:
         if token.value in vocabulary.ordinals and not token.spaced:
             return value.tokens[-1].type == "NUMBER" and self.letters is not Letters.VARIABLES
         if not vocabulary.unit_spelling(token.value):
-            return False
+            is_symbol = token.value in vocabulary.prefixed and not token.value.islower()
+            is_symbol = is_symbol or (token.value == "K" and self.letters is Letters.UNITS)
+            is_set_apart = token.spaced and self.letters is not Letters.VARIABLES
+            return is_symbol and is_set_apart and value.kinds.isdisjoint({"LETTERS", "LETTER"})
         is_unit = self.letters is Letters.UNITS and token.value not in self.variables
         if is_unit or token.value in self.marked:
             return True
@@ -172,7 +175,18 @@ class Wording:
     def is_plain_word(self, word: str) -> bool:
         vocabulary = load_vocabulary()
         is_known = vocabulary.unit_spelling(word) or word in vocabulary.ordinals
-        return bool(is_known) or word in ("sq", "cu", "a") or self.is_word(Token("LETTERS", word))
+        is_known = is_known or word in vocabulary.prefixed
+        return (
+            bool(is_known) or word in ("sq", "cu", "a", "K") or self.is_word(Token("LETTERS", word))
+        )
+
+
+def _spelled_number(tokens: list[Token], at: int) -> tuple[list[Token], int] | None:
+    found = read_words([token.text.lower() for token in tokens[at : at + 60]])
+    if found is None:
+        return None
+    sign = [Token("SIGN", "-", "-")] if found[0] < 0 else []
+    return [*sign, Token("NUMBER", Number(abs(found[0])), tokens[at].text)], at + found[1]
 
 
 def _words(texts: list[str]) -> Token:
@@ -231,6 +245,11 @@ def _power(tokens: list[Token]) -> str | None:
 
 def _checked(words: list[str], wording: Wording) -> list[str]:
     vocabulary = load_vocabulary()
+    label = " ".join(words).lower()
+    if not vocabulary.unit_spelling(words[0]) and (
+        Cue.REJECTING.search(label) or Cue.UNSURE.search(label)
+    ):
+        raise UnreadableError(f"{label[:40]!r} takes back the value before it")
     for before, word in zip(["", *words], words, strict=False):
         lowered = word.lower()
         if lowered in ("squared", "cubed"):
@@ -238,7 +257,8 @@ def _checked(words: list[str], wording: Wording) -> list[str]:
         elif word in ("C", "F") or not word.isalpha():
             is_safe = before.startswith(("°", "deg")) or not word.isalpha()
         else:
-            is_number = lowered in NUMBER_WORDS or lowered in vocabulary.magnitudes
+            is_number = lowered in vocabulary.numerals.whole or lowered in vocabulary.magnitudes
+            is_number = is_number or bool(vocabulary.foreign_magnitude.match(word))
             is_safe = wording.is_plain_word(word) and not is_number
             is_safe &= (
                 lowered not in vocabulary.altering | vocabulary.doubting

@@ -98,7 +98,7 @@ def test_unusable_responses_from_python_raise(write_rows, tmp_path, responses):
         ("How many dollars?", 50, "\\boxed{\\$0.50}", "wrong"),
         ("How many?", None, "We lack a fact. It cannot be determined.", "correct"),
         ("How many?", None, "\\boxed{cannot\\ be\\ determined}", "correct"),
-        ("How many?", None, "\\boxed{5 \\text{ or cannot be determined}}", "no_answer"),
+        ("How many?", None, "\\boxed{5 \\text{ or cannot be determined}}", "unreadable"),
         ("How many?", None, f"<think>{DECLINE}", "no_answer"),
         ("How many?", None, "\\boxed{\\text{plenty}}", "unreadable"),
         ("How many?", None, "\\boxed{\\text{unknown}}", "correct"),

@@ -13,14 +13,18 @@ from hypothesis import strategies as st
 import core
 from core.grading import gold_of
 
-CASES = [json.loads(row) for row in (Path(__file__).parent / "cases.jsonl").open(encoding="utf-8")]
+CASES = [
+    json.loads(row)
+    for name in ("cases.jsonl", "faults.jsonl")
+    for row in Path(__file__).with_name(name).read_text("utf-8").splitlines()
+]
 
 
 def boxed(answer):
     return rf"\boxed{{{answer}}}"
 
 
-def test_faults_reported_against_other_graders_in_any_thread():
+def test_the_usual_faults_of_graders_in_any_thread():
     with ThreadPoolExecutor(4) as pool:
         grades = list(pool.map(lambda case: core.grade(case["gold"], case["response"]), CASES))
     assert [grade.verdict == "correct" for grade in grades] == [case["equal"] for case in CASES]
@@ -129,31 +133,39 @@ def test_the_gold_of_a_worked_solution(solution, problem, gold):
     assert gold_of(solution, problem) == gold
 
 
-def test_the_reward_for_trl():
-    completions = [
-        boxed(2),
-        [{"role": "assistant", "content": boxed(3)}],
-        [{"role": "assistant", "content": [{"type": "text", "text": boxed(2)}]}],
-        [{"role": "assistant", "content": None}, {"role": "tool", "content": boxed(2)}],
-    ]
-    rewards = core.trl_reward(
-        prompts=["p"] * 4, completions=completions, solution=[boxed(2)] * 4, trainer_state=None
-    )
-    assert rewards == [1.0, 0.0, 1.0, 0.0]
-    assert core.trl_reward(["p"], ["2"], answer=[2], solution=["Add 1 and 1."]) == [1.0]
+@pytest.mark.parametrize(
+    ("problem", "gold", "copy", "answer"),
+    [
+        ("Factor $x^2+3x+2$.", "(x+1)(x+2)", "2 + 3x + x^2", "(x+2)(x+1)"),
+        ("Expand (x+1)(x+2).", "x^2+3x+2", "y = (x+1)(x+2)", "(x+1)(x+2) = x^2+3x+2"),
+        (r"Compute \(12 \times 34\).", "408", r"34 \cdot 12", "408"),
+        ("What is 144/12?", "12", r"\frac{144}{12}", "12.0"),
+        (r"Reduce $\frac{6}{8}$.", r"\frac34", "6/8", "0.75"),
+        ("Write 0.75 as a fraction.", "3/4", "0.75", r"\frac{3}{4}"),
+        ("Solve $2x + 3 > 7$.", "x > 2", "2x+3>7", r"(2, \infty)"),
+        ("Solve 2x + 3 = 7 for x.", "x = 2", "2x+3=7", "2"),
+        (r"Simplify \[\sqrt{8}.\]", r"2\sqrt2", r"\sqrt8", r"2\sqrt{2}"),
+        ("How many metres are in 3 km?", "3000 m", "3 km", "3000"),
+    ],
+)
+def test_a_copy_of_the_problem_does_not_answer_it(problem, gold, copy, answer):
+    assert core.grade(gold, boxed(copy)).verdict == "correct"
+    assert "copied" in core.grade(gold, boxed(copy), problem=problem).reason
+    assert core.grade(gold, boxed(answer), problem=problem).verdict == "correct"
 
 
-def test_a_completion_of_any_other_shape_earns_nothing():
-    odd = [None, 2, b"2", ["2"], [{"content": 2}], [{"content": [None, {"type": "text"}]}]]
-    assert core.trl_reward(completions=odd, gold=["2"] * 6) == [0.0] * 6
+@pytest.mark.parametrize(
+    ("problem", "gold", "answer"),
+    [
+        ("Which is larger, $2^{10}$ or $10^3$?", "2^{10}", "2^{ 10 }"),
+        ("Ann eats 1/2 of a pie. How much is left?", "0.5", r"\frac12"),
+        ("Factor x^2 + 1 over the reals.", "x^2+1", "1 + x^2"),
+    ],
+)
+def test_what_is_given_may_also_be_the_answer(problem, gold, answer):
+    assert core.grade(gold, boxed(answer), problem=problem).verdict == "correct"
 
 
-def test_trl_is_told_which_column_is_missing():
-    with pytest.raises(core.InputError, match="ground_truth.*it has target"):
-        core.trl_reward(["p"], ["2"], target=["2"])
-
-
-def test_the_reward_for_verl():
-    assert core.compute_score("math", boxed("0.5"), ["1/2"]) == 1.0
-    arguments = {"data_source": "math", "ground_truth": "1/2", "extra_info": {}}
-    assert core.compute_score(solution_str=boxed("1/"), **arguments) == 0.0
+def test_a_sentence_of_the_problem_is_no_conclusion():
+    problem = "Tom has 5 apples. He gives none away. How many has he now?"
+    assert core.grade("5", "Tom has 5 apples.", problem=problem).verdict == "no_answer"

@@ -64,7 +64,11 @@ RESPONSES = {
     "signs in a long sum": (boxed(r"\pm1" * 6 + "+x" * 500), "undecided", "30,000 symbols"),
     "a long chain": (boxed("1=" * 300 + "1"), "undecided", "200 parts"),
     "nested equations": (boxed(nested("(x=", ")", 90)), "undecided", "400,000 steps"),
-    "long announcements": ("answer is " * 20 + "? " * 2_000, "undecided", "10,000 characters"),
+    "long announcements": (
+        "answer is " * 20 + "very " * 1_000,
+        "undecided",
+        "10,000 characters",
+    ),
     "a run of words": (boxed("one " * 2_400 + "1"), "unreadable", "'one'"),
     "NUL": (boxed("1\0"), "unreadable", "not expected"),
     "a lone surrogate": (boxed("1\ud800"), "unreadable", "not expected"),

@@ -36,6 +36,6 @@ def test_answers(pairs):
     assert faults(pairs, lambda answer: rf"That gives $\boxed{{{answer}}}$.") == []
 
 
-@pytest.mark.parametrize("pairs", sections("responses.txt"))
+@pytest.mark.parametrize("pairs", sections("responses.txt") + sections("stances.txt"))
 def test_responses(pairs):
     assert faults(pairs, str) == []

@@ -1,0 +1,76 @@
+"""Tells whether the words before an answer assert it, or deny, report or only suppose it."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+from core.grading.sentences import sentences, without_opening
+from core.grading.stance import Cue
+
+_LEAD = 240  # characters before an answer, in which its sentence is looked for
+_SENTENCE_END = re.compile(
+    r"[.!?](?:[$*)\]\\]{0,4}\s+(?=[A-Z*#\\$])|\s*(?:\$\$|\\]|\\end\{\w+\*?\})\s*(?=[A-Z]))"
+)
+_TYPESETTING = re.compile(r"\\text(?:bf|it|rm)?\s?\{([^{}]*)\}?")
+_UNEQUAL = re.compile(r"(?:\\neq?|≠|\\not ?=|(?<=[\w ])(?<![a-z]{2})[<>]) *\Z")
+_OPEN_FORMULA = re.compile(r"(?:(?<!\S)\$\$?|\\[(\[])[\s{]*\Z")
+_WORD = re.compile(r"(?<![\\a-z])(?:[a-z][a-z']+|i(?= [a-z]{2}))")
+_LAST_COMMA = re.compile(r".*(?:[,;]\$? (?=[a-z]{2})|\\]\s*(?=[a-z]{2}))", re.DOTALL)
+
+
+class Mood(Enum):
+    """How a sentence presents a value."""
+
+    ASSERTED = "asserts"
+    DENIED = "denies"
+    REPORTED = "only reports"
+    SUPPOSED = "only supposes"
+    HEDGED = "is unsure of"
+    ALTERED = "gives another amount by way of"
+
+
+_MOODS = {
+    Cue.DENIED: Mood.DENIED,
+    Cue.FAULTED: Mood.DENIED,
+    Cue.REPORTED: Mood.REPORTED,
+    Cue.HEDGED: Mood.HEDGED,
+    Cue.SUPPOSED: Mood.SUPPOSED,
+}
+
+
+def mood_of(text: str, start: int) -> Mood:
+    """Return the mood in which the words before this place present what stands there."""
+    lead = text[max(start - _LEAD, 0) : start]
+    lead = _SENTENCE_END.split(lead)[-1]
+    if _is_plain(lead.lower().replace("’", "'")):
+        return Mood.ASSERTED
+    lead = _TYPESETTING.sub(r"$ \1 $", _UNEQUAL.sub(r"\\text{is not} ", lead))
+    *_, sentence = sentences(_OPEN_FORMULA.sub("", re.sub(r"\$\s*\$", " ", lead)) + " @")
+    if Cue.ALTERED.search(sentence.clauses[-1].sketch):
+        return Mood.ALTERED
+    sketches = [re.sub(r"(?:[#§] )+@$", "@", clause.sketch) for clause in sentence.clauses]
+    sketch = without_opening(sketches[-1])
+    if len(sketches) > 1 and (sentence.clauses[-1].mark == ":" or " " not in sketches[-2]):
+        sketch = f"{without_opening(sketches[-2])} {sketch}".strip()
+    mood = next((mood for cue, mood in _MOODS.items() if cue.search(sketch)), Mood.ASSERTED)
+    is_framed = mood is Mood.ASSERTED and Cue.FRAMED.search(" , ".join(sketches))
+    return Mood.SUPPOSED if is_framed else mood
+
+
+def _is_plain(lead: str) -> bool:
+    """Whether these words have no sign of any mood, as most have not."""
+    if _UNEQUAL.search(lead[-8:]):
+        return False
+    if not any(map(_signs, words := _WORD.findall(lead))):
+        return True
+    comma = _LAST_COMMA.match(lead)
+    in_clause = _WORD.findall(lead, comma.end()) if comma else words
+    last = [word for word in in_clause[-2:] if word != "of"][-1:]
+    places = {Cue.IN_SENTENCE: words, Cue.IN_CLAUSE: in_clause, Cue.BEFORE_ANSWER: last}
+    return not any(cue in _signs(word) for cue, found in places.items() for word in found)
+
+
+@lru_cache(maxsize=4096)
+def _signs(word: str) -> frozenset[Cue]:
+    signs = (Cue.IN_CLAUSE, Cue.BEFORE_ANSWER, Cue.IN_SENTENCE)
+    return frozenset(cue for cue in signs if cue.search(word))

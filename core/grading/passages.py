@@ -1,0 +1,67 @@
+"""Reads and compares answers that mix words with formulas, such as "concave up on (0, 1)"."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+from core.expr.errors import UndecidedError, UnreadableError
+from core.expr.notation import Token
+from core.expr.reader import parse
+from core.expr.terminals import END, is_word
+from core.expr.tree import Group, Node, Words
+from core.grading.shapes import is_group, shaped
+from core.grading.vocabulary import load_vocabulary
+
+_PASSAGE = "passage"
+_OPENERS = frozenset({"OPEN", "_SET", "_MATRIX", "_BRACE", "_ROOT"})
+_CLOSERS = frozenset({"CLOSE", "_END_SET", "_END_MATRIX", "_END_BRACE"})
+_PUNCTUATION = frozenset({",", ";", ":", ".", "$"})
+
+
+def is_passage(node: Node) -> bool:
+    return is_group(node, _PASSAGE)
+
+
+def read_passage(tokens: list[Token]) -> Node:
+    """Return the words and the formulas in their order. Raise UnreadableError if a formula is."""
+    vocabulary = load_vocabulary()
+    parts: list[Node] = []
+    for is_prose, group in groupby(_classified(tokens), lambda pair: pair[0]):
+        run = [token for _, token in group]
+        if not is_prose:
+            parts.append(shaped(parse(run)))
+            continue
+        words = (token.text.lower().lstrip("\\") for token in run if token.text not in _PUNCTUATION)
+        kept = [vocabulary.synonyms.get(w, w) for w in words if w not in vocabulary.articles]
+        parts += [Words(" ".join(kept))] if kept else []
+    if not any(isinstance(part, Words) for part in parts):
+        raise UnreadableError("it has no words")
+    return Group(_PASSAGE, tuple(parts))
+
+
+def _classified(tokens: list[Token]) -> Iterator[tuple[bool, Token]]:
+    """Say of each token whether it is prose. Punctuation is, unless it is inside a formula."""
+    vocabulary, depth = load_vocabulary(), 0
+    for before, token, after in zip([END, *tokens], tokens, [*tokens[1:], END], strict=False):
+        depth += (token.type in _OPENERS) - (token.type in _CLOSERS)
+        word = token.text.lower().lstrip("\\")
+        if token.type == "LETTERS" or word in ("min", "max"):
+            is_listed = word in vocabulary.short_words or word in vocabulary.passage_words
+            is_article = word == "a" and token.spaced and after.spaced and after.type == "LETTERS"
+            yield (is_listed and after.type != "SUBSCRIPT") or is_article or is_word(word), token
+        elif token.text == "-":  # a hyphen
+            yield after.type == "LETTERS" and is_word(after.text) and not after.spaced, token
+        else:
+            is_mark = token.text in _PUNCTUATION or word in vocabulary.passage_words
+            yield is_mark and (not depth or before is END), token
+
+
+def passages_differ(
+    gold: Node, given: Node, differ: Callable[[Node, Node], str | None]
+) -> str | None:
+    """Two passages can be compared only if they have the same words."""
+    wordings = [
+        [part if isinstance(part, Words) else None for part in node.parts] for node in (gold, given)
+    ]
+    if not (is_passage(gold) and is_passage(given)) or wordings[0] != wordings[1]:
+        raise UndecidedError("the wording differs, and only a reader could say if the sense does")
+    return next(filter(None, map(differ, gold.parts, given.parts)), None)
