@@ -3,6 +3,7 @@
 `check`, `audit`, `coverage` and the lanes all call `judge`. docs/auditing.md states its rules.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,8 +13,9 @@ from core.engine.units import COUNT, Scale
 from core.expr.errors import TooLargeError, UndecidedError, UnreadableError
 from core.expr.stack import with_room
 from core.grading.amounts import DOZEN, PERCENT, Amount, read_amount
+from core.grading.extraction import NoAnswerError
 from core.grading.given import Numeric, as_text
-from core.grading.grader import grade
+from core.grading.grader import amount_in, grade
 from core.grading.question import Question, is_money, units_in, words_of
 from core.grading.result import Grade, Verdict
 
@@ -28,6 +30,7 @@ _FILLERS = words_of(
     "a all altogether animal apiece are cubic different each exactly in item left more now object "
     "of old only over people per piece remain remaining square the them thing time total unit"
 )
+_ARITHMETIC = re.compile(r"[0-9] ?(?:[-+*×÷^]|\\times|\\cdot|\\div) ?[0-9]")  # it may be copied
 _LABELS_DIFFER = "the numbers agree, but their labels do not"
 _TEMPERATURES = {
     "c": "celsius",
@@ -87,10 +90,13 @@ def _judged(question: Question, answer: Amount, claim: Amount | Claim) -> Ruling
 def _answer_in(text: str, question: Question) -> Grade:
     """Take the answer out of a text, which may be all answer or a whole response."""
     with suppress(UnreadableError, TooLargeError):
-        if "box" not in text and text[-1:] != "." and read_amount(text, question.names):
+        is_bare = "box" not in text and text[-1:] != "." and not _ARITHMETIC.search(text)
+        if is_bare and read_amount(text, question.names):
             return Grade(Verdict.CORRECT, text, "")
-    # Only the answer is wanted. Any gold that has a unit makes the grader take the unit with it.
-    return grade("1 foot", text)
+    try:
+        return Grade(Verdict.CORRECT, amount_in(text, question.text), "")
+    except NoAnswerError as error:
+        return Grade(Verdict.NO_ANSWER, None, str(error))
 
 
 def _compared(question: Question, answer: Amount, claim: Amount) -> Ruling:

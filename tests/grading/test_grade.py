@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 
 import core
 from core.grading import gold_of
+from core.grading.amounts import read_amount
+from core.grading.judge import judge
 
 CASES = [
     json.loads(row)
@@ -169,3 +171,9 @@ def test_what_is_given_may_also_be_the_answer(problem, gold, answer):
 def test_a_sentence_of_the_problem_is_no_conclusion():
     problem = "Tom has 5 apples. He gives none away. How many has he now?"
     assert core.grade("5", "Tom has 5 apples.", problem=problem).verdict == "no_answer"
+
+
+def test_a_claim_on_a_word_problem_must_stand_and_be_more_than_a_copy():
+    claims = [boxed(408), boxed(r"12 \times 34"), "12 * 34", boxed(408) + ". Scratch that."]
+    verdicts = [judge("What is 12 * 34?", read_amount("408"), claim).verdict for claim in claims]
+    assert verdicts == ["correct", "no_answer", "no_answer", "no_answer"]

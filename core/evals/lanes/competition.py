@@ -40,7 +40,9 @@ class CompetitionMath(GrammarLane[Problem]):
         return _outcome(case, judged.to_json() | brief(result), result)
 
     def judge(self, case: Problem, reply: Reply | None) -> Outcome:
-        judged = judge_reply(reply, lambda text: from_grade(grade(case.gold, text)))
+        judged = judge_reply(
+            reply, lambda text: from_grade(grade(case.gold, text, problem=case.text))
+        )
         return _outcome(case, judged.to_json())
 
     def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
