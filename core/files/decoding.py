@@ -32,10 +32,12 @@ def decoded_blocks(stream: io.BufferedReader, encoding: Encoding) -> Iterator[st
     try:
         with io.TextIOWrapper(stream, encoding.name) as text:
             while block := text.readline(BLOCK):
+                if len(block) < BLOCK and not block.endswith("\n"):
+                    block = block.removesuffix("\x1a") + "\n"  # old Windows tools end a file so
                 # Files that were joined each keep their byte order mark.
                 block = block.removeprefix("\ufeff") if is_ended else block
                 line += (is_ended := block.endswith("\n"))
-                yield block.removesuffix("\x1a")  # with which old Windows tools end a file
+                yield block
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             line += error.object.count(b"\n", 0, error.start)

@@ -121,7 +121,7 @@ class Row:
         for value in values:
             if isinstance(value, Unusable):
                 raise RowError(f"the field {columns[values.index(value)]!r} {value.reason}")
-        values = [_RETURN.sub("\n", v) if isinstance(v, str) and "_x" in v else v for v in values]
+        values = [_tidied(value) if isinstance(value, str) else value for value in values]
         if len(values) == 1:
             return values[0]
         return (
@@ -146,6 +146,11 @@ class BadRow:
 def is_null(value: object) -> bool:
     """A data frame writes NaN where it has no value."""
     return value is None or (isinstance(value, Decimal) and value.is_nan())
+
+
+def _tidied(text: str) -> str:
+    """Remove what an export leaves in a text: escaped line ends, and the NULs that pad a field."""
+    return (_RETURN.sub("\n", text) if "_x" in text else text).rstrip("\0")
 
 
 def _split_key(text: str) -> tuple[str, str]:

@@ -61,7 +61,8 @@ SAVED = {
     "semicolons": f"sep=;\nId;Question;Key\na;{FIRST};3,5\nb;{SECOND};1.200\n",
     "title": "Problems\nTerm 1, week 2\n,,\n" + CSV.replace("\nb", "\n,,\n\nb"),
     "joined": CSV.replace("\nb", "\nid,problem,answer\nb"),
-    "fenced": f"```csv\n{CSV}```\n",
+    "fenced": f"```csv\n{CSV}```",
+    "padded with NULs": CSV.replace("1200", "1200\0\0"),
     "commented": f'// Week 2\n[\n{{"id": "a", "problem": "{FIRST}", "answer": 3.5}},\n'
     f'{{"id": "b", "problem": "{SECOND}", "answer": 1200}}]',
     "padded": f' Answer Key: , PROBLEM ,id,\n3.5, "{FIRST}", a,\n1200, {SECOND} ,b\n',
