@@ -1,6 +1,7 @@
 """The one reader of users' tables. It streams, and every row comes out, readable or not."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -166,8 +167,8 @@ def _gist(value: object) -> object:
 
 
 def id_key(name: RowId) -> str:
-    """Return what ids are matched by between files, so that 7, 7.0 and "7" are one."""
-    return re.sub(r"^(\d+)\.0$", r"\1", str(name))
+    """Return what ids are matched by between files, so that 7, 7.0, "7" and "７" are one."""
+    return re.sub(r"^(\d+)\.0$", r"\1", unicodedata.normalize("NFKC", str(name)))
 
 
 def noting_repeats(
