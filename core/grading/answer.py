@@ -111,6 +111,7 @@ def _read(plain: str, wording: Wording, other: Answer | None, choice: str | None
         plain = plain.replace(" to ", ":")
     if other and isinstance(other.tree, Measure):  # 2 hours and 30 minutes
         plain = re.sub(r"(?<=[a-z])(?: and|,) (?=[0-9]+ ?[a-z])", " ", plain)
+        plain = re.sub(r"^([0-9.]+) ?p$", r"\1 pence", plain)
     literally = bool(other and has_two_readings(plain) and _is_literal(plain, other.tree))
     tokens = wording.mark(scan(with_notation(plain), literally=literally))
     return Answer(shaped(parse(tokens)), clock, choice, domains)

@@ -39,6 +39,7 @@ _TYPOGRAPHY = re.compile(
     r"\\(?:begin|end)\{[a-z*]+\}|\\(?:text|mathrm|mbox|textbf|q?quad)\b|\\[][(),;:! \\]|[$*&~]"
     r"|(?<![\w}])\{|(?<=[\s,])\}|(?<=\\text)\{|(?<=\\mbox)\{|(?<=and|.or)\}"
 )
+_REMAINDER = re.compile(r"(?:[Rr]|rem|(?:with a )?remainder(?: of)?)\.? ?([0-9]+)")
 _UNIT = re.compile(r"(?:\^\{?\\circ\}?|\\?%|°|[A-Za-z]+(?:\^\{?[23]\}?|/[a-z]+|[²³])?)")
 _MONOMIAL = re.compile(r"(?: ?[a-z](?:\^\{?[0-9]+\}?)?)+ *")
 
@@ -135,7 +136,10 @@ def _with_magnitude(amount: Span, after: str) -> Span:
 
 def with_unit(answer: str, after: str) -> str:
     r"""Return the answer with the unit that follows its box, as in "\boxed{15} km"."""
-    words = prose(after.partition("\n")[0].replace("}^", "^")).split()
+    line = re.sub(r"\bsq\b\.?", "square", after.partition("\n")[0].replace("}^", "^"))
+    words = prose(line).split()
+    if remainder := _REMAINDER.match(" ".join(words)):
+        return f"{answer} R{remainder[1]}"
     vocabulary = load_vocabulary()
     taken: list[str] = []
     for word in words:
@@ -145,7 +149,8 @@ def with_unit(answer: str, after: str) -> str:
             not stem.isalpha() or stem in ("square", "cubic", "units") or (stem == "per" and taken)
         )
         is_unit = is_unit or (taken and stem.lower() in ("c", "f", "celsius", "fahrenheit"))
-        if not unit or stem == "in" or not (is_unit or vocabulary.unit_spelling(stem)):
+        is_preposition = stem == "in" and taken[-1:] not in (["square"], ["cubic"])
+        if not unit or is_preposition or not (is_unit or vocabulary.unit_spelling(stem)):
             break
         taken.append(unit[0])
         if unit[0] != word:
