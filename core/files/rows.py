@@ -118,16 +118,21 @@ class Row:
         return filled[0]
 
     def _joined(self, columns: tuple[str, ...]) -> Any:
-        values = [self.fields[column] for column in columns]
-        for value in values:
-            if isinstance(value, Unusable):
-                raise RowError(f"the field {columns[values.index(value)]!r} {value.reason}")
-        values = [_tidied(value) if isinstance(value, str) else value for value in values]
-        if len(values) == 1:
-            return values[0]
+        if len(columns) == 1:
+            return self._cell(columns[0])
+        values = map(self._cell, columns)
         return (
             " ".join(str(value).strip() for value in values if not is_null(value)).strip() or None
         )
+
+    def _cell(self, column: str) -> Any:
+        """Return a value without what exports leave in text: escaped line ends, and padding."""
+        value = self.fields[column]
+        if isinstance(value, Unusable):
+            raise RowError(f"the field {column!r} {value.reason}")
+        if not isinstance(value, str):
+            return value
+        return (_RETURN.sub("\n", value) if "_x" in value else value).rstrip("\0")
 
 
 @dataclass(frozen=True)
@@ -149,11 +154,6 @@ def is_null(value: object) -> bool:
     return value is None or (isinstance(value, Decimal) and value.is_nan())
 
 
-def _tidied(text: str) -> str:
-    """Remove what an export leaves in a text: escaped line ends, and the NULs that pad a field."""
-    return (_RETURN.sub("\n", text) if "_x" in text else text).rstrip("\0")
-
-
 def _split_key(text: str) -> tuple[str, str]:
     text = text.rpartition("####")[2].strip()
     labelled = _BRACKETED_UNIT.fullmatch(text)
@@ -168,7 +168,8 @@ def _gist(value: object) -> object:
 
 def id_key(name: RowId) -> str:
     """Return what ids are matched by between files, so that 7, 7.0, "7" and "７" are one."""
-    return re.sub(r"^(\d+)\.0$", r"\1", unicodedata.normalize("NFKC", str(name)))
+    text = unicodedata.normalize("NFKC", str(name))
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 
 def noting_repeats(

@@ -166,7 +166,8 @@ def _is_unit_open(question: Question, answer: Amount, claim: Amount) -> bool:
     if claim.unit in (None, COUNT, DOZEN):
         return False
     if answer.unit is None and not question.counts_things:
-        return not question.asked and not is_money(claim.unit)
+        has_main = any(is_money(u.scale) and u.scale.factor == 1 for u in question.mentioned)
+        return not question.asked and not (is_money(claim.unit) and has_main)
     return answer.unit in (None, COUNT)
 
 
@@ -208,12 +209,14 @@ def _units_of_key(question: Question, key: Amount, claim: Amount) -> list[Scale]
         return [COUNT]
     named = [question.local(found.scale) for found in question.mentioned if found.family != "coin"]
     if is_money(unit) and _has_change(question):
-        named += _denominations(unit)
+        # Among coins and cents alone, a key of 75 is seldom $75, but one of 0.75 is in dollars.
+        main, change = _denominations(unit)
+        named += [change] if key.number.denominator == 1 else [main, change]
     powers = (COUNT.times(scale, power) for scale in named for power in (1, 2, 3))
     like = [scale for scale in powers if scale.dimension == unit.dimension]
-    if is_money(unit) and not like:  # the story has another currency, or none
-        return list(filter(is_money, named)) or _denominations(unit)
-    return like or [unit]
+    if like or question.told:
+        return like
+    return _denominations(unit) if is_money(unit) else [unit]  # nothing speaks against it
 
 
 def _has_change(question: Question) -> bool:

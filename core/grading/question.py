@@ -39,6 +39,7 @@ _ASKS_TO_ROUND = re.compile(
 _PLACES = {"thousandth": -3, "hundredth": -2, "tenth": -1, "ten": 1, "hundred": 2, "thousand": 3}
 _WHOLE = ("whole", "integer", "number", "unit", "one")
 _NUMBER = re.compile(r"(?<![0-9.,])(?:[0-9]{1,3}(?:,[0-9]{3}){1,9}|[0-9]{1,30})(?![.,]?[0-9])")
+_MOST_NUMBERS = 200  # each two are tried as a division
 
 
 class Question:
@@ -102,7 +103,8 @@ class Question:
     def numbers(self) -> frozenset[int]:
         """The whole numbers of the text."""
         spelled = {BELOW_TWENTY[word] for word in words_of(self.story) & BELOW_TWENTY.keys()}
-        return frozenset(spelled | {int(n.replace(",", "")) for n in _NUMBER.findall(self.story)})
+        written = _NUMBER.findall(self.story)[-_MOST_NUMBERS:]
+        return frozenset(spelled | {int(number.replace(",", "")) for number in written})
 
     @cached_property
     def asks_to_round(self) -> bool:

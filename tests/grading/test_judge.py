@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from core.grading import grade
 from core.grading.amounts import Amount
 from core.grading.judge import judge, read_key
 
@@ -46,7 +47,16 @@ KEYED = [
     (CASH, "$7", "incorrect", ["7 cents", "700"]),
     (COINS, "40", "correct", ["40 cents", "$0.40"]),
     (COINS, "0.4", "correct", ["40 cents", "$0.40"]),
-    (UK, "50p", "correct", ["£0.50", "50 pence", "0.5", "50", "0.5 pounds", "50 pennies"]),
+    (COINS, "40", "undecided", ["$40"]),
+    ("Bo weighs 100 pounds and gains 5. What does he weigh?", "105", "undecided", ["$105"]),
+    (RUG, "24 sq ft", "incorrect", [r"It is \boxed{24} sq in."]),
+    (DIVIDE, "7", "incorrect", [r"\boxed{7} remainder 2"]),
+    (
+        UK,
+        "50p",
+        "correct",
+        [r"\boxed{50\text{p}}", "£0.50", "50 pence", "0.5", "50", "0.5 pounds", "50 pennies"],
+    ),
     (UK, "50p", "incorrect", ["£50", "$0.50", "5p"]),
     (PENCE, "50", "correct", ["50p", "£0.50"]),
     (PENCE, "50", "incorrect", ["£50", "0.5"]),
@@ -159,3 +169,18 @@ def test_a_proved_answer_is_rounded_only_for_a_reason(problem, value, unit, roun
 def test_a_bare_number_is_in_the_unit_that_is_asked_for(question, value, unit):
     problem, answer = f"Bo is 7 feet tall. {question}", Amount.proved(Fraction(value), unit, "")
     assert [judge(problem, answer, claim).verdict for claim in (84, 7)] == ["correct", "incorrect"]
+
+
+@pytest.mark.parametrize(
+    ("gold", "right", "wrong"),
+    [
+        ("24 sq ft", "24 ft^2", "24 sq in"),
+        ("24 cu. ft.", "24 cubic feet", "24 ft"),
+        ("£0.50", "50p", "5p"),
+        ("50p", "£0.50", "£50"),
+        ("7 R1", "7 remainder 1", "7 r 2"),
+    ],
+)
+def test_the_grader_reads_the_same_shorthand(gold, right, wrong):
+    found = [grade(gold, rf"\boxed{{{answer}}}").verdict == "correct" for answer in (right, wrong)]
+    assert found == [True, False]
