@@ -81,7 +81,7 @@ class Amount:
     per: Scale = COUNT
     words: frozenset[str] = frozenset()  # those of its label, in lower case
     remainder: int | None = None  # the 1 of "7 R1"
-    is_proved: bool = False  # if so it is exact, and a unit of None cannot hide one
+    is_proved: bool = False  # the engine's answer is never rounded, as a key may be
 
     @classmethod
     def proved(cls, value: Fraction, unit: str, written: str) -> "Amount":

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from operator import attrgetter
 
 from core.engine.units import COUNT, Scale
 from core.expr.errors import TooLargeError, UndecidedError, UnreadableError
 from core.expr.stack import with_room
-from core.grading.amounts import DOZEN, PERCENT, Amount, read_amount
+from core.grading.amounts import DOZEN, PERCENT, Amount, NotOneAmountError, read_amount
 from core.grading.extraction import NoAnswerError
 from core.grading.given import Numeric, as_text
 from core.grading.grader import amount_in, grade
@@ -32,12 +33,7 @@ _FILLERS = words_of(
 )
 _ARITHMETIC = re.compile(r"[0-9] ?(?:[-+*×÷^]|\\times|\\cdot|\\div) ?[0-9]")  # it may be copied
 _LABELS_DIFFER = "the numbers agree, but their labels do not"
-_TEMPERATURES = {
-    "c": "celsius",
-    "celsius": "celsius",
-    "f": "fahrenheit",
-    "fahrenheit": "fahrenheit",
-}
+_TEMPERATURES = ({"c", "celsius"}, {"f", "fahrenheit"})
 
 
 @dataclass(frozen=True)
@@ -65,38 +61,36 @@ def judge(problem: str, answer: Amount, claim: Amount | Claim) -> Ruling:
 def read_key(problem: str, key: Claim) -> Amount:
     """Read a key as `judge` would. Raise UnreadableError or TooLargeError if it is no amount."""
     question, text = Question(problem), as_text(key, "key").strip()
-    return with_room(
-        lambda: read_amount(_answer_in(text, question).extracted or "", question.names)
-    )
+    try:
+        return with_room(lambda: read_amount(_answer_in(text, question), question.names))
+    except NoAnswerError:
+        raise NotOneAmountError from None
 
 
 def _judged(question: Question, answer: Amount, claim: Amount | Claim) -> Ruling:
-    if not isinstance(claim, Amount):
-        found = _answer_in(as_text(claim, "claim").strip(), question)
-        if found.extracted is None:
-            return Ruling(found.verdict, None, found.reason)
+    if isinstance(claim, Amount):
+        text = claim.written
+    else:
         try:
-            claim = read_amount(found.extracted, question.names)
-        except UnreadableError as error:
-            return Ruling(Verdict.UNREADABLE, found.extracted, str(error))
-        except TooLargeError as error:
-            return Ruling(Verdict.UNDECIDED, found.extracted, str(error))
+            text = _answer_in(as_text(claim, "claim").strip(), question)
+        except NoAnswerError as error:
+            return Ruling(Verdict.NO_ANSWER, None, str(error))
     try:
-        return _compared(question, question.localised(answer), question.localised(claim))
+        claimed = claim if isinstance(claim, Amount) else read_amount(text, question.names)
+        return _compared(question, question.localised(answer), question.localised(claimed))
+    except UnreadableError as error:
+        return Ruling(Verdict.UNREADABLE, text, str(error))
     except UndecidedError as error:
-        return Ruling(Verdict.UNDECIDED, claim.written, str(error))
+        return Ruling(Verdict.UNDECIDED, text, str(error))
 
 
-def _answer_in(text: str, question: Question) -> Grade:
-    """Take the answer out of a text, which may be all answer or a whole response."""
+def _answer_in(text: str, question: Question) -> str:
+    """Return the answer in a text, which may be all answer or a whole response."""
     with suppress(UnreadableError, TooLargeError):
         is_bare = "box" not in text and text[-1:] != "." and not _ARITHMETIC.search(text)
         if is_bare and read_amount(text, question.names):
-            return Grade(Verdict.CORRECT, text, "")
-    try:
-        return Grade(Verdict.CORRECT, amount_in(text, question.text), "")
-    except NoAnswerError as error:
-        return Grade(Verdict.NO_ANSWER, None, str(error))
+            return text
+    return amount_in(text, question.text)
 
 
 def _compared(question: Question, answer: Amount, claim: Amount) -> Ruling:
@@ -128,9 +122,8 @@ def _in_like_units(
     for ours, theirs in _with_units(question, answer, claim):
         if ours.scale.dimension != theirs.scale.dimension:
             # "How far does she run each hour?" is answered in miles, and in miles per hour.
-            is_implied = theirs.per in question.periods or (
-                answer.unit is None and not question.asked
-            )
+            is_open = answer.unit is None and not question.asked
+            is_implied = is_open or theirs.per in question.periods
             if theirs.per == COUNT or (ours.per == COUNT and is_implied):
                 ours, theirs = replace(ours, per=COUNT), replace(theirs, per=COUNT)
         if ours.scale.dimension == theirs.scale.dimension:
@@ -176,7 +169,7 @@ def _usual_unit(question: Question) -> Scale:
     if question.asked:
         return question.asked.unit or COUNT
     money = (unit.scale for unit in question.told if unit.family == "money")
-    return COUNT if question.counts_things else max(money, key=_factor, default=COUNT)
+    return COUNT if question.counts_things else max(money, key=attrgetter("factor"), default=COUNT)
 
 
 def _units_of_claim(question: Question, answer: Amount) -> list[Scale]:
@@ -199,10 +192,8 @@ def _units_of_claim(question: Question, answer: Amount) -> list[Scale]:
 def _units_of_key(question: Question, key: Amount, claim: Amount) -> list[Scale]:
     """A bare key is in the unit that is asked for, or else in one that the story names."""
     unit, asked = claim.unit or COUNT, question.asked
-    if unit == PERCENT:  # a key of 25 or of 0.25 may be 25%, but neither is 0.25% or 2500%
-        is_share = abs(key.number) < 1 or key.number.denominator > 1
-        is_percent = abs(key.number) >= 1 or (asked is not None and asked.unit == PERCENT)
-        return [COUNT] * (is_share or key.number == 1) + [PERCENT] * is_percent
+    if unit == PERCENT:
+        return list(_units_of_percentage(key.number, asked is not None and asked.unit == PERCENT))
     if asked and asked.unit:
         return [asked.unit]
     if not unit.dimension:
@@ -219,6 +210,14 @@ def _units_of_key(question: Question, key: Amount, claim: Amount) -> list[Scale]
     return _denominations(unit) if is_money(unit) else [unit]  # nothing speaks against it
 
 
+def _units_of_percentage(key: Fraction, is_asked: bool) -> Iterator[Scale]:
+    """A key of 25 or of 0.25 may be 25%, but neither is 2500% or, unless so asked, 0.25%."""
+    if abs(key) <= 1 or key.denominator > 1:
+        yield COUNT
+    if abs(key) >= 1 or is_asked:
+        yield PERCENT
+
+
 def _has_change(question: Question) -> bool:
     units = question.mentioned
     return any(is_money(unit.scale) and unit.scale.factor < 1 for unit in units)
@@ -228,13 +227,9 @@ def _denominations(money: Scale) -> list[Scale]:
     return [Scale(Fraction(1), money.dimension), Scale(_CENT, money.dimension)]
 
 
-def _factor(unit: Scale) -> Fraction:
-    return unit.factor
-
-
 def _counts_the_same(question: Question, answer: Amount, claim: Amount) -> bool:
     """Whether what the claim counts, if it says, is what the answer or the question does."""
-    if len({_TEMPERATURES[word] for word in (answer.words | claim.words) & {*_TEMPERATURES}}) > 1:
+    if all(scale & (answer.words | claim.words) for scale in _TEMPERATURES):
         return False
     nouns, own = (words_of(" ".join(amount.words - _FILLERS)) for amount in (claim, answer))
     if claim.unit not in (None, COUNT) or not nouns or not answer.words:
