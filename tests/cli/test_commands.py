@@ -3,11 +3,9 @@
 import json
 import tomllib
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
-from core.cli import main
 from core.cli.options import DEFAULT_GRAMMAR
 from core.engine.parse.grammar import DEFAULT
 
@@ -16,22 +14,9 @@ REFUSED = "Ann possesses 5 pears. How many pears does Ann have?"
 EXTENSION = "```grammar\nformat: 1\nextends: v1\n```\n"
 
 
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
 @pytest.fixture
-def core(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(arguments)
-        return Result(stop.value.code, *capsys.readouterr())
-
-    return run
+def core(cli):
+    return cli
 
 
 def save_rows(*rows):
