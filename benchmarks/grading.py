@@ -2,7 +2,8 @@
 
     python benchmarks/grading.py --math test.jsonl PAIRS.jsonl ...
 
-Each PAIRS file has rows {gold, response, equal}. `--math` is the MATH test set as JSON Lines.
+Each PAIRS file has rows {gold, response, equal}. `--math` is the MATH test set as JSON Lines,
+and `--golds` has rows {gold}.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from core.files.rows import BadRow, read_rows
-from core.grading import gold_of, grade
+from core.grading import Verdict, gold_of, grade
 from core.grading.grader import SAME_VALUE
 
 Accepts = Callable[[str, str], bool]
@@ -85,12 +86,25 @@ def count_understood(golds: list[str]) -> None:
     print(f"MATH, core: {understood} of {len(golds)} golds are read, and not matched as text")
 
 
+def score_solutions(problems: list[Any], golds: list[str]) -> None:
+    pairs = zip(golds, problems, strict=True)
+    taken = sum(grade(gold, row["solution"]).verdict == "correct" for gold, row in pairs)
+    print(f"MATH, core: {taken} of {len(golds)} solutions stand by their own gold")
+
+
+def count_read(path: Path) -> None:
+    verdicts = [grade(row["gold"], boxed("0")).verdict for row in rows(path)]
+    read = len(verdicts) - verdicts.count(Verdict.BAD_GOLD)
+    print(f"{path.name}, core: {read} of {len(verdicts)} golds are read")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", nargs="*", type=Path)
     parser.add_argument("--math", type=Path)
+    parser.add_argument("--golds", type=Path)
     arguments = parser.parse_args()
-    problems = rows(arguments.math) if arguments.math else ()
+    problems = list(rows(arguments.math)) if arguments.math else []
     golds = [gold_of(row["solution"], row["problem"]) or "" for row in problems]
     for name, accepts in graders().items():
         if golds:
@@ -99,6 +113,9 @@ def main() -> None:
             score_pairs(path, name, accepts)
     if golds:
         count_understood(golds)
+        score_solutions(problems, golds)
+    if arguments.golds:
+        count_read(arguments.golds)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,8 @@ _ESCAPES |= dict.fromkeys((r"\(", r"\)", r"\[", r"\]"), " ")
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]+")
 
 _BEFORE = (
-    (r"(?<=[0-9])(?:,\\! ?|\{, ?\}(?:\\[!,])? ?)(?=[0-9]{3}(?![0-9]))", ""),
+    (r"(?<=[0-9])\{ ?, ?\}(?=(?:[0-9]{2}\{ ?, ?\}){1,9}[0-9]{3}(?![0-9]))", ""),
+    (r"(?<=[0-9])(?:,\\! ?|\{ ?, ?\}(?:\\[!,])? ?)(?=[0-9]{3}(?![0-9]))", ""),
     (r"(?<=[0-9])\{[,.]\}(?=[0-9])", "."),
     (r"\\(?:left|right) ?\.|\\(?:color|textcolor|hspace|phantom)\{[^{}]{0,20}\}", " "),
 )
@@ -34,7 +35,7 @@ _AFTER = (
     (r"\^ ?\{ ?\\prime ?\}|\^ ?\\prime", "'"),
     (r"\\[lc]?dots[bc]?(?![A-Za-z])", "..."),
     (r"\\mathbb ?(?:\{ ?([A-Z]) ?\}|([A-Z]))", r"\\mathbb{\1\2}"),
-    (r"(?<![a-z])\{([A-Za-z]|\\[A-Za-z]+)\}(?=_)|(?<![_^])\{([-+])\}", r" \1\2"),
+    (r"(?<![a-z])\{([A-Za-z]|\\[A-Za-z]+) ?\}(?=_)|(?<![_^])\{([-+])\}", r" \1\2"),
     (r"\\sqrt \[", r"\\sqrt["),
     (r"\\(begin|end) ?\{(?:[pbB]|small)?matrix\}", r"\\\1{matrix}"),
     (r"\\begin ?\{array\} ?(?:\{[lcr ]*\})?", r"\\begin{matrix}"),
@@ -44,7 +45,7 @@ _AFTER = (
     (r" ?\\(?:overline|bar|dot) ?(?:\{ ?([0-9]+) ?\}|([0-9]))", r"\\overline{\1\2}"),
 )
 _RULES_BEFORE, _RULES_AFTER = ([(re.compile(a), b) for a, b in r] for r in (_BEFORE, _AFTER))
-_NEEDS_RULES = re.compile(r"[°∘~]|\{[-+,] ?\}|\}_|\\(?!frac|dfrac|pi|sqrt\{)")
+_NEEDS_RULES = re.compile(r"[°∘~]|\{ ?[-+,] ?\}|\}_|\\(?!frac|dfrac|pi|sqrt\{)")
 
 
 class Plain(NamedTuple):

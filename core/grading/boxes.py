@@ -22,7 +22,7 @@ _SPACING = re.compile(r"[\s{}]|\\[,;!]")
 _ALSO_ACCEPTED = re.compile(r"[^.]{0,20}\balso (?:an )?accept")
 _ASKS_FOR_LIST = re.compile(r"separated by commas|\b(?:Find|Enter|List) all\b")
 _ANOTHER = re.compile(r"\b(?:(?:an)?other|otherwise|also|case|if|or|solution|root)\b", re.I)
-_CONSEQUENCE = re.compile(r"[\w ]{0,20}?\W*\b(?:so|thus|hence|therefore|alternatively)\b", re.I)
+_CONSEQUENCE = re.compile(r"[\w ]{0,20}?\W*\b(?:so|thus|hence|therefore)\b", re.I)
 _GLUE_CHARACTERS = 200
 
 
@@ -108,7 +108,10 @@ def gold_of(solution: str, problem: str = "") -> str | None:
     answer = last_answer(solution, boxes)
     if answer != boxes[-1]:
         return answer.text
-    is_derived = _CONSEQUENCE.match(prose(solution[boxes[-2].end : boxes[-1].start][:80]))
+    between = solution[boxes[-2].end : boxes[-1].start]
+    is_computed = between.rstrip().endswith("=") and not _name(solution, boxes[-1])
+    is_derived = is_computed and _CONSEQUENCE.match(prose(between[:80]))
+    is_derived = is_derived or "Alternatively" in between
     if is_derived and not (_ASKS_FOR_LIST.search(problem) or _are_cases(solution, boxes)):
         return answer.text
     return scattered_answer(solution, boxes) or answer.text

@@ -105,6 +105,7 @@ def closing_claim(text: str, wanted: Wanted) -> Span | None:
     whole = text.strip()
     is_sentence = wanted.words and len(whole.split()) > 3 and whole.endswith(".")
     is_sentence = is_sentence or bool(not wanted.words and _ONE.fullmatch(whole))
+    is_sentence = is_sentence or bool(Cue.CONCLUDING.search(whole[:20].lower()))
     if len(whole) <= _WINDOW and not is_sentence and wanted.reads(whole):
         return Span(whole, 0, len(text))
     if re.search(r"box(?:ed)?\s*\{", text[-200:]):  # a blank box
@@ -122,7 +123,7 @@ def closing_claim(text: str, wanted: Wanted) -> Span | None:
 
 def _rounds_off(sentence: Sentence) -> bool:
     """Whether a sentence only takes leave, approves, or gives a reason for what came before."""
-    first = sentence.clauses[0].body if sentence.clauses else ""
+    first = sentence.clauses[0].body
     has_value = any(clause.values for clause in sentence.clauses)
     if not first and not has_value or Cue.COURTESY.search(first):
         return True
@@ -195,7 +196,11 @@ def _candidates(clause: Clause, is_alone: bool) -> list[Span]:
         values = dict([*values.items()][-1:])
     if len(values) > 1:
         values = {at: v for at, v in values.items() if not Cue.CIRCUMSTANCE.search(body[:at])}
-    if len(values) > 1 and body.startswith("# ") and not re.match("# (?:is|are|of|out|to)", body):
+    if (
+        len(values) > 1
+        and body.startswith("# ")
+        and not re.match("# (?:is|are|of|out|to|and|or)", body)
+    ):
         del values[next(iter(values))]
     sketches = {at: f"{body[:at]}@{body[at + 1 :]}" for at in values}
     is_plain = all(

@@ -8,18 +8,18 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import partial
+from functools import cache, partial
 
 from core.grading.boxes import find_boxes, last_answer, scattered_answer
 from core.grading.claims import Wanted, announcements, closing_claim
-from core.grading.moods import Mood, mood_of
+from core.grading.moods import Mood, is_digression, mood_of
 from core.grading.replies import poses_problem, reply_in
 from core.grading.sentences import Span
 from core.grading.standing import Doubt, Standing, is_label
 from core.grading.surroundings import prose, whole_amount, with_unit
 from core.model.limits import ANNOUNCEMENTS, EXPRESSION_CHARACTERS
 
-_NOTHING = re.compile(r"(?:[\s$.,*}]|\\[]),;! \\]|\\end\{[a-z*]+\})*+")
+_NOTHING = re.compile(r"(?:[\s$,*}]|\.(?!\.\.)|\\[]),;! \\]|\\end\{[a-z*]+\})*+")
 # The rest of the formula that an answer stands in, as far as its closing delimiter.
 _REST_OF_FORMULA = re.compile(
     r"""
@@ -30,6 +30,8 @@ _REST_OF_FORMULA = re.compile(
     re.VERBOSE,
 )
 _EQUATED = re.compile(r"[\s&]*(?:[=≈→⇒]|\\(?:approx|to|Rightarrow|implies)\b)([^=]*)")
+_IMPLIED = re.compile(r"(?:\s|\\q?quad)*(?:⇒|\\(?:Rightarrow|implies)\b)(?=.*=)")
+_LEFT_IN_TAG = re.compile(r"[^<]{0,200}</(?!strong|section|center)\w{5,}>\s*[A-Za-z]")
 _TEXT = re.compile(r"\\(?:text\w*|mbox) ?\{([^{}]*)\}")
 _LAST_MARK = re.compile(r"([.,?])(?:\s|\\\\|\\end\{[a-z*]+\})*\Z")
 _LETTER = re.compile(r"(?<![\\a-z])[A-Za-z](?![a-z])|[A-Za-z]{2,} [a-z]")
@@ -99,10 +101,12 @@ def _if_standing(text: str, claim: Span, wanted: Wanted, problem: str) -> str:
     tail = text[claim.end :]
     if _is_idle(tail) or _is_noise(tail):
         return claim.text
+    if _LEFT_IN_TAG.match(tail):
+        raise _RejectedError("the answer is inside a tag, and the response goes on outside it")
     if len(tail) > _LONGEST_TAIL:
         raise NoAnswerError(f"the response goes on for over {_LONGEST_TAIL:,} characters more")
     known = problem[-_LONGEST_TAIL:] + text[max(claim.start - _LONGEST_TAIL, 0) : claim.start]
-    standing = Standing(claim.text, partial(wanted.same, claim.text), known)
+    standing = Standing(claim.text, cache(partial(wanted.same, claim.text)), known)
     equated, words = _rest_of_formula(tail)
     standing.read(words)
     if standing.doubt:
@@ -122,7 +126,9 @@ def _rest_of_formula(tail: str) -> tuple[str, str]:
     equated = _EQUATED.fullmatch(rest.rstrip("., "))
     stop = _LAST_MARK.search(rest)
     words = " ".join(_TEXT.findall(rest)) + (stop[1] if stop else "")
-    if re.search(r"\{ ?or\b", rest):
+    if implied := _IMPLIED.match(rest):
+        words = f", so ${rest[implied.end() :]}$"
+    elif re.search(r"\{ ?or\b", rest):
         words = prose(rest).replace("}", " ")
     tail = _TEXT.sub(r"\1", tail, count=1) if tail.lstrip().startswith(r"\text") else tail
     return equated[1].strip() if equated else "", f"{words} {tail}"
@@ -144,10 +150,12 @@ def _marked_claims(text: str, wanted: Wanted) -> Iterator[Span]:
                 yield claim
     for _ in range(ANNOUNCEMENTS):
         claim = _boxed(text, boxes, wanted)
-        yield claim
+        if boxes[0].end > claim.start or not is_digression(text, claim.start):
+            yield claim
         boxes = [box for box in boxes if box.end <= claim.start]
         if not boxes:
-            yield from announcements(text[: claim.start], 0, wanted)
+            earlier = announcements(text[: claim.start], 0, wanted)
+            yield from (other for other in earlier if text[other.end : claim.start].strip(" $"))
             return
 
 

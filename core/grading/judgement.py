@@ -10,7 +10,6 @@ from core.expr.tree import (
     Node,
     Number,
     Relation,
-    Sum,
     Symbol,
     in_base_ten,
     is_unevaluated,
@@ -28,7 +27,8 @@ from core.grading.shapes import is_group
 from core.grading.words import clocks_differ, letter_of
 
 _COUNTERS = frozenset("kmn")  # letters that by custom stand for whole numbers
-_ADDED_CONSTANT = re.compile("[CcKkD](?:_[01])?")  # as of integration
+_VARIABLES = frozenset({*"stuxyz", "theta"})  # beside which a constant is one of integration
+_CONSTANT = re.compile("[ACcKkD](?:_[01])?")
 _NUMBERED_CONSTANT = re.compile("[Cc]_[0-9]")
 
 
@@ -97,19 +97,15 @@ def _with_constants_of(gold: Node, given: Node) -> Node | None:
     """Return the answer with its arbitrary constants named as the gold's are, if it has any."""
     expected, actual = _value_symbols(gold), _value_symbols(given)
     old, new = sorted(actual - expected), sorted(expected - actual)
-    if not (0 < len(old) == len(new) and expected & actual and expected.isdisjoint("ab")):
+    if not (0 < len(old) == len(new) and expected & actual):
         return None
     is_numbered = all(_NUMBERED_CONSTANT.fullmatch(name) for name in (*old, *new))
-    is_added = new[0] in ("C", "c", "K") and _ADDED_CONSTANT.fullmatch(old[0])
-    if not (is_numbered or (len(new) == 1 and is_added and _is_last_term(new[0], gold))):
+    # The c of ax + c is one coefficient among others.
+    is_constant = new == ["C"] or (new[0] in ("c", "K") and expected.isdisjoint("ab"))
+    is_single = len(new) == 1 and is_constant and _CONSTANT.fullmatch(old[0])
+    if not (is_numbered or is_single) or not expected & actual & _VARIABLES:
         return None
     return substitute(given, {name: Symbol(other) for name, other in zip(old, new, strict=True)})
-
-
-def _is_last_term(name: str, tree: Node) -> bool:
-    value = tree.parts[-1] if isinstance(tree, Relation) else tree
-    is_last = isinstance(value, Sum) and value.items[-1] == Symbol(name)
-    return is_last and name not in symbols(*value.parts[:-1])
 
 
 def _value_symbols(tree: Node) -> frozenset[str]:

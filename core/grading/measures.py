@@ -1,5 +1,6 @@
 """Compares amounts that have units or other labels. A unit may be left out, but not changed."""
 
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -21,6 +22,7 @@ _TEMPERATURES = {
     "kelvin": (Fraction(0), Fraction(1)),
 }
 _DEGREE, _RADIAN, _LENGTH = (("[degree]", 1),), (("[radian]", 1),), "[length]"
+_MIXED_CASE = re.compile(r"(?![A-Z]+s$)[A-Za-z][a-z]?[A-Z][A-Za-z]{0,2}")  # as in mSv, but not TVs
 _ANY_LENGTH = Scale(Fraction(1), (("units", 1),))
 
 
@@ -40,7 +42,7 @@ def without_label(node: Node) -> Node:
 
 def has_unit(node: Node) -> bool:
     words = node.links[0].split() if isinstance(node, Measure) else ()
-    return any(word in ("unit", "units") or load_vocabulary().unit_spelling(word) for word in words)
+    return any(word in ("unit", "units") or load_vocabulary().is_unit(word) for word in words)
 
 
 def measures_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
@@ -156,12 +158,7 @@ def _read_label(words: list[str]) -> _Label:
             power = _POWERS_BEFORE[word]
         elif units and (word in _POWERS_AFTER or word.startswith("^")):
             units[-1] = units[-1][0], units[-1][1] * (_POWERS_AFTER.get(word) or int(word[1:]))
-        elif (
-            len(word) < 4
-            and not words[at][1:].islower()
-            and word not in _SCALES
-            and word[-1] != "s"
-        ):
+        elif _MIXED_CASE.fullmatch(words[at]):
             nouns.add(words[at])  # a symbol that we do not know, whose case may matter
         else:
             nouns.add(_SCALES.get(word, word if word in _SCALES.values() else word.rstrip("es")))

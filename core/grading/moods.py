@@ -4,7 +4,7 @@ import re
 from enum import Enum
 from functools import lru_cache
 
-from core.grading.sentences import sentences, without_opening
+from core.grading.sentences import Clause, sentences, without_opening
 from core.grading.stance import Cue
 
 _LEAD = 240  # characters before an answer, in which its sentence is looked for
@@ -15,6 +15,8 @@ _TYPESETTING = re.compile(r"\\text(?:bf|it|rm)?\s?\{([^{}]*)\}?")
 _UNEQUAL = re.compile(r"(?:\\neq?|≠|\\not ?=|(?<=[\w ])(?<![a-z]{2})[<>]) *\Z")
 _OPEN_FORMULA = re.compile(r"(?:(?<!\S)\$\$?|\\[(\[])[\s{]*\Z")
 _WORD = re.compile(r"(?<![\\a-z])(?:[a-z][a-z']+|i(?= [a-z]{2}))")
+_NAME = re.compile(r"(?:answer|result|\bit)\b[^,=]*\Z")
+_PLAINLY_NAMED = re.compile(r"(?:^|, |so |thus )(?:the|our) (?:final )?answer is\W*\Z")
 _LAST_COMMA = re.compile(r".*(?:[,;]\$? (?=[a-z]{2})|\\]\s*(?=[a-z]{2}))", re.DOTALL)
 
 
@@ -26,6 +28,7 @@ class Mood(Enum):
     REPORTED = "only reports"
     SUPPOSED = "only supposes"
     HEDGED = "is unsure of"
+    UNCLEAR = "does not plainly assert"
     ALTERED = "gives another amount by way of"
 
 
@@ -40,26 +43,52 @@ _MOODS = {
 
 def mood_of(text: str, start: int) -> Mood:
     """Return the mood in which the words before this place present what stands there."""
-    lead = text[max(start - _LEAD, 0) : start]
-    lead = _SENTENCE_END.split(lead)[-1]
+    lead = _lead(text, start)
     if _is_plain(lead.lower().replace("’", "'")):
         return Mood.ASSERTED
+    clauses = _clauses(lead)
+    if Cue.ALTERED.search(clauses[-1].sketch):
+        return Mood.ALTERED
+    sketches = [re.sub(r"(?:[#§] )+@$", "@", clause.sketch) for clause in clauses]
+    sketch = without_opening(sketches[-1])
+    if len(sketches) > 1 and (clauses[-1].mark == ":" or " " not in sketches[-2]):
+        sketch = f"{without_opening(sketches[-2])} {sketch}".strip()
+    if mood := next((mood for cue, mood in _MOODS.items() if cue.search(sketch)), None):
+        return mood
+    if Cue.FRAMED.search(" , ".join(sketches)):
+        return Mood.SUPPOSED
+    body = clauses[-1].body
+    name = Cue.NAMING.search(body)
+    while name and (later := Cue.NAMING.search(body, name.end())):
+        name = later
+    is_understood = not name or (
+        Cue.AFFIRMING.search(body[: name.start()]) and Cue.LINKING.search(body[name.end() :])
+    )
+    return Mood.ASSERTED if is_understood else Mood.UNCLEAR
+
+
+def is_digression(text: str, start: int) -> bool:
+    """Whether the sentence that leads up to this place is a remark, or about another case."""
+    sketch = " , ".join(clause.body for clause in _clauses(_lead(text, start)))
+    return Cue.DIGRESSION.search(sketch) is not None
+
+
+def _lead(text: str, start: int) -> str:
+    return _SENTENCE_END.split(text[max(start - _LEAD, 0) : start])[-1]
+
+
+def _clauses(lead: str) -> tuple[Clause, ...]:
+    """Return the clauses of the answer's sentence, with @ in place of the answer."""
     lead = _TYPESETTING.sub(r"$ \1 $", _UNEQUAL.sub(r"\\text{is not} ", lead))
     *_, sentence = sentences(_OPEN_FORMULA.sub("", re.sub(r"\$\s*\$", " ", lead)) + " @")
-    if Cue.ALTERED.search(sentence.clauses[-1].sketch):
-        return Mood.ALTERED
-    sketches = [re.sub(r"(?:[#§] )+@$", "@", clause.sketch) for clause in sentence.clauses]
-    sketch = without_opening(sketches[-1])
-    if len(sketches) > 1 and (sentence.clauses[-1].mark == ":" or " " not in sketches[-2]):
-        sketch = f"{without_opening(sketches[-2])} {sketch}".strip()
-    mood = next((mood for cue, mood in _MOODS.items() if cue.search(sketch)), Mood.ASSERTED)
-    is_framed = mood is Mood.ASSERTED and Cue.FRAMED.search(" , ".join(sketches))
-    return Mood.SUPPOSED if is_framed else mood
+    return sentence.clauses
 
 
 def _is_plain(lead: str) -> bool:
     """Whether these words have no sign of any mood, as most have not."""
     if _UNEQUAL.search(lead[-8:]):
+        return False
+    if _NAME.search(lead) and not _PLAINLY_NAMED.search(lead):
         return False
     if not any(map(_signs, words := _WORD.findall(lead))):
         return True

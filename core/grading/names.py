@@ -31,6 +31,8 @@ def is_name(node: Node, loosely: bool = False) -> bool:
             return loosely and all(map(_is_letters, node.parts))
         case Call("abs", (Product(ends),)):  # the length |AB|
             return all(isinstance(end, Symbol) and end.name.isupper() for end in ends)
+        case Call("abs", (Symbol(letter),)):  # a modulus or a length; |x| = 3 is an equation
+            return loosely and letter in "zwuv"
         case Call(name, (Symbol(),)):
             return loosely and name in TRIGONOMETRIC
     return False

@@ -7,9 +7,7 @@ from fractions import Fraction
 from core.grading.vocabulary import load_vocabulary
 
 _BEFORE_ONE = re.compile(r"is|are|be|was|equals|has|have|gets?|only|exactly|just|:|")
-_AFTER_ONE = re.compile(
-    r"[ -](?:of|way|that|which|more|can|could|might|may|must|should|would|who)\b"
-)
+_AFTER_ONE = re.compile(r"[ -](?:of|way|more)\b| \w+ (?!left|in |per |each)\w")
 
 
 def is_number_word(word: str, before: str, after: str) -> bool:
@@ -46,6 +44,8 @@ def read_words(words: Sequence[str]) -> tuple[Fraction, int] | None:
 def _unsigned(words: list[str], at: int) -> tuple[Fraction, int] | None:
     vocabulary = load_vocabulary()
     found = _fraction(words, at) or _whole(words, at)
+    if words[at] == "point" and words[at + 1] in vocabulary.numerals.whole:
+        found = Fraction(0), at
     if found is None:
         return None
     value, at = found
@@ -55,6 +55,8 @@ def _unsigned(words: list[str], at: int) -> tuple[Fraction, int] | None:
             place, at = place / 10, at + 1
             value += place * vocabulary.numerals.whole[words[at]]
         at += place < 1
+        if place == 1 and (hundredths := _below_hundred(words, at + 1))[0]:  # three point fourteen
+            value, at = value + Fraction(hundredths[0], 100), hundredths[1]
     elif words[at] == "and" and (part := _fraction(words, at + 1)):
         value, at = value + part[0], part[1]
     after = at + (words[at - 1 : at + 1] == ["half", "a"])

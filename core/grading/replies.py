@@ -13,7 +13,7 @@ _ODD_SPACE = re.compile("[\u00a0\u2002-\u200a\u202f](?<![0-9].(?=[0-9]))")
 _TAG_START = re.compile(r"<[A-Za-z/|｜]|\[/?[A-Z]{3}|◁|```")
 _BRACKETED = re.compile(r"\[/?[A-Z]{3}")
 _BOX = re.compile(r"\\(?:boxed|fbox) ?\{(?!\})")
-_CONCLUSION = re.compile(r"(?:=|\b(?:so|thus|therefore|hence)\b)[^\n]{0,200}[0-9][^\n]*\s*\Z", re.I)
+_CONCLUSION = re.compile(r"(?:=|\b(?:so|thus|therefore|hence)\b).*[0-9]", re.IGNORECASE)
 _CLOSING = 400  # characters, in which a conclusion is looked for
 _RUN_ON = 20_000  # characters before an answer, in which a further problem is looked for
 _PROMPT_END = 200  # characters: a tag further back is only mentioned, as in instructions
@@ -34,8 +34,10 @@ def _pattern(name: str) -> re.Pattern[str]:
 @cache
 def _reasoning_tag() -> re.Pattern[str]:
     """Return a pattern for the tags round reasoning. One that opens it has the group `opens`."""
-    name = f"(?:{'|'.join(_data()['reasoning'])})"
-    capitals = f"(?-i:{name.upper()})"
+    word = f"(?:{'|'.join(_data()['reasoning'])})"
+    part = "(?!begin|start|end)[a-z]{1,12}"
+    name = f"(?:{part}[_:]){{0,2}}{word}(?:_{part})?"
+    capitals = f"(?-i:{word.upper()})"
     pairs = [
         (rf"<\|?{name}(?: [^<>]{{0,80}})?\|?>", rf"<\|?/{name} ?\|?>"),
         (rf"\[{capitals}\]", rf"\[/{capitals}\]"),
@@ -88,10 +90,9 @@ def reply_in(response: str, prompt: str = "") -> str:
         # Numbered questions that have no marked answers are the parts of one problem.
         is_part = answered is not None and any(map(str.isdigit, heading[0]))
         answered = _first_answer(text) if answered is None else answered
-        before = text[max(heading.start() - _CLOSING, 0) : heading.start()]
-        is_over = (heading["role"] and before.strip()) or (
-            not is_part and _CONCLUSION.search(before)
-        )
+        line = text[max(heading.start() - _CLOSING, 0) : heading.start()].rstrip()
+        line = line.rpartition("\n")[2]
+        is_over = line if heading["role"] else not is_part and _CONCLUSION.search(line)
         if is_over or answered < heading.start():
             return text[: heading.start()]
     return text

@@ -25,7 +25,7 @@ _DELIMITED = r"""
     (?: [^\\]++ | \\(?!begin\{(?P=setting)\}) ){0,2000}? \\end\{(?P=setting)\}
 """
 _WORD = r"""
-    (?i: [ap]\.m\.? | i\.e\.? | e\.g\.? | q\.e\.d | (?:sq|approx|Mrs?|Dr|vs)\. ) (?!\w)
+    (?i: [ap]\.m\.? | i\.e\.? | e\.g\.? | q\.e\.d | (?:sq|approx|Mrs?|Dr|Rs|vs)\. ) (?!\w)
     # Letters that are not the start of a formula, as those of x^2, f(x) and y' = 1 are.
   | [^\W\d_]++ (?:[-'’][^\W\d_]++)*+ (?! [\d^=+<>/\\(] | _[\w{] | \*+[\w(] | '[ (=]*[=(] )
   | [A-Za-z]{3,}+ / [A-Za-z]{2,}+           # and/or
@@ -70,11 +70,12 @@ _CONTRACTIONS = {
     "✔": "✓", "✅": "✓",
 }  # fmt: skip
 _CONTRACTION = re.compile(
-    r"can't|cannot|won't|let's|n't|'(?:m|re|ve|ll|d)$|(?:(?<=^it)|(?<=hat)|(?<=ere)|(?<=he))'s|[✔✅]"
+    r"can't|cannot|won't|let's|n't|'(?:m|re|ve|ll|d)$|(?:(?<=^it)|(?<=hat)|(?<=ere)|(?<=he)|(?<=thing))'s|[✔✅]"
 )
 # Each token is given a letter, so that a value can be found as a pattern of them.
-_AMOUNT = r"(?:l*[vo](?:[vol]|(?<=[vl])u+[vo])*|n+(?:[j,]?a?n+)*)u*"
-_VALUE = re.compile(rf"{_AMOUNT}(?:(?:,{_AMOUNT})*,?j{_AMOUNT}|(?:,{_AMOUNT})+(?=\.|\Z))*|l")
+_AMOUNT = r"(?:l{0,20}+[vo](?:[vol]|(?<=[vl])u{1,9}+[vo])*+|n++(?:[j,]?a?n++)*+)u*+"
+_ITEMS = rf"(?:,{_AMOUNT}){{0,40}}"  # a longer list is split, so that time stays linear
+_VALUE = re.compile(rf"{_AMOUNT}(?:{_ITEMS},?j{_AMOUNT})*+(?:{_ITEMS}(?=\.|\Z))?|l")
 _NEW_CLAUSE = frozenset(
     {"but", "so", "because", "since", "which", "although", "though", "however", "while"}
     | {"whereas", "unless", "namely", "when", "where"}
@@ -82,6 +83,7 @@ _NEW_CLAUSE = frozenset(
 _NOTABLE = _NEW_CLAUSE | {"cannot"}
 _SUBJECTS = frozenset(
     {"the", "it", "this", "that", "we", "i", "he", "she", "they", "there", "so", "then", "thus"}
+    | {"hence", "therefore"}
 )
 
 
@@ -145,10 +147,11 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> Iterator[Sen
         elif token.text == "\n" and held and _runs_on(held[-1], text, token.end):
             continue
         elif held:
-            yield Sentence(_clauses(text, held), held[0].start, token.end, token.text)
+            if clauses := _clauses(text, held):
+                yield Sentence(clauses, held[0].start, token.end, token.text)
             held = []
-    if held:
-        yield Sentence(_clauses(text, held), held[0].start, held[-1].end, "")
+    if held and (clauses := _clauses(text, held)):
+        yield Sentence(clauses, held[0].start, held[-1].end, "")
 
 
 def _runs_on(last: _Token, text: str, at: int) -> bool:
@@ -236,7 +239,7 @@ def _word_kind(word: str, before: str, after: str) -> _Kind:
         return _Kind.UNIT if is_unit else _Kind.WORD
     if word == "in":
         return _Kind.UNIT if re.match(r"\.|\s*\Z", after) else _Kind.WORD
-    is_unit = vocabulary.unit_spelling(word) or lowered.replace(".", "") in vocabulary.modifiers
+    is_unit = vocabulary.is_unit(word) or lowered.replace(".", "") in vocabulary.modifiers
     return _Kind.UNIT if is_unit else _Kind.WORD
 
 
@@ -263,7 +266,9 @@ def _clauses(text: str, tokens: list[_Token]) -> tuple[Clause, ...]:
             at += 1
             continue
         opens = word in _NEW_CLAUSE or (word == "and" and following in _SUBJECTS)
-        if is_mark or (opens and words[-1:] not in (["and"], ["or"], ["of"], ["in"], ["for"])):
+        if is_mark or (
+            opens and words[-1:] not in (["and"], ["or"], ["of"], ["in"], ["for"], ["from"], ["to"])
+        ):
             if words:
                 clauses.append(Clause(" ".join(words), tuple(values), start, mark))
                 mark = ""

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from core.grading.sentences import Clause, Sentence, Span, sentences
@@ -45,6 +45,7 @@ class _Scope(Enum):
     PLAIN = auto()
     REMARK = auto()  # its values are not results
     CHECK = auto()  # nor are these, but whatever fails is the answer's failure
+    OTHER_WAY = auto()  # a second solution, which must not end on another number
     ARGUMENT = auto()  # what it rules out is not the answer
 
 
@@ -74,6 +75,8 @@ class Standing:
     def read(self, tail: str) -> None:
         """Read all that follows the answer, starting with the rest of its own sentence."""
         tail = "@ " + _FIGURE.sub(" the figure.\n", tail)
+        if Cue.NEGATIVE_ANSWER.search(self._as_words):
+            self._scope = _Scope.ARGUMENT  # to rule things out is to support it
         sentence = None
         for sentence in sentences(tail):
             self._read_sentence(sentence, tail)
@@ -102,10 +105,21 @@ class Standing:
                 is_attached = is_own and at == 1 and sentence.clauses[0].sketch.count(" ") < 3
                 if body.startswith("which ") and not is_attached and self._scope is _Scope.PLAIN:
                     in_aside = in_aside or not Cue.RESULT.search(body)
-                elif clause.mark == "(" or (at and Cue.SUBORDINATE.search(body)):
+                elif clause.mark == "(" or (
+                    at and self._is_support(clause, sentence.clauses[at - 1])
+                ):
                     in_aside = True
+                elif Cue.TOTAL.search(body) and Cue.CONCLUDING.search(clause.sketch):
+                    in_aside = False
                 is_new = not is_own or Cue.CONCLUDING.search(clause.sketch) is not None
                 self._read_clause(clause, _Place(in_aside, is_new, at == 0, is_attached))
+
+    @staticmethod
+    def _is_support(clause: Clause, earlier: Clause) -> bool:
+        """Whether a clause supports a main one. After "alternatively", there is none as yet."""
+        return not Cue.ALTERNATIVE_WAY.search(earlier.body) and bool(
+            Cue.SUBORDINATE.search(clause.body)
+        )
 
     def _read_complement(self, clause: Clause, is_question: bool) -> None:
         """Read the rest of the answer's own clause: a label, or what is said of the answer."""
@@ -122,7 +136,8 @@ class Standing:
             self._reopen()
         elif Cue.PREDICATE.search(rest):
             is_known = Cue.DESCRIPTION.search(clause.sketch) or Cue.APPROVAL.search(rest)
-            if not is_known or Cue.PARTIAL.search(clause.sketch) or Cue.UNSURE.search(rest):
+            is_judged = Cue.UNSURE.search(rest) or Cue.OBJECTION.search(rest.partition(" that ")[0])
+            if not is_known or is_judged or Cue.PARTIAL.search(clause.sketch):
                 self._reopen()
 
     def _read_clause(self, clause: Clause, place: _Place) -> None:
@@ -140,6 +155,8 @@ class Standing:
             self._scope = _Scope.CHECK
             if not Cue.CHECKED.search(body):
                 self._raise(Doubt.OPEN if Cue.CONTRAST.search(body) else Doubt.CHECKING)
+        elif Cue.PARTIAL.search(body) and self._scope is _Scope.PLAIN:
+            self._reopen()
         elif Cue.CLEARANCE.search(body) or Cue.APPROVAL.search(body):
             self._restore(Doubt.OPEN)
         elif Cue.OBJECTION.search(body) or Cue.DENIES_VALUE.search(body):
@@ -147,10 +164,10 @@ class Standing:
             return
         elif place.is_first or place.is_attached or not place.in_aside:
             self._read_statement(clause, place)
-        elif Cue.UNSURE.search(body) or Cue.PARTIAL.search(body):
+        elif Cue.UNSURE.search(body) or (self._scope is _Scope.CHECK and Cue.MISMATCH.search(body)):
             self._reopen()
         if self._is_mentioned:
-            self._restore(Doubt.CHECKING)
+            self._restore(Doubt.RIVALLED if self._scope is _Scope.OTHER_WAY else Doubt.CHECKING)
         if place.is_new and not place.in_aside:
             self._read_result(clause)
 
@@ -195,9 +212,13 @@ class Standing:
         if remark := Cue.REMARK.search(body):
             noted = body[remark.end() :].partition(" that ")[2]
             is_known = not Cue.PARTIAL.search(noted) and _describes(noted)
-            self._scope = _Scope.CHECK if Cue.SUBSTITUTION.search(body) else _Scope.REMARK
+            self._scope = _Scope.REMARK
+            if Cue.SUBSTITUTION.search(body):
+                self._scope = _Scope.CHECK
+            elif Cue.ALTERNATIVE_WAY.search(body):
+                self._scope = _Scope.OTHER_WAY
         elif Cue.CONTRAST.search(body):
-            is_minor = self._scope is _Scope.REMARK and not place.is_first
+            is_minor = self._scope in (_Scope.REMARK, _Scope.OTHER_WAY) and not place.is_first
             is_known = is_minor or Cue.EXCLUDING.search(body) is not None
         elif Cue.PARTIAL.search(body) or Cue.UNSURE.search(body):
             is_known = False
@@ -206,7 +227,8 @@ class Standing:
         elif Cue.ABOUT_ANSWER.search(body):
             is_known = _describes(body) and not Cue.STEP.search(clause.sketch)
         else:
-            is_statement = place.in_aside or Cue.STATEMENT.search(body) is not None
+            is_continued = place.in_aside or (place.is_new and not place.is_first)
+            is_statement = is_continued or Cue.STATEMENT.search(body) is not None
             is_known = is_statement and not Cue.STEP.search(clause.sketch)
         if not is_known:
             self._reopen()
@@ -229,6 +251,8 @@ class Standing:
                 self._raise(Doubt.RIVALLED)
         elif self.doubt >= Doubt.OPEN and not self._is_mentioned:
             self._raise(Doubt.RIVALLED)  # the work is done over, and comes to something else
+        elif self._scope is _Scope.OTHER_WAY and _NUMBER.fullmatch(value.text.strip("$.")):
+            self._raise(Doubt.NONE if self._is_mentioned else Doubt.RIVALLED)
         elif is_concluding and Cue.TOTAL.search(body):
             self._raise(Doubt.OPEN if self._scope is _Scope.CHECK else Doubt.RIVALLED)
 
@@ -245,6 +269,14 @@ class Standing:
         if self.doubt <= most:
             self.doubt = Doubt.NONE
 
+    @cached_property
+    def _known_numbers(self) -> set[str]:
+        return set(_NUMBER.findall(self.before))
+
+    @property
+    def _as_words(self) -> str:
+        return _TYPESETTING.sub(r"\1", self.answer).strip().lower()
+
     def _is_answer(self, value: Span) -> bool:
         last = _last_side(value.text)
         return last.strip("$ .,") == self.answer or self.same(value.text) or self.same(last)
@@ -254,7 +286,7 @@ class Standing:
             return bool(clause.values)
         if numbers := {*_NUMBER.findall(self.answer)}:
             return any(numbers <= {*_NUMBER.findall(value.text)} for value in clause.values)
-        return _TYPESETTING.sub(r"\1", self.answer).strip().lower() in clause.sketch.split()
+        return self._as_words in clause.sketch.split()
 
     def _is_rival(self, value: Span) -> bool:
         """Whether a value is of the answer's kind: both numbers, or both with letters."""
@@ -263,9 +295,11 @@ class Standing:
         return _has_letters(_last_side(value.text)) == _has_letters(_last_side(self.answer))
 
     def _is_news(self, value: Span) -> bool:
+        """Whether a value is a number not met before, or a formula that is built on the answer."""
+        if _has_letters(self.answer):
+            return len(self.answer) > 1 and self.answer in _last_side(value.text)
         numbers = {*_NUMBER.findall(_last_side(value.text))}
-        is_known = numbers and numbers <= {*_NUMBER.findall(self.before)}
-        return not (is_known or _has_letters(self.answer))
+        return not (numbers and numbers <= self._known_numbers)
 
 
 def _describes(body: str) -> bool:
@@ -292,10 +326,10 @@ def _is_label(tail: str) -> bool:
 
 
 def _breaks_off(sentence: Sentence, tail: str) -> bool:
-    if sentence.stop not in ("", "\n", "...", "…") or not sentence.clauses:
+    if sentence.stop not in ("", "\n", "...", "…"):
         return False
     written = tail[sentence.start : sentence.end].rstrip()
-    is_open = written.endswith((*",=+×(", "...", "…")) and sentence.start > 0
+    is_open = written.endswith((*",:=+×(", "...", "…")) and written != "@ ,"
     return is_open or Cue.DANGLING.search(sentence.clauses[-1].sketch) is not None
 
 

@@ -18,15 +18,18 @@ _EDGE = re.compile(
   | \\(?:text\w*|mathrm|mbox|begin|end|q?quad|[pb]?mod|tag|label|item|therefore)(?![a-z])
   | \\frac\{\\text
     # Punctuation, but not that of 0.5, 3:4 or 5!. The @ stands for the box.
-  | (?<![0-9])\.(?![0-9]) | \.(?![0-9@]) | [:;?](?![0-9]) | (?<![0-9@]): | !(?![$/]|\\[])])
-  | [^\x00-\x7f−×÷·π√²³±∞≈≤≥≠∈⇒→]
+  | (?<![0-9])\.(?![0-9]) | \.(?![0-9@]) | (?<!\\)[;?] | :(?![0-9@]) | (?<![0-9@]):
+  | (?<!\\)!(?![$/]|\\[])])
+  | (?!–[0-9@])[^\x00-\x7f−×÷·π√²³±∞≈≤≥≠∈⇒→]
     # A word.
-  | (?<![\\A-Za-z])(?!(?:pi|ln|sin|cos|tan|log|sqrt)\b)[A-Za-z]{2,}
+  | (?<![\\A-Za-z])(?!(?:pi|ln|sin|cos|tan|log|sqrt)\b)[A-Za-z]{2,} | (?<=[A-Za-z])['’][a-z]+
     """,
     re.VERBOSE,
 )
 _PIECE = re.compile(rf"(?P<parts>{_RELATION}|,(?![0-9]{{3}}))|\\[A-Za-z]+|\\?.", re.DOTALL)
-_OPENS_SIDE = re.compile(rf"(?:[$=,&\n]|\\[(\[]|(?<![\\a-z])[a-z]{{2,9}} |\A){_SPACE}{{0,9}}\Z")
+_OPENS_SIDE = re.compile(
+    rf"(?:[$=&\n]|(?<!\\),|\\[(\[]|(?<![\\a-z])[a-z']{{2,9}} |\s\([a-h]\) |\A){_SPACE}{{0,9}}\Z"
+)
 _ENDS_SIDE = re.compile(rf"{_SPACE}*+[.,]?(?:\$\$?|\\[])]|\n\\end|\Z)(?![ ]?[-−+*/^×÷!])")
 _LAYOUT = re.compile(
     rf"{_SPACE}|\s|\$|\\[][()]|\\(?:left|right|displaystyle|[Ll]arge|math(?:bf|sf)|boldsymbol|bm"
@@ -41,6 +44,7 @@ _TYPOGRAPHY = re.compile(
 )
 _REMAINDER = re.compile(r"(?:[Rr]|rem|(?:with a )?remainder(?: of)?)\.? ?([0-9]+)")
 _UNIT = re.compile(r"(?:\^\{?\\circ\}?|\\?%|°|[A-Za-z]+(?:\^\{?[23]\}?|/[a-z]+|[²³])?)")
+_NEXT_WORD = re.compile(r"(?:[ $}~]|\\[]),; ]|\\text ?\{)*+([万亿]|[^\W\d]+)")
 _MONOMIAL = re.compile(r"(?: ?[a-z](?:\^\{?[0-9]+\}?)?)+ *")
 
 
@@ -76,7 +80,7 @@ def _in_formula(box: Span, before: str, after: str) -> Span:
     right = re.sub(r"(?:[ $~]|\\[]) ,;])*(?: [-–] *| [Aa] | I )?\Z", "", right)
     if box.text.startswith("\\text") and re.fullmatch(r"\\text\w*\{ ?\(?[A-E]\)? ?\}", box.text):
         return box  # a choice, before its value
-    is_bullet = not working and re.search(r"(?:\A|\n) *- \Z", before)
+    is_bullet = not working and re.search(r"(?:\A|\n|[Aa]nswer\W*) *[-–] \Z", before)
     is_bare = bool(is_bullet) or not _LAYOUT.sub("", left)
     if is_bare and (_UNIT_SIGN.match(right.lstrip(" \\,")) or _is_label(right)):
         return box
@@ -128,16 +132,18 @@ def _grouped(value: str) -> str:
 
 
 def _with_magnitude(amount: Span, after: str) -> Span:
-    word = re.match(r"(?:[\s$}~]|\\[]),; ]|\\text ?\{)*+([A-Za-z]+)", after.partition("\n")[0])
-    if not word or word[1].lower() not in load_vocabulary().magnitudes:
-        return amount
-    return Span(f"{amount.text} {word[1]}", amount.start, amount.end + word.end())
+    word, vocabulary = _NEXT_WORD.match(after), load_vocabulary()
+    if word and (
+        word[1].lower() in vocabulary.magnitudes or vocabulary.foreign_magnitude.match(word[1])
+    ):
+        return Span(f"{amount.text} {word[1]}", amount.start, amount.end + word.end())
+    return amount
 
 
 def with_unit(answer: str, after: str) -> str:
     r"""Return the answer with the unit that follows its box, as in "\boxed{15} km"."""
     line = re.sub(r"\bsq\b\.?", "square", after.partition("\n")[0].replace("}^", "^"))
-    words = prose(line).split()
+    words = prose(line.replace("°", "° ")).split()
     if remainder := _REMAINDER.match(" ".join(words)):
         return f"{answer} R{remainder[1]}"
     vocabulary = load_vocabulary()
@@ -150,7 +156,7 @@ def with_unit(answer: str, after: str) -> str:
         )
         is_unit = is_unit or (taken and stem.lower() in ("c", "f", "celsius", "fahrenheit"))
         is_preposition = stem == "in" and taken[-1:] not in (["square"], ["cubic"])
-        if not unit or is_preposition or not (is_unit or vocabulary.unit_spelling(stem)):
+        if not unit or is_preposition or not (is_unit or stem == "K" or vocabulary.is_unit(stem)):
             break
         taken.append(unit[0])
         if unit[0] != word:

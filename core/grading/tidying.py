@@ -47,8 +47,7 @@ def _as_one_formula(text: str) -> str:
         text = re.sub(r"(?<!\\)\$", " ", text)
     elif re.search(r"[^0-9\\]\$$", text[-2:]):
         text = text[:-1]
-    if text.endswith("\\") and not text.endswith("\\\\"):  # what is left of a closing "\ "
-        text = text[:-1]
+    text = text.rstrip("\\ ")  # a closing space or line break
     if "\\\\" in text and "\\begin" not in text:  # escaped once too often
         text = re.sub(r"\\\\(?=[A-Za-z]{2}|[{}])", r"\\", text)
     if not text.isascii():

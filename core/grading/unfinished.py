@@ -29,6 +29,7 @@ from core.grading.equations import is_equality
 from core.grading.measures import without_label
 from core.grading.names import is_name
 from core.grading.sentences import sentences
+from core.grading.shapes import is_group
 from core.grading.vocabulary import load_vocabulary
 from core.model.limits import EXPRESSION_CHARACTERS
 
@@ -51,10 +52,11 @@ def is_copied(answer: str, gold: Answer, problem: str) -> bool:
 
 
 def _is_undone(given: Node, gold: Node) -> bool:
-    expected = list(_numbers(gold))
+    expected = [value for way in _ways(gold) for value in _numbers(way)]
     if not expected or not all(_is_written_out(value, whole=False) for value in expected):
         return False
     whole = all(_is_whole(value) for value in expected) and not isinstance(gold, Measure)
+    whole = whole and not is_group(gold, "ratio")
     values = [value for value in _numbers(given) if not symbols(value)]
     return not all(_is_written_out(value, whole) for value in values)
 

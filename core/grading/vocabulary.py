@@ -54,7 +54,12 @@ class Vocabulary:
         """Case matters only in a symbol of one letter, and where the table has both forms."""
         if word in self.units:
             return word
-        return word.lower() if len(word) > 1 and word.lower() in self.units else None
+        is_capitalised = len(word) > 1 and word[0].isupper()
+        return word.lower() if is_capitalised and word.lower() in self.units else None
+
+    def is_unit(self, word: str) -> bool:
+        """Whether a word is in the tables of units, or is a symbol with a prefix, such as MJ."""
+        return bool(self.unit_spelling(word)) or (word in self.prefixed and not word.islower())
 
 
 @cache
