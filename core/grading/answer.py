@@ -17,7 +17,9 @@ from core.grading.tidying import tidy, with_notation, without_declarations
 from core.grading.wording import Letters, Wording
 from core.model.limits import EXPRESSION_CHARACTERS
 
-_SIMPLE = re.compile(r"-?(?:([0-9]{1,99})|\\d?frac\{([0-9]{1,99})\}\{([0-9]{1,99})\})")
+_SIMPLE = re.compile(
+    r"-?(?:([0-9]{1,99})|\\d?frac(?:\{([0-9]{1,99})\}\{([0-9]{1,99})\}|([0-9])([0-9])))"
+)
 _HAS_TWO_READINGS = re.compile(r"[0-9](?:,[0-9]{3}|e[-+][0-9]|[a-z]{1,2}$| [A-Za-z]{2,4}s$)")
 _COUNTED = re.compile(r"[0-9][0-9,.]* ([A-Za-z]{2,4}s)")  # "45 dvds": a plural, even with no vowel
 _MAY_DECLARE = re.compile(r"\\in\b|∈|integer|real|constant|number| in ")

@@ -110,8 +110,8 @@ def gold_of(solution: str, problem: str = "") -> str | None:
         return answer.text
     between = solution[boxes[-2].end : boxes[-1].start]
     is_computed = between.rstrip().endswith("=") and not _name(solution, boxes[-1])
-    is_derived = is_computed and _CONSEQUENCE.match(prose(between[:80]))
-    is_derived = is_derived or "Alternatively" in between
+    is_consequence = _CONSEQUENCE.match(prose(between[:80])) is not None
+    is_derived = (is_computed and is_consequence) or "Alternatively" in between
     if is_derived and not (_ASKS_FOR_LIST.search(problem) or _are_cases(solution, boxes)):
         return answer.text
     return scattered_answer(solution, boxes) or answer.text

@@ -168,7 +168,7 @@ def _boxed(text: str, boxes: list[Span], wanted: Wanted) -> Span:
     if claim != last:
         return claim
     answer = last.text
-    if wanted.several and not _LIST.search(answer):
+    if wanted.several and len(boxes) > 1 and not _LIST.search(answer):
         asserted = [box for box in boxes[:-1] if mood_of(text, box.start) is Mood.ASSERTED]
         answer = scattered_answer(text, [*asserted, last]) or answer
     if wanted.unit and answer == last.text:

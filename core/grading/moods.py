@@ -9,14 +9,21 @@ from core.grading.stance import Cue
 
 _LEAD = 240  # characters before an answer, in which its sentence is looked for
 _SENTENCE_END = re.compile(
-    r"[.!?](?:[$*)\]\\]{0,4}\s+(?=[A-Z*#\\$])|\s*(?:\$\$|\\]|\\end\{\w+\*?\})\s*(?=[A-Z]))"
+    r"""
+    [.!?\n] (?: (?<!\n) [$*)\]\\]{0,4} \s+ (?=[A-Z*\#\\$])
+              | (?<!\n) \s* (?: \$\$ | \\] | \\end\{\w+\*?\} ) \s* (?=[A-Z])
+              | (?<=[^:]\n) \n (?=[A-Z][a-z]) )  # a new paragraph, after a formula
+    """,
+    re.VERBOSE,
 )
 _TYPESETTING = re.compile(r"\\text(?:bf|it|rm)?\s?\{([^{}]*)\}?")
 _UNEQUAL = re.compile(r"(?:\\neq?|≠|\\not ?=|(?<=[\w ])(?<![a-z]{2})[<>]) *\Z")
 _OPEN_FORMULA = re.compile(r"(?:(?<!\S)\$\$?|\\[(\[])[\s{]*\Z")
 _WORD = re.compile(r"(?<![\\a-z])(?:[a-z][a-z']+|i(?= [a-z]{2}))")
-_NAME = re.compile(r"(?:answer|result|\bit)\b[^,=]*\Z")
-_PLAINLY_NAMED = re.compile(r"(?:^|, |so |thus )(?:the|our) (?:final )?answer is\W*\Z")
+_NAME = re.compile(r"(?:answer|result|it(?<![a-z]it)(?:'s| is| was| looks))\b[^,=]*\Z")
+_PLAINLY_NAMED = re.compile(
+    r"(?:^|[,\]\n] ?|so |thus |and )(?:the|our) (?:final )?answer is(?: then| therefore)?\W*\Z"
+)
 _LAST_COMMA = re.compile(r".*(?:[,;]\$? (?=[a-z]{2})|\\]\s*(?=[a-z]{2}))", re.DOTALL)
 
 
@@ -94,7 +101,9 @@ def _is_plain(lead: str) -> bool:
         return True
     comma = _LAST_COMMA.match(lead)
     in_clause = _WORD.findall(lead, comma.end()) if comma else words
-    last = [word for word in in_clause[-2:] if word != "of"][-1:]
+    is_equated = lead.rstrip(" &").endswith("=")
+    last = [] if is_equated else [word for word in in_clause[-2:] if word != "of"][-1:]
+    last = [word for word in last if word in lead[-20:]]
     places = {Cue.IN_SENTENCE: words, Cue.IN_CLAUSE: in_clause, Cue.BEFORE_ANSWER: last}
     return not any(cue in _signs(word) for cue, found in places.items() for word in found)
 

@@ -10,6 +10,7 @@ from core.engine.units import read_table
 from core.expr.notation import read_data
 
 UNIT_TABLES = ("words.toml", "answers.toml")
+_NOT_MID_WORD = "(?<![a-z](?=[a-z]))"  # saves trying each marker at most places
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ def load_vocabulary() -> Vocabulary:
     data = tomllib.loads(read_data("answers.toml"))
     rewrites = tomllib.loads(read_data("rewrites.toml"))["rewrite"]
     families = [family for table in UNIT_TABLES for family in read_table(table).values()]
+    markers = "|".join(data["markers"])
     numerals = data["numerals"]
     phrases = "|".join(f"({pattern})" for pattern in data["phrases"].values())
     return Vocabulary(
@@ -95,7 +97,7 @@ def load_vocabulary() -> Vocabulary:
         remark=re.compile(rf"{data['remark']}\b", re.IGNORECASE),
         conversion=re.compile(rf"\b{data['conversion']}", re.IGNORECASE),
         hedge=re.compile(rf"\b{data['hedge']}\b", re.IGNORECASE),
-        marker=re.compile("|".join(data["markers"]), re.IGNORECASE | re.MULTILINE),
+        marker=re.compile(f"{_NOT_MID_WORD}(?:{markers})", re.IGNORECASE | re.MULTILINE),
         phrase=re.compile(rf"(?<![\\A-Za-z])(?:{phrases})(?![A-Za-z])", re.IGNORECASE),
         meanings=tuple(data["phrases"]),
         domains=data["domains"],
