@@ -31,7 +31,6 @@ bench: $(VENV)/.installed
 
 # A failed gate still writes its report, so every lane is refreshed before this fails.
 reports: $(VENV)/.installed
-	$(BIN)/python scripts/derive.py
 	status=0; for lane in $(LANES); do \
 		$(BIN)/python -m core.evals.run $$lane --out evals/$$lane --force || status=$$?; \
 	done; exit $$status

@@ -1,26 +1,25 @@
-"""One path for every word problem: parse, interpret, solve, verify."""
+"""One path for every word problem: parse, read, apply the rules, solve, verify."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import product
 from pathlib import Path
 from typing import Any, Literal
 
 from core.engine.explain import Explanation, explain
-from core.engine.interpret import interpret
-from core.engine.interpret.interpreter import Interpretation
-from core.engine.interpret.ledger import NotPlainError, read_plainly
 from core.engine.model.effort import Effort
 from core.engine.model.proof import Proof
 from core.engine.model.proof_format import proof_from_json, proof_to_json
 from core.engine.parse.grammar import DEFAULT, Grammar, load_grammar
-from core.engine.parse.parser import Parsed, parse
-from core.engine.solver import prove
+from core.engine.reading import Reading, readings
+from core.engine.rules import check_relevance, derive, grounds_of, why_open
+from core.engine.solver import OpenError, prove
 from core.engine.units import load_units
 from core.engine.verifier import find_fault
 from core.model.canonical import printable
-from core.model.errors import NOWHERE, Code, MisreadingError, Refusal, RefusalError, Span, ambiguous
+from core.model.errors import NOWHERE, Code, Refusal, RefusalError, Span, ambiguous
+
+# These blame the story, which is fair only if no other reading of it has an answer.
+FAULTS_OF_THE_STORY = (Code.UNDERDETERMINED, Code.IMPOSSIBLE, Code.CONTRADICTORY)
 
 ENGINE_FAULT = "the engine failed on this text"
 OUR_FAULTS = (
@@ -105,75 +104,45 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
 def agreed_proof(text: str, grammar: Grammar) -> Proof:
     """Prove every reading of a text. All that survive grammar and types must give one answer."""
     effort = Effort(text)
-    parsed = parse(text, grammar, effort)
-    if grammar.has_ledger and (proof := _plain_proof(text, parsed, grammar)):
-        return proof
-    proofs = (_proof(found, grammar) for found in _interpretations(text, parsed, grammar, effort))
-    first = next(proofs)
-    for other in proofs:
-        if (first.answer, first.unit) != (other.answer, other.unit):
-            raise _disagreement(first, other)
+    outcomes: list[tuple[Reading, Proof | RefusalError]] = []
+    for reading in readings(text, grammar, effort):
+        try:
+            outcomes.append((reading, proof_of(reading, grammar, effort)))
+        except RefusalError as error:
+            if error.refusal.code not in FAULTS_OF_THE_STORY:
+                raise
+            outcomes.append((reading, error.with_traceback(None)))
+        if _result(outcomes[0][1]) != _result(outcomes[-1][1]):
+            raise _disagreement(outcomes[0], outcomes[-1])
+    first = outcomes[0][1]
+    if isinstance(first, RefusalError):
+        raise first
     return first
 
 
-def interpretations(text: str, grammar: Grammar) -> Iterator[Interpretation]:
-    """Yield each reading that survives grammar and types. If none does, raise the first's fault."""
-    effort = Effort(text)
-    yield from _interpretations(text, parse(text, grammar, effort), grammar, effort)
-
-
-def _interpretations(
-    text: str, parsed: Parsed, grammar: Grammar, effort: Effort
-) -> Iterator[Interpretation]:
-    sentences, labels, numbers = parsed
-    readings = list(product(*sentences))
-    fallen: list[RefusalError] = []
-    for reading in readings:
-        try:
-            yield interpret(text, reading, labels, numbers, grammar.lexicon, effort)
-        except MisreadingError as error:
-            fallen.append(error.with_traceback(None))
-    if len(fallen) == len(readings):
-        raise fallen[0]
-
-
-def _proof(interpretation: Interpretation, grammar: Grammar) -> Proof:
-    if refusal := interpretation.unintroduced:
-        raise RefusalError(refusal.code, refusal.message, refusal.span)
-    graph = interpretation.graph
-    proof = prove(graph, grammar.lexicon.units, interpretation.effort)
-    interpretation.check_unused(proof)
-    return _verified(proof, grammar)
-
-
-def _plain_proof(text: str, parsed: Parsed, grammar: Grammar) -> Proof | None:
-    """Try the short cut. It is for the interpreter to say why a problem is refused."""
-    if any(len(readings) > 1 for readings in parsed.sentences):
-        return None
-    statements = [statement for (reading,) in parsed.sentences for statement in reading]
+def proof_of(reading: Reading, grammar: Grammar, effort: Effort) -> Proof:
+    """Take one reading through the rules, the solver and the verifier."""
+    lexicon = grammar.lexicon
+    derivation = derive(reading.forms, grammar.rulebook, lexicon, effort)
     try:
-        graph, idle = read_plainly(text, statements, parsed.labels, grammar.lexicon)
-        proof = prove(graph, grammar.lexicon.units)
-        return _verified(proof, grammar) if idle.issuperset(proof.irrelevant) else None
-    except (NotPlainError, RefusalError):
-        return None
-
-
-def _verified(proof: Proof, grammar: Grammar) -> Proof:
-    if fault := find_fault(proof, grammar.lexicon.units):
-        message = f"the proof does not hold: {fault}"
-        raise RefusalError(Code.VERIFICATION_FAILED, message, proof.graph.question)
+        proof = prove(derivation.graph, lexicon.units, effort)
+    except OpenError as error:
+        raise why_open(derivation, error.known, reading.stranger) from None
+    check_relevance(derivation, proof)
+    proof = replace(proof, grounds=grounds_of(derivation, grammar.rulebook, lexicon))
     return proof
 
 
-def _disagreement(first: Proof, second: Proof) -> RefusalError:
-    own = [
-        [r for r in a.graph.readings if r not in b.graph.readings]
-        for a, b in ((first, second), (second, first))
-    ]
+def _result(outcome: Proof | RefusalError) -> tuple[Fraction, str] | None:
+    return (outcome.answer, outcome.unit) if isinstance(outcome, Proof) else None
+
+
+def _disagreement(*outcomes: tuple[Reading, Proof | RefusalError]) -> RefusalError:
+    """Point at the first choice on which two readings part, and say what each gives."""
+    choices = zip(*(reading.choices for reading, _ in outcomes), strict=False)
+    parted = next(pair for pair in choices if pair[0] != pair[1])
     rivals = [
-        f"{'; '.join(r.meaning for r in readings)}, giving {proof.answer}"
-        for readings, proof in zip(own, (first, second), strict=True)
+        f"{words}, giving {outcome.answer if isinstance(outcome, Proof) else 'no answer'}"
+        for (_, words), (_, outcome) in zip(parted, outcomes, strict=True)
     ]
-    span = own[0][0].span if own[0] else first.graph.question
-    return ambiguous("two readings of this give different answers", span, *rivals)
+    return ambiguous("two readings of this give different answers", parted[0][0], *rivals)

@@ -4,13 +4,19 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, partial
-from pathlib import Path
+from functools import cache
+from threading import Lock
+from typing import TYPE_CHECKING
 
-from core.data import Derived, Table, data_folder
+from core.data import data_folder
 from core.model.exact import Exact, narrowed
 
+if TYPE_CHECKING:
+    import pint
+
 UNIT_SET = "en_units_v1"
+
+_PINT = Lock()  # a registry fills its caches as it is asked
 
 Dimension = tuple[tuple[str, int], ...]
 
@@ -42,7 +48,11 @@ class Unit:
     singular: str
     plural: str
     family: str
-    scale: Scale
+    name: str  # in our definitions, so that Pint is never handed a word of the text
+
+    @property
+    def scale(self) -> Scale:
+        return _scale(self.name)
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,23 @@ class Units:
 
     by_word: Mapping[str, Unit]
     irregular_plurals: Mapping[str, str]
+    systems: Mapping[str, frozenset[str]]  # the lists of systems.toml
+
+    def measure(self, word: str) -> str:
+        """Return what a unit measures. A noun that is no unit is a measure of its own."""
+        if not (unit := self.by_word.get(word)):
+            return word
+        if unit.name in self.systems["days"]:
+            return "days"
+        return "money" if unit.family == "coin" else unit.family
+
+    def counted(self, noun: str) -> str:
+        """Return the unit in which things of a noun are counted. It never has a dimension."""
+        return "" if not noun or noun in self.by_word else self.plural(noun)
+
+    def among(self, word: str, system: str) -> bool:
+        """Say whether a word names a unit in one of the lists of systems.toml."""
+        return word in self.by_word and self.by_word[word].name in self.systems[system]
 
     def scale(self, name: str) -> Scale:
         """Return the scale of a name such as "feet", "apples" or "miles per hour"."""
@@ -89,42 +116,31 @@ def read_table(table: str) -> dict[str, dict[str, list[str]]]:
     return tomllib.loads((data_folder("units") / UNIT_SET / table).read_text("utf-8"))
 
 
-def scales() -> Derived:
-    """Each unit's Pint name, its exact factor and its dimension."""
-    folder = data_folder("units") / UNIT_SET
-    definitions = folder / "definitions.txt"
-    return Derived(
-        folder / "scales.json", definitions.read_text("utf-8"), partial(_ask, definitions)
-    )
-
-
-def _ask(definitions: Path) -> Table:
-    import pint  # slow to import, so only on demand
-
-    registry: pint.UnitRegistry[Fraction] = pint.UnitRegistry(
-        str(definitions), non_int_type=Fraction
-    )
-    rows = []
-    for name in sorted(registry):
-        base = registry.Quantity(Fraction(1), name).to_root_units()
-        dimension = sorted([key, int(str(power))] for key, power in base.dimensionality.items())
-        rows.append([name, str(Fraction(base.magnitude)), dimension])
-    return rows
-
-
 @cache
 def load_units(table: str = "words.toml") -> Units:
-    """Pint gives each unit's exact factor once, so that later arithmetic is plain fractions."""
+    """Return the units that a table names. Pint is asked about each one when it is first used."""
     folder = data_folder("units") / UNIT_SET
-    by_name = {
-        name: Scale(Fraction(factor), tuple(map(tuple, dimension)))
-        for name, factor, dimension in scales().rows()
-    }
     by_word: dict[str, Unit] = {}
     for family, entries in read_table(table).items():
         for name, spellings in entries.items():
-            unit = Unit(spellings[0], spellings[1], family, by_name[name])
-            by_word |= dict.fromkeys(spellings, unit)
+            by_word |= dict.fromkeys(spellings, Unit(spellings[0], spellings[1], family, name))
     lines = (folder / "plurals.txt").read_text("utf-8").splitlines()
     pairs = (line.split() for line in lines if not line.startswith("#"))
-    return Units(by_word, dict(pairs))
+    systems = tomllib.loads((folder / "systems.toml").read_text("utf-8"))
+    return Units(by_word, dict(pairs), {key: frozenset(names) for key, names in systems.items()})
+
+
+@cache
+def _registry() -> "pint.UnitRegistry[Fraction]":
+    import pint  # slow to import, and a command that meets no unit does without it
+
+    definitions = data_folder("units") / UNIT_SET / "definitions.txt"
+    return pint.UnitRegistry(str(definitions), non_int_type=Fraction)
+
+
+@cache
+def _scale(name: str) -> Scale:
+    with _PINT:
+        base = _registry().Quantity(Fraction(1), name).to_root_units()
+        powers = [(key, int(str(power))) for key, power in base.dimensionality.items()]
+    return Scale(Fraction(base.magnitude), tuple(sorted(powers)))

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from core.model.closure import reachable
 
+_PHYSICAL = ("object", "food", "substance", "material")  # their first senses
+
 
 @dataclass(frozen=True)
 class Dictionary:
@@ -21,12 +23,31 @@ class Dictionary:
     def is_person(self, noun: str) -> bool:
         return "P" in self.flags(noun)
 
+    def is_physical(self, noun: str) -> bool:
+        """Say whether a noun's usual sense is something that can be touched."""
+        return any(self.is_usually(noun, root) for root in _PHYSICAL)
+
+    def is_usually(self, noun: str, kind: str) -> bool:
+        """Say whether a noun's first sense lies below another noun's first sense."""
+        ours, theirs = (self.words.get(word, "").split()[1:2] for word in (noun, kind))
+        return bool(ours and theirs) and theirs[0] in self._above(set(ours))
+
     def unrelated(self, first: str, second: str) -> bool:
         """Say whether both nouns are specific, and no sense of one is or includes the other."""
+        flags = self.flags(first), self.flags(second)
+        is_specific = all("N" in found and "B" not in found for found in flags)
+        near = [self._near(noun) for noun in (first, second)]
+        return is_specific and near[0].isdisjoint(near[1]) and not self.related(first, second)
+
+    def _near(self, noun: str) -> set[str]:
+        """Return the senses just above a noun's. A yacht and a boat are too close to be apart."""
+        senses = self.words.get(noun, "").split()[1:3]
+        return {above for sense in senses for above in self.parents.get(sense, "").split()}
+
+    def related(self, first: str, second: str) -> bool:
+        """Say whether some sense of one noun is, or includes, a sense of the other."""
         senses = [set(self.words.get(noun, "").split()[1:]) for noun in (first, second)]
-        if not all(senses) or "B" in self.flags(first) + self.flags(second):
-            return False
-        return all(self._above(one).isdisjoint(other) for one, other in (senses, senses[::-1]))
+        return any(self._above(one) & other for one, other in (senses, senses[::-1]))
 
     def _above(self, senses: set[str]) -> set[str]:
         return reachable(senses, lambda sense: self.parents.get(sense, "").split())

@@ -1,21 +1,35 @@
 """A grammar's words, each with the terminals that it can be and its value as each."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 from core.engine.lexicon.dictionary import Dictionary
 from core.engine.lexicon.nouns import Nouns, read_nouns
 from core.engine.lexicon.pages import Block, entries, listed
 from core.engine.lexicon.verbs import Verbs, read_verbs
+from core.engine.model.forms import Overlap
 from core.engine.units import Units, with_s
 
 Entry = tuple[str, str]  # a terminal, and the word's value as that terminal
 
 REMEMBERED_WORDS = 10_000
+
+
+_ROLE = re.compile(r"([a-z ]+?)(?: \+(\w+))?(?: :(\w+))? = (\w+)")
+
+
+class RoleEntry(NamedTuple):
+    """`on +pay :goods = for`: with such a verb and such a noun, the phrase fills this slot."""
+
+    trait: str
+    noun: str
+    slot: str
 
 
 @dataclass(frozen=True)
@@ -27,6 +41,37 @@ class Lexicon:
     verbs: Verbs
     units: Units
     conventions: Mapping[str, str]  # the assumptions that the grammar allows, in plain words
+    roles: Mapping[str, tuple[RoleEntry, ...]]  # for each preposition, the latest entry first
+
+    @cached_property
+    def relate(self) -> Callable[[str, str], Overlap]:
+        """How one noun lies against another. Every total asks, so the answers are remembered."""
+        return lru_cache(REMEMBERED_WORDS)(self.nouns.relate)
+
+    @cached_property
+    def fits(self) -> Callable[[str, str], bool]:
+        """Whether a noun is below another, or in the class of that name."""
+        return lru_cache(REMEMBERED_WORDS)(self.nouns.fits)
+
+    @cached_property
+    def measures(self) -> frozenset[str]:
+        """What units measure: length, money and so on. Any other measure counts things."""
+        return frozenset(map(self.units.measure, self.units.by_word))
+
+    def is_inert(self, word: str) -> bool:
+        """Say whether a noun or a verb may only shape a form, as "amount" and "manage" do."""
+        traits = self.verbs.traits.get(word, frozenset())
+        classes = self.nouns.members("inert_classes")
+        return not traits.isdisjoint(("control", "report")) or any(
+            word in self.nouns.members(name) for name in classes
+        )
+
+    def slot(self, preposition: str, noun: str, traits: frozenset[str]) -> str:
+        """Return the slot that a preposition fills. Without an entry, it has one of its own."""
+        for entry in self.roles.get(preposition, ()):
+            if entry.trait in ("", *traits) and (not entry.noun or self.fits(noun, entry.noun)):
+                return entry.slot
+        return preposition
 
     @cached_property
     def is_open(self) -> bool:
@@ -130,7 +175,19 @@ def read_lexicon(
     if not dictionary.words:
         reserved |= literals
     found = {word: tuple(items) for word, items in table.items()}
-    return Lexicon(found, frozenset(reserved), genders, nouns, verbs, units, conventions)
+    roles = _read_roles(blocks)
+    return Lexicon(found, frozenset(reserved), genders, nouns, verbs, units, conventions, roles)
+
+
+def _read_roles(blocks: Sequence[Block]) -> dict[str, tuple[RoleEntry, ...]]:
+    roles: dict[str, tuple[RoleEntry, ...]] = {}
+    for _, line in entries(blocks, "roles"):
+        if not (match := _ROLE.fullmatch(line.text)):
+            raise line.error("write a role as `prepositions [+trait] [:noun] = slot`")
+        for preposition in match[1].split():
+            entry = RoleEntry(match[2] or "", match[3] or "", match[4])
+            roles[preposition] = (entry, *roles.get(preposition, ()))
+    return roles
 
 
 def _noun_entries(nouns: Nouns, units: Units, reserved: set[str]) -> Iterator[tuple[str, Entry]]:
@@ -163,6 +220,6 @@ def _verb_entries(verbs: Verbs) -> Iterator[tuple[str, Entry]]:
             yield first, ("PLURAL", first)
         for spelling, form in forms:
             yield spelling, (form, first)
-            if form in ("PARTICIPLE", "GERUND") and spelling != first:
+            if form in ("PARTICIPLE", "GERUND") and spelling != first and first != "have":
                 yield spelling, ("VERBAL", spelling)
             yield from ((spelling, (f"{frame}_{form}", first)) for frame in sorted(frames))

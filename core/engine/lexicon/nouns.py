@@ -3,26 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum
+from functools import cached_property
 from itertools import product
 
 from core.engine.lexicon.dictionary import Dictionary
 from core.engine.lexicon.pages import Block, entries, listed
+from core.engine.model.forms import Overlap
 from core.model.closure import reachable
-
-
-class Overlap(Enum):
-    """How one set of things lies against another."""
-
-    SAME = "same"
-    INSIDE = "inside"
-    AROUND = "around"
-    APART = "apart"
-    UNKNOWN = "unknown"
-
-    @property
-    def within(self) -> bool:
-        return self is Overlap.SAME or self is Overlap.INSIDE
 
 
 @dataclass(frozen=True)
@@ -33,6 +20,7 @@ class Nouns:
     exclusive: Mapping[str, frozenset[int]]  # words that share a number exclude each other
     opposites: Mapping[str, frozenset[str]]  # together, a word and its opposite cover everything
     doubtful: frozenset[tuple[str, str]]  # a noun, and one that it may or may not include
+    sites: tuple[frozenset[str], ...]  # places of a size, of which none holds another
     dictionary: Dictionary
 
     def lineage(self, noun: str) -> frozenset[str]:
@@ -68,40 +56,111 @@ class Nouns:
         )
         return negated or second in self.opposites.get(first, ())
 
+    def separate(self, first: str, second: str) -> bool:
+        """Say whether two nouns name places of which neither can be in the other."""
+        above = self.lineage(first), self.lineage(second)
+        levels = [{n for n, site in enumerate(self.sites) if site & nouns} for nouns in above]
+        if levels[0] or levels[1]:
+            return not levels[0].isdisjoint(levels[1]) and first not in above[1] | {second}
+        return self.relate(first, second) is Overlap.APART
+
+    def may_include(self, first: str, second: str) -> bool:
+        """Say whether the lexicon doubts that two nouns are apart, as with tomato and fruit."""
+        pairs = product(self.lineage(first), self.lineage(second))
+        return any((first, b) in self.doubtful or (second, a) in self.doubtful for a, b in pairs)
+
+    def may_be_kin(self, first: str, second: str) -> bool:
+        """Say whether one noun may name a sort of the other: a yacht and a boat, a toy car and a car."""
+        first, second = first.split()[-1], second.split()[-1]
+        return first == second or self.dictionary.related(first, second)
+
+    def may_contain(self, first: str, second: str) -> bool:
+        """Say whether two nouns name places of different sizes."""
+        return self.is_site(first) and self.is_site(second) and not self.separate(first, second)
+
+    def is_site(self, noun: str) -> bool:
+        return any(not site.isdisjoint(self.lineage(noun)) for site in self.sites)
+
     def relate(self, first: str, second: str) -> Overlap:
+        """Say how the things of one noun lie against those of another."""
         first, second = self.canonical.get(first, first), self.canonical.get(second, second)
         if first == second:
             return Overlap.SAME
-        if self.is_a(first, second):
+        if self._includes(second, first):
             return Overlap.INSIDE
-        if self.is_a(second, first):
+        if self._includes(first, second):
             return Overlap.AROUND
+        return Overlap.APART if self._are_apart(first, second) else Overlap.UNKNOWN
+
+    def _includes(self, kind: str, noun: str) -> bool:
+        if kind == "person":
+            return self.is_person(noun)
+        if kind in self.members("universal"):
+            return self.is_goods(noun) and not self.in_class(noun, "vague")
+        return self.is_a(noun, kind)
+
+    def _are_apart(self, first: str, second: str) -> bool:
+        both = (first, second)
         if self.exclude(first, second):
-            return Overlap.APART
-        pairs = product(self.lineage(first), self.lineage(second))
-        if any(
-            (first, two) in self.doubtful or (second, one) in self.doubtful for one, two in pairs
-        ):
-            return Overlap.UNKNOWN
-        people = self.is_person(first) + self.is_person(second)
-        vague = self.classes.get("vague", ())
-        if people == 1:
-            either = self.classes.get("any_creature", ())
-            creature = self.is_a(first, "animal") or self.is_a(second, "animal")
-            open_ended = first in either or second in either
-            body = not {first, second}.isdisjoint(self.classes.get("body", ()))
-            return Overlap.UNKNOWN if body or (creature and open_ended) else Overlap.APART
-        if people == 2 or first in vague or second in vague:
-            return Overlap.UNKNOWN
-        substances = self.classes.get("substance", ())
-        if all(noun in self.canonical or noun in substances for noun in (first, second)):
-            return Overlap.APART
-        return Overlap.APART if self.dictionary.unrelated(first, second) else Overlap.UNKNOWN
+            return True
+        if self.may_include(first, second):
+            return False
+        if any(self.is_a(noun, "money") for noun in both):
+            kinds = [self.is_a(noun, "money") or self.in_class(noun, "income") for noun in both]
+            return not all(kinds) or all(self.is_a(noun, "coin") for noun in both)
+        if any(noun in self.members("attribute") for noun in both):
+            return True
+        if all(self.is_a(noun, "time") for noun in both):
+            return False
+        if people := sum(map(self.is_person, both)):
+            is_open = not self.members("any_creature").isdisjoint(both)
+            creature = any(self.is_a(noun, "animal") for noun in both)
+            body = not self.members("body").isdisjoint(both)
+            return people == 1 and not (body or (creature and is_open))
+        if not self.members("vague").isdisjoint(both):
+            return False
+        if " " in first + second:  # a sea lion is no lion, but it is not a pen either
+            is_specific = not any(noun in self.general for noun in both)
+            ends = [noun.split()[-1] for noun in both]
+            return is_specific and self.relate(*ends) is Overlap.APART
+        return all(map(self.is_listed, both)) or self.dictionary.unrelated(first, second)
+
+    @cached_property
+    def general(self) -> frozenset[str]:
+        """The nouns that have others below them."""
+        return frozenset(
+            a for n, above in self.ancestors.items() for a in above - {self.canonical[n]}
+        )
+
+    def is_listed(self, noun: str) -> bool:
+        return noun in self.canonical or noun in self.members("substance")
 
     def is_person(self, noun: str) -> bool:
         if noun in self.canonical:
             return self.is_a(noun, "person")
         return self.dictionary.is_person(noun)
+
+    def is_animate(self, noun: str) -> bool:
+        if noun in self.canonical:
+            return self.is_a(noun, "person") or self.is_a(noun, "animal")
+        return self.is_person(noun) or self.dictionary.is_usually(noun, "animal")
+
+    def is_goods(self, noun: str) -> bool:
+        """Say whether a noun is of things that can be owned, as a raise or a break cannot."""
+        noun = noun.split()[-1] if noun else noun
+        if self.is_person(noun) or self.is_a(noun, "time") or self.is_a(noun, "money"):
+            return False
+        return self.is_listed(noun) or self.dictionary.is_physical(noun)
+
+    def fits(self, noun: str, kind: str) -> bool:
+        """Say whether a noun is below another, or in the class of that name."""
+        if kind == "goods":
+            return self.is_goods(noun)
+        return (
+            self.is_a(noun, kind)
+            or self.in_class(noun, kind)
+            or (kind == "person" and self.is_person(noun))
+        )
 
 
 def read_nouns(blocks: Sequence[Block], dictionary: Dictionary) -> Nouns:
@@ -144,6 +203,7 @@ def read_nouns(blocks: Sequence[Block], dictionary: Dictionary) -> Nouns:
         {word: frozenset(numbers) for word, numbers in exclusive.items()},
         {word: frozenset(words) for word, words in opposites.items()},
         frozenset((noun, other) for noun, _, others in doubts for other in listed(others)),
+        tuple(frozenset(listed(line.text)) for _, line in entries(blocks, "sites")),
         dictionary,
     )
 

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from core.engine.lexicon.pages import Block, Line, entries, listed
 from core.engine.units import with_s
 
 _THIRD_PERSON = {"have": "has", "do": "does", "go": "goes", "be": "is"}
+_TAKE_A_CLAUSE = {"control", "report"}
 _ENTRY = re.compile(r"\*?([a-z][a-z -]*?)(?: \+(\w+))?(?: :(\w+))?")
 
 
@@ -39,17 +40,19 @@ class Verbs:
     senses: Mapping[str, tuple[Sense, ...]]
     traits: Mapping[str, frozenset[str]]  # of all a verb's senses together
     irregular: Mapping[str, tuple[str, str]]  # verb: (past, participle), alternatives split by "/"
+    frames: Mapping[str, Frame]
 
     def choose(
-        self, verb: str, *, intransitive: bool, roles: Collection[str], nouns: Collection[str]
+        self, verb: str, *, intransitive: bool, roles: Collection[str], fits: Callable[[str], bool]
     ) -> Sense | None:
         """Return the most specific sense whose conditions hold."""
         fitting = [
             sense
             for sense in self.senses.get(verb, ())
             if ("intransitive" in sense.frame) == intransitive
+            and not sense.frame.traits & _TAKE_A_CLAUSE
             and (not sense.role or sense.role in roles)
-            and (not sense.noun or sense.noun in nouns)
+            and (not sense.noun or fits(sense.noun))
         ]
         return max(fitting, key=lambda sense: (bool(sense.noun), bool(sense.role)), default=None)
 
@@ -104,7 +107,7 @@ def read_verbs(blocks: Sequence[Block]) -> Verbs:
         verb: frozenset().union(*(sense.frame.traits for sense in found))
         for verb, found in senses.items()
     }
-    return Verbs({verb: tuple(found) for verb, found in senses.items()}, by_verb, irregular)
+    return Verbs({verb: tuple(found) for verb, found in senses.items()}, by_verb, irregular, frames)
 
 
 def _synonyms(group: str, frame: Frame, line: Line) -> Iterator[tuple[str, Sense]]:

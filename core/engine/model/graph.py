@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+import networkx as nx
 
 from core.model.errors import Span
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 
 class OperationKind(StrEnum):
@@ -99,13 +97,11 @@ class MathProblemGraph:
     assumptions: tuple[str, ...] = ()  # those that shaped the reading as a whole
 
     @cached_property
-    def network(self) -> "nx.DiGraph[Quantity | Operation]":
-        """The same graph in networkx, with edges from inputs to operations to outputs."""
-        import networkx as nx  # slow to import, so only on demand
-
-        network: nx.DiGraph[Quantity | Operation] = nx.DiGraph()
-        network.add_nodes_from(self.quantities)
+    def network(self) -> "nx.DiGraph[int]":
+        """The graph in networkx. A quantity is its id, and an operation is `~id`, which is negative."""
+        network: nx.DiGraph[int] = nx.DiGraph()
+        network.add_nodes_from(range(len(self.quantities)))
         for operation in self.operations:
-            network.add_edges_from((self.quantities[i], operation) for i in operation.inputs)
-            network.add_edges_from((operation, self.quantities[i]) for i in operation.outputs)
+            network.add_edges_from((quantity, ~operation.id) for quantity in operation.inputs)
+            network.add_edges_from((~operation.id, quantity) for quantity in operation.outputs)
         return network

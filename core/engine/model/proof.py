@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from core.engine.model.graph import MathProblemGraph
+from core.engine.model.grounds import Grounds
 from core.model.errors import Span
 
 
@@ -34,6 +35,7 @@ class Proof:
     answer: Fraction
     unit: str
     irrelevant: tuple[Span, ...]  # stated numbers on which the answer does not rest
+    grounds: Grounds | None = None  # a proof of format 1, or of a chain's question, has none
 
 
 def support(graph: MathProblemGraph, steps: tuple[Step, ...]) -> frozenset[int]:

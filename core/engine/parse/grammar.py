@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from core.engine.lexicon import Lexicon
 from core.engine.lexicon.dictionary import Dictionary, read_dictionary
 from core.engine.lexicon.lexicon import read_lexicon
 from core.engine.lexicon.pages import Block, entries, read_blocks
+from core.engine.lexicon.rulebook import Rulebook, read_rulebook
 from core.engine.parse.chart import Chart
 from core.engine.parse.plan import Plan
 from core.engine.parse.rules import Rules, read_rules
@@ -46,6 +47,9 @@ _KINDS = [
     "reserved",
     "names",
     "conventions",
+    "roles",
+    "sites",
+    "rule",
 ]
 _PROSE_KINDS = ("", "text", "sh", "console", "python", "json", "toml", "markdown")
 _TOKENIZER_TERMINALS = frozenset(
@@ -75,7 +79,7 @@ class Grammar:
     chart: Chart
     lexicon: Lexicon
     vocabulary: Vocabulary
-    has_ledger: bool = False  # whether it is the built-in v1, for which a short cut is known
+    rulebook: Rulebook
 
     def plan(self, tokens: Sequence[Token]) -> Plan:
         """Parse a sentence. Short ones often share their terminals, so their plans are kept."""
@@ -140,8 +144,7 @@ def grammar_loader(source: str | Path) -> partial[Grammar]:
 
 @cache
 def _built_in(name: str) -> Grammar:
-    folder = data_folder("grammar") / name
-    return replace(_compile(name, _pages(folder, ()), folder), has_ledger=name == "v1")
+    return _compile(name, _pages(data_folder("grammar") / name, ()))
 
 
 def _pages(folder: Path, extending: tuple[Path, ...]) -> tuple[_Page, ...]:
@@ -167,14 +170,14 @@ def _pages(folder: Path, extending: tuple[Path, ...]) -> tuple[_Page, ...]:
 
 
 @lru_cache(maxsize=8)
-def _compile(name: str, pages: tuple[_Page, ...], stored_in: Path | None = None) -> Grammar:
+def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
     blocks = tuple(b for page in pages for b in read_blocks(page.markdown, str(page.path)))
     for block in blocks:
         if block.kind not in _KINDS and block.kind not in _PROSE_KINDS:
             raise block.opening.error(
                 f"unknown block {block.kind!r}; choose from {', '.join(_KINDS)}"
             )
-    rules = read_rules(blocks, stored_in)
+    rules = read_rules(blocks)
     is_open = any(line.text == "dictionary: wordnet" for _, line in entries(blocks, "grammar"))
     dictionary = read_dictionary(data_folder("grammar") / "wordnet") if is_open else Dictionary()
     lexicon = read_lexicon(blocks, dictionary, load_units(), rules.literals)
@@ -183,6 +186,5 @@ def _compile(name: str, pages: tuple[_Page, ...], stored_in: Path | None = None)
         for symbol in filter(str.isidentifier, production.symbols):
             if symbol.isupper() and symbol not in terminals and symbol not in _TOKENIZER_TERMINALS:
                 raise production.line.error(f"no word is a {symbol}")
-    return Grammar(
-        name, blocks, rules, Chart(rules.productions), lexicon, Vocabulary(lexicon, rules)
-    )
+    chart, vocabulary = Chart(rules.productions), Vocabulary(lexicon, rules)
+    return Grammar(name, blocks, rules, chart, lexicon, vocabulary, read_rulebook(blocks, lexicon))

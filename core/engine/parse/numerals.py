@@ -24,7 +24,6 @@ NUMBER_WORDS = frozenset(
 _LONGEST = 40  # words, which is enough for any number below a trillion
 _MULTIPLES = {"dozen": 12, "dozens": 12} | MAGNITUDES
 _OPENINGS = frozenset({*NUMBER_WORDS, *MULTIPLIERS, "a", "an"})
-CONTINUATIONS = frozenset({*_MULTIPLES, "hundred", "and"})  # of a number in digits
 _DECIMAL = re.compile(r"[-−]?(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+)")
 _SLASHED = re.compile(r"([0-9]+)[/⁄]([0-9]*[1-9][0-9]*)")
 

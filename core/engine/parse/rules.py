@@ -4,17 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+from functools import cached_property
 
-from core.data import Derived, Table
+from lark import Lark, LarkError
+
 from core.engine.lexicon.pages import Block, Line
 from core.engine.parse.meaning import Meaning, check_meaning, compile_meaning, read_meaning
 from core.model.errors import InputError
-
-if TYPE_CHECKING:
-    from lark import Lark
 
 START = "sentence"
 
@@ -52,28 +48,23 @@ class Rules:
     literals: frozenset[str]
 
 
-def read_rules(blocks: Sequence[Block], stored_in: Path | None = None) -> Rules:
+def read_rules(blocks: Sequence[Block]) -> Rules:
     lines = _lines(blocks)
     notations = [_split(line)[2] for _, line in lines]
     productions = tuple(
         Production(name, tuple(symbols), *lines[number], notations[number])
-        for number, name, symbols in expansions(blocks, stored_in).rows()
+        for number, name, symbols in _expand(blocks)
     )
     quoted = {symbol for production in productions for symbol in production.symbols}
     return Rules(productions, frozenset(symbol[1:-1] for symbol in quoted if symbol[0] == '"'))
-
-
-def expansions(blocks: Sequence[Block], stored_in: Path | None) -> Derived:
-    """Every way to spell out each rule's choices: its line's number, its name and the symbols."""
-    source = "\n".join(line.text for _, line in _lines(blocks))
-    return Derived(stored_in and stored_in / "rules.json", source, partial(_expand, blocks))
 
 
 def _lines(blocks: Sequence[Block]) -> list[tuple[str, Line]]:
     return [(b.heading, line) for b in blocks if b.kind == "lark" for line in b.lines]
 
 
-def _expand(blocks: Sequence[Block]) -> Table:
+def _expand(blocks: Sequence[Block]) -> list[tuple[int, str, list[str]]]:
+    """Spell out each rule's choices with Lark: its line's number, its name and the symbols."""
     lines = [line for _, line in _lines(blocks)]
     literals: dict[str, str] = {}
     bodies: dict[str, list[str]] = defaultdict(list)
@@ -107,7 +98,7 @@ def _expand(blocks: Sequence[Block]) -> Table:
         if not rule.expansion:
             raise lines[number].error("a rule must match at least one word")
         expansion = [quoted.get(symbol.name, str(symbol.name)) for symbol in rule.expansion]
-        rows.append([number, str(rule.origin.name), expansion])
+        rows.append((number, str(rule.origin.name), expansion))
     return rows
 
 
@@ -134,9 +125,7 @@ def _part_names(symbols: Sequence[str]) -> list[str]:
     return [f"{s}{count}" if count > 1 else s for s, count in zip(symbols, counts, strict=True)]
 
 
-def _compile(source: str, terminals: str) -> "Lark | None":
-    from lark import Lark, LarkError  # a built-in grammar starts without it
-
+def _compile(source: str, terminals: str) -> Lark | None:
     source = f"{source}\n%declare {terminals}\n"
     try:
         return Lark(source, start=START, parser=None, lexer="basic", maybe_placeholders=False)

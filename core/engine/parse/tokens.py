@@ -9,11 +9,10 @@ from typing import NamedTuple
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Number
 from core.engine.parse.names import Names
-from core.engine.parse.numerals import CONTINUATIONS, NUMBER_WORDS, may_start_numeral, read_numeral
+from core.engine.parse.numerals import NUMBER_WORDS, may_start_numeral, read_numeral
 from core.engine.parse.vocabulary import (
     NONE_WORDS,
     Entry,
-    Lexeme,
     Value,
     Vocabulary,
     is_only_a_verb,
@@ -77,9 +76,9 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary) -> list[Tok
             continue
         text, lower, start, end = word
         lexeme = None if lower in listed_names else settled(lower)
-        if lexeme is None or (text != lower and names.is_name(word, position)):
-            lexeme = _alone(words, position, names, vocabulary)
-        if lexeme is None:
+        if text != lower and _is_miscased(word, vocabulary.lexicon):
+            lexeme = vocabulary.lexeme(())
+        elif lexeme is None or (text != lower and names.is_name(word, position)):
             length, entries = _entries(words, position, names, vocabulary)
             lexeme = vocabulary.lexeme(entries, lower if length == 1 else "")
             if length > 1:
@@ -95,19 +94,10 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary) -> list[Tok
     return tokens
 
 
-def _alone(words: list[Word], position: int, names: Names, vocabulary: Vocabulary) -> Lexeme | None:
-    """Read the usual number or name, which a plain word follows, faster than `_entries` would."""
-    word, after = words[position], words[position + 1].text if position + 1 < len(words) else "x"
-    if not (word.text.isascii() and after.isalpha() and after.islower()):
-        return None
-    if word.text.isdigit():
-        if after in CONTINUATIONS or (position and words[position - 1].text == ","):
-            return None
-        return vocabulary.whole_number(Number(Fraction(int(word.text)), word.span))
-    is_joined = after in vocabulary.lexicon.nouns.members("after_name")
-    if word.text.istitle() and not is_joined and names.is_name(word, position):
-        return vocabulary.one_word_name(word.text)
-    return None
+def _is_miscased(word: Word, lexicon: Lexicon) -> bool:
+    """Say whether a unit's symbol has the capitals of another: "Mg" is not "mg"."""
+    cased = lexicon.units.systems["cased"]
+    return len(word.text) > 1 and word.lower in cased and word.text not in cased
 
 
 def _may_scale(word: Word, number: Word, lexicon: Lexicon) -> bool:

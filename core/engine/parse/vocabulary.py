@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from core.engine.lexicon.lexicon import REMEMBERED_WORDS, Lexicon
 from core.engine.model.statements import Number
-from core.engine.parse.names import name_entries
 from core.engine.parse.numerals import may_start_numeral
 from core.engine.parse.rules import Rules
 
@@ -14,8 +13,6 @@ Value = str | Number
 Entry = tuple[str, Value]  # a terminal, and a word's value as that terminal
 
 NONE_WORDS = ("no", "none")
-
-_REMEMBERED_NAMES = 500
 
 
 class Lexeme(NamedTuple):
@@ -30,8 +27,6 @@ class Vocabulary:
         self.symbols = {symbol for rule in rules.productions for symbol in rule.symbols}
         self.unit_openings = {unit.split()[0] for unit in lexicon.units.by_word if " " in unit}
         self.settled = lru_cache(REMEMBERED_WORDS)(self._settled)
-        self.one_word_name = lru_cache(_REMEMBERED_NAMES)(self._one_word_name)
-        self._of_digits = self.lexeme([("NUMBER", ""), ("PLAIN_NUMBER", "")]).terminals
 
     def lexeme(self, entries: Iterable[Entry], word: str = "") -> Lexeme:
         """Gather some entries. If the grammar quotes `word`, it can be that literal too."""
@@ -41,15 +36,6 @@ class Vocabulary:
         if word in self.literals and "PERSON" not in values:
             values[f'"{word}"'] = ("",)
         return Lexeme(values, tuple(filter(self.symbols.__contains__, values)))
-
-    def whole_number(self, number: Number) -> Lexeme:
-        return Lexeme({"NUMBER": (number,), "PLAIN_NUMBER": (number,)}, self._of_digits)
-
-    def _one_word_name(self, name: str) -> Lexeme | None:
-        word = name.lower()
-        if may_start_numeral(word) or word in self.unit_openings:
-            return None
-        return self.lexeme(name_entries(name, word, self.lexicon), word)
 
     def _settled(self, word: str) -> Lexeme | None:
         """Return the lexeme of a word that is not a name, or None if its neighbours matter."""

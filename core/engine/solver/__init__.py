@@ -1,5 +1,5 @@
 """Graph to proof: propagate known values, then eliminate exactly over what is left."""
 
-from core.engine.solver.search import prove
+from core.engine.solver.search import OpenError, prove
 
-__all__ = ["prove"]
+__all__ = ["OpenError", "prove"]

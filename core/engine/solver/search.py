@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from collections.abc import Container
 from enum import Enum, auto
 from fractions import Fraction
 
@@ -14,8 +13,7 @@ from core.engine.solver.elimination import Row, eliminate
 from core.engine.solver.equations import linear
 from core.engine.units import Units
 from core.model import limits
-from core.model.closure import reachable
-from core.model.errors import Code, RefusalError, Span, missing
+from core.model.errors import Code, RefusalError, Span
 from core.model.exact import Exact, narrowed, quotient
 
 _EQUATION_STEPS = 20
@@ -44,14 +42,21 @@ class UntrueError(RefusalError):
         self.breach = breach
 
 
+class OpenError(RefusalError):
+    """The graph does not force the target's value."""
+
+    def __init__(self, target: Quantity, known: frozenset[int]) -> None:
+        super().__init__(Code.UNDERDETERMINED, f"nothing fixes {target.label}", target.span)
+        self.known = known
+
+
 def prove(graph: MathProblemGraph, units: Units, effort: Effort | None = None) -> Proof:
     """Return the proof of the target's value, or raise the refusal that says why there is none."""
     search = _Search(graph, units, effort or Effort(graph.text))
     search.run()
     target = graph.quantities[graph.target]
     if target.id not in search.known:
-        gap = _missing_fact(graph, search.known)
-        raise missing(gap.label, gap.span)
+        raise OpenError(target, frozenset(search.known))
     steps = tuple(search.steps)
     used = support(graph, steps)
     stated = [q for q in graph.quantities if q.value is not None and not q.assumption]
@@ -240,13 +245,3 @@ def _check_possible(quantity: Quantity, value: Exact) -> None:
 
 def _contradiction(span: Span) -> RefusalError:
     return UntrueError(Breach.CLASH, "this cannot hold with the rest of the story", span)
-
-
-def _missing_fact(graph: MathProblemGraph, known: Container[int]) -> Quantity:
-    """Find the first unknown that feeds the target and that no operation produces."""
-    feeders: dict[int, list[int]] = {}
-    for operation in graph.operations:
-        for output in operation.outputs:
-            feeders.setdefault(output, []).extend(operation.inputs)
-    found = reachable([graph.target], lambda q: (f for f in feeders.get(q, ()) if f not in known))
-    return graph.quantities[min(found - feeders.keys(), default=graph.target)]

@@ -1,0 +1,74 @@
+"""Loads the `rule` blocks of a grammar's pages, checks them, and puts them in dependency order."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import networkx as nx
+
+from core.engine.lexicon.lexicon import Lexicon
+from core.engine.lexicon.pages import Block, Line, entries
+from core.engine.model.forms import STANDARD_SLOTS
+from core.engine.model.grounds import EFFECTS
+from core.engine.model.rule import INSIDE, Rule, Total, leaves, read_rule
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    effects: tuple[Rule, ...]  # those that make views, each after those whose views it reads
+    relations: Mapping[str, tuple[Rule, ...]]  # those that make equations, by their first head
+    totals: Mapping[str, Rule]  # those that sum over other facts, by their head
+    equations: tuple[Rule, ...]  # both of those sorts
+
+
+def read_rulebook(blocks: Sequence[Block], lexicon: Lexicon) -> Rulebook:
+    """A later rule replaces an earlier one of the same name."""
+    rules: dict[str, tuple[Rule, Line]] = {}
+    for _, line in entries(blocks, "rule"):
+        try:
+            rule = read_rule(line.text)
+        except ValueError as error:
+            raise line.error(str(error)) from None
+        rules[rule.name] = rule, line
+    heads = {view.head for rule, _ in rules.values() for view in rule.views}
+    relations, totals = defaultdict(list), {}
+    for rule, line in rules.values():
+        _check(rule, line, lexicon, heads)
+        head = rule.patterns[0].head
+        if any(isinstance(leaf, Total) for sides in rule.equations for leaf in leaves(sides[1])):
+            totals[head] = rule
+        elif rule.equations:
+            relations[head].append(rule)
+    effects = _in_order({name: entry for name, entry in rules.items() if entry[0].views})
+    by_head = {head: tuple(found) for head, found in relations.items()}
+    return Rulebook(effects, by_head, totals, tuple(r for r, _ in rules.values() if r.equations))
+
+
+def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str]) -> None:
+    first, *others = rule.patterns
+    if rule.assumption and rule.assumption not in lexicon.conventions:
+        raise line.error(f"no `conventions` block words the assumption {rule.assumption!r}")
+    if rule.views and (rule.equations or others):
+        raise line.error("a rule that makes views has one pattern, and no equation")
+    if any(pattern.head != INSIDE for pattern in others):
+        raise line.error("a pattern after the first is `inside(T)`")
+    traits = {trait for frame in lexicon.verbs.frames.values() for trait in frame.traits}
+    if rule.views and first.head not in traits | heads:
+        raise line.error(f"{first.head!r} is not a frame, a trait or another rule's view")
+    for view in rule.views:
+        if view.head not in EFFECTS and view.head not in lexicon.verbs.frames:
+            raise line.error(f"a view is a frame or one of {', '.join(EFFECTS)}")
+        if stray := sorted({slot for slot, _ in view.slots} - STANDARD_SLOTS):
+            raise line.error(f"a view has no slot {stray[0]!r}")
+
+
+def _in_order(rules: Mapping[str, tuple[Rule, Line]]) -> tuple[Rule, ...]:
+    feeds: nx.DiGraph[str] = nx.DiGraph()
+    feeds.add_nodes_from(rules)
+    for name, (rule, _) in rules.items():
+        made = {view.head for view in rule.views}
+        feeds.add_edges_from((name, n) for n, (r, _) in rules.items() if r.patterns[0].head in made)
+    if not nx.is_directed_acyclic_graph(feeds):
+        cycle = [name for name, *_ in nx.find_cycle(feeds)]
+        raise rules[cycle[-1]][1].error(f"the rules {', '.join(cycle)} feed each other")
+    return tuple(rules[name][0] for name in nx.lexicographical_topological_sort(feeds))

@@ -1,0 +1,106 @@
+"""The grounds of a graph: how each of its equations follows from the forms by a cited rule."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from core.engine.model.forms import Amount, Forms, Overlap, Thing
+
+HELD, GAIN, LOSS, TOUCH, HARMLESS = "held", "gain", "loss", "touch", "harmless"
+EFFECTS = (HELD, GAIN, LOSS, TOUCH, HARMLESS)  # the views that totals of stocks know
+
+
+class View(NamedTuple):
+    """A lot as a rule sees it: a purchase is a gain of goods and a payment. It shares the lot's
+    measures, moment and mode. The view with an empty `rule` is the lot as it was told."""
+
+    id: int
+    lot: int
+    head: str  # one of the effects, or a frame
+    frame: str
+    verb: str
+    slots: Mapping[str, Thing]
+    rule: str = ""
+    parent: int | None = None  # the view that the rule matched
+
+
+class Verdict(StrEnum):
+    IN = "in"
+    APART = "apart"
+    COUNTED = "counted"
+    DOUBT = "doubt"
+
+
+class Reason(StrEnum):
+    """Why a total gives a fact its verdict."""
+
+    FITS = "fits"  # in: each slot lies within the description
+    SLOT = "slot"  # apart: a slot is excluded
+    OTHER_END = "other_end"  # apart: it is the far end of a transfer
+    LATER = "later"  # apart: it is besides the total, and after it
+    PART = "part"  # counted: it is part of a lot that is counted, or is all in its own parts
+    SUMMARY = "summary"  # counted: it stands for lots that are judged themselves
+    RECOUNT = "recount"  # counted: another count or view takes it in
+    UNREAD = "unread"  # doubt: no rule reads it
+    OVERLAP = "overlap"  # doubt: it may or may not fit
+    REPEAT = "repeat"  # doubt: it may be the same things as a member
+    UNCOVERED = "uncovered"  # doubt: it shows that something uncounted was held
+
+
+class Ruling(NamedTuple):
+    view: int
+    verdict: Verdict
+    reason: Reason
+
+
+class Question(StrEnum):
+    """What a judgement decides about its lot."""
+
+    PARTS = "parts"  # which events make it up
+    STOCK = "stock"  # which counts and changes lead to it
+    RATE = "rate"  # whether anything else bears on a rate with this scope
+
+
+class Judgement(NamedTuple):
+    """A total's verdicts. It leaves out what another verb, mode, person or moment sets apart."""
+
+    question: Question
+    lot: int
+    rulings: tuple[Ruling, ...]
+    assumptions: tuple[str, ...] = ()
+
+
+class Use(NamedTuple):
+    """One equation of a rule, and the operations that spell it out. The last one is its root."""
+
+    rule: str
+    equation: int
+    facts: tuple[int, ...]  # one for each pattern
+    measure: str  # the value of a variable that ranges over measures
+    operations: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Entries:
+    """The lexicon entries that a proof cites."""
+
+    frames: Mapping[str, tuple[str, ...]]  # each frame's traits
+    senses: tuple[tuple[str, str, str], ...]  # a verb, a sense of it, and that sense's frame
+    nouns: tuple[tuple[str, str, Overlap], ...]
+    exclusive: tuple[tuple[str, str], ...]  # modifiers that never describe one thing
+    separate: tuple[tuple[str, str], ...]  # places of which neither holds the other
+    spellings: tuple[tuple[str, str], ...]  # a word and its lemma, where no regular ending fits
+    inert: tuple[str, ...]
+    conventions: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Grounds:
+    forms: Forms
+    rules: tuple[str, ...]  # the source of each rule that is cited
+    entries: Entries
+    views: tuple[View, ...]
+    judgements: tuple[Judgement, ...]
+    uses: tuple[Use, ...]
+    amounts: tuple[tuple[Amount, int], ...]  # the quantity that stands for each amount

@@ -1,0 +1,158 @@
+"""Rules of mathematics, and the notation in which pages and proofs write them.
+
+    transfer
+      when e = gives(source=A, goal=B)
+      then gain(e, holder=B, other=A)
+
+The notation borrows Python's syntax, but is read with `ast` and never executed.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+_RULE = re.compile(r"(\w+) when (.+?) then (.+?)(?: assumes (\w+))?")
+_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
+_LONGEST = 1_000  # characters, which keeps every expression shallow
+
+FUNCTIONS = {"floor": 2, "ceiling": 2, "remainder": 2, "distance": 2, "square": 1}
+TOTALS = ("parts", "opening", "gains", "losses")
+INSIDE = "inside"
+ANY_SLOT = "..."
+
+
+class Term(NamedTuple):
+    """A variable, which is capitalised, or else a word. `T[U]` also has a measure."""
+
+    name: str
+    measure: str = ""
+
+    @property
+    def is_variable(self) -> bool:
+        return self.name[0].isupper()
+
+
+class Pattern(NamedTuple):
+    """`e = head(slot=term)` matches a fact; in a `then`, `head(e, slot=term)` is a view of `e`."""
+
+    fact: str
+    head: str
+    slots: tuple[tuple[str, Term], ...]
+    argument: str = ""  # the description in `inside(T)`, or `...` to let every slot pass
+
+
+class Total(NamedTuple):
+    """`total(gains(s))[U]`"""
+
+    of: str
+    fact: str
+    measure: str
+
+
+class Call(NamedTuple):
+    operator: str
+    operands: tuple["Expression", ...]
+
+
+Expression = Term | Total | Call | int
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    source: str
+    patterns: tuple[Pattern, ...]
+    views: tuple[Pattern, ...]
+    equations: tuple[tuple[Expression, Expression], ...]
+    assumption: str
+
+
+@lru_cache(maxsize=512)
+def read_rule(source: str) -> Rule:
+    """Read a rule that is written on one line. Raise ValueError if it is malformed."""
+    match = _RULE.fullmatch(source) if len(source) <= _LONGEST else None
+    if not match:
+        raise ValueError("write a rule as `name when patterns then effects [assumes name]`")
+    # `from` and `for` are Python's keywords, and slots of ours.
+    when, then = (re.sub(r"\b(from|for)=", r"\1_=", part) for part in (match[2], match[3]))
+    try:
+        given, effects = (_call(ast.parse(f"f({x})", mode="eval").body) for x in (when, then))
+    except (SyntaxError, RecursionError, MemoryError):
+        raise ValueError(f"cannot read the rule {match[1]}") from None
+    if given.args or effects.keywords:
+        raise ValueError("name each pattern, as in `e = give(who=A)`, and write `==` in equations")
+    patterns = tuple(_pattern(_call(k.value), str(k.arg)) for k in given.keywords)
+    views = [_pattern(node, "") for node in effects.args if isinstance(node, ast.Call)]
+    equations = [_equation(node) for node in effects.args if not isinstance(node, ast.Call)]
+    rule = Rule(match[1], source, patterns, tuple(views), tuple(equations), match[4] or "")
+    _check_names(rule)
+    return rule
+
+
+def leaves(expression: Expression) -> Iterator[Term | Total]:
+    """Yield the amounts and totals of an expression."""
+    if isinstance(expression, Call):
+        for operand in expression.operands:
+            yield from leaves(operand)
+    elif not isinstance(expression, int):
+        yield expression
+
+
+def _call(node: ast.expr) -> ast.Call:
+    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
+        raise ValueError(f"{ast.unparse(node)!r} is not of the form name(...)")
+    return node
+
+
+def _pattern(call: ast.Call, fact: str) -> Pattern:
+    head, argument = ast.unparse(_call(call).func), "".join(map(ast.unparse, call.args))
+    slots = tuple((str(k.arg).removesuffix("_"), _term(k.value)) for k in call.keywords)
+    return Pattern(fact, head, slots, argument) if fact else Pattern(argument, head, slots)
+
+
+def _term(node: ast.expr) -> Term:
+    match node:
+        case ast.Name(name):
+            return Term(name)
+        case ast.Subscript(ast.Name(name), ast.Name(measure)):
+            return Term(name, measure)
+    raise ValueError(f"{ast.unparse(node)!r} is not a name, or a measure such as e[count]")
+
+
+def _equation(node: ast.expr) -> tuple[Expression, Expression]:
+    match node:
+        case ast.Compare(left, [ast.Eq()], [right]):
+            return _expression(left), _expression(right)
+    raise ValueError(f"{ast.unparse(node)!r} is neither a view nor an equation")
+
+
+def _expression(node: ast.expr) -> Expression:
+    match node:
+        case ast.Constant(int(value)):
+            return value
+        case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
+            return Call(_OPERATORS[type(operator)], (_expression(left), _expression(right)))
+        case ast.Call(ast.Name(name), operands) if FUNCTIONS.get(name) == len(operands):
+            return Call(name, tuple(map(_expression, operands)))
+        case ast.Subscript(
+            ast.Call(ast.Name("total"), [ast.Call(ast.Name(of), [ast.Name(fact)])]),
+            ast.Name(measure),
+        ) if of in TOTALS:
+            return Total(of, fact, measure)
+    return _term(node)
+
+
+def _check_names(rule: Rule) -> None:
+    """Every name must be bound by a pattern, but for a measure that ranges over a lot's own."""
+    facts = {pattern.fact for pattern in rule.patterns}
+    bound = facts | {t.name for p in rule.patterns for _, t in p.slots if t.is_variable}
+    used = [view.fact for view in rule.views]
+    used += [term.name for view in rule.views for _, term in view.slots if term.is_variable]
+    used += [pattern.argument for pattern in rule.patterns if pattern.head == INSIDE]
+    for side in (side for equation in rule.equations for side in equation):
+        used += [leaf.fact if isinstance(leaf, Total) else leaf.name for leaf in leaves(side)]
+    if unknown := [name for name in used if name not in bound]:
+        raise ValueError(f"no pattern of the rule {rule.name} binds {unknown[0]!r}")

@@ -1,0 +1,224 @@
+"""Gives each member of a list a clause of its own: "picked 4 on Monday and 6 on Tuesday"."""
+
+from collections.abc import Iterator
+
+from core.engine.lexicon import Lexicon
+from core.engine.model.statements import Phrase, Role, revised
+from core.engine.parse.clause import Clause
+from core.engine.reading.phrases import has_number, is_animate, is_each, measure_of
+from core.model.errors import MisreadingError, Span, unsupported
+
+LISTED = "listed"  # marks every member but the first
+
+_PRICES = ("for", "at")
+
+
+def members(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
+    """Yield a clause for each member of its list of objects, or of counted subjects."""
+    for phrase in (*clause.objects, *(role.phrase for role in clause.roles)):
+        if phrase and phrase.others and "operator" not in phrase.marks and clause.verb:
+            _check_alike(phrase, lexicon)
+    subject = clause.subject
+    if (
+        subject
+        and subject.others
+        and all(p.number or p.determiner == "some" for p in (subject, *subject.others))
+    ):
+        if not clause.objects:
+            yield from _subjects(clause, subject)
+            return
+    if clause.objects and clause.objects[-1].others and has_number(clause.objects[-1]):
+        raise MisreadingError("each amount of a list is an object of its own", clause.span)
+    last = clause.objects[-1] if clause.objects else None
+    if clause.remnants and last and last.determiner == "some":  # "some apps and files"
+        clause = revised(clause, remnants=tuple(_as_vague(remnant) for remnant in clause.remnants))
+    if clause.remnants:
+        yield from _objects(clause, lexicon)
+    else:
+        yield clause
+
+
+def _as_vague(remnant: Clause) -> Clause:
+    (thing,) = remnant.objects
+    is_bare = not (thing.determiner or thing.number or thing.owner or thing.name)
+    return revised(remnant, objects=(revised(thing, determiner="some"),)) if is_bare else remnant
+
+
+def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
+    """What "and" joins in one phrase is of one type: people, amounts, times or things."""
+    types = {
+        (
+            bool(p.number or p.determiner == "some"),
+            bool(measure_of(p, lexicon)) and bool(p.number),
+            lexicon.fits(p.noun, "time"),
+        )
+        for p in (phrase, *phrase.others)
+        if p.determiner != "a"
+    }
+    is_mixed = any(p.name for p in (phrase, *phrase.others)) and not all(
+        is_animate(p, lexicon) for p in (phrase, *phrase.others)
+    )
+    is_amount = (
+        any(p.determiner == "some" for p in phrase.others)
+        and phrase.determiner != "some"
+        and not phrase.number
+    )
+    is_measured = phrase.determiner == "a" and any(
+        measure_of(p, lexicon) or not p.noun for p in phrase.others
+    )
+    is_amount = is_amount or any(p.of and lexicon.fits(p.noun, "part") for p in phrase.others)
+    is_measured = is_measured or (
+        bool(phrase.number and measure_of(phrase, lexicon))
+        and not all(measure_of(p, lexicon) for p in phrase.others)
+    )
+    if len(types) > 1 or is_mixed or is_amount or is_measured:
+        raise MisreadingError("these do not make one list", phrase.span)
+
+
+def _subjects(clause: Clause, subject: Phrase) -> Iterator[Clause]:
+    listed = _with_nouns([revised(subject, others=(), roles=()), *subject.others])
+    for position, phrase in enumerate(listed):
+        marks = (*clause.marks, *[LISTED] * bool(position))
+        yield revised(clause, subject=revised(phrase, roles=subject.roles), marks=marks)
+
+
+def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
+    first = _with_object(revised(clause, remnants=()), lexicon)
+    if not first.objects:
+        raise MisreadingError("this list has no first member", clause.span)
+    rest = clause.remnants
+    things = _with_nouns([first.objects[-1], *(remnant.objects[0] for remnant in rest)])
+    if "shifted" in things[0].marks:
+        things[1:] = [
+            revised(t, roles=things[0].roles, marks=(*t.marks, "shifted")) for t in things[1:]
+        ]
+    for thing in things[1:]:
+        _check_parallel(things[0], thing, first, lexicon)
+    # A phrase that follows the last member alone belongs to them all, and so does an opening one.
+    own = [role for role in first.roles if (role.phrase or role.clauses) and not role.fronted]
+    own = [role for role in own if role.name != "that" and _start(role) > things[0].span.start]
+    own += [
+        role
+        for role in first.roles
+        if "ELSEWHERE" in lexicon.terminals(role.name) and not role.fronted
+    ]
+    if any(
+        remnant.link == "but" and not remnant.roles and not remnant.objects[0].noun
+        for remnant in rest
+    ):
+        raise unsupported("an exception", rest[0].span)
+    shared = [
+        role
+        for role in first.roles
+        if role not in own and role.name not in ("that", "each") and not role.clauses
+    ]
+    if (
+        any(role.name == "with" and role.phrase and has_number(role.phrase) for role in own)
+        and any(role.name in ("in", "on") and is_each(role.phrase) for role in rest[-1].roles)
+        and not any(is_each(role.phrase) for role in own)
+    ):
+        raise MisreadingError("this amount belongs after 'with'", clause.span)
+    is_bare = not own and not any(remnant.roles for remnant in rest[:-1])
+    last = [role for role in rest[-1].roles if role.name != "that"]
+    closing = last if is_bare else [role for role in last if _closes(role, own, lexicon)]
+    if is_bare and any(_is_price(role, lexicon) for role in closing):
+        if not any(role.name in ("each", "per") for role in closing) or not all(
+            t.plural for t in things
+        ):
+            raise unsupported("one price for a list of things", clause.span)
+    span = Span(clause.span.start, max(things[0].span.end, *(_end(role) for role in own), 0))
+    yield revised(
+        first,
+        span=clause.span if closing else span,
+        objects=(*first.objects[:-1], things[0]),
+        roles=(*first.roles, *closing),
+    )
+    for remnant, thing in zip(rest, things[1:], strict=True):
+        roles = (*shared, *remnant.roles, *(role for role in closing if role not in remnant.roles))
+        receiver = () if any(role.name == "to" for role in roles) else first.objects[:-1]
+        marks = (*first.marks, LISTED)
+        yield revised(
+            first, span=remnant.span, objects=(*receiver, thing), roles=roles, marks=marks
+        )
+
+
+def _with_object(clause: Clause, lexicon: Lexicon) -> Clause:
+    """In "calls for 2 eggs and 3 figs", the first member follows a preposition."""
+    roles = [role for role in clause.roles if role.phrase and not role.fronted]
+    if clause.objects and has_number(clause.objects[-1]) or not roles:
+        return clause
+    first = next((role for role in roles if role.phrase and has_number(role.phrase)), None)
+    if first and first.phrase and measure_of(first.phrase, lexicon) == "money" and clause.objects:
+        return clause
+    if first is None or first.phrase is None:
+        return clause
+    others = tuple(role for role in clause.roles if role is not first)
+    is_duration = measure_of(first.phrase, lexicon) in ("time", "days") and first.name == "for"
+    if clause.objects:
+        inner = revised(first.phrase, roles=(Role(first.name, clause.objects[-1]),))
+        return revised(
+            clause, objects=(revised(inner, marks=(*inner.marks, "shifted")),), roles=others
+        )
+    if is_duration or f"{clause.verb} {first.name}" in lexicon.verbs.senses:
+        return revised(
+            clause, objects=(first.phrase,), roles=others, particle=first.name * (not is_duration)
+        )
+    return clause
+
+
+def _with_nouns(things: list[Phrase]) -> list[Phrase]:
+    """In "8 red, 5 blue and 4 white beads", each member has the noun of the last."""
+    last = things[-1]
+    if not (last.noun and last.modifiers and last.plural and last.number):
+        return things
+    for position, thing in enumerate(things[:-1]):
+        is_quality = (
+            not thing.plural
+            and (thing.number and thing.number.value != 1 or thing.determiner == "some")
+            and not thing.of
+        )
+        if is_quality:
+            words = (*thing.modifiers, *[thing.noun] * bool(thing.noun))
+            things[position] = revised(
+                thing, noun=last.noun, plural=True, modifiers=words, marks=()
+            )
+    return things
+
+
+def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexicon) -> None:
+    is_money = [measure_of(phrase, lexicon) == "money" for phrase in (first, other)]
+    is_part = other.of is not None and lexicon.fits(other.noun, "part")
+    is_amount = (
+        has_number(other)
+        or other.determiner in ("some", "another")
+        or "rest" in other.marks
+        or is_part
+    )
+    follows_role = any(role.phrase and not role.fronted for role in clause.roles)
+    is_paid = lexicon.verbs.can(clause.verb, "pay") or lexicon.verbs.can(clause.verb, "earn")
+    if (
+        (other.name and not first.name)
+        or (is_paid and is_money[0] and other.noun and not is_money[1] and not is_part)
+        or (has_number(first) and not is_amount and follows_role and other.determiner != "a")
+    ):
+        raise MisreadingError("this is not another object of the verb", other.span)
+
+
+def _closes(role: Role, own: list[Role], lexicon: Lexicon) -> bool:
+    """ "9 at lunch and 6 at dinner today": the day is of both, where the first has none."""
+    if role.phrase is None:
+        return role.name in ("total", "left", "now")
+    return role.name == "when" and all(other.name != "when" for other in own)
+
+
+def _is_price(role: Role, lexicon: Lexicon) -> bool:
+    phrase = role.phrase
+    return role.name in _PRICES and phrase is not None and measure_of(phrase, lexicon) == "money"
+
+
+def _start(role: Role) -> int:
+    return role.phrase.span.start if role.phrase else role.clauses[0].span.start
+
+
+def _end(role: Role) -> int:
+    return role.phrase.span.end if role.phrase else role.clauses[-1].span.end if role.clauses else 0

@@ -1,0 +1,59 @@
+"""Small questions about a phrase as it was parsed."""
+
+from collections.abc import Iterator
+
+from core.engine.lexicon import Lexicon
+from core.engine.model.statements import Fact, Phrase, Role
+
+ASKED = "how many"
+
+
+def without(marks: tuple[str, ...], *dropped: str) -> tuple[str, ...]:
+    return tuple([mark for mark in marks if mark not in dropped])
+
+
+def has_number(phrase: Phrase) -> bool:
+    """Say whether a phrase gives an amount of its own, or of what follows its "of"."""
+    return bool(phrase.number or phrase.factor or (phrase.of and has_number(phrase.of)))
+
+
+def is_asked(phrase: Phrase | None) -> bool:
+    return phrase is not None and phrase.determiner in (ASKED, "how much")
+
+
+def is_each(phrase: Phrase | None) -> bool:
+    return phrase is not None and phrase.determiner in ("each", "everyone")
+
+
+def is_definite(phrase: Phrase) -> bool:
+    return bool(phrase.determiner in ("the", "all") or phrase.owner or phrase.pronoun)
+
+
+def measure_of(phrase: Phrase, lexicon: Lexicon) -> str:
+    """Return what a phrase's noun measures if it is a unit, and otherwise nothing."""
+    if phrase.noun in lexicon.units.by_word:
+        return lexicon.units.measure(phrase.noun)
+    return "money" if lexicon.fits(phrase.noun, "money") else ""
+
+
+def is_animate(phrase: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a phrase can name someone who acts or receives."""
+    if phrase.name or phrase.pronoun or phrase.determiner == "everyone":
+        return True
+    if not phrase.noun:
+        return is_each(phrase) or (phrase.of is not None and is_animate(phrase.of, lexicon))
+    return lexicon.nouns.is_animate(phrase.noun) or lexicon.fits(phrase.noun, "institution")
+
+
+def role(fact: Fact | Phrase, *names: str) -> Role | None:
+    return next((found for found in fact.roles if found.name in names), None)
+
+
+def nested(phrase: Phrase | None) -> Iterator[Phrase]:
+    """Yield a phrase, and every phrase inside it."""
+    if phrase is not None:
+        yield phrase
+        for inner in (phrase.of, phrase.owner, phrase.size, *phrase.others):
+            yield from nested(inner)
+        for inside in phrase.roles:
+            yield from nested(inside.phrase)

@@ -1,0 +1,166 @@
+"""Matches the rules that make equations, and spells each equation out as operations of a graph."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from core.engine.lexicon import Lexicon
+from core.engine.lexicon.overlap import Overlaps
+from core.engine.lexicon.rulebook import Rulebook
+from core.engine.model.effort import Effort
+from core.engine.model.forms import TALLY, WITHIN, Amount, Forms, Lot, Relation, Thing
+from core.engine.model.graph import MathProblemGraph
+from core.engine.model.grounds import GAIN, HELD, LOSS, Judgement, Question, Use, Verdict, View
+from core.engine.model.rule import Rule, Term, leaves
+from core.engine.rules.graph_builder import GraphBuilder, Instance
+from core.engine.rules.totals import STARTS_FROM_NONE, UNSTATED_CHANGE, Totals
+from core.engine.rules.views import derive_views, match
+
+WHOLE = "whole"  # the head of the rule that sums events
+
+_TOTAL_OF = {HELD: "opening", GAIN: "gains", LOSS: "losses"}
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """A graph, with the views, verdicts and uses of rules from which it follows."""
+
+    forms: Forms
+    graph: MathProblemGraph
+    totals: Totals
+    uses: tuple[Use, ...]
+    quantities: Mapping[Amount, int]
+
+
+class _Waiting(NamedTuple):
+    """A rate and a lot inside its scope. The equation waits until its amounts are wanted."""
+
+    instance: Instance
+    lot: Lot
+    amounts: list[Amount]
+    scope: int
+
+
+def derive(forms: Forms, rulebook: Rulebook, lexicon: Lexicon, effort: Effort) -> Derivation:
+    """Run the rules on the forms, and return the graph of the equations that follow."""
+    return _Matcher(forms, rulebook, lexicon, effort).run()
+
+
+class _Matcher:
+    def __init__(self, forms: Forms, rulebook: Rulebook, lexicon: Lexicon, effort: Effort) -> None:
+        self.forms, self.rulebook, self.lexicon, self.effort = forms, rulebook, lexicon, effort
+        self.overlaps = Overlaps(lexicon, frozenset(forms.contrasts))
+        views = derive_views(forms, rulebook, lexicon, self.overlaps)
+        self.totals = Totals(forms, views, lexicon, self.overlaps, effort)
+        self.builder = GraphBuilder(forms, lexicon)
+        self.waiting: list[_Waiting] = []
+        self.to_total: deque[Amount] = deque()
+        self.totalled: set[Amount] = set()
+        self.by_kind: dict[Thing | None, list[View]] = defaultdict(list)
+        for view in self.totals.told.values():
+            self.by_kind[view.slots.get("what")].append(view)
+
+    def run(self) -> Derivation:
+        for fact in self.forms.facts:
+            if isinstance(fact, Relation):
+                self._relate(fact)
+            else:
+                self._measure(fact)
+        while self.to_total or self._apply_rates():
+            while self.to_total:
+                self._total(self.to_total.popleft())
+        graph = self.builder.finish()
+        return Derivation(
+            self.forms, graph, self.totals, tuple(self.builder.uses), self.builder.amounts
+        )
+
+    def _measure(self, lot: Lot) -> None:
+        for measure in lot.measures:
+            self.builder.quantity(amount := Amount(lot.id, measure.name))
+            self.to_total.append(amount)
+        for rule in self.rulebook.relations.get(lot.frame, ()):
+            if match(rule.patterns[0], self.totals.told[lot.id], self.overlaps) is not None:
+                self.builder.add(Instance(rule, (lot.id,)))
+
+    def _relate(self, relation: Relation) -> None:
+        if relation.number and relation.name != TALLY:
+            self.builder.quantity(Amount(relation.id, relation.number.name))
+        for rule in self.rulebook.relations.get(relation.name, ()):
+            pattern = rule.patterns[0]
+            if {slot for slot, _ in pattern.slots} != relation.slots.keys():
+                continue
+            if len(rule.patterns) == 1:
+                self.builder.add(Instance(rule, (relation.id,)))
+            else:
+                self.waiting += self._inside(rule, relation)
+
+    def _inside(self, rule: Rule, relation: Relation) -> Iterator[_Waiting]:
+        """Find the lots inside the scope that the rule's second pattern names."""
+        name = rule.patterns[1].argument
+        scope = next(relation.slots[s][0].fact for s, t in rule.patterns[0].slots if t.name == name)
+        description = self.totals.told[scope]
+        wanted = description.slots.get("what")
+        self.effort.spend(len(self.by_kind))
+        for kind, views in self.by_kind.items():
+            for view in views if wanted is None or self.overlaps.within(kind, wanted) else ():
+                is_of_verb = description.frame in ("", view.frame)
+                if is_of_verb and self.totals.fit(view, description) in WITHIN:
+                    instance = Instance(rule, (relation.id, view.lot))
+                    amounts = [
+                        amount
+                        for side in rule.equations[0]
+                        for leaf in leaves(side)
+                        if isinstance(leaf, Term) and leaf.name == rule.patterns[1].fact
+                        for amount in self.builder.amounts_of(leaf, instance)
+                    ]
+                    yield _Waiting(instance, self.forms.lot(view.lot), amounts, scope)
+
+    def _apply_rates(self) -> bool:
+        """Add the equation of each rate whose amounts are wanted. Say whether there was any."""
+        known, still = self.builder.amounts, list[_Waiting]()
+        for waiting in self.waiting:
+            wanted = [amount for amount in waiting.amounts if amount in known]
+            is_needed = len(wanted) == len(waiting.amounts) or (
+                not waiting.lot.whole and any(map(self.builder.is_unknown, wanted))
+            )
+            if not is_needed:
+                still.append(waiting)
+            elif _is_settled(self.totals.judge(Question.RATE, waiting.scope)):
+                self.builder.add(waiting.instance)
+        progress, self.waiting = len(still) < len(self.waiting), still
+        return progress
+
+    def _total(self, amount: Amount) -> None:
+        """Tie a count to what came before it, or a whole to its parts."""
+        lot, totals = self.forms.lot(amount.fact), self.totals
+        is_count = lot.id in totals.held
+        rule = self.rulebook.totals.get(HELD if is_count else WHOLE)
+        if amount in self.totalled or rule is None or not (is_count or lot.whole):
+            return
+        self.totalled.add(amount)
+        judgement = totals.judge(Question.STOCK if is_count else Question.PARTS, lot.id)
+        members = totals.members(judgement)
+        terms = [Amount(view.lot, amount.measure) for view in members]
+        if not members or (is_count and not self._has_start(judgement, members, [amount, *terms])):
+            return
+        sums: dict[str, list[Amount]] = defaultdict(list)
+        for view, term in zip(members, terms, strict=True):
+            sums[_TOTAL_OF[view.head] if is_count else "parts"].append(term)
+        self.builder.add(Instance(rule, (lot.id,), amount.measure, sums))
+        self.to_total += terms
+
+    def _has_start(self, judgement: Judgement, members: list[View], amounts: list[Amount]) -> bool:
+        """A stock needs a count to start from. It starts from none only where that is needed."""
+        if (
+            UNSTATED_CHANGE in judgement.assumptions
+            and UNSTATED_CHANGE not in self.lexicon.conventions
+        ):
+            return False
+        if STARTS_FROM_NONE in judgement.assumptions:
+            return any(map(self.builder.is_unknown, amounts))
+        return any(view.head == HELD for view in members)
+
+
+def _is_settled(judgement: Judgement) -> bool:
+    return all(ruling.verdict is not Verdict.DOUBT for ruling in judgement.rulings)
