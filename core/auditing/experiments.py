@@ -35,15 +35,6 @@ class Witness:
     answer: Fraction
 
 
-@dataclass(frozen=True)
-class Flaw:
-    """What a conflict, or two witnesses, show to be wrong with a story."""
-
-    refusal: Refusal
-    evidence: tuple[str, ...]
-    is_uneven_share: bool = False  # its author may have meant a remainder to be left
-
-
 def smallest_conflict(
     graph: MathProblemGraph, operations: Sequence[Operation], units: Units
 ) -> Conflict | None:

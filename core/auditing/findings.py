@@ -1,11 +1,10 @@
 """Gives each row of a bank one finding. How findings are shown is the caller's business."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from core.auditing.experiments import Flaw
-from core.auditing.flaws import find_flaw
-from core.auditing.words import load_words
+from core.auditing.flaws import Flaw, find_flaw
 from core.batch import Engine
 from core.checking import check_against
 from core.engine.pipeline import Refused, Solved
@@ -17,6 +16,7 @@ Finding = Literal["confirmed", "wrong_key", "ill_posed", "not_checked"]
 FINDINGS: tuple[Finding, ...] = get_args(Finding)
 
 _OF_VERDICT: dict[str, Finding] = {"confirmed": "confirmed", "contradicted": "wrong_key"}
+_NOT_WHOLE = re.compile(r"[.,]0*[1-9]|/|frac|half|[¼-¾⅐-⅞]", re.IGNORECASE)  # 4.5, 9/2, 4½
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,7 @@ def audit_entry(engine: Engine, entry: Entry) -> Audited:
         if flaw is None or _is_excused(flaw, entry.key):
             reason = f"the engine gives no answer ({result.refusal.code}): {result.refusal.message}"
             return Audited(entry, "not_checked", reason, result)
-        refused = Refused(flaw.refusal)
-        return Audited(entry, "ill_posed", flaw.refusal.message, refused, evidence=flaw.evidence)
+        return Audited(entry, "ill_posed", result.refusal.message, result, evidence=flaw.evidence)
     if entry.key is None:
         reason = f"the row has no key; the answer is {result.explanation.answer}"
         return Audited(entry, "not_checked", reason, result)
@@ -71,7 +70,7 @@ def audit_entry(engine: Engine, entry: Entry) -> Audited:
 
 def _is_excused(flaw: Flaw, key: str | None) -> bool:
     """A whole key to an uneven share shows that a remainder was meant."""
-    return flaw.is_uneven_share and key is not None and not load_words().fractional.search(key)
+    return flaw.is_uneven_share and key is not None and not _NOT_WHOLE.search(key)
 
 
 def read_entry(row: Row) -> Entry:

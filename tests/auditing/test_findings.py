@@ -7,7 +7,6 @@ import pytest
 import core
 from core.auditing.findings import Entry, audit_entry
 from core.batch import Engine
-from core.engine.pipeline import interpretations
 
 
 def stories(name):
@@ -81,12 +80,3 @@ def test_a_long_story_is_not_experimented_on():
     story = "Ann had 3 figs.{}Ann ate 7 figs. How many figs does Ann have?"
     found = [audit(story.format(" " * gap)).finding for gap in (1900, 2000)]
     assert found == ["ill_posed", "not_checked"]
-
-
-@pytest.mark.parametrize(("count", "finding"), [(8, "ill_posed"), (9, "not_checked")])
-def test_nor_is_a_story_with_many_readings(monkeypatch, count, finding):
-    def repeated(text, grammar):
-        return list(interpretations(text, grammar)) * count
-
-    monkeypatch.setattr("core.auditing.flaws.interpretations", repeated)
-    assert audit("Ann had 3 figs. Ann ate 7 figs. How many figs does Ann have?").finding == finding
