@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from core.engine.lexicon import Lexicon
 from core.engine.model.effort import Effort
 from core.engine.model.forms import Forms
-from core.engine.model.statements import Comparison, Fact, Phrase, Question, Statement
+from core.engine.model.statements import Fact, Phrase, Question, Scaling, Statement
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.parser import parse_sentence
 from core.engine.parse.tokens import Token, tokenize
@@ -22,7 +23,7 @@ from core.model.errors import Code, MisreadingError, Refusal, RefusalError, Span
 _UNFOLDING_STEPS = 10  # for each token of each parse
 _READING_STEPS = 50  # for each statement of each reading
 
-Parses = list[tuple[Statement, ...]]
+Parse = tuple[Statement, ...]
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,22 @@ class Reading:
     vague: frozenset[int]  # the relations whose number the text leaves out: "more pens than Bo"
 
 
-def statements(tokens: list[Token], grammar: Grammar, effort: Effort) -> Parses:
+class _Sentence(NamedTuple):
+    tokens: list[Token]
+    parses: list[tuple[Parse, object]]  # each as it is unfolded, and as the grammar's rules built it
+
+    @property
+    def span(self) -> Span:
+        return Span(self.tokens[0].start, self.tokens[-1].end)
+
+
+def statements(tokens: list[Token], grammar: Grammar, effort: Effort) -> list[Parse]:
     """Return the statements of each parse of a sentence that survives grammar and types."""
-    found, misreading = Parses(), None
+    return [parse for parse, _ in _parsed(tokens, grammar, effort).parses]
+
+
+def _parsed(tokens: list[Token], grammar: Grammar, effort: Effort) -> _Sentence:
+    found, misreading = list[tuple[Parse, object]](), None
     for parse in parse_sentence(tokens, grammar, effort):
         effort.spend(_UNFOLDING_STEPS * len(tokens))
         try:
@@ -43,21 +57,22 @@ def statements(tokens: list[Token], grammar: Grammar, effort: Effort) -> Parses:
         except MisreadingError as error:
             misreading = misreading or error.with_traceback(None)  # which would hold this frame
             continue
-        if unfolded not in found:
-            found.append(unfolded)
+        if all(unfolded != earlier for earlier, _ in found):
+            found.append((unfolded, parse))
     if not found:
         assert misreading
         raise misreading
-    return found
+    # A rule that reads a whole sentence as a scaling is more particular than the general ones.
+    scalings = [pair for pair in found if isinstance(pair[0][0], Scaling)]
+    return _Sentence(tokens, scalings or found)
 
 
 def readings(
     text: str, grammar: Grammar, effort: Effort, *, asks: bool = True
 ) -> Iterator[Reading]:
     """Yield each reading of a text. If all clash in type, raise the first one's fault."""
-    sentences = tokenize(text, grammar.vocabulary)
-    parses = [statements(tokens, grammar, effort) for tokens in sentences]
-    counted = _counted(parses)
+    sentences = [_parsed(tokens, grammar, effort) for tokens in tokenize(text, grammar.vocabulary)]
+    counted = _counted(sentences)
     choices, fallen, count = Choices(), list[RefusalError](), 0
     while True:
         if (count := count + 1) > limits.PROBLEM_READINGS:
@@ -65,7 +80,7 @@ def readings(
             raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
         story = Story(text, grammar.lexicon, choices, effort, counted)
         try:
-            yield _read(story, sentences, parses, choices, asks)
+            yield _read(story, sentences, choices, asks)
         except MisreadingError as error:
             fallen.append(error.with_traceback(None))
         if not choices.advance():
@@ -74,53 +89,33 @@ def readings(
         raise fallen[0]
 
 
-def _read(
-    story: Story, sentences: list[list[Token]], parses: list[Parses], choices: Choices, asks: bool
-) -> Reading:
-    reader, numbers = Reader(story), set[Span]()
-    for story.sentence, (tokens, options) in enumerate(zip(sentences, parses, strict=True)):
-        span = Span(tokens[0].start, tokens[-1].end)
-        chosen = story.choose(options, span, lambda parse: f"as parse {options.index(parse) + 1}")  # noqa: B023
+def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool) -> Reading:
+    reader, numbers, built = Reader(story), set[Span](), list[object]()
+    for story.sentence, sentence in enumerate(sentences):
+        options = list(enumerate(sentence.parses, 1))
+        _, (chosen, parse) = story.choose(options, sentence.span, lambda o: f"as parse {o[0]}")
         story.effort.spend(_READING_STEPS * len(chosen))
         reader.sentence(chosen)
+        built.append(parse)
         numbers.update(phrase.number.span for phrase in _phrases(chosen) if phrase.number)
     if reader.question is None and not asks:
         target, unit, span = story.constant(0, Span(0, 0)), "", Span(0, 0)
     else:
         target, unit, span = reader.answer()
-    question = reader.question
-    marks = (
-        question.marks if isinstance(question, Fact) else question.left.marks if question else ()
-    )
-    verb = question.verb if isinstance(question, Fact) else ""
-    finish(story, frozenset((*marks, verb)))
+    finish(story, reader.cues())
     check_units(story, unit, span)
-    forms = freeze(
-        story,
-        story.renames.get(target, target),
-        unit,
-        span,
-        [Span(t[0].start, t[-1].end) for t in sentences],
+    target = story.renames.get(target, target)
+    forms = freeze(story, target, unit, span, [sentence.span for sentence in sentences])
+    words = owners(forms, [sentence.tokens for sentence in sentences], built, numbers, story.lexicon)
+    vague = frozenset(amount.fact for amount in story.vague)
+    return Reading(
+        replace(forms, words=words), tuple(choices.taken), reader.comparisons.stranger(), vague
     )
-    forms = replace(forms, words=owners(forms, sentences, numbers, story.lexicon))
-    strangers = [
-        (who, at) for who, at in reader.comparisons.strangers if who not in reader.cast.introduced
-    ]
-    stranger = (
-        Refusal(
-            Code.UNDEFINED_ENTITY,
-            f"{strangers[0][0].name} is compared, but was never introduced",
-            strangers[0][1],
-        )
-        if strangers
-        else None
-    )
-    return Reading(forms, tuple(choices.taken), stranger, frozenset(a.fact for a in story.vague))
 
 
-def _counted(parses: Sequence[Parses]) -> frozenset[str]:
+def _counted(sentences: Sequence[_Sentence]) -> frozenset[str]:
     """Return the nouns that the problem counts anywhere."""
-    phrases = (phrase for options in parses for phrase in _phrases(options[0]))
+    phrases = (phrase for found in sentences for phrase in _phrases(found.parses[0][0]))
     return frozenset(
         p.noun
         for p in phrases

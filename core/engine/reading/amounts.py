@@ -121,6 +121,11 @@ class Amounts:
             )
         if goods.kind == MONEY or phrase.determiner == "some":
             raise unsupported("the cost of this", span)
+        story.cite(goods.kind or Thing())
+        for (kind, *_), rate in self.rates.prices.items() if is_definite(phrase) else ():
+            if kind.noun == "pair" and phrase.noun in kind.modifiers and not phrase.number:
+                if not self.references.mentions(kind, COUNT):
+                    return rate.number  # "the shoes" are the pair whose price was told
         is_many = (
             phrase.plural
             or phrase.pronoun in ("they", "them")
@@ -694,7 +699,7 @@ class Amounts:
         ):
             return self.by_rate(lot, one)
         if phrase.number:
-            self.rates.counted_in_passing(phrase, fact)
+            self.rates.counted_in_passing(phrase)
         return self._shared(lot, per, fact)
 
     def _shared(self, lot: Draft, per: Goods, fact: Fact) -> Amount:
@@ -745,6 +750,13 @@ class Amounts:
             and not t.is_count
             and not (is_receiving and lot.who is None and t.who and t.who.sort is Sort.PERSON)
         ]
+        is_kept = (  # what one person has is not what each of some others has
+            "state" in lot.traits
+            and per.kind is not None
+            and self.lexicon.nouns.is_person(per.kind.noun)
+            and "equal" not in lot.marks
+            and any(t.is_count and t.who and t.who.name for t in told)
+        )
         many = None
         if len(spread) > 1:
             raise ambiguous("more than one amount is shared out", span)
@@ -766,7 +778,7 @@ class Amounts:
             or "subject" not in (fact.per.marks if fact.per else ())
         ):
             top = self.posit(lot.copy(mode=same[0].mode, measures=lot.measures))
-        elif is_receiving and not any("share" in t.traits for t in story.told):
+        elif is_receiving and not is_kept and not any("share" in t.traits for t in story.told):
             top = self.references.all_of(lot.what, lot.main, span, owner=lot.who)
         else:
             return self.posit(lot.copy(mode=Mode.SUPPOSED, measures=lot.measures))
@@ -786,7 +798,6 @@ class Amounts:
         )
         number = story.unknown(span, unit + bottom, whole=is_whole)
         story.relate("each", span, top=top, per=many, by=number)
-        self.shares = (top, many)
         return (
             story.result(
                 "product", span, unit, left=story.constant(1, span, per.unit), right=number

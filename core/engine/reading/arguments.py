@@ -371,6 +371,10 @@ def _check_types(fact: Fact, lexicon: Lexicon) -> None:
                 and part.determiner != "a"
             ):
                 raise MisreadingError("'and' joins the two modifiers", part.span)
+    senses = lexicon.verbs.senses.get(fact.verb, ())
+    if thing and is_asked(thing) and not thing.attribute and fact.verb != "be" and senses:
+        if not measure_of(thing, lexicon) and all("intransitive" in s.frame for s in senses):
+            raise MisreadingError("this verb takes no object", fact.span)
     if subject and subject.pronoun == "that" and is_asked(thing):
         raise MisreadingError("'that' stands for the story's things", fact.span)
     if thing and thing.others and has_number(thing) and "operator" not in thing.marks:

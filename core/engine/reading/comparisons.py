@@ -6,7 +6,7 @@ from core.engine.reading.phrases import ASKED, is_animate, is_asked, measure_of,
 from core.engine.reading.story import Draft
 from core.engine.reading.terms import Terms
 from core.engine.wording import named
-from core.model.errors import Code, MisreadingError, RefusalError, Span, ambiguous, unsupported
+from core.model.errors import Code, MisreadingError, Refusal, RefusalError, Span, ambiguous, unsupported
 
 _COMPARING = ("more", "fewer", "as", "that", "by percent", "times more")
 _TIMING = ("now", "start", "left", "earlier", "still", "past", "present", "future", "total")
@@ -17,6 +17,14 @@ class Comparisons:
         self.terms, self.amounts, self.story = terms, terms.amounts, terms.story
         self.lexicon, self.cast, self.kinds = terms.lexicon, terms.cast, terms.kinds
         self.strangers: list[tuple[Thing, Span]] = []  # who is named only after "than"
+
+    def stranger(self) -> Refusal | None:
+        """Return the refusal that fits an open answer, if someone is named only after "than"."""
+        for who, span in self.strangers:
+            if who not in self.cast.introduced:
+                message = f"{who.name} is compared, but was never introduced"
+                return Refusal(Code.UNDEFINED_ENTITY, message, span)
+        return None
 
     def compared(self, fact: Fact) -> Phrase | None:
         """Return the phrase that compares, if the statement has one."""
@@ -114,6 +122,8 @@ class Comparisons:
             and not left.roles
         ):
             left = revised(left, roles=right.roles)  # "fewer girls than boys in the club"
+        if right and standard and standard.phrase and "start" in right.marks:
+            left = revised(left, marks=(*left.marks, "start"))  # "more than Bo at first"
         if "as" in phrase.marks and not factor and not is_asked(phrase):
             return Comparison(fact.span, left, right, None, "same")
         is_times = "as" in gap.marks and is_asked(gap)
@@ -176,6 +186,8 @@ class Comparisons:
             if timing or clause.roles and any(r.name in ("before", "after") for r in clause.roles)
             else (*right.marks, *without(clause.marks, "past", "present"))
         )
+        if "past" in clause.marks and "past" not in left.marks and clause.verb:
+            marks = (*marks, "bygone")
         roles = [r for r in right.roles if not ("now" in clause.marks and self.amounts.is_shift(r))]
         for found in clause.roles:
             roles = [r for r in roles if not self._is_rival(r, found)] + [found]
@@ -301,10 +313,7 @@ class Comparisons:
     def sides(self, comparison: Comparison) -> tuple[Amount, Amount]:
         """Return the two amounts. Without "than", the other is the story's one rival."""
         left = self.amounts.of(comparison.left)
-        subjects, known = (
-            list(self.cast.subjects[-1:]),
-            set(self.cast.introduced) if len(self.cast.introduced) < 8 else None,
-        )
+        subjects = self.cast.subjects[-1:]
         if comparison.right is None:
             return left, self._rival(left, comparison.span)
         standard = comparison.right.subject
@@ -375,9 +384,7 @@ class Comparisons:
 
     def read(self, comparison: Comparison) -> None:
         """Tie the two amounts of a comparison that the story tells."""
-        story, gap, span = self.story, comparison.gap, comparison.span
-        left, right = self.sides(comparison)
-        self.tie(left, right, comparison)
+        self.tie(*self.sides(comparison), comparison)
 
     def tie(self, left: Amount, right: Amount, comparison: Comparison) -> None:
         story, gap, span = self.story, comparison.gap, comparison.span

@@ -44,6 +44,7 @@ def finish(story: Story, question: frozenset[str]) -> None:
     _check_left(story, lots)
     _untold_changes(story, lots)
     _check_doubts(story, lots)
+    _check_more(story, lots)
     _closing_counts(story, lots)
     _figures(story)
 
@@ -175,9 +176,6 @@ def _as_trades(story: Story) -> None:
             continue
         if goods is None:
             others = [t for t in trades["buy"] if t.who == lot.who]
-            is_unpriced = any(
-                "money" not in t.measures or t.measures["money"].value is None for t in others
-            )
             if (
                 others
                 and len(trades["pay"]) == 1
@@ -293,13 +291,13 @@ def _as_additions(story: Story) -> None:
         is_more = not lot.marks.isdisjoint(("more", "another", "also"))
         if (
             is_more
-            and lot.of is None
+            and (lot.of is None or "contents" in lot.marks)
             and any(not story.overlaps.apart(t.what, lot.what) for t in earlier)
         ):
             if (
                 not lot.marks & {"more", "another"}
                 and not is_individual
-                and not any(t.what == lot.what for t in earlier)
+                and not any(t.what == lot.what or lot.what == Thing() for t in earlier)
             ):
                 continue
             story.reframe(lot, "add", "have").further = True
@@ -312,7 +310,7 @@ def _as_additions(story: Story) -> None:
         else:
             earlier.append(lot)
     for lot in story.told:
-        if lot.of and "contents" in lot.marks and lot.of.frame != lot.frame:
+        if lot.of and "contents" in lot.marks and lot.frame not in (lot.of.frame, "add"):
             story.reframe(lot, lot.of.frame, lot.of.verb).further = lot.of.further
             lot.slots = lot.of.slots | {"what": lot.slots["what"]}
 
@@ -375,7 +373,8 @@ def _widen(story: Story, lot: Draft) -> None:
                 or v.noun == value.noun
                 and v.sort is not value.sort
                 and v.noun
-                for v in t.slots.values()
+                for s, v in t.slots.items()
+                if s == slot or value.sort is not Sort.PERSON
             )
         ]
         is_opening = value in story.settings or any(
@@ -532,7 +531,7 @@ def _untold_changes(story: Story, lots: list[Draft]) -> None:
 
 def _check_doubts(story: Story, lots: list[Draft]) -> None:
     """Refuse where a word has two senses, and the story tells them apart."""
-    lexicon, overlaps, units = story.lexicon, story.overlaps, story.lexicon.units
+    lexicon, overlaps = story.lexicon, story.overlaps
     changes = [lot for lot in story.told if lot.is_change]
     for lot in lots:
         if lot.asked and lot.word in ("own", "possess"):
@@ -564,6 +563,28 @@ def _check_doubts(story: Story, lots: list[Draft]) -> None:
             )
         ):
             raise ambiguous("the price was told of another place", lot.span)
+
+
+def _check_more(story: Story, lots: list[Draft]) -> None:
+    """After "Ann picked 5", "Bo picked 3 more" may be 3 further ones, or 3 more than she did."""
+    last: dict[tuple[str, str], Draft] = {}
+    involved: set[Thing] = set()
+    asked = {lot.who or lot.slots.get("holder") for lot in lots if lot.asked}
+    for lot in story.told:
+        who, rival = lot.who or lot.slots.get("holder"), last.get((lot.frame, lot.verb))
+        if (
+            "more" in lot.marks
+            and who
+            and who.sort is Sort.PERSON
+            and who not in involved
+            and rival
+            and not story.overlaps.apart(rival.what, lot.what)
+            and (lot.is_count or who in asked)
+        ):
+            raise ambiguous("these may be further ones, or so many more than the last", lot.span)
+        if lot.is_numbered or not lot.marks.isdisjoint(("some", "implied")):
+            last[lot.frame, lot.verb] = lot
+            involved.update(lot.slots.values())
 
 
 def check_units(story: Story, unit: str, question: Span) -> None:

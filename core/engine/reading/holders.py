@@ -352,6 +352,8 @@ class Holders:
             )
         ):
             source, goal = (SOMEWHERE if end == OUTSIDE else end for end in (source, goal))
+        if self._may_be_told(lot):
+            source = goal = ANYONE
         if source == goal and source not in (SOMEWHERE, ANYONE) and not lot.asked:
             if "gives" in traits:
                 raise RefusalError(Code.IMPOSSIBLE, "the giver is also the receiver", lot.span)
@@ -371,6 +373,18 @@ class Holders:
             elif goal not in (OUTSIDE, SOMEWHERE, ANYONE):
                 self.received[lot.what][goal] = None
         return source, goal
+
+    def _may_be_told(self, lot: Draft) -> bool:
+        """Say whether a change may be of things that an earlier one has moved already."""
+        fits, is_new = self.lexicon.fits, not lot.marks.isdisjoint(("more", "another"))
+        is_saving, is_waste = fits(lot.verb, "keeping"), fits(lot.verb, "discarding")
+        if is_new or lot.asked or not (is_saving or is_waste):
+            return False
+        return any(
+            is_saving and t.who == lot.who and t.verb != lot.verb or fits(t.word, "spoiling")
+            for t in self.story.told
+            if t.is_change and t.at < lot.at and not self.overlaps.apart(t.what, lot.what)
+        )
 
     def _is_sure(self, lot: Draft, source: Thing) -> bool:
         return "from" in lot.slots or (
@@ -500,7 +514,7 @@ class Holders:
             goal = self._own(lot)
         if goal is None and (actor is None or "add" in lot.traits and not is_own and places):
             goal = self._only_stock(lot, source)
-        if goal is None and places and not is_own and source is None:
+        if goal is None and places and not is_own and source not in (*others, SOMEWHERE):
             is_joint = (
                 len(places) == 1
                 and lot.further
@@ -532,9 +546,9 @@ class Holders:
             ]
             goal = (
                 self._only_stock(lot, own)
-                if others
+                if any(h.sort is not Sort.PERSON for h in others) or "more" in lot.marks and others
                 else ANYONE
-                if own and not self.asks_left
+                if others or own and not self.asks_left
                 else OUTSIDE
             )
         if (

@@ -9,7 +9,7 @@ from core.engine.reading.cast import together
 from core.engine.reading.phrases import is_asked, is_definite, is_each
 from core.engine.reading.story import MONEY, Draft, Story
 from core.engine.wording import named
-from core.model.errors import Code, MisreadingError, unsupported
+from core.model.errors import Code, MisreadingError, RefusalError, unsupported
 
 _PHRASE_MARKS = frozenset(
     {
@@ -18,6 +18,7 @@ _PHRASE_MARKS = frozenset(
         "ones",
         "total",
         "all",
+        "both",
         "comma",
         "rest",
         "of one",
@@ -241,6 +242,10 @@ class Kinds:
                 if g.measure == measure and g.kind and by.verb == lot.verb
             ]
         options = list(dict.fromkeys(told))
+        is_foreign = is_asked(phrase) and self.known and not self.story.other_unit(measure)
+        if is_foreign and lot and lot.frame == "have" and not self.story.other_unit("money"):
+            message = f"nothing in the story is measured in {unit.plural}, or a unit like them"
+            raise RefusalError(Code.UNIT_MISMATCH, message, phrase.span)
         if (
             len(options) > 1
             and is_asked(phrase)
@@ -315,7 +320,7 @@ class Kinds:
             vessels = [found for found in self.known if found.content == goods.kind]
             if vessels and not told:
                 return vessels[-1]
-        measured = [found for found in told if self.known[found].is_numbered]
+        measured = [g for g in told if g.measure != COUNT or self.known[g].is_numbered]
         return (
             goods._replace(measure=measured[-1].measure, unit=measured[-1].unit)
             if measured

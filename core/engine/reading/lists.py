@@ -15,8 +15,10 @@ _PRICES = ("for", "at")
 
 def members(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     """Yield a clause for each member of its list of objects, or of counted subjects."""
-    for phrase in (*clause.objects, *(role.phrase for role in clause.roles)):
-        if phrase and phrase.others and "operator" not in phrase.marks and clause.verb:
+    roles = [role for member in (clause, *clause.remnants) for role in member.roles]
+    is_told = bool(clause.verb) or any(role.name == "there" for role in roles)
+    for phrase in (*clause.objects, *(role.phrase for role in roles)):
+        if phrase and phrase.others and "operator" not in phrase.marks and is_told:
             _check_alike(phrase, lexicon)
     subject = clause.subject
     if (
@@ -198,6 +200,7 @@ def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexic
     is_paid = lexicon.verbs.can(clause.verb, "pay") or lexicon.verbs.can(clause.verb, "earn")
     if (
         (other.name and not first.name)
+        or (lexicon.fits(other.noun, "time") and not (is_amount or lexicon.fits(first.noun, "time")))
         or (is_paid and is_money[0] and other.noun and not is_money[1] and not is_part)
         or (has_number(first) and not is_amount and follows_role and other.determiner != "a")
     ):

@@ -49,6 +49,7 @@ _UNDERSTOOD = frozenset(
             "implied",
             "run on",
             "had to",
+            "bygone",
         ],
     ]
 )
@@ -62,6 +63,11 @@ _PICKING = (
     "left",
 )  # in a question, these pick out some of the events
 _NEAR = ("near", "under", "behind", "around", "along", "by", "outside")
+_TOGETHER = ("total", "equal", "question", "spread")
+
+
+def _is_distributed(phrase: Phrase) -> bool:
+    return not {"all", "both"}.isdisjoint((*phrase.marks, phrase.determiner))
 
 
 class Lots:
@@ -118,6 +124,8 @@ class Lots:
         alone, with_thing = choose(subject, intransitive=True), choose(thing, intransitive=False)
         if fact.verb == "be":
             return Sense("be", lexicon.verbs.frames["stay"])
+        if fact.verb not in lexicon.verbs.senses and fact.verb in lexicon.verbs.frames:
+            return Sense(fact.verb, lexicon.verbs.frames[fact.verb])  # a rule names the frame
         is_counted = subject is not None and (
             self.is_counted(subject) or (subject.plural and not is_definite(subject) and not thing)
         )
@@ -257,6 +265,7 @@ class Lots:
                     or "additional" in thing.modifiers
                 ),
             )
+        marks.update(["distributed"] * bool(subject and _is_distributed(subject)))
         lot.marks = frozenset(marks)
         if thing:
             self._thing(thing, lot)
@@ -361,6 +370,8 @@ class Lots:
             return
         if phrase.attribute:  # "how far", "how long"
             is_time = phrase.attribute == "length" and not phrase.noun
+            if phrase.noun and not lexicon.fits(phrase.attribute, "in_length"):
+                raise unsupported(f"a difference in {phrase.attribute}", phrase.span)
             lot.main = self._duration() if is_time else measure_of(phrase, lexicon) or "length"
             phrase = revised(phrase, attribute="")
             if not phrase.noun:
@@ -521,6 +532,13 @@ class Lots:
             and lexicon.fits(phrase.noun, "cost")
         ):
             slot = role.name + " a cost"
+        if slot == "when" and phrase.plural and not (phrase.number or is_definite(phrase)):
+            slot = "every"  # "on Mondays" tells of a habit
+        if phrase.plural and _is_distributed(phrase) and slot == "to":
+            lot.marks |= {"distributed"}
+        if role.name == "in" and lot.what == MONEY and lexicon.fits(noun, "coin"):
+            lot.slots["what"] = self.label(phrase)  # "$3 in quarters"
+            return
         if slot == "where" and not self._is_place(phrase, lot):
             if (
                 "trade" in lot.traits and lot.what == MONEY and role.name == "in"
@@ -747,6 +765,9 @@ class Lots:
             and not self._can_move(lot.what)
         ):
             self.story.reframe(lot, "unknown", lot.verb)
+        if "distributed" in marks and lot.is_numbered and marks.isdisjoint(_TOGETHER):
+            if "share" not in lot.traits:
+                raise ambiguous("the amount may be for each of them, or for all", lot.span)
         for slot in ("to", "when", "where", "from"):
             value = lot.slots.get(slot)
             is_spread = value is not None and (
@@ -761,10 +782,7 @@ class Lots:
                     )
                 )
             )
-            is_together = (
-                not marks.isdisjoint(("total", "equal", "question", "spread"))
-                or "share" in lot.traits
-            )
+            is_together = not marks.isdisjoint(_TOGETHER) or "share" in lot.traits
             if (
                 is_spread
                 and not is_together

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import is_dataclass
 
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import MENTIONED, Forms, Lot, Relation, Thing, Word
@@ -30,7 +31,11 @@ _VERB_FORMS = ("BASE", "PRESENT", "PAST", "PARTICIPLE", "GERUND", "PLURAL")
 
 
 def owners(
-    forms: Forms, sentences: list[list[Token]], amounts: set[Span], lexicon: Lexicon
+    forms: Forms,
+    sentences: list[list[Token]],
+    parses: list[object],
+    amounts: set[Span],
+    lexicon: Lexicon,
 ) -> tuple[Word, ...]:
     """Return each token with its lemma, and the fact that cites it or states it."""
     starts = [tokens[0].start for tokens in sentences]
@@ -45,7 +50,7 @@ def owners(
                 numbers[measure.span] = fact.id
         citing[bisect_right(starts, fact.span.start) - 1] |= dict.fromkeys(_cited(fact), fact.id)
     words = []
-    for tokens, cited in zip(sentences, citing, strict=True):
+    for tokens, parse, cited in zip(sentences, parses, citing, strict=True):
         for token in tokens:
             span, lower = token.span, token.text.lower()
             lemma, owner = lower, numbers.get(span, cited.get(lower))
@@ -53,10 +58,22 @@ def owners(
                 lemmas, is_inert = _lemmas(token, lexicon)
                 lemma = next((found for found in lemmas if found in cited), lower)
                 owner = cited.get(lemma)
+                if owner is None and not is_inert and token.text.isalpha():
+                    # The grammar's own rule may leave a word out: "Lena thinks of a number".
+                    is_inert = set(lemmas).isdisjoint(_strings(parse))
+                    is_inert = is_inert and "NUMBER" not in token.values
                 if owner is None and (span in amounts or not is_inert):
                     raise unsupported(f"what {token.text!r} adds to the story", span)
             words.append(Word(span, forms.text[token.start : token.end], lemma, owner))
     return tuple(words)
+
+
+def _strings(record: object) -> Iterator[str]:
+    if isinstance(record, str):
+        yield from record.lower().split()
+    elif isinstance(record, tuple | list) or is_dataclass(record):
+        for part in record if isinstance(record, tuple | list) else vars(record).values():
+            yield from _strings(part)
 
 
 def _cited(fact: Lot | Relation) -> Iterator[str]:

@@ -73,6 +73,11 @@ class Parts:
         inner = phrase.of
         if inner and inner.number and not phrase.noun and is_definite(inner):  # "3 of her 12 pens"
             self._restated(inner, lot)
+        if inner and inner.pronoun and "gives" in lot.traits and len(story.told) > 1:
+            last = story.told[-2]
+            is_handed = "gives" in last.traits and "to" not in last.slots and last.who == lot.who
+            if is_handed and last.sentence == lot.sentence and self.lexicon.fits(lot.verb, "sending"):
+                raise ambiguous("these may be of the ones just told of, or others", span)
         if share := self.share(phrase):
             lot.marks |= {"implied"}
             whole = self._whole(inner or Phrase(phrase.span), lot)

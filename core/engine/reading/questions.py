@@ -52,6 +52,8 @@ class Questions:
             fact, asked = self.comparisons.replaced(fact, asked, bare), bare
         amount = self._amount(fact, asked)
         top = self.story.unit_of(amount)
+        if top.partition(" per ")[2] not in units.by_word:
+            top = top.partition(" per ")[0]  # each boat costs 7 dollars, and not 7 dollars a boat
         wanted = named.phrase if named else asked
         if wanted and "dozen" in wanted.marks:
             return amount, "dozen"
@@ -84,6 +86,11 @@ class Questions:
         ):
             self.story.cite(quality)
             return self.parts.amount(parent, quality, "not" in fact.marks, fact)
+        if measure_of(asked, self.lexicon) == "area" and fact.subject and fact.verb == "cover":
+            self.story.cite(Thing(noun=fact.verb))
+            return self.amounts.attribute(fact.subject, "area", fact.marks, fact.span)
+        if fact.subject is asked and (going := self._on_the_outing(fact, asked)):
+            return going
         if asked.noun == "change" and not fact.per:
             return self._change(fact)
         if (
@@ -94,6 +101,19 @@ class Questions:
         ):
             return self.amounts.of(fact)
         return self._of_lot(fact, asked)
+
+    def _on_the_outing(self, fact: Fact, asked: Phrase) -> Amount | None:
+        """Those who fill the vans of a story are the ones who go on its trip."""
+        ends = [p for p in (fact.thing, *(r.phrase for r in fact.roles)) if p]
+        if len(ends) != 1 or not self.lexicon.fits(ends[0].noun, "outing") or "not" in fact.marks:
+            return None
+        kind = self.amounts.kinds.kind(asked)
+        told = self.references.mentions(kind, COUNT)
+        if not (fact.verb.startswith("go") and told and all(t.of and t.is_count for t in told)):
+            return None
+        self.story.assume("same_setting", fact.span)
+        self.story.cite(Thing(noun=fact.verb), self.lots.label(ends[0]))
+        return self.references.all_of(kind, COUNT, fact.span)
 
     def _has_rival(self, fact: Fact, asked: Phrase) -> bool:
         plain = revised(asked, marks=without(asked.marks, "more"))
@@ -116,6 +136,7 @@ class Questions:
         parent = self.parts.parent(counted) if quality else None
         if quality is None or parent is None:
             raise unsupported("a share of this", fact.span)
+        story.cite(quality, parent.what or Thing())
         part = self.parts.amount(parent, quality, "not" in fact.marks, fact)
         share = story.unknown(fact.span, "percent" * ("percent" in asked.marks))
         story.relate("times", fact.span, left=part, right=parent.amount(COUNT), by=share)
@@ -563,6 +584,11 @@ class Questions:
                 and event.what
                 and (event.is_numbered or "implied" in event.marks)
             ):
+                if event.content and not any(
+                    t.is_count and event.content.noun in (v.noun for v in t.slots.values())
+                    for t in self.story.told
+                ):
+                    raise ambiguous("these may be of something else", event.span)
                 if lot.who and event.who and event.who != lot.who:
                     raise ambiguous("it is not clear whose doing counts here", event.span)
                 self.story.reframe(event, "use", event.verb).marks |= {"definite", "done"}
@@ -709,7 +735,7 @@ class Questions:
             if "rate" not in t.marks and not t.whole
         ):
             return None
-        if not rates or "more" in lot.marks:
+        if not rates or not lot.marks.isdisjoint(("more", "left")):
             return None
         is_price = rates[0].top == "money" and not rates[0].lot.frame
         if (

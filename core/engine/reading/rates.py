@@ -1,6 +1,6 @@
 """Rates: what each costs, holds or does, and the scope over which that holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Sort, Thing
@@ -180,7 +180,7 @@ class Rates:
         if top.measure == COUNT or top.kind and top.measure != "money" and thing.of:
             self.contents(revised(fact, verb="have"), per, phrase)
         elif per.kind:
-            self.counted_in_passing(phrase, fact)
+            self.counted_in_passing(phrase)
             self.price(per, top.measure, fact.span, top.given(thing))
         else:
             raise unsupported("a rate of nothing in particular", fact.span)
@@ -207,7 +207,7 @@ class Rates:
         if stray := {"not", "plan", "attempt", "average"}.intersection(fact.marks):
             raise unsupported(f"a rate that is marked {min(stray)!r}", fact.span)
 
-    def counted_in_passing(self, phrase: Phrase, fact: Fact) -> None:
+    def counted_in_passing(self, phrase: Phrase) -> None:
         """ "Each of the 4 boxes" also says that there are 4."""
         if phrase.number:
             lot = self.lots.describe(
@@ -225,7 +225,7 @@ class Rates:
         self.story.cite(Thing(noun=fact.verb))
         self.check_plain(fact)
         if not fact.per.number:
-            self.counted_in_passing(phrase, fact)
+            self.counted_in_passing(phrase)
         thing = revised(fact.thing, marks=tuple(m for m in fact.thing.marks if m != "at most"))
         is_unnamed = not thing.noun or self.lexicon.fits(thing.noun, "counter") and not thing.of
         if is_unnamed and not per.content:
@@ -531,7 +531,7 @@ class Rates:
         )
         relation = story.facts[number.fact]
         assert not isinstance(relation, Draft) and relation.number
-        story.facts[number.fact] = revised_relation(relation, unit)
+        story.facts[number.fact] = replace(relation, number=relation.number._replace(unit=unit))
         given = lot.measures.get(name)
         many = (
             lot.amount(name)
@@ -585,6 +585,11 @@ class Rates:
                 else None
             )
             moves = [found for found in told if found.is_change]
+            if "past" in lot.marks and any(t.is_count and t.at < lot.at for t in told):
+                at = story.before(lot)
+            if len(told) > 1 and all("when" in t.slots and not t.is_count for t in told):
+                self._at_each_time(rate, told)
+                return
             if (
                 moves
                 and any(found.is_count for found in told)
@@ -614,6 +619,16 @@ class Rates:
             lot.mode = Mode.ACTUAL  # it did work, at the rate that it can
         lot.whole, lot.further = False, True
         story.relate("equal", lot.span, left=lot.amount(rate.per), right=many)
+
+    def _at_each_time(self, rate: Rate, told: list[Draft]) -> None:
+        """What is earned for each lawn is earned when the lawn is mowed."""
+        story, scope = self.story, rate.lot
+        for found in told:
+            case = scope.copy(whole=False, further=True, marks=scope.marks - {"rate"})
+            case.slots["when"] = found.slots["when"]
+            story.add(case, found.at).amount()
+            story.relate("equal", scope.span, left=case.amount(rate.per), right=found.amount(COUNT))
+        scope.mode, scope.whole = Mode.SUPPOSED, False
 
     def _for_the_others(self, lot: Draft, told: list[Draft]) -> None:
         """If hats take yarn, the scarves that are made with them may take some too."""
@@ -697,9 +712,3 @@ class Rates:
                 lot.what.noun in dict(self.lexicon.verbs.forms(word)) for word in words if word
             )
         return not words.isdisjoint(forms)
-
-
-def revised_relation(relation, unit):  # type: ignore[no-untyped-def]
-    from dataclasses import replace
-
-    return replace(relation, number=relation.number._replace(unit=unit))

@@ -118,6 +118,11 @@ class Reader:
         ]
         return revised(comparison, left=sides[0], right=sides[1])
 
+    def cues(self) -> frozenset[str]:
+        """Return the question's verb and marks, which tell what moment it is about."""
+        asked = self.question.left if isinstance(self.question, Comparison) else self.question
+        return frozenset((*asked.marks, asked.verb) if asked else ())
+
     def answer(self) -> tuple[Amount, str, Span]:
         """Read the question, once the whole story is known."""
         if self.question is None:
@@ -169,6 +174,15 @@ class Reader:
             or thing.attribute == "length"
             and not thing.noun
         )
+        asked = next((r for r in fact.roles if r.name == "for" and is_asked(r.phrase)), None)
+        if fact.verb == "take" and doing and thing and asked and not (is_time or thing.number):
+            roles = (Role("agent", thing), *(r for r in fact.roles if r is not asked))
+            return self._plain(revised(fact, thing=asked.phrase, roles=roles))  # "take a train"
+        if "passive" in fact.marks and not (fact.subject or fact.roles) and thing:
+            if self.lexicon.fits(thing.noun, "seating") and self.lexicon.fits(fact.verb, "occupied"):
+                self.story.cite(Thing(noun=fact.verb))
+                state = Phrase(fact.span, modifiers=("occupied",), marks=("adjective",))
+                return Fact(fact.span, thing, "be", state, marks=without(fact.marks, "passive"))
         is_taking = fact.verb == "take" and (fact.subject is None or doing is not None)
         if (
             fact.verb == "take"
@@ -244,8 +258,8 @@ class Reader:
                 marks=(*marks, *["can"] * is_general),
             )
         if fact.verb == "last" and fact.subject and "question" in fact.marks:
-            asked = next(p for p in (thing, *(r.phrase for r in fact.roles)) if p and is_asked(p))
-            return revised(fact, subject=None, thing=asked, roles=())
+            time = next(p for p in (thing, *(r.phrase for r in fact.roles)) if p and is_asked(p))
+            return revised(fact, subject=None, thing=time, roles=())
         return fact
 
     def _noun_of(self, phrase: Phrase) -> str:
@@ -442,6 +456,9 @@ class Reader:
         is_counted = subject is not None and (
             self.lots.is_counted(subject) or self.parts.is_rest(subject)
         )
+        if subject and subject.of and subject.of.number and self.parts.quality(fact):
+            if not subject.noun or subject.noun == "percent":
+                fact = revised(fact, subject=(subject := self._counted_first(subject)))
         if "causing" in fact.marks and "idle" in traits and subject:
             self.story.cite(
                 *([self.cast.subject(subject), Thing(noun=fact.verb)])
@@ -484,10 +501,37 @@ class Reader:
             self.rates.read(
                 revised(fact, per=each, roles=tuple(r for r in fact.roles if r is not vessel))
             )
+        elif packed := self._packed(fact):
+            self.rates.read(packed)
         elif reward := self._reward(fact, traits):
             self.rates.read(reward)
         else:
             self._lot(fact)
+
+    def _counted_first(self, phrase: Phrase) -> Phrase:
+        """Tell the count that "20% of the 50 pupils" takes for granted, unless it was told."""
+        whole = phrase.of
+        assert whole
+        if self.references.is_told(self.kinds.kind(whole)):
+            return phrase
+        self.rates.counted_in_passing(whole)
+        return revised(phrase, of=revised(whole, number=None, determiner="the"))
+
+    def _packed(self, fact: Fact) -> Fact | None:
+        """Read "buns come in bags of 8" as "each bag holds 8 buns"."""
+        found, goods = role(fact, "in"), fact.subject or fact.thing
+        packs = fact.thing if fact.verb == "come in" else found and found.phrase
+        if not (goods and packs and packs.plural and packs.of and packs.of.number):
+            return None
+        is_general = goods.plural and not (goods.number or packs.number or "past" in fact.marks)
+        is_sold = fact.verb.startswith("come") or "passive" in fact.marks
+        if not (is_general and is_sold) or len(fact.roles) > bool(found):
+            return None
+        self.story.cite(Thing(noun=fact.verb))
+        each = revised(packs, of=None, determiner="each", marks=("subject",))
+        size = packs.of if packs.of.noun else revised(goods, determiner="", number=packs.of.number)
+        self.story.cite(self.lots.label(goods))
+        return Fact(fact.span, each, "hold", size, (), each)
 
     def _reward(self, fact: Fact, traits: frozenset[str]) -> Fact | None:
         """ "They get 3 points for a win" and "earns $9 for mowing a lawn" hold for each one."""
@@ -563,7 +607,9 @@ class Reader:
                 note.number, self.lexicon.units.by_word[note.noun].plural
             )
             fact = revised(fact, roles=tuple(r for r in fact.roles if r is not tender))
+            story.cite(Thing(noun=fact.verb))
             if fact.thing is None:
+                story.cite(*filter(None, [fact.subject and self.cast.subject(fact.subject)]))
                 return
         plain, sized = phrase and self.parts.stripped(phrase), None
         if plain and plain.size and plain.size.number and "label" not in plain.marks:
@@ -708,6 +754,8 @@ class Reader:
         story, subject, thing, lexicon = self.story, fact.subject, fact.thing, self.lexicon
         assert subject and thing
         measure = measure_of(thing, lexicon)
+        if (by := role(fact, "by")) and by.phrase and by.phrase.number:
+            raise MisreadingError("'by' joins the two measurements", by.phrase.span)
         if not thing.number and "attribute" not in traits and not thing.attribute:
             self._identity(fact)
         elif thing.size and "by" in thing.marks:  # "6 feet by 4 feet"
@@ -768,6 +816,7 @@ class Reader:
 
     def _sides(self, fact: Fact, first: Phrase, second: Phrase) -> None:
         assert fact.subject
+        self.story.cite(Thing(noun=fact.verb))
         for name, side in (("length", first), ("width", second)):
             noun = side.noun or second.noun
             if not side.number or noun not in self.lexicon.units.by_word:
@@ -817,6 +866,8 @@ class Reader:
     def _priced(self, fact: Fact, measure: str) -> None:
         story, subject, thing = self.story, fact.subject, fact.thing
         assert subject and thing
+        if "listed" in fact.marks and not thing.number:
+            raise MisreadingError("this is not another price", thing.span)
         if (
             not thing.number
             or (measure_of(thing, self.lexicon) != measure)
@@ -876,6 +927,9 @@ class Reader:
     def _rescaled(self, fact: Fact, traits: frozenset[str]) -> None:
         """Read a doubling, a change of price, or a change of size."""
         story, factor = self.story, role(fact, "factor")
+        if "scale" in traits and not factor:
+            raise MisreadingError("this verb has a factor", fact.span)
+        story.cite(Thing(noun=fact.verb))
         if (
             factor
             and factor.phrase
@@ -919,6 +973,7 @@ class Reader:
     def _repriced(self, subject: Phrase, change: Phrase, is_down: bool, span: Span) -> None:
         story, prices = self.story, self.rates.prices
         assert change.number
+        story.cite(self.kinds.kind(subject.of or subject))
         inner = (subject.of or subject.owner) if subject.noun in ("price", "cost") else subject
         keys = [
             key

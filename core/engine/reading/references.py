@@ -139,6 +139,8 @@ class References:
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))
         is_rest = "rest" in phrase.marks or "remaining" in phrase.modifiers
         told = [lot for lot in self.mentions(kind, part.main, [part]) if lot.at < part.at]
+        if is_rest and not any(lot.is_count or "gains" in lot.traits for lot in told):
+            return story.unknown(phrase.span, story.usual_unit(part.main, kind))
         moments = [story.before(part)]
         first_loss = next(
             (lot for lot in told if lot.is_change and "gains" not in lot.traits), None

@@ -31,6 +31,8 @@ START = 0
 END = 10**9
 MONEY = Thing(noun="money")
 
+_USUAL_UNITS = {"money": "dollars", "calendar": "years"}
+
 
 @dataclass(eq=False)
 class Draft:
@@ -267,6 +269,7 @@ class Story:
                 or nouns.may_be_kin(*both)
                 or (not is_people and any(noun in nouns.general for noun in both))
             )
+            always = always or first.sort is Sort.PLACE and self.allows("separate_places")
             if (
                 always
                 and not nouns.may_be_kin(*both)
@@ -361,7 +364,7 @@ class Story:
             found
             or self.other_unit(measure, "dollars")
             or self.other_unit(measure)
-            or ("dollars" if measure == "money" else units.counted(measure))
+            or _USUAL_UNITS.get(measure, units.counted(measure))
         )
 
     def other_unit(self, measure: str, only: str = "") -> str:

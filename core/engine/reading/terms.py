@@ -60,7 +60,7 @@ class Terms:
             phrase = revised(phrase, others=(), of=revised(phrase.of, others=phrase.others))
         if phrase.others:
             raise MisreadingError("these do not make one amount", span)
-        standard = role(phrase, "than")
+        standard = role(phrase, "than") or (role(fact, "than") if phrase is fact.subject else None)
         if standard and standard.phrase and {"more", "fewer"} & set(phrase.marks):
             gap = revised(phrase, roles=(), marks=())
             right = self.of(standard.phrase, fact, unit)
@@ -173,6 +173,8 @@ class Terms:
             ]
         else:
             operands = []
+        if inner and inner.number and not inner.noun and not inner.others:
+            raise MisreadingError("an operation needs two amounts", phrase.span)
         if len(operands) < 2 or (len(operands) > 2 and phrase.noun != "sum"):
             raise unsupported(f"the {phrase.noun} of these", phrase.span)
         if phrase.noun == "sum":
@@ -295,6 +297,11 @@ class Terms:
         inner = phrase.of or phrase.owner or (target.phrase if target else None)
         words = [word for word in phrase.modifiers if not lexicon.fits(word, "idle_in_a_term")]
         marks = (*fact.marks, *phrase.marks, *["total"] * ("combined" in phrase.modifiers))
+        if inner and (sides := role(phrase, "with") or role(fact, "with")) and sides.phrase:
+            inner = self._with_sides(inner, sides.phrase)
+            phrase, fact = (
+                revised(x, roles=tuple(r for r in x.roles if r is not sides)) for x in (phrase, fact)
+            )
         shifts = [
             r for r in (*phrase.roles, *fact.roles) if name == "age" and self.amounts.is_shift(r)
         ]
@@ -352,6 +359,20 @@ class Terms:
             self.story.assume("only_kind", span)
             return self.amounts.attribute_of(holders[0], name, marks, span)
         return self.amounts.attribute(inner, name, marks, span)
+
+    def _with_sides(self, figure: Phrase, sides: Phrase) -> Phrase:
+        """State the measures of "a rectangle with a length of 8 cm", and refer back to it."""
+        holder, by_word = self.cast.subject(figure), self.lexicon.units.by_word
+        for side in (sides, *sides.others):
+            size = side.of
+            is_attribute = "ATTRIBUTE" in self.lexicon.terminals(side.noun) and not side.modifiers
+            if not (is_attribute and size and size.number and size.noun in by_word):
+                raise unsupported("this description", side.span)
+            is_asking, self.amounts.is_asking = self.amounts.is_asking, False
+            amount = self.amounts.attribute_of(holder, self.attribute_name(side), (), side.span)
+            self.amounts.is_asking = is_asking
+            self.story.state(amount, size.number, by_word[size.noun].plural, side.span)
+        return figure
 
     def _price(self, inner: Phrase | None, words: list[str], span: Span) -> Amount:
         prices = self.amounts.rates.prices

@@ -63,6 +63,14 @@ def _adopt_plans(story: Story, question: frozenset[str]) -> None:
         elif lot.mode is Mode.REQUIRED and is_later and "left" in question and lot.is_numbered:
             raise ambiguous("this may or may not have been done by then", lot.span)
         elif (
+            lot.mode in (Mode.PLANNED, Mode.REQUIRED)
+            and lot.is_numbered
+            and "past" in lot.marks
+            and not lot.traits.isdisjoint(("gains", "loses"))
+            and {"have", "present"} <= question
+        ):
+            raise ambiguous("this may or may not have been done by now", lot.span)
+        elif (
             "future" in lot.marks
             and not is_later
             and lot.is_change
@@ -120,6 +128,13 @@ def _place_count(story: Story, count: Draft, events: list[Draft], question: froz
     )
     if told and ("earlier" in marks or "past" in marks or told[-1].sentence == count.sentence):
         count.at = (told[0].at[0], -2, count.id)
+        return
+    if "bygone" in marks:  # "as many as Al had" may be before any of his changes
+        changes = [e for e in events if e.at < count.at and _bears_on(story, e, count)]
+        moments = [count.at, *map(story.before, changes[:1])]
+        count.at = story.choose(
+            moments, count.span, lambda at: "as it is now" if at == moments[0] else "as it was"
+        )
         return
     if (
         not events
@@ -360,11 +375,7 @@ def _after_their_parts(story: Story) -> None:
     runs: dict[int, Draft] = {}
     last = None
     for lot in reversed(told):
-        is_opening = (
-            lot.is_count
-            and lot.marks.isdisjoint(("now", "left", "later"))
-            and (last is None or lot.slots.get("when") == last.slots.get("when") or True)
-        )
+        is_opening = lot.is_count and lot.marks.isdisjoint(("now", "left", "later"))
         last = (last or lot) if is_opening else None
         if last:
             runs[lot.id] = last

@@ -6,7 +6,7 @@ joins to the answer, because a number that goes unused is the usual sign of a mi
 
 from collections.abc import Iterator
 
-from core.engine.model.forms import COUNT, Lot, Mode, Relation, Sort, Thing
+from core.engine.model.forms import COUNT, Lot, Measure, Mode, Relation, Sort, Thing
 from core.engine.model.grounds import Verdict
 from core.engine.model.proof import Proof, support
 from core.engine.rules.equations import Derivation
@@ -186,7 +186,7 @@ class _Relevance:
                 and (bool(stated) or what != _MONEY)
                 and all(other.mode is Mode.ACTUAL for other in self.behind)
                 or self._is_parallel(lot)
-                and bool(stated)
+                and (bool(stated) or len(lot.measures) > 1)
             )
         supposed = [other for other in self.behind if other.mode is not Mode.ACTUAL and other.frame]
         if any(
@@ -211,5 +211,5 @@ class _Relevance:
         )
 
 
-def _measures(fact: Lot | Relation) -> tuple:  # type: ignore[type-arg]
+def _measures(fact: Lot | Relation) -> tuple[Measure, ...]:
     return fact.measures if isinstance(fact, Lot) else (fact.number,) if fact.number else ()

@@ -281,9 +281,8 @@ class Totals:
         first = min(map(self._moment, (*opening, *members)), default=start)
         for view in touches:
             lot = self.lots[view.lot]
-            is_counted = (
-                (lot.id in moved and fits[view.id] is UNKNOWN) or lot.of in moved or lot.at < first
-            )
+            is_past = lot.at < first and bool(opening or not any(m.span for m in lot.measures))
+            is_counted = (lot.id in moved and fits[view.id] is UNKNOWN) or lot.of in moved or is_past
             rulings[view.id] = (COUNTED, Reason.PART) if is_counted else (DOUBT, Reason.OVERLAP)
         for view in self.unread:
             if first < self._moment(view) < count.at or (
