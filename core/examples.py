@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
 
-from core.engine.interpret import read_back
 from core.engine.lexicon.pages import Line
 from core.engine.model.effort import Effort
 from core.engine.parse.grammar import Grammar
-from core.engine.parse.parser import parse
-from core.engine.parse.tokens import tokenize
 from core.engine.pipeline import solve_with
+from core.engine.reading import readings
+from core.engine.wording import read_back
 from core.model.errors import RefusalError
 
 
@@ -41,15 +39,10 @@ def outcome(example: Example, grammar: Grammar) -> str:
     if example.refused:
         return str(result.refusal.code)
     try:
-        sentences = parse(example.text, grammar, Effort(example.text)).sentences
-        last = tokenize(example.text, grammar.vocabulary)[-1][0].start
+        # Examples write a number in one way, whichever way their text does.
         meanings = {
-            "; ".join(
-                r.meaning
-                for r in read_back(example.text, reading, grammar.lexicon)
-                if r.span.start >= last
-            )
-            for reading in product(*sentences)
+            read_back(reading.forms, grammar.lexicon.units, keeps_fractions=False)[-1].meaning
+            for reading in readings(example.text, grammar, Effort(example.text), asks=False)
         }
     except RefusalError:
         meanings = set()

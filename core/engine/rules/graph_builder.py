@@ -11,7 +11,7 @@ from core.engine.model.graph import MathProblemGraph, Operation, Quantity, Sign
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.grounds import Use
 from core.engine.model.rule import Call, Expression, Rule, Term, Total
-from core.engine.wording import Wording
+from core.engine.wording import Labels
 from core.model.errors import Code, RefusalError, Span
 
 _KINDS = {
@@ -53,7 +53,7 @@ class _Summand(NamedTuple):
 class GraphBuilder:
     def __init__(self, forms: Forms, lexicon: Lexicon) -> None:
         self.forms, self.units = forms, lexicon.units
-        self.wording = Wording(forms, lexicon.units)
+        self.labels = Labels(forms, lexicon.units)
         self.quantities: list[Quantity] = []
         self.operations: list[Operation] = []
         self.amounts: dict[Amount, int] = {}
@@ -136,8 +136,7 @@ class GraphBuilder:
         if len(summands) == 1:
             return summands[0].quantity
         model = self.quantities[summands[0].quantity if like is None else like]
-        labels = [self.quantities[summand.quantity].label for summand in summands[:3]]
-        label = " and ".join(labels) + " together" if len(summands) < 4 else "these together"
+        label = self._total_of([summand.quantity for summand in summands])
         output = self._new(label, model.unit, span, False, model.sign)
         self._sum(summands, output, span)
         return output
@@ -149,7 +148,10 @@ class GraphBuilder:
             kind = _KINDS[expression.operator]
             self._operation(kind, inputs * (2 if kind is Op.SQUARE else 1), output, span)
         else:
-            self._sum(list(self._summands(expression, True, output, instance, span)), output, span)
+            summands = list(self._summands(expression, True, output, instance, span))
+            is_stock = any(summand.change for summand in summands)
+            stock = Amount(instance.facts[0], instance.measure) if is_stock else None
+            self._sum(summands, output, span, stock)
 
     def _summands(
         self,
@@ -179,7 +181,9 @@ class GraphBuilder:
         else:
             yield _Summand(is_added, self._value(expression, like, instance, span))
 
-    def _sum(self, summands: list[_Summand], output: int, span: Span) -> None:
+    def _sum(
+        self, summands: list[_Summand], output: int, span: Span, stock: Amount | None = None
+    ) -> None:
         """Changes come one at a time and in story order, so that no stock is ever overdrawn."""
         added = [s.quantity for s in summands if s.is_added and not s.change]
         later = [s for s in summands if s.change or not s.is_added]
@@ -189,7 +193,7 @@ class GraphBuilder:
         model = self.quantities[output]
         running = added[0]
         if len(added) > 1 or not later:
-            label = self.wording.before_changes(model.label)
+            label = f"{self.labels.plain(stock)} at first" if stock else self._total_of(added)
             running = (
                 self._new(label, model.unit, span, model.whole, model.sign) if later else output
             )
@@ -198,11 +202,14 @@ class GraphBuilder:
             where = change.span if change else span
             after = output
             if position < len(later):
-                label = self.wording.after(model.label, change)
+                label = self.labels.after(stock, change) if stock and change else "the rest"
                 sign = Sign.NOT_NEGATIVE if model.sign is Sign.POSITIVE else model.sign
                 after = self._new(label, model.unit, where, model.whole, sign)
             self._operation(Op.ADD if is_added else Op.SUBTRACT, [running, quantity], after, where)
             running = after
+
+    def _total_of(self, quantities: list[int]) -> str:
+        return self.labels.together([self.quantities[number].label for number in quantities])
 
     def _unit_of(self, kind: Op, inputs: list[int], like: int | None) -> str:
         units = [self.quantities[number].unit for number in inputs]
@@ -266,7 +273,7 @@ class GraphBuilder:
                 and fact.of is None
             ):
                 sign = Sign.POSITIVE  # "some" is never none
-        label, value = self.wording.label(amount), measure.value if measure else None
+        label, value = self.labels.label(amount), measure.value if measure else None
         span = measure.span if measure and measure.span else fact.span
         implied = _IMPLIED if measure and value is not None and not measure.span else ""
         return Quantity(len(self.quantities), label, unit, span, value, is_whole, sign, implied)

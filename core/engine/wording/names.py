@@ -1,0 +1,182 @@
+"""Noun phrases for the values of slots. The text supplies word order, number and prepositions."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from core.engine.model.forms import Sort, Thing
+from core.engine.units import Units, with_s
+
+_POSSESSIVES = {"I": "my", "you": "your", "we": "our", "he": "his", "she": "her", "they": "their"}
+_OBJECTS = {"I": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
+_SEVERAL = "several"  # the name of a place that is more than one: "the boxes"
+_CALENDAR = re.compile(
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july"
+    r"|august|september|october|november|december)s?\b"
+)
+_PREPOSITIONS = frozenset(
+    "in on at near under behind around along by outside inside during over into onto among".split()  # noqa: SIM905
+)
+_NOUN_PHRASE = 4  # the most words that are looked at before a noun
+
+
+def named(thing: Thing, units: Units | None = None) -> str:
+    """Return the words for a party or a kind. Given the units, a kind is in the plural."""
+    names = Names("", units)
+    return names.kind(thing, bool(units)) if thing.sort is Sort.KIND else names.party(thing)
+
+
+def listed(items: Sequence[str]) -> str:
+    """Join words as in "Ann, Bo and Cy"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def is_plural(party: Thing) -> bool:
+    """Say whether a subject takes "have" and not "has"."""
+    return (
+        bool(party.members)
+        or party.sort is Sort.GROUP
+        or party.name in ("I", "you", "we", "they", _SEVERAL)
+    )
+
+
+class Names:
+    """Names the things of one text."""
+
+    def __init__(self, text: str, units: Units | None) -> None:
+        self.text = text
+        self.plural = units.plural if units else with_s
+        self._phrases: dict[tuple[Thing, bool], str] = {}
+        self._prepositions: dict[str, str] = {}
+
+    def party(self, thing: Thing) -> str:
+        """Name a person, a group or a place: "Ann", "the boys", "Bo's red box"."""
+        if thing.members:
+            return listed([self.party(member) for member in thing.members])
+        if thing.sort is Sort.OUTSIDE:
+            return "others"
+        if thing.name[:1].isupper() or thing.name in _POSSESSIVES:
+            return thing.name
+        if not (thing.noun or thing.modifiers):
+            return thing.name or "the place"
+        words = self.kind(thing, None if thing.sort is Sort.KIND else is_plural(thing))
+        if thing.owner:
+            return f"{self.possessive(thing.owner)} {words}"
+        return f"the other {words}" if thing.serial and "other" not in words else f"the {words}"
+
+    def object(self, thing: Thing) -> str:
+        name = self.party(thing)
+        return _OBJECTS.get(name, name)
+
+    def possessive(self, thing: Thing) -> str:
+        name = self.party(thing)
+        ends_in_a_plural = name.endswith("s") and is_plural((thing.members or [thing])[-1])
+        return _POSSESSIVES.get(name) or name + ("'" if ends_in_a_plural else "'s")
+
+    def kind(self, thing: Thing, many: bool | None = None) -> str:
+        """Name things without an article. By default their number is that of the text."""
+        if thing.members:
+            return listed([self.kind(member, many) for member in thing.members])
+        key = thing, self.is_counted(thing.noun) if many is None else many
+        if key not in self._phrases:
+            self._phrases[key] = _CALENDAR.sub(lambda m: m[0].title(), self._phrase(*key))
+        return self._phrases[key]
+
+    def is_counted(self, noun: str) -> bool:
+        """Say whether the text has a noun in the plural."""
+        return not noun or self.plural(noun).rpartition(" ")[2] in self._positions
+
+    def place(self, thing: Thing) -> str:
+        """Say where something is: "on the shelf"."""
+        return f"{self.preposition(thing) or 'in'} {self.object(thing)}"
+
+    def time(self, thing: Thing) -> str:
+        """Say when something happens: "on Monday", "in the morning", "last week"."""
+        words, preposition = self.kind(thing, False), self.preposition(thing)
+        if _CALENDAR.fullmatch(words.lower()):
+            return f"{preposition or ('on' if words.endswith('day') else 'in')} {words}"
+        if not preposition:
+            return words
+        is_bare = self.follows(preposition, words.partition(" ")[0])
+        return f"{preposition} {words}" if is_bare else f"{preposition} the {words}"
+
+    def activity(self, thing: Thing) -> str:
+        """Give a slot that holds a verb and its object in the text's words: "mowing lawns"."""
+        return self._stretch([thing.noun, *thing.modifiers]) or self.kind(thing, False)
+
+    def preposition(self, thing: Thing) -> str:
+        """Return the preposition of place or time that the text puts before a thing, if any."""
+        if thing.name in _PREPOSITIONS:
+            return thing.name
+        noun = (thing.members[0] if thing.members else thing).noun or thing.name.lower()
+        if noun not in self._prepositions:
+            before = (
+                word
+                for position in self._find(noun.partition(" ")[0])[:_NOUN_PHRASE]
+                for word in reversed(self._run_before(position))
+            )
+            self._prepositions[noun] = next((w for w in before if w in _PREPOSITIONS), "")
+        return self._prepositions[noun]
+
+    def follows(self, first: str, second: str) -> bool:
+        """Say whether the text has two words side by side."""
+        return (first, second.lower()) in self._pairs
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return re.findall(r"[\w'’-]+|[.,;?!]", self.text.lower())
+
+    @cached_property
+    def _pairs(self) -> set[tuple[str, str]]:
+        return set(zip(self._words, self._words[1:], strict=False))
+
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for position, word in enumerate(self._words):
+            positions.setdefault(word, []).append(position)
+        return positions
+
+    def _find(self, lemma: str) -> list[int]:
+        """Return where the text has a word, in any regular form."""
+        stem = lemma.removesuffix("e")
+        forms = {lemma, self.plural(lemma), stem + "ing", stem + "ed", f"{lemma}{lemma[-1:]}ing"}
+        return sorted(p for form in forms for p in self._positions.get(form, ())[:_NOUN_PHRASE])
+
+    def _run_before(self, position: int) -> list[str]:
+        """Return the words before a noun, back to a mark of punctuation or a number."""
+        run = self._words[max(position - _NOUN_PHRASE, 0) : position]
+        stops = [n for n, word in enumerate(run) if not word[0].isalpha() or word in ("of", "and")]
+        return run[stops[-1] + 1 :] if stops else run
+
+    def _stretch(self, lemmas: Sequence[str]) -> str:
+        """Return a short stretch of the text that has all of these words, if there is one."""
+        found = [self._find(word) for lemma in lemmas for word in lemma.split()]
+        for anchor in found[0] if found and all(found) else ():
+            near = [min(places, key=lambda place: abs(place - anchor)) for places in found]
+            words = self._words[min(near) : max(near) + 1]
+            if len(words) <= len(found) + 3 and all(word[0].isalpha() for word in words):
+                return " ".join(words)
+        return ""
+
+    def _phrase(self, thing: Thing, many: bool) -> str:
+        noun = thing.noun or ("one" if thing.modifiers else "thing")
+        head = self.plural(noun) if many else noun
+        if not thing.modifiers:
+            return head
+        places = self._find(noun.partition(" ")[0])
+        before = [word for place in places for word in self._run_before(place)]
+        # A modifier that the text has only as "beans" or "wearing" goes after the noun.
+        after = [m for m in thing.modifiers if m not in before and self._is_postposed(m, places)]
+        leading = [modifier for modifier in thing.modifiers if modifier not in after]
+        leading.sort(key=lambda word: before.index(word) if word in before else -1)
+        trailing = (self._stretch(after) or " ".join(after)) if after else ""
+        if trailing and not trailing.partition(" ")[0].endswith(("ing", "ed")):
+            is_content = len(after) == 1
+            trailing = f"of {trailing}" if is_content else f"that {trailing}"
+        return " ".join(filter(None, [*leading, head, trailing]))
+
+    def _is_postposed(self, modifier: str, places: list[int]) -> bool:
+        if modifier not in self._positions:
+            return bool(self._find(modifier))
+        return any(self._words[place + 1 : place + 3] == ["of", modifier] for place in places)

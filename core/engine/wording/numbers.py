@@ -1,0 +1,66 @@
+"""Numbers with their units, as people write them."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from core.engine.model.forms import Measure
+from core.engine.units import Units
+from core.model.decimals import show
+
+# No spelling rule tells "cookies" from "candies".
+_KEEP_IE = re.compile(r"(\b[pt]|cook|brown|mov|smooth|calor|vegg|zomb|hood|bean|good|self)ies$")
+
+
+def is_fraction(written: str, value: Fraction) -> bool:
+    """Say whether a number of the text is a fraction, as "3/4" and "half" are and "0.75" is not."""
+    return value.denominator != 1 and not re.search(r"\.\d|\bpoint\b|\d\s*(?:%|cent)", written)
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Writes the numbers of one text."""
+
+    text: str
+    units: Units
+    keeps_fractions: bool = True  # or else a stated 3/4 is written 0.75
+
+    def stated(self, measure: Measure) -> str:
+        """Write a measure's number as the text has it, or "some" if it has none."""
+        if measure.value is None:
+            return "some"
+        written = measure.span.of(self.text) if measure.span else ""
+        is_kept = self.keeps_fractions and is_fraction(written, measure.value)
+        return str(measure.value) if is_kept else show(measure.value)
+
+    def quantity(self, measure: Measure) -> str:
+        """Write a stated measure in words: "3 dollars", "1 foot", "25%"."""
+        if measure.unit == "percent":
+            return f"{self.stated(measure)}%"
+        return f"{self.stated(measure)} {self.unit(measure.unit, measure.value)}".rstrip()
+
+    def written(self, value: Fraction, unit: str, *, as_fraction: bool = False) -> str:
+        """Write a value as a sum would have it: "$0.30", "1 foot", "3/4 cups"."""
+        top, per, bottom = unit.partition(" per ")
+        if top == "dollars":
+            return f"{'-' if value < 0 else ''}${show(abs(value), 2)}{per}{bottom}"
+        number = str(value) if as_fraction else show(value)
+        if top == "percent":
+            return f"{number}%{per}{bottom}"
+        return f"{number} {self.unit(unit, value)}".rstrip()
+
+    def unit(self, unit: str, value: Fraction | None) -> str:
+        """Return a unit in the number that a value calls for."""
+        top, per, bottom = unit.partition(" per ")
+        return f"{self.singular(top) if value == 1 else top}{per}{bottom}"
+
+    def singular(self, plural: str) -> str:
+        units = self.units
+        if plural in units.by_word:
+            return units.by_word[plural].singular
+        for word in (*units.irregular_plurals, *re.findall(rf"\b{re.escape(plural[:2])}[\w-]*", self.text.lower())):
+            if units.plural(word) == plural:
+                return word
+        if plural.endswith("ies") and not _KEEP_IE.search(plural):
+            return plural.removesuffix("ies") + "y"
+        return re.sub(r"(?<=ss|ch|sh|.x)es$|(?<=\bbus)es$|s$", "", plural)
