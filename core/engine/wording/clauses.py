@@ -45,7 +45,9 @@ class Clauses:
         if party is None or party == SCENE:
             return None
         is_place = party.sort is Sort.PLACE or party.sort is Sort.BODY and not party.name
-        return None if is_place and "who" not in lot.slots and self.names.preposition(party) else party
+        return (
+            None if is_place and "who" not in lot.slots and self.names.preposition(party) else party
+        )
 
     def kind(self, lot: Lot, many: bool | None = None) -> str:
         """Name a lot's things. By default they are in the plural if there may be several."""
@@ -136,7 +138,9 @@ class Clauses:
             words = [number, more, self.kind(lot) or measure.unit]
         else:
             kind, what = self.kind(lot), lot.slots.get("what")
-            is_named = not what or what.noun == MONEY or self.units.plural(what.noun) == measure.unit
+            is_named = (
+                not what or what.noun == MONEY or self.units.plural(what.noun) == measure.unit
+            )
             of = "" if is_named or self.is_attribute(lot) else f"of {kind}"
             words = [number, more, self.numbers.unit(measure.unit, value), of]
         return " ".join(filter(None, words))
@@ -149,5 +153,7 @@ class Clauses:
             return "have"
         is_for_goods = lot.frame in ("buy", "sell") and lot.word in ("spend", "pay", "cost", "earn")
         if is_for_goods or lot.word in _SAYS_NOTHING:
-            return {"use": "lose", "add": "get", "act": "handle", "": "have"}.get(lot.frame, lot.frame)
+            return {"use": "lose", "add": "get", "act": "handle", "": "have"}.get(
+                lot.frame, lot.frame
+            )
         return lot.word

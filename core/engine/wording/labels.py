@@ -4,7 +4,18 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
-from core.engine.model.forms import COUNT, NUMBER, TALLY, Amount, Forms, Lot, Mode, Relation, Sort, Thing
+from core.engine.model.forms import (
+    COUNT,
+    NUMBER,
+    TALLY,
+    Amount,
+    Forms,
+    Lot,
+    Mode,
+    Relation,
+    Sort,
+    Thing,
+)
 from core.engine.units import Units
 from core.engine.wording.clauses import MONEY, Clauses
 from core.engine.wording.names import listed
@@ -163,8 +174,12 @@ class Labels:
         if measure not in _MEASURES:
             counted = self.units.plural(measure)
             parties = [t for slot in lot.slots.values() for t in (slot, *slot.members)]
-            if party := next((t for t in parties if t.noun == measure and t.sort is not Sort.KIND), None):
-                return f"the number of {counted}" if party.owner is None else self.names.party(party), ""
+            if party := next(
+                (t for t in parties if t.noun == measure and t.sort is not Sort.KIND), None
+            ):
+                return f"the number of {counted}" if party.owner is None else self.names.party(
+                    party
+                ), ""
             link = "of" if self.names.follows(counted, "of") else "for"
             return (f"the {counted} {link}", kind) if kind else ("", counted)
         name = _MEASURES[measure]
@@ -230,7 +245,9 @@ class Labels:
             return "the percentage" if unit == "percent" else "the factor"
         if slot == "by" and "per" in slots:
             return self._of_rate(unit, relation)
-        if relation.name == "each" and (other := self._stated(slots["per" if slot == "top" else "top"])):
+        if relation.name == "each" and (
+            other := self._stated(slots["per" if slot == "top" else "top"])
+        ):
             return f"{self._by_unit(unit).replace('amount of money', 'money')} for {other}"
         if relation.name == "equal" and len(slots[slot]) == 1:
             others = slots["left" if slot == "right" else "right"]

@@ -58,7 +58,10 @@ class Numbers:
         units = self.units
         if plural in units.by_word:
             return units.by_word[plural].singular
-        for word in (*units.irregular_plurals, *re.findall(rf"\b{re.escape(plural[:2])}[\w-]*", self.text.lower())):
+        for word in (
+            *units.irregular_plurals,
+            *re.findall(rf"\b{re.escape(plural[:2])}[\w-]*", self.text.lower()),
+        ):
             if units.plural(word) == plural:
                 return word
         if plural.endswith("ies") and not _KEEP_IE.search(plural):

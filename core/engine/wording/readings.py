@@ -24,7 +24,16 @@ _TIMING = {
 }
 _LINKS = {MONEY: "for", "time": "in", "days": "in", "calendar": "in", "length": "over"}
 _OPERATORS = {"product": "×", "quotient": "÷", "excess": "−"}
-_SAID_BY_THEIR_USERS = (NUMBER, "tally", "sum", "difference", "enough", "full", "over_full", *_OPERATORS)
+_SAID_BY_THEIR_USERS = (
+    NUMBER,
+    "tally",
+    "sum",
+    "difference",
+    "enough",
+    "full",
+    "over_full",
+    *_OPERATORS,
+)
 _NO_AMOUNT = "sets the scene, and counts nothing"
 
 
@@ -70,13 +79,21 @@ class _Printer:
         """Say a lot, unless it is only there for a relation or a question to speak of."""
         stated = [measure for measure in lot.measures if measure.value is not None]
         amounts = [Amount(lot.id, measure.name) for measure in lot.measures]
-        is_spoken_of = lot.asked or lot.word == "scale" or any(
-            relation.span.start < lot.span.end and lot.span.start < relation.span.end
-            for amount in amounts
-            for relation, _ in self.labels.roles(amount)
-            if self._relation(relation)
+        is_spoken_of = (
+            lot.asked
+            or lot.word == "scale"
+            or any(
+                relation.span.start < lot.span.end and lot.span.start < relation.span.end
+                for amount in amounts
+                for relation, _ in self.labels.roles(amount)
+                if self._relation(relation)
+            )
         )
-        if lot.frame == "figure" or not stated and (is_spoken_of or lot.of is not None and not lot.word):
+        if (
+            lot.frame == "figure"
+            or not stated
+            and (is_spoken_of or lot.of is not None and not lot.word)
+        ):
             return ""
         if not lot.measures:
             return self.clauses.sentence(lot, self.clauses.kind(lot))
@@ -91,7 +108,11 @@ class _Printer:
         words = [self.clauses.sentence(lot, things, one=first.value == 1)]
         words += [f"{_LINKS.get(m.name, 'with')} {self.numbers.quantity(m)}" for m in others]
         if lot.of is not None and isinstance(whole := self.forms.facts[lot.of], Lot):
-            words += [f"among {self.labels.plain(Amount(whole.id, m.name))}" for m in whole.measures[:1] if whole.span != lot.span]
+            words += [
+                f"among {self.labels.plain(Amount(whole.id, m.name))}"
+                for m in whole.measures[:1]
+                if whole.span != lot.span
+            ]
         return " ".join([*words, *self._timing(lot, lemmas)])
 
     def _timing(self, lot: Lot, lemmas: Sequence[str]) -> list[str]:
@@ -121,10 +142,14 @@ class _Printer:
             return f"{name}: {', '.join(f'{slot} is {term}' for slot, term in terms.items())}"
         left, right = (self.forms.facts[slots[side][0].fact] for side in ("left", "right"))
         if isinstance(left, Lot) and isinstance(right, Lot):
-            is_one_thing = left.of == right.id or left.mode is Mode.SUPPOSED or left.frame == "figure"
+            is_one_thing = (
+                left.of == right.id or left.mode is Mode.SUPPOSED or left.frame == "figure"
+            )
             if is_one_thing or terms["left"] == terms["right"]:
                 return ""
-            return self._compared(left, right, "as many {} as", f"{terms['left']} = {terms['right']}")
+            return self._compared(
+                left, right, "as many {} as", f"{terms['left']} = {terms['right']}"
+            )
         if isinstance(left, Lot) and (number := self._stated(slots["right"])) and not left.asked:
             measure = number._replace(name=slots["left"][0].measure)
             if self.clauses.is_attribute(left):
@@ -161,7 +186,13 @@ class _Printer:
         slots, by = relation.slots, self._stated(relation.slots["by"])
         left, right = (self.forms.facts[slots[side][0].fact] for side in ("left", "right"))
         is_asked = slots["by"][0] == self.forms.target
-        if is_asked or by is None and relation.name == "more" and isinstance(right, Lot) and right.of == left.id:
+        if (
+            is_asked
+            or by is None
+            and relation.name == "more"
+            and isinstance(right, Lot)
+            and right.of == left.id
+        ):
             return ""
         size = self._term(slots["by"])
         this, that = self._term(slots["left"]), self._term(slots["right"])
@@ -172,7 +203,9 @@ class _Printer:
             plain = f"{this} = {that} + {size}"
             if not (isinstance(left, Lot) and isinstance(right, Lot) and are_lots and by):
                 return plain
-            gap = "{}" if slots["left"][0].measure == COUNT else self.numbers.unit(by.unit, by.value)
+            gap = (
+                "{}" if slots["left"][0].measure == COUNT else self.numbers.unit(by.unit, by.value)
+            )
             gap = f"{self.numbers.stated(by)} {gap}"
             if left.id < right.id:
                 return self._compared(left, right, f"{gap} more than", plain)
