@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from core.auditing.flaws import Flaw, find_flaw
+from core.auditing.flaws import find_flaw, worded
 from core.batch import Engine
 from core.checking import check_against
+from core.engine.diagnosis import Conflict, Gap
 from core.engine.pipeline import Refused, Solved
 from core.files.rows import Row, RowId
 
@@ -32,7 +33,7 @@ class Audited:
     entry: Entry
     finding: Finding
     reason: str
-    result: Solved | Refused  # for `ill_posed`, its refusal is the flaw
+    result: Solved | Refused
     rounded: bool = False
     evidence: tuple[str, ...] = ()  # the steps against a wrong key, or what shows a flaw
 
@@ -58,7 +59,8 @@ def audit_entry(engine: Engine, entry: Entry) -> Audited:
         if flaw is None or _is_excused(flaw, entry.key):
             reason = f"the engine gives no answer ({result.refusal.code}): {result.refusal.message}"
             return Audited(entry, "not_checked", reason, result)
-        return Audited(entry, "ill_posed", result.refusal.message, result, evidence=flaw.evidence)
+        evidence = worded(flaw, entry.problem, engine.grammar)
+        return Audited(entry, "ill_posed", result.refusal.message, result, evidence=evidence)
     if entry.key is None:
         reason = f"the row has no key; the answer is {result.explanation.answer}"
         return Audited(entry, "not_checked", reason, result)
@@ -68,9 +70,10 @@ def audit_entry(engine: Engine, entry: Entry) -> Audited:
     return Audited(entry, finding, checked.reason, result, checked.rounded, steps)
 
 
-def _is_excused(flaw: Flaw, key: str | None) -> bool:
+def _is_excused(flaw: Gap | Conflict, key: str | None) -> bool:
     """A whole key to an uneven share shows that a remainder was meant."""
-    return flaw.is_uneven_share and key is not None and not _NOT_WHOLE.search(key)
+    is_uneven = isinstance(flaw, Conflict) and flaw.is_uneven_share
+    return is_uneven and key is not None and not _NOT_WHOLE.search(key)
 
 
 def read_entry(row: Row) -> Entry:

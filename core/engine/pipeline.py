@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+from core.engine.diagnosis import why_open, why_untrue
 from core.engine.explain import Explanation, explain
 from core.engine.model.effort import Effort
 from core.engine.model.proof import Proof
 from core.engine.model.proof_format import proof_from_json, proof_to_json
 from core.engine.parse.grammar import DEFAULT, Grammar, load_grammar
 from core.engine.reading import Reading, readings
-from core.engine.rules import check_relevance, derive, grounds_of, why_open
-from core.engine.solver import OpenError, prove
+from core.engine.rules import check_relevance, derive, grounds_of
+from core.engine.solver import OpenError, UntrueError, prove
 from core.engine.units import load_units
 from core.engine.verifier import find_fault
 from core.model.canonical import printable
@@ -123,11 +125,14 @@ def agreed_proof(text: str, grammar: Grammar) -> Proof:
 def proof_of(reading: Reading, grammar: Grammar, effort: Effort) -> Proof:
     """Take one reading through the rules, the solver and the verifier."""
     lexicon = grammar.lexicon
-    derivation = derive(reading.forms, grammar.rulebook, lexicon, effort)
+    apply_rules = partial(derive, rulebook=grammar.rulebook, lexicon=lexicon, effort=effort)
+    derivation = apply_rules(reading.forms)
     try:
         proof = prove(derivation.graph, lexicon.units, effort)
     except OpenError as error:
-        raise why_open(derivation, error.known, reading.stranger) from None
+        raise why_open(reading, derivation, error.known, apply_rules) from None
+    except UntrueError as error:
+        raise why_untrue(reading, derivation, error) from None
     check_relevance(derivation, proof)
     proof = replace(proof, grounds=grounds_of(derivation, grammar.rulebook, lexicon))
     return proof

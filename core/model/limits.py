@@ -9,8 +9,7 @@ VALUE_BITS = 13_000  # just under the 4,300 digits that Python will print
 PHRASE_READINGS = 200
 PROBLEM_READINGS = 48
 PROBLEM_STEPS = 2_000_000  # see `effort`
-AUDITED_CHARACTERS = 2_000  # of a refused story in which an audit looks for a flaw
-AUDITED_READINGS = 8
+WITNESS_STEPS = 10_000  # quantities solved for, in showing that a story has two answers
 
 # Chains.
 CHAIN_CHARACTERS = 4_000_000

@@ -32,6 +32,8 @@ class Reading:
     choices: tuple[tuple[Span, str], ...]  # where it parts from other readings, and how
     stranger: Refusal | None  # someone who is only compared, in case the answer is open
     vague: frozenset[int]  # the relations whose number the text leaves out: "more pens than Bo"
+    past: frozenset[int]  # the lots that are told in the past tense
+    asks_remainder: bool  # the question says "left" or "now"
 
 
 class _Sentence(NamedTuple):
@@ -109,7 +111,12 @@ def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool
     words = owners(forms, [sentence.tokens for sentence in sentences], built, numbers, story.lexicon)
     vague = frozenset(amount.fact for amount in story.vague)
     return Reading(
-        replace(forms, words=words), tuple(choices.taken), reader.comparisons.stranger(), vague
+        replace(forms, words=words),
+        tuple(choices.taken),
+        reader.comparisons.stranger(),
+        vague,
+        frozenset(lot.id for lot in story.told if "past" in lot.marks),
+        not reader.cues().isdisjoint(("left", "now")),
     )
 
 

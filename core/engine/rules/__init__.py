@@ -2,7 +2,6 @@
 
 from core.engine.rules.citations import grounds_of
 from core.engine.rules.equations import Derivation, derive
-from core.engine.rules.gaps import why_open
 from core.engine.rules.relevance import check_relevance
 
-__all__ = ["Derivation", "check_relevance", "derive", "grounds_of", "why_open"]
+__all__ = ["Derivation", "check_relevance", "derive", "grounds_of"]

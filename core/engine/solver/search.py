@@ -13,6 +13,7 @@ from core.engine.solver.elimination import Row, eliminate
 from core.engine.solver.equations import linear
 from core.engine.units import Units
 from core.model import limits
+from core.model.closure import reachable
 from core.model.errors import Code, RefusalError, Span
 from core.model.exact import Exact, narrowed, quotient
 
@@ -40,6 +41,7 @@ class UntrueError(RefusalError):
         code = Code.CONTRADICTORY if breach is Breach.CLASH else Code.IMPOSSIBLE
         super().__init__(code, message, span)
         self.breach = breach
+        self.operations = frozenset[int]()  # those that cannot all hold
 
 
 class OpenError(RefusalError):
@@ -85,6 +87,7 @@ class _Search:
         self.steps: list[Step] = []
         self.open = {operation.id: operation for operation in graph.operations}
         self.pending = deque(graph.operations)
+        self.trying: list[int] = []  # the operations that a conflict would now be among
         self.users: list[list[Operation]] = [[] for _ in graph.quantities]
         for quantity in graph.quantities:
             if quantity.value is not None:
@@ -102,13 +105,27 @@ class _Search:
         return Fraction(quotient(self.known[quantity], self.factors[quantity]))
 
     def run(self) -> None:
-        while self.pending:
+        try:
             while self.pending:
-                operation = self.pending.popleft()
-                if operation.id in self.open:
-                    self._propagate(operation)
-            if self.open:
-                self._eliminate()
+                while self.pending:
+                    operation = self.pending.popleft()
+                    if operation.id in self.open:
+                        self.trying = [operation.id]
+                        self._propagate(operation)
+                if self.open:
+                    self._eliminate()
+        except UntrueError as error:
+            error.operations = self._behind(self.trying)
+            raise
+
+    def _behind(self, operations: list[int]) -> frozenset[int]:
+        """Return some operations, with all those that gave the values which they use."""
+        gave = {step.quantity: [p.operation for p in step.premises] for step in self.steps}
+
+        def sources(operation: int) -> list[int]:
+            return [n for q in self.graph.operations[operation].quantities for n in gave.get(q, ())]
+
+        return frozenset(reachable(operations, sources))
 
     def _learn(self, quantity: int, base: Exact, premises: tuple[Premise, ...]) -> None:
         value = quotient(base, self.factors[quantity])
@@ -183,6 +200,7 @@ class _Search:
         if fixed:
             row = min(fixed, key=lambda row: (len(row.sources), min(row.terms)))
             ((quantity, coefficient),) = row.terms.items()
+            self.trying = [operation for operation, _ in row.sources]
             self._learn(quantity, quotient(-row.constant, coefficient), row.premises)
             for multiplier in row.sources.values():
                 _check_size(self.graph.quantities[quantity], multiplier)
@@ -192,6 +210,7 @@ class _Search:
 
     def _check_satisfiable(self, row: Row) -> None:
         """Refuse a row that no amounts can satisfy, such as `unknown + unknown + 3 = 0`."""
+        self.trying = [operation for operation, _ in row.sources]
         if not row.terms:
             raise _contradiction(self._latest(row))
         unsigned = all(self.graph.quantities[q].sign is not Sign.ANY for q in row.terms)

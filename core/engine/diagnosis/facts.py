@@ -1,0 +1,89 @@
+"""Questions about the facts of one reading that both kinds of diagnosis ask."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import networkx as nx
+
+from core.engine.model.forms import Amount, Lot, Relation, Sort, Thing
+from core.engine.model.graph import Quantity
+from core.engine.model.grounds import Question, View
+from core.engine.rules import Derivation
+
+MONEY = "money"
+COMPARISONS = frozenset({"more", "times", "over"})
+RATES = frozenset({"rate", "each"})
+TIMES = frozenset({"time", "days", "calendar"})  # the measures of how long something goes on
+
+_PARTIES = ("who", "holder", "to", "from")
+
+
+class Facts:
+    """A derivation, indexed by fact."""
+
+    def __init__(self, derivation: Derivation) -> None:
+        self.forms, self.graph, self.totals = derivation.forms, derivation.graph, derivation.totals
+        self.overlaps, self.lexicon = self.totals.overlaps, self.totals.overlaps.lexicon
+        self.lots, self.uses = self.totals.lots, derivation.uses
+        self.numbers = derivation.quantities
+        self.amounts = {number: amount for amount, number in self.numbers.items()}
+        self.relations: dict[int, list[Relation]] = defaultdict(list)  # that name each fact
+        self.views: dict[int, list[View]] = defaultdict(list)
+        for view in self.totals.views:
+            self.views[view.lot].append(view)
+        self.contents: dict[int, Lot] = {}  # the pens of "3 boxes of pens"
+        for fact in self.forms.facts:
+            if isinstance(fact, Relation):
+                for named in dict.fromkeys(a.fact for slot in fact.slots.values() for a in slot):
+                    self.relations[named].append(fact)
+            elif fact.of is not None and self.forms.facts[fact.of].span == fact.span:
+                self.contents[fact.of] = fact
+
+    def quantity(self, amount: Amount) -> Quantity:
+        return self.graph.quantities[self.numbers[amount]]
+
+    def stated(self) -> list[Amount]:
+        """Return the amounts for which the text has a number."""
+        quantities = ((amount, self.quantity(amount)) for amount in self.numbers)
+        return [amount for amount, q in quantities if q.value is not None and not q.assumption]
+
+    def joined(self, quantity: int) -> set[int]:
+        """Return the quantities that some chain of equations joins to one."""
+        network = self.graph.network.to_undirected(as_view=True)
+        return set(nx.node_connected_component(network, quantity))
+
+    def subjects(self, amount: Amount) -> list[Lot]:
+        """Return the lots that an amount is about: its own, or those that its relations tie."""
+        fact = self.forms.facts[amount.fact]
+        if isinstance(fact, Lot):
+            return [fact]
+        named = (
+            other.fact
+            for relation in (fact, *self.relations[fact.id])
+            for slot in relation.slots.values()
+            for other in slot
+        )
+        return [self.lots[number] for number in dict.fromkeys(named) if number in self.lots]
+
+    def members(self, lot: Lot) -> list[View]:
+        """Return what a total has found a count or a whole to be made of."""
+        question = Question.STOCK if lot.id in self.totals.held else Question.PARTS
+        judgement = self.totals.judgements.get((question, lot.id))
+        return self.totals.members(judgement) if judgement else []
+
+    def kind(self, lot: Lot) -> Thing | None:
+        """Return what a lot is about: what its containers hold, or what its money is for."""
+        what = self.contents.get(lot.id, lot).slots.get("what")
+        goods = lot.slots.get("for")
+        return goods if what and what.noun == MONEY and goods and goods.sort is Sort.KIND else what
+
+
+def parties(lot: Lot) -> Iterator[Thing]:
+    """Yield each who takes part in a lot."""
+    for slot in _PARTIES:
+        if party := lot.slots.get(slot):
+            yield from party.members or (party,)
+
+
+def is_named(party: Thing) -> bool:
+    return party.sort is Sort.PERSON and party.name[:1].isupper()

@@ -1,0 +1,67 @@
+"""Shows that a story is open, by completing it in two ways that give different answers."""
+
+import math
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+
+from core.engine.diagnosis.flaws import Gap, Witness
+from core.engine.model.graph import MathProblemGraph, Quantity
+from core.engine.solver.search import forced_values
+from core.engine.units import Units
+from core.model import limits
+from core.model.errors import RefusalError
+
+_RUN = 12  # so many values in a row hold a multiple of every divisor that stories often use
+
+
+def two_answers(
+    graph: MathProblemGraph, gaps: Sequence[Quantity], unknown: Set[int], units: Units
+) -> Gap | None:
+    """Search for values of the gaps that settle every unknown, and that differ in the answer."""
+    candidates = _candidates(graph)
+
+    def trials(chosen: tuple[tuple[Quantity, Fraction], ...]) -> Iterator[Witness | None]:
+        """Yield once for each graph that is solved, so that the work can be bounded."""
+        values = {quantity.id: value for quantity, value in chosen}
+        filled = [replace(q, value=values[q.id]) if q.id in values else q for q in graph.quantities]
+        try:
+            known = forced_values(replace(graph, quantities=tuple(filled)), units)
+        except RefusalError:
+            yield None
+            return
+        if (free := next((gap for gap in gaps if gap.id not in known), None)) is None:
+            if not unknown <= known.keys():
+                raise _UnsettledError
+            yield Witness(chosen, known[graph.target])
+            return
+        yield None
+        for value in candidates:
+            found = 0
+            for witness in trials((*chosen, (free, value))):
+                yield witness
+                if (found := found + bool(witness)) == 2:
+                    break  # the answer does not hang on the later gaps
+
+    witnesses = filter(None, islice(trials(()), limits.WITNESS_STEPS // len(graph.quantities)))
+    try:
+        first = next(witnesses, None)
+        other = next((w for w in witnesses if first and w.answer != first.answer), None)
+    except _UnsettledError:
+        return None
+    return Gap((first, other), graph.quantities[graph.target].unit) if first and other else None
+
+
+class _UnsettledError(Exception):
+    """With every gap filled, some amount is still unknown. No other values would change that."""
+
+
+def _candidates(graph: MathProblemGraph) -> list[Fraction]:
+    """Small values suit what is taken away, and large ones what it is taken from."""
+    stated = [q.value for q in graph.quantities if q.value]
+    step = math.lcm(10, *(value.denominator for value in stated))
+    ample = step * (sum(map(abs, stated)) // step + 1)
+    values = (2, 3, ample, 2 * ample, 60 * ample, 120 * ample, 1)
+    runs = (*range(4, 2 * _RUN), *range(ample, ample + 2 * _RUN))
+    return [Fraction(value) for value in dict.fromkeys((*values, *runs))]
