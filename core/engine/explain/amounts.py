@@ -1,32 +1,59 @@
-"""A value with its unit, as people write it."""
+"""The values of a proof with their units, written in the manner of its text."""
 
 import re
 from fractions import Fraction
 
+from core.engine.model.proof import Proof, support
 from core.engine.units import Units
+from core.engine.wording.numbers import Numbers, is_fraction
 from core.model.decimals import show
 
-# No spelling rule tells "cookies" from "candies".
-_KEEP_IE = re.compile(r"(\b[pt]|cook|brown|mov|smooth|calor|vegg|zomb|hood|bean|good|self)ies$")
+_MIXED = re.compile(r"\d\s+\d+/\d|\d\s*[¼-¾⅐-⅞]|\band\b")  # 2 1/2, 2½, two and a half
 
 
 def written(value: Fraction, unit: str, text: str, units: Units) -> str:
     """Write "$0.30", "1 foot" or "7 apples". `text` is where a count noun's singular is found."""
-    top, per, bottom = unit.partition(" per ")
-    if top == "dollars":
-        return f"{'-' if value < 0 else ''}${show(abs(value), 2)}{per}{bottom}"
-    if top == "percent":
-        return f"{show(value)}%{per}{bottom}"
-    name = _singular(top, text, units) if value == 1 else top
-    return f"{show(value)} {name}{per}{bottom}".rstrip()
+    return Numbers(text, units).written(value, unit)
 
 
-def _singular(plural: str, text: str, units: Units) -> str:
-    if plural in units.by_word:
-        return units.by_word[plural].singular
-    for word in (*units.irregular_plurals, *re.findall(r"[\w-]+", text.lower())):
-        if units.plural(word) == plural:
-            return word
-    if plural.endswith("ies") and not _KEEP_IE.search(plural):
-        return plural.removesuffix("ies") + "y"
-    return re.sub(r"(?<=ss|ch|sh|.x)es$|(?<=\bbus)es$|s$", "", plural)
+class Amounts:
+    """Writes a proof's values. Sums on fractions stay in fractions, unless they meet a decimal."""
+
+    def __init__(self, proof: Proof, units: Units) -> None:
+        self.graph, self.units = proof.graph, units
+        self.numbers = Numbers(self.graph.text, units)
+        given = {q.id: q.value for q in self.graph.quantities if q.value is not None}
+        self.values = given | {step.quantity: step.value for step in proof.steps}
+        self.used = support(proof.graph, proof.steps)
+        self._stated = {
+            number: self.graph.quantities[number].span.of(self.graph.text)
+            for number, value in given.items()
+            if value.denominator != 1
+        }
+        used = [(words, given[n]) for n, words in self._stated.items() if n in self.used]
+        self._in_fractions = bool(used) and all(is_fraction(*number) for number in used)
+        self._is_mixed = any(_MIXED.search(words) for words, _ in used)
+
+    def of(self, quantity: int) -> str:
+        """Write a quantity's value with its unit."""
+        unit = self.graph.quantities[quantity].unit
+        return self.numbers.written(self.values[quantity], unit, self.bare(quantity))
+
+    def bare(self, quantity: int) -> str:
+        """Write a quantity's value alone."""
+        value, words = self.values[quantity], self._stated.get(quantity)
+        if words is None:
+            return self.number(value)
+        return _fraction(value, bool(_MIXED.search(words))) if is_fraction(words, value) else show(value)
+
+    def number(self, value: Fraction) -> str:
+        """Write a number that was worked out."""
+        return _fraction(value, self._is_mixed) if self._in_fractions else show(value)
+
+    def measured(self, value: Fraction, unit: str) -> str:
+        return self.numbers.written(value, unit, self.number(value))
+
+
+def _fraction(value: Fraction, is_mixed: bool) -> str:
+    whole, part = divmod(value, 1)
+    return f"{whole} {part}" if is_mixed and whole > 0 and part else str(value)

@@ -3,19 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from core.engine.explain.amounts import written
+from core.engine.explain.amounts import Amounts
+from core.engine.explain.steps import Steps
 from core.engine.model.graph import Operation
-from core.engine.model.graph import OperationKind as Op
-from core.engine.model.proof import Proof, Step, support
+from core.engine.model.grounds import Grounds, Question
+from core.engine.model.proof import Proof, support
+from core.engine.model.rule import read_rule
 from core.engine.units import Units
-
-_PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
-_FUNCTIONS = {
-    Op.DIVIDE_DOWN: "{0} ÷ {1}, rounded down",
-    Op.DIVIDE_UP: "{0} ÷ {1}, rounded up",
-    Op.REMAINDER: "the remainder of {0} ÷ {1}",
-    Op.DISTANCE: "the difference between {0} and {1}",
-}
+from core.engine.wording import read_back
 
 
 @dataclass(frozen=True)
@@ -37,66 +32,47 @@ class Explanation:
 
 
 def operations_used(proof: Proof) -> list[Operation]:
+    """Return the operations on which the answer rests."""
     used = support(proof.graph, proof.steps)
     cited = {p.operation for step in proof.steps if step.quantity in used for p in step.premises}
     return [proof.graph.operations[number] for number in sorted(cited)]
 
 
 def explain(proof: Proof, units: Units) -> Explanation:
-    graph = proof.graph
-    used = support(graph, proof.steps)
-    values = {q.id: q.value for q in graph.quantities} | {s.quantity: s.value for s in proof.steps}
-    shown = {
-        number: written(value, graph.quantities[number].unit, graph.text, units)
-        for number, value in values.items()
-        if value is not None
-    }
-    lines = [_line(proof, step, shown) for step in proof.steps if step.quantity in used]
+    """Put a proof into words. One without grounds carries its own reading and assumptions."""
+    graph, grounds, amounts = proof.graph, proof.grounds, Amounts(proof, units)
+    answer, operations = amounts.of(graph.target), operations_used(proof)
+    readings = read_back(grounds.forms, units) if grounds else graph.readings
     assumed = [
-        graph.quantities[number].assumption for number in sorted(used) if values[number] == 0
+        *graph.assumptions,
+        *(graph.quantities[n].assumption for n in sorted(amounts.used) if amounts.values[n] == 0),
+        *(operation.assumption for operation in operations),
     ]
-    assumed += [operation.assumption for operation in operations_used(proof)]
+    if grounds:
+        assumed = _conventions(grounds, {operation.id for operation in operations})
     return Explanation(
-        answer=shown[graph.target],
-        steps=tuple(filter(None, lines)) or (f"the text states it: {shown[graph.target]}",),
-        reading=tuple((reading.span.of(graph.text), reading.meaning) for reading in graph.readings),
-        assumptions=tuple(filter(None, dict.fromkeys((*graph.assumptions, *assumed)))),
+        answer=answer,
+        steps=tuple(Steps(proof, amounts).lines()) or (f"the text states it: {answer}",),
+        reading=tuple((reading.span.of(graph.text), reading.meaning) for reading in readings),
+        assumptions=tuple(filter(None, dict.fromkeys(assumed))),
         unused=tuple(span.of(graph.text) for span in proof.irrelevant),
     )
 
 
-def _line(proof: Proof, step: Step, shown: dict[int, str]) -> str:
-    graph = proof.graph
-    label, result = graph.quantities[step.quantity].label, shown[step.quantity]
-    premise = step.premises[0]
-    operation = graph.operations[premise.operation]
-    members = operation.members(premise.equation)
-    others = [shown.get(number) for number in members if number != step.quantity]
-    if len(step.premises) > 1 or None in others or len(others) != len(members) - 1:
-        spans = dict.fromkeys(graph.operations[p.operation].span for p in step.premises)
-        sources = " and ".join(f'"{span.of(graph.text)}"' for span in spans)
-        return f"{label}: {result}, the only value that fits {sources}"
-    if operation.kind is Op.EQUAL:
-        same = str(others[0]).split()[0] == result.split()[0]
-        return "" if same else f"{label}: {others[0]} = {result}"
-    subtracts = operation.kind is Op.SUBTRACT or (
-        operation.kind is Op.TRANSFER and not premise.equation
-    )
-    working = _working(
-        operation.kind, subtracts, members.index(step.quantity), [str(o) for o in others]
-    )
-    return f"{label}: {working} = {result}"
-
-
-def _working(kind: Op, subtracts: bool, position: int, others: list[str]) -> str:
-    """Write a relation as it is solved for the member at `position`."""
-    forward = position == len(others)
-    if kind in _FUNCTIONS:
-        return _FUNCTIONS[kind].format(*others)
-    if kind is Op.SQUARE:
-        return f"{others[0]} × {others[0]}" if forward else f"the square root of {others[0]}"
-    if subtracts or kind is Op.DIVIDE:
-        undo, do = (" + ", " − ") if subtracts else (" × ", " ÷ ")
-        return undo.join(reversed(others)) if position == 0 else do.join(others)
-    do, undo = (" × ", " ÷ ") if kind in _PRODUCTS else (" + ", " − ")
-    return do.join(others) if forward else undo.join([others[-1], *others[:-1]])
+def _conventions(grounds: Grounds, operations: set[int]) -> list[str]:
+    """Return what the reader assumed, and what the rules and totals behind the answer did."""
+    uses = [use for use in grounds.uses if not operations.isdisjoint(use.operations)]
+    rules = {rule.name: rule for rule in map(read_rule, grounds.rules)}
+    totalled = {use.facts[0] for use in uses}
+    names = [
+        *grounds.forms.assumptions,
+        *(
+            name
+            for judgement in grounds.judgements
+            if judgement.lot in totalled and judgement.question is not Question.RATE
+            for name in judgement.assumptions
+        ),
+        *(rules[use.rule].assumption for use in uses),
+        *(rules[view.rule].assumption for view in grounds.views if view.rule in rules),
+    ]
+    return [grounds.entries.conventions.get(name, "") for name in names]

@@ -39,15 +39,16 @@ class Numbers:
             return f"{self.stated(measure)}%"
         return f"{self.stated(measure)} {self.unit(measure.unit, measure.value)}".rstrip()
 
-    def written(self, value: Fraction, unit: str, *, as_fraction: bool = False) -> str:
-        """Write a value as a sum would have it: "$0.30", "1 foot", "3/4 cups"."""
+    def written(self, value: Fraction, unit: str, number: str = "") -> str:
+        """Write a value as a sum has it: "$0.30", "1 foot". `number` is how to write its digits."""
         top, per, bottom = unit.partition(" per ")
         if top == "dollars":
             return f"{'-' if value < 0 else ''}${show(abs(value), 2)}{per}{bottom}"
-        number = str(value) if as_fraction else show(value)
         if top == "percent":
-            return f"{number}%{per}{bottom}"
-        return f"{number} {self.unit(unit, value)}".rstrip()
+            return f"{number or show(value)}%{per}{bottom}"
+        is_part_of_one = "/" in number and 0 < value < 1  # "3/4 cup"
+        name = self.unit(unit, Fraction(1) if is_part_of_one else value)
+        return f"{number or show(value)} {name}".rstrip()
 
     def unit(self, unit: str, value: Fraction | None) -> str:
         """Return a unit in the number that a value calls for."""

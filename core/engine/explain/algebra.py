@@ -1,0 +1,208 @@
+"""An elimination as it is done at school: name the unknowns, write the equations, solve them."""
+
+from collections import deque
+from collections.abc import Callable, Container, Iterator, Sequence
+from fractions import Fraction
+from itertools import chain, count
+from typing import NamedTuple
+
+from core.engine.explain.amounts import Amounts
+from core.engine.explain.conversions import conversions
+from core.engine.model.graph import OperationKind as Op
+from core.engine.model.proof import Premise, Step
+from core.engine.wording.names import listed
+
+PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
+
+_CONSTANT = ""  # stands beside the letters in a linear form
+_LONGEST = 60  # characters, beyond which an expression gets a letter of its own
+
+Linear = dict[str, Fraction]
+
+
+class Expression(NamedTuple):
+    """An amount in its own unit, as it is written and as a sum of multiples of letters."""
+
+    text: str
+    linear: Linear
+    is_compound: bool = False  # it needs brackets as an operand
+
+
+def subtracts(kind: Op, premise: Premise) -> bool:
+    return kind is Op.SUBTRACT or (kind is Op.TRANSFER and not premise.equation)
+
+
+def worked_out(
+    step: Step, amounts: Amounts, known: Container[int], label: Callable[[int], str]
+) -> list[str]:
+    """Return the lines that find a step's value from its equations."""
+    system = _System(amounts, known)
+    system.letter(step.quantity)
+    system.write(step.premises)
+    quantities = amounts.graph.quantities
+    unknowns = [
+        f"{letter} be {label(number)}"
+        + (f", in {unit}" if (unit := quantities[number].unit) in amounts.units.by_word else "")
+        for number, letter in system.letters.items()
+    ]
+    lines = [f"let {' and '.join(unknowns)}"]
+    lines += [f"{label(number)}: {text}" for number, text in system.definitions]
+    lines += [f'from "{words}": {text}' for words, text, _ in system.equations]
+    result = f"x = {amounts.of(step.quantity)}"
+    gathered = system.gathered()
+    if gathered and gathered not in (system.equations[-1][1], f"x = {amounts.bare(step.quantity)}"):
+        result = f"{gathered}, so {result}"
+    if len(system.equations) > 1:
+        others = listed(list(system.letters.values())[1:])
+        result = f"eliminating {others} leaves {result}" if others else result
+    return [*lines, f"{label(step.quantity)}: {result}"]
+
+
+class _System:
+    """Writes premises as few equations, by putting each unknown in terms of earlier ones."""
+
+    def __init__(self, amounts: Amounts, known: Container[int]) -> None:
+        self.amounts, self.known, self.graph = amounts, known, amounts.graph
+        self.letters: dict[int, str] = {}
+        self.definitions: list[tuple[int, str]] = []
+        self.equations: list[tuple[str, str, Linear]] = []  # its source, its text, left less right
+        self._expressions: dict[int, Expression] = {}
+        self._unused = chain("xyz", (f"x{number}" for number in count(2)))
+
+    def letter(self, quantity: int) -> Expression:
+        name = self.letters[quantity] = next(self._unused)
+        self._expressions[quantity] = Expression(name, {name: Fraction(1)})
+        return self._expressions[quantity]
+
+    def write(self, premises: Sequence[Premise]) -> None:
+        # Two names for one amount are merged first, so that they make no equation.
+        waiting = deque(sorted(premises, key=lambda premise: not self._is_alias(premise)))
+        while waiting:
+            ready = next((premise for premise in waiting if self._is_ready(premise)), None)
+            if ready:
+                waiting.remove(ready)
+                self._write(ready)
+            else:
+                self.letter(next(self._roots(waiting)))
+
+    def gathered(self) -> str:
+        """Return the one equation in x that the others come to, where that takes one move."""
+        rows = [row for _, _, row in self.equations]
+        if len(rows) == 2 and "y" in rows[0] and "y" in rows[1]:
+            rows = [_sum([_scaled(rows[0], rows[1]["y"]), _scaled(rows[1], -rows[0]["y"])])]
+        if len(rows) != 1 or set(rows[0]) - {_CONSTANT} != {"x"}:
+            return ""
+        row = _scaled(rows[0], Fraction(1 if rows[0]["x"] > 0 else -1))
+        constant = self.amounts.number(-row.get(_CONSTANT, Fraction(0)))
+        factor = self._number(row["x"])
+        return f"{_bracketed(factor) * (row['x'] != 1)}x = {constant}"
+
+    def _members(self, premise: Premise) -> tuple[int, ...]:
+        return self.graph.operations[premise.operation].members(premise.equation)
+
+    def _factor(self, quantity: int) -> Fraction:
+        return Fraction(self.amounts.units.factor(self.graph.quantities[quantity].unit))
+
+    def _is_alias(self, premise: Premise) -> bool:
+        is_equality = self.graph.operations[premise.operation].kind is Op.EQUAL
+        return is_equality and len(set(map(self._factor, self._members(premise)))) == 1
+
+    def _has(self, quantity: int) -> bool:
+        return quantity in self.known or quantity in self._expressions
+
+    def _is_ready(self, premise: Premise) -> bool:
+        *inputs, output = self._members(premise)
+        is_merged = self._is_alias(premise) and self._has(output)
+        return is_merged or all(map(self._has, inputs))
+
+    def _roots(self, waiting: Sequence[Premise]) -> Iterator[int]:
+        """Yield the unknown inputs, first those that no premise works out."""
+        outputs = {self._members(premise)[-1] for premise in waiting}
+        inputs = [n for premise in waiting for n in self._members(premise)[:-1] if not self._has(n)]
+        return iter(sorted(inputs, key=lambda number: number in outputs))
+
+    def _write(self, premise: Premise) -> None:
+        *inputs, output = self._members(premise)
+        if self._is_alias(premise) and not (self._has(inputs[0]) and self._has(output)):
+            old, new = (output, inputs[0]) if self._has(output) else (inputs[0], output)
+            self._expressions[new] = self._of(old)
+            return
+        operation = self.graph.operations[premise.operation]
+        left, right = self._sides(operation.kind, premise)
+        notes = "".join(f" ({note})" for note in conversions(self.amounts, inputs, output, converts=False))
+        if right is None and len(left.text) <= _LONGEST:
+            self._expressions[output] = left
+            self.definitions.append((output, left.text + notes))
+            return
+        right = right or self.letter(output)
+        difference = _sum([left.linear, _scaled(right.linear, Fraction(-1))])
+        words = operation.span.of(self.graph.text)
+        self.equations.append((words, f"{left.text} = {right.text}{notes}", difference))
+
+    def _sides(self, kind: Op, premise: Premise) -> tuple[Expression, Expression | None]:
+        """Return what a premise works out, and what that is already known to equal."""
+        *inputs, output = self._members(premise)
+        factors = [self._factor(number) for number in inputs]
+        operands, unit = [self._of(number) for number in inputs], self._factor(output)
+        right = self._of(output) if self._has(output) else None
+        if kind in PRODUCTS:
+            left = self._times(*operands)
+            return self._converted(left, factors[0] * factors[1] / unit), right
+        if kind is Op.DIVIDE:
+            top, bottom = operands
+            ratio = factors[0] / factors[1] / unit
+            if _is_constant(bottom):
+                linear = _scaled(top.linear, 1 / bottom.linear[_CONSTANT])
+                left = Expression(f"{_bracketed(top)} ÷ {_bracketed(bottom)}", linear, True)
+                return self._converted(left, ratio), right
+            return self._converted(top, ratio), self._times(self._of(output), bottom)
+        terms = [self._converted(*pair) for pair in zip(operands, (f / unit for f in factors), strict=True)]
+        if len(terms) == 1:
+            return terms[0], right
+        if subtracts(kind, premise):
+            linear = _sum([terms[0].linear, _scaled(terms[1].linear, Fraction(-1))])
+            return Expression(f"{terms[0].text} − {_bracketed(terms[1])}", linear, True), right
+        text = " + ".join([terms[0].text, *map(_bracketed, terms[1:])])
+        return Expression(text, _sum([term.linear for term in terms]), True), right
+
+    def _of(self, quantity: int) -> Expression:
+        if quantity in self._expressions:
+            return self._expressions[quantity]
+        value = self.amounts.values[quantity]
+        return _constant(self.amounts.bare(quantity), value)
+
+    def _number(self, value: Fraction) -> Expression:
+        return _constant(self.amounts.number(value), value)
+
+    def _converted(self, expression: Expression, ratio: Fraction) -> Expression:
+        return expression if ratio == 1 else self._times(self._number(ratio), expression)
+
+    def _times(self, first: Expression, second: Expression) -> Expression:
+        """Multiply two expressions. A premise is linear, so one of them is a number."""
+        number, other = (first, second) if _is_constant(first) else (second, first)
+        linear = _scaled(other.linear, number.linear.get(_CONSTANT, Fraction(0)))
+        is_tight = other.is_compound or other.text[0].isalpha()
+        sign = "" if is_tight and not _is_constant(other) else " × "
+        return Expression(f"{_bracketed(number)}{sign}{_bracketed(other)}", linear)
+
+
+def _constant(text: str, value: Fraction) -> Expression:
+    return Expression(text, {_CONSTANT: value}, "/" in text or value < 0)
+
+
+def _is_constant(expression: Expression) -> bool:
+    return set(expression.linear) <= {_CONSTANT}
+
+
+def _bracketed(expression: Expression) -> str:
+    return f"({expression.text})" if expression.is_compound else expression.text
+
+
+def _scaled(linear: Linear, factor: Fraction) -> Linear:
+    return {name: factor * coefficient for name, coefficient in linear.items()}
+
+
+def _sum(forms: Sequence[Linear]) -> Linear:
+    names = dict.fromkeys(name for form in forms for name in form)
+    totals = {name: sum((form.get(name, 0) for form in forms), Fraction(0)) for name in names}
+    return {name: total for name, total in totals.items() if total}

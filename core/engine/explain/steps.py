@@ -1,0 +1,104 @@
+"""The steps on which an answer rests, one line for each sum that is done."""
+
+from collections.abc import Iterator
+
+from core.engine.explain.algebra import PRODUCTS, subtracts, worked_out
+from core.engine.explain.amounts import Amounts
+from core.engine.explain.conversions import conversions
+from core.engine.model.forms import Lot
+from core.engine.model.graph import OperationKind as Op
+from core.engine.model.proof import Proof, Step
+
+_FUNCTIONS = {
+    Op.DIVIDE_DOWN: "{0} ÷ {1}, rounded down",
+    Op.DIVIDE_UP: "{0} ÷ {1}, rounded up",
+    Op.REMAINDER: "the remainder of {0} ÷ {1}",
+    Op.EXCEEDS: "whether {0} is more than {1} (1 for yes, 0 for no)",
+    Op.CHOOSE: "{1} if {0} is not 0, and else {2}",
+}
+
+
+class Steps:
+    """Words a proof's steps. One that only gives a known amount another name gets no line."""
+
+    def __init__(self, proof: Proof, amounts: Amounts) -> None:
+        self.graph, self.amounts = proof.graph, amounts
+        self.steps = [step for step in proof.steps if step.quantity in amounts.used]
+        self._of_lots = {
+            quantity
+            for amount, quantity in (proof.grounds.amounts if proof.grounds else ())
+            if proof.grounds and isinstance(proof.grounds.forms.facts[amount.fact], Lot)
+        }
+        self._renamed: dict[int, int] = {}
+        for step in self.steps:
+            if (source := self._copied(step)) is not None:
+                self._renamed.setdefault(source, step.quantity)
+
+    def lines(self) -> Iterator[str]:
+        known = {quantity.id for quantity in self.graph.quantities if quantity.value is not None}
+        for step in self.steps:
+            others = self._others(step)
+            if others is None or not known.issuperset(others):
+                yield from worked_out(step, self.amounts, known, self.label)
+            elif self._copied(step) is None:
+                yield self._line(step, others)
+            known.add(step.quantity)
+
+    def label(self, quantity: int) -> str:
+        """Name an amount by the story's things, if it or any of its other names does so."""
+        name: int | None = quantity
+        while name is not None and name not in self._of_lots:
+            name = self._renamed.get(name)
+        return self.graph.quantities[quantity if name is None else name].label
+
+    def _others(self, step: Step) -> list[int] | None:
+        """Return the other members of a step's one equation, or None if it takes algebra."""
+        premise = step.premises[0]
+        members = self.graph.operations[premise.operation].members(premise.equation)
+        others = [number for number in members if number != step.quantity]
+        return others if len(step.premises) == len(members) - len(others) == 1 else None
+
+    def _copied(self, step: Step) -> int | None:
+        """Return the amount that a step repeats: as it is, or times the one of "a pen"."""
+        kind, others = self.graph.operations[step.premises[0].operation].kind, self._others(step)
+        if others is None or kind is not Op.EQUAL and kind not in PRODUCTS:
+            return None
+        quantities, values = self.graph.quantities, self.amounts.values
+        rest = [n for n in others if kind is Op.EQUAL or not (quantities[n].assumption and values[n] == 1)]
+        return rest[0] if len(rest) == 1 and values.get(rest[0]) == step.value else None
+
+    def _line(self, step: Step, others: list[int]) -> str:
+        premise, amounts = step.premises[0], self.amounts
+        operation = self.graph.operations[premise.operation]
+        kind, position = operation.kind, operation.members(premise.equation).index(step.quantity)
+        if kind is Op.DISTANCE:
+            quantities, factor = self.graph.quantities, amounts.units.factor
+            others = sorted(others, key=lambda n: -amounts.values[n] * factor(quantities[n].unit))
+        is_subtraction = kind is Op.DISTANCE or subtracts(kind, premise)
+        working = _working(kind, is_subtraction, position, [amounts.of(n) for n in others])
+        notes = conversions(amounts, others, step.quantity, converts=len(others) > 1)
+        aside = f" ({'; '.join(notes)})" if notes else ""
+        return f"{self.label(step.quantity)}{aside}: {working} = {amounts.of(step.quantity)}"
+
+
+def _working(kind: Op, is_subtraction: bool, position: int, others: list[str]) -> str:
+    """Write a relation as it is solved for the member at `position`."""
+    forward = position == len(others)
+    if kind in _FUNCTIONS:
+        return _FUNCTIONS[kind].format(others[0], *map(_divisor, others[1:]))
+    if kind is Op.SQUARE:
+        return f"{others[0]} × {others[0]}" if forward else f"the square root of {others[0]}"
+    if is_subtraction or kind is Op.DIVIDE:
+        undo, do = ("+", "−") if is_subtraction else ("×", "÷")
+        return _joined(undo, others[::-1]) if position == 0 else _joined(do, others)
+    do, undo = ("×", "÷") if kind in PRODUCTS else ("+", "−")
+    return _joined(do, others) if forward else _joined(undo, [others[-1], *others[:-1]])
+
+
+def _joined(sign: str, operands: list[str]) -> str:
+    later = [f"({operand})" if operand[0] == "-" else operand for operand in operands[1:]]
+    return f" {sign} ".join([operands[0], *(map(_divisor, later) if sign == "÷" else later)])
+
+
+def _divisor(operand: str) -> str:
+    return f"({operand})" if "/" in operand and operand[0] != "(" else operand
