@@ -129,7 +129,9 @@ class _System:
             return
         operation = self.graph.operations[premise.operation]
         left, right = self._sides(operation.kind, premise)
-        notes = "".join(f" ({note})" for note in conversions(self.amounts, inputs, output, converts=False))
+        notes = "".join(
+            f" ({note})" for note in conversions(self.amounts, inputs, output, converts=False)
+        )
         if right is None and len(left.text) <= _LONGEST:
             self._expressions[output] = left
             self.definitions.append((output, left.text + notes))
@@ -156,7 +158,10 @@ class _System:
                 left = Expression(f"{_bracketed(top)} ÷ {_bracketed(bottom)}", linear, True)
                 return self._converted(left, ratio), right
             return self._converted(top, ratio), self._times(self._of(output), bottom)
-        terms = [self._converted(*pair) for pair in zip(operands, (f / unit for f in factors), strict=True)]
+        terms = [
+            self._converted(*pair)
+            for pair in zip(operands, (f / unit for f in factors), strict=True)
+        ]
         if len(terms) == 1:
             return terms[0], right
         if subtracts(kind, premise):

@@ -44,7 +44,11 @@ class Amounts:
         value, words = self.values[quantity], self._stated.get(quantity)
         if words is None:
             return self.number(value)
-        return _fraction(value, bool(_MIXED.search(words))) if is_fraction(words, value) else show(value)
+        return (
+            _fraction(value, bool(_MIXED.search(words)))
+            if is_fraction(words, value)
+            else show(value)
+        )
 
     def number(self, value: Fraction) -> str:
         """Write a number that was worked out."""

@@ -9,7 +9,9 @@ from core.engine.units import Dimension
 _PLAIN = ("dollars", "cents")  # a coin is given by its worth in these
 
 
-def conversions(amounts: Amounts, operands: Sequence[int], result: int, *, converts: bool = True) -> list[str]:
+def conversions(
+    amounts: Amounts, operands: Sequence[int], result: int, *, converts: bool = True
+) -> list[str]:
     """Say how a step's units convert: "1 foot = 12 inches, so 2 feet = 24 inches".
 
     Without `converts`, only the factors are given.
@@ -21,8 +23,8 @@ def conversions(amounts: Amounts, operands: Sequence[int], result: int, *, conve
     notes: dict[tuple[str, str], list[str]] = {}
     for member in members:
         unit = quantities[member].unit
-        for word in unit.split(" per "):
-            if word not in units.by_word or word == "percent":
+        for word in (units.plural(name) for name in unit.split(" per ") if name in units.by_word):
+            if word == "percent":
                 continue
             dimension = units.scale(word).dimension
             standard = standards.setdefault(dimension, word) if dimension else ""

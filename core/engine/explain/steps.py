@@ -9,6 +9,7 @@ from core.engine.model.forms import Lot
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.proof import Proof, Step
 
+_DOZEN = 12
 _FUNCTIONS = {
     Op.DIVIDE_DOWN: "{0} ÷ {1}, rounded down",
     Op.DIVIDE_UP: "{0} ÷ {1}, rounded up",
@@ -36,6 +37,7 @@ class Steps:
 
     def lines(self) -> Iterator[str]:
         known = {quantity.id for quantity in self.graph.quantities if quantity.value is not None}
+        yield from self._dozens(known)
         for step in self.steps:
             others = self._others(step)
             if others is None or not known.issuperset(others):
@@ -51,6 +53,17 @@ class Steps:
             name = self._renamed.get(name)
         return self.graph.quantities[quantity if name is None else name].label
 
+    def _dozens(self, given: set[int]) -> Iterator[str]:
+        """Work out "2 dozen", which the reader takes as one number."""
+        for number in sorted(given & self.amounts.used):
+            words = self.graph.quantities[number].span.of(self.graph.text)
+            if (
+                words.lower().endswith(("dozen", "dozens"))
+                and not self.graph.quantities[number].assumption
+            ):
+                dozens = self.amounts.values[number] / _DOZEN
+                yield f'"{words}" (1 dozen = {_DOZEN}): {dozens} × {_DOZEN} = {self.amounts.of(number)}'
+
     def _others(self, step: Step) -> list[int] | None:
         """Return the other members of a step's one equation, or None if it takes algebra."""
         premise = step.premises[0]
@@ -64,7 +77,11 @@ class Steps:
         if others is None or kind is not Op.EQUAL and kind not in PRODUCTS:
             return None
         quantities, values = self.graph.quantities, self.amounts.values
-        rest = [n for n in others if kind is Op.EQUAL or not (quantities[n].assumption and values[n] == 1)]
+        rest = [
+            n
+            for n in others
+            if kind is Op.EQUAL or not (quantities[n].assumption and values[n] == 1)
+        ]
         return rest[0] if len(rest) == 1 and values.get(rest[0]) == step.value else None
 
     def _line(self, step: Step, others: list[int]) -> str:

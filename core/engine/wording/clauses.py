@@ -1,6 +1,7 @@
 """The parts of a clause about a lot: its subject, verb, things and circumstances."""
 
 import re
+from bisect import bisect_left
 from fractions import Fraction
 
 from core.engine.lexicon.verbs import third_person
@@ -17,9 +18,19 @@ _AUXILIARIES = {
     Mode.DENIED: "do not",
 }
 _MODAL_VERBS = ("need", "want", "plan")  # they show the mode by themselves
+_LINKS = {"time": "in", "days": "in", "calendar": "in", "length": "over", "mass": "weighing"}
+_LONGEST_QUOTE = 40  # characters
 _STATES = ("have", "stay", "hold")
 _INTRANSITIVE = ("arrive", "depart", "move", "do")
-_SAYS_NOTHING = ("", "be", "scale")
+_SAYS_NOTHING = ("", "be", "scale", "last")
+
+
+def gerund(verb: str) -> str:
+    """Spell "giving away" from "give away"."""
+    verb, space, particle = verb.partition(" ")
+    if re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", verb):
+        verb += verb[-1]
+    return f"{re.sub('(?<=[^eoy])e$', '', re.sub('ie$', 'y', verb))}ing{space}{particle}"
 
 
 class Clauses:
@@ -27,7 +38,7 @@ class Clauses:
 
     def __init__(self, forms: Forms, units: Units, numbers: Numbers | None = None) -> None:
         self.forms, self.units = forms, units
-        self.names = Names(forms.text, units)
+        self.names = Names(forms.text, units, forms.words)
         self.numbers = numbers or Numbers(forms.text, units)
         lots = [fact for fact in forms.facts if isinstance(fact, Lot)]
         self._attributes = {lot.slots.get("what") for lot in lots if self._measures(lot)}
@@ -44,7 +55,7 @@ class Clauses:
         party = lot.slots.get("who") or lot.slots.get("holder")
         if party is None or party == SCENE:
             return None
-        is_place = party.sort is Sort.PLACE or party.sort is Sort.BODY and not party.name
+        is_place = party.sort is Sort.PLACE or not party.name
         return (
             None if is_place and "who" not in lot.slots and self.names.preposition(party) else party
         )
@@ -61,22 +72,26 @@ class Clauses:
 
     def verb(self, lot: Lot, many: bool) -> str:
         """Return a lot's verb in the present tense, with the auxiliary of its mode."""
-        verb = self._base(lot)
+        verb = self.base(lot)
         if lot.mode in _AUXILIARIES and verb not in _MODAL_VERBS:
             verb = f"{_AUXILIARIES[lot.mode]} {verb}"
         first, space, rest = verb.partition(" ")
         return f"{first if many or first == 'can' else third_person(first)}{space}{rest}"
 
-    def gerund(self, lot: Lot) -> str:
-        verb, space, particle = self._base(lot).partition(" ")
-        if re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", verb):
-            verb += verb[-1]
-        return f"{re.sub('(?<=[^eoy])e$', '', re.sub('ie$', 'y', verb))}ing{space}{particle}"
+    def as_told(self, lot: Lot) -> str:
+        """Return the text's words for an event, from its verb on: "giving 3 to Bo"."""
+        words, verb = self.forms.words, lot.word.partition(" ")[0]
+        first = bisect_left(words, lot.span.start, key=lambda word: word.span.start)
+        if first == len(words) or words[first].lemma != verb:
+            return ""
+        rest = self.forms.text[words[first].span.end : lot.span.end]
+        is_plain = 0 < len(rest) <= _LONGEST_QUOTE and " and " not in rest
+        return gerund(verb) + " ".join(["", *rest.split()]) if is_plain else ""
 
     def doing(self, lot: Lot) -> str:
         """Return the subject and the verb: "Ann buys". If nobody is named, it is "someone"."""
         subject = self.subject(lot)
-        name = self.names.party(subject) if subject else "someone"
+        name = self.names.party(subject, self._size(lot, subject)) if subject else "someone"
         return f"{name} {self.verb(lot, bool(subject and is_plural(subject)))}"
 
     def is_intransitive(self, lot: Lot) -> bool:
@@ -84,27 +99,31 @@ class Clauses:
         return lot.frame in _INTRANSITIVE and "who" not in lot.slots
 
     def circumstances(self, lot: Lot) -> list[str]:
-        names, words = self.names, []
-        holder = lot.slots.get("holder")
-        if holder and holder != SCENE and self.is_state(lot) and not self.subject(lot):
-            words.append(names.place(holder))
+        """Return the phrases for a lot's other slots: "to Bo", "on Monday"."""
+        names, subject, words = self.names, self.subject(lot), []
         for slot, value in lot.slots.items():
             if not (value.noun or value.name or value.members or slot == "doing"):
                 continue
-            if slot == "where" or slot == "to" and lot.frame in ("put", "share"):
-                words.append(names.place(value))
-            elif slot == "when":
+            if slot == "when":
                 words.append(names.time(value))
             elif slot == "doing":
-                activity = names.activity(value)
-                is_infinitive = names.follows("to", activity.partition(" ")[0])
-                words.append(f"to {activity}" if is_infinitive else activity)
-            elif slot == "for" and lot.measure(value.noun):
-                continue  # the "for each lawn" of a rate
-            elif slot in ("to", "from", "for", "with", "before", "after"):
-                is_use = slot == "for" and lot.word == "spend"
-                words.append(f"{'on' if is_use else slot} {names.object(value)}")
+                words.append(names.activity(value))
+            elif preposition := self._preposition(lot, slot, value):
+                words.append(
+                    f"{preposition} {names.object(value, self._size(lot, value), subject)}"
+                )
         return words
+
+    def _preposition(self, lot: Lot, slot: str, value: Thing) -> str:
+        """Return the word that brings in a slot, or "" if the clause leaves the slot out."""
+        if slot == "where" or slot == "holder" and self.is_state(lot) and not self.subject(lot):
+            return self.names.preposition(value) or "in"
+        if slot == "to" and lot.frame in ("put", "share"):
+            return self.names.preposition(value) or "to"
+        if slot == "for":
+            is_rate = lot.measure(value.noun) is not None  # "for each lawn" is said with the rate
+            return "" if is_rate else "on" if lot.word == "spend" else "for"
+        return slot if slot in ("to", "from", "with", "before", "after") else ""
 
     def sentence(self, lot: Lot, things: str, *, one: bool = False) -> str:
         """Say a lot as a clause, given the words for its things and whether they are singular."""
@@ -112,7 +131,7 @@ class Clauses:
             return f"{self.attribute(lot)} is {things}"
         if self.is_intransitive(lot):
             words = [things, self.verb(lot, not one)]
-        elif self.is_state(lot) and not self.subject(lot):
+        elif (self.is_state(lot) or not lot.frame) and not self.subject(lot):
             words = ["there is" if one else "there are", things]
         else:
             words = [self.doing(lot), things]
@@ -145,12 +164,37 @@ class Clauses:
             words = [number, more, self.numbers.unit(measure.unit, value), of]
         return " ".join(filter(None, words))
 
+    def stated(self, lot: Lot) -> list[Measure]:
+        """Return the measures that have a number, but for those that count one of its parties."""
+        stated = (measure for measure in lot.measures if measure.value is not None)
+        return [measure for measure in stated if not self.party_counted(lot, measure.name)]
+
+    def party_counted(self, lot: Lot, measure: str) -> Thing | None:
+        """Return the party whose size a measure is, as with the 4 of "4 friends share them"."""
+        parties = (party for slot in lot.slots.values() for party in (slot, *slot.members))
+        return next((p for p in parties if p.noun == measure and p.sort is not Sort.KIND), None)
+
+    def besides(self, measure: Measure) -> str:
+        """Say a further measure of a lot: "for 8 dollars", "in 2 weeks"."""
+        return f"{_LINKS.get(measure.name, 'for')} {self.numbers.quantity(measure)}"
+
+    def _size(self, lot: Lot, party: Thing) -> str:
+        measure = lot.measure(party.noun)
+        return self.numbers.stated(measure) if measure and measure.span else ""
+
     def _measures(self, lot: Lot) -> bool:
         return lot.frame == "measure" and "holder" in lot.slots
 
-    def _base(self, lot: Lot) -> str:
-        if self.is_state(lot) and lot.word not in ("hold", "contain"):
+    def base(self, lot: Lot) -> str:
+        """Return the verb that fits a lot's things: one buys a hat, whatever one "spends"."""
+        if (
+            self.is_state(lot)
+            and lot.word not in ("hold", "contain")
+            or (lot.word == "hold" and "hold" not in self.forms.text)
+        ):
             return "have"
+        if lot.word == "last" and lot.verb:
+            return lot.verb
         is_for_goods = lot.frame in ("buy", "sell") and lot.word in ("spend", "pay", "cost", "earn")
         if is_for_goods or lot.word in _SAYS_NOTHING:
             return {"use": "lose", "add": "get", "act": "handle", "": "have"}.get(

@@ -6,19 +6,21 @@ from functools import cached_property
 
 from core.engine.model.forms import (
     COUNT,
+    ENDS,
     NUMBER,
     TALLY,
     Amount,
     Forms,
     Lot,
+    Measure,
     Mode,
     Relation,
     Sort,
     Thing,
 )
 from core.engine.units import Units
-from core.engine.wording.clauses import MONEY, Clauses
-from core.engine.wording.names import listed
+from core.engine.wording.clauses import MONEY, Clauses, gerund
+from core.engine.wording.names import is_plural, listed
 from core.engine.wording.numbers import Numbers
 
 _MEASURES = {
@@ -37,10 +39,11 @@ _RESULTS = {
     "difference": "the difference between {left} and {right}",
     "product": "{left} times {right}",
     "quotient": "{left} divided by {right}",
-    "enough": "the {unit} that are needed",
-    "full": "the full {unit}",
+    "enough": "the number of {unit} needed",
+    "full": "the number of whole {unit}",
     "over_full": "the {unit} left over",
 }
+_ANY = "*"  # stands for every noun
 _MOST_LISTED = 3  # a longer sum is only "the total"
 _LONGEST = 90  # characters, beyond which a label that is made of others is no help
 
@@ -62,7 +65,9 @@ class Labels:
             self._labels[amount] = "the number"  # for an amount that is defined by itself
             fact = self.forms.facts[amount.fact]
             if isinstance(fact, Lot):
-                self._labels[amount] = f"{self.plain(amount)} {self.moment(fact)}".rstrip()
+                self._labels[amount] = (
+                    f"{self.plain(amount)} {self.moment(fact) or self._turn(fact)}".rstrip()
+                )
             else:
                 self._labels[amount] = self._of_relation(fact)
         return self._labels[amount]
@@ -80,6 +85,14 @@ class Labels:
         subject, rest = clauses.subject(lot), clauses.circumstances(lot)
         if not things:
             return measure
+        if lot.asked or not subject:
+            rest += self.given(lot, amount.measure)
+        if _MEASURES.get(amount.measure) == "time" and subject and not clauses.is_state(lot):
+            takes = f"{self.names.party(subject)} take{'s' * (not is_plural(subject))}"
+            what = f"the {things}" * bool(measure)
+            return " ".join(
+                filter(None, ["the time that", takes, "to", clauses.base(lot), what, *rest])
+            )
         if clauses.is_state(lot) and subject and lot.mode in (Mode.ACTUAL, Mode.SUPPOSED):
             words = [self.names.possessive(subject), things]
             rest += ["together"] * bool(subject.members)
@@ -104,10 +117,8 @@ class Labels:
         """Say what a slot of a relation holds. A number of the text stands for itself."""
         if len(amounts) > 1:
             return self.together([self.term([amount]) for amount in amounts])
-        fact = self.forms.facts[amounts[0].fact]
-        if isinstance(fact, Relation) and fact.number and fact.number.value is not None:
-            return self.numbers.quantity(fact.number)
-        return self.label(amounts[0])
+        number = self.stated(amounts)
+        return self.numbers.quantity(number) if number else self.label(amounts[0])
 
     def moment(self, lot: Lot) -> str:
         """Place a count among the changes to its things: "at first", "now", or after one."""
@@ -119,6 +130,24 @@ class Labels:
         if done in (0, len(changes)):
             return "now" if done else "at first"
         return self._after(lot, changes[done - 1])
+
+    def given(self, lot: Lot, asked: str) -> list[str]:
+        """Return the phrases for the case that a question puts: "in 2 weeks"."""
+        found = []
+        for measure in lot.measures:
+            equals = (r for r, _ in self.roles(Amount(lot.id, measure.name)) if r.name == "equal")
+            numbers = (self.stated(relation.slots["right"]) for relation in equals)
+            number = next(filter(None, numbers), measure)
+            is_said = measure.name == asked or measure.name == COUNT and measure.span
+            if number.span and not (is_said or self.clauses.party_counted(lot, measure.name)):
+                found.append(self.clauses.besides(number._replace(name=measure.name)))
+        return found
+
+    def stated(self, amounts: Sequence[Amount]) -> Measure | None:
+        """Return the number that a slot holds, if it is one that stands alone in the text."""
+        fact = self.forms.facts[amounts[0].fact]
+        number = fact.number if isinstance(fact, Relation) and len(amounts) == 1 else None
+        return number if number and number.value is not None else None
 
     def roles(self, amount: Amount) -> list[Role]:
         """Return the slots of relations that hold an amount, in the order told."""
@@ -135,35 +164,63 @@ class Labels:
 
     @cached_property
     def _changes(self) -> dict[tuple[Thing | None, str], list[Lot]]:
-        """The events that move things, by each end and by noun. "" is any noun."""
+        """The events that move things, by each end and by noun. None is any end."""
         changes: dict[tuple[Thing | None, str], list[Lot]] = {}
         lots = (fact for fact in self.forms.facts if isinstance(fact, Lot))
         for lot in sorted(lots, key=lambda lot: lot.at):
             is_summary = lot.whole and lot.asked or lot.of is not None and lot.measure(MONEY)
             if lot.mode is Mode.ACTUAL and not is_summary and not self.clauses.is_state(lot):
-                nouns = {_noun(lot), *[MONEY] * (lot.frame in ("buy", "sell"))}
+                nouns = {_ANY, _noun(lot), *[MONEY] * (lot.frame in ("buy", "sell"))}
                 ends = {lot.slots[end] for end in ("source", "goal", "holder") if end in lot.slots}
                 for end in (*ends, None) if ends else ():
                     for noun in nouns:
                         changes.setdefault((end, noun), []).append(lot)
         return changes
 
+    @cached_property
+    def _alike(self) -> dict[object, list[int]]:
+        """The told lots that would have one label, by their verb and slots."""
+        alike: dict[object, list[int]] = {}
+        for lot in self.forms.facts:
+            if isinstance(lot, Lot) and not (lot.whole or lot.asked):
+                alike.setdefault(_likeness(lot), []).append(lot.id)
+        return alike
+
+    @cached_property
+    def _told(self) -> set[str]:
+        return {_noun(lot) for lot in self.forms.facts if isinstance(lot, Lot) and not lot.asked}
+
+    def _turn(self, lot: Lot) -> str:
+        """Tell apart events that are told alike: "the first time", "in all"."""
+        if self.clauses.is_state(lot) or len(alike := self._alike.get(_likeness(lot), [])) < 2:
+            return ""
+        if lot.whole or lot.asked:
+            return "in all" * lot.whole
+        position = bisect_left(alike, lot.id)
+        return f"the {_ORDINALS[position]} time" if len(alike) <= len(_ORDINALS) else ""
+
     def _changes_to(self, lot: Lot) -> list[Lot]:
-        holder = lot.slots.get("holder")
+        holder, noun = lot.slots.get("holder"), _noun(lot)
+        noun = (
+            noun if noun in self._told or noun == MONEY else _ANY
+        )  # "animals", after cows and pigs
+        found = self._changes.get((holder, noun), [])
         is_person = holder and holder.sort is Sort.PERSON
-        found = self._changes.get((holder, _noun(lot)), [])
-        return found if found or is_person else self._changes.get((None, _noun(lot)), [])
+        return found if found or is_person else self._changes.get((None, noun), [])
 
     def _after(self, stock: Lot, change: Lot) -> str:
         clauses = self.clauses
-        stated = [measure for measure in change.measures if measure.value is not None]
-        measure = next(iter(stated or change.measures), None)
-        things = clauses.amount(change, measure) if measure else clauses.kind(change)
+        is_own = "who" in change.slots and change.slots["who"] == stock.slots.get("holder")
+        if is_own and (words := clauses.as_told(change)):
+            return f"after {words}"
+        measure = next(iter(clauses.stated(change)), None)
+        things = clauses.amount(change, measure) if measure else f"the {clauses.kind(change)}"
         if measure and measure.name == MONEY and _noun(change) not in (MONEY, ""):
             things = f"the {clauses.kind(change)}"
-        if "who" in change.slots and change.slots["who"] == stock.slots.get("holder"):
-            words = [clauses.gerund(change), things, *clauses.circumstances(change)]
-            return " ".join(filter(None, ["after", *words]))
+        if is_own:
+            return " ".join(
+                ["after", gerund(clauses.base(change)), things, *clauses.circumstances(change)]
+            )
         return f"after {clauses.sentence(change, things, one=bool(measure and measure.value == 1))}"
 
     def _things(self, lot: Lot, measure: str) -> tuple[str, str]:
@@ -173,18 +230,15 @@ class Labels:
             return "", kind or "things"
         if measure not in _MEASURES:
             counted = self.units.plural(measure)
-            parties = [t for slot in lot.slots.values() for t in (slot, *slot.members)]
-            if party := next(
-                (t for t in parties if t.noun == measure and t.sort is not Sort.KIND), None
-            ):
-                return f"the number of {counted}" if party.owner is None else self.names.party(
-                    party
-                ), ""
+            if party := self.clauses.party_counted(lot, measure):
+                return self.names.party(party) if party.owner else f"the number of {counted}", ""
             link = "of" if self.names.follows(counted, "of") else "for"
             return (f"the {counted} {link}", kind) if kind else ("", counted)
         name = _MEASURES[measure]
         if not kind:
             return "", {"length": "distance", "cost": MONEY}.get(name, name)
+        if (count := lot.measure(COUNT)) and count.span and count.value != 1:
+            kind = self.clauses.amount(lot, count)
         if measure == MONEY and (noun in self.units.by_word or self.clauses.is_state(lot)):
             return "the value of", kind
         if measure == MONEY and lot.frame == "sell":
@@ -197,8 +251,18 @@ class Labels:
         unit = relation.number.unit if relation.number else ""
         terms = {slot: self.term(amounts) for slot, amounts in relation.slots.items()}
         if relation.name == "sum":
-            return terms["left"]
-        if relation.name == "product" and (share := self._share(relation.slots["right"][0])):
+            *firsts, last = relation.slots["left"]
+            is_added = firsts and self.stated([last])
+            return f"{self.term(firsts)} plus {self.term([last])}" if is_added else terms["left"]
+        if relation.name == "excess":
+            wanted = self.forms.facts[relation.slots["left"][0].fact]
+            if isinstance(wanted, Lot) and wanted.mode is Mode.REQUIRED:
+                return f"the {self.clauses.kind(wanted) or 'amount'} still needed"
+            if self.stated(relation.slots["right"]):
+                return _or_else(f"{terms['left']} minus {terms['right']}", "the difference")
+        if relation.name == "enough" and (top := self._quantity(relation.slots["top"])):
+            return f"the number of {unit or 'groups'} needed for {top}"
+        if relation.name == "product" and (share := self.share(relation.slots["right"])):
             return _or_else(f"{share} {terms['left']}", "the product")
         if relation.name in _RESULTS:
             words = _RESULTS[relation.name].format(unit=unit or "groups", **terms)
@@ -210,11 +274,9 @@ class Labels:
         named = (self._in_role(amount, unit, *role) for role in roles)
         return next(filter(None, named), "") or self._by_unit(unit)
 
-    def _share(self, amount: Amount) -> str:
+    def share(self, amounts: Sequence[Amount]) -> str:
         """Return "25% of" or "3/4 of" for a factor that is a share."""
-        fact = self.forms.facts[amount.fact]
-        number = fact.number if isinstance(fact, Relation) else None
-        if number is None or number.value is None:
+        if (number := self.stated(amounts)) is None or number.value is None:
             return ""
         is_share = number.unit == "percent" or (not number.unit and 0 < number.value < 1)
         return f"{self.numbers.quantity(number)} of" if is_share else ""
@@ -246,7 +308,7 @@ class Labels:
         if slot == "by" and "per" in slots:
             return self._of_rate(unit, relation)
         if relation.name == "each" and (
-            other := self._stated(slots["per" if slot == "top" else "top"])
+            other := self._quantity(slots["per" if slot == "top" else "top"])
         ):
             return f"{self._by_unit(unit).replace('amount of money', 'money')} for {other}"
         if relation.name == "equal" and len(slots[slot]) == 1:
@@ -255,7 +317,7 @@ class Labels:
                 return self.term(others)
         return ""
 
-    def _stated(self, amounts: Sequence[Amount]) -> str:
+    def _quantity(self, amounts: Sequence[Amount]) -> str:
         fact = self.forms.facts[amounts[0].fact]
         measure = fact.number if isinstance(fact, Relation) else fact.measure(amounts[0].measure)
         is_stated = len(amounts) == 1 and measure and measure.value is not None and measure.unit
@@ -273,13 +335,26 @@ class Labels:
         top, _, bottom = unit.partition(" per ")
         if not (each := bottom if bottom in self.units.by_word else each or bottom):
             return "the amount for each"
-        if top not in self.units.by_word or self.units.measure(top) != MONEY:
-            return f"the {top or 'number'} {'per' if each in self.units.by_word else 'for each'} {each}"
-        if not isinstance(lot, Lot) or lot.frame not in ("cost", "buy", "sell"):
-            return f"the money for each {each}"
-        version = lot.slots.get("when", Thing())
-        price = " ".join([*(() if version.noun else version.modifiers), "price"])
-        return f"the {price} of each {each}"
+        measure = self.units.measure(top) if top in self.units.by_word else ""
+        if (
+            measure == MONEY
+            and isinstance(lot, Lot)
+            and {lot.word, lot.frame} & {"cost", "buy", "sell"}
+        ):
+            version = lot.slots.get("when", Thing())
+            price = " ".join([*(() if version.noun else version.modifiers), "price"])
+            return f"the {price} of each {each}"
+        if each in self.units.by_word:
+            is_speed = (measure, self.units.measure(each)) == ("length", "time")
+            return "the speed" if is_speed else f"the {top or 'number'} per {each}"
+        if measure in ("mass", "length", "area"):
+            return f"the {_MEASURES[measure]} of each {each}"
+        link = next((word for word in ("in", "on") if self.names.follows(word, "each")), "for")
+        return f"the {MONEY if measure == MONEY else _MEASURES.get(measure, top or 'number')} {link} each {each}"
+
+
+def _likeness(lot: Lot) -> object:
+    return lot.word, lot.mode, *(item for item in lot.slots.items() if item[0] not in ENDS)
 
 
 def _noun(lot: Lot) -> str:

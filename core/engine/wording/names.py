@@ -4,18 +4,19 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from core.engine.model.forms import Sort, Thing
+from core.engine.model.forms import Sort, Thing, Word
 from core.engine.units import Units, with_s
 
 _POSSESSIVES = {"I": "my", "you": "your", "we": "our", "he": "his", "she": "her", "they": "their"}
 _OBJECTS = {"I": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
+_OWN = frozenset({"his", "her", "their", "its"})
 _SEVERAL = "several"  # the name of a place that is more than one: "the boxes"
 _CALENDAR = re.compile(
     r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july"
     r"|august|september|october|november|december)s?\b"
 )
 _PREPOSITIONS = frozenset(
-    "in on at near under behind around along by outside inside during over into onto among".split()  # noqa: SIM905
+    "in on at near under behind around along by outside inside during over into onto among between".split()  # noqa: SIM905
 )
 _NOUN_PHRASE = 4  # the most words that are looked at before a noun
 
@@ -43,14 +44,16 @@ def is_plural(party: Thing) -> bool:
 class Names:
     """Names the things of one text."""
 
-    def __init__(self, text: str, units: Units | None) -> None:
-        self.text = text
+    def __init__(self, text: str, units: Units | None, tokens: Sequence[Word] = ()) -> None:
+        self.text, self._tokens = text, tokens
         self.plural = units.plural if units else with_s
         self._phrases: dict[tuple[Thing, bool], str] = {}
-        self._prepositions: dict[str, str] = {}
 
-    def party(self, thing: Thing) -> str:
-        """Name a person, a group or a place: "Ann", "the boys", "Bo's red box"."""
+    def party(self, thing: Thing, number: str = "", subject: Thing | None = None) -> str:
+        """Name a person, a group or a place: "Ann", "the 4 boys", "Bo's red box".
+
+        What belongs to the `subject` of the clause keeps the text's "his" or "her".
+        """
         if thing.members:
             return listed([self.party(member) for member in thing.members])
         if thing.sort is Sort.OUTSIDE:
@@ -60,12 +63,14 @@ class Names:
         if not (thing.noun or thing.modifiers):
             return thing.name or "the place"
         words = self.kind(thing, None if thing.sort is Sort.KIND else is_plural(thing))
+        words = f"{number} {words}".lstrip()
         if thing.owner:
-            return f"{self.possessive(thing.owner)} {words}"
+            pronoun = thing.owner == subject and self._word_before(thing, _OWN)
+            return f"{pronoun or self.possessive(thing.owner)} {words}"
         return f"the other {words}" if thing.serial and "other" not in words else f"the {words}"
 
-    def object(self, thing: Thing) -> str:
-        name = self.party(thing)
+    def object(self, thing: Thing, number: str = "", subject: Thing | None = None) -> str:
+        name = self.party(thing, number, subject)
         return _OBJECTS.get(name, name)
 
     def possessive(self, thing: Thing) -> str:
@@ -84,11 +89,7 @@ class Names:
 
     def is_counted(self, noun: str) -> bool:
         """Say whether the text has a noun in the plural."""
-        return not noun or self.plural(noun).rpartition(" ")[2] in self._positions
-
-    def place(self, thing: Thing) -> str:
-        """Say where something is: "on the shelf"."""
-        return f"{self.preposition(thing) or 'in'} {self.object(thing)}"
+        return not noun or self.plural(self._spelled(noun)).rpartition(" ")[2] in self._positions
 
     def time(self, thing: Thing) -> str:
         """Say when something happens: "on Monday", "in the morning", "last week"."""
@@ -102,21 +103,17 @@ class Names:
 
     def activity(self, thing: Thing) -> str:
         """Give a slot that holds a verb and its object in the text's words: "mowing lawns"."""
-        return self._stretch([thing.noun, *thing.modifiers]) or self.kind(thing, False)
+        words = self._stretch([thing.noun, *thing.modifiers]) or self.kind(thing, False)
+        links = (
+            link for link in ("to", "for", "by") if self.follows(link, words.partition(" ")[0])
+        )
+        return f"{next(links, '')} {words}".lstrip()
 
     def preposition(self, thing: Thing) -> str:
         """Return the preposition of place or time that the text puts before a thing, if any."""
-        if thing.name in _PREPOSITIONS:
-            return thing.name
-        noun = (thing.members[0] if thing.members else thing).noun or thing.name.lower()
-        if noun not in self._prepositions:
-            before = (
-                word
-                for position in self._find(noun.partition(" ")[0])[:_NOUN_PHRASE]
-                for word in reversed(self._run_before(position))
-            )
-            self._prepositions[noun] = next((w for w in before if w in _PREPOSITIONS), "")
-        return self._prepositions[noun]
+        return (
+            thing.name if thing.name in _PREPOSITIONS else self._word_before(thing, _PREPOSITIONS)
+        )
 
     def follows(self, first: str, second: str) -> bool:
         """Say whether the text has two words side by side."""
@@ -136,6 +133,24 @@ class Names:
         for position, word in enumerate(self._words):
             positions.setdefault(word, []).append(position)
         return positions
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {token.lemma: token.text.lower() for token in self._tokens}
+
+    def _spelled(self, noun: str) -> str:
+        """Return the text's own word for a noun, in the singular: "shop" for "store"."""
+        word = self._spellings.get(noun, noun)
+        if not word.isalpha() or noun in self._positions or self.plural(noun) in self._positions:
+            return noun
+        return word if re.search("[^s]$|ss$", word) else noun if word.endswith("ies") else word[:-1]
+
+    def _word_before(self, thing: Thing, words: frozenset[str]) -> str:
+        """Return the first of some words that the text puts just before a thing."""
+        noun = self._spelled((thing.members[0] if thing.members else thing).noun)
+        places = self._find((noun or thing.name.lower()).partition(" ")[0])
+        before = (word for place in places for word in reversed(self._run_before(place)))
+        return next((word for word in before if word in words), "")
 
     def _find(self, lemma: str) -> list[int]:
         """Return where the text has a word, in any regular form."""
@@ -160,7 +175,7 @@ class Names:
         return ""
 
     def _phrase(self, thing: Thing, many: bool) -> str:
-        noun = thing.noun or ("one" if thing.modifiers else "thing")
+        noun = self._spelled(thing.noun) or ("one" if thing.modifiers else "thing")
         head = self.plural(noun) if many else noun
         if not thing.modifiers:
             return head

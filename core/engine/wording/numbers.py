@@ -53,7 +53,8 @@ class Numbers:
     def unit(self, unit: str, value: Fraction | None) -> str:
         """Return a unit in the number that a value calls for."""
         top, per, bottom = unit.partition(" per ")
-        return f"{self.singular(top) if value == 1 else top}{per}{bottom}"
+        plural = self.units.plural(top) if top in self.units.by_word else top
+        return f"{self.singular(top) if value == 1 else plural}{per}{bottom}"
 
     def singular(self, plural: str) -> str:
         units = self.units

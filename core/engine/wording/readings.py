@@ -2,15 +2,16 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
+from core.engine.lexicon.verbs import third_person
 from core.engine.model.forms import COUNT, NUMBER, Amount, Forms, Lot, Measure, Mode, Relation
 from core.engine.model.graph import Reading
 from core.engine.units import Units
 from core.engine.wording.clauses import MONEY
 from core.engine.wording.labels import Labels
-from core.engine.wording.names import is_plural, listed
+from core.engine.wording.names import listed
 from core.engine.wording.numbers import Numbers
 from core.model.errors import Span
 
@@ -22,7 +23,9 @@ _TIMING = {
     "total": "in all",
     "altogether": "in all",
 }
-_LINKS = {MONEY: "for", "time": "in", "days": "in", "calendar": "in", "length": "over"}
+_MEASURING = {MONEY: "cost", "mass": "weigh", "length": "measure", "volume": "hold"}
+_SCENE = "set the scene"  # the sense of a verb that counts nothing
+_PROPERTIES = (MONEY, "time", "days", "calendar")  # nobody asks for "dollars of pens"
 _OPERATORS = {"product": "×", "quotient": "÷", "excess": "−"}
 _SAID_BY_THEIR_USERS = (
     NUMBER,
@@ -41,13 +44,13 @@ def read_back(forms: Forms, units: Units, *, keeps_fractions: bool = True) -> li
     """Return each sentence with its meaning in plain words."""
     sentences = _sentences(forms)
     starts = [span.start for span in sentences]
-    meanings: list[list[str]] = [[] for _ in sentences]
-    labels = Labels(forms, units, Numbers(forms.text, units, keeps_fractions))
-    for span, meaning in _Printer(labels).meanings():
-        meanings[bisect_right(starts, span.start) - 1].append(meaning)
+    facts: list[list[Lot | Relation]] = [[] for _ in sentences]
+    for fact in forms.facts:
+        facts[max(bisect_right(starts, fact.span.start) - 1, 0)].append(fact)
+    printer = _Printer(Labels(forms, units, Numbers(forms.text, units, keeps_fractions)))
     return [
-        Reading(span, "; ".join(dict.fromkeys(said)) or _NO_AMOUNT)
-        for span, said in zip(sentences, meanings, strict=True)
+        Reading(span, printer.sentence(told, asks=span.start < forms.question.end <= span.end + 1))
+        for span, told in zip(sentences, facts, strict=True)
     ]
 
 
@@ -67,53 +70,77 @@ class _Printer:
         self.forms = labels.forms
         self.starts = [word.span.start for word in self.forms.words]
 
-    def meanings(self) -> Iterator[tuple[Span, str]]:
-        forms = self.forms
-        for fact in forms.facts:
-            if said := self._lot(fact) if isinstance(fact, Lot) else self._relation(fact):
-                yield fact.span, said
-        if forms.question.end:
-            yield forms.question, self._question()
+    def sentence(self, facts: Sequence[Lot | Relation], *, asks: bool) -> str:
+        """Say the facts of one sentence, but for the lots that only serve the others."""
+        said = {
+            fact.id: self._lot(fact) if isinstance(fact, Lot) else self._relation(fact)
+            for fact in facts
+        }
+        firm = [
+            f for f in facts if said[f.id] and (isinstance(f, Relation) or self.clauses.stated(f))
+        ]
+        spans = [fact.span for fact in firm] + [self.forms.question] * asks
+        related = {
+            amount.fact
+            for fact in facts
+            if isinstance(fact, Relation) and (said[fact.id] or fact.name not in ("each", "more"))
+            for amounts in fact.slots.values()
+            for amount in amounts
+        }
+        shown = [
+            said[fact.id]
+            for fact in facts
+            if fact in firm
+            or isinstance(fact, Lot)
+            and fact.id not in related
+            and not any(
+                at.start < fact.span.end and fact.span.start < at.end
+                for at in spans
+                if fact.whole or fact.of is not None or not fact.frame or fact.word == "scale"
+            )
+        ]
+        meanings = dict.fromkeys(filter(None, [*shown, self._question() if asks else ""]))
+        return "; ".join(meanings) or _NO_AMOUNT
 
     def _lot(self, lot: Lot) -> str:
-        """Say a lot, unless it is only there for a relation or a question to speak of."""
-        stated = [measure for measure in lot.measures if measure.value is not None]
-        amounts = [Amount(lot.id, measure.name) for measure in lot.measures]
-        is_spoken_of = (
-            lot.asked
-            or lot.word == "scale"
-            or any(
-                relation.span.start < lot.span.end and lot.span.start < relation.span.end
-                for amount in amounts
-                for relation, _ in self.labels.roles(amount)
-                if self._relation(relation)
-            )
-        )
+        clauses, stated = self.clauses, self.clauses.stated(lot)
+        is_case = lot.id == self.forms.target.fact  # the question says it
         if (
             lot.frame == "figure"
             or not stated
-            and (is_spoken_of or lot.of is not None and not lot.word)
+            and (lot.asked or lot.verb == _SCENE)
+            or is_case
+            and lot.asked
         ):
             return ""
-        if not lot.measures:
-            return self.clauses.sentence(lot, self.clauses.kind(lot))
-        first, *others = sorted(stated, key=lambda m: m.name != COUNT) or lot.measures[:1]
-        if first.name == MONEY and lot.frame in ("buy", "sell") and self.clauses.kind(lot):
+        amounts = [m for m in lot.measures if not clauses.party_counted(lot, m.name)]
+        if not amounts:
+            return clauses.sentence(lot, f"the {kind}" if (kind := clauses.kind(lot)) else "")
+        first, *others = sorted(stated, key=lambda m: m.name != COUNT) or amounts[:1]
+        if first.name == MONEY and lot.frame in ("buy", "sell") and clauses.kind(lot):
             first, others = Measure(COUNT, ""), stated
         lemmas = self._lemmas(lot.span)
-        more = "more" if lot.further and "more" in lemmas else ""
-        things = self.clauses.amount(lot, first, more=more)
-        if self.clauses.is_attribute(lot):
+        things = clauses.amount(lot, first, more="more" if lot.further and "more" in lemmas else "")
+        if clauses.is_attribute(lot):
             things = self.numbers.quantity(first)
-        words = [self.clauses.sentence(lot, things, one=first.value == 1)]
-        words += [f"{_LINKS.get(m.name, 'with')} {self.numbers.quantity(m)}" for m in others]
-        if lot.of is not None and isinstance(whole := self.forms.facts[lot.of], Lot):
-            words += [
-                f"among {self.labels.plain(Amount(whole.id, m.name))}"
-                for m in whole.measures[:1]
-                if whole.span != lot.span
-            ]
-        return " ".join([*words, *self._timing(lot, lemmas)])
+        if not lot.frame and others and not clauses.subject(lot):
+            verb = _MEASURING.get(others[0].name, "go with")
+            verb = third_person(verb) if first.value == 1 and " " not in verb else verb
+            return f"{things} {verb} {listed([self.numbers.quantity(m) for m in others])}"
+        timing = self._timing(lot, lemmas)
+        words = [
+            self._timed(lot, things, timing, one=first.value == 1),
+            *map(clauses.besides, others),
+        ]
+        whole = self.forms.facts[lot.of] if lot.of is not None else None
+        if isinstance(whole, Lot) and whole.span != lot.span and whole.measures and stated:
+            words[-1] += f", out of {self.labels.plain(Amount(whole.id, whole.measures[0].name))}"
+        return " ".join(words)
+
+    def _timed(self, lot: Lot, things: str, timing: list[str], *, one: bool) -> str:
+        if timing == ["left"]:
+            return self.clauses.sentence(lot, f"{things} left".lstrip(), one=one)
+        return " ".join([self.clauses.sentence(lot, things, one=one), *timing])
 
     def _timing(self, lot: Lot, lemmas: Sequence[str]) -> list[str]:
         """Keep the sentence's word for the moment, if the forms bear it out."""
@@ -141,16 +168,23 @@ class _Printer:
         if name != "equal":
             return f"{name}: {', '.join(f'{slot} is {term}' for slot, term in terms.items())}"
         left, right = (self.forms.facts[slots[side][0].fact] for side in ("left", "right"))
+        is_case = left.id == self.forms.target.fact and self.labels.stated(slots["right"])
+        if terms["left"] == terms["right"] or is_case and isinstance(left, Lot) and left.asked:
+            return ""
         if isinstance(left, Lot) and isinstance(right, Lot):
             is_one_thing = (
                 left.of == right.id or left.mode is Mode.SUPPOSED or left.frame == "figure"
             )
-            if is_one_thing or terms["left"] == terms["right"]:
+            if is_one_thing:
                 return ""
             return self._compared(
                 left, right, "as many {} as", f"{terms['left']} = {terms['right']}"
             )
-        if isinstance(left, Lot) and (number := self._stated(slots["right"])) and not left.asked:
+        if (
+            isinstance(left, Lot)
+            and (number := self.labels.stated(slots["right"]))
+            and not left.asked
+        ):
             measure = number._replace(name=slots["left"][0].measure)
             if self.clauses.is_attribute(left):
                 return self.clauses.sentence(left, self.numbers.quantity(number))
@@ -159,9 +193,9 @@ class _Printer:
 
     def _rate(self, relation: Relation) -> str:
         top, per, by = (relation.slots[slot] for slot in ("top", "per", "by"))
-        number, lot = self._stated(by), self.forms.facts[top[0].fact]
+        number, lot = self.labels.stated(by), self.forms.facts[top[0].fact]
         if number is None:
-            size, many = self._stated(top), self._stated(per)
+            size, many = self.labels.stated(top), self.labels.stated(per)
             if size and many and relation.name == "each":
                 return f"{self.numbers.quantity(size)} for every {self.numbers.quantity(many)}"
             return ""
@@ -172,18 +206,23 @@ class _Printer:
             return f"{quantity} for each {each}".removesuffix(" ").removesuffix(" for")
         if per[0].measure == COUNT:
             each = self.clauses.kind(lot, False) or each
-        elif lot.frame == "cost" and (kind := self.clauses.kind(lot)):
+        elif lot.word == "cost" and (kind := self.clauses.kind(lot)):
             each = f"{each} of {kind}"
         things = quantity if per[0].measure == COUNT else self.clauses.amount(lot, measure)
-        if lot.frame == "cost":
+        if lot.word == "cost":
             return " ".join([f"each {each} costs {quantity}", *self.clauses.circumstances(lot)])
         if not self.clauses.subject(lot) and not self.clauses.is_intransitive(lot):
-            verb = "measures" if lot.frame == "measure" else self.clauses.verb(lot, False)
-            return f"each {each} {'weighs' if measure.name == 'mass' else verb} {things}"
+            is_measured = lot.word == "measure" and measure.name in _MEASURING
+            verb = (
+                third_person(_MEASURING[measure.name])
+                if is_measured
+                else self.clauses.verb(lot, False)
+            )
+            return f"each {each} {verb} {things}"
         return f"{self.clauses.sentence(lot, things)} for each {each}"
 
     def _comparison(self, relation: Relation) -> str:
-        slots, by = relation.slots, self._stated(relation.slots["by"])
+        slots, by = relation.slots, self.labels.stated(relation.slots["by"])
         left, right = (self.forms.facts[slots[side][0].fact] for side in ("left", "right"))
         is_asked = slots["by"][0] == self.forms.target
         if (
@@ -211,6 +250,10 @@ class _Printer:
                 return self._compared(left, right, f"{gap} more than", plain)
             return self._compared(right, left, f"{gap} fewer than", f"{that} = {this} − {size}")
         plain = f"{this} = {that} {'×' if relation.name == 'times' else '÷'} {size}"
+        if relation.name == "times" and (share := self.labels.share(slots["by"])):
+            plain = f"{this} = {share} {that}"
+            if isinstance(left, Lot) and not self.clauses.is_state(left) and left.frame:
+                plain = self.clauses.sentence(left, f"{share} {that}")
         if not (isinstance(left, Lot) and isinstance(right, Lot) and are_lots and by):
             return plain
         if left.slots == right.slots and self.clauses.is_state(left):
@@ -232,11 +275,6 @@ class _Printer:
         *amount, link = words.format(kind).split(" ")
         return f"{clauses.sentence(left, ' '.join(amount))} {link} {clauses.sentence(right, '')}"
 
-    def _stated(self, amounts: Sequence[Amount]) -> Measure | None:
-        fact = self.forms.facts[amounts[0].fact]
-        number = fact.number if isinstance(fact, Relation) and len(amounts) == 1 else None
-        return number if number and number.value is not None else None
-
     def _term(self, amounts: Sequence[Amount], *, is_inner: bool = False) -> str:
         """Say what a slot holds. Arithmetic is written with its signs, so that its order shows."""
         fact = self.forms.facts[amounts[0].fact]
@@ -255,19 +293,19 @@ class _Printer:
         forms, clauses = self.forms, self.clauses
         target, lot = forms.target, forms.facts[forms.target.fact]
         is_measured = forms.unit.partition(" per ")[0] in self.labels.units.by_word
-        if isinstance(lot, Relation) or clauses.is_attribute(lot) or lot.frame == "figure":
-            return f"what is {self._term([target])}" + f", in {forms.unit}" * is_measured
-        what = lot.slots.get("what")
+        unit = f", in {forms.unit}" * is_measured
+        if isinstance(lot, Relation):
+            return f"find {self.labels.label(target)}{unit}"
+        what, lemmas = lot.slots.get("what"), self._lemmas(forms.question)
+        is_money = what is not None and what.noun == MONEY
+        is_property = target.measure in _PROPERTIES and not is_money or not lot.frame
+        if clauses.is_attribute(lot) or lot.frame == "figure" or is_property:
+            return f"what is {self.labels.label(target)}{unit}"
         if target.measure == COUNT:
             wanted = f"many {clauses.kind(lot, True) or forms.unit}"
-        elif what and what.noun == MONEY and forms.unit not in self._lemmas(forms.question):
+        elif is_money and forms.unit not in lemmas:
             wanted = "much money"
-        elif target.measure == MONEY and what and what.noun != MONEY:
-            return f"what is {self._term([target])}, in {forms.unit}"
         else:
             wanted = clauses.amount(lot, Measure(target.measure, forms.unit), "many")
-        if clauses.is_intransitive(lot):
-            rest = clauses.sentence(lot, "")
-        else:
-            rest = clauses.sentence(lot, "", one=wanted == "much money")
-        return " ".join([f"how {wanted} {rest}", *self._timing(lot, self._lemmas(forms.question))])
+        rest = self._timed(lot, "", self._timing(lot, lemmas), one=wanted == "much money")
+        return " ".join([f"how {wanted} {rest}", *self.labels.given(lot, target.measure)])
