@@ -56,9 +56,13 @@ def test_a_step_shows_the_sum_that_was_done(graph_of, units, relation, working):
     assert explain(proof, units).steps == (f"x: {working}",)
 
 
-def test_an_elimination_says_that_only_one_value_fits(graph_of, units):
-    graph = graph_of("add x y -> a", "subtract x y -> b", ask="x", a="12", b="4")
-    assert "the only value that fits" in explain(prove(graph, units), units).steps[0]
+def test_an_elimination_shows_its_equations(graph_of, units):
+    graph = graph_of("add p q -> a", "subtract p q -> b", ask="p", a="12", b="4")
+    assert explain(prove(graph, units), units).steps[:3] == (
+        "let x be p and y be q",
+        "a: x + y = 12",
+        "b: x − y = 4",
+    )
 
 
 def test_an_answer_shows_its_reading_and_what_went_unused():

@@ -15,6 +15,7 @@ from core.engine.wording.names import listed
 PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
 
 _CONSTANT = ""  # stands beside the letters in a linear form
+_RENAMINGS = 3  # how far the other names of an amount are followed
 _LONGEST = 60  # characters, beyond which an expression gets a letter of its own
 
 Linear = dict[str, Fraction]
@@ -34,47 +35,61 @@ def subtracts(kind: Op, premise: Premise) -> bool:
 
 def worked_out(
     step: Step, amounts: Amounts, known: Container[int], label: Callable[[int], str]
-) -> list[str]:
-    """Return the lines that find a step's value from its equations."""
-    system = _System(amounts, known)
-    system.letter(step.quantity)
-    system.write(step.premises)
-    quantities = amounts.graph.quantities
+) -> tuple[list[str], set[int]]:
+    """Return the lines that find a step's value from its equations, and the amounts called x."""
+    # One equation in one letter is best. Failing that, x is the amount that the step finds.
+    system = _System(amounts, known, step.premises)
+    if len(system.letters) != 1 or not system.gathered() or system.x not in amounts.values:
+        system = _System(amounts, known, step.premises, step.quantity)
+    quantities, x = amounts.graph.quantities, system.x
     unknowns = [
         f"{letter} be {label(number)}"
-        + (f", in {unit}" if (unit := quantities[number].unit) in amounts.units.by_word else "")
+        + (f" (in {unit})" if (unit := quantities[number].unit) in amounts.units.by_word else "")
         for number, letter in system.letters.items()
     ]
     lines = [f"let {' and '.join(unknowns)}"]
     lines += [f"{label(number)}: {text}" for number, text in system.definitions]
-    lines += [f'from "{words}": {text}' for words, text, _ in system.equations]
-    result = f"x = {amounts.of(step.quantity)}"
-    gathered = system.gathered()
-    if gathered and gathered not in (system.equations[-1][1], f"x = {amounts.bare(step.quantity)}"):
+    lines += [f"{label(number)}: {text}" for number, text, _ in system.equations]
+    result, gathered = f"x = {amounts.of(x)}", system.gathered()
+    if gathered and not (gathered.startswith("x =") or gathered == system.equations[-1][1]):
         result = f"{gathered}, so {result}"
-    if len(system.equations) > 1:
-        others = listed(list(system.letters.values())[1:])
-        result = f"eliminating {others} leaves {result}" if others else result
-    return [*lines, f"{label(step.quantity)}: {result}"]
+    if others := listed(list(system.letters.values())[1:]):
+        result = f"eliminating {others} leaves {result}"
+    lines.append(f"{label(x)}: {result}")
+    if (found := system.expressions[step.quantity].text) != "x":
+        lines.append(f"{label(step.quantity)}: {found} = {amounts.of(step.quantity)}")
+    return lines, {number for number, written in system.expressions.items() if written.text == "x"}
 
 
 class _System:
     """Writes premises as few equations, by putting each unknown in terms of earlier ones."""
 
-    def __init__(self, amounts: Amounts, known: Container[int]) -> None:
+    def __init__(
+        self,
+        amounts: Amounts,
+        known: Container[int],
+        premises: Sequence[Premise],
+        x: int | None = None,
+    ) -> None:
         self.amounts, self.known, self.graph = amounts, known, amounts.graph
         self.letters: dict[int, str] = {}
         self.definitions: list[tuple[int, str]] = []
-        self.equations: list[tuple[str, str, Linear]] = []  # its source, its text, left less right
-        self._expressions: dict[int, Expression] = {}
+        self.equations: list[
+            tuple[int, str, Linear]
+        ] = []  # what it is of, its text, left less right
+        self.expressions: dict[int, Expression] = {}
         self._unused = chain("xyz", (f"x{number}" for number in count(2)))
+        if x is not None:
+            self._letter(x)
+        self._write_all(premises)
+        self.x = next(iter(self.letters))
 
-    def letter(self, quantity: int) -> Expression:
+    def _letter(self, quantity: int) -> Expression:
         name = self.letters[quantity] = next(self._unused)
-        self._expressions[quantity] = Expression(name, {name: Fraction(1)})
-        return self._expressions[quantity]
+        self.expressions[quantity] = Expression(name, {name: Fraction(1)})
+        return self.expressions[quantity]
 
-    def write(self, premises: Sequence[Premise]) -> None:
+    def _write_all(self, premises: Sequence[Premise]) -> None:
         # Two names for one amount are merged first, so that they make no equation.
         waiting = deque(sorted(premises, key=lambda premise: not self._is_alias(premise)))
         while waiting:
@@ -83,7 +98,7 @@ class _System:
                 waiting.remove(ready)
                 self._write(ready)
             else:
-                self.letter(next(self._roots(waiting)))
+                self._letter(next(self._roots(waiting)))
 
     def gathered(self) -> str:
         """Return the one equation in x that the others come to, where that takes one move."""
@@ -108,7 +123,7 @@ class _System:
         return is_equality and len(set(map(self._factor, self._members(premise)))) == 1
 
     def _has(self, quantity: int) -> bool:
-        return quantity in self.known or quantity in self._expressions
+        return quantity in self.known or quantity in self.expressions
 
     def _is_ready(self, premise: Premise) -> bool:
         *inputs, output = self._members(premise)
@@ -117,7 +132,10 @@ class _System:
 
     def _roots(self, waiting: Sequence[Premise]) -> Iterator[int]:
         """Yield the unknown inputs, first those that no premise works out."""
-        outputs = {self._members(premise)[-1] for premise in waiting}
+        outputs = {self._members(p)[-1] for p in waiting if not self._is_alias(p)}
+        for _ in range(_RENAMINGS):
+            pairs = (self._members(premise) for premise in waiting if self._is_alias(premise))
+            outputs.update(*(pair for pair in list(pairs) if not outputs.isdisjoint(pair)))
         inputs = [n for premise in waiting for n in self._members(premise)[:-1] if not self._has(n)]
         return iter(sorted(inputs, key=lambda number: number in outputs))
 
@@ -125,7 +143,7 @@ class _System:
         *inputs, output = self._members(premise)
         if self._is_alias(premise) and not (self._has(inputs[0]) and self._has(output)):
             old, new = (output, inputs[0]) if self._has(output) else (inputs[0], output)
-            self._expressions[new] = self._of(old)
+            self.expressions[new] = self._of(old)
             return
         operation = self.graph.operations[premise.operation]
         left, right = self._sides(operation.kind, premise)
@@ -133,13 +151,12 @@ class _System:
             f" ({note})" for note in conversions(self.amounts, inputs, output, converts=False)
         )
         if right is None and len(left.text) <= _LONGEST:
-            self._expressions[output] = left
+            self.expressions[output] = left
             self.definitions.append((output, left.text + notes))
             return
-        right = right or self.letter(output)
+        right = right or self._letter(output)
         difference = _sum([left.linear, _scaled(right.linear, Fraction(-1))])
-        words = operation.span.of(self.graph.text)
-        self.equations.append((words, f"{left.text} = {right.text}{notes}", difference))
+        self.equations.append((output, f"{left.text} = {right.text}{notes}", difference))
 
     def _sides(self, kind: Op, premise: Premise) -> tuple[Expression, Expression | None]:
         """Return what a premise works out, and what that is already known to equal."""
@@ -171,8 +188,8 @@ class _System:
         return Expression(text, _sum([term.linear for term in terms]), True), right
 
     def _of(self, quantity: int) -> Expression:
-        if quantity in self._expressions:
-            return self._expressions[quantity]
+        if quantity in self.expressions:
+            return self.expressions[quantity]
         value = self.amounts.values[quantity]
         return _constant(self.amounts.bare(quantity), value)
 

@@ -1,14 +1,11 @@
 """The values of a proof with their units, written in the manner of its text."""
 
-import re
 from fractions import Fraction
 
 from core.engine.model.proof import Proof, support
 from core.engine.units import Units
-from core.engine.wording.numbers import Numbers, is_fraction
+from core.engine.wording.numbers import Numbers, fraction, is_fraction, is_mixed
 from core.model.decimals import show
-
-_MIXED = re.compile(r"\d\s+\d+/\d|\d\s*[¼-¾⅐-⅞]|\band\b")  # 2 1/2, 2½, two and a half
 
 
 def written(value: Fraction, unit: str, text: str, units: Units) -> str:
@@ -32,7 +29,7 @@ class Amounts:
         }
         used = [(words, given[n]) for n, words in self._stated.items() if n in self.used]
         self._in_fractions = bool(used) and all(is_fraction(*number) for number in used)
-        self._is_mixed = any(_MIXED.search(words) for words, _ in used)
+        self._is_mixed = any(is_mixed(words) for words, _ in used)
 
     def of(self, quantity: int) -> str:
         """Write a quantity's value with its unit."""
@@ -44,20 +41,11 @@ class Amounts:
         value, words = self.values[quantity], self._stated.get(quantity)
         if words is None:
             return self.number(value)
-        return (
-            _fraction(value, bool(_MIXED.search(words)))
-            if is_fraction(words, value)
-            else show(value)
-        )
+        return fraction(value, is_mixed(words)) if is_fraction(words, value) else show(value)
 
     def number(self, value: Fraction) -> str:
         """Write a number that was worked out."""
-        return _fraction(value, self._is_mixed) if self._in_fractions else show(value)
+        return fraction(value, self._is_mixed) if self._in_fractions else show(value)
 
     def measured(self, value: Fraction, unit: str) -> str:
         return self.numbers.written(value, unit, self.number(value))
-
-
-def _fraction(value: Fraction, is_mixed: bool) -> str:
-    whole, part = divmod(value, 1)
-    return f"{whole} {part}" if is_mixed and whole > 0 and part else str(value)

@@ -37,12 +37,17 @@ class Steps:
 
     def lines(self) -> Iterator[str]:
         known = {quantity.id for quantity in self.graph.quantities if quantity.value is not None}
+        found: set[int] = set()  # along with an earlier step
         yield from self._dozens(known)
         for step in self.steps:
             others = self._others(step)
-            if others is None or not known.issuperset(others):
-                yield from worked_out(step, self.amounts, known, self.label)
-            elif self._copied(step) is None:
+            if step.quantity in found:
+                pass
+            elif others is None or not known.issuperset(others):
+                lines, called_x = worked_out(step, self.amounts, known, self.label)
+                found |= called_x
+                yield from lines
+            elif self._copied(step) is None and not self._is_implied(others):
                 yield self._line(step, others)
             known.add(step.quantity)
 
@@ -63,6 +68,13 @@ class Steps:
             ):
                 dozens = self.amounts.values[number] / _DOZEN
                 yield f'"{words}" (1 dozen = {_DOZEN}): {dozens} × {_DOZEN} = {self.amounts.of(number)}'
+
+    def _is_implied(self, operands: list[int]) -> bool:
+        """Say whether a sum has no number of the text, like the 1 + 1 between even numbers."""
+        return len(operands) > 1 and all(
+            self.graph.quantities[n].assumption and not self.graph.quantities[n].unit
+            for n in operands
+        )
 
     def _others(self, step: Step) -> list[int] | None:
         """Return the other members of a step's one equation, or None if it takes algebra."""

@@ -108,6 +108,8 @@ class Clauses:
                 words.append(names.time(value))
             elif slot == "doing":
                 words.append(names.activity(value))
+            elif slot == "where" and value.noun and names.is_adverb(value):
+                words.append(value.noun)
             elif preposition := self._preposition(lot, slot, value):
                 words.append(
                     f"{preposition} {names.object(value, self._size(lot, value), subject)}"
@@ -161,13 +163,18 @@ class Clauses:
                 not what or what.noun == MONEY or self.units.plural(what.noun) == measure.unit
             )
             of = "" if is_named or self.is_attribute(lot) else f"of {kind}"
-            words = [number, more, self.numbers.unit(measure.unit, value), of]
+            words = [number, more, self.numbers.unit(measure.unit, value, number), of]
         return " ".join(filter(None, words))
 
     def stated(self, lot: Lot) -> list[Measure]:
         """Return the measures that have a number, but for those that count one of its parties."""
         stated = (measure for measure in lot.measures if measure.value is not None)
-        return [measure for measure in stated if not self.party_counted(lot, measure.name)]
+        return [
+            measure
+            for measure in stated
+            if (measure.span or measure.name == COUNT or measure.unit in self.units.by_word)
+            and not self.party_counted(lot, measure.name)
+        ]
 
     def party_counted(self, lot: Lot, measure: str) -> Thing | None:
         """Return the party whose size a measure is, as with the 4 of "4 friends share them"."""

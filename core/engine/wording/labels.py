@@ -135,12 +135,10 @@ class Labels:
         """Return the phrases for the case that a question puts: "in 2 weeks"."""
         found = []
         for measure in lot.measures:
-            equals = (r for r, _ in self.roles(Amount(lot.id, measure.name)) if r.name == "equal")
-            numbers = (self.stated(relation.slots["right"]) for relation in equals)
-            number = next(filter(None, numbers), measure)
-            is_said = measure.name == asked or measure.name == COUNT and measure.span
-            if number.span and not (is_said or self.clauses.party_counted(lot, measure.name)):
-                found.append(self.clauses.besides(number._replace(name=measure.name)))
+            number = self._number_of(lot, measure)
+            is_given = number is not measure or measure in self.clauses.stated(lot)
+            if is_given and measure.name not in (asked, COUNT):
+                found.append(self.clauses.besides(number))
         return found
 
     def stated(self, amounts: Sequence[Amount]) -> Measure | None:
@@ -148,6 +146,13 @@ class Labels:
         fact = self.forms.facts[amounts[0].fact]
         number = fact.number if isinstance(fact, Relation) and len(amounts) == 1 else None
         return number if number and number.value is not None else None
+
+    def is_part(self, relation: Relation) -> bool:
+        """Say whether a relation sets a whole, on its left, against a part of it."""
+        whole, part = (self.forms.facts[relation.slots[side][0].fact] for side in ("left", "right"))
+        if not isinstance(part, Lot) or part.of is None or not isinstance(whole, Lot):
+            return False
+        return part.of == whole.id or self.forms.lot(part.of).slots == whole.slots
 
     def roles(self, amount: Amount) -> list[Role]:
         """Return the slots of relations that hold an amount, in the order told."""
@@ -199,6 +204,12 @@ class Labels:
         position = bisect_left(alike, lot.id)
         return f"the {_ORDINALS[position]} time" if len(alike) <= len(_ORDINALS) else ""
 
+    def _number_of(self, lot: Lot, measure: Measure) -> Measure:
+        """Return a measure with the number that the text sets it equal to, if there is one."""
+        equals = (r for r, _ in self.roles(Amount(lot.id, measure.name)) if r.name == "equal")
+        number = next(filter(None, (self.stated(equal.slots["right"]) for equal in equals)), None)
+        return number._replace(name=measure.name) if number else measure
+
     def _changes_to(self, lot: Lot) -> list[Lot]:
         holder, noun = lot.slots.get("holder"), _noun(lot)
         noun = (
@@ -237,7 +248,8 @@ class Labels:
         name = _MEASURES[measure]
         if not kind:
             return "", {"length": "distance", "cost": MONEY}.get(name, name)
-        if (count := lot.measure(COUNT)) and count.span and count.value != 1:
+        count = next((self._number_of(lot, m) for m in lot.measures if m.name == COUNT), None)
+        if count and count.span and count.value != 1:
             kind = self.clauses.amount(lot, count)
         if measure == MONEY and (noun in self.units.by_word or self.clauses.is_state(lot)):
             return "the value of", kind
@@ -258,6 +270,13 @@ class Labels:
             wanted = self.forms.facts[relation.slots["left"][0].fact]
             if isinstance(wanted, Lot) and wanted.mode is Mode.REQUIRED:
                 return f"the {self.clauses.kind(wanted) or 'amount'} still needed"
+            if self.is_part(relation):
+                is_other = isinstance(wanted, Lot) and unit not in (
+                    "",
+                    self.units.plural(_noun(wanted)),
+                )
+                is_named = is_other and unit not in self.units.by_word
+                return f"the {unit}" if is_named else f"the rest of {terms['left']}"
             if self.stated(relation.slots["right"]):
                 return _or_else(f"{terms['left']} minus {terms['right']}", "the difference")
         if relation.name == "enough" and (top := self._quantity(relation.slots["top"])):
@@ -298,9 +317,8 @@ class Labels:
         if relation.name == TALLY and (position := slots[slot].index(amount)) < len(_ORDINALS):
             return f"the {_ORDINALS[position]} number"
         if slot == "by" and relation.name == "more":
-            part = self.forms.facts[slots["right"][0].fact]
             left, right = self.term(slots["left"]), self.term(slots["right"])
-            if isinstance(part, Lot) and part.of == slots["left"][0].fact:
+            if self.is_part(relation):
                 return f"the rest of {left}"
             return _or_else(f"the difference between {left} and {right}", "the difference")
         if slot == "by" and relation.name in ("times", "over"):

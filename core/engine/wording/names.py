@@ -9,6 +9,7 @@ from core.engine.units import Units, with_s
 
 _POSSESSIVES = {"I": "my", "you": "your", "we": "our", "he": "his", "she": "her", "they": "their"}
 _OBJECTS = {"I": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
+_ARTICLES = frozenset({"a", "an", "the"})
 _OWN = frozenset({"his", "her", "their", "its"})
 _SEVERAL = "several"  # the name of a place that is more than one: "the boxes"
 _CALENDAR = re.compile(
@@ -63,6 +64,8 @@ class Names:
         if not (thing.noun or thing.modifiers):
             return thing.name or "the place"
         words = self.kind(thing, None if thing.sort is Sort.KIND else is_plural(thing))
+        if thing.sort is Sort.PERSON and not thing.owner and self._is_title(words):
+            return words.title()
         words = f"{number} {words}".lstrip()
         if thing.owner:
             pronoun = thing.owner == subject and self._word_before(thing, _OWN)
@@ -84,7 +87,8 @@ class Names:
             return listed([self.kind(member, many) for member in thing.members])
         key = thing, self.is_counted(thing.noun) if many is None else many
         if key not in self._phrases:
-            self._phrases[key] = _CALENDAR.sub(lambda m: m[0].title(), self._phrase(*key))
+            words = (self._capitals.get(word, word) for word in self._phrase(*key).split(" "))
+            self._phrases[key] = _CALENDAR.sub(lambda found: found[0].title(), " ".join(words))
         return self._phrases[key]
 
     def is_counted(self, noun: str) -> bool:
@@ -115,6 +119,11 @@ class Names:
             thing.name if thing.name in _PREPOSITIONS else self._word_before(thing, _PREPOSITIONS)
         )
 
+    def is_adverb(self, place: Thing) -> bool:
+        """Say whether the text gives a place in one bare word, such as "online"."""
+        is_bare = not (place.modifiers or place.owner or self._word_before(place, _ARTICLES))
+        return is_bare and place.noun in self._positions and not self.preposition(place)
+
     def follows(self, first: str, second: str) -> bool:
         """Say whether the text has two words side by side."""
         return (first, second.lower()) in self._pairs
@@ -138,6 +147,15 @@ class Names:
     def _spellings(self) -> dict[str, str]:
         return {token.lemma: token.text.lower() for token in self._tokens}
 
+    @cached_property
+    def _capitals(self) -> dict[str, str]:
+        """The words that have a capital within a sentence, such as "Spanish"."""
+        return {word.lower(): word for word in re.findall(r"(?<=[\w,] )[A-Z]\w+", self.text)}
+
+    def _is_title(self, noun: str) -> bool:
+        """Say whether the text uses a noun as a name, as it may "Dad"."""
+        return noun.title() in self.text and not any(self.follows(a, noun) for a in _ARTICLES)
+
     def _spelled(self, noun: str) -> str:
         """Return the text's own word for a noun, in the singular: "shop" for "store"."""
         word = self._spellings.get(noun, noun)
@@ -159,9 +177,9 @@ class Names:
         return sorted(p for form in forms for p in self._positions.get(form, ())[:_NOUN_PHRASE])
 
     def _run_before(self, position: int) -> list[str]:
-        """Return the words before a noun, back to a mark of punctuation or a number."""
+        """Return the words before a noun, back to a mark of punctuation, "of" or "and"."""
         run = self._words[max(position - _NOUN_PHRASE, 0) : position]
-        stops = [n for n, word in enumerate(run) if not word[0].isalpha() or word in ("of", "and")]
+        stops = [n for n, word in enumerate(run) if not word[0].isalnum() or word in ("of", "and")]
         return run[stops[-1] + 1 :] if stops else run
 
     def _stretch(self, lemmas: Sequence[str]) -> str:

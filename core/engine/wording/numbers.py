@@ -17,6 +17,17 @@ def is_fraction(written: str, value: Fraction) -> bool:
     return value.denominator != 1 and not re.search(r"\.\d|\bpoint\b|\d\s*(?:%|cent)", written)
 
 
+def is_mixed(written: str) -> bool:
+    """Say whether a fraction of the text has a whole part: "2 1/2", "2½", "two and a half"."""
+    return bool(re.search(r"\d\s+\d+/\d|\d\s*[¼-¾⅐-⅞]|\band\b", written))
+
+
+def fraction(value: Fraction, mixed: bool) -> str:
+    """Write "5/2", or "2 1/2" if it is to be mixed."""
+    whole, part = divmod(value, 1)
+    return f"{whole} {part}" if mixed and whole > 0 and part else str(value)
+
+
 @dataclass(frozen=True)
 class Numbers:
     """Writes the numbers of one text."""
@@ -31,13 +42,14 @@ class Numbers:
             return "some"
         written = measure.span.of(self.text) if measure.span else ""
         is_kept = self.keeps_fractions and is_fraction(written, measure.value)
-        return str(measure.value) if is_kept else show(measure.value)
+        return fraction(measure.value, is_mixed(written)) if is_kept else show(measure.value)
 
     def quantity(self, measure: Measure) -> str:
         """Write a stated measure in words: "3 dollars", "1 foot", "25%"."""
         if measure.unit == "percent":
             return f"{self.stated(measure)}%"
-        return f"{self.stated(measure)} {self.unit(measure.unit, measure.value)}".rstrip()
+        number = self.stated(measure)
+        return f"{number} {self.unit(measure.unit, measure.value, number)}".rstrip()
 
     def written(self, value: Fraction, unit: str, number: str = "") -> str:
         """Write a value as a sum has it: "$0.30", "1 foot". `number` is how to write its digits."""
@@ -46,15 +58,14 @@ class Numbers:
             return f"{'-' if value < 0 else ''}${show(abs(value), 2)}{per}{bottom}"
         if top == "percent":
             return f"{number or show(value)}%{per}{bottom}"
-        is_part_of_one = "/" in number and 0 < value < 1  # "3/4 cup"
-        name = self.unit(unit, Fraction(1) if is_part_of_one else value)
-        return f"{number or show(value)} {name}".rstrip()
+        return f"{number or show(value)} {self.unit(unit, value, number)}".rstrip()
 
-    def unit(self, unit: str, value: Fraction | None) -> str:
-        """Return a unit in the number that a value calls for."""
+    def unit(self, unit: str, value: Fraction | None, number: str = "") -> str:
+        """Return a unit as it follows a value, written as `number`: "1 cup", "3/4 cup", "2 cups"."""
+        is_one = value == 1 or (value is not None and 0 < value < 1 and "/" in number)
         top, per, bottom = unit.partition(" per ")
         plural = self.units.plural(top) if top in self.units.by_word else top
-        return f"{self.singular(top) if value == 1 else plural}{per}{bottom}"
+        return f"{self.singular(top) if is_one else plural}{per}{bottom}"
 
     def singular(self, plural: str) -> str:
         units = self.units

@@ -189,6 +189,13 @@ class _Printer:
             if self.clauses.is_attribute(left):
                 return self.clauses.sentence(left, self.numbers.quantity(number))
             return self.clauses.sentence(left, self.clauses.amount(left, measure))
+        halves = (
+            right.slots.get("left", ())
+            if isinstance(right, Relation) and right.name == "sum"
+            else ()
+        )
+        if len(halves) == 2 and halves[0] == halves[1] and not self.labels.stated(halves[:1]):
+            return f"{terms['left']} is twice another number"
         return f"{terms['left']} = {terms['right']}"
 
     def _rate(self, relation: Relation) -> str:
@@ -202,9 +209,12 @@ class _Printer:
         unit, _, each = number.unit.partition(" per ")
         measure = number._replace(name=top[0].measure, unit=unit)
         quantity = self.numbers.quantity(measure)
-        if not isinstance(lot, Lot) or relation.name == "each":
+        is_untold = (
+            isinstance(lot, Lot) and lot.of is None and lot.frame and not self.clauses.stated(lot)
+        )
+        if not isinstance(lot, Lot) or (relation.name == "each" and not is_untold):
             return f"{quantity} for each {each}".removesuffix(" ").removesuffix(" for")
-        if per[0].measure == COUNT:
+        if per[0].measure == COUNT and per[0].fact == lot.id:
             each = self.clauses.kind(lot, False) or each
         elif lot.word == "cost" and (kind := self.clauses.kind(lot)):
             each = f"{each} of {kind}"
@@ -225,13 +235,7 @@ class _Printer:
         slots, by = relation.slots, self.labels.stated(relation.slots["by"])
         left, right = (self.forms.facts[slots[side][0].fact] for side in ("left", "right"))
         is_asked = slots["by"][0] == self.forms.target
-        if (
-            is_asked
-            or by is None
-            and relation.name == "more"
-            and isinstance(right, Lot)
-            and right.of == left.id
-        ):
+        if is_asked or by is None and relation.name == "more" and self.labels.is_part(relation):
             return ""
         size = self._term(slots["by"])
         this, that = self._term(slots["left"]), self._term(slots["right"])
@@ -240,6 +244,8 @@ class _Printer:
             if by is None and size.startswith("the difference"):
                 return f"{this} > {that}"
             plain = f"{this} = {that} + {size}"
+            if self.labels.stated(slots["left"]):
+                plain = f"{that} = {this} − {size}"
             if not (isinstance(left, Lot) and isinstance(right, Lot) and are_lots and by):
                 return plain
             gap = (
@@ -295,10 +301,13 @@ class _Printer:
         is_measured = forms.unit.partition(" per ")[0] in self.labels.units.by_word
         unit = f", in {forms.unit}" * is_measured
         if isinstance(lot, Relation):
-            return f"find {self.labels.label(target)}{unit}"
+            return f"find {self.labels.term([target])}{unit}"
         what, lemmas = lot.slots.get("what"), self._lemmas(forms.question)
         is_money = what is not None and what.noun == MONEY
-        is_property = target.measure in _PROPERTIES and not is_money or not lot.frame
+        is_bare = not (lot.frame or clauses.subject(lot))
+        if is_bare and target.measure == COUNT:
+            return f"find {self.labels.label(target)}"
+        is_property = is_bare or target.measure in _PROPERTIES and not is_money
         if clauses.is_attribute(lot) or lot.frame == "figure" or is_property:
             return f"what is {self.labels.label(target)}{unit}"
         if target.measure == COUNT:
