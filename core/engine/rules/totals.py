@@ -70,7 +70,10 @@ class Totals:
         self.told = {view.lot: view for view in self.views if not view.rule}
         self.held = {view.lot: view for view in self.views if view.head == HELD}
         self._index: dict[str, dict[Thing | None, list[View]]] = defaultdict(dict)
+        self._restated: dict[int | None, list[View]] = defaultdict(list)
         for view in sorted(self.views, key=self._moment):
+            if view.rule and view.head not in EFFECTS:
+                self._restated[view.parent].append(view)
             head = _CHANGES if view.head in (GAIN, LOSS, TOUCH) else view.head
             party = view.slots.get("holder" if view.head in EFFECTS else "who")
             person = party if party and party.sort is Sort.PERSON and not party.members else None
@@ -94,7 +97,7 @@ class Totals:
 
     def fit(self, view: View, description: View, slots: Iterable[str] = ()) -> Overlap:
         """Say how a lot lies against a description, slot by slot."""
-        if description.verb and view.verb and description.verb != view.verb and not slots:
+        if not slots and self._are_other_deeds(view, description):
             return APART
         inside = around = True
         for slot in slots or (view.slots.keys() | description.slots.keys()).difference(ENDS):
@@ -107,6 +110,15 @@ class Totals:
         if not slots and view.verb != description.verb:
             inside, around = inside and not description.verb, around and not view.verb
         return (SAME if around else INSIDE) if inside else (AROUND if around else UNKNOWN)
+
+    def _are_other_deeds(self, first: View, second: View) -> bool:
+        """What was eaten was not lost. What was got, a general verb, may have been found."""
+        is_different = first.verb and second.verb and first.verb != second.verb
+        return bool(is_different) and not (self._is_general(first) or self._is_general(second))
+
+    def _is_general(self, view: View) -> bool:
+        senses = self.overlaps.lexicon.verbs.senses.get(view.verb, ())
+        return any(sense.general and sense.frame.name == view.frame for sense in senses)
 
     def _moment(self, view: View) -> int:
         return self.lots[view.lot].at
@@ -149,8 +161,20 @@ class Totals:
                 else:
                     rulings.pop(view.id, None)
                     fits[view.id] = fit
+        rulings |= {view.id: (DOUBT, Reason.OVERLAP) for view in self._vaguer(description)}
         members = self._settle(fits, rulings, strict=True)
         return rulings, (ALL_TOLD, SEPARATE_THINGS) if len(members) > 1 else ()
+
+    def _vaguer(self, description: View) -> Iterable[View]:
+        """Yield the events of a wider frame that may fit: what was got may have been picked."""
+        who = description.slots.get("who")
+        for wider in self._restated.get(description.id, ()):
+            for shelf in self._shelves(wider.frame, who) if wider.slots.get("who") == who else ():
+                for view in shelf:
+                    lot = self.lots[view.lot]
+                    is_told = lot.mode is Mode.ACTUAL and not lot.asked
+                    if is_told and self._is_general(view) and self.fit(view, wider) is not APART:
+                        yield view
 
     def _is_named(self, view: View, description: View) -> bool:
         """A slot that no rule knows may change the meaning, unless the description has it too."""
@@ -237,7 +261,7 @@ class Totals:
         fits = {self.overlaps(first.slots[s], second.slots[s]) for s in shapes[0] & shapes[1]}
         if APART in fits:
             return True
-        is_alike = shapes[0] == shapes[1] and first.verb == second.verb
+        is_alike = shapes[0] == shapes[1] and (first.verb, first.rule) == (second.verb, second.rule)
         is_plainer = shapes[0] <= shapes[1] or shapes[1] <= shapes[0]
         return fits <= {SAME} and (is_alike or (is_plainer and not strict))
 
