@@ -17,6 +17,20 @@ def opening(voice: Voice, history: History) -> Iterator[str]:
             told.append(holder)
         if state.purses.get(holder):
             yield purse(voice, state, holder)
+    for kind, price in history.prices.items():
+        if history.has_money and voice.maybe(0.4):
+            yield _price(voice, kind, price)
+
+
+def _price(voice: Voice, kind: str, price: int) -> str:
+    voice.priced.add(kind)
+    nouns, count = voice.noun(Sort(kind)), voice.random.randint(2, 5)
+    return voice.pick(
+        f"each {kind} {voice.verb('cost')} ${price}",
+        f"one {kind} {voice.verb('cost')} ${price}",
+        f"{nouns} {voice.verb('cost', many=True)} ${price} each",
+        f"{count} {nouns} {voice.verb('cost', many=True)} ${count * price}",
+    )
 
 
 def _holdings(voice: Voice, state: State, holder: Holder, told: list[Holder]) -> Iterator[str]:
@@ -49,6 +63,16 @@ def count(voice: Voice, state: State, holder: Holder, *sorts: Sort, left: bool =
     things = (f"{', '.join(firsts)} and {last}" if firsts else last) + " left" * left
     voice.topic = None if firsts else voice.topic
     voice.them = frozenset(item for lot in lots for item in lot)
+    if (
+        len(lots[0]) > 2
+        and not (firsts or left)
+        and isinstance(holder, Person)
+        and voice.maybe(0.1)
+    ):
+        some = Sort(lots[0][0].kind, lots[0][0].colour)
+        if 1 < (size := len(some.among(lots[0]))) < len(lots[0]):
+            things += f", including {size} {voice.noun(some)}"
+            voice.topic = None
     if subject:
         where = voice.at(holder) if isinstance(holder, Place) else ""
         return f"{subject} {voice.verb('have')} {things} {where}"

@@ -61,11 +61,14 @@ class _Handling:
         self.before, self.earlier = history.states[moment], history.events[:moment]
         self.giver, self.taker = owner_of(self.event.source), owner_of(self.event.goal)
         self.afterwords: list[str] = []
+        self.is_loose = True  # the things are not told by the pack
 
     def tell(self) -> list[str]:
         voice, event = self.voice, self.event
         if event.deed is Deed.GIVE and self.taker and voice.maybe(0.25):
             clause = self._received()
+        elif is_simple(event) and event.source and voice.maybe(0.1):
+            clause = self._passive()
         else:
             subject, verb = voice.doer(event.who), _verb(voice, event.deed)
             clause = self._compared(subject, verb) or self._active(subject, verb)
@@ -77,6 +80,15 @@ class _Handling:
         if voice.maybe(0.3):
             return f"{subject} {voice.verb('be')} given {things} by {giver}"
         return f"{subject} {voice.verb(voice.pick('get', 'receive'))} {things} from {giver}"
+
+    def _passive(self) -> str:
+        """The doer may go unsaid: "3 of Ann's figs were eaten"."""
+        voice, event = self.voice, self.event
+        voice.subject, voice.them = None, frozenset()
+        things = voice.things(event.items, of=voice.whose(event.who))
+        done = past(VERBS[event.deed].plain, participle=True)
+        by = "" if voice.maybe(0.6) else f"by {event.who.name}"
+        return f"{things} {voice.verb('be', many=len(event.items) > 1)} {done} {by}"
 
     def _compared(self, subject: str, verb: str) -> str:
         """Tell it by the one earlier event of its sort: "Tom ate twice as many figs as Ann"."""
@@ -120,9 +132,14 @@ class _Handling:
         if isinstance(event.source, Person) and event.deed not in (Deed.BUY, Deed.TAKE):
             sort, whose = voice.sort(event.items), voice.whose(event.source)
             stock = sort.among(self.before.held(event.source))
-            shares = {1: "all", 2: "half", 3: "a third"}
+            shares = {1: "all", 2: "half", 3: "a third", 4: "25%", 1.5: "2/3"}
+            if 0 < (kept := len(stock) - len(event.items)) < 4 and voice.maybe(0.3):
+                return f"all but {kept} of {whose} {voice.noun(sort)}"
             share = shares.get(len(stock) / len(event.items))
             if share and len(stock) > 1 and voice.maybe(0.7):
+                if any(e.source == event.source and sort.among(e.items) for e in self.earlier[-1:]):
+                    share = voice.pick(share, "the rest") if share == "all" else share
+                    whose += voice.pick("", " remaining") * (share != "the rest")
                 return f"{share} of {whose} {voice.noun(sort)}"
             if event.source != event.who or (len(stock) > 1 and voice.maybe(0.15)):
                 voice.them = frozenset()
@@ -147,10 +164,12 @@ class _Handling:
         return any(sort.among(other.items) for other in alike)
 
     def _packs(self, count: int, size: int) -> str:
-        voice = self.voice
+        voice, self.is_loose = self.voice, False
         noun, pack = voice.noun(voice.sort(self.event.items)), voice.pick("pack", "carton", "crate")
         # "Each pack" would be heard of an earlier purchase too, or of a later one.
         if sum(event.deed is Deed.BUY for event in self.history.events) > 1 or voice.maybe(0.4):
+            if voice.maybe(0.3):
+                return f"{count} {plural(pack)} with {size} {noun} {voice.pick('each', 'in each')}"
             return f"{count} {plural(pack)} of {'' if voice.vaguely() else size} {noun}"
         if not voice.vaguely():
             self.afterwords.append(f"each {pack} {voice.verb('have')} {size} {noun}")
@@ -178,9 +197,11 @@ class _Handling:
 
     def _price(self) -> str:
         voice, event = self.voice, self.event
+        kinds = sorted({item.kind for item in event.items})
         if not (event.dollars and self.history.has_money) or voice.vaguely():
             return ""
-        kinds = sorted({item.kind for item in event.items})
+        if voice.priced.issuperset(kinds) and voice.maybe(0.8):
+            return ""
         if len(kinds) > 1 or voice.maybe(0.35):
             if event.deed is Deed.BUY and voice.maybe(0.3) and not self.afterwords:
                 self.afterwords.append(f"{event.who.name} {voice.verb('pay')} ${event.dollars}")
@@ -191,9 +212,9 @@ class _Handling:
         if voice.maybe(0.5) and voice.topic == Sort(kinds[0]):
             self.afterwords.append(f"each {kinds[0]} {voice.verb('cost')} ${price}")
             return " "
-        return (
-            f"{voice.pick('for', 'at')} ${price} {voice.pick('per ' + kinds[0], 'a ' + kinds[0])}"
-        )
+        one = f"{'an' if kinds[0][0] in 'aeiou' else 'a'} {kinds[0]}"
+        each = ("each", "each", "apiece") if self.is_loose else ()
+        return f"{voice.pick('for', 'at')} ${price} {voice.pick(f'per {kinds[0]}', one, *each)}"
 
 
 def is_simple(event: Event) -> bool:
@@ -224,6 +245,26 @@ def tell_jointly(voice: Voice, events: Sequence[Event]) -> str:
             return f"{gave} {to} {len(first.items)} {noun} {voice.pick('each', 'each', '')}"
         return f"{gave} {len(items)} {noun} to {to}"
     return ""
+
+
+def tell_in_turn(voice: Voice, events: Sequence[Event]) -> str:
+    """Tell two plain events by one subject or one verb, or the later one first."""
+    first, second = events
+    if not (is_simple(first) and is_simple(second)):
+        return ""
+    verbs = [_verb(voice, event.deed) for event in events]
+    if voice.is_past and voice.maybe(0.4):
+        voice.them = frozenset()
+        later = f"{voice.doer(second.who)} {past(verbs[1])} {voice.things(second.items)}"
+        done = f"had {past(verbs[0], participle=True)}"
+        earlier = f"{voice.doer(first.who)} {done} {voice.things(first.items)}"
+        return later + voice.pick(" after ", ". Before that, ", ". Earlier, ") + earlier
+    clause = f"{voice.doer(first.who)} {voice.verb(verbs[0])} {voice.things(first.items)}"
+    if first.who == second.who:
+        return f"{clause} and {voice.verb(verbs[1])} {voice.things(second.items)}"
+    voice.subject = None
+    verb = "" if first.deed is second.deed and voice.maybe(0.5) else voice.verb(verbs[1])
+    return f"{clause}, and {voice.name(second.who)} {verb} {voice.things(second.items)}"
 
 
 def _visit(voice: Voice, history: History, moment: int) -> str:

@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from tests.worlds.counts import opening, part, recount
-from tests.worlds.deeds import aside, summary, tell, tell_jointly
+from tests.worlds.deeds import aside, summary, tell, tell_in_turn, tell_jointly
 from tests.worlds.questions import question
 from tests.worlds.voice import Voice
 from tests.worlds.world import History, simulate
@@ -46,8 +46,9 @@ def _clauses(voice: Voice, history: History) -> Iterator[str]:
         if len(pair) == 2 and voice.maybe(0.7) and (joint := tell_jointly(voice, pair)):
             moment += 2
             yield f"{when} {joint}"
-        elif len(pair) == 2 and not pair[0].day and voice.maybe(0.15):
-            yield from _linked(voice, history, moment)
+        elif len(pair) == 2 and not pair[0].day and voice.maybe(0.3):
+            in_turn = tell_in_turn(voice, pair)
+            yield from [in_turn] if in_turn else _linked(voice, history, moment)
             moment += 2
         else:
             clause, *afterwords = tell(voice, history, moment)
@@ -72,7 +73,9 @@ def _when(voice: Voice, history: History, moment: int) -> str:
     day = history.events[moment].day
     if day and not (moment and history.events[moment - 1].day == day and voice.maybe(0.5)):
         return f"on {day},"
-    return voice.pick("", "", "then", "later,") if moment else ""
+    return (
+        voice.pick("", "", "", "then", "then", "later,", "next,", "after that,") if moment else ""
+    )
 
 
 def _linked(voice: Voice, history: History, moment: int) -> list[str]:

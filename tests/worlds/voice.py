@@ -11,6 +11,7 @@ from tests.worlds.world import Holder, Item, Person, Place, Sort, nouns_for
 
 _PLURALS = {"child": "children", "person": "people"}
 _NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_DOZENS = {6: "half a dozen", 12: "a dozen", 24: "2 dozen"}
 _IRREGULAR = {
     "have": ("had", "had"),
     "eat": ("ate", "eaten"),
@@ -67,6 +68,7 @@ class Voice:
         self.vagueness = random.choice((0.03, 0.1, 0.3))
         self.named: list[Person] = []
         self.subject: Person | None = None
+        self.priced: set[str] = set()  # the kinds whose price has been told
         self.sorts: list[Sort] = []  # every description so far
         self.topic: Sort | None = None  # what an omitted noun would mean
         self.them: frozenset[Item] = frozenset()  # what "of them" would mean
@@ -122,6 +124,8 @@ class Voice:
         return f"{place.preposition} {self.object(place)}"
 
     def number(self, count: int) -> str:
+        if count in _DOZENS and self.maybe(0.1):
+            return _DOZENS[count]
         return _NUMERALS[count] if count < len(_NUMERALS) and self.maybe(0.15) else str(count)
 
     def amount(self, count: int) -> str:
@@ -155,8 +159,9 @@ class Voice:
         if them > set(items) and self.maybe(0.4):
             self.them = frozenset()
             return f"{amount} of them"
-        if more and amount not in ("many", "several") and self.maybe(0.5):
-            amount += " more"
+        if more and not of and amount not in ("many", "several") and self.maybe(0.5):
+            is_plain = amount.isdigit() and count > 1 and not of
+            amount = self.pick(*[f"{amount} more"] * 2, *[f"another {amount}"] * is_plain)
         if self.topic and all(map(self.topic.fits, items)) and not of and self.maybe(0.15):
             self.them = frozenset()
             return amount
@@ -171,4 +176,5 @@ class Voice:
 def _hedges(count: int, sign: str = "") -> list[str]:
     below = (f"{hedge} {sign}{count - 1}" for hedge in ("at least", "more than", "over", "about"))
     above = (f"{hedge} {sign}{count + 1}" for hedge in ("up to", "at most", "nearly", "almost"))
-    return [*below, *above]
+    ranges = (f"{sign}{count - 1} or {sign}{count}", f"between {sign}1 and {sign}{count + 1}")
+    return [*below, *above, *ranges]
