@@ -21,6 +21,14 @@ _LONGEST = 60  # characters, beyond which an expression gets a letter of its own
 Linear = dict[str, Fraction]
 
 
+class Working(NamedTuple):
+    """Some lines of an explanation, with the quantities that they find and those that they use."""
+
+    finds: set[int]
+    uses: set[int]
+    lines: list[str]
+
+
 class Expression(NamedTuple):
     """An amount in its own unit, as it is written and as a sum of multiples of letters."""
 
@@ -35,8 +43,8 @@ def subtracts(kind: Op, premise: Premise) -> bool:
 
 def worked_out(
     step: Step, amounts: Amounts, known: Container[int], label: Callable[[int], str]
-) -> tuple[list[str], set[int]]:
-    """Return the lines that find a step's value from its equations, and the amounts called x."""
+) -> list[Working]:
+    """Return the working that finds x from a step's equations, and then the step's value."""
     # One equation in one letter is best. Failing that, x is the amount that the step finds.
     system = _System(amounts, known, step.premises)
     if len(system.letters) != 1 or not system.gathered() or system.x not in amounts.values:
@@ -56,9 +64,13 @@ def worked_out(
     if others := listed(list(system.letters.values())[1:]):
         result = f"eliminating {others} leaves {result}"
     lines.append(f"{label(x)}: {result}")
-    if (found := system.expressions[step.quantity].text) != "x":
-        lines.append(f"{label(step.quantity)}: {found} = {amounts.of(step.quantity)}")
-    return lines, {number for number, written in system.expressions.items() if written.text == "x"}
+    called_x = {number for number, written in system.expressions.items() if written.text == "x"}
+    members = (amounts.graph.operations[p.operation].members(p.equation) for p in step.premises)
+    first = Working(called_x, {n for numbers in members for n in numbers if n in known}, lines)
+    if step.quantity in called_x:
+        return [first]
+    found = f"{system.expressions[step.quantity].text} = {amounts.of(step.quantity)}"
+    return [first, Working({step.quantity}, {x}, [f"{label(step.quantity)}: {found}"])]
 
 
 class _System:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from core.engine.explain.algebra import PRODUCTS, subtracts, worked_out
+from core.engine.explain.algebra import PRODUCTS, Working, subtracts, worked_out
 from core.engine.explain.amounts import Amounts
 from core.engine.explain.conversions import conversions
 from core.engine.model.forms import Lot
@@ -35,21 +35,14 @@ class Steps:
             if (source := self._copied(step)) is not None:
                 self._renamed.setdefault(source, step.quantity)
 
-    def lines(self) -> Iterator[str]:
-        known = {quantity.id for quantity in self.graph.quantities if quantity.value is not None}
-        found: set[int] = set()  # along with an earlier step
-        yield from self._dozens(known)
-        for step in self.steps:
-            others = self._others(step)
-            if step.quantity in found:
-                pass
-            elif others is None or not known.issuperset(others):
-                lines, called_x = worked_out(step, self.amounts, known, self.label)
-                found |= called_x
-                yield from lines
-            elif self._copied(step) is None and not self._is_implied(others):
-                yield self._line(step, others)
-            known.add(step.quantity)
+    def lines(self) -> list[str]:
+        """Return the lines that lead to the answer."""
+        needed, kept = {self.graph.target}, []
+        for working in reversed(list(self._workings())):
+            if working.finds & needed:
+                needed |= working.uses
+                kept.append(working.lines)
+        return [line for lines in reversed(kept) for line in lines]
 
     def label(self, quantity: int) -> str:
         """Name an amount by the story's things, if it or any of its other names does so."""
@@ -58,16 +51,33 @@ class Steps:
             name = self._renamed.get(name)
         return self.graph.quantities[quantity if name is None else name].label
 
-    def _dozens(self, given: set[int]) -> Iterator[str]:
+    def _workings(self) -> Iterator[Working]:
+        known = {quantity.id for quantity in self.graph.quantities if quantity.value is not None}
+        yield from (Working({n}, set(), self._dozens(n)) for n in sorted(known & self.amounts.used))
+        found: set[int] = set()  # along with an earlier step
+        for step in self.steps:
+            others = self._others(step)
+            if step.quantity in found:
+                pass
+            elif others is None or not known.issuperset(others):
+                workings = worked_out(step, self.amounts, known, self.label)
+                found |= workings[0].finds
+                yield from workings
+            else:
+                is_silent = self._copied(step) is not None or self._is_implied(others)
+                yield Working(
+                    {step.quantity}, set(others), [] if is_silent else [self._line(step, others)]
+                )
+            known.add(step.quantity)
+
+    def _dozens(self, number: int) -> list[str]:
         """Work out "2 dozen", which the reader takes as one number."""
-        for number in sorted(given & self.amounts.used):
-            words = self.graph.quantities[number].span.of(self.graph.text)
-            if (
-                words.lower().endswith(("dozen", "dozens"))
-                and not self.graph.quantities[number].assumption
-            ):
-                dozens = self.amounts.values[number] / _DOZEN
-                yield f'"{words}" (1 dozen = {_DOZEN}): {dozens} × {_DOZEN} = {self.amounts.of(number)}'
+        quantity = self.graph.quantities[number]
+        words = quantity.span.of(self.graph.text)
+        if quantity.assumption or not words.lower().endswith(("dozen", "dozens")):
+            return []
+        working = f"{self.amounts.values[number] / _DOZEN} × {_DOZEN} = {self.amounts.of(number)}"
+        return [f'"{words}" (1 dozen = {_DOZEN}): {working}']
 
     def _is_implied(self, operands: list[int]) -> bool:
         """Say whether a sum has no number of the text, like the 1 + 1 between even numbers."""

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
 
 from core.engine.lexicon.verbs import third_person
 from core.engine.model.forms import COUNT, SCENE, Forms, Lot, Measure, Mode, Sort, Thing
@@ -20,6 +22,7 @@ _AUXILIARIES = {
 _MODAL_VERBS = ("need", "want", "plan")  # they show the mode by themselves
 _LINKS = {"time": "in", "days": "in", "calendar": "in", "length": "over", "mass": "weighing"}
 _LONGEST_QUOTE = 40  # characters
+_BE = ("is", "are", "was", "were", "be", "been", "being")
 _STATES = ("have", "stay", "hold")
 _INTRANSITIVE = ("arrive", "depart", "move", "do")
 _SAYS_NOTHING = ("", "be", "scale", "last")
@@ -33,12 +36,16 @@ def gerund(verb: str) -> str:
     return f"{re.sub('(?<=[^eoy])e$', '', re.sub('ie$', 'y', verb))}ing{space}{particle}"
 
 
+def noun_of(lot: Lot) -> str:
+    return what.noun if (what := lot.slots.get("what")) else ""
+
+
 class Clauses:
     """Words the lots of one story."""
 
     def __init__(self, forms: Forms, units: Units, numbers: Numbers | None = None) -> None:
         self.forms, self.units = forms, units
-        self.names = Names(forms.text, units, forms.words)
+        self.names = Names(forms.text, units, self._spellings)
         self.numbers = numbers or Numbers(forms.text, units)
         lots = [fact for fact in forms.facts if isinstance(fact, Lot)]
         self._attributes = {lot.slots.get("what") for lot in lots if self._measures(lot)}
@@ -66,17 +73,22 @@ class Clauses:
             return ""
         if what.noun == MONEY or self.is_attribute(lot):
             many = False
-        elif many is None and (count := lot.measure(COUNT)):
+        elif many is None and (count := lot.measure(COUNT)) and count.value is not None:
             many = count.value != 1 if what.noun not in self.forms.divisible else None
         return self.names.kind(what, many)
 
     def verb(self, lot: Lot, many: bool) -> str:
         """Return a lot's verb in the present tense, with the auxiliary of its mode."""
         verb = self.base(lot)
-        if lot.mode in _AUXILIARIES and verb not in _MODAL_VERBS:
+        if lot.mode in _AUXILIARIES and verb not in _MODAL_VERBS and lot.frame != "need":
             verb = f"{_AUXILIARIES[lot.mode]} {verb}"
         first, space, rest = verb.partition(" ")
         return f"{first if many or first == 'can' else third_person(first)}{space}{rest}"
+
+    def participle(self, lot: Lot) -> str:
+        """Return the verb as the text has it in the passive, if it does: "given away"."""
+        verb, space, particle = lot.word.partition(" ")
+        return f"{self._passives[verb]}{space}{particle}" if verb in self._passives else ""
 
     def as_told(self, lot: Lot) -> str:
         """Return the text's words for an event, from its verb on: "giving 3 to Bo"."""
@@ -89,8 +101,10 @@ class Clauses:
         return gerund(verb) + " ".join(["", *rest.split()]) if is_plain else ""
 
     def doing(self, lot: Lot) -> str:
-        """Return the subject and the verb: "Ann buys". If nobody is named, it is "someone"."""
+        """Return the subject and the verb: "Ann buys". With no subject, it is "are bought"."""
         subject = self.subject(lot)
+        if not subject and (participle := self.participle(lot)):
+            return f"are {participle}"
         name = self.names.party(subject, self._size(lot, subject)) if subject else "someone"
         return f"{name} {self.verb(lot, bool(subject and is_plural(subject)))}"
 
@@ -111,10 +125,10 @@ class Clauses:
             elif slot == "where" and value.noun and names.is_adverb(value):
                 words.append(value.noun)
             elif preposition := self._preposition(lot, slot, value):
-                words.append(
-                    f"{preposition} {names.object(value, self._size(lot, value), subject)}"
-                )
-        return words
+                name = names.object(value, self._size(lot, value), subject)
+                is_bare = names.follows(preposition, name.removeprefix("the "))  # "at work"
+                words.append(f"{preposition} {name.removeprefix('the ') if is_bare else name}")
+        return [phrase for phrase in words if phrase]
 
     def _preposition(self, lot: Lot, slot: str, value: Thing) -> str:
         """Return the word that brings in a slot, or "" if the clause leaves the slot out."""
@@ -135,6 +149,8 @@ class Clauses:
             words = [things, self.verb(lot, not one)]
         elif (self.is_state(lot) or not lot.frame) and not self.subject(lot):
             words = ["there is" if one else "there are", things]
+        elif not self.subject(lot) and (participle := self.participle(lot)):
+            words = [things, "is" if one else "are", participle]
         else:
             words = [self.doing(lot), things]
         return " ".join(filter(None, [*words, *self.circumstances(lot)]))
@@ -184,6 +200,20 @@ class Clauses:
     def besides(self, measure: Measure) -> str:
         """Say a further measure of a lot: "for 8 dollars", "in 2 weeks"."""
         return f"{_LINKS.get(measure.name, 'for')} {self.numbers.quantity(measure)}"
+
+    @cached_property
+    def _passives(self) -> dict[str, str]:
+        return {
+            word.lemma: word.text.lower()
+            for before, word in pairwise(self.forms.words)
+            if before.text.lower() in _BE and not word.text.endswith("ing")
+        }
+
+    def _spellings(self) -> dict[str, str]:
+        """Return the text's word for each lemma, which may be a synonym."""
+        lots = (fact for fact in self.forms.facts if isinstance(fact, Lot))
+        counted = {noun_of(lot): m.unit for lot in lots if (m := lot.measure(COUNT)) and m.span}
+        return counted | {word.lemma: word.text.lower() for word in self.forms.words}
 
     def _size(self, lot: Lot, party: Thing) -> str:
         measure = lot.measure(party.noun)

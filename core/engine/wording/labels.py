@@ -1,12 +1,10 @@
 """A noun phrase for each amount of a story, such as "the pens that Ann buys"."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
 from core.engine.model.forms import (
     COUNT,
-    ENDS,
     NUMBER,
     TALLY,
     Amount,
@@ -19,7 +17,8 @@ from core.engine.model.forms import (
     Thing,
 )
 from core.engine.units import Units
-from core.engine.wording.clauses import MONEY, Clauses, gerund
+from core.engine.wording.clauses import MONEY, Clauses, noun_of
+from core.engine.wording.moments import ORDINALS, Moments
 from core.engine.wording.names import is_plural, listed
 from core.engine.wording.numbers import Numbers
 
@@ -33,7 +32,6 @@ _MEASURES = {
     "volume": "volume",
     MONEY: "cost",
 }
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _RESULTS = {
     "excess": "the difference between {left} and {right}",
     "difference": "the difference between {left} and {right}",
@@ -43,7 +41,6 @@ _RESULTS = {
     "full": "the number of whole {unit}",
     "over_full": "the {unit} left over",
 }
-_ANY = "*"  # stands for every noun
 _MOST_LISTED = 3  # a longer sum is only "the total"
 _LONGEST = 90  # characters, beyond which a label that is made of others is no help
 
@@ -57,6 +54,7 @@ class Labels:
         self.forms, self.units = forms, units
         self.clauses = Clauses(forms, units, numbers)
         self.names, self.numbers = self.clauses.names, self.clauses.numbers
+        self.moments = Moments(self.clauses)
         self._labels: dict[Amount, str] = {}
 
     def label(self, amount: Amount) -> str:
@@ -66,7 +64,7 @@ class Labels:
             fact = self.forms.facts[amount.fact]
             if isinstance(fact, Lot):
                 self._labels[amount] = (
-                    f"{self.plain(amount)} {self.moment(fact) or self._turn(fact)}".rstrip()
+                    f"{self.plain(amount)} {self.moments.of(fact) or self.moments.turn(fact)}".rstrip()
                 )
             else:
                 self._labels[amount] = self._of_relation(fact)
@@ -90,6 +88,8 @@ class Labels:
         if _MEASURES.get(amount.measure) == "time" and subject and not clauses.is_state(lot):
             takes = f"{self.names.party(subject)} take{'s' * (not is_plural(subject))}"
             what = f"the {things}" * bool(measure)
+            if (given := self._given(lot, amount.measure)) and lot.asked:
+                what, rest = clauses.amount(lot, given[0]), clauses.circumstances(lot)
             return " ".join(
                 filter(None, ["the time that", takes, "to", clauses.base(lot), what, *rest])
             )
@@ -106,7 +106,7 @@ class Labels:
 
     def after(self, stock: Amount, change: Lot) -> str:
         """Name a stock after one of its changes: "Mia's stickers after giving 3 to Bo"."""
-        return f"{self.plain(stock)} {self._after(self.forms.lot(stock.fact), change)}"
+        return f"{self.plain(stock)} {self.moments.after(self.forms.lot(stock.fact), change)}"
 
     def together(self, labels: Sequence[str]) -> str:
         """Name a sum."""
@@ -120,26 +120,9 @@ class Labels:
         number = self.stated(amounts)
         return self.numbers.quantity(number) if number else self.label(amounts[0])
 
-    def moment(self, lot: Lot) -> str:
-        """Place a count among the changes to its things: "at first", "now", or after one."""
-        if not self.clauses.is_state(lot) or "when" in lot.slots or lot.mode is not Mode.ACTUAL:
-            return ""
-        if not (changes := self._changes_to(lot)):
-            return ""
-        done = bisect_left(changes, lot.at, key=lambda change: change.at)
-        if done in (0, len(changes)):
-            return "now" if done else "at first"
-        return self._after(lot, changes[done - 1])
-
     def given(self, lot: Lot, asked: str) -> list[str]:
         """Return the phrases for the case that a question puts: "in 2 weeks"."""
-        found = []
-        for measure in lot.measures:
-            number = self._number_of(lot, measure)
-            is_given = number is not measure or measure in self.clauses.stated(lot)
-            if is_given and measure.name not in (asked, COUNT):
-                found.append(self.clauses.besides(number))
-        return found
+        return [self.clauses.besides(measure) for measure in self._given(lot, asked)]
 
     def stated(self, amounts: Sequence[Amount]) -> Measure | None:
         """Return the number that a slot holds, if it is one that stands alone in the text."""
@@ -167,42 +150,10 @@ class Labels:
                     roles.setdefault(amount, []).append((fact, slot))
         return roles
 
-    @cached_property
-    def _changes(self) -> dict[tuple[Thing | None, str], list[Lot]]:
-        """The events that move things, by each end and by noun. None is any end."""
-        changes: dict[tuple[Thing | None, str], list[Lot]] = {}
-        lots = (fact for fact in self.forms.facts if isinstance(fact, Lot))
-        for lot in sorted(lots, key=lambda lot: lot.at):
-            is_summary = lot.whole and lot.asked or lot.of is not None and lot.measure(MONEY)
-            if lot.mode is Mode.ACTUAL and not is_summary and not self.clauses.is_state(lot):
-                nouns = {_ANY, _noun(lot), *[MONEY] * (lot.frame in ("buy", "sell"))}
-                ends = {lot.slots[end] for end in ("source", "goal", "holder") if end in lot.slots}
-                for end in (*ends, None) if ends else ():
-                    for noun in nouns:
-                        changes.setdefault((end, noun), []).append(lot)
-        return changes
-
-    @cached_property
-    def _alike(self) -> dict[object, list[int]]:
-        """The told lots that would have one label, by their verb and slots."""
-        alike: dict[object, list[int]] = {}
-        for lot in self.forms.facts:
-            if isinstance(lot, Lot) and not (lot.whole or lot.asked):
-                alike.setdefault(_likeness(lot), []).append(lot.id)
-        return alike
-
-    @cached_property
-    def _told(self) -> set[str]:
-        return {_noun(lot) for lot in self.forms.facts if isinstance(lot, Lot) and not lot.asked}
-
-    def _turn(self, lot: Lot) -> str:
-        """Tell apart events that are told alike: "the first time", "in all"."""
-        if self.clauses.is_state(lot) or len(alike := self._alike.get(_likeness(lot), [])) < 2:
-            return ""
-        if lot.whole or lot.asked:
-            return "in all" * lot.whole
-        position = bisect_left(alike, lot.id)
-        return f"the {_ORDINALS[position]} time" if len(alike) <= len(_ORDINALS) else ""
+    def _given(self, lot: Lot, asked: str) -> list[Measure]:
+        stated = self.clauses.stated(lot)
+        numbers = (self._number_of(lot, m) for m in lot.measures if m.name not in (asked, COUNT))
+        return [number for number in numbers if number in stated or number not in lot.measures]
 
     def _number_of(self, lot: Lot, measure: Measure) -> Measure:
         """Return a measure with the number that the text sets it equal to, if there is one."""
@@ -210,33 +161,9 @@ class Labels:
         number = next(filter(None, (self.stated(equal.slots["right"]) for equal in equals)), None)
         return number._replace(name=measure.name) if number else measure
 
-    def _changes_to(self, lot: Lot) -> list[Lot]:
-        holder, noun = lot.slots.get("holder"), _noun(lot)
-        noun = (
-            noun if noun in self._told or noun == MONEY else _ANY
-        )  # "animals", after cows and pigs
-        found = self._changes.get((holder, noun), [])
-        is_person = holder and holder.sort is Sort.PERSON
-        return found if found or is_person else self._changes.get((None, noun), [])
-
-    def _after(self, stock: Lot, change: Lot) -> str:
-        clauses = self.clauses
-        is_own = "who" in change.slots and change.slots["who"] == stock.slots.get("holder")
-        if is_own and (words := clauses.as_told(change)):
-            return f"after {words}"
-        measure = next(iter(clauses.stated(change)), None)
-        things = clauses.amount(change, measure) if measure else f"the {clauses.kind(change)}"
-        if measure and measure.name == MONEY and _noun(change) not in (MONEY, ""):
-            things = f"the {clauses.kind(change)}"
-        if is_own:
-            return " ".join(
-                ["after", gerund(clauses.base(change)), things, *clauses.circumstances(change)]
-            )
-        return f"after {clauses.sentence(change, things, one=bool(measure and measure.value == 1))}"
-
     def _things(self, lot: Lot, measure: str) -> tuple[str, str]:
         """Return the words for a measure, such as "the cost of", and for the things measured."""
-        kind, noun = self.clauses.kind(lot), _noun(lot)
+        kind, noun = self.clauses.kind(lot), noun_of(lot)
         if measure == COUNT or noun == MONEY == measure or self.clauses.is_attribute(lot):
             return "", kind or "things"
         if measure not in _MEASURES:
@@ -268,12 +195,12 @@ class Labels:
             return f"{self.term(firsts)} plus {self.term([last])}" if is_added else terms["left"]
         if relation.name == "excess":
             wanted = self.forms.facts[relation.slots["left"][0].fact]
-            if isinstance(wanted, Lot) and wanted.mode is Mode.REQUIRED:
+            if isinstance(wanted, Lot) and wanted.mode in (Mode.REQUIRED, Mode.PLANNED):
                 return f"the {self.clauses.kind(wanted) or 'amount'} still needed"
             if self.is_part(relation):
                 is_other = isinstance(wanted, Lot) and unit not in (
                     "",
-                    self.units.plural(_noun(wanted)),
+                    self.units.plural(noun_of(wanted)),
                 )
                 is_named = is_other and unit not in self.units.by_word
                 return f"the {unit}" if is_named else f"the rest of {terms['left']}"
@@ -314,8 +241,8 @@ class Labels:
     def _in_role(self, amount: Amount, unit: str, relation: Relation, slot: str) -> str:
         """Name a bare number by what a relation does with it, or return "" if that says nothing."""
         slots = relation.slots
-        if relation.name == TALLY and (position := slots[slot].index(amount)) < len(_ORDINALS):
-            return f"the {_ORDINALS[position]} number"
+        if relation.name == TALLY and (position := slots[slot].index(amount)) < len(ORDINALS):
+            return f"the {ORDINALS[position]} number"
         if slot == "by" and relation.name == "more":
             left, right = self.term(slots["left"]), self.term(slots["right"])
             if self.is_part(relation):
@@ -365,18 +292,12 @@ class Labels:
         if each in self.units.by_word:
             is_speed = (measure, self.units.measure(each)) == ("length", "time")
             return "the speed" if is_speed else f"the {top or 'number'} per {each}"
-        if measure in ("mass", "length", "area"):
+        party = self.clauses.party_counted(lot, per.measure) if isinstance(lot, Lot) else None
+        if measure in ("mass", "length", "area") and not (party and party.sort is Sort.GROUP):
             return f"the {_MEASURES[measure]} of each {each}"
         link = next((word for word in ("in", "on") if self.names.follows(word, "each")), "for")
-        return f"the {MONEY if measure == MONEY else _MEASURES.get(measure, top or 'number')} {link} each {each}"
-
-
-def _likeness(lot: Lot) -> object:
-    return lot.word, lot.mode, *(item for item in lot.slots.items() if item[0] not in ENDS)
-
-
-def _noun(lot: Lot) -> str:
-    return what.noun if (what := lot.slots.get("what")) else ""
+        name = MONEY if measure == MONEY else _MEASURES.get(measure, top or "number")
+        return f"the {name} {link} each {each}"
 
 
 def _or_else(label: str, shorter: str) -> str:

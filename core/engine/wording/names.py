@@ -1,15 +1,17 @@
 """Noun phrases for the values of slots. The text supplies word order, number and prepositions."""
 
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import takewhile
 
-from core.engine.model.forms import Sort, Thing, Word
+from core.engine.model.forms import Sort, Thing
 from core.engine.units import Units, with_s
 
 _POSSESSIVES = {"I": "my", "you": "your", "we": "our", "he": "his", "she": "her", "they": "their"}
 _OBJECTS = {"I": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
 _ARTICLES = frozenset({"a", "an", "the"})
+_DEICTIC = ("today", "yesterday", "tomorrow", "tonight", "last", "next", "this", "that")
 _OWN = frozenset({"his", "her", "their", "its"})
 _SEVERAL = "several"  # the name of a place that is more than one: "the boxes"
 _CALENDAR = re.compile(
@@ -17,7 +19,22 @@ _CALENDAR = re.compile(
     r"|august|september|october|november|december)s?\b"
 )
 _PREPOSITIONS = frozenset(
-    "in on at near under behind around along by outside inside during over into onto among between".split()  # noqa: SIM905
+    {
+        *(
+            "in",
+            "on",
+            "at",
+            "near",
+            "under",
+            "behind",
+            "around",
+            "along",
+            "by",
+            "outside",
+            "inside",
+        ),
+        *("during", "over", "into", "onto", "among", "between"),
+    }
 )
 _NOUN_PHRASE = 4  # the most words that are looked at before a noun
 
@@ -45,8 +62,10 @@ def is_plural(party: Thing) -> bool:
 class Names:
     """Names the things of one text."""
 
-    def __init__(self, text: str, units: Units | None, tokens: Sequence[Word] = ()) -> None:
-        self.text, self._tokens = text, tokens
+    def __init__(
+        self, text: str, units: Units | None, spellings: Callable[[], Mapping[str, str]] = dict
+    ) -> None:
+        self.text, self._spellings = text, cache(spellings)
         self.plural = units.plural if units else with_s
         self._phrases: dict[tuple[Thing, bool], str] = {}
 
@@ -100,14 +119,14 @@ class Names:
         words, preposition = self.kind(thing, False), self.preposition(thing)
         if _CALENDAR.fullmatch(words.lower()):
             return f"{preposition or ('on' if words.endswith('day') else 'in')} {words}"
-        if not preposition:
+        if not preposition or words.partition(" ")[0] in _DEICTIC:
             return words
         is_bare = self.follows(preposition, words.partition(" ")[0])
         return f"{preposition} {words}" if is_bare else f"{preposition} the {words}"
 
     def activity(self, thing: Thing) -> str:
         """Give a slot that holds a verb and its object in the text's words: "mowing lawns"."""
-        words = self._stretch([thing.noun, *thing.modifiers]) or self.kind(thing, False)
+        words = self._stretch([thing.noun, *thing.modifiers])
         links = (
             link for link in ("to", "for", "by") if self.follows(link, words.partition(" ")[0])
         )
@@ -144,10 +163,6 @@ class Names:
         return positions
 
     @cached_property
-    def _spellings(self) -> dict[str, str]:
-        return {token.lemma: token.text.lower() for token in self._tokens}
-
-    @cached_property
     def _capitals(self) -> dict[str, str]:
         """The words that have a capital within a sentence, such as "Spanish"."""
         return {word.lower(): word for word in re.findall(r"(?<=[\w,] )[A-Z]\w+", self.text)}
@@ -158,8 +173,9 @@ class Names:
 
     def _spelled(self, noun: str) -> str:
         """Return the text's own word for a noun, in the singular: "shop" for "store"."""
-        word = self._spellings.get(noun, noun)
-        if not word.isalpha() or noun in self._positions or self.plural(noun) in self._positions:
+        if not noun or noun in self._positions or self.plural(noun) in self._positions:
+            return noun
+        if " " in noun or not (word := self._spellings().get(noun, noun)).isalpha():
             return noun
         return word if re.search("[^s]$|ss$", word) else noun if word.endswith("ies") else word[:-1]
 
@@ -185,31 +201,45 @@ class Names:
     def _stretch(self, lemmas: Sequence[str]) -> str:
         """Return a short stretch of the text that has all of these words, if there is one."""
         found = [self._find(word) for lemma in lemmas for word in lemma.split()]
+        stretches = []
         for anchor in found[0] if found and all(found) else ():
             near = [min(places, key=lambda place: abs(place - anchor)) for places in found]
             words = self._words[min(near) : max(near) + 1]
             if len(words) <= len(found) + 3 and all(word[0].isalpha() for word in words):
-                return " ".join(words)
-        return ""
+                stretches.append(words)
+        return " ".join(max(stretches, key=lambda words: words[0].endswith("ing"), default=[]))
 
     def _phrase(self, thing: Thing, many: bool) -> str:
+        """Put a noun's modifiers where the text has them: "red boxes of pens", "boys who swim"."""
         noun = self._spelled(thing.noun) or ("one" if thing.modifiers else "thing")
         head = self.plural(noun) if many else noun
         if not thing.modifiers:
             return head
         places = self._find(noun.partition(" ")[0])
         before = [word for place in places for word in self._run_before(place)]
-        # A modifier that the text has only as "beans" or "wearing" goes after the noun.
-        after = [m for m in thing.modifiers if m not in before and self._is_postposed(m, places)]
-        leading = [modifier for modifier in thing.modifiers if modifier not in after]
+        content = self._content(places, [m for m in thing.modifiers if m not in before])
+        rest = [m for m in thing.modifiers if m not in before and m not in content]
+        clause = self._stretch(rest)
+        if clause in rest:
+            clause = ""  # one word, as it is: "6 of them are red"
+        elif clause and not clause.partition(" ")[0].endswith(("ing", "ed")):
+            clause = f"that {clause}" if len(rest) > 1 else f"of {clause}"
+        leading = [m for m in thing.modifiers if m in before or (m in rest and not clause)]
         leading.sort(key=lambda word: before.index(word) if word in before else -1)
-        trailing = (self._stretch(after) or " ".join(after)) if after else ""
-        if trailing and not trailing.partition(" ")[0].endswith(("ing", "ed")):
-            is_content = len(after) == 1
-            trailing = f"of {trailing}" if is_content else f"that {trailing}"
-        return " ".join(filter(None, [*leading, head, trailing]))
+        return " ".join(
+            filter(None, [*leading, head, "of" * bool(content), *content.values(), clause])
+        )
 
-    def _is_postposed(self, modifier: str, places: list[int]) -> bool:
-        if modifier not in self._positions:
-            return bool(self._find(modifier))
-        return any(self._words[place + 1 : place + 3] == ["of", modifier] for place in places)
+    def _content(self, places: list[int], modifiers: list[str]) -> dict[str, str]:
+        """Return the most modifiers that follow a noun and "of", each as the text spells it."""
+        lemmas = {form: m for m in modifiers for form in (m, self.plural(m))}
+        runs = (
+            takewhile(
+                lambda word: word in lemmas or word.isdigit(),
+                self._words[at + 2 : at + 2 + _NOUN_PHRASE],
+            )
+            for at in places
+            if self._words[at + 1 : at + 2] == ["of"]
+        )
+        found = ({lemmas[word]: word for word in run if word in lemmas} for run in runs)
+        return max(found, key=len, default={})

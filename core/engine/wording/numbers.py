@@ -61,7 +61,7 @@ class Numbers:
         return f"{number or show(value)} {self.unit(unit, value, number)}".rstrip()
 
     def unit(self, unit: str, value: Fraction | None, number: str = "") -> str:
-        """Return a unit as it follows a value, written as `number`: "1 cup", "3/4 cup", "2 cups"."""
+        """Return a unit as it follows a value written as `number`: "3/4 cup", "2 cups"."""
         is_one = value == 1 or (value is not None and 0 < value < 1 and "/" in number)
         top, per, bottom = unit.partition(" per ")
         plural = self.units.plural(top) if top in self.units.by_word else top

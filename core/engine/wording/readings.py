@@ -9,7 +9,7 @@ from core.engine.lexicon.verbs import third_person
 from core.engine.model.forms import COUNT, NUMBER, Amount, Forms, Lot, Measure, Mode, Relation
 from core.engine.model.graph import Reading
 from core.engine.units import Units
-from core.engine.wording.clauses import MONEY
+from core.engine.wording.clauses import MONEY, noun_of
 from core.engine.wording.labels import Labels
 from core.engine.wording.names import listed
 from core.engine.wording.numbers import Numbers
@@ -100,11 +100,13 @@ class _Printer:
             )
         ]
         meanings = dict.fromkeys(filter(None, [*shown, self._question() if asks else ""]))
-        return "; ".join(meanings) or _NO_AMOUNT
+        numbers = [self.labels.stated([Amount(fact.id, NUMBER)]) for fact in facts]
+        bare = [self.numbers.quantity(number) for number in numbers if number and number.span]
+        return "; ".join(meanings) or (f"states {listed(bare)}" if bare else _NO_AMOUNT)
 
     def _lot(self, lot: Lot) -> str:
         clauses, stated = self.clauses, self.clauses.stated(lot)
-        is_case = lot.id == self.forms.target.fact  # the question says it
+        is_case = lot.id == self.forms.target.fact
         if (
             lot.frame == "figure"
             or not stated
@@ -144,7 +146,7 @@ class _Printer:
 
     def _timing(self, lot: Lot, lemmas: Sequence[str]) -> list[str]:
         """Keep the sentence's word for the moment, if the forms bear it out."""
-        moment = self.labels.moment(lot)
+        moment = self.labels.moments.of(lot)
         if moment == "at first" and (lot.asked or {"start", "first", "originally"} & {*lemmas}):
             return [moment]
         words = [_TIMING[lemma] for lemma in lemmas if lemma in _TIMING]
@@ -258,7 +260,12 @@ class _Printer:
         plain = f"{this} = {that} {'×' if relation.name == 'times' else '÷'} {size}"
         if relation.name == "times" and (share := self.labels.share(slots["by"])):
             plain = f"{this} = {share} {that}"
-            if isinstance(left, Lot) and not self.clauses.is_state(left) and left.frame:
+            is_event = isinstance(left, Lot) and left.frame and not self.clauses.is_state(left)
+            if (
+                is_event
+                and isinstance(left, Lot)
+                and (slots["left"][0].measure != MONEY or noun_of(left) == MONEY)
+            ):
                 plain = self.clauses.sentence(left, f"{share} {that}")
         if not (isinstance(left, Lot) and isinstance(right, Lot) and are_lots and by):
             return plain
