@@ -71,7 +71,7 @@ class Nouns:
 
     def may_be_kin(self, first: str, second: str) -> bool:
         """Say whether one noun may name a sort of the other: a yacht and a boat, a toy car and a car."""
-        first, second = first.split()[-1], second.split()[-1]
+        first, second = first.rpartition(" ")[2], second.rpartition(" ")[2]
         return first == second or self.dictionary.related(first, second)
 
     def may_contain(self, first: str, second: str) -> bool:

@@ -122,12 +122,11 @@ def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool
 
 def _counted(sentences: Sequence[_Sentence]) -> frozenset[str]:
     """Return the nouns that the problem counts anywhere."""
-    phrases = (phrase for found in sentences for phrase in _phrases(found.parses[0][0]))
+    told = [phrase for found in sentences[:-1] for phrase in _phrases(found.parses[0][0])]
+    last = [phrase for found in sentences[-1:] for phrase in _phrases(found.parses[0][0])]
+    phrases = (*told, *(p for p in last if not (p.determiner == "the" and p.number)))
     return frozenset(
-        p.noun
-        for p in phrases
-        if (p.plural or p.number and p.number.value != 1)
-        and not (p.determiner == "the" and p.number)
+        p.noun for p in phrases if p.plural or p.number and p.number.value != 1
     )
 
 

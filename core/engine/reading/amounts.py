@@ -81,6 +81,7 @@ class Amounts:
         holder = self.cast.subject(phrase)
         if (
             len(shifts) > 1
+            or "now" in marks
             or years is None
             or years.number is None
             or (holder.members and "total" not in marks)
@@ -126,6 +127,10 @@ class Amounts:
             if kind.noun == "pair" and phrase.noun in kind.modifiers and not phrase.number:
                 if not self.references.mentions(kind, COUNT):
                     return rate.number  # "the shoes" are the pair whose price was told
+        if phrase.determiner == "the" and phrase.noun and not phrase.plural:
+            told = self.references.mentions(goods.kind, COUNT) if goods.measure == COUNT else []
+            if any((lot.measures[COUNT].value or 1) > 1 for lot in told):
+                raise ambiguous("this may be of one of them, or of them all", phrase.span)
         is_many = (
             phrase.plural
             or phrase.pronoun in ("they", "them")
@@ -337,6 +342,8 @@ class Amounts:
 
     def of_lot(self, lot: Draft) -> Amount:
         """Return a described lot's amount: by a rate if the description supplies one measure."""
+        if self.is_asking and lot.is_numbered_in(lot.main):
+            raise unsupported("a question that gives the amount that it asks for", lot.span)
         given = [m for m in lot.measures.values() if m.name != lot.main and m.value is not None]
         stated = [m for m in given if m.span or m.name in DURATIONS]
         if self.is_asking and (stated or given and self.linking(lot, given[0])):
@@ -626,6 +633,8 @@ class Amounts:
             names = [m.name for m in told.measures.values() if m.value is not None]
             if len(names) != 2 or told.mode is Mode.DENIED or told.is_count:
                 continue
+            if told.who and told.who.sort is Sort.GROUP and lot.who not in (None, told.who):
+                continue  # what several do together is not the rate of one of them
             trial = Rate(told, names[0], names[1], Amount(0, ""), False)
             sides = [self.side(trial, lot, lot.main), self.side(trial, lot, given.name)]
             is_crew = any(self.lexicon.nouns.is_animate(name) for name in names) and any(
@@ -662,7 +671,7 @@ class Amounts:
     def for_each(self, fact: Fact) -> Amount:
         """Return how many there are for each: in each box, for each friend, on each day."""
         assert fact.per
-        if fact.per.number or role(fact, "per"):
+        if fact.per.number or role(fact, "per") or fact.thing and "more" in fact.thing.marks:
             raise unsupported("a question about a rate of this form", fact.span)
         per, phrase = self.rates.per(fact.per)
         is_subject = "subject" in fact.per.marks
@@ -698,6 +707,11 @@ class Amounts:
             self.linking(lot, one) or (per.measure != COUNT and (list(self.proportions(lot, one))))
         ):
             return self.by_rate(lot, one)
+        if lot.what == MONEY and "pay" in lot.traits and not is_subject and not phrase.number:
+            bought = self.references.mentions(per.kind, per.measure)
+            if per.kind and bought and all("buy" in told.traits for told in bought):
+                self.story.cite(Thing(noun=lot.word), per.kind, *lot.slots.values())
+                return self.unit_price(per, "money", fact.span)
         if phrase.number:
             self.rates.counted_in_passing(phrase)
         return self._shared(lot, per, fact)
@@ -707,6 +721,10 @@ class Amounts:
         story, overlaps, span = self.story, self.story.overlaps, fact.span
         if lot.slots.keys() - {"who", "what", "to", "where", "from", "for"} or "left" in lot.marks:
             raise unsupported("a share at another time", span)
+        if lot.what and lot.what.members or lot.main != COUNT and not per.unit and not per.kind:
+            raise unsupported("a share of this", span)
+        if per.measure != COUNT and per.unit not in self.lexicon.units.by_word:
+            raise unsupported("a rate whose unit is not given", span)
         story.assume("all_shared", span)
         story.cite(*([Thing(noun=lot.word), *lot.slots.values(), per.kind or Thing()]))
         is_receiving = (

@@ -377,7 +377,7 @@ def _check_types(fact: Fact, lexicon: Lexicon) -> None:
             raise MisreadingError("this verb takes no object", fact.span)
     if subject and subject.pronoun == "that" and is_asked(thing):
         raise MisreadingError("'that' stands for the story's things", fact.span)
-    if thing and thing.others and has_number(thing) and "operator" not in thing.marks:
+    if thing and thing.others and has_number(thing) and not {"operator", "joint"} & {*thing.marks}:
         raise MisreadingError("each amount of a list is an object of its own", fact.span)
     if (
         subject
@@ -484,6 +484,8 @@ def _check_types(fact: Fact, lexicon: Lexicon) -> None:
             raise MisreadingError("'between them' means in all", phrase.span)
         if found.name in ("in", "on") and phrase.noun == "total":
             raise MisreadingError("'in total' is an adverb", phrase.span)
+    if thing and is_each(thing) and lexicon.fits(thing.noun, "time") and fact.verb != "be":
+        raise MisreadingError("this is a time, and no thing", thing.span)
     if thing and thing.noun == "time" and thing.number:
         raise MisreadingError("'times' counts occasions", thing.span)
     if (
@@ -505,6 +507,9 @@ def _scoped(fact: Fact, lexicon: Lexicon) -> Iterator[Fact]:
         if role.name == "per" or (is_each(role.phrase) and role.name in _SHARING)
     ]
     is_floating, thing = "each" in marks, fact.thing
+    if thing and thing.plural and not pers and (price := _amount_role(roles, lexicon)):
+        is_money = price.phrase is not None and measure_of(price.phrase, lexicon) == "money"
+        is_floating = is_floating or is_money and price.name == "at"  # "3 pies at $7"
     if (
         thing
         and is_each(thing)

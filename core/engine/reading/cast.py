@@ -80,6 +80,8 @@ class Cast:
 
     def owner(self, phrase: Phrase, subject: Thing | None) -> Thing:
         """A possessive pronoun means the subject of its own clause, if it can."""
+        if phrase.determiner == "each":
+            raise unsupported("something of each of them", phrase.span)
         if subject and phrase.pronoun and self._can_mean(phrase.pronoun, subject):
             self._bind(phrase.pronoun, subject)
             return subject
@@ -152,6 +154,8 @@ class Cast:
     def _description(self, phrase: Phrase, subject: Thing | None) -> Thing:
         lexicon, noun, inner = self.lexicon, self._noun(phrase), phrase.of
         owner = self.owner(phrase.owner, subject) if phrase.owner else None
+        if owner and owner.noun == noun and owner.owner and phrase.owner and phrase.owner.pronoun:
+            owner = owner.owner  # "her sister", said again, is not the sister's sister
         words = list(phrase.modifiers)
         if inner and (
             lexicon.fits(noun, "collective")
@@ -205,6 +209,11 @@ class Cast:
             or (phrase.number is not None and phrase.determiner != "the" and not phrase.owner)
         )
         fitting = [] if is_new else [thing for thing in known if self._fits(thing, wanted)]
+        groups = [t for t in known if t.sort is Sort.GROUP and t.owner in (None, wanted.owner)]
+        if wanted.sort is Sort.GROUP and not (is_new or wanted.modifiers or wanted in known):
+            if len(groups) > 1 and self.is_asking:  # her new friends and her old friends
+                self.story.cite(wanted)
+                return together(groups)
         fitting = [thing for thing in fitting if thing == wanted] or fitting
         if (
             not fitting and not is_new and not wanted.modifiers and not known

@@ -6,10 +6,18 @@ from core.engine.reading.phrases import ASKED, is_animate, is_asked, measure_of,
 from core.engine.reading.story import Draft
 from core.engine.reading.terms import Terms
 from core.engine.wording import named
-from core.model.errors import Code, MisreadingError, Refusal, RefusalError, Span, ambiguous, unsupported
+from core.model.errors import NOWHERE, Code, MisreadingError, Refusal, RefusalError, Span, ambiguous, unsupported
 
 _COMPARING = ("more", "fewer", "as", "that", "by percent", "times more")
 _TIMING = ("now", "start", "left", "earlier", "still", "past", "present", "future", "total")
+
+
+def _as_own(found: Role, owner: Phrase) -> Role:
+    """In "more in her bag than Bo", his things are in a bag of his own."""
+    phrase = found.phrase
+    if phrase and phrase.owner and phrase.owner.pronoun and found.name in ("in", "on"):
+        return revised(found, phrase=revised(phrase, owner=owner, span=NOWHERE))
+    return found
 
 
 class Comparisons:
@@ -122,6 +130,17 @@ class Comparisons:
             and not left.roles
         ):
             left = revised(left, roles=right.roles)  # "fewer girls than boys in the club"
+        if right and standard and standard.phrase:  # "more than Jim in an hour"
+            shared = [
+                found
+                for found in right.roles
+                if found.phrase and measure_of(found.phrase, self.lexicon)
+                if not any(self._is_rival(found, other) for other in left.roles)
+            ]
+            left = revised(left, roles=(*left.roles, *shared))
+        if right and left.verb == "have" and "past" in left.marks and not is_asked(gap):
+            if not {"now", "later", "left", "start", "after"} & {*left.marks, *right.marks}:
+                right = revised(right, marks=(*right.marks, "bygone"))
         if right and standard and standard.phrase and "start" in right.marks:
             left = revised(left, marks=(*left.marks, "start"))  # "more than Bo at first"
         if "as" in phrase.marks and not factor and not is_asked(phrase):
@@ -307,6 +326,7 @@ class Comparisons:
         return revised(
             left,
             subject=phrase,
+            roles=tuple(_as_own(found, phrase) for found in left.roles),
             per=left.per and (phrase if "subject" in left.per.marks else left.per),
         )
 
@@ -344,6 +364,9 @@ class Comparisons:
         """What is compared is not the same: "more regular sodas than diet sodas"."""
         lots = [self.story.facts[amount.fact] for amount in (left, right)]
         if isinstance(lots[0], Draft) and isinstance(lots[1], Draft):
+            kinds = {lot.what.noun for lot in lots if isinstance(lot, Draft) and lot.what}
+            if len(kinds) > 1 and any(self.lexicon.fits(noun, "coin") for noun in kinds):
+                raise unsupported("a comparison of the numbers of two sorts of coin", lots[0].span)
             self.story.set_side_by_side(lots[0].what, lots[1].what)
 
     def rivals(self, lot: Draft) -> list[tuple[str, Thing]]:
@@ -380,6 +403,13 @@ class Comparisons:
         )
         other = lot.copy()
         other.slots[slot] = value
+        for told in self.story.told if slot == "who" else ():
+            is_rivals = told.who == value and told.frame == lot.frame and told.is_numbered
+            if is_rivals and any(
+                name != "what" and not self.story.overlaps.within(told.slots.get(name), found)
+                for name, found in other.slots.items()
+            ):
+                raise ambiguous("this may or may not be part of what is compared", told.span)
         return self.amounts.posit(other)
 
     def read(self, comparison: Comparison) -> None:
@@ -390,6 +420,10 @@ class Comparisons:
         story, gap, span = self.story, comparison.gap, comparison.span
         unit = story.unit_of(left)
         if comparison.factor and gap is None:
+            first, second = (story.facts[amount.fact] for amount in (left, right))
+            if isinstance(first, Draft) and isinstance(second, Draft) and not first.is_count:
+                if (first.slots, first.verb, first.mode) == (second.slots, second.verb, second.mode):
+                    raise unsupported("a comparison of an amount with itself", span)
             story.relate("times", span, left=left, right=right, by=story.number(comparison.factor))
             return
         if comparison.factor:

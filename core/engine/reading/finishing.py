@@ -182,6 +182,8 @@ def _as_trades(story: Story) -> None:
                 and not (lot.marks & {"later", "also", "more", "another"})
                 and "to" not in lot.slots
             ):
+                if others[0].sentence != others[-1].sentence:
+                    raise ambiguous("this may pay for one of the purchases, or for all", lot.span)
                 story.assume("only_trade", lot.span)
                 lot.whole, lot.further, lot.at = (
                     True,
@@ -494,9 +496,10 @@ def _untold_changes(story: Story, lots: list[Draft]) -> None:
     last: dict[tuple[Thing, Thing | None], Draft] = {}
     changed: list[Draft] = []
     for lot in sorted(lots, key=lambda lot: lot.at):
+        is_told = lot.is_numbered or "attribute" in lot.traits or "presupposed" in lot.marks
         if lot.is_change:
             changed.append(lot)
-        elif lot.is_count and (lot.is_numbered or "attribute" in lot.traits) and lot.of is None:
+        elif lot.is_count and is_told and lot.of is None:
             key = (lot.slots["holder"], lot.what)
             before, last[key] = last.get(key), lot
             is_growing = (
@@ -570,6 +573,7 @@ def _check_more(story: Story, lots: list[Draft]) -> None:
     last: dict[tuple[str, str], Draft] = {}
     involved: set[Thing] = set()
     asked = {lot.who or lot.slots.get("holder") for lot in lots if lot.asked}
+    further = [lot for lot in lots if lot.asked and lot.mode is Mode.ACTUAL and "more" in lot.marks]
     for lot in story.told:
         who, rival = lot.who or lot.slots.get("holder"), last.get((lot.frame, lot.verb))
         if (
@@ -582,6 +586,9 @@ def _check_more(story: Story, lots: list[Draft]) -> None:
             and (lot.is_count or who in asked)
         ):
             raise ambiguous("these may be further ones, or so many more than the last", lot.span)
+        if lot.is_numbered and not lot.is_count and lot.marks.isdisjoint(("more", "another")):
+            if any(a.frame == lot.frame and a.who in (None, lot.who) for a in further):
+                raise ambiguous("the text does not say what this is compared with", further[0].span)
         if lot.is_numbered or not lot.marks.isdisjoint(("some", "implied")):
             last[lot.frame, lot.verb] = lot
             involved.update(lot.slots.values())

@@ -9,7 +9,7 @@ from collections import defaultdict
 from core.engine.model.forms import OUTSIDE, SCENE, Mode, Sort, Thing
 from core.engine.reading.story import Draft, Story
 from core.engine.wording import named
-from core.model.errors import Code, RefusalError, ambiguous
+from core.model.errors import Code, MisreadingError, RefusalError, ambiguous
 
 SOMEWHERE = Thing(Sort.BODY, name="somewhere")  # any holder but the other end of the change
 ANYONE = Thing(Sort.BODY, name="anyone")  # any holder at all; the slot is left empty
@@ -181,6 +181,9 @@ class Holders:
         if not is_recount:
             places = [holder for holder in self.stocks[lot.what] if holder.sort is not Sort.PERSON]
             known = places if len(places) == 1 else [holder for holder in known if holder == SCENE]
+        if "left" in lot.marks and "total" not in lot.marks and len(known) > 1:
+            counted = {h for k in self._kinds(lot.what) for h, c in self.stocks[k].items() if c}
+            known = [holder for holder in known if holder in counted] or known
         if lot.marks.isdisjoint(("left", "still", "over")) and lot.asked:
             known += [
                 h
@@ -314,13 +317,15 @@ class Holders:
         elif "removes" in traits:
             source = (
                 source
-                if source in self.holders(lot.what) or source and not self._own(lot)
+                if source and (source.sort is Sort.PERSON or not self._own(lot))
+                or source in self.holders(lot.what)
                 else self._own(lot) or self._only_stock(lot)
             )
             is_own = actor is not None and self.overlaps.within(source, actor)
+            is_kept = "from" in lot.slots and actor and self._is_asked_about(actor)
             goal = goal or (
                 OUTSIDE
-                if is_own and (source == actor or self.asks_left)
+                if is_own and (source == actor or self.asks_left and not is_kept)
                 else SOMEWHERE
                 if is_own
                 else actor or OUTSIDE
@@ -356,7 +361,7 @@ class Holders:
             source = goal = ANYONE
         if source == goal and source not in (SOMEWHERE, ANYONE) and not lot.asked:
             if "gives" in traits:
-                raise RefusalError(Code.IMPOSSIBLE, "the giver is also the receiver", lot.span)
+                raise MisreadingError("the giver is also the receiver", lot.span, Code.IMPOSSIBLE)
             source = SOMEWHERE
         if not lot.asked and "individual" not in lot.marks:
             if "removes" in traits:
@@ -488,7 +493,7 @@ class Holders:
                 source = self._only_stock(lot)
             elif is_taking and where in places:
                 source = where
-            elif (is_taking and places and not is_own) or (
+            elif (is_taking and (places or others and self.asks_left) and not is_own) or (
                 others
                 and ("definite" in lot.marks and not is_own or lexicon.fits(lot.verb, "seizing"))
             ):
@@ -514,6 +519,8 @@ class Holders:
             goal = self._own(lot)
         if goal is None and (actor is None or "add" in lot.traits and not is_own and places):
             goal = self._only_stock(lot, source)
+        if goal is None and "add" in lot.traits and others and not is_own:
+            goal = SOMEWHERE  # what is added is added to someone's
         if goal is None and places and not is_own and source not in (*others, SOMEWHERE):
             is_joint = (
                 len(places) == 1
@@ -596,6 +603,8 @@ class Holders:
                 )
                 else ANYONE
             )
+            if any(holder.noun and holder.noun in goal.modifiers for holder in known):
+                return ANYONE, ANYONE  # the front of the hall is in the hall
             if known == [SCENE] and goal != SCENE and self._is_setting(goal):
                 goal = SCENE
             if (

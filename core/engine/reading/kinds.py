@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from core.engine.model.forms import COUNT, Measure, Thing
+from core.engine.model.forms import COUNT, Measure, Overlap, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.cast import together
 from core.engine.reading.phrases import is_asked, is_definite, is_each
@@ -19,6 +19,7 @@ _PHRASE_MARKS = frozenset(
         "total",
         "all",
         "both",
+        "joint",
         "comma",
         "rest",
         "of one",
@@ -127,6 +128,8 @@ class Kinds:
                 else self.goods(revised(inner, number=None, determiner=""), None).kind
             ) or Thing()
             for part in content.members or (content,):
+                if self.lexicon.relate(kind.noun, part.noun) is Overlap.INSIDE:
+                    raise unsupported("containers that may count among their contents", phrase.span)
                 self.story.contrast(kind.noun, part.noun)
             words = {
                 w
@@ -166,6 +169,10 @@ class Kinds:
                 words.remove(word)
                 noun = compound
         return Thing(noun=noun, modifiers=tuple(sorted(set(words))))
+
+    def named_in(self, phrase: Phrase) -> list[Thing]:
+        """Return the kinds that a phrase names, and those after its "of"."""
+        return [self.kind(phrase), *(self.named_in(phrase.of) if phrase.of else ())]
 
     def _is_idle(self, word: str, phrase: Phrase) -> bool:
         if (
@@ -282,13 +289,12 @@ class Kinds:
             return self._measured_before(goods, phrase)
         earlier = next((g for g in self.known if g.kind == only), None)
         by = self.known[earlier] if earlier else None
-        refers = (
-            is_definite(phrase)
-            or is_asked(phrase)
-            or "more" in phrase.marks
-            or "another" in phrase.marks
-            or lot is None
+        is_further = not {"more", "another"}.isdisjoint(phrase.marks) and not any(
+            "QUALITY" in lexicon.terminals(word) for word in only.modifiers
         )
+        refers = is_definite(phrase) or is_asked(phrase) or is_further or lot is None
+        if any(g.kind != only and self.story.overlaps.within(g.kind, kind) for g in self.known):
+            return self._measured_before(goods, phrase)  # "people" takes in the girls too
         takes = (
             lot is not None
             and by is not None

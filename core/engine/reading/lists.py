@@ -34,10 +34,25 @@ def members(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     last = clause.objects[-1] if clause.objects else None
     if clause.remnants and last and last.determiner == "some":  # "some apps and files"
         clause = revised(clause, remnants=tuple(_as_vague(remnant) for remnant in clause.remnants))
-    if clause.remnants:
+    if last and last.number and last.plural and _are_bare(clause):  # "69 cars and trucks"
+        others = tuple(remnant.objects[0] for remnant in clause.remnants)
+        joint = revised(last, others=others, marks=(*last.marks, "joint"))
+        roles = [*clause.roles, *clause.remnants[-1].roles]
+        yield revised(clause, objects=(*clause.objects[:-1], joint), roles=tuple(roles), remnants=())
+    elif clause.remnants:
         yield from _objects(clause, lexicon)
     else:
         yield clause
+
+
+def _are_bare(clause: Clause) -> bool:
+    """Say whether a list goes on, straight after its first member, with plurals and no amounts."""
+    things = [remnant.objects[0] for remnant in clause.remnants]
+    is_next = not any(role.phrase and not role.fronted for role in clause.roles)
+    return bool(things and is_next) and all(
+        thing.plural and not (has_number(thing) or thing.determiner or thing.owner or thing.marks)
+        for thing in things
+    )
 
 
 def _as_vague(remnant: Clause) -> Clause:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from core.engine.lexicon import Sense
-from core.engine.model.forms import COUNT, Amount, Measure, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, STANDARD_SLOTS, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.cast import Cast, together
 from core.engine.reading.kinds import Kinds
@@ -265,7 +265,8 @@ class Lots:
                     or "additional" in thing.modifiers
                 ),
             )
-        marks.update(["distributed"] * bool(subject and _is_distributed(subject)))
+        is_several = bool(subject and subject.number and subject.plural and "have" in traits)
+        marks.update(["distributed"] * bool(subject and _is_distributed(subject) or is_several))
         lot.marks = frozenset(marks)
         if thing:
             self._thing(thing, lot)
@@ -487,6 +488,8 @@ class Lots:
         if phrase.noun == "end" and phrase.of and phrase.of.number:  # "at the end of 3 hours"
             role, phrase = Role("in"), phrase.of
         measure = measure_of(phrase, lexicon)
+        if phrase.number and lexicon.fits(role.name, "hedging") and measure not in DURATIONS:
+            raise unsupported("a number that is not exact", phrase.span)
         if role.name in ("in", "on", "during", "when") and lexicon.fits(
             phrase.name.lower(), "month"
         ):
@@ -550,6 +553,7 @@ class Lots:
             slot != "about"
             and is_animate(phrase, lexicon)
             and phrase.pronoun not in ("it", "them")
+            and not (phrase.of and phrase.of.pronoun == "them" and self.is_counted(phrase))
             and not (lot.what == MONEY and lexicon.nouns.is_a(noun, "animal"))
         ):
             value = self.cast.party(phrase, lot.who, is_place=slot == "where")
@@ -636,6 +640,9 @@ class Lots:
         else:
             goods = self.kinds.goods(revised(phrase, of=None), None)
             given = goods.given(phrase)
+        is_twice = given.name in DURATIONS and any(map(lot.is_numbered_in, DURATIONS))
+        if is_twice and given.span and "spread" not in lot.marks:
+            lot.slots[preposition + " too"] = Thing()  # "3 hours for 6 days"
         if given.name in lot.measures and lot.measures[given.name].value is not None:
             lot.slots[preposition + " too"] = Thing()
             given = given._replace(name=f"{given.name} too")
@@ -723,6 +730,14 @@ class Lots:
             and ("from" in lot.slots or "to" in lot.slots)
         ):
             self.story.reframe(lot, "depart" if "from" in lot.slots else "arrive", lot.verb)
+        if "put" in lot.traits and "equal" in marks and not lot.is_numbered_in(lot.main):
+            self.story.reframe(lot, "share")
+        if "unclear" in lot.traits and any(
+            value.noun in self.kinds.held and value.sort is Sort.KIND
+            for slot, value in lot.slots.items()
+            if slot not in STANDARD_SLOTS
+        ):
+            self.story.reframe(lot, "unknown", lot.verb)  # "fed the horse with some of them"
         is_bare = (
             thing is not None
             and not thing.number

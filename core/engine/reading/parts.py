@@ -78,6 +78,8 @@ class Parts:
             is_handed = "gives" in last.traits and "to" not in last.slots and last.who == lot.who
             if is_handed and last.sentence == lot.sentence and self.lexicon.fits(lot.verb, "sending"):
                 raise ambiguous("these may be of the ones just told of, or others", span)
+        if self.share(phrase) and not lot.is_count and "total" not in lot.marks:
+            lot.whole, lot.further = False, True
         if share := self.share(phrase):
             lot.marks |= {"implied"}
             whole = self._whole(inner or Phrase(phrase.span), lot)
@@ -107,7 +109,7 @@ class Parts:
                 right=self._whole(revised(phrase, marks=("rest",)), lot),
             )
         elif self._is_all(phrase, lot):
-            lot.marks |= {"implied"}
+            lot.marks, lot.whole = lot.marks | {"implied"}, "total" in lot.marks
             last = self.references.mentions(lot.what, lot.main, [lot])[-1]
             if (
                 phrase.pronoun
@@ -325,6 +327,11 @@ class Parts:
             return told[0]
         if not told or not kind:
             return None
+        is_pronoun = bare.pronoun or not bare.noun and not (bare.of and bare.of.noun)
+        if is_pronoun and not told[-1].is_count and "listed" not in told[-1].marks:
+            words = {True: "of the last ones", False: "of them all"}
+            if self.story.choose([True, False], phrase.span, words.__getitem__):
+                return told[-1]
         lot = self.story.facts[
             self.references.all_of(kind, COUNT, phrase.span, self.story.moment()).fact
         ]
@@ -353,6 +360,7 @@ class Parts:
             if is_stated and phrase.number
             else Measure(COUNT, unit)
         )
+        story.cite(*self.kinds.named_in(phrase))
         story.add(part, (parent.at[0], parent.at[1], len(story.facts)))
         earlier = self.pieces.setdefault(parent, [])
         if (

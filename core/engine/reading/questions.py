@@ -1,12 +1,12 @@
 """What a question asks for: a total, a gap, what is still needed, or a number of groups."""
 
 from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
-from core.engine.model.statements import Fact, Phrase, revised
+from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.cast import SEVERAL
 from core.engine.reading.comparisons import Comparisons
 from core.engine.reading.lots import DURATIONS
 from core.engine.reading.parts import Parts
-from core.engine.reading.phrases import has_number, is_asked, is_definite, measure_of, without
+from core.engine.reading.phrases import has_number, is_asked, is_definite, measure_of, role, without
 from core.engine.reading.rates import Rate
 from core.engine.reading.story import END, MONEY, Draft
 from core.model.errors import ambiguous, unsupported
@@ -91,6 +91,12 @@ class Questions:
             return self.amounts.attribute(fact.subject, "area", fact.marks, fact.span)
         if fact.subject is asked and (going := self._on_the_outing(fact, asked)):
             return going
+        if (vessel := role(fact, "in", "on")) and vessel.phrase and not fact.per:
+            is_any = vessel.phrase.determiner == "a" and not measure_of(vessel.phrase, self.lexicon)
+            if is_any and vessel.phrase.noun in self.story.counted:  # "in a box" is in each one
+                each = revised(vessel.phrase, determiner="each", roles=(Role(vessel.name),))
+                roles = tuple(found for found in fact.roles if found is not vessel)
+                return self.amounts.of(revised(fact, roles=roles, per=each))
         if asked.noun == "change" and not fact.per:
             return self._change(fact)
         if (

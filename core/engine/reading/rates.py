@@ -7,7 +7,7 @@ from core.engine.model.forms import COUNT, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Number, Phrase, revised
 from core.engine.reading.kinds import Goods
 from core.engine.reading.lots import DURATIONS
-from core.engine.reading.phrases import role
+from core.engine.reading.phrases import is_definite, role
 from core.engine.reading.references import References
 from core.engine.reading.story import Draft
 from core.model.errors import Span, ambiguous, unsupported
@@ -43,6 +43,8 @@ class Rates:
         """Read "each box", "each of 4 friends" or "every 3 days". Also return its noun's phrase."""
         while not phrase.noun and phrase.of:
             phrase = phrase.of
+        if phrase.determiner == "some":
+            raise unsupported("a rate that holds only for some of them", phrase.span)
         bare = revised(phrase, marks=(), roles=(), determiner="the", number=None)
         if self.lexicon.fits(phrase.noun, "daily"):
             return Goods(None, "days", "days"), phrase
@@ -60,7 +62,9 @@ class Rates:
             return Goods(sized[0]) if is_party else self.kinds.goods(
                 revised(bare, pronoun="them")
             ), phrase
-        return self.kinds.goods(bare), phrase
+        goods = self.kinds.goods(bare)
+        is_inside = goods.content is not None and goods.content.noun == phrase.noun
+        return self.kinds.goods(revised(bare, plural=True)) if is_inside else goods, phrase
 
     def scope(self, kind: Thing | None, span: Span) -> Draft:
         """Return a lot that stands for any lot of a kind, whatever is done with it."""
@@ -78,13 +82,11 @@ class Rates:
 
     def number(self, given: Measure, per: Goods, span: Span) -> Amount:
         """Add the number of a rate, in a unit such as "dollars per pen". It may be unknown."""
-        bottom = (
-            self.lexicon.units.by_word[per.unit].singular
-            if per.measure != COUNT
-            else per.kind.noun
-            if per.kind
-            else ""
-        )
+        if per.measure != COUNT and per.unit not in self.lexicon.units.by_word:
+            raise unsupported("a rate whose unit is not given", span)
+        bottom = per.kind.noun if per.kind else ""
+        if per.measure != COUNT:
+            bottom = self.lexicon.units.by_word[per.unit].singular
         unit = (
             f"{given.unit} per {bottom}"
             if bottom
@@ -124,6 +126,9 @@ class Rates:
         """Read a statement that has an "each" or a "per"."""
         assert fact.per
         traits = self.lots.sense(fact).frame.traits if fact.verb != "be" else frozenset({"state"})
+        if fact.thing and fact.thing.of and fact.thing.number and is_definite(fact.thing.of):
+            if fact.thing.number.value < 1 or fact.thing.noun == "percent":
+                raise unsupported("a share of some amount for each", fact.thing.span)
         if (
             fact.thing is None
             and fact.verb == "be"
@@ -219,7 +224,9 @@ class Rates:
 
     def contents(self, fact: Fact, per: Goods, phrase: Phrase) -> Rate:
         """ "Each box has 6 pens" is true of the pens in any lot of boxes."""
-        assert fact.thing and fact.per and per.kind
+        assert fact.thing and fact.per
+        if per.kind is None:
+            raise unsupported("a rate of nothing in particular", fact.span)
         if fact.subject and "subject" not in fact.per.marks:
             self.story.cite(self.lots.cast.subject(fact.subject))
         self.story.cite(Thing(noun=fact.verb))
@@ -475,6 +482,9 @@ class Rates:
                 marks=(*marks, "spread"),
             )
         )
+        stated = [m.name for m in lot.measures.values() if m.span and m.name != per.measure]
+        if stated and not lot.is_numbered_in(lot.main):
+            lot.main = stated[0]  # "plays chess for 50 minutes a day"
         if (given := lot.measures.get(lot.main)) is None:
             raise unsupported("a rate with no amount", fact.span)
         if (
@@ -494,7 +504,9 @@ class Rates:
         if phrase.number and not fact.per.number or phrase.number and is_subject:
             lot.measures[name] = Measure(name, per.unit, phrase.number.value, phrase.number.span)
             self.lots.sizes.append((per.kind or Thing(), lot, name))
-        is_closed = name in lot.measures and lot.measures[name].value is not None
+        is_closed = name in lot.measures and (
+            lot.measures[name].value is not None or name in DURATIONS
+        )
         lot.whole, lot.further = not is_closed, lot.further and is_closed
         story.add(lot)
         self.kinds.note(lot)
@@ -577,6 +589,13 @@ class Rates:
                 return
             if not (told or self.references.sizes(kind)):
                 return
+            is_contested = any(
+                other.per == rate.per and other.lot.who != lot.who and other.lot.frame == lot.frame
+                for other in self.told
+                if other.lot.what == lot.what and other.per_kind == rate.per_kind
+            )
+            if is_contested and len({found.who for found in told} - {lot.who}) > 1:
+                return  # each of two doers may have only some of them
             self._for_the_others(lot, told)
             at = (
                 story.before(lot)

@@ -39,6 +39,8 @@ from core.engine.reading.story import Draft, Story
 from core.engine.reading.terms import Terms
 from core.model.errors import Code, MisreadingError, RefusalError, Span, ambiguous, unsupported
 
+_HOLDING = ("goods", "collective", "packaging", "portion", "own_stock", "institution", "route")
+
 
 class Reader:
     def __init__(self, story: Story) -> None:
@@ -586,6 +588,9 @@ class Reader:
             subject.number is not None and subject.number.value == 1
         )
         is_sized = fact.thing is not None and fact.thing.number is not None
+        if is_sized and is_any and subject.number and fact.verb == "have":
+            if self.references.is_told(self.kinds.kind(subject)):
+                raise ambiguous("this may be true of each of them, or of one alone", subject.span)
         return is_any and is_sized and subject.noun in self.story.counted
 
     def _lot(self, fact: Fact) -> None:
@@ -622,6 +627,8 @@ class Reader:
             and not is_definite(plain.of)
             and plain.noun not in self.lexicon.units.by_word
         ):
+            if not any(self.lexicon.fits(plain.noun, name) for name in _HOLDING):
+                raise unsupported(f"an amount that is a {plain.noun!r} of something", plain.span)
             plain, sized = revised(plain, of=None), plain.of
         elif (
             plain

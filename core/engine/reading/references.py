@@ -10,6 +10,11 @@ from core.engine.reading.story import END, Draft, Moment, Story
 from core.model.errors import Span
 
 
+def _is_of(lot: Draft, owner: Thing | None) -> bool:
+    parties = [lot.slots[slot] for slot in ("who", "to") if slot in lot.slots]
+    return any(owner in (party, *party.members) for party in parties)
+
+
 class References:
     def __init__(self, lots: Lots) -> None:
         self.story: Story = lots.story
@@ -109,7 +114,7 @@ class References:
         if any(found.is_count for found in parents) or (gained and len(verbs) > 1):
             story.reframe(lot, "have").mode = Mode.ACTUAL
             lot.marks = frozenset({"left", "reference"})
-            if owner and any(found.who == owner for found in parents):
+            if owner and any(_is_of(found, owner) for found in told):
                 lot.slots["who"] = owner
         elif len(verbs) == 1:
             first = parents[0]
@@ -132,20 +137,19 @@ class References:
         """Return the amount that "half of the pens" or "the rest" is taken from."""
         story, kind = self.story, part.what
         owner = part.owner or part.who
-        if part.owner not in (None, part.who) and not any(
-            part.owner in (lot.who, lot.slots.get("to")) or lot.who is None
-            for lot in self.mentions(kind, part.main, [part])
-        ):
+        mentions = self.mentions(kind, part.main, [part])
+        is_theirs = any(_is_of(lot, part.owner) or not (lot.who and lot.who.name) for lot in mentions)
+        if part.owner and not is_theirs and (mentions or part.owner != part.who):
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))
         is_rest = "rest" in phrase.marks or "remaining" in phrase.modifiers
-        told = [lot for lot in self.mentions(kind, part.main, [part]) if lot.at < part.at]
+        told = [lot for lot in mentions if lot.at < part.at]
         if is_rest and not any(lot.is_count or "gains" in lot.traits for lot in told):
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))
         moments = [story.before(part)]
         first_loss = next(
             (lot for lot in told if lot.is_change and "gains" not in lot.traits), None
         )
-        if first_loss and not is_rest and not part.owner:
+        if first_loss and not is_rest and (not part.owner or "implied" in first_loss.marks):
             original = story.before(first_loss)
             is_listed = "listed" in part.marks and first_loss.sentence == part.sentence
             moments = [original] if is_listed else [*moments, original]

@@ -81,6 +81,9 @@ class Draft:
     def is_numbered(self) -> bool:
         return any(measure.span for measure in self.measures.values())
 
+    def is_numbered_in(self, measure: str) -> bool:
+        return measure in self.measures and self.measures[measure].span is not None
+
     def amount(self, measure: str = "") -> Amount:
         """Name one of its measures, which is declared if it was not."""
         name = measure or self.main
@@ -222,6 +225,13 @@ class Story:
             fact.marks -= {"implied"}
             return
         self.relate("equal", span, left=amount, right=self.number(number, unit, signed=not unit))
+
+    def is_stated(self, amount: Amount) -> bool:
+        """Say whether the text gives an amount's value."""
+        fact = self.facts[amount.fact]
+        if isinstance(fact, Relation):
+            return fact.number is not None and fact.number.span is not None
+        return fact.is_numbered_in(amount.measure)
 
     def renamed(self, old: Amount, measure: str) -> None:
         """Let the relations that name one measure of a lot name another."""

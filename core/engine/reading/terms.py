@@ -4,7 +4,7 @@ from core.engine.model.forms import NUMBER, Amount, Measure, Sort
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts import Amounts
 from core.engine.reading.phrases import ASKED, is_each, measure_of, role, without
-from core.model.errors import MisreadingError, Span, unsupported
+from core.model.errors import MisreadingError, Span, ambiguous, unsupported
 
 _OPERATIONS = ("sum", "excess", "product", "quotient", "difference")
 _STEPS = {"even": 2, "odd": 2}
@@ -387,6 +387,9 @@ class Terms:
                 raise unsupported("whose price this is", span)
             (kind,) = kinds
             inner = Phrase(span, kind.noun, determiner="the", modifiers=kind.modifiers)
+        if inner.others and all(p.determiner == "a" for p in (inner, *inner.others)):
+            if not prices or not all(self.story.is_stated(r.number) for r in prices.values()):
+                raise ambiguous("this may ask for each price, or for their sum", span)
         if any(not self.lexicon.fits(word, "repriced") for word in words):
             raise unsupported(f"the {words[0]} price", span)
         return self.amounts.cost(

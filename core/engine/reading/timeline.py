@@ -1,7 +1,7 @@
 """Puts lots in the order in which things happen. Where the text leaves that open, it has two readings."""
 
 from core.engine.model.forms import Measure, Mode, Thing
-from core.engine.reading.story import END, START, Draft, Moment, Story
+from core.engine.reading.story import END, MONEY, START, Draft, Moment, Story
 from core.model.errors import ambiguous
 
 _AFTERWARDS = frozenset({"now", "left", "still", "later", "over", "future", "would", "after"})
@@ -89,7 +89,8 @@ def _bears_on(story: Story, event: Draft, count: Draft) -> bool:
         or count.who.members
         or event.who.members
     )
-    return bool(is_involved) and not story.overlaps.apart(event.what, count.what)
+    is_paid = count.what == MONEY and "trade" in event.traits
+    return bool(is_involved) and (is_paid or not story.overlaps.apart(event.what, count.what))
 
 
 def _place_count(story: Story, count: Draft, events: list[Draft], question: frozenset[str]) -> None:

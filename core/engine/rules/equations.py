@@ -105,7 +105,8 @@ class _Matcher:
         for kind, views in self.by_kind.items():
             for view in views if wanted is None or self.overlaps.within(kind, wanted) else ():
                 is_of_verb = description.frame in ("", view.frame)
-                if is_of_verb and self.totals.fit(view, description) in WITHIN:
+                is_read = view.frame != "unknown" or view.lot == scope
+                if is_of_verb and is_read and self.totals.fit(view, description) in WITHIN:
                     instance = Instance(rule, (relation.id, view.lot))
                     amounts = [
                         amount

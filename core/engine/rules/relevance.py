@@ -1,75 +1,88 @@
 """Checks that whatever the answer does not rest on has a stated reason to be left out.
 
-A total has already judged each fact by its slots. This asks for more of the facts that no equation
-joins to the answer, because a number that goes unused is the usual sign of a misreading.
+A total has already judged each fact by its slots. This asks for more of the facts that the answer
+does not use, because a number that goes unused is the usual sign of a misreading. The reasons are
+fewest for an *echo*: an answer that only repeats one number of the text.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 
-from core.engine.model.forms import COUNT, Lot, Measure, Mode, Relation, Sort, Thing
-from core.engine.model.grounds import Verdict
+from core.engine.model.forms import COUNT, ENDS, TALLY, Lot, Measure, Mode, Relation, Sort, Thing
 from core.engine.model.proof import Proof, support
 from core.engine.rules.equations import Derivation
 from core.model.closure import reachable
-from core.model.errors import Code, RefusalError
+from core.model.errors import Code, RefusalError, ambiguous
+
+IDLE_FACTS = "idle_facts"  # the convention of a grammar so small that its totals are enough
 
 _MONEY = Thing(noun="money")
 _PARTIES = ("who", "holder", "to", "from")
+_COMPARED = 50  # a fact is set against so many of the lots behind the answer, to stay linear
 
 
 def check_relevance(derivation: Derivation, proof: Proof) -> None:
     """Refuse, pointing at the first fact that has no reason to be left out."""
-    for fact in _Relevance(derivation, proof).unexcused():
+    relevance = _Relevance(derivation, proof)
+    if IDLE_FACTS in relevance.lexicon.conventions:
+        return
+    for fact in relevance.unexcused():
         message = "cannot tell what this does to the answer"
         raise RefusalError(Code.OUT_OF_GRAMMAR, message, fact.span)
+    is_counted = any(lot.measure(COUNT) and lot.measure("days") for lot in relevance.behind)
+    if proof.unit == "days" and proof.answer.denominator > 1 and is_counted:
+        raise ambiguous("a part of a day may count as a whole one", derivation.forms.question)
 
 
 class _Relevance:
     def __init__(self, derivation: Derivation, proof: Proof) -> None:
-        self.forms, self.totals = derivation.forms, derivation.totals
+        self.derivation, self.forms, self.totals = derivation, derivation.forms, derivation.totals
         self.overlaps, self.lexicon = self.totals.overlaps, self.totals.overlaps.lexicon
-        self.derivation, self.unused = derivation, frozenset(proof.irrelevant)
+        self.unused = frozenset(proof.irrelevant)
         used = support(derivation.graph, proof.steps)
         self.used = {amount.fact for amount, n in derivation.quantities.items() if n in used}
         self.behind = [lot for lot in self.totals.lots.values() if lot.id in self.used]
         self.kinds = list(dict.fromkeys(lot.slots.get("what") for lot in self.behind))
+        self.stated = {m.span for fact in self.forms.facts for m in _stated(fact)}
+        spent = [m for f in self.forms.facts for m in _stated(f) if m.span not in self.unused]
+        self.is_echo = len(spent) < 2 or len(spent) == 2 and 1 in (m.value for m in spent)
 
     def unexcused(self) -> Iterator[Lot | Relation]:
+        """Yield the facts that lack a reason. Those before the first number only set the scene."""
         facts, totals = self.forms.facts, self.totals
-        spans = [m.span for f in facts for m in _measures(f) if m.span]
-        opening = min(spans, default=self.forms.question).start
-        members = (
-            {
-                r.view
-                for j in totals.judgements.values()
-                for r in j.rulings
-                if r.verdict is Verdict.IN
-            }
-            if totals.unread
-            else set()
-        )
+        opening = min(filter(None, self.stated), default=self.forms.question).start
         for view in totals.unread:
             lot = totals.lots[view.lot]
-            if lot.span.end > opening and view.id not in members and not lot.asked:
+            if lot.span.end > opening and lot.id not in self.used and not lot.asked:
                 yield lot
-        rest = [
-            f
-            for f in facts
-            if f.span.end > opening
-            and (f.id not in self.used or any(m.span in self.unused for m in _measures(f)))
+        idle = [
+            fact
+            for fact in facts
+            if fact.span.end > opening and (fact.id not in self.used or self._unused(fact))
         ]
-        if not rest:
+        if not idle:
             return
         joined = self._joined()
-        for fact in rest:
-            is_unused = any(measure.span in self.unused for measure in _measures(fact))
-            if is_unused and (not totals.judgements or (isinstance(fact, Lot) and fact.asked)):
+        numbers = {fact.id for fact in idle if isinstance(fact, Relation) and self._unused(fact)}
+        equalities = [f for f in facts if isinstance(f, Relation) and f.name == "equal"]
+        recounts = {n for relation in equalities for n in _members(relation)} & numbers & joined
+        for fact in idle:
+            is_wanted = self._is_in_question(fact) or not any(lot.asked and lot.whole for lot in self.behind)
+            if self._unused(fact) and is_wanted and fact.id not in recounts:
                 yield fact
-            elif isinstance(fact, Relation):
-                if fact.name in ("rate", "each") and not self._is_idle_rate(fact, joined):
+            elif isinstance(fact, Lot) and not fact.asked and not self._is_excused(fact, joined):
+                yield fact
+        for fact in facts if numbers else ():
+            if isinstance(fact, Relation) and not numbers.isdisjoint(_members(fact)):
+                if not self._is_idle_relation(fact, joined):
                     yield fact
-            elif not fact.asked and not self._is_excused(fact, fact.id in joined):
-                yield fact
+
+    def _unused(self, fact: Lot | Relation) -> list[Measure]:
+        return [measure for measure in _stated(fact) if measure.span in self.unused]
+
+    def _is_in_question(self, fact: Lot | Relation) -> bool:
+        """What is said in the question, or after it, is said for its sake."""
+        return fact.span.start >= self.forms.question.start or isinstance(fact, Lot) and fact.asked
 
     def _joined(self) -> set[int]:
         """Return the facts that some chain of equations joins to the answer."""
@@ -83,133 +96,191 @@ class _Relevance:
         )
         return {amount.fact for amount, n in self.derivation.quantities.items() if n in near}
 
+    # The reasons.
+
     def _is_of_interest(self, kind: Thing | None) -> bool:
         """Say whether things of a kind may be, or be inside, things that the answer rests on."""
+        if kind is None:
+            return None in self.kinds
         return any(
-            known is None
-            and kind is None
-            or (
-                known is not None
-                and kind is not None
-                and (
-                    not self.overlaps.apart(kind, known)
-                    or kind.noun in known.modifiers
-                    and self.lexicon.fits(known.noun, "packaging")
-                )
-            )
+            not self.overlaps.apart(kind, known) or self._packs(known, kind)
             for known in self.kinds
+            if known
         )
+
+    def _packs(self, known: Thing, kind: Thing) -> bool:
+        """Say whether a kind of package holds the other kind, or holds what that holds."""
+        is_package = [self.lexicon.fits(thing.noun, "packaging") for thing in (known, kind)]
+        inside = kind.modifiers if is_package[1] and kind.noun != known.noun else (kind.noun,)
+        return is_package[0] and not set(inside).isdisjoint(known.modifiers)
 
     def _is_anothers(self, lot: Lot) -> bool:
         """Say whether a lot is of someone who has a name, and takes no part in the answer."""
         parties = [lot.slots[slot] for slot in _PARTIES if slot in lot.slots]
-        known = {
-            value
-            for other in self.behind
-            for s, value in other.slots.items()
-            if s in ("who", "holder")
-        }
-        return bool(parties) and all(
-            p.sort is Sort.PERSON and p.name and p not in known for p in parties
+        known = {other.slots.get(slot) for other in self.behind for slot in ("who", "holder")}
+        return bool(parties) and all(_is_named(party) and party not in known for party in parties)
+
+    def _differs(self, lot: Lot, other: Lot) -> bool:
+        return any(
+            self.overlaps.apart(value, other.slots[slot])
+            for slot, value in lot.slots.items()
+            if slot in other.slots and slot not in ENDS
         )
 
-    def _is_idle_rate(self, rate: Relation, joined: set[int]) -> bool:
-        lot = self.forms.facts[rate.slots["top"][0].fact]
-        number = self.forms.facts[rate.slots["by"][0].fact]
-        if (
-            not isinstance(lot, Lot)
-            or number.id in joined
-            or not any(m.span in self.unused for m in _measures(number))
-        ):
-            return True
-        if rate.slots["top"][0].measure == "money" and not lot.frame:
-            is_of_goods = any(other.frame in ("buy", "sell", "") for other in self.behind)
-            return (
-                is_of_goods
-                and not self._is_of_interest(lot.slots.get("what"))
-                or not self._is_of_interest(_MONEY)
-                and not any(o.measure("money") for o in self.behind)
-            )
-        return not self._is_of_interest(lot.slots.get("what")) or self._is_parallel(lot)
-
     def _is_parallel(self, lot: Lot) -> bool:
-        """Say whether a lot differs in a slot from each lot of its kind that the answer rests on."""
+        """Say whether a lot differs in a slot from each lot of its kind behind the answer."""
         what = lot.slots.get("what")
         return self._is_anothers(lot) or all(
-            any(
-                self.overlaps.apart(value, other.slots[s])
-                for s, value in lot.slots.items()
-                if s in other.slots and s not in ("source", "goal")
-            )
-            for other in self.behind[:50]
+            self._differs(lot, other)
+            for other in self.behind[:_COMPARED]
             if what == other.slots.get("what")
             or not self.overlaps.apart(what, other.slots.get("what"))
         )
 
-    def _is_excused(self, lot: Lot, is_joined: bool) -> bool:
-        what, units = lot.slots.get("what"), self.lexicon.measures
-        stated = [measure for measure in lot.measures if measure.span]
-        for measure in stated:
-            is_size = measure.name != COUNT and measure.name not in units
-            if (
-                measure.span in self.unused
-                and is_size
-                and not is_joined
-                and self._is_of_interest(Thing(noun=measure.name))
-            ):
-                return False
-        if (
-            is_joined
-            or lot.id in self.used
-            or not lot.frame
-            or lot.of is not None
-            and lot.of in self.used
-        ):
+    def _is_idle_relation(self, relation: Relation, joined: set[int]) -> bool:
+        """A number may idle in a recount, a comparison of two lots, or a rate of other things."""
+        sides = [self.forms.facts[n] for n in _members(relation)]
+        lots = [side for side in sides if isinstance(side, Lot)]
+        if relation.name in ("rate", "each"):
+            return bool(lots) and self._is_idle_rate(relation, lots[0], joined)
+        if relation.name in ("more", "times", "over") and len(lots) == 2:
+            parties = [lot.slots.get("holder") or lot.slots.get("who") for lot in lots]
+            is_plain = all(party and _is_named(party) for party in parties) and all(
+                lot.frame == lots[0].frame != "measure" for lot in lots
+            )
+            return is_plain or relation.name == "more" and not self.is_echo
+        return relation.name in ("equal", "product") and not joined.isdisjoint(_members(relation))
+
+    def _is_idle_rate(self, rate: Relation, lot: Lot, joined: set[int]) -> bool:
+        what = lot.slots.get("what")
+        if rate.slots["top"][0].measure == "money" and not lot.frame:
+            if not any(other.measure("money") for other in self.behind):
+                return not self.is_echo or len(self.unused) == 1
+            is_stock = any(other.id in self.totals.held for other in self.behind)
+            is_told = any(
+                other.frame and self.overlaps.within(other.slots.get("what"), what)
+                for other in self.totals.lots.values()
+            )
+            return not (self.is_echo or self._is_of_interest(what) or is_stock and is_told)
+        if self.is_echo:
+            return False
+        if rate.slots["by"][0].fact in joined and lot.id not in self.used:
+            return all(other.mode is not Mode.SUPPOSED or not other.frame for other in self.behind)
+        return not self._is_of_interest(what) or bool(lot.frame) and self._is_parallel(lot)
+
+    def _is_excused(self, lot: Lot, joined: set[int]) -> bool:
+        unused = self._unused(lot)
+        if not all(self._may_idle(lot, measure) for measure in unused):
+            return False
+        is_recount = lot.whole and lot.id in joined
+        if unused and self.is_echo and not (is_recount or self._is_beside_the_echo(lot)):
+            return False
+        if unused and lot.id not in self.used and self._may_be_an_exception(lot):
+            return False
+        if not lot.frame or lot.id in joined or lot.of in self.used:
             return True
-        traits = self.lexicon.verbs.frames[lot.frame].traits
-        if (
-            lot.measure("money")
-            and "trade" not in traits
-            and what != _MONEY
-            and self._is_of_interest(_MONEY)
-        ):
-            return False  # goods that are given by their worth
-        is_near = what is None and not stated and "idle" not in traits or self._is_of_interest(what)
-        if not is_near or self._is_anothers(lot):
+        return self._is_apart(lot) if lot.mode is Mode.ACTUAL else self._is_only_planned(lot)
+
+    def _may_idle(self, lot: Lot, measure: Measure) -> bool:
+        """A lot's second number, as in "5 pens for 3 friends", is of something told only there."""
+        if len(_stated(lot)) == 1 and lot.id not in self.used:
+            is_size = measure.name != COUNT and measure.name not in self.lexicon.measures
+            return not (is_size and self._is_of_interest(Thing(noun=measure.name)))
+        if lot.mode is not Mode.ACTUAL or (lot.id in self.used and self.is_echo):
+            return False
+        if lot.id not in self.used:
+            return any(other.frame == lot.frame for other in self.behind)
+        told = Counter(
+            _name(other, found)
+            for other in self.totals.lots.values()
+            for found in other.measures
+            if found.span or other.mode is Mode.SUPPOSED
+            if other.frame != lot.frame or other.mode is not lot.mode
+        )
+        is_second = measure.name not in (COUNT, "money") or "trade" in self._traits(lot)
+        return is_second and not told[_name(lot, measure)]
+
+    def _is_beside_the_echo(self, lot: Lot) -> bool:
+        """Beside an echo, an unused lot is told in the same way, or is somebody else's affair."""
+        echoed = [other for other in self.behind if set(_stated(other)) - set(self._unused(other))]
+        is_alike = any(
+            (other.frame, other.mode) == (lot.frame, lot.mode) and self._differs(lot, other)
+            for other in echoed
+        )
+        is_later = any(lot.at > other.at for other in self.behind if other.asked)
+        is_known = lot.mode is not Mode.ACTUAL or "unclear" not in self._traits(lot)
+        holders = {other.slots.get("holder") for other in echoed}
+        is_theirs = not holders.isdisjoint(lot.slots.values()) and not self._is_near(lot)
+        is_personal = all(holder and holder.sort is Sort.PERSON for holder in holders)
+        is_plain = is_known and len(_stated(lot)) == 1 and (is_personal or is_theirs)
+        return is_alike or is_later or is_plain
+
+    def _is_only_planned(self, lot: Lot) -> bool:
+        what, stated = lot.slots.get("what"), _stated(lot)
+        if not self._is_near(lot) or self._is_anothers(lot):
             return True
-        if lot.mode is not Mode.ACTUAL:
-            is_plan = lot.mode in (Mode.PLANNED, Mode.REQUIRED) and isinstance(
-                self.forms.facts[self.forms.target.fact], Lot
-            )
-            return (
-                is_plan
-                and (bool(stated) or what != _MONEY)
-                and all(other.mode is Mode.ACTUAL for other in self.behind)
-                or self._is_parallel(lot)
-                and (bool(stated) or len(lot.measures) > 1)
-            )
-        supposed = [other for other in self.behind if other.mode is not Mode.ACTUAL and other.frame]
-        if any(
-            other.measure(m.name)
-            and not any(
-                self.overlaps.apart(lot.slots.get(s), other.slots[s])
-                for s in ("what", "who")
-                if s in other.slots
-            )
-            for other in supposed
-            for m in stated
-        ):
-            return False  # it may be an exception to the rate
+        if self._is_parallel(lot) and (stated or len(lot.measures) > 1):
+            return True
         return (
-            bool(stated)
-            or "idle" in traits
-            or lot.whole
-            and "state" not in traits
-            or what is None
-            or self._is_parallel(lot)
-            or lot.of is not None
+            lot.mode in (Mode.PLANNED, Mode.REQUIRED)
+            and isinstance(self.forms.facts[self.forms.target.fact], Lot)
+            and (bool(stated) or what != _MONEY)
+            and all(other.mode is Mode.ACTUAL for other in self.behind)
         )
 
+    def _is_apart(self, lot: Lot) -> bool:
+        what, stated, traits = lot.slots.get("what"), _stated(lot), self._traits(lot)
+        is_worth = lot.measure("money") and "trade" not in traits and what != _MONEY
+        if is_worth and self._is_of_interest(_MONEY):
+            return False  # goods that are given by their worth
+        if not self._is_near(lot) or self._is_anothers(lot):
+            return True
+        if self._may_be_an_exception(lot):
+            return False
+        is_summary = lot.whole and "state" not in traits
+        is_idle = "idle" in traits or is_summary or what is None or lot.of is not None
+        return bool(stated) or is_idle or self._is_parallel(lot)
 
-def _measures(fact: Lot | Relation) -> tuple[Measure, ...]:
-    return fact.measures if isinstance(fact, Lot) else (fact.number,) if fact.number else ()
+    def _may_be_an_exception(self, lot: Lot) -> bool:
+        """Say whether a lot tells of the very doing that a rate behind the answer is of."""
+        for other in self.behind[:_COMPARED]:
+            is_same = not any(
+                self.overlaps.apart(lot.slots.get(slot), other.slots[slot])
+                for slot in ("what", "who")
+                if slot in other.slots
+            )
+            is_supposed = other.mode is not Mode.ACTUAL and other.frame
+            is_measured = any(other.measure(measure.name) for measure in _stated(lot))
+            is_again = not _stated(lot) and lot.word == other.word and "event" in self._traits(lot)
+            is_dated = not {"when", "every", "per"}.isdisjoint(lot.slots)
+            if is_same and (is_supposed and is_measured or is_again and is_dated):
+                return True
+        return False
+
+    def _is_near(self, lot: Lot) -> bool:
+        what = lot.slots.get("what")
+        is_open = what is None and not _stated(lot) and "idle" not in self._traits(lot)
+        return is_open or self._is_of_interest(what)
+
+    def _traits(self, lot: Lot) -> frozenset[str]:
+        return self.lexicon.verbs.frames[lot.frame].traits if lot.frame else frozenset()
+
+
+def _stated(fact: Lot | Relation) -> list[Measure]:
+    """Return the measures of a fact whose numbers are in the text."""
+    if isinstance(fact, Lot):
+        return [measure for measure in fact.measures if measure.span]
+    return [fact.number] if fact.number and fact.number.span and fact.name != TALLY else []
+
+
+def _members(relation: Relation) -> list[int]:
+    return [amount.fact for amounts in relation.slots.values() for amount in amounts]
+
+
+def _name(lot: Lot, measure: Measure) -> str:
+    what = lot.slots.get("what")
+    return what.noun if what and measure.name == COUNT else measure.name
+
+
+def _is_named(party: Thing) -> bool:
+    return party.sort is Sort.PERSON and bool(party.name)
