@@ -302,6 +302,9 @@ def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
         and not lexicon.verbs.can(verb, "intransitive")
     ):
         raise MisreadingError("'each' begins the verb's object", inner.span)
+    is_counted = any(map(has_number, (*objects, *(r.phrase for r in roles if r.phrase))))
+    if not is_counted and any(role.name == "per" for role in roles):
+        raise MisreadingError("this rate belongs to the main verb", inner.span)
     for position, role in enumerate(roles):
         if role.clauses:
             roles[position] = Role("doing", _activity(role.clauses[0], role.name, lexicon))

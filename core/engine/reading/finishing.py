@@ -358,7 +358,8 @@ def _widen(story: Story, lot: Draft) -> None:
             and any(t.frame in ("buy", "sell") for t in same)
         ):
             continue
-        if slot in ("to", "from") and any(t.frame != lot.frame for t in same):
+        is_named = value.sort is Sort.PERSON and any(slot in t.slots for t in same)
+        if slot in ("to", "from") and (is_named or any(t.frame != lot.frame for t in same)):
             continue
         told = [t.slots.get(slot) for t in same]
         if all(
@@ -586,7 +587,8 @@ def _check_more(story: Story, lots: list[Draft]) -> None:
             and (lot.is_count or who in asked)
         ):
             raise ambiguous("these may be further ones, or so many more than the last", lot.span)
-        if lot.is_numbered and not lot.is_count and lot.marks.isdisjoint(("more", "another")):
+        is_told = lot.is_numbered or "rate" in lot.marks
+        if is_told and not lot.is_count and lot.marks.isdisjoint(("more", "another")):
             if any(a.frame == lot.frame and a.who in (None, lot.who) for a in further):
                 raise ambiguous("the text does not say what this is compared with", further[0].span)
         if lot.is_numbered or not lot.marks.isdisjoint(("some", "implied")):

@@ -212,9 +212,11 @@ def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexic
         or is_part
     )
     follows_role = any(role.phrase and not role.fronted for role in clause.roles)
+    is_verb = other.noun in lexicon.verbs.senses and not lexicon.nouns.is_goods(other.noun)
     is_paid = lexicon.verbs.can(clause.verb, "pay") or lexicon.verbs.can(clause.verb, "earn")
     if (
         (other.name and not first.name)
+        or (is_verb and other.plural and not (is_amount or other.determiner or other.modifiers))
         or (lexicon.fits(other.noun, "time") and not (is_amount or lexicon.fits(first.noun, "time")))
         or (is_paid and is_money[0] and other.noun and not is_money[1] and not is_part)
         or (has_number(first) and not is_amount and follows_role and other.determiner != "a")

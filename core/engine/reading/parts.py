@@ -1,6 +1,6 @@
 """Parts of a lot: "6 of them are blue", "a third of the pens", "the rest"."""
 
-from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
+from core.engine.model.forms import COUNT, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Number, Phrase, revised
 from core.engine.reading.amounts import Amounts
 from core.engine.reading.phrases import is_asked, is_definite, without
@@ -182,6 +182,8 @@ class Parts:
         )
         owner = self.amounts.cast.owner(phrase.owner, lot.who) if phrase.owner else None
         earlier = self.references.mentions(count.what, count.main, [lot])
+        if owner and owner.sort is Sort.PERSON:
+            earlier = [t for t in earlier if owner in t.slots.values() or not t.slots.keys() - {"what"}]
         if earlier and phrase.number:
             self.story.relate(
                 "equal",

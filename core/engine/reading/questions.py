@@ -84,7 +84,7 @@ class Questions:
             and (parent := self.parts.parent(asked))
             and (fact.verb == "be" or parent in self.parts.pieces)
         ):
-            self.story.cite(quality)
+            self.story.cite(quality, *self.amounts.kinds.named_in(asked))
             return self.parts.amount(parent, quality, "not" in fact.marks, fact)
         if measure_of(asked, self.lexicon) == "area" and fact.subject and fact.verb == "cover":
             self.story.cite(Thing(noun=fact.verb))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Sort, Thing
-from core.engine.model.statements import Fact, Number, Phrase, revised
+from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.kinds import Goods
 from core.engine.reading.lots import DURATIONS
 from core.engine.reading.phrases import is_definite, role
@@ -212,12 +212,11 @@ class Rates:
         if stray := {"not", "plan", "attempt", "average"}.intersection(fact.marks):
             raise unsupported(f"a rate that is marked {min(stray)!r}", fact.span)
 
-    def counted_in_passing(self, phrase: Phrase) -> None:
+    def counted_in_passing(self, phrase: Phrase, roles: tuple[Role, ...] = ()) -> None:
         """ "Each of the 4 boxes" also says that there are 4."""
         if phrase.number:
-            lot = self.lots.describe(
-                Fact(phrase.span, None, "have", revised(phrase, marks=(), roles=(), determiner=""))
-            )
+            counted = revised(phrase, marks=(), roles=(), determiner="")
+            lot = self.lots.describe(Fact(phrase.span, None, "have", counted, roles))
             if lot.owner:
                 lot.slots["who"] = lot.owner
             self.kinds.note(self.story.add(lot))

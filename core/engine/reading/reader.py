@@ -516,8 +516,8 @@ class Reader:
         assert whole
         if self.references.is_told(self.kinds.kind(whole)):
             return phrase
-        self.rates.counted_in_passing(whole)
-        return revised(phrase, of=revised(whole, number=None, determiner="the"))
+        self.rates.counted_in_passing(whole, phrase.roles)
+        return revised(phrase, roles=(), of=revised(whole, number=None, determiner="the"))
 
     def _packed(self, fact: Fact) -> Fact | None:
         """Read "buns come in bags of 8" as "each bag holds 8 buns"."""

@@ -120,13 +120,11 @@ class References:
             first = parents[0]
             story.reframe(lot, first.frame, first.verb).mode = first.mode
             lot.word, lot.marks = first.word, frozenset({"reference"})
-            if (
-                len(parents) == 1
-                and any(other.frame == first.frame for other in besides)
-                and first.is_numbered
-            ):
-                lot.slots |= {
-                    slot: value for slot, value in first.slots.items() if slot in ("when", "who")
+            if any(other.frame == first.frame and other.is_numbered for other in besides):
+                lot.slots |= {  # what tells these from the others
+                    slot: value
+                    for slot, value in first.slots.items()
+                    if slot != "what" and all(p.slots.get(slot) == value for p in parents)
                 }
             if owner and any(found.who == owner for found in parents):
                 lot.slots["who"] = owner

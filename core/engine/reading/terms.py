@@ -311,7 +311,7 @@ class Terms:
             r
             for r in (*phrase.roles, *fact.roles)
             if r is not target
-            and r.name not in ("unit", "than")
+            and r.name not in ("unit", "than", "per" * (name == "speed"))
             and not (
                 r.name == "in"
                 and r.phrase
@@ -325,22 +325,12 @@ class Terms:
         if words:
             raise unsupported(f"the {words[0]} {name}", span)
         if name in ("speed", "distance"):
-            subject = inner or Phrase(span, pronoun="it")
-            is_far = name == "distance"
             asked = Phrase(span, determiner=ASKED, attribute="distance")
-            per = None if is_far else Phrase(span, "hour", roles=(Role("per"),))
-            found = self.amounts.of(Fact(span, subject, "travel", asked, (), per, marks))
-            return (
-                found
-                if is_far
-                else self.story.result(
-                    "quotient",
-                    span,
-                    f"{self.story.unit_of(found)} per hour",
-                    left=found,
-                    right=self.story.constant(1, span, "hours"),
-                )
-            )
+            travel = Fact(span, inner or Phrase(span, pronoun="it"), "travel", asked, marks=marks)
+            if name == "distance":
+                return self.amounts.of(travel)
+            rate = role(phrase, "per")
+            return self._speed(travel, fact.per or (rate.phrase if rate else None))
         if inner and name == "length" and inner.noun == "side":
             name, inner = "side", inner.of or inner.owner
         if inner and name == "weight" and (inner.number or is_each(inner)):
@@ -359,6 +349,17 @@ class Terms:
             self.story.assume("only_kind", span)
             return self.amounts.attribute_of(holders[0], name, marks, span)
         return self.amounts.attribute(inner, name, marks, span)
+
+    def _speed(self, travel: Fact, per: Phrase | None) -> Amount:
+        """Return the distance for each unit of time: the one named, or else the story's."""
+        story, span, by_word = self.story, travel.span, self.lexicon.units.by_word
+        time = by_word.get(per.noun if per else story.other_unit("time") or "hour")
+        if time is None or (per and per.number):
+            raise unsupported("a speed in this unit", span)
+        each = Phrase(span, time.singular, roles=(Role("per"),))
+        far = self.amounts.of(revised(travel, per=each))
+        unit = f"{story.unit_of(far)} per {time.singular}"
+        return story.result("quotient", span, unit, left=far, right=story.constant(1, span, time.plural))
 
     def _with_sides(self, figure: Phrase, sides: Phrase) -> Phrase:
         """State the measures of "a rectangle with a length of 8 cm", and refer back to it."""

@@ -235,7 +235,8 @@ class _Relevance:
             return False  # goods that are given by their worth
         if not self._is_near(lot) or self._is_anothers(lot):
             return True
-        if self._may_be_an_exception(lot):
+        is_repacked = what and any(known and self._packs(known, what) for known in self.kinds)
+        if self._may_be_an_exception(lot) or is_repacked and "gains" in traits:
             return False
         is_summary = lot.whole and "state" not in traits
         is_idle = "idle" in traits or is_summary or what is None or lot.of is not None

@@ -391,6 +391,8 @@ class Totals:
                 verdict = COUNTED, Reason.PART
             elif lot.asked:
                 verdict = COUNTED, Reason.SUMMARY
+            elif last and lot.at == self._moment(last[0]) and self._is_beside(lot, stock):
+                verdict = DOUBT, Reason.OVERLAP  # it is told beside the count, in one list
             elif last:
                 is_taken_in = lot.of is not None or lot.whole or self.lots[last[0].lot].whole
                 is_wider = self.overlaps(view.slots.get("what"), stock.slots.get("what")) in (
@@ -408,6 +410,11 @@ class Totals:
             if verdict[0] is IN:
                 opening.append(view)
         return opening
+
+    def _is_beside(self, lot: Lot, stock: View) -> bool:
+        """A whole sums a count up, and what is in some boxes is not more boxes."""
+        vessel = None if lot.of is None else self.lots[lot.of].slots.get("what")
+        return not lot.whole and not (vessel and vessel.noun == stock.slots.get("what", Thing()).noun)
 
     def _as_part(self, view: View, parts: list[View]) -> tuple[Verdict, Reason]:
         lot = self.lots[view.lot]
