@@ -76,7 +76,7 @@ def test_a_wrong_key_carries_a_proof_that_holds(grammar):
     assert core.verify(found["proof"]) is None
 
 
-def test_a_long_story_is_not_experimented_on():
-    story = "Ann had 3 figs.{}Ann ate 7 figs. How many figs does Ann have?"
-    found = [audit(story.format(" " * gap)).finding for gap in (1900, 2000)]
-    assert found == ["ill_posed", "not_checked"]
+@pytest.mark.parametrize("ending", ["Then she ate 700 figs.", "Then she ate some figs."])
+def test_a_flaw_is_found_at_the_end_of_a_long_story(ending):
+    story = f"Ann had 3 figs. {'Then she picked 2 figs. ' * 100}{ending} How many figs are left?"
+    assert audit(story).finding == "ill_posed"

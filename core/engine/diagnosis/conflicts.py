@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from core.engine.diagnosis.facts import COMPARISONS, MONEY, RATES, TIMES, Facts, is_named, parties
 from core.engine.diagnosis.flaws import Conflict, FlawError, pointing_at
-from core.engine.model.forms import Lot, Relation
+from core.engine.model.forms import Lot, Overlap, Relation, Sort
 from core.engine.model.grounds import HELD, Use
 from core.engine.reading import Reading
 from core.engine.rules import Derivation
@@ -20,26 +20,25 @@ from core.model.errors import Code, RefusalError, Span
 
 def why_untrue(reading: Reading, derivation: Derivation, error: UntrueError) -> RefusalError:
     """Return the refusal for a graph that the solver has found to be inconsistent."""
-    conflict = _Untrue(reading, derivation, error)
-    spans = conflict.spans()
+    conflict, fault = _Untrue(reading, derivation, error), error.refusal
+    text, spans = derivation.forms.text, conflict.spans()
+    if derivation.forms.question.holds(fault.span) and (told := conflict.told()):
+        fault = replace(fault, span=conflict.clause(told[-1]))
+    is_share = any(lot.frame == "share" for lot in conflict.involved)
     if conflict.is_plain():
-        if error.breach is Breach.FRACTION and not conflict.splits_a_creature():
-            return error  # half an apple is a matter of opinion
-        is_share = any(lot.frame == "share" for lot in conflict.involved)
-        refusal = error.refusal
         if is_share and error.breach is Breach.NOTHING:
-            refusal = replace(refusal, message="this divides by zero")
-        return FlawError(refusal, Conflict(spans, is_share and error.breach is Breach.FRACTION))
-    if not conflict.lexicon.is_open:
-        return error  # where every word is listed, a sentence means just what its rule says
-    text, fault = derivation.forms.text, error.refusal
-    other = next((span for span in spans if not _touch(span, fault.span)), fault.span)
-    message = "cannot fit this to the rest of the story"
-    if other != fault.span:
-        message = f'cannot fit this to "{other.of(text)}"'
-    if error.breach is not Breach.CLASH:
-        message += f": as it is read, {fault.message}"
-    return pointing_at(text, Code.OUT_OF_GRAMMAR, message, fault.span, other)
+            fault = replace(fault, message="this divides by zero")
+        is_uneven = error.breach is Breach.FRACTION
+        if conflict.splits_a_creature() or not is_uneven:  # half an apple is a matter of opinion
+            return FlawError(fault, Conflict(spans, is_share and is_uneven))
+    elif conflict.lexicon.is_open:  # if every word is listed, a sentence means what its rule says
+        other = next((span for span in spans if not _touch(span, fault.span)), fault.span)
+        rest = f'"{other.of(text)}"' if other != fault.span else "the rest of the story"
+        message = f"cannot fit this to {rest}"
+        if error.breach is not Breach.CLASH:
+            message += f": as it is read, {fault.message}"
+        return pointing_at(text, Code.OUT_OF_GRAMMAR, message, fault.span, other)
+    return RefusalError(fault.code, fault.message, fault.span)
 
 
 class _Untrue(Facts):
@@ -62,11 +61,14 @@ class _Untrue(Facts):
         matched = (self.forms.facts[use.facts[0]] for use in uses)
         self.ties = [fact for fact in matched if isinstance(fact, Relation)]
 
+    def told(self) -> list[Lot]:
+        """Return the lots of the conflict that the story tells, in story order."""
+        return sorted((lot for lot in self.involved if not lot.asked), key=lambda lot: lot.at)
+
     def spans(self) -> tuple[Span, ...]:
         """Return the clauses of the story that the conflict rests on."""
-        told = [lot for lot in self.involved if not lot.asked]
         found: list[Span] = []
-        for span in sorted(self._clause(lot) for lot in told):
+        for span in sorted(map(self.clause, self.told())):
             if found and span.start <= found[-1].end:
                 span = Span(found[-1].start, max(span.end, found.pop().end))
             found.append(span)
@@ -75,6 +77,8 @@ class _Untrue(Facts):
     def is_plain(self) -> bool:
         """Say whether the conflict is of a kind that a misreading seldom gives."""
         names = [tie.name for tie in self.ties]
+        if self.breach is Breach.NEGATIVE and self._is_part_and_whole():
+            return self._is_all_told()
         if not ({"equal", *COMPARISONS, *RATES}.issuperset(names) and self._is_all_told()):
             return False
         products = [name for name in names if name not in ("equal", "more")]
@@ -94,9 +98,9 @@ class _Untrue(Facts):
 
     def _is_all_told(self) -> bool:
         """Say whether the story itself states all that the conflict rests on, and nothing else."""
-        is_presumed = any(
-            tie.name in COMPARISONS and self.forms.question.holds(tie.span) for tie in self.ties
-        )
+        supposed = [tie.span for tie in self.ties if tie.name in COMPARISONS]
+        supposed += [lot.span for lot in self.told() if self.breach is Breach.CLASH]
+        is_presumed = any(span.start >= self.forms.question.start for span in supposed)
         # "A bag of beads" is no promise that there is only one thing to take from.
         is_implied = any(
             self.quantity(amount).assumption and amount.fact in self.totals.held
@@ -117,7 +121,10 @@ class _Untrue(Facts):
         total = self.lots[use.facts[0]]
         members = self.members(total)
         if total.id not in self.totals.held:
-            return len(members) == 1
+            if len(members) != 1:
+                return total.frame == "figure"
+            fit = self.totals.fit(members[0], self.totals.told[total.id])
+            return self.breach is not Breach.CLASH or fit is Overlap.SAME
         counts = [self.lots[view.lot] for view in members if view.head == HELD]
         changes = [self.lots[view.lot] for view in members if view.head != HELD]
         past = self.reading.past
@@ -163,13 +170,17 @@ class _Untrue(Facts):
     def _is_of_one_kind(self) -> bool:
         return len({lot.slots.get("what") for lot in self.involved}) == 1
 
+    def _is_part_and_whole(self) -> bool:
+        lots = [self.lots.get(amount.fact) for amount in self.given]
+        return len(lots) == 2 and any(a and b and a.of == b.id for a, b in (lots, lots[::-1]))
+
     def _compares_people(self) -> bool:
-        return all(is_named(party) for lot in self.involved for party in parties(lot))
+        return all(party.sort is Sort.PERSON for lot in self.involved for party in parties(lot))
 
     def _is_in_order(self) -> bool:
         """Say whether the changes are all told, and surely come after the count they start from."""
         held, past = self.totals.held, self.reading.past
-        told = sorted((lot for lot in self.involved if not lot.asked), key=lambda lot: lot.at)
+        told = self.told()
         changes = [lot for lot in told if lot.id not in held]
         # In "He has 2 cars. He sold 5", the sale may have come first.
         if told[0].id in held and told[0].id not in past and any(c.id in past for c in changes):
@@ -186,7 +197,7 @@ class _Untrue(Facts):
         things = (lot.slots.get(slot) for slot in ("what", "holder"))
         return any(thing and self.lexicon.nouns.in_class(thing.noun, "signed") for thing in things)
 
-    def _clause(self, lot: Lot) -> Span:
+    def clause(self, lot: Lot) -> Span:
         """Return a lot's words, from its subject if that stands just before them."""
         subject = lot.slots.get("who") or lot.slots.get("holder")
         start = lot.span.start

@@ -11,6 +11,7 @@ from core.engine.model.grounds import Question, View
 from core.engine.rules import Derivation
 
 MONEY = "money"
+CASH = Thing(noun=MONEY)
 COMPARISONS = frozenset({"more", "times", "over"})
 RATES = frozenset({"rate", "each"})
 TIMES = frozenset({"time", "days", "calendar"})  # the measures of how long something goes on

@@ -10,9 +10,18 @@ from dataclasses import replace
 
 import networkx as nx
 
-from core.engine.diagnosis.facts import COMPARISONS, MONEY, RATES, Facts, is_named, parties
+from core.engine.diagnosis.facts import (
+    CASH,
+    COMPARISONS,
+    MONEY,
+    RATES,
+    TIMES,
+    Facts,
+    is_named,
+    parties,
+)
 from core.engine.diagnosis.flaws import FlawError, pointing_at
-from core.engine.diagnosis.strays import Lack, Missing, suppliers
+from core.engine.diagnosis.strays import Lack, Missing, has_twin_rate, suppliers
 from core.engine.diagnosis.witnesses import two_answers
 from core.engine.model.forms import COUNT, Amount, Forms, Lot, Measure, Mode, Relation
 from core.engine.model.grounds import GAIN, HELD, LOSS, Question, Reason, Verdict, View
@@ -73,18 +82,23 @@ class _Open(Facts):
 
     def doubts(self) -> Iterator[RefusalError]:
         """Yield a refusal for each fact that a total behind the answer is in doubt about."""
-        judgements = self.totals.judgements
-        judged = [(a, judgements.get((q, a.fact))) for a in self.unknown for q in Question]
-        judged += [(self.unknown[0], j) for j in judgements.values() if j.question is Question.RATE]
-        for amount, judgement in judged:
-            for ruling in judgement.rulings if judgement else ():
-                assert judgement
-                total, lot = self.lots[judgement.lot], self.lots[self.totals.views[ruling.view].lot]
+        unknown = {amount.fact: amount for amount in reversed(self.unknown)}
+        views = self.totals.views
+        judgements = sorted(self.totals.judgements.values(), key=lambda j: j.lot not in unknown)
+        for judgement in judgements:
+            total = self.lots[judgement.lot]
+            near = [views[r.view].lot for r in judgement.rulings if r.verdict is not Verdict.APART]
+            may_fix = not (total.asked or unknown.keys().isdisjoint(near))
+            if not (total.id in unknown or may_fix or judgement.question is Question.RATE):
+                continue
+            for ruling in judgement.rulings:
+                lot = self.lots[views[ruling.view].lot]
                 # How a part stands to its whole is told by a relation, and needs no total.
                 is_kin = total.of is not None and total.of in (lot.id, lot.of)
                 if ruling.verdict is Verdict.DOUBT and not is_kin:
                     code, message = _DOUBTS[ruling.reason]
-                    message = message.format(self.quantity(amount).label)
+                    about = next((a for a in self.numbers if a.fact == total.id), self.unknown[0])
+                    message = message.format(self.quantity(unknown.get(total.id, about)).label)
                     yield pointing_at(self.forms.text, code, message, lot.span, total.span)
 
     def mismatches(self) -> Iterator[RefusalError]:
@@ -115,8 +129,8 @@ class _Open(Facts):
     def refusal(self) -> RefusalError:
         """Name the missing fact, or else say what could not be linked."""
         gaps = sorted(Missing(lack, a) for a in self.unknown if (lack := self._lack(a)))
-        # A rate's scope stands for any lot, so it never has amounts of its own.
-        wanted = {self.numbers[a] for a in self.unknown if not self._is_scope(a.fact)}
+        # A rate's scope stands for any lot, so it needs no amounts of its own.
+        wanted = {self.numbers[a] for a in self.unknown if not self._is_rated(a.fact)}
         quantities = [self.quantity(gap.amount) for gap in gaps]
         shown = two_answers(self.graph, quantities, wanted, self.lexicon.units) if gaps else None
         if shown:
@@ -155,46 +169,67 @@ class _Open(Facts):
         """Return the reason to think that the text leaves an amount open, if there is one."""
         fact = self.forms.facts[amount.fact]
         if isinstance(fact, Relation):
-            is_rate = any(relation.name in RATES for relation in self.relations[fact.id])
-            is_vague = fact.id in self.reading.vague or is_rate and amount != self.forms.target
-            return Lack.UNNUMBERED if is_vague else None
-        if self._is_scope(fact.id) or not fact.frame:
+            is_rate = self._is_rated(fact.id) and not self.forms.question.holds(fact.span)
+            return Lack.VAGUE if is_rate or fact.id in self.reading.vague else None
+        if not fact.frame:
             return None
         if not fact.asked:
             return self._lack_of_told(fact, amount) if fact.mode is Mode.ACTUAL else None
         if not self._is_leaf(amount) or self.members(fact):
             return None
+        if fact.frame == "figure":
+            return Lack.UNMEASURED
         if fact.id in self.changes:
-            return Lack.UNOPENED if self._may_be_any_number(amount) else None
+            return Lack.UNOPENED if self._may_be_any_number(fact) else None
+        if any(measure.value is not None for measure in fact.measures):  # "in 6 weeks"
+            return Lack.UNMENTIONED if has_twin_rate(self, fact) else None
         return Lack.UNMENTIONED if fact.mode in (Mode.ACTUAL, Mode.SUPPOSED) else None
 
     def _lack_of_told(self, lot: Lot, amount: Amount) -> Lack | None:
-        own = {relation.name for relation in self.relations[lot.id] if relation.span == lot.span}
-        is_leaf, main = self._is_leaf(amount), next(iter(lot.measures), None)
+        is_leaf = self._is_leaf(amount)
+        own = [relation for relation in self.relations[lot.id] if relation.span == lot.span]
+        if is_leaf and any(amount in r.slots["per"] for r in own if r.name in RATES):
+            if amount.measure not in TIMES:
+                return Lack.VAGUE if lot.id in self.reading.vague else Lack.UNNUMBERED
+            return Lack.UNTIMED if self._is_terse() else None
         if amount.measure == MONEY and not lot.measure(MONEY):
             is_trade = "trade" in self.lexicon.verbs.frames[lot.frame].traits
             return Lack.UNPRICED if is_trade and is_leaf else None
         if lot.of is not None and self.contents.get(lot.of) is lot:
             boxes = self.forms.lot(lot.of).slots["what"].noun.split()[-1]
             return Lack.UNCOUNTED if is_leaf and self.lexicon.fits(boxes, "collective") else None
-        if own & COMPARISONS and lot.of is None:
+        if lot.of is None and any(relation.name in COMPARISONS for relation in own):
             return Lack.COMPARED if is_leaf and all(map(is_named, parties(lot))) else None
-        # "Some milk" has no measure in particular, but "2 pens" are not said to last any time.
-        is_bare = lot.measure(amount.measure) or (is_leaf and (main is None or main.value is None))
-        return Lack.UNNUMBERED if is_bare and (is_leaf or not own) else None
+        if (own and not is_leaf) or self._is_rated(lot.id):
+            return None
+        if lot.id in self.reading.vague:  # "some milk" has no measure in particular
+            return Lack.VAGUE if lot.measure(amount.measure) or is_leaf else None
+        if lot.measure(amount.measure):
+            return Lack.UNNUMBERED if "what" in lot.slots or amount.measure != COUNT else None
+        if is_leaf and lot.further and not lot.measures:  # "he also ran on Tuesday"
+            return Lack.UNNUMBERED
+        return Lack.UNTIMED if is_leaf and lot.frame == "travel" and self._is_terse() else None
 
-    def _may_be_any_number(self, amount: Amount) -> bool:
+    def _is_terse(self) -> bool:
+        """Say whether the story has one number, and names no time that could stand for another."""
+        things = (thing for lot in self.lots.values() for thing in lot.slots.values())
+        is_dated = any(self.lexicon.fits(thing.noun, "time") for thing in things)
+        return len(self.stated()) == 1 and not is_dated
+
+    def _may_be_any_number(self, stock: Lot) -> bool:
         """Money and belongings may. Teeth, the hours of a day and a whole cake go unsaid."""
-        lot = self.forms.lot(amount.fact)
-        what, nouns = lot.slots.get("what"), self.lexicon.nouns
+        what, nouns = stock.slots.get("what"), self.lexicon.nouns
         if what is None or nouns.in_class(what.noun, "inborn"):
             return False
-        is_whole_thing = amount.measure == COUNT and what.noun in self.forms.divisible
-        return (
-            what.noun == MONEY
-            or not is_whole_thing
-            and (nouns.is_goods(what.noun) or nouns.is_animate(what.noun))
-        )
+        changes = self.changes[stock.id]
+        if changes[0].head == GAIN and any(view.head == LOSS for view in changes):
+            return False  # what is then taken away is surely of what was gained
+        counts = [self.lots[view.lot].measure(COUNT) for view in changes]
+        if what.noun in self.forms.divisible and not all(
+            count is None or (count.value or 0) >= 1 for count in counts
+        ):
+            return False
+        return what == CASH or nouns.is_goods(what.noun) or nouns.is_animate(what.noun)
 
     def _may_be_used_up(self) -> bool:
         """In "She ate 3 and gave 4 away. How many had she?", the 7 may be all that there were."""
@@ -205,16 +240,17 @@ class _Open(Facts):
 
     def _goes_without_saying(self, gap: Missing) -> bool:
         """Say whether a setter may expect a gap to be filled by custom, as with a start from 0."""
-        if gap.lack is not Lack.UNOPENED:
-            return gap.lack is Lack.UNCOUNTED
-        first = self.changes[gap.amount.fact][0]
-        return first.head == GAIN and not self.lots[first.lot].further
+        if gap.lack is Lack.UNOPENED:
+            first = self.changes[gap.amount.fact][0]
+            return first.head == GAIN and not self.lots[first.lot].further
+        return gap.lack in (Lack.UNCOUNTED, Lack.UNTIMED)
 
     def _is_leaf(self, amount: Amount) -> bool:
         return self.numbers[amount] not in self.outputs
 
-    def _is_scope(self, fact: int) -> bool:
-        return fact in self.lots and any(r.name == "rate" for r in self.relations[fact])
+    def _is_rated(self, fact: int) -> bool:
+        """Say whether a fact is the scope or the number of a rate that holds for many lots."""
+        return any(relation.name == "rate" for relation in self.relations[fact])
 
     def _farthest(self) -> Amount:
         """Return the amount that the others would follow from: a told one, if there is any."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from core.engine.diagnosis.facts import MONEY, Facts, is_named, parties
+from core.engine.diagnosis.facts import CASH, MONEY, Facts, is_named, parties
 from core.engine.model.forms import CIRCUMSTANCES, Amount, Lot, Overlap, Sort, Thing
 from core.engine.model.grounds import GAIN, LOSS
 
@@ -12,10 +12,13 @@ from core.engine.model.grounds import GAIN, LOSS
 class Lack(IntEnum):
     """Why the text leaves an amount open. The plainest reasons come first."""
 
-    UNNUMBERED = auto()  # she ate some
+    VAGUE = auto()  # she ate some
+    UNNUMBERED = auto()  # she bought tulips too, or shared them among her friends
     UNPRICED = auto()  # he bought a book
     UNOPENED = auto()  # she lost 3, of how many?
     UNCOUNTED = auto()  # 3 boxes of pens
+    UNMEASURED = auto()  # the width of a rectangle
+    UNTIMED = auto()  # $12 an hour, for how long? 3 hours, at what speed?
     COMPARED = auto()  # 5 more than Bo
     UNMENTIONED = auto()  # how many pears, in a story of apples?
 
@@ -41,22 +44,52 @@ def suppliers(facts: Facts, gaps: Sequence[Missing]) -> Iterator[tuple[Lot, Miss
 
 
 def _is_beside(facts: Facts, lot: Lot, wanted: Lot, lack: Lack) -> bool:
-    """Say whether a lot that no equation joins to the answer is plainly of something else."""
-    if lot is wanted:  # how many were bought says nothing of their price
-        return lack is Lack.UNPRICED or lack is Lack.UNMENTIONED and _has_twin_rate(facts, lot)
-    ours, theirs = set(parties(lot)), set(parties(wanted))
-    if ours and theirs and ours.isdisjoint(theirs) and all(map(is_named, ours | theirs)):
+    """Say whether a lot that no equation joins to the answer is plainly of something else.
+
+    The less the text says of a gap, the likelier it is that another number was meant to fill it.
+    """
+    if lot is wanted or lot.id == wanted.of:  # how many were bought says nothing of their price
+        return lack in (Lack.UNPRICED, Lack.UNCOUNTED, Lack.UNTIMED, Lack.UNMENTIONED)
+    if _is_anothers(lot, wanted, lack):
         return True
-    kinds = facts.kind(lot), facts.kind(wanted)
-    if lack is Lack.UNPRICED and kinds[0] == Thing(noun=MONEY):
-        return lot.id in facts.totals.held
-    if lack in (Lack.UNMENTIONED, Lack.COMPARED):
-        is_twin = (lot.frame, lot.verb) == (wanted.frame, wanted.verb) or not wanted.verb
-        slots = lot.slots.keys() & wanted.slots.keys() & {"what", *CIRCUMSTANCES}
-        return (
-            is_twin and any(_are_siblings(facts, lot.slots[s], wanted.slots[s]) for s in slots)
-        ) or (facts.overlaps.apart(*kinds) and _has_twin_rate(facts, wanted))
-    return facts.overlaps.apart(*kinds)
+    kinds, held = (facts.kind(lot), facts.kind(wanted)), facts.totals.held
+    is_apart = facts.overlaps.apart(*kinds) and not _are_namesakes(*kinds)
+    if lack is Lack.UNPRICED:
+        if kinds[0] == CASH:
+            return lot.id in held
+        return is_apart or not lot.measure(MONEY)
+    if lack in (Lack.VAGUE, Lack.UNOPENED):
+        is_added_later = wanted.id in held and lot.further and lot.at > wanted.at
+        are_sums = lot.slots.get("what") == wanted.slots.get("what") == CASH
+        return (is_apart and not are_sums) or (is_added_later and _only_gains(facts, lot))
+    is_twin = (lot.frame, lot.verb) == (wanted.frame, wanted.verb) or not wanted.verb
+    slots = lot.slots.keys() & wanted.slots.keys() & {"what", *CIRCUMSTANCES}
+    if is_twin and any(_are_siblings(facts, lot.slots[s], wanted.slots[s]) for s in slots):
+        return True
+    return is_apart and has_twin_rate(facts, wanted)
+
+
+def _is_anothers(lot: Lot, wanted: Lot, lack: Lack) -> bool:
+    """Say whether two lots are of different people. Only names keep a stranger surely apart."""
+    ours, theirs = set(parties(lot)), set(parties(wanted))
+    is_told = lack in (Lack.VAGUE, Lack.UNNUMBERED) and len(ours) == len(theirs) == 1
+    return (
+        bool(ours and theirs)
+        and ours.isdisjoint(theirs)
+        and all(is_named(p) or (is_told and p.sort is Sort.PERSON) for p in ours | theirs)
+    )
+
+
+def _are_namesakes(one: Thing | None, other: Thing | None) -> bool:
+    """The "costume rent" is no costume, but it may well be the price of one."""
+    if one is None or other is None or one.noun == other.noun:
+        return False
+    words = [{*thing.noun.split(), *thing.modifiers} for thing in (one, other)]
+    return one.noun in words[1] or other.noun in words[0]
+
+
+def _only_gains(facts: Facts, lot: Lot) -> bool:
+    return {view.head for view in facts.views[lot.id]} & {GAIN, LOSS} == {GAIN}
 
 
 def _are_siblings(facts: Facts, one: Thing, other: Thing) -> bool:
@@ -65,7 +98,7 @@ def _are_siblings(facts: Facts, one: Thing, other: Thing) -> bool:
     return facts.overlaps.apart(one, other) and bool(lineage(one.noun) & lineage(other.noun))
 
 
-def _has_twin_rate(facts: Facts, wanted: Lot) -> bool:
+def has_twin_rate(facts: Facts, wanted: Lot) -> bool:
     """Say whether the story gives, for other things, just the rate that a lot would need."""
     names = {measure.name for measure in wanted.measures}
     return any(
@@ -82,11 +115,11 @@ def _may_spell_out(facts: Facts, lot: Lot, wanted: Lot, gap: Missing) -> bool:
     if lot is wanted or lot.asked or lot.whole or not lot.measure(gap.amount.measure):
         return False
     if gap.lack is Lack.UNPRICED:
-        is_bare = facts.kind(lot) == Thing(noun=MONEY) and not any(
+        is_bare = facts.kind(lot) == CASH and not any(
             party.sort is Sort.PERSON for party in set(parties(lot)) - set(parties(wanted))
         )
         return is_bare and not _moves(facts, lot).isdisjoint(_moves(facts, wanted))
-    if gap.lack is not Lack.UNNUMBERED or lot.further or lot.at < wanted.at:
+    if gap.lack > Lack.UNNUMBERED or lot.further or lot.at < wanted.at:
         return False
     ours, theirs = (facts.totals.told[number] for number in (lot.id, wanted.id))
     return (
@@ -102,5 +135,5 @@ def _moves(facts: Facts, lot: Lot) -> set[tuple[str, Thing | None]]:
     return {
         (view.head, view.slots.get("holder"))
         for view in facts.views[lot.id]
-        if view.head in (GAIN, LOSS) and view.slots.get("what") == Thing(noun=MONEY)
+        if view.head in (GAIN, LOSS) and view.slots.get("what") == CASH
     }

@@ -31,7 +31,7 @@ class Reading:
     forms: Forms
     choices: tuple[tuple[Span, str], ...]  # where it parts from other readings, and how
     stranger: Refusal | None  # someone who is only compared, in case the answer is open
-    vague: frozenset[int]  # the relations whose number the text leaves out: "more pens than Bo"
+    vague: frozenset[int]  # the facts told without a number: "some pens", "more pens than Bo"
     past: frozenset[int]  # the lots that are told in the past tense
     asks_remainder: bool  # the question says "left" or "now"
 
@@ -110,6 +110,7 @@ def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool
     forms = freeze(story, target, unit, span, [sentence.span for sentence in sentences])
     words = owners(forms, [sentence.tokens for sentence in sentences], built, numbers, story.lexicon)
     vague = frozenset(amount.fact for amount in story.vague)
+    vague |= {lot.id for lot in story.told if "some" in lot.marks}
     return Reading(
         replace(forms, words=words),
         tuple(choices.taken),

@@ -361,7 +361,10 @@ class Holders:
             source = goal = ANYONE
         if source == goal and source not in (SOMEWHERE, ANYONE) and not lot.asked:
             if "gives" in traits:
-                raise MisreadingError("the giver is also the receiver", lot.span, Code.IMPOSSIBLE)
+                # Without the name, it is likelier that a pronoun was mistaken.
+                is_named = goal.name.istitle() and goal.name in lot.span.of(self.story.text)
+                code = Code.IMPOSSIBLE if is_named else Code.OUT_OF_GRAMMAR
+                raise MisreadingError("the giver is also the receiver", lot.span, code)
             source = SOMEWHERE
         if not lot.asked and "individual" not in lot.marks:
             if "removes" in traits:

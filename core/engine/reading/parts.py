@@ -5,7 +5,7 @@ from core.engine.model.statements import Fact, Number, Phrase, revised
 from core.engine.reading.amounts import Amounts
 from core.engine.reading.phrases import is_asked, is_definite, without
 from core.engine.reading.story import Draft
-from core.model.errors import unsupported
+from core.model.errors import ambiguous, unsupported
 
 
 class Parts:
