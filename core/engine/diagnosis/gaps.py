@@ -171,8 +171,10 @@ class _Open(Facts):
         if isinstance(fact, Relation):
             is_rate = self._is_rated(fact.id) and not self.forms.question.holds(fact.span)
             return Lack.VAGUE if is_rate or fact.id in self.reading.vague else None
-        if not fact.frame:
-            return None
+        if not fact.frame:  # the friends of "shares them among his friends"
+            groups = {p.noun for lot in self.lots.values() for p in parties(lot) if not p.name}
+            is_group = fact.asked and "what" in fact.slots and fact.slots["what"].noun in groups
+            return Lack.UNNUMBERED if is_group and self._is_terse() else None
         if not fact.asked:
             return self._lack_of_told(fact, amount) if fact.mode is Mode.ACTUAL else None
         if not self._is_leaf(amount) or self.members(fact):
@@ -188,21 +190,26 @@ class _Open(Facts):
     def _lack_of_told(self, lot: Lot, amount: Amount) -> Lack | None:
         is_leaf = self._is_leaf(amount)
         own = [relation for relation in self.relations[lot.id] if relation.span == lot.span]
-        if is_leaf and any(amount in r.slots["per"] for r in own if r.name in RATES):
-            if amount.measure not in TIMES:
-                return Lack.VAGUE if lot.id in self.reading.vague else Lack.UNNUMBERED
-            return Lack.UNTIMED if self._is_terse() else None
+        is_vague, is_compared = (
+            lot.id in self.reading.vague,
+            any(r.name in COMPARISONS for r in own),
+        )
+        if any(amount in r.slots["per"] for r in self.relations[lot.id] if r.name in RATES):
+            if amount.measure in TIMES and not is_vague:
+                return Lack.UNTIMED if self._is_terse() else None
+            if is_leaf and own:
+                return Lack.VAGUE if is_vague else Lack.UNNUMBERED
         if amount.measure == MONEY and not lot.measure(MONEY):
             is_trade = "trade" in self.lexicon.verbs.frames[lot.frame].traits
-            return Lack.UNPRICED if is_trade and is_leaf else None
+            return Lack.UNPRICED if is_trade and is_leaf and not is_compared else None
         if lot.of is not None and self.contents.get(lot.of) is lot:
             boxes = self.forms.lot(lot.of).slots["what"].noun.split()[-1]
             return Lack.UNCOUNTED if is_leaf and self.lexicon.fits(boxes, "collective") else None
-        if lot.of is None and any(relation.name in COMPARISONS for relation in own):
+        if lot.of is None and is_compared:
             return Lack.COMPARED if is_leaf and all(map(is_named, parties(lot))) else None
         if (own and not is_leaf) or self._is_rated(lot.id):
             return None
-        if lot.id in self.reading.vague:  # "some milk" has no measure in particular
+        if is_vague:  # "some milk" has no measure in particular
             return Lack.VAGUE if lot.measure(amount.measure) or is_leaf else None
         if lot.measure(amount.measure):
             return Lack.UNNUMBERED if "what" in lot.slots or amount.measure != COUNT else None
@@ -222,8 +229,11 @@ class _Open(Facts):
         if what is None or nouns.in_class(what.noun, "inborn"):
             return False
         changes = self.changes[stock.id]
-        if changes[0].head == GAIN and any(view.head == LOSS for view in changes):
-            return False  # what is then taken away is surely of what was gained
+        # A story that goes on to use or to reckon with a first gain takes it for the whole stock.
+        if changes[0].head == GAIN and (
+            any(self.relations.values()) or any(v.head == LOSS for v in changes)
+        ):
+            return False
         counts = [self.lots[view.lot].measure(COUNT) for view in changes]
         if what.noun in self.forms.divisible and not all(
             count is None or (count.value or 0) >= 1 for count in counts
