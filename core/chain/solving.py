@@ -10,10 +10,10 @@ from core.chain.grammar import Phrase, parse
 from core.chain.prompt import Question, questions_in
 from core.chain.tokens import LANGUAGES
 from core.engine.model.link import Earlier, Link
-from core.engine.solver import prove
+from core.engine.solver import OpenError, prove
 from core.engine.units import load_units
 from core.engine.verifier.links import find_link_fault
-from core.model.errors import Code, Refusal, RefusalError, Span, ambiguous
+from core.model.errors import Code, Refusal, RefusalError, Span, ambiguous, missing
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,12 @@ class _Ledger:
     def _link(self, text: str, language: str, phrase: Phrase) -> Link:
         units = load_units()
         builder = Builder(text, units, lambda reference: self._cite(reference, language))
-        proof = prove(builder.build(phrase), units)
+        graph = builder.build(phrase)
+        try:
+            proof = prove(graph, units)
+        except OpenError:  # as when the unknown of a riddle is multiplied by 0
+            unknown = graph.quantities[graph.target if builder.unknown is None else builder.unknown]
+            raise missing(unknown.label, unknown.span) from None
         link = Link(self.number, language, proof, frozenset(builder.cited), builder.measures)
         if fault := find_link_fault(link, Earlier(self.answers, self.latest), units):
             message = f"the proof does not hold: {fault}"

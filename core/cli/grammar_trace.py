@@ -1,4 +1,4 @@
-"""`core grammar trace`: how each sentence becomes statements."""
+"""`core grammar trace`: how each sentence becomes statements, and the whole text forms."""
 
 from dataclasses import fields, is_dataclass
 from typing import TYPE_CHECKING
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @grammar_option
 @encoding_option
 def trace(text: str, grammar: str, encoding: Encoding) -> Exit:
-    """Show the tokens, rules and statements of each sentence.
+    """Show each sentence's tokens, rules and statements, then the forms.
 
     TEXT is the sentences; - reads standard input.
     """
@@ -41,8 +41,36 @@ def trace(text: str, grammar: str, encoding: Encoding) -> Exit:
     except RefusalError as error:
         show_refusal(error.refusal, text)
         return Exit.FAILED
-    parsed = [_trace_sentence(text, tokens, loaded) for tokens in sentences]
-    return Exit.PASSED if all(parsed) else Exit.FAILED
+    parsed = list[bool]()
+    for tokens in sentences:
+        if parsed:
+            say()
+        parsed.append(_trace_sentence(text, tokens, loaded))
+    if not all(parsed):
+        return Exit.FAILED
+    _trace_forms(text, loaded)
+    return Exit.PASSED
+
+
+def _trace_forms(text: str, grammar: "Grammar") -> None:
+    """Show the forms of each reading and, if a question is asked, the verdicts of its totals."""
+    from core.cli.grammar_forms import form_lines, verdict_lines
+    from core.engine.model.effort import Effort
+    from core.engine.reading import readings
+    from core.engine.rules import derive
+
+    effort = Effort(text)
+    try:
+        found = [reading.forms for reading in readings(text, grammar, effort, asks=False)]
+        for number, forms in enumerate(found, 1):
+            which = f", reading {number} of {len(found)}" if len(found) > 1 else ""
+            section(f"Forms{which}", list(form_lines(forms)))
+            if forms.question.end:
+                derivation = derive(forms, grammar.rulebook, grammar.lexicon, effort)
+                section(f"Totals{which}", list(verdict_lines(derivation)))
+    except RefusalError as error:
+        say()
+        show_refusal(error.refusal, text)
 
 
 def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> bool:
@@ -67,7 +95,6 @@ def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> boo
     for number, statements in enumerate(readings, 1):
         which = f", reading {number} of {len(readings)}" if len(readings) > 1 else ""
         section(f"Statements{which}", [_notation(statement) for statement in statements])
-    say()
     return bool(readings)
 
 

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from textwrap import wrap
 
-from core.engine.explain.amounts import written
+import networkx as nx
+
+from core.engine.explain.amounts import Amounts
 from core.engine.model.graph import MathProblemGraph, Operation, OperationKind, Quantity
 from core.engine.model.proof import Proof, support
 from core.engine.units import load_units
@@ -55,9 +57,11 @@ class Drawing:
 
 
 def draw(proof: Proof) -> Drawing | None:
-    if len(proof.graph.quantities) > _MOST_QUANTITIES:
+    used = support(proof.graph, proof.steps)
+    graph = _merged(proof.graph, used)
+    given = {quantity.id for quantity in graph.quantities if quantity.value is not None}
+    if len(given.union(*(op.quantities for op in graph.operations))) > _MOST_QUANTITIES:
         return None
-    graph = _without_echo(proof.graph)
     edges: list[Edge] = []
     for operation in graph.operations:
         edges += [(("quantity", q), ("operation", operation.id)) for q in operation.inputs]
@@ -69,9 +73,9 @@ def draw(proof: Proof) -> Drawing | None:
         node: (round((columns[node] - left + 0.5) * _COLUMN), (row - top) * _ROW + _BOX + 4)
         for node, row in rows.items()
     }
-    used = support(proof.graph, proof.steps)
+    amounts = Amounts(proof, load_units())
     shapes = [
-        _box(graph.quantities[number], proof, _role(graph, number, used), *place)
+        _box(graph.quantities[number], amounts, _role(graph, number, used), *place)
         if kind == "quantity"
         else _disc(proof.graph.operations[number], *place)
         for (kind, number), place in places.items()
@@ -81,37 +85,45 @@ def draw(proof: Proof) -> Drawing | None:
     return Drawing(width, height, shapes, "".join(_curve(edge, places) for edge in edges))
 
 
-def _without_echo(graph: MathProblemGraph) -> MathProblemGraph:
-    """Where the answer merely repeats a derived quantity, let that quantity be the target."""
-    touching = [op for op in graph.operations if graph.target in op.quantities]
-    if len(touching) != 1 or touching[0].kind is not OperationKind.EQUAL:
-        return graph
-    source, answer = (graph.quantities[number] for number in touching[0].quantities)
-    if answer.id != graph.target or source.unit != answer.unit or source.value is not None:
-        return graph
-    others = tuple(op for op in graph.operations if op is not touching[0])
-    return replace(graph, operations=others, target=source.id)
+def _merged(graph: MathProblemGraph, used: frozenset[int]) -> MathProblemGraph:
+    """Draw once each amount that has several names, and leave out what only passes it on."""
+    quantities = graph.quantities
+    equal = [op for op in graph.operations if op.kind is OperationKind.EQUAL]
+    renamings: nx.Graph[int] = nx.Graph(
+        op.quantities for op in equal if len({quantities[n].unit for n in op.quantities}) == 1
+    )
+    same: dict[int, int] = {}
+    for names in nx.connected_components(renamings):
+        given = [number for number in names if quantities[number].value is not None]
+        if len(given) <= 1:
+            # An answer that the text states keeps a box of its own.
+            merged = names - {graph.target} if given else names
+            first = min(given or merged, key=lambda number: (number not in used, number))
+            same |= dict.fromkeys(merged, first)
+
+    def renamed(numbers: Sequence[int]) -> tuple[int, ...]:
+        return tuple(same.get(number, number) for number in numbers)
+
+    operations = (
+        replace(op, inputs=renamed(op.inputs), outputs=renamed(op.outputs))
+        for op in graph.operations
+    )
+    kept = tuple(op for op in operations if op.inputs != op.outputs)
+    return replace(graph, operations=kept, target=same.get(graph.target, graph.target))
 
 
 def _rows(graph: MathProblemGraph, edges: Sequence[Edge]) -> dict[Node, int]:
     """Put each node just above the first that needs it. Relations may form a cycle."""
-    rows: dict[Node, int] = {}
-
-    def row_of(node: Node, path: frozenset[Node]) -> int:
-        if node not in rows:
-            below = [row_of(b, path | {node}) for a, b in edges if a == node and b not in path]
-            rows[node] = min(below, default=1 if node[0] == "quantity" else 0) - 1
-        return rows[node]
-
-    joined = {node for edge in edges for node in edge}
-    for quantity in graph.quantities:
-        node = "quantity", quantity.id
-        if node in joined or quantity.value is not None or quantity.id == graph.target:
-            row_of(node, frozenset())
-    for _, node in edges:
-        row_of(node, frozenset())
-    for node in rows.keys() - {source for source, _ in edges}:
-        rows[node] = max((rows[a] + 1 for a, b in edges if b == node), default=0)
+    network: nx.DiGraph[Node] = nx.DiGraph(edges)
+    shown = (q for q in graph.quantities if q.value is not None or q.id == graph.target)
+    network.add_nodes_from(("quantity", quantity.id) for quantity in shown)
+    while not nx.is_directed_acyclic_graph(network):
+        # Cut before an operation, so that quantities and operations still take rows in turn.
+        network.remove_edge(*max(e[:2] for e in nx.find_cycle(network) if e[0][0] == "quantity"))
+    layers = nx.topological_generations(network.reverse())
+    rows = {node: -depth for depth, layer in enumerate(layers) for node in layer}
+    for node in (node for node, degree in network.out_degree if not degree):
+        rows[node] = max((rows[above] + 1 for above in network.predecessors(node)), default=0)
     return rows
 
 
@@ -160,10 +172,8 @@ def _role(graph: MathProblemGraph, quantity: int, used: frozenset[int]) -> str:
     return "derived" if graph.quantities[quantity].value is None else "given"
 
 
-def _box(quantity: Quantity, proof: Proof, role: str, x: int, y: int) -> Shape:
-    derived = (step.value for step in proof.steps if step.quantity == quantity.id)
-    value = next(derived, quantity.value)
-    text = "?" if value is None else written(value, quantity.unit, proof.graph.text, load_units())
+def _box(quantity: Quantity, amounts: Amounts, role: str, x: int, y: int) -> Shape:
+    text = amounts.of(quantity.id) if quantity.id in amounts.values else "?"
     clipped = text if len(text) <= 20 else text[:19] + "…"
     lines = wrap(quantity.label, _LINE, max_lines=2, placeholder="…")
     return Shape(x, y, role, clipped, f"{quantity.label}: {text}", lines, quantity.id)

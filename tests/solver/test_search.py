@@ -4,7 +4,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from core.engine.solver import prove
+from core.engine.solver import OpenError, prove
 from core.engine.verifier import find_fault
 from core.model.errors import RefusalError
 
@@ -118,7 +118,8 @@ def test_two_equations_give_back_the_values_they_were_made_from(answer, numbers)
     assert [answer(*relations, ask=name, **stated) for name in "xy"] == [x, y]
 
 
-def test_the_missing_fact_is_named(graph_of, units):
+def test_an_open_graph_says_which_values_are_known(graph_of, units):
     graph = graph_of("add start gain -> end", ask="end", gain="2")
-    with pytest.raises(RefusalError, match="does not give start"):
+    with pytest.raises(OpenError) as caught:
         prove(graph, units)
+    assert [graph.quantities[number].label for number in caught.value.known] == ["gain"]

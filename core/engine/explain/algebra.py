@@ -55,7 +55,7 @@ def worked_out(
         + (f" (in {unit})" if (unit := quantities[number].unit) in amounts.units.by_word else "")
         for number, letter in system.letters.items()
     ]
-    lines = [f"let {' and '.join(unknowns)}"]
+    lines = [f"let {listed(unknowns)}"]
     lines += [f"{label(number)}: {text}" for number, text in system.definitions]
     lines += [f"{label(number)}: {text}" for number, text, _ in system.equations]
     result, gathered = f"x = {amounts.of(x)}", system.gathered()
@@ -238,5 +238,5 @@ def _scaled(linear: Linear, factor: Fraction) -> Linear:
 
 def _sum(forms: Sequence[Linear]) -> Linear:
     names = dict.fromkeys(name for form in forms for name in form)
-    totals = {name: sum((form.get(name, 0) for form in forms), Fraction(0)) for name in names}
+    totals = {name: Fraction(sum(form.get(name, 0) for form in forms)) for name in names}
     return {name: total for name, total in totals.items() if total}

@@ -202,7 +202,8 @@ class GraphBuilder:
             where = change.span if change else span
             after = output
             if position < len(later):
-                label = self.labels.after(stock, change) if stock and change else "the rest"
+                rest = f"what is left without {self.quantities[quantity].label}"
+                label = self.labels.after(stock, change) if stock and change else rest
                 sign = Sign.NOT_NEGATIVE if model.sign is Sign.POSITIVE else model.sign
                 after = self._new(label, model.unit, where, model.whole, sign)
             self._operation(Op.ADD if is_added else Op.SUBTRACT, [running, quantity], after, where)

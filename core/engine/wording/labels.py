@@ -42,7 +42,7 @@ _RESULTS = {
     "over_full": "the {unit} left over",
 }
 _MOST_LISTED = 3  # a longer sum is only "the total"
-_LONGEST = 90  # characters, beyond which a label that is made of others is no help
+_LONGEST = 120  # characters, beyond which a label that is made of others is no help
 
 Role = tuple[Relation, str]  # a relation, and the slot of it that holds an amount
 
@@ -63,9 +63,8 @@ class Labels:
             self._labels[amount] = "the number"  # for an amount that is defined by itself
             fact = self.forms.facts[amount.fact]
             if isinstance(fact, Lot):
-                self._labels[amount] = (
-                    f"{self.plain(amount)} {self.moments.of(fact) or self.moments.turn(fact)}".rstrip()
-                )
+                moment = self.moments.of(fact) or self.moments.turn(fact)
+                self._labels[amount] = f"{self.plain(amount)} {moment}".rstrip()
             else:
                 self._labels[amount] = self._of_relation(fact)
         return self._labels[amount]
@@ -144,8 +143,8 @@ class Labels:
     @cached_property
     def _roles(self) -> dict[Amount, list[Role]]:
         roles: dict[Amount, list[Role]] = {}
-        for fact in self.forms.facts:
-            for slot, amounts in fact.slots.items() if isinstance(fact, Relation) else ():
+        for fact in (fact for fact in self.forms.facts if isinstance(fact, Relation)):
+            for slot, amounts in fact.slots.items():
                 for amount in amounts:
                     roles.setdefault(amount, []).append((fact, slot))
         return roles

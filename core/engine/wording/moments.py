@@ -86,7 +86,8 @@ class Moments:
                 ["after", gerund(clauses.base(change)), things, *clauses.circumstances(change)]
             )
         if change.frame == "give" and "who" in change.slots and change.slots.get("to") == holder:
-            return f"after getting {things} from {clauses.names.object(change.slots['who'], subject=holder)}"
+            giver = clauses.names.object(change.slots["who"], subject=holder)
+            return f"after getting {things} from {giver}"
         return f"after {clauses.sentence(change, things, one=bool(measure and measure.value == 1))}"
 
 

@@ -107,13 +107,10 @@ class _Printer:
     def _lot(self, lot: Lot) -> str:
         clauses, stated = self.clauses, self.clauses.stated(lot)
         is_case = lot.id == self.forms.target.fact
-        if (
-            lot.frame == "figure"
-            or not stated
-            and (lot.asked or lot.verb == _SCENE)
-            or is_case
-            and lot.asked
-        ):
+        is_in_question = lot.span.end > self.forms.question.start
+        if lot.frame == "figure" or (lot.asked and is_case and is_in_question):
+            return ""
+        if not (stated or is_case) and (lot.asked or lot.verb == _SCENE):
             return ""
         amounts = [m for m in lot.measures if not clauses.party_counted(lot, m.name)]
         if not amounts:

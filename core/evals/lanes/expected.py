@@ -1,11 +1,13 @@
 """Cases that each say what must happen. Any other outcome is wrong, a refusal included."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from core.engine.explain.explanation import operations_used
-from core.engine.model.proof_format import proof_from_json
+from core.engine.model.forms import ENDS, OUTSIDE, Lot
+from core.engine.model.graph import Operation
+from core.engine.model.graph import OperationKind as Op
 from core.engine.pipeline import Refused, Solved
 from core.evals.cases import file_cases
 from core.evals.labels import Label, mark, read_label, written
@@ -106,5 +108,25 @@ def _choice(row: Row, field: str, choices: Collection[str]) -> str:
 
 
 def _operations(result: Solved | Refused) -> list[str]:
-    used = operations_used(proof_from_json(result.proof)) if result.status == "solved" else []
-    return sorted({str(operation.kind) for operation in used})
+    if result.status != "solved":
+        return []
+    proof = result._proof
+    grounds = proof.grounds
+    facts = (
+        {n: grounds.forms.facts[amount.fact] for amount, n in grounds.amounts} if grounds else {}
+    )
+    lots = {number: fact for number, fact in facts.items() if isinstance(fact, Lot)}
+    return sorted({str(_kind(operation, lots)) for operation in operations_used(proof)})
+
+
+def _kind(operation: Operation, lots: Mapping[int, Lot]) -> Op:
+    """Name an operation by what happens in the story, which its arithmetic may not show."""
+    first, last = lots.get(operation.inputs[0]), lots.get(operation.inputs[-1])
+    if operation.kind in (Op.ADD, Op.SUBTRACT) and last:
+        is_between_holders = all(last.slots.get(end, OUTSIDE) != OUTSIDE for end in ENDS)
+        return Op.TRANSFER if is_between_holders else operation.kind
+    output = lots.get(operation.outputs[0])
+    if operation.kind is Op.COMPARE_MULTIPLICATIVE and first and output:
+        is_one_stock = first.slots == output.slots
+        return Op.MULTIPLY if is_one_stock else operation.kind
+    return operation.kind
