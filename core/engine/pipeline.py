@@ -9,16 +9,18 @@ from typing import Any, Literal
 from core.engine.diagnosis import why_open, why_untrue
 from core.engine.explain import Explanation, explain
 from core.engine.model.effort import Effort
+from core.engine.model.grounds import Source
 from core.engine.model.proof import Proof
 from core.engine.model.proof_format import proof_from_json, proof_to_json
-from core.engine.parse.grammar import DEFAULT, Grammar, load_grammar
+from core.engine.model.proof_work import Budget
+from core.engine.parse.grammar import BUILT_IN, DEFAULT, Grammar, load_grammar
 from core.engine.reading import Reading, readings
-from core.engine.rules import check_relevance, derive, grounds_of
+from core.engine.rules import check_relevance, derive, grounds_of, miscitation
 from core.engine.solver import OpenError, UntrueError, prove
 from core.engine.units import load_units
 from core.engine.verifier import find_fault
 from core.model.canonical import printable
-from core.model.errors import NOWHERE, Code, Refusal, RefusalError, Span, ambiguous
+from core.model.errors import NOWHERE, Code, InputError, Refusal, RefusalError, Span, ambiguous
 
 # These blame the story, which is fair only if no other reading of it has an answer.
 FAULTS_OF_THE_STORY = (Code.UNDERDETERMINED, Code.IMPOSSIBLE, Code.CONTRADICTORY)
@@ -72,6 +74,15 @@ class Refused:
         return {"status": self.status, "refusal": self.refusal.to_json()}
 
 
+@dataclass(frozen=True)
+class Recheck:
+    """What came of checking a stored proof."""
+
+    proof: Proof
+    fault: str | None
+    grammar: Grammar | None = None  # the one that its citations were checked against
+
+
 def solve(text: str, grammar: str | Path = DEFAULT) -> Solved | Refused:
     """Solve a word problem, or say why not. `grammar` is "english", "v1" or a folder.
 
@@ -80,12 +91,45 @@ def solve(text: str, grammar: str | Path = DEFAULT) -> Solved | Refused:
     return solve_with(text, load_grammar(grammar))
 
 
-def verify(proof: dict[str, Any]) -> str | None:
+def verify(proof: dict[str, Any], grammar: str | Path | None = None) -> str | None:
     """Recheck a stored proof. Return what is wrong with it, or None if it holds.
+
+    The rules and entries that it cites are checked against `grammar`, or else against the built-in
+    grammar that wrote it, if this release has that very grammar.
 
     Raises `InputError` if the value is not a proof in a format that this release reads.
     """
-    return find_fault(proof_from_json(proof), load_units())
+    return recheck(proof, grammar).fault
+
+
+def recheck(stored: dict[str, Any], grammar: str | Path | None = None) -> Recheck:
+    """Do what `verify` does, and also say what the proof was checked against."""
+    budget = Budget()
+    proof = proof_from_json(stored, budget)
+    pages = None if grammar is None else load_grammar(grammar)
+    fault = find_fault(proof, load_units(), budget)
+    if fault or proof.grounds is None:
+        return Recheck(proof, fault)
+    pages = pages or _built_in(proof.grounds.grammar)
+    if pages is None:
+        return Recheck(proof, None)
+    return Recheck(proof, miscitation(proof.grounds, pages) or _misreading(proof, pages), pages)
+
+
+def _built_in(source: Source) -> Grammar | None:
+    grammar = load_grammar(source.name) if source.name in BUILT_IN else None
+    return grammar if grammar and grammar.digest == source.digest else None
+
+
+def _misreading(proof: Proof, grammar: Grammar) -> str | None:
+    """Read the text again. The verifier has no syntax, so it cannot tell "more" from "less"."""
+    result = solve_with(proof.graph.text, grammar)
+    if isinstance(result, Refused):
+        return f"the grammar {grammar.name} refuses this text: {result.refusal.message}"
+    if (result.value, result.unit) != (proof.answer, proof.unit):
+        answer = f"{result.value} {result.unit}".rstrip()
+        return f"the grammar {grammar.name} reads this text otherwise, and gives {answer}"
+    return None
 
 
 def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
@@ -96,6 +140,8 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
         proof = agreed_proof(printable(text), grammar)
     except RefusalError as error:
         return Refused(error.refusal)
+    except InputError as error:  # the proof is too large to check
+        return Refused(Refusal(Code.TOO_LARGE, str(error), Span(0, len(text))))
     except OUR_FAULTS as error:
         # A fault of ours must not end a batch, or become an answer.
         message = f"{ENGINE_FAULT} ({type(error).__name__}); please report this text"
@@ -134,7 +180,10 @@ def proof_of(reading: Reading, grammar: Grammar, effort: Effort) -> Proof:
     except UntrueError as error:
         raise why_untrue(reading, derivation, error) from None
     check_relevance(derivation, proof)
-    proof = replace(proof, grounds=grounds_of(derivation, grammar.rulebook, lexicon))
+    proof = replace(proof, grounds=grounds_of(derivation, grammar))
+    if fault := find_fault(proof, lexicon.units):
+        message = f"the proof failed its check: {fault}; please report this text"
+        raise RefusalError(Code.VERIFICATION_FAILED, message, Span(0, len(proof.graph.text)))
     return proof
 
 

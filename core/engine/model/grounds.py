@@ -3,12 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
-from core.engine.model.forms import Amount, Forms, Overlap, Thing
+from core.engine.model.forms import Amount, Forms, Lot, Measure, Overlap, Relation, Thing
 
 HELD, GAIN, LOSS, TOUCH, HARMLESS = "held", "gain", "loss", "touch", "harmless"
 EFFECTS = (HELD, GAIN, LOSS, TOUCH, HARMLESS)  # the views that totals of stocks know
+
+# The assumptions that totals make, by their names in a grammar's conventions.
+ALL_TOLD = "mentioned_total"
+NO_OTHER_CHANGE = "nothing_changes"
+SEPARATE_THINGS = "separate_things"
+STARTS_FROM_NONE = "starts_from_none"
+UNSTATED_CHANGE = "unstated_change"
+
+REGULAR_ENDINGS = ("", "s", "es", "d", "ed", "ing")
 
 
 class View(NamedTuple):
@@ -91,12 +101,22 @@ class Entries:
     exclusive: tuple[tuple[str, str], ...]  # modifiers that never describe one thing
     separate: tuple[tuple[str, str], ...]  # places of which neither holds the other
     spellings: tuple[tuple[str, str], ...]  # a word and its lemma, where no regular ending fits
-    inert: tuple[str, ...]
+    inert: tuple[str, ...]  # the words that no form cites, such as articles
+    supplied: tuple[str, ...]  # the words that forms cite and the text only implies
     conventions: Mapping[str, str]
 
 
 @dataclass(frozen=True)
+class Source:
+    """The grammar whose rules and entries a proof cites."""
+
+    name: str
+    digest: str
+
+
+@dataclass(frozen=True)
 class Grounds:
+    grammar: Source
     forms: Forms
     rules: tuple[str, ...]  # the source of each rule that is cited
     entries: Entries
@@ -104,3 +124,34 @@ class Grounds:
     judgements: tuple[Judgement, ...]
     uses: tuple[Use, ...]
     amounts: tuple[tuple[Amount, int], ...]  # the quantity that stands for each amount
+
+
+def measures_of(fact: Lot | Relation) -> tuple[Measure, ...]:
+    """Return a lot's measures, or a relation's number if it has one."""
+    if isinstance(fact, Lot):
+        return fact.measures
+    return (fact.number,) if fact.number else ()
+
+
+def words_of(fact: Lot | Relation) -> set[str]:
+    """Return the verb, the units, and the nouns, names and modifiers that a fact cites."""
+    found = {unit for measure in measures_of(fact) for unit in measure.unit.split(" per ")}
+    if isinstance(fact, Lot):
+        found.update(fact.word.split(), *map(words_for, fact.slots.values()))
+    return found
+
+
+@lru_cache(maxsize=1_024)
+def words_for(thing: Thing) -> frozenset[str]:
+    """Return the words that describe a thing, with compounds both whole and in pieces."""
+    whole = [word.lower() for word in (thing.noun, thing.name, *thing.modifiers)]
+    pieces = [piece for word in whole for piece in (*word.split(), *word.split("-"))]
+    inner = (*thing.members, thing.owner) if thing.owner else thing.members
+    return frozenset(whole).union(pieces, *map(words_for, inner))
+
+
+def written_words(forms: Forms) -> set[str]:
+    """Return each word of the text as it stands, as its lemma, and with or without a final s."""
+    lemmas = {word.lemma for word in forms.words}
+    found = lemmas.union([word.text.lower() for word in forms.words], *map(str.split, lemmas))
+    return found.union([""], [word[:-1] if word[-1:] == "s" else word + "s" for word in lemmas])

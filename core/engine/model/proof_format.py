@@ -1,209 +1,125 @@
 """The stored form of a proof. `docs/proofs.md` describes it."""
 
-from collections.abc import Callable
-from enum import StrEnum
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_type_hints
 
-from core.engine.model.graph import (
-    MathProblemGraph,
-    Operation,
-    OperationKind,
-    Quantity,
-    Reading,
-    Sign,
-)
-from core.engine.model.proof import Premise, Proof, Step
+import msgspec
+
+from core.engine.model.forms import Forms, Lot, Relation
+from core.engine.model.graph import MathProblemGraph
+from core.engine.model.grounds import Grounds
+from core.engine.model.proof import Proof
 from core.engine.model.proof_work import ITEM, Budget, charge_for_checking, too_large
 from core.model import limits
 from core.model.canonical import brief, read_exact
-from core.model.errors import InputError, Span
+from core.model.errors import InputError
 
 FORMAT = "core-proof"
-SCHEMA_VERSION = 1
+VERSIONS = (1, 2)  # the second adds the grounds
 
+_VALUE = ITEM // 3  # the work of reading one
 _INDEX_BITS = 31
+_DEPTH = 40  # of lists and objects; a thing's owner is one level below it
+_MESSAGE = 300  # characters of a complaint, which may quote the proof
 
 T = TypeVar("T")
-E = TypeVar("E", bound=StrEnum)
 
 
 def proof_to_json(proof: Proof) -> dict[str, Any]:
-    graph = proof.graph
-    return {
-        "format": FORMAT,
-        "schema_version": SCHEMA_VERSION,
-        "text": graph.text,
-        "question": list(graph.question),
-        "target": graph.target,
-        "answer": str(proof.answer),
-        "unit": proof.unit,
-        "quantities": [_quantity_to_json(quantity) for quantity in graph.quantities],
-        "operations": [_operation_to_json(operation) for operation in graph.operations],
-        "steps": [_step_to_json(step) for step in proof.steps],
-        "irrelevant": [list(span) for span in proof.irrelevant],
-        "labels": [list(span) for span in graph.labels],
-        "readings": [{"span": list(r.span), "meaning": r.meaning} for r in graph.readings],
-        "assumptions": list(graph.assumptions),
-    }
+    """Return a proof as JSON values. One without grounds is of format 1."""
+    fields: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(proof, enc_hook=str))
+    graph, grounds = fields.pop("graph"), fields.pop("grounds")
+    stored = {"format": FORMAT, "schema_version": 2 if grounds else 1, **graph, **fields}
+    if grounds:
+        del grounds["forms"]["text"]
+        stored["grounds"] = grounds
+    return stored
 
 
-def proof_from_json(stored: Any) -> Proof:
+def proof_from_json(stored: Any, budget: Budget | None = None) -> Proof:
     """Rebuild a proof, if its shape and size allow. Whether it holds is the verifier's to say."""
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise InputError(f'this is not a proof: it lacks "format": "{FORMAT}"')
     version = stored.get("schema_version")
-    if type(version) is not int or version != SCHEMA_VERSION:
+    if type(version) is not int or version not in VERSIONS:
         raise InputError(
-            f"the proof has schema_version {brief(version)}, "
-            f"and this release reads version {SCHEMA_VERSION}"
+            f"the proof has schema_version {brief(version)}, and this release reads 1 and 2"
         )
-    budget = Budget()
-    try:
-        proof = _Reader(budget).proof(stored)
-    except KeyError as error:
-        raise InputError(f"the proof lacks the field {error}") from None
-    except (TypeError, ValueError) as error:
-        raise InputError(f"the proof is malformed: {error}") from None
+    budget = budget or Budget()
+    _charge_for_reading(stored, budget)
+    proof = _Reader(budget).proof(stored, version)
+    if len(proof.graph.text) > limits.TEXT_CHARACTERS:
+        raise too_large(f"{limits.TEXT_CHARACTERS:,} characters of text")
+    for unit in (proof.unit, *(quantity.unit for quantity in proof.graph.quantities)):
+        if (pers := unit.count(" per ")) >= limits.PROOF_UNIT_PARTS:
+            raise too_large(f"{limits.PROOF_UNIT_PARTS} parts in a unit")
+        budget.spend(4 * ITEM * pers)
     charge_for_checking(proof, budget)
     return proof
 
 
-def _quantity_to_json(quantity: Quantity) -> dict[str, Any]:
-    return {
-        "id": quantity.id,
-        "label": quantity.label,
-        "unit": quantity.unit,
-        "span": list(quantity.span),
-        "value": None if quantity.value is None else str(quantity.value),
-        "whole": quantity.whole,
-        "sign": str(quantity.sign),
-        "assumption": quantity.assumption,
-    }
-
-
-def _operation_to_json(operation: Operation) -> dict[str, Any]:
-    return {
-        "id": operation.id,
-        "kind": str(operation.kind),
-        "inputs": list(operation.inputs),
-        "outputs": list(operation.outputs),
-        "span": list(operation.span),
-        "assumption": operation.assumption,
-    }
-
-
-def _step_to_json(step: Step) -> dict[str, Any]:
-    premises = [
-        {"operation": p.operation, "equation": p.equation, "multiplier": str(p.multiplier)}
-        for p in step.premises
-    ]
-    return {"quantity": step.quantity, "value": str(step.value), "premises": premises}
+def _charge_for_reading(stored: object, budget: Budget) -> None:
+    """Pay for each value, level by level, before any is converted."""
+    level = [stored]
+    for _ in range(_DEPTH):
+        below: list[object] = []
+        for value in level:
+            if isinstance(value, dict | list | tuple):
+                budget.spend(_VALUE * len(value))
+                below += value.values() if isinstance(value, dict) else value
+            elif isinstance(value, str):
+                budget.spend(len(value))
+            elif isinstance(value, int) and value.bit_length() > _INDEX_BITS:
+                raise _malformed(f"{brief(value)} is too large for an id or an offset")
+        level = below
+    if level:
+        raise too_large(f"{_DEPTH} levels of nesting")
 
 
 class _Reader:
-    """Pays for each list and each number before it is read."""
+    """Converts JSON values to the model. msgspec does all but tell a lot from a relation."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
 
-    def proof(self, stored: dict[str, Any]) -> Proof:
-        if len(text := _typed(stored["text"], str)) > limits.TEXT_CHARACTERS:
-            raise too_large(f"{limits.TEXT_CHARACTERS:,} characters of text")
-        graph = MathProblemGraph(
-            text=text,
-            quantities=self.objects(stored["quantities"], self.quantity),
-            operations=self.objects(stored["operations"], self.operation),
-            target=_index(stored["target"]),
-            question=_span(stored["question"]),
-            labels=self.each(stored["labels"], _span),
-            readings=self.objects(stored["readings"], _reading),
-            assumptions=self.each(stored["assumptions"], lambda line: _typed(line, str)),
+    def proof(self, stored: dict[str, Any], version: int) -> Proof:
+        graph = self.record(MathProblemGraph, stored)
+        grounds = self.grounds(stored, graph.text) if version > 1 else None
+        return self.record(Proof, stored, graph=graph, grounds=grounds)
+
+    def grounds(self, proof: dict[str, Any], text: str) -> Grounds:
+        grounds = self.field(proof, "grounds", dict)
+        forms = self.field(grounds, "forms", dict)
+        facts = tuple(
+            self.convert(fact, Lot if "frame" in fact else Relation, f"fact {position}")
+            for position, fact in enumerate(self.field(forms, "facts", list[dict[str, Any]]))
         )
-        return Proof(
-            graph,
-            steps=self.objects(stored["steps"], self.step),
-            answer=self.number(stored["answer"]),
-            unit=self.unit(stored["unit"]),
-            irrelevant=self.each(stored["irrelevant"], _span),
+        return self.record(
+            Grounds, grounds, forms=self.record(Forms, forms, text=text, facts=facts)
         )
 
-    def quantity(self, stored: dict[str, Any]) -> Quantity:
-        return Quantity(
-            id=_index(stored["id"]),
-            label=_typed(stored["label"], str),
-            unit=self.unit(stored["unit"]),
-            span=_span(stored["span"]),
-            value=None if stored["value"] is None else self.number(stored["value"]),
-            whole=_typed(stored["whole"], bool),
-            sign=_member(stored["sign"], Sign),
-            assumption=_typed(stored["assumption"], str),
-        )
+    def record(self, kind: type[T], stored: dict[str, Any], **given: object) -> T:
+        """Build a dataclass, reading each of its fields that is not given."""
+        wanted = {name: hint for name, hint in get_type_hints(kind).items() if name not in given}
+        read = {name: self.field(stored, name, hint) for name, hint in wanted.items()}
+        return kind(**read, **given)
 
-    def operation(self, stored: dict[str, Any]) -> Operation:
-        return Operation(
-            id=_index(stored["id"]),
-            kind=_member(stored["kind"], OperationKind),
-            inputs=self.each(stored["inputs"], _index),
-            outputs=self.each(stored["outputs"], _index),
-            span=_span(stored["span"]),
-            assumption=_typed(stored["assumption"], str),
-        )
+    def field(self, stored: dict[str, Any], name: str, kind: Any) -> Any:
+        if name not in stored:
+            raise InputError(f"the proof lacks the field {name!r}")
+        return self.convert(stored[name], kind, name)
 
-    def step(self, stored: dict[str, Any]) -> Step:
-        premises = self.objects(stored["premises"], self.premise)
-        return Step(_index(stored["quantity"]), self.number(stored["value"]), premises)
+    def convert(self, value: object, kind: Any, place: str) -> Any:
+        try:
+            return msgspec.convert(value, kind, dec_hook=self.number)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            raise _malformed(f"in {place}, {str(error)[:_MESSAGE]}") from None
 
-    def premise(self, stored: dict[str, Any]) -> Premise:
-        multiplier = self.number(stored["multiplier"])
-        return Premise(_index(stored["operation"]), _index(stored["equation"]), multiplier)
-
-    def number(self, stored: object) -> Fraction:
+    def number(self, _kind: type, stored: object) -> Fraction:
         value = read_exact(stored)
         self.budget.spend(len(str(stored)) ** 2 // 500)
         return value
 
-    def unit(self, stored: object) -> str:
-        name = _typed(stored, str)
-        if (pers := name.count(" per ")) >= limits.PROOF_UNIT_PARTS:
-            raise too_large(f"{limits.PROOF_UNIT_PARTS} parts in a unit")
-        self.budget.spend(4 * ITEM * pers + len(name))
-        return name
 
-    def objects(self, stored: object, read: Callable[[dict[str, Any]], T]) -> tuple[T, ...]:
-        self.budget.spend(2 * ITEM * len(_typed(stored, list)))
-        return self.each(stored, lambda item: read(_typed(item, dict)))
-
-    def each(self, stored: object, read: Callable[[Any], T]) -> tuple[T, ...]:
-        items = _typed(stored, list)
-        self.budget.spend(ITEM * len(items))
-        return tuple(map(read, items))
-
-
-def _reading(stored: dict[str, Any]) -> Reading:
-    return Reading(_span(stored["span"]), _typed(stored["meaning"], str))
-
-
-def _span(stored: object) -> Span:
-    if len(ends := _typed(stored, list)) != 2:
-        raise ValueError(f"a span is [start, end], and not {brief(ends)}")
-    return Span(_index(ends[0]), _index(ends[1]))
-
-
-def _index(stored: object) -> int:
-    if (index := _typed(stored, int)).bit_length() > _INDEX_BITS:
-        raise ValueError(f"{brief(index)} is too large for an id or an offset")
-    return index
-
-
-def _member(stored: object, kind: type[E]) -> E:
-    try:
-        return kind(_typed(stored, str))
-    except ValueError:
-        raise ValueError(f"{brief(stored)} is not one of {', '.join(kind)}") from None
-
-
-def _typed(value: object, expected: type[T]) -> T:
-    if not isinstance(value, expected) or type(value) is not expected:
-        raise TypeError(f"expected {expected.__name__}, but found {brief(value)}")
-    return value
+def _malformed(cause: str) -> InputError:
+    return InputError(f"the proof is malformed: {cause}")

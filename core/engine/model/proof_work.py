@@ -4,16 +4,19 @@ The unit is one product of two 30-bit words, since long fractions cost their len
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from core.engine.model.forms import Thing
 from core.engine.model.graph import OperationKind as Op
+from core.engine.model.grounds import Grounds, measures_of
 from core.engine.model.proof import Proof
 from core.model import limits
 from core.model.errors import InputError
 
 ITEM = 600  # a node, a premise or a term, if its numbers are short
 
+_COMPARISON = 50
 _WORD_BITS = 30
 _SUMS = (Op.ADD, Op.SUBTRACT, Op.TRANSFER, Op.COMPARE_ADDITIVE, Op.EQUAL)
 _RUN = re.compile(r"[\s-]+|\S+")
@@ -22,6 +25,11 @@ _RUN = re.compile(r"[\s-]+|\S+")
 class Budget:
     def __init__(self) -> None:
         self.spent = 0
+        self.comparison = _COMPARISON  # which grows with the largest thing in the proof
+
+    def compare(self, count: int = 1) -> None:
+        """Pay for comparing things or views. How often that is needed shows only in checking."""
+        self.spend(count * self.comparison)
 
     def spend(self, work: int) -> None:
         self.spent += work
@@ -41,6 +49,8 @@ def charge_for_checking(proof: Proof, budget: Budget) -> None:
     longest = max(map(len, _RUN.findall(graph.text)), default=0)
     spans = (quantity.span for quantity in given if not quantity.assumption)
     budget.spend(sum(ITEM * max(end - start, 0) + 20 * longest for start, end in spans))
+    if proof.grounds:
+        _charge_for_grounds(proof.grounds, longest, budget)
     values = {step.quantity: step.value for step in reversed(proof.steps)}
     values |= {quantity.id: quantity.value or Fraction() for quantity in given}
     equations = {}
@@ -54,6 +64,22 @@ def charge_for_checking(proof: Proof, budget: Budget) -> None:
         terms = [term for members, _ in cited for term in members]
         multipliers = [premise.multiplier for premise in step.premises]
         budget.spend(_long_work(terms, any(is_product for _, is_product in cited), multipliers))
+
+
+def _charge_for_grounds(grounds: Grounds, longest_run: int, budget: Budget) -> None:
+    measures = [measure for fact in grounds.forms.facts for measure in measures_of(fact)]
+    for start, end in filter(None, (measure.span for measure in measures)):
+        budget.spend(ITEM * max(end - start, 0) + 20 * longest_run)
+    budget.spend(ITEM * sum(map(len, grounds.rules)))
+    budget.comparison += max((_size(view.slots.values()) for view in grounds.views), default=0)
+
+
+def _size(things: Iterable[Thing | None]) -> int:
+    return sum(
+        1 + len(thing.noun + thing.name) // 100 + len(thing.modifiers) + _size(inner)
+        for thing in filter(None, things)
+        for inner in [(thing.owner, *thing.members)]
+    )
 
 
 def _long_work(

@@ -1,23 +1,38 @@
-"""Checks a proof against its graph, and the graph's numbers against the text.
+"""Checks a proof: its forms against the text, its equations against the forms, and its arithmetic.
 
-It shares only the model and the units with the solver, and it searches for nothing.
+It shares only the model and the units with the rest of the engine, and it searches for nothing.
 It cannot show that the English was read as it was meant.
 """
 
 from core.engine.model.proof import Proof
+from core.engine.model.proof_work import Budget
 from core.engine.units import Units
 from core.engine.verifier.derivation import check_derivation
+from core.engine.verifier.equations import check_equations
 from core.engine.verifier.fault import FaultError
 from core.engine.verifier.grounding import check_grounding
+from core.engine.verifier.quantities import check_quantities
 from core.engine.verifier.shape import check_shape
+from core.engine.verifier.story import Story
+from core.engine.verifier.views import check_views
+from core.engine.verifier.words import check_words
 
 
-def find_fault(proof: Proof, units: Units) -> str | None:
-    """Return what is wrong with a proof, or None when it holds."""
+def find_fault(proof: Proof, units: Units, budget: Budget | None = None) -> str | None:
+    """Return what is wrong with a proof, or None when it holds.
+
+    Raises `InputError` if the checks take more work than the budget has left.
+    """
     try:
         check_shape(proof, units)
+        if grounds := proof.grounds:
+            story = Story(grounds, budget or Budget())
+            check_words(grounds, proof.graph.labels, units)
+            check_quantities(proof, grounds, units)
+            check_equations(proof.graph, story, unread=check_views(story))
         check_derivation(proof, units)
-        check_grounding(proof, units)
+        if not grounds:
+            check_grounding(proof, units)
     except FaultError as fault:
         return str(fault)
     return None

@@ -1,7 +1,11 @@
-"""Do the graph's numbers, units and target come from the text?"""
+"""Do the graph's numbers, units and target come from the text?
+
+Both formats ask this of stated numbers. It is all that ties a proof of format 1 to its text.
+"""
 
 import re
 from bisect import bisect_right
+from fractions import Fraction
 
 from core.engine.model.graph import MathProblemGraph, Quantity
 from core.engine.model.proof import Proof, support
@@ -29,33 +33,44 @@ _UNSPOKEN = ("years", "dollars")  # "Ann is 9", "it costs 5"
 
 
 def check_grounding(proof: Proof, units: Units) -> None:
+    """Check a proof that has no forms."""
     graph = proof.graph
     stated = []
     for quantity in graph.quantities:
         if quantity.assumption and quantity.value not in (0, 1):
             raise FaultError(f"{quantity.label} is assumed, but is neither none nor one")
         if quantity.value is not None and not quantity.assumption:
-            _check_stated(quantity, graph.text, units)
+            check_number(quantity.value, quantity.span, graph.text)
+            check_unit(quantity.unit, quantity.span, graph.text, units)
             stated.append(quantity)
     _check_coverage(graph, sorted({*(quantity.span for quantity in stated), *graph.labels}))
-    used = support(graph, proof.steps)
-    unused = {q.span for q in stated} - {q.span for q in stated if q.id in used}
-    if sorted(unused) != list(proof.irrelevant):
-        raise FaultError("the numbers listed as irrelevant are not those that go unused")
-    _check_target(graph, units)
+    check_irrelevant(proof, stated)
+    check_target(graph, units)
+    _check_counted(graph, units)
     _check_measures(stated, graph.text, units)
 
 
-def _check_stated(quantity: Quantity, text: str, units: Units) -> None:
-    start, end = quantity.span
+def check_irrelevant(proof: Proof, stated: list[Quantity]) -> None:
+    used = support(proof.graph, proof.steps)
+    unused = {q.span for q in stated} - {q.span for q in stated if q.id in used}
+    if sorted(unused) != list(proof.irrelevant):
+        raise FaultError("the numbers listed as irrelevant are not those that go unused")
+
+
+def check_number(value: Fraction | None, span: Span, text: str) -> None:
+    start, end = span
     if _MIDWAY.match(text, start) or _MIDWAY.match(text, end):
         raise FaultError(f"{text[start:end]!r} is only a piece of a word or a number")
-    if quantity.value != value_of(text[start:end]):
-        raise FaultError(f"the text says {text[start:end]!r}, not {quantity.value}")
-    sign = _SIGN_BEFORE.search(text, max(start - 4, 0), start)
-    written = units.by_word[sign[1]] if sign else _unit_after(text, end, units)
-    if written and units.by_word.get(quantity.unit.partition(" per ")[0]) != written:
-        raise FaultError(f"the text gives {text[start:end]} in {written.plural}")
+    if value is None or value != value_of(text[start:end]):
+        raise FaultError(f"the text says {text[start:end]!r}, not {value}")
+
+
+def check_unit(unit: str, span: Span, text: str, units: Units) -> None:
+    """Check a number's unit against any sign before it, or unit after it."""
+    sign = _SIGN_BEFORE.search(text, max(span.start - 4, 0), span.start)
+    written = units.by_word[sign[1]] if sign else _unit_after(text, span.end, units)
+    if written and units.by_word.get(unit.partition(" per ")[0]) != written:
+        raise FaultError(f"the text gives {span.of(text)} in {written.plural}")
 
 
 def _unit_after(text: str, position: int, units: Units) -> Unit | None:
@@ -88,20 +103,27 @@ def _check_coverage(graph: MathProblemGraph, accounted: list[Span]) -> None:
             raise FaultError(f"the number {number.of(graph.text)!r} is not accounted for")
 
 
-def _check_target(graph: MathProblemGraph, units: Units) -> None:
+def check_target(graph: MathProblemGraph, units: Units) -> None:
     target = graph.quantities[graph.target]
     if target.span != graph.question or any(graph.target in op.inputs for op in graph.operations):
         raise FaultError("the target is not the quantity that the question asks for")
     if target.value is not None or graph.target != len(graph.quantities) - 1:
         raise FaultError("the target is not the graph's last, unknown quantity")
-    name = target.unit.partition(" per ")[0]
-    asked = _HOW_MANY.search(graph.text, *graph.question)
-    written = _unit_after(graph.text, asked.end(), units) if asked else None
-    if written and written != units.by_word.get(name):
+    written = _unit_asked(graph, units)
+    if written and written != units.by_word.get(target.unit.partition(" per ")[0]):
         raise FaultError(f"the question asks for {written.plural}")
+
+
+def _unit_asked(graph: MathProblemGraph, units: Units) -> Unit | None:
+    asked = _HOW_MANY.search(graph.text, *graph.question)
+    return _unit_after(graph.text, asked.end(), units) if asked else None
+
+
+def _check_counted(graph: MathProblemGraph, units: Units) -> None:
     # "How many apples" names its unit itself; "How many" may take it from the story.
+    name = graph.quantities[graph.target].unit.partition(" per ")[0]
     question = graph.question.of(graph.text).lower()
-    counted = None if written else _HOW_MANY_THINGS.search(question)
+    counted = None if _unit_asked(graph, units) else _HOW_MANY_THINGS.search(question)
     if counted and counted[1] == name:
         return
     if counted or (name and name not in units.by_word):

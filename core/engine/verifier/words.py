@@ -1,0 +1,124 @@
+"""Does every word of the text have an owner, and is every word of the forms in the text?"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from core.engine.model.forms import MENTIONED, TALLY, Forms, Lot, Relation, Word
+from core.engine.model.grounds import (
+    REGULAR_ENDINGS,
+    Entries,
+    Grounds,
+    measures_of,
+    words_for,
+    words_of,
+    written_words,
+)
+from core.engine.units import Units
+from core.engine.verifier.fault import FaultError
+from core.engine.verifier.grounding import check_number, check_unit
+from core.engine.verifier.numbers import numbers_in
+from core.model.canonical import brief
+from core.model.errors import Span
+
+# Between words there are only spaces, stops, hyphens, and marks that do not print.
+_GAP = re.compile(r"[\s.?!\-–‑‐\u200b\ufeff\u00ad]*")
+
+
+def check_words(grounds: Grounds, labels: Iterable[Span], units: Units) -> None:
+    forms, entries = grounds.forms, grounds.entries
+    _check_tiling(forms)
+    numbers = _check_numbers(forms, units)
+    cited = {fact.id: words_of(fact) for fact in forms.facts}
+    _check_cited(forms, entries, set[str]().union(*cited.values()))
+    for fact in forms.facts:
+        cited[fact.id].update(measure.name for measure in measures_of(fact))
+    mentioned = (words_for(thing) for _, thing in forms.mentions)
+    cited[MENTIONED] = set(forms.unit.split(" per ")).union(*mentioned)
+    _check_owners(forms.words, entries, cited, numbers, units)
+    names = {word.span for word in forms.words if word.owner is not None} - numbers.keys()
+    if not names.issuperset(labels):
+        raise FaultError("a label is not a word that the forms take for a name")
+
+
+def _check_tiling(forms: Forms) -> None:
+    text, position = forms.text, 0
+    for (start, end), written, _, _ in forms.words:
+        if not position <= start < end <= len(text) or text[start:end] != written:
+            raise FaultError(f"the text says {brief(text[start:end])}, not {brief(written)}")
+        if text[position:start] != " ":
+            _check_gap(text[position:start])
+        position = end
+    _check_gap(text[position:])
+
+
+def _check_gap(gap: str) -> None:
+    if not _GAP.fullmatch(gap):
+        raise FaultError(f"no form accounts for {brief(gap.strip(' .?!'))}")
+
+
+def _check_numbers(forms: Forms, units: Units) -> dict[Span, set[int]]:
+    """Check each measure that has a value, and return the facts that state each number."""
+    numbers: dict[Span, set[int]] = {}
+    spans = {word.span for word in forms.words}
+    for fact in forms.facts:
+        is_tally = isinstance(fact, Relation) and fact.name == TALLY
+        for _, unit, value, span in measures_of(fact):
+            if span and span in spans:
+                check_number(value, span, forms.text)
+                numbers.setdefault(span, set()).add(fact.id)
+                if not is_tally:  # "the three days" measures no time
+                    check_unit(unit, span, forms.text, units)
+            elif span or value not in (None, 0, 1):  # "a pen" is one pen
+                raise FaultError(f"no word of the text gives the number of fact {fact.id}")
+        if isinstance(fact, Relation) and is_tally:
+            listed = sum(map(len, fact.slots.values()))
+            if fact.number is None or fact.number.value != listed:
+                raise FaultError(f"the tally in fact {fact.id} does not count what it lists")
+    return numbers
+
+
+def _check_cited(forms: Forms, entries: Entries, cited: set[str]) -> None:
+    if absent := cited.difference(written_words(forms), entries.supplied):
+        raise FaultError(f"the forms cite {brief(min(absent))}, which is not in the text")
+    senses = set(entries.senses)
+    for lot in forms.facts:
+        if not isinstance(lot, Lot) or not lot.frame:
+            continue
+        if (lot.word, lot.verb, lot.frame) not in senses or lot.frame not in entries.frames:
+            raise FaultError(f"no entry gives {brief(lot.word)} the sense of fact {lot.id}")
+
+
+def _check_owners(
+    words: Iterable[Word],
+    entries: Entries,
+    cited: dict[int, set[str]],
+    numbers: dict[Span, set[int]],
+    units: Units,
+) -> None:
+    inert, spellings = set(entries.inert), set(entries.spellings)
+    for span, written, lemma, owner in words:
+        if written != lemma:
+            lower = written.lower()
+            is_regular = lower.startswith(lemma) and lower[len(lemma) :] in REGULAR_ENDINGS
+            if not is_regular and (lower, lemma) not in spellings:
+                raise FaultError(f"{brief(written)} is not a form of {brief(lemma)}")
+        if span in numbers:
+            is_owned = owner in numbers[span]
+        elif owner is None:
+            is_owned = lemma in inert and not _has_number(written) and _is_known(written, units)
+        else:
+            is_owned = lemma in cited.get(owner, ())
+        if not is_owned:
+            raise FaultError(f"no form accounts for {brief(written)}")
+
+
+@lru_cache(maxsize=1_024)
+def _has_number(word: str) -> bool:
+    return any(numbers_in(word))
+
+
+def _is_known(word: str, units: Units) -> bool:
+    """A currency's sign is checked with its number, so it must be one that the units have."""
+    return len(word) > 1 or word in units.by_word or unicodedata.category(word) != "Sc"
