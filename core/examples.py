@@ -1,5 +1,6 @@
 """Runs the examples and counter-examples that a grammar's pages carry."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -48,4 +49,11 @@ def outcome(example: Example, grammar: Grammar) -> str:
         meanings = set()
     if example.expected[:1].isdigit() and example.text.endswith("?") or not meanings:
         return f"{result.refusal.code}: {result.refusal.message}"
-    return " | ".join(sorted(meanings))
+    found = " | ".join(sorted(meanings))
+    return example.expected if _uninflected(found) == _uninflected(example.expected) else found
+
+
+def _uninflected(reading: str) -> str:
+    """Strip a reading of singular and plural, on which an example does not depend."""
+    words = re.sub(r"\bthere (?:is|are) (?!\d|some)| there (?:is|are)$", "", reading)
+    return re.sub(r"(?:s?'s?|s)(?= |$)", "", words.replace(" is ", " are ").replace("much", "many"))

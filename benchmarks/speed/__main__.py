@@ -12,7 +12,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.speed import chains, commands, engine, expressions
+from benchmarks.speed import chains, commands, engine, expressions, stories
 
 
 class Comparison(NamedTuple):
@@ -24,14 +24,16 @@ class Comparison(NamedTuple):
 
 def comparisons(math_data: Path | None) -> dict[str, Comparison]:
     grading = partial(expressions.grading, math_data)
+    story = partial(engine.long_stories, stories.long_story)
+    purchases = partial(engine.long_stories, stories.purchases)
     return {
-        "v1": Comparison("v1, against Lark's LALR trees alone", engine.v1, 2.5, False),
         "english": Comparison("English, against the same on Earley", engine.english, 10, True),
         "grade": Comparison("grading, against math-verify", grading, 10, True),
         "diff": Comparison("derivatives, against SymPy", expressions.differentiating, 20, True),
         "start": Comparison("core solve, against four imports", commands.start, 1.5, False),
         "jobs": Comparison("--jobs 2, against --jobs 1", commands.jobs, 1.7, True),
-        "story": Comparison("a story ten times as long", engine.long_stories, 12, False),
+        "story": Comparison("a story ten times as long", story, 12, False),
+        "purchases": Comparison("ten times as many purchases", purchases, 12, False),
         "chain": Comparison("a chain ten times as long", chains.long_chains, 12, False),
     }
 

@@ -1,29 +1,17 @@
 """The word-problem engine, in CPU seconds. Each function is meant for a process of its own."""
 
-import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from benchmarks.speed.lark_parsers import Earley, lalr
-from benchmarks.speed.stories import english_problems, long_story, v1_problems
+from benchmarks.speed.lark_parsers import Earley
+from benchmarks.speed.stories import english_problems
 from core.engine.parse.grammar import Grammar, load_grammar
 from core.engine.parse.tokens import tokenize
 from core.engine.parse.vocabulary import Vocabulary
 from core.engine.pipeline import solve_with
 
 _TURNS = 10  # the two sides take turns, so that a busy moment slows both
-_SENTENCE_END = re.compile(r"(?<=[.?]) ")
-
-
-def v1() -> tuple[float, float, int]:
-    """The whole pipeline, and Lark's LALR parser building a tree for each sentence."""
-    problems, grammar = v1_problems(seed=0, count=5_000), load_grammar("v1")
-    parser = lalr(grammar, problems)
-    sentences = {problem: _SENTENCE_END.split(problem) for problem in problems}
-    return _side_by_side(
-        _solver(grammar), lambda problem: list(map(parser.parse, sentences[problem])), problems
-    )
 
 
 def english() -> tuple[float, float, int]:
@@ -34,14 +22,12 @@ def english() -> tuple[float, float, int]:
     return _side_by_side(_solver(grammar), _solver(on_earley), problems)
 
 
-def long_stories() -> tuple[float, float, int]:
-    """Stories of 100 sentences, and as many of 10."""
+def long_stories(story: Callable[[int, int], str]) -> tuple[float, float, int]:
+    """Stories of 500 sentences, and as many of 50."""
     solve = _solver(load_grammar("english"))
-    solve(long_story(-1, 100))
+    solve(story(-1, 100))
     return _side_by_side(
-        lambda seed: solve(long_story(seed, 100)),
-        lambda seed: solve(long_story(seed, 10)),
-        range(50),
+        lambda seed: solve(story(seed, 500)), lambda seed: solve(story(seed, 50)), range(10)
     )
 
 

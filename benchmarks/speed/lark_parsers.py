@@ -1,6 +1,5 @@
-"""Lark's own parsers on our grammars' rules: to be timed, and to check the chart parser."""
+"""Lark's Earley parser on our grammars' rules: to be timed, and to check the chart parser."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -8,33 +7,7 @@ from lark import Lark, LarkError, Token, Tree
 from lark.lexer import Lexer
 
 from core.engine.parse.chart import Constituent, Forest
-from core.engine.parse.grammar import Grammar
 from core.engine.parse.rules import START, Production
-from core.engine.parse.tokens import tokenize
-
-_OPEN_CLASSES = {"NAME": r"(?!How|Each)[A-Z][a-z]+", "PLAIN_NUMBER": r"[0-9]+(\.[0-9]+)?"}
-
-
-def lalr(grammar: Grammar, problems: Iterable[str]) -> Lark:
-    """An LALR parser for the sentences of these problems. It knows only the words in them."""
-    words = defaultdict(set)
-    for problem in problems:
-        for tokens in tokenize(problem, grammar.vocabulary):
-            for token in tokens:
-                for terminal in token.terminals:
-                    words[terminal].add(token.text.lower())
-    rules = defaultdict(list)
-    for production in _usable(grammar.rules.productions, words):
-        symbols = (f"{s}i" if s.startswith('"') else s for s in production.symbols)
-        rules[production.name].append(" ".join(symbols))
-    source = [f"{name}: {' | '.join(choices)}" for name, choices in rules.items()]
-    for terminal in filter(str.isidentifier, words):
-        if pattern := _OPEN_CLASSES.get(terminal):
-            source.append(f"{terminal}: /{pattern}/")
-        else:
-            spellings = sorted(words[terminal] - grammar.rules.literals)
-            source.append(rf"{terminal}.2: /({'|'.join(map(re.escape, spellings))})\b/i")
-    return Lark("\n".join([*source, "%ignore /[ .?]/"]), start=START, parser="lalr")
 
 
 class Earley:

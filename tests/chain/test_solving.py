@@ -179,3 +179,10 @@ def test_a_mangled_question_gets_a_result():
     solution = solve_chain(numbered(*lines))
     assert solution.answers and solution.refused
     assert sorted([*solution.answers, *dict(solution.refused)]) == list(range(1, 201))
+
+
+def test_a_riddle_with_no_one_answer_points_at_its_unknown():
+    question = "Which number, multiplied by 0, gives 0?"
+    ((_, refusal),) = solve_chain(numbered(question)).refused
+    assert "does not give" in refusal.message
+    assert refusal.span.of(question) == "Which number"

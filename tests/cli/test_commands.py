@@ -57,7 +57,7 @@ def test_a_refusal_underlines_the_words_at_fault(core, before):
 def test_an_ambiguous_refusal_shows_the_rivals(core):
     text = "Pia has 9 feet of rope. Pia has 6 feet of wire. Pia uses 5 feet."
     out = core("solve", f"{text} How many feet of rope does Pia have?", "--grammar", "v1").out
-    assert "could mean: feet of rope\n  could mean: feet of wire" in out
+    assert "could mean: rope, giving 4\n  could mean: wire, giving 9" in out
 
 
 def test_text_is_never_markup_or_an_escape(core):
@@ -164,6 +164,16 @@ def test_trace_goes_on_past_a_refused_sentence(core):
     assert "Refused (unknown_word)" in out
     assert '  sentence: holder amount  ← "Ann has 5 pears"' in out
     assert 'Fact(subject=Phrase(name="Ann"), verb="have", thing=Phrase(noun="pear"' in out
+
+
+def test_trace_shows_the_forms_and_the_verdicts_of_each_total(core):
+    text = "Ann has 5 pears. Ann has 4 pens. Ann eats 2 pears. How many pears does Ann have?"
+    status, out, _ = core("grammar", "trace", text, "--grammar", "v1")
+    forms, totals = out.partition("\nForms\n")[2].split("\nTotals\n")
+    assert status == 0
+    assert "e0 = have(what=pear, holder=Ann, at=0); e0[count] == 5 pears" in forms
+    assert "asks for e3[count] in pears" in forms
+    assert "held(e0) in (fits), held(e1) apart (slot), loss(e2) in (fits)" in totals
 
 
 def test_coverage_counts_and_ranks(core):

@@ -64,6 +64,13 @@ def _sentences(forms: Forms) -> list[Span]:
     return spans
 
 
+def _serves(lot: Lot, related: set[int], spans: Sequence[Span]) -> bool:
+    """Say whether a lot with no number is there for a relation, or for words said otherwise."""
+    is_implied = lot.whole or lot.of is not None or not lot.frame or lot.word == "scale"
+    overlaps = any(span.start < lot.span.end and lot.span.start < span.end for span in spans)
+    return lot.id in related or (is_implied and overlaps)
+
+
 class _Printer:
     def __init__(self, labels: Labels) -> None:
         self.labels, self.clauses, self.numbers = labels, labels.clauses, labels.numbers
@@ -90,14 +97,7 @@ class _Printer:
         shown = [
             said[fact.id]
             for fact in facts
-            if fact in firm
-            or isinstance(fact, Lot)
-            and fact.id not in related
-            and not any(
-                at.start < fact.span.end and fact.span.start < at.end
-                for at in spans
-                if fact.whole or fact.of is not None or not fact.frame or fact.word == "scale"
-            )
+            if fact in firm or (isinstance(fact, Lot) and not _serves(fact, related, spans))
         ]
         meanings = dict.fromkeys(filter(None, [*shown, self._question() if asks else ""]))
         numbers = [self.labels.stated([Amount(fact.id, NUMBER)]) for fact in facts]
@@ -247,10 +247,7 @@ class _Printer:
                 plain = f"{that} = {this} − {size}"
             if not (isinstance(left, Lot) and isinstance(right, Lot) and are_lots and by):
                 return plain
-            gap = (
-                "{}" if slots["left"][0].measure == COUNT else self.numbers.unit(by.unit, by.value)
-            )
-            gap = f"{self.numbers.stated(by)} {gap}"
+            gap = self.clauses.amount(left, by._replace(name=slots["left"][0].measure))
             if left.id < right.id:
                 return self._compared(left, right, f"{gap} more than", plain)
             return self._compared(right, left, f"{gap} fewer than", f"{that} = {this} − {size}")
@@ -268,21 +265,31 @@ class _Printer:
             return plain
         if left.slots == right.slots and self.clauses.is_state(left):
             done = "multiplied" if relation.name == "times" else "divided"
-            return f"{self.labels.plain(slots['left'][0])} are {done} by {size}"
+            things, is_counted = self._measured(left)
+            holder = self.clauses.subject(left)
+            owner = self.labels.names.possessive(holder) if holder else "the"
+            return f"{owner} {things} {'are' if is_counted else 'is'} {done} by {size}"
         if relation.name == "over" or by.unit or left.of is not None or right.asked:
             return plain
         return self._compared(left, right, f"{size} times as many {{}} as", plain)
 
+    def _measured(self, lot: Lot) -> tuple[str, bool]:
+        """Name a lot's things, by their unit if its words do, and say if that is a plural."""
+        measure, kind = next(iter(lot.measures), Measure(COUNT, "")), self.clauses.kind(lot)
+        if measure.name != COUNT and measure.unit in self._lemmas(lot.span):
+            return measure.unit if kind in ("", MONEY) else f"{measure.unit} of {kind}", True
+        is_counted = self.labels.names.is_counted(noun_of(lot))
+        return self.clauses.kind(lot, is_counted), is_counted
+
     def _compared(self, left: Lot, right: Lot, words: str, otherwise: str) -> str:
         """Say "Bo has 3 cards more than Ann has", if both sides are of the same things."""
-        clauses, kind = self.clauses, self.clauses.kind(left, None)
+        clauses, (kind, is_counted) = self.clauses, self._measured(left)
         subjects = clauses.subject(left), clauses.subject(right)
         is_alike = left.slots.get("what") == right.slots.get("what") and left.frame == right.frame
         if not (is_alike and kind and all(subjects)) or clauses.is_attribute(left):
             return otherwise
-        if kind == MONEY and "as many" in words:
-            kind = next((m.unit for m in left.measures if m.unit), kind)
-        *amount, link = words.format(kind).split(" ")
+        words = words if is_counted else words.replace("many", "much")
+        *amount, link = words.replace("{}", kind).split(" ")
         return f"{clauses.sentence(left, ' '.join(amount))} {link} {clauses.sentence(right, '')}"
 
     def _term(self, amounts: Sequence[Amount], *, is_inner: bool = False) -> str:
