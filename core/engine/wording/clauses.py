@@ -23,6 +23,7 @@ _MODAL_VERBS = ("need", "want", "plan")  # they show the mode by themselves
 _LINKS = {"time": "in", "days": "in", "calendar": "in", "length": "over", "mass": "weighing"}
 _LONGEST_QUOTE = 40  # characters
 _BE = ("is", "are", "was", "were", "be", "been", "being")
+_PAST = ("ed", "ld", "ght", "nt")  # a past tense with one of these endings is a participle too
 _STATES = ("have", "stay", "hold")
 _INTRANSITIVE = ("arrive", "depart", "move", "do")
 _SAYS_NOTHING = ("", "be", "scale", "last")
@@ -86,9 +87,11 @@ class Clauses:
         return f"{first if many or first == 'can' else third_person(first)}{space}{rest}"
 
     def participle(self, lot: Lot) -> str:
-        """Return the verb as the text has it in the passive, if it does: "given away"."""
+        """Return the verb's participle, if the text has it: "given away"."""
         verb, space, particle = lot.word.partition(" ")
-        return f"{self._passives[verb]}{space}{particle}" if verb in self._passives else ""
+        if verb not in self._passives or lot.mode not in (Mode.ACTUAL, Mode.SUPPOSED):
+            return ""
+        return f"{self._passives[verb]}{space}{particle}"
 
     def as_told(self, lot: Lot) -> str:
         """Return the text's words for an event, from its verb on: "giving 3 to Bo"."""
@@ -206,7 +209,7 @@ class Clauses:
         return {
             word.lemma: word.text.lower()
             for before, word in pairwise(self.forms.words)
-            if before.text.lower() in _BE and not word.text.endswith("ing")
+            if word.text.endswith(_PAST) or (before.text in _BE and not word.text.endswith("ing"))
         }
 
     def _spellings(self) -> dict[str, str]:

@@ -97,7 +97,7 @@ class Labels:
             rest += ["together"] * bool(subject.members)
         elif clauses.is_intransitive(lot):
             words = ["the", things, "that", clauses.verb(lot, True)]
-        elif subject or not (clauses.is_state(lot) or lot.frame in ("", "cost", "measure")):
+        elif subject or (noun_of(lot) and not (clauses.is_state(lot) or lot.frame in ("", "cost"))):
             words = ["the", things, "that", clauses.doing(lot)]
         else:
             words = ["the", things]

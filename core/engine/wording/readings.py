@@ -113,6 +113,8 @@ class _Printer:
         if not (stated or is_case) and (lot.asked or lot.verb == _SCENE):
             return ""
         amounts = [m for m in lot.measures if not clauses.party_counted(lot, m.name)]
+        if not amounts and lot.frame == "see" and not noun_of(lot):
+            return ""
         if not amounts:
             return clauses.sentence(lot, f"the {kind}" if (kind := clauses.kind(lot)) else "")
         first, *others = sorted(stated, key=lambda m: m.name != COUNT) or amounts[:1]
