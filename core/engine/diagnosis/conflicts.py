@@ -45,14 +45,14 @@ class _Untrue(Facts):
     """The facts and the uses of rules that a conflict rests on."""
 
     def __init__(self, reading: Reading, derivation: Derivation, error: UntrueError) -> None:
-        super().__init__(derivation)
-        self.reading, self.breach = reading, error.breach
+        super().__init__(reading, derivation)
+        self.breach = error.breach
         operations = self.graph.operations
         self.quantities = {q for number in error.operations for q in operations[number].quantities}
         if not error.operations:  # one number is at fault by itself
             self.quantities = {q.id for q in self.graph.quantities if q.span == error.refusal.span}
         self.inside = [self.amounts[q] for q in sorted(self.quantities) if q in self.amounts]
-        self.given = [a for a in self.stated() if self.numbers[a] in self.quantities]
+        self.given = [a for a in self.stated if self.numbers[a] in self.quantities]
         self.involved = [
             self.lots[n] for n in dict.fromkeys(a.fact for a in self.inside) if n in self.lots
         ]
@@ -152,7 +152,7 @@ class _Untrue(Facts):
         joined, given = self.joined(min(self.quantities)), set(self.given)
         # What follows an overdraft cannot undo it, and nothing can undo a share among nobody.
         is_local = self.breach not in (Breach.CLASH, Breach.FRACTION)
-        for amount in self.stated():
+        for amount in self.stated:
             if amount in given or (is_local and self.numbers[amount] in joined):
                 continue
             for lot in self.subjects(amount):
@@ -175,7 +175,9 @@ class _Untrue(Facts):
         return len(lots) == 2 and any(a and b and a.of == b.id for a, b in (lots, lots[::-1]))
 
     def _compares_people(self) -> bool:
-        return all(party.sort is Sort.PERSON for lot in self.involved for party in parties(lot))
+        """Say whether the conflict sets people side by side, in what they all have or all do."""
+        are_people = all(p.sort is Sort.PERSON for lot in self.involved for p in parties(lot))
+        return are_people and len({lot.id in self.totals.held for lot in self.involved}) == 1
 
     def _is_in_order(self) -> bool:
         """Say whether the changes are all told, and surely come after the count they start from."""

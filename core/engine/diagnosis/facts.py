@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 import networkx as nx
 
 from core.engine.model.forms import Amount, Lot, Relation, Sort, Thing
 from core.engine.model.graph import Quantity
-from core.engine.model.grounds import Question, View
+from core.engine.model.grounds import HELD, Question, View
+from core.engine.reading import Reading
 from core.engine.rules import Derivation
 
 MONEY = "money"
@@ -22,7 +24,8 @@ _PARTIES = ("who", "holder", "to", "from")
 class Facts:
     """A derivation, indexed by fact."""
 
-    def __init__(self, derivation: Derivation) -> None:
+    def __init__(self, reading: Reading, derivation: Derivation) -> None:
+        self.reading = reading
         self.forms, self.graph, self.totals = derivation.forms, derivation.graph, derivation.totals
         self.overlaps, self.lexicon = self.totals.overlaps, self.totals.overlaps.lexicon
         self.lots, self.uses = self.totals.lots, derivation.uses
@@ -43,15 +46,45 @@ class Facts:
     def quantity(self, amount: Amount) -> Quantity:
         return self.graph.quantities[self.numbers[amount]]
 
+    @cached_property
     def stated(self) -> list[Amount]:
-        """Return the amounts for which the text has a number."""
+        """The amounts for which the text has a number."""
         quantities = ((amount, self.quantity(amount)) for amount in self.numbers)
         return [amount for amount, q in quantities if q.value is not None and not q.assumption]
 
+    @cached_property
+    def changes(self) -> dict[int, list[View]]:
+        """Each count that a later one starts from, with the changes that come between them."""
+        found: dict[int, list[View]] = {}
+        for number in self.totals.held:
+            members = self.members(self.lots[number])
+            if changes := [view for view in members if view.head != HELD]:
+                found |= {view.lot: changes for view in members if view.head == HELD}
+        return found
+
+    def is_leaf(self, amount: Amount) -> bool:
+        """Say whether an amount is the result of no operation."""
+        return not self.graph.network.in_degree(self.numbers[amount])
+
+    def is_rated(self, fact: int) -> bool:
+        """Say whether a fact is the scope or the number of a rate that holds for many lots."""
+        return any(relation.name == "rate" for relation in self.relations[fact])
+
     def joined(self, quantity: int) -> set[int]:
-        """Return the quantities that some chain of equations joins to one."""
+        """Return the quantities that some chain of equations joins to one.
+
+        That a part is at most its whole is a bound, and joins nothing.
+        """
         network = self.graph.network.to_undirected(as_view=True)
-        return set(nx.node_connected_component(network, quantity))
+        bounds = [
+            operation
+            for amount, number in self.numbers.items()
+            if amount.fact not in self.lots and amount.fact not in self.reading.vague
+            if network.degree(number) == 1 and self.graph.quantities[number].value is None
+            if [relation.name for relation in self.relations[amount.fact]] == ["more"]
+            for operation in network[number]
+        ]
+        return set(nx.node_connected_component(nx.restricted_view(network, bounds, ()), quantity))
 
     def subjects(self, amount: Amount) -> list[Lot]:
         """Return the lots that an amount is about: its own, or those that its relations tie."""

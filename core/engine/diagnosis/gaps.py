@@ -11,20 +11,14 @@ from dataclasses import replace
 import networkx as nx
 
 from core.engine.diagnosis.facts import (
-    CASH,
-    COMPARISONS,
-    MONEY,
-    RATES,
-    TIMES,
     Facts,
-    is_named,
-    parties,
 )
 from core.engine.diagnosis.flaws import FlawError, pointing_at
-from core.engine.diagnosis.strays import Lack, Missing, has_twin_rate, suppliers
+from core.engine.diagnosis.lacks import Lack, Lacks, Missing
+from core.engine.diagnosis.strays import suppliers
 from core.engine.diagnosis.witnesses import two_answers
-from core.engine.model.forms import COUNT, Amount, Forms, Lot, Measure, Mode, Relation
-from core.engine.model.grounds import GAIN, HELD, LOSS, Question, Reason, Verdict, View
+from core.engine.model.forms import Amount, Forms, Lot, Measure
+from core.engine.model.grounds import HELD, LOSS, Question, Reason, Verdict
 from core.engine.reading import Reading
 from core.engine.rules import Derivation
 from core.engine.solver.search import forced_values
@@ -66,19 +60,11 @@ class _Open(Facts):
     """The amounts that a graph leaves unknown, and that its answer hangs on."""
 
     def __init__(self, reading: Reading, derivation: Derivation, known: Collection[int]) -> None:
-        super().__init__(derivation)
-        self.reading = reading
+        super().__init__(reading, derivation)
         network = self.graph.network.to_undirected(as_view=True)
         unknown = network.subgraph(node for node in network if node not in known)
         nearest = nx.single_source_shortest_path_length(unknown, self.graph.target)
         self.unknown = [self.amounts[node] for node in nearest if node in self.amounts]
-        self.outputs = {q for operation in self.graph.operations for q in operation.outputs}
-        # Each count that a later one starts from, with the changes that come between them.
-        self.changes: dict[int, list[View]] = {}
-        for number in self.totals.held:
-            members = self.members(self.lots[number])
-            if changes := [view for view in members if view.head != HELD]:
-                self.changes |= {view.lot: changes for view in members if view.head == HELD}
 
     def doubts(self) -> Iterator[RefusalError]:
         """Yield a refusal for each fact that a total behind the answer is in doubt about."""
@@ -105,7 +91,7 @@ class _Open(Facts):
         """Yield a refusal for each lot that is wanted in one dimension and given in another."""
         for amount in self.unknown:
             lot = self.lots.get(amount.fact)
-            if lot and not lot.asked and amount.measure in _PHYSICAL and self._is_leaf(amount):
+            if lot and not lot.asked and amount.measure in _PHYSICAL and self.is_leaf(amount):
                 for given in lot.measures:
                     if given.name in _PHYSICAL and given.value is not None:
                         wanted = self.quantity(amount).unit
@@ -116,7 +102,7 @@ class _Open(Facts):
         """Return a count without a number for each stock whose changes start from no count."""
         found: dict[object, Lot] = {}
         for amount in self.unknown:
-            if amount.fact in self.totals.held and self._is_leaf(amount):
+            if amount.fact in self.totals.held and self.is_leaf(amount):
                 lot = self.forms.lot(amount.fact)
                 if (members := self.members(lot)) and all(view.head != HELD for view in members):
                     measure = Measure(amount.measure, self.quantity(amount).unit)
@@ -128,16 +114,25 @@ class _Open(Facts):
 
     def refusal(self) -> RefusalError:
         """Name the missing fact, or else say what could not be linked."""
-        gaps = sorted(Missing(lack, a) for a in self.unknown if (lack := self._lack(a)))
+        lacks = Lacks(self)
+        gaps = sorted(Missing(lack, a) for a in self.unknown if (lack := lacks.of(a)))
         # A rate's scope stands for any lot, so it needs no amounts of its own.
-        wanted = {self.numbers[a] for a in self.unknown if not self._is_rated(a.fact)}
+        wanted = {self.numbers[a] for a in self.unknown if not self.is_rated(a.fact)}
         quantities = [self.quantity(gap.amount) for gap in gaps]
         shown = two_answers(self.graph, quantities, wanted, self.lexicon.units) if gaps else None
         if shown:
             chosen = {self.amounts[quantity.id] for quantity, _ in shown.witnesses[0].chosen}
             gaps = [gap for gap in gaps if gap.amount in chosen]
-        if self.lexicon.is_open and (not shown or self.totals.unread or self._supplied(gaps)):
-            return self.unlinked(gaps)
+        # If every word is listed, a sentence means what its rule says, and the graph has it all.
+        if self.lexicon.is_open:
+            if shown is None or self.totals.unread or self._may_be_used_up():
+                return self.unlinked(gaps)
+            # Whoever asks for the one vague amount expects the other numbers to give it.
+            is_asked = all([v for _, v in w.chosen] == [w.answer] for w in shown.witnesses)
+            if is_asked and len(quantities) == 1 and gaps[0].lack is Lack.VAGUE:
+                gaps = [gaps[0]._replace(lack=Lack.UNNUMBERED)]
+            if any(suppliers(self, gaps)):
+                return self.unlinked(gaps)
         if shown is None:
             lacking = quantities[0] if quantities else self.quantity(self._farthest())
         else:
@@ -146,7 +141,7 @@ class _Open(Facts):
         refusal = missing(lacking.label, lacking.span).refusal
         if self.reading.stranger and all(gap.lack is Lack.COMPARED for gap in gaps):
             refusal = self.reading.stranger
-        if shown is None or any(map(self._goes_without_saying, gaps)):
+        if shown is None or any(map(lacks.goes_without_saying, gaps)):
             return RefusalError(refusal.code, refusal.message, refusal.span)
         return FlawError(refusal, shown)
 
@@ -162,85 +157,6 @@ class _Open(Facts):
         message = f"cannot link {wanted.label} with the numbers of the story"
         return pointing_at(text, Code.OUT_OF_GRAMMAR, message, wanted.span, self.forms.question)
 
-    def _supplied(self, gaps: list[Missing]) -> bool:
-        return any(suppliers(self, gaps)) or self._may_be_used_up()
-
-    def _lack(self, amount: Amount) -> Lack | None:
-        """Return the reason to think that the text leaves an amount open, if there is one."""
-        fact = self.forms.facts[amount.fact]
-        if isinstance(fact, Relation):
-            is_rate = self._is_rated(fact.id) and not self.forms.question.holds(fact.span)
-            return Lack.VAGUE if is_rate or fact.id in self.reading.vague else None
-        if not fact.frame:  # the friends of "shares them among his friends"
-            groups = {p.noun for lot in self.lots.values() for p in parties(lot) if not p.name}
-            is_group = fact.asked and "what" in fact.slots and fact.slots["what"].noun in groups
-            return Lack.UNNUMBERED if is_group and self._is_terse() else None
-        if not fact.asked:
-            return self._lack_of_told(fact, amount) if fact.mode is Mode.ACTUAL else None
-        if not self._is_leaf(amount) or self.members(fact):
-            return None
-        if fact.frame == "figure":
-            return Lack.UNMEASURED
-        if fact.id in self.changes:
-            return Lack.UNOPENED if self._may_be_any_number(fact) else None
-        if any(measure.value is not None for measure in fact.measures):  # "in 6 weeks"
-            return Lack.UNMENTIONED if has_twin_rate(self, fact) else None
-        return Lack.UNMENTIONED if fact.mode in (Mode.ACTUAL, Mode.SUPPOSED) else None
-
-    def _lack_of_told(self, lot: Lot, amount: Amount) -> Lack | None:
-        is_leaf = self._is_leaf(amount)
-        own = [relation for relation in self.relations[lot.id] if relation.span == lot.span]
-        is_vague, is_compared = (
-            lot.id in self.reading.vague,
-            any(r.name in COMPARISONS for r in own),
-        )
-        if any(amount in r.slots["per"] for r in self.relations[lot.id] if r.name in RATES):
-            if amount.measure in TIMES and not is_vague:
-                return Lack.UNTIMED if self._is_terse() else None
-            if is_leaf and own:
-                return Lack.VAGUE if is_vague else Lack.UNNUMBERED
-        if amount.measure == MONEY and not lot.measure(MONEY):
-            is_trade = "trade" in self.lexicon.verbs.frames[lot.frame].traits
-            return Lack.UNPRICED if is_trade and is_leaf and not is_compared else None
-        if lot.of is not None and self.contents.get(lot.of) is lot:
-            boxes = self.forms.lot(lot.of).slots["what"].noun.split()[-1]
-            return Lack.UNCOUNTED if is_leaf and self.lexicon.fits(boxes, "collective") else None
-        if lot.of is None and is_compared:
-            return Lack.COMPARED if is_leaf and all(map(is_named, parties(lot))) else None
-        if (own and not is_leaf) or self._is_rated(lot.id):
-            return None
-        if is_vague:  # "some milk" has no measure in particular
-            return Lack.VAGUE if lot.measure(amount.measure) or is_leaf else None
-        if lot.measure(amount.measure):
-            return Lack.UNNUMBERED if "what" in lot.slots or amount.measure != COUNT else None
-        if is_leaf and lot.further and not lot.measures:  # "he also ran on Tuesday"
-            return Lack.UNNUMBERED
-        return Lack.UNTIMED if is_leaf and lot.frame == "travel" and self._is_terse() else None
-
-    def _is_terse(self) -> bool:
-        """Say whether the story has one number, and names no time that could stand for another."""
-        things = (thing for lot in self.lots.values() for thing in lot.slots.values())
-        is_dated = any(self.lexicon.fits(thing.noun, "time") for thing in things)
-        return len(self.stated()) == 1 and not is_dated
-
-    def _may_be_any_number(self, stock: Lot) -> bool:
-        """Money and belongings may. Teeth, the hours of a day and a whole cake go unsaid."""
-        what, nouns = stock.slots.get("what"), self.lexicon.nouns
-        if what is None or nouns.in_class(what.noun, "inborn"):
-            return False
-        changes = self.changes[stock.id]
-        # A story that goes on to use or to reckon with a first gain takes it for the whole stock.
-        if changes[0].head == GAIN and (
-            any(self.relations.values()) or any(v.head == LOSS for v in changes)
-        ):
-            return False
-        counts = [self.lots[view.lot].measure(COUNT) for view in changes]
-        if what.noun in self.forms.divisible and not all(
-            count is None or (count.value or 0) >= 1 for count in counts
-        ):
-            return False
-        return what == CASH or nouns.is_goods(what.noun) or nouns.is_animate(what.noun)
-
     def _may_be_used_up(self) -> bool:
         """In "She ate 3 and gave 4 away. How many had she?", the 7 may be all that there were."""
         target = self.lots.get(self.forms.target.fact)
@@ -248,22 +164,8 @@ class _Open(Facts):
         unknown = {amount.fact for amount in self.unknown}
         return len(changes) > 1 and all(v.head == LOSS and v.lot not in unknown for v in changes)
 
-    def _goes_without_saying(self, gap: Missing) -> bool:
-        """Say whether a setter may expect a gap to be filled by custom, as with a start from 0."""
-        if gap.lack is Lack.UNOPENED:
-            first = self.changes[gap.amount.fact][0]
-            return first.head == GAIN and not self.lots[first.lot].further
-        return gap.lack in (Lack.UNCOUNTED, Lack.UNTIMED)
-
-    def _is_leaf(self, amount: Amount) -> bool:
-        return self.numbers[amount] not in self.outputs
-
-    def _is_rated(self, fact: int) -> bool:
-        """Say whether a fact is the scope or the number of a rate that holds for many lots."""
-        return any(relation.name == "rate" for relation in self.relations[fact])
-
     def _farthest(self) -> Amount:
         """Return the amount that the others would follow from: a told one, if there is any."""
-        leaves = [a for a in self.unknown if a.fact in self.lots and self._is_leaf(a)]
+        leaves = [a for a in self.unknown if a.fact in self.lots and self.is_leaf(a)]
         told = [amount for amount in leaves if not self.lots[amount.fact].asked]
         return (told or leaves or self.unknown)[0]

@@ -1,37 +1,17 @@
 """Decides whether a stated number could be the very fact that a story seems to lack."""
 
 from collections.abc import Iterator, Sequence
-from enum import IntEnum, auto
-from typing import NamedTuple
 
 from core.engine.diagnosis.facts import CASH, MONEY, Facts, is_named, parties
-from core.engine.model.forms import CIRCUMSTANCES, Amount, Lot, Overlap, Sort, Thing
+from core.engine.diagnosis.lacks import Lack, Missing
+from core.engine.model.forms import CIRCUMSTANCES, Lot, Overlap, Sort, Thing
 from core.engine.model.grounds import GAIN, LOSS
-
-
-class Lack(IntEnum):
-    """Why the text leaves an amount open. The plainest reasons come first."""
-
-    VAGUE = auto()  # she ate some
-    UNNUMBERED = auto()  # she bought tulips too, or shared them among her friends
-    UNPRICED = auto()  # he bought a book
-    UNOPENED = auto()  # she lost 3, of how many?
-    UNCOUNTED = auto()  # 3 boxes of pens
-    UNMEASURED = auto()  # the width of a rectangle
-    UNTIMED = auto()  # $12 an hour, for how long? 3 hours, at what speed?
-    COMPARED = auto()  # 5 more than Bo
-    UNMENTIONED = auto()  # how many pears, in a story of apples?
-
-
-class Missing(NamedTuple):
-    lack: Lack
-    amount: Amount
 
 
 def suppliers(facts: Facts, gaps: Sequence[Missing]) -> Iterator[tuple[Lot, Missing]]:
     """Yield each told lot that a person might take to supply a gap, with that gap."""
     joined = facts.joined(facts.graph.target)
-    for amount in facts.stated():
+    for amount in facts.stated:
         subjects = facts.subjects(amount)
         for gap in gaps:
             wanted = facts.subjects(gap.amount)
@@ -49,7 +29,7 @@ def _is_beside(facts: Facts, lot: Lot, wanted: Lot, lack: Lack) -> bool:
     The less the text says of a gap, the likelier it is that another number was meant to fill it.
     """
     if lot is wanted or lot.id == wanted.of:  # how many were bought says nothing of their price
-        return lack in (Lack.UNPRICED, Lack.UNCOUNTED, Lack.UNTIMED, Lack.UNMENTIONED)
+        return lack is not Lack.UNOPENED and (lack > Lack.UNNUMBERED or lot is not wanted)
     if _is_anothers(lot, wanted, lack):
         return True
     kinds, held = (facts.kind(lot), facts.kind(wanted)), facts.totals.held
@@ -66,7 +46,7 @@ def _is_beside(facts: Facts, lot: Lot, wanted: Lot, lack: Lack) -> bool:
     slots = lot.slots.keys() & wanted.slots.keys() & {"what", *CIRCUMSTANCES}
     if is_twin and any(_are_siblings(facts, lot.slots[s], wanted.slots[s]) for s in slots):
         return True
-    return is_apart and has_twin_rate(facts, wanted)
+    return is_apart and lack is Lack.UNRATED
 
 
 def _is_anothers(lot: Lot, wanted: Lot, lack: Lack) -> bool:
@@ -98,24 +78,14 @@ def _are_siblings(facts: Facts, one: Thing, other: Thing) -> bool:
     return facts.overlaps.apart(one, other) and bool(lineage(one.noun) & lineage(other.noun))
 
 
-def has_twin_rate(facts: Facts, wanted: Lot) -> bool:
-    """Say whether the story gives, for other things, just the rate that a lot would need."""
-    names = {measure.name for measure in wanted.measures}
-    return any(
-        (lot.word, lot.slots.get("who")) == (wanted.word, wanted.slots.get("who"))
-        and names == {measure.name for measure in lot.measures}
-        and facts.overlaps.apart(lot.slots.get("what"), wanted.slots.get("what"))
-        and any(relation.name == "rate" for relation in facts.relations[lot.id])
-        for lot in facts.lots.values()
-    )
-
-
 def _may_spell_out(facts: Facts, lot: Lot, wanted: Lot, gap: Missing) -> bool:
     """In "She ate some. She ate 3", or "He sold toys and got $2", the number may be the gap's."""
     if lot is wanted or lot.asked or lot.whole or not lot.measure(gap.amount.measure):
         return False
     if gap.lack is Lack.UNPRICED:
-        is_bare = facts.kind(lot) == CASH and not any(
+        if facts.kind(lot) != CASH:  # the price of other goods that may be the same
+            return not facts.overlaps.apart(facts.kind(lot), facts.kind(wanted))
+        is_bare = not any(
             party.sort is Sort.PERSON for party in set(parties(lot)) - set(parties(wanted))
         )
         return is_bare and not _moves(facts, lot).isdisjoint(_moves(facts, wanted))

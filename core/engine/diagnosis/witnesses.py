@@ -13,6 +13,7 @@ from core.engine.units import Units
 from core.model import limits
 from core.model.errors import RefusalError
 
+_FEWEST_TRIALS = 8  # enough for one gap in the longest story
 _RUN = 12  # so many values in a row hold a multiple of every divisor that stories often use
 
 
@@ -44,7 +45,8 @@ def two_answers(
                 if (found := found + bool(witness)) == 2:
                     break  # the answer does not hang on the later gaps
 
-    witnesses = filter(None, islice(trials(()), limits.WITNESS_STEPS // len(graph.quantities)))
+    allowed = max(limits.WITNESS_STEPS // len(graph.quantities), _FEWEST_TRIALS)
+    witnesses = filter(None, islice(trials(()), allowed))
     try:
         first = next(witnesses, None)
         other = next((w for w in witnesses if first and w.answer != first.answer), None)
