@@ -19,7 +19,7 @@ OF_THE_STORY = ("underdetermined", "impossible", "contradictory")
         ("Tessa earns $12 an hour. How much does she earn?", "time"),
         ("Will caught 6 fish on Monday. How many fish did he catch on Friday?", "fish Friday"),
         ("Uma had 30 nuts. She gave 4 nuts to each of her friends. How many are left?", "friends"),
-        ("Bo has 8 hats. Al had some pens. He lost 2. How many pens does Al have?", "Al's pens"),
+        ("Bo has 8 hats. Al had some pens and lost 2. How many pens does Al have?", "Al's pens"),
         ("Ivo makes 9 mugs a day. How many bowls would he make in 6 days?", "bowls"),
     ],
 )
