@@ -9,7 +9,7 @@ from typing import Any, Literal
 from core.engine.diagnosis import why_open, why_untrue
 from core.engine.explain import Explanation, explain
 from core.engine.model.effort import Effort
-from core.engine.model.grounds import Source
+from core.engine.model.grounds import Source, labels_of
 from core.engine.model.proof import Proof
 from core.engine.model.proof_format import proof_from_json, proof_to_json
 from core.engine.model.proof_work import Budget
@@ -19,6 +19,7 @@ from core.engine.rules import check_relevance, derive, grounds_of, miscitation
 from core.engine.solver import OpenError, UntrueError, prove
 from core.engine.units import load_units
 from core.engine.verifier import find_fault
+from core.engine.wording import read_back
 from core.model.canonical import printable
 from core.model.errors import NOWHERE, Code, InputError, Refusal, RefusalError, Span, ambiguous
 
@@ -54,11 +55,24 @@ class Solved:
     @property
     def proof(self) -> dict[str, Any]:
         """The proof as JSON, for `verify` to recheck later."""
-        return proof_to_json(self._proof)
+        return proof_to_json(self._annotated())
 
     def to_json(self) -> dict[str, Any]:
         answer = {"status": self.status, "answer": str(self.value), "unit": self.unit}
         return answer | self.explanation.to_json()
+
+    def _annotated(self) -> Proof:
+        """Add the plain words that a stored proof carries for people. No check rests on them."""
+        proof = self._proof
+        if proof.grounds is None:
+            return proof
+        graph = replace(
+            proof.graph,
+            labels=labels_of(proof.grounds.forms),
+            readings=tuple(read_back(proof.grounds.forms, load_units())),
+            assumptions=self.explanation.assumptions,
+        )
+        return replace(proof, graph=graph)
 
 
 @dataclass(frozen=True)
@@ -99,21 +113,20 @@ def verify(proof: dict[str, Any], grammar: str | Path | None = None) -> str | No
 
     Raises `InputError` if the value is not a proof in a format that this release reads.
     """
-    return recheck(proof, grammar).fault
+    return recheck(proof, None if grammar is None else load_grammar(grammar)).fault
 
 
-def recheck(stored: dict[str, Any], grammar: str | Path | None = None) -> Recheck:
+def recheck(stored: dict[str, Any], grammar: Grammar | None = None) -> Recheck:
     """Do what `verify` does, and also say what the proof was checked against."""
     budget = Budget()
     proof = proof_from_json(stored, budget)
-    pages = None if grammar is None else load_grammar(grammar)
     fault = find_fault(proof, load_units(), budget)
     if fault or proof.grounds is None:
         return Recheck(proof, fault)
-    pages = pages or _built_in(proof.grounds.grammar)
-    if pages is None:
-        return Recheck(proof, None)
-    return Recheck(proof, miscitation(proof.grounds, pages) or _misreading(proof, pages), pages)
+    grammar = grammar or _built_in(proof.grounds.grammar)
+    if grammar:
+        fault = miscitation(proof.grounds, grammar) or _misreading(proof, grammar)
+    return Recheck(proof, fault, grammar)
 
 
 def _built_in(source: Source) -> Grammar | None:

@@ -23,12 +23,15 @@ class JsonSizeError(ValueError):
     """The text may well be JSON, but it is past a limit."""
 
 
-def parse_json(text: str, start: tuple[int, int] | None = None) -> Any:
+def parse_json(
+    text: str, start: tuple[int, int] | None = None, *, values: int | None = None
+) -> Any:
     """Return a value whose numbers are `int` or `Decimal`, or raise ValueError with the cause.
 
-    `start` is the line and the column at which the text stands in its file.
+    `start` is the line and the column at which the text stands in its file. `values` is the most
+    that it may hold, in place of the usual limit.
     """
-    check_size(text)
+    check_size(text, values)
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
@@ -41,23 +44,24 @@ def parse_json(text: str, start: tuple[int, int] | None = None) -> Any:
         raise JsonSizeError("a number's exponent is too large: it may have 18 digits") from None
 
 
-def read_json(path: Path, encoding: Encoding = UTF_8) -> Any:
+def read_json(path: Path, encoding: Encoding = UTF_8, *, values: int | None = None) -> Any:
     try:
-        return parse_json(read_text(path, encoding))
+        return parse_json(read_text(path, encoding), values=values)
     except ValueError as error:
         raise InputError(f"{display_name(path)}: {error}") from None
 
 
-def check_size(text: str) -> None:
+def check_size(text: str, values: int | None = None) -> None:
     """Look before decoding: the decoder recurses in C, where a small stack would overflow."""
-    if len(text) <= limits.JSON_VALUES and text.count("[") + text.count("{") <= limits.NESTING:
+    values = values or limits.JSON_VALUES
+    if len(text) <= values and text.count("[") + text.count("{") <= limits.NESTING:
         return
-    most_quotes = 4 * limits.JSON_VALUES  # round a name and its value
+    most_quotes = 4 * values  # round a name and its value
     pieces = text.replace("\\\\", "").replace('\\"', "").split('"', most_quotes + 1)
     bare = "".join(pieces[::2])  # what lies outside the strings
     opened = bare.count("[") + bare.count("{")
-    if len(pieces) > most_quotes + 1 or opened + bare.count(",") > limits.JSON_VALUES:
-        raise JsonSizeError(TOO_MANY_VALUES)
+    if len(pieces) > most_quotes + 1 or opened + bare.count(",") > values:
+        raise JsonSizeError(f"the JSON has more than {values:,} values")
     brackets = _NOT_BRACKETS.sub("", bare, 2 * opened + 1)[: 2 * opened]
     if max(accumulate(_LEVELS[mark] for mark in brackets), default=0) > limits.NESTING:
         raise JsonSizeError(f"the JSON is nested too deeply: more than {limits.NESTING} levels")

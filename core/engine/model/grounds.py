@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from core.engine.model.forms import Amount, Forms, Lot, Measure, Overlap, Relation, Thing
+from core.model.errors import Span
 
 HELD, GAIN, LOSS, TOUCH, HARMLESS = "held", "gain", "loss", "touch", "harmless"
 EFFECTS = (HELD, GAIN, LOSS, TOUCH, HARMLESS)  # the views that totals of stocks know
@@ -97,6 +98,7 @@ class Entries:
 
     frames: Mapping[str, tuple[str, ...]]  # each frame's traits
     senses: tuple[tuple[str, str, str], ...]  # a verb, a sense of it, and that sense's frame
+    general: tuple[tuple[str, str], ...]  # a sense that may stand for any of its frame
     nouns: tuple[tuple[str, str, Overlap], ...]
     exclusive: tuple[tuple[str, str], ...]  # modifiers that never describe one thing
     separate: tuple[tuple[str, str], ...]  # places of which neither holds the other
@@ -131,6 +133,13 @@ def measures_of(fact: Lot | Relation) -> tuple[Measure, ...]:
     if isinstance(fact, Lot):
         return fact.measures
     return (fact.number,) if fact.number else ()
+
+
+def labels_of(forms: Forms) -> tuple[Span, ...]:
+    """Return where digits name a thing and measure nothing, as in "4th grade" and "room 12"."""
+    stated = {measure.span for fact in forms.facts for measure in measures_of(fact)}
+    numerals = (word for word in forms.words if word.owner is not None and word.text[0].isdigit())
+    return tuple(word.span for word in numerals if word.span not in stated)
 
 
 def words_of(fact: Lot | Relation) -> set[str]:

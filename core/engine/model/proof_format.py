@@ -17,7 +17,7 @@ from core.model.errors import InputError
 FORMAT = "core-proof"
 VERSIONS = (1, 2)  # the second adds the grounds
 
-_VALUE = ITEM // 3  # the work of reading one
+_VALUE = ITEM // 6  # the work of reading one
 _INDEX_BITS = 31
 _DEPTH = 40  # of lists and objects; a thing's owner is one level below it
 _MESSAGE = 300  # characters of a complaint, which may quote the proof

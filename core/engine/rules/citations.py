@@ -1,6 +1,6 @@
 """What a proof cites from its grammar: gathers it, and looks it up again for a stored proof."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import Forms, Lot
@@ -26,9 +26,11 @@ def grounds_of(derivation: Derivation, grammar: Grammar) -> Grounds:
     rules = [*rulebook.effects, *(rule for rule in rulebook.equations if rule.name in used)]
     assumed = [*forms.assumptions, *(name for found in judgements for name in found.assumptions)]
     assumed += [rule.assumption for rule in rules if rule.assumption]
+    senses = sorted({(lot.word, lot.verb, lot.frame) for lot in lots})
     entries = Entries(
         frames={lot.frame: tuple(sorted(lexicon.verbs.frames[lot.frame].traits)) for lot in lots},
-        senses=tuple(sorted({(lot.word, lot.verb, lot.frame) for lot in lots})),
+        senses=tuple(senses),
+        general=_general(senses, lexicon),
         nouns=tuple(sorted((*pair, overlap) for pair, overlap in overlaps.nouns.items())),
         exclusive=tuple(sorted(overlaps.exclusive)),
         separate=tuple(sorted(overlaps.separate)),
@@ -51,6 +53,18 @@ def grounds_of(derivation: Derivation, grammar: Grammar) -> Grounds:
         derivation.uses,
         tuple(derivation.quantities.items()),
     )
+
+
+def _general(
+    senses: Iterable[tuple[str, str, str]], lexicon: Lexicon
+) -> tuple[tuple[str, str], ...]:
+    found = (
+        (verb, frame)
+        for _, verb, frame in senses
+        for sense in lexicon.verbs.senses.get(verb, ())
+        if sense.general and sense.frame.name == frame
+    )
+    return tuple(dict.fromkeys(found))
 
 
 def _spellings(forms: Forms) -> tuple[tuple[str, str], ...]:
@@ -77,6 +91,8 @@ def _unlisted(entries: Entries, lexicon: Lexicon) -> Iterator[str]:
     for name, traits in entries.frames.items():
         if name not in verbs.frames or verbs.frames[name].traits != set(traits):
             yield f"the frame {name} has the traits {', '.join(traits)}"
+    for verb, _ in sorted(set(_general(entries.senses, lexicon)).difference(entries.general)):
+        yield f"{verb!r} is apart from the other verbs of its frame"
     for first, second, overlap in entries.nouns:
         if not (first.strip() and second.strip()) or lexicon.relate(first, second) is not overlap:
             yield f"{first!r} and {second!r} are {overlap}"

@@ -5,7 +5,7 @@ It cannot show that the English was read as it was meant.
 """
 
 from core.engine.model.proof import Proof
-from core.engine.model.proof_work import Budget
+from core.engine.model.proof_work import Budget, too_large
 from core.engine.units import Units
 from core.engine.verifier.derivation import check_derivation
 from core.engine.verifier.equations import check_equations
@@ -35,4 +35,6 @@ def find_fault(proof: Proof, units: Units, budget: Budget | None = None) -> str 
             check_grounding(proof, units)
     except FaultError as fault:
         return str(fault)
+    except RecursionError:
+        raise too_large("the depth to which Python can read a rule") from None
     return None

@@ -98,12 +98,14 @@ class Docket:
     def _are_separate(self, one: View, other: View, question: Question) -> bool:
         """Two lots are separate if they differ, or are told alike: "ate 2" and "ate 3"."""
         things = self.story.things
-        if things.differ(one, other):
+        if (one.verb and other.verb and one.verb != other.verb) or things.differ(one, other):
             return True
         pairs = [(one.slots.get(slot), other.slots.get(slot)) for slot in _DESCRIBING]
         if question is Question.STOCK:  # a change is one event, however much is said of it
             return all(things.same(*pair) for pair in pairs if all(pair))
-        return one.verb == other.verb and all(things.same(*pair) for pair in pairs)
+        return (one.verb, one.rule) == (other.verb, other.rule) and all(
+            things.same(*p) for p in pairs
+        )
 
     def check_named(self, judgement: Judgement, *assumptions: str) -> None:
         for name in assumptions:

@@ -22,7 +22,7 @@ class Things:
     def __init__(
         self, entries: Entries, contrasts: Iterable[tuple[str, str]], budget: Budget
     ) -> None:
-        self.budget = budget
+        self.budget, self.general = budget, set(entries.general)
         self.contrasts, self.separate = _both_ways(contrasts), _both_ways(entries.separate)
         self.exclusive = _both_ways(entries.exclusive) | self.contrasts
         self.below, self.unlike = set[tuple[str, str]](), set[tuple[str, str]]()
@@ -44,7 +44,9 @@ class Things:
 
     def differ(self, view: View, description: View) -> bool:
         """Say whether the verb, or some slot, sets two lots apart."""
-        if view.verb and description.verb and view.verb != description.verb:
+        verbs = {(view.verb, view.frame), (description.verb, description.frame)}
+        is_other = view.verb and description.verb and view.verb != description.verb
+        if is_other and verbs.isdisjoint(self.general):  # what was got may have been found
             return True
         slots = sorted((view.slots.keys() | description.slots.keys()).difference(ENDS))
         return any(self.apart(view.slots.get(s), description.slots.get(s)) for s in slots)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from math import inf
 
+from core.engine.model.forms import Thing
 from core.engine.model.grounds import (
     ALL_TOLD,
     GAIN,
@@ -19,6 +20,7 @@ from core.engine.model.grounds import (
     View,
 )
 from core.engine.verifier.judgements import Docket
+from core.engine.verifier.overlap import person
 
 
 class Stock:
@@ -145,13 +147,16 @@ class Stock:
 
     def _check_separate(self) -> None:
         """Counts must exclude each other, or be listed together. Changes may differ in moment."""
+        earlier: dict[Thing | None, list[View]] = defaultdict(list)  # by person
         for position, view in enumerate(self.opening):
-            for other in self.opening[:position]:
+            holder = person(view.slots.get("holder"))
+            for other in earlier[holder] + earlier[None] if holder else self.opening[:position]:
                 is_listed = self.at(view) == self.at(other) and self._is_same(view, other)
                 if not (is_listed or self._is_apart(view, other)):
                     raise self.docket.fault(
                         self.judgement, f"may count {self.story.quote(view.lot)} twice"
                     )
+            earlier[holder].append(view)
         together = defaultdict(list)
         for view in self.changes:
             together[self.at(view), view.head, view.frame].append(view)

@@ -46,7 +46,8 @@ def _check_tiling(forms: Forms) -> None:
     text, position = forms.text, 0
     for (start, end), written, _, _ in forms.words:
         if not position <= start < end <= len(text) or text[start:end] != written:
-            raise FaultError(f"the text says {brief(text[start:end])}, not {brief(written)}")
+            cited = written if written.isdecimal() else brief(written)
+            raise FaultError(f"the text says {brief(text[start:end])}, not {cited}")
         if text[position:start] != " ":
             _check_gap(text[position:start])
         position = end
