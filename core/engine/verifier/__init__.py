@@ -10,7 +10,7 @@ from core.engine.units import Units
 from core.engine.verifier.derivation import check_derivation
 from core.engine.verifier.equations import check_equations
 from core.engine.verifier.fault import FaultError
-from core.engine.verifier.grounding import check_grounding
+from core.engine.verifier.grounding import check_grounding, check_irrelevant
 from core.engine.verifier.quantities import check_quantities
 from core.engine.verifier.shape import check_shape
 from core.engine.verifier.story import Story
@@ -33,6 +33,7 @@ def find_fault(proof: Proof, units: Units, budget: Budget | None = None) -> str 
         check_derivation(proof, units)
         if not grounds:
             check_grounding(proof, units)
+        check_irrelevant(proof)
     except FaultError as fault:
         return str(fault)
     except RecursionError:

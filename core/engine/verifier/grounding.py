@@ -44,13 +44,13 @@ def check_grounding(proof: Proof, units: Units) -> None:
             check_unit(quantity.unit, quantity.span, graph.text, units)
             stated.append(quantity)
     _check_coverage(graph, sorted({*(quantity.span for quantity in stated), *graph.labels}))
-    check_irrelevant(proof, stated)
     check_target(graph, units)
     _check_counted(graph, units)
     _check_measures(stated, graph.text, units)
 
 
-def check_irrelevant(proof: Proof, stated: list[Quantity]) -> None:
+def check_irrelevant(proof: Proof) -> None:
+    stated = [q for q in proof.graph.quantities if q.value is not None and not q.assumption]
     used = support(proof.graph, proof.steps)
     unused = {q.span for q in stated} - {q.span for q in stated if q.id in used}
     if sorted(unused) != list(proof.irrelevant):

@@ -6,7 +6,7 @@ from core.engine.model.grounds import Grounds, measures_of
 from core.engine.model.proof import Proof
 from core.engine.units import Units
 from core.engine.verifier.fault import FaultError
-from core.engine.verifier.grounding import check_irrelevant, check_target
+from core.engine.verifier.grounding import check_target
 
 _SIGNED = "degree"  # the one measure of a lot that may be negative
 
@@ -24,19 +24,15 @@ def check_quantities(proof: Proof, grounds: Grounds, units: Units) -> None:
     }
     if missing := measures.keys() - amounts.keys():
         raise FaultError(f"the graph leaves out a measure of fact {min(missing).fact}")
-    stated = []
     for amount, number in amounts.items():
         quantity, measure = graph.quantities[number], measures.get(amount)
         if not _is_measure(quantity, measure or Measure(amount.measure, "")):
             raise FaultError(f"quantity {number} is not what fact {amount.fact} says")
         if not _has_range(quantity, amount, forms, units):
             raise FaultError(f"quantity {number} may take values that fact {amount.fact} may not")
-        if measure and measure.span:
-            stated.append(quantity)
     check_target(graph, units)
     if (graph.question, proof.unit) != (forms.question, forms.unit):
         raise FaultError("the target is not what the question asks for")
-    check_irrelevant(proof, stated)
 
 
 def _is_measure(quantity: Quantity, measure: Measure) -> bool:
