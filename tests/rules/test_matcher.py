@@ -147,7 +147,8 @@ def test_each_use_of_a_rule_is_recorded_with_its_facts():
 
 
 def figure(shape, wanted, **sides):
-    measures = [wanted, *((name, "feet", value) for name, value in sides.items())]
+    lengths = [(name, "feet", value) for name, value in sides.items()]
+    measures = [wanted, ("area", "square feet", None), *lengths]
     return lot(
         "figure", "", measures=measures, what=Thing(noun=shape), who=Thing(Sort.PLACE, shape)
     )

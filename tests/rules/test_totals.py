@@ -30,6 +30,7 @@ from tests.rules.writing import (
 )
 
 JAR = Thing(Sort.PLACE, "jar")
+PACK, ITEM = Thing(noun="pack"), Thing(noun="item")
 TRADES = lot("unknown", "trade", 2, who=ANN)
 STOCK, EATEN = asked(has()), asked(eats())
 
@@ -247,6 +248,11 @@ def test_more_that_comes_after_a_told_whole_is_apart_from_it():
         "one transfer told from both ends is in doubt": (
             [has(9), gives(2, TOM, ANN), finds(2, verb="get", from_=TOM, source=TOM), STOCK],
             "in/fits in/fits doubt/repeat",
+            None,
+        ),
+        "contents are not among their packs": (
+            [finds(2, what=PACK), finds(10, what=PEN, of=0), asked(has(what=ITEM))],
+            "in/fits doubt/overlap",
             None,
         ),
         "handling is in doubt": ([has(9), washes(2), STOCK], "in/fits doubt/overlap", None),

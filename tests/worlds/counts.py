@@ -146,4 +146,5 @@ def recount(voice: Voice, history: History, moment: int) -> str:
         return ""
     sort = voice.sort([choice(items)])
     related = voice.maybe(0.2) and relation(voice, state, holder, choice(holders), sort)
-    return related or count(voice, state, holder, sort, left=holder == event.source)
+    is_left = holder == event.source and history.has_dwindled(holder)
+    return related or count(voice, state, holder, sort, left=is_left)

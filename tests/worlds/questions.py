@@ -40,8 +40,9 @@ def _stock(voice: Voice, history: History) -> Asked:
     if not (items := history.states[-1].held(holder)) or _has_shelved(history, holder):
         return None
     sort, how_many = _sort(voice, items)
-    has_lost = any(holder in (e.source, owner_of(e.source)) for e in history.events)
-    when = voice.pick("now", "now", "left" if has_lost else "in all", "in the end")
+    when = voice.pick(
+        "now", "now", "left" if history.has_dwindled(holder) else "in all", "in the end"
+    )
     if isinstance(holder, Place):
         where = f"left {voice.at(holder)}" if when == "left" else f"{voice.at(holder)} {when}"
         return f"{how_many} are {where}", len(sort.among(items))

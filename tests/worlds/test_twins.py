@@ -41,7 +41,7 @@ TWINS = {
         (11, 9),
     ),
     "a sub-kind": (
-        "Ann picked 4 roses. She picked 3 [flowers|more roses|tulips]. How many roses did she pick?",
+        "Ann got 4 roses. She got 3 [flowers|more roses|tulips]. How many roses did she get?",
         (7, 4),
     ),
     "the container": (

@@ -151,6 +151,13 @@ class History:
     states: tuple[State, ...]
     events: tuple[Event, ...]
 
+    def has_dwindled(self, holder: Holder) -> bool:
+        """Say whether "left" is apt. It would hint that what others bought or picked came from
+        this holder, as the convention `only_stock` has it."""
+        takers = {e.who for e in self.events if e.deed in (Deed.BUY, Deed.PICK) and not e.source}
+        has_lost = any(holder in (e.source, owner_of(e.source)) for e in self.events)
+        return has_lost and takers <= {owner_of(holder)}
+
 
 def simulate(random: Random) -> History:
     """Set up a world, and let a few things happen in it."""

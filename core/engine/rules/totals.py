@@ -188,7 +188,9 @@ class Totals:
         members, seen = [], set()
         for view in views:
             lot = self.lots[view.lot]
-            if (lot.of, view.head) in inside or (fits[view.id] is AROUND and lot.id in exact):
+            if (lot.of, view.head) in inside and self._is_contents(view, fits[view.id]):
+                rulings[view.id] = DOUBT, Reason.OVERLAP
+            elif (lot.of, view.head) in inside or (fits[view.id] is AROUND and lot.id in exact):
                 rulings[view.id] = COUNTED, Reason.PART
             elif lot.whole and (parts := self._has_parts(lot)) is not False:
                 rulings[view.id] = (COUNTED, Reason.SUMMARY) if parts else (DOUBT, Reason.OVERLAP)
@@ -203,6 +205,14 @@ class Totals:
         for view in (*self._repeats(members, strict), *self._retold(members)):
             rulings[view.id] = DOUBT, Reason.REPEAT
         return members
+
+    def _is_contents(self, view: View, fit: Overlap) -> bool:
+        """The pens in 2 packs are not among the 2, though pens and packs may both be items."""
+        lot, what = self.lots[view.lot], view.slots.get("what")
+        vessel = None if lot.of is None else self.lots[lot.of].slots.get("what")
+        if fit not in WITHIN or not (what and vessel) or what != lot.slots.get("what"):
+            return False
+        return what.noun != vessel.noun and self.overlaps.lexicon.fits(vessel.noun, "packaging")
 
     def _has_parts(self, whole: Lot) -> bool | None:
         """Say whether the story tells any part of a whole. None means that it is in doubt."""
@@ -388,7 +398,8 @@ class Totals:
             elif fit is SAME:
                 verdict = IN, Reason.FITS
             elif any(part.lot == lot.of for part in opening):
-                verdict = COUNTED, Reason.PART
+                is_contents = self._is_contents(view, fit)
+                verdict = (DOUBT, Reason.OVERLAP) if is_contents else (COUNTED, Reason.PART)
             elif lot.asked:
                 verdict = COUNTED, Reason.SUMMARY
             elif last and lot.at == self._moment(last[0]) and self._is_beside(lot, stock):
