@@ -114,6 +114,11 @@ helps(core.evals.run.main, None)
     assert loaded & {*libraries.split(), "core.engine.pipeline", "core.files.rows"} == set()
 
 
+def test_the_lanes_and_pages_load_no_library_that_only_solving_needs():
+    _, loaded = loaded_by("import core.evals.lanes, core.evals.page, core.cli.pages")
+    assert "core.engine.pipeline" in loaded and loaded & {"networkx", "pint"} == set()
+
+
 def test_solving_one_problem_loads_nothing_of_the_other_commands():
     shown, loaded = loaded_by(f"""
 import contextlib, core.cli

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-import networkx as nx
-
 from core.engine.model.forms import Amount, Lot, Relation, Sort, Thing
 from core.engine.model.graph import Quantity
 from core.engine.model.grounds import HELD, Question, View
@@ -75,6 +73,8 @@ class Facts:
 
         That a part is at most its whole is a bound, and joins nothing.
         """
+        import networkx as nx  # slow to import, and grading does without it
+
         network = self.graph.network.to_undirected(as_view=True)
         bounds = [
             operation

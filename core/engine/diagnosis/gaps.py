@@ -8,8 +8,6 @@ could be the one that is wanted.
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
-import networkx as nx
-
 from core.engine.diagnosis.facts import (
     Facts,
 )
@@ -60,6 +58,8 @@ class _Open(Facts):
     """The amounts that a graph leaves unknown, and that its answer hangs on."""
 
     def __init__(self, reading: Reading, derivation: Derivation, known: Collection[int]) -> None:
+        import networkx as nx  # slow to import, and grading does without it
+
         super().__init__(reading, derivation)
         network = self.graph.network.to_undirected(as_view=True)
         unknown = network.subgraph(node for node in network if node not in known)

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from core.model.errors import Span
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 class OperationKind(StrEnum):
@@ -99,6 +101,8 @@ class MathProblemGraph:
     @cached_property
     def network(self) -> "nx.DiGraph[int]":
         """The graph in networkx. A quantity is its id, and an operation is `~id`, which is negative."""
+        import networkx as nx  # slow to import, and grading does without it
+
         network: nx.DiGraph[int] = nx.DiGraph()
         network.add_nodes_from(range(len(self.quantities)))
         for operation in self.operations:
