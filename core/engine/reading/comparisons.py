@@ -70,6 +70,8 @@ class Comparisons:
                 "'times more' is used both for multiplying and for adding a multiple", phrase.span
             )
         standard, factor = role(fact, "than"), phrase.factor
+        if factor and "again" in fact.marks:
+            raise unsupported("a multiple that is added to the amount itself", fact.span)
         gap, is_fewer = phrase, "fewer" in phrase.marks
         outer = None
         if standard and standard.phrase and standard.phrase.factor and not factor:

@@ -1,6 +1,7 @@
 """What can be settled only once the whole story is known, before the drafts become forms."""
 
 from collections import defaultdict
+from itertools import combinations
 
 from core.engine.model.forms import (
     COUNT,
@@ -51,7 +52,11 @@ def finish(story: Story, question: frozenset[str]) -> None:
 
 def _as_summaries(story: Story) -> None:
     """ "She was selling pies at the fair" sums up what follows, and the fair is its setting."""
+    counted: set[str] = set()
     for lot in story.told:
+        counted.update([lot.frame] * lot.is_numbered)
+        if lot.frame in counted and not lot.is_count and lot.marks.isdisjoint(("total", "implied")):
+            lot.whole = False  # it is told after the amounts, and so goes on from them
         if (
             not lot.is_numbered
             and not lot.is_count
@@ -250,6 +255,9 @@ def _set_side_by_side(story: Story) -> None:
                         )
             if value.sort is not Sort.PERSON:
                 row[value] = lot
+    for kind in {lot.what for lot in story.told if lot.what and len(lot.what.modifiers) > 1}:
+        story.contrasts.difference_update(combinations(kind.modifiers, 2))  # some are both
+        story.overlaps.forget()
     for lot in story.told:
         if "listed" in lot.marks and lot.further and not lot.marks & {"more", "another"}:
             siblings = (
@@ -561,9 +569,9 @@ def _check_doubts(story: Story, lots: list[Draft]) -> None:
             story.shops
             and "trade" in lot.traits
             and any(
-                overlaps.apart(lot.slots.get(s), shop)
-                for shop in story.shops
-                for s in ("where", "from")
+                not any(overlaps.within(place, shop) for shop in story.shops)
+                for place in (lot.slots.get("where"), lot.slots.get("from"))
+                if place and place.sort is not Sort.PERSON
             )
         ):
             raise ambiguous("the price was told of another place", lot.span)

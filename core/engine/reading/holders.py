@@ -410,11 +410,9 @@ class Holders:
     def _of_loss(self, lot: Draft, source: Thing | None) -> Thing:
         known = self.holders(lot.what) if source or not self._own(lot) else []
         if source and (source in known or not self._own(lot)):
-            return (
-                source
-                if source in known or not known or source.sort is Sort.PERSON
-                else self._only_stock(lot)
-            )
+            is_unplaced = known and all(h == SCENE or h.sort is not Sort.PLACE for h in known)
+            is_same = is_unplaced and source not in known and source.sort is not Sort.PERSON
+            return self._only_stock(lot) if is_same else source
         if own := self._own(lot):
             return own
         actor = lot.who

@@ -347,6 +347,8 @@ class Parts:
         assert phrase and parent.what
         if stray := set(fact.marks) & {"plan", "must", "can", "attempt", "usual"}:
             raise unsupported(f"a part that is marked {min(stray)!r}", fact.span)
+        if "listed" in fact.marks and not self.story.told[-1].span.end < phrase.span.start:
+            raise unsupported("one part that is of several sorts", fact.span)
         part = parent.copy(
             span=fact.span,
             of=parent,

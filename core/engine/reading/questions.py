@@ -764,6 +764,11 @@ class Questions:
             lot.who and kind and lot.who.noun == kind.noun
         ):  # "how many pages do the farm photos fill?"
             kind = Thing(noun=kind.noun, modifiers=lot.who.modifiers)
+        wanted = lot.slots.get("for")
+        if wanted and kind and wanted.sort is Sort.KIND and not story.overlaps.apart(wanted, kind):
+            if not story.overlaps.within(wanted, kind):
+                return story.unknown(span, story.usual_unit(rate.top, kind))
+            kind = wanted  # "how many boxes for the red pens?"
         told = self.references.mentions(kind, rate.top, [scope])
         own = [
             t

@@ -24,6 +24,7 @@ class Rate:
     is_open: bool  # it holds for every lot inside this one, and not for this one alone
     per_kind: Thing | None = None
     is_capacity: bool = False
+    only_while: str = ""  # the verb of "on each day that he works"
 
     def name(self, measure: str) -> str:
         """Return what one of the two measures counts or measures: "pen", "box" or "time"."""
@@ -524,6 +525,7 @@ class Rates:
         if not is_closed:
             clause = role(phrase, "that") or role(fact, "that")
             lot.slots.pop("that", None)
+            rate.only_while = clause.clauses[0].verb if clause and name in DURATIONS else ""
             story.pending.append(
                 partial(self._link, rate, per, clause.clauses[0].verb if clause else "")
             )

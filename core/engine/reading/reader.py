@@ -916,6 +916,8 @@ class Reader:
             story.cite(self.lots.label(fact.subject or subject))
         self.rates.check_plain(revised(fact, marks=without(fact.marks, "usual")))
         one = subject.number if subject.number and subject.number.value == 1 else None
+        if subject.number and subject.of and not subject.noun:
+            raise unsupported("the price of only some of them", subject.span)
         if one:
             subject = revised(subject, number=None, determiner="a")
         self.cast.subjects.append(

@@ -26,7 +26,7 @@ _CONTINUING = frozenset(
 def arrange(story: Story, lots: list[Draft], question: frozenset[str]) -> None:
     """Move each count, and each question, to its moment."""
     _adopt_plans(story, question)
-    events = [lot for lot in story.told if lot.is_change and not lot.whole]
+    events = [lot for lot in story.told if lot.is_change and (lot.is_numbered or not lot.whole)]
     for lot in [lot for lot in story.told if lot.is_count and lot.of is None]:
         _place_count(story, lot, events, question)
     for lot in events:
@@ -81,7 +81,7 @@ def _adopt_plans(story: Story, question: frozenset[str]) -> None:
 
 
 def _bears_on(story: Story, event: Draft, count: Draft) -> bool:
-    parties = {value for slot, value in event.slots.items() if slot != "what"}
+    parties = {p for s, value in event.slots.items() if s != "what" for p in (value, *value.members)}
     is_involved = (
         count.who is None
         or event.who is None

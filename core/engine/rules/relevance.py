@@ -70,6 +70,8 @@ class _Relevance:
             is_wanted = self._is_in_question(fact) or not any(lot.asked and lot.whole for lot in self.behind)
             if self._unused(fact) and is_wanted and fact.id not in recounts:
                 yield fact
+            elif isinstance(fact, Lot) and is_wanted and self._is_unjudged(fact, joined):
+                yield fact
             elif isinstance(fact, Lot) and not fact.asked and not self._is_excused(fact, joined):
                 yield fact
         for fact in facts if numbers else ():
@@ -83,6 +85,11 @@ class _Relevance:
     def _is_in_question(self, fact: Lot | Relation) -> bool:
         """What is said in the question, or after it, is said for its sake."""
         return fact.span.start >= self.forms.question.start or isinstance(fact, Lot) and fact.asked
+
+    def _is_unjudged(self, lot: Lot, joined: set[int]) -> bool:
+        """Whatever else someone does may take some of the time that is asked for."""
+        is_timed = self.lexicon.units.measure(self.forms.unit) == "time"
+        return is_timed and "unclear" in self._traits(lot) and not (lot.asked or lot.id in joined)
 
     def _joined(self) -> set[int]:
         """Return the facts that some chain of equations joins to the answer."""
@@ -177,9 +184,26 @@ class _Relevance:
             return False
         if unused and lot.id not in self.used and self._may_be_an_exception(lot):
             return False
+        if lot.id not in joined and lot.of is None and self._may_add_to_it(lot):
+            return False
         if not lot.frame or lot.id in joined or lot.of in self.used:
             return True
         return self._is_apart(lot) if lot.mode is Mode.ACTUAL else self._is_only_planned(lot)
+
+    def _may_add_to_it(self, lot: Lot) -> bool:
+        """Lizards are among "all the animals", and whoever reads a book reads pages."""
+        what = lot.slots.get("what")
+        if what is None or lot.whole and not _stated(lot) or lot.mode is not Mode.ACTUAL:
+            return False
+        for other in (other for other in self.behind if other.asked):
+            group, kind = other.slots.get("holder") or other.slots.get("who"), other.slots.get("what")
+            if group and group.sort is Sort.GROUP and group.noun and what.noun != group.noun:
+                if self.overlaps.within(what, Thing(noun=group.noun, modifiers=group.modifiers)):
+                    return True
+            is_section = kind and self.lexicon.fits(kind.noun, "section") and kind.noun != what.noun
+            if is_section and lot.word == other.word and "unclear" in self._traits(lot):
+                return not self._is_anothers(lot)
+        return False
 
     def _may_idle(self, lot: Lot, measure: Measure) -> bool:
         """A lot's second number, as in "5 pens for 3 friends", is of something told only there."""
@@ -213,7 +237,7 @@ class _Relevance:
         is_theirs = not holders.isdisjoint(lot.slots.values()) and not self._is_near(lot)
         is_personal = all(holder and holder.sort is Sort.PERSON for holder in holders)
         is_plain = is_known and len(_stated(lot)) == 1 and (is_personal or is_theirs)
-        return is_alike or is_later or is_plain
+        return bool(echoed) and (is_alike or is_later or is_plain)
 
     def _is_only_planned(self, lot: Lot) -> bool:
         what, stated = lot.slots.get("what"), _stated(lot)
