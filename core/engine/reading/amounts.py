@@ -400,6 +400,9 @@ class Amounts:
         """Say whether a question is of the doer and the doing that a rate was told of."""
         scope, overlaps, lexicon = rate.lot, self.story.overlaps, self.lexicon
         doing = lot.slots.get("doing")
+        if lexicon.fits(scope.word, "all_at_once") and {rate.top, rate.per} & {*DURATIONS}:
+            if COUNT in (rate.top, rate.per):
+                return False
         if rate.only_while not in ("", lot.word, doing and doing.noun):
             return False
         is_filling = (lexicon.fits(lot.word, "filling") or "state" in lot.traits) and (

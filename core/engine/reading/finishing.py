@@ -195,8 +195,9 @@ def _as_trades(story: Story) -> None:
                     False,
                     max(lot.at, (others[-1].at[0], 2, lot.id)),
                 )
-        elif any(
-            t.who == lot.who and story.overlaps.within(t.what, goods) for t in trades["buy"][-20:]
+        elif all(
+            any(t.who == lot.who and story.overlaps.within(t.what, part) for t in trades["buy"][-20:])
+            for part in goods.members or (goods,)
         ) and not lot.marks & {"more", "another"}:
             lot.whole, lot.further = True, False
         elif (

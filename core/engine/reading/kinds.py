@@ -121,6 +121,8 @@ class Kinds:
             return Goods(MONEY, "money")
         kind = self.kind(phrase)
         if inner and inner.noun not in self.units.by_word:
+            if self.lexicon.fits(inner.noun, "part") and not inner.of:
+                return Goods(kind, COUNT, self.units.counted(noun))  # "a bag of the same size"
             is_plain = inner.noun and not inner.of and not inner.others
             content = (
                 self.kind(inner)

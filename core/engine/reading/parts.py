@@ -3,8 +3,8 @@
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Number, Phrase, revised
 from core.engine.reading.amounts import Amounts
-from core.engine.reading.phrases import is_asked, is_definite, without
-from core.engine.reading.story import Draft
+from core.engine.reading.phrases import is_asked, is_definite, measure_of, without
+from core.engine.reading.story import MONEY, Draft
 from core.model.errors import ambiguous, unsupported
 
 
@@ -82,6 +82,8 @@ class Parts:
             lot.whole, lot.further = False, True
         if share := self.share(phrase):
             lot.marks |= {"implied"}
+            if "except" in phrase.marks or lot.what == MONEY and inner and self._is_owed(inner):
+                raise unsupported("this share", phrase.span)
             whole = self._whole(inner or Phrase(phrase.span), lot)
             story.relate("times", span, left=lot.amount(), right=whole, by=story.number(*share))
         elif "except" in phrase.marks and phrase.number:
@@ -137,6 +139,10 @@ class Parts:
                     lot.what, lot.main, span, story.before(lot), lot.owner or lot.who, [lot]
                 ),
             )
+
+    def _is_owed(self, phrase: Phrase) -> bool:
+        """Half of the rent is not half of the payer's money."""
+        return bool(phrase.noun) and measure_of(phrase, self.lexicon) != "money"
 
     def _is_all(self, phrase: Phrase, lot: Draft) -> bool:
         is_spread = "share" in lot.traits or (

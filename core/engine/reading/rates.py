@@ -44,6 +44,8 @@ class Rates:
         """Read "each box", "each of 4 friends" or "every 3 days". Also return its noun's phrase."""
         while not phrase.noun and phrase.of:
             phrase = phrase.of
+        if phrase.modifiers and self.lexicon.fits(phrase.noun, "time"):
+            raise unsupported("a rate that holds only at some times", phrase.span)
         if phrase.determiner == "some":
             raise unsupported("a rate that holds only for some of them", phrase.span)
         bare = revised(phrase, marks=(), roles=(), determiner="the", number=None)

@@ -89,7 +89,8 @@ class _Relevance:
     def _is_unjudged(self, lot: Lot, joined: set[int]) -> bool:
         """Whatever else someone does may take some of the time that is asked for."""
         is_timed = self.lexicon.units.measure(self.forms.unit) == "time"
-        return is_timed and "unclear" in self._traits(lot) and not (lot.asked or lot.id in joined)
+        is_other = all(lot.word != other.word for other in self.behind)
+        return is_timed and is_other and "unclear" in self._traits(lot) and not (lot.asked or lot.id in joined)
 
     def _joined(self) -> set[int]:
         """Return the facts that some chain of equations joins to the answer."""
@@ -184,11 +185,19 @@ class _Relevance:
             return False
         if unused and lot.id not in self.used and self._may_be_an_exception(lot):
             return False
+        if unused and lot.id not in joined and self._is_near(lot) and not self._is_judged(lot):
+            return False
         if lot.id not in joined and lot.of is None and self._may_add_to_it(lot):
             return False
         if not lot.frame or lot.id in joined or lot.of in self.used:
             return True
         return self._is_apart(lot) if lot.mode is Mode.ACTUAL else self._is_only_planned(lot)
+
+    def _is_judged(self, lot: Lot) -> bool:
+        """Say whether some total behind the answer is of things such as the lot's."""
+        what = lot.slots.get("what")
+        totals = [other.slots.get("what") for other in self.behind if other.whole]
+        return self._is_anothers(lot) or not all(self.overlaps.apart(what, k) for k in totals)
 
     def _may_add_to_it(self, lot: Lot) -> bool:
         """Lizards are among "all the animals", and whoever reads a book reads pages."""
