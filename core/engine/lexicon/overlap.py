@@ -109,8 +109,8 @@ class Overlaps:
             return APART
         if one.sort is Sort.KIND and one.owner and not other.owner:  # Monday morning, and Monday
             part = self(one.owner, other)
-            if part is APART or part in WITHIN:
-                return APART if part is APART and nouns is UNKNOWN else INSIDE
+            if part in WITHIN or (part is APART and nouns is UNKNOWN):
+                return APART if part is APART else INSIDE
         if other.sort is Sort.KIND and other.owner and not one.owner:
             found = self(other, one)
             return _REVERSED.get(found, found)

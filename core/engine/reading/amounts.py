@@ -529,6 +529,8 @@ class Amounts:
         others = [m for m in lot.measures.values() if m.span and m is not given]
         if lot.is_count and given.name in DURATIONS:
             return self._after(lot, given)
+        if "with" in lot.slots and lot.slots["with"].noun == given.name:  # "with 37 eggs"
+            story.cite(lot.slots.pop("with"))
         rates = self.linking(lot, given) or list(self.proportions(lot, given))
         if (
             others
@@ -609,7 +611,7 @@ class Amounts:
         )
         if is_discrete and is_needed:
             return story.result("enough", span, unit, top=supplied, by=rate.number)
-        if rate.is_open:
+        if rate.is_open and not rate.is_narrow:
             case = rate.lot.copy(
                 span=span, mode=Mode.SUPPOSED, whole=False, asked=True, word=asked.word
             )

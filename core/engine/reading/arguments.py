@@ -86,6 +86,9 @@ def arguments(clause: Clause, lexicon: Lexicon, unfold: Unfold) -> Iterator[Stat
         and (not thing.of.owner or thing.of.owner.pronoun)
     ):
         thing = revised(thing, number=thing.factor, factor=None)  # "half her daisies"
+    if thing and thing.number and thing.of and not thing.noun and thing.of.determiner == "a":
+        if measure_of(thing.of, lexicon):  # "0.6 of a pound"
+            thing = revised(thing.of, number=thing.number, determiner="", marks=("of one",))
     if thing and "shifted" in thing.marks:  # "played tag with 3 kids"
         roles.append(Role("for", thing.roles[0].phrase))
         if f"{clause.verb} {thing.roles[0].name}" in lexicon.verbs.senses:
@@ -239,6 +242,9 @@ def _with_asked(clause: Clause, lexicon: Lexicon) -> Clause:
 
 def _receiver(clause: Clause, receiver: Phrase, thing: Phrase, lexicon: Lexicon) -> Role:
     traits = lexicon.verbs.traits.get(clause.verb, frozenset())
+    if "travel" in traits and lexicon.fits(receiver.noun, "vehicle") and not receiver.number:
+        if measure_of(thing, lexicon) == "length" and thing.number:  # "rode the bus 3 miles"
+            return Role("manner of", receiver)
     is_period = thing.determiner == "a" and measure_of(thing, lexicon) and receiver.number
     is_split = (
         receiver.number

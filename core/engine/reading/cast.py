@@ -335,7 +335,7 @@ class Cast:
         able = [p for p in self.people if p != subject and self._can_mean(pronoun, p)]
         able = [p for p in able if p.name or self.lexicon.nouns.is_person(p.noun)] or able
         certain = [person for person in able if self.people[person]]
-        if len(able) > 1:
+        if len(able) > 1 or able and len(self.people) > 1 + (subject in self.people):
             self.story.assume("gender", span)
         if not able and subject in self.people and self._can_mean(pronoun, subject or Thing()):
             return [subject or Thing()]

@@ -5,7 +5,7 @@ rival parse may stand in its place.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from core.engine.lexicon import Lexicon
@@ -26,6 +26,10 @@ _TENSES = frozenset(
 def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
     """Return a sentence's statements, in the order in which their events happen."""
     statements: list[Statement] = []
+    for first, second in pairwise(record for record in parsed if isinstance(record, Clause)):
+        is_opened = any(role.name == "earlier" and role.fronted for role in first.roles)
+        if is_opened and not second.link and second.subject != first.subject:
+            raise MisreadingError("'before' joins the two clauses", first.span)
     for record in _in_time_order(parsed):
         statements += _clause(record, lexicon) if isinstance(record, Clause) else [record]
     _check_agreement(statements, lexicon)
@@ -51,6 +55,8 @@ def _check_agreement(statements: list[Statement], lexicon: Lexicon) -> None:
             and "own" not in marks
             and fact.verb not in ("be", "have", "reckon", "equal")
         )
+        if "caused" in marks and is_noun_too and not (fact.thing or fact.roles):
+            raise MisreadingError("this is a noun, and no verb", fact.span)
         is_many = bool(
             subject
             and (subject.plural or subject.others or subject.number and subject.number.value != 1)

@@ -516,7 +516,7 @@ class Holders:
                 )
                 else None
             )
-        if goal is None and "add" in lot.traits and is_own:
+        if goal is None and is_own and ("add" in lot.traits or self._is_recounted(lot)):
             goal = self._own(lot)
         if goal is None and (actor is None or "add" in lot.traits and not is_own and places):
             goal = self._only_stock(lot, source)
@@ -542,6 +542,14 @@ class Holders:
             )  # what is picked from her garden was not yet hers to count
         return source or OUTSIDE, goal or actor or SOMEWHERE
 
+    def _is_recounted(self, lot: Draft) -> bool:
+        """Say whether a later count is of the one place in which the actor keeps such things."""
+        stocks = self._stock_of(lot.who, lot.what)
+        return stocks != [lot.who] and any(
+            told.at > lot.at and told.is_count and "where" not in told.slots and not told.who
+            for told in self.story.told
+        )
+
     def _of_placing(
         self, lot: Draft, source: Thing | None, goal: Thing | None
     ) -> tuple[Thing, Thing]:
@@ -554,7 +562,7 @@ class Holders:
             ]
             goal = (
                 self._only_stock(lot, own)
-                if any(h.sort is not Sort.PERSON for h in others) or "more" in lot.marks and others
+                if any(h.sort is not Sort.PERSON for h in others) or others and not lot.marks.isdisjoint(("more", "another"))
                 else ANYONE
                 if others or own and not self.asks_left
                 else OUTSIDE
@@ -573,7 +581,8 @@ class Holders:
             source = OUTSIDE if "definite" not in lot.marks or goal == actor else SOMEWHERE
         elif source is None and "definite" in lot.marks and not own:
             source = self._only_stock(lot, goal)
-        return source or own or self._elsewhere(lot, goal), goal
+        is_brought = actor is not None and lot.is_numbered and "definite" not in lot.marks
+        return source or own or (OUTSIDE if is_brought else self._elsewhere(lot, goal)), goal
 
     def _is_asked_about(self, place: Thing) -> bool:
         return any(

@@ -152,6 +152,8 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     )
     for remnant, thing in zip(rest, things[1:], strict=True):
         roles = (*shared, *remnant.roles, *(role for role in closing if role not in remnant.roles))
+        if any(role.name == "there" for role in shared) and not any(r.phrase for r in roles):
+            roles = (*roles, *own)  # "there are 2 pupils in the class, and 18 pens"
         receiver = () if any(role.name == "to" for role in roles) else first.objects[:-1]
         marks = (*first.marks, LISTED)
         yield revised(

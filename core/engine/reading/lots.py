@@ -488,7 +488,8 @@ class Lots:
         if phrase.noun == "end" and phrase.of and phrase.of.number:  # "at the end of 3 hours"
             role, phrase = Role("in"), phrase.of
         measure = measure_of(phrase, lexicon)
-        if phrase.number and lexicon.fits(role.name, "hedging") and measure not in DURATIONS:
+        is_hedged = phrase.number and lexicon.fits(role.name, "hedging")
+        if is_hedged and measure not in DURATIONS or "at most" in phrase.marks:
             raise unsupported("a number that is not exact", phrase.span)
         if role.name in ("in", "on", "during", "when") and lexicon.fits(
             phrase.name.lower(), "month"

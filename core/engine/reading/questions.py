@@ -187,11 +187,11 @@ class Questions:
             and t.traits & {"pay", "give"}
             and "for" not in t.slots
         ]
-        if (
-            self.tendered is None
-            and len(handed) == 1
-            and any("buy" in t.traits for t in story.told)
-        ):
+        prices = list(self.rates.prices.values())
+        is_bought = any("buy" in t.traits and t.mode is Mode.ACTUAL for t in story.told)
+        if not is_bought and len(prices) == 1 and prices[0].per == COUNT:
+            return self._change_for_one(fact, prices[0], handed)
+        if self.tendered is None and len(handed) == 1 and is_bought:
             self.tendered, handed[0].mode = handed[0].amount(), Mode.SUPPOSED
         if (
             self.tendered is None
@@ -205,6 +205,21 @@ class Questions:
         )
         spent = self.amounts.posit(paid)
         return story.result("excess", span, story.unit_of(spent), left=self.tendered, right=spent)
+
+    def _change_for_one(self, fact: Fact, price: Rate, handed: list[Draft]) -> Amount:
+        """With one thing priced, and one sum of money, the thing is bought with that."""
+        story, goods = self.story, price.lot.what
+        sums = handed or self.references.mentions(MONEY, "money")
+        tendered = self.tendered or (sums[0].amount() if len(sums) == 1 else None)
+        is_plain = all(
+            t.what == MONEY or "buy" in t.traits or t.id <= price.lot.id for t in story.told
+        )
+        if tendered is None or goods is None or goods.noun in story.counted or not is_plain:
+            raise unsupported("change, unless the text says what was handed over", fact.span)
+        story.assume("only_trade", fact.span)
+        story.cite(Thing(noun=fact.verb), *self.amounts.cast.subjects[-1:])
+        unit = story.usual_unit("money", None)
+        return story.result("excess", fact.span, unit, left=tendered, right=price.number)
 
     def _of_lot(self, fact: Fact, asked: Phrase) -> Amount:
         goal = next(

@@ -1,5 +1,6 @@
 """Rates: what each costs, holds or does, and the scope over which that holds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -7,7 +8,7 @@ from core.engine.model.forms import COUNT, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.kinds import Goods
 from core.engine.reading.lots import DURATIONS
-from core.engine.reading.phrases import is_definite, role
+from core.engine.reading.phrases import is_definite, role, without
 from core.engine.reading.references import References
 from core.engine.reading.story import Draft
 from core.model.errors import Span, ambiguous, unsupported
@@ -24,11 +25,22 @@ class Rate:
     is_open: bool  # it holds for every lot inside this one, and not for this one alone
     per_kind: Thing | None = None
     is_capacity: bool = False
+    is_narrow: bool = False  # it is of one sort of container, as "each red box" is
     only_while: str = ""  # the verb of "on each day that he works"
 
     def name(self, measure: str) -> str:
         """Return what one of the two measures counts or measures: "pen", "box" or "time"."""
         return self.lot.what.noun if measure == COUNT and self.lot.what else measure
+
+
+def _exact(amount: Phrase) -> Phrase:
+    return revised(amount, attribute="", marks=without(amount.marks, "worth"))
+
+
+def _own_words(vessel: Thing, inside: Thing | None) -> tuple[str, ...]:
+    """Return the modifiers of a container that do not only name what is in it."""
+    content = (inside.noun, *inside.modifiers) if inside else ()
+    return tuple(word for word in vessel.modifiers if word not in content)
 
 
 class Rates:
@@ -44,9 +56,13 @@ class Rates:
         """Read "each box", "each of 4 friends" or "every 3 days". Also return its noun's phrase."""
         while not phrase.noun and phrase.of:
             phrase = phrase.of
+        self.story.cite(*self.kinds.named_in(phrase))
+        if phrase.owner and phrase.owner.name:
+            self.story.cite(self.lots.cast.party(phrase.owner))
         if phrase.modifiers and self.lexicon.fits(phrase.noun, "time"):
             raise unsupported("a rate that holds only at some times", phrase.span)
-        if phrase.determiner == "some":
+        is_rest = "rest" in phrase.marks or not {"other", "remaining"}.isdisjoint(phrase.modifiers)
+        if phrase.determiner == "some" or is_rest:
             raise unsupported("a rate that holds only for some of them", phrase.span)
         bare = revised(phrase, marks=(), roles=(), determiner="the", number=None)
         if self.lexicon.fits(phrase.noun, "daily"):
@@ -184,9 +200,9 @@ class Rates:
                 )
         self.check_plain(fact)
         self.story.cite(Thing(noun=fact.verb))
-        top = self.kinds.goods(revised(thing, attribute="", marks=()))
+        top = self.kinds.goods(thing := _exact(thing))
         if top.measure == COUNT or top.kind and top.measure != "money" and thing.of:
-            self.contents(revised(fact, verb="have"), per, phrase)
+            self.contents(revised(fact, verb="have", thing=thing), per, phrase)
         elif per.kind:
             self.counted_in_passing(phrase)
             self.price(per, top.measure, fact.span, top.given(thing))
@@ -259,8 +275,9 @@ class Rates:
         self.story.cite(per.kind)
         scope.word, scope.content, scope.main = "hold", top.content, top.measure
         number = self._ratio(top.given(thing), per, fact.per, fact.span)
-        rate = self.add(scope, top.measure, per.kind.noun, number, fact.span, is_open=True)
-        rate.per_kind = per.kind
+        is_narrow = bool(_own_words(per.kind, top.kind))
+        rate = self.add(scope, top.measure, per.kind.noun, number, fact.span, is_open=not is_narrow)
+        rate.per_kind, rate.is_narrow, rate.is_open = per.kind, is_narrow, True
         rate.is_capacity = (
             not {"can", "able", "capacity", "must"}.isdisjoint(fact.marks)
             or thing != fact.thing
@@ -284,7 +301,7 @@ class Rates:
         """Read a rate of one lot alone: "3 pens for $2 each", "4 bags with 5 figs in each"."""
         assert fact.thing and fact.per
         is_bare = not (fact.per.noun or fact.per.of)
-        thing = revised(fact.thing, attribute="", marks=())
+        thing = _exact(fact.thing)
         vessel = host.slots.get("to") or host.slots.get("where")
         is_unnamed = not thing.noun or self.lexicon.fits(thing.noun, "counter") and not thing.of
         top = Goods(host.content or host.what, COUNT, "") if is_unnamed else self.kinds.goods(thing)
@@ -345,7 +362,7 @@ class Rates:
             rate = self.add(host, top.measure, name, number, fact.span, is_open=False)
         rate.per_kind = per.kind
 
-    def fill(self, vessels: Draft, goods: Goods, *, is_sized: bool = True) -> Draft:
+    def fill(self, vessels: Draft, goods: Goods, size: Rate | None = None, *, is_sized: bool = True) -> Draft:
         """Add the lot of what is in some containers. It takes part in whatever they do."""
         assert vessels.what
         inside = vessels.copy(
@@ -359,7 +376,11 @@ class Rates:
         inside.measures[goods.measure] = Measure(goods.measure, goods.unit)
         inside.marks = vessels.marks | {"implied", "contents"}
         self.story.add(inside, vessels.at).sentence = vessels.sentence
-        if is_sized:  # by the story's rate for any such container
+        if size and size.is_narrow:
+            self.story.assume("uniform_rate", vessels.span)
+            top, per = inside.amount(), vessels.amount(COUNT)
+            self.story.relate("each", vessels.span, top=top, per=per, by=size.number)
+        elif is_sized:  # by the story's rate for any such container
             self.story.relate(
                 "equal",
                 vessels.span,
@@ -377,83 +398,56 @@ class Rates:
         self.kinds.note(inside)
         return inside
 
-    def fill_containers(self, lots: list[Draft]) -> None:
-        """Give each lot of containers its contents, by the rates whose scope it lies in."""
-        story = self.story
-        sizes = [
-            r
-            for r in self.told
-            if r.per_kind and r.lot.word == "hold" and r.is_open and not r.is_capacity
-        ]
+    def fill_containers(self, lots: list[Draft], shared_among: str = "") -> None:
+        """Give each lot of containers its contents, by the rates whose scope it lies in.
+
+        The containers among which the question shares something out are still empty.
+        """
+        sizes = [r for r in self.told if r.lot.word == "hold" and r.is_open and not r.is_capacity]
         for vessels in lots:
-            what = vessels.what
-            if (
-                what is None
-                or vessels in self.filled
-                or vessels.mode is Mode.SUPPOSED
-                or COUNT not in vessels.measures
-                or "individual" in vessels.marks
-            ):
-                continue
-            if (
-                vessels.measures[COUNT].value is None
-                and "some" not in vessels.marks
-                and "implied" not in vessels.marks
-                and (vessels.whole or not vessels.content and not sizes)
-            ):
-                continue
-            if sizes and any(self.lexicon.fits(word, "not_full") for word in what.modifiers):
+            words = vessels.what.modifiers if vessels.what and sizes else ()
+            if any(self.lexicon.fits(word, "not_full") for word in words):
                 raise unsupported("a container that is not full", vessels.span)
-            found = []
-            for rate in sizes:
-                assert rate.per_kind
-                own = tuple(
-                    w
-                    for w in rate.per_kind.modifiers
-                    if not (rate.lot.what and w in (rate.lot.what.noun, *rate.lot.what.modifiers))
-                )
-                is_sized = story.overlaps.within(what, rate.per_kind._replace(modifiers=own))
-                if is_sized and not (
-                    vessels.content and story.overlaps.apart(vessels.content, rate.lot.what)
-                ):
-                    is_finer = vessels.content is not None and story.overlaps.within(
-                        vessels.content, rate.lot.what
-                    )
-                    kind = vessels.content if is_finer else rate.lot.what
-                    found.append(
-                        Goods(
-                            kind,
-                            rate.top,
-                            story.unit_of(rate.number).partition(" per ")[0],
-                            rate.lot.content,
-                        )
-                    )
-                    if rate.per != what.noun:
-                        raise unsupported("the size of a container of another name", vessels.span)
-            if not found and (
-                vessels.content
-                or self.lexicon.fits(what.noun, "packaging")
-                and "contents" not in vessels.marks
-            ):
-                found = [Goods(vessels.content or Thing(), COUNT, "")]
-            found = [
-                goods
-                for goods in found
-                if not (
-                    vessels.of
-                    and vessels.of.what
-                    and goods.kind
-                    and goods.kind.noun == vessels.of.what.noun
-                )
-            ]
-            if vessels.of is None or vessels.of not in self.filled or "contents" in vessels.marks:
-                lots += [
-                    self.fill(vessels, goods)
-                    for goods in dict.fromkeys(found)
-                    if len(lots) < 4 * len(story.told)
-                    and goods.kind != vessels.what
-                    and self._depth(vessels) < 3
-                ]
+            if vessels.what is None or not self._may_be_filled(vessels, bool(sizes)):
+                continue
+            found = dict(self._inside(vessels, vessels.what, sizes))
+            is_packed = self.lexicon.fits(vessels.what.noun, "packaging")
+            is_packed = is_packed and "contents" not in vessels.marks
+            if not found and (vessels.content or is_packed and vessels.what.noun != shared_among):
+                found = {Goods(vessels.content or Thing(), COUNT, ""): None}
+            outer = vessels.of.what.noun if vessels.of and vessels.of.what else None
+            for goods, size in found.items():
+                is_new = goods.kind != vessels.what and not (goods.kind and goods.kind.noun == outer)
+                if is_new and len(lots) < 4 * len(self.story.told):
+                    lots.append(self.fill(vessels, goods, size))
+
+    def _may_be_filled(self, vessels: Draft, has_sizes: bool) -> bool:
+        count = vessels.measures.get(COUNT)
+        if count is None or vessels in self.filled or "individual" in vessels.marks:
+            return False
+        is_told = count.value is not None or not vessels.marks.isdisjoint(("some", "implied"))
+        return (
+            (is_told or not vessels.whole and bool(vessels.content or has_sizes))
+            and vessels.mode is not Mode.SUPPOSED
+            and (vessels.of not in self.filled or "contents" in vessels.marks)
+            and self._depth(vessels) < 3
+        )
+
+    def _inside(
+        self, vessels: Draft, what: Thing, sizes: list[Rate]
+    ) -> Iterator[tuple[Goods, Rate | None]]:
+        """Yield what each rate puts in some containers."""
+        overlaps, content = self.story.overlaps, vessels.content
+        for rate in sizes:
+            kind, sort = rate.lot.what, rate.per_kind or Thing()
+            is_sized = overlaps.within(what, sort._replace(modifiers=_own_words(sort, kind)))
+            if not is_sized or content and overlaps.apart(content, kind):
+                continue
+            if rate.per != what.noun:
+                raise unsupported("the size of a container of another name", vessels.span)
+            kind = content if content and overlaps.within(content, kind) else kind
+            unit = self.story.unit_of(rate.number).partition(" per ")[0]
+            yield Goods(kind, rate.top, unit, rate.lot.content), rate
 
     def _depth(self, lot: Draft) -> int:
         return 1 + self._depth(lot.of) if lot.of else 0

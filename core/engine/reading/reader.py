@@ -131,7 +131,8 @@ class Reader:
             raise MisreadingError(
                 "a problem ends with exactly one question", Span(0, len(self.story.text))
             )
-        self.rates.fill_containers(list(self.story.told))
+        per = self.question.per if isinstance(self.question, Fact) else None
+        self.rates.fill_containers(list(self.story.told), per.noun if per else "")
         self.amounts.is_asking = self.cast.is_asking = True
         if isinstance(self.question, Comparison):
             amount = self.comparisons.asked(self.question)
@@ -180,6 +181,10 @@ class Reader:
         if fact.verb == "take" and doing and thing and asked and not (is_time or thing.number):
             roles = (Role("agent", thing), *(r for r in fact.roles if r is not asked))
             return self._plain(revised(fact, thing=asked.phrase, roles=roles))  # "take a train"
+        done = [lot for lot in self.story.told[-1:] if lot.is_numbered and "event" in lot.traits]
+        if is_time and is_asked(thing) and fact.verb == "take" and done and not doing:
+            if fact.subject and fact.subject.pronoun == "it":  # "how long did it take her?"
+                doing = Role("doing", Phrase(fact.span, done[0].word, marks=("activity",)))
         if "passive" in fact.marks and not (fact.subject or fact.roles) and thing:
             if self.lexicon.fits(thing.noun, "seating") and self.lexicon.fits(fact.verb, "occupied"):
                 self.story.cite(Thing(noun=fact.verb))
@@ -525,8 +530,8 @@ class Reader:
         packs = fact.thing if fact.verb == "come in" else found and found.phrase
         if not (goods and packs and packs.plural and packs.of and packs.of.number):
             return None
-        is_general = goods.plural and not (goods.number or packs.number or "past" in fact.marks)
-        is_sold = fact.verb.startswith("come") or "passive" in fact.marks
+        is_general = goods.plural and not (goods.number or packs.number)
+        is_sold = fact.verb.startswith("come") or {"passive", "present"} <= set(fact.marks)
         if not (is_general and is_sold) or len(fact.roles) > bool(found):
             return None
         self.story.cite(Thing(noun=fact.verb))
@@ -664,7 +669,8 @@ class Reader:
             story.cite(self.lots.label(plain))
             plain, sized = revised(sized, plural=True), None
         if plain and sized and is_money and self.lexicon.fits(plain.noun, "banknote"):
-            plain = revised(plain, marks=(*plain.marks, "money"))
+            self._banknotes(fact, plain, sized)
+            return
         lot = self.lots.describe(
             revised(fact, subject=plain) if is_intransitive else revised(fact, thing=plain)
         )
@@ -699,6 +705,17 @@ class Reader:
         if sized:
             verb = "cost" if measure_of(sized, self.lexicon) == "money" else "hold"
             self.rates.own(Fact(fact.span, None, verb, sized, (), Phrase(determiner="each")), lot)
+
+    def _banknotes(self, fact: Fact, notes: Phrase, worth: Phrase) -> None:
+        """ "9 five-dollar bills" are an amount of money."""
+        if not (notes.number and worth.number):
+            raise unsupported("these notes", notes.span)
+        story, unit = self.story, self.lexicon.units.by_word[worth.noun].plural
+        lot = self.lots.describe(revised(fact, thing=revised(worth, number=None, determiner="some")))
+        lot.further = "listed" in lot.marks and not lot.is_count
+        self.kinds.note(story.add(lot, self._moment(lot)))
+        many, each = story.number(notes.number), story.number(worth.number, unit)
+        story.relate("times", fact.span, left=lot.amount(), right=each, by=many)
 
     def _tender(self, phrase: Phrase) -> Phrase | None:
         note = (
@@ -776,7 +793,7 @@ class Reader:
         else:
             is_age = (
                 not thing.attribute
-                and not thing.noun
+                and thing.noun in ("", "year")
                 and is_animate(subject, lexicon)
                 and "attribute" not in traits
             )

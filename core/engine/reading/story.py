@@ -31,7 +31,13 @@ START = 0
 END = 10**9
 MONEY = Thing(noun="money")
 
-_USUAL_UNITS = {"money": "dollars", "calendar": "years"}
+_USUAL_UNITS = {
+    "money": "dollars",
+    "calendar": "years",
+    "mass": "grams",
+    "length": "meters",
+    "volume": "liters",
+}
 
 
 @dataclass(eq=False)
@@ -382,7 +388,7 @@ class Story:
         for fact in self.facts:
             measures = [fact.number] if isinstance(fact, Relation) else fact.measures.values()
             for given in measures:
-                for unit in given.unit.split(" per ") if given else ():
+                for unit in given.unit.split(" per ") if given and given.value is not None else ():
                     if (
                         unit in units.by_word
                         and units.measure(unit) == measure

@@ -1,6 +1,6 @@
 """Noun phrases that name amounts: "the price of a hat", "twice a number", "the sum of their ages"."""
 
-from core.engine.model.forms import NUMBER, Amount, Measure, Sort
+from core.engine.model.forms import NUMBER, Amount, Measure, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts import Amounts
 from core.engine.reading.phrases import ASKED, is_each, measure_of, role, without
@@ -77,6 +77,8 @@ class Terms:
                 story.number(phrase.number),
                 span,
             )
+        if phrase.number and phrase.of and phrase.of.noun == "number" and phrase.of.plural:
+            return self._unknown(phrase)
         if phrase.factor and phrase.of and not phrase.marks:
             return self._operate(
                 "product", self.of(phrase.of, fact, unit), story.number(phrase.factor), span
@@ -242,7 +244,7 @@ class Terms:
         story, span, fits = self.story, phrase.span, self.lexicon.fits
         if phrase.of and phrase.of.noun:
             self._several(phrase.of)
-        words = [word for word in phrase.modifiers if word not in ("certain", "same")]
+        words = [word for word in phrase.modifiers if not fits(word, "unknown_number")]
         if phrase.number and phrase.number.value == 1:
             picked = self._unknown(revised(phrase, number=None, modifiers=(*words, "one")))
             story.tally(phrase.number, [picked])
@@ -322,13 +324,14 @@ class Terms:
             raise unsupported(f"the {name} at another time or place", span)
         if name == "cost":
             return self._price(inner, words, span)
-        if words:
+        if words and not (name == "speed" and words == ["average"]):
             raise unsupported(f"the {words[0]} {name}", span)
         if name in ("speed", "distance"):
             asked = Phrase(span, determiner=ASKED, attribute="distance")
             travel = Fact(span, inner or Phrase(span, pronoun="it"), "travel", asked, marks=marks)
             if name == "distance":
                 return self.amounts.of(travel)
+            self.story.cite(Thing(modifiers=tuple(words)))
             rate = role(phrase, "per")
             return self._speed(travel, fact.per or (rate.phrase if rate else None))
         if inner and name == "length" and inner.noun == "side":
@@ -379,7 +382,7 @@ class Terms:
         prices = self.amounts.rates.prices
         if inner is None or inner.pronoun == "it":
             kinds = {key[0] for key in prices if key[2] == "money"}
-            bought = any("buy" in lot.traits for lot in self.story.told)
+            bought = any(lot.traits & {"buy", "pay"} for lot in self.story.told)
             if bought and inner is None and not words:
                 return self.amounts.of(
                     Fact(span, None, "pay", Phrase(span, "money", determiner=ASKED))
@@ -417,7 +420,14 @@ class Terms:
             )
         ):
             raise unsupported("this amount", phrase.span)
-        owner = phrase.owner or inner.owner
+        owner, told = phrase.owner or inner.owner, self.story.told
+        self.story.cite(self.kinds.kind(inner))
+        kinds = {lot.what for lot in told if lot.word == inner.noun and "gains" in lot.traits}
+        if owner and len(kinds) == 1 and (kind := kinds.pop()):  # her score is what she scores
+            asked = Phrase(inner.span, kind.noun, plural=True, determiner=ASKED)
+            return self.amounts.of(Fact(phrase.span, owner, inner.noun, asked, fact.roles))
+        if self.lexicon.fits(inner.noun, "cost") and is_of and inner.noun not in self.story.counted:
+            return self._price(None, [], phrase.span)  # "the total of the bill"
         asked = revised(inner, determiner=ASKED, owner=None, roles=())
         roles = [
             r

@@ -41,7 +41,10 @@ class _Relevance:
         self.unused = frozenset(proof.irrelevant)
         used = support(derivation.graph, proof.steps)
         self.used = {amount.fact for amount, n in derivation.quantities.items() if n in used}
+        rates = [f for f in self.forms.facts if isinstance(f, Relation) and f.name == "rate"]
+        scopes = {r.slots["top"][0].fact for r in rates if r.slots["by"][0].fact in self.used}
         self.behind = [lot for lot in self.totals.lots.values() if lot.id in self.used]
+        self.scopes = [self.totals.lots[n].slots.get("what") for n in sorted(scopes)]
         self.kinds = list(dict.fromkeys(lot.slots.get("what") for lot in self.behind))
         self.stated = {m.span for fact in self.forms.facts for m in _stated(fact)}
         spent = [m for f in self.forms.facts for m in _stated(f) if m.span not in self.unused]
@@ -68,7 +71,8 @@ class _Relevance:
         recounts = {n for relation in equalities for n in _members(relation)} & numbers & joined
         for fact in idle:
             is_wanted = self._is_in_question(fact) or not any(lot.asked and lot.whole for lot in self.behind)
-            if self._unused(fact) and is_wanted and fact.id not in recounts:
+            is_beside = not self._is_in_question(fact) and self._is_alike(fact)
+            if self._unused(fact) and is_wanted and not (fact.id in recounts or is_beside):
                 yield fact
             elif isinstance(fact, Lot) and is_wanted and self._is_unjudged(fact, joined):
                 yield fact
@@ -85,6 +89,19 @@ class _Relevance:
     def _is_in_question(self, fact: Lot | Relation) -> bool:
         """What is said in the question, or after it, is said for its sake."""
         return fact.span.start >= self.forms.question.start or isinstance(fact, Lot) and fact.asked
+
+    def _is_alike(self, fact: Lot | Relation) -> bool:
+        """Say whether a fact is told as one behind the answer is, but of other things or people."""
+        rates = [f for f in self.forms.facts if isinstance(f, Relation) and f.name == "rate"]
+        scopes = [self.forms.lot(r.slots["top"][0].fact) for r in rates if fact.id in _members(r)]
+        lot = fact if isinstance(fact, Lot) else next(iter(scopes), None)
+        slot = "what" if lot is fact else "who"
+        return lot is not None and any(
+            (other.frame, other.verb) == (lot.frame, lot.verb)
+            and self.overlaps.apart(lot.slots.get(slot), other.slots.get(slot))
+            for other in self.behind[:_COMPARED]
+            if other.frame
+        )
 
     def _is_unjudged(self, lot: Lot, joined: set[int]) -> bool:
         """Whatever else someone does may take some of the time that is asked for."""
@@ -185,7 +202,7 @@ class _Relevance:
             return False
         if unused and lot.id not in self.used and self._may_be_an_exception(lot):
             return False
-        if unused and lot.id not in joined and self._is_near(lot) and not self._is_judged(lot):
+        if unused and lot.id not in joined and self._may_limit_a_rate(lot):
             return False
         if lot.id not in joined and lot.of is None and self._may_add_to_it(lot):
             return False
@@ -193,11 +210,14 @@ class _Relevance:
             return True
         return self._is_apart(lot) if lot.mode is Mode.ACTUAL else self._is_only_planned(lot)
 
-    def _is_judged(self, lot: Lot) -> bool:
-        """Say whether some total behind the answer is of things such as the lot's."""
-        what = lot.slots.get("what")
-        totals = [other.slots.get("what") for other in self.behind if other.whole]
-        return self._is_anothers(lot) or not all(self.overlaps.apart(what, k) for k in totals)
+    def _may_limit_a_rate(self, lot: Lot) -> bool:
+        """Say whether a count is of the things that a rate is of, and no total takes them in."""
+        what, apart = lot.slots.get("what"), self.overlaps.apart
+        totals = [other.slots.get("what") for other in self.behind if other.whole and other.asked]
+        is_rated = any(kind and not apart(what, kind) for kind in self.scopes)
+        is_judged = self._is_anothers(lot) or not all(apart(what, kind) for kind in totals)
+        is_priced = "trade" in self._traits(lot) or any("trade" in self._traits(x) for x in self.behind)
+        return is_rated and not (is_judged or is_priced)
 
     def _may_add_to_it(self, lot: Lot) -> bool:
         """Lizards are among "all the animals", and whoever reads a book reads pages."""
