@@ -38,7 +38,9 @@ class Reading:
 
 class _Sentence(NamedTuple):
     tokens: list[Token]
-    parses: list[tuple[Parse, object]]  # each as it is unfolded, and as the grammar's rules built it
+    parses: list[
+        tuple[Parse, object]
+    ]  # each as it is unfolded, and as the grammar's rules built it
 
     @property
     def span(self) -> Span:
@@ -108,7 +110,9 @@ def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool
     check_units(story, unit, span)
     target = story.renames.get(target, target)
     forms = freeze(story, target, unit, span, [sentence.span for sentence in sentences])
-    words = owners(forms, [sentence.tokens for sentence in sentences], built, numbers, story.lexicon)
+    words = owners(
+        forms, [sentence.tokens for sentence in sentences], built, numbers, story.lexicon
+    )
     vague = frozenset(amount.fact for amount in story.vague)
     vague |= {lot.id for lot in story.told if "some" in lot.marks}
     return Reading(
@@ -126,9 +130,7 @@ def _counted(sentences: Sequence[_Sentence]) -> frozenset[str]:
     told = [phrase for found in sentences[:-1] for phrase in _phrases(found.parses[0][0])]
     last = [phrase for found in sentences[-1:] for phrase in _phrases(found.parses[0][0])]
     phrases = (*told, *(p for p in last if not (p.determiner == "the" and p.number)))
-    return frozenset(
-        p.noun for p in phrases if p.plural or p.number and p.number.value != 1
-    )
+    return frozenset(p.noun for p in phrases if p.plural or p.number and p.number.value != 1)
 
 
 def _phrases(statements: Sequence[Statement]) -> Iterator[Phrase]:

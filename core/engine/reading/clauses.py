@@ -329,7 +329,9 @@ def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
 def _aims(host: Clause, inner: Clause, name: str, lexicon: Lexicon) -> Iterator[Statement]:
     """What is got or lost in passing is an event too: "used the money to buy 38 books"."""
     traits = lexicon.verbs.traits.get(inner.verb, frozenset())
-    is_counted = any(p.number or p.determiner == "some" and "trade" in traits for p in inner.objects)
+    is_counted = any(
+        p.number or p.determiner == "some" and "trade" in traits for p in inner.objects
+    )
     if "question" in host.marks or not is_counted or traits.isdisjoint(("gains", "loses")):
         return
     if any(role.name in ("per", "each") for role in (*host.roles, *inner.roles)):

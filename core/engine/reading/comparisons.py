@@ -6,7 +6,16 @@ from core.engine.reading.phrases import ASKED, is_animate, is_asked, measure_of,
 from core.engine.reading.story import Draft
 from core.engine.reading.terms import Terms
 from core.engine.wording import named
-from core.model.errors import NOWHERE, Code, MisreadingError, Refusal, RefusalError, Span, ambiguous, unsupported
+from core.model.errors import (
+    NOWHERE,
+    Code,
+    MisreadingError,
+    Refusal,
+    RefusalError,
+    Span,
+    ambiguous,
+    unsupported,
+)
 
 _COMPARING = ("more", "fewer", "as", "that", "by percent", "times more")
 _TIMING = ("now", "start", "left", "earlier", "still", "past", "present", "future", "total")
@@ -424,7 +433,11 @@ class Comparisons:
         if comparison.factor and gap is None:
             first, second = (story.facts[amount.fact] for amount in (left, right))
             if isinstance(first, Draft) and isinstance(second, Draft) and not first.is_count:
-                if (first.slots, first.verb, first.mode) == (second.slots, second.verb, second.mode):
+                if (first.slots, first.verb, first.mode) == (
+                    second.slots,
+                    second.verb,
+                    second.mode,
+                ):
                     raise unsupported("a comparison of an amount with itself", span)
             story.relate("times", span, left=left, right=right, by=story.number(comparison.factor))
             return

@@ -196,7 +196,10 @@ def _as_trades(story: Story) -> None:
                     max(lot.at, (others[-1].at[0], 2, lot.id)),
                 )
         elif all(
-            any(t.who == lot.who and story.overlaps.within(t.what, part) for t in trades["buy"][-20:])
+            any(
+                t.who == lot.who and story.overlaps.within(t.what, part)
+                for t in trades["buy"][-20:]
+            )
             for part in goods.members or (goods,)
         ) and not lot.marks & {"more", "another"}:
             lot.whole, lot.further = True, False

@@ -317,7 +317,8 @@ class Holders:
         elif "removes" in traits:
             source = (
                 source
-                if source and (source.sort is Sort.PERSON or not self._own(lot))
+                if source
+                and (source.sort is Sort.PERSON or not self._own(lot))
                 or source in self.holders(lot.what)
                 else self._own(lot) or self._only_stock(lot)
             )
@@ -562,7 +563,9 @@ class Holders:
             ]
             goal = (
                 self._only_stock(lot, own)
-                if any(h.sort is not Sort.PERSON for h in others) or others and not lot.marks.isdisjoint(("more", "another"))
+                if any(h.sort is not Sort.PERSON for h in others)
+                or others
+                and not lot.marks.isdisjoint(("more", "another"))
                 else ANYONE
                 if others or own and not self.asks_left
                 else OUTSIDE

@@ -38,7 +38,9 @@ def members(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         others = tuple(remnant.objects[0] for remnant in clause.remnants)
         joint = revised(last, others=others, marks=(*last.marks, "joint"))
         roles = [*clause.roles, *clause.remnants[-1].roles]
-        yield revised(clause, objects=(*clause.objects[:-1], joint), roles=tuple(roles), remnants=())
+        yield revised(
+            clause, objects=(*clause.objects[:-1], joint), roles=tuple(roles), remnants=()
+        )
     elif clause.remnants:
         yield from _objects(clause, lexicon)
     else:
@@ -219,7 +221,9 @@ def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexic
     if (
         (other.name and not first.name)
         or (is_verb and other.plural and not (is_amount or other.determiner or other.modifiers))
-        or (lexicon.fits(other.noun, "time") and not (is_amount or lexicon.fits(first.noun, "time")))
+        or (
+            lexicon.fits(other.noun, "time") and not (is_amount or lexicon.fits(first.noun, "time"))
+        )
         or (is_paid and is_money[0] and other.noun and not is_money[1] and not is_part)
         or (has_number(first) and not is_amount and follows_role and other.determiner != "a")
     ):

@@ -76,7 +76,11 @@ class Parts:
         if inner and inner.pronoun and "gives" in lot.traits and len(story.told) > 1:
             last = story.told[-2]
             is_handed = "gives" in last.traits and "to" not in last.slots and last.who == lot.who
-            if is_handed and last.sentence == lot.sentence and self.lexicon.fits(lot.verb, "sending"):
+            if (
+                is_handed
+                and last.sentence == lot.sentence
+                and self.lexicon.fits(lot.verb, "sending")
+            ):
                 raise ambiguous("these may be of the ones just told of, or others", span)
         if self.share(phrase) and not lot.is_count and "total" not in lot.marks:
             lot.whole, lot.further = False, True
@@ -189,7 +193,9 @@ class Parts:
         owner = self.amounts.cast.owner(phrase.owner, lot.who) if phrase.owner else None
         earlier = self.references.mentions(count.what, count.main, [lot])
         if owner and owner.sort is Sort.PERSON:
-            earlier = [t for t in earlier if owner in t.slots.values() or not t.slots.keys() - {"what"}]
+            earlier = [
+                t for t in earlier if owner in t.slots.values() or not t.slots.keys() - {"what"}
+            ]
         if earlier and phrase.number:
             self.story.relate(
                 "equal",

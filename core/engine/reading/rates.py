@@ -362,7 +362,9 @@ class Rates:
             rate = self.add(host, top.measure, name, number, fact.span, is_open=False)
         rate.per_kind = per.kind
 
-    def fill(self, vessels: Draft, goods: Goods, size: Rate | None = None, *, is_sized: bool = True) -> Draft:
+    def fill(
+        self, vessels: Draft, goods: Goods, size: Rate | None = None, *, is_sized: bool = True
+    ) -> Draft:
         """Add the lot of what is in some containers. It takes part in whatever they do."""
         assert vessels.what
         inside = vessels.copy(
@@ -417,7 +419,9 @@ class Rates:
                 found = {Goods(vessels.content or Thing(), COUNT, ""): None}
             outer = vessels.of.what.noun if vessels.of and vessels.of.what else None
             for goods, size in found.items():
-                is_new = goods.kind != vessels.what and not (goods.kind and goods.kind.noun == outer)
+                is_new = goods.kind != vessels.what and not (
+                    goods.kind and goods.kind.noun == outer
+                )
                 if is_new and len(lots) < 4 * len(self.story.told):
                     lots.append(self.fill(vessels, goods, size))
 

@@ -186,7 +186,9 @@ class Reader:
             if fact.subject and fact.subject.pronoun == "it":  # "how long did it take her?"
                 doing = Role("doing", Phrase(fact.span, done[0].word, marks=("activity",)))
         if "passive" in fact.marks and not (fact.subject or fact.roles) and thing:
-            if self.lexicon.fits(thing.noun, "seating") and self.lexicon.fits(fact.verb, "occupied"):
+            if self.lexicon.fits(thing.noun, "seating") and self.lexicon.fits(
+                fact.verb, "occupied"
+            ):
                 self.story.cite(Thing(noun=fact.verb))
                 state = Phrase(fact.span, modifiers=("occupied",), marks=("adjective",))
                 return Fact(fact.span, thing, "be", state, marks=without(fact.marks, "passive"))
@@ -711,7 +713,9 @@ class Reader:
         if not (notes.number and worth.number):
             raise unsupported("these notes", notes.span)
         story, unit = self.story, self.lexicon.units.by_word[worth.noun].plural
-        lot = self.lots.describe(revised(fact, thing=revised(worth, number=None, determiner="some")))
+        lot = self.lots.describe(
+            revised(fact, thing=revised(worth, number=None, determiner="some"))
+        )
         lot.further = "listed" in lot.marks and not lot.is_count
         self.kinds.note(story.add(lot, self._moment(lot)))
         many, each = story.number(notes.number), story.number(worth.number, unit)

@@ -136,7 +136,9 @@ class References:
         story, kind = self.story, part.what
         owner = part.owner or part.who
         mentions = self.mentions(kind, part.main, [part])
-        is_theirs = any(_is_of(lot, part.owner) or not (lot.who and lot.who.name) for lot in mentions)
+        is_theirs = any(
+            _is_of(lot, part.owner) or not (lot.who and lot.who.name) for lot in mentions
+        )
         if part.owner and not is_theirs and (mentions or part.owner != part.who):
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))
         is_rest = "rest" in phrase.marks or "remaining" in phrase.modifiers

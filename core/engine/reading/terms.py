@@ -302,7 +302,8 @@ class Terms:
         if inner and (sides := role(phrase, "with") or role(fact, "with")) and sides.phrase:
             inner = self._with_sides(inner, sides.phrase)
             phrase, fact = (
-                revised(x, roles=tuple(r for r in x.roles if r is not sides)) for x in (phrase, fact)
+                revised(x, roles=tuple(r for r in x.roles if r is not sides))
+                for x in (phrase, fact)
             )
         shifts = [
             r for r in (*phrase.roles, *fact.roles) if name == "age" and self.amounts.is_shift(r)
@@ -362,7 +363,9 @@ class Terms:
         each = Phrase(span, time.singular, roles=(Role("per"),))
         far = self.amounts.of(revised(travel, per=each))
         unit = f"{story.unit_of(far)} per {time.singular}"
-        return story.result("quotient", span, unit, left=far, right=story.constant(1, span, time.plural))
+        return story.result(
+            "quotient", span, unit, left=far, right=story.constant(1, span, time.plural)
+        )
 
     def _with_sides(self, figure: Phrase, sides: Phrase) -> Phrase:
         """State the measures of "a rectangle with a length of 8 cm", and refer back to it."""

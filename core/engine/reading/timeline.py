@@ -81,7 +81,9 @@ def _adopt_plans(story: Story, question: frozenset[str]) -> None:
 
 
 def _bears_on(story: Story, event: Draft, count: Draft) -> bool:
-    parties = {p for s, value in event.slots.items() if s != "what" for p in (value, *value.members)}
+    parties = {
+        p for s, value in event.slots.items() if s != "what" for p in (value, *value.members)
+    }
     is_involved = (
         count.who is None
         or event.who is None

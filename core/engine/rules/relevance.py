@@ -70,13 +70,11 @@ class _Relevance:
         equalities = [f for f in facts if isinstance(f, Relation) and f.name == "equal"]
         recounts = {n for relation in equalities for n in _members(relation)} & numbers & joined
         for fact in idle:
-            is_wanted = self._is_in_question(fact) or not any(lot.asked and lot.whole for lot in self.behind)
+            is_wanted = self._is_in_question(fact) or not any(
+                lot.asked and lot.whole for lot in self.behind
+            )
             is_beside = not self._is_in_question(fact) and self._is_alike(fact)
-            if self._unused(fact) and is_wanted and not (fact.id in recounts or is_beside):
-                yield fact
-            elif isinstance(fact, Lot) and is_wanted and self._is_unjudged(fact, joined):
-                yield fact
-            elif isinstance(fact, Lot) and not fact.asked and not self._is_excused(fact, joined):
+            if self._unused(fact) and is_wanted and not (fact.id in recounts or is_beside) or isinstance(fact, Lot) and is_wanted and self._is_unjudged(fact, joined) or isinstance(fact, Lot) and not fact.asked and not self._is_excused(fact, joined):
                 yield fact
         for fact in facts if numbers else ():
             if isinstance(fact, Relation) and not numbers.isdisjoint(_members(fact)):
@@ -107,7 +105,12 @@ class _Relevance:
         """Whatever else someone does may take some of the time that is asked for."""
         is_timed = self.lexicon.units.measure(self.forms.unit) == "time"
         is_other = all(lot.word != other.word for other in self.behind)
-        return is_timed and is_other and "unclear" in self._traits(lot) and not (lot.asked or lot.id in joined)
+        return (
+            is_timed
+            and is_other
+            and "unclear" in self._traits(lot)
+            and not (lot.asked or lot.id in joined)
+        )
 
     def _joined(self) -> set[int]:
         """Return the facts that some chain of equations joins to the answer."""
@@ -216,7 +219,9 @@ class _Relevance:
         totals = [other.slots.get("what") for other in self.behind if other.whole and other.asked]
         is_rated = any(kind and not apart(what, kind) for kind in self.scopes)
         is_judged = self._is_anothers(lot) or not all(apart(what, kind) for kind in totals)
-        is_priced = "trade" in self._traits(lot) or any("trade" in self._traits(x) for x in self.behind)
+        is_priced = "trade" in self._traits(lot) or any(
+            "trade" in self._traits(x) for x in self.behind
+        )
         return is_rated and not (is_judged or is_priced)
 
     def _may_add_to_it(self, lot: Lot) -> bool:
@@ -225,7 +230,10 @@ class _Relevance:
         if what is None or lot.whole and not _stated(lot) or lot.mode is not Mode.ACTUAL:
             return False
         for other in (other for other in self.behind if other.asked):
-            group, kind = other.slots.get("holder") or other.slots.get("who"), other.slots.get("what")
+            group, kind = (
+                other.slots.get("holder") or other.slots.get("who"),
+                other.slots.get("what"),
+            )
             if group and group.sort is Sort.GROUP and group.noun and what.noun != group.noun:
                 if self.overlaps.within(what, Thing(noun=group.noun, modifiers=group.modifiers)):
                     return True

@@ -316,7 +316,9 @@ class Totals:
         for view in touches:
             lot = self.lots[view.lot]
             is_past = lot.at < first and bool(opening or not any(m.span for m in lot.measures))
-            is_counted = (lot.id in moved and fits[view.id] is UNKNOWN) or lot.of in moved or is_past
+            is_counted = (
+                (lot.id in moved and fits[view.id] is UNKNOWN) or lot.of in moved or is_past
+            )
             rulings[view.id] = (COUNTED, Reason.PART) if is_counted else (DOUBT, Reason.OVERLAP)
         for view in self.unread:
             if first < self._moment(view) < count.at or (
@@ -425,7 +427,9 @@ class Totals:
     def _is_beside(self, lot: Lot, stock: View) -> bool:
         """A whole sums a count up, and what is in some boxes is not more boxes."""
         vessel = None if lot.of is None else self.lots[lot.of].slots.get("what")
-        return not lot.whole and not (vessel and vessel.noun == stock.slots.get("what", Thing()).noun)
+        return not lot.whole and not (
+            vessel and vessel.noun == stock.slots.get("what", Thing()).noun
+        )
 
     def _as_part(self, view: View, parts: list[View]) -> tuple[Verdict, Reason]:
         lot = self.lots[view.lot]
