@@ -28,8 +28,10 @@ def _is_beside(facts: Facts, lot: Lot, wanted: Lot, lack: Lack) -> bool:
 
     The less the text says of a gap, the likelier it is that another number was meant to fill it.
     """
-    if lot is wanted or lot.id == wanted.of:  # how many were bought says nothing of their price
-        return lack is not Lack.UNOPENED and (lack > Lack.UNNUMBERED or lot is not wanted)
+    if lot is wanted:  # how many were bought says nothing of their price
+        return lack in (Lack.UNPRICED, Lack.UNTIMED, Lack.UNRATED)
+    if lot.id == wanted.of:  # nor does a whole say how many "some" of it are
+        return wanted.id in facts.reading.vague or lack is Lack.UNCOUNTED
     if _is_anothers(lot, wanted, lack):
         return True
     kinds, held = (facts.kind(lot), facts.kind(wanted)), facts.totals.held
