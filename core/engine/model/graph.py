@@ -100,7 +100,7 @@ class MathProblemGraph:
 
     @cached_property
     def network(self) -> "nx.DiGraph[int]":
-        """The graph in networkx. A quantity is its id, and an operation is `~id`, which is negative."""
+        """The graph in networkx. A quantity is its id, and an operation is the negative `~id`."""
         import networkx as nx  # slow to import, and grading does without it
 
         network: nx.DiGraph[int] = nx.DiGraph()

@@ -23,8 +23,17 @@ _KINDS = {
     "distance": Op.DISTANCE,
     "square": Op.SQUARE,
 }
+_WORDS = {
+    Op.MULTIPLY: "{} times {}",
+    Op.DIVIDE: "{} divided by {}",
+    Op.DIVIDE_DOWN: "{} divided by {}, rounded down",
+    Op.DIVIDE_UP: "{} divided by {}, rounded up",
+    Op.REMAINDER: "the remainder of {} divided by {}",
+    Op.DISTANCE: "the difference between {} and {}",
+    Op.SQUARE: "the square of {}",
+}
 # A rule that has the name of one of these kinds gives its operation that kind.
-_NAMED = {
+_NAMED: Mapping[str, Op] = {
     Op.APPLY_RATE: Op.MULTIPLY,
     Op.COMPARE_MULTIPLICATIVE: Op.MULTIPLY,
     Op.COMPARE_ADDITIVE: Op.ADD,
@@ -101,7 +110,7 @@ class GraphBuilder:
             first = len(self.operations)
             self._spell(right, self._value(left, None, instance, span), instance, span)
             root = self.operations[-1]
-            if _NAMED.get(instance.rule.name) is root.kind and len(root.inputs) == 2:  # type: ignore
+            if _NAMED.get(instance.rule.name) is root.kind and len(root.inputs) == 2:
                 self.operations[-1] = replace(root, kind=Op(instance.rule.name))
             spelled = tuple(range(first, len(self.operations)))
             self.uses.append(
@@ -127,16 +136,16 @@ class GraphBuilder:
         if isinstance(expression, Call) and expression.operator in _KINDS:
             kind = _KINDS[expression.operator]
             inputs = [self._value(e, None, instance, span) for e in expression.operands]
-            output = self._new(
-                "a step on the way", self._unit_of(kind, inputs, like), span, False, Sign.ANY
-            )
+            label = _WORDS[kind].format(*(self.quantities[number].label for number in inputs))
+            output = self._new(label, self._unit_of(kind, inputs, like), span, False, Sign.ANY)
             self._operation(kind, inputs * (2 if kind is Op.SQUARE else 1), output, span)
             return output
         summands = list(self._summands(expression, True, like, instance, span))
         if len(summands) == 1:
             return summands[0].quantity
         model = self.quantities[summands[0].quantity if like is None else like]
-        label = self._total_of([summand.quantity for summand in summands])
+        is_sum = all(summand.is_added for summand in summands)
+        label = self._total_of([s.quantity for s in summands]) if is_sum else "the difference"
         output = self._new(label, model.unit, span, False, model.sign)
         self._sum(summands, output, span)
         return output
