@@ -38,7 +38,7 @@ def _solver(grammar: Grammar) -> Callable[[str], None]:
 
     def solve(problem: str) -> None:
         if refusal := solve_with(problem, cold).refusal:
-            raise SystemExit(f"a refusal would flatter the timing: {problem}: {refusal.message}")
+            raise ValueError(f"a refusal would flatter the timing: {problem}: {refusal.message}")
 
     return solve
 

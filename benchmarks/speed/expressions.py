@@ -86,7 +86,7 @@ def _math_golds(path: Path) -> list[str]:
     golds = {}
     for row in read_rows(path, lambda row: row.fields):
         if isinstance(row, BadRow):
-            raise SystemExit(str(row))
+            raise ValueError(str(row))
         golds[gold_of(row["solution"], row["problem"])] = None
     distinct = [gold for gold in golds if gold]
     return Random(1).sample(distinct, min(_GOLDS, len(distinct)))
