@@ -73,7 +73,7 @@ Bo has 9 cards. [Bo has 3 more cards than Bo]. How many cards does Bo have?
   contradictory
 Bo has 6 pens. [Bo splits them evenly into 0 groups and keeps one group]. How many pens are there?
   impossible
-Bo has 4 feet of rope. Bo has 2 feet of wire. [Bo uses 1 foot]. How many feet does Bo have?
+Bo has 4 feet of rope. Bo has 2 feet of wire. [Bo uses 1 foot]. How many feet of rope does Bo have?
   ambiguous
 Ann has 4 feet of rope. [How many pounds does Ann have]?
   unit_mismatch

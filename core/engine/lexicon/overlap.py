@@ -72,6 +72,9 @@ class Overlaps:
     def _of_people(self, one: Thing, other: Thing) -> Overlap:
         if one.sort is other.sort is Sort.PERSON or one == other.owner or other == one.owner:
             return APART
+        names = [one.name or one.noun], [other.name or other.noun]
+        if one.sort is not other.sort and self._contrasted(*names):
+            return APART
         found = self._of_kinds(one, other)
         if one.sort is other.sort or found is APART:
             return APART if one.serial != other.serial else found

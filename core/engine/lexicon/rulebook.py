@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from core.engine.lexicon.lexicon import Lexicon
 from core.engine.lexicon.pages import Block, Line, entries
-from core.engine.model.forms import STANDARD_SLOTS
-from core.engine.model.grounds import EFFECTS
-from core.engine.model.rule import INSIDE, Rule, Total, leaves, read_rule
+from core.engine.model.forms import RELATIONS, STANDARD_SLOTS
+from core.engine.model.grounds import EFFECTS, HELD
+from core.engine.model.rule import INSIDE, WHOLE, Call, Expression, Rule, Total, leaves, read_rule
+
+_EXTENTS = ("in_length", "in_area")  # the classes of the attributes of one dimension, and of two
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,38 @@ def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str]) -> None:
     traits = {trait for frame in lexicon.verbs.frames.values() for trait in frame.traits}
     if rule.views and first.head not in traits | heads:
         raise line.error(f"{first.head!r} is not a frame, a trait or another rule's view")
+    known = {*RELATIONS, *lexicon.verbs.frames, HELD, WHOLE}
+    if rule.equations and first.head not in known:
+        raise line.error(f"{first.head!r} is not a frame or a relation")
+    for sides in rule.equations:
+        _degree(Call("-", sides), line, lexicon)
     for view in rule.views:
         if view.head not in EFFECTS and view.head not in lexicon.verbs.frames:
             raise line.error(f"a view is a frame or one of {', '.join(EFFECTS)}")
         if stray := sorted({slot for slot, _ in view.slots} - STANDARD_SLOTS):
             raise line.error(f"a view has no slot {stray[0]!r}")
+
+
+def _degree(expression: Expression, line: Line, lexicon: Lexicon) -> int | None:
+    """Return the power of length that an expression measures, or None if its units are open."""
+    if isinstance(expression, int):
+        return 0
+    if not isinstance(expression, Call):
+        degrees = (
+            n for n, name in enumerate(_EXTENTS, 1) if lexicon.fits(expression.measure, name)
+        )
+        return next(degrees, None)
+    found = [_degree(operand, line, lexicon) for operand in expression.operands]
+    first, last = found[0], found[-1]
+    if first is None or last is None:
+        return None
+    if expression.operator in ("*", "square"):
+        return first + last
+    if expression.operator in ("/", "floor", "ceiling"):
+        return first - last
+    if first != last:
+        raise line.error("the terms of this equation differ in dimension")
+    return first
 
 
 def _in_order(rules: Mapping[str, tuple[Rule, Line]]) -> tuple[Rule, ...]:

@@ -11,6 +11,11 @@ from core.model.errors import Span
 COUNT = "count"  # the measure of how many things a lot has
 NUMBER = "number"  # the one measure of a relation
 TALLY = "tally"  # the relation whose number only says how many amounts it lists
+# The relations that the reader makes. Rules give them their meaning.
+RELATIONS = frozenset(
+    {"equal", "more", "times", "over", "sum", "excess", "difference", "product", "quotient"}
+    | {"rate", "each", "enough", "full", "over_full"}
+)
 MENTIONED = -1  # the owner of a word that is among the mentions
 
 # A rule passes these on. Any other slot blocks a rule that does not name it.

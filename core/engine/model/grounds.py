@@ -13,6 +13,7 @@ HELD, GAIN, LOSS, TOUCH, HARMLESS = "held", "gain", "loss", "touch", "harmless"
 EFFECTS = (HELD, GAIN, LOSS, TOUCH, HARMLESS)  # the views that totals of stocks know
 
 # The assumptions that totals make, by their names in a grammar's conventions.
+IDLE_FACTS = "idle_facts"  # the convention of a grammar so small that its totals are enough
 ALL_TOLD = "mentioned_total"
 NO_OTHER_CHANGE = "nothing_changes"
 SEPARATE_THINGS = "separate_things"

@@ -21,6 +21,7 @@ _LONGEST = 1_000  # characters, which keeps every expression shallow
 FUNCTIONS = {"floor": 2, "ceiling": 2, "remainder": 2, "distance": 2, "square": 1}
 TOTALS = ("parts", "opening", "gains", "losses")
 INSIDE = "inside"
+WHOLE = "whole"  # the head of the rule that sums events
 ANY_SLOT = "..."
 
 

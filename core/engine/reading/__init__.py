@@ -106,6 +106,7 @@ def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool
         target, unit, span = story.constant(0, Span(0, 0)), "", Span(0, 0)
     else:
         target, unit, span = reader.answer()
+    story.set_holders_apart()
     finish(story, reader.cues())
     check_units(story, unit, span)
     target = story.renames.get(target, target)

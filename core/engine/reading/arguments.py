@@ -490,7 +490,13 @@ def _check_types(fact: Fact, lexicon: Lexicon) -> None:
             raise MisreadingError("'between them' means in all", phrase.span)
         if found.name in ("in", "on") and phrase.noun == "total":
             raise MisreadingError("'in total' is an adverb", phrase.span)
-    if thing and is_each(thing) and lexicon.fits(thing.noun, "time") and fact.verb != "be":
+    is_dated = bool(thing and thing.determiner == "the" and not thing.number and role(fact, "for"))
+    if (
+        thing
+        and (is_each(thing) or is_dated)
+        and lexicon.fits(thing.noun, "time")
+        and fact.verb != "be"
+    ):
         raise MisreadingError("this is a time, and no thing", thing.span)
     if thing and thing.noun == "time" and thing.number:
         raise MisreadingError("'times' counts occasions", thing.span)

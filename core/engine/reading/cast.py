@@ -391,7 +391,7 @@ class Cast:
         groups = [thing for thing in things if thing != subject and self._can_mean("they", thing)]
         if groups:
             return groups[-1:]
-        if earlier and earlier[0].sort is Sort.PLACE:
+        if earlier and (earlier[0].sort is Sort.PLACE or self.is_asking and earlier[0].name):
             return earlier[:1]
         stranger = Thing(Sort.BODY, name="they")
         self.described.setdefault("", []).append(stranger)

@@ -15,6 +15,7 @@ from core.engine.model.forms import (
     Sort,
     Thing,
 )
+from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.holders import Holders
 from core.engine.reading.story import END, MONEY, Draft, Story
 from core.engine.reading.timeline import arrange
@@ -42,7 +43,8 @@ def finish(story: Story, question: frozenset[str]) -> None:
     lots = [fact for fact in story.facts if isinstance(fact, Draft)]
     arrange(story, lots, question)
     holders.fill(lots)
-    _check_left(story, lots)
+    if not story.allows(IDLE_FACTS):
+        _check_left(story, lots)
     _untold_changes(story, lots)
     _check_doubts(story, lots)
     _check_more(story, lots)
@@ -184,6 +186,7 @@ def _as_trades(story: Story) -> None:
             if (
                 others
                 and len(trades["pay"]) == 1
+                and story.allows("only_trade")
                 and not (lot.marks & {"later", "also", "more", "another"})
                 and "to" not in lot.slots
             ):
@@ -225,6 +228,7 @@ def _as_trades(story: Story) -> None:
         if (
             others
             and len(trades["earn"]) == 1
+            and story.allows("only_trade")
             and not lot.slots.keys() & {"for", "doing", "from"}
             and not lot.marks & {"later", "also", "more", "another", "rate"}
         ):
@@ -471,7 +475,13 @@ def _split_groups(story: Story, holders: Holders, lots: list[Draft]) -> None:
         ):
             if lot.is_numbered and "total" not in lot.marks:
                 story.assume("together", lot.span)
-            holders.split(lot, "who", list(who.members))
+            members = list(who.members)
+            if lot.asked and story.allows(IDLE_FACTS):  # "they" are those who have some
+                near = [t for t in story.told if not story.overlaps.apart(t.what, lot.what)]
+                members = [
+                    m for m in members if any(m in t.slots.values() for t in near)
+                ] or members
+            holders.split(lot, "who", members)
         elif lot.is_numbered and "total" not in lot.marks:
             story.assume("together", lot.span)
 

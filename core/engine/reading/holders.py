@@ -9,7 +9,7 @@ from collections import defaultdict
 from core.engine.model.forms import OUTSIDE, SCENE, Mode, Sort, Thing
 from core.engine.reading.story import Draft, Story
 from core.engine.wording import named
-from core.model.errors import Code, MisreadingError, RefusalError, ambiguous
+from core.model.errors import Code, MisreadingError, RefusalError, Span, ambiguous
 
 SOMEWHERE = Thing(Sort.BODY, name="somewhere")  # any holder but the other end of the change
 ANYONE = Thing(Sort.BODY, name="anyone")  # any holder at all; the slot is left empty
@@ -268,8 +268,12 @@ class Holders:
         if len(known) != 1 or is_elsewhere:
             return SOMEWHERE if known else SCENE if lot.who is None else lot.who
         if lot.who and not self.story.allows("only_stock"):
-            message = f"{named(lot.who)} was never said to have any"
-            raise RefusalError(Code.UNDEFINED_ENTITY, message, lot.span)
+            if lot.asked or any(lot.who in holders for holders in self.stocks.values()):
+                return lot.who
+            name = Span(lot.span.start, lot.span.start + len(named(lot.who)))
+            raise RefusalError(
+                Code.UNDEFINED_ENTITY, f"{named(lot.who)} was never introduced", name
+            )
         self.story.assume("only_stock" if lot.who else "only_kind", lot.span)
         return known[0]
 

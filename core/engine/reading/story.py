@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import TypeVar
+from itertools import product
+from typing import Any, TypeVar
 
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.overlap import Overlaps
@@ -15,12 +16,12 @@ from core.engine.model.forms import (
     Amount,
     Measure,
     Mode,
-    Overlap,
     Relation,
     Sort,
     Thing,
 )
 from core.engine.model.statements import Number
+from core.engine.reading.contrasts import opposed_modifiers, opposed_nouns
 from core.model.errors import Span, unsupported
 
 T = TypeVar("T")
@@ -30,6 +31,7 @@ Moment = tuple[int, int, int]  # a clause's turn, a step before or after it, and
 START = 0
 END = 10**9
 MONEY = Thing(noun="money")
+SEPARATE_HOLDERS = "separate_holders"
 
 _USUAL_UNITS = {
     "money": "dollars",
@@ -96,10 +98,10 @@ class Draft:
         self.measures.setdefault(name, Measure(name, ""))
         return Amount(self.id, name)
 
-    def copy(self, **changes: object) -> "Draft":
+    def copy(self, **changes: Any) -> "Draft":
         """Return a description like this one, with no amounts."""
         fresh = {"slots": dict(self.slots), "measures": {}, "of": None, "further": False, "id": -1}
-        return replace(self, **(fresh | changes))  # type: ignore[arg-type]
+        return Draft(**(vars(self) | fresh | changes))
 
 
 class Choices:
@@ -242,7 +244,7 @@ class Story:
     def renamed(self, old: Amount, measure: str) -> None:
         """Let the relations that name one measure of a lot name another."""
         self.renames[old] = Amount(old.fact, measure)
-        for fact in self.facts[old.fact : old.fact + 20]:
+        for fact in self.facts[old.fact :]:
             if isinstance(fact, Relation) and any(old in found for found in fact.slots.values()):
                 slots = {
                     k: tuple(Amount(old.fact, measure) if a == old else a for a in v)
@@ -266,51 +268,22 @@ class Story:
         """Note that the story opposes two kinds, as it does "house cats" and "siamese cats"."""
         if first is None or second is None or first.members or second.members or first == second:
             return
-        nouns, fits = self.lexicon.nouns, self.lexicon.fits
-        if first.noun != second.noun:
-            both = (first.noun, second.noun)
-            if (
-                self.lexicon.relate(*both) is not Overlap.UNKNOWN
-                and first.sort is Sort.KIND
-                or not all(both)
-            ):
-                return
-            is_open = any(
-                noun in nouns.members("vague") or fits(noun, "time") or fits(noun, "body")
-                for noun in both
-            ) or nouns.may_include(*both)
-            is_people = all(map(nouns.is_person, both))
-            is_open = (
-                is_open
-                or nouns.may_be_kin(*both)
-                or (not is_people and any(noun in nouns.general for noun in both))
-            )
-            always = always or first.sort is Sort.PLACE and self.allows("separate_places")
-            if (
-                always
-                and not nouns.may_be_kin(*both)
-                or not (
-                    is_open
-                    or is_people
-                    and not in_one_sentence
-                    or first.sort is not Sort.KIND
-                    and nouns.may_contain(*both)
-                )
-            ):
-                self.contrast(*both)
-            return
-        ours, theirs = (
-            set(first.modifiers) - set(second.modifiers),
-            set(second.modifiers) - set(first.modifiers),
-        )
-        scales = [
-            {n for word in words for n in nouns.exclusive.get(word, ())} for words in (ours, theirs)
-        ]
-        is_crossing = bool(scales[0] and scales[1] and scales[0].isdisjoint(scales[1])) or (
-            bool(scales[0]) != bool(scales[1]) and not in_one_sentence
-        )
-        if ours and theirs and (always or not is_crossing):
-            self.contrast(min(ours), min(theirs))
+        if first.noun == second.noun:
+            words = opposed_modifiers(first, second, self.lexicon, in_one_sentence, always)
+        else:
+            always = always or first.sort is Sort.PLACE and self.allows(SEPARATE_HOLDERS)
+            words = opposed_nouns(first, second, self.lexicon, in_one_sentence, always)
+        if words:
+            self.contrast(*words)
+
+    def set_holders_apart(self) -> None:
+        """Where the grammar says so, nobody who has a name is one of a group of the story."""
+        if self.allows(SEPARATE_HOLDERS):
+            parties = {value for lot in self.told for value in lot.slots.values()}
+            groups = [party for party in parties if party.sort is Sort.GROUP and party.noun]
+            for group, other in product(groups, parties):
+                if other.sort in (Sort.PERSON, Sort.GROUP):
+                    self.contrast(group.noun, other.name or other.noun)
 
     def cite(self, *things: Thing, by: Draft | None = None) -> None:
         """Account for words that shaped the reading, and are in no slot of a lot."""
@@ -349,50 +322,44 @@ class Story:
         units = self.lexicon.units
         if measure == COUNT:
             return units.counted(what.noun if what else "")
-        found = ""
-        for lot in self.told:
-            if (given := lot.measures.get(measure)) and given.unit:
-                if lot.what == what and (
-                    measure != "money"
-                    or what != MONEY
-                    and what is not None
-                    and what.noun in units.by_word
-                ):
-                    return given.unit
-                found = found or given.unit
         if measure == "money":
-            found = ""
-        if measure == "money" and not found and not self.other_unit(measure, "dollars"):
-            found = (
-                "cents"
-                if self.other_unit(measure)
-                in ("cents", *(u.plural for u in units.by_word.values() if u.family == "coin"))
-                else ""
+            is_coin = what is not None and what.noun in units.by_word
+            only_cents = self.other_unit(measure, "cents") and not self.other_unit(
+                measure, "dollars"
             )
-        if measure == "area" and not found and (side := self.usual_unit("length", None)):
-            found = (
-                units.by_word[f"square {side}"].plural if f"square {side}" in units.by_word else ""
+            return (
+                units.plural(what.noun)
+                if what and is_coin
+                else "cents"
+                if only_cents
+                else "dollars"
             )
-        if measure == "length" and not found and not self.other_unit(measure):
-            side = self.other_unit("area").removeprefix("square ")
-            found = side if side in units.by_word and units.measure(side) == measure else ""
+        told = (lot for lot in self.told if measure in lot.measures and lot.what == what)
         return (
-            found
-            or self.other_unit(measure, "dollars")
+            next(filter(None, (lot.measures[measure].unit for lot in told)), "")
             or self.other_unit(measure)
+            or self._by_dimension(measure)
             or _USUAL_UNITS.get(measure, units.counted(measure))
         )
 
+    def _by_dimension(self, measure: str) -> str:
+        """Return the unit of area that goes with the story's lengths, or the other way round."""
+        units, name = self.lexicon.units, ""
+        if measure == "area":
+            name = f"square {self.other_unit('length')}"
+        elif measure == "length":
+            name = self.other_unit("area").removeprefix("square ")
+        is_unit = name in units.by_word and units.measure(name) == measure
+        return units.by_word[name].plural if is_unit else ""
+
     def other_unit(self, measure: str, only: str = "") -> str:
+        """Return the first unit of a measure in which the text gives any amount, if there is one."""
         units = self.lexicon.units
         for fact in self.facts:
             measures = [fact.number] if isinstance(fact, Relation) else fact.measures.values()
             for given in measures:
                 for unit in given.unit.split(" per ") if given and given.value is not None else ():
-                    if (
-                        unit in units.by_word
-                        and units.measure(unit) == measure
-                        and only in ("", unit)
-                    ):
+                    is_unit = unit in units.by_word and units.measure(unit) == measure
+                    if is_unit and only in ("", unit):
                         return units.by_word[unit].plural
         return ""

@@ -12,12 +12,10 @@ from core.engine.model.effort import Effort
 from core.engine.model.forms import TALLY, WITHIN, Amount, Forms, Lot, Relation, Thing
 from core.engine.model.graph import MathProblemGraph
 from core.engine.model.grounds import GAIN, HELD, LOSS, Judgement, Question, Use, Verdict, View
-from core.engine.model.rule import Rule, Term, leaves
+from core.engine.model.rule import WHOLE, Rule, Term, leaves
 from core.engine.rules.graph_builder import GraphBuilder, Instance
 from core.engine.rules.totals import STARTS_FROM_NONE, UNSTATED_CHANGE, Totals
 from core.engine.rules.views import derive_views, match
-
-WHOLE = "whole"  # the head of the rule that sums events
 
 _TOTAL_OF = {HELD: "opening", GAIN: "gains", LOSS: "losses"}
 
@@ -145,6 +143,11 @@ class _Matcher:
         terms = [Amount(view.lot, amount.measure) for view in members]
         if not members or (is_count and not self._has_start(judgement, members, [amount, *terms])):
             return
+        is_stated = any(measure.span for measure in lot.measures) and not lot.whole
+        if is_stated and all(view.head == HELD for view in members):
+            count = totals.told[lot.id]
+            if any(view.slots.get("what") != count.slots.get("what") for view in members):
+                return  # "has 24 ducks" does not say that they are all the 48 birds
         sums: dict[str, list[Amount]] = defaultdict(list)
         for view, term in zip(members, terms, strict=True):
             sums[_TOTAL_OF[view.head] if is_count else "parts"].append(term)

@@ -281,6 +281,7 @@ class GraphBuilder:
                 and not (fact.asked or fact.whole)
                 and amount.measure == COUNT
                 and fact.of is None
+                and fact.verb != "scale"  # doubling none adds none
             ):
                 sign = Sign.POSITIVE  # "some" is never none
         label, value = self.labels.label(amount), measure.value if measure else None

@@ -8,13 +8,23 @@ fewest for an *echo*: an answer that only repeats one number of the text.
 from collections import Counter
 from collections.abc import Iterator
 
-from core.engine.model.forms import COUNT, ENDS, TALLY, Lot, Measure, Mode, Relation, Sort, Thing
+from core.engine.model.forms import (
+    COUNT,
+    ENDS,
+    NUMBER,
+    TALLY,
+    Lot,
+    Measure,
+    Mode,
+    Relation,
+    Sort,
+    Thing,
+)
+from core.engine.model.grounds import IDLE_FACTS
 from core.engine.model.proof import Proof, support
 from core.engine.rules.equations import Derivation
 from core.model.closure import reachable
 from core.model.errors import Code, RefusalError, ambiguous
-
-IDLE_FACTS = "idle_facts"  # the convention of a grammar so small that its totals are enough
 
 _MONEY = Thing(noun="money")
 _PARTIES = ("who", "holder", "to", "from")
@@ -41,14 +51,15 @@ class _Relevance:
         self.unused = frozenset(proof.irrelevant)
         used = support(derivation.graph, proof.steps)
         self.used = {amount.fact for amount, n in derivation.quantities.items() if n in used}
-        rates = [f for f in self.forms.facts if isinstance(f, Relation) and f.name == "rate"]
-        scopes = {r.slots["top"][0].fact for r in rates if r.slots["by"][0].fact in self.used}
+        self.rates = [f for f in self.forms.facts if isinstance(f, Relation) and f.name == "rate"]
+        scopes = {r.slots["top"][0].fact for r in self.rates if r.slots["by"][0].fact in self.used}
         self.behind = [lot for lot in self.totals.lots.values() if lot.id in self.used]
         self.scopes = [self.totals.lots[n].slots.get("what") for n in sorted(scopes)]
         self.kinds = list(dict.fromkeys(lot.slots.get("what") for lot in self.behind))
         self.stated = {m.span for fact in self.forms.facts for m in _stated(fact)}
         spent = [m for f in self.forms.facts for m in _stated(f) if m.span not in self.unused]
-        self.is_echo = len(spent) < 2 or len(spent) == 2 and 1 in (m.value for m in spent)
+        is_one = len(spent) == 2 and 1 in (m.value for m in spent)
+        self.is_echo = len(spent) < 2 or is_one and not any(m.name == NUMBER for m in spent)
 
     def unexcused(self) -> Iterator[Lot | Relation]:
         """Yield the facts that lack a reason. Those before the first number only set the scene."""
@@ -74,7 +85,17 @@ class _Relevance:
                 lot.asked and lot.whole for lot in self.behind
             )
             is_beside = not self._is_in_question(fact) and self._is_alike(fact)
-            if self._unused(fact) and is_wanted and not (fact.id in recounts or is_beside) or isinstance(fact, Lot) and is_wanted and self._is_unjudged(fact, joined) or isinstance(fact, Lot) and not fact.asked and not self._is_excused(fact, joined):
+            if (
+                self._unused(fact)
+                and is_wanted
+                and not (fact.id in recounts or is_beside)
+                or isinstance(fact, Lot)
+                and is_wanted
+                and self._is_unjudged(fact, joined)
+                or isinstance(fact, Lot)
+                and not fact.asked
+                and not self._is_excused(fact, joined)
+            ):
                 yield fact
         for fact in facts if numbers else ():
             if isinstance(fact, Relation) and not numbers.isdisjoint(_members(fact)):
@@ -90,13 +111,14 @@ class _Relevance:
 
     def _is_alike(self, fact: Lot | Relation) -> bool:
         """Say whether a fact is told as one behind the answer is, but of other things or people."""
-        rates = [f for f in self.forms.facts if isinstance(f, Relation) and f.name == "rate"]
-        scopes = [self.forms.lot(r.slots["top"][0].fact) for r in rates if fact.id in _members(r)]
+        scopes = [
+            self.forms.lot(r.slots["top"][0].fact) for r in self.rates if fact.id in _members(r)
+        ]
         lot = fact if isinstance(fact, Lot) else next(iter(scopes), None)
-        slot = "what" if lot is fact else "who"
+        slots = ("what",) if lot is fact else ("what", "who")
         return lot is not None and any(
             (other.frame, other.verb) == (lot.frame, lot.verb)
-            and self.overlaps.apart(lot.slots.get(slot), other.slots.get(slot))
+            and any(self.overlaps.apart(lot.slots.get(s), other.slots.get(s)) for s in slots)
             for other in self.behind[:_COMPARED]
             if other.frame
         )
@@ -169,6 +191,11 @@ class _Relevance:
         """A number may idle in a recount, a comparison of two lots, or a rate of other things."""
         sides = [self.forms.facts[n] for n in _members(relation)]
         lots = [side for side in sides if isinstance(side, Lot)]
+        if relation.name == TALLY:
+            return True
+        if relation.name == "equal" and not lots and joined.isdisjoint(_members(relation)):
+            rates = [rate for rate in self.rates if rate.slots["by"][0].fact in _members(relation)]
+            return bool(rates) and all(self._is_idle_relation(rate, joined) for rate in rates)
         if relation.name in ("rate", "each"):
             return bool(lots) and self._is_idle_rate(relation, lots[0], joined)
         if relation.name in ("more", "times", "over") and len(lots) == 2:
@@ -273,7 +300,8 @@ class _Relevance:
         holders = {other.slots.get("holder") for other in echoed}
         is_theirs = not holders.isdisjoint(lot.slots.values()) and not self._is_near(lot)
         is_personal = all(holder and holder.sort is Sort.PERSON for holder in holders)
-        is_plain = is_known and len(_stated(lot)) == 1 and (is_personal or is_theirs)
+        is_event = all("carries" in self._traits(x) for x in (lot, *echoed)) and self._is_near(lot)
+        is_plain = is_known and len(_stated(lot)) == 1 and (is_personal or is_theirs or is_event)
         return bool(echoed) and (is_alike or is_later or is_plain)
 
     def _is_only_planned(self, lot: Lot) -> bool:

@@ -94,7 +94,14 @@ class Things:
         if one.sort in _PEOPLE and other.sort in _PEOPLE:
             is_another = one.sort is other.sort and one.serial != other.serial
             is_kin = one == other.owner or other == one.owner  # Ann, and her friends
-            return is_another or is_kin or self._kinds_differ(one, other)
+            is_opposed = (one.name or one.noun, other.name or other.noun) in self.contrasts
+            return (
+                is_another
+                or is_kin
+                or one.sort is not other.sort
+                and is_opposed
+                or self._kinds_differ(one, other)
+            )
         if one.sort in _PEOPLE or other.sort in _PEOPLE:
             return Sort.BODY not in sorts
         return self._places_differ(one, other)
