@@ -229,9 +229,10 @@ def test_v1_agrees_with_the_simulation(story):
 @settings(max_examples=150)
 @given(stories)
 def test_english_answers_as_v1_does(story):
-    """In English, Ann may be one of the girls, and "left" takes a loss for granted."""
+    """In English, Ann may be one of the girls, "left" takes a loss for granted, and
+    a sheep that is used is not used up."""
     found = outcome(story.text, "english")
-    is_doubtful = re.search("girls|farmers|left", story.text) and isinstance(found, str)
+    is_doubtful = re.search("girls|farmers|left|use", story.text) and isinstance(found, str)
     if story.outcome == "impossible":
         assert isinstance(found, str)
     else:

@@ -70,7 +70,7 @@ class Nouns:
         return any((first, b) in self.doubtful or (second, a) in self.doubtful for a, b in pairs)
 
     def may_be_kin(self, first: str, second: str) -> bool:
-        """Say whether one noun may name a sort of the other: a yacht and a boat, a toy car and a car."""
+        """Say whether one noun may name a sort of the other, as yacht and boat do."""
         first, second = first.rpartition(" ")[2], second.rpartition(" ")[2]
         return first == second or self.dictionary.related(first, second)
 

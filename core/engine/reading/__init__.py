@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from core.engine.lexicon import Lexicon
 from core.engine.model.effort import Effort
 from core.engine.model.forms import Forms
 from core.engine.model.statements import Fact, Phrase, Question, Scaling, Statement

@@ -12,15 +12,13 @@ from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.parse.clause import Clause
 from core.engine.reading.arguments import arguments
+from core.engine.reading.clashes import check_agreement
 from core.engine.reading.lists import members
 from core.engine.reading.phrases import ASKED, has_number, is_animate, measure_of, without
 from core.model.errors import MisreadingError, unsupported
 
 _MOODS = {"plan": "plan", "must": "must", "fail": "not", "attempt": "attempt", "decide": "decided"}
 _LINKS = {"": "", "and": "", "but": "", "so": "", "where": "", "none": "run on"}
-_TENSES = frozenset(
-    {"past", "plural", "present", "future", "would", "can", "must", "be", "question"}
-)
 
 
 def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
@@ -32,82 +30,8 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
             raise MisreadingError("'before' joins the two clauses", first.span)
     for record in _in_time_order(parsed):
         statements += _clause(record, lexicon) if isinstance(record, Clause) else [record]
-    _check_agreement(statements, lexicon)
+    check_agreement([found for found in statements if isinstance(found, Fact)], lexicon)
     return tuple(statements)
-
-
-def _check_agreement(statements: list[Statement], lexicon: Lexicon) -> None:
-    """A clause agrees with its subject, and one that runs on needs a whole clause before it."""
-    facts = [statement for statement in statements if isinstance(statement, Fact)]
-    for position, fact in enumerate(facts):
-        subject, marks, before = fact.subject, fact.marks, facts[position - 1] if position else None
-        if (
-            "as" in marks
-            and before
-            and before.thing
-            and "as" in before.thing.marks
-            and not any(r.name == "than" for r in before.roles)
-        ):
-            raise MisreadingError("this 'as' belongs to the comparison", fact.span)
-        is_noun_too = "NOUN" in lexicon.terminals(fact.verb)
-        is_simple = (
-            _TENSES.isdisjoint(marks)
-            and "own" not in marks
-            and fact.verb not in ("be", "have", "reckon", "equal")
-        )
-        if "caused" in marks and is_noun_too and not (fact.thing or fact.roles):
-            raise MisreadingError("this is a noun, and no verb", fact.span)
-        is_many = bool(
-            subject
-            and (subject.plural or subject.others or subject.number and subject.number.value != 1)
-        )
-        is_one = bool(
-            subject
-            and not is_many
-            and (subject.noun or subject.name)
-            and subject.determiner not in (ASKED, "some")
-            and not subject.of
-        )
-        is_singled = bool(subject and subject.determiner in ("each", "a"))
-        if (
-            "plural" in marks
-            and subject
-            and (subject.pronoun in ("he", "she") or subject.name)
-            and not subject.others
-            and "PAST" in lexicon.terminals(fact.verb)
-        ):
-            raise MisreadingError("this is the past of another verb", fact.span)
-        if ("plural" in marks and is_one and (is_noun_too or is_singled)) or (
-            is_noun_too
-            and is_simple
-            and is_many
-            and subject
-            and subject.number
-            and not measure_of(subject, lexicon)
-        ):
-            raise MisreadingError("this verb does not agree with its subject", fact.span)
-        if (
-            is_noun_too
-            and before
-            and "past" in before.marks
-            and (is_simple or "plural" in marks)
-            and (
-                not fact.thing
-                or "run on" in marks
-                or subject
-                and not subject.noun
-                and subject.number
-            )
-            and "question" not in marks
-        ):
-            raise MisreadingError("this is a noun, and no verb", fact.span)
-        for part in (before, fact) if before and "run on" in marks else ():
-            is_counted = part.subject is not None and (
-                part.subject.number or part.subject.determiner == "some"
-            )
-            is_alone = lexicon.verbs.can(part.verb, "intransitive") and (part.roles or is_counted)
-            if part.thing is None and not is_alone:
-                raise MisreadingError("this verb lacks its object", part.span)
 
 
 def _in_time_order(parsed: Sequence[Any]) -> list[Any]:
@@ -137,42 +61,18 @@ def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
 def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
     """Make the inner verb of "wants to buy" or "kept picking" the main one."""
     role = next((r for r in clause.roles if r.clauses and r.name in ("purpose", "doing")), None)
-    if (
-        role
-        and not clause.verb
-        and role.name == "doing"
-        and lexicon.verbs.can(role.clauses[0].verb, "stay")
-        and not role.clauses[0].objects
-        and not role.clauses[0].particle
-        and role.clauses[0].roles
-    ):
-        return revised(
-            clause,
-            roles=(
-                *(r for r in clause.roles if r is not role),
-                *role.clauses[0].roles,
-                Role("manner of", Phrase(noun=role.clauses[0].verb)),
-            ),
-        )
-    if role is None or clause.objects or len(role.clauses) > 1:
+    if role is None:
         return clause
-    verb, inner = f"{clause.verb} {clause.particle}".strip(), role.clauses[0]
-    if not verb:
-        if role.name == "doing" and not clause.roles[: clause.roles.index(role)]:
-            raise MisreadingError("a gerund after 'be' is its verb", clause.span)
+    inner, others = role.clauses[0], tuple(r for r in clause.roles if r is not role)
+    is_staying = lexicon.verbs.can(inner.verb, "stay") and not (inner.objects or inner.particle)
+    if is_staying and inner.roles and role.name == "doing" and not clause.verb:
+        manner = Role("manner of", Phrase(noun=inner.verb))  # "there are 5 sitting on the bus"
+        return revised(clause, roles=(*others, *inner.roles, manner))
+    if clause.objects or len(role.clauses) > 1:
         return clause
-    traits = lexicon.verbs.traits.get(verb, frozenset())
-    if role.name == "doing":
-        moods: list[str] | None = [] if lexicon.fits(verb, "before_a_gerund") else None
-    else:
-        moods = [mood for trait, mood in _MOODS.items() if trait in traits]
-        moods += ["had to"] * (verb == "have" and "past" in clause.marks)
-        is_means = (
-            clause.asked is not None and (inner.objects or not inner.verb) and "need" in traits
-        )
-        is_passive = "passive" in clause.marks
-        moods = moods if "control" in traits and not (is_means or is_passive) else None
-    if moods is None or (clause.asked and inner.objects and verb == "have"):
+    if not (clause.verb or clause.particle) and role.name == "doing" and role is clause.roles[0]:
+        raise MisreadingError("a gerund after 'be' is its verb", clause.span)
+    if (moods := _moods(clause, role, lexicon)) is None:
         return clause
     merged = revised(
         clause,
@@ -180,71 +80,77 @@ def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
         particle=inner.particle,
         objects=inner.objects,
         remnants=(*inner.remnants, *clause.remnants),
-        roles=(*(r for r in clause.roles if r is not role), *inner.roles),
+        roles=(*others, *inner.roles),
         marks=(*clause.marks, *moods, *without(inner.marks, "gerund", "compound")),
     )
     return _raised(merged, lexicon)
 
 
+def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[str] | None:
+    """Return the marks that an outer verb leaves on the inner one, or None if it stays a verb."""
+    verb, inner = f"{clause.verb} {clause.particle}".strip(), role.clauses[0]
+    if role.name == "doing":
+        return [] if lexicon.fits(verb, "before_a_gerund") else None
+    traits = lexicon.verbs.traits.get(verb, frozenset())
+    is_means = "need" in traits and (inner.objects or not inner.verb)
+    is_means = clause.asked and (is_means or verb == "have" and inner.objects)
+    if "control" not in traits or "passive" in clause.marks or is_means:
+        return None
+    moods = [mood for trait, mood in _MOODS.items() if trait in traits]
+    return moods + ["had to"] * (verb == "have" and "past" in clause.marks)
+
+
 def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     """Give each dependent clause that tells of an event a statement of its own."""
     earlier, later, roles = list[Statement](), list[Statement](), list[Role]()
-    tense = tuple(mark for mark in clause.marks if mark in ("past", "future", "would"))
     for role in clause.roles:
         if not role.clauses or role.name == "than":
             roles.append(role)
             continue
         for inner in role.clauses:
+            _check_dependent(clause, role.name, inner, lexicon)
             if role.name in ("after", "before", "while"):
-                if (
-                    inner.objects
-                    and clause.subject
-                    and clause.subject.noun
-                    and not is_animate(clause.subject, lexicon)
-                    and not clause.subject.determiner
-                ):
-                    raise MisreadingError("things do not do this", inner.span)
-                marks = (*without(inner.marks, "gerund"), *tense, role.name)
-                marks += ("trailing",) * ("question" in clause.marks)
-                told = _clause(revised(inner, subject=clause.subject, marks=marks), lexicon)
-                is_later = role.name == "before" and "question" not in clause.marks
-                (later if is_later else earlier).extend(told)
+                is_asked = "question" in clause.marks
+                timed = _in_tense_of(clause, inner, role.name, *["trailing"] * is_asked)
+                told = _clause(revised(timed, subject=clause.subject), lexicon)
+                (later if role.name == "before" and not is_asked else earlier).extend(told)
             elif role.name in ("purpose", "doing"):
-                thing = clause.objects[-1] if clause.objects else Phrase(noun="none")
-                if (
-                    not thing.noun
-                    and thing.number
-                    and inner.span.start == thing.span.end + 1
-                    and inner.objects
-                    and role.name == "doing"
-                ):
-                    raise MisreadingError("this word describes the noun after it", inner.span)
                 roles.append(Role("doing", _activity(inner, role.name, lexicon)))
                 later += _aims(clause, inner, role.name, lexicon)
             elif role.name == "that" and "gap" in inner.marks:
-                if (
-                    clause.objects
-                    and measure_of(clause.objects[-1], lexicon) == "money"
-                    and not has_number(clause.objects[-1])
-                    and any(r.name == "purpose" for r in inner.roles)
-                ):
-                    raise MisreadingError("the purpose belongs to the main verb", inner.span)
                 roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
             elif role.name == "that":
                 later += _relative(clause, inner, lexicon)
             elif role.name in ("absolute", "aim"):
-                later += _clause(
-                    revised(inner, marks=(*without(inner.marks, "gerund"), *tense)), lexicon
-                )
+                later += _clause(_in_tense_of(clause, inner), lexicon)
             else:
                 raise unsupported(f"a clause after {role.name!r}", inner.span)
     subject = clause.subject
     if subject and any(role.clauses for role in subject.roles):
-        subject, told = _described(subject, lexicon)
-        later += told
+        subject, described = _described(subject, lexicon)
+        later += described
     yield from earlier
-    yield from arguments(revised(clause, roles=tuple(roles), subject=subject), lexicon, _clause)
+    yield from arguments(revised(clause, roles=tuple(roles), subject=subject), lexicon)
     yield from later
+
+
+def _in_tense_of(host: Clause, inner: Clause, *marks: str) -> Clause:
+    tense = [mark for mark in host.marks if mark in ("past", "future", "would")]
+    return revised(inner, marks=(*without(inner.marks, "gerund"), *tense, *marks))
+
+
+def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -> None:
+    subject, thing = host.subject, host.objects[-1] if host.objects else None
+    if name in ("after", "before", "while") and inner.objects and subject and subject.noun:
+        if not (subject.determiner or is_animate(subject, lexicon)):
+            raise MisreadingError("things do not do this", inner.span)
+    elif name == "doing" and inner.objects and thing and thing.number and not thing.noun:
+        if inner.span.start == thing.span.end + 1:  # "5 drawing pins"
+            raise MisreadingError("this word describes the noun after it", inner.span)
+    elif name == "that" and "gap" in inner.marks and thing and not has_number(thing):
+        has_purpose = any(role.name == "purpose" for role in inner.roles)
+        if has_purpose and measure_of(thing, lexicon) == "money":
+            raise MisreadingError("the purpose belongs to the main verb", inner.span)
 
 
 def _described(subject: Phrase, lexicon: Lexicon) -> tuple[Phrase, list[Statement]]:

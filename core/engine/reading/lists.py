@@ -20,31 +20,25 @@ def members(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     for phrase in (*clause.objects, *(role.phrase for role in roles)):
         if phrase and phrase.others and "operator" not in phrase.marks and is_told:
             _check_alike(phrase, lexicon)
-    subject = clause.subject
-    if (
-        subject
-        and subject.others
-        and all(p.number or p.determiner == "some" for p in (subject, *subject.others))
-    ):
-        if not clause.objects:
-            yield from _subjects(clause, subject)
-            return
-    if clause.objects and clause.objects[-1].others and has_number(clause.objects[-1]):
+    subject, last = clause.subject, clause.objects[-1] if clause.objects else None
+    if last and last.others and has_number(last):
         raise MisreadingError("each amount of a list is an object of its own", clause.span)
-    last = clause.objects[-1] if clause.objects else None
-    if clause.remnants and last and last.determiner == "some":  # "some apps and files"
-        clause = revised(clause, remnants=tuple(_as_vague(remnant) for remnant in clause.remnants))
-    if last and last.number and last.plural and _are_bare(clause):  # "69 cars and trucks"
-        others = tuple(remnant.objects[0] for remnant in clause.remnants)
-        joint = revised(last, others=others, marks=(*last.marks, "joint"))
-        roles = [*clause.roles, *clause.remnants[-1].roles]
-        yield revised(
-            clause, objects=(*clause.objects[:-1], joint), roles=tuple(roles), remnants=()
-        )
-    elif clause.remnants:
-        yield from _objects(clause, lexicon)
-    else:
+    if subject and subject.others and not last and all(map(_is_amount, (subject, *subject.others))):
+        yield from _subjects(clause, subject)
+    elif not clause.remnants:
         yield clause
+    elif last and last.number and last.plural and _are_bare(clause):  # "69 cars and trucks"
+        others = tuple(remnant.objects[0] for remnant in clause.remnants)
+        objects = (*clause.objects[:-1], revised(last, others=others, marks=(*last.marks, "joint")))
+        yield revised(clause, objects=objects, roles=tuple(roles), remnants=())
+    elif last and last.determiner == "some":  # "some apps and files"
+        yield from _objects(revised(clause, remnants=(*map(_as_vague, clause.remnants),)), lexicon)
+    else:
+        yield from _objects(clause, lexicon)
+
+
+def _is_amount(phrase: Phrase) -> bool:
+    return phrase.number is not None or phrase.determiner == "some"
 
 
 def _are_bare(clause: Clause) -> bool:
@@ -65,32 +59,22 @@ def _as_vague(remnant: Clause) -> Clause:
 
 def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
     """What "and" joins in one phrase is of one type: people, amounts, times or things."""
+    listed, others = (phrase, *phrase.others), phrase.others
     types = {
-        (
-            bool(p.number or p.determiner == "some"),
-            bool(measure_of(p, lexicon)) and bool(p.number),
-            lexicon.fits(p.noun, "time"),
-        )
-        for p in (phrase, *phrase.others)
+        (_is_amount(p), bool(p.number and measure_of(p, lexicon)), lexicon.fits(p.noun, "time"))
+        for p in listed
         if p.determiner != "a"
     }
-    is_mixed = any(p.name for p in (phrase, *phrase.others)) and not all(
-        is_animate(p, lexicon) for p in (phrase, *phrase.others)
+    are_measures = [bool(measure_of(p, lexicon)) for p in others]
+    clashes = (
+        len(types) > 1,
+        any(p.name for p in listed) and not all(is_animate(p, lexicon) for p in listed),
+        any(p.determiner == "some" for p in others) and not _is_amount(phrase),
+        any(p.of and lexicon.fits(p.noun, "part") for p in others),
+        phrase.determiner == "a" and (any(are_measures) or not all(p.noun for p in others)),
+        phrase.number and measure_of(phrase, lexicon) and not all(are_measures),
     )
-    is_amount = (
-        any(p.determiner == "some" for p in phrase.others)
-        and phrase.determiner != "some"
-        and not phrase.number
-    )
-    is_measured = phrase.determiner == "a" and any(
-        measure_of(p, lexicon) or not p.noun for p in phrase.others
-    )
-    is_amount = is_amount or any(p.of and lexicon.fits(p.noun, "part") for p in phrase.others)
-    is_measured = is_measured or (
-        bool(phrase.number and measure_of(phrase, lexicon))
-        and not all(measure_of(p, lexicon) for p in phrase.others)
-    )
-    if len(types) > 1 or is_mixed or is_amount or is_measured:
+    if any(clashes):
         raise MisreadingError("these do not make one list", phrase.span)
 
 
@@ -113,38 +97,12 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         ]
     for thing in things[1:]:
         _check_parallel(things[0], thing, first, lexicon)
-    # A phrase that follows the last member alone belongs to them all, and so does an opening one.
-    own = [role for role in first.roles if (role.phrase or role.clauses) and not role.fronted]
-    own = [role for role in own if role.name != "that" and _start(role) > things[0].span.start]
-    own += [
-        role
-        for role in first.roles
-        if "ELSEWHERE" in lexicon.terminals(role.name) and not role.fronted
-    ]
-    if any(
-        remnant.link == "but" and not remnant.roles and not remnant.objects[0].noun
-        for remnant in rest
-    ):
+    if any(r.link == "but" and not (r.roles or r.objects[0].noun) for r in rest):
         raise unsupported("an exception", rest[0].span)
-    shared = [
-        role
-        for role in first.roles
-        if role not in own and role.name not in ("that", "each") and not role.clauses
-    ]
-    if (
-        any(role.name == "with" and role.phrase and has_number(role.phrase) for role in own)
-        and any(role.name in ("in", "on") and is_each(role.phrase) for role in rest[-1].roles)
-        and not any(is_each(role.phrase) for role in own)
-    ):
-        raise MisreadingError("this amount belongs after 'with'", clause.span)
-    is_bare = not own and not any(remnant.roles for remnant in rest[:-1])
-    last = [role for role in rest[-1].roles if role.name != "that"]
-    closing = last if is_bare else [role for role in last if _closes(role, own, lexicon)]
-    if is_bare and any(_is_price(role, lexicon) for role in closing):
-        if not any(role.name in ("each", "per") for role in closing) or not all(
-            t.plural for t in things
-        ):
-            raise unsupported("one price for a list of things", clause.span)
+    # An opening phrase belongs to every member, and so does one that follows the last alone.
+    own = [role for role in first.roles if _is_own(role, things[0], lexicon)]
+    shared = [r for r in first.roles if not (r in own or r.name in ("that", "each") or r.clauses)]
+    closing = _closing(clause, own, things, lexicon)
     span = Span(clause.span.start, max(things[0].span.end, *(_end(role) for role in own), 0))
     yield revised(
         first,
@@ -161,6 +119,29 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         yield revised(
             first, span=remnant.span, objects=(*receiver, thing), roles=roles, marks=marks
         )
+
+
+def _is_own(role: Role, thing: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a role follows the first member of a list, and so is of that one alone."""
+    follows = (role.phrase or role.clauses) and role.name != "that"
+    follows = follows and _start(role) > thing.span.start
+    return not role.fronted and bool(follows or "ELSEWHERE" in lexicon.terminals(role.name))
+
+
+def _closing(clause: Clause, own: list[Role], things: list[Phrase], lexicon: Lexicon) -> list[Role]:
+    """Return the roles after the last member that belong to every member."""
+    *middle, last = clause.remnants
+    is_sized = any(role.name == "with" and role.phrase and has_number(role.phrase) for role in own)
+    is_spread = any(role.name in ("in", "on") and is_each(role.phrase) for role in last.roles)
+    if is_sized and is_spread and not any(is_each(role.phrase) for role in own):
+        raise MisreadingError("this amount belongs after 'with'", clause.span)
+    roles = [role for role in last.roles if role.name != "that"]
+    if own or any(remnant.roles for remnant in middle):
+        return [role for role in roles if _closes(role, own)]
+    is_for_each = any(r.name in ("each", "per") for r in roles) and all(t.plural for t in things)
+    if any(_is_price(role, lexicon) for role in roles) and not is_for_each:
+        raise unsupported("one price for a list of things", clause.span)
+    return roles
 
 
 def _with_object(clause: Clause, lexicon: Lexicon) -> Clause:
@@ -230,7 +211,7 @@ def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexic
         raise MisreadingError("this is not another object of the verb", other.span)
 
 
-def _closes(role: Role, own: list[Role], lexicon: Lexicon) -> bool:
+def _closes(role: Role, own: list[Role]) -> bool:
     """ "9 at lunch and 6 at dinner today": the day is of both, where the first has none."""
     if role.phrase is None:
         return role.name in ("total", "left", "now")

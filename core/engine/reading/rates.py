@@ -62,7 +62,7 @@ class Rates:
         if phrase.modifiers and self.lexicon.fits(phrase.noun, "time"):
             raise unsupported("a rate that holds only at some times", phrase.span)
         is_rest = "rest" in phrase.marks or not {"other", "remaining"}.isdisjoint(phrase.modifiers)
-        if phrase.determiner == "some" or is_rest:
+        if phrase.determiner == "some" or is_rest and not phrase.number:
             raise unsupported("a rate that holds only for some of them", phrase.span)
         bare = revised(phrase, marks=(), roles=(), determiner="the", number=None)
         if self.lexicon.fits(phrase.noun, "daily"):

@@ -14,7 +14,6 @@ from core.engine.model.statements import (
     revised,
 )
 from core.engine.reading.amounts import NEW, Amounts
-from core.engine.reading.arguments import OWN
 from core.engine.reading.cast import Cast
 from core.engine.reading.comparisons import Comparisons
 from core.engine.reading.kinds import Goods, Kinds
@@ -35,6 +34,7 @@ from core.engine.reading.phrases import (
 from core.engine.reading.questions import Questions
 from core.engine.reading.rates import Rates
 from core.engine.reading.references import References
+from core.engine.reading.scopes import OWN
 from core.engine.reading.story import Draft, Story
 from core.engine.reading.terms import Terms
 from core.model.errors import Code, MisreadingError, RefusalError, Span, ambiguous, unsupported

@@ -34,7 +34,6 @@ MONEY = Thing(noun="money")
 SEPARATE_HOLDERS = "separate_holders"
 
 _USUAL_UNITS = {
-    "money": "dollars",
     "calendar": "years",
     "mass": "grams",
     "length": "meters",
@@ -101,7 +100,8 @@ class Draft:
     def copy(self, **changes: Any) -> "Draft":
         """Return a description like this one, with no amounts."""
         fresh = {"slots": dict(self.slots), "measures": {}, "of": None, "further": False, "id": -1}
-        return Draft(**(vars(self) | fresh | changes))
+        fields: dict[str, Any] = {**vars(self), **fresh, **changes}
+        return Draft(**fields)
 
 
 class Choices:
@@ -323,17 +323,7 @@ class Story:
         if measure == COUNT:
             return units.counted(what.noun if what else "")
         if measure == "money":
-            is_coin = what is not None and what.noun in units.by_word
-            only_cents = self.other_unit(measure, "cents") and not self.other_unit(
-                measure, "dollars"
-            )
-            return (
-                units.plural(what.noun)
-                if what and is_coin
-                else "cents"
-                if only_cents
-                else "dollars"
-            )
+            return self._currency(what)
         told = (lot for lot in self.told if measure in lot.measures and lot.what == what)
         return (
             next(filter(None, (lot.measures[measure].unit for lot in told)), "")
@@ -341,6 +331,15 @@ class Story:
             or self._by_dimension(measure)
             or _USUAL_UNITS.get(measure, units.counted(measure))
         )
+
+    def _currency(self, what: Thing | None) -> str:
+        """Coins are counted as coins. Other money is in the story's currency, or in its cents."""
+        units = self.lexicon.units
+        if what and what.noun in units.by_word:
+            return units.plural(what.noun)
+        found = self.other_unit("money", "dollars") or self.other_unit("money")
+        is_coin = found and units.by_word[found].family == "coin"
+        return (self.other_unit("money", "cents") if is_coin else found) or "dollars"
 
     def _by_dimension(self, measure: str) -> str:
         """Return the unit of area that goes with the story's lengths, or the other way round."""
@@ -353,7 +352,7 @@ class Story:
         return units.by_word[name].plural if is_unit else ""
 
     def other_unit(self, measure: str, only: str = "") -> str:
-        """Return the first unit of a measure in which the text gives any amount, if there is one."""
+        """Return the first unit of a measure in which the text gives an amount, if any."""
         units = self.lexicon.units
         for fact in self.facts:
             measures = [fact.number] if isinstance(fact, Relation) else fact.measures.values()

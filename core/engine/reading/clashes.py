@@ -1,0 +1,217 @@
+"""The clashes of type to which a parse falls, so that a rival parse may stand in its place.
+
+The syntax is wide, and English words are of many classes: "plants" may be a noun or a verb, and
+"in" a particle or a preposition. Each function yields the clashes of one part of a statement.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from core.engine.lexicon import Lexicon
+from core.engine.model.statements import Fact, Phrase, Role
+from core.engine.reading.phrases import (
+    ASKED,
+    has_number,
+    is_animate,
+    is_asked,
+    is_each,
+    measure_of,
+    role,
+)
+from core.model.errors import MisreadingError, Span
+
+Clashes = Iterator[tuple[str, Span]]
+
+_TENSES = {"past", "plural", "present", "future", "would", "can", "must", "be", "question", "own"}
+_COPULAS = ("be", "have", "reckon", "equal")
+# A verb that has no traits but these needs someone to do it.
+_AGENTIVE = {"event", "put", "places", "carries", "covering", "give", "gives", "loses", "gains"}
+_AGENTIVE |= {"buy", "sell", "trade", "acquires", "uniform"}
+_NOT_A_NOUN = "this is the verb, and no noun"
+_NOT_A_VERB = "this is a noun, and no verb"
+_SUBJECT = "this is the subject of a clause"
+_ADVERB = "this phrase is an adverb"
+
+
+def check_fact(fact: Fact, lexicon: Lexicon) -> None:
+    """Raise the first clash between a verb and its phrases."""
+    subject, thing = fact.subject, fact.thing
+    found = [_of_verb(fact, lexicon)]
+    found += [_of_subject(fact, subject, lexicon)] if subject else []
+    found += [_of_thing(fact, thing, lexicon)] if thing else []
+    found += [_of_role(fact, r, r.phrase, lexicon) for r in fact.roles if r.phrase]
+    phrases = [subject, thing, *(r.phrase for r in fact.roles)]
+    found += [_of_list(part, lexicon) for p in phrases if p for part in (p, p.of) if part]
+    _raise_first(chain(*found))
+
+
+def check_agreement(facts: Sequence[Fact], lexicon: Lexicon) -> None:
+    """Raise the first clash between a verb and its subject, or the clause before it."""
+    for position, fact in enumerate(facts):
+        if fact.subject:
+            _raise_first(_of_number(fact, fact.subject, lexicon))
+        if position:
+            _raise_first(_of_sequel(facts[position - 1], fact, lexicon))
+
+
+def _raise_first(clashes: Clashes) -> None:
+    for message, span in clashes:
+        raise MisreadingError(message, span)
+
+
+def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
+    verb, thing = fact.verb, fact.thing
+    if verb == "have" and not thing and "gap" not in fact.marks:
+        yield "this verb lacks its object", fact.span
+    if verb == "be" and "there" in fact.marks and fact.subject and thing:
+        yield "this verb has an object too many", fact.span
+    if verb.endswith((" in", " on")) and (is_each(thing) or not thing and role(fact, "per")):
+        yield "the preposition belongs to 'each'", fact.span
+    if "imperative" in fact.marks:
+        yield "an instruction is not read", fact.span
+    names = [found.name for found in fact.roles if found.name in ("to", "than", "by", "with")]
+    if len(names) > len(set(names)):
+        yield "a preposition fills its slot twice", fact.span
+    if "caused" in fact.marks and _is_noun(verb, lexicon) and not (thing or fact.roles):
+        yield _NOT_A_VERB, fact.span
+
+
+def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
+    thing, traits = fact.thing, lexicon.verbs.traits.get(fact.verb)
+    if subject.number and traits and traits <= _AGENTIVE and not is_animate(subject, lexicon):
+        yield "things do not do this", fact.span
+    if fact.verb == "do" and thing and is_asked(subject) and not is_animate(subject, lexicon):
+        yield "'do' is the auxiliary of the question", fact.span
+    if not (thing and is_asked(thing)):
+        return
+    if subject.pronoun == "that":
+        yield "'that' stands for the story's things", fact.span
+    if fact.verb == "be" and (
+        role(subject, "than") or _is_predicate(fact, subject, thing, lexicon)
+    ):
+        yield "this is no subject", subject.span
+    if fact.verb == "be" and subject.modifiers and "GERUND" in lexicon.terminals(subject.noun):
+        yield _NOT_A_NOUN, subject.span
+
+
+def _is_predicate(fact: Fact, phrase: Phrase, asked: Phrase, lexicon: Lexicon) -> bool:
+    """In "how many are girls?", the bare noun is what is said of those that are asked for."""
+    if not phrase.noun or phrase.determiner or phrase.owner or phrase.number:
+        return False
+    is_counted = bool(asked.of or asked.noun and not measure_of(asked, lexicon))
+    is_bare = not (asked.noun or asked.attribute or fact.per or "total" in fact.marks)
+    return not phrase.plural or is_counted or is_bare
+
+
+def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
+    verb, is_numeral = fact.verb, bool(thing.number and not thing.noun)
+    if verb == "be" and is_numeral and role(fact, "doing") and not fact.subject:
+        yield "this number has no noun", fact.span
+    if verb in ("go", "be") and not thing.determiner and "GERUND" in lexicon.terminals(thing.noun):
+        yield _NOT_A_NOUN, thing.span
+    if (
+        is_numeral
+        and thing.number
+        and thing.number.value < 1
+        and role(fact, "per")
+        and not thing.of
+    ):
+        yield "this is a fraction of the unit", thing.span
+    if thing.others and has_number(thing) and {"operator", "joint"}.isdisjoint(thing.marks):
+        yield "each amount of a list is an object of its own", fact.span
+    is_dated = (
+        is_each(thing) or thing.determiner == "the" and not thing.number and role(fact, "for")
+    )
+    if is_dated and lexicon.fits(thing.noun, "time") and verb != "be":
+        yield "this is a time, and no thing", thing.span
+    if thing.noun == "time" and thing.number:
+        yield "'times' counts occasions", thing.span
+    is_compared = thing.factor or thing.marks or thing.of or verb == "be" or "more" in fact.marks
+    if role(fact, "than") and not is_compared:
+        yield "nothing is compared here", fact.span
+    senses = lexicon.verbs.senses.get(verb, ()) if is_asked(thing) and verb != "be" else ()
+    is_object = not (thing.attribute or measure_of(thing, lexicon))
+    if senses and is_object and all("intransitive" in sense.frame for sense in senses):
+        yield "this verb takes no object", fact.span
+
+
+def _of_list(phrase: Phrase, lexicon: Lexicon) -> Clashes:
+    is_joined = phrase.others and phrase.others[-1].modifiers and not phrase.plural
+    if is_joined and "QUALITY" in lexicon.terminals(phrase.noun) and phrase.determiner != "a":
+        yield "'and' joins the two modifiers", phrase.span
+
+
+def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clashes:
+    thing, noun, span = fact.thing, phrase.noun, phrase.span
+    is_verb = not (phrase.determiner or phrase.plural) and noun in lexicon.verbs.senses
+    is_bare = not (phrase.of or phrase.owner) and set(phrase.modifiers) <= {"same"}
+    is_amount = bool(phrase.number or phrase.determiner == "some")
+    others = [other.noun for other in phrase.others if other.number]
+    if thing and fact.verb != "be" and not {"", thing.noun}.isdisjoint(others):
+        yield "this is another object of the verb", span
+    match found.name:
+        case "after" | "before" if is_amount and not noun:
+            yield _SUBJECT, span
+        case "after" if phrase.number and is_animate(phrase, lexicon):
+            yield _SUBJECT, span
+        case "with" if is_each(phrase) and role(fact, "doing"):
+            yield _SUBJECT, span
+        case "than" if phrase.number and not (noun or phrase.of) and role(phrase, "than", "as"):
+            yield "this number is a factor", span
+        case "than" if is_verb and thing and thing.attribute:
+            yield "this is a verb, and no thing", span
+        case "than" | "as" if phrase.determiner == "some" and (phrase.roles or found.name == "as"):
+            yield "'as many' belongs to the number before it", span
+        case "at" | "in" if lexicon.fits(noun, "idiom") and is_bare:
+            yield _ADVERB, span
+        case "in" | "on" if noun == "total":
+            yield _ADVERB, span
+        case "doing" if noun.removesuffix(" with") in ("begin", "start") and not phrase.of:
+            yield _ADVERB, span
+        case "at" if noun == "time" and phrase.determiner == "a":
+            yield "'at a time' is a rate", span
+        case "to" if is_verb and not phrase.owner and not lexicon.fits(noun, "destination"):
+            yield "this is a verb, and no place", span
+        case "among" if phrase.pronoun and not lexicon.verbs.can(fact.verb, "share"):
+            yield "'between them' means in all", span
+
+
+def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
+    """A verb that may be a noun too is a verb only if it agrees with its subject."""
+    is_many = subject.plural or subject.others or subject.number and subject.number.value != 1
+    is_open = subject.of or subject.determiner in (ASKED, "some")
+    is_one = (subject.noun or subject.name) and not (is_many or is_open)
+    is_noun = _is_noun(fact.verb, lexicon)
+    if "plural" in fact.marks:
+        is_someone = (subject.pronoun in ("he", "she") or subject.name) and not subject.others
+        if is_someone and "PAST" in lexicon.terminals(fact.verb):
+            yield "this is the past of another verb", fact.span
+        if is_one and (is_noun or subject.determiner in ("each", "a")):
+            yield "this verb does not agree with its subject", fact.span
+    is_counted = is_many and subject.number and not measure_of(subject, lexicon)
+    if is_noun and is_counted and _is_singular(fact):
+        yield "this verb does not agree with its subject", fact.span
+
+
+def _of_sequel(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
+    marks, subject = fact.marks, fact.subject
+    if "as" in marks and before.thing and "as" in before.thing.marks and not role(before, "than"):
+        yield "this 'as' belongs to the comparison", fact.span
+    is_present = (_is_singular(fact) or "plural" in marks) and "question" not in marks
+    is_lone = not fact.thing or "run on" in marks or subject and subject.number and not subject.noun
+    if _is_noun(fact.verb, lexicon) and "past" in before.marks and is_present and is_lone:
+        yield _NOT_A_VERB, fact.span
+    for part in (before, fact) if "run on" in marks else ():
+        is_counted = part.subject and (part.subject.number or part.subject.determiner == "some")
+        is_whole = lexicon.verbs.can(part.verb, "intransitive") and (part.roles or is_counted)
+        if part.thing is None and not is_whole:
+            yield "this verb lacks its object", part.span
+
+
+def _is_noun(verb: str, lexicon: Lexicon) -> bool:
+    return "NOUN" in lexicon.terminals(verb)
+
+
+def _is_singular(fact: Fact) -> bool:
+    """Say whether a verb has the form of "plants", which leaves no mark of tense."""
+    return _TENSES.isdisjoint(fact.marks) and fact.verb not in _COPULAS

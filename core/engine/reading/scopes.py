@@ -1,0 +1,83 @@
+"""Writes down the scope of each "each" and "per" in a fact."""
+
+from collections.abc import Iterator
+
+from core.engine.lexicon import Lexicon
+from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.phrases import has_number, is_each, measure_of, without
+
+OWN = "own"  # marks a rate that is of the lot just told, and of no other
+
+_EACH = Phrase(determiner="each")
+_SHARING = ("in", "on", "into", "to", "for", "from", "at", "during", "with", "by")
+_RATES = ("speed", "rate", "price", "pace")
+
+
+def scoped(fact: Fact, lexicon: Lexicon) -> Iterator[Fact]:
+    """Move each "each" and "per" to `Fact.per`. A price or a size gets a fact of its own."""
+    pers = [r for r in fact.roles if r.name == "per" or is_each(r.phrase) and r.name in _SHARING]
+    thing, amount = fact.thing, _amount_role(fact, lexicon)
+    is_price = bool(amount and amount.phrase and measure_of(amount.phrase, lexicon) == "money")
+    is_floating = "each" in fact.marks
+    if amount and thing and thing.plural and not pers:
+        is_floating = is_floating or is_price and amount.name == "at"  # "3 pies at $7"
+    if amount and thing and is_each(thing) and not has_number(thing):  # "sold each pie for $2"
+        pers, thing = [Role("per", thing)], revised(thing, determiner="")
+    roles = tuple(found for found in fact.roles if found not in pers)
+    if even := next(filter(_is_even, roles), None):  # "with the same number in each"
+        roles = tuple(found for found in roles if found is not even)
+        yield revised(fact, roles=roles, marks=(*fact.marks, "equal"))
+    elif amount and (pers or is_floating):
+        yield from _with_own_rate(revised(fact, thing=thing, roles=roles), amount, pers, lexicon)
+    else:
+        yield _with_per(revised(fact, roles=roles), pers, is_floating)
+
+
+def _amount_role(fact: Fact, lexicon: Lexicon) -> Role | None:
+    """Find the price, speed or size that a rate may be of, where it is not the verb's object."""
+    for found in reversed(fact.roles):
+        phrase = found.phrase
+        if phrase and has_number(phrase) and not is_each(phrase):
+            is_price = found.name == "for" and measure_of(phrase, lexicon) == "money"
+            if is_price or found.name in ("at", "with"):
+                return found
+    return None
+
+
+def _is_even(found: Role) -> bool:
+    words = found.phrase.modifiers if found.phrase and found.name == "with" else ()
+    return "same" in words or "equal" in words
+
+
+def _with_own_rate(fact: Fact, amount: Role, pers: list[Role], lexicon: Lexicon) -> Iterator[Fact]:
+    """Split "3 pens for $2 each" or "120 miles at 40 miles an hour" into a lot and its rate."""
+    assert amount.phrase
+    top = amount.phrase.of if amount.phrase.noun in _RATES and amount.phrase.of else amount.phrase
+    per = pers[0].phrase if pers else _EACH
+    verb = "cost" if measure_of(top, lexicon) == "money" else "hold"
+    roles = (*(found for found in fact.roles if found is not amount), *pers[1:])
+    yield revised(fact, roles=roles, marks=without(fact.marks, "each"))
+    for each in (revised(top, others=()), *top.others):
+        yield Fact(fact.span, None, verb, each, (), per, (OWN, amount.name))
+
+
+def _with_per(fact: Fact, pers: list[Role], is_floating: bool) -> Fact:
+    """Take the rate's own `per` from the subject, a floating "each", or the first such phrase."""
+    subject, roles, per = fact.subject, fact.roles, None
+    receivers = next((r for r in roles if r.name == "to" and r.phrase and r.phrase.plural), None)
+    is_floating = is_floating and not pers
+    marks = without(fact.marks, "each") if is_floating or is_each(subject) else fact.marks
+    if is_floating and receivers and not (subject and (subject.plural or subject.others)):
+        roles = tuple(r for r in roles if r is not receivers)  # "gave 4 each to 9 friends"
+        pers, is_floating = [Role("to", revised(_EACH, of=receivers.phrase))], False
+    if subject and (is_each(subject) or is_floating):
+        per = (
+            revised(subject, determiner="each") if is_each(subject) else revised(_EACH, of=subject)
+        )
+        per = revised(per, marks=(*per.marks, "subject"))
+    elif is_floating:
+        per = _EACH
+    elif pers and (first := pers[0].phrase):
+        per, pers = revised(first, roles=(*first.roles, Role(pers[0].name))), pers[1:]
+    roles = (*roles, *(Role("per", found.phrase) for found in pers))
+    return revised(fact, roles=roles, per=per, marks=marks)
