@@ -1,6 +1,6 @@
 """For each side condition of an assumption, a story that only that condition keeps unanswered.
 
-Without its condition the engine gives the story a number that the text does not force.
+With that one condition disabled, and the verifier too, the engine answers the story.
 """
 
 import pytest
