@@ -44,7 +44,7 @@ ALL_TOLD = {
         "Ann has 9 red figs. She has 4 green figs. She ate 2 yellow figs. "
         "How many figs does she have?"
     ),
-    "contents are not among their packs": (
+    "packs may or may not be items": (
         "Ben had 15 stickers. Ben bought 2 packs of 5 pencils. How many items does Ben have now?"
     ),
     "holders are apart": (

@@ -250,9 +250,9 @@ def test_more_that_comes_after_a_told_whole_is_apart_from_it():
             "in/fits in/fits doubt/repeat",
             None,
         ),
-        "contents are not among their packs": (
+        "packs may or may not be items": (
             [finds(2, what=PACK), finds(10, what=PEN, of=0), asked(has(what=ITEM))],
-            "in/fits doubt/overlap",
+            "doubt/overlap in/fits",
             None,
         ),
         "handling is in doubt": ([has(9), washes(2), STOCK], "in/fits doubt/overlap", None),

@@ -4,6 +4,7 @@ Every event and every opening stock is at least mentioned, so the engine's named
 and any answer but the world's own is a wrong one.
 """
 
+import re
 from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
@@ -13,6 +14,9 @@ from tests.worlds.deeds import aside, summary, tell, tell_in_turn, tell_jointly
 from tests.worlds.questions import question
 from tests.worlds.voice import Voice
 from tests.worlds.world import History, simulate
+
+# "Handed over $17" would be heard as $17, and not as more.
+_VERB_BEFORE_OVER = re.compile(r"\b(hand\w*|sen[dt]s?|t(?:akes|ook)) over")
 
 
 class Story(NamedTuple):
@@ -33,6 +37,7 @@ def story(seed: int, number: int) -> Story:
 
 def _sentence(words: str, stop: str) -> str:
     words = " ".join(words.split()).replace(" ,", ",")
+    words = _VERB_BEFORE_OVER.sub(r"\1 more than", words)
     return words[0].upper() + words[1:] + stop
 
 

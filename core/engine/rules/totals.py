@@ -104,12 +104,21 @@ class Totals:
             ours, theirs = view.slots.get(slot), description.slots.get(slot)
             if (found := self.overlaps(ours, theirs)) is APART:
                 return APART
+            if slot == "what" and found is INSIDE and self._may_mean_contents(ours, theirs):
+                found = UNKNOWN
             if not slots and (ours is None or theirs is None):
                 found = AROUND if ours is None else INSIDE
             inside, around = inside and found in WITHIN, around and found in (SAME, AROUND)
         if not slots and view.verb != description.verb:
             inside, around = inside and not description.verb, around and not view.verb
         return (SAME if around else INSIDE) if inside else (AROUND if around else UNKNOWN)
+
+    def _may_mean_contents(self, kind: Thing | None, wider: Thing | None) -> bool:
+        """Two packs of 5 pens may be 2 items, or 10."""
+        fits = self.overlaps.lexicon.fits
+        if not (kind and wider) or kind.noun == wider.noun:
+            return False
+        return fits(kind.noun, "packaging") and fits(wider.noun, "vague")
 
     def _are_other_deeds(self, first: View, second: View) -> bool:
         """What was eaten was not lost. What was got, a general verb, may have been found."""
@@ -188,9 +197,7 @@ class Totals:
         members, seen = [], set()
         for view in views:
             lot = self.lots[view.lot]
-            if (lot.of, view.head) in inside and self._is_contents(view, fits[view.id]):
-                rulings[view.id] = DOUBT, Reason.OVERLAP
-            elif (lot.of, view.head) in inside or (fits[view.id] is AROUND and lot.id in exact):
+            if (lot.of, view.head) in inside or (fits[view.id] is AROUND and lot.id in exact):
                 rulings[view.id] = COUNTED, Reason.PART
             elif lot.whole and (parts := self._has_parts(lot)) is not False:
                 rulings[view.id] = (COUNTED, Reason.SUMMARY) if parts else (DOUBT, Reason.OVERLAP)
@@ -205,14 +212,6 @@ class Totals:
         for view in (*self._repeats(members, strict), *self._retold(members)):
             rulings[view.id] = DOUBT, Reason.REPEAT
         return members
-
-    def _is_contents(self, view: View, fit: Overlap) -> bool:
-        """The pens in 2 packs are not among the 2, though pens and packs may both be items."""
-        lot, what = self.lots[view.lot], view.slots.get("what")
-        vessel = None if lot.of is None else self.lots[lot.of].slots.get("what")
-        if fit not in WITHIN or not (what and vessel) or what != lot.slots.get("what"):
-            return False
-        return what.noun != vessel.noun and self.overlaps.lexicon.fits(vessel.noun, "packaging")
 
     def _has_parts(self, whole: Lot) -> bool | None:
         """Say whether the story tells any part of a whole. None means that it is in doubt."""
@@ -400,8 +399,7 @@ class Totals:
             elif fit is SAME:
                 verdict = IN, Reason.FITS
             elif any(part.lot == lot.of for part in opening):
-                is_contents = self._is_contents(view, fit)
-                verdict = (DOUBT, Reason.OVERLAP) if is_contents else (COUNTED, Reason.PART)
+                verdict = COUNTED, Reason.PART
             elif lot.asked:
                 verdict = COUNTED, Reason.SUMMARY
             elif last and lot.at == self._moment(last[0]) and self._is_beside(lot, stock):
