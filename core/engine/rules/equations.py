@@ -11,10 +11,21 @@ from core.engine.lexicon.rulebook import Rulebook
 from core.engine.model.effort import Effort
 from core.engine.model.forms import TALLY, WITHIN, Amount, Forms, Lot, Relation, Thing
 from core.engine.model.graph import MathProblemGraph
-from core.engine.model.grounds import GAIN, HELD, LOSS, Judgement, Question, Use, Verdict, View
+from core.engine.model.grounds import (
+    GAIN,
+    HELD,
+    LOSS,
+    STARTS_FROM_NONE,
+    UNSTATED_CHANGE,
+    Judgement,
+    Question,
+    Use,
+    Verdict,
+    View,
+)
 from core.engine.model.rule import WHOLE, Rule, Term, leaves
 from core.engine.rules.graph_builder import GraphBuilder, Instance
-from core.engine.rules.totals import STARTS_FROM_NONE, UNSTATED_CHANGE, Totals
+from core.engine.rules.totals import Totals
 from core.engine.rules.views import derive_views, match
 
 _TOTAL_OF = {HELD: "opening", GAIN: "gains", LOSS: "losses"}

@@ -28,14 +28,13 @@ from core.model.errors import Code, RefusalError, ambiguous
 
 _MONEY = Thing(noun="money")
 _PARTIES = ("who", "holder", "to", "from")
-_COMPARED = 50  # a fact is set against so many of the lots behind the answer, to stay linear
 
 
 def check_relevance(derivation: Derivation, proof: Proof) -> None:
     """Refuse, pointing at the first fact that has no reason to be left out."""
-    relevance = _Relevance(derivation, proof)
-    if IDLE_FACTS in relevance.lexicon.conventions:
+    if IDLE_FACTS in derivation.totals.overlaps.lexicon.conventions:
         return
+    relevance = _Relevance(derivation, proof)
     for fact in relevance.unexcused():
         message = "cannot tell what this does to the answer"
         raise RefusalError(Code.OUT_OF_GRAMMAR, message, fact.span)
@@ -53,12 +52,13 @@ class _Relevance:
         self.used = {amount.fact for amount, n in derivation.quantities.items() if n in used}
         self.rates = [f for f in self.forms.facts if isinstance(f, Relation) and f.name == "rate"]
         scopes = {r.slots["top"][0].fact for r in self.rates if r.slots["by"][0].fact in self.used}
-        self.behind = [lot for lot in self.totals.lots.values() if lot.id in self.used]
+        behind = (lot for lot in self.totals.lots.values() if lot.id in self.used)
+        self.behind = list({_description(lot): lot for lot in behind}.values())  # one of each
         self.scopes = [self.totals.lots[n].slots.get("what") for n in sorted(scopes)]
         self.kinds = list(dict.fromkeys(lot.slots.get("what") for lot in self.behind))
         self.stated = {m.span for fact in self.forms.facts for m in _stated(fact)}
         spent = [m for f in self.forms.facts for m in _stated(f) if m.span not in self.unused]
-        is_one = len(spent) == 2 and 1 in (m.value for m in spent)
+        is_one = len(spent) == 2 and any(m.value == 1 for m in spent)
         self.is_echo = len(spent) < 2 or is_one and not any(m.name == NUMBER for m in spent)
 
     def unexcused(self) -> Iterator[Lot | Relation]:
@@ -80,27 +80,21 @@ class _Relevance:
         numbers = {fact.id for fact in idle if isinstance(fact, Relation) and self._unused(fact)}
         equalities = [f for f in facts if isinstance(f, Relation) and f.name == "equal"]
         recounts = {n for relation in equalities for n in _members(relation)} & numbers & joined
+        has_total = any(lot.asked and lot.whole for lot in self.behind)
         for fact in idle:
-            is_wanted = self._is_in_question(fact) or not any(
-                lot.asked and lot.whole for lot in self.behind
-            )
-            is_beside = not self._is_in_question(fact) and self._is_alike(fact)
-            if (
-                self._unused(fact)
-                and is_wanted
-                and not (fact.id in recounts or is_beside)
-                or isinstance(fact, Lot)
-                and is_wanted
-                and self._is_unjudged(fact, joined)
-                or isinstance(fact, Lot)
-                and not fact.asked
-                and not self._is_excused(fact, joined)
-            ):
+            self.totals.effort.spend(len(self.behind))
+            # Without a total behind the answer, nothing has judged the fact.
+            is_wanted = self._is_in_question(fact) or not (has_total or self._is_alike(fact))
+            if is_wanted and self._unused(fact) and fact.id not in recounts:
                 yield fact
-        for fact in facts if numbers else ():
-            if isinstance(fact, Relation) and not numbers.isdisjoint(_members(fact)):
-                if not self._is_idle_relation(fact, joined):
+            elif isinstance(fact, Lot) and not fact.asked:
+                is_delay = is_wanted and fact.id not in joined and self._may_take_time(fact)
+                if is_delay or not self._is_excused(fact, joined):
                     yield fact
+        for relation in (fact for fact in facts if isinstance(fact, Relation)):
+            has_unused = not numbers.isdisjoint(_members(relation))
+            if has_unused and not self._is_idle_relation(relation, joined):
+                yield relation
 
     def _unused(self, fact: Lot | Relation) -> list[Measure]:
         return [measure for measure in _stated(fact) if measure.span in self.unused]
@@ -119,20 +113,15 @@ class _Relevance:
         return lot is not None and any(
             (other.frame, other.verb) == (lot.frame, lot.verb)
             and any(self.overlaps.apart(lot.slots.get(s), other.slots.get(s)) for s in slots)
-            for other in self.behind[:_COMPARED]
+            for other in self.behind
             if other.frame
         )
 
-    def _is_unjudged(self, lot: Lot, joined: set[int]) -> bool:
+    def _may_take_time(self, lot: Lot) -> bool:
         """Whatever else someone does may take some of the time that is asked for."""
         is_timed = self.lexicon.units.measure(self.forms.unit) == "time"
         is_other = all(lot.word != other.word for other in self.behind)
-        return (
-            is_timed
-            and is_other
-            and "unclear" in self._traits(lot)
-            and not (lot.asked or lot.id in joined)
-        )
+        return is_timed and is_other and "unclear" in self._traits(lot)
 
     def _joined(self) -> set[int]:
         """Return the facts that some chain of equations joins to the answer."""
@@ -182,7 +171,7 @@ class _Relevance:
         what = lot.slots.get("what")
         return self._is_anothers(lot) or all(
             self._differs(lot, other)
-            for other in self.behind[:_COMPARED]
+            for other in self.behind
             if what == other.slots.get("what")
             or not self.overlaps.apart(what, other.slots.get("what"))
         )
@@ -261,9 +250,13 @@ class _Relevance:
                 other.slots.get("holder") or other.slots.get("who"),
                 other.slots.get("what"),
             )
-            if group and group.sort is Sort.GROUP and group.noun and what.noun != group.noun:
-                if self.overlaps.within(what, Thing(noun=group.noun, modifiers=group.modifiers)):
-                    return True
+            is_group = group and group.sort is Sort.GROUP and group.noun not in ("", what.noun)
+            if (
+                group
+                and is_group
+                and self.overlaps.within(what, Thing(noun=group.noun, modifiers=group.modifiers))
+            ):
+                return True
             is_section = kind and self.lexicon.fits(kind.noun, "section") and kind.noun != what.noun
             if is_section and lot.word == other.word and "unclear" in self._traits(lot):
                 return not self._is_anothers(lot)
@@ -333,7 +326,7 @@ class _Relevance:
 
     def _may_be_an_exception(self, lot: Lot) -> bool:
         """Say whether a lot tells of the very doing that a rate behind the answer is of."""
-        for other in self.behind[:_COMPARED]:
+        for other in self.behind:
             is_same = not any(
                 self.overlaps.apart(lot.slots.get(slot), other.slots[slot])
                 for slot in ("what", "who")
@@ -361,6 +354,11 @@ def _stated(fact: Lot | Relation) -> list[Measure]:
     if isinstance(fact, Lot):
         return [measure for measure in fact.measures if measure.span]
     return [fact.number] if fact.number and fact.number.span and fact.name != TALLY else []
+
+
+def _description(lot: Lot) -> tuple[object, ...]:
+    measures = [(measure.name, measure.span is None) for measure in lot.measures]
+    return lot.frame, lot.word, lot.mode, lot.asked, lot.whole, *lot.slots.items(), *measures
 
 
 def _members(relation: Relation) -> list[int]:

@@ -1,0 +1,216 @@
+"""The total of a stock: its last count, and the changes since."""
+
+from bisect import bisect_left
+from collections.abc import Collection
+
+from core.engine.lexicon.overlap import APART, AROUND, INSIDE, SAME, UNKNOWN
+from core.engine.model.forms import (
+    WITHIN,
+    Lot,
+    Overlap,
+    Sort,
+    Thing,
+)
+from core.engine.model.grounds import (
+    ALL_TOLD,
+    GAIN,
+    HELD,
+    LOSS,
+    NO_OTHER_CHANGE,
+    STARTS_FROM_NONE,
+    TOUCH,
+    UNSTATED_CHANGE,
+    Reason,
+    Verdict,
+    View,
+)
+from core.engine.rules.events import Events
+from core.engine.rules.shelves import CHANGES, COUNTED, DOUBT, IN, OUT, Rulings
+
+MEASURE = "measure"  # the frame of a count of an attribute
+
+
+class Stocks:
+    def __init__(self, events: Events, conventions: Collection[str]) -> None:
+        self.events, self.shelves, self.effort = events, events.shelves, events.effort
+        self.lots, self.views, self.overlaps = events.lots, events.views, events.overlaps
+        self.conventions = conventions
+
+    def judge(self, count: Lot) -> tuple[Rulings, tuple[str, ...]]:
+        """Judge the counts and changes that lead up to a count."""
+        shelves, stock, rulings = self.shelves, self.shelves.held[count.id], Rulings()
+        holder, start = stock.slots.get("holder"), self._last_counted(stock)
+        counts = shelves.between(HELD, holder, start, count.at + 1)
+        opening = self._opening(stock, [view for view in counts if view is not stock], rulings)
+        changes = shelves.between(CHANGES, holder, start, count.at)
+        fits = self._bearing(stock, changes, opening, rulings)
+        touches = {n: fit for n, fit in fits.items() if self.views[n].head == TOUCH}
+        moves = {n: fit for n, fit in fits.items() if n not in touches}
+        members = self.events.settle(moves, rulings, strict=False)
+        moved = {view.lot for view in members}
+        first = min(map(shelves.moment, (*opening, *members)), default=start)
+        for number, fit in touches.items():
+            lot = self.lots[self.views[number].lot]
+            is_past = lot.at < first and bool(opening or not any(m.span for m in lot.measures))
+            is_counted = (lot.id in moved and fit is UNKNOWN) or lot.of in moved or is_past
+            rulings[number] = (COUNTED, Reason.PART) if is_counted else (DOUBT, Reason.OVERLAP)
+        for view in shelves.unread:
+            if shelves.moment(view) < count.at and (not opening or first < shelves.moment(view)):
+                rulings[view.id] = DOUBT, Reason.UNREAD
+        rulings |= {v.id: (DOUBT, Reason.UNCOVERED) for v in self._uncovered(opening, members)}
+        assumed = {
+            NO_OTHER_CHANGE: rulings,
+            ALL_TOLD: len(opening) > 1,
+            UNSTATED_CHANGE: any(self.lots[view.lot].asked for view in members),
+            STARTS_FROM_NONE: members and not opening and self._opens_by_gaining(members),
+        }
+        return rulings, tuple(name for name, is_made in assumed.items() if is_made)
+
+    def _bearing(
+        self, stock: View, changes: list[View], opening: list[View], rulings: Rulings
+    ) -> dict[int, Overlap]:
+        """Rule on the changes that are apart, or that a count takes in. Return how the rest fit."""
+        fits, moment = {}, self.shelves.moment
+        for view in changes:
+            fit = self._fit_of_change(view, stock)
+            if fit is APART or self._is_far_end(view, stock, fit):
+                rulings[view.id] = OUT, Reason.SLOT if fit is APART else Reason.OTHER_END
+                continue
+            later = [self._fit_of_change(view, c) for c in opening if moment(c) > moment(view)]
+            is_before_all = later and view.head == TOUCH and len(later) == len(opening)
+            if is_before_all or SAME in later or INSIDE in later:
+                rulings[view.id] = COUNTED, Reason.RECOUNT
+            elif set(later) <= {APART}:
+                fits[view.id] = fit
+            else:
+                rulings[view.id] = DOUBT, Reason.OVERLAP
+        return fits
+
+    def _fit_of_stock(self, view: View, stock: View) -> Overlap:
+        return self.shelves.fit(view, stock, ("what", "holder"))
+
+    def _fit_of_change(self, view: View, stock: View) -> Overlap:
+        """To touch a thing may change what it holds, or how long it is."""
+        holder = stock.slots.get("holder")
+        if view.head == TOUCH and (what := view.slots.get("what")) and what.modifiers:
+            # Washing the dirty shirts makes clean ones.
+            view = view._replace(slots={**view.slots, "what": what._replace(modifiers=())})
+        fit = self._fit_of_stock(view, stock)
+        if fit is not APART or not (holder and holder.sort is Sort.PLACE and holder.noun):
+            return fit
+        within, is_attribute = self.overlaps.within, stock.frame == MEASURE
+        is_filled = (
+            is_attribute and view.frame != MEASURE and within(view.slots.get("holder"), holder)
+        )
+        is_handled = within(view.slots.get("what"), Thing(noun=holder.noun))
+        return UNKNOWN if is_filled or is_handled and (is_attribute or view.head == TOUCH) else fit
+
+    def _is_far_end(self, view: View, stock: View, fit: Overlap) -> bool:
+        """What Ann gives to the students goes to others than Ann."""
+        holder, end = stock.slots.get("holder"), view.slots.get("holder")
+        return (
+            fit not in WITHIN
+            and end is not None
+            and self.overlaps(end, holder) is UNKNOWN
+            and self.overlaps(view.slots.get("other"), holder) is SAME
+        )
+
+    def _last_counted(self, stock: View) -> int:
+        """Return the moment at which this very stock was last counted, or one before all."""
+        at, moments = self.shelves.moment(stock), [-1]
+        for shelf in self.shelves.of(HELD, stock.slots.get("holder")):
+            for position in reversed(range(bisect_left(shelf, at, key=self.shelves.moment))):
+                self.effort.spend(1)
+                if self._fit_of_stock(shelf[position], stock) is SAME:
+                    moments.append(self.shelves.moment(shelf[position]))
+                    break
+        return max(moments)
+
+    def _opening(self, stock: View, counts: list[View], rulings: Rulings) -> list[View]:
+        """Judge the counts. The members are the last count, or else the first of each part."""
+        at, opening = self.shelves.moment(stock), list[View]()
+        fits = {view.id: self._fit_of_stock(view, stock) for view in counts}
+        last = [v for v in counts if fits[v.id] is SAME and self.shelves.moment(v) < at]
+        for view in counts:
+            lot, fit = self.lots[view.lot], fits[view.id]
+            if fit is APART:
+                verdict = OUT, Reason.SLOT
+            elif lot.at == at:  # of two amounts in one list, neither is the whole stock
+                verdict = (DOUBT, Reason.REPEAT) if fit is SAME else (OUT, Reason.LATER)
+            elif fit is SAME:
+                verdict = IN, Reason.FITS
+            elif any(part.lot == lot.of for part in opening):
+                verdict = COUNTED, Reason.PART
+            elif lot.asked:
+                verdict = COUNTED, Reason.SUMMARY
+            elif last and lot.at == self.shelves.moment(last[0]) and self._is_beside(lot, stock):
+                verdict = DOUBT, Reason.OVERLAP  # it is told beside the count, in one list
+            elif last:
+                is_taken_in = lot.of is not None or lot.whole or self.lots[last[0].lot].whole
+                is_wider = self.overlaps(view.slots.get("what"), stock.slots.get("what")) in (
+                    SAME,
+                    AROUND,
+                )
+                verdict = (
+                    (COUNTED, Reason.RECOUNT) if is_taken_in or is_wider else (DOUBT, Reason.REPEAT)
+                )
+            elif fit is INSIDE:
+                verdict = self._as_part(view, opening)
+            else:
+                verdict = DOUBT, Reason.OVERLAP
+            rulings[view.id] = verdict
+            if verdict[0] is IN:
+                opening.append(view)
+        return opening
+
+    def _is_beside(self, lot: Lot, stock: View) -> bool:
+        """A whole sums a count up, and what is in some boxes is not more boxes."""
+        vessel = None if lot.of is None else self.lots[lot.of].slots.get("what")
+        return not lot.whole and not (
+            vessel and vessel.noun == stock.slots.get("what", Thing()).noun
+        )
+
+    def _as_part(self, view: View, parts: list[View]) -> tuple[Verdict, Reason]:
+        lot = self.lots[view.lot]
+        self.effort.spend(len(parts))
+        for part in parts:
+            fit = self._fit_of_stock(view, part)
+            if lot.of == part.lot or (fit is SAME and lot.at > self.shelves.moment(part)):
+                return COUNTED, Reason.RECOUNT
+            if fit not in (APART, SAME):
+                return DOUBT, Reason.REPEAT
+        return IN, Reason.FITS
+
+    def _opens_by_gaining(self, members: list[View]) -> bool:
+        """The side condition of starting from none: a told gain, not "more", that the holder
+        makes or goes on to draw from."""
+        first = members[0]
+        lot = self.lots[first.lot]
+        return (
+            STARTS_FROM_NONE in self.conventions
+            and first.head == GAIN
+            and not (lot.further or lot.asked)
+            and any(
+                view.slots.get("who") == first.slots.get("holder")
+                for view in members
+                if view is first or view.head == LOSS
+            )
+            and (
+                lot.of is not None
+                or len(lot.measures) > 1
+                or lot.whole
+                or any(m.value is not None for m in lot.measures)
+            )
+        )
+
+    def _uncovered(self, opening: list[View], members: list[View]) -> list[View]:
+        """Return the losses of things that no count and no gain accounts for."""
+        held = {view.slots.get("what") for view in opening}
+        found = []
+        for view in members:
+            what = view.slots.get("what")
+            if view.head == GAIN:
+                held.add(what)
+            elif held and what not in held and all(self.overlaps.apart(what, k) for k in held):
+                found.append(view)
+        return found
