@@ -87,7 +87,7 @@ def _linked(voice: Voice, history: History, moment: int) -> list[str]:
     """Tell two events in one sentence."""
     first, *afterwords = tell(voice, history, moment)
     second, *more = tell(voice, history, moment + 1)
-    if afterwords:
+    if afterwords or more:  # "She paid $6" would be heard of both events
         return [first, *afterwords, second, *more]
     forms = ("{} and {}", "{}, and then {}", "after {}, {}", "{} before {}")
-    return [voice.pick(*forms).format(first, second), *more]
+    return [voice.pick(*forms).format(first, second)]

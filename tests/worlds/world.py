@@ -152,9 +152,10 @@ class History:
     events: tuple[Event, ...]
 
     def has_dwindled(self, holder: Holder) -> bool:
-        """Say whether "left" is apt. It would hint that what others bought or picked came from
-        this holder, as the convention `only_stock` has it."""
-        takers = {e.who for e in self.events if e.deed in (Deed.BUY, Deed.PICK) and not e.source}
+        """Say whether "left" is apt. It would hint that what others bought or picked, or what
+        arrived elsewhere, came from this holder, as the convention `only_stock` has it."""
+        takings = (Deed.BUY, Deed.PICK, Deed.ARRIVE)
+        takers = {owner_of(e.goal) for e in self.events if e.deed in takings and not e.source}
         has_lost = any(holder in (e.source, owner_of(e.source)) for e in self.events)
         return has_lost and takers <= {owner_of(holder)}
 
