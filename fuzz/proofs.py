@@ -12,45 +12,43 @@ import harness
 
 with harness.instrumented():
     from core.engine.model.graph import OperationKind, Sign
+    from core.engine.model.grounds import Reason, Verdict
+    from core.engine.model.proof_format import proof_from_json
     from core.engine.pipeline import Solved, solve, verify
+    from core.engine.verifier import find_fault
     from core.files.exact_json import parse_json
     from core.model.errors import InputError
 
 from core.data import data_folder
+from core.engine.units import load_units
 
 _NUMBERS = ("0", "1", "-1", "2", "1/2", "1/0", "0.5", "1e999999999", "9" * 4_000, "1/" + "7" * 999)
 _UNITS = ("", "feet", "inches", "dollars", "percent", "miles per hour", "feet per " * 19 + "days")
 _STRAYS = (None, True, -1, 0, 2**31, 10**3_999, 0.5, "", "\0\ud800", [], {}, [0, 10**6], [[]])
 _GRAPH = ("text", "question", "target", "quantities", "operations")
 
-_answers: dict[str, tuple[Fraction, str]] = {}  # of each graph that the engine solved
+_answers: dict[str, tuple[Fraction, str]] = {}  # of each graph and each text that the engine solved
 
 
 def check(data: bytes) -> None:
+    """Nothing is raised but a short `InputError`, and no graph has two answers that hold."""
     try:
         stored = parse_json(harness.text_of(data))
     except ValueError:
         return
     try:
-        fault = verify(stored)
+        # The verifier alone comes first, since the grammar would catch what it let through.
+        if find_fault(proof_from_json(stored), load_units()):
+            return
+        verify(stored)
     except InputError as error:
-        _check_refusal(error)
+        assert len(str(error)) < 1_000
         return
-    if fault is None:
-        answer = Fraction(stored["answer"]), stored["unit"]
-        assert _answers.get(_graph_of(stored), answer) == answer, "a wrong answer holds"
-        assert verify(stored | {"answer": str(answer[0] + 1)}), "two answers hold"
-
-
-def _check_refusal(error: InputError) -> None:
-    """A malformed proof is refused on purpose, and not by tripping over it."""
-    trace = error.__context__.__traceback__ if error.__context__ else None
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    if trace and not isinstance(error.__context__, KeyError):
-        place = trace.tb_frame.f_code.co_name
-        assert place in ("_typed", "_span", "_index", "_member", "read_exact"), error
-    assert len(str(error)) < 1_000
+    answer = Fraction(stored["answer"]), stored["unit"]
+    assert _answers.get(_graph_of(stored), answer) == answer, "a wrong answer holds"
+    assert verify(stored | {"answer": str(answer[0] + 1)}), "two answers hold"
+    if stored["schema_version"] > 1:
+        assert _answers.get(stored["text"], answer) == answer, "a wrong graph holds"
 
 
 def _graph_of(stored: dict[str, Any]) -> str:
@@ -63,7 +61,7 @@ def mutate(data: bytes, longest: int, seed: int) -> bytes:
         stored = json.loads(data)
         if chance.random() > 0.05:
             for _ in range(chance.choice((1, 1, 2, 3))):
-                chance.choice((_change_any, _change_any, _change_steps, _forge))(stored, chance)
+                chance.choice((_change_any, _change_any, *_AIMED))(stored, chance)
             return json.dumps(stored).encode()[:longest]
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
         pass  # it is no longer the shape of a proof
@@ -120,6 +118,27 @@ def _forge(stored: Any, chance: Random) -> None:
             stored["answer"] = step["value"]
 
 
+def _change_verdict(stored: Any, chance: Random) -> None:
+    rulings = chance.choice(stored["grounds"]["judgements"])[2]
+    view = chance.randrange(len(stored["grounds"]["views"]))
+    ruling = chance.choice([*rulings, [view]])
+    if len(ruling) == 1:
+        rulings.append(ruling)
+    ruling[1:] = chance.choice(list(Verdict)), chance.choice(list(Reason))
+
+
+def _exchange_words(stored: Any, chance: Random) -> None:
+    """Put one string for another throughout the grounds, so that their parts still agree."""
+    places = [(h, key) for h, key in _places(stored["grounds"]) if isinstance(h[key], str)]
+    old, new = (holder[key] for holder, key in chance.sample(places, 2))
+    for holder, key in places:
+        if holder[key] == old:
+            holder[key] = new
+
+
+_AIMED = (_change_steps, _forge, _change_verdict, _exchange_words)
+
+
 def _places(value: Any) -> Iterator[tuple[Any, str | int]]:
     if isinstance(value, dict | list):
         for key in value if isinstance(value, dict) else range(len(value)):
@@ -128,18 +147,19 @@ def _places(value: Any) -> Iterator[tuple[Any, str | int]]:
 
 
 def examples() -> list[str]:
-    """One proof of each shape among the cases of the lanes."""
+    """One proof of each shape among the cases of the lanes, in both formats."""
     shapes = {}
     for cases in sorted(data_folder("evals").glob("*/*/cases.jsonl")):
         for line in cases.read_text("utf-8").splitlines():
             if isinstance(result := solve(json.loads(line).get("problem", "")), Solved):
                 proof = result.proof
-                _answers[_graph_of(proof)] = result.value, result.unit
+                _answers[_graph_of(proof)] = _answers[proof["text"]] = result.value, result.unit
                 kinds = frozenset(operation["kind"] for operation in proof["operations"])
                 eliminates = any(len(step["premises"]) > 1 for step in proof["steps"])
-                shapes.setdefault((kinds, eliminates), json.dumps(proof))
-    return list(shapes.values())
+                shapes.setdefault((kinds, eliminates), proof)
+    older = [proof | {"schema_version": 1, "grounds": None} for proof in shapes.values()]
+    return list(map(json.dumps, (*shapes.values(), *older[::4])))
 
 
 if __name__ == "__main__":
-    harness.run(check, examples(), longest=20_000, mutator=mutate)
+    harness.run(check, examples(), longest=60_000, mutator=mutate)

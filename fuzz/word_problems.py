@@ -11,7 +11,7 @@ with harness.instrumented():
     from core.engine.pipeline import Solved, agreed_proof, verify
     from core.examples import examples
     from core.model.canonical import json_line
-    from core.model.errors import RefusalError
+    from core.model.errors import Code, RefusalError
 
 from core.model.canonical import printable
 
@@ -22,13 +22,14 @@ _SENTENCE_END = re.compile(r"(?<=[.?]) ")
 
 
 def check(data: bytes) -> None:
-    """Nothing is raised but a refusal that points into the text, and every proof can be stored."""
+    """Nothing is raised but a refusal that points into the text, and every proof holds when stored."""
     text = printable(harness.text_of(data))
     try:
         proof = agreed_proof(text, ENGLISH if len(data) % 8 else V1)
     except RefusalError as error:
         start, end = error.refusal.span
         assert 0 <= start <= end <= len(text)
+        assert error.refusal.code is not Code.VERIFICATION_FAILED, error.refusal.message
         json_line(error.refusal.to_json())
         return
     solved = Solved(proof.answer, proof.unit, proof)

@@ -16,7 +16,8 @@ def check_parts(judgement: Judgement, docket: Docket) -> None:
         if (lot := story.lots[view.lot]) is not whole and lot.mode is whole.mode
         if view.rule or not lot.asked
     ]
-    unread = [view for view in docket.unread if view.lot != whole.id]
+    doubtful = [view for view in docket.unread if view.lot != whole.id]
+    doubtful += _vaguer(description, docket)
     counted = {(view.lot, view.head) for view in members}
     judged = {view.lot: view for view in events}
     # These lots are wider than the whole, and one of their parts is all that they have of it.
@@ -28,7 +29,7 @@ def check_parts(judgement: Judgement, docket: Docket) -> None:
 
     def holds(view: View, reason: Reason) -> bool:
         lot = story.lots[view.lot]
-        if view.head != whole.frame:  # an event that no rule reads may be of any frame
+        if view.head != whole.frame:  # no reason sets aside what is unread, or told vaguely
             return False
         match reason:
             case Reason.FITS:
@@ -50,12 +51,26 @@ def check_parts(judgement: Judgement, docket: Docket) -> None:
                 return (lot.id, view.head) in counted
         return False
 
-    docket.check_rulings(judgement, [*events, *unread], holds)
+    docket.check_rulings(judgement, [*events, *doubtful], holds)
     if len(counted) < len(members):
         raise docket.fault(judgement, "counts one lot twice")
     if len(members) > 1:
         docket.check_separate(judgement, members)
         docket.check_named(judgement, ALL_TOLD, SEPARATE_THINGS)
+
+
+def _vaguer(description: View, docket: Docket) -> list[View]:
+    """Return the events of a wider frame that may fit: what was got may have been picked."""
+    story, who = docket.story, description.slots.get("who")
+    return [
+        view
+        for wider in docket.restated.get(description.id, ())
+        if wider.slots.get("who") == who
+        for view in docket.candidates(wider.frame, who)
+        if (view.verb, view.frame) in story.things.general
+        if (lot := story.lots[view.lot]).mode is Mode.ACTUAL and not lot.asked
+        if not story.things.differ(view, wider)
+    ]
 
 
 def check_rate(judgement: Judgement, docket: Docket) -> None:

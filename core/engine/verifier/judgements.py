@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from math import inf
 
 from core.engine.model.forms import CIRCUMSTANCES, Thing
-from core.engine.model.grounds import Judgement, Question, Reason, Verdict, View
+from core.engine.model.grounds import EFFECTS, Judgement, Question, Reason, Verdict, View
 from core.engine.verifier.fault import FaultError
 from core.engine.verifier.overlap import person
 from core.engine.verifier.story import Story
@@ -36,7 +36,10 @@ class Docket:
             for key, judgement in self.settled.items()
         }
         self._shelves: dict[object, list[View]] = defaultdict(list)
+        self.restated: dict[int | None, list[View]] = defaultdict(list)  # as other frames
         for view in sorted(story.views, key=story.at):
+            if view.rule and view.head not in EFFECTS:
+                self.restated[view.parent].append(view)
             self._shelves[view.head, _ANYONE].append(view)
             self._shelves[view.head, person(party(view.head, view.slots))].append(view)
 

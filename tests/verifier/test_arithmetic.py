@@ -1,6 +1,5 @@
-"""Each way of spoiling a sound proof must be caught."""
+"""Each way of spoiling the graph or the steps of a proof must be caught. These are of format 1."""
 
-import copy
 import json
 from fractions import Fraction
 from pathlib import Path
@@ -10,6 +9,7 @@ import pytest
 import core
 from core.engine.model.proof_format import proof_to_json
 from core.engine.solver import prove
+from tests.verifier.edits import changed, leaves
 
 STORED = Path(__file__).with_name("proof_v1.json")
 LENGTHS = {"a": "17 feet", "b": "5 feet", "x": "? feet"}
@@ -49,22 +49,6 @@ def proof(request, proof_of):
 @pytest.fixture
 def stored():
     return json.loads(STORED.read_text("utf-8"))
-
-
-def changed(proof, path, value):
-    result = holder = copy.deepcopy(proof)
-    for key in path[:-1]:
-        holder = holder[key]
-    holder[path[-1]] = value
-    return result
-
-
-def leaves(value, path=()):
-    if isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from leaves(item, (*path, key))
-    else:
-        yield path, value
 
 
 def mutations(proof):
@@ -187,7 +171,9 @@ def test_another_unit_throughout(unit):
     text = "Ann has 3 pears. Ann has 4 pens. Ann eats 1 pear. How many pears does Ann have?"
     proof = core.solve(text, "v1").proof
     quantities = [quantity | {"unit": unit} for quantity in proof["quantities"]]
-    assert core.verify(proof | {"quantities": quantities, "unit": unit})
+    edited = proof | {"quantities": quantities, "unit": unit}
+    assert core.verify(edited)
+    assert core.verify(edited | {"schema_version": 1})
 
 
 def test_a_borrowed_unit_that_the_text_never_names(proof_of):
@@ -235,7 +221,7 @@ def test_an_inexact_number_is_an_input_error(stored, answer):
         core.verify(stored | {"answer": answer})
 
 
-@pytest.mark.parametrize("version", [2, "1", True, None])
+@pytest.mark.parametrize("version", [3, "1", True, None])
 def test_another_version_is_an_input_error(stored, version):
     with pytest.raises(core.InputError, match="schema_version"):
         core.verify(stored | {"schema_version": version})
