@@ -22,7 +22,7 @@ _SENTENCE_END = re.compile(r"(?<=[.?]) ")
 
 
 def check(data: bytes) -> None:
-    """Nothing is raised but a refusal that points into the text, and every proof holds when stored."""
+    """Nothing is raised but a refusal that points into the text, and every stored proof holds."""
     text = printable(harness.text_of(data))
     try:
         proof = agreed_proof(text, ENGLISH if len(data) % 8 else V1)

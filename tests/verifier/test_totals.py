@@ -111,8 +111,10 @@ def test_another_persons_event_is_judged_once_it_is_ours():
 
 
 def test_an_event_of_a_wider_verb_may_be_one_of_ours():
-    text = "Ann picks 3 pears. Bob gets 4 pears. How many pears does Ann pick?"
-    assert "ignores 'gets 4 pears'" in fault_in_totals(retold(text, "Bob", "Ann"))
+    text = "Ann picks 3 pears. Bob gets 4 pears. How many more pears does Bob get than Ann picks?"
+    proof = retold(text, "Bob", "Ann")
+    proof["grounds"]["judgements"].sort(key=lambda j: j[1] != lot_of(proof, "pick", 1)["id"])
+    assert "ignores 'gets 4 pears'" in fault_in_totals(proof)
 
 
 def test_events_that_may_be_the_same_are_not_added():

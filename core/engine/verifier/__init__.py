@@ -24,10 +24,11 @@ def find_fault(proof: Proof, units: Units, budget: Budget | None = None) -> str 
     Raises `InputError` if the checks take more work than the budget has left.
     """
     try:
-        check_shape(proof, units)
-        if grounds := proof.grounds:
-            story = Story(grounds, budget or Budget())
+        if grounds := proof.grounds:  # first, since an edited text is best reported by its words
             check_words(grounds, proof.graph.labels, units)
+        check_shape(proof, units)
+        if grounds:
+            story = Story(grounds, budget or Budget())
             check_quantities(proof, grounds, units)
             check_equations(proof.graph, story, unread=check_views(story))
         check_derivation(proof, units)
