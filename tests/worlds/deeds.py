@@ -224,9 +224,9 @@ def is_simple(event: Event) -> bool:
     )
 
 
-def tell_jointly(voice: Voice, events: Sequence[Event]) -> str:
+def tell_jointly(voice: Voice, history: History, moment: int) -> str:
     """Tell two events in one clause, if they are alike."""
-    first, second = events
+    first, second = events = history.events[moment : moment + 2]
     if (first.deed, first.day) != (second.deed, second.day) or not (first.items and second.items):
         return ""
     items, is_even = first.items + second.items, len(first.items) == len(second.items)
@@ -237,7 +237,8 @@ def tell_jointly(voice: Voice, events: Sequence[Event]) -> str:
         if is_even and len(first.items) > 1:
             each = f"{verb} {len(first.items)} {noun}"
             return f"{who} {voice.pick(f'each {each}', f'{each} each')}"
-        return f"{who} {verb} {len(items)} {noun} {voice.pick('', 'together', 'in all')}"
+        is_all = sum(event.deed is first.deed for event in history.events) == 2
+        return f"{who} {verb} {len(items)} {noun} {voice.pick('', 'together', 'in all' * is_all)}"
     if first.deed is Deed.GIVE and first.who == second.who and len({*takers, None}) == 3:
         gave = f"{voice.doer(first.who)} {voice.verb('give')}"
         noun, to = voice.noun(voice.sort(items)), " and ".join(map(voice.name, takers))
@@ -258,6 +259,7 @@ def tell_in_turn(voice: Voice, events: Sequence[Event]) -> str:
         later = f"{voice.doer(second.who)} {past(verbs[1])} {voice.things(second.items)}"
         done = f"had {past(verbs[0], participle=True)}"
         earlier = f"{voice.doer(first.who)} {done} {voice.things(first.items)}"
+        voice.subject = None  # a pronoun would mean the subject of the main clause
         return later + voice.pick(" after ", ". Before that, ", ". Earlier, ") + earlier
     clause = f"{voice.doer(first.who)} {voice.verb(verbs[0])} {voice.things(first.items)}"
     if first.who == second.who:

@@ -48,7 +48,7 @@ def _clauses(voice: Voice, history: History) -> Iterator[str]:
         if voice.maybe(0.1):
             yield aside(voice, history, moment)
         pair, when = events[moment : moment + 2], _when(voice, history, moment)
-        if len(pair) == 2 and voice.maybe(0.7) and (joint := tell_jointly(voice, pair)):
+        if len(pair) == 2 and voice.maybe(0.7) and (joint := tell_jointly(voice, history, moment)):
             moment += 2
             yield f"{when} {joint}"
         elif len(pair) == 2 and not pair[0].day and voice.maybe(0.3):
@@ -89,5 +89,6 @@ def _linked(voice: Voice, history: History, moment: int) -> list[str]:
     second, *more = tell(voice, history, moment + 1)
     if afterwords or more:  # "She paid $6" would be heard of both events
         return [first, *afterwords, second, *more]
+    voice.subject = None  # a pronoun might mean the subject of either clause
     forms = ("{} and {}", "{}, and then {}", "after {}, {}", "{} before {}")
     return [voice.pick(*forms).format(first, second)]
