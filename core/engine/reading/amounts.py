@@ -1,12 +1,13 @@
 """The amount that a description names, be it in a question, a comparison or an equation."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.kinds import Goods
 from core.engine.reading.lots import DURATIONS
+from core.engine.reading.matching import unmatched
 from core.engine.reading.phrases import (
     is_asked,
     is_definite,
@@ -295,7 +296,7 @@ class Amounts:
             if any(
                 found.phrase
                 and found not in scenes
-                and (found.name != "after" or found.phrase.number)
+                and (found.name != "after" or found.phrase.number or name == "age")
                 for found in fact.roles
             ):
                 raise unsupported("an attribute at another time or place", fact.span)
@@ -523,7 +524,7 @@ class Amounts:
             s.general and s.name == lot.verb for s in self.lexicon.verbs.senses.get(lot.word, ())
         )
 
-    def by_rate(self, lot: Draft, given: Measure, supplied: Amount | None = None) -> Amount:
+    def by_rate(self, lot: Draft, given: Measure, supplied: Amount | None = None, supply: Sequence[Draft] = ()) -> Amount:
         """Answer "how many pages in 7 days": suppose such a lot, and let a rate fill it in."""
         story = self.story
         others = [m for m in lot.measures.values() if m.span and m is not given]
@@ -548,7 +549,7 @@ class Amounts:
                 story.choose(rates, lot.span, lambda rate: f'by "{rate.lot.span.of(story.text)}"')
             ]
         found = [
-            self.apply(rate, self.side(rate, lot, given.name), supplied, lot) for rate in rates
+            self.apply(rate, self.side(rate, lot, given.name), supplied, lot, supply) for rate in rates
         ]
         return (
             found[0]
@@ -581,9 +582,13 @@ class Amounts:
         lot.slots.pop("after", None)
         return self.posit(lot)
 
-    def apply(self, rate: Rate, side: str, supplied: Amount, asked: Draft) -> Amount:
+    def apply(self, rate: Rate, side: str, supplied: Amount, asked: Draft, supply: Sequence[Draft] = ()) -> Amount:
         """Return one measure of a rate, given the other. A count of groups is rounded on a cue."""
         story, span = self.story, asked.span
+        for word in unmatched(story, asked, rate, list(supply)):
+            raise unsupported(f"what {word!r} adds to a rate that was told without it", span)
+        if rate.per in DURATIONS and (dated := self._dated(rate)):
+            raise ambiguous("the rate may hold only at these times", dated.span)
         wanted = rate.top if side == rate.per else rate.per
         unit = asked.measures[asked.main].unit or story.unit_of(Amount(rate.lot.id, wanted))
         story.cite(*([Thing(noun=asked.word), *asked.slots.values()]))
@@ -595,6 +600,7 @@ class Amounts:
                 asked.what
                 and self.lexicon.fits(asked.what.noun, "divisible")
                 and asked.mode is Mode.ACTUAL
+                and "make" not in asked.traits
             )
         )
         if is_discrete and (
@@ -609,7 +615,8 @@ class Amounts:
             and asked.word != "fill"
             and "fill" not in asked.word
         )
-        if is_discrete and is_needed:
+        is_used_up = rate.lot.word == "cost" or not rate.lot.traits.isdisjoint(("need", "use", "pay"))
+        if is_discrete and is_needed and not is_used_up:
             return story.result("enough", span, unit, top=supplied, by=rate.number)
         if rate.is_open and not rate.is_narrow:
             case = rate.lot.copy(
@@ -627,11 +634,20 @@ class Amounts:
             found = story.unknown(span, unit)
             top, per = (supplied, found) if side == rate.top else (found, supplied)
             story.relate("each", span, top=top, per=per, by=rate.number)
-        if is_discrete and asked.what and not self.lexicon.fits(asked.what.noun, "divisible"):
+        if is_discrete and asked.what and ("make" in asked.traits or not self.lexicon.fits(asked.what.noun, "divisible")):
             whole = story.unknown(span, unit, whole=True)
             story.relate("equal", span, left=whole, right=found)
             return whole
         return found
+
+    def _dated(self, rate: Rate) -> Draft | None:
+        """Return a lot that names the days on which a rate's doer is at work: "on Monday"."""
+        for lot in self.story.told:
+            time = lot.slots.get("when") or lot.slots.get("every")
+            is_doers = lot.who == rate.lot.who and "event" in lot.traits and not lot.is_numbered
+            if time and is_doers and lot.id > rate.lot.id and "implied" not in lot.marks:
+                return lot
+        return None
 
     def proportions(self, lot: Draft, given: Measure) -> Iterator[Rate]:
         """A lot that was told with both measures sets the rate, if the same doer keeps to it."""
@@ -644,9 +660,10 @@ class Amounts:
                 continue  # what several do together is not the rate of one of them
             trial = Rate(told, names[0], names[1], Amount(0, ""), False)
             sides = [self.side(trial, lot, lot.main), self.side(trial, lot, given.name)]
-            is_crew = any(self.lexicon.nouns.is_animate(name) for name in names) and any(
-                name in DURATIONS for name in names
-            )
+            is_crew = any(
+                self.lexicon.nouns.is_animate(name) or told.who and told.who.noun == name
+                for name in names
+            ) and any(name in DURATIONS for name in names)
             if (
                 set(sides) == set(names)
                 and not is_crew

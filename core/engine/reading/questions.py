@@ -9,7 +9,7 @@ from core.engine.reading.parts import Parts
 from core.engine.reading.phrases import has_number, is_asked, is_definite, measure_of, role, without
 from core.engine.reading.rates import Rate
 from core.engine.reading.story import END, MONEY, Draft
-from core.model.errors import ambiguous, unsupported
+from core.model.errors import Span, ambiguous, unsupported
 
 
 class Questions:
@@ -17,7 +17,7 @@ class Questions:
         self.comparisons, self.parts, self.terms = comparisons, parts, comparisons.terms
         self.amounts, self.story, self.lexicon = parts.amounts, parts.story, parts.lexicon
         self.references, self.lots, self.rates = parts.references, parts.lots, parts.amounts.rates
-        self.tendered: Amount | None = None  # the note that someone pays with
+        self.tenders: list[tuple[Thing | None, int, Amount]] = []  # who pays with a note, and when
 
     def read(self, fact: Fact) -> tuple[Amount, str]:
         """Return the amount that is asked for, and the unit in which it is wanted."""
@@ -51,15 +51,28 @@ class Questions:
             )
             fact, asked = self.comparisons.replaced(fact, asked, bare), bare
         amount = self._amount(fact, asked)
+        if units.measure(self.story.unit_of(amount)) == "money":
+            self._check_purchases()
         top = self.story.unit_of(amount)
         if top.partition(" per ")[2] not in units.by_word:
             top = top.partition(" per ")[0]  # each boat costs 7 dollars, and not 7 dollars a boat
         wanted = named.phrase if named else asked
+        if asked and self._is_rounded_down(asked):
+            unit = units.by_word[asked.noun].plural if asked.noun in units.by_word else top
+            one = self.story.constant(1, fact.span, unit)
+            many = self.story.result("full", fact.span, "", top=amount, by=one)
+            amount = self.story.result("product", fact.span, unit, left=one, right=many)
         if wanted and "dozen" in wanted.marks:
             return amount, "dozen"
         if wanted and wanted.noun in units.by_word and "as" not in wanted.marks:
             top = units.by_word[wanted.noun].plural + "".join(top.partition(" per ")[1:])
         return amount, top
+
+    def _is_rounded_down(self, asked: Phrase) -> bool:
+        """Say whether only whole ones are asked for, of what may come in fractions."""
+        fits = self.lexicon.fits
+        is_divisible = asked.noun in self.lexicon.units.by_word or fits(asked.noun, "divisible")
+        return is_divisible and any(fits(word, "filled") for word in asked.modifiers)
 
     def _amount(self, fact: Fact, asked: Phrase | None) -> Amount:
         if asked is None:
@@ -97,6 +110,14 @@ class Questions:
                 each = revised(vessel.phrase, determiner="each", roles=(Role(vessel.name),))
                 roles = tuple(found for found in fact.roles if found is not vessel)
                 return self.amounts.of(revised(fact, roles=roles, per=each))
+        if fact.subject is asked and fact.thing and fact.verb != "be" and not fact.per:
+            sense = self.lots.sense(fact)
+            if sense.frame.name == "hold" and not fact.thing.number:  # "will hold his eggs"
+                roles = (*fact.roles, Role("for", fact.thing))
+                return self._of_lot(Fact(fact.span, None, "need", asked, roles, None, without(fact.marks, "can")), asked)
+            if "intransitive" not in sense.frame and not fact.thing.number:
+                self.lots.describe(fact)  # a parse that clashes in type falls, and does not refuse
+                raise unsupported("a question about how many do this", fact.span)
         if asked.noun == "change" and not fact.per:
             return self._change(fact)
         if (
@@ -174,6 +195,19 @@ class Questions:
             else self.story.constant(1, fact.span, unit)
         )
 
+    def _check_purchases(self) -> None:
+        """Refuse a sum of money if goods are taken back, or someone else may pay for them."""
+        story, apart = self.story, self.story.overlaps.apart
+        bought = {(lot.who, lot.what) for lot in story.told if "buy" in lot.traits}
+        buyers = {who for who, _ in bought}
+        for lot in story.told if bought else ():
+            is_returned = self.lexicon.fits(lot.verb, "returning") and lot.what != MONEY
+            if is_returned and not all(apart(lot.what, what) for _, what in bought):
+                raise unsupported("what is paid back for goods that are returned", lot.span)
+            is_others = lot.word == "pay" and not lot.asked and lot.who and lot.who not in buyers
+            if is_others and not all(apart(lot.slots.get("for"), what) for _, what in bought):
+                raise ambiguous("this may pay for what someone else buys", lot.span)
+
     def _change(self, fact: Fact) -> Amount:
         """Change is what was handed over, less what was paid."""
         story, span = self.story, fact.span
@@ -187,39 +221,40 @@ class Questions:
             and t.traits & {"pay", "give"}
             and "for" not in t.slots
         ]
+        tenders = [(at, note) for payer, at, note in self.tenders if payer in (who, None)]
+        bought = [t for t in story.told if "buy" in t.traits and t.mode is Mode.ACTUAL]
+        if not tenders and len(handed) == 1:
+            tenders, handed[0].mode = [(handed[0].sentence, handed[0].amount())], Mode.SUPPOSED
         prices = list(self.rates.prices.values())
-        is_bought = any("buy" in t.traits and t.mode is Mode.ACTUAL for t in story.told)
-        if not is_bought and len(prices) == 1 and prices[0].per == COUNT:
-            return self._change_for_one(fact, prices[0], handed)
-        if self.tendered is None and len(handed) == 1 and is_bought:
-            self.tendered, handed[0].mode = handed[0].amount(), Mode.SUPPOSED
-        if (
-            self.tendered is None
-            or who is None
-            or not (self.lexicon.fits(fact.verb, "receiving") or fact.verb in ("have", "get back"))
-        ):
+        is_lone = not bought and len(prices) == 1 and prices[0].per == COUNT
+        if is_lone and not (tenders or self.tenders):
+            tenders = [(t.sentence, t.amount()) for t in self.references.mentions(MONEY, "money")]
+        is_got = self.lexicon.fits(fact.verb, "receiving") or fact.verb in ("have", "get back")
+        if len(tenders) != 1 or not is_got or not (who or is_lone):
             raise unsupported("change, unless the text says what was handed over", span)
-        story.cite(Thing(noun=fact.verb))
-        paid = story.reframe(
-            Draft(span, "pay", slots={"who": who, "what": MONEY}, main="money"), "pay"
-        )
-        spent = self.amounts.posit(paid)
-        return story.result("excess", span, story.unit_of(spent), left=self.tendered, right=spent)
+        story.cite(Thing(noun=fact.verb), who or Thing())
+        at, tendered = tenders[0]
+        if is_lone:
+            cost = self._only_price(prices[0], span)
+        else:
+            times = {t.sentence for t in story.told if t.who == who and t.traits & {"buy", "pay"} and t not in handed}
+            if any(time > at for time in times) or at in times and len(times) > 1:
+                raise ambiguous("the money may be handed over for only some of the goods", span)
+            paid = Draft(span, "pay", slots={"who": who, "what": MONEY}, main="money")
+            cost = self.amounts.posit(story.reframe(paid, "pay"))
+        unit = story.usual_unit("money", None)
+        return story.result("excess", span, unit, left=tendered, right=cost)
 
-    def _change_for_one(self, fact: Fact, price: Rate, handed: list[Draft]) -> Amount:
+    def _only_price(self, price: Rate, span: Span) -> Amount:
         """With one thing priced, and one sum of money, the thing is bought with that."""
         story, goods = self.story, price.lot.what
-        sums = handed or self.references.mentions(MONEY, "money")
-        tendered = self.tendered or (sums[0].amount() if len(sums) == 1 else None)
         is_plain = all(
             t.what == MONEY or "buy" in t.traits or t.id <= price.lot.id for t in story.told
         )
-        if tendered is None or goods is None or goods.noun in story.counted or not is_plain:
-            raise unsupported("change, unless the text says what was handed over", fact.span)
-        story.assume("only_trade", fact.span)
-        story.cite(Thing(noun=fact.verb), *self.amounts.cast.subjects[-1:])
-        unit = story.usual_unit("money", None)
-        return story.result("excess", fact.span, unit, left=tendered, right=price.number)
+        if goods is None or goods.noun in story.counted or not is_plain:
+            raise unsupported("change, unless the text says what was bought", span)
+        story.assume("only_trade", span)
+        return price.number
 
     def _of_lot(self, fact: Fact, asked: Phrase) -> Amount:
         goal = next(
@@ -328,7 +363,19 @@ class Questions:
         has_own = any(m.value is not None and m.name != lot.main for m in lot.measures.values())
         if not has_own and (found := self.parts.complement(lot) or self._groups(lot)) is not None:
             return found
+        if "travel" in lot.traits:
+            self._check_journeys(lot)
         return self.amounts.of_lot(lot)
+
+    def _check_journeys(self, asked: Draft) -> None:
+        """Refuse a total of travel if the traveller then goes somewhere, by an untold way."""
+        has_set_out = False
+        for lot in self.story.told:
+            if asked.who is None or not self.story.overlaps.apart(lot.who, asked.who):
+                is_move = "individual" in lot.marks and not lot.traits.isdisjoint(("moves", "carries"))
+                if has_set_out and is_move:
+                    raise unsupported("a journey whose length is not told", lot.span)
+                has_set_out = has_set_out or "travel" in lot.traits and lot.is_numbered
 
     def _for_all(self, lot: Draft, phrase: Phrase) -> Amount | None:
         """ "How long will it take to cook the rest?" puts an amount of the story to a rate."""
@@ -363,7 +410,7 @@ class Questions:
             supply = self.references.all_of(lot.what, name, lot.span, besides=rates)
         for scope in rates:
             scope.mode, scope.whole = Mode.SUPPOSED, False
-        return self.amounts.by_rate(lot, given, supply)
+        return self.amounts.by_rate(lot, given, supply, self.references.mentions(lot.what, name, rates))
 
     def _to_reach(self, fact: Fact, aim: Phrase) -> Amount | None:
         """ "How many more does he need to have 50?" and "... to buy the kite?" """
@@ -486,7 +533,7 @@ class Questions:
                         and (many := self._still_needed(lacking, True))
                     ):
                         rate.lot.mode, rate.lot.whole = Mode.SUPPOSED, False
-                        return self.amounts.apply(rate, rate.per, many, lot)
+                        return self.amounts.apply(rate, rate.per, many, lot, self._required(lacking))
         if not goals:
             is_task = any(
                 "unclear" in t.traits and t.verb == lot.verb and t.frame == lot.frame for t in done
@@ -499,6 +546,15 @@ class Questions:
                 else None
             )
         first = goals[0]
+        if done and len({goal.what for goal in goals}) > 1:
+            raise ambiguous("what is done towards one need may not count towards another", span)
+        if first.what and lot.what and first.what != lot.what and done:
+            lot = lot.copy(slots=lot.slots | {"what": first.what}, measures=lot.measures)
+            done = [t for t in done if not story.overlaps.apart(t.what, first.what)]
+        if not first.marks.isdisjoint(("more", "another", "still", "left")):
+            done = [t for t in done if t.id > first.id]  # what was there is already allowed for
+            if any(t.is_count for t in done) or len({(t.frame, t.verb) for t in done}) > 1:
+                raise ambiguous("it is not clear what counts towards what is needed", span)
         if any((t.frame, t.verb, t.mode) != (first.frame, first.verb, first.mode) for t in goals):
             raise ambiguous("more than one thing is required", span)
         wanted = first.copy(
@@ -767,24 +823,26 @@ class Questions:
         ):
             return None  # what was bought follows from what was paid
         rate = story.choose(rates, lot.span, lambda r: f'by "{r.lot.span.of(story.text)}"')
-        return self.amounts.apply(rate, rate.top, self._supply(rate, lot), lot)
+        supply = self.references.mentions(self._supplied(rate, lot), rate.top, [rate.lot])
+        return self.amounts.apply(rate, rate.top, self._supply(rate, lot), lot, supply)
+
+    def _supplied(self, rate: Rate, lot: Draft) -> Thing | None:
+        """Return the kind of the supply. "For the red pens" and "do the boys need" narrow it."""
+        kind = MONEY if rate.top == "money" else rate.lot.what
+        for slot in ("who", "for", "with", "from"):
+            if kind and (value := lot.slots.get(slot)) and value.noun and value.sort is not Sort.PERSON:
+                named = Thing(noun=value.noun, modifiers=value.modifiers)
+                kind = named if self.story.overlaps.within(named, kind) else kind
+        return kind
 
     def _supply(self, rate: Rate, lot: Draft) -> Amount:
         """Return the amount that is put into groups, or used up at a rate."""
         story, scope, span = self.story, rate.lot, lot.span
         if not rate.is_open:
             return scope.amount(rate.top)
-        kind = MONEY if rate.top == "money" else scope.what
-        if (
-            lot.who and kind and lot.who.noun == kind.noun
-        ):  # "how many pages do the farm photos fill?"
-            kind = Thing(noun=kind.noun, modifiers=lot.who.modifiers)
-        wanted = lot.slots.get("for")
-        if wanted and kind and wanted.sort is Sort.KIND and not story.overlaps.apart(wanted, kind):
-            if not story.overlaps.within(wanted, kind):
-                return story.unknown(span, story.usual_unit(rate.top, kind))
-            kind = wanted  # "how many boxes for the red pens?"
+        kind = self._supplied(rate, lot)
         told = self.references.mentions(kind, rate.top, [scope])
+        self.references.check_undivided(told)
         own = [
             t
             for t in told

@@ -577,6 +577,7 @@ class Rates:
                 and story.overlaps.apart(t.who, lot.who)
             ]
             told = [found for found in told if found not in others]
+            self.references.check_undivided(told)
             sense = self.lexicon.verbs.senses.get(verb, ())
             if verb and any(
                 found.word != verb

@@ -54,6 +54,7 @@ class Reader:
         self.comparisons = Comparisons(self.terms)
         self.questions = Questions(self.comparisons, self.parts)
         self.question: Fact | Comparison | None = None
+        self.is_priced_now = False  # the last price was told in the present tense
         self.host: Draft | None = None  # the lot that a rate in the same clause is of
 
     def sentence(self, statements: Sequence[Statement]) -> None:
@@ -615,9 +616,9 @@ class Reader:
         ):
             note = self._tender(tender.phrase)
             assert note and note.number
-            self.questions.tendered = story.number(
-                note.number, self.lexicon.units.by_word[note.noun].plural
-            )
+            payer = self.cast.party(fact.subject) if fact.subject else None
+            worth = story.number(note.number, self.lexicon.units.by_word[note.noun].plural)
+            self.questions.tenders.append((payer, story.sentence, worth))
             fact = revised(fact, roles=tuple(r for r in fact.roles if r is not tender))
             story.cite(Thing(noun=fact.verb))
             if fact.thing is None:
@@ -945,6 +946,7 @@ class Reader:
             Thing(Sort.PLACE, self.kinds.kind(subject).noun)
         ) if subject.noun and not subject.plural else None
         amount = self.amounts.cost(subject, measure, fact.span)
+        self.is_priced_now = "past" not in fact.marks and "usual" not in fact.marks
         if one:
             story.tally(one, [amount])
         story.state(
@@ -996,6 +998,8 @@ class Reader:
             or measure_of(change, self.lexicon) == "money"
         )
         if is_price:
+            if "past" in fact.marks and self.is_priced_now:
+                raise ambiguous("the price that was told may be from after this", fact.span)
             self._repriced(subject, change, is_down, fact.span)
         else:
             self._resized(fact, subject, change)

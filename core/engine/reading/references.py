@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from functools import partial
 
-from core.engine.model.forms import COUNT, Amount, Mode, Thing
+from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Phrase
 from core.engine.reading.lots import Lots
 from core.engine.reading.story import END, Draft, Moment, Story
-from core.model.errors import Span
+from core.model.errors import Span, ambiguous
 
 
 def _is_of(lot: Draft, owner: Thing | None) -> bool:
@@ -62,6 +62,21 @@ class References:
         ]
         return [lot for lot in found if lot.mode is Mode.ACTUAL] or found
 
+    def check_undivided(self, told: list[Draft]) -> None:
+        """Refuse to put things to a rate if some are set apart, as rotten or absent ones are."""
+        for lot in told:
+            if "part" in lot.marks and lot.is_count and lot.of in told:
+                raise ambiguous("these may or may not be counted with the others", lot.span)
+
+    def _has_companion(self, kind: Thing, counted: list[Thing | None]) -> bool:
+        """Say whether someone who is not counted may be of a kind, as Mia may beside 8 friends."""
+        if not self.lexicon.nouns.is_person(kind.noun) or all(c and c.noun == kind.noun for c in counted):
+            return False
+        if all(c and self.lexicon.fits(c.noun, "role") for c in counted):
+            return False  # a waiter is not one of his customers
+        people = [p for p in self.lots.cast.introduced if p.sort is Sort.PERSON]
+        return any(not self.story.overlaps.apart(Thing(noun=p.noun), kind) for p in people)
+
     def sizes(self, kind: Thing) -> list[Amount]:
         """Return the amounts that were told of a party in passing: "among 4 friends"."""
         within = self.story.overlaps.within
@@ -91,6 +106,10 @@ class References:
             told = unsure
         told = [found for found in told if found.at < lot.at or found.is_count] or told
         sizes = self.sizes(lot.what) if lot.what and lot.main == COUNT else []
+        counted = [*(found.what for found in told), *(Thing(noun=size.measure) for size in sizes)]
+        if lot.what and self._has_companion(lot.what, counted):
+            lot.whole = False
+            return
         if len({size.measure for size in sizes}) > 1:  # "4 boys and 5 girls"
             if told or len({size.measure for size in sizes}) < len(sizes):
                 return

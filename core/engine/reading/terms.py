@@ -63,6 +63,8 @@ class Terms:
         standard = role(phrase, "than") or (role(fact, "than") if phrase is fact.subject else None)
         if standard and standard.phrase and {"more", "fewer"} & set(phrase.marks):
             gap = revised(phrase, roles=(), marks=())
+            if gap.number and gap.number.value < 1 and not (gap.noun or gap.of):
+                raise ambiguous("this may be a fraction of the other amount, or of one", span)
             right = self.of(standard.phrase, fact, unit)
             return self._operate(
                 "sum" if "more" in phrase.marks else "excess",
@@ -136,6 +138,8 @@ class Terms:
 
     def _operate(self, name: str, left: Amount, right: Amount, span: Span) -> Amount:
         units = [self.story.unit_of(amount) for amount in (left, right)]
+        if name in ("sum", "excess") and units[1] == "percent" != units[0]:  # "20% more than 50"
+            right, units[1] = self._operate("product", left, right, span), units[0]
         unit = units[0] or units[1] * (name != "quotient" and units[1] != "percent")
         if name == "quotient" and units[1]:
             unit = ""
@@ -179,7 +183,7 @@ class Terms:
             raise MisreadingError("an operation needs two amounts", phrase.span)
         if len(operands) < 2 or (len(operands) > 2 and phrase.noun != "sum"):
             raise unsupported(f"the {phrase.noun} of these", phrase.span)
-        if phrase.noun == "sum":
+        if phrase.noun == "sum" and len(operands) > 2:
             unit = self.story.unit_of(operands[0])
             return self.story.relate(
                 "sum", phrase.span, Measure(NUMBER, unit), signed=not unit, left=operands

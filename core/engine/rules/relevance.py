@@ -200,6 +200,8 @@ class _Relevance:
         if rate.slots["top"][0].measure == "money" and not lot.frame:
             if not any(other.measure("money") for other in self.behind):
                 return not self.is_echo or len(self.unused) == 1
+            if not (what and self.lexicon.nouns.is_goods(what.noun)):
+                return False  # a delivery or an admission is paid for without being bought
             is_stock = any(other.id in self.totals.held for other in self.behind)
             is_told = any(
                 other.frame and self.overlaps.within(other.slots.get("what"), what)
