@@ -327,6 +327,9 @@ class Amounts:
                 inner.of if "activity" in inner.marks and inner.of else inner,
             )
         self.rates.check_plain(revised(fact, roles=(*fact.roles, *subject.roles)))
+        bought = [t for t in self.story.told if "buy" in t.traits and t.mode is Mode.ACTUAL and not t.of]
+        if subject.pronoun == "it" and len(bought) == 1 and not fact.per and "if" in bought[0].marks:
+            return bought[0].amount(measure)  # "If you buy 6, how much will it cost?"
         if fact.per and "subject" not in fact.per.marks:
             goods = self.rates.per(fact.per)[0]
             kind = goods.kind or self.kinds.goods(revised(subject, number=None)).kind
@@ -615,13 +618,15 @@ class Amounts:
             and asked.word != "fill"
             and "fill" not in asked.word
         )
-        is_used_up = rate.lot.word == "cost" or not rate.lot.traits.isdisjoint(("need", "use", "pay"))
+        is_used_up = rate.is_price or rate.lot.word == "cost" or not rate.lot.traits.isdisjoint(("need", "use", "pay"))
         if is_discrete and is_needed and not is_used_up:
             return story.result("enough", span, unit, top=supplied, by=rate.number)
         if rate.is_open and not rate.is_narrow:
             case = rate.lot.copy(
                 span=span, mode=Mode.SUPPOSED, whole=False, asked=True, word=asked.word
             )
+            if "when" in asked.slots and "when" not in case.slots and rate.lot.frame and supply:
+                case.slots["when"] = asked.slots["when"]
             case.measures = {
                 wanted: Measure(wanted, unit),
                 side: Measure(side, story.unit_of(supplied)),
@@ -821,7 +826,9 @@ class Amounts:
         ):
             top = self.posit(lot.copy(mode=same[0].mode, measures=lot.measures))
         elif is_receiving and not is_kept and not any("share" in t.traits for t in story.told):
-            top = self.references.all_of(lot.what, lot.main, span, owner=lot.who)
+            made = [t for t in story.told if "make" in t.traits and t.is_numbered and overlaps.within(t.what, per.kind)]
+            is_last = len(made) == 1 and all(t.at < made[0].at for t in told)
+            top = self.references.all_of(lot.what, lot.main, span, story.before(made[0]) if is_last else None, lot.who)
         else:
             return self.posit(lot.copy(mode=Mode.SUPPOSED, measures=lot.measures))
         if many is None:

@@ -112,6 +112,7 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     )
     for remnant, thing in zip(rest, things[1:], strict=True):
         roles = (*shared, *remnant.roles, *(role for role in closing if role not in remnant.roles))
+        roles = tuple(_with_noun_of(role, own) for role in roles)
         if any(role.name == "there" for role in shared) and not any(r.phrase for r in roles):
             roles = (*roles, *own)  # "there are 2 pupils in the class, and 18 pens"
         receiver = () if any(role.name == "to" for role in roles) else first.objects[:-1]
@@ -119,6 +120,15 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         yield revised(
             first, span=remnant.span, objects=(*receiver, thing), roles=roles, marks=marks
         )
+
+
+def _with_noun_of(role: Role, earlier: list[Role]) -> Role:
+    """In "4 on the first level and 3 on the second", the second is a level."""
+    phrase = role.phrase
+    models = [other.phrase for other in earlier if other.name == role.name and other.phrase]
+    if phrase and phrase.modifiers and not (phrase.noun or phrase.of) and len(models) == 1:
+        return revised(role, phrase=revised(phrase, noun=models[0].noun))
+    return role
 
 
 def _is_own(role: Role, thing: Phrase, lexicon: Lexicon) -> bool:
@@ -156,6 +166,8 @@ def _with_object(clause: Clause, lexicon: Lexicon) -> Clause:
         return clause
     others = tuple(role for role in clause.roles if role is not first)
     is_duration = measure_of(first.phrase, lexicon) in ("time", "days") and first.name == "for"
+    if clause.objects and clause.objects[-1].determiner == "some":
+        return clause  # "some trays from one table and 8 from another"
     if clause.objects:
         inner = revised(first.phrase, roles=(Role(first.name, clause.objects[-1]),))
         return revised(

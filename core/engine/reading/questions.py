@@ -83,6 +83,9 @@ class Questions:
             raise unsupported("an estimate", asked.span)
         if {"fraction", "percent"} & set(asked.marks):
             return self._share(fact, asked)
+        if asked.attribute == "speed" and not asked.marks:
+            far = revised(asked, attribute="distance")
+            return self.terms.speed(revised(self.comparisons.replaced(fact, asked, far), per=None), fact.per)
         is_needed = "must" in fact.marks or "need" in self.lots.sense(fact).frame
         if self.comparisons.compared(fact) or (
             "more" in asked.marks
@@ -116,8 +119,7 @@ class Questions:
                 roles = (*fact.roles, Role("for", fact.thing))
                 return self._of_lot(Fact(fact.span, None, "need", asked, roles, None, without(fact.marks, "can")), asked)
             if "intransitive" not in sense.frame and not fact.thing.number:
-                self.lots.describe(fact)  # a parse that clashes in type falls, and does not refuse
-                raise unsupported("a question about how many do this", fact.span)
+                return self._doers(self.lots.describe(fact), self.amounts.kinds.kind(asked))
         if asked.noun == "change" and not fact.per:
             return self._change(fact)
         if (
@@ -141,6 +143,21 @@ class Questions:
         self.story.assume("same_setting", fact.span)
         self.story.cite(Thing(noun=fact.verb), self.lots.label(ends[0]))
         return self.references.all_of(kind, COUNT, fact.span)
+
+    def _doers(self, lot: Draft, kind: Thing) -> Amount:
+        """Those who went to a concert in 8 buses are as many as the buses hold."""
+        within = self.story.overlaps.within
+        told = [t for t in self.story.told if (t.word, t.mode, t.what) == (lot.word, lot.mode, lot.what)]
+        if len(told) == 1 and told[0].who and told[0].who.noun == kind.noun and lot.slots.keys() <= {"who", "what"}:
+            for rate in self.rates.told:
+                is_size = rate.lot.word == "hold" and not (rate.is_capacity or rate.is_narrow)
+                if is_size and within(rate.lot.what, kind) and told[0].is_numbered_in(rate.per):
+                    self.story.assume("uniform_rate", lot.span)
+                    self.story.cite(Thing(noun=lot.word), *lot.slots.values())
+                    many = self.story.unknown(lot.span, self.story.usual_unit(COUNT, kind))
+                    self.story.relate("each", lot.span, top=many, per=told[0].amount(rate.per), by=rate.number)
+                    return many
+        raise unsupported("a question about how many do this", lot.span)
 
     def _has_rival(self, fact: Fact, asked: Phrase) -> bool:
         plain = revised(asked, marks=without(asked.marks, "more"))
@@ -234,7 +251,11 @@ class Questions:
             raise unsupported("change, unless the text says what was handed over", span)
         story.cite(Thing(noun=fact.verb), who or Thing())
         at, tendered = tenders[0]
-        if is_lone:
+        wanted = [t for t in story.told if "buy" in t.traits and t.is_numbered_in("money")]
+        if not (bought or prices) and len(wanted) == 1 and wanted[0].who == who:
+            story.assume("only_trade", span)
+            cost = wanted[0].amount("money")
+        elif is_lone:
             cost = self._only_price(prices[0], span)
         else:
             times = {t.sentence for t in story.told if t.who == who and t.traits & {"buy", "pay"} and t not in handed}
@@ -307,6 +328,10 @@ class Questions:
                 thing=revised(asked, modifiers=without(asked.modifiers, "extra")),
                 marks=(*fact.marks, "left"),
             )
+        priced = [rate.per_kind for rate in self.rates.told if rate.is_price and rate.per_kind]
+        if len(priced) == 1 and fact.verb == "buy" and fact.thing is asked and not asked.noun:
+            asked = revised(asked, noun=priced[0].noun, modifiers=priced[0].modifiers, plural=True)
+            fact = revised(fact, thing=asked)  # what is bought is the goods, and not their price
         lot = self.lots.describe(fact)
         where = lot.slots.get("where") or lot.who
         if (
@@ -727,7 +752,7 @@ class Questions:
         if lot.what is None and lot.main == "length":
             return self._rest_of_route(lot)
         shared = [
-            t for t in story.told if "share" in t.traits and story.overlaps.within(t.what, lot.what)
+            t for t in story.told if ("share" in t.traits or "gives" in t.traits and "equal" in t.marks and len(story.told) == 1) and story.overlaps.within(t.what, lot.what)
         ]
         sizes = [
             r
@@ -824,6 +849,7 @@ class Questions:
             return None  # what was bought follows from what was paid
         rate = story.choose(rates, lot.span, lambda r: f'by "{r.lot.span.of(story.text)}"')
         supply = self.references.mentions(self._supplied(rate, lot), rate.top, [rate.lot])
+        supply = [t for t in supply if not story.overlaps.apart(t.slots.get("when"), lot.slots.get("when"))]
         return self.amounts.apply(rate, rate.top, self._supply(rate, lot), lot, supply)
 
     def _supplied(self, rate: Rate, lot: Draft) -> Thing | None:

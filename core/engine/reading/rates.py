@@ -26,6 +26,7 @@ class Rate:
     per_kind: Thing | None = None
     is_capacity: bool = False
     is_narrow: bool = False  # it is of one sort of container, as "each red box" is
+    is_price: bool = False  # it is paid in things other than money, such as tickets
     only_while: str = ""  # the verb of "on each day that he works"
 
     def name(self, measure: str) -> str:
@@ -202,7 +203,8 @@ class Rates:
         self.story.cite(Thing(noun=fact.verb))
         top = self.kinds.goods(thing := _exact(thing))
         if top.measure == COUNT or top.kind and top.measure != "money" and thing.of:
-            self.contents(revised(fact, verb="have", thing=thing), per, phrase)
+            rate = self.contents(revised(fact, verb="have", thing=thing), per, phrase)
+            rate.is_price = fact.verb == "cost"
         elif per.kind:
             self.counted_in_passing(phrase)
             self.price(per, top.measure, fact.span, top.given(thing))
@@ -225,6 +227,8 @@ class Rates:
             )
             if not (is_setting or is_inside or found.name == "agent"):
                 raise unsupported("a rate that holds only in some cases", fact.span)
+            if found.name == "agent" and found.phrase and not found.phrase.span.end:
+                self.story.cite(Thing(noun=found.phrase.noun))
             if found.phrase and is_setting and not is_inside:
                 self.story.set_in(self.lots.label(found.phrase))
                 self.story.shops.append(self.lots.cast.party(found.phrase, is_place=True))
@@ -305,6 +309,8 @@ class Rates:
         vessel = host.slots.get("to") or host.slots.get("where")
         is_unnamed = not thing.noun or self.lexicon.fits(thing.noun, "counter") and not thing.of
         top = Goods(host.content or host.what, COUNT, "") if is_unnamed else self.kinds.goods(thing)
+        if is_unnamed and host.what and self.lexicon.fits(host.what.noun, "coin"):
+            top = Goods(host.what, host.main, host.measures[host.main].unit)
         top = top._replace(unit=top.unit or self.story.usual_unit(COUNT, top.kind))
         is_same = top.measure == host.main and (
             top.kind is None or self.story.overlaps.within(host.what, top.kind)
@@ -405,7 +411,7 @@ class Rates:
 
         The containers among which the question shares something out are still empty.
         """
-        sizes = [r for r in self.told if r.lot.word == "hold" and r.is_open and not r.is_capacity]
+        sizes = [r for r in self.told if r.lot.word == "hold" and r.is_open and not (r.is_capacity or r.is_price)]
         for vessels in lots:
             words = vessels.what.modifiers if vessels.what and sizes else ()
             if any(self.lexicon.fits(word, "not_full") for word in words):

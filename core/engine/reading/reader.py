@@ -35,6 +35,7 @@ from core.engine.reading.questions import Questions
 from core.engine.reading.rates import Rates
 from core.engine.reading.references import References
 from core.engine.reading.scopes import OWN
+from core.engine.reading.restating import restated
 from core.engine.reading.story import Draft, Story
 from core.engine.reading.terms import Terms
 from core.model.errors import Code, MisreadingError, RefusalError, Span, ambiguous, unsupported
@@ -55,6 +56,7 @@ class Reader:
         self.questions = Questions(self.comparisons, self.parts)
         self.question: Fact | Comparison | None = None
         self.is_priced_now = False  # the last price was told in the present tense
+        self.journey: Draft | None = None  # one whose length was told after it
         self.host: Draft | None = None  # the lot that a rate in the same clause is of
 
     def sentence(self, statements: Sequence[Statement]) -> None:
@@ -70,7 +72,7 @@ class Reader:
                 and not is_each(second)
             ):
                 self.cast.subject(second)  # "Dan had 3 after he ate 2" tells of the eating first
-        for statement in statements:
+        for statement in restated(statements, self.lexicon):
             is_question = (
                 isinstance(statement, Question)
                 or isinstance(statement, Fact)
@@ -293,6 +295,8 @@ class Reader:
             )
             return
         self.host = None
+        if self._route(fact) or self._travel_time(fact):
+            return
         if fact.verb == "reckon" and fact.subject:
             self.terms.step(fact.subject, fact)
         elif (
@@ -345,6 +349,39 @@ class Reader:
             self.rates.read(fact)
         else:
             self._single(fact)
+
+    def _route(self, fact: Fact) -> bool:
+        """Read "it is 12 miles from Al's house to the park" as the length of his journey there."""
+        ends = {r.name: r.phrase for r in fact.roles if r.phrase}
+        far = fact.thing
+        if not (fact.verb == "be" and fact.subject and fact.subject.pronoun == "it" and far and far.number):
+            return False
+        if ends.keys() != {"from", "to"} or measure_of(far, self.lexicon) != "length" or far.marks or "not" in fact.marks:
+            return False
+        start, end = (self.cast.party(ends[name], is_place=True) for name in ("from", "to"))
+        moves = [t for t in self.story.told if t.slots.get("to") == end and not t.is_numbered]
+        if len(moves) != 1 or start.owner != moves[0].who or "from" in moves[0].slots or not self.lexicon.verbs.can(moves[0].word, "travel"):
+            raise unsupported("a distance that nobody is said to travel", fact.span)
+        self.story.assume("same_setting", fact.span)
+        self.story.cite(start, end)
+        self.journey = lot = self.story.reframe(moves[0], "travel", moves[0].verb)
+        lot.slots.pop("what", None)
+        lot.main, lot.marks, lot.whole = "length", lot.marks - {"individual"}, False
+        lot.measures = {"length": self.kinds.goods(far).given(far)}
+        self.story.cite(Thing(noun=far.noun))
+        return True
+
+    def _travel_time(self, fact: Fact) -> bool:
+        """Read "it took him 2 hours to get there" as the time of the journey that was measured."""
+        lot, time = self.journey, role(fact, "for")
+        if not (lot and fact.verb == "get" and fact.subject and time and time.phrase) or fact.thing:
+            return False
+        if {r.name for r in fact.roles} != {"there", "for"} or "not" in fact.marks or self.cast.subject(fact.subject) != lot.who:
+            return False
+        given = self.kinds.goods(time.phrase).given(time.phrase)
+        lot.measures[given.name], self.journey = given, None
+        self.story.cite(Thing(noun=time.phrase.noun), lot.slots["who"])
+        return True
 
     def _is_equal_share(self, phrase: Phrase) -> bool:
         return self.lexicon.fits(phrase.noun, "amount") and not {"same", "equal"}.isdisjoint(

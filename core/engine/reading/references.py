@@ -119,6 +119,13 @@ class References:
             for size in sizes:
                 story.relate("equal", lot.span, left=lot.amount(), right=size)
             return
+        people = [p for p in self.lots.cast.people if p.name]
+        groups = {t.who for t in story.told if t.who and t.who.members}
+        if not told and lot.what == Thing(noun="person") and [set(g.members) for g in groups] == [set(self.lots.cast.people)] and len(people) == len(self.lots.cast.people):
+            story.assume("they_are_all", lot.span)
+            ones = [story.constant(1, lot.span, "people") for _ in people]
+            story.relate("equal", lot.span, left=lot.amount(), right=ones)
+            return
         if not told:
             if owner:
                 story.reframe(lot, "have").mode, lot.slots["who"], lot.marks = (

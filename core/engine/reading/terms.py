@@ -338,11 +338,14 @@ class Terms:
                 return self.amounts.of(travel)
             self.story.cite(Thing(modifiers=tuple(words)))
             rate = role(phrase, "per")
-            return self._speed(travel, fact.per or (rate.phrase if rate else None))
+            return self.speed(travel, fact.per or (rate.phrase if rate else None))
         if inner and name == "length" and inner.noun == "side":
             name, inner = "side", inner.of or inner.owner
         if inner and name == "weight" and (inner.number or is_each(inner)):
             return self.amounts.cost(inner, "mass", span)
+        if inner and is_each(inner) and name == "length":
+            asked = Phrase(span, determiner=ASKED, attribute=name)
+            return self.amounts.of(Fact(span, inner, "be", asked, (), revised(inner, marks=("subject",)), fact.marks))
         if inner and is_each(inner):
             raise unsupported(f"the {name} of each", span)
         if inner is None:
@@ -358,7 +361,7 @@ class Terms:
             return self.amounts.attribute_of(holders[0], name, marks, span)
         return self.amounts.attribute(inner, name, marks, span)
 
-    def _speed(self, travel: Fact, per: Phrase | None) -> Amount:
+    def speed(self, travel: Fact, per: Phrase | None) -> Amount:
         """Return the distance for each unit of time: the one named, or else the story's."""
         story, span, by_word = self.story, travel.span, self.lexicon.units.by_word
         time = by_word.get(per.noun if per else story.other_unit("time") or "hour")

@@ -331,7 +331,7 @@ class _Relevance:
         for other in self.behind:
             is_same = not any(
                 self.overlaps.apart(lot.slots.get(slot), other.slots[slot])
-                for slot in ("what", "who")
+                for slot in ("what", "who", "when")
                 if slot in other.slots
             )
             is_supposed = other.mode is not Mode.ACTUAL and other.frame
