@@ -618,7 +618,7 @@ class Amounts:
             and asked.word != "fill"
             and "fill" not in asked.word
         )
-        is_used_up = rate.is_price or rate.lot.word == "cost" or not rate.lot.traits.isdisjoint(("need", "use", "pay"))
+        is_used_up = "make" in asked.traits and not rate.is_capacity or rate.is_price or rate.lot.word == "cost" or not rate.lot.traits.isdisjoint(("need", "use", "pay"))
         if is_discrete and is_needed and not is_used_up:
             return story.result("enough", span, unit, top=supplied, by=rate.number)
         if rate.is_open and not rate.is_narrow:
@@ -649,8 +649,9 @@ class Amounts:
         """Return a lot that names the days on which a rate's doer is at work: "on Monday"."""
         for lot in self.story.told:
             time = lot.slots.get("when") or lot.slots.get("every")
-            is_doers = lot.who == rate.lot.who and "event" in lot.traits and not lot.is_numbered
-            if time and is_doers and lot.id > rate.lot.id and "implied" not in lot.marks:
+            is_doers = lot.who == rate.lot.who and not lot.is_numbered
+            is_apart = lot.id > rate.lot.id or time is not None and self.lexicon.fits((time.members or (time,))[0].noun, "day") and "work" in lot.traits
+            if time and is_doers and is_apart and "implied" not in lot.marks:
                 return lot
         return None
 
@@ -754,7 +755,10 @@ class Amounts:
             raise unsupported("a share of this", span)
         if per.measure != COUNT and per.unit not in self.lexicon.units.by_word:
             raise unsupported("a rate whose unit is not given", span)
+        is_even = "all_shared" in story.assumptions
         story.assume("all_shared", span)
+        if per.kind:
+            self.references.check_undivided(self.references.mentions(per.kind, COUNT))
         story.cite(*([Thing(noun=lot.word), *lot.slots.values(), per.kind or Thing()]))
         is_receiving = (
             self.lexicon.fits(lot.word, "receiving")
@@ -819,6 +823,8 @@ class Amounts:
                 and overlaps.within(Thing(noun=m), Thing(noun=per.kind.noun))
             ]
             many = spread[0].amount(sizes[0]) if len(sizes) == 1 else None
+            if many and per.kind and self.references._has_companion(per.kind, [Thing(noun=sizes[0])]) and spread[0].slots.get("to", Thing()).noun != sizes[0]:
+                many = None
         elif same and (
             lot.who
             or not any(t.who and t.who.sort is Sort.PERSON for t in same)
@@ -827,7 +833,7 @@ class Amounts:
             top = self.posit(lot.copy(mode=same[0].mode, measures=lot.measures))
         elif is_receiving and not is_kept and not any("share" in t.traits for t in story.told):
             made = [t for t in story.told if "make" in t.traits and t.is_numbered and overlaps.within(t.what, per.kind)]
-            is_last = len(made) == 1 and all(t.at < made[0].at for t in told)
+            is_last = is_even and len(made) == 1 and all(t.at < made[0].at for t in told)
             top = self.references.all_of(lot.what, lot.main, span, story.before(made[0]) if is_last else None, lot.who)
         else:
             return self.posit(lot.copy(mode=Mode.SUPPOSED, measures=lot.measures))

@@ -115,7 +115,7 @@ class Questions:
                 return self.amounts.of(revised(fact, roles=roles, per=each))
         if fact.subject is asked and fact.thing and fact.verb != "be" and not fact.per:
             sense = self.lots.sense(fact)
-            if sense.frame.name == "hold" and not fact.thing.number:  # "will hold his eggs"
+            if sense.frame.name == "hold" and is_definite(fact.thing) and not fact.thing.number:  # "will hold his eggs"
                 roles = (*fact.roles, Role("for", fact.thing))
                 return self._of_lot(Fact(fact.span, None, "need", asked, roles, None, without(fact.marks, "can")), asked)
             if "intransitive" not in sense.frame and not fact.thing.number:
@@ -216,12 +216,17 @@ class Questions:
         """Refuse a sum of money if goods are taken back, or someone else may pay for them."""
         story, apart = self.story, self.story.overlaps.apart
         bought = {(lot.who, lot.what) for lot in story.told if "buy" in lot.traits}
+        first = next((lot.id for lot in story.told if "buy" in lot.traits), 0)
         buyers = {who for who, _ in bought}
         for lot in story.told if bought else ():
             is_returned = self.lexicon.fits(lot.verb, "returning") and lot.what != MONEY
             if is_returned and not all(apart(lot.what, what) for _, what in bought):
                 raise unsupported("what is paid back for goods that are returned", lot.span)
-            is_others = lot.word == "pay" and not lot.asked and lot.who and lot.who not in buyers
+            places = [lot.slots.get(slot) for slot in ("where", "when")]
+            if "buy" in lot.traits and self.rates.prices and any(p and p.noun == "sale" and not p.modifiers for p in places):
+                raise ambiguous("the price in a sale may not be the one that was told", lot.span)
+            is_handed = "gives" in lot.traits and lot.what == MONEY and lot.slots.get("to") not in buyers and lot.id > first
+            is_others = (lot.word == "pay" or is_handed) and not lot.asked and lot.who and lot.who not in buyers
             if is_others and not all(apart(lot.slots.get("for"), what) for _, what in bought):
                 raise ambiguous("this may pay for what someone else buys", lot.span)
 

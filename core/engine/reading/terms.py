@@ -181,6 +181,9 @@ class Terms:
             operands = []
         if inner and inner.number and not inner.noun and not inner.others:
             raise MisreadingError("an operation needs two amounts", phrase.span)
+        if inner and inner.others and (by := inner.others[0]).number and "shift" in phrase.marks:
+            if by.number.value < 1 and not (by.noun or by.of):
+                raise ambiguous("this may be a fraction of the other amount, or of one", by.span)
         if len(operands) < 2 or (len(operands) > 2 and phrase.noun != "sum"):
             raise unsupported(f"the {phrase.noun} of these", phrase.span)
         if phrase.noun == "sum" and len(operands) > 2:
