@@ -327,8 +327,15 @@ class Amounts:
                 inner.of if "activity" in inner.marks and inner.of else inner,
             )
         self.rates.check_plain(revised(fact, roles=(*fact.roles, *subject.roles)))
-        bought = [t for t in self.story.told if "buy" in t.traits and t.mode is Mode.ACTUAL and not t.of]
-        if subject.pronoun == "it" and len(bought) == 1 and not fact.per and "if" in bought[0].marks:
+        bought = [
+            t for t in self.story.told if "buy" in t.traits and t.mode is Mode.ACTUAL and not t.of
+        ]
+        if (
+            subject.pronoun == "it"
+            and len(bought) == 1
+            and not fact.per
+            and "if" in bought[0].marks
+        ):
             return bought[0].amount(measure)  # "If you buy 6, how much will it cost?"
         if fact.per and "subject" not in fact.per.marks:
             goods = self.rates.per(fact.per)[0]
@@ -527,7 +534,13 @@ class Amounts:
             s.general and s.name == lot.verb for s in self.lexicon.verbs.senses.get(lot.word, ())
         )
 
-    def by_rate(self, lot: Draft, given: Measure, supplied: Amount | None = None, supply: Sequence[Draft] = ()) -> Amount:
+    def by_rate(
+        self,
+        lot: Draft,
+        given: Measure,
+        supplied: Amount | None = None,
+        supply: Sequence[Draft] = (),
+    ) -> Amount:
         """Answer "how many pages in 7 days": suppose such a lot, and let a rate fill it in."""
         story = self.story
         others = [m for m in lot.measures.values() if m.span and m is not given]
@@ -552,7 +565,8 @@ class Amounts:
                 story.choose(rates, lot.span, lambda rate: f'by "{rate.lot.span.of(story.text)}"')
             ]
         found = [
-            self.apply(rate, self.side(rate, lot, given.name), supplied, lot, supply) for rate in rates
+            self.apply(rate, self.side(rate, lot, given.name), supplied, lot, supply)
+            for rate in rates
         ]
         return (
             found[0]
@@ -585,7 +599,9 @@ class Amounts:
         lot.slots.pop("after", None)
         return self.posit(lot)
 
-    def apply(self, rate: Rate, side: str, supplied: Amount, asked: Draft, supply: Sequence[Draft] = ()) -> Amount:
+    def apply(
+        self, rate: Rate, side: str, supplied: Amount, asked: Draft, supply: Sequence[Draft] = ()
+    ) -> Amount:
         """Return one measure of a rate, given the other. A count of groups is rounded on a cue."""
         story, span = self.story, asked.span
         for word in unmatched(story, asked, rate, list(supply)):
@@ -618,7 +634,13 @@ class Amounts:
             and asked.word != "fill"
             and "fill" not in asked.word
         )
-        is_used_up = "make" in asked.traits and not rate.is_capacity or rate.is_price or rate.lot.word == "cost" or not rate.lot.traits.isdisjoint(("need", "use", "pay"))
+        is_used_up = (
+            "make" in asked.traits
+            and not rate.is_capacity
+            or rate.is_price
+            or rate.lot.word == "cost"
+            or not rate.lot.traits.isdisjoint(("need", "use", "pay"))
+        )
         if is_discrete and is_needed and not is_used_up:
             return story.result("enough", span, unit, top=supplied, by=rate.number)
         if rate.is_open and not rate.is_narrow:
@@ -639,7 +661,11 @@ class Amounts:
             found = story.unknown(span, unit)
             top, per = (supplied, found) if side == rate.top else (found, supplied)
             story.relate("each", span, top=top, per=per, by=rate.number)
-        if is_discrete and asked.what and ("make" in asked.traits or not self.lexicon.fits(asked.what.noun, "divisible")):
+        if (
+            is_discrete
+            and asked.what
+            and ("make" in asked.traits or not self.lexicon.fits(asked.what.noun, "divisible"))
+        ):
             whole = story.unknown(span, unit, whole=True)
             story.relate("equal", span, left=whole, right=found)
             return whole
@@ -650,7 +676,12 @@ class Amounts:
         for lot in self.story.told:
             time = lot.slots.get("when") or lot.slots.get("every")
             is_doers = lot.who == rate.lot.who and not lot.is_numbered
-            is_apart = lot.id > rate.lot.id or time is not None and self.lexicon.fits((time.members or (time,))[0].noun, "day") and "work" in lot.traits
+            is_apart = (
+                lot.id > rate.lot.id
+                or time is not None
+                and self.lexicon.fits((time.members or (time,))[0].noun, "day")
+                and "work" in lot.traits
+            )
             if time and is_doers and is_apart and "implied" not in lot.marks:
                 return lot
         return None
@@ -823,7 +854,12 @@ class Amounts:
                 and overlaps.within(Thing(noun=m), Thing(noun=per.kind.noun))
             ]
             many = spread[0].amount(sizes[0]) if len(sizes) == 1 else None
-            if many and per.kind and self.references._has_companion(per.kind, [Thing(noun=sizes[0])]) and spread[0].slots.get("to", Thing()).noun != sizes[0]:
+            if (
+                many
+                and per.kind
+                and self.references._has_companion(per.kind, [Thing(noun=sizes[0])])
+                and spread[0].slots.get("to", Thing()).noun != sizes[0]
+            ):
                 many = None
         elif same and (
             lot.who
@@ -832,9 +868,15 @@ class Amounts:
         ):
             top = self.posit(lot.copy(mode=same[0].mode, measures=lot.measures))
         elif is_receiving and not is_kept and not any("share" in t.traits for t in story.told):
-            made = [t for t in story.told if "make" in t.traits and t.is_numbered and overlaps.within(t.what, per.kind)]
+            made = [
+                t
+                for t in story.told
+                if "make" in t.traits and t.is_numbered and overlaps.within(t.what, per.kind)
+            ]
             is_last = is_even and len(made) == 1 and all(t.at < made[0].at for t in told)
-            top = self.references.all_of(lot.what, lot.main, span, story.before(made[0]) if is_last else None, lot.who)
+            top = self.references.all_of(
+                lot.what, lot.main, span, story.before(made[0]) if is_last else None, lot.who
+            )
         else:
             return self.posit(lot.copy(mode=Mode.SUPPOSED, measures=lot.measures))
         if many is None:

@@ -33,8 +33,16 @@ def unmatched(story: Story, asked: Draft, rate: Rate, supply: list[Draft]) -> It
             continue  # whose the rate and the supply are is settled when they are chosen
         if slot in ("what", "doing"):
             words.discard(value.noun)
-        if slot == "what" and rate.per_kind and rate.per == value.noun or slot == "what" and scope.word == "cost":
-            words &= words_of(told)  # the rate holds for any such group, but may draw on fewer things
+        if (
+            slot == "what"
+            and rate.per_kind
+            and rate.per == value.noun
+            or slot == "what"
+            and scope.word == "cost"
+        ):
+            words &= words_of(
+                told
+            )  # the rate holds for any such group, but may draw on fewer things
         for word in sorted(words - known - {*asked.measures, *story.lexicon.units.by_word}):
             is_wider = any(story.overlaps.within(t, Thing(noun=word)) for t in things)
             is_occasion = fits(word, "outing") or fits(word, "event")

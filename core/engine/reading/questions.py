@@ -85,7 +85,9 @@ class Questions:
             return self._share(fact, asked)
         if asked.attribute == "speed" and not asked.marks:
             far = revised(asked, attribute="distance")
-            return self.terms.speed(revised(self.comparisons.replaced(fact, asked, far), per=None), fact.per)
+            return self.terms.speed(
+                revised(self.comparisons.replaced(fact, asked, far), per=None), fact.per
+            )
         is_needed = "must" in fact.marks or "need" in self.lots.sense(fact).frame
         if self.comparisons.compared(fact) or (
             "more" in asked.marks
@@ -115,9 +117,14 @@ class Questions:
                 return self.amounts.of(revised(fact, roles=roles, per=each))
         if fact.subject is asked and fact.thing and fact.verb != "be" and not fact.per:
             sense = self.lots.sense(fact)
-            if sense.frame.name == "hold" and is_definite(fact.thing) and not fact.thing.number:  # "will hold his eggs"
+            if (
+                sense.frame.name == "hold" and is_definite(fact.thing) and not fact.thing.number
+            ):  # "will hold his eggs"
                 roles = (*fact.roles, Role("for", fact.thing))
-                return self._of_lot(Fact(fact.span, None, "need", asked, roles, None, without(fact.marks, "can")), asked)
+                return self._of_lot(
+                    Fact(fact.span, None, "need", asked, roles, None, without(fact.marks, "can")),
+                    asked,
+                )
             if "intransitive" not in sense.frame and not fact.thing.number:
                 return self._doers(self.lots.describe(fact), self.amounts.kinds.kind(asked))
         if asked.noun == "change" and not fact.per:
@@ -147,15 +154,24 @@ class Questions:
     def _doers(self, lot: Draft, kind: Thing) -> Amount:
         """Those who went to a concert in 8 buses are as many as the buses hold."""
         within = self.story.overlaps.within
-        told = [t for t in self.story.told if (t.word, t.mode, t.what) == (lot.word, lot.mode, lot.what)]
-        if len(told) == 1 and told[0].who and told[0].who.noun == kind.noun and lot.slots.keys() <= {"who", "what"}:
+        told = [
+            t for t in self.story.told if (t.word, t.mode, t.what) == (lot.word, lot.mode, lot.what)
+        ]
+        if (
+            len(told) == 1
+            and told[0].who
+            and told[0].who.noun == kind.noun
+            and lot.slots.keys() <= {"who", "what"}
+        ):
             for rate in self.rates.told:
                 is_size = rate.lot.word == "hold" and not (rate.is_capacity or rate.is_narrow)
                 if is_size and within(rate.lot.what, kind) and told[0].is_numbered_in(rate.per):
                     self.story.assume("uniform_rate", lot.span)
                     self.story.cite(Thing(noun=lot.word), *lot.slots.values())
                     many = self.story.unknown(lot.span, self.story.usual_unit(COUNT, kind))
-                    self.story.relate("each", lot.span, top=many, per=told[0].amount(rate.per), by=rate.number)
+                    self.story.relate(
+                        "each", lot.span, top=many, per=told[0].amount(rate.per), by=rate.number
+                    )
                     return many
         raise unsupported("a question about how many do this", lot.span)
 
@@ -223,10 +239,24 @@ class Questions:
             if is_returned and not all(apart(lot.what, what) for _, what in bought):
                 raise unsupported("what is paid back for goods that are returned", lot.span)
             places = [lot.slots.get(slot) for slot in ("where", "when")]
-            if "buy" in lot.traits and self.rates.prices and any(p and p.noun == "sale" and not p.modifiers for p in places):
+            if (
+                "buy" in lot.traits
+                and self.rates.prices
+                and any(p and p.noun == "sale" and not p.modifiers for p in places)
+            ):
                 raise ambiguous("the price in a sale may not be the one that was told", lot.span)
-            is_handed = "gives" in lot.traits and lot.what == MONEY and lot.slots.get("to") not in buyers and lot.id > first
-            is_others = (lot.word == "pay" or is_handed) and not lot.asked and lot.who and lot.who not in buyers
+            is_handed = (
+                "gives" in lot.traits
+                and lot.what == MONEY
+                and lot.slots.get("to") not in buyers
+                and lot.id > first
+            )
+            is_others = (
+                (lot.word == "pay" or is_handed)
+                and not lot.asked
+                and lot.who
+                and lot.who not in buyers
+            )
             if is_others and not all(apart(lot.slots.get("for"), what) for _, what in bought):
                 raise ambiguous("this may pay for what someone else buys", lot.span)
 
@@ -263,7 +293,11 @@ class Questions:
         elif is_lone:
             cost = self._only_price(prices[0], span)
         else:
-            times = {t.sentence for t in story.told if t.who == who and t.traits & {"buy", "pay"} and t not in handed}
+            times = {
+                t.sentence
+                for t in story.told
+                if t.who == who and t.traits & {"buy", "pay"} and t not in handed
+            }
             if any(time > at for time in times) or at in times and len(times) > 1:
                 raise ambiguous("the money may be handed over for only some of the goods", span)
             paid = Draft(span, "pay", slots={"who": who, "what": MONEY}, main="money")
@@ -402,7 +436,9 @@ class Questions:
         has_set_out = False
         for lot in self.story.told:
             if asked.who is None or not self.story.overlaps.apart(lot.who, asked.who):
-                is_move = "individual" in lot.marks and not lot.traits.isdisjoint(("moves", "carries"))
+                is_move = "individual" in lot.marks and not lot.traits.isdisjoint(
+                    ("moves", "carries")
+                )
                 if has_set_out and is_move:
                     raise unsupported("a journey whose length is not told", lot.span)
                 has_set_out = has_set_out or "travel" in lot.traits and lot.is_numbered
@@ -440,7 +476,9 @@ class Questions:
             supply = self.references.all_of(lot.what, name, lot.span, besides=rates)
         for scope in rates:
             scope.mode, scope.whole = Mode.SUPPOSED, False
-        return self.amounts.by_rate(lot, given, supply, self.references.mentions(lot.what, name, rates))
+        return self.amounts.by_rate(
+            lot, given, supply, self.references.mentions(lot.what, name, rates)
+        )
 
     def _to_reach(self, fact: Fact, aim: Phrase) -> Amount | None:
         """ "How many more does he need to have 50?" and "... to buy the kite?" """
@@ -563,7 +601,9 @@ class Questions:
                         and (many := self._still_needed(lacking, True))
                     ):
                         rate.lot.mode, rate.lot.whole = Mode.SUPPOSED, False
-                        return self.amounts.apply(rate, rate.per, many, lot, self._required(lacking))
+                        return self.amounts.apply(
+                            rate, rate.per, many, lot, self._required(lacking)
+                        )
         if not goals:
             is_task = any(
                 "unclear" in t.traits and t.verb == lot.verb and t.frame == lot.frame for t in done
@@ -757,7 +797,15 @@ class Questions:
         if lot.what is None and lot.main == "length":
             return self._rest_of_route(lot)
         shared = [
-            t for t in story.told if ("share" in t.traits or "gives" in t.traits and "equal" in t.marks and len(story.told) == 1) and story.overlaps.within(t.what, lot.what)
+            t
+            for t in story.told
+            if (
+                "share" in t.traits
+                or "gives" in t.traits
+                and "equal" in t.marks
+                and len(story.told) == 1
+            )
+            and story.overlaps.within(t.what, lot.what)
         ]
         sizes = [
             r
@@ -854,14 +902,23 @@ class Questions:
             return None  # what was bought follows from what was paid
         rate = story.choose(rates, lot.span, lambda r: f'by "{r.lot.span.of(story.text)}"')
         supply = self.references.mentions(self._supplied(rate, lot), rate.top, [rate.lot])
-        supply = [t for t in supply if not story.overlaps.apart(t.slots.get("when"), lot.slots.get("when"))]
+        supply = [
+            t
+            for t in supply
+            if not story.overlaps.apart(t.slots.get("when"), lot.slots.get("when"))
+        ]
         return self.amounts.apply(rate, rate.top, self._supply(rate, lot), lot, supply)
 
     def _supplied(self, rate: Rate, lot: Draft) -> Thing | None:
         """Return the kind of the supply. "For the red pens" and "do the boys need" narrow it."""
         kind = MONEY if rate.top == "money" else rate.lot.what
         for slot in ("who", "for", "with", "from"):
-            if kind and (value := lot.slots.get(slot)) and value.noun and value.sort is not Sort.PERSON:
+            if (
+                kind
+                and (value := lot.slots.get(slot))
+                and value.noun
+                and value.sort is not Sort.PERSON
+            ):
                 named = Thing(noun=value.noun, modifiers=value.modifiers)
                 kind = named if self.story.overlaps.within(named, kind) else kind
         return kind

@@ -411,7 +411,11 @@ class Rates:
 
         The containers among which the question shares something out are still empty.
         """
-        sizes = [r for r in self.told if r.lot.word == "hold" and r.is_open and not (r.is_capacity or r.is_price)]
+        sizes = [
+            r
+            for r in self.told
+            if r.lot.word == "hold" and r.is_open and not (r.is_capacity or r.is_price)
+        ]
         for vessels in lots:
             words = vessels.what.modifiers if vessels.what and sizes else ()
             if any(self.lexicon.fits(word, "not_full") for word in words):

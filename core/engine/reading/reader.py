@@ -354,13 +354,29 @@ class Reader:
         """Read "it is 12 miles from Al's house to the park" as the length of his journey there."""
         ends = {r.name: r.phrase for r in fact.roles if r.phrase}
         far = fact.thing
-        if not (fact.verb == "be" and fact.subject and fact.subject.pronoun == "it" and far and far.number):
+        if not (
+            fact.verb == "be"
+            and fact.subject
+            and fact.subject.pronoun == "it"
+            and far
+            and far.number
+        ):
             return False
-        if ends.keys() != {"from", "to"} or measure_of(far, self.lexicon) != "length" or far.marks or "not" in fact.marks:
+        if (
+            ends.keys() != {"from", "to"}
+            or measure_of(far, self.lexicon) != "length"
+            or far.marks
+            or "not" in fact.marks
+        ):
             return False
         start, end = (self.cast.party(ends[name], is_place=True) for name in ("from", "to"))
         moves = [t for t in self.story.told if t.slots.get("to") == end and not t.is_numbered]
-        if len(moves) != 1 or start.owner != moves[0].who or "from" in moves[0].slots or not self.lexicon.verbs.can(moves[0].word, "travel"):
+        if (
+            len(moves) != 1
+            or start.owner != moves[0].who
+            or "from" in moves[0].slots
+            or not self.lexicon.verbs.can(moves[0].word, "travel")
+        ):
             raise unsupported("a distance that nobody is said to travel", fact.span)
         self.story.assume("same_setting", fact.span)
         self.story.cite(start, end)
@@ -376,7 +392,11 @@ class Reader:
         lot, time = self.journey, role(fact, "for")
         if not (lot and fact.verb == "get" and fact.subject and time and time.phrase) or fact.thing:
             return False
-        if {r.name for r in fact.roles} != {"there", "for"} or "not" in fact.marks or self.cast.subject(fact.subject) != lot.who:
+        if (
+            {r.name for r in fact.roles} != {"there", "for"}
+            or "not" in fact.marks
+            or self.cast.subject(fact.subject) != lot.who
+        ):
             return False
         given = self.kinds.goods(time.phrase).given(time.phrase)
         lot.measures[given.name], self.journey = given, None

@@ -70,7 +70,9 @@ class References:
 
     def _has_companion(self, kind: Thing, counted: list[Thing | None]) -> bool:
         """Say whether someone who is not counted may be of a kind, as Mia may beside 8 friends."""
-        if not self.lexicon.nouns.is_person(kind.noun) or all(c and c.noun == kind.noun for c in counted):
+        if not self.lexicon.nouns.is_person(kind.noun) or all(
+            c and c.noun == kind.noun for c in counted
+        ):
             return False
         if all(c and self.lexicon.fits(c.noun, "role") for c in counted):
             return False  # a waiter is not one of his customers
@@ -121,7 +123,12 @@ class References:
             return
         people = [p for p in self.lots.cast.people if p.name]
         groups = {t.who for t in story.told if t.who and t.who.members}
-        if not told and lot.what == Thing(noun="person") and [set(g.members) for g in groups] == [set(self.lots.cast.people)] and len(people) == len(self.lots.cast.people):
+        if (
+            not told
+            and lot.what == Thing(noun="person")
+            and [set(g.members) for g in groups] == [set(self.lots.cast.people)]
+            and len(people) == len(self.lots.cast.people)
+        ):
             story.assume("they_are_all", lot.span)
             ones = [story.constant(1, lot.span, "people") for _ in people]
             story.relate("equal", lot.span, left=lot.amount(), right=ones)

@@ -17,7 +17,11 @@ def restated(statements: Sequence[Statement], lexicon: Lexicon) -> Iterator[Stat
             is_supposing = True  # "if you were to buy 6": the buying is the next statement
         elif "attempt" in fact.marks and is_supposing:
             yield revised(fact, marks=without(fact.marks, "attempt", "be"))
-        elif {"attempt", "progressive"} <= {*fact.marks} and fact.thing and not has_number(fact.thing):
+        elif (
+            {"attempt", "progressive"} <= {*fact.marks}
+            and fact.thing
+            and not has_number(fact.thing)
+        ):
             yield revised(fact, marks=(*without(fact.marks, "attempt"), "plan"))
         else:
             yield from _with_price(_capacity(_offer(fact, lexicon) or fact))
@@ -35,12 +39,22 @@ def _offer(fact: Fact, lexicon: Lexicon) -> Fact | None:
         return None
     is_shop = lexicon.fits(seller.noun, "institution") and fact.verb in ("have", "charge")
     is_open = seller.pronoun == "you" and fact.verb == "buy" and "can" in fact.marks
-    goods, price = (found.phrase, fact.thing) if fact.verb == "charge" else (fact.thing, found.phrase)
+    goods, price = (
+        (found.phrase, fact.thing) if fact.verb == "charge" else (fact.thing, found.phrase)
+    )
     is_priced = goods.number and price.number and measure_of(price, lexicon) == "money"
     if not (is_priced and (is_shop or is_open)):
         return None
     roles = (*(r for r in fact.roles if r is not found), *[Role("at", seller)] * is_shop)
-    return Fact(fact.span, goods, "cost", price, (*roles, Role("agent", Phrase(noun=fact.verb))), None, without(fact.marks, "can"))
+    return Fact(
+        fact.span,
+        goods,
+        "cost",
+        price,
+        (*roles, Role("agent", Phrase(noun=fact.verb))),
+        None,
+        without(fact.marks, "can"),
+    )
 
 
 def _capacity(fact: Fact) -> Fact:

@@ -286,6 +286,8 @@ class Terms:
         if phrase.size is None or phrase.of is None:
             self.outcome = self.of(phrase, fact)
             return
+        if not self.is_term(phrase.of) and not phrase.of.number:
+            raise MisreadingError("a step of a calculation works on a number", phrase.span)
         if phrase.of.noun == "result" and self.outcome is None:
             raise unsupported("a step with nothing before it", phrase.span)
         self.outcome = self._operate(
@@ -348,7 +350,9 @@ class Terms:
             return self.amounts.cost(inner, "mass", span)
         if inner and is_each(inner) and name == "length":
             asked = Phrase(span, determiner=ASKED, attribute=name)
-            return self.amounts.of(Fact(span, inner, "be", asked, (), revised(inner, marks=("subject",)), fact.marks))
+            return self.amounts.of(
+                Fact(span, inner, "be", asked, (), revised(inner, marks=("subject",)), fact.marks)
+            )
         if inner and is_each(inner):
             raise unsupported(f"the {name} of each", span)
         if inner is None:
