@@ -4,7 +4,7 @@ from core.engine.model.forms import Sort, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.story import Story
 from core.engine.wording import named
-from core.model.errors import NOWHERE, Code, MisreadingError, RefusalError, Span, unsupported
+from core.model.errors import NOWHERE, Code, MisreadingError, RefusalError, Span, ambiguous, unsupported
 
 _GENDERS = {"he": "male", "she": "female"}
 _SPEAKERS = {
@@ -91,9 +91,29 @@ class Cast:
         """After "Nina is a baker", "the baker" is Nina."""
         role = self._description(phrase, who)
         if who.sort is Sort.PERSON and role.sort is Sort.PERSON and who.name:
-            self.aliases[role] = who
-            self.described.setdefault(role.noun, []).append(role)
+            self._add_alias(role, who)
             self.people[who] = self.people.get(who) or self._gender(role.noun)
+
+    def _add_alias(self, role: Thing, who: Thing) -> None:
+        """Let a description stand for someone. Several people may fit one: "her friend"."""
+        known = self.described.setdefault(role.noun, [])
+        if not any(self.aliases.get(t) == who and self._fits(t, role) for t in known):
+            known.append(role._replace(serial=len(known) + 1))
+            self.aliases[known[-1]] = who
+
+    def _young_people(self, noun: str, span: Span) -> Thing:
+        """Return those of the story's people whom "the boys" or "the children" means."""
+        gender, fits = self._gender(noun), self.lexicon.fits
+        found = [p for p, own in self.people.items() if not gender or own in ("", gender)]
+        roles = [role.noun for role, who in self.aliases.items() if who in found]
+        roles += [person.noun for person in found if not person.name]
+        is_sure = all(fits(role, "young_person") or fits(role, "sibling") for role in roles)
+        is_sure &= all(" " not in person.name for person in found)
+        is_sure &= len(found) == len(self.people) or all(self.people[person] for person in found)
+        if len(found) < 2 or not is_sure:
+            raise ambiguous("the text does not say which of its people these are", span)
+        self.story.assume("they_are_all", span)
+        return together(found)
 
     def last_thing(self) -> list[Thing]:
         """Return the thing that was last named, if any was."""
@@ -133,8 +153,8 @@ class Cast:
         if phrase.of and "alias" in phrase.marks:
             role = self._description(phrase.of, subject)
             self.story.cite(role)
-            self.aliases[role] = found
-            self.described.setdefault(role.noun, []).append(role)
+            if role.sort is not Sort.GROUP:
+                self._add_alias(role, found)
             if found in self.people:
                 self.people[found] = self.people[found] or self._gender(role.noun)
         elif phrase.of:
@@ -248,8 +268,8 @@ class Cast:
                 and len(self.people) > 1
                 and not self._has_groups()
             ):
-                self.story.assume("they_are_all", phrase.span)
-                return together(list(self.people))
+                self.story.cite(wanted)
+                return self._young_people(wanted.noun, phrase.span)
         if wanted in known:
             wanted = wanted._replace(serial=len(known))
         known.append(wanted)

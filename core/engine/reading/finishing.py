@@ -16,6 +16,7 @@ from core.engine.model.forms import (
     Thing,
 )
 from core.engine.model.grounds import IDLE_FACTS
+from core.engine.reading.doubts import check_retellings, check_untold_effects
 from core.engine.reading.holders import Holders
 from core.engine.reading.story import END, MONEY, Draft, Story
 from core.engine.reading.timeline import arrange
@@ -26,6 +27,7 @@ _SETTINGS = ("when", "where", "from", "to", "for", "doing")
 
 def finish(story: Story, question: frozenset[str]) -> None:
     """Settle scope, time and holders."""
+    check_retellings(story, question)
     _as_summaries(story)
     _as_resizing(story)
     _as_trades(story)
@@ -45,6 +47,7 @@ def finish(story: Story, question: frozenset[str]) -> None:
     holders.fill(lots)
     if not story.allows(IDLE_FACTS):
         _check_left(story, lots)
+    check_untold_effects(story, lots, question)
     _untold_changes(story, lots)
     _check_doubts(story, lots)
     _check_more(story, lots)
@@ -190,7 +193,7 @@ def _as_trades(story: Story) -> None:
                 and not (lot.marks & {"later", "also", "more", "another"})
                 and "to" not in lot.slots
             ):
-                if others[0].sentence != others[-1].sentence:
+                if len({other.sentence for other in others}) > 1:
                     raise ambiguous("this may pay for one of the purchases, or for all", lot.span)
                 story.assume("only_trade", lot.span)
                 lot.whole, lot.further, lot.at = (
@@ -254,7 +257,7 @@ def _set_side_by_side(story: Story) -> None:
             if value in row and row[value].sentence != lot.sentence or value not in row:
                 story.effort.spend(len(row))
                 for other, told in row.items():
-                    if other.sort is not Sort.PERSON:
+                    if other.sort is not Sort.PERSON and not _may_lie_in(story, lot, told, slot):
                         story.set_side_by_side(
                             other,
                             value,
@@ -285,6 +288,14 @@ def _set_side_by_side(story: Story) -> None:
                 for t in siblings
             ):
                 lot.further = False
+
+
+def _may_lie_in(story: Story, lot: Draft, earlier: Draft, slot: str) -> bool:
+    """Say whether a count may be of a spot within the place of an earlier one."""
+    if slot != "where" or not lot.is_count or earlier.sentence == lot.sentence:
+        return False
+    outer, inner = (story.lexicon.nouns.is_site(t.slots[slot].noun) for t in (earlier, lot))
+    return outer and not inner and "more" not in lot.marks and not story.allows("separate_places")
 
 
 def _is_one_purchase(first: Draft, second: Draft) -> bool:
@@ -413,6 +424,7 @@ def _widen(story: Story, lot: Draft) -> None:
         is_alone = all(
             t.slots.get(slot) in (None, value) for t in (near if slot == "when" else same)
         )
+        is_alone = is_alone and told.count(value) < 2  # a setting is not told again and again
         is_current = (
             slot == "when"
             and (value.modifiers == ("this",) or value.noun == "today")
@@ -493,7 +505,7 @@ def _check_left(story: Story, lots: list[Draft]) -> None:
         if (
             lot.asked
             and lot.is_count
-            and "left" in lot.marks
+            and lot.marks & {"left", "still"}
             and "reference" not in lot.marks
             and lot.word
         ):
@@ -503,6 +515,7 @@ def _check_left(story: Story, lots: list[Draft]) -> None:
             is_paid = lot.what == MONEY and any("buy" in t.traits for t in story.told)
             gains = [
                 t for t in changes if overlaps.within(t.slots.get("goal"), lot.slots["holder"])
+                or "get" in t.traits and "from" not in t.slots and story.allows("only_stock")
             ]
             if (
                 gains

@@ -318,6 +318,11 @@ class Holders:
             source, goal = self._of_gain(
                 lot, source or (self._own(lot) if lot.owner not in (None, actor) else None), goal
             )
+        elif "removes" in traits and source and self._is_uncounted_source(lot, source):
+            if "more" in lot.marks or source.owner not in (None, actor):
+                goal = goal or actor or OUTSIDE
+            else:
+                source = goal = ANYONE
         elif "removes" in traits:
             source = (
                 source
@@ -362,6 +367,11 @@ class Holders:
             )
         ):
             source, goal = (SOMEWHERE if end == OUTSIDE else end for end in (source, goal))
+        if lot.antecedent and "carries" in lot.antecedent.traits and "gains" not in traits:
+            if lot.antecedent.slots.get("goal") != SOMEWHERE:
+                source = lot.antecedent.slots.get("goal", ANYONE)
+            if source == goal == OUTSIDE:
+                return source, goal
         if self._may_be_told(lot):
             source = goal = ANYONE
         if source == goal and source not in (SOMEWHERE, ANYONE) and not lot.asked:
@@ -387,16 +397,27 @@ class Holders:
                 self.received[lot.what][goal] = None
         return source, goal
 
+    def _is_uncounted_source(self, lot: Draft, source: Thing) -> bool:
+        """Say whether things are taken from a place that need not be where the actor's are."""
+        if source.sort is Sort.PERSON or source in self.holders(lot.what) or not self._own(lot):
+            return False
+        is_foreign = source.owner not in (None, lot.who) or "more" in lot.marks
+        is_site = source.owner is None and self.lexicon.nouns.is_site(source.noun)
+        return source != lot.who and (is_foreign or is_site or not self.asks_left and not lot.asked)
+
     def _may_be_told(self, lot: Draft) -> bool:
         """Say whether a change may be of things that an earlier one has moved already."""
         fits, is_new = self.lexicon.fits, not lot.marks.isdisjoint(("more", "another"))
         is_saving, is_waste = fits(lot.verb, "keeping"), fits(lot.verb, "discarding")
         if is_new or lot.asked or not (is_saving or is_waste):
             return False
+        if is_saving and lot.main != "money" and self._own(lot):
+            return True
         return any(
             is_saving and t.who == lot.who and t.verb != lot.verb or fits(t.word, "spoiling")
             for t in self.story.told
-            if t.is_change and t.at < lot.at and not self.overlaps.apart(t.what, lot.what)
+            if t.is_change and t.at < lot.at
+            if not self.overlaps.apart(t.what, lot.what) or is_saving and "trade" in t.traits
         )
 
     def _is_sure(self, lot: Draft, source: Thing) -> bool:
@@ -414,6 +435,8 @@ class Holders:
 
     def _of_loss(self, lot: Draft, source: Thing | None) -> Thing:
         known = self.holders(lot.what) if source or not self._own(lot) else []
+        if source and source.owner not in (None, lot.who):
+            return source
         if source and (source in known or not self._own(lot)):
             is_unplaced = known and all(h == SCENE or h.sort is not Sort.PLACE for h in known)
             is_same = is_unplaced and source not in known and source.sort is not Sort.PERSON
@@ -444,7 +467,9 @@ class Holders:
             and self.lexicon.fits(lot.verb, "consuming")
             and not (actor and actor.name)
         )
-        if self.lexicon.fits(lot.verb, "sending") and not (is_shared or self.asks_left):
+        may_come_in = self.lexicon.fits(lot.verb, "sending") or actor and lot.main == "money"
+        may_come_in = may_come_in or actor and self.lexicon.fits(lot.verb, "disposing")
+        if may_come_in and not (is_shared or self.asks_left):
             return SOMEWHERE  # what is delivered or donated may be coming in
         if is_stranger and not is_shared and self.story.allows("only_stock"):
             return SOMEWHERE
@@ -477,12 +502,21 @@ class Holders:
             return growing[0], OUTSIDE if self.asks_left else SOMEWHERE
         if (
             is_own
-            and source is None
+            and (source is None or not lot.owner and source not in self.holders(lot.what))
             and "definite" in lot.marks
             and "make" not in lot.traits
             and "earn" not in lot.traits
         ):
             return ANYONE, actor or ANYONE  # "picks 2 of his shirts"
+        is_added = not lot.traits.isdisjoint(("add", "make", "produce", "earn"))
+        if actor is None and goal is None and others and not (is_added or lot.asked):
+            is_taken = lexicon.fits(lot.verb or lot.word, "taking") or "harvest" in lot.traits
+            if is_taken and self.asks_left:
+                return source or self._only_stock(lot), OUTSIDE
+            if is_taken or source or lot.marks.isdisjoint(("more", "another")):
+                return source or ANYONE, ANYONE
+        if is_own and goal and not source and not is_added and not self.overlaps.within(goal, actor):
+            return SOMEWHERE, goal  # what she brings to him may be her own
         if source is None and "earn" not in lot.traits:
             is_taking = lexicon.fits(lot.verb or lot.word, "taking") or "harvest" in lot.traits
             if (
@@ -568,6 +602,7 @@ class Holders:
             goal = (
                 self._only_stock(lot, own)
                 if any(h.sort is not Sort.PERSON for h in others)
+                and (lot.asked or self.lexicon.fits(lot.word, "putting_in"))
                 or others
                 and not lot.marks.isdisjoint(("more", "another"))
                 else ANYONE
@@ -602,6 +637,23 @@ class Holders:
         """Those who arrive join the story's one place, unless another is named."""
         where = self._place(lot.slots["where"]) if "where" in lot.slots else None
         known = self.holders(lot.what)
+        is_new = lot.asked or not lot.marks.isdisjoint(("more", "another", "some"))
+        is_new = is_new or "new" in (lot.what.modifiers if lot.what else ())
+        is_had = bool(known) and all(holder.sort is Sort.PERSON for holder in known)
+        if is_had and lot.what and self.lexicon.fits(lot.what.noun, "kin"):
+            return ANYONE, ANYONE
+        if is_had and "departs" in lot.traits and source and source not in known:
+            if not self.asks_left and source.owner not in known:
+                return ANYONE, ANYONE
+        if "departs" in lot.traits and source is None and lot.owner:
+            return self._own(lot) or lot.owner, goal or OUTSIDE
+        if "departs" in lot.traits and source is None and "definite" in lot.marks:
+            if any(not self.overlaps.apart(kind, lot.what) for kind in self.received):
+                return SOMEWHERE, goal or OUTSIDE
+        if "arrives" in lot.traits and not is_new and goal is None:
+            is_waiting = any(self.lexicon.fits(holder.noun, "waiting") for holder in known)
+            if "for" in lot.slots or (is_had or is_waiting) and lot.verb != "join":
+                return ANYONE, ANYONE
         if "arrives" in lot.traits:
             if goal is None and where and (where in known or "setting" not in lot.marks):
                 goal = where

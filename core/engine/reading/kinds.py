@@ -310,6 +310,8 @@ class Kinds:
             and (refers or takes or is_vessel or " " in only.noun)
         ):
             self.story.assume("only_kind", phrase.span)
+            if lot and not refers:
+                lot.marks |= {"narrowed"}
             return self._measured_before(goods._replace(kind=only, content=earlier.content), phrase)
         return self._measured_before(goods, phrase)
 
@@ -366,6 +368,8 @@ class Kinds:
             told = [
                 g for g in told if not (g.kind and self.lexicon.nouns.is_person(g.kind.noun))
             ] or told
+        if lot and self.lexicon.fits(lot.verb, "eating"):
+            told = [g for g in told if g.kind and self.lexicon.fits(g.kind.noun, "food")] or told
         if not told:
             raise MisreadingError(
                 "nothing was counted that this could be of", span, Code.UNDEFINED_ENTITY
@@ -409,6 +413,8 @@ class Kinds:
                 if "listed" in last.marks
                 else clause
             )
+            if lot and lot.who and "loses" in lot.traits and last.is_count and last.who != lot.who:
+                clause += [g for g in told if self.known[g].who == lot.who][-1:]
             told = clause
         elif (
             lot
@@ -416,6 +422,10 @@ class Kinds:
             and not lot.is_count
         ):
             told = same
+        for single in story.told[-1:] if points_back and lot else ():  # "A frog came. 2 more came."
+            is_one = single.is_change and COUNT in single.measures and single.measures[COUNT].value
+            if is_one and not single.is_numbered and lot and single.frame == lot.frame:
+                told = [*told, Goods(single.what, COUNT, single.measures[COUNT].unit)]
         story.assume("only_kind", span)
         return self._one_of(told, phrase)
 

@@ -265,6 +265,8 @@ class Lots:
                     or "additional" in thing.modifiers
                 ),
             )
+        if thing and "more" in thing.marks:
+            marks.add("comparative")
         is_several = bool(subject and subject.number and subject.plural and "have" in traits)
         marks.update(["distributed"] * bool(subject and _is_distributed(subject) or is_several))
         lot.marks = frozenset(marks)
@@ -502,7 +504,8 @@ class Lots:
             and not has_number(phrase)
         ):
             lot.marks |= {"now" if role.name == "after" else "earlier"}
-            self.story.cite(self.label(phrase))
+            lot.landmark = self.label(phrase)
+            self.story.cite(lot.landmark)
             return
         if (
             measure in DURATIONS
@@ -514,7 +517,8 @@ class Lots:
             return
         if phrase.noun in ("end", "start", "beginning") and phrase.of and "state" in lot.traits:
             lot.marks |= {"now" if phrase.noun == "end" else "start"}
-            self.story.cite(self.label(phrase.of))
+            lot.landmark, lot.marks = self.label(phrase.of), lot.marks | {"edge"}
+            self.story.cite(lot.landmark)
             return
         is_span = (
             phrase.determiner == "a"
@@ -657,6 +661,8 @@ class Lots:
             lot.slots[
                 preposition if preposition not in ("for", "to", "from") else f"{preposition} too"
             ] = Thing()
+        if preposition == "for" and given.name in DURATIONS and (given.value or 0) > 1:
+            lot.marks |= {"lasting"}
         lot.measures[given.name] = given
         if is_asked(phrase) or (lot.what is None and lot.main == COUNT):
             lot.main = given.name
@@ -719,7 +725,7 @@ class Lots:
             )
             if is_asked(phrase):
                 lot.main = name
-            elif phrase.number or is_some:
+            elif (phrase.number or is_some) and not (lot.what and lot.what.noun == name):
                 self.sizes.append((kind._replace(noun=name), lot, name))
 
     def _settle(self, lot: Draft, thing: Phrase | None) -> None:
@@ -768,6 +774,8 @@ class Lots:
             None,
         ):
             self.story.reframe(lot, "unknown", lot.verb).slots["terms"] = term
+        elif "earn" in lot.traits and "to" in lot.slots and "passive" in marks:
+            self.story.reframe(lot, "unknown", lot.verb)  # to be charged is not to earn
         elif "trade" in lot.traits and lot.what == MONEY:
             self.story.reframe(lot, "unknown", lot.verb)
         elif "definite" in marks and lot.is_numbered and {"intransitive", "unclear"} <= lot.traits:

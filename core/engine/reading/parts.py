@@ -128,6 +128,7 @@ class Parts:
                 and phrase.pronoun
             ):
                 story.relate("equal", span, left=lot.amount(), right=last.amount(lot.main))
+                lot.antecedent = last
                 if (
                     "loses" in last.traits
                     and "loses" in lot.traits
@@ -237,6 +238,9 @@ class Parts:
                 if is_rest and t is not lot and story.overlaps.within(t.what, lot.what)
             ):
                 return self._undone(lot)
+            told = self.references.mentions(lot.what, lot.main, [lot])
+            if lot.owner and told and all("loses" in t.traits for t in told):
+                raise ambiguous("the text does not say how many of these there are", phrase.span)
             return self.references.whole_of(phrase, lot)
         if not is_rest or not earlier:
             return parent.amount(lot.main)
@@ -434,7 +438,7 @@ class Parts:
             others = [
                 p
                 for p in pieces
-                if p.what and (p.what == opposite or self._is_opposite(p.what, kind))
+                if p.what and (p.what == opposite or self._is_opposite(p.what, kind, parent))
             ]
             if len(others) == 1:
                 return story.result(
@@ -456,7 +460,11 @@ class Parts:
         lot.slots["what"] = kind
         return self.amounts.posit(lot)
 
-    def _is_opposite(self, first: Thing, second: Thing) -> bool:
+    def _is_opposite(self, first: Thing, second: Thing, parent: Draft) -> bool:
+        fits = self.lexicon.fits
+        if first.noun != second.noun and all(fits(t.noun, "young_person") for t in (first, second)):
+            if not (parent.what and fits(parent.what.noun, "all_young")):
+                return False
         ours, theirs = ({thing.noun, *thing.modifiers} for thing in (first, second))
         own, other = ours - theirs, theirs - ours
         return len(own) == len(other) == 1 and self.lexicon.nouns.opposed(*own, *other)
@@ -493,7 +501,7 @@ class Parts:
                 )
         for parent, pieces in self.pieces.items():
             others = [
-                piece for piece in pieces if piece.what and self._is_opposite(piece.what, kind)
+                piece for piece in pieces if piece.what and self._is_opposite(piece.what, kind, parent)
             ]
             is_whole = parent.frame == lot.frame or parent.is_count and lot.is_count
             if (

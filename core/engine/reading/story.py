@@ -64,6 +64,8 @@ class Draft:
     main: str = COUNT  # the measure that its thing is given in
     owner: Thing | None = None  # as in "3 of Bo's pens"
     content: Thing | None = None  # as in "3 boxes of pens"
+    antecedent: "Draft | None" = None  # the event whose things its "them" stands for
+    landmark: Thing | None = None  # as in "after lunch"
     sentence: int = 0
 
     @property

@@ -25,6 +25,8 @@ _CONTINUING = frozenset(
 
 def arrange(story: Story, lots: list[Draft], question: frozenset[str]) -> None:
     """Move each count, and each question, to its moment."""
+    if any(word.startswith(("start", "begin")) for word in question):
+        question |= {"start"}
     _adopt_plans(story, question)
     events = [lot for lot in story.told if lot.is_change and (lot.is_numbered or not lot.whole)]
     for lot in [lot for lot in story.told if lot.is_count and lot.of is None]:
@@ -60,7 +62,7 @@ def _adopt_plans(story: Story, question: frozenset[str]) -> None:
     for lot in story.told:
         if lot.mode is Mode.PLANNED and is_later and lot.is_numbered:
             lot.mode = Mode.ACTUAL
-        elif lot.mode is Mode.REQUIRED and is_later and "left" in question and lot.is_numbered:
+        elif lot.mode is Mode.REQUIRED and is_later and "left" in question and (lot.is_numbered or "pay" in lot.traits):
             raise ambiguous("this may or may not have been done by then", lot.span)
         elif (
             lot.mode in (Mode.PLANNED, Mode.REQUIRED)
@@ -73,11 +75,14 @@ def _adopt_plans(story: Story, question: frozenset[str]) -> None:
         elif (
             "future" in lot.marks
             and not is_later
-            and lot.is_change
-            and "now" in question
+            and lot.mode is Mode.ACTUAL
+            and not lot.is_count
             and not any(t.is_count and "future" in t.marks for t in story.told)
         ):
-            lot.mode = Mode.PLANNED
+            if question & {"perfect", "past"} and "perfect" not in lot.marks and "if" not in lot.marks or "now" in question and lot.is_change:
+                lot.mode = Mode.PLANNED
+            elif lot.is_change and "have" in question and not question & {"left", "total"}:
+                raise ambiguous("this may or may not have been done by now", lot.span)
 
 
 def _bears_on(story: Story, event: Draft, count: Draft) -> bool:
@@ -155,7 +160,11 @@ def _place_count(story: Story, count: Draft, events: list[Draft], question: froz
     before = [event for event in near if event.at < count.at]
     after = [event for event in near if event.at > count.at]
     is_present = "past" not in marks and marks.isdisjoint(("future", "would"))
-    if after and (is_present and "past" in after[0].marks or _may_precede(story, after[0], count)):
+    is_closing = "left" in marks or count.word.startswith(("end", "finish"))
+    if is_closing and not is_present and after and not before and after[0].marks.isdisjoint(_CONTINUING):
+        last = (after[-1].at[0], 1, count.id)
+        count.at = last if question & {"start", "earlier"} else story.choose([count.at, last], count.span, lambda at: "after the later events" if at == last else "before the later events")
+    elif after and (is_present and after[0].marks & {"past", "perfect"} or _may_precede(story, after[0], count)):
         is_sequel = not after[0].marks.isdisjoint(
             _CONTINUING - {"definite", "if"}
         ) and not _may_precede(story, after[0], count)
@@ -304,7 +313,11 @@ def _place_question(story: Story, lot: Draft, events: list[Draft]) -> None:
     if (when := lot.slots.get("when")) is not None:
         dated = [t for t in story.told if t.is_count and t.slots.get("when") == when]
         told = [t for t in story.told if "when" in t.slots]
-        if dated:
+        since = [e for e in events if dated and e.at > dated[-1].at and _bears_on(story, e, lot)]
+        if since and ("past" not in marks or marks & _AFTERWARDS) and not any(story.overlaps.apart(e.slots.get("when"), when) for e in since):
+            if any(e.slots.get("when") not in (None, when) for e in since):
+                lot.mode = Mode.SUPPOSED
+        elif dated:
             lot.at = story.moment(dated[-1].at[0], 1)
         elif not (
             told
@@ -314,7 +327,12 @@ def _place_question(story: Story, lot: Draft, events: list[Draft]) -> None:
         ):
             lot.mode = Mode.SUPPOSED
         return
+    if lot.landmark and _place_by_landmark(story, lot, lot.landmark, events):
+        return
     start = _start(story, events)
+    supposed = [e for e in events if e.marks & {"if", "future"}]
+    counts = [t for t in story.told if t.is_count and not story.overlaps.apart(t.what, lot.what)]
+    is_echo = bool(counts) and any("loses" in e.traits and e.at < counts[0].at for e in events)
     if story.asked_before:
         lot.at = story.before(story.asked_before)
         return
@@ -329,16 +347,17 @@ def _place_question(story: Story, lot: Draft, events: list[Draft]) -> None:
             )
         lot.marks |= {"presupposed"}
     elif (
-        "now" in marks
-        and any("if" in e.marks for e in events)
+        ("now" in marks or "past" not in marks)
+        and supposed
         and "future" not in marks
         and "would" not in marks
         and any(t.is_count and not t.marks.isdisjoint(("future", "would")) for t in story.told)
     ):
-        lot.at = story.before(next(e for e in events if "if" in e.marks))
+        lot.at = story.before(supposed[0])
     elif (
         "past" in marks
-        and marks.isdisjoint(_AFTERWARDS | {"total", "compared", "perfect"})
+        and marks.isdisjoint(_AFTERWARDS | {"compared", "perfect"})
+        and ("total" not in marks or is_echo)
         and not lot.word.startswith(("end", "finish"))
         and events
         and not any("trailing" in e.marks or "if" in e.marks for e in events[-1:])
@@ -350,6 +369,24 @@ def _place_question(story: Story, lot: Draft, events: list[Draft]) -> None:
             lot.at = story.choose(
                 [end, start], lot.span, lambda at: "at the end" if at == end else "at the start"
             )
+
+
+def _place_by_landmark(story: Story, lot: Draft, landmark: Thing, events: list[Draft]) -> bool:
+    """Put "after lunch" behind the events of lunch. Say whether any event is of that time."""
+    within, side = story.overlaps.within, 1 if "now" in lot.marks else -1
+    named = [e for e in events if any(within(v, landmark) for s, v in e.slots.items() if s != "what")]
+    if named:
+        lot.at = story.moment(named[-1].at[0], 1) if side > 0 else story.before(named[0])
+    for event in events:
+        if event not in named and (when := event.slots.get("when")):
+            order = _run(story, when, landmark)
+            told = (-1 if event.at < lot.at else 1) if named else -side
+            is_time = any(story.lexicon.fits(landmark.noun, c) for c in ("time", "event"))
+            is_vague = "edge" in lot.marks or not is_time and len(events) == 1
+            may_span = is_vague and not named and when.noun != landmark.noun
+            if order != told and (order or not may_span):
+                raise ambiguous("this may be before or after the time that is asked about", event.span)
+    return bool(named)
 
 
 def _start(story: Story, events: list[Draft]) -> Moment:
