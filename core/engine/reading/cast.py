@@ -4,7 +4,15 @@ from core.engine.model.forms import Sort, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.story import Story
 from core.engine.wording import named
-from core.model.errors import NOWHERE, Code, MisreadingError, RefusalError, Span, ambiguous, unsupported
+from core.model.errors import (
+    NOWHERE,
+    Code,
+    MisreadingError,
+    RefusalError,
+    Span,
+    ambiguous,
+    unsupported,
+)
 
 _GENDERS = {"he": "male", "she": "female"}
 _SPEAKERS = {

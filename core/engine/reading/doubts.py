@@ -15,9 +15,18 @@ def check_retellings(story: Story, question: frozenset[str]) -> None:
     """Refuse an event that may be the last one of its verb, or a part of that, told again."""
     last: dict[tuple[str, str], Draft] = {}
     for lot in story.told:
-        if lot.is_numbered and "event" in lot.traits and "rate" not in lot.marks and not lot.of:
+        if (
+            lot.is_numbered_in(lot.main)
+            and "event" in lot.traits
+            and "rate" not in lot.marks
+            and not lot.of
+        ):
             earlier, last[lot.frame, lot.verb] = last.get((lot.frame, lot.verb)), lot
-            if earlier and lot.mode is Mode.ACTUAL and _may_retell(story, earlier, lot, bool(question & {"future", "would"})):
+            if (
+                earlier
+                and lot.mode is Mode.ACTUAL
+                and _may_retell(story, earlier, lot, bool(question & {"future", "would"}))
+            ):
                 raise ambiguous("this may be among what was told before, or besides it", lot.span)
 
 
@@ -67,7 +76,9 @@ def _comparatives(story: Story, lots: list[Draft]) -> Doubts:
 
 def _narrowed(story: Story, lots: list[Draft]) -> Doubts:
     """Yield each bare noun that was taken for the only sort of its kind, if another sort follows."""
-    counted = dict.fromkeys(t.what for t in story.told if t.is_count and t.what and t.what.modifiers)
+    counted = dict.fromkeys(
+        t.what for t in story.told if t.is_count and t.what and t.what.modifiers
+    )
     for lot in story.told:
         if "narrowed" in lot.marks and lot.what:
             if any(kind and kind.noun == lot.what.noun and kind != lot.what for kind in counted):
@@ -99,9 +110,13 @@ def _wholes_that_move(story: Story, lots: list[Draft]) -> Doubts:
         if lot.is_change and lot.what and lot not in filled and "resizes" not in lot.marks:
             noun, is_that = lot.what.noun, "definite" in lot.marks and not lot.is_numbered
             if noun and (
-                noun in holders and (is_that or "loses" in lot.traits)
-                or noun in cited and is_that and noun not in story.counted
-                or has_people and fits(noun, "with_members")
+                noun in holders
+                and (is_that or "loses" in lot.traits)
+                or noun in cited
+                and is_that
+                and noun not in story.counted
+                or has_people
+                and fits(noun, "with_members")
             ):
                 yield lot, "the text does not say what comes or goes with this"
 

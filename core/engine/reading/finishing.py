@@ -28,6 +28,7 @@ _SETTINGS = ("when", "where", "from", "to", "for", "doing")
 def finish(story: Story, question: frozenset[str]) -> None:
     """Settle scope, time and holders."""
     check_retellings(story, question)
+    _as_arrangements(story)
     _as_summaries(story)
     _as_resizing(story)
     _as_trades(story)
@@ -53,6 +54,17 @@ def finish(story: Story, question: frozenset[str]) -> None:
     _check_more(story, lots)
     _closing_counts(story, lots)
     _figures(story)
+
+
+def _as_arrangements(story: Story) -> None:
+    """Read "she was placing her pens in rows" as a count of the pens that she has."""
+    for lot in story.told:
+        is_hers = lot.owner and lot.owner == lot.who and not lot.is_numbered_in(lot.main)
+        if is_hers and "put" in lot.traits and "progressive" in lot.marks and "to" in lot.slots:
+            if story.lexicon.fits(lot.slots["to"].noun, "formation"):
+                story.cite(lot.slots.pop("to"), by=lot)
+                story.reframe(lot, "have").whole = False
+                lot.marks |= {"implied"}
 
 
 def _as_summaries(story: Story) -> None:
@@ -373,6 +385,7 @@ def _widen(story: Story, lot: Draft) -> None:
         if t.frame == lot.frame or lot.frame in ("pay", "earn", "get") and t.is_change
     ]
     same = [t for t in same if t.is_numbered or t.marks & {"some", "implied"}]
+    _date_the_first(story, lot, [t for t in same if t.verb == lot.verb and not t.whole])
     for slot in _SETTINGS:
         value = lot.slots.get(slot)
         if (
@@ -437,8 +450,7 @@ def _widen(story: Story, lot: Draft) -> None:
                     and not found.modifiers
                     and not found.owner
                     or story.lexicon.fits(found.noun, "daytime")
-                    and found.modifiers in ((), ("this",))
-                    and not found.owner
+                    and (found.modifiers == ("this",) or not (found.modifiers or found.owner))
                 )
                 for t in story.told
             )
@@ -451,6 +463,17 @@ def _widen(story: Story, lot: Draft) -> None:
         ):
             story.assume("same_setting", lot.span)
             story.cite(lot.slots.pop(slot), by=lot)
+
+
+def _date_the_first(story: Story, asked: Draft, told: list[Draft]) -> None:
+    """Let "at first" pick out the first of some events, if "then" puts the others after it."""
+    when = asked.slots.get("when")
+    if when != Thing(noun="start") or len(told) < 2 or any("when" in t.slots for t in told):
+        return
+    if "later" not in told[0].marks and all("later" in t.marks for t in told[1:]):
+        story.contrast("start", "sequel")
+        for lot in told:
+            lot.slots["when"] = Thing(noun="start" if lot is told[0] else "sequel")
 
 
 def _split_groups(story: Story, holders: Holders, lots: list[Draft]) -> None:
@@ -475,7 +498,11 @@ def _split_groups(story: Story, holders: Holders, lots: list[Draft]) -> None:
             and not (lot.who and lot.who.members)
             and "individual" not in lot.marks
         ):
-            holders.split(lot, listed[0], list(lot.slots[listed[0]].members))
+            members = lot.slots[listed[0]].members
+            if listed[0] != "what" or all(
+                story.overlaps.apart(*pair) for pair in combinations(members, 2)
+            ):
+                holders.split(lot, listed[0], list(members))
             continue
         who = lot.who
         if who is None or not who.members or "individual" in lot.marks or lot.mode is Mode.SUPPOSED:
@@ -514,8 +541,12 @@ def _check_left(story: Story, lots: list[Draft]) -> None:
             ]
             is_paid = lot.what == MONEY and any("buy" in t.traits for t in story.told)
             gains = [
-                t for t in changes if overlaps.within(t.slots.get("goal"), lot.slots["holder"])
-                or "get" in t.traits and "from" not in t.slots and story.allows("only_stock")
+                t
+                for t in changes
+                if overlaps.within(t.slots.get("goal"), lot.slots["holder"])
+                or "get" in t.traits
+                and "from" not in t.slots
+                and story.allows("only_stock")
             ]
             if (
                 gains
@@ -531,6 +562,7 @@ def _untold_changes(story: Story, lots: list[Draft]) -> None:
     """Between "had 5" and "now has 9", something happened, even if the story does not say what."""
     last: dict[tuple[Thing, Thing | None], Draft] = {}
     changed: list[Draft] = []
+    present = {lot.sentence for lot in story.told if lot.is_count and "now" in lot.marks}
     for lot in sorted(lots, key=lambda lot: lot.at):
         is_told = lot.is_numbered or "attribute" in lot.traits or "presupposed" in lot.marks
         if lot.is_change:
@@ -547,7 +579,12 @@ def _untold_changes(story: Story, lots: list[Draft]) -> None:
             )
             is_later = before is not None and (
                 "past" in before.marks
-                and ("now" in lot.marks or is_growing)
+                and (
+                    lot.sentence in present
+                    and "past" not in lot.marks
+                    or "now" in lot.marks
+                    or is_growing
+                )
                 or before.slots.get("when") != lot.slots.get("when")
                 or "after" in lot.marks
             )

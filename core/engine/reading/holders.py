@@ -111,6 +111,18 @@ class Holders:
         is_institution = self.lexicon.fits(who.noun, "institution")
         if who.sort is Sort.PLACE and who.owner:
             self.owned[who.owner].add(who)
+        stocks = self._stock_of(who, lot.what) if where is None and "left" in lot.marks else []
+        if (
+            len(stocks) == 1
+            and stocks[0].owner == who
+            and (
+                self._is_asked_about(stocks[0])
+                or self._is_asked_about(stocks[0]._replace(owner=None))
+            )
+            and self.story.allows("one_place")
+        ):
+            self.story.assume("one_place", lot.span)
+            return stocks[0]
         if (
             where is None
             or where == who
@@ -290,7 +302,12 @@ class Holders:
             and self.story.allows("one_place")
         ):
             where = lot.slots.get("where")
-            if where is None or self._place(where) == stocks[0] or "setting" in lot.marks:
+            if (
+                where is None
+                or self._place(where) == stocks[0]
+                or "setting" in lot.marks
+                or "pay" in lot.traits
+            ):
                 self.story.assume("one_place", lot.span)
                 return stocks[0]
         return actor
@@ -344,6 +361,13 @@ class Holders:
             source, goal = self._of_placing(lot, source, goal)
         else:
             source = self._of_loss(lot, source)
+            if (
+                actor is None
+                and "sell" in traits
+                and "after" in lot.marks
+                and self.lexicon.fits(source.noun, "institution")
+            ):
+                lot.slots["who"] = source  # "after selling some"
             if "share" in traits and (goal is None or goal.sort is Sort.PLACE):
                 goal = ANYONE if not self.asks_left else goal or OUTSIDE
             goal = goal or OUTSIDE
@@ -515,7 +539,13 @@ class Holders:
                 return source or self._only_stock(lot), OUTSIDE
             if is_taken or source or lot.marks.isdisjoint(("more", "another")):
                 return source or ANYONE, ANYONE
-        if is_own and goal and not source and not is_added and not self.overlaps.within(goal, actor):
+        if (
+            is_own
+            and goal
+            and not source
+            and not is_added
+            and not self.overlaps.within(goal, actor)
+        ):
             return SOMEWHERE, goal  # what she brings to him may be her own
         if source is None and "earn" not in lot.traits:
             is_taking = lexicon.fits(lot.verb or lot.word, "taking") or "harvest" in lot.traits

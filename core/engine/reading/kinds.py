@@ -129,6 +129,9 @@ class Kinds:
                 if is_plain
                 else self.goods(revised(inner, number=None, determiner=""), None).kind
             ) or Thing()
+            if is_asked(phrase) and self._fills_all(content, kind):
+                self.story.cite(content)
+                return Goods(kind, COUNT, self.units.counted(noun))
             for part in content.members or (content,):
                 if self.lexicon.relate(kind.noun, part.noun) is Overlap.INSIDE:
                     raise unsupported("containers that may count among their contents", phrase.span)
@@ -146,6 +149,11 @@ class Kinds:
                 content,
             )
         return self._as_before(Goods(kind, COUNT, self.units.counted(noun)), phrase, lot)
+
+    def _fills_all(self, content: Thing, vessel: Thing) -> bool:
+        """Say whether all such containers hold some sort of it, as bags of figs hold fruit."""
+        told = [g.content for g in self.known if g.kind and g.kind.noun == vessel.noun]
+        return bool(told) and all(self.story.overlaps(t, content) is Overlap.INSIDE for t in told)
 
     def kind(self, phrase: Phrase) -> Thing:
         """Return the kind that a noun and its modifiers name."""
@@ -295,6 +303,7 @@ class Kinds:
             "QUALITY" in lexicon.terminals(word) for word in only.modifiers
         )
         refers = is_definite(phrase) or is_asked(phrase) or is_further or lot is None
+        refers = refers or lot is not None and lot.is_count and "left" in lot.marks
         if any(g.kind != only and self.story.overlaps.within(g.kind, kind) for g in self.known):
             return self._measured_before(goods, phrase)  # "people" takes in the girls too
         takes = (

@@ -7,7 +7,14 @@ from core.engine.model.forms import COUNT, STANDARD_SLOTS, Amount, Measure, Mode
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.cast import Cast, together
 from core.engine.reading.kinds import Kinds
-from core.engine.reading.phrases import has_number, is_animate, is_asked, is_definite, measure_of
+from core.engine.reading.phrases import (
+    has_number,
+    is_animate,
+    is_asked,
+    is_definite,
+    measure_of,
+    without,
+)
 from core.engine.reading.story import MONEY, Draft, Story
 from core.model.errors import MisreadingError, Span, ambiguous, unsupported
 
@@ -176,6 +183,14 @@ class Lots:
             found = alone
         else:
             found = with_thing
+        if (
+            found is None
+            and alone
+            and thing
+            and " " in fact.verb
+            and (thing.attribute or measure_of(thing, lexicon) == "length")
+        ):
+            raise MisreadingError("this verb takes no object", fact.span)
         if found is None and fact.verb not in lexicon.verbs.senses:
             raise MisreadingError(f"{fact.verb!r} is not a verb of the grammar", fact.span)
         return found or Sense(fact.verb, lexicon.verbs.frames["unknown"])
@@ -218,6 +233,28 @@ class Lots:
         traits, subject, thing = sense.frame.traits, fact.subject, fact.thing
         is_any = "uniform" in traits or (sense.general and "covering" in traits)
         marks = {*fact.marks, *(thing.marks if thing else ())}
+        if fact.verb == "remain":
+            marks.add("left")
+        if (
+            subject
+            and subject.number
+            and subject.noun
+            and subject.noun not in self.lexicon.units.by_word
+        ):
+            if (
+                subject.number.value > 1
+                and not subject.plural
+                and "NOUN" in self.lexicon.terminals(fact.verb)
+            ):
+                raise MisreadingError("this is a noun, and no verb", fact.span)
+            is_mover = is_animate(subject, self.lexicon) or self.lexicon.fits(
+                subject.noun, "vehicle"
+            )
+            is_bare = fact.verb == "leave" and not (thing or fact.roles or is_mover)
+            if is_bare and any(
+                t.is_count and t.sentence == self.story.sentence for t in self.story.told[-1:]
+            ):
+                raise MisreadingError("these are what is left, and do not leave", fact.span)
         lot = Draft(
             fact.span, fact.verb, "" if is_any else sense.name, sense.frame.name, traits=traits
         )
@@ -435,7 +472,15 @@ class Lots:
             not phrase.noun or phrase.noun in self.lexicon.units.by_word and phrase.number
         ):
             return self.label(phrase.of)
+        if (
+            self.lexicon.fits(phrase.noun, "event")
+            and phrase.determiner == "the"
+            and not phrase.plural
+        ):
+            phrase = revised(phrase, modifiers=without(phrase.modifiers, "&"))  # it is one game
         kind = self.kinds.kind(phrase)
+        if kind.modifiers == ("this",) and self.lexicon.fits(kind.noun, "daily"):
+            return kind._replace(owner=Thing(noun="today"))
         if phrase.owner:
             self.story.cite(
                 self.cast.owner(
@@ -506,6 +551,16 @@ class Lots:
             lot.marks |= {"now" if role.name == "after" else "earlier"}
             lot.landmark = self.label(phrase)
             self.story.cite(lot.landmark)
+            return
+        if (
+            role.name in ("after", "before")
+            and lexicon.fits(phrase.noun, "daytime")
+            and not (phrase.modifiers or phrase.number or phrase.of or phrase.plural)
+            and "when" not in lot.slots
+        ):
+            self.story.contrast(f"after {phrase.noun}", f"before {phrase.noun}")
+            lot.slots["when"] = Thing(noun=f"{role.name} {phrase.noun}")
+            lot.marks |= {"anterior"} if role.name == "before" else set()
             return
         if (
             measure in DURATIONS
@@ -623,6 +678,13 @@ class Lots:
 
     def _activity(self, phrase: Phrase, lot: Draft) -> None:
         self._fill(lot, "doing", self.label(phrase), phrase.span)
+        if (
+            "doing" in phrase.marks
+            and self.lexicon.verbs.can(phrase.noun, "earn")
+            and not phrase.roles
+        ):
+            if phrase.of and measure_of(phrase.of, self.lexicon) == "money":
+                return  # the earning is an event of its own
         inner = [phrase.of, *(role.phrase for role in phrase.roles)]
         for found in inner:
             if found and "activity" in found.marks:

@@ -501,7 +501,9 @@ class Parts:
                 )
         for parent, pieces in self.pieces.items():
             others = [
-                piece for piece in pieces if piece.what and self._is_opposite(piece.what, kind, parent)
+                piece
+                for piece in pieces
+                if piece.what and self._is_opposite(piece.what, kind, parent)
             ]
             is_whole = parent.frame == lot.frame or parent.is_count and lot.is_count
             if (

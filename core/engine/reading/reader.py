@@ -702,6 +702,10 @@ class Reader:
             and inside.phrase
             and inside.phrase.number
             and plain.determiner == "a"
+            and not (
+                "gains" in self.lots.sense(fact).frame
+                and self.lexicon.fits(inside.phrase.noun, "tender")
+            )
         ):
             sized, fact = (
                 inside.phrase,

@@ -62,7 +62,12 @@ def _adopt_plans(story: Story, question: frozenset[str]) -> None:
     for lot in story.told:
         if lot.mode is Mode.PLANNED and is_later and lot.is_numbered:
             lot.mode = Mode.ACTUAL
-        elif lot.mode is Mode.REQUIRED and is_later and "left" in question and (lot.is_numbered or "pay" in lot.traits):
+        elif (
+            lot.mode is Mode.REQUIRED
+            and is_later
+            and "left" in question
+            and (lot.is_numbered or "pay" in lot.traits)
+        ):
             raise ambiguous("this may or may not have been done by then", lot.span)
         elif (
             lot.mode in (Mode.PLANNED, Mode.REQUIRED)
@@ -79,7 +84,13 @@ def _adopt_plans(story: Story, question: frozenset[str]) -> None:
             and not lot.is_count
             and not any(t.is_count and "future" in t.marks for t in story.told)
         ):
-            if question & {"perfect", "past"} and "perfect" not in lot.marks and "if" not in lot.marks or "now" in question and lot.is_change:
+            if (
+                question & {"perfect", "past"}
+                and "perfect" not in lot.marks
+                and "if" not in lot.marks
+                or "now" in question
+                and lot.is_change
+            ):
                 lot.mode = Mode.PLANNED
             elif lot.is_change and "have" in question and not question & {"left", "total"}:
                 raise ambiguous("this may or may not have been done by now", lot.span)
@@ -161,10 +172,26 @@ def _place_count(story: Story, count: Draft, events: list[Draft], question: froz
     after = [event for event in near if event.at > count.at]
     is_present = "past" not in marks and marks.isdisjoint(("future", "would"))
     is_closing = "left" in marks or count.word.startswith(("end", "finish"))
-    if is_closing and not is_present and after and not before and after[0].marks.isdisjoint(_CONTINUING):
+    if (
+        is_closing
+        and not is_present
+        and after
+        and not before
+        and after[0].marks.isdisjoint(_CONTINUING)
+    ):
         last = (after[-1].at[0], 1, count.id)
-        count.at = last if question & {"start", "earlier"} else story.choose([count.at, last], count.span, lambda at: "after the later events" if at == last else "before the later events")
-    elif after and (is_present and after[0].marks & {"past", "perfect"} or _may_precede(story, after[0], count)):
+        count.at = (
+            last
+            if question & {"start", "earlier"}
+            else story.choose(
+                [count.at, last],
+                count.span,
+                lambda at: "after the later events" if at == last else "before the later events",
+            )
+        )
+    elif after and (
+        is_present and after[0].marks & {"past", "perfect"} or _may_precede(story, after[0], count)
+    ):
         is_sequel = not after[0].marks.isdisjoint(
             _CONTINUING - {"definite", "if"}
         ) and not _may_precede(story, after[0], count)
@@ -245,7 +272,7 @@ def _follows(story: Story, count: Draft, event: Draft) -> bool:
 def _may_precede(story: Story, event: Draft, count: Draft) -> bool:
     """Say whether an event's own time may put it before a count that was told first."""
     ours, theirs = event.slots.get("when"), count.slots.get("when")
-    if ours is None or not event.marks.isdisjoint(("later", "future")):
+    if ours is None or not event.marks.isdisjoint(("later", "future", "if")):
         return False
     if theirs is None:
         return (
@@ -314,7 +341,11 @@ def _place_question(story: Story, lot: Draft, events: list[Draft]) -> None:
         dated = [t for t in story.told if t.is_count and t.slots.get("when") == when]
         told = [t for t in story.told if "when" in t.slots]
         since = [e for e in events if dated and e.at > dated[-1].at and _bears_on(story, e, lot)]
-        if since and ("past" not in marks or marks & _AFTERWARDS) and not any(story.overlaps.apart(e.slots.get("when"), when) for e in since):
+        if (
+            since
+            and ("past" not in marks or marks & _AFTERWARDS)
+            and not any(story.overlaps.apart(e.slots.get("when"), when) for e in since)
+        ):
             if any(e.slots.get("when") not in (None, when) for e in since):
                 lot.mode = Mode.SUPPOSED
         elif dated:
@@ -374,7 +405,9 @@ def _place_question(story: Story, lot: Draft, events: list[Draft]) -> None:
 def _place_by_landmark(story: Story, lot: Draft, landmark: Thing, events: list[Draft]) -> bool:
     """Put "after lunch" behind the events of lunch. Say whether any event is of that time."""
     within, side = story.overlaps.within, 1 if "now" in lot.marks else -1
-    named = [e for e in events if any(within(v, landmark) for s, v in e.slots.items() if s != "what")]
+    named = [
+        e for e in events if any(within(v, landmark) for s, v in e.slots.items() if s != "what")
+    ]
     if named:
         lot.at = story.moment(named[-1].at[0], 1) if side > 0 else story.before(named[0])
     for event in events:
@@ -385,7 +418,9 @@ def _place_by_landmark(story: Story, lot: Draft, landmark: Thing, events: list[D
             is_vague = "edge" in lot.marks or not is_time and len(events) == 1
             may_span = is_vague and not named and when.noun != landmark.noun
             if order != told and (order or not may_span):
-                raise ambiguous("this may be before or after the time that is asked about", event.span)
+                raise ambiguous(
+                    "this may be before or after the time that is asked about", event.span
+                )
     return bool(named)
 
 
