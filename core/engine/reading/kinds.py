@@ -89,7 +89,8 @@ class Kinds:
             listed = [self.goods(p, lot) for p in (revised(phrase, others=()), *phrase.others)]
             return listed[0]._replace(
                 kind=together([g.kind or Thing() for g in listed]),
-                unit=listed[0].unit * (listed[0].measure != COUNT),
+                unit=listed[0].unit
+                * (listed[0].measure != COUNT or self.lexicon.fits(noun, "counter")),
             )
         if phrase.name:
             return Goods(
@@ -300,7 +301,8 @@ class Kinds:
         earlier = next((g for g in self.known if g.kind == only), None)
         by = self.known[earlier] if earlier else None
         is_further = not {"more", "another"}.isdisjoint(phrase.marks) and not any(
-            "QUALITY" in lexicon.terminals(word) for word in only.modifiers
+            "QUALITY" in lexicon.terminals(word) and not lexicon.nouns.is_animate(word)
+            for word in only.modifiers
         )
         refers = is_definite(phrase) or is_asked(phrase) or is_further or lot is None
         refers = refers or lot is not None and lot.is_count and "left" in lot.marks

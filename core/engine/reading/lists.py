@@ -162,7 +162,8 @@ def _with_object(clause: Clause, lexicon: Lexicon) -> Clause:
     first = next((role for role in roles if role.phrase and has_number(role.phrase)), None)
     if first and first.phrase and measure_of(first.phrase, lexicon) == "money" and clause.objects:
         return clause
-    if first is None or first.phrase is None:
+    is_some = any(thing.determiner == "some" for thing in clause.objects)
+    if first is None or first.phrase is None or is_some:
         return clause
     others = tuple(role for role in clause.roles if role is not first)
     is_duration = measure_of(first.phrase, lexicon) in ("time", "days") and first.name == "for"

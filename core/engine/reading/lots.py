@@ -244,7 +244,7 @@ class Lots:
             if (
                 subject.number.value > 1
                 and not subject.plural
-                and "NOUN" in self.lexicon.terminals(fact.verb)
+                and {"NOUN", "NOUNS"} & self.lexicon.terminals(fact.verb)
             ):
                 raise MisreadingError("this is a noun, and no verb", fact.span)
             is_mover = is_animate(subject, self.lexicon) or self.lexicon.fits(

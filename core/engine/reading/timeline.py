@@ -343,7 +343,11 @@ def _place_question(story: Story, lot: Draft, events: list[Draft]) -> None:
         since = [e for e in events if dated and e.at > dated[-1].at and _bears_on(story, e, lot)]
         if (
             since
-            and ("past" not in marks or marks & _AFTERWARDS)
+            and (
+                marks & _AFTERWARDS
+                or "past" not in marks
+                and not any("when" in e.slots for e in since)
+            )
             and not any(story.overlaps.apart(e.slots.get("when"), when) for e in since)
         ):
             if any(e.slots.get("when") not in (None, when) for e in since):
