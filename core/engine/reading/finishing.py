@@ -437,7 +437,8 @@ def _widen(story: Story, lot: Draft) -> None:
         is_alone = all(
             t.slots.get(slot) in (None, value) for t in (near if slot == "when" else same)
         )
-        is_alone = is_alone and told.count(value) < 2  # a setting is not told again and again
+        if None in told and len({t.sentence for t in same if t.slots.get(slot) == value}) > 1:
+            continue  # a setting is not told again and again
         is_current = (
             slot == "when"
             and (value.modifiers == ("this",) or value.noun == "today")

@@ -557,6 +557,7 @@ class Lots:
             and lexicon.fits(phrase.noun, "daytime")
             and not (phrase.modifiers or phrase.number or phrase.of or phrase.plural)
             and "when" not in lot.slots
+            and "question" not in lot.marks
         ):
             self.story.contrast(f"after {phrase.noun}", f"before {phrase.noun}")
             lot.slots["when"] = Thing(noun=f"{role.name} {phrase.noun}")
