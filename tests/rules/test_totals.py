@@ -287,6 +287,11 @@ def test_a_stock(facts, expected, value):
     assert answer(*facts) == value
 
 
+def test_of_two_wholes_the_one_that_happens_later_sums_the_other():
+    later, earlier = finds(5, whole=True, at=3), finds(whole=True, at=1)
+    assert answer(has(0, at=0), later, has(5, at=2), earlier, asked(has(at=4))) == 5
+
+
 def test_the_far_end_of_a_gift_to_a_group_is_not_the_giver():
     facts = [has(9), gives(2, to=STUDENTS), STOCK]
     totals, found = judgement(facts, Question.STOCK)

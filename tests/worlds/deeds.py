@@ -150,8 +150,8 @@ class _Handling:
             noun = voice.noun(voice.sort(event.items))
             return f"{days[1]} {noun} {voice.pick('a', 'each', 'every')} day for {days[0]} days"
         if len(kinds := sorted({item.kind for item in event.items})) > 1 and voice.maybe(0.7):
-            lots = [Sort(kind).among(event.items) for kind in kinds]
-            told = [f"{voice.amount(len(x))} {voice.noun(voice.sort(x), len(x))}" for x in lots]
+            counts = {sort: len(sort.among(event.items)) for sort in map(Sort, kinds)}
+            told = [f"{voice.amount(n)} {voice.noun(sort, n)}" for sort, n in counts.items()]
             voice.topic = None
             return " and ".join(told)
         return voice.things(event.items, more=self._is_more())

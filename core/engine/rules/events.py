@@ -152,4 +152,4 @@ class Events:
 
 def _precedes(first: Lot, second: Lot) -> bool:
     """Of two wholes with one description, the later sums the earlier. Questions are last."""
-    return (first.asked, first.id) < (second.asked, second.id)
+    return (first.asked, first.at, first.id) < (second.asked, second.at, second.id)
