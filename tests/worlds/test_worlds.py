@@ -23,7 +23,7 @@ def test_a_seed_fixes_its_stories():
     assert story(1, 7) == story(1, 7) != story(2, 7)
 
 
-@pytest.mark.parametrize("line", [line for line in MISREAD if " => " in line])
+@pytest.mark.parametrize("line", [line for line in MISREAD if " => " in line], ids=lambda x: x[:60])
 def test_a_story_that_was_misread_gets_its_answer_or_a_refusal(line):
     text, answer = line.split(" => ")
     result = core.solve(text)
