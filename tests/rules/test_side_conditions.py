@@ -132,6 +132,10 @@ UNIFORM_RATE = {
     "no unread event may change it": (
         "Ann traded her job. She earns $4 an hour. How much does she earn in 3 hours?"
     ),
+    "what was done may be part of what is planned": (
+        "Ann plans to read 4 pages a day for 3 days. She read 9 pages. "
+        "How many pages does she plan to read?"
+    ),
     "no lot may be an exception": (
         "Hiro reads 10 pages each day on weekdays. He also reads at weekends. "
         "How many pages does he read in 7 days?"
