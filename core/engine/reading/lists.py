@@ -169,6 +169,8 @@ def _with_object(clause: Clause, lexicon: Lexicon) -> Clause:
     is_duration = measure_of(first.phrase, lexicon) in ("time", "days") and first.name == "for"
     if clause.objects and clause.objects[-1].determiner == "some":
         return clause  # "some trays from one table and 8 from another"
+    if clause.objects and first.name not in ("with", "for", "to"):
+        return clause
     if clause.objects:
         inner = revised(first.phrase, roles=(Role(first.name, clause.objects[-1]),))
         return revised(
