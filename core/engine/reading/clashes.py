@@ -156,7 +156,7 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
             yield _SUBJECT, span
         case "at" if phrase.determiner == "some" and (phrase.size or not phrase.plural):
             yield "'at most' belongs to the number", span
-        case "among" if phrase.number and not noun and fact.verb not in _COPULAS:
+        case "among" if phrase.number and not (noun or phrase.of) and fact.verb not in _COPULAS:
             yield "'between' gives a range, and no exact number", span
         case "with" if is_each(phrase) and role(fact, "doing"):
             yield _SUBJECT, span
