@@ -90,6 +90,27 @@ class Draft:
     def is_numbered(self) -> bool:
         return any(measure.span for measure in self.measures.values())
 
+    @property
+    def has_amount(self) -> bool:
+        """Say whether the text gives it an amount, be that a number, "some" or "the rest"."""
+        return self.is_numbered or self.marked("some", "implied")
+
+    @property
+    def is_more(self) -> bool:
+        return self.marked("more", "another")
+
+    @property
+    def noun(self) -> str:
+        return self.what.noun if self.what else ""
+
+    def marked(self, *marks: str) -> bool:
+        """Say whether it has any of some marks."""
+        return not self.marks.isdisjoint(marks)
+
+    def does(self, *traits: str) -> bool:
+        """Say whether its verb has any of some traits."""
+        return not self.traits.isdisjoint(traits)
+
     def is_numbered_in(self, measure: str) -> bool:
         return measure in self.measures and self.measures[measure].span is not None
 
@@ -157,6 +178,11 @@ class Story:
         self.asked_before: Draft | None = None
         self.sentence = 0
         self.turn = START
+
+    @property
+    def drafts(self) -> list[Draft]:
+        """Return every lot so far, whether it is told or asked about."""
+        return [fact for fact in self.facts if isinstance(fact, Draft)]
 
     def moment(self, turn: int | None = None, step: int = 0) -> Moment:
         """Return a new moment: the next turn, or one beside a given turn."""

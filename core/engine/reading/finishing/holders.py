@@ -1,0 +1,222 @@
+"""Says whose stock each count is of, and keeps track of who is known to hold what."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from core.engine.model.forms import OUTSIDE, SCENE, Sort, Thing
+from core.engine.reading.finishing.groups import split
+from core.engine.reading.story import Draft, Story
+from core.engine.wording import named
+from core.model.errors import Code, RefusalError, Span, ambiguous
+
+SOMEWHERE = Thing(Sort.BODY, name="somewhere")  # any holder but the other end of the change
+ANYONE = Thing(Sort.BODY, name="anyone")  # any holder at all; the slot is left empty
+UNNAMED = (OUTSIDE, SOMEWHERE, ANYONE)
+
+_ONE_PLACE = "one_place"
+
+ByKind = dict[Thing | None, dict[Thing, bool]]
+
+
+def places_among(holders: Iterable[Thing]) -> list[Thing]:
+    """Return the holders that are not one person."""
+    return [holder for holder in holders if holder.sort is not Sort.PERSON]
+
+
+class Holders:
+    def __init__(self, story: Story, question: frozenset[str]) -> None:
+        self.story, self.lexicon, self.overlaps = story, story.lexicon, story.overlaps
+        self.asks_left = not question.isdisjoint(("left", "still", "over", "remain"))
+        self.stocks: ByKind = defaultdict(dict)  # who holds it, and whether a count tells so
+        self.received: ByKind = defaultdict(dict)  # who was only handed some
+        self.taken: ByKind = defaultdict(dict)  # who only took some
+        self._places: dict[Thing, set[Thing]] = defaultdict(set)  # a place, as it is someone's
+        self._owned: dict[Thing, set[Thing]] = defaultdict(set)  # someone's places
+        self._alike: dict[Thing | None, list[Thing | None]] = {}
+
+    def note(self, kind: Thing | None, holder: Thing, *, is_counted: bool) -> None:
+        """Remember that a holder has something of a kind."""
+        if holder not in UNNAMED:
+            if kind not in self.stocks:
+                self._alike.clear()
+            self.stocks[kind][holder] = self.stocks[kind].get(holder, False) or is_counted
+
+    def of(self, kind: Thing | None) -> list[Thing]:
+        """Return those who are known to hold something of a kind."""
+        kinds, within = self._kinds(kind), self.overlaps.within
+        sure = [held for held in kinds if within(held, kind) or within(kind, held)]
+        found = list(
+            dict.fromkeys(holder for held in sure or kinds for holder in self.stocks[held])
+        )
+        self.story.effort.spend(len(found))
+        return found
+
+    def others(self, lot: Draft) -> list[Thing]:
+        """Return those besides a lot's actor who hold things of its kind."""
+        actor = lot.who
+        return [h for h in self.of(lot.what) if not (actor and self.overlaps.within(h, actor))]
+
+    def stocks_of(self, actor: Thing | None, kind: Thing | None) -> list[Thing]:
+        """Return the actor, or the actor's places, where they hold something of a kind."""
+        options = [actor, *sorted(self._owned[actor], key=named), *actor.members] if actor else []
+        return [h for h in options if any(h in self.stocks[held] for held in self._kinds(kind))]
+
+    def near(self, table: ByKind, kind: Thing | None) -> list[dict[Thing, bool]]:
+        """Return the entries of a table for the kinds that may overlap one."""
+        return [found for held, found in table.items() if not self.overlaps.apart(held, kind)]
+
+    def _kinds(self, kind: Thing | None) -> list[Thing | None]:
+        if kind not in self._alike:
+            self.story.effort.spend(len(self.stocks))
+            self._alike[kind] = [
+                held for held in self.stocks if not self.overlaps.apart(held, kind)
+            ]
+        return self._alike[kind]
+
+    def place(self, place: Thing) -> Thing:
+        """Return a place with its owner: "the bin" is the store's bin, if that is the only one."""
+        owned = self._places.get(place, ())
+        if place.sort is Sort.PLACE and place.owner:
+            self._owned[place.owner].add(place)
+        return next(iter(owned)) if len(owned) == 1 else place
+
+    def place_in(self, lot: Draft, slot: str) -> Thing | None:
+        return self.place(lot.slots[slot]) if slot in lot.slots else None
+
+    def is_setting(self, place: Thing) -> bool:
+        """Say whether the story names a place other than as the end of a change."""
+        scenes = (lot for lot in self.story.told if not lot.is_change)
+        return place in self.story.settings or any(place in lot.slots.values() for lot in scenes)
+
+    def is_asked_about(self, holder: Thing) -> bool:
+        return any(lot.asked and holder in lot.slots.values() for lot in self.story.drafts)
+
+    def own(self, lot: Draft) -> Thing | None:
+        """Return the actor's own stock, if any: the actor, or the one place that has it."""
+        actor = lot.owner or lot.who
+        stocks = self.stocks_of(actor, lot.what)
+        if not stocks:
+            return lot.owner
+        is_kept = len(stocks) == 1 and stocks[0].sort is Sort.PLACE and stocks[0] != actor
+        if is_kept and self.story.allows(_ONE_PLACE):
+            is_there = self.place_in(lot, "where") in (None, stocks[0])
+            if is_there or lot.marked("setting") or lot.does("pay"):
+                self.story.assume(_ONE_PLACE, lot.span)
+                return stocks[0]
+        return actor
+
+    def only_stock(self, lot: Draft, besides: Thing | None = None) -> Thing:
+        """Return the one stock that something can come from or go to."""
+        known = [holder for holder in self.of(lot.what) if holder != besides]
+        where, actor = self.place_in(lot, "where"), lot.who
+        if where and where in known:
+            return where
+        if not known:
+            return actor or SCENE
+        known = places_among(known) if actor and len(known) > 1 else known
+        is_elsewhere = where and not (lot.marked("setting") or lot.does("intransitive"))
+        if len(known) != 1 or is_elsewhere and known != [SCENE]:
+            return SOMEWHERE
+        if actor and not self.story.allows("only_stock"):
+            if lot.asked or any(actor in holders for holders in self.stocks.values()):
+                return actor
+            name = Span(lot.span.start, lot.span.start + len(named(actor)))
+            raise RefusalError(Code.UNDEFINED_ENTITY, f"{named(actor)} was never introduced", name)
+        self.story.assume("only_stock" if actor else "only_kind", lot.span)
+        return known[0]
+
+    def hold_named(self, counts: list[Draft]) -> None:
+        """Give their holders to the counts that name a person, and then to those of a place."""
+        for lot in counts:
+            if lot.who and not lot.marked("individual"):
+                self._hold(lot, self._of_someone(lot, lot.who))
+        for lot in counts:
+            if "holder" not in lot.slots and "where" in lot.slots and not lot.asked:
+                self._hold(lot, self.place(lot.slots["where"]))
+
+    def hold_unnamed(self, lot: Draft) -> None:
+        """Find the holder of "there are 5 left" or "how many are there?"."""
+        if where := lot.slots.get("where"):
+            self._hold(lot, self._of_place(lot, where))
+        elif len(known := self._candidates(lot)) <= 1:
+            self._hold(lot, known[0] if known else SCENE)
+        elif lot.whole:
+            split(self.story, lot, "holder", known)
+        else:
+            raise ambiguous("the text does not say whose these are, or where", lot.span)
+
+    def _hold(self, lot: Draft, holder: Thing) -> None:
+        lot.slots["holder"] = holder
+        if not lot.asked and not lot.marked("individual"):
+            self.note(lot.what, holder, is_counted=True)
+
+    def _of_someone(self, lot: Draft, who: Thing) -> Thing:
+        where = lot.slots.get("where")
+        if who.sort is Sort.PLACE and who.owner:
+            self._owned[who.owner].add(who)
+        if where is None and lot.marked("left") and (place := self._place_asked(lot, who)):
+            self.story.assume(_ONE_PLACE, lot.span)
+            return place
+        if where is None or where == who or not self._may_own(who, where):
+            return self.place(who) if who.sort is Sort.PLACE else who
+        if who.members or lot.marked("setting") and not lot.asked:
+            return who
+        place = where if where.owner else where._replace(owner=who)
+        is_new = lot.asked and place not in self._owned[who]
+        if is_new and who in self.of(lot.what) and self.is_setting(where):
+            return who
+        self._places[where].add(place)
+        self._owned[who].add(place)
+        return place
+
+    def _place_asked(self, lot: Draft, who: Thing) -> Thing | None:
+        """Return the one place in which someone keeps such things, if it is asked about."""
+        stocks = self.stocks_of(who, lot.what)
+        if len(stocks) != 1 or stocks[0].owner != who or not self.story.allows(_ONE_PLACE):
+            return None
+        names = (stocks[0], stocks[0]._replace(owner=None))
+        return stocks[0] if any(map(self.is_asked_about, names)) else None
+
+    def _may_own(self, who: Thing, where: Thing) -> bool:
+        """Say whether a place is the holder's, as a shop's bin is, and its town is not."""
+        is_big = [self.lexicon.fits(thing.noun, "institution") for thing in (who, where)]
+        is_inside = is_big == [True, False] and where.sort is Sort.PLACE and not where.name
+        return who.sort is Sort.PERSON or where.owner == who or is_inside
+
+    def _of_place(self, lot: Draft, where: Thing) -> Thing:
+        """A place that only sets the scene holds the story's one stock."""
+        known, place = self.of(lot.what), self.place(where)
+        if len(known) != 1 or self.overlaps.within(known[0], place):
+            return place
+        is_unplaced = known[0] == SCENE or known[0].sort is Sort.PERSON and self.asks_left
+        changes = (told for told in self.story.told if told.is_change)
+        if not (is_unplaced and self.is_setting(where)) or any(
+            place in t.slots.values() for t in changes
+        ):
+            return place
+        self.story.assume("same_setting", lot.span)
+        return known[0]
+
+    def _candidates(self, lot: Draft) -> list[Thing]:
+        """Return the holders that a count with no person and no place may be of."""
+        known = self.of(lot.what)
+        if not (lot.asked or lot.whole or lot.marked("left", "now", "still", "start", "later")):
+            places = places_among(self.stocks[lot.what])
+            known = places if len(places) == 1 else [holder for holder in known if holder == SCENE]
+        if lot.marked("left") and not lot.marked("total"):
+            tables = [self.stocks[kind] for kind in self._kinds(lot.what)]
+            known = [h for h in known if any(table.get(h) for table in tables)] or known
+        if lot.asked and not lot.marked("left", "still", "over"):
+            receivers = [h for found in self.near(self.received, lot.what) for h in found]
+            known = list(dict.fromkeys(known + receivers))
+        wide = places_among(known)  # one person is never inside another
+        known = [
+            holder
+            for holder in known
+            for around in [wide if holder.sort is Sort.PERSON else known]
+            if not any(holder != other and self.overlaps.within(holder, other) for other in around)
+        ]
+        if not known and lot.marked("implied") and not lot.asked:
+            everyone = {holder for holders in self.stocks.values() for holder in holders}
+            return places_among(everyone) if len(everyone) == 1 else []
+        return known

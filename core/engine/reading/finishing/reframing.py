@@ -1,0 +1,191 @@
+"""Gives a lot another frame, or makes it a whole, where the rest of the story calls for that."""
+
+from collections import defaultdict
+
+from core.engine.model.forms import (
+    CIRCUMSTANCES,
+    COUNT,
+    Amount,
+    Measure,
+    Mode,
+    Overlap,
+    Sort,
+    Thing,
+)
+from core.engine.reading.story import MONEY, Draft, Story
+from core.model.errors import ambiguous
+
+_SEQUELS = ("later", "also", "more", "another")
+_ONLY_TRADE = "only_trade"
+
+
+def as_arrangements(story: Story) -> None:
+    """Read "she was placing her pens in rows" as a count of the pens that she has."""
+    for lot in story.told:
+        is_hers = lot.owner and lot.owner == lot.who and not lot.is_numbered_in(lot.main)
+        is_placing = lot.does("put") and lot.marked("progressive") and "to" in lot.slots
+        if is_hers and is_placing and story.lexicon.fits(lot.slots["to"].noun, "formation"):
+            story.cite(lot.slots.pop("to"), by=lot)
+            story.reframe(lot, "have").whole = False
+            lot.marks |= {"implied"}
+
+
+def as_summaries(story: Story) -> None:
+    """Let "she was selling pies at the fair" sum up what follows, with the fair as its setting."""
+    counted: set[str] = set()
+    last_more = {lot.frame: lot.id for lot in story.told if lot.is_more}
+    parents = {lot.of for lot in story.told}
+    for position, lot in enumerate(story.told):
+        if lot.is_numbered:
+            counted.add(lot.frame)
+        if lot.is_count or lot.marked("implied"):
+            continue
+        if lot.frame in counted and not lot.marked("total"):
+            lot.whole = False  # it is told after the amounts, and so goes on from them
+        if lot.is_numbered or lot.mode is not Mode.ACTUAL:
+            continue
+        if _is_spelled_out(story, lot, story.told[position + 1 : position + 3]):
+            lot.whole, lot.further = True, False
+        if lot.whole:
+            is_opening = not counted and last_more.get(lot.frame, lot.id) <= lot.id
+            _sum_up(story, lot, is_scene=is_opening and lot not in parents)
+
+
+def _sum_up(story: Story, lot: Draft, *, is_scene: bool) -> None:
+    lot.marks |= {"summary"}
+    if is_scene and len(lot.measures) < 2 and lot.frame != "unknown":
+        story.reframe(lot, "see", "set the scene").whole = False
+    for slot in CIRCUMSTANCES:
+        if slot in lot.slots and not story.lexicon.fits(lot.slots[slot].noun, "time"):
+            story.set_in(lot.slots.pop(slot), lot)
+
+
+def _is_spelled_out(story: Story, lot: Draft, pair: list[Draft]) -> bool:
+    """Say whether the next two lots tell of which sorts "she bought some toys" were."""
+
+    def is_sort(other: Draft) -> bool:
+        goods = other.slots.get("for", other.what) if other.frame == "pay" else other.what
+        is_apart = other.sentence > lot.sentence and not other.marked("later", "also", "more")
+        is_hers = other.who == lot.who
+        return is_hers and is_apart and story.overlaps(goods, lot.what) is Overlap.INSIDE
+
+    is_alike = len(pair) == 2 and pair[0].frame == lot.frame
+    return is_alike and lot.marked("some") and all(map(is_sort, pair))
+
+
+def as_resizing(story: Story) -> None:
+    """Let what is cut off a rope of some length, or lost by someone of some weight, change that."""
+    measured = {
+        (lot.slots["holder"], lot.what, lot.main): lot
+        for lot in story.told
+        if lot.does("attribute") and "holder" in lot.slots
+    }
+    for lot in story.drafts if measured else ():
+        if lot.does("attribute", "resizes") or not (lot.is_change or lot.is_count):
+            continue
+        is_new = lot.does("buy", "sell", "make")
+        if lot.main not in story.lexicon.measures and (is_new or lot.does("get", "produce")):
+            continue
+        fitting = [size for size in measured.values() if _is_of(lot, size)]
+        if len(fitting) > 1:
+            message = "the text does not say which of the things measured this is of"
+            raise ambiguous(message, lot.span)
+        is_number = lot.is_count and not lot.asked and lot.main == COUNT
+        if fitting and (lot.main == fitting[0].main or not (is_number or is_new)):
+            _resize(story, lot, fitting[0])
+
+
+def _is_of(lot: Draft, size: Draft) -> bool:
+    """Say whether a lot may be of the thing whose size was told."""
+    holder, is_alike = size.slots["holder"], size.main == lot.main
+    is_thing = holder.sort is Sort.PLACE
+    if not lot.noun and is_alike and (is_thing or holder == lot.who):
+        return True
+    is_open = not lot.is_numbered and (lot.is_change or lot.asked)
+    return is_thing and lot.noun in (holder.noun, *holder.modifiers) and (is_alike or is_open)
+
+
+def _resize(story: Story, lot: Draft, size: Draft) -> None:
+    if lot.what:
+        story.cite(lot.what, by=lot)
+    if lot.main != size.main:
+        old = lot.measures.pop(lot.main)
+        lot.measures[size.main] = old._replace(name=size.main, unit="", value=None)
+        story.renamed(Amount(lot.id, lot.main), size.main)
+        lot.main = size.main
+    lot.slots |= size.slots
+    lot.marks |= {"resizes"}
+
+
+def as_trades(story: Story) -> None:
+    """Read paying for goods as buying them, and a bare sum beside some trades as their total."""
+    told: dict[str, list[Draft]] = defaultdict(list)
+    for lot in story.told:
+        if lot.mode is Mode.ACTUAL:
+            told[lot.frame].append(lot)
+    bought = defaultdict[Thing | None, set[Thing | None]](set)
+    for lot in told["buy"]:
+        bought[lot.who].add(lot.what)
+    for lot in told["pay"]:
+        if lot.main != "money" or lot.whole or lot.marked("rate"):
+            continue
+        if goods := lot.slots.get("for"):
+            _pay_for(story, lot, goods, bought[lot.who])
+        elif purchases := _summed(story, told["pay"], told["buy"], "to"):
+            if len({purchase.sentence for purchase in purchases}) > 1:
+                raise ambiguous("this may pay for one of the purchases, or for all", lot.span)
+            lot.at = max(lot.at, (purchases[-1].at[0], 2, lot.id))
+    _summed(story, told["earn"], told["sell"], "for", "doing", "from")
+
+
+def _summed(story: Story, sums: list[Draft], trades: list[Draft], *slots: str) -> list[Draft]:
+    """Make the story's one sum of money the total of its doer's trades, and return those."""
+    if len(sums) != 1 or not story.allows(_ONLY_TRADE):
+        return []
+    (lot,) = sums
+    is_bare = lot.slots.keys().isdisjoint(slots) and not lot.marked("rate", *_SEQUELS)
+    if own := [trade for trade in trades if is_bare and trade.who == lot.who]:
+        story.assume(_ONLY_TRADE, lot.span)
+        lot.whole, lot.further = True, False
+    return own
+
+
+def _pay_for(story: Story, lot: Draft, goods: Thing, bought: set[Thing | None]) -> None:
+    """A payment for goods is the total of their purchases, or else is the purchase itself."""
+    nouns, parts = story.lexicon.nouns, goods.members or (goods,)
+    is_bought = all(any(story.overlaps.within(kind, part) for kind in bought) for part in parts)
+    is_sold = all(
+        nouns.is_goods(part.noun) or nouns.is_animate(part.noun) and not nouns.is_person(part.noun)
+        for part in parts
+    )
+    if is_bought and not lot.is_more:
+        lot.whole, lot.further = True, False
+    elif is_sold and goods.sort is Sort.KIND and lot.what == MONEY:
+        story.reframe(lot, "buy").slots["what"] = lot.slots.pop("for")
+        if "to" in lot.slots:
+            lot.slots["from"] = lot.slots.pop("to")
+        size = None if goods.members else lot.measures.pop(goods.noun, None)
+        lot.measures[COUNT] = size._replace(name=COUNT) if size else Measure(COUNT, "")
+        story.renamed(Amount(lot.id, goods.noun), COUNT)
+
+
+def as_additions(story: Story) -> None:
+    """Let "she has 3 more" and "she also has 7" add to what she was said to have."""
+    held = defaultdict[tuple[Thing | None, Thing | None], set[Thing | None]](set)
+    for lot in story.told:
+        if not lot.is_count or lot.whole or lot.does("attribute"):
+            continue
+        is_individual = lot.marked("individual")
+        kinds = held[None if is_individual else lot.who, lot.slots.get("where")]
+        may_add = (lot.is_more or lot.marked("also")) and (lot.of is None or lot.marked("contents"))
+        if not may_add or all(story.overlaps.apart(kind, lot.what) for kind in kinds):
+            kinds.add(lot.what)
+        elif lot.is_more or is_individual or lot.what in (*kinds, Thing()):
+            story.reframe(lot, "add", "have").further = True
+            if "where" in lot.slots and (lot.who is None or is_individual):
+                lot.slots["to"] = lot.slots.pop("where")
+            lot.at = (lot.at[0], 1, lot.id)
+    for lot in story.told:  # what is in a container goes with it
+        if lot.of and lot.marked("contents") and lot.frame not in (lot.of.frame, "add"):
+            story.reframe(lot, lot.of.frame, lot.of.verb).further = lot.of.further
+            lot.slots = lot.of.slots | {"what": lot.slots["what"]}

@@ -1,0 +1,41 @@
+"""Refuses an event that may be an earlier one, or a part of it, told again."""
+
+from core.engine.model.forms import Mode
+from core.engine.reading.story import Draft, Story
+from core.model.errors import ambiguous
+
+_SEQUELS = ("later", "also", "again", "after")
+_AIMS = frozenset({"progressive", "decided"})  # "is making 12" may be a task, and not yet done
+
+
+def check(story: Story, question: frozenset[str]) -> None:
+    """Set each numbered event against the last one of its verb."""
+    last: dict[tuple[str, str], Draft] = {}
+    adopts_plans = not question.isdisjoint(("future", "would"))
+    for lot in story.told:
+        if (
+            not lot.is_numbered_in(lot.main)
+            or not lot.does("event")
+            or lot.marked("rate")
+            or lot.of
+        ):
+            continue
+        earlier, last[lot.frame, lot.verb] = last.get((lot.frame, lot.verb)), lot
+        if earlier and lot.mode is Mode.ACTUAL and _may_retell(story, earlier, lot, adopts_plans):
+            raise ambiguous("this may be among what was told before, or besides it", lot.span)
+
+
+def _may_retell(story: Story, earlier: Draft, lot: Draft, adopts_plans: bool) -> bool:
+    apart = story.overlaps.apart
+    if lot.is_more or lot.whole or earlier.whole or apart(earlier.what, lot.what):
+        return False
+    points_back = lot.marked("definite") and not earlier.marked("definite")
+    if lot.frame == "see":  # seeing leaves the things there to be seen again
+        return points_back or lot.marked("again")
+    if any(apart(value, earlier.slots.get(slot)) for slot, value in lot.slots.items()):
+        return False
+    if earlier.mode is not Mode.ACTUAL:
+        return earlier.mode is Mode.PLANNED and adopts_plans
+    is_finer = earlier.slots.keys() < lot.slots.keys() and earlier.sentence < lot.sentence
+    is_part = (points_back or is_finer and lot.is_change) and not lot.marked(*_SEQUELS)
+    return is_part or not _AIMS.isdisjoint(earlier.marks - lot.marks)

@@ -1,0 +1,250 @@
+"""Puts lots in the order in which things happen. Where that is open, there are two readings."""
+
+from collections import defaultdict
+
+from core.engine.model.forms import Mode
+from core.engine.reading.finishing.events import (
+    AFTERWARDS,
+    LATEST,
+    Events,
+    choose_moment,
+    is_final,
+    is_first,
+    order,
+)
+from core.engine.reading.finishing.question_time import place_question
+from core.engine.reading.story import END, Draft, Story
+from core.model.errors import ambiguous
+
+_SEQUELS = (
+    "later",
+    "more",
+    "another",
+    "again",
+    "also",
+    "when",
+    "after",
+    "joined",
+    "future",
+    "would",
+)
+_ASKING_THE_END = ("left", "now", "still", "total", "future", "would", "over", "remain")
+_AFTER_THE_WHOLE = 10**6  # a tie-break that puts a part behind all else at its whole's moment
+
+
+def arrange(story: Story, lots: list[Draft], question: frozenset[str]) -> None:
+    """Move each count, and each question, to its moment."""
+    for lot in story.told:
+        _adopt_plan(story, lot, question)
+    timeline = _Timeline(story, question)
+    counts = [lot for lot in story.told if lot.is_count]
+    for count in counts:
+        if count.of is None:
+            timeline.place_count(count)
+    for event in timeline.events.all:
+        if event.marked("start", "earlier", "anterior"):
+            timeline.place_earlier(event, counts)
+    frames = {event.frame for event in timeline.events.all}
+    for lot in story.told if len(counts) > 1 else ():
+        is_only = lot.marked("summary") and lot.is_change and lot.frame not in frames
+        if is_only and lot.at < counts[0].at:  # it goes on all along
+            lot.at = story.before(max(counts, key=lambda count: count.at))
+    for lot in lots:
+        if lot.asked and lot.at[0] == END and not lot.marked("reference"):
+            place_question(timeline.events, lot)
+    _put_totals_last(story)
+    for lot in story.told:
+        if lot.of and lot.marked("contents"):
+            lot.at = lot.of.at
+        elif lot.of and lot.marked("part"):
+            lot.at = (*lot.of.at[:2], lot.id + _AFTER_THE_WHOLE)
+
+
+def _adopt_plan(story: Story, lot: Draft, question: frozenset[str]) -> None:
+    """A question about what will be takes what is planned as done, and one about now does not."""
+    if question & {"future", "would"}:
+        is_duty = lot.mode is Mode.REQUIRED and (lot.is_numbered or lot.does("pay"))
+        if is_duty and "left" in question:
+            raise ambiguous("this may or may not have been done by then", lot.span)
+        if lot.mode is Mode.PLANNED and lot.is_numbered:
+            lot.mode = Mode.ACTUAL
+            return
+    is_meant = lot.mode in (Mode.PLANNED, Mode.REQUIRED) and lot.marked("past") and lot.is_numbered
+    is_open = is_meant and lot.does("gains", "loses") and {"have", "present"} <= question
+    if _is_to_come(story, lot) and not question & {"future", "would"}:
+        looks_back = question & {"perfect", "past"} and not lot.marked("perfect", "if")
+        if looks_back or "now" in question and lot.is_change:
+            lot.mode = Mode.PLANNED
+        else:
+            is_open = lot.is_change and "have" in question and not question & {"left", "total"}
+    if is_open:
+        raise ambiguous("this may or may not have been done by now", lot.span)
+
+
+def _is_to_come(story: Story, lot: Draft) -> bool:
+    """Say whether an event will happen, and no count tells what there will then be."""
+    is_event = lot.marked("future") and lot.mode is Mode.ACTUAL and not lot.is_count
+    return is_event and not any(told.is_count and told.marked("future") for told in story.told)
+
+
+class _Timeline:
+    def __init__(self, story: Story, question: frozenset[str]) -> None:
+        self.story, self.question, self.events = story, question, Events(story)
+        self.asks_start = any(word.startswith(("start", "begin", "earlier")) for word in question)
+        self.is_in_order = not any(
+            event.marked("past", "perfect") or "when" in event.slots for event in self.events.all
+        )
+        self.first_step = next(filter(_is_a_step, story.told), None)
+
+    def place_count(self, count: Draft) -> None:
+        """Move a count past the changes that its tense or its adverbs put on its other side."""
+        if count.marked("start") or is_first(count):
+            if self.first_step and self.first_step.at < count.at:
+                count.at = (self.first_step.at[0], -4, count.id)
+            count.marks |= {"start"}
+            return
+        looks_back = count.marked("earlier", "already", "anterior")
+        if self.is_in_order and not (looks_back or count.marked("past", "bygone")):
+            return
+        near = self.events.bearing_on(count)
+        before = [event for event in near if event.at < count.at]
+        after = [event for event in near if event.at > count.at]
+        is_beside = bool(before) and before[-1].sentence == count.sentence
+        if before and looks_back and (is_beside or count.marked("earlier", "past")):
+            count.at = (before[0].at[0], -2, count.id)
+        elif count.marked("bygone"):  # "as many as Al had" may be before any of his changes
+            if before:
+                then = self.story.before(before[0])
+                choose_moment(self.story, count, as_it_is_now=count.at, as_it_was=then)
+        elif count.whole and count.marked("implied"):
+            return
+        elif not (after and self._put_after(count, before, after)) and before:
+            self._put_before(count, before)
+
+    def _put_after(self, count: Draft, before: list[Draft], after: list[Draft]) -> bool:
+        """Place a count that the changes told after it may precede. Say whether they may."""
+        first, is_present = after[0], not count.marked("past", "future", "would")
+        is_dated = self._may_precede(first, count)
+        is_sequel = first.marked(*_SEQUELS) and not is_dated
+        is_closing = (count.marked("left") or is_final(count)) and not (is_present or before)
+        if is_closing and not first.marked("if", "definite", *_SEQUELS):
+            is_last = True
+        elif is_dated or is_present and first.marked("past", "perfect"):
+            is_latest = count.marked("now", "left")
+            if is_sequel or not (is_latest or is_dated) and self._is_opening(count, after):
+                return True
+            is_last = is_latest and is_present and not (before or first.marked("if"))
+        else:
+            return False
+        last = (after[-1].at[0], 1, count.id)
+        if is_last and self.asks_start:
+            count.at = last
+        else:
+            choose_moment(
+                self.story, count, before_the_later_events=count.at, after_the_later_events=last
+            )
+        return True
+
+    def _is_opening(self, count: Draft, after: list[Draft]) -> bool:
+        """Say whether "has 9" opens the story. It may close it if the gains add up to it."""
+        if not self.question.isdisjoint(_ASKING_THE_END):
+            return True
+        total, *gains = (
+            lot.measures[lot.main].value if lot.main in lot.measures else None
+            for lot in (count, *after)
+        )
+        is_sum = all(event.does("gains") for event in after) and sum(filter(None, gains)) == total
+        return not (is_sum or self.asks_start)
+
+    def _put_before(self, count: Draft, before: list[Draft]) -> None:
+        """A plain "had 9" may come before the changes told ahead of it."""
+        last = before[-1]
+        follows = (
+            count.marked("total", *AFTERWARDS)
+            or is_final(count)
+            or (last.sentence == count.sentence and not count.marked("joined"))
+            or order(self.story, count.slots.get("when"), last.slots.get("when")) > 0
+            or last.marked("after")
+            or (count.marked("if") and last.marked("if"))
+        )
+        if count.marked("past") and not follows:
+            first = (before[0].at[0], -2, count.id)
+            choose_moment(
+                self.story,
+                count,
+                after_the_earlier_events=count.at,
+                before_the_earlier_events=first,
+            )
+
+    def _may_precede(self, event: Draft, count: Draft) -> bool:
+        """Say whether an event's own time may put it before a count that was told first."""
+        ours, theirs = event.slots.get("when"), count.slots.get("when")
+        if ours is None or event.marked("later", "future", "if"):
+            return False
+        if theirs is None:
+            is_dated = self.story.lexicon.fits(ours.noun, "time") and ours.noun != "today"
+            return is_dated and event.marked("past") and not count.marked("past")
+        found = order(self.story, ours, theirs)
+        return found < 0 or found == 0 and ours != theirs and theirs.noun in ("today", "tonight")
+
+    def place_earlier(self, event: Draft, counts: list[Draft]) -> None:
+        """Put "earlier she gave away 4" before the count that was told just before it."""
+        story = self.story
+        counts = [
+            count
+            for count in counts
+            if count.at < event.at and not count.marked("start")
+            if self.events.bears_on(event, count)
+        ]
+        if not counts:
+            return
+        is_anterior = event.marked("anterior") and not event.marked("start")
+        if is_anterior and (event.marked("if", "after") or "doing" in counts[-1].slots):
+            return
+        if event.marked("earlier") and not is_anterior:
+            event.at = story.before(counts[-1])
+        else:
+            then = story.before(counts[-1] if is_anterior else counts[0])
+            choose_moment(story, event, after_the_count=event.at, before_the_count=then)
+
+
+def _is_a_step(lot: Draft) -> bool:
+    """Say whether a lot shows that the story has got past its start."""
+    if lot.is_count:
+        return lot.marked(*LATEST)
+    is_done = lot.is_change and lot.marked("past") and not lot.marked("progressive")
+    return is_done or lot.is_numbered or lot.marked("some")
+
+
+def _put_totals_last(story: Story) -> None:
+    """Move a total that is told first behind the counts or events that then tell its parts."""
+    told = sorted(story.told, key=lambda lot: lot.at)
+    run_ends: dict[Draft, Draft] = {}  # for each count, the last of the run of counts that it is in
+    last = None
+    for lot in reversed(told):
+        last = (last or lot) if lot.is_count and not lot.marked("now", "left", "later") else None
+        if last:
+            run_ends[lot] = last
+    events: dict[str, list[Draft]] = defaultdict(list)
+    for lot in told:
+        if not lot.whole:
+            events[lot.frame].append(lot)
+    ranks = {lot: rank for rank, lot in enumerate(told)}
+    for lot in told:
+        is_blank = not (lot.is_numbered or lot.marked("implied"))
+        if lot in run_ends and lot.of is None and (lot.whole or is_blank):
+            if run_ends[lot] is not lot:
+                lot.at, lot.whole = (run_ends[lot].at[0], 2 + (not lot.is_numbered), lot.id), True
+            lot.whole = lot.whole or not lot.marked("individual")
+        elif lot.whole and not lot.is_count and lot.mode is not Mode.SUPPOSED:
+            story.effort.spend(len(events[lot.frame]))
+            later = [event for event in events[lot.frame] if ranks[event] > ranks[lot]]
+            parts = [event for event in later if _is_part(story, event, lot)]
+            if parts and (is_blank or not parts[0].further):
+                lot.at = (parts[-1].at[0], 2, lot.id)
+
+
+def _is_part(story: Story, event: Draft, whole: Draft) -> bool:
+    return whole.verb in ("", event.verb) and all(
+        story.overlaps.within(event.slots.get(slot), value) for slot, value in whole.slots.items()
+    )

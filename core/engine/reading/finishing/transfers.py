@@ -1,0 +1,248 @@
+"""The source and the goal that each sort of verb gives a change, where the text names none."""
+
+from core.engine.model.forms import OUTSIDE, SCENE, Sort, Thing
+from core.engine.reading.finishing.holders import ANYONE, SOMEWHERE, Holders, places_among
+from core.engine.reading.story import Draft
+
+Ends = tuple[Thing, Thing]
+
+
+def ends(holders: Holders, lot: Draft) -> Ends:
+    """Return where the things of a change come from, and where they go."""
+    source, goal = holders.place_in(lot, "from"), holders.place_in(lot, "to")
+    if lot.does("intransitive"):
+        return (_arriving if lot.does("arrives") else _departing)(holders, lot, source, goal)
+    if lot.does("gains"):
+        is_anothers = source is None and lot.owner not in (None, lot.who)
+        return _gaining(holders, lot, holders.own(lot) if is_anothers else source, goal)
+    if lot.does("removes"):
+        return _removing(holders, lot, source, goal)
+    if lot.does("places"):
+        return _placing(holders, lot, source, goal)
+    source = _loser(holders, lot, source)
+    is_shop = lot.does("sell") and holders.lexicon.fits(source.noun, "institution")
+    if is_shop and lot.marked("after"):  # "after selling some"
+        lot.slots.setdefault("who", source)
+    is_spread = lot.does("share") and (goal is None or goal.sort is Sort.PLACE)
+    return source, ANYONE if is_spread and not holders.asks_left else goal or OUTSIDE
+
+
+def _elsewhere(holders: Holders, lot: Draft, end: Thing) -> Thing:
+    """What enters one place may have left another of the story, and the other way round."""
+    others = [place for place in places_among(holders.of(lot.what)) if place not in (end, lot.who)]
+    return SOMEWHERE if others and not lot.marked("more") else OUTSIDE
+
+
+def _is_taking(holders: Holders, lot: Draft) -> bool:
+    return lot.does("harvest") or holders.lexicon.fits(lot.verb or lot.word, "taking")
+
+
+def _loser(holders: Holders, lot: Draft, source: Thing | None) -> Thing:
+    """Return whose things are given, used or lost."""
+    if source and source.owner not in (None, lot.who):
+        return source
+    own = holders.own(lot) if source is None or source not in holders.of(lot.what) else None
+    if own:
+        return own
+    known, actor = holders.of(lot.what), lot.who
+    if source:
+        is_unplaced = known and all(h == SCENE or h.sort is not Sort.PLACE for h in known)
+        is_same = is_unplaced and source not in known and source.sort is not Sort.PERSON
+        return holders.only_stock(lot) if is_same else source
+    got = [*holders.near(holders.received, lot.what), *holders.near(holders.taken, lot.what)]
+    if actor and (not known or any(actor in found for found in got)):
+        return actor
+    return _drawn_on(holders, lot, known)
+
+
+def _drawn_on(holders: Holders, lot: Draft, known: list[Thing]) -> Thing:
+    """Return whose things are lost by someone who was never said to have any."""
+    actor, fits, asks_left = lot.who, holders.lexicon.fits, holders.asks_left
+    is_definite = lot.marked("definite") or lot.does("share")
+    is_theirs = actor is not None and not (is_definite or lot.does("use"))
+    is_personal = not places_among(known)
+    if actor and is_theirs and (is_personal or lot.slots.get("to") in known):
+        return actor
+    if not is_definite:
+        is_paid_in = actor and (lot.main == "money" or fits(lot.verb, "disposing"))
+        if (is_paid_in or fits(lot.verb, "sending")) and not asks_left:
+            return SOMEWHERE  # what is paid, delivered or donated may be coming in
+        if actor and actor.sort is Sort.PERSON and is_personal:
+            helps_itself = asks_left and fits(lot.verb, "consuming") and not actor.name
+            if not helps_itself and holders.story.allows("only_stock"):
+                return SOMEWHERE
+    found = holders.only_stock(lot)
+    is_vessel = found.sort is Sort.PLACE and found != SCENE and not fits(found.noun, "institution")
+    return SOMEWHERE if is_theirs and is_vessel and not asks_left else found
+
+
+def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
+    actor, fits, within = lot.who, holders.lexicon.fits, holders.overlaps.within
+    stocks = holders.stocks_of(actor, lot.what)
+    growing = [stock for stock in stocks if fits(stock.noun, "growing")]
+    if lot.does("harvest") and len(growing) == 1 and source in (None, growing[0]):
+        return growing[0], OUTSIDE if holders.asks_left else SOMEWHERE
+    if actor and stocks and lot.marked("definite") and not lot.does("make", "earn"):
+        is_from_stock = source and (lot.owner or source in holders.of(lot.what))
+        if not is_from_stock:
+            return ANYONE, actor  # "picks 2 of his shirts"
+    is_plain = stocks and "where" not in lot.slots and not fits(lot.verb or lot.word, "taking")
+    others = [] if is_plain else holders.others(lot)
+    is_created = lot.does("add", "make", "produce", "earn")
+    if actor is None and goal is None and others and not (is_created or lot.asked):
+        if _is_taking(holders, lot) and holders.asks_left:  # "6 were picked"
+            return source or holders.only_stock(lot), OUTSIDE
+        if _is_taking(holders, lot) or source or not lot.is_more:
+            return source or ANYONE, ANYONE
+    if stocks and goal and not (source or is_created or within(goal, actor)):
+        return SOMEWHERE, goal  # what she brings to him may be her own
+    if source is None and not lot.does("earn"):
+        source = _taken_from(holders, lot, others, bool(stocks))
+    goal = goal or _gainer(holders, lot, source, others, stocks)
+    if source and actor and within(source, actor) and source not in holders.of(lot.what):
+        source = source._replace(owner=None)  # what grew in her garden was not yet hers to count
+    return source or OUTSIDE, goal
+
+
+def _taken_from(holders: Holders, lot: Draft, others: list[Thing], has_own: bool) -> Thing | None:
+    """Return the stock that a gain comes out of, if it may come out of any."""
+    places, is_definite = places_among(others), lot.marked("definite")
+    if others and _is_taking(holders, lot):
+        is_drawn_on = is_definite or holders.asks_left and (places or not lot.does("buy"))
+        if lot.who and is_drawn_on and not has_own:
+            return holders.only_stock(lot)
+        if (where := holders.place_in(lot, "where")) in places:
+            return where
+        if (places or holders.asks_left) and not has_own:
+            return SOMEWHERE
+    is_seized = is_definite and not has_own or holders.lexicon.fits(lot.verb, "seizing")
+    return SOMEWHERE if others and is_seized else None
+
+
+def _gainer(
+    holders: Holders, lot: Draft, source: Thing | None, others: list[Thing], stocks: list[Thing]
+) -> Thing:
+    """Return whose stock a gain enters. `stocks` are those of its actor."""
+    actor, places, whom = lot.who, places_among(others), lot.slots.get("for")
+    if whom and whom.sort in (Sort.PERSON, Sort.GROUP) and whom != actor:
+        is_gift = not lot.does("make") and (stocks or whom.sort is Sort.PERSON)
+        if is_gift or holders.stocks_of(whom, lot.what):
+            return SOMEWHERE
+    if actor and stocks:
+        is_kept = lot.does("add") or stocks != [actor] and _is_recounted(holders, lot)
+        return is_kept and holders.own(lot) or actor
+    if actor is None or lot.does("add") and places:
+        return holders.only_stock(lot, source)
+    if lot.does("add") and others:
+        return SOMEWHERE  # what is added is added to someone's
+    if not places or source in (*others, SOMEWHERE):
+        return actor
+    is_joint = len(places) == 1 and (places[0] == SCENE or lot.does("make", "produce"))
+    if is_joint and lot.further and lot.is_more and holders.story.allows("only_stock"):
+        return holders.only_stock(lot)
+    return SOMEWHERE
+
+
+def _is_recounted(holders: Holders, lot: Draft) -> bool:
+    """Say whether a later count names no holder, and so is of the place that was counted."""
+    later = (told for told in holders.story.told if told.is_count and told.at > lot.at)
+    return any(count.slots.keys().isdisjoint(("who", "where")) for count in later)
+
+
+def _removing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
+    actor = lot.who
+    is_stock = source and (source.sort is Sort.PERSON or source in holders.of(lot.what))
+    own = None if is_stock else holders.own(lot)
+    if source and own and source != actor:  # it need not be where her own things are
+        if lot.marked("more") or source.owner not in (None, actor):
+            return source, goal or actor or OUTSIDE
+        is_site = source.owner is None and holders.lexicon.nouns.is_site(source.noun)
+        if is_site or not (holders.asks_left or lot.asked):
+            return ANYONE, ANYONE
+    source = own or source or holders.only_stock(lot)
+    if goal or not (actor and holders.overlaps.within(source, actor)):
+        return source, goal or actor or OUTSIDE
+    if source == actor:
+        return source, OUTSIDE
+    may_keep = not holders.asks_left or "from" in lot.slots and holders.is_asked_about(actor)
+    return source, SOMEWHERE if may_keep else OUTSIDE
+
+
+def _placing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
+    actor, own, is_definite = lot.who, holders.own(lot), lot.marked("definite")
+    if goal is None and own and own != actor and lot.marked("more"):
+        return OUTSIDE, own  # "has 13 trees in his yard, and plants 12 more"
+    goal = goal or _place_filled(holders, lot, own)
+    if source:
+        return source, goal
+    if own is None:
+        if is_definite:
+            return holders.only_stock(lot, goal), goal
+        return OUTSIDE if actor and lot.is_numbered else _elsewhere(holders, lot, goal), goal
+    may_be_hers = actor and goal.sort is Sort.PLACE and goal.owner is None and not holders.asks_left
+    if may_be_hers and goal not in holders.of(lot.what):
+        return own, goal if holders.is_asked_about(goal) else ANYONE
+    if goal in (own, actor):
+        return SOMEWHERE if is_definite and goal != actor else OUTSIDE, goal
+    return own, goal
+
+
+def _place_filled(holders: Holders, lot: Draft, own: Thing | None) -> Thing:
+    """Return where things are put, if no place is named."""
+    others = holders.others(lot)
+    is_put_in = lot.asked or holders.lexicon.fits(lot.word, "putting_in")
+    if is_put_in and places_among(others) or others and lot.is_more:
+        return holders.only_stock(lot, own)
+    return ANYONE if others or own and not holders.asks_left else OUTSIDE
+
+
+def _are_had(known: list[Thing]) -> bool:
+    """Say whether those who come or go are counted only as someone's, and not as in a place."""
+    return bool(known) and not places_among(known)
+
+
+def _arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
+    """Those who arrive join the story's one place, unless another is named."""
+    lexicon, known, where = holders.lexicon, holders.of(lot.what), holders.place_in(lot, "where")
+    is_had = _are_had(known)
+    is_new = lot.asked or lot.is_more or lot.marked("some")
+    is_new = is_new or lot.what is not None and "new" in lot.what.modifiers
+    may_leave = is_had or any(lexicon.fits(holder.noun, "waiting") for holder in known)
+    is_aimless = "for" in lot.slots or may_leave and lot.verb != "join"
+    if is_had and lexicon.fits(lot.noun, "kin") or is_aimless and not (is_new or goal):
+        return ANYONE, ANYONE
+    if goal is None and where and (where in known or not lot.marked("setting")):
+        goal = where
+    if goal is None:
+        is_open = all(h == SCENE or lexicon.nouns.is_site(h.noun) for h in places_among(known))
+        joins = is_new or is_open or lexicon.fits(lot.word, "joining")
+        goal = holders.only_stock(lot, source) if joins else ANYONE
+    if any(holder.noun and holder.noun in goal.modifiers for holder in known):
+        return ANYONE, ANYONE  # the front of the hall is in the hall
+    if known == [SCENE] and goal != SCENE and holders.is_setting(goal):
+        goal = SCENE
+    goes_on = source is None and "to" in lot.slots and not lot.marked("more")
+    is_another = len(known) == 1 and goal not in (known[0], ANYONE)
+    if goes_on and is_another and (holders.asks_left or lot.marked("definite")):
+        return holders.only_stock(lot), goal  # those who go elsewhere have left
+    if is_had and goal not in known:
+        return SOMEWHERE, goal
+    return source or _elsewhere(holders, lot, goal), goal
+
+
+def _departing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
+    """Those who depart leave the story's one place, unless another is named."""
+    known = holders.of(lot.what)
+    is_uncounted = source is not None and source not in known
+    may_stay_hers = source and is_uncounted and source.owner not in known and not holders.asks_left
+    if _are_had(known) and (may_stay_hers or holders.lexicon.fits(lot.noun, "kin")):
+        return ANYONE, ANYONE
+    if source is None and lot.owner:
+        return holders.own(lot) or lot.owner, goal or OUTSIDE
+    if source is None and lot.marked("definite") and holders.near(holders.received, lot.what):
+        return SOMEWHERE, goal or OUTSIDE  # "2 of those" may be of the ones that were handed on
+    is_unplaced = len(known) == 1 and (known[0] == SCENE or known[0].sort is Sort.PERSON)
+    if source is None or is_uncounted and is_unplaced:
+        source = holders.only_stock(lot, goal)
+    is_gone = holders.asks_left or len(known) < 2
+    return source, goal or (OUTSIDE if is_gone else _elsewhere(holders, lot, source))
