@@ -148,7 +148,7 @@ class Kinds:
         if measure == "money":
             kind = Thing(noun=unit.singular) if unit.family == "coin" else MONEY
             return Goods(kind, measure, unit.plural)
-        return Goods(lot and self._stuff(phrase, lot, measure), measure, unit.plural)
+        return Goods(self._stuff(phrase, lot, measure) if lot else None, measure, unit.plural)
 
     def _stuff(self, phrase: Phrase, lot: Draft, measure: str) -> Thing | None:
         """Return what a bare "3 cups" is of."""

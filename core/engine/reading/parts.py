@@ -79,7 +79,8 @@ class Parts(Shares):
         part.slots["what"] = _with_quality(parent.what, quality, "not" in fact.marks)
         part.marks, unit = frozenset({"part", "implied"}), self.lexicon.units.counted(part.noun)
         number = None if self.share(phrase) or "except" in phrase.marks else phrase.number
-        part.measures[COUNT] = Measure(COUNT, unit, number and number.value, number and number.span)
+        value, where = (number.value, number.span) if number else (None, None)
+        part.measures[COUNT] = Measure(COUNT, unit, value, where)
         story.cite(*self.kinds.named_in(phrase))
         story.add(part, story.moment(*parent.at[:2]))
         earlier = self.pieces.setdefault(parent, [])
