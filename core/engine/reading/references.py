@@ -6,8 +6,11 @@ from functools import partial
 from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Phrase
 from core.engine.reading.lots import Lots
-from core.engine.reading.story import END, Draft, Moment, Story
+from core.engine.reading.stage import Stage, deed
+from core.engine.reading.story import END, Draft, Moment
 from core.model.errors import Span, ambiguous
+
+_PERSON = Thing(noun="person")
 
 
 def _is_of(lot: Draft, owner: Thing | None) -> bool:
@@ -15,10 +18,28 @@ def _is_of(lot: Draft, owner: Thing | None) -> bool:
     return any(owner in (party, *party.members) for party in parties)
 
 
-class References:
+def _tells(lot: Draft, measure: str) -> bool:
+    """Say whether a lot tells of an amount in a measure, with a number or without."""
+    given = lot.measures.get(measure)
+    if given is None or lot.mode is Mode.SUPPOSED or "attribute" in lot.traits:
+        return False
+    is_one_traded = given.value and "trade" in lot.traits
+    return bool(given.span or is_one_traded or lot.marks & {"some", "implied"})
+
+
+class References(Stage):
     def __init__(self, lots: Lots) -> None:
-        self.story: Story = lots.story
-        self.lots, self.lexicon = lots, lots.lexicon
+        super().__init__(lots)
+        self.is_asking = False
+
+    def posit(self, lot: Draft) -> Amount:
+        """Add a lot that stands for everything of its description, and return its amount."""
+        lot.whole, lot.further, lot.asked = True, False, self.is_asking
+        lot.marks |= {"implied"}
+        self.story.add(lot, self.story.moment(END) if self.is_asking else None)
+        if not self.is_asking:
+            self.kinds.note(lot)
+        return lot.amount()
 
     def all_of(
         self,
@@ -39,28 +60,46 @@ class References:
         self.story.references.append(partial(self._resolve, lot, owner, besides))
         return lot.amount()
 
+    def only(
+        self,
+        told: Collection[Draft],
+        kind: Thing | None,
+        measure: str,
+        span: Span,
+        owner: Thing | None = None,
+    ) -> Amount:
+        """Return the amount of which some lots tell, and no others."""
+        besides = set(self.story.told).difference(told)
+        return self.all_of(kind, measure, span, None, owner, besides)
+
     def mentions(
         self, kind: Thing | None, measure: str, besides: Collection[Draft] = ()
     ) -> list[Draft]:
         """Return the lots that tell of an amount of a kind, whatever their verb."""
-        overlaps = self.story.overlaps
         self.story.effort.spend(len(self.story.told))
-        found = [
-            lot
-            for lot in self.story.told
-            if lot not in besides
-            and measure in lot.measures
-            and (
-                lot.measures[measure].span
-                or lot.measures[measure].value
-                and "trade" in lot.traits
-                or not lot.marks.isdisjoint(("some", "implied"))
-            )
-            and lot.mode is not Mode.SUPPOSED
-            and "attribute" not in lot.traits
-            and (kind is None or overlaps.within(lot.what, kind))
-        ]
+        found = [lot for lot in self.story.told if lot not in besides and _tells(lot, measure)]
+        found = [lot for lot in found if kind is None or self.within(lot.what, kind)]
         return [lot for lot in found if lot.mode is Mode.ACTUAL] or found
+
+    def sizes(self, kind: Thing) -> list[Amount]:
+        """Return the amounts that were told of a party in passing: "among 4 friends"."""
+        return [
+            lot.amount(name)
+            for told, lot, name in self.lots.sizes
+            if self.within(told, kind) and lot.id >= 0
+        ]
+
+    def is_told(self, kind: Thing) -> bool:
+        """Say whether the story counts things of a kind."""
+        return bool(self.mentions(kind, COUNT) or self.sizes(kind))
+
+    def as_told(self, kind: Thing) -> Thing:
+        """Return "person" for a role such as "guest", if the story counts only plain people."""
+        if self.is_told(kind) or kind.modifiers or not self.fits(kind.noun, "role"):
+            return kind
+        told = [lot.what for lot in self.mentions(_PERSON, COUNT)]
+        is_plain = all(what and self.fits(what.noun, "plain_person") for what in told)
+        return _PERSON if told and is_plain else kind
 
     def check_undivided(self, told: list[Draft]) -> None:
         """Refuse to put things to a rate if some are set apart, as rotten or absent ones are."""
@@ -68,127 +107,88 @@ class References:
             if "part" in lot.marks and lot.is_count and lot.of in told:
                 raise ambiguous("these may or may not be counted with the others", lot.span)
 
-    def _has_companion(self, kind: Thing, counted: list[Thing | None]) -> bool:
+    def has_companion(self, kind: Thing, counted: list[str]) -> bool:
         """Say whether someone who is not counted may be of a kind, as Mia may beside 8 friends."""
-        if not self.lexicon.nouns.is_person(kind.noun) or all(
-            c and c.noun == kind.noun for c in counted
-        ):
+        if not self.lexicon.nouns.is_person(kind.noun) or set(counted) <= {kind.noun}:
             return False
-        if all(c and self.lexicon.fits(c.noun, "role") for c in counted):
+        if all(self.fits(noun, "role") for noun in counted):
             return False  # a waiter is not one of his customers
-        people = [p for p in self.lots.cast.introduced if p.sort is Sort.PERSON]
-        return any(not self.story.overlaps.apart(Thing(noun=p.noun), kind) for p in people)
-
-    def sizes(self, kind: Thing) -> list[Amount]:
-        """Return the amounts that were told of a party in passing: "among 4 friends"."""
-        within = self.story.overlaps.within
-        return [
-            lot.amount(name)
-            for told, lot, name in self.lots.sizes
-            if within(told, kind) and lot.id >= 0
-        ]
-
-    def is_told(self, kind: Thing, besides: Collection[Draft] = ()) -> bool:
-        return bool(self.mentions(kind, COUNT, besides) or self.sizes(kind))
-
-    def as_told(self, kind: Thing) -> Thing:
-        """ "Each person" or "each guest" is one of the only people whom the story counts."""
-        if self.is_told(kind) or kind.modifiers or not self.lexicon.fits(kind.noun, "role"):
-            return kind
-        told = [lot.what for lot in self.mentions(Thing(noun="person"), COUNT)]
-        plain = all(what and self.lexicon.fits(what.noun, "plain_person") for what in told)
-        return Thing(noun="person") if told and plain else kind
+        people = [who for who in self.cast.introduced if who.sort is Sort.PERSON]
+        return any(not self.apart(Thing(noun=who.noun), kind) for who in people)
 
     def _resolve(self, lot: Draft, owner: Thing | None, besides: Collection[Draft]) -> None:
-        story = self.story
+        """Say which lots a reference stands for. One that fits none is left unknown."""
         if lot.what and lot.main == COUNT:
             lot.slots["what"] = self.as_told(lot.what)
-        told = self.mentions(lot.what, lot.main, besides)
-        if not told and lot.what and (unsure := self.mentions(lot.what, COUNT, besides)):
-            told = unsure
+        kind, equal = lot.what, partial(self.story.relate, "equal", lot.span, left=lot.amount())
+        told = self.mentions(kind, lot.main, besides)
+        if kind and not told:
+            told = self.mentions(kind, COUNT, besides)
         told = [found for found in told if found.at < lot.at or found.is_count] or told
-        sizes = self.sizes(lot.what) if lot.what and lot.main == COUNT else []
-        counted = [*(found.what for found in told), *(Thing(noun=size.measure) for size in sizes)]
-        if lot.what and self._has_companion(lot.what, counted):
+        sizes = self.sizes(kind) if kind and lot.main == COUNT else []
+        nouns = [size.measure for size in sizes]
+        if kind and self.has_companion(kind, [*nouns, *(t.what.noun for t in told if t.what)]):
             lot.whole = False
-            return
-        if len({size.measure for size in sizes}) > 1:  # "4 boys and 5 girls"
-            if told or len({size.measure for size in sizes}) < len(sizes):
-                return
-            story.relate("equal", lot.span, left=lot.amount(), right=sizes)
-            return
-        if sizes and not told:
+        elif len(set(nouns)) > 1:
+            if not told and len(set(nouns)) == len(nouns):  # "4 boys and 5 girls"
+                equal(right=sizes)
+        elif told or sizes:
+            self._describe(lot, told, owner, besides)
             for size in sizes:
-                story.relate("equal", lot.span, left=lot.amount(), right=size)
-            return
-        people = [p for p in self.lots.cast.people if p.name]
-        groups = {t.who for t in story.told if t.who and t.who.members}
-        if (
-            not told
-            and lot.what == Thing(noun="person")
-            and [set(g.members) for g in groups] == [set(self.lots.cast.people)]
-            and len(people) == len(self.lots.cast.people)
-        ):
-            story.assume("they_are_all", lot.span)
-            ones = [story.constant(1, lot.span, "people") for _ in people]
-            story.relate("equal", lot.span, left=lot.amount(), right=ones)
-            return
-        if not told:
-            if owner:
-                story.reframe(lot, "have").mode, lot.slots["who"], lot.marks = (
-                    Mode.ACTUAL,
-                    owner,
-                    frozenset({"reference"}),
-                )
-            return
+                equal(right=size)
+        elif kind == _PERSON and self._are_all_named():
+            self.story.assume("they_are_all", lot.span)
+            equal(right=[self.story.constant(1, lot.span, "people") for _ in self.cast.people])
+        elif owner:
+            self.story.reframe(lot, "have").mode = Mode.ACTUAL
+            lot.slots["who"], lot.marks = owner, frozenset({"reference"})
+
+    def _are_all_named(self) -> bool:
+        """Say whether the story's people are one group, each with a name."""
+        groups = {frozenset(t.who.members) for t in self.story.told if t.who and t.who.members}
+        return groups == {frozenset(self.cast.people)} and all(p.name for p in self.cast.people)
+
+    def _describe(
+        self, lot: Draft, told: list[Draft], owner: Thing | None, besides: Collection[Draft]
+    ) -> None:
+        """Make a reference the stock that some lots add up to, or the total of their one verb."""
         parents = [found for found in told if found.of not in told]
-        verbs = {(found.frame, found.verb, found.mode) for found in parents}
-        gained = [found for found in parents if found.is_change and "gains" in found.traits]
-        if any(found.is_count for found in parents) or (gained and len(verbs) > 1):
-            story.reframe(lot, "have").mode = Mode.ACTUAL
+        verbs = {(*deed(found), found.mode) for found in parents}
+        is_gained = any(found.is_change and "gains" in found.traits for found in parents)
+        if any(found.is_count for found in parents) or is_gained and len(verbs) > 1:
+            self.story.reframe(lot, "have").mode = Mode.ACTUAL
             lot.marks = frozenset({"left", "reference"})
             if owner and any(_is_of(found, owner) for found in told):
                 lot.slots["who"] = owner
         elif len(verbs) == 1:
             first = parents[0]
-            story.reframe(lot, first.frame, first.verb).mode = first.mode
+            self.story.reframe(lot, *deed(first)).mode = first.mode
             lot.word, lot.marks = first.word, frozenset({"reference"})
             if any(other.frame == first.frame and other.is_numbered for other in besides):
-                lot.slots |= {  # what tells these from the others
-                    slot: value
-                    for slot, value in first.slots.items()
-                    if slot != "what" and all(p.slots.get(slot) == value for p in parents)
-                }
+                for slot, value in first.slots.items():  # what tells these from the others
+                    if slot != "what" and all(p.slots.get(slot) == value for p in parents):
+                        lot.slots[slot] = value
             if owner and any(found.who == owner for found in parents):
                 lot.slots["who"] = owner
-        for size in sizes:
-            story.relate("equal", lot.span, left=lot.amount(), right=size)
 
     def whole_of(self, phrase: Phrase, part: Draft) -> Amount:
         """Return the amount that "half of the pens" or "the rest" is taken from."""
         story, kind = self.story, part.what
-        owner = part.owner or part.who
         mentions = self.mentions(kind, part.main, [part])
-        is_theirs = any(
-            _is_of(lot, part.owner) or not (lot.who and lot.who.name) for lot in mentions
-        )
-        if part.owner and not is_theirs and (mentions or part.owner != part.who):
-            return story.unknown(phrase.span, story.usual_unit(part.main, kind))
-        is_rest = "rest" in phrase.marks or "remaining" in phrase.modifiers
         told = [lot for lot in mentions if lot.at < part.at]
-        if is_rest and not any(lot.is_count or "gains" in lot.traits for lot in told):
+        is_theirs = any(_is_of(t, part.owner) or not (t.who and t.who.name) for t in mentions)
+        is_anothers = part.owner and not is_theirs and (mentions or part.owner != part.who)
+        is_rest = "rest" in phrase.marks or "remaining" in phrase.modifiers
+        if is_anothers or is_rest and not any(t.is_count or "gains" in t.traits for t in told):
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))
         moments = [story.before(part)]
-        first_loss = next(
-            (lot for lot in told if lot.is_change and "gains" not in lot.traits), None
-        )
-        if first_loss and not is_rest and (not part.owner or "implied" in first_loss.marks):
-            original = story.before(first_loss)
-            is_listed = "listed" in part.marks and first_loss.sentence == part.sentence
-            moments = [original] if is_listed else [*moments, original]
+        loss = next((lot for lot in told if lot.is_change and "gains" not in lot.traits), None)
+        if loss and not is_rest and (not part.owner or "implied" in loss.marks):
+            is_listed = "listed" in part.marks and loss.sentence == part.sentence
+            moments = [story.before(loss)] if is_listed else [*moments, story.before(loss)]
         at = story.choose(
             moments,
             phrase.span,
             lambda m: "of what is left" if m == moments[0] else "of what there was at first",
         )
-        return self.all_of(kind, part.main, phrase.span, at, owner, [part])
+        return self.all_of(kind, part.main, phrase.span, at, part.owner or part.who, [part])

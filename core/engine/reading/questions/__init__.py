@@ -1,0 +1,1 @@
+"""Questions: the amount that each asks for."""

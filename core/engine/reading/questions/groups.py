@@ -1,0 +1,116 @@
+"""Divides an amount of the story by a rate: "how many boxes does she need?"."""
+
+from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
+from core.engine.reading.lots import DURATIONS
+from core.engine.reading.rates.applying import Applying
+from core.engine.reading.rates.known import Rate
+from core.engine.reading.stage import Stage, deed, noun_in
+from core.engine.reading.story import MONEY, Draft
+
+_USING = frozenset({"loses", "carries", "need", "unclear", "state"})  # these draw on a supply
+
+
+def _is_of_rate(lot: Draft, scope: Draft) -> bool:
+    """Say whether a lot tells of the doing and the doer that a rate is of."""
+    is_verb = lot.verb == scope.verb or not (lot.verb and scope.verb)
+    is_doer = lot.who == scope.who or not (lot.who and scope.who)
+    return bool(scope.frame) and lot.frame == scope.frame and is_verb and is_doer
+
+
+def _is_put_into(lot: Draft, groups: str) -> bool:
+    """Say whether a lot is of things that are shared out, packed, or used to make the groups."""
+    is_used = (
+        "implied" in lot.marks and "loses" in lot.traits and lot.slots.keys() & {"doing", "for"}
+    )
+    is_for = any(groups in (value.noun, *value.modifiers) for value in lot.slots.values())
+    return bool(lot.traits & {"share", "put"} or is_used and groups and is_for)
+
+
+def _may_have(owner: Thing, lot: Draft) -> bool:
+    return not (lot.who and lot.who.sort is Sort.PERSON) or owner in (lot.who, lot.slots.get("to"))
+
+
+class Groups(Stage):
+    def __init__(self, applying: Applying) -> None:
+        super().__init__(applying.lots)
+        self.applying, self.rates, self.references = applying, applying.rates, applying.references
+
+    def count(self, lot: Draft) -> Amount | None:
+        """Return the number of groups, or the time, that a rate makes of its supply."""
+        matching = self.applying.matching
+        rates = [rate for rate in self.rates.told if not rate.lot.is_numbered_in(rate.per)]
+        rates = [
+            r
+            for r in rates
+            if matching.side(r, lot, lot.main) == r.per and matching.is_about(lot, r)
+        ]
+        if not rates or lot.marks & {"more", "left"} or self._is_told(lot, rates):
+            return None
+        is_done = lot.mode is Mode.ACTUAL and not lot.marks & {"future", "would"}
+        if is_done and rates[0].top == "money" and not rates[0].lot.frame:
+            return None  # what was bought follows from what was paid
+        rate = self.applying.choose(rates, lot.span)
+        told = self.references.mentions(self._kind(rate, lot), rate.top, [rate.lot])
+        told = [t for t in told if not self.apart(t.slots.get("when"), lot.slots.get("when"))]
+        return self.applying.apply(rate, rate.top, self.supply(rate, lot), lot, told)
+
+    def _is_told(self, lot: Draft, rates: list[Rate]) -> bool:
+        """Say whether the story tells of the amount itself, so that a total must answer."""
+        if lot.main != COUNT:
+            events = [t for t in self.story.told if "rate" not in t.marks and not t.whole]
+            return any(deed(t) == deed(lot) and lot.main in t.measures for t in events)
+        is_actual = lot.mode is Mode.ACTUAL
+        told = [
+            t
+            for t in self.references.mentions(lot.what, COUNT)
+            if t.is_numbered or is_actual and t.frame == lot.frame and "contents" not in t.marks
+        ]
+        is_afforded = lot.mode in (Mode.POSSIBLE, Mode.REQUIRED) and any(
+            r.top == "money" for r in rates
+        )
+        return any(t.frame == lot.frame or not is_afforded for t in told)
+
+    def _kind(self, rate: Rate, lot: Draft) -> Thing | None:
+        """Return the kind of the supply. "For the red pens" and "do the boys need" narrow it."""
+        kind = MONEY if rate.top == "money" else rate.lot.what
+        for slot in ("who", "for", "with", "from"):
+            if (value := lot.slots.get(slot)) and value.noun and value.sort is not Sort.PERSON:
+                named = Thing(noun=value.noun, modifiers=value.modifiers)
+                kind = named if self.within(named, kind) else kind
+        return kind
+
+    def supply(self, rate: Rate, lot: Draft) -> Amount:
+        """Return the amount that is put into groups, or used up at a rate."""
+        story, scope, span = self.story, rate.lot, lot.span
+        if not rate.is_open:
+            return scope.amount(rate.top)
+        kind = self._kind(rate, lot)
+        told = self.references.mentions(kind, rate.top, [scope])
+        self.references.check_undivided(told)
+        own = [found for found in told if _is_of_rate(found, scope)]
+        if when := lot.slots.get("when"):
+            own = [found for found in own if not self.apart(found.slots.get("when"), when)]
+            if not (own and all(self.within(found.slots.get("when"), when) for found in own)):
+                return story.unknown(span, story.usual_unit(rate.top, kind))
+        is_output = rate.per in DURATIONS and "loses" not in scope.traits
+        if own and (is_output or len(own) == len(told)):
+            return self.references.only(own, kind, rate.top, span)
+        if told and [t for t in told if _is_put_into(t, noun_in(lot, "what"))] == told[-1:]:
+            return told[-1].amount(rate.top)
+        is_goal = told and all(found.mode is not Mode.ACTUAL for found in told)
+        if scope.frame and not (is_goal or scope.traits & _USING):
+            return scope.amount(rate.top)
+        story.assume("all_shared", span)
+        if scope.frame and self._is_recounted(kind, scope):
+            return scope.amount(rate.top)
+        if scope.frame:
+            rate.suppose()
+        owner = lot.who if lot.who and lot.who.sort is not Sort.PLACE else scope.who
+        if owner and owner.sort is Sort.PERSON and not any(_may_have(owner, t) for t in told):
+            return story.unknown(span, story.usual_unit(rate.top, kind))
+        return self.references.all_of(kind, rate.top, span, owner=owner, besides=[scope])
+
+    def _is_recounted(self, kind: Thing | None, scope: Draft) -> bool:
+        """Say whether the story tells what is left after the event of a rate."""
+        later = [lot for lot in self.story.told if lot.is_count and lot.id > scope.id]
+        return any(t.marks & {"left", "still", "now"} and self.within(t.what, kind) for t in later)

@@ -1,0 +1,176 @@
+"""What is still needed: what is required, less what the same doer has done towards it."""
+
+from core.engine.model.forms import COUNT, Amount, Mode, Sort
+from core.engine.model.statements import Fact, Phrase
+from core.engine.reading.amounts import Amounts
+from core.engine.reading.phrases import has_number
+from core.engine.reading.questions.remainders import Remainders, less
+from core.engine.reading.stage import Stage, deed, noun_in
+from core.engine.reading.story import END, MONEY, Draft
+from core.model.errors import ambiguous, unsupported
+
+_LACKING = frozenset({"more", "still", "another", "left"})  # the need allows for what is there
+_UNCLEAR = "it is not clear what counts towards what is needed"
+
+
+class Needs(Stage):
+    def __init__(self, amounts: Amounts, remainders: Remainders) -> None:
+        super().__init__(amounts.lots)
+        self.amounts, self.remainders = amounts, remainders
+        self.rates, self.references = amounts.rates, amounts.references
+
+    def to_reach(self, fact: Fact, aim: Phrase) -> Amount | None:
+        """Answer "how many more does he need to have 50?" or "... to buy the kite?"."""
+        story, span, can = self.story, fact.span, self.lexicon.verbs.can
+        lot = self.lots.describe(fact)
+        if aim.of is None or not lot.traits & {"need", "gains"}:
+            return None
+        if can(aim.noun, "state") and aim.of.number:
+            goods = self.kinds.goods(aim.of, lot)
+            if goods.measure != lot.main or not self.within(goods.kind, lot.what):
+                return None
+            goal = story.number(aim.of.number, goods.unit)
+        elif can(aim.noun, "buy") and lot.main == "money" and not aim.roles:
+            goal = self.amounts.costs.of(aim.of, "money", span)
+            if not self.references.mentions(MONEY, "money"):
+                return goal
+            if "need" in lot.traits and not lot.marks & {"more", "still"}:
+                raise ambiguous("this may be the whole price, or what is still lacking", span)
+        else:
+            return None
+        doings = [r.phrase for r in aim.roles if r.phrase and "activity" in r.phrase.marks]
+        self.cite(aim.noun, *(self.lots.label(p) for p in doings if not has_number(p)))
+        self.cite(lot.word)
+        slots = {slot: value for slot, value in lot.slots.items() if slot in ("who", "what")}
+        held = lot.copy(mode=Mode.ACTUAL, word="have", slots=slots, marks=frozenset({"now"}))
+        return less(story, goal, self.references.posit(story.reframe(held, "have")), span)
+
+    def _goals(self, lot: Draft) -> list[Draft]:
+        """Return the amounts of a lot's kind that are required or planned."""
+        goals = [t for t in self.story.told if t.mode in (Mode.REQUIRED, Mode.PLANNED)]
+        goals = [t for t in goals if "implied" not in t.marks and t.is_numbered_in(lot.main)]
+        return [goal for goal in goals if lot.what is None or self.within(goal.what, lot.what)]
+
+    def restate(self, lot: Draft) -> None:
+        """Tie "she still needs 2 more" to what was required before, if anything was."""
+        is_lack = lot.mode is Mode.REQUIRED and lot.is_numbered and lot.marks & _LACKING
+        if is_lack and any(goal is not lot for goal in self._goals(lot)):
+            described, lot.mode = lot.copy(marks=lot.marks | {"still"}), Mode.SUPPOSED
+            if (found := self.still_needed(described, True)) is None:
+                raise unsupported("a second need", lot.span)
+            self.story.relate("equal", lot.span, left=lot.amount(), right=found)
+
+    def still_needed(self, lot: Draft, is_more: bool) -> Amount | None:
+        """Return what a required lot lacks. `is_more` says that the question has "more"."""
+        if lot.mode is not Mode.REQUIRED or lot.is_numbered:
+            return None
+        goals = self._goals(lot)
+        done = self.references.mentions(lot.what, lot.main, goals)
+        done = [found for found in done if found.mode is Mode.ACTUAL and "rate" not in found.marks]
+        if goals:
+            return self._towards(goals, done, lot, is_more)
+        is_lack = is_more or "still" in lot.marks
+        if not is_lack and (planned := self._planned(lot)):
+            self.story.assume("what_is_needed", lot.span)
+            is_earned = "get" in planned.traits and lot.who and lot.who.sort is Sort.PERSON
+            is_own = is_earned or lot.who is None or planned.who in (None, lot.who)
+            return planned.amount(lot.main) if is_own else None
+        if (is_lack or self.fits(noun_in(lot, "doing"), "completing")) and (
+            found := self._by_rate(lot)
+        ):
+            return found
+        is_begun = any("unclear" in t.traits and deed(t) == deed(lot) for t in done)
+        is_named = "unclear" in lot.traits and any(noun_in(t, "doing") == lot.word for t in done)
+        is_task = is_named or is_begun and any(found.is_count for found in done)
+        return self.left_to_do(lot, lot.word) if is_task else None
+
+    def _planned(self, lot: Draft) -> Draft | None:
+        """Return the lot of "wants to give each cousin 5", if it is all that may be needed."""
+        told = self.references.mentions(lot.what, lot.main)
+        if len(told) != 1 or len(lot.measures) != 1 or not lot.traits & {"need", "give"}:
+            return None
+        is_rate = any(rate.lot is told[0] and rate.top == lot.main for rate in self.rates.told)
+        is_used = told[0].traits & {"loses", "need", "carries", "get"}
+        return told[0] if is_rate and is_used and self.within(told[0].what, lot.what) else None
+
+    def _by_rate(self, lot: Draft) -> Amount | None:
+        """Return the money, or the like, for the things that are still lacking."""
+        applying = self.amounts.applying
+        for rate in self.rates.told:
+            kind = rate.per_kind or (rate.lot.what if rate.per == COUNT else None)
+            if kind is None or applying.matching.side(rate, lot, lot.main) != rate.top:
+                continue
+            lacking = Draft(lot.span, "need", slots={"what": kind}, mode=Mode.REQUIRED)
+            self.story.reframe(lacking, "need").slots |= {"who": lot.who} if lot.who else {}
+            goals = self._goals(lacking) if applying.matching.is_about(lot, rate) else []
+            if goals and (many := self.still_needed(lacking, True)):
+                rate.suppose()
+                return applying.apply(rate, rate.per, many, lot, goals)
+        return None
+
+    def _towards(
+        self, goals: list[Draft], done: list[Draft], lot: Draft, is_more: bool
+    ) -> Amount | None:
+        """Return the total of some goals, less what is done."""
+        story, span, first = self.story, lot.span, goals[0]
+        if len({(*deed(goal), goal.mode) for goal in goals}) > 1:
+            raise ambiguous("more than one thing is required", span)
+        if done and len({goal.what for goal in goals}) > 1:
+            raise ambiguous("what is done towards one need may not count towards another", span)
+        if done and first.what and lot.what:
+            lot = lot.copy(slots=lot.slots | {"what": first.what})
+            done = [found for found in done if not self.apart(found.what, first.what)]
+        if first.marks & _LACKING:
+            done = [found for found in done if found.id > first.id]
+            if any(found.is_count for found in done) or len(set(map(deed, done))) > 1:
+                raise ambiguous(_UNCLEAR, span)
+        is_anothers = (
+            first.who and first.who.sort is Sort.PERSON and lot.who not in (None, first.who)
+        )
+        if is_anothers or "need" not in first.traits | lot.traits and deed(first) != deed(lot):
+            return None
+        slots = {slot: value for slot, value in (("what", lot.what), ("who", first.who)) if value}
+        wanted = first.copy(
+            span=span, slots=slots, marks=frozenset({"reference"}), whole=True, asked=True
+        )
+        goal = story.add(wanted, story.moment(END)).amount()
+        if not done:
+            return None if is_more else goal
+        if "need" in lot.traits and not (is_more or lot.marks & {"still", "left", "now"}):
+            raise ambiguous("this may be all that is needed, or what is still lacking", span)
+        is_lost = "need" in first.traits and all(
+            "loses" in t.traits and "use" not in t.traits for t in done
+        )
+        if is_lost or not all(_counts_towards(found, first, lot) for found in done):
+            raise ambiguous(_UNCLEAR, span)
+        story.assume("what_is_needed", span)
+        progress = self.references.only(done, lot.what, lot.main, span, lot.who)
+        return story.result("excess", span, story.unit_of(goal), left=goal, right=progress)
+
+    def left_to_do(self, lot: Draft, verb: str) -> Amount:
+        """Return what is left to read: of a goal, or of a stock that reading takes from."""
+        story, senses = self.story, self.lexicon.verbs.senses.get(verb, ())
+        lot.slots.pop("doing", None)
+        if senses and (goals := self._goals(lot)):
+            name = next((goal.verb for goal in goals if goal.word == verb), senses[0].name)
+            story.reframe(lot, senses[0].frame.name, name).mode = Mode.REQUIRED
+            if (found := self.still_needed(lot, True)) is None:
+                raise unsupported("what is left to do here", lot.span)
+            return found
+        self.remainders.take_away(
+            [t for t in story.told if t.word == verb or deed(t) == ("act", "")], lot
+        )
+        story.reframe(lot, "have").mode = Mode.ACTUAL
+        lot.word, lot.marks = "have", lot.marks | {"left"}
+        told = self.references.mentions(lot.what, lot.main)
+        if not any(found.is_count and found.who == lot.who for found in told):
+            lot.slots.pop("who", None)
+        return self.references.posit(lot)
+
+
+def _counts_towards(done: Draft, goal: Draft, asked: Draft) -> bool:
+    """Say whether a lot is a step of the same doer, in the time of a goal."""
+    is_timely = len({lot.slots["when"] for lot in (done, goal) if "when" in lot.slots}) < 2
+    is_own = not (done.who and asked.who) or done.who == asked.who
+    is_had = done.is_count or done.is_change or "unclear" in done.traits
+    return is_timely and is_own and (deed(done) == deed(goal) or "need" in goal.traits and is_had)

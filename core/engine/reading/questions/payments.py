@@ -1,0 +1,98 @@
+"""Change, and the events that leave a sum of money in doubt."""
+
+from typing import NamedTuple
+
+from core.engine.model.forms import COUNT, Amount, Mode, Thing
+from core.engine.model.statements import Fact
+from core.engine.reading.amounts import Amounts
+from core.engine.reading.stage import Stage
+from core.engine.reading.story import MONEY, Draft
+from core.model.errors import Span, ambiguous, unsupported
+
+
+class Tender(NamedTuple):
+    """Money that is handed over, of which some may come back as change."""
+
+    payer: Thing | None
+    sentence: int
+    worth: Amount
+
+
+class Payments(Stage):
+    def __init__(self, amounts: Amounts) -> None:
+        super().__init__(amounts.lots)
+        self.costs, self.prices = amounts.costs, amounts.rates.prices
+        self.tenders: list[Tender] = []
+
+    def check(self) -> None:
+        """Refuse a sum of money if goods may not be paid for by their buyer, at their price."""
+        bought = [lot for lot in self.story.told if "buy" in lot.traits]
+        buyers, kinds = {lot.who for lot in bought}, {lot.what for lot in bought}
+        for lot in bought if self.prices else ():
+            places = [lot.slots[slot] for slot in ("where", "when") if slot in lot.slots]
+            is_reduced = any(place.noun == "sale" and not place.modifiers for place in places)
+            if is_reduced or self.fits(lot.word, "renting") and "money" not in lot.measures:
+                raise ambiguous("the price of this may not be the one that was told", lot.span)
+        for lot in self.story.told if bought else ():
+            is_returned = self.fits(lot.verb, "returning") and lot.what != MONEY
+            if is_returned and not all(self.apart(lot.what, kind) for kind in kinds):
+                raise unsupported("what is paid back for goods that are returned", lot.span)
+            is_handed = "gives" in lot.traits and lot.what == MONEY and lot.id > bought[0].id
+            is_paid = lot.word == "pay" or is_handed and lot.slots.get("to") not in buyers
+            is_others = is_paid and lot.who and lot.who not in buyers
+            if is_others and not all(self.apart(lot.slots.get("for"), kind) for kind in kinds):
+                raise ambiguous("this may pay for what someone else buys", lot.span)
+
+    def change(self, fact: Fact) -> Amount:
+        """Return what was handed over, less what was paid."""
+        story, span = self.story, fact.span
+        who = self.cast.subject(fact.subject) if fact.subject else None
+        is_bought = any("buy" in lot.traits and lot.mode is Mode.ACTUAL for lot in story.told)
+        is_lone = not is_bought and [key.per for key in self.prices] == [COUNT]
+        tenders = self._tendered(who, is_lone)
+        is_got = self.fits(fact.verb, "receiving") or fact.verb in ("have", "get back")
+        if len(tenders) != 1 or not is_got:
+            raise unsupported("change, unless the text says what was handed over", span)
+        self.cite(fact.verb, who)
+        if price := None if is_bought else self._only_price(who, is_lone):
+            story.assume("only_trade", span)
+        cost = price or self._spent(who, tenders[0], span)
+        unit = story.usual_unit("money", None)
+        return story.result("excess", span, unit, left=tenders[0].worth, right=cost)
+
+    def _tendered(self, who: Thing | None, is_lone: bool) -> list[Tender]:
+        """Return what someone may have paid with: a note, a bare payment, or all that there is."""
+        if notes := [tender for tender in self.tenders if tender.payer in (who, None)]:
+            return notes
+        sums = [lot for lot in self.story.told if lot.who == who and _is_handed(lot)]
+        if len(sums) == 1:
+            sums[0].mode = Mode.SUPPOSED
+        elif is_lone and not self.tenders:
+            sums = self.costs.references.mentions(MONEY, "money")
+        return [Tender(who, lot.sentence, lot.amount()) for lot in sums]
+
+    def _only_price(self, who: Thing | None, is_lone: bool) -> Amount | None:
+        """Return the price of the one thing that a story without a purchase is about."""
+        told = self.story.told
+        if not is_lone:
+            wanted = [lot for lot in told if "buy" in lot.traits and lot.is_numbered_in("money")]
+            is_only = not self.prices and [lot.who for lot in wanted] == [who]
+            return wanted[0].amount("money") if is_only else None
+        ((key, price),) = self.prices.items()
+        is_plain = all(t.what == MONEY or "buy" in t.traits or t.id <= price.lot.id for t in told)
+        return price.number if is_plain and key.kind.noun not in self.story.counted else None
+
+    def _spent(self, who: Thing | None, tender: Tender, span: Span) -> Amount:
+        """Return what someone spends, if the money was handed over for all of it."""
+        if who is None:
+            raise unsupported("change, unless the text says who gets it", span)
+        own = [lot for lot in self.story.told if lot.who == who and not _is_handed(lot)]
+        times = {lot.sentence for lot in own if lot.traits & {"buy", "pay"}}
+        if any(time > tender.sentence for time in times) or times > {tender.sentence}:
+            raise ambiguous("the money may be handed over for only some of the goods", span)
+        return self.costs.paid({"who": who}, span)
+
+
+def _is_handed(lot: Draft) -> bool:
+    is_sum = lot.what == MONEY and lot.is_numbered and "for" not in lot.slots
+    return is_sum and bool(lot.traits & {"pay", "give"})

@@ -1,0 +1,117 @@
+"""What remains: what was not sold, the room that is left, and what is left over from sharing."""
+
+from core.engine.model.forms import COUNT, Amount, Mode, Thing
+from core.engine.reading.questions.groups import Groups
+from core.engine.reading.rates.known import Rate
+from core.engine.reading.stage import Stage, noun_in
+from core.engine.reading.story import Draft, Story
+from core.model.errors import Span, ambiguous, unsupported
+
+
+def less(story: Story, whole: Amount, part: Amount, span: Span) -> Amount:
+    """Return one amount less another, in the unit of the second."""
+    return story.result("excess", span, story.unit_of(part), left=whole, right=part)
+
+
+class Remainders(Stage):
+    def __init__(self, groups: Groups) -> None:
+        super().__init__(groups.lots)
+        self.groups, self.rates, self.references = groups, groups.rates, groups.references
+
+    def not_done(self, lot: Draft) -> Amount:
+        """Answer "how many were not sold?": those that there were, less those that were sold."""
+        told = self.references.mentions(lot.what, lot.main)
+        same = [
+            found for found in told if found.frame == lot.frame and lot.verb in ("", found.verb)
+        ]
+        sources = [found for found in told if found not in same]
+        if not (same and sources) or any("loses" in t.traits or t.at > same[0].at for t in sources):
+            raise unsupported("a question about what is not done", lot.span)
+        lot.mode, at = Mode.ACTUAL, self.story.before(same[0])
+        there = self.references.all_of(lot.what, lot.main, lot.span, at, lot.who, same)
+        return less(self.story, there, self.references.posit(lot), lot.span)
+
+    def room(self, lot: Draft) -> Amount | None:
+        """Answer "how many more can fit?": a capacity, less what is there."""
+        if lot.mode is not Mode.POSSIBLE or not lot.traits & {"state", "put"}:
+            return None
+        told = [t for t in self.story.told if t.is_numbered and self.within(t.what, lot.what)]
+        limits = [found for found in told if found.frame == "hold" and found.word != "contain"]
+        place = limits[0].who or limits[0].slots.get("where") if len(limits) == 1 else None
+        if not (place and lot.what and len(told) > 1):
+            return None
+        limits[0].mode, slots = Mode.POSSIBLE, {"what": lot.what, "where": place}
+        held = lot.copy(mode=Mode.ACTUAL, slots=slots, marks=frozenset({"now"}))
+        have = self.references.posit(self.story.reframe(held, "have"))
+        return less(self.story, limits[0].amount(lot.main), have, lot.span)
+
+    def take_away(self, events: list[Draft], lot: Draft) -> None:
+        """Read some doings as losses from the stock of what is left to do."""
+        places = {v.noun for t in self.story.told if t.is_count for v in t.slots.values()}
+        for event in events:
+            is_told = event.what and (event.is_numbered or "implied" in event.marks)
+            if is_told and event.mode is Mode.ACTUAL and "loses" not in event.traits:
+                if event.content and event.content.noun not in places:
+                    raise ambiguous("these may be of something else", event.span)
+                if lot.who and event.who not in (None, lot.who):
+                    raise ambiguous("it is not clear whose doing counts here", event.span)
+                self.story.reframe(event, "use", event.verb).marks |= {"definite", "done"}
+
+    def left_over(self, lot: Draft) -> Amount | None:
+        """Return what is left of a route, or once as many as possible are shared out or packed."""
+        if not (lot.is_count and lot.marks & {"over", "left"}):
+            return None
+        told = self.story.told
+        doings = [found for found in told if "unclear" in found.traits and found.is_numbered]
+        self.take_away([t for t in doings if self.fits(t.verb or t.word, "finishing")], lot)
+        if lot.what is None and lot.main == "length":
+            return self._rest_of_route(lot)
+        shared = [t for t in told if self._is_shared(t) and self.within(t.what, lot.what)]
+        sizes = [rate for rate in self.rates.told if self._is_size(rate, lot)]
+        if len(shared) == 1 and not sizes and self._is_last(shared[0]):
+            top, by = shared[0].amount(), self._among(shared[0], lot.span)
+        elif len(sizes) == 1 and (not sizes[0].lot.frame or self._is_last(sizes[0].lot)):
+            top, by = self.groups.supply(sizes[0], lot), sizes[0].number
+        else:
+            return None
+        return by and self.story.result(
+            "over_full", lot.span, self.story.unit_of(top), top=top, by=by
+        )
+
+    def _is_shared(self, lot: Draft) -> bool:
+        """Say whether a lot is shared out. What is given equally is, unless there was a stock."""
+        is_given = "gives" in lot.traits and "equal" in lot.marks and self.story.told == [lot]
+        return is_given or "share" in lot.traits
+
+    def _is_size(self, rate: Rate, lot: Draft) -> bool:
+        """Say whether a rate packs a lot's things into containers that are not counted."""
+        is_packing = (
+            rate.lot.frame in ("put", "share", "") and rate.per not in self.lexicon.measures
+        )
+        is_of_them = rate.top == lot.main and self.within(rate.lot.what, lot.what)
+        return bool(
+            is_packing
+            and is_of_them
+            and rate.per_kind
+            and not self.references.is_told(rate.per_kind)
+        )
+
+    def _is_last(self, event: Draft) -> bool:
+        return not any(lot.is_change and lot.at > event.at for lot in self.story.told)
+
+    def _among(self, shared: Draft, span: Span) -> Amount | None:
+        """Return the number of those among whom a lot is shared."""
+        if groups := [name for name in shared.measures if name != shared.main]:
+            return shared.amount(groups[0])
+        if "to" not in shared.slots:
+            return None
+        return self.references.all_of(Thing(noun=noun_in(shared, "to")), COUNT, span)
+
+    def _rest_of_route(self, lot: Draft) -> Amount | None:
+        story = self.story
+        lengths = [t for t in story.told if "attribute" in t.traits and t.main == "length"]
+        routes = [found for found in lengths if self.fits(noun_in(found, "holder"), "route")]
+        if len(routes) != 1 or len({t.who for t in story.told if "travel" in t.traits}) != 1:
+            return None
+        gone = story.reframe(Draft(lot.span, "travel", main="length"), "travel")
+        return less(story, routes[0].amount(), self.references.posit(gone), lot.span)

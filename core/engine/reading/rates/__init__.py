@@ -1,0 +1,1 @@
+"""Rates: how they are told, what they hold for, and how they answer a question."""
