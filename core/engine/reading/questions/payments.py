@@ -33,6 +33,14 @@ class Payments(Stage):
             is_reduced = any(place.noun == "sale" and not place.modifiers for place in places)
             if is_reduced or self.fits(lot.word, "renting") and "money" not in lot.measures:
                 raise ambiguous("the price of this may not be the one that was told", lot.span)
+        sales = {
+            (lot.slots.get("to"), lot.who)
+            for lot in self.story.told
+            if "sell" in lot.traits and lot.is_numbered_in("money")
+        }
+        for lot in self.story.told if sales else ():
+            if "pay" in lot.traits and (lot.who, lot.slots.get("to")) in sales:
+                raise ambiguous("this may be the payment for the sale, or another", lot.span)
         for lot in self.story.told if bought else ():
             is_returned = self.fits(lot.verb, "returning") and lot.what != MONEY
             if is_returned and not all(self.apart(lot.what, kind) for kind in kinds):

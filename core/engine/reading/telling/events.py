@@ -102,10 +102,10 @@ class Events(Stage):
 
     def _unsized(self, fact: Fact, phrase: Phrase) -> tuple[Fact, Phrase, Phrase | None]:
         """Take the size out of "3 boxes of 12", "a 200-page book" or "a box with 6 pens"."""
-        size: Phrase
         inner, inside = phrase.of, phrase_in(fact, "with")
-        if inside and self.fits(inside.noun, "tender") and "gains" in self.traits(fact):
-            inside = None  # "gets a toy with 5 tickets" pays with them
+        # "Gets a toy with 5 tickets" pays with them.
+        is_paid = inside and self.fits(inside.noun, "tender") and "gains" in self.traits(fact)
+        is_holder = phrase.determiner == "a" and not (phrase.plural or is_paid)
         is_vessel = phrase.noun and not self.unit(phrase)
         if phrase.size and phrase.size.number and "label" not in phrase.marks:
             phrase, size = revised(phrase, size=None), phrase.size
@@ -113,7 +113,7 @@ class Events(Stage):
             if not any(self.fits(phrase.noun, name) for name in _HOLDING):
                 raise unsupported(f"an amount that is a {phrase.noun!r} of something", phrase.span)
             phrase, size = revised(phrase, of=None), inner
-        elif phrase.determiner == "a" and not phrase.plural and inside and inside.number:
+        elif is_holder and inside and inside.number:
             fact, size = dropping(fact, inside), inside
         else:
             return fact, phrase, None
@@ -122,12 +122,11 @@ class Events(Stage):
             return fact, phrase, size
         # "A box of 40 bulbs" is the bulbs, and where they are.
         vessel = revised(phrase, of=None)
-        if self.measure(size):
-            size = revised(size, of=size.of or phrase.of or revised(vessel, determiner=""))
-        elif fact.verb == "have" and not role(fact, "in", "on", "at"):
+        stuff = phrase.of or revised(vessel, determiner="") if self.measure(size) else None
+        if not stuff and fact.verb == "have" and not role(fact, "in", "on", "at"):
             fact = revised(fact, roles=(*fact.roles, Role("in", vessel)))
         self.story.cite(self.lots.label(phrase))
-        return fact, revised(size, plural=True), None
+        return fact, revised(size, plural=True, of=size.of or stuff), None
 
     def _banknotes(self, fact: Fact, notes: Phrase, worth: Phrase) -> None:
         """Read "9 five-dollar bills" as an amount of money."""
