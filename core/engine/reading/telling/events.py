@@ -107,8 +107,8 @@ class Events(Stage):
         is_paid = inside and self.fits(inside.noun, "tender") and "gains" in self.traits(fact)
         is_holder = phrase.determiner == "a" and not (phrase.plural or is_paid)
         is_vessel = phrase.noun and not self.unit(phrase)
-        if phrase.size and phrase.size.number and "label" not in phrase.marks:
-            phrase, size = revised(phrase, size=None), phrase.size
+        if (own := phrase.size) and own.number and "label" not in phrase.marks:
+            phrase, size = revised(phrase, size=None), own
         elif is_vessel and inner and inner.number and not is_definite(inner):
             if not any(self.fits(phrase.noun, name) for name in _HOLDING):
                 raise unsupported(f"an amount that is a {phrase.noun!r} of something", phrase.span)
