@@ -121,7 +121,7 @@ class Nouns:
             return False
         if " " in first + second:  # a sea lion is no lion, but it is not a pen either
             is_specific = not any(noun in self.general for noun in both)
-            ends = [noun.split()[-1] for noun in both]
+            ends = [noun.rpartition(" ")[2] for noun in both]
             return is_specific and self.relate(*ends) is Overlap.APART
         return all(map(self.is_listed, both)) or self.dictionary.unrelated(first, second)
 

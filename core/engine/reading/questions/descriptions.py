@@ -1,6 +1,6 @@
 """A question that describes a lot: its total, or what a need or a rate makes it."""
 
-from core.engine.model.forms import Amount, Mode
+from core.engine.model.forms import Amount, Mode, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts import Amounts
 from core.engine.reading.cast import SEVERAL
@@ -85,7 +85,10 @@ class Descriptions(Stage):
         if any(noun_in(vessels, "what") == where.noun for vessels in self.rates.filled):
             self.cite(lot.slots.pop("where", None), lot.slots.pop("who", None))
             for told in self.references.mentions(lot.what, lot.main):
-                if not (told.of and noun_in(told.of, "what") == where.noun):
+                if not (
+                    told.of
+                    and self.within(told.of.what, Thing(noun=where.noun, modifiers=where.modifiers))
+                ):
                     raise ambiguous("these may or may not be in the containers", told.span)
 
     def _for_all(self, lot: Draft, things: Phrase) -> Amount | None:
@@ -122,6 +125,9 @@ class Descriptions(Stage):
     def _total(self, lot: Draft) -> Amount:
         """Return how many there are: as told, as the rest of a whole, or as groups."""
         told = self.references.mentions(lot.what, lot.main)
+        for inside in told:
+            if "contents" in inside.marks and inside.of in told:
+                raise ambiguous("these may be counted besides what they go with", inside.span)
         is_bare = lot.slots.keys() <= {"what"} and len(lot.measures) == 1
         is_anywhere = is_bare and lot.is_count and not lot.marks & {"left", "now", "still"}
         if is_anywhere and told and not any(t.is_count or t.is_change for t in told):
