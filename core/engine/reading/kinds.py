@@ -79,6 +79,8 @@ class Kinds:
         noun, inner, fits = phrase.noun, phrase.of, self.lexicon.fits
         if phrase.others:
             listed = [self.goods(p, lot) for p in (revised(phrase, others=()), *phrase.others)]
+            if phrase.number and len({goods.kind for goods in listed}) < len(listed):
+                raise unsupported("a list that names one kind twice", phrase.span)
             unit = listed[0].unit if listed[0].measure != COUNT or fits(noun, "counter") else ""
             return listed[0]._replace(kind=together([g.kind or Thing() for g in listed]), unit=unit)
         if phrase.name:
@@ -185,7 +187,7 @@ class Kinds:
                 return told[0]._replace(kind=modified(told[0].kind, kind.modifiers))
             return goods
         if (only := self._only_sort(kind)) and only.kind:
-            refers = lot is None or self._refers(phrase, lot, only.kind)
+            refers = self._refers(phrase, lot, only.kind)
             is_drawn_on = self.known[only].is_count or self.known[only].does("gains")
             takes = lot and is_drawn_on and lot.does("loses", "removes", "departs", "share")
             if refers or takes or only.content is not None or " " in only.noun:
@@ -206,10 +208,12 @@ class Kinds:
         is_narrower = set(kind.modifiers) <= set(only.modifiers)
         return next((goods for goods in self.known if is_narrower and goods.kind == only), None)
 
-    def _refers(self, phrase: Phrase, lot: Draft, sort: Thing) -> bool:
+    def _refers(self, phrase: Phrase, lot: Draft | None, sort: Thing) -> bool:
         """Say whether a phrase points back at a sort. "More pens" need not be red again."""
-        words = [word for word in sort.modifiers if not self.lexicon.nouns.is_animate(word)]
-        is_plain = not any(is_quality(word, self.lexicon) for word in words)
+        words = [word for word in sort.modifiers if word not in self.lexicon.nouns.general]
+        is_plain = not any(is_quality(word, self.lexicon) for word in words)  # "pet" is a class
+        if lot is None or is_asked(phrase) and not lot.marked("question"):  # a rate or a comparison
+            return is_plain or is_definite(phrase) or is_each(phrase)
         is_further = is_plain and not _FURTHER.isdisjoint(phrase.marks)
         is_left = lot.is_count and lot.marked("left")
         return is_definite(phrase) or is_asked(phrase) or is_further or is_left
@@ -245,6 +249,11 @@ class Kinds:
         if not told:
             message = "nothing was counted that this could be of"
             raise MisreadingError(message, phrase.span, Code.UNDEFINED_ENTITY)
+        if "many" in words and self._mentioned and all(goods.kind == MONEY for goods in told):
+            told += self._mentioned
+            return self._one_of(told, phrase)
+        if lot:
+            lot.marks |= {"omitted"}
         if self.known:
             story.assume(_ONLY_KIND, phrase.span)
             told = self._nearest(told, phrase, lot)
@@ -272,9 +281,9 @@ class Kinds:
         if held and lot and lot.is_count and not points_back:
             return held
         if not points_back and last.sentence != self.story.sentence:
-            return [
-                g for g in told if lot and not lot.is_count and known[g].word == lot.word
-            ] or told
+            same = [g for g in told if lot and not lot.is_count and known[g].word == lot.word]
+            is_hers = lot is not None and last.who == lot.who and last.is_count
+            return [*same, told[-1]] if same and is_hers else same or told
         clause = (last.sentence, last.word, last.who)
         found = [g for g in told if (known[g].sentence, known[g].word, known[g].who) == clause]
         found = found if last.marked("listed") else told[-1:]

@@ -220,7 +220,9 @@ class Roles:
             and phrase.of
             and measure_of(phrase.of, lexicon) == "money"
         ):
-            return  # the earning is an event of its own
+            if not phrase.of.number:
+                self.story.reframe(lot, "unknown", lot.verb)
+            return  # with a number, the earning is an event of its own
         inner = [phrase.of, *(role.phrase for role in phrase.roles)]
         for found in filter(None, inner):
             if "activity" in found.marks:

@@ -140,6 +140,11 @@ class Shares:
             w for w in reversed(self.pieces) if within(lot.what, w.what) or within(w.what, lot.what)
         )
         if parent := lot.of or (next(divided, None) if is_rest else None):
+            changes = (t for t in story.told if t.is_change and parent.at < t.at < lot.at)
+            if not lot.of and any(t.of is None and within(t.what, lot.what) for t in changes):
+                raise ambiguous(
+                    "this may be the rest of those, or of what there is by then", lot.span
+                )
             whole = parent.amount(lot.main)
             taken = [p.amount(lot.main) for p in self.pieces[parent] if is_rest and p is not lot]
             if not taken:
@@ -151,7 +156,12 @@ class Shares:
         if any(told.is_numbered and not (told.is_count or told.is_change) for told in earlier):
             return self._undone(lot, earlier)
         told = self.references.mentions(lot.what, lot.main, [lot])
-        if lot.owner and told and all(found.does("loses") for found in told):
+        is_gone = bool(told) and all(found.does("loses") for found in told)
+        is_stale = not any(found.is_count for found in told) and any(  # "lost a kite" is no mention
+            t.is_change and t is not lot and t not in told and within(t.what, lot.what)
+            for t in story.told
+        )
+        if lot.owner and (is_gone or is_stale):
             raise ambiguous("the text does not say how many of these there are", phrase.span)
         return self.references.whole_of(phrase, lot)
 

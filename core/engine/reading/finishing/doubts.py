@@ -5,6 +5,7 @@ Each check yields the lots in doubt, with what is open about them.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from core.engine.model.forms import Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
@@ -22,6 +23,8 @@ def check(story: Story, lots: list[Draft], question: frozenset[str]) -> None:
         _left,
         _comparatives,
         _narrowed,
+        _omissions,
+        _compared,
         _conditions,
         _containers,
         _claims,
@@ -74,6 +77,25 @@ def _narrowed(story: Story, lots: list[Draft]) -> Doubts:
     for lot in story.told:
         if lot.marked("narrowed") and sorts[lot.noun] - {lot.what}:
             yield lot, "the text does not say of which sort these are"
+
+
+def _omissions(story: Story, lots: list[Draft]) -> Doubts:
+    """In "found 9 figs after she had found 7", the noun is in the clause that is read later."""
+    for lot, later in pairwise(story.told):
+        is_ahead = later.sentence == lot.sentence and later.span.start < lot.span.start
+        if lot.marked("omitted") and is_ahead and lot.word == later.word and lot.what != later.what:
+            yield lot, "the text does not say what these are"
+
+
+def _compared(story: Story, lots: list[Draft]) -> Doubts:
+    """After "then she found twice as many", a dated find may be a part of that one, or another."""
+    steps: dict[tuple[str, str, Thing | None], Draft] = {}
+    for lot in story.told:
+        step = steps.get(key := (lot.frame, lot.verb, lot.who))
+        if step and not (lot.whole or lot.further) and lot.slots.keys() - step.slots.keys():
+            yield lot, "this may be among what was told before, or besides it"
+        if lot.is_change and lot.whole and lot.marked("later") and not lot.marked("rate"):
+            steps[key] = lot
 
 
 def _conditions(story: Story, lots: list[Draft]) -> Doubts:

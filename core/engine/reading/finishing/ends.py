@@ -70,6 +70,8 @@ def _note_goal(holders: Holders, lot: Draft, source: Thing, goal: Thing) -> None
     is_brought = lot.does("add", "arrives") or lot.does("places") and source == OUTSIDE
     if lot.does("removes"):
         holders.taken[lot.what][goal] = False
+        if "from" in lot.slots and "to" not in lot.slots and source.owner == lot.who:
+            holders.opened.add(source)
     elif is_brought or goal == lot.who:
         holders.note(lot.what, goal, is_counted=False)
     elif goal not in UNNAMED:

@@ -30,6 +30,7 @@ class Holders:
         self.stocks: ByKind = defaultdict(dict)  # who holds it, and whether a count tells so
         self.received: ByKind = defaultdict(dict)  # who was only handed some
         self.taken: ByKind = defaultdict(dict)  # who only took some
+        self.opened: set[Thing] = set()  # the places whose owners have taken some out
         self._places: dict[Thing, set[Thing]] = defaultdict(set)  # a place, as it is someone's
         self._owned: dict[Thing, set[Thing]] = defaultdict(set)  # someone's places
         self._alike: dict[Thing | None, list[Thing | None]] = {}
@@ -98,7 +99,7 @@ class Holders:
         if not stocks:
             return lot.owner
         is_kept = len(stocks) == 1 and stocks[0].sort is Sort.PLACE and stocks[0] != actor
-        if is_kept and self.story.allows(_ONE_PLACE):
+        if is_kept and stocks[0] not in self.opened and self.story.allows(_ONE_PLACE):
             is_there = self.place_in(lot, "where") in (None, stocks[0])
             if is_there or lot.marked("setting") or lot.does("pay"):
                 self.story.assume(_ONE_PLACE, lot.span)

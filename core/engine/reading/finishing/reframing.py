@@ -129,12 +129,15 @@ def as_trades(story: Story) -> None:
     for lot in told["pay"]:
         if lot.main != "money" or lot.whole or lot.marked("rate"):
             continue
+        is_bare = "to" not in lot.slots and not lot.marked(*_SEQUELS)
         if goods := lot.slots.get("for"):
             _pay_for(story, lot, goods, bought[lot.who])
         elif purchases := _summed(story, told["pay"], told["buy"], "to"):
             if len({purchase.sentence for purchase in purchases}) > 1:
                 raise ambiguous("this may pay for one of the purchases, or for all", lot.span)
             lot.at = max(lot.at, (purchases[-1].at[0], 2, lot.id))
+        elif is_bare and bought[lot.who] and story.allows(_ONLY_TRADE):
+            raise ambiguous("this may pay for a purchase, or for something else", lot.span)
     _summed(story, told["earn"], told["sell"], "for", "doing", "from")
 
 

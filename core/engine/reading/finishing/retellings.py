@@ -1,7 +1,7 @@
 """Refuses an event that may be an earlier one, or a part of it, told again."""
 
-from core.engine.model.forms import Mode
-from core.engine.reading.story import Draft, Story
+from core.engine.model.forms import Mode, Thing
+from core.engine.reading.story import MONEY, Draft, Story
 from core.model.errors import ambiguous
 
 _SEQUELS = ("later", "also", "again", "after")
@@ -12,6 +12,7 @@ def check(story: Story, question: frozenset[str]) -> None:
     """Set each numbered event against the last one of its verb."""
     last: dict[tuple[str, str], Draft] = {}
     adopts_plans = not question.isdisjoint(("future", "would"))
+    _check_payments(story)
     for lot in story.told:
         if (
             not lot.is_numbered_in(lot.main)
@@ -25,8 +26,26 @@ def check(story: Story, question: frozenset[str]) -> None:
             raise ambiguous("this may be among what was told before, or besides it", lot.span)
 
 
+def _check_payments(story: Story) -> None:
+    """Refuse a sum that passes between the two sides of a trade, since it may be the price."""
+    trades: dict[Thing, Draft] = {}  # the last trade in which someone is the other side
+    for lot in story.told:
+        others = [lot.slots[slot] for slot in ("to", "from") if slot in lot.slots]
+        if lot.does("trade"):
+            trades |= dict.fromkeys(others, lot)
+        elif lot.what == MONEY and lot.is_change and not lot.marked("more", *_SEQUELS):
+            is_other_side = lot.who in trades and set(others) <= {trades[lot.who].who}
+            priced = [
+                trades[p] for p in others if p in trades and trades[p].is_numbered_in("money")
+            ]
+            if is_other_side or any(trade.who == lot.who and lot.does("pay") for trade in priced):
+                raise ambiguous("this may be the price of what was traded, or besides it", lot.span)
+
+
 def _may_retell(story: Story, earlier: Draft, lot: Draft, adopts_plans: bool) -> bool:
     apart = story.overlaps.apart
+    if lot.whole and lot.marked("later"):  # "then they found 11 in all"
+        return not (apart(earlier.what, lot.what) or apart(earlier.who, lot.who))
     if lot.is_more or lot.whole or earlier.whole or apart(earlier.what, lot.what):
         return False
     points_back = lot.marked("definite") and not earlier.marked("definite")

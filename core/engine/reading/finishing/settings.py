@@ -84,7 +84,7 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
     if slot != "when":
         return is_opening and all(told.slots.get(slot) in (None, value) for told in same)
     is_alone = all(told.slots.get(slot) in (None, value) for told in near)
-    others = [told.slots[slot] for told in same if told.slots.get(slot, value) != value]
+    others = [told.slots[slot] for told in near if told.slots.get(slot, value) != value]
     is_one_day = fits(value.noun, "day") and all(
         fits(time.noun, "daytime") and time.owner in (None, value) for time in others
     )

@@ -37,7 +37,7 @@ def _add_to_row(story: Story, row: dict[Thing, Draft], lot: Draft, slot: str) ->
         story.effort.spend(len(row))
         for other, told in row.items():
             if slot != "where" or not _may_lie_in(story, lot, told):
-                is_near, always = told.sentence == lot.sentence, _are_purchases(lot, told)
+                is_near, always = told.sentence == lot.sentence, _are_purchases(story, lot, told)
                 story.set_side_by_side(other, value, in_one_sentence=is_near, always=always)
     if value.sort is not Sort.PERSON:
         row[value] = lot
@@ -50,10 +50,17 @@ def _may_lie_in(story: Story, lot: Draft, earlier: Draft) -> bool:
     return is_recount and outer and not inner and not story.allows(SEPARATE_HOLDERS)
 
 
-def _are_purchases(first: Draft, second: Draft) -> bool:
+def _are_purchases(story: Story, first: Draft, second: Draft) -> bool:
     """Say whether both buy so many: "a gift" is one purchase, and no heading for the others."""
-    counts = [lot.measures.get(COUNT) if lot.does("buy") else None for lot in (first, second)]
-    return all(count and count.value for count in counts) and first.noun != second.noun
+    for lot in (first, second):
+        count = lot.measures.get(COUNT) if lot.does("buy") else None
+        if (
+            not (count and count.value)
+            or count.value > 1
+            and lot.noun in story.lexicon.nouns.general
+        ):
+            return False
+    return first.noun != second.noun
 
 
 def _may_take_in(story: Story, first: Draft, second: Draft) -> bool:

@@ -1,6 +1,6 @@
 """Puts lots in the order in which things happen. Where that is open, there are two readings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from core.engine.model.forms import Mode
 from core.engine.reading.finishing.events import (
@@ -229,10 +229,12 @@ def _put_totals_last(story: Story) -> None:
     for lot in told:
         if not lot.whole:
             events[lot.frame].append(lot)
+    moments = Counter(lot.at for lot in told if lot.is_numbered or lot.marked("some"))
     ranks = {lot: rank for rank, lot in enumerate(told)}
     for lot in told:
         is_blank = not (lot.is_numbered or lot.marked("implied"))
-        if lot in run_ends and lot.of is None and (lot.whole or is_blank):
+        is_listed = is_blank and moments[lot.at] > 1  # "some large figs and 5 small ones"
+        if lot in run_ends and lot.of is None and (lot.whole or is_blank and not is_listed):
             if run_ends[lot] is not lot:
                 lot.at, lot.whole = (run_ends[lot].at[0], 2 + (not lot.is_numbered), lot.id), True
             lot.whole = lot.whole or not lot.marked("individual")
