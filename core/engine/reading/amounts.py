@@ -6,8 +6,7 @@ from core.engine.model.forms import Amount, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.costs import Costs
 from core.engine.reading.edits import dropping, phrase_in
-from core.engine.reading.lots import DURATIONS
-from core.engine.reading.phrases import is_asked, is_each, role
+from core.engine.reading.phrases import DURATIONS, is_asked, is_each, role
 from core.engine.reading.rates.applying import Applying
 from core.engine.reading.rates.known import Rates
 from core.engine.reading.rates.shares import Shares

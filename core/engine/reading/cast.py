@@ -15,8 +15,6 @@ from core.model.errors import (
     unsupported,
 )
 
-__all__ = ["SEVERAL", "Cast"]
-
 _LOCATING = ("in", "at", "on", "behind", "near")
 
 

@@ -7,14 +7,12 @@ from core.engine.model.forms import COUNT, STANDARD_SLOTS, Measure, Mode, Sort, 
 from core.engine.model.statements import Fact, Phrase, Role
 from core.engine.reading.cast import Cast
 from core.engine.reading.kinds import Kinds
-from core.engine.reading.phrases import DURATIONS, has_number, is_animate, is_definite, measure_of
+from core.engine.reading.phrases import has_number, is_animate, is_definite, measure_of
 from core.engine.reading.pronouns import together
 from core.engine.reading.roles import Roles, is_distributed
 from core.engine.reading.senses import is_counted, sense_of
 from core.engine.reading.story import MONEY, Draft, Story
 from core.model.errors import MisreadingError, Span, ambiguous, unsupported
-
-__all__ = ["DURATIONS", "Lots"]
 
 _MODES = {
     "not": Mode.DENIED,

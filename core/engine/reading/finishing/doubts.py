@@ -49,7 +49,8 @@ def _left(story: Story, lots: list[Draft]) -> Doubts:
             continue
         holder = lot.slots["holder"]
         changes = [t for t in story.told if t.is_change and not overlaps.apart(t.what, lot.what)]
-        is_paid = lot.what == MONEY and any(told.does("buy") for told in story.told)
+        buyers = [told.who for told in story.told if told.does("buy")]
+        is_paid = lot.what == MONEY and not all(overlaps.apart(who, holder) for who in buyers)
         if is_paid or not all(overlaps.apart(t.slots.get("source"), holder) for t in changes):
             continue
         for change in changes:

@@ -3,10 +3,10 @@
 from core.engine.model.forms import Amount, Mode, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts import Amounts
-from core.engine.reading.cast import SEVERAL
 from core.engine.reading.edits import dropping, marked
 from core.engine.reading.parts import Parts
 from core.engine.reading.phrases import has_number, is_definite, without
+from core.engine.reading.pronouns import SEVERAL
 from core.engine.reading.questions.groups import Groups
 from core.engine.reading.questions.needs import Needs
 from core.engine.reading.questions.remainders import Remainders

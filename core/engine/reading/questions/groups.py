@@ -1,7 +1,7 @@
 """Divides an amount of the story by a rate: "how many boxes does she need?"."""
 
 from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
-from core.engine.reading.lots import DURATIONS
+from core.engine.reading.phrases import DURATIONS
 from core.engine.reading.rates.applying import Applying
 from core.engine.reading.rates.known import Rate
 from core.engine.reading.stage import Stage, deed, noun_in
