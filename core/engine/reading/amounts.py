@@ -10,7 +10,7 @@ from core.engine.reading.phrases import DURATIONS, is_asked, is_each, role
 from core.engine.reading.rates.applying import Applying
 from core.engine.reading.rates.known import Rates
 from core.engine.reading.rates.shares import Shares
-from core.engine.reading.stage import Stage, noun_in
+from core.engine.reading.stage import Stage
 from core.engine.reading.story import Draft
 from core.model.errors import Span, ambiguous, unsupported
 
@@ -76,7 +76,7 @@ class Amounts(Stage):
             parts = [self.attribute_of(member, name, marks, span) for member in holder.members]
             return self.story.result("sum", span, self.story.unit_of(parts[0]), left=parts)
         if name == "shortness":
-            told = {noun_in(lot, "what") for lot in self.story.told if "attribute" in lot.traits}
+            told = {lot.noun for lot in self.story.told if "attribute" in lot.traits}
             is_height = "height" in told or holder.sort is Sort.PERSON and "length" not in told
             name = "height" if is_height else "length"
         if name == "age" and self._is_at_another_time(marks):

@@ -114,7 +114,7 @@ class Comparatives(Stage):
         if phrase and phrase.pronoun != "that":
             right = self._with_phrase(left, counted, phrase)
         if not standard.clauses:
-            return right
+            return right if right.subject is left.subject else self._undated(right)
         clause = standard.clauses[0]
         if not isinstance(clause, Fact):
             raise unsupported("this comparison", left.span)
@@ -132,6 +132,25 @@ class Comparatives(Stage):
         for found in clause.roles:
             roles = self._with_role(roles, found)
         return revised(right, roles=tuple(roles), marks=_marks(left, right, clause))
+
+    def _undated(self, right: Fact) -> Fact:
+        """Leave out an opening time, in the reading where it is only that of the first side."""
+        times = [
+            r for r in right.roles if r.fronted and r.phrase and self.fits(r.phrase.noun, "time")
+        ]
+        if not times or "state" in self.traits(right):
+            return right
+        told = [lot for lot in self.story.told if lot.word == right.verb and "when" in lot.slots]
+        is_other = any(
+            self.apart(lot.slots["when"], self.lots.label(r.phrase))
+            for lot in told
+            for r in times
+            if r.phrase
+        )
+        options = [right, dropping(right, *times)] if is_other else [right]
+        return self.story.choose(
+            options, right.span, lambda f: "at that time" if f is right else "at any time"
+        )
 
     def _with_role(self, roles: list[Role], found: Role) -> list[Role]:
         return [*(other for other in roles if not self._is_rival(other, found)), found]

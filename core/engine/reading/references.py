@@ -23,8 +23,8 @@ def _tells(lot: Draft, measure: str) -> bool:
     given = lot.measures.get(measure)
     if given is None or lot.mode is Mode.SUPPOSED or "attribute" in lot.traits:
         return False
-    is_one_traded = given.value and "trade" in lot.traits
-    return bool(given.span or is_one_traded or lot.marks & {"some", "implied"})
+    is_moved = lot.does("trade") or lot.does("gains", "loses") and measure == lot.main
+    return bool(given.span or given.value and is_moved or lot.marked("some", "implied"))
 
 
 class References(Stage):

@@ -10,7 +10,7 @@ from core.engine.reading.pronouns import SEVERAL
 from core.engine.reading.questions.groups import Groups
 from core.engine.reading.questions.needs import Needs
 from core.engine.reading.questions.remainders import Remainders
-from core.engine.reading.stage import Stage, deed, noun_in
+from core.engine.reading.stage import Stage, deed
 from core.engine.reading.story import Draft
 from core.model.errors import ambiguous, unsupported
 
@@ -82,7 +82,7 @@ class Descriptions(Stage):
         where = lot.slots.get("where") or lot.who
         if not (lot.is_count and where and where.name == SEVERAL):
             return
-        if any(noun_in(vessels, "what") == where.noun for vessels in self.rates.filled):
+        if any(vessels.noun == where.noun for vessels in self.rates.filled):
             self.cite(lot.slots.pop("where", None), lot.slots.pop("who", None))
             for told in self.references.mentions(lot.what, lot.main):
                 if not (

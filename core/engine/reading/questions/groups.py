@@ -4,7 +4,7 @@ from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
 from core.engine.reading.phrases import DURATIONS
 from core.engine.reading.rates.applying import Applying
 from core.engine.reading.rates.known import Rate
-from core.engine.reading.stage import Stage, deed, noun_in
+from core.engine.reading.stage import Stage, deed
 from core.engine.reading.story import MONEY, Draft
 
 _USING = frozenset({"loses", "carries", "need", "unclear", "state"})  # these draw on a supply
@@ -95,7 +95,7 @@ class Groups(Stage):
         is_output = rate.per in DURATIONS and "loses" not in scope.traits
         if own and (is_output or len(own) == len(told)):
             return self.references.only(own, kind, rate.top, span)
-        if told and [t for t in told if _is_put_into(t, noun_in(lot, "what"))] == told[-1:]:
+        if told and [t for t in told if _is_put_into(t, lot.noun)] == told[-1:]:
             return told[-1].amount(rate.top)
         is_goal = told and all(found.mode is not Mode.ACTUAL for found in told)
         if scope.frame and not (is_goal or scope.traits & _USING):

@@ -89,7 +89,7 @@ class Applying(Stage):
         wanted = rate.top if side == rate.per else rate.per
         unit = asked.measures[asked.main].unit or story.unit_of(Amount(rate.lot.id, wanted))
         is_groups = wanted == rate.per and asked.main == COUNT
-        is_divisible = self.fits(noun_in(asked, "what"), "divisible") and "make" not in asked.traits
+        is_divisible = self.fits(asked.noun, "divisible") and "make" not in asked.traits
         is_rounded = is_groups and not (is_divisible and asked.mode is Mode.ACTUAL)
         if is_rounded and (rounding := self._rounding(rate, asked)):
             return story.result(rounding, span, unit, top=supplied, by=rate.number)
@@ -142,7 +142,7 @@ class Applying(Stage):
             is_groups = lot.main == COUNT and lot.mode in (Mode.POSSIBLE, Mode.REQUIRED)
             if top in DURATIONS or is_groups and told.main == per and per not in DURATIONS:
                 top, per = per, top
-            kind = Thing(noun=noun_in(told, "what") if per == COUNT and told.what else per)
+            kind = Thing(noun=told.noun if per == COUNT and told.what else per)
             goods = Goods(kind, COUNT if self.is_vessel(per) else per, told.measures[per].unit)
             number = self.rates.number(Measure(top, told.measures[top].unit), goods, told.span)
             yield self.rates.add(told, top, per, number, told.span, is_open=False)
@@ -160,5 +160,5 @@ class Applying(Stage):
             return True
         who, lives = noun_in(told, "who"), self.lexicon.nouns.is_animate
         is_supply = any(self.fits(who, name) for name in ("packaging", "container", "substance"))
-        are_kept = COUNT in names and lives(noun_in(told, "what")) and "gains" not in told.traits
+        are_kept = COUNT in names and lives(told.noun) and "gains" not in told.traits
         return not (is_supply or are_kept or who in names or any(map(lives, names)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
 from core.engine.reading.kinds import Goods
 from core.engine.reading.rates.known import Rate, Rates
-from core.engine.reading.stage import Stage, noun_in, with_words
+from core.engine.reading.stage import Stage, with_words
 from core.engine.reading.story import Draft
 from core.model.errors import unsupported
 
@@ -20,7 +20,7 @@ def _around(lot: Draft) -> Iterator[str]:
     """Yield the nouns of the containers that a lot is in."""
     while lot.of:
         lot = lot.of
-        yield noun_in(lot, "what")
+        yield lot.noun
 
 
 class Containers(Stage):
@@ -32,7 +32,7 @@ class Containers(Stage):
         self, vessels: Draft, goods: Goods, size: Rate | None = None, *, is_sized: bool = True
     ) -> Draft:
         """Add the lot of what is in some containers. It takes part in whatever they do."""
-        story, span, noun = self.story, vessels.span, noun_in(vessels, "what")
+        story, span, noun = self.story, vessels.span, vessels.noun
         inside = vessels.copy(
             of=vessels, main=goods.measure, content=goods.content, further=vessels.further
         )

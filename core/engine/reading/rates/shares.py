@@ -39,7 +39,7 @@ class Shares(Stage):
         lot = self.lots.describe(revised(fact, per=None, subject=subject, marks=marks))
         if per.kind and per.measure == COUNT:
             per = per._replace(kind=(kind := self.references.as_told(per.kind)))
-            if lot.what == kind or thing and not thing.noun and noun_in(lot, "what") == kind.noun:
+            if lot.what == kind or thing and not thing.noun and lot.noun == kind.noun:
                 self._count_the_others(lot, kind)
         if phrase.number:
             self.rates.count_in_passing(phrase)
@@ -95,7 +95,7 @@ class Shares(Stage):
         unit = given.unit if given and given.unit else story.unit_of(top)
         if per.measure != COUNT:
             return self._for_one_unit(top, many, unit, per.unit, span)
-        is_whole = lot.main == COUNT and not self.fits(noun_in(lot, "what"), "divisible")
+        is_whole = lot.main == COUNT and not self.fits(lot.noun, "divisible")
         number = story.unknown(span, unit, whole=is_whole)
         story.relate("each", span, top=top, per=many, by=number)
         return number

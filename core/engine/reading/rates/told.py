@@ -11,7 +11,7 @@ from core.engine.reading.phrases import DURATIONS, is_definite, role, without
 from core.engine.reading.rates.containers import Containers, own_words
 from core.engine.reading.rates.extents import Extents
 from core.engine.reading.rates.known import Rate, Rates, measure_name
-from core.engine.reading.stage import Stage, noun_in, with_words
+from core.engine.reading.stage import Stage, with_words
 from core.engine.reading.story import Draft
 from core.model.errors import Span, ambiguous, unsupported
 
@@ -134,7 +134,7 @@ class RateReader(Stage):
     def own(self, fact: Fact, host: Draft) -> None:
         """Read a rate of one lot alone: "3 pens for $2 each", "4 bags with 5 figs in each"."""
         assert fact.thing and fact.per
-        thing, span, noun = _exact(fact.thing), fact.span, noun_in(host, "what")
+        thing, span, noun = _exact(fact.thing), fact.span, host.noun
         unit = host.measures[host.main].unit if host.main in host.measures else ""
         if not self._is_unnamed(thing):
             top = self.kinds.goods(thing)
@@ -169,7 +169,7 @@ class RateReader(Stage):
 
     def _size_of_any(self, fact: Fact, host: Draft) -> None:
         """Read "was making bags with 9 in each" as the size of any bag."""
-        noun = noun_in(host, "what")
+        noun = host.noun
         each = Phrase(fact.span, noun, determiner="each", marks=("subject",))
         general = revised(fact, per=each, subject=each, marks=())
         vessels = Goods(Thing(noun=noun), content=host.content)
@@ -182,7 +182,7 @@ class RateReader(Stage):
         lot = self._spread(fact, each, per, phrase)
         if (given := lot.measures.get(lot.main)) is None:
             raise unsupported("a rate with no amount", fact.span)
-        if name == lot.main or lot.main == COUNT and name == noun_in(lot, "what"):
+        if name == lot.main or lot.main == COUNT and name == lot.noun:
             raise unsupported("a rate of a thing to itself", fact.span)
         lot.measures[lot.main] = Measure(lot.main, given.unit)
         lot.marks |= {"implied", "rate"}

@@ -148,6 +148,10 @@ class Events(Stage):
         story = self.story
         if lot.is_count or not (story.told and lot.marks & {"after", "before", "when"}):
             return False
+        count = lot.measures.get(lot.main)
+        is_one = count and count.value and not (count.span or lot.marked("individual", "definite"))
+        if is_one or lot.marked("some") and not lot.marked("trailing"):
+            return False  # "after a boy leaves" and "before some came" tell of new ones
         story.effort.spend(len(story.told))
         told = [found for found in story.told if self._may_be_same(found, lot)]
         if told and lot.is_numbered:
