@@ -3,13 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from core.engine.model.forms import COUNT, Measure, Mode, Sort, Thing
-<<<<<<< HEAD
 from core.engine.reading.phrases import DURATIONS
 from core.engine.reading.pronouns import SEVERAL
-=======
-from core.engine.reading.cast import SEVERAL
-from core.engine.reading.phrases import DURATIONS
->>>>>>> 8cb3349 (Keep new arrivals, single losses and other days apart)
 from core.engine.reading.rates.extents import PAID_BY_TIME
 from core.engine.reading.rates.known import Rate, Rates
 from core.engine.reading.stage import Stage, deed, noun_in
