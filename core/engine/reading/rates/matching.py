@@ -133,6 +133,8 @@ class Matching(Stage):
     def _has_circumstances(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a question keeps to the time, the place and the purpose of a rate."""
         ours, theirs = lot.slots, rate.lot.slots
+        if "every" in theirs and theirs["every"] != ours.get("every"):
+            return False  # "on weekdays" is not on every day
         is_habit = rate.per in DURATIONS and "past" not in rate.lot.marks
         if is_habit and "when" in theirs.keys() - ours and self.fits(theirs["when"].noun, "time"):
             return False
