@@ -78,6 +78,8 @@ class Parts(Shares):
         part = parent.copy(span=span, of=parent, whole=False, asked=False)
         part.slots["what"] = _with_quality(parent.what, quality, "not" in fact.marks)
         part.marks, unit = frozenset({"part", "implied"}), self.lexicon.units.counted(part.noun)
+        if part.noun == parent.noun and COUNT in parent.measures:
+            unit = parent.measures[COUNT].unit or unit  # pupils stay pupils, and not students
         number = None if self.share(phrase) or "except" in phrase.marks else phrase.number
         value, where = (number.value, number.span) if number else (None, None)
         part.measures[COUNT] = Measure(COUNT, unit, value, where)

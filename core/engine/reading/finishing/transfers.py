@@ -178,7 +178,7 @@ def _placing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
     if own is None:
         if is_definite:
             return holders.only_stock(lot, goal), goal
-        return OUTSIDE if actor and lot.is_numbered else _elsewhere(holders, lot, goal), goal
+        return _elsewhere(holders, lot, goal), goal
     may_be_hers = actor and goal.sort is Sort.PLACE and goal.owner is None and not holders.asks_left
     if may_be_hers and goal not in holders.of(lot.what):
         return own, goal if holders.is_asked_about(goal) else ANYONE
