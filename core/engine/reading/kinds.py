@@ -246,6 +246,8 @@ class Kinds:
         ):
             return Goods(MONEY, "money")
         told = self._fitting(phrase, words, lot)
+        if lot and lot.does("pay") and not (phrase.number or "many" in words):
+            told = [goods for goods in self.known if goods.kind == MONEY] or told  # "the rest"
         if not told:
             message = "nothing was counted that this could be of"
             raise MisreadingError(message, phrase.span, Code.UNDEFINED_ENTITY)

@@ -41,6 +41,8 @@ class Parts(Shares):
         if not is_trait or "moves" in frame:
             return None
         inner = self.lots.label(thing) if thing else Thing()
+        if any(self.lexicon.fits(word, "offspring") for word in (inner.noun, *inner.modifiers)):
+            return None  # to have young is an event, and no trait
         return modified(Thing(), (fact.verb, inner.noun, *inner.modifiers))
 
     def parent(self, phrase: Phrase) -> Draft | None:

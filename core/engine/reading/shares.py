@@ -107,7 +107,11 @@ class Shares:
             not (last.is_count or last.marked("listed")) and last.sentence >= story.sentence - 1
         )
         is_wide = "all" in phrase.marks or lot.does("share")
-        if not (phrase.pronoun and (last.of or is_fresh and not is_wide)):
+        is_last = bool(phrase.pronoun and (last.of or is_fresh and not is_wide))
+        if is_fresh and phrase.determiner == "the" and not (is_wide or phrase.pronoun):
+            words = {True: "the last ones", False: "all that there are"}  # "gave those pears"
+            is_last = last.is_change and story.choose([True, False], phrase.span, words.__getitem__)
+        if not is_last:
             at, owner = story.before(lot), lot.owner or lot.who
             return self.references.all_of(lot.what, lot.main, lot.span, at, owner, [lot])
         lot.antecedent = last

@@ -151,7 +151,8 @@ class _Relevance:
         """Say whether a kind of package holds the other kind, or holds what that holds."""
         is_package = [self.lexicon.fits(thing.noun, "packaging") for thing in (known, kind)]
         inside = kind.modifiers if is_package[1] and kind.noun != known.noun else (kind.noun,)
-        return is_package[0] and not set(inside).isdisjoint(known.modifiers)
+        is_piece = is_package[1] and self.lexicon.fits(known.noun, "container")
+        return (is_package[0] or is_piece) and not set(inside).isdisjoint(known.modifiers)
 
     def _is_anothers(self, lot: Lot) -> bool:
         """Say whether a lot is of someone who has a name, and takes no part in the answer."""
@@ -319,8 +320,12 @@ class _Relevance:
             return False  # goods that are given by their worth
         if not self._is_near(lot) or self._is_anothers(lot):
             return True
-        is_repacked = what and any(known and self._packs(known, what) for known in self.kinds)
-        if self._may_be_an_exception(lot) or is_repacked and "gains" in traits:
+        is_repacked = what and any(
+            "gains" in traits or not self.lexicon.fits(known.noun, "packaging")
+            for known in self.kinds
+            if known and self._packs(known, what)
+        )
+        if self._may_be_an_exception(lot) or is_repacked:
             return False
         is_summary = lot.whole and "state" not in traits
         is_idle = "idle" in traits or is_summary or what is None or lot.of is not None

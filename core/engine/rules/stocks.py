@@ -96,6 +96,8 @@ class Stocks:
             # Washing the dirty shirts makes clean ones.
             view = view._replace(slots={**view.slots, "what": what._replace(modifiers=())})
         fit = self._fit_of_stock(view, stock)
+        if fit is APART and view.head == TOUCH and self._touches_its_stuff(view, stock):
+            return UNKNOWN
         if fit is not APART or not (holder and holder.sort is Sort.PLACE and holder.noun):
             return fit
         within, is_attribute = self.overlaps.within, stock.frame == MEASURE
@@ -104,6 +106,12 @@ class Stocks:
         )
         is_handled = within(view.slots.get("what"), Thing(noun=holder.noun))
         return UNKNOWN if is_filled or is_handled and (is_attribute or view.head == TOUCH) else fit
+
+    def _touches_its_stuff(self, view: View, stock: View) -> bool:
+        """Whoever uses yarn uses balls of yarn."""
+        words, what = stock.slots.get("what", Thing()).modifiers, view.slots.get("what")
+        is_stuff = any(self.overlaps.within(Thing(noun=word), what) for word in words)
+        return is_stuff and self.shelves.fit(view, stock, ("holder",)) is not APART
 
     def _is_far_end(self, view: View, stock: View, fit: Overlap) -> bool:
         """What Ann gives to the students goes to others than Ann."""

@@ -224,7 +224,9 @@ def _arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
     goes_on = source is None and "to" in lot.slots and not lot.marked("more")
     is_another = len(known) == 1 and goal not in (known[0], ANYONE)
     if goes_on and is_another and (holders.asks_left or lot.marked("definite")):
-        return holders.only_stock(lot), goal  # those who go elsewhere have left
+        is_inside = known[0].noun and lexicon.fits(goal.noun, "indoors")
+        # Those who go elsewhere have left, but those who go upstairs need not have.
+        return (ANYONE, ANYONE) if is_inside else (holders.only_stock(lot), goal)
     if is_had and goal not in known:
         return SOMEWHERE, goal
     return source or _elsewhere(holders, lot, goal), goal

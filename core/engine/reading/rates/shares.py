@@ -137,6 +137,9 @@ class Shares(Stage):
 
     def _groups_of(self, spread: Draft, per: Goods) -> Amount | None:
         """Return the number of groups, if the event that shares things out tells all of it."""
+        sharers = {member.sort for member in spread.who.members} if spread.who else set()
+        if {Sort.PERSON, Sort.GROUP} <= sharers and "to" not in spread.slots:
+            raise unsupported("a share among a person and a group", spread.span)
         if "by" in spread.slots:
             raise ambiguous("things that are sorted may not be shared equally", spread.span)
         kind = per.kind and Thing(noun=per.kind.noun)
