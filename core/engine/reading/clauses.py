@@ -90,7 +90,8 @@ def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[str] | None:
     """Return the marks that an outer verb leaves on the inner one, or None if it stays a verb."""
     verb, inner = f"{clause.verb} {clause.particle}".strip(), role.clauses[0]
     if role.name == "doing":
-        return [] if lexicon.fits(verb, "before_a_gerund") else None
+        is_begun = verb in ("start", "begin") and any(map(has_number, inner.objects))
+        return ["attempt"] * is_begun if lexicon.fits(verb, "before_a_gerund") else None
     traits = lexicon.verbs.traits.get(verb, frozenset())
     is_means = "need" in traits and (inner.objects or not inner.verb)
     is_means = clause.asked and (is_means or verb == "have" and inner.objects)

@@ -221,10 +221,16 @@ class Lots:
         if lot.does("put") and lot.marked("equal") and not lot.is_numbered_in(lot.main):
             story.reframe(lot, "share")
         means = [value for slot, value in lot.slots.items() if slot not in STANDARD_SLOTS]
-        if lot.does("unclear") and any(
+        is_moving = lot.does("travel", "moves") or lot.marked("individual")
+        means += (
+            [lot.slots["from"]._replace(sort=Sort.KIND)]
+            if is_moving and "from" in lot.slots
+            else []
+        )
+        if (lot.does("unclear") or is_moving) and any(
             v.noun in self.kinds.held and v.sort is Sort.KIND for v in means
         ):
-            story.reframe(lot, "unknown", lot.verb)  # "fed the horse with some of them"
+            story.reframe(lot, "unknown", lot.verb)  # "fed it with some", "ran out of eggs"
         lot.whole = lot.marked("total") or _is_habit(lot, thing)
         lot.further = lot.marked(*_SEQUELS) and not (lot.whole or lot.does("state"))
         things = [part for value in lot.slots.values() for part in value.members or (value,)]

@@ -98,6 +98,8 @@ class Roles:
         is_hedged = phrase.number and lexicon.fits(name, "hedging") and measure not in DURATIONS
         if is_hedged or "at most" in phrase.marks:
             raise unsupported("a number that is not exact", phrase.span)
+        if name == "for" and "same" in phrase.modifiers and not phrase.of:
+            raise unsupported("an amount that is only said to be the same", phrase.span)
         if name in ("in", "on", "during", "when") and lexicon.fits(phrase.name.lower(), "month"):
             phrase = revised(phrase, name="", noun=phrase.name.lower())
         if self._read_moment(name, phrase, lot):

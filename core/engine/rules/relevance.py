@@ -248,6 +248,10 @@ class _Relevance:
         what = lot.slots.get("what")
         if what is None or lot.whole and not _stated(lot) or lot.mode is not Mode.ACTUAL:
             return False
+        sizes = {m.name for other in self.behind for m in _stated(other)} - self.lexicon.measures
+        is_among = any(self.overlaps.within(what, Thing(noun=size)) for size in sizes - {COUNT})
+        if is_among and "carries" in self._traits(lot):
+            return True  # another boy joins the 3 who share
         for other in (other for other in self.behind if other.asked):
             group, kind = (
                 other.slots.get("holder") or other.slots.get("who"),

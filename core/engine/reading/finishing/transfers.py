@@ -224,8 +224,10 @@ def _arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
     goes_on = source is None and "to" in lot.slots and not lot.marked("more")
     is_another = len(known) == 1 and goal not in (known[0], ANYONE)
     if goes_on and is_another and (holders.asks_left or lot.marked("definite")):
-        is_inside = known[0].noun and lexicon.fits(goal.noun, "indoors")
-        # Those who go elsewhere have left, but those who go upstairs need not have.
+        is_site = lexicon.nouns.is_site(goal.noun) or lexicon.fits(goal.noun, "destination")
+        is_away = is_site and not lexicon.fits(goal.noun, "indoors") or goal.noun in ("", "home")
+        is_inside = places_among(known) and known[0].noun and not is_away
+        # Those who go to another site have left, but those who go upstairs need not have.
         return (ANYONE, ANYONE) if is_inside else (holders.only_stock(lot), goal)
     if is_had and goal not in known:
         return SOMEWHERE, goal

@@ -58,7 +58,7 @@ class Rates(Stage):
 
     def per(self, phrase: Phrase) -> tuple[Goods, Phrase]:
         """Read "each box", "each of 4 friends" or "every 3 days". Also return its noun's phrase."""
-        while not phrase.noun and phrase.of:
+        while not phrase.noun and phrase.of and phrase.determiner != "some":
             phrase = phrase.of
         self.story.cite(*self.kinds.named_in(phrase))
         if phrase.owner and phrase.owner.name:
