@@ -164,6 +164,8 @@ class Cast(Discourse):
             is_crowd = inner.plural and lexicon.nouns.is_animate(inner.noun)
             if is_crowd and lexicon.fits(self._noun(phrase), "collective"):
                 words.append(self._noun(inner))
+            elif inner.pronoun == "them":
+                raise unsupported(f"a {phrase.noun} of the things counted", phrase.span)
             elif inner.noun and not inner.number:
                 words += [*inner.modifiers, self._noun(inner)]
             else:

@@ -250,8 +250,13 @@ class _Relevance:
             return False
         sizes = {m.name for other in self.behind for m in _stated(other)} - self.lexicon.measures
         is_among = any(self.overlaps.within(what, Thing(noun=size)) for size in sizes - {COUNT})
-        if is_among and "carries" in self._traits(lot):
-            return True  # another boy joins the 3 who share
+        is_weighed = any(
+            other.frame == "measure" and other.slots["holder"].sort is Sort.PLACE
+            for other in self.behind
+            if "holder" in other.slots
+        )
+        if (is_among or is_weighed) and "carries" in self._traits(lot):
+            return True  # another boy joins the 3 who share, or a book is taken from a parcel
         for other in (other for other in self.behind if other.asked):
             group, kind = (
                 other.slots.get("holder") or other.slots.get("who"),

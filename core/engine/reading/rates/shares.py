@@ -160,6 +160,8 @@ class Shares(Stage):
     def _total(self, lot: Draft, per: Goods, told: list[Draft], is_subject: bool) -> Amount | None:
         """Return what is divided if no event shares it out: the total of a verb, or a stock."""
         story, is_receiving = self.story, self._is_receiving(lot)
+        if lot.what is None and per.kind and not all(self._is_of(t, per.kind) for t in told):
+            return None
         same = [
             t for t in told if t.frame == lot.frame and lot.verb in ("", t.verb) and not t.is_count
         ]
@@ -182,6 +184,12 @@ class Shares(Stage):
         is_last = len(made) == 1 and all(found.at < made[0].at for found in told)
         at = story.before(made[0]) if is_last and "all_shared" in story.assumptions else None
         return self.references.all_of(lot.what, lot.main, lot.span, at, lot.who)
+
+    def _is_of(self, told: Draft, groups: Thing) -> bool:
+        """Say whether a time or a weight is told of the groups, and of nothing besides."""
+        things = [told.slots[slot] for slot in ("what", "for") if slot in told.slots]
+        is_read = told.does("event", "state") and not told.does("attribute")
+        return is_read and all(self.within(thing, groups) for thing in things)
 
     def _is_kept(self, lot: Draft, per: Goods, told: list[Draft]) -> bool:
         """Say whether the things are one person's, and the question is of what others have."""
