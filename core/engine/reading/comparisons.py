@@ -98,6 +98,21 @@ class Comparisons(Stage):
             if len(nouns) > 1 and any(self.fits(noun, "coin") for noun in nouns):
                 raise unsupported("a comparison of the numbers of two sorts of coin", lots[0].span)
             self.story.set_side_by_side(lots[0].what, lots[1].what)
+            self._check_time(*lots)
+
+    def _check_time(self, left: Draft, right: Draft) -> None:
+        """In "on Tuesday Bo found twice as many as Ann", hers may be those of another day."""
+        when = right.slots.get("when")
+        if when is None or when != left.slots.get("when") or right.is_count or right.asked:
+            return
+        self.story.effort.spend(len(self.story.told))
+        times = [
+            told.slots.get("when")
+            for told in self.story.told
+            if told.is_numbered and (told.who, told.frame) == (right.who, right.frame)
+        ]
+        if left.who != right.who and times and when not in times:
+            raise ambiguous("this may be compared with what was done at another time", right.span)
 
     def rivals(self, lot: Draft) -> list[tuple[str, Thing]]:
         """Return the one slot of each told lot that differs from this one in no other."""

@@ -155,7 +155,8 @@ class References(Stage):
         parents = [found for found in told if found.of not in told]
         verbs = {(*deed(found), found.mode) for found in parents}
         is_gained = any(found.is_change and "gains" in found.traits for found in parents)
-        if any(found.is_count for found in parents) or is_gained and len(verbs) > 1:
+        is_midway = any(t.at > lot.at for t in self.mentions(lot.what, lot.main, besides))
+        if any(found.is_count for found in parents) or is_gained and (len(verbs) > 1 or is_midway):
             self.story.reframe(lot, "have").mode = Mode.ACTUAL
             lot.marks = frozenset({"left", "reference"})
             if owner and any(_is_of(found, owner) for found in told):

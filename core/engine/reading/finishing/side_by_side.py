@@ -52,13 +52,11 @@ def _may_lie_in(story: Story, lot: Draft, earlier: Draft) -> bool:
 
 def _are_purchases(story: Story, first: Draft, second: Draft) -> bool:
     """Say whether both buy so many: "a gift" is one purchase, and no heading for the others."""
+    nouns = story.lexicon.nouns
     for lot in (first, second):
         count = lot.measures.get(COUNT) if lot.does("buy") else None
-        if (
-            not (count and count.value)
-            or count.value > 1
-            and lot.noun in story.lexicon.nouns.general
-        ):
+        is_wide = lot.noun in nouns.general or lot.noun in nouns.members("vague")
+        if not (count and count.value) or count.value > 1 and is_wide:
             return False
     return first.noun != second.noun
 
