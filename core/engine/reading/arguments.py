@@ -129,10 +129,11 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
     measure = measure_of(last, lexicon) if last and clause.particle in ("in", "on") else ""
     if measure in ("time", "days", "calendar") or measure and asked and last and not last.number:
         raise MisreadingError("the preposition belongs to the unit", clause.span)
+    is_total = any(found.name == "total" for found in clause.roles) or last and last.noun == "total"
+    is_total = is_total and clause.particle == "in"
     is_verb = _is_transitive(joined, lexicon) if is_stranded else joined in lexicon.verbs.senses
-    if clause.verb and is_verb:
+    if clause.verb and is_verb and not (is_total and asked and measure_of(asked, lexicon)):
         return revised(clause, verb=joined, particle="", marks=without(clause.marks, "stranded"))
-    is_total = clause.particle == "in" and any(found.name == "total" for found in clause.roles)
     if is_total or not (is_stranded and asked):
         raise MisreadingError(f"{joined!r} is not a verb of the grammar", clause.span)
     if clause.verb and not last:

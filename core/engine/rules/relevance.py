@@ -16,6 +16,7 @@ from core.engine.model.forms import (
     Lot,
     Measure,
     Mode,
+    Overlap,
     Relation,
     Sort,
     Thing,
@@ -80,7 +81,7 @@ class _Relevance:
         numbers = {fact.id for fact in idle if isinstance(fact, Relation) and self._unused(fact)}
         equalities = [f for f in facts if isinstance(f, Relation) and f.name == "equal"]
         recounts = {n for relation in equalities for n in _members(relation)} & numbers & joined
-        has_total = any(lot.asked and lot.whole for lot in self.behind)
+        has_total = any(lot.whole and (lot.asked or _stated(lot)) for lot in self.behind)
         for fact in idle:
             self.totals.effort.spend(len(self.behind))
             # Without a total behind the answer, nothing has judged the fact.
@@ -208,7 +209,13 @@ class _Relevance:
                 other.frame and self.overlaps.within(other.slots.get("what"), what)
                 for other in self.totals.lots.values()
             )
-            return not (self.is_echo or self._is_of_interest(what) or is_stock and is_told)
+            is_bought = any(
+                self.overlaps(what, known) not in (Overlap.APART, Overlap.UNKNOWN)
+                or what
+                and self._packs(known, what)
+                for known in filter(None, self.kinds)
+            )
+            return not (self.is_echo or is_bought or is_stock and is_told)
         if self.is_echo:
             return False
         if rate.slots["by"][0].fact in joined and lot.id not in self.used:
