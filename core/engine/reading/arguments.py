@@ -115,6 +115,12 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     is_open = not (clause.objects or "passive" in clause.marks)
     if is_open and (first.name == "with" or not clause.asked) and _is_transitive(joined, lexicon):
         return revised(clause, verb=joined, objects=(inner,), roles=others)
+    is_far = is_open and inner.number and measure_of(inner, lexicon) == "length"
+    if is_far and first.name == "from" and _is_transitive(f"{clause.verb} off", lexicon):
+        raise MisreadingError("the particle belongs to the verb", clause.span)  # "cut off 2 feet"
+    is_speed = first.name == "at" and any(found.name == "per" for found in others)
+    if is_far and is_speed and lexicon.verbs.can(clause.verb, "travel"):  # "at 80 km per hour"
+        return revised(clause, objects=(inner,), roles=others)
     is_game = thing and not (has_number(thing) or thing.determiner or thing.plural)
     is_counted = has_number(inner) or inner.determiner == "some"
     if is_game and is_counted and first.name == "with" and (is_animate(inner, lexicon) or inner.of):

@@ -160,6 +160,8 @@ class Cast(Discourse):
     def _words(self, phrase: Phrase) -> list[str]:
         """Return the words that tell a thing from others. Where it is only sets the scene."""
         words, lexicon = list(phrase.modifiers), self.lexicon
+        if phrase.size and "label" in phrase.marks and phrase.size.number:
+            words.append(str(phrase.size.number.value))
         if inner := phrase.of:
             is_crowd = inner.plural and lexicon.nouns.is_animate(inner.noun)
             if is_crowd and lexicon.fits(self._noun(phrase), "collective"):

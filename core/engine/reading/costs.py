@@ -55,7 +55,17 @@ class Costs(Stage):
         if goods.kind == MONEY or phrase.determiner == "some":
             raise unsupported("the cost of this", span)
         self.story.cite(goods.kind or Thing())
-        return goods
+        return self._as_priced(goods)
+
+    def _as_priced(self, goods: Goods) -> Goods:
+        """Take a question's "packs" for "packs of gum", if the story has no other packs."""
+        kind = goods.kind
+        if not (self.references.is_asking and kind and self.fits(kind.noun, "packaging")):
+            return goods
+        told = {lot.what for lot in self.story.told if lot.noun == kind.noun}
+        told |= {key.kind for key in self.prices if key.kind.noun == kind.noun}
+        is_only = len(told) == 1 and not (kind.modifiers or goods.content)
+        return goods._replace(kind=told.pop()) if is_only else goods
 
     def _pair(self, noun: str) -> Amount | None:
         """Return the price of "the shoes", if they are the one pair whose price was told."""

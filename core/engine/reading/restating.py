@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.reading.edits import dropping, marked, phrase_in
+from core.engine.reading.ellipses import Ellipses
 from core.engine.reading.phrases import (
     DURATIONS,
     has_number,
@@ -34,7 +35,7 @@ def _capacity(fact: Fact) -> Fact | None:
 class Restating(Stage):
     def __init__(self, rates: Rates) -> None:
         super().__init__(rates.lots)
-        self.rates = rates
+        self.rates, self.ellipses = rates, Ellipses(rates.lots)
 
     def sentence(self, statements: Sequence[Statement]) -> Iterator[Statement]:
         """Yield the statements of a sentence, with each idiom put plainly."""
@@ -50,7 +51,8 @@ class Restating(Stage):
                 meant = revised(fact, marks=without(fact.marks, "attempt"))
                 yield meant if is_supposing else marked(meant, "plan")
             else:
-                yield from self._with_price(self._plain(fact))
+                for whole in self.ellipses.restored(fact):
+                    yield from self._with_price(self._plain(whole))
 
     def _plain(self, fact: Fact) -> Fact:
         fact = self._offer(fact) or _capacity(fact) or self._occupied(fact) or fact

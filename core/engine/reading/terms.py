@@ -1,7 +1,7 @@
 """Noun phrases that name amounts: "twice a number", "the sum of their ages", "Kate's stickers"."""
 
 from core.engine.model.forms import Amount
-from core.engine.model.statements import Fact, Number, Phrase, revised
+from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.amounts import Amounts
 from core.engine.reading.attributes import Attributes
 from core.engine.reading.edits import asking, dropping, listed, phrase_in
@@ -149,14 +149,29 @@ class Terms(Stage):
         left, right = self.of(phrase.of, fact), self.of(phrase.size, fact)
         self.outcome = self.puzzle.operate(phrase.noun, left, right, phrase.span)
 
+    def _is_bound(self, words: list[str], clause: Role | None) -> bool:
+        """Say whether "greatest" or "smallest" only repeats a clause's "can" or "need"."""
+        told = clause.clauses[0] if clause else None
+        if len(words) != 1 or not isinstance(told, Fact) or "not" in told.marks:
+            return False
+        is_needed = "must" in told.marks or self.lexicon.verbs.can(told.verb, "need")
+        bound = "lower_bound" if is_needed else "upper_bound" if "can" in told.marks else ""
+        if is_bound := bool(bound) and self.fits(words[0], bound):
+            self.cite(words[0])
+        return is_bound
+
     def _count(self, phrase: Phrase, fact: Fact) -> Amount:
         """Return "the number of fish that they caught" or "Kate's stickers"."""
         span, is_of = phrase.span, self.fits(phrase.noun, "amount") or not phrase.noun
         inner = phrase.of if is_of else phrase
         clause = role(phrase, "that") or role(fact, "that")
+        for told in clause.clauses if clause and not (phrase.noun or inner) else ():
+            if "reduced" in told.marks and not told.roles and self.is_attribute(told.verb):
+                raise MisreadingError("this is a noun, and no verb", span)  # "the total cost"
         if inner is None and clause and "amount" in (phrase.noun, *phrase.modifiers):
             inner = Phrase(span, "money")  # "the total amount that she paid"
-        is_narrowed = is_of and not all(self.fits(w, "idle_in_a_term") for w in phrase.modifiers)
+        words = [word for word in phrase.modifiers if not self.fits(word, "idle_in_a_term")]
+        is_narrowed = is_of and words and not self._is_bound(words, clause)
         if inner is None or inner.number or is_narrowed:
             raise unsupported("this amount", span)
         self.story.cite(self.kinds.kind(inner))

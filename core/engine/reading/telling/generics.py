@@ -47,6 +47,8 @@ class Generics(Stage):
         packs = fact.thing if fact.verb == "come in" else place
         if not (goods and packs and packs.plural and packs.of and packs.of.number):
             return None
+        if goods.pronoun in ("they", "them") and (kind := self.kinds.goods(goods).kind):
+            goods = Phrase(goods.span, kind.noun, plural=True, modifiers=kind.modifiers)
         is_general = goods.plural and not (goods.number or packs.number)
         is_sold = fact.verb.startswith("come") or {"passive", "present"} <= {*fact.marks}
         if not (is_general and is_sold) or dropping(fact, place).roles:
