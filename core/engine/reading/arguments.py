@@ -102,6 +102,7 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     """Join a verb to its particle, or to the preposition of "calls for" and "starts with"."""
     if clause.particle:
         clause = _with_particle(clause, lexicon)
+    _check_paid(clause)
     senses, thing = lexicon.verbs.senses, clause.objects[0] if len(clause.objects) == 1 else None
     if thing and not has_number(thing) and not thing.determiner:
         idiom = " ".join((clause.verb, *thing.modifiers, thing.noun)).strip()
@@ -126,6 +127,15 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     if is_game and is_counted and first.name == "with" and (is_animate(inner, lexicon) or inner.of):
         return revised(clause, objects=(_shifted(inner, clause.objects[0]),), roles=others)
     return clause
+
+
+def _check_paid(clause: Clause) -> None:
+    """Someone who "is paid $9", by nobody in particular, earns it. The grammar has that parse."""
+    who = clause.subject
+    is_someone = who and (who.name or who.pronoun in ("he", "she"))
+    is_paid = clause.verb == "pay" and "passive" in clause.marks and is_someone
+    if is_paid and (clause.objects or clause.asked) and all(r.name != "by" for r in clause.roles):
+        raise MisreadingError("to be paid is to earn", clause.span)
 
 
 def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:

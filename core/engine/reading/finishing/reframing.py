@@ -87,7 +87,9 @@ def as_resizing(story: Story) -> None:
         if lot.main not in story.lexicon.measures and (is_new or lot.does("get", "produce")):
             continue
         fitting = [size for size in measured.values() if _is_of(lot, size)]
-        if len(fitting) > 1:
+        is_unnamed = lot.main == "length" and lot.what is None and "from" not in lot.slots
+        has_others = any(t.is_count and t.who == lot.who and t.main == COUNT for t in story.told)
+        if len(fitting) > 1 or fitting and is_unnamed and lot.who and has_others:
             message = "the text does not say which of the things measured this is of"
             raise ambiguous(message, lot.span)
         is_number = lot.is_count and not lot.asked and lot.main == COUNT

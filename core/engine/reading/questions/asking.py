@@ -3,7 +3,7 @@
 from core.engine.model.forms import COUNT, Amount
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.comparisons import Comparisons
-from core.engine.reading.edits import dropping, each_of, replaced
+from core.engine.reading.edits import dropping, each_of, is_any, replaced
 from core.engine.reading.parts import Parts
 from core.engine.reading.phrases import is_asked, is_definite, role, without
 from core.engine.reading.questions.descriptions import Descriptions
@@ -24,8 +24,11 @@ class Questions(Stage):
     def read(self, fact: Fact) -> tuple[Amount, str]:
         """Return the amount that is asked for, and the unit in which it is wanted."""
         self.amounts.described = lambda side: self.descriptions.of(side, side.thing or Phrase())
-        named = next((found.phrase for found in fact.roles if self._names_unit(found)), None)
+        roles = (*fact.roles, *(fact.subject.roles if fact.subject else ()))
+        named = next((found.phrase for found in roles if self._names_unit(found)), None)
         fact = dropping(fact, named)
+        if named and fact.subject and fact.subject.roles:  # "its perimeter in inches"
+            fact = replaced(fact, fact.subject, dropping(fact.subject, named))
         phrases = (fact.thing, fact.subject, *(found.phrase for found in fact.roles))
         asked = next(filter(is_asked, phrases), None)
         if asked and asked.size and asked.size.number:  # "how many 5 dollar games"
@@ -87,8 +90,13 @@ class Questions(Stage):
             return found or self.amounts.of(fact)
         vessel = role(fact, "in", "on")
         if vessel and vessel.phrase and self._is_any_one(vessel.phrase):
-            each = revised(vessel.phrase, determiner="each", roles=(Role(vessel.name),))
-            return self.amounts.of(revised(dropping(fact, vessel), per=each))
+            each = revised(
+                vessel.phrase, determiner="each", number=None, roles=(Role(vessel.name),)
+            )
+            share = self.amounts.of(revised(dropping(fact, vessel), per=each))
+            if vessel.phrase.number:
+                self.story.tally(vessel.phrase.number, [share])
+            return share
         if fact.subject is asked and (found := self._subjects(fact, asked)):
             return found
         if asked.noun == "change":
@@ -98,12 +106,8 @@ class Questions(Stage):
         return self.descriptions.of(fact, asked)
 
     def _is_any_one(self, vessel: Phrase) -> bool:
-        """Say whether "in a box" means in each one."""
-        return (
-            vessel.determiner == "a"
-            and vessel.noun in self.story.counted
-            and not self.measure(vessel)
-        )
+        """Say whether "in a box" or "in one box" means in each one."""
+        return is_any(vessel) and vessel.noun in self.story.counted and not self.measure(vessel)
 
     def _has_rival(self, fact: Fact, asked: Phrase) -> bool:
         """Say whether "how many more" compares, and does not ask for what is needed or possible."""
