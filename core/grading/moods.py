@@ -16,7 +16,7 @@ _SENTENCE_END = re.compile(
     """,
     re.VERBOSE,
 )
-_TYPESETTING = re.compile(r"\\text(?:bf|it|rm)?\s?\{([^{}]*)\}?")
+TYPESETTING = re.compile(r"\\text(?:bf|it|rm)?\s?\{([^{}]*)\}?")
 _UNEQUAL = re.compile(r"(?:\\neq?|≠|\\not ?=|(?<=[\w ])(?<![a-z]{2})[<>]) *\Z")
 _OPEN_FORMULA = re.compile(r"(?:(?<!\S)\$\$?|\\[(\[])[\s{]*\Z")
 _WORD = re.compile(r"(?<![\\a-z])(?:[a-z][a-z']+|i(?= [a-z]{2}))")
@@ -86,7 +86,7 @@ def _lead(text: str, start: int) -> str:
 
 def _clauses(lead: str) -> tuple[Clause, ...]:
     """Return the clauses of the answer's sentence, with @ in place of the answer."""
-    lead = _TYPESETTING.sub(r"$ \1 $", _UNEQUAL.sub(r"\\text{is not} ", lead))
+    lead = TYPESETTING.sub(r"$ \1 $", _UNEQUAL.sub(r"\\text{is not} ", lead))
     *_, sentence = sentences(_OPEN_FORMULA.sub("", re.sub(r"\$\s*\$", " ", lead)) + " @")
     return sentence.clauses
 

@@ -12,11 +12,11 @@ from enum import Enum, IntEnum, auto
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from core.grading.moods import TYPESETTING
 from core.grading.sentences import Clause, Sentence, Span, sentences
 from core.grading.stance import Cue
 from core.grading.vocabulary import load_vocabulary
 
-_TYPESETTING = re.compile(r"\\text(?:bf|it|rm)?\s?\{([^{}]*)\}?")
 _FIGURE = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _LETTERS = re.compile(r"(?<![\\A-Za-z])[A-Za-z](?![A-Za-z.]{2})")
@@ -275,7 +275,7 @@ class Standing:
 
     @property
     def _as_words(self) -> str:
-        return _TYPESETTING.sub(r"\1", self.answer).strip().lower()
+        return TYPESETTING.sub(r"\1", self.answer).strip().lower()
 
     def _is_answer(self, value: Span) -> bool:
         last = _last_side(value.text)

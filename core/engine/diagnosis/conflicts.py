@@ -8,9 +8,9 @@ that does not come out, or a share among nobody.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.engine.diagnosis.facts import COMPARISONS, MONEY, RATES, TIMES, Facts, is_named, parties
+from core.engine.diagnosis.facts import COMPARISONS, MONEY, RATES, Facts, is_named, parties
 from core.engine.diagnosis.flaws import Conflict, FlawError, pointing_at
-from core.engine.model.forms import Lot, Overlap, Relation, Sort
+from core.engine.model.forms import DURATIONS, Lot, Overlap, Relation, Sort
 from core.engine.model.grounds import HELD, Use
 from core.engine.reading import Reading
 from core.engine.rules import Derivation
@@ -140,7 +140,7 @@ class _Untrue(Facts):
         place, purpose = change.slots.get("where"), change.slots.get("for")
         return (
             not change.asked
-            and TIMES.isdisjoint(measure.name for measure in change.measures)
+            and not any(measure.name in DURATIONS for measure in change.measures)
             and (place is None or self.overlaps.within(place, stock.slots.get("holder")))
             and (purpose is None or change.measure(MONEY) is not None)
         )

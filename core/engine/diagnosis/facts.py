@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from core.engine.model.forms import Amount, Lot, Relation, Sort, Thing
+from core.engine.model.forms import PARTIES, Amount, Lot, Relation, Sort, Thing
 from core.engine.model.graph import Quantity
 from core.engine.model.grounds import HELD, Question, View
 from core.engine.reading import Reading
@@ -14,9 +14,6 @@ MONEY = "money"
 CASH = Thing(noun=MONEY)
 COMPARISONS = frozenset({"more", "times", "over"})
 RATES = frozenset({"rate", "each"})
-TIMES = frozenset({"time", "days", "calendar"})  # the measures of how long something goes on
-
-_PARTIES = ("who", "holder", "to", "from")
 
 
 class Facts:
@@ -114,7 +111,7 @@ class Facts:
 
 def parties(lot: Lot) -> Iterator[Thing]:
     """Yield each who takes part in a lot."""
-    for slot in _PARTIES:
+    for slot in PARTIES:
         if party := lot.slots.get(slot):
             yield from party.members or (party,)
 

@@ -4,17 +4,8 @@ from enum import IntEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from core.engine.diagnosis.facts import (
-    CASH,
-    COMPARISONS,
-    MONEY,
-    RATES,
-    TIMES,
-    Facts,
-    is_named,
-    parties,
-)
-from core.engine.model.forms import COUNT, Amount, Lot, Mode, Relation
+from core.engine.diagnosis.facts import CASH, COMPARISONS, MONEY, RATES, Facts, is_named, parties
+from core.engine.model.forms import COUNT, DURATIONS, Amount, Lot, Mode, Relation
 from core.engine.model.grounds import GAIN, LOSS
 
 
@@ -92,7 +83,7 @@ class Lacks:
         is_leaf, is_vague = facts.is_leaf(amount), lot.id in facts.reading.vague
         own = {relation.name for relation in relations if relation.span == lot.span}
         if any(amount in rate.slots["per"] for rate in relations if rate.name in RATES):
-            if amount.measure in TIMES and not is_vague:
+            if amount.measure in DURATIONS and not is_vague:
                 return Lack.UNTIMED if self._is_terse else None
             if is_leaf and own:
                 return Lack.VAGUE if is_vague else Lack.UNNUMBERED

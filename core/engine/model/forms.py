@@ -18,6 +18,9 @@ RELATIONS = frozenset(
 )
 MENTIONED = -1  # the owner of a word that is among the mentions
 
+DURATIONS = ("time", "days", "calendar")  # the measures of how long something goes on
+PARTIES = ("who", "holder", "to", "from")  # the slots of those who take part
+
 # A rule passes these on. Any other slot blocks a rule that does not name it.
 CIRCUMSTANCES = ("to", "from", "where", "when", "for", "doing")
 # Whose stock the things leave and enter. The reader fills them in, so they pick nothing out.
@@ -62,6 +65,7 @@ class Thing(NamedTuple):
 
 
 OUTSIDE = Thing(Sort.OUTSIDE)
+MONEY = Thing(noun="money")
 SCENE = Thing(Sort.PLACE)  # where things are, if the story names no place
 
 

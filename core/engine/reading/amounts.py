@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from core.engine.model.forms import Amount, Mode, Sort, Thing
+from core.engine.model.forms import DURATIONS, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.costs import Costs
 from core.engine.reading.edits import dropping, phrase_in
-from core.engine.reading.phrases import DURATIONS, is_asked, is_each, role
+from core.engine.reading.phrases import is_asked, is_each, role
 from core.engine.reading.rates.applying import Applying
 from core.engine.reading.rates.known import Rates
 from core.engine.reading.rates.shares import Shares

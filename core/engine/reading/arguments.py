@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from core.engine.lexicon import Lexicon
+from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.parse.clause import Clause
 from core.engine.reading.clashes import check_fact
@@ -143,7 +144,7 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
     joined, is_stranded = f"{clause.verb} {clause.particle}".strip(), "stranded" in clause.marks
     last, asked = clause.objects[-1] if clause.objects else None, clause.asked
     measure = measure_of(last, lexicon) if last and clause.particle in ("in", "on") else ""
-    if measure in ("time", "days", "calendar") or measure and asked and last and not last.number:
+    if measure in DURATIONS or measure and asked and last and not last.number:
         raise MisreadingError("the preposition belongs to the unit", clause.span)
     is_total = any(found.name == "total" for found in clause.roles) or last and last.noun == "total"
     is_total = is_total and clause.particle == "in"

@@ -1,13 +1,13 @@
 """What some things cost or weigh: one of them, so many, or those of the story."""
 
-from core.engine.model.forms import COUNT, Amount, Mode, Thing
+from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.edits import listed
 from core.engine.reading.kinds import Goods
 from core.engine.reading.phrases import is_definite, is_each
 from core.engine.reading.rates.known import NEW, Priced, Rates
 from core.engine.reading.stage import Stage
-from core.engine.reading.story import MONEY, Draft
+from core.engine.reading.story import Draft
 from core.model.errors import Span, ambiguous, unsupported
 
 

@@ -3,12 +3,12 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from core.engine.model.forms import COUNT, Measure, Overlap, Thing
+from core.engine.model.forms import COUNT, MONEY, Measure, Overlap, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.naming import REMAINING, is_quality, kind_of, modified, narrowed, words_of
 from core.engine.reading.phrases import is_asked, is_definite, is_each
 from core.engine.reading.pronouns import together
-from core.engine.reading.story import MONEY, Draft, Story
+from core.engine.reading.story import Draft, Story
 from core.engine.wording import named
 from core.model.errors import Code, MisreadingError, RefusalError, unsupported
 

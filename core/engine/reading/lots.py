@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from core.engine.lexicon import Sense
-from core.engine.model.forms import COUNT, STANDARD_SLOTS, Measure, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, MONEY, STANDARD_SLOTS, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role
 from core.engine.reading.cast import Cast
 from core.engine.reading.kinds import Kinds
@@ -11,7 +11,7 @@ from core.engine.reading.phrases import has_number, is_animate, is_definite, mea
 from core.engine.reading.pronouns import together
 from core.engine.reading.roles import Roles, is_distributed
 from core.engine.reading.senses import is_counted, sense_of
-from core.engine.reading.story import MONEY, Draft, Story
+from core.engine.reading.story import Draft, Story
 from core.model.errors import MisreadingError, Span, ambiguous, unsupported
 
 _MODES = {

@@ -6,7 +6,6 @@ from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role
 
 ASKED = "how many"
-DURATIONS = ("time", "days", "calendar")  # the measures of time
 
 
 def without(marks: tuple[str, ...], *dropped: str) -> tuple[str, ...]:

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from core.engine.model.forms import COUNT, Amount, Measure, Sort, Thing
+from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Measure, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.cast import Cast
 from core.engine.reading.kinds import Kinds
 from core.engine.reading.naming import AND, modified, words_of
 from core.engine.reading.phrases import (
-    DURATIONS,
     has_number,
     is_animate,
     is_asked,
@@ -19,7 +18,7 @@ from core.engine.reading.phrases import (
 )
 from core.engine.reading.pronouns import together
 from core.engine.reading.senses import is_counted
-from core.engine.reading.story import MONEY, Draft
+from core.engine.reading.story import Draft
 from core.model.errors import MisreadingError, unsupported
 
 _NEAR = ("near", "under", "behind", "around", "along", "by", "outside")

@@ -1,16 +1,10 @@
 """Chooses the sense of a verb by its arguments."""
 
 from core.engine.lexicon import Lexicon, Sense
+from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase
 from core.engine.reading.kinds import Kinds
-from core.engine.reading.phrases import (
-    DURATIONS,
-    has_number,
-    is_animate,
-    is_asked,
-    is_definite,
-    measure_of,
-)
+from core.engine.reading.phrases import has_number, is_animate, is_asked, is_definite, measure_of
 from core.model.errors import MisreadingError
 
 

@@ -30,7 +30,6 @@ Moment = tuple[int, int, int]  # a clause's turn, a step before or after it, and
 
 START = 0
 END = 10**9
-MONEY = Thing(noun="money")
 SEPARATE_HOLDERS = "separate_holders"
 
 _USUAL_UNITS = {

@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from core.engine.model.forms import (
     COUNT,
     ENDS,
+    MONEY,
     NUMBER,
+    PARTIES,
     TALLY,
     Lot,
     Measure,
@@ -26,9 +28,6 @@ from core.engine.model.proof import Proof, support
 from core.engine.rules.equations import Derivation
 from core.model.closure import reachable
 from core.model.errors import Code, RefusalError, ambiguous
-
-_MONEY = Thing(noun="money")
-_PARTIES = ("who", "holder", "to", "from")
 
 
 def check_relevance(derivation: Derivation, proof: Proof) -> None:
@@ -157,7 +156,7 @@ class _Relevance:
 
     def _is_anothers(self, lot: Lot) -> bool:
         """Say whether a lot is of someone who has a name, and takes no part in the answer."""
-        parties = [lot.slots[slot] for slot in _PARTIES if slot in lot.slots]
+        parties = [lot.slots[slot] for slot in PARTIES if slot in lot.slots]
         known = {other.slots.get(slot) for other in self.behind for slot in ("who", "holder")}
         return bool(parties) and all(_is_named(party) and party not in known for party in parties)
 
@@ -325,14 +324,14 @@ class _Relevance:
         return (
             lot.mode in (Mode.PLANNED, Mode.REQUIRED)
             and isinstance(self.forms.facts[self.forms.target.fact], Lot)
-            and (bool(stated) or what != _MONEY)
+            and (bool(stated) or what != MONEY)
             and all(other.mode is Mode.ACTUAL for other in self.behind)
         )
 
     def _is_apart(self, lot: Lot) -> bool:
         what, stated, traits = lot.slots.get("what"), _stated(lot), self._traits(lot)
-        is_worth = lot.measure("money") and "trade" not in traits and what != _MONEY
-        if is_worth and self._is_of_interest(_MONEY):
+        is_worth = lot.measure("money") and "trade" not in traits and what != MONEY
+        if is_worth and self._is_of_interest(MONEY):
             return False  # goods that are given by their worth
         if not self._is_near(lot) or self._is_anothers(lot):
             return True

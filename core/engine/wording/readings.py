@@ -6,7 +6,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from core.engine.lexicon.verbs import third_person
-from core.engine.model.forms import COUNT, NUMBER, Amount, Forms, Lot, Measure, Mode, Relation
+from core.engine.model.forms import (
+    COUNT,
+    DURATIONS,
+    NUMBER,
+    Amount,
+    Forms,
+    Lot,
+    Measure,
+    Mode,
+    Relation,
+)
 from core.engine.model.graph import Reading
 from core.engine.units import Units
 from core.engine.wording.clauses import MONEY, noun_of
@@ -25,7 +35,7 @@ _TIMING = {
 }
 _MEASURING = {MONEY: "cost", "mass": "weigh", "length": "measure", "volume": "hold"}
 _SCENE = "set the scene"  # the sense of a verb that counts nothing
-_PROPERTIES = (MONEY, "time", "days", "calendar")  # nobody asks for "dollars of pens"
+_PROPERTIES = (MONEY, *DURATIONS)  # nobody asks for "dollars of pens"
 _OPERATORS = {"product": "×", "quotient": "÷", "excess": "−"}
 _SAID_BY_THEIR_USERS = (
     NUMBER,

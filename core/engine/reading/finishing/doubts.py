@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from core.engine.model.forms import Mode, Sort, Thing
+from core.engine.model.forms import MONEY, Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
-from core.engine.reading.story import MONEY, Draft, Story
+from core.engine.reading.story import Draft, Story
 from core.model.errors import ambiguous
 
 Doubts = Iterator[tuple[Draft, str]]

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from core.engine.model.forms import Thing
-from core.engine.reading.story import MONEY, Draft, Moment, Story
+from core.engine.model.forms import MONEY, Thing
+from core.engine.reading.story import Draft, Moment, Story
 
 AFTERWARDS = ("now", "left", "still", "later", "over", "future", "would", "after")
 LATEST = ("now", "left", "still")  # a count with one of these comes after some change

@@ -5,6 +5,7 @@ from collections import defaultdict
 from core.engine.model.forms import (
     CIRCUMSTANCES,
     COUNT,
+    MONEY,
     Amount,
     Measure,
     Mode,
@@ -12,7 +13,7 @@ from core.engine.model.forms import (
     Sort,
     Thing,
 )
-from core.engine.reading.story import MONEY, Draft, Story
+from core.engine.reading.story import Draft, Story
 from core.model.errors import ambiguous
 
 _SEQUELS = ("later", "also", "more", "another")

@@ -1,7 +1,7 @@
 """Refuses an event that may be an earlier one, or a part of it, told again."""
 
-from core.engine.model.forms import Mode, Thing
-from core.engine.reading.story import MONEY, Draft, Story
+from core.engine.model.forms import MONEY, Mode, Thing
+from core.engine.reading.story import Draft, Story
 from core.model.errors import ambiguous
 
 _SEQUELS = ("later", "also", "again", "after")

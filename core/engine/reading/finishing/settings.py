@@ -1,7 +1,7 @@
 """Widens a description: to its whole frame, and past a time or place that the whole story has."""
 
-from core.engine.model.forms import Sort, Thing
-from core.engine.reading.story import MONEY, Draft, Story
+from core.engine.model.forms import MONEY, Sort, Thing
+from core.engine.reading.story import Draft, Story
 
 _SLOTS = ("when", "where", "from", "to", "for", "doing")
 _SAME_SETTING = "same_setting"

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from itertools import takewhile
 
-from core.engine.model.forms import Amount, Measure, Sort, Thing
-from core.engine.reading.story import END, MONEY, START, Draft, Story
+from core.engine.model.forms import MONEY, Amount, Measure, Sort, Thing
+from core.engine.reading.story import END, START, Draft, Story
 from core.model.errors import unsupported
 
 

@@ -1,11 +1,10 @@
 """Divides an amount of the story by a rate: "how many boxes does she need?"."""
 
-from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
-from core.engine.reading.phrases import DURATIONS
+from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Mode, Sort, Thing
 from core.engine.reading.rates.applying import Applying
 from core.engine.reading.rates.known import Rate
 from core.engine.reading.stage import Stage, deed
-from core.engine.reading.story import MONEY, Draft
+from core.engine.reading.story import Draft
 
 _USING = frozenset({"loses", "carries", "need", "unclear", "state"})  # these draw on a supply
 

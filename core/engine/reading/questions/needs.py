@@ -1,12 +1,12 @@
 """What is still needed: what is required, less what the same doer has done towards it."""
 
-from core.engine.model.forms import COUNT, Amount, Mode, Sort
+from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Sort
 from core.engine.model.statements import Fact, Phrase
 from core.engine.reading.amounts import Amounts
 from core.engine.reading.phrases import has_number
 from core.engine.reading.questions.remainders import Remainders, less
 from core.engine.reading.stage import Stage, deed, noun_in
-from core.engine.reading.story import END, MONEY, Draft
+from core.engine.reading.story import END, Draft
 from core.model.errors import ambiguous, unsupported
 
 _LACKING = frozenset({"more", "still", "another", "left"})  # the need allows for what is there

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from core.engine.model.forms import COUNT, Amount, Mode, Thing
+from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Thing
 from core.engine.model.statements import Fact
 from core.engine.reading.amounts import Amounts
 from core.engine.reading.stage import Stage
-from core.engine.reading.story import MONEY, Draft
+from core.engine.reading.story import Draft
 from core.model.errors import Span, ambiguous, unsupported
 
 

@@ -3,9 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from core.engine.model.forms import CIRCUMSTANCES, COUNT, Amount, Measure, Mode, Sort, Thing
+from core.engine.model.forms import (
+    CIRCUMSTANCES,
+    COUNT,
+    DURATIONS,
+    Amount,
+    Measure,
+    Mode,
+    Sort,
+    Thing,
+)
 from core.engine.reading.kinds import Goods
-from core.engine.reading.phrases import DURATIONS
 from core.engine.reading.rates.known import Rate, Rates
 from core.engine.reading.rates.matching import Matching
 from core.engine.reading.stage import Stage, noun_in

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from core.engine.model.forms import COUNT, Measure, Mode, Sort, Thing
-from core.engine.reading.phrases import DURATIONS
+from core.engine.model.forms import COUNT, DURATIONS, Measure, Mode, Sort, Thing
 from core.engine.reading.pronouns import SEVERAL
 from core.engine.reading.rates.extents import PAID_BY_TIME
 from core.engine.reading.rates.known import Rate, Rates

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from core.engine.model.forms import COUNT, Amount, Measure, Relation, Thing
+from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Relation, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.edits import dropping, phrase_in
 from core.engine.reading.kinds import Goods
-from core.engine.reading.phrases import DURATIONS, is_definite, role, without
+from core.engine.reading.phrases import is_definite, role, without
 from core.engine.reading.rates.containers import Containers, own_words
 from core.engine.reading.rates.extents import Extents
 from core.engine.reading.rates.known import Rate, Rates, measure_name
