@@ -20,7 +20,7 @@ import mpmath
 import sympy
 
 import core
-from core.generate.derivatives import TIERS, problems
+from core.derivatives.generator import TIERS, problems
 
 mp = mpmath.MPContext()
 mp.dps = 120

@@ -7,16 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from core.calculus import Derivative, DerivativeGrade, differentiate, grade_derivative
-    from core.chain.report import score_chain
-    from core.chain.solving import solve_chain
-    from core.checking import Check, check
+    from core.audit.checking import Check, check
+    from core.chainmath.generator import generate_chainmath
+    from core.chainmath.report import score_chain
+    from core.chainmath.solving import solve_chain
+    from core.common.errors import InputError, Refusal
+    from core.derivatives import Derivative, DerivativeGrade, differentiate, grade_derivative
     from core.engine.explain import Explanation
     from core.engine.pipeline import Refused, Solved, solve, verify
-    from core.generate.chainmath import generate_chainmath
     from core.grading import Grade, Verdict, grade
     from core.grading.rewards import compute_score, trl_reward
-    from core.model.errors import InputError, Refusal
 
 __all__ = [
     "Check",
@@ -43,22 +43,22 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Check": "core.checking",
-    "Derivative": "core.calculus",
-    "DerivativeGrade": "core.calculus",
+    "Check": "core.audit.checking",
+    "Derivative": "core.derivatives",
+    "DerivativeGrade": "core.derivatives",
     "Explanation": "core.engine.explain",
     "Grade": "core.grading",
-    "InputError": "core.model.errors",
-    "Refusal": "core.model.errors",
+    "InputError": "core.common.errors",
+    "Refusal": "core.common.errors",
     "Verdict": "core.grading",
-    "check": "core.checking",
+    "check": "core.audit.checking",
     "compute_score": "core.grading.rewards",
-    "generate_chainmath": "core.generate.chainmath",
+    "generate_chainmath": "core.chainmath.generator",
     "grade": "core.grading",
-    "score_chain": "core.chain.report",
-    "solve_chain": "core.chain.solving",
-    "differentiate": "core.calculus",
-    "grade_derivative": "core.calculus",
+    "score_chain": "core.chainmath.report",
+    "solve_chain": "core.chainmath.solving",
+    "differentiate": "core.derivatives",
+    "grade_derivative": "core.derivatives",
     "trl_reward": "core.grading.rewards",
 }
 

@@ -6,16 +6,16 @@ from fractions import Fraction
 import harness
 
 with harness.instrumented():
-    from core.chain.report import score_chain
-    from core.chain.solving import solve_chain
+    from core.chainmath.answer_sheet import json_number, sheet_bytes
+    from core.chainmath.report import score_chain
+    from core.chainmath.solving import solve_chain
+    from core.common.canonical import json_line
+    from core.common.errors import Code, InputError
     from core.files.exact_json import parse_json
-    from core.model.answer_sheet import json_number, sheet_bytes
-    from core.model.canonical import json_line
-    from core.model.errors import Code, InputError
 
-from core.data import data_folder
-from core.generate.chainmath import generate_chainmath
-from core.model import limits
+from core.chainmath.generator import generate_chainmath
+from core.common import limits
+from core.common.data import data_folder
 
 _SCORED = b"{"  # how the key of an input begins
 

@@ -12,7 +12,7 @@ from random import Random
 import atheris
 import harness
 
-from core.model import limits
+from core.common import limits
 
 # Instrumented code is several times slower, and a check makes several calls. With the budgets cut
 # to match, an input is slow only if it finds work that is not counted.
@@ -20,7 +20,9 @@ limits.ARITHMETIC_STEPS //= 8
 limits.CALCULUS_STEPS //= 8
 
 with harness.instrumented():
-    from core.calculus import differentiate, grade_derivative
+    from core.common.canonical import json_line
+    from core.common.errors import Code
+    from core.derivatives import differentiate, grade_derivative
     from core.expr.equality import Comparer
     from core.expr.errors import UndecidedError, UndefinedError, UnreadableError
     from core.expr.notation import load_notation
@@ -28,8 +30,6 @@ with harness.instrumented():
     from core.expr.reader import read
     from core.expr.tree import is_scalar
     from core.grading import grade
-    from core.model.canonical import json_line
-    from core.model.errors import Code
 
 TESTS = Path(__file__).parent.parent / "tests"
 
@@ -115,10 +115,10 @@ def examples() -> Iterator[str]:
             yield from (f"{mode}{gold}\0{entry[2:]}" for entry in entries)
             yield f"p{gold}"
     for latex, python, *variable in (
-        line.split(" ;; ") for line in _lines("calculus/textbook.txt")
+        line.split(" ;; ") for line in _lines("derivatives/textbook.txt")
     ):
         yield from (f"p{latex}", f"d{latex}\0{''.join(variable)}", f"d{python}")
-    for line in _lines("calculus/responses.txt"):
+    for line in _lines("derivatives/responses.txt"):
         if line.startswith("@ "):
             function = line[2:].partition(" ;; ")[0]
         else:

@@ -17,10 +17,10 @@ import pyarrow
 import pyarrow.parquet
 
 with harness.instrumented():
+    from core.common.canonical import json_line
+    from core.common.errors import InputError
     from core.files import decoding
     from core.files.rows import BadRow, Layout, Row, read_rows
-    from core.model.canonical import json_line
-    from core.model.errors import InputError
 
 _FILE = Path(tempfile.mkdtemp(prefix="core-fuzz-input-")) / "rows"
 _LAYOUTS = (Layout(("problem",)), Layout(("problem", "answer")))

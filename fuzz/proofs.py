@@ -11,15 +11,15 @@ import atheris
 import harness
 
 with harness.instrumented():
+    from core.common.errors import InputError
     from core.engine.model.graph import OperationKind, Sign
     from core.engine.model.grounds import Reason, Verdict
     from core.engine.model.proof_format import proof_from_json
     from core.engine.pipeline import Solved, solve, verify
     from core.engine.verifier import find_fault
     from core.files.exact_json import parse_json
-    from core.model.errors import InputError
 
-from core.data import data_folder
+from core.common.data import data_folder
 from core.engine.units import load_units
 
 _NUMBERS = ("0", "1", "-1", "2", "1/2", "1/0", "0.5", "1e999999999", "9" * 4_000, "1/" + "7" * 999)

@@ -7,13 +7,13 @@ import atheris
 import harness
 
 with harness.instrumented():
+    from core.common.canonical import json_line
+    from core.common.errors import Code, RefusalError
+    from core.engine.examples import examples
     from core.engine.parse.grammar import load_grammar
     from core.engine.pipeline import Solved, agreed_proof, verify
-    from core.examples import examples
-    from core.model.canonical import json_line
-    from core.model.errors import Code, RefusalError
 
-from core.model.canonical import printable
+from core.common.canonical import printable
 
 ENGLISH, V1 = load_grammar("english"), load_grammar("v1")
 PROBLEMS = [example.text for grammar in (ENGLISH, V1) for example in examples(grammar)]

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from core.cli import main
+from core.common.errors import Span
 from core.engine.model.graph import MathProblemGraph, Operation, OperationKind, Quantity, Sign
 from core.engine.units import load_units
-from core.model.errors import Span
 
 # The same cases on every run and machine, however slow it is.
 settings.register_profile(

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from core.cli import COMMANDS
+from core.common.errors import Code
 from core.engine.model.graph import OperationKind
 from core.evals.run import run
-from core.model.errors import Code
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from core.model import limits
+from core.common import limits
 
 
 def test_the_page_and_the_code_agree():

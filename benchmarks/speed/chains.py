@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 import core
-from core.generate.chainmath.benchmark import COUNT, DEPTH
+from core.chainmath.generator.benchmark import COUNT, DEPTH
 
 Work = Callable[[], object]
 

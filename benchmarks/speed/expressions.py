@@ -13,8 +13,8 @@ from pathlib import Path
 from random import Random
 
 import core
+from core.derivatives.generator import TIERS, problems
 from core.files.rows import BadRow, read_rows
-from core.generate.derivatives import TIERS, problems
 from core.grading import gold_of
 
 Timing = tuple[float, float, int]

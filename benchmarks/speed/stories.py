@@ -2,7 +2,7 @@
 
 from random import Random
 
-from core.generate.word_problems import Settings, make_problem
+from core.stories import Settings, make_problem
 
 _NAMES = ["Ann", "Tom", "Maria", "Sam", "Priya", "Omar", "Hana", "Felix", "Greta", "Wes", "Nadia"]
 _GOODS = ["apples", "marbles", "books", "ribbons", "stamps", "cards", "pens", "shells"]

@@ -13,7 +13,7 @@ from typing import Any
 
 from core.batch.chunks import Chunk, Crew
 from core.batch.remote import Task
-from core.model.errors import InputError
+from core.common.errors import InputError
 
 try:
     import dask.config

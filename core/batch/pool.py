@@ -19,7 +19,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from core.batch.chunks import Chunk, Crew, work_through
-from core.model.errors import InputError
+from core.common.errors import InputError
 
 _AHEAD = 8  # chunks for each worker, so that a slow one does not hold up the rest
 

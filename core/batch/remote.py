@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from core.batch.chunks import Chunk, work_through
-from core.data import data_folder
+from core.common.data import data_folder
 
 _SOURCES = (".py", ".md", ".lark", ".toml", ".txt")
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from core.batch.workers import Workers
+from core.common.errors import InputError
 from core.files.rows import BadRow, Layout, Row, noting_repeats, read_rows
 from core.files.text import STANDARD_INPUT, display_name
-from core.model.errors import InputError
 from core.terminal import progress, warn
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from core.batch.chunks import Crew, Cutter, Done
-from core.model.errors import InputError
+from core.common.errors import InputError
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -19,7 +19,7 @@ from core.cli.grammar_trace import trace
 from core.cli.leaderboard import leaderboard
 from core.cli.solve import solve
 from core.cli.verify import verify
-from core.model.errors import InputError
+from core.common.errors import InputError
 from core.terminal import say
 from core.terminal.launch import launch
 

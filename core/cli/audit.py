@@ -18,10 +18,10 @@ from core.cli.options import (
     sheet_option,
     title_of,
 )
+from core.common.errors import InputError
 from core.files.decoding import Encoding
 from core.files.overwriting import Guard
 from core.files.text import STANDARD_INPUT
-from core.model.errors import InputError
 from core.terminal.launch import Exit
 from core.terminal.options import force_option
 

@@ -7,14 +7,14 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from core.auditing import FINDINGS, Audited, Entry, audit_entry, read_entry
+from core.audit import FINDINGS, Audited, Entry, audit_entry, read_entry
 from core.batch import Engine, Workers
 from core.cli.bank import Bank, finding_card
 from core.cli.printing import BAD_ROW, Printed, Style, print_rows
+from core.common.canonical import json_line
 from core.files.csv_output import csv_writer, first_line_of
 from core.files.overwriting import Guard, begins_with, mostly_within, refusal
 from core.files.rows import BadRow, Layout, read_rows
-from core.model.canonical import json_line
 from core.pages.cards import bad_row_card
 from core.terminal import line, say, warn
 

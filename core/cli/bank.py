@@ -8,7 +8,7 @@ from core.files.rows import RowId
 from core.pages.cards import MOST_CASES, Card, Fact, gist_of, refusal_group
 
 if TYPE_CHECKING:
-    from core.auditing import Audited
+    from core.audit import Audited
 
 
 class Bank:

@@ -9,9 +9,9 @@ from core.cli.options import (
     json_option,
 )
 from core.cli.render import show_json
+from core.common.errors import InputError
 from core.files.decoding import Encoding
 from core.files.text import STANDARD_INPUT, display_name, read_text
-from core.model.errors import InputError
 from core.terminal import say, table, warn
 from core.terminal.launch import Exit
 from core.terminal.options import encoding_option_named
@@ -38,8 +38,8 @@ def score(
 
     ANSWERS is the raw response, and KEY.json has the right answers; - reads standard input.
     """
-    from core.chain.key import read_key
-    from core.chain.report import score_response
+    from core.chainmath.key import read_key
+    from core.chainmath.report import score_response
     from core.files.exact_json import read_json
 
     if str(answers) == str(key) == STANDARD_INPUT:
@@ -63,7 +63,7 @@ def score(
 def _show(report: dict[str, Any]) -> None:
     from fractions import Fraction
 
-    from core.model.decimals import show
+    from core.common.decimals import show
 
     say(("Final score: ", "bold"), f"{report['final_score']:.2f}")
     say(

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from core.cli.options import encoding_option
+from core.common.errors import Code, InputError
 from core.files.decoding import Encoding
 from core.files.text import display_name, read_text
-from core.model.errors import Code, InputError
 from core.terminal import emit, progress, warn
 from core.terminal.launch import Exit
 
@@ -22,8 +22,8 @@ def solve(prompt: Path, encoding: Encoding) -> Exit:
 
     PROMPT.txt has the questions; - reads standard input.
     """
-    from core.chain.solving import solve_chain
-    from core.model.answer_sheet import SCHEMA_VERSION, json_number, sheet_bytes
+    from core.chainmath.answer_sheet import SCHEMA_VERSION, json_number, sheet_bytes
+    from core.chainmath.solving import solve_chain
 
     text = read_text(prompt, encoding)
     with progress("solving"):

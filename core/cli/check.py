@@ -10,9 +10,9 @@ from core.cli.options import (
     json_option,
 )
 from core.cli.render import show_answer, show_json, show_refusal
+from core.common.errors import InputError
 from core.files.decoding import Encoding
 from core.files.text import STANDARD_INPUT
-from core.model.errors import InputError
 from core.terminal import say
 from core.terminal.launch import Exit
 
@@ -35,7 +35,7 @@ def check(text: str, answer: str, grammar: str, as_json: bool, encoding: Encodin
 
     TEXT is the problem; - reads standard input.
     """
-    from core import checking
+    from core.audit import checking
 
     if text == answer == STANDARD_INPUT:
         raise InputError("only one of TEXT and --answer can read standard input")

@@ -9,9 +9,9 @@ from core.cli.options import (
     json_option,
 )
 from core.cli.render import section, show_json, show_refusal
+from core.common.errors import InputError
 from core.files.decoding import Encoding
 from core.files.text import STANDARD_INPUT
-from core.model.errors import InputError
 from core.terminal import say
 from core.terminal.launch import Exit
 
@@ -41,7 +41,7 @@ def diff(
 
 
 def _differentiate(expression: str, variable: str | None, as_json: bool) -> Exit:
-    from core.calculus import differentiate
+    from core.derivatives import differentiate
 
     result = differentiate(expression, variable)
     if as_json:
@@ -56,7 +56,7 @@ def _differentiate(expression: str, variable: str | None, as_json: bool) -> Exit
 
 
 def _grade(expression: str, variable: str | None, response: str, as_json: bool) -> Exit:
-    from core.calculus import grade_derivative
+    from core.derivatives import grade_derivative
 
     result = grade_derivative(expression, variable, response)
     if as_json:

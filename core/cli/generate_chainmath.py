@@ -34,8 +34,8 @@ def chainmath(
     seed: int, out: Path, count: int, languages: Sequence[str], depth: int | None, force: bool
 ) -> Exit:
     """Write a prompt of chained questions, and its key."""
+    from core.chainmath.generator.benchmark import DEPTH, LANGUAGES, generate_chainmath
     from core.cli.generating import announce
-    from core.generate.chainmath.benchmark import DEPTH, LANGUAGES, generate_chainmath
 
     with progress("generating"):
         made = generate_chainmath(

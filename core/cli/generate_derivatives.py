@@ -20,7 +20,7 @@ from core.terminal.launch import Exit
 from core.terminal.options import force_option
 
 if TYPE_CHECKING:
-    from core.generate.derivatives import Problem
+    from core.derivatives.generator import Problem
 
 
 class _UncheckedError(Exception):
@@ -47,7 +47,7 @@ def derivatives(
     """Write functions to differentiate, in five tiers of difficulty."""
     from core.batch import Workers
     from core.cli.generating import announce, write_lines
-    from core.generate.derivatives import problems, tiers_named
+    from core.derivatives.generator import problems, tiers_named
 
     chosen, path = islice(problems(seed, tiers_named(tier)), count), out / "cases.jsonl"
     try:
@@ -60,8 +60,8 @@ def derivatives(
 
 
 def _line(problem: "Problem") -> bytes:
-    from core.calculus import differentiate
-    from core.model.canonical import json_line
+    from core.common.canonical import json_line
+    from core.derivatives import differentiate
 
     answer = differentiate(problem.latex, problem.variable)
     if answer.refusal:

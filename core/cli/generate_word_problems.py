@@ -22,7 +22,7 @@ from core.terminal.launch import Exit
 from core.terminal.options import force_option
 
 if TYPE_CHECKING:
-    from core.generate.word_problems import Settings
+    from core.stories import Settings
 
 _COUNT = re.compile(rb'"count": [0-9]+')
 _list_option = partial(click.option, multiple=True, metavar="LIST")
@@ -69,11 +69,11 @@ def word_problems(
     """Write word problems, each with its answer and worked steps."""
     from core.batch import Workers
     from core.cli.generating import announce, write_lines
-    from core.generate.word_problems import Settings
-    from core.generate.word_problems.plots import LANE, VERSION
-    from core.generate.word_problems.problem import SCHEMA_VERSION
-    from core.generate.word_problems.settings import read_names, read_range
-    from core.model.canonical import json_document
+    from core.common.canonical import json_document
+    from core.stories import Settings
+    from core.stories.plots import LANE, VERSION
+    from core.stories.problem import SCHEMA_VERSION
+    from core.stories.settings import read_names, read_range
 
     settings = Settings(
         steps=read_range("steps", steps),
@@ -105,7 +105,7 @@ def _is_recipe(recipe: bytes, path: Path) -> bool:
 
 
 def _line(seed: int, settings: "Settings", index: int) -> bytes:
-    from core.generate.word_problems import make_problem
-    from core.model.canonical import json_line
+    from core.common.canonical import json_line
+    from core.stories import make_problem
 
     return json_line(make_problem(seed, index, settings).to_json())

@@ -17,9 +17,9 @@ from core.cli.options import (
     sheet_option,
 )
 from core.cli.render import show_json, verdict_of
+from core.common.errors import InputError
 from core.files.decoding import Encoding
 from core.files.text import STANDARD_INPUT
-from core.model.errors import InputError
 from core.terminal import say
 from core.terminal.launch import Exit
 

@@ -10,10 +10,10 @@ from typing import Any
 from core.batch import Workers
 from core.cli.printing import BAD_ROW, Printed, Style, print_rows
 from core.cli.render import verdict_of
+from core.common.canonical import json_line
 from core.files.decimal_marks import as_decimal
 from core.files.rows import BadRow, Layout, Row, RowError, RowId
 from core.grading import Verdict, grade
-from core.model.canonical import json_line
 from core.terminal import warn
 from core.terminal.launch import Exit
 

@@ -19,8 +19,8 @@ def test(source: str) -> Exit:
 
     The grammar is english, v1 or a folder.
     """
+    from core.engine.examples import examples, outcome
     from core.engine.parse.grammar import load_grammar
-    from core.examples import examples, outcome
 
     grammar = load_grammar(source)
     home = _folder(grammar.blocks[-1].opening)

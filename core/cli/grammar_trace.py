@@ -12,8 +12,9 @@ from core.cli.options import (
     grammar_option,
 )
 from core.cli.render import section, show_refusal
+from core.common.errors import RefusalError, Span
+from core.engine.model.work import budget_for
 from core.files.decoding import Encoding
-from core.model.errors import RefusalError, Span
 from core.terminal import say
 from core.terminal.launch import Exit
 
@@ -31,9 +32,9 @@ def trace(text: str, grammar: str, encoding: Encoding) -> Exit:
 
     TEXT is the sentences; - reads standard input.
     """
+    from core.common.canonical import printable
     from core.engine.parse.grammar import load_grammar
     from core.engine.parse.tokens import tokenize
-    from core.model.canonical import printable
 
     loaded, text = load_grammar(grammar), printable(given_text(text, encoding))
     try:
@@ -55,18 +56,17 @@ def trace(text: str, grammar: str, encoding: Encoding) -> Exit:
 def _trace_forms(text: str, grammar: "Grammar") -> None:
     """Show the forms of each reading and, if a question is asked, the verdicts of its totals."""
     from core.cli.grammar_forms import form_lines, verdict_lines
-    from core.engine.model.effort import Effort
     from core.engine.reading import readings
     from core.engine.rules import derive
 
-    effort = Effort(text)
+    budget = budget_for(text)
     try:
-        found = [reading.forms for reading in readings(text, grammar, effort, asks=False)]
+        found = [reading.forms for reading in readings(text, grammar, budget, asks=False)]
         for number, forms in enumerate(found, 1):
             which = f", reading {number} of {len(found)}" if len(found) > 1 else ""
             section(f"Forms{which}", list(form_lines(forms)))
             if forms.question.end:
-                derivation = derive(forms, grammar.rulebook, grammar.lexicon, effort)
+                derivation = derive(forms, grammar.rulebook, grammar.lexicon, budget)
                 section(f"Totals{which}", list(verdict_lines(derivation)))
     except RefusalError as error:
         say()
@@ -74,7 +74,6 @@ def _trace_forms(text: str, grammar: "Grammar") -> None:
 
 
 def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> bool:
-    from core.engine.model.effort import Effort
     from core.engine.parse.parser import parse_sentence, rules_used
 
     say(("Sentence: ", "bold cyan"), text[tokens[0].span.start : tokens[-1].span.end])
@@ -87,7 +86,7 @@ def _trace_sentence(text: str, tokens: list["Token"], grammar: "Grammar") -> boo
     ]
     section("Rules", rules)
     try:
-        readings = parse_sentence(tokens, grammar, Effort(text))
+        readings = parse_sentence(tokens, grammar, budget_for(text))
     except RefusalError as error:
         say()
         show_refusal(error.refusal, text)

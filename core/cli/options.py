@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
+from core.common.errors import InputError
 from core.files.decoding import Encoding
 from core.files.overwriting import Guard
 from core.files.text import STANDARD_INPUT, display_name, read_text
-from core.model.errors import InputError
 from core.terminal.options import encoding_option_named
 
 DEFAULT_GRAMMAR = "english"

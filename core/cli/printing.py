@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from core.batch import Workers
 from core.batch.rows import map_rows
+from core.common.canonical import json_line
+from core.common.errors import InputError
 from core.files.rows import BadRow, Layout, Row, RowId
 from core.files.text import STANDARD_INPUT
-from core.model.canonical import json_line
-from core.model.errors import InputError
 from core.terminal import Piece, complain, emit, in_colour, line
 
 if TYPE_CHECKING:

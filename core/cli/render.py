@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from core.model.errors import Refusal, Span
+from core.common.errors import Refusal, Span
 from core.terminal import Piece, emit, say, visible, width
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _MOST_LINES = 4
 
 
 def show_json(value: object, indented: bool = False) -> None:
-    from core.model.canonical import json_document, json_line
+    from core.common.canonical import json_document, json_line
 
     emit(json_document(value) if indented else json_line(value))
 

@@ -23,10 +23,10 @@ from core.cli.options import (
     title_of,
 )
 from core.cli.render import show_answer, show_json, show_refusal
+from core.common.errors import InputError
 from core.files.decoding import Encoding
 from core.files.overwriting import Guard
 from core.files.text import STANDARD_INPUT, write_atomically
-from core.model.errors import InputError
 from core.terminal import warn
 from core.terminal.launch import Exit
 from core.terminal.options import force_option
@@ -116,7 +116,7 @@ def _solve_text(
             show_json(result.proof, indented=True)
             return Exit.PASSED
         else:
-            from core.model.canonical import json_document
+            from core.common.canonical import json_document
 
             write_atomically(proof, json_document(result.proof))
     if as_json:

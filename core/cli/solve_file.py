@@ -6,9 +6,9 @@ from pathlib import Path
 from core.batch import Engine, Workers
 from core.cli.bank import Bank, solution_card
 from core.cli.printing import BAD_ROW, Printed, Style, print_rows
+from core.common.canonical import json_line
 from core.engine.pipeline import Refused, Solved
 from core.files.rows import BadRow, Layout, Row, RowId
-from core.model.canonical import json_line
 from core.pages.cards import bad_row_card
 from core.terminal import Piece, warn
 from core.terminal.launch import Exit

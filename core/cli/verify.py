@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from core.cli.options import encoding_option
+from core.common import limits
+from core.common.errors import InputError
 from core.files.decoding import Encoding
 from core.files.text import display_name
-from core.model import limits
-from core.model.errors import InputError
 from core.terminal import say
 from core.terminal.launch import Exit
 

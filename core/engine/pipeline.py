@@ -6,13 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+from core.common.budget import Budget
+from core.common.canonical import printable
+from core.common.errors import NOWHERE, Code, InputError, Refusal, RefusalError, Span, ambiguous
 from core.engine.diagnosis import why_open, why_untrue
 from core.engine.explain import Explanation, explain
-from core.engine.model.effort import Effort
 from core.engine.model.grounds import Source, labels_of
 from core.engine.model.proof import Proof
 from core.engine.model.proof_format import proof_from_json, proof_to_json
-from core.engine.model.proof_work import Budget
+from core.engine.model.proof_work import ProofBudget
+from core.engine.model.work import budget_for
 from core.engine.parse.grammar import BUILT_IN, DEFAULT, Grammar, load_grammar
 from core.engine.reading import Reading, readings
 from core.engine.rules import check_relevance, derive, grounds_of, miscitation
@@ -20,8 +23,6 @@ from core.engine.solver import OpenError, UntrueError, prove
 from core.engine.units import load_units
 from core.engine.verifier import find_fault
 from core.engine.wording import read_back
-from core.model.canonical import printable
-from core.model.errors import NOWHERE, Code, InputError, Refusal, RefusalError, Span, ambiguous
 
 # These blame the story, which is fair only if no other reading of it has an answer.
 FAULTS_OF_THE_STORY = (Code.UNDERDETERMINED, Code.IMPOSSIBLE, Code.CONTRADICTORY)
@@ -118,7 +119,7 @@ def verify(proof: dict[str, Any], grammar: str | Path | None = None) -> str | No
 
 def recheck(stored: dict[str, Any], grammar: Grammar | None = None) -> Recheck:
     """Do what `verify` does, and also say what the proof was checked against."""
-    budget = Budget()
+    budget = ProofBudget()
     proof = proof_from_json(stored, budget)
     fault = find_fault(proof, load_units(), budget)
     if fault or proof.grounds is None:
@@ -164,11 +165,11 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
 
 def agreed_proof(text: str, grammar: Grammar) -> Proof:
     """Prove every reading of a text. All that survive grammar and types must give one answer."""
-    effort = Effort(text)
+    budget = budget_for(text)
     outcomes: list[tuple[Reading, Proof | RefusalError]] = []
-    for reading in readings(text, grammar, effort):
+    for reading in readings(text, grammar, budget):
         try:
-            outcomes.append((reading, proof_of(reading, grammar, effort)))
+            outcomes.append((reading, proof_of(reading, grammar, budget)))
         except RefusalError as error:
             if error.refusal.code not in FAULTS_OF_THE_STORY:
                 raise
@@ -181,13 +182,13 @@ def agreed_proof(text: str, grammar: Grammar) -> Proof:
     return first
 
 
-def proof_of(reading: Reading, grammar: Grammar, effort: Effort) -> Proof:
+def proof_of(reading: Reading, grammar: Grammar, budget: Budget) -> Proof:
     """Take one reading through the rules, the solver and the verifier."""
     lexicon = grammar.lexicon
-    apply_rules = partial(derive, rulebook=grammar.rulebook, lexicon=lexicon, effort=effort)
+    apply_rules = partial(derive, rulebook=grammar.rulebook, lexicon=lexicon, budget=budget)
     derivation = apply_rules(reading.forms)
     try:
-        proof = prove(derivation.graph, lexicon.units, effort)
+        proof = prove(derivation.graph, lexicon.units, budget)
     except OpenError as error:
         raise why_open(reading, derivation, error.known, apply_rules) from None
     except UntrueError as error:

@@ -8,8 +8,8 @@ from functools import cache
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from core.data import data_folder
-from core.model.exact import Exact, narrowed
+from core.common.data import data_folder
+from core.common.exact import Exact, narrowed
 
 if TYPE_CHECKING:
     import pint

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from core.batch import Workers
+from core.common.errors import InputError
 from core.evals.lane import Options
 from core.evals.leaderboard.ranking import Leaderboard, leaderboard
 from core.evals.leaderboard.runs import find_reports, read_runs
@@ -15,7 +16,6 @@ from core.evals.report import FILE, Report
 from core.evals.runner import run_lane, write_run
 from core.files.columns import Layout
 from core.files.decoding import UTF_8, Encoding
-from core.model.errors import InputError
 
 
 def evaluate(

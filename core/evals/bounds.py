@@ -3,8 +3,8 @@
 import json
 from typing import Any, TypeVar
 
+from core.common import limits
 from core.files.records import RowError
-from core.model import limits
 
 T = TypeVar("T")
 

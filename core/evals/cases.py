@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from core.common.errors import InputError
 from core.evals.lane import Case, Cases, Notify, Options
 from core.evals.manifest import Manifest
 from core.files.download import cached
 from core.files.rows import BadRow, Row, RowError, noting_repeats, read_rows
-from core.model.errors import InputError
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
 
-from core.checking import judge_result
+from core.audit.checking import judge_result
 from core.engine.pipeline import Refused, Solved
 from core.evals.cases import read_cases
 from core.expr.errors import TooLargeError, UnreadableError

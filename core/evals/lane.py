@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from core.batch import Engine
+from core.common.canonical import read_exact
 from core.engine.pipeline import Refused, Solved
 from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
 from core.files.rows import BadRow, Layout, RowId
-from core.model.canonical import read_exact
 
 Notify = Callable[[str], None]  # tells the user something that does not stop the run
 

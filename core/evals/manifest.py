@@ -9,11 +9,11 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from core.data import data_folder
+from core.common.data import data_folder
+from core.common.errors import InputError
 from core.engine.parse.grammar import BUILT_IN, DEFAULT
 from core.files.download import Download
 from core.files.text import read_text
-from core.model.errors import InputError
 
 SCHEMA_VERSION = 1
 FILE = "lane.toml"

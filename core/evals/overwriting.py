@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from core.common.canonical import json_line
 from core.evals import page
 from core.evals.lane import Outcome
 from core.evals.models import journal
 from core.evals.report import FILE, Report
 from core.files.overwriting import Guard, mostly_within
-from core.model.canonical import json_line
 from core.pages.document import is_page
 
 

@@ -6,10 +6,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from core.common.canonical import json_line
 from core.evals.intervals import bounded_mean, wilson
 from core.evals.lane import Outcome, score_of
 from core.evals.report import Report
-from core.model.canonical import json_line
 from core.pages.cards import Card, Fact, gist_of, refusal_group
 from core.pages.charts import Chart, Rate
 from core.pages.document import listing, write_page

@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 
+from core.common.canonical import json_document, json_line
 from core.evals.lane import Cases, Lane, Outcome
 from core.evals.manifest import Criterion, Manifest, Metrics
 from core.evals.replies import TOKEN_COUNTS
@@ -16,7 +17,6 @@ from core.evals.responses import Responses
 from core.evals.verdicts import reply_metrics
 from core.files.rows import BadRow
 from core.files.text import read_lines
-from core.model.canonical import json_document, json_line
 
 SCHEMA_VERSION = 1
 FILE = "report.json"

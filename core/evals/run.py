@@ -8,9 +8,9 @@ from typing import Any
 import click
 from click import IntRange, option
 
+from core.common.errors import InputError
 from core.evals.models.model import Model
 from core.files.decoding import Encoding
-from core.model.errors import InputError
 from core.terminal import say, warn
 from core.terminal.launch import Exit, launch
 from core.terminal.options import encoding_option_named, force_option

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from core.batch import Workers
+from core.common.errors import InputError
 from core.evals.lane import Cases, Lane, Notify, Options, Outcome, Prompts
 from core.evals.lanes import open_lane
 from core.evals.leaderboard.likeness import task_of
@@ -24,7 +25,6 @@ from core.files.decoding import UTF_8, Encoding
 from core.files.overwriting import Guard
 from core.files.rows import id_key
 from core.files.text import drafted
-from core.model.errors import InputError
 from core.terminal import progress
 
 T = TypeVar("T")

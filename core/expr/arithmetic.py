@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from core.common.limits import ARITHMETIC_STEPS, EXACT_BITS
 from core.expr.errors import TooLargeError, UndefinedError
-from core.model.limits import ARITHMETIC_STEPS, EXACT_BITS
 
 Value = Any  # a Fraction, or an mpf or mpc, for which mpmath has no types
 

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from core.common.limits import WORKING_BITS
 from core.expr.arithmetic import Budget, Value, is_real
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError
 from core.expr.evaluate import Point, evaluate
@@ -18,7 +19,6 @@ from core.expr.tree import (
     difference,
     walk,
 )
-from core.model.limits import WORKING_BITS
 
 _ENOUGH_POINTS = 6
 _PROBE_BITS = 2_048  # further points only look for another branch, and e^x is dear at a far one

@@ -14,4 +14,4 @@ class UndecidedError(Exception):
 
 
 class TooLargeError(UndecidedError):
-    """The work would pass one of the bounds in `core.model.limits`."""
+    """The work would pass one of the bounds in `core.common.limits`."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce
 
+from core.common.limits import WORKING_BITS
 from core.expr.arithmetic import Arithmetic, Budget, Value
 from core.expr.errors import TooLargeError, UndefinedError
 from core.expr.functions import apply, constant
@@ -22,7 +23,6 @@ from core.expr.tree import (
     Symbol,
     Unknown,
 )
-from core.model.limits import WORKING_BITS
 
 Point = Mapping[str, Fraction]
 

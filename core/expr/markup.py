@@ -4,9 +4,9 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from core.common.limits import EXPRESSION_CHARACTERS
 from core.expr.errors import TooLargeError
 from core.expr.notation import load_notation
-from core.model.limits import EXPRESSION_CHARACTERS
 
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿˣ", "₀₁₂₃₄₅₆₇₈₉ₙ"
 _SCRIPTS = str.maketrans(_RAISED + _LOWERED, "0123456789+-nx0123456789n")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from core.data import data_folder
+from core.common.data import data_folder
 
 
 class Token(NamedTuple):

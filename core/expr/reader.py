@@ -7,6 +7,7 @@ from typing import Any, cast
 from lark import Lark, UnexpectedToken
 from lark.lexer import Lexer
 
+from core.common.limits import EXPRESSION_DEPTH
 from core.expr.builder import Builder
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.markup import strip_markup
@@ -14,7 +15,6 @@ from core.expr.notation import Token, read_data
 from core.expr.scanner import scan
 from core.expr.terminals import END, settle
 from core.expr.tree import Node, depth
-from core.model.limits import EXPRESSION_DEPTH
 
 
 def read(text: str) -> Node:

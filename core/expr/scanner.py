@@ -3,10 +3,10 @@
 import re
 from fractions import Fraction
 
+from core.common.limits import LITERAL_DIGITS
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.notation import Token, load_notation
 from core.expr.tree import Number
-from core.model.limits import LITERAL_DIGITS
 
 _PIECE = re.compile(
     r"(?P<number>\.?[0-9])|(?P<letters>[A-Za-z]+)"

@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Iterator
 from typing import IO, Any
 
+from core.common import limits
 from core.files.records import ENTITIES, FormatError
-from core.model import limits
 
 _CHUNK = 2**16
 _STREAMED = re.compile(rb"[<:](?:row|si)[ />]")

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 
+from core.common import limits
+from core.common.errors import InputError
 from core.files.decimal_marks import MARKS
 from core.files.decoding import UTF_8, Encoding
-from core.model import limits
-from core.model.errors import InputError
 
 # Other names for a field, in order of preference. Two names of one rank are rivals.
 # A name such as "body+question" is two columns, read as one text.

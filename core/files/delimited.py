@@ -4,10 +4,10 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, takewhile
 
+from core.common import limits
 from core.files.columns import Layout
 from core.files.records import TOO_LONG
 from core.files.tables import Cells, Header, bounded, find_header
-from core.model import limits
 
 SEPARATORS = ",;\t|"
 _UNDIVIDED = "\x1f"  # a separator that no text holds

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.common.errors import InputError
 from core.files.text import write_atomically
-from core.model.errors import InputError
 
 _TIMEOUT = 30
 _MOST_BYTES = 2**28

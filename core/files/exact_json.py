@@ -7,11 +7,11 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from core.common import limits
+from core.common.canonical import brief
+from core.common.errors import InputError
 from core.files.decoding import UTF_8, Encoding
 from core.files.text import display_name, read_text
-from core.model import limits
-from core.model.canonical import brief
-from core.model.errors import InputError
 
 TOO_MANY_VALUES = f"the JSON has more than {limits.JSON_VALUES:,} values"
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from core.common.errors import InputError
 from core.files.text import writing
-from core.model.errors import InputError
 
 
 @contextmanager

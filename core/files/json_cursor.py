@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from core.common import limits
 from core.files.exact_json import TOO_MANY_VALUES
 from core.files.records import ENDLESS
-from core.model import limits
 
 _IN_STRING = r'(?:[^"\\]++|\\.)*+'
 _STRING = re.compile(_IN_STRING, re.DOTALL)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from core.common import limits
 from core.files.columns import Layout, listed
 from core.files.exact_json import JsonSizeError, parse_json
 from core.files.json_cursor import Cursor
 from core.files.lines import first_line, is_blank, lines_of, without_lines
 from core.files.records import TOO_LONG, FormatError, Record, fatal
-from core.model import limits
 
 _JSON_LINES = 'write one JSON object a line, such as {"id": "a", "problem": "..."}'
 _WRAPPER = "; a wrapper counts as one row, so save its list alone"

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.common.errors import InputError
 from core.files.text import STANDARD_INPUT, writing
-from core.model.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from decimal import Decimal
 from functools import partial
 from typing import IO, Any
 
+from core.common import limits
 from core.files.archives import check_expansion
 from core.files.records import TOO_LONG, FormatError, Record, Unusable
-from core.model import limits
 
 _BATCH_ROWS = 1_024
 _BATCH_BYTES = 2**27

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from core.common import limits
 from core.files.records import TOO_LONG, TOO_TALL, Record
-from core.model import limits
 
 _LIST_MARK = re.compile(r"^(?:\(?[0-9]{1,6}[.)]|[-*•])\s+(?=[A-Z])")
 _CUT_SHORT = re.compile(r"[\w,]")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
+from core.common import limits
 from core.files.decimal_marks import Notation
-from core.model import limits
 
 T = TypeVar("T")
 

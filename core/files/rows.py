@@ -9,13 +9,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
+from core.common import limits
 from core.files.columns import Layout, rivalry
 from core.files.decimal_marks import Notation
 from core.files.formats import read_records
 from core.files.records import TOO_WIDE, RowError, Unusable, short
 from core.files.spoiled import spoiled
 from core.files.text import display_name
-from core.model import limits
 
 __all__ = [
     "BadRow",

@@ -6,10 +6,10 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from core.common import limits
 from core.files.columns import Layout, folded, listed
 from core.files.decimal_marks import notation_of
 from core.files.records import TOO_LONG, TOO_WIDE, FormatError, Record, Unusable
-from core.model import limits
 
 HEADER_REACH = 50  # rows that are not empty
 _SAMPLE = 1_000  # rows that are read ahead, to see how numbers are written

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from core.common import limits
+from core.common.errors import InputError
 from core.files.decoding import UTF_8, Encoding, decoded_blocks
 from core.files.records import FormatError
-from core.model import limits
-from core.model.errors import InputError
 
 STANDARD_INPUT = "-"
 

@@ -8,12 +8,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import IO, Any
 
+from core.common import limits
 from core.files.archives import WatchedZip
 from core.files.columns import Layout, folded
 from core.files.records import FormatError, Record, Unusable
 from core.files.spoiled import AS_TEXT
 from core.files.tables import Cell, Cells, bounded, find_header, no_header, table_records
-from core.model import limits
 
 _ESCAPE = re.compile("_x(00[0-7][0-9A-Fa-f])_")  # how a workbook stores a control character
 _CALCULATION = re.compile(rb"<(?:\w+:)?calcPr\b[^>]*>")

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from xml.parsers import expat
 
+from core.common import limits
 from core.files.columns import Layout
 from core.files.records import ENDLESS, ENTITIES, TOO_LONG, FormatError, Record, Unusable, fatal
-from core.model import limits
 
 _FEED = 2**20  # characters at a time: expat scans an unfinished tag again at each call
 

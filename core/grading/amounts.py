@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import takewhile
 
+from core.common.decimals import show
+from core.common.limits import EXPRESSION_CHARACTERS
 from core.engine.units import COUNT, Scale, load_units
 from core.expr.equality import Comparer
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
@@ -25,8 +27,6 @@ from core.grading.answer import Answer, read_answer
 from core.grading.given import float_error
 from core.grading.measures import is_amount, total_of
 from core.grading.shapes import is_group
-from core.model.decimals import show
-from core.model.limits import EXPRESSION_CHARACTERS
 
 PERCENT, DOZEN = Scale(Fraction(1, 100)), Scale(Fraction(12))
 

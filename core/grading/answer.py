@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from core.common.limits import EXPRESSION_CHARACTERS
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.reader import parse
 from core.expr.scanner import scan
@@ -15,7 +16,6 @@ from core.grading.passages import is_passage, read_passage
 from core.grading.shapes import is_group, is_list, shaped
 from core.grading.tidying import tidy, with_notation, without_declarations
 from core.grading.wording import Letters, Wording
-from core.model.limits import EXPRESSION_CHARACTERS
 
 _SIMPLE = re.compile(
     r"-?(?:([0-9]{1,99})|\\d?frac(?:\{([0-9]{1,99})\}\{([0-9]{1,99})\}|([0-9])([0-9])))"

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from core.common.limits import LIST_ITEMS
 from core.grading.sentences import Span
 from core.grading.surroundings import prose
 from core.grading.vocabulary import load_vocabulary
-from core.model.limits import LIST_ITEMS
 
 _COMMAND = r"\\(?:boxed|fbox|framebox)"
 _OPENING = re.compile(_COMMAND + r"(?:\s{0,9}\{| ?(-?[0-9][0-9.]{0,99}(?<!\.))(?![\w^/\\]))")

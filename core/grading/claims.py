@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from core.common.limits import ANNOUNCEMENTS, EXPRESSION_CHARACTERS, WORK_CHARACTERS
 from core.expr.errors import TooLargeError
 from core.grading.sentences import Clause, Sentence, Span, sentences
 from core.grading.stance import Cue
 from core.grading.vocabulary import load_vocabulary
-from core.model.limits import ANNOUNCEMENTS, EXPRESSION_CHARACTERS, WORK_CHARACTERS
 
 _WINDOW = 2 * EXPRESSION_CHARACTERS  # prose further than this from an end or a marker is not read
 _PAST_MARKER = re.compile(r"(?:[\s:：]|\*\*(?=\s)|\}|\\q?quad)*+")

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, partial
 
+from core.common.limits import ANNOUNCEMENTS, EXPRESSION_CHARACTERS
 from core.grading.boxes import find_boxes, last_answer, scattered_answer
 from core.grading.claims import Wanted, announcements, closing_claim
 from core.grading.moods import Mood, is_digression, mood_of
@@ -17,7 +18,6 @@ from core.grading.replies import poses_problem, reply_in
 from core.grading.sentences import Span
 from core.grading.standing import Doubt, Standing, is_label
 from core.grading.surroundings import prose, whole_amount, with_unit
-from core.model.limits import ANNOUNCEMENTS, EXPRESSION_CHARACTERS
 
 _NOTHING = re.compile(r"(?:[\s$,*}]|\.(?!\.\.)|\\[]),;! \\]|\\end\{[a-z*]+\})*+")
 # The rest of the formula that an answer stands in, as far as its closing delimiter.

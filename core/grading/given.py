@@ -6,9 +6,9 @@ from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
 
+from core.common.errors import InputError
+from core.common.limits import EXACT_BITS, RESPONSE_CHARACTERS
 from core.expr.errors import TooLargeError
-from core.model.errors import InputError
-from core.model.limits import EXACT_BITS, RESPONSE_CHARACTERS
 
 Numeric = int | float | Decimal | Fraction
 

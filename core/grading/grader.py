@@ -4,6 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
+from core.common.limits import EXPRESSION_CHARACTERS
 from core.expr.equality import Comparer, infinite_sign
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError, UnreadableError
 from core.expr.stack import with_room
@@ -22,7 +23,6 @@ from core.grading.shapes import is_group, is_list
 from core.grading.statements import is_rounding
 from core.grading.unfinished import is_copied, is_undone
 from core.grading.words import letter_of
-from core.model.limits import EXPRESSION_CHARACTERS
 
 _ROUNDING = Fraction(1, 100_000)  # relative: decimals as close as this are one value said twice
 SAME_VALUE = "the answer equals the gold"

@@ -6,12 +6,12 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property
 
+from core.common.limits import TEXT_CHARACTERS
 from core.engine.parse.numerals import BELOW_TWENTY
 from core.engine.units import Scale, Unit, load_units
 from core.expr.errors import TooLargeError, UnreadableError
 from core.grading.amounts import Amount, read_amount, respelled
 from core.grading.vocabulary import UNIT_TABLES
-from core.model.limits import TEXT_CHARACTERS
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z0-9]|how\b|what\b|find\b)")
 _ASKS = re.compile(r"\?|^\W*(?:find|calculate|compute|determine|work out|convert)\b", re.IGNORECASE)

@@ -9,6 +9,7 @@ from functools import cmp_to_key, partial, reduce
 from itertools import islice
 from operator import and_, or_
 
+from core.common.limits import LIST_ITEMS
 from core.expr.equality import Comparer, infinite_sign
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError
 from core.expr.evaluate import Point
@@ -36,7 +37,6 @@ from core.expr.tree import (
     walk,
 )
 from core.grading.equations import MIRRORED
-from core.model.limits import LIST_ITEMS
 
 REALS = Constant("reals")
 _INTERVALS = ("()", "[]", "(]", "[)")

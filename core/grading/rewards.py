@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from core.common.errors import InputError
+from core.common.limits import RESPONSE_CHARACTERS
 from core.grading.declines import declines
 from core.grading.given import Numeric
 from core.grading.grader import grade
 from core.grading.result import Verdict
-from core.model.errors import InputError
-from core.model.limits import RESPONSE_CHARACTERS
 
 _GOLD_COLUMNS = ("gold", "ground_truth", "answer", "solution")
 _PROBLEM_FIELDS = ("prompt", "problem", "question")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import product
 
+from core.common.limits import FREE_SIGNS, LIST_ITEMS, SPELLED_NODES
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.printer import to_text
 from core.expr.tree import (
@@ -24,7 +25,6 @@ from core.expr.tree import (
     rewrite,
     walk,
 )
-from core.model.limits import FREE_SIGNS, LIST_ITEMS, SPELLED_NODES
 
 EMPTY = Group("{}", ())
 TUPLES = ("()", "[]", "<>")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from core.common.limits import EXPRESSION_CHARACTERS
 from core.expr.equality import infinite_sign
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.tree import (
@@ -31,7 +32,6 @@ from core.grading.names import is_name
 from core.grading.sentences import sentences
 from core.grading.shapes import is_group
 from core.grading.vocabulary import load_vocabulary
-from core.model.limits import EXPRESSION_CHARACTERS
 
 # Of the problem's end. A prompt with worked examples puts its own problem last.
 _PROBLEM_CHARACTERS = EXPRESSION_CHARACTERS // 2

@@ -6,9 +6,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
+from core.common.errors import Span
 from core.engine.model.proof import Proof
 from core.engine.pipeline import Refused, Solved
-from core.model.errors import Span
 
 _NUMERAL = re.compile(r"\d+(?:[.,/]\d+)*")
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
-from core.model.limits import TYPESET_CHARACTERS, TYPESET_COMMANDS, TYPESET_DEPTH, TYPESET_OPENINGS
+from core.common.limits import TYPESET_CHARACTERS, TYPESET_COMMANDS, TYPESET_DEPTH, TYPESET_OPENINGS
 
 _REMEMBERED_CHARACTERS = 100  # so that the cache is bounded in bytes
 

@@ -13,7 +13,7 @@ from typing import NoReturn
 
 import click
 
-from core.model.errors import InputError
+from core.common.errors import InputError
 from core.terminal.output import ClosedPipeError, abandon, complain, emit, sending
 
 _TIDYING = 2  # seconds after a signal in which another is ignored

@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, TextIO
 
-from core.model.errors import InputError
+from core.common.errors import InputError
 
 if TYPE_CHECKING:
     from core.terminal.bar import Bar

@@ -16,7 +16,7 @@ import pytest
 
 from core.batch import Workers, cluster, remote
 from core.cli import main, printing
-from core.model.errors import InputError
+from core.common.errors import InputError
 
 ROOT = Path(__file__).parents[2]
 LOCAL = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}

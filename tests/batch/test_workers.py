@@ -10,7 +10,7 @@ import pytest
 
 from core.batch import Engine, Workers
 from core.batch.chunks import Cutter, Done
-from core.model.errors import InputError
+from core.common.errors import InputError
 
 each_crew = pytest.mark.parametrize("workers", [Workers(), Workers(2)], ids=["alone", "pool"])
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from core.common.errors import InputError
 from core.evals.run import main as run_lane
 from core.files.journal import append_line
-from core.model.errors import InputError
 
 ROOT = Path(__file__).parents[2]
 GENERATE = "generate word-problems --seed 1 --count 1000000 --out ."

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from core.common.errors import InputError
 from core.evals import evaluate
-from core.model.errors import InputError
 
 FIGS = "Zoë had 9 figs. She ate 2. How many figs are left?"
 PEARS = "Bo had 5 pears. He ate 2. How many pears are left?"

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from core.generate.chainmath import generate_chainmath
+from core.chainmath.generator import generate_chainmath
 
 
 def answers(seed, most_difficulty=5):

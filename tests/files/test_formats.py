@@ -12,9 +12,9 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
+from core.common.errors import InputError
 from core.files.csv_output import csv_writer
 from core.files.rows import BadRow, Layout, read_rows
-from core.model.errors import InputError
 
 NEEDS = ("problem", "answer")
 FIRST, SECOND = "Zoë has 5, or so. How many?", "Bo has 2. How many?"

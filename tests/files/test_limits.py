@@ -12,11 +12,11 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
+from core.common import limits
+from core.common.errors import InputError
 from core.files import decoding, delimited
 from core.files.rows import BadRow, Layout, read_rows
 from core.files.text import read_text
-from core.model import limits
-from core.model.errors import InputError
 
 GOOD = '{"problem": "Ok"}'
 
@@ -204,7 +204,7 @@ def test_a_file_that_is_read_whole(tmp_path, lower):
 
 SMALL_STACK = """
 import threading
-from core.chain.answers import read_sheet
+from core.chainmath.answers import read_sheet
 from core.files.exact_json import parse_json
 
 def work():

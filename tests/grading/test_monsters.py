@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import core
-from core.calculus.comparison import Comparison
-from core.calculus.reading import read_function
+from core.derivatives.comparison import Comparison
+from core.derivatives.reading import read_function
 from core.expr.errors import TooLargeError
 from core.expr.reader import read
 from core.expr.stack import with_room

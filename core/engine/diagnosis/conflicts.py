@@ -8,6 +8,7 @@ that does not come out, or a share among nobody.
 from collections.abc import Iterator
 from dataclasses import replace
 
+from core.common.errors import Code, RefusalError, Span
 from core.engine.diagnosis.facts import COMPARISONS, MONEY, RATES, Facts, is_named, parties
 from core.engine.diagnosis.flaws import Conflict, FlawError, pointing_at
 from core.engine.model.forms import DURATIONS, Lot, Overlap, Relation, Sort
@@ -15,7 +16,6 @@ from core.engine.model.grounds import HELD, Use
 from core.engine.reading import Reading
 from core.engine.rules import Derivation
 from core.engine.solver.search import Breach, UntrueError
-from core.model.errors import Code, RefusalError, Span
 
 
 def why_untrue(reading: Reading, derivation: Derivation, error: UntrueError) -> RefusalError:

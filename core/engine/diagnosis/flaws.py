@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from core.common.errors import Code, Refusal, RefusalError, Span
 from core.engine.model.graph import Quantity
-from core.model.errors import Code, Refusal, RefusalError, Span
 
 
 class Witness(NamedTuple):

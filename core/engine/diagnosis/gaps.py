@@ -8,6 +8,7 @@ could be the one that is wanted.
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
+from core.common.errors import Code, RefusalError, missing
 from core.engine.diagnosis.facts import (
     Facts,
 )
@@ -20,7 +21,6 @@ from core.engine.model.grounds import HELD, LOSS, Question, Reason, Verdict
 from core.engine.reading import Reading
 from core.engine.rules import Derivation
 from core.engine.solver.search import forced_values
-from core.model.errors import Code, RefusalError, missing
 
 _DOUBTS = {
     Reason.UNREAD: (Code.OUT_OF_GRAMMAR, "no rule says what this does to {}"),

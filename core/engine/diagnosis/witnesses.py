@@ -6,12 +6,12 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
+from core.common import limits
+from core.common.errors import RefusalError
 from core.engine.diagnosis.flaws import Gap, Witness
 from core.engine.model.graph import MathProblemGraph, Quantity
 from core.engine.solver.search import forced_values
 from core.engine.units import Units
-from core.model import limits
-from core.model.errors import RefusalError
 
 _FEWEST_TRIALS = 8  # enough for one gap in the longest story
 _RUN = 12  # so many values in a row hold a multiple of every divisor that stories often use

@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
+from core.common.decimals import show
 from core.engine.model.proof import Proof, support
 from core.engine.units import Units
 from core.engine.wording.numbers import Numbers, fraction, is_fraction, is_mixed
-from core.model.decimals import show
 
 
 def written(value: Fraction, unit: str, text: str, units: Units) -> str:

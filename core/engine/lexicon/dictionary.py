@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from core.model.closure import reachable
+from core.common.closure import reachable
 
 _PHYSICAL = ("object", "food", "substance", "material")  # their first senses
 

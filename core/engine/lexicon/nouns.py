@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
+from core.common.closure import reachable
 from core.engine.lexicon.dictionary import Dictionary
 from core.engine.lexicon.pages import Block, entries, listed
 from core.engine.model.forms import Overlap
-from core.model.closure import reachable
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from core.model.errors import InputError
+from core.common.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from core.model.errors import Span
+from core.common.errors import Span
 
 COUNT = "count"  # the measure of how many things a lot has
 NUMBER = "number"  # the one measure of a relation

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from core.model.errors import Span
+from core.common.errors import Span
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from core.common.errors import Span
 from core.engine.model.forms import Amount, Forms, Lot, Measure, Overlap, Relation, Thing
-from core.model.errors import Span
 
 HELD, GAIN, LOSS, TOUCH, HARMLESS = "held", "gain", "loss", "touch", "harmless"
 EFFECTS = (HELD, GAIN, LOSS, TOUCH, HARMLESS)  # the views that totals of stocks know

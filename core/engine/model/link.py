@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from core.common.errors import Span
 from core.engine.model.proof import Proof
-from core.model.errors import Span
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from core.common.errors import Span
 from core.engine.model.graph import MathProblemGraph
 from core.engine.model.grounds import Grounds
-from core.model.errors import Span
 
 
 @dataclass(frozen=True)

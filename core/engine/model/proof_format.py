@@ -5,14 +5,14 @@ from typing import Any, TypeVar, get_type_hints
 
 import msgspec
 
+from core.common import limits
+from core.common.canonical import brief, read_exact
+from core.common.errors import InputError
 from core.engine.model.forms import Forms, Lot, Relation
 from core.engine.model.graph import MathProblemGraph
 from core.engine.model.grounds import Grounds
 from core.engine.model.proof import Proof
-from core.engine.model.proof_work import ITEM, Budget, charge_for_checking, too_large
-from core.model import limits
-from core.model.canonical import brief, read_exact
-from core.model.errors import InputError
+from core.engine.model.proof_work import ITEM, ProofBudget, charge_for_checking, too_large
 
 FORMAT = "core-proof"
 VERSIONS = (1, 2)  # the second adds the grounds
@@ -36,7 +36,7 @@ def proof_to_json(proof: Proof) -> dict[str, Any]:
     return stored
 
 
-def proof_from_json(stored: Any, budget: Budget | None = None) -> Proof:
+def proof_from_json(stored: Any, budget: ProofBudget | None = None) -> Proof:
     """Rebuild a proof, if its shape and size allow. Whether it holds is the verifier's to say."""
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise InputError(f'this is not a proof: it lacks "format": "{FORMAT}"')
@@ -45,7 +45,7 @@ def proof_from_json(stored: Any, budget: Budget | None = None) -> Proof:
         raise InputError(
             f"the proof has schema_version {brief(version)}, and this release reads 1 and 2"
         )
-    budget = budget or Budget()
+    budget = budget or ProofBudget()
     _charge_for_reading(stored, budget)
     proof = _Reader(budget).proof(stored, version)
     if len(proof.graph.text) > limits.TEXT_CHARACTERS:
@@ -58,7 +58,7 @@ def proof_from_json(stored: Any, budget: Budget | None = None) -> Proof:
     return proof
 
 
-def _charge_for_reading(stored: object, budget: Budget) -> None:
+def _charge_for_reading(stored: object, budget: ProofBudget) -> None:
     """Pay for each value, level by level, before any is converted."""
     level = [stored]
     for _ in range(_DEPTH):
@@ -79,7 +79,7 @@ def _charge_for_reading(stored: object, budget: Budget) -> None:
 class _Reader:
     """Converts JSON values to the model. msgspec does all but tell a lot from a relation."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: ProofBudget) -> None:
         self.budget = budget
 
     def proof(self, stored: dict[str, Any], version: int) -> Proof:

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from core.common import limits
+from core.common.errors import InputError
 from core.engine.model.forms import Thing
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.grounds import Grounds, measures_of
 from core.engine.model.proof import Proof
-from core.model import limits
-from core.model.errors import InputError
 
 ITEM = 600  # a node, a premise or a term, if its numbers are short
 
@@ -22,7 +22,7 @@ _SUMS = (Op.ADD, Op.SUBTRACT, Op.TRANSFER, Op.COMPARE_ADDITIVE, Op.EQUAL)
 _RUN = re.compile(r"[\s-]+|\S+")
 
 
-class Budget:
+class ProofBudget:
     def __init__(self) -> None:
         self.spent = 0
         self.comparison = _COMPARISON  # which grows with the largest thing in the proof
@@ -41,7 +41,7 @@ def too_large(limit: str) -> InputError:
     return InputError(f"the proof is too large to check: the limit is {limit}")
 
 
-def charge_for_checking(proof: Proof, budget: Budget) -> None:
+def charge_for_checking(proof: Proof, budget: ProofBudget) -> None:
     """An id that names nothing costs nothing here: the verifier will stop at it."""
     graph = proof.graph
     given = [quantity for quantity in graph.quantities if quantity.value is not None]
@@ -66,7 +66,7 @@ def charge_for_checking(proof: Proof, budget: Budget) -> None:
         budget.spend(_long_work(terms, any(is_product for _, is_product in cited), multipliers))
 
 
-def _charge_for_grounds(grounds: Grounds, longest_run: int, budget: Budget) -> None:
+def _charge_for_grounds(grounds: Grounds, longest_run: int, budget: ProofBudget) -> None:
     measures = [measure for fact in grounds.forms.facts for measure in measures_of(fact)]
     for start, end in filter(None, (measure.span for measure in measures)):
         budget.spend(ITEM * max(end - start, 0) + 20 * longest_run)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from core.model.errors import NOWHERE, Span
+from core.common.errors import NOWHERE, Span
 
 T = TypeVar("T")
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from core.common.errors import NOWHERE, Span
 from core.engine.model.statements import Phrase, Role
-from core.model.errors import NOWHERE, Span
 
 
 @dataclass(frozen=True)

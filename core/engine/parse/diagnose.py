@@ -2,9 +2,9 @@
 
 from difflib import SequenceMatcher, get_close_matches
 
+from core.common.errors import Code, RefusalError, Span
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.tokens import Token
-from core.model.errors import Code, RefusalError, Span
 
 _BEFORE_A_UNIT = frozenset({"many", "much", "each", "more", "fewer"})
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
-from core.data import data_folder
+from core.common.data import data_folder
+from core.common.errors import InputError
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.dictionary import Dictionary, read_dictionary
 from core.engine.lexicon.lexicon import read_lexicon
@@ -20,7 +21,6 @@ from core.engine.parse.tokens import Token
 from core.engine.parse.vocabulary import Vocabulary
 from core.engine.units import load_units
 from core.files.text import read_text
-from core.model.errors import InputError
 
 BUILT_IN = ("v1", "english")
 DEFAULT = "english"

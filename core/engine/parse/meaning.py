@@ -15,6 +15,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import MISSING, fields
 from typing import Any
 
+from core.common.errors import Span
 from core.engine.model.statements import (
     Comparison,
     Fact,
@@ -25,7 +26,6 @@ from core.engine.model.statements import (
     assembled,
 )
 from core.engine.parse.clause import Clause
-from core.model.errors import Span
 
 Meaning = Callable[[Sequence[Any], Span], Any]  # of the values of a rule's parts, in order
 State = dict[str, Any]  # a record's fields

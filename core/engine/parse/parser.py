@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from core.engine.model.effort import Effort
+from core.common.budget import Budget
+from core.common.errors import Span
 from core.engine.parse.diagnose import diagnose
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.rules import START, Production
 from core.engine.parse.tokens import Token
-from core.model.errors import Span
 
 
-def parse_sentence(tokens: list[Token], grammar: Grammar, effort: Effort) -> list[tuple[Any, ...]]:
+def parse_sentence(tokens: list[Token], grammar: Grammar, budget: Budget) -> list[tuple[Any, ...]]:
     """Return the records of each parse. Refuse a sentence that has none."""
     plan = grammar.plan(tokens)
-    effort.spend(plan.cost)
+    budget.spend(plan.cost)
     values = plan.meanings(tokens)
     if not values:
         raise diagnose(tokens, plan.reached, grammar)

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
+from core.common import limits
+from core.common.errors import Code, RefusalError, Span
 from core.engine.parse.chart import Constituent, Forest
 from core.engine.parse.meaning import ClashError
 from core.engine.parse.rules import START, Production
 from core.engine.parse.tokens import Token
-from core.model import limits
-from core.model.errors import Code, RefusalError, Span
 
 
 class Step(NamedTuple):

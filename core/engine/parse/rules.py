@@ -8,9 +8,9 @@ from functools import cached_property
 
 from lark import Lark, LarkError
 
+from core.common.errors import InputError
 from core.engine.lexicon.pages import Block, Line
 from core.engine.parse.meaning import Meaning, check_meaning, compile_meaning, read_meaning
-from core.model.errors import InputError
 
 START = "sentence"
 

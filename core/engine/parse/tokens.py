@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from fractions import Fraction
 from typing import NamedTuple
 
+from core.common import limits
+from core.common.errors import Code, RefusalError, Span, ambiguous
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Number
 from core.engine.parse.names import Names
@@ -18,8 +20,6 @@ from core.engine.parse.vocabulary import (
     is_only_a_verb,
 )
 from core.engine.parse.words import Word, sentences
-from core.model import limits
-from core.model.errors import Code, RefusalError, Span, ambiguous
 
 _ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)")
 _LETTER = re.compile(r".[0-9]*")

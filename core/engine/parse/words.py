@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from core.common.errors import Span
 from core.engine.lexicon import Lexicon
 from core.engine.parse.numerals import DENOMINATORS, NUMBER_WORDS
-from core.model.errors import Span
 
 # Each replacement keeps the length, and so every offset.
 _PLAIN = str.maketrans("’‘ʼ`´“”–‑‐\u200b\ufeff\u00ad", "'''''\"\"---   ")

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from core.engine.model.effort import Effort
+from core.common import limits
+from core.common.budget import Budget
+from core.common.errors import Code, MisreadingError, Refusal, RefusalError, Span
 from core.engine.model.forms import Forms
 from core.engine.model.statements import Fact, Phrase, Question, Scaling, Statement
 from core.engine.parse.grammar import Grammar
@@ -16,8 +18,6 @@ from core.engine.reading.owners import owners
 from core.engine.reading.phrases import nested
 from core.engine.reading.reader import Reader
 from core.engine.reading.story import Choices, Story
-from core.model import limits
-from core.model.errors import Code, MisreadingError, Refusal, RefusalError, Span
 
 _UNFOLDING_STEPS = 10  # for each token of each parse
 _READING_STEPS = 50  # for each statement of each reading
@@ -46,15 +46,15 @@ class _Sentence(NamedTuple):
         return Span(self.tokens[0].start, self.tokens[-1].end)
 
 
-def statements(tokens: list[Token], grammar: Grammar, effort: Effort) -> list[Parse]:
+def statements(tokens: list[Token], grammar: Grammar, budget: Budget) -> list[Parse]:
     """Return the statements of each parse of a sentence that survives grammar and types."""
-    return [parse for parse, _ in _parsed(tokens, grammar, effort).parses]
+    return [parse for parse, _ in _parsed(tokens, grammar, budget).parses]
 
 
-def _parsed(tokens: list[Token], grammar: Grammar, effort: Effort) -> _Sentence:
+def _parsed(tokens: list[Token], grammar: Grammar, budget: Budget) -> _Sentence:
     found, misreading = list[tuple[Parse, object]](), None
-    for parse in parse_sentence(tokens, grammar, effort):
-        effort.spend(_UNFOLDING_STEPS * len(tokens))
+    for parse in parse_sentence(tokens, grammar, budget):
+        budget.spend(_UNFOLDING_STEPS * len(tokens))
         try:
             unfolded = unfold(parse, grammar.lexicon)
         except MisreadingError as error:
@@ -71,17 +71,17 @@ def _parsed(tokens: list[Token], grammar: Grammar, effort: Effort) -> _Sentence:
 
 
 def readings(
-    text: str, grammar: Grammar, effort: Effort, *, asks: bool = True
+    text: str, grammar: Grammar, budget: Budget, *, asks: bool = True
 ) -> Iterator[Reading]:
     """Yield each reading of a text. If all clash in type, raise the first one's fault."""
-    sentences = [_parsed(tokens, grammar, effort) for tokens in tokenize(text, grammar.vocabulary)]
+    sentences = [_parsed(tokens, grammar, budget) for tokens in tokenize(text, grammar.vocabulary)]
     counted = _counted(sentences)
     choices, fallen, count = Choices(), list[RefusalError](), 0
     while True:
         if (count := count + 1) > limits.PROBLEM_READINGS:
             message = f"the text has more than {limits.PROBLEM_READINGS} readings"
             raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
-        story = Story(text, grammar.lexicon, choices, effort, counted)
+        story = Story(text, grammar.lexicon, choices, budget, counted)
         try:
             yield _read(story, sentences, choices, asks)
         except MisreadingError as error:
@@ -97,7 +97,7 @@ def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool
     for story.sentence, sentence in enumerate(sentences):
         options = list(enumerate(sentence.parses, 1))
         _, (chosen, parse) = story.choose(options, sentence.span, lambda o: f"as parse {o[0]}")
-        story.effort.spend(_READING_STEPS * len(chosen))
+        story.budget.spend(_READING_STEPS * len(chosen))
         reader.sentence(chosen)
         built.append(parse)
         numbers.update(phrase.number.span for phrase in _phrases(chosen) if phrase.number)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import DURATIONS, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.costs import Costs
@@ -12,7 +13,6 @@ from core.engine.reading.rates.known import Rates
 from core.engine.reading.rates.shares import Shares
 from core.engine.reading.stage import Stage
 from core.engine.reading.story import Draft
-from core.model.errors import Span, ambiguous, unsupported
 
 
 class Amounts(Stage):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from core.common.errors import MisreadingError
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase, Role, revised
@@ -16,7 +17,6 @@ from core.engine.reading.phrases import (
     without,
 )
 from core.engine.reading.scopes import scoped
-from core.model.errors import MisreadingError
 
 _TAKE_A_RECEIVER = ("gives", "buy", "make", "cost", "need", "earn", "pay", "get", "act", "scene")
 _ASK_PAST_A_RECEIVER = ("gives", "need", "cost", "pay", "earn")  # "how much did it cost Ann?"

@@ -1,12 +1,12 @@
 """Noun phrases that name an attribute: "Ann's age", "the price of a hat"."""
 
+from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import Amount, Sort
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts import Amounts
 from core.engine.reading.edits import each_of, listed, phrase_in
 from core.engine.reading.phrases import ASKED, is_each, role
 from core.engine.reading.stage import Stage
-from core.model.errors import Span, ambiguous, unsupported
 
 
 class Attributes(Stage):

@@ -1,11 +1,6 @@
 """The people and places of a story, and what each name or description refers to."""
 
-from core.engine.model.forms import Sort, Thing
-from core.engine.model.statements import Phrase, revised
-from core.engine.reading.pronouns import GENDERS, SEVERAL, Discourse, together
-from core.engine.reading.story import Story
-from core.engine.wording import named
-from core.model.errors import (
+from core.common.errors import (
     NOWHERE,
     Code,
     MisreadingError,
@@ -14,6 +9,11 @@ from core.model.errors import (
     ambiguous,
     unsupported,
 )
+from core.engine.model.forms import Sort, Thing
+from core.engine.model.statements import Phrase, revised
+from core.engine.reading.pronouns import GENDERS, SEVERAL, Discourse, together
+from core.engine.reading.story import Story
+from core.engine.wording import named
 
 _LOCATING = ("in", "at", "on", "behind", "near")
 

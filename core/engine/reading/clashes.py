@@ -7,6 +7,7 @@ The syntax is wide, and English words are of many classes: "plants" may be a nou
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role
 from core.engine.reading.phrases import (
@@ -18,7 +19,6 @@ from core.engine.reading.phrases import (
     measure_of,
     role,
 )
-from core.model.errors import MisreadingError, Span
 
 Clashes = Iterator[tuple[str, Span]]
 

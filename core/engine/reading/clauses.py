@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
+from core.common.errors import MisreadingError, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.parse.clause import Clause
@@ -15,7 +16,6 @@ from core.engine.reading.arguments import arguments
 from core.engine.reading.clashes import check_agreement
 from core.engine.reading.lists import members
 from core.engine.reading.phrases import ASKED, has_number, is_animate, measure_of, without
-from core.model.errors import MisreadingError, unsupported
 
 _MOODS = {"plan": "plan", "must": "must", "fail": "not", "attempt": "attempt", "decide": "decided"}
 _LINKS = {"": "", "and": "", "but": "", "so": "", "where": "", "none": "run on"}

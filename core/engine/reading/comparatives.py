@@ -1,11 +1,11 @@
 """Writes a comparative clause as two descriptions, restoring what is left out after "than"."""
 
+from core.common.errors import NOWHERE, MisreadingError, ambiguous, unsupported
 from core.engine.model.statements import Comparison, Fact, Number, Phrase, Role, revised
 from core.engine.reading.attributes import Attributes
 from core.engine.reading.edits import asking, dropping, marked, replaced
 from core.engine.reading.phrases import ASKED, is_animate, is_asked, role, without
 from core.engine.reading.stage import Stage
-from core.model.errors import NOWHERE, MisreadingError, ambiguous, unsupported
 
 _COMPARING = ("more", "fewer", "as", "that", "by percent", "times more")
 _MOMENTS = ("now", "start", "left", "earlier", "still")

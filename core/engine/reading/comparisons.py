@@ -1,5 +1,6 @@
 """Ties two amounts together: "3 more than", "twice as many", equations and ratios."""
 
+from core.common.errors import Code, Refusal, Span, ambiguous, unsupported
 from core.engine.model.forms import Amount, Thing
 from core.engine.model.statements import Comparison, Fact, Number, Phrase, revised
 from core.engine.reading.comparatives import Comparatives
@@ -9,7 +10,6 @@ from core.engine.reading.stage import Stage
 from core.engine.reading.story import Draft
 from core.engine.reading.terms import Terms
 from core.engine.wording import named
-from core.model.errors import Code, Refusal, Span, ambiguous, unsupported
 
 
 class Comparisons(Stage):
@@ -105,7 +105,7 @@ class Comparisons(Stage):
         when = right.slots.get("when")
         if when is None or when != left.slots.get("when") or right.is_count or right.asked:
             return
-        self.story.effort.spend(len(self.story.told))
+        self.story.budget.spend(len(self.story.told))
         times = [
             told.slots.get("when")
             for told in self.story.told
@@ -117,7 +117,7 @@ class Comparisons(Stage):
     def rivals(self, lot: Draft) -> list[tuple[str, Thing]]:
         """Return the one slot of each told lot that differs from this one in no other."""
         found = []
-        self.story.effort.spend(len(self.story.told))
+        self.story.budget.spend(len(self.story.told))
         for told in self.story.told:
             is_alike = (told.frame, told.mode) == (lot.frame, lot.mode) and lot.verb in (
                 "",

@@ -1,5 +1,6 @@
 """What some things cost or weigh: one of them, so many, or those of the story."""
 
+from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.edits import listed
@@ -8,7 +9,6 @@ from core.engine.reading.phrases import is_definite, is_each
 from core.engine.reading.rates.known import NEW, Priced, Rates
 from core.engine.reading.stage import Stage
 from core.engine.reading.story import Draft
-from core.model.errors import Span, ambiguous, unsupported
 
 
 class Costs(Stage):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from core.common.errors import MisreadingError
 from core.engine.model.forms import COUNT, Sort
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.edits import each_of, phrase_in, replaced
 from core.engine.reading.lots import Lots
 from core.engine.reading.stage import Stage
-from core.model.errors import MisreadingError
 
 
 class Ellipses(Stage):

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from core.common.errors import Code, MisreadingError, RefusalError, unsupported
 from core.engine.model.forms import COUNT, MONEY, Measure, Overlap, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.naming import REMAINING, is_quality, kind_of, modified, narrowed, words_of
@@ -10,7 +11,6 @@ from core.engine.reading.phrases import is_asked, is_definite, is_each
 from core.engine.reading.pronouns import together
 from core.engine.reading.story import Draft, Story
 from core.engine.wording import named
-from core.model.errors import Code, MisreadingError, RefusalError, unsupported
 
 _FURTHER = frozenset({"more", "another"})
 _POINTING = _FURTHER | {"rest", "ones"}
@@ -263,7 +263,7 @@ class Kinds:
 
     def _fitting(self, phrase: Phrase, words: str, lot: Draft | None) -> list[Goods]:
         """Return the goods that suit "much" or "many", and the verb."""
-        self.story.effort.spend(len(self.known))
+        self.story.budget.spend(len(self.known))
         told = list(self.known or self._mentioned)
         is_mass = "much" in words or phrase.pronoun == "it"
         if is_mass or "many" in words or phrase.pronoun in ("them", "they"):

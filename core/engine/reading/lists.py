@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from core.common.errors import MisreadingError, Span, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Phrase, Role, revised
 from core.engine.parse.clause import Clause
 from core.engine.reading.phrases import has_number, is_animate, is_each, measure_of
-from core.model.errors import MisreadingError, Span, unsupported
 
 LISTED = "listed"  # marks every member but the first
 

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.lexicon import Sense
 from core.engine.model.forms import COUNT, MONEY, STANDARD_SLOTS, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role
@@ -12,7 +13,6 @@ from core.engine.reading.pronouns import together
 from core.engine.reading.roles import Roles, is_distributed
 from core.engine.reading.senses import is_counted, sense_of
 from core.engine.reading.story import Draft, Story
-from core.model.errors import MisreadingError, Span, ambiguous, unsupported
 
 _MODES = {
     "not": Mode.DENIED,

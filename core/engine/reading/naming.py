@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from core.common.errors import unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.phrases import is_asked, is_definite
 from core.engine.reading.pronouns import together
-from core.model.errors import unsupported
 
 AND = "&"  # stands between two modifiers that name two kinds: "red and green figs"
 REMAINING = ("remaining", "other", "last", "extra")

@@ -4,11 +4,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import is_dataclass
 
+from core.common.errors import Span, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import MENTIONED, Forms, Lot, Relation, Thing, Word
 from core.engine.model.statements import Number
 from core.engine.parse.tokens import Token
-from core.model.errors import Span, unsupported
 
 # A word that can be nothing but one of these has a meaning of its own, which some form must cite.
 _OPEN = (

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from core.common.errors import Span, unsupported
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.amounts import Amounts
@@ -9,7 +10,6 @@ from core.engine.reading.naming import modified
 from core.engine.reading.phrases import is_asked, is_definite
 from core.engine.reading.shares import Shares
 from core.engine.reading.story import Draft
-from core.model.errors import Span, unsupported
 
 _UNREAL = frozenset({"plan", "must", "can", "attempt", "usual"})
 

@@ -1,9 +1,9 @@
 """Who has been spoken of so far, and which of them a pronoun may mean."""
 
+from core.common.errors import Code, RefusalError, Span
 from core.engine.model.forms import Sort, Thing
 from core.engine.reading.story import Story
 from core.engine.wording import named
-from core.model.errors import Code, RefusalError, Span
 
 GENDERS = {"he": "male", "she": "female"}
 SEVERAL = "several"  # the name of some places that are spoken of together: "the boxes"
@@ -87,7 +87,7 @@ class Discourse:
             if rivals and self.subjects.count(last) == 1:  # "Ben gave him 3. Now he has 9."
                 return rivals
             return list(dict.fromkeys([last, *rivals]))
-        self.story.effort.spend(len(self.people))
+        self.story.budget.spend(len(self.people))
         able = self._able(pronoun, list(self.people), subject)
         able = list(filter(self._is_human, able)) or able
         if len(able) > 1 or able and len(self.people) > 1 + (subject in self.people):

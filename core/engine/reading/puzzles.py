@@ -3,12 +3,12 @@
 import re
 from itertools import pairwise
 
+from core.common.errors import Span, unsupported
 from core.engine.model.forms import NUMBER, Amount, Measure
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.edits import is_one
 from core.engine.reading.lots import Lots
 from core.engine.reading.stage import Stage
-from core.model.errors import Span, unsupported
 
 NUMBERS = ("number", "integer")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from core.common.errors import Code, MisreadingError, RefusalError, Span, unsupported
 from core.engine.model.forms import COUNT, Amount, Thing
 from core.engine.model.statements import (
     Comparison,
@@ -35,7 +36,6 @@ from core.engine.reading.telling.generics import Generics
 from core.engine.reading.telling.journeys import Journeys
 from core.engine.reading.telling.properties import Properties
 from core.engine.reading.terms import Terms
-from core.model.errors import Code, MisreadingError, RefusalError, Span, unsupported
 
 _ONE_QUESTION = "a problem ends with exactly one question"
 

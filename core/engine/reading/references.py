@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from functools import partial
 
+from core.common.errors import Span, ambiguous
 from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Phrase
 from core.engine.reading.lots import Lots
 from core.engine.reading.stage import Stage, deed
 from core.engine.reading.story import END, Draft, Moment
-from core.model.errors import Span, ambiguous
 
 _PERSON = Thing(noun="person")
 
@@ -76,7 +76,7 @@ class References(Stage):
         self, kind: Thing | None, measure: str, besides: Collection[Draft] = ()
     ) -> list[Draft]:
         """Return the lots that tell of an amount of a kind, whatever their verb."""
-        self.story.effort.spend(len(self.story.told))
+        self.story.budget.spend(len(self.story.told))
         found = [lot for lot in self.story.told if lot not in besides and _tells(lot, measure)]
         found = [lot for lot in found if kind is None or self.within(lot.what, kind)]
         return [lot for lot in found if lot.mode is Mode.ACTUAL] or found

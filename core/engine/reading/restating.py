@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from core.common.errors import unsupported
 from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.reading.edits import dropping, marked, phrase_in
@@ -9,7 +10,6 @@ from core.engine.reading.ellipses import Ellipses
 from core.engine.reading.phrases import has_number, is_animate, is_asked, is_each, without
 from core.engine.reading.rates.known import Rates
 from core.engine.reading.stage import Stage
-from core.model.errors import unsupported
 
 
 def _aim(fact: Fact) -> Phrase | None:

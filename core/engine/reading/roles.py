@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
+from core.common.errors import MisreadingError, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Measure, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.cast import Cast
@@ -19,7 +20,6 @@ from core.engine.reading.phrases import (
 from core.engine.reading.pronouns import together
 from core.engine.reading.senses import is_counted
 from core.engine.reading.story import Draft
-from core.model.errors import MisreadingError, unsupported
 
 _NEAR = ("near", "under", "behind", "around", "along", "by", "outside")
 _EXTENDING = ("for", "in", "during", "over", "on")  # these say how long or how far an event runs

@@ -1,11 +1,11 @@
 """Chooses the sense of a verb by its arguments."""
 
+from core.common.errors import MisreadingError
 from core.engine.lexicon import Lexicon, Sense
 from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase
 from core.engine.reading.kinds import Kinds
 from core.engine.reading.phrases import has_number, is_animate, is_asked, is_definite, measure_of
-from core.model.errors import MisreadingError
 
 
 def is_counted(phrase: Phrase, lexicon: Lexicon) -> bool:

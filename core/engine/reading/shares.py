@@ -1,11 +1,11 @@
 """Ties a lot to the amount that it is a share of: "a third of the pens", "the rest", "them"."""
 
+from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import MONEY, Amount, Measure, Mode, Sort
 from core.engine.model.statements import Fact, Number, Phrase, revised
 from core.engine.reading.phrases import is_definite, measure_of, without
 from core.engine.reading.references import References
 from core.engine.reading.story import Draft
-from core.model.errors import ambiguous, unsupported
 
 
 class Shares:

@@ -6,9 +6,10 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, TypeVar
 
+from core.common.budget import Budget
+from core.common.errors import Span, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.overlap import Overlaps
-from core.engine.model.effort import Effort
 from core.engine.model.forms import (
     COUNT,
     NUMBER,
@@ -22,7 +23,6 @@ from core.engine.model.forms import (
 )
 from core.engine.model.statements import Number
 from core.engine.reading.contrasts import opposed_modifiers, opposed_nouns
-from core.model.errors import Span, unsupported
 
 T = TypeVar("T")
 
@@ -157,9 +157,9 @@ class Choices:
 
 class Story:
     def __init__(
-        self, text: str, lexicon: Lexicon, choices: Choices, effort: Effort, counted: frozenset[str]
+        self, text: str, lexicon: Lexicon, choices: Choices, budget: Budget, counted: frozenset[str]
     ) -> None:
-        self.text, self.lexicon, self.effort = text, lexicon, effort
+        self.text, self.lexicon, self.budget = text, lexicon, budget
         self.choose = choices.choose
         self.facts: list[Draft | Relation] = []
         self.told: list[Draft] = []  # the lots that the text itself tells of

@@ -1,5 +1,6 @@
 """Noun phrases that name amounts: "twice a number", "the sum of their ages", "Kate's stickers"."""
 
+from core.common.errors import MisreadingError, ambiguous, unsupported
 from core.engine.model.forms import Amount
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.amounts import Amounts
@@ -8,7 +9,6 @@ from core.engine.reading.edits import asking, dropping, listed, phrase_in
 from core.engine.reading.phrases import ASKED, role, without
 from core.engine.reading.puzzles import NUMBERS, Puzzle
 from core.engine.reading.stage import Stage
-from core.model.errors import MisreadingError, ambiguous, unsupported
 
 _ADDITIVE = ("sum", "excess", "difference")
 _OPERATIONS = (*_ADDITIVE, "product", "quotient")

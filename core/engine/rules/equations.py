@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from core.common.budget import Budget
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.overlap import Overlaps
 from core.engine.lexicon.rulebook import Rulebook
-from core.engine.model.effort import Effort
 from core.engine.model.forms import TALLY, WITHIN, Amount, Forms, Lot, Relation, Thing
 from core.engine.model.graph import MathProblemGraph
 from core.engine.model.grounds import (
@@ -51,17 +51,17 @@ class _Waiting(NamedTuple):
     scope: int
 
 
-def derive(forms: Forms, rulebook: Rulebook, lexicon: Lexicon, effort: Effort) -> Derivation:
+def derive(forms: Forms, rulebook: Rulebook, lexicon: Lexicon, budget: Budget) -> Derivation:
     """Run the rules on the forms, and return the graph of the equations that follow."""
-    return _Matcher(forms, rulebook, lexicon, effort).run()
+    return _Matcher(forms, rulebook, lexicon, budget).run()
 
 
 class _Matcher:
-    def __init__(self, forms: Forms, rulebook: Rulebook, lexicon: Lexicon, effort: Effort) -> None:
-        self.forms, self.rulebook, self.lexicon, self.effort = forms, rulebook, lexicon, effort
+    def __init__(self, forms: Forms, rulebook: Rulebook, lexicon: Lexicon, budget: Budget) -> None:
+        self.forms, self.rulebook, self.lexicon, self.budget = forms, rulebook, lexicon, budget
         self.overlaps = Overlaps(lexicon, frozenset(forms.contrasts))
         views = derive_views(forms, rulebook, lexicon, self.overlaps)
-        self.totals = Totals(forms, views, lexicon, self.overlaps, effort)
+        self.totals = Totals(forms, views, lexicon, self.overlaps, budget)
         self.builder = GraphBuilder(forms, lexicon)
         self.waiting: list[_Waiting] = []
         self.to_total: deque[Amount] = deque()
@@ -110,7 +110,7 @@ class _Matcher:
         scope = next(relation.slots[s][0].fact for s, t in rule.patterns[0].slots if t.name == name)
         description = self.totals.told[scope]
         wanted = description.slots.get("what")
-        self.effort.spend(len(self.by_kind))
+        self.budget.spend(len(self.by_kind))
         for kind, views in self.by_kind.items():
             for view in views if wanted is None or self.overlaps.within(kind, wanted) else ():
                 is_of_verb = description.frame in ("", view.frame)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from core.common.budget import Budget
 from core.engine.lexicon.overlap import APART, AROUND, SAME
-from core.engine.model.effort import Effort
 from core.engine.model.forms import (
     CIRCUMSTANCES,
     STANDARD_SLOTS,
@@ -26,9 +26,9 @@ _Shapes = dict[tuple[str, ...], dict[tuple[Thing, ...], dict[object, View]]]
 
 class Events:
     def __init__(
-        self, shelves: Shelves, effort: Effort, total_of: Callable[[int], Judgement]
+        self, shelves: Shelves, budget: Budget, total_of: Callable[[int], Judgement]
     ) -> None:
-        self.shelves, self.effort, self.total_of = shelves, effort, total_of
+        self.shelves, self.budget, self.total_of = shelves, budget, total_of
         self.lots, self.views, self.overlaps = shelves.lots, shelves.views, shelves.overlaps
 
     def judge(self, whole: Lot) -> tuple[Rulings, tuple[str, ...]]:
@@ -120,7 +120,7 @@ class Events:
                 others = [groups for shape, groups in shapes.items() if shape != tuple(people)]
                 groups = [alike, *(group for found in others for group in found.values())]
                 rivals = [rival for group in groups for rival in group.values()]
-                self.effort.spend(len(rivals))
+                self.budget.spend(len(rivals))
                 if not all(self._are_separate(rival, view, strict) for rival in rivals):
                     yield view
             alike[view.verb, *told.items()] = view

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from core.common.errors import Code, RefusalError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import COUNT, Amount, Forms, Lot, Measure, Relation
 from core.engine.model.graph import MathProblemGraph, Operation, Quantity, Sign
@@ -12,7 +13,6 @@ from core.engine.model.graph import OperationKind as Op
 from core.engine.model.grounds import Use
 from core.engine.model.rule import Call, Expression, Rule, Term, Total
 from core.engine.wording import Labels
-from core.model.errors import Code, RefusalError, Span
 
 _KINDS = {
     "*": Op.MULTIPLY,

@@ -8,6 +8,8 @@ fewest for an *echo*: an answer that only repeats one number of the text.
 from collections import Counter
 from collections.abc import Iterator
 
+from core.common.closure import reachable
+from core.common.errors import Code, RefusalError, ambiguous
 from core.engine.model.forms import (
     COUNT,
     ENDS,
@@ -26,8 +28,6 @@ from core.engine.model.forms import (
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.model.proof import Proof, support
 from core.engine.rules.equations import Derivation
-from core.model.closure import reachable
-from core.model.errors import Code, RefusalError, ambiguous
 
 
 def check_relevance(derivation: Derivation, proof: Proof) -> None:
@@ -82,7 +82,7 @@ class _Relevance:
         recounts = {n for relation in equalities for n in _members(relation)} & numbers & joined
         has_total = any(lot.whole and (lot.asked or _stated(lot)) for lot in self.behind)
         for fact in idle:
-            self.totals.effort.spend(len(self.behind))
+            self.totals.budget.spend(len(self.behind))
             # Without a total behind the answer, nothing has judged the fact.
             is_wanted = self._is_in_question(fact) or not (has_total or self._is_alike(fact))
             if is_wanted and self._unused(fact) and fact.id not in recounts:

@@ -32,7 +32,7 @@ MEASURE = "measure"  # the frame of a count of an attribute
 
 class Stocks:
     def __init__(self, events: Events, conventions: Collection[str]) -> None:
-        self.events, self.shelves, self.effort = events, events.shelves, events.effort
+        self.events, self.shelves, self.budget = events, events.shelves, events.budget
         self.lots, self.views, self.overlaps = events.lots, events.views, events.overlaps
         self.conventions = conventions
 
@@ -128,7 +128,7 @@ class Stocks:
         at, moments = self.shelves.moment(stock), [-1]
         for shelf in self.shelves.of(HELD, stock.slots.get("holder")):
             for position in reversed(range(bisect_left(shelf, at, key=self.shelves.moment))):
-                self.effort.spend(1)
+                self.budget.spend(1)
                 if self._fit_of_stock(shelf[position], stock) is SAME:
                     moments.append(self.shelves.moment(shelf[position]))
                     break
@@ -180,7 +180,7 @@ class Stocks:
 
     def _as_part(self, view: View, parts: list[View]) -> tuple[Verdict, Reason]:
         lot = self.lots[view.lot]
-        self.effort.spend(len(parts))
+        self.budget.spend(len(parts))
         for part in parts:
             fit = self._fit_of_stock(view, part)
             if lot.of == part.lot or (fit is SAME and lot.at > self.shelves.moment(part)):

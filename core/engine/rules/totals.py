@@ -7,9 +7,9 @@ total gives no equation.
 from collections.abc import Callable
 from functools import partial
 
+from core.common.budget import Budget
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.overlap import APART, SAME, Overlaps
-from core.engine.model.effort import Effort
 from core.engine.model.forms import (
     Forms,
     Lot,
@@ -32,12 +32,12 @@ class Totals(Shelves):
     """Judges the facts of one story for each total that is asked of it."""
 
     def __init__(
-        self, forms: Forms, views: Views, lexicon: Lexicon, overlaps: Overlaps, effort: Effort
+        self, forms: Forms, views: Views, lexicon: Lexicon, overlaps: Overlaps, budget: Budget
     ) -> None:
         super().__init__(forms, views, overlaps)
-        self.effort = effort
+        self.budget = budget
         self.judgements: dict[tuple[Question, int], Judgement] = {}
-        events = Events(self, effort, partial(self.judge, Question.PARTS))
+        events = Events(self, budget, partial(self.judge, Question.PARTS))
         self._judges: dict[Question, Callable[[Lot], tuple[Rulings, tuple[str, ...]]]] = {
             Question.PARTS: events.judge,
             Question.STOCK: Stocks(events, lexicon.conventions).judge,
@@ -51,7 +51,7 @@ class Totals(Shelves):
             pending = Ruling(self.told[lot].id, DOUBT, Reason.OVERLAP)
             self.judgements[question, lot] = Judgement(question, lot, (pending,))
             rulings, assumptions = self._judges[question](self.lots[lot])
-            self.effort.spend(5 * len(rulings))
+            self.budget.spend(5 * len(rulings))
             found = tuple([Ruling(view, *ruling) for view, ruling in rulings.items()])
             self.judgements[question, lot] = Judgement(question, lot, found, assumptions)
         return self.judgements[question, lot]

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
-from core.engine.model.effort import Effort
+from core.common.budget import Budget
+from core.common.exact import Exact, quotient
 from core.engine.model.proof import Premise
 from core.engine.solver.equations import Linear
-from core.model.exact import Exact, quotient
 
 Source = tuple[int, int]  # an operation, and which of its equations
 K = TypeVar("K")
@@ -21,12 +21,12 @@ class Row(NamedTuple):
     constant: Exact
     sources: dict[Source, Exact]
 
-    def without(self, quantity: int, pivot: "Row", effort: Effort) -> "Row":
+    def without(self, quantity: int, pivot: "Row", budget: Budget) -> "Row":
         if quantity not in self.terms:
             return self
         times = quotient(self.terms[quantity], pivot.terms[quantity])
         weight = max(map(_weight, (times, pivot.constant, *pivot.terms.values())))
-        effort.spend(weight * (len(pivot.terms) + len(pivot.sources)))
+        budget.spend(weight * (len(pivot.terms) + len(pivot.sources)))
         return Row(
             _subtract(self.terms, pivot.terms, times),
             self.constant - times * pivot.constant,
@@ -38,7 +38,7 @@ class Row(NamedTuple):
         return tuple(Premise(*source, Fraction(n)) for source, n in sorted(self.sources.items()))
 
 
-def eliminate(equations: Iterable[tuple[Source, Linear]], effort: Effort) -> list[Row]:
+def eliminate(equations: Iterable[tuple[Source, Linear]], budget: Budget) -> list[Row]:
     """Reduce a system. A row with one term fixes a value; one with none is a contradiction."""
     pivots: dict[int, Row] = {}
     holders: dict[int, set[int]] = defaultdict(set)  # the pivots whose rows may have a quantity
@@ -46,7 +46,7 @@ def eliminate(equations: Iterable[tuple[Source, Linear]], effort: Effort) -> lis
         row = Row(equation.terms, equation.constant, {source: 1})
         for quantity in equation.terms:
             if quantity in pivots:
-                row = row.without(quantity, pivots[quantity], effort)
+                row = row.without(quantity, pivots[quantity], budget)
         if not row.terms:
             if row.constant:
                 return [row]
@@ -54,7 +54,7 @@ def eliminate(equations: Iterable[tuple[Source, Linear]], effort: Effort) -> lis
         newest = max(row.terms)  # pivoting on the newest keeps a long chain of changes sparse
         changed = holders.pop(newest, set())
         for quantity in changed:
-            pivots[quantity] = pivots[quantity].without(newest, row, effort)
+            pivots[quantity] = pivots[quantity].without(newest, row, budget)
         pivots[newest] = row
         for quantity in row.terms:
             holders[quantity] |= {newest, *changed}

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from core.common.exact import Exact
 from core.engine.model.graph import Operation
 from core.engine.model.graph import OperationKind as Op
-from core.model.exact import Exact
 
 _PRODUCTS = frozenset({Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE})
 _SUMS = frozenset({Op.ADD, Op.COMPARE_ADDITIVE, Op.EQUAL})

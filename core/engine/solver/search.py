@@ -5,17 +5,18 @@ from collections import deque
 from enum import Enum, auto
 from fractions import Fraction
 
-from core.engine.model.effort import Effort
+from core.common import limits
+from core.common.budget import Budget
+from core.common.closure import reachable
+from core.common.errors import Code, RefusalError, Span
+from core.common.exact import Exact, narrowed, quotient
 from core.engine.model.graph import MathProblemGraph, Operation, Quantity, Sign
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.proof import Premise, Proof, Step, support
+from core.engine.model.work import budget_for
 from core.engine.solver.elimination import Row, eliminate
 from core.engine.solver.equations import linear
 from core.engine.units import Units
-from core.model import limits
-from core.model.closure import reachable
-from core.model.errors import Code, RefusalError, Span
-from core.model.exact import Exact, narrowed, quotient
 
 _EQUATION_STEPS = 20
 _DIVISIONS = frozenset({Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER})
@@ -52,9 +53,9 @@ class OpenError(RefusalError):
         self.known = known
 
 
-def prove(graph: MathProblemGraph, units: Units, effort: Effort | None = None) -> Proof:
+def prove(graph: MathProblemGraph, units: Units, budget: Budget | None = None) -> Proof:
     """Return the proof of the target's value, or raise the refusal that says why there is none."""
-    search = _Search(graph, units, effort or Effort(graph.text))
+    search = _Search(graph, units, budget or budget_for(graph.text))
     search.run()
     target = graph.quantities[graph.target]
     if target.id not in search.known:
@@ -71,7 +72,7 @@ def forced_values(graph: MathProblemGraph, units: Units) -> dict[int, Fraction]:
 
     Raises `UntrueError` for a story that cannot be true.
     """
-    search = _Search(graph, units, Effort(graph.text))
+    search = _Search(graph, units, budget_for(graph.text))
     search.run()
     return {quantity: search.value(quantity) for quantity in search.known}
 
@@ -79,9 +80,9 @@ def forced_values(graph: MathProblemGraph, units: Units) -> dict[int, Fraction]:
 class _Search:
     """The values found so far, in base units, and the operations that they have yet to settle."""
 
-    def __init__(self, graph: MathProblemGraph, units: Units, effort: Effort) -> None:
+    def __init__(self, graph: MathProblemGraph, units: Units, budget: Budget) -> None:
         self.graph = graph
-        self.effort = effort
+        self.budget = budget
         self.factors = [units.factor(quantity.unit) for quantity in graph.quantities]
         self.known: dict[int, Exact] = {}
         self.steps: list[Step] = []
@@ -191,8 +192,8 @@ class _Search:
             for side in range(len(operation.outputs))
             if (equation := linear(operation, side, self.known)) and equation.terms
         ]
-        self.effort.spend(_EQUATION_STEPS * len(equations))
-        rows = eliminate(equations, self.effort)
+        self.budget.spend(_EQUATION_STEPS * len(equations))
+        rows = eliminate(equations, self.budget)
         for row in rows:
             self._check_satisfiable(row)
         # One value at a time: propagation then gives shorter steps, and multipliers stay valid.

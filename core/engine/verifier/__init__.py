@@ -5,7 +5,7 @@ It cannot show that the English was read as it was meant.
 """
 
 from core.engine.model.proof import Proof
-from core.engine.model.proof_work import Budget, too_large
+from core.engine.model.proof_work import ProofBudget, too_large
 from core.engine.units import Units
 from core.engine.verifier.derivation import check_derivation
 from core.engine.verifier.equations import check_equations
@@ -18,7 +18,7 @@ from core.engine.verifier.views import check_views
 from core.engine.verifier.words import check_words
 
 
-def find_fault(proof: Proof, units: Units, budget: Budget | None = None) -> str | None:
+def find_fault(proof: Proof, units: Units, budget: ProofBudget | None = None) -> str | None:
     """Return what is wrong with a proof, or None when it holds.
 
     Raises `InputError` if the checks take more work than the budget has left.
@@ -28,7 +28,7 @@ def find_fault(proof: Proof, units: Units, budget: Budget | None = None) -> str 
             check_words(grounds, proof.graph.labels, units)
         check_shape(proof, units)
         if grounds:
-            story = Story(grounds, budget or Budget())
+            story = Story(grounds, budget or ProofBudget())
             check_quantities(proof, grounds, units)
             check_equations(proof.graph, story, unread=check_views(story))
         check_derivation(proof, units)

@@ -7,10 +7,10 @@ or function of such sums. Nothing is multiplied out, so a form is no larger than
 from collections import Counter
 from collections.abc import Hashable, Iterable
 
+from core.common.exact import Exact, narrowed
 from core.engine.model.graph import MathProblemGraph, Operation
 from core.engine.model.graph import OperationKind as Op
 from core.engine.verifier.fault import FaultError
-from core.model.exact import Exact, narrowed
 
 Sum = dict[Hashable, Exact]
 

@@ -1,11 +1,11 @@
 """Is each step forced by what came before, and does every relation then hold?"""
 
+from core.common.exact import Exact, narrowed
 from core.engine.model.graph import MathProblemGraph, Quantity, Sign
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.proof import Premise, Proof, Step
 from core.engine.units import COUNT, Units
 from core.engine.verifier.fault import FaultError
-from core.model.exact import Exact, narrowed
 
 Values = dict[int, Exact]  # in base units
 

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
 
-from core.model.errors import Span
+from core.common.errors import Span
 
 # The words for 0 to 20, then for the tens from 30 to 100, then for 1,000. A slash parts spellings.
 _COUNTING = {

@@ -7,12 +7,12 @@ import re
 from bisect import bisect_right
 from fractions import Fraction
 
+from core.common.errors import Span
 from core.engine.model.graph import MathProblemGraph, Quantity
 from core.engine.model.proof import Proof, support
 from core.engine.units import Unit, Units
 from core.engine.verifier.fault import FaultError
 from core.engine.verifier.numbers import numbers_in, value_of
-from core.model.errors import Span
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[$€¥₹¢%°]")
 _UNIT_AFTER = re.compile(r"[\s-]*(?:(?:more|fewer|less)\s+)?([\w$¢%°-]+)(?:\s+([\w-]+))?")

@@ -2,6 +2,7 @@
 
 import re
 
+from core.common.errors import Span
 from core.engine.model.graph import Quantity
 from core.engine.model.link import Earlier, Link
 from core.engine.model.proof import support
@@ -10,7 +11,6 @@ from core.engine.verifier.derivation import check_derivation
 from core.engine.verifier.fault import FaultError
 from core.engine.verifier.foreign import names_unit, numbers_in, plain, value_in
 from core.engine.verifier.shape import check_shape
-from core.model.errors import Span
 
 _BACKWARDS = re.compile(r"\b(back|ago|earlier|hace|atras|antes|plus|vor|zuvor|oben|fa|prima)\b")
 _LANGUAGE = re.compile(

@@ -8,7 +8,7 @@ from itertools import product
 
 from core.engine.model.forms import ENDS, Overlap, Sort, Thing
 from core.engine.model.grounds import Entries, View
-from core.engine.model.proof_work import Budget
+from core.engine.model.proof_work import ProofBudget
 
 _PEOPLE = (Sort.PERSON, Sort.GROUP)
 
@@ -20,7 +20,7 @@ def person(thing: Thing | None) -> Thing | None:
 
 class Things:
     def __init__(
-        self, entries: Entries, contrasts: Iterable[tuple[str, str]], budget: Budget
+        self, entries: Entries, contrasts: Iterable[tuple[str, str]], budget: ProofBudget
     ) -> None:
         self.budget, self.general = budget, set(entries.general)
         self.contrasts, self.separate = _both_ways(contrasts), _both_ways(entries.separate)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from core.engine.model.forms import Amount, Lot, Relation
 from core.engine.model.grounds import Grounds, View
-from core.engine.model.proof_work import Budget
+from core.engine.model.proof_work import ProofBudget
 from core.engine.model.rule import Rule, read_rule
 from core.engine.verifier.fault import FaultError
 from core.engine.verifier.overlap import Things
@@ -13,7 +13,7 @@ _QUOTED = 60  # characters
 
 
 class Story:
-    def __init__(self, grounds: Grounds, budget: Budget) -> None:
+    def __init__(self, grounds: Grounds, budget: ProofBudget) -> None:
         self.grounds, self.budget = grounds, budget
         self.facts, self.views = grounds.forms.facts, grounds.views
         self.lots = {fact.id: fact for fact in self.facts if isinstance(fact, Lot)}

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from core.common.canonical import brief
+from core.common.errors import Span
 from core.engine.model.forms import MENTIONED, TALLY, Forms, Lot, Relation, Word
 from core.engine.model.grounds import (
     REGULAR_ENDINGS,
@@ -19,8 +21,6 @@ from core.engine.units import Units
 from core.engine.verifier.fault import FaultError
 from core.engine.verifier.grounding import check_number, check_unit
 from core.engine.verifier.numbers import numbers_in
-from core.model.canonical import brief
-from core.model.errors import Span
 
 # Between words there are only spaces, stops, hyphens, and marks that do not print.
 _GAP = re.compile(r"[\s.?!\-–‑‐\u200b\ufeff\u00ad]*")

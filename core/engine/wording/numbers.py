@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from core.common.decimals import show
 from core.engine.model.forms import Measure
 from core.engine.units import Units
-from core.model.decimals import show
 
 # No spelling rule tells "cookies" from "candies".
 _KEEP_IE = re.compile(r"(\b[pt]|cook|brown|mov|smooth|calor|vegg|zomb|hood|bean|good|self)ies$")

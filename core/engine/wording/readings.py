@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
+from core.common.errors import Span
 from core.engine.lexicon.verbs import third_person
 from core.engine.model.forms import (
     COUNT,
@@ -23,7 +24,6 @@ from core.engine.wording.clauses import MONEY, noun_of
 from core.engine.wording.labels import Labels
 from core.engine.wording.names import listed
 from core.engine.wording.numbers import Numbers
-from core.model.errors import Span
 
 _TIMING = {
     "now": "now",

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
+from core.common.errors import InputError
 from core.evals.lane import Lane, Notify, Options
 from core.evals.lanes.chainmath import ChainMath
 from core.evals.lanes.competition import CompetitionMath
@@ -14,7 +15,6 @@ from core.evals.lanes.labelled import LabelledProblems
 from core.evals.manifest import Manifest
 from core.evals.verdicts import reply_metrics
 from core.files.columns import Layout
-from core.model.errors import InputError
 
 _SCORINGS: Mapping[str, type[Lane[Any]]] = {
     "chainmath": ChainMath,

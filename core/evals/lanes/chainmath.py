@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from core.chain.answers import Sheet, read_sheet
-from core.chain.grammar import grammar_digest
-from core.chain.key import WEIGHTS, read_key
-from core.chain.report import report_of
-from core.chain.scoring import score
-from core.chain.solving import solve_chain
+from core.chainmath.answers import Sheet, read_sheet
+from core.chainmath.generator import Benchmark, generate_chainmath
+from core.chainmath.grammar import grammar_digest
+from core.chainmath.key import WEIGHTS, read_key
+from core.chainmath.report import report_of
+from core.chainmath.scoring import score
+from core.chainmath.solving import solve_chain
+from core.common import limits
 from core.evals.cases import digest
 from core.evals.lane import Cases, Lane, Notify, Outcome, Prompts, share, tally
 from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement
-from core.generate.chainmath import Benchmark, generate_chainmath
-from core.model import limits
 
 _FIRST_SEED = 1
 _SEEDS = 3

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from functools import partial
 
-from core.checking import judge_result
+from core.audit.checking import judge_result
+from core.common.canonical import json_line
+from core.common.errors import InputError
 from core.engine.pipeline import Solved
 from core.evals.cases import data_path, digest
 from core.evals.lane import Cases, GrammarLane, Notify, Options, Outcome, Prompts, Shown, brief
@@ -15,8 +17,6 @@ from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import from_grade, judge_reply, reply_metrics
 from core.grading import Grade, Verdict, grade
-from core.model.canonical import json_line
-from core.model.errors import InputError
 
 
 class CompetitionMath(GrammarLane[Problem]):

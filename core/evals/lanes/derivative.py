@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from core.calculus import DerivativeGrade, differentiate, grade_derivative
-from core.calculus.reading import read_function
+from core.common.canonical import json_line
+from core.derivatives import DerivativeGrade, differentiate, grade_derivative
+from core.derivatives.generator import Problem, problems, tagged, tiers_named
+from core.derivatives.reading import read_function
 from core.evals.cases import digest, file_cases, refuse_if_empty
 from core.evals.lane import Cases, Lane, Notify, Outcome, Prompts, Shown
 from core.evals.manifest import Metrics
@@ -16,8 +18,6 @@ from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
 from core.expr.printer import to_latex
 from core.expr.tree import Symbol
 from core.files.rows import Row, RowError
-from core.generate.derivatives import Problem, problems, tagged, tiers_named
-from core.model.canonical import json_line
 
 _SEED, _CASES = 0, 80
 _PROMPT = (

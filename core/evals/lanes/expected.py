@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from core.common.errors import Code
 from core.engine.explain.explanation import operations_used
 from core.engine.model.forms import ENDS, OUTSIDE, Lot
 from core.engine.model.graph import Operation
@@ -18,7 +19,6 @@ from core.evals.replies import Reply
 from core.evals.verdicts import judge_reply
 from core.files.records import short
 from core.files.rows import Row, RowError
-from core.model.errors import Code
 
 OUTCOMES = ("solved_correct", "solved_wrong", "refused")
 _OUTCOME_OF = {"correct": "solved_correct", "wrong": "solved_wrong", "refused": "refused"}

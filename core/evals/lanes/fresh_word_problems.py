@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from core.common.canonical import json_line
+from core.common.errors import InputError
 from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, Mark, mark, read_label, written
 from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
@@ -14,11 +16,9 @@ from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
 from core.files.records import short
 from core.files.rows import Row, RowError, RowId
-from core.generate.word_problems import Problem, Settings, make_problem
-from core.generate.word_problems.problem import SCHEMA_VERSION
 from core.grading.amounts import Amount
-from core.model.canonical import json_line
-from core.model.errors import InputError
+from core.stories import Problem, Settings, make_problem
+from core.stories.problem import SCHEMA_VERSION
 
 SETTINGS = Settings(steps=(1, 5), irrelevant=(0, 1), unanswerable=0.2)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from core.common.canonical import json_line
 from core.evals.cases import digest, file_cases
 from core.evals.labels import Label, mark_corrected, read_errata, read_label, written
 from core.evals.lane import Cases, Notify, Options, Outcome, Shown, brief, share, tally
@@ -13,7 +14,6 @@ from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
 from core.files.records import short
 from core.files.rows import Row, RowId
-from core.model.canonical import json_line
 
 _DISAGREEING = ("wrong", "disputed", "undecided")
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from core.common.canonical import json_line
+from core.common.errors import InputError
 from core.evals.cases import digest
 from core.evals.lane import Notify, Options, Prompts
 from core.evals.lanes.math_data import Problem, find_split, read_split
 from core.files.columns import Layout
 from core.files.decoding import Encoding
-from core.model.canonical import json_line
-from core.model.errors import InputError
 
 _SHOTS = 4
 _OPENING = "Here are some examples of how to solve similar problems:\n\n"

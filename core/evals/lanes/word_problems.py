@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Protocol, TypeVar
 
-from core.checking import amount_of
+from core.audit.checking import amount_of
 from core.evals.labels import Label, Mark, mark
 from core.evals.lane import GrammarLane, Named, Notify, Prompts, Shown
 from core.evals.verdicts import Judgement, from_grade

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from core.generate.seeds import chance
+from core.common.seeds import random_for
 
 FALSE_STOP_RATE = 0.05
 
@@ -36,7 +36,7 @@ def bar_of(rivals: Sequence[Sequence[Fraction]], top: int) -> Bar:
 
 def shuffled(size: int, digest: str) -> list[int]:
     """Return the order in which to ask cases. It depends on the cases alone."""
-    draw = chance(f"early-stop/{digest}", version=1, seed=0, index=0).random
+    draw = random_for(f"early-stop/{digest}", version=1, seed=0, index=0).random
     return sorted(range(size), key=lambda _: draw())  # unlike `shuffle`, fixed in every Python
 
 

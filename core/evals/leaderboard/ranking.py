@@ -6,12 +6,12 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
+from core.common.canonical import json_line
 from core.evals.intervals import bounded_mean, wilson
 from core.evals.leaderboard.likeness import Task, unlikeness
 from core.evals.leaderboard.paired import ERROR_RATE, fewest_cases, holm, p_values
 from core.evals.leaderboard.runs import Run
 from core.evals.replies import differences
-from core.model.canonical import json_line
 
 SCHEMA_VERSION = 1
 

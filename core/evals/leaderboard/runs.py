@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from core.common.errors import InputError
 from core.evals.bounds import modest
 from core.evals.lane import score_of
 from core.evals.leaderboard.likeness import Task, task_of
@@ -16,7 +17,6 @@ from core.evals.report import FILE, SCHEMA_VERSION
 from core.files.decoding import UTF_8, Encoding
 from core.files.records import short
 from core.files.text import display_name, read_text
-from core.model.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from core.common.errors import InputError
 from core.evals.lane import Notify, Outcome, score_of
 from core.evals.leaderboard.hope import FALSE_STOP_RATE, Bar, bar_of, shuffled, stopping_point
 from core.evals.leaderboard.likeness import Task, unlikeness
 from core.evals.leaderboard.runs import Run, find_reports, read_runs
 from core.evals.report import FILE
-from core.model.errors import InputError
 
 TOP = 5
 

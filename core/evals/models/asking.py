@@ -5,14 +5,14 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 
+from core.common.canonical import printable
+from core.common.errors import InputError
 from core.evals.lane import Notify, Prompts
 from core.evals.models.journal import Journal
 from core.evals.models.model import Endpoint
 from core.evals.replies import Reply
 from core.files.journal import sole_writer
 from core.files.rows import RowId
-from core.model.canonical import printable
-from core.model.errors import InputError
 from core.terminal import progress
 
 _MOST_FAILURES_IN_A_ROW = 40

@@ -11,11 +11,11 @@ import anyio
 import openai
 from anyio.from_thread import start_blocking_portal
 
+from core.common.errors import InputError
 from core.evals.models.model import Endpoint
 from core.evals.models.wire import complaint, read_completion, retry_after
 from core.evals.replies import Reply
 from core.files.rows import RowId
-from core.model.errors import InputError
 
 _FIRST_PAUSE = 0.5
 _LONGEST_PAUSE = 30

@@ -6,13 +6,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from core.common.canonical import json_line
+from core.common.errors import InputError
 from core.evals.cases import digest
 from core.evals.replies import Reply, Saved, differences, read_saved
 from core.files.journal import append_line
 from core.files.rows import BadRow, RowId, read_rows
 from core.files.text import write_atomically, writing
-from core.model.canonical import json_line
-from core.model.errors import InputError
 
 FILE = "responses.jsonl"
 

@@ -9,8 +9,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from core.common.errors import InputError
 from core.evals.bounds import modest
-from core.model.errors import InputError
 
 _NO_KEY = "EMPTY"  # a local server needs no key, but the client insists on one
 _HIDDEN = "[key]"
@@ -51,7 +51,7 @@ class Endpoint:
 
     def describe(self) -> dict[str, Any]:
         """Return all that decides a response, as it reads once stored."""
-        from core.model.canonical import json_line  # late, since `--help` loads this module
+        from core.common.canonical import json_line  # late, since `--help` loads this module
 
         run = {"model": self.model.name, "api_url": self.url, "settings": self.settings}
         described: dict[str, Any] = self._without_key(json.loads(json_line(run)))

@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from core.common.errors import ambiguous
 from core.engine.model.forms import MONEY, Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.story import Draft, Story
-from core.model.errors import ambiguous
 
 Doubts = Iterator[tuple[Draft, str]]
 

@@ -4,11 +4,11 @@ Where the text does not say, and more than one holder could be meant, the slot i
 holder that may be anyone. Every total that it could touch is then in doubt.
 """
 
+from core.common.errors import Code, MisreadingError
 from core.engine.model.forms import ENDS, OUTSIDE, Thing
 from core.engine.reading.finishing import transfers
 from core.engine.reading.finishing.holders import ANYONE, SOMEWHERE, UNNAMED, Holders
 from core.engine.reading.story import Draft, Story
-from core.model.errors import Code, MisreadingError
 
 _LOSING = ("loses", "departs", "removes")
 

@@ -55,7 +55,7 @@ class Events:
         found = self.all
         if _is_personal(count):
             found = sorted(self._of[count.who] + self._of[None], key=lambda event: event.id)
-        self.story.effort.spend(len(found))
+        self.story.budget.spend(len(found))
         return [event for event in found if self._is_of_kind(event, count)]
 
     def bears_on(self, event: Draft, count: Draft) -> bool:

@@ -1,8 +1,8 @@
 """Turns the finished drafts into logical forms."""
 
+from core.common.errors import Span, ambiguous
 from core.engine.model.forms import COUNT, Amount, Forms, Lot, Measure, Relation
 from core.engine.reading.story import Draft, Story
-from core.model.errors import Span, ambiguous
 
 _US_SIZES = "us_sizes"
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+from core.common.errors import ambiguous
 from core.engine.model.forms import Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.story import Draft, Story
 from core.engine.wording import named
-from core.model.errors import ambiguous
 
 _LISTED = ("what", "to", "from", "when", "for", "where")
 
@@ -50,7 +50,7 @@ def _concerned(story: Story, lot: Draft, members: Sequence[Thing]) -> Sequence[T
 def split(story: Story, lot: Draft, slot: str, values: Sequence[Thing]) -> None:
     """Make a lot the sum of one lot for each value of a slot. The values must be apart."""
     for first in (value for value in values if value.sort is not Sort.PERSON):
-        story.effort.spend(len(values))
+        story.budget.spend(len(values))
         for other in values:
             if other is not first and not story.overlaps.apart(first, other):
                 message = f"{named(first)} and {named(other)} may have things in common"

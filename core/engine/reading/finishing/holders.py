@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from core.common.errors import Code, RefusalError, Span, ambiguous
 from core.engine.model.forms import OUTSIDE, SCENE, Sort, Thing
 from core.engine.reading.finishing.groups import split
 from core.engine.reading.story import Draft, Story
 from core.engine.wording import named
-from core.model.errors import Code, RefusalError, Span, ambiguous
 
 SOMEWHERE = Thing(Sort.BODY, name="somewhere")  # any holder but the other end of the change
 ANYONE = Thing(Sort.BODY, name="anyone")  # any holder at all; the slot is left empty
@@ -49,7 +49,7 @@ class Holders:
         found = list(
             dict.fromkeys(holder for held in sure or kinds for holder in self.stocks[held])
         )
-        self.story.effort.spend(len(found))
+        self.story.budget.spend(len(found))
         return found
 
     def others(self, lot: Draft) -> list[Thing]:
@@ -68,7 +68,7 @@ class Holders:
 
     def _kinds(self, kind: Thing | None) -> list[Thing | None]:
         if kind not in self._alike:
-            self.story.effort.spend(len(self.stocks))
+            self.story.budget.spend(len(self.stocks))
             self._alike[kind] = [
                 held for held in self.stocks if not self.overlaps.apart(held, kind)
             ]

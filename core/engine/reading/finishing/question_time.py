@@ -1,5 +1,6 @@
 """Finds the moment that a question is about."""
 
+from core.common.errors import ambiguous
 from core.engine.model.forms import Mode, Thing
 from core.engine.reading.finishing.events import (
     AFTERWARDS,
@@ -11,7 +12,6 @@ from core.engine.reading.finishing.events import (
     order,
 )
 from core.engine.reading.story import END, START, Draft, Moment
-from core.model.errors import ambiguous
 
 
 def place_question(events: Events, lot: Draft) -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from core.common.errors import ambiguous
 from core.engine.model.forms import (
     CIRCUMSTANCES,
     COUNT,
@@ -14,7 +15,6 @@ from core.engine.model.forms import (
     Thing,
 )
 from core.engine.reading.story import Draft, Story
-from core.model.errors import ambiguous
 
 _SEQUELS = ("later", "also", "more", "another")
 _ONLY_TRADE = "only_trade"

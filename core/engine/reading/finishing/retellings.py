@@ -1,8 +1,8 @@
 """Refuses an event that may be an earlier one, or a part of it, told again."""
 
+from core.common.errors import ambiguous
 from core.engine.model.forms import MONEY, Mode, Thing
 from core.engine.reading.story import Draft, Story
-from core.model.errors import ambiguous
 
 _SEQUELS = ("later", "also", "again", "after")
 _AIMS = frozenset({"progressive", "decided"})  # "is making 12" may be a task, and not yet done

@@ -34,7 +34,7 @@ def set_side_by_side(story: Story) -> None:
 def _add_to_row(story: Story, row: dict[Thing, Draft], lot: Draft, slot: str) -> None:
     value = lot.slots[slot]
     if value not in row or row[value].sentence != lot.sentence:
-        story.effort.spend(len(row))
+        story.budget.spend(len(row))
         for other, told in row.items():
             if slot != "where" or not _may_lie_in(story, lot, told):
                 is_near, always = told.sentence == lot.sentence, _are_purchases(story, lot, told)

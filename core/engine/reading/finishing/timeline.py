@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from core.common.errors import ambiguous
 from core.engine.model.forms import Mode
 from core.engine.reading.finishing.events import (
     AFTERWARDS,
@@ -14,7 +15,6 @@ from core.engine.reading.finishing.events import (
 )
 from core.engine.reading.finishing.question_time import place_question
 from core.engine.reading.story import END, Draft, Story
-from core.model.errors import ambiguous
 
 _SEQUELS = (
     "later",
@@ -239,7 +239,7 @@ def _put_totals_last(story: Story) -> None:
                 lot.at, lot.whole = (run_ends[lot].at[0], 2 + (not lot.is_numbered), lot.id), True
             lot.whole = lot.whole or not lot.marked("individual")
         elif lot.whole and not lot.is_count and lot.mode is not Mode.SUPPOSED:
-            story.effort.spend(len(events[lot.frame]))
+            story.budget.spend(len(events[lot.frame]))
             later = [event for event in events[lot.frame] if ranks[event] > ranks[lot]]
             parts = [event for event in later if _is_part(story, event, lot)]
             if parts and (is_blank or not parts[0].further):

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from itertools import takewhile
 
+from core.common.errors import unsupported
 from core.engine.model.forms import MONEY, Amount, Measure, Sort, Thing
 from core.engine.reading.story import END, START, Draft, Story
-from core.model.errors import unsupported
 
 
 def add_changes(story: Story, lots: list[Draft]) -> None:

@@ -1,5 +1,6 @@
 """Tells what sort of question is asked, and returns its amount and its unit."""
 
+from core.common.errors import unsupported
 from core.engine.model.forms import COUNT, Amount
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.comparisons import Comparisons
@@ -10,7 +11,6 @@ from core.engine.reading.questions.descriptions import Descriptions
 from core.engine.reading.questions.payments import Payments
 from core.engine.reading.rates.told import RateReader
 from core.engine.reading.stage import Stage, noun_in
-from core.model.errors import unsupported
 
 
 class Questions(Stage):

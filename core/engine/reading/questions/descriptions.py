@@ -1,5 +1,6 @@
 """A question that describes a lot: its total, or what a need or a rate makes it."""
 
+from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import Amount, Mode, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts import Amounts
@@ -12,7 +13,6 @@ from core.engine.reading.questions.needs import Needs
 from core.engine.reading.questions.remainders import Remainders
 from core.engine.reading.stage import Stage, deed
 from core.engine.reading.story import Draft
-from core.model.errors import ambiguous, unsupported
 
 
 def _is_aim(found: Role) -> bool:

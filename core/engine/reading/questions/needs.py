@@ -1,5 +1,6 @@
 """What is still needed: what is required, less what the same doer has done towards it."""
 
+from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Sort
 from core.engine.model.statements import Fact, Phrase
 from core.engine.reading.amounts import Amounts
@@ -7,7 +8,6 @@ from core.engine.reading.phrases import has_number
 from core.engine.reading.questions.remainders import Remainders, less
 from core.engine.reading.stage import Stage, deed, noun_in
 from core.engine.reading.story import END, Draft
-from core.model.errors import ambiguous, unsupported
 
 _LACKING = frozenset({"more", "still", "another", "left"})  # the need allows for what is there
 _UNCLEAR = "it is not clear what counts towards what is needed"

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Thing
 from core.engine.model.statements import Fact
 from core.engine.reading.amounts import Amounts
 from core.engine.reading.stage import Stage
 from core.engine.reading.story import Draft
-from core.model.errors import Span, ambiguous, unsupported
 
 
 class Tender(NamedTuple):

@@ -1,11 +1,11 @@
 """What remains: what was not sold, the room that is left, and what is left over from sharing."""
 
+from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, Amount, Mode, Thing
 from core.engine.reading.questions.groups import Groups
 from core.engine.reading.rates.known import Rate
 from core.engine.reading.stage import Stage, noun_in
 from core.engine.reading.story import Draft, Story
-from core.model.errors import Span, ambiguous, unsupported
 
 
 def less(story: Story, whole: Amount, part: Amount, span: Span) -> Amount:

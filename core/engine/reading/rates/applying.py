@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from core.common.errors import Span, unsupported
 from core.engine.model.forms import (
     CIRCUMSTANCES,
     COUNT,
@@ -18,7 +19,6 @@ from core.engine.reading.rates.known import Rate, Rates
 from core.engine.reading.rates.matching import Matching
 from core.engine.reading.stage import Stage, noun_in
 from core.engine.reading.story import END, Draft
-from core.model.errors import Span, unsupported
 
 _READ = frozenset({"who", "what", *CIRCUMSTANCES})  # the slots that a rate is matched by
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from core.common.errors import unsupported
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
 from core.engine.reading.kinds import Goods
 from core.engine.reading.rates.known import Rate, Rates
 from core.engine.reading.stage import Stage, with_words
 from core.engine.reading.story import Draft
-from core.model.errors import unsupported
 
 
 def own_words(vessel: Thing, inside: Thing | None) -> tuple[str, ...]:
@@ -71,7 +71,7 @@ class Containers(Stage):
                 raise unsupported("a container that is not full", vessels.span)
             if not self._may_be_filled(vessels, bool(sizes)):
                 continue
-            self.story.effort.spend(len(sizes))
+            self.story.budget.spend(len(sizes))
             found: dict[Goods, Rate | None] = dict(self._inside(vessels, what, sizes))
             is_packed = self.fits(what.noun, "packaging") and "contents" not in vessels.marks
             if not found and (vessels.content or is_packed and what.noun != shared_among):

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.kinds import Goods
 from core.engine.reading.references import References
 from core.engine.reading.stage import Stage
 from core.engine.reading.story import Draft
-from core.model.errors import Span, ambiguous, unsupported
 
 NEW = Thing(modifiers=("new",))  # the version of a price after it has changed
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Measure, Mode, Sort, Thing
 from core.engine.reading.pronouns import SEVERAL
 from core.engine.reading.rates.extents import PAID_BY_TIME
 from core.engine.reading.rates.known import Rate, Rates
 from core.engine.reading.stage import Stage, deed, noun_in
 from core.engine.reading.story import Draft
-from core.model.errors import ambiguous, unsupported
 
 
 def _words(things: Iterable[Thing | None]) -> set[str]:

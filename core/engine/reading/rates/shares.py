@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, MONEY, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, revised
 from core.engine.reading.costs import Costs
@@ -11,7 +12,6 @@ from core.engine.reading.rates.applying import Applying
 from core.engine.reading.rates.known import measure_name
 from core.engine.reading.stage import Stage, deed, noun_in
 from core.engine.reading.story import Draft
-from core.model.errors import Span, ambiguous, unsupported
 
 _READ = frozenset({"who", "what", "to", "where", "from", "for"})
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Relation, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.edits import dropping, phrase_in
@@ -13,7 +14,6 @@ from core.engine.reading.rates.extents import Extents
 from core.engine.reading.rates.known import Rate, Rates, measure_name
 from core.engine.reading.stage import Stage, with_words
 from core.engine.reading.story import Draft
-from core.model.errors import Span, ambiguous, unsupported
 
 _ENDS = ("to", "in", "into", "on", "from")  # before "each", these fill a slot of the event
 _FOR_EACH = frozenset({"loses", "need", "unclear", "get", "earn"})

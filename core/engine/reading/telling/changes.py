@@ -1,5 +1,6 @@
 """A doubling of a stock, a change of a price, or a change of size."""
 
+from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.model.statements import Fact, Number, Phrase, Scaling, revised
 from core.engine.reading.comparisons import Comparisons
 from core.engine.reading.edits import asking, dropping, phrase_in
@@ -8,7 +9,6 @@ from core.engine.reading.rates.known import NEW
 from core.engine.reading.stage import Stage
 from core.engine.reading.story import Draft
 from core.engine.reading.telling.properties import Properties
-from core.model.errors import MisreadingError, Span, ambiguous, unsupported
 
 _PRICES = ("price", "cost")
 

@@ -1,5 +1,6 @@
 """Adds the lot of a count or an event to the story."""
 
+from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import Mode
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.edits import dropping, each_of, phrase_in
@@ -8,7 +9,6 @@ from core.engine.reading.questions.asking import Questions
 from core.engine.reading.questions.payments import Tender
 from core.engine.reading.stage import Stage, deed, noun_in, with_words
 from core.engine.reading.story import Draft
-from core.model.errors import ambiguous, unsupported
 
 _HOLDING = ("goods", "collective", "packaging", "portion", "own_stock", "institution", "route")
 
@@ -152,7 +152,7 @@ class Events(Stage):
         is_one = count and count.value and not (count.span or lot.marked("individual", "definite"))
         if is_one or lot.marked("some") and not lot.marked("trailing"):
             return False  # "after a boy leaves" and "before some came" tell of new ones
-        story.effort.spend(len(story.told))
+        story.budget.spend(len(story.told))
         told = [found for found in story.told if self._may_be_same(found, lot)]
         if told and lot.is_numbered:
             values = [

@@ -1,10 +1,10 @@
 """Statements that give a rate without an "each": "a van holds 6", "buns come in bags of 8"."""
 
+from core.common.errors import ambiguous
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.edits import dropping, each_of, is_any, phrase_in
 from core.engine.reading.rates.told import RateReader
 from core.engine.reading.stage import Stage
-from core.model.errors import ambiguous
 
 
 class Generics(Stage):

@@ -1,11 +1,11 @@
 """A journey whose length and time are told in later sentences."""
 
+from core.common.errors import unsupported
 from core.engine.model.statements import Fact, Phrase
 from core.engine.reading.edits import phrase_in
 from core.engine.reading.lots import Lots
 from core.engine.reading.stage import Stage
 from core.engine.reading.story import Draft
-from core.model.errors import unsupported
 
 
 class Journeys(Stage):

@@ -1,5 +1,6 @@
 """What something is: "a pen costs $2", "Ann is 5 feet tall", "Ivan is a gardener"."""
 
+from core.common.errors import MisreadingError, ambiguous, unsupported
 from core.engine.model.forms import Sort, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.amounts import Amounts
@@ -7,7 +8,6 @@ from core.engine.reading.edits import dropping, is_one, marked, phrase_in
 from core.engine.reading.phrases import ASKED, has_number, is_animate, nested, without
 from core.engine.reading.stage import Stage
 from core.engine.reading.story import Draft
-from core.model.errors import MisreadingError, ambiguous, unsupported
 
 
 class Properties(Stage):

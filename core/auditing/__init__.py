@@ -1,5 +1,0 @@
-"""Audits a bank of problems and their keys. docs/auditing.md says when it accuses."""
-
-from core.auditing.findings import FINDINGS, Audited, Entry, audit_entry, read_entry
-
-__all__ = ["FINDINGS", "Audited", "Entry", "audit_entry", "read_entry"]

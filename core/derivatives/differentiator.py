@@ -1,0 +1,73 @@
+"""Reads a function, differentiates it, and checks the result before giving it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from core.common.errors import Code, Refusal, Span
+from core.derivatives.comparison import Comparison, NoDomainError, described
+from core.derivatives.reading import UnknownFunctionError, read_function
+from core.derivatives.rules import Step, derive
+from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
+from core.expr.printer import to_latex, to_text
+from core.expr.stack import with_room
+from core.expr.tree import Symbol
+
+
+@dataclass(frozen=True)
+class Derivative:
+    """A checked derivative, or else a refusal, with no text and no steps."""
+
+    text: str | None = None  # in Python syntax
+    latex: str | None = None
+    steps: tuple[Step, ...] = ()
+    expression: str | None = None  # as it was read, in Python syntax
+    variable: str | None = None
+    refusal: Refusal | None = None
+
+    @property
+    def status(self) -> Literal["solved", "refused"]:
+        return "refused" if self.refusal else "solved"
+
+    def to_json(self) -> dict[str, Any]:
+        if self.refusal:
+            return {"status": self.status, "refusal": self.refusal.to_json()}
+        return {
+            "status": self.status,
+            "expression": self.expression,
+            "variable": self.variable,
+            "text": self.text,
+            "latex": self.latex,
+            "steps": [{"rule": s.rule, "text": s.text, "latex": s.latex} for s in self.steps],
+        }
+
+
+def differentiate(expression: str, variable: str | None = None) -> Derivative:
+    """Differentiate LaTeX or Python syntax. Other letters are constants. Bad text never raises."""
+    if not isinstance(expression, str) or not isinstance(variable, str | None):
+        return _refused(Code.OUT_OF_GRAMMAR, "the expression and the variable must be text", "")
+    try:
+        return with_room(_checked_derivative, expression, variable)
+    except UnknownFunctionError as error:
+        return _refused(Code.UNKNOWN_WORD, str(error), expression, error.name)
+    except UnreadableError as error:
+        return _refused(Code.OUT_OF_GRAMMAR, f"the expression cannot be read: {error}", expression)
+    except (UndefinedError, NoDomainError) as error:
+        return _refused(Code.IMPOSSIBLE, str(error), expression)
+    except TooLargeError as error:
+        return _refused(Code.TOO_LARGE, str(error), expression)
+
+
+def _checked_derivative(expression: str, variable: str | None) -> Derivative:
+    function = read_function(expression, variable)
+    result, steps = derive(function.tree, function.variable, function.budget)
+    if fault := Comparison(function, result).check():
+        message = f"the result failed its check at {described(fault.point)}"
+        return _refused(Code.VERIFICATION_FAILED, message, expression)
+    reading = to_text(function.tree), to_text(Symbol(function.variable))
+    return Derivative(to_text(result), to_latex(result), steps, *reading)
+
+
+def _refused(code: Code, message: str, expression: str, culprit: str = "") -> Derivative:
+    start = expression.rfind(culprit) if culprit else -1
+    span = Span(0, len(expression)) if start < 0 else Span(start, start + len(culprit))
+    return Derivative(refusal=Refusal(code, message, span))

@@ -1,0 +1,153 @@
+"""Cuts a formula into statements, and each statement into the sides of its equals signs."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core.common.limits import DERIVATIVE_CHARACTERS
+from core.derivatives.reading import OPERATOR, Function
+from core.derivatives.wording import load_wording
+from core.expr.arithmetic import Budget
+from core.expr.errors import TooLargeError, UnreadableError
+from core.expr.markup import strip_markup
+from core.expr.notation import load_notation
+from core.grading.vocabulary import load_vocabulary
+
+_LETTER = r"\\?[A-Za-z]+?|[^\W\d]"
+_OF = rf"(?: ?\( ?(?:{_LETTER}) ?\))?"
+_BY = rf"(?: ?\( ?(?P<by>{_LETTER}) ?\))?"
+_D = r"(?:d|\\partial|∂) ?"
+_HEADS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?P<name>{_LETTER}) ?'(?:_\{{?\w\}}?)?{_BY}",
+        rf"\\dot ?\{{? ?(?P<name>{_LETTER}) ?\}}?{_OF}",
+        rf"\\[dt]?frac ?\{{ ?{_D}(?P<name>{_LETTER}){_OF} ?\}}"
+        rf" ?\{{ ?{_D}(?P<by>{_LETTER}) ?\}}{_OF}",
+        rf"\(?{_D}(?P<name>{_LETTER}){_OF} ?/ ?{_D}(?P<by>{_LETTER})\)?",
+        rf"(?:{OPERATOR.pattern}) ?[(\[]? ?(?P<name>[fy]){_OF} ?[)\]]?",
+        r"(?i:(?:the )?(?:derivative|answer|result))",
+    )
+]
+_DEFINED = re.compile(rf"(?P<name>{_LETTER}){_OF}")
+_LAYOUT = re.compile(
+    r"\\(?:begin|end)\{(?:aligned|align|split|equation|gathered|gather|multline|eqnarray)\*?\}"
+    r"|\\(?:tag|label)\{[^{}]*\}|\\nonumber|\\notag|(?<!\\)[$&`]|[✓✔✅∎]"
+)
+_ROW_END = re.compile(r"\\\\(?:\[[0-9.]{1,5} ?[a-z]{2}\])?")
+_RUNS_ON = re.compile(r"(?:\s|\\q?quad|\\[,; ]|\\left\.|\{\})*+(?:[-+=]|\\cdot|\\times)")
+_GAP = re.compile(r"\\q?quad(?=[^=]{0,30}(?:[<>≠≤≥]|\\(?:[gl]eq?|neq?|in)\b))")
+_INEQUALITY = re.compile(r"[<>≠≤≥∈∉]|\\(?:[gl]eq?|[gl]t|neq?|in|notin|not)(?![a-z])")
+_LAST_BRACKET = re.compile(r" ?\(((?:[^()]|\([^()]*\)){1,200})\)$")
+_JOINT = re.compile(
+    r"[,;]|(?<![\\A-Za-z])(?:or|and)(?: equivalently| simply)?\b|[⇒⟹∴]|=>"
+    r"|\\(?:(?:Long)?[Rr]ightarrow|implies|therefore|iff)"
+)
+_EQUALS = re.compile(r"(?<![<>!])=+|\\equiv")
+_BRACKET = re.compile(r"[(\[{]|[)\]}]")
+
+
+class Head(NamedTuple):
+    """What names a derivative: y', f'(x) or dy/dx."""
+
+    name: str | None
+    by: str | None
+
+    def is_by_a_constant(self, function: Function) -> bool:
+        """dy/dx may stand loosely for dy/dt, but not if x is another letter of the function."""
+        return self.by != function.variable and self.by in function.letters
+
+
+def head_of(side: str) -> Head | None:
+    for pattern in _HEADS if len(side) < 60 else ():
+        if found := pattern.fullmatch(side):
+            name, by = (found.groupdict().get(key) for key in ("name", "by"))
+            return Head(name and _letter(name), by and _letter(by))
+    return None
+
+
+def _letter(written: str) -> str:
+    return load_notation().meanings.get(written, ("", written))[1]
+
+
+def defined_by(side: str) -> str | None:
+    """Return the u of "u = ..." or the g of "g(x) = ..."."""
+    found = _DEFINED.fullmatch(side)
+    name = found["name"] if found else ""
+    return _letter(name) if len(name) == 1 or _letter(name) != name else None
+
+
+def statements(formula: str, budget: Budget) -> list[list[str]]:
+    """Return the sides of each statement, without markup, conditions or remarks.
+
+    The first side is empty if the statement carries on from one before it.
+    """
+    if len(formula) > DERIVATIVE_CHARACTERS:
+        raise TooLargeError(f"it is longer than {DERIVATIVE_CHARACTERS:,} characters")
+    budget.spend(30 + len(formula))
+    rows: list[str] = []
+    if "\\begin" not in formula and len(formula) < 2_000:  # escaped once too often
+        formula = re.sub(r"\\\\(?=[A-Za-z]{3})", r"\\", formula)
+    if re.search(r"\\begin\{d?cases\}", formula):
+        raise UnreadableError("it is given by cases")
+    for row in _ROW_END.split(_GAP.sub(" , ", _LAYOUT.sub(" ", formula))):
+        budget.spend(10)
+        plain = _without_remark(strip_markup(row, DERIVATIVE_CHARACTERS).text.strip("* .,;"))
+        if rows and (_RUNS_ON.match(plain) or rows[-1].endswith(("+", "-", "=", r"\cdot"))):
+            rows[-1] += " " + plain
+        elif plain:
+            rows.append(plain)
+    return [
+        [side.strip("* ") for side in _split(_EQUALS, item)]
+        for row in rows
+        for item in _without_conditions([item for item in _split(_JOINT, row) if item])
+    ]
+
+
+def _split(separator: re.Pattern[str], text: str) -> Iterator[str]:
+    """Split outside brackets."""
+    start = at = level = 0
+    for found in separator.finditer(text):
+        level += sum(1 if b in "([{" else -1 for b in _BRACKET.findall(text, at, found.start()))
+        at = found.start()
+        if not level:
+            yield text[start:at].strip()
+            start = found.end()
+    yield text[start:].strip()
+
+
+def _without_remark(row: str) -> str:
+    """Drop a closing "for x > 0" or "(chain rule)", unless it could bear on what is claimed."""
+    remarks = list(load_wording().remark.finditer(row))
+    bracket = _LAST_BRACKET.search(row, max(len(row) - 250, 0))
+    if remarks:
+        start = remarks[0].start()
+    elif bracket and (_INEQUALITY.search(bracket[1]) or "rule" in bracket[1].lower()):
+        start = bracket.start()
+    else:
+        return row
+    rest = row[start:]
+    if not (_INEQUALITY.search(rest) or "=" in rest or load_wording().harmless.search(rest)):
+        return row
+    conditions = re.findall(r"\b(?:for|if|when|otherwise|else)\b", rest)
+    if len(conditions) > 1 or is_doubted(re.sub(r"\b(?:if|assuming|or)\b", "", rest)):
+        return row
+    is_hedged = load_vocabulary().hedge.search(rest) and len(_INEQUALITY.findall(rest)) < 2
+    return row if is_hedged else row[:start].rstrip(" ,;(")
+
+
+def is_doubted(text: str) -> bool:
+    words = re.findall(r"[a-z]+", text.lower().replace("n't", " not"))
+    return not load_vocabulary().doubting.isdisjoint(words)
+
+
+def _without_conditions(items: list[str]) -> list[str]:
+    """Drop the ends of "1/x, x > 0" and "..., x ≠ 0, 1"."""
+    marks = "".join(
+        "c" if _INEQUALITY.search(item) else "n" if re.fullmatch(r"[-±\d. ]+", item) else "x"
+        for item in items
+    )
+    end = len(marks.rstrip("n").rstrip("c")) if "c" in marks else len(marks)
+    if "c" in marks[:end]:
+        raise UnreadableError("it is given by cases")
+    return items[:end]

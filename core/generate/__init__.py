@@ -1,1 +1,0 @@
-"""Generators of fresh problems. Each works out its own answers, without the solver."""
