@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 
 from core.common.limits import TEXT_CHARACTERS
-from core.engine.parse.numerals import BELOW_TWENTY
+from core.common.numerals import BELOW_TWENTY
 from core.engine.units import Scale, Unit, load_units
 from core.expr.errors import TooLargeError, UnreadableError
 from core.grading.amounts import Amount, read_amount, respelled

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from core.common.errors import Span
+from core.common.numerals import DENOMINATORS
 from core.engine.lexicon import Lexicon
-from core.engine.parse.numerals import DENOMINATORS, NUMBER_WORDS
+from core.engine.parse.numerals import NUMBER_WORDS
 
 # Each replacement keeps the length, and so every offset.
 _PLAIN = str.maketrans("’‘ʼ`´“”–‑‐\u200b\ufeff\u00ad", "'''''\"\"---   ")
