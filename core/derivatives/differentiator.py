@@ -7,9 +7,8 @@ from core.common.errors import Code, Refusal, Span
 from core.derivatives.comparison import Comparison, NoDomainError, described
 from core.derivatives.reading import UnknownFunctionError, read_function
 from core.derivatives.rules import Step, derive
-from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
+from core.expr.errors import TooLargeError, UndefinedError, UnreadableError, retry_on_new_stack
 from core.expr.printer import to_latex, to_text
-from core.expr.stack import with_room
 from core.expr.tree import Symbol
 
 
@@ -46,7 +45,7 @@ def differentiate(expression: str, variable: str | None = None) -> Derivative:
     if not isinstance(expression, str) or not isinstance(variable, str | None):
         return _refused(Code.OUT_OF_GRAMMAR, "the expression and the variable must be text", "")
     try:
-        return with_room(_checked_derivative, expression, variable)
+        return retry_on_new_stack(_checked_derivative, expression, variable)
     except UnknownFunctionError as error:
         return _refused(Code.UNKNOWN_WORD, str(error), expression, error.name)
     except UnreadableError as error:

@@ -8,9 +8,10 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from core.common.budget import Budget
 from core.common.exact import Exact, narrowed
 from core.common.limits import COEFFICIENT_BITS
-from core.expr.arithmetic import Budget, bit_size
+from core.expr.arithmetic import bit_size
 from core.expr.errors import TooLargeError, UndefinedError
 
 Factors = tuple[tuple[int, Exact], ...]  # each atom's number and exponent, in order of number

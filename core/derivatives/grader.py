@@ -14,9 +14,8 @@ from core.derivatives.reading import OPERATOR, Function, read_function
 from core.derivatives.sides import loose_readings, read_side
 from core.derivatives.slips import Slip, find_slip, point_json
 from core.derivatives.statements import defined_by, head_of, statements
-from core.expr.errors import TooLargeError, UndecidedError, UnreadableError
+from core.expr.errors import TooLargeError, UndecidedError, UnreadableError, retry_on_new_stack
 from core.expr.evaluate import Point
-from core.expr.stack import with_room
 from core.expr.tree import Node, in_base_ten, symbols
 from core.grading.claims import Wanted
 from core.grading.extraction import NoAnswerError, extract
@@ -46,7 +45,7 @@ def grade_derivative(
 ) -> DerivativeGrade:
     """Say whether a response ends on the derivative, in any form. Bad content never raises."""
     try:
-        return with_room(_grade, expression, variable, response)
+        return retry_on_new_stack(_grade, expression, variable, response)
     except TooLargeError as error:
         return DerivativeGrade(Verdict.UNDECIDED, None, str(error))
 

@@ -12,10 +12,10 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise
 
+from core.common.budget import Budget
 from core.derivatives.dual import slope_of, values_of
 from core.derivatives.numbers import Floats
 from core.derivatives.tape import Tape, leading_to
-from core.expr.arithmetic import Budget
 from core.expr.errors import UndefinedError
 from core.expr.evaluate import Point
 from core.expr.samples import draws

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from core.common.budget import Budget
 from core.common.limits import WORK_CHARACTERS, WORK_FORMULAS
 from core.derivatives.statements import statements
 from core.derivatives.wording import load_wording
-from core.expr.arithmetic import Budget
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
 from core.expr.terminals import is_word
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
+from core.common.budget import Budget
 from core.common.limits import CALCULUS_STEPS
 from core.derivatives.tape import Tape, record
 from core.derivatives.wording import load_wording
-from core.expr.arithmetic import Budget
-from core.expr.errors import UnreadableError
+from core.expr.errors import UnreadableError, step_budget
 from core.expr.markup import Plain, strip_markup
 from core.expr.notation import Token, load_notation
 from core.expr.reader import parse
@@ -113,7 +113,7 @@ def read_function(text: str, variable: str | None) -> Function:
         raise UnreadableError(f"it is an equation in {name}, and not a function")
     if chosen is None and len(letters) > 1 and "x" not in letters:
         raise UnreadableError(f"say which of {', '.join(letters)} is the variable")
-    budget = Budget(CALCULUS_STEPS)
+    budget = step_budget(CALCULUS_STEPS)
     budget.spend(TOKEN_STEPS * len(tokens))
     return Function(tree, chosen or (letters[0] if len(letters) == 1 else "x"), name, budget)
 

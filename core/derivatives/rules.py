@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from core.common.budget import Budget
 from core.common.limits import CALCULUS_STEPS, DERIVATIVE_NODES, FUNCTION_DEPTH
 from core.derivatives.tidy import Tidier
 from core.derivatives.wording import load_wording
-from core.expr.arithmetic import Budget
-from core.expr.errors import TooLargeError
+from core.expr.errors import TooLargeError, retry_on_new_stack, step_budget
 from core.expr.factors import product
 from core.expr.printer import to_latex, to_text
-from core.expr.stack import with_room
 from core.expr.tree import (
     Call,
     E,
@@ -50,14 +49,14 @@ class Step:
 
     @property
     def latex(self) -> str:
-        of, *results = (with_room(to_latex, self._sides[place]) for place in self._shown)
+        of, *results = (retry_on_new_stack(to_latex, self._sides[place]) for place in self._shown)
         operator = rf"\frac{{d}}{{d{to_latex(Symbol(self._variable))}}}"
         return " = ".join([rf"{operator}\left[{of}\right]", *results])
 
     @cached_property
     def _shown(self) -> dict[int, str]:
         """Each side's text by its place. The untidy side goes if tidying only changed its order."""
-        texts = {place: with_room(to_text, side) for place, side in enumerate(self._sides)}
+        texts = {place: retry_on_new_stack(to_text, side) for place, side in enumerate(self._sides)}
         if sorted(texts[1]) == sorted(texts[2]):
             del texts[1]
         return texts
@@ -72,7 +71,7 @@ def derive(
     """Return the derivative, not yet checked, and its steps."""
     if depth(tree) > FUNCTION_DEPTH:
         raise TooLargeError(f"it is nested more than {FUNCTION_DEPTH} deep")
-    work = _Work(variable, budget or Budget(CALCULUS_STEPS))
+    work = _Work(variable, budget or step_budget(CALCULUS_STEPS))
     work.tidier.form(tree)  # so that brackets keep the sign and the order that they were given
     result = work.derivative(tree)
     if result is None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Set
 
+from core.common.budget import Budget
 from core.common.limits import PENDING_DERIVATIVES
 from core.derivatives.reading import (
     OPERATOR,
@@ -14,7 +15,6 @@ from core.derivatives.reading import (
     tokens_of,
 )
 from core.derivatives.rules import derive
-from core.expr.arithmetic import Budget
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.notation import Token
 from core.expr.reader import parse

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from core.common.budget import Budget
 from core.common.limits import DERIVATIVE_CHARACTERS
 from core.derivatives.reading import OPERATOR, Function
 from core.derivatives.wording import load_wording
-from core.expr.arithmetic import Budget
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.markup import strip_markup
 from core.expr.notation import load_notation

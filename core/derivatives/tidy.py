@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 
+from core.common.budget import Budget
 from core.common.exact import Exact
 from core.common.limits import DERIVATIVE_NODES
 from core.derivatives.forms import Algebra, Factors, Form, constant, scaled, value_of
 from core.derivatives.shortening import shortened
-from core.expr.arithmetic import Budget
 from core.expr.errors import TooLargeError
 from core.expr.factors import product
 from core.expr.tree import (

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from core.common.limits import ARITHMETIC_STEPS, EXACT_BITS
+from core.common.budget import Budget
+from core.common.limits import EXACT_BITS
 from core.expr.errors import TooLargeError, UndefinedError
 
 Value = Any  # a Fraction, or an mpf or mpc, for which mpmath has no types
@@ -16,18 +17,6 @@ Value = Any  # a Fraction, or an mpf or mpc, for which mpmath has no types
 ZERO, ONE = Fraction(0), Fraction(1)
 
 _threads = threading.local()
-
-
-class Budget:
-    """The steps that one piece of work may still take."""
-
-    def __init__(self, steps: int = ARITHMETIC_STEPS) -> None:
-        self.steps = self.left = steps
-
-    def spend(self, steps: int) -> None:
-        self.left -= steps
-        if self.left < 0:
-            raise TooLargeError(f"it takes more than {self.steps:,} steps of work")
 
 
 def is_exact(value: Value) -> bool:

@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
+from core.common.budget import Budget
 from core.common.limits import WORKING_BITS
-from core.expr.arithmetic import Budget, Value, is_real
-from core.expr.errors import TooLargeError, UndecidedError, UndefinedError
+from core.expr.arithmetic import Value, is_real
+from core.expr.errors import TooLargeError, UndecidedError, UndefinedError, step_budget
 from core.expr.evaluate import Point, evaluate
 from core.expr.samples import has_branches, sample_points
 from core.expr.tree import (
@@ -36,7 +37,7 @@ class Comparer:
 
     def __init__(self, tolerance: Fraction | None = None, budget: Budget | None = None) -> None:
         self.tolerance = tolerance
-        self.budget = budget or Budget()
+        self.budget = budget or step_budget()
 
     def value(self, node: Node, point: Point | None = None, *, real: bool = False) -> Value:
         return evaluate(node, point, self.budget, real=real)

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce
 
+from core.common.budget import Budget
 from core.common.limits import WORKING_BITS
-from core.expr.arithmetic import Arithmetic, Budget, Value
-from core.expr.errors import TooLargeError, UndefinedError
+from core.expr.arithmetic import Arithmetic, Value
+from core.expr.errors import TooLargeError, UndefinedError, step_budget
 from core.expr.functions import apply, constant
 from core.expr.tree import (
     Call,
@@ -42,7 +43,7 @@ def evaluate(
     A very large or very small value on the way could hide a difference, as in 1 + e^-1000, so
     the work is done again with bits to spare for it. A result that vanishes is exactly zero.
     """
-    bits, budget = _FIRST_BITS, budget or Budget()
+    bits, budget = _FIRST_BITS, budget or step_budget()
     while True:
         arithmetic = Arithmetic(bits, budget, real)
         try:

@@ -6,8 +6,13 @@ from functools import partial
 
 from core.common.limits import EXPRESSION_CHARACTERS
 from core.expr.equality import Comparer, infinite_sign
-from core.expr.errors import TooLargeError, UndecidedError, UndefinedError, UnreadableError
-from core.expr.stack import with_room
+from core.expr.errors import (
+    TooLargeError,
+    UndecidedError,
+    UndefinedError,
+    UnreadableError,
+    retry_on_new_stack,
+)
 from core.expr.tree import Node, Relation, Words, is_scalar, symbols, walk
 from core.grading.answer import Answer, has_two_readings, read_answer, read_gold, written_alike
 from core.grading.boxes import gold_of, has_unlike_parts
@@ -49,7 +54,7 @@ def grade(
     comparer = Comparer(float_error(gold) if tolerance is None else read_tolerance(tolerance))
     try:
         problem = as_text(problem, "problem") if problem else ""
-        return with_room(_graded, comparer, gold, response, problem, strict)
+        return retry_on_new_stack(_graded, comparer, gold, response, problem, strict)
     except TooLargeError as error:
         return Grade(Verdict.UNDECIDED, None, str(error))
 

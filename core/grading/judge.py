@@ -11,8 +11,7 @@ from fractions import Fraction
 from operator import attrgetter
 
 from core.engine.units import COUNT, Scale
-from core.expr.errors import TooLargeError, UndecidedError, UnreadableError
-from core.expr.stack import with_room
+from core.expr.errors import TooLargeError, UndecidedError, UnreadableError, retry_on_new_stack
 from core.grading.amounts import DOZEN, PERCENT, Amount, NotOneAmountError, read_amount
 from core.grading.extraction import NoAnswerError
 from core.grading.given import Numeric, as_text
@@ -53,7 +52,7 @@ def judge(problem: str, answer: Amount, claim: Amount | Claim) -> Ruling:
     <Verdict.CORRECT: 'correct'>
     """
     try:
-        return with_room(_judged, Question(problem), answer, claim)
+        return retry_on_new_stack(_judged, Question(problem), answer, claim)
     except TooLargeError as error:
         return Ruling(Verdict.UNDECIDED, None, str(error))
 
@@ -62,7 +61,7 @@ def read_key(problem: str, key: Claim) -> Amount:
     """Read a key as `judge` would. Raise UnreadableError or TooLargeError if it is no amount."""
     question, text = Question(problem), as_text(key, "key").strip()
     try:
-        return with_room(lambda: read_amount(_answer_in(text, question), question.names))
+        return retry_on_new_stack(lambda: read_amount(_answer_in(text, question), question.names))
     except NoAnswerError:
         raise NotOneAmountError from None
 

@@ -13,9 +13,8 @@ import pytest
 import core
 from core.derivatives.comparison import Comparison
 from core.derivatives.reading import read_function
-from core.expr.errors import TooLargeError
+from core.expr.errors import TooLargeError, retry_on_new_stack
 from core.expr.reader import read
-from core.expr.stack import with_room
 
 PROBLEM = "Hana had 4 feet of rope. She used 12 inches. How many feet does she have now?"
 
@@ -165,4 +164,4 @@ def test_work_that_no_stack_can_hold_is_too_large():
         return endless()
 
     with pytest.raises(TooLargeError, match="stack"):
-        with_room(endless)
+        retry_on_new_stack(endless)
