@@ -12,12 +12,13 @@ from core.engine.model.statements import Fact, Phrase, Question, Scaling, Statem
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.parser import parse_sentence
 from core.engine.parse.tokens import Token, tokenize
-from core.engine.reading.clauses import unfold
-from core.engine.reading.finishing import check_units, finish, freeze
-from core.engine.reading.owners import owners
+from core.engine.reading.finishing import finish
+from core.engine.reading.finishing.forms import check_units, freeze
+from core.engine.reading.finishing.words import account_for_words
 from core.engine.reading.phrases import nested
 from core.engine.reading.reader import Reader
 from core.engine.reading.story import Choices, Story
+from core.engine.reading.syntax.clauses import unfold
 
 _UNFOLDING_STEPS = 10  # for each token of each parse
 _READING_STEPS = 50  # for each statement of each reading
@@ -105,12 +106,11 @@ def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool
         target, unit, span = story.constant(0, Span(0, 0)), "", Span(0, 0)
     else:
         target, unit, span = reader.answer()
-    story.set_holders_apart()
     finish(story, reader.cues())
     check_units(story, unit, span)
     target = story.renames.get(target, target)
     forms = freeze(story, target, unit, span, [sentence.span for sentence in sentences])
-    words = owners(
+    words = account_for_words(
         forms, [sentence.tokens for sentence in sentences], built, numbers, story.lexicon
     )
     vague = frozenset(amount.fact for amount in story.vague)

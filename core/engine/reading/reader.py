@@ -14,28 +14,34 @@ from core.engine.model.statements import (
     Statement,
     revised,
 )
-from core.engine.reading.amounts import Amounts
-from core.engine.reading.cast import Cast
-from core.engine.reading.comparisons import Comparisons
-from core.engine.reading.edits import asking, listed, marked
-from core.engine.reading.kinds import Kinds
-from core.engine.reading.lots import Lots
-from core.engine.reading.parts import Parts
-from core.engine.reading.phrases import has_number, is_animate, is_each, without
-from core.engine.reading.questions.asking import Questions
-from core.engine.reading.rates.known import Rates
-from core.engine.reading.rates.told import RateReader
-from core.engine.reading.references import References
-from core.engine.reading.restating import Restating
-from core.engine.reading.scopes import OWN
-from core.engine.reading.stage import Stage
+from core.engine.reading.amounts.comparisons import Comparisons
+from core.engine.reading.amounts.descriptions import Amounts
+from core.engine.reading.amounts.parts import Parts
+from core.engine.reading.amounts.terms import Terms
+from core.engine.reading.assertions.changes import ChangeReader
+from core.engine.reading.assertions.events import EventReader, JourneyReader
+from core.engine.reading.assertions.paraphrase import Paraphraser
+from core.engine.reading.assertions.properties import PropertyReader
+from core.engine.reading.component import Component
+from core.engine.reading.lots.builder import LotBuilder
+from core.engine.reading.lots.references import References
+from core.engine.reading.phrases import (
+    asking,
+    has_number,
+    is_animate,
+    is_each,
+    listed,
+    marked,
+    without,
+)
+from core.engine.reading.questions.dispatch import QuestionReader
+from core.engine.reading.rates.generics import GenericReader
+from core.engine.reading.rates.statements import RateReader
+from core.engine.reading.rates.table import RateTable
+from core.engine.reading.reference.entities import Entities
+from core.engine.reading.reference.kinds import KindResolver
 from core.engine.reading.story import Story
-from core.engine.reading.telling.changes import Changes
-from core.engine.reading.telling.events import Events
-from core.engine.reading.telling.generics import Generics
-from core.engine.reading.telling.journeys import Journeys
-from core.engine.reading.telling.properties import Properties
-from core.engine.reading.terms import Terms
+from core.engine.reading.syntax.scope import OWN
 
 _ONE_QUESTION = "a problem ends with exactly one question"
 
@@ -63,26 +69,26 @@ def _asked(question: Question) -> Fact | Comparison:
     return marked(revised(asked, span=span, thing=thing, roles=roles), "question")
 
 
-class Reader(Stage):
+class Reader(Component):
     def __init__(self, story: Story) -> None:
-        super().__init__(Lots(story, Cast(story), Kinds(story)))
+        super().__init__(LotBuilder(story, Entities(story), KindResolver(story)))
         self.references = References(self.lots)
-        self.rates = Rates(self.references)
+        self.rates = RateTable(self.references)
         amounts, self.rate_reader = Amounts(self.rates), RateReader(self.rates)
         self.terms, self.parts = Terms(amounts), Parts(amounts)
         self.comparisons = Comparisons(self.terms)
-        self.questions = Questions(self.comparisons, self.parts, self.rate_reader)
-        self.restating, self.journeys = Restating(self.rates), Journeys(self.lots)
-        self.events, self.generics = Events(self.questions), Generics(self.rate_reader)
-        self.properties = Properties(amounts)
-        self.changes = Changes(self.comparisons, self.properties)
+        self.questions = QuestionReader(self.comparisons, self.parts, self.rate_reader)
+        self.paraphraser, self.journeys = Paraphraser(self.rates), JourneyReader(self.lots)
+        self.events, self.generics = EventReader(self.questions), GenericReader(self.rate_reader)
+        self.properties = PropertyReader(amounts)
+        self.changes = ChangeReader(self.comparisons, self.properties)
         self.question: Fact | Comparison | None = None
 
     def sentence(self, statements: Sequence[Statement]) -> None:
         """Read the statements of one sentence. A question waits until the story is known."""
         self._introduce([s.subject for s in statements if isinstance(s, Fact) and s.subject])
         is_over = self.question is not None
-        for told in self.restating.sentence(statements):
+        for told in self.paraphraser.sentence(statements):
             statement = _asked(told) if isinstance(told, Question) else told
             is_question = (
                 statement is not told or isinstance(told, Fact) and "question" in told.marks
@@ -101,10 +107,10 @@ class Reader(Stage):
     def _introduce(self, subjects: list[Phrase]) -> None:
         """Name Dan first in "Dan had 3 after he ate 2", which tells of the eating first."""
         for later in subjects[1:] if subjects and subjects[0].pronoun in ("he", "she") else ():
-            is_ahead = later.span.start < subjects[0].span.start or not self.cast.people
+            is_ahead = later.span.start < subjects[0].span.start or not self.entities.people
             is_vague = later.pronoun or self.lots.is_counted(later) or is_each(later)
             if is_ahead and not is_vague and is_animate(later, self.lexicon):
-                self.cast.subject(later)
+                self.entities.subject(later)
 
     def cues(self) -> frozenset[str]:
         """Return the question's verb and marks, which tell what moment it is about."""
@@ -117,7 +123,7 @@ class Reader(Stage):
             raise MisreadingError(_ONE_QUESTION, Span(0, len(self.story.text)))
         per = question.per if isinstance(question, Fact) else None
         self.rate_reader.containers.fill_all(per.noun if per else "")
-        self.references.is_asking = self.cast.is_asking = True
+        self.references.is_asking = self.entities.is_asking = True
         if isinstance(question, Comparison):
             amount = self.comparisons.asked(question)
             return amount, self.story.unit_of(amount), question.span
@@ -198,13 +204,15 @@ class Reader(Stage):
         else:
             return False
         members = listed(group) if group.others else []
-        if not members and group.pronoun == "they" and len(self.cast.people) > 1:
-            members = [Phrase(group.span, name=who.name) for who in self.cast.party(group).members]
+        if not members and group.pronoun == "they" and len(self.entities.people) > 1:
+            members = [
+                Phrase(group.span, name=who.name) for who in self.entities.resolve(group).members
+            ]
             members = members if all(member.name for member in members) else []
         for member in members:
             self._fact(revised(rest, subject=member))
         if members:
-            self.cast.subject(group)
+            self.entities.subject(group)
         return bool(members)
 
     def _is_equal_share(self, phrase: Phrase) -> bool:
@@ -239,7 +247,7 @@ class Reader(Stage):
         subject = (fact := self._counted_first(fact)).subject
         is_part = subject and (self.lots.is_counted(subject) or self.parts.is_rest(subject))
         if "causing" in fact.marks and "idle" in traits and subject:
-            self.cite(fact.verb, self.cast.subject(subject))  # "saw 3 bugs eat"
+            self.cite(fact.verb, self.entities.subject(subject))  # "saw 3 bugs eat"
         elif traits & {"scale", "reprice", "resizes"} or thing and "off" in thing.marks:
             self.changes.read(fact, traits)
         elif (
@@ -264,6 +272,6 @@ class Reader(Stage):
             return fact
         if not self.parts.quality(fact) or self.references.is_told(self.kinds.kind(part.of)):
             return fact
-        self.rates.count_in_passing(part.of, part.roles)
+        self.rates.add_presupposed_count(part.of, part.roles)
         whole = revised(part.of, number=None, determiner="the")
         return revised(fact, subject=revised(part, roles=(), of=whole))

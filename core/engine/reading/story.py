@@ -1,36 +1,20 @@
 """The story so far: the lots and relations that the reader has drafted, in the order told."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
-from itertools import product
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from core.common.budget import Budget
 from core.common.errors import Span, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.overlap import Overlaps
-from core.engine.model.forms import (
-    COUNT,
-    NUMBER,
-    TALLY,
-    Amount,
-    Measure,
-    Mode,
-    Relation,
-    Sort,
-    Thing,
-)
+from core.engine.model.forms import COUNT, NUMBER, TALLY, Amount, Measure, Relation, Thing
 from core.engine.model.statements import Number
-from core.engine.reading.contrasts import opposed_modifiers, opposed_nouns
+from core.engine.reading.draft import START, Draft, Moment
 
 T = TypeVar("T")
 
-Moment = tuple[int, int, int]  # a clause's turn, a step before or after it, and a tie-break
-
-START = 0
-END = 10**9
-SEPARATE_HOLDERS = "separate_holders"
 
 _USUAL_UNITS = {
     "calendar": "years",
@@ -38,92 +22,6 @@ _USUAL_UNITS = {
     "length": "meters",
     "volume": "liters",
 }
-
-
-@dataclass(eq=False)
-class Draft:
-    """A lot while it is being read. `Lot` describes the fields that they share."""
-
-    span: Span
-    word: str = ""
-    verb: str = ""
-    frame: str = ""
-    slots: dict[str, Thing] = field(default_factory=dict)
-    measures: dict[str, Measure] = field(default_factory=dict)
-    mode: Mode = Mode.ACTUAL
-    at: Moment = (0, 0, 0)
-    of: "Draft | None" = None
-    whole: bool = False
-    further: bool = False
-    asked: bool = False
-    id: int = -1
-    # These help to read later sentences, and are no part of the form.
-    traits: frozenset[str] = frozenset()
-    marks: frozenset[str] = frozenset()
-    main: str = COUNT  # the measure that its thing is given in
-    owner: Thing | None = None  # as in "3 of Bo's pens"
-    content: Thing | None = None  # as in "3 boxes of pens"
-    antecedent: "Draft | None" = None  # the event whose things its "them" stands for
-    landmark: Thing | None = None  # as in "after lunch"
-    sentence: int = 0
-
-    @property
-    def what(self) -> Thing | None:
-        return self.slots.get("what")
-
-    @property
-    def who(self) -> Thing | None:
-        return self.slots.get("who")
-
-    @property
-    def is_count(self) -> bool:
-        return "state" in self.traits and self.mode is Mode.ACTUAL
-
-    @property
-    def is_change(self) -> bool:
-        return self.mode is Mode.ACTUAL and not self.traits.isdisjoint(
-            ("gains", "loses", "carries")
-        )
-
-    @property
-    def is_numbered(self) -> bool:
-        return any(measure.span for measure in self.measures.values())
-
-    @property
-    def has_amount(self) -> bool:
-        """Say whether the text gives it an amount, be that a number, "some" or "the rest"."""
-        return self.is_numbered or self.marked("some", "implied")
-
-    @property
-    def is_more(self) -> bool:
-        return self.marked("more", "another")
-
-    @property
-    def noun(self) -> str:
-        return self.what.noun if self.what else ""
-
-    def marked(self, *marks: str) -> bool:
-        """Say whether it has any of some marks."""
-        return not self.marks.isdisjoint(marks)
-
-    def does(self, *traits: str) -> bool:
-        """Say whether its verb has any of some traits."""
-        return not self.traits.isdisjoint(traits)
-
-    def is_numbered_in(self, measure: str) -> bool:
-        return measure in self.measures and self.measures[measure].span is not None
-
-    def amount(self, measure: str = "") -> Amount:
-        """Name one of its measures, which is declared if it was not."""
-        name = measure or self.main
-        self.measures.setdefault(name, Measure(name, ""))
-        return Amount(self.id, name)
-
-    def copy(self, **changes: Any) -> "Draft":
-        """Return a description like this one, with no amounts."""
-        fresh = {"slots": dict(self.slots), "measures": {}, "of": None, "further": False, "id": -1}
-        fields: dict[str, Any] = {**vars(self), **fresh, **changes}
-        return Draft(**fields)
 
 
 class Choices:
@@ -243,7 +141,7 @@ class Story:
         """Add a relation that works a number out, such as a sum."""
         return self.relate(name, span, Measure(NUMBER, unit), signed=False, whole=False, **slots)
 
-    def state(self, amount: Amount, number: Number, unit: str, span: Span) -> None:
+    def set_value(self, amount: Amount, number: Number, unit: str, span: Span) -> None:
         """Give an amount a value. It becomes the amount's own if that has none yet."""
         fact = self.facts[amount.fact]
         given = Measure(amount.measure, unit, number.value, number.span)
@@ -268,7 +166,7 @@ class Story:
             return fact.number is not None and fact.number.span is not None
         return fact.is_numbered_in(amount.measure)
 
-    def renamed(self, old: Amount, measure: str) -> None:
+    def rename_measure(self, old: Amount, measure: str) -> None:
         """Let the relations that name one measure of a lot name another."""
         self.renames[old] = Amount(old.fact, measure)
         for fact in self.facts[old.fact :]:
@@ -279,44 +177,16 @@ class Story:
                 }
                 self.facts[fact.id] = replace(fact, slots=slots)
 
-    def settle(self) -> None:
+    def resolve_references(self) -> None:
         """Resolve the references that are still open."""
         while self.references:
             self.references.pop(0)()
-
-    def set_side_by_side(
-        self,
-        first: Thing | None,
-        second: Thing | None,
-        *,
-        in_one_sentence: bool = True,
-        always: bool = False,
-    ) -> None:
-        """Note that the story opposes two kinds, as it does "house cats" and "siamese cats"."""
-        if first is None or second is None or first.members or second.members or first == second:
-            return
-        if first.noun == second.noun:
-            words = opposed_modifiers(first, second, self.lexicon, in_one_sentence, always)
-        else:
-            always = always or first.sort is Sort.PLACE and self.allows(SEPARATE_HOLDERS)
-            words = opposed_nouns(first, second, self.lexicon, in_one_sentence, always)
-        if words:
-            self.contrast(*words)
-
-    def set_holders_apart(self) -> None:
-        """Where the grammar says so, nobody who has a name is one of a group of the story."""
-        if self.allows(SEPARATE_HOLDERS):
-            parties = {value for lot in self.told for value in lot.slots.values()}
-            groups = [party for party in parties if party.sort is Sort.GROUP and party.noun]
-            for group, other in product(groups, parties):
-                if other.sort in (Sort.PERSON, Sort.GROUP):
-                    self.contrast(group.noun, other.name or other.noun)
 
     def cite(self, *things: Thing, by: Draft | None = None) -> None:
         """Account for words that shaped the reading, and are in no slot of a lot."""
         self.cited += [(by.sentence if by else self.sentence, thing) for thing in things]
 
-    def set_in(self, thing: Thing, by: Draft | None = None) -> None:
+    def add_setting(self, thing: Thing, by: Draft | None = None) -> None:
         """Note a time or a place that holds for the whole story."""
         self.settings.append(thing)
         self.cite(thing, by=by)
@@ -354,7 +224,7 @@ class Story:
         told = (lot for lot in self.told if measure in lot.measures and lot.what == what)
         return (
             next(filter(None, (lot.measures[measure].unit for lot in told)), "")
-            or self.other_unit(measure)
+            or self.first_unit(measure)
             or self._by_dimension(measure)
             or _USUAL_UNITS.get(measure, units.counted(measure))
         )
@@ -364,21 +234,21 @@ class Story:
         units = self.lexicon.units
         if what and what.noun in units.by_word:
             return units.plural(what.noun)
-        found = self.other_unit("money", "dollars") or self.other_unit("money")
+        found = self.first_unit("money", "dollars") or self.first_unit("money")
         is_coin = found and units.by_word[found].family == "coin"
-        return (self.other_unit("money", "cents") if is_coin else found) or "dollars"
+        return (self.first_unit("money", "cents") if is_coin else found) or "dollars"
 
     def _by_dimension(self, measure: str) -> str:
         """Return the unit of area that goes with the story's lengths, or the other way round."""
         units, name = self.lexicon.units, ""
         if measure == "area":
-            name = f"square {self.other_unit('length')}"
+            name = f"square {self.first_unit('length')}"
         elif measure == "length":
-            name = self.other_unit("area").removeprefix("square ")
+            name = self.first_unit("area").removeprefix("square ")
         is_unit = name in units.by_word and units.measure(name) == measure
         return units.by_word[name].plural if is_unit else ""
 
-    def other_unit(self, measure: str, only: str = "") -> str:
+    def first_unit(self, measure: str, only: str = "") -> str:
         """Return the first unit of a measure in which the text gives an amount, if any."""
         units = self.lexicon.units
         for fact in self.facts:

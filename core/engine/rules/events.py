@@ -16,7 +16,7 @@ from core.engine.model.forms import (
     Thing,
 )
 from core.engine.model.grounds import ALL_TOLD, SEPARATE_THINGS, Judgement, Reason, View
-from core.engine.rules.shelves import COUNTED, DOUBT, IN, OUT, Rulings, Shelves
+from core.engine.rules.index import COUNTED, DOUBT, IN, OUT, Rulings, ViewIndex
 
 _DISTINGUISHING = ("who", "what", *CIRCUMSTANCES)
 
@@ -24,26 +24,26 @@ _DISTINGUISHING = ("who", "what", *CIRCUMSTANCES)
 _Shapes = dict[tuple[str, ...], dict[tuple[Thing, ...], dict[object, View]]]
 
 
-class Events:
+class EventTotals:
     def __init__(
-        self, shelves: Shelves, budget: Budget, total_of: Callable[[int], Judgement]
+        self, index: ViewIndex, budget: Budget, total_of: Callable[[int], Judgement]
     ) -> None:
-        self.shelves, self.budget, self.total_of = shelves, budget, total_of
-        self.lots, self.views, self.overlaps = shelves.lots, shelves.views, shelves.overlaps
+        self.index, self.budget, self.total_of = index, budget, total_of
+        self.lots, self.views, self.overlaps = index.lots, index.views, index.overlaps
 
     def judge(self, whole: Lot) -> tuple[Rulings, tuple[str, ...]]:
         """Judge the events that may be parts of a whole."""
-        description = self.shelves.told[whole.id]
+        description = self.index.told[whole.id]
         rulings: Rulings = {
-            v.id: (DOUBT, Reason.UNREAD) for v in self.shelves.unread if v.lot != whole.id
+            v.id: (DOUBT, Reason.UNREAD) for v in self.index.unread if v.lot != whole.id
         }
         fits: dict[int, Overlap] = {}
-        for shelf in self.shelves.of(whole.frame, whole.slots.get("who")):
-            for view in shelf:
+        for bucket in self.index.of(whole.frame, whole.slots.get("who")):
+            for view in bucket:
                 lot = self.lots[view.lot]
                 if lot is whole or lot.mode is not whole.mode or (lot.asked and not view.rule):
                     continue
-                fit = self.shelves.fit(view, description)
+                fit = self.index.fit(view, description)
                 if fit is APART:
                     rulings[view.id] = OUT, Reason.SLOT
                 elif lot.further and lot.at > whole.at and not whole.asked:
@@ -62,15 +62,15 @@ class Events:
     def _vaguer(self, description: View) -> Iterable[View]:
         """Yield the events of a wider frame that may fit: what was got may have been picked."""
         who = description.slots.get("who")
-        for wider in self.shelves.restated.get(description.id, ()):
-            for shelf in self.shelves.of(wider.frame, who) if wider.slots.get("who") == who else ():
-                for view in shelf:
+        for wider in self.index.restated.get(description.id, ()):
+            for bucket in self.index.of(wider.frame, who) if wider.slots.get("who") == who else ():
+                for view in bucket:
                     lot = self.lots[view.lot]
                     is_told = lot.mode is Mode.ACTUAL and not lot.asked
                     if (
                         is_told
-                        and self.shelves.is_general(view)
-                        and self.shelves.fit(view, wider) is not APART
+                        and self.index.is_general(view)
+                        and self.index.fit(view, wider) is not APART
                     ):
                         yield view
 
@@ -80,7 +80,7 @@ class Events:
 
     def settle(self, fits: dict[int, Overlap], rulings: Rulings, *, strict: bool) -> list[View]:
         """Give their verdicts to events or changes that are not apart, and return the members."""
-        views = sorted((self.views[number] for number in fits), key=self.shelves.moment)
+        views = sorted((self.views[number] for number in fits), key=self.index.moment)
         inside = {(view.lot, view.head) for view in views if fits[view.id] in WITHIN}
         exact = {self.lots[view.lot].of for view in views if fits[view.id] is SAME}
         members, seen = [], set()

@@ -4,13 +4,7 @@ from bisect import bisect_left
 from collections.abc import Collection
 
 from core.engine.lexicon.overlap import APART, AROUND, INSIDE, SAME, UNKNOWN
-from core.engine.model.forms import (
-    WITHIN,
-    Lot,
-    Overlap,
-    Sort,
-    Thing,
-)
+from core.engine.model.forms import WITHIN, Lot, Overlap, Sort, Thing
 from core.engine.model.grounds import (
     ALL_TOLD,
     GAIN,
@@ -24,38 +18,38 @@ from core.engine.model.grounds import (
     Verdict,
     View,
 )
-from core.engine.rules.events import Events
-from core.engine.rules.shelves import CHANGES, COUNTED, DOUBT, IN, OUT, Rulings
+from core.engine.rules.events import EventTotals
+from core.engine.rules.index import CHANGES, COUNTED, DOUBT, IN, OUT, Rulings
 
 MEASURE = "measure"  # the frame of a count of an attribute
 
 
-class Stocks:
-    def __init__(self, events: Events, conventions: Collection[str]) -> None:
-        self.events, self.shelves, self.budget = events, events.shelves, events.budget
+class StockTotals:
+    def __init__(self, events: EventTotals, conventions: Collection[str]) -> None:
+        self.events, self.index, self.budget = events, events.index, events.budget
         self.lots, self.views, self.overlaps = events.lots, events.views, events.overlaps
         self.conventions = conventions
 
     def judge(self, count: Lot) -> tuple[Rulings, tuple[str, ...]]:
         """Judge the counts and changes that lead up to a count."""
-        shelves, stock, rulings = self.shelves, self.shelves.held[count.id], Rulings()
+        index, stock, rulings = self.index, self.index.held[count.id], Rulings()
         holder, start = stock.slots.get("holder"), self._last_counted(stock)
-        counts = shelves.between(HELD, holder, start, count.at + 1)
+        counts = index.between(HELD, holder, start, count.at + 1)
         opening = self._opening(stock, [view for view in counts if view is not stock], rulings)
-        changes = shelves.between(CHANGES, holder, start, count.at)
+        changes = index.between(CHANGES, holder, start, count.at)
         fits = self._bearing(stock, changes, opening, rulings)
         touches = {n: fit for n, fit in fits.items() if self.views[n].head == TOUCH}
         moves = {n: fit for n, fit in fits.items() if n not in touches}
         members = self.events.settle(moves, rulings, strict=False)
         moved = {view.lot for view in members}
-        first = min(map(shelves.moment, (*opening, *members)), default=start)
+        first = min(map(index.moment, (*opening, *members)), default=start)
         for number, fit in touches.items():
             lot = self.lots[self.views[number].lot]
             is_past = lot.at < first and bool(opening or not any(m.span for m in lot.measures))
             is_counted = (lot.id in moved and fit is UNKNOWN) or lot.of in moved or is_past
             rulings[number] = (COUNTED, Reason.PART) if is_counted else (DOUBT, Reason.OVERLAP)
-        for view in shelves.unread:
-            if shelves.moment(view) < count.at and (not opening or first < shelves.moment(view)):
+        for view in index.unread:
+            if index.moment(view) < count.at and (not opening or first < index.moment(view)):
                 rulings[view.id] = DOUBT, Reason.UNREAD
         rulings |= {v.id: (DOUBT, Reason.UNCOVERED) for v in self._uncovered(opening, members)}
         assumed = {
@@ -70,7 +64,7 @@ class Stocks:
         self, stock: View, changes: list[View], opening: list[View], rulings: Rulings
     ) -> dict[int, Overlap]:
         """Rule on the changes that are apart, or that a count takes in. Return how the rest fit."""
-        fits, moment = {}, self.shelves.moment
+        fits, moment = {}, self.index.moment
         for view in changes:
             fit = self._fit_of_change(view, stock)
             if fit is APART or self._is_far_end(view, stock, fit):
@@ -87,7 +81,7 @@ class Stocks:
         return fits
 
     def _fit_of_stock(self, view: View, stock: View) -> Overlap:
-        return self.shelves.fit(view, stock, ("what", "holder"))
+        return self.index.fit(view, stock, ("what", "holder"))
 
     def _fit_of_change(self, view: View, stock: View) -> Overlap:
         """To touch a thing may change what it holds, or how long it is."""
@@ -111,7 +105,7 @@ class Stocks:
         """Whoever uses yarn uses balls of yarn."""
         words, what = stock.slots.get("what", Thing()).modifiers, view.slots.get("what")
         is_stuff = any(self.overlaps.within(Thing(noun=word), what) for word in words)
-        return is_stuff and self.shelves.fit(view, stock, ("holder",)) is not APART
+        return is_stuff and self.index.fit(view, stock, ("holder",)) is not APART
 
     def _is_far_end(self, view: View, stock: View, fit: Overlap) -> bool:
         """What Ann gives to the students goes to others than Ann."""
@@ -125,20 +119,20 @@ class Stocks:
 
     def _last_counted(self, stock: View) -> int:
         """Return the moment at which this very stock was last counted, or one before all."""
-        at, moments = self.shelves.moment(stock), [-1]
-        for shelf in self.shelves.of(HELD, stock.slots.get("holder")):
-            for position in reversed(range(bisect_left(shelf, at, key=self.shelves.moment))):
+        at, moments = self.index.moment(stock), [-1]
+        for bucket in self.index.of(HELD, stock.slots.get("holder")):
+            for position in reversed(range(bisect_left(bucket, at, key=self.index.moment))):
                 self.budget.spend(1)
-                if self._fit_of_stock(shelf[position], stock) is SAME:
-                    moments.append(self.shelves.moment(shelf[position]))
+                if self._fit_of_stock(bucket[position], stock) is SAME:
+                    moments.append(self.index.moment(bucket[position]))
                     break
         return max(moments)
 
     def _opening(self, stock: View, counts: list[View], rulings: Rulings) -> list[View]:
         """Judge the counts. The members are the last count, or else the first of each part."""
-        at, opening = self.shelves.moment(stock), list[View]()
+        at, opening = self.index.moment(stock), list[View]()
         fits = {view.id: self._fit_of_stock(view, stock) for view in counts}
-        last = [v for v in counts if fits[v.id] is SAME and self.shelves.moment(v) < at]
+        last = [v for v in counts if fits[v.id] is SAME and self.index.moment(v) < at]
         for view in counts:
             lot, fit = self.lots[view.lot], fits[view.id]
             if fit is APART:
@@ -151,7 +145,7 @@ class Stocks:
                 verdict = COUNTED, Reason.PART
             elif lot.asked:
                 verdict = COUNTED, Reason.SUMMARY
-            elif last and lot.at == self.shelves.moment(last[0]) and self._is_beside(lot, stock):
+            elif last and lot.at == self.index.moment(last[0]) and self._is_beside(lot, stock):
                 verdict = DOUBT, Reason.OVERLAP  # it is told beside the count, in one list
             elif last:
                 is_taken_in = lot.of is not None or lot.whole or self.lots[last[0].lot].whole
@@ -173,9 +167,9 @@ class Stocks:
 
     def _is_beside(self, lot: Lot, stock: View) -> bool:
         """A whole sums a count up, and what is in some boxes is not more boxes."""
-        vessel = None if lot.of is None else self.lots[lot.of].slots.get("what")
+        container = None if lot.of is None else self.lots[lot.of].slots.get("what")
         return not lot.whole and not (
-            vessel and vessel.noun == stock.slots.get("what", Thing()).noun
+            container and container.noun == stock.slots.get("what", Thing()).noun
         )
 
     def _as_part(self, view: View, parts: list[View]) -> tuple[Verdict, Reason]:
@@ -183,7 +177,7 @@ class Stocks:
         self.budget.spend(len(parts))
         for part in parts:
             fit = self._fit_of_stock(view, part)
-            if lot.of == part.lot or (fit is SAME and lot.at > self.shelves.moment(part)):
+            if lot.of == part.lot or (fit is SAME and lot.at > self.index.moment(part)):
                 return COUNTED, Reason.RECOUNT
             if fit not in (APART, SAME):
                 return DOUBT, Reason.REPEAT

@@ -10,25 +10,15 @@ from functools import partial
 from core.common.budget import Budget
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.overlap import APART, SAME, Overlaps
-from core.engine.model.forms import (
-    Forms,
-    Lot,
-    Mode,
-)
-from core.engine.model.grounds import (
-    Judgement,
-    Question,
-    Reason,
-    Ruling,
-    View,
-)
-from core.engine.rules.events import Events
-from core.engine.rules.shelves import COUNTED, DOUBT, IN, Rulings, Shelves
-from core.engine.rules.stocks import Stocks
+from core.engine.model.forms import Forms, Lot, Mode
+from core.engine.model.grounds import Judgement, Question, Reason, Ruling, View
+from core.engine.rules.events import EventTotals
+from core.engine.rules.index import COUNTED, DOUBT, IN, Rulings, ViewIndex
+from core.engine.rules.stocks import StockTotals
 from core.engine.rules.views import Views
 
 
-class Totals(Shelves):
+class Totals(ViewIndex):
     """Judges the facts of one story for each total that is asked of it."""
 
     def __init__(
@@ -37,10 +27,10 @@ class Totals(Shelves):
         super().__init__(forms, views, overlaps)
         self.budget = budget
         self.judgements: dict[tuple[Question, int], Judgement] = {}
-        events = Events(self, budget, partial(self.judge, Question.PARTS))
+        events = EventTotals(self, budget, partial(self.judge, Question.PARTS))
         self._judges: dict[Question, Callable[[Lot], tuple[Rulings, tuple[str, ...]]]] = {
             Question.PARTS: events.judge,
-            Question.STOCK: Stocks(events, lexicon.conventions).judge,
+            Question.STOCK: StockTotals(events, lexicon.conventions).judge,
             Question.RATE: self._rate,
         }
 
@@ -67,8 +57,8 @@ class Totals(Shelves):
         """Judge what may unsettle a rate: an event that no rule reads, or a rival rate."""
         rulings: Rulings = {view.id: (DOUBT, Reason.UNREAD) for view in self.unread}
         description, names = self.told[scope.id], {measure.name for measure in scope.measures}
-        for shelf in self.of(scope.frame, scope.slots.get("who")):
-            for view in shelf:
+        for bucket in self.of(scope.frame, scope.slots.get("who")):
+            for view in bucket:
                 lot = self.lots[view.lot]
                 is_scope = (lot.whole or lot.mode is Mode.SUPPOSED) and not (lot.asked or view.rule)
                 if is_scope and lot is not scope and names == {m.name for m in lot.measures}:

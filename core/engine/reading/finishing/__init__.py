@@ -1,35 +1,47 @@
-"""What can be settled only once the whole story is known, before the drafts become forms."""
+"""Finishing."""
 
-from core.engine.reading.finishing import doubts, reframing, retellings, untold
-from core.engine.reading.finishing.ends import fill_holders
-from core.engine.reading.finishing.freezing import check_units, freeze
-from core.engine.reading.finishing.groups import split_groups
-from core.engine.reading.finishing.settings import widen
-from core.engine.reading.finishing.side_by_side import set_side_by_side
-from core.engine.reading.finishing.timeline import arrange
+from core.engine.reading import contrasts
+from core.engine.reading.finishing import (
+    ambiguity,
+    implicit,
+    question_time,
+    reframing,
+    scope,
+    timeline,
+    transfers,
+)
 from core.engine.reading.story import Story
-
-__all__ = ["check_units", "finish", "freeze"]
 
 
 def finish(story: Story, question: frozenset[str]) -> None:
     """Settle scope, time and holders. `question` has the question's verb and marks."""
-    retellings.check(story, question)
+    contrasts.separate_holders(story)
+    ambiguity.check_repeats(story, question)
+
+    # What each lot is, now that the rest of the story is known.
     reframing.as_arrangements(story)
     reframing.as_summaries(story)
     reframing.as_resizing(story)
     reframing.as_trades(story)
-    set_side_by_side(story)
+    contrasts.find_contrasts(story)
     reframing.as_additions(story)
+
+    # What each description covers.
     while story.pending:
         story.pending.pop(0)()
-    story.settle()
-    widen(story)
-    split_groups(story)
+    story.resolve_references()
+    scope.widen_descriptions(story)
+    scope.split_groups(story)
+
+    # When each lot is, and whose.
     lots = story.drafts
-    arrange(story, lots, question)
-    fill_holders(story, lots, question)
-    doubts.check(story, lots, question)
-    untold.add_changes(story, lots)
-    untold.add_closing_counts(story, lots)
-    untold.add_figures(story)
+    changes = timeline.order_counts(story, question)
+    question_time.place_questions(changes, lots)
+    timeline.order_totals(story)
+    transfers.assign_holders(story, lots, question)
+    ambiguity.check_doubts(story, lots, question)
+
+    # What the text takes for granted.
+    implicit.add_changes(story, lots)
+    implicit.add_closing_counts(story, lots)
+    implicit.add_figures(story)

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from core.common.errors import Code, RefusalError, Span, ambiguous
 from core.engine.model.forms import OUTSIDE, SCENE, Sort, Thing
-from core.engine.reading.finishing.groups import split
-from core.engine.reading.story import Draft, Story
+from core.engine.reading.draft import Draft
+from core.engine.reading.finishing.scope import split
+from core.engine.reading.story import Story
 from core.engine.wording import named
 
 SOMEWHERE = Thing(Sort.BODY, name="somewhere")  # any holder but the other end of the change

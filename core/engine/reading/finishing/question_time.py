@@ -2,44 +2,46 @@
 
 from core.common.errors import ambiguous
 from core.engine.model.forms import Mode, Thing
-from core.engine.reading.finishing.events import (
+from core.engine.reading.draft import END, START, Draft, Moment
+from core.engine.reading.finishing.timeline import (
     AFTERWARDS,
     LATEST,
-    Events,
+    ChangeIndex,
     choose_moment,
+    compare_times,
     is_final,
     is_first,
-    order,
 )
-from core.engine.reading.story import END, START, Draft, Moment
 
 
-def place_question(events: Events, lot: Draft) -> None:
-    """Move an asked lot from the end of the story, if its words put it earlier."""
-    if lot.is_change:
-        _place_change(events, lot)
-    elif lot.is_count and "when" in lot.slots:
-        _place_dated(events, lot, lot.slots["when"])
-    elif lot.is_count and not (lot.landmark and _place_by_landmark(events, lot, lot.landmark)):
-        _place_by_tense(events, lot)
+def place_questions(index: ChangeIndex, lots: list[Draft]) -> None:
+    for lot in lots:
+        if not lot.asked or lot.at[0] != END or lot.marked("reference"):
+            continue
+        if lot.is_change:
+            _place_change(index, lot)
+        elif lot.is_count and "when" in lot.slots:
+            _place_dated(index, lot, lot.slots["when"])
+        elif lot.is_count and not (lot.landmark and _place_by_landmark(index, lot, lot.landmark)):
+            _place_by_tense(index, lot)
 
 
-def _place_change(events: Events, lot: Draft) -> None:
+def _place_change(index: ChangeIndex, lot: Draft) -> None:
     """An event that was not told comes just before the last count."""
-    story = events.story
+    story = index.story
     counts = [told for told in story.told if told.is_count]
     near = [t for t in counts if t.main == "money" or not story.overlaps.apart(t.what, lot.what)]
     if near:
         lot.at = story.before(max(near, key=lambda count: count.at))
-    if lot.does("use") and not any(event.does("use") for event in events.all):
-        for made in events.all:
+    if lot.does("use") and not any(event.does("use") for event in index.all):
+        for made in index.all:
             if made.does("make") and made.who == lot.who:
                 made.of = lot  # what the making took is what is asked for
 
 
-def _place_dated(events: Events, lot: Draft, when: Thing) -> None:
+def _place_dated(index: ChangeIndex, lot: Draft, when: Thing) -> None:
     """Place "on Monday" by Monday's count. A count that cannot be placed is only supposed."""
-    story, is_latest = events.story, lot.marked(*AFTERWARDS)
+    story, is_latest = index.story, lot.marked(*AFTERWARDS)
     dated = [told for told in story.told if told.is_count and told.slots.get("when") == when]
     if not dated:
         times = {told.slots["when"] for told in story.told if "when" in told.slots}
@@ -47,7 +49,7 @@ def _place_dated(events: Events, lot: Draft, when: Thing) -> None:
         if not is_setting or lot.marked("past") and not is_latest:
             lot.mode = Mode.SUPPOSED
         return
-    since = {e.slots.get("when") for e in events.bearing_on(lot) if e.at > dated[-1].at}
+    since = {e.slots.get("when") for e in index.bearing_on(lot) if e.at > dated[-1].at}
     goes_on = is_latest and since or since == {None} and not lot.marked("past")
     if not goes_on or any(story.overlaps.apart(time, when) for time in since):
         lot.at = story.moment(dated[-1].at[0], 1)
@@ -55,22 +57,22 @@ def _place_dated(events: Events, lot: Draft, when: Thing) -> None:
         lot.mode = Mode.SUPPOSED
 
 
-def _place_by_landmark(events: Events, lot: Draft, landmark: Thing) -> bool:
+def _place_by_landmark(index: ChangeIndex, lot: Draft, landmark: Thing) -> bool:
     """Put "after lunch" behind the events of lunch. Say whether any event is of that time."""
-    story, is_after = events.story, lot.marked("now")
+    story, is_after = index.story, lot.marked("now")
     named = [
         event
-        for event in events.all
+        for event in index.all
         if any(story.overlaps.within(v, landmark) for s, v in event.slots.items() if s != "what")
     ]
     if named:
         lot.at = story.moment(named[-1].at[0], 1) if is_after else story.before(named[0])
     # "The end of the day" may take in any time, and "the delivery" may name the only event.
     is_time = any(story.lexicon.fits(landmark.noun, kind) for kind in ("time", "event"))
-    is_wide = not named and (lot.marked("edge") or not is_time and len(events.all) == 1)
-    for event in events.all:
+    is_wide = not named and (lot.marked("edge") or not is_time and len(index.all) == 1)
+    for event in index.all:
         if (when := event.slots.get("when")) and event not in named:
-            found = order(story, when, landmark)
+            found = compare_times(story, when, landmark)
             is_earlier = event.at < lot.at if named else is_after
             is_inside = is_wide and not found and when.noun != landmark.noun
             if found != (-1 if is_earlier else 1) and not is_inside:
@@ -79,39 +81,39 @@ def _place_by_landmark(events: Events, lot: Draft, landmark: Thing) -> bool:
     return bool(named)
 
 
-def _place_by_tense(events: Events, lot: Draft) -> None:
-    story, changes = events.story, events.all
+def _place_by_tense(index: ChangeIndex, lot: Draft) -> None:
+    story, changes = index.story, index.all
     supposed = [event for event in changes if event.marked("if", "future")]
     is_present = not lot.marked("future", "would") and (lot.marked("now") or not lot.marked("past"))
     is_foretold = any(told.is_count and told.marked("future", "would") for told in story.told)
     if story.asked_before:
         lot.at = story.before(story.asked_before)
     elif lot.marked("start", "earlier") or is_first(lot):
-        lot.at, lot.marks = _start(events), lot.marks | {"presupposed"}
+        lot.at, lot.marks = _start(index), lot.marks | {"presupposed"}
         if lot.marked("earlier") and len(changes) > 1:
             last = story.before(changes[-1])
             choose_moment(story, lot, at_the_start=lot.at, before_the_last_event=last)
     elif is_present and supposed and is_foretold:
         lot.at = story.before(supposed[0])
-    elif _may_be_the_start(events, lot):
-        choose_moment(story, lot, at_the_end=lot.at, at_the_start=_start(events))
+    elif _may_be_the_start(index, lot):
+        choose_moment(story, lot, at_the_end=lot.at, at_the_start=_start(index))
 
 
-def _may_be_the_start(events: Events, lot: Draft) -> bool:
+def _may_be_the_start(index: ChangeIndex, lot: Draft) -> bool:
     """Say whether a plain "how many did she have?" may be about the time before the changes."""
-    story, changes = events.story, events.all
+    story, changes = index.story, index.all
     if not lot.marked("past") or lot.marked("compared", "perfect", *AFTERWARDS) or is_final(lot):
         return False
     counts = [t for t in story.told if t.is_count and not story.overlaps.apart(t.what, lot.what)]
-    if not (counts and events.bearing_on(lot)) or changes[-1].marked("trailing", "if"):
+    if not (counts and index.bearing_on(lot)) or changes[-1].marked("trailing", "if"):
         return False
     is_end_told = any(event.does("loses") and event.at < counts[0].at for event in changes)
     return is_end_told or not lot.marked("total")
 
 
-def _start(events: Events) -> Moment:
+def _start(index: ChangeIndex) -> Moment:
     """Return the moment after the opening counts, and before anything has changed."""
-    story = events.story
+    story = index.story
     counts = [told for told in story.told if told.is_count]
     opening = min((count.at for count in counts), default=(START, 0, 0))
     later = [count for count in counts if count.marked(*LATEST) or is_final(count)]
@@ -120,5 +122,5 @@ def _start(events: Events) -> Moment:
         for told in story.told
         if told.mode is Mode.ACTUAL and told.at > opening and not told.does("state", "idle")
     ]
-    first = min((lot.at for lot in (*events.all, *later, *doings)), default=None)
+    first = min((lot.at for lot in (*index.all, *later, *doings)), default=None)
     return story.moment(first[0], -3) if first else story.moment(END)

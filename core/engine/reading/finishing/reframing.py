@@ -14,7 +14,8 @@ from core.engine.model.forms import (
     Sort,
     Thing,
 )
-from core.engine.reading.story import Draft, Story
+from core.engine.reading.draft import Draft
+from core.engine.reading.story import Story
 
 _SEQUELS = ("later", "also", "more", "another")
 _ONLY_TRADE = "only_trade"
@@ -58,7 +59,7 @@ def _sum_up(story: Story, lot: Draft, *, is_scene: bool) -> None:
         story.reframe(lot, "see", "set the scene").whole = False
     for slot in CIRCUMSTANCES:
         if slot in lot.slots and not story.lexicon.fits(lot.slots[slot].noun, "time"):
-            story.set_in(lot.slots.pop(slot), lot)
+            story.add_setting(lot.slots.pop(slot), lot)
 
 
 def _is_spelled_out(story: Story, lot: Draft, pair: list[Draft]) -> bool:
@@ -114,7 +115,7 @@ def _resize(story: Story, lot: Draft, size: Draft) -> None:
     if lot.main != size.main:
         old = lot.measures.pop(lot.main)
         lot.measures[size.main] = old._replace(name=size.main, unit="", value=None)
-        story.renamed(Amount(lot.id, lot.main), size.main)
+        story.rename_measure(Amount(lot.id, lot.main), size.main)
         lot.main = size.main
     lot.slots |= size.slots
     lot.marks |= {"resizes"}
@@ -172,7 +173,7 @@ def _pay_for(story: Story, lot: Draft, goods: Thing, bought: set[Thing | None]) 
             lot.slots["from"] = lot.slots.pop("to")
         size = None if goods.members else lot.measures.pop(goods.noun, None)
         lot.measures[COUNT] = size._replace(name=COUNT) if size else Measure(COUNT, "")
-        story.renamed(Amount(lot.id, goods.noun), COUNT)
+        story.rename_measure(Amount(lot.id, goods.noun), COUNT)
 
 
 def as_additions(story: Story) -> None:

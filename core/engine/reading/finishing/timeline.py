@@ -1,20 +1,15 @@
-"""Puts lots in the order in which things happen. Where that is open, there are two readings."""
+"""The changes of a story, and what the text says of the order of times."""
 
 from collections import Counter, defaultdict
 
 from core.common.errors import ambiguous
-from core.engine.model.forms import Mode
-from core.engine.reading.finishing.events import (
-    AFTERWARDS,
-    LATEST,
-    Events,
-    choose_moment,
-    is_final,
-    is_first,
-    order,
-)
-from core.engine.reading.finishing.question_time import place_question
-from core.engine.reading.story import END, Draft, Story
+from core.engine.model.forms import MONEY, Mode, Thing
+from core.engine.reading.draft import Draft, Moment
+from core.engine.reading.story import Story
+
+AFTERWARDS = ("now", "left", "still", "later", "over", "future", "would", "after")
+LATEST = ("now", "left", "still")  # a count with one of these comes after some change
+
 
 _SEQUELS = (
     "later",
@@ -32,7 +27,76 @@ _ASKING_THE_END = ("left", "now", "still", "total", "future", "would", "over", "
 _AFTER_THE_WHOLE = 10**6  # a tie-break that puts a part behind all else at its whole's moment
 
 
-def arrange(story: Story, lots: list[Draft], question: frozenset[str]) -> None:
+def is_first(lot: Draft) -> bool:
+    """Say whether a count is of what someone "started with"."""
+    return lot.word.startswith(("start", "begin"))
+
+
+def is_final(lot: Draft) -> bool:
+    """Say whether a count is of what someone "ended up with"."""
+    return lot.word.startswith(("end", "finish"))
+
+
+def choose_moment(story: Story, lot: Draft, **moments: Moment) -> None:
+    """Give a lot one of some moments. Each is a reading, which its keyword names."""
+    options = [(name.replace("_", " "), at) for name, at in moments.items()]
+    lot.at = story.choose(options, lot.span, lambda option: option[0])[1]
+
+
+def compare_times(story: Story, first: Thing | None, second: Thing | None) -> int:
+    """Say how two named times lie: -1 or 1 if the first is earlier or later, and 0 if unknown."""
+    if first is None or second is None:
+        return 0
+    for run in map(str.split, sorted(story.lexicon.nouns.members("in_order"))):
+        ours, theirs = (
+            [run.index(word) for word in (*time.modifiers, time.noun) if word in run]
+            for time in (first, second)
+        )
+        if ours and theirs and ours[0] != theirs[0]:
+            return -1 if ours[0] < theirs[0] else 1
+    return compare_times(story, first.owner, second.owner)
+
+
+class ChangeIndex:
+    """The changes in the order told, indexed by who takes part so that a long story is linear."""
+
+    def __init__(self, story: Story) -> None:
+        self.story = story
+        self.all = [t for t in story.told if t.is_change and (t.is_numbered or not t.whole)]
+        self._of: dict[Thing | None, list[Draft]] = defaultdict(list)
+        for event in self.all:
+            for party in _parties(event) if _is_personal(event) else [None]:
+                self._of[party].append(event)
+
+    def bearing_on(self, count: Draft) -> list[Draft]:
+        """Return the changes that may be to the things of a count."""
+        found = self.all
+        if _is_personal(count):
+            found = sorted(self._of[count.who] + self._of[None], key=lambda event: event.id)
+        self.story.budget.spend(len(found))
+        return [event for event in found if self._is_of_kind(event, count)]
+
+    def bears_on(self, event: Draft, count: Draft) -> bool:
+        is_stranger = (
+            _is_personal(event) and _is_personal(count) and count.who not in _parties(event)
+        )
+        return not is_stranger and self._is_of_kind(event, count)
+
+    def _is_of_kind(self, event: Draft, count: Draft) -> bool:
+        is_paid = count.what == MONEY and event.does("trade")
+        return is_paid or not self.story.overlaps.apart(event.what, count.what)
+
+
+def _is_personal(lot: Draft) -> bool:
+    return lot.who is not None and not lot.who.members
+
+
+def _parties(event: Draft) -> set[Thing]:
+    values = [value for slot, value in event.slots.items() if slot != "what"]
+    return {party for value in values for party in (value, *value.members)}
+
+
+def order_counts(story: Story, question: frozenset[str]) -> ChangeIndex:
     """Move each count, and each question, to its moment."""
     for lot in story.told:
         _adopt_plan(story, lot, question)
@@ -41,17 +105,18 @@ def arrange(story: Story, lots: list[Draft], question: frozenset[str]) -> None:
     for count in counts:
         if count.of is None:
             timeline.place_count(count)
-    for event in timeline.events.all:
+    for event in timeline.index.all:
         if event.marked("start", "earlier", "anterior"):
             timeline.place_earlier(event, counts)
-    frames = {event.frame for event in timeline.events.all}
+    frames = {event.frame for event in timeline.index.all}
     for lot in story.told if len(counts) > 1 else ():
         is_only = lot.marked("summary") and lot.is_change and lot.frame not in frames
         if is_only and lot.at < counts[0].at:  # it goes on all along
             lot.at = story.before(max(counts, key=lambda count: count.at))
-    for lot in lots:
-        if lot.asked and lot.at[0] == END and not lot.marked("reference"):
-            place_question(timeline.events, lot)
+    return timeline.index
+
+
+def order_totals(story: Story) -> None:
     _put_totals_last(story)
     for lot in story.told:
         if lot.of and lot.marked("contents"):
@@ -89,10 +154,10 @@ def _is_to_come(story: Story, lot: Draft) -> bool:
 
 class _Timeline:
     def __init__(self, story: Story, question: frozenset[str]) -> None:
-        self.story, self.question, self.events = story, question, Events(story)
+        self.story, self.question, self.index = story, question, ChangeIndex(story)
         self.asks_start = any(word.startswith(("start", "begin", "earlier")) for word in question)
         self.is_in_order = not any(
-            event.marked("past", "perfect") or "when" in event.slots for event in self.events.all
+            event.marked("past", "perfect") or "when" in event.slots for event in self.index.all
         )
         self.first_step = next(filter(_is_a_step, story.told), None)
 
@@ -106,7 +171,7 @@ class _Timeline:
         looks_back = count.marked("earlier", "already", "anterior")
         if self.is_in_order and not (looks_back or count.marked("past", "bygone")):
             return
-        near = self.events.bearing_on(count)
+        near = self.index.bearing_on(count)
         before = [event for event in near if event.at < count.at]
         after = [event for event in near if event.at > count.at]
         is_beside = bool(before) and before[-1].sentence == count.sentence
@@ -163,7 +228,7 @@ class _Timeline:
             count.marked("total", *AFTERWARDS)
             or is_final(count)
             or (last.sentence == count.sentence and not count.marked("joined"))
-            or order(self.story, count.slots.get("when"), last.slots.get("when")) > 0
+            or compare_times(self.story, count.slots.get("when"), last.slots.get("when")) > 0
             or last.marked("after")
             or (count.marked("if") and last.marked("if"))
         )
@@ -184,7 +249,7 @@ class _Timeline:
         if theirs is None:
             is_dated = self.story.lexicon.fits(ours.noun, "time") and ours.noun != "today"
             return is_dated and event.marked("past") and not count.marked("past")
-        found = order(self.story, ours, theirs)
+        found = compare_times(self.story, ours, theirs)
         return found < 0 or found == 0 and ours != theirs and theirs.noun in ("today", "tonight")
 
     def place_earlier(self, event: Draft, counts: list[Draft]) -> None:
@@ -194,7 +259,7 @@ class _Timeline:
             count
             for count in counts
             if count.at < event.at and not count.marked("start")
-            if self.events.bears_on(event, count)
+            if self.index.bears_on(event, count)
         ]
         if not counts:
             return

@@ -1,10 +1,10 @@
 """Divides an amount of the story by a rate: "how many boxes does she need?"."""
 
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Mode, Sort, Thing
-from core.engine.reading.rates.applying import Applying
-from core.engine.reading.rates.known import Rate
-from core.engine.reading.stage import Stage, deed
-from core.engine.reading.story import Draft
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft, predicate
+from core.engine.reading.rates.applying import RateApplier
+from core.engine.reading.rates.table import Rate
 
 _USING = frozenset({"loses", "carries", "need", "unclear", "state"})  # these draw on a supply
 
@@ -29,35 +29,33 @@ def _may_have(owner: Thing, lot: Draft) -> bool:
     return not (lot.who and lot.who.sort is Sort.PERSON) or owner in (lot.who, lot.slots.get("to"))
 
 
-class Groups(Stage):
-    def __init__(self, applying: Applying) -> None:
-        super().__init__(applying.lots)
-        self.applying, self.rates, self.references = applying, applying.rates, applying.references
+class Groups(Component):
+    def __init__(self, applier: RateApplier) -> None:
+        super().__init__(applier.lots)
+        self.applier, self.rates, self.references = applier, applier.rates, applier.references
 
     def count(self, lot: Draft) -> Amount | None:
         """Return the number of groups, or the time, that a rate makes of its supply."""
-        matching = self.applying.matching
+        matcher = self.applier.matcher
         rates = [rate for rate in self.rates.told if not rate.lot.is_numbered_in(rate.per)]
         rates = [
-            r
-            for r in rates
-            if matching.side(r, lot, lot.main) == r.per and matching.is_about(lot, r)
+            r for r in rates if matcher.side(r, lot, lot.main) == r.per and matcher.is_about(lot, r)
         ]
         if not rates or lot.marks & {"more", "left"} or self._is_told(lot, rates):
             return None
         is_done = lot.mode is Mode.ACTUAL and not lot.marks & {"future", "would"}
         if is_done and rates[0].top == "money" and not rates[0].lot.frame:
             return None  # what was bought follows from what was paid
-        rate = self.applying.choose(rates, lot.span)
+        rate = self.applier.choose(rates, lot.span)
         told = self.references.mentions(self._kind(rate, lot), rate.top, [rate.lot])
         told = [t for t in told if not self.apart(t.slots.get("when"), lot.slots.get("when"))]
-        return self.applying.apply(rate, rate.top, self.supply(rate, lot), lot, told)
+        return self.applier.apply(rate, rate.top, self.supply(rate, lot), lot, told)
 
     def _is_told(self, lot: Draft, rates: list[Rate]) -> bool:
         """Say whether the story tells of the amount itself, so that a total must answer."""
         if lot.main != COUNT:
             events = [t for t in self.story.told if "rate" not in t.marks and not t.whole]
-            return any(deed(t) == deed(lot) and lot.main in t.measures for t in events)
+            return any(predicate(t) == predicate(lot) and lot.main in t.measures for t in events)
         is_actual = lot.mode is Mode.ACTUAL
         told = [
             t
@@ -85,7 +83,7 @@ class Groups(Stage):
             return scope.amount(rate.top)
         kind = self._kind(rate, lot)
         told = self.references.mentions(kind, rate.top, [scope])
-        self.references.check_undivided(told)
+        self.references.check_no_subsets(told)
         own = [found for found in told if _is_of_rate(found, scope)]
         if when := lot.slots.get("when"):
             own = [found for found in own if not self.apart(found.slots.get("when"), when)]

@@ -3,17 +3,17 @@
 from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Sort
 from core.engine.model.statements import Fact, Phrase
-from core.engine.reading.amounts import Amounts
+from core.engine.reading.amounts.descriptions import Amounts
+from core.engine.reading.component import Component
+from core.engine.reading.draft import END, Draft, noun_in, predicate
 from core.engine.reading.phrases import has_number
 from core.engine.reading.questions.remainders import Remainders, less
-from core.engine.reading.stage import Stage, deed, noun_in
-from core.engine.reading.story import END, Draft
 
 _LACKING = frozenset({"more", "still", "another", "left"})  # the need allows for what is there
 _UNCLEAR = "it is not clear what counts towards what is needed"
 
 
-class Needs(Stage):
+class Needs(Component):
     def __init__(self, amounts: Amounts, remainders: Remainders) -> None:
         super().__init__(amounts.lots)
         self.amounts, self.remainders = amounts, remainders
@@ -43,7 +43,7 @@ class Needs(Stage):
         self.cite(lot.word)
         slots = {slot: value for slot, value in lot.slots.items() if slot in ("who", "what")}
         held = lot.copy(mode=Mode.ACTUAL, word="have", slots=slots, marks=frozenset({"now"}))
-        return less(story, goal, self.references.posit(story.reframe(held, "have")), span)
+        return less(story, goal, self.references.total_of(story.reframe(held, "have")), span)
 
     def _goals(self, lot: Draft) -> list[Draft]:
         """Return the amounts of a lot's kind that are required or planned."""
@@ -79,7 +79,7 @@ class Needs(Stage):
             found := self._by_rate(lot)
         ):
             return found
-        is_begun = any("unclear" in t.traits and deed(t) == deed(lot) for t in done)
+        is_begun = any("unclear" in t.traits and predicate(t) == predicate(lot) for t in done)
         is_named = "unclear" in lot.traits and any(noun_in(t, "doing") == lot.word for t in done)
         is_task = is_named or is_begun and any(found.is_count for found in done)
         return self.left_to_do(lot, lot.word) if is_task else None
@@ -95,17 +95,17 @@ class Needs(Stage):
 
     def _by_rate(self, lot: Draft) -> Amount | None:
         """Return the money, or the like, for the things that are still lacking."""
-        applying = self.amounts.applying
+        applier = self.amounts.applier
         for rate in self.rates.told:
             kind = rate.per_kind or (rate.lot.what if rate.per == COUNT else None)
-            if kind is None or applying.matching.side(rate, lot, lot.main) != rate.top:
+            if kind is None or applier.matcher.side(rate, lot, lot.main) != rate.top:
                 continue
             lacking = Draft(lot.span, "need", slots={"what": kind}, mode=Mode.REQUIRED)
             self.story.reframe(lacking, "need").slots |= {"who": lot.who} if lot.who else {}
-            goals = self._goals(lacking) if applying.matching.is_about(lot, rate) else []
+            goals = self._goals(lacking) if applier.matcher.is_about(lot, rate) else []
             if goals and (many := self.still_needed(lacking, True)):
                 rate.suppose()
-                return applying.apply(rate, rate.per, many, lot, goals)
+                return applier.apply(rate, rate.per, many, lot, goals)
         return None
 
     def _towards(
@@ -113,7 +113,7 @@ class Needs(Stage):
     ) -> Amount | None:
         """Return the total of some goals, less what is done."""
         story, span, first = self.story, lot.span, goals[0]
-        if len({(*deed(goal), goal.mode) for goal in goals}) > 1:
+        if len({(*predicate(goal), goal.mode) for goal in goals}) > 1:
             raise ambiguous("more than one thing is required", span)
         if done and len({goal.what for goal in goals}) > 1:
             raise ambiguous("what is done towards one need may not count towards another", span)
@@ -122,12 +122,16 @@ class Needs(Stage):
             done = [found for found in done if not self.apart(found.what, first.what)]
         if first.marks & _LACKING:
             done = [found for found in done if found.id > first.id]
-            if any(found.is_count for found in done) or len(set(map(deed, done))) > 1:
+            if any(found.is_count for found in done) or len(set(map(predicate, done))) > 1:
                 raise ambiguous(_UNCLEAR, span)
         is_anothers = (
             first.who and first.who.sort is Sort.PERSON and lot.who not in (None, first.who)
         )
-        if is_anothers or "need" not in first.traits | lot.traits and deed(first) != deed(lot):
+        if (
+            is_anothers
+            or "need" not in first.traits | lot.traits
+            and predicate(first) != predicate(lot)
+        ):
             return None
         slots = {slot: value for slot, value in (("what", lot.what), ("who", first.who)) if value}
         wanted = first.copy(
@@ -158,14 +162,14 @@ class Needs(Stage):
                 raise unsupported("what is left to do here", lot.span)
             return found
         self.remainders.take_away(
-            [t for t in story.told if t.word == verb or deed(t) == ("act", "")], lot
+            [t for t in story.told if t.word == verb or predicate(t) == ("act", "")], lot
         )
         story.reframe(lot, "have").mode = Mode.ACTUAL
         lot.word, lot.marks = "have", lot.marks | {"left"}
         told = self.references.mentions(lot.what, lot.main)
         if not any(found.is_count and found.who == lot.who for found in told):
             lot.slots.pop("who", None)
-        return self.references.posit(lot)
+        return self.references.total_of(lot)
 
 
 def _counts_towards(done: Draft, goal: Draft, asked: Draft) -> bool:
@@ -173,4 +177,8 @@ def _counts_towards(done: Draft, goal: Draft, asked: Draft) -> bool:
     is_timely = len({lot.slots["when"] for lot in (done, goal) if "when" in lot.slots}) < 2
     is_own = not (done.who and asked.who) or done.who == asked.who
     is_had = done.is_count or done.is_change or "unclear" in done.traits
-    return is_timely and is_own and (deed(done) == deed(goal) or "need" in goal.traits and is_had)
+    return (
+        is_timely
+        and is_own
+        and (predicate(done) == predicate(goal) or "need" in goal.traits and is_had)
+    )

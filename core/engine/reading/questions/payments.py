@@ -5,9 +5,9 @@ from typing import NamedTuple
 from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Thing
 from core.engine.model.statements import Fact
-from core.engine.reading.amounts import Amounts
-from core.engine.reading.stage import Stage
-from core.engine.reading.story import Draft
+from core.engine.reading.amounts.descriptions import Amounts
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft
 
 
 class Tender(NamedTuple):
@@ -18,7 +18,7 @@ class Tender(NamedTuple):
     worth: Amount
 
 
-class Payments(Stage):
+class Payments(Component):
     def __init__(self, amounts: Amounts) -> None:
         super().__init__(amounts.lots)
         self.costs, self.prices = amounts.costs, amounts.rates.prices
@@ -54,7 +54,7 @@ class Payments(Stage):
     def change(self, fact: Fact) -> Amount:
         """Return what was handed over, less what was paid."""
         story, span = self.story, fact.span
-        who = self.cast.subject(fact.subject) if fact.subject else None
+        who = self.entities.subject(fact.subject) if fact.subject else None
         is_bought = any("buy" in lot.traits and lot.mode is Mode.ACTUAL for lot in story.told)
         is_lone = not is_bought and [key.per for key in self.prices] == [COUNT]
         tenders = self._tendered(who, is_lone)

@@ -2,10 +2,11 @@
 
 from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, Amount, Mode, Thing
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.questions.groups import Groups
-from core.engine.reading.rates.known import Rate
-from core.engine.reading.stage import Stage, noun_in
-from core.engine.reading.story import Draft, Story
+from core.engine.reading.rates.table import Rate
+from core.engine.reading.story import Story
 
 
 def less(story: Story, whole: Amount, part: Amount, span: Span) -> Amount:
@@ -13,7 +14,7 @@ def less(story: Story, whole: Amount, part: Amount, span: Span) -> Amount:
     return story.result("excess", span, story.unit_of(part), left=whole, right=part)
 
 
-class Remainders(Stage):
+class Remainders(Component):
     def __init__(self, groups: Groups) -> None:
         super().__init__(groups.lots)
         self.groups, self.rates, self.references = groups, groups.rates, groups.references
@@ -29,7 +30,7 @@ class Remainders(Stage):
             raise unsupported("a question about what is not done", lot.span)
         lot.mode, at = Mode.ACTUAL, self.story.before(same[0])
         there = self.references.all_of(lot.what, lot.main, lot.span, at, lot.who, same)
-        return less(self.story, there, self.references.posit(lot), lot.span)
+        return less(self.story, there, self.references.total_of(lot), lot.span)
 
     def room(self, lot: Draft) -> Amount | None:
         """Answer "how many more can fit?": a capacity, less what is there."""
@@ -42,7 +43,7 @@ class Remainders(Stage):
             return None
         limits[0].mode, slots = Mode.POSSIBLE, {"what": lot.what, "where": place}
         held = lot.copy(mode=Mode.ACTUAL, slots=slots, marks=frozenset({"now"}))
-        have = self.references.posit(self.story.reframe(held, "have"))
+        have = self.references.total_of(self.story.reframe(held, "have"))
         return less(self.story, limits[0].amount(lot.main), have, lot.span)
 
     def take_away(self, events: list[Draft], lot: Draft) -> None:
@@ -114,4 +115,4 @@ class Remainders(Stage):
         if len(routes) != 1 or len({t.who for t in story.told if "travel" in t.traits}) != 1:
             return None
         gone = story.reframe(Draft(lot.span, "travel", main="length"), "travel")
-        return less(story, routes[0].amount(), self.references.posit(gone), lot.span)
+        return less(story, routes[0].amount(), self.references.total_of(gone), lot.span)

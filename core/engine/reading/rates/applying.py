@@ -14,19 +14,19 @@ from core.engine.model.forms import (
     Sort,
     Thing,
 )
-from core.engine.reading.kinds import Goods
-from core.engine.reading.rates.known import Rate, Rates
-from core.engine.reading.rates.matching import Matching
-from core.engine.reading.stage import Stage, noun_in
-from core.engine.reading.story import END, Draft
+from core.engine.reading.component import Component
+from core.engine.reading.draft import END, Draft, noun_in
+from core.engine.reading.rates.matching import RateMatcher
+from core.engine.reading.rates.table import Rate, RateTable
+from core.engine.reading.reference.kinds import Goods
 
 _READ = frozenset({"who", "what", *CIRCUMSTANCES})  # the slots that a rate is matched by
 
 
-class Applying(Stage):
-    def __init__(self, rates: Rates) -> None:
+class RateApplier(Component):
+    def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
-        self.rates, self.references, self.matching = rates, rates.references, Matching(rates)
+        self.rates, self.references, self.matcher = rates, rates.references, RateMatcher(rates)
 
     def choose(self, rates: list[Rate], span: Span) -> Rate:
         """Take one of some rates. Each is a reading of its own."""
@@ -35,7 +35,7 @@ class Applying(Stage):
 
     def rates_for(self, lot: Draft, given: Measure) -> list[Rate]:
         """Return the rates that lead to what is asked: those told, or else proportions."""
-        return self.matching.linking(lot, given) or list(self._proportions(lot, given))
+        return self.matcher.linking(lot, given) or list(self._proportions(lot, given))
 
     def by_rate(
         self,
@@ -45,7 +45,7 @@ class Applying(Stage):
         supply: Sequence[Draft] = (),
     ) -> Amount:
         """Return a lot's main measure, given another. `supply` is where a supplied one is told."""
-        story, side = self.story, self.matching.side
+        story, side = self.story, self.matcher.side
         if lot.is_count and given.name in DURATIONS:
             return self._after(lot, given)
         if noun_in(lot, "with") == given.name:  # "with 37 eggs"
@@ -54,7 +54,7 @@ class Applying(Stage):
         has_others = any(m.span and m is not given for m in lot.measures.values())
         if has_others or not rates or lot.slots.keys() - _READ - {"agent"}:
             story.reframe(lot, "unknown").mode = Mode.SUPPOSED
-            return self.references.posit(lot)
+            return self.references.total_of(lot)
         supplied = supplied or self._number(given, lot.span)
         if not self._are_summed(lot, rates):
             rates = [self.choose(rates, lot.span)]
@@ -69,7 +69,7 @@ class Applying(Stage):
     def _are_summed(self, lot: Draft, rates: list[Rate]) -> bool:
         """Say whether each rate gives a separate part of what is asked for."""
         return all(
-            self.matching.side(rate, lot, lot.main) == rate.top
+            self.matcher.side(rate, lot, lot.main) == rate.top
             and (rate.top != COUNT or self.within(rate.lot.what, lot.what))
             for rate in rates
         ) and all(self.apart(a.lot.what, b.lot.what) for a, b in combinations(rates, 2))
@@ -85,14 +85,14 @@ class Applying(Stage):
             scope.whole = False
         del lot.measures[given.name]
         lot.slots.pop("after", None)
-        return self.references.posit(lot)
+        return self.references.total_of(lot)
 
     def apply(
         self, rate: Rate, side: str, supplied: Amount, asked: Draft, supply: Sequence[Draft]
     ) -> Amount:
         """Return one measure of a rate, given the other. A count of groups is rounded on a cue."""
         story, span = self.story, asked.span
-        self.matching.check(asked, rate, supply)
+        self.matcher.check(asked, rate, supply)
         self.cite(asked.word, *asked.slots.values())
         wanted = rate.top if side == rate.per else rate.per
         unit = asked.measures[asked.main].unit or story.unit_of(Amount(rate.lot.id, wanted))
@@ -144,14 +144,14 @@ class Applying(Stage):
             if len(names) != 2 or not self._scales(told, names, lot):
                 continue
             trial = Rate(told, names[0], names[1], Amount(0, ""), False)
-            if not self.matching.links(trial, lot, given):
+            if not self.matcher.links(trial, lot, given):
                 continue
-            top, per = (self.matching.side(trial, lot, name) for name in (lot.main, given.name))
+            top, per = (self.matcher.side(trial, lot, name) for name in (lot.main, given.name))
             is_groups = lot.main == COUNT and lot.mode in (Mode.POSSIBLE, Mode.REQUIRED)
             if top in DURATIONS or is_groups and told.main == per and per not in DURATIONS:
                 top, per = per, top
             kind = Thing(noun=told.noun if per == COUNT and told.what else per)
-            goods = Goods(kind, COUNT if self.is_vessel(per) else per, told.measures[per].unit)
+            goods = Goods(kind, COUNT if self.is_container(per) else per, told.measures[per].unit)
             number = self.rates.number(Measure(top, told.measures[top].unit), goods, told.span)
             yield self.rates.add(told, top, per, number, told.span, is_open=False)
 

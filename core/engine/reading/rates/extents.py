@@ -1,16 +1,16 @@
 """Finds how many things, or how long, a rate is for, if the story tells that elsewhere."""
 
 from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
-from core.engine.reading.kinds import Goods
-from core.engine.reading.rates.known import Rate, Rates
-from core.engine.reading.stage import Stage
-from core.engine.reading.story import Draft, Moment
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft, Moment
+from core.engine.reading.rates.table import Rate, RateTable
+from core.engine.reading.reference.kinds import Goods
 
 PAID_BY_TIME = frozenset({"earn", "make", "act"})  # what goes on while someone works
 
 
-class Extents(Stage):
-    def __init__(self, rates: Rates) -> None:
+class Extents(Component):
+    def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates, self.references = rates, rates.references
 
@@ -34,7 +34,7 @@ class Extents(Stage):
         told = self.references.mentions(kind, COUNT, [lot])
         others = [found for found in told if self._is_anothers(found, lot)]
         told = [found for found in told if found not in others]
-        self.references.check_undivided(told)
+        self.references.check_no_subsets(told)
         if verb and not all(self._is_done_by(found, verb) for found in told):
             self._all_but_denied(rate, kind, verb, told)
             return None

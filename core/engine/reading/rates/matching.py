@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Measure, Mode, Sort, Thing
-from core.engine.reading.pronouns import SEVERAL
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.rates.extents import PAID_BY_TIME
-from core.engine.reading.rates.known import Rate, Rates
-from core.engine.reading.stage import Stage, deed, noun_in
-from core.engine.reading.story import Draft
+from core.engine.reading.rates.table import Rate, RateTable
+from core.engine.reading.reference.pronouns import SEVERAL
 
 
 def _words(things: Iterable[Thing | None]) -> set[str]:
@@ -20,8 +20,8 @@ def _words(things: Iterable[Thing | None]) -> set[str]:
     return found - {"", SEVERAL}
 
 
-class Matching(Stage):
-    def __init__(self, rates: Rates) -> None:
+class RateMatcher(Component):
+    def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates = rates
 
@@ -97,7 +97,8 @@ class Matching(Stage):
             return any(reasons)
         is_trade = rate.top == "money" and bool(lot.traits & {"trade", "pay", "earn"})
         return is_trade or any(
-            deed(t) == deed(lot) and self.within(t.what, scope.what) for t in self.story.told
+            predicate(t) == predicate(lot) and self.within(t.what, scope.what)
+            for t in self.story.told
         )
 
     def _may_ride(self, lot: Draft) -> bool:
@@ -112,14 +113,14 @@ class Matching(Stage):
         told = [t for t in self.story.told if t.frame in (lot.frame, scope.frame)]
         return not any(t.mode is Mode.ACTUAL and t.is_numbered for t in told)
 
-    def _is_doer(self, lot: Draft, scope: Draft, is_same_deed: bool) -> bool:
+    def _is_doer(self, lot: Draft, scope: Draft, is_same_verb: bool) -> bool:
         """Say whether the subject of a question is one for whom a rate holds."""
         ours, theirs = lot.who, scope.who
         if ours is None:
             return True
         if theirs and theirs.sort is Sort.PLACE and theirs.owner == ours:
             return self._may_ride(lot)  # one drives as far as one's car does
-        if is_same_deed or theirs and theirs.sort is ours.sort:
+        if is_same_verb or theirs and theirs.sort is ours.sort:
             return self._is_inside(ours, theirs)
         is_named = ours.sort is not Sort.GROUP or any(ours == t.who for t in self.story.told)
         return is_named or self.rates.references.is_told(Thing(noun=ours.noun))

@@ -1,0 +1,123 @@
+"""Noun phrases that name an attribute: "Ann's age", "the price of a hat"."""
+
+from core.common.errors import Span, ambiguous, unsupported
+from core.engine.model.forms import Amount, Sort
+from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.amounts.descriptions import Amounts
+from core.engine.reading.component import Component
+from core.engine.reading.phrases import ASKED, each_of, is_each, listed, phrase_in, role
+
+
+class Attributes(Component):
+    def __init__(self, amounts: Amounts) -> None:
+        super().__init__(amounts.lots)
+        self.amounts, self.costs = amounts, amounts.costs
+
+    def name(self, phrase: Phrase) -> str:
+        """Return the attribute that a noun names: "cost" for "price"."""
+        entries = self.lexicon.look_up(phrase.noun)
+        return next(str(value) for terminal, value in entries if terminal == "ATTRIBUTE")
+
+    def of(self, phrase: Phrase, fact: Fact) -> Amount:
+        """Return the amount that a phrase names. `fact` lends its tense and its other phrases."""
+        name, span, amounts = self.name(phrase), phrase.span, self.amounts
+        target = role(phrase, "for") or role(fact, "for")
+        inner = phrase.of or phrase.owner or (target.phrase if target else None)
+        words = [word for word in phrase.modifiers if not self.fits(word, "idle_in_a_term")]
+        marks = (
+            *fact.marks,
+            *phrase.marks,
+            *(("total",) if "combined" in phrase.modifiers else ()),
+        )
+        roles = [found for found in (*phrase.roles, *fact.roles) if found is not target]
+        if inner and (sides := phrase_in(phrase, "with") or phrase_in(fact, "with")):
+            self._state_sides(inner, sides)
+            roles = [found for found in roles if found.phrase is not sides]
+        if name == "age" and inner and (shifts := list(filter(amounts.is_shift, roles))):
+            return amounts.aged(inner, shifts, marks, span)
+        if not all(self._is_idle(found, name) for found in roles):
+            raise unsupported(f"the {name} at another time or place", span)
+        if name == "cost":
+            return self.price(inner, words, span)
+        if words and (name, words) != ("speed", ["average"]):
+            raise unsupported(f"the {words[0]} {name}", span)
+        if name not in ("speed", "distance"):
+            return self._of_holder(name, inner, marks, span)
+        far = Phrase(span, determiner=ASKED, attribute="distance")
+        travel = Fact(span, inner or Phrase(span, pronoun="it"), "travel", far, marks=marks)
+        if name == "distance":
+            return amounts.of(travel)
+        self.cite("average")
+        return self.speed(travel, fact.per or phrase_in(phrase, "per"))
+
+    def _is_idle(self, found: Role, name: str) -> bool:
+        """Say whether a role only names the unit of an attribute, or what it is compared with."""
+        phrase = found.phrase
+        is_unit = found.name == "in" and phrase and not phrase.number and self.measure(phrase)
+        return (
+            bool(is_unit)
+            or found.name in ("unit", "than")
+            or (found.name, name) == ("per", "speed")
+        )
+
+    def _of_holder(
+        self, name: str, holder: Phrase | None, marks: tuple[str, ...], span: Span
+    ) -> Amount:
+        if holder and name == "length" and holder.noun == "side":
+            name, holder = "side", holder.of or holder.owner
+        if holder is None:
+            last = [thing for thing in self.entities.subjects[-1:] if thing.sort is Sort.PLACE]
+            holders = set(self.amounts.measured() or last or self.entities.last_thing())
+            if len(holders) != 1:
+                raise unsupported(f"whose {name} this is", span)
+            self.story.assume("only_kind", span)
+            return self.amounts.attribute_of(holders.pop(), name, marks, span)
+        if name == "weight" and (holder.number or is_each(holder)):
+            return self.costs.of(holder, "mass", span)
+        if not is_each(holder):
+            return self.amounts.attribute(holder, name, marks, span)
+        if name != "length":
+            raise unsupported(f"the {name} of each", span)
+        asked = Phrase(span, determiner=ASKED, attribute=name)
+        return self.amounts.of(Fact(span, holder, "be", asked, (), each_of(holder), marks))
+
+    def speed(self, travel: Fact, per: Phrase | None) -> Amount:
+        """Return the distance for each unit of time: the one named, or else the story's."""
+        story, span = self.story, travel.span
+        time = self.units.by_word.get(per.noun if per else story.first_unit("time") or "hour")
+        if time is None or per and per.number:
+            raise unsupported("a speed in this unit", span)
+        each = Phrase(span, time.singular, roles=(Role("per"),))
+        far, one = self.amounts.of(revised(travel, per=each)), story.constant(1, span, time.plural)
+        unit = f"{story.unit_of(far)} per {time.singular}"
+        return story.result("quotient", span, unit, left=far, right=one)
+
+    def _state_sides(self, figure: Phrase, sides: Phrase) -> None:
+        """State the measures of "a rectangle with a length of 8 cm"."""
+        holder, references = self.entities.subject(figure), self.amounts.references
+        is_asking, references.is_asking = references.is_asking, False
+        for side in listed(sides):
+            size = side.of if self.is_attribute(side.noun) and not side.modifiers else None
+            if not (size and size.number and self.unit(size)):
+                raise unsupported("this description", side.span)
+            amount = self.amounts.attribute_of(holder, self.name(side), (), side.span)
+            self.story.set_value(amount, size.number, self.unit(size), side.span)
+        references.is_asking = is_asking
+
+    def price(self, goods: Phrase | None, words: list[str], span: Span) -> Amount:
+        """Return the price of some goods, or else of the story's. `words` are its modifiers."""
+        prices = self.costs.prices
+        if words and not (self.costs.has_changed and all(self.fits(w, "repriced") for w in words)):
+            raise unsupported(f"the {words[0]} price", span)
+        if not (goods or words) and any(lot.traits & {"buy", "pay"} for lot in self.story.told):
+            return self.amounts.of(Fact(span, None, "pay", Phrase(span, "money", determiner=ASKED)))
+        if goods is None or goods.pronoun == "it":
+            kinds = {key.kind for key in prices if key.top == "money"}
+            if len(kinds) != 1:
+                raise unsupported("whose price this is", span)
+            kind = kinds.pop()
+            goods = Phrase(span, kind.noun, determiner="the", modifiers=kind.modifiers)
+        are_told = prices and all(self.story.is_stated(rate.number) for rate in prices.values())
+        if goods.others and not are_told and all(p.determiner == "a" for p in listed(goods)):
+            raise ambiguous("this may ask for each price, or for their sum", span)
+        return self.costs.of(revised(goods, modifiers=(*words, *goods.modifiers)), "money", span)

@@ -1,0 +1,260 @@
+"""Writes a comparative clause as two descriptions, restoring what is left out after "than"."""
+
+from core.common.errors import NOWHERE, MisreadingError, ambiguous, unsupported
+from core.engine.model.statements import Comparison, Fact, Number, Phrase, Role, revised
+from core.engine.reading.amounts.attributes import Attributes
+from core.engine.reading.component import Component
+from core.engine.reading.phrases import (
+    ASKED,
+    asking,
+    dropping,
+    is_animate,
+    is_asked,
+    marked,
+    replaced,
+    role,
+    without,
+)
+
+_COMPARING = ("more", "fewer", "as", "that", "by percent", "times more")
+_MOMENTS = ("now", "start", "left", "earlier", "still")
+_TENSES = ("past", "present")
+_PLACES = ("in", "on", "at")
+
+
+def _as_own(found: Role, owner: Phrase) -> Role:
+    """Give the other side a place of its own: in "more in her bag than Bo", it is his bag."""
+    phrase = found.phrase
+    if phrase and phrase.owner and phrase.owner.pronoun and found.name in ("in", "on"):
+        return revised(found, phrase=revised(phrase, owner=owner, span=NOWHERE))
+    return found
+
+
+def _than(phrase: Phrase | None) -> Role | None:
+    return Role("than", phrase) if phrase else None
+
+
+class Comparatives(Component):
+    def __init__(self, attributes: Attributes) -> None:
+        super().__init__(attributes.lots)
+        self.attributes = attributes
+
+    def compared(self, fact: Fact) -> Phrase | None:
+        """Return the phrase that compares, if the statement has one."""
+        phrases = (fact.thing, fact.subject, *(r.phrase for r in fact.roles if r.name == "for"))
+        return next((p for p in phrases if p and self._compares(p, fact)), None)
+
+    def _compares(self, phrase: Phrase, fact: Fact) -> bool:
+        has_standard, is_copula = role(fact, "than") is not None, fact.verb == "be"
+        if phrase.factor or {"as", "fewer"} & {*phrase.marks}:
+            return True
+        is_more = has_standard or phrase.attribute and is_copula or "by percent" in phrase.marks
+        if "more" in phrase.marks and is_more:
+            return True
+        amount = phrase.of if phrase.number and not is_copula else None  # "2/3 the number of"
+        if not (amount and amount.of and self.fits(amount.noun, "amount")):
+            return False
+        return has_standard or not amount.owner
+
+    def read(self, fact: Fact, phrase: Phrase) -> Comparison:
+        """Return the two descriptions of a clause, with the gap or the factor between them."""
+        if "times more" in phrase.marks:
+            message = "'times more' is used both for multiplying and for adding a multiple"
+            raise ambiguous(message, phrase.span)
+        if phrase.factor and "again" in fact.marks:
+            raise unsupported("a multiple that is added to the amount itself", fact.span)
+        gap, standard = phrase, role(fact, "than")
+        if standard and standard.phrase and standard.phrase.factor and not gap.factor:
+            phrase = standard.phrase  # "3 more than twice as many cards as Al"
+            if not (phrase.noun or phrase.attribute):
+                phrase = revised(
+                    phrase, noun=gap.noun, plural=True, modifiers=gap.modifiers, of=gap.of
+                )
+            standard = role(phrase, "than")
+        counted, factor, implied = self._counted(phrase, fact)
+        left, right = replaced(dropping(fact, "than", "that"), gap, counted), None
+        if standard := standard or implied:
+            right = self._standard(left, counted, standard)
+            left, right = self._aligned(left, right, standard, is_asked(gap))
+        if "as" in phrase.marks and not (factor or is_asked(phrase)):
+            return Comparison(fact.span, left, right, None, "same")
+        is_times = "as" in gap.marks and is_asked(gap)
+        direction = "times" if is_times else "fewer" if "fewer" in gap.marks else "more"
+        has_gap = gap is not phrase or not factor
+        return Comparison(fact.span, left, right, gap if has_gap else None, direction, factor)
+
+    def _counted(self, phrase: Phrase, fact: Fact) -> tuple[Phrase, Number | None, Role | None]:
+        """Return what is compared, the factor, and any standard that is given without "than"."""
+        inner, factor, standard = phrase.of, phrase.factor, None
+        if inner and inner.of and self.fits(inner.noun, "amount"):  # "twice the number of pens"
+            counted, factor, clause = asking(inner.of), factor or phrase.number, role(fact, "that")
+            standard = _than(inner.owner) or (clause and Role("than", clauses=clause.clauses))
+        elif inner and factor and self.is_attribute(inner.noun):  # "half the age of his cat"
+            counted = Phrase(phrase.span, determiner=ASKED, attribute=self.attributes.name(inner))
+            standard = Role("than", inner.of or inner.owner)
+        elif inner and factor and not phrase.noun and "as" not in phrase.marks:  # "twice Bo's pens"
+            counted, standard = asking(inner, owner=None), _than(inner.owner)
+        else:
+            marks = without(phrase.marks, *_COMPARING)
+            counted = asking(phrase, number=None, factor=None, roles=(), marks=marks)
+        return revised(counted, noun="") if phrase.noun == "percent" else counted, factor, standard
+
+    def _aligned(
+        self, left: Fact, right: Fact, standard: Role, is_question: bool
+    ) -> tuple[Fact, Fact]:
+        """Give each side what is said once, at the end, of both."""
+        is_of_kinds = right.subject is left.subject and right.thing is not left.thing
+        if is_of_kinds and right.verb == left.verb and not left.roles:
+            left = revised(left, roles=right.roles)  # "fewer girls than boys in the club"
+        if standard.phrase:  # "more than Jim in an hour"
+            extents = [found for found in right.roles if self.measure(found.phrase)]
+            shared = [r for r in extents if not any(self._is_rival(r, own) for own in left.roles)]
+            left = revised(left, roles=(*left.roles, *shared))
+        is_dated = {"now", "later", "left", "start", "after"} & {*left.marks, *right.marks}
+        if left.verb == "have" and "past" in left.marks and not (is_question or is_dated):
+            right = marked(right, "bygone")
+        if standard.phrase and "start" in right.marks:
+            left = marked(left, "start")  # "more than Bo at first"
+        return left, right
+
+    def _standard(self, left: Fact, counted: Phrase, standard: Role) -> Fact:
+        """Return the description after "than": the first one, with what differs put in."""
+        phrase, right = standard.phrase, left
+        if phrase and phrase.pronoun != "that":
+            right = self._with_phrase(left, counted, phrase)
+        if not standard.clauses:
+            return right if right.subject is left.subject else self._undated(right)
+        clause = standard.clauses[0]
+        if not isinstance(clause, Fact):
+            raise unsupported("this comparison", left.span)
+        if clause.subject and clause.subject.pronoun != "those" and left.subject is not counted:
+            right = revised(right, subject=clause.subject)
+        if clause.verb not in ("", left.verb):
+            own = (*_MOMENTS, *_TENSES, "future", "total", "passive", "be", "must")
+            right = revised(right, verb=clause.verb, marks=without(right.marks, *own), roles=())
+        if clause.thing:
+            if not clause.thing.attribute:
+                raise MisreadingError("what is compared is left out after 'than'", clause.span)
+            right = replaced(right, counted, revised(counted, attribute=clause.thing.attribute))
+        is_shift = self.attributes.amounts.is_shift
+        roles = [found for found in right.roles if not ("now" in clause.marks and is_shift(found))]
+        for found in clause.roles:
+            roles = self._with_role(roles, found)
+        return revised(right, roles=tuple(roles), marks=_marks(left, right, clause))
+
+    def _undated(self, right: Fact) -> Fact:
+        """Leave out an opening time, in the reading where it is only that of the first side."""
+        times = [
+            r for r in right.roles if r.fronted and r.phrase and self.fits(r.phrase.noun, "time")
+        ]
+        if not times or "state" in self.traits(right):
+            return right
+        told = [lot for lot in self.story.told if lot.word == right.verb and "when" in lot.slots]
+        is_other = any(
+            self.apart(lot.slots["when"], self.lots.label(r.phrase))
+            for lot in told
+            for r in times
+            if r.phrase
+        )
+        options = [right, dropping(right, *times)] if is_other else [right]
+        return self.story.choose(
+            options, right.span, lambda f: "at that time" if f is right else "at any time"
+        )
+
+    def _with_role(self, roles: list[Role], found: Role) -> list[Role]:
+        return [*(other for other in roles if not self._is_rival(other, found)), found]
+
+    def _is_rival(self, first: Role, second: Role) -> bool:
+        """Say whether two roles fill the same slot."""
+        are_times = [
+            found.name in ("when", "before", "after")
+            or bool(found.phrase and self.fits(found.phrase.noun, "time"))
+            for found in (first, second)
+        ]
+        is_alike = first.name == second.name or first.name in _PLACES and second.name in _PLACES
+        return all(are_times) or is_alike and not any(are_times)
+
+    def _with_phrase(self, left: Fact, counted: Phrase, phrase: Phrase) -> Fact:
+        """Put the phrase after "than" for the time, kind, place or person that it rivals."""
+        subject = None if left.subject is counted else left.subject
+        if self.fits(phrase.noun, "time"):
+            return revised(left, roles=tuple(self._with_role([*left.roles], Role("when", phrase))))
+        is_measured = "attribute" in self.traits(left)
+        is_bare = not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner)
+        is_kind = is_bare and not (phrase.number or counted.attribute)
+        if is_kind and not (subject and (is_measured or self._is_like(phrase, subject))):
+            return replaced(left, counted, asking(self._other_kind(counted, phrase)))
+        if phrase.number or phrase.factor:
+            if (
+                is_measured
+                and phrase.number
+                and not phrase.determiner
+                and subject
+                and subject.number
+            ):
+                return revised(left, subject=phrase)
+            raise unsupported("a comparison with a number", phrase.span)
+        if subject:
+            return self._with_party(left, subject, counted, phrase)
+        places = [found.phrase for found in left.roles if found.phrase and found.name in _PLACES]
+        if len(places) == 1 and not phrase.plural:
+            return replaced(left, places[0], phrase)
+        if phrase.plural and not (phrase.name or phrase.pronoun):
+            return replaced(left, counted, asking(phrase))
+        raise unsupported("what this is compared with", phrase.span)
+
+    def _is_like(self, phrase: Phrase, subject: Phrase) -> bool:
+        """Say whether a bare noun rivals the subject, as in "cats eat more fish than dogs"."""
+        lives = self.lexicon.nouns.is_animate
+        is_bare = bool(subject.noun) and subject.plural and not subject.determiner
+        return is_bare and lives(phrase.noun) == lives(subject.noun)
+
+    def _other_kind(self, counted: Phrase, phrase: Phrase) -> Phrase:
+        """Restore the noun of "than blue ones", "than blue", or the "cups of" before "sugar"."""
+        if not phrase.noun or "ones" in phrase.marks:
+            return revised(phrase, noun=counted.noun, of=counted.of, plural=True, marks=())
+        if phrase.noun == counted.noun:
+            return phrase
+        if counted.of and not phrase.of:
+            return revised(counted, of=phrase) if counted.noun else phrase
+        is_quality = self.fits(phrase.noun, "colour") or "QUALITY" in self.lexicon.terminals(
+            phrase.noun
+        )
+        if is_quality and not phrase.plural and counted.plural and counted.modifiers:
+            return revised(counted, modifiers=(*phrase.modifiers, phrase.noun))
+        return phrase
+
+    def _with_party(self, left: Fact, subject: Phrase, counted: Phrase, phrase: Phrase) -> Fact:
+        """Put a definite phrase in place of the receiver, the things or the subject."""
+        lexicon = self.lexicon
+        ends = [r.phrase for r in left.roles if r.phrase and r.name in ("to", "from")]
+        receivers = [
+            end for end in ends if is_animate(end, lexicon) and is_animate(phrase, lexicon)
+        ]
+        options = [None, *receivers[:1]]
+        if receiver := self.story.choose(
+            options, phrase.span, lambda r: "as the receiver" if r else "as the subject"
+        ):
+            return replaced(left, receiver, phrase)
+        if "ones" in phrase.marks and not phrase.noun:
+            phrase = revised(phrase, noun=subject.noun, plural=subject.plural, marks=())
+        is_things = phrase.plural and not lexicon.nouns.is_animate(phrase.noun)
+        if is_things and is_animate(subject, lexicon) and not counted.attribute:
+            theirs = revised(left, subject=phrase.owner or subject)
+            return replaced(theirs, counted, asking(phrase, owner=None))
+        per = phrase if left.per and "subject" in left.per.marks else left.per
+        roles = tuple(_as_own(found, phrase) for found in left.roles)
+        return revised(left, subject=phrase, roles=roles, per=per)
+
+
+def _marks(left: Fact, right: Fact, clause: Fact) -> tuple[str, ...]:
+    """Return the marks of the side after "than", whose clause may name a time of its own."""
+    if {*_MOMENTS} & {*clause.marks} or role(clause, "before", "after"):
+        marks = (*without(right.marks, *_MOMENTS, *_TENSES), *clause.marks)
+    else:
+        marks = (*right.marks, *without(clause.marks, *_TENSES))
+    if clause.verb and "past" in clause.marks and "past" not in left.marks:
+        marks = (*marks, "bygone")
+    return (
+        without(marks, "gap") if clause.verb or left.verb == "be" else without(marks, "gap", "be")
+    )

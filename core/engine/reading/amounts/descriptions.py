@@ -1,0 +1,162 @@
+"""The amount that a description names, be it in a question, a comparison or an equation."""
+
+from collections.abc import Callable
+
+from core.common.errors import Span, ambiguous, unsupported
+from core.engine.model.forms import DURATIONS, Amount, Mode, Sort, Thing
+from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft
+from core.engine.reading.phrases import dropping, is_asked, is_each, phrase_in, role
+from core.engine.reading.rates.applying import RateApplier
+from core.engine.reading.rates.costs import Costs
+from core.engine.reading.rates.division import EqualShares
+from core.engine.reading.rates.table import RateTable
+
+
+class Amounts(Component):
+    def __init__(self, rates: RateTable) -> None:
+        super().__init__(rates.lots)
+        self.rates, self.references, self.total_of = (
+            rates,
+            rates.references,
+            rates.references.total_of,
+        )
+        self.costs, self.applier = Costs(rates), RateApplier(rates)
+        self.shares = EqualShares(self.applier, self.costs)
+        # A question reads a description in more ways than a statement does.
+        self.described: Callable[[Fact], Amount] = lambda f: self.of_lot(self.lots.describe(f))
+
+    def of(self, fact: Fact) -> Amount:
+        """Return the amount of a fact that has none, as "Ann has ... pens" does."""
+        subject, thing, traits = fact.subject, fact.thing, self.traits(fact)
+        if not (subject and thing and ("attribute" in traits or fact.verb == "be")):
+            return self.shares.for_each(fact) if fact.per else self.described(fact)
+        is_timed = role(fact, "doing") and self.measure(thing) in DURATIONS
+        if fact.verb == "be" and (is_timed or is_asked(subject) and not is_asked(thing)):
+            raise unsupported("a question about things of this sort", fact.span)
+        name = thing.attribute or ("weight" if "weigh" in traits else "")
+        if subject.noun == "side" and name == "length":  # "how long is each side"
+            for figure in (
+                [self.entities.resolve(subject.of)] if subject.of else self.measured()[-1:]
+            ):
+                return self.attribute_of(figure, "side", fact.marks, fact.span)
+        if "cost" in traits or name == "cost" or not name and self.measure(thing) in ("", "money"):
+            return self._valued(fact, subject, "money")
+        if is_each(subject) or fact.per or name == "weight" and self._is_weighed(subject):
+            return self._valued(fact, subject, self.lots.attribute(Thing(), name, fact.span).main)
+        if name == "age" and fact.roles and all(map(self.is_shift, fact.roles)):
+            return self.aged(subject, list(fact.roles), fact.marks, fact.span)
+        for found in fact.roles:
+            if found.phrase and not self._is_scene(found, found.phrase, name):
+                raise unsupported("an attribute at another time or place", fact.span)
+            self.story.cite(self.lots.label(found.phrase) if found.phrase else Thing())
+        return self.attribute(subject, name or "length", fact.marks, fact.span)
+
+    def of_lot(self, lot: Draft) -> Amount:
+        """Return a described lot's amount: by a rate if the description supplies one measure."""
+        is_asking = self.references.is_asking
+        if is_asking and lot.is_numbered_in(lot.main):
+            raise unsupported("a question that gives the amount that it asks for", lot.span)
+        given = [m for m in lot.measures.values() if m.name != lot.main and m.value is not None]
+        stated = [m for m in given if m.span or m.name in DURATIONS]
+        if is_asking and (stated or given and self.applier.matcher.linking(lot, given[0])):
+            return self.applier.by_rate(lot, (stated or given)[0])
+        lot.measures = {name: m for name, m in lot.measures.items() if m.span or m not in given}
+        return self.total_of(lot)
+
+    def measured(self) -> list[Thing]:
+        """Return those of whom an attribute was told."""
+        return [lot.slots["holder"] for lot in self.story.told if "attribute" in lot.traits]
+
+    def attribute(self, phrase: Phrase, name: str, marks: tuple[str, ...], span: Span) -> Amount:
+        """Return how tall, how old or how heavy the subject of a clause is."""
+        return self.attribute_of(self.entities.subject(phrase), name, marks, span)
+
+    def attribute_of(self, holder: Thing, name: str, marks: tuple[str, ...], span: Span) -> Amount:
+        """Return an attribute of someone or something, or its total for several."""
+        if holder.members:
+            if "total" not in marks:
+                raise ambiguous("this may be of each of them, or of them together", span)
+            parts = [self.attribute_of(member, name, marks, span) for member in holder.members]
+            return self.story.result("sum", span, self.story.unit_of(parts[0]), left=parts)
+        if name == "shortness":
+            told = {lot.noun for lot in self.story.told if "attribute" in lot.traits}
+            is_height = "height" in told or holder.sort is Sort.PERSON and "length" not in told
+            name = "height" if is_height else "length"
+        if name == "age" and self._is_at_another_time(marks):
+            raise unsupported("an age at a time that is not so many years away", span)
+        lot = self.lots.attribute(holder, name, span)
+        lot.marks = frozenset(marks)
+        return self.total_of(lot)
+
+    def _is_at_another_time(self, marks: tuple[str, ...]) -> bool:
+        if "now" in marks:
+            return False
+        is_dated = any("trailing" in t.marks and "if" not in t.marks for t in self.story.told)
+        return "future" in marks or is_dated and "past" in marks
+
+    def _is_scene(self, found: Role, phrase: Phrase, attribute: str) -> bool:
+        """Say whether a phrase only sets the scene for an attribute, or puts it at the end."""
+        is_place = (
+            found.fronted and found.name in ("at", "in") and not self.fits(phrase.noun, "time")
+        )
+        return not phrase.number and (is_place or found.name == "after" and attribute != "age")
+
+    def is_shift(self, found: Role) -> bool:
+        """Say whether a role is "in 3 years" or "3 years ago"."""
+        years = found.phrase if found.name in ("in", "after", "later", "ago") else None
+        return bool(years and years.number) and self.measure(years) == "calendar"
+
+    def aged(
+        self, phrase: Phrase, shifts: list[Role], marks: tuple[str, ...], span: Span
+    ) -> Amount:
+        """Return someone's age some years from now, or some years ago."""
+        story, years, holder = self.story, shifts[0].phrase, self.entities.subject(phrase)
+        assert years and years.number
+        if len(shifts) > 1 or "now" in marks or holder.members and "total" not in marks:
+            raise unsupported("this age", span)
+        now = [self.attribute_of(person, "age", (), span) for person in holder.members or (holder,)]
+        shift = [story.number(years.number, self.unit(years))] * len(now)
+        if shifts[0].name == "ago":
+            return story.result("excess", span, "years", left=now, right=shift)
+        return story.result("sum", span, "years", left=[*now, *shift])
+
+    def _is_weighed(self, subject: Phrase) -> bool:
+        """Say whether a weight is of any things of a kind, and not of one thing of the story."""
+        kind = self.kinds.kind(subject)
+        return bool(subject.number) or any(
+            (key.kind, key.top) == (kind, "mass") for key in self.rates.prices
+        )
+
+    def _valued(self, fact: Fact, subject: Phrase, measure: str) -> Amount:
+        """Return what a subject costs, weighs or measures, for each or in all."""
+        span, each = fact.span, fact.per
+        if subject.pronoun == "it" and (inner := phrase_in(fact, "doing", "for")):
+            fact, subject = dropping(fact, inner), self._bought(inner)
+        self.rates.check_unconditional(revised(fact, roles=(*fact.roles, *subject.roles)))
+        if each is None:
+            bought = [
+                t
+                for t in self.story.told
+                if "buy" in t.traits and t.mode is Mode.ACTUAL and not t.of
+            ]
+            if subject.pronoun == "it" and len(bought) == 1 and "if" in bought[0].marks:
+                return bought[0].amount(measure)  # "If you buy 6, how much will it cost?"
+            return self.costs.of(subject, measure, span)
+        goods = self.rates.per(each)[0]
+        if "subject" not in each.marks:
+            kind = goods.kind or self.kinds.goods(revised(subject, number=None)).kind
+            return self.costs.of_one(goods._replace(kind=kind), measure, span)
+        if measure != "money" and goods.kind and all(k.top != measure for k in self.rates.prices):
+            lot = Draft(span, "measure", main=measure, traits=frozenset({"state"}))
+            return self.shares.shared(lot, goods, is_subject=True)
+        return self.costs.of(each, measure, span)
+
+    def _bought(self, phrase: Phrase) -> Phrase:
+        """Return the goods of "to buy 6 packs" or "for 6 packs"."""
+        if "activity" not in phrase.marks:
+            return phrase
+        if phrase.of and any(self.lexicon.verbs.can(phrase.noun, t) for t in ("buys", "receives")):
+            return phrase.of
+        raise unsupported("the cost of doing this", phrase.span)

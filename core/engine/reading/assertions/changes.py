@@ -1,0 +1,119 @@
+"""A doubling of a stock, a change of a price, or a change of size."""
+
+from core.common.errors import MisreadingError, Span, ambiguous, unsupported
+from core.engine.model.statements import Fact, Number, Phrase, Scaling, revised
+from core.engine.reading.amounts.comparisons import Comparisons
+from core.engine.reading.assertions.properties import PropertyReader
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft
+from core.engine.reading.phrases import asking, dropping, phrase_in
+from core.engine.reading.rates.table import NEW
+from core.engine.reading.reference.kinds import Goods
+
+_PRICES = ("price", "cost")
+
+
+class ChangeReader(Component):
+    def __init__(self, comparisons: Comparisons, properties: PropertyReader) -> None:
+        super().__init__(comparisons.lots)
+        self.comparisons, self.properties = comparisons, properties
+        self.terms, self.amounts = comparisons.terms, comparisons.amounts
+
+    def read(self, fact: Fact, traits: frozenset[str]) -> None:
+        """Read a clause whose verb scales, raises or lowers something."""
+        factor, by = phrase_in(fact, "factor"), phrase_in(fact, "by")
+        if "scale" in traits and not factor:
+            raise MisreadingError("this verb has a factor", fact.span)
+        if {"plan", "must", "can", "not"} & {*fact.marks}:
+            raise unsupported("this change", fact.span)
+        self.cite(fact.verb)
+        if factor and fact.thing and len(fact.roles) == 1:
+            held = Fact(fact.span, fact.subject, "have", fact.thing)
+            self.scale(Scaling(fact.span, held, factor.number or factor.factor))
+            return
+        is_passive = "passive" in fact.marks
+        subject, change = (fact.thing, by) if is_passive else (fact.subject, by or fact.thing)
+        others = dropping(fact, by, *self.properties.times(fact)).roles
+        is_plain = not any(found.phrase and found.phrase.noun != "sale" for found in others)
+        if not (subject and change and change.number and is_plain):
+            raise unsupported("this change", fact.span)
+        is_off = "off" in change.marks
+        if not (
+            is_off
+            or "reprice" in traits
+            or subject.noun in _PRICES
+            or self.measure(change) == "money"
+        ):
+            self._resize(fact, subject, change)
+        elif "past" in fact.marks and self.properties.is_priced_now:
+            raise ambiguous("the price that was told may be from after this", fact.span)
+        else:
+            is_down = is_off or bool(traits & {"down", "loses"})
+            self._reprice(subject, change, change.number, is_down, fact.span)
+
+    def _reprice(
+        self, subject: Phrase, change: Phrase, number: Number, is_down: bool, span: Span
+    ) -> None:
+        """Add the new version of the one price that a subject can mean."""
+        story, rates = self.story, self.amounts.rates
+        story.cite(self.kinds.kind(subject.of or subject))
+        goods = (subject.of or subject.owner) if subject.noun in _PRICES else subject
+        keys = [key for key in rates.prices if key.top == "money"]
+        if goods and not goods.pronoun:
+            keys = [key for key in keys if key.kind.noun == self.kinds.kind(goods).noun]
+        is_sum = change.noun == "percent" or self.measure(change) == "money"
+        if len(keys) != 1 or not is_sum or subject.modifiers and subject is not goods:
+            raise unsupported("a change to this price", span)
+        old = rates.prices[keys[0]].number
+        unit = story.unit_of(old)
+        if change.noun == "percent":
+            by = story.result(
+                "product", span, unit, left=old, right=story.number(number, "percent")
+            )
+        else:
+            by = story.number(number, self.comparisons.gap_unit(change, unit))
+        new = rates.price(Goods(keys[0].kind, keys[0].per), "money", span, version=NEW).number
+        higher, lower = (old, new) if is_down else (new, old)
+        story.relate("more", span, left=higher, right=lower, by=by)
+
+    def _resize(self, fact: Fact, subject: Phrase, change: Phrase) -> None:
+        """Read "she grew 2 inches" as a change to the one attribute of hers that is measured so."""
+        story, measure = self.story, self.measure(change)
+        if self.terms.is_term(subject):
+            named = story.facts[self.terms.of(subject, revised(fact, roles=())).fact]
+            told = [named] if isinstance(named, Draft) else []
+        else:
+            holder = self.entities.subject(subject)
+            told = [lot for lot in story.told if lot.slots.get("holder") == holder]
+        told = [lot for lot in told if "attribute" in lot.traits and lot.main == measure]
+        if len({lot.what for lot in told}) != 1:
+            raise unsupported("a change to what was never measured", fact.span)
+        marks = frozenset(fact.marks)
+        lot = told[0].copy(span=fact.span, word=fact.verb, whole=False, further=True, marks=marks)
+        for time in self.properties.times(fact):
+            lot.slots["when"] = self.lots.label(time)
+        lot.measures[measure] = self.kinds.goods(revised(change, attribute="", marks=())).given(
+            change
+        )
+        story.add(story.reframe(lot, self.lots.sense(revised(fact, thing=change)).frame.name))
+
+    def scale(self, scaling: Scaling) -> None:
+        """Multiply a stock, which changes by whatever makes it so."""
+        story, fact, span = self.story, scaling.fact, scaling.span
+        number, thing = scaling.factor or scaling.divisor, fact.thing
+        assert number and thing
+        if self.fits(thing.noun, "own_stock") or thing.pronoun:
+            thing = Phrase(thing.span)
+        if fact.subject is None or thing.number or thing.noun and self.terms.is_term(thing):
+            raise unsupported("this multiplying", span)
+        before = self.amounts.of(
+            revised(fact, span=span, verb="have", thing=asking(thing, owner=None))
+        )
+        count = story.facts[before.fact]
+        assert isinstance(count, Draft)
+        count.marks |= {"left"}
+        is_gain = (number.value >= 1) == (scaling.factor is not None)
+        change = count.copy(whole=False, further=True, word="scale", marks=frozenset({"implied"}))
+        story.add(story.reframe(change, "add" if is_gain else "use", "scale")).amount()
+        after, name = self.amounts.total_of(count.copy()), "times" if scaling.factor else "over"
+        story.relate(name, span, left=after, right=before, by=story.number(number))

@@ -1,0 +1,220 @@
+"""Restates a clause in the plainer form that the reader knows."""
+
+from collections.abc import Iterator, Sequence
+
+from core.common.errors import MisreadingError, unsupported
+from core.engine.model.forms import COUNT, DURATIONS, Sort
+from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
+from core.engine.reading.component import Component
+from core.engine.reading.lots.builder import LotBuilder
+from core.engine.reading.phrases import (
+    dropping,
+    each_of,
+    has_number,
+    is_animate,
+    is_asked,
+    is_each,
+    marked,
+    phrase_in,
+    replaced,
+    without,
+)
+from core.engine.reading.rates.table import RateTable
+
+
+def _aim(fact: Fact) -> Phrase | None:
+    """Return the phrase "to buy ..." of a clause."""
+    aim = phrase_in(fact, "doing")
+    return aim if aim and aim.noun == "buy" else None
+
+
+def _capacity(fact: Fact) -> Fact | None:
+    """Read "the capacity of a tank is 32 gallons" as "a tank can hold 32 gallons"."""
+    subject = fact.subject
+    if not (subject and subject.noun == "capacity" and subject.of and fact.verb == "be"):
+        return None
+    return revised(fact, subject=subject.of, verb="hold", marks=(*without(fact.marks, "be"), "can"))
+
+
+class Paraphraser(Component):
+    def __init__(self, rates: RateTable) -> None:
+        super().__init__(rates.lots)
+        self.rates, self.ellipses = rates, EllipsisResolver(rates.lots)
+
+    def sentence(self, statements: Sequence[Statement]) -> Iterator[Statement]:
+        """Yield the statements of a sentence, with each idiom put plainly."""
+        is_supposing = False
+        for fact in statements:
+            if not isinstance(fact, Fact):
+                yield fact
+                continue
+            is_vague = fact.thing and not has_number(fact.thing) and "progressive" in fact.marks
+            if fact.verb == "be" and "if" in fact.marks and not fact.thing and _aim(fact):
+                is_supposing = True  # "if you were to buy 6": the buying is the next statement
+            elif "attempt" in fact.marks and (is_supposing or is_vague):
+                meant = revised(fact, marks=without(fact.marks, "attempt"))
+                yield meant if is_supposing else marked(meant, "plan")
+            else:
+                for whole in self.ellipses.restored(fact):
+                    yield from self._with_price(self._plain(whole))
+
+    def _plain(self, fact: Fact) -> Fact:
+        fact = self._offer(fact) or _capacity(fact) or self._occupied(fact) or fact
+        if fact.verb == "last" and fact.subject and "question" in fact.marks:
+            time = next(filter(is_asked, (fact.thing, *(r.phrase for r in fact.roles))), None)
+            return revised(fact, subject=None, thing=time, roles=()) if time else fact
+        return self._timed(fact) if fact.verb in ("take", "spend", "need") else fact
+
+    def _offer(self, fact: Fact) -> Fact | None:
+        """Read "a shop has", or "you can buy", "3 packs for $4" as "3 packs cost $4"."""
+        other, seller, thing = phrase_in(fact, "for"), fact.subject, fact.thing
+        if not (other and other.number and thing and thing.number and seller) or fact.per:
+            return None
+        is_shop = self.fits(seller.noun, "institution") and fact.verb in ("have", "charge")
+        is_open = seller.pronoun == "you" and fact.verb == "buy" and "can" in fact.marks
+        goods, price = (other, thing) if fact.verb == "charge" else (thing, other)
+        if not (is_shop or is_open) or self.measure(price) != "money":
+            return None
+        self.cite(fact.verb)
+        roles = dropping(fact, other).roles + ((Role("at", seller),) if is_shop else ())
+        return Fact(fact.span, goods, "cost", price, roles, None, without(fact.marks, "can"))
+
+    def _with_price(self, fact: Fact) -> Iterator[Fact]:
+        """Read "has $5 to buy a kite that costs $4" as a sum of money and a price."""
+        aim = _aim(fact) if fact.verb == "have" else None
+        cost = aim.roles[0].phrase if aim and len(aim.roles) == 1 else None
+        if aim and aim.of and cost and cost.noun == "cost" and not cost.roles:
+            self.cite(aim.noun)
+            yield dropping(fact, aim)
+            yield Fact(cost.span, aim.of, "cost", cost.of)
+        else:
+            yield fact
+
+    def _occupied(self, fact: Fact) -> Fact | None:
+        """Read "52 seats are taken" as a state of the seats."""
+        seats = fact.thing if "passive" in fact.marks and not (fact.subject or fact.roles) else None
+        if not (seats and self.fits(seats.noun, "seating") and self.fits(fact.verb, "occupied")):
+            return None
+        self.cite(fact.verb)
+        state = Phrase(fact.span, modifiers=("occupied",), marks=("adjective",))
+        return Fact(fact.span, seats, "be", state, marks=without(fact.marks, "passive"))
+
+    def _is_time(self, phrase: Phrase) -> bool:
+        return self.measure(phrase) in DURATIONS or phrase.attribute == "length" and not phrase.noun
+
+    def _timed(self, fact: Fact) -> Fact:
+        """Make the doing the main verb of "takes 5 minutes to wash" or "spent an hour reading"."""
+        thing, doing, is_taken = fact.thing, phrase_in(fact, "doing"), fact.verb == "take"
+        if thing is None:
+            return fact
+        is_time, is_it = self._is_time(thing), fact.subject and fact.subject.pronoun == "it"
+        asked = next((r.phrase for r in fact.roles if r.name == "for" and is_asked(r.phrase)), None)
+        if is_taken and doing and asked and not (is_time or thing.number):  # "take a train to"
+            roles = (Role("agent", thing), *dropping(fact, asked).roles)
+            return self._timed(revised(fact, thing=asked, roles=roles))
+        if is_taken and is_it and doing and not is_time:  # "it takes 3 eggs to make a cake"
+            return revised(dropping(fact, "agent"), subject=phrase_in(fact, "agent"))
+        for last in self.story.told[-1:] if is_taken and is_it and is_asked(thing) else ():
+            if last.is_numbered and "event" in last.traits:  # "how long did it take her?"
+                doing = doing or Phrase(fact.span, last.word, marks=("activity",))
+        return self._doing(fact, doing, thing) if is_time and doing else fact
+
+    def _doing(self, fact: Fact, doing: Phrase, time: Phrase) -> Fact:
+        """Return the clause of a doing, with the time that it takes."""
+        rest = dropping(fact, doing, "agent")
+        while (
+            self.fits(doing.noun, "before_a_gerund")
+            and not doing.of
+            and (inner := phrase_in(doing, "doing"))
+        ):
+            doing = inner
+        if doing.noun == "be":
+            raise unsupported("this length of time", fact.span)
+        whom = next(
+            (r.phrase for r in rest.roles if r.name == "for" and r.phrase and not r.phrase.number),
+            None,
+        )
+        own = fact.subject if fact.subject and fact.subject.pronoun != "it" else None
+        subject, done, per = phrase_in(fact, "agent") or whom or own, doing.of, fact.per
+        if (
+            subject
+            and not done
+            and (per or "passive" in doing.marks or not is_animate(subject, self.lexicon))
+        ):
+            done, subject, per = subject, None, None  # "each pie takes 5 minutes to bake"
+        if done and is_each(done):
+            kind = None if done.noun else self.rates.per(done)[0].kind
+            done = revised(done, determiner="a", marks=())
+            done = revised(done, noun=kind.noun, of=None) if kind else done
+        marks = without(fact.marks, "must", "passive", "be")
+        if "question" not in marks and ("past" not in marks or done and done.determiner == "a"):
+            marks = (*marks, "can")  # it tells how fast this is done, and not that it was
+        roles = (*dropping(rest, whom).roles, *doing.roles, Role("for", time))
+        return Fact(fact.span, subject, doing.noun, done, roles, per, marks)
+
+
+class EllipsisResolver(Component):
+    def __init__(self, lots: LotBuilder) -> None:
+        super().__init__(lots)
+        self.last: Fact | None = None  # the clause before this one
+
+    def restored(self, fact: Fact) -> Iterator[Fact]:
+        """Yield a clause in full, after any size of containers that it tells in passing."""
+        if "question" not in fact.marks:
+            fact = self._compared(fact) or self._returned(fact) or fact
+        self.last = fact
+        yield from self._with_size(fact)
+
+    def _compared(self, fact: Fact) -> Fact | None:
+        """Read "that is twice as many as Bo has" as said of the one amount that has been told."""
+        last, subject, thing, told = self.last, fact.subject, fact.thing, self.story.told
+        if not (last and subject and subject.pronoun == "that" and fact.verb == "be"):
+            return None
+        is_multiple = thing and thing.factor and "as" in thing.marks and not thing.noun
+        if thing and (thing.noun in ("time", "occasion") or is_multiple and not fact.roles):
+            raise MisreadingError("this is only a part of a comparison", fact.span)
+        if not (thing and is_multiple):
+            return None
+        rivals = [p for r in fact.roles for p in (r.phrase, *(c.subject for c in r.clauses)) if p]
+        if not all(rival.name for rival in rivals):
+            return None
+        is_plain = [r.name for r in fact.roles] == ["than"] and "not" not in fact.marks
+        if not (is_plain and last.subject and last.thing and last.thing.number) or last.per:
+            return None
+        if len(told) != 1 or not told[0].is_numbered or last.thing.marks:
+            return None
+        amount = revised(last.thing, span=thing.span, number=None, factor=thing.factor)
+        amount = revised(amount, marks=thing.marks)
+        return revised(last, span=fact.span, thing=amount, roles=(*last.roles, *fact.roles))
+
+    def _returned(self, fact: Fact) -> Fact | None:
+        """Name the receiver of "Bo gave 5 back", if Bo was given things once, and just now."""
+        if fact.verb != "give back" or fact.roles or not (fact.subject and fact.subject.name):
+            return None
+        who, told = self.entities.resolve(fact.subject), self.story.told
+        gifts = [lot for lot in told if lot.slots.get("to") == who or lot.who == who]
+        if len(gifts) != 1 or gifts != told[-1:] or "gives" not in gifts[0].traits:
+            return None
+        giver = gifts[0].who
+        if giver is None or giver == who or giver.sort is not Sort.PERSON or not giver.name:
+            return None
+        self.cite(fact.verb)
+        return revised(fact, verb="give", roles=(Role("to", Phrase(name=giver.name)),))
+
+    def _with_size(self, fact: Fact) -> Iterator[Fact]:
+        """Read "packs them in boxes of 6" as "each box holds 6", and the packing."""
+        packs, thing = phrase_in(fact, "in", "into"), fact.thing
+        size = packs.of if packs and packs.plural and not packs.number else None
+        is_packing = size and size.number and thing and self.traits(fact) & {"put", "share"}
+        is_done = not ({"not", "plan", "attempt"} & {*fact.marks} or fact.per)
+        if not (is_packing and is_done and packs and size and thing) or packs.modifiers:
+            yield fact
+            return
+        goods = self.kinds.goods(thing)
+        if goods.measure != COUNT or not (goods.kind and goods.kind.noun) or size.noun:
+            yield fact
+            return
+        each = each_of(packs, of=None)
+        held = revised(size, noun=goods.kind.noun, modifiers=goods.kind.modifiers, plural=True)
+        yield Fact(fact.span, each, "hold", held, (), each)
+        yield replaced(fact, packs, revised(packs, of=None))

@@ -1,0 +1,251 @@
+"""Refuses the stories that can be put together in a second way, which no form would show.
+
+Each check yields the lots in doubt, with what is open about them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from core.common.errors import ambiguous
+from core.engine.model.forms import MONEY, Mode, Sort, Thing
+from core.engine.model.grounds import IDLE_FACTS
+from core.engine.reading.draft import Draft
+from core.engine.reading.story import Story
+
+Doubts = Iterator[tuple[Draft, str]]
+
+_UNCOMPARED = "the text does not say what this is compared with"
+
+
+_SEQUELS = ("later", "also", "again", "after")
+_AIMS = frozenset({"progressive", "decided"})  # "is making 12" may be a task, and not yet done
+
+
+def check_doubts(story: Story, lots: list[Draft], question: frozenset[str]) -> None:
+    """Refuse at the first lot that may bear on a count in a way that its slots do not show."""
+    checks = (
+        _left,
+        _comparatives,
+        _narrowed,
+        _omissions,
+        _compared,
+        _conditions,
+        _containers,
+        _claims,
+        _harvests,
+        _senses,
+        _more,
+    )
+    for doubts in checks:
+        for lot, message in doubts(story, lots):
+            raise ambiguous(message, lot.span)
+    for lot in story.told if "have" in question else ():  # "ate 2 figs for 5 days"
+        if lot.marked("lasting") and lot.does("loses") and lot.is_numbered_in(lot.main):
+            raise ambiguous("the amount may be for each of these, or for all", lot.span)
+
+
+def _left(story: Story, lots: list[Draft]) -> Doubts:
+    """Asking what is left takes a loss for granted, so a stock that only grows was misread."""
+    overlaps = story.overlaps
+    for lot in lots if not story.allows(IDLE_FACTS) else ():
+        is_question = lot.asked and lot.word and not lot.marked("reference")
+        if not (is_question and lot.is_count and lot.marked("left", "still")):
+            continue
+        holder = lot.slots["holder"]
+        changes = [t for t in story.told if t.is_change and not overlaps.apart(t.what, lot.what)]
+        buyers = [told.who for told in story.told if told.does("buy")]
+        is_paid = lot.what == MONEY and not all(overlaps.apart(who, holder) for who in buyers)
+        if is_paid or not all(overlaps.apart(t.slots.get("source"), holder) for t in changes):
+            continue
+        for change in changes:
+            may_be_taken = change.does("get") and "from" not in change.slots
+            if may_be_taken or overlaps.within(change.slots.get("goal"), holder):
+                yield change, "the question asks what is left, but this adds to it"
+
+
+def _comparatives(story: Story, lots: list[Draft]) -> Doubts:
+    """A count with "more", and nothing of its kind to be added to, is a comparison."""
+    kinds = {told.what for told in story.told if not told.marked("comparative")}
+    for lot in lots:
+        if lot.is_count and lot.marked("comparative") and not lot.marked("left"):
+            is_new = lot.is_numbered and all(story.overlaps.apart(k, lot.what) for k in kinds)
+            if lot.asked or is_new:
+                yield lot, _UNCOMPARED
+
+
+def _narrowed(story: Story, lots: list[Draft]) -> Doubts:
+    """A bare noun was taken for the only sort of its kind, and then another sort is counted."""
+    sorts = defaultdict[str, set[Thing]](set)
+    for lot in story.told:
+        if lot.is_count and lot.what and lot.what.modifiers:
+            sorts[lot.noun].add(lot.what)
+    for lot in story.told:
+        if lot.marked("narrowed") and sorts[lot.noun] - {lot.what}:
+            yield lot, "the text does not say of which sort these are"
+
+
+def _omissions(story: Story, lots: list[Draft]) -> Doubts:
+    """In "found 9 figs after she had found 7", the noun is in the clause that is read later."""
+    for lot, later in pairwise(story.told):
+        is_ahead = later.sentence == lot.sentence and later.span.start < lot.span.start
+        if lot.marked("omitted") and is_ahead and lot.word == later.word and lot.what != later.what:
+            yield lot, "the text does not say what these are"
+
+
+def _compared(story: Story, lots: list[Draft]) -> Doubts:
+    """After "then she found twice as many", a dated find may be a part of that one, or another."""
+    steps: dict[tuple[str, str, Thing | None], Draft] = {}
+    for lot in story.told:
+        step = steps.get(key := (lot.frame, lot.verb, lot.who))
+        if step and not (lot.whole or lot.further) and lot.slots.keys() - step.slots.keys():
+            yield lot, "this may be among what was told before, or besides it"
+        if lot.is_change and lot.whole and lot.marked("later") and not lot.marked("rate"):
+            steps[key] = lot
+
+
+def _conditions(story: Story, lots: list[Draft]) -> Doubts:
+    """A change may depend on a clause with no amount, or be called off by one."""
+    changes = [t for t in story.told if t.is_change and t.is_numbered and not t.marked("rate")]
+    sentences = {change.sentence for change in changes} - {story.sentence}
+    for lot in story.told if changes else ():
+        if lot.is_numbered or lot.marked("some", "rate"):
+            continue
+        if lot.marked("if") and not lot.marked("implied") and lot.sentence in sentences:
+            yield lot, "the text does not say whether this happens"
+        if lot.mode is Mode.DENIED and lot.marked("definite") and changes[0].id < lot.id:
+            yield lot, "this may call off what was told before"
+
+
+def _containers(story: Story, lots: list[Draft]) -> Doubts:
+    """A container or a body of people that comes or goes may take counted things with it."""
+    fits = story.lexicon.fits
+    counts = [t for t in story.told if t.is_count and t.what and not t.does("attribute")]
+    holders = {t.slots["holder"].noun for t in counts if t.slots["holder"].sort is Sort.PLACE}
+    containers = {thing.noun for _, thing in story.cited if fits(thing.noun, "container")}
+    has_people = any(story.lexicon.nouns.is_person(count.noun) for count in counts)
+    filled = {told.of for told in story.told}
+    for lot in story.told:
+        if lot.is_change and lot.noun and lot not in filled and not lot.marked("resizes"):
+            is_that = lot.marked("definite") and not lot.is_numbered
+            is_holder = lot.noun in holders and (is_that or lot.does("loses"))
+            is_container = is_that and lot.noun in containers and lot.noun not in story.counted
+            if is_holder or is_container or has_people and fits(lot.noun, "with_members"):
+                yield lot, "the text does not say what comes or goes with this"
+
+
+def _claims(story: Story, lots: list[Draft]) -> Doubts:
+    """Someone may have, or get a share of, what another was said to have."""
+    owners = defaultdict[Thing, set[Thing]](set)
+    has_company = False
+    for lot in story.told:
+        if lot.does("share") and has_company and lot.who and lot.who.name == "they":
+            yield lot, "the one who has them may or may not take a share"
+        if lot.is_count and lot.what and lot.of is None and lot.slots["holder"].sort is Sort.PERSON:
+            if lot.marked("definite") and owners[lot.what] - {lot.slots["holder"], lot.owner}:
+                yield lot, "these may be among the ones that someone else has"
+            owners[lot.what].add(lot.slots["holder"])
+            has_company = has_company or story.lexicon.nouns.is_person(lot.noun)
+
+
+def _harvests(story: Story, lots: list[Draft]) -> Doubts:
+    """What is picked may be what was grown, and so be counted already."""
+    grown: set[Thing | None] = set()
+    for lot in story.told if any(lot.asked and lot.is_count for lot in lots) else ():
+        is_kept = lot.does("harvest") and lot.slots.get("goal") == lot.who
+        if is_kept and not all(story.overlaps.apart(kind, lot.what) for kind in grown):
+            yield lot, "these may be among the ones that were grown"
+        if lot.is_change and story.lexicon.fits(lot.word, "before_getting"):
+            grown.add(lot.what)
+
+
+def _senses(story: Story, lots: list[Draft]) -> Doubts:
+    """A word has two senses, and the story tells them apart."""
+    fits, within = story.lexicon.fits, story.overlaps.within
+    changes = [told for told in story.told if told.is_change]
+    filled = {change.slots.get("goal") for change in changes if not change.marked("more")}
+    filled -= {change.slots.get("source") for change in changes}
+    for lot in lots:
+        if lot.asked and fits(lot.word, "owning"):
+            for change in changes:
+                if fits(change.verb, "lending") or change.does("carries"):
+                    yield change, "this changes who has them, and perhaps not who owns them"
+        elif lot.is_count and lot.is_numbered and fits(lot.word, "capacity"):
+            if lot.slots["holder"] in filled:
+                yield lot, "this may be what it can hold, or what is in it"
+        elif story.shops and lot.does("trade"):
+            for place in filter(None, map(lot.slots.get, ("where", "from"))):
+                if place.sort is not Sort.PERSON and not any(within(place, s) for s in story.shops):
+                    yield lot, "the price was told of another place"
+
+
+def _more(story: Story, lots: list[Draft]) -> Doubts:
+    """After "Ann picked 5", "Bo picked 3 more" may be 3 further ones, or 3 more than she did."""
+    last: dict[tuple[str, str], Draft] = {}
+    involved: set[Thing] = set()
+    asked = {lot.who or lot.slots.get("holder") for lot in lots if lot.asked}
+    gaps = [lot for lot in lots if lot.asked and lot.mode is Mode.ACTUAL and lot.marked("more")]
+    for lot in story.told:
+        who, rival = lot.who or lot.slots.get("holder"), last.get((lot.frame, lot.verb))
+        is_newcomer = who and who.sort is Sort.PERSON and who not in involved
+        has_rival = rival and not story.overlaps.apart(rival.what, lot.what)
+        if lot.marked("more") and is_newcomer and has_rival and (lot.is_count or who in asked):
+            yield lot, "these may be further ones, or so many more than the last"
+        is_plain = (lot.is_numbered or lot.marked("rate")) and not (lot.is_count or lot.is_more)
+        if is_plain and any(gap.frame == lot.frame and gap.who in (None, lot.who) for gap in gaps):
+            yield gaps[0], _UNCOMPARED
+        if lot.has_amount:
+            last[lot.frame, lot.verb] = lot
+            involved.update(lot.slots.values())
+
+
+def check_repeats(story: Story, question: frozenset[str]) -> None:
+    """Set each numbered event against the last one of its verb."""
+    last: dict[tuple[str, str], Draft] = {}
+    adopts_plans = not question.isdisjoint(("future", "would"))
+    _check_payments(story)
+    for lot in story.told:
+        if (
+            not lot.is_numbered_in(lot.main)
+            or not lot.does("event")
+            or lot.marked("rate")
+            or lot.of
+        ):
+            continue
+        earlier, last[lot.frame, lot.verb] = last.get((lot.frame, lot.verb)), lot
+        if earlier and lot.mode is Mode.ACTUAL and _may_retell(story, earlier, lot, adopts_plans):
+            raise ambiguous("this may be among what was told before, or besides it", lot.span)
+
+
+def _check_payments(story: Story) -> None:
+    """Refuse a sum that passes between the two sides of a trade, since it may be the price."""
+    trades: dict[Thing, Draft] = {}  # the last trade in which someone is the other side
+    for lot in story.told:
+        others = [lot.slots[slot] for slot in ("to", "from") if slot in lot.slots]
+        if lot.does("trade"):
+            trades |= dict.fromkeys(others, lot)
+        elif lot.what == MONEY and lot.is_change and not lot.marked("more", *_SEQUELS):
+            is_other_side = lot.who in trades and set(others) <= {trades[lot.who].who}
+            priced = [
+                trades[p] for p in others if p in trades and trades[p].is_numbered_in("money")
+            ]
+            if is_other_side or any(trade.who == lot.who and lot.does("pay") for trade in priced):
+                raise ambiguous("this may be the price of what was traded, or besides it", lot.span)
+
+
+def _may_retell(story: Story, earlier: Draft, lot: Draft, adopts_plans: bool) -> bool:
+    apart = story.overlaps.apart
+    if lot.whole and lot.marked("later"):  # "then they found 11 in all"
+        return not (apart(earlier.what, lot.what) or apart(earlier.who, lot.who))
+    if lot.is_more or lot.whole or earlier.whole or apart(earlier.what, lot.what):
+        return False
+    points_back = lot.marked("definite") and not earlier.marked("definite")
+    if lot.frame == "see":  # seeing leaves the things there to be seen again
+        return points_back or lot.marked("again")
+    if any(apart(value, earlier.slots.get(slot)) for slot, value in lot.slots.items()):
+        return False
+    if earlier.mode is not Mode.ACTUAL:
+        return earlier.mode is Mode.PLANNED and adopts_plans
+    is_finer = earlier.slots.keys() < lot.slots.keys() and earlier.sentence < lot.sentence
+    is_part = (points_back or is_finer and lot.is_change) and not lot.marked(*_SEQUELS)
+    return is_part or not _AIMS.isdisjoint(earlier.marks - lot.marks)

@@ -1,0 +1,97 @@
+"""Adds the lots that a story takes for granted: untold changes, closing counts and figures."""
+
+from collections import defaultdict
+from itertools import takewhile
+
+from core.common.errors import unsupported
+from core.engine.model.forms import MONEY, Amount, Measure, Sort, Thing
+from core.engine.reading.draft import END, START, Draft
+from core.engine.reading.story import Story
+
+
+def add_changes(story: Story, lots: list[Draft]) -> None:
+    """Between "had 5" and "now has 9" something happened, even if the story does not say what."""
+    last: dict[tuple[Thing, Thing | None], Draft] = {}
+    changes: dict[Thing, list[Draft]] = defaultdict(list)
+    present = {lot.sentence for lot in story.told if lot.is_count and lot.marked("now")}
+    for lot in sorted(lots, key=lambda lot: lot.at):
+        is_told = lot.is_numbered or lot.does("attribute") or lot.marked("presupposed")
+        if lot.is_change:
+            for party in lot.slots.values():
+                changes[party].append(lot)
+        elif lot.is_count and is_told and lot.of is None:
+            holder = lot.slots["holder"]
+            before, last[holder, lot.what] = last.get((holder, lot.what)), lot
+            if not (before and _is_later(lot, before, lot.sentence in present)):
+                continue
+            if not _is_explained(story, lot, before, changes[holder]):
+                change = Draft(lot.span, slots={"holder": holder, "what": lot.what or Thing()})
+                story.add(story.reframe(change, "act"), story.before(lot))
+
+
+def _is_later(count: Draft, before: Draft, is_beside_now: bool) -> bool:
+    """Say whether the text puts two counts of one stock at different times."""
+    is_person = count.slots["holder"].sort is Sort.PERSON
+    is_growing = count.does("attribute") and is_person and before.is_numbered
+    is_now = count.marked("now") or (is_beside_now or is_growing) and not count.marked("past")
+    is_dated = count.marked("after") or before.slots.get("when") != count.slots.get("when")
+    return is_dated or is_now and before.marked("past")
+
+
+def _is_explained(story: Story, count: Draft, before: Draft, changes: list[Draft]) -> bool:
+    since = takewhile(lambda change: change.at > before.at, reversed(changes))
+    if count.what == MONEY:
+        return any(change.what == MONEY or change.does("trade") for change in since)
+    return any(not story.overlaps.apart(change.what, count.what) for change in since)
+
+
+def add_closing_counts(story: Story, lots: list[Draft]) -> None:
+    """Count each stock that loses something once more at the end, so that none is overdrawn."""
+    changes = [lot for lot in lots if lot.is_change]
+    lost = {(lot.slots.get("source"), lot.noun) for lot in changes if not lot.asked}
+    buyers = {lot.who for lot in lots if lot.does("buy")}
+    latest = max((lot.at for lot in changes), default=None)
+    counts = sorted((lot for lot in lots if lot.is_count), key=lambda lot: lot.at)
+    last = {(lot.slots["holder"], lot.what, lot.main): lot for lot in counts}
+    for (holder, what, measure), lot in last.items():
+        is_drawn_on = (holder, lot.noun) in lost or what == MONEY and holder in buyers
+        if is_drawn_on and latest and lot.at < latest and lot.of is None:
+            closing = lot.copy(whole=True, asked=True, marks=frozenset())
+            story.add(closing, story.moment(END + 1)).amount(measure)
+
+
+def add_figures(story: Story) -> None:
+    """Make each thing whose area or perimeter is spoken of a figure, with those measures."""
+    fits, measured = story.lexicon.fits, defaultdict(list)
+    for lot in story.drafts:
+        if lot.does("attribute") and fits(lot.noun, "of_a_figure"):
+            measured[lot.slots["holder"]].append(lot)
+    for holder, lots in measured.items():
+        if not any(fits(lot.noun, "of_a_whole_figure") for lot in lots):
+            continue
+        shapes = _shapes(story, holder, lots)
+        is_resized = any(t.is_change and t.slots.get("holder") == holder for t in story.told)
+        if len(shapes) != 1 or is_resized:
+            raise unsupported("the area or perimeter of this shape", lots[-1].span)
+        figure = Draft(
+            lots[0].span, slots={"who": holder, "what": Thing(noun=min(shapes))}, asked=True
+        )
+        story.add(story.reframe(figure, "figure"), story.moment(START))
+        for lot in lots:
+            figure.measures.setdefault(lot.noun, Measure(lot.noun, story.unit_of(lot.amount())))
+            story.relate("equal", lot.span, left=Amount(figure.id, lot.noun), right=lot.amount())
+
+
+def _shapes(story: Story, holder: Thing, sizes: list[Draft]) -> frozenset[str]:
+    """Return the shapes that a thing is said to have, or is taken to have by its sides."""
+    lexicon = story.lexicon
+    said = [t.what for t in story.told if t.word == "be" and t.who == holder and t.what]
+    words = [word for thing in (holder, *said) for word in (thing.noun, *thing.modifiers)]
+    shapes = frozenset(
+        shape for word in words for kind, shape in lexicon.look_up(word) if kind == "SHAPE"
+    )
+    has_sides = {"length", "width"} <= {size.noun for size in sizes}
+    if shapes or not has_sides or any(lexicon.fits(word, "not_rectangle") for word in words):
+        return shapes
+    story.assume("rectangle", sizes[0].span)
+    return lexicon.nouns.members("usual_shape")

@@ -1,0 +1,308 @@
+"""Turns a simple statement into a lot: a verb's sense, a mode, typed slots and measures."""
+
+from fractions import Fraction
+
+from core.common.errors import MisreadingError, Span, ambiguous, unsupported
+from core.engine.lexicon import Sense
+from core.engine.model.forms import COUNT, MONEY, STANDARD_SLOTS, Measure, Mode, Sort, Thing
+from core.engine.model.statements import Fact, Phrase, Role
+from core.engine.reading.draft import Draft
+from core.engine.reading.lots.roles import RoleReader, is_distributed
+from core.engine.reading.lots.senses import is_counted, sense_of
+from core.engine.reading.phrases import has_number, is_animate, is_definite, measure_of
+from core.engine.reading.reference.entities import Entities
+from core.engine.reading.reference.kinds import KindResolver
+from core.engine.reading.reference.naming import together
+from core.engine.reading.story import Story
+
+_MODES = {
+    "not": Mode.DENIED,
+    "plan": Mode.PLANNED,
+    "must": Mode.REQUIRED,
+    "can": Mode.POSSIBLE,
+    "able": Mode.POSSIBLE,
+}
+# The marks that tense, order and the question give a meaning to. Any other becomes a slot.
+_UNDERSTOOD = frozenset(_MODES).union(
+    ("past", "present", "plural", "be", "perfect", "anterior", "progressive", "future", "would"),
+    ("passive", "reduced", "question", "stranded", "gap", "there", "paid", "first", "joined"),
+    ("relative", "listed", "aside", "manner", "also", "again", "still", "already", "left"),
+    ("over", "now", "later", "start", "earlier", "total", "equal", "if", "after", "before"),
+    ("when", "while", "because", "as", "trailing", "means", "decided", "same rate", "what"),
+    ("causing", "caused", "elsewhere", "capacity", "that", "spread", "implied", "run on"),
+    ("had to", "bygone"),
+)
+_SEQUELS = ("later", "also", "again", "listed", "joined", "more", "another")
+_PICKING = ("later", "manner", "again", "now", "still", "left")  # these ask for only some events
+_TOGETHER = ("total", "equal", "question", "spread")
+_SIZES = ("length", "area", "mass", "calendar", "degree")  # the measures that attributes are in
+
+
+class LotBuilder:
+    def __init__(self, story: Story, entities: Entities, kinds: KindResolver) -> None:
+        self.story, self.entities, self.kinds, self.lexicon = story, entities, kinds, story.lexicon
+        self.roles = RoleReader(entities, kinds, self.describe)
+        self.label, self.recounted = self.roles.label, self.roles.recounted
+        self.sizes = self.roles.sizes
+
+    def sense(self, fact: Fact) -> Sense:
+        return sense_of(fact, self.kinds)
+
+    def is_counted(self, phrase: Phrase) -> bool:
+        return is_counted(phrase, self.lexicon)
+
+    def describe(self, fact: Fact) -> Draft:
+        """Return the lot that a statement tells of or asks about. It is not yet in the story."""
+        sense = self.sense(fact)
+        self._check_subject(fact)
+        traits, subject, thing, roles = sense.frame.traits, fact.subject, fact.thing, fact.roles
+        is_any = "uniform" in traits or (sense.general and "covering" in traits)
+        lot = Draft(fact.span, fact.verb, "" if is_any else sense.name, sense.frame.name)
+        lot.traits, lot.mode = traits, _mode(fact, traits)
+        for role in roles:  # "For Gwen's birthday she ..."
+            if role.fronted and role.phrase and role.phrase.owner and role.phrase.owner.name:
+                self.entities.resolve(role.phrase.owner)
+        if lot.does("intransitive"):
+            if thing and not (thing.pronoun and lot.does("arrives")):
+                roles = (*roles, Role("from" if lot.does("departs") else "to", thing))
+            subject, thing = None, subject
+        if subject:
+            lot.slots["who"] = self._subject(subject, lot)
+        lot.marks = self._marks(fact, subject, thing, traits)
+        if thing:
+            self._thing(thing, lot)
+        for role in roles:
+            self.roles.read(role, lot)
+        for mark in fact.marks:
+            self._adverb(mark, lot)
+        if lot.marked("passive") and subject and lot.slots.get("to", Thing()).sort is Sort.PERSON:
+            self.entities.subjects.append(lot.slots["to"])  # "Hiro was given 3 by Al. Now he ..."
+        self._settle(lot, thing)
+        return lot
+
+    def attribute(self, holder: Thing, name: str, span: Span) -> Draft:
+        """Return the count of an attribute, such as Ann's height."""
+        main = next((size for size in _SIZES if self.lexicon.fits(name, f"in_{size}")), None)
+        if main is None:
+            raise unsupported(f"the attribute {name!r} here", span)
+        lot = Draft(span, slots={"holder": holder, "what": Thing(noun=name)}, main=main)
+        return self.story.reframe(lot, "measure")
+
+    def _check_subject(self, fact: Fact) -> None:
+        """Rule out a parse that makes a clause of "26 pet fish" or of "and 15 files left"."""
+        lexicon, subject = self.lexicon, fact.subject
+        if (
+            not (subject and subject.number and subject.noun)
+            or subject.noun in lexicon.units.by_word
+        ):
+            return
+        is_modifier = subject.number.value > 1 and not subject.plural
+        if is_modifier and {"NOUN", "NOUNS"} & lexicon.terminals(fact.verb):
+            raise MisreadingError("this is a noun, and no verb", fact.span)
+        is_mover = is_animate(subject, lexicon) or lexicon.fits(subject.noun, "vehicle")
+        is_bare = fact.verb == "leave" and not (fact.thing or fact.roles or is_mover)
+        for last in self.story.told[-1:]:
+            if is_bare and last.is_count and last.sentence == self.story.sentence:
+                raise MisreadingError("these are what is left, and do not leave", fact.span)
+
+    def _marks(
+        self, fact: Fact, subject: Phrase | None, thing: Phrase | None, traits: frozenset[str]
+    ) -> frozenset[str]:
+        """Return the marks of a clause and of its thing, with those that their words imply."""
+        implied = {"left": fact.verb == "remain"}
+        if subject:
+            is_several = subject.number is not None and subject.plural and "have" in traits
+            implied["distributed"] = is_several or is_distributed(subject)
+        if thing:
+            is_part = thing.of is not None and self.lexicon.fits(thing.noun, "part")
+            is_other = "other" in thing.modifiers and not is_definite(thing)
+            implied["some"] = is_part or thing.determiner == "some"
+            implied["more"] = is_other or "additional" in thing.modifiers
+            implied["comparative"] = "more" in thing.marks
+        marks = [mark for phrase in (fact.thing, thing) if phrase for mark in phrase.marks]
+        return frozenset((*fact.marks, *marks, *(mark for mark in implied if implied[mark])))
+
+    def _adverb(self, mark: str, lot: Draft) -> None:
+        """Give a slot to a mark that picks some events out, or that nothing understands."""
+        is_asking = lot.marked("question") and not lot.does("state")
+        is_ahead = mark in ("now", "later") and lot.marked("future", "would")
+        if is_asking and mark in ("start", "earlier"):
+            lot.slots.setdefault("when", Thing(noun=mark))
+        elif is_asking and mark in _PICKING and lot.mode is Mode.ACTUAL and not is_ahead:
+            lot.slots[mark] = Thing()
+        elif mark == "inside" and lot.does("state"):
+            return
+        elif "ELSEWHERE" in self.lexicon.terminals(mark):
+            slot = "to" if lot.does("moves", "travel") else "where"
+            lot.slots.setdefault(slot, Thing(Sort.PLACE, mark))
+        elif mark not in _UNDERSTOOD:
+            lot.slots[mark] = Thing()
+
+    def _subject(self, phrase: Phrase, lot: Draft) -> Thing:
+        for role in phrase.roles:
+            if role.clauses or (role.phrase and has_number(role.phrase)):
+                lot.slots[role.name] = Thing()
+        is_part = phrase.number and not phrase.noun
+        if is_part and not phrase.of and lot.does("state", "idle", "unclear"):
+            raise unsupported("a part of what was not counted", phrase.span)
+        who = self.entities.subject(phrase)
+        if is_part and phrase.determiner != "the" or "most" in phrase.marks:
+            who = who._replace(modifiers=(*who.modifiers, "some"))
+        self.roles.note_size(phrase, who, lot)
+        if lot.does("event") and lot.frame not in ("need", "see"):
+            self.entities.actors.add(who)
+        return who
+
+    def _thing(self, phrase: Phrase, lot: Draft) -> None:
+        lexicon, is_amount = self.lexicon, self.is_counted(phrase)
+        is_someone = phrase.name or phrase.pronoun not in ("", "it", "them", "they", "that")
+        is_the_one = not (is_amount or phrase.plural or phrase.determiner in ("a", "another"))
+        is_idle = lot.does("idle", "scene") and not (is_amount or lot.does("need"))
+        if (
+            (is_someone or is_the_one)
+            if lot.does("intransitive")
+            else is_someone and not phrase.noun
+        ):
+            self._individuals(phrase, lot)
+        elif is_idle or "adjective" in phrase.marks:
+            self._mentioned(phrase, lot)
+        elif lot.does("pay") and not (is_amount or measure_of(phrase, lexicon) or phrase.pronoun):
+            lot.slots["what"], lot.main = MONEY, "money"  # "paid the rent"
+            self.roles.read(Role("to" if is_animate(phrase, lexicon) else "for", phrase), lot)
+        elif phrase.attribute and not phrase.noun:  # "how long", "how far"
+            lot.main = self.roles.duration() if phrase.attribute == "length" else "length"
+            lot.amount()
+        elif phrase.attribute and not lexicon.fits(phrase.attribute, "in_length"):
+            raise unsupported(f"a difference in {phrase.attribute}", phrase.span)
+        else:
+            self._goods(phrase, lot)
+
+    def _goods(self, phrase: Phrase, lot: Draft) -> None:
+        goods = self.kinds.goods(phrase, lot)
+        lot.main, lot.content = goods.measure, goods.content
+        lot.measures[goods.measure] = goods.given(phrase)
+        if goods.kind:
+            lot.slots["what"] = goods.kind
+        if owner := phrase.owner or (phrase.of and phrase.of.owner):
+            lot.owner = self.entities.owner(owner, lot.who)
+        if is_definite(phrase) or (phrase.of and is_definite(phrase.of)):
+            lot.marks |= {"definite"}
+
+    def _individuals(self, phrase: Phrase, lot: Draft) -> None:
+        """Read someone who is named as a lot of one."""
+        is_subject = lot.does("intransitive")
+        party = (
+            self.entities.subject(phrase) if is_subject else self.entities.resolve(phrase, lot.who)
+        )
+        if lot.does("pay"):
+            lot.slots |= {"what": MONEY, "to": party}
+            lot.main = "money"
+            return
+        kinds = [
+            Thing(Sort.KIND, p.noun or "person" * (p.sort is Sort.PERSON), p.modifiers, p.name)
+            for p in party.members or (party,)
+        ]
+        lot.slots["what"], lot.marks = together(kinds), lot.marks | {"individual"}
+        if is_subject:
+            lot.slots["who"] = party
+        is_one = party.sort in (Sort.PERSON, Sort.PLACE) and not party.members and not phrase.plural
+        lot.measures[COUNT] = Measure(COUNT, "", Fraction(1) if is_one else None)
+
+    def _mentioned(self, phrase: Phrase, lot: Draft) -> None:
+        """Read what is only seen or liked. It is not counted, but can be referred to later."""
+        if phrase.noun and phrase.determiner and not phrase.others:
+            self.roles.note_size(phrase, self.entities.resolve(phrase, lot.who), lot)
+        lot.slots["what"] = self.label(phrase)
+        if "adjective" in phrase.marks:
+            lot.slots["quality"] = Thing()
+
+    def _settle(self, lot: Draft, thing: Phrase | None) -> None:
+        """Decide what the finished slots imply: the direction of a move, and the lot's scope."""
+        story = self.story
+        if lot.does("moves") and lot.slots.keys() & {"from", "to"} and not lot.marked("individual"):
+            story.reframe(lot, "depart" if "from" in lot.slots else "arrive", lot.verb)
+        if lot.does("put") and lot.marked("equal") and not lot.is_numbered_in(lot.main):
+            story.reframe(lot, "share")
+        means = [value for slot, value in lot.slots.items() if slot not in STANDARD_SLOTS]
+        is_moving = lot.does("travel", "moves") or lot.marked("individual")
+        means += (
+            [lot.slots["from"]._replace(sort=Sort.KIND)]
+            if is_moving and "from" in lot.slots
+            else []
+        )
+        if (lot.does("unclear") or is_moving) and any(
+            v.noun in self.kinds.held and v.sort is Sort.KIND for v in means
+        ):
+            story.reframe(lot, "unknown", lot.verb)  # "fed it with some", "ran out of eggs"
+        lot.whole = lot.marked("total") or _is_habit(lot, thing)
+        lot.further = lot.marked(*_SEQUELS) and not (lot.whole or lot.does("state"))
+        things = [part for value in lot.slots.values() for part in value.members or (value,)]
+        terms = [
+            t for t in things for w in (t.noun, *t.modifiers) if self.lexicon.fits(w, "price_term")
+        ]
+        if terms:
+            story.reframe(lot, "unknown", lot.verb).slots["terms"] = terms[0]
+        elif not self._has_its_effect(lot):
+            story.reframe(lot, "unknown", lot.verb)
+        elif (
+            lot.marked("definite") and lot.is_numbered and {"intransitive", "unclear"} <= lot.traits
+        ):
+            lot.slots["among them"] = Thing()  # those who do one thing may also do another
+        if not (lot.marked(*_TOGETHER) or lot.does("share")):
+            _check_scope(lot)
+
+    def _has_its_effect(self, lot: Draft) -> bool:
+        """Say whether a verb has its effect, as it does on goods, money and people."""
+        if lot.does("trade"):
+            return lot.what != MONEY
+        if lot.does("earn") and lot.marked("passive") and "to" in lot.slots:
+            return False  # to be charged is not to earn
+        if not (lot.is_change and lot.what) or lot.is_numbered or lot.marked("question"):
+            return True
+        lexicon, nouns = self.lexicon, [part.noun for part in lot.what.members or (lot.what,)]
+        return all(
+            lexicon.nouns.is_goods(noun)
+            or lexicon.nouns.is_person(noun)
+            or lexicon.fits(noun, "money")
+            for noun in nouns
+            if noun and noun not in self.story.counted
+        )
+
+
+def _mode(fact: Fact, traits: frozenset[str]) -> Mode:
+    """Return a statement's mode. What someone had to do, or was able to do, was done."""
+    marks = set(fact.marks)
+    mode = next((mode for mark, mode in _MODES.items() if mark in marks), Mode.ACTUAL)
+    if "need" in traits:
+        return mode if mode is Mode.DENIED else Mode.REQUIRED
+    had_to = mode is Mode.REQUIRED and "had to" in marks and traits & {"gains", "loses", "carries"}
+    was_able = mode is Mode.POSSIBLE and {"able", "past"} <= marks and not fact.per
+    return Mode.ACTUAL if (had_to or was_able) and "question" not in marks else mode
+
+
+def _is_habit(lot: Draft, thing: Phrase | None) -> bool:
+    """Say whether "sells pies" or "was baking" stands for all such events."""
+    if lot.is_count or lot.is_numbered:
+        return False
+    is_ongoing = lot.marked("progressive", "while")
+    if thing is None:
+        return is_ongoing
+    is_picked = thing.number or thing.pronoun or thing.determiner and not thing.owner
+    is_once = lot.marked("past", "future", "would", "later", "also", "question") and not is_ongoing
+    return not (is_picked or is_once or lot.marked("some"))
+
+
+def _check_scope(lot: Draft) -> None:
+    """Refuse an amount that may be of each of several people, times or places."""
+    if lot.marked("distributed") and lot.is_numbered:
+        raise ambiguous("the amount may be for each of them, or for all", lot.span)
+    is_spread = any(
+        lot.slots.get(slot, Thing()).members for slot in ("to", "when", "where", "from")
+    )
+    if lot.does("gives") and (receiver := lot.slots.get("to")):
+        many = lot.measures.get(receiver.noun)
+        is_spread |= lot.marked("all") or many is not None and many.value != 1
+    if is_spread and lot.is_numbered_in(lot.main):
+        raise ambiguous(
+            "the amount may be for each of these, or for all of them together", lot.span
+        )

@@ -1,0 +1,204 @@
+"""Ties a lot to the amount that it is a share of: "a third of the pens", "the rest", "them"."""
+
+from core.common.errors import ambiguous, unsupported
+from core.engine.model.forms import MONEY, Amount, Measure, Mode, Sort
+from core.engine.model.statements import Fact, Number, Phrase, revised
+from core.engine.reading.draft import Draft
+from core.engine.reading.lots.references import References
+from core.engine.reading.phrases import is_definite, measure_of, without
+
+
+class Partitives:
+    def __init__(self, references: References) -> None:
+        self.references, self.story, self.lexicon = references, references.story, references.lexicon
+        self.lots, self.kinds = references.lots, references.lots.kinds
+        self.pieces: dict[Draft, list[Draft]] = {}  # a lot, and the parts of it that were told
+
+    def share(self, phrase: Phrase) -> tuple[Number, str] | None:
+        """Return the fraction or percentage that a phrase takes of what follows its "of"."""
+        number, inner = phrase.number, phrase.of
+        if number and phrase.noun == "percent":
+            return number, "percent"
+        if number is None or phrase.noun or number.value >= 1 or number.value.denominator == 1:
+            return None
+        return (
+            (number, "") if inner is None or is_definite(inner) or "rest" in inner.marks else None
+        )
+
+    def is_rest(self, phrase: Phrase) -> bool:
+        """Say whether a phrase is "the rest", "the remaining pens" or "the other pens"."""
+        is_other = "other" in phrase.modifiers and phrase.plural and phrase.determiner == "the"
+        is_remaining = is_definite(phrase) and "remaining" in phrase.modifiers
+        return "rest" in phrase.marks or is_remaining or is_other
+
+    def stripped(self, phrase: Phrase) -> Phrase:
+        """Return a phrase without the share that it takes: "the pens" for "half of the pens"."""
+        if self.share(phrase):
+            inner = phrase.of or Phrase(phrase.span, pronoun="them")
+            determiner = inner.determiner if inner.pronoun or inner.owner else "the"
+            return self._section(inner) or revised(inner, number=None, determiner=determiner)
+        if whole := _counted_whole(phrase):
+            return revised(phrase, of=revised(whole, number=None))
+        return revised(phrase, marks=without(phrase.marks, "except"))
+
+    def _section(self, phrase: Phrase) -> Phrase | None:
+        """Return "the pages" for a book, since a share of it is a share of them."""
+        if phrase.plural or not phrase.noun:
+            return None
+        inside = [
+            lot.noun
+            for lot in self.story.told
+            if lot.is_count and self.lexicon.fits(lot.noun, "section")
+            if any(value.noun == phrase.noun for slot, value in lot.slots.items() if slot != "what")
+        ]
+        if len(inside) != 1:
+            return None
+        return Phrase(phrase.span, inside[0], plural=True, determiner="the")
+
+    def tie(self, phrase: Phrase, lot: Draft) -> None:
+        """Tie a lot to the amount that its phrase takes a share of, the rest of, or all of."""
+        story, span, inner = self.story, lot.span, phrase.of
+        if whole := _counted_whole(phrase):
+            self._restate(whole, lot)
+        if inner and inner.pronoun and self._may_go_on(lot):
+            raise ambiguous("these may be of the ones just told of, or others", span)
+        is_all = phrase.determiner == "all" and not (phrase.noun or phrase.number)
+        if share := self.share(phrase):
+            if not lot.is_count and not lot.marked("total"):
+                lot.whole, lot.further = False, True
+            is_owed = inner and inner.noun and measure_of(inner, self.lexicon) != "money"
+            if "except" in phrase.marks or is_owed and lot.what == MONEY:  # "half of the rent"
+                raise unsupported("this share", phrase.span)
+            lot.marks |= {"implied"}
+            amount = self._whole(inner or Phrase(phrase.span), lot)
+            story.relate("times", span, left=lot.amount(), right=amount, by=story.number(*share))
+        elif "except" in phrase.marks and phrase.number:
+            lot.measures[lot.main] = Measure(lot.main, lot.measures[lot.main].unit)
+            lot.marks |= {"implied"}
+            amount = self._whole(inner or phrase, lot)
+            kept = story.number(phrase.number, story.unit_of(lot.amount()))
+            story.relate("more", span, left=amount, right=lot.amount(), by=kept)
+        elif self.is_rest(phrase) or is_all and inner and self.is_rest(inner):
+            lot.marks |= {"implied"}
+            own = lot.amount()
+            story.relate(
+                "equal", span, left=own, right=self._whole(revised(phrase, marks=("rest",)), lot)
+            )
+        elif _takes_all(phrase, lot) and (
+            told := self.references.mentions(lot.what, lot.main, [lot])
+        ):
+            lot.marks, lot.whole = lot.marks | {"implied"}, lot.marked("total")
+            story.relate("equal", span, left=lot.amount(), right=self._all(phrase, lot, told[-1]))
+
+    def _may_go_on(self, lot: Draft) -> bool:
+        """Say whether those that are sent may be those that the same sentence has just sold."""
+        if not (lot.does("gives") and self.lexicon.fits(lot.verb, "sending")):
+            return False
+        return any(
+            last.does("gives") and "to" not in last.slots
+            for last in self.story.told[-2:-1]
+            if (last.who, last.sentence) == (lot.who, lot.sentence)
+        )
+
+    def _all(self, phrase: Phrase, lot: Draft, last: Draft) -> Amount:
+        """Return what "them" stands for: the things of the last event, or all that there are."""
+        story = self.story
+        is_fresh = (
+            not (last.is_count or last.marked("listed")) and last.sentence >= story.sentence - 1
+        )
+        is_wide = "all" in phrase.marks or lot.does("share")
+        is_last = bool(phrase.pronoun and (last.of or is_fresh and not is_wide))
+        if is_fresh and phrase.determiner == "the" and not (is_wide or phrase.pronoun):
+            words = {True: "the last ones", False: "all that there are"}  # "gave those pears"
+            is_last = last.is_change and story.choose([True, False], phrase.span, words.__getitem__)
+        if not is_last:
+            at, owner = story.before(lot), lot.owner or lot.who
+            return self.references.all_of(lot.what, lot.main, lot.span, at, owner, [lot])
+        lot.antecedent = last
+        if last.does("loses") and lot.does("loses") and last.who in (None, lot.who):
+            lot.of = last  # they are not lost twice
+        return last.amount(lot.main)
+
+    def _restate(self, phrase: Phrase, lot: Draft) -> None:
+        """Let "her 12 pens" tell how many she has, just before the event."""
+        story, modifiers = self.story, without(phrase.modifiers, "remaining")
+        plain = revised(phrase, determiner="", owner=None, modifiers=modifiers)
+        count = self.lots.describe(Fact(phrase.span, None, "have", plain))
+        owner = self.lots.entities.owner(phrase.owner, lot.who) if phrase.owner else None
+        earlier = self.references.mentions(count.what, count.main, [lot])
+        if owner and owner.sort is Sort.PERSON:
+            earlier = [
+                t for t in earlier if owner in t.slots.values() or t.slots.keys() <= {"what"}
+            ]
+        if earlier and phrase.number:
+            number = story.number(phrase.number, count.measures[count.main].unit)
+            story.relate("equal", phrase.span, left=number, right=self._whole(phrase, lot))
+        else:
+            count.slots |= {"who": owner} if owner else {}
+            story.add(count, story.before(lot))
+
+    def _whole(self, phrase: Phrase, lot: Draft) -> Amount:
+        """Return the amount that a phrase takes a share of."""
+        story, within, is_rest = self.story, self.story.overlaps.within, self.is_rest(phrase)
+        divided = (
+            w for w in reversed(self.pieces) if within(lot.what, w.what) or within(w.what, lot.what)
+        )
+        if parent := lot.of or (next(divided, None) if is_rest else None):
+            changes = (t for t in story.told if t.is_change and parent.at < t.at < lot.at)
+            if not lot.of and any(t.of is None and within(t.what, lot.what) for t in changes):
+                raise ambiguous(
+                    "this may be the rest of those, or of what there is by then", lot.span
+                )
+            whole = parent.amount(lot.main)
+            taken = [p.amount(lot.main) for p in self.pieces[parent] if is_rest and p is not lot]
+            if not taken:
+                return whole
+            return story.result(
+                "excess", phrase.span, story.unit_of(whole), left=whole, right=taken
+            )
+        earlier = [t for t in story.told if is_rest and t.at < lot.at and within(t.what, lot.what)]
+        if any(told.is_numbered and not (told.is_count or told.is_change) for told in earlier):
+            return self._undone(lot, earlier)
+        told = self.references.mentions(lot.what, lot.main, [lot])
+        is_gone = bool(told) and all(found.does("loses") for found in told)
+        is_stale = not any(found.is_count for found in told) and any(  # "lost a kite" is no mention
+            t.is_change and t is not lot and t not in told and within(t.what, lot.what)
+            for t in story.told
+        )
+        if lot.owner and (is_gone or is_stale):
+            raise ambiguous("the text does not say how many of these there are", phrase.span)
+        return self.references.partitive_whole(phrase, lot)
+
+    def _undone(self, lot: Draft, earlier: list[Draft]) -> Amount:
+        """Return the rest after "15 were not picked": the first lot less the second."""
+        told = [
+            t
+            for t in earlier
+            if (t.is_numbered or t.marked("implied")) and t.mode is not Mode.SUPPOSED
+        ]
+        is_part = len(told) == 2 and (told[1].marked("definite") or told[0].is_count)
+        if not is_part or told[1].is_change and told[1].does("gains"):
+            raise unsupported("what this is the rest of", lot.span)
+        whole, part = (found.amount(lot.main) for found in told)
+        unit = self.story.unit_of(whole)
+        return self.story.result("excess", lot.span, unit, left=whole, right=part)
+
+
+def _counted_whole(phrase: Phrase) -> Phrase | None:
+    """Return "her 12 pens" of "3 of her 12 pens"."""
+    inner = phrase.of
+    return inner if inner and inner.number and not phrase.noun and is_definite(inner) else None
+
+
+def _takes_all(phrase: Phrase, lot: Draft) -> bool:
+    """Say whether an event is of all the things that were told of: "gave the pens away"."""
+    is_idle = lot.does("idle") and not lot.does("need")
+    if is_idle or lot.is_count or lot.what is None or lot.marked("individual"):
+        return False
+    is_spread = lot.does("share") or lot.does("put") and (lot.marked("equal") or phrase.pronoun)
+    is_them = (
+        phrase.pronoun == "them" or phrase.plural and (phrase.pronoun or phrase.determiner == "the")
+    )
+    is_taken = is_spread or is_them and not (lot.does("gains") or lot.marked("progressive"))
+    is_all = phrase.determiner == "all" or "all" in phrase.marks
+    return is_all or bool(is_taken) and is_definite(phrase) and not phrase.number

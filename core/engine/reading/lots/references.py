@@ -1,0 +1,197 @@
+"""Amounts that a story refers back to: "the tickets", "each friend", "half of the rest"."""
+
+from collections.abc import Collection
+from functools import partial
+
+from core.common.errors import Span, ambiguous
+from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
+from core.engine.model.statements import Phrase
+from core.engine.reading.component import Component
+from core.engine.reading.draft import END, Draft, Moment, predicate
+from core.engine.reading.lots.builder import LotBuilder
+
+_PERSON = Thing(noun="person")
+
+
+def _is_of(lot: Draft, owner: Thing | None) -> bool:
+    parties = [lot.slots[slot] for slot in ("who", "to") if slot in lot.slots]
+    return any(owner in (party, *party.members) for party in parties)
+
+
+def _tells(lot: Draft, measure: str) -> bool:
+    """Say whether a lot tells of an amount in a measure, with a number or without."""
+    given = lot.measures.get(measure)
+    if given is None or lot.mode is Mode.SUPPOSED or "attribute" in lot.traits:
+        return False
+    is_moved = lot.does("trade") or lot.does("gains", "loses") and measure == lot.main
+    return bool(given.span or given.value and is_moved or lot.marked("some", "implied"))
+
+
+class References(Component):
+    def __init__(self, lots: LotBuilder) -> None:
+        super().__init__(lots)
+        self.is_asking = False
+
+    def total_of(self, lot: Draft) -> Amount:
+        """Add a lot that stands for everything of its description, and return its amount."""
+        lot.whole, lot.further, lot.asked = True, False, self.is_asking
+        lot.marks |= {"implied"}
+        self.story.add(lot, self.story.moment(END) if self.is_asking else None)
+        if not self.is_asking:
+            self.kinds.note(lot)
+        return lot.amount()
+
+    def all_of(
+        self,
+        kind: Thing | None,
+        measure: str,
+        span: Span,
+        at: Moment | None = None,
+        owner: Thing | None = None,
+        besides: Collection[Draft] = (),
+    ) -> Amount:
+        """Return how many things of a kind the story has at a moment.
+
+        Which lots those are is settled at the end, since a later sentence may tell of them.
+        """
+        slots = {"what": kind} if kind else {}
+        lot = Draft(span, slots=slots, main=measure, mode=Mode.SUPPOSED, whole=True, asked=True)
+        self.story.add(lot, at or self.story.moment(END))
+        self.story.references.append(partial(self._resolve, lot, owner, besides))
+        return lot.amount()
+
+    def only(
+        self,
+        told: Collection[Draft],
+        kind: Thing | None,
+        measure: str,
+        span: Span,
+        owner: Thing | None = None,
+    ) -> Amount:
+        """Return the amount of which some lots tell, and no others."""
+        besides = set(self.story.told).difference(told)
+        return self.all_of(kind, measure, span, None, owner, besides)
+
+    def mentions(
+        self, kind: Thing | None, measure: str, besides: Collection[Draft] = ()
+    ) -> list[Draft]:
+        """Return the lots that tell of an amount of a kind, whatever their verb."""
+        self.story.budget.spend(len(self.story.told))
+        found = [lot for lot in self.story.told if lot not in besides and _tells(lot, measure)]
+        found = [lot for lot in found if kind is None or self.within(lot.what, kind)]
+        return [lot for lot in found if lot.mode is Mode.ACTUAL] or found
+
+    def sizes(self, kind: Thing) -> list[Amount]:
+        """Return the amounts that were told of a party in passing: "among 4 friends"."""
+        return [
+            lot.amount(name)
+            for told, lot, name in self.lots.sizes
+            if self.within(told, kind) and lot.id >= 0
+        ]
+
+    def is_told(self, kind: Thing) -> bool:
+        """Say whether the story counts things of a kind."""
+        return bool(self.mentions(kind, COUNT) or self.sizes(kind))
+
+    def as_told(self, kind: Thing) -> Thing:
+        """Return "person" for a role such as "guest", if the story counts only plain people."""
+        if self.is_told(kind) or kind.modifiers or not self.fits(kind.noun, "role"):
+            return kind
+        told = [lot.what for lot in self.mentions(_PERSON, COUNT)]
+        is_plain = all(what and self.fits(what.noun, "plain_person") for what in told)
+        return _PERSON if told and is_plain else kind
+
+    def check_no_subsets(self, told: list[Draft]) -> None:
+        """Refuse to put things to a rate if some are set apart, as rotten or absent ones are."""
+        for lot in told:
+            if "part" in lot.marks and lot.is_count and lot.of in told:
+                raise ambiguous("these may or may not be counted with the others", lot.span)
+
+    def has_companion(self, kind: Thing, counted: list[str]) -> bool:
+        """Say whether someone who is not counted may be of a kind, as Mia may beside 8 friends."""
+        if not self.lexicon.nouns.is_person(kind.noun) or set(counted) <= {kind.noun}:
+            return False
+        if all(self.fits(noun, "role") for noun in counted):
+            return False  # a waiter is not one of his customers
+        people = [who for who in self.entities.introduced if who.sort is Sort.PERSON]
+        return any(not self.apart(Thing(noun=who.noun), kind) for who in people)
+
+    def _resolve(self, lot: Draft, owner: Thing | None, besides: Collection[Draft]) -> None:
+        """Say which lots a reference stands for. One that fits none is left unknown."""
+        if lot.what and lot.main == COUNT:
+            lot.slots["what"] = self.as_told(lot.what)
+        kind, equal = lot.what, partial(self.story.relate, "equal", lot.span, left=lot.amount())
+        told = self.mentions(kind, lot.main, besides)
+        if kind and not told:
+            told = self.mentions(kind, COUNT, besides)
+        told = [found for found in told if found.at < lot.at or found.is_count] or told
+        sizes = self.sizes(kind) if kind and lot.main == COUNT else []
+        nouns = [size.measure for size in sizes]
+        if kind and self.has_companion(kind, [*nouns, *(t.what.noun for t in told if t.what)]):
+            lot.whole = False
+        elif len(set(nouns)) > 1:
+            if not told and len(set(nouns)) == len(nouns):  # "4 boys and 5 girls"
+                equal(right=sizes)
+        elif told or sizes:
+            self._describe(lot, told, owner, besides)
+            for size in sizes:
+                equal(right=size)
+        elif kind == _PERSON and self._are_all_named():
+            self.story.assume("they_are_all", lot.span)
+            equal(right=[self.story.constant(1, lot.span, "people") for _ in self.entities.people])
+        elif owner:
+            self.story.reframe(lot, "have").mode = Mode.ACTUAL
+            lot.slots["who"], lot.marks = owner, frozenset({"reference"})
+
+    def _are_all_named(self) -> bool:
+        """Say whether the story's people are one group, each with a name."""
+        groups = {frozenset(t.who.members) for t in self.story.told if t.who and t.who.members}
+        return groups == {frozenset(self.entities.people)} and all(
+            p.name for p in self.entities.people
+        )
+
+    def _describe(
+        self, lot: Draft, told: list[Draft], owner: Thing | None, besides: Collection[Draft]
+    ) -> None:
+        """Make a reference the stock that some lots add up to, or the total of their one verb."""
+        parents = [found for found in told if found.of not in told]
+        verbs = {(*predicate(found), found.mode) for found in parents}
+        is_gained = any(found.is_change and "gains" in found.traits for found in parents)
+        is_midway = any(t.at > lot.at for t in self.mentions(lot.what, lot.main, besides))
+        if any(found.is_count for found in parents) or is_gained and (len(verbs) > 1 or is_midway):
+            self.story.reframe(lot, "have").mode = Mode.ACTUAL
+            lot.marks = frozenset({"left", "reference"})
+            if owner and any(_is_of(found, owner) for found in told):
+                lot.slots["who"] = owner
+        elif len(verbs) == 1:
+            first = parents[0]
+            self.story.reframe(lot, *predicate(first)).mode = first.mode
+            lot.word, lot.marks = first.word, frozenset({"reference"})
+            if any(other.frame == first.frame and other.is_numbered for other in besides):
+                for slot, value in first.slots.items():  # what tells these from the others
+                    if slot != "what" and all(p.slots.get(slot) == value for p in parents):
+                        lot.slots[slot] = value
+            if owner and any(found.who == owner for found in parents):
+                lot.slots["who"] = owner
+
+    def partitive_whole(self, phrase: Phrase, part: Draft) -> Amount:
+        """Return the amount that "half of the pens" or "the rest" is taken from."""
+        story, kind = self.story, part.what
+        mentions = self.mentions(kind, part.main, [part])
+        told = [lot for lot in mentions if lot.at < part.at]
+        is_theirs = any(_is_of(t, part.owner) or not (t.who and t.who.name) for t in mentions)
+        is_anothers = part.owner and not is_theirs and (mentions or part.owner != part.who)
+        is_rest = "rest" in phrase.marks or "remaining" in phrase.modifiers
+        if is_anothers or is_rest and not any(t.is_count or "gains" in t.traits for t in told):
+            return story.unknown(phrase.span, story.usual_unit(part.main, kind))
+        moments = [story.before(part)]
+        loss = next((lot for lot in told if lot.is_change and "gains" not in lot.traits), None)
+        if loss and not is_rest and (not part.owner or "implied" in loss.marks):
+            is_listed = "listed" in part.marks and loss.sentence == part.sentence
+            moments = [story.before(loss)] if is_listed else [*moments, story.before(loss)]
+        at = story.choose(
+            moments,
+            phrase.span,
+            lambda m: "of what is left" if m == moments[0] else "of what there was at first",
+        )
+        return self.all_of(kind, part.main, phrase.span, at, part.owner or part.who, [part])

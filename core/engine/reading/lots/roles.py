@@ -1,0 +1,320 @@
+"""Reads the phrases around a verb into the slots and the further measures of its lot."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from core.common.errors import MisreadingError, unsupported
+from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Measure, Sort, Thing
+from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.draft import Draft
+from core.engine.reading.lots.senses import is_counted
+from core.engine.reading.phrases import (
+    has_number,
+    is_animate,
+    is_asked,
+    is_definite,
+    measure_of,
+    without,
+)
+from core.engine.reading.reference.entities import Entities
+from core.engine.reading.reference.kinds import KindResolver
+from core.engine.reading.reference.naming import AND, modified, together, words_of
+
+_NEAR = ("near", "under", "behind", "around", "along", "by", "outside")
+_EXTENDING = ("for", "in", "during", "over", "on")  # these say how long or how far an event runs
+
+
+def is_distributed(phrase: Phrase) -> bool:
+    """Say whether "all" or "both" may make an amount that of each of a phrase's things."""
+    return not {"all", "both"}.isdisjoint((*phrase.marks, phrase.determiner))
+
+
+class RoleReader:
+    def __init__(
+        self, entities: Entities, kinds: KindResolver, describe: Callable[[Fact], Draft]
+    ) -> None:
+        self.story, self.lexicon, self.entities, self.kinds = (
+            entities.story,
+            entities.lexicon,
+            entities,
+            kinds,
+        )
+        self.describe = describe
+        self.recounted: list[Phrase] = []  # "the three pizzas" of a question
+        self.sizes: list[tuple[Thing, Draft, str]] = []  # "4 friends": a measure of some lot
+
+    def label(self, phrase: Phrase) -> Thing:
+        """Return a phrase as a kind, with no amount: what something is for, or when it happens."""
+        fits = self.lexicon.fits
+        if phrase.others:
+            return together([self.label(p) for p in (revised(phrase, others=()), *phrase.others)])
+        if phrase.pronoun in ("it", "them") and self.kinds.known and "activity" not in phrase.marks:
+            return self.kinds.goods(phrase).kind or Thing()
+        is_amount = not phrase.noun or phrase.number and phrase.noun in self.lexicon.units.by_word
+        if phrase.of and is_amount:
+            return self.label(phrase.of)
+        if fits(phrase.noun, "event") and phrase.determiner == "the" and not phrase.plural:
+            phrase = revised(phrase, modifiers=without(phrase.modifiers, AND))  # it is one game
+        kind = self.kinds.kind(phrase)
+        if kind.modifiers == ("this",) and fits(kind.noun, "daily"):
+            return kind._replace(owner=Thing(noun="today"))
+        if phrase.owner:
+            self.story.cite(
+                self.entities.owner(phrase.owner, next(reversed(self.entities.subjects), None))
+            )
+        if phrase.of and fits(phrase.noun, "time"):
+            return kind._replace(owner=self.label(phrase.of))
+        inner = [p for p in (phrase.of, *(r.phrase for r in phrase.roles)) if p and not p.pronoun]
+        words = [word for found in inner for word in words_of(self.label(found))]
+        if phrase.size and "label" in phrase.marks and phrase.size.number:
+            words.append(str(phrase.size.number.value))
+        return modified(kind, words)._replace(name=phrase.name)
+
+    def duration(self) -> str:
+        """Return the measure of time that the story has, in which "how long" is asked."""
+        return next((measure for measure in DURATIONS if self.story.first_unit(measure)), "time")
+
+    def read(self, role: Role, lot: Draft) -> None:
+        """Add what one role says to a lot."""
+        name, phrase = role.name, role.phrase
+        if name == "manner of" and phrase:  # "there were 10 students riding on the bus"
+            self.story.cite(Thing(noun=phrase.noun))
+        elif (
+            name == "that" and lot.what == MONEY and not (lot.is_numbered or lot.marked("question"))
+        ):
+            self.story.cite(*[Thing(noun=c.verb) for c in role.clauses])  # "the money he earned"
+        elif phrase is None or name in ("per", "than"):
+            lot.slots[name] = Thing()
+        elif "activity" in phrase.marks:
+            self._activity(phrase, lot)
+        elif self._is_own_stock(phrase, lot):  # "Al has 3 in their collection"
+            self.story.cite(self.label(revised(phrase, owner=None)))
+        elif phrase.noun == "end" and phrase.of and phrase.of.number:  # "at the end of 3 hours"
+            self._circumstance(Role("in"), phrase.of, lot)
+        elif not (name == "with" and phrase.pronoun in ("he", "she") and lot.does("state")):
+            self._circumstance(role, phrase, lot)
+
+    def _is_own_stock(self, phrase: Phrase, lot: Draft) -> bool:
+        is_theirs = phrase.owner is not None and phrase.owner.pronoun == "they" and not phrase.of
+        is_one = lot.who is not None and lot.who.sort is Sort.PERSON
+        return is_theirs and is_one and self.lexicon.fits(phrase.noun, "own_stock")
+
+    def _circumstance(self, role: Role, phrase: Phrase, lot: Draft) -> None:
+        lexicon, name = self.lexicon, role.name
+        measure = measure_of(phrase, lexicon)
+        is_hedged = phrase.number and lexicon.fits(name, "hedging") and measure not in DURATIONS
+        if is_hedged or "at most" in phrase.marks:
+            raise unsupported("a number that is not exact", phrase.span)
+        if name == "for" and "same" in phrase.modifiers and not phrase.of:
+            raise unsupported("an amount that is only said to be the same", phrase.span)
+        if name in ("in", "on", "during", "when") and lexicon.fits(phrase.name.lower(), "month"):
+            phrase = revised(phrase, name="", noun=phrase.name.lower())
+        if self._read_moment(name, phrase, lot):
+            return
+        is_period = measure in DURATIONS and phrase.determiner == "a" and name in ("in", "for")
+        is_span = is_period and (lot.marked("question") or lot.is_numbered)
+        is_amount = phrase.number or is_asked(phrase) or is_span or phrase.determiner == "some"
+        if measure in DURATIONS and _is_recount(phrase, lot):  # "over the three days"
+            self.recounted.append(phrase)
+        elif is_amount and (measure or phrase.attribute or not (phrase.noun or phrase.of)):
+            self._measure(name, phrase, lot)
+        else:
+            self._slot(role, phrase, lot)
+
+    def _read_moment(self, name: str, phrase: Phrase, lot: Draft) -> bool:
+        """Read "after lunch" or "at the end of the day". Say whether the phrase was one such."""
+        is_beside = name in ("after", "before") and phrase.noun and not has_number(phrase)
+        is_bare = not (phrase.modifiers or phrase.of or phrase.plural or lot.marked("question"))
+        if lot.does("state") and is_beside:
+            lot.landmark = self.label(phrase)
+            lot.marks |= {"now" if name == "after" else "earlier"}
+        elif lot.does("state") and phrase.of and phrase.noun in ("end", "start", "beginning"):
+            lot.landmark = self.label(phrase.of)
+            lot.marks |= {"edge", "now" if phrase.noun == "end" else "start"}
+        elif (
+            is_beside
+            and is_bare
+            and self.lexicon.fits(phrase.noun, "daytime")
+            and "when" not in lot.slots
+        ):
+            self.story.contrast(f"after {phrase.noun}", f"before {phrase.noun}")
+            lot.slots["when"] = Thing(noun=f"{name} {phrase.noun}")
+            lot.marks |= {"anterior"} if name == "before" else set()
+            return True
+        else:
+            return False
+        self.story.cite(lot.landmark)
+        return True
+
+    def _slot(self, role: Role, phrase: Phrase, lot: Draft) -> None:
+        lexicon, is_money = self.lexicon, lot.what == MONEY
+        noun = phrase.noun or (phrase.of.noun if phrase.of else "")
+        slot = "when" if role.name == "when" else lexicon.slot(role.name, noun, lot.traits)
+        is_placeless = slot == "where" and not self._is_place(phrase, lot)
+        is_worth = lexicon.fits(noun, "coin") or is_placeless and lot.does("trade")
+        if role.name == "in" and is_money and is_worth:  # "$3 in quarters", "sold $20 in tickets"
+            lot.slots["what"] = self.label(phrase)
+            return
+        if is_placeless:
+            slot = role.name
+        elif slot == "from" and is_money and lexicon.fits(phrase.noun, "cost"):
+            slot = "from a cost"  # what comes off a price is in nobody's stock
+        elif slot == "when" and phrase.plural and not (phrase.number or is_definite(phrase)):
+            slot = "every"  # "on Mondays" tells of a habit
+        elif slot == "to" and phrase.plural and is_distributed(phrase):
+            lot.marks |= {"distributed"}
+        if self._is_party(slot, phrase, is_money and lexicon.nouns.is_a(noun, "animal")):
+            value = self.entities.resolve(phrase, lot.who, is_place=slot == "where")
+            value = value._replace(name=role.name) if role.name in _NEAR else value
+            self.entities.introduced.update(value.members or (value,))
+        else:
+            value = self.label(phrase)
+        self.note_size(phrase, value, lot)
+        if slot == "about" and lot.what and value.sort is Sort.KIND:  # "books about sports"
+            lot.slots["what"] = modified(lot.what, (value.noun, *value.modifiers))
+            return
+        if role.fronted and slot == "where":
+            lot.marks |= {"setting"}
+        self._fill(lot, slot, value)
+
+    def _is_party(self, slot: str, phrase: Phrase, is_bought: bool) -> bool:
+        """Say whether a phrase names someone or somewhere, and not a kind of thing."""
+        is_part = phrase.of and phrase.of.pronoun == "them" and is_counted(phrase, self.lexicon)
+        is_things = slot == "about" or phrase.pronoun in ("it", "them") or is_part or is_bought
+        is_someone = is_animate(phrase, self.lexicon) and not is_things
+        return is_someone or slot in ("to", "from", "where", "agent")
+
+    def _is_place(self, phrase: Phrase, lot: Draft) -> bool:
+        """Say whether "in" or "on" gives a place. "In change" may bear on the amount."""
+        fits, nouns, noun = self.lexicon.fits, self.lexicon.nouns, phrase.noun
+        if not noun or phrase.name:
+            return True
+        is_site = nouns.is_site(noun) or any(
+            fits(noun, c) for c in ("institution", "destination", "own_stock")
+        )
+        is_bare = not (phrase.determiner or phrase.owner or phrase.number or phrase.modifiers)
+        if is_bare and (lot.what == MONEY or not is_site):
+            return fits(noun, "bare_place") or fits(noun, "destination")
+        is_bought = lot.what == MONEY and nouns.is_goods(noun) and not (is_site or lot.is_count)
+        return not (is_bought or fits(noun, "hedge"))
+
+    def _fill(self, lot: Draft, slot: str, value: Thing) -> None:
+        """Fill a slot. Two times make one, as Monday and the morning do, and so do two places."""
+        fits, old = self.lexicon.fits, lot.slots.get(slot)
+        if slot == "when" and not {"next", "later"}.isdisjoint(value.modifiers):
+            lot.marks |= {"later"}
+        if old is None or old == value:
+            lot.slots[slot] = value
+        elif slot in ("when", "for", "doing") and not (old.owner and value.owner):
+            is_finer = fits(value.noun, "daytime") or not fits(value.noun, "time")
+            finer, wider = (
+                (value, old) if is_finer and not value.owner or old.owner else (old, value)
+            )
+            lot.slots[slot] = finer._replace(owner=wider)
+        elif slot in ("where", "to", "from"):
+            inner, outer = (value, old) if lot.marked("setting") else (old, value)
+            lot.slots[slot], lot.marks = inner, lot.marks - {"setting"}
+            self.story.add_setting(outer)
+        else:
+            lot.slots[f"{slot} too"] = value  # which no rule reads
+
+    def _activity(self, phrase: Phrase, lot: Draft) -> None:
+        """Read "to buy 3 pens" or "playing chess", with the amounts inside it."""
+        lexicon = self.lexicon
+        self._fill(lot, "doing", self.label(phrase))
+        is_earning = "doing" in phrase.marks and lexicon.verbs.can(phrase.noun, "earn")
+        if (
+            is_earning
+            and not phrase.roles
+            and phrase.of
+            and measure_of(phrase.of, lexicon) == "money"
+        ):
+            if not phrase.of.number:
+                self.story.reframe(lot, "unknown", lot.verb)
+            return  # with a number, the earning is an event of its own
+        inner = [phrase.of, *(role.phrase for role in phrase.roles)]
+        for found in filter(None, inner):
+            if "activity" in found.marks:
+                inner += [found.of, *(role.phrase for role in found.roles)]
+            elif found.number and measure_of(found, lexicon):
+                self._measure("for", found, lot)
+            elif has_number(found) or found.determiner == "a" and found is phrase.of:
+                self.note_size(found, self.label(found), lot)
+
+    def _measure(self, preposition: str, phrase: Phrase, lot: Draft) -> None:
+        """Read "for $5" or "in 2 hours" as one more measure of the lot."""
+        if phrase.attribute:
+            given = Measure(self.duration() if phrase.attribute == "length" else "length", "")
+        elif phrase.noun:
+            given = self.kinds.goods(revised(phrase, of=None)).given(phrase)
+        elif is_asked(phrase):
+            given = Measure("money", "")
+        else:
+            raise MisreadingError("this number has no unit", phrase.span)
+        unread = f"{preposition} too"  # a slot that no rule reads
+        is_twice = given.name in DURATIONS and any(map(lot.is_numbered_in, DURATIONS))
+        if is_twice and given.span and not lot.marked("spread"):  # "3 hours for 6 days"
+            lot.slots[unread] = Thing()
+        if given.name in lot.measures and lot.measures[given.name].value is not None:
+            lot.slots[unread], given = Thing(), given._replace(name=f"{given.name} too")
+        is_price = preposition in ("for", "at") and lot.does("trade")
+        is_extent = preposition in _EXTENDING and not lot.does("state")
+        is_read = is_price if given.name == "money" else is_extent
+        if not (is_read or is_asked(phrase) or lot.marked("question")):
+            lot.slots[unread if preposition in ("for", "to", "from") else preposition] = Thing()
+        if preposition == "for" and given.name in DURATIONS and (given.value or 0) > 1:
+            lot.marks |= {"lasting"}
+        lot.measures[given.name] = given
+        if is_asked(phrase) or (lot.what is None and lot.main == COUNT):
+            lot.main = given.name
+        if phrase.of and phrase.of.noun:
+            self.story.cite(self.label(phrase.of))
+
+    def note_size(self, phrase: Phrase, party: Thing, lot: Draft) -> None:
+        """Record the numbers inside a phrase that is not the lot's thing: "among 4 friends"."""
+        for other in phrase.others:
+            if other.plural or other.number:
+                counted = other if other.number else revised(other, determiner="some")
+                self.note_size(counted, self.label(other), lot)
+        inner = phrase.of if phrase.of and phrase.of.number else phrase.size
+        is_holder = party.sort is not Sort.KIND and "label" not in phrase.marks
+        if inner and not phrase.noun:
+            self.note_size(inner, party, lot)
+        elif inner and inner.number and inner.noun and is_holder:
+            # "his collection of 60 stamps" tells what is held, before this event changes it.
+            held = self.describe(Fact(inner.span, None, "have", inner))
+            held.slots["who" if party.sort is Sort.PERSON else "where"] = party
+            self.kinds.note(self.story.add(held))
+        if phrase.number and party.members and phrase.determiner == "the" and not phrase.others:
+            self.story.tally(phrase.number, [Amount(0, COUNT)] * len(party.members))
+        elif phrase.noun and _is_recount(phrase, lot):
+            self.recounted.append(phrase)
+        else:
+            self._count(phrase, party, lot)
+
+    def _count(self, phrase: Phrase, party: Thing, lot: Draft) -> None:
+        """Make the number of a phrase's things a measure of the lot, named by their noun."""
+        lexicon, number = self.lexicon, phrase.number
+        is_countable = party.sort is Sort.KIND or phrase.noun in self.story.counted
+        is_one = phrase.determiner == "a" and not phrase.plural and is_countable
+        is_time = lexicon.fits(phrase.noun, "time") or lexicon.fits(phrase.noun, "event")
+        is_several = number or phrase.determiner == "some" and phrase.plural and lot.does("share")
+        if not (is_several or is_asked(phrase) or is_one and not is_time):
+            return
+        kind = self.label(revised(phrase, others=()))
+        name = kind.noun or party.noun
+        if not name or name in lexicon.units.by_word or name in lot.measures:
+            return
+        value, span = (
+            (number.value, number.span) if number else (Fraction(1) if is_one else None, None)
+        )
+        lot.measures[name] = Measure(name, lexicon.units.counted(name), value, span)
+        if is_asked(phrase):
+            lot.main = name
+        elif is_several and name != lot.noun:
+            self.sizes.append((kind._replace(noun=name), lot, name))
+
+
+def _is_recount(phrase: Phrase, lot: Draft) -> bool:
+    """Say whether a question counts again what the story has told: "the three pizzas"."""
+    return phrase.number is not None and phrase.determiner == "the" and lot.marked("question")

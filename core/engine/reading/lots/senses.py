@@ -1,0 +1,122 @@
+"""Chooses the sense of a verb by its arguments."""
+
+from core.common.errors import MisreadingError
+from core.engine.lexicon import Lexicon, Sense
+from core.engine.model.forms import DURATIONS
+from core.engine.model.statements import Fact, Phrase
+from core.engine.reading.phrases import has_number, is_animate, is_asked, is_definite, measure_of
+from core.engine.reading.reference.kinds import KindResolver
+
+
+def is_counted(phrase: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a phrase speaks of an amount, be that a number, "some" or "the rest"."""
+    is_part = phrase.of is not None and lexicon.fits(phrase.noun, "part")
+    is_rest = "rest" in phrase.marks or "remaining" in phrase.modifiers
+    return (
+        has_number(phrase) or is_asked(phrase) or phrase.determiner == "some" or is_rest or is_part
+    )
+
+
+def sense_of(fact: Fact, kinds: KindResolver) -> Sense:
+    """Return the sense of a statement's verb. One that has none for its arguments is unknown."""
+    lexicon, subject, thing, verb = kinds.lexicon, fact.subject, fact.thing, fact.verb
+    frames, is_listed = lexicon.verbs.frames, verb in lexicon.verbs.senses
+    if verb == "be":
+        return Sense(verb, frames["stay"])
+    if not is_listed and verb in frames:
+        return Sense(verb, frames[verb])  # a rule names the frame
+    if not is_listed:
+        raise MisreadingError(f"{verb!r} is not a verb of the grammar", fact.span)
+    if verb == "do" and not thing and not fact.roles:  # "Bo did too"
+        return Sense(verb, frames["unknown"])
+    alone, with_thing = (
+        _choose(fact, kinds, intransitive=True),
+        _choose(fact, kinds, intransitive=False),
+    )
+    are_counted = subject is not None and is_counted(subject, lexicon)
+    if thing is None:
+        are_counted |= subject is not None and subject.plural and not is_definite(subject)
+        found = alone or with_thing if are_counted else _of_doer(fact, alone, with_thing, lexicon)
+    elif (
+        alone and (are_counted or not with_thing) and _is_an_end(thing, alone, are_counted, lexicon)
+    ):
+        found = alone
+    elif (
+        alone
+        and not with_thing
+        and " " in verb
+        and (thing.attribute or measure_of(thing, lexicon) == "length")
+    ):
+        raise MisreadingError("this verb takes no object", fact.span)  # "walked 9 miles in total"
+    else:
+        found = with_thing
+    return found or Sense(verb, frames["unknown"])
+
+
+def _of_doer(
+    fact: Fact, alone: Sense | None, with_thing: Sense | None, lexicon: Lexicon
+) -> Sense | None:
+    """Choose for a verb with no object, whose subject is not what is counted."""
+    traits = with_thing.frame.traits if with_thing else frozenset()
+    if with_thing is None or traits.isdisjoint(("travel", "act", "work", "share")):
+        is_pastime = alone and "do" in alone.frame and traits.isdisjoint(("gains", "loses"))
+        return Sense(fact.verb, lexicon.verbs.frames["act"]) if is_pastime else alone or with_thing
+    times = [
+        role.phrase
+        for role in fact.roles
+        if role.phrase and measure_of(role.phrase, lexicon) in DURATIONS
+    ]
+    is_timed = fact.per or any(time.number or is_asked(time) for time in times)
+    is_wandering = with_thing.general and "travel" in traits and not is_timed
+    is_placed = alone and alone.frame.traits.isdisjoint(("moves", "do"))
+    return alone if alone and (is_wandering or is_placed) else with_thing
+
+
+def _is_an_end(thing: Phrase, alone: Sense, are_counted: bool, lexicon: Lexicon) -> bool:
+    """Say whether an object is where the subject comes or goes: "3 left the room"."""
+    frame = alone.frame
+    is_moving = "arrives" in frame or "departs" in frame or are_counted and "moves" in frame
+    return is_moving and not (is_counted(thing, lexicon) or thing.pronoun and "departs" in frame)
+
+
+def _choose(fact: Fact, kinds: KindResolver, *, intransitive: bool) -> Sense | None:
+    lexicon, subject = kinds.lexicon, fact.subject
+    roles = {role.name for role in (*fact.roles, *(fact.per.roles if fact.per else ()))}
+    if subject and subject.pronoun != "it" and is_animate(subject, lexicon) and not fact.per:
+        roles.add("person")
+    phrase = subject if intransitive else fact.thing
+    noun = _head(phrase, kinds) if phrase else ""
+
+    def fits(kind: str) -> bool:
+        if phrase and kind == "measure":
+            return bool(phrase.attribute) or _is_unit(phrase, lexicon) and not phrase.of
+        if phrase and kind == "substance":
+            is_some = phrase.determiner == "some" and phrase.noun and not phrase.plural
+            if is_some or phrase.noun in lexicon.units.by_word:
+                return True
+        return lexicon.fits(noun, kind)
+
+    return lexicon.verbs.choose(fact.verb, intransitive=intransitive, roles=roles, fits=fits)
+
+
+def _is_unit(phrase: Phrase, lexicon: Lexicon) -> bool:
+    return measure_of(phrase, lexicon) not in ("", "money")
+
+
+def _head(phrase: Phrase, kinds: KindResolver) -> str:
+    """Return the noun of what a phrase counts, or the last one counted if it has none."""
+    lexicon = kinds.lexicon
+    is_open = not phrase.noun or _is_unit(phrase, lexicon) or lexicon.fits(phrase.noun, "counter")
+    if phrase.of and is_open:
+        return _head(phrase.of, kinds)
+    if measure_of(phrase, lexicon) == "money":
+        return "money"
+    if phrase.noun and phrase.noun not in lexicon.units.by_word:
+        return phrase.noun
+    if phrase.name:
+        return "person"
+    told = [goods.noun for goods in kinds.known if goods.kind]
+    is_much = not phrase.noun and "much" in phrase.span.of(kinds.story.text).lower()
+    if is_much and ("money" in told or not told):
+        return "money"
+    return told[-1] if told else ""

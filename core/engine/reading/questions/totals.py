@@ -1,0 +1,150 @@
+"""A question that describes a lot: its total, or what a need or a rate makes it."""
+
+from core.common.errors import ambiguous, unsupported
+from core.engine.model.forms import Amount, Mode, Thing
+from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.amounts.descriptions import Amounts
+from core.engine.reading.amounts.parts import Parts
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft, predicate
+from core.engine.reading.phrases import dropping, has_number, is_definite, marked, without
+from core.engine.reading.questions.groups import Groups
+from core.engine.reading.questions.needs import Needs
+from core.engine.reading.questions.remainders import Remainders
+from core.engine.reading.reference.pronouns import SEVERAL
+
+
+def _is_aim(found: Role) -> bool:
+    return found.name == "doing" and found.phrase is not None and "purpose" in found.phrase.marks
+
+
+class TotalQuestions(Component):
+    def __init__(self, amounts: Amounts, parts: Parts) -> None:
+        super().__init__(amounts.lots)
+        self.amounts, self.parts = amounts, parts
+        self.rates, self.references = amounts.rates, amounts.references
+        self.groups = Groups(amounts.applier)
+        self.remainders = Remainders(self.groups)
+        self.needs = Needs(amounts, self.remainders)
+
+    def of(self, fact: Fact, asked: Phrase) -> Amount:
+        """Return the amount that a phrase of a question asks for."""
+        aim = next((found.phrase for found in fact.roles if _is_aim(found)), None)
+        is_needed = "must" in fact.marks or "need" in self.traits(fact)
+        if aim and is_needed and (found := self.needs.to_reach(dropping(fact, aim), aim)):
+            return found
+        is_object, fact = fact.thing is asked, self._plain(fact, asked)
+        lot, thing = self.lots.describe(fact), fact.thing
+        self._look_inside(lot)
+        self.cite(lot.word, *lot.slots.values())
+        if thing and not (is_object or thing.number) and (found := self._for_all(lot, thing)):
+            return found
+        if aim and lot.is_count and not aim.of:  # "left to read"
+            return self.needs.left_to_do(lot, aim.noun)
+        if lot.mode is Mode.DENIED:
+            return self.remainders.not_done(lot)
+        is_more = "more" in asked.marks
+        return (
+            self.needs.still_needed(lot, is_more)
+            or (self.remainders.room(lot) if is_more else None)
+            or self.remainders.left_over(lot)
+            or self._total(lot)
+        )
+
+    def _plain(self, fact: Fact, asked: Phrase) -> Fact:
+        """Restate a question without "with the rest", "keep" or "extra", and with its noun."""
+        told = self.story.told
+        for found in fact.roles:
+            means = found.phrase if found.name == "with" else None
+            if (
+                means
+                and not has_number(means)
+                and (self.measure(means) == "money" or "rest" in means.marks)
+            ):
+                fact = dropping(fact, found, "that")
+        is_kept = fact.verb == "keep" and not any(lot.word == "keep" for lot in told)
+        is_extra = "extra" in asked.modifiers and "gains" in self.traits(fact)
+        if is_kept or is_extra and any("use" in lot.traits for lot in told):
+            # Those that she kept, or the extra ones that she picked, are those that are left.
+            self.cite(fact.verb)
+            left = revised(asked, modifiers=without(asked.modifiers, "extra"))
+            return marked(revised(fact, verb="have", thing=left), "left")
+        goods = [rate.per_kind for rate in self.rates.told if rate.is_price and rate.per_kind]
+        if len(goods) == 1 and fact.verb == "buy" and fact.thing is asked and not asked.noun:
+            # What is bought is the goods, and not the tickets that they cost.
+            named = revised(asked, noun=goods[0].noun, modifiers=goods[0].modifiers, plural=True)
+            return revised(fact, thing=named)
+        return fact
+
+    def _look_inside(self, lot: Draft) -> None:
+        """Take what is "on the shelves" for what the story's shelves hold."""
+        where = lot.slots.get("where") or lot.who
+        if not (lot.is_count and where and where.name == SEVERAL):
+            return
+        if any(containers.noun == where.noun for containers in self.rates.filled):
+            self.cite(lot.slots.pop("where", None), lot.slots.pop("who", None))
+            for told in self.references.mentions(lot.what, lot.main):
+                if not (
+                    told.of
+                    and self.within(told.of.what, Thing(noun=where.noun, modifiers=where.modifiers))
+                ):
+                    raise ambiguous("these may or may not be in the containers", told.span)
+
+    def _for_all(self, lot: Draft, things: Phrase) -> Amount | None:
+        """Answer "how long will it take to cook the rest?" by a rate and an amount of the story."""
+        name, is_rest = (
+            next((m for m in lot.measures if m != lot.main), ""),
+            self.parts.is_rest(things),
+        )
+        if not (name and lot.what and (is_rest or is_definite(things))):
+            return None
+        same = [
+            t for t in self.story.told if predicate(t) == predicate(lot) and "rate" not in t.marks
+        ]
+        is_past = lot.mode is Mode.ACTUAL and "past" in lot.marks
+        given, applier = lot.measures[name], self.amounts.applier
+        if (
+            is_past
+            and any(lot.main in t.measures for t in same)
+            or not applier.rates_for(lot, given)
+        ):
+            return None
+        rates = list(self.rates.told)
+        scopes = [rate.lot for rate in rates]
+        if is_rest or "finish" in lot.span.of(self.story.text):
+            marks = lot.marks | {"still"}
+            rest = lot.copy(main=name, measures={name: given}, marks=marks, mode=Mode.REQUIRED)
+            supplied = self.needs.left_to_do(rest, lot.word)
+        else:
+            supplied = self.references.all_of(lot.what, name, lot.span, besides=scopes)
+        for rate in rates:
+            rate.suppose()
+        return applier.by_rate(
+            lot, given, supplied, self.references.mentions(lot.what, name, scopes)
+        )
+
+    def _total(self, lot: Draft) -> Amount:
+        """Return how many there are: as told, as the rest of a whole, or as groups."""
+        told = self.references.mentions(lot.what, lot.main)
+        for inside in told:
+            if "contents" in inside.marks and inside.of in told:
+                raise ambiguous("these may be counted besides what they go with", inside.span)
+        is_bare = lot.slots.keys() <= {"what"} and len(lot.measures) == 1
+        is_anywhere = is_bare and lot.is_count and not lot.marks & {"left", "now", "still"}
+        if is_anywhere and told and not any(t.is_count or t.is_change for t in told):
+            return self.references.all_of(lot.what, lot.main, lot.span)
+        has_own = any(m.value is not None and m.name != lot.main for m in lot.measures.values())
+        if not has_own and (found := self.parts.complement(lot) or self.groups.count(lot)):
+            return found
+        if "travel" in lot.traits:
+            self._check_journeys(lot)
+        return self.amounts.of_lot(lot)
+
+    def _check_journeys(self, asked: Draft) -> None:
+        """Refuse a total of travel if the traveller then goes somewhere, by an untold way."""
+        has_set_out = False
+        for lot in self.story.told:
+            if not self.apart(lot.who, asked.who):
+                if has_set_out and "individual" in lot.marks and lot.traits & {"moves", "carries"}:
+                    raise unsupported("a journey whose length is not told", lot.span)
+                has_set_out = has_set_out or "travel" in lot.traits and lot.is_numbered

@@ -1,0 +1,127 @@
+"""What some things cost or weigh: one of them, so many, or those of the story."""
+
+from core.common.errors import Span, ambiguous, unsupported
+from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Thing
+from core.engine.model.statements import Phrase, revised
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft
+from core.engine.reading.phrases import is_definite, is_each, listed
+from core.engine.reading.rates.table import NEW, PriceKey, RateTable
+from core.engine.reading.reference.kinds import Goods
+
+
+class Costs(Component):
+    def __init__(self, rates: RateTable) -> None:
+        super().__init__(rates.lots)
+        self.rates, self.references, self.prices = rates, rates.references, rates.prices
+
+    @property
+    def has_changed(self) -> bool:
+        return any(key.version for key in self.prices)
+
+    def of(self, phrase: Phrase, measure: str, span: Span) -> Amount:
+        """Return the cost or the weight of what a phrase names."""
+        story, mentions = self.story, self.references.mentions
+        if any(found.name not in ("in", "at", "than", "per") for found in phrase.roles):
+            raise unsupported("the cost of something so described", span)
+        if phrase.others:
+            parts = [self.of(member, measure, span) for member in listed(phrase)]
+            return story.result("sum", span, story.usual_unit(measure, None), left=parts)
+        is_new = self.has_changed and any(self.fits(word, "repriced") for word in phrase.modifiers)
+        goods = self._goods(revised(phrase, modifiers=()) if is_new else phrase, span)
+        if is_definite(phrase) and not phrase.number and (pair := self._pair(phrase.noun)):
+            return pair
+        is_single = phrase.determiner == "the" and phrase.noun and not phrase.plural
+        for lot in mentions(goods.kind, COUNT) if is_single and goods.measure == COUNT else ():
+            if (lot.measures[COUNT].value or 1) > 1:
+                raise ambiguous("this may be of one of them, or of them all", phrase.span)
+        if phrase.number and not (is_definite(phrase) and mentions(goods.kind, goods.measure)):
+            return self._of_so_many(phrase, goods, measure, span)
+        is_plural = phrase.plural or phrase.pronoun in ("they", "them")
+        is_stuff = goods.measure != COUNT and not self.unit(phrase)
+        is_many = is_plural or is_stuff or phrase.of and not phrase.noun
+        if is_many and is_definite(phrase) and not is_each(phrase):
+            return self._of_all(phrase, goods, measure, span)
+        return self.of_one(goods, measure, span, NEW if is_new else None)
+
+    def _goods(self, phrase: Phrase, span: Span) -> Goods:
+        if is_each(phrase):
+            goods = self.rates.per(phrase)[0]
+        else:
+            goods = self.kinds.goods(
+                revised(phrase, roles=(), determiner=phrase.determiner or "the")
+            )
+        if goods.kind == MONEY or phrase.determiner == "some":
+            raise unsupported("the cost of this", span)
+        self.story.cite(goods.kind or Thing())
+        return self._as_priced(goods)
+
+    def _as_priced(self, goods: Goods) -> Goods:
+        """Take a question's "packs" for "packs of gum", if the story has no other packs."""
+        kind = goods.kind
+        if not (self.references.is_asking and kind and self.fits(kind.noun, "packaging")):
+            return goods
+        told = {lot.what for lot in self.story.told if lot.noun == kind.noun}
+        told |= {key.kind for key in self.prices if key.kind.noun == kind.noun}
+        is_only = len(told) == 1 and not (kind.modifiers or goods.content)
+        return goods._replace(kind=told.pop()) if is_only else goods
+
+    def _pair(self, noun: str) -> Amount | None:
+        """Return the price of "the shoes", if they are the one pair whose price was told."""
+        for key, rate in self.prices.items():
+            is_theirs = key.kind.noun == "pair" and noun in key.kind.modifiers
+            if is_theirs and not self.references.mentions(key.kind, COUNT):
+                return rate.number
+        return None
+
+    def of_one(
+        self, goods: Goods, measure: str, span: Span, version: Thing | None = None
+    ) -> Amount:
+        """Return the price of one. That of a wider kind holds if it has none of its own."""
+        key = PriceKey(goods.kind or Thing(), measure, goods.measure, NEW)
+        if version is None and key in self.prices and self.references.is_asking:
+            version = self.story.choose(
+                [None, NEW], span, lambda v: "the new price" if v else "the old price"
+            )
+        wider = [found for found in self._covering(goods, measure) if found.version == version]
+        if key._replace(version=version) not in self.prices and len(wider) == 1:
+            return self.prices[wider[0]].number
+        return self.rates.price(goods, measure, span, version=version).number
+
+    def _covering(self, goods: Goods, measure: str) -> list[PriceKey]:
+        alike = [key for key in self.prices if (key.top, key.per) == (measure, goods.measure)]
+        return [key for key in alike if self.within(goods.kind, key.kind)]
+
+    def _of_so_many(self, phrase: Phrase, goods: Goods, measure: str, span: Span) -> Amount:
+        """Return the cost of "3 pens", which are taken to cost the same as each other."""
+        lot = Draft(span, "cost", mode=Mode.SUPPOSED, main=goods.measure, content=goods.content)
+        lot.slots |= {"what": goods.kind} if goods.kind else {}
+        lot.measures[goods.measure], lot.asked = goods.given(phrase), self.references.is_asking
+        self.kinds.note(self.story.add(lot, self.story.moment(0)))
+
+        def ensure_price() -> None:
+            is_by_content = goods.content and any(
+                r.top == measure and r.per != COUNT for r in self.rates.told
+            )
+            if not (is_by_content or self._covering(goods, measure)):
+                self.rates.price(goods, measure, span)
+
+        self.story.pending.append(ensure_price)
+        return lot.amount(measure)
+
+    def _of_all(self, phrase: Phrase, goods: Goods, measure: str, span: Span) -> Amount:
+        """Return the cost of "the pens": what was paid, or else their number times their price."""
+        story, all_of = self.story, self.references.all_of
+        if phrase.number:
+            stated = story.number(phrase.number, goods.unit)
+            story.relate("equal", span, left=stated, right=all_of(goods.kind, goods.measure, span))
+        is_bought = any("buy" in t.traits and self.within(t.what, goods.kind) for t in story.told)
+        if is_bought and measure == "money":
+            return self.paid({"for": goods.kind or Thing()}, span)
+        many, each = all_of(goods.kind, goods.measure, span), self.of_one(goods, measure, span)
+        return story.result("product", span, story.usual_unit(measure, None), left=many, right=each)
+
+    def paid(self, slots: dict[str, Thing], span: Span) -> Amount:
+        """Return the total of the payments that have some slots."""
+        lot = Draft(span, "pay", slots={"what": MONEY, **slots}, main="money")
+        return self.references.total_of(self.story.reframe(lot, "pay"))

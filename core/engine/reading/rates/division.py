@@ -1,0 +1,198 @@
+"""How many there are for each: in each box, for each friend, on each day."""
+
+from fractions import Fraction
+
+from core.common.errors import Span, ambiguous, unsupported
+from core.engine.model.forms import COUNT, MONEY, Amount, Measure, Mode, Sort, Thing
+from core.engine.model.statements import Fact, revised
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft, noun_in, predicate
+from core.engine.reading.phrases import role, without
+from core.engine.reading.rates.applying import RateApplier
+from core.engine.reading.rates.costs import Costs
+from core.engine.reading.rates.table import measure_name
+from core.engine.reading.reference.kinds import Goods
+
+_READ = frozenset({"who", "what", "to", "where", "from", "for"})
+
+
+def _is_persons(lot: Draft) -> bool:
+    return lot.who is not None and lot.who.sort is Sort.PERSON
+
+
+class EqualShares(Component):
+    def __init__(self, applier: RateApplier, costs: Costs) -> None:
+        super().__init__(applier.lots)
+        self.applier, self.costs = applier, costs
+        self.rates, self.references = applier.rates, applier.references
+
+    def for_each(self, fact: Fact) -> Amount:
+        """Return the amount for each: by a rate, as a price, or as an equal share."""
+        each, thing = fact.per, fact.thing
+        assert each
+        if each.number or role(fact, "per") or thing and "more" in thing.marks:
+            raise unsupported("a question about a rate of this form", fact.span)
+        per, phrase = self.rates.per(each)
+        is_subject = "subject" in each.marks
+        subject = None if is_subject and thing else fact.subject
+        marks = without(fact.marks, "average")
+        lot = self.lots.describe(revised(fact, per=None, subject=subject, marks=marks))
+        if per.kind and per.measure == COUNT:
+            per = per._replace(kind=(kind := self.references.as_told(per.kind)))
+            if lot.what == kind or thing and not thing.noun and lot.noun == kind.noun:
+                self._count_the_others(lot, kind)
+        if phrase.number:
+            self.rates.add_presupposed_count(phrase)
+            return self.shared(lot, per, is_subject)
+        one = Measure(measure_name(per), per.unit, Fraction(1))
+        find = self.applier.matcher.linking if per.measure == COUNT else self.applier.rates_for
+        if find(lot, one):
+            return self.applier.by_rate(lot, one)
+        if lot.what == MONEY and "pay" in lot.traits and per.kind and not is_subject:
+            bought = self.references.mentions(per.kind, per.measure)
+            if bought and all("buy" in told.traits for told in bought):
+                self.cite(lot.word, per.kind, *lot.slots.values())
+                return self.costs.of_one(per, "money", fact.span)
+        return self.shared(lot, per, is_subject)
+
+    def _count_the_others(self, lot: Draft, groups: Thing) -> None:
+        """Make "how many in each box" count the story's one other kind, and not boxes."""
+        others = [
+            (g.kind, g) for g in self.kinds.known if g.kind and not self.within(g.kind, groups)
+        ]
+        if len(others) != 1:
+            raise unsupported("a question that does not say what is counted", lot.span)
+        lot.slots["what"], goods = others[0]
+        lot.main, lot.measures = goods.measure, {goods.measure: Measure(goods.measure, goods.unit)}
+
+    def shared(self, lot: Draft, per: Goods, is_subject: bool) -> Amount:
+        """Divide an amount equally over some groups, which may be the question's subject."""
+        story, span = self.story, lot.span
+        if lot.slots.keys() - _READ or "left" in lot.marks:
+            raise unsupported("a share at another time", span)
+        if lot.what and lot.what.members or lot.main != COUNT and not (per.unit or per.kind):
+            raise unsupported("a share of this", span)
+        if per.measure != COUNT and per.unit not in self.units.by_word:
+            raise unsupported("a rate whose unit is not given", span)
+        if per.kind:
+            self.references.check_no_subsets(self.references.mentions(per.kind, COUNT))
+        self.cite(lot.word, per.kind, *lot.slots.values())
+        told = [found for found in story.told if self._may_be_shared(found, lot)]
+        spread = [found for found in told if self._is_spread(found, lot, per)]
+        if len(spread) > 1:
+            raise ambiguous("more than one amount is shared out", span)
+        many = self._groups_of(spread[0], per) if spread else None
+        if spread:
+            top = spread[0].amount(lot.main if lot.what else "")
+        elif total := self._total(lot, per, told, is_subject):
+            top = total
+        else:
+            return self.references.total_of(lot.copy(mode=Mode.SUPPOSED, measures=lot.measures))
+        story.assume("all_shared", span)
+        groups = per.kind if per.measure == COUNT else None
+        many = many or self.references.all_of(groups, per.measure, span)
+        given = lot.measures.get(lot.main)
+        unit = given.unit if given and given.unit else story.unit_of(top)
+        if per.measure != COUNT:
+            return self._for_one_unit(top, many, unit, per.unit, span)
+        is_whole = lot.main == COUNT and not self.fits(lot.noun, "divisible")
+        number = story.unknown(span, unit, whole=is_whole)
+        story.relate("each", span, top=top, per=many, by=number)
+        return number
+
+    def _for_one_unit(self, top: Amount, extent: Amount, unit: str, per: str, span: Span) -> Amount:
+        story = self.story
+        number = story.unknown(span, f"{unit} per {self.units.by_word[per].singular}")
+        story.relate("each", span, top=top, per=extent, by=number)
+        return story.result("product", span, unit, left=story.constant(1, span, per), right=number)
+
+    def _may_be_shared(self, found: Draft, lot: Draft) -> bool:
+        """Say whether a lot tells of an amount of the things that are asked about."""
+        is_heading = found.whole and not found.is_numbered and "implied" not in found.marks
+        if is_heading or found.mode is Mode.SUPPOSED or "summary" in found.marks:
+            return False
+        is_shared = "share" in found.traits
+        if lot.what is None:
+            return is_shared or lot.main in found.measures
+        is_of_kind = (
+            self.within(found.what, lot.what) or is_shared and self.within(lot.what, found.what)
+        )
+        return is_of_kind and lot.main in found.measures
+
+    def _is_receiving(self, lot: Draft) -> bool:
+        return self.fits(lot.word, "receiving") or bool(lot.traits & {"state", "share", "put"})
+
+    def _is_spread(self, found: Draft, lot: Draft, per: Goods) -> bool:
+        """Say whether an event takes things to the very groups that are asked about."""
+        is_handed = found.traits & {"share", "put", "gives"} and self._is_receiving(lot)
+        if found.is_count or not (is_handed or predicate(found) == predicate(lot)):
+            return False
+        if per.kind is None:
+            return per.measure in found.measures
+        ends = [found.slots[slot] for slot in ("to", "where", "for", "who") if slot in found.slots]
+        nouns = [end.noun for end in ends if end.noun and end.sort is not Sort.PERSON]
+        nouns += filter(self.is_container, found.measures)
+        is_named = any(self.within(Thing(noun=noun), Thing(noun=per.kind.noun)) for noun in nouns)
+        return is_named or "share" in found.traits and "to" not in found.slots
+
+    def _groups_of(self, spread: Draft, per: Goods) -> Amount | None:
+        """Return the number of groups, if the event that shares things out tells all of it."""
+        sharers = {member.sort for member in spread.who.members} if spread.who else set()
+        if {Sort.PERSON, Sort.GROUP} <= sharers and "to" not in spread.slots:
+            raise unsupported("a share among a person and a group", spread.span)
+        if "by" in spread.slots:
+            raise ambiguous("things that are sorted may not be shared equally", spread.span)
+        kind = per.kind and Thing(noun=per.kind.noun)
+        sizes = [
+            name
+            for name in spread.measures
+            if name == measure_name(per)
+            or self.is_container(name)
+            and self.within(Thing(noun=name), kind)
+        ]
+        if len(sizes) != 1:
+            return None
+        is_receiver = noun_in(spread, "to") == sizes[0]
+        if per.kind and not is_receiver and self.references.has_companion(per.kind, sizes):
+            return None
+        return spread.amount(sizes[0])
+
+    def _total(self, lot: Draft, per: Goods, told: list[Draft], is_subject: bool) -> Amount | None:
+        """Return what is divided if no event shares it out: the total of a verb, or a stock."""
+        story, is_receiving = self.story, self._is_receiving(lot)
+        if lot.what is None and per.kind and not all(self._is_of(t, per.kind) for t in told):
+            return None
+        same = [
+            t for t in told if t.frame == lot.frame and lot.verb in ("", t.verb) and not t.is_count
+        ]
+        if is_receiving and lot.who is None:
+            same = [found for found in same if not _is_persons(found)]
+        if same and (lot.who or not is_subject or not any(map(_is_persons, same))):
+            return self.references.total_of(lot.copy(mode=same[0].mode, measures=lot.measures))
+        if (
+            not is_receiving
+            or self._is_kept(lot, per, told)
+            or any("share" in t.traits for t in story.told)
+        ):
+            return None
+        # Where each is said to take the same number, the stock is that before they are made.
+        made = [
+            t
+            for t in story.told
+            if "make" in t.traits and t.is_numbered and self.within(t.what, per.kind)
+        ]
+        is_last = len(made) == 1 and all(found.at < made[0].at for found in told)
+        at = story.before(made[0]) if is_last and "all_shared" in story.assumptions else None
+        return self.references.all_of(lot.what, lot.main, lot.span, at, lot.who)
+
+    def _is_of(self, told: Draft, groups: Thing) -> bool:
+        """Say whether a time or a weight is told of the groups, and of nothing besides."""
+        things = [told.slots[slot] for slot in ("what", "for") if slot in told.slots]
+        is_read = told.does("event", "state") and not told.does("attribute")
+        return is_read and all(self.within(thing, groups) for thing in things)
+
+    def _is_kept(self, lot: Draft, per: Goods, told: list[Draft]) -> bool:
+        """Say whether the things are one person's, and the question is of what others have."""
+        is_people = per.kind is not None and self.lexicon.nouns.is_person(per.kind.noun)
+        is_had = "state" in lot.traits and "equal" not in lot.marks
+        return is_people and is_had and any(t.is_count and t.who and t.who.name for t in told)

@@ -1,0 +1,76 @@
+"""Statements that give a rate without an "each": "a van holds 6", "buns come in bags of 8"."""
+
+from core.common.errors import ambiguous
+from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.component import Component
+from core.engine.reading.phrases import dropping, each_of, is_any, phrase_in
+from core.engine.reading.rates.statements import RateReader
+
+
+class GenericReader(Component):
+    def __init__(self, rate_reader: RateReader) -> None:
+        super().__init__(rate_reader.lots)
+        self.rate_reader, self.rates = rate_reader, rate_reader.rates
+
+    def read(self, fact: Fact) -> bool:
+        """Read a statement as a rate, if it is true of any such thing. Say whether it is."""
+        subject = fact.subject
+        if subject and self._is_generic(subject, fact):
+            self.rate_reader.read(revised(fact, per=each_of(subject)))
+            if subject.number:
+                self.story.tally(subject.number, [self.rates.told[-1].number])
+            return True
+        if rate := self._in_any(fact) or self._packed(fact) or self._reward(fact):
+            self.rate_reader.read(rate)
+        return rate is not None
+
+    def _is_generic(self, subject: Phrase, fact: Fact) -> bool:
+        """Say whether "a van holds 6" is of any van, as it is if the problem counts vans."""
+        if not (is_any(subject) and fact.thing and fact.thing.number):
+            return False
+        is_one_of = subject.number and fact.verb == "have"
+        if is_one_of and self.rates.references.is_told(self.kinds.kind(subject)):
+            raise ambiguous("this may be true of each of them, or of one alone", subject.span)
+        return subject.noun in self.story.counted and "state" in self.traits(fact)
+
+    def _in_any(self, fact: Fact) -> Fact | None:
+        """Read "there are 3 calories in a bar" as of any bar, if the problem counts bars."""
+        container = phrase_in(fact, "in", "on")
+        is_count = fact.verb == "have" and not fact.subject and fact.thing and fact.thing.number
+        if is_count and container and is_any(container) and container.noun in self.story.counted:
+            return revised(dropping(fact, container), per=each_of(container))
+        return None
+
+    def _packed(self, fact: Fact) -> Fact | None:
+        """Read "buns come in bags of 8" as "each bag holds 8 buns"."""
+        goods, place = fact.subject or fact.thing, phrase_in(fact, "in")
+        packs = fact.thing if fact.verb == "come in" else place
+        if not (goods and packs and packs.plural and packs.of and packs.of.number):
+            return None
+        if goods.pronoun in ("they", "them") and (kind := self.kinds.goods(goods).kind):
+            goods = Phrase(goods.span, kind.noun, plural=True, modifiers=kind.modifiers)
+        is_general = goods.plural and not (goods.number or packs.number)
+        is_sold = fact.verb.startswith("come") or {"passive", "present"} <= {*fact.marks}
+        if not (is_general and is_sold) or dropping(fact, place).roles:
+            return None
+        self.cite(fact.verb, self.lots.label(goods))
+        size = packs.of if packs.of.noun else revised(goods, determiner="", number=packs.of.number)
+        each = each_of(packs, of=None)
+        return Fact(fact.span, each, "hold", size, (), each)
+
+    def _reward(self, fact: Fact) -> Fact | None:
+        """Read "get 3 points for a win" and "use 2 eggs to make a cake" as of each one."""
+        occasion, traits = phrase_in(fact, "for", "doing"), self.traits(fact)
+        one = occasion.of if occasion and "activity" in occasion.marks else occasion
+        if not (occasion and one and one.determiner == "a" and fact.thing and fact.thing.number):
+            return None
+        is_counted, is_past = one.noun in self.story.counted, "past" in fact.marks
+        is_input = is_counted and ("need" in traits or "use" in traits and not is_past)
+        if not (is_input or traits & {"get", "earn"} and (is_counted or not is_past)):
+            return None
+        roles: tuple[Role, ...] = (Role("for"),)
+        if occasion is not one and is_input:
+            self.cite(occasion.noun)
+        elif occasion is not one:
+            roles = (Role("that", clauses=(Fact(verb=occasion.noun),)), *roles)
+        return revised(dropping(fact, occasion), per=revised(one, determiner="each", roles=roles))

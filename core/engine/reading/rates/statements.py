@@ -1,0 +1,248 @@
+"""Reads a statement that has an "each" or a "per"."""
+
+from dataclasses import replace
+from functools import partial
+
+from core.common.errors import Span, ambiguous, unsupported
+from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Relation, Thing
+from core.engine.model.statements import Fact, Phrase, revised
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft
+from core.engine.reading.phrases import dropping, is_definite, phrase_in, role, without
+from core.engine.reading.rates.containers import Containers, own_words
+from core.engine.reading.rates.extents import Extents
+from core.engine.reading.rates.table import Rate, RateTable, measure_name
+from core.engine.reading.reference.kinds import Goods
+from core.engine.reading.reference.naming import with_words
+
+_ENDS = ("to", "in", "into", "on", "from")  # before "each", these fill a slot of the event
+_FOR_EACH = frozenset({"loses", "need", "unclear", "get", "earn"})
+
+
+def _exact(amount: Phrase) -> Phrase:
+    return revised(amount, attribute="", marks=without(amount.marks, "worth"))
+
+
+class RateReader(Component):
+    def __init__(self, rates: RateTable) -> None:
+        super().__init__(rates.lots)
+        self.rates, self.containers, self.extents = rates, Containers(rates), Extents(rates)
+
+    def read(self, fact: Fact) -> None:
+        """Read a price, a size or an event, for each of something."""
+        each, thing = fact.per, fact.thing
+        assert each
+        traits = self.traits(fact)
+        is_share = thing and thing.number and (thing.number.value < 1 or thing.noun == "percent")
+        if is_share and thing and thing.of and is_definite(thing.of):
+            raise unsupported("a share of some amount for each", thing.span)
+        if fact.verb == "be" and not thing and fact.subject and "subject" not in each.marks:
+            fact = revised(fact, subject=None, thing=(thing := fact.subject), verb="have")
+        per, phrase = self.rates.per(each)
+        nouns = self.lexicon.nouns
+        if "attribute" in traits or fact.verb == "be" and thing:
+            self._valued(fact, each, per, phrase)
+        elif "state" not in traits or not (thing and per.kind):
+            self._event(fact, each, per, phrase)
+        elif per.measure == COUNT and not nouns.is_animate(per.kind.noun):
+            self._contents(fact, per, phrase)
+        elif nouns.is_person(thing.noun):
+            raise ambiguous("each may have the same ones, or others", fact.span)
+        else:
+            self._event(fact, each, per, phrase)
+
+    def _valued(self, fact: Fact, each: Phrase, per: Goods, phrase: Phrase) -> None:
+        """Read "each pen costs $2", "apples are $3 a pound" or "each piece is 3 feet long"."""
+        subject = fact.subject
+        if fact.thing is None or not fact.thing.number or each.number or phrase.others:
+            raise unsupported("this rate", fact.span)
+        if "subject" not in each.marks and subject and not subject.pronoun:
+            subject = subject.of if self.is_attribute(subject.noun) and subject.of else subject
+            named = self.kinds.goods(revised(subject, determiner="the", number=None, roles=())).kind
+            if per.measure != COUNT:
+                per = per._replace(kind=named)
+            elif per.kind and named and self.apart(named, per.kind):
+                words = with_words(named, named.noun).modifiers
+                per = per._replace(kind=per.kind._replace(modifiers=words))
+        self.rates.check_unconditional(fact)
+        self.cite(fact.verb)
+        top = self.kinds.goods(thing := _exact(fact.thing))
+        if top.measure == COUNT or top.kind and top.measure != "money" and thing.of:
+            rate = self._contents(revised(fact, verb="have", thing=thing), per, phrase)
+            rate.is_price = fact.verb == "cost"
+        elif per.kind:
+            self.rates.add_presupposed_count(phrase)
+            self.rates.price(per, top.measure, fact.span, top.given(thing))
+        else:
+            raise unsupported("a rate of nothing in particular", fact.span)
+
+    def _is_unnamed(self, thing: Phrase) -> bool:
+        """Say whether an amount leaves out what it is of: "6", "6 pieces"."""
+        return not thing.noun or self.fits(thing.noun, "counter") and not thing.of
+
+    def _contents(self, fact: Fact, per: Goods, phrase: Phrase) -> Rate:
+        """Read "each box has 6 pens", which is true of the pens in any lot of boxes."""
+        assert fact.thing and fact.per
+        if (container := per.kind) is None:
+            raise unsupported("a rate of nothing in particular", fact.span)
+        if fact.subject and "subject" not in fact.per.marks:
+            self.story.cite(self.entities.subject(fact.subject))
+        self.cite(fact.verb, container)
+        self.rates.check_unconditional(fact)
+        if not fact.per.number:
+            self.rates.add_presupposed_count(phrase)
+        thing = revised(fact.thing, marks=without(fact.thing.marks, "at most"))
+        top = self._held(thing, container, per.content)
+        if top.kind == container:
+            raise unsupported("a thing that holds itself", fact.span)
+        if top.kind:
+            self.story.contrast(top.kind.noun, container.noun)
+        scope = self.rates.scope(top.kind, "hold", fact.span)
+        scope.content, scope.main = top.content, top.measure
+        number = self._ratio(top.given(thing), per, fact.per, fact.span)
+        is_narrow = bool(own_words(container, top.kind))
+        rate = self.rates.add(
+            scope, top.measure, container.noun, number, fact.span, is_open=not is_narrow
+        )
+        rate.per_kind, rate.is_narrow, rate.is_open = container, is_narrow, True
+        is_able = {"can", "able", "capacity", "must"} & {*fact.marks}
+        rate.is_capacity = bool(is_able) or "at most" in fact.thing.marks
+        self.kinds.known[top] = scope
+        return rate
+
+    def _held(self, thing: Phrase, container: Thing, content: Thing | None) -> Goods:
+        """Return what a container holds. Without a noun, it is what such containers are of."""
+        if self._is_unnamed(thing):
+            alike = [g for g in self.kinds.known if g.kind and g.kind.noun == container.noun]
+            told = {g.content._replace(modifiers=()) for g in alike if g.content}
+            if content := content or (told.pop() if len(told) == 1 else None):
+                return Goods(content, COUNT, self.units.counted(thing.noun or content.noun))
+        top = self.kinds.goods(thing)
+        return top if top.measure == COUNT or thing.of else top._replace(kind=content or top.kind)
+
+    def _ratio(self, given: Measure, per: Goods, each: Phrase, span: Span) -> Amount:
+        """Return a rate's number. That of "6 an hour" is 6, and of "6 every 2 hours" unknown."""
+        if not each.number or "subject" in each.marks and each.determiner == "the":
+            return self.rates.number(given, per, span)
+        top = self.rates.number(given, Goods(None), span)
+        number = self.rates.number(Measure(given.name, given.unit), per, span)
+        self.story.relate(
+            "each", span, top=top, per=self.story.number(each.number, per.unit), by=number
+        )
+        return number
+
+    def own(self, fact: Fact, host: Draft) -> None:
+        """Read a rate of one lot alone: "3 pens for $2 each", "4 bags with 5 figs in each"."""
+        assert fact.thing and fact.per
+        thing, span, noun = _exact(fact.thing), fact.span, host.noun
+        unit = host.measures[host.main].unit if host.main in host.measures else ""
+        if not self._is_unnamed(thing):
+            top = self.kinds.goods(thing)
+        elif self.fits(noun, "coin"):
+            top = Goods(host.what, host.main, unit)
+        else:
+            top = Goods(host.content or host.what)
+        top = top._replace(unit=top.unit or self.story.usual_unit(COUNT, top.kind))
+        is_same = top.measure == host.main and (not top.kind or self.within(host.what, top.kind))
+        container = host.slots.get("to") or host.slots.get("where")
+        if fact.per.noun or fact.per.of:
+            per = self.rates.per(fact.per)[0]
+        elif is_same and container:
+            per = Goods(Thing(noun=container.noun))
+        else:
+            per = Goods(host.what, host.main, unit)
+        is_hosts = bool(host.what and per.kind and per.kind.noun == noun)
+        if is_hosts and host.whole and not host.is_numbered and top.measure == COUNT:
+            self._size_of_any(fact, host)
+            return
+        is_hosts = is_hosts and per.measure == COUNT
+        name = COUNT if is_hosts else measure_name(per)
+        number = self._ratio(top.given(thing), per, fact.per, span)
+        if is_hosts and (top.measure == COUNT or thing.of) and not is_same:
+            inside = self.containers.fill(host, top, is_sized=False)
+            self.story.relate("each", span, top=inside.amount(), per=host.amount(COUNT), by=number)
+            self.rates.told.append(Rate(inside, top.measure, noun, number, False, per.kind))
+            return
+        if is_speed := host.what is None and name in DURATIONS and name not in host.measures:
+            host.whole, host.further, host.main = True, False, top.measure
+        self.rates.add(host, top.measure, name, number, span, is_open=is_speed).per_kind = per.kind
+
+    def _size_of_any(self, fact: Fact, host: Draft) -> None:
+        """Read "was making bags with 9 in each" as the size of any bag."""
+        noun = host.noun
+        each = Phrase(fact.span, noun, determiner="each", marks=("subject",))
+        general = revised(fact, per=each, subject=each, marks=())
+        containers = Goods(Thing(noun=noun), content=host.content)
+        self._contents(general, containers, each).is_capacity = False
+        self.story.reframe(host, "see", host.verb)
+
+    def _event(self, fact: Fact, each: Phrase, per: Goods, phrase: Phrase) -> None:
+        """Read "reads 5 pages a day", "gave 3 cards to each cousin" or "each player scored 2"."""
+        is_subject, name = "subject" in each.marks, measure_name(per)
+        lot = self._spread(fact, each, per, phrase)
+        if (given := lot.measures.get(lot.main)) is None:
+            raise unsupported("a rate with no amount", fact.span)
+        if name == lot.main or lot.main == COUNT and name == lot.noun:
+            raise unsupported("a rate of a thing to itself", fact.span)
+        lot.measures[lot.main] = Measure(lot.main, given.unit)
+        lot.marks |= {"implied", "rate"}
+        if phrase.number and (is_subject or not each.number):
+            lot.measures[name] = Measure(name, per.unit, phrase.number.value, phrase.number.span)
+            self.lots.sizes.append((per.kind or Thing(), lot, name))
+        extent = lot.measures.get(name)
+        is_closed = extent is not None and (extent.value is not None or name in DURATIONS)
+        lot.whole, lot.further = not is_closed, lot.further and is_closed
+        self.kinds.note(self.story.add(lot))
+        number = self._ratio(given, per, Phrase() if is_subject else each, fact.span)
+        if second := phrase_in(fact, "per"):
+            number, per = self._chained(lot, number, per, second)
+            name, is_closed = per.measure, not lot.whole
+        is_open = not (is_closed or lot.is_count)
+        rate = self.rates.add(lot, lot.main, name, number, fact.span, is_open=is_open)
+        rate.per_kind = per.kind
+        if not is_closed:
+            clause = role(phrase, "that") or role(fact, "that")
+            verb = clause.clauses[0].verb if clause else ""
+            lot.slots.pop("that", None)
+            rate.only_while = verb if name in DURATIONS else ""
+            self.story.pending.append(partial(self.extents.find, rate, per, verb))
+
+    def _spread(self, fact: Fact, each: Phrase, per: Goods, phrase: Phrase) -> Draft:
+        """Return the lot of an event for each of some things, with all of them in a slot."""
+        is_subject, rest = "subject" in each.marks, dropping(fact, role(fact, "per"))
+        party = revised(phrase, determiner="the", plural=True, marks=(), roles=(), number=None)
+        if not phrase.noun and per.kind:
+            party = Phrase(phrase.span, per.kind.noun, plural=True, determiner="the")
+        preposition = each.roles[-1].name if each.roles and not is_subject else ""
+        if per.measure == COUNT and preposition in _ENDS and phrase.noun:
+            rest = revised(rest, roles=(*rest.roles, revised(each.roles[-1], phrase=party)))
+        marks = (*without(fact.marks, "usual", "average"), "spread")
+        subject = party if is_subject else fact.subject
+        lot = self.lots.describe(revised(rest, subject=subject, per=None, marks=marks))
+        stated = [m.name for m in lot.measures.values() if m.span and m.name != per.measure]
+        if stated and not lot.is_numbered_in(lot.main):
+            lot.main = stated[0]  # "plays chess for 50 minutes a day"
+        is_party = is_subject or "to" in lot.slots or "gives" in lot.traits or preposition == "from"
+        if per.kind and not is_party and lot.traits & _FOR_EACH:
+            lot.slots.setdefault("for", per.kind)
+        return lot
+
+    def _chained(
+        self, lot: Draft, number: Amount, per: Goods, second: Phrase
+    ) -> tuple[Amount, Goods]:
+        """Read "each horse eats 3 apples a day" as so many a day for the horses together."""
+        story, (time, _) = self.story, self.rates.per(second)
+        if per.measure != COUNT:
+            per, time = time, per
+        if time.measure not in DURATIONS or per.kind is None or second.number:
+            raise unsupported("a rate of a rate", lot.span)
+        unit = f"{lot.measures[lot.main].unit} per {self.units.by_word[time.unit].singular}"
+        relation = story.facts[number.fact]
+        assert isinstance(relation, Relation) and relation.number
+        story.facts[number.fact] = replace(relation, number=relation.number._replace(unit=unit))
+        if lot.is_numbered_in(per.kind.noun):
+            many = lot.amount(per.kind.noun)
+        else:
+            many = self.rates.references.all_of(per.kind, COUNT, lot.span, besides=[lot])
+        lot.whole = time.measure not in lot.measures
+        return story.result("product", lot.span, unit, left=many, right=number), time

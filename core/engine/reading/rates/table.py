@@ -1,0 +1,169 @@
+"""The rates and prices that a story has told."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from core.common.errors import Span, ambiguous, unsupported
+from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
+from core.engine.model.statements import Fact, Number, Phrase, Role, revised
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft
+from core.engine.reading.lots.references import References
+from core.engine.reading.reference.kinds import Goods
+
+NEW = Thing(modifiers=("new",))  # the version of a price after it has changed
+
+
+@dataclass(eq=False)
+class Rate:
+    """So much of one measure of a lot for each of another."""
+
+    lot: Draft
+    top: str
+    per: str
+    number: Amount
+    is_open: bool  # it holds for every lot inside this one, and not for this one alone
+    per_kind: Thing | None = None
+    is_capacity: bool = False
+    is_narrow: bool = False  # it is of one sort of container, as "each red box" is
+    is_price: bool = False  # it is paid in things other than money, such as tickets
+    only_while: str = ""  # the verb of "on each day that he works"
+
+    def suppose(self) -> None:
+        """Take the rate's lot for its scope alone, and not for something that happened."""
+        self.lot.mode, self.lot.whole = Mode.SUPPOSED, False
+
+
+class PriceKey(NamedTuple):
+    """What a price or a weight for each is of."""
+
+    kind: Thing
+    top: str
+    per: str
+    version: Thing | None = None
+
+
+def measure_name(per: Goods) -> str:
+    """Return the measure that counts some goods in a lot of other things: "box" or "time"."""
+    return per.kind.noun if per.measure == COUNT and per.kind else per.measure
+
+
+class RateTable(Component):
+    def __init__(self, references: References) -> None:
+        super().__init__(references.lots)
+        self.references = references
+        self.told: list[Rate] = []
+        self.prices: dict[PriceKey, Rate] = {}
+        self.filled: set[Draft] = set()  # the lots of containers whose contents are lots too
+
+    def per(self, phrase: Phrase) -> tuple[Goods, Phrase]:
+        """Read "each box", "each of 4 friends" or "every 3 days". Also return its noun's phrase."""
+        while not phrase.noun and phrase.of and phrase.determiner != "some":
+            phrase = phrase.of
+        self.story.cite(*self.kinds.named_in(phrase))
+        if phrase.owner and phrase.owner.name:
+            self.story.cite(self.entities.resolve(phrase.owner))
+        if phrase.modifiers and (self.fits(phrase.noun, "time") or self.unit(phrase)):
+            raise unsupported("a rate that holds only at some times", phrase.span)
+        is_rest = "rest" in phrase.marks or {"other", "remaining"} & {*phrase.modifiers}
+        if phrase.determiner == "some" or is_rest:
+            raise unsupported("a rate that holds only for some of them", phrase.span)
+        if self.fits(phrase.noun, "daily"):
+            return Goods(None, "days", "days"), phrase
+        bare = revised(phrase, marks=(), roles=(), determiner="the", number=None)
+        if not phrase.noun:
+            return self._last_party() or self.kinds.goods(revised(bare, pronoun="them")), phrase
+        goods = self.kinds.goods(bare)
+        if goods.content and goods.content.noun == phrase.noun:
+            goods = self.kinds.goods(revised(bare, plural=True))
+        return goods, phrase
+
+    def _last_party(self) -> Goods | None:
+        """Return the people of whom a bare "each" is said, if it is said of people."""
+        is_person, known = self.lexicon.nouns.is_person, self.kinds.known
+        people = [goods.kind for goods in known if goods.kind and is_person(goods.kind.noun)]
+        if self.lots.sizes:
+            kind = self.lots.sizes[-1][0]
+            return Goods(kind) if not known or is_person(kind.noun) else None
+        return Goods(people[0]) if len(people) == 1 else None
+
+    def scope(self, kind: Thing | None, word: str, span: Span) -> Draft:
+        """Return a lot that stands for any lot of a kind, whatever is done with it."""
+        lot = Draft(span, word, slots={"what": kind} if kind else {}, mode=Mode.SUPPOSED)
+        return self.story.add(lot, self.story.moment(0))
+
+    def add(
+        self, lot: Draft, top: str, per: str, number: Amount, span: Span, *, is_open: bool
+    ) -> Rate:
+        """Tie two measures of a lot by a number."""
+        name = "rate" if is_open else "each"
+        self.story.relate(name, span, top=lot.amount(top), per=lot.amount(per), by=number)
+        self.told.append(Rate(lot, top, per, number, is_open))
+        return self.told[-1]
+
+    def number(self, given: Measure, per: Goods, span: Span) -> Amount:
+        """Add the number of a rate, in a unit such as "dollars per pen". It may be unknown."""
+        by_word = self.units.by_word
+        if per.measure == COUNT:
+            bottom = per.kind.noun if per.kind and per.kind.noun not in by_word else ""
+        elif per.unit in by_word:
+            bottom = by_word[per.unit].singular
+        else:
+            raise unsupported("a rate whose unit is not given", span)
+        unit = f"{given.unit} per {bottom}" if bottom and given.unit else given.unit
+        if given.span and given.value is not None:
+            return self.story.number(Number(given.value, given.span), unit)
+        return self.story.constant(1, span, unit) if given.value else self.story.unknown(span, unit)
+
+    def price(
+        self,
+        goods: Goods,
+        measure: str,
+        span: Span,
+        given: Measure | None = None,
+        version: Thing | None = None,
+    ) -> Rate:
+        """Return what one of something costs or weighs. Telling it again makes the two equal."""
+        key = PriceKey(goods.kind or Thing(), measure, goods.measure, version)
+        if known := self.prices.get(key):
+            if given:
+                again = self.number(given, goods, span)
+                self.story.relate("equal", span, left=known.number, right=again)
+            return known
+        given = given or Measure(measure, self.story.usual_unit(measure, None))
+        number = self.number(given, goods, span)
+        scope = self.scope(goods.kind, "cost" if measure == "money" else "measure", span)
+        scope.slots |= {"when": version} if version else {}
+        self.prices[key] = self.add(scope, measure, goods.measure, number, span, is_open=True)
+        return self.prices[key]
+
+    def check_unconditional(self, fact: Fact) -> None:
+        """Refuse a price or a size if its clause narrows it by more than a place."""
+        for found in fact.roles:
+            place = found.phrase
+            if found.name == "agent" or found.name in ("in", "on") and _is_itself(place):
+                continue
+            is_place = found.name in ("at", "in") and place and not place.number
+            if not (place and is_place) or self.fits(place.noun, "time"):
+                raise unsupported("a rate that holds only in some cases", fact.span)
+            self.story.add_setting(self.lots.label(place))
+            shop, shops = self.entities.resolve(place, is_place=True), self.story.shops
+            if self.references.is_asking and shops and not any(self.within(shop, s) for s in shops):
+                raise ambiguous("the price was told of another place", fact.span)
+            shops.append(shop)
+        if stray := {"not", "plan", "attempt", "average"}.intersection(fact.marks):
+            raise unsupported(f"a rate that is marked {min(stray)!r}", fact.span)
+
+    def add_presupposed_count(self, phrase: Phrase, roles: tuple[Role, ...] = ()) -> None:
+        """Tell the count that "each of the 4 boxes" takes for granted."""
+        if phrase.number:
+            counted = revised(phrase, marks=(), roles=(), determiner="")
+            lot = self.lots.describe(Fact(phrase.span, None, "have", counted, roles))
+            if lot.owner:
+                lot.slots["who"] = lot.owner
+            self.kinds.note(self.story.add(lot))
+
+
+def _is_itself(place: Phrase | None) -> bool:
+    """Say whether a place is the container of the rate: "in it", "in each of them"."""
+    return place is not None and bool(place.pronoun == "it" or place.of and place.of.pronoun)

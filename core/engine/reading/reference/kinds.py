@@ -1,0 +1,323 @@
+"""What a phrase counts or measures: its kind, measure and unit, with omitted nouns restored."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from core.common.errors import Code, MisreadingError, RefusalError, unsupported
+from core.engine.model.forms import COUNT, MONEY, Measure, Overlap, Thing
+from core.engine.model.statements import Phrase, revised
+from core.engine.reading.draft import Draft
+from core.engine.reading.phrases import is_asked, is_definite, is_each
+from core.engine.reading.reference.naming import (
+    REMAINING,
+    is_quality,
+    kind_of,
+    modified,
+    narrowed,
+    together,
+    words_of,
+)
+from core.engine.reading.story import Story
+from core.engine.wording import named
+
+_FURTHER = frozenset({"more", "another"})
+_POINTING = _FURTHER | {"rest", "ones"}
+_UNDERSTOOD = _POINTING | {"total", "all", "both", "joint", "comma", "of one", "dozen", "most"}
+_UNDERSTOOD |= {"subject", "head", "label"}
+_ONLY_KIND, _MIXED_TOTAL = "only_kind", "mixed_total"
+
+
+class Goods(NamedTuple):
+    """The things that a phrase speaks of."""
+
+    kind: Thing | None  # a distance or a time is of nothing
+    measure: str = COUNT
+    unit: str = ""
+    content: Thing | None = None  # the pens of "3 boxes of pens"
+
+    @property
+    def noun(self) -> str:
+        return self.kind.noun if self.kind else ""
+
+    def given(self, phrase: Phrase) -> Measure:
+        """Return the measure with the value that its phrase gives it, if it gives one."""
+        if phrase.number:
+            return Measure(self.measure, self.unit, phrase.number.value, phrase.number.span)
+        is_some = phrase.plural or phrase.of and self.content is None and self.measure == COUNT
+        is_one = phrase.determiner in ("a", "another") and not is_some
+        return Measure(self.measure, self.unit, Fraction(1) if is_one else None)
+
+
+class KindResolver:
+    def __init__(self, story: Story) -> None:
+        self.story, self.lexicon, self.units = story, story.lexicon, story.lexicon.units
+        self.known: dict[Goods, Draft] = {}  # each sort of goods that was told, with its last lot
+        self.held: dict[str, set[Thing]] = {}  # the kinds that someone holds, by their noun
+        self._mentioned: dict[Goods, None] = {}  # those that were named with no amount
+        self._counted: set[Thing | None] = set()
+
+    def note(self, lot: Draft) -> None:
+        """Remember what a lot counts, for the phrases that will refer back to it."""
+        is_blank = lot.main not in lot.measures or lot.what is None and lot.main == COUNT
+        if is_blank or lot.does("attribute") or lot.marked("individual"):
+            return
+        goods = Goods(lot.what, lot.main, lot.measures[lot.main].unit, lot.content)
+        if lot.is_numbered_in(lot.main) or lot.marked("some", "implied"):
+            self.known.pop(goods, None)
+            self.known[goods] = lot
+        else:
+            self._mentioned[goods] = None
+        if lot.is_count:
+            self._counted.add(lot.what)
+        if lot.what:
+            self.held.setdefault(lot.noun.split(" ")[-1], set()).add(lot.what)
+
+    def kind(self, phrase: Phrase) -> Thing:
+        """Return the kind that a noun and its modifiers name."""
+        return kind_of(phrase, self.lexicon)
+
+    def named_in(self, phrase: Phrase) -> list[Thing]:
+        """Return the kinds that a phrase names, and those after its "of"."""
+        return [self.kind(phrase), *(self.named_in(phrase.of) if phrase.of else ())]
+
+    def goods(self, phrase: Phrase, lot: Draft | None = None) -> Goods:
+        """Read a phrase as an amount of something. `lot` is the one that it is the thing of."""
+        if stray := set(phrase.marks) - _UNDERSTOOD:
+            raise unsupported(f"an amount marked {min(stray)!r}", phrase.span)
+        noun, inner, fits = phrase.noun, phrase.of, self.lexicon.fits
+        if phrase.others:
+            listed = [self.goods(p, lot) for p in (revised(phrase, others=()), *phrase.others)]
+            if phrase.number and len({goods.kind for goods in listed}) < len(listed):
+                raise unsupported("a list that names one kind twice", phrase.span)
+            unit = listed[0].unit if listed[0].measure != COUNT or fits(noun, "counter") else ""
+            return listed[0]._replace(kind=together([g.kind or Thing() for g in listed]), unit=unit)
+        if phrase.name:
+            is_person = phrase.name.lower() in self.lexicon.genders
+            return Goods(Thing(noun="person" if is_person else "", name=phrase.name))
+        if noun in self.units.by_word:
+            return self._measured(phrase, lot)
+        if not noun or inner and self._is_transparent(phrase, inner):
+            if inner and is_each(inner):
+                raise unsupported("this amount", phrase.span)
+            found = self.goods(inner, lot) if inner else self._omitted(phrase, lot)
+            unit = self.units.plural(noun) if fits(noun, "counter") else found.unit
+            return found._replace(unit=unit, kind=narrowed(found.kind, phrase, self.lexicon))
+        if fits(noun, "money") and not phrase.number:
+            return Goods(MONEY, "money")
+        goods = Goods(kind := self.kind(phrase), COUNT, self.units.counted(noun))
+        if inner and inner.noun not in self.units.by_word:
+            return self._filled(goods, kind, phrase, inner)
+        return goods if kind.members else self._as_before(goods, kind, phrase, lot)
+
+    def _is_transparent(self, phrase: Phrase, inner: Phrase) -> bool:
+        """Say whether a phrase counts what follows its "of", as "5 pieces of candy" does."""
+        fits = self.lexicon.fits
+        is_amount = fits(phrase.noun, "amount")
+        if is_each(inner) or is_amount and set(phrase.modifiers) - {"total", "certain"}:
+            raise unsupported("this amount", phrase.span)
+        is_several = bool(phrase.number) or phrase.plural
+        is_counter = fits(phrase.noun, "counter") and (is_several or is_asked(phrase))
+        is_piece = is_counter and not (inner.number or fits(inner.noun, "divisible"))
+        return is_amount or is_piece or fits(phrase.noun, "part") and not is_several
+
+    def _filled(self, goods: Goods, container: Thing, phrase: Phrase, inner: Phrase) -> Goods:
+        """Read "3 boxes of pens" as a kind of box."""
+        if self.lexicon.fits(inner.noun, "part") and not inner.of:
+            return goods  # "a bag of the same size"
+        if inner.noun and not inner.of and not inner.others:
+            content = self.kind(inner)
+        else:
+            content = self.goods(revised(inner, number=None, determiner="")).kind or Thing()
+        told = [
+            self.story.overlaps(g.content, content) for g in self.known if g.noun == container.noun
+        ]
+        if is_asked(phrase) and set(told) == {Overlap.INSIDE}:  # bags of figs are bags of fruit
+            self.story.cite(content)
+            return goods
+        for part in content.members or (content,):
+            if self.lexicon.relate(container.noun, part.noun) is Overlap.INSIDE:
+                raise unsupported("containers that may count among their contents", phrase.span)
+            self.story.contrast(container.noun, part.noun)
+        return goods._replace(kind=modified(container, words_of(content)), content=content)
+
+    def _measured(self, phrase: Phrase, lot: Draft | None) -> Goods:
+        """Read a phrase whose noun is a unit."""
+        unit, measure = self.units.by_word[phrase.noun], self.units.measure(phrase.noun)
+        if unit.family == "number":
+            raise unsupported(f"an amount in {unit.plural}", phrase.span)
+        for word in phrase.modifiers:
+            is_picking = word in REMAINING or {"ORDINAL", "CONTRAST"} & self.lexicon.terminals(word)
+            if not (is_picking or self.lexicon.fits(word, "before_a_unit")):
+                message = f"{word!r} before a unit, which may make another unit of it"
+                raise unsupported(message, phrase.span)
+        if phrase.of:
+            inner = self.goods(revised(phrase.of, number=None), lot)
+            if phrase.of.number:
+                raise unsupported("a measure of a counted amount", phrase.span)
+            return Goods(inner.kind, measure, unit.plural, inner.content)
+        if measure == "money":
+            kind = Thing(noun=unit.singular) if unit.family == "coin" else MONEY
+            return Goods(kind, measure, unit.plural)
+        return Goods(self._stuff(phrase, lot, measure) if lot else None, measure, unit.plural)
+
+    def _stuff(self, phrase: Phrase, lot: Draft, measure: str) -> Thing | None:
+        """Return what a bare "3 cups" is of."""
+        story, is_question = self.story, is_asked(phrase)
+        is_foreign = self.known and not (story.first_unit(measure) or story.first_unit("money"))
+        if is_question and is_foreign and lot.frame == "have":
+            unit = self.units.by_word[phrase.noun].plural
+            message = f"nothing in the story is measured in {unit}, or a unit like them"
+            raise RefusalError(Code.UNIT_MISMATCH, message, phrase.span)
+        is_stuff = lot.does("state", "gains", "loses", "carries", "need")
+        told = [
+            goods.kind
+            for goods, by in self.known.items()
+            if goods.measure == measure and goods.kind
+            if (by.verb == lot.verb if lot.does("unclear") else is_stuff)
+        ]
+        if not (options := list(dict.fromkeys(told))):
+            return None
+        if len(options) > 1 and is_question and lot.marked("total") and story.allows(_MIXED_TOTAL):
+            story.assume(_MIXED_TOTAL, phrase.span)
+            return together(options)
+        story.assume(_ONLY_KIND, phrase.span)
+        return story.choose(options, phrase.span, named)
+
+    def _as_before(self, goods: Goods, kind: Thing, phrase: Phrase, lot: Draft | None) -> Goods:
+        """Let a bare noun stand for the one fuller phrase that the story has for it."""
+        if self.lexicon.fits(kind.noun, "counter"):  # "3 pieces"
+            told = [found for found in self.known if found.unit == goods.unit]
+            if (
+                len(told) == 1
+                and told[0].kind
+                and not (kind.modifiers and told[0].noun == kind.noun)
+            ):
+                return told[0]._replace(kind=modified(told[0].kind, kind.modifiers))
+            return goods
+        if (only := self._only_sort(kind)) and only.kind:
+            refers = self._refers(phrase, lot, only.kind)
+            is_drawn_on = self.known[only].is_count or self.known[only].does("gains")
+            takes = lot and is_drawn_on and lot.does("loses", "removes", "departs", "share")
+            if refers or takes or only.content is not None or " " in only.noun:
+                self.story.assume(_ONLY_KIND, phrase.span)
+                if lot and not refers:
+                    lot.marks |= {"narrowed"}
+                goods = goods._replace(kind=only.kind, content=only.content)
+        return self._measured_before(goods, phrase)
+
+    def _only_sort(self, kind: Thing) -> Goods | None:
+        """Return the one narrower sort of a kind that is held. "People" takes in the girls too."""
+        sorts = self.held.get(kind.noun, set())
+        if len(sorts) != 1 or kind in sorts:
+            return None
+        (only,) = sorts
+        if any(g.kind != only and self.story.overlaps.within(g.kind, kind) for g in self.known):
+            return None
+        is_narrower = set(kind.modifiers) <= set(only.modifiers)
+        return next((goods for goods in self.known if is_narrower and goods.kind == only), None)
+
+    def _refers(self, phrase: Phrase, lot: Draft | None, sort: Thing) -> bool:
+        """Say whether a phrase points back at a sort. "More pens" need not be red again."""
+        words = [word for word in sort.modifiers if word not in self.lexicon.nouns.general]
+        is_plain = not any(is_quality(word, self.lexicon) for word in words)  # "pet" is a class
+        if lot is None or is_asked(phrase) and not lot.marked("question"):  # a rate or a comparison
+            return is_plain or is_definite(phrase) or is_each(phrase)
+        is_further = is_plain and not _FURTHER.isdisjoint(phrase.marks)
+        is_left = lot.is_count and lot.marked("left")
+        return is_definite(phrase) or is_asked(phrase) or is_further or is_left
+
+    def _measured_before(self, goods: Goods, phrase: Phrase) -> Goods:
+        """Measure "some rope" as the story measures rope."""
+        if phrase.number or phrase.determiner == "a" or (phrase.plural and is_asked(phrase)):
+            return goods
+        told = [found for found in self.known if found.kind == goods.kind]
+        if not told and not phrase.plural:
+            told = [g for g in self.known if self.story.overlaps.within(g.kind, goods.kind)]
+            containers = [found for found in self.known if found.content == goods.kind]
+            if containers and not told:
+                return containers[-1]
+        told = [found for found in told if found.measure != COUNT or self.known[found].is_numbered]
+        return goods._replace(measure=told[-1].measure, unit=told[-1].unit) if told else goods
+
+    def _omitted(self, phrase: Phrase, lot: Draft | None) -> Goods:
+        """Restore the noun of "3 more", "5 of them" or "How many are left?"."""
+        story, words = self.story, phrase.span.of(self.story.text).lower()
+        is_growth = lot and not self.known and lot.does("gains", "loses") and is_asked(phrase)
+        if is_growth and (sized := [told for told in story.told if told.does("attribute")]):
+            return Goods(None, sized[-1].main)
+        is_money = is_asked(phrase) and "much" in words or not self.known
+        if (
+            lot
+            and is_money
+            and lot.does("pay", "earn", "cost")
+            and not (phrase.number or phrase.pronoun)
+        ):
+            return Goods(MONEY, "money")
+        told = self._fitting(phrase, words, lot)
+        if lot and lot.does("pay") and not (phrase.number or "many" in words):
+            told = [goods for goods in self.known if goods.kind == MONEY] or told  # "the rest"
+        if not told:
+            message = "nothing was counted that this could be of"
+            raise MisreadingError(message, phrase.span, Code.UNDEFINED_ENTITY)
+        if "many" in words and self._mentioned and all(goods.kind == MONEY for goods in told):
+            told += self._mentioned
+            return self._one_of(told, phrase)
+        if lot:
+            lot.marks |= {"omitted"}
+        if self.known:
+            story.assume(_ONLY_KIND, phrase.span)
+            told = self._nearest(told, phrase, lot)
+        return self._one_of(told, phrase)
+
+    def _fitting(self, phrase: Phrase, words: str, lot: Draft | None) -> list[Goods]:
+        """Return the goods that suit "much" or "many", and the verb."""
+        self.story.budget.spend(len(self.known))
+        told = list(self.known or self._mentioned)
+        is_mass = "much" in words or phrase.pronoun == "it"
+        if is_mass or "many" in words or phrase.pronoun in ("them", "they"):
+            told = [goods for goods in told if (goods.measure != COUNT) == is_mass] or told
+        if lot and lot.frame != "have" and not lot.does("intransitive"):
+            told = [goods for goods in told if not self.lexicon.nouns.is_person(goods.noun)] or told
+        if lot and self.lexicon.fits(lot.verb, "eating"):
+            told = [goods for goods in told if self.lexicon.fits(goods.noun, "food")] or told
+        return told
+
+    def _nearest(self, told: list[Goods], phrase: Phrase, lot: Draft | None) -> list[Goods]:
+        """Return the goods that were last told of, or last told of in the same way."""
+        known, last = self.known, self.known[told[-1]]
+        is_listed = lot is not None and lot.marked("listed")
+        points_back = phrase.pronoun or is_listed or not _POINTING.isdisjoint(phrase.marks)
+        held = [goods for goods in told if goods.kind in self._counted]
+        if held and lot and lot.is_count and not points_back:
+            return held
+        if not points_back and last.sentence != self.story.sentence:
+            same = [g for g in told if lot and not lot.is_count and known[g].word == lot.word]
+            is_hers = lot is not None and last.who == lot.who and last.is_count
+            return [*same, told[-1]] if same and is_hers else same or told
+        clause = (last.sentence, last.word, last.who)
+        found = [g for g in told if (known[g].sentence, known[g].word, known[g].who) == clause]
+        found = found if last.marked("listed") else told[-1:]
+        if lot and lot.who and lot.does("loses") and last.is_count and last.who != lot.who:
+            found += [goods for goods in told if known[goods].who == lot.who][-1:]
+        for single in self.story.told[-1:]:  # "A frog came. 2 more came."
+            count = single.measures.get(COUNT, Measure(COUNT, ""))
+            is_one = single.is_change and count.value and not single.is_numbered
+            if points_back and is_one and lot and single.frame == lot.frame:
+                found.append(Goods(single.what, COUNT, count.unit))
+        return found
+
+    def _one_of(self, told: list[Goods], phrase: Phrase) -> Goods:
+        """Take several sorts of one thing for that thing. Otherwise each is a reading."""
+        options = list({(goods.kind, goods.measure): goods for goods in told}.values())
+        kinds = [goods.kind for goods in options if goods.kind]
+        if len(kinds) == len(options) > 1:
+            if len({(goods.noun, goods.measure) for goods in options}) == 1:
+                shared = set.intersection(*(set(kind.modifiers) for kind in kinds))
+                kind = kinds[0]._replace(modifiers=tuple(sorted(shared)))
+                return options[0]._replace(kind=kind, content=None)
+            is_all = phrase.pronoun in ("them", "they") and self.story.allows(_MIXED_TOTAL)
+            if is_all and all(goods.measure == COUNT for goods in options):
+                return Goods(together(kinds))
+        return self.story.choose(
+            options, phrase.span, lambda g: named(g.kind) if g.kind else g.unit
+        )

@@ -1,0 +1,133 @@
+"""Who has been spoken of so far, and which of them a pronoun may mean."""
+
+from core.common.errors import Code, RefusalError, Span
+from core.engine.model.forms import Sort, Thing
+from core.engine.reading.reference.naming import together
+from core.engine.reading.story import Story
+from core.engine.wording import named
+
+GENDERS = {"he": "male", "she": "female"}
+SEVERAL = "several"  # the name of some places that are spoken of together: "the boxes"
+
+_SPEAKERS = {
+    "i": Thing(Sort.PERSON, "person", name="I"),
+    "you": Thing(Sort.PERSON, "person", name="you"),
+    "we": Thing(Sort.BODY, name="we"),
+}
+
+
+class PronounResolver:
+    def __init__(self, story: Story) -> None:
+        self.story, self.lexicon = story, story.lexicon
+        self.people: dict[Thing, str] = {}  # each person, with the gender if it is known
+        self.described: dict[str, list[Thing]] = {}  # those who have no name, by their noun
+        self.subjects: list[Thing] = []
+        self.ever_subjects: set[Thing] = set()
+        self.object_antecedents: list[
+            Thing
+        ] = []  # whom the last clause named by an object's pronoun
+        self.introduced: set[Thing] = set()  # who has been more than the standard of a comparison
+        self.actors: set[Thing] = set()  # the subjects of events
+        self.is_asking = False
+
+    def things(self) -> list[Thing]:
+        """Return everyone and everything that has been described."""
+        return [thing for found in self.described.values() for thing in found]
+
+    def pronoun(self, pronoun: str, span: Span, subject: Thing | None) -> Thing:
+        """Return what a pronoun refers to. `subject` is that of its own clause."""
+        if pronoun in _SPEAKERS:
+            return _SPEAKERS[pronoun]
+        if pronoun in GENDERS:
+            options = self._he_or_she(pronoun, span, subject)
+        else:
+            options = self._it(subject) if pronoun == "it" else self._they(span, subject)
+        if not options:
+            message = f"{span.of(self.story.text)!r} refers to nothing that was named"
+            raise RefusalError(Code.UNDEFINED_ENTITY, message, span)
+        found = self.story.choose(options, span, named)
+        self.bind(pronoun, found)
+        if subject:
+            self.object_antecedents.append(found)
+        return found
+
+    def agrees(self, pronoun: str, thing: Thing) -> bool:
+        """Say whether a pronoun agrees with something in person, gender and number."""
+        if pronoun in _SPEAKERS:
+            return thing == _SPEAKERS[pronoun]
+        if pronoun in GENDERS:
+            return self.people.get(thing) in ("", GENDERS[pronoun])
+        is_plural = bool(thing.members) or thing.sort is Sort.GROUP or thing.name == SEVERAL
+        if pronoun == "it":
+            return not (is_plural or thing.sort is Sort.PERSON and self._is_human(thing))
+        return is_plural or thing.sort is Sort.BODY or self.lexicon.fits(thing.noun, "institution")
+
+    def bind(self, pronoun: str, person: Thing) -> None:
+        """Remember the gender that a pronoun gives someone."""
+        if pronoun in GENDERS:
+            self.people[person] = GENDERS[pronoun]
+
+    def _is_human(self, thing: Thing) -> bool:
+        return bool(thing.name) or self.lexicon.nouns.is_person(thing.noun)
+
+    def _able(self, pronoun: str, things: list[Thing], subject: Thing | None) -> list[Thing]:
+        return [thing for thing in things if thing != subject and self.agrees(pronoun, thing)]
+
+    def _he_or_she(self, pronoun: str, span: Span, subject: Thing | None) -> list[Thing]:
+        last = next((s for s in reversed(self.subjects) if s != subject), None)
+        if last and self.people.get(last) == GENDERS[pronoun]:
+            if len(self.people) > 1:
+                self.story.assume("last_subject", span)
+            rivals = self._able(pronoun, self.object_antecedents, subject)
+            if rivals and self.subjects.count(last) == 1:  # "Ben gave him 3. Now he has 9."
+                return rivals
+            return list(dict.fromkeys([last, *rivals]))
+        self.story.budget.spend(len(self.people))
+        able = self._able(pronoun, list(self.people), subject)
+        able = list(filter(self._is_human, able)) or able
+        if len(able) > 1 or able and len(self.people) > 1 + (subject in self.people):
+            self.story.assume("gender", span)
+        if not able and subject and self.agrees(pronoun, subject):
+            return [subject]
+        if not able and not self.is_asking:
+            self.people[stranger := Thing(Sort.BODY, name=pronoun)] = GENDERS[pronoun]
+            return [stranger]
+        certain = [person for person in able if self.people[person]]
+        if last and last in able:
+            return [last, *(person for person in certain if person in self.ever_subjects)]
+        acting = [person for person in certain or able if person in self.ever_subjects]
+        return acting if len(acting) == 1 and not (last and last.members) else certain or able
+
+    def _it(self, subject: Thing | None) -> list[Thing]:
+        recent = self._able("it", self.subjects[-2:], subject)
+        if recent and not self.subjects[-1].members:
+            return recent[-1:]
+        itself = self._able("it", [subject] if subject else [], None)
+        return self._able("it", self.things(), subject) or itself
+
+    def _they(self, span: Span, subject: Thing | None) -> list[Thing]:
+        earlier = [thing for thing in dict.fromkeys(reversed(self.subjects)) if thing != subject]
+        plural = self._able("they", earlier, subject)[:1]
+        doers = [
+            thing
+            for thing in reversed(earlier)
+            if thing.sort is not Sort.PLACE or self.agrees("they", thing) or thing in self.actors
+        ]
+        if plural and (len(doers) == 1 or earlier[0] == plural[0] and not self.is_asking):
+            return plural
+        others = [] if plural else [p for p in self.people if p.name and p != subject]
+        everyone = together(
+            doers + [p for p in others if len(doers) < 2 or p not in self.introduced]
+        )
+        if len(everyone.members) > 1:
+            self.story.assume("they_are_all", span)
+            return [
+                everyone,
+                *(t for t in plural if t.members and {*t.members} != {*everyone.members}),
+            ]
+        if groups := self._able("they", self.things(), subject):
+            return groups[-1:]
+        if earlier and (earlier[0].sort is Sort.PLACE or self.is_asking and earlier[0].name):
+            return earlier[:1]
+        self.described.setdefault("", []).append(stranger := Thing(Sort.BODY, name="they"))
+        return [stranger]

@@ -1,0 +1,244 @@
+"""Finds a simple clause's verb, its subject and its thing."""
+
+from collections.abc import Iterator, Sequence
+
+from core.common.errors import MisreadingError
+from core.engine.lexicon import Lexicon
+from core.engine.model.forms import DURATIONS
+from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.parse.clause import Clause
+from core.engine.reading.phrases import (
+    has_number,
+    is_animate,
+    is_asked,
+    is_each,
+    measure_of,
+    without,
+)
+from core.engine.reading.syntax.clashes import check_fact
+from core.engine.reading.syntax.scope import scoped
+
+_TAKE_A_RECEIVER = ("gives", "buy", "make", "cost", "need", "earn", "pay", "get", "act", "scene")
+_ASK_PAST_A_RECEIVER = ("gives", "need", "cost", "pay", "earn")  # "how much did it cost Ann?"
+
+
+def arguments(clause: Clause, lexicon: Lexicon) -> Iterator[Fact]:
+    """Yield the fact that a clause states or asks, and then any rate that is folded into it."""
+    clause = _with_asked(_with_verb(clause, lexicon), lexicon)
+    *receivers, thing = clause.objects or (None,)
+    adverbs, roles = _split(clause.roles)
+    if receivers and receivers[0] and thing:
+        roles += (_receiver(clause, receivers[0], thing, lexicon),)
+    marks = (*clause.marks, *adverbs)
+    fact = Fact(clause.span, clause.subject, clause.verb, thing, roles, None, marks)
+    fact = _with_hoisted_roles(_with_plain_thing(_active(fact, lexicon), lexicon))
+    verb = fact.verb or ("have" if "there" in fact.marks and not fact.subject else "be")
+    fact = revised(fact, verb=verb, roles=tuple(_with_standard(r, lexicon) for r in fact.roles))
+    check_fact(fact, lexicon)
+    yield from scoped(fact, lexicon)
+
+
+def _split(roles: Sequence[Role]) -> tuple[tuple[str, ...], tuple[Role, ...]]:
+    """Return the marks that adverbs leave, and the other roles."""
+    adverbs = tuple([found.name for found in roles if not (found.phrase or found.clauses)])
+    return adverbs, tuple([found for found in roles if found.phrase or found.clauses])
+
+
+def _active(fact: Fact, lexicon: Lexicon) -> Fact:
+    """Turn "3 pens were sold" and "Ann was given 3 pens" round."""
+    subject, thing = fact.subject, fact.thing
+    if "passive" not in fact.marks or subject is None:
+        return fact
+    if thing and not (fact.verb and is_animate(subject, lexicon)):
+        raise MisreadingError("a passive verb has no object", fact.span)
+    agents = [
+        r for r in fact.roles if r.name == "by" and r.phrase and (thing or not r.phrase.number)
+    ]
+    roles = tuple(found for found in fact.roles if found not in agents[:1])
+    roles += (Role("to", subject),) if thing else ()
+    agent = agents[0].phrase if agents else None
+    return revised(fact, subject=agent, thing=thing or subject, roles=roles)
+
+
+def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
+    """Give the thing one form, however it was put: "half her pens", "0.6 of a pound"."""
+    thing = fact.thing
+    words = [word for word in (*thing.modifiers, thing.noun) if word] if thing else []
+    is_bare = thing and not (fact.verb or thing.determiner or thing.number)
+    if is_bare and words and all(lexicon.fits(word, "always_idle") for word in words):
+        fact, thing = revised(fact, thing=None), None  # "were present"
+    if "there" in fact.marks and not fact.verb and fact.subject and not thing:
+        fact, thing = revised(fact, subject=None, thing=fact.subject), fact.subject
+    if thing is None:
+        return fact
+    if (inner := thing.of) and thing.factor and thing.factor.value < 1 and not thing.marks:
+        is_own = not inner.owner or inner.owner.pronoun
+        if fact.verb and is_own and not lexicon.fits(inner.noun, "amount"):
+            thing = revised(thing, number=thing.factor, factor=None)
+    is_share = thing.number and not thing.noun
+    if inner and is_share and inner.determiner == "a" and measure_of(inner, lexicon):
+        thing = revised(inner, number=thing.number, determiner="", marks=("of one",))
+    if "shifted" in thing.marks:  # "played tag with 3 kids"
+        joined = f"{fact.verb} {thing.roles[0].name}"
+        verb = joined if joined in lexicon.verbs.senses else fact.verb
+        fact = revised(fact, verb=verb, roles=(*fact.roles, Role("for", thing.roles[0].phrase)))
+        thing = revised(thing, roles=(), marks=without(thing.marks, "shifted"))
+    return fact if thing is fact.thing else revised(fact, thing=thing)
+
+
+def _with_hoisted_roles(fact: Fact) -> Fact:
+    """What follows a counted phrase is said of the whole clause: "5 birds in a tree sang"."""
+    subject = fact.subject
+    is_sum = fact.verb in ("", "equal") and fact.thing and subject and not subject.noun
+    is_counted = subject and (is_asked(subject) or subject.number and not is_sum)
+    for name, phrase in (("subject", subject if is_counted else None), ("thing", fact.thing)):
+        if phrase and phrase.roles:
+            adverbs, roles = _split(phrase.roles)
+            fact = revised(fact, roles=(*fact.roles, *roles), marks=(*fact.marks, *adverbs))
+            fact = revised(fact, **{name: revised(phrase, roles=())})
+    return fact
+
+
+def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
+    """Join a verb to its particle, or to the preposition of "calls for" and "starts with"."""
+    if clause.particle:
+        clause = _with_particle(clause, lexicon)
+    _check_paid(clause)
+    senses, thing = lexicon.verbs.senses, clause.objects[0] if len(clause.objects) == 1 else None
+    if thing and not has_number(thing) and not thing.determiner:
+        idiom = " ".join((clause.verb, *thing.modifiers, thing.noun)).strip()
+        if idiom in senses and idiom != clause.verb:
+            return revised(clause, verb=idiom, objects=())  # "get ready"
+    first = next((found for found in clause.roles if found.phrase and not found.fronted), None)
+    if first is None or first.phrase is None:
+        return clause
+    inner, joined = first.phrase, f"{clause.verb} {first.name}"
+    others = tuple(found for found in clause.roles if found is not first)
+    is_open = not (clause.objects or "passive" in clause.marks)
+    if is_open and (first.name == "with" or not clause.asked) and _is_transitive(joined, lexicon):
+        return revised(clause, verb=joined, objects=(inner,), roles=others)
+    is_far = is_open and inner.number and measure_of(inner, lexicon) == "length"
+    if is_far and first.name == "from" and _is_transitive(f"{clause.verb} off", lexicon):
+        raise MisreadingError("the particle belongs to the verb", clause.span)  # "cut off 2 feet"
+    is_speed = first.name == "at" and any(found.name == "per" for found in others)
+    if is_far and is_speed and lexicon.verbs.can(clause.verb, "travel"):  # "at 80 km per hour"
+        return revised(clause, objects=(inner,), roles=others)
+    is_game = thing and not (has_number(thing) or thing.determiner or thing.plural)
+    is_counted = has_number(inner) or inner.determiner == "some"
+    if is_game and is_counted and first.name == "with" and (is_animate(inner, lexicon) or inner.of):
+        return revised(clause, objects=(_shifted(inner, clause.objects[0]),), roles=others)
+    return clause
+
+
+def _check_paid(clause: Clause) -> None:
+    """Someone who "is paid $9", by nobody in particular, earns it. The grammar has that parse."""
+    who = clause.subject
+    is_someone = who and (who.name or who.pronoun in ("he", "she"))
+    is_paid = clause.verb == "pay" and "passive" in clause.marks and is_someone
+    if is_paid and (clause.objects or clause.asked) and all(r.name != "by" for r in clause.roles):
+        raise MisreadingError("to be paid is to earn", clause.span)
+
+
+def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
+    """A particle is part of the verb, or is left behind by the phrase that a question asks for."""
+    joined, is_stranded = f"{clause.verb} {clause.particle}".strip(), "stranded" in clause.marks
+    last, asked = clause.objects[-1] if clause.objects else None, clause.asked
+    measure = measure_of(last, lexicon) if last and clause.particle in ("in", "on") else ""
+    if measure in DURATIONS or measure and asked and last and not last.number:
+        raise MisreadingError("the preposition belongs to the unit", clause.span)
+    is_total = any(found.name == "total" for found in clause.roles) or last and last.noun == "total"
+    is_total = is_total and clause.particle == "in"
+    is_verb = _is_transitive(joined, lexicon) if is_stranded else joined in lexicon.verbs.senses
+    if clause.verb and is_verb and not (is_total and asked and measure_of(asked, lexicon)):
+        return revised(clause, verb=joined, particle="", marks=without(clause.marks, "stranded"))
+    if is_total or not (is_stranded and asked):
+        raise MisreadingError(f"{joined!r} is not a verb of the grammar", clause.span)
+    if clause.verb and not last:
+        raise MisreadingError("this preposition has no phrase", clause.span)
+    bare = revised(clause, particle="", asked=None)
+    if last and clause.particle == "with" and not has_number(clause.objects[0]):
+        return revised(bare, objects=(_shifted(asked, clause.objects[0]),))
+    return revised(bare, roles=(*clause.roles, Role(clause.particle, asked)))
+
+
+def _shifted(counted: Phrase, game: Phrase) -> Phrase:
+    """In "played tag with 3 kids", the kids are what is counted."""
+    return revised(counted, roles=(Role("with", game),), marks=(*counted.marks, "shifted"))
+
+
+def _is_transitive(verb: str, lexicon: Lexicon) -> bool:
+    return any("intransitive" not in sense.frame for sense in lexicon.verbs.senses.get(verb, ()))
+
+
+def _with_asked(clause: Clause, lexicon: Lexicon) -> Clause:
+    """Put a question's fronted phrase where its answer would stand."""
+    asked, subject = clause.asked, clause.subject
+    if asked is None:
+        if subject and is_asked(subject) and clause.objects and not clause.verb:
+            _check_predicate(subject, clause.objects[0], clause)
+        return clause
+    as_role = revised(clause, asked=None, roles=(*clause.roles, Role("for", asked)))
+    if not clause.objects:
+        is_passive = "passive" in clause.marks
+        return as_role if is_passive else revised(clause, asked=None, objects=(asked,))
+    last = clause.objects[-1]
+    is_someone = len(clause.objects) == 1 and is_animate(last, lexicon) and not last.number
+    takes_two = any(lexicon.verbs.can(clause.verb, trait) for trait in _ASK_PAST_A_RECEIVER)
+    if takes_two and (is_someone or is_each(last)):
+        return revised(clause, asked=None, objects=(last, asked))
+    is_measure = asked.attribute or measure_of(asked, lexicon) or asked.noun in ("", "occasion")
+    if is_measure and clause.verb:
+        return as_role
+    raise MisreadingError("the verb has no place for what is asked", clause.span)
+
+
+def _check_predicate(asked: Phrase, thing: Phrase, clause: Clause) -> None:
+    """In "how much is the hat?", the hat is the subject."""
+    is_definite = thing.determiner in ("the", "each") or thing.name or thing.owner or thing.pronoun
+    if is_definite or asked.attribute or thing.determiner and not asked.noun:
+        raise MisreadingError("what follows the verb is its subject", clause.span)
+
+
+def _receiver(clause: Clause, receiver: Phrase, thing: Phrase, lexicon: Lexicon) -> Role:
+    """Return the role of the first of two objects."""
+    traits, measure = lexicon.verbs.traits.get(clause.verb, frozenset()), measure_of(thing, lexicon)
+    is_ridden = (
+        "travel" in traits and lexicon.fits(receiver.noun, "vehicle") and not receiver.number
+    )
+    if is_ridden and measure == "length" and thing.number:  # "rode the bus 3 miles"
+        return Role("manner of", receiver)
+    is_one_amount = (receiver.number and not thing.number) or (
+        receiver.determiner == "some" and "more" in thing.marks
+    )
+    if traits.isdisjoint(_TAKE_A_RECEIVER) or not is_animate(receiver, lexicon) or is_one_amount:
+        raise MisreadingError("this verb does not take these two objects", clause.span)
+    if receiver.pronoun == "she" and thing.noun and not (thing.determiner or thing.number):
+        raise MisreadingError("'her' is the owner", receiver.span)
+    if not traits.isdisjoint(("need", "cost")) and "gives" not in traits:
+        return Role("agent", receiver)
+    return Role("for" if traits.isdisjoint(("gives", "pay")) else "to", receiver)
+
+
+def _with_standard(found: Role, lexicon: Lexicon) -> Role:
+    if found.name != "than":
+        return found
+    phrase = found.phrase and revised(
+        found.phrase, roles=tuple(_with_standard(inner, lexicon) for inner in found.phrase.roles)
+    )
+    clauses = tuple(_standard(clause, lexicon) for clause in found.clauses)
+    return revised(found, phrase=phrase, clauses=clauses)
+
+
+def _standard(clause: Clause, lexicon: Lexicon) -> Fact:
+    """Unfold what follows "than". Whatever it leaves out is as in the main clause."""
+    if clause.particle:
+        clause = _with_verb(clause, lexicon)
+    roles = [found for found in clause.roles if found.phrase]
+    for inner in (inner for found in clause.roles for inner in found.clauses):
+        goods, marks = next(iter(inner.objects), None), ("activity", "doing")
+        roles.append(Role("doing", Phrase(inner.span, inner.verb, of=goods, marks=marks)))
+    verb, thing = "" if clause.verb == "do" else clause.verb, next(iter(clause.objects), None)
+    adverbs = _split(clause.roles)[0]
+    return Fact(
+        clause.span, clause.subject, verb, thing, (*roles,), None, (*clause.marks, *adverbs)
+    )

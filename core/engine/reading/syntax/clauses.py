@@ -1,0 +1,253 @@
+"""Unfolds the clauses of one parse into simple statements, each with one verb and one thing.
+
+Nothing here looks beyond the sentence. A parse whose parts clash in type is a misreading, and a
+rival parse may stand in its place.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import Any
+
+from core.common.errors import MisreadingError, unsupported
+from core.engine.lexicon import Lexicon
+from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
+from core.engine.parse.clause import Clause
+from core.engine.reading.phrases import ASKED, has_number, is_animate, measure_of, without
+from core.engine.reading.syntax.arguments import arguments
+from core.engine.reading.syntax.clashes import check_agreement
+from core.engine.reading.syntax.coordination import conjuncts
+
+_MOODS = {"plan": "plan", "must": "must", "fail": "not", "attempt": "attempt", "decide": "decided"}
+_LINKS = {"": "", "and": "", "but": "", "so": "", "where": "", "none": "run on"}
+
+
+def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
+    """Return a sentence's statements, in the order in which their events happen."""
+    statements: list[Statement] = []
+    for first, second in pairwise(record for record in parsed if isinstance(record, Clause)):
+        is_opened = any(role.name == "earlier" and role.fronted for role in first.roles)
+        if is_opened and not second.link and second.subject != first.subject:
+            raise MisreadingError("'before' joins the two clauses", first.span)
+    for record in _in_time_order(parsed):
+        statements += _clause(record, lexicon) if isinstance(record, Clause) else [record]
+    check_agreement([found for found in statements if isinstance(found, Fact)], lexicon)
+    return tuple(statements)
+
+
+def _in_time_order(parsed: Sequence[Any]) -> list[Any]:
+    """ "Y after X" and "before Y, X" both tell X first."""
+    if not any(getattr(record, "link", "") in ("after", "before", "because") for record in parsed):
+        return list(parsed)
+    runs = [list(run) for _, run in groupby(parsed, lambda c: (c.link, c.subject))]
+    for position, run in enumerate(list(runs)):
+        link, is_last = run[0].link, position == len(runs) - 1
+        opens = not is_last and runs[position + 1][0].link == "" or position == 0
+        if "trailing" in run[0].marks:
+            continue
+        if link == "before" and opens and not is_last:
+            runs[position : position + 2] = runs[position + 1], run
+        elif link in ("after", "because") and not opens:
+            runs[position - 1 : position + 1] = run, runs[position - 1]
+    return [clause for run in runs for clause in run]
+
+
+def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
+    if link := _LINKS.get(clause.link, clause.link):
+        clause = revised(clause, link="", marks=(*clause.marks, link))
+    for member in conjuncts(_raised(clause, lexicon), lexicon):
+        yield from _dependents(_raised(member, lexicon), lexicon)
+
+
+def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
+    """Make the inner verb of "wants to buy" or "kept picking" the main one."""
+    role = next((r for r in clause.roles if r.clauses and r.name in ("purpose", "doing")), None)
+    if role is None:
+        return clause
+    inner, others = role.clauses[0], tuple(r for r in clause.roles if r is not role)
+    is_staying = lexicon.verbs.can(inner.verb, "stay") and not (inner.objects or inner.particle)
+    if is_staying and inner.roles and role.name == "doing" and not clause.verb:
+        manner = Role("manner of", Phrase(noun=inner.verb))  # "there are 5 sitting on the bus"
+        return revised(clause, roles=(*others, *inner.roles, manner))
+    if clause.objects or len(role.clauses) > 1:
+        return clause
+    if not (clause.verb or clause.particle) and role.name == "doing" and role is clause.roles[0]:
+        raise MisreadingError("a gerund after 'be' is its verb", clause.span)
+    if (moods := _moods(clause, role, lexicon)) is None:
+        return clause
+    merged = revised(
+        clause,
+        verb=inner.verb,
+        particle=inner.particle,
+        objects=inner.objects,
+        remnants=(*inner.remnants, *clause.remnants),
+        roles=(*others, *inner.roles),
+        marks=(*clause.marks, *moods, *without(inner.marks, "gerund", "compound")),
+    )
+    return _raised(merged, lexicon)
+
+
+def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[str] | None:
+    """Return the marks that an outer verb leaves on the inner one, or None if it stays a verb."""
+    verb, inner = f"{clause.verb} {clause.particle}".strip(), role.clauses[0]
+    if role.name == "doing":
+        is_begun = verb in ("start", "begin") and any(map(has_number, inner.objects))
+        return ["attempt"] * is_begun if lexicon.fits(verb, "before_a_gerund") else None
+    traits = lexicon.verbs.traits.get(verb, frozenset())
+    is_means = "need" in traits and (inner.objects or not inner.verb)
+    is_means = clause.asked and (is_means or verb == "have" and inner.objects)
+    if "control" not in traits or "passive" in clause.marks or is_means:
+        return None
+    moods = [mood for trait, mood in _MOODS.items() if trait in traits]
+    return moods + ["had to"] * (verb == "have" and "past" in clause.marks)
+
+
+def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
+    """Give each dependent clause that tells of an event a statement of its own."""
+    earlier, later, roles = list[Statement](), list[Statement](), list[Role]()
+    for role in clause.roles:
+        if not role.clauses or role.name == "than":
+            roles.append(role)
+            continue
+        for inner in role.clauses:
+            _check_dependent(clause, role.name, inner, lexicon)
+            if role.name in ("after", "before", "while"):
+                is_asked = "question" in clause.marks
+                timed = _in_tense_of(clause, inner, role.name, *["trailing"] * is_asked)
+                told = _clause(revised(timed, subject=clause.subject), lexicon)
+                (later if role.name == "before" and not is_asked else earlier).extend(told)
+            elif role.name in ("purpose", "doing"):
+                roles.append(Role("doing", _activity(inner, role.name, lexicon)))
+                later += _aims(clause, inner, role.name, lexicon)
+            elif role.name == "that" and "gap" in inner.marks:
+                roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
+            elif role.name == "that":
+                later += _relative(clause, inner, lexicon)
+            elif role.name in ("absolute", "aim"):
+                later += _clause(_in_tense_of(clause, inner), lexicon)
+            else:
+                raise unsupported(f"a clause after {role.name!r}", inner.span)
+    subject = clause.subject
+    if subject and any(role.clauses for role in subject.roles):
+        subject, described = _described(subject, lexicon)
+        later += described
+    yield from earlier
+    yield from arguments(revised(clause, roles=tuple(roles), subject=subject), lexicon)
+    yield from later
+
+
+def _in_tense_of(host: Clause, inner: Clause, *marks: str) -> Clause:
+    tense = [mark for mark in host.marks if mark in ("past", "future", "would")]
+    return revised(inner, marks=(*without(inner.marks, "gerund"), *tense, *marks))
+
+
+def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -> None:
+    subject, thing = host.subject, host.objects[-1] if host.objects else None
+    if name in ("after", "before", "while") and inner.objects and subject and subject.noun:
+        if not (subject.determiner or is_animate(subject, lexicon)):
+            raise MisreadingError("things do not do this", inner.span)
+    elif name == "doing" and inner.objects and thing and thing.number and not thing.noun:
+        if inner.span.start == thing.span.end + 1:  # "5 drawing pins"
+            raise MisreadingError("this word describes the noun after it", inner.span)
+    elif name == "that" and "gap" in inner.marks and thing and not has_number(thing):
+        has_purpose = any(role.name == "purpose" for role in inner.roles)
+        if has_purpose and measure_of(thing, lexicon) == "money":
+            raise MisreadingError("the purpose belongs to the main verb", inner.span)
+
+
+def _described(subject: Phrase, lexicon: Lexicon) -> tuple[Phrase, list[Statement]]:
+    """Unfold the relative clauses of a subject. Those that only pick it out stay with it."""
+    roles, told = list[Role](), list[Statement]()
+    bare = revised(subject, roles=(), marks=without(subject.marks, "aside"))
+    for role in subject.roles:
+        for inner in role.clauses:
+            if "reduced" in inner.marks and (
+                inner.verb == "have" or subject.name or subject.pronoun
+            ):
+                raise MisreadingError("this is the verb of the clause", inner.span)
+            if "gap" in inner.marks:
+                roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
+            elif any(map(has_number, inner.objects)):
+                told += _clause(revised(inner, subject=_again(bare)), lexicon)
+            else:
+                asked = revised(inner, subject=Phrase(determiner=ASKED, marks=("head",)))
+                roles.append(Role("that", clauses=tuple(_clause(asked, lexicon))))
+        if not role.clauses:
+            roles.append(role)
+    return revised(bare, roles=tuple(roles)), told
+
+
+def _relative(host: Clause, inner: Clause, lexicon: Lexicon) -> Iterator[Statement]:
+    """ "a hat that cost $7" says something more of the last thing named."""
+    named = [
+        *host.objects,
+        *(role.phrase for role in host.roles if role.phrase and not role.fronted),
+    ]
+    if not named or ("reduced" in inner.marks and inner.verb == "have"):
+        raise MisreadingError("this clause describes nothing", inner.span)
+    is_held = not host.verb or lexicon.verbs.can(host.verb, "state")
+    marks = (*inner.marks, "relative", *["descriptive"] * (is_held and "passive" in inner.marks))
+    yield from _clause(revised(inner, subject=_again(named[-1]), marks=marks), lexicon)
+
+
+def _again(phrase: Phrase) -> Phrase:
+    """Return the phrase that refers back to one: "the hats" for "3 hats"."""
+    if phrase.name or phrase.pronoun:
+        return phrase
+    inner = revised(phrase.of, number=None) if phrase.of else None
+    return revised(phrase, determiner="the", number=None, marks=(), size=None, of=inner)
+
+
+def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
+    """Name what is done, as a phrase: the verb is its noun, and the object follows "of"."""
+    if inner.remnants or len(inner.objects) > 1:
+        amounts = [p for member in inner.remnants for p in member.objects if has_number(p)]
+        if amounts and not any(map(has_number, inner.objects)):
+            raise MisreadingError("this amount is not an object of the inner verb", inner.span)
+    verb = f"{inner.verb} {inner.particle}".strip() or "be"
+    if inner.particle and verb not in lexicon.verbs.senses:
+        raise MisreadingError(f"{verb!r} is not a verb of the grammar", inner.span)
+    objects = [*inner.objects, *(p for member in inner.remnants for p in member.objects)]
+    roles = [role for member in (inner, *inner.remnants) for role in member.roles]
+    if (
+        not objects
+        and roles
+        and roles[0].name == "per"
+        and not lexicon.verbs.can(verb, "intransitive")
+    ):
+        raise MisreadingError("'each' begins the verb's object", inner.span)
+    is_counted = any(map(has_number, (*objects, *(r.phrase for r in roles if r.phrase))))
+    if not is_counted and any(role.name == "per" for role in roles):
+        raise MisreadingError("this rate belongs to the main verb", inner.span)
+    for position, role in enumerate(roles):
+        if role.clauses:
+            roles[position] = Role("doing", _activity(role.clauses[0], role.name, lexicon))
+    if any(o.others and not has_number(o) and any(map(has_number, o.others)) for o in objects):
+        raise MisreadingError("these do not make one list", inner.span)
+    goods = revised(objects[0], others=(*objects[0].others, *objects[1:])) if objects else None
+    return Phrase(
+        inner.span,
+        verb,
+        of=goods,
+        roles=tuple(roles),
+        marks=("activity", name, *(m for m in inner.marks if m == "passive")),
+    )
+
+
+def _aims(host: Clause, inner: Clause, name: str, lexicon: Lexicon) -> Iterator[Statement]:
+    """What is got or lost in passing is an event too: "used the money to buy 38 books"."""
+    traits = lexicon.verbs.traits.get(inner.verb, frozenset())
+    is_counted = any(
+        p.number or p.determiner == "some" and "trade" in traits for p in inner.objects
+    )
+    if "question" in host.marks or not is_counted or traits.isdisjoint(("gains", "loses")):
+        return
+    if any(role.name in ("per", "each") for role in (*host.roles, *inner.roles)):
+        return
+    outer = lexicon.verbs.traits.get(host.verb, frozenset())
+    is_done = name == "doing" or not outer.isdisjoint(("use", "pay"))
+    if "need" in outer or "state" in outer:
+        return
+    marks = (*without(inner.marks, "gerund"), *host.marks, "means" if is_done else "attempt")
+    for statement in _clause(revised(inner, subject=host.subject, marks=marks), lexicon):
+        if isinstance(statement, Fact):
+            yield statement

@@ -1,0 +1,246 @@
+"""Gives each member of a list a clause of its own: "picked 4 on Monday and 6 on Tuesday"."""
+
+from collections.abc import Iterator
+
+from core.common.errors import MisreadingError, Span, unsupported
+from core.engine.lexicon import Lexicon
+from core.engine.model.statements import Phrase, Role, revised
+from core.engine.parse.clause import Clause
+from core.engine.reading.phrases import has_number, is_animate, is_each, measure_of
+
+LISTED = "listed"  # marks every member but the first
+
+_PRICES = ("for", "at")
+
+
+def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
+    """Yield a clause for each member of its list of objects, or of counted subjects."""
+    roles = [role for member in (clause, *clause.remnants) for role in member.roles]
+    is_told = bool(clause.verb) or any(role.name == "there" for role in roles)
+    for phrase in (*clause.objects, *(role.phrase for role in roles)):
+        if phrase and phrase.others and "operator" not in phrase.marks and is_told:
+            _check_alike(phrase, lexicon)
+    subject, last = clause.subject, clause.objects[-1] if clause.objects else None
+    if last and last.others and has_number(last):
+        raise MisreadingError("each amount of a list is an object of its own", clause.span)
+    if subject and subject.others and not last and all(map(_is_amount, (subject, *subject.others))):
+        yield from _subjects(clause, subject)
+    elif not clause.remnants:
+        yield clause
+    elif last and last.number and last.plural and _are_bare(clause):  # "69 cars and trucks"
+        others = tuple(remnant.objects[0] for remnant in clause.remnants)
+        objects = (*clause.objects[:-1], revised(last, others=others, marks=(*last.marks, "joint")))
+        yield revised(clause, objects=objects, roles=tuple(roles), remnants=())
+    elif last and last.determiner == "some":  # "some apps and files"
+        yield from _objects(revised(clause, remnants=(*map(_as_vague, clause.remnants),)), lexicon)
+    else:
+        yield from _objects(clause, lexicon)
+
+
+def _is_amount(phrase: Phrase) -> bool:
+    return phrase.number is not None or phrase.determiner == "some"
+
+
+def _are_bare(clause: Clause) -> bool:
+    """Say whether a list goes on, straight after its first member, with plurals and no amounts."""
+    things = [remnant.objects[0] for remnant in clause.remnants]
+    is_next = not any(role.phrase and not role.fronted for role in clause.roles)
+    return bool(things and is_next) and all(
+        thing.plural and not (has_number(thing) or thing.determiner or thing.owner or thing.marks)
+        for thing in things
+    )
+
+
+def _as_vague(remnant: Clause) -> Clause:
+    (thing,) = remnant.objects
+    is_bare = not (thing.determiner or thing.number or thing.owner or thing.name)
+    return revised(remnant, objects=(revised(thing, determiner="some"),)) if is_bare else remnant
+
+
+def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
+    """What "and" joins in one phrase is of one type: people, amounts, times or things."""
+    listed, others = (phrase, *phrase.others), phrase.others
+    types = {
+        (_is_amount(p), bool(p.number and measure_of(p, lexicon)), lexicon.fits(p.noun, "time"))
+        for p in listed
+        if p.determiner != "a"
+    }
+    are_measures = [bool(measure_of(p, lexicon)) for p in others]
+    clashes = (
+        len(types) > 1,
+        any(p.name for p in listed) and not all(is_animate(p, lexicon) for p in listed),
+        any(p.determiner == "some" for p in others) and not _is_amount(phrase),
+        any(p.of and lexicon.fits(p.noun, "part") for p in others),
+        phrase.determiner == "a" and (any(are_measures) or not all(p.noun for p in others)),
+        phrase.number and measure_of(phrase, lexicon) and not all(are_measures),
+    )
+    if any(clashes):
+        raise MisreadingError("these do not make one list", phrase.span)
+
+
+def _subjects(clause: Clause, subject: Phrase) -> Iterator[Clause]:
+    listed = _with_nouns([revised(subject, others=(), roles=()), *subject.others])
+    for position, phrase in enumerate(listed):
+        marks = (*clause.marks, *[LISTED] * bool(position))
+        yield revised(clause, subject=revised(phrase, roles=subject.roles), marks=marks)
+
+
+def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
+    first = _with_object(revised(clause, remnants=()), lexicon)
+    if not first.objects:
+        raise MisreadingError("this list has no first member", clause.span)
+    rest = clause.remnants
+    things = _with_nouns([first.objects[-1], *(remnant.objects[0] for remnant in rest)])
+    if "shifted" in things[0].marks:
+        things[1:] = [
+            revised(t, roles=things[0].roles, marks=(*t.marks, "shifted")) for t in things[1:]
+        ]
+    for thing in things[1:]:
+        _check_parallel(things[0], thing, first, lexicon)
+    if any(r.link == "but" and not (r.roles or r.objects[0].noun) for r in rest):
+        raise unsupported("an exception", rest[0].span)
+    # An opening phrase belongs to every member, and so does one that follows the last alone.
+    own = [role for role in first.roles if _is_own(role, things[0], lexicon)]
+    shared = [r for r in first.roles if not (r in own or r.name in ("that", "each") or r.clauses)]
+    closing = _closing(clause, own, things, lexicon)
+    span = Span(clause.span.start, max(things[0].span.end, *(_end(role) for role in own), 0))
+    yield revised(
+        first,
+        span=clause.span if closing else span,
+        objects=(*first.objects[:-1], things[0]),
+        roles=(*first.roles, *closing),
+    )
+    for remnant, thing in zip(rest, things[1:], strict=True):
+        roles = (*shared, *remnant.roles, *(role for role in closing if role not in remnant.roles))
+        roles = tuple(_with_noun_of(role, own) for role in roles)
+        if any(role.name == "there" for role in shared) and not any(r.phrase for r in roles):
+            roles = (*roles, *own)  # "there are 2 pupils in the class, and 18 pens"
+        receiver = () if any(role.name == "to" for role in roles) else first.objects[:-1]
+        marks = (*first.marks, LISTED)
+        yield revised(
+            first, span=remnant.span, objects=(*receiver, thing), roles=roles, marks=marks
+        )
+
+
+def _with_noun_of(role: Role, earlier: list[Role]) -> Role:
+    """In "4 on the first level and 3 on the second", the second is a level."""
+    phrase = role.phrase
+    models = [other.phrase for other in earlier if other.name == role.name and other.phrase]
+    if phrase and phrase.modifiers and not (phrase.noun or phrase.of) and len(models) == 1:
+        return revised(role, phrase=revised(phrase, noun=models[0].noun))
+    return role
+
+
+def _is_own(role: Role, thing: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a role follows the first member of a list, and so is of that one alone."""
+    follows = (role.phrase or role.clauses) and role.name != "that"
+    follows = follows and _start(role) > thing.span.start
+    return not role.fronted and bool(follows or "ELSEWHERE" in lexicon.terminals(role.name))
+
+
+def _closing(clause: Clause, own: list[Role], things: list[Phrase], lexicon: Lexicon) -> list[Role]:
+    """Return the roles after the last member that belong to every member."""
+    *middle, last = clause.remnants
+    is_sized = any(role.name == "with" and role.phrase and has_number(role.phrase) for role in own)
+    is_spread = any(role.name in ("in", "on") and is_each(role.phrase) for role in last.roles)
+    if is_sized and is_spread and not any(is_each(role.phrase) for role in own):
+        raise MisreadingError("this amount belongs after 'with'", clause.span)
+    roles = [role for role in last.roles if role.name != "that"]
+    if own or any(remnant.roles for remnant in middle):
+        return [role for role in roles if _closes(role, own)]
+    is_for_each = any(r.name in ("each", "per") for r in roles) and all(t.plural for t in things)
+    if any(_is_price(role, lexicon) for role in roles) and not is_for_each:
+        raise unsupported("one price for a list of things", clause.span)
+    return roles
+
+
+def _with_object(clause: Clause, lexicon: Lexicon) -> Clause:
+    """In "calls for 2 eggs and 3 figs", the first member follows a preposition."""
+    roles = [role for role in clause.roles if role.phrase and not role.fronted]
+    if clause.objects and has_number(clause.objects[-1]) or not roles:
+        return clause
+    first = next((role for role in roles if role.phrase and has_number(role.phrase)), None)
+    if first and first.phrase and measure_of(first.phrase, lexicon) == "money" and clause.objects:
+        return clause
+    is_some = any(thing.determiner == "some" for thing in clause.objects)
+    if first is None or first.phrase is None or is_some:
+        return clause
+    others = tuple(role for role in clause.roles if role is not first)
+    is_duration = measure_of(first.phrase, lexicon) in ("time", "days") and first.name == "for"
+    if clause.objects and clause.objects[-1].determiner == "some":
+        return clause  # "some trays from one table and 8 from another"
+    if clause.objects and first.name not in ("with", "for", "to"):
+        return clause
+    if clause.objects:
+        inner = revised(first.phrase, roles=(Role(first.name, clause.objects[-1]),))
+        return revised(
+            clause, objects=(revised(inner, marks=(*inner.marks, "shifted")),), roles=others
+        )
+    if is_duration or f"{clause.verb} {first.name}" in lexicon.verbs.senses:
+        return revised(
+            clause, objects=(first.phrase,), roles=others, particle=first.name * (not is_duration)
+        )
+    return clause
+
+
+def _with_nouns(things: list[Phrase]) -> list[Phrase]:
+    """In "8 red, 5 blue and 4 white beads", each member has the noun of the last."""
+    last = things[-1]
+    if not (last.noun and last.modifiers and last.plural and last.number):
+        return things
+    for position, thing in enumerate(things[:-1]):
+        is_quality = (
+            not thing.plural
+            and (thing.number and thing.number.value != 1 or thing.determiner == "some")
+            and not thing.of
+        )
+        if is_quality:
+            words = (*thing.modifiers, *[thing.noun] * bool(thing.noun))
+            things[position] = revised(
+                thing, noun=last.noun, plural=True, modifiers=words, marks=()
+            )
+    return things
+
+
+def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexicon) -> None:
+    is_money = [measure_of(phrase, lexicon) == "money" for phrase in (first, other)]
+    is_part = other.of is not None and lexicon.fits(other.noun, "part")
+    is_amount = (
+        has_number(other)
+        or other.determiner in ("some", "another")
+        or "rest" in other.marks
+        or is_part
+    )
+    follows_role = any(role.phrase and not role.fronted for role in clause.roles)
+    is_verb = other.noun in lexicon.verbs.senses and not lexicon.nouns.is_goods(other.noun)
+    is_paid = lexicon.verbs.can(clause.verb, "pay") or lexicon.verbs.can(clause.verb, "earn")
+    if (
+        (other.name and not first.name)
+        or (is_verb and other.plural and not (is_amount or other.determiner or other.modifiers))
+        or (
+            lexicon.fits(other.noun, "time") and not (is_amount or lexicon.fits(first.noun, "time"))
+        )
+        or (is_paid and is_money[0] and other.noun and not is_money[1] and not is_part)
+        or (has_number(first) and not is_amount and follows_role and other.determiner != "a")
+    ):
+        raise MisreadingError("this is not another object of the verb", other.span)
+
+
+def _closes(role: Role, own: list[Role]) -> bool:
+    """ "9 at lunch and 6 at dinner today": the day is of both, where the first has none."""
+    if role.phrase is None:
+        return role.name in ("total", "left", "now")
+    return role.name == "when" and all(other.name != "when" for other in own)
+
+
+def _is_price(role: Role, lexicon: Lexicon) -> bool:
+    phrase = role.phrase
+    return role.name in _PRICES and phrase is not None and measure_of(phrase, lexicon) == "money"
+
+
+def _start(role: Role) -> int:
+    return role.phrase.span.start if role.phrase else role.clauses[0].span.start
+
+
+def _end(role: Role) -> int:
+    return role.phrase.span.end if role.phrase else role.clauses[-1].span.end if role.clauses else 0
