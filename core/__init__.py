@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from core.chainmath.solving import solve_chain
     from core.common.errors import InputError, Refusal
     from core.derivatives import Derivative, DerivativeGrade, differentiate, grade_derivative
-    from core.engine.explain import Explanation
-    from core.engine.pipeline import Refused, Solved, solve, verify
+    from core.engine.pipeline import Refused, Solved, solve
+    from core.engine.recheck import verify
+    from core.engine.wording import Explanation
     from core.grading import Grade, Verdict, grade
     from core.grading.rewards import compute_score, trl_reward
 
@@ -46,7 +47,8 @@ _HOMES = {
     "Check": "core.audit.checking",
     "Derivative": "core.derivatives",
     "DerivativeGrade": "core.derivatives",
-    "Explanation": "core.engine.explain",
+    "Explanation": "core.engine.wording",
+    "verify": "core.engine.recheck",
     "Grade": "core.grading",
     "InputError": "core.common.errors",
     "Refusal": "core.common.errors",

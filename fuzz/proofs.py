@@ -15,7 +15,8 @@ with harness.instrumented():
     from core.engine.model.graph import OperationKind, Sign
     from core.engine.model.grounds import Reason, Verdict
     from core.engine.model.proof_format import proof_from_json
-    from core.engine.pipeline import Solved, solve, verify
+    from core.engine.pipeline import Solved, solve
+    from core.engine.recheck import verify
     from core.engine.verifier import find_fault
     from core.files.exact_json import parse_json
 

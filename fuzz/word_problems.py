@@ -11,7 +11,8 @@ with harness.instrumented():
     from core.common.errors import Code, RefusalError
     from core.engine.examples import examples
     from core.engine.parse.grammar import load_grammar
-    from core.engine.pipeline import Solved, agreed_proof, verify
+    from core.engine.pipeline import Solved, agreed_proof
+    from core.engine.recheck import verify
 
 from core.common.canonical import printable
 

@@ -3,9 +3,9 @@
 from core.common.canonical import printable
 from core.common.errors import Code, Refusal, RefusalError
 from core.engine.diagnosis import Conflict, FlawError, Gap
-from core.engine.explain.amounts import written
 from core.engine.parse.grammar import Grammar
 from core.engine.pipeline import FAULTS_OF_THE_STORY, agreed_proof
+from core.engine.wording.numbers import written
 
 
 def find_flaw(text: str, refusal: Refusal, grammar: Grammar) -> Gap | Conflict | None:

@@ -10,7 +10,7 @@ from core.chainmath.grammar import Phrase, parse
 from core.chainmath.prompt import Question, questions_in
 from core.chainmath.tokens import LANGUAGES
 from core.common.errors import Code, Refusal, RefusalError, Span, ambiguous, missing
-from core.engine.model.link import Earlier, Link
+from core.engine.model.proof import Earlier, Link
 from core.engine.solver import OpenError, prove
 from core.engine.units import load_units
 from core.engine.verifier.links import find_link_fault

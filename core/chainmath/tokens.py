@@ -9,7 +9,7 @@ from typing import NamedTuple
 from text_to_num import text2num
 
 from core.common.errors import Code, RefusalError, Span, ambiguous
-from core.engine.verifier.foreign import value_in
+from core.engine.verifier.chain_numbers import value_in
 
 _DECIMAL_MARKS = {"en": ".", "es": ",", "fr": ",", "de": ",", "it": ","}
 LANGUAGES = tuple(_DECIMAL_MARKS)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from core.engine.model.forms import Amount, Forms, Lot, Measure, Mode, Relation, Sort, Thing
-from core.engine.model.grounds import Question
+from core.engine.model.grounds import TotalKind
 from core.engine.rules import Derivation
 from core.engine.wording import named
 
 _FLAGS = ("whole", "further", "asked")
-_TOTALS = {Question.PARTS: "parts of", Question.STOCK: "stock", Question.RATE: "rate over"}
+_TOTALS = {TotalKind.PARTS: "parts of", TotalKind.STOCK: "stock", TotalKind.RATE: "rate over"}
 
 
 def form_lines(forms: Forms) -> Iterator[str]:

@@ -8,7 +8,7 @@ from core.common.errors import Refusal, Span
 from core.terminal import Piece, emit, say, visible, width
 
 if TYPE_CHECKING:
-    from core.engine.explain import Explanation
+    from core.engine.wording import Explanation
     from core.grading import Grade
 
 # Lines end at a space and fit 80 columns, so that a terminal never parts one from its underline.

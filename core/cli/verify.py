@@ -38,14 +38,14 @@ def verify(file: Path, grammar: str | None, encoding: Encoding) -> Exit:
 
     PROOF.json is the proof; - reads standard input.
     """
-    from core.engine import pipeline
     from core.engine.parse.grammar import load_grammar
+    from core.engine.recheck import recheck
     from core.files.exact_json import read_json
 
     stored = read_json(file, encoding, values=limits.PROOF_VALUES)
     chosen = None if grammar is None else load_grammar(grammar)
     try:
-        result = pipeline.recheck(stored, chosen)
+        result = recheck(stored, chosen)
     except InputError as error:
         raise InputError(f"{display_name(file)}: {error}") from None
     if result.fault:

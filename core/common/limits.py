@@ -69,7 +69,7 @@ FREELY_UNPACKED_BYTES = 64_000_000
 FREELY_UNPACKED_ITEMS = 100_000  # lines, or tags
 
 # A stored proof past one of these is not checked. Its text is bound as a problem's is.
-PROOF_WORK = 250_000_000  # in the units of `proof_work`
+PROOF_WORK = 250_000_000  # in the units of `engine/model/work.py`
 PROOF_VALUES = 2_500_000  # in its file; a sentence takes several hundred
 PROOF_UNIT_PARTS = 20  # "miles per hour" has two
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from textwrap import wrap
 
-from core.engine.explain.amounts import Amounts
 from core.engine.model.graph import MathProblemGraph, Operation, OperationKind, Quantity
 from core.engine.model.proof import Proof, support
 from core.engine.units import load_units
+from core.engine.wording.numbers import ProofValues
 
 _MOST_QUANTITIES = 60  # a larger drawing could not be read
 _COLUMN, _ROW = 156, 58
@@ -71,7 +71,7 @@ def draw(proof: Proof) -> Drawing | None:
         node: (round((columns[node] - left + 0.5) * _COLUMN), (row - top) * _ROW + _BOX + 4)
         for node, row in rows.items()
     }
-    amounts = Amounts(proof, load_units())
+    amounts = ProofValues(proof, load_units())
     shapes = [
         _box(graph.quantities[number], amounts, _role(graph, number, used), *place)
         if kind == "quantity"
@@ -174,7 +174,7 @@ def _role(graph: MathProblemGraph, quantity: int, used: frozenset[int]) -> str:
     return "derived" if graph.quantities[quantity].value is None else "given"
 
 
-def _box(quantity: Quantity, amounts: Amounts, role: str, x: int, y: int) -> Shape:
+def _box(quantity: Quantity, amounts: ProofValues, role: str, x: int, y: int) -> Shape:
     text = amounts.of(quantity.id) if quantity.id in amounts.values else "?"
     clipped = text if len(text) <= 20 else text[:19] + "…"
     lines = wrap(quantity.label, _LINE, max_lines=2, placeholder="…")

@@ -30,7 +30,7 @@ class _Mark:
 def stretches(text: str, result: Solved | Refused | None) -> list[Stretch]:
     """Without a proof, nothing is known about the quantities but where the numerals are."""
     if isinstance(result, Solved):
-        marks = _of_proof(result._proof)
+        marks = _of_proof(result.typed_proof)
     else:
         marks = [_Mark(Span(*found.span()), "numeral") for found in _NUMERAL.finditer(text)]
         marks += [_Mark(result.refusal.span, "fault")] if result else []

@@ -14,7 +14,7 @@ from core.chainmath.prompt import questions_in
 from core.chainmath.solving import solve_chain, work_through
 from core.chainmath.tokens import pieces_of, tokens_of
 from core.common.errors import InputError
-from core.engine.verifier.foreign import value_in
+from core.engine.verifier.chain_numbers import value_in
 
 
 @pytest.fixture(scope="module", params=[0, 42])

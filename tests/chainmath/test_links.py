@@ -7,7 +7,7 @@ import pytest
 
 from core.chainmath.prompt import questions_in
 from core.chainmath.solving import work_through
-from core.engine.model.link import Earlier
+from core.engine.model.proof import Earlier
 from core.engine.verifier.links import find_link_fault
 
 EARLIER = Earlier({1: Fraction(48), 2: Fraction(15)}, {"en": 1, "de": 2})

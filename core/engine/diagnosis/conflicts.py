@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from core.common.errors import Code, RefusalError, Span
-from core.engine.diagnosis.facts import COMPARISONS, MONEY, RATES, Facts, is_named, parties
-from core.engine.diagnosis.flaws import Conflict, FlawError, pointing_at
+from core.engine.diagnosis.evidence import Conflict, FlawError, pointing_at
+from core.engine.diagnosis.facts import COMPARISONS, MONEY, RATES, FactIndex, is_named, parties
 from core.engine.model.forms import DURATIONS, Lot, Overlap, Relation, Sort
 from core.engine.model.grounds import HELD, Use
 from core.engine.reading import Reading
@@ -20,7 +20,7 @@ from core.engine.solver.search import Breach, UntrueError
 
 def why_untrue(reading: Reading, derivation: Derivation, error: UntrueError) -> RefusalError:
     """Return the refusal for a graph that the solver has found to be inconsistent."""
-    conflict, fault = _Untrue(reading, derivation, error), error.refusal
+    conflict, fault = _InconsistentStory(reading, derivation, error), error.refusal
     text, spans = derivation.forms.text, conflict.spans()
     if derivation.forms.question.holds(fault.span) and (told := conflict.told()):
         fault = replace(fault, span=conflict.clause(told[-1]))
@@ -41,7 +41,7 @@ def why_untrue(reading: Reading, derivation: Derivation, error: UntrueError) -> 
     return RefusalError(fault.code, fault.message, fault.span)
 
 
-class _Untrue(Facts):
+class _InconsistentStory(FactIndex):
     """The facts and the uses of rules that a conflict rests on."""
 
     def __init__(self, reading: Reading, derivation: Derivation, error: UntrueError) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from core.engine.model.forms import PARTIES, Amount, Lot, Relation, Sort, Thing
 from core.engine.model.graph import Quantity
-from core.engine.model.grounds import HELD, Question, View
+from core.engine.model.grounds import HELD, TotalKind, View
 from core.engine.reading import Reading
 from core.engine.rules import Derivation
 
@@ -16,7 +16,7 @@ COMPARISONS = frozenset({"more", "times", "over"})
 RATES = frozenset({"rate", "each"})
 
 
-class Facts:
+class FactIndex:
     """A derivation, indexed by fact."""
 
     def __init__(self, reading: Reading, derivation: Derivation) -> None:
@@ -45,7 +45,7 @@ class Facts:
     def stated(self) -> list[Amount]:
         """The amounts for which the text has a number."""
         quantities = ((amount, self.quantity(amount)) for amount in self.numbers)
-        return [amount for amount, q in quantities if q.value is not None and not q.assumption]
+        return [amount for amount, q in quantities if q.is_stated]
 
     @cached_property
     def changes(self) -> dict[int, list[View]]:
@@ -98,7 +98,7 @@ class Facts:
 
     def members(self, lot: Lot) -> list[View]:
         """Return what a total has found a count or a whole to be made of."""
-        question = Question.STOCK if lot.id in self.totals.held else Question.PARTS
+        question = TotalKind.STOCK if lot.id in self.totals.held else TotalKind.PARTS
         judgement = self.totals.judgements.get((question, lot.id))
         return self.totals.members(judgement) if judgement else []
 

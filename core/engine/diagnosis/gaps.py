@@ -9,15 +9,14 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from core.common.errors import Code, RefusalError, missing
+from core.engine.diagnosis.evidence import FlawError, pointing_at, two_answers
 from core.engine.diagnosis.facts import (
-    Facts,
+    FactIndex,
 )
-from core.engine.diagnosis.flaws import FlawError, pointing_at
-from core.engine.diagnosis.lacks import Lack, Lacks, Missing
-from core.engine.diagnosis.strays import suppliers
-from core.engine.diagnosis.witnesses import two_answers
+from core.engine.diagnosis.omissions import MissingAmount, Omission, Omissions
+from core.engine.diagnosis.suppliers import suppliers
 from core.engine.model.forms import Amount, Forms, Lot, Measure
-from core.engine.model.grounds import HELD, LOSS, Question, Reason, Verdict
+from core.engine.model.grounds import HELD, LOSS, Reason, TotalKind, Verdict
 from core.engine.reading import Reading
 from core.engine.rules import Derivation
 from core.engine.solver.search import forced_values
@@ -39,7 +38,7 @@ def why_open(
     derive: Callable[[Forms], Derivation],
 ) -> RefusalError:
     """Return the refusal for a target that the graph does not fix."""
-    story = _Open(reading, derivation, known)
+    story = _OpenStory(reading, derivation, known)
     if refusal := next(story.doubts(), None) or next(story.mismatches(), None):
         return refusal
     if openings := story.openings():
@@ -50,11 +49,11 @@ def why_open(
             return story.unlinked()
         if completed.graph.target in known:
             return story.unlinked()
-        story = _Open(reading, completed, known)
+        story = _OpenStory(reading, completed, known)
     return story.refusal()
 
 
-class _Open(Facts):
+class _OpenStory(FactIndex):
     """The amounts that a graph leaves unknown, and that its answer hangs on."""
 
     def __init__(self, reading: Reading, derivation: Derivation, known: Collection[int]) -> None:
@@ -75,7 +74,7 @@ class _Open(Facts):
             total = self.lots[judgement.lot]
             near = [views[r.view].lot for r in judgement.rulings if r.verdict is not Verdict.APART]
             may_fix = not (total.asked or unknown.keys().isdisjoint(near))
-            if not (total.id in unknown or may_fix or judgement.question is Question.RATE):
+            if not (total.id in unknown or may_fix or judgement.question is TotalKind.RATE):
                 continue
             for ruling in judgement.rulings:
                 lot = self.lots[views[ruling.view].lot]
@@ -114,8 +113,10 @@ class _Open(Facts):
 
     def refusal(self) -> RefusalError:
         """Name the missing fact, or else say what could not be linked."""
-        lacks = Lacks(self)
-        gaps = sorted(Missing(lack, a) for a in self.unknown if (lack := lacks.of(a)))
+        omissions = Omissions(self)
+        gaps = sorted(
+            MissingAmount(omission, a) for a in self.unknown if (omission := omissions.of(a))
+        )
         # A rate's scope stands for any lot, so it needs no amounts of its own.
         wanted = {self.numbers[a] for a in self.unknown if not self.is_rated(a.fact)}
         quantities = [self.quantity(gap.amount) for gap in gaps]
@@ -129,8 +130,8 @@ class _Open(Facts):
                 return self.unlinked(gaps)
             # Whoever asks for the one vague amount expects the other numbers to give it.
             is_asked = all([v for _, v in w.chosen] == [w.answer] for w in shown.witnesses)
-            if is_asked and len(quantities) == 1 and gaps[0].lack is Lack.VAGUE:
-                gaps = [gaps[0]._replace(lack=Lack.UNNUMBERED)]
+            if is_asked and len(quantities) == 1 and gaps[0].omission is Omission.VAGUE:
+                gaps = [gaps[0]._replace(omission=Omission.UNNUMBERED)]
             if any(suppliers(self, gaps)):
                 return self.unlinked(gaps)
         if shown is None:
@@ -139,15 +140,15 @@ class _Open(Facts):
             pairs = zip(*(witness.chosen for witness in shown.witnesses), strict=False)
             lacking = next(first for first, second in pairs if first != second)[0]
         refusal = missing(lacking.label, lacking.span).refusal
-        if self.reading.stranger and all(gap.lack is Lack.COMPARED for gap in gaps):
+        if self.reading.stranger and all(gap.omission is Omission.COMPARED for gap in gaps):
             refusal = self.reading.stranger
-        if shown is None or any(map(lacks.goes_without_saying, gaps)):
+        if shown is None or any(map(omissions.goes_without_saying, gaps)):
             return RefusalError(refusal.code, refusal.message, refusal.span)
         return FlawError(refusal, shown)
 
-    def unlinked(self, gaps: Collection[Missing] = ()) -> RefusalError:
+    def unlinked(self, gaps: Collection[MissingAmount] = ()) -> RefusalError:
         """Point at a fact that may supply an unknown amount, and at that amount."""
-        gaps = gaps or [Missing(Lack.UNMENTIONED, self._farthest())]
+        gaps = gaps or [MissingAmount(Omission.UNMENTIONED, self._farthest())]
         text = self.forms.text
         if found := next(suppliers(self, list(gaps)), None):
             lot, wanted = found[0], self.quantity(found[1].amount)

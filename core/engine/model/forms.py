@@ -112,7 +112,13 @@ class Lot:
     further: bool = False  # it is besides what was told before: "3 more", "then"
     asked: bool = False  # a question or a reference brings it up; the story does not tell it
 
+    @property
+    def noun(self) -> str:
+        """The noun of the lot's things, or "" if it names none."""
+        return what.noun if (what := self.slots.get("what")) else ""
+
     def measure(self, name: str) -> Measure | None:
+        """Return the measure with this name, if the lot has it."""
         return next((found for found in self.measures if found.name == name), None)
 
 
@@ -127,6 +133,11 @@ class Relation:
     number: Measure | None = None
     signed: bool = False  # its number may be negative
     whole: bool = False  # its number must be an integer
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        """The relation's number, if it has one, in the shape of `Lot.measures`."""
+        return (self.number,) if self.number else ()
 
 
 class Word(NamedTuple):
@@ -154,7 +165,21 @@ class Forms:
     units: Mapping[str, str] = field(default_factory=dict)  # for measures that are not stated
     assumptions: tuple[str, ...] = ()  # the names of those that the reader made
 
+    @property
+    def lots(self) -> list[Lot]:
+        return [fact for fact in self.facts if isinstance(fact, Lot)]
+
+    @property
+    def relations(self) -> list[Relation]:
+        return [fact for fact in self.facts if isinstance(fact, Relation)]
+
+    def measure(self, amount: Amount) -> Measure | None:
+        """Return the measure that an amount refers to, or None if the text does not name it."""
+        fact = self.facts[amount.fact]
+        return fact.number if isinstance(fact, Relation) else fact.measure(amount.measure)
+
     def lot(self, fact: int) -> Lot:
+        """Return the fact with this id, which must be a lot."""
         found = self.facts[fact]
         assert isinstance(found, Lot)
         return found

@@ -54,6 +54,11 @@ class Quantity:
     sign: Sign = Sign.NOT_NEGATIVE
     assumption: str = ""  # why the value is 0 or 1 although no number in the text says so
 
+    @property
+    def is_stated(self) -> bool:
+        """Whether a number in the text gives the value."""
+        return self.value is not None and not self.assumption
+
 
 @dataclass(frozen=True)
 class Operation:
@@ -78,7 +83,7 @@ class Operation:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Paraphrase:
     """How a stretch of the text was understood, in plain words."""
 
     span: Span
@@ -95,7 +100,7 @@ class MathProblemGraph:
     target: int
     question: Span
     labels: tuple[Span, ...] = ()  # numbers that name or describe a thing and measure nothing
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[Paraphrase, ...] = ()
     assumptions: tuple[str, ...] = ()  # those that shaped the reading as a whole
 
     @cached_property

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from core.common.errors import Span
-from core.engine.model.forms import Amount, Forms, Lot, Measure, Overlap, Relation, Thing
+from core.engine.model.forms import Amount, Forms, Lot, Overlap, Relation, Thing
 
 HELD, GAIN, LOSS, TOUCH, HARMLESS = "held", "gain", "loss", "touch", "harmless"
 EFFECTS = (HELD, GAIN, LOSS, TOUCH, HARMLESS)  # the views that totals of stocks know
@@ -66,7 +66,7 @@ class Ruling(NamedTuple):
     reason: Reason
 
 
-class Question(StrEnum):
+class TotalKind(StrEnum):
     """What a judgement decides about its lot."""
 
     PARTS = "parts"  # which events make it up
@@ -77,7 +77,7 @@ class Question(StrEnum):
 class Judgement(NamedTuple):
     """A total's verdicts. It leaves out what another verb, mode, person or moment sets apart."""
 
-    question: Question
+    question: TotalKind
     lot: int
     rulings: tuple[Ruling, ...]
     assumptions: tuple[str, ...] = ()
@@ -129,23 +129,16 @@ class Grounds:
     amounts: tuple[tuple[Amount, int], ...]  # the quantity that stands for each amount
 
 
-def measures_of(fact: Lot | Relation) -> tuple[Measure, ...]:
-    """Return a lot's measures, or a relation's number if it has one."""
-    if isinstance(fact, Lot):
-        return fact.measures
-    return (fact.number,) if fact.number else ()
-
-
 def labels_of(forms: Forms) -> tuple[Span, ...]:
     """Return where digits name a thing and measure nothing, as in "4th grade" and "room 12"."""
-    stated = {measure.span for fact in forms.facts for measure in measures_of(fact)}
+    stated = {measure.span for fact in forms.facts for measure in fact.measures}
     numerals = (word for word in forms.words if word.owner is not None and word.text[0].isdigit())
     return tuple(word.span for word in numerals if word.span not in stated)
 
 
 def words_of(fact: Lot | Relation) -> set[str]:
     """Return the verb, the units, and the nouns, names and modifiers that a fact cites."""
-    found = {unit for measure in measures_of(fact) for unit in measure.unit.split(" per ")}
+    found = {unit for measure in fact.measures for unit in measure.unit.split(" per ")}
     if isinstance(fact, Lot):
         found.update(fact.word.split(), *map(words_for, fact.slots.values()))
     return found

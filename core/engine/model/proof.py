@@ -1,5 +1,6 @@
 """A proof: the graph, and each derived value with the relations that force it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -18,7 +19,7 @@ class Premise:
 
 
 @dataclass(frozen=True)
-class Step:
+class ProofStep:
     """The premises, with the values known so far, leave `quantity` no value but this one."""
 
     quantity: int
@@ -31,14 +32,14 @@ class Proof:
     """Everything needed to check an answer without a grammar or a search."""
 
     graph: MathProblemGraph
-    steps: tuple[Step, ...]
+    steps: tuple[ProofStep, ...]
     answer: Fraction
     unit: str
     irrelevant: tuple[Span, ...]  # stated numbers on which the answer does not rest
     grounds: Grounds | None = None  # a proof of format 1, or of a chain's question, has none
 
 
-def support(graph: MathProblemGraph, steps: tuple[Step, ...]) -> frozenset[int]:
+def support(graph: MathProblemGraph, steps: tuple[ProofStep, ...]) -> frozenset[int]:
     """Return the quantities on which the target's value rests, itself included."""
     order = {step.quantity: position for position, step in enumerate(steps)}
     needed = {graph.target}
@@ -51,3 +52,26 @@ def support(graph: MathProblemGraph, steps: tuple[Step, ...]) -> frozenset[int]:
                 if given or order.get(quantity, position) < position:
                     needed.add(quantity)
     return frozenset(needed)
+
+
+class ProofError(Exception):
+    """The first thing found wrong with a proof."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """Each question has a graph of its own, so a chain's cost grows only with its length."""
+
+    number: int
+    language: str
+    proof: Proof
+    cited: frozenset[int]  # the quantities whose values are earlier answers
+    measures: Mapping[int, Span]  # where the text names the unit of each quantity that has one
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """What the questions before a link have established."""
+
+    answers: Mapping[int, Fraction]
+    latest: Mapping[str, int]  # the number of the last question in each language

@@ -25,7 +25,7 @@ WHOLE = "whole"  # the head of the rule that sums events
 ANY_SLOT = "..."
 
 
-class Term(NamedTuple):
+class RuleTerm(NamedTuple):
     """A variable, which is capitalised, or else a word. `T[U]` also has a measure."""
 
     name: str
@@ -41,7 +41,7 @@ class Pattern(NamedTuple):
 
     fact: str
     head: str
-    slots: tuple[tuple[str, Term], ...]
+    slots: tuple[tuple[str, RuleTerm], ...]
     argument: str = ""  # the description in `inside(T)`, or `...` to let every slot pass
 
 
@@ -58,7 +58,7 @@ class Call(NamedTuple):
     operands: tuple["Expression", ...]
 
 
-Expression = Term | Total | Call | int
+Expression = RuleTerm | Total | Call | int
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def read_rule(source: str) -> Rule:
     return rule
 
 
-def leaves(expression: Expression) -> Iterator[Term | Total]:
+def leaves(expression: Expression) -> Iterator[RuleTerm | Total]:
     """Yield the amounts and totals of an expression."""
     if isinstance(expression, Call):
         for operand in expression.operands:
@@ -114,12 +114,12 @@ def _pattern(call: ast.Call, fact: str) -> Pattern:
     return Pattern(fact, head, slots, argument) if fact else Pattern(argument, head, slots)
 
 
-def _term(node: ast.expr) -> Term:
+def _term(node: ast.expr) -> RuleTerm:
     match node:
         case ast.Name(name):
-            return Term(name)
+            return RuleTerm(name)
         case ast.Subscript(ast.Name(name), ast.Name(measure)):
-            return Term(name, measure)
+            return RuleTerm(name, measure)
     raise ValueError(f"{ast.unparse(node)!r} is not a name, or a measure such as e[count]")
 
 

@@ -18,12 +18,12 @@ from core.engine.model.grounds import (
     STARTS_FROM_NONE,
     UNSTATED_CHANGE,
     Judgement,
-    Question,
+    TotalKind,
     Use,
     Verdict,
     View,
 )
-from core.engine.model.rule import WHOLE, Rule, Term, leaves
+from core.engine.model.rule import WHOLE, Rule, RuleTerm, leaves
 from core.engine.rules.graph_builder import GraphBuilder, Instance
 from core.engine.rules.totals import Totals
 from core.engine.rules.views import derive_views, match
@@ -121,7 +121,7 @@ class _Matcher:
                         amount
                         for side in rule.equations[0]
                         for leaf in leaves(side)
-                        if isinstance(leaf, Term) and leaf.name == rule.patterns[1].fact
+                        if isinstance(leaf, RuleTerm) and leaf.name == rule.patterns[1].fact
                         for amount in self.builder.amounts_of(leaf, instance)
                     ]
                     yield _Waiting(instance, self.forms.lot(view.lot), amounts, scope)
@@ -136,7 +136,7 @@ class _Matcher:
             )
             if not is_needed:
                 still.append(waiting)
-            elif _is_settled(self.totals.judge(Question.RATE, waiting.scope)):
+            elif _is_settled(self.totals.judge(TotalKind.RATE, waiting.scope)):
                 self.builder.add(waiting.instance)
         progress, self.waiting = len(still) < len(self.waiting), still
         return progress
@@ -149,7 +149,7 @@ class _Matcher:
         if amount in self.totalled or rule is None or not (is_count or lot.whole):
             return
         self.totalled.add(amount)
-        judgement = totals.judge(Question.STOCK if is_count else Question.PARTS, lot.id)
+        judgement = totals.judge(TotalKind.STOCK if is_count else TotalKind.PARTS, lot.id)
         members = totals.members(judgement)
         terms = [Amount(view.lot, amount.measure) for view in members]
         if not members or (is_count and not self._has_start(judgement, members, [amount, *terms])):

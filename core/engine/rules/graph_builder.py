@@ -11,7 +11,7 @@ from core.engine.model.forms import COUNT, Amount, Forms, Lot, Measure, Relation
 from core.engine.model.graph import MathProblemGraph, Operation, Quantity, Sign
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.grounds import Use
-from core.engine.model.rule import Call, Expression, Rule, Term, Total
+from core.engine.model.rule import Call, Expression, Rule, RuleTerm, Total
 from core.engine.wording import Labels
 
 _KINDS = {
@@ -89,7 +89,7 @@ class GraphBuilder:
         measure = self._measure(amount)
         return measure is None or measure.value is None
 
-    def amounts_of(self, term: Term, instance: Instance) -> Sequence[Amount]:
+    def amounts_of(self, term: RuleTerm, instance: Instance) -> Sequence[Amount]:
         """Return what a name of a rule stands for. Several amounts stand for their sum."""
         patterns = instance.rule.patterns
         first = self.forms.facts[instance.facts[0]]
@@ -178,7 +178,7 @@ class GraphBuilder:
                     self.quantity(amount),
                     self.forms.lot(amount.fact) if is_change else None,
                 )
-        elif isinstance(expression, Term):
+        elif isinstance(expression, RuleTerm):
             for amount in self.amounts_of(expression, instance):
                 yield _Summand(is_added, self.quantity(amount))
         elif isinstance(expression, Call) and expression.operator in "+-":

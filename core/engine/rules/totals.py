@@ -11,7 +11,7 @@ from core.common.budget import Budget
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.overlap import APART, SAME, Overlaps
 from core.engine.model.forms import Forms, Lot, Mode
-from core.engine.model.grounds import Judgement, Question, Reason, Ruling, View
+from core.engine.model.grounds import Judgement, Reason, Ruling, TotalKind, View
 from core.engine.rules.events import EventTotals
 from core.engine.rules.index import COUNTED, DOUBT, IN, Rulings, ViewIndex
 from core.engine.rules.stocks import StockTotals
@@ -26,15 +26,15 @@ class Totals(ViewIndex):
     ) -> None:
         super().__init__(forms, views, overlaps)
         self.budget = budget
-        self.judgements: dict[tuple[Question, int], Judgement] = {}
-        events = EventTotals(self, budget, partial(self.judge, Question.PARTS))
-        self._judges: dict[Question, Callable[[Lot], tuple[Rulings, tuple[str, ...]]]] = {
-            Question.PARTS: events.judge,
-            Question.STOCK: StockTotals(events, lexicon.conventions).judge,
-            Question.RATE: self._rate,
+        self.judgements: dict[tuple[TotalKind, int], Judgement] = {}
+        events = EventTotals(self, budget, partial(self.judge, TotalKind.PARTS))
+        self._judges: dict[TotalKind, Callable[[Lot], tuple[Rulings, tuple[str, ...]]]] = {
+            TotalKind.PARTS: events.judge,
+            TotalKind.STOCK: StockTotals(events, lexicon.conventions).judge,
+            TotalKind.RATE: self._rate,
         }
 
-    def judge(self, question: Question, lot: int) -> Judgement:
+    def judge(self, question: TotalKind, lot: int) -> Judgement:
         """Return each fact's verdict for the parts of a whole, for a stock or for a rate."""
         if (question, lot) not in self.judgements:
             # Until it is judged, a total that leads back to itself is in doubt.

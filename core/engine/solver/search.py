@@ -12,10 +12,9 @@ from core.common.errors import Code, RefusalError, Span
 from core.common.exact import Exact, narrowed, quotient
 from core.engine.model.graph import MathProblemGraph, Operation, Quantity, Sign
 from core.engine.model.graph import OperationKind as Op
-from core.engine.model.proof import Premise, Proof, Step, support
+from core.engine.model.proof import Premise, Proof, ProofStep, support
 from core.engine.model.work import budget_for
-from core.engine.solver.elimination import Row, eliminate
-from core.engine.solver.equations import linear
+from core.engine.solver.elimination import TrackedRow, eliminate, linear
 from core.engine.units import Units
 
 _EQUATION_STEPS = 20
@@ -62,7 +61,7 @@ def prove(graph: MathProblemGraph, units: Units, budget: Budget | None = None) -
         raise OpenError(target, frozenset(search.known))
     steps = tuple(search.steps)
     used = support(graph, steps)
-    stated = [q for q in graph.quantities if q.value is not None and not q.assumption]
+    stated = [q for q in graph.quantities if q.is_stated]
     irrelevant = {q.span for q in stated} - {q.span for q in stated if q.id in used}
     return Proof(graph, steps, search.value(target.id), target.unit, tuple(sorted(irrelevant)))
 
@@ -85,7 +84,7 @@ class _Search:
         self.budget = budget
         self.factors = [units.factor(quantity.unit) for quantity in graph.quantities]
         self.known: dict[int, Exact] = {}
-        self.steps: list[Step] = []
+        self.steps: list[ProofStep] = []
         self.open = {operation.id: operation for operation in graph.operations}
         self.pending = deque(graph.operations)
         self.trying: list[int] = []  # the operations that a conflict would now be among
@@ -132,7 +131,7 @@ class _Search:
         value = quotient(base, self.factors[quantity])
         _check_possible(self.graph.quantities[quantity], value)
         self.known[quantity] = base
-        self.steps.append(Step(quantity, Fraction(value), premises))
+        self.steps.append(ProofStep(quantity, Fraction(value), premises))
         for operation in self.users[quantity]:
             self.unknowns[operation.id] -= 1
             self.pending.append(operation)
@@ -207,9 +206,9 @@ class _Search:
                 _check_size(self.graph.quantities[quantity], multiplier)
         else:
             for source, equation in equations:
-                self._check_satisfiable(Row(equation.terms, equation.constant, {source: 1}))
+                self._check_satisfiable(TrackedRow(equation.terms, equation.constant, {source: 1}))
 
-    def _check_satisfiable(self, row: Row) -> None:
+    def _check_satisfiable(self, row: TrackedRow) -> None:
         """Refuse a row that no amounts can satisfy, such as `unknown + unknown + 3 = 0`."""
         self.trying = [operation for operation, _ in row.sources]
         if not row.terms:
@@ -224,7 +223,7 @@ class _Search:
                 Breach.NEGATIVE, "this would make an amount negative", self._latest(row)
             )
 
-    def _latest(self, row: Row) -> Span:
+    def _latest(self, row: TrackedRow) -> Span:
         return self.graph.operations[max(row.sources)[0]].span
 
 

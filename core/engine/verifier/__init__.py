@@ -4,21 +4,19 @@ It shares only the model and the units with the rest of the engine, and it searc
 It cannot show that the English was read as it was meant.
 """
 
-from core.engine.model.proof import Proof
-from core.engine.model.proof_work import ProofBudget, too_large
+from core.common.budget import Budget
+from core.engine.model.proof import Proof, ProofError
+from core.engine.model.work import proof_budget, too_large
 from core.engine.units import Units
-from core.engine.verifier.derivation import check_derivation
+from core.engine.verifier.arithmetic import check_derivation, check_shape
 from core.engine.verifier.equations import check_equations
-from core.engine.verifier.fault import FaultError
-from core.engine.verifier.grounding import check_grounding, check_irrelevant
-from core.engine.verifier.quantities import check_quantities
-from core.engine.verifier.shape import check_shape
-from core.engine.verifier.story import Story
+from core.engine.verifier.grounding import check_grounding, check_irrelevant, check_quantities
+from core.engine.verifier.story import StoryIndex
 from core.engine.verifier.views import check_views
 from core.engine.verifier.words import check_words
 
 
-def find_fault(proof: Proof, units: Units, budget: ProofBudget | None = None) -> str | None:
+def find_fault(proof: Proof, units: Units, budget: Budget | None = None) -> str | None:
     """Return what is wrong with a proof, or None when it holds.
 
     Raises `InputError` if the checks take more work than the budget has left.
@@ -28,14 +26,14 @@ def find_fault(proof: Proof, units: Units, budget: ProofBudget | None = None) ->
             check_words(grounds, proof.graph.labels, units)
         check_shape(proof, units)
         if grounds:
-            story = Story(grounds, budget or ProofBudget())
+            story = StoryIndex(grounds, budget or proof_budget())
             check_quantities(proof, grounds, units)
             check_equations(proof.graph, story, unread=check_views(story))
         check_derivation(proof, units)
         if not grounds:
             check_grounding(proof, units)
         check_irrelevant(proof)
-    except FaultError as fault:
+    except ProofError as fault:
         return str(fault)
     except RecursionError:
         raise too_large("the depth to which Python can read a rule") from None

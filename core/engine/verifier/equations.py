@@ -5,34 +5,33 @@ from collections.abc import Sequence
 from core.engine.model.forms import TALLY, Amount, Lot, Relation
 from core.engine.model.graph import MathProblemGraph
 from core.engine.model.graph import OperationKind as Op
-from core.engine.model.grounds import GAIN, HELD, LOSS, Question, Use, View
-from core.engine.model.rule import INSIDE, Call, Expression, Rule, Term, Total
-from core.engine.verifier.algebra import Algebra, Sum
-from core.engine.verifier.events import check_parts, check_rate
-from core.engine.verifier.fault import FaultError
-from core.engine.verifier.judgements import Docket
+from core.engine.model.grounds import GAIN, HELD, LOSS, TotalKind, Use, View
+from core.engine.model.proof import ProofError
+from core.engine.model.rule import INSIDE, Call, Expression, Rule, RuleTerm, Total
+from core.engine.verifier.normal_form import Algebra, Sum
 from core.engine.verifier.stocks import Stock
-from core.engine.verifier.story import Story
+from core.engine.verifier.story import StoryIndex
+from core.engine.verifier.totals import Totals, check_parts, check_rate
 from core.engine.verifier.views import matched
 
 _WHOLE = "whole"
 _HEADS = {"opening": HELD, "gains": GAIN, "losses": LOSS}
 
 
-def check_equations(graph: MathProblemGraph, story: Story, unread: list[View]) -> None:
-    grounds, docket = story.grounds, Docket(story, unread)
-    stocks = _check_totals(docket)
+def check_equations(graph: MathProblemGraph, story: StoryIndex, unread: list[View]) -> None:
+    grounds, totals = story.grounds, Totals(story, unread)
+    stocks = _check_totals(totals)
     quantities = dict(grounds.amounts)
     algebra = Algebra(graph, quantities.values())
     spelled = [number for use in grounds.uses for number in use.operations]
     if sorted(spelled) != list(range(len(graph.operations) - 1)):
-        raise FaultError("not every operation belongs to one use of a rule")
+        raise ProofError("not every operation belongs to one use of a rule")
     last = graph.operations[-1] if graph.operations else None
     asked = (Op.EQUAL, (quantities.get(grounds.forms.target),), (graph.target,))
     if not last or (last.kind, last.inputs, last.outputs) != asked:
-        raise FaultError("the target is not the amount that the question asks for")
+        raise ProofError("the target is not the amount that the question asks for")
     for use in grounds.uses:
-        instance = _Instance(use, docket, stocks, quantities, algebra)
+        instance = _Instance(use, totals, stocks, quantities, algebra)
         left, right = instance.rule.equations[use.equation]
         wanted = algebra.apply("-", [instance.value(right), instance.value(left)])
         found = algebra.equation([graph.operations[number] for number in use.operations])
@@ -41,31 +40,31 @@ def check_equations(graph: MathProblemGraph, story: Story, unread: list[View]) -
     _check_applied(story)
 
 
-def _check_totals(docket: Docket) -> dict[int, Stock]:
+def _check_totals(totals: Totals) -> dict[int, Stock]:
     """Check every judgement that has no doubt. One with a doubt supports no equation."""
-    counts = {view.lot: view for view in docket.story.views if view.head == HELD}
+    counts = {view.lot: view for view in totals.story.views if view.head == HELD}
     stocks = {}
-    for (question, lot), judgement in docket.settled.items():
-        if question is Question.PARTS:
-            check_parts(judgement, docket)
-        elif question is Question.RATE:
-            check_rate(judgement, docket)
+    for (question, lot), judgement in totals.settled.items():
+        if question is TotalKind.PARTS:
+            check_parts(judgement, totals)
+        elif question is TotalKind.RATE:
+            check_rate(judgement, totals)
         elif lot in counts:
-            stocks[lot] = Stock(judgement, counts[lot], docket)
+            stocks[lot] = Stock(judgement, counts[lot], totals)
             stocks[lot].check()
         else:
-            raise docket.fault(judgement, "is of no stock")
+            raise totals.fault(judgement, "is of no stock")
     return stocks
 
 
-def _check_applied(story: Story) -> None:
+def _check_applied(story: StoryIndex) -> None:
     """A relation that gave no equation could hide a contradiction. A rate waits until wanted."""
     applied = {use.facts[0] for use in story.grounds.uses}
     for fact in story.facts:
         if isinstance(fact, Relation) and fact.slots and fact.id not in applied:
             is_rate = "top" in fact.slots and "per" in fact.slots
             if fact.name != TALLY and not is_rate:
-                raise FaultError(f"no rule is applied to {story.quote(fact.id)}")
+                raise ProofError(f"no rule is applied to {story.quote(fact.id)}")
 
 
 class _Instance:
@@ -74,18 +73,18 @@ class _Instance:
     def __init__(
         self,
         use: Use,
-        docket: Docket,
+        totals: Totals,
         stocks: dict[int, Stock],
         quantities: dict[Amount, int],
         algebra: Algebra,
     ) -> None:
-        self.use, self.docket, self.story = use, docket, docket.story
+        self.use, self.totals, self.story = use, totals, totals.story
         self.quantities, self.algebra = quantities, algebra
         self.rule = rule = self._rule()
         self.facts = {p.fact: fact for p, fact in zip(rule.patterns, use.facts, strict=True)}
-        self.slots: dict[Term, Sequence[Amount]] = {}
+        self.slots: dict[RuleTerm, Sequence[Amount]] = {}
         self.measures: dict[str, str] = {}
-        self.totals: dict[str, list[View]] = {}
+        self.members: dict[str, list[View]] = {}
         first = self.story.facts[use.facts[0]]
         if isinstance(first, Relation):
             self._bind_relation(first)
@@ -97,31 +96,31 @@ class _Instance:
         if rule.assumption and rule.assumption not in self.story.grounds.entries.conventions:
             raise self.fault(f"assumes {rule.assumption}, which is not a cited convention")
 
-    def fault(self, complaint: str) -> FaultError:
+    def fault(self, complaint: str) -> ProofError:
         about = self.story.quote(self.use.facts[0])
-        return FaultError(f"the rule {self.rule.name}, used on {about}, {complaint}")
+        return ProofError(f"the rule {self.rule.name}, used on {about}, {complaint}")
 
     def value(self, expression: Expression) -> Sum:
         """Return the normal form of one side of the rule's equation."""
-        self.story.budget.compare()
+        self.story.charge()
         match expression:
             case int():
                 return self.algebra.constant(expression)
             case Call():
                 operands = [self.value(operand) for operand in expression.operands]
                 return self.algebra.apply(expression.operator, operands)
-            case Total() if expression.of in self.totals:
+            case Total() if expression.of in self.members:
                 measure = self._measure(expression.measure)
-                return self._sum([Amount(v.lot, measure) for v in self.totals[expression.of]])
-            case Term() if expression in self.slots:
+                return self._sum([Amount(v.lot, measure) for v in self.members[expression.of]])
+            case RuleTerm() if expression in self.slots:
                 return self._sum(self.slots[expression])
-            case Term() if expression.name in self.facts:
+            case RuleTerm() if expression.name in self.facts:
                 measure = self._measure(expression.measure)
                 return self._sum([Amount(self.facts[expression.name], measure)])
         raise self.fault("names something that its facts do not have")
 
     def _sum(self, amounts: Sequence[Amount]) -> Sum:
-        self.story.budget.compare(len(amounts))
+        self.story.charge(len(amounts))
         try:
             return self.algebra.total([self.quantities[amount] for amount in amounts])
         except KeyError:
@@ -139,7 +138,7 @@ class _Instance:
             or not all(0 <= fact < len(self.story.facts) for fact in use.facts)
             or not use.operations
         ):
-            raise FaultError(f"a use of {use.rule[:50]!r} fits no cited rule")
+            raise ProofError(f"a use of {use.rule[:50]!r} fits no cited rule")
         return rule
 
     def _bind_relation(self, relation: Relation) -> None:
@@ -162,20 +161,20 @@ class _Instance:
             if pattern.head != lot.frame or matched(pattern, view, self.story) is None:
                 raise self.fault("does not match it")
             return
-        question = Question.STOCK if pattern.head == HELD else Question.PARTS
-        members = self.docket.members.get((question, lot.id))
+        question = TotalKind.STOCK if pattern.head == HELD else TotalKind.PARTS
+        members = self.totals.members.get((question, lot.id))
         if not members or not (pattern.head == HELD or lot.whole):
             raise self.fault("needs a total that has a member and no doubt")
         if pattern.head == HELD:
             stocks[lot.id].check_assumptions()
-            self.totals = {of: [v for v in members if v.head == _HEADS[of]] for of in _HEADS}
+            self.members = {of: [v for v in members if v.head == _HEADS[of]] for of in _HEADS}
         else:
-            self.totals = {"parts": members}
+            self.members = {"parts": members}
 
     def _is_inside(self, lot: int, name: str) -> bool:
         """Say whether a lot lies within a rate's scope, which nothing unsettles."""
         told, scope = self.story.told, self.facts.get(name, -1)
-        if lot not in told or (Question.RATE, scope) not in self.docket.settled:
+        if lot not in told or (TotalKind.RATE, scope) not in self.totals.settled:
             return False
         is_of_frame = told[scope].frame in ("", told[lot].frame)
         return is_of_frame and self.story.things.fits(told[lot], told[scope])

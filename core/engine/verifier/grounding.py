@@ -1,19 +1,18 @@
-"""Do the graph's numbers, units and target come from the text?
-
-Both formats ask this of stated numbers. It is all that ties a proof of format 1 to its text.
-"""
+"""Is each quantity the measure that it stands for, and is the target what is asked for?"""
 
 import re
 from bisect import bisect_right
 from fractions import Fraction
 
 from core.common.errors import Span
-from core.engine.model.graph import MathProblemGraph, Quantity
-from core.engine.model.proof import Proof, support
+from core.engine.model.forms import COUNT, TALLY, Amount, Forms, Lot, Measure, Relation
+from core.engine.model.graph import MathProblemGraph, Quantity, Sign
+from core.engine.model.grounds import Grounds
+from core.engine.model.proof import Proof, ProofError, support
 from core.engine.units import Unit, Units
-from core.engine.verifier.fault import FaultError
 from core.engine.verifier.numbers import numbers_in, value_of
 
+_SIGNED = "degree"  # the one measure of a lot that may be negative
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[$€¥₹¢%°]")
 _UNIT_AFTER = re.compile(r"[\s-]*(?:(?:more|fewer|less)\s+)?([\w$¢%°-]+)(?:\s+([\w-]+))?")
 _SIGN_BEFORE = re.compile(r"([$€¥₹])\s*$")
@@ -32,14 +31,60 @@ _MIDWAY = re.compile(
 _UNSPOKEN = ("years", "dollars")  # "Ann is 9", "it costs 5"
 
 
+def check_quantities(proof: Proof, grounds: Grounds, units: Units) -> None:
+    graph, forms, amounts = proof.graph, grounds.forms, dict(grounds.amounts)
+    ids = set(amounts.values())
+    if len(ids) < len(grounds.amounts) or not all(0 <= n < graph.target for n in ids):
+        raise ProofError("amounts and quantities are not matched one to one")
+    measures = {
+        Amount(fact.id, measure.name): measure
+        for fact in forms.facts
+        for measure in fact.measures
+        if isinstance(fact, Lot) or fact.name != TALLY
+    }
+    if missing := measures.keys() - amounts.keys():
+        raise ProofError(f"the graph leaves out a measure of fact {min(missing).fact}")
+    for amount, number in amounts.items():
+        quantity, measure = graph.quantities[number], measures.get(amount)
+        if not _is_measure(quantity, measure or Measure(amount.measure, "")):
+            raise ProofError(f"quantity {number} is not what fact {amount.fact} says")
+        if not _has_range(quantity, amount, forms, units):
+            raise ProofError(f"quantity {number} may take values that fact {amount.fact} may not")
+    check_target(graph, units)
+    if (graph.question, proof.unit) != (forms.question, forms.unit):
+        raise ProofError("the target is not what the question asks for")
+
+
+def _is_measure(quantity: Quantity, measure: Measure) -> bool:
+    if measure.value is None:  # an unknown comes out the same in any unit
+        return quantity.value is None and measure.unit in ("", quantity.unit)
+    return (
+        quantity.value == measure.value
+        and measure.span in (None, quantity.span)
+        and bool(quantity.assumption) is not bool(measure.span)
+        and measure.unit == quantity.unit
+    )
+
+
+def _has_range(quantity: Quantity, amount: Amount, forms: Forms, units: Units) -> bool:
+    fact, is_signed = forms.facts[amount.fact], quantity.sign is Sign.ANY
+    if isinstance(fact, Relation):
+        return is_signed == fact.signed and (quantity.whole or not fact.whole)
+    noun = fact.slots["what"].noun if "what" in fact.slots else ""
+    is_count = amount.measure == COUNT and not quantity.whole
+    if is_count and noun not in forms.divisible:
+        return False
+    return not is_signed or units.measure(quantity.unit) == _SIGNED
+
+
 def check_grounding(proof: Proof, units: Units) -> None:
     """Check a proof that has no forms."""
     graph = proof.graph
     stated = []
     for quantity in graph.quantities:
         if quantity.assumption and quantity.value not in (0, 1):
-            raise FaultError(f"{quantity.label} is assumed, but is neither none nor one")
-        if quantity.value is not None and not quantity.assumption:
+            raise ProofError(f"{quantity.label} is assumed, but is neither none nor one")
+        if quantity.is_stated:
             check_number(quantity.value, quantity.span, graph.text)
             check_unit(quantity.unit, quantity.span, graph.text, units)
             stated.append(quantity)
@@ -50,19 +95,19 @@ def check_grounding(proof: Proof, units: Units) -> None:
 
 
 def check_irrelevant(proof: Proof) -> None:
-    stated = [q for q in proof.graph.quantities if q.value is not None and not q.assumption]
+    stated = [q for q in proof.graph.quantities if q.is_stated]
     used = support(proof.graph, proof.steps)
     unused = {q.span for q in stated} - {q.span for q in stated if q.id in used}
     if sorted(unused) != list(proof.irrelevant):
-        raise FaultError("the numbers listed as irrelevant are not those that go unused")
+        raise ProofError("the numbers listed as irrelevant are not those that go unused")
 
 
 def check_number(value: Fraction | None, span: Span, text: str) -> None:
     start, end = span
     if _MIDWAY.match(text, start) or _MIDWAY.match(text, end):
-        raise FaultError(f"{text[start:end]!r} is only a piece of a word or a number")
+        raise ProofError(f"{text[start:end]!r} is only a piece of a word or a number")
     if value is None or value != value_of(text[start:end]):
-        raise FaultError(f"the text says {text[start:end]!r}, not {value}")
+        raise ProofError(f"the text says {text[start:end]!r}, not {value}")
 
 
 def check_unit(unit: str, span: Span, text: str, units: Units) -> None:
@@ -70,7 +115,7 @@ def check_unit(unit: str, span: Span, text: str, units: Units) -> None:
     sign = _SIGN_BEFORE.search(text, max(span.start - 4, 0), span.start)
     written = units.by_word[sign[1]] if sign else _unit_after(text, span.end, units)
     if written and units.by_word.get(unit.partition(" per ")[0]) != written:
-        raise FaultError(f"the text gives {span.of(text)} in {written.plural}")
+        raise ProofError(f"the text gives {span.of(text)} in {written.plural}")
 
 
 def _unit_after(text: str, position: int, units: Units) -> Unit | None:
@@ -90,7 +135,7 @@ def _check_measures(stated: list[Quantity], text: str, units: Units) -> None:
         spellings = (word for word, other in units.by_word.items() if other is unit)
         is_spoken = not words.isdisjoint(re.split("[ -]", word)[-1] for word in spellings)
         if not is_spoken and unit.plural not in _UNSPOKEN:
-            raise FaultError(f"the text does not speak of {name}")
+            raise ProofError(f"the text does not speak of {name}")
 
 
 def _check_coverage(graph: MathProblemGraph, accounted: list[Span]) -> None:
@@ -100,18 +145,18 @@ def _check_coverage(graph: MathProblemGraph, accounted: list[Span]) -> None:
             continue
         before = bisect_right(accounted, number.start, key=lambda span: span.start)
         if not any(span.holds(number) for span in accounted[max(before - 3, 0) : before]):
-            raise FaultError(f"the number {number.of(graph.text)!r} is not accounted for")
+            raise ProofError(f"the number {number.of(graph.text)!r} is not accounted for")
 
 
 def check_target(graph: MathProblemGraph, units: Units) -> None:
     target = graph.quantities[graph.target]
     if target.span != graph.question or any(graph.target in op.inputs for op in graph.operations):
-        raise FaultError("the target is not the quantity that the question asks for")
+        raise ProofError("the target is not the quantity that the question asks for")
     if target.value is not None or graph.target != len(graph.quantities) - 1:
-        raise FaultError("the target is not the graph's last, unknown quantity")
+        raise ProofError("the target is not the graph's last, unknown quantity")
     written = _unit_asked(graph, units)
     if written and written != units.by_word.get(target.unit.partition(" per ")[0]):
-        raise FaultError(f"the question asks for {written.plural}")
+        raise ProofError(f"the question asks for {written.plural}")
 
 
 def _unit_asked(graph: MathProblemGraph, units: Units) -> Unit | None:
@@ -129,4 +174,4 @@ def _check_counted(graph: MathProblemGraph, units: Units) -> None:
     if counted or (name and name not in units.by_word):
         words = set(_WORD.findall(question if counted else graph.text.lower()))
         if name not in words and name not in map(units.plural, words):
-            raise FaultError(f"the question does not ask for {name or 'a plain number'}")
+            raise ProofError(f"the question does not ask for {name or 'a plain number'}")

@@ -4,13 +4,10 @@ import re
 
 from core.common.errors import Span
 from core.engine.model.graph import Quantity
-from core.engine.model.link import Earlier, Link
-from core.engine.model.proof import support
+from core.engine.model.proof import Earlier, Link, ProofError, support
 from core.engine.units import Units
-from core.engine.verifier.derivation import check_derivation
-from core.engine.verifier.fault import FaultError
-from core.engine.verifier.foreign import names_unit, numbers_in, plain, value_in
-from core.engine.verifier.shape import check_shape
+from core.engine.verifier.arithmetic import check_derivation, check_shape
+from core.engine.verifier.chain_numbers import names_unit, numbers_in, plain, value_in
 
 _BACKWARDS = re.compile(r"\b(back|ago|earlier|hace|atras|antes|plus|vor|zuvor|oben|fa|prima)\b")
 _LANGUAGE = re.compile(
@@ -26,7 +23,7 @@ def find_link_fault(link: Link, earlier: Earlier, units: Units) -> str | None:
         check_shape(link.proof, units)
         check_derivation(link.proof, units)
         _check_grounding(link, earlier)
-    except FaultError as fault:
+    except ProofError as fault:
         return str(fault)
     return None
 
@@ -40,33 +37,33 @@ def _check_grounding(link: Link, earlier: Earlier) -> None:
     for quantity in graph.quantities:
         name = link.measures[quantity.id].of(graph.text) if quantity.id in link.measures else ""
         if (name or quantity.unit) and not names_unit(name, quantity.unit):
-            raise FaultError(f"the text does not give {quantity.label} in {quantity.unit!r}")
+            raise ProofError(f"the text does not give {quantity.label} in {quantity.unit!r}")
     accounted = [*(quantity.span for quantity in given), *link.measures.values()]
     for number in numbers:
         if not any(span.holds(number) for span in accounted):
-            raise FaultError(f"the number {number.of(graph.text)!r} is not accounted for")
+            raise ProofError(f"the number {number.of(graph.text)!r} is not accounted for")
     used = support(graph, link.proof.steps)
     if sorted(q.span for q in given if q.id not in used) != list(link.proof.irrelevant):
-        raise FaultError("the numbers listed as irrelevant are not those that go unused")
+        raise ProofError("the numbers listed as irrelevant are not those that go unused")
     target = graph.quantities[graph.target]
     if target.value is not None or target is not graph.quantities[-1]:
-        raise FaultError("the target is not the graph's last, unknown quantity")
+        raise ProofError("the target is not the graph's last, unknown quantity")
 
 
 def _check_given(link: Link, quantity: Quantity, numbers: list[Span], earlier: Earlier) -> None:
     text = link.proof.graph.text
     words = quantity.span.of(text)
     if any(_MIDWAY.match(text, edge) for edge in quantity.span):
-        raise FaultError(f"{words!r} is only a piece of a word or a number")
+        raise ProofError(f"{words!r} is only a piece of a word or a number")
     if quantity.id not in link.cited:
         if value_in(link.language, words) != quantity.value:
-            raise FaultError(f"the text says {words!r}, not {quantity.value}")
+            raise ProofError(f"the text says {words!r}, not {quantity.value}")
         return
     question = _question_named(link, quantity.span, numbers, earlier)
     if question is None or question >= link.number or question not in earlier.answers:
-        raise FaultError(f"{words!r} is not the answer to an earlier question")
+        raise ProofError(f"{words!r} is not the answer to an earlier question")
     if earlier.answers[question] != quantity.value:
-        raise FaultError(f"the answer to question {question} is not {quantity.value}")
+        raise ProofError(f"the answer to question {question} is not {quantity.value}")
 
 
 def _question_named(link: Link, span: Span, numbers: list[Span], earlier: Earlier) -> int | None:

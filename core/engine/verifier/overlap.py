@@ -3,12 +3,11 @@
 Each test says whether there is a reason to hold that it is so. If neither has one, that is doubt.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import product
 
 from core.engine.model.forms import ENDS, Overlap, Sort, Thing
 from core.engine.model.grounds import Entries, View
-from core.engine.model.proof_work import ProofBudget
 
 _PEOPLE = (Sort.PERSON, Sort.GROUP)
 
@@ -18,11 +17,11 @@ def person(thing: Thing | None) -> Thing | None:
     return thing if thing and thing.sort is Sort.PERSON and not thing.members else None
 
 
-class Things:
+class ThingComparer:
     def __init__(
-        self, entries: Entries, contrasts: Iterable[tuple[str, str]], budget: ProofBudget
+        self, entries: Entries, contrasts: Iterable[tuple[str, str]], charge: Callable[[int], None]
     ) -> None:
-        self.budget, self.general = budget, set(entries.general)
+        self.charge, self.general = charge, set(entries.general)
         self.contrasts, self.separate = _both_ways(contrasts), _both_ways(entries.separate)
         self.exclusive = _both_ways(entries.exclusive) | self.contrasts
         self.below, self.unlike = set[tuple[str, str]](), set[tuple[str, str]]()
@@ -56,7 +55,7 @@ class Things:
 
     def within(self, one: Thing | None, other: Thing | None) -> bool:
         """Say whether all of one thing is some of another."""
-        self.budget.compare()
+        self.charge(1)
         if one == other:
             return True
         if one is None or other is None:
@@ -76,7 +75,7 @@ class Things:
 
     def apart(self, one: Thing | None, other: Thing | None) -> bool:
         """Say whether two things have nothing in common. A missing slot may hold anything."""
-        self.budget.compare()
+        self.charge(1)
         if one == other:
             return False
         if one is None or other is None:
@@ -120,7 +119,7 @@ class Things:
         if nouns in self.unlike or (nouns in self.contrasts and not is_nested):
             return True
         ours, theirs = set(one.modifiers), set(other.modifiers)
-        self.budget.compare(len(ours) * len(theirs))
+        self.charge(len(ours) * len(theirs))
         if not self.exclusive.isdisjoint(product(ours - theirs, theirs - ours)):
             return True
         if one.owner and other.owner:

@@ -15,21 +15,21 @@ from core.engine.model.grounds import (
     TOUCH,
     UNSTATED_CHANGE,
     Judgement,
-    Question,
     Reason,
+    TotalKind,
     View,
 )
-from core.engine.verifier.judgements import Docket
 from core.engine.verifier.overlap import person
+from core.engine.verifier.totals import Totals
 
 
 class Stock:
     """One count of a stock, and the members that a judgement gives it."""
 
-    def __init__(self, judgement: Judgement, count: View, docket: Docket) -> None:
-        self.judgement, self.count, self.docket = judgement, count, docket
-        self.story, self.things, self.at = docket.story, docket.story.things, docket.story.at
-        members = sorted(docket.members[Question.STOCK, count.lot], key=self.at)
+    def __init__(self, judgement: Judgement, count: View, totals: Totals) -> None:
+        self.judgement, self.count, self.totals = judgement, count, totals
+        self.story, self.things, self.at = totals.story, totals.story.things, totals.story.at
+        members = sorted(totals.members[TotalKind.STOCK, count.lot], key=self.at)
         self.opening = [view for view in members if view.head == HELD]
         self.changes = [view for view in members if view.head != HELD]
         self.counted = {(view.lot, view.head) for view in members}
@@ -39,39 +39,39 @@ class Stock:
         self.last = [view for view in self.opening if self._is_same(view, count)]
         start = self.at(self.last[-1]) if self.last else -inf
         holder, now = count.slots.get("holder"), self.at(count)
-        counts = docket.candidates(HELD, holder, start, now + 1)
+        counts = totals.candidates(HELD, holder, start, now + 1)
         self.due = [view for view in counts if view is not count]
         for head in (GAIN, LOSS, TOUCH):
-            self.due += docket.candidates(head, holder, start, now)
+            self.due += totals.candidates(head, holder, start, now)
 
     def check(self) -> None:
         """Check that each count and change since the stock was last counted has its verdict."""
-        docket, now = self.docket, self.at(self.count)
-        docket.check_rulings(self.judgement, self.due, self._holds)
-        self.story.budget.compare(len(docket.unread))
-        for view in docket.unread:
+        totals, now = self.totals, self.at(self.count)
+        totals.check_rulings(self.judgement, self.due, self._holds)
+        self.story.charge(len(totals.unread))
+        for view in totals.unread:
             if (self.first if self.opening else -inf) < self.at(view) < now:
-                raise docket.fault(self.judgement, f"ignores {self.story.quote(view.lot)}")
+                raise totals.fault(self.judgement, f"ignores {self.story.quote(view.lot)}")
         self._check_separate()
         self._check_covered()
 
     def check_assumptions(self) -> None:
         """Check what the total takes for granted, once an equation rests on it."""
-        docket, judgement, lots = self.docket, self.judgement, self.story.lots
+        totals, judgement, lots = self.totals, self.judgement, self.story.lots
         allowed = []  # only where the grammar says so
         if not self.opening:
             first = self.changes[0]
             if first.head != GAIN or lots[first.lot].further or lots[first.lot].asked:
-                raise docket.fault(judgement, "has no count to start from")
+                raise totals.fault(judgement, "has no count to start from")
             allowed.append(STARTS_FROM_NONE)
         if any(lots[lot].asked for lot in self.moved):
             allowed.append(UNSTATED_CHANGE)
         for name in allowed:
             if name not in self.story.grounds.entries.conventions:
-                raise docket.fault(judgement, f"assumes {name}, which is not a cited convention")
-        docket.check_named(judgement, NO_OTHER_CHANGE, *allowed)
+                raise totals.fault(judgement, f"assumes {name}, which is not a cited convention")
+        totals.check_named(judgement, NO_OTHER_CHANGE, *allowed)
         if len(self.opening) > 1:
-            docket.check_named(judgement, ALL_TOLD)
+            totals.check_named(judgement, ALL_TOLD)
 
     def _holds(self, view: View, reason: Reason) -> bool:
         if view.head == TOUCH and (what := view.slots.get("what")):
@@ -106,7 +106,7 @@ class Stock:
 
     def _holds_of_change(self, view: View, reason: Reason) -> bool:
         lot, things = self.story.lots[view.lot], self.things
-        self.story.budget.compare(len(self.opening))
+        self.story.charge(len(self.opening))
         later = [count for count in self.opening if self.at(count) > lot.at]
         match reason:
             case Reason.FITS:
@@ -114,7 +114,7 @@ class Stock:
                     view.head != TOUCH
                     and self._is_within(view, self.count)
                     and all(self._is_apart(view, count) for count in later)
-                    and self.docket.counts_once(view, self.counted)
+                    and self.totals.counts_once(view, self.counted)
                 )
             case Reason.OTHER_END:  # what Ann gives to the students goes to others than Ann
                 holder = self.count.slots.get("holder")
@@ -124,7 +124,7 @@ class Stock:
                 is_before_all = view.head == TOUCH and len(later) == len(self.opening) > 0
                 return is_before_all or any(self._is_within(view, count) for count in later)
             case Reason.SUMMARY:
-                return self.docket.is_summary(view)
+                return self.totals.is_summary(view)
             case Reason.PART if view.head == TOUCH:
                 return lot.id in self.moved or lot.of in self.moved or lot.at < self.first
             case Reason.PART:
@@ -136,7 +136,7 @@ class Stock:
         lots, of = self.story.lots, self.story.lots[change.lot].of
         if (of, change.head) in self._inside:
             return True
-        self.story.budget.compare(len(self.due))
+        self.story.charge(len(self.due))
         return self._is_within(self.count, change) and any(
             lots[view.lot].of == change.lot and self._is_same(view, self.count) for view in self.due
         )
@@ -153,7 +153,7 @@ class Stock:
             for other in earlier[holder] + earlier[None] if holder else self.opening[:position]:
                 is_listed = self.at(view) == self.at(other) and self._is_same(view, other)
                 if not (is_listed or self._is_apart(view, other)):
-                    raise self.docket.fault(
+                    raise self.totals.fault(
                         self.judgement, f"may count {self.story.quote(view.lot)} twice"
                     )
             earlier[holder].append(view)
@@ -162,7 +162,7 @@ class Stock:
             together[self.at(view), view.head, view.frame].append(view)
         for views in together.values():
             if len(views) > 1:
-                self.docket.check_separate(self.judgement, views)
+                self.totals.check_separate(self.judgement, views)
 
     def _check_covered(self) -> None:
         """The side condition of `mentioned_total`: what is lost was counted, or was gained."""
@@ -172,7 +172,7 @@ class Stock:
             if view.head == GAIN:
                 held[what] = None
             elif held and what not in held and all(self.things.apart(what, k) for k in held):
-                raise self.docket.fault(
+                raise self.totals.fault(
                     self.judgement, f"never counts what is lost in {self.story.quote(view.lot)}"
                 )
 

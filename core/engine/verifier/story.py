@@ -2,26 +2,32 @@
 
 from collections.abc import Iterable
 
-from core.engine.model.forms import Amount, Lot, Relation
+from core.common.budget import Budget
+from core.engine.model.forms import Amount, Relation
 from core.engine.model.grounds import Grounds, View
-from core.engine.model.proof_work import ProofBudget
+from core.engine.model.proof import ProofError
 from core.engine.model.rule import Rule, read_rule
-from core.engine.verifier.fault import FaultError
-from core.engine.verifier.overlap import Things
+from core.engine.model.work import comparison_cost
+from core.engine.verifier.overlap import ThingComparer
 
 _QUOTED = 60  # characters
 
 
-class Story:
-    def __init__(self, grounds: Grounds, budget: ProofBudget) -> None:
-        self.grounds, self.budget = grounds, budget
+class StoryIndex:
+    def __init__(self, grounds: Grounds, budget: Budget) -> None:
+        self.grounds, self._budget = grounds, budget
+        self._cost = comparison_cost(grounds)
         self.facts, self.views = grounds.forms.facts, grounds.views
-        self.lots = {fact.id: fact for fact in self.facts if isinstance(fact, Lot)}
+        self.lots = {lot.id: lot for lot in grounds.forms.lots}
         self.told = {view.lot: view for view in self.views if not view.rule}
         self.rules = _read_rules(grounds.rules)
-        self.things = Things(grounds.entries, grounds.forms.contrasts, budget)
+        self.things = ThingComparer(grounds.entries, grounds.forms.contrasts, self.charge)
         self._check_facts()
         self._check_ids()
+
+    def charge(self, comparisons: int = 1) -> None:
+        """Spend the budget for some comparisons. How many are needed shows only while checking."""
+        self._budget.spend(comparisons * self._cost)
 
     def at(self, view: View) -> int:
         return self.lots[view.lot].at
@@ -34,32 +40,32 @@ class Story:
         length = len(self.grounds.forms.text)
         for position, fact in enumerate(self.facts):
             if fact.id != position:
-                raise FaultError(f"fact {fact.id} stands at position {position}")
+                raise ProofError(f"fact {fact.id} stands at position {position}")
             if not 0 <= fact.span.start <= fact.span.end <= length:
-                raise FaultError(f"fact {fact.id} points outside the text")
+                raise ProofError(f"fact {fact.id} points outside the text")
             if isinstance(fact, Relation):
                 for amounts in fact.slots.values():
                     self._check_amounts(amounts)
             elif fact.of is not None and (fact.of not in self.lots or fact.of == fact.id):
-                raise FaultError(f"fact {fact.id} is part of no other lot")
+                raise ProofError(f"fact {fact.id} is part of no other lot")
             elif len({measure.name for measure in fact.measures}) < len(fact.measures):
-                raise FaultError(f"fact {fact.id} has one measure twice")
+                raise ProofError(f"fact {fact.id} has one measure twice")
 
     def _check_amounts(self, amounts: Iterable[Amount]) -> None:
         for amount in amounts:
             if not 0 <= amount.fact < len(self.facts):
-                raise FaultError(f"there is no fact {amount.fact}")
+                raise ProofError(f"there is no fact {amount.fact}")
 
     def _check_ids(self) -> None:
         self._check_amounts(amount for amount, _ in self.grounds.amounts)
         for position, view in enumerate(self.views):
             if view.id != position or view.lot not in self.lots:
-                raise FaultError(f"view {view.id} is out of place, or is of no lot")
+                raise ProofError(f"view {view.id} is out of place, or is of no lot")
         for judgement in self.grounds.judgements:
             views = {ruling.view for ruling in judgement.rulings}
             exist = not views or (min(views) >= 0 and max(views) < len(self.views))
             if judgement.lot not in self.lots or not exist or len(views) < len(judgement.rulings):
-                raise FaultError("a total names what is not in the forms, or judges a fact twice")
+                raise ProofError("a total names what is not in the forms, or judges a fact twice")
 
 
 def _read_rules(sources: Iterable[str]) -> dict[str, Rule]:
@@ -68,8 +74,8 @@ def _read_rules(sources: Iterable[str]) -> dict[str, Rule]:
         try:
             rule = read_rule(source)
         except ValueError as error:
-            raise FaultError(f"a cited rule is malformed: {error}") from None
+            raise ProofError(f"a cited rule is malformed: {error}") from None
         if rule.name in rules or not rule.patterns:
-            raise FaultError(f"the rule {rule.name} is cited twice, or has no pattern")
+            raise ProofError(f"the rule {rule.name} is cited twice, or has no pattern")
         rules[rule.name] = rule
     return rules

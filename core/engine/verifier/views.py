@@ -5,16 +5,16 @@ from collections.abc import Mapping
 
 from core.engine.model.forms import OUTSIDE, STANDARD_SLOTS, Mode, Thing
 from core.engine.model.grounds import EFFECTS, View
+from core.engine.model.proof import ProofError
 from core.engine.model.rule import ANY_SLOT, Pattern, Rule
-from core.engine.verifier.fault import FaultError
-from core.engine.verifier.story import Story
+from core.engine.verifier.story import StoryIndex
 
 Bindings = dict[str, Thing | None]
 
 _WORDS: Bindings = {"nothing": None, "outside": OUTSIDE}
 
 
-def check_views(story: Story) -> list[View]:
+def check_views(story: StoryIndex) -> list[View]:
     """Check the views, and return those of the events that happened and that no rule reads."""
     _check_told(story)
     rules = defaultdict(list)
@@ -28,13 +28,13 @@ def check_views(story: Story) -> list[View]:
         if view.rule:
             # A parent comes first, so what it gives is already known.
             if view._replace(id=0) not in due.get(key := _effect(view), ()) or key in found:
-                raise FaultError(f"view {view.id} does not follow from {story.quote(view.lot)}")
+                raise ProofError(f"view {view.id} does not follow from {story.quote(view.lot)}")
             found.add(key)
         if story.lots[view.lot].mode is not Mode.ACTUAL:
             continue
         is_read = False
         for head in (view.head,) if view.rule else frames.get(view.frame, ()):
-            story.budget.compare()
+            story.charge()
             for rule in rules.get(head, ()):
                 if (bindings := matched(rule.patterns[0], view, story)) is not None:
                     is_read = True
@@ -44,13 +44,13 @@ def check_views(story: Story) -> list[View]:
             unread.append(view)
     for key, (effect, *_) in due.items():
         if key not in found:
-            raise FaultError(f"the {effect.head} in {story.quote(effect.lot)} is left out")
+            raise ProofError(f"the {effect.head} in {story.quote(effect.lot)} is left out")
     return unread
 
 
-def matched(pattern: Pattern, view: View, story: Story) -> Bindings | None:
+def matched(pattern: Pattern, view: View, story: StoryIndex) -> Bindings | None:
     """Return the bindings under which a view matches a pattern, or None if it does not."""
-    story.budget.compare(len(pattern.slots) + len(view.slots))
+    story.charge(len(pattern.slots) + len(view.slots))
     unusual = view.slots.keys() - STANDARD_SLOTS
     if unusual and pattern.argument != ANY_SLOT and unusual - dict(pattern.slots).keys():
         return None
@@ -63,19 +63,19 @@ def matched(pattern: Pattern, view: View, story: Story) -> Bindings | None:
     return bindings
 
 
-def _check_told(story: Story) -> None:
+def _check_told(story: StoryIndex) -> None:
     if sum(not view.rule for view in story.views) != len(story.lots):
-        raise FaultError("lots and their first views are not matched one to one")
+        raise ProofError("lots and their first views are not matched one to one")
     for lot in story.lots.values():
         view = story.told.get(lot.id)
         if not view or view != View(view.id, lot.id, lot.frame, lot.frame, lot.verb, lot.slots):
-            raise FaultError(f"no view shows {story.quote(lot.id)} as it is told")
+            raise ProofError(f"no view shows {story.quote(lot.id)} as it is told")
 
 
-def _effects(rule: Rule, parent: View, bindings: Bindings, story: Story) -> list[View]:
+def _effects(rule: Rule, parent: View, bindings: Bindings, story: StoryIndex) -> list[View]:
     """Return the views that a rule makes, but for those of parties beyond the story."""
     values, effects = _WORDS | bindings, []
-    story.budget.compare(len(rule.views) * len(parent.slots))
+    story.charge(len(rule.views) * len(parent.slots))
     for _, head, changes, _ in rule.views:
         slots = dict(parent.slots)
         for slot, (name, _) in changes:

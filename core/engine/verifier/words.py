@@ -12,13 +12,12 @@ from core.engine.model.grounds import (
     REGULAR_ENDINGS,
     Entries,
     Grounds,
-    measures_of,
     words_for,
     words_of,
     written_words,
 )
+from core.engine.model.proof import ProofError
 from core.engine.units import Units
-from core.engine.verifier.fault import FaultError
 from core.engine.verifier.grounding import check_number, check_unit
 from core.engine.verifier.numbers import numbers_in
 
@@ -33,13 +32,13 @@ def check_words(grounds: Grounds, labels: Iterable[Span], units: Units) -> None:
     cited = {fact.id: words_of(fact) for fact in forms.facts}
     _check_cited(forms, entries, set[str]().union(*cited.values()))
     for fact in forms.facts:
-        cited[fact.id].update(measure.name for measure in measures_of(fact))
+        cited[fact.id].update(measure.name for measure in fact.measures)
     mentioned = (words_for(thing) for _, thing in forms.mentions)
     cited[MENTIONED] = set(forms.unit.split(" per ")).union(*mentioned)
     _check_owners(forms.words, entries, cited, numbers, units)
     names = {word.span for word in forms.words if word.owner is not None} - numbers.keys()
     if not names.issuperset(labels):
-        raise FaultError("a label is not a word that the forms take for a name")
+        raise ProofError("a label is not a word that the forms take for a name")
 
 
 def _check_tiling(forms: Forms) -> None:
@@ -47,7 +46,7 @@ def _check_tiling(forms: Forms) -> None:
     for (start, end), written, _, _ in forms.words:
         if not position <= start < end <= len(text) or text[start:end] != written:
             cited = written if written.isdecimal() else brief(written)
-            raise FaultError(f"the text says {brief(text[start:end])}, not {cited}")
+            raise ProofError(f"the text says {brief(text[start:end])}, not {cited}")
         if text[position:start] != " ":
             _check_gap(text[position:start])
         position = end
@@ -56,7 +55,7 @@ def _check_tiling(forms: Forms) -> None:
 
 def _check_gap(gap: str) -> None:
     if not _GAP.fullmatch(gap):
-        raise FaultError(f"no form accounts for {brief(gap.strip(' .?!'))}")
+        raise ProofError(f"no form accounts for {brief(gap.strip(' .?!'))}")
 
 
 def _check_numbers(forms: Forms, units: Units) -> dict[Span, set[int]]:
@@ -65,30 +64,30 @@ def _check_numbers(forms: Forms, units: Units) -> dict[Span, set[int]]:
     spans = {word.span for word in forms.words}
     for fact in forms.facts:
         is_tally = isinstance(fact, Relation) and fact.name == TALLY
-        for _, unit, value, span in measures_of(fact):
+        for _, unit, value, span in fact.measures:
             if span and span in spans:
                 check_number(value, span, forms.text)
                 numbers.setdefault(span, set()).add(fact.id)
                 if not is_tally:  # "the three days" measures no time
                     check_unit(unit, span, forms.text, units)
             elif span or value not in (None, 0, 1):  # "a pen" is one pen
-                raise FaultError(f"no word of the text gives the number of fact {fact.id}")
+                raise ProofError(f"no word of the text gives the number of fact {fact.id}")
         if isinstance(fact, Relation) and is_tally:
             listed = sum(map(len, fact.slots.values()))
             if fact.number is None or fact.number.value != listed:
-                raise FaultError(f"the tally in fact {fact.id} does not count what it lists")
+                raise ProofError(f"the tally in fact {fact.id} does not count what it lists")
     return numbers
 
 
 def _check_cited(forms: Forms, entries: Entries, cited: set[str]) -> None:
     if absent := cited.difference(written_words(forms), entries.supplied):
-        raise FaultError(f"the forms cite {brief(min(absent))}, which is not in the text")
+        raise ProofError(f"the forms cite {brief(min(absent))}, which is not in the text")
     senses = set(entries.senses)
     for lot in forms.facts:
         if not isinstance(lot, Lot) or not lot.frame:
             continue
         if (lot.word, lot.verb, lot.frame) not in senses or lot.frame not in entries.frames:
-            raise FaultError(f"no entry gives {brief(lot.word)} the sense of fact {lot.id}")
+            raise ProofError(f"no entry gives {brief(lot.word)} the sense of fact {lot.id}")
 
 
 def _check_owners(
@@ -104,7 +103,7 @@ def _check_owners(
             lower = written.lower()
             is_regular = lower.startswith(lemma) and lower[len(lemma) :] in REGULAR_ENDINGS
             if not is_regular and (lower, lemma) not in spellings:
-                raise FaultError(f"{brief(written)} is not a form of {brief(lemma)}")
+                raise ProofError(f"{brief(written)} is not a form of {brief(lemma)}")
         if span in numbers:
             is_owned = owner in numbers[span]
         elif owner is None:
@@ -112,7 +111,7 @@ def _check_owners(
         else:
             is_owned = lemma in cited.get(owner, ())
         if not is_owned:
-            raise FaultError(f"no form accounts for {brief(written)}")
+            raise ProofError(f"no form accounts for {brief(written)}")
 
 
 @lru_cache(maxsize=1_024)

@@ -9,8 +9,8 @@ from itertools import pairwise
 from core.engine.lexicon.verbs import third_person
 from core.engine.model.forms import COUNT, SCENE, Forms, Lot, Measure, Mode, Sort, Thing
 from core.engine.units import Units
-from core.engine.wording.names import Names, is_plural
-from core.engine.wording.numbers import Numbers
+from core.engine.wording.names import NounPhrases, is_plural
+from core.engine.wording.numbers import NumberWriter
 
 MONEY = "money"
 _AUXILIARIES = {
@@ -37,17 +37,13 @@ def gerund(verb: str) -> str:
     return f"{re.sub('(?<=[^eoy])e$', '', re.sub('ie$', 'y', verb))}ing{space}{particle}"
 
 
-def noun_of(lot: Lot) -> str:
-    return what.noun if (what := lot.slots.get("what")) else ""
-
-
 class Clauses:
     """Words the lots of one story."""
 
-    def __init__(self, forms: Forms, units: Units, numbers: Numbers | None = None) -> None:
+    def __init__(self, forms: Forms, units: Units, numbers: NumberWriter | None = None) -> None:
         self.forms, self.units = forms, units
-        self.names = Names(forms.text, units, self._spellings)
-        self.numbers = numbers or Numbers(forms.text, units)
+        self.names = NounPhrases(forms.text, units, self._spellings)
+        self.numbers = numbers or NumberWriter(forms.text, units)
         lots = [fact for fact in forms.facts if isinstance(fact, Lot)]
         self._attributes = {lot.slots.get("what") for lot in lots if self._measures(lot)}
 
@@ -215,7 +211,7 @@ class Clauses:
     def _spellings(self) -> dict[str, str]:
         """Return the text's word for each lemma, which may be a synonym."""
         lots = (fact for fact in self.forms.facts if isinstance(fact, Lot))
-        counted = {noun_of(lot): m.unit for lot in lots if (m := lot.measure(COUNT)) and m.span}
+        counted = {lot.noun: m.unit for lot in lots if (m := lot.measure(COUNT)) and m.span}
         return counted | {word.lemma: word.text.lower() for word in self.forms.words}
 
     def _size(self, lot: Lot, party: Thing) -> str:

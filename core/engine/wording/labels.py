@@ -17,10 +17,10 @@ from core.engine.model.forms import (
     Thing,
 )
 from core.engine.units import Units
-from core.engine.wording.clauses import MONEY, Clauses, noun_of
+from core.engine.wording.clauses import MONEY, Clauses
 from core.engine.wording.moments import ORDINALS, Moments
 from core.engine.wording.names import is_plural, listed
-from core.engine.wording.numbers import Numbers
+from core.engine.wording.numbers import NumberWriter
 
 _MEASURES = {
     "days": "time",
@@ -50,7 +50,7 @@ Role = tuple[Relation, str]  # a relation, and the slot of it that holds an amou
 class Labels:
     """Labels the amounts of one story."""
 
-    def __init__(self, forms: Forms, units: Units, numbers: Numbers | None = None) -> None:
+    def __init__(self, forms: Forms, units: Units, numbers: NumberWriter | None = None) -> None:
         self.forms, self.units = forms, units
         self.clauses = Clauses(forms, units, numbers)
         self.names, self.numbers = self.clauses.names, self.clauses.numbers
@@ -97,7 +97,7 @@ class Labels:
             rest += ["together"] * bool(subject.members)
         elif clauses.is_intransitive(lot):
             words = ["the", things, "that", clauses.verb(lot, True)]
-        elif subject or (noun_of(lot) and not (clauses.is_state(lot) or lot.frame in ("", "cost"))):
+        elif subject or (lot.noun and not (clauses.is_state(lot) or lot.frame in ("", "cost"))):
             words = ["the", things, "that", clauses.doing(lot)]
         else:
             words = ["the", things]
@@ -162,7 +162,7 @@ class Labels:
 
     def _things(self, lot: Lot, measure: str) -> tuple[str, str]:
         """Return the words for a measure, such as "the cost of", and for the things measured."""
-        kind, noun = self.clauses.kind(lot), noun_of(lot)
+        kind, noun = self.clauses.kind(lot), lot.noun
         if measure == COUNT or noun == MONEY == measure or self.clauses.is_attribute(lot):
             return "", kind or "things"
         if measure not in _MEASURES:
@@ -199,7 +199,7 @@ class Labels:
             if self.is_part(relation):
                 is_other = isinstance(wanted, Lot) and unit not in (
                     "",
-                    self.units.plural(noun_of(wanted)),
+                    self.units.plural(wanted.noun),
                 )
                 is_named = is_other and unit not in self.units.by_word
                 return f"the {unit}" if is_named else f"the rest of {terms['left']}"

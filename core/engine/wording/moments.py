@@ -4,7 +4,7 @@ from bisect import bisect_left
 from functools import cached_property
 
 from core.engine.model.forms import ENDS, Lot, Mode, Sort, Thing
-from core.engine.wording.clauses import MONEY, Clauses, gerund, noun_of
+from core.engine.wording.clauses import MONEY, Clauses, gerund
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _ANY = "*"  # stands for every noun
@@ -33,7 +33,7 @@ class Moments:
         for lot in sorted(lots, key=lambda lot: lot.at):
             is_summary = lot.whole and lot.asked or lot.of is not None and lot.measure(MONEY)
             if lot.mode is Mode.ACTUAL and not is_summary and not self.clauses.is_state(lot):
-                nouns = {_ANY, noun_of(lot), *[MONEY] * (lot.frame in ("buy", "sell"))}
+                nouns = {_ANY, lot.noun, *[MONEY] * (lot.frame in ("buy", "sell"))}
                 ends = {lot.slots[end] for end in ("source", "goal", "holder") if end in lot.slots}
                 for end in (*ends, None) if ends else ():
                     for noun in nouns:
@@ -51,7 +51,7 @@ class Moments:
 
     @cached_property
     def _told(self) -> set[str]:
-        return {noun_of(lot) for lot in self.forms.facts if isinstance(lot, Lot) and not lot.asked}
+        return {lot.noun for lot in self.forms.facts if isinstance(lot, Lot) and not lot.asked}
 
     def turn(self, lot: Lot) -> str:
         """Tell apart events that are told alike: "the first time", "in all"."""
@@ -63,7 +63,7 @@ class Moments:
         return f"the {ORDINALS[position]} time" if len(alike) <= len(ORDINALS) else ""
 
     def _changes_to(self, lot: Lot) -> list[Lot]:
-        holder, noun = lot.slots.get("holder"), noun_of(lot)
+        holder, noun = lot.slots.get("holder"), lot.noun
         noun = (
             noun if noun in self._told or noun == MONEY else _ANY
         )  # "animals", after cows and pigs
@@ -79,7 +79,7 @@ class Moments:
             return f"after {words}"
         measure = next(iter(clauses.stated(change)), None)
         things = clauses.amount(change, measure) if measure else f"the {clauses.kind(change)}"
-        if measure and measure.name == MONEY and noun_of(change) not in (MONEY, ""):
+        if measure and measure.name == MONEY and change.noun not in (MONEY, ""):
             things = f"the {clauses.kind(change)}"
         if is_own:
             return " ".join(

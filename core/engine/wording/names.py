@@ -41,7 +41,7 @@ _NOUN_PHRASE = 4  # the most words that are looked at before a noun
 
 def named(thing: Thing, units: Units | None = None) -> str:
     """Return the words for a party or a kind. Given the units, a kind is in the plural."""
-    names = Names("", units)
+    names = NounPhrases("", units)
     return names.kind(thing, bool(units)) if thing.sort is Sort.KIND else names.party(thing)
 
 
@@ -59,8 +59,8 @@ def is_plural(party: Thing) -> bool:
     )
 
 
-class Names:
-    """Names the things of one text."""
+class NounPhrases:
+    """NounPhrases the things of one text."""
 
     def __init__(
         self, text: str, units: Units | None, spellings: Callable[[], Mapping[str, str]] = dict

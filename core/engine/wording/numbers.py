@@ -1,15 +1,18 @@
 """Numbers with their units, as people write them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from core.common.decimals import show
 from core.engine.model.forms import Measure
-from core.engine.units import Units
+from core.engine.model.proof import Proof, support
+from core.engine.units import Dimension, Units
 
 # No spelling rule tells "cookies" from "candies".
 _KEEP_IE = re.compile(r"(\b[pt]|cook|brown|mov|smooth|calor|vegg|zomb|hood|bean|good|self)ies$")
+_PLAIN = ("dollars", "cents")  # a coin is given by its worth in these
 
 
 def is_fraction(written: str, value: Fraction) -> bool:
@@ -29,7 +32,7 @@ def fraction(value: Fraction, mixed: bool) -> str:
 
 
 @dataclass(frozen=True)
-class Numbers:
+class NumberWriter:
     """Writes the numbers of one text."""
 
     text: str
@@ -80,3 +83,99 @@ class Numbers:
         if plural.endswith("ies") and not _KEEP_IE.search(plural):
             return plural.removesuffix("ies") + "y"
         return re.sub(r"(?<=ss|ch|sh|.x)es$|(?<=\bbus)es$|s$", "", plural)
+
+
+def written(value: Fraction, unit: str, text: str, units: Units) -> str:
+    """Write "$0.30", "1 foot" or "7 apples". `text` is where a count noun's singular is found."""
+    return NumberWriter(text, units).written(value, unit)
+
+
+class ProofValues:
+    """Writes a proof's values. Sums on fractions stay in fractions, unless they meet a decimal."""
+
+    def __init__(self, proof: Proof, units: Units) -> None:
+        self.graph, self.units = proof.graph, units
+        self.numbers = NumberWriter(self.graph.text, units)
+        given = {q.id: q.value for q in self.graph.quantities if q.value is not None}
+        self.values = given | {step.quantity: step.value for step in proof.steps}
+        self.used = support(proof.graph, proof.steps)
+        self._stated = {
+            number: self.graph.quantities[number].span.of(self.graph.text)
+            for number, value in given.items()
+            if value.denominator != 1
+        }
+        used = [(words, given[n]) for n, words in self._stated.items() if n in self.used]
+        self._in_fractions = bool(used) and all(is_fraction(*number) for number in used)
+        self._is_mixed = any(is_mixed(words) for words, _ in used)
+
+    def of(self, quantity: int) -> str:
+        """Write a quantity's value with its unit."""
+        unit = self.graph.quantities[quantity].unit
+        return self.numbers.written(self.values[quantity], unit, self.bare(quantity))
+
+    def bare(self, quantity: int) -> str:
+        """Write a quantity's value alone."""
+        value, words = self.values[quantity], self._stated.get(quantity)
+        if words is None:
+            return self.number(value)
+        return fraction(value, is_mixed(words)) if is_fraction(words, value) else show(value)
+
+    def number(self, value: Fraction) -> str:
+        """Write a number that was worked out."""
+        return fraction(value, self._is_mixed) if self._in_fractions else show(value)
+
+    def measured(self, value: Fraction, unit: str) -> str:
+        return self.numbers.written(value, unit, self.number(value))
+
+
+def conversions(
+    amounts: ProofValues, operands: Sequence[int], result: int, *, converts: bool = True
+) -> list[str]:
+    """Say how a step's units convert: "1 foot = 12 inches, so 2 feet = 24 inches".
+
+    Without `converts`, only the factors are given.
+    """
+    quantities, units = amounts.graph.quantities, amounts.units
+    # An operand is converted to the unit of a rate if there is one, and else to that of the result.
+    members = sorted((result, *operands), key=lambda n: " per " not in quantities[n].unit)
+    standards: dict[Dimension, str] = {}
+    notes: dict[tuple[str, str], list[str]] = {}
+    for member in members:
+        unit = quantities[member].unit
+        for word in (units.plural(name) for name in unit.split(" per ") if name in units.by_word):
+            if word == "percent":
+                continue
+            dimension = units.scale(word).dimension
+            standard = standards.setdefault(dimension, word) if dimension else ""
+            if units.factor(word) != units.factor(standard):
+                results = notes.setdefault((word, standard), [])
+                if converts and word == unit and member != result:
+                    results.append(_converted(amounts, member, standard))
+    for word in standards.values():
+        square = units.by_word.get(f"square {word}")
+        area = standards.get(square.scale.dimension) if square else None
+        if square and area and units.factor(area) != square.scale.factor:
+            notes[area, square.plural] = []
+    said = ((_factor(amounts, *pair), dict.fromkeys(results)) for pair, results in notes.items())
+    return [
+        ", so ".join(filter(None, [factor, " and ".join(r for r in results if r != factor)]))
+        for factor, results in said
+    ]
+
+
+def _ratio(amounts: ProofValues, unit: str, other: str) -> Fraction:
+    return Fraction(amounts.units.factor(unit)) / amounts.units.factor(other)
+
+
+def _factor(amounts: ProofValues, first: str, second: str) -> str:
+    """Give the larger unit in the smaller, or a coin by its worth."""
+    is_coin = [amounts.units.measure(u) == "money" and u not in _PLAIN for u in (first, second)]
+    is_first = is_coin[0] if is_coin[0] != is_coin[1] else _ratio(amounts, first, second) > 1
+    large, small = (first, second) if is_first else (second, first)
+    write = amounts.numbers.written
+    return f"{write(Fraction(1), large)} = {write(_ratio(amounts, large, small), small)}"
+
+
+def _converted(amounts: ProofValues, quantity: int, unit: str) -> str:
+    ratio = _ratio(amounts, amounts.graph.quantities[quantity].unit, unit)
+    return f"{amounts.of(quantity)} = {amounts.measured(amounts.values[quantity] * ratio, unit)}"

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from core.common.errors import Code
-from core.engine.explain.explanation import operations_used
 from core.engine.model.forms import ENDS, OUTSIDE, Lot
 from core.engine.model.graph import Operation
 from core.engine.model.graph import OperationKind as Op
 from core.engine.pipeline import Refused, Solved
+from core.engine.wording.explanation import operations_used
 from core.evals.cases import file_cases
 from core.evals.labels import Label, mark, read_label, written
 from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
@@ -110,7 +110,7 @@ def _choice(row: Row, field: str, choices: Collection[str]) -> str:
 def _operations(result: Solved | Refused) -> list[str]:
     if result.status != "solved":
         return []
-    proof = result._proof
+    proof = result.typed_proof
     grounds = proof.grounds
     facts = (
         {n: grounds.forms.facts[amount.fact] for amount, n in grounds.amounts} if grounds else {}

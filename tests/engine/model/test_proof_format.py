@@ -6,10 +6,9 @@ from pathlib import Path
 import pytest
 
 import core
-from core.common import limits
 from core.common.errors import InputError
 from core.engine.model.proof_format import proof_from_json, proof_to_json
-from core.engine.model.proof_work import ProofBudget
+from core.engine.model.work import proof_budget
 from core.engine.verifier import find_fault
 from tests.engine.verifier.edits import PEARS, WAGES, changed, leaves, lot_of, proof_of
 
@@ -23,7 +22,7 @@ MONSTERS = {
     "a long number": ("4,000 digits", {"answer": "1/" + "9" * 4_001}),
     "an id too long to print": ("too large for an id", {"target": 10**5_000}),
     "a version too long to print": ("schema_version", {"schema_version": 10**5_000}),
-    "a span of three": ("in question, .* length 2", {"question": [0, 1, 2]}),
+    "a span of three": (r"length 2.* at `\$.question`", {"question": [0, 1, 2]}),
     "a power of a unit": ("20 parts", {"unit": "feet per " * 20 + "days"}),
     "many nodes": ("steps of work", {"quantities": [QUANTITY] * 300_000}),
     "a sum whose denominator explodes": ("steps of work", {"steps": [STEP | {"premises": UNLIKE}]}),
@@ -92,9 +91,9 @@ def test_things_nested_too_deeply():
 
 
 def test_comparing_things_is_paid_for(units):
-    budget = ProofBudget()
+    budget = proof_budget()
     proof = proof_from_json(proof_of(PEARS), budget)
-    budget.spend(limits.PROOF_WORK - budget.spent)
+    budget.spend(budget.left)
     with pytest.raises(InputError, match="steps of work"):
         find_fault(proof, units, budget)
 
@@ -102,10 +101,10 @@ def test_comparing_things_is_paid_for(units):
 def test_the_work_of_checking_grows_in_step_with_the_story(units):
     def work(purchases):
         story = "Ann has $900. " + "Ann buys 3 pens for $2. " * purchases
-        budget = ProofBudget()
+        budget = proof_budget()
         proof = proof_from_json(proof_of(story + "How much money does Ann have?"), budget)
-        read = budget.spent
+        left = budget.left
         assert find_fault(proof, units, budget) is None
-        return budget.spent - read
+        return left - budget.left
 
     assert work(100) < 11 * work(10)

@@ -2,15 +2,17 @@
 
 import pytest
 
-from core.engine.model.rule import Call, Pattern, Term, Total, leaves, read_rule
+from core.engine.model.rule import Call, Pattern, RuleTerm, Total, leaves, read_rule
 
 
 def test_a_rule_of_effects_has_a_pattern_and_views():
     rule = read_rule("transfer when e = gives(who=A, to=B) then get(e, who=B, from=A), touch(e)")
     assert (rule.name, rule.equations, rule.assumption) == ("transfer", (), "")
-    assert rule.patterns == (Pattern("e", "gives", (("who", Term("A")), ("to", Term("B")))),)
+    assert rule.patterns == (
+        Pattern("e", "gives", (("who", RuleTerm("A")), ("to", RuleTerm("B")))),
+    )
     assert rule.views == (
-        Pattern("e", "get", (("who", Term("B")), ("from", Term("A")))),
+        Pattern("e", "get", (("who", RuleTerm("B")), ("from", RuleTerm("A")))),
         Pattern("e", "touch", ()),
     )
 
@@ -26,7 +28,7 @@ def test_capitals_are_variables():
 
 def test_equations_keep_the_usual_precedence():
     rule = read_rule("r when t = figure() then 2 * t[area] == t[a] + t[b] * floor(t[c], 3)")
-    a, b, c, area = (Term("t", measure) for measure in ("a", "b", "c", "area"))
+    a, b, c, area = (RuleTerm("t", measure) for measure in ("a", "b", "c", "area"))
     right = Call("+", (a, Call("*", (b, Call("floor", (c, 3))))))
     assert rule.equations == ((Call("*", (2, area)), right),)
     assert list(leaves(right)) == [a, b, c]
@@ -34,7 +36,7 @@ def test_equations_keep_the_usual_precedence():
 
 def test_a_rule_may_sum_a_total():
     rule = read_rule("whole when w = whole() then w[U] == total(parts(w))[U]")
-    assert rule.equations == ((Term("w", "U"), Total("parts", "w", "U")),)
+    assert rule.equations == ((RuleTerm("w", "U"), Total("parts", "w", "U")),)
 
 
 def test_a_rule_may_range_over_a_scope_and_name_an_assumption():

@@ -3,7 +3,7 @@
 import pytest
 
 from core.engine.model.forms import COUNT, NUMBER, OUTSIDE, Mode, Sort, Thing
-from core.engine.model.grounds import Question
+from core.engine.model.grounds import TotalKind
 from tests.engine.rules.writing import (
     ANN,
     BEN,
@@ -151,13 +151,13 @@ def cases(table):
     }
 )
 def test_a_sum_of_events(facts, expected, value):
-    assert verdicts(facts, Question.PARTS) == expected.split()
+    assert verdicts(facts, TotalKind.PARTS) == expected.split()
     assert answer(*facts) == value
 
 
 def test_more_that_comes_after_a_told_whole_is_apart_from_it():
     facts = [eats(3), eats(), eats(7, whole=True), eats(2, further=True), EATEN]
-    assert verdicts(facts, Question.PARTS, of=2) == ["in/fits", "in/fits", "-", "apart/later"]
+    assert verdicts(facts, TotalKind.PARTS, of=2) == ["in/fits", "in/fits", "-", "apart/later"]
     assert answer(*facts) == 9
 
 
@@ -283,7 +283,7 @@ def test_more_that_comes_after_a_told_whole_is_apart_from_it():
     }
 )
 def test_a_stock(facts, expected, value):
-    assert verdicts(facts, Question.STOCK) == expected.split()
+    assert verdicts(facts, TotalKind.STOCK) == expected.split()
     assert answer(*facts) == value
 
 
@@ -294,7 +294,7 @@ def test_of_two_wholes_the_one_that_happens_later_sums_the_other():
 
 def test_the_far_end_of_a_gift_to_a_group_is_not_the_giver():
     facts = [has(9), gives(2, to=STUDENTS), STOCK]
-    totals, found = judgement(facts, Question.STOCK)
+    totals, found = judgement(facts, TotalKind.STOCK)
     reasons = {totals.views[ruling.view].head: ruling.reason for ruling in found.rulings}
     assert reasons == {"held": "fits", "loss": "fits", "gain": "other_end"}
     assert answer(*facts) == 7
@@ -302,7 +302,7 @@ def test_the_far_end_of_a_gift_to_a_group_is_not_the_giver():
 
 def test_to_handle_a_container_may_change_what_it_holds():
     facts = [has(9, JAR), washes(1, what=Thing(noun="jar")), asked(has(holder=JAR))]
-    assert verdicts(facts, Question.STOCK) == ["in/fits", "doubt/overlap"]
+    assert verdicts(facts, TotalKind.STOCK) == ["in/fits", "doubt/overlap"]
 
 
 def test_a_stock_is_worked_back_to_an_unknown_start():
@@ -312,13 +312,13 @@ def test_a_stock_is_worked_back_to_an_unknown_start():
 @pytest.mark.parametrize(
     ("facts", "question", "assumptions"),
     [
-        ([eats(3), EATEN], Question.PARTS, set()),
-        ([eats(3), eats(2), EATEN], Question.PARTS, {"mentioned_total", "separate_things"}),
-        ([has(9), eats(2), STOCK], Question.STOCK, {"nothing_changes"}),
-        ([finds(9), STOCK], Question.STOCK, {"nothing_changes", "starts_from_none"}),
+        ([eats(3), EATEN], TotalKind.PARTS, set()),
+        ([eats(3), eats(2), EATEN], TotalKind.PARTS, {"mentioned_total", "separate_things"}),
+        ([has(9), eats(2), STOCK], TotalKind.STOCK, {"nothing_changes"}),
+        ([finds(9), STOCK], TotalKind.STOCK, {"nothing_changes", "starts_from_none"}),
         (
             [has(9, what=RED_FIG), has(4, what=GREEN_FIG), STOCK],
-            Question.STOCK,
+            TotalKind.STOCK,
             {"nothing_changes", "mentioned_total"},
         ),
     ],
@@ -355,5 +355,5 @@ def test_a_rate_holds_unless_a_rival_or_an_unread_event_may_unsettle_it(other, v
         lot("buy", "", measures=measures, who=ANN, source=OUTSIDE, goal=ANN),
         relation("sum", "dollars", left=(4, "money")),
     ]
-    assert verdicts(facts, Question.RATE, of=1)[0] == verdict
+    assert verdicts(facts, TotalKind.RATE, of=1)[0] == verdict
     assert answer(*facts) == cost

@@ -4,8 +4,7 @@ import pytest
 
 from core.engine.model.forms import OUTSIDE, Overlap, Sort, Thing
 from core.engine.model.grounds import Entries
-from core.engine.model.proof_work import ProofBudget
-from core.engine.verifier.overlap import Things
+from core.engine.verifier.overlap import ThingComparer
 
 ENTRIES = Entries(
     frames={},
@@ -62,12 +61,12 @@ def place(noun, **fields):
         (kind("red fruit"), kind("pear"), "doubt"),
         (ANN, Thing(Sort.GROUP, "student"), "doubt"),
         (ANN, Thing(Sort.BODY, "class"), "doubt"),
-        (place("jar"), place("shelf"), "doubt"),
+        (place("jar"), place("views"), "doubt"),
         (ANN, None, "doubt"),
     ],
 )
 def test_each_relation_needs_a_reason(one, other, relation):
-    things = Things(ENTRIES, [("bruised", "ripe")], ProofBudget())
+    things = ThingComparer(ENTRIES, [("bruised", "ripe")], lambda comparisons: None)
     assert things.within(one, other) is (relation == "within")
     assert not things.within(other, one)
     assert things.apart(one, other) is things.apart(other, one) is (relation == "apart")

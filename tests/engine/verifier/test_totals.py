@@ -2,11 +2,11 @@
 
 import pytest
 
+from core.engine.model.proof import ProofError
 from core.engine.model.proof_format import proof_from_json
-from core.engine.model.proof_work import ProofBudget
+from core.engine.model.work import proof_budget
 from core.engine.verifier.equations import check_equations
-from core.engine.verifier.fault import FaultError
-from core.engine.verifier.story import Story
+from core.engine.verifier.story import StoryIndex
 from core.engine.verifier.views import check_views
 from tests.engine.verifier.edits import PEARS, WAGES, fault_in, lot_of, proof_of, replaced
 
@@ -42,8 +42,8 @@ STORIES = [
 def fault_in_totals(proof):
     """Skip the check of the words, so that the forms can be changed without the text."""
     read = proof_from_json(proof)
-    story = Story(read.grounds, ProofBudget())
-    with pytest.raises(FaultError) as caught:
+    story = StoryIndex(read.grounds, proof_budget())
+    with pytest.raises(ProofError) as caught:
         check_equations(read.graph, story, check_views(story))
     return str(caught.value)
 

@@ -1,13 +1,19 @@
-"""The steps on which an answer rests, one line for each sum that is done."""
+"""The steps on which an answer rests, the reading of the text, and the assumptions made."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
-from core.engine.explain.algebra import PRODUCTS, Working, subtracts, worked_out
-from core.engine.explain.amounts import Amounts
-from core.engine.explain.conversions import conversions
 from core.engine.model.forms import Lot
+from core.engine.model.graph import Operation
 from core.engine.model.graph import OperationKind as Op
-from core.engine.model.proof import Proof, Step
+from core.engine.model.grounds import Grounds, TotalKind
+from core.engine.model.proof import Proof, ProofStep, support
+from core.engine.model.rule import read_rule
+from core.engine.units import Units
+from core.engine.wording.algebra import PRODUCTS, Working, subtracts, worked_out
+from core.engine.wording.numbers import ProofValues, conversions
+from core.engine.wording.paraphrase import read_back
 
 _DOZEN = 12
 _FUNCTIONS = {
@@ -19,10 +25,75 @@ _FUNCTIONS = {
 }
 
 
-class Steps:
+@dataclass(frozen=True)
+class Explanation:
+    answer: str
+    steps: tuple[str, ...]
+    reading: tuple[tuple[str, str], ...]  # words of the text, and what they were taken to mean
+    assumptions: tuple[str, ...]
+    unused: tuple[str, ...]  # numbers of the text on which the answer does not rest
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "display": self.answer,
+            "steps": list(self.steps),
+            "reading": [{"text": text, "meaning": meaning} for text, meaning in self.reading],
+            "assumptions": list(self.assumptions),
+            "unused": list(self.unused),
+        }
+
+
+def operations_used(proof: Proof) -> list[Operation]:
+    """Return the operations on which the answer rests."""
+    used = support(proof.graph, proof.steps)
+    cited = {p.operation for step in proof.steps if step.quantity in used for p in step.premises}
+    return [proof.graph.operations[number] for number in sorted(cited)]
+
+
+def explain(proof: Proof, units: Units) -> Explanation:
+    """Put a proof into words. One without grounds carries its own reading and assumptions."""
+    graph, grounds, amounts = proof.graph, proof.grounds, ProofValues(proof, units)
+    answer, operations = amounts.of(graph.target), operations_used(proof)
+    readings = read_back(grounds.forms, units) if grounds else graph.readings
+    assumed = [
+        *graph.assumptions,
+        *(graph.quantities[n].assumption for n in sorted(amounts.used) if amounts.values[n] == 0),
+        *(operation.assumption for operation in operations),
+    ]
+    if grounds:
+        assumed = _conventions(grounds, {operation.id for operation in operations})
+    return Explanation(
+        answer=answer,
+        steps=tuple(_StepWriter(proof, amounts).lines()) or (f"the text states it: {answer}",),
+        reading=tuple((reading.span.of(graph.text), reading.meaning) for reading in readings),
+        assumptions=tuple(filter(None, dict.fromkeys(assumed))),
+        unused=tuple(span.of(graph.text) for span in proof.irrelevant),
+    )
+
+
+def _conventions(grounds: Grounds, operations: set[int]) -> list[str]:
+    """Return what the reader assumed, and what the rules and totals behind the answer did."""
+    uses = [use for use in grounds.uses if not operations.isdisjoint(use.operations)]
+    rules = {rule.name: rule for rule in map(read_rule, grounds.rules)}
+    totalled = {use.facts[0] for use in uses}
+    names = [
+        *grounds.forms.assumptions,
+        *(
+            name
+            for judgement in grounds.judgements
+            if judgement.lot in totalled and judgement.question is not TotalKind.RATE
+            for name in judgement.assumptions
+        ),
+        *(rules[use.rule].assumption for use in uses),
+        *(rules[view.rule].assumption for view in grounds.views if view.rule in rules),
+    ]
+    return [grounds.entries.conventions.get(name, "") for name in names]
+
+
+class _StepWriter:
     """Words a proof's steps. One that only gives a known amount another name gets no line."""
 
-    def __init__(self, proof: Proof, amounts: Amounts) -> None:
+    def __init__(self, proof: Proof, amounts: ProofValues) -> None:
         self.graph, self.amounts = proof.graph, amounts
         self.steps = [step for step in proof.steps if step.quantity in amounts.used]
         self._of_lots = {
@@ -86,14 +157,14 @@ class Steps:
             for n in operands
         )
 
-    def _others(self, step: Step) -> list[int] | None:
+    def _others(self, step: ProofStep) -> list[int] | None:
         """Return the other members of a step's one equation, or None if it takes algebra."""
         premise = step.premises[0]
         members = self.graph.operations[premise.operation].members(premise.equation)
         others = [number for number in members if number != step.quantity]
         return others if len(step.premises) == len(members) - len(others) == 1 else None
 
-    def _copied(self, step: Step) -> int | None:
+    def _copied(self, step: ProofStep) -> int | None:
         """Return the amount that a step repeats: as it is, or times the one of "a pen"."""
         kind, others = self.graph.operations[step.premises[0].operation].kind, self._others(step)
         if others is None or kind is not Op.EQUAL and kind not in PRODUCTS:
@@ -106,7 +177,7 @@ class Steps:
         ]
         return rest[0] if len(rest) == 1 and values.get(rest[0]) == step.value else None
 
-    def _line(self, step: Step, others: list[int]) -> str:
+    def _line(self, step: ProofStep, others: list[int]) -> str:
         premise, amounts = step.premises[0], self.amounts
         operation = self.graph.operations[premise.operation]
         kind, position = operation.kind, operation.members(premise.equation).index(step.quantity)

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.engine.diagnosis.facts import CASH, MONEY, Facts, is_named, parties
-from core.engine.diagnosis.lacks import Lack, Missing
+from core.engine.diagnosis.facts import CASH, MONEY, FactIndex, is_named, parties
+from core.engine.diagnosis.omissions import MissingAmount, Omission
 from core.engine.model.forms import CIRCUMSTANCES, Lot, Overlap, Sort, Thing
 from core.engine.model.grounds import GAIN, LOSS
 
 
-def suppliers(facts: Facts, gaps: Sequence[Missing]) -> Iterator[tuple[Lot, Missing]]:
+def suppliers(
+    facts: FactIndex, gaps: Sequence[MissingAmount]
+) -> Iterator[tuple[Lot, MissingAmount]]:
     """Yield each told lot that a person might take to supply a gap, with that gap."""
     joined = facts.joined(facts.graph.target)
     for amount in facts.stated:
@@ -18,29 +20,29 @@ def suppliers(facts: Facts, gaps: Sequence[Missing]) -> Iterator[tuple[Lot, Miss
             for lot in subjects:
                 if any(_may_spell_out(facts, lot, other, gap) for other in wanted) or not (
                     facts.numbers[amount] in joined
-                    or all(_is_beside(facts, lot, other, gap.lack) for other in wanted)
+                    or all(_is_beside(facts, lot, other, gap.omission) for other in wanted)
                 ):
                     yield lot, gap
 
 
-def _is_beside(facts: Facts, lot: Lot, wanted: Lot, lack: Lack) -> bool:
+def _is_beside(facts: FactIndex, lot: Lot, wanted: Lot, omission: Omission) -> bool:
     """Say whether a lot that no equation joins to the answer is plainly of something else.
 
     The less the text says of a gap, the likelier it is that another number was meant to fill it.
     """
     if lot is wanted:  # how many were bought says nothing of their price
-        return lack in (Lack.UNPRICED, Lack.UNTIMED, Lack.UNRATED)
+        return omission in (Omission.UNPRICED, Omission.UNTIMED, Omission.UNRATED)
     if lot.id == wanted.of:  # nor does a whole say how many "some" of it are
-        return wanted.id in facts.reading.vague or lack is Lack.UNCOUNTED
-    if _is_anothers(lot, wanted, lack):
+        return wanted.id in facts.reading.vague or omission is Omission.UNCOUNTED
+    if _is_anothers(lot, wanted, omission):
         return True
     kinds, held = (facts.kind(lot), facts.kind(wanted)), facts.totals.held
     is_apart = facts.overlaps.apart(*kinds) and not _are_namesakes(*kinds)
-    if lack is Lack.UNPRICED:
+    if omission is Omission.UNPRICED:
         if kinds[0] == CASH:
             return lot.id in held
         return is_apart or not lot.measure(MONEY)
-    if lack in (Lack.VAGUE, Lack.UNOPENED):
+    if omission in (Omission.VAGUE, Omission.UNOPENED):
         is_added_later = wanted.id in held and lot.further and lot.at > wanted.at
         are_sums = lot.slots.get("what") == wanted.slots.get("what") == CASH
         return (is_apart and not are_sums) or (is_added_later and _only_gains(facts, lot))
@@ -48,13 +50,13 @@ def _is_beside(facts: Facts, lot: Lot, wanted: Lot, lack: Lack) -> bool:
     slots = lot.slots.keys() & wanted.slots.keys() & {"what", *CIRCUMSTANCES}
     if is_twin and any(_are_siblings(facts, lot.slots[s], wanted.slots[s]) for s in slots):
         return True
-    return is_apart and lack is Lack.UNRATED
+    return is_apart and omission is Omission.UNRATED
 
 
-def _is_anothers(lot: Lot, wanted: Lot, lack: Lack) -> bool:
+def _is_anothers(lot: Lot, wanted: Lot, omission: Omission) -> bool:
     """Say whether two lots are of different people. Only names keep a stranger surely apart."""
     ours, theirs = set(parties(lot)), set(parties(wanted))
-    is_told = lack in (Lack.VAGUE, Lack.UNNUMBERED) and len(ours) == len(theirs) == 1
+    is_told = omission in (Omission.VAGUE, Omission.UNNUMBERED) and len(ours) == len(theirs) == 1
     return (
         bool(ours and theirs)
         and ours.isdisjoint(theirs)
@@ -70,28 +72,28 @@ def _are_namesakes(one: Thing | None, other: Thing | None) -> bool:
     return one.noun in words[1] or other.noun in words[0]
 
 
-def _only_gains(facts: Facts, lot: Lot) -> bool:
+def _only_gains(facts: FactIndex, lot: Lot) -> bool:
     return {view.head for view in facts.views[lot.id]} & {GAIN, LOSS} == {GAIN}
 
 
-def _are_siblings(facts: Facts, one: Thing, other: Thing) -> bool:
+def _are_siblings(facts: FactIndex, one: Thing, other: Thing) -> bool:
     """Things of one family, as apples and pears are, are never made of or counted by each other."""
     lineage = facts.lexicon.nouns.lineage
     return facts.overlaps.apart(one, other) and bool(lineage(one.noun) & lineage(other.noun))
 
 
-def _may_spell_out(facts: Facts, lot: Lot, wanted: Lot, gap: Missing) -> bool:
+def _may_spell_out(facts: FactIndex, lot: Lot, wanted: Lot, gap: MissingAmount) -> bool:
     """In "She ate some. She ate 3", or "He sold toys and got $2", the number may be the gap's."""
     if lot is wanted or lot.asked or lot.whole or not lot.measure(gap.amount.measure):
         return False
-    if gap.lack is Lack.UNPRICED:
+    if gap.omission is Omission.UNPRICED:
         if facts.kind(lot) != CASH:  # the price of other goods that may be the same
             return not facts.overlaps.apart(facts.kind(lot), facts.kind(wanted))
         is_bare = not any(
             party.sort is Sort.PERSON for party in set(parties(lot)) - set(parties(wanted))
         )
         return is_bare and not _moves(facts, lot).isdisjoint(_moves(facts, wanted))
-    if gap.lack > Lack.UNNUMBERED or lot.further or lot.at < wanted.at:
+    if gap.omission > Omission.UNNUMBERED or lot.further or lot.at < wanted.at:
         return False
     ours, theirs = (facts.totals.told[number] for number in (lot.id, wanted.id))
     return (
@@ -102,7 +104,7 @@ def _may_spell_out(facts: Facts, lot: Lot, wanted: Lot, gap: Missing) -> bool:
     )
 
 
-def _moves(facts: Facts, lot: Lot) -> set[tuple[str, Thing | None]]:
+def _moves(facts: FactIndex, lot: Lot) -> set[tuple[str, Thing | None]]:
     """Return whose money a lot adds to or takes from."""
     return {
         (view.head, view.slots.get("holder"))

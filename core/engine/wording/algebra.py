@@ -6,11 +6,10 @@ from fractions import Fraction
 from itertools import chain, count
 from typing import NamedTuple
 
-from core.engine.explain.amounts import Amounts
-from core.engine.explain.conversions import conversions
 from core.engine.model.graph import OperationKind as Op
-from core.engine.model.proof import Premise, Step
+from core.engine.model.proof import Premise, ProofStep
 from core.engine.wording.names import listed
+from core.engine.wording.numbers import ProofValues, conversions
 
 PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
 
@@ -18,7 +17,7 @@ _CONSTANT = ""  # stands beside the letters in a linear form
 _RENAMINGS = 3  # how far the other names of an amount are followed
 _LONGEST = 60  # characters, beyond which an expression gets a letter of its own
 
-Linear = dict[str, Fraction]
+_Coefficients = dict[str, Fraction]
 
 
 class Working(NamedTuple):
@@ -29,11 +28,11 @@ class Working(NamedTuple):
     lines: list[str]
 
 
-class Expression(NamedTuple):
+class _Expression(NamedTuple):
     """An amount in its own unit, as it is written and as a sum of multiples of letters."""
 
     text: str
-    linear: Linear
+    linear: _Coefficients
     is_compound: bool = False  # it needs brackets as an operand
 
 
@@ -42,7 +41,7 @@ def subtracts(kind: Op, premise: Premise) -> bool:
 
 
 def worked_out(
-    step: Step, amounts: Amounts, known: Container[int], label: Callable[[int], str]
+    step: ProofStep, amounts: ProofValues, known: Container[int], label: Callable[[int], str]
 ) -> list[Working]:
     """Return the working that finds x from a step's equations, and then the step's value."""
     # One equation in one letter is best. Failing that, x is the amount that the step finds.
@@ -78,7 +77,7 @@ class _System:
 
     def __init__(
         self,
-        amounts: Amounts,
+        amounts: ProofValues,
         known: Container[int],
         premises: Sequence[Premise],
         x: int | None = None,
@@ -87,18 +86,18 @@ class _System:
         self.letters: dict[int, str] = {}
         self.definitions: list[tuple[int, str]] = []
         self.equations: list[
-            tuple[int, str, Linear]
+            tuple[int, str, _Coefficients]
         ] = []  # what it is of, its text, left less right
-        self.expressions: dict[int, Expression] = {}
+        self.expressions: dict[int, _Expression] = {}
         self._unused = chain("xyz", (f"x{number}" for number in count(2)))
         if x is not None:
             self._letter(x)
         self._write_all(premises)
         self.x = next(iter(self.letters))
 
-    def _letter(self, quantity: int) -> Expression:
+    def _letter(self, quantity: int) -> _Expression:
         name = self.letters[quantity] = next(self._unused)
-        self.expressions[quantity] = Expression(name, {name: Fraction(1)})
+        self.expressions[quantity] = _Expression(name, {name: Fraction(1)})
         return self.expressions[quantity]
 
     def _write_all(self, premises: Sequence[Premise]) -> None:
@@ -170,7 +169,7 @@ class _System:
         difference = _sum([left.linear, _scaled(right.linear, Fraction(-1))])
         self.equations.append((output, f"{left.text} = {right.text}{notes}", difference))
 
-    def _sides(self, kind: Op, premise: Premise) -> tuple[Expression, Expression | None]:
+    def _sides(self, kind: Op, premise: Premise) -> tuple[_Expression, _Expression | None]:
         """Return what a premise works out, and what that is already known to equal."""
         *inputs, output = self._members(premise)
         factors = [self._factor(number) for number in inputs]
@@ -184,7 +183,7 @@ class _System:
             ratio = factors[0] / factors[1] / unit
             if _is_constant(bottom):
                 linear = _scaled(top.linear, 1 / bottom.linear[_CONSTANT])
-                left = Expression(f"{_bracketed(top)} ÷ {_bracketed(bottom)}", linear, True)
+                left = _Expression(f"{_bracketed(top)} ÷ {_bracketed(bottom)}", linear, True)
                 return self._converted(left, ratio), right
             return self._converted(top, ratio), self._times(self._of(output), bottom)
         terms = [
@@ -195,48 +194,48 @@ class _System:
             return terms[0], right
         if subtracts(kind, premise):
             linear = _sum([terms[0].linear, _scaled(terms[1].linear, Fraction(-1))])
-            return Expression(f"{terms[0].text} − {_bracketed(terms[1])}", linear, True), right
+            return _Expression(f"{terms[0].text} − {_bracketed(terms[1])}", linear, True), right
         text = " + ".join([terms[0].text, *map(_bracketed, terms[1:])])
-        return Expression(text, _sum([term.linear for term in terms]), True), right
+        return _Expression(text, _sum([term.linear for term in terms]), True), right
 
-    def _of(self, quantity: int) -> Expression:
+    def _of(self, quantity: int) -> _Expression:
         if quantity in self.expressions:
             return self.expressions[quantity]
         value = self.amounts.values[quantity]
         return _constant(self.amounts.bare(quantity), value)
 
-    def _number(self, value: Fraction) -> Expression:
+    def _number(self, value: Fraction) -> _Expression:
         return _constant(self.amounts.number(value), value)
 
-    def _converted(self, expression: Expression, ratio: Fraction) -> Expression:
+    def _converted(self, expression: _Expression, ratio: Fraction) -> _Expression:
         return expression if ratio == 1 else self._times(self._number(ratio), expression)
 
-    def _times(self, first: Expression, second: Expression) -> Expression:
+    def _times(self, first: _Expression, second: _Expression) -> _Expression:
         """Multiply two expressions. A premise is linear, so one of them is a number."""
         number, other = (first, second) if _is_constant(first) else (second, first)
         linear = _scaled(other.linear, number.linear.get(_CONSTANT, Fraction(0)))
         is_tight = other.is_compound or other.text[0].isalpha()
         sign = "" if is_tight and not _is_constant(other) else " × "
-        return Expression(f"{_bracketed(number)}{sign}{_bracketed(other)}", linear)
+        return _Expression(f"{_bracketed(number)}{sign}{_bracketed(other)}", linear)
 
 
-def _constant(text: str, value: Fraction) -> Expression:
-    return Expression(text, {_CONSTANT: value}, "/" in text or value < 0)
+def _constant(text: str, value: Fraction) -> _Expression:
+    return _Expression(text, {_CONSTANT: value}, "/" in text or value < 0)
 
 
-def _is_constant(expression: Expression) -> bool:
+def _is_constant(expression: _Expression) -> bool:
     return set(expression.linear) <= {_CONSTANT}
 
 
-def _bracketed(expression: Expression) -> str:
+def _bracketed(expression: _Expression) -> str:
     return f"({expression.text})" if expression.is_compound else expression.text
 
 
-def _scaled(linear: Linear, factor: Fraction) -> Linear:
+def _scaled(linear: _Coefficients, factor: Fraction) -> _Coefficients:
     return {name: factor * coefficient for name, coefficient in linear.items()}
 
 
-def _sum(forms: Sequence[Linear]) -> Linear:
+def _sum(forms: Sequence[_Coefficients]) -> _Coefficients:
     names = dict.fromkeys(name for form in forms for name in form)
     totals = {name: Fraction(sum(form.get(name, 0) for form in forms)) for name in names}
     return {name: total for name, total in totals.items() if total}

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterable
 from core.common.exact import Exact, narrowed
 from core.engine.model.graph import MathProblemGraph, Operation
 from core.engine.model.graph import OperationKind as Op
-from core.engine.verifier.fault import FaultError
+from core.engine.model.proof import ProofError
 
 Sum = dict[Hashable, Exact]
 
@@ -68,17 +68,17 @@ class Algebra:
             result, output = self._result(operation, defined), operation.outputs[0]
             is_known = self.graph.quantities[output].value is not None
             if is_known or output in self.amounts or output in self._spent:
-                raise FaultError(f"operation {operation.id} defines a quantity that is not new")
+                raise ProofError(f"operation {operation.id} defines a quantity that is not new")
             self._spent.add(output)
             defined[output] = result
         sides = [self._result(root, defined), self._operand(root.outputs[0], defined)]
         if defined:
-            raise FaultError(f"quantity {min(defined)} is no part of its rule's equation")
+            raise ProofError(f"quantity {min(defined)} is no part of its rule's equation")
         return self.apply("-", sides)
 
     def _result(self, operation: Operation, defined: dict[int, Sum]) -> Sum:
         if operation.kind not in _OPERATORS:
-            raise FaultError(f"no rule can give operation {operation.id} ({operation.kind})")
+            raise ProofError(f"no rule can give operation {operation.id} ({operation.kind})")
         operands = [self._operand(quantity, defined) for quantity in operation.inputs]
         return self.apply(_OPERATORS[operation.kind], operands)
 
@@ -89,5 +89,5 @@ class Algebra:
             return defined.pop(number)
         quantity = self.graph.quantities[number]
         if quantity.value is None or quantity.unit:
-            raise FaultError(f"quantity {number} is neither a measure nor a plain constant")
+            raise ProofError(f"quantity {number} is neither a measure nor a plain constant")
         return self.constant(narrowed(quantity.value))

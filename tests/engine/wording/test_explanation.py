@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 
 import core
-from core.engine.explain import explain
-from core.engine.explain.amounts import written
 from core.engine.solver import prove
+from core.engine.wording import explain
+from core.engine.wording.numbers import written
 
 
 @pytest.mark.parametrize(

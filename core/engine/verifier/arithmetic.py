@@ -1,12 +1,15 @@
-"""Is each step forced by what came before, and does every relation then hold?"""
+"""Is the graph well formed, and do its dimensions agree?"""
+
+from collections.abc import Sequence
 
 from core.common.exact import Exact, narrowed
-from core.engine.model.graph import MathProblemGraph, Quantity, Sign
+from core.engine.model.graph import MathProblemGraph, Operation, Quantity, Sign
 from core.engine.model.graph import OperationKind as Op
-from core.engine.model.proof import Premise, Proof, Step
-from core.engine.units import COUNT, Units
-from core.engine.verifier.fault import FaultError
+from core.engine.model.proof import Premise, Proof, ProofError, ProofStep
+from core.engine.units import COUNT, Scale, Units
 
+_INPUT_COUNTS = {Op.TRANSFER: 3, Op.CHOOSE: 3, Op.EQUAL: 1, Op.SQUARE: 1}
+_QUOTIENTS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP)
 Values = dict[int, Exact]  # in base units
 
 _CONDITIONS = (Op.EXCEEDS, Op.CHOOSE)
@@ -14,6 +17,51 @@ _FUNCTIONS = (Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE
 _DIVISIONS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER)
 _PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
 _CONSTANT = -1  # the key of the constant term in a linear form
+
+
+def check_shape(proof: Proof, units: Units) -> None:
+    graph = proof.graph
+    _check_references(graph)
+    scales = [units.scale(quantity.unit) for quantity in graph.quantities]
+    for operation in graph.operations:
+        if not _dimensions_agree(operation, scales):
+            raise ProofError(f"the dimensions of operation {operation.id} do not agree")
+
+
+def _check_references(graph: MathProblemGraph) -> None:
+    count, length = len(graph.quantities), len(graph.text)
+    tables: list[Sequence[Quantity | Operation]] = [graph.quantities, graph.operations]
+    for nodes in tables:
+        for position, node in enumerate(nodes):
+            if node.id != position:
+                raise ProofError(f"node {node.id} stands at position {position}")
+            start, end = node.span
+            if not 0 <= start <= end <= length:
+                raise ProofError(f"node {node.id} points outside the text")
+    for start, end in (*graph.labels, *[reading.span for reading in graph.readings]):
+        if not 0 <= start <= end <= length:
+            raise ProofError("a label or a reading points outside the text")
+    if not 0 <= graph.target < count:
+        raise ProofError("the target is not in the graph")
+    for operation in graph.operations:
+        inputs = len(operation.inputs)
+        many = operation.kind is Op.ADD and inputs > 2
+        outputs = 2 if operation.kind is Op.TRANSFER else 1
+        fits = many or inputs == _INPUT_COUNTS.get(operation.kind, 2)
+        if not fits or len(operation.outputs) != outputs:
+            raise ProofError(f"operation {operation.id} has the wrong number of operands")
+        if min(operation.quantities) < 0 or max(operation.quantities) >= count:
+            raise ProofError(f"operation {operation.id} names a quantity that is not in the graph")
+
+
+def _dimensions_agree(operation: Operation, scales: list[Scale]) -> bool:
+    first, last = scales[operation.inputs[0]], scales[operation.inputs[-1]]
+    result = scales[operation.outputs[0]].dimension
+    if operation.kind in _PRODUCTS or operation.kind is Op.SQUARE:
+        return first.times(last).dimension == result
+    if operation.kind in _QUOTIENTS:
+        return first.times(last, -1).dimension == result
+    return {scales[quantity].dimension for quantity in operation.quantities} == {result}
 
 
 def check_derivation(proof: Proof, units: Units) -> None:
@@ -29,30 +77,30 @@ def check_derivation(proof: Proof, units: Units) -> None:
         _check_range(graph.quantities[step.quantity], claimed := narrowed(step.value), units)
         value = claimed * factors[step.quantity]
         if not _is_forced(graph, step, value, values):
-            raise FaultError(f"step {number} does not follow from its premises")
+            raise ProofError(f"step {number} does not follow from its premises")
         values[step.quantity] = value
     _check_relations(graph, values, factors)
     target = graph.quantities[graph.target]
     if target.id not in values:
-        raise FaultError("no step derives the quantity asked for")
+        raise ProofError("no step derives the quantity asked for")
     if (
         proof.unit != target.unit
         or narrowed(proof.answer) * factors[target.id] != values[target.id]
     ):
-        raise FaultError("the answer is not the value and unit of the quantity asked for")
+        raise ProofError("the answer is not the value and unit of the quantity asked for")
 
 
-def _check_citations(graph: MathProblemGraph, step: Step, number: int, values: Values) -> None:
+def _check_citations(graph: MathProblemGraph, step: ProofStep, number: int, values: Values) -> None:
     if not 0 <= step.quantity < len(graph.quantities) or step.quantity in values:
-        raise FaultError(f"step {number} does not derive a new quantity of the graph")
+        raise ProofError(f"step {number} does not derive a new quantity of the graph")
     for premise in step.premises:
         exists = 0 <= premise.operation < len(graph.operations)
         if not exists or not 0 <= premise.equation < len(
             graph.operations[premise.operation].outputs
         ):
-            raise FaultError(f"step {number} cites an equation that is not in the graph")
+            raise ProofError(f"step {number} cites an equation that is not in the graph")
     if len(step.premises) == 1 and step.premises[0].multiplier != 1:
-        raise FaultError(f"step {number} scales its only premise")
+        raise ProofError(f"step {number} scales its only premise")
 
 
 def _check_range(quantity: Quantity, value: Exact, units: Units) -> None:
@@ -62,10 +110,10 @@ def _check_range(quantity: Quantity, value: Exact, units: Units) -> None:
     )
     wrongly_none = value == 0 and quantity.sign is Sign.POSITIVE
     if too_low or wrongly_none or (quantity.whole and value.denominator > 1):
-        raise FaultError(f"{quantity.label} cannot be {value}")
+        raise ProofError(f"{quantity.label} cannot be {value}")
 
 
-def _is_forced(graph: MathProblemGraph, step: Step, value: Exact, values: Values) -> bool:
+def _is_forced(graph: MathProblemGraph, step: ProofStep, value: Exact, values: Values) -> bool:
     if len(step.premises) == 1:
         operation = graph.operations[step.premises[0].operation]
         if operation.kind in _FUNCTIONS:
@@ -131,12 +179,12 @@ def _check_relations(graph: MathProblemGraph, values: Values, factors: list[Exac
             if not unknown:
                 *inputs, output = map(values.__getitem__, members)
                 if not _holds(operation.kind, side, inputs, output, factors[members[-1]]):
-                    raise FaultError(f"operation {operation.id} ({operation.kind}) does not hold")
+                    raise ProofError(f"operation {operation.id} ({operation.kind}) does not hold")
             elif unknown == [members[-1]] or not _is_open(
                 graph, Premise(operation.id, side), values
             ):
                 # Otherwise a proof could hide a negative count by leaving its step out.
-                raise FaultError(f"no step settles operation {operation.id} ({operation.kind})")
+                raise ProofError(f"no step settles operation {operation.id} ({operation.kind})")
 
 
 def _is_open(graph: MathProblemGraph, premise: Premise, values: Values) -> bool:

@@ -4,12 +4,20 @@ from enum import IntEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from core.engine.diagnosis.facts import CASH, COMPARISONS, MONEY, RATES, Facts, is_named, parties
+from core.engine.diagnosis.facts import (
+    CASH,
+    COMPARISONS,
+    MONEY,
+    RATES,
+    FactIndex,
+    is_named,
+    parties,
+)
 from core.engine.model.forms import COUNT, DURATIONS, Amount, Lot, Mode, Relation
 from core.engine.model.grounds import GAIN, LOSS
 
 
-class Lack(IntEnum):
+class Omission(IntEnum):
     """Why the text leaves an amount open. The plainest reasons come first."""
 
     VAGUE = auto()  # she ate some
@@ -24,59 +32,59 @@ class Lack(IntEnum):
     UNMENTIONED = auto()  # how many pears, in a story of apples?
 
 
-class Missing(NamedTuple):
-    lack: Lack
+class MissingAmount(NamedTuple):
+    omission: Omission
     amount: Amount
 
 
-class Lacks:
-    def __init__(self, facts: Facts) -> None:
+class Omissions:
+    def __init__(self, facts: FactIndex) -> None:
         self.facts = facts
         self.rates = [f for f in facts.forms.facts if isinstance(f, Relation) and f.name in RATES]
 
-    def of(self, amount: Amount) -> Lack | None:
+    def of(self, amount: Amount) -> Omission | None:
         """Return why an unknown amount is open, or None if it may only be the engine's."""
         fact = self.facts.forms.facts[amount.fact]
         if isinstance(fact, Relation):
             is_rate = self.facts.is_rated(fact.id) and not self.facts.forms.question.holds(
                 fact.span
             )
-            return Lack.VAGUE if is_rate or fact.id in self.facts.reading.vague else None
-        lack = self._of_asked(fact, amount) if fact.asked else self._of_told(fact, amount)
-        if lack in (None, Lack.VAGUE, Lack.UNPRICED, Lack.UNRATED):
-            return lack
+            return Omission.VAGUE if is_rate or fact.id in self.facts.reading.vague else None
+        omission = self._of_asked(fact, amount) if fact.asked else self._of_told(fact, amount)
+        if omission in (None, Omission.VAGUE, Omission.UNPRICED, Omission.UNRATED):
+            return omission
         # What the text does not call vague may follow from any other rate that it gives.
         own = {fact.id, *(view.lot for view in self.facts.changes.get(fact.id, ()))}
         is_alone = all(
             any(named.fact in own for slot in rate.slots.values() for named in slot)
             for rate in self.rates
         )
-        return lack if is_alone else None
+        return omission if is_alone else None
 
-    def goes_without_saying(self, gap: Missing) -> bool:
+    def goes_without_saying(self, gap: MissingAmount) -> bool:
         """Say whether a setter may expect a gap to be filled by custom, as with a start from 0."""
-        if gap.lack is Lack.UNOPENED:
+        if gap.omission is Omission.UNOPENED:
             first = self.facts.changes[gap.amount.fact][0]
             return first.head == GAIN and not self.facts.lots[first.lot].further
-        return gap.lack in (Lack.UNCOUNTED, Lack.UNTIMED)
+        return gap.omission in (Omission.UNCOUNTED, Omission.UNTIMED)
 
-    def _of_asked(self, lot: Lot, amount: Amount) -> Lack | None:
+    def _of_asked(self, lot: Lot, amount: Amount) -> Omission | None:
         facts = self.facts
         if not lot.frame:  # the friends of "shares them among his friends"
             groups = {p.noun for told in facts.lots.values() for p in parties(told) if not p.name}
             is_group = "what" in lot.slots and lot.slots["what"].noun in groups
-            return Lack.UNNUMBERED if is_group and self._is_terse else None
+            return Omission.UNNUMBERED if is_group and self._is_terse else None
         if not facts.is_leaf(amount) or facts.members(lot):
             return None
         if lot.frame == "figure":
-            return Lack.UNMEASURED
+            return Omission.UNMEASURED
         if lot.id in facts.changes:
-            return Lack.UNOPENED if self._may_be_any_number(lot) else None
+            return Omission.UNOPENED if self._may_be_any_number(lot) else None
         if any(measure.value is not None for measure in lot.measures):
-            return Lack.UNRATED if self._has_twin_rate(lot) else None
-        return Lack.UNMENTIONED if lot.mode in (Mode.ACTUAL, Mode.SUPPOSED) else None
+            return Omission.UNRATED if self._has_twin_rate(lot) else None
+        return Omission.UNMENTIONED if lot.mode in (Mode.ACTUAL, Mode.SUPPOSED) else None
 
-    def _of_told(self, lot: Lot, amount: Amount) -> Lack | None:
+    def _of_told(self, lot: Lot, amount: Amount) -> Omission | None:
         if lot.mode is not Mode.ACTUAL or not lot.frame:
             return None
         facts, relations = self.facts, self.facts.relations[lot.id]
@@ -84,26 +92,28 @@ class Lacks:
         own = {relation.name for relation in relations if relation.span == lot.span}
         if any(amount in rate.slots["per"] for rate in relations if rate.name in RATES):
             if amount.measure in DURATIONS and not is_vague:
-                return Lack.UNTIMED if self._is_terse else None
+                return Omission.UNTIMED if self._is_terse else None
             if is_leaf and own:
-                return Lack.VAGUE if is_vague else Lack.UNNUMBERED
+                return Omission.VAGUE if is_vague else Omission.UNNUMBERED
         if amount.measure == MONEY and not lot.measure(MONEY):
             is_trade = "trade" in facts.lexicon.verbs.frames[lot.frame].traits
-            return Lack.UNPRICED if is_trade and is_leaf and not own & COMPARISONS else None
+            return Omission.UNPRICED if is_trade and is_leaf and not own & COMPARISONS else None
         if lot.of is not None and facts.contents.get(lot.of) is lot:
             boxes = facts.forms.lot(lot.of).slots["what"].noun.split()[-1]
-            return Lack.UNCOUNTED if is_leaf and facts.lexicon.fits(boxes, "collective") else None
+            return (
+                Omission.UNCOUNTED if is_leaf and facts.lexicon.fits(boxes, "collective") else None
+            )
         if lot.of is None and own & COMPARISONS:
-            return Lack.COMPARED if is_leaf and all(map(is_named, parties(lot))) else None
+            return Omission.COMPARED if is_leaf and all(map(is_named, parties(lot))) else None
         if (own and not is_leaf) or facts.is_rated(lot.id):
             return None
         if is_vague:  # "some milk" has no measure in particular
-            return Lack.VAGUE if lot.measure(amount.measure) or is_leaf else None
+            return Omission.VAGUE if lot.measure(amount.measure) or is_leaf else None
         if lot.measure(amount.measure):
-            return Lack.UNNUMBERED if "what" in lot.slots or amount.measure != COUNT else None
+            return Omission.UNNUMBERED if "what" in lot.slots or amount.measure != COUNT else None
         if is_leaf and lot.further and not lot.measures:  # "he also ran on Tuesday"
-            return Lack.UNNUMBERED
-        return Lack.UNTIMED if is_leaf and lot.frame == "travel" and self._is_terse else None
+            return Omission.UNNUMBERED
+        return Omission.UNTIMED if is_leaf and lot.frame == "travel" and self._is_terse else None
 
     @cached_property
     def _is_terse(self) -> bool:

@@ -18,12 +18,12 @@ from core.engine.model.forms import (
     Mode,
     Relation,
 )
-from core.engine.model.graph import Reading
+from core.engine.model.graph import Paraphrase
 from core.engine.units import Units
-from core.engine.wording.clauses import MONEY, noun_of
+from core.engine.wording.clauses import MONEY
 from core.engine.wording.labels import Labels
 from core.engine.wording.names import listed
-from core.engine.wording.numbers import Numbers
+from core.engine.wording.numbers import NumberWriter
 
 _TIMING = {
     "now": "now",
@@ -50,16 +50,18 @@ _SAID_BY_THEIR_USERS = (
 _NO_AMOUNT = "sets the scene, and counts nothing"
 
 
-def read_back(forms: Forms, units: Units, *, keeps_fractions: bool = True) -> list[Reading]:
+def read_back(forms: Forms, units: Units, *, keeps_fractions: bool = True) -> list[Paraphrase]:
     """Return each sentence with its meaning in plain words."""
     sentences = _sentences(forms)
     starts = [span.start for span in sentences]
     facts: list[list[Lot | Relation]] = [[] for _ in sentences]
     for fact in forms.facts:
         facts[max(bisect_right(starts, fact.span.start) - 1, 0)].append(fact)
-    printer = _Printer(Labels(forms, units, Numbers(forms.text, units, keeps_fractions)))
+    printer = _Printer(Labels(forms, units, NumberWriter(forms.text, units, keeps_fractions)))
     return [
-        Reading(span, printer.sentence(told, asks=span.start < forms.question.end <= span.end + 1))
+        Paraphrase(
+            span, printer.sentence(told, asks=span.start < forms.question.end <= span.end + 1)
+        )
         for span, told in zip(sentences, facts, strict=True)
     ]
 
@@ -123,7 +125,7 @@ class _Printer:
         if not (stated or is_case) and (lot.asked or lot.verb == _SCENE):
             return ""
         amounts = [m for m in lot.measures if not clauses.party_counted(lot, m.name)]
-        if not amounts and lot.frame == "see" and not noun_of(lot):
+        if not amounts and lot.frame == "see" and not lot.noun:
             return ""
         if not amounts:
             return clauses.sentence(lot, f"the {kind}" if (kind := clauses.kind(lot)) else "")
@@ -270,7 +272,7 @@ class _Printer:
             if (
                 is_event
                 and isinstance(left, Lot)
-                and (slots["left"][0].measure != MONEY or noun_of(left) == MONEY)
+                and (slots["left"][0].measure != MONEY or left.noun == MONEY)
             ):
                 plain = self.clauses.sentence(left, f"{share} {that}")
         if not (isinstance(left, Lot) and isinstance(right, Lot) and are_lots and by):
@@ -290,7 +292,7 @@ class _Printer:
         measure, kind = next(iter(lot.measures), Measure(COUNT, "")), self.clauses.kind(lot)
         if measure.name != COUNT and measure.unit in self._lemmas(lot.span):
             return measure.unit if kind in ("", MONEY) else f"{measure.unit} of {kind}", True
-        is_counted = self.labels.names.is_counted(noun_of(lot))
+        is_counted = self.labels.names.is_counted(lot.noun)
         return self.clauses.kind(lot, is_counted), is_counted
 
     def _compared(self, left: Lot, right: Lot, words: str, otherwise: str) -> str:
