@@ -27,7 +27,7 @@ def test_a_refusal_marks_the_words_at_fault():
 
 
 def test_a_subtraction_reads_left_to_right_and_downwards():
-    shapes = {shape.text: shape for shape in draw(solve(PEARS)._proof).shapes}
+    shapes = {shape.text: shape for shape in draw(solve(PEARS).typed_proof).shapes}
     first, second, minus, answer = (shapes[t] for t in ("15 pears", "2 pears", "−", "13 pears"))
     assert first.x < minus.x < second.x and first.y == second.y < minus.y < answer.y
     assert (answer.role, shapes["4 plums"].role) == ("target", "unused")
