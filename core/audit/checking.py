@@ -14,33 +14,56 @@ from core.grading.judge import Claim, Ruling, judge
 
 @dataclass(frozen=True)
 class Check:
-    """A verdict on a claim. Only `confirmed` vouches for it, and `refused` says nothing of it."""
+    """A verdict on a claimed answer.
+
+    Attributes:
+        verdict: Only `confirmed` vouches for the claim, and `refused` says nothing about it.
+        reason: The verdict's reason, in words.
+        result: The engine's own result, with its proof if it has an answer.
+        claimed: The answer that was taken from the claim, if there was one.
+        rounded: Whether the claim is confirmed as a rounding of the answer.
+    """
 
     verdict: Literal["confirmed", "contradicted", "refused"]
     reason: str
-    result: Solved | Refused  # the engine's own
-    claimed: str | None = None  # the answer that was taken from the claim
+    result: Solved | Refused
+    claimed: str | None = None
     rounded: bool = False
 
     @property
     def refusal(self) -> Refusal | None:
+        """Why the engine has no answer, if it has none."""
         return self.result.refusal
 
     def to_json(self) -> dict[str, Any]:
+        """Return the fields of the engine's result together with those of the verdict."""
         own = {"verdict": self.verdict, "reason": self.reason, "claimed": self.claimed}
         return self.result.to_json() | own | {"rounded": self.rounded}
 
 
 def check(text: str, claim: Claim, grammar: str | Path = DEFAULT) -> Check:
-    """Check a number, a quantity or a model's whole response against a problem's proved answer.
+    """Solve a word problem, and check a claimed answer against the proved one.
 
-    Bad content gives `refused`. Only a grammar that cannot be loaded raises, with `InputError`.
+    Args:
+        text: The problem.
+        claim: A number, a quantity such as "36 inches", or a model's whole response.
+        grammar: The name of a grammar, or the path of its folder.
+
+    Returns:
+        The verdict. Bad content gives `refused`, and never an exception.
+
+    Raises:
+        InputError: If the grammar cannot be loaded.
+
+    >>> found = check("Ann had 9 figs. She ate 2. How many figs are left?", "So 6 are left.")
+    >>> found.verdict, found.reason
+    ('contradicted', 'the answer is 7 figs, not 6')
     """
     return check_against(text, solve(text, grammar), claim)
 
 
 def check_against(text: str, result: Solved | Refused, claim: Claim, noun: str = "claim") -> Check:
-    """Check a claim against a problem's result. `noun` is what the reason calls the claim."""
+    """Check a claim against a result already in hand. The reason calls the claim `noun`."""
     if result.status == "refused":
         return Check("refused", result.refusal.message, result)
     found = judge_result(text, result, claim)

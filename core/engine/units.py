@@ -5,18 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from threading import Lock
 from typing import TYPE_CHECKING
 
 from core.common.data import data_folder
 from core.common.exact import Exact, narrowed
+from core.common.forks import FORK_LOCK
 
 if TYPE_CHECKING:
     import pint
 
 UNIT_SET = "en_units_v1"
 
-_PINT = Lock()  # a registry fills its caches as it is asked
 
 Dimension = tuple[tuple[str, int], ...]
 
@@ -140,7 +139,7 @@ def _registry() -> "pint.UnitRegistry[Fraction]":
 
 @cache
 def _scale(name: str) -> Scale:
-    with _PINT:
+    with FORK_LOCK:  # Pint is imported here, and a registry fills its caches as it is asked
         base = _registry().Quantity(Fraction(1), name).to_root_units()
         powers = [(key, int(str(power))) for key, power in base.dimensionality.items()]
     return Scale(Fraction(base.magnitude), tuple(sorted(powers)))

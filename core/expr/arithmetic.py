@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from core.common.budget import Budget
+from core.common.forks import FORK_LOCK
 from core.common.limits import EXACT_BITS
 from core.expr.errors import TooLargeError, UndefinedError
 
@@ -46,9 +47,10 @@ class Arithmetic:
         """mpmath's own context is shared with every thread and library, so each thread has ours."""
         if self._context is None:
             if not hasattr(_threads, "context"):
-                from mpmath import MPContext  # slow to import, and most answers are rational
+                with FORK_LOCK:
+                    from mpmath import MPContext  # slow to import, and most answers are rational
 
-                _threads.context = MPContext()
+                    _threads.context = MPContext()
             self._context = _threads.context
             self._context.prec = self.bits
         return self._context
