@@ -8,8 +8,7 @@ from core.common.errors import Refusal
 from core.engine.parse.grammar import DEFAULT
 from core.engine.pipeline import Refused, Solved, solve
 from core.grading import Verdict
-from core.grading.amounts import Amount
-from core.grading.judge import Claim, Ruling, judge
+from core.grading.judge import Amount, Claim, Ruling, judge
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from core.common import limits
 from core.files.exact_json import check_size
-from core.grading.replies import visible
+from core.grading.extract.replies import visible
 
 _DIGITS = f"[0-9]{{1,{limits.CHAIN_ANSWER_DIGITS}}}+"
 _NUMBER = re.compile(

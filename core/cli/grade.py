@@ -59,7 +59,7 @@ def grade(
     encoding: Encoding,
 ) -> Exit:
     """Say whether a response's final answer equals the gold."""
-    from core.grading.given import read_tolerance
+    from core.grading.inputs import read_tolerance
 
     allowed = read_tolerance(tolerance)
     if file is not None and gold is None and response is None:

@@ -11,9 +11,9 @@ from core.derivatives.statements import defined_by, head_of
 from core.derivatives.wording import load_wording
 from core.expr.errors import UndecidedError
 from core.expr.tree import symbols
-from core.grading.extraction import NoAnswerError
-from core.grading.moods import Mood, mood_of
-from core.grading.sentences import Span
+from core.grading.extract.extraction import NoAnswerError
+from core.grading.extract.moods import Mood, mood_of
+from core.grading.extract.sentences import Excerpt
 from core.grading.vocabulary import load_vocabulary
 
 _SENTENCE_END = re.compile(r"(?<!i\.e)[.!?]\s|\n(?= *(?:[-*•]|\d+\.) )")
@@ -24,7 +24,7 @@ _STATEMENT_STEPS = 150  # what it costs to weigh the words round a statement
 _REACH = 400  # characters, of the words before a formula
 
 
-def last_claim(text: str, function: Function) -> Span | None:
+def last_claim(text: str, function: Function) -> Excerpt | None:
     """Return the last formula that is offered as the derivative, with any rival beside it."""
     reader = _Reader(text, function)
     for formula in formulas(text, function.budget):
@@ -32,7 +32,7 @@ def last_claim(text: str, function: Function) -> Span | None:
             reader.take(formula._replace(lead=_BESIDE) if at else formula, sides)
     if reader.objection and not reader.claims:
         raise NoAnswerError(reader.objection)
-    return Span(" or ".join(reader.claims), *reader.place) if any(reader.claims) else None
+    return Excerpt(" or ".join(reader.claims), *reader.place) if any(reader.claims) else None
 
 
 class _Reader:

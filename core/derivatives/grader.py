@@ -17,11 +17,11 @@ from core.derivatives.statements import defined_by, head_of, statements
 from core.expr.errors import TooLargeError, UndecidedError, UnreadableError, retry_on_new_stack
 from core.expr.evaluate import Point
 from core.expr.tree import Node, in_base_ten, symbols
-from core.grading.claims import Wanted
-from core.grading.extraction import NoAnswerError, extract
-from core.grading.given import as_text
-from core.grading.replies import reply_in
-from core.grading.result import Grade, Verdict
+from core.grading import Grade, Verdict
+from core.grading.extract.claims import Wanted
+from core.grading.extract.extraction import NoAnswerError, extract
+from core.grading.extract.replies import reply_in
+from core.grading.inputs import as_text
 
 _DEFINITION = re.compile(r"\b(\w++) ?:?=")
 

@@ -34,7 +34,7 @@ from core.expr.tree import (
     symbols,
     walk,
 )
-from core.grading.given import as_text
+from core.grading.inputs import as_text
 
 TOKEN_STEPS = 30  # what it costs to parse a token, and to walk and record its part of the tree
 

@@ -10,8 +10,7 @@ from core.evals.cases import read_cases
 from core.expr.errors import TooLargeError, UnreadableError
 from core.files.rows import Row, RowError, RowId
 from core.grading import Verdict
-from core.grading.amounts import Amount
-from core.grading.judge import read_key
+from core.grading.judge import Amount, read_key
 
 Label = Amount | None  # None says that only a refusal is right
 

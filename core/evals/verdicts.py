@@ -8,7 +8,7 @@ from core.evals.intervals import wilson
 from core.evals.lane import Outcome, tally
 from core.evals.replies import Reply
 from core.grading import Grade, gold_of
-from core.grading.replies import visible
+from core.grading.extract.replies import visible
 
 # Neither right nor wrong: nothing was learned about the model's mathematics.
 APART = ("no_answer", "unreadable", "undecided", "bad_gold", "truncated", "failed", "missing")

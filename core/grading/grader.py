@@ -14,20 +14,20 @@ from core.expr.errors import (
     retry_on_new_stack,
 )
 from core.expr.tree import Node, Relation, Words, is_scalar, symbols, walk
-from core.grading.answer import Answer, has_two_readings, read_answer, read_gold, written_alike
-from core.grading.boxes import gold_of, has_unlike_parts
-from core.grading.claims import Wanted
-from core.grading.comparison import Comparison
-from core.grading.extraction import Found, Marking, NoAnswerError, extract
-from core.grading.given import Numeric, as_text, float_error, read_tolerance
-from core.grading.judgement import answers_differ
-from core.grading.measures import has_unit
-from core.grading.passages import is_passage
+from core.grading.compare.answers import answers_differ
+from core.grading.compare.comparison import Comparison
+from core.grading.compare.measures import has_unit
+from core.grading.compare.statements import is_rounding
+from core.grading.compare.words import letter_of
+from core.grading.extract.boxes import gold_of, has_unlike_parts
+from core.grading.extract.claims import Wanted
+from core.grading.extract.extraction import Found, Marking, NoAnswerError, extract
+from core.grading.inputs import Numeric, as_text, float_error, read_tolerance
+from core.grading.read.answer import Answer, has_two_readings, read_answer, read_gold, written_alike
+from core.grading.read.passages import is_passage
+from core.grading.read.shapes import is_group, is_list
 from core.grading.result import Grade, Verdict
-from core.grading.shapes import is_group, is_list
-from core.grading.statements import is_rounding
 from core.grading.unfinished import is_copied, is_undone
-from core.grading.words import letter_of
 
 _ROUNDING = Fraction(1, 100_000)  # relative: decimals as close as this are one value said twice
 SAME_VALUE = "the answer equals the gold"

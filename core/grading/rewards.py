@@ -6,9 +6,9 @@ from typing import Any
 
 from core.common.errors import InputError
 from core.common.limits import RESPONSE_CHARACTERS
-from core.grading.declines import declines
-from core.grading.given import Numeric
+from core.grading.extract.declines import declines
 from core.grading.grader import grade
+from core.grading.inputs import Numeric
 from core.grading.result import Verdict
 
 _GOLD_COLUMNS = ("gold", "ground_truth", "answer", "solution")

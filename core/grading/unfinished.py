@@ -25,12 +25,12 @@ from core.expr.tree import (
     rewrite,
     symbols,
 )
-from core.grading.answer import Answer, read_answer
-from core.grading.equations import is_equality
-from core.grading.measures import without_label
-from core.grading.names import is_name
-from core.grading.sentences import sentences
-from core.grading.shapes import is_group
+from core.grading.compare.equations import is_equality
+from core.grading.compare.measures import without_label
+from core.grading.compare.names import is_name
+from core.grading.extract.sentences import sentences
+from core.grading.read.answer import Answer, read_answer
+from core.grading.read.shapes import is_group
 from core.grading.vocabulary import load_vocabulary
 
 # Of the problem's end. A prompt with worked examples puts its own problem last.

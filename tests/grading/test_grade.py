@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 
 import core
 from core.grading import gold_of
-from core.grading.amounts import read_amount
-from core.grading.judge import judge
+from core.grading.judge import judge, read_amount
 
 CASES = [
     json.loads(row)

@@ -5,8 +5,7 @@ from fractions import Fraction
 import pytest
 
 from core.grading import grade
-from core.grading.amounts import Amount
-from core.grading.judge import judge, read_key
+from core.grading.judge import Amount, judge, read_key
 
 FIGS = "Ann has some figs and 3 pears. How many figs are left?"
 FEET = "A wall is 2 yards and a bit. How many feet high is it?"

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from core.expr.notation import read_data
-from core.grading.tidying import tidy
+from core.grading.read.tidying import tidy
 
 RULES = tomllib.loads(read_data("rewrites.toml"))["rewrite"]
 

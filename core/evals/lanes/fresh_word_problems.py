@@ -16,7 +16,7 @@ from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
 from core.files.records import short
 from core.files.rows import Row, RowError, RowId
-from core.grading.amounts import Amount
+from core.grading.judge import Amount
 from core.stories import Problem, Settings, make_problem
 from core.stories.problem import SCHEMA_VERSION
 

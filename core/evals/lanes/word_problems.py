@@ -8,9 +8,8 @@ from core.audit.checking import amount_of
 from core.evals.labels import Label, Mark, mark
 from core.evals.lane import GrammarLane, Named, Notify, Prompts, Shown
 from core.evals.verdicts import Judgement, from_grade
-from core.grading.amounts import Amount
-from core.grading.declines import declines
-from core.grading.judge import judge
+from core.grading.extract.declines import declines
+from core.grading.judge import Amount, judge
 
 _DECLINE = "cannot be determined"
 _PROMPT = (

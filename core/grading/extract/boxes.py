@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from core.common.limits import LIST_ITEMS
-from core.grading.sentences import Span
-from core.grading.surroundings import prose
+from core.grading.extract.sentences import Excerpt
+from core.grading.extract.surroundings import prose
 from core.grading.vocabulary import load_vocabulary
 
 _COMMAND = r"\\(?:boxed|fbox|framebox)"
@@ -27,7 +27,7 @@ _GLUE_CHARACTERS = 200
 
 
 class Boxes(NamedTuple):
-    closed: list[Span]  # neither blank nor inside another
+    closed: list[Excerpt]  # neither blank nor inside another
     cut_off: bool  # whether the text ends inside its last box
 
 
@@ -59,11 +59,11 @@ def find_boxes(text: str) -> Boxes:
                     open_boxes.append((depth, *found.span()))
                 depth += 1
         cut_off = bool(open_boxes) and (not spans or spans[-1][0] < open_boxes[-1][1])
-    boxes = [Span(text[c:d].strip(), a, b) for a, b, c, d in spans[-LIST_ITEMS - 1 :]]
+    boxes = [Excerpt(text[c:d].strip(), a, b) for a, b, c, d in spans[-LIST_ITEMS - 1 :]]
     return Boxes([box for box in boxes if not _BLANK.fullmatch(box.text)], cut_off)
 
 
-def last_answer(text: str, boxes: Sequence[Span]) -> Span:
+def last_answer(text: str, boxes: Sequence[Excerpt]) -> Excerpt:
     """Return the last box, joined to those before it that form one list, chain or hedge."""
     run, links = [boxes[-1]], []
     for earlier in reversed(boxes[:-1]):
@@ -74,10 +74,10 @@ def last_answer(text: str, boxes: Sequence[Span]) -> Span:
         links.append(link)
     if len(run) == 1 or len({(_name(text, box), box.text) for box in run}) == 1:
         return run[0]
-    return Span(_joined(text, run[::-1], links[::-1]), run[-1].start, run[0].end)
+    return Excerpt(_joined(text, run[::-1], links[::-1]), run[-1].start, run[0].end)
 
 
-def scattered_answer(text: str, boxes: Sequence[Span]) -> str | None:
+def scattered_answer(text: str, boxes: Sequence[Excerpt]) -> str | None:
     """Return all the different boxes as one list, unless one of them is taken back."""
     distinct = list({(_name(text, box), _SPACING.sub("", box.text)): box for box in boxes}.values())
     correction = load_vocabulary().correction
@@ -91,7 +91,7 @@ def scattered_answer(text: str, boxes: Sequence[Span]) -> str | None:
     return _joined(text, distinct, [","] * (len(distinct) - 1))
 
 
-def _is_named_elsewhere(text: str, box: Span, boxes: Sequence[Span]) -> bool:
+def _is_named_elsewhere(text: str, box: Excerpt, boxes: Sequence[Excerpt]) -> bool:
     return any(other.text == box.text and _name(text, other) for other in boxes)
 
 
@@ -124,13 +124,13 @@ def has_unlike_parts(solution: str) -> bool:
     return not (is_one_run or _ANOTHER.search(solution, boxes[0].end, boxes[-1].start))
 
 
-def _are_cases(text: str, boxes: Sequence[Span]) -> bool:
+def _are_cases(text: str, boxes: Sequence[Excerpt]) -> bool:
     """Whether the boxes give values of one letter."""
     names = {_name(text, box) for box in boxes}
     return len(names) == 1 and "" not in names
 
 
-def _link(text: str, earlier: Span, later: Span) -> str | None:
+def _link(text: str, earlier: Excerpt, later: Excerpt) -> str | None:
     if later.start - earlier.end > _GLUE_CHARACTERS:
         return None
     glue = prose(text[earlier.end : later.start])
@@ -147,13 +147,13 @@ def _link(text: str, earlier: Span, later: Span) -> str | None:
     return "or"
 
 
-def _name(text: str, box: Span) -> str:
+def _name(text: str, box: Excerpt) -> str:
     """Return the "x = " that stands before a box, if there is one."""
     found = _NAMED.search(prose(text[max(box.start - 40, 0) : box.start]))
     return f"{found[1]} = " if found and "=" not in box.text else ""
 
 
-def _joined(text: str, boxes: Sequence[Span], links: Sequence[str]) -> str:
+def _joined(text: str, boxes: Sequence[Excerpt], links: Sequence[str]) -> str:
     first, *rest = (_name(text, box) + box.text for box in boxes)
     joints = (", " if link == "," else f" {link} " for link in links)
     return first + "".join(joint + item for joint, item in zip(joints, rest, strict=True))

@@ -10,7 +10,7 @@ from core.common.limits import TEXT_CHARACTERS
 from core.common.numerals import BELOW_TWENTY
 from core.engine.units import Scale, Unit, load_units
 from core.expr.errors import TooLargeError, UnreadableError
-from core.grading.amounts import Amount, read_amount, respelled
+from core.grading.judge.amounts import Amount, read_amount, respelled
 from core.grading.vocabulary import UNIT_TABLES
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z0-9]|how\b|what\b|find\b)")

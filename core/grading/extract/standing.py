@@ -12,8 +12,8 @@ from enum import Enum, IntEnum, auto
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from core.grading.moods import TYPESETTING
-from core.grading.sentences import Clause, Sentence, Span, sentences
+from core.grading.extract.moods import TYPESETTING
+from core.grading.extract.sentences import Clause, Excerpt, Sentence, sentences
 from core.grading.stance import Cue
 from core.grading.vocabulary import load_vocabulary
 
@@ -277,7 +277,7 @@ class Standing:
     def _as_words(self) -> str:
         return TYPESETTING.sub(r"\1", self.answer).strip().lower()
 
-    def _is_answer(self, value: Span) -> bool:
+    def _is_answer(self, value: Excerpt) -> bool:
         last = _last_side(value.text)
         return last.strip("$ .,") == self.answer or self.same(value.text) or self.same(last)
 
@@ -288,13 +288,13 @@ class Standing:
             return any(numbers <= {*_NUMBER.findall(value.text)} for value in clause.values)
         return self._as_words in clause.sketch.split()
 
-    def _is_rival(self, value: Span) -> bool:
+    def _is_rival(self, value: Excerpt) -> bool:
         """Whether a value is of the answer's kind: both numbers, or both with letters."""
         if _LIST.search(value.text) and not _LIST.search(self.answer):
             return False
         return _has_letters(_last_side(value.text)) == _has_letters(_last_side(self.answer))
 
-    def _is_news(self, value: Span) -> bool:
+    def _is_news(self, value: Excerpt) -> bool:
         """Whether a value is a number not met before, or a formula that is built on the answer."""
         if _has_letters(self.answer):
             return len(self.answer) > 1 and self.answer in _last_side(value.text)
@@ -307,7 +307,7 @@ def _describes(body: str) -> bool:
     return not Cue.ABOUT_ANSWER.search(body) or Cue.DESCRIPTION.search(body) is not None
 
 
-def _is_equation(value: Span) -> bool:
+def _is_equation(value: Excerpt) -> bool:
     return "=" in value.text and not re.match(r"\W*[a-z] ?=", value.text)
 
 

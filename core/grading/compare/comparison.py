@@ -10,13 +10,13 @@ from contextlib import suppress
 from core.expr.equality import Comparer
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError, UnreadableError
 from core.expr.tree import Group, Measure, Node, Quotient, Relation, Words, is_scalar, number, size
-from core.grading.forms import Numeral
-from core.grading.lists import in_any_order, lists_differ, solutions_differ
-from core.grading.measures import is_amount, measures_differ, without_label
-from core.grading.regions import NotRegionError, is_region, regions_differ
-from core.grading.shapes import components, is_group, is_list
-from core.grading.statements import statements_differ
-from core.grading.words import is_spelled_list, numerals_differ, words_differ
+from core.grading.compare.lists import in_any_order, lists_differ, solutions_differ
+from core.grading.compare.measures import is_amount, measures_differ, without_label
+from core.grading.compare.regions import NotRegionError, is_region, regions_differ
+from core.grading.compare.statements import statements_differ
+from core.grading.compare.words import is_spelled_list, numerals_differ, words_differ
+from core.grading.read.notations import Numeral
+from core.grading.read.shapes import components, is_group, is_list
 
 _OTHER_KIND = "the answer is not of the gold's kind"
 

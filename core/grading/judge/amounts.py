@@ -23,10 +23,10 @@ from core.expr.tree import (
     number,
     symbols,
 )
-from core.grading.answer import Answer, read_answer
-from core.grading.given import float_error
-from core.grading.measures import is_amount, total_of
-from core.grading.shapes import is_group
+from core.grading.compare.measures import is_amount, total_of
+from core.grading.inputs import float_error
+from core.grading.read.answer import Answer, read_answer
+from core.grading.read.shapes import is_group
 
 PERCENT, DOZEN = Scale(Fraction(1, 100)), Scale(Fraction(12))
 

@@ -11,11 +11,11 @@ from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.reader import parse
 from core.expr.scanner import scan
 from core.expr.tree import E, Measure, Negation, Node, Quotient, Words, number, symbols, walk
-from core.grading.forms import Clock, read_clock, read_date, read_numeral, split_choice
-from core.grading.passages import is_passage, read_passage
-from core.grading.shapes import is_group, is_list, shaped
-from core.grading.tidying import tidy, with_notation, without_declarations
-from core.grading.wording import Letters, Wording
+from core.grading.read.labels import Letters, Wording
+from core.grading.read.notations import Clock, read_clock, read_date, read_numeral, split_choice
+from core.grading.read.passages import is_passage, read_passage
+from core.grading.read.shapes import is_group, is_list, shaped
+from core.grading.read.tidying import tidy, with_notation, without_declarations
 
 _SIMPLE = re.compile(
     r"-?(?:([0-9]{1,99})|\\d?frac(?:\{([0-9]{1,99})\}\{([0-9]{1,99})\}|([0-9])([0-9])))"

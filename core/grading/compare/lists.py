@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from core.expr.errors import UndecidedError
 from core.expr.tree import Listing, Node, Relation, Symbol, Words, is_scalar, substitute, symbols
-from core.grading.equations import is_equality
-from core.grading.measures import is_amount
-from core.grading.shapes import TUPLES, assignment, components, is_group, is_list
-from core.grading.statements import is_rounding, statements_differ
-from core.grading.words import letter_of
+from core.grading.compare.equations import is_equality
+from core.grading.compare.measures import is_amount
+from core.grading.compare.statements import is_rounding, statements_differ
+from core.grading.compare.words import letter_of
+from core.grading.read.shapes import TUPLES, assignment, components, is_group, is_list
 
 if TYPE_CHECKING:
-    from core.grading.comparison import Comparison
+    from core.grading.compare.comparison import Comparison
 
 
 def lists_differ(gold: Node, given: Node, comparison: "Comparison") -> str | None:

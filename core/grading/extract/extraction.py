@@ -11,13 +11,13 @@ from enum import Enum, auto
 from functools import cache, partial
 
 from core.common.limits import ANNOUNCEMENTS, EXPRESSION_CHARACTERS
-from core.grading.boxes import find_boxes, last_answer, scattered_answer
-from core.grading.claims import Wanted, announcements, closing_claim
-from core.grading.moods import Mood, is_digression, mood_of
-from core.grading.replies import poses_problem, reply_in
-from core.grading.sentences import Span
-from core.grading.standing import Doubt, Standing, is_label
-from core.grading.surroundings import prose, whole_amount, with_unit
+from core.grading.extract.boxes import find_boxes, last_answer, scattered_answer
+from core.grading.extract.claims import Wanted, announcements, closing_claim
+from core.grading.extract.moods import Mood, is_digression, mood_of
+from core.grading.extract.replies import poses_problem, reply_in
+from core.grading.extract.sentences import Excerpt
+from core.grading.extract.standing import Doubt, Standing, is_label
+from core.grading.extract.surroundings import prose, whole_amount, with_unit
 
 _NOTHING = re.compile(r"(?:[\s$,*}]|\.(?!\.\.)|\\[]),;! \\]|\\end\{[a-z*]+\})*+")
 # The rest of the formula that an answer stands in, as far as its closing delimiter.
@@ -73,7 +73,7 @@ def extract(response: str, wanted: Wanted, problem: str = "") -> Found:
     if not text.strip():
         what = "has nothing outside its thinking" if response.strip() else "is empty"
         raise NoAnswerError(f"the response {what}")
-    rejected: list[tuple[Span, NoAnswerError]] = []
+    rejected: list[tuple[Excerpt, NoAnswerError]] = []
     for claim in _marked_claims(text, wanted):
         try:
             return Found(_if_standing(text, claim, wanted, problem), Marking.MARKED)
@@ -90,7 +90,7 @@ def extract(response: str, wanted: Wanted, problem: str = "") -> Found:
     return Found(answer, Marking.ALONE if is_alone else Marking.CONCLUDED)
 
 
-def _if_standing(text: str, claim: Span, wanted: Wanted, problem: str) -> str:
+def _if_standing(text: str, claim: Excerpt, wanted: Wanted, problem: str) -> str:
     """Return the claim, with any alternative that is offered beside it, or raise NoAnswerError."""
     mood = mood_of(text, claim.start)
     is_hedge = mood is Mood.HEDGED and " or " in claim.text  # which is graded, and found wanting
@@ -134,7 +134,7 @@ def _rest_of_formula(tail: str) -> tuple[str, str]:
     return equated[1].strip() if equated else "", f"{words} {tail}"
 
 
-def _marked_claims(text: str, wanted: Wanted) -> Iterator[Span]:
+def _marked_claims(text: str, wanted: Wanted) -> Iterator[Excerpt]:
     """Yield what is boxed or announced as the answer, from the last to the first."""
     boxes, cut_off = find_boxes(text)
     if cut_off:
@@ -159,7 +159,7 @@ def _marked_claims(text: str, wanted: Wanted) -> Iterator[Span]:
             return
 
 
-def _boxed(text: str, boxes: list[Span], wanted: Wanted) -> Span:
+def _boxed(text: str, boxes: list[Excerpt], wanted: Wanted) -> Excerpt:
     """Return the last box, with all that is part of the same answer."""
     is_adjacent = len(boxes) > 1 and not text[boxes[-2].end : boxes[-1].start].strip()
     last = whole_amount(text, boxes[-1], boxes[-2].end if is_adjacent else 0)
@@ -176,12 +176,12 @@ def _boxed(text: str, boxes: list[Span], wanted: Wanted) -> Span:
     before = text[max(last.start - 60, 0) : last.start]
     if " or" in before and (rival := _EITHER.search(prose(before))):
         answer = f"{rival[1]} or {answer}"
-    return Span(answer, last.start, last.end)
+    return Excerpt(answer, last.start, last.end)
 
 
-def _unmarked_claim(text: str, start: int, wanted: Wanted) -> Span | None:
+def _unmarked_claim(text: str, start: int, wanted: Wanted) -> Excerpt | None:
     if wanted.finds and (claim := wanted.finds(text[start:])):
-        return Span(claim.text, start + claim.start, start + claim.end)
+        return Excerpt(claim.text, start + claim.start, start + claim.end)
     claim = closing_claim(text, wanted)
     return claim if claim and claim.start >= start else None
 

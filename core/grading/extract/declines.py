@@ -5,10 +5,10 @@ import tomllib
 from functools import cache
 
 from core.expr.notation import read_data
-from core.grading.boxes import find_boxes
-from core.grading.moods import Mood, mood_of
-from core.grading.replies import reply_in
-from core.grading.sentences import sentences
+from core.grading.extract.boxes import find_boxes
+from core.grading.extract.moods import Mood, mood_of
+from core.grading.extract.replies import reply_in
+from core.grading.extract.sentences import sentences
 from core.grading.stance import Cue
 from core.grading.vocabulary import load_vocabulary
 

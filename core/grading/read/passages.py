@@ -8,7 +8,7 @@ from core.expr.notation import Token
 from core.expr.reader import parse
 from core.expr.terminals import END, is_word
 from core.expr.tree import Group, Node, Words
-from core.grading.shapes import is_group, shaped
+from core.grading.read.shapes import is_group, shaped
 from core.grading.vocabulary import load_vocabulary
 
 _PASSAGE = "passage"

@@ -108,7 +108,7 @@ class _Token(NamedTuple):
     end: int
 
 
-class Span(NamedTuple):
+class Excerpt(NamedTuple):
     text: str
     start: int
     end: int
@@ -116,7 +116,7 @@ class Span(NamedTuple):
 
 class Clause(NamedTuple):
     sketch: str
-    values: tuple[Span, ...]  # one for each # and §
+    values: tuple[Excerpt, ...]  # one for each # and §
     start: int
     mark: str  # the punctuation before it
 
@@ -252,7 +252,7 @@ def _clauses(text: str, tokens: list[_Token]) -> tuple[Clause, ...]:
     ends = {run.start(): run.end() for run in _VALUE.finditer("".join([t.kind for t in tokens]))}
     clauses: list[Clause] = []
     words: list[str] = []
-    values: list[Span] = []
+    values: list[Excerpt] = []
     start, mark, at = tokens[0].start, "", 0
     while at < len(tokens):
         token, word = tokens[at], tokens[at].text.lower()
@@ -275,7 +275,7 @@ def _clauses(text: str, tokens: list[_Token]) -> tuple[Clause, ...]:
             words, values, start, mark = [], [], token.start, token.text if is_mark else mark
         if at in ends:
             end = tokens[ends[at] - 1].end
-            values.append(Span(text[token.start : end], token.start, end))
+            values.append(Excerpt(text[token.start : end], token.start, end))
             words.append("§" if _NAME.fullmatch(values[-1].text) else "#")
         elif word in "❌✗✘":
             words.append("wrong")

@@ -2,8 +2,8 @@
 
 from core.expr.errors import UndecidedError, UnreadableError
 from core.expr.tree import Constant, Listing, Negation, Node, Number, Product, Symbol, Words
-from core.grading.forms import Clock, Numeral
-from core.grading.shapes import EMPTY
+from core.grading.read.notations import Clock, Numeral
+from core.grading.read.shapes import EMPTY
 from core.grading.vocabulary import load_vocabulary
 
 _HALF_DAY = 12 * 3600

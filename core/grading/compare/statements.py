@@ -21,14 +21,14 @@ from core.expr.tree import (
     number,
     symbols,
 )
-from core.grading.equations import MIRRORED, is_equality, relations_differ
-from core.grading.measures import without_label
-from core.grading.names import aligned, is_name
-from core.grading.regions import is_region
-from core.grading.shapes import is_group
+from core.grading.compare.equations import MIRRORED, is_equality, relations_differ
+from core.grading.compare.measures import without_label
+from core.grading.compare.names import aligned, is_name
+from core.grading.compare.regions import is_region
+from core.grading.read.shapes import is_group
 
 if TYPE_CHECKING:
-    from core.grading.comparison import Comparison
+    from core.grading.compare.comparison import Comparison
 
 
 class _Stated(NamedTuple):

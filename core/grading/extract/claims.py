@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.common.limits import ANNOUNCEMENTS, EXPRESSION_CHARACTERS, WORK_CHARACTERS
 from core.expr.errors import TooLargeError
-from core.grading.sentences import Clause, Sentence, Span, sentences
+from core.grading.extract.sentences import Clause, Excerpt, Sentence, sentences
 from core.grading.stance import Cue
 from core.grading.vocabulary import load_vocabulary
 
@@ -33,10 +33,10 @@ class Wanted:
     several: bool = False
     words: bool = False
     unit: bool = False
-    finds: Callable[[str], Span | None] | None = None  # its own way to find an unmarked answer
+    finds: Callable[[str], Excerpt | None] | None = None  # its own way to find an unmarked answer
 
 
-def announcements(text: str, start: int, wanted: Wanted) -> Iterator[Span]:
+def announcements(text: str, start: int, wanted: Wanted) -> Iterator[Excerpt]:
     """Yield what follows each marker of an answer after this place, from the last to the first."""
     start = max(start, len(text) - WORK_CHARACTERS)
     markers = list(load_vocabulary().marker.finditer(text, start))
@@ -57,15 +57,15 @@ def announcements(text: str, start: int, wanted: Wanted) -> Iterator[Span]:
 
 def _announced(
     text: str, marker: re.Match[str], at: int, sentence: Sentence, wanted: Wanted
-) -> Span | None:
+) -> Excerpt | None:
     if '"' in marker[0]:  # a field of JSON
         value = re.match(r'"([^"]*)"|[^,}]*', text[at : at + _WINDOW])
-        return Span(value[1] or value[0], at, len(text)) if value else None
+        return Excerpt(value[1] or value[0], at, len(text)) if value else None
     if bullets := _BULLETS.match(text, at):
         items = ", ".join(line[2:].strip().rstrip(",.") for line in bullets[0].splitlines())
-        return Span(items, at, bullets.end())
+        return Excerpt(items, at, bullets.end())
     if wanted.words and (choice := _CHOICE.match(text, at)) and wanted.reads(choice[0]):
-        return Span(choice[0], at, choice.end())
+        return Excerpt(choice[0], at, choice.end())
     if claim := _opening_answer(text, at, sentence, wanted):
         return claim
     # A heading, or an "Answer:" above more numbers, may only be opening the working.
@@ -81,7 +81,7 @@ def _announced(
     return whole if re.search(r"[0-9\\]|\bnot\b", whole.text) else None  # though it cannot be read
 
 
-def _opening_answer(text: str, start: int, sentence: Sentence, wanted: Wanted) -> Span | None:
+def _opening_answer(text: str, start: int, sentence: Sentence, wanted: Wanted) -> Excerpt | None:
     """Return the longest run of a sentence's first clauses that reads as an answer."""
     ends = [clause.start for clause in sentence.clauses[1:4]]
     for end in (sentence.end, *reversed(ends)):
@@ -92,28 +92,30 @@ def _opening_answer(text: str, start: int, sentence: Sentence, wanted: Wanted) -
     return None
 
 
-def _written(text: str, start: int, end: int) -> Span:
+def _written(text: str, start: int, end: int) -> Excerpt:
     """Return a stretch of text without its emphasis and its closing punctuation."""
     written = text[start:end].rstrip()
     if not written.endswith(("..", "p.m.", "a.m.")):
         written = written.rstrip("*").rstrip("!。").removesuffix(".")
-    return Span(re.sub(r"\*\*(?= [A-Za-z])", "", written.strip("* ")), start, start + len(written))
+    return Excerpt(
+        re.sub(r"\*\*(?= [A-Za-z])", "", written.strip("* ")), start, start + len(written)
+    )
 
 
-def closing_claim(text: str, wanted: Wanted) -> Span | None:
+def closing_claim(text: str, wanted: Wanted) -> Excerpt | None:
     """Return the answer that the whole text is, or that its conclusion states."""
     whole = text.strip()
     is_sentence = wanted.words and len(whole.split()) > 3 and whole.endswith(".")
     is_sentence = is_sentence or bool(not wanted.words and _ONE.fullmatch(whole))
     is_sentence = is_sentence or bool(Cue.CONCLUDING.search(whole[:20].lower()))
     if len(whole) <= _WINDOW and not is_sentence and wanted.reads(whole):
-        return Span(whole, 0, len(text))
+        return Excerpt(whole, 0, len(text))
     if re.search(r"box(?:ed)?\s*\{", text[-200:]):  # a blank box
         return None
     start = max(text.rfind("\n\n", 0, max(len(text) - 1500, 0)), len(text) - _WINDOW, 0)
     closing = list(sentences(text, start))
     if len(closing) == 1 and not _PROSE.search(whole) and _FORMULA.search(whole):
-        return Span(whole, 0, len(text))  # a bare answer, though not one that can be read
+        return Excerpt(whole, 0, len(text))  # a bare answer, though not one that can be read
     for sentence in closing[: -_CLOSING_SENTENCES - 1 : -1]:
         if not _rounds_off(sentence):
             is_alone = len(closing) == 1
@@ -130,7 +132,7 @@ def _rounds_off(sentence: Sentence) -> bool:
     return not has_value and bool(Cue.APPROVAL.search(first))
 
 
-def _concluded(text: str, sentence: Sentence, wanted: Wanted, is_alone: bool) -> Span | None:
+def _concluded(text: str, sentence: Sentence, wanted: Wanted, is_alone: bool) -> Excerpt | None:
     if (
         Cue.STEP.search(sentence.clauses[0].sketch)
         and "=" not in text[sentence.start : sentence.end]
@@ -151,11 +153,11 @@ def _concluded(text: str, sentence: Sentence, wanted: Wanted, is_alone: bool) ->
     )
 
 
-def _stated(text: str, sentence: Sentence, wanted: Wanted) -> Span | None:
+def _stated(text: str, sentence: Sentence, wanted: Wanted) -> Excerpt | None:
     """Return the one value that a sentence states. Those of its subject and setting are not."""
     if wanted.words:
         return _stated_words(text, sentence)
-    found: list[Span] = []
+    found: list[Excerpt] = []
     for at, clause in enumerate(sentence.clauses):
         if found and (Cue.SUPPORTING.search(clause.body) or clause.mark == "("):
             break
@@ -183,10 +185,10 @@ def _stated(text: str, sentence: Sentence, wanted: Wanted) -> Span | None:
         _PLURAL.match(text, value.end) if wanted.unit and not value.text[-1].isalpha() else None
     )
     # The noun may be a unit that we do not know.
-    return Span(value.text + plural[0], value.start, plural.end()) if plural else value
+    return Excerpt(value.text + plural[0], value.start, plural.end()) if plural else value
 
 
-def _candidates(clause: Clause, is_alone: bool) -> list[Span]:
+def _candidates(clause: Clause, is_alone: bool) -> list[Excerpt]:
     body = clause.body
     places = [mark.start() for mark in re.finditer("[#§]", body)]
     values = {at: value for at, value in zip(places, clause.values, strict=True) if body[at] == "#"}
@@ -206,10 +208,10 @@ def _candidates(clause: Clause, is_alone: bool) -> list[Span]:
     is_plain = all(
         Cue.DECLARATIVE.search(s) and not Cue.MODIFIED.search(s) for s in sketches.values()
     )
-    return [*values.values()] if is_plain else [Span("", 0, 0), Span("?", 0, 0)]
+    return [*values.values()] if is_plain else [Excerpt("", 0, 0), Excerpt("?", 0, 0)]
 
 
-def _stated_words(text: str, sentence: Sentence) -> Span | None:
+def _stated_words(text: str, sentence: Sentence) -> Excerpt | None:
     """Return the "Thursday" of "So the day is Thursday", or the D of "D is correct"."""
     for clause in sentence.clauses:
         if Cue.CHOOSING.search(clause.body):
@@ -217,6 +219,6 @@ def _stated_words(text: str, sentence: Sentence) -> Span | None:
     whole = _written(text, sentence.start, sentence.end)
     start = max(sentence.start - 2, 0)
     if len(bold := list(_BOLD.finditer(text, start, sentence.end + 2))) == 1:
-        return Span(bold[0][1], *bold[0].span())
+        return Excerpt(bold[0][1], *bold[0].span())
     found = _COPULA.fullmatch(text, whole.start, whole.end)
-    return Span(found[1], *found.span(1)) if found else None
+    return Excerpt(found[1], *found.span(1)) if found else None

@@ -36,7 +36,7 @@ from core.expr.tree import (
     symbols,
     walk,
 )
-from core.grading.equations import MIRRORED
+from core.grading.compare.equations import MIRRORED
 
 REALS = Constant("reals")
 _INTERVALS = ("()", "[]", "(]", "[)")

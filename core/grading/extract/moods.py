@@ -4,7 +4,7 @@ import re
 from enum import Enum
 from functools import lru_cache
 
-from core.grading.sentences import Clause, sentences, without_opening
+from core.grading.extract.sentences import Clause, sentences, without_opening
 from core.grading.stance import Cue
 
 _LEAD = 240  # characters before an answer, in which its sentence is looked for

@@ -3,7 +3,7 @@ r"""Finds the whole amount that a box is part of, as in -\boxed{7}/2 or \boxed{7
 import re
 from collections.abc import Iterator
 
-from core.grading.sentences import Span
+from core.grading.extract.sentences import Excerpt
 from core.grading.vocabulary import load_vocabulary
 
 _REACH = 200  # characters on either side of the box
@@ -53,7 +53,7 @@ def prose(text: str) -> str:
     return " ".join(_TYPOGRAPHY.sub(" ", text).split())
 
 
-def whole_amount(text: str, box: Span, earliest: int = 0) -> Span:
+def whole_amount(text: str, box: Excerpt, earliest: int = 0) -> Excerpt:
     """Return the box with what belongs to its value. Nothing before `earliest` is looked at."""
     before = text[max(box.start - _REACH, earliest) : box.start]
     after = text[box.end : box.end + _REACH]
@@ -64,11 +64,11 @@ def whole_amount(text: str, box: Span, earliest: int = 0) -> Span:
         amount = _in_formula(box, before, after)
     before = before[: len(before) - (box.start - amount.start)]
     if sign := _SIGN_WORD.search(before[-24:]):
-        amount = Span(f"-{_grouped(amount.text)}", amount.start - len(sign[0]), amount.end)
+        amount = Excerpt(f"-{_grouped(amount.text)}", amount.start - len(sign[0]), amount.end)
     return _with_magnitude(amount, text[amount.end : amount.end + 40])
 
 
-def _in_formula(box: Span, before: str, after: str) -> Span:
+def _in_formula(box: Excerpt, before: str, after: str) -> Excerpt:
     """Return the side of an equation that holds the box."""
     left = before[max((edge.end() for edge in _EDGE.finditer(before + "@")), default=0) :]
     edge = _EDGE.search("@" + after)
@@ -87,11 +87,11 @@ def _in_formula(box: Span, before: str, after: str) -> Span:
     if is_bare and not _LAYOUT.sub("", right):
         return box
     if is_bare and _is_coefficient(right, before, working):
-        return Span(box.text, box.start, box.end + len(right))
+        return Excerpt(box.text, box.start, box.end + len(right))
     inner = box.text if _is_enclosed(left, right) else _grouped(box.text)
     whole = re.sub(r"\$|\\[][()]|\A *[*•] ", "", left).lstrip(" ") + inner
     whole += re.sub(r"\$|\\[][()]", "", right)
-    return Span(whole.strip(), box.start - len(left), box.end + len(right))
+    return Excerpt(whole.strip(), box.start - len(left), box.end + len(right))
 
 
 def _cuts(formula: str) -> Iterator[tuple[int, int]]:
@@ -131,12 +131,12 @@ def _grouped(value: str) -> str:
     return value if _PLAIN.fullmatch(value) else f"({value})"
 
 
-def _with_magnitude(amount: Span, after: str) -> Span:
+def _with_magnitude(amount: Excerpt, after: str) -> Excerpt:
     word, vocabulary = _NEXT_WORD.match(after), load_vocabulary()
     if word and (
         word[1].lower() in vocabulary.magnitudes or vocabulary.foreign_magnitude.match(word[1])
     ):
-        return Span(f"{amount.text} {word[1]}", amount.start, amount.end + word.end())
+        return Excerpt(f"{amount.text} {word[1]}", amount.start, amount.end + word.end())
     return amount
 
 

@@ -18,13 +18,13 @@ from core.expr.tree import (
     symbols,
     walk,
 )
-from core.grading.answer import Answer
-from core.grading.comparison import Comparison
-from core.grading.forms import Clock, read_clock
-from core.grading.passages import is_passage, passages_differ
-from core.grading.regions import is_region
-from core.grading.shapes import is_group
-from core.grading.words import clocks_differ, letter_of
+from core.grading.compare.comparison import Comparison
+from core.grading.compare.regions import is_region
+from core.grading.compare.words import clocks_differ, letter_of
+from core.grading.read.answer import Answer
+from core.grading.read.notations import Clock, read_clock
+from core.grading.read.passages import is_passage, passages_differ
+from core.grading.read.shapes import is_group
 
 _COUNTERS = frozenset("kmn")  # letters that by custom stand for whole numbers
 _VARIABLES = frozenset({*"stuxyz", "theta"})  # beside which a constant is one of integration

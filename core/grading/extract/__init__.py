@@ -1,0 +1,1 @@
+"""Finds the final answer in a response. `extraction.extract` is the way in."""
