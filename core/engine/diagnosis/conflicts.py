@@ -113,11 +113,12 @@ class _InconsistentStory(FactIndex):
         )
 
     def splits_a_creature(self) -> bool:
+        """Say whether the conflict is all about people or animals, which cannot be divided."""
         kinds = [self.kind(lot) for lot in self.involved]
         return all(kind and self.lexicon.nouns.is_animate(kind.noun) for kind in kinds)
 
     def _is_plain_sum(self, use: Use) -> bool:
-        """A whole may only repeat one event. A stock must start from a count, and go in order."""
+        """Say whether a total is a whole of one event, or a stock that starts from one count."""
         total = self.lots[use.facts[0]]
         members = self.members(total)
         if total.id not in self.totals.held:
@@ -136,7 +137,10 @@ class _InconsistentStory(FactIndex):
         return all(self._is_plain_change(change, total) for change in changes)
 
     def _is_plain_change(self, change: Lot, stock: Lot) -> bool:
-        """What is eaten at school, sold for a friend or spread over days may have other sources."""
+        """Say whether a change surely draws on a stock.
+
+        What is eaten at school, sold for a friend or spread over days may have other sources.
+        """
         place, purpose = change.slots.get("where"), change.slots.get("for")
         return (
             not change.asked

@@ -97,7 +97,7 @@ class _UnsettledError(Exception):
 
 
 def _candidates(graph: MathProblemGraph) -> list[Fraction]:
-    """Small values suit what is taken away, and large ones what it is taken from."""
+    """Return values to try: small ones for what is taken away, large for what it is taken from."""
     stated = [q.value for q in graph.quantities if q.value]
     step = math.lcm(10, *(value.denominator for value in stated))
     ample = step * (sum(map(abs, stated)) // step + 1)

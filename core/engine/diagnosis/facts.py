@@ -1,8 +1,10 @@
-"""Questions about the facts of one reading that both kinds of diagnosis ask."""
+"""Looks up facts, amounts and totals of one reading, for both kinds of diagnosis."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+
+import networkx as nx
 
 from core.engine.model.forms import PARTIES, Amount, Lot, Relation, Sort, Thing
 from core.engine.model.graph import Quantity
@@ -39,6 +41,7 @@ class FactIndex:
                 self.contents[fact.of] = fact
 
     def quantity(self, amount: Amount) -> Quantity:
+        """Return the quantity that stands for an amount."""
         return self.graph.quantities[self.numbers[amount]]
 
     @cached_property
@@ -70,8 +73,6 @@ class FactIndex:
 
         That a part is at most its whole is a bound, and joins nothing.
         """
-        import networkx as nx  # slow to import, and grading does without it
-
         network = self.graph.network.to_undirected(as_view=True)
         bounds = [
             operation
@@ -117,4 +118,5 @@ def parties(lot: Lot) -> Iterator[Thing]:
 
 
 def is_named(party: Thing) -> bool:
+    """Say whether a party is one person with a name."""
     return party.sort is Sort.PERSON and party.name[:1].isupper()

@@ -8,11 +8,11 @@ could be the one that is wanted.
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
+import networkx as nx
+
 from core.common.errors import Code, RefusalError, missing
 from core.engine.diagnosis.evidence import FlawError, pointing_at, two_answers
-from core.engine.diagnosis.facts import (
-    FactIndex,
-)
+from core.engine.diagnosis.facts import FactIndex
 from core.engine.diagnosis.omissions import MissingAmount, Omission, Omissions
 from core.engine.diagnosis.suppliers import suppliers
 from core.engine.model.forms import Amount, Forms, Lot, Measure
@@ -57,8 +57,6 @@ class _OpenStory(FactIndex):
     """The amounts that a graph leaves unknown, and that its answer hangs on."""
 
     def __init__(self, reading: Reading, derivation: Derivation, known: Collection[int]) -> None:
-        import networkx as nx  # slow to import, and grading does without it
-
         super().__init__(reading, derivation)
         network = self.graph.network.to_undirected(as_view=True)
         unknown = network.subgraph(node for node in network if node not in known)
@@ -159,7 +157,10 @@ class _OpenStory(FactIndex):
         return pointing_at(text, Code.OUT_OF_GRAMMAR, message, wanted.span, self.forms.question)
 
     def _may_be_used_up(self) -> bool:
-        """In "She ate 3 and gave 4 away. How many had she?", the 7 may be all that there were."""
+        """Say whether the losses may be all that there was.
+
+        They may in "She ate 3 and gave 4 away. How many had she?"
+        """
         target = self.lots.get(self.forms.target.fact)
         changes = self.changes.get(target.id, []) if target else []
         unknown = {amount.fact for amount in self.unknown}

@@ -33,11 +33,15 @@ class Omission(IntEnum):
 
 
 class MissingAmount(NamedTuple):
+    """An amount that the text leaves open, and the reason to think so."""
+
     omission: Omission
     amount: Amount
 
 
 class Omissions:
+    """Finds the omissions of one story."""
+
     def __init__(self, facts: FactIndex) -> None:
         self.facts = facts
         self.rates = [f for f in facts.forms.facts if isinstance(f, Relation) and f.name in RATES]
@@ -135,7 +139,10 @@ class Omissions:
         )
 
     def _may_be_any_number(self, stock: Lot) -> bool:
-        """Money and belongings may. Teeth, the hours of a day and a whole cake go unsaid."""
+        """Say whether a stock that is never counted could be of any size.
+
+        Money and belongings could. Teeth, the hours of a day and a whole cake go without saying.
+        """
         facts = self.facts
         what, nouns = stock.slots.get("what"), facts.lexicon.nouns
         if what is None or nouns.in_class(what.noun, "inborn"):

@@ -65,7 +65,7 @@ def _is_anothers(lot: Lot, wanted: Lot, omission: Omission) -> bool:
 
 
 def _are_namesakes(one: Thing | None, other: Thing | None) -> bool:
-    """The "costume rent" is no costume, but it may well be the price of one."""
+    """Say whether one thing's name has the other's noun in it, as "costume rent" has."""
     if one is None or other is None or one.noun == other.noun:
         return False
     words = [{*thing.noun.split(), *thing.modifiers} for thing in (one, other)]
@@ -77,13 +77,13 @@ def _only_gains(facts: FactIndex, lot: Lot) -> bool:
 
 
 def _are_siblings(facts: FactIndex, one: Thing, other: Thing) -> bool:
-    """Things of one family, as apples and pears are, are never made of or counted by each other."""
+    """Say whether things are different members of one family, as apples and pears are."""
     lineage = facts.lexicon.nouns.lineage
     return facts.overlaps.apart(one, other) and bool(lineage(one.noun) & lineage(other.noun))
 
 
 def _may_spell_out(facts: FactIndex, lot: Lot, wanted: Lot, gap: MissingAmount) -> bool:
-    """In "She ate some. She ate 3", or "He sold toys and got $2", the number may be the gap's."""
+    """Say whether a lot may give a gap's number, as in "She ate some. She ate 3"."""
     if lot is wanted or lot.asked or lot.whole or not lot.measure(gap.amount.measure):
         return False
     if gap.omission is Omission.UNPRICED:

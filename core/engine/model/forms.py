@@ -70,6 +70,8 @@ SCENE = Thing(Sort.PLACE)  # where things are, if the story names no place
 
 
 class Mode(StrEnum):
+    """Whether a lot has happened."""
+
     ACTUAL = "actual"
     PLANNED = "planned"
     REQUIRED = "required"

@@ -24,8 +24,11 @@ REGULAR_ENDINGS = ("", "s", "es", "d", "ed", "ing")
 
 
 class View(NamedTuple):
-    """A lot as a rule sees it: a purchase is a gain of goods and a payment. It shares the lot's
-    measures, moment and mode. The view with an empty `rule` is the lot as it was told."""
+    """A lot as a rule sees it. A purchase, say, is a gain of goods and a payment.
+
+    A view shares its lot's measures, moment and mode. The one with an empty `rule` is the lot as it
+    was told.
+    """
 
     id: int
     lot: int
@@ -38,6 +41,8 @@ class View(NamedTuple):
 
 
 class Verdict(StrEnum):
+    """What a total makes of a fact."""
+
     IN = "in"
     APART = "apart"
     COUNTED = "counted"
@@ -61,6 +66,8 @@ class Reason(StrEnum):
 
 
 class Ruling(NamedTuple):
+    """A total's verdict on one view."""
+
     view: int
     verdict: Verdict
     reason: Reason
@@ -119,6 +126,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Grounds:
+    """All that the verifier needs to recheck a graph's equations without the grammar."""
+
     grammar: Source
     forms: Forms
     rules: tuple[str, ...]  # the source of each rule that is cited

@@ -60,7 +60,10 @@ class ProofError(Exception):
 
 @dataclass(frozen=True)
 class Link:
-    """Each question has a graph of its own, so a chain's cost grows only with its length."""
+    """One question of a chain, with its proof.
+
+    Each question has a graph of its own, so that a chain's cost grows only with its length.
+    """
 
     number: int
     language: str

@@ -14,7 +14,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-_RULE = re.compile(r"(\w+) when (.+?) then (.+?)(?: assumes (\w+))?")
+_RULE = re.compile(
+    r"""
+    (\w+)                      # transfer
+    [ ]when[ ] (.+?)           # when e = gives(goal=B)
+    [ ]then[ ] (.+?)           # then gain(e, holder=B)
+    (?: [ ]assumes[ ] (\w+) )? # assumes nothing_changes
+    """,
+    re.VERBOSE,
+)
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _LONGEST = 1_000  # characters, which keeps every expression shallow
 
@@ -46,7 +54,7 @@ class Pattern(NamedTuple):
 
 
 class Total(NamedTuple):
-    """`total(gains(s))[U]`"""
+    """The sum of one measure over some members of a total, as in `total(gains(s))[U]`."""
 
     of: str
     fact: str
@@ -54,6 +62,8 @@ class Total(NamedTuple):
 
 
 class Call(NamedTuple):
+    """An operator or a function, with its operands."""
+
     operator: str
     operands: tuple["Expression", ...]
 
@@ -63,6 +73,8 @@ Expression = RuleTerm | Total | Call | int
 
 @dataclass(frozen=True)
 class Rule:
+    """A rule that has been read. It gives further views of a fact, or equations."""
+
     name: str
     source: str
     patterns: tuple[Pattern, ...]
@@ -103,12 +115,14 @@ def leaves(expression: Expression) -> Iterator[RuleTerm | Total]:
 
 
 def _call(node: ast.expr) -> ast.Call:
+    """Return a node of the form `name(...)`, or raise ValueError."""
     if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
         raise ValueError(f"{ast.unparse(node)!r} is not of the form name(...)")
     return node
 
 
 def _pattern(call: ast.Call, fact: str) -> Pattern:
+    """Read the pattern for the fact with this name, or without a name, a view."""
     head, argument = ast.unparse(_call(call).func), "".join(map(ast.unparse, call.args))
     slots = tuple((str(k.arg).removesuffix("_"), _term(k.value)) for k in call.keywords)
     return Pattern(fact, head, slots, argument) if fact else Pattern(argument, head, slots)
@@ -147,7 +161,7 @@ def _expression(node: ast.expr) -> Expression:
 
 
 def _check_names(rule: Rule) -> None:
-    """Every name must be bound by a pattern, but for a measure that ranges over a lot's own."""
+    """Raise ValueError if a rule uses a name that none of its patterns binds."""
     facts = {pattern.fact for pattern in rule.patterns}
     bound = facts | {t.name for p in rule.patterns for _, t in p.slots if t.is_variable}
     used = [view.fact for view in rule.views]

@@ -13,6 +13,8 @@ _new, _set = object.__new__, object.__setattr__
 
 @dataclass(frozen=True)
 class Number:
+    """A number of the text."""
+
     value: Fraction
     span: Span
 
@@ -111,6 +113,8 @@ class Calculation:
 
 @dataclass(frozen=True)
 class Equation:
+    """Two amounts that are said to be equal."""
+
     span: Span
     left: Term | Fact | Phrase
     right: Term | Fact | Phrase
@@ -118,6 +122,8 @@ class Equation:
 
 @dataclass(frozen=True)
 class Question:
+    """What a problem asks for."""
+
     span: Span = NOWHERE
     asked: Fact | Comparison | Term | Phrase = Fact()
     unit: str = ""  # as in "How tall is he, in inches?"

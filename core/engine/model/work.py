@@ -1,4 +1,4 @@
-"""The work budget of one word problem."""
+"""The work budgets: one for solving a word problem, and one for checking a proof."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -13,12 +13,12 @@ from core.engine.model.graph import Quantity
 from core.engine.model.grounds import Grounds
 from core.engine.model.proof import Proof
 
-ITEM = 600  # a node, a premise or a term, if its numbers are short
+ITEM = 600  # the steps for a node, a premise or a term, if its numbers are short
 _COMPARISON = 50  # comparing two small things or views
 
-_WORD_BITS = 30
+_WORD_BITS = 30  # in one digit of a Python integer
 _SUMS = (Op.ADD, Op.SUBTRACT, Op.TRANSFER, Op.COMPARE_ADDITIVE, Op.EQUAL)
-_RUN = re.compile(r"[\s-]+|\S+")
+_RUN = re.compile(r"[\s-]+|\S+")  # a word, or the gap between two
 
 
 def budget_for(text: str) -> Budget:
@@ -37,11 +37,15 @@ def proof_budget() -> Budget:
 
 
 def too_large(limit: str) -> InputError:
+    """Return the error for a proof that is past a limit."""
     return InputError(f"the proof is too large to check: the limit is {limit}")
 
 
 def charge_for_checking(proof: Proof, budget: Budget) -> None:
-    """An id that names nothing costs nothing here: the verifier will stop at it."""
+    """Spend what it will cost to check a stored proof, before any of it is checked.
+
+    An id that names nothing costs nothing here, since the verifier will stop at it.
+    """
     graph = proof.graph
     if len(graph.text) > limits.TEXT_CHARACTERS:
         raise too_large(f"{limits.TEXT_CHARACTERS:,} characters of text")
@@ -78,6 +82,7 @@ def _charge_for_arithmetic(proof: Proof, given: Iterable[Quantity], budget: Budg
 
 
 def _charge_for_grounds(grounds: Grounds, longest_run: int, budget: Budget) -> None:
+    """Spend the cost of reading each stated number and each cited rule."""
     measures = [measure for fact in grounds.forms.facts for measure in fact.measures]
     for start, end in filter(None, (measure.span for measure in measures)):
         budget.spend(ITEM * max(end - start, 0) + 20 * longest_run)
@@ -90,6 +95,7 @@ def comparison_cost(grounds: Grounds) -> int:
 
 
 def _size(things: Iterable[Thing | None]) -> int:
+    """Return the cost of comparing some things, with their owners and members."""
     return sum(
         1 + len(thing.noun + thing.name) // 100 + len(thing.modifiers) + _size(inner)
         for thing in filter(None, things)
@@ -100,7 +106,10 @@ def _size(things: Iterable[Thing | None]) -> int:
 def _long_work(
     terms: Sequence[Fraction], is_product: bool, multipliers: Sequence[Fraction] = ()
 ) -> int:
-    """A sum's denominator may grow to the product of its terms', and each addition divides it."""
+    """Return the cost of long arithmetic on some terms, in products of machine words.
+
+    A sum's denominator may grow to the product of its terms', and each addition divides it.
+    """
     largest = max(map(_words, terms), default=0)
     scale = max(map(_words, multipliers), default=0)
     denominators = {value.denominator for value in (*terms, *multipliers)}

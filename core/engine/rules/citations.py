@@ -1,4 +1,4 @@
-"""What a proof cites from its grammar: gathers it, and looks it up again for a stored proof."""
+"""Gathers what a proof cites from its grammar, and looks it up again for a stored proof."""
 
 from collections.abc import Iterable, Iterator
 
@@ -58,6 +58,7 @@ def grounds_of(derivation: Derivation, grammar: Grammar) -> Grounds:
 def _general(
     senses: Iterable[tuple[str, str, str]], lexicon: Lexicon
 ) -> tuple[tuple[str, str], ...]:
+    """Return the senses, each with its frame, that may stand for any verb of that frame."""
     found = (
         (verb, frame)
         for _, verb, frame in senses
@@ -68,6 +69,7 @@ def _general(
 
 
 def _spellings(forms: Forms) -> tuple[tuple[str, str], ...]:
+    """Return each word that is not its lemma with a regular ending, beside that lemma."""
     pairs = {(word.text.lower(), word.lemma) for word in forms.words if word.text != word.lemma}
     return tuple(sorted((a, b) for a, b in pairs if a.removeprefix(b) not in REGULAR_ENDINGS))
 
@@ -87,6 +89,7 @@ def miscitation(grounds: Grounds, grammar: Grammar) -> str | None:
 
 
 def _unlisted(entries: Entries, lexicon: Lexicon) -> Iterator[str]:
+    """Yield, as a clause, each cited entry that a lexicon does not bear out."""
     nouns, verbs = lexicon.nouns, lexicon.verbs
     for name, traits in entries.frames.items():
         if name not in verbs.frames or verbs.frames[name].traits != set(traits):

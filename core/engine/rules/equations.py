@@ -1,4 +1,8 @@
-"""Matches the rules that make equations, and spells each equation out as operations of a graph."""
+"""Finds the instances of the rules that make equations, by forward chaining.
+
+Every fact is first matched against the rules for its frame or relation. Then totals and rates are
+added in turn, each only once an equation needs its amounts, until nothing more is needed.
+"""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
@@ -42,7 +46,7 @@ class Derivation:
     quantities: Mapping[Amount, int]
 
 
-class _Waiting(NamedTuple):
+class _PendingRate(NamedTuple):
     """A rate and a lot inside its scope. The equation waits until its amounts are wanted."""
 
     instance: Instance
@@ -57,13 +61,15 @@ def derive(forms: Forms, rulebook: Rulebook, lexicon: Lexicon, budget: Budget) -
 
 
 class _Matcher:
+    """The state of one run of the rules: the amounts to total, and the rates that still wait."""
+
     def __init__(self, forms: Forms, rulebook: Rulebook, lexicon: Lexicon, budget: Budget) -> None:
         self.forms, self.rulebook, self.lexicon, self.budget = forms, rulebook, lexicon, budget
         self.overlaps = Overlaps(lexicon, frozenset(forms.contrasts))
         views = derive_views(forms, rulebook, lexicon, self.overlaps)
         self.totals = Totals(forms, views, lexicon, self.overlaps, budget)
         self.builder = GraphBuilder(forms, lexicon)
-        self.waiting: list[_Waiting] = []
+        self.waiting: list[_PendingRate] = []
         self.to_total: deque[Amount] = deque()
         self.totalled: set[Amount] = set()
         self.by_kind: dict[Thing | None, list[View]] = defaultdict(list)
@@ -71,11 +77,12 @@ class _Matcher:
             self.by_kind[view.slots.get("what")].append(view)
 
     def run(self) -> Derivation:
+        """Apply the rules until none has more to add."""
         for fact in self.forms.facts:
             if isinstance(fact, Relation):
-                self._relate(fact)
+                self._match_relation(fact)
             else:
-                self._measure(fact)
+                self._match_lot(fact)
         while self.to_total or self._apply_rates():
             while self.to_total:
                 self._total(self.to_total.popleft())
@@ -84,7 +91,8 @@ class _Matcher:
             self.forms, graph, self.totals, tuple(self.builder.uses), self.builder.amounts
         )
 
-    def _measure(self, lot: Lot) -> None:
+    def _match_lot(self, lot: Lot) -> None:
+        """Give each measure of a lot its quantity, and apply the rules for the lot's frame."""
         for measure in lot.measures:
             self.builder.quantity(amount := Amount(lot.id, measure.name))
             self.to_total.append(amount)
@@ -92,7 +100,8 @@ class _Matcher:
             if match(rule.patterns[0], self.totals.told[lot.id], self.overlaps) is not None:
                 self.builder.add(Instance(rule, (lot.id,)))
 
-    def _relate(self, relation: Relation) -> None:
+    def _match_relation(self, relation: Relation) -> None:
+        """Apply the rules for a relation. One with a second pattern is a rate, and has to wait."""
         if relation.number and relation.name != TALLY:
             self.builder.quantity(Amount(relation.id, relation.number.name))
         for rule in self.rulebook.relations.get(relation.name, ()):
@@ -104,7 +113,7 @@ class _Matcher:
             else:
                 self.waiting += self._inside(rule, relation)
 
-    def _inside(self, rule: Rule, relation: Relation) -> Iterator[_Waiting]:
+    def _inside(self, rule: Rule, relation: Relation) -> Iterator[_PendingRate]:
         """Find the lots inside the scope that the rule's second pattern names."""
         name = rule.patterns[1].argument
         scope = next(relation.slots[s][0].fact for s, t in rule.patterns[0].slots if t.name == name)
@@ -124,11 +133,11 @@ class _Matcher:
                         if isinstance(leaf, RuleTerm) and leaf.name == rule.patterns[1].fact
                         for amount in self.builder.amounts_of(leaf, instance)
                     ]
-                    yield _Waiting(instance, self.forms.lot(view.lot), amounts, scope)
+                    yield _PendingRate(instance, self.forms.lot(view.lot), amounts, scope)
 
     def _apply_rates(self) -> bool:
         """Add the equation of each rate whose amounts are wanted. Say whether there was any."""
-        known, still = self.builder.amounts, list[_Waiting]()
+        known, still = self.builder.amounts, list[_PendingRate]()
         for waiting in self.waiting:
             wanted = [amount for amount in waiting.amounts if amount in known]
             is_needed = len(wanted) == len(waiting.amounts) or (
@@ -166,11 +175,9 @@ class _Matcher:
         self.to_total += terms
 
     def _has_start(self, judgement: Judgement, members: list[View], amounts: list[Amount]) -> bool:
-        """A stock needs a count to start from. It starts from none only where that is needed."""
-        if (
-            UNSTATED_CHANGE in judgement.assumptions
-            and UNSTATED_CHANGE not in self.lexicon.conventions
-        ):
+        """Say whether a stock has a count to start from, or may and must start from none."""
+        conventions = self.lexicon.conventions
+        if UNSTATED_CHANGE in judgement.assumptions and UNSTATED_CHANGE not in conventions:
             return False
         if STARTS_FROM_NONE in judgement.assumptions:
             return any(map(self.builder.is_unknown, amounts))
@@ -178,4 +185,5 @@ class _Matcher:
 
 
 def _is_settled(judgement: Judgement) -> bool:
+    """Say whether a judgement leaves no fact in doubt."""
     return all(ruling.verdict is not Verdict.DOUBT for ruling in judgement.rulings)

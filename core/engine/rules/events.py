@@ -1,4 +1,4 @@
-"""The total of some events: which of them are the parts of a whole."""
+"""Judges which events are the parts of a whole, such as "the pens that Ann bought in all"."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -25,6 +25,8 @@ _Shapes = dict[tuple[str, ...], dict[tuple[Thing, ...], dict[object, View]]]
 
 
 class EventTotals:
+    """Judges wholes. `total_of` gives the judgement of another whole, which may be a part."""
+
     def __init__(
         self, index: ViewIndex, budget: Budget, total_of: Callable[[int], Judgement]
     ) -> None:
@@ -75,7 +77,10 @@ class EventTotals:
                         yield view
 
     def _is_named(self, view: View, description: View) -> bool:
-        """A slot that no rule knows may change the meaning, unless the description has it too."""
+        """Say whether each slot of a view is standard or in the description.
+
+        Any other slot may change what the event means.
+        """
         return STANDARD_SLOTS.issuperset(view.slots.keys() - description.slots.keys())
 
     def settle(self, fits: dict[int, Overlap], rulings: Rulings, *, strict: bool) -> list[View]:
@@ -139,6 +144,7 @@ class EventTotals:
                     yield view
 
     def _are_separate(self, first: View, second: View, strict: bool) -> bool:
+        """Say whether two lots are surely of different things: they differ, or are told alike."""
         if first.verb and second.verb and first.verb != second.verb:
             return True
         shapes = [{s for s in _DISTINGUISHING if s in view.slots} for view in (first, second)]
@@ -151,5 +157,5 @@ class EventTotals:
 
 
 def _precedes(first: Lot, second: Lot) -> bool:
-    """Of two wholes with one description, the later sums the earlier. Questions are last."""
+    """Say whether a whole comes before another. Of two that are alike, the later is the sum."""
     return (first.asked, first.at, first.id) < (second.asked, second.at, second.id)

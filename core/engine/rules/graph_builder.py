@@ -1,4 +1,4 @@
-"""Spells out the equations of rules as the quantities and operations of a MathProblemGraph."""
+"""Compiles the equations of rules into the quantities and operations of a MathProblemGraph."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -41,7 +41,7 @@ _NAMED: Mapping[str, Op] = {
 _PRODUCTS = (Op.MULTIPLY, Op.SQUARE)
 _QUOTIENTS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP)
 _IMPLIED = "the words or the rule imply it"
-_SIGNED = ("degree",)
+_SIGNED = ("degree",)  # the measures of a lot that may be negative
 
 
 class Instance(NamedTuple):
@@ -54,12 +54,16 @@ class Instance(NamedTuple):
 
 
 class _Summand(NamedTuple):
+    """One term of a flattened sum."""
+
     is_added: bool
     quantity: int
     change: Lot | None = None  # the gain or loss that it is, in a stock
 
 
 class GraphBuilder:
+    """Collects the nodes of one graph, as the matcher adds instances of rules."""
+
     def __init__(self, forms: Forms, lexicon: Lexicon) -> None:
         self.forms, self.units = forms, lexicon.units
         self.labels = Labels(forms, lexicon.units)
@@ -72,7 +76,7 @@ class GraphBuilder:
         """Add the quantity that is asked for, in the unit that it is asked in."""
         forms = self.forms
         asked = self.quantities[self.quantity(forms.target)]
-        is_whole = self.units.measure(forms.unit) == "money" and self._is_coin(forms.unit)
+        is_whole = self._is_coin(forms.unit)
         target = self._new(asked.label, forms.unit, forms.question, is_whole, asked.sign)
         self._operation(Op.EQUAL, [asked.id], target, forms.question)
         quantities, operations = tuple(self.quantities), tuple(self.operations)
@@ -86,7 +90,8 @@ class GraphBuilder:
         return self.amounts[amount]
 
     def is_unknown(self, amount: Amount) -> bool:
-        measure = self._measure(amount)
+        """Say whether the text gives an amount no value."""
+        measure = self.forms.measure(amount)
         return measure is None or measure.value is None
 
     def amounts_of(self, term: RuleTerm, instance: Instance) -> Sequence[Amount]:
@@ -104,43 +109,40 @@ class GraphBuilder:
         return [Amount(bound[term.name], measure)]
 
     def add(self, instance: Instance) -> None:
-        """Add the equations of a rule."""
-        span = self.forms.facts[instance.facts[0]].span
-        for number, (left, right) in enumerate(instance.rule.equations):
+        """Add the operations for each equation of a rule, and record that use of it."""
+        rule = instance.rule
+        for number, (left, right) in enumerate(rule.equations):
             first = len(self.operations)
-            self._spell(right, self._value(left, None, instance, span), instance, span)
+            self._equate(self._value(left, instance), right, instance)
             root = self.operations[-1]
-            if _NAMED.get(instance.rule.name) is root.kind and len(root.inputs) == 2:
-                self.operations[-1] = replace(root, kind=Op(instance.rule.name))
-            spelled = tuple(range(first, len(self.operations)))
-            self.uses.append(
-                Use(instance.rule.name, number, instance.facts, instance.measure, spelled)
-            )
+            if _NAMED.get(rule.name) is root.kind and len(root.inputs) == 2:
+                self.operations[-1] = replace(root, kind=Op(rule.name))
+            added = tuple(range(first, len(self.operations)))
+            self.uses.append(Use(rule.name, number, instance.facts, instance.measure, added))
 
-    def _value(
-        self, expression: Expression, like: int | None, instance: Instance, span: Span
-    ) -> int:
-        """Return a quantity with an expression's value, which is new unless it is one amount."""
+    def _span(self, instance: Instance) -> Span:
+        return self.forms.facts[instance.facts[0]].span
+
+    def _value(self, expression: Expression, instance: Instance, like: int | None = None) -> int:
+        """Return a quantity with an expression's value, which is new unless it is one amount.
+
+        A new quantity takes its unit from the quantity `like`, if one is given.
+        """
+        span = self._span(instance)
         if isinstance(expression, int):
+            number, value = len(self.quantities), Fraction(expression)
             self.quantities.append(
-                Quantity(
-                    len(self.quantities),
-                    str(expression),
-                    "",
-                    span,
-                    Fraction(expression),
-                    assumption=_IMPLIED,
-                )
+                Quantity(number, str(expression), "", span, value, assumption=_IMPLIED)
             )
-            return len(self.quantities) - 1
+            return number
         if isinstance(expression, Call) and expression.operator in _KINDS:
             kind = _KINDS[expression.operator]
-            inputs = [self._value(e, None, instance, span) for e in expression.operands]
+            inputs = [self._value(operand, instance) for operand in expression.operands]
             label = _WORDS[kind].format(*(self.quantities[number].label for number in inputs))
             output = self._new(label, self._unit_of(kind, inputs, like), span, False, Sign.ANY)
-            self._operation(kind, inputs * (2 if kind is Op.SQUARE else 1), output, span)
+            self._operation(kind, inputs, output, span)
             return output
-        summands = list(self._summands(expression, True, like, instance, span))
+        summands = list(self._summands(expression, instance, like))
         if len(summands) == 1:
             return summands[0].quantity
         model = self.quantities[summands[0].quantity if like is None else like]
@@ -150,50 +152,43 @@ class GraphBuilder:
         self._sum(summands, output, span)
         return output
 
-    def _spell(self, expression: Expression, output: int, instance: Instance, span: Span) -> None:
+    def _equate(self, output: int, expression: Expression, instance: Instance) -> None:
         """Add the operations that make an existing quantity equal an expression."""
         if isinstance(expression, Call) and expression.operator in _KINDS:
-            inputs = [self._value(e, None, instance, span) for e in expression.operands]
-            kind = _KINDS[expression.operator]
-            self._operation(kind, inputs * (2 if kind is Op.SQUARE else 1), output, span)
+            inputs = [self._value(operand, instance) for operand in expression.operands]
+            self._operation(_KINDS[expression.operator], inputs, output, self._span(instance))
         else:
-            summands = list(self._summands(expression, True, output, instance, span))
+            summands = list(self._summands(expression, instance, output))
             is_stock = any(summand.change for summand in summands)
             stock = Amount(instance.facts[0], instance.measure) if is_stock else None
-            self._sum(summands, output, span, stock)
+            self._sum(summands, output, self._span(instance), stock)
 
     def _summands(
-        self,
-        expression: Expression,
-        is_added: bool,
-        like: int | None,
-        instance: Instance,
-        span: Span,
+        self, expression: Expression, instance: Instance, like: int | None, is_added: bool = True
     ) -> Iterator[_Summand]:
-        if isinstance(expression, Total):
-            for amount in instance.totals.get(expression.of, ()):
-                is_change = expression.of in ("gains", "losses")
-                yield _Summand(
-                    is_added,
-                    self.quantity(amount),
-                    self.forms.lot(amount.fact) if is_change else None,
-                )
-        elif isinstance(expression, RuleTerm):
-            for amount in self.amounts_of(expression, instance):
-                yield _Summand(is_added, self.quantity(amount))
-        elif isinstance(expression, Call) and expression.operator in "+-":
-            left, right = expression.operands
-            yield from self._summands(left, is_added, like, instance, span)
-            yield from self._summands(
-                right, is_added == (expression.operator == "+"), like, instance, span
-            )
-        else:
-            yield _Summand(is_added, self._value(expression, like, instance, span))
+        """Flatten an expression into the quantities that it adds and subtracts."""
+        match expression:
+            case Total(of):
+                for amount in instance.totals.get(of, ()):
+                    change = self.forms.lot(amount.fact) if of in ("gains", "losses") else None
+                    yield _Summand(is_added, self.quantity(amount), change)
+            case RuleTerm():
+                for amount in self.amounts_of(expression, instance):
+                    yield _Summand(is_added, self.quantity(amount))
+            case Call("+" | "-" as operator, (left, right)):
+                yield from self._summands(left, instance, like, is_added)
+                yield from self._summands(right, instance, like, is_added == (operator == "+"))
+            case _:
+                yield _Summand(is_added, self._value(expression, instance, like))
 
     def _sum(
         self, summands: list[_Summand], output: int, span: Span, stock: Amount | None = None
     ) -> None:
-        """Changes come one at a time and in story order, so that no stock is ever overdrawn."""
+        """Add the operations that make `output` the sum of some terms.
+
+        The changes to a stock come one at a time and in story order, so that the solver sees if it
+        is ever overdrawn.
+        """
         added = [s.quantity for s in summands if s.is_added and not s.change]
         later = [s for s in summands if s.change or not s.is_added]
         later.sort(key=lambda s: (s.change.at, not s.is_added) if s.change else (0, False))
@@ -222,74 +217,70 @@ class GraphBuilder:
         return self.labels.together([self.quantities[number].label for number in quantities])
 
     def _unit_of(self, kind: Op, inputs: list[int], like: int | None) -> str:
-        units = [self.quantities[number].unit for number in inputs]
+        """Return the unit for the result of a product, a quotient or a function."""
         if like is not None:
             return self.quantities[like].unit
+        units = [self.quantities[number].unit for number in inputs]
         measured = [unit for unit in units if self.units.scale(unit).dimension]
         if len(measured) == 2 and kind in _QUOTIENTS:
             return " per ".join(units)
         if kind is Op.SQUARE or (len(measured) == 2 and kind is Op.MULTIPLY):
             return self.forms.units.get("area", "") if measured else ""
-        return (
-            measured[0]
-            if measured
-            else max(units, key=lambda unit: unit != "percent" and bool(unit))
-        )
+        if measured:
+            return measured[0]
+        return max(units, key=lambda unit: unit not in ("percent", ""))
 
     def _operation(self, kind: Op, inputs: list[int], output: int, span: Span) -> None:
+        """Add an operation, or refuse if the dimensions of its quantities do not agree."""
         scales = [self.units.scale(self.quantities[n].unit) for n in (*inputs, output)]
-        if kind in _PRODUCTS or kind in _QUOTIENTS:
-            scales = [scales[0].times(scales[1], 1 if kind in _PRODUCTS else -1), scales[2]]
+        if kind in _PRODUCTS or kind in _QUOTIENTS:  # a square's one input is both its factors
+            scales = [scales[0].times(scales[-2], 1 if kind in _PRODUCTS else -1), scales[-1]]
         if any(scale.dimension != scales[0].dimension for scale in scales):
             names = dict.fromkeys(self.quantities[n].unit or "a number" for n in (*inputs, output))
             raise RefusalError(
                 Code.UNIT_MISMATCH, f"{' and '.join(names)} do not fit together", span
             )
-        operands = tuple(inputs[:1] if kind is Op.SQUARE else inputs)
-        self.operations.append(Operation(len(self.operations), kind, operands, (output,), span))
+        number = len(self.operations)
+        self.operations.append(Operation(number, kind, tuple(inputs), (output,), span))
 
     def _new(self, label: str, unit: str, span: Span, is_whole: bool, sign: Sign) -> int:
+        """Add a quantity without a value, and return its id."""
         self.quantities.append(
             Quantity(len(self.quantities), label, unit, span, None, is_whole, sign)
         )
         return len(self.quantities) - 1
 
-    def _measure(self, amount: Amount) -> Measure | None:
-        fact = self.forms.facts[amount.fact]
-        return fact.number if isinstance(fact, Relation) else fact.measure(amount.measure)
-
     def _is_coin(self, unit: str) -> bool:
         return unit in self.units.by_word and self.units.by_word[unit].family == "coin"
 
     def _described(self, amount: Amount) -> Quantity:
-        fact, measure = self.forms.facts[amount.fact], self._measure(amount)
-        sign = Sign.NOT_NEGATIVE
+        """Return a new quantity for an amount, with its label, unit, range and any given value."""
+        fact = self.forms.facts[amount.fact]
+        measure = self.forms.measure(amount) or Measure(amount.measure, "")
         if isinstance(fact, Relation):
-            unit, is_whole = measure.unit if measure else "", fact.whole
-            sign = Sign.ANY if fact.signed else sign
+            unit, is_whole = measure.unit, fact.whole
+            sign = Sign.ANY if fact.signed else Sign.NOT_NEGATIVE
         else:
-            noun = fact.slots["what"].noun if "what" in fact.slots else ""
-            unit = (
-                measure.unit if measure and measure.unit else self._usual_unit(amount.measure, noun)
-            )
-            is_count = amount.measure == COUNT and noun not in self.forms.divisible
-            is_whole = is_count or self._is_coin(unit)
-            if self.units.measure(unit) in _SIGNED:
-                sign = Sign.ANY
-            elif (
-                (measure is None or measure.value is None)
-                and not (fact.asked or fact.whole)
-                and amount.measure == COUNT
-                and fact.of is None
-                and fact.verb != "scale"  # doubling none adds none
-            ):
-                sign = Sign.POSITIVE  # "some" is never none
-        label, value = self.labels.label(amount), measure.value if measure else None
-        span = measure.span if measure and measure.span else fact.span
-        implied = _IMPLIED if measure and value is not None and not measure.span else ""
-        return Quantity(len(self.quantities), label, unit, span, value, is_whole, sign, implied)
+            unit = measure.unit or self._usual_unit(amount.measure, fact.noun)
+            is_count = amount.measure == COUNT and fact.noun not in self.forms.divisible
+            is_whole, sign = is_count or self._is_coin(unit), self._sign(fact, measure, unit)
+        label, span = self.labels.label(amount), measure.span or fact.span
+        implied = _IMPLIED if measure.value is not None and not measure.span else ""
+        return Quantity(
+            len(self.quantities), label, unit, span, measure.value, is_whole, sign, implied
+        )
+
+    def _sign(self, lot: Lot, measure: Measure, unit: str) -> Sign:
+        """Return the values that a lot's measure may take. A told "some" is never none."""
+        if self.units.measure(unit) in _SIGNED:
+            return Sign.ANY
+        is_told = not (lot.asked or lot.whole) and lot.of is None
+        is_some = is_told and measure.name == COUNT and measure.value is None
+        may_be_none = lot.verb == "scale"  # doubling none adds none
+        return Sign.POSITIVE if is_some and not may_be_none else Sign.NOT_NEGATIVE
 
     def _usual_unit(self, measure: str, noun: str) -> str:
+        """Return the unit for a measure that the text does not state."""
         if measure == COUNT:
             return self.units.counted(noun)
         return self.forms.units.get(measure) or self.units.counted(measure)

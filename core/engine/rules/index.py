@@ -20,6 +20,8 @@ Rulings = dict[int, tuple[Verdict, Reason]]  # by the id of the view
 
 
 class ViewIndex:
+    """The views of one story, in buckets by their head and their person."""
+
     def __init__(self, forms: Forms, views: Views, overlaps: Overlaps) -> None:
         self.lots = {fact.id: fact for fact in forms.facts if isinstance(fact, Lot)}
         self.views, self.unread = views
@@ -55,22 +57,24 @@ class ViewIndex:
         return (SAME if around else INSIDE) if inside else (AROUND if around else UNKNOWN)
 
     def _may_mean_contents(self, kind: Thing | None, wider: Thing | None) -> bool:
-        """Two packs of 5 pens may be 2 items, or 10."""
+        """Say whether a vague noun may count packs or their contents: "2 packs" as "items"."""
         fits = self.overlaps.lexicon.fits
         if not (kind and wider) or kind.noun == wider.noun:
             return False
         return fits(kind.noun, "packaging") and fits(wider.noun, "vague")
 
     def _have_different_verbs(self, first: View, second: View) -> bool:
-        """What was eaten was not lost. What was got, a general verb, may have been found."""
+        """Say whether verbs set two events apart. A general one, such as "get", never does."""
         is_different = first.verb and second.verb and first.verb != second.verb
         return bool(is_different) and not (self.is_general(first) or self.is_general(second))
 
     def is_general(self, view: View) -> bool:
+        """Say whether a view's verb may stand for any verb of its frame."""
         senses = self.overlaps.lexicon.verbs.senses.get(view.verb, ())
         return any(sense.general and sense.frame.name == view.frame for sense in senses)
 
     def moment(self, view: View) -> int:
+        """Return a view's place in story order."""
         return self.lots[view.lot].at
 
     def of(self, head: str, party: Thing | None) -> list[list[View]]:

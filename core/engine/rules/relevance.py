@@ -44,6 +44,17 @@ def check_relevance(derivation: Derivation, proof: Proof) -> None:
 
 
 class _Relevance:
+    """Sorts a story's facts into those behind the answer, and those that need an excuse.
+
+    Attributes:
+        unused: The spans of the numbers on which the answer does not rest.
+        used: The ids of the facts on which it does.
+        behind: One lot of each description among those facts.
+        kinds: The things of those lots.
+        scopes: The things that the rates behind the answer are of.
+        is_echo: Whether the answer only repeats one number of the text.
+    """
+
     def __init__(self, derivation: Derivation, proof: Proof) -> None:
         self.derivation, self.forms, self.totals = derivation, derivation.forms, derivation.totals
         self.overlaps, self.lexicon = self.totals.overlaps, self.totals.overlaps.lexicon
@@ -97,10 +108,11 @@ class _Relevance:
                 yield relation
 
     def _unused(self, fact: Lot | Relation) -> list[Measure]:
+        """Return the stated measures of a fact on which the answer does not rest."""
         return [measure for measure in _stated(fact) if measure.span in self.unused]
 
     def _is_in_question(self, fact: Lot | Relation) -> bool:
-        """What is said in the question, or after it, is said for its sake."""
+        """Say whether a fact is told in the question or after it, and so for its sake."""
         return fact.span.start >= self.forms.question.start or isinstance(fact, Lot) and fact.asked
 
     def _is_alike(self, fact: Lot | Relation) -> bool:
@@ -118,7 +130,7 @@ class _Relevance:
         )
 
     def _may_take_time(self, lot: Lot) -> bool:
-        """Whatever else someone does may take some of the time that is asked for."""
+        """Say whether time is asked for, and a lot is some other doing that may take part of it."""
         is_timed = self.lexicon.units.measure(self.forms.unit) == "time"
         is_other = all(lot.word != other.word for other in self.behind)
         return is_timed and is_other and "unclear" in self._traits(lot)
@@ -134,8 +146,6 @@ class _Relevance:
             lambda n: links.get(n, ()) if n >= 0 else graph.operations[~n].quantities,
         )
         return {amount.fact for amount, n in self.derivation.quantities.items() if n in near}
-
-    # The reasons.
 
     def _is_of_interest(self, kind: Thing | None) -> bool:
         """Say whether things of a kind may be, or be inside, things that the answer rests on."""
@@ -161,6 +171,7 @@ class _Relevance:
         return bool(parties) and all(_is_named(party) and party not in known for party in parties)
 
     def _differs(self, lot: Lot, other: Lot) -> bool:
+        """Say whether some slot that two lots both have sets them apart."""
         return any(
             self.overlaps.apart(value, other.slots[slot])
             for slot, value in lot.slots.items()
@@ -178,7 +189,10 @@ class _Relevance:
         )
 
     def _is_idle_relation(self, relation: Relation, joined: set[int]) -> bool:
-        """A number may idle in a recount, a comparison of two lots, or a rate of other things."""
+        """Say whether a relation's number may go unused.
+
+        It may in a recount, in a comparison of two lots, and in a rate of other things.
+        """
         sides = [self.forms.facts[n] for n in _members(relation)]
         lots = [side for side in sides if isinstance(side, Lot)]
         if relation.name == TALLY:
@@ -197,6 +211,7 @@ class _Relevance:
         return relation.name in ("equal", "product") and not joined.isdisjoint(_members(relation))
 
     def _is_idle_rate(self, rate: Relation, lot: Lot, joined: set[int]) -> bool:
+        """Say whether a rate of a lot may go unused, as may the price of what nobody buys."""
         what = lot.slots.get("what")
         if rate.slots["top"][0].measure == "money" and not lot.frame:
             if not any(other.measure("money") for other in self.behind):
@@ -210,8 +225,7 @@ class _Relevance:
             )
             is_bought = any(
                 self.overlaps(what, known) not in (Overlap.APART, Overlap.UNKNOWN)
-                or what
-                and self._packs(known, what)
+                or self._packs(known, what)
                 for known in filter(None, self.kinds)
             )
             return not (self.is_echo or is_bought or is_stock and is_told)
@@ -222,6 +236,7 @@ class _Relevance:
         return not self._is_of_interest(what) or bool(lot.frame) and self._is_parallel(lot)
 
     def _is_excused(self, lot: Lot, joined: set[int]) -> bool:
+        """Say whether a told lot has a reason to be left out, in whole or in part."""
         unused = self._unused(lot)
         if not all(self._may_idle(lot, measure) for measure in unused):
             return False
@@ -250,7 +265,10 @@ class _Relevance:
         return is_rated and not (is_judged or is_priced)
 
     def _may_add_to_it(self, lot: Lot) -> bool:
-        """Lizards are among "all the animals", and whoever reads a book reads pages."""
+        """Say whether a lot may belong in the answer although its slots say otherwise.
+
+        Lizards are among "all the animals", and whoever reads a book reads pages.
+        """
         what = lot.slots.get("what")
         if what is None or lot.whole and not _stated(lot) or lot.mode is not Mode.ACTUAL:
             return False
@@ -264,24 +282,22 @@ class _Relevance:
         if (is_among or is_weighed) and "carries" in self._traits(lot):
             return True  # another boy joins the 3 who share, or a book is taken from a parcel
         for other in (other for other in self.behind if other.asked):
-            group, kind = (
-                other.slots.get("holder") or other.slots.get("who"),
-                other.slots.get("what"),
-            )
-            is_group = group and group.sort is Sort.GROUP and group.noun not in ("", what.noun)
-            if (
-                group
-                and is_group
-                and self.overlaps.within(what, Thing(noun=group.noun, modifiers=group.modifiers))
-            ):
-                return True
+            group = other.slots.get("holder") or other.slots.get("who")
+            kind = other.slots.get("what")
+            if group and group.sort is Sort.GROUP and group.noun not in ("", what.noun):
+                members = Thing(noun=group.noun, modifiers=group.modifiers)
+                if self.overlaps.within(what, members):
+                    return True
             is_section = kind and self.lexicon.fits(kind.noun, "section") and kind.noun != what.noun
             if is_section and lot.word == other.word and "unclear" in self._traits(lot):
                 return not self._is_anothers(lot)
         return False
 
     def _may_idle(self, lot: Lot, measure: Measure) -> bool:
-        """A lot's second number, as in "5 pens for 3 friends", is of something told only there."""
+        """Say whether one number of a lot may go unused.
+
+        A lot's second number, as in "5 pens for 3 friends", must be of something told only there.
+        """
         if len(_stated(lot)) == 1 and lot.id not in self.used:
             is_size = measure.name != COUNT and measure.name not in self.lexicon.measures
             return not (is_size and self._is_of_interest(Thing(noun=measure.name)))
@@ -300,7 +316,7 @@ class _Relevance:
         return is_second and not told[_name(lot, measure)]
 
     def _is_beside_the_echo(self, lot: Lot) -> bool:
-        """Beside an echo, an unused lot is told in the same way, or is somebody else's affair."""
+        """Say whether an unused lot is told as the echoed one is, or plainly leaves it alone."""
         echoed = [other for other in self.behind if set(_stated(other)) - set(self._unused(other))]
         is_alike = any(
             (other.frame, other.mode) == (lot.frame, lot.mode) and self._differs(lot, other)
@@ -316,6 +332,7 @@ class _Relevance:
         return bool(echoed) and (is_alike or is_later or is_plain)
 
     def _is_only_planned(self, lot: Lot) -> bool:
+        """Say whether a lot that has not happened can have no bearing on the answer."""
         what, stated = lot.slots.get("what"), _stated(lot)
         if not self._is_near(lot) or self._is_anothers(lot):
             return True
@@ -329,6 +346,7 @@ class _Relevance:
         )
 
     def _is_apart(self, lot: Lot) -> bool:
+        """Say whether a lot that has happened is of other things or people than the answer."""
         what, stated, traits = lot.slots.get("what"), _stated(lot), self._traits(lot)
         is_worth = lot.measure("money") and "trade" not in traits and what != MONEY
         if is_worth and self._is_of_interest(MONEY):
@@ -363,6 +381,7 @@ class _Relevance:
         return False
 
     def _is_near(self, lot: Lot) -> bool:
+        """Say whether a lot is of things that the answer rests on, or does not say of what."""
         what = lot.slots.get("what")
         is_open = what is None and not _stated(lot) and "idle" not in self._traits(lot)
         return is_open or self._is_of_interest(what)
@@ -379,15 +398,18 @@ def _stated(fact: Lot | Relation) -> list[Measure]:
 
 
 def _description(lot: Lot) -> tuple[object, ...]:
+    """Return a key that is equal for lots which differ only in their numbers and moments."""
     measures = [(measure.name, measure.span is None) for measure in lot.measures]
     return lot.frame, lot.word, lot.mode, lot.asked, lot.whole, *lot.slots.items(), *measures
 
 
 def _members(relation: Relation) -> list[int]:
+    """Return the ids of the facts that a relation ties together."""
     return [amount.fact for amounts in relation.slots.values() for amount in amounts]
 
 
 def _name(lot: Lot, measure: Measure) -> str:
+    """Return what a measure is of: the noun for a count, and otherwise the measure's name."""
     what = lot.slots.get("what")
     return what.noun if what and measure.name == COUNT else measure.name
 

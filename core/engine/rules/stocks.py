@@ -1,4 +1,4 @@
-"""The total of a stock: its last count, and the changes since."""
+"""Judges what makes up a stock: its last count, and the gains and losses since."""
 
 from bisect import bisect_left
 from collections.abc import Collection
@@ -25,6 +25,8 @@ MEASURE = "measure"  # the frame of a count of an attribute
 
 
 class StockTotals:
+    """Judges stocks. `conventions` names the assumptions that the grammar allows."""
+
     def __init__(self, events: EventTotals, conventions: Collection[str]) -> None:
         self.events, self.index, self.budget = events, events.index, events.budget
         self.lots, self.views, self.overlaps = events.lots, events.views, events.overlaps
@@ -81,10 +83,14 @@ class StockTotals:
         return fits
 
     def _fit_of_stock(self, view: View, stock: View) -> Overlap:
+        """Say how a view lies against a stock, by its things and their holder alone."""
         return self.index.fit(view, stock, ("what", "holder"))
 
     def _fit_of_change(self, view: View, stock: View) -> Overlap:
-        """To touch a thing may change what it holds, or how long it is."""
+        """Say how a change lies against a stock.
+
+        Handling a thing may change what it holds or how long it is, which leaves the fit unknown.
+        """
         holder = stock.slots.get("holder")
         if view.head == TOUCH and (what := view.slots.get("what")) and what.modifiers:
             # Washing the dirty shirts makes clean ones.
@@ -102,13 +108,16 @@ class StockTotals:
         return UNKNOWN if is_filled or is_handled and (is_attribute or view.head == TOUCH) else fit
 
     def _touches_its_stuff(self, view: View, stock: View) -> bool:
-        """Whoever uses yarn uses balls of yarn."""
+        """Say whether an event handles what a stock is made of, as yarn is for balls of yarn."""
         words, what = stock.slots.get("what", Thing()).modifiers, view.slots.get("what")
         is_stuff = any(self.overlaps.within(Thing(noun=word), what) for word in words)
         return is_stuff and self.index.fit(view, stock, ("holder",)) is not APART
 
     def _is_far_end(self, view: View, stock: View, fit: Overlap) -> bool:
-        """What Ann gives to the students goes to others than Ann."""
+        """Say whether a change is the other end of the holder's own transfer.
+
+        What Ann gives to the students goes to others than Ann, even if she is a student.
+        """
         holder, end = stock.slots.get("holder"), view.slots.get("holder")
         return (
             fit not in WITHIN
@@ -148,14 +157,7 @@ class StockTotals:
             elif last and lot.at == self.index.moment(last[0]) and self._is_beside(lot, stock):
                 verdict = DOUBT, Reason.OVERLAP  # it is told beside the count, in one list
             elif last:
-                is_taken_in = lot.of is not None or lot.whole or self.lots[last[0].lot].whole
-                is_wider = self.overlaps(view.slots.get("what"), stock.slots.get("what")) in (
-                    SAME,
-                    AROUND,
-                )
-                verdict = (
-                    (COUNTED, Reason.RECOUNT) if is_taken_in or is_wider else (DOUBT, Reason.REPEAT)
-                )
+                verdict = self._after_count(view, last[0], stock)
             elif fit is INSIDE:
                 verdict = self._as_part(view, opening)
             else:
@@ -166,13 +168,26 @@ class StockTotals:
         return opening
 
     def _is_beside(self, lot: Lot, stock: View) -> bool:
-        """A whole sums a count up, and what is in some boxes is not more boxes."""
+        """Say whether a lot told with a count may be further things of its stock.
+
+        It is not if it is a whole, which sums the count up, or the contents of what is counted.
+        """
         container = None if lot.of is None else self.lots[lot.of].slots.get("what")
         return not lot.whole and not (
             container and container.noun == stock.slots.get("what", Thing()).noun
         )
 
+    def _after_count(self, view: View, last: View, stock: View) -> tuple[Verdict, Reason]:
+        """Judge a count that follows the stock's last one. A narrower kind may be more things."""
+        lot = self.lots[view.lot]
+        is_taken_in = lot.of is not None or lot.whole or self.lots[last.lot].whole
+        kinds = self.overlaps(view.slots.get("what"), stock.slots.get("what"))
+        if is_taken_in or kinds in (SAME, AROUND):
+            return COUNTED, Reason.RECOUNT
+        return DOUBT, Reason.REPEAT
+
     def _as_part(self, view: View, parts: list[View]) -> tuple[Verdict, Reason]:
+        """Judge a count of some of a stock, given the counts already taken for its parts."""
         lot = self.lots[view.lot]
         self.budget.spend(len(parts))
         for part in parts:
@@ -184,8 +199,11 @@ class StockTotals:
         return IN, Reason.FITS
 
     def _opens_by_gaining(self, members: list[View]) -> bool:
-        """The side condition of starting from none: a told gain, not "more", that the holder
-        makes or goes on to draw from."""
+        """Say whether a stock that is never counted may be taken to start from none.
+
+        Its first change must be a told gain, and not one of "more". The holder must make that gain,
+        or go on to draw from it.
+        """
         first = members[0]
         lot = self.lots[first.lot]
         return (

@@ -1,7 +1,7 @@
-"""Totals: the only step from what a text does not say. Every fact gets a verdict.
+"""Closes totals: the one step that rests on what a text does not say.
 
-A fact is *in* a total, *apart* from it, already *counted*, or in *doubt*. One doubt means that the
-total gives no equation.
+Every fact gets a verdict. It is *in* a total, *apart* from it, already *counted*, or in *doubt*.
+One doubt means that the total gives no equation.
 """
 
 from collections.abc import Callable
@@ -16,6 +16,8 @@ from core.engine.rules.events import EventTotals
 from core.engine.rules.index import COUNTED, DOUBT, IN, Rulings, ViewIndex
 from core.engine.rules.stocks import StockTotals
 from core.engine.rules.views import Views
+
+_RULING_STEPS = 5  # a ruling compares a few slots
 
 
 class Totals(ViewIndex):
@@ -41,7 +43,7 @@ class Totals(ViewIndex):
             pending = Ruling(self.told[lot].id, DOUBT, Reason.OVERLAP)
             self.judgements[question, lot] = Judgement(question, lot, (pending,))
             rulings, assumptions = self._judges[question](self.lots[lot])
-            self.budget.spend(5 * len(rulings))
+            self.budget.spend(_RULING_STEPS * len(rulings))
             found = tuple([Ruling(view, *ruling) for view, ruling in rulings.items()])
             self.judgements[question, lot] = Judgement(question, lot, found, assumptions)
         return self.judgements[question, lot]
@@ -64,8 +66,7 @@ class Totals(ViewIndex):
                 if is_scope and lot is not scope and names == {m.name for m in lot.measures}:
                     fit = self.fit(view, description)
                     if fit is not APART:
-                        is_same = fit is SAME
                         rulings[view.id] = (
-                            (COUNTED, Reason.RECOUNT) if is_same else (DOUBT, Reason.OVERLAP)
+                            (COUNTED, Reason.RECOUNT) if fit is SAME else (DOUBT, Reason.OVERLAP)
                         )
         return rulings, ()

@@ -16,6 +16,8 @@ _CONSTANTS: Bindings = {"nothing": None, "outside": OUTSIDE}
 
 
 class Views(NamedTuple):
+    """The views of a story's lots."""
+
     all: list[View]
     unread: list[View]  # the events that did happen, and that no rule reads
 
@@ -48,7 +50,10 @@ def derive_views(forms: Forms, rulebook: Rulebook, lexicon: Lexicon, overlaps: O
 
 
 def match(pattern: Pattern, view: View, overlaps: Overlaps) -> Bindings | None:
-    """Bind a pattern's variables. A slot that is not standard must be named by the pattern."""
+    """Return the values of a pattern's variables, or None if a view does not match it.
+
+    A view with a slot that is not standard matches only a pattern that names that slot.
+    """
     if pattern.argument != ANY_SLOT and not STANDARD_SLOTS.issuperset(view.slots):
         named = {slot for slot, _ in pattern.slots}
         if not named.issuperset(view.slots.keys() - STANDARD_SLOTS):
@@ -63,6 +68,7 @@ def match(pattern: Pattern, view: View, overlaps: Overlaps) -> Bindings | None:
 
 
 def _view(number: int, parent: View, effect: Pattern, bindings: Bindings, rule: Rule) -> View:
+    """Return the view that one effect of a rule makes of the view that the rule matched."""
     slots = dict(parent.slots)
     for slot, term in effect.slots:
         if term.name in bindings:

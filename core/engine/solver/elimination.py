@@ -1,4 +1,8 @@
-"""Operations as equations over values in base units."""
+"""Gauss-Jordan elimination, exact and sparse, over the operations that are linear.
+
+Each row keeps the multiples of the original equations that add up to it. They become the premises
+of a step, so that the verifier has only to add them up.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -46,6 +50,7 @@ def linear(
 def _terms(
     operation: Operation, equation: int, known: Mapping[int, Exact]
 ) -> list[tuple[int, Exact]] | None:
+    """Return an equation's terms, which sum to zero, or None if it is not linear."""
     kind, inputs, output = operation.kind, operation.inputs, operation.outputs[equation]
     if kind in _SUMS:
         return [*[(quantity, 1) for quantity in inputs], (output, -1)]
@@ -63,6 +68,7 @@ def _terms(
 def _product(
     left: int, right: int, product: int, known: Mapping[int, Exact]
 ) -> list[tuple[int, Exact]] | None:
+    """Return the terms of `left * right = product`, or None if neither factor is known."""
     if left in known:
         return [(right, known[left]), (product, -1)]
     if right in known:
@@ -78,6 +84,7 @@ class TrackedRow(NamedTuple):
     sources: dict[EquationId, Exact]
 
     def without(self, quantity: int, pivot: "TrackedRow", budget: Budget) -> "TrackedRow":
+        """Return this row with a quantity eliminated by its pivot row."""
         if quantity not in self.terms:
             return self
         times = quotient(self.terms[quantity], pivot.terms[quantity])
@@ -91,6 +98,7 @@ class TrackedRow(NamedTuple):
 
     @property
     def premises(self) -> tuple[Premise, ...]:
+        """The row's sources, as a proof cites them."""
         return tuple(Premise(*source, Fraction(n)) for source, n in sorted(self.sources.items()))
 
 
@@ -120,7 +128,7 @@ def eliminate(
 
 
 def _weight(value: Exact) -> int:
-    """The steps that one multiplication counts for: more for a fraction, and for long numbers."""
+    """Return the steps that multiplying by a value counts for. A fraction takes more."""
     bits = value.numerator.bit_length() + value.denominator.bit_length()
     return (1 if value.denominator == 1 else 8) + (bits // 200) ** 2
 

@@ -1,4 +1,8 @@
-"""Derive every value that the graph forces, and refuse a story that cannot be true."""
+"""Derives every value that a graph forces, by constraint propagation and then elimination.
+
+Each value is checked against its quantity's range as it is found, so that a story which cannot be
+true is refused.
+"""
 
 import math
 from collections import deque
@@ -17,7 +21,7 @@ from core.engine.model.work import budget_for
 from core.engine.solver.elimination import TrackedRow, eliminate, linear
 from core.engine.units import Units
 
-_EQUATION_STEPS = 20
+_EQUATION_STEPS = 20  # the work of making one operation a row
 _DIVISIONS = frozenset({Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER})
 _ONE_WAY = frozenset(
     {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, Op.EXCEEDS, Op.CHOOSE}
@@ -105,6 +109,7 @@ class _Search:
         return Fraction(quotient(self.known[quantity], self.factors[quantity]))
 
     def run(self) -> None:
+        """Find values until no more are forced."""
         try:
             while self.pending:
                 while self.pending:
@@ -128,6 +133,7 @@ class _Search:
         return frozenset(reachable(operations, sources))
 
     def _learn(self, quantity: int, base: Exact, premises: tuple[Premise, ...]) -> None:
+        """Record a value, given in base units, and queue the operations that it may settle."""
         value = quotient(base, self.factors[quantity])
         _check_possible(self.graph.quantities[quantity], value)
         self.known[quantity] = base
@@ -137,6 +143,7 @@ class _Search:
             self.pending.append(operation)
 
     def _propagate(self, operation: Operation) -> None:
+        """Solve an operation for its last unknown, or check it if it has none."""
         known, kind = self.known, operation.kind
         if kind in _DIVISIONS and known.get(operation.inputs[1]) == 0:
             raise UntrueError(Breach.ZERO_DIVISOR, "this divides by zero", operation.span)
@@ -185,6 +192,7 @@ class _Search:
                 self._learn(operation.inputs[0], root, premises)
 
     def _eliminate(self) -> None:
+        """Find one value that only several open operations together force, if there is any."""
         equations = [
             ((operation.id, side), equation)
             for operation in self.open.values()
@@ -228,6 +236,7 @@ class _Search:
 
 
 def _apply(kind: Op, inputs: list[Exact], factor: Exact) -> Exact:
+    """Evaluate an operation that is not linear. `factor` is the size of the result's unit."""
     left, right = inputs[0], inputs[-1]
     if kind is Op.CHOOSE:
         return inputs[1] if left else right
@@ -249,6 +258,7 @@ def _check_size(quantity: Quantity, value: Exact) -> None:
 
 
 def _check_possible(quantity: Quantity, value: Exact) -> None:
+    """Refuse a value that is outside its quantity's range."""
     _check_size(quantity, value)
     if value.numerator < 0 and quantity.sign is not Sign.ANY:
         breach, fault = Breach.NEGATIVE, "and it cannot be negative"

@@ -1,4 +1,4 @@
-"""Is the graph well formed, and do its dimensions agree?"""
+"""Checks a proof's graph and steps: references, dimensions, and exact arithmetic."""
 
 from collections.abc import Sequence
 
@@ -20,6 +20,7 @@ _CONSTANT = -1  # the key of the constant term in a linear form
 
 
 def check_shape(proof: Proof, units: Units) -> None:
+    """Check that every id and span of a graph names something, and that its dimensions agree."""
     graph = proof.graph
     _check_references(graph)
     scales = [units.scale(quantity.unit) for quantity in graph.quantities]
@@ -65,6 +66,7 @@ def _dimensions_agree(operation: Operation, scales: list[Scale]) -> bool:
 
 
 def check_derivation(proof: Proof, units: Units) -> None:
+    """Check that each step follows, that every operation holds, and that they give the answer."""
     graph = proof.graph
     factors = [units.factor(quantity.unit) for quantity in graph.quantities]
     values: Values = {}
@@ -114,6 +116,7 @@ def _check_range(quantity: Quantity, value: Exact, units: Units) -> None:
 
 
 def _is_forced(graph: MathProblemGraph, step: ProofStep, value: Exact, values: Values) -> bool:
+    """Say whether a step's premises, with the earlier values, leave no value but this."""
     if len(step.premises) == 1:
         operation = graph.operations[step.premises[0].operation]
         if operation.kind in _FUNCTIONS:
@@ -172,6 +175,7 @@ def _linear_form(
 
 
 def _check_relations(graph: MathProblemGraph, values: Values, factors: list[Exact]) -> None:
+    """Check that each operation holds, or is still open without forcing a value."""
     for operation in graph.operations:
         for side in range(len(operation.outputs)):
             members = operation.members(side)
@@ -200,6 +204,7 @@ def _is_open(graph: MathProblemGraph, premise: Premise, values: Values) -> bool:
 
 
 def _holds(kind: Op, side: int, inputs: list[Exact], output: Exact, unit: Exact) -> bool:
+    """Say whether values in base units satisfy one equation of an operation."""
     a, b = inputs[0], inputs[-1]
     match kind:
         case Op.ADD | Op.COMPARE_ADDITIVE | Op.EQUAL:

@@ -1,4 +1,4 @@
-"""Is every operation of the graph part of a cited rule's equation, about facts that match it?"""
+"""Checks that each operation is part of a cited rule's equation, on facts that match the rule."""
 
 from collections.abc import Sequence
 
@@ -19,6 +19,7 @@ _HEADS = {"opening": HELD, "gains": GAIN, "losses": LOSS}
 
 
 def check_equations(graph: MathProblemGraph, story: StoryIndex, unread: list[View]) -> None:
+    """Check each total, and then compare each use of a rule with its operations."""
     grounds, totals = story.grounds, Totals(story, unread)
     stocks = _check_totals(totals)
     quantities = dict(grounds.amounts)
@@ -58,7 +59,7 @@ def _check_totals(totals: Totals) -> dict[int, Stock]:
 
 
 def _check_applied(story: StoryIndex) -> None:
-    """A relation that gave no equation could hide a contradiction. A rate waits until wanted."""
+    """Check that each relation but a rate gave an equation, so that no contradiction is hidden."""
     applied = {use.facts[0] for use in story.grounds.uses}
     for fact in story.facts:
         if isinstance(fact, Relation) and fact.slots and fact.id not in applied:

@@ -1,4 +1,4 @@
-"""Is each quantity the measure that it stands for, and is the target what is asked for?"""
+"""Checks that each quantity is what the text says, and that the target is what is asked for."""
 
 import re
 from bisect import bisect_right
@@ -32,6 +32,7 @@ _UNSPOKEN = ("years", "dollars")  # "Ann is 9", "it costs 5"
 
 
 def check_quantities(proof: Proof, grounds: Grounds, units: Units) -> None:
+    """Check that quantities and the amounts of the forms match one to one."""
     graph, forms, amounts = proof.graph, grounds.forms, dict(grounds.amounts)
     ids = set(amounts.values())
     if len(ids) < len(grounds.amounts) or not all(0 <= n < graph.target for n in ids):
@@ -95,6 +96,7 @@ def check_grounding(proof: Proof, units: Units) -> None:
 
 
 def check_irrelevant(proof: Proof) -> None:
+    """Check that the numbers listed as irrelevant are exactly those that go unused."""
     stated = [q for q in proof.graph.quantities if q.is_stated]
     used = support(proof.graph, proof.steps)
     unused = {q.span for q in stated} - {q.span for q in stated if q.id in used}
@@ -103,6 +105,7 @@ def check_irrelevant(proof: Proof) -> None:
 
 
 def check_number(value: Fraction | None, span: Span, text: str) -> None:
+    """Check that a span is a whole numeral of the text, with this value."""
     start, end = span
     if _MIDWAY.match(text, start) or _MIDWAY.match(text, end):
         raise ProofError(f"{text[start:end]!r} is only a piece of a word or a number")
@@ -127,7 +130,7 @@ def _unit_after(text: str, position: int, units: Units) -> Unit | None:
 
 
 def _check_measures(stated: list[Quantity], text: str, units: Units) -> None:
-    """A number with no unit beside it may borrow one, but only one that the text names."""
+    """Check that a number with no unit beside it borrows only one that the text names."""
     names = {quantity.unit.partition(" per ")[0] for quantity in stated} & units.by_word.keys()
     words = set(_WORD.findall(text.lower().replace("-", " "))) if names else set()
     for name in sorted(names - words):
@@ -139,6 +142,7 @@ def _check_measures(stated: list[Quantity], text: str, units: Units) -> None:
 
 
 def _check_coverage(graph: MathProblemGraph, accounted: list[Span]) -> None:
+    """Check that each number of the text lies in one of some sorted spans."""
     exactly = set(accounted)
     for number in numbers_in(graph.text):
         if number in exactly:
@@ -149,6 +153,7 @@ def _check_coverage(graph: MathProblemGraph, accounted: list[Span]) -> None:
 
 
 def check_target(graph: MathProblemGraph, units: Units) -> None:
+    """Check that the target is the graph's last quantity, in the unit that is asked for."""
     target = graph.quantities[graph.target]
     if target.span != graph.question or any(graph.target in op.inputs for op in graph.operations):
         raise ProofError("the target is not the quantity that the question asks for")
@@ -165,6 +170,7 @@ def _unit_asked(graph: MathProblemGraph, units: Units) -> Unit | None:
 
 
 def _check_counted(graph: MathProblemGraph, units: Units) -> None:
+    """Check that the answer counts things which the question, or else the story, names."""
     # "How many apples" names its unit itself; "How many" may take it from the story.
     name = graph.quantities[graph.target].unit.partition(" per ")[0]
     question = graph.question.of(graph.text).lower()

@@ -18,6 +18,8 @@ def person(thing: Thing | None) -> Thing | None:
 
 
 class ThingComparer:
+    """Compares things by a proof's entries. `charge` spends the budget for comparisons."""
+
     def __init__(
         self, entries: Entries, contrasts: Iterable[tuple[str, str]], charge: Callable[[int], None]
     ) -> None:

@@ -74,6 +74,7 @@ class Stock:
             totals.check_named(judgement, ALL_TOLD)
 
     def _holds(self, view: View, reason: Reason) -> bool:
+        """Say whether a reason is true of a view."""
         if view.head == TOUCH and (what := view.slots.get("what")):
             # Handling may change what a modifier says: washing makes dirty shirts clean.
             view = view._replace(slots={**view.slots, "what": what._replace(modifiers=())})
@@ -146,7 +147,7 @@ class Stock:
         return {(view.lot, view.head) for view in self.due if self._is_within(view, self.count)}
 
     def _check_separate(self) -> None:
-        """Counts must exclude each other, or be listed together. Changes may differ in moment."""
+        """Check that the counts exclude each other or are listed together, and so the changes."""
         earlier: dict[Thing | None, list[View]] = defaultdict(list)  # by person
         for position, view in enumerate(self.opening):
             holder = person(view.slots.get("holder"))
@@ -165,7 +166,7 @@ class Stock:
                 self.totals.check_separate(self.judgement, views)
 
     def _check_covered(self) -> None:
-        """The side condition of `mentioned_total`: what is lost was counted, or was gained."""
+        """Check that whatever is lost was counted or gained, as `mentioned_total` assumes."""
         held = dict.fromkeys(view.slots.get("what") for view in self.opening)
         for view in self.changes:
             what = view.slots.get("what")

@@ -14,6 +14,8 @@ _QUOTED = 60  # characters
 
 
 class StoryIndex:
+    """A proof's facts, views and rules by their ids. Making one checks every reference."""
+
     def __init__(self, grounds: Grounds, budget: Budget) -> None:
         self.grounds, self._budget = grounds, budget
         self._cost = comparison_cost(grounds)
@@ -30,6 +32,7 @@ class StoryIndex:
         self._budget.spend(comparisons * self._cost)
 
     def at(self, view: View) -> int:
+        """Return a view's place in story order."""
         return self.lots[view.lot].at
 
     def quote(self, fact: int) -> str:

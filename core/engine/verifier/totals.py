@@ -92,7 +92,7 @@ class Totals:
         return has_no_parts and (lot.of, view.head) not in members
 
     def check_separate(self, judgement: Judgement, members: list[View]) -> None:
-        """The side condition of `separate_things`, for members that could be told twice."""
+        """Check that no two members may be one lot told twice, as `separate_things` assumes."""
         # Lots with people in the same slots are apart unless those are the same people.
         seen: dict[object, dict[object, dict[object, View]]] = defaultdict(dict)
         for view in sorted(members, key=self.story.at):
@@ -108,7 +108,7 @@ class Totals:
             alike[view.verb, *slots.items()] = view
 
     def _are_separate(self, one: View, other: View, question: TotalKind) -> bool:
-        """Two lots are separate if they differ, or are told alike: "ate 2" and "ate 3"."""
+        """Say whether two lots differ, or are told alike, as "ate 2" and "ate 3" are."""
         things = self.story.things
         if (one.verb and other.verb and one.verb != other.verb) or things.differ(one, other):
             return True
@@ -120,6 +120,7 @@ class Totals:
         )
 
     def check_named(self, judgement: Judgement, *assumptions: str) -> None:
+        """Check that a judgement lists each of these assumptions."""
         for name in assumptions:
             if name not in judgement.assumptions:
                 raise self.fault(judgement, f"does not name its assumption {name}")
@@ -129,7 +130,7 @@ class Totals:
 
 
 def check_parts(judgement: Judgement, totals: Totals) -> None:
-    """A whole is the sum of the events of its frame and mode that fit its description."""
+    """Check that a whole's members are the events of its frame and mode that fit it."""
     story, things = totals.story, totals.story.things
     whole, description = story.lots[judgement.lot], story.told[judgement.lot]
     members = totals.members[TotalKind.PARTS, whole.id]
@@ -197,7 +198,7 @@ def _vaguer(description: View, totals: Totals) -> list[View]:
 
 
 def check_rate(judgement: Judgement, totals: Totals) -> None:
-    """The side condition of `uniform_rate`: no event is unread, and no other scope overlaps."""
+    """Check that no event is unread and no other scope overlaps, as `uniform_rate` assumes."""
     story = totals.story
     scope, description = story.lots[judgement.lot], story.told[judgement.lot]
     measures = {measure.name for measure in scope.measures}

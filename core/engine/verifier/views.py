@@ -1,4 +1,4 @@
-"""Does each view follow from its lot by a cited rule, and are all the effects of an event there?"""
+"""Checks that each view follows from its lot by a cited rule, and that no effect is left out."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -64,6 +64,7 @@ def matched(pattern: Pattern, view: View, story: StoryIndex) -> Bindings | None:
 
 
 def _check_told(story: StoryIndex) -> None:
+    """Check that each lot has one view that shows it as it was told."""
     if sum(not view.rule for view in story.views) != len(story.lots):
         raise ProofError("lots and their first views are not matched one to one")
     for lot in story.lots.values():

@@ -1,4 +1,4 @@
-"""Does every word of the text have an owner, and is every word of the forms in the text?"""
+"""Checks that each word of the text has an owner, and that the forms cite no other words."""
 
 import re
 import unicodedata
@@ -26,6 +26,7 @@ _GAP = re.compile(r"[\s.?!\-–‑‐\u200b\ufeff\u00ad]*")
 
 
 def check_words(grounds: Grounds, labels: Iterable[Span], units: Units) -> None:
+    """Check the forms against the text, word by word and number by number."""
     forms, entries = grounds.forms, grounds.entries
     _check_tiling(forms)
     numbers = _check_numbers(forms, units)
@@ -42,6 +43,7 @@ def check_words(grounds: Grounds, labels: Iterable[Span], units: Units) -> None:
 
 
 def _check_tiling(forms: Forms) -> None:
+    """Check that the words, in order, make up the whole text."""
     text, position = forms.text, 0
     for (start, end), written, _, _ in forms.words:
         if not position <= start < end <= len(text) or text[start:end] != written:
@@ -80,6 +82,7 @@ def _check_numbers(forms: Forms, units: Units) -> dict[Span, set[int]]:
 
 
 def _check_cited(forms: Forms, entries: Entries, cited: set[str]) -> None:
+    """Check that each cited word is in the text, and that each verb's sense has an entry."""
     if absent := cited.difference(written_words(forms), entries.supplied):
         raise ProofError(f"the forms cite {brief(min(absent))}, which is not in the text")
     senses = set(entries.senses)
@@ -97,6 +100,7 @@ def _check_owners(
     numbers: dict[Span, set[int]],
     units: Units,
 ) -> None:
+    """Check that each word is inert, or is cited by the fact that owns it."""
     inert, spellings = set(entries.inert), set(entries.spellings)
     for span, written, lemma, owner in words:
         if written != lemma:
@@ -120,5 +124,5 @@ def _has_number(word: str) -> bool:
 
 
 def _is_known(word: str, units: Units) -> bool:
-    """A currency's sign is checked with its number, so it must be one that the units have."""
+    """Say whether a word is anything but the sign of a currency that the units lack."""
     return len(word) > 1 or word in units.by_word or unicodedata.category(word) != "Sc"

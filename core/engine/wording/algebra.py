@@ -85,9 +85,8 @@ class _System:
         self.amounts, self.known, self.graph = amounts, known, amounts.graph
         self.letters: dict[int, str] = {}
         self.definitions: list[tuple[int, str]] = []
-        self.equations: list[
-            tuple[int, str, _Coefficients]
-        ] = []  # what it is of, its text, left less right
+        # Each has the quantity that it is of, its text, and its left side less its right.
+        self.equations: list[tuple[int, str, _Coefficients]] = []
         self.expressions: dict[int, _Expression] = {}
         self._unused = chain("xyz", (f"x{number}" for number in count(2)))
         if x is not None:

@@ -27,6 +27,8 @@ _FUNCTIONS = {
 
 @dataclass(frozen=True)
 class Explanation:
+    """An answer in plain words, with its working."""
+
     answer: str
     steps: tuple[str, ...]
     reading: tuple[tuple[str, str], ...]  # words of the text, and what they were taken to mean
@@ -34,6 +36,7 @@ class Explanation:
     unused: tuple[str, ...]  # numbers of the text on which the answer does not rest
 
     def to_json(self) -> dict[str, Any]:
+        """Return the explanation as JSON values."""
         return {
             "display": self.answer,
             "steps": list(self.steps),

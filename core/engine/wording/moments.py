@@ -11,6 +11,8 @@ _ANY = "*"  # stands for every noun
 
 
 class Moments:
+    """Words the moments of one story."""
+
     def __init__(self, clauses: Clauses) -> None:
         self.clauses, self.forms = clauses, clauses.forms
 
@@ -63,10 +65,10 @@ class Moments:
         return f"the {ORDINALS[position]} time" if len(alike) <= len(ORDINALS) else ""
 
     def _changes_to(self, lot: Lot) -> list[Lot]:
+        """Return the events that change a count's things, in story order."""
         holder, noun = lot.slots.get("holder"), lot.noun
-        noun = (
-            noun if noun in self._told or noun == MONEY else _ANY
-        )  # "animals", after cows and pigs
+        if noun not in self._told and noun != MONEY:  # "animals", after cows and pigs
+            noun = _ANY
         found = self._changes.get((holder, noun), [])
         is_person = holder and holder.sort is Sort.PERSON
         return found if found or is_person else self._changes.get((None, noun), [])

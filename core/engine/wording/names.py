@@ -19,22 +19,8 @@ _CALENDAR = re.compile(
     r"|august|september|october|november|december)s?\b"
 )
 _PREPOSITIONS = frozenset(
-    {
-        *(
-            "in",
-            "on",
-            "at",
-            "near",
-            "under",
-            "behind",
-            "around",
-            "along",
-            "by",
-            "outside",
-            "inside",
-        ),
-        *("during", "over", "into", "onto", "among", "between"),
-    }
+    {"in", "on", "at", "near", "under", "behind", "around", "along", "by", "outside", "inside"}
+    | {"during", "over", "into", "onto", "among", "between"}
 )
 _NOUN_PHRASE = 4  # the most words that are looked at before a noun
 
@@ -60,7 +46,7 @@ def is_plural(party: Thing) -> bool:
 
 
 class NounPhrases:
-    """NounPhrases the things of one text."""
+    """Names the things of one text."""
 
     def __init__(
         self, text: str, units: Units | None, spellings: Callable[[], Mapping[str, str]] = dict
@@ -92,10 +78,12 @@ class NounPhrases:
         return f"the other {words}" if thing.serial and "other" not in words else f"the {words}"
 
     def object(self, thing: Thing, number: str = "", subject: Thing | None = None) -> str:
+        """Name a party as the object of a verb: "her", "Ann"."""
         name = self.party(thing, number, subject)
         return _OBJECTS.get(name, name)
 
     def possessive(self, thing: Thing) -> str:
+        """Name a party as an owner: "her", "Ann's", "the boys'"."""
         name = self.party(thing)
         ends_in_a_plural = name.endswith("s") and is_plural((thing.members or [thing])[-1])
         return _POSSESSIVES.get(name) or name + ("'" if ends_in_a_plural else "'s")

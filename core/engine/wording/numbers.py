@@ -71,6 +71,7 @@ class NumberWriter:
         return f"{self.singular(top) if is_one else plural}{per}{bottom}"
 
     def singular(self, plural: str) -> str:
+        """Return the singular of a unit or a count noun, by the text's own word if it has one."""
         units = self.units
         if plural in units.by_word:
             return units.by_word[plural].singular
@@ -125,6 +126,7 @@ class ProofValues:
         return fraction(value, self._is_mixed) if self._in_fractions else show(value)
 
     def measured(self, value: Fraction, unit: str) -> str:
+        """Write a value that was worked out, with its unit."""
         return self.numbers.written(value, unit, self.number(value))
 
 
