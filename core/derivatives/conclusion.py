@@ -14,7 +14,7 @@ from core.expr.tree import symbols
 from core.grading.extract.extraction import NoAnswerError
 from core.grading.extract.moods import Mood, mood_of
 from core.grading.extract.sentences import Excerpt
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import ENGLISH
 
 _SENTENCE_END = re.compile(r"(?<!i\.e)[.!?]\s|\n(?= *(?:[-*•]|\d+\.) )")
 _GOES_ON = re.compile(r"[-+*/]|\\(?:cdot|times)")
@@ -120,4 +120,4 @@ class _Reader:
 
 
 def _offers_a_rival(lead: str) -> bool:
-    return lead == _BESIDE or bool(load_vocabulary().hedge.search(lead[-40:]))
+    return lead == _BESIDE or bool(ENGLISH.hedge.search(lead[-40:]))

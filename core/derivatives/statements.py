@@ -11,7 +11,7 @@ from core.derivatives.wording import load_wording
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.markup import strip_markup
 from core.expr.notation import load_notation
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import DOUBTING, ENGLISH
 
 _LETTER = r"\\?[A-Za-z]+?|[^\W\d]"
 _OF = rf"(?: ?\( ?(?:{_LETTER}) ?\))?"
@@ -132,13 +132,13 @@ def _without_remark(row: str) -> str:
     conditions = re.findall(r"\b(?:for|if|when|otherwise|else)\b", rest)
     if len(conditions) > 1 or is_doubted(re.sub(r"\b(?:if|assuming|or)\b", "", rest)):
         return row
-    is_hedged = load_vocabulary().hedge.search(rest) and len(_INEQUALITY.findall(rest)) < 2
+    is_hedged = ENGLISH.hedge.search(rest) and len(_INEQUALITY.findall(rest)) < 2
     return row if is_hedged else row[:start].rstrip(" ,;(")
 
 
 def is_doubted(text: str) -> bool:
     words = re.findall(r"[a-z]+", text.lower().replace("n't", " not"))
-    return not load_vocabulary().doubting.isdisjoint(words)
+    return not DOUBTING.isdisjoint(words)
 
 
 def _without_conditions(items: list[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """Grades a response against a gold answer. docs/grading.md states the policies."""
 
 from core.grading.extract.boxes import gold_of
-from core.grading.grader import grade
-from core.grading.result import Grade, Verdict
+from core.grading.grader import Grade, Verdict, grade
 
 __all__ = ["Grade", "Verdict", "gold_of", "grade"]

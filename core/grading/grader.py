@@ -1,8 +1,11 @@
 """Grades a response: read the gold, take out the answer, read it, and compare the two."""
 
 from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 from core.common.limits import EXPRESSION_CHARACTERS
 from core.expr.equality import Comparer, infinite_sign
@@ -14,7 +17,7 @@ from core.expr.errors import (
     retry_on_new_stack,
 )
 from core.expr.tree import Node, Relation, Words, is_scalar, symbols, walk
-from core.grading.compare.answers import answers_differ
+from core.grading.compare.answers import answers_differ, trees_differ
 from core.grading.compare.comparison import Comparison
 from core.grading.compare.measures import has_unit
 from core.grading.compare.statements import is_rounding
@@ -26,12 +29,32 @@ from core.grading.inputs import Numeric, as_text, float_error, read_tolerance
 from core.grading.read.answer import Answer, has_two_readings, read_answer, read_gold, written_alike
 from core.grading.read.passages import is_passage
 from core.grading.read.shapes import is_group, is_list
-from core.grading.result import Grade, Verdict
 from core.grading.unfinished import is_copied, is_undone
 
 _ROUNDING = Fraction(1, 100_000)  # relative: decimals as close as this are one value said twice
 SAME_VALUE = "the answer equals the gold"
 SAME_TEXT = "the answer is written as the gold is, though neither could be read"
+
+
+class Verdict(StrEnum):
+    CORRECT = "correct"
+    INCORRECT = "incorrect"
+    NO_ANSWER = "no_answer"
+    UNREADABLE = "unreadable"
+    UNDECIDED = "undecided"
+    BAD_GOLD = "bad_gold"
+
+
+@dataclass(frozen=True)
+class Grade:
+    """A verdict, the answer that was taken from the response, and the reason in words."""
+
+    verdict: Verdict
+    extracted: str | None
+    reason: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"verdict": str(self.verdict), "extracted": self.extracted, "reason": self.reason}
 
 
 def grade(
@@ -121,7 +144,9 @@ def _is_out_of_order(solution: object, gold: Answer, found: Found, comparer: Com
         return False
     given = read_answer(found.text, gold).tree
     is_named = any(isinstance(part, Relation) for part in gold.tree.parts)
-    return not is_named and bool(Comparison(comparer).in_order(gold.tree.parts, given.parts))
+    return not is_named and bool(
+        Comparison(comparer, trees_differ).in_order(gold.tree.parts, given.parts)
+    )
 
 
 def _gold_text(gold: object) -> str:

@@ -7,9 +7,8 @@ from typing import Any
 from core.common.errors import InputError
 from core.common.limits import RESPONSE_CHARACTERS
 from core.grading.extract.declines import declines
-from core.grading.grader import grade
+from core.grading.grader import Verdict, grade
 from core.grading.inputs import Numeric
-from core.grading.result import Verdict
 
 _GOLD_COLUMNS = ("gold", "ground_truth", "answer", "solution")
 _PROBLEM_FIELDS = ("prompt", "problem", "question")

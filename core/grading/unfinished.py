@@ -25,13 +25,11 @@ from core.expr.tree import (
     rewrite,
     symbols,
 )
-from core.grading.compare.equations import is_equality
-from core.grading.compare.measures import without_label
-from core.grading.compare.names import is_name
+from core.grading.compare.statements import is_name
 from core.grading.extract.sentences import sentences
 from core.grading.read.answer import Answer, read_answer
-from core.grading.read.shapes import is_group
-from core.grading.vocabulary import load_vocabulary
+from core.grading.read.shapes import is_equality, is_group, without_label
+from core.grading.vocabulary import ENGLISH
 
 # Of the problem's end. A prompt with worked examples puts its own problem last.
 _PROBLEM_CHARACTERS = EXPRESSION_CHARACTERS // 2
@@ -70,7 +68,7 @@ def _is_copied(given: Node, gold: Node, problem: str) -> bool:
         without_label(given) != without_label(gold)
     )
     is_number = all(_is_written_out(value, False) for way in said for value in _numbers(way))
-    is_asked = is_converted or load_vocabulary().conversion.search(problem)
+    is_asked = is_converted or ENGLISH.conversion.search(problem)
     if is_number and not (is_asked or _is_undone(given, gold)):
         return False  # a number may well be both given and the answer
     return said <= {_unordered(node) for node in _expressions(problem)}

@@ -1,105 +1,108 @@
-"""Loads the English of answers. The data files say what each entry is for."""
+"""The English of answers, from the pages in grammar/expressions, which explain each entry."""
 
 import re
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from core.engine.units import read_table
+from core.engine.units import load_units
 from core.expr.notation import read_data
 
-UNIT_TABLES = ("words.toml", "answers.toml")
-_NOT_MID_WORD = "(?<![a-z](?=[a-z]))"  # saves trying each marker at most places
+
+class Patterns:
+    """Regular expressions as attributes. Each is compiled when first used, as most never are.
+
+    Args:
+        sources: By name, a pattern, or a list of patterns of which any may match.
+        flags: The flags of `re` for them all.
+    """
+
+    def __init__(self, sources: Mapping[str, str | list[str]], flags: int = 0) -> None:
+        self._sources, self._flags = sources, flags
+
+    def __getattr__(self, name: str) -> re.Pattern[str]:
+        if name.startswith("_") or name not in self._sources:
+            raise AttributeError(name)
+        source = self._sources[name]
+        pattern = re.compile(source if isinstance(source, str) else "|".join(source), self._flags)
+        setattr(self, name, pattern)
+        return pattern
 
 
-@dataclass(frozen=True)
-class Numerals:
-    signs: frozenset[str]
-    whole: Mapping[str, int]
-    parts: Mapping[str, int]
+def _expand_cues(page: Mapping[str, Any]) -> dict[str, str]:
+    """Return the patterns of stance.toml, with each {name} replaced by what it stands for."""
+    parts = {name: f"(?:{'|'.join(words)})" for name, words in page["words"].items()}
+
+    def expand(pattern: str) -> str:
+        one_line = re.sub(r"(?m)\n|^ +", "", pattern)
+        return re.sub(r"\{([a-z]+)\}", lambda name: parts[name[1]], one_line)
+
+    for name, part in page["parts"].items():
+        parts[name] = expand(part)
+    patterns = page["moods"] | page["clauses"] | page["patterns"]
+    patterns |= {name: f"^(?:{words.strip()})$" for name, words in page["signs"].items()}
+    patterns["framed"] = "|".join(frame.strip() for frame in page["frames"].values())
+    return {name: expand(pattern) for name, pattern in patterns.items()}
 
 
-@dataclass(frozen=True)
-class Vocabulary:
-    short_words: frozenset[str]
-    passage_words: frozenset[str]
-    synonyms: Mapping[str, str]
-    products: frozenset[str]
-    articles: frozenset[str]
-    ordinals: frozenset[str]
-    doubting: frozenset[str]
-    altering: frozenset[str]
-    foreign_magnitude: re.Pattern[str]
-    prefixed: Mapping[
-        str, tuple[int, str]
-    ]  # the power of ten and the symbol in each of mJ, MJ, ...
-    references: frozenset[str]
-    plain_words: frozenset[str]
-    modifiers: frozenset[str]
-    numerals: Numerals
-    months: tuple[str, ...]
-    magnitudes: Mapping[str, int]
-    units: frozenset[str]
-    correction: re.Pattern[str]
-    remark: re.Pattern[str]
-    conversion: re.Pattern[str]
-    hedge: re.Pattern[str]
-    marker: re.Pattern[str]
-    phrase: re.Pattern[str]  # with a group for each meaning
-    meanings: tuple[str, ...]
-    domains: Mapping[str, str]
-    rewrites: tuple[tuple[re.Pattern[str], str], ...]
-
-    def unit_spelling(self, word: str) -> str | None:
-        """Case matters only in a symbol of one letter, and where the table has both forms."""
-        if word in self.units:
-            return word
-        is_capitalised = len(word) > 1 and word[0].isupper()
-        return word.lower() if is_capitalised and word.lower() in self.units else None
-
-    def is_unit(self, word: str) -> bool:
-        """Whether a word is in the tables of units, or is a symbol with a prefix, such as MJ."""
-        return bool(self.unit_spelling(word)) or (word in self.prefixed and not word.islower())
+def _compile_rules(rules: Iterable[Mapping[str, str]]) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(rule["from"]), rule["to"]) for rule in rules]
 
 
-@cache
-def load_vocabulary() -> Vocabulary:
-    data = tomllib.loads(read_data("answers.toml"))
-    rewrites = tomllib.loads(read_data("rewrites.toml"))["rewrite"]
-    families = [family for table in UNIT_TABLES for family in read_table(table).values()]
-    markers = "|".join(data["markers"])
-    numerals = data["numerals"]
-    phrases = "|".join(f"({pattern})" for pattern in data["phrases"].values())
-    return Vocabulary(
-        short_words=frozenset(data["short_words"]),
-        passage_words=frozenset(data["passage_words"]),
-        synonyms=data["synonyms"],
-        products=frozenset(data["products"]),
-        articles=frozenset(data["articles"]),
-        ordinals=frozenset(data["ordinals"]),
-        altering=frozenset(data["altering"]),
-        doubting=frozenset(data["doubting"]),
-        foreign_magnitude=re.compile(data["foreign_magnitude"], re.IGNORECASE),
-        prefixed={
-            prefix + symbol: (power, symbol)
-            for prefix, power in data["prefixes"].items()
-            for symbol in data["prefixed"]
-        },
-        references=frozenset(data["references"]),
-        plain_words=frozenset(data["plain_words"]),
-        modifiers=frozenset(data["modifiers"]),
-        numerals=Numerals(frozenset(numerals["signs"]), numerals["whole"], numerals["parts"]),
-        months=tuple(data["months"]),
-        magnitudes=data["magnitudes"],
-        units=frozenset(word for family in families for words in family.values() for word in words),
-        correction=re.compile(rf"\b{data['correction']}\b", re.IGNORECASE),
-        remark=re.compile(rf"{data['remark']}\b", re.IGNORECASE),
-        conversion=re.compile(rf"\b{data['conversion']}", re.IGNORECASE),
-        hedge=re.compile(rf"\b{data['hedge']}\b", re.IGNORECASE),
-        marker=re.compile(f"{_NOT_MID_WORD}(?:{markers})", re.IGNORECASE | re.MULTILINE),
-        phrase=re.compile(rf"(?<![\\A-Za-z])(?:{phrases})(?![A-Za-z])", re.IGNORECASE),
-        meanings=tuple(data["phrases"]),
-        domains=data["domains"],
-        rewrites=tuple((re.compile(rule["from"]), rule["to"]) for rule in rewrites),
-    )
+_ANSWERS, _DECLINES, _REWRITES, _STANCE, REPLIES = (
+    tomllib.loads(read_data(f"{name}.toml"))
+    for name in ("answers", "declines", "rewrites", "stance", "replies")
+)
+
+ALTERING = frozenset(_ANSWERS["altering"])
+ARTICLES = frozenset(_ANSWERS["articles"])
+DOUBTING = frozenset(_ANSWERS["doubting"])
+MODIFIERS = frozenset(_ANSWERS["modifiers"])
+ORDINALS = frozenset(_ANSWERS["ordinals"])
+PASSAGE_WORDS = frozenset(_ANSWERS["passage_words"])
+PLAIN_WORDS = frozenset(_ANSWERS["plain_words"])
+PRODUCTS = frozenset(_ANSWERS["products"])
+REFERENCES = frozenset(_ANSWERS["references"])
+SHORT_WORDS = frozenset(_ANSWERS["short_words"])
+MONTHS: list[str] = _ANSWERS["months"]
+DOMAINS: Mapping[str, str] = _ANSWERS["domains"]
+PHRASES: Mapping[str, str] = _ANSWERS["phrases"]
+SYNONYMS: Mapping[str, str] = _ANSWERS["synonyms"]
+
+REWRITES = _compile_rules(_REWRITES["rewrite"])
+SHORTHAND = _compile_rules(_REWRITES["shorthand"])
+
+CUES = Patterns(_expand_cues(_STANCE))  # for the sketch of a clause: see extract/sentences.py
+ENGLISH = Patterns(
+    {
+        **_ANSWERS["patterns"],
+        **_DECLINES,
+        # The look-behind saves trying each marker in the middle of a word.
+        "marker": f"(?m)(?<![a-z](?=[a-z]))(?:{'|'.join(_ANSWERS['markers'])})",
+        # Its groups are in the order of PHRASES.
+        "phrase": rf"(?<![\\A-Za-z])(?:({')|('.join(PHRASES.values())}))(?![A-Za-z])",
+    },
+    re.IGNORECASE,
+)
+
+# The units by their spellings: those of word problems, and those that only answers use.
+UNITS = {**load_units().by_word, **load_units("answers.toml").by_word}
+# The power of ten and the symbol in each of mJ, MJ and so on.
+PREFIXED: Mapping[str, tuple[int, str]] = {
+    prefix + symbol: (power, symbol)
+    for prefix, power in _ANSWERS["prefixes"].items()
+    for symbol in _ANSWERS["prefixed"]
+}
+
+
+def unit_spelling(word: str) -> str | None:
+    """Return the key in UNITS of a word, which may be capitalised unless it is one letter."""
+    if word in UNITS:
+        return word
+    is_capitalised = len(word) > 1 and word[0].isupper()
+    return word.lower() if is_capitalised and word.lower() in UNITS else None
+
+
+def is_unit(word: str) -> bool:
+    """Tell whether a word is in the tables of units, or is a symbol with a prefix, such as MJ."""
+    return bool(unit_spelling(word)) or (word in PREFIXED and not word.islower())

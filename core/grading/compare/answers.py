@@ -1,42 +1,54 @@
 """Compares two whole answers: settles what their notation leaves open, and then their trees."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from core.expr.equality import Comparer
-from core.expr.errors import UndecidedError
+from core.expr.errors import UndecidedError, UndefinedError
 from core.expr.tree import (
     PI,
+    Group,
+    Measure,
     Node,
     Number,
+    Quotient,
     Relation,
     Symbol,
+    Words,
     in_base_ten,
+    is_scalar,
     is_unevaluated,
     lacks_base,
+    number,
     substitute,
     symbols,
     walk,
 )
 from core.grading.compare.comparison import Comparison
-from core.grading.compare.regions import is_region
-from core.grading.compare.words import clocks_differ, letter_of
+from core.grading.compare.lists import lists_differ, solutions_differ
+from core.grading.compare.measures import measures_differ
+from core.grading.compare.regions import NotRegionError, is_region, regions_differ
+from core.grading.compare.statements import statements_differ
+from core.grading.compare.words import is_spelled_list, letter_of, numerals_differ, words_differ
 from core.grading.read.answer import Answer
-from core.grading.read.notations import Clock, read_clock
+from core.grading.read.notations import Clock, Numeral, read_clock
 from core.grading.read.passages import is_passage, passages_differ
-from core.grading.read.shapes import is_group
+from core.grading.read.shapes import components, is_amount, is_group, is_list, without_label
 
 _COUNTERS = frozenset("kmn")  # letters that by custom stand for whole numbers
 _VARIABLES = frozenset({*"stuxyz", "theta"})  # beside which a constant is one of integration
 _CONSTANT = re.compile("[ACcKkD](?:_[01])?")
 _NUMBERED_CONSTANT = re.compile("[Cc]_[0-9]")
+_HALF_DAY = 12 * 3600  # seconds
+_OTHER_KIND = "the answer is not of the gold's kind"
 
 
 def answers_differ(gold: Answer, given: Answer, comparer: Comparer) -> str | None:
     """Return how two answers differ, or None if they do not."""
     if gold == given:
         return None
-    comparison = Comparison(comparer)
+    comparison = Comparison(comparer, trees_differ)
     if is_passage(gold.tree):
         return passages_differ(gold.tree, given.tree, comparison.differ)
     letters = [answer.choice or letter_of(answer.tree) for answer in (gold, given)]
@@ -50,18 +62,99 @@ def answers_differ(gold: Answer, given: Answer, comparer: Comparer) -> str | Non
         given = replace(given, clock=read_clock(f"{given.tree.value}:00") if is_hour else None)
     if gold.clock and given.clock:
         return _times_differ(gold, given, comparison)
-    reason = _trees_differ(gold.tree, _in_letters_of(gold, given), comparison)
+    reason = _differ_in_base_ten(gold.tree, _in_letters_of(gold, given), comparison)
     if reason and (renamed := _with_constants_of(gold.tree, given.tree)):
-        reason = _trees_differ(gold.tree, renamed, comparison) and reason
+        reason = _differ_in_base_ten(gold.tree, renamed, comparison) and reason
     if reason and any(map(is_unevaluated, walk(gold.tree, given.tree))):
         raise UndecidedError("sums, limits and integrals are compared as written, and these differ")
     return reason
 
 
+def trees_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
+    """Hand two trees to the comparer of the first kind that either of them is."""
+    if is_scalar(gold) and is_scalar(given):
+        return _values_differ(gold, given, comparison)
+    if is_region(gold) or is_region(given):
+        with suppress(NotRegionError):
+            return regions_differ(gold, given, comparison.numbers)
+    if is_spelled_list(gold, given) or is_spelled_list(given, gold):
+        return None
+    if is_list(gold) or is_list(given):
+        return lists_differ(gold, given, comparison)
+    if is_group(gold, "solution") or is_group(given, "solution"):
+        return solutions_differ(gold, given, comparison)
+    if isinstance(gold, Relation) or isinstance(given, Relation):
+        return statements_differ(gold, given, comparison)
+    if isinstance(gold, Numeral) or isinstance(given, Numeral):
+        return numerals_differ(gold, given)
+    if isinstance(gold, Words) or isinstance(given, Words):
+        return words_differ(gold, given)
+    if is_amount(gold) and is_amount(given):
+        return measures_differ(gold, given, comparison.numbers)
+    return _groups_differ(gold, given, comparison)
+
+
+def _values_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
+    try:
+        point = comparison.numbers.counterexample(gold, given)
+    except UndefinedError as error:
+        comparison.numbers.value(gold)  # raises again if it is the gold that has no value
+        return f"the answer has no value: {error}"
+    if not point:
+        return None if point is None else "the values differ"
+    if any(max(abs(v.numerator), v.denominator) > 10**30 for v in point.values()):
+        return "the expressions differ"
+    where = ", ".join(f"{name} = {value}" for name, value in point.items())
+    return f"the expressions differ at {where}"
+
+
+def _groups_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
+    bare = without_label(gold), without_label(given)
+    if bare != (gold, given):  # (3, 4) cm
+        labels = {node.links for node in (gold, given) if isinstance(node, Measure)}
+        reason = comparison.differ(*bare)
+        if not reason and len(labels) > 1:
+            raise UndecidedError("the numbers are equal, but their labels are not")
+        return reason
+    if is_group(gold, "ratio") or is_group(given, "ratio"):
+        return _ratios_differ(gold, given, comparison)
+    if not (isinstance(gold, Group) and isinstance(given, Group)):
+        return _OTHER_KIND
+    if gold.name == given.name == "union":
+        return comparison.in_any_order(_united(gold), _united(given))
+    if gold.name == given.name:
+        return comparison.in_order(gold.items, given.items)
+    if len(gold.items) == 2 and {gold.name, given.name} <= {"()", "[]", "(]", "[)"}:
+        return "the brackets differ"
+    expected, actual = components(gold), components(given)
+    return comparison.in_order(expected, actual) if expected and actual else _OTHER_KIND
+
+
+def _ratios_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
+    expected, actual = (
+        node.parts if is_group(node, "ratio") else (node, number(1)) for node in (gold, given)
+    )
+    if len(expected) != len(actual) or not all(map(is_scalar, (*expected, *actual))):
+        return comparison.in_order(expected, actual) if gold.parts and given.parts else _OTHER_KIND
+    with suppress(UndefinedError):
+        shares = ([Quotient(term, terms[-1]) for term in terms] for terms in (expected, actual))
+        if all(map(comparison.numbers.same, *shares)):
+            return None
+    return "the ratios differ"
+
+
+def _united(node: Node) -> list[Node]:
+    if not is_group(node, "union"):
+        return [node]
+    return [part for side in node.parts for part in _united(side)]
+
+
 def _times_differ(gold: Answer, given: Answer, comparison: Comparison) -> str | None:
     """Without a.m. or p.m., either may be a ratio, and the two readings must then agree."""
     assert gold.clock and given.clock
-    as_times = clocks_differ(gold.clock, given.clock)
+    # Like a unit, "p.m." may be left out.
+    period = 2 * _HALF_DAY if gold.clock.half_known and given.clock.half_known else _HALF_DAY
+    as_times = "the times differ" if (gold.clock.seconds - given.clock.seconds) % period else None
     if is_group(gold.tree, "ratio") and is_group(given.tree, "ratio"):
         is_padded = gold.clock.seconds == given.clock.seconds  # 03:45 and 3:45
         if not as_times and is_padded:
@@ -116,7 +209,7 @@ def _value_symbols(tree: Node) -> frozenset[str]:
     return symbols(tree) - {name.name for name in named if isinstance(name, Symbol)}
 
 
-def _trees_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
+def _differ_in_base_ten(gold: Node, given: Node, comparison: Comparison) -> str | None:
     """A logarithm without a base is to base 10, as at school. Elsewhere it would be natural."""
     if not any(map(lacks_base, walk(gold, given))):
         return comparison.differ(gold, given)

@@ -27,10 +27,6 @@ Comparisons = list[tuple[str, Node]]
 MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
 
 
-def is_equality(node: Node) -> bool:
-    return isinstance(node, Relation) and {*node.links} <= {"=", "≈"}
-
-
 def relations_differ(gold: Relation, given: Relation, comparer: Comparer) -> str | None:
     """Two relations are the same if, with all on one side, one is a multiple of the other."""
     expected, actual = _comparisons(gold), _comparisons(given)

@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from core.expr.errors import UndecidedError
 from core.expr.tree import Listing, Node, Relation, Symbol, Words, is_scalar, substitute, symbols
-from core.grading.compare.equations import is_equality
-from core.grading.compare.measures import is_amount
+from core.grading.compare.comparison import Comparison
 from core.grading.compare.statements import is_rounding, statements_differ
 from core.grading.compare.words import letter_of
-from core.grading.read.shapes import TUPLES, assignment, components, is_group, is_list
+from core.grading.read.shapes import (
+    TUPLES,
+    assignment,
+    components,
+    is_amount,
+    is_equality,
+    is_group,
+    is_list,
+)
 
-if TYPE_CHECKING:
-    from core.grading.compare.comparison import Comparison
 
-
-def lists_differ(gold: Node, given: Node, comparison: "Comparison") -> str | None:
+def lists_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
     """Order never matters in a list. Repeats do, except in a set and after "or"."""
     if any(isinstance(node, Relation) and is_list(node.items[-1]) for node in (gold, given)):
         return statements_differ(gold, given, comparison)  # S = {1, 2}
@@ -30,7 +33,7 @@ def lists_differ(gold: Node, given: Node, comparison: "Comparison") -> str | Non
         return _row_differs(gold, given, comparison)
     if is_group(given, "solution") and all(map(is_amount, expected)):
         if _are_roots(given):
-            return in_any_order(expected, _values(given), comparison)
+            return comparison.in_any_order(expected, _values(given))
         return comparison.in_order(expected, _values(given))
     if _is_either(gold) != _is_either(given) and _or_matters(expected) and _or_matters(actual):
         return "one joins its parts with 'or', and the other does not"
@@ -40,42 +43,23 @@ def lists_differ(gold: Node, given: Node, comparison: "Comparison") -> str | Non
         return _restatements_differ(expected[0], actual, comparison)
     if is_group(gold, "{}") or is_group(given, "{}"):
         actual = _distinct(actual, comparison)
-    return in_any_order(expected, actual, comparison)
+    return comparison.in_any_order(expected, actual)
 
 
-def solutions_differ(gold: Node, given: Node, comparison: "Comparison") -> str | None:
+def solutions_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
     if is_group(gold, "solution") and is_group(given, "solution"):
-        return in_any_order(gold.parts, given.parts, comparison)
+        return comparison.in_any_order(gold.parts, given.parts)
     expected, actual = _coordinates(gold), _coordinates(given)
     if expected and actual:
         return comparison.in_order(expected, actual)
     return "the gold and the answer do not give the same unknowns"
 
 
-def in_any_order(
-    gold: Sequence[Node], given: Sequence[Node], comparison: "Comparison"
-) -> str | None:
-    if len(gold) != len(given):
-        return f"the gold lists {len(gold)}, and the answer lists {len(given)}"
-    if len(gold) == 1:
-        return comparison.differ(gold[0], given[0])
-    left = list(given)
-    for item in gold:
-        matches = (other for other in left if comparison.is_same(item, other))
-        match = item if item in left else next(matches, None)
-        if match is None:
-            for other in left:
-                comparison.differ(item, other)  # raises if this pair could not be decided
-            return "an item of the gold is not in the answer"
-        left.remove(match)
-    return None
-
-
 def _members(node: Node) -> Sequence[Node]:
     return node.parts if is_list(node) else (node,)
 
 
-def _without_poles(node: Node, comparison: "Comparison") -> Node:
+def _without_poles(node: Node, comparison: Comparison) -> Node:
     """In "1/x, x ≠ 0" the condition says nothing that the formula does not."""
     if not isinstance(node, Listing):
         return node
@@ -105,7 +89,7 @@ def _or_matters(items: Sequence[Node]) -> bool:
     )
 
 
-def _distinct(items: Sequence[Node], comparison: "Comparison") -> list[Node]:
+def _distinct(items: Sequence[Node], comparison: Comparison) -> list[Node]:
     kept: list[Node] = []
     for item in items:
         if not any(comparison.is_same(other, item) for other in kept):
@@ -113,7 +97,7 @@ def _distinct(items: Sequence[Node], comparison: "Comparison") -> list[Node]:
     return kept
 
 
-def _restatements_differ(gold: Node, given: Sequence[Node], comparison: "Comparison") -> str | None:
+def _restatements_differ(gold: Node, given: Sequence[Node], comparison: Comparison) -> str | None:
     """One answer may be said twice, as in "1/3 or 0.333". But "1/3 or 1/2" is a hedge."""
     exact = [item for item in given if not is_rounding(item, given, comparison.numbers)]
     if not all(comparison.is_same(*pair) for pair in combinations(exact, 2)):
@@ -125,7 +109,7 @@ def _is_row(node: Node) -> bool:
     return isinstance(node, Listing) and not _is_either(node) and all(map(is_amount, node.items))
 
 
-def _row_differs(gold: Node, row: Node, comparison: "Comparison") -> str | None:
+def _row_differs(gold: Node, row: Node, comparison: Comparison) -> str | None:
     """Compare "2, 9" with "(2, 9)" or with "x = 2, y = 9"."""
     if is_group(gold, "solution"):
         return comparison.in_order(_values(gold), row.parts)

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from core.engine.units import COUNT, Scale, load_units
+from core.engine.units import COUNT, Scale
 from core.expr.equality import Comparer
 from core.expr.errors import UndecidedError, UndefinedError, UnreadableError
-from core.expr.tree import PI, Call, Measure, Node, Number, Product, Sum, is_scalar, walk
-from core.grading.vocabulary import UNIT_TABLES, load_vocabulary
+from core.expr.tree import PI, Call, Measure, Node, Number, Product, Sum, walk
+from core.grading.vocabulary import PREFIXED, UNITS, is_unit, unit_spelling
 
 _POWERS_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3}
 _POWERS_AFTER = {"squared": 2, "cubed": 3}
-_SCALES = {"c": "celsius", "centigrade": "celsius", "f": "fahrenheit", "k": "kelvin"}
-_SCALES |= {"kelvins": "kelvin"}
+_TEMPERATURE_NAMES = {"c": "celsius", "centigrade": "celsius", "f": "fahrenheit", "k": "kelvin"}
+_TEMPERATURE_NAMES |= {"kelvins": "kelvin"}
 # How far each scale's zero is above absolute zero, and the size of its degree in kelvins.
 _TEMPERATURES = {
     "celsius": (Fraction("273.15"), Fraction(1)),
@@ -32,17 +32,9 @@ class _Label:
     nouns: frozenset[str]
 
 
-def is_amount(node: Node) -> bool:
-    return is_scalar(node.items[0] if isinstance(node, Measure) else node)
-
-
-def without_label(node: Node) -> Node:
-    return node.items[0] if isinstance(node, Measure) and len(node.items) == 1 else node
-
-
 def has_unit(node: Node) -> bool:
     words = node.links[0].split() if isinstance(node, Measure) else ()
-    return any(word in ("unit", "units") or load_vocabulary().is_unit(word) for word in words)
+    return any(word in ("unit", "units") or is_unit(word) for word in words)
 
 
 def measures_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
@@ -161,7 +153,11 @@ def _read_label(words: list[str]) -> _Label:
         elif _MIXED_CASE.fullmatch(words[at]):
             nouns.add(words[at])  # a symbol that we do not know, whose case may matter
         else:
-            nouns.add(_SCALES.get(word, word if word in _SCALES.values() else word.rstrip("es")))
+            nouns.add(
+                _TEMPERATURE_NAMES.get(
+                    word, word if word in _TEMPERATURE_NAMES.values() else word.rstrip("es")
+                )
+            )
         at += length
     total = COUNT
     for scale, power in units:
@@ -172,17 +168,14 @@ def _read_label(words: list[str]) -> _Label:
 def _unit_at(words: list[str], at: int) -> tuple[Scale | None, int]:
     if words[at].lower() in ("unit", "units"):
         return _ANY_LENGTH, 1
-    vocabulary = load_vocabulary()
     # In capitals throughout, KM and ML are as likely to be km and ml.
-    is_listed = words[at] in vocabulary.units or words[at] == "ML"
-    if not is_listed and not words[at].islower() and words[at] in vocabulary.prefixed:
-        power, symbol = vocabulary.prefixed[words[at]]
-        base = _unit_at([symbol], 0)[0] if symbol in vocabulary.units else None
+    is_listed = words[at] in UNITS or words[at] == "ML"
+    if not is_listed and not words[at].islower() and words[at] in PREFIXED:
+        power, symbol = PREFIXED[words[at]]
+        base = _unit_at([symbol], 0)[0] if symbol in UNITS else None
         base = base or Scale(Fraction(1), ((symbol, 1),))
         return Scale(base.factor * Fraction(10) ** power, base.dimension), 1
     for length in (2, 1):
-        spelling = vocabulary.unit_spelling(" ".join(words[at : at + length]))
-        for table in UNIT_TABLES if spelling else ():
-            if unit := load_units(table).by_word.get(spelling or ""):
-                return unit.scale, length
+        if spelling := unit_spelling(" ".join(words[at : at + length])):
+            return UNITS[spelling].scale, length
     return None, 1

@@ -37,6 +37,7 @@ from core.expr.tree import (
     walk,
 )
 from core.grading.compare.equations import MIRRORED
+from core.grading.read.shapes import is_equality
 
 REALS = Constant("reals")
 _INTERVALS = ("()", "[]", "(]", "[)")
@@ -53,8 +54,7 @@ def is_region(node: Node) -> bool:
     if isinstance(node, Listing):
         return any(map(is_region, node.items))
     if isinstance(node, Relation):
-        is_condition = not {*node.links} <= {"=", "≈"}
-        return is_condition or is_region(node.items[-1])
+        return not is_equality(node) or is_region(node.items[-1])
     if isinstance(node, Group):
         is_unbounded = node.name in _INTERVALS and any(map(infinite_sign, node.items))
         return is_unbounded or node.name in (*_OPERATIONS, "(]", "[)")
@@ -81,7 +81,7 @@ def regions_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
     agreed = 0
     for point in points:
         try:
-            line = _Line(bounds, point, comparer)
+            line = _NumberLine(bounds, point, comparer)
             if line.cells(gold, variables[0]) != line.cells(given, variables[1]):
                 return "the sets differ"
             agreed += 1
@@ -156,7 +156,7 @@ def _bounds(node: Node, variable: str | None) -> Iterator[Node]:
         yield node
 
 
-class _Line:
+class _NumberLine:
     """Cell 2k + 1 is the bound of rank k, and cells 2k and 2k + 2 are the gaps on either side."""
 
     def __init__(self, bounds: list[Node], point: Point, comparer: Comparer) -> None:

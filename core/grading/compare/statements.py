@@ -3,32 +3,36 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from core.expr.equality import Comparer
 from core.expr.errors import UndecidedError, UndefinedError
 from core.expr.tree import (
+    TRIGONOMETRIC,
     Call,
+    Constant,
+    Group,
     Negation,
     Node,
     Number,
     Product,
+    Quotient,
     Relation,
+    Sum,
     Symbol,
     Unknown,
+    Words,
     difference,
     is_scalar,
     number,
+    substitute,
     symbols,
 )
-from core.grading.compare.equations import MIRRORED, is_equality, relations_differ
-from core.grading.compare.measures import without_label
-from core.grading.compare.names import aligned, is_name
+from core.grading.compare.comparison import Comparison
+from core.grading.compare.equations import MIRRORED, relations_differ
 from core.grading.compare.regions import is_region
-from core.grading.read.shapes import is_group
-
-if TYPE_CHECKING:
-    from core.grading.compare.comparison import Comparison
+from core.grading.read.shapes import is_equality, is_group, without_label
+from core.grading.vocabulary import ARTICLES
 
 
 class _Stated(NamedTuple):
@@ -38,7 +42,7 @@ class _Stated(NamedTuple):
     values: tuple[Node, ...]
 
 
-def statements_differ(gold: Node, given: Node, comparison: "Comparison") -> str | None:
+def statements_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
     expected = _stated(gold, comparison, is_gold=True)
     actual = _stated(given, comparison, is_gold=False)
     reason = None
@@ -86,7 +90,7 @@ def _rounds_to(exact: Node, written: Node, comparer: Comparer) -> bool:
         return False
 
 
-def _stated(node: Node, comparison: "Comparison", *, is_gold: bool) -> _Stated | None:
+def _stated(node: Node, comparison: Comparison, *, is_gold: bool) -> _Stated | None:
     """Return the value that this states, or None if it is an equation or a condition."""
     if not isinstance(node, Relation):
         return _Stated(None, (node,))
@@ -124,10 +128,10 @@ def _is_near(left: Node, link: str, right: Node, comparer: Comparer) -> bool:
     return _rounds_to(left, right, comparer) or _rounds_to(right, left, comparer)
 
 
-def _stated_differ(gold: _Stated, given: _Stated, comparison: "Comparison") -> str | None:
+def _stated_differ(gold: _Stated, given: _Stated, comparison: Comparison) -> str | None:
     values = given.values
     if gold.name and given.name:
-        renamed = (aligned(gold.name, given.name, value) for value in values)
+        renamed = (_align_names(gold.name, given.name, value) for value in values)
         values = tuple(value for value in renamed if value is not None)
     return comparison.any_of(gold.values, values) if values else "the names differ"
 
@@ -140,8 +144,76 @@ def _can_rearrange(relation: Relation) -> bool:
     )
 
 
-def _sides_differ(gold: Relation, given: Relation, comparison: "Comparison") -> str | None:
+def _sides_differ(gold: Relation, given: Relation, comparison: Comparison) -> str | None:
     mirrored = tuple(MIRRORED.get(link) for link in given.links[::-1])
     readings = ((given.links, given.items), (mirrored, given.items[::-1]))
     reasons = [comparison.in_order(gold.items, it) for links, it in readings if links == gold.links]
     return None if None in reasons else "the relations differ"
+
+
+def is_name(node: Node, loosely: bool = False) -> bool:
+    """`loosely`, m + n and sin θ are names too."""
+    match node:
+        case Symbol() | Words() | Unknown() | Constant("e" | "i"):
+            return True
+        case Group("()" | "ratio", items):
+            return all(isinstance(item, Symbol | Unknown | Words) for item in items)
+        case Quotient(Product((Symbol("d"), Symbol())), Product((Symbol("d"), Symbol()))):
+            return True
+        case Sum() | Product() | Quotient():
+            return loosely and all(map(_is_letters, node.parts))
+        case Call("abs", (Product(ends),)):  # the length |AB|
+            return all(isinstance(end, Symbol) and end.name.isupper() for end in ends)
+        case Call("abs", (Symbol(letter),)):  # a modulus or a length; |x| = 3 is an equation
+            return loosely and letter in "zwuv"
+        case Call(name, (Symbol(),)):
+            return loosely and name in TRIGONOMETRIC
+    return False
+
+
+def _is_letters(node: Node) -> bool:
+    """Whether this is a letter, or the points of a segment or a figure, as AB is."""
+    if isinstance(node, Product):
+        return all(isinstance(point, Symbol) and point.name[0].isupper() for point in node.items)
+    return isinstance(node, Symbol)
+
+
+def _align_names(gold: Node, given: Node, value: Node) -> Node | None:
+    """Return a value in the letters of the gold's name, or None if the names are different."""
+    match gold, given:
+        case Unknown(), Unknown():
+            return _with_parameters(gold, given, value)
+        case Symbol(first), Symbol(second):
+            is_same = first in (second, _stem(second)) or second == _stem(first)
+        case Words(first), Words(second):
+            fewer, more = sorted((_beginnings(first), _beginnings(second)), key=len)
+            is_same = fewer <= more
+        case (Words(), _) | (_, Words()):
+            is_same = True
+        case (Unknown(function, items), Symbol(letter)) | (
+            Symbol(letter),
+            Unknown(function, items),
+        ):
+            is_graph = letter == "y" and function.isalpha() and bool(symbols(*items))
+            is_same = is_graph or _stem(letter) == function
+        case _:
+            is_same = gold == given
+    return value if is_same else None
+
+
+def _stem(name: str) -> str:
+    return name.partition("_")[0]
+
+
+def _beginnings(words: str) -> set[str]:
+    """Three letters of each word, so that "max" is "the maximum"."""
+    return {word[:3] for word in words.lower().split() if word not in ARTICLES}
+
+
+def _with_parameters(gold: Node, given: Node, value: Node) -> Node | None:
+    """f(t) = t² defines the function that f(x) = x² does."""
+    pairs = zip(given.parts, gold.parts, strict=False)
+    renaming = {a.name: b for a, b in pairs if isinstance(a, Symbol) and isinstance(b, Symbol)}
+    is_captured = symbols(*renaming.values()) & (symbols(value) - set(renaming))
+    is_same = substitute(given, renaming) == gold and not is_captured
+    return substitute(value, renaming) if is_same else None

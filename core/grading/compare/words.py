@@ -2,11 +2,9 @@
 
 from core.expr.errors import UndecidedError, UnreadableError
 from core.expr.tree import Constant, Listing, Negation, Node, Number, Product, Symbol, Words
-from core.grading.read.notations import Clock, Numeral
+from core.grading.read.notations import Numeral
 from core.grading.read.shapes import EMPTY
-from core.grading.vocabulary import load_vocabulary
-
-_HALF_DAY = 12 * 3600
+from core.grading.vocabulary import ARTICLES
 
 
 def letter_of(node: Node) -> str | None:
@@ -39,7 +37,7 @@ def words_differ(gold: Node, given: Node) -> str | None:
 def _words(node: Node) -> list[str] | None:
     if isinstance(node, Words):
         words = node.text.casefold().split()
-        return [word for word in words if word not in load_vocabulary().articles] or words
+        return [word for word in words if word not in ARTICLES] or words
     letters = [letter_of(part) for part in (node.items if isinstance(node, Product) else [node])]
     return None if None in letters else ["".join(map(str, letters)).casefold()]
 
@@ -52,12 +50,6 @@ def _words_against_value(gold: Node, given: Node) -> str | None:
     if words is given:
         raise UnreadableError("it is a phrase, and the gold is not")
     raise UndecidedError("the gold is a phrase, and the answer is not")
-
-
-def clocks_differ(gold: Clock, given: Clock) -> str | None:
-    """Like a unit, "p.m." may be left out."""
-    period = 2 * _HALF_DAY if gold.half_known and given.half_known else _HALF_DAY
-    return "the times differ" if (gold.seconds - given.seconds) % period else None
 
 
 def numerals_differ(gold: Node, given: Node) -> str | None:

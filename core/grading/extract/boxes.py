@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.common.limits import LIST_ITEMS
 from core.grading.extract.sentences import Excerpt
 from core.grading.extract.surroundings import prose
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import ENGLISH
 
 _COMMAND = r"\\(?:boxed|fbox|framebox)"
 _OPENING = re.compile(_COMMAND + r"(?:\s{0,9}\{| ?(-?[0-9][0-9.]{0,99}(?<!\.))(?![\w^/\\]))")
@@ -80,12 +80,11 @@ def last_answer(text: str, boxes: Sequence[Excerpt]) -> Excerpt:
 def scattered_answer(text: str, boxes: Sequence[Excerpt]) -> str | None:
     """Return all the different boxes as one list, unless one of them is taken back."""
     distinct = list({(_name(text, box), _SPACING.sub("", box.text)): box for box in boxes}.values())
-    correction = load_vocabulary().correction
     distinct = [
         box for box in distinct if _name(text, box) or not _is_named_elsewhere(text, box, distinct)
     ]
     if len(distinct) < 2 or any(
-        correction.search(text, a.end, b.start) for a, b in pairwise(boxes)
+        ENGLISH.correction.search(text, a.end, b.start) for a, b in pairwise(boxes)
     ):
         return None
     return _joined(text, distinct, [","] * (len(distinct) - 1))
@@ -138,11 +137,10 @@ def _link(text: str, earlier: Excerpt, later: Excerpt) -> str | None:
         return glue
     if found := _LIST_GLUE.fullmatch(_NAMED.sub("", glue).strip()):
         return found[1] or ","
-    vocabulary = load_vocabulary()
-    hedge = vocabulary.hedge.search(glue)
+    hedge = ENGLISH.hedge.search(glue)
     if not hedge or _SENTENCE_END.search(glue, hedge.end()) or len(glue) > 60:
         return None
-    if vocabulary.correction.search(glue) or re.search(r"\b(?:so|thus|hence)\b", glue, re.I):
+    if ENGLISH.correction.search(glue) or re.search(r"\b(?:so|thus|hence)\b", glue, re.I):
         return None
     return "or"
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from core.common.limits import ANNOUNCEMENTS, EXPRESSION_CHARACTERS, WORK_CHARACTERS
 from core.expr.errors import TooLargeError
 from core.grading.extract.sentences import Clause, Excerpt, Sentence, sentences
-from core.grading.stance import Cue
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import CUES, ENGLISH
 
 _WINDOW = 2 * EXPRESSION_CHARACTERS  # prose further than this from an end or a marker is not read
 _PAST_MARKER = re.compile(r"(?:[\s:：]|\*\*(?=\s)|\}|\\q?quad)*+")
@@ -39,13 +38,13 @@ class Wanted:
 def announcements(text: str, start: int, wanted: Wanted) -> Iterator[Excerpt]:
     """Yield what follows each marker of an answer after this place, from the last to the first."""
     start = max(start, len(text) - WORK_CHARACTERS)
-    markers = list(load_vocabulary().marker.finditer(text, start))
+    markers = list(ENGLISH.marker.finditer(text, start))
     tried = 0  # characters
     for marker in reversed(markers[-ANNOUNCEMENTS:]):
         past = _PAST_MARKER.match(text, marker.end())
         at = past.end() if past else marker.end()
         sentence = next(sentences(text, at, at + _WINDOW), None)
-        if sentence is None or load_vocabulary().remark.match(text, at):
+        if sentence is None or ENGLISH.remark.match(text, at):
             continue
         if tried > EXPRESSION_CHARACTERS:
             limit = f"{EXPRESSION_CHARACTERS:,} characters"
@@ -73,7 +72,7 @@ def _announced(
     if "#" in marker[0] or (_OPENS_WORKING.search(marker[0]) and has_more):
         return None
     first, *rest = sentence.clauses
-    if rest and not first.values and Cue.SUPPORTING.search(rest[0].body):
+    if rest and not first.values and CUES.supporting.search(rest[0].body):
         return None  # "the answer is positive, since 2 > 1"
     if claim := _stated(text, sentence, wanted):
         return claim
@@ -107,7 +106,7 @@ def closing_claim(text: str, wanted: Wanted) -> Excerpt | None:
     whole = text.strip()
     is_sentence = wanted.words and len(whole.split()) > 3 and whole.endswith(".")
     is_sentence = is_sentence or bool(not wanted.words and _ONE.fullmatch(whole))
-    is_sentence = is_sentence or bool(Cue.CONCLUDING.search(whole[:20].lower()))
+    is_sentence = is_sentence or bool(CUES.concluding.search(whole[:20].lower()))
     if len(whole) <= _WINDOW and not is_sentence and wanted.reads(whole):
         return Excerpt(whole, 0, len(text))
     if re.search(r"box(?:ed)?\s*\{", text[-200:]):  # a blank box
@@ -127,18 +126,18 @@ def _rounds_off(sentence: Sentence) -> bool:
     """Whether a sentence only takes leave, approves, or gives a reason for what came before."""
     first = sentence.clauses[0].body
     has_value = any(clause.values for clause in sentence.clauses)
-    if not first and not has_value or Cue.COURTESY.search(first):
+    if not first and not has_value or CUES.courtesy.search(first):
         return True
-    return not has_value and bool(Cue.APPROVAL.search(first))
+    return not has_value and bool(CUES.approval.search(first))
 
 
 def _concluded(text: str, sentence: Sentence, wanted: Wanted, is_alone: bool) -> Excerpt | None:
     if (
-        Cue.STEP.search(sentence.clauses[0].sketch)
+        CUES.step.search(sentence.clauses[0].sketch)
         and "=" not in text[sentence.start : sentence.end]
     ):
         return None
-    if Cue.ALTERNATIVE.search(sentence.clauses[0].body) or sentence.stop.startswith("?"):
+    if CUES.alternative.search(sentence.clauses[0].body) or sentence.stop.startswith("?"):
         return None
     whole = _written(text, sentence.start, sentence.end)
     claim = _stated(text, sentence, wanted)
@@ -159,17 +158,17 @@ def _stated(text: str, sentence: Sentence, wanted: Wanted) -> Excerpt | None:
         return _stated_words(text, sentence)
     found: list[Excerpt] = []
     for at, clause in enumerate(sentence.clauses):
-        if found and (Cue.SUPPORTING.search(clause.body) or clause.mark == "("):
+        if found and (CUES.supporting.search(clause.body) or clause.mark == "("):
             break
         is_last = not any("#" in later.sketch for later in sentence.clauses[at + 1 :])
-        if Cue.CONDITIONAL.search(clause.body):
+        if CUES.conditional.search(clause.body):
             return None
-        if not is_last and Cue.SETTING.search(clause.body):
+        if not is_last and CUES.setting.search(clause.body):
             continue
-        if Cue.UNFINISHED.search(clause.body) and (is_last or "#" not in clause.sketch):
+        if CUES.unfinished.search(clause.body) and (is_last or "#" not in clause.sketch):
             return None
         is_predicate = clause.body.startswith(("is #", "are #"))  # after a long subject
-        if is_predicate or (Cue.CONCLUDING.search(clause.sketch) and "#" in clause.sketch):
+        if is_predicate or (CUES.concluding.search(clause.sketch) and "#" in clause.sketch):
             found = []
         found += _candidates(clause, len(sentence.clauses) == 1)
     bold = [
@@ -194,10 +193,10 @@ def _candidates(clause: Clause, is_alone: bool) -> list[Excerpt]:
     values = {at: value for at, value in zip(places, clause.values, strict=True) if body[at] == "#"}
     if not values and is_alone and re.search(r"\b(?:is|equals) §$", body):
         return [clause.values[-1]]
-    if len(values) > 1 and Cue.EQUATING.search(body):
+    if len(values) > 1 and CUES.equating.search(body):
         values = dict([*values.items()][-1:])
     if len(values) > 1:
-        values = {at: v for at, v in values.items() if not Cue.CIRCUMSTANCE.search(body[:at])}
+        values = {at: v for at, v in values.items() if not CUES.circumstance.search(body[:at])}
     if (
         len(values) > 1
         and body.startswith("# ")
@@ -206,7 +205,7 @@ def _candidates(clause: Clause, is_alone: bool) -> list[Excerpt]:
         del values[next(iter(values))]
     sketches = {at: f"{body[:at]}@{body[at + 1 :]}" for at in values}
     is_plain = all(
-        Cue.DECLARATIVE.search(s) and not Cue.MODIFIED.search(s) for s in sketches.values()
+        CUES.declarative.search(s) and not CUES.modified.search(s) for s in sketches.values()
     )
     return [*values.values()] if is_plain else [Excerpt("", 0, 0), Excerpt("?", 0, 0)]
 
@@ -214,7 +213,7 @@ def _candidates(clause: Clause, is_alone: bool) -> list[Excerpt]:
 def _stated_words(text: str, sentence: Sentence) -> Excerpt | None:
     """Return the "Thursday" of "So the day is Thursday", or the D of "D is correct"."""
     for clause in sentence.clauses:
-        if Cue.CHOOSING.search(clause.body):
+        if CUES.choosing.search(clause.body):
             return clause.values[0 if clause.body[0] in "#§o" else -1]
     whole = _written(text, sentence.start, sentence.end)
     start = max(sentence.start - 2, 0)

@@ -5,7 +5,7 @@ from enum import Enum
 from functools import lru_cache
 
 from core.grading.extract.sentences import Clause, sentences, without_opening
-from core.grading.stance import Cue
+from core.grading.vocabulary import CUES
 
 _LEAD = 240  # characters before an answer, in which its sentence is looked for
 _SENTENCE_END = re.compile(
@@ -39,37 +39,30 @@ class Mood(Enum):
     ALTERED = "gives another amount by way of"
 
 
-_MOODS = {
-    Cue.DENIED: Mood.DENIED,
-    Cue.FAULTED: Mood.DENIED,
-    Cue.REPORTED: Mood.REPORTED,
-    Cue.HEDGED: Mood.HEDGED,
-    Cue.SUPPOSED: Mood.SUPPOSED,
-}
-
-
 def mood_of(text: str, start: int) -> Mood:
     """Return the mood in which the words before this place present what stands there."""
     lead = _lead(text, start)
     if _is_plain(lead.lower().replace("’", "'")):
         return Mood.ASSERTED
     clauses = _clauses(lead)
-    if Cue.ALTERED.search(clauses[-1].sketch):
+    if CUES.altered.search(clauses[-1].sketch):
         return Mood.ALTERED
     sketches = [re.sub(r"(?:[#§] )+@$", "@", clause.sketch) for clause in clauses]
     sketch = without_opening(sketches[-1])
     if len(sketches) > 1 and (clauses[-1].mark == ":" or " " not in sketches[-2]):
         sketch = f"{without_opening(sketches[-2])} {sketch}".strip()
-    if mood := next((mood for cue, mood in _MOODS.items() if cue.search(sketch)), None):
-        return mood
-    if Cue.FRAMED.search(" , ".join(sketches)):
+    if CUES.denied.search(sketch) or CUES.faulted.search(sketch):
+        return Mood.DENIED
+    if CUES.reported.search(sketch):
+        return Mood.REPORTED
+    if CUES.hedged.search(sketch):
+        return Mood.HEDGED
+    if CUES.supposed.search(sketch) or CUES.framed.search(" , ".join(sketches)):
         return Mood.SUPPOSED
     body = clauses[-1].body
-    name = Cue.NAMING.search(body)
-    while name and (later := Cue.NAMING.search(body, name.end())):
-        name = later
+    *_, name = None, *CUES.naming.finditer(body)
     is_understood = not name or (
-        Cue.AFFIRMING.search(body[: name.start()]) and Cue.LINKING.search(body[name.end() :])
+        CUES.affirming.search(body[: name.start()]) and CUES.linking.search(body[name.end() :])
     )
     return Mood.ASSERTED if is_understood else Mood.UNCLEAR
 
@@ -77,7 +70,7 @@ def mood_of(text: str, start: int) -> Mood:
 def is_digression(text: str, start: int) -> bool:
     """Whether the sentence that leads up to this place is a remark, or about another case."""
     sketch = " , ".join(clause.body for clause in _clauses(_lead(text, start)))
-    return Cue.DIGRESSION.search(sketch) is not None
+    return CUES.digression.search(sketch) is not None
 
 
 def _lead(text: str, start: int) -> str:
@@ -97,18 +90,19 @@ def _is_plain(lead: str) -> bool:
         return False
     if _NAME.search(lead) and not _PLAINLY_NAMED.search(lead):
         return False
-    if not any(map(_signs, words := _WORD.findall(lead))):
+    words = _WORD.findall(lead)
+    if not any(map(_is_sign, words)):
         return True
     comma = _LAST_COMMA.match(lead)
     in_clause = _WORD.findall(lead, comma.end()) if comma else words
     is_equated = lead.rstrip(" &").endswith("=")
     last = [] if is_equated else [word for word in in_clause[-2:] if word != "of"][-1:]
     last = [word for word in last if word in lead[-20:]]
-    places = {Cue.IN_SENTENCE: words, Cue.IN_CLAUSE: in_clause, Cue.BEFORE_ANSWER: last}
-    return not any(cue in _signs(word) for cue, found in places.items() for word in found)
+    places = (CUES.in_sentence, words), (CUES.in_clause, in_clause), (CUES.before_answer, last)
+    return not any(_is_sign(word) and cue.search(word) for cue, found in places for word in found)
 
 
 @lru_cache(maxsize=4096)
-def _signs(word: str) -> frozenset[Cue]:
-    signs = (Cue.IN_CLAUSE, Cue.BEFORE_ANSWER, Cue.IN_SENTENCE)
-    return frozenset(cue for cue in signs if cue.search(word))
+def _is_sign(word: str) -> bool:
+    """Tell whether a word can be the sign of some mood, wherever it stands."""
+    return any(cue.search(word) for cue in (CUES.in_clause, CUES.before_answer, CUES.in_sentence))

@@ -1,13 +1,11 @@
 """Cuts a model's output down to its reply: without reasoning, chat marks, or what it runs on to."""
 
 import re
-import tomllib
 from functools import cache
-from typing import Any
 
-from core.expr.notation import read_data
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import ENGLISH, REPLIES, Patterns
 
+_FRAMES = Patterns(REPLIES, re.IGNORECASE)
 # Between two digits, one of these separates thousands.
 _ODD_SPACE = re.compile("[\u00a0\u2002-\u200a\u202f](?<![0-9].(?=[0-9]))")
 _TAG_START = re.compile(r"<[A-Za-z/|｜]|\[/?[A-Z]{3}|◁|```")
@@ -20,21 +18,9 @@ _PROMPT_END = 200  # characters: a tag further back is only mentioned, as in ins
 
 
 @cache
-def _data() -> dict[str, Any]:
-    return tomllib.loads(read_data("replies.toml"))
-
-
-@cache
-def _pattern(name: str) -> re.Pattern[str]:
-    """Return a pattern of replies.toml, or one that matches any in a list of them."""
-    entry = _data()[name]
-    return re.compile(entry if isinstance(entry, str) else "|".join(entry), re.IGNORECASE)
-
-
-@cache
 def _reasoning_tag() -> re.Pattern[str]:
     """Return a pattern for the tags round reasoning. One that opens it has the group `opens`."""
-    word = f"(?:{'|'.join(_data()['reasoning'])})"
+    word = f"(?:{'|'.join(REPLIES['reasoning'])})"
     part = "(?!begin|start|end)[a-z]{1,12}"
     name = f"(?:{part}[_:]){{0,2}}{word}(?:_{part})?"
     capitals = f"(?-i:{word.upper()})"
@@ -44,7 +30,7 @@ def _reasoning_tag() -> re.Pattern[str]:
         (f"◁{name}▷", f"◁/{name}▷"),
         (rf"<\|?(?:begin|start)_(?:of_)?{name}\|?>", rf"<\|?end_(?:of_)?{name}\|?>"),
         (rf"<\|?{name}_(?:begin|start)\|?>", rf"<\|?{name}_end\|?>"),
-        *_data()["channels"],
+        *REPLIES["channels"],
     ]
     opens, closes = ("|".join(side) for side in zip(*pairs, strict=True))
     return re.compile(f"(?=[<[◁`])(?:(?P<opens>{opens})|{closes})", re.IGNORECASE)
@@ -83,10 +69,10 @@ def reply_in(response: str, prompt: str = "") -> str:
     """Return what a model says in answer: its first turn, up to any problem that it invents."""
     text = visible(response, prompt)
     if _has_tags(text):
-        turns = (_pattern("framing").sub("\n", turn) for turn in _pattern("turn_ends").split(text))
+        turns = (_FRAMES.framing.sub("\n", turn) for turn in _FRAMES.turn_ends.split(text))
         text = next((turn for turn in turns if turn.strip()), "")
     answered = None
-    for heading in _pattern("heading").finditer(text) if "\n" in text else ():
+    for heading in _FRAMES.heading.finditer(text) if "\n" in text else ():
         # Numbered questions that have no marked answers are the parts of one problem.
         is_part = answered is not None and any(map(str.isdigit, heading[0]))
         answered = _first_answer(text) if answered is None else answered
@@ -102,9 +88,9 @@ def poses_problem(text: str, before: int) -> bool:
     """Whether the text gives an answer, and then sets itself a new problem, before this place."""
     start = max(before - _RUN_ON, 0)
     marks = [at for mark in ("\\boxed", "nswer", "####") if (at := text.find(mark, 0, before)) >= 0]
-    if not marks or not _pattern("posed").search(text, max(min(marks), start), before):
+    if not marks or not _FRAMES.posed.search(text, max(min(marks), start), before):
         return False
-    posed = _pattern("posed").search(text, max(_first_answer(text), start), before)
+    posed = _FRAMES.posed.search(text, max(_first_answer(text), start), before)
     return bool(posed and re.search("[0-9]", posed[0]))
 
 
@@ -115,12 +101,12 @@ def _has_tags(text: str) -> bool:
 
 def _first_answer(text: str) -> int:
     """Return the place of the first box or announcement, or else the end of the text."""
-    found = _BOX.search(text), load_vocabulary().marker.search(text)
+    found = _BOX.search(text), ENGLISH.marker.search(text)
     return min(mark.start() if mark else len(text) for mark in found)
 
 
 def _has_ended(text: str) -> bool:
-    return bool(_pattern("turn_ends").search(text)) and "<|start|>assistant" not in text
+    return bool(_FRAMES.turn_ends.search(text)) and "<|start|>assistant" not in text
 
 
 def _opens_reasoning(prompt: str) -> bool:

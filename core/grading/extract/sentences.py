@@ -10,10 +10,9 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from core.common.numerals import CARDINALS, SCALES, SIGNS, denominator
 from core.expr.notation import load_notation
-from core.grading.numerals import is_number_word
-from core.grading.stance import Cue
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import CUES, MODIFIERS, PLAIN_WORDS, REFERENCES, is_unit, unit_spelling
 
 _DELIMITED = r"""
     \$\$ [^$]{1,2000}+ \$\$
@@ -72,6 +71,8 @@ _CONTRACTIONS = {
 _CONTRACTION = re.compile(
     r"can't|cannot|won't|let's|n't|'(?:m|re|ve|ll|d)$|(?:(?<=^it)|(?<=hat)|(?<=ere)|(?<=he)|(?<=thing))'s|[✔✅]"
 )
+_BEFORE_ONE = re.compile(r"is|are|be|was|equals|has|have|gets?|only|exactly|just|:|")
+_AFTER_ONE = re.compile(r"[ -](?:of|way|more)\b| \w+ (?!left|in |per |each)\w")
 # Each token is given a letter, so that a value can be found as a pattern of them.
 _AMOUNT = r"(?:l{0,20}+[vo](?:[vol]|(?<=[vl])u{1,9}+[vo])*+|n++(?:[j,]?a?n++)*+)u*+"
 _ITEMS = rf"(?:,{_AMOUNT}){{0,40}}"  # a longer list is split, so that time stays linear
@@ -81,6 +82,7 @@ _NEW_CLAUSE = frozenset(
     | {"whereas", "unless", "namely", "when", "where"}
 )
 _NOTABLE = _NEW_CLAUSE | {"cannot"}
+_LEADING_ON = frozenset({"and", "or", "of", "in", "for", "from", "to"})  # as in "of which"
 _SUBJECTS = frozenset(
     {"the", "it", "this", "that", "we", "i", "he", "she", "they", "there", "so", "then", "thus"}
     | {"hence", "therefore"}
@@ -115,15 +117,13 @@ class Excerpt(NamedTuple):
 
 
 class Clause(NamedTuple):
+    """A clause, reduced to what the cues of stance.toml are matched against."""
+
     sketch: str
+    body: str  # the sketch without the connectives that open it
     values: tuple[Excerpt, ...]  # one for each # and §
     start: int
     mark: str  # the punctuation before it
-
-    @property
-    def body(self) -> str:
-        """The sketch without the connectives that open it."""
-        return without_opening(self.sketch)
 
 
 class Sentence(NamedTuple):
@@ -134,7 +134,7 @@ class Sentence(NamedTuple):
 
 
 def without_opening(sketch: str) -> str:
-    opening = Cue.OPENING.search(sketch)
+    opening = CUES.opening.search(sketch)
     return sketch[opening.end() :] if opening else sketch
 
 
@@ -172,11 +172,8 @@ def _tokens(text: str, start: int, end: int) -> Iterator[_Token]:
         piece, group, (first, last) = found[0], found.lastgroup, found.span()
         kind = _Kind.FORMULA
         if group == "word":
-            kind = (
-                _Kind.WORD
-                if _is_plain(piece)
-                else _word_kind(piece, before, text[last : last + 20])
-            )
+            after = text[last : last + 20]
+            kind = _Kind.WORD if _is_plain(piece) else _word_kind(piece, before, after)
         elif group == "markup" or ("\\" in piece[:3] and _ORNAMENT.fullmatch(piece)):
             continue
         elif group == "delimited" and (mark := _FINAL_MARK.search(piece[-40:])):
@@ -199,7 +196,7 @@ def _tokens(text: str, start: int, end: int) -> Iterator[_Token]:
                 brackets.pop()
             if _OPERATOR.fullmatch(piece):
                 kind = _Kind.OPERATOR
-            elif before.lower() in load_vocabulary().references and piece.isdigit():
+            elif before.lower() in REFERENCES and piece.isdigit():
                 kind = _Kind.WORD
             elif not (_MATHEMATICAL.search(piece) or piece.rstrip("'").isalpha()):
                 continue
@@ -217,7 +214,7 @@ def _is_plain(word: str) -> bool:
 
 
 def _word_kind(word: str, before: str, after: str) -> _Kind:
-    vocabulary, lowered = load_vocabulary(), word.lower()
+    lowered = word.lower()
     if word in ("I", "@"):
         return _Kind.WORD
     if word in ("a", "A"):
@@ -227,20 +224,41 @@ def _word_kind(word: str, before: str, after: str) -> _Kind:
         return _Kind.JOINER
     if len(word) == 1 and word.isascii():
         return _Kind.LETTER
-    if word in load_notation().meanings and word not in vocabulary.plain_words:
+    if word in load_notation().meanings and word not in PLAIN_WORDS:
         return _Kind.FORMULA
-    if lowered in vocabulary.magnitudes:
+    if lowered in SCALES:
         return _Kind.NUMBER_WORD if before.isalpha() else _Kind.UNIT
-    if is_number_word(lowered, before.lower(), after):
+    if _is_number_word(lowered, before.lower(), after):
         return _Kind.NUMBER_WORD
     if lowered in ("per", "square", "cubic", "sq", "sq."):
         unit = re.match(r" ([A-Za-z]+)", after + " ")
-        is_unit = unit and (unit[1] == "units" or vocabulary.unit_spelling(unit[1]))
-        return _Kind.UNIT if is_unit else _Kind.WORD
+        leads_to_unit = unit and (unit[1] == "units" or unit_spelling(unit[1]))
+        return _Kind.UNIT if leads_to_unit else _Kind.WORD
     if word == "in":
         return _Kind.UNIT if re.match(r"\.|\s*\Z", after) else _Kind.WORD
-    is_unit = vocabulary.is_unit(word) or lowered.replace(".", "") in vocabulary.modifiers
-    return _Kind.UNIT if is_unit else _Kind.WORD
+    is_label = is_unit(word) or lowered.replace(".", "") in MODIFIERS
+    return _Kind.UNIT if is_label else _Kind.WORD
+
+
+def _is_number_word(word: str, before: str, after: str) -> bool:
+    """Whether a word in prose is part of a number. The "one" of "a hard one" is not."""
+    first, _, second = word.partition("-")
+    next_word = "".join(re.findall(r"^ ([a-z]+)", after))
+    last = before.rpartition("-")[2]
+    follows_number = last in CARDINALS or last in SCALES
+    if word == "one" and not follows_number and before not in ("and", "point", *SIGNS):
+        is_counted = bool(before or not next_word) and _BEFORE_ONE.fullmatch(before)
+        return _is_scale_or_part(next_word) or bool(is_counted and not _AFTER_ONE.match(after))
+    if first in CARDINALS:
+        return not second or second in CARDINALS or _is_scale_or_part(second)
+    if word == "point" or word in SIGNS:
+        is_placed = follows_number if word == "point" else not follows_number
+        return is_placed and next_word in CARDINALS
+    return _is_scale_or_part(word) and (follows_number or (before == "a" and word == "half"))
+
+
+def _is_scale_or_part(word: str) -> bool:
+    return word in SCALES or denominator(word) > 0
 
 
 def _spelled_out(word: str) -> str:
@@ -266,11 +284,9 @@ def _clauses(text: str, tokens: list[_Token]) -> tuple[Clause, ...]:
             at += 1
             continue
         opens = word in _NEW_CLAUSE or (word == "and" and following in _SUBJECTS)
-        if is_mark or (
-            opens and words[-1:] not in (["and"], ["or"], ["of"], ["in"], ["for"], ["from"], ["to"])
-        ):
+        if is_mark or (opens and _LEADING_ON.isdisjoint(words[-1:])):
             if words:
-                clauses.append(Clause(" ".join(words), tuple(values), start, mark))
+                clauses.append(_clause(words, values, start, mark))
                 mark = ""
             words, values, start, mark = [], [], token.start, token.text if is_mark else mark
         if at in ends:
@@ -283,5 +299,10 @@ def _clauses(text: str, tokens: list[_Token]) -> tuple[Clause, ...]:
             words.append(word if word.isalpha() and word != "cannot" else _spelled_out(word))
         at = ends.get(at, at + 1)
     if words:
-        clauses.append(Clause(" ".join(words), tuple(values), start, mark))
+        clauses.append(_clause(words, values, start, mark))
     return tuple(clauses)
+
+
+def _clause(words: list[str], values: list[Excerpt], start: int, mark: str) -> Clause:
+    sketch = " ".join(words)
+    return Clause(sketch, without_opening(sketch), tuple(values), start, mark)

@@ -9,13 +9,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.grading.extract.moods import TYPESETTING
 from core.grading.extract.sentences import Clause, Excerpt, Sentence, sentences
-from core.grading.stance import Cue
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import CUES, unit_spelling
 
 _FIGURE = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
@@ -75,7 +74,7 @@ class Standing:
     def read(self, tail: str) -> None:
         """Read all that follows the answer, starting with the rest of its own sentence."""
         tail = "@ " + _FIGURE.sub(" the figure.\n", tail)
-        if Cue.NEGATIVE_ANSWER.search(self._as_words):
+        if CUES.negative_answer.search(self._as_words):
             self._scope = _Scope.ARGUMENT  # to rule things out is to support it
         sentence = None
         for sentence in sentences(tail):
@@ -93,32 +92,32 @@ class Standing:
             self._words, body = tail[clause.start or 2 : sentence.end], clause.body
             if is_own and not at:
                 self._read_complement(clause, is_question and len(sentence.clauses) == 1)
-            elif not body or (is_courtesy and not Cue.CONTRAST.search(body)):
+            elif not body or (is_courtesy and not CUES.contrast.search(body)):
                 continue
-            elif Cue.COURTESY.search(body):
+            elif CUES.courtesy.search(body):
                 is_courtesy = True
-            elif is_question and Cue.DOUBTING_QUESTION.search(body):
+            elif is_question and CUES.doubting_question.search(body):
                 self._reopen()
             elif is_question and not is_own:
                 self._scope = _Scope.REMARK
             else:
                 is_attached = is_own and at == 1 and sentence.clauses[0].sketch.count(" ") < 3
                 if body.startswith("which ") and not is_attached and self._scope is _Scope.PLAIN:
-                    in_aside = in_aside or not Cue.RESULT.search(body)
+                    in_aside = in_aside or not CUES.result.search(body)
                 elif clause.mark == "(" or (
                     at and self._is_support(clause, sentence.clauses[at - 1])
                 ):
                     in_aside = True
-                elif Cue.TOTAL.search(body) and Cue.CONCLUDING.search(clause.sketch):
+                elif CUES.total.search(body) and CUES.concluding.search(clause.sketch):
                     in_aside = False
-                is_new = not is_own or Cue.CONCLUDING.search(clause.sketch) is not None
+                is_new = not is_own or CUES.concluding.search(clause.sketch) is not None
                 self._read_clause(clause, _Place(in_aside, is_new, at == 0, is_attached))
 
     @staticmethod
     def _is_support(clause: Clause, earlier: Clause) -> bool:
         """Whether a clause supports a main one. After "alternatively", there is none as yet."""
-        return not Cue.ALTERNATIVE_WAY.search(earlier.body) and bool(
-            Cue.SUBORDINATE.search(clause.body)
+        return not CUES.alternative_way.search(earlier.body) and bool(
+            CUES.subordinate.search(clause.body)
         )
 
     def _read_complement(self, clause: Clause, is_question: bool) -> None:
@@ -126,18 +125,20 @@ class Standing:
         rest = clause.sketch[2:]
         if not rest and not is_question:
             return
-        if Cue.ALTERNATIVE.search(rest):
+        if CUES.alternative.search(rest):
             self.alternatives.append(clause.values[-1].text)
-        elif Cue.REJECTING.search(rest):
+        elif CUES.rejecting.search(rest):
             self._raise(Doubt.WITHDRAWN)
-        elif Cue.ALTERING.search(rest):
+        elif CUES.altering.search(rest):
             self._raise(Doubt.RIVALLED)
         elif is_question:
             self._reopen()
-        elif Cue.PREDICATE.search(rest):
-            is_known = Cue.DESCRIPTION.search(clause.sketch) or Cue.APPROVAL.search(rest)
-            is_judged = Cue.UNSURE.search(rest) or Cue.OBJECTION.search(rest.partition(" that ")[0])
-            if not is_known or is_judged or Cue.PARTIAL.search(clause.sketch):
+        elif CUES.predicate.search(rest):
+            is_known = CUES.description.search(clause.sketch) or CUES.approval.search(rest)
+            is_judged = CUES.unsure.search(rest) or CUES.objection.search(
+                rest.partition(" that ")[0]
+            )
+            if not is_known or is_judged or CUES.partial.search(clause.sketch):
                 self._reopen()
 
     def _read_clause(self, clause: Clause, place: _Place) -> None:
@@ -145,26 +146,28 @@ class Standing:
         if self._read_offer(clause):
             return
         self._is_mentioned = self._is_mentioned or self._mentions(clause)
-        if place.is_first and Cue.ARGUMENT.search(body):
+        if place.is_first and CUES.argument.search(body):
             self._scope = _Scope.ARGUMENT
-        if self._scope is _Scope.ARGUMENT and not Cue.BLAME.search(body):
+        if self._scope is _Scope.ARGUMENT and not CUES.blame.search(body):
             return
         if any(_UNEQUAL_NUMBERS.search(value.text) for value in values):
             self._raise(Doubt.WITHDRAWN)
-        elif not place.in_aside and Cue.CHECK.search(body) and not Cue.OBJECTION.search(body):
+        elif not place.in_aside and CUES.check.search(body) and not CUES.objection.search(body):
             self._scope = _Scope.CHECK
-            if not Cue.CHECKED.search(body):
-                self._raise(Doubt.OPEN if Cue.CONTRAST.search(body) else Doubt.CHECKING)
-        elif Cue.PARTIAL.search(body) and self._scope is _Scope.PLAIN:
+            if not CUES.checked.search(body):
+                self._raise(Doubt.OPEN if CUES.contrast.search(body) else Doubt.CHECKING)
+        elif CUES.partial.search(body) and self._scope is _Scope.PLAIN:
             self._reopen()
-        elif Cue.CLEARANCE.search(body) or Cue.APPROVAL.search(body):
+        elif CUES.clearance.search(body) or CUES.approval.search(body):
             self._restore(Doubt.OPEN)
-        elif Cue.OBJECTION.search(body) or Cue.DENIES_VALUE.search(body):
+        elif CUES.objection.search(body) or CUES.denies_value.search(body):
             self._read_objection(clause)
             return
         elif place.is_first or place.is_attached or not place.in_aside:
             self._read_statement(clause, place)
-        elif Cue.UNSURE.search(body) or (self._scope is _Scope.CHECK and Cue.MISMATCH.search(body)):
+        elif CUES.unsure.search(body) or (
+            self._scope is _Scope.CHECK and CUES.mismatch.search(body)
+        ):
             self._reopen()
         if self._is_mentioned:
             self._restore(Doubt.RIVALLED if self._scope is _Scope.OTHER_WAY else Doubt.CHECKING)
@@ -176,15 +179,15 @@ class Standing:
         body, values, is_plain = clause.body, clause.values, self._scope is _Scope.PLAIN
         if not values:
             return False
-        if is_plain and Cue.ALTERNATIVE.search(body):
+        if is_plain and CUES.alternative.search(body):
             self.alternatives.append(values[-1].text)
-        elif (verdict := Cue.VERDICT.search(body)) and not Cue.COUNTERFACTUAL.search(body):
+        elif (verdict := CUES.verdict.search(body)) and not CUES.counterfactual.search(body):
             value = values[len(re.findall("[#§]", body[: verdict.end()])) - 1]
             if self._is_answer(value):
                 self._restore(Doubt.RIVALLED)
             elif self._is_rival(value):
                 self._raise(Doubt.WITHDRAWN)
-        elif is_plain and Cue.PREFERENCE.search(body) and not _is_equation(values[0]):
+        elif is_plain and CUES.preference.search(body) and not _is_equation(values[0]):
             if self._is_answer(values[0]):
                 self._restore(Doubt.RIVALLED)
             elif self._is_rival(values[0]):
@@ -196,11 +199,11 @@ class Standing:
     def _read_objection(self, clause: Clause) -> None:
         """Fault may be found with another candidate, but not with the answer or with a check."""
         body, values = clause.body, clause.values
-        if denial := Cue.DENIES_VALUE.search(body):
+        if denial := CUES.denies_value.search(body):
             is_other = not self._is_answer(values[-1]) and self._scope is not _Scope.CHECK
-            is_other = is_other or Cue.SUBORDINATE.search(body[: denial.start()]) is not None
+            is_other = is_other or CUES.subordinate.search(body[: denial.start()]) is not None
         else:
-            is_other = bool(Cue.OTHER.search(body)) and not any(map(self._is_answer, values[:1]))
+            is_other = bool(CUES.other.search(body)) and not any(map(self._is_answer, values[:1]))
         if not is_other:
             self._raise(Doubt.WITHDRAWN)
         elif self._scope is _Scope.PLAIN:
@@ -209,42 +212,42 @@ class Standing:
     def _read_statement(self, clause: Clause, place: _Place) -> None:
         """Read a clause that neither approves nor objects."""
         body, is_plain = clause.body, self._scope is _Scope.PLAIN
-        if remark := Cue.REMARK.search(body):
+        if remark := CUES.remark.search(body):
             noted = body[remark.end() :].partition(" that ")[2]
-            is_known = not Cue.PARTIAL.search(noted) and _describes(noted)
+            is_known = not CUES.partial.search(noted) and _describes(noted)
             self._scope = _Scope.REMARK
-            if Cue.SUBSTITUTION.search(body):
+            if CUES.substitution.search(body):
                 self._scope = _Scope.CHECK
-            elif Cue.ALTERNATIVE_WAY.search(body):
+            elif CUES.alternative_way.search(body):
                 self._scope = _Scope.OTHER_WAY
-        elif Cue.CONTRAST.search(body):
+        elif CUES.contrast.search(body):
             is_minor = self._scope in (_Scope.REMARK, _Scope.OTHER_WAY) and not place.is_first
-            is_known = is_minor or Cue.EXCLUDING.search(body) is not None
-        elif Cue.PARTIAL.search(body) or Cue.UNSURE.search(body):
+            is_known = is_minor or CUES.excluding.search(body) is not None
+        elif CUES.partial.search(body) or CUES.unsure.search(body):
             is_known = False
         elif not is_plain:
-            is_known = not Cue.SPEAKER.search(body) or _describes(body)
-        elif Cue.ABOUT_ANSWER.search(body):
-            is_known = _describes(body) and not Cue.STEP.search(clause.sketch)
+            is_known = not CUES.speaker.search(body) or _describes(body)
+        elif CUES.about_answer.search(body):
+            is_known = _describes(body) and not CUES.step.search(clause.sketch)
         else:
             is_continued = place.in_aside or (place.is_new and not place.is_first)
-            is_statement = is_continued or Cue.STATEMENT.search(body) is not None
-            is_known = is_statement and not Cue.STEP.search(clause.sketch)
+            is_statement = is_continued or CUES.statement.search(body) is not None
+            is_known = is_statement and not CUES.step.search(clause.sketch)
         if not is_known:
             self._reopen()
 
     def _read_result(self, clause: Clause) -> None:
         """Restore the answer if a clause ends on it, and doubt it if one ends on a rival."""
         body = clause.body
-        if Cue.RESTATING.search(body) and self._is_answer(clause.values[0]):
+        if CUES.restating.search(body) and self._is_answer(clause.values[0]):
             self._restore(Doubt.RIVALLED)
-        if not clause.values or not Cue.RESULT.search(body):
+        if not clause.values or not CUES.result.search(body):
             return
         value = clause.values[-1]
-        is_concluding = Cue.CONCLUDING.search(clause.sketch) is not None
+        is_concluding = CUES.concluding.search(clause.sketch) is not None
         if self._is_answer(value):
             self._restore(Doubt.RIVALLED)
-        elif not self._is_rival(value) or Cue.WOULD.search(body):
+        elif not self._is_rival(value) or CUES.would.search(body):
             return
         elif self._scope is _Scope.PLAIN:
             if is_concluding or self._is_news(value) or self.doubt:
@@ -253,7 +256,7 @@ class Standing:
             self._raise(Doubt.RIVALLED)  # the work is done over, and comes to something else
         elif self._scope is _Scope.OTHER_WAY and _NUMBER.fullmatch(value.text.strip("$.")):
             self._raise(Doubt.NONE if self._is_mentioned else Doubt.RIVALLED)
-        elif is_concluding and Cue.TOTAL.search(body):
+        elif is_concluding and CUES.total.search(body):
             self._raise(Doubt.OPEN if self._scope is _Scope.CHECK else Doubt.RIVALLED)
 
     def _raise(self, doubt: Doubt) -> None:
@@ -269,10 +272,6 @@ class Standing:
         if self.doubt <= most:
             self.doubt = Doubt.NONE
 
-    @cached_property
-    def _known_numbers(self) -> set[str]:
-        return set(_NUMBER.findall(self.before))
-
     @property
     def _as_words(self) -> str:
         return TYPESETTING.sub(r"\1", self.answer).strip().lower()
@@ -284,8 +283,8 @@ class Standing:
     def _mentions(self, clause: Clause) -> bool:
         if _has_letters(self.answer):  # a formula is checked at a point, or by another formula
             return bool(clause.values)
-        if numbers := {*_NUMBER.findall(self.answer)}:
-            return any(numbers <= {*_NUMBER.findall(value.text)} for value in clause.values)
+        if numbers := _numbers_in(self.answer):
+            return any(numbers <= _numbers_in(value.text) for value in clause.values)
         return self._as_words in clause.sketch.split()
 
     def _is_rival(self, value: Excerpt) -> bool:
@@ -298,13 +297,13 @@ class Standing:
         """Whether a value is a number not met before, or a formula that is built on the answer."""
         if _has_letters(self.answer):
             return len(self.answer) > 1 and self.answer in _last_side(value.text)
-        numbers = {*_NUMBER.findall(_last_side(value.text))}
-        return not (numbers and numbers <= self._known_numbers)
+        numbers = _numbers_in(_last_side(value.text))
+        return not (numbers and numbers <= _numbers_in(self.before))
 
 
 def _describes(body: str) -> bool:
     """Whether a clause is not about the answer, or says of it only what is known to be harmless."""
-    return not Cue.ABOUT_ANSWER.search(body) or Cue.DESCRIPTION.search(body) is not None
+    return not CUES.about_answer.search(body) or CUES.description.search(body) is not None
 
 
 def _is_equation(value: Excerpt) -> bool:
@@ -330,7 +329,12 @@ def _breaks_off(sentence: Sentence, tail: str) -> bool:
         return False
     written = tail[sentence.start : sentence.end].rstrip()
     is_open = written.endswith((*",:=+×(", "...", "…")) and written != "@ ,"
-    return is_open or Cue.DANGLING.search(sentence.clauses[-1].sketch) is not None
+    return is_open or CUES.dangling.search(sentence.clauses[-1].sketch) is not None
+
+
+@lru_cache(maxsize=16)  # each clause is held against the same answer and the same working
+def _numbers_in(text: str) -> frozenset[str]:
+    return frozenset(_NUMBER.findall(text))
 
 
 def _last_side(text: str) -> str:
@@ -338,5 +342,4 @@ def _last_side(text: str) -> str:
 
 
 def _has_letters(text: str) -> bool:
-    vocabulary = load_vocabulary()
-    return any(not vocabulary.unit_spelling(letter) for letter in _LETTERS.findall(text))
+    return any(not unit_spelling(letter) for letter in _LETTERS.findall(text))

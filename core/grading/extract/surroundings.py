@@ -3,8 +3,9 @@ r"""Finds the whole amount that a box is part of, as in -\boxed{7}/2 or \boxed{7
 import re
 from collections.abc import Iterator
 
+from core.common.numerals import SCALES
 from core.grading.extract.sentences import Excerpt
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import ENGLISH, is_unit, unit_spelling
 
 _REACH = 200  # characters on either side of the box
 _SPACE = r"(?:[ \t~]|\\[,;:! ])"
@@ -42,7 +43,6 @@ _TYPOGRAPHY = re.compile(
     r"\\(?:begin|end)\{[a-z*]+\}|\\(?:text|mathrm|mbox|textbf|q?quad)\b|\\[][(),;:! \\]|[$*&~]"
     r"|(?<![\w}])\{|(?<=[\s,])\}|(?<=\\text)\{|(?<=\\mbox)\{|(?<=and|.or)\}"
 )
-_REMAINDER = re.compile(r"(?:[Rr]|rem|(?:with a )?remainder(?: of)?)\.? ?([0-9]+)")
 _UNIT = re.compile(r"(?:\^\{?\\circ\}?|\\?%|°|[A-Za-z]+(?:\^\{?[23]\}?|/[a-z]+|[²³])?)")
 _NEXT_WORD = re.compile(r"(?:[ $}~]|\\[]),; ]|\\text ?\{)*+([万亿]|[^\W\d]+)")
 _MONOMIAL = re.compile(r"(?: ?[a-z](?:\^\{?[0-9]+\}?)?)+ *")
@@ -110,9 +110,7 @@ def _cuts(formula: str) -> Iterator[tuple[int, int]]:
 
 def _is_label(right: str) -> bool:
     r"""Whether what follows is a unit of one letter, as in "\boxed{5} m"."""
-    return right.startswith(" ") and bool(
-        load_vocabulary().unit_spelling(right.split("/")[0].strip())
-    )
+    return right.startswith(" ") and bool(unit_spelling(right.split("/")[0].strip()))
 
 
 def _is_coefficient(right: str, before: str, working: str) -> bool:
@@ -132,10 +130,8 @@ def _grouped(value: str) -> str:
 
 
 def _with_magnitude(amount: Excerpt, after: str) -> Excerpt:
-    word, vocabulary = _NEXT_WORD.match(after), load_vocabulary()
-    if word and (
-        word[1].lower() in vocabulary.magnitudes or vocabulary.foreign_magnitude.match(word[1])
-    ):
+    word = _NEXT_WORD.match(after)
+    if word and (word[1].lower() in SCALES or ENGLISH.foreign_magnitude.match(word[1])):
         return Excerpt(f"{amount.text} {word[1]}", amount.start, amount.end + word.end())
     return amount
 
@@ -144,19 +140,18 @@ def with_unit(answer: str, after: str) -> str:
     r"""Return the answer with the unit that follows its box, as in "\boxed{15} km"."""
     line = re.sub(r"\bsq\b\.?", "square", after.partition("\n")[0].replace("}^", "^"))
     words = prose(line.replace("°", "° ")).split()
-    if remainder := _REMAINDER.match(" ".join(words)):
+    if remainder := ENGLISH.remainder.match(" ".join(words)):
         return f"{answer} R{remainder[1]}"
-    vocabulary = load_vocabulary()
     taken: list[str] = []
     for word in words:
         unit = _UNIT.match(word)
         stem = re.split(r"[\^/²³]", unit[0])[0] if unit else "in"
-        is_unit = (
+        is_part = (
             not stem.isalpha() or stem in ("square", "cubic", "units") or (stem == "per" and taken)
         )
-        is_unit = is_unit or (taken and stem.lower() in ("c", "f", "celsius", "fahrenheit"))
+        is_part = is_part or (taken and stem.lower() in ("c", "f", "celsius", "fahrenheit"))
         is_preposition = stem == "in" and taken[-1:] not in (["square"], ["cubic"])
-        if not unit or is_preposition or not (is_unit or stem == "K" or vocabulary.is_unit(stem)):
+        if not unit or is_preposition or not (is_part or stem == "K" or is_unit(stem)):
             break
         taken.append(unit[0])
         if unit[0] != word:

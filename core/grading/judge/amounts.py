@@ -23,44 +23,22 @@ from core.expr.tree import (
     number,
     symbols,
 )
-from core.grading.compare.measures import is_amount, total_of
+from core.grading.compare.measures import total_of
 from core.grading.inputs import float_error
 from core.grading.read.answer import Answer, read_answer
-from core.grading.read.shapes import is_group
+from core.grading.read.shapes import is_amount, is_equality, is_group
+from core.grading.vocabulary import ENGLISH, SHORTHAND
 
 PERCENT, DOZEN = Scale(Fraction(1, 100)), Scale(Fraction(12))
 
 # Beside an answer that has a unit, the m of "5m" is a unit and not a variable.
 _WITH_UNIT = Answer(Measure((number(1),), ("foot",)))
-_REMAINDER = re.compile(
-    r"""
-    (?P<quotient>[0-9][0-9,]{0,30}) (?P<label>(?:\ [a-z]{2,})*?) ,?\ ?    # 7 figs each
-    (?:(?:with\ )?(?:a\ )?(?:remainder(?:\ of)?|rem\.?|r\.?))             # R
-    \ ?(?P<remainder>[0-9]{1,30}) \.?                                     # 1
-    """,
-    re.VERBOSE | re.IGNORECASE,
+_DIVISION = re.compile(
+    rf"([0-9][0-9,]{{0,30}}(?: [a-z]{{2,}})*?),? ?{ENGLISH.remainder.pattern}\.?", re.IGNORECASE
 )
 _MEANT_PLACES = 6  # a float this near a decimal of so few places is no coincidence
 _TEXT_MARKUP = re.compile(r"\\(?:text|mathrm)\{([^{}]*)\}|\\[ ,;]")
 _PER = re.compile(r"(?:^|(?<!of) )(?:per|each|every|an?) ")
-# How worksheets write what the reader of mathematics would take for algebra, or not at all.
-_SPELLINGS = tuple(
-    (re.compile(pattern), plain)
-    for pattern, plain in (
-        (r"(?<![a-z])sq\.? ?(?=[a-z]{1,2}\b|(?:feet|foot|inch|met|mil|yard|cent|kil))", " square "),
-        (r"(?<![a-z])cu\.? (?=[a-z])", " cubic "),
-        (r"(?<=[0-9]) ?p\b(?!\.?m)", " pence"),
-        (r"(?<=[0-9])c\b", " cents"),
-        (r"(?<![a-z])mph\b", " miles per hour"),
-        (r"(?<![a-z])(?:km?ph|km/hr?)\b", " km per hour"),
-        (r"\bRs\.? ?(?=[0-9])", "₹"),
-        (r"""\b([0-9]+) ?['′] ?([0-9.]+) ?["″]""", r"\1 feet \2 inches"),  # 5'3"
-        (r"(?<![0-9/])([0-9]+)-(?=[0-9]+/[0-9]+(?![0-9/]))", r"\1 "),  # 2-1/2 cups
-        (r"(?<=[0-9]) ?/ ?(?=[a-z]{2})", " per "),  # $3/hour
-        (r"\b([A-Za-z]{1,2})-(?=[a-z]{3})", r"\1"),  # t-shirts, yo-yos
-        (r" in (?:all|total)\b", ""),  # which has no inches in it
-    )
-)
 
 
 class NotOneAmountError(UnreadableError):
@@ -92,7 +70,7 @@ class Amount:
         """Return this number as so many of a unit that was given apart from it."""
         top, _, bottom = unit.lower().strip().partition(" per ")
         units = load_units()
-        words = frozenset(re.findall(r"\w+", respelled(unit).lower()))
+        words = frozenset(re.findall(r"\w+", expand_shorthand(unit).lower()))
         return replace(self, unit=units.scale(top), per=units.scale(bottom), words=words)
 
     def in_unit(self, unit: Scale) -> "Amount":
@@ -114,9 +92,9 @@ class Amount:
         return self.number * self.scale.factor
 
 
-def respelled(text: str) -> str:
+def expand_shorthand(text: str) -> str:
     """Return a text with the shorthand of worksheets spelled out: "50p" is "50 pence"."""
-    for pattern, plain in _SPELLINGS:
+    for pattern, plain in SHORTHAND:
         text = pattern.sub(plain, text)
     return text
 
@@ -137,18 +115,18 @@ def read_amount(text: str, names: Set[str] = frozenset()) -> Amount:
         if abs((meant := round(value, _MEANT_PLACES)) - value) <= error * abs(value):
             return _read(text, show(meant))
     words = _TEXT_MARKUP.sub(lambda found: f" {found[1] or ''} ", text).split()
-    if division := _REMAINDER.fullmatch(" ".join(words)):
-        quotient = read_amount(division["quotient"] + division["label"], names)
-        return replace(quotient, written=text, remainder=int(division["remainder"]))
+    if division := _DIVISION.fullmatch(" ".join(words)):
+        quotient = read_amount(division[1], names)
+        return replace(quotient, written=text, remainder=int(division[2]))
     try:
-        return _read(text, respelled(text))
+        return _read(text, expand_shorthand(text))
     except UnreadableError:
         label = list(
             takewhile(lambda word: {*re.split("[-/]", word.lower())} <= names, words[:0:-1])
         )
         if not label:
             raise
-        return _read(text, respelled(" ".join(words[: -len(label)])))
+        return _read(text, expand_shorthand(" ".join(words[: -len(label)])))
 
 
 def _read(written: str, text: str) -> Amount:
@@ -156,7 +134,7 @@ def _read(written: str, text: str) -> Amount:
     tree = answer.tree
     if answer.clock or is_group(tree, "ratio"):
         return Amount(written, None)
-    if isinstance(tree, Relation) and {*tree.links} <= {"=", "≈"}:
+    if isinstance(tree, Relation) and is_equality(tree):
         tree = _stated(tree)
     parts = tree.items if isinstance(tree, Listing) and {*tree.links} == {"or"} else (tree,)
     first, *others = (_amount(written, part, "dozen" in text.lower()) for part in parts)

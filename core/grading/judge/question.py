@@ -1,18 +1,37 @@
 """What the wording of a word problem says about its answer: its unit, and any rounding."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 
 from core.common.limits import TEXT_CHARACTERS
-from core.common.numerals import BELOW_TWENTY
+from core.common.numerals import BELOW_TWENTY, SCALES, denominator, read_decimal
 from core.engine.units import Scale, Unit, load_units
 from core.expr.errors import TooLargeError, UnreadableError
-from core.grading.judge.amounts import Amount, read_amount, respelled
-from core.grading.vocabulary import UNIT_TABLES
+from core.grading.judge.amounts import Amount, expand_shorthand, read_amount
+from core.grading.vocabulary import UNITS, Patterns
 
+# A speed is read as its two parts, and in a sentence "in" and "s" are seldom inches and seconds.
+_UNITS = {
+    word: unit for word, unit in UNITS.items() if unit.family != "speed" and word not in ("in", "s")
+} | {"percentage": UNITS["percent"]}
+_CURRENCIES = {unit for unit in _UNITS.values() if unit.family == "money"}
+_UNIT = "|".join(
+    rf"(?<![a-z]){re.escape(word)}(?![a-z])" if word[0].isalpha() else re.escape(word)
+    for word in sorted(_UNITS, key=lambda word: (-len(word), word))
+)
+_COUNT = rf"[0-9½¼¾]|\b(?:{'|'.join(BELOW_TWENTY)}|[a-z]{{3,5}}ty)\b"
+_POWER = r"(?:\^?[23²³](?![0-9]))?"
+_PATTERNS = Patterns(
+    {
+        # "feet", or "3 more feet"
+        "mention": rf"(?P<number>(?:{_COUNT})[ -]?(?:more )?)?(?P<unit>{_UNIT})",
+        # "cubic feet", "cm²" or "miles per hour"
+        "phrase": rf"(?:(?:square|cubic) )?(?P<unit>{_UNIT}){_POWER}(?:(?: per |/)(?:{_UNIT}))?",
+    }
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z0-9]|how\b|what\b|find\b)")
 _ASKS = re.compile(r"\?|^\W*(?:find|calculate|compute|determine|work out|convert)\b", re.IGNORECASE)
 # The words that lead to the unit of the answer, as in "How many more inches", "..., in inches?"
@@ -26,7 +45,7 @@ _LEADS_TO_UNIT = re.compile(
 _EACH = re.compile(r"\b(?:per|each|every|an?|one|1) ")
 _ROUNDING = re.compile(
     r"""\b(?:
-        (?:to|the)\ nearest\ (?:whole\ (?=[a-z]))?(?P<nearest>[0-9][0-9,.]*(?<=[0-9])|[a-z]+)
+        (?:to|the)\ nearest\ (?:whole\ (?=[a-z]))?(?P<nearest>[0-9][0-9,.]{0,30}(?<=[0-9])|[a-z]+)
         (?:\ (?:of\ an?\ )?(?P<of>[a-z]+))?                      # to the nearest tenth of a mile
         | (?P<places>[0-9]{1,2}|[a-z]+)\ (?:decimal\ (?:place|digit)s?\b|d\.?p\b)
         | (?P<figures>[0-9]{1,2}|[a-z]+)\ (?:significant\ (?:figure|digit)s?\b|s\.?f\b)
@@ -36,7 +55,6 @@ _ROUNDING = re.compile(
 _ASKS_TO_ROUND = re.compile(
     r"\bround(?:ed)? (?:your|the) (?:final )?(?:answer|result)|\b(?:about|approximately) how\b"
 )
-_PLACES = {"thousandth": -3, "hundredth": -2, "tenth": -1, "ten": 1, "hundred": 2, "thousand": 3}
 _WHOLE = ("whole", "integer", "number", "unit", "one")
 _NUMBER = re.compile(r"(?<![0-9.,])(?:[0-9]{1,3}(?:,[0-9]{3}){1,9}|[0-9]{1,30})(?![.,]?[0-9])")
 _MOST_NUMBERS = 200  # each two are tried as a division
@@ -63,7 +81,7 @@ class Question:
     @cached_property
     def names(self) -> frozenset[str]:
         """The question's words that are no units, which an answer may take as its label."""
-        return words_of(self.text) - _units().keys()
+        return words_of(self.text) - _UNITS.keys()
 
     @cached_property
     def counts_things(self) -> bool:
@@ -75,7 +93,7 @@ class Question:
         """One of the unit that the question asks for, if it names one."""
         found = None
         for lead in _LEADS_TO_UNIT.finditer(self.text):
-            if (named := _unit_phrase().match(self.text, lead.end())) and _is_asked(lead, named):
+            if (named := _PATTERNS.phrase.match(self.text, lead.end())) and _is_asked(lead, named):
                 with suppress(UnreadableError, TooLargeError):
                     found = self.localised(read_amount(f"1 {named[0]}"))
             elif lead["counted"] and lead[0] != "what " and not found:
@@ -91,13 +109,15 @@ class Question:
     def told(self) -> list[Unit]:
         """The units in which the text gives its numbers."""
         found = _mentions(self.story)
-        return [_units()[m["unit"]] for m in found if m["number"] or not m["unit"][0].isalpha()]
+        return [_UNITS[m["unit"]] for m in found if m["number"] or not m["unit"][0].isalpha()]
 
     @cached_property
     def periods(self) -> list[Scale]:
         """The units for one of which the question asks, as in "each hour"."""
-        found = (_unit_phrase().match(self.text, each.end()) for each in _EACH.finditer(self.text))
-        return [_units()[named["unit"]].scale for named in found if named]
+        found = (
+            _PATTERNS.phrase.match(self.text, each.end()) for each in _EACH.finditer(self.text)
+        )
+        return [_UNITS[named["unit"]].scale for named in found if named]
 
     @cached_property
     def numbers(self) -> frozenset[int]:
@@ -122,7 +142,7 @@ class Question:
             return Fraction(10) ** (-digits if found["places"] else _magnitude(value) + 1 - digits)
         nearest = found["nearest"]
         step = _step_named(nearest)
-        named = _units().get((found["of"] or "") if step else nearest)
+        named = _UNITS.get((found["of"] or "") if step else nearest)
         if named and (scale := self.local(named.scale)).dimension == unit.dimension:
             return (step or 1) * scale.factor / unit.factor
         return step or (Fraction(1) if nearest in _WHOLE or nearest in self.names else None)
@@ -133,7 +153,7 @@ class Question:
 
     def local(self, unit: Scale) -> Scale:
         """Beside £ a pound is money and a penny is pence, and beside € a cent is the euro's."""
-        units, present = _units(), {found.scale.dimension for found in self.mentioned}
+        units, present = _UNITS, {found.scale.dimension for found in self.mentioned}
         sterling, euro, cent = units["£"].scale, units["€"].scale, units["cent"].scale
         if unit == units["pound"].scale and sterling.dimension in present:
             return sterling
@@ -151,20 +171,20 @@ def words_of(text: str) -> frozenset[str]:
 
 def units_in(text: str) -> list[Unit]:
     """Return each unit that a text in lower case names."""
-    return [_units()[found["unit"]] for found in _mentions(text)]
+    return [_UNITS[found["unit"]] for found in _mentions(text)]
 
 
 def is_money(unit: Scale) -> bool:
-    return unit.dimension in _currencies()
+    return any(unit.dimension == money.scale.dimension for money in _CURRENCIES)
 
 
 def _plain(text: str) -> str:
-    return " ".join(respelled(text).lower().split())
+    return " ".join(expand_shorthand(text).lower().split())
 
 
 def _is_asked(lead: re.Match[str], named: re.Match[str]) -> bool:
     """Tell "in inches" and "what percent" from "in quarters", "in second grade" and "what day"."""
-    word, unit = named["unit"], _units()[named["unit"]]
+    word, unit = named["unit"], _UNITS[named["unit"]]
     if lead[0] in ("what ", "as a "):
         return unit.plural == "percent"
     if "nearest" in lead[0]:
@@ -176,11 +196,11 @@ def _is_asked(lead: re.Match[str], named: re.Match[str]) -> bool:
 
 
 def _step_named(word: str) -> Fraction | None:
-    if word[0].isdigit():
-        with suppress(ValueError):
-            return Fraction(word.replace(",", "")) or None
-    power = _PLACES.get(word.removesuffix("s"))
-    return None if power is None else Fraction(10) ** power
+    """Return the step that follows "to the nearest": "0.5", "tenth", "ten" or "thousand"."""
+    if (parts := denominator(word)) >= 10:  # a "quarter" may be a coin
+        return Fraction(1, parts)
+    word = word.removesuffix("s")
+    return read_decimal(word) or Fraction(10 if word == "ten" else SCALES.get(word, 0)) or None
 
 
 def _magnitude(value: Fraction) -> int:
@@ -193,45 +213,6 @@ def _magnitude(value: Fraction) -> int:
 
 def _mentions(text: str) -> Iterable[re.Match[str]]:
     """A short symbol, such as the m of "5 m" and of "I'm", is a unit only after a number."""
-    for found in _mention().finditer(text):
+    for found in _PATTERNS.mention.finditer(text):
         if found["number"] or len(found["unit"]) > 1 or not found["unit"].isalpha():
             yield found
-
-
-@cache
-def _units() -> Mapping[str, Unit]:
-    """Return the units by their spellings, but for speeds, which are read as their two parts."""
-    tables = (load_units(table).by_word for table in UNIT_TABLES)
-    units = {
-        word: unit for table in tables for word, unit in table.items() if unit.family != "speed"
-    }
-    del units["in"], units["s"]  # in a sentence these are seldom inches and seconds
-    return units | {"percentage": units["percent"]}
-
-
-@cache
-def _currencies() -> frozenset[object]:
-    return frozenset(unit.scale.dimension for unit in _units().values() if unit.family == "money")
-
-
-@cache
-def _spellings() -> str:
-    """Return a pattern for any one unit."""
-    words = sorted(_units(), key=lambda word: (-len(word), word))
-    return "|".join(
-        rf"(?<![a-z]){re.escape(word)}(?![a-z])" if word[0].isalpha() else re.escape(word)
-        for word in words
-    )
-
-
-@cache
-def _mention() -> re.Pattern[str]:
-    number = rf"[0-9½¼¾]|\b(?:{'|'.join(BELOW_TWENTY)}|[a-z]{{3,5}}ty)\b"
-    return re.compile(rf"(?P<number>(?:{number})[ -]?(?:more )?)?(?P<unit>{_spellings()})")
-
-
-@cache
-def _unit_phrase() -> re.Pattern[str]:
-    """Match "inches", "cubic feet", "cm²" or "miles per hour"."""
-    unit, power = _spellings(), r"(?:\^?[23²³](?![0-9]))?"
-    return re.compile(rf"(?:(?:square|cubic) )?(?P<unit>{unit}){power}(?:(?: per |/)(?:{unit}))?")

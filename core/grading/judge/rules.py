@@ -13,11 +13,10 @@ from operator import attrgetter
 from core.engine.units import COUNT, Scale
 from core.expr.errors import TooLargeError, UndecidedError, UnreadableError, retry_on_new_stack
 from core.grading.extract.extraction import NoAnswerError
-from core.grading.grader import amount_in, grade
+from core.grading.grader import Grade, Verdict, amount_in, grade
 from core.grading.inputs import Numeric, as_text
 from core.grading.judge.amounts import DOZEN, PERCENT, Amount, NotOneAmountError, read_amount
 from core.grading.judge.question import Question, is_money, units_in, words_of
-from core.grading.result import Grade, Verdict
 
 Claim = str | Numeric | None
 

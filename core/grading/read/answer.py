@@ -11,8 +11,8 @@ from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.reader import parse
 from core.expr.scanner import scan
 from core.expr.tree import E, Measure, Negation, Node, Quotient, Words, number, symbols, walk
-from core.grading.read.labels import Letters, Wording
-from core.grading.read.notations import Clock, read_clock, read_date, read_numeral, split_choice
+from core.grading.read.labels import Letters, WordFinder
+from core.grading.read.notations import Clock, read_clock, read_notation, split_choice
 from core.grading.read.passages import is_passage, read_passage
 from core.grading.read.shapes import is_group, is_list, shaped
 from core.grading.read.tidying import tidy, with_notation, without_declarations
@@ -56,7 +56,7 @@ def read_answer(text: str, other: Answer | None = None) -> Answer:
     if letters is not Letters.VARIABLES and (counted := _COUNTED.fullmatch(plain)):
         marked |= {counted[1]}
     try:
-        return _read(plain, Wording(marked, letters, variables), other, choice)
+        return _read(plain, WordFinder(marked, letters, variables), other, choice)
     except UnreadableError:
         if choice is None:
             raise
@@ -100,11 +100,11 @@ def _spelling(text: str) -> str:
     return re.sub(r"(?<![0-9]) | (?![0-9])", "", plain)
 
 
-def _read(plain: str, wording: Wording, other: Answer | None, choice: str | None) -> Answer:
+def _read(plain: str, finder: WordFinder, other: Answer | None, choice: str | None) -> Answer:
     clock = read_clock(plain)
     if clock and not plain[-1].isdigit():
         return Answer(clock, clock, choice)
-    if whole := read_numeral(plain) or read_date(plain):
+    if whole := read_notation(plain):
         return Answer(whole, None, choice)
     domains: Mapping[str, str] = {}
     if _MAY_DECLARE.search(plain):
@@ -115,7 +115,7 @@ def _read(plain: str, wording: Wording, other: Answer | None, choice: str | None
         plain = re.sub(r"(?<=[a-z])(?: and|,) (?=[0-9]+ ?[a-z])", " ", plain)
         plain = re.sub(r"^([0-9.]+) ?p$", r"\1 pence", plain)
     literally = bool(other and has_two_readings(plain) and _is_literal(plain, other.tree))
-    tokens = wording.mark(scan(with_notation(plain), literally=literally))
+    tokens = finder.mark(scan(with_notation(plain), literally=literally))
     return Answer(shaped(parse(tokens)), clock, choice, domains)
 
 

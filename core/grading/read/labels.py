@@ -4,13 +4,23 @@ from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 
+from core.common.numerals import CARDINALS, LONGEST, SCALES, scan_words
 from core.expr.errors import UnreadableError
 from core.expr.notation import Token, load_notation
 from core.expr.terminals import END, VALUE_ENDS, is_word
 from core.expr.tree import Number, Words
-from core.grading.numerals import read_words
-from core.grading.stance import Cue
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import (
+    ALTERING,
+    CUES,
+    DOUBTING,
+    ENGLISH,
+    ORDINALS,
+    PREFIXED,
+    PRODUCTS,
+    SHORT_WORDS,
+    UNITS,
+    unit_spelling,
+)
 
 _SEPARATORS = frozenset({"JOINER", "RELATION", "_COLON", "_CELL_END", "_ROW_END", "$END"})
 _OPENERS = frozenset({"OPEN", "_SET", "_MATRIX"})
@@ -54,14 +64,14 @@ class _Value:
 
 
 @dataclass(frozen=True)
-class Wording:
+class WordFinder:
     marked: frozenset[str]  # set as text, and so words whatever their shape
     letters: Letters
     variables: frozenset[str]  # of the other answer: against "3l cm", l is no litre
 
     def mark(self, tokens: list[Token]) -> list[Token]:
         """Return the tokens with WORDS and LABELs in place of the English."""
-        tokens, magnitudes = _with_joiners(tokens), load_vocabulary().magnitudes
+        tokens = _with_joiners(tokens)
         done: list[Token] = []
         value, at, currency = _Value(), 0, ""
         while at < len(tokens):
@@ -73,8 +83,8 @@ class Wording:
             elif is_first and (found := self._opening_words(tokens, at)):
                 value.add(*found[0])
                 at = found[1]
-            elif after_value and token.text.lower() in magnitudes:
-                size = Number(Fraction(magnitudes[token.text.lower()]), is_word=True)
+            elif after_value and token.text.lower() in SCALES:
+                size = Number(Fraction(SCALES[token.text.lower()]), is_word=True)
                 value.add(Token("OPERATOR", "*"), Token("NUMBER", size, token.text))
                 at += 1
             elif after_value and (label := self._label(tokens, at, value)):
@@ -98,7 +108,7 @@ class Wording:
         letters: str = token.value
         if len(letters) == 1 or letters in load_notation().meanings:
             return False
-        is_listed = letters.lower() in load_vocabulary().short_words
+        is_listed = letters.lower() in SHORT_WORDS
         return is_listed or letters in self.marked or is_word(letters)
 
     def _opening_words(self, tokens: list[Token], at: int) -> tuple[list[Token], int] | None:
@@ -146,57 +156,55 @@ class Wording:
         return _checked(words, self), end
 
     def _opens_label(self, token: Token, value: _Value) -> bool:
-        vocabulary = load_vocabulary()
         if token.type == "SUFFIX":
             return token.value in _SIGNS and not value.is_formula
         if token.type == "OTHER":
-            return token.value in vocabulary.units
+            return token.value in UNITS
         if token.type != "LETTERS":
             return False
         if self.is_word(token) or token.value == "mod":
             return True
-        if token.value in vocabulary.ordinals and not token.spaced:
+        if token.value in ORDINALS and not token.spaced:
             return value.tokens[-1].type == "NUMBER" and self.letters is not Letters.VARIABLES
-        if not vocabulary.unit_spelling(token.value):
-            is_symbol = token.value in vocabulary.prefixed and not token.value.islower()
+        if not unit_spelling(token.value):
+            is_symbol = token.value in PREFIXED and not token.value.islower()
             is_symbol = is_symbol or (token.value == "K" and self.letters is Letters.UNITS)
             is_set_apart = token.spaced and self.letters is not Letters.VARIABLES
             return is_symbol and is_set_apart and value.kinds.isdisjoint({"LETTERS", "LETTER"})
-        is_unit = self.letters is Letters.UNITS and token.value not in self.variables
-        if is_unit or token.value in self.marked:
+        is_wanted = self.letters is Letters.UNITS and token.value not in self.variables
+        if is_wanted or token.value in self.marked:
             return True
         if self.letters is Letters.VARIABLES:
             return False
         if len(token.value) > 1:
-            is_product = token.value in vocabulary.products or value.kinds & {"LETTERS", "LETTER"}
+            is_product = token.value in PRODUCTS or value.kinds & {"LETTERS", "LETTER"}
             return token.spaced or not is_product
         return token.spaced and value.kinds <= {"NUMBER", "SIGN"} and len(value.tokens) <= 2
 
     def is_plain_word(self, word: str) -> bool:
-        vocabulary = load_vocabulary()
-        is_known = vocabulary.unit_spelling(word) or word in vocabulary.ordinals
-        is_known = is_known or word in vocabulary.prefixed
+        is_known = unit_spelling(word) or word in ORDINALS
+        is_known = is_known or word in PREFIXED
         return (
             bool(is_known) or word in ("sq", "cu", "a", "K") or self.is_word(Token("LETTERS", word))
         )
 
 
 def _spelled_number(tokens: list[Token], at: int) -> tuple[list[Token], int] | None:
-    found = read_words([token.text.lower() for token in tokens[at : at + 60]])
+    found = scan_words([token.text.lower() for token in tokens[at : at + LONGEST]])
     if found is None:
         return None
-    sign = [Token("SIGN", "-", "-")] if found[0] < 0 else []
-    return [*sign, Token("NUMBER", Number(abs(found[0])), tokens[at].text)], at + found[1]
+    sign = [Token("SIGN", "-", "-")] if found.value < 0 else []
+    return [*sign, Token("NUMBER", Number(abs(found.value)), tokens[at].text)], at + found.end
 
 
 def _words(texts: list[str]) -> Token:
     return Token("WORDS", Words(" ".join(texts)), texts[0])
 
 
-def _introduces_value(subject: list[str], following: Token, wording: Wording) -> bool:
+def _introduces_value(subject: list[str], following: Token, finder: WordFinder) -> bool:
     """Whether "SUBJECT is" comes before mathematics, as in "the area is 5"."""
-    is_doubted = not load_vocabulary().doubting.isdisjoint(subject)
-    is_value = following.type not in _ENDS and not wording.is_word(following)
+    is_doubted = not DOUBTING.isdisjoint(subject)
+    is_value = following.type not in _ENDS and not finder.is_word(following)
     return is_value and not is_doubted and following.text != "a" and all(map(str.isalpha, subject))
 
 
@@ -243,30 +251,24 @@ def _power(tokens: list[Token]) -> str | None:
     return next((form for form in forms if shape.startswith("^" + form)), None)
 
 
-def _checked(words: list[str], wording: Wording) -> list[str]:
-    vocabulary = load_vocabulary()
+def _checked(words: list[str], finder: WordFinder) -> list[str]:
     label = " ".join(words).lower()
-    if not vocabulary.unit_spelling(words[0]) and (
-        Cue.REJECTING.search(label) or Cue.UNSURE.search(label)
-    ):
+    if not unit_spelling(words[0]) and (CUES.rejecting.search(label) or CUES.unsure.search(label)):
         raise UnreadableError(f"{label[:40]!r} takes back the value before it")
     for before, word in zip(["", *words], words, strict=False):
         lowered = word.lower()
         if lowered in ("squared", "cubed"):
-            is_safe = bool(vocabulary.unit_spelling(before)) or before in ("unit", "units")
+            is_safe = bool(unit_spelling(before)) or before in ("unit", "units")
         elif word in ("C", "F") or not word.isalpha():
             is_safe = before.startswith(("°", "deg")) or not word.isalpha()
         else:
-            is_number = lowered in vocabulary.numerals.whole or lowered in vocabulary.magnitudes
-            is_number = is_number or bool(vocabulary.foreign_magnitude.match(word))
-            is_safe = wording.is_plain_word(word) and not is_number
-            is_safe &= (
-                lowered not in vocabulary.altering | vocabulary.doubting
-                or before in vocabulary.ordinals
-            )
+            is_number = lowered in CARDINALS or lowered in SCALES
+            is_number = is_number or bool(ENGLISH.foreign_magnitude.match(word))
+            is_safe = finder.is_plain_word(word) and not is_number
+            is_safe &= lowered not in ALTERING | DOUBTING or before in ORDINALS
         if not is_safe or len(words) > _LABEL_WORDS:
             raise UnreadableError(f"{word[:40]!r} may change the meaning of the value before it")
-    return [word for word in words if word not in vocabulary.ordinals]
+    return [word for word in words if word not in ORDINALS]
 
 
 def _labelled(words: list[str]) -> list[Token]:

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from core.common.numerals import CARDINALS
 from core.expr.tree import Node, Words
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import MONTHS
 
 _CLOCK = re.compile(
     r"([01]?[0-9]|2[0-3])(?: ?\{?:\}? ?([0-5][0-9])(?::([0-5][0-9]))?)?"
@@ -38,6 +39,14 @@ class Numeral(Node):
     base: int
 
 
+def read_notation(text: str) -> Node | None:
+    """Return the tree of a text that is wholly in one of the notations here, or None."""
+    for reader in (_read_numeral, _read_date):
+        if tree := reader(text):
+            return tree
+    return None
+
+
 def read_clock(text: str) -> Clock | None:
     found = _CLOCK.fullmatch(_NOONS.get(text.lower(), text))
     if not found or not any(found.groups()[1:]):
@@ -51,12 +60,12 @@ def read_clock(text: str) -> Clock | None:
     return Clock((hour if half_known else hour % 12) * 3600 + minute * 60 + second, half_known)
 
 
-def read_numeral(text: str) -> Numeral | None:
+def _read_numeral(text: str) -> Numeral | None:
     found = _NUMERAL.fullmatch(text) if "_" in text or "base" in text else None
     if not found:
         return None
     sign, digits, written = found[1], found[2].upper(), found[3] or found[4]
-    base = int(written) if written.isdigit() else load_vocabulary().numerals.whole.get(written, 0)
+    base = int(written) if written.isdigit() else CARDINALS.get(written, 0)
     is_name = found[2].isalpha() and (len(digits) == 1 or found[2].islower())  # a_12
     if is_name or max(int(digit, 16) for digit in digits.replace(".", "")) >= base or base < 2:
         return None
@@ -64,10 +73,10 @@ def read_numeral(text: str) -> Numeral | None:
     return Numeral(sign + (digits.lstrip("0") or "0"), base)
 
 
-def read_date(text: str) -> Words | None:
+def _read_date(text: str) -> Words | None:
     found = _DATE.fullmatch(text)
     name = (found["month"] or found["later"]).lower() if found else ""
-    for month in load_vocabulary().months:
+    for month in MONTHS:
         if found and name in (month, month[:3]):
             return Words(f"{month} {int(found['day'])} {found['year'] or ''}".strip())
     return None

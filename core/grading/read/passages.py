@@ -9,7 +9,7 @@ from core.expr.reader import parse
 from core.expr.terminals import END, is_word
 from core.expr.tree import Group, Node, Words
 from core.grading.read.shapes import is_group, shaped
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import ARTICLES, PASSAGE_WORDS, SHORT_WORDS, SYNONYMS
 
 _PASSAGE = "passage"
 _OPENERS = frozenset({"OPEN", "_SET", "_MATRIX", "_BRACE", "_ROOT"})
@@ -23,7 +23,6 @@ def is_passage(node: Node) -> bool:
 
 def read_passage(tokens: list[Token]) -> Node:
     """Return the words and the formulas in their order. Raise UnreadableError if a formula is."""
-    vocabulary = load_vocabulary()
     parts: list[Node] = []
     for is_prose, group in groupby(_classified(tokens), lambda pair: pair[0]):
         run = [token for _, token in group]
@@ -31,7 +30,7 @@ def read_passage(tokens: list[Token]) -> Node:
             parts.append(shaped(parse(run)))
             continue
         words = (token.text.lower().lstrip("\\") for token in run if token.text not in _PUNCTUATION)
-        kept = [vocabulary.synonyms.get(w, w) for w in words if w not in vocabulary.articles]
+        kept = [SYNONYMS.get(w, w) for w in words if w not in ARTICLES]
         parts += [Words(" ".join(kept))] if kept else []
     if not any(isinstance(part, Words) for part in parts):
         raise UnreadableError("it has no words")
@@ -40,18 +39,18 @@ def read_passage(tokens: list[Token]) -> Node:
 
 def _classified(tokens: list[Token]) -> Iterator[tuple[bool, Token]]:
     """Say of each token whether it is prose. Punctuation is, unless it is inside a formula."""
-    vocabulary, depth = load_vocabulary(), 0
+    depth = 0
     for before, token, after in zip([END, *tokens], tokens, [*tokens[1:], END], strict=False):
         depth += (token.type in _OPENERS) - (token.type in _CLOSERS)
         word = token.text.lower().lstrip("\\")
         if token.type == "LETTERS" or word in ("min", "max"):
-            is_listed = word in vocabulary.short_words or word in vocabulary.passage_words
+            is_listed = word in SHORT_WORDS or word in PASSAGE_WORDS
             is_article = word == "a" and token.spaced and after.spaced and after.type == "LETTERS"
             yield (is_listed and after.type != "SUBSCRIPT") or is_article or is_word(word), token
         elif token.text == "-":  # a hyphen
             yield after.type == "LETTERS" and is_word(after.text) and not after.spaced, token
         else:
-            is_mark = token.text in _PUNCTUATION or word in vocabulary.passage_words
+            is_mark = token.text in _PUNCTUATION or word in PASSAGE_WORDS
             yield is_mark and (not depth or before is END), token
 
 

@@ -61,6 +61,18 @@ def is_list(node: Node) -> bool:
     return isinstance(node, Listing) or is_group(node, "{}")
 
 
+def is_equality(node: Node) -> bool:
+    return isinstance(node, Relation) and {*node.links} <= {"=", "≈"}
+
+
+def is_amount(node: Node) -> bool:
+    return is_scalar(node.items[0] if isinstance(node, Measure) else node)
+
+
+def without_label(node: Node) -> Node:
+    return node.items[0] if isinstance(node, Measure) and len(node.items) == 1 else node
+
+
 def components(node: Node) -> tuple[Node, ...]:
     """Return the entries of a tuple, or of a matrix with one row or one column, or else none."""
     if is_group(node, "matrix") and 1 in (len(node.parts), len(node.parts[0].parts)):

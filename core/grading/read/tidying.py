@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from core.expr.markup import Plain, strip_markup
-from core.grading.vocabulary import load_vocabulary
+from core.grading.vocabulary import DOMAINS, ENGLISH, PHRASES, REWRITES
 
 _SYSTEM = re.compile(
     r"(?:\\left ?\\\{ ?)?\\begin\{(cases|aligned|align\*?|gathered|array(?=\}\{r?c?l\}))\}"
@@ -21,6 +21,7 @@ _JOINED_METRES = re.compile(r"(?<=[0-9])(?=m[²³])")  # nobody types the variab
 _WRAPPERS = re.compile(r"(\*\*|__|`|\"|'|\*)(.+)\1\.?|“(.+)”\.?")
 _BOLD = re.compile(r"(?<![\w)}] )(?<![\w)}])\*\*([^*]{1,200})\*\*(?![\w(])")
 _PLAIN = re.compile(r"(?:[-+0-9/^{}(),. ]|\\(?:d?frac|sqrt|pi))*+")  # needs no rewriting
+_WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3}")  # every English phrase has one
 _ENDING = re.compile(r"(?:(?<!\.\.)\.|[,;])$")
 
 
@@ -34,7 +35,7 @@ def tidy(text: str) -> Plain:
         text = _BOLD.sub(r"\1", text).removeprefix("**")
     text = _ENDING.sub("", text).rstrip()
     if not _PLAIN.fullmatch(text):
-        for pattern, replacement in load_vocabulary().rewrites:
+        for pattern, replacement in REWRITES:
             text = pattern.sub(replacement, text)
     if words and (rate := _UNIT_FRACTION.search(text)) and {rate[1], rate[2]} <= words:
         text = text[: rate.start()] + rate.expand(r" \1/\2\3")
@@ -65,18 +66,17 @@ def _listed(system: re.Match[str]) -> str:
 
 def with_notation(text: str) -> str:
     """Put notation in place of phrases such as "all real numbers"."""
-    vocabulary = load_vocabulary()
-    if text.isascii() and not re.search(r"(?<![\\A-Za-z])[A-Za-z]{3}", text):
+    if text.isascii() and not _WORD.search(text):
         return text
-    meanings = vocabulary.meanings
-    return vocabulary.phrase.sub(lambda f: f" {meanings[(f.lastindex or 1) - 1]} ", text).strip()
+    meanings = list(PHRASES)
+    return ENGLISH.phrase.sub(lambda f: f" {meanings[(f.lastindex or 1) - 1]} ", text).strip()
 
 
 def without_declarations(text: str) -> tuple[str, Mapping[str, str]]:
     """Split "kπ, where k is an integer" into the answer, and the domain of each letter."""
     domains: dict[str, str] = {}
     while len(domains) < 9 and (found := _declaration().search(text, max(len(text) - 120, 1))):
-        kind = next(name for name in load_vocabulary().domains if found[name])
+        kind = next(name for name in DOMAINS if found[name])
         letters = re.findall(r"\b[A-Za-z]\b", found["before"] or found["after"])
         rest = text[: found.start()].rstrip(" ,;")
         if not rest or re.search(r"(?:[|:{]|\\mid)$", rest):
@@ -88,7 +88,7 @@ def without_declarations(text: str) -> tuple[str, Mapping[str, str]]:
 
 @cache
 def _declaration() -> re.Pattern[str]:
-    kinds = "|".join(f"(?P<{name}>{form})" for name, form in load_vocabulary().domains.items())
+    kinds = "|".join(f"(?P<{name}>{form})" for name, form in DOMAINS.items())
     letters = r"[a-z](?:(?: ?, ?| and )[a-z]){0,5}"
     some = r"(?:(?:an?|any|some|all|every|each) )?(?:arbitrary )?"
     return re.compile(
