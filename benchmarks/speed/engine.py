@@ -7,8 +7,7 @@ from dataclasses import replace
 from benchmarks.speed.lark_parsers import Earley
 from benchmarks.speed.stories import english_problems
 from core.engine.parse.grammar import Grammar, load_grammar
-from core.engine.parse.tokens import tokenize
-from core.engine.parse.vocabulary import Vocabulary
+from core.engine.parse.tokens import Vocabulary, tokenize
 from core.engine.pipeline import solve_with
 
 _TURNS = 10  # the two sides take turns, so that a busy moment slows both
@@ -18,7 +17,7 @@ def english() -> tuple[float, float, int]:
     """The whole pipeline on the chart parser, and on Lark's Earley parser."""
     problems, grammar = english_problems(seed=0, count=60), load_grammar("english")
     kinds = [t.terminals for p in problems for s in tokenize(p, grammar.vocabulary) for t in s]
-    on_earley = replace(grammar, chart=Earley(grammar.rules.productions, kinds))
+    on_earley = replace(grammar, chart=Earley(grammar.productions, kinds))
     return _side_by_side(_solver(grammar), _solver(on_earley), problems)
 
 
@@ -32,9 +31,9 @@ def long_stories(story: Callable[[int, int], str]) -> tuple[float, float, int]:
 
 
 def _solver(grammar: Grammar) -> Callable[[str], None]:
-    """A copy of the grammar has seen no sentence, and its lexicon no word."""
+    """Return a solver on a copy of the grammar whose caches are empty."""
     lexicon = replace(grammar.lexicon)
-    cold = replace(grammar, lexicon=lexicon, vocabulary=Vocabulary(lexicon, grammar.rules))
+    cold = replace(grammar, lexicon=lexicon, vocabulary=Vocabulary(lexicon, grammar.chart.symbols))
 
     def solve(problem: str) -> None:
         if refusal := solve_with(problem, cold).refusal:

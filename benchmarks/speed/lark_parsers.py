@@ -7,7 +7,7 @@ from lark import Lark, LarkError, Token, Tree
 from lark.lexer import Lexer
 
 from core.engine.parse.chart import Constituent, Forest
-from core.engine.parse.rules import START, Production
+from core.engine.parse.productions import START, Production
 
 
 class Earley:

@@ -1,21 +1,18 @@
-"""Parses a question with the Lark grammars under `grammar/chain/`, on the chart parser."""
+"""Parses a question with the pages under `grammar/chain/`, on the chart parser."""
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from lark import Lark
-
-from core.chainmath.tokens import LANGUAGES, Piece, Token, literal, pieces_of, tokens_of
+from core.chainmath.tokens import LANGUAGES, Piece, Token, pieces_of, tokens_of
 from core.common import limits
 from core.common.data import data_folder
 from core.common.errors import Code, RefusalError, Span, ambiguous
-from core.engine.lexicon.pages import Line
+from core.engine.lexicon.pages import Block, read_blocks
 from core.engine.parse.chart import Chart, Constituent, Forest
-from core.engine.parse.rules import START, Production
+from core.engine.parse.productions import START, is_literal, literal, read_productions
 
 
 class Phrase(NamedTuple):
@@ -27,12 +24,6 @@ class Phrase(NamedTuple):
     value: Fraction | None = None  # of a number
 
 
-@dataclass(frozen=True)
-class _Grammar:
-    chart: Chart
-    literals: frozenset[str]
-
-
 def parse(text: str) -> dict[str, Phrase]:
     """Return the parse in each language that has one, or else refuse as the nearest one does."""
     if len(text) > limits.CHAIN_QUESTION_CHARACTERS:
@@ -40,7 +31,7 @@ def parse(text: str) -> dict[str, Phrase]:
         raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
     pieces = pieces_of(text)
     words = {literal(piece.text) for piece in pieces}
-    known = {language: len(words & _grammar(language).literals) for language in LANGUAGES}
+    known = {language: len(words & _chart(language).symbols) for language in LANGUAGES}
     parses, refusals = {}, []
     for language in sorted(LANGUAGES, key=lambda language: -known[language]):
         try:
@@ -53,18 +44,20 @@ def parse(text: str) -> dict[str, Phrase]:
 
 
 def grammar_digest() -> str:
-    return hashlib.sha256("".join(map(_source, LANGUAGES)).encode()).hexdigest()
+    """Return a hash of the rules of every language."""
+    rules = [line.text for code in LANGUAGES for block in _blocks(code) for line in block.lines]
+    return hashlib.sha256("\n".join(rules).encode()).hexdigest()
 
 
 def _parse(text: str, pieces: Sequence[Piece], language: str) -> Phrase:
-    grammar = _grammar(language)
+    chart = _chart(language)
     tokens = []
     for token in tokens_of(pieces, language):
-        if token.value is None and token.terminals[0] not in grammar.literals:
+        if token.value is None and token.terminals[0] not in chart.symbols:
             message = f"{token.span.of(text)!r} is not a word of the chain grammar {language!r}"
             raise RefusalError(Code.UNKNOWN_WORD, message, token.span)
         tokens.append(token)
-    forest = grammar.chart.parse([token.terminals for token in tokens])
+    forest = chart.parse([token.terminals for token in tokens])
     if (START, 0, len(tokens)) in forest.constituents:
         return _phrases(forest, (START, 0, len(tokens)), tokens)[0]
     if forest.reached == len(tokens):
@@ -78,7 +71,7 @@ def _phrases(forest: Forest, found: Constituent, tokens: Sequence[Token]) -> tup
     symbol, start, end = found
     if found not in forest.constituents:
         token = tokens[start]
-        return () if symbol.startswith('"') else (Phrase(symbol, (), token.span, token.value),)
+        return () if is_literal(symbol) else (Phrase(symbol, (), token.span, token.value),)
     span = Span(tokens[start].span.start, tokens[end - 1].span.end)
     (production, item), *rivals = forest.constituents[found]
     splits = forest.children(item)
@@ -88,7 +81,8 @@ def _phrases(forest: Forest, found: Constituent, tokens: Sequence[Token]) -> tup
     parts: tuple[Phrase, ...] = ()
     for child in children:  # through a generator, this would recurse on a thread's own stack
         parts += _phrases(forest, child, tokens)
-    return parts if symbol.startswith("_") else (_phrase(production.template, parts, span),)
+    meaning = production.meaning((), span) or symbol
+    return parts if symbol.startswith("_") else (_phrase(meaning, parts, span),)
 
 
 def _phrase(meaning: str, parts: tuple[Phrase, ...], span: Span) -> Phrase:
@@ -97,19 +91,11 @@ def _phrase(meaning: str, parts: tuple[Phrase, ...], span: Span) -> Phrase:
     return Phrase(meaning, parts, span)
 
 
-def _source(language: str) -> str:
-    folder = data_folder("grammar") / "chain"
-    return "".join((folder / f"{name}.lark").read_text("utf-8") for name in ("common", language))
+def _blocks(language: str) -> list[Block]:
+    pages = [data_folder("grammar") / "chain" / f"{name}.md" for name in ("common", language)]
+    return [block for page in pages for block in read_blocks(page.read_text("utf-8"), str(page))]
 
 
 @cache
-def _grammar(language: str) -> _Grammar:
-    lark = Lark(_source(language), start=START, parser=None, lexer="basic")
-    words = {terminal.name: literal(terminal.pattern.value) for terminal in lark.terminals}
-    productions = []
-    for rule in lark.rules:
-        name, meaning = str(rule.origin.name), str(rule.alias or rule.origin.name)
-        symbols = tuple(words.get(symbol.name, str(symbol.name)) for symbol in rule.expansion)
-        line = Line(name, f"{language}.lark")
-        productions.append(Production(name, symbols, meaning, line))
-    return _Grammar(Chart(productions), frozenset(words.values()))
+def _chart(language: str) -> Chart:
+    return Chart(read_productions(_blocks(language)))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from text_to_num import text2num
 
 from core.common.errors import Code, RefusalError, Span, ambiguous
+from core.engine.parse.productions import literal
 from core.engine.verifier.chain_numbers import value_in
 
 _DECIMAL_MARKS = {"en": ".", "es": ",", "fr": ",", "de": ",", "it": ","}
@@ -47,11 +48,6 @@ def pieces_of(text: str) -> list[Piece]:
         )
         for match in _PIECE.finditer(text)
     ]
-
-
-def literal(word: str) -> str:
-    """Return the terminal that stands for a word of the grammar."""
-    return f'"{word}"'
 
 
 def tokens_of(pieces: Sequence[Piece], language: str) -> Iterator[Token]:

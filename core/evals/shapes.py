@@ -1,7 +1,7 @@
 """The shape of the place where parsing stops, general enough that like gaps look alike."""
 
 from core.engine.parse.grammar import Grammar
-from core.engine.parse.rules import START
+from core.engine.parse.productions import START
 from core.engine.parse.tokens import Token, tokenize
 
 _CLASSES = {

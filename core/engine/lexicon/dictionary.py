@@ -21,6 +21,7 @@ class Dictionary:
         return self.words.get(word, "").partition(" ")[0]
 
     def is_person(self, noun: str) -> bool:
+        """Say whether a noun names a sort of person."""
         return "P" in self.flags(noun)
 
     def is_physical(self, noun: str) -> bool:
@@ -50,12 +51,15 @@ class Dictionary:
         return any(self._above(one) & other for one, other in (senses, senses[::-1]))
 
     def _above(self, senses: set[str]) -> set[str]:
+        """Return some senses with all their hypernyms."""
         return reachable(senses, lambda sense: self.parents.get(sense, "").split())
 
 
 def read_dictionary(folder: Path) -> Dictionary:
+    """Read the two tables in a folder."""
+
     def table(name: str) -> dict[str, str]:
         lines = (folder / name).read_text("utf-8").splitlines()
-        return {key: rest for key, _, rest in (line.partition(" ") for line in lines)}
+        return dict(line.partition(" ")[::2] for line in lines)
 
     return Dictionary(table("words.txt"), table("senses.txt"))

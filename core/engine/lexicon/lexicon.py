@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
 from core.engine.lexicon.dictionary import Dictionary
@@ -18,10 +16,17 @@ from core.engine.units import Units, with_s
 
 Entry = tuple[str, str]  # a terminal, and the word's value as that terminal
 
-REMEMBERED_WORDS = 10_000
+REMEMBERED_WORDS = 10_000  # in each cache, so that memory stays flat over a large file
 
-
-_ROLE = re.compile(r"([a-z ]+?)(?: \+(\w+))?(?: :(\w+))? = (\w+)")
+_VERB_FORMS = {"GERUND", "PARTICIPLE", "PAST"}
+_ROLE = re.compile(
+    r"""
+    (?P<prepositions> [a-z ]+? )                                # on for
+    (?: [ ]\+ (?P<trait> \w+ ) )? (?: [ ]: (?P<noun> \w+ ) )?   # +pay :goods
+    [ ]=[ ] (?P<slot> \w+ )                                     # = for
+    """,
+    re.VERBOSE,
+)
 
 
 class RoleEntry(NamedTuple):
@@ -34,6 +39,8 @@ class RoleEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class Lexicon:
+    """All that a grammar knows about words."""
+
     listed: Mapping[str, tuple[Entry, ...]]
     reserved: frozenset[str]  # words that are never a name, nor a noun unless listed as one
     genders: Mapping[str, str]  # conventional first names and titles, in lower case
@@ -75,14 +82,8 @@ class Lexicon:
 
     @cached_property
     def is_open(self) -> bool:
-        """An open lexicon also takes its nouns and adjectives from the dictionary."""
+        """Whether the lexicon also takes nouns and adjectives from the dictionary."""
         return bool(self.nouns.dictionary.words)
-
-    @cached_property
-    def by_initial(self) -> Mapping[str, list[str]]:
-        return {
-            initial: list(words) for initial, words in groupby(sorted(self.listed), itemgetter(0))
-        }
 
     @cached_property
     def look_up(self) -> Callable[[str], tuple[Entry, ...]]:
@@ -95,6 +96,7 @@ class Lexicon:
         return lru_cache(REMEMBERED_WORDS)(lambda word: frozenset(dict(self.look_up(word))))
 
     def _entries(self, word: str) -> tuple[Entry, ...]:
+        """Return a word's listed entries, and those from the dictionary that do not rival them."""
         found = self.listed.get(word, ())
         terminals = {terminal for terminal, _ in found}
         if (
@@ -105,10 +107,10 @@ class Lexicon:
             return found
         if "DIMENSION" in terminals:
             return (*found, ("MODIFIER", word), ("QUALITY", word), ("ADJECTIVE", word))
-        verbal = bool(terminals & {"GERUND", "PARTICIPLE", "PAST"}) and "BASE" not in terminals
+        is_inflected = "BASE" not in terminals and bool(terminals & _VERB_FORMS)
         opened = [
             entry
-            for entry in self._open_entries(word, verbal)
+            for entry in self._open_entries(word, is_inflected)
             if entry[0] not in terminals
             and not (entry[0][:4] == "NOUN" and terminals & {"NOUN", "NOUNS"})
         ]
@@ -131,36 +133,30 @@ class Lexicon:
             "A" in self.nouns.dictionary.flags(s) for s in stems
         )
 
-    def _open_entries(self, word: str, verbal: bool) -> Iterator[Entry]:
+    def _open_entries(self, word: str, is_inflected: bool) -> Iterator[Entry]:
+        """Yield what the dictionary lets a word be: a noun, an adjective or a modifier."""
         flags = self.nouns.dictionary.flags(word)
         if singular := self.singular(word):
             yield "NOUNS", singular
             return
-        if "N" in flags and not (verbal and not word.endswith("ing")):
+        if "N" in flags and not (is_inflected and not word.endswith("ing")):
             yield "NOUN", word
         if not flags and self._is_graded(word):
             flags = "A"
-        if "A" in flags and "N" not in flags and not verbal:
+        if "A" in flags and "N" not in flags and not is_inflected:
             yield "ADJECTIVE", word
-        if "A" in flags and not verbal:
+        if "A" in flags and not is_inflected:
             yield "QUALITY", word
-        if ("N" in flags or "A" in flags) and not verbal:
+        if ("N" in flags or "A" in flags) and not is_inflected:
             yield "MODIFIER", word
 
 
 def read_lexicon(
     blocks: Sequence[Block], dictionary: Dictionary, units: Units, literals: frozenset[str]
 ) -> Lexicon:
+    """Build the lexicon of some blocks. `literals` are the words that the grammar's rules quote."""
     nouns, verbs = read_nouns(blocks, dictionary), read_verbs(blocks)
-    table: dict[str, list[Entry]] = defaultdict(list)
-    reserved = {word for _, line in entries(blocks, "reserved") for word in listed(line.text)}
-    for kind in ("words", "open_words"):
-        for terminal, line in entries(blocks, kind):
-            for group in listed(line.text):
-                words, _, value = group.partition("=")
-                for word in words.split():
-                    table[word].append((terminal, value.strip() or word))
-                    reserved.update([word] if kind == "words" else [])
+    table, reserved = _read_words(blocks)
     for word, entry in (*_noun_entries(nouns, units, reserved), *_verb_entries(verbs)):
         if entry not in table[word]:
             table[word].append(entry)
@@ -179,18 +175,34 @@ def read_lexicon(
     return Lexicon(found, frozenset(reserved), genders, nouns, verbs, units, conventions, roles)
 
 
+def _read_words(blocks: Sequence[Block]) -> tuple[dict[str, list[Entry]], set[str]]:
+    """Return the entries of the words that are listed by terminal, and the reserved words."""
+    table: dict[str, list[Entry]] = defaultdict(list)
+    reserved = {word for _, line in entries(blocks, "reserved") for word in listed(line.text)}
+    for kind in ("words", "open_words"):
+        for terminal, line in entries(blocks, kind):
+            for group in listed(line.text):
+                words, _, value = group.partition("=")
+                for word in words.split():
+                    table[word].append((terminal, value.strip() or word))
+                if kind == "words":
+                    reserved.update(words.split())
+    return table, reserved
+
+
 def _read_roles(blocks: Sequence[Block]) -> dict[str, tuple[RoleEntry, ...]]:
     roles: dict[str, tuple[RoleEntry, ...]] = {}
     for _, line in entries(blocks, "roles"):
         if not (match := _ROLE.fullmatch(line.text)):
             raise line.error("write a role as `prepositions [+trait] [:noun] = slot`")
-        for preposition in match[1].split():
-            entry = RoleEntry(match[2] or "", match[3] or "", match[4])
+        for preposition in match["prepositions"].split():
+            entry = RoleEntry(match["trait"] or "", match["noun"] or "", match["slot"])
             roles[preposition] = (entry, *roles.get(preposition, ()))
     return roles
 
 
 def _noun_entries(nouns: Nouns, units: Units, reserved: set[str]) -> Iterator[tuple[str, Entry]]:
+    """Yield each spelling of each unit and listed noun, with its entry."""
     for spelling, unit in units.by_word.items():
         if spelling in "$€¥₹":  # these stand before their number
             continue
@@ -204,12 +216,14 @@ def _noun_entries(nouns: Nouns, units: Units, reserved: set[str]) -> Iterator[tu
         if nouns.is_a(noun, "time"):
             yield from ((noun, ("TIME", noun)), (plural, ("TIME", noun)))
         if noun not in units.by_word:
-            yield from [] if plural in reserved else [(plural, ("NOUNS", noun))]
+            if plural not in reserved:
+                yield plural, ("NOUNS", noun)
             yield noun, ("MODIFIER", noun)
             yield (noun, ("NOUN", noun)) if plural != noun else (with_s(noun), ("NOUNS", noun))
 
 
 def _verb_entries(verbs: Verbs) -> Iterator[tuple[str, Entry]]:
+    """Yield each form of each verb, with its entries: PAST, and GET_PAST for the frame `get`."""
     for verb, senses in verbs.senses.items():
         first = verb.split()[0]
         if first == "be":  # too irregular: a grammar lists its forms as words

@@ -1,19 +1,24 @@
 """Nouns: which are the same, which include which, and which cannot overlap."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from typing import TypeVar
 
 from core.common.closure import reachable
 from core.engine.lexicon.dictionary import Dictionary
 from core.engine.lexicon.pages import Block, entries, listed
 from core.engine.model.forms import Overlap
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Nouns:
+    """A grammar's taxonomy of nouns. The dictionary answers for those that it does not list."""
+
     canonical: Mapping[str, str]  # every listed noun, to the first of its synonyms
     ancestors: Mapping[str, frozenset[str]]  # a noun's canonical form, and all that include it
     classes: Mapping[str, frozenset[str]]  # named sets of words, such as "divisible"
@@ -24,9 +29,11 @@ class Nouns:
     dictionary: Dictionary
 
     def lineage(self, noun: str) -> frozenset[str]:
+        """Return a noun with all the nouns above it."""
         return self.ancestors.get(noun) or frozenset([noun])
 
     def is_a(self, noun: str, kind: str) -> bool:
+        """Say whether the taxonomy has a noun at or below another."""
         return kind in self.ancestors[noun] if noun in self.ancestors else kind == noun
 
     def members(self, name: str) -> frozenset[str]:
@@ -34,7 +41,7 @@ class Nouns:
         return self.classes.get(name) or frozenset()
 
     def in_class(self, word: str, name: str) -> bool:
-        """A class holds the words that it lists, and the nouns below them."""
+        """Say whether a class lists a word, or a noun above it."""
         members = self.classes.get(name, ())
         return word in members or (
             word in self.ancestors and not self.ancestors[word].isdisjoint(members)
@@ -51,6 +58,7 @@ class Nouns:
         )
 
     def opposed(self, first: str, second: str) -> bool:
+        """Say whether two words are opposites, such as "ripe" and "unripe"."""
         negated = any(
             a in ("un" + b, "non" + b, "non-" + b) for a, b in ((first, second), (second, first))
         )
@@ -100,6 +108,7 @@ class Nouns:
         return self.is_a(noun, kind)
 
     def _are_apart(self, first: str, second: str) -> bool:
+        """Say whether nothing can be of both nouns, of which neither includes the other."""
         both = (first, second)
         if self.exclude(first, second):
             return True
@@ -164,6 +173,27 @@ class Nouns:
 
 
 def read_nouns(blocks: Sequence[Block], dictionary: Dictionary) -> Nouns:
+    """Read the blocks that list nouns and say how they relate."""
+    canonical, ancestors = _read_taxonomy(blocks)
+    classes = [(name, listed(line.text)) for name, line in entries(blocks, "class")]
+    classes += [(name.lower(), listed(line.text)) for name, line in entries(blocks, "open_words")]
+    pairs = [pair.split() for _, line in entries(blocks, "opposites") for pair in listed(line.text)]
+    groups = [listed(line.text) for _, line in entries(blocks, "exclusive")] + pairs
+    doubts = (line.text.partition(":") for _, line in entries(blocks, "doubtful"))
+    return Nouns(
+        canonical=canonical,
+        ancestors=ancestors,
+        classes=_merged(classes),
+        exclusive=_merged((canonical.get(w, w), [n]) for n, ws in enumerate(groups) for w in ws),
+        opposites=_merged((word, set(pair) - {word}) for pair in pairs for word in pair),
+        doubtful=frozenset((noun, other) for noun, _, others in doubts for other in listed(others)),
+        sites=tuple(frozenset(listed(line.text)) for _, line in entries(blocks, "sites")),
+        dictionary=dictionary,
+    )
+
+
+def _read_taxonomy(blocks: Sequence[Block]) -> tuple[dict[str, str], dict[str, frozenset[str]]]:
+    """Read lines such as `vehicle: car, bicycle = bike`, into canonical forms and ancestors."""
     canonical: dict[str, str] = {}
     parents: dict[str, set[str]] = defaultdict(set)
     for _, line in entries(blocks, "nouns"):
@@ -172,41 +202,18 @@ def read_nouns(blocks: Sequence[Block], dictionary: Dictionary) -> Nouns:
         for group in (*listed(children), *listed(heading)):
             words = [word.strip() for word in group.split("=")]
             if not all(word.replace("-", "").isalpha() and word.islower() for word in words):
-                raise line.error(
-                    f"write the noun {group!r} as one lower-case word, in the singular"
-                )
+                message = f"write the noun {group!r} as one lower-case word, in the singular"
+                raise line.error(message)
             first = canonical.setdefault(words[0], words[0])
             canonical |= dict.fromkeys(words, first)
             parents[first].update(canonical.get(word, word) for word in listed(parent))
-    classes: dict[str, set[str]] = defaultdict(set)
-    for name, line in entries(blocks, "class"):
-        classes[name].update(listed(line.text))
-    for terminal, line in entries(blocks, "open_words"):
-        classes[terminal.lower()].update(listed(line.text))
-    exclusive: dict[str, set[int]] = defaultdict(set)
-    opposites: dict[str, set[str]] = defaultdict(set)
-    groups = [listed(line.text) for _, line in entries(blocks, "exclusive")]
-    for _, line in entries(blocks, "opposites"):
-        for pair in map(str.split, listed(line.text)):
-            groups.append(pair)
-            for word in pair:
-                opposites[word].update(set(pair) - {word})
-    for number, words in enumerate(groups):
-        for word in words:
-            exclusive[canonical.get(word, word)].add(number)
-    doubts = (line.text.partition(":") for _, line in entries(blocks, "doubtful"))
-    closures = {noun: _closure(noun, parents) for noun in set(canonical.values())}
-    return Nouns(
-        canonical,
-        {noun: closures[first] for noun, first in canonical.items()},
-        {name: frozenset(words) for name, words in classes.items()},
-        {word: frozenset(numbers) for word, numbers in exclusive.items()},
-        {word: frozenset(words) for word, words in opposites.items()},
-        frozenset((noun, other) for noun, _, others in doubts for other in listed(others)),
-        tuple(frozenset(listed(line.text)) for _, line in entries(blocks, "sites")),
-        dictionary,
-    )
+    ancestors = {n: frozenset(reachable([c], parents.__getitem__)) for n, c in canonical.items()}
+    return canonical, ancestors
 
 
-def _closure(noun: str, parents: Mapping[str, set[str]]) -> frozenset[str]:
-    return frozenset(reachable([noun], lambda child: parents.get(child, ())))
+def _merged(groups: Iterable[tuple[str, Iterable[T]]]) -> dict[str, frozenset[T]]:
+    """Join the groups that have the same key."""
+    found: dict[str, frozenset[T]] = {}
+    for key, members in groups:
+        found[key] = found.get(key, frozenset()).union(members)
+    return found

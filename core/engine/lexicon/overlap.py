@@ -1,4 +1,4 @@
-"""How the value of one slot lies against another: the same, inside, around, apart or unknown."""
+"""Compares the things in two slots as sets: the same, inside, around, apart or unknown."""
 
 from collections.abc import Collection, Iterable
 
@@ -23,11 +23,11 @@ class Overlaps:
         self._known: dict[tuple[Thing, Thing], Overlap] = {}
 
     def __call__(self, one: Thing | None, other: Thing | None) -> Overlap:
-        """A slot that is missing may hold anything."""
+        """Return how one thing lies against another. A missing slot may hold anything."""
         if one == other:
             return SAME
         if one is None or other is None:
-            return APART if Sort.OUTSIDE in ((one or other or Thing()).sort,) else UNKNOWN
+            return APART if (one or other or Thing()).sort is Sort.OUTSIDE else UNKNOWN
         if (found := self._known.get((one, other))) is None:
             found = self._known[one, other] = self._compare(one, other)
         return found
@@ -37,9 +37,11 @@ class Overlaps:
         self._known.clear()
 
     def within(self, one: Thing | None, other: Thing | None) -> bool:
+        """Say whether one thing is the other, or inside it."""
         return self(one, other) in WITHIN
 
     def apart(self, one: Thing | None, other: Thing | None) -> bool:
+        """Say whether two things have nothing in common."""
         return self(one, other) is APART
 
     def _compare(self, one: Thing, other: Thing) -> Overlap:
@@ -60,13 +62,14 @@ class Overlaps:
         return self._of_places(one, other)
 
     def _of_members(self, ones: tuple[Thing, ...], others: tuple[Thing, ...]) -> Overlap:
+        """Compare two lists of things, such as "Ann and Bo" and "Ann"."""
         if all(self.apart(one, other) for one in ones for other in others):
             return APART
         inside = all(any(self.within(one, other) for other in others) for one in ones)
         return _nesting(inside, all(any(self.within(b, a) for a in ones) for b in others))
 
     def _belongs(self, place: Thing, owner: Thing) -> bool:
-        """What is in Ann's bag is Ann's."""
+        """Say whether a place is someone's, so that what is in Ann's bag is Ann's."""
         return place.sort is Sort.PLACE and bool(place.owner) and self.within(place.owner, owner)
 
     def _of_people(self, one: Thing, other: Thing) -> Overlap:
@@ -94,6 +97,7 @@ class Overlaps:
         return APART if self._contrasted([one.noun], [other.noun]) else UNKNOWN
 
     def _of_kinds(self, one: Thing, other: Thing) -> Overlap:
+        """Compare two descriptions by their nouns, modifiers and owners."""
         if one.noun == other.noun or not (one.noun and other.noun):
             nouns = _nesting(
                 one.noun == other.noun or not other.noun, not one.noun or one.noun == other.noun
@@ -125,9 +129,11 @@ class Overlaps:
         )
 
     def _contrasted(self, ours: Iterable[str], theirs: Collection[str]) -> bool:
+        """Say whether the story sets one of our words against one of theirs."""
         return any((min(a, b), max(a, b)) in self.contrasts for a in ours for b in theirs)
 
     def _exclude(self, ours: Iterable[str], theirs: Collection[str]) -> bool:
+        """Say whether the lexicon has one of our words exclude one of theirs, and note which."""
         nouns = self.lexicon.nouns
         pairs = [(a, b) for a in ours for b in theirs if nouns.exclude(a, b) or nouns.opposed(a, b)]
         self.exclusive.update(pairs)
@@ -135,6 +141,7 @@ class Overlaps:
 
 
 def _nesting(inside: bool, around: bool) -> Overlap:
+    """Return the overlap of two sets, given whether each lies within the other."""
     if inside:
         return SAME if around else INSIDE
     return AROUND if around else UNKNOWN

@@ -14,6 +14,7 @@ class Line:
     where: str  # file and line, for messages
 
     def error(self, message: str) -> InputError:
+        """Return an error that points at this line."""
         return InputError(f"{self.where}: {message}")
 
 
@@ -29,6 +30,7 @@ class Block:
 
 
 def read_blocks(markdown: str, file: str) -> Iterator[Block]:
+    """Yield the fenced blocks of a page. `file` names the page in messages."""
     heading = ""
     opening: Line | None = None
     lines: list[Line] = []

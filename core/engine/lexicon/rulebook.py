@@ -15,6 +15,8 @@ _EXTENTS = ("in_length", "in_area")  # the classes of the attributes of one dime
 
 @dataclass(frozen=True)
 class Rulebook:
+    """A grammar's rules of mathematics, grouped as the rule matcher asks for them."""
+
     effects: tuple[Rule, ...]  # those that make views, each after those whose views it reads
     relations: Mapping[str, tuple[Rule, ...]]  # those that make equations, by their first head
     totals: Mapping[str, Rule]  # those that sum over other facts, by their head
@@ -22,7 +24,7 @@ class Rulebook:
 
 
 def read_rulebook(blocks: Sequence[Block], lexicon: Lexicon) -> Rulebook:
-    """A later rule replaces an earlier one of the same name."""
+    """Read and check the `rule` blocks. A later rule replaces an earlier one of its name."""
     rules: dict[str, tuple[Rule, Line]] = {}
     for _, line in entries(blocks, "rule"):
         try:
@@ -45,6 +47,7 @@ def read_rulebook(blocks: Sequence[Block], lexicon: Lexicon) -> Rulebook:
 
 
 def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str]) -> None:
+    """Raise InputError for a rule that could never apply. `heads` are those of all rules' views."""
     first, *others = rule.patterns
     if rule.assumption and rule.assumption not in lexicon.conventions:
         raise line.error(f"no `conventions` block words the assumption {rule.assumption!r}")
@@ -90,6 +93,7 @@ def _degree(expression: Expression, line: Line, lexicon: Lexicon) -> int | None:
 
 
 def _in_order(rules: Mapping[str, tuple[Rule, Line]]) -> tuple[Rule, ...]:
+    """Sort rules topologically, so that each follows those whose views it reads."""
     import networkx as nx  # slow to import, and grading does without it
 
     feeds: nx.DiGraph[str] = nx.DiGraph()

@@ -10,7 +10,15 @@ from core.engine.units import with_s
 
 _THIRD_PERSON = {"have": "has", "do": "does", "go": "goes", "be": "is"}
 _TAKE_A_CLAUSE = {"control", "report"}
-_ENTRY = re.compile(r"\*?([a-z][a-z -]*?)(?: \+(\w+))?(?: :(\w+))?")
+_ENTRY = re.compile(
+    r"""
+    \*? (?P<verb> [a-z][a-z -]*? )                              # *take
+    (?: [ ]\+ (?P<role> \w+ ) )? (?: [ ]: (?P<noun> \w+ ) )?    # +from :picture
+    """,
+    re.VERBOSE,
+)
+_SILENT_E = re.compile(r"[^eoy] e $  # bake, but not see", re.VERBOSE)
+_MAY_DOUBLE = re.compile(r"[^aeiou] [aeiou] [^aeiouwxy] $ | qui[tz] $  # stop, quit", re.VERBOSE)
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class Sense:
 
 @dataclass(frozen=True)
 class Verbs:
+    """A grammar's verbs, with their senses and forms."""
+
     senses: Mapping[str, tuple[Sense, ...]]
     traits: Mapping[str, frozenset[str]]  # of all a verb's senses together
     irregular: Mapping[str, tuple[str, str]]  # verb: (past, participle), alternatives split by "/"
@@ -57,12 +67,13 @@ class Verbs:
         return max(fitting, key=lambda sense: (bool(sense.noun), bool(sense.role)), default=None)
 
     def can(self, verb: str, trait: str) -> bool:
+        """Say whether some sense of a verb has a trait."""
         return trait in self.traits.get(verb, ())
 
     def forms(self, verb: str) -> Iterator[tuple[str, str]]:
         """Yield (spelling, form) pairs. A final consonant is accepted both doubled and single."""
-        stems = [verb[:-1]] if re.search("[^eoy]e$", verb) else [verb]
-        if re.search("[^aeiou][aeiou][^aeiouwxy]$|qui[tz]$", verb):
+        stems = [verb[:-1]] if _SILENT_E.search(verb) else [verb]
+        if _MAY_DOUBLE.search(verb):
             stems.append(verb + verb[-1])
         regular = "/".join(
             re.sub("(?<=[^aeiou])y$", "i", s).removesuffix("e") + "ed" for s in stems
@@ -76,14 +87,17 @@ class Verbs:
             yield stem + "ing", "GERUND"
 
     def participles(self, verb: str) -> set[str]:
+        """Return the spellings of a verb's past participle."""
         return {spelling for spelling, form in self.forms(verb) if form == "PARTICIPLE"}
 
 
 def third_person(verb: str) -> str:
+    """Return the present tense that follows "she", such as "buys"."""
     return _THIRD_PERSON.get(verb) or with_s(verb)
 
 
 def read_verbs(blocks: Sequence[Block]) -> Verbs:
+    """Read the `frames`, `verbs` and `irregular` blocks."""
     frames = {}
     for _, line in entries(blocks, "frames"):
         name, _, traits = line.text.partition(":")
@@ -111,10 +125,11 @@ def read_verbs(blocks: Sequence[Block]) -> Verbs:
 
 
 def _synonyms(group: str, frame: Frame, line: Line) -> Iterator[tuple[str, Sense]]:
+    """Yield each verb of a group such as `buy = purchase`, with its sense."""
     name, general = "", group.startswith("*")
     for entry in group.split("="):
         match = _ENTRY.fullmatch(entry.strip())
         if not match:
             raise line.error(f"cannot read the verb {entry.strip()!r}; write it in lower case")
-        name = name or match[1]
-        yield match[1], Sense(name, frame, general, match[2] or "", match[3] or "")
+        name = name or match["verb"]
+        yield match["verb"], Sense(name, frame, general, match["role"] or "", match["noun"] or "")

@@ -53,6 +53,22 @@ class Role:
 
 
 @dataclass(frozen=True)
+class Clause:
+    """A clause as a compositional grammar parses it, before it is unfolded into statements."""
+
+    span: Span = NOWHERE
+    link: str = ""  # the word that joins it to its neighbour: and, if, after, ...
+    subject: Phrase | None = None
+    verb: str = ""
+    particle: str = ""
+    objects: tuple[Phrase, ...] = ()
+    roles: tuple[Role, ...] = ()
+    marks: tuple[str, ...] = ()
+    asked: Phrase | None = None  # a question's fronted phrase, whose place is not yet known
+    remnants: tuple["Clause", ...] = ()  # "... and 6 on Tuesday" borrows this clause's verb
+
+
+@dataclass(frozen=True)
 class Fact:
     """An amount of `thing` that is held, that takes part in an event, or that measures `subject`.
 

@@ -1,7 +1,8 @@
-"""A packed chart parser over Lark's compiled rules.
+"""A left-corner chart parser with one token of lookahead, which builds a packed parse forest.
 
-It finds every parse, as Lark's Earley does (the tests compare the two), but much faster: rules
-share their prefixes in a trie, and a rule starts only where it is expected and can go on.
+It finds every parse, as Lark's Earley parser does (the tests compare the two), but much faster.
+Rules share their prefixes in a trie, and a rule starts only where it is expected and can go on.
+Sets of symbols are bit masks.
 """
 
 from collections import defaultdict
@@ -9,16 +10,16 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
-from core.engine.parse.rules import START, Production
+from core.engine.parse.productions import START, Production
 
 Constituent = tuple[str, int, int]  # a symbol, and the tokens from start to end that it covers
 
-_KINDS_OF_TOKEN = 1_000
+_KINDS_OF_TOKEN = 1_000  # whose lookahead tables are kept, so that memory is bounded
 
 
 @dataclass(eq=False)
 class Prefix:
-    """A node of the trie: the rules that begin with the same symbols. Sets are bit masks."""
+    """A node of the trie: the rules that begin with the same symbols."""
 
     next: dict[str, "Prefix"] = field(default_factory=dict)
     complete: list[Production] = field(default_factory=list)
@@ -28,7 +29,8 @@ class Prefix:
 Finish = tuple[Production, str, int]  # a rule that ends here, with its name and that name's bit
 Await = tuple[str, Prefix, int, int]  # a next symbol, the node after it, its names, its corners
 Moves = tuple[tuple[Finish, ...], tuple[Await, ...]]
-Item = tuple[Prefix, int, int]
+Item = tuple[Prefix, int, int]  # a partly matched rule, and the tokens that it covers
+Waiting = tuple[Prefix, Item | None, int]  # the node after a symbol, the item before it, its start
 
 
 @dataclass
@@ -40,6 +42,7 @@ class Forest:
     reached: int = 0  # how many tokens some rule could account for
 
     def children(self, item: Item) -> Iterator[tuple[Constituent, ...]]:
+        """Yield each sequence of constituents that an item matched."""
         for earlier, last in self.items[item]:
             if earlier is None:
                 yield (last,)
@@ -48,7 +51,7 @@ class Forest:
                     yield (*first, last)
 
 
-class _Outlook(dict[Prefix, Moves | None]):
+class _Lookahead(dict[Prefix, Moves | None]):
     """What each node can do before one kind of token, worked out when it is first asked."""
 
     def __init__(self, chart: "Chart", terminals: Collection[str]) -> None:
@@ -68,14 +71,16 @@ class _Outlook(dict[Prefix, Moves | None]):
 
 
 class Chart:
-    """The tables for one grammar. An entry never changes once it is made, so threads share them."""
+    """The parser of one grammar. No entry of its tables ever changes, so threads share it."""
 
     END = "$"
 
     def __init__(self, productions: Sequence[Production]) -> None:
         symbols = sorted({s for p in productions for s in (p.name, *p.symbols)} | {self.END})
         self.bits = {symbol: 1 << position for position, symbol in enumerate(symbols)}
-        self.corners = self._left_corners(productions)
+        self.symbols = frozenset(symbols)
+        # The symbols with which each symbol can begin, itself included.
+        self.corners = _propagate(dict(self.bits), {(p.name, p.symbols[0]) for p in productions})
         self.follow = self._follow(productions)
         self.root = Prefix()
         for production in productions:
@@ -86,32 +91,32 @@ class Chart:
                 node = node.next[symbol]
                 node.names |= self.bits[production.name]
             node.complete.append(production)
-        self._outlook = lru_cache(_KINDS_OF_TOKEN)(partial(_Outlook, self))
+        self._lookahead = lru_cache(_KINDS_OF_TOKEN)(partial(_Lookahead, self))
 
     def parse(self, tokens: Sequence[Collection[str]]) -> Forest:
         """Parse tokens, each given as the terminals that it can be."""
         forest = Forest()
         constituents, items = forest.constituents, forest.items
         bits, starts = self.bits, self.root.next
-        outlooks = [self._outlook(tuple(token)) for token in (*tokens, [self.END])]
-        expected = [self.corners[START]]
-        waiting: list[dict[str, list[tuple[Prefix, Item | None, int]]]] = [{}]
+        lookaheads = [self._lookahead(tuple(token)) for token in (*tokens, [self.END])]
+        expected = [self.corners[START]]  # the symbols that may begin at each position
+        waiting: list[dict[str, list[Waiting]]] = [{}]
         for end, token in enumerate(tokens, 1):
-            if not expected[-1] & outlooks[end - 1].mask:
+            if not expected[-1] & lookaheads[end - 1].mask:
                 break
             forest.reached = end
-            outlook, predicted = outlooks[end], 0
-            waits: dict[str, list[tuple[Prefix, Item | None, int]]] = defaultdict(list)
+            lookahead, predicted = lookaheads[end], 0
+            waits: dict[str, list[Waiting]] = defaultdict(list)
             agenda = [(t, end - 1, end) for t in token if bits.get(t, 0) & expected[-1]]
             while agenda:
                 found = agenda.pop()
                 symbol, middle, _ = found
-                steps: Sequence[tuple[Prefix, Item | None, int]] = waiting[middle].get(symbol, ())
+                steps: Sequence[Waiting] = waiting[middle].get(symbol, ())
                 fresh = starts.get(symbol)
-                if fresh and outlook[fresh] and fresh.names & expected[middle]:
+                if fresh and lookahead[fresh] and fresh.names & expected[middle]:
                     steps = (*steps, (fresh, None, middle))
                 for node, earlier, start in steps:
-                    if (moves := outlook[node]) is None:
+                    if (moves := lookahead[node]) is None:
                         continue
                     item = (node, start, end)
                     if item in items:
@@ -135,11 +140,8 @@ class Chart:
             expected.append(predicted)
         return forest
 
-    def _left_corners(self, productions: Sequence[Production]) -> dict[str, int]:
-        """For each symbol, the symbols with which it can begin, itself included."""
-        return _propagate(dict(self.bits), {(p.name, p.symbols[0]) for p in productions})
-
     def _follow(self, productions: Sequence[Production]) -> dict[str, int]:
+        """Return, for each symbol, the symbols that can come just after it."""
         follow = dict.fromkeys(self.bits, 0) | {START: self.bits[self.END]}
         for production in productions:
             for symbol, after in zip(production.symbols, production.symbols[1:], strict=False):
@@ -148,7 +150,7 @@ class Chart:
 
 
 def _propagate(masks: dict[str, int], links: set[tuple[str, str]]) -> dict[str, int]:
-    """Let each link's first symbol take in its second's mask, until nothing changes."""
+    """Add the mask of each link's second symbol to that of its first, until nothing changes."""
     changed = True
     while changed:
         changed = False

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
@@ -15,10 +15,8 @@ from core.engine.lexicon.lexicon import read_lexicon
 from core.engine.lexicon.pages import Block, entries, read_blocks
 from core.engine.lexicon.rulebook import Rulebook, read_rulebook
 from core.engine.parse.chart import Chart
-from core.engine.parse.plan import Plan
-from core.engine.parse.rules import Rules, read_rules
-from core.engine.parse.tokens import Token
-from core.engine.parse.vocabulary import Vocabulary
+from core.engine.parse.productions import Production, is_literal, read_productions
+from core.engine.parse.tokens import TOKENIZER_TERMINALS, Vocabulary
 from core.engine.units import load_units
 from core.files.text import read_text
 
@@ -26,76 +24,35 @@ BUILT_IN = ("v1", "english")
 DEFAULT = "english"
 FORMAT_VERSION = "1"
 
-_SHORT = 16  # tokens
-_KEPT_PLANS = 2_000
-
-_KINDS = [
-    "grammar",
-    "lark",
-    "examples",
-    "refuses",
-    "frames",
-    "verbs",
-    "irregular",
-    "nouns",
-    "class",
-    "exclusive",
-    "opposites",
-    "doubtful",
-    "words",
-    "open_words",
-    "reserved",
-    "names",
-    "conventions",
-    "roles",
-    "sites",
-    "rule",
-]
-_PROSE_KINDS = ("", "text", "sh", "console", "python", "json", "toml", "markdown")
-_TOKENIZER_TERMINALS = frozenset(
-    [
-        "NAME",
-        "PERSON",
-        "BRAND",
-        "NUMBER",
-        "PLAIN_NUMBER",
-        "FRACTION",
-        "HALF",
-        "TWICE",
-        "MULTIPLIER",
-        "ZERO",
-        "ORDINAL",
-        "ADJECTIVE",
-        "QUALITY",
-    ]
+# The kinds of fenced block, by the module that reads them.
+_KINDS = (
+    "grammar",  # this one
+    "lark",  # parse.productions
+    *("examples", "refuses"),  # examples
+    *("frames", "verbs", "irregular"),  # lexicon.verbs
+    *("nouns", "class", "exclusive", "opposites", "doubtful", "sites"),  # lexicon.nouns
+    *("words", "open_words", "reserved", "names", "conventions", "roles"),  # lexicon.lexicon
+    "rule",  # lexicon.rulebook
 )
+_PROSE_KINDS = ("", "text", "sh", "console", "python", "json", "toml", "markdown")
+_KEPT_GRAMMARS = 8  # users' compiled grammars, so that `solve` does not compile on every call
 
 
 @dataclass(frozen=True, eq=False)
 class Grammar:
+    """A grammar's pages, compiled for each stage of the engine."""
+
     name: str
     blocks: tuple[Block, ...]
-    rules: Rules
+    productions: tuple[Production, ...]
     chart: Chart
     lexicon: Lexicon
     vocabulary: Vocabulary
     rulebook: Rulebook
 
-    def plan(self, tokens: Sequence[Token]) -> Plan:
-        """Parse a sentence. Short ones often share their terminals, so their plans are kept."""
-        terminals = tuple([token.terminals for token in tokens])
-        return self._kept_plan(terminals) if len(tokens) <= _SHORT else self._plan(terminals)
-
-    def _plan(self, terminals: Sequence[Sequence[str]]) -> Plan:
-        return Plan(self.chart.parse(terminals), len(terminals))
-
-    @cached_property
-    def _kept_plan(self) -> Callable[[Sequence[Sequence[str]]], Plan]:
-        return lru_cache(_KEPT_PLANS)(self._plan)
-
     @cached_property
     def digest(self) -> str:
-        """Prose and examples change no result, so they stay out of the digest."""
+        """A hash that names this grammar in proofs. Prose and examples stay out of it."""
         content = [
             (block.kind, block.argument, line.text)
             for block in self.blocks
@@ -106,13 +63,12 @@ class Grammar:
 
     @cached_property
     def templates(self) -> tuple[tuple[str, str], ...]:
-        """Each sentence of each example, with the heading under which it stands."""
+        """The first sentence of each example, after the heading under which it stands."""
         found = {
-            sentence: block.heading
+            re.split(r"(?<=[.?]) ", line.text.partition(" => ")[0])[0]: block.heading
             for block in reversed(self.blocks)
             if block.kind == "examples"
             for line in block.lines
-            for sentence in re.split(r"(?<=[.?]) ", line.text.partition(" => ")[0])[:1]
         }
         return tuple((heading, sentence) for sentence, heading in reversed(found.items()))
 
@@ -124,7 +80,13 @@ class _Page:
 
 
 def load_grammar(source: str | Path) -> Grammar:
-    """Load a built-in grammar by its name, or a user's by its folder."""
+    """Load a built-in grammar by its name, or a user's by its folder.
+
+    Raise InputError, with the file and line, if a page is faulty.
+
+    >>> load_grammar("v1").name
+    'v1'
+    """
     return grammar_loader(source)()
 
 
@@ -169,22 +131,30 @@ def _pages(folder: Path, extending: tuple[Path, ...]) -> tuple[_Page, ...]:
     return base + pages
 
 
-@lru_cache(maxsize=8)
+@lru_cache(_KEPT_GRAMMARS)
 def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
+    """Compile the blocks of some pages into a grammar."""
     blocks = tuple(b for page in pages for b in read_blocks(page.markdown, str(page.path)))
     for block in blocks:
         if block.kind not in _KINDS and block.kind not in _PROSE_KINDS:
             raise block.opening.error(
                 f"unknown block {block.kind!r}; choose from {', '.join(_KINDS)}"
             )
-    rules = read_rules(blocks)
+    productions = read_productions(blocks)
+    chart = Chart(productions)
     is_open = any(line.text == "dictionary: wordnet" for _, line in entries(blocks, "grammar"))
     dictionary = read_dictionary(data_folder("grammar") / "wordnet") if is_open else Dictionary()
-    lexicon = read_lexicon(blocks, dictionary, load_units(), rules.literals)
-    terminals = {terminal for found in lexicon.listed.values() for terminal, _ in found}
-    for production in rules.productions:
-        for symbol in filter(str.isidentifier, production.symbols):
-            if symbol.isupper() and symbol not in terminals and symbol not in _TOKENIZER_TERMINALS:
+    literals = frozenset(symbol[1:-1] for symbol in chart.symbols if is_literal(symbol))
+    lexicon = read_lexicon(blocks, dictionary, load_units(), literals)
+    _check_terminals(productions, lexicon)
+    vocabulary, rulebook = Vocabulary(lexicon, chart.symbols), read_rulebook(blocks, lexicon)
+    return Grammar(name, blocks, productions, chart, lexicon, vocabulary, rulebook)
+
+
+def _check_terminals(productions: Sequence[Production], lexicon: Lexicon) -> None:
+    """Raise InputError at a rule with a terminal that no word can be."""
+    known = TOKENIZER_TERMINALS | {t for found in lexicon.listed.values() for t, _ in found}
+    for production in productions:
+        for symbol in production.symbols:
+            if symbol.isupper() and symbol not in known:
                 raise production.line.error(f"no word is a {symbol}")
-    chart, vocabulary = Chart(rules.productions), Vocabulary(lexicon, rules)
-    return Grammar(name, blocks, rules, chart, lexicon, vocabulary, read_rulebook(blocks, lexicon))

@@ -1,4 +1,4 @@
-"""The notation after `=>` in a rule, which builds a value from the rule's parts.
+"""Compiles the notation after `=>` in a rule, which builds a value from the rule's parts.
 
 It borrows Python's syntax, but is read with `ast` and never executed:
 
@@ -17,6 +17,7 @@ from typing import Any
 
 from core.common.errors import Span
 from core.engine.model.statements import (
+    Clause,
     Comparison,
     Fact,
     Phrase,
@@ -25,17 +26,15 @@ from core.engine.model.statements import (
     Scaling,
     assembled,
 )
-from core.engine.parse.clause import Clause
 
 Meaning = Callable[[Sequence[Any], Span], Any]  # of the values of a rule's parts, in order
-State = dict[str, Any]  # a record's fields
 
-FORMS = {
+RECORDS = {
     form.__name__: form for form in (Phrase, Role, Fact, Comparison, Scaling, Question, Clause)
 }
-_BLANKS: dict[type, State] = {
+_BLANKS: dict[type, dict[str, Any]] = {
     form: {f.name: "" if f.default is MISSING else f.default for f in fields(form)}
-    for form in FORMS.values()
+    for form in RECORDS.values()
 }
 _FIELDS = {name for blank in _BLANKS.values() for name in blank}
 
@@ -44,19 +43,23 @@ class ClashError(Exception):
     """Two parts fill one field, so the rule does not apply to them."""
 
 
-def read_meaning(source: str) -> ast.expr:
-    """Raise ValueError for notation that cannot be read."""
+def check_meaning(notation: str, parts: Sequence[str]) -> None:
+    """Raise ValueError for a field or a part that does not exist, and for any other Python."""
     try:
-        return ast.parse(source.strip(), mode="eval").body
+        _check(ast.parse(notation, mode="eval").body, parts)
     except SyntaxError as error:
         raise ValueError(f"cannot read the meaning: {error.msg}") from None
 
 
-def check_meaning(node: ast.expr, parts: Sequence[str]) -> None:
-    """Raise ValueError for a field or a part that does not exist, and for any other Python."""
+def compile_meaning(notation: str, parts: Sequence[str]) -> Meaning:
+    """Bind checked notation to one expansion of its rule. A part that this omits is None."""
+    return _compile(ast.parse(notation, mode="eval").body, parts)
+
+
+def _check(node: ast.expr, parts: Sequence[str]) -> None:
     inner: list[ast.expr] = []
     if isinstance(node, ast.Call):
-        form = _form(node)
+        form = _record_class(node)
         allowed = _BLANKS[form] if form else _FIELDS
         for keyword in node.keywords:
             if keyword.arg not in allowed:
@@ -67,20 +70,19 @@ def check_meaning(node: ast.expr, parts: Sequence[str]) -> None:
         inner = node.elts
     elif isinstance(node, ast.Name):
         if node.id not in parts:
-            forms = ", ".join(FORMS)
+            forms = ", ".join(RECORDS)
             raise ValueError(f"{node.id!r} is not a part of this rule, nor one of {forms}")
     elif not (isinstance(node, ast.Constant) and isinstance(node.value, str | bool)):
         raise ValueError(f"{ast.unparse(node)!r} is not allowed in a meaning")
     for each in inner:
-        check_meaning(each, parts)
+        _check(each, parts)
 
 
-def compile_meaning(node: ast.expr, parts: Sequence[str]) -> Meaning:
-    """Bind a meaning to one expansion of its rule. A part that the expansion omits is None."""
+def _compile(node: ast.expr, parts: Sequence[str]) -> Meaning:
     if isinstance(node, ast.Call):
         return _compile_call(node, parts)
     if isinstance(node, ast.List):
-        items = [compile_meaning(element, parts) for element in node.elts]
+        items = [_compile(element, parts) for element in node.elts]
         return lambda values, span: sum([_as_tuple(item(values, span)) for item in items], ())
     if isinstance(node, ast.Name) and node.id in parts:
         position = parts.index(node.id)
@@ -90,26 +92,15 @@ def compile_meaning(node: ast.expr, parts: Sequence[str]) -> Meaning:
 
 
 def _compile_call(call: ast.Call, parts: Sequence[str]) -> Meaning:
-    def is_present(node: ast.expr) -> bool:
-        return not isinstance(node, ast.Name) or node.id in parts
-
-    form = _form(call)
-    keywords = {str(k.arg): k.value for k in call.keywords if k.arg != "span"}
-    # A new record's constants can be filled in now.
-    fixed = {k: v.value for k, v in keywords.items() if form and isinstance(v, ast.Constant)}
-    named = [
-        (name, compile_meaning(node, parts))
-        for name, node in keywords.items()
-        if is_present(node) and name not in fixed
-    ]
-    merged = [compile_meaning(node, parts) for node in call.args if is_present(node)]
-    new = _extend(assembled(form, _BLANKS[form]), list(fixed.items()), None) if form else None
-    start = None if form else compile_meaning(call.func, parts)
+    """Compile `base(other, field=value)`, where the base is a new record or a part."""
+    form = _record_class(call)
+    new = assembled(form, _BLANKS[form]) if form else None
+    start = None if form else _compile(call.func, parts)
+    named = [(str(k.arg), _compile(k.value, parts)) for k in call.keywords if k.arg != "span"]
+    merged = [_compile(node, parts) for node in call.args]
 
     def build(values: Sequence[Any], span: Span) -> Any:
-        changes = []
-        for name, meaning in named:
-            changes.append((name, meaning(values, span)))
+        changes = [(name, meaning(values, span)) for name, meaning in named]
         for meaning in merged:
             if (other := meaning(values, span)) is not None:
                 blank = _BLANKS[type(other)]
@@ -126,11 +117,13 @@ def _compile_call(call: ast.Call, parts: Sequence[str]) -> Meaning:
     return build
 
 
-def _form(call: ast.Call) -> type | None:
-    return FORMS.get(call.func.id) if isinstance(call.func, ast.Name) else None
+def _record_class(call: ast.Call) -> type | None:
+    """Return the class of record that a call makes, or None if it extends a part."""
+    return RECORDS.get(call.func.id) if isinstance(call.func, ast.Name) else None
 
 
 def _extend(record: Any, changes: list[tuple[str, Any]], span: Span | None) -> Any:
+    """Return a copy of a record with more fields. Raise ClashError if one is already filled."""
     form = type(record)
     blank, state = _BLANKS[form], record.__dict__.copy()
     for name, value in changes:

@@ -1,4 +1,4 @@
-"""Whether a word is a name, which depends on how the whole text uses it."""
+"""Recognises names, by their capitals, the grammar's lists and how the whole text uses them."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,19 +10,22 @@ from core.engine.parse.words import Word
 
 
 class Names:
-    """Most texts raise few doubts, so each survey of the text waits until it is needed."""
+    """The names of one text. Most texts raise few doubts, so each survey is made on demand."""
 
     def __init__(self, lexicon: Lexicon, sentences: list[list[Word]]) -> None:
         self.lexicon = lexicon
         self.sentences = sentences
+        # Capitalised words that are counted, as in "72 Lemon Heads".
         self.products = {word.lower for words in sentences for word in _counted_titles(words)}
 
     def is_name(self, word: Word, position: int) -> bool:
+        """Say whether a word at some position of its sentence is a name, or begins one."""
         return self._may_be_name(word) and (
             self._is_name_alone(word, position) or self._opens_long_name(word.lower)
         )
 
     def is_name_in_lower_case(self, word: Word) -> bool:
+        """Say whether a word without its capital is a listed name, or one of this text."""
         lexicon, lower = self.lexicon, word.lower
         if not lexicon.is_open:
             return False
@@ -34,7 +37,7 @@ class Names:
         return plain and lower not in self.counted and lower in self._names
 
     def read(self, words: list[Word], start: int) -> tuple[int, list[tuple[str, str]]]:
-        """Join "Mrs. Hilt" and "Team A" into one name, but not "Halloween Faye"."""
+        """Return the length and entries of the name at `start`: "Mrs. Hilt", "Team A"."""
         lexicon, end = self.lexicon, start + 1
         places = lexicon.nouns.members("after_name")
         titled = lexicon.nouns.in_class(words[start].lower, "title")
@@ -52,10 +55,11 @@ class Names:
                 break
             end += 1
         name = " ".join([word.text[0].upper() + word.text[1:] for word in words[start:end]])
-        return end - start, name_entries(name, words[start].lower, lexicon)
+        return end - start, _name_entries(name, words[start].lower, lexicon)
 
     @cached_property
     def counted(self) -> set[str]:
+        """The words that follow a number or "many"."""
         return {
             word.lower
             for words in self.sentences
@@ -77,6 +81,7 @@ class Names:
         return self._looks_like_a_name(word, position) or lower in self._subjects
 
     def _looks_like_a_name(self, word: Word, position: int) -> bool:
+        """Say whether a capital marks a name, and not a day, a plural or a first word."""
         lower, lexicon = word.lower, self.lexicon
         terminals = lexicon.terminals(lower)
         if "TIME" in terminals:
@@ -91,7 +96,7 @@ class Names:
         return position > 0 or not terminals or lower in self._capitalised
 
     def _opens_long_name(self, word: str) -> bool:
-        """A noun is part of the name in "Uncle Theo" and "Hillside School"."""
+        """Say whether a first word is part of a name, as in "Uncle Theo" or "Hillside School"."""
         lexicon = self.lexicon
         if not lexicon.is_open:
             return False
@@ -121,16 +126,18 @@ class Names:
 
     @cached_property
     def _capitalised(self) -> set[str]:
+        """The words that have a capital in the middle of a sentence."""
         return {w.lower for words in self.sentences for w in words[1:] if w.text[0].isupper()}
 
     @cached_property
     def _openings(self) -> set[tuple[str, str]]:
+        """The first two words of each sentence that begins with a listed name."""
         genders = self.lexicon.genders
         return {(a.text, b.text) for a, b in self._first_pairs if a.lower in genders}
 
     @cached_property
     def _subjects(self) -> set[str]:
-        """A subject that is never a common noun elsewhere is a name: "Pearl has 3 pens"."""
+        """The subjects that are never common nouns in this text, as in "Pearl has 3 pens"."""
         lexicon, spellings = self.lexicon, {w.text for words in self.sentences for w in words}
         return {
             first.lower
@@ -146,13 +153,15 @@ class Names:
         return [(words[0], words[1]) for words in self.sentences if len(words) > 1]
 
     def _is_finite(self, word: str) -> bool:
+        """Say whether a word is a verb with a tense, and no plural noun."""
         terminals = self.lexicon.terminals(word)
         return word in ("has", "had", "does") or not (
             terminals.isdisjoint(("PAST", "PRESENT")) or "NOUNS" in terminals
         )
 
 
-def name_entries(name: str, first_word: str, lexicon: Lexicon) -> list[tuple[str, str]]:
+def _name_entries(name: str, first_word: str, lexicon: Lexicon) -> list[tuple[str, str]]:
+    """Return a name's entries. Only a listed name or a title is surely a person's."""
     if first_word in lexicon.genders or lexicon.nouns.in_class(first_word, "title"):
         return [("NAME", name), ("PERSON", name)]
     return [("NAME", name), ("BRAND", name.lower())]
@@ -163,7 +172,7 @@ def _is_number(word: Word) -> bool:
 
 
 def _counted_titles(words: list[Word]) -> Iterator[Word]:
-    """Find what is capitalised but counted: "72 Lemon Heads"."""
+    """Yield the words of each capitalised plural that follows a number."""
     for position in range(1, len(words) - 1):
         word = words[position]
         if word.text != word.lower and _is_number(words[position - 1]):

@@ -1,23 +1,31 @@
-"""Parses a sentence, and returns the value of every parse."""
+"""Parses a sentence: returns the meaning of every parse, or says why there is none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher, get_close_matches
+from itertools import product
 from typing import Any
 
+from core.common import limits
 from core.common.budget import Budget
-from core.common.errors import Span
-from core.engine.parse.diagnose import diagnose
+from core.common.errors import Code, RefusalError, Span
+from core.engine.parse.chart import Constituent, Forest
 from core.engine.parse.grammar import Grammar
-from core.engine.parse.rules import START, Production
+from core.engine.parse.meaning import ClashError
+from core.engine.parse.productions import START, Production
 from core.engine.parse.tokens import Token
+
+_BEFORE_A_UNIT = frozenset({"many", "much", "each", "more", "fewer"})
+_SHORTLIST = 6  # the examples that are compared in full, since that is slow
 
 
 def parse_sentence(tokens: list[Token], grammar: Grammar, budget: Budget) -> list[tuple[Any, ...]]:
-    """Return the records of each parse. Refuse a sentence that has none."""
-    plan = grammar.plan(tokens)
-    budget.spend(plan.cost)
-    values = plan.meanings(tokens)
+    """Return the records that each parse builds. Raise RefusalError if there is no parse."""
+    forest = grammar.chart.parse([token.terminals for token in tokens])
+    budget.spend(2 * sum(map(len, forest.items.values())) + 3 * len(tokens) ** 2)
+    whole, evaluator = (START, 0, len(tokens)), _Evaluator(forest, tokens, budget)
+    values = evaluator.values(whole) if whole in forest.constituents else ()
     if not values:
-        raise diagnose(tokens, plan.reached, grammar)
+        raise _why_unparsed(tokens, forest.reached, grammar)
     return [value if isinstance(value, tuple) else (value,) for value in values]
 
 
@@ -26,7 +34,105 @@ def rules_used(tokens: list[Token], grammar: Grammar) -> Iterator[tuple[int, Pro
     forest = grammar.chart.parse([token.terminals for token in tokens])
     stack = [(0, (START, 0, len(tokens)))]
     while stack:
-        depth, (_, start, end) = entry = stack.pop()
-        for production, item in forest.constituents.get(entry[1], ())[:1]:
+        depth, constituent = stack.pop()
+        _, start, end = constituent
+        for production, item in forest.constituents.get(constituent, ())[:1]:
             yield depth, production, Span(tokens[start].start, tokens[end - 1].end)
             stack.extend((depth + 1, child) for child in reversed(next(forest.children(item))))
+
+
+class _Evaluator:
+    """Works out the meanings in a parse forest from the bottom up, once for each constituent."""
+
+    def __init__(self, forest: Forest, tokens: Sequence[Token], budget: Budget) -> None:
+        self.forest, self.tokens, self.budget = forest, tokens, budget
+        self.known: dict[Constituent, Sequence[Any]] = {}
+
+    def values(self, constituent: Constituent) -> Sequence[Any]:
+        """Return a constituent's value in each of its parses in which no two parts clash."""
+        symbol, start, end = constituent
+        if constituent not in self.forest.constituents:
+            return self.tokens[start].values[symbol]
+        if constituent in self.known:
+            return self.known[constituent]
+        self.known[constituent] = ()  # a rule that leads back to itself adds nothing
+        ways = []
+        for production, item in self.forest.constituents[constituent]:
+            for children in self.forest.children(item):
+                parts = []
+                for position in production.parts:  # a comprehension would double the recursion
+                    parts.append(self.values(children[position]))
+                ways.append((production, parts))
+        if len(ways) == len(parts) == 1 and production.notation is None:
+            found = parts[0]
+        else:
+            self.budget.spend(2 * len(ways))
+            found = _meanings(ways, Span(self.tokens[start].start, self.tokens[end - 1].end))
+        self.known[constituent] = found
+        return found
+
+
+def _meanings(ways: list[tuple[Production, list[Sequence[Any]]]], span: Span) -> list[Any]:
+    """Apply each production to every combination of the values of its parts."""
+    found = []
+    for production, parts in ways:
+        for values in product(*parts):
+            try:
+                found.append(production.meaning(values, span))
+            except ClashError:
+                continue
+            except (KeyError, TypeError):
+                message = "the meaning gives a field to a part that lacks it"
+                raise production.line.error(message) from None
+            if len(found) > limits.PHRASE_READINGS:
+                message = f"these words have more than {limits.PHRASE_READINGS} readings"
+                raise RefusalError(Code.TOO_LARGE, message, span)
+    return found
+
+
+def _why_unparsed(tokens: list[Token], reached: int, grammar: Grammar) -> RefusalError:
+    """Blame the first unknown word, or else the token after the `reached` that some rule took."""
+    for position, token in enumerate(tokens):
+        is_known = token.values or token.text.lower() in grammar.lexicon.reserved
+        if token.text[0].isalpha() and not is_known:
+            return _unknown_word(tokens, position, grammar)
+    if reached < len(tokens):
+        span, message = tokens[reached].span, f"no rule allows {tokens[reached].text!r} here"
+    else:
+        span = Span(tokens[0].start, tokens[-1].end)
+        message = "no rule reads this as a whole sentence"
+    return RefusalError(Code.OUT_OF_GRAMMAR, message, span, _nearest_template(tokens, grammar))
+
+
+def _unknown_word(tokens: list[Token], position: int, grammar: Grammar) -> RefusalError:
+    """Refuse a word, and suggest a listed one that is spelled much like it."""
+    token, before = tokens[position], tokens[position - 1]
+    is_counted = position and ("NUMBER" in before.values or before.text.lower() in _BEFORE_A_UNIT)
+    usable = {"NOUNS"} if is_counted else grammar.chart.symbols - {"NOUN", "NOUNS", "MODIFIER"}
+    initial = token.text[0].lower()  # comparing only words that start alike keeps a refusal quick
+    choices = [
+        word
+        for word, entries in grammar.lexicon.listed.items()
+        if word[0] == initial and any(terminal in usable for terminal, _ in entries)
+    ]
+    close = get_close_matches(token.text.lower(), choices, n=1, cutoff=0.7)
+    hint = f"Did you mean {close[0]!r}?" if close else ""
+    if is_counted and not grammar.lexicon.is_open:
+        message = f"{token.text!r} is not a unit or a count noun of the grammar {grammar.name}"
+        hint = hint or "A unit is a measure such as 'feet', or a listed noun such as 'apples'."
+        return RefusalError(Code.UNKNOWN_UNIT, message, token.span, hint)
+    message = f"{token.text!r} is not a word of the grammar {grammar.name}"
+    hint = hint or _nearest_template(tokens, grammar)
+    return RefusalError(Code.UNKNOWN_WORD, message, token.span, hint)
+
+
+def _nearest_template(tokens: list[Token], grammar: Grammar) -> str:
+    """Return a hint that quotes the grammar's example which is most like a sentence."""
+    words = [token.text.lower() for token in tokens]
+    examples = [(text.lower()[:-1].split(), heading, text) for heading, text in grammar.templates]
+    if not examples:
+        return ""
+    shared = set(words).intersection
+    close = sorted(examples, key=lambda example: -len(shared(example[0])))[:_SHORTLIST]
+    _, heading, text = max(close, key=lambda e: SequenceMatcher(None, words, e[0]).ratio())
+    return f"The nearest template is {heading!r}, as in: {text}"

@@ -1,49 +1,93 @@
-"""Words to tokens: each with every terminal that it can be, and its values as that terminal."""
+"""Turns words into tokens, each with every terminal that it can be and its values as that one.
+
+A token is left ambiguous ("saw" is a noun and a verb), and the parser chooses. A word that must
+not be read gets no terminal, so its sentence is refused.
+"""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from difflib import get_close_matches
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.common import limits
 from core.common.errors import Code, RefusalError, Span, ambiguous
-from core.engine.lexicon import Lexicon
+from core.engine.lexicon.lexicon import REMEMBERED_WORDS, Lexicon
 from core.engine.model.statements import Number
 from core.engine.parse.names import Names
-from core.engine.parse.numerals import NUMBER_WORDS, may_start_numeral, read_numeral
-from core.engine.parse.vocabulary import (
-    NONE_WORDS,
-    Entry,
-    Value,
-    Vocabulary,
-    is_only_a_verb,
-)
+from core.engine.parse.numerals import NUMBER_WORDS, Numeral, may_start_numeral, read_numeral
+from core.engine.parse.productions import literal
 from core.engine.parse.words import Word, sentences
 
-_ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)")
-_LETTER = re.compile(r".[0-9]*")
-_PARTS = re.compile(r"[a-z]+(een|ie|red|and|ion)ths?")  # "sixteenths", "hundredths"
-_POINTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.000")
-_SPACED_THOUSANDS = re.compile(r"[0-9]{1,3} , [0-9]{3}")
+Value = str | Number
+Entry = tuple[str, Value]  # a terminal, and a token's value as that terminal
+
+# A rule may use these, though no page lists a word under them.
+TOKENIZER_TERMINALS = frozenset(
+    {"NAME", "PERSON", "BRAND", "ADJECTIVE", "QUALITY"}
+    | {"NUMBER", "PLAIN_NUMBER", "FRACTION", "HALF", "TWICE", "MULTIPLIER", "ZERO", "ORDINAL"}
+)
+
+_ORDINAL = re.compile(r"[0-9]+ (st|nd|rd|th)  # 21st", re.VERBOSE)
+_LETTER = re.compile(r". [0-9]*  # k, e3", re.VERBOSE)
+_RARE_PARTS = re.compile(r"[a-z]+ (een|ie|red|and|ion) ths?  # sixteenths, hundredth", re.VERBOSE)
+_POINTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2} \.000  # 2.000", re.VERBOSE)
+_SPACED_THOUSANDS = re.compile(r"[0-9]{1,3} [ ],[ ] [0-9]{3}  # 2 , 500", re.VERBOSE)
 _AMOUNT_WORDS = (*sorted(NUMBER_WORDS), "dozen", "more", "fewer", "less", "percent")
+_NONE_WORDS = ("no", "none")
 _SCALING_VERBS = {"double": "2", "triple": "3", "quadruple": "4", "halve": "1/2"}
 
 
 class Token(NamedTuple):
+    """A word of a sentence, or several that make one number, name or unit."""
+
     text: str
     start: int
     end: int
     values: Mapping[str, tuple[Value, ...]]  # as each terminal that it can be
-    terminals: tuple[str, ...]  # those of them that some rule uses
+    terminals: tuple[str, ...]  # those of them that some rule uses: all that the parser sees
 
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
 
 
+Lexeme = tuple[Mapping[str, tuple[Value, ...]], tuple[str, ...]]  # a token's values and terminals
+
+
+class Vocabulary:
+    """What words can be to one grammar, as far as that does not depend on their neighbours."""
+
+    def __init__(self, lexicon: Lexicon, symbols: Set[str]) -> None:
+        self.lexicon = lexicon
+        self.symbols = symbols  # of the grammar's rules
+        self.unit_openings = {unit.split()[0] for unit in lexicon.units.by_word if " " in unit}
+        self.settled = lru_cache(REMEMBERED_WORDS)(self._settled)
+
+    def lexeme(self, entries: Iterable[Entry], word: str = "") -> Lexeme:
+        """Group entries by terminal. If the grammar quotes `word`, it can be that literal too."""
+        values: dict[str, tuple[Value, ...]] = {}
+        for terminal, value in entries:
+            values[terminal] = (*values.get(terminal, ()), value)
+        if literal(word) in self.symbols and "PERSON" not in values:
+            values[literal(word)] = ("",)
+        return values, tuple(terminal for terminal in values if terminal in self.symbols)
+
+    def _settled(self, word: str) -> Lexeme | None:
+        """Return the lexeme of a word in lower case, or None if its neighbours matter."""
+        lexicon = self.lexicon
+        if word in lexicon.genders or word in self.unit_openings or word in _NONE_WORDS:
+            return None
+        if entries := lexicon.look_up(word):
+            is_doubtful = _is_only_a_verb(entries) or any(_is_scaling(t) for t, _ in entries)
+        else:
+            is_doubtful = lexicon.is_open and word not in lexicon.reserved
+        return None if is_doubtful or may_start_numeral(word) else self.lexeme(entries, word)
+
+
 def tokenize(text: str, vocabulary: Vocabulary) -> list[list[Token]]:
-    """Return the tokens of each sentence."""
+    """Return the tokens of each sentence. Raise RefusalError for text that is past a limit."""
     if len(text) > limits.TEXT_CHARACTERS:
         message = f"the text is longer than {limits.TEXT_CHARACTERS:,} characters"
         raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
@@ -58,6 +102,7 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[list[Token]]:
 
 
 def _check_size(words: list[Word]) -> None:
+    """Refuse a sentence of too many words, or with too long a word."""
     if len(words) > limits.SENTENCE_TOKENS:
         message = f"this sentence is longer than {limits.SENTENCE_TOKENS} words"
         raise RefusalError(Code.TOO_LARGE, message, Span(words[0].start, words[-1].end))
@@ -69,28 +114,22 @@ def _check_size(words: list[Word]) -> None:
 
 
 def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary) -> list[Token]:
-    tokens, covered, is_after_number = list[Token](), 0, False
-    settled, listed_names, new = vocabulary.settled, vocabulary.lexicon.genders, tuple.__new__
-    for position, word in enumerate(words):
-        if position < covered:
-            continue
-        text, lower, start, end = word
-        lexeme = None if lower in listed_names else settled(lower)
-        if text != lower and _is_miscased(word, vocabulary.lexicon):
+    """Return the tokens of one sentence."""
+    lexicon, tokens, position = vocabulary.lexicon, list[Token](), 0
+    while position < len(words):
+        word, length = words[position], 1
+        text, lexeme = word.text, vocabulary.settled(word.lower)
+        has_capitals = text != word.lower
+        if has_capitals and _is_miscased(word, lexicon):
             lexeme = vocabulary.lexeme(())
-        elif lexeme is None or (text != lower and names.is_name(word, position)):
+        elif lexeme is None or (has_capitals and names.is_name(word, position)):
             length, entries = _entries(words, position, names, vocabulary)
-            lexeme = vocabulary.lexeme(entries, lower if length == 1 else "")
-            if length > 1:
-                covered = position + length
-                text, end = (
-                    " ".join(w.text for w in words[position:covered]),
-                    words[covered - 1].end,
-                )
-        if is_after_number and _may_scale(word, words[position - 1], vocabulary.lexicon):
+            lexeme = vocabulary.lexeme(entries, word.lower if length == 1 else "")
+            text = " ".join([each.text for each in words[position : position + length]])
+        if tokens and "NUMBER" in tokens[-1].values and _may_scale(word, tokens[-1], lexicon):
             lexeme = vocabulary.lexeme(())
-        is_after_number = "NUMBER" in lexeme.values
-        tokens.append(new(Token, (text, start, end, *lexeme)))
+        position += length
+        tokens.append(Token(text, word.start, words[position - 1].end, *lexeme))
     return tokens
 
 
@@ -100,8 +139,8 @@ def _is_miscased(word: Word, lexicon: Lexicon) -> bool:
     return len(word.text) > 1 and word.lower in cased and word.text not in cased
 
 
-def _may_scale(word: Word, number: Word, lexicon: Lexicon) -> bool:
-    """Recognise the "trillion" of "3 trillion", the "k" of "5k" and the "e3" of "2e3"."""
+def _may_scale(word: Word, number: Token, lexicon: Lexicon) -> bool:
+    """Say whether a word may change the number before it, as in "3 trillion", "5k" and "2e3"."""
     lower, members = word.lower, lexicon.nouns.members
     if lower in members("scales_a_number"):
         return True
@@ -109,7 +148,7 @@ def _may_scale(word: Word, number: Word, lexicon: Lexicon) -> bool:
         return False
     if not lower[0].isalpha():
         return lower[0] in "'\"" and lower[1:-1] in NUMBER_WORDS
-    if _PARTS.fullmatch(lower):
+    if _RARE_PARTS.fullmatch(lower):
         return True
     if number.end == word.start:  # "3pens" only lacks its space
         return len(lower) < 3 or not lexicon.look_up(lower)
@@ -119,7 +158,7 @@ def _may_scale(word: Word, number: Word, lexicon: Lexicon) -> bool:
 def _entries(
     words: list[Word], position: int, names: Names, vocabulary: Vocabulary
 ) -> tuple[int, Iterable[Entry]]:
-    """Look a word up among its neighbours. Also say how many words the token takes."""
+    """Return how many words the token at a position takes, and its entries in that context."""
     word, lexicon = words[position], vocabulary.lexicon
     lower, before = word.lower, words[position - 1].lower if position else ""
     if lower in vocabulary.unit_openings and position + 1 < len(words):
@@ -127,15 +166,7 @@ def _entries(
         if pair in lexicon.units.by_word:
             return 2, lexicon.look_up(pair)
     if numeral := may_start_numeral(lower) and read_numeral([w.lower for w in words], position):
-        if before == "," or "." in lower:
-            _check_separators(words, position, lexicon)
-        if lower == "half" and before in ("first", "second"):
-            return 1, [("NOUN", lower)]
-        number = Number(numeral.value, Span(word.start, words[position + numeral.length - 1].end))
-        if numeral.value.denominator > 1 and numeral.value > 10**6 and numeral.length > 3:
-            raise ambiguous("the fraction may be of one, or of a million", number.span)
-        found = [entry for entry in _listed(word, lexicon) if entry[0].startswith("SCALE_")]
-        return numeral.length, found + [(terminal, number) for terminal in numeral.terminals]
+        return _number_entries(numeral, words, position, lexicon)
     if names.is_name(word, position):
         return names.read(words, position)
     if _ORDINAL.fullmatch(lower):
@@ -146,7 +177,7 @@ def _entries(
     if names.is_name_in_lower_case(word):
         return names.read(words, position)
     found = _listed(word, lexicon)
-    if found and before in ("'s", "a", "the") and is_only_a_verb(found):
+    if found and before in ("'s", "a", "the") and _is_only_a_verb(found):
         return 1, [*found, ("MODIFIER", lower)]  # "a bake sale"
     if found or lower in lexicon.reserved or not lexicon.is_open:
         return 1, found
@@ -155,8 +186,24 @@ def _entries(
     return 1, _unlisted(lower, before, names, lexicon)
 
 
+def _number_entries(
+    numeral: Numeral, words: list[Word], position: int, lexicon: Lexicon
+) -> tuple[int, Iterable[Entry]]:
+    """Do what `_entries` does, for a numeral. Refuse one that people read in two ways."""
+    word, before = words[position], words[position - 1].lower if position else ""
+    if before == "," or "." in word.lower:
+        _check_separators(words, position, lexicon)
+    if word.lower == "half" and before in ("first", "second"):
+        return 1, [("NOUN", word.lower)]
+    number = Number(numeral.value, Span(word.start, words[position + numeral.length - 1].end))
+    if numeral.value.denominator > 1 and numeral.value > 10**6 and numeral.length > 3:
+        raise ambiguous("the fraction may be of one, or of a million", number.span)
+    verbs = [entry for entry in _listed(word, lexicon) if _is_scaling(entry[0])]  # "double"
+    return numeral.length, verbs + [(terminal, number) for terminal in numeral.terminals]
+
+
 def _check_separators(words: list[Word], position: int, lexicon: Lexicon) -> None:
-    """Both "2.000" and "2, 000" may be two thousand. In "on day 2, 100 came", they are apart."""
+    """Refuse "2.000" and "2, 000", which may be thousands, but not "on day 2, 100 came"."""
     word, run = words[position], words[max(position - 2, 0) : position + 1]
     label = words[position - 3].lower if position > 2 else ""
     is_labelled = lexicon.nouns.in_class(label, "labelled") or lexicon.nouns.is_a(label, "month")
@@ -170,17 +217,17 @@ def _listed(word: Word, lexicon: Lexicon) -> list[Entry]:
     """Return the lexicon's entries, with a number as the value of a word that stands for one."""
     plain, numeric = list[Entry](), list[Entry]()
     for terminal, value in lexicon.look_up(word.lower):
-        if value in _SCALING_VERBS and terminal.startswith("SCALE_"):
+        if value in _SCALING_VERBS and _is_scaling(terminal):
             numeric.append((terminal, Number(Fraction(_SCALING_VERBS[value]), word.span)))
         else:
             plain.append((terminal, value))
-    if word.lower in NONE_WORDS:
+    if word.lower in _NONE_WORDS:
         numeric.append(("ZERO", Number(Fraction(0), word.span)))
     return plain + numeric
 
 
 def _unlisted(word: str, before: str, names: Names, lexicon: Lexicon) -> list[Entry]:
-    """Nouns never run out, so a word in no table may be one, but only where a noun belongs."""
+    """Return the entries of a word in no table, which may be a noun where a noun belongs."""
     flags, members = lexicon.nouns.dictionary.flags, lexicon.nouns.members
     stem = re.sub("(?<=[sxh])es$|s$", "", re.sub("ies$", "y", word))
     inflected = word.endswith(("ly", "ed", "ing")) and "-" not in word
@@ -201,3 +248,11 @@ def _unlisted(word: str, before: str, names: Names, lexicon: Lexicon) -> list[En
         return [("NOUN", word)]  # as a modifier it would be dropped: "3 thousnd pens"
     introduced = expected or word in names.counted or word in names.products or flags(before)
     return [("MODIFIER", word), ("NOUN", word)] if introduced or not word.isalpha() else []
+
+
+def _is_only_a_verb(entries: Iterable[Entry]) -> bool:
+    return all(terminal.endswith(("BASE", "PLURAL")) for terminal, _ in entries)
+
+
+def _is_scaling(terminal: str) -> bool:
+    return terminal.startswith("SCALE_")

@@ -10,21 +10,21 @@ from core.common.numerals import DENOMINATORS
 from core.engine.lexicon import Lexicon
 from core.engine.parse.numerals import NUMBER_WORDS
 
-# Each replacement keeps the length, and so every offset.
+# Typographic marks, and their plain forms. Each keeps the length, and so every offset.
 _PLAIN = str.maketrans("’‘ʼ`´“”–‑‐\u200b\ufeff\u00ad", "'''''\"\"---   ")
 _LETTER = r"(?:[^\W\d_¼-¾⅐-⅞²³¹][\u0300-\u036f]*)"  # with any accents that are saved apart
 _WORD = re.compile(
     rf"""
     (?=\S) (?:
-    # Most words are simple. The other choices would cut them in the same way, but more slowly.
+    # Most words are simple, and need no respelling.
     (?P<simple> [A-Za-z]++(?=[\ ,?]) | [A-Za-z]{{2,}}+(?=\.) | [0-9]++(?=\ ) | [?,$] | \.(?![0-9]) )
     | (?<![\w'])(?P<quote>['"])(?!s\b)\s*{_LETTER}[\w\ !-]{{1,60}}?(?P=quote)(?!\w)  # a title
-    | [0-9]+(?:st|nd|rd|th)\b
-    | (?:(?<![\w)])[-−])?(?:[0-9]+(?:[.,/⁄][0-9]+)*|(?<![\w.])\.[0-9]+)
-    | (?:[A-Z]\.){{2,}}
-    | {_LETTER}+?(?=n't\b) | n't\b
-    | '(?:s|ll|ve|re|m|d)\b
-    | {_LETTER}(?:{_LETTER}|[0-9]|[-'](?!(?:s|ll|ve|re|m|d)\b)(?={_LETTER}))*
+    | [0-9]+(?:st|nd|rd|th)\b                                                    # 21st
+    | (?:(?<![\w)])[-−])?(?:[0-9]+(?:[.,/⁄][0-9]+)*|(?<![\w.])\.[0-9]+)      # -1,250.5
+    | (?:[A-Z]\.){{2,}}                                                          # P.E.
+    | {_LETTER}+?(?=n't\b) | n't\b                                              # did, n't
+    | '(?:s|ll|ve|re|m|d)\b                                                     # 'll
+    | {_LETTER}(?:{_LETTER}|[0-9]|[-'](?!(?:s|ll|ve|re|m|d)\b)(?={_LETTER}))*  # T-shirt
     | \S )
     """,
     re.VERBOSE,
@@ -37,6 +37,8 @@ _STOPS = frozenset(".?!")
 
 
 class Word(NamedTuple):
+    """A word, number or mark, and where it stands in the text."""
+
     text: str
     lower: str
     start: int
@@ -49,7 +51,7 @@ class Word(NamedTuple):
 
 def sentences(text: str, lexicon: Lexicon) -> list[list[Word]]:
     """Split at full stops, question marks and exclamation marks, which are dropped."""
-    words = _words(text if text.isascii() and "`" not in text else text.translate(_PLAIN), lexicon)
+    words = _words(text.translate(_PLAIN), lexicon)
     found, sentence = [], list[Word]()
     for position, word in enumerate(words, 1):
         if word.text not in _STOPS:
@@ -66,6 +68,7 @@ def sentences(text: str, lexicon: Lexicon) -> list[list[Word]]:
 
 
 def _abbreviates(word: Word, following: str, lexicon: Lexicon) -> bool:
+    """Say whether the full stop after a word marks an abbreviation, and ends no sentence."""
     if word.lower in _TITLES:
         return True
     short_unit = word.lower in lexicon.units.by_word and len(word.text) <= 3 and word.lower != "day"
@@ -73,10 +76,10 @@ def _abbreviates(word: Word, following: str, lexicon: Lexicon) -> bool:
 
 
 def _words(text: str, lexicon: Lexicon) -> list[Word]:
-    words, new = [], tuple.__new__  # which spares a call for each word
+    words = []
     for match in _WORD.finditer(text):
-        if spelling := match["simple"]:
-            words.append(new(Word, (spelling, spelling.lower(), match.start(), match.end())))
+        if match["simple"]:
+            words.append(_word(match[0], *match.span()))
         else:
             words += _respelled(text, match, lexicon)
     return words
@@ -87,7 +90,7 @@ def _word(spelling: str, start: int, end: int) -> Word:
 
 
 def _respelled(text: str, match: re.Match[str], lexicon: Lexicon) -> Iterator[Word]:
-    """Settle hyphens, apostrophes and accents."""
+    """Yield the words of a match, with its hyphens, apostrophes and accents in standard form."""
     spelling, start = match[0], match.start()
     before = text[max(start - 8, 0) : start]
     if spelling == "-" and before[-1:].isdigit() and text[start + 1 : start + 2].isalpha():

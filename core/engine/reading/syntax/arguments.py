@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.common.errors import MisreadingError
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import DURATIONS
-from core.engine.model.statements import Fact, Phrase, Role, revised
-from core.engine.parse.clause import Clause
+from core.engine.model.statements import Clause, Fact, Phrase, Role, revised
 from core.engine.reading.phrases import (
     has_number,
     is_animate,

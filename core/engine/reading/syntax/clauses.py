@@ -10,8 +10,7 @@ from typing import Any
 
 from core.common.errors import MisreadingError, unsupported
 from core.engine.lexicon import Lexicon
-from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
-from core.engine.parse.clause import Clause
+from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement, revised
 from core.engine.reading.phrases import ASKED, has_number, is_animate, measure_of, without
 from core.engine.reading.syntax.arguments import arguments
 from core.engine.reading.syntax.clashes import check_agreement

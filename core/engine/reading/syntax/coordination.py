@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from core.common.errors import MisreadingError, Span, unsupported
 from core.engine.lexicon import Lexicon
-from core.engine.model.statements import Phrase, Role, revised
-from core.engine.parse.clause import Clause
+from core.engine.model.statements import Clause, Phrase, Role, revised
 from core.engine.reading.phrases import has_number, is_animate, is_each, measure_of
 
 LISTED = "listed"  # marks every member but the first

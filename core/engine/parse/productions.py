@@ -1,0 +1,167 @@
+"""Compiles the `lark` blocks of a grammar's pages into productions for the chart parser.
+
+A rule is a line such as `amount: NUMBER ["more"] noun => noun(number=NUMBER)`. Lark expands its
+choices and optional parts (EBNF to BNF), and each expansion is a production.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from lark import Lark, LarkError
+
+from core.common.closure import reachable
+from core.common.errors import InputError
+from core.engine.lexicon.pages import Block, Line, entries
+from core.engine.parse.meaning import Meaning, check_meaning, compile_meaning
+
+START = "sentence"
+
+_RULE = re.compile(
+    r"""
+    (?P<name> _?[a-z][a-z_]* ) \s*:\s* (?P<body> .+? )     # price: "$" NUMBER
+    (?: \s*=>\s* (?P<notation> .+ ) )?                     # => Phrase(number=NUMBER)
+    """,
+    re.VERBOSE,
+)
+_SYMBOL = re.compile(r""" (?: "[^"]+" | [A-Za-z_]++ )  # "each", NUMBER, amount""", re.VERBOSE)
+_RUN = re.compile(
+    rf"""
+    {_SYMBOL.pattern}
+    (?: \s* {_SYMBOL.pattern}
+        (?! \s*\? ) )*      # `"how" "many"` in `"how" "many" "more"? noun`
+    """,
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Production:
+    """One expansion of a rule. Its symbols are rules, TERMINALS and "literal words" in quotes."""
+
+    name: str
+    symbols: tuple[str, ...]
+    line: Line
+    notation: str | None  # what follows `=>`; without it, a rule means what its first part means
+
+    @cached_property
+    def parts(self) -> list[int]:
+        """The positions of the symbols that have a value, which are all but the literal words."""
+        return [at for at, symbol in enumerate(self.symbols) if not is_literal(symbol)]
+
+    @cached_property
+    def meaning(self) -> Meaning:
+        """The function that builds this production's value from those of its parts."""
+        if self.notation is None:
+            return lambda values, _span: values[0] if values else ""
+        return compile_meaning(self.notation, _part_names(self.symbols))
+
+
+@dataclass(frozen=True)
+class _Rule:
+    """A line of a `lark` block. `a b [c] d` has the shape `P0 [P1] P2`, and three runs."""
+
+    name: str
+    shape: str
+    runs: Mapping[str, list[str]]  # the symbols for which each placeholder stands
+    line: Line
+    notation: str | None
+
+    @property
+    def symbols(self) -> list[str]:
+        return [symbol for run in self.runs.values() for symbol in run]
+
+
+def literal(word: str) -> str:
+    """Return the symbol that matches just this word."""
+    return f'"{word}"'
+
+
+def is_literal(symbol: str) -> bool:
+    """Say whether a symbol is a word in quotes."""
+    return symbol.startswith('"')
+
+
+def read_productions(blocks: Sequence[Block]) -> tuple[Production, ...]:
+    """Return the productions that a sentence can use. Raise InputError at a faulty line."""
+    rules = [_read_rule(line) for _, line in entries(blocks, "lark")]
+    by_name: dict[str, list[_Rule]] = defaultdict(list)
+    for rule in rules:
+        by_name[rule.name].append(rule)
+    if START not in by_name:
+        message = f"no page defines the rule {START!r}"
+        raise blocks[0].opening.error(message) if blocks else InputError(message)
+    for rule in rules:
+        for symbol in rule.symbols:
+            if not (is_literal(symbol) or symbol.isupper() or symbol in by_name):
+                raise rule.line.error(f"the rule {symbol!r} is not defined")
+    used = reachable([START], lambda name: [s for r in by_name.get(name, ()) for s in r.symbols])
+    return _expand([rule for name in by_name if name in used for rule in by_name[name]])
+
+
+def _read_rule(line: Line) -> _Rule:
+    if not (match := _RULE.fullmatch(line.text)):
+        raise line.error('write a rule as `name: symbols and "words" => meaning`')
+    if stray := re.search(r"[^\s()\[\]|?]", _SYMBOL.sub("", match["body"])):
+        raise line.error(f"a rule cannot hold {stray[0]!r}; to repeat a part, use recursion")
+    runs: dict[str, list[str]] = {}
+
+    def placeholder(run: re.Match[str]) -> str:
+        name = f"P{len(runs)}"
+        runs[name] = [s.lower() if is_literal(s) else s for s in _SYMBOL.findall(run[0])]
+        return f" {name}"
+
+    shape = _RUN.sub(placeholder, match["body"])
+    rule = _Rule(match["name"], shape, runs, line, match["notation"])
+    if rule.notation:
+        try:
+            check_meaning(rule.notation, _part_names(rule.symbols))
+        except ValueError as error:
+            raise line.error(str(error)) from None
+    return rule
+
+
+def _expand(rules: Sequence[_Rule]) -> tuple[Production, ...]:
+    """Return the productions of some rules, none of which may be empty or repeat another."""
+    expansions = _expansions({rule.shape for rule in rules})
+    if expansions is None:  # Lark cannot say which line it rejects, so try each alone
+        faulty = next(rule for rule in rules if _expansions([rule.shape]) is None)
+        raise faulty.line.error("the brackets, bars or question marks of this rule are misplaced")
+    found: dict[tuple[str, tuple[str, ...]], Production] = {}
+    for rule in rules:
+        for expansion in expansions[rule.shape]:
+            symbols = tuple(symbol for name in expansion for symbol in rule.runs[name])
+            if not symbols:
+                raise rule.line.error("a rule must match at least one word")
+            production = Production(rule.name, symbols, rule.line, rule.notation)
+            earlier = found.setdefault((rule.name, symbols), production)
+            if earlier.line is not rule.line:
+                raise rule.line.error(f"this repeats the rule at {earlier.line.where}")
+    return tuple(found.values())
+
+
+def _expansions(shapes: Iterable[str]) -> dict[str, list[list[str]]] | None:
+    """Have Lark expand some shapes, or return None if it rejects one.
+
+    Lark's time grows with its source, and hundreds of rules have only dozens of shapes.
+    """
+    named = {f"shape{number}": shape for number, shape in enumerate(sorted(shapes))}
+    source = "".join(f"{name}: {shape}\n" for name, shape in named.items())
+    source += f"%declare {' '.join({'P0', *re.findall('P[0-9]+', source)})}\n"
+    try:
+        lark = Lark(source, start=list(named), parser=None, lexer="basic", maybe_placeholders=False)
+    except LarkError:
+        return None
+    found = defaultdict(list)
+    for rule in lark.rules:
+        found[named[rule.origin.name]].append([symbol.name for symbol in rule.expansion])
+    return found
+
+
+def _part_names(symbols: Iterable[str]) -> list[str]:
+    """Return the names by which a meaning knows its parts. A second `amount` is `amount2`."""
+    parts = [symbol for symbol in symbols if not is_literal(symbol)]
+    counts = (parts[: at + 1].count(part) for at, part in enumerate(parts))
+    return [f"{part}{n}" if n > 1 else part for part, n in zip(parts, counts, strict=True)]
