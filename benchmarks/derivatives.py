@@ -1,7 +1,7 @@
-"""Measures the figures of docs/derivatives.md, with SymPy as the oracle.
+"""Checks derivatives for docs/results.md, with SymPy as the oracle.
 
-    python benchmarks/derivatives.py oracle --counts 2000 2000 2000 2000 2000
-    python benchmarks/derivatives.py agreement --counts 0 0 1000
+    python -m benchmarks.derivatives oracle --counts 2000 2000 2000 2000 2000
+    python -m benchmarks.derivatives agreement --counts 0 0 1000
 
 Each count is of one tier. `agreement` is the first trial of `oracle` alone.
 The tests use the same oracle on fewer problems.

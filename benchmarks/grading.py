@@ -1,6 +1,6 @@
-"""Measures the figures of docs/grading.md, beside math-verify's if that is installed.
+"""Measures the grader for docs/results.md, beside math-verify if that is installed.
 
-    python benchmarks/grading.py --math test.jsonl PAIRS.jsonl ...
+    python -m benchmarks.grading --math test.jsonl PAIRS.jsonl ...
 
 Each PAIRS file has rows {gold, response, equal}. `--math` is the MATH test set as JSON Lines,
 and `--golds` has rows {gold}.
@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from core.files.rows import BadRow, read_rows
+from benchmarks.inputs import rows
 from core.grading import Verdict, gold_of, grade
 from core.grading.grader import SAME_VALUE
 
@@ -35,13 +35,6 @@ def graders() -> dict[str, Accepts]:
 
         found["math-verify"] = accepts
     return found
-
-
-def rows(path: Path) -> Iterator[Any]:
-    for row in read_rows(path, lambda row: row.fields):
-        if isinstance(row, BadRow):
-            raise SystemExit(str(row))
-        yield row
 
 
 def boxed(answer: str) -> str:

@@ -1,6 +1,6 @@
-"""Simulates the figures of docs/leaderboard.md. The same seeds give the same figures.
+"""Simulates early stopping, for docs/results.md. The same seeds give the same figures.
 
-python benchmarks/leaderboard.py [--trials N]
+python -m benchmarks.leaderboard [--trials N]
 """
 
 import argparse

@@ -1,6 +1,6 @@
-"""Measures the figures of docs/scale.md: a batch's memory and time on ten times the rows.
+"""Measures a batch's memory and time on ten times the rows, for docs/results.md.
 
-    python benchmarks/scale.py [--rows 100000] [--jobs 1] [solve] [audit] [grade]
+    python -m benchmarks.scale [--rows 100000] [--jobs 1] [solve] [audit] [grade]
 
 Every row has its own id, name and numbers, so anything kept for a row or a word would show. Most
 rows are quick to refuse or to grade, so that the batch itself is a large part of what is timed.

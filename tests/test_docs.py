@@ -1,4 +1,4 @@
-"""The README and the pages of docs/ are executed: their commands print what they show."""
+"""The manual is true: its commands print what it shows, and all that it names exists."""
 
 import doctest
 import os
@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 import tomllib
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,10 @@ from core.engine.model.graph import OperationKind
 from core.evals.run import run
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
+DATA_PAGES = sorted([*ROOT.glob("grammar/**/*.md"), *ROOT.glob("evals/**/*.md")])
+FOLDERS = "benchmarks|core|docs|evals|fuzz|grammar|scripts|tests|units"
 BLOCK = re.compile(
     r"^(?:Save this as `(?P<file>[^`]+)`:\n\n)?(?P<fence>`{3,})(?P<kind>\w*)\n"
     r"(?P<body>.*?)^(?P=fence)$",
@@ -69,28 +73,52 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@each_page
-def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        target = page.parent / path if path else page
-        assert target.exists()
-        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+def test_links_lead_somewhere():
+    broken = []
+    for page in PAGES + DATA_PAGES:
+        prose = BLOCK.sub("", page.read_text("utf-8"))
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.relative_to(ROOT)}: {path}#{anchor}")
+    assert broken == []
 
 
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"](docs/{page.name}) |" not in readme] == []
+    listed = re.findall(r"\]\(([\w/.]+)\) \|", README.read_text("utf-8"))
+    assert {README, *(ROOT / path for path in listed)} == set(PAGES)
 
 
 @each_page
-def test_the_scripts_targets_and_extras_that_a_page_names_exist(page):
+def test_the_paths_modules_targets_and_extras_that_a_page_names_exist(page):
     text = page.read_text("utf-8")
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     targets = re.findall(r"^(\w+):", (ROOT / "Makefile").read_text("utf-8"), re.MULTILINE)
-    paths = re.findall(r"\b(?:benchmarks|core|fuzz|tests)/[\w/]+\.(?:py|jsonl)", text)
+    paths = re.findall(rf"`((?:{FOLDERS})/[\w/.]*)`", text)
+    modules = re.findall(r"python -m ([\w.]+)", text)
+    extras = re.findall(r"pip install .*?\[(\w+)\]", text)
     assert [path for path in paths if not (ROOT / path).exists()] == []
+    assert [module for module in modules if not find_spec(module)] == []
     assert set(re.findall(r"(?:^|`)make (\w+)", text, re.MULTILINE)) <= set(targets)
-    assert set(re.findall(r"\[(\w+)\]'", text)) <= set(project["optional-dependencies"])
+    assert set(extras) <= set(project["optional-dependencies"])
+
+
+@pytest.fixture(scope="module")
+def sources():
+    """The text of the manual, the code and the data, by file."""
+    patterns = ["core/**/*.py", "benchmarks/*.py", "evals/**/*.toml"]
+    files = PAGES + DATA_PAGES + [file for pattern in patterns for file in ROOT.glob(pattern)]
+    return {str(file.relative_to(ROOT)): file.read_text("utf-8") for file in files}
+
+
+def test_the_pages_that_the_code_names_exist(sources):
+    named = [(f, page) for f, text in sources.items() for page in re.findall(r"docs/\w+\.md", text)]
+    assert [(file, page) for file, page in named if not (ROOT / page).exists()] == []
+
+
+def test_nothing_says_to_install_by_a_name_that_is_not_ours_on_pypi(sources):
+    by_name = re.compile(r"install '?core-math(?!\S* @ )")
+    assert [file for file, text in sources.items() if by_name.search(text)] == []
 
 
 def options(command):
@@ -100,13 +128,15 @@ def options(command):
 
 
 def test_every_option_is_documented_and_every_documented_option_exists():
-    prose = "\n".join(BLOCK.sub("", page.read_text("utf-8")) for page in PAGES)
-    of_others = {"--help", "--no-deps", "--dashboard-address", "--x", "--stories"}
-    documented = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", prose)) - of_others
-    assert documented == {*options(COMMANDS), *options(run)}
+    """results.md and CONTRIBUTING.md are left out, since they show the options of scripts."""
+    pages = [page for page in PAGES if page.name not in {"results.md", "CONTRIBUTING.md"}]
+    lines = [line for page in pages for line in page.read_text("utf-8").splitlines()]
+    ours = "\n".join(line for line in lines if not line.startswith("dask "))
+    documented = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", ours))
+    assert documented - {"--help", "--dashboard-address"} == {*options(COMMANDS), *options(run)}
 
 
-@pytest.mark.parametrize(("page", "names"), [("reference.md", Code), ("proofs.md", OperationKind)])
+@pytest.mark.parametrize(("page", "names"), [("solving.md", Code), ("reference.md", OperationKind)])
 def test_closed_sets_are_documented_in_full(page, names):
     text = (ROOT / "docs" / page).read_text("utf-8")
     assert [name for name in names if f"`{name}`" not in text] == []

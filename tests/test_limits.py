@@ -1,13 +1,26 @@
-"""docs/limits.md states every limit, as the code has it."""
+"""The limits that the manual states are those of the code."""
 
 import re
 from pathlib import Path
 
 from core.common import limits
 
+DOCUMENTED = {
+    "characters of a problem": limits.TEXT_CHARACTERS,
+    "sentences of a problem": limits.TEXT_SENTENCES,
+    "words and marks of a sentence": limits.SENTENCE_TOKENS,
+    "characters of a response": limits.RESPONSE_CHARACTERS,
+    "characters of an answer or an expression": limits.EXPRESSION_CHARACTERS,
+    "levels of nesting in an expression": limits.EXPRESSION_DEPTH,
+    "digits of a number in an expression": limits.LITERAL_DIGITS,
+    "items of a list": limits.LIST_ITEMS,
+    "questions of a ChainMath prompt": limits.CHAIN_QUESTIONS,
+    "characters of a row": limits.ROW_CHARACTERS,
+    "characters of a proof or a key": limits.DOCUMENT_CHARACTERS,
+}
 
-def test_the_page_and_the_code_agree():
-    page = (Path(__file__).parent.parent / "docs/limits.md").read_text("utf-8")
-    rows = re.findall(r"\| ([0-9,]+) \| `([A-Z_]+)` \|$", page, re.MULTILINE)
-    stated = sorted((name, int(number.replace(",", ""))) for number, name in rows)
-    assert stated == sorted(item for item in vars(limits).items() if item[0].isupper())
+
+def test_the_manual_and_the_code_agree():
+    page = (Path(__file__).parent.parent / "docs/reference.md").read_text("utf-8")
+    rows = re.findall(r"^\| (.+) \| ([0-9,]+) \|$", page.partition("## Limits")[2], re.MULTILINE)
+    assert {what: int(number.replace(",", "")) for what, number in rows} == DOCUMENTED

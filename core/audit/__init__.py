@@ -1,4 +1,4 @@
-"""Audits a bank of problems and their keys. docs/auditing.md says when it accuses."""
+"""Audits a bank of problems and their keys. docs/solving.md says when it accuses."""
 
 from core.audit.findings import FINDINGS, Audited, Entry, audit_entry, read_entry
 

@@ -19,7 +19,7 @@ try:
     import dask.config
     import distributed
 except ImportError:
-    raise InputError("--scheduler needs Dask: pip install 'core-math[cluster]'") from None
+    raise InputError("--scheduler needs Dask: in core's clone, pip install '.[cluster]'") from None
 
 SCHEDULER_PATIENCE = 10  # seconds in which the scheduler must answer
 WORKER_PATIENCE = 30  # seconds for which a cluster may have no worker

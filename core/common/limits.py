@@ -1,4 +1,4 @@
-"""Bounds on work, set well above real use. docs/limits.md says what happens past each."""
+"""Bounds on work, set well above real use. docs/reference.md lists those that users meet."""
 
 # Word problems.
 TEXT_CHARACTERS = 100_000

@@ -1,4 +1,4 @@
-"""Differentiates, and grades derivatives. docs/derivatives.md states the policies."""
+"""Differentiates, and grades derivatives. docs/grading.md states the policies."""
 
 from core.derivatives.differentiator import Derivative, differentiate
 from core.derivatives.grader import DerivativeGrade, grade_derivative

@@ -21,7 +21,8 @@ def parquet_records(stream: IO[bytes]) -> Iterator[Record]:
     try:
         import pyarrow.parquet
     except ImportError:
-        raise FormatError("reading Parquet needs: pip install 'core-math[parquet]'") from None
+        needed = "in core's clone, pip install '.[parquet]'"
+        raise FormatError(f"reading Parquet needs pyarrow: {needed}") from None
     packed = stream.seek(0, io.SEEK_END)
     try:
         table = pyarrow.parquet.ParquetFile(stream, buffer_size=_BUFFER, pre_buffer=False)

@@ -1,4 +1,4 @@
-"""Reads the wording files. docs/generating.md describes their format."""
+"""Reads the wording files. The README beside them describes their format."""
 
 import re
 import tomllib

@@ -96,7 +96,7 @@ def test_output_is_that_of_one_process_though_a_worker_is_killed_midway(
 def test_the_command_that_the_docs_show(scheduler, tmp_path, monkeypatch, capfd):
     monkeypatch.chdir(tmp_path)
     scheduler.scale(1)
-    page = (ROOT / "docs/scale.md").read_text("utf-8")
+    page = (ROOT / "docs/reference.md").read_text("utf-8")
     (command,) = re.findall(r"^core (.* --scheduler) ", page, re.MULTILINE)
     run(capfd, "generate", "word-problems", "--seed", 1, "--count", 2, "--out", "fresh")
     status, out = run(capfd, *command.split(), scheduler.scheduler_address)

@@ -369,7 +369,7 @@ def test_the_missing_extra_is_named(ask, monkeypatch, capsys):
     monkeypatch.delitem(sys.modules, "core.evals.models.client")
     monkeypatch.setitem(sys.modules, "openai", None)
     assert ask(1) == (2, None)
-    assert "core-math[models]" in capsys.readouterr().err
+    assert "pip install '.[models]'" in capsys.readouterr().err
 
 
 def test_python_gives_the_same_report_even_inside_an_event_loop(ask, server):

@@ -38,7 +38,7 @@ def ask_model(
     try:
         from core.evals.models.client import ask_all
     except ImportError as error:
-        needed = "pip install 'core-math[models]'"
+        needed = "in core's clone, pip install '.[models]'"
         raise InputError(f"asking a model needs the package {error.name}: {needed}") from None
     texts = {name: printable(text) for name, text in prompts.texts.items()}
     journal = Journal(folder, endpoint.describe() | {"prompt": prompts.description}, texts)

@@ -1,6 +1,6 @@
 """The one judge of keys and claims: whether an amount answers a word problem as another does.
 
-`check`, `audit`, `coverage` and the lanes all call `judge`. docs/auditing.md states its rules.
+`check`, `audit`, `coverage` and the lanes all call `judge`. docs/solving.md states its rules.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Lark's Earley parser on our grammars' rules: to be timed, and to check the chart parser."""
+"""Lark's Earley parser on our grammars' rules, as an oracle for the chart parser."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
