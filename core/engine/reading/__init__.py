@@ -1,146 +1,41 @@
-"""Statements to logical forms: reference, time and scope. A text may have several readings."""
+"""The reader: turns a problem's text into logical forms, one set for each way to read it.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+`readings` is the way in, and `driver` shows the stages. Each sentence is parsed, and then:
 
-from core.common import limits
-from core.common.budget import Budget
-from core.common.errors import Code, MisreadingError, Refusal, RefusalError, Span
-from core.engine.model.forms import Forms
-from core.engine.model.statements import Fact, Phrase, Question, Scaling, Statement
-from core.engine.parse.grammar import Grammar
-from core.engine.parse.parser import parse_sentence
-from core.engine.parse.tokens import Token, tokenize
-from core.engine.reading.finishing import finish
-from core.engine.reading.finishing.forms import check_units, freeze
-from core.engine.reading.finishing.words import account_for_words
-from core.engine.reading.phrases import nested
-from core.engine.reading.reader import Reader
-from core.engine.reading.story import Choices, Story
-from core.engine.reading.syntax.clauses import unfold
+    syntax/      unfolds its clauses into simple statements, each with one verb and one thing
+    reader       sends each statement to the package that reads its sort:
+      assertions/  counts, events, properties and changes
+      rates/       whatever has an "each" or a "per": prices, sizes, speeds
+      amounts/     comparisons, equations, parts, and the phrases that name an amount
+      questions/   the question, which is read last
+    finishing/   settles what takes the whole story: scope, time, holders; then builds the forms
 
-_UNFOLDING_STEPS = 10  # for each token of each parse
-_READING_STEPS = 50  # for each statement of each reading
+They all build on these:
 
-Parse = tuple[Statement, ...]
+    lots/        makes a lot of one statement, and finds the lots that a phrase refers back to
+    reference/   says who "she" is, and what "3 more" counts
+    story, draft, marks, phrases   the data, and small helpers for it
 
+The terms:
 
-@dataclass(frozen=True)
-class Reading:
-    forms: Forms
-    choices: tuple[tuple[Span, str], ...]  # where it parts from other readings, and how
-    stranger: Refusal | None  # someone who is only compared, in case the answer is open
-    vague: frozenset[int]  # the facts told without a number: "some pens", "more pens than Bo"
-    past: frozenset[int]  # the lots that are told in the past tense
-    asks_remainder: bool  # the question says "left" or "now"
+    lot       some things that are held, or take part in one event: "Ann bought 4 pens for $8"
+    draft     a lot while it is being read; the story is the drafts and relations so far
+    slot      who, what, where or when of a lot; one that no rule reads leaves the lot in doubt
+    measure   one of a lot's numbers, known or not: its count, its money, its time
+    amount    a name for one measure of a lot, or for the number of a relation
+    relation  a tie between amounts: equal, more, times, each
+    count     a lot that says how many are held; a change is one that moves things
+    holder    whoever or whatever has things; what one holder has of a kind is a stock
+    whole     said of a lot that stands for everything of its description, as a question's does
+    frame     a class of verbs; its traits say what they do: "gains", "loses", "state"
+    mark      a note on a phrase, a clause or a lot, such as its tense
+    cite      to account for a word that fills no slot; a word left over refuses the problem
 
+Where a text can be read in several ways, `Story.choose` takes one, and the reader runs again for
+each of the others. A `MisreadingError` drops one parse or reading, for a clash of types. Any other
+`RefusalError` refuses the whole problem.
+"""
 
-class _Sentence(NamedTuple):
-    tokens: list[Token]
-    parses: list[
-        tuple[Parse, object]
-    ]  # each as it is unfolded, and as the grammar's rules built it
+from core.engine.reading.driver import Reading, readings
 
-    @property
-    def span(self) -> Span:
-        return Span(self.tokens[0].start, self.tokens[-1].end)
-
-
-def statements(tokens: list[Token], grammar: Grammar, budget: Budget) -> list[Parse]:
-    """Return the statements of each parse of a sentence that survives grammar and types."""
-    return [parse for parse, _ in _parsed(tokens, grammar, budget).parses]
-
-
-def _parsed(tokens: list[Token], grammar: Grammar, budget: Budget) -> _Sentence:
-    found, misreading = list[tuple[Parse, object]](), None
-    for parse in parse_sentence(tokens, grammar, budget):
-        budget.spend(_UNFOLDING_STEPS * len(tokens))
-        try:
-            unfolded = unfold(parse, grammar.lexicon)
-        except MisreadingError as error:
-            misreading = misreading or error.with_traceback(None)  # which would hold this frame
-            continue
-        if all(unfolded != earlier for earlier, _ in found):
-            found.append((unfolded, parse))
-    if not found:
-        assert misreading
-        raise misreading
-    # A rule that reads a whole sentence as a scaling is more particular than the general ones.
-    scalings = [pair for pair in found if isinstance(pair[0][0], Scaling)]
-    return _Sentence(tokens, scalings or found)
-
-
-def readings(
-    text: str, grammar: Grammar, budget: Budget, *, asks: bool = True
-) -> Iterator[Reading]:
-    """Yield each reading of a text. If all clash in type, raise the first one's fault."""
-    sentences = [_parsed(tokens, grammar, budget) for tokens in tokenize(text, grammar.vocabulary)]
-    counted = _counted(sentences)
-    choices, fallen, count = Choices(), list[RefusalError](), 0
-    while True:
-        if (count := count + 1) > limits.PROBLEM_READINGS:
-            message = f"the text has more than {limits.PROBLEM_READINGS} readings"
-            raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
-        story = Story(text, grammar.lexicon, choices, budget, counted)
-        try:
-            yield _read(story, sentences, choices, asks)
-        except MisreadingError as error:
-            fallen.append(error.with_traceback(None))
-        if not choices.advance():
-            break
-    if len(fallen) == count:
-        raise fallen[0]
-
-
-def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool) -> Reading:
-    reader, numbers, built = Reader(story), set[Span](), list[object]()
-    for story.sentence, sentence in enumerate(sentences):
-        options = list(enumerate(sentence.parses, 1))
-        _, (chosen, parse) = story.choose(options, sentence.span, lambda o: f"as parse {o[0]}")
-        story.budget.spend(_READING_STEPS * len(chosen))
-        reader.sentence(chosen)
-        built.append(parse)
-        numbers.update(phrase.number.span for phrase in _phrases(chosen) if phrase.number)
-    if reader.question is None and not asks:
-        target, unit, span = story.constant(0, Span(0, 0)), "", Span(0, 0)
-    else:
-        target, unit, span = reader.answer()
-    finish(story, reader.cues())
-    check_units(story, unit, span)
-    target = story.renames.get(target, target)
-    forms = freeze(story, target, unit, span, [sentence.span for sentence in sentences])
-    words = account_for_words(
-        forms, [sentence.tokens for sentence in sentences], built, numbers, story.lexicon
-    )
-    vague = frozenset(amount.fact for amount in story.vague)
-    vague |= {lot.id for lot in story.told if "some" in lot.marks}
-    return Reading(
-        replace(forms, words=words),
-        tuple(choices.taken),
-        reader.comparisons.stranger(),
-        vague,
-        frozenset(lot.id for lot in story.told if "past" in lot.marks),
-        not reader.cues().isdisjoint(("left", "now")),
-    )
-
-
-def _counted(sentences: Sequence[_Sentence]) -> frozenset[str]:
-    """Return the nouns that the problem counts anywhere."""
-    told = [phrase for found in sentences[:-1] for phrase in _phrases(found.parses[0][0])]
-    last = [phrase for found in sentences[-1:] for phrase in _phrases(found.parses[0][0])]
-    phrases = (*told, *(p for p in last if not (p.determiner == "the" and p.number)))
-    return frozenset(p.noun for p in phrases if p.plural or p.number and p.number.value != 1)
-
-
-def _phrases(statements: Sequence[Statement]) -> Iterator[Phrase]:
-    for statement in statements:
-        fact = statement.asked if isinstance(statement, Question) else statement
-        if isinstance(fact, Fact):
-            for phrase in (
-                fact.subject,
-                fact.thing,
-                fact.per,
-                *(role.phrase for role in fact.roles),
-            ):
-                yield from nested(phrase)
+__all__ = ["Reading", "readings"]

@@ -29,6 +29,7 @@ class Component:
         return unit.plural if unit else otherwise
 
     def is_attribute(self, noun: str) -> bool:
+        """Say whether a noun names an attribute, as "height" does."""
         return "ATTRIBUTE" in self.lexicon.terminals(noun)
 
     def is_container(self, measure: str) -> bool:

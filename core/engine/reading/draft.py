@@ -1,14 +1,15 @@
-"""A lot while it is being read."""
+"""The draft of a lot, which the reader fills in and finishing turns into a `Lot`."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
 from core.common.errors import Span
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
+from core.engine.reading.marks import Mark
 
 Moment = tuple[int, int, int]  # a clause's turn, a step before or after it, and a tie-break
-START = 0
-END = 10**9
+START = 0  # the turn before the first clause
+END = 10**9  # a turn after the last, at which a question stands
 
 
 @dataclass(eq=False)
@@ -48,32 +49,36 @@ class Draft:
 
     @property
     def is_count(self) -> bool:
+        """Say whether it tells how many are really held."""
         return "state" in self.traits and self.mode is Mode.ACTUAL
 
     @property
     def is_change(self) -> bool:
+        """Say whether it really moves things into, out of or between stocks."""
         return self.mode is Mode.ACTUAL and not self.traits.isdisjoint(
             ("gains", "loses", "carries")
         )
 
     @property
     def is_numbered(self) -> bool:
+        """Say whether the text gives a number for any of its measures."""
         return any(measure.span for measure in self.measures.values())
 
     @property
     def has_amount(self) -> bool:
         """Say whether the text gives it an amount, be that a number, "some" or "the rest"."""
-        return self.is_numbered or self.marked("some", "implied")
+        return self.is_numbered or self.marked(Mark.SOME, Mark.IMPLIED)
 
     @property
     def is_more(self) -> bool:
-        return self.marked("more", "another")
+        """Say whether its things are said to be further ones."""
+        return self.marked(Mark.MORE, Mark.ANOTHER)
 
     @property
     def noun(self) -> str:
         return self.what.noun if self.what else ""
 
-    def marked(self, *marks: str) -> bool:
+    def marked(self, *marks: Mark) -> bool:
         """Say whether it has any of some marks."""
         return not self.marks.isdisjoint(marks)
 
@@ -82,6 +87,7 @@ class Draft:
         return not self.traits.isdisjoint(traits)
 
     def is_numbered_in(self, measure: str) -> bool:
+        """Say whether the text gives a number for one measure."""
         return measure in self.measures and self.measures[measure].span is not None
 
     def amount(self, measure: str = "") -> Amount:

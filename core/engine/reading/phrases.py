@@ -1,18 +1,19 @@
-"""Small questions about a phrase as it was parsed."""
+"""Helpers that inspect, or rewrite, a phrase or a statement as it was parsed."""
 
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.marks import Mark
 
-ASKED = "how many"
-
+ASKED = "how many"  # the determiner of the phrase whose amount is wanted
 
 Holder = TypeVar("Holder", Fact, Phrase)
 
 
 def without(marks: tuple[str, ...], *dropped: str) -> tuple[str, ...]:
+    """Return some marks or modifiers, less a few."""
     return tuple([mark for mark in marks if mark not in dropped])
 
 
@@ -22,14 +23,17 @@ def has_number(phrase: Phrase) -> bool:
 
 
 def is_asked(phrase: Phrase | None) -> bool:
+    """Say whether a phrase is "how many" or "how much"."""
     return phrase is not None and phrase.determiner in (ASKED, "how much")
 
 
 def is_each(phrase: Phrase | None) -> bool:
+    """Say whether a phrase is "each ..." or "everyone"."""
     return phrase is not None and phrase.determiner in ("each", "everyone")
 
 
 def is_definite(phrase: Phrase) -> bool:
+    """Say whether a phrase points at known things: "the pens", "her pens", "them"."""
     return bool(phrase.determiner in ("the", "all") or phrase.owner or phrase.pronoun)
 
 
@@ -49,7 +53,23 @@ def is_animate(phrase: Phrase, lexicon: Lexicon) -> bool:
     return lexicon.nouns.is_animate(phrase.noun) or lexicon.fits(phrase.noun, "institution")
 
 
+def is_portion(phrase: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a phrase is an untold part of something: "a portion of the figs"."""
+    return phrase.of is not None and lexicon.fits(phrase.noun, "part")
+
+
+def has_mark(holder: Fact | Phrase, *marks: Mark) -> bool:
+    """Say whether a clause or a phrase has any of some marks."""
+    return any(mark in holder.marks for mark in marks)
+
+
+def role_phrases(holder: Fact | Phrase) -> list[Phrase]:
+    """Return the phrases after the prepositions of a clause or a phrase."""
+    return [found.phrase for found in holder.roles if found.phrase]
+
+
 def role(fact: Fact | Phrase, *names: str) -> Role | None:
+    """Return the first role that has one of some names."""
     return next((found for found in fact.roles if found.name in names), None)
 
 
@@ -86,7 +106,8 @@ def replaced(fact: Fact, old: Phrase, new: Phrase) -> Fact:
     )
 
 
-def marked(fact: Fact, *marks: str) -> Fact:
+def with_marks(fact: Fact, *marks: Mark) -> Fact:
+    """Return a statement with more marks."""
     return revised(fact, marks=(*fact.marks, *marks))
 
 
@@ -97,7 +118,7 @@ def asking(phrase: Phrase, **changes: Any) -> Phrase:
 
 def each_of(phrase: Phrase, **changes: Any) -> Phrase:
     """Turn "a box" into the subject "each box"."""
-    return revised(phrase, determiner="each", number=None, marks=("subject",), **changes)
+    return revised(phrase, determiner="each", number=None, marks=(Mark.SUBJECT,), **changes)
 
 
 def listed(phrase: Phrase) -> list[Phrase]:
@@ -106,6 +127,7 @@ def listed(phrase: Phrase) -> list[Phrase]:
 
 
 def is_one(phrase: Phrase) -> bool:
+    """Say whether a phrase has the number 1."""
     return phrase.number is not None and phrase.number.value == 1
 
 

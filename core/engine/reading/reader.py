@@ -25,13 +25,14 @@ from core.engine.reading.assertions.properties import PropertyReader
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.lots.references import References
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     asking,
     has_number,
     is_animate,
     is_each,
     listed,
-    marked,
+    with_marks,
     without,
 )
 from core.engine.reading.questions.dispatch import QuestionReader
@@ -40,8 +41,7 @@ from core.engine.reading.rates.statements import RateReader
 from core.engine.reading.rates.table import RateTable
 from core.engine.reading.reference.entities import Entities
 from core.engine.reading.reference.kinds import KindResolver
-from core.engine.reading.story import Story
-from core.engine.reading.syntax.scope import OWN
+from core.engine.reading.story import Cues, Story
 
 _ONE_QUESTION = "a problem ends with exactly one question"
 
@@ -61,15 +61,17 @@ def _asked(question: Question) -> Fact | Comparison:
     if isinstance(asked, Comparison):
         return revised(_described(asked), span=span)
     if isinstance(asked, Phrase):
-        return Fact(span, asked, "be", marks=("question", "what"))
+        return Fact(span, asked, "be", marks=(Mark.QUESTION, Mark.WHAT))
     if not isinstance(asked, Fact):
         raise unsupported("this question", span)
     roles = asked.roles + ((Role("unit", Phrase(noun=question.unit)),) if question.unit else ())
     thing = asked.thing and asking(asked.thing)
-    return marked(revised(asked, span=span, thing=thing, roles=roles), "question")
+    return with_marks(revised(asked, span=span, thing=thing, roles=roles), Mark.QUESTION)
 
 
 class Reader(Component):
+    """Builds the parts of the reader, and sends each statement to the one that reads it."""
+
     def __init__(self, story: Story) -> None:
         super().__init__(LotBuilder(story, Entities(story), KindResolver(story)))
         self.references = References(self.lots)
@@ -91,12 +93,14 @@ class Reader(Component):
         for told in self.paraphraser.sentence(statements):
             statement = _asked(told) if isinstance(told, Question) else told
             is_question = (
-                statement is not told or isinstance(told, Fact) and "question" in told.marks
+                statement is not told or isinstance(told, Fact) and Mark.QUESTION in told.marks
             )
             if is_over or is_question and self.question:
                 raise RefusalError(Code.OUT_OF_GRAMMAR, _ONE_QUESTION, told.span)
             if is_question and isinstance(statement, Fact | Comparison):
                 self.question = statement
+                asked = statement.left if isinstance(statement, Comparison) else statement
+                self.story.cues = Cues(asked.verb, frozenset(asked.marks))
             elif isinstance(statement, Fact):
                 self._fact(statement)
             elif isinstance(statement, Comparison):
@@ -111,11 +115,6 @@ class Reader(Component):
             is_vague = later.pronoun or self.lots.is_counted(later) or is_each(later)
             if is_ahead and not is_vague and is_animate(later, self.lexicon):
                 self.entities.subject(later)
-
-    def cues(self) -> frozenset[str]:
-        """Return the question's verb and marks, which tell what moment it is about."""
-        asked = self.question.left if isinstance(self.question, Comparison) else self.question
-        return frozenset((*asked.marks, asked.verb) if asked else ())
 
     def answer(self) -> tuple[Amount, str, Span]:
         """Read the question, once the whole story is known."""
@@ -152,12 +151,12 @@ class Reader(Component):
         ):
             raise unsupported("a number that is not that of the things named", span)
         told = self.references.all_of(kind, COUNT, span)
-        story.relate("equal", span, left=story.number(number, story.unit_of(told)), right=told)
+        story.equate(story.number(number, story.unit_of(told)), told, span)
 
     def _fact(self, fact: Fact) -> None:
         """Read a statement that is no question."""
         subject, thing = fact.subject, fact.thing
-        if OWN in fact.marks:
+        if Mark.OWN in fact.marks:
             self.events.own_rate(
                 fact, self.question.thing if isinstance(self.question, Fact) else None
             )
@@ -173,7 +172,7 @@ class Reader(Component):
             self.terms.step(subject, fact)
         elif is_equation and subject and thing and self.terms.is_term(subject):
             self.comparisons.equation(fact, subject, thing)
-        elif thing and "ratio" in thing.marks:
+        elif thing and Mark.RATIO in thing.marks:
             self.comparisons.ratio(fact, thing)
         elif phrase := self.comparisons.comparatives.compared(fact):
             self.comparisons.read_clause(fact, phrase)
@@ -187,7 +186,7 @@ class Reader(Component):
     def _only_describes(self, fact: Fact) -> bool:
         """Say whether a clause only says how things are kept: "24 oranges stored in boxes"."""
         if (
-            "descriptive" not in fact.marks
+            Mark.DESCRIPTIVE not in fact.marks
             or fact.per
             or self.lexicon.verbs.can(fact.verb, "share")
         ):
@@ -197,10 +196,10 @@ class Reader(Component):
 
     def _for_members(self, fact: Fact) -> bool:
         """Read "Al and Bo each have 7" once for each of them. Say whether the clause is so."""
-        if fact.per and fact.per.of and "subject" in fact.per.marks:
+        if fact.per and fact.per.of and Mark.SUBJECT in fact.per.marks:
             group, rest = fact.per.of, revised(fact, per=None)
-        elif "each" in fact.marks and fact.subject:
-            group, rest = fact.subject, revised(fact, marks=without(fact.marks, "each"))
+        elif Mark.EACH in fact.marks and fact.subject:
+            group, rest = fact.subject, revised(fact, marks=without(fact.marks, Mark.EACH))
         else:
             return False
         members = listed(group) if group.others else []
@@ -219,6 +218,7 @@ class Reader(Component):
         return self.fits(phrase.noun, "amount") and bool({"same", "equal"} & {*phrase.modifiers})
 
     def _rate(self, fact: Fact, per: Phrase) -> None:
+        """Read a statement with a `per`: a ratio, a remark that shares are equal, or a rate."""
         thing, is_counted = fact.thing, per.number and not (self.measure(per) or is_each(per))
         if is_counted and fact.verb == "have" and thing and thing.number:
             self.comparisons.for_every(fact, thing, per)
@@ -246,9 +246,9 @@ class Reader(Component):
             return
         subject = (fact := self._counted_first(fact)).subject
         is_part = subject and (self.lots.is_counted(subject) or self.parts.is_rest(subject))
-        if "causing" in fact.marks and "idle" in traits and subject:
+        if Mark.CAUSING in fact.marks and "idle" in traits and subject:
             self.cite(fact.verb, self.entities.subject(subject))  # "saw 3 bugs eat"
-        elif traits & {"scale", "reprice", "resizes"} or thing and "off" in thing.marks:
+        elif traits & {"scale", "reprice", "resizes"} or thing and Mark.OFF in thing.marks:
             self.changes.read(fact, traits)
         elif (
             subject

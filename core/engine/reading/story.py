@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from core.common.budget import Budget
 from core.common.errors import Span, unsupported
@@ -12,10 +12,12 @@ from core.engine.lexicon.overlap import Overlaps
 from core.engine.model.forms import COUNT, NUMBER, TALLY, Amount, Measure, Relation, Thing
 from core.engine.model.statements import Number
 from core.engine.reading.draft import START, Draft, Moment
+from core.engine.reading.marks import AHEAD, Mark
 
 T = TypeVar("T")
 
 
+# The unit of a measure in which the text gives no amount.
 _USUAL_UNITS = {
     "calendar": "years",
     "mass": "grams",
@@ -33,6 +35,7 @@ class Choices:
         self.taken: list[tuple[Span, str]] = []
 
     def choose(self, options: Sequence[T], span: Span, word: Callable[[T], str]) -> T:
+        """Return the option of the current path. `word` describes one, for a refusal's message."""
         if len(options) == 1:
             return options[0]
         if self.depth == len(self.path):
@@ -53,7 +56,35 @@ class Choices:
         return bool(self.path)
 
 
+class Cues(NamedTuple):
+    """The question's verb and marks, which tell what moment it is about."""
+
+    verb: str = ""
+    marks: frozenset[str] = frozenset()
+
+    def marked(self, *marks: Mark) -> bool:
+        """Say whether the question has any of some marks."""
+        return not self.marks.isdisjoint(marks)
+
+    @property
+    def asks_left(self) -> bool:
+        """Say whether it asks what remains."""
+        return self.marked(Mark.LEFT, Mark.STILL, Mark.OVER) or self.verb == "remain"
+
+    @property
+    def asks_end(self) -> bool:
+        """Say whether it asks about the time after every change."""
+        return self.asks_left or self.marked(Mark.NOW, Mark.TOTAL, *AHEAD) or self.verb == "total"
+
+    @property
+    def asks_start(self) -> bool:
+        """Say whether it asks about the time before the changes."""
+        return self.marked(Mark.START, Mark.EARLIER) or self.verb.startswith(("start", "begin"))
+
+
 class Story:
+    """Holds one reading's drafts and relations, with what it has assumed and cited."""
+
     def __init__(
         self, text: str, lexicon: Lexicon, choices: Choices, budget: Budget, counted: frozenset[str]
     ) -> None:
@@ -61,20 +92,21 @@ class Story:
         self.choose = choices.choose
         self.facts: list[Draft | Relation] = []
         self.told: list[Draft] = []  # the lots that the text itself tells of
-        self.contrasts: set[tuple[str, str]] = set()
+        self.contrasts: set[tuple[str, str]] = set()  # pairs of words that it opposes
         self.overlaps = Overlaps(lexicon, self.contrasts)
         self.assumptions: dict[str, None] = {}
         self.pending: list[Callable[[], None]] = []  # what can be settled only at the end
-        self.references: list[Callable[[], None]] = []
+        self.references: list[Callable[[], None]] = []  # each resolves one, such as "the pens"
         self.counted = counted  # the nouns that the problem counts anywhere
         self.settings: list[Thing] = []  # times and places that hold for the whole story
         self.cited: list[tuple[int, Thing]] = []  # what shaped the reading, and is in no slot
-        self.renames: dict[Amount, Amount] = {}
+        self.renames: dict[Amount, Amount] = {}  # the measures that finishing has renamed
         self.shops: list[Thing] = []  # where the prices are said to hold
-        self.vague: set[Amount] = set()
-        self.asked_before: Draft | None = None
-        self.sentence = 0
-        self.turn = START
+        self.vague: set[Amount] = set()  # the gaps told without a number: "more than Bo"
+        self.cues = Cues()
+        self.asked_before: Draft | None = None  # the event of "... before she ate them?"
+        self.sentence = 0  # the one being read
+        self.turn = START  # counts the clauses, in order of time
 
     @property
     def drafts(self) -> list[Draft]:
@@ -87,13 +119,16 @@ class Story:
         return self.turn if turn is None else turn, step, len(self.facts)
 
     def before(self, lot: Draft) -> Moment:
+        """Return a new moment, just before a lot."""
         return self.moment(lot.at[0], lot.at[1] - 1)
 
     def reframe(self, lot: Draft, frame: str, verb: str = "") -> Draft:
+        """Give a lot a frame and its traits, and return it."""
         lot.frame, lot.verb, lot.traits = frame, verb, self.lexicon.verbs.frames[frame].traits
         return lot
 
     def add(self, lot: Draft, at: Moment | None = None) -> Draft:
+        """Add a lot at a moment, or else as the next thing to happen, and return it."""
         lot.at, lot.id, lot.sentence = at or self.moment(), len(self.facts), self.sentence
         self.facts.append(lot)
         if not lot.asked:
@@ -115,6 +150,10 @@ class Story:
         self.facts.append(Relation(len(self.facts), span, name, amounts, number, signed, whole))
         return Amount(len(self.facts) - 1, NUMBER)
 
+    def equate(self, left: Amount, right: Amount | Sequence[Amount], span: Span) -> None:
+        """Make an amount equal to another, or to the sum of several."""
+        self.relate("equal", span, left=left, right=right)
+
     def number(self, number: Number, unit: str = "", *, signed: bool = False) -> Amount:
         """Add a number of the text that is no measure of a lot, such as a factor or a gap."""
         return self.relate(
@@ -128,11 +167,13 @@ class Story:
         self.relate(TALLY, number.span, Measure(NUMBER, "", number.value, number.span), of=amounts)
 
     def constant(self, value: int, span: Span, unit: str = "") -> Amount:
+        """Add a number that the text implies and does not write, such as the 1 of "a foot"."""
         return self.relate(NUMBER, span, Measure(NUMBER, unit, Fraction(value)))
 
     def unknown(
         self, span: Span, unit: str, *, signed: bool = False, whole: bool = False
     ) -> Amount:
+        """Add a number for the solver to find. It is not negative, unless it is `signed`."""
         return self.relate(NUMBER, span, Measure(NUMBER, unit), signed=signed, whole=whole)
 
     def result(
@@ -154,10 +195,10 @@ class Story:
             and self.lexicon.units.measure(unit) == amount.measure
         ):
             fact.measures[amount.measure] = given
-            fact.whole = fact.whole and "attribute" not in fact.traits
-            fact.marks -= {"implied"}
+            fact.whole = fact.whole and not fact.does("attribute")
+            fact.marks -= {Mark.IMPLIED}
             return
-        self.relate("equal", span, left=amount, right=self.number(number, unit, signed=not unit))
+        self.equate(amount, self.number(number, unit, signed=not unit), span)
 
     def is_stated(self, amount: Amount) -> bool:
         """Say whether the text gives an amount's value."""
@@ -191,7 +232,13 @@ class Story:
         self.settings.append(thing)
         self.cite(thing, by=by)
 
+    def has_general_verb(self, lot: Draft) -> bool:
+        """Say whether a lot's verb may stand for any of its frame, as "get" does for "find"."""
+        senses = self.lexicon.verbs.senses.get(lot.word, ())
+        return any(sense.general and sense.name == lot.verb for sense in senses)
+
     def allows(self, convention: str) -> bool:
+        """Say whether the grammar lists a convention."""
         return convention in self.lexicon.conventions
 
     def assume(self, convention: str, span: Span) -> None:
@@ -201,6 +248,7 @@ class Story:
         self.assumptions[convention] = None
 
     def contrast(self, first: str, second: str) -> None:
+        """Note that two words name different things in this story."""
         if first != second:
             self.contrasts.add((min(first, second), max(first, second)))
             self.overlaps.forget()
@@ -230,7 +278,7 @@ class Story:
         )
 
     def _currency(self, what: Thing | None) -> str:
-        """Coins are counted as coins. Other money is in the story's currency, or in its cents."""
+        """Return the unit of some money: the coin itself, or the story's currency or its cents."""
         units = self.lexicon.units
         if what and what.noun in units.by_word:
             return units.plural(what.noun)

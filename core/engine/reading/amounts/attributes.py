@@ -5,10 +5,13 @@ from core.engine.model.forms import Amount, Sort
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.component import Component
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import ASKED, each_of, is_each, listed, phrase_in, role
 
 
 class Attributes(Component):
+    """Finds the amount that an attribute noun names: an age, a price, a speed or a size."""
+
     def __init__(self, amounts: Amounts) -> None:
         super().__init__(amounts.lots)
         self.amounts, self.costs = amounts, amounts.costs
@@ -27,7 +30,7 @@ class Attributes(Component):
         marks = (
             *fact.marks,
             *phrase.marks,
-            *(("total",) if "combined" in phrase.modifiers else ()),
+            *((Mark.TOTAL,) if "combined" in phrase.modifiers else ()),
         )
         roles = [found for found in (*phrase.roles, *fact.roles) if found is not target]
         if inner and (sides := phrase_in(phrase, "with") or phrase_in(fact, "with")):
@@ -63,6 +66,7 @@ class Attributes(Component):
     def _of_holder(
         self, name: str, holder: Phrase | None, marks: tuple[str, ...], span: Span
     ) -> Amount:
+        """Return an attribute of a holder, or of the story's only one if none is named."""
         if holder and name == "length" and holder.noun == "side":
             name, holder = "side", holder.of or holder.owner
         if holder is None:
@@ -109,7 +113,7 @@ class Attributes(Component):
         prices = self.costs.prices
         if words and not (self.costs.has_changed and all(self.fits(w, "repriced") for w in words)):
             raise unsupported(f"the {words[0]} price", span)
-        if not (goods or words) and any(lot.traits & {"buy", "pay"} for lot in self.story.told):
+        if not (goods or words) and any(lot.does("buy", "pay") for lot in self.story.told):
             return self.amounts.of(Fact(span, None, "pay", Phrase(span, "money", determiner=ASKED)))
         if goods is None or goods.pronoun == "it":
             kinds = {key.kind for key in prices if key.top == "money"}

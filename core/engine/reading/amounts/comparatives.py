@@ -4,21 +4,24 @@ from core.common.errors import NOWHERE, MisreadingError, ambiguous, unsupported
 from core.engine.model.statements import Comparison, Fact, Number, Phrase, Role, revised
 from core.engine.reading.amounts.attributes import Attributes
 from core.engine.reading.component import Component
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     ASKED,
     asking,
     dropping,
+    has_mark,
     is_animate,
     is_asked,
-    marked,
     replaced,
     role,
+    with_marks,
     without,
 )
 
-_COMPARING = ("more", "fewer", "as", "that", "by percent", "times more")
-_MOMENTS = ("now", "start", "left", "earlier", "still")
-_TENSES = ("past", "present")
+_COMPARING = (Mark.MORE, Mark.FEWER, Mark.AS, Mark.THAT, Mark.BY_PERCENT, Mark.TIMES_MORE)
+_MOMENTS = (Mark.NOW, Mark.START, Mark.LEFT, Mark.EARLIER, Mark.STILL)
+_TENSES = (Mark.PAST, Mark.PRESENT)
+_DATING = (Mark.NOW, Mark.LATER, Mark.LEFT, Mark.START, Mark.AFTER)
 _PLACES = ("in", "on", "at")
 
 
@@ -35,6 +38,8 @@ def _than(phrase: Phrase | None) -> Role | None:
 
 
 class Comparatives(Component):
+    """Rewrites a clause such as "Bo has 3 more than Ann" as a `Comparison`."""
+
     def __init__(self, attributes: Attributes) -> None:
         super().__init__(attributes.lots)
         self.attributes = attributes
@@ -45,11 +50,12 @@ class Comparatives(Component):
         return next((p for p in phrases if p and self._compares(p, fact)), None)
 
     def _compares(self, phrase: Phrase, fact: Fact) -> bool:
+        """Say whether a phrase is comparative. "3 more" alone only adds."""
         has_standard, is_copula = role(fact, "than") is not None, fact.verb == "be"
-        if phrase.factor or {"as", "fewer"} & {*phrase.marks}:
+        if phrase.factor or has_mark(phrase, Mark.AS, Mark.FEWER):
             return True
-        is_more = has_standard or phrase.attribute and is_copula or "by percent" in phrase.marks
-        if "more" in phrase.marks and is_more:
+        is_more = has_standard or phrase.attribute and is_copula or Mark.BY_PERCENT in phrase.marks
+        if Mark.MORE in phrase.marks and is_more:
             return True
         amount = phrase.of if phrase.number and not is_copula else None  # "2/3 the number of"
         if not (amount and amount.of and self.fits(amount.noun, "amount")):
@@ -58,10 +64,10 @@ class Comparatives(Component):
 
     def read(self, fact: Fact, phrase: Phrase) -> Comparison:
         """Return the two descriptions of a clause, with the gap or the factor between them."""
-        if "times more" in phrase.marks:
+        if Mark.TIMES_MORE in phrase.marks:
             message = "'times more' is used both for multiplying and for adding a multiple"
             raise ambiguous(message, phrase.span)
-        if phrase.factor and "again" in fact.marks:
+        if phrase.factor and Mark.AGAIN in fact.marks:
             raise unsupported("a multiple that is added to the amount itself", fact.span)
         gap, standard = phrase, role(fact, "than")
         if standard and standard.phrase and standard.phrase.factor and not gap.factor:
@@ -76,10 +82,10 @@ class Comparatives(Component):
         if standard := standard or implied:
             right = self._standard(left, counted, standard)
             left, right = self._aligned(left, right, standard, is_asked(gap))
-        if "as" in phrase.marks and not (factor or is_asked(phrase)):
+        if Mark.AS in phrase.marks and not (factor or is_asked(phrase)):
             return Comparison(fact.span, left, right, None, "same")
-        is_times = "as" in gap.marks and is_asked(gap)
-        direction = "times" if is_times else "fewer" if "fewer" in gap.marks else "more"
+        is_times = Mark.AS in gap.marks and is_asked(gap)
+        direction = "times" if is_times else "fewer" if Mark.FEWER in gap.marks else "more"
         has_gap = gap is not phrase or not factor
         return Comparison(fact.span, left, right, gap if has_gap else None, direction, factor)
 
@@ -92,7 +98,9 @@ class Comparatives(Component):
         elif inner and factor and self.is_attribute(inner.noun):  # "half the age of his cat"
             counted = Phrase(phrase.span, determiner=ASKED, attribute=self.attributes.name(inner))
             standard = Role("than", inner.of or inner.owner)
-        elif inner and factor and not phrase.noun and "as" not in phrase.marks:  # "twice Bo's pens"
+        elif (
+            inner and factor and not phrase.noun and Mark.AS not in phrase.marks
+        ):  # "twice Bo's pens"
             counted, standard = asking(inner, owner=None), _than(inner.owner)
         else:
             marks = without(phrase.marks, *_COMPARING)
@@ -110,11 +118,11 @@ class Comparatives(Component):
             extents = [found for found in right.roles if self.measure(found.phrase)]
             shared = [r for r in extents if not any(self._is_rival(r, own) for own in left.roles)]
             left = revised(left, roles=(*left.roles, *shared))
-        is_dated = {"now", "later", "left", "start", "after"} & {*left.marks, *right.marks}
-        if left.verb == "have" and "past" in left.marks and not (is_question or is_dated):
-            right = marked(right, "bygone")
-        if standard.phrase and "start" in right.marks:
-            left = marked(left, "start")  # "more than Bo at first"
+        is_dated = has_mark(left, *_DATING) or has_mark(right, *_DATING)
+        if left.verb == "have" and Mark.PAST in left.marks and not (is_question or is_dated):
+            right = with_marks(right, Mark.BYGONE)
+        if standard.phrase and Mark.START in right.marks:
+            left = with_marks(left, Mark.START)  # "more than Bo at first"
         return left, right
 
     def _standard(self, left: Fact, counted: Phrase, standard: Role) -> Fact:
@@ -130,14 +138,16 @@ class Comparatives(Component):
         if clause.subject and clause.subject.pronoun != "those" and left.subject is not counted:
             right = revised(right, subject=clause.subject)
         if clause.verb not in ("", left.verb):
-            own = (*_MOMENTS, *_TENSES, "future", "total", "passive", "be", "must")
+            own = (*_MOMENTS, *_TENSES, Mark.FUTURE, Mark.TOTAL, Mark.PASSIVE, Mark.BE, Mark.MUST)
             right = revised(right, verb=clause.verb, marks=without(right.marks, *own), roles=())
         if clause.thing:
             if not clause.thing.attribute:
                 raise MisreadingError("what is compared is left out after 'than'", clause.span)
             right = replaced(right, counted, revised(counted, attribute=clause.thing.attribute))
         is_shift = self.attributes.amounts.is_shift
-        roles = [found for found in right.roles if not ("now" in clause.marks and is_shift(found))]
+        roles = [
+            found for found in right.roles if not (Mark.NOW in clause.marks and is_shift(found))
+        ]
         for found in clause.roles:
             roles = self._with_role(roles, found)
         return revised(right, roles=tuple(roles), marks=_marks(left, right, clause))
@@ -211,7 +221,7 @@ class Comparatives(Component):
 
     def _other_kind(self, counted: Phrase, phrase: Phrase) -> Phrase:
         """Restore the noun of "than blue ones", "than blue", or the "cups of" before "sugar"."""
-        if not phrase.noun or "ones" in phrase.marks:
+        if not phrase.noun or Mark.ONES in phrase.marks:
             return revised(phrase, noun=counted.noun, of=counted.of, plural=True, marks=())
         if phrase.noun == counted.noun:
             return phrase
@@ -236,25 +246,27 @@ class Comparatives(Component):
             options, phrase.span, lambda r: "as the receiver" if r else "as the subject"
         ):
             return replaced(left, receiver, phrase)
-        if "ones" in phrase.marks and not phrase.noun:
+        if Mark.ONES in phrase.marks and not phrase.noun:
             phrase = revised(phrase, noun=subject.noun, plural=subject.plural, marks=())
         is_things = phrase.plural and not lexicon.nouns.is_animate(phrase.noun)
         if is_things and is_animate(subject, lexicon) and not counted.attribute:
             theirs = revised(left, subject=phrase.owner or subject)
             return replaced(theirs, counted, asking(phrase, owner=None))
-        per = phrase if left.per and "subject" in left.per.marks else left.per
+        per = phrase if left.per and Mark.SUBJECT in left.per.marks else left.per
         roles = tuple(_as_own(found, phrase) for found in left.roles)
         return revised(left, subject=phrase, roles=roles, per=per)
 
 
 def _marks(left: Fact, right: Fact, clause: Fact) -> tuple[str, ...]:
     """Return the marks of the side after "than", whose clause may name a time of its own."""
-    if {*_MOMENTS} & {*clause.marks} or role(clause, "before", "after"):
+    if has_mark(clause, *_MOMENTS) or role(clause, "before", "after"):
         marks = (*without(right.marks, *_MOMENTS, *_TENSES), *clause.marks)
     else:
         marks = (*right.marks, *without(clause.marks, *_TENSES))
-    if clause.verb and "past" in clause.marks and "past" not in left.marks:
-        marks = (*marks, "bygone")
+    if clause.verb and Mark.PAST in clause.marks and Mark.PAST not in left.marks:
+        marks = (*marks, Mark.BYGONE)
     return (
-        without(marks, "gap") if clause.verb or left.verb == "be" else without(marks, "gap", "be")
+        without(marks, Mark.GAP)
+        if clause.verb or left.verb == "be"
+        else without(marks, Mark.GAP, Mark.BE)
     )

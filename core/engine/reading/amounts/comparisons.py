@@ -6,13 +6,16 @@ from core.engine.model.statements import Comparison, Fact, Number, Phrase, revis
 from core.engine.reading.amounts.comparatives import Comparatives
 from core.engine.reading.amounts.terms import Terms
 from core.engine.reading.component import Component
-from core.engine.reading.contrasts import oppose
 from core.engine.reading.draft import Draft
-from core.engine.reading.phrases import asking, dropping, phrase_in, role
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import asking, dropping, has_mark, phrase_in, role
+from core.engine.reading.reference.contrasts import oppose
 from core.engine.wording import named
 
 
 class Comparisons(Component):
+    """Adds the relations for comparisons, equations and ratios, told or asked."""
+
     def __init__(self, terms: Terms) -> None:
         super().__init__(terms.lots)
         self.terms, self.amounts = terms, terms.amounts
@@ -35,7 +38,7 @@ class Comparisons(Component):
         """Read a clause in which a phrase compares."""
         subject = fact.subject if fact.verb == "be" else None
         if subject and (
-            subject.pronoun == "that" or "relative" in fact.marks and not phrase.attribute
+            subject.pronoun == "that" or Mark.RELATIVE in fact.marks and not phrase.attribute
         ):
             self._with_the_last(fact, phrase)
         else:
@@ -77,9 +80,8 @@ class Comparisons(Component):
         is_new = standard.name and standard.name not in entities.names
         is_other = standard.pronoun not in ("", ours.subject and ours.subject.pronoun)
         if is_other and subjects and (theirs.verb, theirs.roles) == (ours.verb, ours.roles):
-            entities.subjects.append(
-                entities.resolve(standard, subjects[0])
-            )  # "than he" is not the subject
+            # The "he" of "than he" is not the subject.
+            entities.subjects.append(entities.resolve(standard, subjects[0]))
         depth = len(entities.subjects)
         right = self.amounts.of(theirs)
         if is_new and standard.name in entities.names:
@@ -103,7 +105,7 @@ class Comparisons(Component):
             self._check_time(*lots)
 
     def _check_time(self, left: Draft, right: Draft) -> None:
-        """In "on Tuesday Bo found twice as many as Ann", hers may be those of another day."""
+        """Refuse "on Tuesday Bo found twice as many as Ann" if hers were of another day."""
         when = right.slots.get("when")
         if when is None or when != left.slots.get("when") or right.is_count or right.asked:
             return
@@ -135,6 +137,7 @@ class Comparisons(Component):
         return list(dict.fromkeys(found))
 
     def _rival(self, left: Amount, span: Span) -> Amount:
+        """Return what a comparison without "than" is with: a lot that differs in one slot."""
         lots = self._lots(left)
         if not (lots and (rivals := self.rivals(lots[0]))):
             raise ambiguous("the text does not say what this is compared with", span)
@@ -151,6 +154,7 @@ class Comparisons(Component):
         return self.amounts.total_of(other)
 
     def _tie(self, left: Amount, right: Amount, comparison: Comparison) -> None:
+        """Relate two amounts by a comparison's factor, its gap, or both."""
         story, gap, span = self.story, comparison.gap, comparison.span
         unit = story.unit_of(left)
         if comparison.factor and gap is None:
@@ -159,7 +163,7 @@ class Comparisons(Component):
                 raise unsupported("a comparison of an amount with itself", span)
             story.relate("times", span, left=left, right=right, by=story.number(comparison.factor))
         elif gap is None:
-            story.relate("equal", span, left=left, right=right)
+            story.equate(left, right, span)
         else:
             if comparison.factor:
                 right = story.result(
@@ -168,8 +172,9 @@ class Comparisons(Component):
             self._differ(left, right, self._gap(gap, right, unit, span), comparison)
 
     def _gap(self, gap: Phrase, standard: Amount, unit: str, span: Span) -> Amount:
+        """Return the amount of "3 more", "20% more", "a foot longer" or a bare "more"."""
         story, number = self.story, gap.number
-        if number and (gap.noun == "percent" or "by percent" in gap.marks):
+        if number and (gap.noun == "percent" or Mark.BY_PERCENT in gap.marks):
             return story.result(
                 "product", span, unit, left=standard, right=story.number(number, "percent")
             )
@@ -193,7 +198,7 @@ class Comparisons(Component):
 
     def equation(self, fact: Fact, subject: Phrase, thing: Phrase) -> None:
         """Read "the sum of their ages is 27"."""
-        if {"not", "plan", "must", "can"} & {*fact.marks}:
+        if has_mark(fact, Mark.NOT, Mark.PLAN, Mark.MUST, Mark.CAN):
             raise unsupported("an equation that is not plainly stated", fact.span)
         left, standard = self.terms.of(subject, fact), role(fact, "than")
         unit = self.story.unit_of(left)
@@ -206,7 +211,7 @@ class Comparisons(Component):
         else:
             compared = revised(thing, roles=(standard,)) if standard else thing
             right = self.terms.of(compared, revised(fact, roles=()), unit)
-        self.story.relate("equal", fact.span, left=left, right=right)
+        self.story.equate(left, right, fact.span)
 
     def ratio(self, fact: Fact, numbers: Phrase) -> None:
         """Read "the ratio of cats to dogs is 2:3"."""

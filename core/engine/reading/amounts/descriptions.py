@@ -7,21 +7,22 @@ from core.engine.model.forms import DURATIONS, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import dropping, is_asked, is_each, phrase_in, role
 from core.engine.reading.rates.applying import RateApplier
 from core.engine.reading.rates.costs import Costs
 from core.engine.reading.rates.division import EqualShares
 from core.engine.reading.rates.table import RateTable
+from core.engine.reading.reference.naming import members_of
 
 
 class Amounts(Component):
+    """Finds the amount that a clause describes: a total, an attribute, a cost or a share."""
+
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
-        self.rates, self.references, self.total_of = (
-            rates,
-            rates.references,
-            rates.references.total_of,
-        )
+        self.rates, self.references = rates, rates.references
+        self.total_of = self.references.total_of
         self.costs, self.applier = Costs(rates), RateApplier(rates)
         self.shares = EqualShares(self.applier, self.costs)
         # A question reads a description in more ways than a statement does.
@@ -67,7 +68,7 @@ class Amounts(Component):
 
     def measured(self) -> list[Thing]:
         """Return those of whom an attribute was told."""
-        return [lot.slots["holder"] for lot in self.story.told if "attribute" in lot.traits]
+        return [lot.slots["holder"] for lot in self.story.told if lot.does("attribute")]
 
     def attribute(self, phrase: Phrase, name: str, marks: tuple[str, ...], span: Span) -> Amount:
         """Return how tall, how old or how heavy the subject of a clause is."""
@@ -76,12 +77,12 @@ class Amounts(Component):
     def attribute_of(self, holder: Thing, name: str, marks: tuple[str, ...], span: Span) -> Amount:
         """Return an attribute of someone or something, or its total for several."""
         if holder.members:
-            if "total" not in marks:
+            if Mark.TOTAL not in marks:
                 raise ambiguous("this may be of each of them, or of them together", span)
             parts = [self.attribute_of(member, name, marks, span) for member in holder.members]
             return self.story.result("sum", span, self.story.unit_of(parts[0]), left=parts)
         if name == "shortness":
-            told = {lot.noun for lot in self.story.told if "attribute" in lot.traits}
+            told = {lot.noun for lot in self.story.told if lot.does("attribute")}
             is_height = "height" in told or holder.sort is Sort.PERSON and "length" not in told
             name = "height" if is_height else "length"
         if name == "age" and self._is_at_another_time(marks):
@@ -91,10 +92,10 @@ class Amounts(Component):
         return self.total_of(lot)
 
     def _is_at_another_time(self, marks: tuple[str, ...]) -> bool:
-        if "now" in marks:
+        if Mark.NOW in marks:
             return False
-        is_dated = any("trailing" in t.marks and "if" not in t.marks for t in self.story.told)
-        return "future" in marks or is_dated and "past" in marks
+        is_dated = any(t.marked(Mark.TRAILING) and not t.marked(Mark.IF) for t in self.story.told)
+        return Mark.FUTURE in marks or is_dated and Mark.PAST in marks
 
     def _is_scene(self, found: Role, phrase: Phrase, attribute: str) -> bool:
         """Say whether a phrase only sets the scene for an attribute, or puts it at the end."""
@@ -114,9 +115,9 @@ class Amounts(Component):
         """Return someone's age some years from now, or some years ago."""
         story, years, holder = self.story, shifts[0].phrase, self.entities.subject(phrase)
         assert years and years.number
-        if len(shifts) > 1 or "now" in marks or holder.members and "total" not in marks:
+        if len(shifts) > 1 or Mark.NOW in marks or holder.members and Mark.TOTAL not in marks:
             raise unsupported("this age", span)
-        now = [self.attribute_of(person, "age", (), span) for person in holder.members or (holder,)]
+        now = [self.attribute_of(person, "age", (), span) for person in members_of(holder)]
         shift = [story.number(years.number, self.unit(years))] * len(now)
         if shifts[0].name == "ago":
             return story.result("excess", span, "years", left=now, right=shift)
@@ -137,15 +138,13 @@ class Amounts(Component):
         self.rates.check_unconditional(revised(fact, roles=(*fact.roles, *subject.roles)))
         if each is None:
             bought = [
-                t
-                for t in self.story.told
-                if "buy" in t.traits and t.mode is Mode.ACTUAL and not t.of
+                t for t in self.story.told if t.does("buy") and t.mode is Mode.ACTUAL and not t.of
             ]
-            if subject.pronoun == "it" and len(bought) == 1 and "if" in bought[0].marks:
+            if subject.pronoun == "it" and len(bought) == 1 and bought[0].marked(Mark.IF):
                 return bought[0].amount(measure)  # "If you buy 6, how much will it cost?"
             return self.costs.of(subject, measure, span)
         goods = self.rates.per(each)[0]
-        if "subject" not in each.marks:
+        if Mark.SUBJECT not in each.marks:
             kind = goods.kind or self.kinds.goods(revised(subject, number=None)).kind
             return self.costs.of_one(goods._replace(kind=kind), measure, span)
         if measure != "money" and goods.kind and all(k.top != measure for k in self.rates.prices):
@@ -155,7 +154,7 @@ class Amounts(Component):
 
     def _bought(self, phrase: Phrase) -> Phrase:
         """Return the goods of "to buy 6 packs" or "for 6 packs"."""
-        if "activity" not in phrase.marks:
+        if Mark.ACTIVITY not in phrase.marks:
             return phrase
         if phrase.of and any(self.lexicon.verbs.can(phrase.noun, t) for t in ("buys", "receives")):
             return phrase.of

@@ -6,16 +6,19 @@ from core.common.errors import Span, unsupported
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.amounts.descriptions import Amounts
-from core.engine.reading.contrasts import oppose
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.partitives import Partitives
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_asked, is_definite
-from core.engine.reading.reference.naming import modified
+from core.engine.reading.reference.contrasts import oppose
+from core.engine.reading.reference.naming import with_modifiers
 
-_UNREAL = frozenset({"plan", "must", "can", "attempt", "usual"})
+_UNREAL = frozenset({Mark.PLAN, Mark.MUST, Mark.CAN, Mark.ATTEMPT, Mark.USUAL})
 
 
 class Parts(Partitives):
+    """Reads the parts of a lot that have a quality, and answers questions about them."""
+
     def __init__(self, amounts: Amounts) -> None:
         super().__init__(amounts.references)
         self.amounts = amounts
@@ -25,16 +28,16 @@ class Parts(Partitives):
         thing, roles = fact.thing, [role for role in fact.roles if role.phrase]
         if fact.verb == "be" and thing:
             is_picked = thing.number or thing.determiner or thing.owner or thing.others
-            if is_picked or thing.attribute or "graded" in thing.marks:
+            if is_picked or thing.attribute or Mark.GRADED in thing.marks:
                 return None
-            if thing.plural and "adjective" not in thing.marks:
+            if thing.plural and Mark.ADJECTIVE not in thing.marks:
                 return self.kinds.kind(thing)
-            return modified(Thing(), (*thing.modifiers, thing.noun))
+            return with_modifiers(Thing(), (*thing.modifiers, thing.noun))
         if fact.verb == "be":
             if len(roles) != 1 or roles[0].name not in ("about", "for") or not roles[0].phrase:
                 return None
             topic = self.lots.label(roles[0].phrase)
-            return modified(Thing(), (topic.noun or topic.name, *topic.modifiers))
+            return with_modifiers(Thing(), (topic.noun or topic.name, *topic.modifiers))
         if fact.subject is None or roles or (thing and (thing.number or is_asked(thing))):
             return None
         frame = self.lots.sense(fact).frame
@@ -44,7 +47,7 @@ class Parts(Partitives):
         inner = self.lots.label(thing) if thing else Thing()
         if any(self.lexicon.fits(word, "offspring") for word in (inner.noun, *inner.modifiers)):
             return None  # to have young is an event, and no trait
-        return modified(Thing(), (fact.verb, inner.noun, *inner.modifiers))
+        return with_modifiers(Thing(), (fact.verb, inner.noun, *inner.modifiers))
 
     def parent(self, phrase: Phrase) -> Draft | None:
         """Return the lot that a counted subject is taken from, if the story has told of one."""
@@ -61,7 +64,9 @@ class Parts(Partitives):
             return told[0]
         if not told or not kind:
             return None
-        if (bare.pronoun or is_nounless) and not (told[-1].is_count or told[-1].marked("listed")):
+        if (bare.pronoun or is_nounless) and not (
+            told[-1].is_count or told[-1].marked(Mark.LISTED)
+        ):
             options = ["of the last ones", "of them all"]
             if story.choose(options, phrase.span, str) == options[0]:
                 return told[-1]
@@ -75,21 +80,24 @@ class Parts(Partitives):
         story, phrase, span = self.story, fact.subject, fact.span
         assert phrase and parent.what
         if stray := _UNREAL.intersection(fact.marks):
-            raise unsupported(f"a part that is marked {min(stray)!r}", span)
-        if "listed" in fact.marks and story.told[-1].span.end >= phrase.span.start:
+            raise unsupported(f"a part that is marked '{min(stray)}'", span)
+        if Mark.LISTED in fact.marks and story.told[-1].span.end >= phrase.span.start:
             raise unsupported("one part that is of several sorts", span)
         part = parent.copy(span=span, of=parent, whole=False, asked=False)
-        part.slots["what"] = _with_quality(parent.what, quality, "not" in fact.marks)
-        part.marks, unit = frozenset({"part", "implied"}), self.lexicon.units.counted(part.noun)
+        part.slots["what"] = _with_quality(parent.what, quality, Mark.NOT in fact.marks)
+        part.marks, unit = (
+            frozenset({Mark.PART, Mark.IMPLIED}),
+            self.lexicon.units.counted(part.noun),
+        )
         if part.noun == parent.noun and COUNT in parent.measures:
             unit = parent.measures[COUNT].unit or unit  # pupils stay pupils, and not students
-        number = None if self.share(phrase) or "except" in phrase.marks else phrase.number
+        number = None if self.share(phrase) or Mark.EXCEPT in phrase.marks else phrase.number
         value, where = (number.value, number.span) if number else (None, None)
         part.measures[COUNT] = Measure(COUNT, unit, value, where)
         story.cite(*self.kinds.named_in(phrase))
         story.add(part, story.moment(*parent.at[:2]))
         earlier = self.pieces.setdefault(parent, [])
-        if "progressive" not in fact.marks and "unclear" in self.lots.sense(fact).frame:
+        if Mark.PROGRESSIVE not in fact.marks and "unclear" in self.lots.sense(fact).frame:
             doing = Draft(span, fact.verb, slots={"what": parent.what}, of=part)
             story.add(story.reframe(doing, "scene"))  # what they do may change how many there are
         if self.is_rest(phrase) and not self.share(phrase):
@@ -101,6 +109,7 @@ class Parts(Partitives):
         return part
 
     def _set_rest_apart(self, rest: Draft, pieces: list[Draft], span: Span) -> None:
+        """Make "the rest" exclude the earlier parts, which must exclude each other."""
         story = self.story
         if not pieces:
             raise unsupported("what this is the rest of", span)
@@ -125,7 +134,7 @@ class Parts(Partitives):
             return self._less(parent, others[0].amount(), kind, fact.span)
         if not same and is_denied:
             return self._less(parent, self.amount(parent, quality, False, fact), kind, fact.span)
-        lot = parent.copy(span=fact.span, marks=frozenset({"left"}))
+        lot = parent.copy(span=fact.span, marks=frozenset({Mark.LEFT}))
         lot.slots["what"] = kind
         return self.amounts.total_of(lot)
 
@@ -172,6 +181,11 @@ class Parts(Partitives):
 
 
 def _with_quality(kind: Thing, quality: Thing, is_denied: bool) -> Thing:
+    """Return the sort of a kind that has a quality, or that lacks it."""
     if is_denied:
-        return modified(kind, ["non-" + "-".join((*quality.modifiers, quality.noun)).strip("-")])
-    return modified(Thing(noun=quality.noun or kind.noun), (*kind.modifiers, *quality.modifiers))
+        return with_modifiers(
+            kind, ["non-" + "-".join((*quality.modifiers, quality.noun)).strip("-")]
+        )
+    return with_modifiers(
+        Thing(noun=quality.noun or kind.noun), (*kind.modifiers, *quality.modifiers)
+    )

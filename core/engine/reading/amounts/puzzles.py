@@ -13,11 +13,13 @@ from core.engine.reading.phrases import is_one
 NUMBERS = ("number", "integer")
 
 _PARITIES = frozenset({"even", "odd"})
-_PLACES = {"one": 0, "first": 0, "other": 1, "another": 1, "second": 1}
+_PLACES = {"one": 0, "first": 0, "other": 1, "another": 1, "second": 1}  # in a pair
 _LONGEST_RUN = 50  # of consecutive numbers; a longer one is refused
 
 
 class Puzzle(Component):
+    """Keeps a puzzle's unknown numbers, and does arithmetic on amounts."""
+
     def __init__(self, lots: LotBuilder) -> None:
         super().__init__(lots)
         self.unknowns: list[Amount] = []
@@ -39,6 +41,7 @@ class Puzzle(Component):
         )
 
     def sum(self, amounts: list[Amount], unit: str, span: Span) -> Amount:
+        """Return the sum of some amounts. One without a unit may be negative."""
         return self.story.relate("sum", span, Measure(NUMBER, unit), signed=not unit, left=amounts)
 
     def several(self, phrase: Phrase) -> list[Amount]:
@@ -70,7 +73,7 @@ class Puzzle(Component):
         for number in self.unknowns if words & _PARITIES else ():
             half = story.unknown(span, "", signed=True, whole=True)
             parts = [half, half, one] if "odd" in words else [half, half]
-            story.relate("equal", span, left=number, right=self.sum(parts, "", span))
+            story.equate(number, self.sum(parts, "", span), span)
 
     def pick(self, phrase: Phrase) -> Amount:
         """Return the number that a phrase picks out."""
@@ -108,5 +111,5 @@ class Puzzle(Component):
             self.operate(operation, both, gap, span),
             story.unknown(span, "", signed=True),
         )
-        story.relate("equal", span, left=twice, right=[picked, picked])
+        story.equate(twice, [picked, picked], span)
         return picked

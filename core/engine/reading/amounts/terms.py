@@ -7,7 +7,17 @@ from core.engine.reading.amounts.attributes import Attributes
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.amounts.puzzles import NUMBERS, Puzzle
 from core.engine.reading.component import Component
-from core.engine.reading.phrases import ASKED, asking, dropping, listed, phrase_in, role, without
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import (
+    ASKED,
+    asking,
+    dropping,
+    has_mark,
+    listed,
+    phrase_in,
+    role,
+    without,
+)
 
 _ADDITIVE = ("sum", "excess", "difference")
 _OPERATIONS = (*_ADDITIVE, "product", "quotient")
@@ -20,6 +30,8 @@ def _check_gap(gap: Phrase) -> None:
 
 
 class Terms(Component):
+    """Finds the amount that a noun phrase names, working through its operators."""
+
     def __init__(self, amounts: Amounts) -> None:
         super().__init__(amounts.lots)
         self.amounts, self.attributes, self.puzzle = amounts, Attributes(amounts), Puzzle(self.lots)
@@ -28,7 +40,7 @@ class Terms(Component):
     def is_term(self, phrase: Phrase) -> bool:
         """Say whether a phrase names an amount, and not a thing."""
         noun, inner = phrase.noun, phrase.of
-        if "operator" in phrase.marks or self.is_attribute(noun) or noun in NUMBERS:
+        if Mark.OPERATOR in phrase.marks or self.is_attribute(noun) or noun in NUMBERS:
             return True
         if noun == "percent" and inner:
             return self.is_term(revised(phrase, noun=""))
@@ -38,8 +50,10 @@ class Terms(Component):
             return self.is_term(inner) or bool(
                 inner.number and not (inner.determiner or inner.owner)
             )
-        is_picked = "ones" in phrase.marks and self.puzzle.unknowns
-        return bool(is_picked or "total" in phrase.marks or phrase.number and not self.kinds.known)
+        is_picked = Mark.ONES in phrase.marks and self.puzzle.unknowns
+        return bool(
+            is_picked or Mark.TOTAL in phrase.marks or phrase.number and not self.kinds.known
+        )
 
     def of(self, phrase: Phrase, fact: Fact, unit: str = "") -> Amount:
         """Return the amount that a phrase names. `fact` lends its tense and its other phrases."""
@@ -48,14 +62,14 @@ class Terms(Component):
         standard = phrase_in(phrase, "than") or (
             phrase_in(fact, "than") if phrase is fact.subject else None
         )
-        if standard and {"more", "fewer"} & {*phrase.marks}:
+        if standard and has_mark(phrase, Mark.MORE, Mark.FEWER):
             _check_gap(phrase)
             base = self.of(standard, fact, unit)
             gap = self.of(revised(phrase, roles=(), marks=()), fact, self.story.unit_of(base))
             return puzzle.operate(
-                "sum" if "more" in phrase.marks else "excess", base, gap, phrase.span
+                "sum" if Mark.MORE in phrase.marks else "excess", base, gap, phrase.span
             )
-        if "of one" in phrase.marks and number and noun == "number":
+        if Mark.OF_ONE in phrase.marks and number and noun == "number":
             return self._times(puzzle.pick(revised(phrase, number=None, marks=())), number, phrase)
         if number and inner and inner.noun == "number" and inner.plural:
             return puzzle.pick(phrase)
@@ -90,7 +104,7 @@ class Terms(Component):
             and is_puzzle
         )
         is_of_numbers = inner is None or inner.noun in NUMBERS or not inner.noun and is_puzzle
-        return is_number and is_of_numbers and "total" not in phrase.marks
+        return is_number and is_of_numbers and Mark.TOTAL not in phrase.marks
 
     def _times(self, amount: Amount, number: Number, phrase: Phrase, unit: str = "") -> Amount:
         return self.puzzle.operate("product", amount, self.story.number(number, unit), phrase.span)
@@ -113,7 +127,7 @@ class Terms(Component):
         inner = phrase.of or between
         if inner and inner.number and not (inner.noun or inner.others):
             raise MisreadingError("an operation needs two amounts", span)
-        if inner and inner.others and "shift" in phrase.marks:
+        if inner and inner.others and Mark.SHIFT in phrase.marks:
             _check_gap(inner.others[0])
         operands = self._operands(inner, name, fact) if inner else puzzle.unknowns
         if len(operands) > 2 and name == "sum":
@@ -125,6 +139,7 @@ class Terms(Component):
         return puzzle.operate(name, operands[0], operands[1], span)
 
     def _operands(self, phrase: Phrase, operation: str, fact: Fact) -> list[Amount]:
+        """Return the amounts in "A and B", "two numbers" or "their ages"."""
         if phrase.others:
             first = self.of(listed(phrase)[0], fact)
             unit = self.story.unit_of(first) if operation in _ADDITIVE else ""
@@ -151,10 +166,10 @@ class Terms(Component):
     def _is_bound(self, words: list[str], clause: Role | None) -> bool:
         """Say whether "greatest" or "smallest" only repeats a clause's "can" or "need"."""
         told = clause.clauses[0] if clause else None
-        if len(words) != 1 or not isinstance(told, Fact) or "not" in told.marks:
+        if len(words) != 1 or not isinstance(told, Fact) or Mark.NOT in told.marks:
             return False
-        is_needed = "must" in told.marks or self.lexicon.verbs.can(told.verb, "need")
-        bound = "lower_bound" if is_needed else "upper_bound" if "can" in told.marks else ""
+        is_needed = Mark.MUST in told.marks or self.lexicon.verbs.can(told.verb, "need")
+        bound = "lower_bound" if is_needed else "upper_bound" if Mark.CAN in told.marks else ""
         if is_bound := bool(bound) and self.fits(words[0], bound):
             self.cite(words[0])
         return is_bound
@@ -165,7 +180,7 @@ class Terms(Component):
         inner = phrase.of if is_of else phrase
         clause = role(phrase, "that") or role(fact, "that")
         for told in clause.clauses if clause and not (phrase.noun or inner) else ():
-            if "reduced" in told.marks and not told.roles and self.is_attribute(told.verb):
+            if Mark.REDUCED in told.marks and not told.roles and self.is_attribute(told.verb):
                 raise MisreadingError("this is a noun, and no verb", span)  # "the total cost"
         if inner is None and clause and "amount" in (phrase.noun, *phrase.modifiers):
             inner = Phrase(span, "money")  # "the total amount that she paid"
@@ -175,14 +190,14 @@ class Terms(Component):
             raise unsupported("this amount", span)
         self.story.cite(self.kinds.kind(inner))
         owner = phrase.owner or inner.owner
-        gained = {t.what for t in self.story.told if t.word == inner.noun and "gains" in t.traits}
+        gained = {t.what for t in self.story.told if t.word == inner.noun and t.does("gains")}
         if owner and len(gained) == 1 and (kind := gained.pop()):  # her score is what she scores
             asked = Phrase(inner.span, kind.noun, plural=True, determiner=ASKED)
             return self.amounts.of(Fact(span, owner, inner.noun, asked, fact.roles))
         if is_of and self.fits(inner.noun, "cost") and inner.noun not in self.story.counted:
             return self.attributes.price(None, [], span)  # "the total of the bill"
         asked = asking(inner, owner=None, roles=())
-        marks = (*without(fact.marks, "be", "what"), *phrase.marks)
+        marks = (*without(fact.marks, Mark.BE, Mark.WHAT), *phrase.marks)
         held = Fact(span, owner, "have", asked, (*phrase.roles, *fact.roles), None, marks)
         held = dropping(held, clause, "than", "unit", "between", "among", "to")
         if clause:
@@ -198,9 +213,9 @@ class Terms(Component):
 def _with_clause(held: Fact, clauses: tuple[Fact, ...]) -> Fact:
     """Put the things of a count into the relative clause that describes them."""
     told = clauses[0]
-    is_subject = told.subject is not None and "head" in told.subject.marks
-    if len(clauses) > 1 or told.thing and not is_subject and "head" not in told.thing.marks:
+    is_subject = told.subject is not None and Mark.HEAD in told.subject.marks
+    if len(clauses) > 1 or told.thing and not is_subject and Mark.HEAD not in told.thing.marks:
         raise unsupported("this description of an amount", held.span)
-    marks = (*without(held.marks, "past", "present"), *without(told.marks, "be"))
+    marks = (*without(held.marks, Mark.PAST, Mark.PRESENT), *without(told.marks, Mark.BE))
     told = revised(told, span=held.span, roles=(*told.roles, *held.roles), marks=marks)
     return revised(told, subject=held.thing) if is_subject else revised(told, thing=held.thing)

@@ -1,1 +1,1 @@
-"""assertions."""
+"""Reads what a story plainly tells: counts, events, properties and changes."""

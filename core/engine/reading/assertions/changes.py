@@ -6,7 +6,8 @@ from core.engine.reading.amounts.comparisons import Comparisons
 from core.engine.reading.assertions.properties import PropertyReader
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
-from core.engine.reading.phrases import asking, dropping, phrase_in
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import asking, dropping, has_mark, phrase_in
 from core.engine.reading.rates.table import NEW
 from core.engine.reading.reference.kinds import Goods
 
@@ -14,6 +15,8 @@ _PRICES = ("price", "cost")
 
 
 class ChangeReader(Component):
+    """Reads a clause that multiplies a stock, or changes a price or a size."""
+
     def __init__(self, comparisons: Comparisons, properties: PropertyReader) -> None:
         super().__init__(comparisons.lots)
         self.comparisons, self.properties = comparisons, properties
@@ -24,20 +27,20 @@ class ChangeReader(Component):
         factor, by = phrase_in(fact, "factor"), phrase_in(fact, "by")
         if "scale" in traits and not factor:
             raise MisreadingError("this verb has a factor", fact.span)
-        if {"plan", "must", "can", "not"} & {*fact.marks}:
+        if has_mark(fact, Mark.PLAN, Mark.MUST, Mark.CAN, Mark.NOT):
             raise unsupported("this change", fact.span)
         self.cite(fact.verb)
         if factor and fact.thing and len(fact.roles) == 1:
             held = Fact(fact.span, fact.subject, "have", fact.thing)
             self.scale(Scaling(fact.span, held, factor.number or factor.factor))
             return
-        is_passive = "passive" in fact.marks
+        is_passive = Mark.PASSIVE in fact.marks
         subject, change = (fact.thing, by) if is_passive else (fact.subject, by or fact.thing)
         others = dropping(fact, by, *self.properties.times(fact)).roles
         is_plain = not any(found.phrase and found.phrase.noun != "sale" for found in others)
         if not (subject and change and change.number and is_plain):
             raise unsupported("this change", fact.span)
-        is_off = "off" in change.marks
+        is_off = Mark.OFF in change.marks
         if not (
             is_off
             or "reprice" in traits
@@ -45,7 +48,7 @@ class ChangeReader(Component):
             or self.measure(change) == "money"
         ):
             self._resize(fact, subject, change)
-        elif "past" in fact.marks and self.properties.is_priced_now:
+        elif Mark.PAST in fact.marks and self.properties.is_priced_now:
             raise ambiguous("the price that was told may be from after this", fact.span)
         else:
             is_down = is_off or bool(traits & {"down", "loses"})
@@ -85,7 +88,7 @@ class ChangeReader(Component):
         else:
             holder = self.entities.subject(subject)
             told = [lot for lot in story.told if lot.slots.get("holder") == holder]
-        told = [lot for lot in told if "attribute" in lot.traits and lot.main == measure]
+        told = [lot for lot in told if lot.does("attribute") and lot.main == measure]
         if len({lot.what for lot in told}) != 1:
             raise unsupported("a change to what was never measured", fact.span)
         marks = frozenset(fact.marks)
@@ -111,9 +114,11 @@ class ChangeReader(Component):
         )
         count = story.facts[before.fact]
         assert isinstance(count, Draft)
-        count.marks |= {"left"}
+        count.marks |= {Mark.LEFT}
         is_gain = (number.value >= 1) == (scaling.factor is not None)
-        change = count.copy(whole=False, further=True, word="scale", marks=frozenset({"implied"}))
+        change = count.copy(
+            whole=False, further=True, word="scale", marks=frozenset({Mark.IMPLIED})
+        )
         story.add(story.reframe(change, "add" if is_gain else "use", "scale")).amount()
         after, name = self.amounts.total_of(count.copy()), "times" if scaling.factor else "over"
         story.relate(name, span, left=after, right=before, by=story.number(number))

@@ -6,15 +6,27 @@ from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.lots.builder import LotBuilder
-from core.engine.reading.phrases import dropping, each_of, is_definite, nested, phrase_in, role
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import (
+    dropping,
+    each_of,
+    is_definite,
+    nested,
+    phrase_in,
+    role,
+    role_phrases,
+)
 from core.engine.reading.questions.dispatch import QuestionReader
 from core.engine.reading.questions.payments import Tender
-from core.engine.reading.reference.naming import with_words
+from core.engine.reading.reference.naming import with_modifiers
 
+# The classes of noun X for which "3 Xs of 12" gives a size.
 _HOLDING = ("goods", "collective", "packaging", "portion", "own_stock", "institution", "route")
 
 
 class EventReader(Component):
+    """Reads the commonest statement, a count or an event: "Ann bought 3 boxes of 12"."""
+
     def __init__(self, questions: QuestionReader) -> None:
         super().__init__(questions.lots)
         self.parts, self.rate_reader = questions.parts, questions.rate_reader
@@ -41,9 +53,9 @@ class EventReader(Component):
         if self._is_retold(lot):
             return
         if lot.is_count:
-            lot.marks -= {"after"}
+            lot.marks -= {Mark.AFTER}
         if size and size.noun and lot.what and not self.measure(size):  # rows of tulips
-            lot.slots["what"] = with_words(lot.what, self.kinds.kind(size).noun)
+            lot.slots["what"] = with_modifiers(lot.what, [self.kinds.kind(size).noun])
         for last in story.told[-1:]:
             if (last.sentence, last.frame) == (story.sentence, lot.frame):
                 lot.further = lot.further or not (lot.is_count or lot.whole)
@@ -61,8 +73,8 @@ class EventReader(Component):
     def own_rate(self, fact: Fact, asked: Phrase | None) -> None:
         """Read the rate of "3 pens for $2 each". In a question, it holds for any such thing."""
         if asked and fact.per:
-            each = revised(fact.per, marks=("subject",)) if fact.per.noun else each_of(asked)
-            marks = ("can",) if fact.verb == "hold" else ()
+            each = revised(fact.per, marks=(Mark.SUBJECT,)) if fact.per.noun else each_of(asked)
+            marks = (Mark.CAN,) if fact.verb == "hold" else ()
             self.rate_reader.read(revised(fact, per=each, subject=each, marks=marks))
         elif self.host is None or self.host.mode is Mode.SUPPOSED:
             raise unsupported("a rate of nothing that is counted", fact.span)
@@ -71,12 +83,12 @@ class EventReader(Component):
 
     def _add(self, lot: Draft) -> Draft:
         """Add a lot. The counts of one list are of one moment."""
-        last = self.story.told[-1] if self.story.told and "listed" in lot.marks else None
+        last = self.story.told[-1] if self.story.told and lot.marked(Mark.LISTED) else None
         return self.story.add(lot, last.at if last and last.is_count and lot.is_count else None)
 
     def _check_even(self, fact: Fact) -> None:
         """Refuse "unequal piles" and "pieces of different lengths": no share of those is known."""
-        for outer in (fact.thing, *(found.phrase for found in fact.roles)):
+        for outer in (fact.thing, *role_phrases(fact)):
             for phrase in nested(outer):
                 noun, words = phrase.noun, phrase.modifiers
                 is_size = self.is_attribute(noun) or noun == "size" or self.fits(noun, "amount")
@@ -108,7 +120,7 @@ class EventReader(Component):
         is_paid = inside and self.fits(inside.noun, "tender") and "gains" in self.traits(fact)
         is_holder = phrase.determiner == "a" and not (phrase.plural or is_paid)
         is_container = phrase.noun and not self.unit(phrase)
-        if (own := phrase.size) and own.number and "label" not in phrase.marks:
+        if (own := phrase.size) and own.number and Mark.LABEL not in phrase.marks:
             phrase, size = revised(phrase, size=None), own
         elif is_container and inner and inner.number and not is_definite(inner):
             if not any(self.fits(phrase.noun, name) for name in _HOLDING):
@@ -136,7 +148,7 @@ class EventReader(Component):
         lot = self.lots.describe(
             revised(fact, thing=revised(worth, number=None, determiner="some"))
         )
-        lot.further = "listed" in lot.marks and not lot.is_count
+        lot.further = lot.marked(Mark.LISTED) and not lot.is_count
         self.kinds.note(self._add(lot))
         many, each = (
             self.story.number(notes.number),
@@ -147,11 +159,13 @@ class EventReader(Component):
     def _is_retold(self, lot: Draft) -> bool:
         """Say whether "after she ate the figs" only points at an event that was told before."""
         story = self.story
-        if lot.is_count or not (story.told and lot.marks & {"after", "before", "when"}):
+        if lot.is_count or not (story.told and lot.marked(Mark.AFTER, Mark.BEFORE, Mark.WHEN)):
             return False
         count = lot.measures.get(lot.main)
-        is_one = count and count.value and not (count.span or lot.marked("individual", "definite"))
-        if is_one or lot.marked("some") and not lot.marked("trailing"):
+        is_one = (
+            count and count.value and not (count.span or lot.marked(Mark.INDIVIDUAL, Mark.DEFINITE))
+        )
+        if is_one or lot.marked(Mark.SOME) and not lot.marked(Mark.TRAILING):
             return False  # "after a boy leaves" and "before some came" tell of new ones
         story.budget.spend(len(story.told))
         told = [found for found in story.told if self._may_be_same(found, lot)]
@@ -164,17 +178,17 @@ class EventReader(Component):
             return False
         if (
             told
-            and "trailing" in lot.marks
+            and lot.marked(Mark.TRAILING)
             and told != [t for t in story.told if not t.is_count][-1:]
         ):
             raise unsupported("a question about a moment in the middle of the story", lot.span)
         if not (told or lot.is_numbered):
             told = [found for found in story.told if noun_in(found, "doing") == lot.word]
-        if {"before", "trailing"} <= lot.marks:
+        if {Mark.BEFORE, Mark.TRAILING} <= lot.marks:
             if not (told or lot.is_numbered):
                 raise unsupported("the moment that the question names", lot.span)
             story.asked_before = told[0] if told else lot
-            lot.marks |= {"earlier"}
+            lot.marks |= {Mark.EARLIER}
         if told:
             self.cite(lot.word, *lot.slots.values())
         return bool(told)
@@ -184,11 +198,13 @@ class EventReader(Component):
             None,
             told.who,
         )
-        is_new = told.sentence == self.story.sentence or lot.marks & {"more", "another"}
+        is_new = told.sentence == self.story.sentence or lot.marked(Mark.MORE, Mark.ANOTHER)
         return is_alike and not (is_new or self.apart(told.what, lot.what))
 
 
 class JourneyReader(Component):
+    """Reads the length and the time of a journey, where later sentences tell them."""
+
     def __init__(self, lots: LotBuilder) -> None:
         super().__init__(lots)
         self.measured: Draft | None = None  # the journey whose time may be told next
@@ -196,7 +212,7 @@ class JourneyReader(Component):
     def read(self, fact: Fact) -> bool:
         """Give a journey the length or the time that a statement tells. Say whether it does."""
         subject, thing, names = fact.subject, fact.thing, sorted(r.name for r in fact.roles)
-        if subject is None or "not" in fact.marks:
+        if subject is None or Mark.NOT in fact.marks:
             return False
         is_far = thing and thing.number and not thing.marks and self.measure(thing) == "length"
         if thing and is_far and (subject.pronoun, fact.verb, names) == ("it", "be", ["from", "to"]):
@@ -227,7 +243,7 @@ class JourneyReader(Component):
         self.story.cite(*ends.values())
         lot.slots.pop("what", None)
         lot.main, lot.measures, lot.whole = "length", {}, False
-        lot.marks -= {"individual"}
+        lot.marks -= {Mark.INDIVIDUAL}
         return self.story.reframe(lot, "travel", lot.verb)
 
     def _give(self, lot: Draft, amount: Phrase) -> None:

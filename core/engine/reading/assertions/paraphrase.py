@@ -7,16 +7,19 @@ from core.engine.model.forms import COUNT, DURATIONS, Sort
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     dropping,
     each_of,
+    has_mark,
     has_number,
     is_animate,
     is_asked,
     is_each,
-    marked,
     phrase_in,
     replaced,
+    role_phrases,
+    with_marks,
     without,
 )
 from core.engine.reading.rates.table import RateTable
@@ -33,10 +36,14 @@ def _capacity(fact: Fact) -> Fact | None:
     subject = fact.subject
     if not (subject and subject.noun == "capacity" and subject.of and fact.verb == "be"):
         return None
-    return revised(fact, subject=subject.of, verb="hold", marks=(*without(fact.marks, "be"), "can"))
+    return revised(
+        fact, subject=subject.of, verb="hold", marks=(*without(fact.marks, Mark.BE), Mark.CAN)
+    )
 
 
 class Paraphraser(Component):
+    """Rewrites idioms as plain statements, before anything else reads them."""
+
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates, self.ellipses = rates, EllipsisResolver(rates.lots)
@@ -48,20 +55,20 @@ class Paraphraser(Component):
             if not isinstance(fact, Fact):
                 yield fact
                 continue
-            is_vague = fact.thing and not has_number(fact.thing) and "progressive" in fact.marks
-            if fact.verb == "be" and "if" in fact.marks and not fact.thing and _aim(fact):
+            is_vague = fact.thing and not has_number(fact.thing) and Mark.PROGRESSIVE in fact.marks
+            if fact.verb == "be" and Mark.IF in fact.marks and not fact.thing and _aim(fact):
                 is_supposing = True  # "if you were to buy 6": the buying is the next statement
-            elif "attempt" in fact.marks and (is_supposing or is_vague):
-                meant = revised(fact, marks=without(fact.marks, "attempt"))
-                yield meant if is_supposing else marked(meant, "plan")
+            elif Mark.ATTEMPT in fact.marks and (is_supposing or is_vague):
+                meant = revised(fact, marks=without(fact.marks, Mark.ATTEMPT))
+                yield meant if is_supposing else with_marks(meant, Mark.PLAN)
             else:
                 for whole in self.ellipses.restored(fact):
                     yield from self._with_price(self._plain(whole))
 
     def _plain(self, fact: Fact) -> Fact:
         fact = self._offer(fact) or _capacity(fact) or self._occupied(fact) or fact
-        if fact.verb == "last" and fact.subject and "question" in fact.marks:
-            time = next(filter(is_asked, (fact.thing, *(r.phrase for r in fact.roles))), None)
+        if fact.verb == "last" and fact.subject and Mark.QUESTION in fact.marks:
+            time = next(filter(is_asked, (fact.thing, *role_phrases(fact))), None)
             return revised(fact, subject=None, thing=time, roles=()) if time else fact
         return self._timed(fact) if fact.verb in ("take", "spend", "need") else fact
 
@@ -71,13 +78,13 @@ class Paraphraser(Component):
         if not (other and other.number and thing and thing.number and seller) or fact.per:
             return None
         is_shop = self.fits(seller.noun, "institution") and fact.verb in ("have", "charge")
-        is_open = seller.pronoun == "you" and fact.verb == "buy" and "can" in fact.marks
+        is_open = seller.pronoun == "you" and fact.verb == "buy" and Mark.CAN in fact.marks
         goods, price = (other, thing) if fact.verb == "charge" else (thing, other)
         if not (is_shop or is_open) or self.measure(price) != "money":
             return None
         self.cite(fact.verb)
         roles = dropping(fact, other).roles + ((Role("at", seller),) if is_shop else ())
-        return Fact(fact.span, goods, "cost", price, roles, None, without(fact.marks, "can"))
+        return Fact(fact.span, goods, "cost", price, roles, None, without(fact.marks, Mark.CAN))
 
     def _with_price(self, fact: Fact) -> Iterator[Fact]:
         """Read "has $5 to buy a kite that costs $4" as a sum of money and a price."""
@@ -92,12 +99,14 @@ class Paraphraser(Component):
 
     def _occupied(self, fact: Fact) -> Fact | None:
         """Read "52 seats are taken" as a state of the seats."""
-        seats = fact.thing if "passive" in fact.marks and not (fact.subject or fact.roles) else None
+        seats = (
+            fact.thing if Mark.PASSIVE in fact.marks and not (fact.subject or fact.roles) else None
+        )
         if not (seats and self.fits(seats.noun, "seating") and self.fits(fact.verb, "occupied")):
             return None
         self.cite(fact.verb)
-        state = Phrase(fact.span, modifiers=("occupied",), marks=("adjective",))
-        return Fact(fact.span, seats, "be", state, marks=without(fact.marks, "passive"))
+        state = Phrase(fact.span, modifiers=("occupied",), marks=(Mark.ADJECTIVE,))
+        return Fact(fact.span, seats, "be", state, marks=without(fact.marks, Mark.PASSIVE))
 
     def _is_time(self, phrase: Phrase) -> bool:
         return self.measure(phrase) in DURATIONS or phrase.attribute == "length" and not phrase.noun
@@ -115,8 +124,8 @@ class Paraphraser(Component):
         if is_taken and is_it and doing and not is_time:  # "it takes 3 eggs to make a cake"
             return revised(dropping(fact, "agent"), subject=phrase_in(fact, "agent"))
         for last in self.story.told[-1:] if is_taken and is_it and is_asked(thing) else ():
-            if last.is_numbered and "event" in last.traits:  # "how long did it take her?"
-                doing = doing or Phrase(fact.span, last.word, marks=("activity",))
+            if last.is_numbered and last.does("event"):  # "how long did it take her?"
+                doing = doing or Phrase(fact.span, last.word, marks=(Mark.ACTIVITY,))
         return self._doing(fact, doing, thing) if is_time and doing else fact
 
     def _doing(self, fact: Fact, doing: Phrase, time: Phrase) -> Fact:
@@ -139,28 +148,32 @@ class Paraphraser(Component):
         if (
             subject
             and not done
-            and (per or "passive" in doing.marks or not is_animate(subject, self.lexicon))
+            and (per or Mark.PASSIVE in doing.marks or not is_animate(subject, self.lexicon))
         ):
             done, subject, per = subject, None, None  # "each pie takes 5 minutes to bake"
         if done and is_each(done):
             kind = None if done.noun else self.rates.per(done)[0].kind
             done = revised(done, determiner="a", marks=())
             done = revised(done, noun=kind.noun, of=None) if kind else done
-        marks = without(fact.marks, "must", "passive", "be")
-        if "question" not in marks and ("past" not in marks or done and done.determiner == "a"):
-            marks = (*marks, "can")  # it tells how fast this is done, and not that it was
+        marks = without(fact.marks, Mark.MUST, Mark.PASSIVE, Mark.BE)
+        if Mark.QUESTION not in marks and (
+            Mark.PAST not in marks or done and done.determiner == "a"
+        ):
+            marks = (*marks, Mark.CAN)  # it tells how fast this is done, and not that it was
         roles = (*dropping(rest, whom).roles, *doing.roles, Role("for", time))
         return Fact(fact.span, subject, doing.noun, done, roles, per, marks)
 
 
 class EllipsisResolver(Component):
+    """Fills in what a clause leaves to be understood from the one before."""
+
     def __init__(self, lots: LotBuilder) -> None:
         super().__init__(lots)
         self.last: Fact | None = None  # the clause before this one
 
     def restored(self, fact: Fact) -> Iterator[Fact]:
         """Yield a clause in full, after any size of containers that it tells in passing."""
-        if "question" not in fact.marks:
+        if Mark.QUESTION not in fact.marks:
             fact = self._compared(fact) or self._returned(fact) or fact
         self.last = fact
         yield from self._with_size(fact)
@@ -170,7 +183,7 @@ class EllipsisResolver(Component):
         last, subject, thing, told = self.last, fact.subject, fact.thing, self.story.told
         if not (last and subject and subject.pronoun == "that" and fact.verb == "be"):
             return None
-        is_multiple = thing and thing.factor and "as" in thing.marks and not thing.noun
+        is_multiple = thing and thing.factor and Mark.AS in thing.marks and not thing.noun
         if thing and (thing.noun in ("time", "occasion") or is_multiple and not fact.roles):
             raise MisreadingError("this is only a part of a comparison", fact.span)
         if not (thing and is_multiple):
@@ -178,7 +191,7 @@ class EllipsisResolver(Component):
         rivals = [p for r in fact.roles for p in (r.phrase, *(c.subject for c in r.clauses)) if p]
         if not all(rival.name for rival in rivals):
             return None
-        is_plain = [r.name for r in fact.roles] == ["than"] and "not" not in fact.marks
+        is_plain = [r.name for r in fact.roles] == ["than"] and Mark.NOT not in fact.marks
         if not (is_plain and last.subject and last.thing and last.thing.number) or last.per:
             return None
         if len(told) != 1 or not told[0].is_numbered or last.thing.marks:
@@ -193,7 +206,7 @@ class EllipsisResolver(Component):
             return None
         who, told = self.entities.resolve(fact.subject), self.story.told
         gifts = [lot for lot in told if lot.slots.get("to") == who or lot.who == who]
-        if len(gifts) != 1 or gifts != told[-1:] or "gives" not in gifts[0].traits:
+        if len(gifts) != 1 or gifts != told[-1:] or not gifts[0].does("gives"):
             return None
         giver = gifts[0].who
         if giver is None or giver == who or giver.sort is not Sort.PERSON or not giver.name:
@@ -206,7 +219,7 @@ class EllipsisResolver(Component):
         packs, thing = phrase_in(fact, "in", "into"), fact.thing
         size = packs.of if packs and packs.plural and not packs.number else None
         is_packing = size and size.number and thing and self.traits(fact) & {"put", "share"}
-        is_done = not ({"not", "plan", "attempt"} & {*fact.marks} or fact.per)
+        is_done = not (has_mark(fact, Mark.NOT, Mark.PLAN, Mark.ATTEMPT) or fact.per)
         if not (is_packing and is_done and packs and size and thing) or packs.modifiers:
             yield fact
             return

@@ -6,13 +6,14 @@ from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     ASKED,
     dropping,
+    has_mark,
     has_number,
     is_animate,
     is_one,
-    marked,
     nested,
     phrase_in,
     without,
@@ -20,6 +21,8 @@ from core.engine.reading.phrases import (
 
 
 class PropertyReader(Component):
+    """Reads what something is, costs, weighs or measures."""
+
     def __init__(self, amounts: Amounts) -> None:
         super().__init__(amounts.lots)
         self.amounts = amounts
@@ -33,7 +36,7 @@ class PropertyReader(Component):
         is_any = subject.number or subject.determiner == "a" and subject.noun in self.story.counted
         if not (thing.number or thing.attribute or "attribute" in traits):
             self._identity(fact, subject, thing)
-        elif thing.size and "by" in thing.marks:
+        elif thing.size and Mark.BY in thing.marks:
             self._sides(fact, subject, thing, thing.size)
         elif "cost" in traits or self.measure(thing) == "money" and not thing.attribute:
             self._priced(fact, subject, thing, "money")
@@ -52,6 +55,7 @@ class PropertyReader(Component):
     def _attribute(
         self, fact: Fact, subject: Phrase, thing: Phrase, traits: frozenset[str]
     ) -> None:
+        """Give a value to the age, the weight or the size of a clause's subject."""
         measure = self.measure(thing)
         is_years = thing.noun in ("", "year") and not (thing.attribute or "attribute" in traits)
         if is_age := is_years and is_animate(subject, self.lexicon):
@@ -60,12 +64,15 @@ class PropertyReader(Component):
             by_unit = measure if measure in ("length", "area") else ""
             name = thing.attribute or ("weight" if "weigh" in traits else by_unit)
         is_plain = (
-            not thing.of and {*thing.marks} <= {"of one", "total"} and "not" not in fact.marks
+            not thing.of
+            and {*thing.marks} <= {Mark.OF_ONE, Mark.TOTAL}
+            and Mark.NOT not in fact.marks
         )
         if not (name and thing.number and is_plain and (measure or is_age)):
             raise unsupported("this description", fact.span)
         times, asked = self.times(fact), Phrase(thing.span, determiner=ASKED, attribute=name)
-        amount = self.amounts.of(marked(revised(dropping(fact, *times), thing=asked), *thing.marks))
+        marks = (*fact.marks, *thing.marks)
+        amount = self.amounts.of(revised(dropping(fact, *times), thing=asked, marks=marks))
         if isinstance(lot := self.story.facts[amount.fact], Draft):
             for time in times:
                 lot.slots["when"] = self.lots.label(time)
@@ -85,7 +92,12 @@ class PropertyReader(Component):
         """Read what someone is, which changes nothing. What counted things are is left unread."""
         story, label = self.story, self.lots.label
         has_amount = any(p.number for found in fact.roles for p in nested(found.phrase))
-        if has_amount or has_number(thing) or self.lots.is_counted(subject) or "not" in fact.marks:
+        if (
+            has_amount
+            or has_number(thing)
+            or self.lots.is_counted(subject)
+            or Mark.NOT in fact.marks
+        ):
             raise unsupported("this description", fact.span)
         who = self.entities.subject(subject)
         slots = {"who": who, "what": label(thing)}
@@ -106,17 +118,17 @@ class PropertyReader(Component):
     def _priced(self, fact: Fact, subject: Phrase, price: Phrase, measure: str) -> None:
         """Read what some things cost or weigh."""
         story, span = self.story, fact.span
-        if "listed" in fact.marks and not price.number:
+        if Mark.LISTED in fact.marks and not price.number:
             raise MisreadingError("this is not another price", price.span)
         if (
             not price.number
             or self.measure(price) != measure
-            or {*price.marks} - {"worth", "total"}
+            or {*price.marks} - {Mark.WORTH, Mark.TOTAL}
         ):
             raise unsupported("this price", span)
         self.cite(fact.verb)
-        for host in story.told[-1:] if "relative" in fact.marks and not subject.plural else ():
-            if "trade" in host.traits:  # "bought a hat that cost $7"
+        for host in story.told[-1:] if Mark.RELATIVE in fact.marks and not subject.plural else ():
+            if host.does("trade"):  # "bought a hat that cost $7"
                 story.set_value(host.amount("money"), price.number, self.unit(price), span)
                 return
         self._check_goods(subject, fact)
@@ -125,19 +137,20 @@ class PropertyReader(Component):
             story.cite(self.lots.label(subject))  # "tickets cost $8 for adults"
             subject = Phrase(subject.span, buyer.noun, determiner="a", modifiers=buyer.modifiers)
             fact = dropping(fact, buyer)
-        self.amounts.rates.check_unconditional(revised(fact, marks=without(fact.marks, "usual")))
+        self.amounts.rates.check_unconditional(revised(fact, marks=without(fact.marks, Mark.USUAL)))
         if one := subject.number if is_one(subject) else None:
             subject = revised(subject, number=None, determiner="a")
         if subject.noun and not subject.plural:
             self.entities.subjects.append(Thing(Sort.PLACE, self.kinds.kind(subject).noun))
         amount = self.amounts.costs.of(subject, measure, span)
-        self.is_priced_now = not {"past", "usual"} & {*fact.marks}
+        self.is_priced_now = not has_mark(fact, Mark.PAST, Mark.USUAL)
         if one:
             story.tally(one, [amount])
         _, per, bottom = story.unit_of(amount).partition(" per ")
         story.set_value(amount, price.number, self.unit(price) + per + bottom, span)
 
     def _check_goods(self, goods: Phrase, fact: Fact) -> None:
+        """Refuse a price of what is not plainly one thing for sale."""
         is_bare = goods.plural and not (goods.determiner or goods.number or goods.owner)
         if is_bare and self.fits(goods.noun, "paired"):
             raise ambiguous("the price may be of one, or of a pair", fact.span)

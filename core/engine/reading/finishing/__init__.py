@@ -1,6 +1,5 @@
-"""Finishing."""
+"""Settles what can be known only from the whole story. `finish` shows the passes in order."""
 
-from core.engine.reading import contrasts
 from core.engine.reading.finishing import (
     ambiguity,
     implicit,
@@ -10,13 +9,14 @@ from core.engine.reading.finishing import (
     timeline,
     transfers,
 )
+from core.engine.reading.reference import contrasts
 from core.engine.reading.story import Story
 
 
-def finish(story: Story, question: frozenset[str]) -> None:
-    """Settle scope, time and holders. `question` has the question's verb and marks."""
+def finish(story: Story) -> None:
+    """Settle scope, time and holders."""
     contrasts.separate_holders(story)
-    ambiguity.check_repeats(story, question)
+    ambiguity.check_repeats(story)
 
     # What each lot is, now that the rest of the story is known.
     reframing.as_arrangements(story)
@@ -35,11 +35,11 @@ def finish(story: Story, question: frozenset[str]) -> None:
 
     # When each lot is, and whose.
     lots = story.drafts
-    changes = timeline.order_counts(story, question)
+    changes = timeline.order_counts(story)
     question_time.place_questions(changes, lots)
     timeline.order_totals(story)
-    transfers.assign_holders(story, lots, question)
-    ambiguity.check_doubts(story, lots, question)
+    transfers.assign_holders(story, lots)
+    ambiguity.check_doubts(story, lots)
 
     # What the text takes for granted.
     implicit.add_changes(story, lots)

@@ -11,46 +11,47 @@ from core.common.errors import ambiguous
 from core.engine.model.forms import MONEY, Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
+from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.story import Story
 
 Doubts = Iterator[tuple[Draft, str]]
 
 _UNCOMPARED = "the text does not say what this is compared with"
+_SEQUELS = (Mark.LATER, Mark.ALSO, Mark.AGAIN, Mark.AFTER)  # these make an event a new one
+_AIMS = frozenset(
+    {Mark.PROGRESSIVE, Mark.DECIDED}
+)  # "is making 12" may be a task, and not yet done
 
 
-_SEQUELS = ("later", "also", "again", "after")
-_AIMS = frozenset({"progressive", "decided"})  # "is making 12" may be a task, and not yet done
-
-
-def check_doubts(story: Story, lots: list[Draft], question: frozenset[str]) -> None:
+def check_doubts(story: Story, lots: list[Draft]) -> None:
     """Refuse at the first lot that may bear on a count in a way that its slots do not show."""
     checks = (
-        _left,
-        _comparatives,
-        _narrowed,
-        _omissions,
-        _compared,
+        _nothing_lost,
+        _bare_comparatives,
+        _other_sorts,
+        _late_nouns,
+        _dated_repeats,
         _conditions,
-        _containers,
-        _claims,
+        _moved_containers,
+        _rival_claims,
         _harvests,
-        _senses,
-        _more,
+        _double_senses,
+        _bare_mores,
     )
     for doubts in checks:
         for lot, message in doubts(story, lots):
             raise ambiguous(message, lot.span)
-    for lot in story.told if "have" in question else ():  # "ate 2 figs for 5 days"
-        if lot.marked("lasting") and lot.does("loses") and lot.is_numbered_in(lot.main):
+    for lot in story.told if story.cues.verb == "have" else ():  # "ate 2 figs for 5 days"
+        if lot.marked(Mark.LASTING) and lot.does("loses") and lot.is_numbered_in(lot.main):
             raise ambiguous("the amount may be for each of these, or for all", lot.span)
 
 
-def _left(story: Story, lots: list[Draft]) -> Doubts:
-    """Asking what is left takes a loss for granted, so a stock that only grows was misread."""
+def _nothing_lost(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield the gains of a stock that only grows, if the question asks what is left."""
     overlaps = story.overlaps
     for lot in lots if not story.allows(IDLE_FACTS) else ():
-        is_question = lot.asked and lot.word and not lot.marked("reference")
-        if not (is_question and lot.is_count and lot.marked("left", "still")):
+        is_question = lot.asked and lot.word and not lot.marked(Mark.REFERENCE)
+        if not (is_question and lot.is_count and lot.marked(Mark.LEFT, Mark.STILL)):
             continue
         holder = lot.slots["holder"]
         changes = [t for t in story.told if t.is_change and not overlaps.apart(t.what, lot.what)]
@@ -64,61 +65,66 @@ def _left(story: Story, lots: list[Draft]) -> Doubts:
                 yield change, "the question asks what is left, but this adds to it"
 
 
-def _comparatives(story: Story, lots: list[Draft]) -> Doubts:
-    """A count with "more", and nothing of its kind to be added to, is a comparison."""
-    kinds = {told.what for told in story.told if not told.marked("comparative")}
+def _bare_comparatives(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield each count with "more" that has nothing of its kind to be added to."""
+    kinds = {told.what for told in story.told if not told.marked(Mark.COMPARATIVE)}
     for lot in lots:
-        if lot.is_count and lot.marked("comparative") and not lot.marked("left"):
+        if lot.is_count and lot.marked(Mark.COMPARATIVE) and not lot.marked(Mark.LEFT):
             is_new = lot.is_numbered and all(story.overlaps.apart(k, lot.what) for k in kinds)
             if lot.asked or is_new:
                 yield lot, _UNCOMPARED
 
 
-def _narrowed(story: Story, lots: list[Draft]) -> Doubts:
-    """A bare noun was taken for the only sort of its kind, and then another sort is counted."""
+def _other_sorts(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield each bare noun that was taken for the only sort, if another is counted later."""
     sorts = defaultdict[str, set[Thing]](set)
     for lot in story.told:
         if lot.is_count and lot.what and lot.what.modifiers:
             sorts[lot.noun].add(lot.what)
     for lot in story.told:
-        if lot.marked("narrowed") and sorts[lot.noun] - {lot.what}:
+        if lot.marked(Mark.NARROWED) and sorts[lot.noun] - {lot.what}:
             yield lot, "the text does not say of which sort these are"
 
 
-def _omissions(story: Story, lots: list[Draft]) -> Doubts:
-    """In "found 9 figs after she had found 7", the noun is in the clause that is read later."""
+def _late_nouns(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield the 7 of "found 9 figs after she had found 7", whose noun is read only later."""
     for lot, later in pairwise(story.told):
         is_ahead = later.sentence == lot.sentence and later.span.start < lot.span.start
-        if lot.marked("omitted") and is_ahead and lot.word == later.word and lot.what != later.what:
+        if (
+            lot.marked(Mark.OMITTED)
+            and is_ahead
+            and lot.word == later.word
+            and lot.what != later.what
+        ):
             yield lot, "the text does not say what these are"
 
 
-def _compared(story: Story, lots: list[Draft]) -> Doubts:
-    """After "then she found twice as many", a dated find may be a part of that one, or another."""
+def _dated_repeats(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield a dated event that may be part of an earlier "then she found twice as many"."""
     steps: dict[tuple[str, str, Thing | None], Draft] = {}
     for lot in story.told:
         step = steps.get(key := (lot.frame, lot.verb, lot.who))
         if step and not (lot.whole or lot.further) and lot.slots.keys() - step.slots.keys():
             yield lot, "this may be among what was told before, or besides it"
-        if lot.is_change and lot.whole and lot.marked("later") and not lot.marked("rate"):
+        if lot.is_change and lot.whole and lot.marked(Mark.LATER) and not lot.marked(Mark.RATE):
             steps[key] = lot
 
 
 def _conditions(story: Story, lots: list[Draft]) -> Doubts:
-    """A change may depend on a clause with no amount, or be called off by one."""
-    changes = [t for t in story.told if t.is_change and t.is_numbered and not t.marked("rate")]
+    """Yield each clause with no amount on which a change may depend, or that may cancel it."""
+    changes = [t for t in story.told if t.is_change and t.is_numbered and not t.marked(Mark.RATE)]
     sentences = {change.sentence for change in changes} - {story.sentence}
     for lot in story.told if changes else ():
-        if lot.is_numbered or lot.marked("some", "rate"):
+        if lot.is_numbered or lot.marked(Mark.SOME, Mark.RATE):
             continue
-        if lot.marked("if") and not lot.marked("implied") and lot.sentence in sentences:
+        if lot.marked(Mark.IF) and not lot.marked(Mark.IMPLIED) and lot.sentence in sentences:
             yield lot, "the text does not say whether this happens"
-        if lot.mode is Mode.DENIED and lot.marked("definite") and changes[0].id < lot.id:
+        if lot.mode is Mode.DENIED and lot.marked(Mark.DEFINITE) and changes[0].id < lot.id:
             yield lot, "this may call off what was told before"
 
 
-def _containers(story: Story, lots: list[Draft]) -> Doubts:
-    """A container or a body of people that comes or goes may take counted things with it."""
+def _moved_containers(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield each container or group that moves, and may take counted things with it."""
     fits = story.lexicon.fits
     counts = [t for t in story.told if t.is_count and t.what and not t.does("attribute")]
     holders = {t.slots["holder"].noun for t in counts if t.slots["holder"].sort is Sort.PLACE}
@@ -126,30 +132,30 @@ def _containers(story: Story, lots: list[Draft]) -> Doubts:
     has_people = any(story.lexicon.nouns.is_person(count.noun) for count in counts)
     filled = {told.of for told in story.told}
     for lot in story.told:
-        if lot.is_change and lot.noun and lot not in filled and not lot.marked("resizes"):
-            is_that = lot.marked("definite") and not lot.is_numbered
+        if lot.is_change and lot.noun and lot not in filled and not lot.marked(Mark.RESIZES):
+            is_that = lot.marked(Mark.DEFINITE) and not lot.is_numbered
             is_holder = lot.noun in holders and (is_that or lot.does("loses"))
             is_container = is_that and lot.noun in containers and lot.noun not in story.counted
             if is_holder or is_container or has_people and fits(lot.noun, "with_members"):
                 yield lot, "the text does not say what comes or goes with this"
 
 
-def _claims(story: Story, lots: list[Draft]) -> Doubts:
-    """Someone may have, or get a share of, what another was said to have."""
+def _rival_claims(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield each lot by which someone may have, or share, what another was said to have."""
     owners = defaultdict[Thing, set[Thing]](set)
     has_company = False
     for lot in story.told:
         if lot.does("share") and has_company and lot.who and lot.who.name == "they":
             yield lot, "the one who has them may or may not take a share"
         if lot.is_count and lot.what and lot.of is None and lot.slots["holder"].sort is Sort.PERSON:
-            if lot.marked("definite") and owners[lot.what] - {lot.slots["holder"], lot.owner}:
+            if lot.marked(Mark.DEFINITE) and owners[lot.what] - {lot.slots["holder"], lot.owner}:
                 yield lot, "these may be among the ones that someone else has"
             owners[lot.what].add(lot.slots["holder"])
             has_company = has_company or story.lexicon.nouns.is_person(lot.noun)
 
 
 def _harvests(story: Story, lots: list[Draft]) -> Doubts:
-    """What is picked may be what was grown, and so be counted already."""
+    """Yield what is picked, if it may be what was grown and so be counted already."""
     grown: set[Thing | None] = set()
     for lot in story.told if any(lot.asked and lot.is_count for lot in lots) else ():
         is_kept = lot.does("harvest") and lot.slots.get("goal") == lot.who
@@ -159,11 +165,11 @@ def _harvests(story: Story, lots: list[Draft]) -> Doubts:
             grown.add(lot.what)
 
 
-def _senses(story: Story, lots: list[Draft]) -> Doubts:
-    """A word has two senses, and the story tells them apart."""
+def _double_senses(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield each lot that turns on a word's sense: own or have, can hold or holds."""
     fits, within = story.lexicon.fits, story.overlaps.within
     changes = [told for told in story.told if told.is_change]
-    filled = {change.slots.get("goal") for change in changes if not change.marked("more")}
+    filled = {change.slots.get("goal") for change in changes if not change.marked(Mark.MORE)}
     filled -= {change.slots.get("source") for change in changes}
     for lot in lots:
         if lot.asked and fits(lot.word, "owning"):
@@ -179,19 +185,19 @@ def _senses(story: Story, lots: list[Draft]) -> Doubts:
                     yield lot, "the price was told of another place"
 
 
-def _more(story: Story, lots: list[Draft]) -> Doubts:
-    """After "Ann picked 5", "Bo picked 3 more" may be 3 further ones, or 3 more than she did."""
+def _bare_mores(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield "Bo picked 3 more" after "Ann picked 5": further ones, or more than she did?"""
     last: dict[tuple[str, str], Draft] = {}
     involved: set[Thing] = set()
     asked = {lot.who or lot.slots.get("holder") for lot in lots if lot.asked}
-    gaps = [lot for lot in lots if lot.asked and lot.mode is Mode.ACTUAL and lot.marked("more")]
+    gaps = [lot for lot in lots if lot.asked and lot.mode is Mode.ACTUAL and lot.marked(Mark.MORE)]
     for lot in story.told:
         who, rival = lot.who or lot.slots.get("holder"), last.get((lot.frame, lot.verb))
         is_newcomer = who and who.sort is Sort.PERSON and who not in involved
         has_rival = rival and not story.overlaps.apart(rival.what, lot.what)
-        if lot.marked("more") and is_newcomer and has_rival and (lot.is_count or who in asked):
+        if lot.marked(Mark.MORE) and is_newcomer and has_rival and (lot.is_count or who in asked):
             yield lot, "these may be further ones, or so many more than the last"
-        is_plain = (lot.is_numbered or lot.marked("rate")) and not (lot.is_count or lot.is_more)
+        is_plain = (lot.is_numbered or lot.marked(Mark.RATE)) and not (lot.is_count or lot.is_more)
         if is_plain and any(gap.frame == lot.frame and gap.who in (None, lot.who) for gap in gaps):
             yield gaps[0], _UNCOMPARED
         if lot.has_amount:
@@ -199,16 +205,16 @@ def _more(story: Story, lots: list[Draft]) -> Doubts:
             involved.update(lot.slots.values())
 
 
-def check_repeats(story: Story, question: frozenset[str]) -> None:
-    """Set each numbered event against the last one of its verb."""
+def check_repeats(story: Story) -> None:
+    """Refuse a numbered event that may retell the last one of its verb."""
     last: dict[tuple[str, str], Draft] = {}
-    adopts_plans = not question.isdisjoint(("future", "would"))
+    adopts_plans = story.cues.marked(*AHEAD)
     _check_payments(story)
     for lot in story.told:
         if (
             not lot.is_numbered_in(lot.main)
             or not lot.does("event")
-            or lot.marked("rate")
+            or lot.marked(Mark.RATE)
             or lot.of
         ):
             continue
@@ -224,7 +230,7 @@ def _check_payments(story: Story) -> None:
         others = [lot.slots[slot] for slot in ("to", "from") if slot in lot.slots]
         if lot.does("trade"):
             trades |= dict.fromkeys(others, lot)
-        elif lot.what == MONEY and lot.is_change and not lot.marked("more", *_SEQUELS):
+        elif lot.what == MONEY and lot.is_change and not lot.marked(Mark.MORE, *_SEQUELS):
             is_other_side = lot.who in trades and set(others) <= {trades[lot.who].who}
             priced = [
                 trades[p] for p in others if p in trades and trades[p].is_numbered_in("money")
@@ -234,14 +240,15 @@ def _check_payments(story: Story) -> None:
 
 
 def _may_retell(story: Story, earlier: Draft, lot: Draft, adopts_plans: bool) -> bool:
+    """Say whether an event may be all or part of an earlier one, told again."""
     apart = story.overlaps.apart
-    if lot.whole and lot.marked("later"):  # "then they found 11 in all"
+    if lot.whole and lot.marked(Mark.LATER):  # "then they found 11 in all"
         return not (apart(earlier.what, lot.what) or apart(earlier.who, lot.who))
     if lot.is_more or lot.whole or earlier.whole or apart(earlier.what, lot.what):
         return False
-    points_back = lot.marked("definite") and not earlier.marked("definite")
+    points_back = lot.marked(Mark.DEFINITE) and not earlier.marked(Mark.DEFINITE)
     if lot.frame == "see":  # seeing leaves the things there to be seen again
-        return points_back or lot.marked("again")
+        return points_back or lot.marked(Mark.AGAIN)
     if any(apart(value, earlier.slots.get(slot)) for slot, value in lot.slots.items()):
         return False
     if earlier.mode is not Mode.ACTUAL:

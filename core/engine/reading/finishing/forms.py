@@ -5,8 +5,6 @@ from core.engine.model.forms import COUNT, Amount, Forms, Lot, Measure, Relation
 from core.engine.reading.draft import Draft
 from core.engine.reading.story import Story
 
-_US_SIZES = "us_sizes"
-
 
 def check_units(story: Story, unit: str, question: Span) -> None:
     """Refuse a ton or a gallon, which has two sizes, beside a unit that does not tell which."""
@@ -24,9 +22,9 @@ def check_units(story: Story, unit: str, question: Span) -> None:
             if any(among(other, "metric") or among(other, "imperial") for other in others):
                 raise ambiguous(f"{word} have one size in the US and another in Britain", span)
             if not all(among(other, "regional") for other in others):
-                story.assume(_US_SIZES, span)
+                story.assume("us_sizes", span)
         elif among(word, "kitchen") and has_liters:
-            story.assume(_US_SIZES, span)
+            story.assume("us_sizes", span)
 
 
 def freeze(story: Story, target: Amount, unit: str, question: Span, sentences: list[Span]) -> Forms:

@@ -7,6 +7,7 @@ from core.common.errors import Code, RefusalError, Span, ambiguous
 from core.engine.model.forms import OUTSIDE, SCENE, Sort, Thing
 from core.engine.reading.draft import Draft
 from core.engine.reading.finishing.scope import split
+from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 from core.engine.wording import named
 
@@ -14,7 +15,6 @@ SOMEWHERE = Thing(Sort.BODY, name="somewhere")  # any holder but the other end o
 ANYONE = Thing(Sort.BODY, name="anyone")  # any holder at all; the slot is left empty
 UNNAMED = (OUTSIDE, SOMEWHERE, ANYONE)
 
-_ONE_PLACE = "one_place"
 
 ByKind = dict[Thing | None, dict[Thing, bool]]
 
@@ -25,9 +25,11 @@ def places_among(holders: Iterable[Thing]) -> list[Thing]:
 
 
 class Holders:
-    def __init__(self, story: Story, question: frozenset[str]) -> None:
+    """Knows who holds what so far, as the story is gone through in order of time."""
+
+    def __init__(self, story: Story) -> None:
         self.story, self.lexicon, self.overlaps = story, story.lexicon, story.overlaps
-        self.asks_left = not question.isdisjoint(("left", "still", "over", "remain"))
+        self.asks_left = story.cues.asks_left
         self.stocks: ByKind = defaultdict(dict)  # who holds it, and whether a count tells so
         self.received: ByKind = defaultdict(dict)  # who was only handed some
         self.taken: ByKind = defaultdict(dict)  # who only took some
@@ -83,6 +85,7 @@ class Holders:
         return next(iter(owned)) if len(owned) == 1 else place
 
     def place_in(self, lot: Draft, slot: str) -> Thing | None:
+        """Return the place in a lot's slot, with its owner."""
         return self.place(lot.slots[slot]) if slot in lot.slots else None
 
     def is_setting(self, place: Thing) -> bool:
@@ -91,6 +94,7 @@ class Holders:
         return place in self.story.settings or any(place in lot.slots.values() for lot in scenes)
 
     def is_asked_about(self, holder: Thing) -> bool:
+        """Say whether the question names a holder."""
         return any(lot.asked and holder in lot.slots.values() for lot in self.story.drafts)
 
     def own(self, lot: Draft) -> Thing | None:
@@ -100,10 +104,10 @@ class Holders:
         if not stocks:
             return lot.owner
         is_kept = len(stocks) == 1 and stocks[0].sort is Sort.PLACE and stocks[0] != actor
-        if is_kept and stocks[0] not in self.opened and self.story.allows(_ONE_PLACE):
+        if is_kept and stocks[0] not in self.opened and self.story.allows("one_place"):
             is_there = self.place_in(lot, "where") in (None, stocks[0])
-            if is_there or lot.marked("setting") or lot.does("pay"):
-                self.story.assume(_ONE_PLACE, lot.span)
+            if is_there or lot.marked(Mark.SETTING) or lot.does("pay"):
+                self.story.assume("one_place", lot.span)
                 return stocks[0]
         return actor
 
@@ -116,7 +120,7 @@ class Holders:
         if not known:
             return actor or SCENE
         known = places_among(known) if actor and len(known) > 1 else known
-        is_elsewhere = where and not (lot.marked("setting") or lot.does("intransitive"))
+        is_elsewhere = where and not (lot.marked(Mark.SETTING) or lot.does("intransitive"))
         if len(known) != 1 or is_elsewhere and known != [SCENE]:
             return SOMEWHERE
         if actor and not self.story.allows("only_stock"):
@@ -130,7 +134,7 @@ class Holders:
     def hold_named(self, counts: list[Draft]) -> None:
         """Give their holders to the counts that name a person, and then to those of a place."""
         for lot in counts:
-            if lot.who and not lot.marked("individual"):
+            if lot.who and not lot.marked(Mark.INDIVIDUAL):
                 self._hold(lot, self._of_someone(lot, lot.who))
         for lot in counts:
             if "holder" not in lot.slots and "where" in lot.slots and not lot.asked:
@@ -149,19 +153,20 @@ class Holders:
 
     def _hold(self, lot: Draft, holder: Thing) -> None:
         lot.slots["holder"] = holder
-        if not lot.asked and not lot.marked("individual"):
+        if not lot.asked and not lot.marked(Mark.INDIVIDUAL):
             self.note(lot.what, holder, is_counted=True)
 
     def _of_someone(self, lot: Draft, who: Thing) -> Thing:
+        """Return the holder of a count that names someone: that one, or a place of theirs."""
         where = lot.slots.get("where")
         if who.sort is Sort.PLACE and who.owner:
             self._owned[who.owner].add(who)
-        if where is None and lot.marked("left") and (place := self._place_asked(lot, who)):
-            self.story.assume(_ONE_PLACE, lot.span)
+        if where is None and lot.marked(Mark.LEFT) and (place := self._place_asked(lot, who)):
+            self.story.assume("one_place", lot.span)
             return place
         if where is None or where == who or not self._may_own(who, where):
             return self.place(who) if who.sort is Sort.PLACE else who
-        if who.members or lot.marked("setting") and not lot.asked:
+        if who.members or lot.marked(Mark.SETTING) and not lot.asked:
             return who
         place = where if where.owner else where._replace(owner=who)
         is_new = lot.asked and place not in self._owned[who]
@@ -174,7 +179,7 @@ class Holders:
     def _place_asked(self, lot: Draft, who: Thing) -> Thing | None:
         """Return the one place in which someone keeps such things, if it is asked about."""
         stocks = self.stocks_of(who, lot.what)
-        if len(stocks) != 1 or stocks[0].owner != who or not self.story.allows(_ONE_PLACE):
+        if len(stocks) != 1 or stocks[0].owner != who or not self.story.allows("one_place"):
             return None
         names = (stocks[0], stocks[0]._replace(owner=None))
         return stocks[0] if any(map(self.is_asked_about, names)) else None
@@ -186,7 +191,7 @@ class Holders:
         return who.sort is Sort.PERSON or where.owner == who or is_inside
 
     def _of_place(self, lot: Draft, where: Thing) -> Thing:
-        """A place that only sets the scene holds the story's one stock."""
+        """Return the holder of a count in a place. A mere setting holds the story's one stock."""
         known, place = self.of(lot.what), self.place(where)
         if len(known) != 1 or self.overlaps.within(known[0], place):
             return place
@@ -202,13 +207,17 @@ class Holders:
     def _candidates(self, lot: Draft) -> list[Thing]:
         """Return the holders that a count with no person and no place may be of."""
         known = self.of(lot.what)
-        if not (lot.asked or lot.whole or lot.marked("left", "now", "still", "start", "later")):
+        if not (
+            lot.asked
+            or lot.whole
+            or lot.marked(Mark.LEFT, Mark.NOW, Mark.STILL, Mark.START, Mark.LATER)
+        ):
             places = places_among(self.stocks[lot.what])
             known = places if len(places) == 1 else [holder for holder in known if holder == SCENE]
-        if lot.marked("left") and not lot.marked("total"):
+        if lot.marked(Mark.LEFT) and not lot.marked(Mark.TOTAL):
             tables = [self.stocks[kind] for kind in self._kinds(lot.what)]
             known = [h for h in known if any(table.get(h) for table in tables)] or known
-        if lot.asked and not lot.marked("left", "still", "over"):
+        if lot.asked and not lot.marked(Mark.LEFT, Mark.STILL, Mark.OVER):
             receivers = [h for found in self.near(self.received, lot.what) for h in found]
             known = list(dict.fromkeys(known + receivers))
         wide = places_among(known)  # one person is never inside another
@@ -218,7 +227,7 @@ class Holders:
             for around in [wide if holder.sort is Sort.PERSON else known]
             if not any(holder != other and self.overlaps.within(holder, other) for other in around)
         ]
-        if not known and lot.marked("implied") and not lot.asked:
+        if not known and lot.marked(Mark.IMPLIED) and not lot.asked:
             everyone = {holder for holders in self.stocks.values() for holder in holders}
             return places_among(everyone) if len(everyone) == 1 else []
         return known

@@ -6,16 +6,17 @@ from itertools import takewhile
 from core.common.errors import unsupported
 from core.engine.model.forms import MONEY, Amount, Measure, Sort, Thing
 from core.engine.reading.draft import END, START, Draft
+from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 
 
 def add_changes(story: Story, lots: list[Draft]) -> None:
-    """Between "had 5" and "now has 9" something happened, even if the story does not say what."""
+    """Add an unknown change between "had 5" and "now has 9", if the story tells of none."""
     last: dict[tuple[Thing, Thing | None], Draft] = {}
     changes: dict[Thing, list[Draft]] = defaultdict(list)
-    present = {lot.sentence for lot in story.told if lot.is_count and lot.marked("now")}
+    present = {lot.sentence for lot in story.told if lot.is_count and lot.marked(Mark.NOW)}
     for lot in sorted(lots, key=lambda lot: lot.at):
-        is_told = lot.is_numbered or lot.does("attribute") or lot.marked("presupposed")
+        is_told = lot.is_numbered or lot.does("attribute") or lot.marked(Mark.PRESUPPOSED)
         if lot.is_change:
             for party in lot.slots.values():
                 changes[party].append(lot)
@@ -33,9 +34,9 @@ def _is_later(count: Draft, before: Draft, is_beside_now: bool) -> bool:
     """Say whether the text puts two counts of one stock at different times."""
     is_person = count.slots["holder"].sort is Sort.PERSON
     is_growing = count.does("attribute") and is_person and before.is_numbered
-    is_now = count.marked("now") or (is_beside_now or is_growing) and not count.marked("past")
-    is_dated = count.marked("after") or before.slots.get("when") != count.slots.get("when")
-    return is_dated or is_now and before.marked("past")
+    is_now = count.marked(Mark.NOW) or (is_beside_now or is_growing) and not count.marked(Mark.PAST)
+    is_dated = count.marked(Mark.AFTER) or before.slots.get("when") != count.slots.get("when")
+    return is_dated or is_now and before.marked(Mark.PAST)
 
 
 def _is_explained(story: Story, count: Draft, before: Draft, changes: list[Draft]) -> bool:
@@ -79,7 +80,7 @@ def add_figures(story: Story) -> None:
         story.add(story.reframe(figure, "figure"), story.moment(START))
         for lot in lots:
             figure.measures.setdefault(lot.noun, Measure(lot.noun, story.unit_of(lot.amount())))
-            story.relate("equal", lot.span, left=Amount(figure.id, lot.noun), right=lot.amount())
+            story.equate(Amount(figure.id, lot.noun), lot.amount(), lot.span)
 
 
 def _shapes(story: Story, holder: Thing, sizes: list[Draft]) -> frozenset[str]:

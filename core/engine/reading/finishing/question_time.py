@@ -5,18 +5,19 @@ from core.engine.model.forms import Mode, Thing
 from core.engine.reading.draft import END, START, Draft, Moment
 from core.engine.reading.finishing.timeline import (
     AFTERWARDS,
-    LATEST,
     ChangeIndex,
     choose_moment,
     compare_times,
     is_final,
     is_first,
 )
+from core.engine.reading.marks import AHEAD, LATEST, Mark
 
 
 def place_questions(index: ChangeIndex, lots: list[Draft]) -> None:
+    """Move each lot that is asked about from the end of the story to its own moment."""
     for lot in lots:
-        if not lot.asked or lot.at[0] != END or lot.marked("reference"):
+        if not lot.asked or lot.at[0] != END or lot.marked(Mark.REFERENCE):
             continue
         if lot.is_change:
             _place_change(index, lot)
@@ -27,7 +28,7 @@ def place_questions(index: ChangeIndex, lots: list[Draft]) -> None:
 
 
 def _place_change(index: ChangeIndex, lot: Draft) -> None:
-    """An event that was not told comes just before the last count."""
+    """Put an event that is only asked about just before the last count."""
     story = index.story
     counts = [told for told in story.told if told.is_count]
     near = [t for t in counts if t.main == "money" or not story.overlaps.apart(t.what, lot.what)]
@@ -46,11 +47,11 @@ def _place_dated(index: ChangeIndex, lot: Draft, when: Thing) -> None:
     if not dated:
         times = {told.slots["when"] for told in story.told if "when" in told.slots}
         is_setting = times == {when} and story.allows("same_setting")
-        if not is_setting or lot.marked("past") and not is_latest:
+        if not is_setting or lot.marked(Mark.PAST) and not is_latest:
             lot.mode = Mode.SUPPOSED
         return
     since = {e.slots.get("when") for e in index.bearing_on(lot) if e.at > dated[-1].at}
-    goes_on = is_latest and since or since == {None} and not lot.marked("past")
+    goes_on = is_latest and since or since == {None} and not lot.marked(Mark.PAST)
     if not goes_on or any(story.overlaps.apart(time, when) for time in since):
         lot.at = story.moment(dated[-1].at[0], 1)
     elif since - {None, when}:
@@ -59,7 +60,7 @@ def _place_dated(index: ChangeIndex, lot: Draft, when: Thing) -> None:
 
 def _place_by_landmark(index: ChangeIndex, lot: Draft, landmark: Thing) -> bool:
     """Put "after lunch" behind the events of lunch. Say whether any event is of that time."""
-    story, is_after = index.story, lot.marked("now")
+    story, is_after = index.story, lot.marked(Mark.NOW)
     named = [
         event
         for event in index.all
@@ -69,7 +70,7 @@ def _place_by_landmark(index: ChangeIndex, lot: Draft, landmark: Thing) -> bool:
         lot.at = story.moment(named[-1].at[0], 1) if is_after else story.before(named[0])
     # "The end of the day" may take in any time, and "the delivery" may name the only event.
     is_time = any(story.lexicon.fits(landmark.noun, kind) for kind in ("time", "event"))
-    is_wide = not named and (lot.marked("edge") or not is_time and len(index.all) == 1)
+    is_wide = not named and (lot.marked(Mark.EDGE) or not is_time and len(index.all) == 1)
     for event in index.all:
         if (when := event.slots.get("when")) and event not in named:
             found = compare_times(story, when, landmark)
@@ -82,15 +83,16 @@ def _place_by_landmark(index: ChangeIndex, lot: Draft, landmark: Thing) -> bool:
 
 
 def _place_by_tense(index: ChangeIndex, lot: Draft) -> None:
+    """Place a count that is asked about by its tense and its adverbs."""
     story, changes = index.story, index.all
-    supposed = [event for event in changes if event.marked("if", "future")]
-    is_present = not lot.marked("future", "would") and (lot.marked("now") or not lot.marked("past"))
-    is_foretold = any(told.is_count and told.marked("future", "would") for told in story.told)
+    supposed = [event for event in changes if event.marked(Mark.IF, Mark.FUTURE)]
+    is_present = not lot.marked(*AHEAD) and (lot.marked(Mark.NOW) or not lot.marked(Mark.PAST))
+    is_foretold = any(told.is_count and told.marked(*AHEAD) for told in story.told)
     if story.asked_before:
         lot.at = story.before(story.asked_before)
-    elif lot.marked("start", "earlier") or is_first(lot):
-        lot.at, lot.marks = _start(index), lot.marks | {"presupposed"}
-        if lot.marked("earlier") and len(changes) > 1:
+    elif lot.marked(Mark.START, Mark.EARLIER) or is_first(lot):
+        lot.at, lot.marks = _start(index), lot.marks | {Mark.PRESUPPOSED}
+        if lot.marked(Mark.EARLIER) and len(changes) > 1:
             last = story.before(changes[-1])
             choose_moment(story, lot, at_the_start=lot.at, before_the_last_event=last)
     elif is_present and supposed and is_foretold:
@@ -102,13 +104,13 @@ def _place_by_tense(index: ChangeIndex, lot: Draft) -> None:
 def _may_be_the_start(index: ChangeIndex, lot: Draft) -> bool:
     """Say whether a plain "how many did she have?" may be about the time before the changes."""
     story, changes = index.story, index.all
-    if not lot.marked("past") or lot.marked("compared", "perfect", *AFTERWARDS) or is_final(lot):
+    if not lot.marked(Mark.PAST) or lot.marked(Mark.PERFECT, *AFTERWARDS) or is_final(lot):
         return False
     counts = [t for t in story.told if t.is_count and not story.overlaps.apart(t.what, lot.what)]
-    if not (counts and index.bearing_on(lot)) or changes[-1].marked("trailing", "if"):
+    if not (counts and index.bearing_on(lot)) or changes[-1].marked(Mark.TRAILING, Mark.IF):
         return False
     is_end_told = any(event.does("loses") and event.at < counts[0].at for event in changes)
-    return is_end_told or not lot.marked("total")
+    return is_end_told or not lot.marked(Mark.TOTAL)
 
 
 def _start(index: ChangeIndex) -> Moment:

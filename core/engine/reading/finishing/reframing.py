@@ -15,21 +15,22 @@ from core.engine.model.forms import (
     Thing,
 )
 from core.engine.reading.draft import Draft
+from core.engine.reading.marks import Mark
+from core.engine.reading.reference.naming import members_of
 from core.engine.reading.story import Story
 
-_SEQUELS = ("later", "also", "more", "another")
-_ONLY_TRADE = "only_trade"
+_BESIDES = (Mark.LATER, Mark.ALSO, Mark.MORE, Mark.ANOTHER)  # a sum with one is no trade's price
 
 
 def as_arrangements(story: Story) -> None:
     """Read "she was placing her pens in rows" as a count of the pens that she has."""
     for lot in story.told:
         is_hers = lot.owner and lot.owner == lot.who and not lot.is_numbered_in(lot.main)
-        is_placing = lot.does("put") and lot.marked("progressive") and "to" in lot.slots
+        is_placing = lot.does("put") and lot.marked(Mark.PROGRESSIVE) and "to" in lot.slots
         if is_hers and is_placing and story.lexicon.fits(lot.slots["to"].noun, "formation"):
             story.cite(lot.slots.pop("to"), by=lot)
             story.reframe(lot, "have").whole = False
-            lot.marks |= {"implied"}
+            lot.marks |= {Mark.IMPLIED}
 
 
 def as_summaries(story: Story) -> None:
@@ -40,9 +41,9 @@ def as_summaries(story: Story) -> None:
     for position, lot in enumerate(story.told):
         if lot.is_numbered:
             counted.add(lot.frame)
-        if lot.is_count or lot.marked("implied"):
+        if lot.is_count or lot.marked(Mark.IMPLIED):
             continue
-        if lot.frame in counted and not lot.marked("total"):
+        if lot.frame in counted and not lot.marked(Mark.TOTAL):
             lot.whole = False  # it is told after the amounts, and so goes on from them
         if lot.is_numbered or lot.mode is not Mode.ACTUAL:
             continue
@@ -54,7 +55,8 @@ def as_summaries(story: Story) -> None:
 
 
 def _sum_up(story: Story, lot: Draft, *, is_scene: bool) -> None:
-    lot.marks |= {"summary"}
+    """Make a lot a summary, and its circumstances the setting of the story."""
+    lot.marks |= {Mark.SUMMARY}
     if is_scene and len(lot.measures) < 2 and lot.frame != "unknown":
         story.reframe(lot, "see", "set the scene").whole = False
     for slot in CIRCUMSTANCES:
@@ -67,12 +69,14 @@ def _is_spelled_out(story: Story, lot: Draft, pair: list[Draft]) -> bool:
 
     def is_sort(other: Draft) -> bool:
         goods = other.slots.get("for", other.what) if other.frame == "pay" else other.what
-        is_apart = other.sentence > lot.sentence and not other.marked("later", "also", "more")
+        is_apart = other.sentence > lot.sentence and not other.marked(
+            Mark.LATER, Mark.ALSO, Mark.MORE
+        )
         is_hers = other.who == lot.who
         return is_hers and is_apart and story.overlaps(goods, lot.what) is Overlap.INSIDE
 
     is_alike = len(pair) == 2 and pair[0].frame == lot.frame
-    return is_alike and lot.marked("some") and all(map(is_sort, pair))
+    return is_alike and lot.marked(Mark.SOME) and all(map(is_sort, pair))
 
 
 def as_resizing(story: Story) -> None:
@@ -110,6 +114,7 @@ def _is_of(lot: Draft, size: Draft) -> bool:
 
 
 def _resize(story: Story, lot: Draft, size: Draft) -> None:
+    """Make a lot a count or a change of a size that was told."""
     if lot.what:
         story.cite(lot.what, by=lot)
     if lot.main != size.main:
@@ -118,7 +123,7 @@ def _resize(story: Story, lot: Draft, size: Draft) -> None:
         story.rename_measure(Amount(lot.id, lot.main), size.main)
         lot.main = size.main
     lot.slots |= size.slots
-    lot.marks |= {"resizes"}
+    lot.marks |= {Mark.RESIZES}
 
 
 def as_trades(story: Story) -> None:
@@ -131,35 +136,35 @@ def as_trades(story: Story) -> None:
     for lot in told["buy"]:
         bought[lot.who].add(lot.what)
     for lot in told["pay"]:
-        if lot.main != "money" or lot.whole or lot.marked("rate"):
+        if lot.main != "money" or lot.whole or lot.marked(Mark.RATE):
             continue
-        is_bare = "to" not in lot.slots and not lot.marked(*_SEQUELS)
+        is_bare = "to" not in lot.slots and not lot.marked(*_BESIDES)
         if goods := lot.slots.get("for"):
             _pay_for(story, lot, goods, bought[lot.who])
         elif purchases := _summed(story, told["pay"], told["buy"], "to"):
             if len({purchase.sentence for purchase in purchases}) > 1:
                 raise ambiguous("this may pay for one of the purchases, or for all", lot.span)
             lot.at = max(lot.at, (purchases[-1].at[0], 2, lot.id))
-        elif is_bare and bought[lot.who] and story.allows(_ONLY_TRADE):
+        elif is_bare and bought[lot.who] and story.allows("only_trade"):
             raise ambiguous("this may pay for a purchase, or for something else", lot.span)
     _summed(story, told["earn"], told["sell"], "for", "doing", "from")
 
 
 def _summed(story: Story, sums: list[Draft], trades: list[Draft], *slots: str) -> list[Draft]:
     """Make the story's one sum of money the total of its doer's trades, and return those."""
-    if len(sums) != 1 or not story.allows(_ONLY_TRADE):
+    if len(sums) != 1 or not story.allows("only_trade"):
         return []
     (lot,) = sums
-    is_bare = lot.slots.keys().isdisjoint(slots) and not lot.marked("rate", *_SEQUELS)
+    is_bare = lot.slots.keys().isdisjoint(slots) and not lot.marked(Mark.RATE, *_BESIDES)
     if own := [trade for trade in trades if is_bare and trade.who == lot.who]:
-        story.assume(_ONLY_TRADE, lot.span)
+        story.assume("only_trade", lot.span)
         lot.whole, lot.further = True, False
     return own
 
 
 def _pay_for(story: Story, lot: Draft, goods: Thing, bought: set[Thing | None]) -> None:
-    """A payment for goods is the total of their purchases, or else is the purchase itself."""
-    nouns, parts = story.lexicon.nouns, goods.members or (goods,)
+    """Make a payment for goods the total of their purchases, or else the purchase itself."""
+    nouns, parts = story.lexicon.nouns, members_of(goods)
     is_bought = all(any(story.overlaps.within(kind, part) for kind in bought) for part in parts)
     is_sold = all(
         nouns.is_goods(part.noun) or nouns.is_animate(part.noun) and not nouns.is_person(part.noun)
@@ -182,9 +187,11 @@ def as_additions(story: Story) -> None:
     for lot in story.told:
         if not lot.is_count or lot.whole or lot.does("attribute"):
             continue
-        is_individual = lot.marked("individual")
+        is_individual = lot.marked(Mark.INDIVIDUAL)
         kinds = held[None if is_individual else lot.who, lot.slots.get("where")]
-        may_add = (lot.is_more or lot.marked("also")) and (lot.of is None or lot.marked("contents"))
+        may_add = (lot.is_more or lot.marked(Mark.ALSO)) and (
+            lot.of is None or lot.marked(Mark.CONTENTS)
+        )
         if not may_add or all(story.overlaps.apart(kind, lot.what) for kind in kinds):
             kinds.add(lot.what)
         elif lot.is_more or is_individual or lot.what in (*kinds, Thing()):
@@ -193,6 +200,6 @@ def as_additions(story: Story) -> None:
                 lot.slots["to"] = lot.slots.pop("where")
             lot.at = (lot.at[0], 1, lot.id)
     for lot in story.told:  # what is in a container goes with it
-        if lot.of and lot.marked("contents") and lot.frame not in (lot.of.frame, "add"):
+        if lot.of and lot.marked(Mark.CONTENTS) and lot.frame not in (lot.of.frame, "add"):
             story.reframe(lot, lot.of.frame, lot.of.verb).further = lot.of.further
             lot.slots = lot.of.slots | {"what": lot.slots["what"]}

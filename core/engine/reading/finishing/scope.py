@@ -1,4 +1,4 @@
-"""Widens a description: to its whole frame, and past a time or place that the whole story has."""
+"""Settles what each description covers: widens it past the setting, or splits it by member."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -7,26 +7,25 @@ from core.common.errors import ambiguous
 from core.engine.model.forms import MONEY, Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
+from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 from core.engine.wording import named
 
-_SLOTS = ("when", "where", "from", "to", "for", "doing")
-_SAME_SETTING = "same_setting"
+_SLOTS = ("when", "where", "from", "to", "for", "doing")  # those that a setting may fill
 _START, _SEQUEL = Thing(noun="start"), Thing(noun="sequel")
-
-
-_LISTED = ("what", "to", "from", "when", "for", "where")
+_LISTED = ("what", "to", "from", "when", "for", "where")  # those in which a question may list
 
 
 def widen_descriptions(story: Story) -> None:
     """Widen each lot that stands for all the events of its description."""
     for lot in story.drafts:
         may_widen = lot.asked or "when" in lot.slots or not lot.is_numbered
-        if lot.whole and may_widen and not (lot.is_count or lot.marked("summary")):
+        if lot.whole and may_widen and not (lot.is_count or lot.marked(Mark.SUMMARY)):
             _widen(story, lot)
 
 
 def _widen(story: Story, lot: Draft) -> None:
+    """Drop a description's verb if that is general, and each slot that is only the setting."""
     if not lot.asked and lot.slots.keys().isdisjoint(_SLOTS):
         return
     near = [
@@ -40,18 +39,17 @@ def _widen(story: Story, lot: Draft) -> None:
     is_wide = lot.frame in ("pay", "earn", "get")  # other frames have these as their effect
     same = [t for t in near if t.has_amount and (t.frame == lot.frame or is_wide and t.is_change)]
     _date_the_first(story, lot, [t for t in same if t.verb == lot.verb and not t.whole])
-    for slot in _SLOTS if same and story.allows(_SAME_SETTING) else ():
+    for slot in _SLOTS if same and story.allows("same_setting") else ():
         if _is_unsettled(story, lot, slot, same) and _is_setting(story, lot, slot, same, near):
-            story.assume(_SAME_SETTING, lot.span)
+            story.assume("same_setting", lot.span)
             story.cite(lot.slots.pop(slot), by=lot)
 
 
 def _is_any_verb(story: Story, lot: Draft, near: list[Draft]) -> bool:
     """Say whether a general verb stands for its frame. "Got some" would make it one event."""
-    senses = story.lexicon.verbs.senses.get(lot.word, ())
-    vague = {(t.frame, t.verb) for t in near if t.marked("some") and not t.is_numbered}
+    vague = {(t.frame, t.verb) for t in near if t.marked(Mark.SOME) and not t.is_numbered}
     return (
-        any(sense.general and sense.name == lot.verb for sense in senses)
+        story.has_general_verb(lot)
         and (lot.frame, lot.verb) not in vague
         and any(told.frame == lot.frame or told.does("gains", "gives") for told in near)
     )
@@ -61,7 +59,7 @@ def _date_the_first(story: Story, asked: Draft, told: list[Draft]) -> None:
     """Let "at first" pick out the first of some events, if "then" puts the others after it."""
     if asked.slots.get("when") != _START or len(told) < 2 or any("when" in t.slots for t in told):
         return
-    if all(lot.marked("later") == (lot is not told[0]) for lot in told):
+    if all(lot.marked(Mark.LATER) == (lot is not told[0]) for lot in told):
         story.contrast(_START.noun, _SEQUEL.noun)
         for lot in told:
             lot.slots["when"] = _START if lot is told[0] else _SEQUEL
@@ -122,7 +120,7 @@ def _is_current(story: Story, time: Thing) -> bool:
         return other == time or is_day or is_hour
 
     return (time.modifiers == ("this",) or time.noun == "today") and all(
-        is_inside(told.slots.get("when", time)) and not (told.whole and told.marked("rate"))
+        is_inside(told.slots.get("when", time)) and not (told.whole and told.marked(Mark.RATE))
         for told in story.told
     )
 
@@ -133,12 +131,12 @@ def split_groups(story: Story) -> None:
     singles = {lot.slots.get(slot) for lot in lots for slot in ("who", "to", "from")}
     groups = {lot.who for lot in lots if lot.who and lot.who.members}
     for lot in lots:
-        if lot.marked("individual") or lot.mode is Mode.SUPPOSED:
+        if lot.marked(Mark.INDIVIDUAL) or lot.mode is Mode.SUPPOSED:
             continue
         if not (lot.who and lot.who.members):
             _split_list(story, lot)
             continue
-        if lot.is_numbered and not lot.marked("total"):
+        if lot.is_numbered and not lot.marked(Mark.TOTAL):
             story.assume("together", lot.span)
         is_told_apart = len(groups) > 1 or not singles.isdisjoint(lot.who.members)
         if is_told_apart and (lot.has_amount or lot.asked):
@@ -146,6 +144,7 @@ def split_groups(story: Story) -> None:
 
 
 def _split_list(story: Story, lot: Draft) -> None:
+    """Split a question about "figs and pears" into one lot for each."""
     slot = next((slot for slot in _LISTED if lot.slots.get(slot, Thing()).members), None)
     if lot.asked and lot.frame and slot:
         members = lot.slots[slot].members
@@ -154,7 +153,7 @@ def _split_list(story: Story, lot: Draft) -> None:
 
 
 def _concerned(story: Story, lot: Draft, members: Sequence[Thing]) -> Sequence[Thing]:
-    """In a grammar that lets facts idle, the "they" of a question are those who have some."""
+    """Return those whom a question's "they" means. If facts may idle, those who have some."""
     if not (lot.asked and story.allows(IDLE_FACTS)):
         return members
     near = [told for told in story.told if not story.overlaps.apart(told.what, lot.what)]
@@ -174,11 +173,11 @@ def split(story: Story, lot: Draft, slot: str, values: Sequence[Thing]) -> None:
     parts = []
     for value in values:
         part = lot.copy(whole=lot.whole or not lot.further, further=lot.further)
-        part.slots[slot], part.marks = value, lot.marks | {"implied"}
+        part.slots[slot], part.marks = value, lot.marks | {Mark.IMPLIED}
         story.add(part, story.moment(*lot.at[:2])).sentence = lot.sentence
         parts.append(part)
     for name in list(lot.measures):
         summed = [part.amount(name) for part in parts]
-        story.relate("equal", lot.span, left=lot.amount(name), right=summed)
+        story.equate(lot.amount(name), summed, lot.span)
     lot.mode, lot.whole = Mode.SUPPOSED, False
     lot.frame, lot.verb, lot.traits = "", "", frozenset()

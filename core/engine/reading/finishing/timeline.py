@@ -1,29 +1,28 @@
-"""The changes of a story, and what the text says of the order of times."""
+"""Puts counts and changes in order of time, by their tenses, adverbs and named times."""
 
 from collections import Counter, defaultdict
 
 from core.common.errors import ambiguous
 from core.engine.model.forms import MONEY, Mode, Thing
 from core.engine.reading.draft import Draft, Moment
+from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.story import Story
 
-AFTERWARDS = ("now", "left", "still", "later", "over", "future", "would", "after")
-LATEST = ("now", "left", "still")  # a count with one of these comes after some change
+# A count with one of these follows whatever was told before it.
+AFTERWARDS = (*LATEST, Mark.LATER, Mark.OVER, Mark.AFTER, *AHEAD)
 
-
+# An event with one of these follows whatever was told before it.
 _SEQUELS = (
-    "later",
-    "more",
-    "another",
-    "again",
-    "also",
-    "when",
-    "after",
-    "joined",
-    "future",
-    "would",
+    Mark.LATER,
+    Mark.MORE,
+    Mark.ANOTHER,
+    Mark.AGAIN,
+    Mark.ALSO,
+    Mark.WHEN,
+    Mark.AFTER,
+    Mark.JOINED,
+    *AHEAD,
 )
-_ASKING_THE_END = ("left", "now", "still", "total", "future", "would", "over", "remain")
 _AFTER_THE_WHOLE = 10**6  # a tie-break that puts a part behind all else at its whole's moment
 
 
@@ -77,6 +76,7 @@ class ChangeIndex:
         return [event for event in found if self._is_of_kind(event, count)]
 
     def bears_on(self, event: Draft, count: Draft) -> bool:
+        """Say whether a change may be to the things of a count."""
         is_stranger = (
             _is_personal(event) and _is_personal(count) and count.who not in _parties(event)
         )
@@ -96,113 +96,120 @@ def _parties(event: Draft) -> set[Thing]:
     return {party for value in values for party in (value, *value.members)}
 
 
-def order_counts(story: Story, question: frozenset[str]) -> ChangeIndex:
+def order_counts(story: Story) -> ChangeIndex:
     """Move each count, and each question, to its moment."""
     for lot in story.told:
-        _adopt_plan(story, lot, question)
-    timeline = _Timeline(story, question)
+        _adopt_plan(story, lot)
+    timeline = _Timeline(story)
     counts = [lot for lot in story.told if lot.is_count]
     for count in counts:
         if count.of is None:
             timeline.place_count(count)
     for event in timeline.index.all:
-        if event.marked("start", "earlier", "anterior"):
+        if event.marked(Mark.START, Mark.EARLIER, Mark.ANTERIOR):
             timeline.place_earlier(event, counts)
     frames = {event.frame for event in timeline.index.all}
     for lot in story.told if len(counts) > 1 else ():
-        is_only = lot.marked("summary") and lot.is_change and lot.frame not in frames
+        is_only = lot.marked(Mark.SUMMARY) and lot.is_change and lot.frame not in frames
         if is_only and lot.at < counts[0].at:  # it goes on all along
             lot.at = story.before(max(counts, key=lambda count: count.at))
     return timeline.index
 
 
 def order_totals(story: Story) -> None:
+    """Put each total behind its parts, and each part or content at the moment of its lot."""
     _put_totals_last(story)
     for lot in story.told:
-        if lot.of and lot.marked("contents"):
+        if lot.of and lot.marked(Mark.CONTENTS):
             lot.at = lot.of.at
-        elif lot.of and lot.marked("part"):
+        elif lot.of and lot.marked(Mark.PART):
             lot.at = (*lot.of.at[:2], lot.id + _AFTER_THE_WHOLE)
 
 
-def _adopt_plan(story: Story, lot: Draft, question: frozenset[str]) -> None:
-    """A question about what will be takes what is planned as done, and one about now does not."""
-    if question & {"future", "would"}:
+def _adopt_plan(story: Story, lot: Draft) -> None:
+    """Take a plan as done if the question is about the future, and otherwise as not done."""
+    cues = story.cues
+    if cues.marked(*AHEAD):
         is_duty = lot.mode is Mode.REQUIRED and (lot.is_numbered or lot.does("pay"))
-        if is_duty and "left" in question:
+        if is_duty and cues.marked(Mark.LEFT):
             raise ambiguous("this may or may not have been done by then", lot.span)
         if lot.mode is Mode.PLANNED and lot.is_numbered:
             lot.mode = Mode.ACTUAL
             return
-    is_meant = lot.mode in (Mode.PLANNED, Mode.REQUIRED) and lot.marked("past") and lot.is_numbered
-    is_open = is_meant and lot.does("gains", "loses") and {"have", "present"} <= question
-    if _is_to_come(story, lot) and not question & {"future", "would"}:
-        looks_back = question & {"perfect", "past"} and not lot.marked("perfect", "if")
-        if looks_back or "now" in question and lot.is_change:
+    is_meant = (
+        lot.mode in (Mode.PLANNED, Mode.REQUIRED) and lot.marked(Mark.PAST) and lot.is_numbered
+    )
+    asks_stock = cues.verb == "have"
+    is_open = is_meant and lot.does("gains", "loses") and asks_stock and cues.marked(Mark.PRESENT)
+    if _is_to_come(story, lot) and not cues.marked(*AHEAD):
+        looks_back = cues.marked(Mark.PERFECT, Mark.PAST) and not lot.marked(Mark.PERFECT, Mark.IF)
+        if looks_back or cues.marked(Mark.NOW) and lot.is_change:
             lot.mode = Mode.PLANNED
         else:
-            is_open = lot.is_change and "have" in question and not question & {"left", "total"}
+            is_open = lot.is_change and asks_stock and not cues.marked(Mark.LEFT, Mark.TOTAL)
     if is_open:
         raise ambiguous("this may or may not have been done by now", lot.span)
 
 
 def _is_to_come(story: Story, lot: Draft) -> bool:
     """Say whether an event will happen, and no count tells what there will then be."""
-    is_event = lot.marked("future") and lot.mode is Mode.ACTUAL and not lot.is_count
-    return is_event and not any(told.is_count and told.marked("future") for told in story.told)
+    is_event = lot.marked(Mark.FUTURE) and lot.mode is Mode.ACTUAL and not lot.is_count
+    return is_event and not any(told.is_count and told.marked(Mark.FUTURE) for told in story.told)
 
 
 class _Timeline:
-    def __init__(self, story: Story, question: frozenset[str]) -> None:
-        self.story, self.question, self.index = story, question, ChangeIndex(story)
-        self.asks_start = any(word.startswith(("start", "begin", "earlier")) for word in question)
+    """Moves counts and events that are not told in the order in which they happen."""
+
+    def __init__(self, story: Story) -> None:
+        self.story, self.cues, self.index = story, story.cues, ChangeIndex(story)
         self.is_in_order = not any(
-            event.marked("past", "perfect") or "when" in event.slots for event in self.index.all
+            event.marked(Mark.PAST, Mark.PERFECT) or "when" in event.slots
+            for event in self.index.all
         )
         self.first_step = next(filter(_is_a_step, story.told), None)
 
     def place_count(self, count: Draft) -> None:
         """Move a count past the changes that its tense or its adverbs put on its other side."""
-        if count.marked("start") or is_first(count):
+        if count.marked(Mark.START) or is_first(count):
             if self.first_step and self.first_step.at < count.at:
                 count.at = (self.first_step.at[0], -4, count.id)
-            count.marks |= {"start"}
+            count.marks |= {Mark.START}
             return
-        looks_back = count.marked("earlier", "already", "anterior")
-        if self.is_in_order and not (looks_back or count.marked("past", "bygone")):
+        looks_back = count.marked(Mark.EARLIER, Mark.ALREADY, Mark.ANTERIOR)
+        if self.is_in_order and not (looks_back or count.marked(Mark.PAST, Mark.BYGONE)):
             return
         near = self.index.bearing_on(count)
         before = [event for event in near if event.at < count.at]
         after = [event for event in near if event.at > count.at]
         is_beside = bool(before) and before[-1].sentence == count.sentence
-        if before and looks_back and (is_beside or count.marked("earlier", "past")):
+        if before and looks_back and (is_beside or count.marked(Mark.EARLIER, Mark.PAST)):
             count.at = (before[0].at[0], -2, count.id)
-        elif count.marked("bygone"):  # "as many as Al had" may be before any of his changes
+        elif count.marked(Mark.BYGONE):  # "as many as Al had" may be before any of his changes
             if before:
                 then = self.story.before(before[0])
                 choose_moment(self.story, count, as_it_is_now=count.at, as_it_was=then)
-        elif count.whole and count.marked("implied"):
+        elif count.whole and count.marked(Mark.IMPLIED):
             return
         elif not (after and self._put_after(count, before, after)) and before:
             self._put_before(count, before)
 
     def _put_after(self, count: Draft, before: list[Draft], after: list[Draft]) -> bool:
         """Place a count that the changes told after it may precede. Say whether they may."""
-        first, is_present = after[0], not count.marked("past", "future", "would")
+        first, is_present = after[0], not count.marked(Mark.PAST, *AHEAD)
         is_dated = self._may_precede(first, count)
         is_sequel = first.marked(*_SEQUELS) and not is_dated
-        is_closing = (count.marked("left") or is_final(count)) and not (is_present or before)
-        if is_closing and not first.marked("if", "definite", *_SEQUELS):
+        is_closing = (count.marked(Mark.LEFT) or is_final(count)) and not (is_present or before)
+        if is_closing and not first.marked(Mark.IF, Mark.DEFINITE, *_SEQUELS):
             is_last = True
-        elif is_dated or is_present and first.marked("past", "perfect"):
-            is_latest = count.marked("now", "left")
+        elif is_dated or is_present and first.marked(Mark.PAST, Mark.PERFECT):
+            is_latest = count.marked(Mark.NOW, Mark.LEFT)
             if is_sequel or not (is_latest or is_dated) and self._is_opening(count, after):
                 return True
-            is_last = is_latest and is_present and not (before or first.marked("if"))
+            is_last = is_latest and is_present and not (before or first.marked(Mark.IF))
         else:
             return False
         last = (after[-1].at[0], 1, count.id)
-        if is_last and self.asks_start:
+        if is_last and self.cues.asks_start:
             count.at = last
         else:
             choose_moment(
@@ -212,27 +219,27 @@ class _Timeline:
 
     def _is_opening(self, count: Draft, after: list[Draft]) -> bool:
         """Say whether "has 9" opens the story. It may close it if the gains add up to it."""
-        if not self.question.isdisjoint(_ASKING_THE_END):
+        if self.cues.asks_end:
             return True
         total, *gains = (
             lot.measures[lot.main].value if lot.main in lot.measures else None
             for lot in (count, *after)
         )
         is_sum = all(event.does("gains") for event in after) and sum(filter(None, gains)) == total
-        return not (is_sum or self.asks_start)
+        return not (is_sum or self.cues.asks_start)
 
     def _put_before(self, count: Draft, before: list[Draft]) -> None:
-        """A plain "had 9" may come before the changes told ahead of it."""
+        """Give a plain "had 9" a second reading, in which it precedes the changes told first."""
         last = before[-1]
         follows = (
-            count.marked("total", *AFTERWARDS)
+            count.marked(Mark.TOTAL, *AFTERWARDS)
             or is_final(count)
-            or (last.sentence == count.sentence and not count.marked("joined"))
+            or (last.sentence == count.sentence and not count.marked(Mark.JOINED))
             or compare_times(self.story, count.slots.get("when"), last.slots.get("when")) > 0
-            or last.marked("after")
-            or (count.marked("if") and last.marked("if"))
+            or last.marked(Mark.AFTER)
+            or (count.marked(Mark.IF) and last.marked(Mark.IF))
         )
-        if count.marked("past") and not follows:
+        if count.marked(Mark.PAST) and not follows:
             first = (before[0].at[0], -2, count.id)
             choose_moment(
                 self.story,
@@ -244,11 +251,11 @@ class _Timeline:
     def _may_precede(self, event: Draft, count: Draft) -> bool:
         """Say whether an event's own time may put it before a count that was told first."""
         ours, theirs = event.slots.get("when"), count.slots.get("when")
-        if ours is None or event.marked("later", "future", "if"):
+        if ours is None or event.marked(Mark.LATER, Mark.FUTURE, Mark.IF):
             return False
         if theirs is None:
             is_dated = self.story.lexicon.fits(ours.noun, "time") and ours.noun != "today"
-            return is_dated and event.marked("past") and not count.marked("past")
+            return is_dated and event.marked(Mark.PAST) and not count.marked(Mark.PAST)
         found = compare_times(self.story, ours, theirs)
         return found < 0 or found == 0 and ours != theirs and theirs.noun in ("today", "tonight")
 
@@ -258,15 +265,15 @@ class _Timeline:
         counts = [
             count
             for count in counts
-            if count.at < event.at and not count.marked("start")
+            if count.at < event.at and not count.marked(Mark.START)
             if self.index.bears_on(event, count)
         ]
         if not counts:
             return
-        is_anterior = event.marked("anterior") and not event.marked("start")
-        if is_anterior and (event.marked("if", "after") or "doing" in counts[-1].slots):
+        is_anterior = event.marked(Mark.ANTERIOR) and not event.marked(Mark.START)
+        if is_anterior and (event.marked(Mark.IF, Mark.AFTER) or "doing" in counts[-1].slots):
             return
-        if event.marked("earlier") and not is_anterior:
+        if event.marked(Mark.EARLIER) and not is_anterior:
             event.at = story.before(counts[-1])
         else:
             then = story.before(counts[-1] if is_anterior else counts[0])
@@ -277,8 +284,8 @@ def _is_a_step(lot: Draft) -> bool:
     """Say whether a lot shows that the story has got past its start."""
     if lot.is_count:
         return lot.marked(*LATEST)
-    is_done = lot.is_change and lot.marked("past") and not lot.marked("progressive")
-    return is_done or lot.is_numbered or lot.marked("some")
+    is_done = lot.is_change and lot.marked(Mark.PAST) and not lot.marked(Mark.PROGRESSIVE)
+    return is_done or lot.is_numbered or lot.marked(Mark.SOME)
 
 
 def _put_totals_last(story: Story) -> None:
@@ -287,22 +294,26 @@ def _put_totals_last(story: Story) -> None:
     run_ends: dict[Draft, Draft] = {}  # for each count, the last of the run of counts that it is in
     last = None
     for lot in reversed(told):
-        last = (last or lot) if lot.is_count and not lot.marked("now", "left", "later") else None
+        last = (
+            (last or lot)
+            if lot.is_count and not lot.marked(Mark.NOW, Mark.LEFT, Mark.LATER)
+            else None
+        )
         if last:
             run_ends[lot] = last
     events: dict[str, list[Draft]] = defaultdict(list)
     for lot in told:
         if not lot.whole:
             events[lot.frame].append(lot)
-    moments = Counter(lot.at for lot in told if lot.is_numbered or lot.marked("some"))
+    moments = Counter(lot.at for lot in told if lot.is_numbered or lot.marked(Mark.SOME))
     ranks = {lot: rank for rank, lot in enumerate(told)}
     for lot in told:
-        is_blank = not (lot.is_numbered or lot.marked("implied"))
+        is_blank = not (lot.is_numbered or lot.marked(Mark.IMPLIED))
         is_listed = is_blank and moments[lot.at] > 1  # "some large figs and 5 small ones"
         if lot in run_ends and lot.of is None and (lot.whole or is_blank and not is_listed):
             if run_ends[lot] is not lot:
                 lot.at, lot.whole = (run_ends[lot].at[0], 2 + (not lot.is_numbered), lot.id), True
-            lot.whole = lot.whole or not lot.marked("individual")
+            lot.whole = lot.whole or not lot.marked(Mark.INDIVIDUAL)
         elif lot.whole and not lot.is_count and lot.mode is not Mode.SUPPOSED:
             story.budget.spend(len(events[lot.frame]))
             later = [event for event in events[lot.frame] if ranks[event] > ranks[lot]]

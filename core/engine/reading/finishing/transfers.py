@@ -8,6 +8,7 @@ from core.common.errors import Code, MisreadingError
 from core.engine.model.forms import ENDS, OUTSIDE, SCENE, Sort, Thing
 from core.engine.reading.draft import Draft
 from core.engine.reading.finishing.holders import ANYONE, SOMEWHERE, UNNAMED, Holders, places_among
+from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 
 _LOSING = ("loses", "departs", "removes")
@@ -16,9 +17,9 @@ _LOSING = ("loses", "departs", "removes")
 Ends = tuple[Thing, Thing]
 
 
-def assign_holders(story: Story, lots: list[Draft], question: frozenset[str]) -> None:
+def assign_holders(story: Story, lots: list[Draft]) -> None:
     """Give each count its holder, and each change its source and its goal."""
-    holders = Holders(story, question)
+    holders = Holders(story)
     holders.hold_named([lot for lot in lots if lot.is_count and "holder" not in lot.slots])
     lost: set[str] = set()  # the nouns of which some have been lost so far
     for lot in sorted(lots, key=lambda lot: lot.at):
@@ -40,8 +41,9 @@ def assign_holders(story: Story, lots: list[Draft], question: frozenset[str]) ->
 
 
 def _ends(holders: Holders, lot: Draft, follows_a_loss: bool) -> Ends:
+    """Return a change's source and goal: by its verb, and then by what the story has told."""
     story = holders.story
-    if lot.does("resizes") or lot.marked("resizes"):
+    if lot.does("resizes") or lot.marked(Mark.RESIZES):
         holder = lot.slots.get("holder", ANYONE)
         return (OUTSIDE, holder) if lot.does("gains") else (holder, OUTSIDE)
     source, goal = _ends_by_verb(holders, lot)
@@ -64,12 +66,13 @@ def _ends(holders: Holders, lot: Draft, follows_a_loss: bool) -> Ends:
             code = Code.IMPOSSIBLE if is_named else Code.OUT_OF_GRAMMAR
             raise MisreadingError("the giver is also the receiver", lot.span, code)
         source = SOMEWHERE
-    if not lot.asked and not lot.marked("individual"):
+    if not lot.asked and not lot.marked(Mark.INDIVIDUAL):
         _note_goal(holders, lot, source, goal)
     return source, goal
 
 
 def _note_goal(holders: Holders, lot: Draft, source: Thing, goal: Thing) -> None:
+    """Remember that the goal of a change now has such things."""
     is_brought = lot.does("add", "arrives") or lot.does("places") and source == OUTSIDE
     if lot.does("removes"):
         holders.taken[lot.what][goal] = False
@@ -124,16 +127,16 @@ def _ends_by_verb(holders: Holders, lot: Draft) -> Ends:
         return _placing(holders, lot, source, goal)
     source = _loser(holders, lot, source)
     is_shop = lot.does("sell") and holders.lexicon.fits(source.noun, "institution")
-    if is_shop and lot.marked("after"):  # "after selling some"
+    if is_shop and lot.marked(Mark.AFTER):  # "after selling some"
         lot.slots.setdefault("who", source)
     is_spread = lot.does("share") and (goal is None or goal.sort is Sort.PLACE)
     return source, ANYONE if is_spread and not holders.asks_left else goal or OUTSIDE
 
 
 def _elsewhere(holders: Holders, lot: Draft, end: Thing) -> Thing:
-    """What enters one place may have left another of the story, and the other way round."""
+    """Return the unnamed other end of a move, which may be another place of the story."""
     others = [place for place in places_among(holders.of(lot.what)) if place not in (end, lot.who)]
-    return SOMEWHERE if others and not lot.marked("more") else OUTSIDE
+    return SOMEWHERE if others and not lot.marked(Mark.MORE) else OUTSIDE
 
 
 def _is_taking(holders: Holders, lot: Draft) -> bool:
@@ -161,7 +164,7 @@ def _loser(holders: Holders, lot: Draft, source: Thing | None) -> Thing:
 def _drawn_on(holders: Holders, lot: Draft, known: list[Thing]) -> Thing:
     """Return whose things are lost by someone who was never said to have any."""
     actor, fits, asks_left = lot.who, holders.lexicon.fits, holders.asks_left
-    is_definite = lot.marked("definite") or lot.does("share")
+    is_definite = lot.marked(Mark.DEFINITE) or lot.does("share")
     is_theirs = actor is not None and not (is_definite or lot.does("use"))
     is_personal = not places_among(known)
     if actor and is_theirs and (is_personal or lot.slots.get("to") in known):
@@ -182,12 +185,13 @@ def _drawn_on(holders: Holders, lot: Draft, known: list[Thing]) -> Thing:
 
 
 def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
+    """Return the ends of getting, buying, making or picking."""
     actor, fits, within = lot.who, holders.lexicon.fits, holders.overlaps.within
     stocks = holders.stocks_of(actor, lot.what)
     growing = [stock for stock in stocks if fits(stock.noun, "growing")]
     if lot.does("harvest") and len(growing) == 1 and source in (None, growing[0]):
         return growing[0], OUTSIDE if holders.asks_left else SOMEWHERE
-    if actor and stocks and lot.marked("definite") and not lot.does("make", "earn"):
+    if actor and stocks and lot.marked(Mark.DEFINITE) and not lot.does("make", "earn"):
         is_from_stock = source and (lot.owner or source in holders.of(lot.what))
         if not is_from_stock:
             return ANYONE, actor  # "picks 2 of his shirts"
@@ -211,7 +215,7 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
 
 def _taken_from(holders: Holders, lot: Draft, others: list[Thing], has_own: bool) -> Thing | None:
     """Return the stock that a gain comes out of, if it may come out of any."""
-    places, is_definite = places_among(others), lot.marked("definite")
+    places, is_definite = places_among(others), lot.marked(Mark.DEFINITE)
     if others and _is_taking(holders, lot):
         is_drawn_on = is_definite or holders.asks_left and (places or not lot.does("buy"))
         if lot.who and is_drawn_on and not has_own:
@@ -255,11 +259,12 @@ def _is_recounted(holders: Holders, lot: Draft) -> bool:
 
 
 def _removing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
+    """Return the ends of taking things out of a place."""
     actor = lot.who
     is_stock = source and (source.sort is Sort.PERSON or source in holders.of(lot.what))
     own = None if is_stock else holders.own(lot)
     if source and own and source != actor:  # it need not be where her own things are
-        if lot.marked("more") or source.owner not in (None, actor):
+        if lot.marked(Mark.MORE) or source.owner not in (None, actor):
             return source, goal or actor or OUTSIDE
         is_site = source.owner is None and holders.lexicon.nouns.is_site(source.noun)
         if is_site or not (holders.asks_left or lot.asked):
@@ -274,8 +279,9 @@ def _removing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
 
 
 def _placing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
-    actor, own, is_definite = lot.who, holders.own(lot), lot.marked("definite")
-    if goal is None and own and own != actor and lot.marked("more"):
+    """Return the ends of putting things somewhere."""
+    actor, own, is_definite = lot.who, holders.own(lot), lot.marked(Mark.DEFINITE)
+    if goal is None and own and own != actor and lot.marked(Mark.MORE):
         return OUTSIDE, own  # "has 13 trees in his yard, and plants 12 more"
     goal = goal or _place_filled(holders, lot, own)
     if source:
@@ -307,16 +313,16 @@ def _are_had(known: list[Thing]) -> bool:
 
 
 def _arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
-    """Those who arrive join the story's one place, unless another is named."""
+    """Return the ends of an arrival, which is at the story's one place if none is named."""
     lexicon, known, where = holders.lexicon, holders.of(lot.what), holders.place_in(lot, "where")
     is_had = _are_had(known)
-    is_new = lot.asked or lot.is_more or lot.marked("some")
+    is_new = lot.asked or lot.is_more or lot.marked(Mark.SOME)
     is_new = is_new or lot.what is not None and "new" in lot.what.modifiers
     may_leave = is_had or any(lexicon.fits(holder.noun, "waiting") for holder in known)
     is_aimless = "for" in lot.slots or may_leave and lot.verb != "join"
     if is_had and lexicon.fits(lot.noun, "kin") or is_aimless and not (is_new or goal):
         return ANYONE, ANYONE
-    if goal is None and where and (where in known or not lot.marked("setting")):
+    if goal is None and where and (where in known or not lot.marked(Mark.SETTING)):
         goal = where
     if goal is None:
         is_open = all(h == SCENE or lexicon.nouns.is_site(h.noun) for h in places_among(known))
@@ -326,9 +332,9 @@ def _arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
         return ANYONE, ANYONE  # the front of the hall is in the hall
     if known == [SCENE] and goal != SCENE and holders.is_setting(goal):
         goal = SCENE
-    goes_on = source is None and "to" in lot.slots and not lot.marked("more")
+    goes_on = source is None and "to" in lot.slots and not lot.marked(Mark.MORE)
     is_another = len(known) == 1 and goal not in (known[0], ANYONE)
-    if goes_on and is_another and (holders.asks_left or lot.marked("definite")):
+    if goes_on and is_another and (holders.asks_left or lot.marked(Mark.DEFINITE)):
         is_site = lexicon.nouns.is_site(goal.noun) or lexicon.fits(goal.noun, "destination")
         is_away = is_site and not lexicon.fits(goal.noun, "indoors") or goal.noun in ("", "home")
         is_inside = places_among(known) and known[0].noun and not is_away
@@ -340,7 +346,7 @@ def _arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
 
 
 def _departing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
-    """Those who depart leave the story's one place, unless another is named."""
+    """Return the ends of a departure, which is from the story's one place if none is named."""
     known = holders.of(lot.what)
     is_uncounted = source is not None and source not in known
     may_stay_hers = source and is_uncounted and source.owner not in known and not holders.asks_left
@@ -348,7 +354,7 @@ def _departing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing |
         return ANYONE, ANYONE
     if source is None and lot.owner:
         return holders.own(lot) or lot.owner, goal or OUTSIDE
-    if source is None and lot.marked("definite") and holders.near(holders.received, lot.what):
+    if source is None and lot.marked(Mark.DEFINITE) and holders.near(holders.received, lot.what):
         return SOMEWHERE, goal or OUTSIDE  # "2 of those" may be of the ones that were handed on
     is_unplaced = len(known) == 1 and (known[0] == SCENE or known[0].sort is Sort.PERSON)
     if source is None or is_uncounted and is_unplaced:

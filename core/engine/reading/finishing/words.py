@@ -1,12 +1,12 @@
 """Finds the owner of every token. A word that no form accounts for refuses the problem."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import is_dataclass
 
 from core.common.errors import Span, unsupported
 from core.engine.lexicon import Lexicon
-from core.engine.model.forms import MENTIONED, Forms, Lot, Relation, Thing, Word
+from core.engine.model.forms import MENTIONED, Forms, Lot, Measure, Relation, Thing, Word
 from core.engine.model.statements import Number
 from core.engine.parse.tokens import Token
 
@@ -27,6 +27,7 @@ _OPEN = (
     "RELATION",
     "SHAPE",
 )
+_WORDLIKE = ("one", "no", "none")  # these numbers may be a pronoun or a denial
 _VERB_FORMS = ("BASE", "PRESENT", "PAST", "PARTICIPLE", "GERUND", "PLURAL")
 
 
@@ -45,7 +46,7 @@ def account_for_words(
     for span, thing in forms.mentions:
         citing[bisect_right(starts, span.start) - 1] |= dict.fromkeys(_words(thing), MENTIONED)
     for fact in forms.facts:
-        for measure in fact.measures if isinstance(fact, Lot) else filter(None, [fact.number]):
+        for measure in _measures(fact):
             if measure.span:
                 numbers[measure.span] = fact.id
         citing[bisect_right(starts, fact.span.start) - 1] |= dict.fromkeys(_cited(fact), fact.id)
@@ -69,6 +70,7 @@ def account_for_words(
 
 
 def _strings(record: object) -> Iterator[str]:
+    """Yield every word that a parse's records have kept."""
     if isinstance(record, str):
         yield from record.lower().split()
     elif isinstance(record, tuple | list) or is_dataclass(record):
@@ -76,8 +78,13 @@ def _strings(record: object) -> Iterator[str]:
             yield from _strings(part)
 
 
+def _measures(fact: Lot | Relation) -> Iterable[Measure]:
+    return fact.measures if isinstance(fact, Lot) else filter(None, [fact.number])
+
+
 def _cited(fact: Lot | Relation) -> Iterator[str]:
-    for measure in fact.measures if isinstance(fact, Lot) else filter(None, [fact.number]):
+    """Yield the words that a fact accounts for."""
+    for measure in _measures(fact):
         yield measure.name
         yield from measure.unit.split(" per ")
     if isinstance(fact, Lot):
@@ -102,11 +109,7 @@ def _lemmas(token: Token, lexicon: Lexicon) -> tuple[list[str], bool]:
         value = values[0]
         if isinstance(value, Number):
             # Another number must be stated, unless it names something: "room 12".
-            return [str(value.value), *lemmas], token.text.lower() in (
-                "one",
-                "no",
-                "none",
-            ) or "NOUN" in token.values
+            return [str(value.value), *lemmas], lemmas[0] in _WORDLIKE or "NOUN" in token.values
         if terminal == "ORDINAL" and not token.text.isalpha():
             continue
         if terminal.startswith(_OPEN) or terminal.endswith(_VERB_FORMS):

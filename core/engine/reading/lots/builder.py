@@ -9,36 +9,49 @@ from core.engine.model.statements import Fact, Phrase, Role
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.roles import RoleReader, is_distributed
 from core.engine.reading.lots.senses import is_counted, sense_of
-from core.engine.reading.phrases import has_number, is_animate, is_definite, measure_of
+from core.engine.reading.marks import AHEAD, LATEST, Mark
+from core.engine.reading.phrases import has_number, is_animate, is_definite, is_portion, measure_of
 from core.engine.reading.reference.entities import Entities
 from core.engine.reading.reference.kinds import KindResolver
-from core.engine.reading.reference.naming import together
+from core.engine.reading.reference.naming import members_of, together
 from core.engine.reading.story import Story
 
 _MODES = {
-    "not": Mode.DENIED,
-    "plan": Mode.PLANNED,
-    "must": Mode.REQUIRED,
-    "can": Mode.POSSIBLE,
-    "able": Mode.POSSIBLE,
+    Mark.NOT: Mode.DENIED,
+    Mark.PLAN: Mode.PLANNED,
+    Mark.MUST: Mode.REQUIRED,
+    Mark.CAN: Mode.POSSIBLE,
+    Mark.ABLE: Mode.POSSIBLE,
 }
-# The marks that tense, order and the question give a meaning to. Any other becomes a slot.
+# Tense, order and the question give a meaning to these marks. Any other becomes a slot.
 _UNDERSTOOD = frozenset(_MODES).union(
-    ("past", "present", "plural", "be", "perfect", "anterior", "progressive", "future", "would"),
-    ("passive", "reduced", "question", "stranded", "gap", "there", "paid", "first", "joined"),
-    ("relative", "listed", "aside", "manner", "also", "again", "still", "already", "left"),
-    ("over", "now", "later", "start", "earlier", "total", "equal", "if", "after", "before"),
-    ("when", "while", "because", "as", "trailing", "means", "decided", "same rate", "what"),
-    ("causing", "caused", "elsewhere", "capacity", "that", "spread", "implied", "run on"),
-    ("had to", "bygone"),
+    (Mark.PAST, Mark.PRESENT, Mark.PLURAL, Mark.BE, Mark.PERFECT, Mark.ANTERIOR),
+    (Mark.PROGRESSIVE, *AHEAD, Mark.PASSIVE, Mark.PAID, Mark.HAD_TO, Mark.DECIDED),
+    (Mark.QUESTION, Mark.WHAT, Mark.IF, Mark.AFTER, Mark.BEFORE, Mark.WHEN, Mark.WHILE),
+    (Mark.BECAUSE, Mark.AS, Mark.TRAILING, Mark.FIRST, Mark.JOINED, Mark.LISTED, Mark.RUN_ON),
+    (Mark.RELATIVE, Mark.REDUCED, Mark.GAP, Mark.STRANDED, Mark.CAUSING, Mark.CAUSED),
+    (Mark.MEANS, Mark.BYGONE, Mark.THAT, Mark.SPREAD, Mark.IMPLIED, Mark.SAME_RATE),
+    (*LATEST, Mark.OVER, Mark.LATER, Mark.START, Mark.EARLIER, Mark.ALREADY, Mark.AGAIN),
+    (Mark.ALSO, Mark.TOTAL, Mark.EQUAL, Mark.THERE, Mark.ELSEWHERE, Mark.CAPACITY),
+    (Mark.ASIDE, Mark.MANNER),
 )
-_SEQUELS = ("later", "also", "again", "listed", "joined", "more", "another")
-_PICKING = ("later", "manner", "again", "now", "still", "left")  # these ask for only some events
-_TOGETHER = ("total", "equal", "question", "spread")
+# An event with one of these is besides those that were told before.
+_FURTHER = (Mark.LATER, Mark.ALSO, Mark.AGAIN, Mark.LISTED, Mark.JOINED, Mark.MORE, Mark.ANOTHER)
+_PICKING = (
+    Mark.LATER,
+    Mark.MANNER,
+    Mark.AGAIN,
+    Mark.NOW,
+    Mark.STILL,
+    Mark.LEFT,
+)  # these ask for only some events
+_TOGETHER = (Mark.TOTAL, Mark.EQUAL, Mark.QUESTION, Mark.SPREAD)  # these leave no doubt about scope
 _SIZES = ("length", "area", "mass", "calendar", "degree")  # the measures that attributes are in
 
 
 class LotBuilder:
+    """Makes the draft of a statement. Every part of the reader shares one."""
+
     def __init__(self, story: Story, entities: Entities, kinds: KindResolver) -> None:
         self.story, self.entities, self.kinds, self.lexicon = story, entities, kinds, story.lexicon
         self.roles = RoleReader(entities, kinds, self.describe)
@@ -46,9 +59,11 @@ class LotBuilder:
         self.sizes = self.roles.sizes
 
     def sense(self, fact: Fact) -> Sense:
+        """Return the sense in which a statement uses its verb."""
         return sense_of(fact, self.kinds)
 
     def is_counted(self, phrase: Phrase) -> bool:
+        """Say whether a phrase speaks of an amount."""
         return is_counted(phrase, self.lexicon)
 
     def describe(self, fact: Fact) -> Draft:
@@ -74,8 +89,12 @@ class LotBuilder:
         for role in roles:
             self.roles.read(role, lot)
         for mark in fact.marks:
-            self._adverb(mark, lot)
-        if lot.marked("passive") and subject and lot.slots.get("to", Thing()).sort is Sort.PERSON:
+            self._adverb(str(mark), lot)  # it may name a slot of the forms
+        if (
+            lot.marked(Mark.PASSIVE)
+            and subject
+            and lot.slots.get("to", Thing()).sort is Sort.PERSON
+        ):
             self.entities.subjects.append(lot.slots["to"])  # "Hiro was given 3 by Al. Now he ..."
         self._settle(lot, thing)
         return lot
@@ -109,24 +128,24 @@ class LotBuilder:
         self, fact: Fact, subject: Phrase | None, thing: Phrase | None, traits: frozenset[str]
     ) -> frozenset[str]:
         """Return the marks of a clause and of its thing, with those that their words imply."""
-        implied = {"left": fact.verb == "remain"}
+        implied = {Mark.LEFT: fact.verb == "remain"}
         if subject:
             is_several = subject.number is not None and subject.plural and "have" in traits
-            implied["distributed"] = is_several or is_distributed(subject)
+            implied[Mark.DISTRIBUTED] = is_several or is_distributed(subject)
         if thing:
-            is_part = thing.of is not None and self.lexicon.fits(thing.noun, "part")
+            is_part = is_portion(thing, self.lexicon)
             is_other = "other" in thing.modifiers and not is_definite(thing)
-            implied["some"] = is_part or thing.determiner == "some"
-            implied["more"] = is_other or "additional" in thing.modifiers
-            implied["comparative"] = "more" in thing.marks
+            implied[Mark.SOME] = is_part or thing.determiner == "some"
+            implied[Mark.MORE] = is_other or "additional" in thing.modifiers
+            implied[Mark.COMPARATIVE] = Mark.MORE in thing.marks
         marks = [mark for phrase in (fact.thing, thing) if phrase for mark in phrase.marks]
         return frozenset((*fact.marks, *marks, *(mark for mark in implied if implied[mark])))
 
     def _adverb(self, mark: str, lot: Draft) -> None:
         """Give a slot to a mark that picks some events out, or that nothing understands."""
-        is_asking = lot.marked("question") and not lot.does("state")
-        is_ahead = mark in ("now", "later") and lot.marked("future", "would")
-        if is_asking and mark in ("start", "earlier"):
+        is_asking = lot.marked(Mark.QUESTION) and not lot.does("state")
+        is_ahead = mark in (Mark.NOW, Mark.LATER) and lot.marked(*AHEAD)
+        if is_asking and mark in (Mark.START, Mark.EARLIER):
             lot.slots.setdefault("when", Thing(noun=mark))
         elif is_asking and mark in _PICKING and lot.mode is Mode.ACTUAL and not is_ahead:
             lot.slots[mark] = Thing()
@@ -139,6 +158,7 @@ class LotBuilder:
             lot.slots[mark] = Thing()
 
     def _subject(self, phrase: Phrase, lot: Draft) -> Thing:
+        """Return who does or has something, and note what else the subject's phrase says."""
         for role in phrase.roles:
             if role.clauses or (role.phrase and has_number(role.phrase)):
                 lot.slots[role.name] = Thing()
@@ -146,7 +166,7 @@ class LotBuilder:
         if is_part and not phrase.of and lot.does("state", "idle", "unclear"):
             raise unsupported("a part of what was not counted", phrase.span)
         who = self.entities.subject(phrase)
-        if is_part and phrase.determiner != "the" or "most" in phrase.marks:
+        if is_part and phrase.determiner != "the" or Mark.MOST in phrase.marks:
             who = who._replace(modifiers=(*who.modifiers, "some"))
         self.roles.note_size(phrase, who, lot)
         if lot.does("event") and lot.frame not in ("need", "see"):
@@ -154,6 +174,7 @@ class LotBuilder:
         return who
 
     def _thing(self, phrase: Phrase, lot: Draft) -> None:
+        """Read a verb's object: someone, a thing only mentioned, a payment, an extent or goods."""
         lexicon, is_amount = self.lexicon, self.is_counted(phrase)
         is_someone = phrase.name or phrase.pronoun not in ("", "it", "them", "they", "that")
         is_the_one = not (is_amount or phrase.plural or phrase.determiner in ("a", "another"))
@@ -164,7 +185,7 @@ class LotBuilder:
             else is_someone and not phrase.noun
         ):
             self._individuals(phrase, lot)
-        elif is_idle or "adjective" in phrase.marks:
+        elif is_idle or Mark.ADJECTIVE in phrase.marks:
             self._mentioned(phrase, lot)
         elif lot.does("pay") and not (is_amount or measure_of(phrase, lexicon) or phrase.pronoun):
             lot.slots["what"], lot.main = MONEY, "money"  # "paid the rent"
@@ -178,6 +199,7 @@ class LotBuilder:
             self._goods(phrase, lot)
 
     def _goods(self, phrase: Phrase, lot: Draft) -> None:
+        """Give a lot the kind, the main measure and the owner of its things."""
         goods = self.kinds.goods(phrase, lot)
         lot.main, lot.content = goods.measure, goods.content
         lot.measures[goods.measure] = goods.given(phrase)
@@ -186,7 +208,7 @@ class LotBuilder:
         if owner := phrase.owner or (phrase.of and phrase.of.owner):
             lot.owner = self.entities.owner(owner, lot.who)
         if is_definite(phrase) or (phrase.of and is_definite(phrase.of)):
-            lot.marks |= {"definite"}
+            lot.marks |= {Mark.DEFINITE}
 
     def _individuals(self, phrase: Phrase, lot: Draft) -> None:
         """Read someone who is named as a lot of one."""
@@ -200,9 +222,9 @@ class LotBuilder:
             return
         kinds = [
             Thing(Sort.KIND, p.noun or "person" * (p.sort is Sort.PERSON), p.modifiers, p.name)
-            for p in party.members or (party,)
+            for p in members_of(party)
         ]
-        lot.slots["what"], lot.marks = together(kinds), lot.marks | {"individual"}
+        lot.slots["what"], lot.marks = together(kinds), lot.marks | {Mark.INDIVIDUAL}
         if is_subject:
             lot.slots["who"] = party
         is_one = party.sort in (Sort.PERSON, Sort.PLACE) and not party.members and not phrase.plural
@@ -213,18 +235,22 @@ class LotBuilder:
         if phrase.noun and phrase.determiner and not phrase.others:
             self.roles.note_size(phrase, self.entities.resolve(phrase, lot.who), lot)
         lot.slots["what"] = self.label(phrase)
-        if "adjective" in phrase.marks:
+        if Mark.ADJECTIVE in phrase.marks:
             lot.slots["quality"] = Thing()
 
     def _settle(self, lot: Draft, thing: Phrase | None) -> None:
         """Decide what the finished slots imply: the direction of a move, and the lot's scope."""
         story = self.story
-        if lot.does("moves") and lot.slots.keys() & {"from", "to"} and not lot.marked("individual"):
+        if (
+            lot.does("moves")
+            and lot.slots.keys() & {"from", "to"}
+            and not lot.marked(Mark.INDIVIDUAL)
+        ):
             story.reframe(lot, "depart" if "from" in lot.slots else "arrive", lot.verb)
-        if lot.does("put") and lot.marked("equal") and not lot.is_numbered_in(lot.main):
+        if lot.does("put") and lot.marked(Mark.EQUAL) and not lot.is_numbered_in(lot.main):
             story.reframe(lot, "share")
         means = [value for slot, value in lot.slots.items() if slot not in STANDARD_SLOTS]
-        is_moving = lot.does("travel", "moves") or lot.marked("individual")
+        is_moving = lot.does("travel", "moves") or lot.marked(Mark.INDIVIDUAL)
         means += (
             [lot.slots["from"]._replace(sort=Sort.KIND)]
             if is_moving and "from" in lot.slots
@@ -234,9 +260,9 @@ class LotBuilder:
             v.noun in self.kinds.held and v.sort is Sort.KIND for v in means
         ):
             story.reframe(lot, "unknown", lot.verb)  # "fed it with some", "ran out of eggs"
-        lot.whole = lot.marked("total") or _is_habit(lot, thing)
-        lot.further = lot.marked(*_SEQUELS) and not (lot.whole or lot.does("state"))
-        things = [part for value in lot.slots.values() for part in value.members or (value,)]
+        lot.whole = lot.marked(Mark.TOTAL) or _is_habit(lot, thing)
+        lot.further = lot.marked(*_FURTHER) and not (lot.whole or lot.does("state"))
+        things = [part for value in lot.slots.values() for part in members_of(value)]
         terms = [
             t for t in things for w in (t.noun, *t.modifiers) if self.lexicon.fits(w, "price_term")
         ]
@@ -245,7 +271,9 @@ class LotBuilder:
         elif not self._has_its_effect(lot):
             story.reframe(lot, "unknown", lot.verb)
         elif (
-            lot.marked("definite") and lot.is_numbered and {"intransitive", "unclear"} <= lot.traits
+            lot.marked(Mark.DEFINITE)
+            and lot.is_numbered
+            and {"intransitive", "unclear"} <= lot.traits
         ):
             lot.slots["among them"] = Thing()  # those who do one thing may also do another
         if not (lot.marked(*_TOGETHER) or lot.does("share")):
@@ -255,11 +283,11 @@ class LotBuilder:
         """Say whether a verb has its effect, as it does on goods, money and people."""
         if lot.does("trade"):
             return lot.what != MONEY
-        if lot.does("earn") and lot.marked("passive") and "to" in lot.slots:
+        if lot.does("earn") and lot.marked(Mark.PASSIVE) and "to" in lot.slots:
             return False  # to be charged is not to earn
-        if not (lot.is_change and lot.what) or lot.is_numbered or lot.marked("question"):
+        if not (lot.is_change and lot.what) or lot.is_numbered or lot.marked(Mark.QUESTION):
             return True
-        lexicon, nouns = self.lexicon, [part.noun for part in lot.what.members or (lot.what,)]
+        lexicon, nouns = self.lexicon, [part.noun for part in members_of(lot.what)]
         return all(
             lexicon.nouns.is_goods(noun)
             or lexicon.nouns.is_person(noun)
@@ -275,33 +303,38 @@ def _mode(fact: Fact, traits: frozenset[str]) -> Mode:
     mode = next((mode for mark, mode in _MODES.items() if mark in marks), Mode.ACTUAL)
     if "need" in traits:
         return mode if mode is Mode.DENIED else Mode.REQUIRED
-    had_to = mode is Mode.REQUIRED and "had to" in marks and traits & {"gains", "loses", "carries"}
-    was_able = mode is Mode.POSSIBLE and {"able", "past"} <= marks and not fact.per
-    return Mode.ACTUAL if (had_to or was_able) and "question" not in marks else mode
+    had_to = (
+        mode is Mode.REQUIRED and Mark.HAD_TO in marks and traits & {"gains", "loses", "carries"}
+    )
+    was_able = mode is Mode.POSSIBLE and {Mark.ABLE, Mark.PAST} <= marks and not fact.per
+    return Mode.ACTUAL if (had_to or was_able) and Mark.QUESTION not in marks else mode
 
 
 def _is_habit(lot: Draft, thing: Phrase | None) -> bool:
     """Say whether "sells pies" or "was baking" stands for all such events."""
     if lot.is_count or lot.is_numbered:
         return False
-    is_ongoing = lot.marked("progressive", "while")
+    is_ongoing = lot.marked(Mark.PROGRESSIVE, Mark.WHILE)
     if thing is None:
         return is_ongoing
     is_picked = thing.number or thing.pronoun or thing.determiner and not thing.owner
-    is_once = lot.marked("past", "future", "would", "later", "also", "question") and not is_ongoing
-    return not (is_picked or is_once or lot.marked("some"))
+    is_once = (
+        lot.marked(Mark.PAST, Mark.FUTURE, Mark.WOULD, Mark.LATER, Mark.ALSO, Mark.QUESTION)
+        and not is_ongoing
+    )
+    return not (is_picked or is_once or lot.marked(Mark.SOME))
 
 
 def _check_scope(lot: Draft) -> None:
     """Refuse an amount that may be of each of several people, times or places."""
-    if lot.marked("distributed") and lot.is_numbered:
+    if lot.marked(Mark.DISTRIBUTED) and lot.is_numbered:
         raise ambiguous("the amount may be for each of them, or for all", lot.span)
     is_spread = any(
         lot.slots.get(slot, Thing()).members for slot in ("to", "when", "where", "from")
     )
     if lot.does("gives") and (receiver := lot.slots.get("to")):
         many = lot.measures.get(receiver.noun)
-        is_spread |= lot.marked("all") or many is not None and many.value != 1
+        is_spread |= lot.marked(Mark.ALL) or many is not None and many.value != 1
     if is_spread and lot.is_numbered_in(lot.main):
         raise ambiguous(
             "the amount may be for each of these, or for all of them together", lot.span

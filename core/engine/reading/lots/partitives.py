@@ -5,10 +5,13 @@ from core.engine.model.forms import MONEY, Amount, Measure, Mode, Sort
 from core.engine.model.statements import Fact, Number, Phrase, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_definite, measure_of, without
 
 
 class Partitives:
+    """Reads a phrase that takes a fraction, the rest or all of things that were told of."""
+
     def __init__(self, references: References) -> None:
         self.references, self.story, self.lexicon = references, references.story, references.lexicon
         self.lots, self.kinds = references.lots, references.lots.kinds
@@ -22,14 +25,16 @@ class Partitives:
         if number is None or phrase.noun or number.value >= 1 or number.value.denominator == 1:
             return None
         return (
-            (number, "") if inner is None or is_definite(inner) or "rest" in inner.marks else None
+            (number, "")
+            if inner is None or is_definite(inner) or Mark.REST in inner.marks
+            else None
         )
 
     def is_rest(self, phrase: Phrase) -> bool:
         """Say whether a phrase is "the rest", "the remaining pens" or "the other pens"."""
         is_other = "other" in phrase.modifiers and phrase.plural and phrase.determiner == "the"
         is_remaining = is_definite(phrase) and "remaining" in phrase.modifiers
-        return "rest" in phrase.marks or is_remaining or is_other
+        return Mark.REST in phrase.marks or is_remaining or is_other
 
     def stripped(self, phrase: Phrase) -> Phrase:
         """Return a phrase without the share that it takes: "the pens" for "half of the pens"."""
@@ -39,7 +44,7 @@ class Partitives:
             return self._section(inner) or revised(inner, number=None, determiner=determiner)
         if whole := _counted_whole(phrase):
             return revised(phrase, of=revised(whole, number=None))
-        return revised(phrase, marks=without(phrase.marks, "except"))
+        return revised(phrase, marks=without(phrase.marks, Mark.EXCEPT))
 
     def _section(self, phrase: Phrase) -> Phrase | None:
         """Return "the pages" for a book, since a share of it is a share of them."""
@@ -64,31 +69,29 @@ class Partitives:
             raise ambiguous("these may be of the ones just told of, or others", span)
         is_all = phrase.determiner == "all" and not (phrase.noun or phrase.number)
         if share := self.share(phrase):
-            if not lot.is_count and not lot.marked("total"):
+            if not lot.is_count and not lot.marked(Mark.TOTAL):
                 lot.whole, lot.further = False, True
             is_owed = inner and inner.noun and measure_of(inner, self.lexicon) != "money"
-            if "except" in phrase.marks or is_owed and lot.what == MONEY:  # "half of the rent"
+            if Mark.EXCEPT in phrase.marks or is_owed and lot.what == MONEY:  # "half of the rent"
                 raise unsupported("this share", phrase.span)
-            lot.marks |= {"implied"}
+            lot.marks |= {Mark.IMPLIED}
             amount = self._whole(inner or Phrase(phrase.span), lot)
             story.relate("times", span, left=lot.amount(), right=amount, by=story.number(*share))
-        elif "except" in phrase.marks and phrase.number:
+        elif Mark.EXCEPT in phrase.marks and phrase.number:
             lot.measures[lot.main] = Measure(lot.main, lot.measures[lot.main].unit)
-            lot.marks |= {"implied"}
+            lot.marks |= {Mark.IMPLIED}
             amount = self._whole(inner or phrase, lot)
             kept = story.number(phrase.number, story.unit_of(lot.amount()))
             story.relate("more", span, left=amount, right=lot.amount(), by=kept)
         elif self.is_rest(phrase) or is_all and inner and self.is_rest(inner):
-            lot.marks |= {"implied"}
+            lot.marks |= {Mark.IMPLIED}
             own = lot.amount()
-            story.relate(
-                "equal", span, left=own, right=self._whole(revised(phrase, marks=("rest",)), lot)
-            )
+            story.equate(own, self._whole(revised(phrase, marks=(Mark.REST,)), lot), span)
         elif _takes_all(phrase, lot) and (
             told := self.references.mentions(lot.what, lot.main, [lot])
         ):
-            lot.marks, lot.whole = lot.marks | {"implied"}, lot.marked("total")
-            story.relate("equal", span, left=lot.amount(), right=self._all(phrase, lot, told[-1]))
+            lot.marks, lot.whole = lot.marks | {Mark.IMPLIED}, lot.marked(Mark.TOTAL)
+            story.equate(lot.amount(), self._all(phrase, lot, told[-1]), span)
 
     def _may_go_on(self, lot: Draft) -> bool:
         """Say whether those that are sent may be those that the same sentence has just sold."""
@@ -104,9 +107,9 @@ class Partitives:
         """Return what "them" stands for: the things of the last event, or all that there are."""
         story = self.story
         is_fresh = (
-            not (last.is_count or last.marked("listed")) and last.sentence >= story.sentence - 1
+            not (last.is_count or last.marked(Mark.LISTED)) and last.sentence >= story.sentence - 1
         )
-        is_wide = "all" in phrase.marks or lot.does("share")
+        is_wide = Mark.ALL in phrase.marks or lot.does("share")
         is_last = bool(phrase.pronoun and (last.of or is_fresh and not is_wide))
         if is_fresh and phrase.determiner == "the" and not (is_wide or phrase.pronoun):
             words = {True: "the last ones", False: "all that there are"}  # "gave those pears"
@@ -132,7 +135,7 @@ class Partitives:
             ]
         if earlier and phrase.number:
             number = story.number(phrase.number, count.measures[count.main].unit)
-            story.relate("equal", phrase.span, left=number, right=self._whole(phrase, lot))
+            story.equate(number, self._whole(phrase, lot), phrase.span)
         else:
             count.slots |= {"who": owner} if owner else {}
             story.add(count, story.before(lot))
@@ -174,9 +177,9 @@ class Partitives:
         told = [
             t
             for t in earlier
-            if (t.is_numbered or t.marked("implied")) and t.mode is not Mode.SUPPOSED
+            if (t.is_numbered or t.marked(Mark.IMPLIED)) and t.mode is not Mode.SUPPOSED
         ]
-        is_part = len(told) == 2 and (told[1].marked("definite") or told[0].is_count)
+        is_part = len(told) == 2 and (told[1].marked(Mark.DEFINITE) or told[0].is_count)
         if not is_part or told[1].is_change and told[1].does("gains"):
             raise unsupported("what this is the rest of", lot.span)
         whole, part = (found.amount(lot.main) for found in told)
@@ -193,12 +196,12 @@ def _counted_whole(phrase: Phrase) -> Phrase | None:
 def _takes_all(phrase: Phrase, lot: Draft) -> bool:
     """Say whether an event is of all the things that were told of: "gave the pens away"."""
     is_idle = lot.does("idle") and not lot.does("need")
-    if is_idle or lot.is_count or lot.what is None or lot.marked("individual"):
+    if is_idle or lot.is_count or lot.what is None or lot.marked(Mark.INDIVIDUAL):
         return False
-    is_spread = lot.does("share") or lot.does("put") and (lot.marked("equal") or phrase.pronoun)
+    is_spread = lot.does("share") or lot.does("put") and (lot.marked(Mark.EQUAL) or phrase.pronoun)
     is_them = (
         phrase.pronoun == "them" or phrase.plural and (phrase.pronoun or phrase.determiner == "the")
     )
-    is_taken = is_spread or is_them and not (lot.does("gains") or lot.marked("progressive"))
-    is_all = phrase.determiner == "all" or "all" in phrase.marks
+    is_taken = is_spread or is_them and not (lot.does("gains") or lot.marked(Mark.PROGRESSIVE))
+    is_all = phrase.determiner == "all" or Mark.ALL in phrase.marks
     return is_all or bool(is_taken) and is_definite(phrase) and not phrase.number

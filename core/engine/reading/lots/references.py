@@ -9,6 +9,7 @@ from core.engine.model.statements import Phrase
 from core.engine.reading.component import Component
 from core.engine.reading.draft import END, Draft, Moment, predicate
 from core.engine.reading.lots.builder import LotBuilder
+from core.engine.reading.marks import Mark
 
 _PERSON = Thing(noun="person")
 
@@ -21,13 +22,15 @@ def _is_of(lot: Draft, owner: Thing | None) -> bool:
 def _tells(lot: Draft, measure: str) -> bool:
     """Say whether a lot tells of an amount in a measure, with a number or without."""
     given = lot.measures.get(measure)
-    if given is None or lot.mode is Mode.SUPPOSED or "attribute" in lot.traits:
+    if given is None or lot.mode is Mode.SUPPOSED or lot.does("attribute"):
         return False
     is_moved = lot.does("trade") or lot.does("gains", "loses") and measure == lot.main
-    return bool(given.span or given.value and is_moved or lot.marked("some", "implied"))
+    return bool(given.span or given.value and is_moved or lot.marked(Mark.SOME, Mark.IMPLIED))
 
 
 class References(Component):
+    """Looks up the lots that tell of a kind, and adds lots that stand for their total."""
+
     def __init__(self, lots: LotBuilder) -> None:
         super().__init__(lots)
         self.is_asking = False
@@ -35,7 +38,7 @@ class References(Component):
     def total_of(self, lot: Draft) -> Amount:
         """Add a lot that stands for everything of its description, and return its amount."""
         lot.whole, lot.further, lot.asked = True, False, self.is_asking
-        lot.marks |= {"implied"}
+        lot.marks |= {Mark.IMPLIED}
         self.story.add(lot, self.story.moment(END) if self.is_asking else None)
         if not self.is_asking:
             self.kinds.note(lot)
@@ -104,7 +107,7 @@ class References(Component):
     def check_no_subsets(self, told: list[Draft]) -> None:
         """Refuse to put things to a rate if some are set apart, as rotten or absent ones are."""
         for lot in told:
-            if "part" in lot.marks and lot.is_count and lot.of in told:
+            if lot.marked(Mark.PART) and lot.is_count and lot.of in told:
                 raise ambiguous("these may or may not be counted with the others", lot.span)
 
     def has_companion(self, kind: Thing, counted: list[str]) -> bool:
@@ -141,7 +144,7 @@ class References(Component):
             equal(right=[self.story.constant(1, lot.span, "people") for _ in self.entities.people])
         elif owner:
             self.story.reframe(lot, "have").mode = Mode.ACTUAL
-            lot.slots["who"], lot.marks = owner, frozenset({"reference"})
+            lot.slots["who"], lot.marks = owner, frozenset({Mark.REFERENCE})
 
     def _are_all_named(self) -> bool:
         """Say whether the story's people are one group, each with a name."""
@@ -156,17 +159,17 @@ class References(Component):
         """Make a reference the stock that some lots add up to, or the total of their one verb."""
         parents = [found for found in told if found.of not in told]
         verbs = {(*predicate(found), found.mode) for found in parents}
-        is_gained = any(found.is_change and "gains" in found.traits for found in parents)
+        is_gained = any(found.is_change and found.does("gains") for found in parents)
         is_midway = any(t.at > lot.at for t in self.mentions(lot.what, lot.main, besides))
         if any(found.is_count for found in parents) or is_gained and (len(verbs) > 1 or is_midway):
             self.story.reframe(lot, "have").mode = Mode.ACTUAL
-            lot.marks = frozenset({"left", "reference"})
+            lot.marks = frozenset({Mark.LEFT, Mark.REFERENCE})
             if owner and any(_is_of(found, owner) for found in told):
                 lot.slots["who"] = owner
         elif len(verbs) == 1:
             first = parents[0]
             self.story.reframe(lot, *predicate(first)).mode = first.mode
-            lot.word, lot.marks = first.word, frozenset({"reference"})
+            lot.word, lot.marks = first.word, frozenset({Mark.REFERENCE})
             if any(other.frame == first.frame and other.is_numbered for other in besides):
                 for slot, value in first.slots.items():  # what tells these from the others
                     if slot != "what" and all(p.slots.get(slot) == value for p in parents):
@@ -181,13 +184,13 @@ class References(Component):
         told = [lot for lot in mentions if lot.at < part.at]
         is_theirs = any(_is_of(t, part.owner) or not (t.who and t.who.name) for t in mentions)
         is_anothers = part.owner and not is_theirs and (mentions or part.owner != part.who)
-        is_rest = "rest" in phrase.marks or "remaining" in phrase.modifiers
-        if is_anothers or is_rest and not any(t.is_count or "gains" in t.traits for t in told):
+        is_rest = Mark.REST in phrase.marks or "remaining" in phrase.modifiers
+        if is_anothers or is_rest and not any(t.is_count or t.does("gains") for t in told):
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))
         moments = [story.before(part)]
-        loss = next((lot for lot in told if lot.is_change and "gains" not in lot.traits), None)
-        if loss and not is_rest and (not part.owner or "implied" in loss.marks):
-            is_listed = "listed" in part.marks and loss.sentence == part.sentence
+        loss = next((lot for lot in told if lot.is_change and not lot.does("gains")), None)
+        if loss and not is_rest and (not part.owner or loss.marked(Mark.IMPLIED)):
+            is_listed = part.marked(Mark.LISTED) and loss.sentence == part.sentence
             moments = [story.before(loss)] if is_listed else [*moments, story.before(loss)]
         at = story.choose(
             moments,

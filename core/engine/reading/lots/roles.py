@@ -8,17 +8,21 @@ from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Measure, So
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.senses import is_counted
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
+    has_mark,
     has_number,
     is_animate,
     is_asked,
     is_definite,
+    listed,
     measure_of,
+    role_phrases,
     without,
 )
 from core.engine.reading.reference.entities import Entities
 from core.engine.reading.reference.kinds import KindResolver
-from core.engine.reading.reference.naming import AND, modified, together, words_of
+from core.engine.reading.reference.naming import AND, members_of, together, with_modifiers, words_of
 
 _NEAR = ("near", "under", "behind", "around", "along", "by", "outside")
 _EXTENDING = ("for", "in", "during", "over", "on")  # these say how long or how far an event runs
@@ -26,20 +30,17 @@ _EXTENDING = ("for", "in", "during", "over", "on")  # these say how long or how 
 
 def is_distributed(phrase: Phrase) -> bool:
     """Say whether "all" or "both" may make an amount that of each of a phrase's things."""
-    return not {"all", "both"}.isdisjoint((*phrase.marks, phrase.determiner))
+    return has_mark(phrase, Mark.ALL, Mark.BOTH) or phrase.determiner in ("all", "both")
 
 
 class RoleReader:
+    """Reads each preposition's phrase into a slot or a measure of a draft."""
+
     def __init__(
         self, entities: Entities, kinds: KindResolver, describe: Callable[[Fact], Draft]
     ) -> None:
-        self.story, self.lexicon, self.entities, self.kinds = (
-            entities.story,
-            entities.lexicon,
-            entities,
-            kinds,
-        )
-        self.describe = describe
+        self.story, self.lexicon = entities.story, entities.lexicon
+        self.entities, self.kinds, self.describe = entities, kinds, describe
         self.recounted: list[Phrase] = []  # "the three pizzas" of a question
         self.sizes: list[tuple[Thing, Draft, str]] = []  # "4 friends": a measure of some lot
 
@@ -47,8 +48,12 @@ class RoleReader:
         """Return a phrase as a kind, with no amount: what something is for, or when it happens."""
         fits = self.lexicon.fits
         if phrase.others:
-            return together([self.label(p) for p in (revised(phrase, others=()), *phrase.others)])
-        if phrase.pronoun in ("it", "them") and self.kinds.known and "activity" not in phrase.marks:
+            return together([self.label(p) for p in listed(phrase)])
+        if (
+            phrase.pronoun in ("it", "them")
+            and self.kinds.known
+            and Mark.ACTIVITY not in phrase.marks
+        ):
             return self.kinds.goods(phrase).kind or Thing()
         is_amount = not phrase.noun or phrase.number and phrase.noun in self.lexicon.units.by_word
         if phrase.of and is_amount:
@@ -64,11 +69,11 @@ class RoleReader:
             )
         if phrase.of and fits(phrase.noun, "time"):
             return kind._replace(owner=self.label(phrase.of))
-        inner = [p for p in (phrase.of, *(r.phrase for r in phrase.roles)) if p and not p.pronoun]
+        inner = [p for p in (phrase.of, *role_phrases(phrase)) if p and not p.pronoun]
         words = [word for found in inner for word in words_of(self.label(found))]
-        if phrase.size and "label" in phrase.marks and phrase.size.number:
+        if phrase.size and Mark.LABEL in phrase.marks and phrase.size.number:
             words.append(str(phrase.size.number.value))
-        return modified(kind, words)._replace(name=phrase.name)
+        return with_modifiers(kind, words)._replace(name=phrase.name)
 
     def duration(self) -> str:
         """Return the measure of time that the story has, in which "how long" is asked."""
@@ -80,12 +85,14 @@ class RoleReader:
         if name == "manner of" and phrase:  # "there were 10 students riding on the bus"
             self.story.cite(Thing(noun=phrase.noun))
         elif (
-            name == "that" and lot.what == MONEY and not (lot.is_numbered or lot.marked("question"))
+            name == "that"
+            and lot.what == MONEY
+            and not (lot.is_numbered or lot.marked(Mark.QUESTION))
         ):
             self.story.cite(*[Thing(noun=c.verb) for c in role.clauses])  # "the money he earned"
         elif phrase is None or name in ("per", "than"):
             lot.slots[name] = Thing()
-        elif "activity" in phrase.marks:
+        elif Mark.ACTIVITY in phrase.marks:
             self._activity(phrase, lot)
         elif self._is_own_stock(phrase, lot):  # "Al has 3 in their collection"
             self.story.cite(self.label(revised(phrase, owner=None)))
@@ -100,10 +107,11 @@ class RoleReader:
         return is_theirs and is_one and self.lexicon.fits(phrase.noun, "own_stock")
 
     def _circumstance(self, role: Role, phrase: Phrase, lot: Draft) -> None:
+        """Read a phrase as a moment, a further measure, or else a slot."""
         lexicon, name = self.lexicon, role.name
         measure = measure_of(phrase, lexicon)
         is_hedged = phrase.number and lexicon.fits(name, "hedging") and measure not in DURATIONS
-        if is_hedged or "at most" in phrase.marks:
+        if is_hedged or Mark.AT_MOST in phrase.marks:
             raise unsupported("a number that is not exact", phrase.span)
         if name == "for" and "same" in phrase.modifiers and not phrase.of:
             raise unsupported("an amount that is only said to be the same", phrase.span)
@@ -112,7 +120,7 @@ class RoleReader:
         if self._read_moment(name, phrase, lot):
             return
         is_period = measure in DURATIONS and phrase.determiner == "a" and name in ("in", "for")
-        is_span = is_period and (lot.marked("question") or lot.is_numbered)
+        is_span = is_period and (lot.marked(Mark.QUESTION) or lot.is_numbered)
         is_amount = phrase.number or is_asked(phrase) or is_span or phrase.determiner == "some"
         if measure in DURATIONS and _is_recount(phrase, lot):  # "over the three days"
             self.recounted.append(phrase)
@@ -124,13 +132,13 @@ class RoleReader:
     def _read_moment(self, name: str, phrase: Phrase, lot: Draft) -> bool:
         """Read "after lunch" or "at the end of the day". Say whether the phrase was one such."""
         is_beside = name in ("after", "before") and phrase.noun and not has_number(phrase)
-        is_bare = not (phrase.modifiers or phrase.of or phrase.plural or lot.marked("question"))
+        is_bare = not (phrase.modifiers or phrase.of or phrase.plural or lot.marked(Mark.QUESTION))
         if lot.does("state") and is_beside:
             lot.landmark = self.label(phrase)
-            lot.marks |= {"now" if name == "after" else "earlier"}
+            lot.marks |= {Mark.NOW if name == "after" else Mark.EARLIER}
         elif lot.does("state") and phrase.of and phrase.noun in ("end", "start", "beginning"):
             lot.landmark = self.label(phrase.of)
-            lot.marks |= {"edge", "now" if phrase.noun == "end" else "start"}
+            lot.marks |= {Mark.EDGE, Mark.NOW if phrase.noun == "end" else Mark.START}
         elif (
             is_beside
             and is_bare
@@ -139,7 +147,7 @@ class RoleReader:
         ):
             self.story.contrast(f"after {phrase.noun}", f"before {phrase.noun}")
             lot.slots["when"] = Thing(noun=f"{name} {phrase.noun}")
-            lot.marks |= {"anterior"} if name == "before" else set()
+            lot.marks |= {Mark.ANTERIOR} if name == "before" else set()
             return True
         else:
             return False
@@ -147,6 +155,7 @@ class RoleReader:
         return True
 
     def _slot(self, role: Role, phrase: Phrase, lot: Draft) -> None:
+        """Put a phrase in the slot that the lexicon gives its preposition."""
         lexicon, is_money = self.lexicon, lot.what == MONEY
         noun = phrase.noun or (phrase.of.noun if phrase.of else "")
         slot = "when" if role.name == "when" else lexicon.slot(role.name, noun, lot.traits)
@@ -162,19 +171,19 @@ class RoleReader:
         elif slot == "when" and phrase.plural and not (phrase.number or is_definite(phrase)):
             slot = "every"  # "on Mondays" tells of a habit
         elif slot == "to" and phrase.plural and is_distributed(phrase):
-            lot.marks |= {"distributed"}
+            lot.marks |= {Mark.DISTRIBUTED}
         if self._is_party(slot, phrase, is_money and lexicon.nouns.is_a(noun, "animal")):
             value = self.entities.resolve(phrase, lot.who, is_place=slot == "where")
             value = value._replace(name=role.name) if role.name in _NEAR else value
-            self.entities.introduced.update(value.members or (value,))
+            self.entities.introduced.update(members_of(value))
         else:
             value = self.label(phrase)
         self.note_size(phrase, value, lot)
         if slot == "about" and lot.what and value.sort is Sort.KIND:  # "books about sports"
-            lot.slots["what"] = modified(lot.what, (value.noun, *value.modifiers))
+            lot.slots["what"] = with_modifiers(lot.what, (value.noun, *value.modifiers))
             return
         if role.fronted and slot == "where":
-            lot.marks |= {"setting"}
+            lot.marks |= {Mark.SETTING}
         self._fill(lot, slot, value)
 
     def _is_party(self, slot: str, phrase: Phrase, is_bought: bool) -> bool:
@@ -202,7 +211,7 @@ class RoleReader:
         """Fill a slot. Two times make one, as Monday and the morning do, and so do two places."""
         fits, old = self.lexicon.fits, lot.slots.get(slot)
         if slot == "when" and not {"next", "later"}.isdisjoint(value.modifiers):
-            lot.marks |= {"later"}
+            lot.marks |= {Mark.LATER}
         if old is None or old == value:
             lot.slots[slot] = value
         elif slot in ("when", "for", "doing") and not (old.owner and value.owner):
@@ -212,8 +221,8 @@ class RoleReader:
             )
             lot.slots[slot] = finer._replace(owner=wider)
         elif slot in ("where", "to", "from"):
-            inner, outer = (value, old) if lot.marked("setting") else (old, value)
-            lot.slots[slot], lot.marks = inner, lot.marks - {"setting"}
+            inner, outer = (value, old) if lot.marked(Mark.SETTING) else (old, value)
+            lot.slots[slot], lot.marks = inner, lot.marks - {Mark.SETTING}
             self.story.add_setting(outer)
         else:
             lot.slots[f"{slot} too"] = value  # which no rule reads
@@ -222,7 +231,7 @@ class RoleReader:
         """Read "to buy 3 pens" or "playing chess", with the amounts inside it."""
         lexicon = self.lexicon
         self._fill(lot, "doing", self.label(phrase))
-        is_earning = "doing" in phrase.marks and lexicon.verbs.can(phrase.noun, "earn")
+        is_earning = Mark.DOING in phrase.marks and lexicon.verbs.can(phrase.noun, "earn")
         if (
             is_earning
             and not phrase.roles
@@ -232,10 +241,10 @@ class RoleReader:
             if not phrase.of.number:
                 self.story.reframe(lot, "unknown", lot.verb)
             return  # with a number, the earning is an event of its own
-        inner = [phrase.of, *(role.phrase for role in phrase.roles)]
+        inner = [phrase.of, *role_phrases(phrase)]
         for found in filter(None, inner):
-            if "activity" in found.marks:
-                inner += [found.of, *(role.phrase for role in found.roles)]
+            if Mark.ACTIVITY in found.marks:
+                inner += [found.of, *role_phrases(found)]
             elif found.number and measure_of(found, lexicon):
                 self._measure("for", found, lot)
             elif has_number(found) or found.determiner == "a" and found is phrase.of:
@@ -253,17 +262,17 @@ class RoleReader:
             raise MisreadingError("this number has no unit", phrase.span)
         unread = f"{preposition} too"  # a slot that no rule reads
         is_twice = given.name in DURATIONS and any(map(lot.is_numbered_in, DURATIONS))
-        if is_twice and given.span and not lot.marked("spread"):  # "3 hours for 6 days"
+        if is_twice and given.span and not lot.marked(Mark.SPREAD):  # "3 hours for 6 days"
             lot.slots[unread] = Thing()
         if given.name in lot.measures and lot.measures[given.name].value is not None:
             lot.slots[unread], given = Thing(), given._replace(name=f"{given.name} too")
         is_price = preposition in ("for", "at") and lot.does("trade")
         is_extent = preposition in _EXTENDING and not lot.does("state")
         is_read = is_price if given.name == "money" else is_extent
-        if not (is_read or is_asked(phrase) or lot.marked("question")):
+        if not (is_read or is_asked(phrase) or lot.marked(Mark.QUESTION)):
             lot.slots[unread if preposition in ("for", "to", "from") else preposition] = Thing()
         if preposition == "for" and given.name in DURATIONS and (given.value or 0) > 1:
-            lot.marks |= {"lasting"}
+            lot.marks |= {Mark.LASTING}
         lot.measures[given.name] = given
         if is_asked(phrase) or (lot.what is None and lot.main == COUNT):
             lot.main = given.name
@@ -277,7 +286,7 @@ class RoleReader:
                 counted = other if other.number else revised(other, determiner="some")
                 self.note_size(counted, self.label(other), lot)
         inner = phrase.of if phrase.of and phrase.of.number else phrase.size
-        is_holder = party.sort is not Sort.KIND and "label" not in phrase.marks
+        is_holder = party.sort is not Sort.KIND and Mark.LABEL not in phrase.marks
         if inner and not phrase.noun:
             self.note_size(inner, party, lot)
         elif inner and inner.number and inner.noun and is_holder:
@@ -317,4 +326,4 @@ class RoleReader:
 
 def _is_recount(phrase: Phrase, lot: Draft) -> bool:
     """Say whether a question counts again what the story has told: "the three pizzas"."""
-    return phrase.number is not None and phrase.determiner == "the" and lot.marked("question")
+    return phrase.number is not None and phrase.determiner == "the" and lot.marked(Mark.QUESTION)

@@ -4,14 +4,22 @@ from core.common.errors import MisreadingError
 from core.engine.lexicon import Lexicon, Sense
 from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase
-from core.engine.reading.phrases import has_number, is_animate, is_asked, is_definite, measure_of
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import (
+    has_number,
+    is_animate,
+    is_asked,
+    is_definite,
+    is_portion,
+    measure_of,
+)
 from core.engine.reading.reference.kinds import KindResolver
 
 
 def is_counted(phrase: Phrase, lexicon: Lexicon) -> bool:
     """Say whether a phrase speaks of an amount, be that a number, "some" or "the rest"."""
-    is_part = phrase.of is not None and lexicon.fits(phrase.noun, "part")
-    is_rest = "rest" in phrase.marks or "remaining" in phrase.modifiers
+    is_part = is_portion(phrase, lexicon)
+    is_rest = Mark.REST in phrase.marks or "remaining" in phrase.modifiers
     return (
         has_number(phrase) or is_asked(phrase) or phrase.determiner == "some" or is_rest or is_part
     )
@@ -80,6 +88,7 @@ def _is_an_end(thing: Phrase, alone: Sense, are_counted: bool, lexicon: Lexicon)
 
 
 def _choose(fact: Fact, kinds: KindResolver, *, intransitive: bool) -> Sense | None:
+    """Return the first sense of a verb that suits its prepositions and the things counted."""
     lexicon, subject = kinds.lexicon, fact.subject
     roles = {role.name for role in (*fact.roles, *(fact.per.roles if fact.per else ()))}
     if subject and subject.pronoun != "it" and is_animate(subject, lexicon) and not fact.per:

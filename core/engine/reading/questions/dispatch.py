@@ -7,14 +7,17 @@ from core.engine.reading.amounts.comparisons import Comparisons
 from core.engine.reading.amounts.parts import Parts
 from core.engine.reading.component import Component
 from core.engine.reading.draft import noun_in
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     dropping,
     each_of,
+    has_mark,
     is_any,
     is_asked,
     is_definite,
     replaced,
     role,
+    role_phrases,
     without,
 )
 from core.engine.reading.questions.payments import Payments
@@ -23,6 +26,8 @@ from core.engine.reading.rates.statements import RateReader
 
 
 class QuestionReader(Component):
+    """Reads the question, by handing it to whichever reader knows its sort."""
+
     def __init__(self, comparisons: Comparisons, parts: Parts, rate_reader: RateReader) -> None:
         super().__init__(comparisons.lots)
         self.comparisons, self.parts, self.rate_reader = comparisons, parts, rate_reader
@@ -38,16 +43,16 @@ class QuestionReader(Component):
         fact = dropping(fact, named)
         if named and fact.subject and fact.subject.roles:  # "its perimeter in inches"
             fact = replaced(fact, fact.subject, dropping(fact.subject, named))
-        phrases = (fact.thing, fact.subject, *(found.phrase for found in fact.roles))
+        phrases = (fact.thing, fact.subject, *role_phrases(fact))
         asked = next(filter(is_asked, phrases), None)
         if asked and asked.size and asked.size.number:  # "how many 5 dollar games"
             bare = revised(asked, size=None)
             each, verb = each_of(bare), "cost" if self.measure(asked.size) == "money" else "hold"
-            self.rate_reader.read(Fact(asked.span, each, verb, asked.size, (), each, ("can",)))
+            self.rate_reader.read(Fact(asked.span, each, verb, asked.size, (), each, (Mark.CAN,)))
             fact, asked = replaced(fact, asked, bare), bare
         if asked:
             amount = self._in_whole_ones(self._amount(fact, asked), asked)
-        elif fact.subject and "what" in fact.marks:
+        elif fact.subject and Mark.WHAT in fact.marks:
             amount = self.terms.of(fact.subject, fact)
         else:
             raise unsupported("this question", fact.span)
@@ -62,9 +67,9 @@ class QuestionReader(Component):
     def _unit(self, amount: Amount, wanted: Phrase) -> str:
         """Return the answer's unit. Each boat costs 7 dollars, and not 7 dollars a boat."""
         top, _, bottom = self.story.unit_of(amount).partition(" per ")
-        if "dozen" in wanted.marks:
+        if Mark.DOZEN in wanted.marks:
             return "dozen"
-        top = top if "as" in wanted.marks else self.unit(wanted, top)
+        top = top if Mark.AS in wanted.marks else self.unit(wanted, top)
         return f"{top} per {bottom}" if bottom in self.units.by_word else top
 
     def _in_whole_ones(self, amount: Amount, asked: Phrase) -> Amount:
@@ -79,15 +84,16 @@ class QuestionReader(Component):
         return story.result("product", span, unit, left=one, right=many)
 
     def _amount(self, fact: Fact, asked: Phrase) -> Amount:
+        """Return the amount that "how many" asks for. The particular sorts are tried first."""
         traits, comparatives = self.traits(fact), self.comparisons.comparatives
-        if "roughly" in asked.marks:
+        if Mark.ROUGHLY in asked.marks:
             raise unsupported("an estimate", asked.span)
-        if {"fraction", "percent"} & {*asked.marks}:
+        if has_mark(asked, Mark.FRACTION, Mark.PERCENT):
             return self._share(fact, asked)
         if asked.attribute == "speed" and not asked.marks:
             far = replaced(fact, asked, revised(asked, attribute="distance"))
             return self.terms.attributes.speed(far, fact.per)
-        if comparatives.compared(fact) or "more" in asked.marks and self._has_rival(fact, asked):
+        if comparatives.compared(fact) or Mark.MORE in asked.marks and self._has_rival(fact, asked):
             return self.comparisons.asked(comparatives.read(fact, asked))
         if self.measure(asked) == "area" and fact.subject and fact.verb == "cover":
             self.cite(fact.verb)
@@ -125,12 +131,12 @@ class QuestionReader(Component):
     def _has_rival(self, fact: Fact, asked: Phrase) -> bool:
         """Say whether "how many more" compares, and does not ask for what is needed or possible."""
         traits = self.traits(fact)
-        is_needed = "must" in fact.marks or "need" in traits
+        is_needed = Mark.MUST in fact.marks or "need" in traits
         if asked.attribute or "attribute" in traits and not is_needed:
             return True
-        if is_needed or fact.per or {"can", "able"} & {*fact.marks}:
+        if is_needed or fact.per or has_mark(fact, Mark.CAN, Mark.ABLE):
             return False
-        plain = revised(asked, marks=without(asked.marks, "more"))
+        plain = revised(asked, marks=without(asked.marks, Mark.MORE))
         return bool(self.comparisons.rivals(self.lots.describe(replaced(fact, asked, plain))))
 
     def _share(self, fact: Fact, asked: Phrase) -> Amount:
@@ -139,8 +145,8 @@ class QuestionReader(Component):
         if not (quality and (parent := self.parts.parent(revised(asked, marks=())))):
             raise unsupported("a share of this", fact.span)
         self.cite(quality, parent.what)
-        part = self.parts.amount(parent, quality, "not" in fact.marks, fact)
-        share = story.unknown(fact.span, "percent" if "percent" in asked.marks else "")
+        part = self.parts.amount(parent, quality, Mark.NOT in fact.marks, fact)
+        share = story.unknown(fact.span, "percent" if Mark.PERCENT in asked.marks else "")
         story.relate("times", fact.span, left=part, right=parent.amount(COUNT), by=share)
         return share
 
@@ -151,7 +157,7 @@ class QuestionReader(Component):
         if not (quality and parent and (fact.verb == "be" or parent in self.parts.pieces)):
             return None
         self.story.cite(quality, *self.kinds.named_in(asked))
-        return self.parts.amount(parent, quality, "not" in fact.marks, fact)
+        return self.parts.amount(parent, quality, Mark.NOT in fact.marks, fact)
 
     def _conversion(self, fact: Fact, asked: Phrase) -> Amount | None:
         """Answer "how many inches are in 3 feet?"."""
@@ -169,8 +175,8 @@ class QuestionReader(Component):
 
     def _on_the_outing(self, fact: Fact, asked: Phrase) -> Amount | None:
         """Count those who fill the vans of a story as the ones who go on its trip."""
-        ends = [phrase for phrase in (fact.thing, *(r.phrase for r in fact.roles)) if phrase]
-        is_going = fact.verb.startswith("go") and "not" not in fact.marks
+        ends = [phrase for phrase in (fact.thing, *role_phrases(fact)) if phrase]
+        is_going = fact.verb.startswith("go") and Mark.NOT not in fact.marks
         if not (is_going and len(ends) == 1 and self.fits(ends[0].noun, "outing")):
             return None
         kind = self.kinds.kind(asked)
@@ -187,7 +193,7 @@ class QuestionReader(Component):
         if thing is None or thing.number or "intransitive" in frame:
             return None
         if frame.name == "hold" and is_definite(thing):  # "how many boxes will hold his eggs?"
-            roles, marks = (*fact.roles, Role("for", thing)), without(fact.marks, "can")
+            roles, marks = (*fact.roles, Role("for", thing)), without(fact.marks, Mark.CAN)
             return self.totals.of(Fact(fact.span, None, "need", asked, roles, None, marks), asked)
         # Those who went to a concert in 8 buses are as many as the buses hold.
         lot, kind = self.lots.describe(fact), self.kinds.kind(asked)

@@ -3,6 +3,7 @@
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, predicate
+from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.rates.applying import RateApplier
 from core.engine.reading.rates.table import Rate
 
@@ -18,11 +19,9 @@ def _is_of_rate(lot: Draft, scope: Draft) -> bool:
 
 def _is_put_into(lot: Draft, groups: str) -> bool:
     """Say whether a lot is of things that are shared out, packed, or used to make the groups."""
-    is_used = (
-        "implied" in lot.marks and "loses" in lot.traits and lot.slots.keys() & {"doing", "for"}
-    )
+    is_used = lot.marked(Mark.IMPLIED) and lot.does("loses") and lot.slots.keys() & {"doing", "for"}
     is_for = any(groups in (value.noun, *value.modifiers) for value in lot.slots.values())
-    return bool(lot.traits & {"share", "put"} or is_used and groups and is_for)
+    return bool(lot.does("share", "put") or is_used and groups and is_for)
 
 
 def _may_have(owner: Thing, lot: Draft) -> bool:
@@ -30,6 +29,8 @@ def _may_have(owner: Thing, lot: Draft) -> bool:
 
 
 class Groups(Component):
+    """Answers how many groups, or how much time, an amount of the story makes at a rate."""
+
     def __init__(self, applier: RateApplier) -> None:
         super().__init__(applier.lots)
         self.applier, self.rates, self.references = applier, applier.rates, applier.references
@@ -41,9 +42,9 @@ class Groups(Component):
         rates = [
             r for r in rates if matcher.side(r, lot, lot.main) == r.per and matcher.is_about(lot, r)
         ]
-        if not rates or lot.marks & {"more", "left"} or self._is_told(lot, rates):
+        if not rates or lot.marked(Mark.MORE, Mark.LEFT) or self._is_told(lot, rates):
             return None
-        is_done = lot.mode is Mode.ACTUAL and not lot.marks & {"future", "would"}
+        is_done = lot.mode is Mode.ACTUAL and not lot.marked(*AHEAD)
         if is_done and rates[0].top == "money" and not rates[0].lot.frame:
             return None  # what was bought follows from what was paid
         rate = self.applier.choose(rates, lot.span)
@@ -54,13 +55,13 @@ class Groups(Component):
     def _is_told(self, lot: Draft, rates: list[Rate]) -> bool:
         """Say whether the story tells of the amount itself, so that a total must answer."""
         if lot.main != COUNT:
-            events = [t for t in self.story.told if "rate" not in t.marks and not t.whole]
+            events = [t for t in self.story.told if not t.marked(Mark.RATE) and not t.whole]
             return any(predicate(t) == predicate(lot) and lot.main in t.measures for t in events)
         is_actual = lot.mode is Mode.ACTUAL
         told = [
             t
             for t in self.references.mentions(lot.what, COUNT)
-            if t.is_numbered or is_actual and t.frame == lot.frame and "contents" not in t.marks
+            if t.is_numbered or is_actual and t.frame == lot.frame and not t.marked(Mark.CONTENTS)
         ]
         is_afforded = lot.mode in (Mode.POSSIBLE, Mode.REQUIRED) and any(
             r.top == "money" for r in rates
@@ -89,13 +90,13 @@ class Groups(Component):
             own = [found for found in own if not self.apart(found.slots.get("when"), when)]
             if not (own and all(self.within(found.slots.get("when"), when) for found in own)):
                 return story.unknown(span, story.usual_unit(rate.top, kind))
-        is_output = rate.per in DURATIONS and "loses" not in scope.traits
+        is_output = rate.per in DURATIONS and not scope.does("loses")
         if own and (is_output or len(own) == len(told)):
             return self.references.only(own, kind, rate.top, span)
         if told and [t for t in told if _is_put_into(t, lot.noun)] == told[-1:]:
             return told[-1].amount(rate.top)
         is_goal = told and all(found.mode is not Mode.ACTUAL for found in told)
-        if scope.frame and not (is_goal or scope.traits & _USING):
+        if scope.frame and not (is_goal or scope.does(*_USING)):
             return scope.amount(rate.top)
         story.assume("all_shared", span)
         if scope.frame and self._is_recounted(kind, scope):
@@ -110,4 +111,4 @@ class Groups(Component):
     def _is_recounted(self, kind: Thing | None, scope: Draft) -> bool:
         """Say whether the story tells what is left after the event of a rate."""
         later = [lot for lot in self.story.told if lot.is_count and lot.id > scope.id]
-        return any(t.marks & {"left", "still", "now"} and self.within(t.what, kind) for t in later)
+        return any(t.marked(*LATEST) and self.within(t.what, kind) for t in later)

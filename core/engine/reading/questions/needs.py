@@ -6,14 +6,19 @@ from core.engine.model.statements import Fact, Phrase
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.component import Component
 from core.engine.reading.draft import END, Draft, noun_in, predicate
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import has_number
 from core.engine.reading.questions.remainders import Remainders, less
 
-_LACKING = frozenset({"more", "still", "another", "left"})  # the need allows for what is there
+_LACKING = frozenset(
+    {Mark.MORE, Mark.STILL, Mark.ANOTHER, Mark.LEFT}
+)  # the need allows for what is there
 _UNCLEAR = "it is not clear what counts towards what is needed"
 
 
 class Needs(Component):
+    """Answers "how many more does she need?" and "how many are left to read?"."""
+
     def __init__(self, amounts: Amounts, remainders: Remainders) -> None:
         super().__init__(amounts.lots)
         self.amounts, self.remainders = amounts, remainders
@@ -23,7 +28,7 @@ class Needs(Component):
         """Answer "how many more does he need to have 50?" or "... to buy the kite?"."""
         story, span, can = self.story, fact.span, self.lexicon.verbs.can
         lot = self.lots.describe(fact)
-        if aim.of is None or not lot.traits & {"need", "gains"}:
+        if aim.of is None or not lot.does("need", "gains"):
             return None
         if can(aim.noun, "state") and aim.of.number:
             goods = self.kinds.goods(aim.of, lot)
@@ -34,31 +39,31 @@ class Needs(Component):
             goal = self.amounts.costs.of(aim.of, "money", span)
             if not self.references.mentions(MONEY, "money"):
                 return goal
-            if "need" in lot.traits and not lot.marks & {"more", "still"}:
+            if lot.does("need") and not lot.marked(Mark.MORE, Mark.STILL):
                 raise ambiguous("this may be the whole price, or what is still lacking", span)
         else:
             return None
-        doings = [r.phrase for r in aim.roles if r.phrase and "activity" in r.phrase.marks]
+        doings = [r.phrase for r in aim.roles if r.phrase and Mark.ACTIVITY in r.phrase.marks]
         self.cite(aim.noun, *(self.lots.label(p) for p in doings if not has_number(p)))
         self.cite(lot.word)
         slots = {slot: value for slot, value in lot.slots.items() if slot in ("who", "what")}
-        held = lot.copy(mode=Mode.ACTUAL, word="have", slots=slots, marks=frozenset({"now"}))
+        held = lot.copy(mode=Mode.ACTUAL, word="have", slots=slots, marks=frozenset({Mark.NOW}))
         return less(story, goal, self.references.total_of(story.reframe(held, "have")), span)
 
     def _goals(self, lot: Draft) -> list[Draft]:
         """Return the amounts of a lot's kind that are required or planned."""
         goals = [t for t in self.story.told if t.mode in (Mode.REQUIRED, Mode.PLANNED)]
-        goals = [t for t in goals if "implied" not in t.marks and t.is_numbered_in(lot.main)]
+        goals = [t for t in goals if not t.marked(Mark.IMPLIED) and t.is_numbered_in(lot.main)]
         return [goal for goal in goals if lot.what is None or self.within(goal.what, lot.what)]
 
     def restate(self, lot: Draft) -> None:
         """Tie "she still needs 2 more" to what was required before, if anything was."""
-        is_lack = lot.mode is Mode.REQUIRED and lot.is_numbered and lot.marks & _LACKING
+        is_lack = lot.mode is Mode.REQUIRED and lot.is_numbered and lot.marked(*_LACKING)
         if is_lack and any(goal is not lot for goal in self._goals(lot)):
-            described, lot.mode = lot.copy(marks=lot.marks | {"still"}), Mode.SUPPOSED
+            described, lot.mode = lot.copy(marks=lot.marks | {Mark.STILL}), Mode.SUPPOSED
             if (found := self.still_needed(described, True)) is None:
                 raise unsupported("a second need", lot.span)
-            self.story.relate("equal", lot.span, left=lot.amount(), right=found)
+            self.story.equate(lot.amount(), found, lot.span)
 
     def still_needed(self, lot: Draft, is_more: bool) -> Amount | None:
         """Return what a required lot lacks. `is_more` says that the question has "more"."""
@@ -66,31 +71,33 @@ class Needs(Component):
             return None
         goals = self._goals(lot)
         done = self.references.mentions(lot.what, lot.main, goals)
-        done = [found for found in done if found.mode is Mode.ACTUAL and "rate" not in found.marks]
+        done = [
+            found for found in done if found.mode is Mode.ACTUAL and not found.marked(Mark.RATE)
+        ]
         if goals:
             return self._towards(goals, done, lot, is_more)
-        is_lack = is_more or "still" in lot.marks
+        is_lack = is_more or lot.marked(Mark.STILL)
         if not is_lack and (planned := self._planned(lot)):
             self.story.assume("what_is_needed", lot.span)
-            is_earned = "get" in planned.traits and lot.who and lot.who.sort is Sort.PERSON
+            is_earned = planned.does("get") and lot.who and lot.who.sort is Sort.PERSON
             is_own = is_earned or lot.who is None or planned.who in (None, lot.who)
             return planned.amount(lot.main) if is_own else None
         if (is_lack or self.fits(noun_in(lot, "doing"), "completing")) and (
             found := self._by_rate(lot)
         ):
             return found
-        is_begun = any("unclear" in t.traits and predicate(t) == predicate(lot) for t in done)
-        is_named = "unclear" in lot.traits and any(noun_in(t, "doing") == lot.word for t in done)
+        is_begun = any(t.does("unclear") and predicate(t) == predicate(lot) for t in done)
+        is_named = lot.does("unclear") and any(noun_in(t, "doing") == lot.word for t in done)
         is_task = is_named or is_begun and any(found.is_count for found in done)
         return self.left_to_do(lot, lot.word) if is_task else None
 
     def _planned(self, lot: Draft) -> Draft | None:
         """Return the lot of "wants to give each cousin 5", if it is all that may be needed."""
         told = self.references.mentions(lot.what, lot.main)
-        if len(told) != 1 or len(lot.measures) != 1 or not lot.traits & {"need", "give"}:
+        if len(told) != 1 or len(lot.measures) != 1 or not lot.does("need", "give"):
             return None
         is_rate = any(rate.lot is told[0] and rate.top == lot.main for rate in self.rates.told)
-        is_used = told[0].traits & {"loses", "need", "carries", "get"}
+        is_used = told[0].does("loses", "need", "carries", "get")
         return told[0] if is_rate and is_used and self.within(told[0].what, lot.what) else None
 
     def _by_rate(self, lot: Draft) -> Amount | None:
@@ -120,7 +127,7 @@ class Needs(Component):
         if done and first.what and lot.what:
             lot = lot.copy(slots=lot.slots | {"what": first.what})
             done = [found for found in done if not self.apart(found.what, first.what)]
-        if first.marks & _LACKING:
+        if first.marked(*_LACKING):
             done = [found for found in done if found.id > first.id]
             if any(found.is_count for found in done) or len(set(map(predicate, done))) > 1:
                 raise ambiguous(_UNCLEAR, span)
@@ -135,16 +142,14 @@ class Needs(Component):
             return None
         slots = {slot: value for slot, value in (("what", lot.what), ("who", first.who)) if value}
         wanted = first.copy(
-            span=span, slots=slots, marks=frozenset({"reference"}), whole=True, asked=True
+            span=span, slots=slots, marks=frozenset({Mark.REFERENCE}), whole=True, asked=True
         )
         goal = story.add(wanted, story.moment(END)).amount()
         if not done:
             return None if is_more else goal
-        if "need" in lot.traits and not (is_more or lot.marks & {"still", "left", "now"}):
+        if lot.does("need") and not (is_more or lot.marked(Mark.STILL, Mark.LEFT, Mark.NOW)):
             raise ambiguous("this may be all that is needed, or what is still lacking", span)
-        is_lost = "need" in first.traits and all(
-            "loses" in t.traits and "use" not in t.traits for t in done
-        )
+        is_lost = first.does("need") and all(t.does("loses") and not t.does("use") for t in done)
         if is_lost or not all(_counts_towards(found, first, lot) for found in done):
             raise ambiguous(_UNCLEAR, span)
         story.assume("what_is_needed", span)
@@ -165,7 +170,7 @@ class Needs(Component):
             [t for t in story.told if t.word == verb or predicate(t) == ("act", "")], lot
         )
         story.reframe(lot, "have").mode = Mode.ACTUAL
-        lot.word, lot.marks = "have", lot.marks | {"left"}
+        lot.word, lot.marks = "have", lot.marks | {Mark.LEFT}
         told = self.references.mentions(lot.what, lot.main)
         if not any(found.is_count and found.who == lot.who for found in told):
             lot.slots.pop("who", None)
@@ -176,9 +181,9 @@ def _counts_towards(done: Draft, goal: Draft, asked: Draft) -> bool:
     """Say whether a lot is a step of the same doer, in the time of a goal."""
     is_timely = len({lot.slots["when"] for lot in (done, goal) if "when" in lot.slots}) < 2
     is_own = not (done.who and asked.who) or done.who == asked.who
-    is_had = done.is_count or done.is_change or "unclear" in done.traits
+    is_had = done.is_count or done.is_change or done.does("unclear")
     return (
         is_timely
         and is_own
-        and (predicate(done) == predicate(goal) or "need" in goal.traits and is_had)
+        and (predicate(done) == predicate(goal) or goal.does("need") and is_had)
     )

@@ -19,6 +19,8 @@ class Tender(NamedTuple):
 
 
 class Payments(Component):
+    """Answers "how much change?", and checks that goods are paid for at their price."""
+
     def __init__(self, amounts: Amounts) -> None:
         super().__init__(amounts.lots)
         self.costs, self.prices = amounts.costs, amounts.rates.prices
@@ -26,7 +28,7 @@ class Payments(Component):
 
     def check(self) -> None:
         """Refuse a sum of money if goods may not be paid for by their buyer, at their price."""
-        bought = [lot for lot in self.story.told if "buy" in lot.traits]
+        bought = [lot for lot in self.story.told if lot.does("buy")]
         buyers, kinds = {lot.who for lot in bought}, {lot.what for lot in bought}
         for lot in bought if self.prices else ():
             places = [lot.slots[slot] for slot in ("where", "when") if slot in lot.slots]
@@ -36,16 +38,16 @@ class Payments(Component):
         sales = {
             (lot.slots.get("to"), lot.who)
             for lot in self.story.told
-            if "sell" in lot.traits and lot.is_numbered_in("money")
+            if lot.does("sell") and lot.is_numbered_in("money")
         }
         for lot in self.story.told if sales else ():
-            if "pay" in lot.traits and (lot.who, lot.slots.get("to")) in sales:
+            if lot.does("pay") and (lot.who, lot.slots.get("to")) in sales:
                 raise ambiguous("this may be the payment for the sale, or another", lot.span)
         for lot in self.story.told if bought else ():
             is_returned = self.fits(lot.verb, "returning") and lot.what != MONEY
             if is_returned and not all(self.apart(lot.what, kind) for kind in kinds):
                 raise unsupported("what is paid back for goods that are returned", lot.span)
-            is_handed = "gives" in lot.traits and lot.what == MONEY and lot.id > bought[0].id
+            is_handed = lot.does("gives") and lot.what == MONEY and lot.id > bought[0].id
             is_paid = lot.word == "pay" or is_handed and lot.slots.get("to") not in buyers
             is_others = is_paid and lot.who and lot.who not in buyers
             if is_others and not all(self.apart(lot.slots.get("for"), kind) for kind in kinds):
@@ -55,7 +57,7 @@ class Payments(Component):
         """Return what was handed over, less what was paid."""
         story, span = self.story, fact.span
         who = self.entities.subject(fact.subject) if fact.subject else None
-        is_bought = any("buy" in lot.traits and lot.mode is Mode.ACTUAL for lot in story.told)
+        is_bought = any(lot.does("buy") and lot.mode is Mode.ACTUAL for lot in story.told)
         is_lone = not is_bought and [key.per for key in self.prices] == [COUNT]
         tenders = self._tendered(who, is_lone)
         is_got = self.fits(fact.verb, "receiving") or fact.verb in ("have", "get back")
@@ -83,11 +85,11 @@ class Payments(Component):
         """Return the price of the one thing that a story without a purchase is about."""
         told = self.story.told
         if not is_lone:
-            wanted = [lot for lot in told if "buy" in lot.traits and lot.is_numbered_in("money")]
+            wanted = [lot for lot in told if lot.does("buy") and lot.is_numbered_in("money")]
             is_only = not self.prices and [lot.who for lot in wanted] == [who]
             return wanted[0].amount("money") if is_only else None
         ((key, price),) = self.prices.items()
-        is_plain = all(t.what == MONEY or "buy" in t.traits or t.id <= price.lot.id for t in told)
+        is_plain = all(t.what == MONEY or t.does("buy") or t.id <= price.lot.id for t in told)
         return price.number if is_plain and key.kind.noun not in self.story.counted else None
 
     def _spent(self, who: Thing | None, tender: Tender, span: Span) -> Amount:
@@ -95,12 +97,13 @@ class Payments(Component):
         if who is None:
             raise unsupported("change, unless the text says who gets it", span)
         own = [lot for lot in self.story.told if lot.who == who and not _is_handed(lot)]
-        times = {lot.sentence for lot in own if lot.traits & {"buy", "pay"}}
+        times = {lot.sentence for lot in own if lot.does("buy", "pay")}
         if any(time > tender.sentence for time in times) or times > {tender.sentence}:
             raise ambiguous("the money may be handed over for only some of the goods", span)
         return self.costs.paid({"who": who}, span)
 
 
 def _is_handed(lot: Draft) -> bool:
+    """Say whether a lot is a sum of money that is handed over, for nothing in particular."""
     is_sum = lot.what == MONEY and lot.is_numbered and "for" not in lot.slots
-    return is_sum and bool(lot.traits & {"pay", "give"})
+    return is_sum and lot.does("pay", "give")

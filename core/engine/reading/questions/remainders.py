@@ -4,6 +4,7 @@ from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, Amount, Mode, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in
+from core.engine.reading.marks import Mark
 from core.engine.reading.questions.groups import Groups
 from core.engine.reading.rates.table import Rate
 from core.engine.reading.story import Story
@@ -15,6 +16,8 @@ def less(story: Story, whole: Amount, part: Amount, span: Span) -> Amount:
 
 
 class Remainders(Component):
+    """Answers a question about what is not done, is left over, or still fits."""
+
     def __init__(self, groups: Groups) -> None:
         super().__init__(groups.lots)
         self.groups, self.rates, self.references = groups, groups.rates, groups.references
@@ -26,7 +29,7 @@ class Remainders(Component):
             found for found in told if found.frame == lot.frame and lot.verb in ("", found.verb)
         ]
         sources = [found for found in told if found not in same]
-        if not (same and sources) or any("loses" in t.traits or t.at > same[0].at for t in sources):
+        if not (same and sources) or any(t.does("loses") or t.at > same[0].at for t in sources):
             raise unsupported("a question about what is not done", lot.span)
         lot.mode, at = Mode.ACTUAL, self.story.before(same[0])
         there = self.references.all_of(lot.what, lot.main, lot.span, at, lot.who, same)
@@ -34,7 +37,7 @@ class Remainders(Component):
 
     def room(self, lot: Draft) -> Amount | None:
         """Answer "how many more can fit?": a capacity, less what is there."""
-        if lot.mode is not Mode.POSSIBLE or not lot.traits & {"state", "put"}:
+        if lot.mode is not Mode.POSSIBLE or not lot.does("state", "put"):
             return None
         told = [t for t in self.story.told if t.is_numbered and self.within(t.what, lot.what)]
         limits = [found for found in told if found.frame == "hold" and found.word != "contain"]
@@ -42,7 +45,7 @@ class Remainders(Component):
         if not (place and lot.what and len(told) > 1):
             return None
         limits[0].mode, slots = Mode.POSSIBLE, {"what": lot.what, "where": place}
-        held = lot.copy(mode=Mode.ACTUAL, slots=slots, marks=frozenset({"now"}))
+        held = lot.copy(mode=Mode.ACTUAL, slots=slots, marks=frozenset({Mark.NOW}))
         have = self.references.total_of(self.story.reframe(held, "have"))
         return less(self.story, limits[0].amount(lot.main), have, lot.span)
 
@@ -50,20 +53,20 @@ class Remainders(Component):
         """Read some doings as losses from the stock of what is left to do."""
         places = {v.noun for t in self.story.told if t.is_count for v in t.slots.values()}
         for event in events:
-            is_told = event.what and (event.is_numbered or "implied" in event.marks)
-            if is_told and event.mode is Mode.ACTUAL and "loses" not in event.traits:
+            is_told = event.what and (event.is_numbered or event.marked(Mark.IMPLIED))
+            if is_told and event.mode is Mode.ACTUAL and not event.does("loses"):
                 if event.content and event.content.noun not in places:
                     raise ambiguous("these may be of something else", event.span)
                 if lot.who and event.who not in (None, lot.who):
                     raise ambiguous("it is not clear whose doing counts here", event.span)
-                self.story.reframe(event, "use", event.verb).marks |= {"definite", "done"}
+                self.story.reframe(event, "use", event.verb).marks |= {Mark.DEFINITE}
 
     def left_over(self, lot: Draft) -> Amount | None:
         """Return what is left of a route, or once as many as possible are shared out or packed."""
-        if not (lot.is_count and lot.marks & {"over", "left"}):
+        if not (lot.is_count and lot.marked(Mark.OVER, Mark.LEFT)):
             return None
         told = self.story.told
-        doings = [found for found in told if "unclear" in found.traits and found.is_numbered]
+        doings = [found for found in told if found.does("unclear") and found.is_numbered]
         self.take_away([t for t in doings if self.fits(t.verb or t.word, "finishing")], lot)
         if lot.what is None and lot.main == "length":
             return self._rest_of_route(lot)
@@ -81,8 +84,8 @@ class Remainders(Component):
 
     def _is_shared(self, lot: Draft) -> bool:
         """Say whether a lot is shared out. What is given equally is, unless there was a stock."""
-        is_given = "gives" in lot.traits and "equal" in lot.marks and self.story.told == [lot]
-        return is_given or "share" in lot.traits
+        is_given = lot.does("gives") and lot.marked(Mark.EQUAL) and self.story.told == [lot]
+        return is_given or lot.does("share")
 
     def _is_size(self, rate: Rate, lot: Draft) -> bool:
         """Say whether a rate packs a lot's things into containers that are not counted."""
@@ -109,10 +112,11 @@ class Remainders(Component):
         return self.references.all_of(Thing(noun=noun_in(shared, "to")), COUNT, span)
 
     def _rest_of_route(self, lot: Draft) -> Amount | None:
+        """Return the length of the story's one route, less what its one traveller has gone."""
         story = self.story
-        lengths = [t for t in story.told if "attribute" in t.traits and t.main == "length"]
+        lengths = [t for t in story.told if t.does("attribute") and t.main == "length"]
         routes = [found for found in lengths if self.fits(noun_in(found, "holder"), "route")]
-        if len(routes) != 1 or len({t.who for t in story.told if "travel" in t.traits}) != 1:
+        if len(routes) != 1 or len({t.who for t in story.told if t.does("travel")}) != 1:
             return None
         gone = story.reframe(Draft(lot.span, "travel", main="length"), "travel")
         return less(story, routes[0].amount(), self.references.total_of(gone), lot.span)

@@ -7,7 +7,8 @@ from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.amounts.parts import Parts
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, predicate
-from core.engine.reading.phrases import dropping, has_number, is_definite, marked, without
+from core.engine.reading.marks import LATEST, Mark
+from core.engine.reading.phrases import dropping, has_number, is_definite, with_marks, without
 from core.engine.reading.questions.groups import Groups
 from core.engine.reading.questions.needs import Needs
 from core.engine.reading.questions.remainders import Remainders
@@ -15,10 +16,12 @@ from core.engine.reading.reference.pronouns import SEVERAL
 
 
 def _is_aim(found: Role) -> bool:
-    return found.name == "doing" and found.phrase is not None and "purpose" in found.phrase.marks
+    return found.name == "doing" and found.phrase is not None and Mark.PURPOSE in found.phrase.marks
 
 
 class TotalQuestions(Component):
+    """Answers a question that describes a lot, such as "how many pens does Ann have?"."""
+
     def __init__(self, amounts: Amounts, parts: Parts) -> None:
         super().__init__(amounts.lots)
         self.amounts, self.parts = amounts, parts
@@ -30,7 +33,7 @@ class TotalQuestions(Component):
     def of(self, fact: Fact, asked: Phrase) -> Amount:
         """Return the amount that a phrase of a question asks for."""
         aim = next((found.phrase for found in fact.roles if _is_aim(found)), None)
-        is_needed = "must" in fact.marks or "need" in self.traits(fact)
+        is_needed = Mark.MUST in fact.marks or "need" in self.traits(fact)
         if aim and is_needed and (found := self.needs.to_reach(dropping(fact, aim), aim)):
             return found
         is_object, fact = fact.thing is asked, self._plain(fact, asked)
@@ -43,7 +46,7 @@ class TotalQuestions(Component):
             return self.needs.left_to_do(lot, aim.noun)
         if lot.mode is Mode.DENIED:
             return self.remainders.not_done(lot)
-        is_more = "more" in asked.marks
+        is_more = Mark.MORE in asked.marks
         return (
             self.needs.still_needed(lot, is_more)
             or (self.remainders.room(lot) if is_more else None)
@@ -59,16 +62,16 @@ class TotalQuestions(Component):
             if (
                 means
                 and not has_number(means)
-                and (self.measure(means) == "money" or "rest" in means.marks)
+                and (self.measure(means) == "money" or Mark.REST in means.marks)
             ):
                 fact = dropping(fact, found, "that")
         is_kept = fact.verb == "keep" and not any(lot.word == "keep" for lot in told)
         is_extra = "extra" in asked.modifiers and "gains" in self.traits(fact)
-        if is_kept or is_extra and any("use" in lot.traits for lot in told):
+        if is_kept or is_extra and any(lot.does("use") for lot in told):
             # Those that she kept, or the extra ones that she picked, are those that are left.
             self.cite(fact.verb)
             left = revised(asked, modifiers=without(asked.modifiers, "extra"))
-            return marked(revised(fact, verb="have", thing=left), "left")
+            return with_marks(revised(fact, verb="have", thing=left), Mark.LEFT)
         goods = [rate.per_kind for rate in self.rates.told if rate.is_price and rate.per_kind]
         if len(goods) == 1 and fact.verb == "buy" and fact.thing is asked and not asked.noun:
             # What is bought is the goods, and not the tickets that they cost.
@@ -99,9 +102,9 @@ class TotalQuestions(Component):
         if not (name and lot.what and (is_rest or is_definite(things))):
             return None
         same = [
-            t for t in self.story.told if predicate(t) == predicate(lot) and "rate" not in t.marks
+            t for t in self.story.told if predicate(t) == predicate(lot) and not t.marked(Mark.RATE)
         ]
-        is_past = lot.mode is Mode.ACTUAL and "past" in lot.marks
+        is_past = lot.mode is Mode.ACTUAL and lot.marked(Mark.PAST)
         given, applier = lot.measures[name], self.amounts.applier
         if (
             is_past
@@ -112,7 +115,7 @@ class TotalQuestions(Component):
         rates = list(self.rates.told)
         scopes = [rate.lot for rate in rates]
         if is_rest or "finish" in lot.span.of(self.story.text):
-            marks = lot.marks | {"still"}
+            marks = lot.marks | {Mark.STILL}
             rest = lot.copy(main=name, measures={name: given}, marks=marks, mode=Mode.REQUIRED)
             supplied = self.needs.left_to_do(rest, lot.word)
         else:
@@ -127,16 +130,16 @@ class TotalQuestions(Component):
         """Return how many there are: as told, as the rest of a whole, or as groups."""
         told = self.references.mentions(lot.what, lot.main)
         for inside in told:
-            if "contents" in inside.marks and inside.of in told:
+            if inside.marked(Mark.CONTENTS) and inside.of in told:
                 raise ambiguous("these may be counted besides what they go with", inside.span)
         is_bare = lot.slots.keys() <= {"what"} and len(lot.measures) == 1
-        is_anywhere = is_bare and lot.is_count and not lot.marks & {"left", "now", "still"}
+        is_anywhere = is_bare and lot.is_count and not lot.marked(*LATEST)
         if is_anywhere and told and not any(t.is_count or t.is_change for t in told):
             return self.references.all_of(lot.what, lot.main, lot.span)
         has_own = any(m.value is not None and m.name != lot.main for m in lot.measures.values())
         if not has_own and (found := self.parts.complement(lot) or self.groups.count(lot)):
             return found
-        if "travel" in lot.traits:
+        if lot.does("travel"):
             self._check_journeys(lot)
         return self.amounts.of_lot(lot)
 
@@ -145,6 +148,6 @@ class TotalQuestions(Component):
         has_set_out = False
         for lot in self.story.told:
             if not self.apart(lot.who, asked.who):
-                if has_set_out and "individual" in lot.marks and lot.traits & {"moves", "carries"}:
+                if has_set_out and lot.marked(Mark.INDIVIDUAL) and lot.does("moves", "carries"):
                     raise unsupported("a journey whose length is not told", lot.span)
-                has_set_out = has_set_out or "travel" in lot.traits and lot.is_numbered
+                has_set_out = has_set_out or lot.does("travel") and lot.is_numbered

@@ -16,14 +16,17 @@ from core.engine.model.forms import (
 )
 from core.engine.reading.component import Component
 from core.engine.reading.draft import END, Draft, noun_in
+from core.engine.reading.marks import Mark
 from core.engine.reading.rates.matching import RateMatcher
 from core.engine.reading.rates.table import Rate, RateTable
 from core.engine.reading.reference.kinds import Goods
 
-_READ = frozenset({"who", "what", *CIRCUMSTANCES})  # the slots that a rate is matched by
+_MATCHED = frozenset({"who", "what", *CIRCUMSTANCES})  # the slots that a rate is matched by
 
 
 class RateApplier(Component):
+    """Works out one measure of a rate from the other, rounding where the words call for it."""
+
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates, self.references, self.matcher = rates, rates.references, RateMatcher(rates)
@@ -52,7 +55,7 @@ class RateApplier(Component):
             story.cite(lot.slots.pop("with"))
         rates = self.rates_for(lot, given)
         has_others = any(m.span and m is not given for m in lot.measures.values())
-        if has_others or not rates or lot.slots.keys() - _READ - {"agent"}:
+        if has_others or not rates or lot.slots.keys() - _MATCHED - {"agent"}:
             story.reframe(lot, "unknown").mode = Mode.SUPPOSED
             return self.references.total_of(lot)
         supplied = supplied or self._number(given, lot.span)
@@ -81,7 +84,7 @@ class RateApplier(Component):
             raise unsupported("a count after a length of time", lot.span)
         time = self._number(given, lot.span)
         for scope in running:
-            self.story.relate("equal", lot.span, left=scope.amount(given.name), right=time)
+            self.story.equate(scope.amount(given.name), time, lot.span)
             scope.whole = False
         del lot.measures[given.name]
         lot.slots.pop("after", None)
@@ -97,7 +100,7 @@ class RateApplier(Component):
         wanted = rate.top if side == rate.per else rate.per
         unit = asked.measures[asked.main].unit or story.unit_of(Amount(rate.lot.id, wanted))
         is_groups = wanted == rate.per and asked.main == COUNT
-        is_divisible = self.fits(asked.noun, "divisible") and "make" not in asked.traits
+        is_divisible = self.fits(asked.noun, "divisible") and not asked.does("make")
         is_rounded = is_groups and not (is_divisible and asked.mode is Mode.ACTUAL)
         if is_rounded and (rounding := self._rounding(rate, asked)):
             return story.result(rounding, span, unit, top=supplied, by=rate.number)
@@ -112,7 +115,7 @@ class RateApplier(Component):
                 side: Measure(side, story.unit_of(supplied)),
             }
             found = story.add(case, story.moment(END)).amount(wanted)
-            story.relate("equal", span, left=case.amount(side), right=supplied)
+            story.equate(case.amount(side), supplied, span)
         else:
             story.assume("uniform_rate", span)
             found = story.unknown(span, unit)
@@ -121,20 +124,20 @@ class RateApplier(Component):
         if is_divisible or not (is_groups and asked.what):
             return found
         whole = story.unknown(span, unit, whole=True)
-        story.relate("equal", span, left=whole, right=found)
+        story.equate(whole, found, span)
         return whole
 
     def _rounding(self, rate: Rate, asked: Draft) -> str:
         """Return the relation that rounds a count of groups down or up, if one is cued."""
         words = asked.what.modifiers if asked.what else ()
-        is_full = "most" in asked.marks or any(self.fits(word, "filled") for word in words)
+        is_full = asked.marked(Mark.MOST) or any(self.fits(word, "filled") for word in words)
         if is_full or asked.mode is Mode.POSSIBLE:
             return "full"
         is_needed = asked.mode is Mode.REQUIRED or rate.is_capacity and "fill" not in asked.word
         # One more pen would take more money than there is, and one more cake more eggs.
         is_paid = rate.is_price or rate.lot.word == "cost"
-        is_made = "make" in asked.traits and not rate.is_capacity
-        is_used_up = is_paid or is_made or rate.lot.traits & {"need", "use", "pay"}
+        is_made = asked.does("make") and not rate.is_capacity
+        is_used_up = is_paid or is_made or rate.lot.does("need", "use", "pay")
         return "enough" if is_needed and not is_used_up else ""
 
     def _proportions(self, lot: Draft, given: Measure) -> Iterator[Rate]:
@@ -160,7 +163,7 @@ class RateApplier(Component):
 
         Time grows with what is made or dealt with, and not with those who work or are fed.
         """
-        if told.mode is Mode.DENIED or told.is_count or told.slots.keys() - _READ:
+        if told.mode is Mode.DENIED or told.is_count or told.slots.keys() - _MATCHED:
             return False
         if told.who and told.who.sort is Sort.GROUP and asked.who not in (None, told.who):
             return False  # what several do together is not the rate of one of them
@@ -168,5 +171,5 @@ class RateApplier(Component):
             return True
         who, lives = noun_in(told, "who"), self.lexicon.nouns.is_animate
         is_supply = any(self.fits(who, name) for name in ("packaging", "container", "substance"))
-        are_kept = COUNT in names and lives(told.noun) and "gains" not in told.traits
+        are_kept = COUNT in names and lives(told.noun) and not told.does("gains")
         return not (is_supply or are_kept or who in names or any(map(lives, names)))

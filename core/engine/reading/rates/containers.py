@@ -6,9 +6,10 @@ from core.common.errors import unsupported
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
+from core.engine.reading.marks import Mark
 from core.engine.reading.rates.table import Rate, RateTable
 from core.engine.reading.reference.kinds import Goods
-from core.engine.reading.reference.naming import with_words
+from core.engine.reading.reference.naming import with_modifiers
 
 
 def own_words(container: Thing, inside: Thing | None) -> tuple[str, ...]:
@@ -25,6 +26,8 @@ def _around(lot: Draft) -> Iterator[str]:
 
 
 class Containers(Component):
+    """Adds the lot of pens that goes with a lot of boxes of pens."""
+
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates = rates
@@ -39,9 +42,11 @@ class Containers(Component):
         )
         kind = goods.kind or Thing()
         # The slices of a pizza are slices of pizza.
-        inside.slots["what"] = with_words(kind, noun) if self.fits(kind.noun, "section") else kind
+        inside.slots["what"] = (
+            with_modifiers(kind, [noun]) if self.fits(kind.noun, "section") else kind
+        )
         inside.measures[goods.measure] = Measure(goods.measure, goods.unit)
-        inside.marks |= {"implied", "contents"}
+        inside.marks |= {Mark.IMPLIED, Mark.CONTENTS}
         story.add(inside, containers.at).sentence = containers.sentence
         if size and size.is_narrow:
             story.assume("uniform_rate", span)
@@ -49,12 +54,10 @@ class Containers(Component):
                 "each", span, top=inside.amount(), per=containers.amount(COUNT), by=size.number
             )
         elif is_sized:  # by the story's rate for any such container
-            story.relate(
-                "equal", span, left=Amount(inside.id, noun), right=containers.amount(COUNT)
-            )
-        if "trade" in containers.traits:
+            story.equate(Amount(inside.id, noun), containers.amount(COUNT), span)
+        if containers.does("trade"):
             ours, theirs = (Amount(lot.id, "money") for lot in (inside, containers))
-            story.relate("equal", span, left=ours, right=theirs)
+            story.equate(ours, theirs, span)
         self.rates.filled.add(containers)
         self.kinds.note(inside)
         return inside
@@ -76,7 +79,7 @@ class Containers(Component):
                 continue
             self.story.budget.spend(len(sizes))
             found: dict[Goods, Rate | None] = dict(self._inside(containers, what, sizes))
-            is_packed = self.fits(what.noun, "packaging") and "contents" not in containers.marks
+            is_packed = self.fits(what.noun, "packaging") and not containers.marked(Mark.CONTENTS)
             if not found and (containers.content or is_packed and what.noun != shared_among):
                 found = {Goods(containers.content or Thing()): None}
             for goods, size in found.items():
@@ -86,16 +89,17 @@ class Containers(Component):
                     lots.append(self.fill(containers, goods, size))
 
     def _may_be_filled(self, containers: Draft, has_sizes: bool) -> bool:
+        """Say whether a lot is of real containers whose contents have no lot yet."""
         count, filled = containers.measures.get(COUNT), self.rates.filled
-        if count is None or containers in filled or "individual" in containers.marks:
+        if count is None or containers in filled or containers.marked(Mark.INDIVIDUAL):
             return False
         if (
             containers.mode is Mode.SUPPOSED
             or containers.of in filled
-            and "contents" not in containers.marks
+            and not containers.marked(Mark.CONTENTS)
         ):
             return False
-        is_told = count.value is not None or containers.marks & {"some", "implied"}
+        is_told = count.value is not None or containers.marked(Mark.SOME, Mark.IMPLIED)
         return bool(is_told or not containers.whole and (containers.content or has_sizes))
 
     def _inside(

@@ -11,12 +11,15 @@ from core.engine.reading.reference.kinds import Goods
 
 
 class Costs(Component):
+    """Finds the cost or the weight of what a phrase names, from the table of prices."""
+
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates, self.references, self.prices = rates, rates.references, rates.prices
 
     @property
     def has_changed(self) -> bool:
+        """Say whether any price has been raised or lowered."""
         return any(key.version for key in self.prices)
 
     def of(self, phrase: Phrase, measure: str, span: Span) -> Amount:
@@ -89,6 +92,7 @@ class Costs(Component):
         return self.rates.price(goods, measure, span, version=version).number
 
     def _covering(self, goods: Goods, measure: str) -> list[PriceKey]:
+        """Return the prices that hold for some goods: their own, and those of wider kinds."""
         alike = [key for key in self.prices if (key.top, key.per) == (measure, goods.measure)]
         return [key for key in alike if self.within(goods.kind, key.kind)]
 
@@ -114,8 +118,8 @@ class Costs(Component):
         story, all_of = self.story, self.references.all_of
         if phrase.number:
             stated = story.number(phrase.number, goods.unit)
-            story.relate("equal", span, left=stated, right=all_of(goods.kind, goods.measure, span))
-        is_bought = any("buy" in t.traits and self.within(t.what, goods.kind) for t in story.told)
+            story.equate(stated, all_of(goods.kind, goods.measure, span), span)
+        is_bought = any(t.does("buy") and self.within(t.what, goods.kind) for t in story.told)
         if is_bought and measure == "money":
             return self.paid({"for": goods.kind or Thing()}, span)
         many, each = all_of(goods.kind, goods.measure, span), self.of_one(goods, measure, span)

@@ -1,4 +1,4 @@
-"""How many there are for each: in each box, for each friend, on each day."""
+"""Answers "how many for each?": in each box, for each friend, on each day."""
 
 from fractions import Fraction
 
@@ -7,13 +7,14 @@ from core.engine.model.forms import COUNT, MONEY, Amount, Measure, Mode, Sort, T
 from core.engine.model.statements import Fact, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import role, without
 from core.engine.reading.rates.applying import RateApplier
 from core.engine.reading.rates.costs import Costs
 from core.engine.reading.rates.table import measure_name
 from core.engine.reading.reference.kinds import Goods
 
-_READ = frozenset({"who", "what", "to", "where", "from", "for"})
+_TIMELESS = frozenset({"who", "what", "to", "where", "from", "for"})  # the slots a share may have
 
 
 def _is_persons(lot: Draft) -> bool:
@@ -21,6 +22,8 @@ def _is_persons(lot: Draft) -> bool:
 
 
 class EqualShares(Component):
+    """Finds the amount for each, by a rate that was told or else by dividing equally."""
+
     def __init__(self, applier: RateApplier, costs: Costs) -> None:
         super().__init__(applier.lots)
         self.applier, self.costs = applier, costs
@@ -30,12 +33,12 @@ class EqualShares(Component):
         """Return the amount for each: by a rate, as a price, or as an equal share."""
         each, thing = fact.per, fact.thing
         assert each
-        if each.number or role(fact, "per") or thing and "more" in thing.marks:
+        if each.number or role(fact, "per") or thing and Mark.MORE in thing.marks:
             raise unsupported("a question about a rate of this form", fact.span)
         per, phrase = self.rates.per(each)
-        is_subject = "subject" in each.marks
+        is_subject = Mark.SUBJECT in each.marks
         subject = None if is_subject and thing else fact.subject
-        marks = without(fact.marks, "average")
+        marks = without(fact.marks, Mark.AVERAGE)
         lot = self.lots.describe(revised(fact, per=None, subject=subject, marks=marks))
         if per.kind and per.measure == COUNT:
             per = per._replace(kind=(kind := self.references.as_told(per.kind)))
@@ -48,9 +51,9 @@ class EqualShares(Component):
         find = self.applier.matcher.linking if per.measure == COUNT else self.applier.rates_for
         if find(lot, one):
             return self.applier.by_rate(lot, one)
-        if lot.what == MONEY and "pay" in lot.traits and per.kind and not is_subject:
+        if lot.what == MONEY and lot.does("pay") and per.kind and not is_subject:
             bought = self.references.mentions(per.kind, per.measure)
-            if bought and all("buy" in told.traits for told in bought):
+            if bought and all(told.does("buy") for told in bought):
                 self.cite(lot.word, per.kind, *lot.slots.values())
                 return self.costs.of_one(per, "money", fact.span)
         return self.shared(lot, per, is_subject)
@@ -68,7 +71,7 @@ class EqualShares(Component):
     def shared(self, lot: Draft, per: Goods, is_subject: bool) -> Amount:
         """Divide an amount equally over some groups, which may be the question's subject."""
         story, span = self.story, lot.span
-        if lot.slots.keys() - _READ or "left" in lot.marks:
+        if lot.slots.keys() - _TIMELESS or lot.marked(Mark.LEFT):
             raise unsupported("a share at another time", span)
         if lot.what and lot.what.members or lot.main != COUNT and not (per.unit or per.kind):
             raise unsupported("a share of this", span)
@@ -108,10 +111,10 @@ class EqualShares(Component):
 
     def _may_be_shared(self, found: Draft, lot: Draft) -> bool:
         """Say whether a lot tells of an amount of the things that are asked about."""
-        is_heading = found.whole and not found.is_numbered and "implied" not in found.marks
-        if is_heading or found.mode is Mode.SUPPOSED or "summary" in found.marks:
+        is_heading = found.whole and not found.is_numbered and not found.marked(Mark.IMPLIED)
+        if is_heading or found.mode is Mode.SUPPOSED or found.marked(Mark.SUMMARY):
             return False
-        is_shared = "share" in found.traits
+        is_shared = found.does("share")
         if lot.what is None:
             return is_shared or lot.main in found.measures
         is_of_kind = (
@@ -120,11 +123,11 @@ class EqualShares(Component):
         return is_of_kind and lot.main in found.measures
 
     def _is_receiving(self, lot: Draft) -> bool:
-        return self.fits(lot.word, "receiving") or bool(lot.traits & {"state", "share", "put"})
+        return self.fits(lot.word, "receiving") or lot.does("state", "share", "put")
 
     def _is_spread(self, found: Draft, lot: Draft, per: Goods) -> bool:
         """Say whether an event takes things to the very groups that are asked about."""
-        is_handed = found.traits & {"share", "put", "gives"} and self._is_receiving(lot)
+        is_handed = found.does("share", "put", "gives") and self._is_receiving(lot)
         if found.is_count or not (is_handed or predicate(found) == predicate(lot)):
             return False
         if per.kind is None:
@@ -133,7 +136,7 @@ class EqualShares(Component):
         nouns = [end.noun for end in ends if end.noun and end.sort is not Sort.PERSON]
         nouns += filter(self.is_container, found.measures)
         is_named = any(self.within(Thing(noun=noun), Thing(noun=per.kind.noun)) for noun in nouns)
-        return is_named or "share" in found.traits and "to" not in found.slots
+        return is_named or found.does("share") and "to" not in found.slots
 
     def _groups_of(self, spread: Draft, per: Goods) -> Amount | None:
         """Return the number of groups, if the event that shares things out tells all of it."""
@@ -172,14 +175,14 @@ class EqualShares(Component):
         if (
             not is_receiving
             or self._is_kept(lot, per, told)
-            or any("share" in t.traits for t in story.told)
+            or any(t.does("share") for t in story.told)
         ):
             return None
         # Where each is said to take the same number, the stock is that before they are made.
         made = [
             t
             for t in story.told
-            if "make" in t.traits and t.is_numbered and self.within(t.what, per.kind)
+            if t.does("make") and t.is_numbered and self.within(t.what, per.kind)
         ]
         is_last = len(made) == 1 and all(found.at < made[0].at for found in told)
         at = story.before(made[0]) if is_last and "all_shared" in story.assumptions else None
@@ -194,5 +197,5 @@ class EqualShares(Component):
     def _is_kept(self, lot: Draft, per: Goods, told: list[Draft]) -> bool:
         """Say whether the things are one person's, and the question is of what others have."""
         is_people = per.kind is not None and self.lexicon.nouns.is_person(per.kind.noun)
-        is_had = "state" in lot.traits and "equal" not in lot.marks
+        is_had = lot.does("state") and not lot.marked(Mark.EQUAL)
         return is_people and is_had and any(t.is_count and t.who and t.who.name for t in told)

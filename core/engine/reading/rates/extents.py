@@ -3,6 +3,7 @@
 from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, Moment
+from core.engine.reading.marks import Mark
 from core.engine.reading.rates.table import Rate, RateTable
 from core.engine.reading.reference.kinds import Goods
 
@@ -10,6 +11,8 @@ PAID_BY_TIME = frozenset({"earn", "make", "act"})  # what goes on while someone 
 
 
 class Extents(Component):
+    """Finds a rate's extent: the 4 lawns of "earns $5 a lawn. He mows 4 lawns"."""
+
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates, self.references = rates, rates.references
@@ -26,7 +29,7 @@ class Extents(Component):
             if per.measure != COUNT and lot.mode is Mode.POSSIBLE:
                 lot.mode = Mode.ACTUAL  # it did work, at the rate that it can
             lot.whole, lot.further = False, True
-            self.story.relate("equal", lot.span, left=lot.amount(rate.per), right=many)
+            self.story.equate(lot.amount(rate.per), many, lot.span)
 
     def _things(self, rate: Rate, kind: Thing, verb: str) -> Amount | None:
         """Return how many things a rate is for, unless that is unknown or is settled here."""
@@ -70,7 +73,7 @@ class Extents(Component):
     def _moment(self, lot: Draft, told: list[Draft]) -> Moment | None:
         """Return when the things are counted: just before the rate's event, or at the end."""
         earlier = [found for found in told if found.at < lot.at]
-        is_past, before = "past" in lot.marks, self.story.before(lot)
+        is_past, before = lot.marked(Mark.PAST), self.story.before(lot)
         is_all_earlier = earlier and not any(found.at > lot.at for found in told)
         if is_all_earlier or is_past and any(found.is_count for found in earlier):
             return before
@@ -86,10 +89,10 @@ class Extents(Component):
         """Add an event for each time: what is earned for a lawn is earned when it is mowed."""
         story, scope = self.story, rate.lot
         for found in told:
-            case = scope.copy(whole=False, further=True, marks=scope.marks - {"rate"})
+            case = scope.copy(whole=False, further=True, marks=scope.marks - {Mark.RATE})
             case.slots["when"] = found.slots["when"]
             story.add(case, found.at).amount()
-            story.relate("equal", scope.span, left=case.amount(rate.per), right=found.amount(COUNT))
+            story.equate(case.amount(rate.per), found.amount(COUNT), scope.span)
         rate.suppose()
 
     def _for_the_others(self, lot: Draft, told: list[Draft]) -> None:
@@ -147,9 +150,9 @@ class Extents(Component):
         forms = self.lexicon.verbs.forms
         if (
             found.word == "work"
-            and "work" in found.traits
+            and found.does("work")
             and not found.what
-            and lot.traits & PAID_BY_TIME
+            and lot.does(*PAID_BY_TIME)
         ):
             return True
         if found.what and not found.verb:  # "did 50 minutes of babysitting"

@@ -3,11 +3,14 @@
 from core.common.errors import ambiguous
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import dropping, each_of, is_any, phrase_in
 from core.engine.reading.rates.statements import RateReader
 
 
 class GenericReader(Component):
+    """Rewrites a statement that is true of any such thing as a rate."""
+
     def __init__(self, rate_reader: RateReader) -> None:
         super().__init__(rate_reader.lots)
         self.rate_reader, self.rates = rate_reader, rate_reader.rates
@@ -50,7 +53,7 @@ class GenericReader(Component):
         if goods.pronoun in ("they", "them") and (kind := self.kinds.goods(goods).kind):
             goods = Phrase(goods.span, kind.noun, plural=True, modifiers=kind.modifiers)
         is_general = goods.plural and not (goods.number or packs.number)
-        is_sold = fact.verb.startswith("come") or {"passive", "present"} <= {*fact.marks}
+        is_sold = fact.verb.startswith("come") or {Mark.PASSIVE, Mark.PRESENT} <= {*fact.marks}
         if not (is_general and is_sold) or dropping(fact, place).roles:
             return None
         self.cite(fact.verb, self.lots.label(goods))
@@ -61,10 +64,10 @@ class GenericReader(Component):
     def _reward(self, fact: Fact) -> Fact | None:
         """Read "get 3 points for a win" and "use 2 eggs to make a cake" as of each one."""
         occasion, traits = phrase_in(fact, "for", "doing"), self.traits(fact)
-        one = occasion.of if occasion and "activity" in occasion.marks else occasion
+        one = occasion.of if occasion and Mark.ACTIVITY in occasion.marks else occasion
         if not (occasion and one and one.determiner == "a" and fact.thing and fact.thing.number):
             return None
-        is_counted, is_past = one.noun in self.story.counted, "past" in fact.marks
+        is_counted, is_past = one.noun in self.story.counted, Mark.PAST in fact.marks
         is_input = is_counted and ("need" in traits or "use" in traits and not is_past)
         if not (is_input or traits & {"get", "earn"} and (is_counted or not is_past)):
             return None

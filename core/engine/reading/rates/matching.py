@@ -6,8 +6,10 @@ from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Measure, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
+from core.engine.reading.marks import Mark
 from core.engine.reading.rates.extents import PAID_BY_TIME
 from core.engine.reading.rates.table import Rate, RateTable
+from core.engine.reading.reference.naming import members_of
 from core.engine.reading.reference.pronouns import SEVERAL
 
 
@@ -21,6 +23,8 @@ def _words(things: Iterable[Thing | None]) -> set[str]:
 
 
 class RateMatcher(Component):
+    """Decides whether a rate may answer a question."""
+
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates = rates
@@ -30,6 +34,7 @@ class RateMatcher(Component):
         return next((s for s in (rate.top, rate.per) if self._is_side(rate, s, lot, measure)), "")
 
     def _is_side(self, rate: Rate, side: str, lot: Draft, measure: str) -> bool:
+        """Say whether a measure of a lot counts the same thing as one side of a rate."""
         scope = rate.lot
         if side in self.lexicon.measures or measure in self.lexicon.measures:
             is_stuff = side == rate.top == lot.main == scope.main != "money"
@@ -48,6 +53,7 @@ class RateMatcher(Component):
         return [rate for rate in self.rates.told if self.links(rate, lot, given)]
 
     def links(self, rate: Rate, lot: Draft, given: Measure) -> bool:
+        """Say whether one rate leads from a measure of a lot to the one that is asked for."""
         sides = {self.side(rate, lot, lot.main), self.side(rate, lot, given.name)}
         return sides == {rate.top, rate.per} and self.is_about(lot, rate)
 
@@ -60,7 +66,7 @@ class RateMatcher(Component):
             return False
         is_filling = self._is_filling(lot, rate)
         is_same = lot.frame == scope.frame and (
-            lot.verb == scope.verb or not scope.verb or self._is_general(lot)
+            lot.verb in ("", scope.verb) or not scope.verb or self.story.has_general_verb(lot)
         )
         return (
             (is_filling or is_same or self._goes_with(lot, rate))
@@ -69,45 +75,41 @@ class RateMatcher(Component):
             and self._has_circumstances(lot, rate)
         )
 
-    def _is_general(self, lot: Draft) -> bool:
-        senses = self.lexicon.verbs.senses.get(lot.word, ())
-        return not lot.verb or any(sense.general and sense.name == lot.verb for sense in senses)
-
     def _is_filling(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a question asks how many groups there are, or what they need."""
-        is_needed = "need" in lot.traits and bool(rate.lot.traits & {"loses", "need", "carries"})
+        is_needed = lot.does("need") and rate.lot.does("loses", "need", "carries")
         is_of_groups = not rate.lot.frame or self.side(rate, lot, lot.main) == rate.per
-        return (self.fits(lot.word, "filling") or "state" in lot.traits) and (
-            is_of_groups or is_needed
-        )
+        return (self.fits(lot.word, "filling") or lot.does("state")) and (is_of_groups or is_needed)
 
     def _goes_with(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a question's verb goes with that of a rate, as selling does with earning."""
         scope = rate.lot
-        is_driven = "travel" in lot.traits and rate.top == "length" and self._may_ride(lot)
+        is_driven = lot.does("travel") and rate.top == "length" and self._may_ride(lot)
         reasons = (
             scope.word and noun_in(lot, "doing") == scope.word,
             noun_in(scope, "doing") == lot.word,
-            "earn" in scope.traits and "sell" in lot.traits,
-            lot.word == "work" and rate.per in DURATIONS and scope.traits & PAID_BY_TIME,
+            scope.does("earn") and lot.does("sell"),
+            lot.word == "work" and rate.per in DURATIONS and scope.does(*PAID_BY_TIME),
             {lot.frame, scope.frame} == {"need", "use"},
             is_driven and self.fits(noun_in(scope, "who"), "vehicle"),
         )
         if any(reasons) or scope.frame:
             return any(reasons)
-        is_trade = rate.top == "money" and bool(lot.traits & {"trade", "pay", "earn"})
+        is_trade = rate.top == "money" and lot.does("trade", "pay", "earn")
         return is_trade or any(
             predicate(t) == predicate(lot) and self.within(t.what, scope.what)
             for t in self.story.told
         )
 
     def _may_ride(self, lot: Draft) -> bool:
-        return "travel" not in lot.traits or not lot.verb or self.fits(lot.verb, "riding")
+        return not lot.does("travel") or not lot.verb or self.fits(lot.verb, "riding")
 
     def _is_only_possible(self, lot: Draft, scope: Draft) -> bool:
         """Say whether the question is of what was done, and the story of what can or must be."""
-        is_done = lot.mode is Mode.ACTUAL and lot.marks & {"past", "future", "would"} == {"past"}
-        is_due = scope.mode is Mode.REQUIRED and "past" not in scope.marks
+        is_done = lot.mode is Mode.ACTUAL and lot.marks & {Mark.PAST, Mark.FUTURE, Mark.WOULD} == {
+            Mark.PAST
+        }
+        is_due = scope.mode is Mode.REQUIRED and not scope.marked(Mark.PAST)
         if not (is_done and scope.frame and (is_due or scope.mode is Mode.POSSIBLE)):
             return False
         told = [t for t in self.story.told if t.frame in (lot.frame, scope.frame)]
@@ -135,7 +137,7 @@ class RateMatcher(Component):
         ours, theirs = lot.slots, rate.lot.slots
         if "every" in theirs and theirs["every"] != ours.get("every"):
             return False  # "on weekdays" is not on every day
-        is_habit = rate.per in DURATIONS and "past" not in rate.lot.marks
+        is_habit = rate.per in DURATIONS and not rate.lot.marked(Mark.PAST)
         if is_habit and "when" in theirs.keys() - ours and self.fits(theirs["when"].noun, "time"):
             return False
         if "for" in ours and "for" in theirs and not self._are_nested(ours["for"], theirs["for"]):
@@ -148,7 +150,7 @@ class RateMatcher(Component):
         """Refuse a question with a word that neither the rate, its supply nor the setting has."""
         story, scope = self.story, rate.lot
         scenes = [t for t in story.told if t.frame and not (t.is_numbered or t in supply)]
-        scenes = [t for t in scenes if not t.marks & {"rate", "implied"}]
+        scenes = [t for t in scenes if not t.marked(Mark.RATE, Mark.IMPLIED)]
         things = [*scope.slots.values(), rate.per_kind, *story.settings, *story.shops]
         things += [value for lot in scenes for value in lot.slots.values()]
         known = _words(things) | {scope.word, rate.top, rate.per, *(lot.word for lot in scenes)}
@@ -198,5 +200,5 @@ class RateMatcher(Component):
         time = lot.slots.get("when") or lot.slots.get("every")
         if time is None or lot.who != scope.who:
             return False
-        is_workday = "work" in lot.traits and self.fits((time.members or (time,))[0].noun, "day")
+        is_workday = lot.does("work") and self.fits((members_of(time))[0].noun, "day")
         return is_workday or lot.id > scope.id

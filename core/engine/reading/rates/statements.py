@@ -8,22 +8,25 @@ from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Relation,
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
-from core.engine.reading.phrases import dropping, is_definite, phrase_in, role, without
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import dropping, has_mark, is_definite, phrase_in, role, without
 from core.engine.reading.rates.containers import Containers, own_words
 from core.engine.reading.rates.extents import Extents
 from core.engine.reading.rates.table import Rate, RateTable, measure_name
 from core.engine.reading.reference.kinds import Goods
-from core.engine.reading.reference.naming import with_words
+from core.engine.reading.reference.naming import with_modifiers
 
 _ENDS = ("to", "in", "into", "on", "from")  # before "each", these fill a slot of the event
-_FOR_EACH = frozenset({"loses", "need", "unclear", "get", "earn"})
+_FOR_EACH = frozenset({"loses", "need", "unclear", "get", "earn"})  # these are done for a thing
 
 
 def _exact(amount: Phrase) -> Phrase:
-    return revised(amount, attribute="", marks=without(amount.marks, "worth"))
+    return revised(amount, attribute="", marks=without(amount.marks, Mark.WORTH))
 
 
 class RateReader(Component):
+    """Reads a statement of a rate into the table of rates."""
+
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates, self.containers, self.extents = rates, Containers(rates), Extents(rates)
@@ -36,7 +39,7 @@ class RateReader(Component):
         is_share = thing and thing.number and (thing.number.value < 1 or thing.noun == "percent")
         if is_share and thing and thing.of and is_definite(thing.of):
             raise unsupported("a share of some amount for each", thing.span)
-        if fact.verb == "be" and not thing and fact.subject and "subject" not in each.marks:
+        if fact.verb == "be" and not thing and fact.subject and Mark.SUBJECT not in each.marks:
             fact = revised(fact, subject=None, thing=(thing := fact.subject), verb="have")
         per, phrase = self.rates.per(each)
         nouns = self.lexicon.nouns
@@ -56,13 +59,13 @@ class RateReader(Component):
         subject = fact.subject
         if fact.thing is None or not fact.thing.number or each.number or phrase.others:
             raise unsupported("this rate", fact.span)
-        if "subject" not in each.marks and subject and not subject.pronoun:
+        if Mark.SUBJECT not in each.marks and subject and not subject.pronoun:
             subject = subject.of if self.is_attribute(subject.noun) and subject.of else subject
             named = self.kinds.goods(revised(subject, determiner="the", number=None, roles=())).kind
             if per.measure != COUNT:
                 per = per._replace(kind=named)
             elif per.kind and named and self.apart(named, per.kind):
-                words = with_words(named, named.noun).modifiers
+                words = with_modifiers(named, [named.noun]).modifiers
                 per = per._replace(kind=per.kind._replace(modifiers=words))
         self.rates.check_unconditional(fact)
         self.cite(fact.verb)
@@ -85,13 +88,13 @@ class RateReader(Component):
         assert fact.thing and fact.per
         if (container := per.kind) is None:
             raise unsupported("a rate of nothing in particular", fact.span)
-        if fact.subject and "subject" not in fact.per.marks:
+        if fact.subject and Mark.SUBJECT not in fact.per.marks:
             self.story.cite(self.entities.subject(fact.subject))
         self.cite(fact.verb, container)
         self.rates.check_unconditional(fact)
         if not fact.per.number:
             self.rates.add_presupposed_count(phrase)
-        thing = revised(fact.thing, marks=without(fact.thing.marks, "at most"))
+        thing = revised(fact.thing, marks=without(fact.thing.marks, Mark.AT_MOST))
         top = self._held(thing, container, per.content)
         if top.kind == container:
             raise unsupported("a thing that holds itself", fact.span)
@@ -105,8 +108,8 @@ class RateReader(Component):
             scope, top.measure, container.noun, number, fact.span, is_open=not is_narrow
         )
         rate.per_kind, rate.is_narrow, rate.is_open = container, is_narrow, True
-        is_able = {"can", "able", "capacity", "must"} & {*fact.marks}
-        rate.is_capacity = bool(is_able) or "at most" in fact.thing.marks
+        is_able = has_mark(fact, Mark.CAN, Mark.ABLE, Mark.CAPACITY, Mark.MUST)
+        rate.is_capacity = bool(is_able) or Mark.AT_MOST in fact.thing.marks
         self.kinds.known[top] = scope
         return rate
 
@@ -122,7 +125,7 @@ class RateReader(Component):
 
     def _ratio(self, given: Measure, per: Goods, each: Phrase, span: Span) -> Amount:
         """Return a rate's number. That of "6 an hour" is 6, and of "6 every 2 hours" unknown."""
-        if not each.number or "subject" in each.marks and each.determiner == "the":
+        if not each.number or Mark.SUBJECT in each.marks and each.determiner == "the":
             return self.rates.number(given, per, span)
         top = self.rates.number(given, Goods(None), span)
         number = self.rates.number(Measure(given.name, given.unit), per, span)
@@ -170,7 +173,7 @@ class RateReader(Component):
     def _size_of_any(self, fact: Fact, host: Draft) -> None:
         """Read "was making bags with 9 in each" as the size of any bag."""
         noun = host.noun
-        each = Phrase(fact.span, noun, determiner="each", marks=("subject",))
+        each = Phrase(fact.span, noun, determiner="each", marks=(Mark.SUBJECT,))
         general = revised(fact, per=each, subject=each, marks=())
         containers = Goods(Thing(noun=noun), content=host.content)
         self._contents(general, containers, each).is_capacity = False
@@ -178,14 +181,14 @@ class RateReader(Component):
 
     def _event(self, fact: Fact, each: Phrase, per: Goods, phrase: Phrase) -> None:
         """Read "reads 5 pages a day", "gave 3 cards to each cousin" or "each player scored 2"."""
-        is_subject, name = "subject" in each.marks, measure_name(per)
+        is_subject, name = Mark.SUBJECT in each.marks, measure_name(per)
         lot = self._spread(fact, each, per, phrase)
         if (given := lot.measures.get(lot.main)) is None:
             raise unsupported("a rate with no amount", fact.span)
         if name == lot.main or lot.main == COUNT and name == lot.noun:
             raise unsupported("a rate of a thing to itself", fact.span)
         lot.measures[lot.main] = Measure(lot.main, given.unit)
-        lot.marks |= {"implied", "rate"}
+        lot.marks |= {Mark.IMPLIED, Mark.RATE}
         if phrase.number and (is_subject or not each.number):
             lot.measures[name] = Measure(name, per.unit, phrase.number.value, phrase.number.span)
             self.lots.sizes.append((per.kind or Thing(), lot, name))
@@ -209,21 +212,21 @@ class RateReader(Component):
 
     def _spread(self, fact: Fact, each: Phrase, per: Goods, phrase: Phrase) -> Draft:
         """Return the lot of an event for each of some things, with all of them in a slot."""
-        is_subject, rest = "subject" in each.marks, dropping(fact, role(fact, "per"))
+        is_subject, rest = Mark.SUBJECT in each.marks, dropping(fact, role(fact, "per"))
         party = revised(phrase, determiner="the", plural=True, marks=(), roles=(), number=None)
         if not phrase.noun and per.kind:
             party = Phrase(phrase.span, per.kind.noun, plural=True, determiner="the")
         preposition = each.roles[-1].name if each.roles and not is_subject else ""
         if per.measure == COUNT and preposition in _ENDS and phrase.noun:
             rest = revised(rest, roles=(*rest.roles, revised(each.roles[-1], phrase=party)))
-        marks = (*without(fact.marks, "usual", "average"), "spread")
+        marks = (*without(fact.marks, Mark.USUAL, Mark.AVERAGE), Mark.SPREAD)
         subject = party if is_subject else fact.subject
         lot = self.lots.describe(revised(rest, subject=subject, per=None, marks=marks))
         stated = [m.name for m in lot.measures.values() if m.span and m.name != per.measure]
         if stated and not lot.is_numbered_in(lot.main):
             lot.main = stated[0]  # "plays chess for 50 minutes a day"
-        is_party = is_subject or "to" in lot.slots or "gives" in lot.traits or preposition == "from"
-        if per.kind and not is_party and lot.traits & _FOR_EACH:
+        is_party = is_subject or "to" in lot.slots or lot.does("gives") or preposition == "from"
+        if per.kind and not is_party and lot.does(*_FOR_EACH):
             lot.slots.setdefault("for", per.kind)
         return lot
 

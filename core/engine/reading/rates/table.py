@@ -9,6 +9,7 @@ from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
+from core.engine.reading.marks import Mark
 from core.engine.reading.reference.kinds import Goods
 
 NEW = Thing(modifiers=("new",))  # the version of a price after it has changed
@@ -49,6 +50,8 @@ def measure_name(per: Goods) -> str:
 
 
 class RateTable(Component):
+    """Keeps the story's rates and prices, and adds the relation of each."""
+
     def __init__(self, references: References) -> None:
         super().__init__(references.lots)
         self.references = references
@@ -65,7 +68,7 @@ class RateTable(Component):
             self.story.cite(self.entities.resolve(phrase.owner))
         if phrase.modifiers and (self.fits(phrase.noun, "time") or self.unit(phrase)):
             raise unsupported("a rate that holds only at some times", phrase.span)
-        is_rest = "rest" in phrase.marks or {"other", "remaining"} & {*phrase.modifiers}
+        is_rest = Mark.REST in phrase.marks or {"other", "remaining"} & {*phrase.modifiers}
         if phrase.determiner == "some" or is_rest:
             raise unsupported("a rate that holds only for some of them", phrase.span)
         if self.fits(phrase.noun, "daily"):
@@ -128,7 +131,7 @@ class RateTable(Component):
         if known := self.prices.get(key):
             if given:
                 again = self.number(given, goods, span)
-                self.story.relate("equal", span, left=known.number, right=again)
+                self.story.equate(known.number, again, span)
             return known
         given = given or Measure(measure, self.story.usual_unit(measure, None))
         number = self.number(given, goods, span)
@@ -151,8 +154,8 @@ class RateTable(Component):
             if self.references.is_asking and shops and not any(self.within(shop, s) for s in shops):
                 raise ambiguous("the price was told of another place", fact.span)
             shops.append(shop)
-        if stray := {"not", "plan", "attempt", "average"}.intersection(fact.marks):
-            raise unsupported(f"a rate that is marked {min(stray)!r}", fact.span)
+        if stray := {Mark.NOT, Mark.PLAN, Mark.ATTEMPT, Mark.AVERAGE}.intersection(fact.marks):
+            raise unsupported(f"a rate that is marked '{min(stray)}'", fact.span)
 
     def add_presupposed_count(self, phrase: Phrase, roles: tuple[Role, ...] = ()) -> None:
         """Tell the count that "each of the 4 boxes" takes for granted."""

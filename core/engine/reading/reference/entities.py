@@ -11,7 +11,8 @@ from core.common.errors import (
 )
 from core.engine.model.forms import Sort, Thing
 from core.engine.model.statements import Phrase, revised
-from core.engine.reading.reference.naming import together
+from core.engine.reading.marks import Mark
+from core.engine.reading.reference.naming import members_of, together
 from core.engine.reading.reference.pronouns import GENDERS, SEVERAL, PronounResolver
 from core.engine.reading.story import Story
 from core.engine.wording import named
@@ -20,6 +21,8 @@ _LOCATING = ("in", "at", "on", "behind", "near")
 
 
 class Entities(PronounResolver):
+    """Resolves names, descriptions and pronouns, so that one person is always one `Thing`."""
+
     def __init__(self, story: Story) -> None:
         super().__init__(story)
         self.names: dict[str, Thing] = {}
@@ -34,7 +37,7 @@ class Entities(PronounResolver):
         self.object_antecedents = []
         self.subjects.append(found)
         self.ever_subjects.add(found)
-        self.introduced.update(found.members or (found,))
+        self.introduced.update(members_of(found))
         return found
 
     def resolve(
@@ -98,11 +101,12 @@ class Entities(PronounResolver):
         raise MisreadingError("this names nobody and no place", phrase.span)
 
     def _named(self, phrase: Phrase, subject: Thing | None, is_place: bool) -> Thing:
+        """Return whom a name means, and note any description beside it: "her brother Todd"."""
         found = self.names.get(phrase.name) or self._by_part.get(phrase.name)
         found = found or self._introduce(phrase, is_place)
         if phrase.owner:
             self.story.cite(self.resolve(phrase.owner))
-        if phrase.of and "alias" not in phrase.marks:
+        if phrase.of and Mark.ALIAS not in phrase.marks:
             raise unsupported("this description of a name", phrase.span)
         if phrase.of:
             role = self._description(phrase.of, subject)
@@ -161,7 +165,7 @@ class Entities(PronounResolver):
     def _words(self, phrase: Phrase) -> list[str]:
         """Return the words that tell a thing from others. Where it is only sets the scene."""
         words, lexicon = list(phrase.modifiers), self.lexicon
-        if phrase.size and "label" in phrase.marks and phrase.size.number:
+        if phrase.size and Mark.LABEL in phrase.marks and phrase.size.number:
             words.append(str(phrase.size.number.value))
         if inner := phrase.of:
             is_crowd = inner.plural and lexicon.nouns.is_animate(inner.noun)
@@ -183,6 +187,7 @@ class Entities(PronounResolver):
         return words
 
     def _described(self, phrase: Phrase, subject: Thing | None, is_place: bool) -> Thing:
+        """Return what "the box" or "a farmer" means: something known, or else something new."""
         lexicon, wanted = self.lexicon, self._description(phrase, subject)
         if is_place and wanted.sort is Sort.PERSON and lexicon.nouns.is_person(wanted.noun):
             wanted = wanted._replace(sort=Sort.PLACE)  # the songs on her player
@@ -195,7 +200,7 @@ class Entities(PronounResolver):
             return known[-1]
         self._last_noun = wanted.noun
         is_counted = phrase.number and phrase.determiner != "the" and not phrase.owner
-        is_new = is_counted or phrase.determiner in ("a", "another") or "another" in phrase.marks
+        is_new = is_counted or phrase.determiner in ("a", "another") or Mark.ANOTHER in phrase.marks
         if found := (None if is_new else self._known(wanted, phrase)) or self._young(
             wanted, phrase.span
         ):

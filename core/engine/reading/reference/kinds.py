@@ -7,24 +7,28 @@ from core.common.errors import Code, MisreadingError, RefusalError, unsupported
 from core.engine.model.forms import COUNT, MONEY, Measure, Overlap, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.draft import Draft
-from core.engine.reading.phrases import is_asked, is_definite, is_each
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import is_asked, is_definite, is_each, listed
 from core.engine.reading.reference.naming import (
     REMAINING,
     is_quality,
     kind_of,
-    modified,
+    members_of,
     narrowed,
     together,
+    with_modifiers,
     words_of,
 )
 from core.engine.reading.story import Story
 from core.engine.wording import named
 
-_FURTHER = frozenset({"more", "another"})
-_POINTING = _FURTHER | {"rest", "ones"}
-_UNDERSTOOD = _POINTING | {"total", "all", "both", "joint", "comma", "of one", "dozen", "most"}
-_UNDERSTOOD |= {"subject", "head", "label"}
-_ONLY_KIND, _MIXED_TOTAL = "only_kind", "mixed_total"
+_FURTHER = frozenset({Mark.MORE, Mark.ANOTHER})
+_POINTING = _FURTHER | {Mark.REST, Mark.ONES}  # these point back at the last things told
+# An amount with any other mark is refused.
+_UNDERSTOOD = _POINTING.union(
+    (Mark.TOTAL, Mark.ALL, Mark.BOTH, Mark.JOINT, Mark.COMMA, Mark.OF_ONE, Mark.DOZEN),
+    (Mark.MOST, Mark.SUBJECT, Mark.HEAD, Mark.LABEL),
+)
 
 
 class Goods(NamedTuple):
@@ -49,6 +53,8 @@ class Goods(NamedTuple):
 
 
 class KindResolver:
+    """Reads a phrase as `Goods`, and remembers those told so far to restore omitted nouns."""
+
     def __init__(self, story: Story) -> None:
         self.story, self.lexicon, self.units = story, story.lexicon, story.lexicon.units
         self.known: dict[Goods, Draft] = {}  # each sort of goods that was told, with its last lot
@@ -59,10 +65,10 @@ class KindResolver:
     def note(self, lot: Draft) -> None:
         """Remember what a lot counts, for the phrases that will refer back to it."""
         is_blank = lot.main not in lot.measures or lot.what is None and lot.main == COUNT
-        if is_blank or lot.does("attribute") or lot.marked("individual"):
+        if is_blank or lot.does("attribute") or lot.marked(Mark.INDIVIDUAL):
             return
         goods = Goods(lot.what, lot.main, lot.measures[lot.main].unit, lot.content)
-        if lot.is_numbered_in(lot.main) or lot.marked("some", "implied"):
+        if lot.is_numbered_in(lot.main) or lot.marked(Mark.SOME, Mark.IMPLIED):
             self.known.pop(goods, None)
             self.known[goods] = lot
         else:
@@ -83,14 +89,16 @@ class KindResolver:
     def goods(self, phrase: Phrase, lot: Draft | None = None) -> Goods:
         """Read a phrase as an amount of something. `lot` is the one that it is the thing of."""
         if stray := set(phrase.marks) - _UNDERSTOOD:
-            raise unsupported(f"an amount marked {min(stray)!r}", phrase.span)
+            raise unsupported(f"an amount marked '{min(stray)}'", phrase.span)
         noun, inner, fits = phrase.noun, phrase.of, self.lexicon.fits
         if phrase.others:
-            listed = [self.goods(p, lot) for p in (revised(phrase, others=()), *phrase.others)]
-            if phrase.number and len({goods.kind for goods in listed}) < len(listed):
+            members = [self.goods(p, lot) for p in listed(phrase)]
+            if phrase.number and len({goods.kind for goods in members}) < len(members):
                 raise unsupported("a list that names one kind twice", phrase.span)
-            unit = listed[0].unit if listed[0].measure != COUNT or fits(noun, "counter") else ""
-            return listed[0]._replace(kind=together([g.kind or Thing() for g in listed]), unit=unit)
+            unit = members[0].unit if members[0].measure != COUNT or fits(noun, "counter") else ""
+            return members[0]._replace(
+                kind=together([g.kind or Thing() for g in members]), unit=unit
+            )
         if phrase.name:
             is_person = phrase.name.lower() in self.lexicon.genders
             return Goods(Thing(noun="person" if is_person else "", name=phrase.name))
@@ -134,11 +142,11 @@ class KindResolver:
         if is_asked(phrase) and set(told) == {Overlap.INSIDE}:  # bags of figs are bags of fruit
             self.story.cite(content)
             return goods
-        for part in content.members or (content,):
+        for part in members_of(content):
             if self.lexicon.relate(container.noun, part.noun) is Overlap.INSIDE:
                 raise unsupported("containers that may count among their contents", phrase.span)
             self.story.contrast(container.noun, part.noun)
-        return goods._replace(kind=modified(container, words_of(content)), content=content)
+        return goods._replace(kind=with_modifiers(container, words_of(content)), content=content)
 
     def _measured(self, phrase: Phrase, lot: Draft | None) -> Goods:
         """Read a phrase whose noun is a unit."""
@@ -177,10 +185,15 @@ class KindResolver:
         ]
         if not (options := list(dict.fromkeys(told))):
             return None
-        if len(options) > 1 and is_question and lot.marked("total") and story.allows(_MIXED_TOTAL):
-            story.assume(_MIXED_TOTAL, phrase.span)
+        if (
+            len(options) > 1
+            and is_question
+            and lot.marked(Mark.TOTAL)
+            and story.allows("mixed_total")
+        ):
+            story.assume("mixed_total", phrase.span)
             return together(options)
-        story.assume(_ONLY_KIND, phrase.span)
+        story.assume("only_kind", phrase.span)
         return story.choose(options, phrase.span, named)
 
     def _as_before(self, goods: Goods, kind: Thing, phrase: Phrase, lot: Draft | None) -> Goods:
@@ -192,16 +205,16 @@ class KindResolver:
                 and told[0].kind
                 and not (kind.modifiers and told[0].noun == kind.noun)
             ):
-                return told[0]._replace(kind=modified(told[0].kind, kind.modifiers))
+                return told[0]._replace(kind=with_modifiers(told[0].kind, kind.modifiers))
             return goods
         if (only := self._only_sort(kind)) and only.kind:
             refers = self._refers(phrase, lot, only.kind)
             is_drawn_on = self.known[only].is_count or self.known[only].does("gains")
             takes = lot and is_drawn_on and lot.does("loses", "removes", "departs", "share")
             if refers or takes or only.content is not None or " " in only.noun:
-                self.story.assume(_ONLY_KIND, phrase.span)
+                self.story.assume("only_kind", phrase.span)
                 if lot and not refers:
-                    lot.marks |= {"narrowed"}
+                    lot.marks |= {Mark.NARROWED}
                 goods = goods._replace(kind=only.kind, content=only.content)
         return self._measured_before(goods, phrase)
 
@@ -220,10 +233,12 @@ class KindResolver:
         """Say whether a phrase points back at a sort. "More pens" need not be red again."""
         words = [word for word in sort.modifiers if word not in self.lexicon.nouns.general]
         is_plain = not any(is_quality(word, self.lexicon) for word in words)  # "pet" is a class
-        if lot is None or is_asked(phrase) and not lot.marked("question"):  # a rate or a comparison
+        if (
+            lot is None or is_asked(phrase) and not lot.marked(Mark.QUESTION)
+        ):  # a rate or a comparison
             return is_plain or is_definite(phrase) or is_each(phrase)
         is_further = is_plain and not _FURTHER.isdisjoint(phrase.marks)
-        is_left = lot.is_count and lot.marked("left")
+        is_left = lot.is_count and lot.marked(Mark.LEFT)
         return is_definite(phrase) or is_asked(phrase) or is_further or is_left
 
     def _measured_before(self, goods: Goods, phrase: Phrase) -> Goods:
@@ -263,9 +278,9 @@ class KindResolver:
             told += self._mentioned
             return self._one_of(told, phrase)
         if lot:
-            lot.marks |= {"omitted"}
+            lot.marks |= {Mark.OMITTED}
         if self.known:
-            story.assume(_ONLY_KIND, phrase.span)
+            story.assume("only_kind", phrase.span)
             told = self._nearest(told, phrase, lot)
         return self._one_of(told, phrase)
 
@@ -285,7 +300,7 @@ class KindResolver:
     def _nearest(self, told: list[Goods], phrase: Phrase, lot: Draft | None) -> list[Goods]:
         """Return the goods that were last told of, or last told of in the same way."""
         known, last = self.known, self.known[told[-1]]
-        is_listed = lot is not None and lot.marked("listed")
+        is_listed = lot is not None and lot.marked(Mark.LISTED)
         points_back = phrase.pronoun or is_listed or not _POINTING.isdisjoint(phrase.marks)
         held = [goods for goods in told if goods.kind in self._counted]
         if held and lot and lot.is_count and not points_back:
@@ -296,7 +311,7 @@ class KindResolver:
             return [*same, told[-1]] if same and is_hers else same or told
         clause = (last.sentence, last.word, last.who)
         found = [g for g in told if (known[g].sentence, known[g].word, known[g].who) == clause]
-        found = found if last.marked("listed") else told[-1:]
+        found = found if last.marked(Mark.LISTED) else told[-1:]
         if lot and lot.who and lot.does("loses") and last.is_count and last.who != lot.who:
             found += [goods for goods in told if known[goods].who == lot.who][-1:]
         for single in self.story.told[-1:]:  # "A frog came. 2 more came."
@@ -315,7 +330,7 @@ class KindResolver:
                 shared = set.intersection(*(set(kind.modifiers) for kind in kinds))
                 kind = kinds[0]._replace(modifiers=tuple(sorted(shared)))
                 return options[0]._replace(kind=kind, content=None)
-            is_all = phrase.pronoun in ("them", "they") and self.story.allows(_MIXED_TOTAL)
+            is_all = phrase.pronoun in ("them", "they") and self.story.allows("mixed_total")
             if is_all and all(goods.measure == COUNT for goods in options):
                 return Goods(together(kinds))
         return self.story.choose(

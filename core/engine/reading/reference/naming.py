@@ -12,16 +12,14 @@ AND = "&"  # stands between two modifiers that name two kinds: "red and green fi
 REMAINING = ("remaining", "other", "last", "extra")
 
 
-def modified(kind: Thing, words: Iterable[str]) -> Thing:
+def with_modifiers(kind: Thing, words: Iterable[str]) -> Thing:
     """Return a kind with some more modifiers."""
     return kind._replace(modifiers=tuple(sorted({*kind.modifiers, *words} - {""})))
 
 
 def words_of(thing: Thing) -> list[str]:
     """Return the words that name a thing, or each of its members."""
-    return [
-        w for part in thing.members or (thing,) for w in (*part.modifiers, part.noun, part.name)
-    ]
+    return [w for part in members_of(thing) for w in (*part.modifiers, part.noun, part.name)]
 
 
 def kind_of(phrase: Phrase, lexicon: Lexicon) -> Thing:
@@ -43,7 +41,7 @@ def kind_of(phrase: Phrase, lexicon: Lexicon) -> Thing:
         if word in lexicon.nouns.members("likeness") or lexicon.fits(compound, "compound"):
             words.remove(word)
             noun = compound
-    return modified(Thing(noun=noun), words)
+    return with_modifiers(Thing(noun=noun), words)
 
 
 def narrowed(kind: Thing | None, phrase: Phrase, lexicon: Lexicon) -> Thing | None:
@@ -54,7 +52,9 @@ def narrowed(kind: Thing | None, phrase: Phrase, lexicon: Lexicon) -> Thing | No
     is_rival = any(lexicon.nouns.exclude(word, old) for word in words for old in kind.modifiers)
     new, old = ([is_quality(word, lexicon) for word in side] for side in (words, kind.modifiers))
     is_narrower = phrase.of or is_definite(phrase) or all(new) and not any(old)
-    return modified(kind if is_narrower and not is_rival else kind._replace(modifiers=()), words)
+    return with_modifiers(
+        kind if is_narrower and not is_rival else kind._replace(modifiers=()), words
+    )
 
 
 def is_quality(word: str, lexicon: Lexicon) -> bool:
@@ -71,14 +71,14 @@ def _is_idle(word: str, phrase: Phrase, lexicon: Lexicon) -> bool:
     return word == "additional" or word in lexicon.nouns.members("idle") and not is_picking
 
 
-def with_words(kind: Thing, *words: str) -> Thing:
-    """Return a kind with more modifiers."""
-    return kind._replace(modifiers=tuple(sorted({*kind.modifiers, *words})))
+def members_of(thing: Thing) -> tuple[Thing, ...]:
+    """Return the members of several things taken together, or else the one thing."""
+    return thing.members or (thing,)
 
 
 def together(things: list[Thing]) -> Thing:
     """Return some things as one. A single thing stays as it is."""
-    members = tuple(dict.fromkeys(m for thing in things for m in thing.members or (thing,)))
+    members = tuple(dict.fromkeys(m for thing in things for m in members_of(thing)))
     if len(members) < 2:
         return members[0] if members else Thing(Sort.GROUP)
     return Thing(Sort.KIND if members[0].sort is Sort.KIND else Sort.GROUP, members=members)

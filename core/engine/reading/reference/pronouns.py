@@ -17,15 +17,15 @@ _SPEAKERS = {
 
 
 class PronounResolver:
+    """Finds the candidates for a pronoun, by agreement and recency. Each is a reading."""
+
     def __init__(self, story: Story) -> None:
         self.story, self.lexicon = story, story.lexicon
         self.people: dict[Thing, str] = {}  # each person, with the gender if it is known
         self.described: dict[str, list[Thing]] = {}  # those who have no name, by their noun
         self.subjects: list[Thing] = []
         self.ever_subjects: set[Thing] = set()
-        self.object_antecedents: list[
-            Thing
-        ] = []  # whom the last clause named by an object's pronoun
+        self.object_antecedents: list[Thing] = []  # whom the last clause called "him" or "her"
         self.introduced: set[Thing] = set()  # who has been more than the standard of a comparison
         self.actors: set[Thing] = set()  # the subjects of events
         self.is_asking = False
@@ -71,9 +71,11 @@ class PronounResolver:
         return bool(thing.name) or self.lexicon.nouns.is_person(thing.noun)
 
     def _able(self, pronoun: str, things: list[Thing], subject: Thing | None) -> list[Thing]:
+        """Return those of some things that agree with a pronoun, but for its clause's subject."""
         return [thing for thing in things if thing != subject and self.agrees(pronoun, thing)]
 
     def _he_or_she(self, pronoun: str, span: Span, subject: Thing | None) -> list[Thing]:
+        """Return the last subject if it fits, and otherwise the people who do."""
         last = next((s for s in reversed(self.subjects) if s != subject), None)
         if last and self.people.get(last) == GENDERS[pronoun]:
             if len(self.people) > 1:
@@ -99,6 +101,7 @@ class PronounResolver:
         return acting if len(acting) == 1 and not (last and last.members) else certain or able
 
     def _it(self, subject: Thing | None) -> list[Thing]:
+        """Return a recent subject that is no person, or else the things described."""
         recent = self._able("it", self.subjects[-2:], subject)
         if recent and not self.subjects[-1].members:
             return recent[-1:]
@@ -106,6 +109,7 @@ class PronounResolver:
         return self._able("it", self.things(), subject) or itself
 
     def _they(self, span: Span, subject: Thing | None) -> list[Thing]:
+        """Return the last plural subject, or else the story's people together."""
         earlier = [thing for thing in dict.fromkeys(reversed(self.subjects)) if thing != subject]
         plural = self._able("they", earlier, subject)[:1]
         doers = [

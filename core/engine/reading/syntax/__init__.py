@@ -1,1 +1,1 @@
-"""syntax."""
+"""Unfolds one parse into simple statements, without looking beyond its sentence."""

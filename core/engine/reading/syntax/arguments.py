@@ -6,6 +6,7 @@ from core.common.errors import MisreadingError
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Clause, Fact, Phrase, Role, revised
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     has_number,
     is_animate,
@@ -31,7 +32,7 @@ def arguments(clause: Clause, lexicon: Lexicon) -> Iterator[Fact]:
     marks = (*clause.marks, *adverbs)
     fact = Fact(clause.span, clause.subject, clause.verb, thing, roles, None, marks)
     fact = _with_hoisted_roles(_with_plain_thing(_active(fact, lexicon), lexicon))
-    verb = fact.verb or ("have" if "there" in fact.marks and not fact.subject else "be")
+    verb = fact.verb or ("have" if Mark.THERE in fact.marks and not fact.subject else "be")
     fact = revised(fact, verb=verb, roles=tuple(_with_standard(r, lexicon) for r in fact.roles))
     check_fact(fact, lexicon)
     yield from scoped(fact, lexicon)
@@ -46,7 +47,7 @@ def _split(roles: Sequence[Role]) -> tuple[tuple[str, ...], tuple[Role, ...]]:
 def _active(fact: Fact, lexicon: Lexicon) -> Fact:
     """Turn "3 pens were sold" and "Ann was given 3 pens" round."""
     subject, thing = fact.subject, fact.thing
-    if "passive" not in fact.marks or subject is None:
+    if Mark.PASSIVE not in fact.marks or subject is None:
         return fact
     if thing and not (fact.verb and is_animate(subject, lexicon)):
         raise MisreadingError("a passive verb has no object", fact.span)
@@ -66,7 +67,7 @@ def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
     is_bare = thing and not (fact.verb or thing.determiner or thing.number)
     if is_bare and words and all(lexicon.fits(word, "always_idle") for word in words):
         fact, thing = revised(fact, thing=None), None  # "were present"
-    if "there" in fact.marks and not fact.verb and fact.subject and not thing:
+    if Mark.THERE in fact.marks and not fact.verb and fact.subject and not thing:
         fact, thing = revised(fact, subject=None, thing=fact.subject), fact.subject
     if thing is None:
         return fact
@@ -76,17 +77,17 @@ def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
             thing = revised(thing, number=thing.factor, factor=None)
     is_share = thing.number and not thing.noun
     if inner and is_share and inner.determiner == "a" and measure_of(inner, lexicon):
-        thing = revised(inner, number=thing.number, determiner="", marks=("of one",))
-    if "shifted" in thing.marks:  # "played tag with 3 kids"
+        thing = revised(inner, number=thing.number, determiner="", marks=(Mark.OF_ONE,))
+    if Mark.SHIFTED in thing.marks:  # "played tag with 3 kids"
         joined = f"{fact.verb} {thing.roles[0].name}"
         verb = joined if joined in lexicon.verbs.senses else fact.verb
         fact = revised(fact, verb=verb, roles=(*fact.roles, Role("for", thing.roles[0].phrase)))
-        thing = revised(thing, roles=(), marks=without(thing.marks, "shifted"))
+        thing = revised(thing, roles=(), marks=without(thing.marks, Mark.SHIFTED))
     return fact if thing is fact.thing else revised(fact, thing=thing)
 
 
 def _with_hoisted_roles(fact: Fact) -> Fact:
-    """What follows a counted phrase is said of the whole clause: "5 birds in a tree sang"."""
+    """Move what follows a counted phrase to its clause: "5 birds in a tree sang"."""
     subject = fact.subject
     is_sum = fact.verb in ("", "equal") and fact.thing and subject and not subject.noun
     is_counted = subject and (is_asked(subject) or subject.number and not is_sum)
@@ -113,7 +114,7 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
         return clause
     inner, joined = first.phrase, f"{clause.verb} {first.name}"
     others = tuple(found for found in clause.roles if found is not first)
-    is_open = not (clause.objects or "passive" in clause.marks)
+    is_open = not (clause.objects or Mark.PASSIVE in clause.marks)
     if is_open and (first.name == "with" or not clause.asked) and _is_transitive(joined, lexicon):
         return revised(clause, verb=joined, objects=(inner,), roles=others)
     is_far = is_open and inner.number and measure_of(inner, lexicon) == "length"
@@ -130,17 +131,17 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
 
 
 def _check_paid(clause: Clause) -> None:
-    """Someone who "is paid $9", by nobody in particular, earns it. The grammar has that parse."""
+    """Rule out "is paid $9" as a passive. The grammar also parses it as earning."""
     who = clause.subject
     is_someone = who and (who.name or who.pronoun in ("he", "she"))
-    is_paid = clause.verb == "pay" and "passive" in clause.marks and is_someone
+    is_paid = clause.verb == "pay" and Mark.PASSIVE in clause.marks and is_someone
     if is_paid and (clause.objects or clause.asked) and all(r.name != "by" for r in clause.roles):
         raise MisreadingError("to be paid is to earn", clause.span)
 
 
 def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
-    """A particle is part of the verb, or is left behind by the phrase that a question asks for."""
-    joined, is_stranded = f"{clause.verb} {clause.particle}".strip(), "stranded" in clause.marks
+    """Join a particle to its verb, or else to the phrase that a question asks for."""
+    joined, is_stranded = f"{clause.verb} {clause.particle}".strip(), Mark.STRANDED in clause.marks
     last, asked = clause.objects[-1] if clause.objects else None, clause.asked
     measure = measure_of(last, lexicon) if last and clause.particle in ("in", "on") else ""
     if measure in DURATIONS or measure and asked and last and not last.number:
@@ -149,7 +150,7 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
     is_total = is_total and clause.particle == "in"
     is_verb = _is_transitive(joined, lexicon) if is_stranded else joined in lexicon.verbs.senses
     if clause.verb and is_verb and not (is_total and asked and measure_of(asked, lexicon)):
-        return revised(clause, verb=joined, particle="", marks=without(clause.marks, "stranded"))
+        return revised(clause, verb=joined, particle="", marks=without(clause.marks, Mark.STRANDED))
     if is_total or not (is_stranded and asked):
         raise MisreadingError(f"{joined!r} is not a verb of the grammar", clause.span)
     if clause.verb and not last:
@@ -161,8 +162,8 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
 
 
 def _shifted(counted: Phrase, game: Phrase) -> Phrase:
-    """In "played tag with 3 kids", the kids are what is counted."""
-    return revised(counted, roles=(Role("with", game),), marks=(*counted.marks, "shifted"))
+    """Make the kids of "played tag with 3 kids" the object, since they are what is counted."""
+    return revised(counted, roles=(Role("with", game),), marks=(*counted.marks, Mark.SHIFTED))
 
 
 def _is_transitive(verb: str, lexicon: Lexicon) -> bool:
@@ -178,7 +179,7 @@ def _with_asked(clause: Clause, lexicon: Lexicon) -> Clause:
         return clause
     as_role = revised(clause, asked=None, roles=(*clause.roles, Role("for", asked)))
     if not clause.objects:
-        is_passive = "passive" in clause.marks
+        is_passive = Mark.PASSIVE in clause.marks
         return as_role if is_passive else revised(clause, asked=None, objects=(asked,))
     last = clause.objects[-1]
     is_someone = len(clause.objects) == 1 and is_animate(last, lexicon) and not last.number
@@ -192,7 +193,7 @@ def _with_asked(clause: Clause, lexicon: Lexicon) -> Clause:
 
 
 def _check_predicate(asked: Phrase, thing: Phrase, clause: Clause) -> None:
-    """In "how much is the hat?", the hat is the subject."""
+    """Rule out the parse of "how much is the hat?" in which the hat is the object."""
     is_definite = thing.determiner in ("the", "each") or thing.name or thing.owner or thing.pronoun
     if is_definite or asked.attribute or thing.determiner and not asked.noun:
         raise MisreadingError("what follows the verb is its subject", clause.span)
@@ -207,7 +208,7 @@ def _receiver(clause: Clause, receiver: Phrase, thing: Phrase, lexicon: Lexicon)
     if is_ridden and measure == "length" and thing.number:  # "rode the bus 3 miles"
         return Role("manner of", receiver)
     is_one_amount = (receiver.number and not thing.number) or (
-        receiver.determiner == "some" and "more" in thing.marks
+        receiver.determiner == "some" and Mark.MORE in thing.marks
     )
     if traits.isdisjoint(_TAKE_A_RECEIVER) or not is_animate(receiver, lexicon) or is_one_amount:
         raise MisreadingError("this verb does not take these two objects", clause.span)
@@ -219,6 +220,7 @@ def _receiver(clause: Clause, receiver: Phrase, thing: Phrase, lexicon: Lexicon)
 
 
 def _with_standard(found: Role, lexicon: Lexicon) -> Role:
+    """Unfold the clauses of a role, if it is "than"."""
     if found.name != "than":
         return found
     phrase = found.phrase and revised(
@@ -234,7 +236,7 @@ def _standard(clause: Clause, lexicon: Lexicon) -> Fact:
         clause = _with_verb(clause, lexicon)
     roles = [found for found in clause.roles if found.phrase]
     for inner in (inner for found in clause.roles for inner in found.clauses):
-        goods, marks = next(iter(inner.objects), None), ("activity", "doing")
+        goods, marks = next(iter(inner.objects), None), (Mark.ACTIVITY, Mark.DOING)
         roles.append(Role("doing", Phrase(inner.span, inner.verb, of=goods, marks=marks)))
     verb, thing = "" if clause.verb == "do" else clause.verb, next(iter(clause.objects), None)
     adverbs = _split(clause.roles)[0]

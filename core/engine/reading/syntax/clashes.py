@@ -10,6 +10,7 @@ from itertools import chain
 from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role
+from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.phrases import (
     ASKED,
     has_number,
@@ -18,11 +19,14 @@ from core.engine.reading.phrases import (
     is_each,
     measure_of,
     role,
+    role_phrases,
 )
 
 Clashes = Iterator[tuple[str, Span]]
 
-_TENSES = {"past", "plural", "present", "future", "would", "can", "must", "be", "question", "own"}
+# A verb with none of these marks has the form of "plants".
+_TENSES = {Mark.PAST, Mark.PLURAL, Mark.PRESENT, *AHEAD, Mark.CAN, Mark.MUST, Mark.BE}
+_TENSES |= {Mark.QUESTION, Mark.OWN}
 _COPULAS = ("be", "have", "reckon", "equal")
 # A verb that has no traits but these needs someone to do it.
 _AGENTIVE = {"event", "put", "places", "carries", "covering", "give", "gives", "loses", "gains"}
@@ -40,7 +44,7 @@ def check_fact(fact: Fact, lexicon: Lexicon) -> None:
     found += [_of_subject(fact, subject, lexicon)] if subject else []
     found += [_of_thing(fact, thing, lexicon)] if thing else []
     found += [_of_role(fact, r, r.phrase, lexicon) for r in fact.roles if r.phrase]
-    phrases = [subject, thing, *(r.phrase for r in fact.roles)]
+    phrases = [subject, thing, *role_phrases(fact)]
     found += [_of_list(part, lexicon) for p in phrases if p for part in (p, p.of) if part]
     _raise_first(chain(*found))
 
@@ -61,18 +65,18 @@ def _raise_first(clashes: Clashes) -> None:
 
 def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
     verb, thing = fact.verb, fact.thing
-    if verb == "have" and not thing and "gap" not in fact.marks:
+    if verb == "have" and not thing and Mark.GAP not in fact.marks:
         yield "this verb lacks its object", fact.span
-    if verb == "be" and "there" in fact.marks and fact.subject and thing:
+    if verb == "be" and Mark.THERE in fact.marks and fact.subject and thing:
         yield "this verb has an object too many", fact.span
     if verb.endswith((" in", " on")) and (is_each(thing) or not thing and role(fact, "per")):
         yield "the preposition belongs to 'each'", fact.span
-    if "imperative" in fact.marks:
+    if Mark.IMPERATIVE in fact.marks:
         yield "an instruction is not read", fact.span
     names = [found.name for found in fact.roles if found.name in ("to", "than", "by", "with")]
     if len(names) > len(set(names)):
         yield "a preposition fills its slot twice", fact.span
-    if "caused" in fact.marks and _is_noun(verb, lexicon) and not (thing or fact.roles):
+    if Mark.CAUSED in fact.marks and _is_noun(verb, lexicon) and not (thing or fact.roles):
         yield _NOT_A_VERB, fact.span
 
 
@@ -95,11 +99,11 @@ def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
 
 
 def _is_predicate(fact: Fact, phrase: Phrase, asked: Phrase, lexicon: Lexicon) -> bool:
-    """In "how many are girls?", the bare noun is what is said of those that are asked for."""
+    """Say whether a bare noun is said of those asked for: "how many are girls?"."""
     if not phrase.noun or phrase.determiner or phrase.owner or phrase.number:
         return False
     is_counted = bool(asked.of or asked.noun and not measure_of(asked, lexicon))
-    is_bare = not (asked.noun or asked.attribute or fact.per or "total" in fact.marks)
+    is_bare = not (asked.noun or asked.attribute or fact.per or Mark.TOTAL in fact.marks)
     return not phrase.plural or is_counted or is_bare
 
 
@@ -117,7 +121,7 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         and not thing.of
     ):
         yield "this is a fraction of the unit", thing.span
-    if thing.others and has_number(thing) and {"operator", "joint"}.isdisjoint(thing.marks):
+    if thing.others and has_number(thing) and {Mark.OPERATOR, Mark.JOINT}.isdisjoint(thing.marks):
         yield "each amount of a list is an object of its own", fact.span
     is_dated = (
         is_each(thing) or thing.determiner == "the" and not thing.number and role(fact, "for")
@@ -126,7 +130,7 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         yield "this is a time, and no thing", thing.span
     if thing.noun == "time" and thing.number:
         yield "'times' counts occasions", thing.span
-    is_compared = thing.factor or thing.marks or thing.of or verb == "be" or "more" in fact.marks
+    is_compared = thing.factor or thing.marks or thing.of or verb == "be" or Mark.MORE in fact.marks
     if role(fact, "than") and not is_compared:
         yield "nothing is compared here", fact.span
     senses = lexicon.verbs.senses.get(verb, ()) if is_asked(thing) and verb != "be" else ()
@@ -181,12 +185,12 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
 
 
 def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
-    """A verb that may be a noun too is a verb only if it agrees with its subject."""
+    """Yield the clashes of agreement, which tell a verb from a noun of the same spelling."""
     is_many = subject.plural or subject.others or subject.number and subject.number.value != 1
     is_open = subject.of or subject.determiner in (ASKED, "some")
     is_one = (subject.noun or subject.name) and not (is_many or is_open)
     is_noun = _is_noun(fact.verb, lexicon)
-    if "plural" in fact.marks:
+    if Mark.PLURAL in fact.marks:
         is_someone = (subject.pronoun in ("he", "she") or subject.name) and not subject.others
         if is_someone and "PAST" in lexicon.terminals(fact.verb):
             yield "this is the past of another verb", fact.span
@@ -198,14 +202,22 @@ def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
 
 
 def _of_sequel(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
+    """Yield the clashes between a clause and the one before it."""
     marks, subject = fact.marks, fact.subject
-    if "as" in marks and before.thing and "as" in before.thing.marks and not role(before, "than"):
+    if (
+        Mark.AS in marks
+        and before.thing
+        and Mark.AS in before.thing.marks
+        and not role(before, "than")
+    ):
         yield "this 'as' belongs to the comparison", fact.span
-    is_present = (_is_singular(fact) or "plural" in marks) and "question" not in marks
-    is_lone = not fact.thing or "run on" in marks or subject and subject.number and not subject.noun
-    if _is_noun(fact.verb, lexicon) and "past" in before.marks and is_present and is_lone:
+    is_present = (_is_singular(fact) or Mark.PLURAL in marks) and Mark.QUESTION not in marks
+    is_lone = (
+        not fact.thing or Mark.RUN_ON in marks or subject and subject.number and not subject.noun
+    )
+    if _is_noun(fact.verb, lexicon) and Mark.PAST in before.marks and is_present and is_lone:
         yield _NOT_A_VERB, fact.span
-    for part in (before, fact) if "run on" in marks else ():
+    for part in (before, fact) if Mark.RUN_ON in marks else ():
         is_counted = part.subject and (part.subject.number or part.subject.determiner == "some")
         is_whole = lexicon.verbs.can(part.verb, "intransitive") and (part.roles or is_counted)
         if part.thing is None and not is_whole:

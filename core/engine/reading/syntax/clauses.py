@@ -11,13 +11,22 @@ from typing import Any
 from core.common.errors import MisreadingError, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement, revised
+from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.phrases import ASKED, has_number, is_animate, measure_of, without
 from core.engine.reading.syntax.arguments import arguments
 from core.engine.reading.syntax.clashes import check_agreement
 from core.engine.reading.syntax.coordination import conjuncts
 
-_MOODS = {"plan": "plan", "must": "must", "fail": "not", "attempt": "attempt", "decide": "decided"}
-_LINKS = {"": "", "and": "", "but": "", "so": "", "where": "", "none": "run on"}
+# The mark that each trait of an outer verb leaves on the inner one.
+_MOODS = {
+    "plan": Mark.PLAN,
+    "must": Mark.MUST,
+    "fail": Mark.NOT,
+    "attempt": Mark.ATTEMPT,
+    "decide": Mark.DECIDED,
+}
+# The mark that a conjunction leaves, where that is not its own name.
+_LINKS = {"": "", "and": "", "but": "", "so": "", "where": "", "none": Mark.RUN_ON}
 
 
 def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
@@ -34,14 +43,14 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
 
 
 def _in_time_order(parsed: Sequence[Any]) -> list[Any]:
-    """ "Y after X" and "before Y, X" both tell X first."""
+    """Put clauses in order of time: "Y after X" and "before Y, X" both tell X first."""
     if not any(getattr(record, "link", "") in ("after", "before", "because") for record in parsed):
         return list(parsed)
     runs = [list(run) for _, run in groupby(parsed, lambda c: (c.link, c.subject))]
     for position, run in enumerate(list(runs)):
         link, is_last = run[0].link, position == len(runs) - 1
         opens = not is_last and runs[position + 1][0].link == "" or position == 0
-        if "trailing" in run[0].marks:
+        if Mark.TRAILING in run[0].marks:
             continue
         if link == "before" and opens and not is_last:
             runs[position : position + 2] = runs[position + 1], run
@@ -51,6 +60,7 @@ def _in_time_order(parsed: Sequence[Any]) -> list[Any]:
 
 
 def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
+    """Yield the statements of one clause: those of each member of its list."""
     if link := _LINKS.get(clause.link, clause.link):
         clause = revised(clause, link="", marks=(*clause.marks, link))
     for member in conjuncts(_raised(clause, lexicon), lexicon):
@@ -80,24 +90,24 @@ def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
         objects=inner.objects,
         remnants=(*inner.remnants, *clause.remnants),
         roles=(*others, *inner.roles),
-        marks=(*clause.marks, *moods, *without(inner.marks, "gerund", "compound")),
+        marks=(*clause.marks, *moods, *without(inner.marks, Mark.GERUND, Mark.COMPOUND)),
     )
     return _raised(merged, lexicon)
 
 
-def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[str] | None:
+def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[Mark] | None:
     """Return the marks that an outer verb leaves on the inner one, or None if it stays a verb."""
     verb, inner = f"{clause.verb} {clause.particle}".strip(), role.clauses[0]
     if role.name == "doing":
         is_begun = verb in ("start", "begin") and any(map(has_number, inner.objects))
-        return ["attempt"] * is_begun if lexicon.fits(verb, "before_a_gerund") else None
+        return [Mark.ATTEMPT] * is_begun if lexicon.fits(verb, "before_a_gerund") else None
     traits = lexicon.verbs.traits.get(verb, frozenset())
     is_means = "need" in traits and (inner.objects or not inner.verb)
     is_means = clause.asked and (is_means or verb == "have" and inner.objects)
-    if "control" not in traits or "passive" in clause.marks or is_means:
+    if "control" not in traits or Mark.PASSIVE in clause.marks or is_means:
         return None
     moods = [mood for trait, mood in _MOODS.items() if trait in traits]
-    return moods + ["had to"] * (verb == "have" and "past" in clause.marks)
+    return moods + [Mark.HAD_TO] * (verb == "have" and Mark.PAST in clause.marks)
 
 
 def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
@@ -110,14 +120,14 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
         for inner in role.clauses:
             _check_dependent(clause, role.name, inner, lexicon)
             if role.name in ("after", "before", "while"):
-                is_asked = "question" in clause.marks
-                timed = _in_tense_of(clause, inner, role.name, *["trailing"] * is_asked)
+                is_asked = Mark.QUESTION in clause.marks
+                timed = _in_tense_of(clause, inner, role.name, *[Mark.TRAILING] * is_asked)
                 told = _clause(revised(timed, subject=clause.subject), lexicon)
                 (later if role.name == "before" and not is_asked else earlier).extend(told)
             elif role.name in ("purpose", "doing"):
                 roles.append(Role("doing", _activity(inner, role.name, lexicon)))
                 later += _aims(clause, inner, role.name, lexicon)
-            elif role.name == "that" and "gap" in inner.marks:
+            elif role.name == "that" and Mark.GAP in inner.marks:
                 roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
             elif role.name == "that":
                 later += _relative(clause, inner, lexicon)
@@ -135,11 +145,12 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
 
 
 def _in_tense_of(host: Clause, inner: Clause, *marks: str) -> Clause:
-    tense = [mark for mark in host.marks if mark in ("past", "future", "would")]
-    return revised(inner, marks=(*without(inner.marks, "gerund"), *tense, *marks))
+    tense = [mark for mark in host.marks if mark in (Mark.PAST, *AHEAD)]
+    return revised(inner, marks=(*without(inner.marks, Mark.GERUND), *tense, *marks))
 
 
 def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -> None:
+    """Rule out a parse that hangs a dependent clause on the wrong word."""
     subject, thing = host.subject, host.objects[-1] if host.objects else None
     if name in ("after", "before", "while") and inner.objects and subject and subject.noun:
         if not (subject.determiner or is_animate(subject, lexicon)):
@@ -147,7 +158,7 @@ def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -
     elif name == "doing" and inner.objects and thing and thing.number and not thing.noun:
         if inner.span.start == thing.span.end + 1:  # "5 drawing pins"
             raise MisreadingError("this word describes the noun after it", inner.span)
-    elif name == "that" and "gap" in inner.marks and thing and not has_number(thing):
+    elif name == "that" and Mark.GAP in inner.marks and thing and not has_number(thing):
         has_purpose = any(role.name == "purpose" for role in inner.roles)
         if has_purpose and measure_of(thing, lexicon) == "money":
             raise MisreadingError("the purpose belongs to the main verb", inner.span)
@@ -156,19 +167,19 @@ def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -
 def _described(subject: Phrase, lexicon: Lexicon) -> tuple[Phrase, list[Statement]]:
     """Unfold the relative clauses of a subject. Those that only pick it out stay with it."""
     roles, told = list[Role](), list[Statement]()
-    bare = revised(subject, roles=(), marks=without(subject.marks, "aside"))
+    bare = revised(subject, roles=(), marks=without(subject.marks, Mark.ASIDE))
     for role in subject.roles:
         for inner in role.clauses:
-            if "reduced" in inner.marks and (
+            if Mark.REDUCED in inner.marks and (
                 inner.verb == "have" or subject.name or subject.pronoun
             ):
                 raise MisreadingError("this is the verb of the clause", inner.span)
-            if "gap" in inner.marks:
+            if Mark.GAP in inner.marks:
                 roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
             elif any(map(has_number, inner.objects)):
                 told += _clause(revised(inner, subject=_again(bare)), lexicon)
             else:
-                asked = revised(inner, subject=Phrase(determiner=ASKED, marks=("head",)))
+                asked = revised(inner, subject=Phrase(determiner=ASKED, marks=(Mark.HEAD,)))
                 roles.append(Role("that", clauses=tuple(_clause(asked, lexicon))))
         if not role.clauses:
             roles.append(role)
@@ -176,15 +187,19 @@ def _described(subject: Phrase, lexicon: Lexicon) -> tuple[Phrase, list[Statemen
 
 
 def _relative(host: Clause, inner: Clause, lexicon: Lexicon) -> Iterator[Statement]:
-    """ "a hat that cost $7" says something more of the last thing named."""
+    """Yield what a relative clause says of the last thing named: "a hat that cost $7"."""
     named = [
         *host.objects,
         *(role.phrase for role in host.roles if role.phrase and not role.fronted),
     ]
-    if not named or ("reduced" in inner.marks and inner.verb == "have"):
+    if not named or (Mark.REDUCED in inner.marks and inner.verb == "have"):
         raise MisreadingError("this clause describes nothing", inner.span)
     is_held = not host.verb or lexicon.verbs.can(host.verb, "state")
-    marks = (*inner.marks, "relative", *["descriptive"] * (is_held and "passive" in inner.marks))
+    marks = (
+        *inner.marks,
+        Mark.RELATIVE,
+        *[Mark.DESCRIPTIVE] * (is_held and Mark.PASSIVE in inner.marks),
+    )
     yield from _clause(revised(inner, subject=_again(named[-1]), marks=marks), lexicon)
 
 
@@ -228,17 +243,17 @@ def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
         verb,
         of=goods,
         roles=tuple(roles),
-        marks=("activity", name, *(m for m in inner.marks if m == "passive")),
+        marks=(Mark.ACTIVITY, name, *(m for m in inner.marks if m == Mark.PASSIVE)),
     )
 
 
 def _aims(host: Clause, inner: Clause, name: str, lexicon: Lexicon) -> Iterator[Statement]:
-    """What is got or lost in passing is an event too: "used the money to buy 38 books"."""
+    """Yield a gain or a loss that is told in passing: "used the money to buy 38 books"."""
     traits = lexicon.verbs.traits.get(inner.verb, frozenset())
     is_counted = any(
         p.number or p.determiner == "some" and "trade" in traits for p in inner.objects
     )
-    if "question" in host.marks or not is_counted or traits.isdisjoint(("gains", "loses")):
+    if Mark.QUESTION in host.marks or not is_counted or traits.isdisjoint(("gains", "loses")):
         return
     if any(role.name in ("per", "each") for role in (*host.roles, *inner.roles)):
         return
@@ -246,7 +261,11 @@ def _aims(host: Clause, inner: Clause, name: str, lexicon: Lexicon) -> Iterator[
     is_done = name == "doing" or not outer.isdisjoint(("use", "pay"))
     if "need" in outer or "state" in outer:
         return
-    marks = (*without(inner.marks, "gerund"), *host.marks, "means" if is_done else "attempt")
+    marks = (
+        *without(inner.marks, Mark.GERUND),
+        *host.marks,
+        Mark.MEANS if is_done else Mark.ATTEMPT,
+    )
     for statement in _clause(revised(inner, subject=host.subject, marks=marks), lexicon):
         if isinstance(statement, Fact):
             yield statement

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from core.common.errors import MisreadingError, Span, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Phrase, Role, revised
-from core.engine.reading.phrases import has_number, is_animate, is_each, measure_of
-
-LISTED = "listed"  # marks every member but the first
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import has_number, is_animate, is_each, is_portion, measure_of
 
 _PRICES = ("for", "at")
 
@@ -17,7 +16,7 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     roles = [role for member in (clause, *clause.remnants) for role in member.roles]
     is_told = bool(clause.verb) or any(role.name == "there" for role in roles)
     for phrase in (*clause.objects, *(role.phrase for role in roles)):
-        if phrase and phrase.others and "operator" not in phrase.marks and is_told:
+        if phrase and phrase.others and Mark.OPERATOR not in phrase.marks and is_told:
             _check_alike(phrase, lexicon)
     subject, last = clause.subject, clause.objects[-1] if clause.objects else None
     if last and last.others and has_number(last):
@@ -28,7 +27,10 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         yield clause
     elif last and last.number and last.plural and _are_bare(clause):  # "69 cars and trucks"
         others = tuple(remnant.objects[0] for remnant in clause.remnants)
-        objects = (*clause.objects[:-1], revised(last, others=others, marks=(*last.marks, "joint")))
+        objects = (
+            *clause.objects[:-1],
+            revised(last, others=others, marks=(*last.marks, Mark.JOINT)),
+        )
         yield revised(clause, objects=objects, roles=tuple(roles), remnants=())
     elif last and last.determiner == "some":  # "some apps and files"
         yield from _objects(revised(clause, remnants=(*map(_as_vague, clause.remnants),)), lexicon)
@@ -57,7 +59,7 @@ def _as_vague(remnant: Clause) -> Clause:
 
 
 def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
-    """What "and" joins in one phrase is of one type: people, amounts, times or things."""
+    """Rule out a list whose members are not of one type: people, amounts, times or things."""
     listed, others = (phrase, *phrase.others), phrase.others
     types = {
         (_is_amount(p), bool(p.number and measure_of(p, lexicon)), lexicon.fits(p.noun, "time"))
@@ -78,21 +80,23 @@ def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
 
 
 def _subjects(clause: Clause, subject: Phrase) -> Iterator[Clause]:
+    """Yield a clause for each subject of "3 boys and 4 girls came"."""
     listed = _with_nouns([revised(subject, others=(), roles=()), *subject.others])
     for position, phrase in enumerate(listed):
-        marks = (*clause.marks, *[LISTED] * bool(position))
+        marks = (*clause.marks, *[Mark.LISTED] * bool(position))
         yield revised(clause, subject=revised(phrase, roles=subject.roles), marks=marks)
 
 
 def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
+    """Yield a clause for each object of a list, with the roles that belong to it."""
     first = _with_object(revised(clause, remnants=()), lexicon)
     if not first.objects:
         raise MisreadingError("this list has no first member", clause.span)
     rest = clause.remnants
     things = _with_nouns([first.objects[-1], *(remnant.objects[0] for remnant in rest)])
-    if "shifted" in things[0].marks:
+    if Mark.SHIFTED in things[0].marks:
         things[1:] = [
-            revised(t, roles=things[0].roles, marks=(*t.marks, "shifted")) for t in things[1:]
+            revised(t, roles=things[0].roles, marks=(*t.marks, Mark.SHIFTED)) for t in things[1:]
         ]
     for thing in things[1:]:
         _check_parallel(things[0], thing, first, lexicon)
@@ -115,14 +119,14 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         if any(role.name == "there" for role in shared) and not any(r.phrase for r in roles):
             roles = (*roles, *own)  # "there are 2 pupils in the class, and 18 pens"
         receiver = () if any(role.name == "to" for role in roles) else first.objects[:-1]
-        marks = (*first.marks, LISTED)
+        marks = (*first.marks, Mark.LISTED)
         yield revised(
             first, span=remnant.span, objects=(*receiver, thing), roles=roles, marks=marks
         )
 
 
 def _with_noun_of(role: Role, earlier: list[Role]) -> Role:
-    """In "4 on the first level and 3 on the second", the second is a level."""
+    """Restore the noun of "the second" in "4 on the first level and 3 on the second"."""
     phrase = role.phrase
     models = [other.phrase for other in earlier if other.name == role.name and other.phrase]
     if phrase and phrase.modifiers and not (phrase.noun or phrase.of) and len(models) == 1:
@@ -154,7 +158,7 @@ def _closing(clause: Clause, own: list[Role], things: list[Phrase], lexicon: Lex
 
 
 def _with_object(clause: Clause, lexicon: Lexicon) -> Clause:
-    """In "calls for 2 eggs and 3 figs", the first member follows a preposition."""
+    """Make a list's first member the object, if it follows a preposition: "calls for 2"."""
     roles = [role for role in clause.roles if role.phrase and not role.fronted]
     if clause.objects and has_number(clause.objects[-1]) or not roles:
         return clause
@@ -163,17 +167,15 @@ def _with_object(clause: Clause, lexicon: Lexicon) -> Clause:
         return clause
     is_some = any(thing.determiner == "some" for thing in clause.objects)
     if first is None or first.phrase is None or is_some:
-        return clause
+        return clause  # "some trays from one table and 8 from another"
     others = tuple(role for role in clause.roles if role is not first)
     is_duration = measure_of(first.phrase, lexicon) in ("time", "days") and first.name == "for"
-    if clause.objects and clause.objects[-1].determiner == "some":
-        return clause  # "some trays from one table and 8 from another"
     if clause.objects and first.name not in ("with", "for", "to"):
         return clause
     if clause.objects:
         inner = revised(first.phrase, roles=(Role(first.name, clause.objects[-1]),))
         return revised(
-            clause, objects=(revised(inner, marks=(*inner.marks, "shifted")),), roles=others
+            clause, objects=(revised(inner, marks=(*inner.marks, Mark.SHIFTED)),), roles=others
         )
     if is_duration or f"{clause.verb} {first.name}" in lexicon.verbs.senses:
         return revised(
@@ -183,7 +185,7 @@ def _with_object(clause: Clause, lexicon: Lexicon) -> Clause:
 
 
 def _with_nouns(things: list[Phrase]) -> list[Phrase]:
-    """In "8 red, 5 blue and 4 white beads", each member has the noun of the last."""
+    """Give each member of "8 red, 5 blue and 4 white beads" the noun of the last."""
     last = things[-1]
     if not (last.noun and last.modifiers and last.plural and last.number):
         return things
@@ -202,12 +204,13 @@ def _with_nouns(things: list[Phrase]) -> list[Phrase]:
 
 
 def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexicon) -> None:
+    """Rule out a parse that takes something else for a further object of the verb."""
     is_money = [measure_of(phrase, lexicon) == "money" for phrase in (first, other)]
-    is_part = other.of is not None and lexicon.fits(other.noun, "part")
+    is_part = is_portion(other, lexicon)
     is_amount = (
         has_number(other)
         or other.determiner in ("some", "another")
-        or "rest" in other.marks
+        or Mark.REST in other.marks
         or is_part
     )
     follows_role = any(role.phrase and not role.fronted for role in clause.roles)
@@ -226,7 +229,7 @@ def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexic
 
 
 def _closes(role: Role, own: list[Role]) -> bool:
-    """ "9 at lunch and 6 at dinner today": the day is of both, where the first has none."""
+    """Say whether a last role is of every member: "9 at lunch and 6 at dinner today"."""
     if role.phrase is None:
         return role.name in ("total", "left", "now")
     return role.name == "when" and all(other.name != "when" for other in own)

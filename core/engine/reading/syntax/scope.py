@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role, revised
-from core.engine.reading.phrases import has_number, is_each, measure_of, without
-
-OWN = "own"  # marks a rate that is of the lot just told, and of no other
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import has_number, is_each, listed, measure_of, without
 
 _EACH = Phrase(determiner="each")
 _SHARING = ("in", "on", "into", "to", "for", "from", "at", "during", "with", "by")
@@ -18,7 +17,7 @@ def scoped(fact: Fact, lexicon: Lexicon) -> Iterator[Fact]:
     pers = [r for r in fact.roles if r.name == "per" or is_each(r.phrase) and r.name in _SHARING]
     thing, amount = fact.thing, _amount_role(fact, lexicon)
     is_price = bool(amount and amount.phrase and measure_of(amount.phrase, lexicon) == "money")
-    is_floating = "each" in fact.marks
+    is_floating = Mark.EACH in fact.marks
     if amount and thing and thing.plural and not pers:
         is_floating = is_floating or is_price and amount.name == "at"  # "3 pies at $7"
     if amount and thing and is_each(thing) and not has_number(thing):  # "sold each pie for $2"
@@ -26,7 +25,7 @@ def scoped(fact: Fact, lexicon: Lexicon) -> Iterator[Fact]:
     roles = tuple(found for found in fact.roles if found not in pers)
     if even := next(filter(_is_even, roles), None):  # "with the same number in each"
         roles = tuple(found for found in roles if found is not even)
-        yield revised(fact, roles=roles, marks=(*fact.marks, "equal"))
+        yield revised(fact, roles=roles, marks=(*fact.marks, Mark.EQUAL))
     elif amount and (pers or is_floating):
         yield from _with_own_rate(revised(fact, thing=thing, roles=roles), amount, pers, lexicon)
     else:
@@ -56,9 +55,9 @@ def _with_own_rate(fact: Fact, amount: Role, pers: list[Role], lexicon: Lexicon)
     per = pers[0].phrase if pers else _EACH
     verb = "cost" if measure_of(top, lexicon) == "money" else "hold"
     roles = (*(found for found in fact.roles if found is not amount), *pers[1:])
-    yield revised(fact, roles=roles, marks=without(fact.marks, "each"))
-    for each in (revised(top, others=()), *top.others):
-        yield Fact(fact.span, None, verb, each, (), per, (OWN, amount.name))
+    yield revised(fact, roles=roles, marks=without(fact.marks, Mark.EACH))
+    for each in listed(top):
+        yield Fact(fact.span, None, verb, each, (), per, (Mark.OWN, amount.name))
 
 
 def _with_per(fact: Fact, pers: list[Role], is_floating: bool) -> Fact:
@@ -66,7 +65,7 @@ def _with_per(fact: Fact, pers: list[Role], is_floating: bool) -> Fact:
     subject, roles, per = fact.subject, fact.roles, None
     receivers = next((r for r in roles if r.name == "to" and r.phrase and r.phrase.plural), None)
     is_floating = is_floating and not pers
-    marks = without(fact.marks, "each") if is_floating or is_each(subject) else fact.marks
+    marks = without(fact.marks, Mark.EACH) if is_floating or is_each(subject) else fact.marks
     if is_floating and receivers and not (subject and (subject.plural or subject.others)):
         roles = tuple(r for r in roles if r is not receivers)  # "gave 4 each to 9 friends"
         pers, is_floating = [Role("to", revised(_EACH, of=receivers.phrase))], False
@@ -74,7 +73,7 @@ def _with_per(fact: Fact, pers: list[Role], is_floating: bool) -> Fact:
         per = (
             revised(subject, determiner="each") if is_each(subject) else revised(_EACH, of=subject)
         )
-        per = revised(per, marks=(*per.marks, "subject"))
+        per = revised(per, marks=(*per.marks, Mark.SUBJECT))
     elif is_floating:
         per = _EACH
     elif pers and (first := pers[0].phrase):

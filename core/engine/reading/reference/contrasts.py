@@ -6,13 +6,13 @@ from itertools import combinations, product
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import COUNT, Mode, Overlap, Sort, Thing
 from core.engine.reading.draft import Draft
+from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 
 Pair = tuple[str, str]
 
-_SEPARATE_HOLDERS = "separate_holders"
 
-
+# The slots whose values a story may oppose.
 _SLOTS = ("what", "where", "for", "doing", "when", "from", "to")
 
 
@@ -30,7 +30,7 @@ def oppose(
     if first.noun == second.noun:
         words = _opposed_modifiers(first, second, story.lexicon, in_one_sentence, always)
     else:
-        always = always or first.sort is Sort.PLACE and story.allows(_SEPARATE_HOLDERS)
+        always = always or first.sort is Sort.PLACE and story.allows("separate_holders")
         words = _opposed_nouns(first, second, story.lexicon, in_one_sentence, always)
     if words:
         story.contrast(*words)
@@ -71,6 +71,7 @@ def _opposed_modifiers(
 
 
 def _is_wide(noun: str, lexicon: Lexicon) -> bool:
+    """Say whether a noun is so vague that it may take in any other."""
     is_vague = noun in lexicon.nouns.members("vague")
     return is_vague or lexicon.fits(noun, "time") or lexicon.fits(noun, "body")
 
@@ -83,7 +84,7 @@ def find_contrasts(story: Story) -> None:
             continue
         for slot in _SLOTS:
             if slot in lot.slots and not (slot == "what" and lot.is_more):
-                row = rows[slot, lot.is_count or lot.frame, lot.marked("part")]
+                row = rows[slot, lot.is_count or lot.frame, lot.marked(Mark.PART)]
                 _add_to_row(story, row, lot, slot)
     for lot in story.told:
         if lot.what and len(lot.what.modifiers) > 1:  # some things are both
@@ -92,12 +93,13 @@ def find_contrasts(story: Story) -> None:
     clauses: dict[tuple[int, str], list[Draft]] = defaultdict(list)
     for lot in story.told:
         siblings = clauses[lot.sentence, lot.frame]
-        if lot.marked("listed") and not lot.is_more:
+        if lot.marked(Mark.LISTED) and not lot.is_more:
             lot.further &= not any(_may_take_in(story, other, lot) for other in siblings)
         siblings.append(lot)
 
 
 def _add_to_row(story: Story, row: dict[Thing, Draft], lot: Draft, slot: str) -> None:
+    """Oppose the value of a lot's slot to those of the like lots before it."""
     value = lot.slots[slot]
     if value not in row or row[value].sentence != lot.sentence:
         story.budget.spend(len(row))
@@ -112,8 +114,8 @@ def _add_to_row(story: Story, row: dict[Thing, Draft], lot: Draft, slot: str) ->
 def _may_lie_in(story: Story, lot: Draft, earlier: Draft) -> bool:
     """Say whether a count may be of a spot within the place of an earlier one."""
     outer, inner = (story.lexicon.nouns.is_site(t.slots["where"].noun) for t in (earlier, lot))
-    is_recount = lot.is_count and earlier.sentence != lot.sentence and not lot.marked("more")
-    return is_recount and outer and not inner and not story.allows(_SEPARATE_HOLDERS)
+    is_recount = lot.is_count and earlier.sentence != lot.sentence and not lot.marked(Mark.MORE)
+    return is_recount and outer and not inner and not story.allows("separate_holders")
 
 
 def _are_purchases(story: Story, first: Draft, second: Draft) -> bool:
@@ -135,8 +137,8 @@ def _may_take_in(story: Story, first: Draft, second: Draft) -> bool:
 
 
 def separate_holders(story: Story) -> None:
-    """Where the grammar says so, nobody who has a name is one of a group of the story."""
-    if story.allows(_SEPARATE_HOLDERS):
+    """Set each named person apart from the story's groups, if the grammar allows that."""
+    if story.allows("separate_holders"):
         parties = {value for lot in story.told for value in lot.slots.values()}
         groups = [party for party in parties if party.sort is Sort.GROUP and party.noun]
         for group, other in product(groups, parties):

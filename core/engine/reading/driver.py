@@ -1,0 +1,158 @@
+"""Runs the reader once for each reading of a text: a depth-first search by replay."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from core.common import limits
+from core.common.budget import Budget
+from core.common.errors import Code, MisreadingError, Refusal, RefusalError, Span
+from core.engine.model.forms import Forms
+from core.engine.model.statements import Fact, Phrase, Question, Scaling, Statement
+from core.engine.parse.grammar import Grammar
+from core.engine.parse.parser import parse_sentence
+from core.engine.parse.tokens import Token, tokenize
+from core.engine.reading.finishing import finish
+from core.engine.reading.finishing.forms import check_units, freeze
+from core.engine.reading.finishing.words import account_for_words
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import nested, role_phrases
+from core.engine.reading.reader import Reader
+from core.engine.reading.story import Choices, Story
+from core.engine.reading.syntax.clauses import unfold
+
+_UNFOLDING_STEPS = 10  # for each token of each parse
+_READING_STEPS = 50  # for each statement of each reading
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read a text: its forms, and what helps to explain a refusal of them."""
+
+    forms: Forms
+    choices: tuple[tuple[Span, str], ...]  # where it parts from other readings, and how
+    stranger: Refusal | None  # someone who is only compared, in case the answer is open
+    vague: frozenset[int]  # the facts told without a number: "some pens", "more pens than Bo"
+    past: frozenset[int]  # the lots that are told in the past tense
+    asks_remainder: bool  # the question says "left" or "now"
+
+
+class _Parse(NamedTuple):
+    number: int  # its place among the parses of its sentence
+    statements: tuple[Statement, ...]
+    records: object  # as the grammar's rules built them, before they were unfolded
+
+
+class _Sentence(NamedTuple):
+    tokens: list[Token]
+    parses: list[_Parse]
+
+    @property
+    def span(self) -> Span:
+        return Span(self.tokens[0].start, self.tokens[-1].end)
+
+
+def readings(
+    text: str, grammar: Grammar, budget: Budget, *, asks: bool = True
+) -> Iterator[Reading]:
+    """Yield each reading of a text.
+
+    Args:
+        text: The problem.
+        grammar: The grammar that parses it, with its lexicon.
+        budget: The work that may be spent.
+        asks: Whether the text must end with a question.
+
+    Raises:
+        RefusalError: The text cannot be read. If every reading clashes, the first one's fault.
+    """
+    sentences = [_parsed(tokens, grammar, budget) for tokens in tokenize(text, grammar.vocabulary)]
+    counted = _counted(sentences)
+    choices, fallen, count = Choices(), list[RefusalError](), 0
+    while True:
+        if (count := count + 1) > limits.PROBLEM_READINGS:
+            message = f"the text has more than {limits.PROBLEM_READINGS} readings"
+            raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
+        story = Story(text, grammar.lexicon, choices, budget, counted)
+        try:
+            yield _read(story, sentences, choices, asks)
+        except MisreadingError as error:
+            fallen.append(error.with_traceback(None))
+        if not choices.advance():
+            break
+    if len(fallen) == count:
+        raise fallen[0]
+
+
+def _parsed(tokens: list[Token], grammar: Grammar, budget: Budget) -> _Sentence:
+    """Return a sentence with its distinct parses, less those whose parts clash in type."""
+    found, misreading = list[tuple[tuple[Statement, ...], object]](), None
+    for records in parse_sentence(tokens, grammar, budget):
+        budget.spend(_UNFOLDING_STEPS * len(tokens))
+        try:
+            unfolded = unfold(records, grammar.lexicon)
+        except MisreadingError as error:
+            misreading = misreading or error.with_traceback(None)  # which would hold this frame
+            continue
+        if all(unfolded != earlier for earlier, _ in found):
+            found.append((unfolded, records))
+    if not found:
+        assert misreading
+        raise misreading
+    # A rule that reads a whole sentence as a scaling is more particular than the general ones.
+    found = [pair for pair in found if isinstance(pair[0][0], Scaling)] or found
+    return _Sentence(tokens, [_Parse(number, *pair) for number, pair in enumerate(found, 1)])
+
+
+def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool) -> Reading:
+    """Read a text along the current path of choices."""
+    reader, numbers, built = Reader(story), set[Span](), list[object]()
+    for story.sentence, sentence in enumerate(sentences):
+        parse = story.choose(sentence.parses, sentence.span, lambda p: f"as parse {p.number}")
+        story.budget.spend(_READING_STEPS * len(parse.statements))
+        reader.sentence(parse.statements)
+        built.append(parse.records)
+        numbers.update(p.number.span for p in _phrases(parse.statements) if p.number)
+    if reader.question is None and not asks:
+        target, unit, span = story.constant(0, Span(0, 0)), "", Span(0, 0)
+    else:
+        target, unit, span = reader.answer()
+    finish(story)
+    check_units(story, unit, span)
+    target = story.renames.get(target, target)
+    forms = freeze(story, target, unit, span, [sentence.span for sentence in sentences])
+    words = account_for_words(
+        forms, [sentence.tokens for sentence in sentences], built, numbers, story.lexicon
+    )
+    vague = frozenset(amount.fact for amount in story.vague)
+    vague |= {lot.id for lot in story.told if lot.marked(Mark.SOME)}
+    return Reading(
+        replace(forms, words=words),
+        tuple(choices.taken),
+        reader.comparisons.stranger(),
+        vague,
+        frozenset(lot.id for lot in story.told if lot.marked(Mark.PAST)),
+        story.cues.marked(Mark.LEFT, Mark.NOW),
+    )
+
+
+def _counted(sentences: Sequence[_Sentence]) -> frozenset[str]:
+    """Return the nouns that the problem counts anywhere."""
+    told = [phrase for found in sentences[:-1] for phrase in _phrases(found.parses[0].statements)]
+    last = [phrase for found in sentences[-1:] for phrase in _phrases(found.parses[0].statements)]
+    phrases = (*told, *(p for p in last if not (p.determiner == "the" and p.number)))
+    return frozenset(p.noun for p in phrases if p.plural or p.number and p.number.value != 1)
+
+
+def _phrases(statements: Sequence[Statement]) -> Iterator[Phrase]:
+    """Yield every phrase of some statements."""
+    for statement in statements:
+        fact = statement.asked if isinstance(statement, Question) else statement
+        if isinstance(fact, Fact):
+            for phrase in (
+                fact.subject,
+                fact.thing,
+                fact.per,
+                *role_phrases(fact),
+            ):
+                yield from nested(phrase)
