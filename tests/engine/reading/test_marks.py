@@ -1,0 +1,29 @@
+"""The reader and the grammar pages agree on their marks, and an unknown mark is never ignored."""
+
+import re
+
+from core.common.data import data_folder
+from core.engine.model.work import budget_for
+from core.engine.parse.grammar import load_grammar
+from core.engine.reading import readings
+from core.engine.reading.marks import Mark
+from tests.engine.reading.forms import lot_of
+
+
+def test_every_mark_that_a_built_in_page_writes_is_listed():
+    pages = " ".join(page.read_text("utf-8") for page in data_folder("grammar").glob("*/*.md"))
+    values = " ".join(re.findall(r'marks=("[^"]*"|\[[^\]]*\])', pages))
+    written = set(re.findall(r'"([^"]*)"', values))
+    assert "past" in written
+    assert written - set(Mark) == set()
+
+
+def test_an_unknown_mark_on_a_clause_becomes_a_slot(tmp_path):
+    (tmp_path / "grammar.md").write_text(
+        "```grammar\nformat: 1\nextends: v1\n```\n```lark\n"
+        'sentence: person "nearly" "eats" amount'
+        ' => Fact(subject=person, verb="eat", thing=amount, marks="nearly")\n```\n'
+    )
+    text = "Ann has 9 apples. Ann nearly eats 3 apples. How many apples does Ann have?"
+    (reading,) = readings(text, load_grammar(tmp_path), budget_for(text))
+    assert "nearly" in lot_of(reading.forms, "eat").slots
