@@ -225,12 +225,13 @@ class StockTotals:
 
     def _uncovered(self, opening: list[View], members: list[View]) -> list[View]:
         """Return the losses of things that no count and no gain accounts for."""
-        held = {view.slots.get("what") for view in opening}
+        # In story order, and not a set: the proof cites the comparisons that are made.
+        held = dict.fromkeys(view.slots.get("what") for view in opening)
         found = []
         for view in members:
             what = view.slots.get("what")
             if view.head == GAIN:
-                held.add(what)
+                held[what] = None
             elif held and what not in held and all(self.overlaps.apart(what, k) for k in held):
                 found.append(view)
         return found
