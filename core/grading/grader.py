@@ -37,12 +37,14 @@ SAME_TEXT = "the answer is written as the gold is, though neither could be read"
 
 
 class Verdict(StrEnum):
+    """How a grade comes out. Only CORRECT accepts the response."""
+
     CORRECT = "correct"
-    INCORRECT = "incorrect"
-    NO_ANSWER = "no_answer"
-    UNREADABLE = "unreadable"
-    UNDECIDED = "undecided"
-    BAD_GOLD = "bad_gold"
+    INCORRECT = "incorrect"  # the two differ, or the response hedges
+    NO_ANSWER = "no_answer"  # the response stands by none
+    UNREADABLE = "unreadable"  # there is an answer, but not all of it can be read
+    UNDECIDED = "undecided"  # the work passed a limit, or it depends on something unstated
+    BAD_GOLD = "bad_gold"  # the gold is empty, cannot be read or has no value
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Grade:
     reason: str
 
     def to_json(self) -> dict[str, Any]:
+        """Return the three fields as JSON values."""
         return {"verdict": str(self.verdict), "extracted": self.extracted, "reason": self.reason}
 
 
@@ -65,19 +68,31 @@ def grade(
     problem: str | None = None,
     strict: bool = False,
 ) -> Grade:
-    """Say whether a response's final answer equals the gold. Bad content never raises.
+    r"""Say whether a response's final answer equals the gold.
 
-    `tolerance` is the relative error allowed where either side is written as a decimal. Given the
-    `problem`, or the whole prompt, an expression that is copied from it is no answer. If `strict`,
-    the answer must be marked as final, and a number must be worked out.
+    Args:
+        gold: The right answer: a number, or text that is bare, in `$...$`, boxed or after `####`.
+        response: The model's whole output.
+        tolerance: The relative error to allow where either side is written as a decimal.
+        problem: The problem, or the whole prompt. An expression copied from it is no answer.
+        strict: Whether the answer must be marked as final, and a number worked out.
 
-    >>> grade("1/2", "So the answer is 0.5, not 2.").verdict
-    <Verdict.CORRECT: 'correct'>
+    Returns:
+        The verdict, with the answer that was taken and a reason. Bad content never raises.
+
+    Raises:
+        InputError: If the tolerance is not a number from 0 to below 1.
+
+    >>> found = grade("1/2", "So the answer is 0.5, not 2.")
+    >>> found.verdict.value, found.extracted
+    ('correct', '0.5')
+    >>> grade("1/3", r"\boxed{0.333}", tolerance=0.01).verdict.value
+    'correct'
     """
     comparer = Comparer(float_error(gold) if tolerance is None else read_tolerance(tolerance))
     try:
         problem = as_text(problem, "problem") if problem else ""
-        return retry_on_new_stack(_graded, comparer, gold, response, problem, strict)
+        return retry_on_new_stack(_grade, comparer, gold, response, problem, strict)
     except TooLargeError as error:
         return Grade(Verdict.UNDECIDED, None, str(error))
 
@@ -87,8 +102,8 @@ def amount_in(response: str, problem: str) -> str:
 
     Raise NoAnswerError or TooLargeError.
     """
-    any_amount = read_gold("1/7 foot")
-    found = extract(response, _wanted(any_amount, Comparer()), problem)
+    any_amount = read_gold("1/7 foot")  # only its kind counts: a fraction with a unit
+    found = extract(response, _wanted_for(any_amount, Comparer()), problem)
     if is_undone(found.text, any_amount):
         if found.marking is Marking.CONCLUDED:
             raise NoAnswerError(f"{found.text[:60]!r} is not worked out")
@@ -97,37 +112,35 @@ def amount_in(response: str, problem: str) -> str:
     return found.text
 
 
-def _graded(
-    comparer: Comparer, gold: object, response: object, problem: str, strict: bool
-) -> Grade:
+def _grade(comparer: Comparer, gold: object, response: object, problem: str, strict: bool) -> Grade:
     gold_text, response = _gold_text(gold), as_text(response, "response")
     if not gold_text:
         return Grade(Verdict.BAD_GOLD, None, "the gold is empty, or is neither text nor a number")
     try:
         expected = read_gold(gold_text)
     except (UnreadableError, TooLargeError) as error:
-        return _against_unread_gold(gold_text, response, problem, error)
-    if strict and (fault := _unfit(expected.tree, comparer)):
-        return _against_unread_gold(gold_text, response, problem, UnreadableError(fault))
+        return _grade_as_text(gold_text, response, problem, error)
+    if strict and (fault := _fault_of_gold(expected.tree, comparer)):
+        return _grade_as_text(gold_text, response, problem, UnreadableError(fault))
     try:
-        found = extract(response, _wanted(expected, comparer), problem)
+        found = extract(response, _wanted_for(expected, comparer), problem)
     except NoAnswerError as error:
         return Grade(Verdict.NO_ANSWER, None, str(error))
     if strict and found.marking is not Marking.MARKED:
         return Grade(Verdict.NO_ANSWER, None, "the response neither boxes nor announces an answer")
-    verdict, reason = _judge(gold_text, expected, found.text, comparer)
+    verdict, reason = _compare(gold_text, expected, found.text, comparer)
     must_finish = strict or found.marking is Marking.CONCLUDED
-    if (must_finish or problem) and found.text != gold_text:
+    if found.text != gold_text:
         if must_finish and is_undone(found.text, expected):
             return Grade(Verdict.NO_ANSWER, None, f"{found.text[:60]!r} is not worked out")
-        if reason == SAME_VALUE and is_copied(found.text, expected, problem):
+        if problem and reason == SAME_VALUE and is_copied(found.text, expected, problem):
             return Grade(Verdict.NO_ANSWER, None, f"{found.text[:60]!r} is copied from the problem")
     if reason == SAME_VALUE and _is_out_of_order(gold, expected, found, comparer):
         return Grade(Verdict.UNDECIDED, found.text, "the gold's parts come in another order")
     return Grade(verdict, found.text, reason)
 
 
-def _unfit(gold: Node, comparer: Comparer) -> str | None:
+def _fault_of_gold(gold: Node, comparer: Comparer) -> str | None:
     """Say why a gold that has been read still cannot tell right answers from wrong ones."""
     if is_passage(gold):
         return "it is prose"
@@ -139,7 +152,7 @@ def _unfit(gold: Node, comparer: Comparer) -> str | None:
 
 
 def _is_out_of_order(solution: object, gold: Answer, found: Found, comparer: Comparer) -> bool:
-    """Whether the gold boxes unlike things, such as a least and a greatest, in another order."""
+    """Tell whether the gold boxes unlike things (a least, a greatest) in another order."""
     if not (is_list(gold.tree) and isinstance(solution, str) and has_unlike_parts(solution)):
         return False
     given = read_answer(found.text, gold).tree
@@ -150,12 +163,13 @@ def _is_out_of_order(solution: object, gold: Answer, found: Found, comparer: Com
 
 
 def _gold_text(gold: object) -> str:
+    """Return the answer within a gold, which may be a whole worked solution."""
     text = as_text(gold, "gold")
     return (("box" in text and gold_of(text)) or text.rpartition("####")[2]).strip()
 
 
-def _against_unread_gold(gold: str, response: str, problem: str, error: Exception) -> Grade:
-    """A gold that cannot be read is still matched by the same text."""
+def _grade_as_text(gold: str, response: str, problem: str, error: Exception) -> Grade:
+    """Grade against a gold that cannot be read, which only the same text matches."""
     text: str | None
     try:
         text = extract(response, Wanted(partial(written_alike, gold), written_alike), problem).text
@@ -167,7 +181,8 @@ def _against_unread_gold(gold: str, response: str, problem: str, error: Exceptio
     return Grade(verdict, text, f"the gold cannot be read: {error}")
 
 
-def _wanted(gold: Answer, comparer: Comparer) -> Wanted:
+def _wanted_for(gold: Answer, comparer: Comparer) -> Wanted:
+    """Describe the gold's kind of answer to the extractor, without giving away its value."""
     tree = gold.tree
     is_words = isinstance(tree, Words) or letter_of(tree) is not None
     several = is_list(tree) or is_group(tree, "solution")
@@ -176,7 +191,7 @@ def _wanted(gold: Answer, comparer: Comparer) -> Wanted:
 
 
 def _restates(gold: Answer, comparer: Comparer, answer: str, other: str) -> bool:
-    """Whether another text gives the answer again, exactly or rounded."""
+    """Tell whether another text gives the answer again, exactly or rounded."""
     try:
         first, second = read_answer(answer, gold), read_answer(other, gold)
         if is_rounding(second.tree, [first.tree], comparer):
@@ -187,7 +202,7 @@ def _restates(gold: Answer, comparer: Comparer, answer: str, other: str) -> bool
 
 
 def _is_answer(gold: Answer, is_words: bool, text: str) -> bool:
-    """Any sentence reads as Words, so words are an answer only if the gold has about as many."""
+    """Tell whether a text is an answer. Words are one only if the gold has about as many."""
     try:
         tree = read_answer(text, gold).tree
     except UnreadableError:
@@ -199,10 +214,12 @@ def _is_answer(gold: Answer, is_words: bool, text: str) -> bool:
 
 
 def _longest_phrase(tree: Node) -> int:
+    """Count the words in the longest phrase of a tree."""
     return max((len(n.text.split()) for n in walk(tree) if isinstance(n, Words)), default=0)
 
 
-def _judge(gold_text: str, gold: Answer, text: str, comparer: Comparer) -> tuple[Verdict, str]:
+def _compare(gold_text: str, gold: Answer, text: str, comparer: Comparer) -> tuple[Verdict, str]:
+    """Read the extracted answer, compare it with the gold, and return a verdict and its reason."""
     try:
         given = gold if text == gold_text else read_answer(text, gold)
         if has_two_readings(gold_text) and not is_passage(gold.tree):

@@ -14,7 +14,8 @@ Numeric = int | float | Decimal | Fraction
 
 # What Python and JSON make of \frac, \text, \boxed and \right when the backslash is not escaped.
 _SWALLOWED = re.compile(r"\f(?=rac|box)|\t(?=ext\{|imes|heta)|\x08(?=oxed|egin|inom)|\r(?=ight)")
-_STYLING = re.compile(r"\x1b\[[0-9;]{0,20}m|</?(?:b|strong|em)>")
+_STYLING = re.compile(r"\x1b\[[0-9;]{0,20}m|</?(?:b|strong|em)>")  # terminal colours, and <b>
+# 0.30000000000000004
 _LONG_DECIMAL = re.compile(r"-?([0-9]{1,7})\.([0-9]{10,30})(?:[eE][-+]?[0-9]{1,3})?")
 _PRINTED = (str, float, Decimal)
 _ESCAPED = {"\f": r"\f", "\t": r"\t", "\x08": r"\b", "\r": r"\r"}
@@ -34,10 +35,10 @@ def as_text(value: object, name: str) -> str:
         return ""
     if len(value) > RESPONSE_CHARACTERS:
         raise TooLargeError(f"the {name} is longer than {RESPONSE_CHARACTERS:,} characters")
-    return _mended(value)
+    return _repair(value)
 
 
-def _mended(text: str) -> str:
+def _repair(text: str) -> str:
     """Undo what programs do to a text: lost backslashes, terminal colours and HTML emphasis."""
     if "\x1b" in text or "</" in text or "&nbsp;" in text:
         text = _STYLING.sub("", text).replace("&nbsp;", " ")

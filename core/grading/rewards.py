@@ -17,11 +17,20 @@ _PROBLEM_FIELDS = ("prompt", "problem", "question")
 def trl_reward(
     prompts: Any = None, completions: Sequence[Any] = (), **columns: Any
 ) -> list[float | None]:
-    r"""A reward function for TRL: 1.0, 0.0, or None where the gold cannot be read.
+    r"""Reward a batch of completions, as one of TRL's `reward_funcs`.
 
-    A prompt or a completion is a string or a list of messages. A row's gold is the first that it
-    has of the columns gold, ground_truth, answer and solution. A row with none has no answer, and
-    pays for saying so. `tolerance` may be one value, or a column.
+    Args:
+        prompts: For each completion, a string or a list of messages.
+        completions: Strings, or lists of messages of which the assistant's last is graded.
+        **columns: The data set's columns. A row's gold is the first that it has of `gold`,
+            `ground_truth`, `answer` and `solution`. A row with none has no answer, and pays for
+            saying so. `tolerance` may be one value, or a column.
+
+    Returns:
+        For each completion 1.0, 0.0, or None if its gold cannot be read.
+
+    Raises:
+        InputError: If there is no column of golds, or a column has the wrong length.
 
     >>> trl_reward(["Halve 1."] * 2, [r"\boxed{0.5}", "It is 0.5."], answer=["1/2"] * 2)
     [1.0, 0.0]
@@ -54,10 +63,18 @@ def compute_score(
     tolerance: Numeric | str | None = None,
     **batch: Any,
 ) -> float | list[float]:
-    r"""A reward function for verl: 1.0 or 0.0.
+    r"""Reward one response or a batch, as verl's custom reward function.
 
-    `extra_info` may hold a `tolerance`, and the `prompt`, `problem` or `question`. Called with
-    `solution_strs`, `ground_truths` and `extra_infos`, as by verl's batch manager, it gives a list.
+    Args:
+        data_source: Ignored. verl passes the name of the data set.
+        solution_str: The model's response.
+        ground_truth: The gold, or None if the problem has no answer and saying so should pay.
+        extra_info: A mapping that may hold `tolerance`, and `prompt`, `problem` or `question`.
+        tolerance: The relative error to allow in a decimal, in place of that in `extra_info`.
+        **batch: `solution_strs`, `ground_truths` and `extra_infos`, from verl's batch manager.
+
+    Returns:
+        1.0 or 0.0, or for a batch a list of them. A gold that cannot be read gives 0.0.
 
     >>> compute_score("math", r"\boxed{0.333}", "1/3", tolerance=0.01)
     1.0
@@ -72,6 +89,7 @@ def compute_score(
 
 
 def _score(response: Any, gold: Any, info: Any, tolerance: Numeric | str | None) -> float:
+    """Reward one of verl's rows."""
     info = info if isinstance(info, Mapping) else {}
     problem = next(filter(None, (_problem(info.get(name)) for name in _PROBLEM_FIELDS)), "")
     allowed = info.get("tolerance") if tolerance is None else tolerance
@@ -79,6 +97,7 @@ def _score(response: Any, gold: Any, info: Any, tolerance: Numeric | str | None)
 
 
 def _reward(gold: Any, response: Any, problem: str, tolerance: Any) -> float | None:
+    """Grade strictly, or, where there is no gold, reward declining to answer."""
     if gold is None:
         is_text = isinstance(response, str) and len(response) <= RESPONSE_CHARACTERS
         return float(is_text and declines(response, problem))
@@ -91,6 +110,7 @@ def _is_column(values: Any) -> bool:
 
 
 def _column(name: str, values: Any, count: int) -> list[Any]:
+    """Return a column as a list, or raise InputError if it has not `count` values."""
     if not _is_column(values) or len(values) != count:
         raise InputError(f"the column {name!r} must have one value for each completion")
     return list(values)
@@ -129,6 +149,7 @@ def _reply(completion: Any) -> str:
 
 
 def _content(message: Mapping[str, Any]) -> str:
+    """Return the text of a chat message, which may come in parts."""
     content = message.get("content")
     if isinstance(content, str):
         return content
@@ -137,5 +158,6 @@ def _content(message: Mapping[str, Any]) -> str:
 
 
 def _mappings(given: Any) -> list[Mapping[str, Any]]:
+    """Return the mappings in a list, or a lone mapping as a list of one."""
     is_several = isinstance(given, Iterable) and not isinstance(given, Mapping | bytes)
     return [item for item in (given if is_several else [given]) if isinstance(item, Mapping)]

@@ -36,14 +36,14 @@ _PROBLEM_CHARACTERS = EXPRESSION_CHARACTERS // 2
 
 
 def is_undone(answer: str, gold: Answer) -> bool:
-    """Whether the gold is plain numbers, and the answer leaves some arithmetic to be done."""
+    """Tell whether the gold is plain numbers, and the answer leaves some arithmetic to be done."""
     with suppress(UnreadableError, TooLargeError):
         return _is_undone(read_answer(answer, gold).tree, gold.tree)
     return False
 
 
 def is_copied(answer: str, gold: Answer, problem: str) -> bool:
-    """Whether the answer is an expression of the problem's, and the gold is written otherwise."""
+    """Tell whether the answer is a formula of the problem, and the gold is written otherwise."""
     with suppress(UnreadableError, TooLargeError):
         return bool(problem) and _is_copied(read_answer(answer, gold).tree, gold.tree, problem)
     return False
@@ -86,6 +86,7 @@ def _ways(node: Node) -> list[Node]:
 
 
 def _expressions(problem: str) -> Iterator[Node]:
+    """Yield each formula of a problem, and each item or side of one."""
     clauses = (clause for sentence in sentences(problem) for clause in sentence.clauses)
     for value in (value for clause in clauses for value in clause.values):
         with suppress(UnreadableError, TooLargeError):
@@ -125,7 +126,7 @@ def _is_whole(node: Node) -> bool:
 
 
 def _is_written_out(node: Node, whole: bool) -> bool:
-    """Whether this is a number as people write one. If it is `whole`, a fraction is a division."""
+    """Tell whether a tree is a number as people write one. If `whole`, a fraction is not."""
     match node:
         case Number():
             return True

@@ -95,6 +95,7 @@ def trees_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
 
 
 def _values_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
+    """Compare two numbers or expressions, and name a point at which they differ."""
     try:
         point = comparison.numbers.counterexample(gold, given)
     except UndefinedError as error:
@@ -109,6 +110,7 @@ def _values_differ(gold: Node, given: Node, comparison: Comparison) -> str | Non
 
 
 def _groups_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
+    """Compare tuples, matrices, unions and ratios, with any label that they have."""
     bare = without_label(gold), without_label(given)
     if bare != (gold, given):  # (3, 4) cm
         labels = {node.links for node in (gold, given) if isinstance(node, Measure)}
@@ -131,6 +133,7 @@ def _groups_differ(gold: Node, given: Node, comparison: Comparison) -> str | Non
 
 
 def _ratios_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
+    """Compare ratios up to a common factor. A number x is the ratio x:1."""
     expected, actual = (
         node.parts if is_group(node, "ratio") else (node, number(1)) for node in (gold, given)
     )
@@ -144,13 +147,14 @@ def _ratios_differ(gold: Node, given: Node, comparison: Comparison) -> str | Non
 
 
 def _united(node: Node) -> list[Node]:
+    """Return the sets that a union joins."""
     if not is_group(node, "union"):
         return [node]
     return [part for side in node.parts for part in _united(side)]
 
 
 def _times_differ(gold: Answer, given: Answer, comparison: Comparison) -> str | None:
-    """Without a.m. or p.m., either may be a ratio, and the two readings must then agree."""
+    """Compare times of day. If both may be ratios, the two readings must agree."""
     assert gold.clock and given.clock
     # Like a unit, "p.m." may be left out.
     period = 2 * _HALF_DAY if gold.clock.half_known and given.clock.half_known else _HALF_DAY
@@ -165,7 +169,7 @@ def _times_differ(gold: Answer, given: Answer, comparison: Comparison) -> str | 
 
 
 def _in_letters_of(gold: Answer, given: Answer) -> Node:
-    """A letter that stands for any integer, or any constant, may go by another name."""
+    """Rename, as the gold names it, a letter that stands for any integer or constant."""
     expected, actual = _value_symbols(gold.tree), _value_symbols(given.tree)
     old, new = sorted(actual - expected), sorted(expected - actual)
     free = [name for name in old if name in given.domains]
@@ -210,7 +214,7 @@ def _value_symbols(tree: Node) -> frozenset[str]:
 
 
 def _differ_in_base_ten(gold: Node, given: Node, comparison: Comparison) -> str | None:
-    """A logarithm without a base is to base 10, as at school. Elsewhere it would be natural."""
+    """Compare with log to base 10, as at school. If only base e fits, it is undecided."""
     if not any(map(lacks_base, walk(gold, given))):
         return comparison.differ(gold, given)
     reason = comparison.differ(in_base_ten(gold), in_base_ten(given))

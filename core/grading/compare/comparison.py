@@ -31,7 +31,7 @@ class Comparison:
         return None if gold == given else self.by_kind(gold, given, self)
 
     def is_same(self, gold: Node, given: Node) -> bool:
-        """Whether two are known to be the same."""
+        """Tell whether two are known to be the same."""
         try:
             return self.differ(gold, given) is None
         except TooLargeError:
@@ -40,6 +40,7 @@ class Comparison:
             return False
 
     def in_order(self, gold: Sequence[Node], given: Sequence[Node]) -> str | None:
+        """Compare two sequences item by item."""
         if len(gold) != len(given):
             return f"the gold has {len(gold)} parts, and the answer has {len(given)}"
         for place, pair in enumerate(zip(gold, given, strict=True), 1):
@@ -48,6 +49,7 @@ class Comparison:
         return None
 
     def in_any_order(self, gold: Sequence[Node], given: Sequence[Node]) -> str | None:
+        """Match each item of the gold with a different item of the answer."""
         if len(gold) != len(given):
             return f"the gold lists {len(gold)}, and the answer lists {len(given)}"
         if len(gold) == 1:

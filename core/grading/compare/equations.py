@@ -28,7 +28,7 @@ MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "�
 
 
 def relations_differ(gold: Relation, given: Relation, comparer: Comparer) -> str | None:
-    """Two relations are the same if, with all on one side, one is a multiple of the other."""
+    """Move everything to one side, and see whether one is a multiple of the other."""
     expected, actual = _comparisons(gold), _comparisons(given)
     for candidate in (actual, actual[::-1]) if len(expected) == len(actual) else ():
         if all(_is_multiple(a, b, comparer) for a, b in zip(expected, candidate, strict=True)):
@@ -40,7 +40,7 @@ def relations_differ(gold: Relation, given: Relation, comparer: Comparer) -> str
 
 
 def _are_told_apart(gold: Comparisons, given: Comparisons, comparer: Comparer) -> bool:
-    """Whether there is a point at which one inequality holds and the other does not."""
+    """Tell whether there is a point at which one inequality holds and the other does not."""
     for point in sample_points([*walk(*(side for _, side in (*gold, *given)))]):
         with suppress(UndefinedError):
             signs = [[comparer.sign(side, point) for _, side in chain] for chain in (gold, given)]
@@ -60,17 +60,18 @@ def _comparisons(relation: Relation) -> Comparisons:
 
 
 def _is_multiple(gold: tuple[str, Node], given: tuple[str, Node], comparer: Comparer) -> bool:
+    """Tell whether two comparisons with zero differ only by a factor that keeps them true."""
     if gold[0] != given[0]:
         return False
     if gold[0] != "=":
         return _has_ratio(gold[1], given[1], comparer, positive=gold[0] != "≠")
     if _has_ratio(gold[1], given[1], comparer, positive=False):
         return True
-    cleared = _cleared(gold[1]), _cleared(given[1])
+    cleared = _clear_denominators(gold[1]), _clear_denominators(given[1])
     return cleared != (gold[1], given[1]) and _has_ratio(*cleared, comparer, positive=False)
 
 
-def _cleared(side: Node) -> Node:
+def _clear_denominators(side: Node) -> Node:
     """Multiply by the denominators, so that y = 1/x and xy = 1 agree."""
     bottoms: dict[Node, None] = {}
     pending = [side]

@@ -20,7 +20,7 @@ from core.grading.read.shapes import (
 
 
 def lists_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
-    """Order never matters in a list. Repeats do, except in a set and after "or"."""
+    """Compare lists in any order. Repeats matter, except in a set and after "or"."""
     if any(isinstance(node, Relation) and is_list(node.items[-1]) for node in (gold, given)):
         return statements_differ(gold, given, comparison)  # S = {1, 2}
     bare = _without_poles(gold, comparison), _without_poles(given, comparison)
@@ -47,6 +47,7 @@ def lists_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
 
 
 def solutions_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
+    """Compare "x = 2, y = 9" with another solution, or with the tuple (2, 9)."""
     if is_group(gold, "solution") and is_group(given, "solution"):
         return comparison.in_any_order(gold.parts, given.parts)
     expected, actual = _coordinates(gold), _coordinates(given)
@@ -60,7 +61,7 @@ def _members(node: Node) -> Sequence[Node]:
 
 
 def _without_poles(node: Node, comparison: Comparison) -> Node:
-    """In "1/x, x ≠ 0" the condition says nothing that the formula does not."""
+    """Drop a condition that the formula already implies, as in "1/x, x ≠ 0"."""
     if not isinstance(node, Listing):
         return node
     first, *conditions = node.items
@@ -80,7 +81,7 @@ def _is_either(node: Node) -> bool:
 
 
 def _or_matters(items: Sequence[Node]) -> bool:
-    """Roots are listed with "and" or "or" alike. Conditions, names and choices are not."""
+    """Tell whether "or" differs from "and" here: for conditions and choices, but not roots."""
     return len(items) > 1 and any(
         isinstance(item, Words)
         or (letter_of(item) or "").isupper()
@@ -98,7 +99,7 @@ def _distinct(items: Sequence[Node], comparison: Comparison) -> list[Node]:
 
 
 def _restatements_differ(gold: Node, given: Sequence[Node], comparison: Comparison) -> str | None:
-    """One answer may be said twice, as in "1/3 or 0.333". But "1/3 or 1/2" is a hedge."""
+    """Accept one answer said twice, as "1/3 or 0.333" is, but not "1/3 or 1/2"."""
     exact = [item for item in given if not is_rounding(item, given, comparison.numbers)]
     if not all(comparison.is_same(*pair) for pair in combinations(exact, 2)):
         return "the response gives several answers, and the gold is one"
@@ -106,6 +107,7 @@ def _restatements_differ(gold: Node, given: Sequence[Node], comparison: Comparis
 
 
 def _is_row(node: Node) -> bool:
+    """Tell whether a tree is amounts with only commas or "and" between them."""
     return isinstance(node, Listing) and not _is_either(node) and all(map(is_amount, node.items))
 
 
@@ -120,7 +122,7 @@ def _row_differs(gold: Node, row: Node, comparison: Comparison) -> str | None:
 
 
 def _are_roots(solution: Node) -> bool:
-    """The values of x_1 and x_2 may come in any order, but not those of x and y."""
+    """Tell whether the names are such as x_1 and x_2, whose values may come in any order."""
     return len({name.partition("_")[0] for name, _ in _assignments(solution)}) == 1
 
 

@@ -28,11 +28,14 @@ _ANY_LENGTH = Scale(Fraction(1), (("units", 1),))
 
 @dataclass(frozen=True)
 class _Label:
+    """What the words after a number say: its unit, and what it counts."""
+
     scale: Scale | None  # None if no word names a unit
     nouns: frozenset[str]
 
 
 def has_unit(node: Node) -> bool:
+    """Tell whether a tree is an amount whose label names a unit."""
     words = node.links[0].split() if isinstance(node, Measure) else ()
     return any(word in ("unit", "units") or is_unit(word) for word in words)
 
@@ -40,7 +43,7 @@ def has_unit(node: Node) -> bool:
 def measures_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
     """Return how two amounts differ, of which at least one is a Measure."""
     if isinstance(gold, Measure) and isinstance(given, Measure):
-        return _both_labelled(gold, given, comparer)
+        return _labelled_differ(gold, given, comparer)
     measure, bare = (gold, given) if isinstance(gold, Measure) else (given, gold)
     assert isinstance(measure, Measure)
 
@@ -64,7 +67,7 @@ def measures_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
 
 
 def _is_doubtful(gold: Node, same_digits: bool, comparer: Comparer) -> bool:
-    """A gold of 25 may stand for 25%, and one of 0.25 does. But 0.25% and 2500% are suspect."""
+    """Tell whether a percentage is a suspect match, as 0.25% is for 0.25 and 2500% for 25."""
     try:
         size = abs(comparer.value(gold))
     except UndefinedError:
@@ -72,7 +75,8 @@ def _is_doubtful(gold: Node, same_digits: bool, comparer: Comparer) -> bool:
     return bool(size < 1 if same_digits else size > 1 and size == int(size))
 
 
-def _both_labelled(gold: Measure, given: Measure, comparer: Comparer) -> str | None:
+def _labelled_differ(gold: Measure, given: Measure, comparer: Comparer) -> str | None:
+    """Convert the answer to the gold's unit, and compare the numbers and then the nouns."""
     if gold.links == given.links and len(gold.items) == 1:
         return None if comparer.same(gold.items[0], given.items[0]) else "the values differ"
     (expected, gold_label), (amount, label) = total_of(gold), total_of(given)
@@ -133,6 +137,7 @@ def total_of(measure: Measure) -> tuple[Node, _Label]:
 
 
 def _read_label(words: list[str]) -> _Label:
+    """Read words such as "square feet per hour of paint" as a unit and nouns."""
     units: list[tuple[Scale, int]] = []  # each with its power
     nouns: set[str] = set()
     sign, power, at = 1, 1, 0
@@ -166,6 +171,7 @@ def _read_label(words: list[str]) -> _Label:
 
 
 def _unit_at(words: list[str], at: int) -> tuple[Scale | None, int]:
+    """Return the unit that begins at a word, if one does, and how many words it takes."""
     if words[at].lower() in ("unit", "units"):
         return _ANY_LENGTH, 1
     # In capitals throughout, KM and ML are as likely to be km and ml.

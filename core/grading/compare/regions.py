@@ -42,7 +42,7 @@ from core.grading.read.shapes import is_equality
 REALS = Constant("reals")
 _INTERVALS = ("()", "[]", "(]", "[)")
 _OPERATIONS = ("union", "intersection", "difference", "such_that")
-_POINTS_TRIED = 24
+_POINTS_TRIED = 24  # values of the letters in the bounds, if they have any
 
 
 class NotRegionError(Exception):
@@ -50,7 +50,7 @@ class NotRegionError(Exception):
 
 
 def is_region(node: Node) -> bool:
-    """Whether this can only be a set of numbers. (1, 2) might be a point, and so is not."""
+    """Tell whether this can only be a set of numbers. (1, 2) might be a point, and so is not."""
     if isinstance(node, Listing):
         return any(map(is_region, node.items))
     if isinstance(node, Relation):
@@ -67,7 +67,8 @@ def regions_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
         raise NotRegionError
     functions = {part for part in walk(gold, given) if isinstance(part, Unknown)}
     gold, given = (
-        rewrite(node, partial(_solved, comparer, len(functions) == 1)) for node in (gold, given)
+        rewrite(node, partial(_solve_for_variable, comparer, len(functions) == 1))
+        for node in (gold, given)
     )
     variables = _variable(gold, given), _variable(given, gold)
     stated = [v for v, node in zip(variables, (gold, given), strict=True) if not _is_bound(node)]
@@ -95,7 +96,7 @@ def regions_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
     return None
 
 
-def _solved(comparer: Comparer, has_one_function: bool, node: Node) -> Node:
+def _solve_for_variable(comparer: Comparer, has_one_function: bool, node: Node) -> Node:
     """Write bounds on f(x) as bounds on y, and |2x - 1| < 5 as bounds on x."""
     match node:
         case Unknown(_, (Symbol(),)) if has_one_function:
@@ -129,6 +130,7 @@ def _within(inside: Node, link: str, radius: Node, comparer: Comparer) -> Node:
 
 
 def _is_bound(node: Node) -> bool:
+    """Tell whether a set binds its own variable, as {x | x > 0} does."""
     return isinstance(node, Group) and node.name == "such_that"
 
 
@@ -147,6 +149,7 @@ def _variable(node: Node, other: Node) -> str | None:
 
 
 def _bounds(node: Node, variable: str | None) -> Iterator[Node]:
+    """Yield the finite numbers at which a set may begin or end."""
     if not is_scalar(node):
         for part in node.parts:
             yield from _bounds(part, variable)
@@ -157,7 +160,10 @@ def _bounds(node: Node, variable: str | None) -> Iterator[Node]:
 
 
 class _NumberLine:
-    """Cell 2k + 1 is the bound of rank k, and cells 2k and 2k + 2 are the gaps on either side."""
+    """The real line, cut at some bounds.
+
+    Cell 2k + 1 is the bound of rank k, and cells 2k and 2k + 2 are the gaps on either side.
+    """
 
     def __init__(self, bounds: list[Node], point: Point, comparer: Comparer) -> None:
         def order(left: Node, right: Node) -> int:
@@ -174,9 +180,12 @@ class _NumberLine:
         self.everything = (1 << last + 2) - 1
 
     def cells(self, node: Node, variable: str | None) -> int:
+        """Return the cells that a set holds, as bits."""
         match node:
             case Listing(items, links):
-                return self._listed([self.cells(item, variable) for item in items], items, links)
+                return self._join_listed(
+                    [self.cells(item, variable) for item in items], items, links
+                )
             case Relation((Symbol(), members), ("∈" | "∉" as link,)):
                 inside = self.cells(members, variable)
                 return inside if link == "∈" else self.everything & ~inside
@@ -205,6 +214,7 @@ class _NumberLine:
         return above & below
 
     def _chain(self, items: tuple[Node, ...], links: tuple[str, ...], variable: Symbol) -> int:
+        """Return the cells that satisfy a chain such as 1 < x ≤ 3."""
         cells = self.everything
         for left, link, right in zip(items, links, items[1:], strict=False):
             if link not in MIRRORED or (left == variable) == (right == variable):
@@ -230,8 +240,8 @@ class _NumberLine:
         chosen = {"=": at, "<": below, "≤": below | at, ">": ~(below | at), "≥": ~below, "≠": ~at}
         return chosen[link] & self.everything
 
-    def _listed(self, sets: list[int], items: tuple[Node, ...], links: tuple[str, ...]) -> int:
-        """A comma between conditions is "and" where they overlap, and otherwise "or"."""
+    def _join_listed(self, sets: list[int], items: tuple[Node, ...], links: tuple[str, ...]) -> int:
+        """Join conditions. A comma is "and" where they overlap, and otherwise "or"."""
         alternatives = [sets[0]]
         excluding = False
         for before, item, cells, link in zip(items, items[1:], sets[1:], links, strict=False):

@@ -43,8 +43,9 @@ class _Stated(NamedTuple):
 
 
 def statements_differ(gold: Node, given: Node, comparison: Comparison) -> str | None:
-    expected = _stated(gold, comparison, is_gold=True)
-    actual = _stated(given, comparison, is_gold=False)
+    """Compare two as named values, or failing that as equations or inequalities."""
+    expected = _read_chain(gold, comparison, is_gold=True)
+    actual = _read_chain(given, comparison, is_gold=False)
     reason = None
     if expected and actual:
         reason = _stated_differ(expected, actual, comparison)
@@ -61,7 +62,7 @@ def statements_differ(gold: Node, given: Node, comparison: Comparison) -> str | 
 
 
 def is_rounding(decimal: Node, others: Sequence[Node], comparer: Comparer) -> bool:
-    """Whether this has two places or more, and rounds one of the others that is no decimal."""
+    """Tell whether this has two places or more, and rounds one of the others that is no decimal."""
     literal = _literal(decimal)
     if not literal or (literal.places or 0) < 2:
         return False
@@ -69,13 +70,14 @@ def is_rounding(decimal: Node, others: Sequence[Node], comparer: Comparer) -> bo
 
 
 def _literal(node: Node) -> Number | None:
+    """Return the written number in a tree, without its sign and label, if that is all it is."""
     node = without_label(node)
     node = node.operand if isinstance(node, Negation) else node
     return node if isinstance(node, Number) else None
 
 
 def _rounds_to(exact: Node, written: Node, comparer: Comparer) -> bool:
-    """Whether a written number is within one unit of its last place of a value."""
+    """Tell whether a written number is within one unit of its last place of a value."""
     literal, value = _literal(written), without_label(exact)
     if not literal or not is_scalar(value) or symbols(value):
         return False
@@ -90,7 +92,7 @@ def _rounds_to(exact: Node, written: Node, comparer: Comparer) -> bool:
         return False
 
 
-def _stated(node: Node, comparison: Comparison, *, is_gold: bool) -> _Stated | None:
+def _read_chain(node: Node, comparison: Comparison, *, is_gold: bool) -> _Stated | None:
     """Return the value that this states, or None if it is an equation or a condition."""
     if not isinstance(node, Relation):
         return _Stated(None, (node,))
@@ -101,7 +103,7 @@ def _stated(node: Node, comparison: Comparison, *, is_gold: bool) -> _Stated | N
     items, links = node.items, node.links
     if isinstance(items[-1], Symbol) and not symbols(*items[:-1]) and not is_name(items[0]):
         items, links = items[::-1], links[::-1]
-    name, values = _split(items, is_gold)
+    name, values = _split_name(items, is_gold)
     if name is None and is_gold and symbols(node):
         return None
     for link, (left, right) in zip(links[::-1], [*pairwise(values)][::-1], strict=False):
@@ -110,7 +112,8 @@ def _stated(node: Node, comparison: Comparison, *, is_gold: bool) -> _Stated | N
     return _Stated(name, values)
 
 
-def _split(items: tuple[Node, ...], is_gold: bool) -> _Stated:
+def _split_name(items: tuple[Node, ...], is_gold: bool) -> _Stated:
+    """Split the sides of a chain into its name, if it has one, and its values."""
     first, rest = items[0], items[1:]
     is_constant = not symbols(items[-1])
     # In a response, "m + n = 5" names what was asked for. As a gold, it is the equation of a line.
@@ -123,6 +126,7 @@ def _split(items: tuple[Node, ...], is_gold: bool) -> _Stated:
 
 
 def _is_near(left: Node, link: str, right: Node, comparer: Comparer) -> bool:
+    """Tell whether a link of a chain holds once one side is rounded."""
     if link == "=":
         return is_rounding(right, [left], comparer)
     return _rounds_to(left, right, comparer) or _rounds_to(right, left, comparer)
@@ -137,7 +141,7 @@ def _stated_differ(gold: _Stated, given: _Stated, comparison: Comparison) -> str
 
 
 def _can_rearrange(relation: Relation) -> bool:
-    """Without a variable, any two true inequalities would be multiples of each other."""
+    """Tell whether each link has a variable. Without one, any two true ones would match."""
     return all(map(is_scalar, relation.items)) and all(
         link in MIRRORED and symbols(*sides)
         for link, sides in zip(relation.links, pairwise(relation.items), strict=True)
@@ -145,6 +149,7 @@ def _can_rearrange(relation: Relation) -> bool:
 
 
 def _sides_differ(gold: Relation, given: Relation, comparison: Comparison) -> str | None:
+    """Compare two relations side by side, as written or from right to left."""
     mirrored = tuple(MIRRORED.get(link) for link in given.links[::-1])
     readings = ((given.links, given.items), (mirrored, given.items[::-1]))
     reasons = [comparison.in_order(gold.items, it) for links, it in readings if links == gold.links]
@@ -152,7 +157,7 @@ def _sides_differ(gold: Relation, given: Relation, comparison: Comparison) -> st
 
 
 def is_name(node: Node, loosely: bool = False) -> bool:
-    """`loosely`, m + n and sin θ are names too."""
+    """Tell whether a tree can name an answer, before "=". `loosely`, m + n and sin θ can too."""
     match node:
         case Symbol() | Words() | Unknown() | Constant("e" | "i"):
             return True
@@ -172,7 +177,7 @@ def is_name(node: Node, loosely: bool = False) -> bool:
 
 
 def _is_letters(node: Node) -> bool:
-    """Whether this is a letter, or the points of a segment or a figure, as AB is."""
+    """Tell whether this is a letter, or the points of a segment or a figure, as AB is."""
     if isinstance(node, Product):
         return all(isinstance(point, Symbol) and point.name[0].isupper() for point in node.items)
     return isinstance(node, Symbol)
@@ -206,12 +211,12 @@ def _stem(name: str) -> str:
 
 
 def _beginnings(words: str) -> set[str]:
-    """Three letters of each word, so that "max" is "the maximum"."""
+    """Return the first three letters of each word, so that "max" is "the maximum"."""
     return {word[:3] for word in words.lower().split() if word not in ARTICLES}
 
 
 def _with_parameters(gold: Node, given: Node, value: Node) -> Node | None:
-    """f(t) = t² defines the function that f(x) = x² does."""
+    """Rename a function's parameters as the gold's: f(t) = t² is f(x) = x²."""
     pairs = zip(given.parts, gold.parts, strict=False)
     renaming = {a.name: b for a, b in pairs if isinstance(a, Symbol) and isinstance(b, Symbol)}
     is_captured = symbols(*renaming.values()) & (symbols(value) - set(renaming))

@@ -1,4 +1,4 @@
-"""Compares answers that are words, letters, times of day or numerals in a base."""
+"""Compares answers that are words, letters, or numerals in a base."""
 
 from core.expr.errors import UndecidedError, UnreadableError
 from core.expr.tree import Constant, Listing, Negation, Node, Number, Product, Symbol, Words
@@ -13,7 +13,7 @@ def letter_of(node: Node) -> str | None:
 
 
 def is_spelled_list(words: Node, items: Node) -> bool:
-    """Whether a word stands for this list: "none" for no items, or ACD for A, C and D."""
+    """Tell whether a word stands for this list: "none" for no items, or ACD for A, C and D."""
     if not isinstance(words, Words):
         return False
     if isinstance(items, Listing) and "or" not in items.links and words.text.isupper():
@@ -35,6 +35,7 @@ def words_differ(gold: Node, given: Node) -> str | None:
 
 
 def _words(node: Node) -> list[str] | None:
+    """Return the words of a tree without articles. A product of letters is one word."""
     if isinstance(node, Words):
         words = node.text.casefold().split()
         return [word for word in words if word not in ARTICLES] or words
@@ -53,7 +54,7 @@ def _words_against_value(gold: Node, given: Node) -> str | None:
 
 
 def numerals_differ(gold: Node, given: Node) -> str | None:
-    """The base is what such a problem asks for, so equal values in different bases differ."""
+    """Compare digits and bases, not values: the base is what such a problem asks for."""
     if isinstance(gold, Numeral) and isinstance(given, Numeral):
         return "the digits differ" if gold.base == given.base else "the bases differ"
     numeral, other = (gold, given) if isinstance(gold, Numeral) else (given, gold)

@@ -11,28 +11,35 @@ from core.grading.extract.surroundings import prose
 from core.grading.vocabulary import ENGLISH
 
 _COMMAND = r"\\(?:boxed|fbox|framebox)"
+# "\boxed{", or all of "\boxed 12".
 _OPENING = re.compile(_COMMAND + r"(?:\s{0,9}\{| ?(-?[0-9][0-9.]{0,99}(?<!\.))(?![\w^/\\]))")
 _BRACE = re.compile(_COMMAND + r"\s{0,9}\{|\\[\\{}]|[{}]")
-_BLANK = re.compile(r"(?:[\s?.…{}]|\\[,;! ]|\\(?:text|q?quad|[lc]?dots)|\\phantom\{[^{}]*\})*+")
+_BLANK = re.compile(  # the content of \boxed{?} or \boxed{\phantom{0}}
+    r"(?: [\s?.…{}] | \\[,;! ] | \\(?:text|q?quad|[lc]?dots) | \\phantom\{[^{}]*\} )*+", re.VERBOSE
+)
 _NAME = r"(?:\\?[A-Za-z]+(?:_\{?\w+\}?)?|\([a-z, ]{3,12}\))"
+# The "x_1 = " or "(a, b) = " before a box.
 _NAMED = re.compile(rf"(?:^|(?<=[,;:])|(?<![-+*/^\s]) |^ )({_NAME}) ?= ?$")
-_LIST_GLUE = re.compile(r"[,;]? ?(and|or)?,? ?")
+_LIST_GLUE = re.compile(r"[,;]? ?(and|or)?,? ?")  # ", and "
 _SENTENCE_END = re.compile(r"[.!?](?: |$)")
 _SPACING = re.compile(r"[\s{}]|\\[,;!]")
-_ALSO_ACCEPTED = re.compile(r"[^.]{0,20}\balso (?:an )?accept")
+_ALSO_ACCEPTED = re.compile(r"[^.]{0,20}\balso (?:an )?accept")  # " is also accepted"
 _ASKS_FOR_LIST = re.compile(r"separated by commas|\b(?:Find|Enter|List) all\b")
+# Words between boxes that make the later one a further solution.
 _ANOTHER = re.compile(r"\b(?:(?:an)?other|otherwise|also|case|if|or|solution|root)\b", re.I)
-_CONSEQUENCE = re.compile(r"[\w ]{0,20}?\W*\b(?:so|thus|hence|therefore)\b", re.I)
-_GLUE_CHARACTERS = 200
+_CONSEQUENCE = re.compile(r"[\w ]{0,20}?\W*\b(?:so|thus|hence|therefore)\b", re.I)  # " apples, so"
+_GLUE_CHARACTERS = 200  # boxes further apart are not one answer
 
 
 class Boxes(NamedTuple):
+    """The boxes of a text."""
+
     closed: list[Excerpt]  # neither blank nor inside another
     cut_off: bool  # whether the text ends inside its last box
 
 
 def find_boxes(text: str) -> Boxes:
-    """Pass over the text once, however its boxes are nested or left open."""
+    """Find the boxes in one pass, however they are nested or left open."""
     spans: list[tuple[int, int, int, int]] = []  # of each box, and of its content
     at, cut_off = 0, False
     while opening := _OPENING.search(text, at):
@@ -74,7 +81,7 @@ def last_answer(text: str, boxes: Sequence[Excerpt]) -> Excerpt:
         links.append(link)
     if len(run) == 1 or len({(_name(text, box), box.text) for box in run}) == 1:
         return run[0]
-    return Excerpt(_joined(text, run[::-1], links[::-1]), run[-1].start, run[0].end)
+    return Excerpt(_join(text, run[::-1], links[::-1]), run[-1].start, run[0].end)
 
 
 def scattered_answer(text: str, boxes: Sequence[Excerpt]) -> str | None:
@@ -87,7 +94,7 @@ def scattered_answer(text: str, boxes: Sequence[Excerpt]) -> str | None:
         ENGLISH.correction.search(text, a.end, b.start) for a, b in pairwise(boxes)
     ):
         return None
-    return _joined(text, distinct, [","] * (len(distinct) - 1))
+    return _join(text, distinct, [","] * (len(distinct) - 1))
 
 
 def _is_named_elsewhere(text: str, box: Excerpt, boxes: Sequence[Excerpt]) -> bool:
@@ -117,19 +124,20 @@ def gold_of(solution: str, problem: str = "") -> str | None:
 
 
 def has_unlike_parts(solution: str) -> bool:
-    """Whether a solution's boxes answer different questions, and are not like solutions of one."""
+    """Tell whether the boxes of a solution answer different questions."""
     boxes = find_boxes(solution).closed
     is_one_run = len(boxes) < 2 or last_answer(solution, boxes).start == boxes[0].start
     return not (is_one_run or _ANOTHER.search(solution, boxes[0].end, boxes[-1].start))
 
 
 def _are_cases(text: str, boxes: Sequence[Excerpt]) -> bool:
-    """Whether the boxes give values of one letter."""
+    """Tell whether the boxes give values of one letter."""
     names = {_name(text, box) for box in boxes}
     return len(names) == 1 and "" not in names
 
 
 def _link(text: str, earlier: Excerpt, later: Excerpt) -> str | None:
+    """Return the "=", ",", "and" or "or" that makes two boxes one answer, if there is one."""
     if later.start - earlier.end > _GLUE_CHARACTERS:
         return None
     glue = prose(text[earlier.end : later.start])
@@ -151,7 +159,8 @@ def _name(text: str, box: Excerpt) -> str:
     return f"{found[1]} = " if found and "=" not in box.text else ""
 
 
-def _joined(text: str, boxes: Sequence[Excerpt], links: Sequence[str]) -> str:
+def _join(text: str, boxes: Sequence[Excerpt], links: Sequence[str]) -> str:
+    """Write boxes as one answer, with their names and the links between them."""
     first, *rest = (_name(text, box) + box.text for box in boxes)
     joints = (", " if link == "," else f" {link} " for link in links)
     return first + "".join(joint + item for joint, item in zip(joints, rest, strict=True))

@@ -10,16 +10,19 @@ from core.grading.extract.sentences import Clause, Excerpt, Sentence, sentences
 from core.grading.vocabulary import CUES, ENGLISH
 
 _WINDOW = 2 * EXPRESSION_CHARACTERS  # prose further than this from an end or a marker is not read
-_PAST_MARKER = re.compile(r"(?:[\s:：]|\*\*(?=\s)|\}|\\q?quad)*+")
+_PAST_MARKER = re.compile(r"(?:[\s:：]|\*\*(?=\s)|\}|\\q?quad)*+")  # the ":** " after "Answer"
 _OPENS_WORKING = re.compile(r"^\W*(?:A|Ans|Answer)\W*$")
-_BULLETS = re.compile(r"(?:[-*•] [^\n]*(?:\n|$)){2,}")
-_CHOICE = re.compile(r"\(?[A-E][.)] [^\n]{1,200}?(?=\.?(?:\n|\Z)|\. [A-Z])")
+_BULLETS = re.compile(r"(?:[-*•] [^\n]*(?:\n|$)){2,}")  # "- 1\n- 2"
+_CHOICE = re.compile(r"\(?[A-E][.)] [^\n]{1,200}?(?=\.?(?:\n|\Z)|\. [A-Z])")  # "B) a square"
+# Two words in a row, or one that opens a sentence.
 _PROSE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,},? [A-Za-z]|^[A-Z][a-z]{2,} ")
 _FORMULA = re.compile(r"[0-9\\(\[{]")
+# The last few words after a verb: the "Thursday" of "the day is Thursday".
 _COPULA = re.compile(r".*(?:\b(?:is|are|was|be)|'s)(?: on)?:? ((?:\S+ ){0,2}\S+)", re.DOTALL)
-_BOLD = re.compile(r"(?<![\w)])\*\*([^*\n]{1,200})\*\*(?![\w(])")
+_BOLD = re.compile(r"(?<![\w)])\*\*([^*\n]{1,200})\*\*(?![\w(])")  # **12**
 _PLURAL = re.compile(r" [a-z]{3,}s\b")
 _ONE = re.compile(r"One (?!hundred|thousand|\w+ion|half|\w+th|third|dozen)\w+[.!]")  # "One moment."
+_UNCLEAR = Excerpt("", 0, 0)  # in place of values that a clause does not plainly state
 _CLOSING_SENTENCES = 4  # that may follow the conclusion, if they only round it off
 
 
@@ -29,9 +32,9 @@ class Wanted:
 
     reads: Callable[[str], bool]  # whether a text is, as a whole, an answer of some kind
     same: Callable[[str, str], bool]  # whether the second text says the first again
-    several: bool = False
-    words: bool = False
-    unit: bool = False
+    several: bool = False  # it is a list
+    words: bool = False  # it is words, or the letter of a choice
+    unit: bool = False  # it has a unit
     finds: Callable[[str], Excerpt | None] | None = None  # its own way to find an unmarked answer
 
 
@@ -50,13 +53,14 @@ def announcements(text: str, start: int, wanted: Wanted) -> Iterator[Excerpt]:
             limit = f"{EXPRESSION_CHARACTERS:,} characters"
             raise TooLargeError(f"what is announced as the answer is longer than {limit}")
         tried += sentence.end - at
-        if claim := _announced(text, marker, at, sentence, wanted):
+        if claim := _announced_claim(text, marker, at, sentence, wanted):
             yield claim
 
 
-def _announced(
+def _announced_claim(
     text: str, marker: re.Match[str], at: int, sentence: Sentence, wanted: Wanted
 ) -> Excerpt | None:
+    """Return the answer that follows one marker, in the sentence that begins `at`."""
     if '"' in marker[0]:  # a field of JSON
         value = re.match(r'"([^"]*)"|[^,}]*', text[at : at + _WINDOW])
         return Excerpt(value[1] or value[0], at, len(text)) if value else None
@@ -74,9 +78,9 @@ def _announced(
     first, *rest = sentence.clauses
     if rest and not first.values and CUES.supporting.search(rest[0].body):
         return None  # "the answer is positive, since 2 > 1"
-    if claim := _stated(text, sentence, wanted):
+    if claim := _stated_value(text, sentence, wanted):
         return claim
-    whole = _written(text, at, sentence.end)
+    whole = _trim(text, at, sentence.end)
     return whole if re.search(r"[0-9\\]|\bnot\b", whole.text) else None  # though it cannot be read
 
 
@@ -84,14 +88,14 @@ def _opening_answer(text: str, start: int, sentence: Sentence, wanted: Wanted) -
     """Return the longest run of a sentence's first clauses that reads as an answer."""
     ends = [clause.start for clause in sentence.clauses[1:4]]
     for end in (sentence.end, *reversed(ends)):
-        claim = _written(text, start, end)
+        claim = _trim(text, start, end)
         is_words = wanted.words and len(claim.text.split()) > 2
         if not (is_words and _COPULA.fullmatch(claim.text)) and wanted.reads(claim.text):
             return claim
     return None
 
 
-def _written(text: str, start: int, end: int) -> Excerpt:
+def _trim(text: str, start: int, end: int) -> Excerpt:
     """Return a stretch of text without its emphasis and its closing punctuation."""
     written = text[start:end].rstrip()
     if not written.endswith(("..", "p.m.", "a.m.")):
@@ -118,12 +122,12 @@ def closing_claim(text: str, wanted: Wanted) -> Excerpt | None:
     for sentence in closing[: -_CLOSING_SENTENCES - 1 : -1]:
         if not _rounds_off(sentence):
             is_alone = len(closing) == 1
-            return _concluded(text, sentence, wanted, is_alone)
+            return _concluded_claim(text, sentence, wanted, is_alone)
     return None
 
 
 def _rounds_off(sentence: Sentence) -> bool:
-    """Whether a sentence only takes leave, approves, or gives a reason for what came before."""
+    """Tell whether a sentence only takes leave, or approves of what came before."""
     first = sentence.clauses[0].body
     has_value = any(clause.values for clause in sentence.clauses)
     if not first and not has_value or CUES.courtesy.search(first):
@@ -131,7 +135,10 @@ def _rounds_off(sentence: Sentence) -> bool:
     return not has_value and bool(CUES.approval.search(first))
 
 
-def _concluded(text: str, sentence: Sentence, wanted: Wanted, is_alone: bool) -> Excerpt | None:
+def _concluded_claim(
+    text: str, sentence: Sentence, wanted: Wanted, is_alone: bool
+) -> Excerpt | None:
+    """Return the answer that a closing sentence states, unless it is a step or a question."""
     if (
         CUES.step.search(sentence.clauses[0].sketch)
         and "=" not in text[sentence.start : sentence.end]
@@ -139,20 +146,17 @@ def _concluded(text: str, sentence: Sentence, wanted: Wanted, is_alone: bool) ->
         return None
     if CUES.alternative.search(sentence.clauses[0].body) or sentence.stop.startswith("?"):
         return None
-    whole = _written(text, sentence.start, sentence.end)
-    claim = _stated(text, sentence, wanted)
+    whole = _trim(text, sentence.start, sentence.end)
+    claim = _stated_value(text, sentence, wanted)
     if claim is None and not (wanted.words or is_alone) and wanted.reads(whole.text):
         claim = whole
     # A sentence that stops short of its full stop may have been cut off on its way to more.
     is_finished = sentence.stop.strip() or is_alone or text[sentence.end :].startswith("*")
-    return (
-        claim
-        if claim and (is_finished or len(text[claim.end : sentence.end].split()) < 3)
-        else None
-    )
+    is_last = claim and len(text[claim.end : sentence.end].split()) < 3
+    return claim if is_finished or is_last else None
 
 
-def _stated(text: str, sentence: Sentence, wanted: Wanted) -> Excerpt | None:
+def _stated_value(text: str, sentence: Sentence, wanted: Wanted) -> Excerpt | None:
     """Return the one value that a sentence states. Those of its subject and setting are not."""
     if wanted.words:
         return _stated_words(text, sentence)
@@ -177,7 +181,7 @@ def _stated(text: str, sentence: Sentence, wanted: Wanted) -> Excerpt | None:
     if len(bold) == 1:
         values = (value for clause in sentence.clauses for value in clause.values)
         found = [value for value in values if bold[0][0] < value.start < bold[0][1]] or found
-    if len({value.text for value in found}) != 1:
+    if _UNCLEAR in found or len({value.text for value in found}) != 1:
         return None
     value = found[-1]
     plural = (
@@ -188,6 +192,7 @@ def _stated(text: str, sentence: Sentence, wanted: Wanted) -> Excerpt | None:
 
 
 def _candidates(clause: Clause, is_alone: bool) -> list[Excerpt]:
+    """Return the values that a clause may be stating as its result."""
     body = clause.body
     places = [mark.start() for mark in re.finditer("[#§]", body)]
     values = {at: value for at, value in zip(places, clause.values, strict=True) if body[at] == "#"}
@@ -207,7 +212,7 @@ def _candidates(clause: Clause, is_alone: bool) -> list[Excerpt]:
     is_plain = all(
         CUES.declarative.search(s) and not CUES.modified.search(s) for s in sketches.values()
     )
-    return [*values.values()] if is_plain else [Excerpt("", 0, 0), Excerpt("?", 0, 0)]
+    return [*values.values()] if is_plain else [_UNCLEAR]
 
 
 def _stated_words(text: str, sentence: Sentence) -> Excerpt | None:
@@ -215,7 +220,7 @@ def _stated_words(text: str, sentence: Sentence) -> Excerpt | None:
     for clause in sentence.clauses:
         if CUES.choosing.search(clause.body):
             return clause.values[0 if clause.body[0] in "#§o" else -1]
-    whole = _written(text, sentence.start, sentence.end)
+    whole = _trim(text, sentence.start, sentence.end)
     start = max(sentence.start - 2, 0)
     if len(bold := list(_BOLD.finditer(text, start, sentence.end + 2))) == 1:
         return Excerpt(bold[0][1], *bold[0].span())

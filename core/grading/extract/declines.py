@@ -13,7 +13,7 @@ _TYPESETTING = re.compile(r"\\(?:text\w*|mathrm|boxed)|\\[ ,;]|[~{}$]")
 
 
 def declines(response: str, problem: str = "") -> bool:
-    """Whether a response ends by saying that there is no answer, and marks no value as one."""
+    """Tell whether a response ends by saying that there is no answer, and marks no value as one."""
     text = reply_in(response, problem)
     boxes, cut_off = find_boxes(text)
     if cut_off or (boxes and not _is_refusal(boxes[-1].text)):
@@ -41,6 +41,7 @@ def declines(response: str, problem: str = "") -> bool:
 
 
 def _is_refusal(box: str) -> bool:
+    """Tell whether a box holds words such as "cannot be determined", and no number."""
     return not re.search("[0-9]", box) and bool(
         ENGLISH.declining.search(_plain(f"answer is {box}"))
     )

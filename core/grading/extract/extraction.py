@@ -1,6 +1,8 @@
 """Takes the final answer out of a response, if the response stands by it.
 
-Nothing here looks at the gold's value.
+Candidates are tried from the last to the first: boxes (`boxes`), then what is announced or
+concluded (`claims`). One is taken if the words before it assert it (`moods`), and the words after
+it leave it standing (`standing`). Nothing here looks at the gold's value.
 """
 
 import re
@@ -19,6 +21,7 @@ from core.grading.extract.sentences import Excerpt
 from core.grading.extract.standing import Doubt, Standing, is_label
 from core.grading.extract.surroundings import prose, whole_amount, with_unit
 
+# Punctuation and closing delimiters alone, such as "$.".
 _NOTHING = re.compile(r"(?:[\s$,*}]|\.(?!\.\.)|\\[]),;! \\]|\\end\{[a-z*]+\})*+")
 # The rest of the formula that an answer stands in, as far as its closing delimiter.
 _REST_OF_FORMULA = re.compile(
@@ -29,17 +32,27 @@ _REST_OF_FORMULA = re.compile(
     """,
     re.VERBOSE,
 )
+# What a formula goes on to: " = 0.5" or " \approx 0.33".
 _EQUATED = re.compile(r"[\s&]*(?:[=≈→⇒]|\\(?:approx|to|Rightarrow|implies)\b)([^=]*)")
+# A consequence within the formula: " \implies y = 2".
 _IMPLIED = re.compile(r"(?:\s|\\q?quad)*(?:⇒|\\(?:Rightarrow|implies)\b)(?=.*=)")
+# A closing tag with words after it: "</attempt> But".
 _LEFT_IN_TAG = re.compile(r"[^<]{0,200}</(?!strong|section|center)\w{5,}>\s*[A-Za-z]")
-_TEXT = re.compile(r"\\(?:text\w*|mbox) ?\{([^{}]*)\}")
-_LAST_MARK = re.compile(r"([.,?])(?:\s|\\\\|\\end\{[a-z*]+\})*\Z")
-_LETTER = re.compile(r"(?<![\\a-z])[A-Za-z](?![a-z])|[A-Za-z]{2,} [a-z]")
+_TEXT = re.compile(r"\\(?:text\w*|mbox) ?\{([^{}]*)\}")  # \text{ways}
+_LAST_MARK = re.compile(r"([.,?])(?:\s|\\\\|\\end\{[a-z*]+\})*\Z")  # the "." that ends a formula
+_LETTER = re.compile(r"(?<![\\a-z])[A-Za-z](?![a-z])|[A-Za-z]{2,} [a-z]")  # a variable, or prose
 _NONE_STATED = "the response has no box, no stated answer and no one closing value"
-_EITHER = re.compile(r"(?<![\w^_/}.+*-])(-?[0-9][0-9./]*|\\d?frac\{\d+\}\{\d+\}) or(?: \w =)?$")
+_EITHER = re.compile(
+    r"""
+    (?<![\w^_/}.+*-]) ( -?[0-9][0-9./]* | \\d?frac\{\d+\}\{\d+\} )
+    [ ]or (?:[ ]\w[ ]=)? $      # the "3 or x =" before a box
+    """,
+    re.VERBOSE,
+)
+# The sign of several values: "1, 2" or "\pm 1", but not "(1, 2)".
 _LIST = re.compile(r"\\pm|±|\b(?:and|or)\b|[,;](?![^()\[\]]*[)\]])")
-_LONGEST_TAIL = 2 * EXPRESSION_CHARACTERS
-_NOISE_SCRIPTS = 3
+_LONGEST_TAIL = 2 * EXPRESSION_CHARACTERS  # characters after an answer that are still read
+_NOISE_SCRIPTS = 3  # no reply in earnest mixes more
 
 
 class NoAnswerError(Exception):
@@ -60,6 +73,8 @@ class Marking(Enum):
 
 @dataclass(frozen=True)
 class Found:
+    """The text of an answer, and how the response marked it."""
+
     text: str
     marking: Marking
 
@@ -76,7 +91,7 @@ def extract(response: str, wanted: Wanted, problem: str = "") -> Found:
     rejected: list[tuple[Excerpt, NoAnswerError]] = []
     for claim in _marked_claims(text, wanted):
         try:
-            return Found(_if_standing(text, claim, wanted, problem), Marking.MARKED)
+            return Found(_confirm(text, claim, wanted, problem), Marking.MARKED)
         except _RejectedError as error:
             rejected.append((claim, error))
     last, objection = rejected[0] if rejected else (None, NoAnswerError(_NONE_STATED))
@@ -86,11 +101,11 @@ def extract(response: str, wanted: Wanted, problem: str = "") -> Found:
     is_alone = (closing.start, closing.end) == (0, len(text))
     if not is_alone and " ".join(text.split()) in " ".join(problem.split()):
         raise NoAnswerError("the response only repeats the problem")
-    answer = _if_standing(text, closing, wanted, problem)
+    answer = _confirm(text, closing, wanted, problem)
     return Found(answer, Marking.ALONE if is_alone else Marking.CONCLUDED)
 
 
-def _if_standing(text: str, claim: Excerpt, wanted: Wanted, problem: str) -> str:
+def _confirm(text: str, claim: Excerpt, wanted: Wanted, problem: str) -> str:
     """Return the claim, with any alternative that is offered beside it, or raise NoAnswerError."""
     mood = mood_of(text, claim.start)
     is_hedge = mood is Mood.HEDGED and " or " in claim.text  # which is graded, and found wanting
@@ -180,6 +195,7 @@ def _boxed(text: str, boxes: list[Excerpt], wanted: Wanted) -> Excerpt:
 
 
 def _unmarked_claim(text: str, start: int, wanted: Wanted) -> Excerpt | None:
+    """Return the answer that the text from `start` on states without marking it."""
     if wanted.finds and (claim := wanted.finds(text[start:])):
         return Excerpt(claim.text, start + claim.start, start + claim.end)
     claim = closing_claim(text, wanted)
@@ -187,11 +203,12 @@ def _unmarked_claim(text: str, start: int, wanted: Wanted) -> Excerpt | None:
 
 
 def _is_idle(tail: str) -> bool:
+    """Tell whether all that follows an answer is punctuation or a label."""
     return _NOTHING.fullmatch(tail) is not None or is_label(tail)
 
 
 def _is_noise(tail: str) -> bool:
-    """Whether sampling has run wild after the answer, into a mixture of the world's scripts."""
+    """Tell whether the text after an answer has run wild, into a mixture of scripts."""
     if tail.isascii() or len(tail) < 1000:
         return False
     letters = (letter for letter in tail[:1000] if letter.isalpha())

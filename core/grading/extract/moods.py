@@ -16,14 +16,18 @@ _SENTENCE_END = re.compile(
     """,
     re.VERBOSE,
 )
-TYPESETTING = re.compile(r"\\text(?:bf|it|rm)?\s?\{([^{}]*)\}?")
+TYPESETTING = re.compile(r"\\text(?:bf|it|rm)?\s?\{([^{}]*)\}?")  # \text{is not}
+# The "\neq" or "<" straight before an answer.
 _UNEQUAL = re.compile(r"(?:\\neq?|≠|\\not ?=|(?<=[\w ])(?<![a-z]{2})[<>]) *\Z")
-_OPEN_FORMULA = re.compile(r"(?:(?<!\S)\$\$?|\\[(\[])[\s{]*\Z")
+_OPEN_FORMULA = re.compile(r"(?:(?<!\S)\$\$?|\\[(\[])[\s{]*\Z")  # the "$" before an answer
 _WORD = re.compile(r"(?<![\\a-z])(?:[a-z][a-z']+|i(?= [a-z]{2}))")
+# The answer by name, as in "the result would be".
 _NAME = re.compile(r"(?:answer|result|it(?<![a-z]it)(?:'s| is| was| looks))\b[^,=]*\Z")
+# "So the final answer is".
 _PLAINLY_NAMED = re.compile(
     r"(?:^|[,\]\n] ?|so |thus |and )(?:the|our) (?:final )?answer is(?: then| therefore)?\W*\Z"
 )
+# All up to the start of the last clause.
 _LAST_COMMA = re.compile(r".*(?:[,;]\$? (?=[a-z]{2})|\\]\s*(?=[a-z]{2}))", re.DOTALL)
 
 
@@ -68,12 +72,13 @@ def mood_of(text: str, start: int) -> Mood:
 
 
 def is_digression(text: str, start: int) -> bool:
-    """Whether the sentence that leads up to this place is a remark, or about another case."""
+    """Tell whether the sentence that leads up to this place is a remark, or about another case."""
     sketch = " , ".join(clause.body for clause in _clauses(_lead(text, start)))
     return CUES.digression.search(sketch) is not None
 
 
 def _lead(text: str, start: int) -> str:
+    """Return the part of a sentence that comes before this place."""
     return _SENTENCE_END.split(text[max(start - _LEAD, 0) : start])[-1]
 
 
@@ -85,7 +90,7 @@ def _clauses(lead: str) -> tuple[Clause, ...]:
 
 
 def _is_plain(lead: str) -> bool:
-    """Whether these words have no sign of any mood, as most have not."""
+    """Tell quickly whether these words have no sign of any mood, as most have not."""
     if _UNEQUAL.search(lead[-8:]):
         return False
     if _NAME.search(lead) and not _PLAINLY_NAMED.search(lead):

@@ -8,10 +8,10 @@ from core.grading.vocabulary import ENGLISH, REPLIES, Patterns
 _FRAMES = Patterns(REPLIES, re.IGNORECASE)
 # Between two digits, one of these separates thousands.
 _ODD_SPACE = re.compile("[\u00a0\u2002-\u200a\u202f](?<![0-9].(?=[0-9]))")
-_TAG_START = re.compile(r"<[A-Za-z/|｜]|\[/?[A-Z]{3}|◁|```")
+_TAG_START = re.compile(r"<[A-Za-z/|｜]|\[/?[A-Z]{3}|◁|```")  # <think, [THINK, ◁ or ```
 _BRACKETED = re.compile(r"\[/?[A-Z]{3}")
 _BOX = re.compile(r"\\(?:boxed|fbox) ?\{(?!\})")
-_CONCLUSION = re.compile(r"(?:=|\b(?:so|thus|therefore|hence)\b).*[0-9]", re.IGNORECASE)
+_CONCLUSION = re.compile(r"(?:=|\b(?:so|thus|therefore|hence)\b).*[0-9]", re.IGNORECASE)  # "so 12"
 _CLOSING = 400  # characters, in which a conclusion is looked for
 _RUN_ON = 20_000  # characters before an answer, in which a further problem is looked for
 _PROMPT_END = 200  # characters: a tag further back is only mentioned, as in instructions
@@ -85,7 +85,7 @@ def reply_in(response: str, prompt: str = "") -> str:
 
 
 def poses_problem(text: str, before: int) -> bool:
-    """Whether the text gives an answer, and then sets itself a new problem, before this place."""
+    """Tell whether, before this place, the text answers and then sets itself a new problem."""
     start = max(before - _RUN_ON, 0)
     marks = [at for mark in ("\\boxed", "nswer", "####") if (at := text.find(mark, 0, before)) >= 0]
     if not marks or not _FRAMES.posed.search(text, max(min(marks), start), before):
@@ -95,6 +95,7 @@ def poses_problem(text: str, before: int) -> bool:
 
 
 def _has_tags(text: str) -> bool:
+    """Tell quickly whether a text may have a tag. Most have none."""
     is_possible = "<" in text or "```" in text or "◁" in text
     return bool(_TAG_START.search(text) if is_possible else "[" in text and _BRACKETED.search(text))
 
@@ -106,11 +107,12 @@ def _first_answer(text: str) -> int:
 
 
 def _has_ended(text: str) -> bool:
+    """Tell whether the model's turn ends within a text."""
     return bool(_FRAMES.turn_ends.search(text)) and "<|start|>assistant" not in text
 
 
 def _opens_reasoning(prompt: str) -> bool:
-    """Whether a prompt ends inside reasoning, as some chat templates make it."""
+    """Tell whether a prompt ends inside reasoning, as some chat templates make it."""
     end = prompt[-_PROMPT_END:]
     if not _has_tags(end):
         return False

@@ -14,6 +14,7 @@ from core.common.numerals import CARDINALS, SCALES, SIGNS, denominator
 from core.expr.notation import load_notation
 from core.grading.vocabulary import CUES, MODIFIERS, PLAIN_WORDS, REFERENCES, is_unit, unit_spelling
 
+# Mathematics between delimiters.
 _DELIMITED = r"""
     \$\$ [^$]{1,2000}+ \$\$
   | \\\[ (?: [^\\]++ | \\[^][] | (?<=\\\\)\[ ){1,2000}+ \\\]
@@ -32,11 +33,13 @@ _WORD = r"""
   | (?<=[$)]) (?: -[a-z]{2,} | th | '?s ) \b  # the end of $x$-axis
   | [✓✔✅] | (?<!\S) @ (?!\S)
 """
+# Markdown and quotation marks, which are skipped.
 _MARKUP = r"""
     (?<![\w)}]) [*_`"“”]++ (?![ ][\d(])  |  [*_`"“”]++ (?! [\w(\\] | [ ][\d(] )  |  [*_]{2} (?=[ ])
     # A heading, a bullet, a rule or the number of an item.
   | (?<![^\n]) [ ]*+ (?: [#>•]++ | [-*](?=[ ]) | -{3,} | [0-9]{1,2}[.)](?=[ ]\D) )
 """
+# Mathematics without delimiters, as far as the next space or punctuation.
 _BARE = r"""
     (?: \\text(?:bf)?\{[^{}]{0,80}\} | \\[,;:! ] | [^\s,;:.!?()*_`"“”。，；：—]
       | [,:.](?=[0-9]) | (?<=[0-9]) (?: !(?![\s*]*\Z) | \.\.\. ) | \*\*?(?=[\w(-]) | _(?=[\w{]) )++
@@ -54,14 +57,23 @@ _TOKEN = re.compile(
 _MATHEMATICAL = re.compile(r"[0-9\\$=+^<>/|*π√∞±×÷−≤≥≈≠¼-¾²³°%\[\]{}_-]")
 _OPERATOR = re.compile(r"[-+*/=<>≤≥≈≠×÷−·^]=?")
 _NAME = re.compile(
-    r"(?:\$|\\\()? ?(?:\\(?:angle|triangle) )?(?:[A-Za-z]|[A-Z]{2,4}|\\(?!pi|infty)[a-z]+)(?:_\w)?"
-    r"(?:\([a-z]\))? ?[.,]?(?:\$|\\\))?|\([A-Za-z]\)|[A-E]\)"
+    r"""
+    (?: \$ | \\\( )? [ ]? (?: \\(?:angle|triangle)[ ] )?
+    (?: [A-Za-z] | [A-Z]{2,4} | \\(?!pi|infty)[a-z]+ )      # x, ABC or \theta
+    (?:_\w)? (?:\([a-z]\))? [ ]?[.,]? (?: \$ | \\\) )?      # as in $f_1(x)$
+  | \([A-Za-z]\) | [A-E]\)                                  # a choice
+    """,
+    re.VERBOSE,
 )
-_FINAL_MARK = re.compile(r"([.,])(?:\s|\\[])]|\$|\\end\{[a-z*]+\})*\Z")
+_FINAL_MARK = re.compile(r"([.,])(?:\s|\\[])]|\$|\\end\{[a-z*]+\})*\Z")  # the "." of "$x = 2.$"
 _PROSE_IN_BRACKETS = re.compile(
-    r"\((?:[^()$\\]|\$[^$]{0,200}\$|\\\([^()]{0,200}\\\)){0,200}?"
-    r"\b(?!sin|cos|tan|log|sqrt|exp|mod)(?:[A-Za-z]{3}|or |is |no )"
+    r"""
+    \( (?: [^()$\\] | \$[^$]{0,200}\$ | \\\([^()]{0,200}\\\) ){0,200}?    # "($x$ is odd"
+    \b (?!sin|cos|tan|log|sqrt|exp|mod) (?: [A-Za-z]{3} | (?:or|is|no)[ ] )
+    """,
+    re.VERBOSE,
 )
+# The mark that ends a proof, such as "$\blacksquare$".
 _ORNAMENT = re.compile(r"(?:\$|\\\()? ?\\(?:blacksquare|square|Box|qed|quad|bullet) ?(?:\$|\\\))?")
 _CONTRACTIONS = {
     "can't": "can not", "cannot": "can not", "won't": "will not", "let's": "let us", "n't": " not",
@@ -69,8 +81,13 @@ _CONTRACTIONS = {
     "✔": "✓", "✅": "✓",
 }  # fmt: skip
 _CONTRACTION = re.compile(
-    r"can't|cannot|won't|let's|n't|'(?:m|re|ve|ll|d)$|(?:(?<=^it)|(?<=hat)|(?<=ere)|(?<=he)|(?<=thing))'s|[✔✅]"
+    r"""
+    can't | cannot | won't | let's | n't | '(?:m|re|ve|ll|d)$ | [✔✅]
+  | (?: (?<=^it) | (?<=hat) | (?<=ere) | (?<=he) | (?<=thing) ) 's      # "that's", but not "Bo's"
+    """,
+    re.VERBOSE,
 )
+# "One" is a number between these: in "she has one left", but not in "it is one of them".
 _BEFORE_ONE = re.compile(r"is|are|be|was|equals|has|have|gets?|only|exactly|just|:|")
 _AFTER_ONE = re.compile(r"[ -](?:of|way|more)\b| \w+ (?!left|in |per |each)\w")
 # Each token is given a letter, so that a value can be found as a pattern of them.
@@ -83,6 +100,7 @@ _NEW_CLAUSE = frozenset(
 )
 _NOTABLE = _NEW_CLAUSE | {"cannot"}
 _LEADING_ON = frozenset({"and", "or", "of", "in", "for", "from", "to"})  # as in "of which"
+# After "and", one of these starts a new clause.
 _SUBJECTS = frozenset(
     {"the", "it", "this", "that", "we", "i", "he", "she", "they", "there", "so", "then", "thus"}
     | {"hence", "therefore"}
@@ -90,6 +108,8 @@ _SUBJECTS = frozenset(
 
 
 class _Kind(StrEnum):
+    """The kinds of token. Each value is its letter in the pattern `_VALUE`."""
+
     WORD = "w"
     ARTICLE = "a"
     LETTER = "l"
@@ -111,6 +131,8 @@ class _Token(NamedTuple):
 
 
 class Excerpt(NamedTuple):
+    """An answer or a value as it is to be read, and where it stands in the text."""
+
     text: str
     start: int
     end: int
@@ -127,6 +149,8 @@ class Clause(NamedTuple):
 
 
 class Sentence(NamedTuple):
+    """A sentence's clauses, and where it stands in the text."""
+
     clauses: tuple[Clause, ...]
     start: int
     end: int
@@ -134,6 +158,7 @@ class Sentence(NamedTuple):
 
 
 def without_opening(sketch: str) -> str:
+    """Drop the connectives, such as "so" and "therefore", from the start of a sketch."""
     opening = CUES.opening.search(sketch)
     return sketch[opening.end() :] if opening else sketch
 
@@ -155,7 +180,7 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> Iterator[Sen
 
 
 def _runs_on(last: _Token, text: str, at: int) -> bool:
-    """Whether a sentence goes on past the end of a line."""
+    """Tell whether a sentence goes on past the end of a line."""
     if last.kind in (_Kind.COMMA, _Kind.OPERATOR, _Kind.JOINER) or last.text == ":":
         return True
     ahead = text[at : at + 20].lstrip()
@@ -165,6 +190,7 @@ def _runs_on(last: _Token, text: str, at: int) -> bool:
 
 
 def _tokens(text: str, start: int, end: int) -> Iterator[_Token]:
+    """Yield the tokens of a stretch of text. A comma inside mathematical brackets is no break."""
     brackets: list[bool] = []  # whether each open one holds prose
     squares = 0  # open square brackets, as of [2, 5)
     before = ""
@@ -206,7 +232,7 @@ def _tokens(text: str, start: int, end: int) -> Iterator[_Token]:
 
 @lru_cache(maxsize=4096)
 def _is_plain(word: str) -> bool:
-    """Whether a word is no part of a value, even where it is most likely to be."""
+    """Tell whether a word is never part of a value, by trying it where it is likeliest to be."""
     places = (("two", " two"), ("is", " feet"), ("=", "."))
     return all(
         _word_kind(word, before, after) is _Kind.WORD for before, after in places
@@ -214,6 +240,7 @@ def _is_plain(word: str) -> bool:
 
 
 def _word_kind(word: str, before: str, after: str) -> _Kind:
+    """Classify a word, given the token before it and the text after it."""
     lowered = word.lower()
     if word in ("I", "@"):
         return _Kind.WORD
@@ -241,7 +268,7 @@ def _word_kind(word: str, before: str, after: str) -> _Kind:
 
 
 def _is_number_word(word: str, before: str, after: str) -> bool:
-    """Whether a word in prose is part of a number. The "one" of "a hard one" is not."""
+    """Tell whether a word in prose is part of a number. The "one" of "a hard one" is not."""
     first, _, second = word.partition("-")
     next_word = "".join(re.findall(r"^ ([a-z]+)", after))
     last = before.rpartition("-")[2]
@@ -258,15 +285,17 @@ def _is_number_word(word: str, before: str, after: str) -> bool:
 
 
 def _is_scale_or_part(word: str) -> bool:
+    """Tell whether a word is one such as "million" or "thirds"."""
     return word in SCALES or denominator(word) > 0
 
 
-def _spelled_out(word: str) -> str:
+def _expand_contraction(word: str) -> str:
     word = word.replace("’", "'").rstrip(".")
     return _CONTRACTION.sub(lambda found: _CONTRACTIONS[found[0]], word)
 
 
 def _clauses(text: str, tokens: list[_Token]) -> tuple[Clause, ...]:
+    """Split the tokens of a sentence into clauses, and sketch each."""
     ends = {run.start(): run.end() for run in _VALUE.finditer("".join([t.kind for t in tokens]))}
     clauses: list[Clause] = []
     words: list[str] = []
@@ -296,7 +325,7 @@ def _clauses(text: str, tokens: list[_Token]) -> tuple[Clause, ...]:
         elif word in "❌✗✘":
             words.append("wrong")
         elif not is_mark:
-            words.append(word if word.isalpha() and word != "cannot" else _spelled_out(word))
+            words.append(word if word.isalpha() and word != "cannot" else _expand_contraction(word))
         at = ends.get(at, at + 1)
     if words:
         clauses.append(_clause(words, values, start, mark))

@@ -16,14 +16,14 @@ from core.grading.extract.moods import TYPESETTING
 from core.grading.extract.sentences import Clause, Excerpt, Sentence, sentences
 from core.grading.vocabulary import CUES, unit_spelling
 
-_FIGURE = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)
+_FIGURE = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)  # a drawing, in Asymptote
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
-_LETTERS = re.compile(r"(?<![\\A-Za-z])[A-Za-z](?![A-Za-z.]{2})")
+_LETTERS = re.compile(r"(?<![\\A-Za-z])[A-Za-z](?![A-Za-z.]{2})")  # a letter on its own
 _LAST_SIDE = re.compile(r".*(?:=|≈|\\approx|\\equiv)", re.DOTALL)
 _LIST = re.compile(r",[$ ]|\band\b")
-_UNEQUAL_NUMBERS = re.compile(r"[0-9] ?(?:≠|!=|\\neq?) ?-?[1-9]")
-_CONDITION = re.compile(r"\b(?:if|when)\b[^.,]*\Z", re.IGNORECASE)
-_FEW_WORDS = re.compile(r"(?:\$|\\\))?((?: [a-z]{2,})+\.?)\s*")
+_UNEQUAL_NUMBERS = re.compile(r"[0-9] ?(?:≠|!=|\\neq?) ?-?[1-9]")  # "12 ≠ 13"
+_CONDITION = re.compile(r"\b(?:if|when)\b[^.,]*\Z", re.IGNORECASE)  # a clause that is still open
+_FEW_WORDS = re.compile(r"(?:\$|\\\))?((?: [a-z]{2,})+\.?)\s*")  # "$ ways."
 _LABEL = 40  # characters
 _QUOTED = 60  # characters of a clause, in a reason
 
@@ -59,7 +59,7 @@ class _Place(NamedTuple):
 
 @dataclass
 class Standing:
-    """Follows what the text after an answer does to it."""
+    """A state machine that reads the clauses after an answer, and keeps the doubt they cast."""
 
     answer: str
     same: Callable[[str], bool]  # whether another value is the answer again
@@ -82,9 +82,10 @@ class Standing:
             if self.doubt is Doubt.WITHDRAWN:
                 return
         if sentence and _breaks_off(sentence, tail):
-            self._raise(Doubt.OPEN)
+            self._raise_doubt(Doubt.OPEN)
 
     def _read_sentence(self, sentence: Sentence, tail: str) -> None:
+        """Pass over courtesies and questions, and read each other clause in its place."""
         is_own, is_question = sentence.start == 0, sentence.stop.startswith("?")
         in_aside = is_own and _CONDITION.search(self.before[-200:]) is not None
         is_courtesy = False
@@ -115,7 +116,7 @@ class Standing:
 
     @staticmethod
     def _is_support(clause: Clause, earlier: Clause) -> bool:
-        """Whether a clause supports a main one. After "alternatively", there is none as yet."""
+        """Tell whether a clause supports a main one. After "alternatively" there is none yet."""
         return not CUES.alternative_way.search(earlier.body) and bool(
             CUES.subordinate.search(clause.body)
         )
@@ -128,9 +129,9 @@ class Standing:
         if CUES.alternative.search(rest):
             self.alternatives.append(clause.values[-1].text)
         elif CUES.rejecting.search(rest):
-            self._raise(Doubt.WITHDRAWN)
+            self._raise_doubt(Doubt.WITHDRAWN)
         elif CUES.altering.search(rest):
-            self._raise(Doubt.RIVALLED)
+            self._raise_doubt(Doubt.RIVALLED)
         elif is_question:
             self._reopen()
         elif CUES.predicate.search(rest):
@@ -142,6 +143,7 @@ class Standing:
                 self._reopen()
 
     def _read_clause(self, clause: Clause, place: _Place) -> None:
+        """Apply one clause to the doubt and the scope."""
         body, values = clause.body, clause.values
         if self._read_offer(clause):
             return
@@ -151,11 +153,11 @@ class Standing:
         if self._scope is _Scope.ARGUMENT and not CUES.blame.search(body):
             return
         if any(_UNEQUAL_NUMBERS.search(value.text) for value in values):
-            self._raise(Doubt.WITHDRAWN)
+            self._raise_doubt(Doubt.WITHDRAWN)
         elif not place.in_aside and CUES.check.search(body) and not CUES.objection.search(body):
             self._scope = _Scope.CHECK
             if not CUES.checked.search(body):
-                self._raise(Doubt.OPEN if CUES.contrast.search(body) else Doubt.CHECKING)
+                self._raise_doubt(Doubt.OPEN if CUES.contrast.search(body) else Doubt.CHECKING)
         elif CUES.partial.search(body) and self._scope is _Scope.PLAIN:
             self._reopen()
         elif CUES.clearance.search(body) or CUES.approval.search(body):
@@ -186,18 +188,18 @@ class Standing:
             if self._is_answer(value):
                 self._restore(Doubt.RIVALLED)
             elif self._is_rival(value):
-                self._raise(Doubt.WITHDRAWN)
+                self._raise_doubt(Doubt.WITHDRAWN)
         elif is_plain and CUES.preference.search(body) and not _is_equation(values[0]):
             if self._is_answer(values[0]):
                 self._restore(Doubt.RIVALLED)
             elif self._is_rival(values[0]):
-                self._raise(Doubt.RIVALLED)
+                self._raise_doubt(Doubt.RIVALLED)
         else:
             return False
         return True
 
     def _read_objection(self, clause: Clause) -> None:
-        """Fault may be found with another candidate, but not with the answer or with a check."""
+        """Withdraw the answer, unless the fault is found with another candidate."""
         body, values = clause.body, clause.values
         if denial := CUES.denies_value.search(body):
             is_other = not self._is_answer(values[-1]) and self._scope is not _Scope.CHECK
@@ -205,7 +207,7 @@ class Standing:
         else:
             is_other = bool(CUES.other.search(body)) and not any(map(self._is_answer, values[:1]))
         if not is_other:
-            self._raise(Doubt.WITHDRAWN)
+            self._raise_doubt(Doubt.WITHDRAWN)
         elif self._scope is _Scope.PLAIN:
             self._scope = _Scope.REMARK
 
@@ -251,24 +253,26 @@ class Standing:
             return
         elif self._scope is _Scope.PLAIN:
             if is_concluding or self._is_news(value) or self.doubt:
-                self._raise(Doubt.RIVALLED)
+                self._raise_doubt(Doubt.RIVALLED)
         elif self.doubt >= Doubt.OPEN and not self._is_mentioned:
-            self._raise(Doubt.RIVALLED)  # the work is done over, and comes to something else
+            self._raise_doubt(Doubt.RIVALLED)  # the work is done over, and comes to something else
         elif self._scope is _Scope.OTHER_WAY and _NUMBER.fullmatch(value.text.strip("$.")):
-            self._raise(Doubt.NONE if self._is_mentioned else Doubt.RIVALLED)
+            self._raise_doubt(Doubt.NONE if self._is_mentioned else Doubt.RIVALLED)
         elif is_concluding and CUES.total.search(body):
-            self._raise(Doubt.OPEN if self._scope is _Scope.CHECK else Doubt.RIVALLED)
+            self._raise_doubt(Doubt.OPEN if self._scope is _Scope.CHECK else Doubt.RIVALLED)
 
-    def _raise(self, doubt: Doubt) -> None:
+    def _raise_doubt(self, doubt: Doubt) -> None:
         if not self.doubt or doubt is Doubt.WITHDRAWN:
             self.cause = " ".join(self._words[:_QUOTED].split()).lstrip(",;:( ")
         self.doubt = max(self.doubt, doubt)
 
     def _reopen(self) -> None:
-        self._raise(Doubt.OPEN)
+        """Doubt the answer until it is approved, and end any remark or check."""
+        self._raise_doubt(Doubt.OPEN)
         self._scope = _Scope.PLAIN
 
     def _restore(self, most: Doubt) -> None:
+        """Clear the doubt, if it is no greater than `most`."""
         if self.doubt <= most:
             self.doubt = Doubt.NONE
 
@@ -281,6 +285,7 @@ class Standing:
         return last.strip("$ .,") == self.answer or self.same(value.text) or self.same(last)
 
     def _mentions(self, clause: Clause) -> bool:
+        """Tell whether a clause uses the answer, as a check of it must."""
         if _has_letters(self.answer):  # a formula is checked at a point, or by another formula
             return bool(clause.values)
         if numbers := _numbers_in(self.answer):
@@ -288,13 +293,13 @@ class Standing:
         return self._as_words in clause.sketch.split()
 
     def _is_rival(self, value: Excerpt) -> bool:
-        """Whether a value is of the answer's kind: both numbers, or both with letters."""
+        """Tell whether a value is of the answer's kind: both numbers, or both with letters."""
         if _LIST.search(value.text) and not _LIST.search(self.answer):
             return False
         return _has_letters(_last_side(value.text)) == _has_letters(_last_side(self.answer))
 
     def _is_news(self, value: Excerpt) -> bool:
-        """Whether a value is a number not met before, or a formula that is built on the answer."""
+        """Tell whether a value is a new number, or a formula that is built on the answer."""
         if _has_letters(self.answer):
             return len(self.answer) > 1 and self.answer in _last_side(value.text)
         numbers = _numbers_in(_last_side(value.text))
@@ -302,7 +307,7 @@ class Standing:
 
 
 def _describes(body: str) -> bool:
-    """Whether a clause is not about the answer, or says of it only what is known to be harmless."""
+    """Tell whether a clause says nothing of the answer, or only what is known to be harmless."""
     return not CUES.about_answer.search(body) or CUES.description.search(body) is not None
 
 
@@ -311,7 +316,7 @@ def _is_equation(value: Excerpt) -> bool:
 
 
 def is_label(tail: str) -> bool:
-    """Whether all that follows an answer is a few words, such as "ways", that leave it standing."""
+    """Tell whether the text after an answer is a few harmless words, such as "ways"."""
     return len(tail) < _LABEL and _is_label(tail)
 
 
@@ -325,6 +330,7 @@ def _is_label(tail: str) -> bool:
 
 
 def _breaks_off(sentence: Sentence, tail: str) -> bool:
+    """Tell whether the last sentence stops in the middle."""
     if sentence.stop not in ("", "\n", "...", "…"):
         return False
     written = tail[sentence.start : sentence.end].rstrip()
@@ -338,8 +344,10 @@ def _numbers_in(text: str) -> frozenset[str]:
 
 
 def _last_side(text: str) -> str:
+    """Return what follows the last "=" of a formula, without delimiters."""
     return _LAST_SIDE.sub("", text).strip().rstrip("$").removesuffix(r"\)").removesuffix(r"\]")
 
 
 def _has_letters(text: str) -> bool:
+    """Tell whether a formula has a letter that is no unit."""
     return any(not unit_spelling(letter) for letter in _LETTERS.findall(text))

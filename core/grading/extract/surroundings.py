@@ -28,24 +28,36 @@ _EDGE = re.compile(
     re.VERBOSE,
 )
 _PIECE = re.compile(rf"(?P<parts>{_RELATION}|,(?![0-9]{{3}}))|\\[A-Za-z]+|\\?.", re.DOTALL)
+# What comes before and after a box that is plainly a whole side, as in "= \boxed{5}$."
 _OPENS_SIDE = re.compile(
     rf"(?:[$=&\n]|(?<!\\),|\\[(\[]|(?<![\\a-z])[a-z']{{2,9}} |\s\([a-h]\) |\A){_SPACE}{{0,9}}\Z"
 )
 _ENDS_SIDE = re.compile(rf"{_SPACE}*+[.,]?(?:\$\$?|\\[])]|\n\\end|\Z)(?![ ]?[-−+*/^×÷!])")
 _LAYOUT = re.compile(
-    rf"{_SPACE}|\s|\$|\\[][()]|\\(?:left|right|displaystyle|[Ll]arge|math(?:bf|sf)|boldsymbol|bm"
-    r"|underline|(?:text)?color\{\w+\})|[{}]|\A[ #>•]*[*•] |\A#+|\A *(?:\(?[a-h]|[0-9])\) "
+    rf"""
+    {_SPACE} | \s | \$ | \\[][()] | [{{}}]
+  | \\(?: left | right | displaystyle | [Ll]arge | math(?:bf|sf) | boldsymbol | bm | underline
+        | (?:text)?color\{{\w+\}} )
+  | \A[ #>•]*[*•][ ] | \A\#+ | \A[ ]*(?:\(?[a-h]|[0-9])\)[ ]     # a bullet, a heading or "(a) "
+    """,
+    re.VERBOSE,
 )
 _PLAIN = re.compile(r"[0-9][0-9.,]*(?: \\text\{[^{}]*\})?")
+# The "negative" of "negative \boxed{6}".
 _SIGN_WORD = re.compile(r"(?:\bnegative|(?:\bis|=|\A) ?minus)[\s}$]*(?:\\[(\[]\s*)?\Z", re.I)
 _UNIT_SIGN = re.compile(r"\^ ?\{?\\circ\}?|\\?%|°")
 _TYPOGRAPHY = re.compile(
-    r"\\(?:begin|end)\{[a-z*]+\}|\\(?:text|mathrm|mbox|textbf|q?quad)\b|\\[][(),;:! \\]|[$*&~]"
-    r"|(?<![\w}])\{|(?<=[\s,])\}|(?<=\\text)\{|(?<=\\mbox)\{|(?<=and|.or)\}"
+    r"""
+    \\(?:begin|end)\{[a-z*]+\} | \\(?:text|mathrm|mbox|textbf|q?quad)\b | \\[][(),;:! \\] | [$*&~]
+    # The braces of \text{ or }, but not those of \frac{1}{2}.
+  | (?<![\w}])\{ | (?<=[\s,])\} | (?<=\\text)\{ | (?<=\\mbox)\{ | (?<=and|.or)\}
+    """,
+    re.VERBOSE,
 )
+# "km/h", "cm^2" or "%".
 _UNIT = re.compile(r"(?:\^\{?\\circ\}?|\\?%|°|[A-Za-z]+(?:\^\{?[23]\}?|/[a-z]+|[²³])?)")
 _NEXT_WORD = re.compile(r"(?:[ $}~]|\\[]),; ]|\\text ?\{)*+([万亿]|[^\W\d]+)")
-_MONOMIAL = re.compile(r"(?: ?[a-z](?:\^\{?[0-9]+\}?)?)+ *")
+_MONOMIAL = re.compile(r"(?: ?[a-z](?:\^\{?[0-9]+\}?)?)+ *")  # "x^3 y"
 
 
 def prose(text: str) -> str:
@@ -64,7 +76,7 @@ def whole_amount(text: str, box: Excerpt, earliest: int = 0) -> Excerpt:
         amount = _in_formula(box, before, after)
     before = before[: len(before) - (box.start - amount.start)]
     if sign := _SIGN_WORD.search(before[-24:]):
-        amount = Excerpt(f"-{_grouped(amount.text)}", amount.start - len(sign[0]), amount.end)
+        amount = Excerpt(f"-{_parenthesise(amount.text)}", amount.start - len(sign[0]), amount.end)
     return _with_magnitude(amount, text[amount.end : amount.end + 40])
 
 
@@ -88,7 +100,7 @@ def _in_formula(box: Excerpt, before: str, after: str) -> Excerpt:
         return box
     if is_bare and _is_coefficient(right, before, working):
         return Excerpt(box.text, box.start, box.end + len(right))
-    inner = box.text if _is_enclosed(left, right) else _grouped(box.text)
+    inner = box.text if _is_enclosed(left, right) else _parenthesise(box.text)
     whole = re.sub(r"\$|\\[][()]|\A *[*•] ", "", left).lstrip(" ") + inner
     whole += re.sub(r"\$|\\[][()]", "", right)
     return Excerpt(whole.strip(), box.start - len(left), box.end + len(right))
@@ -109,12 +121,12 @@ def _cuts(formula: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_label(right: str) -> bool:
-    r"""Whether what follows is a unit of one letter, as in "\boxed{5} m"."""
+    r"""Tell whether what follows is a unit of one letter, as in "\boxed{5} m"."""
     return right.startswith(" ") and bool(unit_spelling(right.split("/")[0].strip()))
 
 
 def _is_coefficient(right: str, before: str, working: str) -> bool:
-    r"""In "2x^3 + 3x^3 = \boxed{5}x^3", a term is worked out and its coefficient is marked."""
+    r"""Tell whether a box marks the coefficient of a term: 2x^3 + 3x^3 = \boxed{5}x^3."""
     letters = set(re.findall("[a-z]", right))
     worked = re.split(r"=[^=]*\Z", before)[0].rpartition("=")[2]
     is_worked = bool(re.search(r"[0-9] ?[a-z]|\}[a-z]", worked)) and working.rstrip().endswith("=")
@@ -122,14 +134,16 @@ def _is_coefficient(right: str, before: str, working: str) -> bool:
 
 
 def _is_enclosed(left: str, right: str) -> bool:
+    """Tell whether a box is an argument or an item, and so needs no brackets of its own."""
     return left.rstrip().endswith(("{", "(", "[", ",")) and right.lstrip().startswith((*"})],",))
 
 
-def _grouped(value: str) -> str:
+def _parenthesise(value: str) -> str:
     return value if _PLAIN.fullmatch(value) else f"({value})"
 
 
 def _with_magnitude(amount: Excerpt, after: str) -> Excerpt:
+    """Extend an amount by a word such as "billion" that follows it."""
     word = _NEXT_WORD.match(after)
     if word and (word[1].lower() in SCALES or ENGLISH.foreign_magnitude.match(word[1])):
         return Excerpt(f"{amount.text} {word[1]}", amount.start, amount.end + word.end())

@@ -33,12 +33,13 @@ PERCENT, DOZEN = Scale(Fraction(1, 100)), Scale(Fraction(12))
 
 # Beside an answer that has a unit, the m of "5m" is a unit and not a variable.
 _WITH_UNIT = Answer(Measure((number(1),), ("foot",)))
+# "7 figs each, remainder 1".
 _DIVISION = re.compile(
     rf"([0-9][0-9,]{{0,30}}(?: [a-z]{{2,}})*?),? ?{ENGLISH.remainder.pattern}\.?", re.IGNORECASE
 )
 _MEANT_PLACES = 6  # a float this near a decimal of so few places is no coincidence
 _TEXT_MARKUP = re.compile(r"\\(?:text|mathrm)\{([^{}]*)\}|\\[ ,;]")
-_PER = re.compile(r"(?:^|(?<!of) )(?:per|each|every|an?) ")
+_PER = re.compile(r"(?:^|(?<!of) )(?:per|each|every|an?) ")  # the "an" of "miles an hour"
 
 
 class NotOneAmountError(UnreadableError):
@@ -79,6 +80,7 @@ class Amount:
 
     @property
     def number(self) -> Fraction:
+        """The value, or 0 if there is none."""
         return self.value or Fraction(0)
 
     @property
@@ -130,20 +132,21 @@ def read_amount(text: str, names: Set[str] = frozenset()) -> Amount:
 
 
 def _read(written: str, text: str) -> Amount:
+    """Read `text` as one amount, which is to be quoted as `written`."""
     answer = read_answer(text, _WITH_UNIT)
     tree = answer.tree
     if answer.clock or is_group(tree, "ratio"):
         return Amount(written, None)
     if isinstance(tree, Relation) and is_equality(tree):
-        tree = _stated(tree)
+        tree = _value_of_chain(tree)
     parts = tree.items if isinstance(tree, Listing) and {*tree.links} == {"or"} else (tree,)
-    first, *others = (_amount(written, part, "dozen" in text.lower()) for part in parts)
+    first, *others = (_to_amount(written, part, "dozen" in text.lower()) for part in parts)
     if len({(amount.size, amount.scale.dimension) for amount in (first, *others)}) > 1:
         raise NotOneAmountError  # "1/2 or 0.5" is one, and "5 or 6" is not
     return first
 
 
-def _stated(chain: Relation) -> Node:
+def _value_of_chain(chain: Relation) -> Node:
     """Return what a chain comes to: 7 for "x = 9 - 2 = 7", and 10/3 for "10/3 ≈ 3.33"."""
     for item, link in zip(chain.items, chain.links, strict=False):
         if link == "≈" and is_amount(item) and not symbols(item):
@@ -151,11 +154,12 @@ def _stated(chain: Relation) -> Node:
     return chain.items[-1]
 
 
-def _amount(written: str, tree: Node, has_dozen: bool) -> Amount:
+def _to_amount(written: str, tree: Node, has_dozen: bool) -> Amount:
+    """Evaluate a tree that is one rational number, with or without a label."""
     if isinstance(tree, Measure):
-        return _labelled(written, tree, has_dozen)
+        return _to_labelled_amount(written, tree, has_dozen)
     if has_dozen and isinstance(tree, Product) and tree.items[1:] == (number(12),):
-        return replace(_amount(written, tree.items[0], False), unit=DOZEN)
+        return replace(_to_amount(written, tree.items[0], False), unit=DOZEN)
     if not is_scalar(tree) or symbols(tree):
         raise NotOneAmountError
     try:
@@ -167,12 +171,13 @@ def _amount(written: str, tree: Node, has_dozen: bool) -> Amount:
     return Amount(written, value, _step(tree))
 
 
-def _labelled(written: str, measure: Measure, has_dozen: bool) -> Amount:
+def _to_labelled_amount(written: str, measure: Measure, has_dozen: bool) -> Amount:
+    """Evaluate a measure, and split its label into a unit and what that is per."""
     *leading, last = measure.links
     top, bottom = (*_PER.split(last, 1), "")[:2]
     total, unit = _in_first_unit(Measure(measure.items, (*leading, top)))
     _, per = _in_first_unit(Measure((number(1),), (bottom,)))
-    amount = _amount(written, total, has_dozen)
+    amount = _to_amount(written, total, has_dozen)
     if top.split()[:1] == ["%"] or unit == PERCENT:  # "33%" may be rounded, as 0.33 may
         is_whole = isinstance(total, Number) and total.value.denominator == 1
         amount = replace(amount, step=amount.step or (Fraction(1) if is_whole else None))

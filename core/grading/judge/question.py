@@ -52,10 +52,12 @@ _ROUNDING = re.compile(
     )""",
     re.VERBOSE,
 )
+# "Round your answer", or "about how many".
 _ASKS_TO_ROUND = re.compile(
     r"\bround(?:ed)? (?:your|the) (?:final )?(?:answer|result)|\b(?:about|approximately) how\b"
 )
 _WHOLE = ("whole", "integer", "number", "unit", "one")
+# A whole number that is no part of a decimal.
 _NUMBER = re.compile(r"(?<![0-9.,])(?:[0-9]{1,3}(?:,[0-9]{3}){1,9}|[0-9]{1,30})(?![.,]?[0-9])")
 _MOST_NUMBERS = 200  # each two are tried as a division
 
@@ -85,7 +87,7 @@ class Question:
 
     @cached_property
     def counts_things(self) -> bool:
-        """Whether it asks how many there are of something that is no unit."""
+        """Tell whether it asks how many there are of something that is no unit."""
         return "how many" in self.text and self.asked is None
 
     @cached_property
@@ -128,7 +130,7 @@ class Question:
 
     @cached_property
     def asks_to_round(self) -> bool:
-        """Whether it asks for rounding without saying how far."""
+        """Tell whether it asks for rounding without saying how far."""
         return bool(_ASKS_TO_ROUND.search(self.text)) and not _ROUNDING.search(self.story)
 
     def rounding_step(self, value: Fraction, unit: Scale) -> Fraction | None:
@@ -152,7 +154,7 @@ class Question:
         return amount.in_unit(self.local(amount.unit)) if amount.unit else amount
 
     def local(self, unit: Scale) -> Scale:
-        """Beside £ a pound is money and a penny is pence, and beside € a cent is the euro's."""
+        """Return a unit as the story means it: beside £ a pound is money, and a penny pence."""
         units, present = _UNITS, {found.scale.dimension for found in self.mentioned}
         sterling, euro, cent = units["£"].scale, units["€"].scale, units["cent"].scale
         if unit == units["pound"].scale and sterling.dimension in present:
@@ -175,6 +177,7 @@ def units_in(text: str) -> list[Unit]:
 
 
 def is_money(unit: Scale) -> bool:
+    """Tell whether a unit is of some currency."""
     return any(unit.dimension == money.scale.dimension for money in _CURRENCIES)
 
 
@@ -212,7 +215,7 @@ def _magnitude(value: Fraction) -> int:
 
 
 def _mentions(text: str) -> Iterable[re.Match[str]]:
-    """A short symbol, such as the m of "5 m" and of "I'm", is a unit only after a number."""
+    """Find the units in a text. The m of "5 m" is one, and that of "I'm" is not."""
     for found in _PATTERNS.mention.finditer(text):
         if found["number"] or len(found["unit"]) > 1 or not found["unit"].isalpha():
             yield found

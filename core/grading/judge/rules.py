@@ -1,4 +1,4 @@
-"""The one judge of keys and claims: whether an amount answers a word problem as another does.
+"""Decides whether two amounts answer a word problem alike, given what its question asks for.
 
 `check`, `audit`, `coverage` and the lanes all call `judge`. docs/solving.md states its rules.
 """
@@ -51,7 +51,7 @@ def judge(problem: str, answer: Amount, claim: Amount | Claim) -> Ruling:
     <Verdict.CORRECT: 'correct'>
     """
     try:
-        return retry_on_new_stack(_judged, Question(problem), answer, claim)
+        return retry_on_new_stack(_judge, Question(problem), answer, claim)
     except TooLargeError as error:
         return Ruling(Verdict.UNDECIDED, None, str(error))
 
@@ -65,7 +65,7 @@ def read_key(problem: str, key: Claim) -> Amount:
         raise NotOneAmountError from None
 
 
-def _judged(question: Question, answer: Amount, claim: Amount | Claim) -> Ruling:
+def _judge(question: Question, answer: Amount, claim: Amount | Claim) -> Ruling:
     if isinstance(claim, Amount):
         text = claim.written
     else:
@@ -75,7 +75,7 @@ def _judged(question: Question, answer: Amount, claim: Amount | Claim) -> Ruling
             return Ruling(Verdict.NO_ANSWER, None, str(error))
     try:
         claimed = claim if isinstance(claim, Amount) else read_amount(text, question.names)
-        return _compared(question, question.localised(answer), question.localised(claimed))
+        return _compare(question, question.localised(answer), question.localised(claimed))
     except UnreadableError as error:
         return Ruling(Verdict.UNREADABLE, text, str(error))
     except UndecidedError as error:
@@ -91,7 +91,9 @@ def _answer_in(text: str, question: Question) -> str:
     return amount_in(text, question.text)
 
 
-def _compared(question: Question, answer: Amount, claim: Amount) -> Ruling:
+def _compare(question: Question, answer: Amount, claim: Amount) -> Ruling:
+    """Compare two amounts exactly, and then as one rounded from the other."""
+
     def ruling(agrees: bool, rounded: bool = False) -> Ruling:
         verdict = Verdict.CORRECT if agrees else Verdict.INCORRECT
         reason = f"the amounts {'agree' if agrees else 'differ'}"
@@ -129,6 +131,7 @@ def _in_like_units(
 
 
 def _with_units(question: Question, answer: Amount, claim: Amount) -> list[tuple[Amount, Amount]]:
+    """Give each side a unit, in every way that the question allows."""
     if answer.unit is None and question.asked and answer.per == COUNT:
         answer = replace(answer, per=question.asked.per)
     if claim.unit is None and answer.unit is None:
@@ -147,13 +150,14 @@ def _with_units(question: Question, answer: Amount, claim: Amount) -> list[tuple
 
 
 def _is_count(question: Question, answer: Amount) -> bool:
+    """Tell whether the answer counts things, and does not measure them."""
     if answer.unit is None:
         return question.counts_things
     return answer.unit == COUNT and bool(answer.words)
 
 
 def _is_unit_open(question: Question, answer: Amount, claim: Amount) -> bool:
-    """Whether the answer might be in the claim's unit, though nothing says that it is."""
+    """Tell whether the answer might be in the claim's unit, though nothing says that it is."""
     if claim.unit in (None, COUNT, DOZEN):
         return False
     if answer.unit is None and not question.counts_things:
@@ -171,7 +175,7 @@ def _usual_unit(question: Question) -> Scale:
 
 
 def _units_of_claim(question: Question, answer: Amount) -> list[Scale]:
-    """A bare claim is in the unit that is asked for, or else in any that the story uses."""
+    """List the units of a bare claim: the one asked for, or else any that the story uses."""
     unit, asked = answer.unit or COUNT, question.asked and question.asked.unit
     if PERCENT in (unit, asked) and not unit.dimension:
         return [PERCENT, COUNT]
@@ -188,7 +192,7 @@ def _units_of_claim(question: Question, answer: Amount) -> list[Scale]:
 
 
 def _units_of_key(question: Question, key: Amount, claim: Amount) -> list[Scale]:
-    """A bare key is in the unit that is asked for, or else in one that the story names."""
+    """List the units of a bare key: the one asked for, or else those that the story names."""
     unit, asked = claim.unit or COUNT, question.asked
     if unit == PERCENT:
         return list(_units_of_percentage(key.number, asked is not None and asked.unit == PERCENT))
@@ -209,7 +213,7 @@ def _units_of_key(question: Question, key: Amount, claim: Amount) -> list[Scale]
 
 
 def _units_of_percentage(key: Fraction, is_asked: bool) -> Iterator[Scale]:
-    """A key of 25 or of 0.25 may be 25%, but neither is 2500% or, unless so asked, 0.25%."""
+    """Yield the units in which a key is a percentage: 25 and 0.25 may both be 25%."""
     if abs(key) <= 1 or key.denominator > 1:
         yield COUNT
     if abs(key) >= 1 or is_asked:
@@ -217,16 +221,18 @@ def _units_of_percentage(key: Fraction, is_asked: bool) -> Iterator[Scale]:
 
 
 def _has_change(question: Question) -> bool:
+    """Tell whether the story names cents, pence or coins."""
     units = question.mentioned
     return any(is_money(unit.scale) and unit.scale.factor < 1 for unit in units)
 
 
 def _denominations(money: Scale) -> list[Scale]:
+    """Return a currency's main unit and its hundredth."""
     return [Scale(Fraction(1), money.dimension), Scale(_CENT, money.dimension)]
 
 
 def _counts_the_same(question: Question, answer: Amount, claim: Amount) -> bool:
-    """Whether what the claim counts, if it says, is what the answer or the question does."""
+    """Tell whether what the claim counts, if it says, is what the answer or the question does."""
     if all(scale & (answer.words | claim.words) for scale in _TEMPERATURES):
         return False
     nouns, own = (words_of(" ".join(amount.words - _FILLERS)) for amount in (claim, answer))
@@ -236,14 +242,14 @@ def _counts_the_same(question: Question, answer: Amount, claim: Amount) -> bool:
 
 
 def _agree_rounded(question: Question, answer: Amount, claim: Amount) -> bool:
-    """Whether the claim is the answer rounded; or the answer is a key, and the claim rounded."""
+    """Tell whether the claim is the answer rounded, or a key is the claim rounded."""
     if _is_rounded(question, claim, answer):
         return True
     return not answer.is_proved and _is_rounded(question, answer, claim, is_true=False)
 
 
 def _is_rounded(question: Question, rounded: Amount, exact: Amount, is_true: bool = True) -> bool:
-    """Whether one amount is another rounded, for a reason.
+    """Tell whether one amount is another rounded, for a reason.
 
     `is_true` says that the exact amount is the answer, and not just what a model claims.
     """

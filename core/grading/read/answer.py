@@ -18,8 +18,13 @@ from core.grading.read.shapes import is_group, is_list, shaped
 from core.grading.read.tidying import tidy, with_notation, without_declarations
 
 _SIMPLE = re.compile(
-    r"-?(?:([0-9]{1,99})|\\d?frac(?:\{([0-9]{1,99})\}\{([0-9]{1,99})\}|([0-9])([0-9])))"
+    r"""
+    -? (?: ([0-9]{1,99})                                                    # 12
+         | \\d?frac (?: \{([0-9]{1,99})\} \{([0-9]{1,99})\} | ([0-9])([0-9]) ) )  # \frac{1}{2}
+    """,
+    re.VERBOSE,
 )
+# "100,200", "2e-1", "5m" or "45 dvds".
 _HAS_TWO_READINGS = re.compile(r"[0-9](?:,[0-9]{3}|e[-+][0-9]|[a-z]{1,2}$| [A-Za-z]{2,4}s$)")
 _COUNTED = re.compile(r"[0-9][0-9,.]* ([A-Za-z]{2,4}s)")  # "45 dvds": a plural, even with no vowel
 _MAY_DECLARE = re.compile(r"\\in\b|∈|integer|real|constant|number| in ")
@@ -27,6 +32,8 @@ _MAY_DECLARE = re.compile(r"\\in\b|∈|integer|real|constant|number| in ")
 
 @dataclass(frozen=True)
 class Answer:
+    """An answer's tree, and what was written beside it."""
+
     tree: Node
     clock: Clock | None = None  # 3:45 is a time as well as a ratio
     choice: str | None = None  # the B of "(B) 42"
@@ -38,7 +45,7 @@ def read_answer(text: str, other: Answer | None = None) -> Answer:
 
     Where notation has two readings, the kind of the `other` answer chooses between them.
     """
-    if simple := _SIMPLE.fullmatch(text):  # as most answers are, and so worth a short cut
+    if simple := _SIMPLE.fullmatch(text):  # as most answers are; these need no parser
         first, *rest = (number(int(digits)) for digits in simple.groups() if digits)
         value = Quotient(first, rest[0]) if rest else first
         return Answer(Negation(value) if text[0] == "-" else value)
@@ -75,11 +82,12 @@ def read_gold(text: str) -> Answer:
 
 
 def has_two_readings(text: str) -> bool:
+    """Tell whether a text has notation that only the other answer can settle."""
     return bool(_HAS_TWO_READINGS.search(text))
 
 
 def written_alike(first: str, second: str) -> bool:
-    """Whether two texts differ only in markup and spacing."""
+    """Tell whether two texts differ only in markup and spacing."""
     with suppress(TooLargeError):
         first, second = (_spelling(text) for text in (first, second))
     return first != "" and (
@@ -88,10 +96,12 @@ def written_alike(first: str, second: str) -> bool:
 
 
 def _unnamed(spelling: str) -> str:
+    """Drop the "x=" or "f(x)=" from the start of a spelling."""
     return re.sub(r"^[A-Za-z](?:_\w|\([a-z]\))?=(?=[^=]+$)", "", spelling)
 
 
 def _spelling(text: str) -> str:
+    """Return a text without the markup, capitals and spacing that do not change it."""
     if len(text) > EXPRESSION_CHARACTERS:
         return text
     plain = re.sub(r"\\[dt]frac", r"\\frac", tidy(text).text)
@@ -101,6 +111,7 @@ def _spelling(text: str) -> str:
 
 
 def _read(plain: str, finder: WordFinder, other: Answer | None, choice: str | None) -> Answer:
+    """Read tidied text as a whole-answer notation, or else by the grammar."""
     clock = read_clock(plain)
     if clock and not plain[-1].isdigit():
         return Answer(clock, clock, choice)
@@ -120,10 +131,12 @@ def _read(plain: str, finder: WordFinder, other: Answer | None, choice: str | No
 
 
 def _is_literal(plain: str, other: Node) -> bool:
+    """Tell whether, against this answer, 100,200 is a list and 2e-1 has Euler's number in it."""
     return (is_list(other) and not re.search(", |and|or", plain)) or E in walk(other)
 
 
 def _letters(text: str, other: Answer | None, variables: frozenset[str]) -> Letters:
+    """Decide from the other answer whether the letters after a number are a unit."""
     if other is None:
         # Between dollar signs a space means nothing, so the m of $2 m$ is a variable.
         return Letters.VARIABLES if re.fullmatch(r"\$.*\b[A-Za-z]\$", text) else Letters.BY_SPACING

@@ -28,7 +28,7 @@ _CLOSERS = frozenset({"CLOSE", "_END_SET", "_END_MATRIX"})
 _ENDS = _SEPARATORS | _CLOSERS
 _CURRENCIES = frozenset("$€£¥₹")
 _SIGNS = {"degree": "°", "percent": "%"}
-_LABEL_WORDS, _LABEL_TOKENS = 6, 20
+_LABEL_WORDS, _LABEL_TOKENS = 6, 20  # anything longer is a sentence, and not a label
 
 
 class Letters(Enum):
@@ -59,12 +59,15 @@ class _Value:
 
     @property
     def is_range(self) -> bool:
+        """Tell whether the value is two numbers and a dash, as in "5-7 days"."""
         kinds = [token.type for token in self.tokens[:4]]
         return kinds == ["NUMBER", "SIGN", "NUMBER"] and self.tokens[1].text == "-"
 
 
 @dataclass(frozen=True)
 class WordFinder:
+    """Tells the English in an answer from products of letters."""
+
     marked: frozenset[str]  # set as text, and so words whatever their shape
     letters: Letters
     variables: frozenset[str]  # of the other answer: against "3l cm", l is no litre
@@ -89,20 +92,21 @@ class WordFinder:
                 at += 1
             elif after_value and (label := self._label(tokens, at, value)):
                 words, at = label
-                value.add(*_labelled([currency, *words] if currency else words))
+                value.add(*_label_tokens([currency, *words] if currency else words))
                 currency = ""
             else:
                 if currency and token.type in _ENDS and value.open_brackets <= 0:
-                    value.add(*_labelled([currency]))
+                    value.add(*_label_tokens([currency]))
                     currency = ""
                 value.add(token)
                 at += 1
                 if token.type in _SEPARATORS or (is_first and token.type in _OPENERS):
                     done += value.tokens
                     value = _Value()
-        return done + value.tokens + _labelled([currency] if currency else [])
+        return done + value.tokens + _label_tokens([currency] if currency else [])
 
     def is_word(self, token: Token) -> bool:
+        """Tell whether a token is a word, by its shape, a list, or being set as text."""
         if token.type != "LETTERS":
             return False
         letters: str = token.value
@@ -113,7 +117,7 @@ class WordFinder:
 
     def _opening_words(self, tokens: list[Token], at: int) -> tuple[list[Token], int] | None:
         """Read a number in words, or a value that is all words, such as "June 20" or "ACF"."""
-        if tokens[at].value in ("max", "min") and _get(tokens, at + 1).text in ("=", ":"):
+        if tokens[at].value in ("max", "min") and _token_at(tokens, at + 1).text in ("=", ":"):
             return [_words([tokens[at].value]), Token("RELATION", "=", "=")], at + 2
         if tokens[at].type != "LETTERS":
             return None
@@ -122,11 +126,11 @@ class WordFinder:
         end = at
         while end < len(tokens) and (tokens[end].type == "LETTERS" or tokens[end].text.isdigit()):
             end += 1
-        run, following = tokens[at:end], _get(tokens, end)
+        run, following = tokens[at:end], _token_at(tokens, end)
         texts = [token.text for token in run]
         lowered = [text.lower() for text in texts]
         verb = next((n for n, word in enumerate(lowered) if word in ("is", "are")), 0)
-        if verb and _introduces_value(lowered[:verb], _get(tokens, at + verb + 1), self):
+        if verb and _introduces_value(lowered[:verb], _token_at(tokens, at + verb + 1), self):
             name = run[0] if verb == 1 and len(texts[0]) == 1 else _words(texts[:verb])
             return [name, Token("RELATION", "=", texts[verb])], at + verb + 1
         is_capitals = len(run) == 1 and len(texts[0]) > 1 and texts[0].isupper()
@@ -139,23 +143,26 @@ class WordFinder:
 
     def _label(self, tokens: list[Token], at: int, value: _Value) -> tuple[list[str], int] | None:
         """Read the words that end a value, and return them with the place after them."""
-        is_bracketed = tokens[at].value == "(" and self.is_word(_get(tokens, at + 1))
-        first = _get(tokens, at + is_bracketed)
+        is_bracketed = tokens[at].value == "(" and self.is_word(_token_at(tokens, at + 1))
+        first = _token_at(tokens, at + is_bracketed)
         if not self._opens_label(first, value):
             return None
         words, end = _label_words(tokens, at + is_bracketed)
         if is_bracketed:
-            end += _get(tokens, end).value == ")"
-        is_compound = _get(tokens, end).type == "NUMBER" and _get(tokens, end + 1).type == "LETTERS"
-        if _get(tokens, end).type not in _ENDS and not (is_compound and words[0].isalpha()):
+            end += _token_at(tokens, end).value == ")"
+        is_compound = (
+            _token_at(tokens, end).type == "NUMBER" and _token_at(tokens, end + 1).type == "LETTERS"
+        )
+        if _token_at(tokens, end).type not in _ENDS and not (is_compound and words[0].isalpha()):
             return None
-        if _get(tokens, end).type in _CLOSERS and value.open_brackets > 0:
+        if _token_at(tokens, end).type in _CLOSERS and value.open_brackets > 0:
             return None
         if value.is_range:
             raise UnreadableError("it may be a range, and not a difference")
-        return _checked(words, self), end
+        return _check_label(words, self), end
 
     def _opens_label(self, token: Token, value: _Value) -> bool:
+        """Tell whether a token after a value begins its unit or label."""
         if token.type == "SUFFIX":
             return token.value in _SIGNS and not value.is_formula
         if token.type == "OTHER":
@@ -182,6 +189,7 @@ class WordFinder:
         return token.spaced and value.kinds <= {"NUMBER", "SIGN"} and len(value.tokens) <= 2
 
     def is_plain_word(self, word: str) -> bool:
+        """Tell whether a word may be part of a label."""
         is_known = unit_spelling(word) or word in ORDINALS
         is_known = is_known or word in PREFIXED
         return (
@@ -190,6 +198,7 @@ class WordFinder:
 
 
 def _spelled_number(tokens: list[Token], at: int) -> tuple[list[Token], int] | None:
+    """Read a number in words, and return its tokens with the place after it."""
     found = scan_words([token.text.lower() for token in tokens[at : at + LONGEST]])
     if found is None:
         return None
@@ -202,13 +211,13 @@ def _words(texts: list[str]) -> Token:
 
 
 def _introduces_value(subject: list[str], following: Token, finder: WordFinder) -> bool:
-    """Whether "SUBJECT is" comes before mathematics, as in "the area is 5"."""
+    """Tell whether "SUBJECT is" comes before mathematics, as in "the area is 5"."""
     is_doubted = not DOUBTING.isdisjoint(subject)
     is_value = following.type not in _ENDS and not finder.is_word(following)
     return is_value and not is_doubted and following.text != "a" and all(map(str.isalpha, subject))
 
 
-def _get(tokens: list[Token], at: int) -> Token:
+def _token_at(tokens: list[Token], at: int) -> Token:
     return tokens[at] if at < len(tokens) else END
 
 
@@ -220,7 +229,7 @@ def _with_joiners(tokens: list[Token]) -> list[Token]:
             token = Token("JOINER", token.value.lower(), token.text)
         if token.type == "JOINER" and done and done[-1].type == "JOINER":
             done[-1] = token if token.value.isalpha() else done[-1]
-        elif token.text != "." or _get(tokens, at + 1).type not in _ENDS:
+        elif token.text != "." or _token_at(tokens, at + 1).type not in _ENDS:
             done.append(token)
     return done
 
@@ -229,7 +238,7 @@ def _label_words(tokens: list[Token], at: int) -> tuple[list[str], int]:
     """Return words, "per" for a stroke, and "^2" for a power."""
     words: list[str] = []
     for _ in range(_LABEL_TOKENS):
-        token, following = _get(tokens, at), _get(tokens, at + 1)
+        token, following = _token_at(tokens, at), _token_at(tokens, at + 1)
         if token.type == "LETTERS" or (not words and token.type in ("SUFFIX", "OTHER")):
             words.append(token.text)
             if token.text == "mod" and following.text.isdigit():
@@ -246,12 +255,14 @@ def _label_words(tokens: list[Token], at: int) -> tuple[list[str], int]:
 
 
 def _power(tokens: list[Token]) -> str | None:
+    """Return the "2" or "{-1}" after the caret of a unit."""
     shape = "".join(token.text for token in tokens)
     forms = (form.format(n) for form in ("{}", "{{{}}}", "{{-{}}}") for n in "123")
     return next((form for form in forms if shape.startswith("^" + form)), None)
 
 
-def _checked(words: list[str], finder: WordFinder) -> list[str]:
+def _check_label(words: list[str], finder: WordFinder) -> list[str]:
+    """Return a label without ordinal endings. Raise UnreadableError if it alters the value."""
     label = " ".join(words).lower()
     if not unit_spelling(words[0]) and (CUES.rejecting.search(label) or CUES.unsure.search(label)):
         raise UnreadableError(f"{label[:40]!r} takes back the value before it")
@@ -271,5 +282,5 @@ def _checked(words: list[str], finder: WordFinder) -> list[str]:
     return [word for word in words if word not in ORDINALS]
 
 
-def _labelled(words: list[str]) -> list[Token]:
+def _label_tokens(words: list[str]) -> list[Token]:
     return [Token("LABEL", " ".join(words), words[0])] if words else []

@@ -1,4 +1,9 @@
-"""Answers that are known by their whole form: clock times, numerals in a base, dates, choices."""
+"""Reads answers that are known by their whole form: clock times, numerals, dates and choices.
+
+To add a notation, write a reader that returns a tree or None, and list it in `read_notation`.
+Equal trees are the same answer. If unequal ones can be too, or need a reason of their own, give the
+new node a case in `compare.answers.trees_differ`, as Numeral has.
+"""
 
 import re
 from dataclasses import dataclass
@@ -8,20 +13,30 @@ from core.expr.tree import Node, Words
 from core.grading.vocabulary import MONTHS
 
 _CLOCK = re.compile(
-    r"([01]?[0-9]|2[0-3])(?: ?\{?:\}? ?([0-5][0-9])(?::([0-5][0-9]))?)?"
-    r" ?(?:([ap])\.? ?m\.?|(o'clock))?",
-    re.IGNORECASE,
+    r"""
+    ([01]?[0-9]|2[0-3]) (?: [ ]?\{?:\}?[ ]? ([0-5][0-9]) (?: :([0-5][0-9]) )? )?    # 4:30:15
+    [ ]? (?: ([ap])\.?[ ]?m\.? | (o'clock) )?                                       # p.m.
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 _NUMERAL = re.compile(
-    r"(-?) ?[({]?((?:[0-9A-Fa-f]*+\.)?[0-9A-Fa-f]++)[)}]? ?"
-    r"(?:_ ?\{? ?\(?(?:base )?([0-9]{1,2}|[a-z]+)\)? ?\}?"
-    r"|\(?(?:in )?base[ -]([0-9]{1,2}|[a-z]+)\)?)"
+    r"""
+    (-?) [ ]? [({]? ( (?:[0-9A-Fa-f]*+\.)? [0-9A-Fa-f]++ ) [)}]? [ ]?               # 352
+    (?: _[ ]?\{?[ ]?\(? (?:base[ ])? ([0-9]{1,2}|[a-z]+) \)?[ ]?\}?                 # _{7}
+      | \(? (?:in[ ])? base[ -] ([0-9]{1,2}|[a-z]+) \)? )                           # in base seven
+    """,
+    re.VERBOSE,
 )
 _DATE = re.compile(
-    r"(?:(?P<month>[a-z]{3,9})\.? |(?:the )?)(?P<day>[0-9]{1,2})(?: ?(?:st|nd|rd|th))?"
-    r"(?(month)| (?:of )?(?P<later>[a-z]{3,9}))(?:,? (?P<year>[0-9]{4}))?",
-    re.IGNORECASE,
+    r"""
+    (?: (?P<month>[a-z]{3,9})\.?[ ] | (?:the[ ])? )                 # June
+    (?P<day>[0-9]{1,2}) (?: [ ]?(?:st|nd|rd|th) )?                  # 20th
+    (?(month) | [ ](?:of[ ])? (?P<later>[a-z]{3,9}) )               # or else "of June"
+    (?: ,?[ ] (?P<year>[0-9]{4}) )?
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
+# "(B) 42" or "B. 42".
 _CHOICE = re.compile(r"(?:\( ?([A-E]) ?\)[.:]?|([A-E]) ?(?:\)|[.:](?= )))(?: |(?=[0-9\\]))(.+)")
 _LETTER = re.compile(r"([A-Z]) ?\)")
 _NOONS = {"noon": "12 pm", "12 noon": "12 pm", "midnight": "12 am"}
@@ -29,12 +44,16 @@ _NOONS = {"noon": "12 pm", "12 noon": "12 pm", "midnight": "12 am"}
 
 @dataclass(frozen=True, slots=True)
 class Clock(Node):
+    """A time of day."""
+
     seconds: int  # after midnight, or after either twelve if the half of the day is not known
     half_known: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Numeral(Node):
+    """A number written in a base, kept as its digits."""
+
     digits: str
     base: int
 
@@ -48,6 +67,7 @@ def read_notation(text: str) -> Node | None:
 
 
 def read_clock(text: str) -> Clock | None:
+    """Read "4:30 p.m.". It is apart from the other notations, because 4:30 is a ratio too."""
     found = _CLOCK.fullmatch(_NOONS.get(text.lower(), text))
     if not found or not any(found.groups()[1:]):
         return None
@@ -61,6 +81,7 @@ def read_clock(text: str) -> Clock | None:
 
 
 def _read_numeral(text: str) -> Numeral | None:
+    """Read "352_7" or "352 in base seven"."""
     found = _NUMERAL.fullmatch(text) if "_" in text or "base" in text else None
     if not found:
         return None
@@ -74,6 +95,7 @@ def _read_numeral(text: str) -> Numeral | None:
 
 
 def _read_date(text: str) -> Words | None:
+    """Read "June 20th" or "20 Jun" as the words "june 20"."""
     found = _DATE.fullmatch(text)
     name = (found["month"] or found["later"]).lower() if found else ""
     for month in MONTHS:

@@ -18,13 +18,14 @@ _PUNCTUATION = frozenset({",", ";", ":", ".", "$"})
 
 
 def is_passage(node: Node) -> bool:
+    """Tell whether a tree was read as a passage."""
     return is_group(node, _PASSAGE)
 
 
 def read_passage(tokens: list[Token]) -> Node:
     """Return the words and the formulas in their order. Raise UnreadableError if a formula is."""
     parts: list[Node] = []
-    for is_prose, group in groupby(_classified(tokens), lambda pair: pair[0]):
+    for is_prose, group in groupby(_classify(tokens), lambda pair: pair[0]):
         run = [token for _, token in group]
         if not is_prose:
             parts.append(shaped(parse(run)))
@@ -37,7 +38,7 @@ def read_passage(tokens: list[Token]) -> Node:
     return Group(_PASSAGE, tuple(parts))
 
 
-def _classified(tokens: list[Token]) -> Iterator[tuple[bool, Token]]:
+def _classify(tokens: list[Token]) -> Iterator[tuple[bool, Token]]:
     """Say of each token whether it is prose. Punctuation is, unless it is inside a formula."""
     depth = 0
     for before, token, after in zip([END, *tokens], tokens, [*tokens[1:], END], strict=False):
@@ -57,7 +58,7 @@ def _classified(tokens: list[Token]) -> Iterator[tuple[bool, Token]]:
 def passages_differ(
     gold: Node, given: Node, differ: Callable[[Node, Node], str | None]
 ) -> str | None:
-    """Two passages can be compared only if they have the same words."""
+    """Compare the formulas of two passages, which must have the same words."""
     wordings = [
         [part if isinstance(part, Words) else None for part in node.parts] for node in (gold, given)
     ]

@@ -36,40 +36,44 @@ def shaped(node: Node) -> Node:
     nodes = list(walk(node))
     if len(nodes) << min(len(_signs(nodes)), FREE_SIGNS) > SPELLED_NODES:
         raise TooLargeError(f"with each ± spelled out, it has more than {SPELLED_NODES:,} symbols")
-    return _shaped(node)
+    return _shape(node)
 
 
-def _shaped(node: Node) -> Node:
+def _shape(node: Node) -> Node:
     if not node.parts or is_scalar(node):
         return EMPTY if node == Constant("nothing") else node
     if len(node.parts) > LIST_ITEMS:
         raise TooLargeError(f"it has more than {LIST_ITEMS} parts")
     if is_list(node):
-        return _list(node)
+        return _shape_list(node)
     variants = _variants(node)
     if len(variants) > 1:
-        return _list(Listing(variants, (_link(node),) * (len(variants) - 1)))
+        return _shape_list(Listing(variants, (_link(node),) * (len(variants) - 1)))
     if not isinstance(node, Group | Relation | Measure):
-        return _arithmetic(node)
-    node = node.with_parts(tuple([_shaped(part) for part in node.parts]))
+        return _shape_arithmetic(node)
+    node = node.with_parts(tuple([_shape(part) for part in node.parts]))
     if isinstance(node, Relation):
-        return _relation(node)
-    return _matrix(node) if isinstance(node, Group) else node
+        return _shape_relation(node)
+    return _shape_matrix(node) if isinstance(node, Group) else node
 
 
 def is_list(node: Node) -> bool:
+    """Tell whether a tree is a list or a set."""
     return isinstance(node, Listing) or is_group(node, "{}")
 
 
 def is_equality(node: Node) -> bool:
+    """Tell whether a tree is a chain of = and ≈ alone."""
     return isinstance(node, Relation) and {*node.links} <= {"=", "≈"}
 
 
 def is_amount(node: Node) -> bool:
+    """Tell whether a tree is one value, with or without a unit."""
     return is_scalar(node.items[0] if isinstance(node, Measure) else node)
 
 
 def without_label(node: Node) -> Node:
+    """Return the number of an amount in one unit, and anything else as it is."""
     return node.items[0] if isinstance(node, Measure) and len(node.items) == 1 else node
 
 
@@ -91,11 +95,12 @@ def assignment(node: Node) -> tuple[str, Node] | None:
 
 
 def is_group(node: Node, *names: str) -> bool:
+    """Tell whether a tree is a Group with one of these names."""
     return isinstance(node, Group) and node.name in names
 
 
 def _variants(node: Node) -> tuple[Node, ...]:
-    """Each ± is chosen freely, unless a ∓ ties them all together. A set expands its own."""
+    """Spell out each ± freely, unless a ∓ ties them all together. A set expands its own."""
     nodes = list(walk(node))
     signs = _signs(nodes)
     if not signs or any(is_group(other, "{}", "such_that") for other in nodes):
@@ -104,7 +109,7 @@ def _variants(node: Node) -> tuple[Node, ...]:
         raise TooLargeError(f"it has more than {FREE_SIGNS} signs ±")
     tied = [(choice,) * len(signs) for choice in (True, False)]
     choices = tied if "∓" in signs else product((True, False), repeat=len(signs))
-    return tuple(_chosen(node, list(choice)) for choice in choices)
+    return tuple(_choose_signs(node, list(choice)) for choice in choices)
 
 
 def _signs(nodes: list[Node]) -> list[str]:
@@ -112,11 +117,13 @@ def _signs(nodes: list[Node]) -> list[str]:
 
 
 def _link(node: Node) -> str:
-    """x = ±1 is x = 1 or x = -1, but x ≠ ±1 is x ≠ 1 and x ≠ -1."""
+    """Return the word between variants: x = ±1 is "1 or -1", but x ≠ ±1 is "1 and -1"."""
     return "and" if isinstance(node, Relation) and node.links == ("≠",) else "or"
 
 
-def _chosen(root: Node, uppers: list[bool]) -> Node:
+def _choose_signs(root: Node, uppers: list[bool]) -> Node:
+    """Replace each ± and ∓ by its upper or its lower sign."""
+
     def choose(node: Node) -> Node:
         if not (isinstance(node, Group) and node.name in _SIGNS):
             return node
@@ -125,7 +132,8 @@ def _chosen(root: Node, uppers: list[bool]) -> Node:
     return rewrite(root, choose)
 
 
-def _list(node: Node) -> Node:
+def _shape_list(node: Node) -> Node:
+    """Spell out the ± of each item, and group assignments into solutions."""
     written = node.parts
     links = node.links if isinstance(node, Listing) else (",",) * len(written)
     if {";", ","} <= {*links} and not any(isinstance(item, Relation) for item in written):
@@ -135,10 +143,10 @@ def _list(node: Node) -> Node:
     for item, link in zip(written, ("", *links), strict=False):
         variants = (item,) if isinstance(item, Listing) else _variants(item)
         if len(variants) > 1 and assignment(item) and len({*map(_name, written)} - {None}) > 1:
-            items.append(Relation((item.parts[0], _shaped(item.parts[1])), ("=",)))  # x = ±1, y = 2
+            items.append(Relation((item.parts[0], _shape(item.parts[1])), ("=",)))  # x = ±1, y = 2
             joined.append(link)
             continue
-        items += map(_shaped, variants)
+        items += map(_shape, variants)
         joined += [link, *[_link(item)] * (len(variants) - 1)]
         if len(items) > LIST_ITEMS:
             raise TooLargeError(f"it lists more than {LIST_ITEMS} items")
@@ -167,7 +175,8 @@ def _solutions(items: list[Node], links: list[str]) -> list[Node]:
     return [Group("solution", tuple(items[start : start + size])) for start in starts]
 
 
-def _relation(node: Relation) -> Node:
+def _shape_relation(node: Relation) -> Node:
+    """Read x = y = 2 and (x, y) = (1, 2) as solutions."""
     first, last = node.items[0], node.items[-1]
     if {*node.links} != {"="}:
         return node
@@ -185,38 +194,38 @@ def _relation(node: Relation) -> Node:
     return node
 
 
-def _matrix(node: Group) -> Node:
-    """[[1, 2], [3, 4]] is a matrix."""
+def _shape_matrix(node: Group) -> Node:
+    """Read [[1, 2], [3, 4]] as a matrix."""
     rows = node.items
     if node.name == "[]" and all(is_group(row, "[]") for row in rows):
         return Group("matrix", tuple(Group("row", row.parts) for row in rows))
     return node
 
 
-def _arithmetic(node: Node) -> Node:
-    """Read the little arithmetic that there is on other things than numbers."""
+def _shape_arithmetic(node: Node) -> Node:
+    """Work out a difference of sets, or a sum or multiple of vectors. Refuse the rest."""
     match node:
         case Sum((whole, Negation(part))) if is_group(part, "{}") and not is_scalar(whole):
-            return Group("difference", (_shaped(whole), _shaped(part)))
+            return Group("difference", (_shape(whole), _shape(part)))
         case Negation(operand) if not isinstance(operand, Words):
-            return _scaled(Negation, _shaped(operand))
+            return _scale_cells(Negation, _shape(operand))
         case Product((Symbol(name), Group("()") as point)) if name[0].isupper():  # P(1, 2)
-            return _shaped(point)
+            return _shape(point)
         case Power(Group("()" | "[]", cells), Symbol("T")) if all(map(is_scalar, cells)):
             return Group("matrix", tuple(Group("row", (cell,)) for cell in cells))
         case Product(items) if sum(not is_scalar(item) for item in items) == 1:
             factors = [item for item in items if is_scalar(item)]
             vector = next(item for item in items if not is_scalar(item))
             if items[-1] is vector or not is_group(vector, "()"):
-                return _scaled(lambda cell: Product((*factors, cell)), _shaped(vector))
+                return _scale_cells(lambda cell: Product((*factors, cell)), _shape(vector))
         case Quotient(top, bottom) if is_scalar(bottom) and not is_group(top, "()"):
-            return _scaled(lambda cell: Quotient(cell, bottom), _shaped(top))
+            return _scale_cells(lambda cell: Quotient(cell, bottom), _shape(top))
         case Sum(terms) if not any(map(is_scalar, terms)):
-            return _added([_shaped(term) for term in terms])
+            return _add_cells([_shape(term) for term in terms])
     raise UnreadableError("it does arithmetic on something that is not a number")
 
 
-def _added(terms: list[Node]) -> Node:
+def _add_cells(terms: list[Node]) -> Node:
     """Add vectors or matrices of one shape, cell by cell."""
     if all(map(is_scalar, terms)):
         return Sum(tuple(terms))
@@ -227,12 +236,13 @@ def _added(terms: list[Node]) -> Node:
     if not (is_alike and is_group(first, "matrix", "row", "()", "<>")):
         raise UnreadableError("it adds things that are not of one shape")
     cells = zip(*(term.parts for term in terms), strict=True)
-    return first.with_parts(tuple([_added(list(parts)) for parts in cells]))
+    return first.with_parts(tuple([_add_cells(list(parts)) for parts in cells]))
 
 
-def _scaled(scale: Callable[[Node], Node], node: Node) -> Node:
+def _scale_cells(scale: Callable[[Node], Node], node: Node) -> Node:
+    """Apply `scale` to each cell of a vector or a matrix."""
     if is_scalar(node):
         return scale(node)
     if not is_group(node, "matrix", "row", "()", "<>"):
         raise UnreadableError("it does arithmetic on something that is not a number")
-    return node.with_parts(tuple([_scaled(scale, part) for part in node.parts]))
+    return node.with_parts(tuple([_scale_cells(scale, part) for part in node.parts]))

@@ -8,17 +8,23 @@ from core.expr.markup import Plain, strip_markup
 from core.grading.vocabulary import DOMAINS, ENGLISH, PHRASES, REWRITES
 
 _SYSTEM = re.compile(
-    r"(?:\\left ?\\\{ ?)?\\begin\{(cases|aligned|align\*?|gathered|array(?=\}\{r?c?l\}))\}"
-    r"(?:\{r?c?l\})?(?P<rows>[^=]*+=.*?)\\end\{\1\}(?: ?\\right ?\.)?",
-    re.DOTALL,
+    r"""
+    (?: \\left[ ]?\\\{[ ]? )?
+    \\begin\{ (cases|aligned|align\*?|gathered|array(?=\}\{r?c?l\})) \} (?:\{r?c?l\})?
+    (?P<rows> [^=]*+ = .*? )                    # x = 1 \\ y = 2
+    \\end\{\1\} (?: [ ]?\\right[ ]?\. )?
+    """,
+    re.VERBOSE | re.DOTALL,
 )
-_DECORATION = re.compile("[\u2705\u2713\u2714\u2b50\ufe0f\U0001f300-\U0001faff]")
+_DECORATION = re.compile("[\u2705\u2713\u2714\u2b50\ufe0f\U0001f300-\U0001faff]")  # emoji
 _SCRIPTS = {"<sup>": "^{", "<sub>": "_{", "</sup>": "}", "</sub>": "}"}
 _HTML = re.compile("|".join(_SCRIPTS))
+# \frac{m}{s^2}, at the end.
 _UNIT_FRACTION = re.compile(r"\\[dt]?frac\{ ?([A-Za-z]+) ?\}\{ ?([A-Za-z]+) ?(\^2)? ?\}$")
+# The \quad or line break in "x = 1 \quad y = 2".
 _GAP = re.compile(r"(?:\\q?quad|\n|\\\\)(?=\s{0,9}[a-z](?:_\w|_\{\w\})?\s?=)")
 _JOINED_METRES = re.compile(r"(?<=[0-9])(?=m[²³])")  # nobody types the variable m so
-_WRAPPERS = re.compile(r"(\*\*|__|`|\"|'|\*)(.+)\1\.?|“(.+)”\.?")
+_WRAPPERS = re.compile(r"(\*\*|__|`|\"|'|\*)(.+)\1\.?|“(.+)”\.?")  # emphasis or quotation marks
 _BOLD = re.compile(r"(?<![\w)}] )(?<![\w)}])\*\*([^*]{1,200})\*\*(?![\w(])")
 _PLAIN = re.compile(r"(?:[-+0-9/^{}(),. ]|\\(?:d?frac|sqrt|pi))*+")  # needs no rewriting
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3}")  # every English phrase has one
@@ -43,7 +49,7 @@ def tidy(text: str) -> Plain:
 
 
 def _as_one_formula(text: str) -> str:
-    """Do what must come before the markup goes: it tells a price from a delimiter, and a row."""
+    """Drop dollar delimiters and turn rows into a list, while the markup still shows them."""
     if text.count("$") > 1 and re.search(r"(?<!\\)\$(?! ?[-.]?[0-9])", text):
         text = re.sub(r"(?<!\\)\$", " ", text)
     elif re.search(r"[^0-9\\]\$$", text[-2:]):
@@ -56,11 +62,11 @@ def _as_one_formula(text: str) -> str:
     if "<su" in text:
         text = _HTML.sub(lambda tag: _SCRIPTS[tag[0]], text)
     if "=" in text:
-        text = _GAP.sub(", ", _SYSTEM.sub(_listed, text) if len(text) < 2000 else text)
+        text = _GAP.sub(", ", _SYSTEM.sub(_rows_as_list, text) if len(text) < 2000 else text)
     return text
 
 
-def _listed(system: re.Match[str]) -> str:
+def _rows_as_list(system: re.Match[str]) -> str:
     return system["rows"].replace("&", "").replace("\\\\", ", ")
 
 
@@ -88,6 +94,7 @@ def without_declarations(text: str) -> tuple[str, Mapping[str, str]]:
 
 @cache
 def _declaration() -> re.Pattern[str]:
+    """Return a pattern for an ending such as ", where k is an integer" or " for real x"."""
     kinds = "|".join(f"(?P<{name}>{form})" for name, form in DOMAINS.items())
     letters = r"[a-z](?:(?: ?, ?| and )[a-z]){0,5}"
     some = r"(?:(?:an?|any|some|all|every|each) )?(?:arbitrary )?"
