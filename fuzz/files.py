@@ -19,7 +19,7 @@ import pyarrow.parquet
 with harness.instrumented():
     from core.common.canonical import json_line
     from core.common.errors import InputError
-    from core.files import decoding
+    from core.files import text as decoding
     from core.files.rows import BadRow, Layout, Row, read_rows
 
 _FILE = Path(tempfile.mkdtemp(prefix="core-fuzz-input-")) / "rows"

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from core.cli import COMMANDS
+from core.cli import commands
 from core.common.errors import Code
 from core.engine.model.graph import OperationKind
 from core.evals.run import run
@@ -123,8 +123,8 @@ def test_nothing_says_to_install_by_a_name_that_is_not_ours_on_pypi(sources):
 
 def options(command):
     yield from (name for option in command.params for name in option.opts if name[0] == "-")
-    for member in getattr(command, "commands", {}).values():
-        yield from options(member)
+    for name in command.list_commands(None) if hasattr(command, "commands") else ():
+        yield from options(command.get_command(None, name))
 
 
 def test_every_option_is_documented_and_every_documented_option_exists():
@@ -133,7 +133,7 @@ def test_every_option_is_documented_and_every_documented_option_exists():
     lines = [line for page in pages for line in page.read_text("utf-8").splitlines()]
     ours = "\n".join(line for line in lines if not line.startswith("dask "))
     documented = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", ours))
-    assert documented - {"--help", "--dashboard-address"} == {*options(COMMANDS), *options(run)}
+    assert documented - {"--help", "--dashboard-address"} == {*options(commands), *options(run)}
 
 
 @pytest.mark.parametrize(("page", "names"), [("solving.md", Code), ("reference.md", OperationKind)])

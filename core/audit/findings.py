@@ -6,9 +6,9 @@ from typing import Any, Literal, get_args
 
 from core.audit.checking import check_against
 from core.audit.flaws import find_flaw, worded
-from core.batch import Engine
 from core.engine.diagnosis import Conflict, Gap
 from core.engine.pipeline import Refused, Solved
+from core.engine.portable import Engine
 from core.files.rows import Row, RowId
 
 SCHEMA_VERSION = 1

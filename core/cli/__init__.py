@@ -1,63 +1,46 @@
-"""The command `core`. Each command imports what it needs as it runs, so starting is quick."""
+"""The command `core`. Each subcommand is a module, which is imported only when it is called."""
 
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
-from click import Context, Group, Option, Parameter
+import click
 
-from core.cli.audit import audit
-from core.cli.chain_score import score as chain_score
-from core.cli.chain_solve import solve as chain_solve
-from core.cli.check import check
-from core.cli.diff import diff
-from core.cli.generate_chainmath import chainmath
-from core.cli.generate_derivatives import derivatives
-from core.cli.generate_word_problems import word_problems
-from core.cli.grade import grade
-from core.cli.grammar_coverage import coverage
-from core.cli.grammar_test import test
-from core.cli.grammar_trace import trace
-from core.cli.leaderboard import leaderboard
-from core.cli.solve import solve
-from core.cli.verify import verify
-from core.common.errors import InputError
-from core.terminal import say
-from core.terminal.launch import launch
+from core.cli.launch import launch
+
+_SUMMARIES = {
+    "audit": "Find the wrong keys and the ill-posed problems in a bank.",
+    "chain": "Solve and score ChainMath questions.",
+    "check": "Confirm or contradict a claimed answer to a word problem.",
+    "diff": "Differentiate step by step, and check the result.",
+    "generate": "Generate fresh problems from a seed.",
+    "grade": "Say whether a response's final answer equals the gold.",
+    "grammar": "Test, trace and measure a grammar.",
+    "leaderboard": "Rank runs, and mark the ranks that the data cannot separate.",
+    "solve": "Solve a word problem, or say why not.",
+    "verify": "Recheck a proof that `core solve --proof` wrote.",
+}
 
 
-def _show_version(context: Context, _option: Parameter, is_asked: bool) -> None:
-    if is_asked:
-        from importlib.metadata import PackageNotFoundError, version
+class _LazyGroup(click.Group):
+    """Lists its commands by their summaries, and finds NAME as `core.cli.NAME.NAME`."""
 
-        try:
-            say(f"core-math {version('core-math')}")
-        except PackageNotFoundError:
-            raise InputError("core-math is not installed, so it has no version") from None
-        context.exit()
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(f"core.cli.{cmd_name}:{cmd_name}") if cmd_name in _SUMMARIES else None
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_SUMMARIES)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_SUMMARIES.items()))
 
 
-_VERSION = Option(
-    ["--version"],
-    is_flag=True,
-    expose_value=False,
-    callback=_show_version,
-    help="Show the version and exit.",
-)
-_GROUPS = (
-    Group("grammar", [test, trace, coverage], help="Test, trace and measure a grammar."),
-    Group("chain", [chain_solve, chain_score], help="Solve and score ChainMath questions."),
-    Group(
-        "generate",
-        [word_problems, chainmath, derivatives],
-        help="Generate fresh problems from a seed.",
-    ),
-)
-COMMANDS = Group(
-    "core",
-    [solve, verify, check, audit, grade, diff, leaderboard, *_GROUPS],
-    params=[_VERSION],
-    help="A deterministic maths engine: it answers with a proof, or refuses.",
-)
+@click.group("core", cls=_LazyGroup)
+@click.version_option(package_name="core-math", message="%(package)s %(version)s")
+def commands() -> None:
+    """A deterministic maths engine: it answers with a proof, or refuses."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    launch(COMMANDS, "core", arguments)
+    """Run `core` on these arguments, or on those of the process, and exit."""
+    launch(commands, "core", arguments)

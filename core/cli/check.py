@@ -2,24 +2,21 @@
 
 import click
 
-from core.cli.options import (
-    TextCommand,
-    encoding_option,
-    given_text,
-    grammar_option,
-    json_option,
+from core.audit import checking
+from core.cli import options
+from core.cli.launch import Exit
+from core.cli.printing import (
+    show_answer,
+    show_json,
+    show_refusal,
 )
-from core.cli.render import show_answer, show_json, show_refusal
-from core.common.errors import InputError
-from core.files.decoding import Encoding
-from core.files.text import STANDARD_INPUT
-from core.terminal import say
-from core.terminal.launch import Exit
+from core.common.console import say
+from core.files.text import Encoding
 
 _STYLES = {"confirmed": "bold green", "contradicted": "bold red", "refused": "bold yellow"}
 
 
-@click.command(cls=TextCommand)
+@click.command(cls=options.TextCommand)
 @click.argument("text")
 @click.option(
     "--answer",
@@ -27,20 +24,17 @@ _STYLES = {"confirmed": "bold green", "contradicted": "bold red", "refused": "bo
     metavar="CLAIM",
     help="A number, a quantity or a whole response; - reads standard input.",
 )
-@grammar_option
-@json_option
-@encoding_option
+@options.grammar_option
+@options.json_option
+@options.encoding_option
 def check(text: str, answer: str, grammar: str, as_json: bool, encoding: Encoding) -> Exit:
     """Confirm or contradict a claimed answer to a word problem.
 
     TEXT is the problem; - reads standard input.
     """
-    from core.audit import checking
-
-    if text == answer == STANDARD_INPUT:
-        raise InputError("only one of TEXT and --answer can read standard input")
-    problem = given_text(text, encoding)
-    found = checking.check(problem, given_text(answer, encoding), grammar)
+    options.check_one_stdin(text, answer, "TEXT and --answer")
+    problem = options.given_text(text, encoding)
+    found = checking.check(problem, options.given_text(answer, encoding), grammar)
     if as_json:
         show_json(found.to_json())
     elif found.result.status == "refused":

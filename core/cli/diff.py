@@ -2,28 +2,26 @@
 
 import click
 
-from core.cli.options import (
-    TextCommand,
-    encoding_option,
-    given_text,
-    json_option,
+from core.cli import options
+from core.cli.launch import Exit
+from core.cli.printing import (
+    section,
+    show_json,
+    show_refusal,
 )
-from core.cli.render import section, show_json, show_refusal
-from core.common.errors import InputError
-from core.files.decoding import Encoding
-from core.files.text import STANDARD_INPUT
-from core.terminal import say
-from core.terminal.launch import Exit
+from core.common.console import say
+from core.derivatives import differentiate, grade_derivative
+from core.files.text import Encoding
 
 
-@click.command(cls=TextCommand)
+@click.command(cls=options.TextCommand)
 @click.argument("expression")
 @click.option("--var", "variable", metavar="LETTER", help="By default x, or else the only letter.")
 @click.option(
     "--response", metavar="TEXT", help="Grade this attempt instead; - reads standard input."
 )
-@json_option
-@encoding_option
+@options.json_option
+@options.encoding_option
 def diff(
     expression: str, variable: str | None, response: str | None, as_json: bool, encoding: Encoding
 ) -> Exit:
@@ -31,18 +29,18 @@ def diff(
 
     EXPRESSION is in LaTeX or Python syntax; - reads standard input.
     """
-    if expression == response == STANDARD_INPUT:
-        raise InputError("only one of the expression and --response can read standard input")
+    options.check_one_stdin(expression, response, "the expression and --response")
     if response is None:
-        return _differentiate(given_text(expression, encoding), variable, as_json)
+        return _differentiate(options.given_text(expression, encoding), variable, as_json)
     return _grade(
-        given_text(expression, encoding), variable, given_text(response, encoding), as_json
+        options.given_text(expression, encoding),
+        variable,
+        options.given_text(response, encoding),
+        as_json,
     )
 
 
 def _differentiate(expression: str, variable: str | None, as_json: bool) -> Exit:
-    from core.derivatives import differentiate
-
     result = differentiate(expression, variable)
     if as_json:
         show_json(result.to_json())
@@ -56,8 +54,6 @@ def _differentiate(expression: str, variable: str | None, as_json: bool) -> Exit
 
 
 def _grade(expression: str, variable: str | None, response: str, as_json: bool) -> Exit:
-    from core.derivatives import grade_derivative
-
     result = grade_derivative(expression, variable, response)
     if as_json:
         show_json(result.to_json())

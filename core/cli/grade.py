@@ -1,32 +1,30 @@
 """`core grade`: one response against its gold, or a file of such pairs."""
 
-from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from core.cli.options import (
-    column_option,
-    decimal_mark_option,
-    encoding_option,
-    given_text,
-    jobs_option,
-    json_option,
-    scheduler_option,
-    sheet_option,
-)
-from core.cli.render import show_json, verdict_of
+from core import grading
+from core.cli import options
+from core.cli.launch import Exit
+from core.cli.printing import BAD_ROW, Printed, Style, print_rows, show_json
+from core.common.canonical import json_line
+from core.common.console import Piece, say, warn
 from core.common.errors import InputError
-from core.files.decoding import Encoding
-from core.files.text import STANDARD_INPUT
-from core.terminal import say
-from core.terminal.launch import Exit
+from core.files.decimal_marks import as_decimal
+from core.files.rows import BadRow, Layout, Row, RowError, RowId
+from core.grading import Verdict
+from core.grading.inputs import read_tolerance
+from core.parallel import Workers
 
-if TYPE_CHECKING:
-    from fractions import Fraction
+_SHOWN_CHARACTERS = 200  # of an extracted answer
 
-_SHOWN_CHARACTERS = 200
+Pair = tuple[RowId, str, Any]
 
 
 @click.command()
@@ -38,56 +36,68 @@ _SHOWN_CHARACTERS = 200
 @click.option(
     "--tolerance", metavar="ERROR", help="The relative error allowed in a decimal, as 0.001."
 )
-@json_option
-@jobs_option
-@scheduler_option
-@column_option
-@sheet_option
-@decimal_mark_option
-@encoding_option
+@options.json_option
+@options.workers_options
+@options.layout_options("gold", "response")
 def grade(
     gold: str | None,
     response: str | None,
     file: Path | None,
     tolerance: str | None,
     as_json: bool,
-    jobs: int,
-    scheduler: str | None,
-    column: Sequence[str],
-    sheet: str | None,
-    decimal_mark: str | None,
-    encoding: Encoding,
+    workers: Workers,
+    layout: Layout,
 ) -> Exit:
     """Say whether a response's final answer equals the gold."""
-    from core.grading.inputs import read_tolerance
-
     allowed = read_tolerance(tolerance)
     if file is not None and gold is None and response is None:
-        from core.batch import Workers
-        from core.cli.grade_file import grade_file
-        from core.files.columns import Layout
-
-        layout = Layout.of(("gold", "response"), column, sheet, decimal_mark, encoding)
-        return grade_file(file, layout, allowed, Workers(jobs, scheduler), as_json)
+        work = partial(_grade_row, allowed, layout, Style.of(as_json))
+        counts = print_rows(work, file, _read_pair, layout, workers, "grading")
+        totals = [f"{counts[verdict]} {verdict}" for verdict in Verdict]
+        warn(", ".join([*totals, f"{counts[BAD_ROW]} bad rows"]))
+        return Exit.UNUSABLE if counts[BAD_ROW] else Exit.PASSED
     if file is not None or gold is None or response is None:
         raise InputError("give either both --gold and --response, or --file")
-    if gold == response == STANDARD_INPUT:
-        raise InputError("only one of --gold and --response can read standard input")
-    return _grade_pair(given_text(gold, encoding), given_text(response, encoding), allowed, as_json)
-
-
-def _grade_pair(gold: str, response: str, tolerance: "Fraction | None", as_json: bool) -> Exit:
-    from core import grading
-
-    result = grading.grade(gold, response, tolerance=tolerance)
+    options.check_one_stdin(gold, response, "--gold and --response")
+    texts = options.given_text(gold, layout.encoding), options.given_text(response, layout.encoding)
+    result = grading.grade(*texts, tolerance=allowed)
     if as_json:
         show_json(result.to_json())
     else:
-        say(verdict_of(result), f": {result.reason}")
-        if result.extracted is not None:
-            say(("Answer: ", "bold"), _shortened(result.extracted))
-    return Exit.PASSED if result.verdict == "correct" else Exit.FAILED
+        say(_styled(result.verdict), f": {result.reason}")
+        if (answer := result.extracted) is not None:
+            cut = "…" if len(answer) > _SHOWN_CHARACTERS else ""
+            say(("Answer: ", "bold"), answer[:_SHOWN_CHARACTERS], cut)
+    return Exit.PASSED if result.verdict is Verdict.CORRECT else Exit.FAILED
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"
+def _styled(verdict: Verdict) -> Piece:
+    return verdict, {"correct": "green", "incorrect": "red"}.get(verdict, "yellow")
+
+
+def _read_pair(row: Row) -> Pair:
+    """Return a row's id, gold and response. A null is content: a model may have said nothing."""
+    response = row.value("response")
+    if isinstance(response, bool) or not isinstance(response, str | int | Decimal | None):
+        raise RowError("the field 'response' must be text or a number")
+    return row.id, row.gold("gold") or "", response
+
+
+def _grade_row(
+    tolerance: Fraction | None, layout: Layout, style: Style, row: Pair | BadRow
+) -> Printed:
+    if isinstance(row, BadRow):
+        return style.bad_row(row, "bad row")
+    row_id, gold, response = row
+    result = grading.grade(gold, response, tolerance=tolerance)
+    is_doubtful = result.verdict is Verdict.INCORRECT and not layout.decimal_mark
+    decimal = as_decimal(gold) if is_doubtful else None
+    if decimal and grading.grade(decimal, response, tolerance=tolerance).verdict is Verdict.CORRECT:
+        doubt = f"the gold {gold} is read as a list; if it is {decimal}, give --decimal-mark ,"
+        result = replace(result, verdict=Verdict.UNDECIDED, reason=doubt)
+    if style.as_json:
+        output = json_line({"id": row_id} | result.to_json())
+    else:
+        reason = "" if result.verdict == "correct" else f" ({result.reason})"
+        output = style.row(row_id, _styled(result.verdict), reason)
+    return Printed(output, (str(result.verdict),))

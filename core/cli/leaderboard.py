@@ -6,18 +6,17 @@ from typing import Any
 
 import click
 
-from core.cli.options import (
-    check_page,
-    encoding_option,
-    html_option,
-    json_option,
+from core.cli import options
+from core.cli.launch import Exit
+from core.cli.pages import check_page
+from core.cli.printing import (
+    show_json,
 )
-from core.cli.render import show_json
-from core.files.decoding import Encoding
-from core.files.overwriting import Guard
-from core.terminal import say, table
-from core.terminal.launch import Exit
-from core.terminal.options import force_option
+from core.common.console import say, table
+from core.evals.api import rank_runs
+from core.files.output import Guard
+from core.files.text import Encoding
+from core.pages.document import Rate, write_page
 
 
 @click.command()
@@ -25,10 +24,10 @@ from core.terminal.options import force_option
 @click.option(
     "--missing-as-wrong", is_flag=True, help="Also rank runs with failed or missing cases."
 )
-@json_option
-@html_option
-@encoding_option
-@force_option
+@options.json_option
+@options.html_option
+@options.encoding_option
+@options.force_option
 def leaderboard(
     runs: Sequence[Path],
     missing_as_wrong: bool,
@@ -41,16 +40,13 @@ def leaderboard(
 
     A RUN is a report.json, its folder, or a folder of runs.
     """
-    from core.evals.api import rank_runs
-
     found = rank_runs(runs, missing_as_wrong=missing_as_wrong, encoding=encoding.name)
     if html:
-        from core.cli.pages import write_leaderboard
-
         listed = (run for board in found["boards"] for run in board["ranked"] + board["unranked"])
         guard = Guard(force, [Path(run["report"]) for run in listed])
         check_page(html, guard, "leaderboard", "Leaderboard")
-        write_leaderboard(html, found)
+        boards = [(board, list(map(_standing, board["ranked"]))) for board in found["boards"]]
+        write_page(html, "leaderboard", boards=boards)
     if as_json:
         show_json(found, indented=True)
         return Exit.PASSED
@@ -82,3 +78,9 @@ def _row(run: Mapping[str, Any]) -> tuple[str, ...]:
         f"{run['score']:.2%}",
         f"{run['score_low']:.2%} to {run['score_high']:.2%}",
     )
+
+
+def _standing(run: Mapping[str, Any]) -> Rate:
+    best, worst = run["best_rank"], run["worst_rank"]
+    note = "" if best == worst else f"could be {best} to {worst}"
+    return Rate(run["name"], run["score"], run["score_low"], run["score_high"], note)

@@ -1,30 +1,59 @@
 """Options and arguments that several commands take."""
 
-import os
 import re
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
 from core.common.errors import InputError
-from core.files.decoding import Encoding
-from core.files.overwriting import Guard
-from core.files.text import STANDARD_INPUT, display_name, read_text
-from core.terminal.options import encoding_option_named
+from core.files.rows import Layout
+from core.files.text import STANDARD_INPUT, UTF_8, Encoding, read_text
+from core.parallel import Workers
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 DEFAULT_GRAMMAR = "english"
 POSITIVE = click.IntRange(min=1)
 
+
+def encoding_option_named(
+    option: str, description: str, default: str | None = UTF_8.name
+) -> Callable[[F], F]:
+    """Return an option whose value is an `Encoding`, or None if it has no default."""
+
+    def convert(_context: object, _option: object, name: str | None) -> Encoding | None:
+        if name is None:
+            return None
+        try:
+            "a".encode(name)
+        except (LookupError, UnicodeError):
+            raise click.BadParameter(f"{name!r} is no encoding; try cp1252 or utf-16") from None
+        return Encoding(name, option)
+
+    return click.option(option, default=default, metavar="NAME", callback=convert, help=description)
+
+
+encoding_option = encoding_option_named("--encoding", "Of the text that is read, such as cp1252.")
 grammar_option = click.option(
     "--grammar",
     default=DEFAULT_GRAMMAR,
     metavar="NAME|FOLDER",
     help="english, v1 or a grammar's folder.",
 )
-json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print JSON, for a program to read."
-)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a program.")
 html_option = click.option("--html", type=Path, metavar="OUT.html", help="Also write a page here.")
+force_option = click.option(
+    "--force", is_flag=True, help="Replace a file that is not this job's own earlier output."
+)
+seed_option = click.option(
+    "--seed", type=int, required=True, metavar="N", help="The same seed gives the same bytes."
+)
+out_option = click.option(
+    "--out", type=Path, required=True, metavar="DIR", help="The folder to write in."
+)
 jobs_option = click.option(
     "--jobs", type=POSITIVE, default=1, metavar="N", help="Processes that share the batch."
 )
@@ -35,19 +64,42 @@ column_option = click.option(
     "--column",
     multiple=True,
     metavar="FIELD=NAME",
-    help="The column of a field, as problem=Task. Repeatable.",
+    help="The column of a field, as problem=Task or problem=doc.question. Repeatable.",
 )
 sheet_option = click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
 decimal_mark_option = click.option(
     "--decimal-mark", metavar=".|,", help="For a file that does not show which."
 )
-encoding_option = encoding_option_named("--encoding", "Of the text that is read, such as cp1252.")
-seed_option = click.option(
-    "--seed", type=int, required=True, metavar="N", help="The same seed gives the same bytes."
-)
-out_option = click.option(
-    "--out", type=Path, required=True, metavar="DIR", help="The folder to write in."
-)
+
+
+def workers_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add `--jobs` and `--scheduler`, which reach the command as the argument `workers`."""
+
+    @jobs_option
+    @scheduler_option
+    @wraps(command)
+    def call(jobs: int, scheduler: str | None, **others: Any) -> Any:
+        return command(workers=Workers(jobs, scheduler), **others)
+
+    return call
+
+
+def layout_options(*needs: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Add the options for a file of rows with these fields, as the argument `layout`."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @column_option
+        @sheet_option
+        @decimal_mark_option
+        @encoding_option
+        @wraps(command)
+        def call(**given: Any) -> Any:
+            options = [given.pop(name) for name in ("column", "sheet", "decimal_mark", "encoding")]
+            return command(layout=Layout.of(needs, *options), **given)
+
+        return call
+
+    return decorate
 
 
 class TextCommand(click.Command):
@@ -63,28 +115,12 @@ class TextCommand(click.Command):
         return super().parse_args(ctx, args)
 
 
-def check_page(
-    page: Path | None, guard: Guard, command: str, subject: str, output: Path | None = None
-) -> None:
-    """Refuse, before any work, a page that would replace anything but one on the same subject.
-
-    `output` is any other file that the command writes.
-    """
-    if page is None:
-        return
-    from core.pages.document import is_page  # slow to import, so only on demand
-
-    if str(page) == STANDARD_INPUT or os.path.isdir(page):  # noqa: PTH112 (Path's may raise)
-        raise InputError(f"--html takes the name of a file, not {page}")
-    if output and os.path.realpath(page) == os.path.realpath(output):
-        raise InputError(f"--html would overwrite {output}, which this command also writes")
-    guard.check(page, lambda path: is_page(path, command, subject), option="--html")
-
-
-def title_of(file: Path) -> str:
-    """Return what a page calls the file that it is about."""
-    return Path(display_name(file)).name
-
-
 def given_text(argument: str, encoding: Encoding) -> str:
+    """Return an argument's text, which for "-" is all of standard input."""
     return read_text(Path(argument), encoding) if argument == STANDARD_INPUT else argument
+
+
+def check_one_stdin(first: object, second: object, names: str) -> None:
+    """Raise `InputError` if two arguments, called by these names, both read standard input."""
+    if str(first) == str(second) == STANDARD_INPUT:
+        raise InputError(f"only one of {names} can read standard input")

@@ -1,76 +1,78 @@
-"""The pages that `--html` writes."""
+"""What the commands that take `--html` share."""
 
+import os
 from collections import Counter
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-from core.cli.bank import Bank
-from core.cli.options import title_of
-from core.engine.pipeline import Refused, Solved
-from core.evals.page import share_of
-from core.pages.charts import Chart, Rate
-from core.pages.document import listing, write_page
-from core.terminal import progress
-
-
-def write_solution(path: Path, text: str, result: Solved | Refused) -> None:
-    write_page(path, "solution", text=text, result=result)
+from core.common.console import progress
+from core.common.errors import InputError
+from core.evals.intervals import wilson
+from core.files.output import Guard
+from core.files.text import STANDARD_INPUT, display_name
+from core.pages.cards import MOST_CASES, Card
+from core.pages.document import Chart, Rate, is_page, listing, write_page
 
 
-def write_solutions(path: Path, file: Path, bank: Bank) -> None:
-    _write_bank(
-        path,
-        file,
-        command="solve",
-        headline=f"{bank.verdicts['solved']:,} of {bank.verdicts.total():,} solved",
-        tone="",
-        remark="The verifier has checked every answer. Each refusal gives its reason.",
-        charts=_charts("Results", bank),
-        listing=listing(bank.cards, faults_first=False, counts=bank.verdicts),
-    )
+def check_page(
+    page: Path | None, guard: Guard, command: str, subject: str, output: Path | None = None
+) -> None:
+    """Refuse, before any work, a page that would replace anything but one on the same subject.
+
+    `output` is any other file that the command writes.
+    """
+    if page is None:
+        return
+    if str(page) == STANDARD_INPUT or os.path.isdir(page):  # noqa: PTH112 (Path's may raise)
+        raise InputError(f"--html takes the name of a file, not {page}")
+    if output and os.path.realpath(page) == os.path.realpath(output):
+        raise InputError(f"--html would overwrite {output}, which this command also writes")
+    guard.check(page, lambda path: is_page(path, command, subject), option="--html")
 
 
-def write_audit(path: Path, file: Path, bank: Bank) -> None:
-    counts, rows = bank.verdicts, bank.verdicts.total()
-    faults = counts["wrong_key"] + counts["ill_posed"]
-    checked = faults + counts["confirmed"]
-    headline = f"{faults or 'No'} {'fault' if faults == 1 else 'faults'} found"
-    _write_bank(
-        path,
-        file,
-        command="audit",
-        headline=headline if checked else "Nothing could be checked",
-        tone="bad" if faults else "good" if checked == rows else "",
-        remark=f"Rows checked: {checked:,} of {rows:,}. A fault is a wrong key or an "
-        "ill-posed problem. A row that was not checked may be right or wrong.",
-        charts=_charts("Findings", bank),
-        listing=listing(bank.cards, counts=counts),
-    )
+class BankPage:
+    """The page on a file's rows. It counts every card, but keeps only those that it could list."""
 
+    def __init__(self, command: str, file: Path) -> None:
+        self.command, self.title = command, Path(display_name(file)).name
+        self.cards: list[Card] = []
+        self.verdicts: Counter[str] = Counter()
+        self._refusals: Counter[str] = Counter()
+        self._faults = 0
 
-def write_leaderboard(path: Path, leaderboard: Mapping[str, Any]) -> None:
-    boards = [(board, list(map(_standing, board["ranked"]))) for board in leaderboard["boards"]]
-    write_page(path, "leaderboard", boards=boards)
+    def add(self, card: Card | None) -> None:
+        """Count a row's card, if it has one."""
+        if card is None:
+            return
+        ahead = self._faults if card.is_fault else self.verdicts.total()  # faults may go first
+        if ahead < MOST_CASES:
+            self.cards.append(card)
+        self._faults += card.is_fault
+        self.verdicts[card.verdict] += 1
+        self._refusals.update(card.groups.get("refusal", ()))
 
+    def write(self, path: Path, headline: str, remark: str, tone: str = "") -> None:
+        """Write the page under a headline, whose tone is "good", "bad" or nothing."""
+        is_audit = self.command == "audit"
+        with progress("writing the page"):
+            write_page(
+                path,
+                "bank",
+                name=self.title,
+                command=self.command,
+                headline=headline,
+                remark=remark,
+                tone=tone,
+                charts=[
+                    self._chart("Findings" if is_audit else "Results", self.verdicts),
+                    self._chart("Why the engine gave no answer", self._refusals),
+                ],
+                listing=listing(self.cards, faults_first=is_audit, counts=self.verdicts),
+            )
 
-def _write_bank(path: Path, file: Path, **content: Any) -> None:
-    with progress("writing the page"):
-        write_page(path, "bank", name=title_of(file), **content)
-
-
-def _charts(title: str, bank: Bank) -> list[Chart]:
-    def shares(counts: Counter[str]) -> list[Rate]:
-        rows = bank.verdicts.total()
-        return [share_of(name.replace("_", " "), n, rows) for name, n in counts.most_common()]
-
-    return [
-        Chart(title, shares(bank.verdicts)),
-        Chart("Why the engine gave no answer", shares(bank.refusals)),
-    ]
-
-
-def _standing(run: Mapping[str, Any]) -> Rate:
-    best, worst = run["best_rank"], run["worst_rank"]
-    note = "" if best == worst else f"could be {best} to {worst}"
-    return Rate(run["name"], run["score"], run["score_low"], run["score_high"], note)
+    def _chart(self, title: str, counts: Counter[str]) -> Chart:
+        rows = self.verdicts.total()
+        rates = [
+            Rate(name.replace("_", " "), n / rows, *wilson(n, rows), f"{n:,} of {rows:,}")
+            for name, n in counts.most_common()
+        ]
+        return Chart(title, rates)

@@ -2,56 +2,53 @@
 
 import json
 import os
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import click
 
-from core.cli.options import (
-    TextCommand,
-    check_page,
-    column_option,
-    encoding_option,
-    given_text,
-    grammar_option,
-    html_option,
-    jobs_option,
-    json_option,
-    scheduler_option,
-    sheet_option,
-    title_of,
+from core.cli import options
+from core.cli.launch import Exit
+from core.cli.pages import BankPage, check_page
+from core.cli.printing import (
+    BAD_ROW,
+    Printed,
+    Style,
+    print_rows,
+    show_answer,
+    show_json,
+    show_refusal,
 )
-from core.cli.render import show_answer, show_json, show_refusal
+from core.common.canonical import json_document, json_line
+from core.common.console import warn
 from core.common.errors import InputError
-from core.files.decoding import Encoding
-from core.files.overwriting import Guard
-from core.files.text import STANDARD_INPUT, write_atomically
-from core.terminal import warn
-from core.terminal.launch import Exit
-from core.terminal.options import force_option
+from core.engine import pipeline
+from core.engine.portable import Engine
+from core.files.output import Guard, write_atomically
+from core.files.rows import BadRow, Layout, Row, RowId
+from core.files.text import STANDARD_INPUT
+from core.pages.cards import Card, bad_row_card, gist_of, refusal_group
+from core.pages.document import write_page
+from core.parallel import Workers
 
 
-@click.command(cls=TextCommand)
+@click.command(cls=options.TextCommand)
 @click.argument("text", required=False)
 @click.option(
     "--file", type=Path, help="Rows of {id, problem}, in any format; - reads standard input."
 )
-@grammar_option
-@json_option
+@options.grammar_option
+@options.json_option
 @click.option(
     "--proof",
     type=Path,
     metavar="OUT.json",
     help="Write the proof here; - prints it in place of the answer.",
 )
-@html_option
-@jobs_option
-@scheduler_option
-@column_option
-@sheet_option
-@encoding_option
-@force_option
+@options.html_option
+@options.workers_options
+@options.layout_options("problem")
+@options.force_option
 def solve(
     text: str | None,
     file: Path | None,
@@ -59,11 +56,8 @@ def solve(
     as_json: bool,
     proof: Path | None,
     html: Path | None,
-    jobs: int,
-    scheduler: str | None,
-    column: Sequence[str],
-    sheet: str | None,
-    encoding: Encoding,
+    workers: Workers,
+    layout: Layout,
     force: bool,
 ) -> Exit:
     """Solve a word problem, or say why not.
@@ -73,22 +67,26 @@ def solve(
     if text is not None and file is None:
         if os.path.isfile(text):  # noqa: PTH113 (Path's may raise)
             warn(f"{text} is taken as the problem's text; to solve the file's rows, use --file")
-        problem, guard = given_text(text, encoding), Guard(force)
-        check_page(html, guard, "solve", problem, proof)
+        problem = options.given_text(text, layout.encoding)
+        check_page(html, Guard(force), "solve", problem, proof)
         if proof is not None and str(proof) != STANDARD_INPUT:
-            guard.check(proof, partial(_is_proof_of, problem), option="--proof")
+            Guard(force).check(proof, partial(_is_proof_of, problem), option="--proof")
         return _solve_text(problem, grammar, as_json, proof, html)
     if text is not None or file is None:
         raise InputError("give either the problem's text, in quotes, or --file")
     if proof is not None:
         raise InputError("--proof writes the proof of one problem, so it cannot go with --file")
-    from core.batch import Engine, Workers
-    from core.cli.solve_file import solve_file
-    from core.files.columns import Layout
-
-    check_page(html, Guard(force, [file]), "solve", title_of(file))
-    layout = Layout.of(("problem",), column, sheet, None, encoding)
-    return solve_file(file, layout, Engine(grammar), Workers(jobs, scheduler), as_json, html)
+    page = BankPage("solve", file)
+    check_page(html, Guard(force, [file]), "solve", page.title)
+    work = partial(_solve_row, Engine(grammar), Style.of(as_json), html is not None)
+    counts = print_rows(
+        work, file, _read_problem, layout, workers, "solving", lambda row: page.add(row.card)
+    )
+    warn(f"{counts['solved']} solved, {counts['refused']} refused, {counts[BAD_ROW]} unreadable")
+    if html:
+        remark = "The verifier has checked every answer. Each refusal gives its reason."
+        page.write(html, f"{counts['solved']:,} of {counts.total():,} solved", remark)
+    return Exit.UNUSABLE if counts[BAD_ROW] else Exit.PASSED
 
 
 def _is_proof_of(problem: str, path: Path) -> bool:
@@ -102,13 +100,9 @@ def _is_proof_of(problem: str, path: Path) -> bool:
 def _solve_text(
     text: str, grammar: str, as_json: bool, proof: Path | None, html: Path | None
 ) -> Exit:
-    from core.engine import pipeline
-
     result = pipeline.solve(text, grammar)
     if html:
-        from core.cli.pages import write_solution
-
-        write_solution(html, text, result)
+        write_page(html, "solution", text=text, result=result)
     if proof is not None:
         if result.status == "refused":
             warn("no proof was written, because the problem was refused")
@@ -116,8 +110,6 @@ def _solve_text(
             show_json(result.proof, indented=True)
             return Exit.PASSED
         else:
-            from core.common.canonical import json_document
-
             write_atomically(proof, json_document(result.proof))
     if as_json:
         show_json(result.to_json())
@@ -126,3 +118,29 @@ def _solve_text(
     else:
         show_refusal(result.refusal, text)
     return Exit.PASSED if result.status == "solved" else Exit.FAILED
+
+
+def _read_problem(row: Row) -> tuple[RowId, str]:
+    return row.id, row.text("problem")
+
+
+def _solve_row(
+    engine: Engine, style: Style, for_page: bool, row: tuple[RowId, str] | BadRow
+) -> Printed:
+    """Solve a row. Its card is slow to send between processes, so it is made only for a page."""
+    if isinstance(row, BadRow):
+        printed = style.bad_row(row, "unreadable")
+        return printed._replace(card=bad_row_card(row) if for_page else None)
+    row_id, text = row
+    result = engine.solve(text)
+    if style.as_json:
+        output = json_line({"id": row_id} | result.to_json())
+    elif result.status == "solved":
+        output = style.row(row_id, (result.explanation.answer, "green"))
+    else:
+        output = style.row(row_id, f"refused ({result.refusal.code}): {result.refusal.message}")
+    if not for_page:
+        return Printed(output, (result.status,))
+    gist, groups = gist_of(result), refusal_group(result)
+    card = Card(str(row_id), result.status, text, gist=gist, groups=groups, result=result)
+    return Printed(output, (result.status,), card=card)

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from core.cli.options import encoding_option
+from core.cli import options
+from core.cli.launch import Exit
 from core.common import limits
+from core.common.console import say
 from core.common.errors import InputError
-from core.files.decoding import Encoding
-from core.files.text import display_name
-from core.terminal import say
-from core.terminal.launch import Exit
-
-if TYPE_CHECKING:
-    from core.engine.model.grounds import Grounds
+from core.engine.model.grounds import Grounds
+from core.engine.parse.grammar import load_grammar
+from core.engine.recheck import recheck
+from core.files.exact_json import read_json
+from core.files.text import Encoding, display_name
 
 _FORMAT_1 = (
     "This proof is of format 1, so only its arithmetic, numbers and units were checked.",
@@ -32,16 +31,12 @@ _FORMAT_1 = (
     metavar="NAME|FOLDER",
     help="Check the proof against this grammar, and not the built-in one that it names.",
 )
-@encoding_option
+@options.encoding_option
 def verify(file: Path, grammar: str | None, encoding: Encoding) -> Exit:
     """Recheck a proof that `core solve --proof` wrote.
 
     PROOF.json is the proof; - reads standard input.
     """
-    from core.engine.parse.grammar import load_grammar
-    from core.engine.recheck import recheck
-    from core.files.exact_json import read_json
-
     stored = read_json(file, encoding, values=limits.PROOF_VALUES)
     chosen = None if grammar is None else load_grammar(grammar)
     try:
@@ -60,7 +55,7 @@ def verify(file: Path, grammar: str | None, encoding: Encoding) -> Exit:
     return Exit.PASSED
 
 
-def _trusted(grounds: "Grounds") -> Iterator[str]:
+def _trusted(grounds: Grounds) -> Iterator[str]:
     """Yield the lines that show what a proof cites from a grammar that is not at hand."""
     entries = grounds.entries
     cited = {

@@ -1,1 +1,1 @@
-"""What every part of the product shares: errors, limits, exact numbers and canonical JSON."""
+"""What every part of the product shares: errors, limits, numbers, JSON and the console."""

@@ -14,10 +14,12 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def json_line(value: Any) -> bytes:
+    """Encode a value as one line of JSON."""
     return _dump(value, orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE)
 
 
 def json_document(value: Any) -> bytes:
+    """Encode a value as indented JSON."""
     return _dump(value, orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE | orjson.OPT_INDENT_2)
 
 

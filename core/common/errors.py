@@ -94,3 +94,8 @@ def missing(fact: str, span: Span) -> RefusalError:
 
 class InputError(Exception):
     """A file, a folder or an option cannot be used. The message names the cause."""
+
+
+def missing_extra(extra: str, feature: str) -> InputError:
+    """Return the error for a feature whose optional packages are not installed."""
+    return InputError(f"{feature} needs an extra: in your clone, run pip install '.[{extra}]'")

@@ -6,11 +6,12 @@ Exact = int | Fraction
 
 
 def narrowed(value: Exact) -> Exact:
+    """Return a whole value as an `int`, and any other as it is."""
     return value.numerator if value.denominator == 1 else value
 
 
 def quotient(dividend: Exact, divisor: Exact) -> Exact:
-    """Use this for `/`, which would turn two ints into a float."""
+    """Divide exactly, where `/` would turn two ints into a float."""
     if type(dividend) is int and type(divisor) is int and not dividend % divisor:
         return dividend // divisor
     return narrowed(Fraction(dividend, divisor))

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from core.batch import Workers
 from core.common.errors import InputError
 from core.evals.lane import Options
 from core.evals.leaderboard.ranking import Leaderboard, leaderboard
@@ -14,8 +13,9 @@ from core.evals.manifest import load_manifest
 from core.evals.models.model import Model
 from core.evals.report import FILE, Report
 from core.evals.runner import run_lane, write_run
-from core.files.columns import Layout
-from core.files.decoding import UTF_8, Encoding
+from core.files.rows import Layout
+from core.files.text import UTF_8, Encoding
+from core.parallel import Workers
 
 
 def evaluate(

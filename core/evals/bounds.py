@@ -4,7 +4,7 @@ import json
 from typing import Any, TypeVar
 
 from core.common import limits
-from core.files.records import RowError
+from core.files.rows import RowError
 
 T = TypeVar("T")
 

@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from core.batch import Engine, Workers
-from core.batch.rows import map_rows
 from core.common.data import data_folder
 from core.common.errors import Code, Refusal
+from core.engine.portable import Engine
 from core.evals.labels import Label, mark_corrected, read_errata, read_label, written
 from core.evals.shapes import unparsed_shape
 from core.files.rows import BadRow, Layout, Row, RowId
+from core.parallel import Workers, map_rows
 
 SCHEMA_VERSION = 1
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from core.batch import Engine
 from core.common.canonical import read_exact
 from core.engine.pipeline import Refused, Solved
+from core.engine.portable import Engine
 from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
 from core.files.rows import BadRow, Layout, RowId

@@ -12,7 +12,7 @@ from core.evals import page
 from core.evals.lane import Outcome
 from core.evals.models import journal
 from core.evals.report import FILE, Report
-from core.files.overwriting import Guard, mostly_within
+from core.files.output import Guard, mostly_within
 from core.pages.document import is_page
 
 

@@ -11,8 +11,7 @@ from core.evals.intervals import bounded_mean, wilson
 from core.evals.lane import Outcome, score_of
 from core.evals.report import Report
 from core.pages.cards import Card, Fact, gist_of, refusal_group
-from core.pages.charts import Chart, Rate
-from core.pages.document import listing, write_page
+from core.pages.document import Chart, Rate, listing, write_page
 
 FILE = "report.html"
 

@@ -16,7 +16,7 @@ from core.evals.replies import TOKEN_COUNTS
 from core.evals.responses import Responses
 from core.evals.verdicts import reply_metrics
 from core.files.rows import BadRow
-from core.files.text import read_lines
+from core.files.text import read_text
 
 SCHEMA_VERSION = 1
 FILE = "report.json"
@@ -94,7 +94,7 @@ def first_difference(report: Report, folder: Path) -> str | None:
     if not path.is_file():
         return f"{path} does not exist"
     lines = encoded(report).decode().removesuffix("\n").split("\n")
-    for number, (old, new) in enumerate(zip_longest(read_lines(path), lines), 1):
+    for number, (old, new) in enumerate(zip_longest(read_text(path).split("\n"), lines), 1):
         if old != new:
             return f"{path}:{number} has {(old or '').strip()!r}, not {(new or '').strip()!r}"
     return None

@@ -10,9 +10,8 @@ from core.common.errors import InputError
 from core.evals.cases import digest, refuse_if_empty
 from core.evals.lane import Cases, Notify
 from core.evals.replies import Reply, Saved, differences, read_saved
-from core.files.decoding import Encoding
 from core.files.rows import BadRow, Layout, Row, RowError, id_key, read_rows
-from core.files.text import display_name
+from core.files.text import Encoding, display_name
 
 Source = Path | Mapping[str, str] | Mapping[int, str]
 

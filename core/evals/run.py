@@ -8,12 +8,12 @@ from typing import Any
 import click
 from click import IntRange, option
 
+from core.cli.launch import Exit, launch
+from core.cli.options import encoding_option_named, force_option
+from core.common.console import say, warn
 from core.common.errors import InputError
 from core.evals.models.model import Model
-from core.files.decoding import Encoding
-from core.terminal import say, warn
-from core.terminal.launch import Exit, launch
-from core.terminal.options import encoding_option_named, force_option
+from core.files.text import Encoding
 
 
 @click.command()
@@ -92,14 +92,14 @@ def run(
     **request: Any,
 ) -> Exit:
     """Run a lane, write its report.json and report.html, and apply its gate."""
-    from core.batch import Workers
     from core.evals.lane import Options
     from core.evals.leaderboard.stopping import early_stop_of
     from core.evals.manifest import load_manifest
     from core.evals.report import first_difference
     from core.evals.runner import run_lane, write_run
     from core.evals.summary import show_summary
-    from core.files.columns import Layout
+    from core.files.rows import Layout
+    from core.parallel import Workers
 
     asked = Model(
         model or "", extra_body={} if extra_body is None else _json(extra_body), **request

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from core.batch import Workers
+from core.common.console import progress
 from core.common.errors import InputError
 from core.evals.lane import Cases, Lane, Notify, Options, Outcome, Prompts
 from core.evals.lanes import open_lane
@@ -21,11 +21,10 @@ from core.evals.page import write_report_page
 from core.evals.replies import Reply
 from core.evals.report import FILE, Report, encoded, engine_report, model_report, stopped_early
 from core.evals.responses import Source, load_responses, replies_to
-from core.files.decoding import UTF_8, Encoding
-from core.files.overwriting import Guard
+from core.files.output import Guard, drafted
 from core.files.rows import id_key
-from core.files.text import drafted
-from core.terminal import progress
+from core.files.text import UTF_8, Encoding
+from core.parallel import Workers
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from core.common.console import say, table
 from core.evals.report import Report
 from core.evals.verdicts import APART
-from core.terminal import say, table
 
 _COUNTS = ("correct", "wrong", "refused", "disputed")
 _AXES = ("by_shape", "by_kind", "by_level", "by_topic", "by_tier")

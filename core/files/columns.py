@@ -10,7 +10,7 @@ from itertools import islice
 from core.common import limits
 from core.common.errors import InputError
 from core.files.decimal_marks import MARKS
-from core.files.decoding import UTF_8, Encoding
+from core.files.text import UTF_8, Encoding
 
 # Other names for a field, in order of preference. Two names of one rank are rivals.
 # A name such as "body+question" is two columns, read as one text.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.common.errors import InputError
-from core.files.text import write_atomically
+from core.files.output import write_atomically
 
 _TIMEOUT = 30
 _MOST_BYTES = 2**28

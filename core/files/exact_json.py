@@ -10,8 +10,7 @@ from typing import Any
 from core.common import limits
 from core.common.canonical import brief
 from core.common.errors import InputError
-from core.files.decoding import UTF_8, Encoding
-from core.files.text import display_name, read_text
+from core.files.text import UTF_8, Encoding, display_name, read_text
 
 TOO_MANY_VALUES = f"the JSON has more than {limits.JSON_VALUES:,} values"
 

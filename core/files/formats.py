@@ -7,7 +7,6 @@ from pathlib import Path
 
 from core.files.archives import gunzipped, seekable
 from core.files.columns import Layout
-from core.files.decoding import decoded_blocks
 from core.files.delimited import SEPARATORS, find_separator, split_rows
 from core.files.json_records import json_records
 from core.files.lines import first_line, first_lines, lines_of, without_lines
@@ -15,7 +14,7 @@ from core.files.parquet import parquet_records
 from core.files.plain_text import text_records
 from core.files.records import FormatError, Record
 from core.files.tables import no_header, table_records
-from core.files.text import opened
+from core.files.text import decoded_blocks, opened
 from core.files.workbook import workbook_records
 from core.files.xml_records import xml_records
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 
 from core.common import limits
-from core.files.decoding import BLOCK
 from core.files.records import ENDLESS, FormatError, fatal
+from core.files.text import BLOCK
 
 _READ_AHEAD = 2 * limits.ROW_CHARACTERS  # so that one oversized line hides no header
 _TELLING = 2**20  # characters that show a format

@@ -7,6 +7,7 @@ from functools import partial
 from typing import IO, Any
 
 from core.common import limits
+from core.common.errors import missing_extra
 from core.files.archives import check_expansion
 from core.files.records import TOO_LONG, FormatError, Record, Unusable
 
@@ -21,8 +22,7 @@ def parquet_records(stream: IO[bytes]) -> Iterator[Record]:
     try:
         import pyarrow.parquet
     except ImportError:
-        needed = "in core's clone, pip install '.[parquet]'"
-        raise FormatError(f"reading Parquet needs pyarrow: {needed}") from None
+        raise missing_extra("parquet", "reading Parquet") from None
     packed = stream.seek(0, io.SEEK_END)
     try:
         table = pyarrow.parquet.ParquetFile(stream, buffer_size=_BUFFER, pre_buffer=False)

@@ -41,7 +41,7 @@ class Record(NamedTuple):
     notation: Notation = Notation()
 
 
-def short(field: str, name: T) -> T:
+def short_name(field: str, name: T) -> T:
     """Pass on a name, such as an id or a level, that heads a line of output or of a table."""
     if len(str(name)) > limits.NAME_CHARACTERS:
         raise RowError(f"the field {field!r} is longer than {limits.NAME_CHARACTERS} characters")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count
@@ -13,7 +14,7 @@ from core.common import limits
 from core.files.columns import Layout, rivalry
 from core.files.decimal_marks import Notation
 from core.files.formats import read_records
-from core.files.records import TOO_WIDE, RowError, Unusable, short
+from core.files.records import TOO_WIDE, RowError, Unusable, short_name
 from core.files.spoiled import spoiled
 from core.files.text import display_name
 
@@ -27,6 +28,7 @@ __all__ = [
     "is_null",
     "noting_repeats",
     "read_rows",
+    "short_name",
 ]
 
 T = TypeVar("T")
@@ -36,6 +38,7 @@ RowId = str | int
 _ANY_LAYOUT = Layout()
 _MOST_REPEATS_TOLD = 5  # a file of several samples repeats every id
 _MOST_IDS_KEPT = 100_000  # so that memory does not grow with the file
+_MOST_COUNTED_BYTES = 2**30  # about a second's reading
 _RETURN = re.compile("_x000[dD]_\n?")  # a workbook's escape, which tools pass on to other formats
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]{1,99})?")
 _BRACKETED_UNIT = re.compile(r"([-+]?[0-9][0-9.,/]*) ?\(([A-Za-z][^0-9()]*)\)")
@@ -80,7 +83,7 @@ class Row:
                 continue
             if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
                 raise RowError(f"the field {field!r} must be text or a number")
-            return short(field, str(value) if isinstance(value, Decimal) else value)
+            return short_name(field, str(value) if isinstance(value, Decimal) else value)
         return None
 
     def text(self, name: str) -> str:
@@ -189,6 +192,16 @@ def noting_repeats(
         return convert(row)
 
     return noting
+
+
+def count_rows(path: Path) -> int | None:
+    """Return the number of rows if it is quick to find, as it is only in JSON Lines."""
+    with suppress(OSError):  # the reader will report it
+        is_lines = path.suffix.lower() in (".jsonl", ".ndjson") and path.is_file()
+        if is_lines and path.stat().st_size <= _MOST_COUNTED_BYTES:
+            with path.open("rb") as lines:
+                return sum(not line.isspace() for line in lines)
+    return None
 
 
 def read_rows(

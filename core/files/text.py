@@ -1,19 +1,56 @@
 """Reads a text file, and writes one so that it is never half there."""
 
 import io
-import os
-import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
 
 from core.common import limits
 from core.common.errors import InputError
-from core.files.decoding import UTF_8, Encoding, decoded_blocks
 from core.files.records import FormatError
 
 STANDARD_INPUT = "-"
+BLOCK = 2**16  # characters: a block is a line, or this much of a longer one
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """An encoding, and the option by which the user could name another, if there is one."""
+
+    name: str = "utf-8"
+    option: str | None = field(default=None, compare=False)
+
+    @property
+    def advice(self) -> str:
+        """What to do about a file that is not in this encoding."""
+        other = f", or name its encoding with {self.option}, such as cp1252 or utf-16"
+        return f"save it as UTF-8{other if self.option else ''}"
+
+
+UTF_8 = Encoding()
+
+
+def decoded_blocks(stream: io.BufferedReader, encoding: Encoding) -> Iterator[str]:
+    """Stream a text. Every line, the last too, ends with a line feed."""
+    line, is_ended = 1, True
+    try:
+        with io.TextIOWrapper(stream, encoding.name) as text:
+            while block := text.readline(BLOCK):
+                if len(block) < BLOCK and not block.endswith("\n"):
+                    block = block.removesuffix("\x1a") + "\n"  # old Windows tools end a file so
+                # Files that were joined each keep their byte order mark.
+                block = block.removeprefix("\ufeff") if is_ended else block
+                line += (is_ended := block.endswith("\n"))
+                yield block
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object.count(b"\n", 0, error.start)
+        raise FormatError(f"line {line} is not {encoding.name} text; {encoding.advice}") from None
+    except LookupError:
+        raise FormatError(f"{encoding.name!r} is not an encoding; {encoding.advice}") from None
+    if not is_ended:
+        yield "\n"
 
 
 def read_text(path: Path, encoding: Encoding = UTF_8) -> str:
@@ -26,10 +63,6 @@ def read_text(path: Path, encoding: Encoding = UTF_8) -> str:
                 most = f"{limits.DOCUMENT_CHARACTERS:,} characters"
                 raise InputError(f"{display_name(path)} has more than {most}")
     return "".join(blocks).removesuffix("\n")
-
-
-def read_lines(path: Path) -> list[str]:
-    return read_text(path).split("\n")
 
 
 @contextmanager
@@ -46,55 +79,3 @@ def opened(path: Path) -> Iterator[io.BufferedReader]:
 
 def display_name(path: Path) -> str:
     return "<stdin>" if str(path) == STANDARD_INPUT else str(path)
-
-
-def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
-    with replacing(path) as stream:
-        stream.writelines([content] if isinstance(content, bytes) else content)
-
-
-@contextmanager
-def drafted(path: Path, content: bytes) -> Iterator[None]:
-    """Write a file now, but put it in place only once the block has written its companion."""
-    with replacing(path) as stream:
-        stream.write(content)
-        _settle(stream)
-        yield
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write beside the target and then rename, so that a reader sees the old file or the new."""
-    with writing(path):
-        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
-            with path.open("wb") as stream:
-                yield stream
-            return
-        path = Path(os.path.realpath(path))
-        # A missing folder is made last, so that a failure leaves nothing at all.
-        nearest = next(folder for folder in path.parents if folder.exists())
-        draft = nearest / f".writing-{os.urandom(8).hex()}"
-        try:
-            with draft.open("xb") as stream:
-                yield stream
-                _settle(stream)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-def _settle(stream: IO[bytes]) -> None:
-    """A disk may report that it is full only now."""
-    stream.flush()
-    if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
-        os.fsync(stream.fileno())
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    """Turn a failure to write into a message that names the file."""
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None

@@ -15,14 +15,12 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from core.files.text import write_atomically
-from core.pages.cards import MOST_CASES, Card, tone
-from core.pages.charts import plot
+from core.files.output import write_atomically
+from core.pages.cards import MOST_CASES, Card, stretches, tone
 from core.pages.drawing import draw
-from core.pages.marks import stretches
 from core.pages.mathml import formula, typeset
 
-_LONGEST_TEXT = 6000
+_LONGEST_TEXT = 6000  # characters that are shown of a problem or a response
 _HEADING = re.compile(
     r'<title>(?P<title>[^<]*) · core</title>.*?"masthead"><b>core</b> (?P<command>\w+)</p>',
     re.DOTALL,
@@ -34,7 +32,28 @@ _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2
 
 
 @dataclass(frozen=True)
+class Rate:
+    """A share from 0 to 1, with its interval."""
+
+    name: str
+    value: float | Fraction
+    low: float | Fraction
+    high: float | Fraction
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Rates that are drawn one above another."""
+
+    title: str
+    rates: Sequence[Rate]
+
+
+@dataclass(frozen=True)
 class Listing:
+    """The cases that a page lists, and what its filters offer."""
+
     cards: Sequence[Card]
     left_out: int
     verdicts: Sequence[tuple[str, int]]  # counted over all the cases
@@ -42,14 +61,14 @@ class Listing:
 
     @property
     def index(self) -> list[tuple[str, Mapping[str, Sequence[str]], str]]:
-        """What the page's filters look at."""
+        """Return the verdict, the groups and the searched text of each card."""
         return [(card.verdict, card.groups, _searched(card)) for card in self.cards]
 
 
 def listing(
     cards: Sequence[Card], faults_first: bool = True, counts: Counter[str] | None = None
 ) -> Listing:
-    """`counts` has the verdicts of all the cases, if `cards` are only some of them."""
+    """Choose the cards to list. `counts` has every case's verdict, if `cards` are only some."""
     counts = counts or Counter(card.verdict for card in cards)
     verdicts = sorted(counts.items(), key=lambda pair: (_TONES.index(tone(pair[0])), pair[0]))
     if faults_first:
@@ -64,12 +83,13 @@ def listing(
 
 
 def write_page(path: Path, template: str, **content: object) -> None:
+    """Write the page that a template, named without its ".html", makes of this content."""
     page = _environment().get_template(f"{template}.html").render(content)
     write_atomically(path, _UNPRINTABLE.sub("\ufffd", page).encode())
 
 
 def is_page(path: Path, command: str, subject: str | None = None) -> bool:
-    """Whether a file is a page that this command wrote, on this subject if one is given."""
+    """Say whether a file is a page that this command wrote, on this subject if one is given."""
     with path.open("rb") as stream:
         found = _HEADING.search(stream.read(_HEADING_BYTES).decode(errors="replace"))
     if not found or found["command"] != command:
@@ -96,7 +116,6 @@ def _environment() -> Environment:
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         draw=draw,
-        plot=plot,
         stretches=stretches,
     )
     environment.filters.update(
@@ -123,14 +142,14 @@ def _searched(card: Card) -> str:
 
 
 def _percent(share: float | Fraction) -> str:
-    """Only all is 100%, and only none is 0%."""
+    """Write a share as a percentage, without rounding it to 0% or to 100%."""
     if 0 < share < 0.0005 or 0.9995 <= share < 1:
         return "<0.1%" if share < 0.5 else ">99.9%"
     return f"{float(share):.1%}"
 
 
 def _abridged(text: str) -> str:
-    """Keep both ends, since a question or an answer comes last."""
+    """Cut the middle out of a long text. Its end stays, since a question or answer is there."""
     if len(text) <= _LONGEST_TEXT:
         return text
     half = _LONGEST_TEXT // 2

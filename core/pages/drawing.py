@@ -1,4 +1,7 @@
-"""Lays a problem's graph out in rows, from what is given down to what follows from it."""
+"""Lays a problem's graph out in rows, from what is given down to what follows from it.
+
+This is a layered (Sugiyama) drawing: rows by longest path, and columns by barycentres.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -11,7 +14,7 @@ from core.engine.units import load_units
 from core.engine.wording.numbers import ProofValues
 
 _MOST_QUANTITIES = 60  # a larger drawing could not be read
-_COLUMN, _ROW = 156, 58
+_COLUMN, _ROW = 156, 58  # pixels
 _BOX, _DISC = 28, 13  # half the height of each
 _LINE = 24  # characters
 _SIGNS = {
@@ -37,6 +40,8 @@ Edge = tuple[Node, Node]
 
 @dataclass(frozen=True)
 class Shape:
+    """A quantity's box or an operation's disc, placed by its centre."""
+
     x: int
     y: int
     role: str  # given, derived, target, unused or operation
@@ -48,6 +53,8 @@ class Shape:
 
 @dataclass(frozen=True)
 class Drawing:
+    """All that the template needs for the SVG of a graph."""
+
     width: int
     height: int
     shapes: Sequence[Shape]
@@ -55,6 +62,7 @@ class Drawing:
 
 
 def draw(proof: Proof) -> Drawing | None:
+    """Lay out a proof's graph, or return None if it is too large to read."""
     used = support(proof.graph, proof.steps)
     graph = _merged(proof.graph, used)
     given = {quantity.id for quantity in graph.quantities if quantity.value is not None}
@@ -156,7 +164,10 @@ def _columns(rows: Mapping[Node, int], edges: Sequence[Edge]) -> dict[Node, floa
 
 
 def _spread(wishes: Sequence[float]) -> list[float]:
-    """Return the nearest places that keep these in order and a column apart."""
+    """Return the nearest places that keep these in order and a column apart.
+
+    This is isotonic regression, by pooling adjacent violators.
+    """
     runs: list[list[float]] = []
     for position, wish in enumerate(wishes):
         runs.append([wish - position])

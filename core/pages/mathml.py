@@ -10,7 +10,7 @@ from math_core import LatexError, LatexToMathML
 
 from core.common.limits import TYPESET_CHARACTERS, TYPESET_COMMANDS, TYPESET_DEPTH, TYPESET_OPENINGS
 
-_REMEMBERED_CHARACTERS = 100  # so that the cache is bounded in bytes
+_CACHED_CHARACTERS = 100  # so that the cache is bounded in bytes
 
 _MACROS = {
     "mbox": r"\text{#1}",
@@ -35,31 +35,49 @@ _PERCENT = re.compile(r"(\\.)|%", re.DOTALL)
 # A formula may not link, take an id, or choose a colour in which it cannot be read.
 _OVERREACH = re.compile(r'<a\b|<[^>]*(\b(href|id|src)=|[";]\s*(background-)?color:)')
 
-_BALANCED = r"[^{}]"
+_BALANCED = r"[^{}]"  # text whose braces pair up, to four levels
 for _ in range(4):
     _BALANCED = rf"[^{{}}]|\{{(?:{_BALANCED})*+\}}"
-_DELIMITED = (
-    r"\\[\\$]"
-    r"|\$\$(?P<block>(?:\\.|[^$\\])++)\$\$"
-    r"|\\\[(?P<bracketed>(?:\\[^][]|[^\\])++)\\\]"
-    r"|\\\((?P<parenthesised>(?:\\[^()]|[^\\])++)\\\)"
-    r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}"
-    rf".{{0,{TYPESET_CHARACTERS}}}?\\end\{{(?P=name)\}})"
-    rf"|(?P<box>\\boxed\{{(?:{_BALANCED})*+\}})"
+_DELIMITED = rf"""
+    \\[\\$]                                                 # an escape, which delimits nothing
+  | \$\$ (?P<block> (?: \\. | [^$\\] )++ ) \$\$             # $$x$$
+  | \\\[ (?P<bracketed> (?: \\[^][] | [^\\] )++ ) \\\]      # \[x\]
+  | \\\( (?P<parenthesised> (?: \\[^()] | [^\\] )++ ) \\\)  # \(x\)
+  | (?P<environment> \\begin\{{ (?P<name> [a-z]+\*? ) \}}   # \begin{{align}} x \end{{align}}
+        .{{0,{TYPESET_CHARACTERS}}}? \\end\{{ (?P=name) \}} )
+  | (?P<box> \\boxed\{{ (?:{_BALANCED})*+ \}} )             # \boxed{{x}}
+"""
+# A problem in LaTeX may pad a formula with spaces, so a price is told by what would close it.
+_IN_LATEX = re.compile(
+    _DELIMITED
+    + r"""
+  | \$ (?= [ ]?\.?\d [^$]*                                  # a price, if the next sign
+        (?: \$\.?\d                                         # starts another: $5-$6
+          | (?<![\\\w]) [A-Za-z]{2,} [,.:?]? \s [\s(]* \$   # or follows prose: $5. Find $x$
+          | \d[,.] \s+ \$ ))                                # or a stop: $5, $ 6
+  | (?<=\d) \$ (?= [\s,.] )                                 # a price, as in 5$ and 6$
+  | \$ (?P<inline> (?: \\. | [^$\\] )++ ) \$                # $ x $
+    """,
+    re.VERBOSE | re.DOTALL,
 )
-_IN_LATEX = re.compile(_DELIMITED + r"|\$(?P<inline>(?:\\.|[^$\\])++)\$", re.DOTALL)
-# In prose, "$5 and $3" is money: a formula hugs its dollar signs, and no digit follows it.
+# In prose, a formula hugs its dollar signs, and no digit follows it.
 _IN_PROSE = re.compile(
-    _DELIMITED + r"|\$(?!\s)(?P<inline>(?:\\.|[^$\\\n])++)(?<!\s)\$(?!\d)", re.DOTALL
+    _DELIMITED + r"| \$ (?!\s) (?P<inline> (?: \\. | [^$\\\n] )++ ) (?<!\s) \$ (?!\d)",
+    re.VERBOSE | re.DOTALL,
 )
 
 
 def formula(latex: str) -> Markup:
+    """Typeset a formula that has no delimiters."""
     return _converted(latex, is_block=False) or escape(latex)
 
 
 def typeset(text: str, is_latex: bool = False) -> Markup:
-    """Typeset the formulas within a text. Only in LaTeX does every dollar sign delimit one."""
+    """Typeset the formulas within a text, which is a problem in LaTeX or else a model's prose.
+
+    >>> print(typeset("A pen costs $5 and a cap costs $6.", is_latex=True))
+    A pen costs $5 and a cap costs $6.
+    """
     pieces: list[str] = []
     end = 0
     for found in (_IN_LATEX if is_latex else _IN_PROSE).finditer(text):
@@ -75,17 +93,12 @@ def _piece(found: re.Match[str]) -> str:
 
 
 def _converted(latex: str, is_block: bool) -> Markup | None:
-    return (_remembered if len(latex) <= _REMEMBERED_CHARACTERS else _convert)(latex, is_block)
-
-
-@lru_cache(maxsize=1024)  # most formulas are a letter or a number
-def _remembered(latex: str, is_block: bool) -> Markup | None:
-    return _convert(latex, is_block)
+    return (_convert_cached if len(latex) <= _CACHED_CHARACTERS else _convert)(latex, is_block)
 
 
 def _convert(latex: str, is_block: bool) -> Markup | None:
     latex = _ROW_SPACING.sub("", latex)
-    if _is_monstrous(latex):
+    if _is_past_a_limit(latex):
         return None
     # Whoever writes "50%" does not mean the rest of the line as a comment.
     source = _PERCENT.sub(lambda found: found[1] or r"\%", latex)
@@ -104,7 +117,11 @@ def _convert(latex: str, is_block: bool) -> Markup | None:
     return Markup(f'<span class="{style}">{mathml}</span>')
 
 
+_convert_cached = lru_cache(maxsize=1024)(_convert)  # most formulas are a letter or a number
+
+
 def _openings(latex: str, spare: str = "") -> int:
+    """Count the delimiters that the converter would try to pair, other than the spare ones."""
     return sum(
         bool(_OPENING.match(token))
         if len(token) > 1
@@ -114,11 +131,11 @@ def _openings(latex: str, spare: str = "") -> int:
 
 
 def _as_text(token: str) -> str:
-    """As text, a bracket looks the same and is not paired."""
+    """Write an opening bracket as text, which looks the same and is not paired."""
     return rf"\text{{{token}}}" if token in ("(", "[") else token
 
 
-def _is_monstrous(latex: str) -> bool:
+def _is_past_a_limit(latex: str) -> bool:
     if len(latex) > TYPESET_CHARACTERS or _DEFINITION.search(latex):
         return True
     depths = accumulate({"{": 1, "}": -1}.get(brace, 0) for brace in _BRACE.findall(latex))

@@ -6,7 +6,7 @@ import pytest
 
 import core
 from core.audit.findings import Entry, audit_entry
-from core.batch import Engine
+from core.engine.portable import Engine
 
 
 def stories(name):

@@ -2,11 +2,12 @@
 
 import csv
 import json
+from pathlib import Path
 
 import pytest
 
 from core.cli import main
-from core.cli.bank import Bank
+from core.cli.pages import BankPage
 from core.pages.cards import Card
 from core.pages.document import listing
 
@@ -90,8 +91,8 @@ def test_the_summary_of_one_row_counts_in_numbers(run, tmp_path):
 
 
 def test_a_page_counts_every_row_but_keeps_only_what_it_could_list(monkeypatch):
-    monkeypatch.setattr("core.cli.bank.MOST_CASES", 2)
-    kept = Bank()
+    monkeypatch.setattr("core.cli.pages.MOST_CASES", 2)
+    kept = BankPage("audit", Path("bank.csv"))
     for number, verdict in enumerate(["confirmed"] * 5 + ["wrong_key"] * 4):
         kept.add(Card(str(number), verdict))
     assert [card.id for card in kept.cards] == ["0", "1", "5", "6"]

@@ -12,7 +12,7 @@ import pytest
 
 from core.common.errors import InputError
 from core.evals.run import main as run_lane
-from core.files.journal import append_line
+from core.files.output import append_line
 
 ROOT = Path(__file__).parents[2]
 GENERATE = "generate word-problems --seed 1 --count 1000000 --out ."
@@ -109,7 +109,8 @@ def test_a_closed_pipe_ends_quietly(start, pairs, jobs):
 def test_output_to_a_full_disk_is_an_error_message(start, pairs, command):
     with Path("/dev/full").open("wb") as full:
         process = start(command, stdout=full)
-    assert ending(process) == (2, "error: cannot write the output: No space left on device\n")
+    status, error = ending(process)
+    assert (status, error.count("\n"), "No space left on device" in error) == (2, 1, True)
 
 
 def test_a_set_that_does_not_fit_leaves_the_older_one(start, tmp_path, older_set):

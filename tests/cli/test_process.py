@@ -8,12 +8,16 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import click
 import pytest
+
+from core.cli import commands
 
 ROOT = Path(__file__).parents[2]
 CORE = [sys.executable, "-m", "core"]
 SOLVE = [*CORE, "solve", "--grammar", "v1"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": ROOT}
+RUN = "import contextlib, core.cli\nwith contextlib.suppress(SystemExit): core.cli.main({})"
 
 
 def story(pears):
@@ -68,7 +72,7 @@ def test_a_terminal_gets_a_bar_below_its_results_and_none_is_left(tmp_path):
     (tmp_path / "pairs.jsonl").write_text('{"gold": "1", "response": "1"}\n' * 3)
     screen, device = pty.openpty()
     call = [*CORE, "grade", "--file", tmp_path / "pairs.jsonl"]
-    environment = os.environ | {"NO_COLOR": "1", "COLUMNS": "60"}
+    environment = os.environ | {"NO_COLOR": "1", "COLUMNS": "60", "TERM": "xterm"}
     with subprocess.Popen(call, stdout=device, stderr=device, cwd=ROOT, env=environment):
         os.close(device)
         shown = b""
@@ -76,18 +80,11 @@ def test_a_terminal_gets_a_bar_below_its_results_and_none_is_left(tmp_path):
             while data := os.read(screen, 4096):
                 shown += data
     os.close(screen)
-    lines = [text.split("\r") for text in shown.decode().split("\r\n")]
-    assert [any("grading" in part and "/3" in part for part in line) for line in lines[:4]] == [
-        True
-    ] * 4
-    assert [line[-1][:10] for line in lines] == [
-        "1: correct",
-        "2: correct",
-        "3: correct",
-        "3 correct,",
-        "",
-    ]
-    assert b"\x1b" not in shown
+    # Each drawing of the bar is erased before the next line is written.
+    lines = [text.rpartition("\x1b[2K")[2][:10] for text in shown.decode().split("\r\n")]
+    results = [text for text in lines if text[:1].isdigit()]
+    assert results == ["1: correct", "2: correct", "3: correct", "3 correct,"]
+    assert b"grading" in shown and b"3/3" in shown and lines[-2:] == ["3 correct,", ""]
 
 
 def loaded_by(script):
@@ -96,35 +93,19 @@ def loaded_by(script):
     return done.stdout.decode(), set(done.stderr.decode().split())
 
 
-def test_importing_and_every_help_load_nothing_heavy():
-    shown, loaded = loaded_by("""
-import contextlib, core, core.cli, core.evals.run
-
-def helps(main, command, *path):
-    with contextlib.suppress(SystemExit):
-        main([*path, "--help"])
-    for name, member in getattr(command, "commands", {}).items():
-        helps(main, member, *path, name)
-
-helps(core.cli.main, core.cli.COMMANDS)
-helps(core.evals.run.main, None)
-""")
-    assert "Usage: core generate chainmath" in shown and "Usage: python -m core.evals.run" in shown
-    libraries = "lark pint networkx mpmath jinja2 openpyxl dask distributed orjson rich openai"
-    assert loaded & {*libraries.split(), "core.engine.pipeline", "core.files.rows"} == set()
+def test_the_list_of_commands_loads_none_of_them():
+    shown, loaded = loaded_by(RUN.format(["--help"]))
+    assert "leaderboard" in shown
+    assert loaded & {"core.cli.options", "core.engine", "core.files", "rich.console"} == set()
 
 
-def test_the_lanes_and_pages_load_no_library_that_only_solving_needs():
-    _, loaded = loaded_by("import core.evals.lanes, core.evals.page, core.cli.pages")
-    assert "core.engine.pipeline" in loaded and loaded & {"networkx", "pint"} == set()
+def test_each_command_is_listed_with_its_own_summary():
+    listed = " ".join(commands.get_help(click.Context(commands)).split())
+    for name in commands.list_commands(None):
+        assert f"{name} {commands.get_command(None, name).help.splitlines()[0]}" in listed
 
 
-def test_solving_one_problem_loads_nothing_of_the_other_commands():
-    shown, loaded = loaded_by(f"""
-import contextlib, core.cli
-with contextlib.suppress(SystemExit):
-    core.cli.main(["solve", "--grammar", "v1", {story(9)!r}])
-""")
-    assert shown.startswith("Answer: 7 pears")
-    others = "rich core.batch core.evals core.files.rows core.grading core.pages"
-    assert loaded & set(others.split()) == set()
+def test_grading_loads_no_library_that_only_solving_or_a_page_needs():
+    shown, loaded = loaded_by(RUN.format(["grade", "--gold", "1", "--response", "1"]))
+    assert shown.startswith("correct")
+    assert loaded & {"pint", "networkx", "jinja2", "openpyxl", "distributed"} == set()

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from core.common.errors import InputError
-from core.files.text import write_atomically
+from core.files.output import write_atomically
 
 
 def test_missing_folders_are_made_and_no_draft_remains(tmp_path):

@@ -13,7 +13,7 @@ import pyarrow.parquet
 import pytest
 
 from core.common.errors import InputError
-from core.files.csv_output import csv_writer
+from core.files.output import csv_writer
 from core.files.rows import BadRow, Layout, read_rows
 
 NEEDS = ("problem", "answer")

@@ -14,7 +14,8 @@ import pytest
 
 from core.common import limits
 from core.common.errors import InputError
-from core.files import decoding, delimited
+from core.files import delimited
+from core.files import text as decoding
 from core.files.rows import BadRow, Layout, read_rows
 from core.files.text import read_text
 

@@ -5,8 +5,8 @@ from decimal import Decimal
 import pytest
 
 from core.common.errors import InputError
-from core.files.decoding import Encoding
 from core.files.rows import BadRow, Layout, read_rows
+from core.files.text import Encoding
 
 CLEAN = '{"id": "a", "problem": "Zoë’s €5"}\n{"id": "b", "problem": "two"}\n'
 

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from core import solve
-from core.cli.pages import write_solution
 from core.evals import evaluate
+from core.pages.document import write_page
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [
@@ -87,7 +87,7 @@ def test_no_script_runs_but_the_pages_own(tab, report):
 
 def test_a_solution_fits_a_phone_in_light_and_dark(tab, tmp_path):
     text = "Ann has 5 pears, 6 plums, 7 figs and 8 limes. How many fruits does Ann have?"
-    write_solution(tmp_path / "page.html", text, solve(text))
+    write_page(tmp_path / "page.html", "solution", text=text, result=solve(text))
     tab.goto((tmp_path / "page.html").as_uri())
     tab.hover(".problem mark.given >> nth=1")
     assert tab.text_content(".graph .lit text") == "6 plums" and overflow(tab) == 0

@@ -4,8 +4,8 @@ import pytest
 
 from core import solve
 from core.engine.solver import prove
+from core.pages.cards import stretches
 from core.pages.drawing import draw
-from core.pages.marks import stretches
 
 PEARS = "Ann has 15 pears and 4 plums. She eats two pears. How many pears does Ann have?"
 

@@ -20,12 +20,28 @@ def test_an_environment_needs_no_delimiter():
     assert "<mtable" in typeset(r"\begin{align*} a &= 1 \\ b &= 2 \end{align*}")
 
 
-@pytest.mark.parametrize("text", ["It costs $5 and $3.", "From $5-$10", "5$ and 3$ more"])
-def test_money_is_not_mathematics(text):
-    assert typeset(text) == text
+@pytest.mark.parametrize("is_latex", [False, True])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A pen costs $5 and a cap costs $6",
+        "A pen costs $ 5 and a cap costs $ 6.",
+        "They cost $1.50, $.75 and $2,000.",
+        "From $5-$10",
+        "5$ and 3$ more",
+    ],
+)
+def test_money_is_not_mathematics(text, is_latex):
+    assert typeset(text, is_latex) == text
 
 
-def test_in_latex_every_dollar_sign_delimits_unless_it_is_escaped():
+@pytest.mark.parametrize("latex", [r"\frac12", r"2 + \frac12 ", r" 3 x \frac12 \pi "])
+def test_a_formula_after_a_price_is_typeset(latex):
+    found = typeset(f"A pen costs $5. Find ${latex}$.", is_latex=True)
+    assert found.startswith("A pen costs $5. Find <span") and HALF in found
+
+
+def test_in_latex_a_formula_may_be_padded_and_a_dollar_sign_escaped():
     assert typeset(r"\$5 and $ \frac12 $", is_latex=True).startswith("$5 and <span")
 
 

@@ -14,7 +14,7 @@ from core.evals.lanes.fresh_word_problems import FreshWordProblems
 from core.evals.lanes.labelled import LabelledProblems
 from core.evals.manifest import Manifest
 from core.evals.verdicts import reply_metrics
-from core.files.columns import Layout
+from core.files.rows import Layout
 
 _SCORINGS: Mapping[str, type[Lane[Any]]] = {
     "chainmath": ChainMath,

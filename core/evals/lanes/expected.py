@@ -17,8 +17,7 @@ from core.evals.lanes.word_problems import WordLane
 from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import judge_reply
-from core.files.records import short
-from core.files.rows import Row, RowError
+from core.files.rows import Row, RowError, short_name
 
 OUTCOMES = ("solved_correct", "solved_wrong", "refused")
 _OUTCOME_OF = {"correct": "solved_correct", "wrong": "solved_wrong", "refused": "refused"}
@@ -92,7 +91,7 @@ def _read_case(row: Row) -> Case:
     if expected != "refused" and key is None:
         raise RowError(f"a {expected} case needs an expected_answer")
     return Case(
-        id=short("case_id", str(row.value("case_id"))),
+        id=short_name("case_id", str(row.value("case_id"))),
         problem=problem,
         expected=expected,
         key=key.named(unit) if key and unit else key,
@@ -102,7 +101,7 @@ def _read_case(row: Row) -> Case:
 
 
 def _choice(row: Row, field: str, choices: Collection[str]) -> str:
-    if (value := short(field, row.text(field))) not in choices:
+    if (value := short_name(field, row.text(field))) not in choices:
         raise RowError(f"the field {field!r} must be one of {', '.join(choices)}, not {value!r}")
     return value
 

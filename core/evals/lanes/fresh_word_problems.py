@@ -14,8 +14,7 @@ from core.evals.lanes.word_problems import WordLane
 from core.evals.manifest import Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
-from core.files.records import short
-from core.files.rows import Row, RowError, RowId
+from core.files.rows import Row, RowError, RowId, short_name
 from core.grading.judge import Amount
 from core.stories import Problem, Settings, make_problem
 from core.stories.problem import SCHEMA_VERSION
@@ -111,7 +110,7 @@ def _read_case(row: Row) -> Case:
 
 
 def _groups(fields: Mapping[str, Any]) -> dict[str, Sequence[str]]:
-    stored = {axis: short(name, fields.get(name)) for axis, name in _AXES.items()}
+    stored = {axis: short_name(name, fields.get(name)) for axis, name in _AXES.items()}
     return {
         axis: [*map(_name, value)] if isinstance(value, list | tuple) else [_name(value)]
         for axis, value in stored.items()

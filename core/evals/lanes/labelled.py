@@ -12,8 +12,7 @@ from core.evals.lanes.word_problems import WordLane
 from core.evals.manifest import Manifest, Metrics
 from core.evals.replies import Reply
 from core.evals.verdicts import Judgement, judge_reply
-from core.files.records import short
-from core.files.rows import Row, RowId
+from core.files.rows import Row, RowId, short_name
 
 _DISAGREEING = ("wrong", "disputed", "undecided")
 
@@ -92,6 +91,6 @@ class LabelledProblems(WordLane[Case]):
 def _read_case(row: Row) -> Case:
     kind = row.value("kind") if row.has("kind") else None
     # A generated file has a list of kinds, which is for its own lane.
-    name = None if kind is None or isinstance(kind, list) else short("kind", str(kind))
+    name = None if kind is None or isinstance(kind, list) else short_name("kind", str(kind))
     problem = row.text("problem")
     return Case(row.id, problem, read_label(row, "answer", problem), name)

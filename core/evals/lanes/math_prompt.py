@@ -9,8 +9,8 @@ from core.common.errors import InputError
 from core.evals.cases import digest
 from core.evals.lane import Notify, Options, Prompts
 from core.evals.lanes.math_data import Problem, find_split, read_split
-from core.files.columns import Layout
-from core.files.decoding import Encoding
+from core.files.rows import Layout
+from core.files.text import Encoding
 
 _SHOTS = 4
 _OPENING = "Here are some examples of how to solve similar problems:\n\n"

@@ -14,9 +14,8 @@ from core.evals.bounds import modest
 from core.evals.lane import score_of
 from core.evals.leaderboard.likeness import Task, task_of
 from core.evals.report import FILE, SCHEMA_VERSION
-from core.files.decoding import UTF_8, Encoding
-from core.files.records import short
-from core.files.text import display_name, read_text
+from core.files.rows import short_name
+from core.files.text import UTF_8, Encoding, display_name, read_text
 
 
 @dataclass(frozen=True)
@@ -87,9 +86,9 @@ def _run(path: Path, report: object) -> Run:
     size = len(rows) if stop is None else _field(stop, "cases", int)
     if size < len(rows):
         raise ValueError("per_case has more rows than early_stop has cases")
-    digests = short("digests", _field(report, "digests", dict))
+    digests = short_name("digests", _field(report, "digests", dict))
     _field(digests, "cases", str)
-    lane = short("lane", f"{_field(report, 'lane', str)}/{_field(report, 'version', str)}")
+    lane = short_name("lane", f"{_field(report, 'lane', str)}/{_field(report, 'version', str)}")
     return Run(
         name=_name(path, answered_by),
         path=path,
@@ -113,7 +112,7 @@ def _name(path: Path, answered_by: Mapping[str, Any] | None) -> str:
     if answered_by is None:
         return "engine"
     unnamed = path.resolve().parent.name if path.name == FILE else path.stem
-    return str(short("model", answered_by.get("model")) or unnamed)
+    return str(short_name("model", answered_by.get("model")) or unnamed)
 
 
 def _place(path: Path) -> str:

@@ -6,14 +6,14 @@ from contextlib import closing
 from pathlib import Path
 
 from core.common.canonical import printable
-from core.common.errors import InputError
+from core.common.console import progress
+from core.common.errors import missing_extra
 from core.evals.lane import Notify, Prompts
 from core.evals.models.journal import Journal
 from core.evals.models.model import Endpoint
 from core.evals.replies import Reply
-from core.files.journal import sole_writer
+from core.files.output import sole_writer
 from core.files.rows import RowId
-from core.terminal import progress
 
 _MOST_FAILURES_IN_A_ROW = 40
 # While one slow reply holds up a decision to stop, all that is asked meanwhile may be wasted.
@@ -37,9 +37,8 @@ def ask_model(
     """
     try:
         from core.evals.models.client import ask_all
-    except ImportError as error:
-        needed = "in core's clone, pip install '.[models]'"
-        raise InputError(f"asking a model needs the package {error.name}: {needed}") from None
+    except ImportError:
+        raise missing_extra("models", "asking a model") from None
     texts = {name: printable(text) for name, text in prompts.texts.items()}
     journal = Journal(folder, endpoint.describe() | {"prompt": prompts.description}, texts)
     with sole_writer(folder):

@@ -10,9 +10,8 @@ from core.common.canonical import json_line
 from core.common.errors import InputError
 from core.evals.cases import digest
 from core.evals.replies import Reply, Saved, differences, read_saved
-from core.files.journal import append_line
+from core.files.output import append_line, write_atomically, writing
 from core.files.rows import BadRow, RowId, read_rows
-from core.files.text import write_atomically, writing
 
 FILE = "responses.jsonl"
 

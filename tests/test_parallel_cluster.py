@@ -2,7 +2,6 @@
 
 import json
 import os
-import pickle
 import re
 import signal
 import socket
@@ -14,11 +13,12 @@ from pathlib import Path
 import distributed
 import pytest
 
-from core.batch import Workers, cluster, remote
+from core import parallel
 from core.cli import main, printing
 from core.common.errors import InputError
+from core.parallel import Workers
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 LOCAL = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
 WORKER = """
 import asyncio, sys, distributed
@@ -62,9 +62,9 @@ def test_output_is_that_of_one_process_though_a_worker_is_killed_midway(
     scheduler, tmp_path, monkeypatch, capfd
 ):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cluster._Cluster, "chunk_seconds", 0)  # a row to a chunk: many are left
-    monkeypatch.setattr(cluster, "WORKER_PATIENCE", 300)  # for a busy machine
-    monkeypatch.setattr(printing, "_BUFFER_BYTES", 0)
+    monkeypatch.setattr(parallel, "CLUSTER_CHUNK_SECONDS", 0)  # a row to a chunk: many are left
+    monkeypatch.setattr(parallel, "WORKER_TIMEOUT", 300)  # for a busy machine
+    monkeypatch.setattr(printing, "_FLUSH_SECONDS", 0)
     Path("mine").mkdir()
     Path("mine/grammar.md").write_text(
         "```grammar\nformat: 1\nextends: v1\n```\n```nouns\nquince\n```\n"
@@ -106,21 +106,30 @@ def test_the_command_that_the_docs_show(scheduler, tmp_path, monkeypatch, capfd)
 def test_a_worker_with_other_code_is_refused(scheduler, monkeypatch):
     scheduler.scale(1)
     digests = iter(["ours"])
-    monkeypatch.setattr(remote, "fingerprint", lambda: next(digests, "theirs"))
+    monkeypatch.setattr(parallel, "_fingerprint", lambda: next(digests, "theirs"))
     with pytest.raises(InputError, match="lacks this version of core"):
         work(scheduler.scheduler_address)
 
 
-def test_the_client_keeps_no_chunk_that_it_has_sent(scheduler):
+def test_the_client_keeps_no_chunk_that_it_has_sent(scheduler, monkeypatch):
     scheduler.scale(1)
-    with cluster.cluster(abs, scheduler.scheduler_address) as crew:
-        crew.submit([pickle.dumps(-1)])
-        assert pickle.loads(crew.oldest()).results == [1]
-        assert list(crew._client.scheduler_comm.recent_message_log) == []
+    clients, connect = [], parallel._connect
+    monkeypatch.setattr(parallel, "_connect", lambda *a: clients.append(connect(*a)) or clients[0])
+    with Workers(scheduler=scheduler.scheduler_address).map(abs, [-1]) as results:
+        assert list(results) == [1]
+        assert list(clients[0].scheduler_comm.recent_message_log) == []
+
+
+def test_dasks_warning_about_mismatched_versions_is_shown(scheduler, monkeypatch):
+    scheduler.scale(1)
+    mismatch = {"warning": "Mismatched versions found", "error": ""}
+    monkeypatch.setattr(distributed.versions, "error_message", lambda *_, **__: mismatch)
+    with pytest.warns(distributed.versions.VersionMismatchWarning):
+        assert work(scheduler.scheduler_address) == [1]
 
 
 def test_a_cluster_without_workers_is_not_waited_for_for_ever(scheduler, monkeypatch):
-    monkeypatch.setattr(cluster, "WORKER_PATIENCE", 0)
+    monkeypatch.setattr(parallel, "WORKER_TIMEOUT", 0)
     with pytest.raises(InputError, match="has had no worker"):
         work(scheduler.scheduler_address)
 
@@ -134,7 +143,7 @@ def test_a_scheduler_that_goes_away_is_reported(scheduler):
 
 @pytest.mark.parametrize("listens", [False, True], ids=["closed", "silent"])
 def test_an_address_where_nothing_answers(monkeypatch, listens):
-    monkeypatch.setattr(cluster, "SCHEDULER_PATIENCE", 0.2)
+    monkeypatch.setattr(parallel, "SCHEDULER_TIMEOUT", 0.2)
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         if listens:
@@ -151,8 +160,7 @@ def test_what_is_not_an_address(address):
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, cluster.__name__)
-    with pytest.raises(InputError, match=r"core-math\[cluster\]"):
+    with pytest.raises(InputError, match=r"pip install '\.\[cluster\]'"):
         work("")
 
 

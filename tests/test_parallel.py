@@ -5,14 +5,18 @@ import os
 import pickle
 import signal
 from itertools import count, islice
+from multiprocessing.connection import Connection
 
 import pytest
 
-from core.batch import Engine, Workers
-from core.batch.chunks import Cutter, Done
+from core import parallel
 from core.common.errors import InputError
+from core.engine.portable import Engine
+from core.parallel import Workers
 
-each_crew = pytest.mark.parametrize("workers", [Workers(), Workers(2)], ids=["alone", "pool"])
+alone_and_pooled = pytest.mark.parametrize(
+    "workers", [Workers(), Workers(2)], ids=["alone", "pool"]
+)
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +37,7 @@ def test_items_and_results_larger_than_a_pipe_do_not_deadlock():
         assert [result == b"A" * 2**20 for result in results] == [True] * 20
 
 
-@each_crew
+@alone_and_pooled
 def test_endless_items_are_read_only_a_little_ahead(workers):
     items = count()
     with workers.map(str, items) as results:
@@ -41,7 +45,7 @@ def test_endless_items_are_read_only_a_little_ahead(workers):
     assert next(items) < 100_000
 
 
-@each_crew
+@alone_and_pooled
 def test_results_before_a_fault_in_the_work_still_arrive(workers):
     found = []
     with pytest.raises(ValueError, match="'x'"), workers.map(int, "7" * 500 + "x77") as results:
@@ -49,7 +53,7 @@ def test_results_before_a_fault_in_the_work_still_arrive(workers):
     assert found == [7] * 500
 
 
-@each_crew
+@alone_and_pooled
 def test_results_before_a_fault_in_the_reading_still_arrive(workers):
     found = []
     items = map(int, "7" * 500 + "x77")
@@ -58,23 +62,33 @@ def test_results_before_a_fault_in_the_reading_still_arrive(workers):
     assert found == [7] * 500
 
 
-@pytest.mark.parametrize(
-    ("work", "message"),
-    [(signal.raise_signal, "killed, perhaps for want of memory"), (os._exit, "with status 9")],
-    ids=["killed", "exited"],
-)
-def test_a_dead_worker_is_explained(work, message):
-    with pytest.raises(InputError, match=message), Workers(2).map(work, [9]) as results:
+@pytest.mark.parametrize("work", [signal.raise_signal, os._exit], ids=["killed", "exited"])
+def test_a_dead_worker_is_explained(work):
+    with pytest.raises(InputError, match="was killed"), Workers(2).map(work, [9]) as results:
         next(results)
 
 
-def test_a_chunk_grows_with_quick_items_and_shrinks_with_slow_or_heavy_ones():
-    cutter = Cutter([0] * 14 + [bytes(600_000)] * 9, seconds=1)
-    sizes = [len(cutter.cut())]
-    for results, seconds in ((2, 0.001), (8, 2), (4, 100), (100, 1)):
-        cutter.learn(Done([None] * results, None, seconds))
-        sizes.append(len(cutter.cut()))
-    assert sizes == [1, 8, 4, 1, 2]
+def die_while_sending(_item):
+    def send_half(connection, data):
+        connection._send(len(data).to_bytes(4) + bytes(data[: len(data) // 2]))
+        signal.raise_signal(signal.SIGKILL)
+
+    Connection._send_bytes = send_half
+
+
+def test_a_worker_killed_in_the_middle_of_a_result_is_not_waited_for(monkeypatch):
+    monkeypatch.setattr(multiprocessing, "get_start_method", lambda allow_none=False: "fork")
+    monkeypatch.setattr(parallel, "_POLL_SECONDS", 0.01)
+    with pytest.raises(InputError, match="was killed"):  # noqa: SIM117
+        with Workers(2).map(die_while_sending, [1]) as results:
+            next(results)
+
+
+def test_heavy_items_are_read_less_far_ahead():
+    items = iter([bytes(600_000)] * 200)
+    with Workers(2).map(len, items) as results:
+        assert list(islice(results, 50)) == [600_000] * 50
+    assert len(list(items)) > 100
 
 
 def test_a_grammar_travels_without_its_folder(tmp_path):
