@@ -22,20 +22,22 @@ _ESCAPED = {"\f": r"\f", "\t": r"\t", "\x08": r"\b", "\r": r"\r"}
 
 
 def as_text(value: object, name: str) -> str:
-    """Return text or a number as text, and anything else as nothing. Raise TooLargeError."""
+    """Return text or a number as text, and anything else as nothing.
+
+    Raise TooLargeError past a limit, with a message that calls the value `name`.
+    """
+    if isinstance(value, str):
+        if len(value) > RESPONSE_CHARACTERS:
+            raise TooLargeError(f"the {name} is longer than {RESPONSE_CHARACTERS:,} characters")
+        return _repair(value)
     if isinstance(value, Rational) and not isinstance(value, bool):
         top, bottom = int(value.numerator), int(value.denominator)
         if max(top.bit_length(), bottom.bit_length()) > EXACT_BITS:
             raise TooLargeError(f"the {name} has more than {EXACT_BITS:,} bits")
         # By way of Decimal, because `str` refuses a long integer.
         return str(Decimal(top)) if bottom == 1 else f"{Decimal(top)}/{Decimal(bottom)}"
-    if isinstance(value, float | Decimal) and "nan" not in str(value).lower():
-        value = str(value)
-    if not isinstance(value, str):
-        return ""
-    if len(value) > RESPONSE_CHARACTERS:
-        raise TooLargeError(f"the {name} is longer than {RESPONSE_CHARACTERS:,} characters")
-    return _repair(value)
+    is_decimal = isinstance(value, float | Decimal) and "nan" not in str(value).lower()
+    return as_text(str(value), name) if is_decimal else ""
 
 
 def _repair(text: str) -> str:

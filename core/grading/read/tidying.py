@@ -42,7 +42,8 @@ def tidy(text: str) -> Plain:
     text = _ENDING.sub("", text).rstrip()
     if not _PLAIN.fullmatch(text):
         for pattern, replacement in REWRITES:
-            text = pattern.sub(replacement, text)
+            if pattern.search(text):  # much quicker than a `sub` that finds nothing
+                text = pattern.sub(replacement, text)
     if words and (rate := _UNIT_FRACTION.search(text)) and {rate[1], rate[2]} <= words:
         text = text[: rate.start()] + rate.expand(r" \1/\2\3")
     return Plain(text.strip(), words)
