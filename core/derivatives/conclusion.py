@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 
 from core.derivatives.comparison import Comparison
+from core.derivatives.page import load_page
 from core.derivatives.prose import CANNOT_READ, Formula, formulas
 from core.derivatives.reading import OPERATOR, Function
 from core.derivatives.sides import read_side
 from core.derivatives.statements import defined_by, head_of
-from core.derivatives.wording import load_wording
 from core.expr.errors import UndecidedError
 from core.expr.tree import symbols
 from core.grading.extract.extraction import NoAnswerError
@@ -48,14 +48,15 @@ class _Reader:
         self.others = {"u", "v"} - {function.name, function.variable}  # names of parts
 
     def take(self, formula: Formula, sides: list[str]) -> None:
+        """Note what one statement defines, claims or rejects."""
         self.function.budget.spend(_STATEMENT_STEPS)
-        wording, name = load_wording(), defined_by(sides[0])
+        page, name = load_page(), defined_by(sides[0])
         after = self.text[formula.end : formula.end + 40].lstrip()
         self.objection = ""
         if name and len(sides) > 1:
             self._define(name, sides[-1])
             self.is_open = False
-        elif wording.denial.search(formula.lead[-40:]) or wording.rejection.match(after):
+        elif page.denial.search(formula.lead[-40:]) or page.rejection.match(after):
             self.objection, self.is_open = "the response calls its last formula wrong", False
         elif claims := self._claims_after(formula, sides):
             self.claims, self.place, self.is_open = claims, (formula.start, formula.end), True
@@ -64,6 +65,7 @@ class _Reader:
         self.is_named = len(sides) == 1 and self._names_the_derivative(sides[0])
 
     def _define(self, name: str, side: str) -> None:
+        """Note that the response gives a name to a side."""
         if name not in ("y", "f", self.function.name):
             self.others.add(name)
         elif (is_it := self._is_the_function(side)) is True:
@@ -72,6 +74,7 @@ class _Reader:
             self.others.add(name)
 
     def _claims_after(self, formula: Formula, sides: list[str]) -> list[str] | None:
+        """Return the claims that stand after a statement, or None if it makes none."""
         lead, last, is_alone = formula.lead, sides[-1], len(sides) == 1
         is_headed = not is_alone and self._names_the_derivative(sides[0])
         is_headed |= self.is_named and (not sides[0] or lead.strip() in ("is", "equals"))
@@ -82,7 +85,7 @@ class _Reader:
         is_asked = self.text.startswith("?", formula.end)
         if is_asked or mood_of(self.text, formula.start) is not Mood.ASSERTED:
             return None
-        is_reworded = self.is_open and (not sides[0] or load_wording().rewording.search(lead))
+        is_reworded = self.is_open and (not sides[0] or load_page().rewording.search(lead))
         return [last] if is_headed or is_reworded or self._is_announced(formula, sides) else None
 
     def _names_the_derivative(self, side: str) -> bool:
@@ -93,12 +96,15 @@ class _Reader:
         return side.endswith("'") and bool(self._is_the_function(side[:-1]))
 
     def _is_announced(self, formula: Formula, sides: list[str]) -> bool:
-        """Not so the 2x of "the derivative of x² is 2x", unless x² is the function."""
-        wording = load_wording()
+        """Say whether the words before a formula offer it as the derivative.
+
+        Those in "the derivative of x² is 2x" do so only if x² is the function.
+        """
+        page = load_page()
         before = self.text[max(formula.start - _REACH, 0) : formula.start]
         sentence = _SENTENCE_END.split(before)[-1]
-        found = wording.announcement.search(sentence)
-        if not found or wording.aside.search(sentence):
+        found = page.announcement.search(sentence)
+        if not found or page.aside.search(sentence):
             return False
         is_whole = _ENDS_CLAUSE.match(self.text, formula.end) or "derivative" in found[0].lower()
         if not is_whole or (len(sides) > 1 and self._is_the_function(sides[0]) is not False):
@@ -108,7 +114,7 @@ class _Reader:
         return all(defined_by(side) or self._is_the_function(side) for side in subjects)
 
     def _is_the_function(self, side: str) -> bool | None:
-        """Return None if that cannot be told."""
+        """Say whether a side equals the function, or return None if that cannot be told."""
         function = self.function
         with suppress(UndecidedError, *CANNOT_READ):
             tree = read_side(side, function)

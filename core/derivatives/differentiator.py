@@ -6,7 +6,7 @@ from typing import Any, Literal
 from core.common.errors import Code, Refusal, Span
 from core.derivatives.comparison import Comparison, NoDomainError, described
 from core.derivatives.reading import UnknownFunctionError, read_function
-from core.derivatives.rules import Step, derive
+from core.derivatives.rules import RuleUse, derive
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError, retry_on_new_stack
 from core.expr.printer import to_latex, to_text
 from core.expr.tree import Symbol
@@ -18,7 +18,7 @@ class Derivative:
 
     text: str | None = None  # in Python syntax
     latex: str | None = None
-    steps: tuple[Step, ...] = ()
+    steps: tuple[RuleUse, ...] = ()
     expression: str | None = None  # as it was read, in Python syntax
     variable: str | None = None
     refusal: Refusal | None = None
@@ -41,7 +41,15 @@ class Derivative:
 
 
 def differentiate(expression: str, variable: str | None = None) -> Derivative:
-    """Differentiate LaTeX or Python syntax. Other letters are constants. Bad text never raises."""
+    """Differentiate a function, and check the result. Bad text gives a refusal, and never raises.
+
+    Args:
+        expression: The function, in LaTeX or Python syntax.
+        variable: By default that of f(t), or else x, or else the only letter. Others are constants.
+
+    >>> differentiate("a*t**3", "t").text
+    '3*a*t**2'
+    """
     if not isinstance(expression, str) or not isinstance(variable, str | None):
         return _refused(Code.OUT_OF_GRAMMAR, "the expression and the variable must be text", "")
     try:

@@ -1,118 +1,126 @@
-"""Runs a tape over the reals: for its value, or with dual numbers for its slope as well."""
+"""Forward-mode automatic differentiation: carries the ε of x + ε through a tape, as a dual number.
 
-from collections.abc import Mapping
-from typing import Any
+A tape spells every function in exp, ln, sin, cos, atan and powers. So these slopes owe nothing to
+the table of derivatives that `rules` uses, and can check it.
+"""
 
-from core.derivatives.numbers import Numbers, Real
-from core.derivatives.tape import Tape
+import math
+import operator
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from core.expr.arithmetic import ZERO, Arithmetic, Value
 from core.expr.errors import UndefinedError
-
-Place = Mapping[str, Any]  # fractions; or floats, for Floats
-
-
-def values_of(tape: Tape, place: Place, n: Numbers) -> list[Real]:
-    """Return the value of each operation, or raise UndefinedError."""
-    values: list[Real] = []
-    for name, first, second, detail in tape:
-        if first < 0:
-            exact = place[detail] if name == "letter" else detail
-            values.append(n.pi() if name == "pi" else n.number(exact))
-            continue
-        x = values[first]
-        if name == "multiply":
-            value = n.multiply(x, values[second])
-        elif name == "add":
-            value = n.add(x, values[second])
-        elif name == "negate":
-            value = n.negate(x)
-        elif name == "divide":
-            _require(n.sign(values[second]))
-            value = n.divide(x, values[second])
-        elif name == "power":
-            _require(detail > 0 or n.sign(x))
-            value = n.power(x, detail)
-        elif name in ("cos", "sin"):
-            value = x[name == "sin"]
-        else:
-            value = _function(name, x, detail, n)
-        values.append(value)
-    return values
+from core.expr.tape import Tape, run
 
 
-def _function(name: str, x: Real, index: int, n: Numbers) -> Real:
-    if name == "turn":
-        return n.cos_sin(x)
-    if name == "exp":
-        return n.exp(x)
-    if name == "atan":
-        return n.atan(x)
-    sign = n.sign(x)
-    if name == "ln":
-        _require(sign > 0)
-        return n.ln(x)
-    if name == "sign":
-        return n.number(sign)
-    size = n.negate(x) if sign < 0 else x
-    if name == "abs" or not sign:
-        return size
-    _require(sign > 0 or index % 2)
-    root = n.sqrt(size) if index == 2 else n.exp(n.divide(n.ln(size), n.number(index)))
-    return n.negate(root) if sign < 0 else root
+class Floats:
+    """A quick number system for exploring a real function. Nothing is decided with it."""
+
+    one = 1.0
+    number = staticmethod(float)
+    multiply = staticmethod(operator.mul)
+    divide = staticmethod(operator.truediv)
+    negate = staticmethod(operator.neg)
+    whole_power = staticmethod(operator.pow)
+    abs = staticmethod(math.fabs)
+    exp = staticmethod(math.exp)
+    ln = staticmethod(math.log)
+    sin = staticmethod(math.sin)
+    cos = staticmethod(math.cos)
+    atan = staticmethod(math.atan)
+
+    def constant(self, name: str) -> float:
+        return math.pi if name == "pi" else math.e
+
+    def add(self, left: float, right: float) -> float:
+        """Add, taking what cancels down to rounding error for zero."""
+        total = left + right
+        return 0.0 if abs(total) < 1e-14 * abs(left) else total
+
+    def sign(self, x: float) -> float:
+        return (x > 0) - (x < 0)
+
+    def power(self, base: float, exponent: float) -> float:
+        """Return a real power. That of a negative base must be an odd root."""
+        if base < 0 and exponent % 0.5:
+            ratio = Fraction(exponent).limit_denominator(999)
+            if ratio.denominator % 2:
+                return math.pow(-1, ratio.numerator) * math.pow(-base, exponent)
+        return math.pow(base, exponent)
 
 
-def slope_of(tape: Tape, values: list[Real], variable: str, n: Numbers) -> Real:
-    """Carry the ε of x + ε through the tape. Raise UndefinedError at a corner or a cusp."""
-    slopes: list[Real] = []  # None for a constant
+Numbers = Arithmetic | Floats
+_FLOATS = Floats()
+
+
+def estimate(tape: Tape, point: Mapping[str, float], variable: str) -> tuple[float, float] | None:
+    """Return a tape's value and slope as floats, or None where either is lacking or overflows."""
+    try:
+        values = run(tape, point, _FLOATS)
+        return values[-1], float(slope_of(tape, values, variable, _FLOATS))
+    except (UndefinedError, ArithmeticError, ValueError):
+        return None
+
+
+def slope_of(tape: Tape, values: Sequence[Value], variable: str, numbers: Numbers) -> Value:
+    """Return the slope of a tape that has run to `values`. Raise UndefinedError at a corner."""
+    slopes: list[Value] = []  # None for a constant
+
     for (name, first, second, detail), value in zip(tape, values, strict=True):
         if first < 0:
-            slopes.append(n.one if name == "letter" and detail == variable else None)
+            slopes.append(numbers.one if name == "letter" and detail == variable else None)
             continue
-        x, dx, dy = values[first], slopes[first], None if second < 0 else slopes[second]
+        x, dx = values[first], slopes[first]
+        y, dy = values[second], None if second < 0 else slopes[second]
         if dx is None and dy is None:
             slope = None
         elif name == "add":
-            slope = _plus(dx, dy, n)
+            slope = _plus(dx, dy, numbers)
         elif name == "multiply":
-            slope = _plus(_times(dx, values[second], n), _times(dy, x, n), n)
+            slope = _plus(_times(dx, y, numbers), _times(dy, x, numbers), numbers)
         elif name == "divide":
-            slope = n.divide(_plus(dx, _times(dy, n.negate(value), n), n), values[second])
+            slope = numbers.divide(_plus(dx, _times(dy, -value, numbers), numbers), y)
         elif name == "negate":
-            slope = n.negate(dx)
-        elif name == "turn":
-            slope = dx
+            slope = -dx
         else:
-            slope = _times(dx, _rate(name, x, value, detail, n), n)
+            rate = None if dx is None else _rate(name, x, y, value, numbers)
+            slope = _times(dx, rate, numbers)
+            if dy is not None:  # the exponent varies
+                rate = numbers.multiply(value, numbers.ln(x))
+                slope = _plus(slope, _times(dy, rate, numbers), numbers)
         slopes.append(slope)
-    return n.zero if slopes[-1] is None else slopes[-1]
+    return ZERO if slopes[-1] is None else slopes[-1]
 
 
-def _rate(name: str, x: Real, value: Real, detail: int, n: Numbers) -> Real:
-    if name == "exp":
-        return value
-    if name == "sin":
-        return x[0]
-    if name == "cos":
-        return n.negate(x[1])
-    if name == "atan":
-        return n.divide(n.one, n.add(n.one, n.multiply(x, x)))
+def _plus(left: Value, right: Value, numbers: Numbers) -> Value:
+    return right if left is None else left if right is None else numbers.add(left, right)
+
+
+def _times(slope: Value, factor: Value, numbers: Numbers) -> Value:
+    if slope is None:
+        return None
+    return factor if slope is numbers.one else numbers.multiply(slope, factor)
+
+
+def _rate(name: str, x: Value, y: Value, value: Value, numbers: Numbers) -> Value:
+    """Return how fast an operation's value changes with its first operand, x."""
+    one: Value = numbers.one
+    match name:
+        case "exp":
+            return value
+        case "sin":
+            return numbers.cos(x)
+        case "cos":
+            return -numbers.sin(x)
+        case "atan":
+            return numbers.divide(one, numbers.add(one, numbers.multiply(x, x)))
+        case "whole_power":
+            return numbers.multiply(y, numbers.whole_power(x, y - 1))
+    if not x:
+        raise UndefinedError("it has no slope")
     if name == "power":
-        return n.multiply(n.number(detail), n.power(x, detail - 1))
-    _require(n.sign(x))
-    if name == "root":
-        return n.divide(value, n.multiply(n.number(detail), x))
+        return numbers.divide(numbers.multiply(y, value), x)
     if name == "ln":
-        return n.divide(n.one, x)
-    return n.number(n.sign(x) if name == "abs" else 0)
-
-
-def _plus(left: Real, right: Real, n: Numbers) -> Real:
-    return right if left is None else left if right is None else n.add(left, right)
-
-
-def _times(slope: Real, factor: Real, n: Numbers) -> Real:
-    return None if slope is None else factor if slope is n.one else n.multiply(slope, factor)
-
-
-def _require(condition: object) -> None:
-    if not condition:
-        raise UndefinedError("it has no real value")
+        return numbers.divide(one, x)
+    return numbers.sign(x) if name == "abs" else numbers.number(ZERO)

@@ -56,9 +56,11 @@ class Algebra:
         self.budget.spend(_TERM_STEPS * terms)
 
     def find(self, kind: str, name: str, *inside: Form) -> int | None:
+        """Return the number of an atom, if it has been met."""
         return self._numbers.get(_key(kind, name, inside))
 
     def atom(self, kind: str, name: str, *inside: Form) -> int:
+        """Return the number of an atom, adding it if it is new."""
         number = self._numbers.setdefault(_key(kind, name, inside), len(self.atoms))
         if number == len(self.atoms):
             size = (kind != "bracket") + sum(map(self.size, inside))
@@ -66,9 +68,11 @@ class Algebra:
         return number
 
     def lone(self, kind: str, name: str, *inside: Form) -> Form:
+        """Return the form that is just this atom."""
         return {((self.atom(kind, name, *inside), 1),): 1}
 
     def only_atom(self, form: Form) -> Atom | None:
+        """Return the atom that a form is, if it is just one."""
         if len(form) == 1:
             ((factors, number),) = form.items()
             if number == 1 and len(factors) == 1 and factors[0][1] == 1:
@@ -76,7 +80,7 @@ class Algebra:
         return None
 
     def size(self, form: Form) -> int:
-        """About how many symbols it takes to write."""
+        """Estimate how many symbols it takes to write a form."""
         total = len(form) - 1 if form else 1
         for factors, number in form.items():
             total += not factors or number not in (1, -1)
@@ -85,6 +89,7 @@ class Algebra:
         return total
 
     def add(self, forms: Iterable[Form]) -> Form:
+        """Collect like terms, opening any bracket that stands alone."""
         total: Form = {}
         for form in forms:
             self.spend(len(form))
@@ -99,6 +104,7 @@ class Algebra:
         return {factors: number for factors, number in total.items() if number}
 
     def multiply(self, *forms: Form) -> Form:
+        """Collect like factors. A sum is not multiplied out."""
         if not all(forms):
             return {}
         number: Exact = 1
@@ -112,6 +118,7 @@ class Algebra:
         return self.term(number, exponents)
 
     def power(self, base: Form, exponent: Exact) -> Form:
+        """Raise a form to a rational power, spreading it only where that is safe."""
         if not base:
             if exponent <= 0:
                 raise UndefinedError("it divides by zero")
@@ -153,7 +160,7 @@ class Algebra:
         return atom.name == "abs" and exponent % 2 == 0
 
     def _as_term(self, form: Form) -> tuple[Factors, Exact]:
-        """A sum becomes one bracket, which is shared with its negative."""
+        """Return a form as one term. A sum becomes a bracket, which is shared with its negative."""
         if len(form) == 1:
             return next(iter(form.items()))
         if self.find("bracket", "", form) is None:

@@ -1,4 +1,4 @@
-"""Functions to differentiate, from a textbook's to ones that fill a page."""
+"""Generates functions to differentiate, from a textbook's to ones that fill a page."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from core.common.seeds import random_for
 from core.derivatives.growth import Grower, Tier
 from core.derivatives.rules import derive
 from core.expr.printer import to_latex, to_text
-from core.expr.tree import Node, depth, walk
+from core.expr.tree import Node, depth, size
 from core.files.rows import RowId
 
 LANE, VERSION = "derivative", 1
@@ -27,6 +27,8 @@ TIERS = (
 
 @dataclass(frozen=True)
 class Problem:
+    """A function to differentiate, with the measures by which reports group it."""
+
     id: RowId
     tier: str
     variable: str
@@ -41,7 +43,7 @@ class Problem:
 
 
 def tiers_named(names: Iterable[str]) -> Sequence[Tier]:
-    """A tier goes by its number, its word or both. No names mean every tier."""
+    """Return the tiers named by number, by word or by both. No names mean every tier."""
     chosen = set()
     for name in (part.strip().lower() for text in names for part in text.split(",")):
         found = {tier for tier in TIERS if name in (tier.name, *tier.name.split("-"))}
@@ -73,8 +75,8 @@ def problems(seed: int, tiers: Sequence[Tier] = TIERS) -> Iterator[Problem]:
 
 
 def tagged(name: RowId, tier: str, tree: Node, variable: str) -> Problem:
+    """Make a problem of a tree, noting its depth, its size and the rules that it takes."""
     rules = sorted({rule for step in derive(tree, variable)[1] for rule in step.rules})
-    size = sum(1 for _ in walk(tree))
     return Problem(
-        name, tier, variable, to_text(tree), to_latex(tree), depth(tree), size, (*rules,)
+        name, tier, variable, to_text(tree), to_latex(tree), depth(tree), size(tree), (*rules,)
     )

@@ -12,7 +12,7 @@ from core.derivatives.conclusion import last_claim
 from core.derivatives.prose import CANNOT_READ
 from core.derivatives.reading import OPERATOR, Function, read_function
 from core.derivatives.sides import loose_readings, read_side
-from core.derivatives.slips import Slip, find_slip, point_json
+from core.derivatives.slips import FalseLink, find_slip, point_json
 from core.derivatives.statements import defined_by, head_of, statements
 from core.expr.errors import TooLargeError, UndecidedError, UnreadableError, retry_on_new_stack
 from core.expr.evaluate import Point
@@ -28,10 +28,10 @@ _DEFINITION = re.compile(r"\b(\w++) ?:?=")
 
 @dataclass(frozen=True)
 class DerivativeGrade(Grade):
-    """If it is incorrect, a point where the two differ, and the slip if the work shows one."""
+    """A grade that, if incorrect, has a point where the two differ and any slip in the work."""
 
     point: Point | None = None
-    slip: Slip | None = None
+    slip: FalseLink | None = None
 
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {
@@ -43,7 +43,16 @@ class DerivativeGrade(Grade):
 def grade_derivative(
     expression: str, variable: str | None, response: str | None
 ) -> DerivativeGrade:
-    """Say whether a response ends on the derivative, in any form. Bad content never raises."""
+    """Say whether a response ends on the derivative, in any form. Bad content never raises.
+
+    Args:
+        expression: The function that was set, in LaTeX or Python syntax.
+        variable: The letter to differentiate by, or None to take it from the expression.
+        response: The whole response, with any working.
+
+    >>> print(grade_derivative("sin(x)^2", "x", "So y' = sin(2x).").verdict)
+    correct
+    """
     try:
         return retry_on_new_stack(_grade, expression, variable, response)
     except TooLargeError as error:
@@ -85,7 +94,7 @@ def _is_answer(function: Function, text: str) -> bool:
 
 
 def _restates(function: Function, answer: str, other: str) -> bool:
-    """Whether two texts end on the same expression, in any form."""
+    """Say whether two texts end on the same expression, in any form."""
     with suppress(UndecidedError, *CANNOT_READ):
         first, second = (_claims(text, function)[-1][1] for text in (answer, other))
         if first == second or symbols(first, second) <= function.letters:
@@ -122,6 +131,7 @@ def _claims(answer: str, function: Function) -> list[tuple[str, Node]]:
 
 
 def _is_name(side: str, function: Function) -> bool:
+    """Say whether the first side of a chain only names the derivative."""
     if head := head_of(side):
         if head.is_by_a_constant(function):
             raise UnreadableError(f"{side!r} is not the derivative that was set")
@@ -142,7 +152,7 @@ class _Judge:
         return DerivativeGrade(Verdict.CORRECT, answer, "the answer equals the derivative")
 
     def _refuse_if_in_doubt(self, side: str, tree: Node) -> None:
-        """What may be a matter of notation is not counted as wrong mathematics."""
+        """Raise if a wrong answer may be only a matter of notation."""
         function = self.function
         foreign = sorted(symbols(tree) - function.letters)
         defined = {*_DEFINITION.findall(self.response)} if foreign else ()

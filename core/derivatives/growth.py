@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from core.derivatives.dual import slope_of, values_of
-from core.derivatives.numbers import Floats
-from core.derivatives.tape import record
-from core.expr.errors import UndefinedError
+from core.derivatives.dual import estimate
 from core.expr.factors import product
+from core.expr.tape import record
 from core.expr.tree import (
     PI,
     Call,
@@ -43,6 +41,8 @@ _UNDONE = {("ln", "exp"), ("exp", "ln"), ("power", "sqrt"), ("sqrt", "power"), (
 
 @dataclass(frozen=True)
 class Tier:
+    """A level of difficulty."""
+
     name: str
     operations: tuple[int, int]  # the fewest and the most
     rarity: int
@@ -56,6 +56,8 @@ class _Part:
 
 
 class Grower:
+    """One attempt at a random function, with no coefficient above `largest`."""
+
     def __init__(self, random: Random, tier: Tier, largest: int) -> None:
         self.random, self.tier, self.largest = random, tier, largest
         self.variable = random.choice(_VARIABLES)
@@ -63,6 +65,7 @@ class Grower:
         self.has_constants = tier.rarity > 0 and random.randrange(4) == 0
 
     def function(self) -> Node | None:
+        """Return a function, or None if no tame one was found."""
         part = self._grow(self.random.randint(*self.tier.operations))
         return part.tree if part else None
 
@@ -84,17 +87,16 @@ class Grower:
         return None
 
     def _tame_values(self, tree: Node) -> list[float] | None:
-        """The bounds are far from where floats give out, so every machine decides alike."""
-        tape, floats, found = record(tree), Floats(), []
+        """Return the values on the stretch, or None if a value or a slope is of extreme size.
+
+        The bounds are far from where floats give out, so every machine decides alike.
+        """
+        tape, found = record(tree), []
         for x in self.stretch:
-            try:
-                values = values_of(tape, _CONSTANTS | {self.variable: x}, floats)
-                slope = slope_of(tape, values, self.variable, floats)
-            except (UndefinedError, ArithmeticError):
+            sizes = estimate(tape, _CONSTANTS | {self.variable: x}, self.variable)
+            if not sizes or not all(_TAME[0] < abs(size) < _TAME[1] for size in sizes):
                 return None
-            if not all(_TAME[0] < abs(size) < _TAME[1] for size in (values[-1], slope)):
-                return None
-            found.append(values[-1])
+            found.append(sizes[0])
         return found
 
     def _coefficient(self) -> Node:
@@ -157,7 +159,7 @@ class Grower:
 
 
 def _would_merge(left: Node, right: Node, is_sum: bool) -> bool:
-    """Nobody sets 5x + 2x, or x³/x²."""
+    """Say whether two parts would collapse into one, as in 5x + 2x or x³/x²."""
     if not is_sum:
         return left == right or bool(_degree(left) and _degree(right))
     degrees = ({_degree(term) for term in _items(side, Sum)} for side in (left, right))

@@ -13,13 +13,12 @@ from functools import cached_property
 from itertools import islice, pairwise
 
 from core.common.budget import Budget
-from core.derivatives.dual import slope_of, values_of
-from core.derivatives.numbers import Floats
-from core.derivatives.tape import Tape, leading_to
-from core.expr.errors import UndefinedError
+from core.derivatives.dual import estimate
 from core.expr.evaluate import Point
 from core.expr.samples import draws
+from core.expr.tape import Operation, Tape
 
+# Values of the variable with no pattern, of both signs. Those nearest to 1 come first.
 _GRID = tuple(
     Fraction(value, 10_000)
     for value in (
@@ -28,27 +27,33 @@ _GRID = tuple(
     )
 )  # fmt: skip
 _SHARES = (0.381, 0.707, 0.137, 0.911, 0.563, 0.259, 0.823, 0.047)  # of the way between edges
-_STARTS = (0.73, -1.21, 3.9, -6.3, 0.013, 170.0, -230.0)
+_STARTS = (0.73, -1.21, 3.9, -6.3, 0.013, 170.0, -230.0)  # of Newton's method
 _SCALES = (1, 3, 1, 2, Fraction(1, 4), 3, 10, 1, Fraction(1, 50), 300, 10**6)  # of the constants
-_MODEST = ((0, 100), (1, 10_000), (0, 100_000))  # where e^(1000x) and x^10000 are of modest size
-_BRANCHING = frozenset({"root", "ln", "abs", "sign", "atan"})
+# The centre and the scale of stretches where e^(1000x) and x^10000 are of moderate size.
+_CLOSE_UPS = ((0, 100), (1, 10_000), (0, 100_000))
+_EDGED = frozenset({"power", "ln", "abs", "sign"})  # each has an edge where its operand is zero
+_KEEP_ZEROS = frozenset({"whole_power", "power", "abs", "negate"})
 _NEWTON_STEPS = 90
 _MOST_EDGES = 40
 _USUAL_EFFORT, _GREAT_EFFORT = 15_000, 60_000  # operations, in one search for edges
 
 
 def can_branch(tape: Tape) -> bool:
-    return any(operation.name in _BRANCHING for operation in tape)
+    """Say whether a formula that equals this in one region might fail to in another."""
+    return any(operation.name in _EDGED or operation.name == "atan" for operation in tape)
 
 
 @dataclass(frozen=True)
 class Sampler:
+    """The points for one comparison. They are the same on every run."""
+
     tapes: Sequence[Tape]
     variable: str
     signed: bool  # whether constants may be negative from the start
     budget: Budget
 
     def grid(self) -> Iterator[Point]:
+        """Yield the points that serve most functions."""
         for x, constants in zip(_GRID, self._constants(self.signed), strict=False):
             yield constants | {self.variable: x}
 
@@ -62,7 +67,7 @@ class Sampler:
         for signed in (self.signed, True) if self._names else (True,):
             for constants in islice(self._constants(signed), len(_SCALES) if self._names else 1):
                 yield from self._between(constants, _SHARES[1:], _GREAT_EFFORT)
-                for centre, scale in _MODEST:
+                for centre, scale in _CLOSE_UPS:
                     yield from (constants | {self.variable: centre + x / scale} for x in _GRID[:8])
 
     @cached_property
@@ -75,31 +80,33 @@ class Sampler:
         """The tapes whose zeros are edges."""
         guards: dict[Tape, None] = {}
         for tape in self.tapes:
-            places = {step.first for step in tape if step.name in _BRANCHING - {"atan"}}
+            places = {step.first for step in tape if step.name in _EDGED}
             places |= {step.second for step in tape if step.name == "divide"}
             for place in sorted(places)[: 2 * _MOST_EDGES]:
-                while tape[place].name in ("power", "root", "abs", "negate"):  # the same zeros
+                while tape[place].name in _KEEP_ZEROS:
                     place = tape[place].first
                 if tape[place].name not in ("number", "exp"):
                     self.budget.spend(place // 4)
-                    guards[leading_to(tape, place)] = None
+                    guards[_leading_to(tape, place)] = None
         varying = (g for g in guards if any(step.detail == self.variable for step in g))
         return sorted(varying, key=len)
 
     def _constants(self, signed: bool) -> Iterator[dict[str, Fraction]]:
-        names, chance = self._names, draws()
+        """Yield values for the letters other than the variable, at many scales."""
+        names, random = self._names, draws()
         for scale in _SCALES * 2:
             self.budget.spend(12 * len(names))
             yield {
                 name: Fraction(draw % 450 * 2 + 101, -1000 if signed and draw >> 12 & 1 else 1000)
                 * scale
-                for name, draw in zip(names, chance, strict=False)
+                for name, draw in zip(names, random, strict=False)
             }
 
     def _between(
         self, constants: dict[str, Fraction], shares: Sequence[float], effort: int
     ) -> Iterator[Point]:
-        search = _Edges(self.variable, constants, effort)
+        """Yield a point at each share of the way between each two edges, and beyond the last."""
+        search = _EdgeSearch(self.variable, constants, effort)
         edges = search.of(self._guards) or [0.0]
         self.budget.spend(effort - search.effort + 20 * search.trials)
         low, high = edges[0], edges[-1]
@@ -112,14 +119,15 @@ class Sampler:
                 yield constants | {self.variable: x * unit}
 
 
-class _Edges:
-    """One search, with floats. What it finds is only a hint of where to look."""
+class _EdgeSearch:
+    """One search by Newton's method, with floats. It gives only a hint of where to look."""
 
     def __init__(self, variable: str, constants: dict[str, Fraction], effort: int) -> None:
         self.variable, self.effort, self.trials = variable, effort, 0
         self.place = {name: float(value) for name, value in constants.items()}
 
     def of(self, guards: Sequence[Tape]) -> list[float]:
+        """Return the zeros of the guards that are found within the effort allowed."""
         edges: list[float] = []
         for guard in guards:
             # An inner guard comes first, and an outer one may have a value only beside its edges.
@@ -133,6 +141,7 @@ class _Edges:
         return sorted(edges)
 
     def _zero(self, guard: Tape, x: float) -> float | None:
+        """Follow Newton's method from x to a zero, shortening any step that does not help."""
         here = self._step(guard, x)
         if here is None:
             return None
@@ -155,14 +164,30 @@ class _Edges:
         """Return how far the guard is from zero at x, and Newton's step from there."""
         self.effort -= len(guard)
         self.trials += 1
-        floats = Floats()
         self.place[self.variable] = x
-        try:
-            values = values_of(guard, self.place, floats)
-            step = values[-1] and values[-1] / slope_of(guard, values, self.variable, floats)
-        except (UndefinedError, ArithmeticError):
+        value, slope = estimate(guard, self.place, self.variable) or (math.nan, 0.0)
+        if value and not slope:
             return None
-        return (abs(values[-1]), step) if abs(x - step) < 1e30 else None
+        step = value and value / slope
+        return (abs(value), step) if abs(x - step) < 1e30 else None
+
+
+def _leading_to(tape: Tape, last: int) -> Tape:
+    """Return just the operations that the one at `last` rests on, with floats for numbers."""
+    needed = {last}
+    for place in range(last, -1, -1):
+        if place in needed:
+            needed |= {tape[place].first, tape[place].second}
+    kept = sorted(needed - {-1})
+    moved = {old: new for new, old in enumerate(kept)} | {-1: -1}
+    return tuple(
+        Operation(name, moved[first], moved[second], _float(detail) if name == "number" else detail)
+        for name, first, second, detail in (tape[place] for place in kept)
+    )
+
+
+def _float(value: Fraction) -> float:
+    return float(value) if abs(value) < 1e300 else math.inf
 
 
 def _are_apart(first: float, second: float) -> bool:

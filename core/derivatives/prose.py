@@ -6,27 +6,35 @@ from typing import NamedTuple
 
 from core.common.budget import Budget
 from core.common.limits import WORK_CHARACTERS, WORK_FORMULAS
+from core.derivatives.page import load_page
 from core.derivatives.statements import statements
-from core.derivatives.wording import load_wording
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
 from core.expr.terminals import is_word
 
 CANNOT_READ = (UnreadableError, TooLargeError, UndefinedError)
 
 _DELIMITED = re.compile(
-    r"\$\$[^$]++\$\$|(?<!\\)\\\[(?:[^\\]|\\[^][]|(?<=\\\\)\[)++\\\]|\\\((?:[^\\]|\\[^()])++\\\)"
-    r"|\$[^$\n]++\$|`[^`\n]++`"
-    r"|\\begin\{(align|aligned|equation|gather)\*?\}(?:(?!\\begin\{\1).)*?\\end\{\1\*?\}",
-    re.DOTALL,
+    r"""
+    \$\$ [^$]++ \$\$
+    | (?<!\\) \\\[ (?: [^\\] | \\[^][] | (?<=\\\\)\[ )++ \\\]       # \[ ... \], but not \\[2pt]
+    | \\\( (?: [^\\] | \\[^()] )++ \\\)                             # \( ... \)
+    | \$ [^$\n]++ \$
+    | ` [^`\n]++ `
+    | \\begin\{ (align|aligned|equation|gather) \*?\} (?: (?!\\begin\{\1) . )*? \\end\{\1\*?\}
+    """,
+    re.DOTALL | re.VERBOSE,
 )
 _CHUNK = re.compile(r"\n|\S+")
+# What may be a word, with its punctuation, such as "(Then," or "w.r.t.".
 _WORD = re.compile(
     r"""[("“*_#]*([A-Za-z][a-z]+(?:[-'’.][A-Za-z]+)*|[A-Z]{3,}|I|i\.e|e\.g|w\.r\.t)[)"”*_.,:;!?]*"""
 )
-_BULLET = re.compile(r"[*•#>]+|\d{1,2}[.)]|\d{1,2}:\**")
+_BULLET = re.compile(r"[*•#>]+|\d{1,2}[.)]|\d{1,2}:\**")  # "*", "2." or "2:"
 
 
 class Formula(NamedTuple):
+    """A stretch of mathematics in a response."""
+
     statements: list[list[str]]  # none, if it cannot be read
     lead: str  # the words since the formula before
     start: int
@@ -34,6 +42,7 @@ class Formula(NamedTuple):
 
 
 def formulas(text: str, budget: Budget) -> list[Formula]:
+    """Return the last formulas of a text, each cut into statements."""
     found, before = [], None
     budget.spend(min(len(text), WORK_CHARACTERS))
     for start, end in list(_spans(text, max(len(text) - WORK_CHARACTERS, 0)))[-WORK_FORMULAS:]:
@@ -56,7 +65,7 @@ def _spans(text: str, at: int) -> Iterator[tuple[int, int]]:
 
 
 def _bare_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Without delimiters, a formula runs from one word of English to the next."""
+    """Yield the formulas without delimiters. Each runs from one word of English to the next."""
     run: list[re.Match[str]] = []
     chunks = list(_CHUNK.finditer(text, start, end))
     for chunk, following in zip(chunks, [*chunks[1:], None], strict=False):
@@ -83,4 +92,4 @@ def _is_english(piece: str) -> bool:
     if not found:
         return False
     word = found[1]
-    return word.lower() in load_wording().short_words or not word.isalpha() or is_word(word)
+    return word.lower() in load_page().short_words or not word.isalpha() or is_word(word)

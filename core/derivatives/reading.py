@@ -8,13 +8,13 @@ from itertools import takewhile
 
 from core.common.budget import Budget
 from core.common.limits import CALCULUS_STEPS
-from core.derivatives.tape import Tape, record
-from core.derivatives.wording import load_wording
+from core.derivatives.page import load_page
 from core.expr.errors import UnreadableError, step_budget
 from core.expr.markup import Plain, strip_markup
 from core.expr.notation import Token, load_notation
 from core.expr.reader import parse
 from core.expr.scanner import scan
+from core.expr.tape import Tape, record
 from core.expr.terminals import END, is_word
 from core.expr.tree import (
     IMAGINARY,
@@ -40,14 +40,22 @@ TOKEN_STEPS = 30  # what it costs to parse a token, and to walk and record its p
 
 # d/dx, with the variable in whichever group matched.
 OPERATOR = re.compile(
-    r"\\[dt]?frac ?\{ ?(?:d|\\partial) ?\} ?\{ ?(?:d|\\partial) ?([^{}]{1,12}?) ?\}"
-    r"|\( ?d ?/ ?d ?(\\?\w{1,9}) ?\)|(?<![\w\\])d ?/ ?d ?(\\[a-z]+|theta|\w)"
-    r"|(?<![\w\\])D_\{?(\w)\}?"
+    r"""
+    \\[dt]?frac \s? \{ \s? (?:d|\\partial) \s? \}                   # \frac{d}
+        \s? \{ \s? (?:d|\\partial) \s? ([^{}]{1,12}?) \s? \}        # {dx}
+    | \( \s? d \s? / \s? d \s? (\\?\w{1,9}) \s? \)                  # (d/dx)
+    | (?<![\w\\]) d \s? / \s? d \s? (\\[a-z]+|theta|\w)             # d/dx
+    | (?<![\w\\]) D_ \{? (\w) \}?                                   # D_x
+    """,
+    re.VERBOSE,
 )
 _LEIBNIZ = re.compile(
-    r"\\[dt]?frac ?\{ ?d ?(?:\^\{?\w\}?)? ?\\?[A-Za-z]{0,7} ?\}"
-    r" ?\{ ?d ?\\?[A-Za-z]{1,7} ?(?:\^\{?\w\}?)? ?\}"
-    r"|(?<![\w\\])d(?:\^\{?\w\}?)?[A-Za-z]? ?/ ?d[A-Za-z]"
+    r"""
+    \\[dt]?frac \s? \{ \s? d \s? (?:\^\{?\w\}?)? \s? \\?[A-Za-z]{0,7} \s? \}    # \frac{d^2 y}
+        \s? \{ \s? d \s? \\?[A-Za-z]{1,7} \s? (?:\^\{?\w\}?)? \s? \}            # {dx^2}
+    | (?<![\w\\]) d (?:\^\{?\w\}?)? [A-Za-z]? \s? / \s? d[A-Za-z]               # dy/dx
+    """,
+    re.VERBOSE,
 )
 _BRACES = {"_SET": ("OPEN", "["), "_END_SET": ("CLOSE", "]")}
 _OF_TWO: dict[str, Callable[[Node, Node], Node]] = {  # Python's and SymPy's
@@ -55,16 +63,24 @@ _OF_TWO: dict[str, Callable[[Node, Node], Node]] = {  # Python's and SymPy's
     "Rational": Quotient,
     "root": lambda x, index: Call("root", (x, index)),
 }
-_NAMED = re.compile(r"(?P<name>\\[A-Za-z]+|[^\W\d])(?P<index>_\w)? ?(?:\((?P<of>[^()]+)\))? ?:?= ?")
-_MODULE = re.compile(r"\b(?:math|np|numpy|sp|sympy)\.(?=[A-Za-z])")
-_BASED_LOG = re.compile(r"(?<![\\A-Za-z])log(2|10)(?=\()")
+_NAMED = re.compile(
+    r"""
+    (?P<name> \\[A-Za-z]+ | [^\W\d] ) (?P<index> _\w )?     # f_1
+    \s? (?: \( (?P<of> [^()]+ ) \) )? \s? :?= \s?           # (t) =
+    """,
+    re.VERBOSE,
+)
+_MODULE = re.compile(r"\b(?:math|np|numpy|sp|sympy)\.(?=[A-Za-z])")  # np.sin
+_BASED_LOG = re.compile(r"(?<![\\A-Za-z])log(2|10)(?=\()")  # log2(x)
 _LN_OF_NUMBER = re.compile(r"ln ?([0-9]+)(?= [0-9]+ ?\^)")  # ln 2 2^x
 _NUMBERED = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}[0-9]+[a-z]?(?=\()")  # atan2, log1p
-_LONG_SUBSCRIPT = re.compile(r"(?<=[A-Za-z])_([A-Za-z][A-Za-z0-9]+)")
-_SPLIT_NAME = re.compile(r"\\?\b(arc|ar) ?\\?(?=(?:sin|cos|tan|cot|sec|csc)h?\b)")
+_LONG_SUBSCRIPT = re.compile(r"(?<=[A-Za-z])_([A-Za-z][A-Za-z0-9]+)")  # v_max
+_SPLIT_NAME = re.compile(r"\\?\b(arc|ar) ?\\?(?=(?:sin|cos|tan|cot|sec|csc)h?\b)")  # arc \sin
 
 
 class UnknownFunctionError(UnreadableError):
+    """The text applies a function that has no rule."""
+
     def __init__(self, name: str) -> None:
         self.name = name.removeprefix("\\")[:40]
         super().__init__(f"there is no rule for the function {self.name!r}")
@@ -90,7 +106,14 @@ class Function:
 
 
 def read_function(text: str, variable: str | None) -> Function:
-    """Without a variable, take that of f(t) or d/dt, or else x, or else the only letter."""
+    """Read a function, or raise UnreadableError or TooLargeError.
+
+    Without a variable, take that of f(t) or d/dt, or else x, or else the only letter.
+
+    >>> function = read_function("s(t) = a t^2", None)
+    >>> function.name, function.variable, sorted(function.letters)
+    ('s', 't', ['a', 't'])
+    """
     stripped = _plain(text, "expression")
     plain, name, stated = stripped.text.strip("` ").removesuffix("."), None, None
     if named := _NAMED.match(plain):
@@ -103,7 +126,7 @@ def read_function(text: str, variable: str | None) -> Function:
     if holds_derivative(plain):
         raise UnreadableError("it holds a derivative that is yet to be taken")
     chosen = read_variable(given) if (given := variable or stated) else None
-    tokens = tokens_of(plain, {chosen or "x"} if len(plain) > 4 else set())
+    tokens = tokens_of(plain, {chosen or "x"})
     _refuse_applications(tokens, chosen or "x", stripped)
     tree = real_tree(parse(tokens), chosen)
     letters = sorted(symbols(tree))
@@ -123,10 +146,12 @@ def _plain(text: str, name: str) -> Plain:
 
 
 def holds_derivative(plain: str) -> bool:
+    """Say whether a text holds d/dx or dy/dx."""
     return bool(OPERATOR.search(plain) or _LEIBNIZ.search(plain))
 
 
 def read_variable(text: str) -> str:
+    """Return the name of the one letter that a text spells, or raise UnreadableError."""
     try:
         letter = parse(tokens_of(_plain(text, "variable").text, set()))
     except UnreadableError:
@@ -141,10 +166,7 @@ def read_variable(text: str) -> str:
 def tokens_of(plain: str, letters: Set[str]) -> list[Token]:
     """Scan text without markup. A run of `letters` is their product, even if it spells a word."""
     plain = _BASED_LOG.sub(r"log_{\1}", _MODULE.sub("", plain))
-    if "ln" in plain:
-        plain = _LN_OF_NUMBER.sub(r"ln(\1)", plain)
-    if "ar" in plain:
-        plain = _SPLIT_NAME.sub(r" \1", plain)
+    plain = _SPLIT_NAME.sub(r" \1", _LN_OF_NUMBER.sub(r"ln(\1)", plain))
     if numbered := _NUMBERED.search(plain):
         raise UnknownFunctionError(numbered[0])
     if "_" in plain and "\\" not in plain and ("*" in plain or not re.search(r"[ ^]", plain)):
@@ -154,6 +176,7 @@ def tokens_of(plain: str, letters: Set[str]) -> list[Token]:
 
 
 def _respelled(tokens: list[Token], letters: Set[str]) -> Iterator[Token]:
+    """Yield the tokens as calculus reads them, with Ln as ln and pow as a function."""
     for token, following in zip(tokens, [*tokens[1:], END], strict=False):
         if token.type in _BRACES:  # here \\{ is a bracket like any other
             yield token._replace(type=_BRACES[token.type][0], value=_BRACES[token.type][1])
@@ -161,7 +184,7 @@ def _respelled(tokens: list[Token], letters: Set[str]) -> Iterator[Token]:
             yield token
         elif token.value in _OF_TWO and following.value == "(":
             yield token._replace(type="UNKNOWN")
-        elif not token.value.islower() and token.value.lower() in load_wording().derivatives:
+        elif not token.value.islower() and token.value.lower() in load_page().derivatives:
             yield token._replace(value=token.value.lower(), text=token.value.lower())  # Ln, Sin
         elif letters >= {*token.value} and is_word(token.value):
             yield from (Token("LETTERS", letter, letter) for letter in token.value)
@@ -170,7 +193,7 @@ def _respelled(tokens: list[Token], letters: Set[str]) -> Iterator[Token]:
 
 
 def _refuse_applications(tokens: list[Token], variable: str, plain: Plain) -> None:
-    """k(x + 1) is a product, but u(x), Si(2x), J_0(2x) and \\operatorname{sn} x are not."""
+    """Raise UnknownFunctionError for u(x), Si(2x) or J_0(2x). k(x + 1) is a product."""
     meanings = load_notation().meanings
     is_python = "*" in plain.text and "\\" not in plain.text
     for at, token in enumerate(tokens):
@@ -188,7 +211,7 @@ def _refuse_applications(tokens: list[Token], variable: str, plain: Plain) -> No
         if following and following[0].value == "(":
             inside = [*takewhile(lambda other: other.type != "CLOSE", following[1:])]
             is_run = token.text not in meanings and len(token.text) > 1
-            if is_run and token.text.endswith(("sqrt", *load_wording().derivatives)):
+            if is_run and token.text.endswith(("sqrt", *load_page().derivatives)):
                 continue  # as in xsin(x); if it is a word, such as "hypersin", the reader says so
             if _is_applied(token.text, index, inside, variable, is_python) or (
                 is_run and (is_python or _is_name(token.text, variable))
@@ -199,51 +222,47 @@ def _refuse_applications(tokens: list[Token], variable: str, plain: Plain) -> No
 def _is_applied(
     letter: str, index: str, inside: list[Token], variable: str, is_python: bool
 ) -> bool:
-    wording = load_wording()
+    """Say whether letters before a bracket name a function, given what is inside it."""
+    page = load_page()
     is_sum = any(token.type == "SIGN" for token in inside[1:])
     return (
-        letter in wording.special
+        letter in page.special
         or [token.value for token in inside] == [variable]
-        or ((is_python or not is_sum) and letter in wording.function_letters)
+        or ((is_python or not is_sum) and letter in page.function_letters)
         or (not is_sum and len(letter) == 2 and variable not in letter)
         or (letter in ("J", "Y") and bool(index))  # Bessel's
     )
 
 
 def _is_name(letters: str, variable: str) -> bool:
-    """As sinc and expit are, but not the kx of kx(1 - x)."""
+    """Say whether letters are one name, as sinc is but the kx of kx(1 - x) is not."""
     is_long = len(letters) > 2 and variable not in letters
-    return is_long or is_word(letters) or letters.startswith(tuple(load_wording().derivatives))
+    return is_long or is_word(letters) or letters.startswith(tuple(load_page().derivatives))
 
 
 def real_tree(tree: Node, variable: str | None) -> Node:
     """Return a tree that has only functions with a rule. In it, i is a letter like any other."""
     if not is_scalar(tree):
         raise UnreadableError("it is not a single expression")
-    known, is_usual = {*load_wording().derivatives, "root", "degree", "percent"}, variable != "e"
-    for node in walk(tree):
-        if type(node) is Call:
-            if node.name not in known:
-                raise UnknownFunctionError(node.name)
-            is_usual &= node.name not in ("degree", "percent")
-        elif type(node) is Unknown:
-            if node.name not in _OF_TWO or len(node.items) != 2:
-                raise UnknownFunctionError(node.name)
-            is_usual = False
-        elif type(node) is Constant and node not in (E, PI):
-            if node != IMAGINARY:
-                raise UnreadableError(f"{node.name} is not a real number")
-            is_usual = False
 
     def made_real(node: Node) -> Node:
-        if type(node) is Constant and node.name in ("i", variable):
-            return Symbol(node.name)
-        if type(node) is Unknown:
-            return _OF_TWO[node.name](*node.items)
-        if type(node) is Call and node.name == "degree":
-            return Quotient(Product((PI, *node.items)), number(180))
-        if type(node) is Call and node.name == "percent":
-            return Quotient(node.items[0], number(100))
+        match node:
+            case Constant(name) if name in ("i", variable):
+                return Symbol(name)
+            case Unknown(name, arguments):
+                return _OF_TWO[name](*arguments)
+            case Call("degree", (angle,)):
+                return Quotient(Product((PI, angle)), number(180))
+            case Call("percent", (amount,)):
+                return Quotient(amount, number(100))
         return node
 
-    return tree if is_usual else rewrite(tree, made_real)
+    known = {*load_page().derivatives, "root", "degree", "percent"}
+    for node in walk(tree):
+        if type(node) is Call and node.name not in known:
+            raise UnknownFunctionError(node.name)
+        if type(node) is Unknown and (node.name not in _OF_TWO or len(node.items) != 2):
+            raise UnknownFunctionError(node.name)
+        if type(node) is Constant and node not in (E, PI, IMAGINARY):
+            raise UnreadableError(f"{node.name} is not a real number")
+    return rewrite(tree, made_real)

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from core.common.budget import Budget
 from core.common.limits import CALCULUS_STEPS, DERIVATIVE_NODES, FUNCTION_DEPTH
+from core.derivatives.page import load_page
 from core.derivatives.tidy import Tidier
-from core.derivatives.wording import load_wording
 from core.expr.errors import TooLargeError, retry_on_new_stack, step_budget
 from core.expr.factors import product
 from core.expr.printer import to_latex, to_text
@@ -31,7 +31,7 @@ _ZERO, _ONE, _TWO = number(0), number(1), number(2)
 
 
 @dataclass(frozen=True)
-class Step:
+class RuleUse:
     """One use of a rule. It rests only on the steps before it."""
 
     rules: tuple[str, ...]  # such as ("power", "chain")
@@ -55,7 +55,7 @@ class Step:
 
     @cached_property
     def _shown(self) -> dict[int, str]:
-        """Each side's text by its place. The untidy side goes if tidying only changed its order."""
+        """Write each side, by its place. The untidy one goes if tidying only changed its order."""
         texts = {place: retry_on_new_stack(to_text, side) for place, side in enumerate(self._sides)}
         if sorted(texts[1]) == sorted(texts[2]):
             del texts[1]
@@ -67,34 +67,38 @@ class Step:
 
 def derive(
     tree: Node, variable: str, budget: Budget | None = None
-) -> tuple[Node, tuple[Step, ...]]:
+) -> tuple[Node, tuple[RuleUse, ...]]:
     """Return the derivative, not yet checked, and its steps."""
     if depth(tree) > FUNCTION_DEPTH:
         raise TooLargeError(f"it is nested more than {FUNCTION_DEPTH} deep")
-    work = _Work(variable, budget or step_budget(CALCULUS_STEPS))
-    work.tidier.form(tree)  # so that brackets keep the sign and the order that they were given
-    result = work.derivative(tree)
+    derivation = _Derivation(variable, budget or step_budget(CALCULUS_STEPS))
+    derivation.tidier.form(
+        tree
+    )  # so that brackets keep the sign and the order that they were given
+    result = derivation.derivative(tree)
     if result is None:
-        result = work.step(tree, _ZERO, "constant")
-    elif not work.steps:
-        work.step(tree, result, "power")
-    steps = tuple(work.steps.values())
+        result = derivation.step(tree, _ZERO, "constant")
+    elif not derivation.steps:
+        derivation.step(tree, result, "power")
+    steps = tuple(derivation.steps.values())
     # The steps share their subtrees, but whoever walks or prints them meets each many times.
     nodes = size(*(side for step in steps for side in step._sides), most=DERIVATIVE_NODES + 1)
     if nodes > DERIVATIVE_NODES:
         raise TooLargeError(f"the derivative's steps have more than {DERIVATIVE_NODES:,} symbols")
-    work.tidier.algebra.budget.spend(3 * nodes)
+    derivation.tidier.algebra.budget.spend(3 * nodes)
     return result, steps
 
 
-class _Work:
+class _Derivation:
+    """The steps so far, with one method for each kind of rule."""
+
     def __init__(self, variable: str, budget: Budget) -> None:
         self.variable = variable
         self.tidier = Tidier(variable, budget)
-        self.steps: dict[Node, Step] = {}
+        self.steps: dict[Node, RuleUse] = {}
 
     def derivative(self, node: Node) -> Node | None:
-        """Return None if the node does not hold the variable."""
+        """Return a node's tidy derivative, or None if it does not hold the variable."""
         if type(node) is Symbol:
             return _ONE if node.name == self.variable else None
         slopes = [self.derivative(part) for part in node.parts]
@@ -117,8 +121,9 @@ class _Work:
         return self._call(node, *slopes)
 
     def step(self, node: Node, applied: Node, *rules: str, tidy: Node | None = None) -> Node:
+        """Record that rules turned `node` into `applied`, and return that tidied."""
         tidy = self.tidier.shorten(tidy or applied)
-        self.steps.setdefault(node, Step(rules, self.variable, (node, applied, tidy)))
+        self.steps.setdefault(node, RuleUse(rules, self.variable, (node, applied, tidy)))
         return tidy
 
     def _chained(self, node: Node, outer: Node, inner: Node, rule: str) -> Node:
@@ -169,7 +174,7 @@ class _Work:
             natural = Quotient(Call("ln", (u,)), Call("ln", (second[0],)))
             return self.step(node, self.derivative(natural) or _ZERO, "change of base")
         assert du
-        rule, formula = load_wording().derivatives["log_base" if second else node.name]
+        rule, formula = load_page().derivatives["log_base" if second else node.name]
         outer = substitute(formula, dict(zip("ub", node.items, strict=False)))
         return self._chained(node, outer, du, rule)
 

@@ -86,6 +86,7 @@ def _loose(side: str, tokens: list[Token], function: Function) -> Iterator[Node]
 
 
 def _tokens(side: str, function: Function) -> list[Token]:
+    """Scan a side, in which the function's own letters are never functions."""
     function.budget.spend(50 + 3 * len(side))
     tokens = tokens_of("0" if side == "zero" else side, function.letters)
     # Where g or f is a constant of the function, g(t) is a product.
@@ -98,6 +99,7 @@ def _tokens(side: str, function: Function) -> list[Token]:
 
 
 def _tree(tokens: list[Token], function: Function) -> Node:
+    """Parse a side, putting the function for y or f(x), and taking any derivative in it."""
     letters, variable, budget = function.letters, function.variable, function.budget
     names = {function.name or "y", function.name or "f"} - letters
 
@@ -138,6 +140,7 @@ def _reach(tokens: list[Token], start: int, ends: Set[str]) -> int:
 
 
 def _with_wide_strokes(tokens: list[Token]) -> list[Token]:
+    """Bracket all that follows each stroke, so that 1/2x is 1/(2x)."""
     tokens = tokens[:]
     strokes = [at for at, token in enumerate(tokens) if token.value == "/"]
     for at in reversed(strokes if len(strokes) < _MOST_STROKES else []):

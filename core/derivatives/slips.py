@@ -8,19 +8,19 @@ from typing import Any
 
 from core.common.limits import DEFINITION_NODES, FUNCTION_DEPTH, WORK_LINKS
 from core.derivatives.comparison import Comparison
+from core.derivatives.page import load_page
 from core.derivatives.prose import CANNOT_READ, Formula, formulas
 from core.derivatives.reading import OPERATOR, Function, read_variable
 from core.derivatives.rules import derive
 from core.derivatives.sides import paid_for, readings
 from core.derivatives.statements import Head, defined_by, head_of, is_doubted, statements
-from core.derivatives.wording import load_wording
 from core.expr.errors import UndecidedError, UnreadableError
 from core.expr.evaluate import Point
 from core.expr.tree import Node, depth, size, substitute, symbols
 
 
 @dataclass(frozen=True)
-class Slip:
+class FalseLink:
     """The response has `left` = `right`, but they differ at `point`."""
 
     left: str
@@ -35,8 +35,8 @@ def point_json(point: Point) -> dict[str, str]:
     return {name: str(value) for name, value in point.items()}
 
 
-def find_slip(text: str, answer: str, function: Function) -> Slip | None:
-    """Return None unless the work shows a link that is false however it is read."""
+def find_slip(text: str, answer: str, function: Function) -> FalseLink | None:
+    """Return the first link of the working that is false however it is read, if there is one."""
     # The first slip may be in what cannot be read, so none is named after that.
     with suppress(UndecidedError, *CANNOT_READ):
         reader = _WorkReader(function, statements(answer, function.budget)[-1][-1])
@@ -48,13 +48,13 @@ def find_slip(text: str, answer: str, function: Function) -> Slip | None:
 
 
 def _chains(work: list[Formula]) -> list[list[str]]:
-    """A statement carries on the last if it starts with "=", or with the same side."""
+    """Join statements into chains. One carries on the last if it starts with "=" or the same side."""
     chains: list[list[str]] = []
     for formula in work:
         if is_doubted(formula.lead.rpartition(".")[2]):
             continue
         for sides in formula.statements:
-            is_reworded = len(sides) == 1 and load_wording().rewording.search(formula.lead)
+            is_reworded = len(sides) == 1 and load_page().rewording.search(formula.lead)
             if chains and is_reworded:
                 chains[-1] += sides
             elif chains and len(sides) > 1 and _carries_on(chains[-1], sides[0]):
@@ -71,11 +71,14 @@ def _carries_on(chain: list[str], first: str) -> bool:
 
 
 class _WorkReader:
+    """Goes through the chains in order, and remembers the letters that they define."""
+
     def __init__(self, function: Function, answer: str) -> None:
         self.function, self.answer = function, answer
         self.defined: dict[str, Node | None] = {}  # None, if the definition could not be read
 
-    def slip_in(self, chain: list[str]) -> Slip | None:
+    def slip_in(self, chain: list[str]) -> FalseLink | None:
+        """Return a chain's first false link, if the chain is meant as an identity."""
         if name := defined_by(chain[0]):
             self._define(name, chain)
             chain = chain[1:]
@@ -90,7 +93,7 @@ class _WorkReader:
                 is_one_link = (left, right) in pairwise(chain) or left == first
                 if not is_one_link:
                     raise UnreadableError("the slip is beside a side that cannot be read")
-                return Slip(left, right, point)
+                return FalseLink(left, right, point)
         return None
 
     def _rewrites_the_function(self, known: list[tuple[str, list[Node]]]) -> bool:
@@ -116,6 +119,7 @@ class _WorkReader:
                 yield side, [self._meant_by(head)] if head and not at else self._readings(side)
 
     def _meant_by(self, head: Head) -> Node:
+        """Return the derivative that a head such as u' names."""
         variable, name = self.function.variable, head.name or "y"
         is_set = name in (self.function.name, "y", "f")
         tree = self.defined.get(name, self.function.tree if is_set else None)
@@ -132,6 +136,7 @@ class _WorkReader:
         return trees
 
     def _differ(self, before: list[Node], after: list[Node]) -> Point | None:
+        """Return a point at which two sides differ, if they do in every reading."""
         points = []
         for left, right in product(before, after):
             found = left != right and Comparison(self.function, right, left).grade()

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from core.common.budget import Budget
 from core.common.limits import DERIVATIVE_CHARACTERS
+from core.derivatives.page import load_page
 from core.derivatives.reading import OPERATOR, Function
-from core.derivatives.wording import load_wording
 from core.expr.errors import TooLargeError, UnreadableError
 from core.expr.markup import strip_markup
 from core.expr.notation import load_notation
@@ -17,6 +17,7 @@ _LETTER = r"\\?[A-Za-z]+?|[^\W\d]"
 _OF = rf"(?: ?\( ?(?:{_LETTER}) ?\))?"
 _BY = rf"(?: ?\( ?(?P<by>{_LETTER}) ?\))?"
 _D = r"(?:d|\\partial|∂) ?"
+# The ways to name a derivative: f'(x), \dot{y}, \frac{dy}{dx}, dy/dx, d/dx f(x), or in words.
 _HEADS = [
     re.compile(pattern)
     for pattern in (
@@ -25,20 +26,24 @@ _HEADS = [
         rf"\\[dt]?frac ?\{{ ?{_D}(?P<name>{_LETTER}){_OF} ?\}}"
         rf" ?\{{ ?{_D}(?P<by>{_LETTER}) ?\}}{_OF}",
         rf"\(?{_D}(?P<name>{_LETTER}){_OF} ?/ ?{_D}(?P<by>{_LETTER})\)?",
-        rf"(?:{OPERATOR.pattern}) ?[(\[]? ?(?P<name>[fy]){_OF} ?[)\]]?",
+        rf"(?x:{OPERATOR.pattern}) ?[(\[]? ?(?P<name>[fy]){_OF} ?[)\]]?",
         r"(?i:(?:the )?(?:derivative|answer|result))",
     )
 ]
 _DEFINED = re.compile(rf"(?P<name>{_LETTER}){_OF}")
+# What only arranges a formula on the page, such as \begin{align}, & and \tag{1}.
 _LAYOUT = re.compile(
     r"\\(?:begin|end)\{(?:aligned|align|split|equation|gathered|gather|multline|eqnarray)\*?\}"
     r"|\\(?:tag|label)\{[^{}]*\}|\\nonumber|\\notag|(?<!\\)[$&`]|[✓✔✅∎]"
 )
 _ROW_END = re.compile(r"\\\\(?:\[[0-9.]{1,5} ?[a-z]{2}\])?")
+# The start of a row that carries on the one above, such as "\quad + 2x".
 _RUNS_ON = re.compile(r"(?:\s|\\q?quad|\\[,; ]|\\left\.|\{\})*+(?:[-+=]|\\cdot|\\times)")
+# The space before a condition, as in "1/x \quad x > 0".
 _GAP = re.compile(r"\\q?quad(?=[^=]{0,30}(?:[<>≠≤≥]|\\(?:[gl]eq?|neq?|in)\b))")
 _INEQUALITY = re.compile(r"[<>≠≤≥∈∉]|\\(?:[gl]eq?|[gl]t|neq?|in|notin|not)(?![a-z])")
 _LAST_BRACKET = re.compile(r" ?\(((?:[^()]|\([^()]*\)){1,200})\)$")
+# What stands between two statements, such as a comma, "or" and \implies.
 _JOINT = re.compile(
     r"[,;]|(?<![\\A-Za-z])(?:or|and)(?: equivalently| simply)?\b|[⇒⟹∴]|=>"
     r"|\\(?:(?:Long)?[Rr]ightarrow|implies|therefore|iff)"
@@ -54,11 +59,12 @@ class Head(NamedTuple):
     by: str | None
 
     def is_by_a_constant(self, function: Function) -> bool:
-        """dy/dx may stand loosely for dy/dt, but not if x is another letter of the function."""
+        """Say whether the x of dy/dx is a constant. If not, it may stand loosely for t."""
         return self.by != function.variable and self.by in function.letters
 
 
 def head_of(side: str) -> Head | None:
+    """Return the derivative that a side names, if that is all it does."""
     for pattern in _HEADS if len(side) < 60 else ():
         if found := pattern.fullmatch(side):
             name, by = (found.groupdict().get(key) for key in ("name", "by"))
@@ -118,7 +124,7 @@ def _split(separator: re.Pattern[str], text: str) -> Iterator[str]:
 
 def _without_remark(row: str) -> str:
     """Drop a closing "for x > 0" or "(chain rule)", unless it could bear on what is claimed."""
-    remarks = list(load_wording().remark.finditer(row))
+    remarks = list(load_page().remark.finditer(row))
     bracket = _LAST_BRACKET.search(row, max(len(row) - 250, 0))
     if remarks:
         start = remarks[0].start()
@@ -127,7 +133,7 @@ def _without_remark(row: str) -> str:
     else:
         return row
     rest = row[start:]
-    if not (_INEQUALITY.search(rest) or "=" in rest or load_wording().harmless.search(rest)):
+    if not (_INEQUALITY.search(rest) or "=" in rest or load_page().harmless.search(rest)):
         return row
     conditions = re.findall(r"\b(?:for|if|when|otherwise|else)\b", rest)
     if len(conditions) > 1 or is_doubted(re.sub(r"\b(?:if|assuming|or)\b", "", rest)):
@@ -137,6 +143,7 @@ def _without_remark(row: str) -> str:
 
 
 def is_doubted(text: str) -> bool:
+    """Say whether a text has a word of doubt or denial."""
     words = re.findall(r"[a-z]+", text.lower().replace("n't", " not"))
     return not DOUBTING.isdisjoint(words)
 

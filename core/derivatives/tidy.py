@@ -30,7 +30,7 @@ _AT_ZERO = dict.fromkeys(("sin", "tan", "sinh", "tanh", "asin", "atan"), 0) | {"
 
 
 class Tidier:
-    """It remembers every tree that it has met or made, so a subtree is tidied only once."""
+    """Tidies trees. It remembers each that it has met or made, so none is tidied twice."""
 
     def __init__(self, variable: str, budget: Budget) -> None:
         self.algebra = Algebra(budget)
@@ -40,9 +40,11 @@ class Tidier:
         self._written: dict[int, Node] = {}
 
     def tidy(self, node: Node) -> Node:
+        """Collect like terms and factors."""
         return self._remembered(self.form(node))
 
     def shorten(self, node: Node) -> Node:
+        """Tidy a tree, and also try expanding and factoring it."""
         return self._remembered(shortened(self.algebra, self.form(node)))
 
     def _remembered(self, form: Form) -> Node:
@@ -53,6 +55,7 @@ class Tidier:
         return node
 
     def form(self, node: Node) -> Form:
+        """Return a tree's form."""
         if id(node) not in self._forms:
             self._forms[id(node)] = node, self._form(node)
         return self._forms[id(node)][1]
@@ -148,6 +151,7 @@ class Tidier:
         return {atom: exponent for atom, exponent in exponents.items() if exponent}
 
     def _gather(self, place: int, exponents: dict[int, Exact]) -> None:
+        """Join the powers that have the same base as the atom at `place`."""
         algebra = self.algebra
         algebra.budget.spend(len(exponents))
         base, parts = algebra.atoms[place].inside[0], {}
@@ -166,6 +170,7 @@ class Tidier:
             exponents[whole] = exponents.get(whole, 0) + 1
 
     def _rank(self, factor: tuple[int, Exact]) -> tuple[int, bool, str]:
+        """Return the key that puts factors in their usual order."""
         place, exponent = factor
         atom = self.algebra.atoms[place]
         if atom.kind == "bracket" and value_of(atom.inside[0]) is not None:

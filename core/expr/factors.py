@@ -79,12 +79,14 @@ Factor = Node | Enclosed
 
 
 def opened(factor: Factor) -> Node:
+    """Return a factor as a tree, with its power if it has one."""
     if not isinstance(factor, Enclosed):
         return factor
     return factor.inside if factor.exponent is None else Power(factor.inside, factor.exponent)
 
 
 def product(factors: list[Node]) -> Node:
+    """Return the product of some factors, or the only one."""
     if not factors:
         raise UnreadableError("a factor is missing")
     return factors[0] if len(factors) == 1 else Product(tuple(factors))
@@ -105,11 +107,12 @@ def read_run(run: list[Factor | Function]) -> list[Node]:
 
 
 def _shown(factor: Factor) -> Factor:
+    """Return a factor as a reader sees it, without braces."""
     return opened(factor) if isinstance(factor, Enclosed) and factor.is_braced else factor
 
 
 def _run_together(before: Factor, factor: Factor) -> bool:
-    """Neither "2 3" nor "x2" is a product."""
+    """Say whether two values stand side by side that are no product, as in "2 3" and "x2"."""
     if isinstance(before, Number) and isinstance(factor, Power | Call):
         is_suffixed = isinstance(factor, Power) or factor.name in ("degree", "percent", "factorial")
         return is_suffixed and isinstance(factor.parts[0], Number)
@@ -130,7 +133,10 @@ def _applied(function: Function, following: list[Factor]) -> Node:
 
 
 def _continues(argument: list[Node], factor: Factor) -> bool:
-    """cos 2πnt has one argument, but cos x e^x, cos x (1 + x) and sin x cos x are products."""
+    """Say whether a factor belongs to the argument before it.
+
+    cos 2πnt has one argument, but cos x e^x, cos x (1 + x) and sin x cos x are products.
+    """
     if isinstance(argument[-1], Call) and argument[-1].name != "sqrt":
         return False
     base = factor.base if isinstance(factor, Power) else factor

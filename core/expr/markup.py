@@ -24,36 +24,49 @@ _ESCAPES = dict.fromkeys((r"\,", r"\;", r"\:", "\\ ", r"\>", "~"), " ") | {r"\!"
 _ESCAPES |= dict.fromkeys((r"\(", r"\)", r"\[", r"\]"), " ")
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]+")
 
+# Patterns and their replacements, for before and after commands are dropped.
 _BEFORE = (
+    # 1{,}23{,}456, then 1{,}250, then 2{,}5, then \right. and \color{red}
     (r"(?<=[0-9])\{ ?, ?\}(?=(?:[0-9]{2}\{ ?, ?\}){1,9}[0-9]{3}(?![0-9]))", ""),
     (r"(?<=[0-9])(?:,\\! ?|\{ ?, ?\}(?:\\[!,])? ?)(?=[0-9]{3}(?![0-9]))", ""),
     (r"(?<=[0-9])\{[,.]\}(?=[0-9])", "."),
     (r"\\(?:left|right) ?\.|\\(?:color|textcolor|hspace|phantom)\{[^{}]{0,20}\}", " "),
 )
 _AFTER = (
+    # Degrees, primes, dots, \mathbb R, and the idle braces of {x}_1 and {-}.
     (r"(?:\{ ?\})?\^ ?(?:\{ ?(?:\\circ|°|∘) ?\}|\\circ|°|∘)|\\(?:text)?degree\b|\\circ\b", "°"),
     (r"\^ ?\{ ?\\prime ?\}|\^ ?\\prime", "'"),
     (r"\\[lc]?dots[bc]?(?![A-Za-z])", "..."),
     (r"\\mathbb ?(?:\{ ?([A-Z]) ?\}|([A-Z]))", r"\\mathbb{\1\2}"),
     (r"(?<![a-z])\{([A-Za-z]|\\[A-Za-z]+) ?\}(?=_)|(?<![_^])\{([-+])\}", r" \1\2"),
+    # Roots, and matrices of every kind.
     (r"\\sqrt \[", r"\\sqrt["),
     (r"\\(begin|end) ?\{(?:[pbB]|small)?matrix\}", r"\\\1{matrix}"),
     (r"\\begin ?\{array\} ?(?:\{[lcr ]*\})?", r"\\begin{matrix}"),
     (r"(?:\\\\ ?)?\\end ?\{(?:array|matrix)\}", r"\\end{matrix}"),
     (r"\\\\ ?\[[0-9.]{1,5} ?(?:pt|ex|em|mm)\]", r"\\\\"),
+    # The period of a decimal.
     (r"\\dot ?\{?([0-9])\}?([0-9]{0,40}) ?\\dot ?(?:\{([0-9])\}|([0-9]))", r"\\bar{\1\2\3\4}"),
     (r" ?\\(?:overline|bar|dot) ?(?:\{ ?([0-9]+) ?\}|([0-9]))", r"\\overline{\1\2}"),
 )
 _RULES_BEFORE, _RULES_AFTER = ([(re.compile(a), b) for a, b in r] for r in (_BEFORE, _AFTER))
+# Most answers have no markup at all, and the grader strips many pieces of each response.
 _NEEDS_RULES = re.compile(r"[°∘~]|\{ ?[-+,] ?\}|\}_|\\(?!frac|dfrac|pi|sqrt\{)")
 
 
 class Plain(NamedTuple):
+    """A text without markup."""
+
     text: str
     words: frozenset[str]  # the runs of letters that were set as text, and not as mathematics
 
 
 def strip_markup(text: str, longest: int = EXPRESSION_CHARACTERS) -> Plain:
+    r"""Return a text without its typography. Raise TooLargeError if it is longer than `longest`.
+
+    >>> strip_markup(r"\left(1{,}250\,\text{km}\right)²")
+    Plain(text='(1250 km )^{2}', words=frozenset({'km'}))
+    """
     if len(text) <= longest and not text.isascii():
         text = unicodedata.normalize("NFKC", _SPECIAL.sub(_spelled, text.translate(_CHARACTERS)))
     if len(text) > longest:
@@ -70,6 +83,7 @@ def strip_markup(text: str, longest: int = EXPRESSION_CHARACTERS) -> Plain:
 
 
 def _spelled(found: re.Match[str]) -> str:
+    """Write Unicode's scripts, fractions and overlines as LaTeX."""
     raised, lowered, fraction, repeating = found.groups()
     if fraction:
         top, bottom = unicodedata.normalize("NFKC", fraction).split("⁄")

@@ -11,6 +11,8 @@ from core.common.data import data_folder
 
 
 class Token(NamedTuple):
+    """A piece of an expression, as the scanner or the parser sees it."""
+
     type: str  # a terminal of the grammar, or a kind that its neighbours will settle
     value: Any
     text: str = ""  # as written
@@ -19,6 +21,8 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class Notation:
+    """The contents of notation.toml."""
+
     meanings: Mapping[str, tuple[str, str]]  # a spelling's terminal and value
     greek: frozenset[str]
     text_commands: frozenset[str]
@@ -27,11 +31,13 @@ class Notation:
 
 
 def read_data(name: str) -> str:
+    """Return the text of a page in grammar/expressions."""
     return (data_folder("grammar") / "expressions" / name).read_text("utf-8")
 
 
 @cache
 def load_notation() -> Notation:
+    """Load notation.toml."""
     data = tomllib.loads(read_data("notation.toml"))
     meanings: dict[str, tuple[str, str]] = {}
     for name in data["greek"]:

@@ -52,11 +52,20 @@ _LATEX_COMMANDS = re.compile(r"(?:arc)?(?:sin|cos|tan)|sinh|cosh|tanh|coth?|sec|
 
 
 def to_latex(node: Node) -> str:
+    r"""Write a scalar expression as LaTeX.
+
+    >>> print(to_latex(Quotient(number(1), Symbol("theta"))))
+    \frac{1}{\theta}
+    """
     return _write(node, True).text
 
 
 def to_text(node: Node) -> str:
-    """Write Python syntax, with the function names that SymPy and `math` share."""
+    """Write Python syntax, with the function names that SymPy and `math` share.
+
+    >>> to_text(Power(Call("ln", (Symbol("x"),)), number(2)))
+    'log(x)**2'
+    """
     return _write(node, False).text
 
 
@@ -108,12 +117,13 @@ def _write(node: Node, latex: bool) -> _Written:
 
 
 def _takes_power(name: str, exponent: Fraction) -> bool:
-    """As in sin² x."""
+    """Say whether the exponent goes on the function's name, as in sin² x."""
     is_small = exponent.denominator == 1 and 1 < exponent < 100
     return is_small and (name in TRIGONOMETRIC or name == "ln")
 
 
 def _within(node: Node, needed: _Binding, latex: bool) -> str:
+    """Write a node, in brackets if it binds less tightly than is needed."""
     written = _write(node, latex)
     return written.text if written.binding >= needed else _bracketed(written.text, latex)
 

@@ -1,4 +1,7 @@
-"""Reads LaTeX, plain text, Unicode or Python syntax into a tree: all of the text, or none."""
+"""Reads LaTeX, plain text, Unicode or Python syntax into a tree: all of the text, or none.
+
+The stages are `markup`, `scanner`, `terminals`, and Lark's LALR parser, which calls `builder`.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -18,7 +21,11 @@ from core.expr.tree import Node, depth
 
 
 def read(text: str) -> Node:
-    """Return the tree, or raise UnreadableError or TooLargeError."""
+    r"""Return the tree of a text, or raise UnreadableError or TooLargeError.
+
+    >>> read(r"\frac{x}{y}")
+    Quotient(top=Symbol(name='x'), bottom=Symbol(name='y'))
+    """
     return parse(scan(strip_markup(text).text))
 
 
@@ -26,7 +33,7 @@ def parse(tokens: list[Token]) -> Node:
     """Return the tree of scanned tokens, among which a caller may have put WORDS and LABELs."""
     terminals = settle(tokens)
     if len(terminals) == 1 and terminals[0].type in ("NUMBER", "NAME", "WORDS"):
-        return cast(Node, terminals[0].value)
+        return cast(Node, terminals[0].value)  # most answers, for which no parser need be built
     state: Any = _parser().parse_interactive("").parser_state
     token = END
     try:

@@ -1,4 +1,4 @@
-"""The fixed points at which expressions are compared."""
+"""Chooses the points at which expressions are compared. They are the same on every run."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -11,13 +11,13 @@ from core.expr.tree import TRIGONOMETRIC, Call, E, Negation, Node, Number, Power
 _SMOOTH = TRIGONOMETRIC | {"exp", "atan", "asinh"}
 _STEPPED = frozenset({"floor", "ceil"})
 _DISCRETE = frozenset({"factorial", "double_factorial", "binomial", "gcd", "lcm"})
-_COUNTERS = frozenset("nmkN")
-_SCALES = (1, 3, 1, 7, 2, Fraction(1, 5), 13, 1)
-_LANDMARKS = 8
+_COUNTERS = frozenset("nmkN")  # letters that stand for whole numbers beside a floor or a ceiling
+_SCALES = (1, 3, 1, 7, 2, Fraction(1, 5), 13, 1)  # of the first points
+_LANDMARKS = 8  # the most extreme of the numbers written, beside which points are taken
 
 
 def has_branches(nodes: Sequence[Node]) -> bool:
-    """Whether a formula that holds in one region might fail in another, as √x² = x does."""
+    """Say whether a formula that holds in one region might fail in another, as √x² = x does."""
     return any(
         (type(node) is Call and node.name not in _SMOOTH and not _is_plain(node.items))
         or (type(node) is Power and not _is_whole(node.exponent) and not _is_plain([node.base]))
@@ -42,11 +42,11 @@ def sample_points(nodes: Sequence[Node]) -> Iterator[Point]:
     names = sorted({node.name for node in nodes if type(node) is Symbol})
     stepped = any(type(node) is Call and node.name in _STEPPED for node in nodes)
     counters = _COUNTERS if stepped else frozenset()  # in ⌊n/2⌋, n is a whole number
-    chance = draws()
+    random = draws()
 
     def point(scale: Fraction | int, signs: str, offset: Fraction | int = 0) -> Point:
         values = {}
-        for name, draw in zip(names, chance, strict=False):
+        for name, draw in zip(names, random, strict=False):
             size = offset + scale * Fraction(draw % 997 + 11, 1024)
             sign = -1 if signs == "-" or (signs == "±" and draw >> 12 & 1) else 1
             values[name] = Fraction(int(size) + draw % 23 + 1) if name in counters else sign * size
@@ -56,7 +56,7 @@ def sample_points(nodes: Sequence[Node]) -> Iterator[Point]:
         for signs in "+-±±" if len(names) > 1 else "+-":
             yield point(scale, signs)
     for start in range(1, 25 if stepped or any(map(_needs_whole_numbers, nodes)) else 1):
-        yield {n: Fraction(start + (i and next(chance) % 9)) for i, n in _rotated(names, start)}
+        yield {n: Fraction(start + (i and next(random) % 9)) for i, n in _rotated(names, start)}
     written = {abs(node.value) for node in nodes if type(node) is Number} - {0}
     for landmark in islice(sorted(written, key=lambda n: (-max(n, 1 / n), n)), _LANDMARKS):
         for signs in "+-":
@@ -71,7 +71,7 @@ def sample_points(nodes: Sequence[Node]) -> Iterator[Point]:
 
 
 def _needs_whole_numbers(node: Node) -> bool:
-    """As n! does, and (-1)^n."""
+    """Say whether this may have values only at whole numbers, as n! and (-1)^n do."""
     if type(node) is Power:
         return bool(symbols(node.exponent)) and node.base != E
     return type(node) is Call and node.name in _DISCRETE
@@ -83,7 +83,7 @@ def _rotated(names: list[str], turn: int) -> Iterator[tuple[int, str]]:
 
 
 def draws() -> Iterator[int]:
-    """Numbers without a pattern, the same on every run: Lehmer's generator."""
+    """Yield pseudo-random numbers from Lehmer's generator, with a fixed seed."""
     state = 20_011
     while True:
         state = state * 48_271 % 2_147_483_647

@@ -23,12 +23,18 @@ _SHAPES = {
     "NUMBER": "9", "NAME": "x", "STACK": "F", "_BRACE": "{", "_END_BRACE": "}", "OPEN": "(",
     "CLOSE": ")", "JOINER": ",", "RELATION": "=", "_CARET": "^", "SIGN": "-",
 }  # fmt: skip
-_MIXED = re.compile(r"9F(?:\{9\}|9){2}")
-_APPLICATION = re.compile(r"x(?P<inverse>\^\{-9\})?\((?P<simple>-?[x9](?:,-?[x9])*\))?")
+_MIXED = re.compile(r"9 F (?: \{9\} | 9 ){2}", re.VERBOSE)  # 2\frac{1}{3}
+_APPLICATION = re.compile(
+    r"""
+    x (?P<inverse> \^\{-9\} )? \(                   # f( or f^{-1}(
+    (?P<simple> -?[x9] (?: ,-?[x9] )* \) )?         # x, -2)
+    """,
+    re.VERBOSE,
+)
 
 
 def is_word(letters: str) -> bool:
-    """Whether a run of letters looks like English, and not like a product such as abc or 2πrh."""
+    """Say whether a run of letters looks like English, and not like a product such as abc."""
     if len(letters) < 3 or _names_in(letters) or not re.search("[aeiou]", letters.lower()):
         return False
     return letters not in string.ascii_lowercase and not {*letters} <= {*"abcxyz"}
@@ -49,7 +55,7 @@ def settle(tokens: list[Token]) -> list[Token]:
 
 @cache
 def _run_of_names() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """Patterns for names run together, as in 2pir or xsinx, and for each piece of such a run."""
+    """Compile patterns for names run together, as in 2pir or xsinx, and for each piece."""
     names = "|".join(
         sorted(
             (
@@ -66,6 +72,7 @@ def _run_of_names() -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 
 def _names_in(letters: str) -> list[str]:
+    """Split a run of letters into known names and single letters, or else return nothing."""
     if letters in load_notation().meanings:
         return [letters]
     whole, piece = _run_of_names()
@@ -104,7 +111,7 @@ def _with_names(tokens: list[Token]) -> Iterator[Token]:
 
 
 def _with_bars(tokens: list[Token]) -> Iterator[Token]:
-    """A bar after a value closes an open one. In a set that starts with a name, it divides."""
+    """Turn each bar into an opening, a closing or the "such that" of a set."""
     enclosing: list[str] = []
     before = END
     for token, following in zip(tokens, [*tokens[1:], END], strict=False):
@@ -129,7 +136,7 @@ def _shape(tokens: list[Token]) -> str:
 
 
 def _with_mixed_numbers(tokens: list[Token]) -> list[Token]:
-    """A whole number before a fraction of whole numbers is added to it."""
+    """Join a whole number to a proper fraction that follows it."""
     for found in reversed(list(_MIXED.finditer(_shape(tokens)))):
         start, end = found.span()
         written = [token for token in tokens[start:end] if token.type == "NUMBER"]
@@ -145,7 +152,7 @@ def _with_mixed_numbers(tokens: list[Token]) -> list[Token]:
 
 
 def _with_unknown_functions(tokens: list[Token]) -> list[Token]:
-    """k(x + 1) is a product, but f(x + 1), g(x) and the P(x) of P(x) = ... are functions."""
+    """Mark the f of f(x + 1), g(x) and P(x) = ... as functions. k(x + 1) stays a product."""
     shape = _shape(tokens)
     for found in reversed(list(_APPLICATION.finditer(shape))):
         start, end = found.span()

@@ -7,6 +7,8 @@ from itertools import islice
 
 
 class Node:
+    """An immutable expression. `parts` are its children, and `with_parts` replaces them."""
+
     __slots__ = ()
 
     @property
@@ -176,9 +178,6 @@ PI, E, IMAGINARY, INFINITY = (Constant(name) for name in ("pi", "e", "i", "infin
 TRIGONOMETRIC = frozenset(
     name + h for name in ("sin", "cos", "tan", "cot", "sec", "csc") for h in ("", "h")
 )
-RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "csch": "sinh", "coth": "tanh"}
-# The inverse secant of x is the inverse cosine of 1/x.
-OF_RECIPROCAL = {"a" + name: "a" + other for name, other in RECIPROCALS.items()}
 
 _ARITHMETIC = frozenset({Number, Symbol, Sum, Product, Negation, Quotient, Power, Call, Unknown})
 _NUMERIC = frozenset({PI, E, IMAGINARY, INFINITY})
@@ -202,6 +201,7 @@ def walk(*roots: Node) -> Iterator[Node]:
 
 
 def depth(root: Node) -> int:
+    """Count the levels of a tree."""
     level, count = [root], 0
     while level:
         level, count = [part for node in level for part in node.parts], count + 1
@@ -214,11 +214,12 @@ def size(*roots: Node, most: int | None = None) -> int:
 
 
 def symbols(*roots: Node) -> frozenset[str]:
+    """Return the names of the symbols in some trees."""
     return frozenset(node.name for node in walk(*roots) if type(node) is Symbol)
 
 
 def is_scalar(root: Node) -> bool:
-    """Whether this stands for one number, once its symbols do."""
+    """Say whether this stands for one number, once its symbols do."""
     return all(
         type(node) in _ARITHMETIC or (type(node) is Constant and node in _NUMERIC)
         for node in walk(root)
@@ -231,15 +232,17 @@ def rewrite(root: Node, change: Callable[[Node], Node]) -> Node:
 
 
 def substitute(root: Node, values: Mapping[str, Node]) -> Node:
+    """Replace each named symbol by its tree."""
     return rewrite(root, lambda node: values.get(node.name, node) if type(node) is Symbol else node)
 
 
 def is_unevaluated(node: Node) -> bool:
-    """Whether this is a sum, a product, a limit or an integral, or the terms that "..." hides."""
+    """Say whether this is a sum, a product, a limit, an integral, or the terms that "..." hides."""
     return isinstance(node, Unknown | Symbol) and (node.name[0] == "#" or node.name == "O_...")
 
 
 def lacks_base(node: Node) -> bool:
+    """Say whether this is a logarithm whose base is not written."""
     return type(node) is Call and node.name == "log" and len(node.items) == 1
 
 

@@ -13,7 +13,9 @@ from core.expr.tree import Node
 
 
 @dataclass(frozen=True)
-class Wording:
+class Page:
+    """The contents of derivatives.toml."""
+
     derivatives: Mapping[str, tuple[str, Node]]  # a function's rule, and its derivative at u
     special: frozenset[str]
     function_letters: frozenset[str]
@@ -28,7 +30,8 @@ class Wording:
 
 
 @cache
-def load_wording() -> Wording:
+def load_page() -> Page:
+    """Load derivatives.toml, and compile its patterns."""
     data = tomllib.loads(read_data("derivatives.toml"))
     entries: dict[str, Any] = {key: frozenset(words) for key, words in data["words"].items()}
     entries |= {key: re.compile(rf"{lead}[\s:,*]*$", re.I) for key, lead in data["leads"].items()}
@@ -38,4 +41,4 @@ def load_wording() -> Wording:
         for rule, formulas in data["derivatives"].items()
         for name, formula in formulas.items()
     }
-    return Wording(derivatives, **entries)
+    return Page(derivatives, **entries)
