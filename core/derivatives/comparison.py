@@ -20,7 +20,7 @@ from core.expr.tree import Node
 
 _POINTS_TO_CHECK, _POINTS_TO_GRADE = 3, 6
 _CHEAP_BITS = 1_500  # points that need more are put off while others may yet be found
-_DOUBT_BITS = 8_000  # and so are seeming differences that need more than this
+_DOUBT_BITS = 4_000  # and so are seeming differences that need more than this
 _FIRST_SEARCH = 100  # points that are tried before any that was put off
 _SHORT_TAPES = 64  # operations, which are few enough to run at any precision
 
@@ -45,7 +45,7 @@ class _Outcome(Enum):
 
 
 class Comparison:
-    """One comparison, to be made once by `check` or by `grade`.
+    """One comparison, to be made once by `check`, `grade` or `holds`.
 
     Args:
         function: Gives the variable, the domain and the budget.
@@ -62,6 +62,7 @@ class Comparison:
         # Each point is kept under its values, so one that is met twice counts once.
         self._points: dict[_Outcome, dict[Hashable, Point]] = {kind: {} for kind in _Outcome}
         self._gaps: list[Difference] = []  # where only `given` lacks a value
+        self._stops_at_gap = False
 
     def check(self) -> Difference | None:
         """Compare at a few points, with constants of both signs."""
@@ -87,6 +88,13 @@ class Comparison:
             where = described(self._gaps[0].point)
             raise UndecidedError(f"it is right where it has a real value, but has none at {where}")
         return found
+
+    def holds(self) -> bool:
+        """Say whether `grade` would find the two equal, and stop as soon as it would not."""
+        self._stops_at_gap = True
+        with suppress(UndecidedError):
+            return self.grade() is None
+        return False
 
     @property
     def _agreed(self) -> int:
@@ -130,7 +138,7 @@ class Comparison:
             found = self._settle(point, most_bits)
             if isinstance(found, _Outcome):
                 self._points[found][tuple(map(Fraction.as_integer_ratio, point.values()))] = point
-            elif found.given is None:
+            elif found.given is None and not self._stops_at_gap:
                 self._gaps.append(found)
             else:
                 return found

@@ -116,7 +116,7 @@ def _rate(name: str, x: Value, y: Value, value: Value, numbers: Numbers) -> Valu
         case "atan":
             return numbers.divide(one, numbers.add(one, numbers.multiply(x, x)))
         case "whole_power":
-            return numbers.multiply(y, numbers.whole_power(x, y - 1))
+            return numbers.multiply(y, numbers.whole_power(x, int(y) - 1))
     if not x:
         raise UndefinedError("it has no slope")
     if name == "power":

@@ -161,17 +161,12 @@ class _Judge:
                 raise UnreadableError("it holds a differential, or a derivative yet to be taken")
             if letter != "C" and letter in defined:
                 raise UndecidedError(f"it is in terms of {letter}, which the work brings in")
-        if any(self._holds(function, other) for other in loose_readings(side, function)):
+        if any(Comparison(function, other).holds() for other in loose_readings(side, function)):
             raise UndecidedError("it is right only if brackets are taken as read, as in 1/2x")
         if self.has_latex_log:
             common = replace(function, tree=in_base_ten(function.tree))
-            if common != function and self._holds(common, in_base_ten(tree)):
+            if common != function and Comparison(common, in_base_ten(tree)).holds():
                 raise UndecidedError("it is right only if log is to base 10")
-
-    def _holds(self, function: Function, tree: Node) -> bool:
-        with suppress(UndecidedError):
-            return Comparison(function, tree).grade() is None
-        return False
 
 
 def _reason(found: Difference) -> str:

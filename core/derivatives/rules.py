@@ -72,9 +72,7 @@ def derive(
     if depth(tree) > FUNCTION_DEPTH:
         raise TooLargeError(f"it is nested more than {FUNCTION_DEPTH} deep")
     derivation = _Derivation(variable, budget or step_budget(CALCULUS_STEPS))
-    derivation.tidier.form(
-        tree
-    )  # so that brackets keep the sign and the order that they were given
+    derivation.tidier.form(tree)  # so that brackets keep their given sign and order
     result = derivation.derivative(tree)
     if result is None:
         result = derivation.step(tree, _ZERO, "constant")

@@ -48,7 +48,7 @@ def find_slip(text: str, answer: str, function: Function) -> FalseLink | None:
 
 
 def _chains(work: list[Formula]) -> list[list[str]]:
-    """Join statements into chains. One carries on the last if it starts with "=" or the same side."""
+    """Join statements into chains. One goes on if the next starts with "=" or the same side."""
     chains: list[list[str]] = []
     for formula in work:
         if is_doubted(formula.lead.rpartition(".")[2]):

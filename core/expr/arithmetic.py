@@ -55,6 +55,7 @@ class Arithmetic:
         self._spread = 0  # in bits: the furthest that an inexact value has strayed from 1
         self._product_steps = 3 + (bits >> 9) ** 2
         self._context: Any = None
+        self._converted: dict[tuple[int, int], Value] = {}
         self._summed: dict[tuple[str, Value], Value] = {}  # a function and its slope share many
 
     @property
@@ -79,11 +80,13 @@ class Arithmetic:
         """Convert a value to one of mpmath's."""
         if type(value) is not Fraction:
             return value
-        top, bottom = value.as_integer_ratio()
-        size = max(top.bit_length(), bottom.bit_length())
-        self._spread = max(self._spread, size)
-        self.budget.spend(self._product_steps + (size >> 9) ** 2)
-        return self.mp.mpf(top) if bottom == 1 else self.mp.mpf(top) / bottom
+        top, bottom = ratio = value.as_integer_ratio()
+        if ratio not in self._converted:
+            size = bit_size(value)
+            self._spread = max(self._spread, size)
+            self.budget.spend(self._product_steps + (size >> 9) ** 2)
+            self._converted[ratio] = self.mp.mpf(top) / bottom if bottom > 1 else self.mp.mpf(top)
+        return self._converted[ratio]
 
     def number(self, value: Fraction) -> Value:
         return value

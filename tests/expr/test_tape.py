@@ -38,6 +38,5 @@ def test_there_is_no_estimate_at_a_corner_outside_the_domain_or_past_floats(text
 
 
 def test_a_difference_that_takes_many_bits_to_confirm_is_not_forgotten():
-    assert (
-        core.grade_derivative("x^2", "x", "2x + (|x - 9| + x - 9) e^{-1000}").verdict != "correct"
-    )
+    grade = core.grade_derivative("x^2", "x", "2x + 10^{500} (|x - 9| + x - 9)")
+    assert grade.verdict == "incorrect" and grade.point["x"] > 9
