@@ -11,7 +11,6 @@ from typing import Any
 
 from core.common.budget import Budget
 from core.common.forks import FORK_LOCK
-from core.common.forks import FORK_LOCK
 from core.common.limits import EXACT_BITS
 from core.expr.errors import TooLargeError, UndefinedError
 
@@ -70,7 +69,6 @@ class Arithmetic:
         if self._context is None:
             if not hasattr(_threads, "context"):
                 with FORK_LOCK:
-                    with FORK_LOCK:
                     from mpmath import MPContext  # slow to import, and most answers are rational
 
                     _threads.context = MPContext()
