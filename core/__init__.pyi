@@ -3,7 +3,7 @@
 from .audit.checking import Check as Check
 from .audit.checking import check as check
 from .chainmath.generator import generate_chainmath as generate_chainmath
-from .chainmath.report import score_chain as score_chain
+from .chainmath.scoring import score_chain as score_chain
 from .chainmath.solving import solve_chain as solve_chain
 from .common.errors import InputError as InputError
 from .common.errors import Refusal as Refusal

@@ -6,8 +6,8 @@ from fractions import Fraction
 import harness
 
 with harness.instrumented():
-    from core.chainmath.answer_sheet import json_number, sheet_bytes
-    from core.chainmath.report import score_chain
+    from core.chainmath.key import json_number, sheet_bytes
+    from core.chainmath.scoring import score_chain
     from core.chainmath.solving import solve_chain
     from core.common.canonical import json_line
     from core.common.errors import Code, InputError

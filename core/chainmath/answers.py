@@ -4,21 +4,19 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 
-from core.common import limits
+from core.chainmath.key import id_of, number_of
 from core.files.exact_json import check_size
 from core.grading.extract.replies import visible
 
-_DIGITS = f"[0-9]{{1,{limits.CHAIN_ANSWER_DIGITS}}}+"
-_NUMBER = re.compile(
-    rf"[-+]?(?:(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+]?[0-9]{{1,3}})?"
-    rf"|{_DIGITS}/(?=0*+[1-9]){_DIGITS})"
+_ENTRY = re.compile(
+    r"""
+    # An object that holds no list of objects: {"id": 1, "answer": 12}, and not the whole document.
+    \{ (?: [^{}\[]++ | \{ [^{}]*+ \} | \[ [^{}\[\]]*+ \] )*+ \}
+    """,
+    re.VERBOSE,
 )
-_LONGEST_BITS = 4 * limits.CHAIN_ANSWER_DIGITS
-# An object that holds no list of objects: an entry, and not the document around it.
-_ENTRY = re.compile(r"\{(?:[^{}\[]++|\{[^{}]*+\}|\[[^{}\[\]]*+\])*+\}")
 _FIELD = re.compile(
     r"""
     [{,] \s*+ ["'“”]? (id|answer) ["'“”]? \s*+ : \s*+ ["'“”]? ([^\s,"'“”{}]*+) ["'“”]? \s*+
@@ -40,6 +38,7 @@ class Sheet:
 
 
 def read_sheet(response: str) -> Sheet:
+    """Return the answers in a response. Without valid JSON, recover its longest list of them."""
     # Thinking is no part of the response, so it costs no penalty.
     for text in (response, spoken := visible(response)):
         try:
@@ -51,21 +50,6 @@ def read_sheet(response: str) -> Sheet:
     # Prose may also quote the format or draft a few answers. Of equal lists, the last is final.
     lists = list(map(_entries, _lists_in(spoken)))
     return Sheet(max(reversed(lists), key=len), is_valid_json=False)
-
-
-def number_of(value: object) -> Fraction | None:
-    """Read a JSON number or a numeric string."""
-    if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
-        return None
-    if isinstance(value, int) and value.bit_length() > _LONGEST_BITS:  # too long even to print
-        return None
-    text = str(value).strip()
-    return Fraction(text) if _NUMBER.fullmatch(text) else None
-
-
-def id_of(value: object) -> int | None:
-    number = number_of(value)
-    return int(number) if number is not None and number.denominator == 1 else None
 
 
 def _decoded(text: str) -> object:
@@ -97,6 +81,7 @@ def _lists_in(text: str) -> Iterator[list[object]]:
 
 
 def _fields(entry: str) -> object:
+    """Read one entry, leniently if it is not valid JSON."""
     try:
         return _decoded(entry)
     except ValueError:  # single quotes, bare names or a trailing comma

@@ -1,26 +1,45 @@
-"""Reads a key. Each entry needs only `id`, `answer` and `difficulty`."""
+"""Reads and writes ChainMath's JSON: `{"answers": [{"id": 1, "answer": 12}]}`.
 
+A model's answers have just that shape. In a key, each entry also needs its `difficulty`.
+"""
+
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from core.chainmath.answer_sheet import SCHEMA_VERSION
-from core.chainmath.answers import id_of, number_of
+import orjson
+
 from core.common import limits
-from core.common.canonical import brief
+from core.common.canonical import brief, json_document, json_line
+from core.common.decimals import show
 from core.common.errors import InputError
 
 T = TypeVar("T")
 
+SCHEMA_VERSION = 1
+# What a question of each difficulty counts for in the score.
 WEIGHTS = {1: Fraction(1), 2: Fraction(3, 2), 3: Fraction(5, 2), 4: Fraction(4), 5: Fraction(6)}
 
 _SHAPE = '{"answers": [{"id": 1, "answer": 12, "difficulty": 1}, ...]}'
-_DIGITS = f"{limits.CHAIN_ANSWER_DIGITS} digits and an exponent of at most 999"
+_DIGITS = f"[0-9]{{1,{limits.CHAIN_ANSWER_DIGITS}}}+"
+_NUMBER = re.compile(  # what `Fraction` may be given, since it would work out 1e999999999
+    rf"""
+    [-+]? (?: (?: {_DIGITS} (?: \. (?:{_DIGITS})? )? | \. {_DIGITS} )       # 12, 12.5 or .5
+              (?: [eE] [-+]? [0-9]{{1,3}} )?                                # e-3
+            | {_DIGITS} / (?= 0*+ [1-9] ) {_DIGITS} )                       # 25/2
+    """,
+    re.VERBOSE,
+)
+_LONGEST_BITS = 4 * limits.CHAIN_ANSWER_DIGITS  # a digit takes fewer than four bits
 
 
 @dataclass(frozen=True)
 class KeyEntry:
+    """A question's entry in a key. The optional fields serve the analysis of errors."""
+
     id: int
     answer: Fraction
     difficulty: int
@@ -53,6 +72,38 @@ def read_key(stored: object) -> list[KeyEntry]:
     return [entries[number] for number in sorted(entries)]
 
 
+def number_of(value: object) -> Fraction | None:
+    """Read a JSON number or a numeric string."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
+        return None
+    if isinstance(value, int) and value.bit_length() > _LONGEST_BITS:  # too long even to print
+        return None
+    text = str(value).strip()
+    return Fraction(text) if _NUMBER.fullmatch(text) else None
+
+
+def id_of(value: object) -> int | None:
+    """Read a whole JSON number or numeric string."""
+    number = number_of(value)
+    return int(number) if number is not None and number.denominator == 1 else None
+
+
+def json_number(value: Fraction) -> orjson.Fragment | str:
+    """Write a JSON number, as ChainMath does; or "1/3" where no decimal is exact."""
+    written = show(value)
+    return written if "/" in written else orjson.Fragment(written)
+
+
+def sheet_bytes(sheet: Mapping[str, Any]) -> bytes:
+    """Write answers or a key as JSON, with one line for each entry."""
+    lines = {
+        name: [orjson.Fragment(json_line(entry).rstrip()) for entry in sheet[name]]
+        for name in ("answers", "refused")
+        if name in sheet
+    }
+    return json_document({**sheet, **lines})
+
+
 def _entry(fields: object) -> KeyEntry:
     if not isinstance(fields, Mapping):
         raise ValueError("is not an object")
@@ -61,7 +112,8 @@ def _entry(fields: object) -> KeyEntry:
     if number is None:
         raise ValueError("needs a whole number as its id")
     if answer is None:
-        raise ValueError(f"needs a number as its answer, of at most {_DIGITS}")
+        size = f"{limits.CHAIN_ANSWER_DIGITS} digits and an exponent of at most 999"
+        raise ValueError(f"needs a number as its answer, of at most {size}")
     if difficulty is None or difficulty not in WEIGHTS:
         raise ValueError("needs a difficulty from 1 to 5")
     return KeyEntry(

@@ -6,9 +6,8 @@ from typing import Any
 
 import click
 
-from core.chainmath.answer_sheet import SCHEMA_VERSION, json_number, sheet_bytes
-from core.chainmath.key import read_key
-from core.chainmath.report import score_response
+from core.chainmath.key import SCHEMA_VERSION, json_number, read_key, sheet_bytes
+from core.chainmath.scoring import score_response
 from core.chainmath.solving import solve_chain
 from core.cli import options
 from core.cli.launch import Exit

@@ -16,8 +16,7 @@ if TYPE_CHECKING:
 
 UNIT_SET = "en_units_v1"
 
-
-Dimension = tuple[tuple[str, int], ...]
+Dimension = tuple[tuple[str, int], ...]  # each base dimension, with its exponent
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,7 @@ class Scale:
     dimension: Dimension = ()
 
     def times(self, other: "Scale", power: int = 1) -> "Scale":
+        """Return this scale times a power of another."""
         if other is COUNT:
             return self
         exponents = dict(self.dimension)
@@ -79,7 +79,11 @@ class Units:
         return word in self.by_word and self.by_word[word].name in self.systems[system]
 
     def scale(self, name: str) -> Scale:
-        """Return the scale of a name such as "feet", "apples" or "miles per hour"."""
+        """Return the scale of a name such as "feet", "apples" or "miles per hour".
+
+        >>> load_units().scale("feet").factor / load_units().scale("inches").factor
+        Fraction(12, 1)
+        """
         if " per " not in name:
             return self.by_word[name].scale if name in self.by_word else COUNT
         *tops, bottom = (
@@ -91,11 +95,13 @@ class Units:
         return bottom
 
     def factor(self, name: str) -> Exact:
+        """Return what one of a unit is worth in base units. A count is worth 1."""
         if " per " not in name and name not in self.by_word:
             return 1
         return narrowed(self.scale(name).factor)
 
     def plural(self, noun: str) -> str:
+        """Return the plural of a unit or a noun."""
         if noun in self.by_word:
             return self.by_word[noun].plural
         if noun in self.irregular_plurals:
@@ -139,6 +145,7 @@ def _registry() -> "pint.UnitRegistry[Fraction]":
 
 @cache
 def _scale(name: str) -> Scale:
+    """Ask Pint for the scale of a unit in our definitions."""
     with FORK_LOCK:  # Pint is imported here, and a registry fills its caches as it is asked
         base = _registry().Quantity(Fraction(1), name).to_root_units()
         powers = [(key, int(str(power))) for key, power in base.dimensionality.items()]

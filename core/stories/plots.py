@@ -1,24 +1,40 @@
-"""Reads the wording files. The README beside them describes their format."""
+"""Reads the plots and the language of stories, from `evals/fresh_word_problems/v1/wording/`.
+
+A plot is a state machine, whose moves each tell a fact and do some arithmetic. In a template,
+`{name}` is a slot, `(one|other)` is a choice, and `box+` is a plural. The README there has the rest.
+"""
 
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
+from random import Random
 from typing import Any
 
+import msgspec
+
 from core.common.data import data_folder
+from core.engine.units import with_s
+
+Scope = Mapping[str, str]  # the text of each slot
 
 LANE, VERSION = "fresh_word_problems", 1
 START, END = "start", "end"
 
-_RELATION = re.compile(r"(\w+) ([-+*/]) (\w+)")
-_SPAN = re.compile(r"(\S+)\.\.(\S+)(?: by (\S+))?")
+_RELATION = re.compile(r"(\w+) [ ] ([-+*/]) [ ] (\w+)  # x + n", re.VERBOSE)
+_SPAN = re.compile(r"(\S+) \.\. (\S+) (?: [ ]by[ ] (\S+) )?  # 0.5..3 by 0.25", re.VERBOSE)
+_CHOICE = re.compile(r"\( ([^()]*) \)  # (one|other)", re.VERBOSE)
+_SLOT = re.compile(r"\{ (\w+) \}  # {name}", re.VERBOSE)
+_PLURAL = re.compile(r"(\w+) \+  # box+", re.VERBOSE)
+# A file gives each of these fields of a move as one string, of words or of lines.
+_WORDS = ("kinds", "units", "not_after", "ask_without", "needs", "deal", "twin")
+_LINES = ("work", "say", "vague", "ask", "question", "tell")
 
 
 @dataclass(frozen=True)
-class Line:
+class WorkLine:
     """A line of a move's work: a number to draw, a relation, or a second name for an amount."""
 
     name: str
@@ -34,29 +50,39 @@ class Move:
     """Something that a story can tell. Its number `n` is the one that may be left unsaid."""
 
     name: str
-    kinds: tuple[str, ...]
-    units: tuple[str, ...]
     after: tuple[str, ...]  # the states in which it can be made
     to: str
-    weight: int
-    most: int  # times in one story
-    not_after: frozenset[str]  # moves, by name or by kind
-    ask_without: frozenset[str]  # moves beside which the question for `n` would be unclear
-    joins: bool  # may share a sentence with a neighbour that does
-    bare: bool  # not used in a problem that has irrelevant numbers
-    needs: tuple[str, ...]  # slots that the cast must have
-    deal: tuple[str, ...]  # decks from which it takes a new card
-    twin: tuple[str, ...]  # decks whose new cards make it beside the point
-    set: Mapping[str, str]
-    work: tuple[Line, ...]
-    signs: tuple[str, ...]  # of its relations, each of which is a step
-    say: tuple[str, ...]
-    vague: tuple[str, ...]  # without `n`
-    ask: tuple[str, ...]  # for `n`
-    question: tuple[str, ...]  # for the last `x`
-    tell: tuple[str, ...]  # the last `x`
+    kinds: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()
+    weight: int = 2
+    most: int = 1  # times in one story
+    not_after: frozenset[str] = frozenset()  # moves, by name or by kind
+    ask_without: frozenset[str] = frozenset()  # moves beside which asking for `n` would be unclear
+    joins: bool = False  # may share a sentence with a neighbour that does
+    bare: bool = False  # not used in a problem that has irrelevant numbers
+    needs: tuple[str, ...] = ()  # slots that the cast must have
+    deal: tuple[str, ...] = ()  # decks from which it takes a new card
+    twin: tuple[str, ...] = ()  # decks whose new cards make it beside the point
+    set: Scope = field(default_factory=dict)
+    work: tuple[str, ...] = ()
+    say: tuple[str, ...] = ()
+    vague: tuple[str, ...] = ()  # without `n`
+    ask: tuple[str, ...] = ()  # for `n`
+    question: tuple[str, ...] = ()  # for the last `x`
+    tell: tuple[str, ...] = ()  # the last `x`
+
+    @cached_property
+    def lines(self) -> tuple[WorkLine, ...]:
+        """The lines of its work, as read."""
+        return tuple(map(_line, self.work))
+
+    @cached_property
+    def signs(self) -> tuple[str, ...]:
+        """The signs of its relations, each of which is a step of the solution."""
+        return tuple(line.relation[1] for line in self.lines if line.relation)
 
     def among(self, names: frozenset[str]) -> bool:
+        """Say whether some names include this move's name, or one of its kinds."""
         return self.name in names or not names.isdisjoint(self.kinds)
 
 
@@ -70,6 +96,8 @@ class Cast:
 
 @dataclass(frozen=True)
 class Plot:
+    """One sort of story, with the casts that can play it and the moves that it can make."""
+
     name: str
     weight: int
     casts: tuple[Cast, ...]
@@ -78,6 +106,8 @@ class Plot:
 
 @dataclass(frozen=True)
 class Language:
+    """The words that all plots share."""
+
     pronouns: Mapping[str, Mapping[str, str]]  # by name: he, him and his
     past: Mapping[str, str]
     numbers: Mapping[str, str]
@@ -88,22 +118,35 @@ class Language:
     ordered: tuple[str, ...]  # decks that are dealt from the top
 
 
-@dataclass(frozen=True)
-class Wording:
-    language: Language
-    plots: tuple[Plot, ...]
+@cache
+def load_language() -> Language:
+    """Return what all plots share."""
+    stored = _files()["language"]
+    pronouns = {name: group["pronouns"] for group in stored["people"] for name in group["names"]}
+    return msgspec.convert(stored | stored["lists"] | {"pronouns": pronouns}, Language)
 
 
 @cache
-def load_wording() -> Wording:
-    folder = data_folder("evals") / LANE / f"v{VERSION}" / "wording"
-    files = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in folder.glob("*.toml")}
-    shared = files.pop("language")
-    pronouns = {name: group["pronouns"] for group in shared["people"] for name in group["names"]}
-    lists = {name: tuple(words) for name, words in shared["lists"].items()}
-    language = Language(pronouns, shared["past"], shared["numbers"], shared["idioms"], **lists)
-    common = shared["slots"] | {"who": list(pronouns), "other": list(pronouns)}
-    return Wording(language, tuple(_plot(name, files[name], common) for name in sorted(files)))
+def load_plots() -> tuple[Plot, ...]:
+    """Return the plots, in the order of their names."""
+    files, names = _files(), list(load_language().pronouns)
+    common = files["language"]["slots"] | {"who": names, "other": names}
+    return tuple(_plot(name, files[name], common) for name in sorted(files) if name != "language")
+
+
+def fill(template: str, scope: Scope) -> str:
+    """Fill the slots, and those within them. `box+` becomes `boxes`."""
+    while "{" in template:
+        template = _SLOT.sub(lambda slot: scope[slot[1]], template)
+    return _PLURAL.sub(lambda noun: with_s(noun[1]), template) if "+" in template else template
+
+
+def expand(template: str, scope: Scope, rng: Random) -> str:
+    """Fill the slots, and make every choice."""
+    text = fill(template, scope)
+    while "(" in text:
+        text = _CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), text)
+    return text
 
 
 @cache
@@ -113,6 +156,12 @@ def sizes(text: str) -> tuple[Fraction, ...]:
         return tuple(map(Fraction, text.split(",")))
     low, high, step = map(Fraction, span.groups("1"))
     return tuple(low + count * step for count in range((high - low) // step + 1))
+
+
+@cache
+def _files() -> dict[str, dict[str, Any]]:
+    folder = data_folder("evals") / LANE / f"v{VERSION}" / "wording"
+    return {path.stem: tomllib.loads(path.read_text("utf-8")) for path in folder.glob("*.toml")}
 
 
 def _plot(name: str, stored: dict[str, Any], common: dict[str, Any]) -> Plot:
@@ -128,43 +177,17 @@ def _cast(stored: dict[str, Any]) -> Cast:
 
 
 def _move(name: str, stored: dict[str, Any]) -> Move:
-    def words(key: str) -> tuple[str, ...]:
-        return tuple(stored.get(key, "").split())
-
-    def lines(key: str) -> tuple[str, ...]:
-        return tuple(stored.get(key, "").splitlines())
-
-    work = tuple(map(_line, lines("work")))
     before, after = stored["path"].split(">")
-    return Move(
-        name,
-        kinds=words("kinds"),
-        units=words("units"),
-        after=tuple(before.split()),
-        to=after.strip(),
-        weight=stored.get("weight", 2),
-        most=stored.get("most", 1),
-        not_after=frozenset(words("not_after")),
-        ask_without=frozenset(words("ask_without")),
-        joins=stored.get("joins", False),
-        bare=stored.get("bare", False),
-        needs=words("needs"),
-        deal=words("deal"),
-        twin=words("twin"),
-        set=stored.get("set", {}),
-        work=work,
-        signs=tuple(line.relation[1] for line in work if line.relation),
-        say=lines("say"),
-        vague=lines("vague"),
-        ask=lines("ask"),
-        question=lines("question"),
-        tell=lines("tell"),
-    )
+    fields = {"name": name, "after": before.split(), "to": after.strip()}
+    fields |= {key: stored[key].split() for key in _WORDS if key in stored}
+    fields |= {key: stored[key].splitlines() for key in _LINES if key in stored}
+    return msgspec.convert(stored | fields, Move)
 
 
-def _line(text: str) -> Line:
+def _line(text: str) -> WorkLine:
+    """Read `name = source ; label ; unit ; bounds`, of which the last three are optional."""
     equation, *rest = text.split(" ; ")
     name, source = equation.split(" = ")
     relation = _RELATION.fullmatch(source)
     label, unit, bounds = (*rest, *("", "{unit}", "")[len(rest) :])
-    return Line(name, source, relation.groups() if relation else (), label, unit, bounds)
+    return WorkLine(name, source, relation.groups() if relation else (), label, unit, bounds)

@@ -7,19 +7,21 @@ from functools import lru_cache
 from random import Random
 
 from core.common.errors import InputError
-from core.stories.graph import (
+from core.stories.plots import Cast, Move, load_language, load_plots
+from core.stories.settings import Settings
+from core.stories.story import (
     INVERSE,
     OPERATION,
     Amount,
+    Beat,
+    DeadEndError,
     Relation,
+    StoryBuilder,
     rework,
     steps_to,
 )
-from core.stories.plots import Cast, Move, load_wording
-from core.stories.settings import Settings
-from core.stories.story import Beat, DeadEndError, Teller
 
-Staging = tuple[Cast, list[Move]]
+Staging = tuple[Cast, list[Move]]  # a cast, and the moves that it can make
 
 _ROUNDS = 400  # each draws the steps and the unknown afresh, as some pairs have no story
 _ATTEMPTS = 60  # in a round
@@ -29,6 +31,8 @@ _WITNESSES = 40  # other values tried for a number that is left out
 
 @dataclass(frozen=True)
 class Fact:
+    """A move as the puzzle tells it. An aside is beside the point."""
+
     beat: Beat
     vague: bool  # told without its number `n`
     aside: bool
@@ -36,6 +40,8 @@ class Fact:
 
 @dataclass(frozen=True)
 class Puzzle:
+    """What a problem tells and asks, and the steps that solve it."""
+
     facts: tuple[Fact, ...]
     last: Beat
     unknown: str
@@ -46,22 +52,23 @@ class Puzzle:
     kinds: tuple[str, ...]
 
 
-def make_puzzle(settings: Settings, chance: Random) -> Puzzle:
+def make_puzzle(settings: Settings, rng: Random) -> Puzzle:
+    """Draw stories until one meets the settings (rejection sampling), or raise InputError."""
     # Drawn once, and never consulted in a rejection, so that it skews no feature of the story.
-    answerable = chance.random() >= settings.unanswerable
-    irrelevant = chance.randint(*settings.irrelevant)
+    answerable = rng.random() >= settings.unanswerable
+    irrelevant = rng.randint(*settings.irrelevant)
     for _ in range(_ROUNDS):
-        steps = chance.randint(*settings.steps)
+        steps = rng.randint(*settings.steps)
         weights = [_UNKNOWN_WEIGHTS[name] for name in settings.unknown]
-        [unknown] = chance.choices(settings.unknown, weights)
-        plots, weights = _repertoire(settings, unknown, bool(irrelevant))
+        [unknown] = rng.choices(settings.unknown, weights)
+        plots, weights = _allowed_plots(settings, unknown, bool(irrelevant))
         for _ in range(_ATTEMPTS if plots else 0):
-            [stagings] = chance.choices(plots, weights)
-            cast, moves = chance.choice(stagings)
-            teller = Teller(cast, load_wording().language, chance)
+            [stagings] = rng.choices(plots, weights)
+            cast, moves = rng.choice(stagings)
+            builder = StoryBuilder(cast, load_language(), rng)
             with suppress(DeadEndError):
-                beats = teller.walk(moves, steps)
-                return _puzzle(teller, beats, settings, unknown, irrelevant, answerable)
+                beats = builder.walk(moves, steps)
+                return _puzzle(builder, beats, settings, unknown, irrelevant, answerable)
     raise InputError(
         "found no story with all of these settings: "
         "allow fewer --steps or --irrelevant, or more --operations, --units, --kinds or --unknown"
@@ -69,12 +76,12 @@ def make_puzzle(settings: Settings, chance: Random) -> Puzzle:
 
 
 @lru_cache(maxsize=64)
-def _repertoire(
+def _allowed_plots(
     settings: Settings, unknown: str, crowded: bool
 ) -> tuple[list[list[Staging]], list[int]]:
     """Return the stagings of each plot that the settings allow, and those plots' weights."""
     plots, weights = [], []
-    for plot in load_wording().plots:
+    for plot in load_plots():
         usable = [move for move in plot.moves if not (move.bare and crowded)]
         stagings = []
         for cast in plot.casts:
@@ -89,6 +96,8 @@ def _repertoire(
 
 
 def _suits(move: Move, cast: Cast, settings: Settings, unknown: str) -> bool:
+    """Say whether a cast can make a move, and the settings allow it."""
+
     def allowed(sign: str) -> bool:
         signs = (sign,) if unknown == "result" else (sign, INVERSE[sign])
         return any(OPERATION[each] in settings.operations for each in signs)
@@ -102,19 +111,20 @@ def _suits(move: Move, cast: Cast, settings: Settings, unknown: str) -> bool:
 
 
 def _puzzle(
-    teller: Teller,
+    builder: StoryBuilder,
     beats: Sequence[Beat],
     settings: Settings,
     unknown: str,
     irrelevant: int,
     answerable: bool,
 ) -> Puzzle:
-    chance = teller.chance
+    """Choose what a story asks, omits and adds. Raise DeadEndError if nothing fits."""
+    rng = builder.rng
     kinds = tuple(sorted({kind for beat in beats for kind in beat.move.kinds}))
     if not set(kinds) & set(settings.kinds):
         raise DeadEndError
     askable = [b for b in (beats[:1] if unknown == "start" else beats[1:]) if _askable(b, beats)]
-    asked = None if unknown == "result" else _one_of(askable, chance)
+    asked = None if unknown == "result" else _one_of(askable, rng)
     steps = _steps(beats, asked)
     if any(OPERATION[step.sign] not in settings.operations for step in steps):
         raise DeadEndError
@@ -125,26 +135,27 @@ def _puzzle(
     gap = None
     if settings.unanswerable:
         needed = [b for b in twinned if b is not asked and b.move.vague and _matters(b, steps)]
-        gap = _one_of(needed, chance)
+        gap = _one_of(needed, rng)
     asides = [(gap, answerable)] if gap else []
-    asides += [(_one_of(twinned, chance), False) for _ in range(irrelevant)]
+    asides += [(_one_of(twinned, rng), False) for _ in range(irrelevant)]
     facts = []
     for beat in beats:
         group = [Fact(beat, vague=beat is asked or (beat is gap and not answerable), aside=False)]
-        group += [Fact(teller.twin(b), vague, aside=True) for b, vague in asides if b is beat]
-        chance.shuffle(group)
+        group += [Fact(builder.twin(b), vague, aside=True) for b, vague in asides if b is beat]
+        rng.shuffle(group)
         facts += group
     missing = gap.amounts["n"] if gap and not answerable else None
     return Puzzle(tuple(facts), beats[-1], unknown, asked, tuple(steps), missing, irrelevant, kinds)
 
 
 def _askable(beat: Beat, beats: Sequence[Beat]) -> bool:
+    """Say whether a question for a move's number would be clear."""
     rivals = (other for other in beats if other is not beat)
     return bool(beat.move.ask) and not any(b.move.among(beat.move.ask_without) for b in rivals)
 
 
 def _steps(beats: Sequence[Beat], asked: Beat | None) -> list[Relation]:
-    """Every relation must be a step, so that no fact is idle by accident."""
+    """Return the steps of the solution. Every relation must be one, so that no fact is idle."""
     relations = [relation for beat in beats for relation in beat.relations]
     known, target = {given for beat in beats for given in beat.givens}, beats[-1].amounts["x"]
     if asked:
@@ -156,13 +167,13 @@ def _steps(beats: Sequence[Beat], asked: Beat | None) -> list[Relation]:
 
 
 def _matters(beat: Beat, steps: Sequence[Relation]) -> bool:
-    """Is there another value of its number that keeps the story possible and changes the answer?"""
+    """Say whether another value of a move's number is possible, and changes the answer."""
     number, answer = beat.amounts["n"], steps[-1].result.value
     others = beat.givens[number][:_WITNESSES]
     return any(rework(steps, {number: value}) not in (None, answer) for value in others)
 
 
-def _one_of(beats: Sequence[Beat], chance: Random) -> Beat:
+def _one_of(beats: Sequence[Beat], rng: Random) -> Beat:
     if not beats:
         raise DeadEndError
-    return chance.choice(beats)
+    return rng.choice(beats)

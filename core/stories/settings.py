@@ -24,7 +24,10 @@ KINDS = (
 
 _NAMES = {"operations": OPERATIONS, "units": UNITS, "unknown": UNKNOWNS, "kinds": KINDS}
 _BOUNDS = {"steps": (1, 8), "irrelevant": (0, 3)}
-_RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:(?:-|–|\.\.)\s*([0-9]{1,9})\s*)?")
+_RANGE = re.compile(
+    r"\s* ([0-9]{1,9}) \s* (?: (?: - | – | \.\. ) \s* ([0-9]{1,9}) \s* )?  # 2, 1-3 or 1..3",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Settings:
 
 
 def read_range(option: str, text: str) -> tuple[int, int]:
+    """Read an option such as `--steps 1-3` as its least and its most."""
     if not (match := _RANGE.fullmatch(text)):
         raise InputError(f"--{option} takes a number or a range such as 1-3, not {text!r}")
     return int(match[1]), int(match[2] or match[1])

@@ -8,11 +8,9 @@ import pytest
 
 from core.chainmath.generator import generate_chainmath
 from core.chainmath.generator.benchmark import LANGUAGES
-from core.chainmath.generator.spelling import spell
-from core.chainmath.generator.voice import wording
-from core.chainmath.prompt import questions_in
-from core.chainmath.solving import solve_chain, work_through
-from core.chainmath.tokens import pieces_of, tokens_of
+from core.chainmath.generator.phrasing import spell, wording
+from core.chainmath.grammar import pieces_of, tokens_of
+from core.chainmath.solving import questions_in, solve_chain, work_through
 from core.common.errors import InputError
 from core.engine.verifier.chain_numbers import value_in
 

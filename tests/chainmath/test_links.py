@@ -5,8 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from core.chainmath.prompt import questions_in
-from core.chainmath.solving import work_through
+from core.chainmath.solving import questions_in, work_through
 from core.engine.model.proof import Earlier
 from core.engine.verifier.links import find_link_fault
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from core.chainmath.report import score_chain
+from core.chainmath.scoring import score_chain
 from core.common import limits
 from core.common.errors import InputError
 

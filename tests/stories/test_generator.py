@@ -10,10 +10,10 @@ import pytest
 
 import core
 from core.stories import Settings, make_problem
-from core.stories.graph import Amount, Relation, rework, steps_to
-from core.stories.plots import END, START, load_wording
-from core.stories.prose import Voice
+from core.stories.plots import END, START, load_language, load_plots
+from core.stories.prose import Narrator
 from core.stories.settings import KINDS, OPERATIONS, UNKNOWNS
+from core.stories.story import Amount, Relation, rework, steps_to
 
 STEP = re.compile(r"[A-Z].+: (\S+) ([-+×÷]) (\S+) = (\S+)")
 SIGNS = dict(zip("+-×÷", OPERATIONS, strict=True))
@@ -31,7 +31,7 @@ def number(text):
 
 
 def stated(text):
-    for digits, words in reversed(load_wording().language.numbers.items()):
+    for digits, words in reversed(load_language().numbers.items()):
         text = re.sub(rf"\b{words}\b", digits, text, flags=re.IGNORECASE)
     found = re.findall(r"\d+(?:[,./]\d+)?%?", text.replace("twice", "2"))
     return [number(each) for each in found]
@@ -129,7 +129,7 @@ def test_neighbouring_seeds_share_no_problem(sample):
 
 
 def test_every_move_lies_on_a_path_and_words_what_it_promises():
-    for plot in load_wording().plots:
+    for plot in load_plots():
         reached = {START, *(move.to for move in plot.moves)}
         left = {END, *(state for move in plot.moves for state in move.after)}
         assert reached - {START} == left - {START}, plot.name
@@ -159,6 +159,6 @@ def test_steps_run_backwards_and_a_changed_given_can_make_a_story_impossible():
     ],
 )
 def test_a_phrase_is_inflected(past, expected):
-    voice = Voice(load_wording().language, Random(0), past, spelled=False)
+    narrator = Narrator(load_language(), Random(0), past, spelled=False)
     template = "Mei ~buy a {fruit} and ~go, and 2 times as many finch+ ~~fly off (|)."
-    assert voice.phrase(template, {"fruit": "orange"}) == expected
+    assert narrator.phrase(template, {"fruit": "orange"}) == expected

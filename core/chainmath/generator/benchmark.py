@@ -1,4 +1,4 @@
-"""One seed's prompt and key."""
+"""Generates one seed's prompt and key."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from typing import Any
 
 import orjson
 
-from core.chainmath.answer_sheet import SCHEMA_VERSION, json_number, sheet_bytes
+from core.chainmath.generator.phrasing import version_folder, wording
 from core.chainmath.generator.plan import lay_out
-from core.chainmath.generator.voice import version_folder, wording
-from core.chainmath.generator.writer import Question, write
+from core.chainmath.generator.writer import WrittenQuestion, write
+from core.chainmath.key import SCHEMA_VERSION, json_number, sheet_bytes
 from core.common import limits
 from core.common.errors import InputError
 from core.common.seeds import random_for
@@ -32,6 +32,7 @@ class Benchmark:
 
     @property
     def key(self) -> dict[str, Any]:
+        """The key, as `score_chain` takes it."""
         key: dict[str, Any] = orjson.loads(self.key_text)
         return key
 
@@ -39,7 +40,24 @@ class Benchmark:
 def generate_chainmath(
     seed: int, *, count: int = COUNT, languages: Iterable[str] = LANGUAGES, depth: int = DEPTH
 ) -> Benchmark:
-    """No chain is longer than `depth`, and one is that long if `count` allows."""
+    """Generate a ChainMath prompt and its key. The same arguments always give the same bytes.
+
+    Args:
+        seed: Any whole number. Neighbouring seeds give unrelated prompts.
+        count: How many questions, from 1 to 20,000.
+        languages: Some of "en", "es", "fr", "de" and "it", or their English names.
+        depth: The most questions in one chain, at least 3. One chain is so long if `count` allows.
+
+    Returns:
+        The `prompt` for a model, and the `key` for `score_chain`. `key_text` is the key's file.
+
+    Raises:
+        InputError: If an argument is out of range, or a language is unknown.
+
+    >>> made = generate_chainmath(1, count=20, languages=["en", "fr"])
+    >>> len(made.key["answers"])
+    20
+    """
     if not 1 <= count <= limits.CHAIN_QUESTIONS:
         raise InputError(f"the count must be from 1 to {limits.CHAIN_QUESTIONS:,}, not {count}")
     if depth < _LEAST_DEPTH:
@@ -60,7 +78,7 @@ def generate_chainmath(
 
 
 def _chosen(languages: Iterable[str]) -> list[str]:
-    """Take codes or English names, apart or parted by commas. Their order does not matter."""
+    """Return the codes of some languages, given as codes or English names, in a fixed order."""
     codes = {name: code for code in LANGUAGES for name in (code, wording(code)["name"].lower())}
     given = languages if isinstance(languages, str) else ",".join(languages)
     names = given.lower().replace(",", " ").split()
@@ -69,7 +87,7 @@ def _chosen(languages: Iterable[str]) -> list[str]:
     return [code for code in LANGUAGES if code in map(codes.get, names)]
 
 
-def _prompt(questions: Sequence[Question], languages: Sequence[str]) -> str:
+def _prompt(questions: Sequence[WrittenQuestion], languages: Sequence[str]) -> str:
     *others, last = (wording(code)["name"] for code in languages)
     listed = f"{', '.join(others)} and {last}" if others else last
     template = (version_folder() / "instructions.txt").read_text("utf-8")
@@ -77,7 +95,7 @@ def _prompt(questions: Sequence[Question], languages: Sequence[str]) -> str:
     return template.format(count=len(questions), languages=listed) + "".join(lines)
 
 
-def _entry(question: Question) -> dict[str, Any]:
+def _entry(question: WrittenQuestion) -> dict[str, Any]:
     slot = question.slot
     return {
         "id": slot.id,

@@ -6,27 +6,33 @@ from random import Random
 
 DEEP = 10  # a question deeper than this has difficulty 5
 
-_TWENTIETHS = {1: 6, 2: 5, 3: 4, 4: 3, 5: 2}
+_TWENTIETHS = {1: 6, 2: 5, 3: 4, 4: 3, 5: 2}  # of the questions, by difficulty
 _RECENT = 30  # how far back a parent usually lies
+_FORMS = {  # by difficulty; a form that is repeated is drawn more often
+    2: ("single", "single", "single", "procedure", "conversion"),
+    3: ("single", "single", "procedure", "procedure", "combination", "conversion"),
+    4: ("branch", "branch", "comparison", "anaphor", "distracted"),
+    5: ("inverse", "anaphor", "latest", "deep"),
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Slot:
-    """`form` names a method of `Writer`. `reference` is set where the form dictates it."""
+    """A question's place in the prompt."""
 
     id: int
     difficulty: int
     language: str
-    form: str
+    form: str  # a method of `Writer`
     parent: "Slot | None" = None
     other: "Slot | None" = None  # a second answer that it uses
-    reference: str | None = None
+    reference: str | None = None  # how it cites its parent, if the form dictates that
     depth: int = 1  # the questions in the longest chain that ends here
     chain: int = 0  # the question from which its line of parents starts
 
 
 def shares(count: int) -> dict[int, int]:
-    """Divide the questions 6:5:4:3:2. Any left over go to the largest remainders."""
+    """Return how many questions have each difficulty, by the method of largest remainders."""
     found = {level: count * share // 20 for level, share in _TWENTIETHS.items()}
     by_remainder = sorted(_TWENTIETHS, key=lambda level: -(count * _TWENTIETHS[level] % 20))
     for level in by_remainder[: count - sum(found.values())]:
@@ -34,20 +40,23 @@ def shares(count: int) -> dict[int, int]:
     return found
 
 
-def lay_out(chance: Random, count: int, languages: Sequence[str], depth: int) -> list[Slot]:
-    """One chain, the spine, is set aside first, so that `depth` is reached if `count` allows."""
+def lay_out(rng: Random, count: int, languages: Sequence[str], depth: int) -> list[Slot]:
+    """Return the slots of a prompt.
+
+    One chain, the spine, is set aside first, so that `depth` is reached if `count` allows.
+    """
     levels = [level for level, share in shares(count).items() for _ in range(share)]
-    chance.shuffle(levels)
+    rng.shuffle(levels)
     middle = [level for level in levels if level in (3, 4)][: DEEP - 2]
     spine = [*sorted({1, 2} & {*levels}), *middle, *(level for level in levels if level == 5)]
     spine = spine[:depth]
     rest = _without(levels, spine)
     spine.reverse()
-    planner = _Planner(chance, languages, depth)
+    planner = _Planner(rng, languages, depth)
     tip: Slot | None = None
     while spine or rest:
         # The spine runs a little ahead, so that other chains can branch from its deep end.
-        is_due = chance.random() * (len(spine) + len(rest)) < 1.3 * len(spine)
+        is_due = rng.random() * (len(spine) + len(rest)) < 1.3 * len(spine)
         if is_due or min(rest[-1] - 1, 2) > (tip.depth if tip else 0):
             tip = planner.place(spine.pop(), tip)
         else:
@@ -56,6 +65,7 @@ def lay_out(chance: Random, count: int, languages: Sequence[str], depth: int) ->
 
 
 def _without(levels: Sequence[int], taken: Sequence[int]) -> list[int]:
+    """Remove the first occurrence of each level that was taken."""
     owed = {level: taken.count(level) for level in _TWENTIETHS}
     kept = []
     for level in levels:
@@ -66,8 +76,10 @@ def _without(levels: Sequence[int], taken: Sequence[int]) -> list[int]:
 
 
 class _Planner:
-    def __init__(self, chance: Random, languages: Sequence[str], depth: int) -> None:
-        self.chance, self.languages, self.depth = chance, languages, depth
+    """Places questions one after another, and chooses what each depends on."""
+
+    def __init__(self, rng: Random, languages: Sequence[str], depth: int) -> None:
+        self.rng, self.languages, self.depth = rng, languages, depth
         self.slots: list[Slot] = []
         self.continued: set[int] = set()
         self.last_at_depth: dict[int, Slot] = {}
@@ -75,7 +87,7 @@ class _Planner:
 
     def place(self, level: int, parent: Slot | None) -> Slot:
         """Add a question, which continues `parent` if that is given."""
-        number, language = len(self.slots) + 1, self.chance.choice(self.languages)
+        number, language = len(self.slots) + 1, self.rng.choice(self.languages)
         if level == 1:
             slot = Slot(number, level, language, "standalone", chain=number)
         else:
@@ -85,10 +97,11 @@ class _Planner:
         return slot
 
     def _dependent(self, number: int, level: int, language: str, parent: Slot | None) -> Slot:
+        """Choose the form and parent of a question, falling back where no parent fits the form."""
         # The depths that a parent may have.
         shallow = range(1, min(self.depth, DEEP))
         depths = {2: range(1, 2), 3: shallow[1:], 4: shallow, 5: range(1, self.depth)}[level]
-        form, reference = self._form(level), None
+        form, reference = self.rng.choice(_FORMS[level]), None
         if form in ("anaphor", "latest"):
             fitting = [
                 slot
@@ -96,44 +109,35 @@ class _Planner:
                 if (slot is parent or parent is None) and slot.depth in depths
             ]
             if fitting and (level == 4 or len(self.languages) > 1):
-                parent, reference = self.chance.choice(fitting), form
+                parent, reference = self.rng.choice(fitting), form
                 foreign = [name for name in self.languages if name != parent.language]
-                language = parent.language if level == 4 else self.chance.choice(foreign)
-                form = self.chance.choice(("single", "procedure", "branch"))
+                language = parent.language if level == 4 else self.rng.choice(foreign)
+                form = self.rng.choice(("single", "procedure", "branch"))
             else:
                 form = "branch" if level == 4 else "inverse"
         if form == "deep":
             parent = parent or self._recent(lambda slot: slot.depth in depths[DEEP - 1 :])
             is_deep = parent is not None and parent.depth >= DEEP
-            form = self.chance.choice(("procedure", "branch")) if is_deep else "inverse"
+            form = self.rng.choice(("procedure", "branch")) if is_deep else "inverse"
         parent = parent or self._parent(depths)
         other = None
         if form in ("combination", "comparison"):
             other = self._recent(lambda slot: slot is not parent and slot.depth <= parent.depth)
             form = form if other else {3: "procedure", 4: "branch"}[level]
-        if level == 2 or (not reference and self.chance.random() < 0.3):
+        if level == 2 or (not reference and self.rng.random() < 0.3):
             language = parent.language
         self.continued.add(parent.id)
         depth = parent.depth + 1
         return Slot(number, level, language, form, parent, other, reference, depth, parent.chain)
 
-    def _form(self, level: int) -> str:
-        forms = {
-            2: ("single", "single", "single", "procedure", "conversion"),
-            3: ("single", "single", "procedure", "procedure", "combination", "conversion"),
-            4: ("branch", "branch", "comparison", "anaphor", "distracted"),
-            5: ("inverse", "anaphor", "latest", "deep"),
-        }
-        return self.chance.choice(forms[level])
-
     def _parent(self, depths: range) -> Slot:
-        """Prefer a question that nothing continues yet, and often the last such."""
+        """Choose a recent parent, preferring one that nothing continues yet."""
         recent = [slot for slot in self.slots[-_RECENT:] if slot.depth in depths]
         fresh = [slot for slot in recent if slot.id not in self.continued] or recent
         if not fresh:
             return self.last_at_depth[depths[0]]
-        return fresh[-1] if self.chance.random() < 0.5 else self.chance.choice(fresh)
+        return fresh[-1] if self.rng.random() < 0.5 else self.rng.choice(fresh)
 
     def _recent(self, fits: Callable[[Slot], bool]) -> Slot | None:
         fitting = list(filter(fits, self.slots[-_RECENT:]))
-        return self.chance.choice(fitting) if fitting else None
+        return self.rng.choice(fitting) if fitting else None

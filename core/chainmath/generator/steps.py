@@ -36,8 +36,8 @@ def is_fair(value: Fraction) -> bool:
 
 
 @dataclass(frozen=True)
-class Step:
-    """Multiply by `scale`, then add `shift`. `amount` is the number that the words give."""
+class AffineStep:
+    """An affine step: multiply by `scale`, then add `shift`. The words give `amount`."""
 
     operation: str
     amount: Fraction
@@ -52,43 +52,44 @@ class Step:
 
 
 def fair_step(
-    chance: Random,
+    rng: Random,
     value: Fraction,
     operations: Sequence[str] = OPERATIONS,
     *,
     backwards: bool = False,
     avoid: Sequence[Fraction] = (),
-) -> tuple[Step, Fraction]:
+) -> tuple[AffineStep, Fraction]:
     """Return a step that leads from `value` to another fair one, or `backwards`, from that to it.
 
     Every fair value has such a step among the four basic operations, and among any three of them.
     """
     while True:
-        operation = chance.choice(operations)
+        operation = rng.choice(operations)
         for _ in range(3):  # most amounts do not divide a value, so a division needs more tries
-            step = _draw(chance, operation, value)
+            step = _draw(rng, operation, value)
             result = step.undo(value) if backwards else step.apply(value)
             # Tenths are rarer than whole numbers, and would crowd out conditions on parity.
-            is_welcome = result.denominator == 1 or chance.random() < 0.25
+            is_welcome = result.denominator == 1 or rng.random() < 0.25
             if is_fair(result) and is_welcome and result != value and result not in avoid:
                 return step, result
 
 
-def _draw(chance: Random, operation: str, value: Fraction) -> Step:
+def _draw(rng: Random, operation: str, value: Fraction) -> AffineStep:
+    """Draw the amount of an operation on a value."""
     if operation in ("add", "subtract"):
-        amount = Fraction(chance.randint(2, 99))
-        if chance.random() < 0.3:  # this often makes a decimal whole again
-            amount = chance.randint(2, 30) + chance.choice((value % 1, -value % 1, Fraction(1, 2)))
-        return Step(operation, amount, shift=amount if operation == "add" else -amount)
+        amount = Fraction(rng.randint(2, 99))
+        if rng.random() < 0.3:  # this often makes a decimal whole again
+            amount = rng.randint(2, 30) + rng.choice((value % 1, -value % 1, Fraction(1, 2)))
+        return AffineStep(operation, amount, shift=amount if operation == "add" else -amount)
     if operation in ("multiply", "divide"):
-        amount = Fraction(chance.randint(2, 12))
-        return Step(operation, amount, amount if operation == "multiply" else 1 / amount)
+        amount = Fraction(rng.randint(2, 12))
+        return AffineStep(operation, amount, amount if operation == "multiply" else 1 / amount)
     if operation in PERCENT_OPERATIONS:
-        amount = Fraction(chance.choice(_PERCENTAGES))
+        amount = Fraction(rng.choice(_PERCENTAGES))
         points = {"percent": amount, "raise": 100 + amount, "lower": 100 - amount}[operation]
-        return Step(operation, amount, points / 100)
+        return AffineStep(operation, amount, points / 100)
     if operation == "fraction":
-        amount = Fraction(chance.choice(_FRACTIONS))
+        amount = Fraction(rng.choice(_FRACTIONS))
     else:
         amount = {"double": Fraction(2), "triple": Fraction(3), "square": value}[operation]
-    return Step(operation, amount, amount)
+    return AffineStep(operation, amount, amount)

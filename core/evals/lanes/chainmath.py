@@ -9,8 +9,7 @@ from core.chainmath.answers import Sheet, read_sheet
 from core.chainmath.generator import Benchmark, generate_chainmath
 from core.chainmath.grammar import grammar_digest
 from core.chainmath.key import WEIGHTS, read_key
-from core.chainmath.report import report_of
-from core.chainmath.scoring import score
+from core.chainmath.scoring import report_of, score
 from core.chainmath.solving import solve_chain
 from core.common import limits
 from core.evals.cases import digest
