@@ -1,7 +1,7 @@
 """Reads the plots and the language of stories, from `evals/fresh_word_problems/v1/wording/`.
 
 A plot is a state machine, whose moves each tell a fact and do some arithmetic. In a template,
-`{name}` is a slot, `(one|other)` is a choice, and `box+` is a plural. The README there has the rest.
+`{name}` is a slot, `(one|other)` is a choice, and `box+` is a plural. See the README there.
 """
 
 import re
