@@ -1,5 +1,7 @@
 """Runs a Click command, and turns whatever stops it into a message and an exit status."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -19,6 +21,7 @@ from core.common.errors import InputError
 _SIGNALLED = 128  # a shell reports a signal as this plus its number
 _CLOSED_PIPE = _SIGNALLED + 13
 _CLEAN_UP_SECONDS = 2  # after a signal, in which another is ignored
+_ALLOCATIONS_PER_COLLECTION = 50_000  # at the default of 700, collecting takes a fifth of start-up
 
 
 class Exit(IntEnum):
@@ -35,6 +38,9 @@ class _SignalledError(KeyboardInterrupt):
 
 def launch(command: click.Command, name: str, arguments: Sequence[str] | None) -> NoReturn:
     """Run a command under a program's name, on these arguments or the process's own, and exit."""
+    if arguments is None:  # the process is ours, and most of what it loads lives until its end
+        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+        atexit.register(gc.freeze)
     for stream in ("stdout", "stderr"):
         if getattr(sys, stream) is None:  # closed by whoever started us
             setattr(sys, stream, Path(os.devnull).open("w"))  # noqa: SIM115 (open until the end)
