@@ -1,5 +1,6 @@
-"""Audits a bank of problems and their keys. docs/solving.md says when it accuses."""
+"""Checks claimed answers, and audits a bank of problems and their keys. See docs/solving.md."""
 
-from core.audit.findings import FINDINGS, Audited, Entry, audit_entry, read_entry
+from core.audit.findings import FINDINGS, Audited, Entry, Finding, audit_entry, read_entry
+from core.audit.tally import Tally
 
-__all__ = ["FINDINGS", "Audited", "Entry", "audit_entry", "read_entry"]
+__all__ = ["FINDINGS", "Audited", "Entry", "Finding", "Tally", "audit_entry", "read_entry"]

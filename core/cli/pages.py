@@ -52,7 +52,6 @@ class BankPage:
 
     def write(self, path: Path, headline: str, remark: str, tone: str = "") -> None:
         """Write the page under a headline, whose tone is "good", "bad" or nothing."""
-        is_audit = self.command == "audit"
         with progress("writing the page"):
             write_page(
                 path,
@@ -63,10 +62,10 @@ class BankPage:
                 remark=remark,
                 tone=tone,
                 charts=[
-                    self._chart("Findings" if is_audit else "Results", self.verdicts),
+                    self._chart("Results", self.verdicts),
                     self._chart("Why the engine gave no answer", self._refusals),
                 ],
-                listing=listing(self.cards, faults_first=is_audit, counts=self.verdicts),
+                listing=listing(self.cards, faults_first=False, counts=self.verdicts),
             )
 
     def _chart(self, title: str, counts: Counter[str]) -> Chart:

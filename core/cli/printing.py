@@ -5,7 +5,7 @@ import re
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -90,6 +90,7 @@ class Printed(NamedTuple):
     error: str = ""
     card: "Card | None" = None  # for --html
     cells: tuple[object, ...] = ()  # for --csv
+    groups: Mapping[str, str | None] = {}  # an audited row's topic and grade
 
 
 @dataclass(frozen=True)

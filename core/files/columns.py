@@ -15,7 +15,7 @@ from core.files.text import UTF_8, Encoding
 # Other names for a field, in order of preference. Two names of one rank are rivals.
 # A name such as "body+question" is two columns, read as one text.
 _KEYS = "target key answer_key correct_answer ground_truth gold_answer final_answer expected_answer"
-_OTHER_NAMES = {
+_OTHER_NAMES: dict[str, tuple[str, ...]] = {
     "id": ("problem_id", "question_id", "item_id", "qid"),
     "problem": (
         "body+question context+question story+question passage+question",
@@ -30,6 +30,12 @@ _OTHER_NAMES = {
 # `answer` may well be a pupil's.
 _RIVALS = {"answer": (*_KEYS.split(), "gold"), "gold": tuple(_KEYS.split())}
 _FIELDS = tuple(_OTHER_NAMES)
+# The fields by which rows are grouped. A title may name them too, so they are no sign of a header.
+GROUPINGS = {
+    "topic": ("strand", "category", "skill", "domain", "subject", "problem_type", "type"),
+    "grade": ("grade_level", "year_group", "year_level", "level", "year"),
+}
+_OTHER_NAMES |= GROUPINGS
 _CACHED_CHARACTERS = 100_000
 _TELLING_CHARACTERS = 200  # of a header
 _PUNCTUATION = re.compile(r"[\W_]")
@@ -60,10 +66,10 @@ class Layout:
         named = {}
         for option in columns or ():
             name, _, column = (part.strip() for part in option.partition("="))
-            if name.lower() not in _FIELDS or not column:
+            if name.lower() not in _OTHER_NAMES or not column:
                 raise InputError(
                     f"--column takes FIELD=NAME, such as problem=Task, not {option!r}; "
-                    f"the fields are {', '.join(_FIELDS)}"
+                    f"the fields are {', '.join(_OTHER_NAMES)}"
                 )
             named[name.lower()] = column
         if decimal_mark not in (None, *MARKS):

@@ -41,6 +41,7 @@ _MOST_IDS_KEPT = 100_000  # so that memory does not grow with the file
 _MOST_COUNTED_BYTES = 2**30  # about a second's reading
 _RETURN = re.compile("_x000[dD]_\n?")  # a workbook's escape, which tools pass on to other formats
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]{1,99})?")
+_WHOLE = re.compile(r"^([0-9]+)\.0$")  # a data frame writes grade 3 as 3.0
 _BRACKETED_UNIT = re.compile(r"([-+]?[0-9][0-9.,/]*) ?\(([A-Za-z][^0-9()]*)\)")
 
 
@@ -84,6 +85,19 @@ class Row:
             if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
                 raise RowError(f"the field {field!r} must be text or a number")
             return short_name(field, str(value) if isinstance(value, Decimal) else value)
+        return None
+
+    def group(self, name: str) -> str | None:
+        """Return a topic or a grade as short text, or None if the row has none that can be shown.
+
+        It only labels the row, so whatever it holds, the row can still be read.
+        """
+        with suppress(RowError):
+            value = self._stored(name)
+            items = value if isinstance(value, list) else [value]
+            names = (str(v) for v in items if isinstance(v, str | int | Decimal) and not is_null(v))
+            text = ", ".join(_WHOLE.sub(r"\1", " ".join(item.split())) for item in names)
+            return text[: limits.NAME_CHARACTERS] or None
         return None
 
     def text(self, name: str) -> str:

@@ -15,8 +15,8 @@ from core.files.rows import BadRow
 MOST_CASES = 20_000  # on one page
 
 _GOOD = ("correct", "confirmed", "solved")
-_BAD = ("wrong", "wrong_key", "ill_posed", "failed")
-_DECLINED = ("refused", "not_checked", "missing")
+_BAD = ("wrong", "wrong key", "flawed problem", "failed")
+_DECLINED = ("refused", "not checked", "missing")
 _NUMERAL = re.compile(r"\d+(?:[.,/]\d+)*")  # 1,250.5 or 3/4
 
 
@@ -43,11 +43,12 @@ class Card:
     result: Solved | Refused | None = None
     evidence: Sequence[str] = ()
     response: str = ""
+    shows_working: bool = True  # the steps of the result, or its refusal with the code
 
     @property
     def is_fault(self) -> bool:
         """Say whether the case needs attention, and so is listed first."""
-        return self.verdict in (*_BAD, "bad_row")
+        return self.verdict in (*_BAD, "bad_row", "unreadable row")
 
 
 def tone(verdict: str) -> str:

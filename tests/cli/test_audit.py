@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from core.audit import Tally
 from core.cli import main
 from core.cli.pages import BankPage
 from core.pages.cards import Card
@@ -93,8 +94,73 @@ def test_the_summary_of_one_row_counts_in_numbers(run, tmp_path):
 def test_a_page_counts_every_row_but_keeps_only_what_it_could_list(monkeypatch):
     monkeypatch.setattr("core.cli.pages.MOST_CASES", 2)
     kept = BankPage("audit", Path("bank.csv"))
-    for number, verdict in enumerate(["confirmed"] * 5 + ["wrong_key"] * 4):
+    for number, verdict in enumerate(["confirmed"] * 5 + ["wrong key"] * 4):
         kept.add(Card(str(number), verdict))
     assert [card.id for card in kept.cards] == ["0", "1", "5", "6"]
     shown = listing(kept.cards, counts=kept.verdicts)
-    assert (shown.left_out, dict(shown.verdicts)) == (5, {"confirmed": 5, "wrong_key": 4})
+    assert (shown.left_out, dict(shown.verdicts)) == (5, {"confirmed": 5, "wrong key": 4})
+
+
+GROUPED = f"""Grade,3
+Question,Key,Strand,Year Group
+{FIGS},7,Fruit,10
+{FIGS},8, fruit ,9.0
+Why?,8,=Sums,9
+{FIGS},7,,9
+"""
+
+
+def table(text):
+    return [line.split() for line in text.splitlines()]
+
+
+def test_findings_are_counted_by_topic_and_grade(run, bank):
+    bank.write_text(GROUPED)
+    heading = "rows confirmed wrong_key ill_posed not_checked"
+    assert table(run("audit", bank)[1])[-10:-2] == table(
+        f"""topic {heading}
+        =Sums 1 0 0 0 1
+        Fruit 2 1 1 0 0
+        (none) 1 1 0 0 0
+
+        grade {heading}
+        9 3 1 1 0 1
+        10 1 1 0 0 0"""
+    )
+
+
+def test_json_and_csv_rows_carry_their_topic_and_grade(run, bank, tmp_path):
+    bank.write_text(GROUPED)
+    _, out, err = run("audit", bank, "--json", "--csv", tmp_path / "out.csv")
+    groups = [(row["topic"], row["grade"]) for row in map(json.loads, out.splitlines())]
+    assert groups == [("Fruit", "10"), ("fruit", "9"), ("=Sums", "9"), (None, "9")]
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as stream:
+        assert [row["topic"] for row in csv.DictReader(stream)] == ["Fruit", "fruit", "'=Sums", ""]
+    assert ["Fruit", *"21100"] in table(err)
+    assert run("audit", bank, "--csv", tmp_path / "out.csv")[0] == 0
+
+
+def test_any_column_can_be_named_as_the_topic(run, bank):
+    bank.write_text(f"problem,answer,Week\n{FIGS},7,first\n")
+    assert "topic" not in run("audit", bank)[1]
+    assert ["first", *"11000"] in table(run("audit", bank, "--column", "topic=week")[1])
+    status, _, err = run("audit", bank, "--column", "topic=Term")
+    assert (status, "'Term' is missing" in err) == (2, True)
+
+
+def test_an_odd_topic_does_not_spoil_its_row(run, tmp_path):
+    topics = [["sums", 2], {"a": 1}, "x" * 9_000]
+    rows = [json.dumps({"problem": FIGS, "answer": 7, "topic": topic}) for topic in topics]
+    (tmp_path / "bank.jsonl").write_text("\n".join(rows))
+    status, out, err = run("audit", tmp_path / "bank.jsonl", "--json", "--column", "grade=Form")
+    found = [json.loads(line)["topic"] for line in out.splitlines()]
+    assert (status, found) == (0, ["sums, 2", None, "x" * 500])
+    assert "no row has a grade in the column 'Form'" in err
+
+
+def test_a_column_of_endless_values_is_counted_in_bounded_memory():
+    tally = Tally()
+    for number in range(1_000):
+        tally.add("confirmed", {"topic": str(number)})
+    topics = tally.breakdown()["topic"]
+    assert (len(topics), topics["(others)"].total()) == (201, 800)

@@ -1,10 +1,13 @@
 """What each page says, read as a parser reads it."""
 
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 
+from core.audit import FINDINGS
+from core.common.errors import Code
 from core.evals import evaluate
 from core.pages import document
 
@@ -129,9 +132,29 @@ def test_an_audit_shows_each_accusation_first_and_with_its_grounds(core, save):
     assert core("audit", bank, "--html", "page.html") == 0
     page = Page("page.html")
     order = ["2 faults found", "3 of 4", "wrong key slip 3 pears, not 7", "5 pears − 2 pears"]
-    order += ["ill posed greedy", "Evidence", "confirmed fine", "not checked unread"]
+    order += ["flawed problem greedy", "Evidence", "confirmed fine", "not checked unread"]
     places = [page.text.index(part) for part in order]
     assert places == sorted(places) and page.keeps_markup_as_text()
+
+
+def test_an_audit_speaks_without_codes_and_counts_by_topic(core, save):
+    bank = save(
+        "bank.jsonl",
+        {"topic": "Taking away", "problem": PEARS, "answer": 7},
+        {"topic": "taking away", "problem": PEARS.replace("2", "9"), "answer": 4},
+        {"topic": MARKUP, "problem": "Colourless green ideas?", "answer": 3},
+        {"problem": PEARS, "answer": "see the back"},
+        {"problem": 5, "answer": 3},
+    )
+    core("audit", bank, "--html", "page.html")
+    page = Page("page.html")
+    source = Path("page.html").read_text("utf-8")
+    codes = [name for name in (*Code, *FINDINGS, "bad_row") if "_" in name]
+    assert [code for code in codes if code in source] == [] and "Refused" not in page.text
+    assert re.search(r">Taking away</th>" + r"<td[^>]*>(\d)</td>" * 5, source).groups() == (
+        *"20110",
+    )
+    assert "By topic" in page.text and "By grade" not in page.text and page.keeps_markup_as_text()
 
 
 def test_an_audit_that_checked_nothing_does_not_clear_the_bank(core, save):
