@@ -19,6 +19,7 @@ import pyarrow.parquet
 with harness.instrumented():
     from core.common.canonical import json_line
     from core.common.errors import InputError
+    from core.files import exact_json
     from core.files import text as decoding
     from core.files.rows import BadRow, Layout, Row, read_rows
 
@@ -94,13 +95,14 @@ def check_round_trip(cells: list[str]) -> None:
         table.getvalue(),
     )
     usual, decoding.BLOCK = decoding.BLOCK, 4 + len(texts)
+    exact_json.BLOCK = decoding.BLOCK
     try:
         for form in forms:
             found = read(form.encode(), _LAYOUTS[1])
             expected = [(row["id"], row["problem"], str(row["answer"])) for row in rows]
             assert [isinstance(row, tuple) and row[1:] for row in found] == expected, (form, found)
     finally:
-        decoding.BLOCK = usual
+        exact_json.BLOCK = decoding.BLOCK = usual
 
 
 def workbook(sheet: bytes) -> bytes:

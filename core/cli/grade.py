@@ -16,7 +16,7 @@ from core.cli.printing import BAD_ROW, Printed, Style, print_rows, show_json
 from core.common.canonical import json_line
 from core.common.console import Piece, say, warn
 from core.common.errors import InputError
-from core.files.decimal_marks import as_decimal
+from core.files.cells import as_decimal
 from core.files.rows import BadRow, Layout, Row, RowError, RowId
 from core.grading import Verdict
 from core.grading.inputs import read_tolerance

@@ -52,7 +52,7 @@ TYPESET_OPENINGS = 10
 
 # Past one of these, a row of a file is reported and the next is read.
 ROW_CHARACTERS = 16_000_000  # room for the longest response, with every character escaped
-ROW_LINES = 500_000  # of one CSV row, or one paragraph
+ROW_LINES = 500_000  # of one CSV row
 COLUMNS = 5_000
 NESTING = 100  # of JSON and XML
 JSON_VALUES = 500_000

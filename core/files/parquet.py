@@ -6,23 +6,20 @@ from decimal import Decimal
 from functools import partial
 from typing import IO, Any
 
-from core.common import limits
-from core.common.errors import missing_extra
-from core.files.archives import check_expansion
-from core.files.records import TOO_LONG, FormatError, Record, Unusable
+import pyarrow
+import pyarrow.parquet
 
-_BATCH_ROWS = 1_024
-_BATCH_BYTES = 2**27
+from core.common import limits
+from core.files.columns import TOO_LONG, Record, Unusable
+from core.files.text import FormatError, check_expansion
+
+_BATCH_ROWS, _BATCH_BYTES = 1_024, 2**27  # the most that is unpacked at once
 _ITEM_BYTES = 64  # what an item of a list takes in memory, however well it was packed
 _BUFFER = 2**20  # without one, a group of rows is read whole
 
 
 def parquet_records(stream: IO[bytes]) -> Iterator[Record]:
-    """A record's line is its place in the table."""
-    try:
-        import pyarrow.parquet
-    except ImportError:
-        raise missing_extra("parquet", "reading Parquet") from None
+    """Stream a table's rows. A record's line is its place in the table."""
     packed = stream.seek(0, io.SEEK_END)
     try:
         table = pyarrow.parquet.ParquetFile(stream, buffer_size=_BUFFER, pre_buffer=False)
@@ -53,6 +50,7 @@ def _rows(table: Any, packed: int) -> Iterator[dict[str, Any] | str]:
 
 
 def _batch_size(group: Any) -> int:
+    """Return how many rows of a group may be unpacked at once."""
     columns = [group.column(index) for index in range(group.num_columns)]
     items = sum(max(column.num_values - group.num_rows, 0) for column in columns)
     unpacked = sum(column.total_uncompressed_size for column in columns) + _ITEM_BYTES * items
@@ -63,7 +61,7 @@ def _batch_size(group: Any) -> int:
 
 
 def _dictionary_bytes(column: Any) -> int:
-    """Only its packed size is stored, so take it to unpack as the rest of its column does."""
+    """Estimate a dictionary's size, taking it to unpack as the rest of its column does."""
     if not column.has_dictionary_page:
         return 0
     packed = max(column.data_page_offset - column.dictionary_page_offset, 0)
@@ -72,15 +70,22 @@ def _dictionary_bytes(column: Any) -> int:
 
 def _values(column: Any) -> list[Any]:
     """Return a column's cells. One that Python cannot hold matters only if it is asked for."""
-    import pyarrow
-
     if pyarrow.types.is_floating(column.type):
         # The shortest text that gives the float back is what its author wrote.
         return [text and Decimal(text) for text in column.cast("string").to_pylist()]
     try:
-        return list(column.to_pylist())
+        return list(column.cast(_floats_as_text(column.type)).to_pylist())
     except (pyarrow.ArrowException, ValueError, OverflowError):  # such as a time in nanoseconds
         return [Unusable(f"holds a {column.type!s:.100} that cannot be read")] * len(column)
+
+
+def _floats_as_text(kind: Any) -> Any:
+    """Return a nested type with text for each 32-bit float, to which Python would add digits."""
+    if pyarrow.types.is_struct(kind):
+        return pyarrow.struct([part.with_type(_floats_as_text(part.type)) for part in kind])
+    if pyarrow.types.is_list(kind):
+        return pyarrow.list_(kind.value_field.with_type(_floats_as_text(kind.value_type)))
+    return pyarrow.string() if pyarrow.types.is_float32(kind) else kind
 
 
 def _size(cells: tuple[Any, ...]) -> int:

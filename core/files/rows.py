@@ -2,20 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import reduce
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
 from core.common import limits
-from core.files.columns import Layout, rivalry
-from core.files.decimal_marks import Notation
+from core.files.cells import Notation, spoiled
+from core.files.columns import TOO_WIDE, Choice, Layout, Unusable, rivalry
+from core.files.exact_json import parse_json
 from core.files.formats import read_records
-from core.files.records import TOO_WIDE, RowError, Unusable, short_name
-from core.files.spoiled import spoiled
 from core.files.text import display_name
 
 __all__ = [
@@ -36,18 +36,29 @@ T = TypeVar("T")
 RowId = str | int
 
 _ANY_LAYOUT = Layout()
+_ABSENT = object()  # what a path that leads nowhere gives
+_INDEX = re.compile(r"-?[0-9]{1,9}")
 _MOST_REPEATS_TOLD = 5  # a file of several samples repeats every id
 _MOST_IDS_KEPT = 100_000  # so that memory does not grow with the file
 _MOST_COUNTED_BYTES = 2**30  # about a second's reading
 _RETURN = re.compile("_x000[dD]_\n?")  # a workbook's escape, which tools pass on to other formats
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]{1,99})?")
 _WHOLE = re.compile(r"^([0-9]+)\.0$")  # a data frame writes grade 3 as 3.0
-_BRACKETED_UNIT = re.compile(r"([-+]?[0-9][0-9.,/]*) ?\(([A-Za-z][^0-9()]*)\)")
+_BRACKETED_UNIT = re.compile(r"([-+]?[0-9][0-9.,/]*) ?\(([A-Za-z][^0-9()]*)\)")  # 9 (apples)
+
+
+class RowError(ValueError):
+    """A row lacks something that its reader needs. The message names the field."""
 
 
 @dataclass(frozen=True)
 class Row:
-    """A field is asked for by our name for it, and found under any of its names in the file."""
+    """A row, whose fields are asked for by our names for them or by dotted paths.
+
+    >>> row = Row(1, 1, {"Question": "Halve 8.", "doc": {"keys": [4]}})
+    >>> row.text("problem"), row.gold("doc.keys.0")
+    ('Halve 8.', '4')
+    """
 
     id: RowId  # its place among the rows, from 1, if the row has no id of its own
     line: int
@@ -56,7 +67,8 @@ class Row:
     notation: Notation = Notation()
 
     def has(self, name: str) -> bool:
-        return bool(self.layout.find(name, self.fields))
+        """Say whether the row has a field, even an empty one."""
+        return bool(self._choices(name))
 
     def value(self, name: str) -> Any:
         """Return a field as it is stored, but for a response that is a number."""
@@ -75,7 +87,13 @@ class Row:
         return f"{self._rewritten(name, number, self.notation.plain)} {unit}".strip() or None
 
     def lacks(self, name: str) -> RowError:
-        return RowError(self.layout.lacking(name, self.fields, "field", "row"))
+        """Return the error for a missing field, which lists those that the row has."""
+        paths = (
+            f"{column}.{key}" if key else column
+            for column, value in self.fields.items()
+            for key in (value if value and isinstance(value, dict) else [""])
+        )
+        return RowError(self.layout.lacking(name, paths, "field", "row"))
 
     def name(self, *fields: str) -> RowId | None:
         """Return the first of these fields that the row has, as an id."""
@@ -101,21 +119,29 @@ class Row:
         return None
 
     def text(self, name: str) -> str:
+        """Return a field that must be text. A problem may be the last of a user's chat messages."""
         value = self._stored(name)
+        if name == "problem" and isinstance(value, list):
+            value = _user_message(value)
         if not isinstance(value, str):
             raise RowError(f"the field {name!r} {'is empty' if is_null(value) else 'must be text'}")
         return value
 
     def optional_text(self, name: str) -> str | None:
+        """Return a field that must be text, or None if it is missing or empty."""
         return self.text(name) if self.has(name) and self._stored(name) not in (None, "") else None
 
     def _answer(self, name: str) -> str | None:
-        value = self._stored(name)
-        if isinstance(value, bool) or not isinstance(value, str | int | Decimal | None):
-            raise RowError(f"the field {name!r} must be text or a number")
-        if isinstance(value, str) and (cause := spoiled(value.strip())):
-            raise RowError(f"the {name} {cause}")
-        return None if is_null(value) else str(value)
+        """Return an answer as text. The items of a list are its parts, and are joined by commas."""
+        if is_null(value := self._stored(name)):
+            return None
+        items = value if isinstance(value, list) else [value]
+        if not items or any(is_null(i) or type(i) not in (str, int, float, Decimal) for i in items):
+            raise RowError(f"the field {name!r} must be text or a number, or a list of them")
+        for item in items:
+            if isinstance(item, str) and (cause := spoiled(item.strip())):
+                raise RowError(f"the {name} {cause}")
+        return ", ".join(map(str, items))
 
     def _rewritten(self, name: str, text: str, rewrite: Callable[[str], str]) -> str:
         try:
@@ -123,8 +149,20 @@ class Row:
         except ValueError as error:
             raise RowError(f"the {name} {error}") from None
 
+    def _choices(self, name: str) -> Sequence[Choice]:
+        choices = self.layout.find(name, self.fields)
+        if len(choices) == 1 and len(choices[0]) == 1 and choices[0][0] in self.fields:
+            return choices  # the usual case, which has no path to follow
+        return [paths for paths in choices if all(self._at(p) is not _ABSENT for p in paths)]
+
+    def _at(self, path: str) -> Any:
+        """Return the column of this name, or else follow it as a dotted path."""
+        if path in self.fields:
+            return self.fields[path]
+        return reduce(_step, path.split("."), self.fields)
+
     def _stored(self, name: str) -> Any:
-        if not (choices := self.layout.find(name, self.fields)):
+        if not (choices := self._choices(name)):
             raise self.lacks(name)
         if len(choices) == 1:
             return self._joined(choices[0])
@@ -144,16 +182,18 @@ class Row:
 
     def _cell(self, column: str) -> Any:
         """Return a value without what exports leave in text: escaped line ends, and padding."""
-        value = self.fields[column]
+        value = self._at(column)
         if isinstance(value, Unusable):
             raise RowError(f"the field {column!r} {value.reason}")
         if not isinstance(value, str):
-            return value
+            return Decimal(repr(value)) if isinstance(value, float) else value
         return (_RETURN.sub("\n", value) if "_x" in value else value).rstrip("\0")
 
 
 @dataclass(frozen=True)
 class BadRow:
+    """A row that cannot be read, in the place of its result."""
+
     id: RowId
     file: str
     line: int
@@ -167,8 +207,37 @@ class BadRow:
 
 
 def is_null(value: object) -> bool:
-    """A data frame writes NaN where it has no value."""
-    return value is None or (isinstance(value, Decimal) and value.is_nan())
+    """Say whether a value is None, or the NaN that a data frame writes where it has none."""
+    return value is None or (isinstance(value, Decimal | float) and value != value)
+
+
+def short_name(field: str, name: T) -> T:
+    """Return a name, such as an id or a level, or raise `RowError` if it is too long to print."""
+    if len(str(name)) > limits.NAME_CHARACTERS:
+        raise RowError(f"the field {field!r} is longer than {limits.NAME_CHARACTERS} characters")
+    return name
+
+
+def _step(value: Any, key: str) -> Any:
+    """Take one step of a path. A table holds a nested value as the text of its JSON."""
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        with suppress(ValueError):
+            value = parse_json(value)
+    if isinstance(value, list) and _INDEX.fullmatch(key) and -len(value) <= int(key) < len(value):
+        return value[int(key)]
+    return value.get(key, _ABSENT) if isinstance(value, Mapping) else _ABSENT
+
+
+def _user_message(messages: list[Any]) -> Any:
+    """Return the text of a chat's last message from the user, or the list if there is none."""
+    for message in reversed(messages):
+        if _step(message, "role") == "user":
+            content = _step(message, "content")
+            if not isinstance(content, list):
+                return content
+            parts = [_step(part, "text") for part in content]  # an image has none
+            return "\n".join(parts) if all(isinstance(part, str) for part in parts) else content
+    return messages
 
 
 def _split_key(text: str) -> tuple[str, str]:
@@ -179,6 +248,8 @@ def _split_key(text: str) -> tuple[str, str]:
 
 def _gist(value: object) -> object:
     """Return what two rival columns must share, so that 72, "72.0" and "... #### 72" agree."""
+    if isinstance(value, list):
+        value = ", ".join(map(str, value))
     text = _split_key(str(value))[0] if not is_null(value) else ""
     return Decimal(text) if _PLAIN_NUMBER.fullmatch(text) else text
 

@@ -1,25 +1,37 @@
-"""Turns rows of cells into records, by finding the header among whatever stands above it."""
+"""Reads tables: finds the header among whatever stands above it, and splits CSV and TSV into cells.
 
+The separator is whichever makes a header appear. `csv.Sniffer` is misled by a title, and by prose.
+"""
+
+import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any, NamedTuple
 
 from core.common import limits
-from core.files.columns import Layout, folded, listed
-from core.files.decimal_marks import notation_of
-from core.files.records import TOO_LONG, TOO_WIDE, FormatError, Record, Unusable
+from core.files.cells import notation_of
+from core.files.columns import TOO_LONG, TOO_WIDE, Layout, Record, Unusable, folded, listed
+from core.files.text import FormatError
 
-HEADER_REACH = 50  # rows that are not empty
+SEPARATORS = ",;\t|"
+_UNDIVIDED = "\x1f"  # a separator that no text holds
+_UNCLOSED = (
+    "a quote opens a cell, and is never closed, or not within "
+    f"{limits.ROW_CHARACTERS:,} characters and {limits.ROW_LINES:,} lines"
+)
+_HEADER_REACH = 50  # rows that are not empty, in which the header must stand
 _SAMPLE = 1_000  # rows that are read ahead, to see how numbers are written
 _SAMPLE_CHARACTERS = 2**25
-_PROBLEM = re.compile(r"[^0-9]*+[0-9].{20,}\?", re.DOTALL)
+_PROBLEM = re.compile(r"[^0-9]*+[0-9].{20,}\?", re.DOTALL)  # has a number, and then asks
 
 Cell = str | Decimal | Unusable
 
 
 class Cells(NamedTuple):
+    """A row of a table, or the fault that keeps it from being read."""
+
     line: int
     cells: Sequence[Cell]
     fault: str = ""
@@ -47,6 +59,8 @@ def bounded(line: int, cells: Sequence[Cell], is_aligned: bool = False) -> Cells
 
 
 class Header(NamedTuple):
+    """A row that may be the header."""
+
     fields: int  # how many it names
     row: Cells
 
@@ -54,7 +68,7 @@ class Header(NamedTuple):
 def find_header(rows: Iterable[Cells], layout: Layout) -> Header | None:
     """Take the row that names the most fields. No problem is ever passed over as a title."""
     found: list[Header] = []
-    for row in islice((row for row in rows if not row.is_empty), HEADER_REACH):
+    for row in islice((row for row in rows if not row.is_empty), _HEADER_REACH):
         texts = [text[:1_000] for text in row.texts if text]
         if fields := layout.recognised(texts):
             found.append(Header(fields, row))
@@ -64,6 +78,7 @@ def find_header(rows: Iterable[Cells], layout: Layout) -> Header | None:
 
 
 def no_header(first: Sequence[str], layout: Layout) -> FormatError:
+    """Return the error for a table that has no header, given its first row."""
     wanted = [layout.columns.get(name, name) for name in layout.needs or ("problem",)]
     return FormatError(
         f"no header names the column {' or '.join(map(repr, wanted))}; the first row is "
@@ -89,7 +104,7 @@ def table_records(
 
     def cells(*wanted: str) -> list[object]:
         choices = (choice for name in wanted for choice in layout.find(name, names))
-        return [fields[column] for choice in choices for column in choice for fields in sample]
+        return [fields.get(column) for choice in choices for column in choice for fields in sample]
 
     notation = notation_of(cells("answer", "gold", "response"), cells("answer", "gold"), separator)
     for row in chain(ahead, body):
@@ -123,3 +138,73 @@ def _fields(names: Sequence[str], row: Cells) -> dict[str, Any] | str:
         if name and fields.setdefault(name, value) != value:
             fields[name] = Unusable("is the name of two columns, which differ here")
     return fields
+
+
+def find_separator(start: Sequence[str], layout: Layout) -> tuple[str, Cells] | None:
+    """Return the separator and the header, given the first lines of a file."""
+    found = {
+        separator: header
+        for separator in SEPARATORS
+        if (header := find_header(split_rows(start, separator), layout))
+    }
+    if not found:
+        return None
+    # A quoted cell may hold a table of its own, such as one in a model's response.
+    topmost = min(found, key=lambda name: (found[name].row.line, -len(found[name].row.cells)))
+    below = (row for row in split_rows(start, topmost) if row.line >= found[topmost].row.line)
+    row_starts = {row.line for row in takewhile(lambda row: not row.fault, below)}
+    separator, header = max(
+        (entry for entry in found.items() if entry[1].row.line in row_starts),
+        key=lambda entry: _merit(entry[1]),
+    )
+    # Under a header of one column, a comma is only a comma.
+    return separator if len(header.row.cells) > 1 else _UNDIVIDED, header.row
+
+
+def _merit(header: Header) -> tuple[bool, int, int, int]:
+    """Rank a header. A title may name one field by chance, but the first to name two wins."""
+    is_sure = header.fields > 1
+    return is_sure, -header.row.line if is_sure else 0, header.fields, len(header.row.cells)
+
+
+def split_rows(lines: Iterable[str], separator: str) -> Iterator[Cells]:
+    """Split lines into cells. The lines that a stray quote swallowed are read again."""
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.ROW_CHARACTERS))
+    fresh = enumerate(lines, 1)
+    taken: list[tuple[int, str]] = []  # the lines of the row that is being read
+
+    def feed(again: list[tuple[int, str]]) -> Iterator[str]:
+        size = 0
+        for entry in chain(again, fresh):
+            size = len(entry[1]) + (size + 1 if taken else 0)
+            taken.append(entry)
+            if size > limits.ROW_CHARACTERS or len(taken) > limits.ROW_LINES:
+                raise csv.Error
+            yield entry[1] + "\n"
+
+    again: list[tuple[int, str]] = []
+    while True:
+        try:
+            for cells in _reader(feed(again), separator, strict=True):
+                yield bounded(taken[0][0], cells)
+                taken.clear()
+            return
+        except csv.Error:
+            # A line before the last that opens a quote would only fail at the same place again.
+            again = [taken.pop()] if len(taken) > 1 else []
+            yield from (_alone(*entry, separator) for entry in taken)
+            taken.clear()
+
+
+def _alone(line: int, text: str, separator: str) -> Cells:
+    """Read one line as a row. If its quotes pair up, something may follow a closing one."""
+    if len(text) > limits.ROW_CHARACTERS:
+        return Cells(line, (), TOO_LONG)
+    try:
+        return bounded(line, next(_reader([text], separator, strict=text.count('"') % 2 == 1)))
+    except csv.Error:
+        return Cells(line, (), _UNCLOSED)
+
+
+def _reader(lines: Iterable[str], separator: str, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

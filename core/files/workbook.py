@@ -2,77 +2,85 @@
 
 import re
 import warnings
+import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
 from typing import IO, Any
 
+from openpyxl import load_workbook
+
 from core.common import limits
-from core.files.archives import WatchedZip
-from core.files.columns import Layout, folded
-from core.files.records import FormatError, Record, Unusable
-from core.files.spoiled import AS_TEXT
+from core.files.cells import AS_TEXT
+from core.files.columns import Layout, Record, Unusable, folded, listed
 from core.files.tables import Cell, Cells, bounded, find_header, no_header, table_records
+from core.files.text import FormatError, check_expansion
 
 _ESCAPE = re.compile("_x(00[0-7][0-9A-Fa-f])_")  # how a workbook stores a control character
 _CALCULATION = re.compile(rb"<(?:\w+:)?calcPr\b[^>]*>")
 _PENDING = re.compile(rb'fullCalcOnLoad="(?:1|true)"|calcMode="manual"|calcCompleted="(?:0|false)"')
 _FRACTION_FORMAT = re.compile(r"[?#0] ?/ ?[?#0-9]")  # as "# ?/?" and "# ?/8" are
-_LARGEST_DENOMINATOR = 10**5
+_LARGEST_DENOMINATOR = 10**5  # more digits than a fraction format shows
+_TAG_BYTES = 10  # about the least that a tag of a sheet takes
 _UNSAVED = Unusable("is a formula with no saved value; open the workbook, recalculate and save it")
 
 
 def workbook_records(stream: IO[bytes], layout: Layout) -> Iterator[Record]:
-    with ExitStack() as stack:
-        # One view has the values, and the other shows a formula whose value was never saved.
-        (values, is_calculated), (formulas, _) = _load(stream, True), _load(stream, False)
-        stack.callback(values.close)
-        stack.callback(formulas.close)
-
-        def rows(title: str) -> Iterator[Cells]:
-            return _rows(values[title], formulas[title], is_calculated)
-
-        titles = _titles(values.worksheets, layout.sheet)
-        headers = {title: found for title in titles if (found := find_header(rows(title), layout))}
-        if not headers:
-            filled = (row for title in titles for row in rows(title) if not row.is_empty)
-            if first := next(filled, None):
-                raise no_header(first.texts, layout)
-            return
-        tables = [
-            title
-            for title, header in headers.items()
-            if all(layout.find(name, header.row.texts) for name in layout.needs)
-        ]
-        if len(tables) > 1:
-            names = ", ".join(map(repr, tables))
-            raise FormatError(f"the sheets {names} each hold a table; choose with --sheet NAME")
-        title = next(iter(tables or headers))
-        yield from table_records(rows(title), headers[title].row, layout)
-
-
-def _load(stream: IO[bytes], data_only: bool) -> tuple[Any, bool]:
-    """Return a workbook, and whether the program that saved it worked out its formulas."""
-    from openpyxl.reader.excel import ExcelReader  # slow to import, so only on demand
-
+    """Stream the rows of the sheet that the layout names, or of the one that holds a table."""
     with _explained(), warnings.catch_warnings(action="ignore"):  # of styles that it drops
-        reader = ExcelReader(stream, read_only=True, data_only=data_only, keep_links=False)
-        reader.archive = WatchedZip(stream)
-        reader.read()
-        # openpyxl gives a default for each of these settings that the file leaves out.
-        settings = _CALCULATION.search(reader.archive.read(reader.parser.workbook_part_name))
-        return reader.wb, settings is not None and not _PENDING.search(settings[0])
+        with zipfile.ZipFile(stream) as archive:
+            _check_sizes(archive)
+            is_calculated = _is_calculated(archive)
+        # One view has the values, and the other shows a formula whose value was never saved.
+        values = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        formulas = load_workbook(stream, read_only=True, keep_links=False)
+
+    def rows(title: str) -> Iterator[Cells]:
+        return _rows(values[title], formulas[title], is_calculated)
+
+    titles = _titles(values.worksheets, layout.sheet)
+    headers = {title: found for title in titles if (found := find_header(rows(title), layout))}
+    if not headers:
+        filled = (row for title in titles for row in rows(title) if not row.is_empty)
+        if first := next(filled, None):
+            raise no_header(first.texts, layout)
+        return
+    tables = [
+        title
+        for title, header in headers.items()
+        if all(layout.find(name, header.row.texts) for name in layout.needs)
+    ]
+    if len(tables) > 1:
+        raise FormatError(
+            f"the sheets {listed(tables)} each hold a table; choose with --sheet NAME"
+        )
+    title = next(iter(tables or headers))
+    yield from table_records(rows(title), headers[title].row, layout)
+
+
+def _check_sizes(archive: zipfile.ZipFile) -> None:
+    """Check the size that each part states, past which `zipfile` reads nothing."""
+    for part in archive.infolist():
+        if part.file_size > limits.ARCHIVE_BYTES:
+            raise FormatError(f"{part.filename} has more than {limits.ARCHIVE_BYTES:,} bytes")
+        check_expansion(part.compress_size, part.file_size, part.file_size // _TAG_BYTES)
+
+
+def _is_calculated(archive: zipfile.ZipFile) -> bool:
+    """Say whether the formulas were worked out. openpyxl fills in defaults for these settings."""
+    parts = (archive.read(name) for name in archive.namelist() if name.endswith("workbook.xml"))
+    settings = _CALCULATION.search(next(parts, b""))
+    return settings is not None and not _PENDING.search(settings[0])
 
 
 @contextmanager
 def _explained() -> Iterator[None]:
     try:
         yield
+    except FormatError:
+        raise
     except Exception as error:  # openpyxl passes on whatever a damaged archive raises
-        for cause in (error, error.__cause__):
-            if isinstance(cause, FormatError):
-                raise cause from None
         message = f"this is not a sound xlsx workbook ({error!s:.200}); save it as xlsx or CSV"
         raise FormatError(message) from None
 
@@ -81,11 +89,10 @@ def _titles(sheets: list[Any], chosen: str | None) -> list[str]:
     if chosen is None:
         return [sheet.title for sheet in sheets if sheet.sheet_state == "visible"]
     titles = [sheet.title for sheet in sheets]
-    if found := [t for t in titles if t == chosen] or [
-        t for t in titles if folded(t) == folded(chosen)
-    ]:
-        return found
-    raise FormatError(f"there is no sheet {chosen!r}, only {', '.join(map(repr, titles))}")
+    alike = [title for title in titles if folded(title) == folded(chosen)]
+    if not alike:
+        raise FormatError(f"there is no sheet {chosen!r}, only {listed(titles)}")
+    return [chosen] if chosen in titles else alike
 
 
 def _rows(values: Any, formulas: Any, is_calculated: bool) -> Iterator[Cells]:

@@ -49,7 +49,7 @@ def test_a_file_gives_a_line_for_each_row_whatever_its_verdict(run, tmp_path):
 
 
 def test_a_bad_row_is_named_and_the_rest_are_graded(run, tmp_path):
-    rows = ['{"gold": "1"}', '{"gold": [1], "response": "1"}', '{"gold": "1", "response": "1"}']
+    rows = ['{"gold": "1"}', '{"gold": {}, "response": "1"}', '{"gold": "1", "response": "1"}']
     (tmp_path / "pairs.jsonl").write_text("\n".join(rows))
     status, out, err = run("--file", tmp_path / "pairs.jsonl")
     assert (status, out.splitlines()[2]) == (2, "3: correct")

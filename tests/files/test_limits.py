@@ -14,7 +14,7 @@ import pytest
 
 from core.common import limits
 from core.common.errors import InputError
-from core.files import delimited
+from core.files import exact_json, tables
 from core.files import text as decoding
 from core.files.rows import BadRow, Layout, read_rows
 from core.files.text import read_text
@@ -26,6 +26,7 @@ GOOD = '{"problem": "Ok"}'
 def lower(monkeypatch):
     def lower(block=None, **values):
         monkeypatch.setattr(decoding, "BLOCK", block or decoding.BLOCK)
+        monkeypatch.setattr(exact_json, "BLOCK", decoding.BLOCK)
         for name, value in values.items():
             monkeypatch.setattr(limits, name, value)
 
@@ -120,10 +121,10 @@ def test_brackets_in_a_string_are_not_nesting(read):
     assert read(json.dumps({"a": "\\", "problem": problem})) == [problem]
 
 
-def test_a_paragraph_of_too_many_lines(read, lower):
-    lower(ROW_LINES=10)
+def test_a_paragraph_that_is_too_long(read, lower):
+    lower(ROW_CHARACTERS=20)
     bad, good = read("A\n" * 11 + "\nOk")
-    assert (bad.startswith("1: the row has more than"), "lines" in bad, good) == (True, True, "Ok")
+    assert (bad.startswith("1: the row has more than"), good) == (True, "Ok")
 
 
 def test_an_unclosed_quote_is_given_up_at_the_limit(read, lower):
@@ -134,9 +135,9 @@ def test_an_unclosed_quote_is_given_up_at_the_limit(read, lower):
 
 def test_lines_that_each_open_a_quote_are_not_read_again_and_again(read, monkeypatch):
     """Each line closes the quote of the last and opens its own, so no row ever ends."""
-    fed, reader = [], delimited._reader
+    fed, reader = [], tables._reader
     monkeypatch.setattr(
-        delimited,
+        tables,
         "_reader",
         lambda lines, *a, **k: reader((fed.append(t) or t for t in lines), *a, **k),
     )
@@ -167,14 +168,12 @@ def test_joined_and_padded_gzip_files(read):
         ("400 times", lambda: workbook(extra="<row/>" * 200_000)),
         ("400 times", lambda: parquet("a" * 2 * 10**6)),
         ("1,048,576 rows", lambda: workbook(extra='<row r="2000000000"/>')),
-        ("1,000 tags", lambda: workbook(extra="".join(f'<a b="{n}"/>' for n in range(20_000)))),
         ("line 2: a row has more than", lambda: f"{GOOD}\n" + "a" * 400_000),
         ("as a plain file", lambda: gzip.compress(b"PAR1" + bytes(range(256)) * 6_000)),
     ],
 )
 def test_a_file_that_is_given_up(read, lower, limit, save):
     lower(FREELY_UNPACKED_BYTES=1_900_000, ARCHIVE_BYTES=1_500_000, SKIPPED_CHARACTERS=300_000)
-    lower(XML_TAGS=1_000)
     with pytest.raises(InputError, match=limit):
         read(save())
 
@@ -184,7 +183,7 @@ def test_a_file_that_is_given_up(read, lower, limit, save):
     [
         ("100 levels", "<a>" * 200),
         ("1,000 tags", "<s>" + "<a/>" * 600),
-        ("a row has", '[{"a": "' + "a" * 9_000),
+        ("the row has", '[{"a": "' + "a" * 9_000),
     ],
     ids=["deep", "many", "endless"],
 )

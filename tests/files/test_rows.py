@@ -104,6 +104,7 @@ def test_an_unreadable_file_is_an_input_error(tmp_path, name):
     [
         '[{"problem": "a"}, {"problem": "b"}]',
         '\n[\n  {\n    "problem": "a"\n  },\n  {"problem": "b"},\n]\n',
+        '[{"problem": "a", "answer": NaN}, {"problem": "b"}]',
         '{\n  "problem": "a"\n}\n{\n  "problem": "b"\n}\n',
     ],
 )
