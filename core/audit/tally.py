@@ -1,6 +1,7 @@
 """Counts a bank's findings, in all and by topic and grade, in bounded memory."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
@@ -38,7 +39,7 @@ class Tally:
     def add(self, finding: str, groups: Mapping[str, str | None]) -> dict[str, str]:
         """Count a row, and return the topic and the grade under which it was counted.
 
-        Names that differ only in case are one group, which keeps its first spelling.
+        Names that differ only in case, Unicode form or a full stop are one, as first spelt.
         """
         self.counts[finding] += 1
         counted = {}
@@ -46,9 +47,10 @@ class Tally:
             if name is None:
                 continue
             spellings = self._spellings[grouping]
+            key = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
             if len(spellings) < _MOST_GROUPS:
-                spellings.setdefault(name.casefold(), name)
-            counted[grouping] = name = spellings.get(name.casefold(), OTHER_GROUPS)
+                spellings.setdefault(key, name)
+            counted[grouping] = name = spellings.get(key, OTHER_GROUPS)
             self._groups[grouping].setdefault(name, Counter())[finding] += 1
         return counted
 
@@ -65,5 +67,5 @@ class Tally:
 
 def _order(name: str) -> tuple[bool, list[str | int]]:
     """Sort names as people do, with "Year 9" before "Year 10"."""
-    parts = re.split("([0-9]+)", name.casefold())
+    parts = re.split("([0-9]+)", unicodedata.normalize("NFKC", name).casefold())
     return name == OTHER_GROUPS, [int(part) if at % 2 else part for at, part in enumerate(parts)]

@@ -164,3 +164,10 @@ def test_a_column_of_endless_values_is_counted_in_bounded_memory():
         tally.add("confirmed", {"topic": str(number)})
     topics = tally.breakdown()["topic"]
     assert (len(topics), topics["(others)"].total()) == (201, 800)
+
+
+def test_one_topic_typed_in_several_ways_is_one_group():
+    tally = Tally()
+    for topic in ("Café", "CAFÉ", "Cafe\u0301", "Ｃafé", "Café."):
+        tally.add("confirmed", {"topic": topic})
+    assert tally.breakdown() == {"topic": {"Café": {"confirmed": 5}}}
