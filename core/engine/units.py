@@ -1,8 +1,9 @@
 """Units of measure: our own Pint definitions, and the table of words that name them."""
 
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
     import pint
 
 UNIT_SET = "en_units_v1"
+PERCENT = "percent"
+
+_PER, _TIMES = " per ", " times "  # what joins the units of a compound name
+_RAISED = {"square": 2, "cubic": 3}
 
 Dimension = tuple[tuple[str, int], ...]  # each base dimension, with its exponent
 
@@ -79,26 +84,61 @@ class Units:
         return word in self.by_word and self.by_word[word].name in self.systems[system]
 
     def scale(self, name: str) -> Scale:
-        """Return the scale of a name such as "feet", "apples" or "miles per hour".
-
-        >>> load_units().scale("feet").factor / load_units().scale("inches").factor
-        Fraction(12, 1)
-        """
-        if " per " not in name:
-            return self.by_word[name].scale if name in self.by_word else COUNT
-        *tops, bottom = (
-            self.by_word[word].scale if word in self.by_word else COUNT
-            for word in name.split(" per ")
-        )
-        for top in reversed(tops):  # "a per b per c" is a / (b / c)
-            bottom = top.times(bottom, -1)
-        return bottom
+        """Return the scale of a name such as "feet", "apples" or "miles per hour"."""
+        top, per, bottom = name.partition(_PER)
+        if per:  # "a per b per c" is a / (b / c)
+            return self.scale(top).times(self.scale(bottom), -1)
+        first, times, rest = name.partition(_TIMES)
+        if times:
+            return self.scale(first).times(self.scale(rest))
+        return self.by_word[name].scale if name in self.by_word else COUNT
 
     def factor(self, name: str) -> Exact:
-        """Return what one of a unit is worth in base units. A count is worth 1."""
-        if " per " not in name and name not in self.by_word:
-            return 1
-        return narrowed(self.scale(name).factor)
+        """Return what one of a unit is worth in base units."""
+        scale = self.scale(name)
+        return 1 if scale is COUNT else narrowed(scale.factor)
+
+    def product(self, first: str, second: str, power: int = 1) -> str:
+        """Return a name for the unit of a product, or with a power of -1, of a quotient.
+
+        >>> units = load_units()
+        >>> units.product("feet", "inches"), units.product("miles", "miles per hour", -1)
+        ('square feet', 'hours')
+        """
+        if not second:
+            return first if power < 0 or first != PERCENT else ""
+        powers = Counter[Unit]()
+        for unit, exponent in [*self._powers(first, 1), *self._powers(second, power)]:
+            alike = (known for known in powers if known.scale.dimension == unit.scale.dimension)
+            powers[next(alike, unit)] += exponent
+        top = _TIMES.join(self._raised(unit, n).plural for unit, n in powers.items() if n > 0)
+        bottom = _TIMES.join(self._raised(unit, -n).singular for unit, n in powers.items() if n < 0)
+        ours, theirs = (self._counted_in(name) for name in (first, second))
+        top = top or ((ours or theirs) if power > 0 else ours * (ours != theirs))
+        return f"{top or 'one'}{_PER}{bottom}" if bottom else top
+
+    def _powers(self, name: str, exponent: int) -> Iterator[tuple[Unit, int]]:
+        """Yield the simple units of measure in a name, each with its exponent."""
+        top, per, bottom = name.partition(_PER)
+        for word in top.split(_TIMES):
+            prefix, _, base = word.partition(" ")
+            if prefix in _RAISED and base in self.by_word and word in self.by_word:
+                yield self.by_word[base], exponent * _RAISED[prefix]
+            elif word in self.by_word and self.by_word[word].scale.dimension:
+                yield self.by_word[word], exponent
+        if per:
+            yield from self._powers(bottom, -exponent)
+
+    def _raised(self, unit: Unit, exponent: int) -> Unit:
+        """Return a power of a unit: by its own name, such as "square feet", if it has one."""
+        names = (f"{prefix} {unit.plural}" for prefix, n in _RAISED.items() if n == exponent)
+        singular, plural = (_TIMES.join([word] * exponent) for word in (unit.singular, unit.plural))
+        return self.by_word.get(next(names, ""), replace(unit, singular=singular, plural=plural))
+
+    def _counted_in(self, name: str) -> str:
+        """Return the things that a name counts, such as the "pages" of "pages per day"."""
+        top = name.partition(_PER)[0]
+        return "" if top in self.by_word or top == "one" or _TIMES in top else top
 
     def plural(self, noun: str) -> str:
         """Return the plural of a unit or a noun."""

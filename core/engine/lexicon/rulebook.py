@@ -1,7 +1,7 @@
 """Loads the `rule` blocks of a grammar's pages, checks them, and puts them in dependency order."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from core.engine.lexicon.lexicon import Lexicon
@@ -22,9 +22,17 @@ class Rulebook:
     totals: Mapping[str, Rule]  # those that sum over other facts, by their head
     equations: tuple[Rule, ...]  # both of those sorts
 
+    def defining(self, relation: str, slots: Set[str]) -> Rule | None:
+        """Return the first rule for a relation that has just these slots."""
+        rules = self.relations.get(relation, ())
+        return next((rule for rule in rules if dict(rule.patterns[0].slots).keys() == slots), None)
 
-def read_rulebook(blocks: Sequence[Block], lexicon: Lexicon) -> Rulebook:
-    """Read and check the `rule` blocks. A later rule replaces an earlier one of its name."""
+
+def read_rulebook(blocks: Sequence[Block], lexicon: Lexicon, built: Set[str]) -> Rulebook:
+    """Read and check the `rule` blocks. A later rule replaces an earlier one of its name.
+
+    `built` are the relations that the grammar's meanings build.
+    """
     rules: dict[str, tuple[Rule, Line]] = {}
     for _, line in entries(blocks, "rule"):
         try:
@@ -35,7 +43,7 @@ def read_rulebook(blocks: Sequence[Block], lexicon: Lexicon) -> Rulebook:
     heads = {view.head for rule, _ in rules.values() for view in rule.views}
     relations, totals = defaultdict(list), {}
     for rule, line in rules.values():
-        _check(rule, line, lexicon, heads)
+        _check(rule, line, lexicon, heads, built)
         head = rule.patterns[0].head
         if any(isinstance(leaf, Total) for sides in rule.equations for leaf in leaves(sides[1])):
             totals[head] = rule
@@ -46,7 +54,7 @@ def read_rulebook(blocks: Sequence[Block], lexicon: Lexicon) -> Rulebook:
     return Rulebook(effects, by_head, totals, tuple(r for r, _ in rules.values() if r.equations))
 
 
-def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str]) -> None:
+def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str], built: Set[str]) -> None:
     """Raise InputError for a rule that could never apply. `heads` are those of all rules' views."""
     first, *others = rule.patterns
     if rule.assumption and rule.assumption not in lexicon.conventions:
@@ -58,9 +66,9 @@ def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str]) -> None:
     traits = {trait for frame in lexicon.verbs.frames.values() for trait in frame.traits}
     if rule.views and first.head not in traits | heads:
         raise line.error(f"{first.head!r} is not a frame, a trait or another rule's view")
-    known = {*RELATIONS, *lexicon.verbs.frames, HELD, WHOLE}
+    known = {*RELATIONS, *built, *lexicon.verbs.frames, HELD, WHOLE}
     if rule.equations and first.head not in known:
-        raise line.error(f"{first.head!r} is not a frame or a relation")
+        raise line.error(f"{first.head!r} is not a frame or a relation that a meaning builds")
     for sides in rule.equations:
         _degree(Call("-", sides), line, lexicon)
     for view in rule.views:

@@ -13,8 +13,9 @@ NUMBER = "number"  # the one measure of a relation
 TALLY = "tally"  # the relation whose number only says how many amounts it lists
 # The relations that the reader makes. Rules give them their meaning.
 RELATIONS = frozenset(
-    {"equal", "more", "times", "over", "sum", "excess", "difference", "product", "quotient"}
+    {"equal", "more", "times", "over", "sum", "plus", "excess", "difference", "product", "quotient"}
     | {"rate", "each", "enough", "full", "over_full"}
+    | {"smaller", "larger", "two_digits", "three_digits"}
 )
 MENTIONED = -1  # the owner of a word that is among the mentions
 

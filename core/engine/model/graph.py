@@ -31,6 +31,15 @@ class OperationKind(StrEnum):
     DISTANCE = "distance"  # |a - b| = out
     EXCEEDS = "exceeds"  # out is 1 if a > b, and otherwise 0
     CHOOSE = "choose"  # out is b if a is not 0, and otherwise c
+    GCD = "gcd"  # the greatest amount that goes into a, b, ... a whole number of times
+    LCM = "lcm"  # the least amount into which a, b, ... go a whole number of times
+    GREATEST = "greatest"  # of a, b, ...
+    LEAST = "least"
+    MEDIAN = "median"
+
+
+# These take any number of inputs. A rule calls each by its name.
+LIST_OPERATIONS = frozenset(map(OperationKind, ("gcd", "lcm", "greatest", "least", "median")))
 
 
 class Sign(StrEnum):

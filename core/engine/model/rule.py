@@ -11,8 +11,11 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
+
+from core.engine.model.graph import LIST_OPERATIONS
 
 _RULE = re.compile(
     r"""
@@ -27,6 +30,9 @@ _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _LONGEST = 1_000  # characters, which keeps every expression shallow
 
 FUNCTIONS = {"floor": 2, "ceiling": 2, "remainder": 2, "distance": 2, "square": 1}
+HOW_MANY = "count"  # `count(A)` is how many amounts a slot holds
+# These take the amounts of a slot one by one. Anywhere else, a slot stands for their sum.
+LIST_FUNCTIONS = frozenset({HOW_MANY, *LIST_OPERATIONS})
 TOTALS = ("parts", "opening", "gains", "losses")
 INSIDE = "inside"
 WHOLE = "whole"  # the head of the rule that sums events
@@ -148,6 +154,10 @@ def _expression(node: ast.expr) -> Expression:
     match node:
         case ast.Constant(int(value)):
             return value
+        case ast.Constant(float(value)):  # 3.14 is exactly 157/50
+            return Call("/", Fraction(str(value)).as_integer_ratio())
+        case ast.Call(ast.Name(name), [ast.Name(slot)]) if name in LIST_FUNCTIONS:
+            return Call(name, (RuleTerm(slot),))
         case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
             return Call(_OPERATORS[type(operator)], (_expression(left), _expression(right)))
         case ast.Call(ast.Name(name), operands) if FUNCTIONS.get(name) == len(operands):

@@ -108,32 +108,29 @@ class Scaling:
 
 
 @dataclass(frozen=True)
-class Term:
-    """Arithmetic on amounts, such as "the sum of a number and 15".
+class Term(Phrase):
+    """A relation between amounts, to which a rule gives its meaning.
 
-    The operator "result" has no operands, and stands for the outcome of the last `Calculation`.
+    One that has a number of its own is a phrase: "the mean of 3 and 5". As a statement, such a
+    term is a step of a calculation, and any other is said to hold: "x equals 8".
     """
 
-    operator: str
-    operands: tuple["Term | Fact | Phrase", ...]
-    span: Span = NOWHERE
+    relation: str = ""
+    slots: tuple[tuple[str, tuple["Phrase | Fact | Number", ...]], ...] = ()
+    unit: str = ""  # of its number, if that is not to be worked out from the slots' units
 
 
 @dataclass(frozen=True)
-class Calculation:
-    """One step of a calculation, such as "add 5 to it"."""
+class Unknown(Phrase):
+    """An amount that the text leaves to be found.
 
-    span: Span
-    outcome: Term | Fact | Phrase
+    Unknowns with the same `name` are one amount, such as x. The name "result" stands for the last
+    step of a calculation. Without a name, it is one or more of the numbers of a puzzle,
+    which its `modifiers` pick out.
+    """
 
-
-@dataclass(frozen=True)
-class Equation:
-    """Two amounts that are said to be equal."""
-
-    span: Span
-    left: Term | Fact | Phrase
-    right: Term | Fact | Phrase
+    unit: str = ""
+    conditions: tuple[Term, ...] = ()  # each holds of Unknown(name="each"), as "odd" does
 
 
 @dataclass(frozen=True)
@@ -141,11 +138,11 @@ class Question:
     """What a problem asks for."""
 
     span: Span = NOWHERE
-    asked: Fact | Comparison | Term | Phrase = Fact()
+    asked: Fact | Comparison | Phrase = Fact()
     unit: str = ""  # as in "How tall is he, in inches?"
 
 
-Statement = Fact | Comparison | Scaling | Calculation | Equation | Question
+Statement = Fact | Comparison | Scaling | Term | Unknown | Question
 
 
 def revised(record: T, **changes: Any) -> T:

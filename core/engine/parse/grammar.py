@@ -1,8 +1,9 @@
 """Loads a grammar: a folder whose `grammar.md`, with the pages beside it, is its source."""
 
+import ast
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
@@ -12,9 +13,10 @@ from core.common.errors import InputError
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.dictionary import Dictionary, read_dictionary
 from core.engine.lexicon.lexicon import read_lexicon
-from core.engine.lexicon.pages import Block, entries, read_blocks
+from core.engine.lexicon.pages import Block, Line, entries, read_blocks
 from core.engine.lexicon.rulebook import Rulebook, read_rulebook
 from core.engine.parse.chart import Chart
+from core.engine.parse.meaning import terms_in
 from core.engine.parse.productions import Production, is_literal, read_productions
 from core.engine.parse.tokens import TOKENIZER_TERMINALS, Vocabulary
 from core.engine.units import load_units
@@ -147,8 +149,30 @@ def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
     literals = frozenset(symbol[1:-1] for symbol in chart.symbols if is_literal(symbol))
     lexicon = read_lexicon(blocks, dictionary, load_units(), literals)
     _check_terminals(productions, lexicon)
-    vocabulary, rulebook = Vocabulary(lexicon, chart.symbols), read_rulebook(blocks, lexicon)
+    terms = list(_terms(productions, lexicon))
+    rulebook = read_rulebook(blocks, lexicon, {relation for relation, _, _ in terms})
+    for relation, slots, line in terms:
+        if not rulebook.defining(relation, slots):
+            raise line.error(f"no rule has the pattern {relation}({', '.join(sorted(slots))})")
+    vocabulary = Vocabulary(lexicon, chart.symbols)
     return Grammar(name, blocks, productions, chart, lexicon, vocabulary, rulebook)
+
+
+def _terms(
+    productions: Sequence[Production], lexicon: Lexicon
+) -> Iterator[tuple[str, frozenset[str], Line]]:
+    """Yield each relation that a meaning can build, with its slots and the line of the meaning."""
+    notations = {found.line: found.notation for found in productions if found.notation}
+    for line, notation in notations.items():
+        for named, slots in terms_in(notation) if "Term(" in notation else ():
+            match named:
+                case ast.Constant(str(relation)):
+                    yield relation, slots, line
+                case ast.Name(terminal) if terminal.isupper():
+                    entries = (entry for found in lexicon.listed.values() for entry in found)
+                    yield from ((value, slots, line) for t, value in entries if t == terminal)
+                case _:
+                    raise line.error("a term's `relation` is a name in quotes, or a terminal")
 
 
 def _check_terminals(productions: Sequence[Production], lexicon: Lexicon) -> None:

@@ -8,10 +8,11 @@ It borrows Python's syntax, but is read with `ast` and never executed:
     Fact(subject=entity)        a new record
     amount(of=noun)             a part with more fields; lists grow, and other fields must be empty
     verb(tail)                  a part with all the fields of another
+    Term(relation="mean", of=x) a relation, whose other keywords are the slots of its rule
 """
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, fields
 from typing import Any
 
@@ -24,19 +25,23 @@ from core.engine.model.statements import (
     Question,
     Role,
     Scaling,
+    Term,
+    Unknown,
     assembled,
 )
 
 Meaning = Callable[[Sequence[Any], Span], Any]  # of the values of a rule's parts, in order
 
 RECORDS = {
-    form.__name__: form for form in (Phrase, Role, Fact, Comparison, Scaling, Question, Clause)
+    form.__name__: form
+    for form in (Phrase, Role, Fact, Comparison, Scaling, Question, Clause, Term, Unknown)
 }
 _BLANKS: dict[type, dict[str, Any]] = {
     form: {f.name: "" if f.default is MISSING else f.default for f in fields(form)}
     for form in RECORDS.values()
 }
-_FIELDS = {name for blank in _BLANKS.values() for name in blank}
+_FIELDS = {name for blank in _BLANKS.values() for name in blank} - {"slots"}
+_OF_A_TERM = ("relation", "unit")  # any other keyword of a term is a slot
 
 
 class ClashError(Exception):
@@ -56,13 +61,21 @@ def compile_meaning(notation: str, parts: Sequence[str]) -> Meaning:
     return _compile(ast.parse(notation, mode="eval").body, parts)
 
 
+def terms_in(notation: str) -> Iterator[tuple[ast.expr | None, frozenset[str]]]:
+    """Yield what names the relation of each `Term(...)` in checked notation, and its slots."""
+    for node in ast.walk(ast.parse(notation, mode="eval")):
+        if isinstance(node, ast.Call) and _record_class(node) is Term:
+            keywords = {str(keyword.arg): keyword.value for keyword in node.keywords}
+            yield keywords.get("relation"), frozenset(keywords).difference(_OF_A_TERM)
+
+
 def _check(node: ast.expr, parts: Sequence[str]) -> None:
     inner: list[ast.expr] = []
     if isinstance(node, ast.Call):
         form = _record_class(node)
         allowed = _BLANKS[form] if form else _FIELDS
         for keyword in node.keywords:
-            if keyword.arg not in allowed:
+            if keyword.arg not in allowed and form is not Term:
                 choices = ", ".join(sorted(allowed))
                 raise ValueError(f"there is no field {str(keyword.arg)!r}; choose from {choices}")
         inner = [*node.args, *(k.value for k in node.keywords), *([] if form else [node.func])]
@@ -97,6 +110,8 @@ def _compile_call(call: ast.Call, parts: Sequence[str]) -> Meaning:
     new = assembled(form, _BLANKS[form]) if form else None
     start = None if form else _compile(call.func, parts)
     named = [(str(k.arg), _compile(k.value, parts)) for k in call.keywords if k.arg != "span"]
+    if form is Term:
+        named = _with_slots(named)
     merged = [_compile(node, parts) for node in call.args]
 
     def build(values: Sequence[Any], span: Span) -> Any:
@@ -115,6 +130,16 @@ def _compile_call(call: ast.Call, parts: Sequence[str]) -> Meaning:
         return None if base is None else _extend(base, changes, span)
 
     return build
+
+
+def _with_slots(named: list[tuple[str, Meaning]]) -> list[tuple[str, Meaning]]:
+    """Gather the keywords of a term that are slots of its relation into the field `slots`."""
+    slots = [(name, meaning) for name, meaning in named if name not in _OF_A_TERM]
+
+    def filled(values: Sequence[Any], span: Span) -> Any:
+        return tuple([(name, _as_tuple(meaning(values, span))) for name, meaning in slots])
+
+    return [*(field for field in named if field[0] in _OF_A_TERM), ("slots", filled)]
 
 
 def _record_class(call: ast.Call) -> type | None:

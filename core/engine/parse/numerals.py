@@ -28,6 +28,9 @@ _MULTIPLIERS = {"twice": 2, "double": 2, "thrice": 3, "triple": 3, "quadruple": 
 _ARTICLES = ("a", "an")
 
 NUMBER_WORDS = frozenset({*CARDINALS, *_MAGNITUDES, "hundred", "half", "twice", "thrice"})
+RANKS = {"first": 1, "second": 2} | {
+    word: n for word, n in DENOMINATORS.items() if word[-1] in "dh"
+}
 _OPENINGS = frozenset({*NUMBER_WORDS, *_MULTIPLIERS, *_ARTICLES})
 
 

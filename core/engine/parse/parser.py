@@ -7,12 +7,12 @@ from typing import Any
 
 from core.common import limits
 from core.common.budget import Budget
-from core.common.errors import Code, RefusalError, Span
+from core.common.errors import Code, RefusalError, Span, ambiguous
 from core.engine.parse.chart import Constituent, Forest
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.meaning import ClashError
 from core.engine.parse.productions import START, Production
-from core.engine.parse.tokens import Token
+from core.engine.parse.tokens import DOUBTFUL_SEPARATOR, LISTED_NUMBER, Token
 
 _BEFORE_A_UNIT = frozenset({"many", "much", "each", "more", "fewer"})
 _SHORTLIST = 6  # the examples that are compared in full, since that is slow
@@ -93,9 +93,12 @@ def _meanings(ways: list[tuple[Production, list[Sequence[Any]]]], span: Span) ->
 def _why_unparsed(tokens: list[Token], reached: int, grammar: Grammar) -> RefusalError:
     """Blame the first unknown word, or else the token after the `reached` that some rule took."""
     for position, token in enumerate(tokens):
-        is_known = token.values or token.text.lower() in grammar.lexicon.reserved
+        is_stray = position == reached and token.values.keys() <= {"LETTER"}
+        is_known = token.values and not is_stray or token.text.lower() in grammar.lexicon.reserved
         if token.text[0].isalpha() and not is_known:
             return _unknown_word(tokens, position, grammar)
+    if reached < len(tokens) and LISTED_NUMBER in tokens[reached].values:
+        return ambiguous(DOUBTFUL_SEPARATOR, Span(tokens[reached - 2].start, tokens[reached].end))
     if reached < len(tokens):
         span, message = tokens[reached].span, f"no rule allows {tokens[reached].text!r} here"
     else:

@@ -16,17 +16,22 @@ from core.common.errors import Code, RefusalError, Span, ambiguous
 from core.engine.lexicon.lexicon import REMEMBERED_WORDS, Lexicon
 from core.engine.model.statements import Number
 from core.engine.parse.names import Names
-from core.engine.parse.numerals import NUMBER_WORDS, Numeral, may_start_numeral, read_numeral
+from core.engine.parse.numerals import NUMBER_WORDS, RANKS, Numeral, may_start_numeral, read_numeral
 from core.engine.parse.productions import literal
 from core.engine.parse.words import Word, sentences
 
 Value = str | Number
 Entry = tuple[str, Value]  # a terminal, and a token's value as that terminal
 
+# The 500 of "2, 500". It is a number of its own only where a rule expects a list of numbers.
+LISTED_NUMBER = "LISTED_NUMBER"
+DOUBTFUL_SEPARATOR = "this mark may or may not separate thousands"
+
 # A rule may use these, though no page lists a word under them.
 TOKENIZER_TERMINALS = frozenset(
     {"NAME", "PERSON", "BRAND", "ADJECTIVE", "QUALITY"}
     | {"NUMBER", "PLAIN_NUMBER", "FRACTION", "HALF", "TWICE", "MULTIPLIER", "ZERO", "ORDINAL"}
+    | {"RANK", "LETTER", LISTED_NUMBER}
 )
 
 _ORDINAL = re.compile(r"[0-9]+ (st|nd|rd|th)  # 21st", re.VERBOSE)
@@ -79,6 +84,8 @@ class Vocabulary:
         lexicon = self.lexicon
         if word in lexicon.genders or word in self.unit_openings or word in _NONE_WORDS:
             return None
+        if len(word) == 1 and word.isalpha() or word in RANKS:
+            return None
         if entries := lexicon.look_up(word):
             is_doubtful = _is_only_a_verb(entries) or any(_is_scaling(t) for t, _ in entries)
         else:
@@ -120,17 +127,32 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary) -> list[Tok
         word, length = words[position], 1
         text, lexeme = word.text, vocabulary.settled(word.lower)
         has_capitals = text != word.lower
+        is_counted = bool(tokens) and "NUMBER" in tokens[-1].values
         if has_capitals and _is_miscased(word, lexicon):
             lexeme = vocabulary.lexeme(())
         elif lexeme is None or (has_capitals and names.is_name(word, position)):
             length, entries = _entries(words, position, names, vocabulary)
+            if length == 1 and not (is_counted and word.lower in lexicon.units.by_word):
+                entries = [*entries, *_as_symbol(word), *_as_rank(word)]
             lexeme = vocabulary.lexeme(entries, word.lower if length == 1 else "")
             text = " ".join([each.text for each in words[position : position + length]])
-        if tokens and "NUMBER" in tokens[-1].values and _may_scale(word, tokens[-1], lexicon):
-            lexeme = vocabulary.lexeme(())
+        if is_counted and _may_scale(word, tokens[-1], lexicon):
+            is_attached = tokens[-1].end == word.start  # the x of "3x" is no sign of multiplying
+            lexeme = vocabulary.lexeme(_as_symbol(word), "" if is_attached else word.lower)
         position += length
         tokens.append(Token(text, word.start, words[position - 1].end, *lexeme))
     return tokens
+
+
+def _as_symbol(word: Word) -> list[Entry]:
+    """Return the entry of a single letter, which may stand for an unknown."""
+    return [("LETTER", word.text)] if len(word.text) == 1 and word.text.isalpha() else []
+
+
+def _as_rank(word: Word) -> list[Entry]:
+    """Return the entry of an ordinal as the number of its place: 10 for "10th" or "tenth"."""
+    rank = int(word.lower[:-2]) if _ORDINAL.fullmatch(word.lower) else RANKS.get(word.lower)
+    return [("RANK", Number(Fraction(rank), word.span))] if rank else []
 
 
 def _is_miscased(word: Word, lexicon: Lexicon) -> bool:
@@ -191,26 +213,25 @@ def _number_entries(
 ) -> tuple[int, Iterable[Entry]]:
     """Do what `_entries` does, for a numeral. Refuse one that people read in two ways."""
     word, before = words[position], words[position - 1].lower if position else ""
-    if before == "," or "." in word.lower:
-        _check_separators(words, position, lexicon)
+    if _POINTED_THOUSANDS.fullmatch(word.text):
+        raise ambiguous(DOUBTFUL_SEPARATOR, word.span)
     if word.lower == "half" and before in ("first", "second"):
         return 1, [("NOUN", word.lower)]
     number = Number(numeral.value, Span(word.start, words[position + numeral.length - 1].end))
     if numeral.value.denominator > 1 and numeral.value > 10**6 and numeral.length > 3:
         raise ambiguous("the fraction may be of one, or of a million", number.span)
+    if before == "," and _may_be_thousands(words, position, lexicon):
+        return numeral.length, [(LISTED_NUMBER, number)]
     verbs = [entry for entry in _listed(word, lexicon) if _is_scaling(entry[0])]  # "double"
     return numeral.length, verbs + [(terminal, number) for terminal in numeral.terminals]
 
 
-def _check_separators(words: list[Word], position: int, lexicon: Lexicon) -> None:
-    """Refuse "2.000" and "2, 000", which may be thousands, but not "on day 2, 100 came"."""
-    word, run = words[position], words[max(position - 2, 0) : position + 1]
+def _may_be_thousands(words: list[Word], position: int, lexicon: Lexicon) -> bool:
+    """Say whether a comma may separate thousands, as in "2, 500" but not "on day 2, 100 came"."""
+    run = words[max(position - 2, 0) : position + 1]
     label = words[position - 3].lower if position > 2 else ""
     is_labelled = lexicon.nouns.in_class(label, "labelled") or lexicon.nouns.is_a(label, "month")
-    is_spaced = _SPACED_THOUSANDS.fullmatch(" ".join(w.text for w in run)) and not is_labelled
-    if is_spaced or _POINTED_THOUSANDS.fullmatch(word.text):
-        span = Span(run[0].start, word.end) if is_spaced else word.span
-        raise ambiguous("this mark may or may not separate thousands", span)
+    return bool(_SPACED_THOUSANDS.fullmatch(" ".join(w.text for w in run))) and not is_labelled
 
 
 def _listed(word: Word, lexicon: Lexicon) -> list[Entry]:

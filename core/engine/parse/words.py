@@ -94,7 +94,9 @@ def _respelled(text: str, match: re.Match[str], lexicon: Lexicon) -> Iterator[Wo
     spelling, start = match[0], match.start()
     before = text[max(start - 8, 0) : start]
     if spelling == "-" and before[-1:].isdigit() and text[start + 1 : start + 2].isalpha():
-        return  # "a 285-page book"
+        letter = text[start + 1 : start + 3].rstrip()
+        if letter[1:].isalpha() or letter.lower() in lexicon.units.by_word:
+            return  # "a 285-page book", but not "5-x"
     if spelling == "'" and before[-4:].rstrip(" ").endswith("s"):
         spelling = "'s"  # "the girls' books"
     parts = spelling.split("-")
@@ -118,4 +120,5 @@ def _is_numeric(parts: list[str], lexicon: Lexicon) -> bool:
         last in NUMBER_WORDS
         or last.removesuffix("s") in DENOMINATORS
         or last in lexicon.units.by_word
+        or last in lexicon.nouns.members("counted_in_a_compound")
     )

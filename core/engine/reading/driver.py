@@ -8,7 +8,7 @@ from core.common import limits
 from core.common.budget import Budget
 from core.common.errors import Code, MisreadingError, Refusal, RefusalError, Span
 from core.engine.model.forms import Forms
-from core.engine.model.statements import Fact, Phrase, Question, Scaling, Statement
+from core.engine.model.statements import Clause, Fact, Phrase, Question, Statement
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.parser import parse_sentence
 from core.engine.parse.tokens import Token, tokenize
@@ -23,6 +23,8 @@ from core.engine.reading.syntax.clauses import unfold
 
 _UNFOLDING_STEPS = 10  # for each token of each parse
 _READING_STEPS = 50  # for each statement of each reading
+
+_Records = tuple[object, ...]  # what the rules of one parse built
 
 
 @dataclass(frozen=True)
@@ -66,14 +68,44 @@ def readings(
     Raises:
         RefusalError: The text cannot be read. If every reading clashes, the first one's fault.
     """
-    sentences = [_parsed(tokens, grammar, budget) for tokens in tokenize(text, grammar.vocabulary)]
+    tokenized = tokenize(text, grammar.vocabulary)
+    parsed, sentences = [], []
+    for tokens in tokenized:
+        parsed.append(_by_particularity(parse_sentence(tokens, grammar, budget)))
+        sentences.append(_unfolded(tokens, parsed[-1][0], grammar, budget))
+    try:
+        yield from _each_reading(text, sentences, grammar, budget, asks)
+    except MisreadingError:
+        if all(len(groups) == 1 for groups in parsed):
+            raise
+        pairs = zip(tokenized, parsed, strict=True)
+        sentences = [_unfolded(tokens, groups[-1], grammar, budget) for tokens, groups in pairs]
+        yield from _each_reading(text, sentences, grammar, budget, asks)
+
+
+def _by_particularity(parses: list[_Records]) -> list[list[_Records]]:
+    """Group a sentence's parses: first any whose rules built statements, then those of clauses.
+
+    A rule that says itself what a sentence means is more particular than the general syntax. So
+    its parse is taken, unless it clashes in type with the rest of the problem.
+    """
+    groups: tuple[list[_Records], list[_Records]] = [], []
+    for records in parses:
+        groups[any(isinstance(record, Clause) for record in records)].append(records)
+    return [group for group in groups if group]
+
+
+def _each_reading(
+    text: str, sentences: list[_Sentence], grammar: Grammar, budget: Budget, asks: bool
+) -> Iterator[Reading]:
+    """Yield the reading along each path of choices. If all clash, raise the first one's fault."""
     counted = _counted(sentences)
     choices, fallen, count = Choices(), list[RefusalError](), 0
     while True:
         if (count := count + 1) > limits.PROBLEM_READINGS:
             message = f"the text has more than {limits.PROBLEM_READINGS} readings"
             raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
-        story = Story(text, grammar.lexicon, choices, budget, counted)
+        story = Story(text, grammar, choices, budget, counted)
         try:
             yield _read(story, sentences, choices, asks)
         except MisreadingError as error:
@@ -84,10 +116,12 @@ def readings(
         raise fallen[0]
 
 
-def _parsed(tokens: list[Token], grammar: Grammar, budget: Budget) -> _Sentence:
+def _unfolded(
+    tokens: list[Token], parses: list[_Records], grammar: Grammar, budget: Budget
+) -> _Sentence:
     """Return a sentence with its distinct parses, less those whose parts clash in type."""
     found, misreading = list[tuple[tuple[Statement, ...], object]](), None
-    for records in parse_sentence(tokens, grammar, budget):
+    for records in parses:
         budget.spend(_UNFOLDING_STEPS * len(tokens))
         try:
             unfolded = unfold(records, grammar.lexicon)
@@ -99,8 +133,6 @@ def _parsed(tokens: list[Token], grammar: Grammar, budget: Budget) -> _Sentence:
     if not found:
         assert misreading
         raise misreading
-    # A rule that reads a whole sentence as a scaling is more particular than the general ones.
-    found = [pair for pair in found if isinstance(pair[0][0], Scaling)] or found
     return _Sentence(tokens, [_Parse(number, *pair) for number, pair in enumerate(found, 1)])
 
 

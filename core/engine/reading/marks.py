@@ -108,8 +108,8 @@ class Mark(StrEnum):
     WORTH = "worth"
     BY = "by"  # "6 feet by 4 feet"
     RATIO = "ratio"  # "2:3"
-    OPERATOR = "operator"  # "3 plus a number"
-    SHIFT = "shift"  # "increased by"
+    POSITIVE = "positive"  # an unknown that is not negative
+    RUN = "run"  # unknowns that rise in the order of their places: "consecutive integers"
     JOINT = "joint"  # one number for a list: "69 cars and trucks"
 
     # Other phrases.

@@ -12,6 +12,8 @@ from core.engine.model.statements import (
     Role,
     Scaling,
     Statement,
+    Term,
+    Unknown,
     revised,
 )
 from core.engine.reading.amounts.comparisons import Comparisons
@@ -61,9 +63,7 @@ def _asked(question: Question) -> Fact | Comparison:
     if isinstance(asked, Comparison):
         return revised(_described(asked), span=span)
     if isinstance(asked, Phrase):
-        return Fact(span, asked, "be", marks=(Mark.QUESTION, Mark.WHAT))
-    if not isinstance(asked, Fact):
-        raise unsupported("this question", span)
+        asked = Fact(span, asked, "be", marks=(Mark.WHAT,))
     roles = asked.roles + ((Role("unit", Phrase(noun=question.unit)),) if question.unit else ())
     thing = asked.thing and asking(asked.thing)
     return with_marks(revised(asked, span=span, thing=thing, roles=roles), Mark.QUESTION)
@@ -95,6 +95,9 @@ class Reader(Component):
             is_question = (
                 statement is not told or isinstance(told, Fact) and Mark.QUESTION in told.marks
             )
+            if isinstance(statement, Term | Unknown):  # "Find x. 2x = 8."
+                self.terms.read(statement)
+                continue
             if is_over or is_question and self.question:
                 raise RefusalError(Code.OUT_OF_GRAMMAR, _ONE_QUESTION, told.span)
             if is_question and isinstance(statement, Fact | Comparison):
@@ -168,9 +171,7 @@ class Reader(Component):
         if self.journeys.read(fact):
             return
         is_equation = fact.verb in ("be", "equal") and not fact.per
-        if fact.verb == "reckon" and subject:
-            self.terms.step(subject, fact)
-        elif is_equation and subject and thing and self.terms.is_term(subject):
+        if is_equation and subject and thing and self.terms.is_term(subject):
             self.comparisons.equation(fact, subject, thing)
         elif thing and Mark.RATIO in thing.marks:
             self.comparisons.ratio(fact, thing)

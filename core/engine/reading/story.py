@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeVar
 
 from core.common.budget import Budget
 from core.common.errors import Span, unsupported
-from core.engine.lexicon import Lexicon
 from core.engine.lexicon.overlap import Overlaps
 from core.engine.model.forms import COUNT, NUMBER, TALLY, Amount, Measure, Relation, Thing
 from core.engine.model.statements import Number
+from core.engine.parse.grammar import Grammar
 from core.engine.reading.draft import START, Draft, Moment
 from core.engine.reading.marks import AHEAD, Mark
 
@@ -86,14 +86,15 @@ class Story:
     """Holds one reading's drafts and relations, with what it has assumed and cited."""
 
     def __init__(
-        self, text: str, lexicon: Lexicon, choices: Choices, budget: Budget, counted: frozenset[str]
+        self, text: str, grammar: Grammar, choices: Choices, budget: Budget, counted: frozenset[str]
     ) -> None:
-        self.text, self.lexicon, self.budget = text, lexicon, budget
+        self.text, self.budget = text, budget
+        self.lexicon, self.rulebook = grammar.lexicon, grammar.rulebook
         self.choose = choices.choose
         self.facts: list[Draft | Relation] = []
         self.told: list[Draft] = []  # the lots that the text itself tells of
         self.contrasts: set[tuple[str, str]] = set()  # pairs of words that it opposes
-        self.overlaps = Overlaps(lexicon, self.contrasts)
+        self.overlaps = Overlaps(self.lexicon, self.contrasts)
         self.assumptions: dict[str, None] = {}
         self.pending: list[Callable[[], None]] = []  # what can be settled only at the end
         self.references: list[Callable[[], None]] = []  # each resolves one, such as "the pens"

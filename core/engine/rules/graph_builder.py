@@ -8,10 +8,10 @@ from typing import NamedTuple
 from core.common.errors import Code, RefusalError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import COUNT, Amount, Forms, Lot, Measure, Relation
-from core.engine.model.graph import MathProblemGraph, Operation, Quantity, Sign
+from core.engine.model.graph import LIST_OPERATIONS, MathProblemGraph, Operation, Quantity, Sign
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.grounds import Use
-from core.engine.model.rule import Call, Expression, Rule, RuleTerm, Total
+from core.engine.model.rule import HOW_MANY, Call, Expression, Rule, RuleTerm, Total
 from core.engine.wording import Labels
 
 _KINDS = {
@@ -22,6 +22,7 @@ _KINDS = {
     "remainder": Op.REMAINDER,
     "distance": Op.DISTANCE,
     "square": Op.SQUARE,
+    **{str(kind): kind for kind in LIST_OPERATIONS},
 }
 _WORDS = {
     Op.MULTIPLY: "{} times {}",
@@ -129,6 +130,8 @@ class GraphBuilder:
         A new quantity takes its unit from the quantity `like`, if one is given.
         """
         span = self._span(instance)
+        if isinstance(expression, Call) and expression.operator == HOW_MANY:
+            expression = len(self._listed(expression, instance))
         if isinstance(expression, int):
             number, value = len(self.quantities), Fraction(expression)
             self.quantities.append(
@@ -136,9 +139,9 @@ class GraphBuilder:
             )
             return number
         if isinstance(expression, Call) and expression.operator in _KINDS:
-            kind = _KINDS[expression.operator]
-            inputs = [self._value(operand, instance) for operand in expression.operands]
-            label = _WORDS[kind].format(*(self.quantities[number].label for number in inputs))
+            kind, inputs = _KINDS[expression.operator], self._inputs(expression, instance)
+            labels = (self.quantities[number].label for number in inputs)
+            label = _WORDS.get(kind, f"the {kind}").format(*labels)
             output = self._new(label, self._unit_of(kind, inputs, like), span, False, Sign.ANY)
             self._operation(kind, inputs, output, span)
             return output
@@ -155,13 +158,25 @@ class GraphBuilder:
     def _equate(self, output: int, expression: Expression, instance: Instance) -> None:
         """Add the operations that make an existing quantity equal an expression."""
         if isinstance(expression, Call) and expression.operator in _KINDS:
-            inputs = [self._value(operand, instance) for operand in expression.operands]
+            inputs = self._inputs(expression, instance)
             self._operation(_KINDS[expression.operator], inputs, output, self._span(instance))
         else:
             summands = list(self._summands(expression, instance, output))
             is_stock = any(summand.change for summand in summands)
             stock = Amount(instance.facts[0], instance.measure) if is_stock else None
             self._sum(summands, output, self._span(instance), stock)
+
+    def _inputs(self, call: Call, instance: Instance) -> list[int]:
+        """Return the quantities on which a product, a quotient or a function works."""
+        if call.operator in LIST_OPERATIONS:
+            return [self.quantity(amount) for amount in self._listed(call, instance)]
+        return [self._value(operand, instance) for operand in call.operands]
+
+    def _listed(self, call: Call, instance: Instance) -> Sequence[Amount]:
+        """Return the amounts of the slot that a function such as `median(A)` takes."""
+        (slot,) = call.operands
+        assert isinstance(slot, RuleTerm)
+        return self.amounts_of(slot, instance)
 
     def _summands(
         self, expression: Expression, instance: Instance, like: int | None, is_added: bool = True
@@ -220,15 +235,10 @@ class GraphBuilder:
         """Return the unit for the result of a product, a quotient or a function."""
         if like is not None:
             return self.quantities[like].unit
-        units = [self.quantities[number].unit for number in inputs]
-        measured = [unit for unit in units if self.units.scale(unit).dimension]
-        if len(measured) == 2 and kind in _QUOTIENTS:
-            return " per ".join(units)
-        if kind is Op.SQUARE or (len(measured) == 2 and kind is Op.MULTIPLY):
-            return self.forms.units.get("area", "") if measured else ""
-        if measured:
-            return measured[0]
-        return max(units, key=lambda unit: unit not in ("percent", ""))
+        first, last = (self.quantities[inputs[end]].unit for end in (0, -1))
+        if kind in _PRODUCTS or kind in _QUOTIENTS:
+            return self.units.product(first, last, 1 if kind in _PRODUCTS else -1)
+        return first
 
     def _operation(self, kind: Op, inputs: list[int], output: int, span: Span) -> None:
         """Add an operation, or refuse if the dimensions of its quantities do not agree."""

@@ -5,6 +5,7 @@ true is refused.
 """
 
 import math
+import statistics
 from collections import deque
 from enum import Enum, auto
 from fractions import Fraction
@@ -14,7 +15,7 @@ from core.common.budget import Budget
 from core.common.closure import reachable
 from core.common.errors import Code, RefusalError, Span
 from core.common.exact import Exact, narrowed, quotient
-from core.engine.model.graph import MathProblemGraph, Operation, Quantity, Sign
+from core.engine.model.graph import LIST_OPERATIONS, MathProblemGraph, Operation, Quantity, Sign
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.proof import Premise, Proof, ProofStep, support
 from core.engine.model.work import budget_for
@@ -23,7 +24,7 @@ from core.engine.units import Units
 
 _EQUATION_STEPS = 20  # the work of making one operation a row
 _DIVISIONS = frozenset({Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER})
-_ONE_WAY = frozenset(
+_ONE_WAY = LIST_OPERATIONS | frozenset(
     {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, Op.EXCEEDS, Op.CHOOSE}
 )
 
@@ -238,6 +239,14 @@ class _Search:
 def _apply(kind: Op, inputs: list[Exact], factor: Exact) -> Exact:
     """Evaluate an operation that is not linear. `factor` is the size of the result's unit."""
     left, right = inputs[0], inputs[-1]
+    if kind in (Op.GCD, Op.LCM):
+        common = math.lcm(*(value.denominator for value in inputs))
+        wholes = [int(value * common) for value in inputs]
+        return quotient((math.gcd if kind is Op.GCD else math.lcm)(*wholes), common)
+    if kind in (Op.GREATEST, Op.LEAST):
+        return max(inputs) if kind is Op.GREATEST else min(inputs)
+    if kind is Op.MEDIAN:
+        return narrowed(statistics.median(map(Fraction, inputs)))
     if kind is Op.CHOOSE:
         return inputs[1] if left else right
     if kind is Op.EXCEEDS:

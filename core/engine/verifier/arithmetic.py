@@ -1,9 +1,10 @@
 """Checks a proof's graph and steps: references, dimensions, and exact arithmetic."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from core.common.exact import Exact, narrowed
-from core.engine.model.graph import MathProblemGraph, Operation, Quantity, Sign
+from core.engine.model.graph import LIST_OPERATIONS, MathProblemGraph, Operation, Quantity, Sign
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.proof import Premise, Proof, ProofError, ProofStep
 from core.engine.units import COUNT, Scale, Units
@@ -13,7 +14,8 @@ _QUOTIENTS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP)
 Values = dict[int, Exact]  # in base units
 
 _CONDITIONS = (Op.EXCEEDS, Op.CHOOSE)
-_FUNCTIONS = (Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, *_CONDITIONS)
+_FUNCTIONS = {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, *_CONDITIONS}
+_FUNCTIONS |= LIST_OPERATIONS
 _DIVISIONS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER)
 _PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
 _CONSTANT = -1  # the key of the constant term in a linear form
@@ -46,9 +48,9 @@ def _check_references(graph: MathProblemGraph) -> None:
         raise ProofError("the target is not in the graph")
     for operation in graph.operations:
         inputs = len(operation.inputs)
-        many = operation.kind is Op.ADD and inputs > 2
+        many = inputs > 2 if operation.kind is Op.ADD else operation.kind in LIST_OPERATIONS
         outputs = 2 if operation.kind is Op.TRANSFER else 1
-        fits = many or inputs == _INPUT_COUNTS.get(operation.kind, 2)
+        fits = many and inputs or inputs == _INPUT_COUNTS.get(operation.kind, 2)
         if not fits or len(operation.outputs) != outputs:
             raise ProofError(f"operation {operation.id} has the wrong number of operands")
         if min(operation.quantities) < 0 or max(operation.quantities) >= count:
@@ -229,3 +231,24 @@ def _holds(kind: Op, side: int, inputs: list[Exact], output: Exact, unit: Exact)
             return output == (0 if a <= b else 1)
         case Op.CHOOSE:
             return output == inputs[2 if a == 0 else 1]
+        case Op.GREATEST | Op.LEAST:
+            return output == sorted(inputs)[0 if kind is Op.LEAST else -1]
+        case Op.MEDIAN:
+            ordered, middle = sorted(inputs), len(inputs) // 2
+            return 2 * output == ordered[middle] + ordered[~middle]
+        case Op.GCD:
+            return output == _common_measure(inputs)
+        case Op.LCM:  # the least multiple is the one whose cofactors share no factor
+            if 0 in inputs:
+                return output == 0
+            cofactors = (Fraction(output, value) for value in inputs)
+            return output > 0 and _common_measure(cofactors) == 1
+
+
+def _common_measure(values: Iterable[Exact]) -> Exact:
+    """Return the greatest amount that goes into some others, by Euclid's algorithm."""
+    a: Exact = 0
+    for b in values:
+        while b:
+            a, b = b, a % b
+    return max(a, -a)

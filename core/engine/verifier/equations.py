@@ -7,7 +7,16 @@ from core.engine.model.graph import MathProblemGraph
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.grounds import GAIN, HELD, LOSS, TotalKind, Use, View
 from core.engine.model.proof import ProofError
-from core.engine.model.rule import INSIDE, Call, Expression, Rule, RuleTerm, Total
+from core.engine.model.rule import (
+    HOW_MANY,
+    INSIDE,
+    LIST_FUNCTIONS,
+    Call,
+    Expression,
+    Rule,
+    RuleTerm,
+    Total,
+)
 from core.engine.verifier.normal_form import Algebra, Sum
 from core.engine.verifier.stocks import Stock
 from core.engine.verifier.story import StoryIndex
@@ -107,6 +116,11 @@ class _Instance:
         match expression:
             case int():
                 return self.algebra.constant(expression)
+            case Call(name, (RuleTerm() as slot,)) if name in LIST_FUNCTIONS and slot in self.slots:
+                members = [self._sum([amount]) for amount in self.slots[slot]]
+                if name == HOW_MANY:
+                    return self.algebra.constant(len(members))
+                return self.algebra.apply(name, members)
             case Call():
                 operands = [self.value(operand) for operand in expression.operands]
                 return self.algebra.apply(expression.operator, operands)

@@ -10,7 +10,7 @@ from core.engine.model.graph import MathProblemGraph, Quantity, Sign
 from core.engine.model.grounds import Grounds
 from core.engine.model.proof import Proof, ProofError, support
 from core.engine.units import Unit, Units
-from core.engine.verifier.numbers import numbers_in, value_of
+from core.engine.verifier.numbers import numbers_in, rank_of, value_of
 
 _SIGNED = "degree"  # the one measure of a lot that may be negative
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[$€¥₹¢%°]")
@@ -109,7 +109,7 @@ def check_number(value: Fraction | None, span: Span, text: str) -> None:
     start, end = span
     if _MIDWAY.match(text, start) or _MIDWAY.match(text, end):
         raise ProofError(f"{text[start:end]!r} is only a piece of a word or a number")
-    if value is None or value != value_of(text[start:end]):
+    if value is None or value not in (value_of(text[start:end]), rank_of(text[start:end])):
         raise ProofError(f"the text says {text[start:end]!r}, not {value}")
 
 

@@ -64,6 +64,15 @@ def value_of(words: str) -> Fraction | int | None:
     return -size if size and words.startswith("-") else size
 
 
+def rank_of(word: str) -> int | None:
+    """Read an ordinal, such as "tenth" or "10th", as the number of its place."""
+    word = word.lower()
+    if digits := re.fullmatch("([0-9]{1,99})(?:st|nd|rd|th)", word):
+        return int(digits[1])
+    is_ordinal = word.endswith(("th", "rd"))
+    return _DENOMINATORS.get(word) if is_ordinal else {"first": 1, "second": 2}.get(word)
+
+
 def _combine(pieces: list[str]) -> Fraction | None:
     """Add pieces from the left; a magnitude or a denominator scales those before it."""
     settled, group, last = Fraction(), Fraction(), Fraction()

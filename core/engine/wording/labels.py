@@ -35,6 +35,7 @@ _MEASURES = {
 _RESULTS = {
     "excess": "the difference between {left} and {right}",
     "difference": "the difference between {left} and {right}",
+    "plus": "{left} plus {right}",
     "product": "{left} times {right}",
     "quotient": "{left} divided by {right}",
     "enough": "the number of {unit} needed",
@@ -213,7 +214,9 @@ class Labels:
             words = _RESULTS[relation.name].format(unit=unit or "groups", **terms)
             return _or_else(words, f"the {'difference' if 'between' in words else relation.name}")
         if relation.name != NUMBER:
-            return f"the {relation.name.replace('_', ' ')}"
+            name = f"the {relation.name.replace('_', ' ')}"
+            operands = [self.term([a]) for amounts in relation.slots.values() for a in amounts]
+            return _or_else(f"{name} of {listed(operands)}", name)
         amount = Amount(relation.id, NUMBER)
         roles = sorted(self.roles(amount), key=lambda role: role[0].name != TALLY)
         named = (self._in_role(amount, unit, *role) for role in roles)

@@ -36,17 +36,7 @@ _TIMING = {
 _MEASURING = {MONEY: "cost", "mass": "weigh", "length": "measure", "volume": "hold"}
 _SCENE = "set the scene"  # the sense of a verb that counts nothing
 _PROPERTIES = (MONEY, *DURATIONS)  # nobody asks for "dollars of pens"
-_OPERATORS = {"product": "×", "quotient": "÷", "excess": "−"}
-_SAID_BY_THEIR_USERS = (
-    NUMBER,
-    "tally",
-    "sum",
-    "difference",
-    "enough",
-    "full",
-    "over_full",
-    *_OPERATORS,
-)
+_OPERATORS = {"plus": "+", "product": "×", "quotient": "÷", "excess": "−"}
 _NO_AMOUNT = "sets the scene, and counts nothing"
 
 
@@ -171,7 +161,7 @@ class _Printer:
 
     def _relation(self, relation: Relation) -> str:
         name, slots = relation.name, relation.slots
-        if name in _SAID_BY_THEIR_USERS:
+        if relation.number:  # whatever uses its number says what that is
             return ""
         if name in ("rate", "each"):
             return self._rate(relation)
@@ -179,7 +169,7 @@ class _Printer:
             return self._comparison(relation)
         terms = {slot: self._term(amounts) for slot, amounts in slots.items()}
         if name != "equal":
-            return f"{name}: {', '.join(f'{slot} is {term}' for slot, term in terms.items())}"
+            return f"{name.replace('_', ' ')}: {listed([*terms.values()])}"
         left, right = (self.forms.facts[slots[side][0].fact] for side in ("left", "right"))
         is_case = left.id == self.forms.target.fact and self.labels.stated(slots["right"])
         if terms["left"] == terms["right"] or is_case and isinstance(left, Lot) and left.asked:

@@ -1,115 +1,203 @@
-"""The unknown numbers of a puzzle: "a number", "three consecutive odd numbers", "the larger"."""
+"""The unknowns of a puzzle: "a number", "three consecutive odd integers", "the larger", "x"."""
 
-import re
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from core.common.errors import Span, unsupported
-from core.engine.model.forms import NUMBER, Amount, Measure
-from core.engine.model.statements import Phrase, revised
+from core.common.errors import MisreadingError, Span, unsupported
+from core.engine.model.forms import Amount
+from core.engine.model.statements import Number, Phrase, Unknown
+from core.engine.reading.amounts.formulas import add_relation
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
-from core.engine.reading.phrases import is_one
+from core.engine.reading.marks import Mark
 
-NUMBERS = ("number", "integer")
+RESULT = "result"  # the name of the last step of a calculation
 
-_PARITIES = frozenset({"even", "odd"})
-_PLACES = {"one": 0, "first": 0, "other": 1, "another": 1, "second": 1}  # in a pair
+_EACH, _PREVIOUS = "each", "previous"  # the names by which a condition knows a puzzle's numbers
+_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_EXTREMES = {"lowest": "smaller", "highest": "larger"}  # with the relation that finds it in a pair
+_DIGITS = ("hundreds", "tens", "ones")
+_NUMERALS = {2: "two_digits", 3: "three_digits"}  # the relations between digits and their number
 _LONGEST_RUN = 50  # of consecutive numbers; a longer one is refused
 
 
 class Puzzle(Component):
-    """Keeps a puzzle's unknown numbers, and does arithmetic on amounts."""
+    """Keeps a problem's unknowns, and finds those that a phrase picks out.
 
-    def __init__(self, lots: LotBuilder) -> None:
+    Numbers that nothing has yet told apart may be taken in rising order, without loss of
+    generality. Once the text has named them by their places, that is no longer so.
+    """
+
+    def __init__(self, lots: LotBuilder, read: Callable[[Phrase], Amount]) -> None:
         super().__init__(lots)
-        self.unknowns: list[Amount] = []
-        self.is_ordered = False  # whether they are known to rise
+        self.read = read  # gives the amount of any phrase
+        self.named: dict[str, Amount] = {}
+        self.numbers: list[Amount] = []
+        self.places: dict[int, Amount] = {}  # "the first", "the second"
+        self.digits: list[Amount] = []  # of the only number, from the left
+        self.last: Amount | None = None  # the one from which "the other" differs
+        self.is_rising = False
+        self.is_counted = False  # the text has said how many numbers there are
 
-    def operate(self, name: str, left: Amount, right: Amount, span: Span) -> Amount:
-        """Return the result of an operation. A percentage that is added is one of the left."""
-        first, second = self.story.unit_of(left), self.story.unit_of(right)
-        if name in ("sum", "excess") and second == "percent" != first:
-            right = self.operate("product", left, right, span)
-        if name == "quotient":
-            unit = "" if second else first
+    def amounts(self, unknown: Unknown) -> list[Amount]:
+        """Return the amounts that a phrase stands for, making them if they are new."""
+        if unknown.name:
+            return [self._by_name(unknown)]
+        if isinstance(unknown.of, Unknown):
+            self.amounts(unknown.of)
+        if unknown.noun in ("digit", "reverse"):
+            found = self._of_digits(unknown)
+        elif unknown.modifiers:
+            found = [x for word in unknown.modifiers for x in self._picked(word, unknown)]
         else:
-            unit = first or ("" if second == "percent" else second)
-        if name == "sum":
-            return self.sum([left, right], unit, span)
-        return self.story.relate(
-            name, span, Measure(NUMBER, unit), signed=not unit, left=left, right=right
-        )
+            found = self._all(unknown) if unknown.plural else [self._only(unknown)]
+        if unknown.number:
+            self.story.tally(unknown.number, found)
+        if unknown.size and unknown.size.number:
+            self._spell_out(found, unknown.size.number)
+        self._impose(unknown.conditions, found)
+        return found
 
-    def sum(self, amounts: list[Amount], unit: str, span: Span) -> Amount:
-        """Return the sum of some amounts. One without a unit may be negative."""
-        return self.story.relate("sum", span, Measure(NUMBER, unit), signed=not unit, left=amounts)
+    def _by_name(self, unknown: Unknown) -> Amount:
+        if unknown.name not in self.named:
+            if unknown.name == RESULT:
+                raise MisreadingError("nothing has been worked out before this", unknown.span)
+            self.named[unknown.name] = self._new(unknown)
+        self.cite(unknown.name.lower())
+        return self.named[unknown.name]
 
-    def several(self, phrase: Phrase) -> list[Amount]:
-        """Return "two numbers" or "three consecutive odd numbers", making them if they are new."""
-        size = phrase.number.value if phrase.number else len(self.unknowns)
-        is_plain = set(phrase.modifiers) <= {"consecutive", "whole", *_PARITIES}
-        is_count = 2 <= size <= _LONGEST_RUN and not size % 1 and len(self.unknowns) in (0, size)
-        if not (is_plain and is_count):
-            raise unsupported("these numbers", phrase.span)
-        if not self.unknowns:
-            self._make(phrase, int(size))
-        if phrase.number:
-            self.story.tally(phrase.number, self.unknowns)
-        return self.unknowns
+    def _new(self, unknown: Unknown) -> Amount:
+        is_signed = not unknown.unit and Mark.POSITIVE not in unknown.marks
+        return self.story.unknown(unknown.span, unknown.unit, signed=is_signed)
 
-    def _make(self, phrase: Phrase, size: int) -> None:
-        """Add some unknowns. They are put in order unless the text tells them apart otherwise."""
-        story, words, span = self.story, set(phrase.modifiers), phrase.span
-        is_run, is_whole = "consecutive" in words, bool(words) or phrase.noun == "integer"
-        self.unknowns = [story.unknown(span, "", signed=True, whole=is_whole) for _ in range(size)]
-        self.is_ordered = is_run or _PLACES.keys().isdisjoint(
-            re.findall(r"[\w-]+", story.text.lower())
-        )
-        one = story.constant(1, span)
-        step = story.result("sum", span, "", left=[one, one]) if words & _PARITIES else one
-        for lower, higher in pairwise(self.unknowns if self.is_ordered else ()):
-            gap = step if is_run else story.unknown(span, "")
-            story.relate("more", span, left=higher, right=lower, by=gap)
-        for number in self.unknowns if words & _PARITIES else ():
-            half = story.unknown(span, "", signed=True, whole=True)
-            parts = [half, half, one] if "odd" in words else [half, half]
-            story.equate(number, self.sum(parts, "", span), span)
+    def _grow(self, size: int, unknown: Unknown) -> None:
+        """Make sure of so many numbers. Only a phrase that says "number" can bring up the first."""
+        if len(self.numbers) < size and (self.is_counted or not (self.numbers or unknown.noun)):
+            raise MisreadingError("there is no such number", unknown.span)
+        self.numbers += [self._new(unknown) for _ in range(size - len(self.numbers))]
 
-    def pick(self, phrase: Phrase) -> Amount:
-        """Return the number that a phrase picks out."""
-        story, span = self.story, phrase.span
-        if phrase.of and phrase.of.noun:
-            self.several(phrase.of)
-        words = [word for word in phrase.modifiers if not self.fits(word, "unknown_number")]
-        if phrase.number and is_one(phrase):
-            picked = self.pick(revised(phrase, number=None, modifiers=(*words, "one")))
-            story.tally(phrase.number, [picked])
-            return picked
-        if phrase.determiner == "another" and not words:
-            words = ["another"]
-        is_lone = len(self.unknowns) < 2 and not words and not phrase.plural
-        word = words[0] if len(words) == 1 else ""
-        wanted = 2 if word == "another" or word == "one" and not self.unknowns else is_lone
-        while len(self.unknowns) < wanted:
-            self.unknowns.append(story.unknown(span, "", signed=True))
-        is_lowest, is_pair = self.fits(word, "lowest"), len(self.unknowns) == 2
-        is_extreme = is_lowest or self.fits(word, "highest")
-        if is_lone or self.is_ordered and is_extreme:
-            return self.unknowns[0 if is_lowest else -1]
-        if is_pair and word in _PLACES and not self.is_ordered:
-            return self.unknowns[_PLACES[word]]
-        if is_pair and is_extreme:
-            return self._extreme("excess" if is_lowest else "sum", span)
-        raise unsupported("which number this is", span)
+    def _only(self, unknown: Unknown) -> Amount:
+        """Return "the number", which may be the only letter of an equation."""
+        letters = [amount for name, amount in self.named.items() if len(name) == 1]
+        if not letters or unknown.determiner == "a":
+            self._grow(1, unknown)
+        if len(found := self.numbers + letters) > 1:
+            raise unsupported("which number this is", unknown.span)
+        self.places.setdefault(0, found[0])
+        self.last = found[0]
+        return found[0]
 
-    def _extreme(self, operation: str, span: Span) -> Amount:
-        """Return the smaller or the larger of two: half of their sum, less or plus their gap."""
-        story, (first, second) = self.story, self.unknowns
-        both = self.sum(self.unknowns, "", span)
-        gap = story.result("difference", span, "", left=first, right=second)
-        twice, picked = (
-            self.operate(operation, both, gap, span),
-            story.unknown(span, "", signed=True),
-        )
-        story.equate(twice, [picked, picked], span)
-        return picked
+    def _all(self, unknown: Unknown) -> list[Amount]:
+        """Return "the numbers", or bring up "three consecutive integers"."""
+        size = unknown.number.value if unknown.number else len(self.numbers)
+        if size < 2:
+            raise MisreadingError("there are no such numbers", unknown.span)
+        if size > _LONGEST_RUN or size % 1:
+            raise unsupported("so many numbers", unknown.span)
+        self._grow(int(size), unknown)
+        self.is_counted |= bool(unknown.number)
+        if Mark.RUN in unknown.marks:
+            if self.places and not self.is_rising:
+                raise unsupported("the order of these numbers", unknown.span)
+            self.is_rising, self.places = True, dict(enumerate(self.numbers))
+        return self.numbers
+
+    def _picked(self, word: str, unknown: Unknown) -> list[Amount]:
+        """Return the numbers that a word such as "second", "other" or "lowest" picks out."""
+        if word in (*_EXTREMES, "middle"):
+            found = self._by_size(word, unknown)
+        elif word == "other" and self.last:
+            self._grow(2, unknown)
+            found = [self._other(self.last, unknown.span)]
+        elif word == "one" and (self.places or self.is_rising):
+            self._grow(2, unknown)
+            found = [self._any_of(self.numbers, unknown.span)]
+        else:
+            last = len(self.numbers) - 1 if self.is_counted else 1
+            places = {"one": 0, "other": 1, "last": last} | {w: n for n, w in enumerate(_PLACES)}
+            if word not in places:
+                raise unsupported(f"the {word} number", unknown.span)
+            found = [self._at(places[word], unknown)]
+        self.cite(word)
+        self.last = found[-1]
+        return found
+
+    def _at(self, place: int, unknown: Unknown) -> Amount:
+        """Return the number in a place, which is settled when it is first named."""
+        self._grow(place + 1, unknown)
+        if place not in self.places:
+            free = [number for number in self.numbers if number not in self.places.values()]
+            self.places[place] = self._any_of(free, unknown.span) if self.is_rising else free[0]
+        return self.places[place]
+
+    def _other(self, last: Amount, span: Span) -> Amount:
+        if len(self.numbers) != 2 or last not in self.numbers:
+            raise unsupported("which number this is", span)
+        other = self.numbers[self.numbers.index(last) - 1]
+        if last == self.places.get(0):
+            self.places.setdefault(1, other)
+        return other
+
+    def _any_of(self, numbers: list[Amount], span: Span) -> Amount:
+        return self.story.choose(numbers, span, lambda n: f"as number {self.numbers.index(n) + 1}")
+
+    def _by_size(self, word: str, unknown: Unknown) -> list[Amount]:
+        """Return "the smaller", "the middle one" or "the two largest"."""
+        self._grow(2, unknown)
+        self.is_counted = True
+        numbers, span = self.numbers, unknown.span
+        if not (self.is_rising or self.places):
+            self.is_rising = True
+            for lower, higher in pairwise(numbers):
+                gap = self.story.unknown(span, "")
+                self.story.relate("more", span, left=higher, right=lower, by=gap)
+        size = int(unknown.number.value) if unknown.number and unknown.plural else 1
+        if self.is_rising and word in _EXTREMES:
+            return numbers[:size] if word == "lowest" else numbers[-size:]
+        if self.is_rising and len(numbers) % 2:
+            return [numbers[len(numbers) // 2]]
+        if len(numbers) != 2 or word not in _EXTREMES:
+            raise unsupported("which number this is", span)
+        pair = {"left": numbers[:1], "right": numbers[1:]}
+        return [add_relation(self.story, _EXTREMES[word], pair, span)]
+
+    def _impose(self, conditions: Sequence[Phrase], numbers: list[Amount]) -> None:
+        """Apply conditions such as "odd" to each number, or to each after the one before it."""
+        for condition in conditions:
+            is_pairwise = any(
+                getattr(operand, "name", "") == _PREVIOUS
+                for _, operands in getattr(condition, "slots", ())
+                for operand in operands
+            )
+            for position in range(is_pairwise, len(numbers)):
+                self.named |= {_EACH: numbers[position], _PREVIOUS: numbers[position - 1]}
+                self.read(condition)
+
+    def _spell_out(self, numbers: list[Amount], size: Number) -> None:
+        """Give "a two-digit number" its digits."""
+        if len(numbers) != 1 or size.value not in _NUMERALS:
+            raise unsupported("the digits of this", size.span)
+        if not self.digits:
+            names = _DIGITS[-int(size.value) :]
+            self.digits = [self.story.unknown(size.span, "", whole=True) for _ in names]
+            self.story.equate(numbers[0], self._written(self.digits, size.span), size.span)
+        self.story.tally(size, self.digits)
+
+    def _written(self, digits: list[Amount], span: Span) -> Amount:
+        """Return the number that is written with some digits."""
+        slots = {name: [d] for name, d in zip(_DIGITS[-len(digits) :], digits, strict=True)}
+        return add_relation(self.story, _NUMERALS[len(digits)], slots, span)
+
+    def _of_digits(self, unknown: Unknown) -> list[Amount]:
+        """Return "the digits", "the tens digit", or the number with its digits reversed."""
+        digits, span = self.digits, unknown.span
+        if not digits:
+            raise MisreadingError("the text does not say how many digits there are", span)
+        self.cite(unknown.noun, *unknown.modifiers)
+        if unknown.noun == "reverse":
+            return [self._written(digits[::-1], span)]
+        named = dict(zip(_DIGITS[::-1], digits[::-1], strict=False)) | {"last": digits[-1]}
+        named |= dict(zip(_PLACES, digits, strict=False))
+        if not named.keys() >= set(unknown.modifiers):
+            raise unsupported("which digit this is", span)
+        return [named[word] for word in unknown.modifiers] or digits

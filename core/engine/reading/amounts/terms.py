@@ -1,11 +1,12 @@
-"""Noun phrases that name amounts: "twice a number", "the sum of their ages", "Kate's stickers"."""
+"""Noun phrases that name amounts: "twice her age", "the sum of their ages", "Kate's stickers"."""
 
-from core.common.errors import MisreadingError, ambiguous, unsupported
-from core.engine.model.forms import Amount
-from core.engine.model.statements import Fact, Number, Phrase, Role, revised
+from core.common.errors import MisreadingError, Span, ambiguous, unsupported
+from core.engine.model.forms import Amount, Relation
+from core.engine.model.statements import Fact, Number, Phrase, Role, Term, Unknown, revised
 from core.engine.reading.amounts.attributes import Attributes
 from core.engine.reading.amounts.descriptions import Amounts
-from core.engine.reading.amounts.puzzles import NUMBERS, Puzzle
+from core.engine.reading.amounts.formulas import add_relation
+from core.engine.reading.amounts.puzzles import RESULT, Puzzle
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
@@ -19,8 +20,7 @@ from core.engine.reading.phrases import (
     without,
 )
 
-_ADDITIVE = ("sum", "excess", "difference")
-_OPERATIONS = (*_ADDITIVE, "product", "quotient")
+_OPERATIONS = ("sum", "difference", "product", "quotient")
 
 
 def _check_gap(gap: Phrase) -> None:
@@ -34,31 +34,43 @@ class Terms(Component):
 
     def __init__(self, amounts: Amounts) -> None:
         super().__init__(amounts.lots)
-        self.amounts, self.attributes, self.puzzle = amounts, Attributes(amounts), Puzzle(self.lots)
-        self.outcome: Amount | None = None  # of the last step of a calculation
+        self.amounts, self.attributes = amounts, Attributes(amounts)
+        self.puzzle = Puzzle(self.lots, lambda phrase: self.of(phrase, Fact(phrase.span)))
+        self.added: dict[object, Amount] = {}  # so that "the square of x" is one amount each time
 
     def is_term(self, phrase: Phrase) -> bool:
         """Say whether a phrase names an amount, and not a thing."""
         noun, inner = phrase.noun, phrase.of
-        if Mark.OPERATOR in phrase.marks or self.is_attribute(noun) or noun in NUMBERS:
+        if isinstance(phrase, Term | Unknown) or self.is_attribute(noun):
             return True
         if noun == "percent" and inner:
             return self.is_term(revised(phrase, noun=""))
         if noun:
-            return self.fits(noun, "amount") or self.fits(noun, "result")
+            return self.fits(noun, "amount") or noun in _OPERATIONS
         if inner and (phrase.factor or phrase.number):
             return self.is_term(inner) or bool(
                 inner.number and not (inner.determiner or inner.owner)
             )
-        is_picked = Mark.ONES in phrase.marks and self.puzzle.unknowns
-        return bool(
-            is_picked or Mark.TOTAL in phrase.marks or phrase.number and not self.kinds.known
-        )
+        return bool(Mark.TOTAL in phrase.marks or phrase.number and not self.kinds.known)
+
+    def read(self, statement: Term | Unknown) -> None:
+        """Read a term that is a statement. If it has a number, that is the result so far."""
+        found = self.operands(statement, Fact(statement.span))
+        if len(found) == 1 and isinstance(found[0], Amount):
+            fact = self.story.facts[found[0].fact]
+            if not isinstance(fact, Relation) or fact.number:
+                self.puzzle.named[RESULT] = found[0]
 
     def of(self, phrase: Phrase, fact: Fact, unit: str = "") -> Amount:
         """Return the amount that a phrase names. `fact` lends its tense and its other phrases."""
-        phrase, puzzle = self._regrouped(phrase), self.puzzle
-        noun, inner, number = phrase.noun, phrase.of, phrase.number
+        if isinstance(phrase, Term):
+            return self._related(phrase, fact)
+        if isinstance(phrase, Unknown):
+            if len(found := self.puzzle.amounts(phrase)) != 1:
+                raise unsupported("several numbers as one", phrase.span)
+            return found[0]
+        phrase = self._regrouped(phrase)
+        noun, inner, number, span = phrase.noun, phrase.of, phrase.number, phrase.span
         standard = phrase_in(phrase, "than") or (
             phrase_in(fact, "than") if phrase is fact.subject else None
         )
@@ -66,24 +78,53 @@ class Terms(Component):
             _check_gap(phrase)
             base = self.of(standard, fact, unit)
             gap = self.of(revised(phrase, roles=(), marks=()), fact, self.story.unit_of(base))
-            return puzzle.operate(
-                "sum" if Mark.MORE in phrase.marks else "excess", base, gap, phrase.span
-            )
-        if Mark.OF_ONE in phrase.marks and number and noun == "number":
-            return self._times(puzzle.pick(revised(phrase, number=None, marks=())), number, phrase)
-        if number and inner and inner.noun == "number" and inner.plural:
-            return puzzle.pick(phrase)
+            if self.story.unit_of(gap) == "percent" != self.story.unit_of(base):
+                gap = self._operate("product", base, gap, span)
+            return self._operate("plus" if Mark.MORE in phrase.marks else "excess", base, gap, span)
         if phrase.factor and inner and not phrase.marks:
             return self._times(self.of(inner, fact, unit), phrase.factor, phrase)
         if number and (not noun or self.unit(phrase)) and not (phrase.marks or phrase.attribute):
             return self._numeral(phrase, number, fact, unit)
         if noun in _OPERATIONS and (inner or role(phrase, "between", "among") or phrase.owner):
             return self._operation(phrase, fact)
-        if self.fits(noun, "result") and self.outcome:
-            return self.outcome
         if self.is_attribute(noun):
             return self.attributes.of(phrase, fact)
-        return puzzle.pick(phrase) if self._is_unknown(phrase) else self._count(phrase, fact)
+        return self._count(phrase, fact)
+
+    def operands(self, operand: Phrase | Fact | Number, fact: Fact) -> list[Amount | Number]:
+        """Return the amounts that fill a slot. A bare number waits to be given its unit."""
+        if isinstance(operand, Number):
+            return [operand]
+        if isinstance(operand, Fact):
+            thing = operand.thing and asking(operand.thing)
+            return [self.amounts.of(revised(operand, thing=thing))]
+        if isinstance(operand, Unknown):
+            return [*self.puzzle.amounts(operand)]
+        if operand.others and not operand.of:
+            return [found for member in listed(operand) for found in self.operands(member, fact)]
+        if operand.number and operand == Phrase(operand.span, number=operand.number):
+            return [operand.number]
+        if operand.plural and operand.owner and self.is_attribute(operand.noun):  # "their ages"
+            name, span = self.attributes.name(operand), operand.span
+            people = self.entities.resolve(operand.owner).members
+            return [self.amounts.attribute_of(who, name, fact.marks, span) for who in people]
+        return [self.of(operand, fact)]
+
+    def _related(self, term: Term, fact: Fact) -> Amount:
+        """Add the relation that a term names, unless it has been added."""
+        if term.roles or term.others or term.marks:
+            raise MisreadingError("these do not make one amount", term.span)
+        slots = {
+            slot: tuple(found for operand in operands for found in self.operands(operand, fact))
+            for slot, operands in term.slots
+        }
+        key = (term.relation, term.unit, *slots.items())
+        if key not in self.added:
+            self.added[key] = add_relation(self.story, term.relation, slots, term.span, term.unit)
+        return self.added[key]
+
+    def _operate(self, name: str, left: Amount, right: Amount, span: Span) -> Amount:
+        return add_relation(self.story, name, {"left": [left], "right": [right]}, span)
 
     def _regrouped(self, phrase: Phrase) -> Phrase:
         """Read "the sum of A, and B" as the sum of "A and B"."""
@@ -94,20 +135,8 @@ class Terms(Component):
             raise MisreadingError("these do not make one amount", phrase.span)
         return revised(phrase, others=(), of=revised(phrase.of, others=phrase.others))
 
-    def _is_unknown(self, phrase: Phrase) -> bool:
-        """Say whether a phrase picks out a number of a puzzle."""
-        inner, is_puzzle = phrase.of, bool(self.puzzle.unknowns)
-        is_number = (
-            phrase.noun in (*NUMBERS, "")
-            and not phrase.owner
-            or phrase.noun == "number"
-            and is_puzzle
-        )
-        is_of_numbers = inner is None or inner.noun in NUMBERS or not inner.noun and is_puzzle
-        return is_number and is_of_numbers and Mark.TOTAL not in phrase.marks
-
     def _times(self, amount: Amount, number: Number, phrase: Phrase, unit: str = "") -> Amount:
-        return self.puzzle.operate("product", amount, self.story.number(number, unit), phrase.span)
+        return self._operate("product", amount, self.story.number(number, unit), phrase.span)
 
     def _numeral(self, phrase: Phrase, number: Number, fact: Fact, unit: str) -> Amount:
         """Return "12", "3 feet", or the share that "20% of" or "2/3 of" takes."""
@@ -122,46 +151,18 @@ class Terms(Component):
 
     def _operation(self, phrase: Phrase, fact: Fact) -> Amount:
         """Return "the sum of ..." or "the difference between ..."."""
-        name, span, puzzle = phrase.noun, phrase.span, self.puzzle
+        name, span = phrase.noun, phrase.span
         between = phrase_in(phrase, "between", "among") or phrase_in(fact, "between", "among")
         inner = phrase.of or between
         if inner and inner.number and not (inner.noun or inner.others):
             raise MisreadingError("an operation needs two amounts", span)
-        if inner and inner.others and Mark.SHIFT in phrase.marks:
-            _check_gap(inner.others[0])
-        operands = self._operands(inner, name, fact) if inner else puzzle.unknowns
-        if len(operands) > 2 and name == "sum":
-            return puzzle.sum(operands, self.story.unit_of(operands[0]), span)
+        members = [] if inner is None else listed(inner)
+        operands = [found for member in members for found in self.operands(member, fact)]
+        if name == "sum" and len(operands) > 1:
+            return add_relation(self.story, name, {"left": operands}, span)
         if len(operands) != 2:
             raise unsupported(f"the {name} of these", span)
-        if name == "difference" and operands == puzzle.unknowns and puzzle.is_ordered:
-            return self.story.result("excess", span, "", left=operands[1], right=operands[0])
-        return puzzle.operate(name, operands[0], operands[1], span)
-
-    def _operands(self, phrase: Phrase, operation: str, fact: Fact) -> list[Amount]:
-        """Return the amounts in "A and B", "two numbers" or "their ages"."""
-        if phrase.others:
-            first = self.of(listed(phrase)[0], fact)
-            unit = self.story.unit_of(first) if operation in _ADDITIVE else ""
-            return [first, *(self.of(other, fact, unit) for other in phrase.others)]
-        if phrase.noun in NUMBERS:
-            return self.puzzle.several(phrase)
-        if not (self.is_attribute(phrase.noun) and phrase.owner):
-            return []
-        name, people = self.attributes.name(phrase), self.entities.resolve(phrase.owner).members
-        return [self.amounts.attribute_of(who, name, fact.marks, phrase.span) for who in people]
-
-    def step(self, phrase: Phrase, fact: Fact) -> None:
-        """Read one step of a calculation, such as "add 5 to it"."""
-        if phrase.size is None or phrase.of is None:
-            self.outcome = self.of(phrase, fact)
-            return
-        if not (self.is_term(phrase.of) or phrase.of.number):
-            raise MisreadingError("a step of a calculation works on a number", phrase.span)
-        if phrase.of.noun == "result" and self.outcome is None:
-            raise unsupported("a step with nothing before it", phrase.span)
-        left, right = self.of(phrase.of, fact), self.of(phrase.size, fact)
-        self.outcome = self.puzzle.operate(phrase.noun, left, right, phrase.span)
+        return add_relation(self.story, name, {"left": operands[:1], "right": operands[1:]}, span)
 
     def _is_bound(self, words: list[str], clause: Role | None) -> bool:
         """Say whether "greatest" or "smallest" only repeats a clause's "can" or "need"."""

@@ -107,6 +107,8 @@ def _lemmas(token: Token, lexicon: Lexicon) -> tuple[list[str], bool]:
     units, canonical = lexicon.units, lexicon.nouns.canonical
     for terminal, values in token.values.items():
         value = values[0]
+        if terminal in ("RANK", "LETTER"):  # the token's other terminals say what else it can be
+            continue
         if isinstance(value, Number):
             # Another number must be stated, unless it names something: "room 12".
             return [str(value.value), *lemmas], lemmas[0] in _WORDLIKE or "NOUN" in token.values

@@ -27,7 +27,7 @@ Clashes = Iterator[tuple[str, Span]]
 # A verb with none of these marks has the form of "plants".
 _TENSES = {Mark.PAST, Mark.PLURAL, Mark.PRESENT, *AHEAD, Mark.CAN, Mark.MUST, Mark.BE}
 _TENSES |= {Mark.QUESTION, Mark.OWN}
-_COPULAS = ("be", "have", "reckon", "equal")
+_COPULAS = ("be", "have", "equal")
 # A verb that has no traits but these needs someone to do it.
 _AGENTIVE = {"event", "put", "places", "carries", "covering", "give", "gives", "loses", "gains"}
 _AGENTIVE |= {"buy", "sell", "trade", "acquires", "uniform"}
@@ -121,7 +121,7 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         and not thing.of
     ):
         yield "this is a fraction of the unit", thing.span
-    if thing.others and has_number(thing) and {Mark.OPERATOR, Mark.JOINT}.isdisjoint(thing.marks):
+    if thing.others and has_number(thing) and Mark.JOINT not in thing.marks:
         yield "each amount of a list is an object of its own", fact.span
     is_dated = (
         is_each(thing) or thing.determiner == "the" and not thing.number and role(fact, "for")

@@ -16,7 +16,7 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     roles = [role for member in (clause, *clause.remnants) for role in member.roles]
     is_told = bool(clause.verb) or any(role.name == "there" for role in roles)
     for phrase in (*clause.objects, *(role.phrase for role in roles)):
-        if phrase and phrase.others and Mark.OPERATOR not in phrase.marks and is_told:
+        if phrase and phrase.others and is_told:
             _check_alike(phrase, lexicon)
     subject, last = clause.subject, clause.objects[-1] if clause.objects else None
     if last and last.others and has_number(last):

@@ -1,0 +1,108 @@
+"""Adds the relation that a term names. Dimensional analysis of its rule gives the units."""
+
+from collections.abc import Mapping, Sequence
+
+from core.common.errors import MisreadingError, Span, unsupported
+from core.engine.model.forms import NUMBER, Amount, Measure
+from core.engine.model.rule import HOW_MANY, Call, Expression, Rule, RuleTerm, leaves
+from core.engine.model.statements import Number
+from core.engine.reading.story import Story
+from core.engine.units import PERCENT, Units
+
+Operands = Mapping[str, Sequence[Amount | Number]]  # by slot
+
+_POWERS = {"*": 1, "square": 1, "/": -1, "floor": -1, "ceiling": -1}  # of the last operand
+_SIGNED = ("", "degrees")  # the units of the amounts that may be negative
+
+
+def add_relation(story: Story, name: str, operands: Operands, span: Span, unit: str = "") -> Amount:
+    """Add a relation to the story, and return its own number, if its rule gives it one.
+
+    A bare number takes the unit of whatever the rule adds it to or equates it with.
+    """
+    rule = story.rulebook.defining(name, operands.keys())
+    if rule is None or not all(operands.values()):
+        raise unsupported(f"the {name.replace('_', ' ')} of these", span)
+    variables, own = dict(rule.patterns[0].slots), RuleTerm(rule.patterns[0].fact, NUMBER)
+    analysis = _Analysis(story.lexicon.units, {own: unit} if unit else {}, span)
+    for slot, found in operands.items():
+        for operand in (operand for operand in found if isinstance(operand, Amount)):
+            analysis.assign(variables[slot], story.unit_of(operand))
+    analysis.solve(rule)
+    for slot, found in operands.items():
+        if any(isinstance(operand, Number) for operand in found):
+            analysis.known.setdefault(variables[slot], "")
+    analysis.solve(rule)
+    slots = {
+        slot: [_amount(story, operand, analysis.known[variables[slot]], span) for operand in found]
+        for slot, found in operands.items()
+    }
+    sides = [side for equation in rule.equations for side in equation]
+    if not any(own in leaves(side) for side in sides):
+        return story.relate(name, span, None, signed=False, whole=False, **slots)
+    unit = analysis.known.get(own, "")
+    is_root = Call("square", (own,)) in sides  # which is the one that is not negative
+    signed = unit in _SIGNED and not is_root
+    return story.relate(name, span, Measure(NUMBER, unit), signed=signed, whole=False, **slots)
+
+
+def _amount(story: Story, operand: Amount | Number, unit: str, span: Span) -> Amount:
+    """Return an operand as an amount, giving a bare number its unit."""
+    if isinstance(operand, Amount):
+        return operand
+    if unit == PERCENT:
+        raise _mixed_percentage(span)
+    return story.number(operand, unit, signed=unit in _SIGNED)
+
+
+def _mixed_percentage(span: Span) -> MisreadingError:
+    return MisreadingError("a percentage is not of a sort with the other amount", span)
+
+
+class _Analysis:
+    """Spreads the units that are known through the equations of a rule."""
+
+    def __init__(self, units: Units, known: dict[RuleTerm, str], span: Span) -> None:
+        self.units, self.known, self.span = units, known, span
+
+    def solve(self, rule: Rule) -> None:
+        for equation in rule.equations:
+            difference = Call("-", equation)
+            if (unit := self._of(difference)) is not None:
+                self.assign(difference, unit)
+
+    def assign(self, expression: Expression, unit: str) -> None:
+        """Give an expression a unit, and so each of its parts that this settles."""
+        match expression:
+            case RuleTerm():
+                self.known.setdefault(expression, unit)
+            case Call("square", (side,)):
+                self.assign(side, unit.removeprefix("square "))
+            case Call(operator, (first, last)) if operator in _POWERS:
+                power, ours, theirs = _POWERS[operator], self._of(first), self._of(last)
+                if ours is None and theirs is not None:
+                    ours = self.units.product(unit, theirs, -power)
+                elif theirs is None and ours is not None:
+                    theirs = self.units.product(*((unit, ours) if power > 0 else (ours, unit)), -1)
+                if ours is not None and theirs is not None:
+                    self.assign(first, ours)
+                    self.assign(last, theirs)
+            case Call(operator, operands) if operator != HOW_MANY:
+                for operand in operands:
+                    self.assign(operand, unit)
+
+    def _of(self, expression: Expression) -> str | None:
+        """Return the unit of an expression, or None if it is not yet known."""
+        if isinstance(expression, RuleTerm):
+            return self.known.get(expression)
+        if not isinstance(expression, Call) or expression.operator == HOW_MANY:
+            return ""
+        units = [self._of(operand) for operand in expression.operands]
+        known = [unit for unit in units if unit is not None]
+        if expression.operator in _POWERS:
+            power = _POWERS[expression.operator]
+            return self.units.product(known[0], known[-1], power) if known == units else None
+        are_slots = all(isinstance(operand, RuleTerm) for operand in expression.operands)
+        if are_slots and len(known) == 2 and known.count(PERCENT) == 1:
+            raise _mixed_percentage(self.span)
+        return max(known, key=bool, default=None)
