@@ -84,17 +84,22 @@ class Units:
         return word in self.by_word and self.by_word[word].name in self.systems[system]
 
     def scale(self, name: str) -> Scale:
-        """Return the scale of a name such as "feet", "apples" or "miles per hour"."""
-        top, per, bottom = name.partition(_PER)
-        if per:  # "a per b per c" is a / (b / c)
-            return self.scale(top).times(self.scale(bottom), -1)
-        first, times, rest = name.partition(_TIMES)
-        if times:
-            return self.scale(first).times(self.scale(rest))
-        return self.by_word[name].scale if name in self.by_word else COUNT
+        """Return the scale of a name such as "feet", "apples" or "miles per hour".
+
+        >>> load_units().scale("feet").factor / load_units().scale("inches").factor
+        Fraction(12, 1)
+        """
+        if name in self.by_word:
+            return self.by_word[name].scale
+        scale = COUNT
+        for level, product in enumerate(name.split(_PER)):  # "a per b per c" is a / (b / c)
+            for word in product.split(_TIMES):
+                if word in self.by_word:
+                    scale = scale.times(self.by_word[word].scale, -1 if level % 2 else 1)
+        return scale
 
     def factor(self, name: str) -> Exact:
-        """Return what one of a unit is worth in base units."""
+        """Return what one of a unit is worth in base units. A count is worth 1."""
         scale = self.scale(name)
         return 1 if scale is COUNT else narrowed(scale.factor)
 

@@ -136,6 +136,7 @@ class Relation:
     number: Measure | None = None
     signed: bool = False  # its number may be negative
     whole: bool = False  # its number must be an integer
+    label: str = ""  # what to call an unknown in an explanation: "x", "the ratio"
 
     @property
     def measures(self) -> tuple[Measure, ...]:

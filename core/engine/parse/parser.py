@@ -97,8 +97,9 @@ def _why_unparsed(tokens: list[Token], reached: int, grammar: Grammar) -> Refusa
         is_known = token.values and not is_stray or token.text.lower() in grammar.lexicon.reserved
         if token.text[0].isalpha() and not is_known:
             return _unknown_word(tokens, position, grammar)
-    if reached < len(tokens) and LISTED_NUMBER in tokens[reached].values:
-        return ambiguous(DOUBTFUL_SEPARATOR, Span(tokens[reached - 2].start, tokens[reached].end))
+    for position, token in enumerate(tokens):
+        if LISTED_NUMBER in token.values and abs(position - reached) <= 1:
+            return ambiguous(DOUBTFUL_SEPARATOR, Span(tokens[position - 2].start, token.end))
     if reached < len(tokens):
         span, message = tokens[reached].span, f"no rule allows {tokens[reached].text!r} here"
     else:

@@ -171,6 +171,13 @@ class Story:
         """Add a number that the text implies and does not write, such as the 1 of "a foot"."""
         return self.relate(NUMBER, span, Measure(NUMBER, unit, Fraction(value)))
 
+    def name(self, amount: Amount, label: str) -> Amount:
+        """Give an unknown the name by which explanations call it."""
+        fact = self.facts[amount.fact]
+        assert isinstance(fact, Relation)
+        self.facts[fact.id] = replace(fact, label=label)
+        return amount
+
     def unknown(
         self, span: Span, unit: str, *, signed: bool = False, whole: bool = False
     ) -> Amount:

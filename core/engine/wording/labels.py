@@ -187,6 +187,8 @@ class Labels:
         return f"the {name} {'for' if name == 'time' else 'of'}", kind
 
     def _of_relation(self, relation: Relation) -> str:
+        if relation.label:
+            return relation.label
         unit = relation.number.unit if relation.number else ""
         terms = {slot: self.term(amounts) for slot, amounts in relation.slots.items()}
         if relation.name == "sum":
@@ -215,8 +217,9 @@ class Labels:
             return _or_else(words, f"the {'difference' if 'between' in words else relation.name}")
         if relation.name != NUMBER:
             name = f"the {relation.name.replace('_', ' ')}"
-            operands = [self.term([a]) for amounts in relation.slots.values() for a in amounts]
-            return _or_else(f"{name} of {listed(operands)}", name)
+            operands, *others = relation.slots.values()
+            of = listed([self.term([amount]) for amount in operands])
+            return name if others else _or_else(f"{name} of {of}", name)
         amount = Amount(relation.id, NUMBER)
         roles = sorted(self.roles(amount), key=lambda role: role[0].name != TALLY)
         named = (self._in_role(amount, unit, *role) for role in roles)

@@ -168,6 +168,8 @@ class _Printer:
         if name in ("more", "times", "over"):
             return self._comparison(relation)
         terms = {slot: self._term(amounts) for slot, amounts in slots.items()}
+        if len(terms) == 1:
+            return f"{listed([*terms.values()])} is {name.replace('_', ' ')}"
         if name != "equal":
             return f"{name.replace('_', ' ')}: {listed([*terms.values()])}"
         left, right = (self.forms.facts[slots[side][0].fact] for side in ("left", "right"))

@@ -11,7 +11,8 @@ from core.engine.parse.grammar import load_grammar
 def load(*rules):
     """Load a page whose first rule is on line 2."""
     page = "\n".join(["```rule", *rules, "```"])
-    return read_rulebook(list(read_blocks(page, "page.md")), load_grammar("english").lexicon)
+    blocks = list(read_blocks(page, "page.md"))
+    return read_rulebook(blocks, load_grammar("english").lexicon, set())
 
 
 def test_a_rule_runs_over_indented_lines():

@@ -58,7 +58,7 @@ def test_a_rule_may_range_over_a_scope_and_name_an_assumption():
         ("r when e = use(who='Ann') then touch(e)", "is not a name"),
         ("r when e = use() then e[count] < 3", "neither a view nor an equation"),
         ("r when e = use() then not touch(e)", "neither a view nor an equation"),
-        ("r when e = use() then e[count] == 1.5", "'1.5' is not a name"),
+        ("r when e = use() then e[count] == 2j", "'2j' is not a name"),
         ("r when e = use() then e[count] == 2 ** 3", "is not a name"),
         ("r when e = use() then e[count] == floor(1)", "is not a name"),
         ("r when e = use() then e[count] == total(others(e))[U]", "is not a name"),

@@ -62,7 +62,8 @@ class Puzzle(Component):
         if unknown.name not in self.named:
             if unknown.name == RESULT:
                 raise MisreadingError("nothing has been worked out before this", unknown.span)
-            self.named[unknown.name] = self._new(unknown)
+            label = unknown.name if len(unknown.name) == 1 else f"the {unknown.name}"
+            self.named[unknown.name] = self.story.name(self._new(unknown), label)
         self.cite(unknown.name.lower())
         return self.named[unknown.name]
 
@@ -179,7 +180,8 @@ class Puzzle(Component):
             raise unsupported("the digits of this", size.span)
         if not self.digits:
             names = _DIGITS[-int(size.value) :]
-            self.digits = [self.story.unknown(size.span, "", whole=True) for _ in names]
+            digits = {name: self.story.unknown(size.span, "", whole=True) for name in names}
+            self.digits = [self.story.name(d, f"the {name} digit") for name, d in digits.items()]
             self.story.equate(numbers[0], self._written(self.digits, size.span), size.span)
         self.story.tally(size, self.digits)
 
