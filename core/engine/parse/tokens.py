@@ -192,7 +192,7 @@ def _entries(
     if names.is_name(word, position):
         return names.read(words, position)
     if _ORDINAL.fullmatch(lower):
-        return 1, [("ORDINAL", lower)]
+        return 1, [("ORDINAL", lower), *lexicon.listed.get(lower, ())]
     if len(lower) > 2 and lower[0] in "'\"" and lower[-1] == lower[0]:
         title = word.text[1:-1].strip()
         return 1, [("NAME", title.title()), ("BRAND", title.lower())]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from core.common.errors import MisreadingError, Span, unsupported
-from core.engine.model.forms import Amount
+from core.engine.model.forms import Amount, Relation
 from core.engine.model.statements import Number, Phrase, Unknown
 from core.engine.reading.amounts.formulas import add_relation
 from core.engine.reading.component import Component
@@ -59,13 +59,21 @@ class Puzzle(Component):
         return found
 
     def _by_name(self, unknown: Unknown) -> Amount:
+        if unknown.name == RESULT and not self._has_result(unknown.noun):
+            raise MisreadingError("nothing of this sort has been worked out", unknown.span)
         if unknown.name not in self.named:
-            if unknown.name == RESULT:
-                raise MisreadingError("nothing has been worked out before this", unknown.span)
             label = unknown.name if len(unknown.name) == 1 else f"the {unknown.name}"
             self.named[unknown.name] = self.story.name(self._new(unknown), label)
         self.cite(unknown.name.lower())
         return self.named[unknown.name]
+
+    def _has_result(self, relation: str) -> bool:
+        """Say whether there is a result so far, and if a relation is named, one of that."""
+        last = self.story.facts[self.named[RESULT].fact] if RESULT in self.named else None
+        if not (relation and isinstance(last, Relation)):
+            return last is not None and not relation
+        is_list = last.name == "sum" and len(last.slots["left"]) > 1
+        return relation == ("plus" if is_list else last.name)
 
     def _new(self, unknown: Unknown) -> Amount:
         is_signed = not unknown.unit and Mark.POSITIVE not in unknown.marks
@@ -90,12 +98,7 @@ class Puzzle(Component):
 
     def _all(self, unknown: Unknown) -> list[Amount]:
         """Return "the numbers", or bring up "three consecutive integers"."""
-        size = unknown.number.value if unknown.number else len(self.numbers)
-        if size < 2:
-            raise MisreadingError("there are no such numbers", unknown.span)
-        if size > _LONGEST_RUN or size % 1:
-            raise unsupported("so many numbers", unknown.span)
-        self._grow(int(size), unknown)
+        self._grow(self._size(unknown), unknown)
         self.is_counted |= bool(unknown.number)
         if Mark.RUN in unknown.marks:
             if self.places and not self.is_rising:
@@ -103,10 +106,21 @@ class Puzzle(Component):
             self.is_rising, self.places = True, dict(enumerate(self.numbers))
         return self.numbers
 
+    def _size(self, unknown: Unknown) -> int:
+        """Return how many numbers a plural phrase stands for."""
+        size = unknown.number.value if unknown.number else len(self.numbers)
+        if size < 2:
+            raise MisreadingError("there are no such numbers", unknown.span)
+        if size > _LONGEST_RUN or size % 1:
+            raise unsupported("so many numbers", unknown.span)
+        return int(size)
+
     def _picked(self, word: str, unknown: Unknown) -> list[Amount]:
         """Return the numbers that a word such as "second", "other" or "lowest" picks out."""
         if word in (*_EXTREMES, "middle"):
             found = self._by_size(word, unknown)
+        elif word == "first" and unknown.plural and unknown.number:  # "the first three"
+            found = [self._at(n, unknown) for n in range(self._size(unknown))]
         elif word == "other" and self.last:
             self._grow(2, unknown)
             found = [self._other(self.last, unknown.span)]
@@ -132,6 +146,9 @@ class Puzzle(Component):
         return self.places[place]
 
     def _other(self, last: Amount, span: Span) -> Amount:
+        unplaced = [number for number in self.numbers if number not in self.places.values()]
+        if len(self.numbers) > 2 and len(unplaced) == 1:
+            return unplaced[0]
         if len(self.numbers) != 2 or last not in self.numbers:
             raise unsupported("which number this is", span)
         other = self.numbers[self.numbers.index(last) - 1]
@@ -144,6 +161,7 @@ class Puzzle(Component):
 
     def _by_size(self, word: str, unknown: Unknown) -> list[Amount]:
         """Return "the smaller", "the middle one" or "the two largest"."""
+        self.is_counted |= bool(self.numbers)
         self._grow(2, unknown)
         self.is_counted = True
         numbers, span = self.numbers, unknown.span
@@ -152,7 +170,7 @@ class Puzzle(Component):
             for lower, higher in pairwise(numbers):
                 gap = self.story.unknown(span, "")
                 self.story.relate("more", span, left=higher, right=lower, by=gap)
-        size = int(unknown.number.value) if unknown.number and unknown.plural else 1
+        size = self._size(unknown) if unknown.number and unknown.plural else 1
         if self.is_rising and word in _EXTREMES:
             return numbers[:size] if word == "lowest" else numbers[-size:]
         if self.is_rising and len(numbers) % 2:
