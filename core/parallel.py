@@ -218,7 +218,7 @@ def _pool(work: Callable[[Any], Any], jobs: int) -> Iterator[_Backend]:
 
     try:
         try:
-            executor.submit(int)  # forks now, before a progress bar starts its thread
+            executor.submit(os.getpid)  # forks now, before a progress bar starts its thread
         except OSError as error:
             raise explain(error) from None
         submit = partial(executor.submit, _run_in_pool)
@@ -263,6 +263,8 @@ def _cluster(work: Callable[[Any], Any], address: str) -> Iterator[_Backend]:
     except ImportError:
         raise missing_extra("cluster", "--scheduler") from None
 
+    threads, counted_at, staffed_at = 0, float("-inf"), time.monotonic()
+
     def submit(chunk: list[bytes]) -> Future[bytes]:
         task = pickle.dumps(_RemoteChunk((_fingerprint(), pickled_work, chunk)))
         future: Future[bytes] = executor.submit(pickle.loads, task)
@@ -301,7 +303,6 @@ def _cluster(work: Callable[[Any], Any], address: str) -> Iterator[_Backend]:
         with dask.config.set({"distributed.admin.low-level-log-length": 0}):
             client = _connect(distributed, address)
         executor, pickled_work = client.get_executor(pure=False), pickle.dumps(work)
-        threads, counted_at, staffed_at = 0, float("-inf"), time.monotonic()
         try:
             yield _Backend(submit, count_workers, explain, CLUSTER_CHUNK_SECONDS)
         finally:

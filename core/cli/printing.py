@@ -20,7 +20,7 @@ from core.files.text import STANDARD_INPUT
 from core.parallel import Workers, map_rows
 
 if TYPE_CHECKING:
-    from core.engine.explain import Explanation
+    from core.engine.wording.explanation import Explanation
     from core.pages.cards import Card
 
 T = TypeVar("T")

@@ -277,7 +277,7 @@ def scan_whole(
         group = None if scale == 1 or _fraction(words, start) else _group(words, start)
         if (
             group is None
-            or max(group.value, 1) * scales.get(words[group.end], 1) >= scale
+            or max(group.value, Fraction(1)) * scales.get(words[group.end], 1) >= scale
             or (words[end] == "," and group.value < least_after_comma)
         ):
             return Scanned(total, end)

@@ -136,9 +136,9 @@ class Row:
         if is_null(value := self._stored(name)):
             return None
         items = value if isinstance(value, list) else [value]
-        if not items or any(is_null(i) or type(i) not in (str, int, float, Decimal) for i in items):
-            raise RowError(f"the field {name!r} must be text or a number, or a list of them")
-        for item in items:
+        for item in items or [None]:
+            if type(item) not in (str, int, float, Decimal) or is_null(item):
+                raise RowError(f"the field {name!r} must be text or a number, or a list of them")
             if isinstance(item, str) and (cause := spoiled(item.strip())):
                 raise RowError(f"the {name} {cause}")
         return ", ".join(map(str, items))
@@ -151,8 +151,8 @@ class Row:
 
     def _choices(self, name: str) -> Sequence[Choice]:
         choices = self.layout.find(name, self.fields)
-        if len(choices) == 1 and len(choices[0]) == 1 and choices[0][0] in self.fields:
-            return choices  # the usual case, which has no path to follow
+        if not choices or (len(choices) == len(choices[0]) == 1 and choices[0][0] in self.fields):
+            return choices  # the usual cases, which have no path to follow
         return [paths for paths in choices if all(self._at(p) is not _ABSENT for p in paths)]
 
     def _at(self, path: str) -> Any:
@@ -208,7 +208,7 @@ class BadRow:
 
 def is_null(value: object) -> bool:
     """Say whether a value is None, or the NaN that a data frame writes where it has none."""
-    return value is None or (isinstance(value, Decimal | float) and value != value)
+    return value is None or (isinstance(value, (Decimal, float)) and value != value)
 
 
 def short_name(field: str, name: T) -> T:

@@ -23,8 +23,8 @@ def xml_records(blocks: Iterable[str], layout: Layout) -> Iterator[Record]:
             parser.feed(block if is_begun else block.lstrip())  # the declaration must come first
             is_begun, size = is_begun or not block.isspace(), size + len(block)
             for event, element in parser.read_events():
-                _check_size(size, tags := tags + 1, len(opened))
                 if event == "start":
+                    _check_size(size, tags := tags + 2, len(opened))  # with its end tag
                     opened.append((element, line))
                     continue
                 start = opened.pop()[1]
@@ -59,14 +59,14 @@ def _check_size(size: int, tags: int, depth: int) -> None:
 
 
 def _is_record(element: Element, depth: int, record_tags: set[str], layout: Layout) -> bool:
+    if not (len(element) or element.keys()):
+        return element.tag in record_tags and not (element.text or "").strip()
+    if element.tag in record_tags:
+        return True
     names = {name: None for name, _ in _parts(element)}
     has_text = any(map(str.strip, element.itertext()))
-    if element.tag in record_tags:
-        return bool(names) or not has_text
     # Deeper down, one with a lone field may well be a field itself: <Question><text>.
-    return bool(names) and (
-        layout.recognised(names) > has_text or depth == 1 and "problem" in names
-    )
+    return layout.recognised(names) > has_text or (depth == 1 and "problem" in names)
 
 
 def _parts(element: Element) -> Iterator[tuple[str, Iterable[str]]]:

@@ -53,7 +53,7 @@ _IN_LATEX = re.compile(
     + r"""
   | \$ (?= [ ]?\.?\d [^$]*                                  # a price, if the next sign
         (?: \$\.?\d                                         # starts another: $5-$6
-          | (?<![\\\w]) [A-Za-z]{2,} [,.:?]? \s [\s(]* \$   # or follows prose: $5. Find $x$
+          | (?<![\\\w]) [A-Za-z]{2,} \s?[,.:?]? \s+ \(? \$  # or follows prose: $5. Find $x$
           | \d[,.] \s+ \$ ))                                # or a stop: $5, $ 6
   | (?<=\d) \$ (?= [\s,.] )                                 # a price, as in 5$ and 6$
   | \$ (?P<inline> (?: \\. | [^$\\] )++ ) \$                # $ x $
