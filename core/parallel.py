@@ -193,6 +193,7 @@ _pool_work: Callable[[Any], Any]  # set in each worker, so that it is sent only 
 
 @contextmanager
 def _pool(work: Callable[[Any], Any], jobs: int) -> Iterator[_Backend]:
+    jobs = min(jobs, 61) if sys.platform == "win32" else jobs  # the executor's limit there
     # Fork where that is safe and nobody chose otherwise: workers then share the loaded grammar.
     method = multiprocessing.get_start_method(allow_none=True)
     if method is None and sys.platform == "linux" and threading.active_count() == 1:

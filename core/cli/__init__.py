@@ -35,8 +35,20 @@ class _LazyGroup(click.Group):
             formatter.write_dl(list(_SUMMARIES.items()))
 
 
+def _show_version(context: click.Context, _option: click.Parameter, is_asked: bool) -> None:
+    """Print the version. Click's own option would meet a bare clone with a traceback."""
+    if is_asked:
+        try:
+            click.echo(f"core-math {resolve_name('importlib.metadata:version')('core-math')}")
+        except ImportError:
+            raise click.ClickException("core-math is not installed, so it has no version") from None
+        context.exit()
+
+
 @click.group("core", cls=_LazyGroup)
-@click.version_option(package_name="core-math", message="%(package)s %(version)s")
+@click.option(
+    "--version", is_flag=True, expose_value=False, callback=_show_version, help="Show the version."
+)
 def commands() -> None:
     """A deterministic maths engine: it answers with a proof, or refuses."""
 

@@ -92,8 +92,8 @@ def word_problems(
     path, make = out / "problems.jsonl", partial(_story_line, seed, settings)
     Guard(force).check(out / "settings.json", partial(_is_recipe, json_document(recipe)))
     with drafted(out / "settings.json", json_document(recipe)):
-        write_lines(path, make, range(count), count, workers, Guard(force))
-    announce(count, "problem", path)
+        _write_lines(path, make, range(count), count, workers, Guard(force))
+    _announce(count, "problem", path)
     return Exit.PASSED
 
 
@@ -138,7 +138,7 @@ def chainmath(
     Guard(force).check(key, lambda path: path.read_bytes() == made.key_text.encode())
     with drafted(prompt, made.prompt.encode()):
         write_atomically(key, made.key_text.encode())
-    announce(count, "question", prompt, key)
+    _announce(count, "question", prompt, key)
     return Exit.PASSED
 
 
@@ -161,14 +161,14 @@ def derivatives(
     workers: Workers,
     force: bool,
 ) -> Exit:
-    """Write functions to differentiate, in five tiers of difficulty."""
+    """Write functions to differentiate, in five tiers."""
     chosen, path = islice(problems(seed, tiers_named(tier)), count), out / "cases.jsonl"
     try:
-        write_lines(path, _derivative_line, chosen, count, workers, Guard(force))
+        _write_lines(path, _derivative_line, chosen, count, workers, Guard(force))
     except _UncheckedError as error:
         complain(str(error))
         return Exit.FAILED
-    announce(count, "problem", path)
+    _announce(count, "problem", path)
     return Exit.PASSED
 
 
@@ -179,7 +179,7 @@ def _derivative_line(problem: Problem) -> bytes:
     return json_line(problem.to_json() | {"answer": answer.text, "answer_latex": answer.latex})
 
 
-def write_lines(
+def _write_lines(
     path: Path,
     make: Callable[[T], bytes],
     items: Iterable[T],
@@ -203,6 +203,6 @@ def write_lines(
             raise overwrite_error(path, "which has more rows")
 
 
-def announce(count: int, noun: str, *paths: Path) -> None:
+def _announce(count: int, noun: str, *paths: Path) -> None:
     """Say how many things were written, and where."""
     say(f"wrote {count:,} {noun}{'' if count == 1 else 's'} to {' and '.join(map(str, paths))}")

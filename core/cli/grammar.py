@@ -91,7 +91,7 @@ def coverage(
     workers: Workers,
     layout: Layout,
 ) -> Exit:
-    """Count answers, wrong answers and refusals, and rank the causes of refusal.
+    """Count answers and refusals, and rank the causes of refusal.
 
     FILE has rows of {id, problem}, and any answer; - reads standard input.
     """
@@ -120,7 +120,7 @@ def _show_coverage(found: dict[str, Any]) -> None:
 @options.grammar_option
 @options.encoding_option
 def trace(text: str, grammar: str, encoding: Encoding) -> Exit:
-    """Show each sentence's tokens, rules and statements, then the forms.
+    """Show the tokens, rules, statements and forms of a text.
 
     TEXT is the sentences; - reads standard input.
     """
