@@ -219,7 +219,7 @@ def _pool(work: Callable[[Any], Any], jobs: int) -> Iterator[_Backend]:
 
     try:
         try:
-            executor.submit(os.getpid)  # forks now, before a progress bar starts its thread
+            executor.submit(abs, 0)  # forks now, before a progress bar starts its thread
         except OSError as error:
             raise explain(error) from None
         submit = partial(executor.submit, _run_in_pool)
