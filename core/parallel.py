@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -205,6 +205,9 @@ def _pool(work: Callable[[Any], Any], jobs: int) -> Iterator[_Backend]:
     # parts let us see that death, and end the pipe.
     processes, results = executor._processes, executor._result_queue
 
+    def submit(chunk: list[bytes]) -> Future[bytes]:
+        return executor.submit(_run_in_pool, chunk)
+
     def count_workers() -> int:
         if any(process.exitcode is not None for process in list(processes.values())):
             raise BrokenExecutor
@@ -219,10 +222,9 @@ def _pool(work: Callable[[Any], Any], jobs: int) -> Iterator[_Backend]:
 
     try:
         try:
-            executor.submit(abs, 0)  # forks now, before a progress bar starts its thread
+            executor.submit(os.getpid)  # forks now, before a progress bar starts its thread
         except OSError as error:
             raise explain(error) from None
-        submit = partial(executor.submit, _run_in_pool)
         yield _Backend(submit, count_workers, explain, POOL_CHUNK_SECONDS)
     finally:
         for process in list(processes.values()):
