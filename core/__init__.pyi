@@ -21,3 +21,6 @@ from .grading import Verdict as Verdict
 from .grading import grade as grade
 from .grading.rewards import compute_score as compute_score
 from .grading.rewards import trl_reward as trl_reward
+from .stories.variants import Variant as Variant
+from .stories.variants import Variants as Variants
+from .stories.variants import vary as vary

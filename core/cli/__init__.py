@@ -17,6 +17,7 @@ _SUMMARIES = {
     "grammar": "Test, trace and measure a grammar.",
     "leaderboard": "Rank runs, and mark the ranks that the data cannot separate.",
     "solve": "Solve a word problem, or say why not.",
+    "vary": "Write fresh versions of your problems, with new numbers and names.",
     "verify": "Recheck a proof that `core solve --proof` wrote.",
 }
 
