@@ -34,7 +34,8 @@ class Likeness:
     Attributes:
         spread: The factor by which most numbers may grow or shrink.
         digits: Each number keeps its number of digits, so that the sums are as hard.
-        order: Numbers of one unit keep their order, so that the big box still holds more.
+        order: Numbers of one unit keep their order, so that the big box still holds more. No
+            result becomes 1, which would make the problem trivial.
         ties: Equal numbers of one unit stay equal, since one may refer to the other.
         zeros: An amount that comes to 0 in the original may do so again.
     """
@@ -132,6 +133,8 @@ class Sampler:
                 may_be_zero = self.likeness.zeros and old.get(number) == 0
                 if not ((value or may_be_zero) and self.sizes.allows(number, value)):
                     return False
+                if self.likeness.order and value == 1 != old.get(number, 1):
+                    return False
         if any(known[a] >= known[b] for a, b in self.ascending if a in known and b in known):
             return False
         settled = (op for op in self.inexact if all(number in known for number in op.inputs))
@@ -171,10 +174,13 @@ class Sampler:
         )
 
     def _ascending(self) -> Iterator[tuple[int, int]]:
-        """Yield pairs of stated quantities of one unit, of which the first is the smaller."""
+        """Yield pairs of stated quantities of one unit, of which the first is the smaller.
+
+        Rates count by their first unit, so that a child's ticket stays cheaper than an adult's.
+        """
         by_unit: dict[str, dict[Fraction, int]] = defaultdict(dict)
         for quantity in self.template.graph.quantities:
-            if quantity.is_stated and quantity.unit:
-                by_unit[quantity.unit][self.template.values[quantity.id]] = quantity.id
+            if quantity.is_stated and (unit := quantity.unit.partition(" per ")[0]):
+                by_unit[unit][self.template.values[quantity.id]] = quantity.id
         for numbers in by_unit.values():
             yield from pairwise(numbers[value] for value in sorted(numbers))

@@ -28,7 +28,7 @@ class Sizes:
         template: The original.
         spread: The factor by which most numbers of the text may grow or shrink.
         is_strict: Whether a number of the text must keep its number of digits, and a derived
-            one must stay below the limits of its unit too, and may not become 1.
+            one must stay below the limits of its unit too.
     """
 
     def __init__(self, template: Template, spread: Fraction, *, is_strict: bool) -> None:
@@ -66,8 +66,7 @@ class Sizes:
         if slot := self.slots.get(quantity):
             # A part stays a part, as it must in "0.5 of a mile" and "3/4 cup".
             return slot.write(value) is not None and (abs(value) < 1) == (abs(old) < 1)
-        is_trivial = self.is_strict and value == 1 != old  # as a speed of 1 mile an hour is
-        return not is_trivial and self._is_as_simple(quantity, value, old)
+        return self._is_as_simple(quantity, value, old)
 
     def is_tidy(self, quantity: int, value: Fraction) -> bool:
         """Say whether a value, of whatever size, has the original's sign and is as simple."""
