@@ -114,10 +114,10 @@ class Terms(Component):
         """Add the relation that a term names, unless it has been added."""
         if term.roles or term.others or term.marks:
             raise MisreadingError("these do not make one amount", term.span)
-        slots = {
-            slot: tuple(found for operand in operands for found in self.operands(operand, fact))
-            for slot, operands in term.slots
-        }
+        # A later operand may refer to an earlier one, so they are read in the order of the text.
+        written = sorted((o for _, found in term.slots for o in found), key=lambda o: o.span.start)
+        read = {id(operand): self.operands(operand, fact) for operand in written}
+        slots = {slot: tuple(x for o in found for x in read[id(o)]) for slot, found in term.slots}
         key = (term.relation, term.unit, *slots.items())
         if key not in self.added:
             self.added[key] = add_relation(self.story, term.relation, slots, term.span, term.unit)
