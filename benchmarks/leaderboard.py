@@ -11,8 +11,8 @@ from random import Random
 from statistics import mean
 
 from core.evals.intervals import bounded_mean
-from core.evals.leaderboard.hope import bar_of, shuffled, stopping_point
-from core.evals.leaderboard.paired import ERROR_RATE, holm, p_values
+from core.evals.leaderboard.martingale import bar_of, shuffled, stopping_point
+from core.evals.leaderboard.permutation import ERROR_RATE, holm, p_values
 
 RIVALS = (0.80, 0.77, 0.75, 0.72, 0.70, 0.60, 0.50)  # so the top 5 takes 70%
 BEHIND = (0, 0.02, 0.05, 0.10, 0.20, 0.40)

@@ -15,6 +15,7 @@ DOCUMENTED = {
     "digits of a number in an expression": limits.LITERAL_DIGITS,
     "items of a list": limits.LIST_ITEMS,
     "questions of a ChainMath prompt": limits.CHAIN_QUESTIONS,
+    "samples of a case": limits.SAMPLES,
     "characters of a row": limits.ROW_CHARACTERS,
     "characters of a proof or a key": limits.DOCUMENT_CHARACTERS,
 }

@@ -13,7 +13,7 @@ from core.cli.printing import (
     show_json,
 )
 from core.common.console import say, table
-from core.evals.api import rank_runs
+from core.evals import rank_runs
 from core.files.output import Guard
 from core.files.text import Encoding
 from core.pages.document import Rate, write_page
@@ -46,20 +46,34 @@ def leaderboard(
         guard = Guard(force, [Path(run["report"]) for run in listed])
         check_page(html, guard, "leaderboard", "Leaderboard")
         boards = [(board, list(map(_standing, board["ranked"]))) for board in found["boards"]]
-        write_page(html, "leaderboard", boards=boards)
+        write_page(html, "leaderboard", boards=boards, table=found["table"])
     if as_json:
         show_json(found, indented=True)
         return Exit.PASSED
+    if has_several := len(found["table"]["benchmarks"]) > 1:
+        _show_table(found["table"])
     for board in found["boards"]:
         if board["differs"]:
             say()
             say(("Not comparable with the first board: ", "yellow"), "; ".join(board["differs"]))
-        _show(board)
+        _show(board, board["dataset"] if has_several else None)
     return Exit.PASSED
 
 
-def _show(board: Mapping[str, Any]) -> None:
-    title = f"{board['lane']}, {board['cases']} case{'' if board['cases'] == 1 else 's'}"
+def _show_table(scores: Mapping[str, Any]) -> None:
+    def cells(row: Mapping[str, Any]) -> list[str]:
+        return ["-" if s is None else f"{s:.2%}" for s in (*row["scores"], row["average"])]
+
+    header = "model", *(column["name"] for column in scores["benchmarks"]), "average"
+    table(header, ((row["name"], *cells(row)) for row in scores["models"]))
+    for note in scores["notes"]:
+        say(("note: ", "yellow"), note)
+    say()
+
+
+def _show(board: Mapping[str, Any], dataset: str | None) -> None:
+    name = f"{dataset} ({board['lane']})" if dataset else board["lane"]
+    title = f"{name}, {board['cases']} case{'' if board['cases'] == 1 else 's'}"
     table((title, "rank", "could be", "score", "95% interval"), map(_row, board["ranked"]))
     if any(run["not_separated_from"] for run in board["ranked"]):
         say("~ too close to another run for the data to separate them")

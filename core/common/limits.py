@@ -72,6 +72,9 @@ PROOF_WORK = 250_000_000  # in the units of `engine/model/work.py`
 PROOF_VALUES = 2_500_000  # in its file; a sentence takes several hundred
 PROOF_UNIT_PARTS = 20  # "miles per hour" has two
 
+# Evaluating.
+SAMPLES = 10_000  # of one case
+
 # What a report repeats from a row.
 NAME_CHARACTERS = 500
 SETTINGS_CHARACTERS = 1_000_000  # room for a schema, or a table of token biases

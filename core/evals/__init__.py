@@ -1,26 +1,19 @@
-"""Lanes: sets of cases with a gate. `python -m core.evals.run` runs one, and so does `evaluate`.
+"""Benchmarks, called lanes. `python -m core.evals.run` runs one, and so does `evaluate`.
 
-The three names below are the public interface. Everything in a submodule may change.
+`runner.evaluate` shows the stages: `data` reads the cases, `prompts` words them, `models` asks,
+`responses` pairs replies with cases, `scoring` marks them, and `metrics` and `report` sum them up.
+`leaderboard` compares reports. `lanes/__init__.py` says how to add a lane.
+
+The names in __init__.pyi are the public interface. Everything in a submodule may change.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from core.evals.api import evaluate, rank_runs
-    from core.evals.models.model import Model
+from core.common.forks import FORK_LOCK
 
-__all__ = ["Model", "evaluate", "rank_runs"]
-
-_HOMES = {
-    "Model": "core.evals.models.model",
-    "evaluate": "core.evals.api",
-    "rank_runs": "core.evals.api",
-}
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that `--help` loads nothing heavy."""
-    if name not in _HOMES:
-        raise AttributeError(f"module 'core.evals' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+def __getattr__(name: str) -> object:
+    with FORK_LOCK:
+        return _load(name)

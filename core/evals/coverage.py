@@ -11,7 +11,7 @@ from typing import Any
 from core.common.data import data_folder
 from core.common.errors import Code, Refusal
 from core.engine.portable import Engine
-from core.evals.labels import Label, mark_corrected, read_errata, read_label, written
+from core.evals.labels import Label, corrected_verdict, read_errata, read_label, written
 from core.evals.shapes import unparsed_shape
 from core.files.rows import BadRow, Layout, Row, RowId
 from core.parallel import Workers, map_rows
@@ -92,7 +92,7 @@ def _examine(engine: Engine, problem: _Problem | BadRow) -> _Finding | BadRow:
         return _Finding(problem.id, "refused", _causes(problem.text, result.refusal, engine))
     if not problem.is_labelled:
         return _Finding(problem.id, "unlabelled")
-    verdict = mark_corrected(problem.text, result, problem.label, problem.right)
+    verdict = corrected_verdict(problem.text, result, problem.label, problem.right)
     details = {"answer": str(result.value), "label": written(problem.right)}
     return _Finding(problem.id, verdict.value, details)
 

@@ -1,4 +1,4 @@
-"""How far a measured rate may lie from the true one."""
+"""Confidence intervals: Wilson's for a rate, and a betting interval for a bounded mean."""
 
 import math
 from bisect import bisect_left
@@ -8,8 +8,8 @@ from fractions import Fraction
 
 _Z = 1.959963984540054  # leaves 2.5% of a normal distribution in each tail
 _TAIL = 0.025
-_STAKES = (0.999, 0.9, 0.6, 0.3, 0.1, 0.03)
-_STEPS = 10_000
+_STAKES = (0.999, 0.9, 0.6, 0.3, 0.1, 0.03)  # the best depends on the scores, so all are tried
+_STEPS = 10_000  # a report gives four places
 
 
 def wilson(successes: int, trials: int) -> tuple[Fraction, Fraction]:

@@ -1,15 +1,14 @@
-"""Answer keys in a lane's cases, their errata, and the verdict on the engine's answer."""
+"""The keys of word problems, their errata, and the verdict on the engine's answer."""
 
 from collections.abc import Mapping
-from enum import StrEnum
 from pathlib import Path
 
 from core.audit.checking import judge_result
 from core.engine.pipeline import Refused, Solved
-from core.evals.cases import read_cases
+from core.evals.data import refuse_bad_rows
+from core.evals.verdicts import Mark, Verdict
 from core.expr.errors import TooLargeError, UnreadableError
-from core.files.rows import Row, RowError, RowId
-from core.grading import Verdict
+from core.files.rows import Row, RowError, RowId, read_rows
 from core.grading.judge import Amount, read_key
 
 Label = Amount | None  # None says that only a refusal is right
@@ -17,18 +16,8 @@ Label = Amount | None  # None says that only a refusal is right
 _FORMS = 'an amount such as 8, 3.5, "7/2" or "$7", or null'
 
 
-class Mark(StrEnum):
-    """How the engine's result stands to a label."""
-
-    CORRECT = "correct"
-    WRONG = "wrong"
-    DISPUTED = "disputed"  # it agrees with an erratum, and not with the label
-    UNDECIDED = "undecided"
-    REFUSED = "refused"
-
-
 def read_label(row: Row, field: str, problem: str = "") -> Label:
-    """Return a row's key, or raise RowError if it is not one amount."""
+    """Return a row's key, or raise `RowError` if it is not one amount."""
     if (written := row.key(field)) is None:
         return None
     try:
@@ -44,28 +33,34 @@ def written(label: Label) -> str | None:
 
 def read_errata(folder: Path) -> Mapping[RowId, Label]:
     """Return the right answer for each id whose published label is known to be wrong."""
-    path = folder / "errata.jsonl"
-    return dict(read_cases(path, _erratum, "id")) if path.exists() else {}
+    errata: dict[RowId, Label] = {}
+
+    def keep(row: Row) -> None:
+        row.text("why")  # an erratum without its reason could not be checked
+        if row.id in errata:
+            raise RowError(f"the id {row.id!r} is already used")
+        errata[row.id] = read_label(row, "answer")
+
+    if (path := folder / "errata.jsonl").exists():
+        refuse_bad_rows(read_rows(path, keep))
+    return errata
 
 
-def mark(problem: str, result: Solved | Refused, label: Label) -> Mark:
+def verdict_on(problem: str, result: Solved | Refused, label: Label) -> Verdict:
     """Say whether the engine's result agrees with a label."""
     if result.status == "refused":
-        return Mark.REFUSED
-    verdict = judge_result(problem, result, label).verdict if label else Verdict.INCORRECT
-    return {Verdict.CORRECT: Mark.CORRECT, Verdict.INCORRECT: Mark.WRONG}.get(
-        verdict, Mark.UNDECIDED
-    )
+        return Verdict.REFUSED
+    if label is None:
+        return Verdict.WRONG
+    found = Mark.of_grade(judge_result(problem, result, label)).verdict
+    return found if found in (Verdict.CORRECT, Verdict.WRONG) else Verdict.UNDECIDED
 
 
-def mark_corrected(problem: str, result: Solved | Refused, label: Label, right: Label) -> Mark:
-    """Mark a result by the right answer, which is the label unless an erratum corrects it."""
-    found = mark(problem, result, right)
-    if found is Mark.CORRECT and right is not label and mark(problem, result, label) is not found:
-        return Mark.DISPUTED
+def corrected_verdict(
+    problem: str, result: Solved | Refused, label: Label, right: Label
+) -> Verdict:
+    """Judge a result by the right answer, which is the label unless an erratum corrects it."""
+    found = verdict_on(problem, result, right)
+    if found is Verdict.CORRECT and right is not label:
+        return found if verdict_on(problem, result, label) is found else Verdict.DISPUTED
     return found
-
-
-def _erratum(row: Row) -> tuple[RowId, Label]:
-    row.text("why")  # an erratum without its reason could not be checked
-    return row.id, read_label(row, "answer")

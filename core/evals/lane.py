@@ -1,58 +1,28 @@
-"""What a kind of lane adds to the runner: its cases, its prompt and its scoring."""
+"""The one shape of a lane: how its cases are read or made, worded and marked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from pathlib import Path
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic
 
-from core.common.canonical import read_exact
 from core.engine.pipeline import Refused, Solved
 from core.engine.portable import Engine
+from core.evals.cases import Case, Key
 from core.evals.manifest import Manifest, Metrics
-from core.evals.replies import Reply
-from core.files.rows import BadRow, Layout, RowId
+from core.evals.options import Options
+from core.evals.responses.saved import Reply
+from core.evals.verdicts import Mark, Verdict
+from core.files.rows import Row
+from core.grading import grade
+from core.grading.extract.boxes import find_boxes
+from core.grading.extract.replies import visible
 
-Notify = Callable[[str], None]  # tells the user something that does not stop the run
+Tally = Mapping[str, int | Fraction]  # sums over marks; a name that none of them counts gives 0
 
+EXAMPLE_SEED = 1_000_000_007  # of generated examples: far from the seeds that people choose
 
-class Named(Protocol):
-    @property
-    def id(self) -> RowId: ...
-
-
-Case = TypeVar("Case", bound=Named)
-
-
-@dataclass(frozen=True)
-class Options:
-    """What the user chose. Each field is the command line's option of that name."""
-
-    data: Path | None = None
-    limit: int | None = None
-    seed: int | None = None
-    grammar: str | None = None
-    subset: tuple[str, ...] = ()
-    topic: tuple[str, ...] = ()
-    shots: int | None = None
-    train: Path | None = None
-    layout: Layout = Layout()  # of --data: --column, --sheet, --decimal-mark and --encoding
-
-
-@dataclass(frozen=True)
-class Cases(Generic[Case]):
-    selected: Sequence[Case]
-    digest: str  # of the selected cases, however they were stored
-    unreadable: Sequence[BadRow] = ()
-    # Where cases go by several names: given the names in some responses, the id that each means.
-    ids_named: Callable[[Set[str]], Mapping[str, RowId]] | None = None
-
-
-@dataclass(frozen=True)
-class Prompts:
-    texts: Mapping[RowId, str]
-    description: Mapping[str, Any]  # for the report; the same whichever cases are selected
+_CLOSING_MARKS = " \t\r\n.$*\\])"  # what may follow a box that ends a reply
 
 
 @dataclass(frozen=True)
@@ -64,92 +34,125 @@ class Shown:
     result: Solved | Refused | None = None  # the engine's
     is_latex: bool = False  # said of the problem, the key and the answer
     answer: str | None = None  # in full, where the row may clip it
-    response: str | None = None  # the runner adds it
+    response: str | None = None
 
 
-@dataclass(frozen=True)
-class Outcome:
-    row: Mapping[str, Any]  # the case's entry in the report
-    counted_as: frozenset[str]  # the metrics to which it adds one
-    groups: Mapping[str, Sequence[str]]  # {"shape": ["transfer"]} counts it under by_shape
-    score: Fraction | None = None  # from 0 to 1, where a case can be partly right
-    shown: Shown = Shown()
+class Lane(ABC, Generic[Key]):
+    """A way to score cases. It needs `solve`, `judge`, and `read` or `generate` or both.
 
-    def __post_init__(self) -> None:
-        if self.score is not None and not 0 <= self.score <= 1:
-            raise ValueError(f"a case's score must be from 0 to 1, not {self.score}")
+    The runner does the rest: options, prompts, samples, resuming, the gate and the report.
+    A lane and its cases are sent to other processes, so both must be picklable.
+    """
 
-    @property
-    def entry(self) -> dict[str, Any]:
-        """The row as the report holds it."""
-        return {**self.row, **({} if self.score is None else {"score": str(Fraction(self.score))})}
+    # Among data (which needs `read`), seed (`generate`), grammar, subset, topic and tolerance.
+    takes: ClassVar[frozenset[str]]
+    id_fields: ClassVar[tuple[str, ...]] = ("id", "idx", "unique_id")  # the first that a row has
+    takes_row_numbers: ClassVar[bool] = False  # from responses, even where the cases have names
+    is_graded: ClassVar[bool] = False  # whether the engine's answers can earn a model's verdicts
+    is_latex: ClassVar[bool] = False
 
-
-class Lane(ABC, Generic[Case]):
-    """Cases and lanes are sent to other processes, so both must be picklable."""
-
-    takes: ClassVar[frozenset[str]]  # the fields of `Options` that mean something to this lane
+    template: ClassVar[str] = "{problem}"
+    # What a report says of that template. Runs are compared by it, so it must never change.
+    template_record: ClassVar[Mapping[str, Any] | None] = None
+    earlier_template: ClassVar[str | None] = None  # of stored runs that name no template
+    shots: ClassVar[int] = 0
+    shots_by: ClassVar[str | None] = None  # an axis on which an example must match its case
+    shows_working: ClassVar[bool] = True  # in its examples; or else they give just the answer
+    after_examples: ClassVar[str] = "\n\n"
 
     def __init__(self, manifest: Manifest, options: Options) -> None:
         self.manifest, self.options = manifest, options
 
-    @abstractmethod
-    def cases(self, notify: Notify) -> Cases[Case]: ...
+    def read(self, row: Row) -> Case[Key]:
+        """Return the case in a row of a file, or raise `RowError`."""
+        raise NotImplementedError
+
+    def generate(self, seed: int | None, count: int | None) -> Sequence[Case[Key]]:
+        """Return cases made from a seed. None stands for the lane's usual seed or count."""
+        raise NotImplementedError
+
+    def select(self, cases: Sequence[Case[Key]], spread: bool = True) -> Sequence[Case[Key]]:
+        """Return the cases that the options choose. Without `spread`, a limit takes the first."""
+        limit = self.options.limit
+        return [case for case in cases if limit is None or (case.place or 0) <= limit]
+
+    def examples(self, count: int) -> Sequence[Case[Any]]:
+        """Return up to so many examples for a prompt, when the user gives no training file."""
+        return self.generate(EXAMPLE_SEED, count)
+
+    def worked(self, case: Case[Key]) -> str:
+        """Return the response that a case shows when it is an example."""
+        return case.solution or boxed(case.gold or "")
 
     @abstractmethod
-    def prompts(self, cases: Sequence[Case], notify: Notify) -> Prompts:
-        """Called only when a model is to be asked."""
+    def solve(self, case: Case[Key]) -> Mark:
+        """Mark the engine's own answer."""
 
     @abstractmethod
-    def solve(self, case: Case) -> Outcome:
-        """Score the engine's own answer."""
+    def judge(self, case: Case[Key], response: str) -> Mark:
+        """Mark the text of a model's reply."""
 
-    @abstractmethod
-    def judge(self, case: Case, reply: Reply | None) -> Outcome:
-        """Score a model's reply, which is None if the responses have none for this case."""
+    def mark(self, case: Case[Key], reply: Reply | None) -> Mark:
+        """Mark a reply, which may be absent, failed or cut off."""
+        if reply is None:
+            return Mark(Verdict.MISSING)
+        if reply.failure:
+            return Mark(Verdict.FAILED, reason=reply.failure)
+        # "The answer is 12" may have been about to be 125, and what follows a box may undo it.
+        if reply.is_cut_off and not _ends_on_a_box(reply.text):
+            return Mark(Verdict.TRUNCATED)
+        found = _by_choice(case, reply.text, self.judge(case, reply.text))
+        return Mark(Verdict.TRUNCATED) if reply.is_cut_off and not found.score else found
 
-    @abstractmethod
-    def metrics(self, outcomes: Sequence[Outcome]) -> Metrics: ...
-
-    def digests(self, by_engine: bool) -> dict[str, str]:
-        """Digests of whatever else, besides the cases, decides the results."""
+    def metrics(self, tally: Tally) -> Metrics:
+        """Return the lane's own figures, from the sums of its marks' `counts`."""
         return {}
 
+    def digests(self, by_model: bool) -> dict[str, str]:
+        """Return digests of whatever else, besides the cases, decides the results."""
+        return {}
 
-class GrammarLane(Lane[Case]):
+    def shown(self, case: Case[Key], mark: Mark) -> Shown:
+        """Return what the page shows of a case."""
+        return Shown(case.question, case.gold, mark.result, self.is_latex, mark.answer)
+
+
+class GrammarLane(Lane[Key]):
     """A lane whose cases the engine reads as word problems, in the grammar that was chosen."""
 
     def __init__(self, manifest: Manifest, options: Options) -> None:
         super().__init__(manifest, options)
         self.engine = Engine(options.grammar or manifest.grammar)
 
-    def digests(self, by_engine: bool) -> dict[str, str]:
-        return {"grammar": self.engine.grammar.digest} if by_engine else {}
+    def digests(self, by_model: bool) -> dict[str, str]:
+        return {} if by_model else {"grammar": self.engine.grammar.digest}
 
 
-def tally(outcomes: Sequence[Outcome], *more: str) -> dict[str, int | Fraction]:
-    """Return the metrics that every lane has, with a count of each name in `more`."""
-    names = ("correct", "wrong", "refused", *more)
-    counts = {name: sum(name in outcome.counted_as for outcome in outcomes) for name in names}
-    total = len(outcomes)
-    return {"cases_total": total, **counts, "correct_rate": share(counts["correct"], total)}
-
-
-def score_of(entry: Mapping[str, Any]) -> Fraction:
-    """Return a case's own score, or else 1 if it is right and 0 if it is not."""
-    if "score" not in entry:
-        return Fraction(entry["verdict"] in ("correct", "disputed"))
-    if not 0 <= (score := read_exact(entry["score"])) <= 1:
-        raise ValueError(f"a case's score must be from 0 to 1, not {score}")
-    return score
+def boxed(answer: object) -> str:
+    return rf"\boxed{{{answer}}}"
 
 
 def share(part: int | Fraction, whole: int | Fraction) -> Fraction:
+    """Return part ÷ whole, or 0 if there is no whole."""
     return Fraction(part, whole) if whole else Fraction(0)
 
 
-def brief(result: Solved | Refused) -> dict[str, str]:
-    """Return what a report keeps of the engine's result."""
-    if result.status == "refused":
-        return {"refusal": str(result.refusal.code)}
-    return {"answer": str(result.value), "unit": result.unit}
+def _ends_on_a_box(response: str) -> bool:
+    text = visible(response)
+    boxes = find_boxes(text).closed
+    return bool(boxes) and not text[boxes[-1].end :].strip(_CLOSING_MARKS)
+
+
+def _by_choice(case: Case[Any], response: str, found: Mark) -> Mark:
+    """Let a response give the right choice by its letter or by its value, whichever the gold is."""
+    choices = case.choices.by_letter
+    if found.score or not choices or not case.gold:
+        return found
+    letter = case.gold.strip("() ")
+    others = [choices[letter]] if letter in choices else case.choices.letters_of(case.gold)
+    if len(others) != 1:
+        return found
+    again = Mark.of_grade(grade(others[0], response, problem=case.question))
+    if again.score or (again.verdict is Verdict.WRONG and found.verdict is not Verdict.WRONG):
+        return replace(found, verdict=again.verdict, answer=again.answer, reason=again.reason)
+    return found

@@ -6,10 +6,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from core.common.canonical import json_line
+from core.common.canonical import json_line, read_exact
 from core.evals.intervals import bounded_mean, wilson
-from core.evals.lane import Outcome, score_of
 from core.evals.report import Report
+from core.evals.scoring import Outcome
 from core.pages.cards import Card, Fact, gist_of, refusal_group
 from core.pages.document import Chart, Rate, listing, write_page
 
@@ -17,13 +17,15 @@ FILE = "report.html"
 
 _MOST_GROUPS = 200
 _LONG_AXIS = 15  # one with more groups shows the largest first
+_ABOUT = ("tolerance", "usage", "answered_by", "digests")
 _SHOWN_ELSEWHERE = ("id", "case_id", "verdict", "answer", "unit", "refusal")
 
 
-def write_report_page(report: Report, outcomes: Sequence[Outcome], folder: Path) -> Path:
+def write_report_page(report: Report, outcomes: Sequence[Outcome], folder: Path) -> None:
+    """Write the page of a report, with a card for each case."""
     cards = [*map(_card, outcomes), *map(_unreadable, report["unreadable"])]
     answered_by = report.get("answered_by")
-    about = {name: report[name] for name in ("usage", "answered_by", "digests") if name in report}
+    about = {name: report[name] for name in _ABOUT if name in report}
     write_page(
         folder / FILE,
         "report",
@@ -37,18 +39,17 @@ def write_report_page(report: Report, outcomes: Sequence[Outcome], folder: Path)
         facts=list(_facts(report["metrics"] | about)),
         listing=listing(cards),
     )
-    return folder / FILE
 
 
-def share_of(name: str, count: int, total: int) -> Rate:
+def _share_of(name: str, count: int, total: int) -> Rate:
     return Rate(name, count / (total or 1), *wilson(count, total), f"{count:,} of {total:,}")
 
 
 def _score(report: Report) -> Rate:
     rows = report["per_case"]
     if not any("score" in row for row in rows):
-        return share_of("Correct", report["metrics"]["correct"], len(rows))
-    return _mean_of("Score", list(map(score_of, rows)))
+        return _share_of("Correct", report["metrics"]["correct"], len(rows))
+    return _mean_of("Score", [read_exact(row["score"]) for row in rows])
 
 
 def _mean_of(name: str, scores: Sequence[Fraction]) -> Rate:
@@ -63,12 +64,19 @@ def _chart(axis: str, groups: Mapping[str, Mapping[str, Any]]) -> Chart:
         names.sort(key=lambda name: -groups[name]["cases_total"])
     if len(names) > _MOST_GROUPS:
         title += f": the largest {_MOST_GROUPS} of {len(names):,}"
-    counts = ((name, groups[name]["correct"], groups[name]["cases_total"]) for name in names)
-    return Chart(title, [share_of(*count) for count in counts][:_MOST_GROUPS])
+    return Chart(title, [_rate(name, groups[name]) for name in names[:_MOST_GROUPS]])
+
+
+def _rate(name: str, figures: Mapping[str, Any]) -> Rate:
+    if "samples" not in figures:
+        return _share_of(name, figures["correct"], figures["cases_total"])
+    low, high = figures["correct_rate_low"], figures["correct_rate_high"]
+    note = f"{figures['cases_total']:,} × {figures['samples']:,} samples"
+    return Rate(name, figures["correct_rate"], low, high, note)
 
 
 def _charts_within(rows: Sequence[Mapping[str, Any]]) -> Iterator[Chart]:
-    """A case of many questions may group them. They can fail together, so it counts just once."""
+    """Chart the groups of questions within cases. They can fail together, so a case counts once."""
     shares: dict[str, dict[str, list[Fraction]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         for axis in (field for field in row if field.startswith("by_")):
@@ -84,7 +92,7 @@ def _title(axis: str) -> str:
 
 
 def _card(outcome: Outcome) -> Card:
-    row, shown = outcome.entry, outcome.shown
+    row, shown = outcome.row, outcome.shown
     result, answer = shown.result, shown.answer or row.get("answer")
     facts = [Fact("key", shown.key, shown.is_latex)] if shown.key else []
     gist = str(row.get("refusal", "")).replace("_", " ")
@@ -96,7 +104,7 @@ def _card(outcome: Outcome) -> Card:
         gist = gist if is_latex else answer
         facts.append(Fact("answer", answer, is_latex))
     if "score" in row:
-        gist = f"{float(score_of(row)):.1%}"
+        gist = f"{float(read_exact(row['score'])):.1%}"
     tags = {axis: ", ".join(names) for axis, names in outcome.groups.items()}
     repeated = _SHOWN_ELSEWHERE + (("problem", "gold", "label") if shown.problem else ())
     rest = {name: value for name, value in row.items() if name not in repeated}
@@ -119,7 +127,7 @@ def _unreadable(row: Mapping[str, Any]) -> Card:
 
 
 def _facts(fields: Mapping[str, Any], within: str = "") -> Iterator[Fact]:
-    """Lanes add fields of their own, so show any field, however it is nested."""
+    """Yield each field as a fact, however it is nested, since lanes add fields of their own."""
     for name, value in fields.items():
         if isinstance(value, dict) and value.keys() >= {"correct", "questions"}:
             yield Fact(f"{within}{name}", f"{value['correct']} of {value['questions']}")

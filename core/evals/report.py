@@ -1,57 +1,70 @@
-"""Builds, encodes and compares `report.json`. It holds no time and no path."""
+"""Builds, encodes and reads `report.json`. It holds no time and no path."""
 
+import json
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import orjson
 
-from core.common.canonical import json_document, json_line
-from core.evals.lane import Cases, Lane, Outcome
-from core.evals.manifest import Criterion, Manifest, Metrics
-from core.evals.replies import TOKEN_COUNTS
-from core.evals.responses import Responses
-from core.evals.verdicts import reply_metrics
-from core.files.rows import BadRow
-from core.files.text import read_text
+from core.common.canonical import json_document, json_line, read_exact
+from core.common.errors import InputError
+from core.evals.cases import Cases
+from core.evals.checks import Positive, bounded, check_version, converted
+from core.evals.lane import Lane
+from core.evals.manifest import Criterion
+from core.evals.metrics import measure
+from core.evals.responses.saved import TOKEN_COUNTS
+from core.evals.responses.store import Responses
+from core.evals.scoring import Outcome
+from core.evals.verdicts import RIGHT, Verdict
+from core.files.rows import short_name
+from core.files.text import UTF_8, Encoding, display_name, read_text
 
 SCHEMA_VERSION = 1
 FILE = "report.json"
 
 Report = dict[str, Any]
-Measure = Callable[[Sequence[Outcome]], Metrics]
 
-_ALL_ANSWERED = (Criterion("failed", "==", "0"), Criterion("missing", "==", "0"))
+_ALL_ANSWERED = (Criterion("failed == 0"), Criterion("missing == 0"))
 
 
-def engine_report(
-    manifest: Manifest, lane: Lane[Any], cases: Cases[Any], outcomes: Sequence[Outcome]
+def build_report(
+    lane: Lane[Any], cases: Cases, outcomes: Sequence[Outcome], responses: Responses | None
 ) -> Report:
-    report = _report(manifest, manifest.criteria, lane.metrics, outcomes, _rows(cases.unreadable))
-    return report | {"digests": {"cases": cases.digest, **lane.digests(by_engine=True)}}
+    """Return the report on a model's responses, or with None on the engine's answers."""
+    by_model = responses is not None
+    metrics = measure(lane, outcomes, by_model)
+    criteria = (*lane.manifest.criteria(by_model), *(_ALL_ANSWERED if by_model else ()))
+    held = {str(criterion): criterion.holds(metrics) for criterion in criteria}
+    unreadable = [row.to_json() for row in cases.unreadable]
+    if responses:
+        unreadable += [row.to_json() | {"source": "responses"} for row in responses.unreadable]
+    if unreadable:
+        held["every row is readable"] = False
+    report = {
+        **describe_task(lane, cases, by_model),
+        "schema_version": SCHEMA_VERSION,
+        "metrics": _rounded(metrics),
+        "exit_criterion": {"passed": all(held.values()), "criteria": held},
+        **_breakdowns(lane, outcomes, by_model),
+        "per_case": [outcome.row for outcome in outcomes],
+        "unreadable": unreadable,
+    }
+    return report | _answerer(responses, outcomes) if responses else report
 
 
-def model_report(
-    manifest: Manifest,
-    lane: Lane[Any],
-    cases: Cases[Any],
-    outcomes: Sequence[Outcome],
-    responses: Responses,
-) -> Report:
-    def measure(group: Sequence[Outcome]) -> Metrics:
-        return {**reply_metrics(group), **lane.metrics(group)}
-
-    criteria, run = (*manifest.model_criteria, *_ALL_ANSWERED), responses.run or {}
-    unreadable = _rows(cases.unreadable) + _rows(responses.unreadable, source="responses")
-    counted = [name for name in TOKEN_COUNTS if any(name in outcome.row for outcome in outcomes)]
-    return _report(manifest, criteria, measure, outcomes, unreadable) | {
-        **({} if run.get("model") else {"responses_sha256": responses.digest}),
-        "digests": {"cases": cases.digest, **lane.digests(by_engine=False)},
-        "answered_by": {name: run.get(name) for name in ("model", "settings", "prompt")},
-        "usage": {name: sum(outcome.row.get(name, 0) for outcome in outcomes) for name in counted},
+def describe_task(lane: Lane[Any], cases: Cases, by_model: bool) -> Report:
+    """Return the fields of a report that say what was asked, and how it was marked."""
+    settings, tolerance = lane.manifest.settings, lane.options.tolerance
+    return {
+        "lane": settings.lane,
+        "version": settings.version,
+        "digests": {"cases": cases.digest, **lane.digests(by_model)},
+        **({} if tolerance is None else {"tolerance": str(tolerance)}),
     }
 
 
@@ -61,64 +74,8 @@ def stopped_early(report: Report, stop: Mapping[str, Any]) -> Report:
     return report | {"early_stop": stop, "exit_criterion": {"passed": False, "criteria": criteria}}
 
 
-def _report(
-    manifest: Manifest,
-    criteria: Sequence[Criterion],
-    measure: Measure,
-    outcomes: Sequence[Outcome],
-    unreadable: list[dict[str, Any]],
-) -> Report:
-    metrics = measure(outcomes)
-    held = {str(criterion): criterion.holds(metrics) for criterion in criteria}
-    if unreadable:
-        held["every row is readable"] = False
-    return {
-        "schema_version": SCHEMA_VERSION,
-        "lane": manifest.lane,
-        "version": manifest.version,
-        "metrics": _figures(metrics),
-        "exit_criterion": {"passed": all(held.values()), "criteria": held},
-        **_breakdowns(measure, outcomes),
-        "per_case": [outcome.entry for outcome in outcomes],
-        "unreadable": unreadable,
-    }
-
-
-def _rows(unreadable: Sequence[BadRow], **marks: str) -> list[dict[str, Any]]:
-    return [row.to_json() | marks for row in unreadable]
-
-
-def first_difference(report: Report, folder: Path) -> str | None:
-    """Say where the report committed in `folder` differs from this one, if it does."""
-    path = folder / FILE
-    if not path.is_file():
-        return f"{path} does not exist"
-    lines = encoded(report).decode().removesuffix("\n").split("\n")
-    for number, (old, new) in enumerate(zip_longest(read_text(path).split("\n"), lines), 1):
-        if old != new:
-            return f"{path}:{number} has {(old or '').strip()!r}, not {(new or '').strip()!r}"
-    return None
-
-
-def _breakdowns(measure: Measure, outcomes: Sequence[Outcome]) -> Report:
-    grouped: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
-    for outcome in outcomes:
-        for axis, names in outcome.groups.items():
-            for name in names:
-                grouped[axis][name].append(outcome)
-    return {
-        f"by_{axis}": {name: _figures(measure(groups[name])) for name in sorted(groups)}
-        for axis, groups in grouped.items()
-    }
-
-
-def _figures(metrics: Metrics) -> dict[str, int | float]:
-    """Rates are rounded for reading. Gates are decided on the exact values."""
-    return {k: float(round(v, 4)) if isinstance(v, Fraction) else v for k, v in metrics.items()}
-
-
 def encoded(report: Report) -> bytes:
-    """Give each case and each group one line, so that a diff shows just what changed."""
+    """Write a report with one line for each case and group, so that a diff shows what changed."""
     compact = {"per_case": [_one_line(row) for row in report["per_case"]]} | {
         key: {name: _one_line(figures) for name, figures in groups.items()}
         for key, groups in report.items()
@@ -129,3 +86,119 @@ def encoded(report: Report) -> bytes:
 
 def _one_line(value: Mapping[str, Any]) -> orjson.Fragment:
     return orjson.Fragment(json_line(value).rstrip())
+
+
+def _answerer(responses: Responses, outcomes: Sequence[Outcome]) -> Report:
+    run = responses.run or {}
+    counted = [name for name in TOKEN_COUNTS if any(name in outcome.row for outcome in outcomes)]
+    return {
+        **({} if "settings" in run else {"responses_sha256": responses.digest()}),
+        "answered_by": {name: run.get(name) for name in ("model", "settings", "prompt")},
+        "usage": {name: sum(outcome.row.get(name, 0) for outcome in outcomes) for name in counted},
+    }
+
+
+def _breakdowns(lane: Lane[Any], outcomes: Sequence[Outcome], by_model: bool) -> Report:
+    grouped: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
+    for outcome in outcomes:
+        for axis, names in outcome.groups.items():
+            for name in names:
+                grouped[f"by_{axis}"][name].append(outcome)
+    return {
+        axis: {name: _rounded(measure(lane, groups[name], by_model)) for name in sorted(groups)}
+        for axis, groups in grouped.items()
+    }
+
+
+def _rounded(figures: Any) -> Any:
+    """Round rates for reading. Gates are decided on the exact values."""
+    if isinstance(figures, dict):
+        return {name: _rounded(value) for name, value in figures.items()}
+    return float(round(figures, 4)) if isinstance(figures, Fraction) else figures
+
+
+class StoredCase(msgspec.Struct):
+    """What is read back of a row of `per_case`."""
+
+    verdict: Verdict
+    id: Any = None
+    case_id: Any = None
+    answer: Any = None
+    written_score: str | None = msgspec.field(default=None, name="score")
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.score <= 1:
+            raise ValueError(f"a case's score must be from 0 to 1, not {self.score}")
+
+    @property
+    def name(self) -> str:
+        return str(self.case_id if self.id is None else self.id)
+
+    @property
+    def score(self) -> Fraction:
+        written = self.written_score
+        return Fraction(self.verdict in RIGHT) if written is None else read_exact(written)
+
+
+class _StoredMetrics(msgspec.Struct):
+    cases_total: Positive
+    correct: int = 0
+    samples: Positive = 1
+
+
+class _StoredStop(msgspec.Struct):
+    cases: Positive
+
+
+class StoredReport(msgspec.Struct):
+    """What is read back of a report, to rank it or to decide whether it may be replaced."""
+
+    lane: str
+    version: str
+    digests: dict[str, str]
+    metrics: _StoredMetrics
+    per_case: list[StoredCase]
+    dataset: str | None = None
+    tolerance: str | None = None
+    answered_by: dict[str, Any] | None = None  # None for the engine
+    responses_sha256: str | None = None
+    early_stop: _StoredStop | None = None
+
+    def __post_init__(self) -> None:
+        rows, metrics = self.per_case, self.metrics
+        if len(rows) != metrics.cases_total:
+            raise ValueError(f"per_case has {len(rows)} rows, and cases_total disagrees")
+        if self.early_stop and self.early_stop.cases < len(rows):
+            raise ValueError("per_case has more rows than early_stop has cases")
+        correct = sum(row.verdict is Verdict.CORRECT for row in rows)
+        if not self.has_partial_credit and correct != metrics.correct:
+            raise ValueError(f"per_case has {correct} correct, but metrics has {metrics.correct}")
+        if "cases" not in self.digests:
+            raise ValueError("digests lacks the field 'cases'")
+        bounded("answered_by", self.answered_by)
+        names = {"lane": self.name, "model": self.model, "dataset": self.dataset}
+        for field, name in (*names.items(), ("digests", self.digests)):
+            short_name(field, name)
+
+    @property
+    def name(self) -> str:
+        return f"{self.lane}/{self.version}"
+
+    @property
+    def model(self) -> str | None:
+        name = (self.answered_by or {}).get("model")
+        return None if name is None else str(name)
+
+    @property
+    def has_partial_credit(self) -> bool:
+        return any(row.written_score is not None for row in self.per_case)
+
+
+def read_report(path: Path, encoding: Encoding = UTF_8) -> StoredReport:
+    """Read a stored report, or raise `InputError` if the file is not one."""
+    try:
+        stored = converted(json.loads(read_text(path, encoding)), dict[str, Any])
+        check_version(stored.get("schema_version"), SCHEMA_VERSION)
+        return converted(stored, StoredReport)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{display_name(path)} is not a run's {FILE}: {error}") from None

@@ -6,7 +6,7 @@ from typing import Any
 
 from core.common.console import say, table
 from core.evals.report import Report
-from core.evals.verdicts import APART
+from core.evals.verdicts import APART, Verdict
 
 _COUNTS = ("correct", "wrong", "refused", "disputed")
 _AXES = ("by_shape", "by_kind", "by_level", "by_topic", "by_tier")
@@ -16,6 +16,7 @@ _MOST_FAILURES = 3
 
 
 def show_summary(report: Report) -> None:
+    """Print a report's table, what went wrong, and its gate."""
     _show_table(report)
     say()
     if "answered_by" in report:
@@ -58,10 +59,14 @@ def _accuracy(figures: Mapping[str, Any]) -> tuple[str, ...]:
 
 
 def _show_model(report: Report) -> None:
-    prompt = report["answered_by"]["prompt"]
+    prompt, metrics = report["answered_by"]["prompt"], report["metrics"]
+    if samples := metrics.get("samples"):
+        say(f"the counts are of {samples} samples of each case, and the accuracy is their mean")
+        passes = (f"pass@{k} {rate:.2%}" for k, rate in metrics["pass_at"].items())
+        say(", ".join([*passes, f"maj@{samples} {metrics['majority_rate']:.2%}"]))
     if isinstance(prompt, dict) and "examples" in prompt:
         say(f"prompt: {prompt.get('shots')}-shot, with {prompt['examples']}")
-    if (score := report["metrics"].get("final_score")) is not None:
+    if (score := metrics.get("final_score")) is not None:
         say(f"final score: {score:.2f} of 100")
     if stop := report.get("early_stop"):
         say(
@@ -71,13 +76,15 @@ def _show_model(report: Report) -> None:
         say("the figures are of those cases alone, and tend to be low")
     if usage := report["usage"]:
         say("tokens: ", ", ".join(f"{n:,} {k.removesuffix('_tokens')}" for k, n in usage.items()))
-    failures = Counter(row["reason"] for row in report["per_case"] if row["verdict"] == "failed")
+    failures = Counter(
+        row["reason"] for row in report["per_case"] if row["verdict"] == Verdict.FAILED
+    )
     for reason, count in failures.most_common(_MOST_FAILURES):
         say((f"{count} failed: ", "red"), reason)
 
 
 def _show_wrong(report: Report) -> None:
-    wrong = [row for row in report["per_case"] if row["verdict"] == "wrong"]
+    wrong = [row for row in report["per_case"] if row["verdict"] == Verdict.WRONG]
     for row in wrong[:_MOST_WRONG]:
         say(("wrong: ", "red"), ", ".join(f"{k} {v}" for k, v in row.items() if k != "verdict"))
     if len(wrong) > _MOST_WRONG:

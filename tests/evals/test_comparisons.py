@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 from core.evals.intervals import bounded_mean
-from core.evals.leaderboard.hope import bar_of, shuffled, stopping_point
-from core.evals.leaderboard.paired import fewest_cases, holm, p_values
+from core.evals.leaderboard.martingale import bar_of, shuffled, stopping_point
+from core.evals.leaderboard.permutation import fewest_cases, holm, p_values
 
 
 def percents(*marks):

@@ -14,7 +14,7 @@ from core.evals.intervals import wilson
 
 ROOT = Path(__file__).parents[2]
 LANE = "competition_math/v1"
-REQUEST = "\n\nPlease reason step by step, and put your final answer within \\boxed{}."
+REQUEST = "\n\nPlease reason step by step, and put your final answer within \\boxed{}.\n"
 OPENING = "Here are some examples of how to solve similar problems:\n\n"
 TOPICS = ("Algebra", "Counting & Probability")
 
@@ -80,7 +80,7 @@ def test_an_interval_reaches_the_ends_exactly():
 
 def test_the_engine_answers_by_default_and_must_not_be_wrong(run, write_rows):
     figs = {"problem": "Ann has 9 figs. Ann eats 2 figs. How many figs does Ann have?"}
-    rows = [problem(0), figs | {"solution": "\\boxed{7}"}, figs | {"answer": 8}]
+    rows = [problem(0, "Qwerty"), figs | {"solution": "\\boxed{7}"}, figs | {"answer": 8}]
     status, report = run(LANE, "--data", write_rows("d.jsonl", rows))
     assert [row["verdict"] for row in report["per_case"]] == ["refused", "correct", "wrong"]
     assert status == 1
@@ -134,7 +134,12 @@ def test_the_authors_folder_is_read_in_numeric_order(run, folder):
 
 
 def test_bad_rows_are_listed_and_the_rest_are_scored(run, write_rows, capsys):
-    rows = [INDEXED[0], INDEXED[1] | {"solution": "No box."}, INDEXED[2] | {"idx": 0}, INDEXED[3]]
+    rows = [
+        INDEXED[0],
+        INDEXED[1] | {"solution": "No box."},
+        INDEXED[2] | {"problem": 0},
+        INDEXED[3],
+    ]
     status, report = run(LANE, "--data", write_rows("d.jsonl", rows))
     assert (status, ids(report), [r["line"] for r in report["unreadable"]]) == (2, [0, 3], [2, 3])
     assert "d.jsonl:2: the solution has no boxed answer" in capsys.readouterr().err

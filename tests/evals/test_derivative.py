@@ -5,10 +5,10 @@ import json
 import pytest
 
 from core.cli import main
-from core.evals.api import evaluate
-from core.evals.lane import Options
+from core.evals import evaluate
 from core.evals.lanes.derivative import Derivatives
 from core.evals.manifest import load_manifest
+from core.evals.options import Options
 
 ROWS = [
     {"id": "right", "expression": "x**3", "tier": "easy"},
@@ -58,10 +58,8 @@ def test_a_generated_file_is_the_lane_of_its_seed(tmp_path, capfd):
 
 
 def test_the_prompt_asks_for_reasoning_and_a_box():
-    lane = Derivatives(load_manifest("derivative/v1"), Options(limit=1))
-    (case,) = lane.cases(print).selected
-    prompt = lane.prompts([case], print).texts[case.id]
-    assert all(part in prompt for part in (case.latex, "step by step", r"\boxed{}"))
+    (case,) = Derivatives(load_manifest("derivative/v1"), Options()).generate(None, 1)
+    assert all(part in case.problem for part in (case.key.latex, "step by step", r"\boxed{}"))
 
 
 def test_the_command(capfd):

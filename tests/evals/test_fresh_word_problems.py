@@ -72,9 +72,9 @@ def test_a_model_that_always_declines_gets_just_the_unanswerable(run, server):
     assert all("cannot be determined" in request.prompt for request in server.requests)
 
 
-def test_a_later_format_and_a_seed_with_a_file_are_refused(run, write_rows, capfd):
+def test_a_later_format_is_refused_and_a_seed_with_a_file_is_idle(run, write_rows, capfd):
     data = write_rows("mine.jsonl", [SOUND | {"schema_version": 2}])
     assert run(LANE, "--data", data) == (2, None)
     assert "schema_version 1, not 2" in capfd.readouterr().err
     assert run(LANE, "--data", data, "--seed", 1) == (2, None)
-    assert "not both" in capfd.readouterr().err
+    assert "--seed changes nothing" in capfd.readouterr().err

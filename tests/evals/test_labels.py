@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import core
-from core.evals.labels import mark_corrected, read_label
+from core.evals.labels import corrected_verdict, read_label
 from core.files.exact_json import parse_json
 from core.files.rows import Row, RowError
 
@@ -36,7 +36,7 @@ def test_a_label_is_read_exactly(written, value):
 
 @pytest.mark.parametrize(
     "written",
-    ['"3,5"', '"1/0"', '"see notes"', '"5 or 6"', "true", "[1]", "1e999999999", "9" * 5000],
+    ['"3,5"', '"1/0"', '"see notes"', '"5 or 6"', "true", "[1, 2]", "1e999999999", "9" * 5000],
 )
 def test_what_is_not_one_amount_is_a_bad_row(written):
     with pytest.raises(RowError, match="'answer'"):
@@ -57,4 +57,4 @@ def test_what_is_not_one_amount_is_a_bad_row(written):
 )
 def test_an_erratum_overrules_its_label(written, right, verdict):
     text = "Ann has 5 pears. How many pears does Ann have?"
-    assert mark_corrected(text, core.solve(text, "v1"), label(written), label(right)) == verdict
+    assert corrected_verdict(text, core.solve(text, "v1"), label(written), label(right)) == verdict

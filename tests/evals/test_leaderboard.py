@@ -13,8 +13,8 @@ import pytest
 from core import InputError
 from core.cli import main
 from core.evals import Model, evaluate, lanes, rank_runs
-from core.evals.lane import Outcome
-from core.evals.lanes.competition import CompetitionMath
+from core.evals.lanes.math_answers import CompetitionMath
+from core.evals.verdicts import Mark, Verdict
 
 LANE = "competition_math/v1"
 SIZE = 40
@@ -147,10 +147,10 @@ def test_an_answer_that_agrees_with_an_erratum_is_right():
         ({"schema_version": 2}, "reads schema_version 1, not 2"),
         ({"digests": {}}, "lacks the field 'cases'"),
         ({"per_case": []}, "per_case has 0 rows"),
-        ({"per_case": [7] * SIZE}, "lacks the field 'verdict'"),
+        ({"per_case": [7] * SIZE}, "per_case[0]: expected 'object', got 'int'"),
         ({"per_case": [{"verdict": "wrong", "score": "3/2"}] * SIZE}, "from 0 to 1"),
         ({"per_case": [{"verdict": "correct"}] * SIZE}, "40 correct, but metrics has 0"),
-        ({"answered_by": "me"}, "'answered_by' is malformed"),
+        ({"answered_by": "me"}, "answered_by: expected 'object | null'"),
         ({"answered_by": {"model": "m" * 501}}, "'model' is longer than 500"),
         ({"lane": "a" * 501}, "'lane' is longer than 500"),
     ],
@@ -176,12 +176,12 @@ def test_what_is_not_a_run(command):
 class Marked(CompetitionMath):
     """A reply is its own mark, out of 100."""
 
-    def judge(self, case, reply):
-        return replace(super().judge(case, reply), score=Fraction(reply.text) / 100)
+    def judge(self, case, response):
+        return replace(super().judge(case, response), credit=Fraction(response) / 100)
 
 
 def test_a_lane_with_partial_credit_ranks_and_stops(monkeypatch):
-    monkeypatch.setitem(lanes._SCORINGS, "competition_math", Marked)
+    monkeypatch.setitem(lanes.SCORINGS, "competition_math", Marked)
 
     def marked(name, marks, **options):
         responses = dict(enumerate(map(str, marks)))
@@ -198,7 +198,7 @@ def test_a_lane_with_partial_credit_ranks_and_stops(monkeypatch):
     marked("a", range(80, 86)), marked("b", range(70, 82, 2)), marked("c", range(6))
     assert places(rank_runs(["runs/a", "runs/b"])["boards"][0]) == [("a", 1, 1, 1), ("b", 2, 2, 2)]
     with pytest.raises(ValueError, match="from 0 to 1"):
-        Outcome({}, frozenset(), {}, score=Fraction(84))
+        Mark(Verdict.WRONG, credit=Fraction(84))
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ def test_cases_that_share_an_id_cannot_take_responses(grade, capsys):
     assert "2 cases have the id 'a'" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("responses", [{}, {"a": ["7"]}, {"z": "7"}])
+@pytest.mark.parametrize("responses", [{}, {"a": [["7"]]}, {"z": "7"}])
 def test_unusable_responses_from_python_raise(write_rows, tmp_path, responses):
     with pytest.raises(InputError):
         evaluate(LANE, data=write_rows("d.jsonl", CASES), responses=responses, out=tmp_path)

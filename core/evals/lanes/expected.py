@@ -1,8 +1,8 @@
 """Cases that each say what must happen. Any other outcome is wrong, a refusal included."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from core.common.errors import Code
 from core.engine.model.forms import ENDS, OUTSIDE, Lot
@@ -10,17 +10,12 @@ from core.engine.model.graph import Operation
 from core.engine.model.graph import OperationKind as Op
 from core.engine.pipeline import Refused, Solved
 from core.engine.wording.explanation import operations_used
-from core.evals.cases import file_cases
-from core.evals.labels import Label, mark, read_label, written
-from core.evals.lane import Cases, Notify, Outcome, Shown, brief, tally
+from core.evals.cases import Case
+from core.evals.labels import Label, read_label, verdict_on, written
 from core.evals.lanes.word_problems import WordLane
-from core.evals.manifest import Metrics
-from core.evals.replies import Reply
-from core.evals.verdicts import judge_reply
+from core.evals.verdicts import Mark, Verdict
 from core.files.rows import Row, RowError, short_name
 
-OUTCOMES = ("solved_correct", "solved_wrong", "refused")
-_OUTCOME_OF = {"correct": "solved_correct", "wrong": "solved_wrong", "refused": "refused"}
 SHAPES = (
     "canonical_has_buys",
     "there_are_count",
@@ -38,65 +33,72 @@ SHAPES = (
 )
 
 
+class Ending(StrEnum):
+    """How a case can end."""
+
+    SOLVED_CORRECT = "solved_correct"
+    SOLVED_WRONG = "solved_wrong"
+    REFUSED = "refused"
+
+
+_ENDINGS = {
+    Verdict.CORRECT: Ending.SOLVED_CORRECT,
+    Verdict.WRONG: Ending.SOLVED_WRONG,
+    Verdict.REFUSED: Ending.REFUSED,
+}
+
+
 @dataclass(frozen=True)
-class Case:
-    id: str
-    problem: str
-    expected: str
-    key: Label
-    refusal: str | None
-    shape: str
+class Expected:
+    ending: Ending
+    label: Label
+    refusal: str | None  # its code, where just one will do
 
 
-class ExpectedOutcomes(WordLane[Case]):
-    takes = frozenset({"data", "limit", "grammar"})
+class ExpectedOutcomes(WordLane[Expected]):
+    takes = frozenset({"data", "grammar"})
+    id_fields = ("case_id",)
 
-    def cases(self, notify: Notify) -> Cases[Case]:
-        return file_cases(self.manifest, self.options, notify, _read_case, "case_id")
-
-    def solve(self, case: Case) -> Outcome:
-        result = self.engine.solve(case.problem)
-        outcome = _OUTCOME_OF.get(mark(case.problem, result, case.key), "solved_wrong")
-        same_code = result.refusal is None or case.refusal in (None, result.refusal.code)
-        verdict = "correct" if outcome == case.expected and same_code else "wrong"
-        row = {"case_id": case.id, "expected": case.expected, "outcome": outcome}
-        return Outcome(
-            row | {"verdict": verdict} | brief(result),
-            counted_as=frozenset({verdict, outcome}),
-            groups={"shape": [case.shape], "operation": _operations(result)},
-            shown=Shown(case.problem, written(case.key), result),
+    def read(self, row: Row) -> Case[Expected]:
+        ending = Ending(_choice(row, "expected", list(Ending)))
+        problem, unit = row.text("problem"), row.optional_text("expected_unit")
+        label = None if ending is Ending.REFUSED else read_label(row, "expected_answer", problem)
+        if ending is not Ending.REFUSED and label is None:
+            raise RowError(f"a {ending} case needs an expected_answer")
+        label = label.named(unit) if label and unit else label
+        has_code = row.optional_text("expected_refusal")
+        code = _choice(row, "expected_refusal", list(Code)) if has_code else None
+        name = short_name("case_id", str(row.value("case_id")))
+        return Case(
+            name,
+            problem,
+            Expected(ending, label, code),
+            gold=written(label),
+            fields={"case_id": name, "expected": ending.value},
+            groups={"shape": [_choice(row, "shape_category", SHAPES)]},
         )
 
-    def judge(self, case: Case, reply: Reply | None) -> Outcome:
-        found = judge_reply(reply, partial(self.judge_response, case.problem, case.key))
-        row = {"case_id": case.id, "expected": case.expected} | found.to_json()
-        if outcome := _OUTCOME_OF.get(found.verdict):
-            row |= {
-                "outcome": outcome,
-                "verdict": "correct" if outcome == case.expected else "wrong",
-            }
-        counted_as = frozenset({row["verdict"], outcome or found.verdict})
-        shown = self.shown_for_model(case.problem, written(case.key), row["verdict"])
-        return Outcome(row, counted_as, groups={"shape": [case.shape]}, shown=shown)
+    def solve(self, case: Case[Expected]) -> Mark:
+        result = self.engine.solve(case.problem)
+        verdict = verdict_on(case.problem, result, case.key.label)
+        mark = Mark.of_result(verdict if verdict in _ENDINGS else Verdict.WRONG, result)
+        has_code = result.refusal is None or case.key.refusal in (None, result.refusal.code)
+        mark = replace(_as_expected(case, mark), groups={"operation": _operations(result)})
+        return mark if has_code else replace(mark, verdict=Verdict.WRONG)
 
-    def metrics(self, outcomes: Sequence[Outcome]) -> Metrics:
-        return tally(outcomes)
+    def judge(self, case: Case[Expected], response: str) -> Mark:
+        return _as_expected(case, self.judge_by(case.key.label, case.problem, response))
 
 
-def _read_case(row: Row) -> Case:
-    expected = _choice(row, "expected", OUTCOMES)
-    has_code = row.optional_text("expected_refusal")
-    problem, unit = row.text("problem"), row.optional_text("expected_unit")
-    key = None if expected == "refused" else read_label(row, "expected_answer", problem)
-    if expected != "refused" and key is None:
-        raise RowError(f"a {expected} case needs an expected_answer")
-    return Case(
-        id=short_name("case_id", str(row.value("case_id"))),
-        problem=problem,
-        expected=expected,
-        key=key.named(unit) if key and unit else key,
-        refusal=_choice(row, "expected_refusal", list(Code)) if has_code else None,
-        shape=_choice(row, "shape_category", SHAPES),
+def _as_expected(case: Case[Expected], mark: Mark) -> Mark:
+    """Turn a mark against the label into one against the expected ending."""
+    if (ending := _ENDINGS.get(mark.verdict)) is None:
+        return mark
+    return replace(
+        mark,
+        verdict=Verdict.CORRECT if ending is case.key.ending else Verdict.WRONG,
+        details={**mark.details, "outcome": ending.value},
+        counts={"refused": ending is Ending.REFUSED},
     )
 
 

@@ -1,17 +1,21 @@
 """Ranks runs. The result is plain data, which `--json` prints and every display is made from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations
+from pathlib import Path
 from typing import Any
 
 from core.common.canonical import json_line
+from core.common.errors import InputError
 from core.evals.intervals import bounded_mean, wilson
-from core.evals.leaderboard.likeness import Task, unlikeness
-from core.evals.leaderboard.paired import ERROR_RATE, fewest_cases, holm, p_values
-from core.evals.leaderboard.runs import Run
-from core.evals.replies import differences
+from core.evals.leaderboard.permutation import ERROR_RATE, fewest_cases, holm, p_values
+from core.evals.leaderboard.runs import Run, Task, as_paths, dataset_of, find_reports, read_runs
+from core.evals.leaderboard.table import score_table
+from core.evals.report import FILE
+from core.evals.responses.saved import differences
+from core.files.text import UTF_8, Encoding
 
 SCHEMA_VERSION = 1
 
@@ -30,40 +34,67 @@ class _Pair:
         return self.adjusted <= ERROR_RATE
 
 
-def leaderboard(runs: Sequence[Run], missing_as_wrong: bool = False) -> Leaderboard:
-    """Give each task a board of its own. The order of `runs` changes nothing."""
-    in_order = sorted(runs, key=lambda run: (-run.total, run.name))
+def rank_runs(
+    runs: str | Path | Iterable[str | Path],
+    *,
+    missing_as_wrong: bool = False,
+    encoding: str = UTF_8.name,
+) -> Leaderboard:
+    """Return what `core leaderboard --json` prints: a board for each task, and one table of all.
+
+    Args:
+        runs: Reports, their folders, or folders of runs, in any order.
+        missing_as_wrong: Whether to rank runs that have failed or missing cases.
+        encoding: That of the reports.
+
+    Raises:
+        InputError: If a run cannot be read.
+
+    >>> from core.common.data import data_folder
+    >>> [row["name"] for row in rank_runs(data_folder("evals"))["table"]["models"]]
+    ['engine']
+    """
+    reports = []
+    for given in as_paths(runs):
+        if not (found := find_reports(given)):
+            raise InputError(f"there is no {FILE} in {given}, or beneath it")
+        reports += found
+    if not reports:
+        raise InputError("give at least one run")
+    read = read_runs(reports, Encoding(encoding, "--encoding"))
+    read.sort(key=lambda run: (-run.total, run.name))
     groups = [
-        (task, [run for run in in_order if not unlikeness(run.task, task)]) for task in _tasks(runs)
+        (task, [run for run in read if not run.task.departures(task)]) for task in _tasks(read)
     ]
     groups.sort(key=lambda group: -len(group[1]))
     boards = [
-        _board(task, members, missing_as_wrong) | {"differs": unlikeness(task, groups[0][0])}
+        _board(task, members, missing_as_wrong) | {"differs": task.departures(groups[0][0])}
         for task, members in groups
     ]
-    return {"schema_version": SCHEMA_VERSION, "boards": boards}
+    table = score_table(read, missing_as_wrong)
+    return {"schema_version": SCHEMA_VERSION, "boards": boards, "table": table}
 
 
 def _tasks(runs: Sequence[Run]) -> list[Task]:
-    """A run whose prompt is unknown joins every board of its cases, or else starts one."""
+    """List the boards' tasks. A run with no recorded prompt joins every board of its cases."""
     tasks = [run.task for run in runs]
     prompted = [replace(task, prompt=None) for task in tasks if task.prompt is not None]
     distinct: list[Task] = []
-    for task in sorted(tasks, key=lambda t: (t.lane, -t.size, json_line([t.digests, t.prompt]))):
+    for task in sorted(
+        tasks, key=lambda t: (t.lane, -t.size, json_line([t.digests, t.tolerance, t.prompt]))
+    ):
         if task not in prompted and task not in distinct:
             distinct.append(task)
     return distinct
 
 
 def _board(task: Task, runs: Sequence[Run], missing_as_wrong: bool) -> dict[str, Any]:
-    def can_rank(run: Run) -> bool:
-        return not run.stopped_early and (missing_as_wrong or not run.unanswered)
-
-    ranked = list(filter(can_rank, runs))
+    ranked = [run for run in runs if run.can_rank(missing_as_wrong)]
     pairs = _pairs(ranked)
-    partial_credit = any(run.partial_credit for run in runs)
+    partial_credit = any(run.report.has_partial_credit for run in runs)
     return {
         "lane": task.lane,
+        "dataset": dataset_of(runs),
         "cases": task.size,
         "digests": task.digests,
         "prompt": task.prompt,
@@ -71,7 +102,7 @@ def _board(task: Task, runs: Sequence[Run], missing_as_wrong: bool) -> dict[str,
             _identity(run) | _score(run, partial_credit) | _place(run, ranked, pairs)
             for run in ranked
         ],
-        "unranked": [_unranked(run) for run in runs if not can_rank(run)],
+        "unranked": [_unranked(run) for run in runs if not run.can_rank(missing_as_wrong)],
         "pairs": [_comparison(pair) for pair in pairs],
         "notes": _notes(task, ranked, len(pairs)),
     }
@@ -137,6 +168,8 @@ def _notes(task: Task, ranked: Sequence[Run], comparisons: int) -> list[str]:
     for name, settings in known[1:]:
         if changed := differences(settings, known[0][1]):
             notes.append(f"{name} has other settings than {known[0][0]}: {'; '.join(changed)}")
+    if len(sizes := sorted({run.report.metrics.samples for run in ranked})) > 1:
+        notes.append(f"the runs have from {sizes[0]} to {sizes[-1]} samples of each case")
     if comparisons and task.size < (needed := fewest_cases(comparisons)):
         notes.append(f"it takes at least {needed} cases to separate any of {len(ranked)} runs")
     return notes

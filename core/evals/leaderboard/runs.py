@@ -1,6 +1,5 @@
-"""Finds runs, and reads from each report what a comparison needs."""
+"""Finds runs, and says what two of them must share for their scores to be compared."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,28 +9,76 @@ from pathlib import Path
 from typing import Any
 
 from core.common.errors import InputError
-from core.evals.bounds import modest
-from core.evals.lane import score_of
-from core.evals.leaderboard.likeness import Task, task_of
-from core.evals.report import FILE, SCHEMA_VERSION
-from core.files.rows import short_name
-from core.files.text import UTF_8, Encoding, display_name, read_text
+from core.evals.report import FILE, StoredReport, read_report
+from core.evals.responses.saved import differences
+from core.evals.verdicts import UNANSWERED
+from core.files.text import UTF_8, Encoding
+
+
+@dataclass(frozen=True)
+class Task:
+    """What was asked and how it was marked, as opposed to who answered."""
+
+    lane: str  # LANE/VERSION
+    size: int
+    digests: Mapping[str, str]
+    tolerance: str | None
+    prompt: Any  # None for the engine, and for responses that do not say
+
+    def departures(self, other: "Task") -> list[str]:
+        """Name each way in which this task differs from another. An unknown prompt fits any."""
+        if self.lane != other.lane:
+            return [f"the lane {self.lane}, not {other.lane}"]
+        names = sorted(self.digests.keys() | other.digests.keys())
+        changed = [name for name in names if self.digests.get(name) != other.digests.get(name)]
+        found = [f"other {name}" for name in changed if name != "cases" or self.size == other.size]
+        if self.size != other.size:
+            found.insert(0, f"{self.size} cases, not {other.size}")
+        found += differences({"tolerance": self.tolerance}, {"tolerance": other.tolerance})
+        if None not in (self.prompt, other.prompt) and self.prompt != other.prompt:
+            details = differences({"prompt": self.prompt}, {"prompt": other.prompt})
+            found.append(f"another prompt ({'; '.join(details)})")
+        return found
 
 
 @dataclass(frozen=True)
 class Run:
+    """A stored report, under a name that no other run has."""
+
     name: str
-    path: Path  # of its report
-    task: Task
-    answered_by: Mapping[str, Any] | None  # None for the engine
-    scores: Sequence[Fraction]  # in the order of the cases, which their digest fixes
-    partial_credit: bool
-    unanswered: int  # cases whose request failed, or that have no response
-    stopped_early: bool  # if so, `scores` are of only the cases that were asked
+    path: Path
+    report: StoredReport
+
+    @cached_property
+    def task(self) -> Task:
+        report = self.report
+        size = report.early_stop.cases if report.early_stop else len(report.per_case)
+        # A grammar is to the engine what settings are to a model: a part of who answered.
+        digests = {name: value for name, value in report.digests.items() if name != "grammar"}
+        prompt = (report.answered_by or {}).get("prompt")
+        return Task(report.name, size, digests, report.tolerance, prompt)
+
+    @cached_property
+    def scores(self) -> Sequence[Fraction]:
+        """The score of each case that was asked, in the order that the cases' digest fixes."""
+        return [row.score for row in self.report.per_case]
 
     @cached_property
     def total(self) -> Fraction:
         return sum(self.scores, Fraction(0))
+
+    @cached_property
+    def unanswered(self) -> int:
+        """The number of cases with a sample that failed or is missing."""
+        return sum(row.verdict in UNANSWERED for row in self.report.per_case)
+
+    @property
+    def answered_by(self) -> Mapping[str, Any] | None:
+        return self.report.answered_by
+
+    @property
+    def stopped_early(self) -> bool:
+        return self.report.early_stop is not None
 
     @property
     def shortfall(self) -> str | None:
@@ -39,12 +86,25 @@ class Run:
         if self.stopped_early:
             return f"stopped early, after {len(self.scores)} of {self.task.size} cases"
         if self.unanswered:
-            return f"no response to {self.unanswered} of {self.task.size} cases"
+            what = "samples missing for" if self.report.metrics.samples > 1 else "no response to"
+            return f"{what} {self.unanswered} of {self.task.size} cases"
         return None
+
+    @property
+    def place(self) -> Path:
+        """The run's folder, or its file if that has a name of its own."""
+        return self.path.parent if self.path.name == FILE else self.path
+
+    def can_rank(self, missing_as_wrong: bool) -> bool:
+        return not self.stopped_early and (missing_as_wrong or not self.unanswered)
+
+
+def as_paths(given: str | Path | Iterable[str | Path]) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | Path) else list(map(Path, given))
 
 
 def find_reports(given: Path) -> list[Path]:
-    """A run is its report or its folder. Any other folder stands for all the runs beneath it."""
+    """List the reports that a path stands for: itself, its own, or all those beneath it."""
     try:
         if not given.is_dir():
             return [given]
@@ -54,66 +114,23 @@ def find_reports(given: Path) -> list[Path]:
 
 
 def read_runs(reports: Iterable[Path], encoding: Encoding = UTF_8) -> list[Run]:
-    """Read each report once, however often it is named, and give each run a name of its own."""
-    read = (_read_run(report, encoding) for report in reports)
+    """Read each report once, however often it is named, and tell apart like runs of one name."""
+    read = (_run(path, read_report(path, encoding)) for path in reports)
     runs = list({run.path.resolve(): run for run in read}.values())
-    uses = Counter(run.name for run in runs)
+    uses = Counter((run.name, run.report.digests["cases"]) for run in runs)
     return [
-        replace(run, name=f"{run.name} ({_place(run.path)})") if uses[run.name] > 1 else run
+        replace(run, name=f"{run.name} ({run.place.as_posix()})")
+        if uses[run.name, run.report.digests["cases"]] > 1
+        else run
         for run in runs
     ]
 
 
-def _read_run(path: Path, encoding: Encoding) -> Run:
-    try:
-        return _run(path, json.loads(read_text(path, encoding)))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{display_name(path)} is not a run's {FILE}: {error}") from None
+def dataset_of(runs: Iterable[Run]) -> str | None:
+    """Return the name that runs of the same cases give to their data, if any does."""
+    return min((run.report.dataset for run in runs if run.report.dataset), default=None)
 
 
-def _run(path: Path, report: object) -> Run:
-    if (version := _field(report, "schema_version", int)) != SCHEMA_VERSION:
-        raise ValueError(f"this release reads schema_version {SCHEMA_VERSION}, not {version}")
-    rows, metrics = _field(report, "per_case", list), _field(report, "metrics", dict)
-    if not rows or len(rows) != _field(metrics, "cases_total", int):
-        raise ValueError(f"per_case has {len(rows)} rows, and cases_total disagrees or is 0")
-    correct = sum(_field(row, "verdict", str) == "correct" for row in rows)
-    partial_credit = any("score" in row for row in rows)
-    if not partial_credit and correct != _field(metrics, "correct", int):
-        raise ValueError(f"per_case has {correct} correct, but metrics has {metrics['correct']}")
-    answered_by = modest("answered_by", _field(report, "answered_by", dict, optional=True))
-    stop = _field(report, "early_stop", dict, optional=True)
-    size = len(rows) if stop is None else _field(stop, "cases", int)
-    if size < len(rows):
-        raise ValueError("per_case has more rows than early_stop has cases")
-    digests = short_name("digests", _field(report, "digests", dict))
-    _field(digests, "cases", str)
-    lane = short_name("lane", f"{_field(report, 'lane', str)}/{_field(report, 'version', str)}")
-    return Run(
-        name=_name(path, answered_by),
-        path=path,
-        task=task_of(lane, size, digests, (answered_by or {}).get("prompt")),
-        answered_by=answered_by,
-        scores=tuple(map(score_of, rows)),
-        partial_credit=partial_credit,
-        unanswered=sum(_field(metrics, n, int, optional=True) or 0 for n in ("failed", "missing")),
-        stopped_early=stop is not None,
-    )
-
-
-def _field(holder: object, name: str, kind: type, optional: bool = False) -> Any:
-    value = holder.get(name) if isinstance(holder, dict) else None
-    if type(value) is kind or (optional and value is None):
-        return value
-    raise ValueError(f"it lacks the field {name!r}" if value is None else f"{name!r} is malformed")
-
-
-def _name(path: Path, answered_by: Mapping[str, Any] | None) -> str:
-    if answered_by is None:
-        return "engine"
+def _run(path: Path, report: StoredReport) -> Run:
     unnamed = path.resolve().parent.name if path.name == FILE else path.stem
-    return str(short_name("model", answered_by.get("model")) or unnamed)
-
-
-def _place(path: Path) -> str:
-    return (path.parent if path.name == FILE else path).as_posix()
+    return Run("engine" if report.answered_by is None else report.model or unnamed, path, report)

@@ -1,4 +1,7 @@
-"""A test, valid however often it is looked at, that a run will end below a given total.
+"""A betting martingale: a sequential test that a run will end below a given total.
+
+See Waudby-Smith and Ramdas (2024), "Estimating means of bounded random variables by betting".
+The test is valid however often it is looked at.
 
 Cases are drawn in a random order, without replacement. A run that will reach the total can lose
 only so many points, which caps the loss to be expected from the next case. We bet that it loses
@@ -28,7 +31,7 @@ class Bar:
 
 
 def bar_of(rivals: Sequence[Sequence[Fraction]], top: int) -> Bar:
-    """`rivals` holds the scores of at least `top` complete runs."""
+    """Return the bar for the top, given the scores of at least `top` complete runs."""
     totals = sorted((sum(scores, Fraction(0)) for scores in rivals), reverse=True)
     means = (Fraction(sum(scores), len(rivals)) for scores in zip(*rivals, strict=True))
     return Bar(totals[top - 1], [round(mean * _EASE_STEPS) / _EASE_STEPS for mean in means])
@@ -41,7 +44,7 @@ def shuffled(size: int, digest: str) -> list[int]:
 
 
 def stopping_point(bar: Bar, order: Sequence[int], scores: Iterable[Fraction]) -> int | None:
-    """Return after how many of `scores` hope is gone, or None if it lasts until the last case.
+    """Return after how many of `scores` the test rejects, or None if it never does.
 
     `scores` follow `order`, and none is read past that point. They may end sooner.
     """

@@ -1,4 +1,4 @@
-"""Whether runs that answered the same cases differ by more than chance."""
+"""The paired permutation test, with Holm's correction: whether runs differ by more than chance."""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ def p_values(runs: Sequence[Sequence[Fraction]]) -> list[Fraction]:
 
 
 def _p_value(first: Sequence[int], second: Sequence[int]) -> Fraction:
-    """The chance of so large a lead, for either run, if each case could as well have been swapped.
+    """Return the chance of so large a lead, either way, if each case might have been swapped.
 
     This is the paired permutation test. With right-or-wrong scores it is McNemar's exact test.
     """
@@ -46,7 +46,7 @@ def holm(raw: Sequence[Fraction]) -> list[Fraction]:
 
 
 def fewest_cases(comparisons: int) -> int:
-    """How many cases it takes to separate a pair, even if one run wins them all."""
+    """Return how many cases it takes to separate a pair, even if one run wins them all."""
     return (math.ceil(2 * comparisons / ERROR_RATE) - 1).bit_length()
 
 
@@ -59,7 +59,7 @@ def _tail_of_equal_gaps(count: int, wins: int) -> Fraction:
 
 
 def _counted_tail(gaps: Sequence[int]) -> Fraction:
-    """The share of all choices of sign that leave the trailing run no more than it gained."""
+    """Return the share of choices of sign that leave the trailing run no more than it gained."""
     gained = min(sum(gap for gap in gaps if gap > 0), -sum(gap for gap in gaps if gap < 0))
     ways = [1] + [0] * gained  # by the sum of the gaps that go its way
     for size in map(abs, gaps):
