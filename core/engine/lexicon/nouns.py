@@ -105,6 +105,9 @@ class Nouns:
             return self.is_person(noun)
         if kind in self.members("universal"):
             return self.is_goods(noun) and not self.in_class(noun, "vague")
+        (sort, _, head), (own, _, rest) = kind.rpartition(" "), noun.rpartition(" ")
+        if sort and sort == own and sort in self.members("likeness"):
+            return self.is_a(rest, head)  # a toy bus is a toy vehicle
         return self.is_a(noun, kind)
 
     def _are_apart(self, first: str, second: str) -> bool:

@@ -133,7 +133,14 @@ def _unfolded(
     if not found:
         assert misreading
         raise misreading
+    most = max(_particulars(unfolded) for unfolded, _ in found)
+    found = [pair for pair in found if _particulars(pair[0]) == most]
     return _Sentence(tokens, [_Parse(number, *pair) for number, pair in enumerate(found, 1)])
+
+
+def _particulars(statements: Sequence[Statement]) -> int:
+    """Count the clauses that were built by a rule for their very words, such as an idiom's."""
+    return sum(isinstance(told, Fact) and Mark.PARTICULAR in told.marks for told in statements)
 
 
 def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool) -> Reading:

@@ -59,6 +59,7 @@ class Mark(StrEnum):
     STRANDED = "stranded"  # it ends in a preposition
     CAUSING = "causing"  # the seeing of "saw 3 bugs eat"
     CAUSED = "caused"  # the eating
+    PARTICULAR = "particular"  # its rule is for just these words, and wins over general ones
     OWN = "own"  # a rate of the lot just told, and of no other
     BYGONE = "bygone"  # the side after "than" may be of an earlier time
 
@@ -79,6 +80,8 @@ class Mark(StrEnum):
     AVERAGE = "average"
     USUAL = "usual"
     CAPACITY = "capacity"  # "when full"
+    UPPER_BOUND = "upper bound"  # "the greatest number that she can buy"
+    LOWER_BOUND = "lower bound"
     SAME_RATE = "same rate"
     THERE = "there"
     ELSEWHERE = "elsewhere"  # "home", "downtown"
@@ -100,6 +103,7 @@ class Mark(StrEnum):
     AT_MOST = "at most"
     MOST = "most"  # "as many as possible"
     ROUGHLY = "roughly"  # "about how many"
+    MASS = "mass"  # "the amount", which asks how much
     DOZEN = "dozen"  # "how many dozen"
     FRACTION = "fraction"  # "what fraction of"
     PERCENT = "percent"  # "what percent of"

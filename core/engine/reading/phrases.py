@@ -27,6 +27,11 @@ def is_asked(phrase: Phrase | None) -> bool:
     return phrase is not None and phrase.determiner in (ASKED, "how much")
 
 
+def wording(phrase: Phrase, text: str) -> str:
+    """Return a phrase's words, which tell "much" from "many"."""
+    return "how much" if Mark.MASS in phrase.marks else phrase.span.of(text).lower()
+
+
 def is_each(phrase: Phrase | None) -> bool:
     """Say whether a phrase is "each ..." or "everyone"."""
     return phrase is not None and phrase.determiner in ("each", "everyone")

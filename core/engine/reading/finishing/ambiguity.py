@@ -34,6 +34,7 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _conditions,
         _moved_containers,
         _rival_claims,
+        _unowned_places,
         _harvests,
         _double_senses,
         _bare_mores,
@@ -152,6 +153,20 @@ def _rival_claims(story: Story, lots: list[Draft]) -> Doubts:
                 yield lot, "these may be among the ones that someone else has"
             owners[lot.what].add(lot.slots["holder"])
             has_company = has_company or story.lexicon.nouns.is_person(lot.noun)
+
+
+def _unowned_places(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield "there are also 7 in the drawer", which may be among what someone has in all."""
+    holders = [lot.slots["holder"] for lot in lots if lot.asked and lot.is_count]
+    if not any(holder.sort is Sort.PERSON for holder in holders):
+        return
+    for earlier, lot in pairwise(told for told in story.told if told.is_count):
+        place = lot.slots["holder"]
+        is_besides = lot.marked(Mark.ALSO) or story.cues.marked(Mark.TOTAL)
+        is_alike = any(t.is_count and t.what == lot.what for t in story.told if t.id <= earlier.id)
+        is_touched = any(t.is_change and place in t.slots.values() for t in story.told)
+        if place.sort is Sort.PLACE and not (place.owner or is_touched) and is_besides and is_alike:
+            yield lot, "the text does not say whose these are"
 
 
 def _harvests(story: Story, lots: list[Draft]) -> Doubts:

@@ -33,7 +33,7 @@ _UNDERSTOOD = frozenset(_MODES).union(
     (Mark.MEANS, Mark.BYGONE, Mark.THAT, Mark.SPREAD, Mark.IMPLIED, Mark.SAME_RATE),
     (*LATEST, Mark.OVER, Mark.LATER, Mark.START, Mark.EARLIER, Mark.ALREADY, Mark.AGAIN),
     (Mark.ALSO, Mark.TOTAL, Mark.EQUAL, Mark.THERE, Mark.ELSEWHERE, Mark.CAPACITY),
-    (Mark.ASIDE, Mark.MANNER),
+    (Mark.ASIDE, Mark.MANNER, Mark.PARTICULAR),
 )
 # An event with one of these is besides those that were told before.
 _FURTHER = (Mark.LATER, Mark.ALSO, Mark.AGAIN, Mark.LISTED, Mark.JOINED, Mark.MORE, Mark.ANOTHER)

@@ -16,6 +16,7 @@ class Partitives:
         self.references, self.story, self.lexicon = references, references.story, references.lexicon
         self.lots, self.kinds = references.lots, references.lots.kinds
         self.pieces: dict[Draft, list[Draft]] = {}  # a lot, and the parts of it that were told
+        self._restated: set[Number | None] = set()
 
     def share(self, phrase: Phrase) -> tuple[Number, str] | None:
         """Return the fraction or percentage that a phrase takes of what follows its "of"."""
@@ -125,6 +126,9 @@ class Partitives:
     def _restate(self, phrase: Phrase, lot: Draft) -> None:
         """Let "her 12 pens" tell how many she has, just before the event."""
         story, modifiers = self.story, without(phrase.modifiers, "remaining")
+        if phrase.number in self._restated:  # "out of her 12 pens, she lost 3 and sold 2"
+            return
+        self._restated.add(phrase.number)
         plain = revised(phrase, determiner="", owner=None, modifiers=modifiers)
         count = self.lots.describe(Fact(phrase.span, None, "have", plain))
         owner = self.lots.entities.owner(phrase.owner, lot.who) if phrase.owner else None
@@ -137,6 +141,7 @@ class Partitives:
             number = story.number(phrase.number, count.measures[count.main].unit)
             story.equate(number, self._whole(phrase, lot), phrase.span)
         else:
+            owner = owner or (lot.who if lot.does("loses") else None)  # what she sells was hers
             count.slots |= {"who": owner} if owner else {}
             story.add(count, story.before(lot))
 

@@ -12,6 +12,7 @@ from core.engine.reading.phrases import (
     is_definite,
     is_portion,
     measure_of,
+    wording,
 )
 from core.engine.reading.reference.kinds import KindResolver
 
@@ -125,7 +126,7 @@ def _head(phrase: Phrase, kinds: KindResolver) -> str:
     if phrase.name:
         return "person"
     told = [goods.noun for goods in kinds.known if goods.kind]
-    is_much = not phrase.noun and "much" in phrase.span.of(kinds.story.text).lower()
+    is_much = not phrase.noun and "much" in wording(phrase, kinds.story.text)
     if is_much and ("money" in told or not told):
         return "money"
     return told[-1] if told else ""

@@ -8,7 +8,7 @@ from core.engine.model.forms import COUNT, MONEY, Measure, Overlap, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_asked, is_definite, is_each, listed
+from core.engine.reading.phrases import is_asked, is_definite, is_each, listed, wording
 from core.engine.reading.reference.naming import (
     REMAINING,
     is_quality,
@@ -27,7 +27,7 @@ _POINTING = _FURTHER | {Mark.REST, Mark.ONES}  # these point back at the last th
 # An amount with any other mark is refused.
 _UNDERSTOOD = _POINTING.union(
     (Mark.TOTAL, Mark.ALL, Mark.BOTH, Mark.JOINT, Mark.COMMA, Mark.OF_ONE, Mark.DOZEN),
-    (Mark.MOST, Mark.SUBJECT, Mark.HEAD, Mark.LABEL),
+    (Mark.MOST, Mark.SUBJECT, Mark.HEAD, Mark.LABEL, Mark.MASS),
 )
 
 
@@ -256,7 +256,7 @@ class KindResolver:
 
     def _omitted(self, phrase: Phrase, lot: Draft | None) -> Goods:
         """Restore the noun of "3 more", "5 of them" or "How many are left?"."""
-        story, words = self.story, phrase.span.of(self.story.text).lower()
+        story, words = self.story, wording(phrase, self.story.text)
         is_growth = lot and not self.known and lot.does("gains", "loses") and is_asked(phrase)
         if is_growth and (sized := [told for told in story.told if told.does("attribute")]):
             return Goods(None, sized[-1].main)

@@ -12,10 +12,12 @@ from core.common.errors import MisreadingError, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement, revised
 from core.engine.reading.marks import AHEAD, Mark
-from core.engine.reading.phrases import ASKED, has_number, is_animate, measure_of, without
+from core.engine.reading.phrases import ASKED, has_number, is_animate, is_asked, measure_of, without
 from core.engine.reading.syntax.arguments import arguments
 from core.engine.reading.syntax.clashes import check_agreement
 from core.engine.reading.syntax.coordination import conjuncts
+from core.engine.reading.syntax.nominals import plain, unbounded
+from core.engine.reading.syntax.wholes import presupposed, with_whole
 
 # The mark that each trait of an outer verb leaves on the inner one.
 _MOODS = {
@@ -36,10 +38,32 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
         is_opened = any(role.name == "earlier" and role.fronted for role in first.roles)
         if is_opened and not second.link and second.subject != first.subject:
             raise MisreadingError("'before' joins the two clauses", first.span)
-    for record in _in_time_order(parsed):
+    for record in _in_time_order(_with_openings_once(parsed)):
         statements += _clause(record, lexicon) if isinstance(record, Clause) else [record]
     check_agreement([found for found in statements if isinstance(found, Fact)], lexicon)
-    return tuple(statements)
+    # What several clauses take for granted is told once.
+    return tuple(
+        told
+        for position, told in enumerate(statements)
+        if not (isinstance(told, Fact) and told in statements[:position])
+    )
+
+
+def _with_openings_once(parsed: Sequence[Any]) -> list[Any]:
+    """Leave "after eating 6" on the first of the verbs that share it, and "before" on the last."""
+
+    def is_repeated(role: Role, position: int) -> bool:
+        if not (role.fronted and role.clauses) or role.name == "purpose":
+            return False
+        others = parsed[position + 1 :] if role.name == "before" else parsed[:position]
+        return any(role in other.roles for other in others if isinstance(other, Clause))
+
+    return [
+        revised(record, roles=tuple(r for r in record.roles if not is_repeated(r, position)))
+        if isinstance(record, Clause) and len(parsed) > 1
+        else record
+        for position, record in enumerate(parsed)
+    ]
 
 
 def _in_time_order(parsed: Sequence[Any]) -> list[Any]:
@@ -63,8 +87,11 @@ def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     """Yield the statements of one clause: those of each member of its list."""
     if link := _LINKS.get(clause.link, clause.link):
         clause = revised(clause, link="", marks=(*clause.marks, link))
-    for member in conjuncts(_raised(clause, lexicon), lexicon):
-        yield from _dependents(_raised(member, lexicon), lexicon)
+    for member in conjuncts(_raised(plain(clause, lexicon), lexicon), lexicon):
+        member = with_whole(unbounded(_raised(member, lexicon), lexicon), lexicon)
+        told, member = presupposed(member)
+        yield from _clause(told, lexicon) if told else ()
+        yield from _dependents(member, lexicon)
 
 
 def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
@@ -113,6 +140,7 @@ def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[Mark] | None:
 def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     """Give each dependent clause that tells of an event a statement of its own."""
     earlier, later, roles = list[Statement](), list[Statement](), list[Role]()
+    is_question = Mark.QUESTION in clause.marks
     for role in clause.roles:
         if not role.clauses or role.name == "than":
             roles.append(role)
@@ -120,10 +148,9 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
         for inner in role.clauses:
             _check_dependent(clause, role.name, inner, lexicon)
             if role.name in ("after", "before", "while"):
-                is_asked = Mark.QUESTION in clause.marks
-                timed = _in_tense_of(clause, inner, role.name, *[Mark.TRAILING] * is_asked)
-                told = _clause(revised(timed, subject=clause.subject), lexicon)
-                (later if role.name == "before" and not is_asked else earlier).extend(told)
+                timed = _in_tense_of(clause, inner, role.name, *[Mark.TRAILING] * is_question)
+                told = _clause(revised(timed, subject=_doer(clause, inner)), lexicon)
+                (later if role.name == "before" and not is_question else earlier).extend(told)
             elif role.name in ("purpose", "doing"):
                 roles.append(Role("doing", _activity(inner, role.name, lexicon)))
                 later += _aims(clause, inner, role.name, lexicon)
@@ -132,7 +159,8 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
             elif role.name == "that":
                 later += _relative(clause, inner, lexicon)
             elif role.name in ("absolute", "aim"):
-                later += _clause(_in_tense_of(clause, inner), lexicon)
+                told = _clause(_in_tense_of(clause, inner), lexicon)
+                (earlier if role.fronted else later).extend(told)
             else:
                 raise unsupported(f"a clause after {role.name!r}", inner.span)
     subject = clause.subject
@@ -142,6 +170,12 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     yield from earlier
     yield from arguments(revised(clause, roles=tuple(roles), subject=subject), lexicon)
     yield from later
+
+
+def _doer(host: Clause, inner: Clause) -> Phrase | None:
+    """Return the subject of a participle. In "after eating 2, how many are left?" it has none."""
+    is_dangling = is_asked(host.subject) or any(role.name == "there" for role in host.roles)
+    return None if is_dangling and inner.objects else host.subject
 
 
 def _in_tense_of(host: Clause, inner: Clause, *marks: str) -> Clause:

@@ -119,7 +119,7 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         if any(role.name == "there" for role in shared) and not any(r.phrase for r in roles):
             roles = (*roles, *own)  # "there are 2 pupils in the class, and 18 pens"
         receiver = () if any(role.name == "to" for role in roles) else first.objects[:-1]
-        marks = (*first.marks, Mark.LISTED)
+        marks = (*first.marks, *remnant.marks, Mark.LISTED)
         yield revised(
             first, span=remnant.span, objects=(*receiver, thing), roles=roles, marks=marks
         )
@@ -148,7 +148,7 @@ def _closing(clause: Clause, own: list[Role], things: list[Phrase], lexicon: Lex
     is_spread = any(role.name in ("in", "on") and is_each(role.phrase) for role in last.roles)
     if is_sized and is_spread and not any(is_each(role.phrase) for role in own):
         raise MisreadingError("this amount belongs after 'with'", clause.span)
-    roles = [role for role in last.roles if role.name != "that"]
+    roles = [role for role in last.roles if role.name not in ("that", "absolute")]
     if own or any(remnant.roles for remnant in middle):
         return [role for role in roles if _closes(role, own)]
     is_for_each = any(r.name in ("each", "per") for r in roles) and all(t.plural for t in things)

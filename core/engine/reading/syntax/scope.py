@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import has_number, is_each, listed, measure_of, without
+from core.engine.reading.phrases import has_number, is_asked, is_definite, is_each, listed, measure_of, without
 
 _EACH = Phrase(determiner="each")
 _SHARING = ("in", "on", "into", "to", "for", "from", "at", "during", "with", "by")
@@ -14,6 +14,7 @@ _RATES = ("speed", "rate", "price", "pace")
 
 def scoped(fact: Fact, lexicon: Lexicon) -> Iterator[Fact]:
     """Move each "each" and "per" to `Fact.per`. A price or a size gets a fact of its own."""
+    fact = _collective(fact)
     pers = [r for r in fact.roles if r.name == "per" or is_each(r.phrase) and r.name in _SHARING]
     thing, amount = fact.thing, _amount_role(fact, lexicon)
     is_price = bool(amount and amount.phrase and measure_of(amount.phrase, lexicon) == "money")
@@ -30,6 +31,16 @@ def scoped(fact: Fact, lexicon: Lexicon) -> Iterator[Fact]:
         yield from _with_own_rate(revised(fact, thing=thing, roles=roles), amount, pers, lexicon)
     else:
         yield _with_per(revised(fact, roles=roles), pers, is_floating)
+
+
+def _collective(fact: Fact) -> Fact:
+    """Read "everyone" as "they", if the clause is of a total or has no amount to distribute."""
+    subject, thing = fact.subject, fact.thing
+    if not (subject and subject.determiner == "everyone" and thing):
+        return fact
+    if Mark.TOTAL in fact.marks and is_asked(thing) or is_definite(thing) and not has_number(thing):
+        return revised(fact, subject=revised(subject, determiner="", pronoun="they"))
+    return fact
 
 
 def _amount_role(fact: Fact, lexicon: Lexicon) -> Role | None:

@@ -1,0 +1,80 @@
+"""Joins a number to the whole that it is out of: "of the 12 pies that she baked, she sold 5"."""
+
+from core.common.errors import MisreadingError
+from core.engine.lexicon import Lexicon
+from core.engine.model.statements import Clause, Phrase, Role, revised
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import is_animate, is_asked, is_definite, measure_of, without
+
+
+def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
+    """Read "3 out of 9 figs" and "of 9 figs, 3" as "3 of the 9 figs"."""
+    for role in clause.roles:
+        if role.phrase is None or role.name not in ("of", "from"):
+            continue
+        parts = [p for p in (*clause.objects[-1:], clause.asked, clause.subject) if p]
+        part = next((p for p in parts if _is_part(p, role, role.phrase, clause, lexicon)), None)
+        if part:
+            whole = role.phrase.of if role.phrase.of and not role.phrase.noun else role.phrase
+            whole = whole if is_definite(whole) else revised(whole, determiner="the")
+            whole = revised(whole, marks=without(whole.marks, Mark.TOTAL))
+            if not whole.noun and whole.number:  # "8 sheets out of 16"
+                whole = revised(part, number=whole.number, determiner="the", span=whole.span)
+            roles = (*(other for other in clause.roles if other is not role), *whole.roles)
+            drawn = part if part.noun == "percent" else revised(part, noun="", plural=False)
+            drawn = revised(drawn, modifiers=(), of=revised(whole, roles=()))
+            return _replaced(revised(clause, roles=roles), part, drawn)
+        if role.name == "of" and Mark.JOINED not in clause.marks:
+            raise MisreadingError("nothing is taken out of these", role.phrase.span)
+    return revised(clause, roles=tuple(role for role in clause.roles if role.name != "of"))
+
+
+def _is_part(part: Phrase, role: Role, whole: Phrase, clause: Clause, lexicon: Lexicon) -> bool:
+    """Say whether an amount is of the very things that follow "out of"."""
+    is_bare = not (part.noun or part.modifiers) or part.noun == "percent"
+    is_same = (part.noun, part.of) == (whole.noun, whole.of) and part.modifiers in ((), whole.modifiers)
+    is_counted = part.number or role.name == "of" and (part.determiner == "some" or is_asked(part))
+    if not is_counted or part.marks or part.others or whole.others or is_definite(part):
+        return False
+    if role.name == "of":
+        return not part.of and (is_bare or is_same)
+    if not whole.number or part is clause.subject and not role.fronted:
+        return False  # "3 out of 4 boys like figs" may be a ratio
+    if measure_of(part, lexicon) or measure_of(whole, lexicon):
+        return False
+    is_place = lexicon.nouns.is_site(whole.noun) or lexicon.fits(whole.noun, "packaging")
+    is_source = is_place or is_animate(whole, lexicon) or lexicon.verbs.can(clause.verb, "gains")
+    return bool(part.noun) and (is_same or not whole.noun) or is_bare and not (part.of or is_source)
+
+
+def _replaced(clause: Clause, old: Phrase, new: Phrase) -> Clause:
+    return revised(
+        clause,
+        subject=new if clause.subject is old else clause.subject,
+        asked=new if clause.asked is old else clause.asked,
+        objects=tuple(new if phrase is old else phrase for phrase in clause.objects),
+    )
+
+
+def presupposed(clause: Clause) -> tuple[Clause | None, Clause]:
+    """Split "ate 3 of the 9 figs that Bo picked" into "Bo picked the 9 figs", and the eating."""
+    subject = clause.subject
+    for part in filter(None, (*clause.objects[-1:], clause.asked, subject)):
+        whole, roles = part.of, (*part.roles, *clause.roles)
+        if part.noun not in ("", "percent") or not (whole and whole.number and is_definite(whole)):
+            continue
+        for role in roles:
+            inner = role.clauses[0] if role.name == "that" and role.clauses else None
+            if inner is None or {Mark.GAP, Mark.REDUCED}.isdisjoint(inner.marks):
+                continue
+            if any(r.phrase and whole.span.end < r.phrase.span.start < inner.span.start for r in roles):
+                continue  # it describes a later noun
+            marks = without(inner.marks, Mark.GAP, Mark.REDUCED)
+            if Mark.GAP in inner.marks:
+                told = revised(inner, objects=(whole,), marks=marks)
+            else:
+                told = revised(inner, subject=whole, marks=(*marks, Mark.PAST))
+            rest = revised(clause, roles=tuple(r for r in clause.roles if r is not role))
+            own = tuple(r for r in part.roles if r is not role)
+            return told, _replaced(rest, part, revised(part, roles=own, of=revised(whole, number=None)))
+    return None, clause
