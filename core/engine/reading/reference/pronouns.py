@@ -76,6 +76,8 @@ class PronounResolver:
 
     def _he_or_she(self, pronoun: str, span: Span, subject: Thing | None) -> list[Thing]:
         """Return the last subject if it fits, and otherwise the people who do."""
+        if subject and subject.owner and self.agrees(pronoun, subject.owner):
+            return [subject.owner]  # "his mother gave him 3"
         last = next((s for s in reversed(self.subjects) if s != subject), None)
         if last and self.people.get(last) == GENDERS[pronoun]:
             if len(self.people) > 1:

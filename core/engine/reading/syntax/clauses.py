@@ -166,7 +166,7 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     subject = clause.subject
     if subject and any(role.clauses for role in subject.roles):
         subject, described = _described(subject, lexicon)
-        later += described
+        earlier += described
     yield from earlier
     yield from arguments(revised(clause, roles=tuple(roles), subject=subject), lexicon)
     yield from later

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import has_number, is_asked, is_definite, is_each, listed, measure_of, without
+from core.engine.reading.phrases import (
+    has_number,
+    is_asked,
+    is_definite,
+    is_each,
+    listed,
+    measure_of,
+    without,
+)
 
 _EACH = Phrase(determiner="each")
 _SHARING = ("in", "on", "into", "to", "for", "from", "at", "during", "with", "by")

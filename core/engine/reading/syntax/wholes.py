@@ -32,7 +32,10 @@ def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
 def _is_part(part: Phrase, role: Role, whole: Phrase, clause: Clause, lexicon: Lexicon) -> bool:
     """Say whether an amount is of the very things that follow "out of"."""
     is_bare = not (part.noun or part.modifiers) or part.noun == "percent"
-    is_same = (part.noun, part.of) == (whole.noun, whole.of) and part.modifiers in ((), whole.modifiers)
+    is_same = (part.noun, part.of) == (whole.noun, whole.of) and part.modifiers in (
+        (),
+        whole.modifiers,
+    )
     is_counted = part.number or role.name == "of" and (part.determiner == "some" or is_asked(part))
     if not is_counted or part.marks or part.others or whole.others or is_definite(part):
         return False
@@ -67,7 +70,9 @@ def presupposed(clause: Clause) -> tuple[Clause | None, Clause]:
             inner = role.clauses[0] if role.name == "that" and role.clauses else None
             if inner is None or {Mark.GAP, Mark.REDUCED}.isdisjoint(inner.marks):
                 continue
-            if any(r.phrase and whole.span.end < r.phrase.span.start < inner.span.start for r in roles):
+            if any(
+                r.phrase and whole.span.end < r.phrase.span.start < inner.span.start for r in roles
+            ):
                 continue  # it describes a later noun
             marks = without(inner.marks, Mark.GAP, Mark.REDUCED)
             if Mark.GAP in inner.marks:
@@ -76,5 +81,7 @@ def presupposed(clause: Clause) -> tuple[Clause | None, Clause]:
                 told = revised(inner, subject=whole, marks=(*marks, Mark.PAST))
             rest = revised(clause, roles=tuple(r for r in clause.roles if r is not role))
             own = tuple(r for r in part.roles if r is not role)
-            return told, _replaced(rest, part, revised(part, roles=own, of=revised(whole, number=None)))
+            return told, _replaced(
+                rest, part, revised(part, roles=own, of=revised(whole, number=None))
+            )
     return None, clause
