@@ -16,7 +16,7 @@ from core.common.numerals import (
     scan_words,
 )
 
-MOST_PLACES = 4  # a longer decimal, such as 0.16666666666666666, is a fraction that was divided out
+MOST_PLACES = 8  # a longer decimal, such as 0.16666666666666666, is a fraction that was divided out
 
 _WORDS = {value: word for word, value in CARDINALS.items()}
 _PARTS = {value: word for word, value in DENOMINATORS.items()}

@@ -1,5 +1,6 @@
 """Makes the variants of one problem, or says why it has none."""
 
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -141,6 +142,8 @@ def vary(
 
 def vary_with(text: str, key: str | None, options: Options, grammar: Grammar) -> Variants:
     """Do what `vary` does, with a loaded grammar."""
+    # An accent that is stored apart from its letter would outlive the name that it belongs to.
+    text = unicodedata.normalize("NFC", text) if isinstance(text, str) else text
     result = solve_with(text, grammar)
     if isinstance(result, Refused):
         refusal = result.refusal
@@ -152,7 +155,7 @@ def vary_with(text: str, key: str | None, options: Options, grammar: Grammar) ->
     if not template.needed:
         return Variants(reason="no number on which the answer rests can change", original=original)
     # The text is part of the seed, so that a problem's variants do not depend on its neighbours.
-    random = random_for(f"variants/{template.text}", VERSION, options.seed, 0)
+    random = random_for(f"variants/{' '.join(template.text.split())}", VERSION, options.seed, 0)
     variants, reason = _finish_all(
         _redrawn(template, options.count, random), grammar, options, random
     )

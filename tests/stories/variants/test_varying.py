@@ -158,3 +158,10 @@ def test_a_problem_that_cannot_be_varied_has_a_reason(text, key, reason):
 def test_too_few_variants_have_a_reason():
     found = core.vary("A rope is 3 feet long. How many inches long is the rope?", seed=1, count=50)
     assert 0 < len(found.variants) < 50 and "no other plausible numbers" in found.reason
+
+
+def test_how_a_text_is_stored_does_not_change_its_variants():
+    text = "Zoë has 12 figs. She eats 5. How many figs are left?"
+    stored = text.replace("ë", "e\u0308").replace("has 12", "has\xa012")
+    made = [variant.problem.replace("\xa0", " ") for variant in variants(stored)]
+    assert made == [variant.problem for variant in variants(text)]
