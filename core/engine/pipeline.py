@@ -4,6 +4,7 @@ text → statements → logical forms → MathProblemGraph → proof → answer
    parse          read           rules              solve   verify
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -18,7 +19,7 @@ from core.engine.model.proof import Proof
 from core.engine.model.proof_format import proof_to_json
 from core.engine.model.work import budget_for
 from core.engine.parse.grammar import DEFAULT, Grammar, load_grammar
-from core.engine.reading import Reading, readings
+from core.engine.reading import Reading, readings, scenes_of
 from core.engine.rules import check_relevance, derive, grounds_of
 from core.engine.solver import prove
 from core.engine.units import Units, load_units
@@ -144,7 +145,7 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
         message = f"a problem is text, and not {type(text).__name__}"
         return Refused(Refusal(Code.OUT_OF_GRAMMAR, message, NOWHERE))
     try:
-        proof = agreed_proof(printable(text), grammar)
+        proof = _past_the_scene(printable(text), grammar)
     except FlawError as error:
         return Refused(error.refusal, evidence=error.evidence)
     except RefusalError as error:
@@ -157,7 +158,25 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
     return Solved(proof.answer, proof.unit, proof)
 
 
-def agreed_proof(text: str, grammar: Grammar) -> Proof:
+def _past_the_scene(text: str, grammar: Grammar) -> Proof:
+    """Return a text's proof. Where a sentence that only sets the scene is refused, skim it."""
+    skimmed: dict[Span, RefusalError] = {}
+    while True:
+        try:
+            return agreed_proof(text, grammar, skimmed)
+        except RefusalError as error:
+            code, span = error.refusal.code, error.refusal.span
+            if skimmed and code in (*FAULTS_OF_THE_STORY, Code.UNDEFINED_ENTITY):
+                raise next(iter(skimmed.values())) from None  # blame no story that was not all read
+            is_ours = code not in (*FAULTS_OF_THE_STORY, Code.TOO_LARGE)
+            scenes = scenes_of(text, grammar) if is_ours else []
+            scene = next((s for s in scenes if s.holds(span) and s not in skimmed), None)
+            if scene is None:
+                raise
+            skimmed[scene] = error
+
+
+def agreed_proof(text: str, grammar: Grammar, skimmed: Collection[Span] = ()) -> Proof:
     """Take a text through every stage, and return the proof of its first reading.
 
     Raises:
@@ -166,7 +185,7 @@ def agreed_proof(text: str, grammar: Grammar) -> Proof:
     budget, units = budget_for(text), grammar.lexicon.units
     apply_rules = partial(derive, rulebook=grammar.rulebook, lexicon=grammar.lexicon, budget=budget)
     outcomes: list[_Outcome] = []
-    for reading in readings(text, grammar, budget):  # parse, and read
+    for reading in readings(text, grammar, budget, skimmed=skimmed):  # parse, and read
         try:
             derivation = apply_rules(reading.forms)  # rules and totals
             with diagnosing(reading, derivation, apply_rules):

@@ -8,6 +8,7 @@
       rates/       whatever has an "each" or a "per": prices, sizes, speeds
       amounts/     comparisons, equations, parts, and the phrases that name an amount
       questions/   the question, which is read last
+    scenes       skims an opening sentence that no rule reads, if it only sets the scene
     finishing/   settles what takes the whole story: scope, time, holders; then builds the forms
 
 They all build on these:
@@ -37,5 +38,6 @@ each of the others. A `MisreadingError` drops one parse or reading, for a clash 
 """
 
 from core.engine.reading.driver import Reading, readings
+from core.engine.reading.scenes import scenes_of
 
-__all__ = ["Reading", "readings"]
+__all__ = ["Reading", "readings", "scenes_of"]

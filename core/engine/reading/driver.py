@@ -1,6 +1,6 @@
 """Runs the reader once for each reading of a text: a depth-first search by replay."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from core.engine.reading.finishing.words import account_for_words
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import nested, role_phrases
 from core.engine.reading.reader import Reader
+from core.engine.reading.scenes import opening_of, skim, words_in
 from core.engine.reading.story import Choices, Story
 from core.engine.reading.syntax.clauses import unfold
 
@@ -55,7 +56,12 @@ class _Sentence(NamedTuple):
 
 
 def readings(
-    text: str, grammar: Grammar, budget: Budget, *, asks: bool = True
+    text: str,
+    grammar: Grammar,
+    budget: Budget,
+    *,
+    asks: bool = True,
+    skimmed: Collection[Span] = (),
 ) -> Iterator[Reading]:
     """Yield each reading of a text.
 
@@ -64,6 +70,7 @@ def readings(
         grammar: The grammar that parses it, with its lexicon.
         budget: The work that may be spent.
         asks: Whether the text must end with a question.
+        skimmed: The sentences that only set the scene, and are not to be parsed.
 
     Raises:
         RefusalError: The text cannot be read. If every reading clashes, the first one's fault.
@@ -71,7 +78,9 @@ def readings(
     tokenized = tokenize(text, grammar.vocabulary)
     parsed, sentences = [], []
     for tokens in tokenized:
-        parsed.append(_by_particularity(parse_sentence(tokens, grammar, budget)))
+        is_scene = Span(tokens[0].start, tokens[-1].end) in skimmed
+        parses = [()] if is_scene else parse_sentence(tokens, grammar, budget)
+        parsed.append(_by_particularity(parses))
         sentences.append(_unfolded(tokens, parsed[-1][0], grammar, budget))
     try:
         yield from _each_reading(text, sentences, grammar, budget, asks)
@@ -146,9 +155,13 @@ def _particulars(statements: Sequence[Statement]) -> int:
 def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool) -> Reading:
     """Read a text along the current path of choices."""
     reader, numbers, built = Reader(story), set[Span](), list[object]()
+    opening = opening_of([sentence.tokens for sentence in sentences])
+    story.scene = frozenset(words_in(opening))
     for story.sentence, sentence in enumerate(sentences):
         parse = story.choose(sentence.parses, sentence.span, lambda p: f"as parse {p.number}")
         story.budget.spend(_READING_STEPS * len(parse.statements))
+        if not parse.records:
+            skim(sentence.tokens, reader.entities)
         reader.sentence(parse.statements)
         built.append(parse.records)
         numbers.update(p.number.span for p in _phrases(parse.statements) if p.number)

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from core.common.budget import Budget
 from core.common.errors import Span, unsupported
 from core.engine.lexicon.overlap import Overlaps
-from core.engine.model.forms import COUNT, NUMBER, TALLY, Amount, Measure, Relation, Thing
+from core.engine.model.forms import COUNT, NUMBER, TALLY, Amount, Measure, Relation, Sort, Thing
 from core.engine.model.statements import Number
 from core.engine.parse.grammar import Grammar
 from core.engine.reading.draft import START, Draft, Moment
@@ -100,6 +100,7 @@ class Story:
         self.references: list[Callable[[], None]] = []  # each resolves one, such as "the pens"
         self.counted = counted  # the nouns that the problem counts anywhere
         self.settings: list[Thing] = []  # times and places that hold for the whole story
+        self.scene = frozenset[str]()  # the words of the sentences before the first number
         self.cited: list[tuple[int, Thing]] = []  # what shaped the reading, and is in no slot
         self.renames: dict[Amount, Amount] = {}  # the measures that finishing has renamed
         self.shops: list[Thing] = []  # where the prices are said to hold
@@ -239,6 +240,11 @@ class Story:
         """Note a time or a place that holds for the whole story."""
         self.settings.append(thing)
         self.cite(thing, by=by)
+
+    def is_of_the_scene(self, thing: Thing) -> bool:
+        """Say whether the story names a time, a place or a purpose before its first number."""
+        words = {thing.noun, thing.name.lower(), *thing.modifiers} - {"", "several"}
+        return thing.sort is not Sort.PERSON and bool(words) and words <= self.scene
 
     def has_general_verb(self, lot: Draft) -> bool:
         """Say whether a lot's verb may stand for any of its frame, as "get" does for "find"."""

@@ -89,6 +89,7 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
         for told in story.told
         if told.id <= first.id or told.sentence == first.sentence
     )
+    is_opening = is_opening or story.is_of_the_scene(value)
     if slot != "when":
         return is_opening and all(told.slots.get(slot) in (None, value) for told in same)
     is_alone = all(told.slots.get(slot) in (None, value) for told in near)

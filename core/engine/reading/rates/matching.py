@@ -155,6 +155,7 @@ class RateMatcher(Component):
         things += [value for lot in scenes for value in lot.slots.values()]
         known = _words(things) | {scope.word, rate.top, rate.per, *(lot.word for lot in scenes)}
         known |= {*asked.measures, *self.units.by_word}
+        known |= story.scene - _words(lot.what for lot in story.told if lot.has_amount)
         if supply:
             known |= set.intersection(*(_words(lot.slots.values()) for lot in supply))
         told = _words(value for lot in story.told for value in lot.slots.values())

@@ -127,6 +127,11 @@ class Entities(PronounResolver):
         elif not gender and (is_place or phrase.determiner or fits(last, "institution")):
             found = Thing(Sort.PLACE, name=name)
         elif self.is_asking and not phrase.of and name not in self.story.text[: phrase.span.start]:
+            for who, known in self.people.items() if len(self.people) == 1 else ():
+                if who.name in GENDERS and gender == known:  # the story only calls him "he"
+                    self.story.assume("only_kind", phrase.span)
+                    self.story.cite(Thing(name=name))
+                    return self.names.setdefault(name, who)
             raise RefusalError(Code.UNDEFINED_ENTITY, f"{name} was never introduced", phrase.span)
         else:
             found = Thing(Sort.PERSON, "person" if gender else "", name=name)
