@@ -202,4 +202,5 @@ class RateMatcher(Component):
         if time is None or lot.who != scope.who:
             return False
         is_workday = lot.does("work") and self.fits((members_of(time))[0].noun, "day")
-        return is_workday or lot.id > scope.id
+        is_habit = "every" in lot.slots and "every" not in scope.slots  # "on Mondays he bakes"
+        return is_workday or is_habit or lot.id > scope.id
