@@ -49,7 +49,8 @@ def section(title: str, lines: Sequence[str]) -> None:
 
 def show_answer(explanation: "Explanation") -> None:
     """Print an answer with its steps, its reading and its assumptions."""
-    say(("Answer: ", "bold green"), (explanation.answer, "bold"))
+    choice = f" (choice {explanation.choice})" if explanation.choice else ""
+    say(("Answer: ", "bold green"), (explanation.answer + choice, "bold"))
     section("Steps", [f"{number}. {step}" for number, step in enumerate(explanation.steps, 1)])
     section("Reading", [f'"{words}" → {meaning}' for words, meaning in explanation.reading])
     section("Assumptions", explanation.assumptions)

@@ -25,6 +25,7 @@ from core.engine.solver import prove
 from core.engine.units import Units, load_units
 from core.engine.verifier import find_fault
 from core.engine.wording import Explanation, explain, read_back
+from core.engine.wording.choices import matching_choices
 from core.engine.wording.numbers import ProofValues
 
 # These refusals blame the story, which is fair only if no other reading of it has an answer.
@@ -63,6 +64,11 @@ class Solved:
     def display(self) -> str:
         """The answer as people write it, such as "$0.30". It costs less than `explanation`."""
         return ProofValues(self.typed_proof, load_units()).of(self.typed_proof.graph.target)
+
+    @property
+    def choice(self) -> str | None:
+        """The letter of the choice that the answer is, if the problem lists choices."""
+        return next(iter(matching_choices(self.typed_proof, load_units())), None)
 
     @cached_property
     def explanation(self) -> Explanation:
@@ -192,6 +198,7 @@ def agreed_proof(text: str, grammar: Grammar, skimmed: Collection[Span] = ()) ->
                 proof = prove(derivation.graph, units, budget)  # solve
             check_relevance(derivation, proof)  # an unused number needs a reason to be unused
             proof = replace(proof, grounds=grounds_of(derivation, grammar))
+            _check_choices(reading, proof, units)
             outcomes.append((reading, _verified(proof, units)))  # verify
         except RefusalError as error:
             if error.refusal.code not in FAULTS_OF_THE_STORY:
@@ -202,6 +209,20 @@ def agreed_proof(text: str, grammar: Grammar, skimmed: Collection[Span] = ()) ->
     if isinstance(first, RefusalError):
         raise first
     return first
+
+
+def _check_choices(reading: Reading, proof: Proof, units: Units) -> None:
+    """Refuse a multiple-choice problem unless just one of its choices is the answer."""
+    if choices := reading.forms.choices:
+        letters, span = (
+            matching_choices(proof, units),
+            Span(choices[0].span.start, choices[-1].span.end),
+        )
+        answer = ProofValues(proof, units).of(proof.graph.target)
+        if not letters:
+            raise RefusalError(Code.CONTRADICTORY, f"no choice matches the answer, {answer}", span)
+        if len(letters) > 1:
+            raise ambiguous(f"the choices {' and '.join(letters)} all come to {answer}", span)
 
 
 def _verified(proof: Proof, units: Units) -> Proof:

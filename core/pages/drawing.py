@@ -32,6 +32,7 @@ _SIGNS = {
     "divide_up": "⌈÷⌉",
     "remainder": "rem",
     "distance": "|−|",
+    **dict.fromkeys(("nearest", "places", "figures"), "≈"),
 }
 
 Node = tuple[str, int]  # "quantity" or "operation", and its id

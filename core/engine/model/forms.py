@@ -153,6 +153,14 @@ class Word(NamedTuple):
     owner: int | None  # None for an inert word, such as an article
 
 
+class Choice(NamedTuple):
+    """A lettered choice after the question, with its amount if it is one."""
+
+    letter: str
+    span: Span
+    number: Measure | None
+
+
 @dataclass(frozen=True)
 class Forms:
     """One reading of a whole problem. A fact's id is its position."""
@@ -168,6 +176,8 @@ class Forms:
     divisible: tuple[str, ...] = ()  # nouns whose counts need not be whole
     units: Mapping[str, str] = field(default_factory=dict)  # for measures that are not stated
     assumptions: tuple[str, ...] = ()  # the names of those that the reader made
+    margins: tuple[Span, ...] = ()  # the problem's number and its marks, which are no words of it
+    choices: tuple[Choice, ...] = ()
 
     @property
     def lots(self) -> list[Lot]:

@@ -31,6 +31,9 @@ class OperationKind(StrEnum):
     DISTANCE = "distance"  # |a - b| = out
     EXCEEDS = "exceeds"  # out is 1 if a > b, and otherwise 0
     CHOOSE = "choose"  # out is b if a is not 0, and otherwise c
+    NEAREST = "nearest"  # the multiple of b that is nearest to a; a half goes away from zero
+    PLACES = "places"  # a, rounded likewise to b decimal places of out's unit
+    FIGURES = "figures"  # a, rounded likewise to b significant figures
     GCD = "gcd"  # the greatest amount that goes into a, b, ... a whole number of times
     LCM = "lcm"  # the least amount into which a, b, ... go a whole number of times
     GREATEST = "greatest"  # of a, b, ...
@@ -40,6 +43,7 @@ class OperationKind(StrEnum):
 
 # These take any number of inputs. A rule calls each by its name.
 LIST_OPERATIONS = frozenset(map(OperationKind, ("gcd", "lcm", "greatest", "least", "median")))
+ROUNDINGS = frozenset(map(OperationKind, ("nearest", "places", "figures")))  # and each of these
 
 
 class Sign(StrEnum):

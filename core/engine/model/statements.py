@@ -142,7 +142,17 @@ class Question:
     unit: str = ""  # as in "How tall is he, in inches?"
 
 
-Statement = Fact | Comparison | Scaling | Term | Unknown | Question
+@dataclass(frozen=True)
+class Instruction:
+    """How the answer is to be given. One that only asks for the working has no fields."""
+
+    span: Span = NOWHERE
+    unit: Phrase | None = None  # or the noun after an answer blank
+    term: Term | None = None  # of Unknown(name="answer"), such as its rounding
+    marks: tuple[str, ...] = ()
+
+
+Statement = Instruction | Fact | Comparison | Scaling | Term | Unknown | Question
 
 
 def revised(record: T, **changes: Any) -> T:

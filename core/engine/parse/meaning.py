@@ -21,6 +21,7 @@ from core.engine.model.statements import (
     Clause,
     Comparison,
     Fact,
+    Instruction,
     Phrase,
     Question,
     Role,
@@ -34,7 +35,18 @@ Meaning = Callable[[Sequence[Any], Span], Any]  # of the values of a rule's part
 
 RECORDS = {
     form.__name__: form
-    for form in (Phrase, Role, Fact, Comparison, Scaling, Question, Clause, Term, Unknown)
+    for form in (
+        Phrase,
+        Role,
+        Fact,
+        Comparison,
+        Scaling,
+        Question,
+        Clause,
+        Term,
+        Unknown,
+        Instruction,
+    )
 }
 _BLANKS: dict[type, dict[str, Any]] = {
     form: {f.name: "" if f.default is MISSING else f.default for f in fields(form)}

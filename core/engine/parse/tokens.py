@@ -93,11 +93,16 @@ class Vocabulary:
         return None if is_doubtful or may_start_numeral(word) else self.lexeme(entries, word)
 
 
-def tokenize(text: str, vocabulary: Vocabulary) -> list[list[Token]]:
-    """Return the tokens of each sentence. Raise RefusalError for text that is past a limit."""
+def check_length(text: str) -> None:
+    """Refuse a text that is too long."""
     if len(text) > limits.TEXT_CHARACTERS:
         message = f"the text is longer than {limits.TEXT_CHARACTERS:,} characters"
         raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
+
+
+def tokenize(text: str, vocabulary: Vocabulary) -> list[list[Token]]:
+    """Return the tokens of each sentence. Raise RefusalError for text that is past a limit."""
+    check_length(text)
     split = sentences(text, vocabulary.lexicon)
     if len(split) > limits.TEXT_SENTENCES:
         message = f"the text has more than {limits.TEXT_SENTENCES:,} sentences"
@@ -164,14 +169,12 @@ def _is_miscased(word: Word, lexicon: Lexicon) -> bool:
 def _may_scale(word: Word, number: Token, lexicon: Lexicon) -> bool:
     """Say whether a word may change the number before it, as in "3 trillion", "5k" and "2e3"."""
     lower, members = word.lower, lexicon.nouns.members
-    if lower in members("scales_a_number"):
+    if lower in members("scales_a_number") or _RARE_PARTS.fullmatch(lower):
         return True
     if lower in lexicon.listed:
         return False
     if not lower[0].isalpha():
         return lower[0] in "'\"" and lower[1:-1] in NUMBER_WORDS
-    if _RARE_PARTS.fullmatch(lower):
-        return True
     if number.end == word.start:  # "3pens" only lacks its space
         return len(lower) < 3 or not lexicon.look_up(lower)
     return bool(_LETTER.fullmatch(lower)) and lower not in members("names_a_sort")
@@ -187,6 +190,10 @@ def _entries(
         pair = f"{lower} {words[position + 1].lower}"
         if pair in lexicon.units.by_word:
             return 2, lexicon.look_up(pair)
+    if before == "nearest" and lower in ("hundred", "thousand", "million", "billion"):
+        step = read_numeral(["one", *(w.lower for w in words[position:])], 0)
+        assert step
+        return _number_entries(step._replace(length=step.length - 1), words, position, lexicon)
     if numeral := may_start_numeral(lower) and read_numeral([w.lower for w in words], position):
         return _number_entries(numeral, words, position, lexicon)
     if names.is_name(word, position):

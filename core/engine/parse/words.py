@@ -21,6 +21,7 @@ _WORD = re.compile(
     | (?<![\w'])(?P<quote>['"])(?!s\b)\s*{_LETTER}[\w\ !-]{{1,60}}?(?P=quote)(?!\w)  # a title
     | [0-9]+(?:st|nd|rd|th)\b                                                    # 21st
     | (?:(?<![\w)])[-−])?(?:[0-9]+(?:[.,/⁄][0-9]+)*|(?<![\w.])\.[0-9]+)      # -1,250.5
+    | [ds]\.[pf]\b\.?(?=\s*[a-z,)?]|\s*$) | _+                                  # d.p., a blank
     | (?:[A-Z]\.){{2,}}                                                          # P.E.
     | {_LETTER}+?(?=n't\b) | n't\b                                              # did, n't
     | '(?:s|ll|ve|re|m|d)\b                                                     # 'll
@@ -52,8 +53,11 @@ class Word(NamedTuple):
 def sentences(text: str, lexicon: Lexicon) -> list[list[Word]]:
     """Split at full stops, question marks and exclamation marks, which are dropped."""
     words = _words(text.translate(_PLAIN), lexicon)
-    found, sentence = [], list[Word]()
+    found, sentence, has_lines = [], list[Word](), "\n" in text
     for position, word in enumerate(words, 1):
+        if sentence and has_lines and _starts_a_line(text, sentence[-1], word, lexicon):
+            found.append(sentence)
+            sentence = []
         if word.text not in _STOPS:
             if word.text == "not" and sentence and sentence[-1] is words[position - 2]:
                 before = sentence[-1]
@@ -65,6 +69,16 @@ def sentences(text: str, lexicon: Lexicon) -> list[list[Word]]:
                 found.append(sentence)
                 sentence = []
     return [*found, sentence] if sentence else found
+
+
+def _starts_a_line(text: str, last: Word, word: Word, lexicon: Lexicon) -> bool:
+    """Say whether a line break ends a sentence that has no stop, and does not only wrap it."""
+    breaks = text.count("\n", last.end, word.start)
+    if not breaks or last.text in ",:;=" or not (word.text[0].isupper() or word.text == "_"):
+        return False
+    is_name = word.lower not in lexicon.reserved or word.text == "I"
+    is_complete = not last.text.isalpha() or "NOUNS" in lexicon.terminals(last.lower)
+    return breaks > 1 or is_complete or not is_name or word.lower in ("answer", "show", "round")
 
 
 def _abbreviates(word: Word, following: str, lexicon: Lexicon) -> bool:
@@ -99,6 +113,8 @@ def _respelled(text: str, match: re.Match[str], lexicon: Lexicon) -> Iterator[Wo
             return  # "a 285-page book", but not "5-x"
     if spelling == "'" and before[-4:].rstrip(" ").endswith("s"):
         spelling = "'s"  # "the girls' books"
+    if spelling[0] == "_" or spelling[:3] in ("d.p", "s.f"):
+        spelling = spelling[0] + spelling[2:3].strip("_")
     parts = spelling.split("-")
     # "Twenty five-dollar bills" stays unread, or its number would run together as 25.
     runs_on = before.lower().rstrip().endswith("ty") and parts[-1].lower() not in NUMBER_WORDS

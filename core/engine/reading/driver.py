@@ -7,16 +7,19 @@ from typing import NamedTuple
 from core.common import limits
 from core.common.budget import Budget
 from core.common.errors import Code, MisreadingError, Refusal, RefusalError, Span
+from core.common.layout import layout_of
 from core.engine.model.forms import Forms
-from core.engine.model.statements import Clause, Fact, Phrase, Question, Statement
+from core.engine.model.statements import Clause, Fact, Instruction, Phrase, Question, Statement
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.parser import parse_sentence
-from core.engine.parse.tokens import Token, tokenize
+from core.engine.parse.tokens import Token, check_length, tokenize
 from core.engine.reading.finishing import finish
 from core.engine.reading.finishing.forms import check_units, freeze
 from core.engine.reading.finishing.words import account_for_words
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import nested, role_phrases
+from core.engine.reading.phrases import phrases_in
+from core.engine.reading.questions.choices import read_choice
+from core.engine.reading.questions.several import SEVERAL_QUESTIONS, second_question
 from core.engine.reading.reader import Reader
 from core.engine.reading.scenes import opening_of, skim, words_in
 from core.engine.reading.story import Choices, Story
@@ -75,7 +78,27 @@ def readings(
     Raises:
         RefusalError: The text cannot be read. If every reading clashes, the first one's fault.
     """
-    tokenized = tokenize(text, grammar.vocabulary)
+    check_length(text)
+    body, margins, options = layout_of(text)
+    tokenized = tokenize(body, grammar.vocabulary)
+    choices = tuple(read_choice(option, text, grammar.vocabulary) for option in options)
+    try:
+        for reading in _readings(text, tokenized, grammar, budget, asks):
+            if margins or choices:
+                reading = replace(
+                    reading, forms=replace(reading.forms, margins=margins, choices=choices)
+                )
+            yield reading
+    except RefusalError:
+        if span := second_question(tokenized, grammar.lexicon):
+            raise RefusalError(Code.OUT_OF_GRAMMAR, SEVERAL_QUESTIONS, span) from None
+        raise
+
+
+def _readings(
+    text: str, tokenized: list[list[Token]], grammar: Grammar, budget: Budget, asks: bool
+) -> Iterator[Reading]:
+    """Yield the readings of the most particular parses, or if they all clash, of the others."""
     parsed, sentences = [], []
     for tokens in tokenized:
         is_scene = Span(tokens[0].start, tokens[-1].end) in skimmed
@@ -96,12 +119,19 @@ def _by_particularity(parses: list[_Records]) -> list[list[_Records]]:
     """Group a sentence's parses: first any whose rules built statements, then those of clauses.
 
     A rule that says itself what a sentence means is more particular than the general syntax. So
-    its parse is taken, unless it clashes in type with the rest of the problem.
+    its parse is taken, unless it clashes in type with the rest of the problem. "Give your answer in
+    meters" is only ever an instruction.
     """
+    if instructions := [p for p in parses if all(map(_is_instruction, p))]:
+        return [instructions[:1]]
     groups: tuple[list[_Records], list[_Records]] = [], []
     for records in parses:
         groups[any(isinstance(record, Clause) for record in records)].append(records)
     return [group for group in groups if group]
+
+
+def _is_instruction(record: object) -> bool:
+    return isinstance(record, Instruction) and Mark.TRAILING not in record.marks
 
 
 def _each_reading(
@@ -190,6 +220,7 @@ def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool
 
 def _counted(sentences: Sequence[_Sentence]) -> frozenset[str]:
     """Return the nouns that the problem counts anywhere."""
+    sentences = [s for s in sentences if not isinstance(s.parses[0].statements[0], Instruction)]
     told = [phrase for found in sentences[:-1] for phrase in _phrases(found.parses[0].statements)]
     last = [phrase for found in sentences[-1:] for phrase in _phrases(found.parses[0].statements)]
     phrases = (*told, *(p for p in last if not (p.determiner == "the" and p.number)))
@@ -201,10 +232,4 @@ def _phrases(statements: Sequence[Statement]) -> Iterator[Phrase]:
     for statement in statements:
         fact = statement.asked if isinstance(statement, Question) else statement
         if isinstance(fact, Fact):
-            for phrase in (
-                fact.subject,
-                fact.thing,
-                fact.per,
-                *role_phrases(fact),
-            ):
-                yield from nested(phrase)
+            yield from phrases_in(fact)

@@ -114,6 +114,7 @@ class Mark(StrEnum):
     RATIO = "ratio"  # "2:3"
     POSITIVE = "positive"  # an unknown that is not negative
     RUN = "run"  # unknowns that rise in the order of their places: "consecutive integers"
+    BLANK = "blank"  # it is left for the pupil to fill in: "____ apples"
     JOINT = "joint"  # one number for a list: "69 cars and trucks"
 
     # Other phrases.

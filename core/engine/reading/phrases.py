@@ -88,6 +88,12 @@ def nested(phrase: Phrase | None) -> Iterator[Phrase]:
             yield from nested(inside.phrase)
 
 
+def phrases_in(fact: Fact) -> Iterator[Phrase]:
+    """Yield every phrase of a clause."""
+    for phrase in (fact.subject, fact.thing, fact.per, *role_phrases(fact)):
+        yield from nested(phrase)
+
+
 def phrase_in(holder: Fact | Phrase, *names: str) -> Phrase | None:
     """Return the phrase after the first of some prepositions."""
     found = role(holder, *names)

@@ -7,6 +7,7 @@ from core.engine.model.forms import COUNT, Amount, Thing
 from core.engine.model.statements import (
     Comparison,
     Fact,
+    Instruction,
     Phrase,
     Question,
     Role,
@@ -34,10 +35,13 @@ from core.engine.reading.phrases import (
     is_animate,
     is_each,
     listed,
+    phrases_in,
+    replaced,
     with_marks,
     without,
 )
 from core.engine.reading.questions.dispatch import QuestionReader
+from core.engine.reading.questions.instructions import Instructions
 from core.engine.reading.rates.generics import GenericReader
 from core.engine.reading.rates.statements import RateReader
 from core.engine.reading.rates.table import RateTable
@@ -69,6 +73,15 @@ def _asked(question: Question) -> Fact | Comparison:
     return with_marks(revised(asked, span=span, thing=thing, roles=roles), Mark.QUESTION)
 
 
+def _filled_in(statement: Statement) -> Statement:
+    """Return "she has ____ pens" as the question "she has how many pens?"."""
+    for blank in phrases_in(statement) if isinstance(statement, Fact) else ():
+        if Mark.BLANK in blank.marks and isinstance(statement, Fact):
+            asked = revised(blank, marks=without(blank.marks, Mark.BLANK))
+            return with_marks(replaced(statement, blank, asked), Mark.QUESTION)
+    return statement
+
+
 class Reader(Component):
     """Builds the parts of the reader, and sends each statement to the one that reads it."""
 
@@ -84,13 +97,19 @@ class Reader(Component):
         self.events, self.generics = EventReader(self.questions), GenericReader(self.rate_reader)
         self.properties = PropertyReader(amounts)
         self.changes = ChangeReader(self.comparisons, self.properties)
+        self.instructions = Instructions(self.terms)
         self.question: Fact | Comparison | None = None
 
     def sentence(self, statements: Sequence[Statement]) -> None:
         """Read the statements of one sentence. A question waits until the story is known."""
         self._introduce([s.subject for s in statements if isinstance(s, Fact) and s.subject])
         is_over = self.question is not None
-        for told in self.paraphraser.sentence(statements):
+        for told in self.paraphraser.sentence([*map(_filled_in, statements)]):
+            if isinstance(told, Instruction):
+                if Mark.TRAILING in told.marks and (is_over or self.question is None):
+                    raise MisreadingError("only an answer can be rounded", told.span)
+                self.instructions.read(told)
+                continue
             statement = _asked(told) if isinstance(told, Question) else told
             is_question = (
                 statement is not told or isinstance(told, Fact) and Mark.QUESTION in told.marks
@@ -98,6 +117,10 @@ class Reader(Component):
             if isinstance(statement, Term | Unknown):  # "Find x. 2x = 8."
                 self.terms.read(statement)
                 continue
+            if is_over and is_question and self.instructions.restates(told, self.question):
+                continue
+            if is_over and "_" in self.story.text[told.span.start :]:
+                raise MisreadingError(_ONE_QUESTION, told.span)  # this parse repeats nothing
             if is_over or is_question and self.question:
                 raise RefusalError(Code.OUT_OF_GRAMMAR, _ONE_QUESTION, told.span)
             if is_question and isinstance(statement, Fact | Comparison):
@@ -128,11 +151,12 @@ class Reader(Component):
         self.references.is_asking = self.entities.is_asking = True
         if isinstance(question, Comparison):
             amount = self.comparisons.asked(question)
-            return amount, self.story.unit_of(amount), question.span
-        amount, unit = self.questions.read(question)
-        for phrase in self.lots.recounted:
-            self._recount(phrase)
-        return amount, unit, question.span
+            unit, asked = self.story.unit_of(amount), question.left
+        else:
+            (amount, unit), asked = self.questions.read(question), question
+            for phrase in self.lots.recounted:
+                self._recount(phrase)
+        return *self.instructions.follow(amount, unit, [*phrases_in(asked)]), question.span
 
     def _recount(self, phrase: Phrase) -> None:
         """Check the number of "the three days" or "the 4 pies" of a question against the story."""

@@ -8,7 +8,14 @@ from typing import NamedTuple
 from core.common.errors import Code, RefusalError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import COUNT, Amount, Forms, Lot, Measure, Relation
-from core.engine.model.graph import LIST_OPERATIONS, MathProblemGraph, Operation, Quantity, Sign
+from core.engine.model.graph import (
+    LIST_OPERATIONS,
+    ROUNDINGS,
+    MathProblemGraph,
+    Operation,
+    Quantity,
+    Sign,
+)
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.grounds import Use
 from core.engine.model.rule import HOW_MANY, Call, Expression, Rule, RuleTerm, Total
@@ -22,7 +29,7 @@ _KINDS = {
     "remainder": Op.REMAINDER,
     "distance": Op.DISTANCE,
     "square": Op.SQUARE,
-    **{str(kind): kind for kind in LIST_OPERATIONS},
+    **{str(kind): kind for kind in LIST_OPERATIONS | ROUNDINGS},
 }
 _WORDS = {
     Op.MULTIPLY: "{} times {}",
@@ -245,6 +252,8 @@ class GraphBuilder:
         scales = [self.units.scale(self.quantities[n].unit) for n in (*inputs, output)]
         if kind in _PRODUCTS or kind in _QUOTIENTS:  # a square's one input is both its factors
             scales = [scales[0].times(scales[-2], 1 if kind in _PRODUCTS else -1), scales[-1]]
+        if kind in (Op.PLACES, Op.FIGURES):
+            del scales[1]  # a number of digits
         if any(scale.dimension != scales[0].dimension for scale in scales):
             names = dict.fromkeys(self.quantities[n].unit or "a number" for n in (*inputs, output))
             raise RefusalError(

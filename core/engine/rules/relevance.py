@@ -68,7 +68,9 @@ class _Relevance:
         self.scopes = [self.totals.lots[n].slots.get("what") for n in sorted(scopes)]
         self.kinds = list(dict.fromkeys(lot.slots.get("what") for lot in self.behind))
         self.stated = {m.span for fact in self.forms.facts for m in _stated(fact)}
-        spent = [m for f in self.forms.facts for m in _stated(f) if m.span not in self.unused]
+        steps = {a.fact for r in self.forms.relations for a in r.slots.get("precision", ())}
+        told = (fact for fact in self.forms.facts if fact.id not in steps)  # a rounded echo is one
+        spent = [m for fact in told for m in _stated(fact) if m.span not in self.unused]
         is_one = len(spent) == 2 and any(m.value == 1 for m in spent)
         self.is_echo = len(spent) < 2 or is_one and not any(m.name == NUMBER for m in spent)
 

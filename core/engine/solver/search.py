@@ -15,7 +15,14 @@ from core.common.budget import Budget
 from core.common.closure import reachable
 from core.common.errors import Code, RefusalError, Span
 from core.common.exact import Exact, narrowed, quotient
-from core.engine.model.graph import LIST_OPERATIONS, MathProblemGraph, Operation, Quantity, Sign
+from core.engine.model.graph import (
+    LIST_OPERATIONS,
+    ROUNDINGS,
+    MathProblemGraph,
+    Operation,
+    Quantity,
+    Sign,
+)
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.proof import Premise, Proof, ProofStep, support
 from core.engine.model.work import budget_for
@@ -23,9 +30,14 @@ from core.engine.solver.elimination import TrackedRow, eliminate, linear
 from core.engine.units import Units
 
 _EQUATION_STEPS = 20  # the work of making one operation a row
+_MOST_DIGITS = 50  # to which an answer may be rounded
 _DIVISIONS = frozenset({Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER})
-_ONE_WAY = LIST_OPERATIONS | frozenset(
-    {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, Op.EXCEEDS, Op.CHOOSE}
+_ONE_WAY = (
+    LIST_OPERATIONS
+    | ROUNDINGS
+    | frozenset(
+        {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, Op.EXCEEDS, Op.CHOOSE}
+    )
 )
 
 
@@ -178,6 +190,8 @@ class _Search:
         premises = (Premise(operation.id),)
         if all(quantity in self.known for quantity in operation.inputs):
             inputs = [self.known[quantity] for quantity in operation.inputs]
+            if operation.kind in ROUNDINGS:
+                _check_precision(operation, inputs[1])
             value = _apply(operation.kind, inputs, self.factors[output])
             if output not in self.known:
                 self._learn(output, value, premises)
@@ -247,6 +261,8 @@ def _apply(kind: Op, inputs: list[Exact], factor: Exact) -> Exact:
         return max(inputs) if kind is Op.GREATEST else min(inputs)
     if kind is Op.MEDIAN:
         return narrowed(statistics.median(map(Fraction, inputs)))
+    if kind in ROUNDINGS:
+        return _rounded(kind, left, right, factor)
     if kind is Op.CHOOSE:
         return inputs[1] if left else right
     if kind is Op.EXCEEDS:
@@ -259,6 +275,26 @@ def _apply(kind: Op, inputs: list[Exact], factor: Exact) -> Exact:
         return left % right
     step = right * factor
     return (left // step if kind is Op.DIVIDE_DOWN else -(-left // step)) * factor
+
+
+def _check_precision(operation: Operation, precision: Exact) -> None:
+    """Refuse a step that is not positive, or a number of digits that is not a modest whole one."""
+    least = 0 if operation.kind is Op.PLACES else 1
+    is_count = precision in range(least, _MOST_DIGITS + 1)
+    if not (precision > 0 if operation.kind is Op.NEAREST else is_count):
+        raise RefusalError(Code.OUT_OF_GRAMMAR, "cannot round to this", operation.span)
+
+
+def _rounded(kind: Op, value: Exact, precision: Exact, unit: Exact) -> Exact:
+    """Round a value, with a half going away from zero. `unit` is the size of the result's unit."""
+    step = Fraction(precision) if kind is Op.NEAREST else Fraction(unit, 10 ** int(precision))
+    if kind is Op.FIGURES and value:
+        size = abs(Fraction(value, unit))
+        power = math.floor(math.log10(size.numerator) - math.log10(size.denominator)) - 1
+        while size >= Fraction(10) ** power:  # the logarithm only gives a start from below
+            power += 1
+        step *= Fraction(10) ** power
+    return narrowed(math.floor(abs(value) / step + Fraction(1, 2)) * (step if value > 0 else -step))
 
 
 def _check_size(quantity: Quantity, value: Exact) -> None:

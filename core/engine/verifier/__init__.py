@@ -11,6 +11,7 @@ from core.engine.units import Units
 from core.engine.verifier.arithmetic import check_derivation, check_shape
 from core.engine.verifier.equations import check_equations
 from core.engine.verifier.grounding import check_grounding, check_irrelevant, check_quantities
+from core.engine.verifier.margins import check_choices
 from core.engine.verifier.story import StoryIndex
 from core.engine.verifier.views import check_views
 from core.engine.verifier.words import check_words
@@ -33,6 +34,8 @@ def find_fault(proof: Proof, units: Units, budget: Budget | None = None) -> str 
         if not grounds:
             check_grounding(proof, units)
         check_irrelevant(proof)
+        if grounds:
+            check_choices(proof, grounds.forms, units)
     except ProofError as fault:
         return str(fault)
     except RecursionError:

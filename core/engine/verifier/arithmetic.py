@@ -4,7 +4,14 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from core.common.exact import Exact, narrowed
-from core.engine.model.graph import LIST_OPERATIONS, MathProblemGraph, Operation, Quantity, Sign
+from core.engine.model.graph import (
+    LIST_OPERATIONS,
+    ROUNDINGS,
+    MathProblemGraph,
+    Operation,
+    Quantity,
+    Sign,
+)
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.proof import Premise, Proof, ProofError, ProofStep
 from core.engine.units import COUNT, Scale, Units
@@ -15,7 +22,8 @@ Values = dict[int, Exact]  # in base units
 
 _CONDITIONS = (Op.EXCEEDS, Op.CHOOSE)
 _FUNCTIONS = {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, *_CONDITIONS}
-_FUNCTIONS |= LIST_OPERATIONS
+_FUNCTIONS |= LIST_OPERATIONS | ROUNDINGS
+_MOST_DIGITS = 50
 _DIVISIONS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER)
 _PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
 _CONSTANT = -1  # the key of the constant term in a linear form
@@ -62,6 +70,8 @@ def _dimensions_agree(operation: Operation, scales: list[Scale]) -> bool:
     result = scales[operation.outputs[0]].dimension
     if operation.kind in _PRODUCTS or operation.kind is Op.SQUARE:
         return first.times(last).dimension == result
+    if operation.kind in (Op.PLACES, Op.FIGURES):
+        return first.dimension == result and last == COUNT
     if operation.kind in _QUOTIENTS:
         return first.times(last, -1).dimension == result
     return {scales[quantity].dimension for quantity in operation.quantities} == {result}
@@ -227,6 +237,13 @@ def _holds(kind: Op, side: int, inputs: list[Exact], output: Exact, unit: Exact)
             return 0 <= output < b and (a - output) % b == 0
         case Op.DISTANCE:
             return output == max(a, b) - min(a, b)
+        case Op.NEAREST:
+            return b > 0 and _is_nearest(a, Fraction(b), output)
+        case Op.PLACES | Op.FIGURES:
+            if b not in range(kind is Op.FIGURES, _MOST_DIGITS + 1):
+                return False
+            size = _power_above(Fraction(abs(a), unit)) if kind is Op.FIGURES else Fraction(1)
+            return _is_nearest(a, size * unit / 10 ** int(b), output)
         case Op.EXCEEDS:
             return output == (0 if a <= b else 1)
         case Op.CHOOSE:
@@ -243,6 +260,24 @@ def _holds(kind: Op, side: int, inputs: list[Exact], output: Exact, unit: Exact)
                 return output == 0
             cofactors = (Fraction(output, value) for value in inputs)
             return output > 0 and _common_measure(cofactors) == 1
+
+
+def _is_nearest(value: Exact, step: Fraction, rounded: Exact) -> bool:
+    """Say whether a multiple of a step is the nearest to a value, or of two the larger in size."""
+    error = 2 * abs(rounded - value)
+    return rounded % step == 0 and (error < step or error == step and abs(rounded) > abs(value))
+
+
+def _power_above(size: Fraction) -> Fraction:
+    """Return the least power of ten that is greater than a positive number."""
+    power = Fraction(10) ** (
+        (size.numerator.bit_length() - size.denominator.bit_length()) * 3 // 10
+    )
+    while size and power > size:
+        power /= 10
+    while power <= size:
+        power *= 10
+    return power
 
 
 def _common_measure(values: Iterable[Exact]) -> Exact:

@@ -113,6 +113,12 @@ def check_number(value: Fraction | None, span: Span, text: str) -> None:
         raise ProofError(f"the text says {text[start:end]!r}, not {value}")
 
 
+def check_stated(value: Fraction | None, unit: str, span: Span, text: str, units: Units) -> None:
+    """Check that the text gives this number of this unit at a span."""
+    check_number(value, span, text)
+    check_unit(unit, span, text, units)
+
+
 def check_unit(unit: str, span: Span, text: str, units: Units) -> None:
     """Check a number's unit against any sign before it, or unit after it."""
     sign = _SIGN_BEFORE.search(text, max(span.start - 4, 0), span.start)

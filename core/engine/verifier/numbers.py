@@ -87,7 +87,7 @@ def _combine(pieces: list[str]) -> Fraction | None:
         elif piece.removesuffix("s") in _MULTIPLES:
             group = last = (group if seen else Fraction(1)) * _MULTIPLES[piece.removesuffix("s")]
         elif piece in _MAGNITUDES:
-            settled += group * _MAGNITUDES[piece]
+            settled += (group if seen else 1) * _MAGNITUDES[piece]
             group = last = Fraction()
         elif piece.removesuffix("s") in _DENOMINATORS:
             share = (last or Fraction(1)) / _DENOMINATORS[piece.removesuffix("s")]

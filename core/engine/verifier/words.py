@@ -18,7 +18,8 @@ from core.engine.model.grounds import (
 )
 from core.engine.model.proof import ProofError
 from core.engine.units import Units
-from core.engine.verifier.grounding import check_number, check_unit
+from core.engine.verifier.grounding import check_number, check_stated
+from core.engine.verifier.margins import story_of
 from core.engine.verifier.numbers import numbers_in
 
 # Between words there are only spaces, stops, hyphens, and marks that do not print.
@@ -44,7 +45,7 @@ def check_words(grounds: Grounds, labels: Iterable[Span], units: Units) -> None:
 
 def _check_tiling(forms: Forms) -> None:
     """Check that the words, in order, make up the whole text."""
-    text, position = forms.text, 0
+    text, position = story_of(forms), 0
     for (start, end), written, _, _ in forms.words:
         if not position <= start < end <= len(text) or text[start:end] != written:
             cited = written if written.isdecimal() else brief(written)
@@ -68,10 +69,11 @@ def _check_numbers(forms: Forms, units: Units) -> dict[Span, set[int]]:
         is_tally = isinstance(fact, Relation) and fact.name == TALLY
         for _, unit, value, span in fact.measures:
             if span and span in spans:
-                check_number(value, span, forms.text)
+                if is_tally:  # "the three days" measures no time
+                    check_number(value, span, forms.text)
+                else:
+                    check_stated(value, unit, span, forms.text, units)
                 numbers.setdefault(span, set()).add(fact.id)
-                if not is_tally:  # "the three days" measures no time
-                    check_unit(unit, span, forms.text, units)
             elif span or value not in (None, 0, 1):  # "a pen" is one pen
                 raise ProofError(f"no word of the text gives the number of fact {fact.id}")
         if isinstance(fact, Relation) and is_tally:

@@ -12,6 +12,7 @@ from core.engine.model.proof import Proof, ProofStep, support
 from core.engine.model.rule import read_rule
 from core.engine.units import Units
 from core.engine.wording.algebra import PRODUCTS, Working, subtracts, worked_out
+from core.engine.wording.choices import matching_choices
 from core.engine.wording.numbers import ProofValues, conversions
 from core.engine.wording.paraphrase import read_back
 
@@ -20,6 +21,9 @@ _FUNCTIONS = {
     Op.DIVIDE_DOWN: "{0} ÷ {1}, rounded down",
     Op.DIVIDE_UP: "{0} ÷ {1}, rounded up",
     Op.REMAINDER: "the remainder of {0} ÷ {1}",
+    Op.NEAREST: "{0}, rounded to the nearest {1}",
+    Op.PLACES: "{0}, rounded to {1} decimal places",
+    Op.FIGURES: "{0}, rounded to {1} significant figures",
     Op.EXCEEDS: "whether {0} is more than {1} (1 for yes, 0 for no)",
     Op.CHOOSE: "{1} if {0} is not 0, and else {2}",
 }
@@ -34,6 +38,7 @@ class Explanation:
     reading: tuple[tuple[str, str], ...]  # words of the text, and what they were taken to mean
     assumptions: tuple[str, ...]
     unused: tuple[str, ...]  # numbers of the text on which the answer does not rest
+    choice: str | None = None  # the answer's letter, if the problem lists choices
 
     def to_json(self) -> dict[str, Any]:
         """Return the explanation as JSON values."""
@@ -43,7 +48,7 @@ class Explanation:
             "reading": [{"text": text, "meaning": meaning} for text, meaning in self.reading],
             "assumptions": list(self.assumptions),
             "unused": list(self.unused),
-        }
+        } | ({"choice": self.choice} if self.choice else {})
 
 
 def operations_used(proof: Proof) -> list[Operation]:
@@ -71,6 +76,7 @@ def explain(proof: Proof, units: Units) -> Explanation:
         reading=tuple((reading.span.of(graph.text), reading.meaning) for reading in readings),
         assumptions=tuple(filter(None, dict.fromkeys(assumed))),
         unused=tuple(span.of(graph.text) for span in proof.irrelevant),
+        choice=next(iter(matching_choices(proof, units)), None),
     )
 
 

@@ -40,6 +40,9 @@ _RESULTS = {
     "quotient": "{left} divided by {right}",
     "enough": "the number of {unit} needed",
     "full": "the number of whole {unit}",
+    **dict.fromkeys(("as_fraction", "as_mixed_number", "as_decimal"), "{of}"),
+    **dict.fromkeys(("rounded", "to_places", "to_figures", "to_a_whole_number"), "{of}, rounded"),
+    **dict.fromkeys(("to_tenths", "to_hundredths", "to_thousandths"), "{of}, rounded"),
     "over_full": "the {unit} left over",
 }
 _MOST_LISTED = 3  # a longer sum is only "the total"

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from core.common.decimals import show
-from core.engine.model.forms import Measure
+from core.engine.model.forms import Measure, Relation
+from core.engine.model.graph import OperationKind
 from core.engine.model.proof import Proof, support
 from core.engine.units import Dimension, Units
 
@@ -108,6 +109,7 @@ class ProofValues:
         used = [(words, given[n]) for n, words in self._stated.items() if n in self.used]
         self._in_fractions = bool(used) and all(is_fraction(*number) for number in used)
         self._is_mixed = any(is_mixed(words) for words, _ in used)
+        self._form = _form_asked(proof, self.values)
 
     def of(self, quantity: int) -> str:
         """Write a quantity's value with its unit."""
@@ -117,6 +119,8 @@ class ProofValues:
     def bare(self, quantity: int) -> str:
         """Write a quantity's value alone."""
         value, words = self.values[quantity], self._stated.get(quantity)
+        if quantity in self._form:
+            return self._form[quantity]
         if words is None:
             return self.number(value)
         return fraction(value, is_mixed(words)) if is_fraction(words, value) else show(value)
@@ -128,6 +132,25 @@ class ProofValues:
     def measured(self, value: Fraction, unit: str) -> str:
         """Write a value that was worked out, with its unit."""
         return self.numbers.written(value, unit, self.number(value))
+
+
+def _form_asked(proof: Proof, values: dict[int, Fraction]) -> dict[int, str]:
+    """Write the answer as an instruction asks: as a fraction, or to so many places."""
+    forms, graph = proof.grounds and proof.grounds.forms, proof.graph
+    asked = forms.facts[forms.target.fact] if forms else None
+    if not isinstance(asked, Relation):
+        return {}
+    source = graph.operations[-1].inputs[0]
+    last = next((found for found in graph.operations if found.outputs == (source,)), None)
+    if asked.name in ("as_fraction", "as_mixed_number"):
+        number = fraction(proof.answer, asked.name == "as_mixed_number")
+    elif last and last.kind is OperationKind.PLACES:
+        number = show(proof.answer, int(values[last.inputs[1]]))
+    elif asked.name == "as_decimal" or last and last.kind is OperationKind.FIGURES:
+        number = show(proof.answer)
+    else:
+        return {}
+    return dict.fromkeys((source, graph.target), number)
 
 
 def conversions(

@@ -49,9 +49,7 @@ def read_back(forms: Forms, units: Units, *, keeps_fractions: bool = True) -> li
         facts[max(bisect_right(starts, fact.span.start) - 1, 0)].append(fact)
     printer = _Printer(Labels(forms, units, NumberWriter(forms.text, units, keeps_fractions)))
     return [
-        Paraphrase(
-            span, printer.sentence(told, asks=span.start < forms.question.end <= span.end + 1)
-        )
+        Paraphrase(span, printer.sentence(told, span))
         for span, told in zip(sentences, facts, strict=True)
     ]
 
@@ -79,8 +77,10 @@ class _Printer:
         self.forms = labels.forms
         self.starts = [word.span.start for word in self.forms.words]
 
-    def sentence(self, facts: Sequence[Lot | Relation], *, asks: bool) -> str:
+    def sentence(self, facts: Sequence[Lot | Relation], span: Span) -> str:
         """Say the facts of one sentence, but for the lots that only serve the others."""
+        end = self.forms.question.end
+        asks, is_after = span.start < end <= span.end + 1, 0 < end <= span.start
         said = {
             fact.id: self._lot(fact) if isinstance(fact, Lot) else self._relation(fact)
             for fact in facts
@@ -104,6 +104,8 @@ class _Printer:
         meanings = dict.fromkeys(filter(None, [*shown, self._question() if asks else ""]))
         numbers = [self.labels.stated([Amount(fact.id, NUMBER)]) for fact in facts]
         bare = [self.numbers.quantity(number) for number in numbers if number and number.span]
+        if is_after and not meanings:
+            return "says how to give the answer"
         return "; ".join(meanings) or (f"states {listed(bare)}" if bare else _NO_AMOUNT)
 
     def _lot(self, lot: Lot) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
+from core.common.layout import layout_of
 from core.common.limits import TEXT_CHARACTERS
 from core.common.numerals import BELOW_TWENTY, SCALES, denominator, read_decimal
 from core.engine.units import Scale, Unit, load_units
@@ -56,6 +57,7 @@ _ROUNDING = re.compile(
 _ASKS_TO_ROUND = re.compile(
     r"\bround(?:ed)? (?:your|the) (?:final )?(?:answer|result)|\b(?:about|approximately) how\b"
 )
+_CHOICE = re.compile(r"(?:\\text\{|choice |option )?\(?([a-e])\)?\}?\.?", re.IGNORECASE)
 _WHOLE = ("whole", "integer", "number", "unit", "one")
 # A whole number that is no part of a decimal.
 _NUMBER = re.compile(r"(?<![0-9.,])(?:[0-9]{1,3}(?:,[0-9]{3}){1,9}|[0-9]{1,30})(?![.,]?[0-9])")
@@ -66,7 +68,14 @@ class Question:
     """A problem, read only as far as a comparison needs. No grammar has to understand it."""
 
     def __init__(self, problem: str) -> None:
-        self._problem = problem[-TEXT_CHARACTERS:]
+        text = problem[-TEXT_CHARACTERS:]
+        self._problem, _, options = layout_of(text)
+        self._choices = {option.letter.upper(): option.amount.of(text) for option in options}
+
+    def chosen(self, answer: str) -> str | None:
+        """Return the choice for which an answer such as "B" or "(b)" stands, if it is one."""
+        found = _CHOICE.fullmatch(answer)
+        return self._choices.get(found[1].upper()) if found else None
 
     @cached_property
     def story(self) -> str:

@@ -84,11 +84,14 @@ def _judge(question: Question, answer: Amount, claim: Amount | Claim) -> Ruling:
 
 def _answer_in(text: str, question: Question) -> str:
     """Return the answer in a text, which may be all answer or a whole response."""
+    if choice := question.chosen(text):
+        return choice
     with suppress(UnreadableError, TooLargeError):
         is_bare = "box" not in text and text[-1:] != "." and not _ARITHMETIC.search(text)
         if is_bare and read_amount(text, question.names):
             return text
-    return amount_in(text, question.text)
+    found = amount_in(text, question.text)
+    return question.chosen(found) or found
 
 
 def _compare(question: Question, answer: Amount, claim: Amount) -> Ruling:

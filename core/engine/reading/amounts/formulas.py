@@ -12,6 +12,7 @@ from core.engine.units import PERCENT, Units
 Operands = Mapping[str, Sequence[Amount | Number]]  # by slot
 
 _POWERS = {"*": 1, "square": 1, "/": -1, "floor": -1, "ceiling": -1}  # of the last operand
+_TO_DIGITS = ("places", "figures")  # their last operand is a plain number
 _SIGNED = ("", "degrees")  # the units of the amounts that may be negative
 
 
@@ -78,6 +79,8 @@ class _Analysis:
                 self.known.setdefault(expression, unit)
             case Call("square", (side,)):
                 self.assign(side, unit.removeprefix("square "))
+            case Call(operator, (first, _)) if operator in _TO_DIGITS:
+                self.assign(first, unit)
             case Call(operator, (first, last)) if operator in _POWERS:
                 power, ours, theirs = _POWERS[operator], self._of(first), self._of(last)
                 if ours is None and theirs is not None:

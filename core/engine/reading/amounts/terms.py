@@ -85,6 +85,8 @@ class Terms(Component):
             return self._times(self.of(inner, fact, unit), phrase.factor, phrase)
         if number and (not noun or self.unit(phrase)) and not (phrase.marks or phrase.attribute):
             return self._numeral(phrase, number, fact, unit)
+        if self.unit(phrase) and phrase == Phrase(span, noun, determiner="a"):
+            return self.story.constant(1, span, self.unit(phrase))
         if noun in _OPERATIONS and (inner or role(phrase, "between", "among") or phrase.owner):
             return self._operation(phrase, fact)
         if self.is_attribute(noun):

@@ -42,7 +42,9 @@ def account_for_words(
     starts = [tokens[0].start for tokens in sentences]
     numbers: dict[Span, int] = {}
     citing: list[dict[str, int]] = [{} for _ in sentences]
-    citing[-1] |= dict.fromkeys(forms.unit.split(" per "), MENTIONED)
+    asking = bisect_right(starts, forms.question.end - 1) - 1
+    for cited in citing[asking:]:
+        cited |= dict.fromkeys(forms.unit.split(" per "), MENTIONED)
     for span, thing in forms.mentions:
         citing[bisect_right(starts, span.start) - 1] |= dict.fromkeys(_words(thing), MENTIONED)
     for fact in forms.facts:

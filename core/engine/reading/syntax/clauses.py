@@ -10,7 +10,7 @@ from typing import Any
 
 from core.common.errors import MisreadingError, unsupported
 from core.engine.lexicon import Lexicon
-from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement, revised
+from core.engine.model.statements import Clause, Fact, Instruction, Phrase, Role, Statement, revised
 from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.phrases import ASKED, has_number, is_animate, is_asked, measure_of, without
 from core.engine.reading.syntax.arguments import arguments
@@ -38,7 +38,9 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
         is_opened = any(role.name == "earlier" and role.fronted for role in first.roles)
         if is_opened and not second.link and second.subject != first.subject:
             raise MisreadingError("'before' joins the two clauses", first.span)
-    for record in _in_time_order(_with_openings_once(parsed)):
+    instructions = [record for record in parsed if isinstance(record, Instruction)]
+    clauses = [record for record in parsed if not isinstance(record, Instruction)]
+    for record in (*_in_time_order(_with_openings_once(clauses)), *instructions):
         statements += _clause(record, lexicon) if isinstance(record, Clause) else [record]
     check_agreement([found for found in statements if isinstance(found, Fact)], lexicon)
     # What several clauses take for granted is told once.

@@ -1,0 +1,32 @@
+"""Reads the amounts of a multiple-choice problem's choices."""
+
+from core.common.layout import Option
+from core.engine.lexicon import Lexicon
+from core.engine.model.forms import NUMBER, Choice, Measure
+from core.engine.model.statements import Number
+from core.engine.parse.tokens import Token, Vocabulary, tokenize
+
+
+def read_choice(option: Option, text: str, vocabulary: Vocabulary) -> Choice:
+    """Return a choice, with its amount if it is one number and perhaps a unit or a noun."""
+    start, end = option.amount
+    sentences = tokenize(" " * start + text[start:end], vocabulary)
+    amount = _amount(sentences[0], vocabulary.lexicon) if len(sentences) == 1 else None
+    return Choice(option.letter, option.span, amount)
+
+
+def _amount(tokens: list[Token], lexicon: Lexicon) -> Measure | None:
+    numbers = [token.values["NUMBER"][0] for token in tokens if "NUMBER" in token.values]
+    others = [token for token in tokens if "NUMBER" not in token.values]
+    if len(numbers) != 1 or not isinstance(number := numbers[0], Number):
+        return None
+    names = []
+    for token in others:
+        if unit := token.values.get("CURRENCY") or token.values.get("UNIT"):
+            names.append(str(unit[0]))
+        elif token.text != "per" and token.values.keys().isdisjoint(("NOUN", "NOUNS", "MODIFIER")):
+            return None
+    if len(names) > 1 + any(token.text == "per" for token in others):
+        return None
+    unit_name = " per ".join([*map(lexicon.units.plural, names[:1]), *names[1:]])
+    return Measure(NUMBER, unit_name, number.value, number.span)
