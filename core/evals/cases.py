@@ -1,7 +1,9 @@
 """A case: one problem with its key, in the shape that every lane shares."""
 
+import ast
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Any, Generic, TypeVar
@@ -87,7 +89,7 @@ class Cases:
 def read_choices(row: Row, problem: str) -> Choices:
     """Return a row's choices, given as a text, a list, a mapping or the columns A, B, C..."""
     column = next(filter(row.has, ("choices", "options")), None)
-    match row.value(column) if column else _choice_columns(row):
+    match _unquoted(row.value(column)) if column else _choice_columns(row):
         case str(text):
             found = Choices(text.strip(), _by_letter(text))
         case {"label": list(labels), "text": list(texts)}:
@@ -116,6 +118,15 @@ def read_messages(row: Row) -> list[Message]:
         if not (isinstance(message, dict) and isinstance(message.get("content"), str)):
             raise RowError("each message of a prompt must have a role, and text as its content")
     return [{"role": str(message.get("role")), "content": message["content"]} for message in chat]
+
+
+def _unquoted(value: object) -> object:
+    """Read a list that a CSV file holds as its JSON or its Python text."""
+    if isinstance(value, str) and value.startswith(("[", "{")):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            if isinstance(found := ast.literal_eval(value), list | dict):
+                return found
+    return value
 
 
 def _choice_columns(row: Row) -> dict[str, Any] | None:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic
 
 from core.engine.pipeline import Refused, Solved
 from core.engine.portable import Engine
-from core.evals.cases import Case, Key
+from core.evals.cases import Case, Cases, Key
 from core.evals.manifest import Manifest, Metrics
 from core.evals.options import Options
 from core.evals.responses.saved import Reply
@@ -108,7 +108,7 @@ class Lane(ABC, Generic[Key]):
         """Return the lane's own figures, from the sums of its marks' `counts`."""
         return {}
 
-    def digests(self, by_model: bool) -> dict[str, str]:
+    def digests(self, cases: Cases, by_model: bool) -> dict[str, str]:
         """Return digests of whatever else, besides the cases, decides the results."""
         return {}
 
@@ -124,7 +124,7 @@ class GrammarLane(Lane[Key]):
         super().__init__(manifest, options)
         self.engine = Engine(options.grammar or manifest.grammar)
 
-    def digests(self, by_model: bool) -> dict[str, str]:
+    def digests(self, cases: Cases, by_model: bool) -> dict[str, str]:
         return {} if by_model else {"grammar": self.engine.grammar.digest}
 
 

@@ -63,7 +63,7 @@ def describe_task(lane: Lane[Any], cases: Cases, by_model: bool) -> Report:
     return {
         "lane": settings.lane,
         "version": settings.version,
-        "digests": {"cases": cases.digest, **lane.digests(by_model)},
+        "digests": {"cases": cases.digest, **lane.digests(cases, by_model)},
         **({} if tolerance is None else {"tolerance": str(tolerance)}),
     }
 

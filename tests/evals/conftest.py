@@ -21,7 +21,9 @@ def no_outside_world(monkeypatch, tmp_path):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))  # loading the real ones slows every client
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("core.files.download.user_cache_path", lambda name: tmp_path / "cache" / name)
+    monkeypatch.setattr(
+        "core.files.download.user_cache_path", lambda name: tmp_path / "cache" / name
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -75,7 +77,7 @@ class Request:
 
     @property
     def prompt(self):
-        return self.body["messages"][0]["content"]
+        return self.body["messages"][-1]["content"]
 
 
 class Server(ThreadingHTTPServer):

@@ -394,3 +394,98 @@ def test_force_keeps_the_responses_of_the_same_run(ask, server):
     ask(2)
     server.requests.clear()
     assert (ask(2, "--force")[0], server.requests) == (0, [])
+
+
+@pytest.mark.parametrize(
+    "reason", ["content_filter", "aborted", "insufficient_system_resource", "new"]
+)
+def test_a_reply_that_the_server_broke_off_is_failed_and_asked_again(
+    ask, run, server, right, reason
+):
+    server.behave = lambda _request: server.says("\\boxed{0}", reason)
+    (row,) = ask(1, "--retries", 1)[1]["per_case"]
+    assert (row["verdict"], reason in row["reason"], len(server.requests)) == ("failed", True, 2)
+    # The first release stored such a reply with no error.
+    JOURNAL.write_text(json.dumps({k: v for k, v in stored()[0].items() if k != "error"}))
+    again = run(LANE, "--data", "data.jsonl", "--limit", 1, "--responses", JOURNAL, out="again")
+    assert again[1]["metrics"]["failed"] == 1
+    server.behave = right
+    assert (ask(1)[1]["metrics"]["correct"], len(server.requests)) == (1, 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason", "verdict"),
+    [
+        ("The answer is 0", "model_length", "truncated"),
+        ("Maybe \\boxed{0}. Wait, that is not right", "length", "truncated"),
+        ("It is \\boxed{0}. Let me check", "MAX_TOKENS", "truncated"),
+        ("It is \\boxed{0}", "end_turn", "correct"),
+        ("It is \\boxed{0}", None, "correct"),
+    ],
+)
+def test_only_a_normal_ending_is_a_finished_reply(ask, server, text, reason, verdict):
+    server.behave = lambda _request: server.says(text, reason)
+    assert (ask(1)[1]["per_case"][0]["verdict"], len(server.requests)) == (verdict, 1)
+
+
+@pytest.mark.parametrize(
+    "rejection",
+    [
+        (403, "blocked by moderation"),
+        (400, "flagged by our safety system"),
+        (400, "max_tokens and the prompt exceed the context length"),
+    ],
+)
+def test_one_rejected_prompt_is_one_failed_case_in_every_run(ask, server, right, capsys, rejection):
+    server.behave = lambda request: right(request) if number(request) else server.fails(*rejection)
+    for _ in range(2):
+        status, report = ask(3, "--concurrency", 1, "--max-tokens", 9, "--system", "Go.")
+        assert (status, report["metrics"]["failed"], report["metrics"]["correct"]) == (1, 1, 2)
+    assert "API key" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("rejection", "message", "requests"),
+    [
+        ((400, "Unsupported value: temperature"), "the setting temperature", 1),
+        ((422, "top_k: extra inputs are not permitted"), "the setting top_k", 1),
+        ((400, "System role not supported"), "the setting system", 8),
+        ((400, "max_tokens is past the context length"), "the setting max_tokens", 8),
+        ((403, "forbidden"), "forbids every request", 8),
+    ],
+)
+def test_a_setting_that_the_server_always_rejects_stops_the_run_and_is_named(
+    ask, server, capsys, rejection, message, requests
+):
+    server.behave = lambda _request: server.fails(*rejection)
+    settings = "--temperature", 2, "--max-tokens", 9, "--extra-body", '{"top_k": 1}'
+    assert ask(60, "--concurrency", 1, "--system", "Go.", *settings) == (2, None)
+    assert (message in capsys.readouterr().err, len(server.requests)) == (True, requests)
+
+
+@pytest.mark.parametrize("status", [200, 400, 404, 500])
+def test_an_echoed_query_reaches_no_file_and_no_output(ask, server, capsys, status):
+    def echo(request):
+        said = f"{request.path} and hush/hush+1"
+        return server.says(said) if status == 200 else server.fails(status, said)
+
+    server.behave, url = echo, f"{server.url}?code=hush%2Fhush%2B1"
+    ask(1, "--retries", 0, "--api-url", url)
+    files = (path.read_text() for path in Path("out").iterdir())
+    written = "".join([*capsys.readouterr(), *files, repr(Model("m", url))])
+    assert "[key]" in written and "hush" not in written
+
+
+def test_another_query_is_another_run(ask, server, capsys):
+    assert ask(1, "--api-url", f"{server.url}?deployment=a&v=1")[0] == 0
+    assert ask(2, "--api-url", f"{server.url}?v=1&deployment=a")[0] == 0
+    for query in ("?deployment=b&v=1", ""):
+        assert ask(3, "--api-url", server.url + query) == (2, None)
+        assert "another query in --api-url" in capsys.readouterr().err
+
+
+def test_retry_after_ms_is_honoured_before_retry_after(ask, server, right):
+    busy = server.fails(429, headers={"retry-after-ms": "200", "Retry-After": "86400"})
+    server.behave = lambda request: right(request) if server.requests[1:] else busy
+    assert ask(1)[0] == 0
+    assert server.requests[1].at - server.requests[0].at >= 0.2

@@ -10,7 +10,7 @@ from core.chainmath.key import WEIGHTS, json_number, read_key, sheet_bytes
 from core.chainmath.scoring import report_of, score
 from core.chainmath.solving import solve_chain
 from core.common import limits
-from core.evals.cases import Case
+from core.evals.cases import Case, Cases
 from core.evals.checks import digest
 from core.evals.lane import Lane, Shown, Tally, share
 from core.evals.manifest import Metrics
@@ -69,7 +69,7 @@ class ChainMath(Lane[Benchmark]):
             **{name: tally[name] for name in (*_ERRORS, "invalid_json")},
         }
 
-    def digests(self, by_model: bool) -> dict[str, str]:
+    def digests(self, cases: Cases, by_model: bool) -> dict[str, str]:
         return {} if by_model else {"grammar": grammar_digest()}
 
     def shown(self, case: Case[Benchmark], mark: Mark) -> Shown:

@@ -10,7 +10,7 @@ from core.audit.checking import amount_of
 from core.common.canonical import json_line
 from core.engine.pipeline import Refused, Solved
 from core.engine.portable import Engine
-from core.evals.cases import Case, Key
+from core.evals.cases import Case, Cases, Key
 from core.evals.checks import check_version, digest
 from core.evals.labels import Label, corrected_verdict, read_errata, read_label, verdict_on, written
 from core.evals.lane import EXAMPLE_SEED, GrammarLane, Shown, Tally, boxed, share
@@ -139,9 +139,13 @@ class LabelledProblems(WordLane[Label]):
         counts = {name: tally[name] for name in ("disputed", "undecided", "answerable")}
         return counts | {"answered_rate": share(tally["answered"], tally["answerable"])}
 
-    def digests(self, by_model: bool) -> dict[str, str]:
-        errata = digest(json_line([name, written(label)]) for name, label in self.errata.items())
-        return super().digests(by_model) | ({"errata": errata} if self.errata else {})
+    def digests(self, cases: Cases, by_model: bool) -> dict[str, str]:
+        """Add the errata of these cases alone, so that a new one for other data parts no runs."""
+        ids = {case.id for case in cases.selected}
+        lines = [
+            json_line([name, written(key)]) for name, key in self.errata.items() if name in ids
+        ]
+        return super().digests(cases, by_model) | ({"errata": digest(lines)} if lines else {})
 
     def shown(self, case: Case[Label], mark: Mark) -> Shown:
         shown = super().shown(case, mark)

@@ -8,11 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from core.common.data import data_folder
 from core.common.errors import InputError
+from core.evals.labels import read_errata
 from core.evals.report import FILE, StoredReport, read_report
 from core.evals.responses.saved import differences
 from core.evals.verdicts import UNANSWERED
 from core.files.text import UTF_8, Encoding
+
+# Release 0.1.0 put this digest of its built-in errata in a report, even if none of them applied.
+_FIRST_ERRATA = "7e7550150a66b28326f5d06630f49cd1a5556b3040db9271da995f061cd6ef5e"
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,10 @@ class Run:
         size = report.early_stop.cases if report.early_stop else len(report.per_case)
         # A grammar is to the engine what settings are to a model: a part of who answered.
         digests = {name: value for name, value in report.digests.items() if name != "grammar"}
+        if digests.get("errata") == _FIRST_ERRATA:
+            corrected = read_errata(data_folder("evals") / "word_problems" / "v1")
+            if not any(row.name in corrected for row in report.per_case):
+                del digests["errata"]
         prompt = (report.answered_by or {}).get("prompt")
         return Task(report.name, size, digests, report.tolerance, prompt)
 

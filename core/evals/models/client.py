@@ -146,12 +146,12 @@ class _Client:
 
     async def _post(self, prompt: Sequence[Message], settings: dict[str, Any]) -> bytes:
         model = self.endpoint.model
-        request: dict[str, Any] = {"model": model.name, "extra_body": settings}
         if model.completions:
-            request["prompt"] = "\n\n".join(message["content"] for message in prompt)
-            return bytes((await self.api.completions.with_raw_response.create(**request)).content)
-        request["messages"] = prompt
-        return bytes((await self.api.chat.completions.with_raw_response.create(**request)).content)
+            text = "\n\n".join(message["content"] for message in prompt)
+            path, body = "/completions", {"model": model.name, "prompt": text, **settings}
+        else:
+            path, body = "/chat/completions", {"model": model.name, "messages": prompt, **settings}
+        return await self.api.post(path, body=body, cast_to=bytes)
 
     def _rejection(
         self, error: openai.APIStatusError, prompt: Sequence[Message]
