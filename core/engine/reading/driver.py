@@ -83,7 +83,7 @@ def readings(
     tokenized = tokenize(body, grammar.vocabulary)
     choices = tuple(read_choice(option, text, grammar.vocabulary) for option in options)
     try:
-        for reading in _readings(text, tokenized, grammar, budget, asks):
+        for reading in _readings(text, tokenized, grammar, budget, asks, skimmed):
             if margins or choices:
                 reading = replace(
                     reading, forms=replace(reading.forms, margins=margins, choices=choices)
@@ -96,7 +96,12 @@ def readings(
 
 
 def _readings(
-    text: str, tokenized: list[list[Token]], grammar: Grammar, budget: Budget, asks: bool
+    text: str,
+    tokenized: list[list[Token]],
+    grammar: Grammar,
+    budget: Budget,
+    asks: bool,
+    skimmed: Collection[Span],
 ) -> Iterator[Reading]:
     """Yield the readings of the most particular parses, or if they all clash, of the others."""
     parsed, sentences = [], []

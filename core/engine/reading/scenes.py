@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile, zip_longest
 
 from core.common.errors import Span
+from core.common.layout import layout_of
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import DURATIONS, Overlap, Thing
 from core.engine.model.statements import Number, Phrase, revised
@@ -36,7 +37,7 @@ def scenes_of(text: str, grammar: Grammar) -> list[Span]:
     """Return the sentences of a problem that only set its scene."""
     if SCENE_SETTING not in grammar.lexicon.conventions:
         return []
-    sentences = tokenize(text, grammar.vocabulary)
+    sentences = tokenize(layout_of(text)[0], grammar.vocabulary)
     opening = opening_of(sentences)
     rest = _Story(list(chain(*sentences[len(opening) :])), grammar.lexicon)
     return [Span(tokens[0].start, tokens[-1].end) for tokens in opening if rest.is_scene(tokens)]
