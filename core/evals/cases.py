@@ -51,6 +51,7 @@ class Case(Generic[Key]):
     line: int = 0  # in its file
     names: Mapping[str, RowId] = field(default_factory=dict)  # its value in each column of ids
     choices: Choices = Choices()
+    original: "Case[Key] | None" = None  # of which it is a variant
     messages: Sequence[Message] = ()  # where the data holds a whole prompt, as verl's does
 
     @property

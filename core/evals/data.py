@@ -13,6 +13,7 @@ from core.evals.cases import Case, Cases, read_choices, read_messages
 from core.evals.lane import Lane
 from core.evals.options import log
 from core.evals.responses import harnesses
+from core.evals.variants import read_original
 from core.files.download import Download, cached
 from core.files.rows import BadRow, Layout, Row, RowError
 from core.files.text import display_name
@@ -129,6 +130,7 @@ def _case(lane: Lane[Any], row: Row, place: int, file_id: str | None) -> Case[An
         names=names,
         choices=choices,
         messages=read_messages(row),
+        original=read_original(lane, row),
     )
 
 

@@ -85,7 +85,7 @@ def _has_same_responses(old: StoredReport, new: StoredReport, outcomes: Sequence
     """Compare responses by their digest, or for a report that has none, by the answers in them."""
     if old.responses_sha256:
         return old.responses_sha256 == new.responses_sha256
-    now = {row.name: outcome for row, outcome in zip(new.per_case, outcomes, strict=True)}
+    now = {row.name: outcome for row, outcome in zip(new.per_case, outcomes, strict=False)}
     answered = (row for row in old.per_case if row.answer is not None and row.name in now)
     return all(_gives(now[row.name], str(row.answer)) for row in answered)
 

@@ -10,6 +10,7 @@ from core.common.canonical import json_line, read_exact
 from core.evals.intervals import bounded_mean, wilson
 from core.evals.report import Report
 from core.evals.scoring import Outcome
+from core.evals.variants import VERSIONS
 from core.pages.cards import Card, Fact, gist_of, refusal_group
 from core.pages.document import Chart, Rate, listing, write_page
 
@@ -17,7 +18,7 @@ FILE = "report.html"
 
 _MOST_GROUPS = 200
 _LONG_AXIS = 15  # one with more groups shows the largest first
-_ABOUT = ("tolerance", "usage", "answered_by", "digests")
+_ABOUT = ("variants", "tolerance", "usage", "answered_by", "digests")
 _SHOWN_ELSEWHERE = ("id", "case_id", "verdict", "answer", "unit", "refusal")
 
 
@@ -33,6 +34,7 @@ def write_report_page(report: Report, outcomes: Sequence[Outcome], folder: Path)
         answerer=answered_by["model"] or "saved responses" if answered_by else "the engine",
         score=_score(report),
         charts=[
+            *([_versions(report["variants"])] if "variants" in report else []),
             *(_chart(axis, report[axis]) for axis in report if axis.startswith("by_")),
             *_charts_within(report["per_case"]),
         ],
@@ -73,6 +75,17 @@ def _rate(name: str, figures: Mapping[str, Any]) -> Rate:
     low, high = figures["correct_rate_low"], figures["correct_rate_high"]
     note = f"{figures['cases_total']:,} × {figures['samples']:,} samples"
     return Rate(name, figures["correct_rate"], low, high, note)
+
+
+def _versions(compared: Mapping[str, Any]) -> Chart:
+    """Chart the accuracy on originals against that on their variants."""
+    rates = [
+        Rate(name, *(found[f"correct_rate{end}"] for end in ("", "_low", "_high")))
+        for name in VERSIONS
+        if (found := compared.get(name))
+    ]
+    every = compared["right_in_every_version"], compared["problems"]
+    return Chart("Originals and variants", [*rates, _share_of("right in every version", *every)])
 
 
 def _charts_within(rows: Sequence[Mapping[str, Any]]) -> Iterator[Chart]:

@@ -20,6 +20,7 @@ from core.evals.metrics import measure
 from core.evals.responses.saved import TOKEN_COUNTS
 from core.evals.responses.store import Responses
 from core.evals.scoring import Outcome
+from core.evals.variants import compare, without_originals
 from core.evals.verdicts import RIGHT, Verdict
 from core.files.rows import short_name
 from core.files.text import UTF_8, Encoding, display_name, read_text
@@ -37,6 +38,7 @@ def build_report(
 ) -> Report:
     """Return the report on a model's responses, or with None on the engine's answers."""
     by_model = responses is not None
+    compared, asked, outcomes = compare(cases, outcomes), outcomes, without_originals(outcomes)
     metrics = measure(lane, outcomes, by_model)
     criteria = (*lane.manifest.criteria(by_model), *(_ALL_ANSWERED if by_model else ()))
     held = {str(criterion): criterion.holds(metrics) for criterion in criteria}
@@ -51,10 +53,11 @@ def build_report(
         "metrics": _rounded(metrics),
         "exit_criterion": {"passed": all(held.values()), "criteria": held},
         **_breakdowns(lane, outcomes, by_model),
+        **({"variants": _rounded(compared)} if compared else {}),
         "per_case": [outcome.row for outcome in outcomes],
         "unreadable": unreadable,
     }
-    return report | _answerer(responses, outcomes) if responses else report
+    return report | _answerer(responses, asked) if responses else report
 
 
 def describe_task(lane: Lane[Any], cases: Cases, by_model: bool) -> Report:

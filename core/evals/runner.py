@@ -30,6 +30,7 @@ from core.evals.responses import harnesses, pairing
 from core.evals.responses.loading import Source, load_responses
 from core.evals.responses.store import Responses
 from core.evals.scoring import Outcome, mark_case, solve_case
+from core.evals.variants import with_originals
 from core.files.output import Guard, sole_writer
 from core.files.rows import Layout, RowError, short_name
 from core.files.text import UTF_8, Encoding
@@ -175,12 +176,14 @@ class _Job:
 
     def solve(self, cases: Cases) -> tuple[Report, list[Outcome]]:
         """Have the engine answer."""
+        cases = with_originals(cases)
         outcomes = self._each(partial(solve_case, self.lane), cases.selected, len(cases.selected))
         return build_report(self.lane, cases, outcomes, None), outcomes
 
     def ask(self, cases: Cases, endpoint: Endpoint) -> tuple[Report, list[Outcome]]:
         """Ask a model for whatever the folder does not yet hold."""
         refuse_repeated_ids(cases)
+        cases = cases if self.rivals else with_originals(cases)  # a race is over the cases alone
         lane, samples = self.lane, self.lane.options.samples or 1
         if samples > 1 and (
             endpoint.settings.get("temperature") == 0 or "seed" in endpoint.settings
@@ -208,6 +211,9 @@ class _Job:
             with progress("reading the responses"):
                 id_field = load_responses(source, layout, cases, store)
             cases, naming = pairing.pair_saved(self.lane, cases, store, id_field)
+            if not self.rivals:
+                own, cases = len(cases.selected), with_originals(cases, only=store.counts)
+                naming = {**{case.name: case for case in cases.selected[own:]}, **naming}
             names = pairing.names_of_selected(naming, cases, store.counts)
             numbers = {sample for name in names.values() for sample in store.samples(name)}
             if 0 not in numbers:

@@ -6,6 +6,7 @@ from typing import Any
 
 from core.common.console import say, table
 from core.evals.report import Report
+from core.evals.variants import VERSIONS
 from core.evals.verdicts import APART, Verdict
 
 _COUNTS = ("correct", "wrong", "refused", "disputed")
@@ -19,6 +20,8 @@ def show_summary(report: Report) -> None:
     """Print a report's table, what went wrong, and its gate."""
     _show_table(report)
     say()
+    if "variants" in report:
+        _show_variants(report["variants"])
     if "answered_by" in report:
         _show_model(report)
     else:
@@ -56,6 +59,21 @@ def _accuracy(figures: Mapping[str, Any]) -> tuple[str, ...]:
         return ()
     low, high = figures["correct_rate_low"], figures["correct_rate_high"]
     return f"{figures['correct_rate']:.2%}", f"{low:.2%} to {high:.2%}"
+
+
+def _show_variants(compared: Mapping[str, Any]) -> None:
+    rows = (
+        (n, compared[n]["cases_total"], *_accuracy(compared[n])) for n in VERSIONS if n in compared
+    )
+    table(("version", "cases", "accuracy", "95% interval"), rows)
+    if drop := compared.get("drop"):
+        points = {name: f"{100 * value:.1f}" for name, value in drop.items()}
+        say("drop from originals to variants: {mean} points ({low} to {high})".format(**points))
+    elif "originals" not in compared:
+        say("no original was answered; the id of each is its variants' source")
+    right, problems = compared["right_in_every_version"], compared["problems"]
+    say(f"right in every version: {right:,} of {problems:,} problems")
+    say()
 
 
 def _show_model(report: Report) -> None:
