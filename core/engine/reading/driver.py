@@ -225,7 +225,11 @@ def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool
 
 def _counted(sentences: Sequence[_Sentence]) -> frozenset[str]:
     """Return the nouns that the problem counts anywhere."""
-    sentences = [s for s in sentences if not isinstance(s.parses[0].statements[0], Instruction)]
+    sentences = [
+        s
+        for s in sentences
+        if not any(isinstance(x, Instruction) for x in s.parses[0].statements[:1])
+    ]
     told = [phrase for found in sentences[:-1] for phrase in _phrases(found.parses[0].statements)]
     last = [phrase for found in sentences[-1:] for phrase in _phrases(found.parses[0].statements)]
     phrases = (*told, *(p for p in last if not (p.determiner == "the" and p.number)))
