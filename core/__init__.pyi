@@ -24,3 +24,6 @@ from .grading.rewards import trl_reward as trl_reward
 from .stories.variants import Variant as Variant
 from .stories.variants import Variants as Variants
 from .stories.variants import vary as vary
+from .working import Departure as Departure
+from .working import Slip as Slip
+from .working import find_slips as find_slips

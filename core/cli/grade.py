@@ -1,7 +1,6 @@
 """`core grade`: one response against its gold, or a file of such pairs."""
 
 from dataclasses import replace
-from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -17,7 +16,7 @@ from core.common.canonical import json_line
 from core.common.console import Piece, say, warn
 from core.common.errors import InputError
 from core.files.cells import as_decimal
-from core.files.rows import BadRow, Layout, Row, RowError, RowId
+from core.files.rows import BadRow, Layout, Row, RowId
 from core.grading import Verdict
 from core.grading.inputs import read_tolerance
 from core.parallel import Workers
@@ -76,10 +75,8 @@ def _styled(verdict: Verdict) -> Piece:
 
 
 def _read_pair(row: Row) -> Pair:
-    """Return a row's id, gold and response. A null is content: a model may have said nothing."""
-    response = row.value("response")
-    if isinstance(response, bool) or not isinstance(response, str | int | Decimal | None):
-        raise RowError("the field 'response' must be text or a number")
+    """Return a row's id, gold and response."""
+    response = row.response()
     return row.id, row.gold("gold") or "", response
 
 

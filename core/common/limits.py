@@ -32,6 +32,10 @@ LIST_ITEMS = 200
 FREE_SIGNS = 6  # each ± doubles the values of an answer
 SPELLED_NODES = 30_000  # of an answer whose ± are spelled out
 
+# Checking the working. A side of an equation that passes one of these is not checked.
+SIDE_TOKENS = 120
+SIDE_STEPS = 5_000
+
 # Differentiating, and grading a derivative.
 FUNCTION_DEPTH = 60
 DERIVATIVE_NODES = 100_000  # with its steps

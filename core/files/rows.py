@@ -76,6 +76,13 @@ class Row:
         may_be_number = name == "response" and self.notation.in_formulas and isinstance(value, str)
         return self._rewritten(name, value, self.notation.plain) if may_be_number else value
 
+    def response(self) -> str | int | Decimal | None:
+        """Return the response. A null is content: a model may have said nothing."""
+        value = self.value("response")
+        if isinstance(value, bool) or not isinstance(value, str | int | Decimal | None):
+            raise RowError("the field 'response' must be text or a number")
+        return value
+
     def gold(self, name: str) -> str | None:
         """Return a gold answer as text. It may be any mathematics, such as the list 3,5."""
         text = self._answer(name)

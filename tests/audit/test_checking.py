@@ -61,3 +61,18 @@ def test_a_contradiction_comes_with_the_answer_and_its_proof():
     found = core.check(FEET, "The answer is 5 feet.")
     assert (found.claimed, found.result.value, found.refusal) == ("5 feet", 3, None)
     assert core.verify(found.result.proof) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "verdict"),
+    [(DVDS, 7, "confirmed"), (DVDS, 8, "contradicted"), ("Why?", 8, "refused")],
+)
+def test_a_slip_is_reported_and_changes_no_verdict(text, answer, verdict):
+    found = core.check(text, f"So 13 - 6 = 8. The answer is {answer}.")
+    assert found.verdict == verdict
+    assert found.to_json()["slips"] == [{"span": [3, 13], "text": "13 - 6 = 8", "value": "7"}]
+
+
+@pytest.mark.parametrize("claim", [7, None, b"2 + 2 = 5"])
+def test_what_is_not_text_has_no_slips(claim):
+    assert core.check(DVDS, claim).slips == ()
