@@ -17,6 +17,7 @@ from core.files.rows import Row
 from core.grading import grade
 from core.grading.extract.boxes import find_boxes
 from core.grading.extract.replies import visible
+from core.working import Slip
 
 Tally = Mapping[str, int | Fraction]  # sums over marks; a name that none of them counts gives 0
 
@@ -35,6 +36,7 @@ class Shown:
     is_latex: bool = False  # said of the problem, the key and the answer
     answer: str | None = None  # in full, where the row may clip it
     response: str | None = None
+    slips: Sequence[Slip] = ()  # in the response
 
 
 class Lane(ABC, Generic[Key]):

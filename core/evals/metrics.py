@@ -15,6 +15,7 @@ from core.evals.scoring import Outcome, pass_sizes
 from core.evals.verdicts import APART, Verdict
 
 _ALWAYS = (Verdict.CORRECT, Verdict.WRONG, Verdict.REFUSED)
+_SLIPS = ("slips_in_wrong", "wrong_with_slips", "slips_in_correct", "correct_with_slips")
 
 
 def measure(lane: Lane[Any], outcomes: Sequence[Outcome], by_model: bool) -> dict[str, Any]:
@@ -43,4 +44,6 @@ def measure(lane: Lane[Any], outcomes: Sequence[Outcome], by_model: bool) -> dic
     elif is_graded:
         correct = int(tally[Verdict.CORRECT])
         found["correct_rate_low"], found["correct_rate_high"] = wilson(correct, cases)
+    if any(tally[name] for name in _SLIPS):
+        found |= {name: tally[name] for name in _SLIPS}
     return found | dict(lane.metrics(tally))

@@ -131,6 +131,7 @@ def _card(outcome: Outcome) -> Card:
         groups={**outcome.groups, **refusal_group(result)},
         result=result,
         response=shown.response or "",
+        slips=shown.slips,
     )
 
 

@@ -14,6 +14,7 @@ from core.evals.lane import Lane, Shown, boxed
 from core.evals.responses.saved import Reply
 from core.evals.verdicts import RIGHT, UNANSWERED, Mark, Verdict
 from core.grading import grade
+from core.working import find_slips
 
 _RATIONAL = re.compile(
     r"(-?[0-9]{1,99}) | \\d?frac \{(-?[0-9]{1,99})\} \{([1-9][0-9]{0,99})\}  # 12, or \frac{1}{2}",
@@ -59,8 +60,15 @@ def mark_case(lane: Lane[Any], answered: tuple[Case[Any], Sequence[Reply | None]
     for given in filter(None, replies):
         usage.update(given.usage)
     shown = lane.shown(case, marks[chosen])
+    slips_in = cache(partial(find_slips, problem=shown.problem))
+    for mark, reply in zip(marks, replies, strict=True):
+        kind = "correct" if mark.verdict in RIGHT else mark.verdict.value
+        if reply and kind in ("correct", "wrong") and (slips := slips_in(reply.text)):
+            for name, count in ((f"slips_in_{kind}", len(slips)), (f"{kind}_with_slips", 1)):
+                tally[name] = tally.get(name, 0) + count
     if reply := replies[chosen]:
-        shown = replace(shown, response=reply.text)
+        shown = replace(shown, response=reply.text, slips=slips_in(reply.text))
+        row |= {"slips": len(shown.slips)} if shown.slips else {}
         row |= {"finish_reason": reply.finish_reason} if reply.is_cut_off else {}
     return Outcome({**case.fields, **row, **usage}, tally, groups, shown)
 

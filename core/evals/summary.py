@@ -84,6 +84,9 @@ def _show_model(report: Report) -> None:
         say(", ".join([*passes, f"maj@{samples} {metrics['majority_rate']:.2%}"]))
     if isinstance(prompt, dict) and "examples" in prompt:
         say(f"prompt: {prompt.get('shots')}-shot, with {prompt['examples']}")
+    if "slips_in_wrong" in metrics:
+        line = "slips in the working: {slips_in_wrong} in {wrong_with_slips} wrong responses, and "
+        say((line + "{slips_in_correct} in {correct_with_slips} right ones").format(**metrics))
     if (score := metrics.get("final_score")) is not None:
         say(f"final score: {score:.2f} of 100")
     if stop := report.get("early_stop"):

@@ -11,6 +11,7 @@ from core.common.errors import Span
 from core.engine.model.proof import Proof
 from core.engine.pipeline import Refused, Solved
 from core.files.rows import BadRow
+from core.working import Slip
 
 MOST_CASES = 20_000  # on one page
 
@@ -43,6 +44,7 @@ class Card:
     result: Solved | Refused | None = None
     evidence: Sequence[str] = ()
     response: str = ""
+    slips: Sequence[Slip] = ()  # in the response
     shows_working: bool = True  # the steps of the result, or its refusal with the code
 
     @property

@@ -18,7 +18,7 @@ from markupsafe import Markup
 from core.files.output import write_atomically
 from core.pages.cards import MOST_CASES, Card, stretches, tone
 from core.pages.drawing import draw
-from core.pages.mathml import formula, typeset
+from core.pages.mathml import formula, typeset, with_slips
 
 _LONGEST_TEXT = 6000  # characters that are shown of a problem or a response
 _HEADING = re.compile(
@@ -122,6 +122,7 @@ def _environment() -> Environment:
         abridged=_abridged,
         formula=formula,
         typeset=typeset,
+        response=_response,
         tone=tone,
         words=lambda name: str(name).replace("_", " "),
         number=lambda value: f"{value:,}",
@@ -146,6 +147,14 @@ def _percent(share: float | Fraction) -> str:
     if 0 < share < 0.0005 or 0.9995 <= share < 1:
         return "<0.1%" if share < 0.5 else ">99.9%"
     return f"{float(share):.1%}"
+
+
+def _response(card: Card, is_typeset: bool) -> str:
+    """Write a card's response, with its slips marked unless it is too long to be shown whole."""
+    text = _abridged(card.response)
+    if card.slips and text == card.response:
+        return with_slips(text, [slip.span for slip in card.slips], is_typeset)
+    return typeset(text) if is_typeset else text
 
 
 def _abridged(text: str) -> str:

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate
 
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
+from core.common.errors import Span
 from core.common.limits import TYPESET_CHARACTERS, TYPESET_COMMANDS, TYPESET_DEPTH, TYPESET_OPENINGS
 
 _CACHED_CHARACTERS = 100  # so that the cache is bounded in bytes
@@ -84,6 +86,25 @@ def typeset(text: str, is_latex: bool = False) -> Markup:
         pieces += text[end : found.start()], _piece(found)
         end = found.end()
     return Markup().join([*pieces, text[end:]])
+
+
+def with_slips(response: str, spans: Iterable[Span], is_typeset: bool) -> Markup:
+    """Mark stretches of a response. A formula is marked whole, since it is typeset whole.
+
+    >>> print(with_slips("So 2 + 2 = 5 & more.", [Span(3, 12)], is_typeset=True))
+    So <mark class="slip">2 + 2 = 5</mark> &amp; more.
+    """
+    marked = bytearray(len(response))
+    for start, end in spans:
+        marked[start:end] = [1] * (end - start)
+    for found in _IN_PROSE.finditer(response) if is_typeset else ():
+        if 1 in marked[found.start() : found.end()]:
+            marked[found.start() : found.end()] = [1] * len(found[0])
+    pieces = []
+    for run in re.finditer(rb"(\x01+)|\x00+", marked):
+        piece = (typeset if is_typeset else escape)(response[run.start() : run.end()])
+        pieces.append(Markup('<mark class="slip">{}</mark>').format(piece) if run[1] else piece)
+    return Markup().join(pieces)
 
 
 def _piece(found: re.Match[str]) -> str:
