@@ -26,6 +26,7 @@ from core.engine.reading.story import Choices, Story
 from core.engine.reading.syntax.clauses import unfold
 
 _UNFOLDING_STEPS = 10  # for each token of each parse
+_SUBORDINATING = ("after", "before", "when")
 _READING_STEPS = 50  # for each statement of each reading
 
 _Records = tuple[object, ...]  # what the rules of one parse built
@@ -164,7 +165,7 @@ def _unfolded(
     tokens: list[Token], parses: list[_Records], grammar: Grammar, budget: Budget
 ) -> _Sentence:
     """Return a sentence with its distinct parses, less those whose parts clash in type."""
-    found, misreading = list[tuple[tuple[Statement, ...], object]](), None
+    found, misreading = list[tuple[tuple[Statement, ...], _Records]](), None
     for records in parses:
         budget.spend(_UNFOLDING_STEPS * len(tokens))
         try:
@@ -177,14 +178,16 @@ def _unfolded(
     if not found:
         assert misreading
         raise misreading
-    most = max(_particulars(unfolded) for unfolded, _ in found)
-    found = [pair for pair in found if _particulars(pair[0]) == most]
+    best = max(_fitness(*pair) for pair in found)
+    found = [pair for pair in found if _fitness(*pair) == best]
     return _Sentence(tokens, [_Parse(number, *pair) for number, pair in enumerate(found, 1)])
 
 
-def _particulars(statements: Sequence[Statement]) -> int:
-    """Count the clauses that were built by a rule for their very words, such as an idiom's."""
-    return sum(isinstance(told, Fact) and Mark.PARTICULAR in told.marks for told in statements)
+def _fitness(statements: Sequence[Statement], records: _Records) -> tuple[bool, int]:
+    """Rank a parse by whether it has a main clause, and then by how many idioms it finds."""
+    is_fragment = all(isinstance(told, Clause) and told.link in _SUBORDINATING for told in records)
+    idioms = sum(isinstance(told, Fact) and Mark.PARTICULAR in told.marks for told in statements)
+    return not is_fragment, idioms
 
 
 def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool) -> Reading:

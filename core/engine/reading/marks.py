@@ -82,6 +82,7 @@ class Mark(StrEnum):
     CAPACITY = "capacity"  # "when full"
     UPPER_BOUND = "upper bound"  # "the greatest number that she can buy"
     LOWER_BOUND = "lower bound"
+    RESPECTIVELY = "respectively"
     SAME_RATE = "same rate"
     THERE = "there"
     ELSEWHERE = "elsewhere"  # "home", "downtown"
@@ -103,6 +104,7 @@ class Mark(StrEnum):
     AT_MOST = "at most"
     MOST = "most"  # "as many as possible"
     ROUGHLY = "roughly"  # "about how many"
+    EITHER = "either"  # "the difference": more or fewer
     MASS = "mass"  # "the amount", which asks how much
     DOZEN = "dozen"  # "how many dozen"
     FRACTION = "fraction"  # "what fraction of"

@@ -33,6 +33,7 @@ from core.engine.reading.phrases import (
     asking,
     has_number,
     is_animate,
+    is_asked,
     is_each,
     listed,
     phrases_in,
@@ -99,11 +100,14 @@ class Reader(Component):
         self.changes = ChangeReader(self.comparisons, self.properties)
         self.instructions = Instructions(self.terms)
         self.question: Fact | Comparison | None = None
+        self.opening: int | None = None  # the sentence of a question that comes before the story
 
     def sentence(self, statements: Sequence[Statement]) -> None:
         """Read the statements of one sentence. A question waits until the story is known."""
-        self._introduce([s.subject for s in statements if isinstance(s, Fact) and s.subject])
-        is_over = self.question is not None
+        facts = [statement for statement in statements if isinstance(statement, Fact)]
+        self._introduce([fact.subject for fact in facts if fact.subject])
+        self._look_ahead(facts)
+        is_over = self.question is not None and self.opening is None
         for told in self.paraphraser.sentence([*map(_filled_in, statements)]):
             if isinstance(told, Instruction):
                 if Mark.TRAILING in told.marks and (is_over or self.question is None):
@@ -125,6 +129,7 @@ class Reader(Component):
                 raise RefusalError(Code.OUT_OF_GRAMMAR, _ONE_QUESTION, told.span)
             if is_question and isinstance(statement, Fact | Comparison):
                 self.question = statement
+                self._open_with(statement)
                 asked = statement.left if isinstance(statement, Comparison) else statement
                 self.story.cues = Cues(asked.verb, frozenset(asked.marks))
             elif isinstance(statement, Fact):
@@ -139,13 +144,42 @@ class Reader(Component):
         for later in subjects[1:] if subjects and subjects[0].pronoun in ("he", "she") else ():
             is_ahead = later.span.start < subjects[0].span.start or not self.entities.people
             is_vague = later.pronoun or self.lots.is_counted(later) or is_each(later)
+            if is_ahead and (owner := (later.of or later).owner) and owner.name:
+                self.entities.resolve(owner)  # "how many does each of Al's friends get if he ..."
             if is_ahead and not is_vague and is_animate(later, self.lexicon):
                 self.entities.subject(later)
+
+    def _look_ahead(self, facts: list[Fact]) -> None:
+        """Note the figs of "after eating 2, she had 5 figs", for an amount that has no noun."""
+        things = {
+            (phrase.noun, phrase.modifiers): phrase
+            for fact in facts
+            if fact.verb == "have" or Mark.QUESTION in fact.marks
+            for phrase in (fact.thing, fact.subject)
+            if phrase and (phrase.number or is_asked(phrase)) and phrase.noun and not phrase.of
+        }
+        if len(things) == 1 and not self.measure(thing := things.popitem()[1]):
+            self.kinds.ahead = Phrase(
+                thing.span, thing.noun, plural=True, modifiers=thing.modifiers
+            )
+        elif self.opening is None:
+            self.kinds.ahead = None
+
+    def _open_with(self, question: Fact | Comparison) -> None:
+        """Let the story follow a question that opens the problem, and say "she" of its subject."""
+        story = self.story
+        if story.sentence or story.facts or not story.allows("only_person"):
+            return
+        self.opening = story.sentence
+        if isinstance(question, Fact) and question.subject and question.subject.name:
+            self.entities.subject(question.subject)
 
     def answer(self) -> tuple[Amount, str, Span]:
         """Read the question, once the whole story is known."""
         if (question := self.question) is None:
             raise MisreadingError(_ONE_QUESTION, Span(0, len(self.story.text)))
+        if self.opening is not None:
+            self.story.sentence = self.opening
         per = question.per if isinstance(question, Fact) else None
         self.rate_reader.containers.fill_all(per.noun if per else "")
         self.references.is_asking = self.entities.is_asking = True

@@ -86,6 +86,7 @@ class Comparatives(Component):
             return Comparison(fact.span, left, right, None, "same")
         is_times = Mark.AS in gap.marks and is_asked(gap)
         direction = "times" if is_times else "fewer" if Mark.FEWER in gap.marks else "more"
+        direction = "either" if Mark.EITHER in gap.marks else direction
         has_gap = gap is not phrase or not factor
         return Comparison(fact.span, left, right, gap if has_gap else None, direction, factor)
 
@@ -103,7 +104,7 @@ class Comparatives(Component):
         ):  # "twice Bo's pens"
             counted, standard = asking(inner, owner=None), _than(inner.owner)
         else:
-            marks = without(phrase.marks, *_COMPARING)
+            marks = without(phrase.marks, Mark.EITHER, *_COMPARING)
             counted = asking(phrase, number=None, factor=None, roles=(), marks=marks)
         return revised(counted, noun="") if phrase.noun == "percent" else counted, factor, standard
 

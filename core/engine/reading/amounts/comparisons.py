@@ -66,7 +66,10 @@ class Comparisons(Component):
             factor = story.unknown(span, "")
             story.relate("times", span, left=left, right=right, by=factor)
             return factor
-        gap = story.unknown(span, self.gap_unit(comparison.gap or Phrase(), story.unit_of(left)))
+        unit = self.gap_unit(comparison.gap or Phrase(), story.unit_of(left))
+        if comparison.direction == "either":
+            return story.result("difference", span, unit, left=left, right=right)
+        gap = story.unknown(span, unit)
         self._differ(left, right, gap, comparison)
         return gap
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from core.common.errors import MisreadingError, unsupported
-from core.engine.model.forms import COUNT, DURATIONS, Sort
+from core.engine.model.forms import COUNT, DURATIONS, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
@@ -67,10 +67,28 @@ class Paraphraser(Component):
 
     def _plain(self, fact: Fact) -> Fact:
         fact = self._offer(fact) or _capacity(fact) or self._occupied(fact) or fact
+        fact = self._given(fact) if Mark.QUESTION in fact.marks else fact
         if fact.verb == "last" and fact.subject and Mark.QUESTION in fact.marks:
             time = next(filter(is_asked, (fact.thing, *role_phrases(fact))), None)
             return revised(fact, subject=None, thing=time, roles=()) if time else fact
         return self._timed(fact) if fact.verb in ("take", "spend", "need") else fact
+
+    def _given(self, fact: Fact) -> Fact:
+        """Read a question's "for the 12 guests" as "for 12 guests", if none have been counted."""
+        for phrase in role_phrases(fact):
+            if (
+                phrase.number
+                and phrase.determiner == "the"
+                and phrase.plural
+                and not self.unit(phrase)
+            ):
+                kind = Thing(noun=self.kinds.kind(phrase).noun)
+                is_known = kind.noun in self.entities.described or self.rates.references.is_told(
+                    kind
+                )
+                if not is_known and any(rate.lot.noun == kind.noun for rate in self.rates.told):
+                    fact = replaced(fact, phrase, revised(phrase, determiner=""))
+        return fact
 
     def _offer(self, fact: Fact) -> Fact | None:
         """Read "a shop has", or "you can buy", "3 packs for $4" as "3 packs cost $4"."""

@@ -93,6 +93,7 @@ def _late_nouns(story: Story, lots: list[Draft]) -> Doubts:
         is_ahead = later.sentence == lot.sentence and later.span.start < lot.span.start
         if (
             lot.marked(Mark.OMITTED)
+            and not later.marked(Mark.CONTENTS)
             and is_ahead
             and lot.word == later.word
             and lot.what != later.what

@@ -10,7 +10,14 @@ from core.engine.reading.draft import Draft
 from core.engine.reading.lots.roles import RoleReader, is_distributed
 from core.engine.reading.lots.senses import is_counted, sense_of
 from core.engine.reading.marks import AHEAD, LATEST, Mark
-from core.engine.reading.phrases import has_number, is_animate, is_definite, is_portion, measure_of
+from core.engine.reading.phrases import (
+    has_number,
+    is_animate,
+    is_asked,
+    is_definite,
+    is_portion,
+    measure_of,
+)
 from core.engine.reading.reference.entities import Entities
 from core.engine.reading.reference.kinds import KindResolver
 from core.engine.reading.reference.naming import members_of, together
@@ -46,7 +53,14 @@ _PICKING = (
     Mark.LEFT,
 )  # these ask for only some events
 _TOGETHER = (Mark.TOTAL, Mark.EQUAL, Mark.QUESTION, Mark.SPREAD)  # these leave no doubt about scope
-_SIZES = ("length", "area", "mass", "calendar", "degree")  # the measures that attributes are in
+_SIZES = (
+    "length",
+    "area",
+    "volume",
+    "mass",
+    "calendar",
+    "degree",
+)  # the measures that attributes are in
 
 
 class LotBuilder:
@@ -193,6 +207,10 @@ class LotBuilder:
         elif phrase.attribute and not phrase.noun:  # "how long", "how far"
             lot.main = self.roles.duration() if phrase.attribute == "length" else "length"
             lot.amount()
+        elif phrase.attribute and is_asked(phrase) and not measure_of(phrase, lexicon):
+            self._goods(phrase, lot)  # "the weight of the figs that she bought"
+            size = self.attribute(Thing(), phrase.attribute, phrase.span).main
+            lot.main, lot.measures = size, {size: Measure(size, "")}
         elif phrase.attribute and not lexicon.fits(phrase.attribute, "in_length"):
             raise unsupported(f"a difference in {phrase.attribute}", phrase.span)
         else:

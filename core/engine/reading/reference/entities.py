@@ -126,7 +126,7 @@ class Entities(PronounResolver):
             found = Thing(Sort.BODY, last, name=name)
         elif not gender and (is_place or phrase.determiner or fits(last, "institution")):
             found = Thing(Sort.PLACE, name=name)
-        elif self.is_asking and not phrase.of and name not in self.story.text[: phrase.span.start]:
+        elif self._is_stranger(phrase):
             for who, known in self.people.items() if len(self.people) == 1 else ():
                 if who.name in GENDERS and gender == known:  # the story only calls him "he"
                     self.story.assume("only_kind", phrase.span)
@@ -140,6 +140,16 @@ class Entities(PronounResolver):
         for word in (words[-1], words[0]):
             self._by_part.setdefault(word, found)
         return found
+
+    def _is_stranger(self, phrase: Phrase) -> bool:
+        """Say whether only the question names someone, though the story is of other people."""
+        story = self.story
+        if not self.is_asking or phrase.of or phrase.name in story.text[: phrase.span.start]:
+            return False
+        if self.people or any(lot.who for lot in story.told) or not story.allows("only_person"):
+            return True
+        story.assume("only_person", phrase.span)
+        return False
 
     def _add_alias(self, role: Thing, who: Thing) -> None:
         """Let a description stand for someone. Several people may fit one: "her friend"."""

@@ -60,6 +60,7 @@ class KindResolver:
         self.known: dict[Goods, Draft] = {}  # each sort of goods that was told, with its last lot
         self.held: dict[str, set[Thing]] = {}  # the kinds that someone holds, by their noun
         self._mentioned: dict[Goods, None] = {}  # those that were named with no amount
+        self.ahead: Phrase | None = None  # the one sort of thing that the sentence goes on to count
         self._counted: set[Thing | None] = set()
 
     def note(self, lot: Draft) -> None:
@@ -271,6 +272,9 @@ class KindResolver:
         told = self._fitting(phrase, words, lot)
         if lot and lot.does("pay") and not (phrase.number or "many" in words):
             told = [goods for goods in self.known if goods.kind == MONEY] or told  # "the rest"
+        if not told and self.ahead and story.allows("only_person"):
+            story.assume("only_kind", phrase.span)
+            return self.goods(self.ahead)
         if not told:
             message = "nothing was counted that this could be of"
             raise MisreadingError(message, phrase.span, Code.UNDEFINED_ENTITY)

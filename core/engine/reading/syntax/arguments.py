@@ -11,14 +11,18 @@ from core.engine.reading.phrases import (
     has_number,
     is_animate,
     is_asked,
+    is_definite,
     is_each,
     measure_of,
+    replaced,
+    role_phrases,
     without,
 )
 from core.engine.reading.syntax.clashes import check_fact
 from core.engine.reading.syntax.scope import scoped
 
 _TAKE_A_RECEIVER = ("gives", "buy", "make", "cost", "need", "earn", "pay", "get", "act", "scene")
+_FURTHER = {"additional", "extra", "further"}
 _ASK_PAST_A_RECEIVER = ("gives", "need", "cost", "pay", "earn")  # "how much did it cost Ann?"
 
 
@@ -31,6 +35,7 @@ def arguments(clause: Clause, lexicon: Lexicon) -> Iterator[Fact]:
         roles += (_receiver(clause, receivers[0], thing, lexicon),)
     marks = (*clause.marks, *adverbs)
     fact = Fact(clause.span, clause.subject, clause.verb, thing, roles, None, marks)
+    fact = _with_plain_measures(fact, lexicon)
     fact = _with_hoisted_roles(_with_plain_thing(_active(fact, lexicon), lexicon))
     verb = fact.verb or ("have" if Mark.THERE in fact.marks and not fact.subject else "be")
     fact = revised(fact, verb=verb, roles=tuple(_with_standard(r, lexicon) for r in fact.roles))
@@ -58,6 +63,19 @@ def _active(fact: Fact, lexicon: Lexicon) -> Fact:
     roles += (Role("to", subject),) if thing else ()
     agent = agents[0].phrase if agents else None
     return revised(fact, subject=agent, thing=thing or subject, roles=roles)
+
+
+def _with_plain_measures(fact: Fact, lexicon: Lexicon) -> Fact:
+    """Read "a distance of 8 miles" as "8 miles", unless something is said to have it."""
+    for phrase in filter(None, (fact.subject, fact.thing, *role_phrases(fact))):
+        inner, words = phrase.of, set(phrase.modifiers)
+        if not (inner and inner.number and phrase.determiner == "a") or is_definite(inner):
+            continue
+        is_had = fact.verb == "have" and "ATTRIBUTE" in lexicon.terminals(phrase.noun)
+        if lexicon.fits(phrase.noun, "measure_noun") and not is_had and words <= _FURTHER:
+            marks = (*inner.marks, *[Mark.ANOTHER] * bool(words))
+            fact = replaced(fact, phrase, revised(inner, marks=marks, roles=phrase.roles))
+    return fact
 
 
 def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
@@ -115,10 +133,10 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     inner, joined = first.phrase, f"{clause.verb} {first.name}"
     others = tuple(found for found in clause.roles if found is not first)
     is_open = not (clause.objects or Mark.PASSIVE in clause.marks)
-    if is_open and (first.name == "with" or not clause.asked) and _is_transitive(joined, lexicon):
+    if is_open and (first.name == "with" or not clause.asked) and is_transitive(joined, lexicon):
         return revised(clause, verb=joined, objects=(inner,), roles=others)
     is_far = is_open and inner.number and measure_of(inner, lexicon) == "length"
-    if is_far and first.name == "from" and _is_transitive(f"{clause.verb} off", lexicon):
+    if is_far and first.name == "from" and is_transitive(f"{clause.verb} off", lexicon):
         raise MisreadingError("the particle belongs to the verb", clause.span)  # "cut off 2 feet"
     is_speed = first.name == "at" and any(found.name == "per" for found in others)
     if is_far and is_speed and lexicon.verbs.can(clause.verb, "travel"):  # "at 80 km per hour"
@@ -148,7 +166,7 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
         raise MisreadingError("the preposition belongs to the unit", clause.span)
     is_total = any(found.name == "total" for found in clause.roles) or last and last.noun == "total"
     is_total = is_total and clause.particle == "in"
-    is_verb = _is_transitive(joined, lexicon) if is_stranded else joined in lexicon.verbs.senses
+    is_verb = is_transitive(joined, lexicon) if is_stranded else joined in lexicon.verbs.senses
     if clause.verb and is_verb and not (is_total and asked and measure_of(asked, lexicon)):
         return revised(clause, verb=joined, particle="", marks=without(clause.marks, Mark.STRANDED))
     if is_total or not (is_stranded and asked):
@@ -166,7 +184,8 @@ def _shifted(counted: Phrase, game: Phrase) -> Phrase:
     return revised(counted, roles=(Role("with", game),), marks=(*counted.marks, Mark.SHIFTED))
 
 
-def _is_transitive(verb: str, lexicon: Lexicon) -> bool:
+def is_transitive(verb: str, lexicon: Lexicon) -> bool:
+    """Say whether some sense of a verb takes an object."""
     return any("intransitive" not in sense.frame for sense in lexicon.verbs.senses.get(verb, ()))
 
 
@@ -179,7 +198,10 @@ def _with_asked(clause: Clause, lexicon: Lexicon) -> Clause:
         return clause
     as_role = revised(clause, asked=None, roles=(*clause.roles, Role("for", asked)))
     if not clause.objects:
-        is_passive = Mark.PASSIVE in clause.marks
+        is_given = (
+            subject and is_animate(subject, lexicon) and lexicon.verbs.can(clause.verb, "gives")
+        )
+        is_passive = Mark.PASSIVE in clause.marks and not is_given  # "how many was Bo given?"
         return as_role if is_passive else revised(clause, asked=None, objects=(asked,))
     last = clause.objects[-1]
     is_someone = len(clause.objects) == 1 and is_animate(last, lexicon) and not last.number

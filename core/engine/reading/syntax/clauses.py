@@ -8,12 +8,22 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
-from core.common.errors import MisreadingError, unsupported
+from core.common.errors import MisreadingError, ambiguous, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Fact, Instruction, Phrase, Role, Statement, revised
 from core.engine.reading.marks import AHEAD, Mark
-from core.engine.reading.phrases import ASKED, has_number, is_animate, is_asked, measure_of, without
-from core.engine.reading.syntax.arguments import arguments
+from core.engine.reading.phrases import (
+    ASKED,
+    has_number,
+    is_animate,
+    is_asked,
+    is_definite,
+    is_each,
+    listed,
+    measure_of,
+    without,
+)
+from core.engine.reading.syntax.arguments import arguments, is_transitive
 from core.engine.reading.syntax.clashes import check_agreement
 from core.engine.reading.syntax.coordination import conjuncts
 from core.engine.reading.syntax.nominals import plain, unbounded
@@ -38,6 +48,8 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
         is_opened = any(role.name == "earlier" and role.fronted for role in first.roles)
         if is_opened and not second.link and second.subject != first.subject:
             raise MisreadingError("'before' joins the two clauses", first.span)
+        if Mark.RELATIVE in second.marks and _has_rival(first):
+            raise ambiguous("the text does not say what 'which' stands for", second.span)
     instructions = [record for record in parsed if isinstance(record, Instruction)]
     clauses = [record for record in parsed if not isinstance(record, Instruction)]
     for record in (*_in_time_order(_with_openings_once(clauses)), *instructions):
@@ -91,9 +103,34 @@ def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
         clause = revised(clause, link="", marks=(*clause.marks, link))
     for member in conjuncts(_raised(plain(clause, lexicon), lexicon), lexicon):
         member = with_whole(unbounded(_raised(member, lexicon), lexicon), lexicon)
-        told, member = presupposed(member)
-        yield from _clause(told, lexicon) if told else ()
+        *granted, member = presupposed(member, lexicon)
+        premises, member = _premises(member, lexicon)
+        for told in (*granted, *premises):
+            yield from _clause(told, lexicon)
         yield from _dependents(member, lexicon)
+
+
+def _premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
+    """Split off what "with 3 figs and 2 pears" says is had, or "with 4 in each box" is there."""
+    is_question = Mark.QUESTION in clause.marks
+    for role, after in pairwise((*clause.roles, Role(""))):
+        things = role.phrase if role.name == "with" else None
+        if not (things and things.number) or is_definite(things):
+            continue
+        first, *others = (Clause(p.span, objects=(p,)) for p in listed(things))
+        had = revised(first, verb="have", remnants=tuple(others), marks=(Mark.PRESENT,))
+        is_rate = role.fronted and after.fronted and (after.name == "per" or is_each(after.phrase))
+        is_had = is_question and role.fronted or others and (is_question or role.fronted)
+        if is_rate:
+            had = revised(had, roles=(Role("there"), revised(after, fronted=False)))
+        elif is_had and not (is_animate(things, lexicon) or is_each(clause.subject)):
+            owner = _doer(clause, had)
+            had = revised(had, subject=owner, roles=() if owner else (Role("there"),))
+        else:
+            continue
+        roles = [r for r in clause.roles if r is not role and not (is_rate and r is after)]
+        return [had], revised(clause, roles=tuple(roles))
+    return [], clause
 
 
 def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
@@ -160,6 +197,8 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
                 roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
             elif role.name == "that":
                 later += _relative(clause, inner, lexicon)
+            elif role.name == "which":
+                later += _clause(revised(inner, asked=_antecedent(clause, inner)), lexicon)
             elif role.name in ("absolute", "aim"):
                 told = _clause(_in_tense_of(clause, inner), lexicon)
                 (earlier if role.fronted else later).extend(told)
@@ -191,6 +230,10 @@ def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -
     if name in ("after", "before", "while") and inner.objects and subject and subject.noun:
         if not (subject.determiner or is_animate(subject, lexicon)):
             raise MisreadingError("things do not do this", inner.span)
+    elif name == "doing" and inner.verb == "remain" and not inner.objects:
+        raise MisreadingError("'remaining' is an adverb here", inner.span)
+    elif Mark.REDUCED in inner.marks and not is_transitive(inner.verb, lexicon):
+        raise MisreadingError("this is the verb of a clause", inner.span)
     elif name == "doing" and inner.objects and thing and thing.number and not thing.noun:
         if inner.span.start == thing.span.end + 1:  # "5 drawing pins"
             raise MisreadingError("this word describes the noun after it", inner.span)
@@ -237,6 +280,23 @@ def _relative(host: Clause, inner: Clause, lexicon: Lexicon) -> Iterator[Stateme
         *[Mark.DESCRIPTIVE] * (is_held and Mark.PASSIVE in inner.marks),
     )
     yield from _clause(revised(inner, subject=_again(named[-1]), marks=marks), lexicon)
+
+
+def _antecedent(host: Clause, inner: Clause) -> Phrase:
+    """Return what "which" stands for in "picked 12 figs, which she shared"."""
+    thing = host.objects[-1] if host.objects else None
+    if thing is None or not thing.number or _has_rival(host):
+        raise ambiguous("the text does not say what 'which' stands for", inner.span)
+    if Mark.LISTED in host.marks:
+        return Phrase(thing.span, pronoun="them", marks=(Mark.ALL,))
+    return Phrase(thing.span, pronoun="them") if thing.plural else _again(thing)
+
+
+def _has_rival(clause: Clause) -> bool:
+    """Say whether a clause ends with other things than its object: "9 figs in 3 boxes"."""
+    last = clause.remnants[-1] if clause.remnants else clause
+    phrases = [role.phrase for role in last.roles if role.phrase and not role.fronted]
+    return any(phrase.plural and phrase.noun != "dollar" for phrase in phrases)
 
 
 def _again(phrase: Phrase) -> Phrase:

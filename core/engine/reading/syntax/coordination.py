@@ -2,11 +2,19 @@
 
 from collections.abc import Iterator
 
-from core.common.errors import MisreadingError, Span, unsupported
+from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Phrase, Role, revised
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import has_number, is_animate, is_each, is_portion, measure_of
+from core.engine.reading.phrases import (
+    has_number,
+    is_animate,
+    is_each,
+    is_portion,
+    listed,
+    measure_of,
+)
+from core.engine.reading.reference.naming import AND
 
 _PRICES = ("for", "at")
 
@@ -14,6 +22,11 @@ _PRICES = ("for", "at")
 def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     """Yield a clause for each member of its list of objects, or of counted subjects."""
     roles = [role for member in (clause, *clause.remnants) for role in member.roles]
+    if any(role.name == Mark.RESPECTIVELY for role in roles):
+        yield from _in_step(clause, [role for role in roles if role.name != Mark.RESPECTIVELY])
+        return
+    if any(remnant.subject for remnant in clause.remnants):
+        _check_gapped(clause, lexicon)
     is_told = bool(clause.verb) or any(role.name == "there" for role in roles)
     for phrase in (*clause.objects, *(role.phrase for role in roles)):
         if phrase and phrase.others and is_told:
@@ -38,6 +51,62 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         yield from _objects(clause, lexicon)
 
 
+def members(phrase: Phrase) -> list[Phrase]:
+    """Return the members of "Al and Bo", of "red and blue pens" or of "the ages of Al and Bo"."""
+    if phrase.others:
+        return listed(phrase)
+    if phrase.modifiers.count(AND) == 1:
+        at = phrase.modifiers.index(AND)
+        sides = (phrase.modifiers[:at], phrase.modifiers[at + 1 :])
+        return [revised(phrase, modifiers=side) for side in sides]
+    if phrase.of and phrase.of.others:
+        return [revised(phrase, of=member, plural=False) for member in listed(phrase.of)]
+    return [phrase]
+
+
+def _in_step(clause: Clause, roles: list[Role]) -> Iterator[Clause]:
+    """Pair the amounts of "Al and Bo ate 2 and 3 figs, respectively" with the other lists."""
+    *middle, last = clause.remnants or (clause,)
+    things = [member.objects[-1] for member in (clause, *clause.remnants) if member.objects]
+    is_plain = not any(member.roles or member.subject for member in middle)
+    if len(things) < 2 or last.subject or not (is_plain and all(thing.number for thing in things)):
+        raise MisreadingError("'respectively' needs a list of amounts", clause.span)
+    phrases = [clause.subject, *(role.phrase for role in roles)]
+    lists = {id(p): members(p) for p in phrases if p and len(members(p)) > 1}
+    if {len(found) for found in lists.values()} != {len(things)}:
+        raise MisreadingError("'respectively' needs two lists of one length", clause.span)
+
+    def pick(phrase: Phrase | None, position: int) -> Phrase | None:
+        return lists[id(phrase)][position] if id(phrase) in lists else phrase
+
+    for position, thing in enumerate(things):
+        own = [role for role in roles if not (position and role.clauses)]
+        yield revised(
+            clause,
+            subject=pick(clause.subject, position),
+            objects=(
+                *clause.objects[:-1],
+                thing if thing.noun else revised(things[-1], number=thing.number, span=thing.span),
+            ),
+            roles=tuple(revised(role, phrase=pick(role.phrase, position)) for role in own),
+            marks=(*clause.marks, *[Mark.LISTED] * bool(position)),
+            remnants=(),
+        )
+
+
+def _check_gapped(clause: Clause, lexicon: Lexicon) -> None:
+    """Rule out what is not like "Al ate 2 figs and Bo 3", or "gave Al 2 figs and Bo 3"."""
+    parties = [clause.subject, *(remnant.subject for remnant in clause.remnants)]
+    things = [
+        member.objects[-1] if member.objects else None for member in (clause, *clause.remnants)
+    ]
+    are_parties = all(p and is_animate(p, lexicon) and not is_each(p) for p in parties)
+    if not (are_parties and all(thing and thing.number for thing in things)):
+        raise MisreadingError("this is no clause that lacks only its verb", clause.span)
+    if any(role.name == "to" for role in clause.roles):
+        raise ambiguous("this may be another giver, or another receiver", clause.remnants[0].span)
+
+
 def _is_amount(phrase: Phrase) -> bool:
     return phrase.number is not None or phrase.determiner == "some"
 
@@ -60,16 +129,16 @@ def _as_vague(remnant: Clause) -> Clause:
 
 def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
     """Rule out a list whose members are not of one type: people, amounts, times or things."""
-    listed, others = (phrase, *phrase.others), phrase.others
+    every, others = (phrase, *phrase.others), phrase.others
     types = {
         (_is_amount(p), bool(p.number and measure_of(p, lexicon)), lexicon.fits(p.noun, "time"))
-        for p in listed
+        for p in every
         if p.determiner != "a"
     }
     are_measures = [bool(measure_of(p, lexicon)) for p in others]
     clashes = (
         len(types) > 1,
-        any(p.name for p in listed) and not all(is_animate(p, lexicon) for p in listed),
+        any(p.name for p in every) and not all(is_animate(p, lexicon) for p in every),
         any(p.determiner == "some" for p in others) and not _is_amount(phrase),
         any(p.of and lexicon.fits(p.noun, "part") for p in others),
         phrase.determiner == "a" and (any(are_measures) or not all(p.noun for p in others)),
@@ -81,8 +150,8 @@ def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
 
 def _subjects(clause: Clause, subject: Phrase) -> Iterator[Clause]:
     """Yield a clause for each subject of "3 boys and 4 girls came"."""
-    listed = _with_nouns([revised(subject, others=(), roles=()), *subject.others])
-    for position, phrase in enumerate(listed):
+    subjects = _with_nouns([revised(subject, others=(), roles=()), *subject.others])
+    for position, phrase in enumerate(subjects):
         marks = (*clause.marks, *[Mark.LISTED] * bool(position))
         yield revised(clause, subject=revised(phrase, roles=subject.roles), marks=marks)
 
@@ -119,9 +188,16 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         if any(role.name == "there" for role in shared) and not any(r.phrase for r in roles):
             roles = (*roles, *own)  # "there are 2 pupils in the class, and 18 pens"
         receiver = () if any(role.name == "to" for role in roles) else first.objects[:-1]
+        subject = first.subject if receiver else remnant.subject or first.subject
+        receiver = (remnant.subject,) if receiver and remnant.subject else receiver
         marks = (*first.marks, *remnant.marks, Mark.LISTED)
         yield revised(
-            first, span=remnant.span, objects=(*receiver, thing), roles=roles, marks=marks
+            first,
+            span=remnant.span,
+            subject=subject,
+            objects=(*receiver, thing),
+            roles=roles,
+            marks=marks,
         )
 
 
@@ -148,7 +224,7 @@ def _closing(clause: Clause, own: list[Role], things: list[Phrase], lexicon: Lex
     is_spread = any(role.name in ("in", "on") and is_each(role.phrase) for role in last.roles)
     if is_sized and is_spread and not any(is_each(role.phrase) for role in own):
         raise MisreadingError("this amount belongs after 'with'", clause.span)
-    roles = [role for role in last.roles if role.name not in ("that", "absolute")]
+    roles = [role for role in last.roles if role.name not in ("that", "which", "absolute")]
     if own or any(remnant.roles for remnant in middle):
         return [role for role in roles if _closes(role, own)]
     is_for_each = any(r.name in ("each", "per") for r in roles) and all(t.plural for t in things)

@@ -2,9 +2,10 @@
 
 from core.common.errors import MisreadingError, unsupported
 from core.engine.lexicon import Lexicon
-from core.engine.model.statements import Clause, Phrase, revised
+from core.engine.model.statements import Clause, Phrase, Role, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_asked, measure_of, without
+from core.engine.reading.syntax.coordination import members
 
 
 def plain(clause: Clause, lexicon: Lexicon) -> Clause:
@@ -20,12 +21,41 @@ def plain(clause: Clause, lexicon: Lexicon) -> Clause:
         assert told.phrase
         phrase = _valued(phrase, told.phrase, lexicon)
         roles.remove(told)
-    return revised(clause, roles=tuple(roles), **{field: phrase})
+    if "additional" in phrase.modifiers and is_asked(phrase):
+        modifiers, marks = without(phrase.modifiers, "additional"), (*phrase.marks, Mark.MORE)
+        phrase = revised(phrase, modifiers=modifiers, marks=marks)
+    if gaps := [mark for mark in clause.marks if mark in (Mark.EITHER, Mark.MORE)]:
+        phrase = revised(phrase, marks=(*phrase.marks, *dict.fromkeys([Mark.MORE, *gaps])))
+        verb = clause.verb or ("have" if clause.asked and Mark.BE not in clause.marks else "")
+        clause = revised(clause, verb=verb, marks=without(clause.marks, *gaps))
+    clause = revised(clause, roles=tuple(roles), **{field: phrase})
+    return _with_standard(clause) if gaps and all(r.name != "than" for r in roles) else clause
+
+
+def _with_standard(clause: Clause) -> Clause:
+    """Make the second of a clause's one pair the standard: "on Monday and Friday"."""
+    found = []
+    for field, phrase in (("subject", clause.subject), ("asked", clause.asked)):
+        if phrase and len(pair := members(phrase)) == 2:
+            rival = revised(pair[1], determiner="", marks=()) if is_asked(pair[1]) else pair[1]
+            roles = (*clause.roles, Role("than", rival))
+            found.append(revised(clause, roles=roles, **{field: pair[0]}))
+    for role in clause.roles:
+        if role.phrase and len(pair := members(role.phrase)) == 2:
+            ours, theirs = (revised(role, phrase=phrase) for phrase in pair)
+            standard = Role("than", clauses=(Clause(pair[1].span, roles=(theirs,)),))
+            if role.name == "by" and Mark.PASSIVE in clause.marks:
+                standard = Role("than", pair[1])
+            roles = (*(ours if other is role else other for other in clause.roles), standard)
+            found.append(revised(clause, roles=roles))
+    if len(found) != 1:
+        raise MisreadingError("a difference is between two amounts", clause.span)
+    return found[0]
 
 
 def _valued(things: Phrase, value: Phrase, lexicon: Lexicon) -> Phrase:
     """Return "5 figs" or "3 cups of flour", for the things and what they amount to."""
-    things = revised(things, determiner="", marks=without(things.marks, Mark.MASS))
+    things = revised(things, determiner="", attribute="", marks=without(things.marks, Mark.MASS))
     if things.others:
         things = revised(things, marks=(*things.marks, Mark.JOINT))
     if value.noun in ("", things.noun) and things.plural:

@@ -1,10 +1,19 @@
 """Joins a number to the whole that it is out of: "of the 12 pies that she baked, she sold 5"."""
 
+from collections.abc import Iterator
+
 from core.common.errors import MisreadingError
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Phrase, Role, revised
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_animate, is_asked, is_definite, measure_of, without
+from core.engine.reading.phrases import (
+    is_animate,
+    is_asked,
+    is_definite,
+    is_each,
+    measure_of,
+    without,
+)
 
 
 def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
@@ -20,11 +29,14 @@ def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
             whole = revised(whole, marks=without(whole.marks, Mark.TOTAL))
             if not whole.noun and whole.number:  # "8 sheets out of 16"
                 whole = revised(part, number=whole.number, determiner="the", span=whole.span)
-            roles = (*(other for other in clause.roles if other is not role), *whole.roles)
+            roles = tuple(other for other in clause.roles if other is not role)
             drawn = part if part.noun == "percent" else revised(part, noun="", plural=False)
-            drawn = revised(drawn, modifiers=(), of=revised(whole, roles=()))
+            drawn = revised(
+                drawn, modifiers=(), of=revised(whole, roles=()), roles=(*part.roles, *whole.roles)
+            )
             return _replaced(revised(clause, roles=roles), part, drawn)
-        if role.name == "of" and Mark.JOINED not in clause.marks:
+        is_named = role.phrase.pronoun and any(thing.number for thing in clause.objects)
+        if role.name == "of" and not (is_named or Mark.JOINED in clause.marks):
             raise MisreadingError("nothing is taken out of these", role.phrase.span)
     return revised(clause, roles=tuple(role for role in clause.roles if role.name != "of"))
 
@@ -59,29 +71,40 @@ def _replaced(clause: Clause, old: Phrase, new: Phrase) -> Clause:
     )
 
 
-def presupposed(clause: Clause) -> tuple[Clause | None, Clause]:
-    """Split "ate 3 of the 9 figs that Bo picked" into "Bo picked the 9 figs", and the eating."""
-    subject = clause.subject
-    for part in filter(None, (*clause.objects[-1:], clause.asked, subject)):
-        whole, roles = part.of, (*part.roles, *clause.roles)
-        if part.noun not in ("", "percent") or not (whole and whole.number and is_definite(whole)):
+def presupposed(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
+    """Yield what a clause takes for granted, and then the clause without it.
+
+    "Al ate 3 of the 9 figs that Bo picked" tells first that Bo picked the 9 figs.
+    """
+    for part in filter(None, (*clause.objects[-1:], clause.asked, clause.subject)):
+        whole = part.of if part.of and part.noun in ("", "percent") else part
+        if not (whole.number and whole.noun and is_definite(whole)) or is_each(part):
             continue
-        for role in roles:
-            inner = role.clauses[0] if role.name == "that" and role.clauses else None
-            if inner is None or {Mark.GAP, Mark.REDUCED}.isdisjoint(inner.marks):
-                continue
-            if any(
-                r.phrase and whole.span.end < r.phrase.span.start < inner.span.start for r in roles
-            ):
-                continue  # it describes a later noun
-            marks = without(inner.marks, Mark.GAP, Mark.REDUCED)
-            if Mark.GAP in inner.marks:
-                told = revised(inner, objects=(whole,), marks=marks)
-            else:
-                told = revised(inner, subject=whole, marks=(*marks, Mark.PAST))
-            rest = revised(clause, roles=tuple(r for r in clause.roles if r is not role))
+        is_last = part is not clause.subject and part is not clause.asked
+        roles = (*part.roles, *(clause.roles if is_last else ()))
+        role = next((r for r in roles if not r.fronted and (r.phrase or r.clauses)), None)
+        if role and (told := _told(clause, part, revised(whole, roles=()), role, lexicon)):
+            yield told
             own = tuple(r for r in part.roles if r is not role)
-            return told, _replaced(
-                rest, part, revised(part, roles=own, of=revised(whole, number=None))
+            known = revised(whole, number=None, roles=())
+            rest = (
+                revised(known, roles=own) if whole is part else revised(part, of=known, roles=own)
             )
-    return None, clause
+            clause = revised(clause, roles=tuple(r for r in clause.roles if r is not role))
+            yield _replaced(clause, part, rest)
+            return
+    yield clause
+
+
+def _told(host: Clause, part: Phrase, whole: Phrase, role: Role, lexicon: Lexicon) -> Clause | None:
+    """Return the clause in which the role after a counted whole tells of it."""
+    inner = role.clauses[0] if role.name == "that" and role.clauses else None
+    if inner and Mark.GAP in inner.marks and Mark.STRANDED not in inner.marks:
+        return revised(inner, objects=(whole,), marks=without(inner.marks, Mark.GAP))
+    if inner and Mark.REDUCED in inner.marks:
+        return revised(inner, subject=whole, marks=(*without(inner.marks, Mark.REDUCED), Mark.PAST))
+    is_place = role.name in ("in", "on", "at") and role in part.roles and not is_each(role.phrase)
+    if is_place and part.of and host.verb and not measure_of(whole, lexicon):
+        tense = Mark.PAST if Mark.PAST in host.marks else Mark.PRESENT
+        return Clause(whole.span, subject=whole, roles=(Role("there"), role), marks=(tense,))
+    return None
