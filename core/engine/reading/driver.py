@@ -24,9 +24,9 @@ from core.engine.reading.reader import Reader
 from core.engine.reading.scenes import opening_of, skim, words_in
 from core.engine.reading.story import Choices, Story
 from core.engine.reading.syntax.clauses import unfold
+from core.engine.reading.syntax.preference import rank
 
 _UNFOLDING_STEPS = 10  # for each token of each parse
-_SUBORDINATING = ("after", "before", "when")
 _READING_STEPS = 50  # for each statement of each reading
 
 _Records = tuple[object, ...]  # what the rules of one parse built
@@ -178,16 +178,10 @@ def _unfolded(
     if not found:
         assert misreading
         raise misreading
-    best = max(_fitness(*pair) for pair in found)
-    found = [pair for pair in found if _fitness(*pair) == best]
+    if len(found) > 1:
+        ranks = [rank(records, unfolded, grammar.lexicon) for unfolded, records in found]
+        found = [pair for pair, own in zip(found, ranks, strict=True) if own == max(ranks)]
     return _Sentence(tokens, [_Parse(number, *pair) for number, pair in enumerate(found, 1)])
-
-
-def _fitness(statements: Sequence[Statement], records: _Records) -> tuple[bool, int]:
-    """Rank a parse by whether it has a main clause, and then by how many idioms it finds."""
-    is_fragment = all(isinstance(told, Clause) and told.link in _SUBORDINATING for told in records)
-    idioms = sum(isinstance(told, Fact) and Mark.PARTICULAR in told.marks for told in statements)
-    return not is_fragment, idioms
 
 
 def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool) -> Reading:

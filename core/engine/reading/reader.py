@@ -107,6 +107,10 @@ class Reader(Component):
         facts = [statement for statement in statements if isinstance(statement, Fact)]
         self._introduce([fact.subject for fact in facts if fact.subject])
         self._look_ahead(facts)
+        for asked in facts[1:] if not self.entities.people else ():
+            is_first = Mark.QUESTION in asked.marks and asked.span.start < facts[0].span.start
+            if is_first and asked.subject and asked.subject.name:  # "... Ann have if Bo gives her 2?"
+                self.entities.resolve(asked.subject)
         is_over = self.question is not None and self.opening is None
         for told in self.paraphraser.sentence([*map(_filled_in, statements)]):
             if isinstance(told, Instruction):

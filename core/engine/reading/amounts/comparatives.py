@@ -96,6 +96,9 @@ class Comparatives(Component):
         if inner and inner.of and self.fits(inner.noun, "amount"):  # "twice the number of pens"
             counted, factor, clause = asking(inner.of), factor or phrase.number, role(fact, "that")
             standard = _than(inner.owner) or (clause and Role("than", clauses=clause.clauses))
+        elif inner and factor and self.fits(inner.noun, "amount"):  # "twice that amount"
+            counted, clause = Phrase(phrase.span, determiner=ASKED), role(fact, "that")
+            standard = _than(inner.owner) or (clause and Role("than", clauses=clause.clauses))
         elif inner and factor and self.is_attribute(inner.noun):  # "half the age of his cat"
             counted = Phrase(phrase.span, determiner=ASKED, attribute=self.attributes.name(inner))
             standard = Role("than", inner.of or inner.owner)

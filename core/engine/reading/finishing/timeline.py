@@ -146,7 +146,8 @@ def _adopt_plan(story: Story, lot: Draft) -> None:
         if looks_back or cues.marked(Mark.NOW) and lot.is_change:
             lot.mode = Mode.PLANNED
         else:
-            is_open = lot.is_change and asks_stock and not cues.marked(Mark.LEFT, Mark.TOTAL)
+            is_moved = lot.is_change and not lot.does("share")
+            is_open = is_moved and asks_stock and not cues.marked(Mark.LEFT, Mark.TOTAL)
     if is_open:
         raise ambiguous("this may or may not have been done by now", lot.span)
 

@@ -44,7 +44,7 @@ class Partitives:
             determiner = inner.determiner if inner.pronoun or inner.owner else "the"
             return self._section(inner) or revised(inner, number=None, determiner=determiner)
         if whole := _counted_whole(phrase):
-            return revised(phrase, of=revised(whole, number=None))
+            phrase = revised(phrase, of=revised(whole, number=None))
         return revised(phrase, marks=without(phrase.marks, Mark.EXCEPT))
 
     def _section(self, phrase: Phrase) -> Phrase | None:

@@ -8,12 +8,14 @@ from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Clause, Fact, Phrase, Role, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
+    dropping,
     has_number,
     is_animate,
     is_asked,
     is_definite,
     is_each,
     measure_of,
+    phrase_in,
     replaced,
     role_phrases,
     without,
@@ -35,7 +37,7 @@ def arguments(clause: Clause, lexicon: Lexicon) -> Iterator[Fact]:
         roles += (_receiver(clause, receivers[0], thing, lexicon),)
     marks = (*clause.marks, *adverbs)
     fact = Fact(clause.span, clause.subject, clause.verb, thing, roles, None, marks)
-    fact = _with_plain_measures(fact, lexicon)
+    fact = _with_plain_measures(_as_had(fact, lexicon), lexicon)
     fact = _with_hoisted_roles(_with_plain_thing(_active(fact, lexicon), lexicon))
     verb = fact.verb or ("have" if Mark.THERE in fact.marks and not fact.subject else "be")
     fact = revised(fact, verb=verb, roles=tuple(_with_standard(r, lexicon) for r in fact.roles))
@@ -63,6 +65,25 @@ def _active(fact: Fact, lexicon: Lexicon) -> Fact:
     roles += (Role("to", subject),) if thing else ()
     agent = agents[0].phrase if agents else None
     return revised(fact, subject=agent, thing=thing or subject, roles=roles)
+
+
+def _as_had(fact: Fact, lexicon: Lexicon) -> Fact:
+    """Read "3 pens belong to Al", "remain with Al" and "are left with Al" as Al's having them."""
+    things, holder, marks = fact.subject, fact.thing, fact.marks
+    if things is None or things.name or things.noun and is_animate(things, lexicon):
+        return fact
+    if not (is_asked(things) or things.number):
+        return fact
+    if not (fact.verb == "have" and Mark.BE in marks and Mark.LEFT in marks):
+        name = {"belong": "to", "remain": "with", "stay": "with", "": "with"}.get(fact.verb, "")
+        holder = None if fact.thing else phrase_in(fact, name)
+        marks = (*marks, *[Mark.LEFT] * (fact.verb in ("remain", "stay")))
+    if holder is None or holder.number or not is_animate(holder, lexicon):
+        return fact
+    if holder.pronoun in ("it", "them"):
+        return fact
+    marks = without(marks, Mark.BE, Mark.PLURAL)
+    return revised(dropping(fact, holder), subject=holder, verb="have", thing=things, marks=marks)
 
 
 def _with_plain_measures(fact: Fact, lexicon: Lexicon) -> Fact:

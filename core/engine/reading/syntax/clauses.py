@@ -113,7 +113,10 @@ def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
 def _premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
     """Split off what "with 3 figs and 2 pears" says is had, or "with 4 in each box" is there."""
     is_question = Mark.QUESTION in clause.marks
-    for role, after in pairwise((*clause.roles, Role(""))):
+    padded = (Role(""), *clause.roles, Role(""))
+    for before, role, after in zip(padded, padded[1:], padded[2:], strict=False):
+        if role.phrase and Mark.START in role.phrase.marks and role.name in ("from", "besides", "to"):
+            return [_at_first(clause, role.phrase)], revised(clause, roles=_others(clause, role))
         things = role.phrase if role.name == "with" else None
         if not (things and things.number) or is_definite(things):
             continue
@@ -121,6 +124,10 @@ def _premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
         had = revised(first, verb="have", remnants=tuple(others), marks=(Mark.PRESENT,))
         is_rate = role.fronted and after.fronted and (after.name == "per" or is_each(after.phrase))
         is_had = is_question and role.fronted or others and (is_question or role.fronted)
+        place = before.phrase if before.fronted and before.name in ("in", "on", "at") else None
+        if place and role.fronted and place.span.end + len(" with ") == things.span.start:
+            had = revised(had, roles=(Role("there"), revised(before, fronted=False)))
+            return [had], revised(clause, roles=_others(clause, role, before))
         if is_rate:
             had = revised(had, roles=(Role("there"), revised(after, fronted=False)))
         elif is_had and not (is_animate(things, lexicon) or is_each(clause.subject)):
@@ -128,9 +135,23 @@ def _premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
             had = revised(had, subject=owner, roles=() if owner else (Role("there"),))
         else:
             continue
-        roles = [r for r in clause.roles if r is not role and not (is_rate and r is after)]
-        return [had], revised(clause, roles=tuple(roles))
+        return [had], revised(clause, roles=_others(clause, role, *[after] * is_rate))
     return [], clause
+
+
+def _others(clause: Clause, *dropped: Role) -> tuple[Role, ...]:
+    return tuple(role for role in clause.roles if not any(role is other for other in dropped))
+
+
+def _at_first(host: Clause, things: Phrase) -> Clause:
+    """Return "there were 9 figs at first", for a clause with "from the original 9 figs"."""
+    asked = host.asked or host.subject
+    noun = asked if not things.noun and asked and is_asked(asked) else things
+    counted = revised(noun, number=things.number, determiner="", owner=None, marks=(), roles=())
+    places = [role for role in host.roles if role.name in ("in", "on") and not role.fronted]
+    holder = things.owner or (host.subject if host.verb == "have" else None)
+    roles = (Role(Mark.START), *places, *[Role("there")] * (holder is None))
+    return Clause(things.span, "", holder, "have", "", (counted,), roles, (Mark.PAST,))
 
 
 def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
@@ -180,7 +201,11 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     """Give each dependent clause that tells of an event a statement of its own."""
     earlier, later, roles = list[Statement](), list[Statement](), list[Role]()
     is_question = Mark.QUESTION in clause.marks
-    for role in clause.roles:
+    for role in (_as_relative(clause, role, lexicon) for role in clause.roles):
+        if role.phrase and (aside := next((r for r in role.phrase.roles if r.name == "who"), None)):
+            name = revised(role.phrase, roles=())  # "than Bo, who has 20"
+            later += _clause(revised(aside.clauses[0], subject=name), lexicon)
+            role = revised(role, phrase=name)
         if not role.clauses or role.name == "than":
             roles.append(role)
             continue
@@ -195,6 +220,8 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
                 later += _aims(clause, inner, role.name, lexicon)
             elif role.name == "that" and Mark.GAP in inner.marks:
                 roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
+            elif role.name == "that" and (source := _source(clause, inner, lexicon)):
+                earlier += _clause(_in_tense_of(clause, revised(inner, subject=source)), lexicon)
             elif role.name == "that":
                 later += _relative(clause, inner, lexicon)
             elif role.name == "which":
@@ -211,6 +238,40 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     yield from earlier
     yield from arguments(revised(clause, roles=tuple(roles), subject=subject), lexicon)
     yield from later
+
+
+def _as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
+    """Tell what an "-ing" clause with an amount is: "pens costing $4", or "by selling 9 pens"."""
+    inner = role.clauses[0] if role.name == "doing" and len(role.clauses) == 1 else None
+    if inner is None or not any(map(has_number, inner.objects)):
+        return role
+    if role.fronted:
+        return revised(role, name="while") if Mark.QUESTION in host.marks else role
+    named = _named(host)
+    if not named or not any(lexicon.verbs.can(inner.verb, t) for t in ("attribute", "hold")):
+        return role
+    if lexicon.verbs.can(inner.verb, "travel") or is_animate(named[-1], lexicon):
+        return role
+    is_each_one = any(r.name in ("each", "per") or is_each(r.phrase) for r in inner.roles)
+    if named[-1].plural and not is_each_one:
+        if named[-1].number:
+            raise ambiguous("the amount may be for each of them, or for all", inner.span)
+        inner = revised(inner, roles=(*inner.roles, Role("each")))
+    return Role("that", clauses=(revised(inner, marks=(Mark.PRESENT,)),))
+
+
+def _named(host: Clause) -> list[Phrase]:
+    """Return the phrases that follow a clause's verb."""
+    return [*host.objects, *(r.phrase for r in host.roles if r.phrase and not r.fronted)]
+
+
+def _source(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase | None:
+    """Return the jar of "took 7 from a jar that held 27", which holds them before the event."""
+    named, can = _named(host), lexicon.verbs.can
+    is_end = any(r.phrase is named[-1] and r.name in ("from", "to", "into") for r in host.roles if named)
+    is_held = can(inner.verb, "state") and not can(inner.verb, "attribute")
+    is_plain = all(role.name in (Mark.START, Mark.ALREADY) for role in inner.roles)
+    return named[-1] if is_end and is_held and is_plain and not named[-1].plural else None
 
 
 def _doer(host: Clause, inner: Clause) -> Phrase | None:
@@ -253,6 +314,10 @@ def _described(subject: Phrase, lexicon: Lexicon) -> tuple[Phrase, list[Statemen
                 inner.verb == "have" or subject.name or subject.pronoun
             ):
                 raise MisreadingError("this is the verb of the clause", inner.span)
+            if Mark.GERUND in inner.marks:
+                if subject.name or subject.pronoun or is_asked(subject) or not subject.determiner:
+                    raise MisreadingError("this is the verb of the clause", inner.span)
+                inner = revised(inner, marks=without(inner.marks, Mark.GERUND))
             if Mark.GAP in inner.marks:
                 roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
             elif any(map(has_number, inner.objects)):
@@ -267,10 +332,7 @@ def _described(subject: Phrase, lexicon: Lexicon) -> tuple[Phrase, list[Statemen
 
 def _relative(host: Clause, inner: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     """Yield what a relative clause says of the last thing named: "a hat that cost $7"."""
-    named = [
-        *host.objects,
-        *(role.phrase for role in host.roles if role.phrase and not role.fronted),
-    ]
+    named = _named(host)
     if not named or (Mark.REDUCED in inner.marks and inner.verb == "have"):
         raise MisreadingError("this clause describes nothing", inner.span)
     is_held = not host.verb or lexicon.verbs.can(host.verb, "state")
@@ -296,7 +358,7 @@ def _has_rival(clause: Clause) -> bool:
     """Say whether a clause ends with other things than its object: "9 figs in 3 boxes"."""
     last = clause.remnants[-1] if clause.remnants else clause
     phrases = [role.phrase for role in last.roles if role.phrase and not role.fronted]
-    return any(phrase.plural and phrase.noun != "dollar" for phrase in phrases)
+    return bool(last.objects) and any(p.plural and p.noun != "dollar" for p in phrases)
 
 
 def _again(phrase: Phrase) -> Phrase:
@@ -328,6 +390,8 @@ def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
     is_counted = any(map(has_number, (*objects, *(r.phrase for r in roles if r.phrase))))
     if not is_counted and any(role.name == "per" for role in roles):
         raise MisreadingError("this rate belongs to the main verb", inner.span)
+    if any(role.name == "each" for role in roles):
+        raise unsupported("an amount for each, in this clause", inner.span)
     for position, role in enumerate(roles):
         if role.clauses:
             roles[position] = Role("doing", _activity(role.clauses[0], role.name, lexicon))

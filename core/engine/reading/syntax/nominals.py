@@ -58,8 +58,9 @@ def _valued(things: Phrase, value: Phrase, lexicon: Lexicon) -> Phrase:
     things = revised(things, determiner="", attribute="", marks=without(things.marks, Mark.MASS))
     if things.others:
         things = revised(things, marks=(*things.marks, Mark.JOINT))
-    if value.noun in ("", things.noun) and things.plural:
-        return revised(things, number=value.number)
+    if value.factor or value.noun in ("", things.noun) and things.plural:
+        marks = (*things.marks, *value.marks)
+        return revised(things, number=value.number, factor=value.factor, marks=marks)
     if not measure_of(value, lexicon) or measure_of(things, lexicon) not in ("", "money"):
         raise MisreadingError("this is no amount of these things", value.span)
     is_named = things.noun not in ("", "money", "time")

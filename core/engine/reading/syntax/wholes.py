@@ -26,7 +26,7 @@ def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
         if part:
             whole = role.phrase.of if role.phrase.of and not role.phrase.noun else role.phrase
             whole = whole if is_definite(whole) else revised(whole, determiner="the")
-            whole = revised(whole, marks=without(whole.marks, Mark.TOTAL))
+            whole = revised(whole, marks=without(whole.marks, Mark.TOTAL, Mark.START))
             if not whole.noun and whole.number:  # "8 sheets out of 16"
                 whole = revised(part, number=whole.number, determiner="the", span=whole.span)
             roles = tuple(other for other in clause.roles if other is not role)
@@ -78,7 +78,10 @@ def presupposed(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     """
     for part in filter(None, (*clause.objects[-1:], clause.asked, clause.subject)):
         whole = part.of if part.of and part.noun in ("", "percent") else part
-        if not (whole.number and whole.noun and is_definite(whole)) or is_each(part):
+        if Mark.START in whole.marks and whole is not part:  # "3 of her original 10 pens"
+            whole = revised(whole, marks=without(whole.marks, Mark.START))
+            clause = _replaced(clause, part, part := revised(part, of=whole))
+        if not (whole.number and whole.noun and is_definite(whole)):
             continue
         is_last = part is not clause.subject and part is not clause.asked
         roles = (*part.roles, *(clause.roles if is_last else ()))
@@ -104,7 +107,7 @@ def _told(host: Clause, part: Phrase, whole: Phrase, role: Role, lexicon: Lexico
     if inner and Mark.REDUCED in inner.marks:
         return revised(inner, subject=whole, marks=(*without(inner.marks, Mark.REDUCED), Mark.PAST))
     is_place = role.name in ("in", "on", "at") and role in part.roles and not is_each(role.phrase)
-    if is_place and part.of and host.verb and not measure_of(whole, lexicon):
+    if is_place and part.of and part.number and host.verb and not measure_of(whole, lexicon):
         tense = Mark.PAST if Mark.PAST in host.marks else Mark.PRESENT
         return Clause(whole.span, subject=whole, roles=(Role("there"), role), marks=(tense,))
     return None

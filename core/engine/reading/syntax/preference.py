@@ -1,0 +1,60 @@
+"""Ranks the parses of a sentence. One that no reader would hear yields to one that is plain."""
+
+from collections.abc import Iterator, Sequence
+
+from core.engine.lexicon import Lexicon
+from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import nested, role_phrases
+
+_SUBORDINATING = ("after", "before", "when")
+
+
+def rank(
+    records: Sequence[object], statements: Sequence[Statement], lexicon: Lexicon
+) -> tuple[bool, int, int]:
+    """Rank a parse: by whether it has a main clause, then by its oddities, then by its idioms."""
+    is_fragment = all(isinstance(told, Clause) and told.link in _SUBORDINATING for told in records)
+    odd = {
+        span for told in statements if isinstance(told, Fact) for span in _oddities(told, lexicon)
+    }
+    return not is_fragment, -len(odd), len({*_idioms(records)})
+
+
+def _idioms(records: Sequence[object]) -> Iterator[int]:
+    """Yield the identity of each record that a rule for its very words has built."""
+    for record in records:
+        if isinstance(record, Clause):
+            if Mark.PARTICULAR in record.marks:
+                yield id(record)
+            phrases = (record.subject, record.asked, *record.objects)
+            yield from _idioms((*phrases, *record.roles, *record.remnants))
+        elif isinstance(record, Role):
+            if record.name == Mark.PARTICULAR:
+                yield id(record)
+            yield from _idioms((record.phrase, *record.clauses))
+        elif isinstance(record, Phrase):
+            yield from _idioms(record.roles)
+
+
+def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
+    """Yield the span of each phrase that is cut short, or that takes a verb for a noun."""
+    for outer in (fact.subject, fact.thing, *role_phrases(fact)):
+        for phrase in nested(outer):
+            if _is_cut_short(phrase, lexicon) and not (outer and phrase is outer.size):
+                yield phrase.span
+    for role in fact.roles:
+        if phrase := role.phrase:
+            is_bare = not (phrase.determiner or phrase.owner or phrase.modifiers or phrase.marks)
+            is_gerund = is_bare and role.fronted and "GERUND" in lexicon.terminals(phrase.noun)
+            is_numeral = role.fronted and phrase.number and not (phrase.noun or phrase.of)
+            if is_gerund and fact.roles[-1] is not role or is_numeral:
+                yield phrase.span
+
+
+def _is_cut_short(phrase: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether several things have a singular noun: the "2 apple" of "2 apple pies"."""
+    number, noun = phrase.number, phrase.noun
+    if not (number and number.value > 1 and noun) or phrase.plural or phrase.of:
+        return False
+    return noun not in lexicon.units.by_word and lexicon.units.plural(noun) != noun != "percent"
