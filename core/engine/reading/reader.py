@@ -109,7 +109,9 @@ class Reader(Component):
         self._look_ahead(facts)
         for asked in facts[1:] if not self.entities.people else ():
             is_first = Mark.QUESTION in asked.marks and asked.span.start < facts[0].span.start
-            if is_first and asked.subject and asked.subject.name:  # "... Ann have if Bo gives her 2?"
+            if (
+                is_first and asked.subject and asked.subject.name
+            ):  # "... Ann have if Bo gives her 2?"
                 self.entities.resolve(asked.subject)
         is_over = self.question is not None and self.opening is None
         for told in self.paraphraser.sentence([*map(_filled_in, statements)]):
@@ -160,7 +162,7 @@ class Reader(Component):
             for fact in facts
             if fact.verb == "have" or Mark.QUESTION in fact.marks
             for phrase in (fact.thing, fact.subject)
-            if phrase and (phrase.number or is_asked(phrase)) and phrase.noun and not phrase.of
+            if phrase and (phrase.number or is_asked(phrase)) and phrase.plural and not phrase.of
         }
         if len(things) == 1 and not self.measure(thing := things.popitem()[1]):
             self.kinds.ahead = Phrase(

@@ -134,6 +134,9 @@ class Paraphraser(Component):
         thing, doing, is_taken = fact.thing, phrase_in(fact, "doing"), fact.verb == "take"
         if thing is None:
             return fact
+        if thing.noun == "time" and is_asked(thing) and doing and not thing.marks:
+            fact = revised(fact, thing=(thing := revised(thing, noun="", attribute="length")))
+            self.cite("time")
         is_time, is_it = self._is_time(thing), fact.subject and fact.subject.pronoun == "it"
         asked = next((r.phrase for r in fact.roles if r.name == "for" and is_asked(r.phrase)), None)
         if is_taken and doing and asked and not (is_time or thing.number):  # "take a train to"

@@ -23,6 +23,7 @@ def _questions(tokens: list[Token], lexicon: Lexicon) -> Iterator[Span]:
     for at, token in enumerate(tokens):
         before, rest = words[at - 1] if at else "", " ".join(words[at:]) + " "
         is_opening = before in ("", "and") or not has_asked and before in (",", "then", "so")
+        is_opening = is_opening and not (before == "," and "RELATIVE" in token.values)
         asks = words[at] == "how" and (not has_asked or before in ("and", ",", ")"))
         if not (asks or is_opening and words[at] in members("asking")):
             continue

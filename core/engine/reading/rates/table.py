@@ -74,6 +74,9 @@ class RateTable(Component):
         if self.fits(phrase.noun, "daily"):
             return Goods(None, "days", "days"), phrase
         bare = revised(phrase, marks=(), roles=(), determiner="the", number=None)
+        is_inside = any(found.name in ("in", "into", "on") for found in phrase.roles)
+        if not phrase.noun and is_inside and len(self.lots.sizes) == 1:  # "how many go into each?"
+            return Goods(self.lots.sizes[0][0]), phrase
         if not phrase.noun:
             return self._last_party() or self.kinds.goods(revised(bare, pronoun="them")), phrase
         goods = self.kinds.goods(bare)

@@ -115,7 +115,11 @@ def _premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
     is_question = Mark.QUESTION in clause.marks
     padded = (Role(""), *clause.roles, Role(""))
     for before, role, after in zip(padded, padded[1:], padded[2:], strict=False):
-        if role.phrase and Mark.START in role.phrase.marks and role.name in ("from", "besides", "to"):
+        if (
+            role.phrase
+            and Mark.START in role.phrase.marks
+            and role.name in ("from", "besides", "to")
+        ):
             return [_at_first(clause, role.phrase)], revised(clause, roles=_others(clause, role))
         things = role.phrase if role.name == "with" else None
         if not (things and things.number) or is_definite(things):
@@ -252,6 +256,8 @@ def _as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
         return role
     if lexicon.verbs.can(inner.verb, "travel") or is_animate(named[-1], lexicon):
         return role
+    if not all(has_number(thing) for remnant in inner.remnants for thing in remnant.objects):
+        raise MisreadingError("this is another object of the main verb", inner.span)
     is_each_one = any(r.name in ("each", "per") or is_each(r.phrase) for r in inner.roles)
     if named[-1].plural and not is_each_one:
         if named[-1].number:
@@ -268,7 +274,9 @@ def _named(host: Clause) -> list[Phrase]:
 def _source(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase | None:
     """Return the jar of "took 7 from a jar that held 27", which holds them before the event."""
     named, can = _named(host), lexicon.verbs.can
-    is_end = any(r.phrase is named[-1] and r.name in ("from", "to", "into") for r in host.roles if named)
+    is_end = any(
+        r.phrase is named[-1] and r.name in ("from", "to", "into") for r in host.roles if named
+    )
     is_held = can(inner.verb, "state") and not can(inner.verb, "attribute")
     is_plain = all(role.name in (Mark.START, Mark.ALREADY) for role in inner.roles)
     return named[-1] if is_end and is_held and is_plain and not named[-1].plural else None
