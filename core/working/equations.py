@@ -177,5 +177,5 @@ def _runs_over(tokens: Sequence[Token], at: int) -> bool:
         return False
     if ends == ["\n"] and before.in_math and before.kind in (*VALUE_ENDS, Kind.UNKNOWN):
         return after.kind is not Kind.EQUALS  # to LaTeX, the end of a line is only a space
-    is_spacing = not {"\n", "$$", "\\\\"} & {*ends}  # \\quad or &
+    is_spacing = not {"\n", "$$", "\\\\"} & {*ends}  # \quad or &
     return after.kind is Kind.OPERATOR or (is_spacing and Kind.UNKNOWN in (before.kind, after.kind))

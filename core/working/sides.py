@@ -45,6 +45,7 @@ class Piece:
     """A token of arithmetic. One that ends an amount has the amount's words and currency sign."""
 
     token: Token
+    start: int  # in the response, with any currency sign
     label: tuple[str, ...] = ()
     currency: str = ""
 
@@ -80,7 +81,7 @@ class Side:
 
     @property
     def span(self) -> Span:
-        return Span(self.pieces[0].token.start, self.pieces[-1].token.end)
+        return Span(self.pieces[0].start, self.pieces[-1].token.end)
 
     @property
     def numbers(self) -> list[Token]:
@@ -226,7 +227,8 @@ def _run(tokens: Sequence[Token], first: int) -> Side:
         token = tokens[at]
         last = pieces[-1] if pieces and pieces[-1].token.kind in VALUE_ENDS else None
         if last and (operator := _spoken_operator(tokens, at, pieces)):
-            pieces.append(Piece(token._replace(kind=Kind.OPERATOR, text=operator), (token.text,)))
+            spoken = token._replace(kind=Kind.OPERATOR, text=operator)
+            pieces.append(Piece(spoken, token.start, (token.text,)))
         elif last and (label := _label(tokens, at, last)):
             pieces[-1] = replace(last, label=(*last.label, *label[0]))
             if token.text in MULTIPLIERS and not last.label:  # it is part of the number's span
@@ -237,8 +239,10 @@ def _run(tokens: Sequence[Token], first: int) -> Side:
         elif token.kind is Kind.CURRENCY:
             currency = token.text
         elif token.kind in (*_VALUE_STARTS, *VALUE_ENDS, Kind.OPERATOR):
-            pieces.append(Piece(token, currency=currency if token.kind is Kind.NUMBER else ""))
-            currency = "" if token.kind is Kind.NUMBER else currency
+            start = tokens[at - (tokens[at - 1].kind is Kind.CURRENCY)].start
+            is_number = token.kind is Kind.NUMBER
+            pieces.append(Piece(token, start, currency=currency if is_number else ""))
+            currency = "" if is_number else currency
         else:
             break
         at += 1
@@ -275,9 +279,10 @@ def _label(tokens: Sequence[Token], at: int, amount: Piece) -> tuple[list[str], 
     if token.text == "/" and following.kind is Kind.WORD:  # $5/day, but not 100/speed
         is_rate = amount.label or amount.currency or following.text in UNITS
         return (["per", following.text], at + 2) if is_rate else None
-    ahead = [other.text for other in tokens[at : at + 4]]
     if token.text == "^" and amount.label and amount.label[-1] in UNITS:  # cm^2 and cm^{2}
-        return [], at + (4 if ahead[1::2] == ["{", "}"] else 2)
+        if following.kind is Kind.NUMBER:
+            return [], at + 2
+        return ([], at + 4) if [t.text for t in tokens[at + 1 : at + 4 : 2]] == ["{", "}"] else None
     if token.kind is Kind.PREFIX or (token.text == "(" and token.spaced):
         near = tokens[at : at + _LABEL_WORDS + 5]
         if found := _BRACKETED_LABEL.match("".join(_LABEL_MARKS.get(t.kind, "?") for t in near)):

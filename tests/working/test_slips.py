@@ -22,6 +22,7 @@ def test_a_span_covers_the_equation_and_no_more():
     response = "Voilà 🙂: she has 3 bags × 4 figs = 13 figs, so 13 - 1 = 12 are left."
     (slip,) = find_slips(response)
     assert slip.span.of(response) == slip.text == "3 bags × 4 figs = 13"
+    assert find_slips("It costs $80 × 15% = 10% more.")[0].text == "$80 × 15% = 10%"
 
 
 def test_the_problem_can_set_a_base_or_bring_in_a_unit():
