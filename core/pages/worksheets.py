@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.pages.document import write_page
-from core.stories.variants import Options, Variants
+from core.stories.variants import Options, Variant, Variants
 
 # More than a class would print, and few enough for a browser.
 MOST_PROBLEMS = 200
@@ -33,12 +33,9 @@ class Worksheets:
         self.problems += 1
         if self.problems > MOST_PROBLEMS:
             return
-        questions = [
-            Question(v.problem, v.display or "cannot be answered", _lacking(v.missing))
-            for v in found.variants
-        ]
-        if found.original and found.original.display:
-            unchanged = Question(text, found.original.display, "not varied")
+        questions = [Question(v.problem, _key(v), _lacking(v.missing)) for v in found.variants]
+        if found.original:
+            unchanged = Question(text, _key(found.original), "not varied")
         else:
             source = "your own key" if key else "no key"
             unchanged = Question(text, key or "?", f"not varied, and {source}: {found.reason}")
@@ -56,6 +53,11 @@ class Worksheets:
             versions=self.options.count,
             may_lack_facts=self.options.unanswerable > 0,
         )
+
+
+def _key(variant: Variant) -> str:
+    answer = variant.display or "cannot be answered"
+    return f"{variant.choice}: {answer}" if variant.choice else answer
 
 
 def _lacking(missing: str | None) -> str:

@@ -6,6 +6,7 @@
     sizes        the values that are plausible for each quantity
     sampling     new values that suit the whole graph
     names        new names
+    choices      new choices, for a multiple-choice problem
     irrelevant   a further fact, on which the answer does not rest
     omission     a needed number made vague, with two witnesses
     varying      all of these together

@@ -47,6 +47,8 @@ def omit_a_number(template: Template, random: Random) -> Omission | None:
 
     One in which the engine itself finds the gap is preferred to one that it only refuses.
     """
+    if template.grounds.forms.choices:  # they would give the number away, or have no right one
+        return None
     told = Counter(q.value for q in template.graph.quantities if q.is_stated)
     # A number that is told twice might be read off the other place.
     slots = [slot for slot in template.needed if told[slot.value] == len(slot.quantities)]

@@ -18,6 +18,7 @@ from core.engine.parse.grammar import DEFAULT, Grammar, load_grammar
 from core.engine.pipeline import Refused, Solved, solve_with
 from core.grading import Verdict
 from core.grading.judge import Amount, judge
+from core.stories.variants.choices import choice_edits
 from core.stories.variants.irrelevant import add_irrelevant_fact
 from core.stories.variants.names import Renamer
 from core.stories.variants.omission import Witness, omit_a_number
@@ -60,6 +61,7 @@ class Variant:
         answer: Its exact key, or None if it is unanswerable.
         unit: The unit of the answer.
         display: The key as people write it, such as "$0.30", or None.
+        choice: The letter of the right choice, if the problem lists choices.
         irrelevant: The sentences that were added, on which the answer does not rest.
         missing: The name of the number that an unanswerable variant leaves out.
         witnesses: Two values for that number, which give different answers.
@@ -69,6 +71,7 @@ class Variant:
     answer: Fraction | None
     unit: str
     display: str | None
+    choice: str | None = None
     irrelevant: tuple[str, ...] = ()
     missing: str | None = None
     witnesses: tuple[Witness, ...] = ()
@@ -186,7 +189,9 @@ def _redrawn(template: Template, count: int, random: Random) -> Iterator[Proof]:
                     continue
                 assert key is not None
                 seen.add(numbers)
-                edits = template.edits(filling)
+                if (choices := choice_edits(template, key, random)) is None:
+                    continue
+                edits = template.edits(filling) + choices
                 proof = template.confirm(edits + renamer.draw(random), key)
                 # A name may be a word as well, as "Will" is, and then it has to stay.
                 if proof := proof or template.confirm(edits, key):
@@ -236,5 +241,5 @@ def _finish(
 
 
 def _variant(proof: Proof) -> Variant:
-    display = Solved(proof.answer, proof.unit, proof).display
-    return Variant(proof.graph.text, proof.answer, proof.unit, display)
+    solved = Solved(proof.answer, proof.unit, proof)
+    return Variant(proof.graph.text, solved.value, solved.unit, solved.display, solved.choice)

@@ -165,3 +165,15 @@ def test_how_a_text_is_stored_does_not_change_its_variants():
     stored = text.replace("ë", "e\u0308").replace("has 12", "has\xa012")
     made = [variant.problem.replace("\xa0", " ") for variant in variants(stored)]
     assert made == [variant.problem for variant in variants(text)]
+
+
+@pytest.mark.parametrize(
+    "choices", ["\nA) 5\nB) 7\nC) 17\nD) 60", " (A) 7 figs (B) 9 figs (C) 12 figs"]
+)
+def test_choices_follow_the_answer_and_its_letter_moves(choices):
+    made = variants(FIGS + choices)
+    for variant in made:
+        had, eaten, *offered = numbers(variant.problem)
+        assert offered["ABCD".index(variant.choice)] == had - eaten == variant.answer
+        assert len(set(offered)) == len(numbers(choices))
+    assert len({variant.choice for variant in made}) > 1
