@@ -47,7 +47,8 @@ _PHRASES = "|".join(sorted([*EQUALS, *OPERATORS], key=len, reverse=True))
 _TOKEN = re.compile(
     rf"""
     (?P<bullet> ^ [ \t>]*+ (?: [-*+•–] | \#+ | \(?\d{{1,2}}[.)] ) [ \t]+ (?![-+*/×÷=]\s) )
-    | (?P<space> [^\S\n]+ | \\[,;:! ] | ~(?<=\S~) )
+    | (?P<space> [^\S\n]+ | \\[,;:! ] | ~(?<=\S~) | &nbsp;
+        | \x1b\[ [\d;]{{0,20}} m | </?(?:b|strong|em)> )            # colours and emphasis
     | (?P<note> << [^<>\n]{{1,200}} >> )                            # <<2+3=5>>
     | (?P<unknown> \d+ (?: :\d+ )+ | \d+-\d/\d\b                    # 3:45, and 2-1/2 for 2½
         | \d+\.\d*\(\d+\) (?! \s*[-+=] ) | \.\.+ | … | !!+          # 0.1(6)

@@ -25,6 +25,11 @@ def test_a_span_covers_the_equation_and_no_more():
     assert find_slips("It costs $80 × 15% = 10% more.")[0].text == "$80 × 15% = 10%"
 
 
+@pytest.mark.parametrize("response", ["\x1b[32m9 - 2 = 6\x1b[0m", "9&nbsp;- 2 = <b>6</b>"])
+def test_what_programs_add_to_a_text_is_passed_over(response):
+    assert [slip.value for slip in find_slips(response)] == ["7"]
+
+
 def test_the_problem_can_set_a_base_or_bring_in_a_unit():
     assert find_slips("7 + 1 = 10") and not find_slips("7 + 1 = 10", "Add in base eight.")
     assert find_slips("3 * 20 = 1 hour") and not find_slips("3 * 20 = 1 hour", "It takes 20 min.")
