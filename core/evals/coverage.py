@@ -10,9 +10,12 @@ from typing import Any
 
 from core.common.data import data_folder
 from core.common.errors import Code, Refusal
+from core.engine.parse.grammar import Grammar
+from core.engine.parse.productions import START
+from core.engine.parse.tokens import Token, tokenize
 from core.engine.portable import Engine
 from core.evals.labels import Label, corrected_verdict, read_errata, read_label, written
-from core.evals.shapes import unparsed_shape
+from core.evals.verdicts import Verdict
 from core.files.rows import BadRow, Layout, Row, RowId
 from core.parallel import Workers, map_rows
 
@@ -20,7 +23,29 @@ SCHEMA_VERSION = 1
 
 _RANKINGS = ("codes", "causes", "unknown_words", "unparsed_shapes")
 _ANSWERED = ("correct", "wrong", "disputed", "undecided", "unlabelled")
-_PARTICULARS = re.compile(r"""(?<!\w)('.+?'|".+?")(?!\w)|\b[A-Z]\w*|(?<!\w)-?\d[\d.,/]*""")
+_PARTICULARS = re.compile(
+    r"""
+      (?<!\w) ('.+?' | ".+?") (?!\w)  # 'quince'
+    | \b [A-Z] \w*                    # Ann
+    | (?<!\w) -? \d [\d.,/]*          # 3.5
+    """,
+    re.VERBOSE,
+)
+# The class by which a shape names a word of each terminal, so that like gaps look alike.
+_CLASSES = {
+    "NUMBER": "NUMBER",
+    "NAME": "NAME",
+    "UNIT": "UNIT",
+    "PAST": "VERB",
+    "GERUND": "VERB-ing",
+    "PARTICIPLE": "VERB-ed",
+    "NOUNS": "NOUN",
+    "NOUN": "NOUN",
+    "PRESENT": "VERB",
+    "BASE": "VERB",
+    "ADJECTIVE": "ADJECTIVE",
+}
+_BEFORE = 2  # words of a shape, before the one at which parsing stops
 
 
 @dataclass(frozen=True)
@@ -35,7 +60,7 @@ class _Problem:
 @dataclass(frozen=True)
 class _Finding:
     id: RowId
-    verdict: str
+    verdict: Verdict | None  # None for an answer with no label
     details: dict[str, Any] = field(default_factory=dict)  # of an answer, or a refusal's rankings
 
 
@@ -63,10 +88,10 @@ def _summary(findings: Iterable[_Finding | BadRow], top: int) -> dict[str, Any]:
         if isinstance(found, BadRow):
             unreadable.append(found.to_json())
             continue
-        verdicts[found.verdict] += 1
-        if found.verdict == "wrong":
+        verdicts[found.verdict or "unlabelled"] += 1
+        if found.verdict is Verdict.WRONG:
             wrong.append({"id": found.id, **found.details})
-        for ranking, text in found.details.items() if found.verdict == "refused" else ():
+        for ranking, text in found.details.items() if found.verdict is Verdict.REFUSED else ():
             ranked[ranking][text] += 1
             first_id.setdefault((ranking, text), found.id)
     counts = {"problems": verdicts.total(), "answered": sum(verdicts[v] for v in _ANSWERED)}
@@ -89,12 +114,12 @@ def _examine(engine: Engine, problem: _Problem | BadRow) -> _Finding | BadRow:
         return problem
     result = engine.solve(problem.text)
     if result.status == "refused":
-        return _Finding(problem.id, "refused", _causes(problem.text, result.refusal, engine))
+        return _Finding(problem.id, Verdict.REFUSED, _causes(problem.text, result.refusal, engine))
     if not problem.is_labelled:
-        return _Finding(problem.id, "unlabelled")
+        return _Finding(problem.id, None)
     verdict = corrected_verdict(problem.text, result, problem.label, problem.right)
     details = {"answer": str(result.value), "label": written(problem.right)}
-    return _Finding(problem.id, verdict.value, details)
+    return _Finding(problem.id, verdict, details)
 
 
 def _causes(text: str, refusal: Refusal, engine: Engine) -> dict[str, str]:
@@ -103,6 +128,23 @@ def _causes(text: str, refusal: Refusal, engine: Engine) -> dict[str, str]:
     found = {"codes": str(refusal.code), "causes": cause}
     if refusal.code in (Code.UNKNOWN_WORD, Code.UNKNOWN_UNIT):
         found["unknown_words"] = refusal.span.of(text).lower()
-    elif refusal.code is Code.OUT_OF_GRAMMAR and (shape := unparsed_shape(text, engine.grammar)):
+    elif refusal.code is Code.OUT_OF_GRAMMAR and (shape := _unparsed_shape(text, engine.grammar)):
         found["unparsed_shapes"] = shape
     return found
+
+
+def _unparsed_shape(text: str, grammar: Grammar) -> str | None:
+    """Return "NUMBER NOUN [than]" if "than" is the first word that no rule allows."""
+    for tokens in tokenize(text, grammar.vocabulary):
+        forest = grammar.chart.parse([token.values for token in tokens])
+        if (START, 0, len(tokens)) not in forest.constituents:
+            *before, last = [*(_word(t, grammar) for t in tokens), "."][: forest.reached + 1]
+            return " ".join([*before[-_BEFORE:], f"[{last}]"])
+    return None
+
+
+def _word(token: Token, grammar: Grammar) -> str:
+    word = token.text.lower()
+    if word in grammar.lexicon.reserved:
+        return word
+    return next((name for terminal, name in _CLASSES.items() if terminal in token.values), word)

@@ -110,7 +110,9 @@ def refuse_repeated_ids(cases: Cases) -> None:
 
 def _case(lane: Lane[Any], row: Row, place: int, file_id: str | None) -> Case[Any]:
     fields = ("id", *lane.id_fields) if "id" in row.layout.columns else lane.id_fields
-    names = {field: name for field in fields if (name := row.name(field)) is not None}
+    names: dict[str, Any] = {
+        field: name for field in fields if (name := row.name(field)) not in (None, "")
+    }
     if file_id and not names:
         names["unique_id"] = file_id
     case = lane.read(replace(row, id=next(iter(names.values()), place)))
@@ -155,9 +157,9 @@ def _download(lane: Lane[Any]) -> Path:
 
 def _files(path: Path, split: str) -> list[tuple[Path, str | None]]:
     """List the files to read. MATH's have one problem each, with ids as "test/algebra/1.json"."""
+    path = find_split(path, split) or path
     if logs := harnesses.find_logs(path, "reviews"):
         return [(file, None) for file in logs]
-    path = find_split(path, split) or path
     if not path.is_dir() or any(path.rglob("*.parquet")):
         return [(path, None)]
     found = list(filter(_is_data, (file.relative_to(path) for file in path.rglob("*.json*"))))

@@ -48,7 +48,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Run:
-    """A stored report, under a name that no other run has."""
+    """A stored report, under a name that no other run of its cases has."""
 
     name: str
     path: Path
