@@ -108,7 +108,7 @@ def _readings(
     parsed, sentences = [], []
     for tokens in tokenized:
         is_scene = Span(tokens[0].start, tokens[-1].end) in skimmed
-        parses = [()] if is_scene else parse_sentence(tokens, grammar, budget)
+        parses: list[_Records] = [()] if is_scene else parse_sentence(tokens, grammar, budget)
         parsed.append(_by_particularity(parses))
         sentences.append(_unfolded(tokens, parsed[-1][0], grammar, budget))
     try:

@@ -294,7 +294,7 @@ def _rounded(kind: Op, value: Exact, precision: Exact, unit: Exact) -> Exact:
         while size >= Fraction(10) ** power:  # the logarithm only gives a start from below
             power += 1
         step *= Fraction(10) ** power
-    return narrowed(math.floor(abs(value) / step + Fraction(1, 2)) * (step if value > 0 else -step))
+    return narrowed(math.floor(abs(value / step) + Fraction(1, 2)) * (step if value > 0 else -step))
 
 
 def _check_size(quantity: Quantity, value: Exact) -> None:

@@ -242,7 +242,7 @@ def _holds(kind: Op, side: int, inputs: list[Exact], output: Exact, unit: Exact)
         case Op.PLACES | Op.FIGURES:
             if b not in range(kind is Op.FIGURES, _MOST_DIGITS + 1):
                 return False
-            size = _power_above(Fraction(abs(a), unit)) if kind is Op.FIGURES else Fraction(1)
+            size = _power_above(abs(Fraction(a, unit))) if kind is Op.FIGURES else Fraction(1)
             return _is_nearest(a, size * unit / 10 ** int(b), output)
         case Op.EXCEEDS:
             return output == (0 if a <= b else 1)
@@ -264,8 +264,8 @@ def _holds(kind: Op, side: int, inputs: list[Exact], output: Exact, unit: Exact)
 
 def _is_nearest(value: Exact, step: Fraction, rounded: Exact) -> bool:
     """Say whether a multiple of a step is the nearest to a value, or of two the larger in size."""
-    error = 2 * abs(rounded - value)
-    return rounded % step == 0 and (error < step or error == step and abs(rounded) > abs(value))
+    error = 2 * abs(Fraction(rounded - value))
+    return rounded % step == 0 and (error < step or error == step and rounded**2 > value**2)
 
 
 def _power_above(size: Fraction) -> Fraction:

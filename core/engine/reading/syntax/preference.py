@@ -44,7 +44,8 @@ def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
             if _is_cut_short(phrase, lexicon) and not (outer and phrase is outer.size):
                 yield phrase.span
     for role in fact.roles:
-        if phrase := role.phrase:
+        if role.phrase:
+            phrase = role.phrase
             is_bare = not (phrase.determiner or phrase.owner or phrase.modifiers or phrase.marks)
             is_gerund = is_bare and role.fronted and "GERUND" in lexicon.terminals(phrase.noun)
             is_numeral = role.fronted and phrase.number and not (phrase.noun or phrase.of)

@@ -101,7 +101,7 @@ def presupposed(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
 
 def _told(host: Clause, part: Phrase, whole: Phrase, role: Role, lexicon: Lexicon) -> Clause | None:
     """Return the clause in which the role after a counted whole tells of it."""
-    inner = role.clauses[0] if role.name == "that" and role.clauses else None
+    inner: Clause | None = role.clauses[0] if role.name == "that" and role.clauses else None
     if inner and Mark.GAP in inner.marks and Mark.STRANDED not in inner.marks:
         return revised(inner, objects=(whole,), marks=without(inner.marks, Mark.GAP))
     if inner and Mark.REDUCED in inner.marks:
