@@ -36,8 +36,10 @@ from core.engine.reading.phrases import (
     is_asked,
     is_each,
     listed,
+    nested,
     phrases_in,
     replaced,
+    role_phrases,
     with_marks,
     without,
 )
@@ -106,13 +108,8 @@ class Reader(Component):
         """Read the statements of one sentence. A question waits until the story is known."""
         facts = [statement for statement in statements if isinstance(statement, Fact)]
         self._introduce([fact.subject for fact in facts if fact.subject])
+        self._name_antecedents(facts)
         self._look_ahead(facts)
-        for asked in facts[1:] if not self.entities.people else ():
-            is_first = Mark.QUESTION in asked.marks and asked.span.start < facts[0].span.start
-            if (
-                is_first and asked.subject and asked.subject.name
-            ):  # "... Ann have if Bo gives her 2?"
-                self.entities.resolve(asked.subject)
         is_over = self.question is not None and self.opening is None
         for told in self.paraphraser.sentence([*map(_filled_in, statements)]):
             if isinstance(told, Instruction):
@@ -150,10 +147,21 @@ class Reader(Component):
         for later in subjects[1:] if subjects and subjects[0].pronoun in ("he", "she") else ():
             is_ahead = later.span.start < subjects[0].span.start or not self.entities.people
             is_vague = later.pronoun or self.lots.is_counted(later) or is_each(later)
-            if is_ahead and (owner := (later.of or later).owner) and owner.name:
-                self.entities.resolve(owner)  # "how many does each of Al's friends get if he ..."
             if is_ahead and not is_vague and is_animate(later, self.lexicon):
                 self.entities.subject(later)
+
+    def _name_antecedents(self, facts: list[Fact]) -> None:
+        """Name Al of "of Al's 9 pens, he lost 2" first, although he is read after the pronoun."""
+        if self.entities.people or len(facts) == 1 and not facts[0].thing:
+            return
+        outer = [p for f in facts for p in (f.subject, f.thing, *role_phrases(f))]
+        phrases = [inner for phrase in outer for inner in nested(phrase)]
+        first = min((p.span.start for p in phrases if p.pronoun in ("he", "she")), default=0)
+        if not first or facts[0].subject and facts[0].subject.name and facts[0].span.start < first:
+            return
+        for phrase in phrases:
+            if phrase.name.lower() in self.lexicon.genders and phrase.span.start < first:
+                self.entities.resolve(revised(phrase, others=()))
 
     def _look_ahead(self, facts: list[Fact]) -> None:
         """Note the figs of "after eating 2, she had 5 figs", for an amount that has no noun."""

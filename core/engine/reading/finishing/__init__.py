@@ -20,6 +20,7 @@ def finish(story: Story) -> None:
 
     # What each lot is, now that the rest of the story is known.
     reframing.as_arrangements(story)
+    reframing.as_undated(story)
     reframing.as_summaries(story)
     reframing.as_resizing(story)
     reframing.as_trades(story)

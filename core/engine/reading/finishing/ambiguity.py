@@ -193,7 +193,8 @@ def _double_senses(story: Story, lots: list[Draft]) -> Doubts:
                 if fits(change.verb, "lending") or change.does("carries"):
                     yield change, "this changes who has them, and perhaps not who owns them"
         elif lot.is_count and lot.is_numbered and fits(lot.word, "capacity"):
-            if lot.slots["holder"] in filled:
+            is_held = lot.marked(Mark.START, Mark.NOW) or lot.slots["holder"].sort is Sort.PERSON
+            if lot.slots["holder"] in filled and not is_held:
                 yield lot, "this may be what it can hold, or what is in it"
         elif story.shops and lot.does("trade"):
             for place in filter(None, map(lot.slots.get, ("where", "from"))):

@@ -33,6 +33,20 @@ def as_arrangements(story: Story) -> None:
             lot.marks |= {Mark.IMPLIED}
 
 
+def as_undated(story: Story) -> None:
+    """Let "by noon she had sold 5" be a plain sale, if the story has no other and no other time."""
+    for lot in story.told:
+        deadline = lot.slots.get("by")
+        if not (deadline and deadline.sort is Sort.KIND and lot.does("event")):
+            continue
+        is_time = story.lexicon.fits(deadline.noun, "time") or deadline.noun == "end"
+        is_only = not any(t is not lot and t.frame == lot.frame for t in story.told)
+        is_dated = any({"by", "when"} & t.slots.keys() for t in story.drafts if t.asked)
+        if is_time and is_only and not is_dated and lot.mode is Mode.ACTUAL:
+            story.cite(lot.slots.pop("by"), by=lot)
+            lot.marks -= {Mark.ANTERIOR}
+
+
 def as_summaries(story: Story) -> None:
     """Let "she was selling pies at the fair" sum up what follows, with the fair as its setting."""
     counted: set[str] = set()

@@ -163,7 +163,7 @@ class LotBuilder:
             lot.slots.setdefault("when", Thing(noun=mark))
         elif is_asking and mark in _PICKING and lot.mode is Mode.ACTUAL and not is_ahead:
             lot.slots[mark] = Thing()
-        elif mark == "inside" and lot.does("state"):
+        elif mark == "inside" and lot.does("state", "put"):
             return
         elif "ELSEWHERE" in self.lexicon.terminals(mark):
             slot = "to" if lot.does("moves", "travel") else "where"

@@ -129,4 +129,4 @@ def _head(phrase: Phrase, kinds: KindResolver) -> str:
     is_much = not phrase.noun and "much" in wording(phrase, kinds.story.text)
     if is_much and ("money" in told or not told):
         return "money"
-    return told[-1] if told else ""
+    return told[-1] if told else kinds.ahead.noun if kinds.ahead else ""

@@ -114,6 +114,8 @@ def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
         is_own = not inner.owner or inner.owner.pronoun
         if fact.verb and is_own and not lexicon.fits(inner.noun, "amount"):
             thing = revised(thing, number=thing.factor, factor=None)
+    if _is_as_many(fact, thing, lexicon):
+        thing = revised(inner or Phrase(), span=thing.span, marks=(Mark.AS,))
     is_share = thing.number and not thing.noun
     if inner and is_share and inner.determiner == "a" and measure_of(inner, lexicon):
         thing = revised(inner, number=thing.number, determiner="", marks=(Mark.OF_ONE,))
@@ -123,6 +125,18 @@ def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
         fact = revised(fact, verb=verb, roles=(*fact.roles, Role("for", thing.roles[0].phrase)))
         thing = revised(thing, roles=(), marks=without(thing.marks, Mark.SHIFTED))
     return fact if thing is fact.thing else revised(fact, thing=thing)
+
+
+def _is_as_many(fact: Fact, thing: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether "the same number" compares with another amount, and tells of no equal shares."""
+    if not (
+        lexicon.fits(thing.noun, "amount") and {"same", "equal", "identical"} & {*thing.modifiers}
+    ):
+        return False
+    parties = [p for p in (fact.subject, *role_phrases(fact)) if p]
+    is_shared = any(p.plural or p.others or is_each(p) or p.pronoun == "they" for p in parties)
+    is_spread = Mark.EACH in fact.marks or any(role.name == "per" for role in fact.roles)
+    return bool(fact.verb and fact.subject) and not (is_shared or is_spread)
 
 
 def _with_hoisted_roles(fact: Fact) -> Fact:

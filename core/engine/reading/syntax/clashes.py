@@ -128,6 +128,13 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
     )
     if is_dated and lexicon.fits(thing.noun, "time") and verb != "be":
         yield "this is a time, and no thing", thing.span
+    if (
+        verb == "double"
+        and Mark.JOINED in fact.marks
+        and lexicon.fits(thing.noun, "amount")
+        and not thing.of
+    ):
+        yield "this multiple is another object of the verb", fact.span
     if thing.noun == "time" and thing.number:
         yield "'times' counts occasions", thing.span
     is_compared = thing.factor or thing.marks or thing.of or verb == "be" or Mark.MORE in fact.marks

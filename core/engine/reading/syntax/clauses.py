@@ -21,6 +21,7 @@ from core.engine.reading.phrases import (
     is_each,
     listed,
     measure_of,
+    phrase_in,
     without,
 )
 from core.engine.reading.syntax.arguments import arguments, is_transitive
@@ -113,6 +114,13 @@ def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
 def _premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
     """Split off what "with 3 figs and 2 pears" says is had, or "with 4 in each box" is there."""
     is_question = Mark.QUESTION in clause.marks
+    if (owner := clause.subject) and owner.noun and not (owner.plural or is_each(owner)):
+        things = phrase_in(owner, "with")
+        is_goods = things and things.number and not is_animate(things, lexicon)
+        if things and is_goods and is_animate(owner, lexicon) and len(owner.roles) == 1:
+            owner = revised(owner, roles=())  # "a teacher with 35 pens"
+            had = _in_tense_of(clause, Clause(things.span, "", owner, "have", objects=(things,)))
+            return [had], revised(clause, subject=owner)
     padded = (Role(""), *clause.roles, Role(""))
     for before, role, after in zip(padded, padded[1:], padded[2:], strict=False):
         if (
@@ -128,6 +136,12 @@ def _premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
         had = revised(first, verb="have", remnants=tuple(others), marks=(Mark.PRESENT,))
         is_rate = role.fronted and after.fronted and (after.name == "per" or is_each(after.phrase))
         is_had = is_question and role.fronted or others and (is_question or role.fronted)
+        is_had = (
+            is_had
+            or role.fronted
+            and clause.verb == "have"
+            and any(r.name == "than" for r in clause.roles)
+        )
         place = before.phrase if before.fronted and before.name in ("in", "on", "at") else None
         if place and role.fronted and place.span.end + len(" with ") == things.span.start:
             had = revised(had, roles=(Role("there"), revised(before, fronted=False)))
@@ -263,7 +277,7 @@ def _as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
         if named[-1].number:
             raise ambiguous("the amount may be for each of them, or for all", inner.span)
         inner = revised(inner, roles=(*inner.roles, Role("each")))
-    return Role("that", clauses=(revised(inner, marks=(Mark.PRESENT,)),))
+    return Role("that", clauses=(revised(inner, marks=(Mark.PRESENT, Mark.REDUCED)),))
 
 
 def _named(host: Clause) -> list[Phrase]:
@@ -279,11 +293,17 @@ def _source(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase | None:
     )
     is_held = can(inner.verb, "state") and not can(inner.verb, "attribute")
     is_plain = all(role.name in (Mark.START, Mark.ALREADY) for role in inner.roles)
-    return named[-1] if is_end and is_held and is_plain and not named[-1].plural else None
+    if not (is_end and is_held and is_plain) or named[-1].plural:
+        return None
+    if Mark.PAST in host.marks and {Mark.PAST, Mark.REDUCED}.isdisjoint(inner.marks):
+        raise ambiguous("it may hold these before the event, or after it", inner.span)
+    return named[-1]
 
 
 def _doer(host: Clause, inner: Clause) -> Phrase | None:
     """Return the subject of a participle. In "after eating 2, how many are left?" it has none."""
+    if host.subject and host.subject.pronoun == "it" and host.asked:  # "will it take Al"
+        return next(iter(host.objects), None)
     is_dangling = is_asked(host.subject) or any(role.name == "there" for role in host.roles)
     return None if is_dangling and inner.objects else host.subject
 
@@ -301,6 +321,8 @@ def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -
             raise MisreadingError("things do not do this", inner.span)
     elif name == "doing" and inner.verb == "remain" and not inner.objects:
         raise MisreadingError("'remaining' is an adverb here", inner.span)
+    elif name == "absolute" and _is_a_sort(inner) and not (thing and thing.number and thing.plural):
+        raise MisreadingError("there is nothing here for these to be part of", inner.span)
     elif Mark.REDUCED in inner.marks and not is_transitive(inner.verb, lexicon):
         raise MisreadingError("this is the verb of a clause", inner.span)
     elif name == "doing" and inner.objects and thing and thing.number and not thing.noun:
@@ -310,6 +332,12 @@ def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -
         has_purpose = any(role.name == "purpose" for role in inner.roles)
         if has_purpose and measure_of(thing, lexicon) == "money":
             raise MisreadingError("the purpose belongs to the main verb", inner.span)
+
+
+def _is_a_sort(inner: Clause) -> bool:
+    """Say whether a clause tells a part of the things before it: "including 14 boys"."""
+    part = inner.subject
+    return bool(part and part.of and part.of.pronoun and Mark.PARTICULAR in inner.marks)
 
 
 def _described(subject: Phrase, lexicon: Lexicon) -> tuple[Phrase, list[Statement]]:

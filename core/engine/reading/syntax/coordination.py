@@ -100,7 +100,13 @@ def _check_gapped(clause: Clause, lexicon: Lexicon) -> None:
     things = [
         member.objects[-1] if member.objects else None for member in (clause, *clause.remnants)
     ]
-    are_parties = all(p and is_animate(p, lexicon) and not is_each(p) for p in parties)
+    is_measured = lexicon.verbs.can(clause.verb, "attribute")  # "a pen costs $2 and a cap $3"
+    are_parties = all(
+        p
+        and not is_each(p)
+        and (is_animate(p, lexicon) or is_measured and lexicon.nouns.is_goods(p.noun))
+        for p in parties
+    )
     if not (are_parties and all(thing and thing.number for thing in things)):
         raise MisreadingError("this is no clause that lacks only its verb", clause.span)
     if any(role.name == "to" for role in clause.roles):
@@ -188,8 +194,11 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         if any(role.name == "there" for role in shared) and not any(r.phrase for r in roles):
             roles = (*roles, *own)  # "there are 2 pupils in the class, and 18 pens"
         receiver = () if any(role.name == "to" for role in roles) else first.objects[:-1]
-        subject = first.subject if receiver else remnant.subject or first.subject
-        receiver = (remnant.subject,) if receiver and remnant.subject else receiver
+        subject = first.subject
+        if remnant.subject and receiver and is_animate(remnant.subject, lexicon):
+            receiver = (remnant.subject,)
+        else:
+            subject = remnant.subject or subject
         marks = (*first.marks, *remnant.marks, Mark.LISTED)
         yield revised(
             first,
