@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 UNIT_SET = "en_units_v1"
 PERCENT = "percent"
+# The units of a time of day, and of one that may be in either half of the day.
+AFTER_MIDNIGHT, AFTER_TWELVE = "minutes after midnight", "minutes after 12 o'clock"
+TIMES_OF_DAY = (AFTER_MIDNIGHT, AFTER_TWELVE)
 
 _PER, _TIMES = " per ", " times "  # what joins the units of a compound name
 _RAISED = {"square": 2, "cubic": 3}

@@ -1,10 +1,14 @@
 """A problem pasted from a worksheet gives what the bare problem gives."""
 
+import json
 from fractions import Fraction
 
 import pytest
 
 import core
+from core.engine.model.proof_format import proof_from_json
+from core.engine.units import load_units
+from core.engine.verifier import find_fault
 
 FIGS = "Ann has 9 figs. She eats 2. How many figs does she have left?"
 
@@ -102,3 +106,65 @@ def test_the_verifier_checks_a_rounding():
         step | {"value": "4500"} if step["value"] == "4600" else step for step in proof["steps"]
     ]
     assert "does not hold" in core.verify(proof | {"steps": steps, "answer": "4500"})
+
+
+@pytest.mark.parametrize(
+    ("start", "value", "display"),
+    [
+        ("10:40 AM", 695, "11:35 AM"),
+        ("11:40 a.m.", 755, "12:35 p.m."),
+        ("11:30pm", 25, "12:25 am"),
+        ("4.15 pm", 1030, "5:10 pm"),
+        ("08:50", 585, "09:45"),
+        ("23:30", 25, "00:25"),
+        ("11:10", 5, "12:05"),
+        ("ten to 3", 225, "3:45"),
+        ("half past seven in the evening", 1225, "8:25 PM"),
+        ("noon", 775, "12:55 PM"),
+    ],
+)
+def test_a_time_of_day_is_shown_as_the_problem_writes_times(start, value, display):
+    result = core.solve(f"A show starts at {start} and lasts 55 minutes. When does it end?")
+    assert (result.value, result.display) == (value, display)
+    assert core.verify(result.proof) is None
+
+
+SHOW = "A show starts at 1:40 PM. It lasts 80 minutes. What time does it end?"
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [(right, "confirmed") for right in ("3:00 PM", "3 p.m.", "15:00", "3:00", "3 o'clock")]
+    + [(wrong, "contradicted") for wrong in ("3:00 AM", "2:20 PM", "4:00", "900")]
+    + [("1:40 and 80 minutes make 3:00, so it ends at **3:00 PM**.", "confirmed")],
+)
+def test_a_claim_is_judged_as_a_time_of_day(claim, verdict):
+    assert core.check(SHOW, claim).verdict == verdict
+
+
+def test_a_time_of_day_may_be_a_choice():
+    assert core.solve(f"{SHOW}\nA. 2:20 PM\nB. 3:00 AM\nC. 3:00 PM").choice == "C"
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        (SHOW, "1:40 PM", "1:40 AM"),
+        (SHOW, "1:40", "1:45"),
+        ("How many inches are in 5 feet 3 inches?", "5 feet", "6 feet"),
+        ("How many inches are in 5 feet 3 inches?", "3 inches?", "3 metres?"),
+        ("How many legs do 3 spiders have?", "A spider has 8", "A spider has 6"),
+    ],
+)
+def test_the_verifier_reads_times_mixed_units_and_facts_itself(text, old, new):
+    stored = json.dumps(core.solve(text).proof)
+    fault = find_fault(proof_from_json(json.loads(stored.replace(old, new))), load_units())
+    assert fault and ("the text says" in fault or "no word of the text" in fault)
+
+
+def test_a_page_may_add_a_fact_which_the_answer_shows(tmp_path):
+    page = "```grammar\nformat: 1\nextends: english\n```\n```facts\n10 legs: crab\n```\n"
+    (tmp_path / "grammar.md").write_text(page)
+    result = core.solve("How many legs do 3 crabs have?", tmp_path)
+    assert result.value == 30
+    assert "A crab has 10 legs." in result.explanation.assumptions

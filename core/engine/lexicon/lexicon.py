@@ -49,6 +49,7 @@ class Lexicon:
     units: Units
     conventions: Mapping[str, str]  # the assumptions that the grammar allows, in plain words
     roles: Mapping[str, tuple[RoleEntry, ...]]  # for each preposition, the latest entry first
+    facts: Mapping[str, Mapping[str, int]]  # for "leg", how many a spider has, and so on
 
     @cached_property
     def relate(self) -> Callable[[str, str], Overlap]:
@@ -171,8 +172,12 @@ def read_lexicon(
     if not dictionary.words:
         reserved |= literals
     found = {word: tuple(items) for word, items in table.items()}
-    roles = _read_roles(blocks)
-    return Lexicon(found, frozenset(reserved), genders, nouns, verbs, units, conventions, roles)
+    roles, facts = _read_roles(blocks), _read_facts(blocks, table, nouns)
+    for part, counts in facts.items():
+        conventions |= {f"{w} {part}": _worded(w, n, part, nouns, units) for w, n in counts.items()}
+    return Lexicon(
+        found, frozenset(reserved), genders, nouns, verbs, units, conventions, roles, facts
+    )
 
 
 def _read_words(blocks: Sequence[Block]) -> tuple[dict[str, list[Entry]], set[str]]:
@@ -199,6 +204,27 @@ def _read_roles(blocks: Sequence[Block]) -> dict[str, tuple[RoleEntry, ...]]:
             entry = RoleEntry(match["trait"] or "", match["noun"] or "", match["slot"])
             roles[preposition] = (entry, *roles.get(preposition, ()))
     return roles
+
+
+def _read_facts(
+    blocks: Sequence[Block], table: Mapping[str, list[Entry]], nouns: Nouns
+) -> dict[str, dict[str, int]]:
+    facts: dict[str, dict[str, int]] = {}
+    for _, line in entries(blocks, "facts"):
+        if not (match := re.fullmatch("([1-9][0-9]{0,8}) ([a-z]+): (.+)", line.text)):
+            raise line.error("write a fact as `8 legs: spider, octopus`")
+        singulars = (noun for terminal, noun in table.get(match[2], ()) if terminal == "NOUNS")
+        part = next(singulars, match[2].removesuffix("s"))
+        for whole in listed(match[3].lower()):
+            facts.setdefault(part, {})[nouns.canonical.get(whole, whole)] = int(match[1])
+    return facts
+
+
+def _worded(whole: str, number: int, part: str, nouns: Nouns, units: Units) -> str:
+    """Put a fact as an answer shows it: "A spider has 8 legs."."""
+    article = "An" if whole[0] in "aeio" else "A"
+    subject = whole.title() if nouns.is_a(whole, "month") else f"{article} {whole}"
+    return f"{subject} has {number} {part if number == 1 else units.plural(part)}."
 
 
 def _noun_entries(nouns: Nouns, units: Units, reserved: set[str]) -> Iterator[tuple[str, Entry]]:

@@ -14,6 +14,7 @@ TALLY = "tally"  # the relation whose number only says how many amounts it lists
 # The relations that the reader makes. Rules give them their meaning.
 RELATIONS = frozenset(
     {"equal", "more", "times", "over", "sum", "plus", "excess", "difference", "product", "quotient"}
+    | {"elapsed", "elapsed_overnight", "elapsed_on_the_dial", "on_the_clock", "on_the_dial"}
     | {"rate", "each", "enough", "full", "over_full"}
     | {"smaller", "larger", "two_digits", "three_digits"}
 )

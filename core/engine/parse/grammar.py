@@ -34,6 +34,7 @@ _KINDS = (
     *("frames", "verbs", "irregular"),  # lexicon.verbs
     *("nouns", "class", "exclusive", "opposites", "doubtful", "sites"),  # lexicon.nouns
     *("words", "open_words", "reserved", "names", "conventions", "roles"),  # lexicon.lexicon
+    "facts",  # lexicon.lexicon
     "rule",  # lexicon.rulebook
 )
 _PROSE_KINDS = ("", "text", "sh", "console", "python", "json", "toml", "markdown")

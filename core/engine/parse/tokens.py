@@ -15,6 +15,7 @@ from core.common import limits
 from core.common.errors import Code, RefusalError, Span, ambiguous
 from core.engine.lexicon.lexicon import REMEMBERED_WORDS, Lexicon
 from core.engine.model.statements import Number
+from core.engine.parse.clock import OPENINGS, Style, read_time, style_of
 from core.engine.parse.names import Names
 from core.engine.parse.numerals import NUMBER_WORDS, RANKS, Numeral, may_start_numeral, read_numeral
 from core.engine.parse.productions import literal
@@ -31,7 +32,7 @@ DOUBTFUL_SEPARATOR = "this mark may or may not separate thousands"
 TOKENIZER_TERMINALS = frozenset(
     {"NAME", "PERSON", "BRAND", "ADJECTIVE", "QUALITY"}
     | {"NUMBER", "PLAIN_NUMBER", "FRACTION", "HALF", "TWICE", "MULTIPLIER", "ZERO", "ORDINAL"}
-    | {"RANK", "LETTER", LISTED_NUMBER}
+    | {"RANK", "LETTER", "CLOCK", "DIAL", LISTED_NUMBER}
 )
 
 _ORDINAL = re.compile(r"[0-9]+ (st|nd|rd|th)  # 21st", re.VERBOSE)
@@ -84,7 +85,7 @@ class Vocabulary:
         lexicon = self.lexicon
         if word in lexicon.genders or word in self.unit_openings or word in _NONE_WORDS:
             return None
-        if len(word) == 1 and word.isalpha() or word in RANKS:
+        if len(word) == 1 and word.isalpha() or word in RANKS or word in OPENINGS:
             return None
         if entries := lexicon.look_up(word):
             is_doubtful = _is_only_a_verb(entries) or any(_is_scaling(t) for t, _ in entries)
@@ -110,7 +111,8 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[list[Token]]:
     for words in split:
         _check_size(words)
     names = Names(vocabulary.lexicon, split)
-    return [_tokens(words, names, vocabulary) for words in split]
+    style = style_of(text)
+    return [_tokens(words, names, vocabulary, style) for words in split]
 
 
 def _check_size(words: list[Word]) -> None:
@@ -125,9 +127,10 @@ def _check_size(words: list[Word]) -> None:
                 raise RefusalError(Code.TOO_LARGE, message, word.span)
 
 
-def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary) -> list[Token]:
+def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary, style: Style) -> list[Token]:
     """Return the tokens of one sentence."""
     lexicon, tokens, position = vocabulary.lexicon, list[Token](), 0
+    lowers = [word.lower for word in words]
     while position < len(words):
         word, length = words[position], 1
         text, lexeme = word.text, vocabulary.settled(word.lower)
@@ -135,6 +138,11 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary) -> list[Tok
         is_counted = bool(tokens) and "NUMBER" in tokens[-1].values
         if has_capitals and _is_miscased(word, lexicon):
             lexeme = vocabulary.lexeme(())
+        elif lexeme is None and (time := read_time(lowers, position, style)):
+            length, span = time.length, Span(word.start, words[position + time.length - 1].end)
+            entry = "CLOCK" if time.is_half_known else "DIAL", Number(Fraction(time.minutes), span)
+            text = " ".join([each.text for each in words[position : position + length]])
+            lexeme = vocabulary.lexeme([entry, *lexicon.listed.get(text.lower(), ())])
         elif lexeme is None or (has_capitals and names.is_name(word, position)):
             length, entries = _entries(words, position, names, vocabulary)
             if length == 1 and not (is_counted and word.lower in lexicon.units.by_word):

@@ -11,7 +11,7 @@ from core.engine.lexicon import Lexicon
 from core.engine.parse.numerals import NUMBER_WORDS
 
 # Typographic marks, and their plain forms. Each keeps the length, and so every offset.
-_PLAIN = str.maketrans("’‘ʼ`´“”–‑‐\u200b\ufeff\u00ad", "'''''\"\"---   ")
+_PLAIN = str.maketrans("’‘ʼ`´“”–‑‐º\u200b\ufeff\u00ad", "'''''\"\"---°   ")
 _LETTER = r"(?:[^\W\d_¼-¾⅐-⅞²³¹][\u0300-\u036f]*)"  # with any accents that are saved apart
 _WORD = re.compile(
     rf"""
@@ -21,6 +21,7 @@ _WORD = re.compile(
     | (?<![\w'])(?P<quote>['"])(?!s\b)\s*{_LETTER}[\w\ !-]{{1,60}}?(?P=quote)(?!\w)  # a title
     | [0-9]+(?:st|nd|rd|th)\b                                                    # 21st
     | (?:(?<![\w)])[-−])?(?:[0-9]+(?:[.,/⁄][0-9]+)*|(?<![\w.])\.[0-9]+)      # -1,250.5
+    | (?:(?<=[0-9])|(?<=[0-9]\ )|(?<=clock\ ))[aApP]\.[mM]\b                      # 4 p.m
     | [ds]\.[pf]\b\.?(?=\s*[a-z,)?]|\s*$) | _+                                  # d.p., a blank
     | (?:[A-Z]\.){{2,}}                                                          # P.E.
     | {_LETTER}+?(?=n't\b) | n't\b                                              # did, n't
@@ -65,7 +66,7 @@ def sentences(text: str, lexicon: Lexicon) -> list[list[Word]]:
             sentence.append(word)
         elif sentence:
             following = words[position].text if position < len(words) else "."
-            if not (word.text == "." and _abbreviates(sentence[-1], following, lexicon)):
+            if not (word.text == "." and _abbreviates(sentence, following, lexicon)):
                 found.append(sentence)
                 sentence = []
     return [*found, sentence] if sentence else found
@@ -81,8 +82,13 @@ def _starts_a_line(text: str, last: Word, word: Word, lexicon: Lexicon) -> bool:
     return breaks > 1 or is_complete or not is_name or word.lower in ("answer", "show", "round")
 
 
-def _abbreviates(word: Word, following: str, lexicon: Lexicon) -> bool:
-    """Say whether the full stop after a word marks an abbreviation, and ends no sentence."""
+def _abbreviates(sentence: list[Word], following: str, lexicon: Lexicon) -> bool:
+    """Say whether the full stop after some words marks an abbreviation, and ends no sentence."""
+    word = sentence[-1]
+    if word.lower in ("am", "pm") and word.end - word.start > len(word.text):  # "4 p.m."
+        is_fronted = sentence[0].lower in ("at", "by") and len(sentence) <= 5
+        is_day = lexicon.nouns.is_a(following.lower(), "day") and following.endswith("day")
+        return following[0].islower() or following in ",?" or is_fronted or is_day
     if word.lower in _TITLES:
         return True
     short_unit = word.lower in lexicon.units.by_word and len(word.text) <= 3 and word.lower != "day"
@@ -113,7 +119,7 @@ def _respelled(text: str, match: re.Match[str], lexicon: Lexicon) -> Iterator[Wo
             return  # "a 285-page book", but not "5-x"
     if spelling == "'" and before[-4:].rstrip(" ").endswith("s"):
         spelling = "'s"  # "the girls' books"
-    if spelling[0] == "_" or spelling[:3] in ("d.p", "s.f"):
+    if spelling[0] == "_" or spelling[:3].lower() in ("d.p", "s.f", "a.m", "p.m"):
         spelling = spelling[0] + spelling[2:3].strip("_")
     parts = spelling.split("-")
     # "Twenty five-dollar bills" stays unread, or its number would run together as 25.

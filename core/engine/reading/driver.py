@@ -11,11 +11,13 @@ from core.common.layout import layout_of
 from core.engine.model.forms import Forms
 from core.engine.model.statements import Clause, Fact, Instruction, Phrase, Question, Statement
 from core.engine.parse.grammar import Grammar
+from core.engine.parse.mixed_units import with_mixed_units_joined
 from core.engine.parse.parser import parse_sentence
 from core.engine.parse.tokens import Token, check_length, tokenize
 from core.engine.reading.finishing import finish
 from core.engine.reading.finishing.forms import check_units, freeze
 from core.engine.reading.finishing.words import account_for_words
+from core.engine.reading.lines import LineReader, line_of
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import phrases_in
 from core.engine.reading.questions.choices import read_choice
@@ -82,6 +84,7 @@ def readings(
     check_length(text)
     body, margins, options = layout_of(text)
     tokenized = tokenize(body, grammar.vocabulary)
+    tokenized = [with_mixed_units_joined(tokens, grammar.lexicon) for tokens in tokenized]
     choices = tuple(read_choice(option, text, grammar.vocabulary) for option in options)
     try:
         for reading in _readings(text, tokenized, grammar, budget, asks, skimmed):
@@ -106,11 +109,21 @@ def _readings(
 ) -> Iterator[Reading]:
     """Yield the readings of the most particular parses, or if they all clash, of the others."""
     parsed, sentences = [], []
+    line = line_of([token for tokens in tokenized for token in tokens], grammar.lexicon)
     for tokens in tokenized:
         is_scene = Span(tokens[0].start, tokens[-1].end) in skimmed
         parses: list[_Records] = [()] if is_scene else parse_sentence(tokens, grammar, budget)
         parsed.append(_by_particularity(parses))
         sentences.append(_unfolded(tokens, parsed[-1][0], grammar, budget))
+    if line:
+        pairs = zip(tokenized, parsed, strict=True)
+        clauses = [_unfolded(tokens, groups[-1], grammar, budget) for tokens, groups in pairs]
+        try:
+            yield from _each_reading(text, clauses, grammar, budget, asks, line)
+            return
+        except MisreadingError:
+            if line.is_sure:
+                raise
     try:
         yield from _each_reading(text, sentences, grammar, budget, asks)
     except MisreadingError:
@@ -141,7 +154,12 @@ def _is_instruction(record: object) -> bool:
 
 
 def _each_reading(
-    text: str, sentences: list[_Sentence], grammar: Grammar, budget: Budget, asks: bool
+    text: str,
+    sentences: list[_Sentence],
+    grammar: Grammar,
+    budget: Budget,
+    asks: bool,
+    line: LineReader | None = None,
 ) -> Iterator[Reading]:
     """Yield the reading along each path of choices. If all clash, raise the first one's fault."""
     counted = _counted(sentences)
@@ -152,7 +170,7 @@ def _each_reading(
             raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
         story = Story(text, grammar, choices, budget, counted)
         try:
-            yield _read(story, sentences, choices, asks)
+            yield _read(story, sentences, choices, asks, line)
         except MisreadingError as error:
             fallen.append(error.with_traceback(None))
         if not choices.advance():
@@ -184,9 +202,12 @@ def _unfolded(
     return _Sentence(tokens, [_Parse(number, *pair) for number, pair in enumerate(found, 1)])
 
 
-def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool) -> Reading:
+def _read(
+    story: Story, sentences: list[_Sentence], choices: Choices, asks: bool, line: LineReader | None
+) -> Reading:
     """Read a text along the current path of choices."""
-    reader, numbers, built = Reader(story), set[Span](), list[object]()
+    facts = [x for s in sentences for x in s.parses[0].statements if isinstance(x, Fact)]
+    reader, numbers, built = Reader(story, facts, line and line(story)), set[Span](), list[object]()
     opening = opening_of([sentence.tokens for sentence in sentences])
     story.scene = frozenset(words_in(opening))
     for story.sentence, sentence in enumerate(sentences):
@@ -222,11 +243,7 @@ def _read(story: Story, sentences: list[_Sentence], choices: Choices, asks: bool
 
 def _counted(sentences: Sequence[_Sentence]) -> frozenset[str]:
     """Return the nouns that the problem counts anywhere."""
-    sentences = [
-        s
-        for s in sentences
-        if not any(isinstance(x, Instruction) for x in s.parses[0].statements[:1])
-    ]
+    sentences = [s for s in sentences if not all(map(_is_instruction, s.parses[0].statements))]
     told = [phrase for found in sentences[:-1] for phrase in _phrases(found.parses[0].statements)]
     last = [phrase for found in sentences[-1:] for phrase in _phrases(found.parses[0].statements)]
     phrases = (*told, *(p for p in last if not (p.determiner == "the" and p.number)))

@@ -46,6 +46,8 @@ class Mark(StrEnum):
     BEFORE = "before"
     WHEN = "when"
     WHILE = "while"
+    SCHEDULED = "scheduled"  # its verb is read only beside a time of day: "is over"
+    UNTIL = "until"
     BECAUSE = "because"
     TRAILING = "trailing"  # a condition that follows the main clause
     FIRST = "first"  # the first of several verbs with one subject
@@ -116,6 +118,8 @@ class Mark(StrEnum):
     RATIO = "ratio"  # "2:3"
     POSITIVE = "positive"  # an unknown that is not negative
     RUN = "run"  # unknowns that rise in the order of their places: "consecutive integers"
+    BELOW = "below"  # "3 degrees below zero"
+    ABOVE = "above"
     BLANK = "blank"  # it is left for the pupil to fill in: "____ apples"
     JOINT = "joint"  # one number for a list: "69 cars and trucks"
 

@@ -1,6 +1,7 @@
 """Reads a problem's statements, in order, into the lots and relations of its logical forms."""
 
 from collections.abc import Sequence
+from typing import Any, TypeGuard
 
 from core.common.errors import Code, MisreadingError, RefusalError, Span, unsupported
 from core.engine.model.forms import COUNT, Amount, Thing
@@ -23,9 +24,12 @@ from core.engine.reading.amounts.parts import Parts
 from core.engine.reading.amounts.terms import Terms
 from core.engine.reading.assertions.changes import ChangeReader
 from core.engine.reading.assertions.events import EventReader, JourneyReader
+from core.engine.reading.assertions.knowledge import Knowledge
 from core.engine.reading.assertions.paraphrase import Paraphraser
 from core.engine.reading.assertions.properties import PropertyReader
 from core.engine.reading.component import Component
+from core.engine.reading.lines import Line
+from core.engine.reading.lines.elapsed import with_interval
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.lots.references import References
 from core.engine.reading.marks import Mark
@@ -85,10 +89,18 @@ def _filled_in(statement: Statement) -> Statement:
     return statement
 
 
+def _is_one_more(told: Statement) -> TypeGuard[Fact]:
+    """Say whether a clause asks of the 2 cats of "how many legs do 3 hens and 2 cats have?"."""
+    if not (isinstance(told, Fact) and {Mark.QUESTION, Mark.LISTED} <= {*told.marks}):
+        return False
+    is_plain = told.thing and is_asked(told.thing) and not (told.thing.marks or told.per)
+    return bool(is_plain and told.subject and told.subject.number and told.verb != "be")
+
+
 class Reader(Component):
     """Builds the parts of the reader, and sends each statement to the one that reads it."""
 
-    def __init__(self, story: Story) -> None:
+    def __init__(self, story: Story, facts: Sequence[Fact], line: Line[Any] | None) -> None:
         super().__init__(LotBuilder(story, Entities(story), KindResolver(story)))
         self.references = References(self.lots)
         self.rates = RateTable(self.references)
@@ -101,6 +113,10 @@ class Reader(Component):
         self.properties = PropertyReader(amounts)
         self.changes = ChangeReader(self.comparisons, self.properties)
         self.instructions = Instructions(self.terms)
+        self.knowledge, self.facts = Knowledge(self.lots), facts  # those of the whole problem
+        self.further: list[Fact] = []  # the question again, for each later member of its list
+        self.asking = 0  # the sentence that holds the question
+        self.line = line  # reads every clause, if the story is of times of day or of a level
         self.question: Fact | Comparison | None = None
         self.opening: int | None = None  # the sentence of a question that comes before the story
 
@@ -111,7 +127,8 @@ class Reader(Component):
         self._name_antecedents(facts)
         self._look_ahead(facts)
         is_over = self.question is not None and self.opening is None
-        for told in self.paraphraser.sentence([*map(_filled_in, statements)]):
+        statements = [self._with_lengths(_filled_in(told)) for told in statements]
+        for told in statements if self.line else self.paraphraser.sentence(statements):
             if isinstance(told, Instruction):
                 if Mark.TRAILING in told.marks and (is_over or self.question is None):
                     raise MisreadingError("only an answer can be rounded", told.span)
@@ -121,6 +138,8 @@ class Reader(Component):
             is_question = (
                 statement is not told or isinstance(told, Fact) and Mark.QUESTION in told.marks
             )
+            if self.line and not isinstance(told, Fact):
+                raise self.line.misfit(told.span)
             if isinstance(statement, Term | Unknown):  # "Find x. 2x = 8."
                 self.terms.read(statement)
                 continue
@@ -128,19 +147,32 @@ class Reader(Component):
                 continue
             if is_over and "_" in self.story.text[told.span.start :]:
                 raise MisreadingError(_ONE_QUESTION, told.span)  # this parse repeats nothing
+            if not is_over and self.question and _is_one_more(told):
+                self.further.append(told)
+                continue
             if is_over or is_question and self.question:
                 raise RefusalError(Code.OUT_OF_GRAMMAR, _ONE_QUESTION, told.span)
             if is_question and isinstance(statement, Fact | Comparison):
-                self.question = statement
+                self.question, self.asking = statement, self.story.sentence
                 self._open_with(statement)
                 asked = statement.left if isinstance(statement, Comparison) else statement
                 self.story.cues = Cues(asked.verb, frozenset(asked.marks))
+            elif isinstance(statement, Fact) and self.line:
+                self.line.read(statement)
             elif isinstance(statement, Fact):
                 self._fact(statement)
             elif isinstance(statement, Comparison):
                 self.comparisons.read(_described(statement))
             elif isinstance(statement, Scaling):
                 self.changes.scale(statement)
+
+    def _with_lengths(self, told: Statement) -> Statement:
+        """Put a length of time for "from 9:00 to 11:00", and for a month with a daily rate."""
+        if self.line or not isinstance(told, Fact):
+            return told
+        if Mark.SCHEDULED in told.marks:
+            raise MisreadingError("this is said only of a time of day", told.span)
+        return self.knowledge.with_period(with_interval(self.story, told), self.facts)
 
     def _introduce(self, subjects: list[Phrase]) -> None:
         """Name Dan first in "Dan had 3 after he ate 2", which tells of the eating first."""
@@ -192,16 +224,23 @@ class Reader(Component):
         """Read the question, once the whole story is known."""
         if (question := self.question) is None:
             raise MisreadingError(_ONE_QUESTION, Span(0, len(self.story.text)))
-        if self.opening is not None:
-            self.story.sentence = self.opening
+        self.story.sentence = self.asking
+        for fact in () if self.line else self.knowledge.sizes(self.facts):
+            self._fact(fact)
         per = question.per if isinstance(question, Fact) else None
         self.rate_reader.containers.fill_all(per.noun if per else "")
         self.references.is_asking = self.entities.is_asking = True
         if isinstance(question, Comparison):
             amount = self.comparisons.asked(question)
             unit, asked = self.story.unit_of(amount), question.left
+        elif length := self.knowledge.length_of(question):
+            amount, unit, asked = length, self.story.unit_of(length), question
+        elif self.line:
+            (amount, unit), asked = self.line.answer(question), question
         else:
             (amount, unit), asked = self.questions.read(question), question
+            if parts := [self.questions.read(further)[0] for further in self.further]:
+                amount = self.story.result("sum", question.span, unit, left=[amount, *parts])
             for phrase in self.lots.recounted:
                 self._recount(phrase)
         return *self.instructions.follow(amount, unit, [*phrases_in(asked)]), question.span

@@ -105,6 +105,7 @@ class Story:
         self.renames: dict[Amount, Amount] = {}  # the measures that finishing has renamed
         self.shops: list[Thing] = []  # where the prices are said to hold
         self.vague: set[Amount] = set()  # the gaps told without a number: "more than Bo"
+        self.derived: dict[Span, Amount] = {}  # what gives a number that no word states
         self.cues = Cues()
         self.asked_before: Draft | None = None  # the event of "... before she ate them?"
         self.sentence = 0  # the one being read

@@ -82,10 +82,12 @@ class _Relevance:
             lot = totals.lots[view.lot]
             if lot.span.end > opening and lot.id not in self.used and not lot.asked:
                 yield lot
+        reminders = self._reminders()
         idle = [
             fact
             for fact in facts
             if fact.span.end > opening and (fact.id not in self.used or self._unused(fact))
+            if fact.id not in reminders
         ]
         if not idle:
             return
@@ -108,6 +110,19 @@ class _Relevance:
             has_unused = not numbers.isdisjoint(_members(relation))
             if has_unused and not self._is_idle_relation(relation, joined):
                 yield relation
+
+    def _reminders(self) -> set[int]:
+        """Return the numbers of "there are 12 inches in a foot", which the units bear out."""
+        found = set[int]()
+        for relation in (r for r in self.forms.relations if r.name == "equal"):
+            sides = [self.forms.facts[n] for n in _members(relation)]
+            given = [s.number for s in sides if isinstance(s, Relation) and s.name == NUMBER]
+            units = {
+                m.unit for m in given if m and m.value and m.unit in self.lexicon.units.by_word
+            }
+            if len(units) == len(sides) == 2:
+                found.update(_members(relation))
+        return found
 
     def _unused(self, fact: Lot | Relation) -> list[Measure]:
         """Return the stated measures of a fact on which the answer does not rest."""

@@ -9,7 +9,8 @@ from core.engine.model.forms import COUNT, TALLY, Amount, Forms, Lot, Measure, R
 from core.engine.model.graph import MathProblemGraph, Quantity, Sign
 from core.engine.model.grounds import Grounds
 from core.engine.model.proof import Proof, ProofError, support
-from core.engine.units import Unit, Units
+from core.engine.units import AFTER_MIDNIGHT, TIMES_OF_DAY, Scale, Unit, Units
+from core.engine.verifier.measures import mixed_amount, time_in
 from core.engine.verifier.numbers import numbers_in, rank_of, value_of
 
 _SIGNED = "degree"  # the one measure of a lot that may be negative
@@ -115,8 +116,20 @@ def check_number(value: Fraction | None, span: Span, text: str) -> None:
 
 def check_stated(value: Fraction | None, unit: str, span: Span, text: str, units: Units) -> None:
     """Check that the text gives this number of this unit at a span."""
-    check_number(value, span, text)
-    check_unit(unit, span, text, units)
+    written = span.of(text)
+    if unit in TIMES_OF_DAY:
+        is_stated = value is not None and value == time_in(
+            written, is_half_known=unit == AFTER_MIDNIGHT
+        )
+    elif not written.isdigit() and (total := mixed_amount(text, span, units)):
+        scale = units.scale(unit.partition(" per ")[0])
+        is_stated = value is not None and total == Scale(value * scale.factor, scale.dimension)
+    else:
+        check_number(value, span, text)
+        check_unit(unit, span, text, units)
+        return
+    if not is_stated or _MIDWAY.match(text, span.start):
+        raise ProofError(f"the text says {written!r}, not {value} {unit}")
 
 
 def check_unit(unit: str, span: Span, text: str, units: Units) -> None:

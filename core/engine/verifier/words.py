@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from core.common.canonical import brief
@@ -24,13 +24,14 @@ from core.engine.verifier.numbers import numbers_in
 
 # Between words there are only spaces, stops, hyphens, and marks that do not print.
 _GAP = re.compile(r"[\s.?!\-–‑‐\u200b\ufeff\u00ad]*")
+_FACT = re.compile(r"(?:an? )?(?P<whole>.+) has (?P<number>[0-9]{1,9}) (?P<parts>\w+)\.")
 
 
 def check_words(grounds: Grounds, labels: Iterable[Span], units: Units) -> None:
     """Check the forms against the text, word by word and number by number."""
     forms, entries = grounds.forms, grounds.entries
     _check_tiling(forms)
-    numbers = _check_numbers(forms, units)
+    numbers = _check_numbers(forms, entries, units)
     cited = {fact.id: words_of(fact) for fact in forms.facts}
     _check_cited(forms, entries, set[str]().union(*cited.values()))
     for fact in forms.facts:
@@ -61,7 +62,7 @@ def _check_gap(gap: str) -> None:
         raise ProofError(f"no form accounts for {brief(gap.strip(' .?!'))}")
 
 
-def _check_numbers(forms: Forms, units: Units) -> dict[Span, set[int]]:
+def _check_numbers(forms: Forms, entries: Entries, units: Units) -> dict[Span, set[int]]:
     """Check each measure that has a value, and return the facts that state each number."""
     numbers: dict[Span, set[int]] = {}
     spans = {word.span for word in forms.words}
@@ -74,13 +75,24 @@ def _check_numbers(forms: Forms, units: Units) -> dict[Span, set[int]]:
                 else:
                     check_stated(value, unit, span, forms.text, units)
                 numbers.setdefault(span, set()).add(fact.id)
-            elif span or value not in (None, 0, 1):  # "a pen" is one pen
+            elif span or value not in (None, 0, 1, *_assumed(unit, forms, entries)):  # "a pen" is 1
                 raise ProofError(f"no word of the text gives the number of fact {fact.id}")
         if isinstance(fact, Relation) and is_tally:
             listed = sum(map(len, fact.slots.values()))
             if fact.number is None or fact.number.value != listed:
                 raise ProofError(f"the tally in fact {fact.id} does not count what it lists")
     return numbers
+
+
+def _assumed(unit: str, forms: Forms, entries: Entries) -> Iterator[int]:
+    """Yield the numbers that the assumed facts give in a unit such as "legs per spider"."""
+    parts, _, each = unit.partition(" per ")
+    for name in forms.assumptions:
+        fact = _FACT.fullmatch(entries.conventions.get(name, "").lower())
+        if fact and fact["parts"] == parts:
+            named = {each} if each else written_words(forms)
+            if named.issuperset(fact["whole"].split()):
+                yield int(fact["number"])
 
 
 def _check_cited(forms: Forms, entries: Entries, cited: set[str]) -> None:

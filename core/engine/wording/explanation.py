@@ -1,16 +1,17 @@
 """The steps on which an answer rests, the reading of the text, and the assumptions made."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from core.engine.model.forms import Lot
+from core.engine.model.forms import NUMBER, Amount, Lot
 from core.engine.model.graph import LIST_OPERATIONS, Operation
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.grounds import Grounds, TotalKind
 from core.engine.model.proof import Proof, ProofStep, support
 from core.engine.model.rule import read_rule
-from core.engine.units import Units
+from core.engine.units import TIMES_OF_DAY, Units
 from core.engine.wording.algebra import PRODUCTS, Working, subtracts, worked_out
 from core.engine.wording.choices import matching_choices
 from core.engine.wording.numbers import ProofValues, conversions
@@ -99,6 +100,15 @@ def _conventions(grounds: Grounds, operations: set[int]) -> list[str]:
     return [grounds.entries.conventions.get(name, "") for name in names]
 
 
+def _intervals(grounds: Grounds) -> Iterator[tuple[int, list[int]]]:
+    """Yield each time between two times of day, with those two. People do not subtract them."""
+    quantities = dict(grounds.amounts)
+    for relation in grounds.forms.relations:
+        if relation.name.startswith("elapsed") and relation.slots.keys() >= {"start", "end"}:
+            ends = [quantities[relation.slots[slot][0]] for slot in ("start", "end")]
+            yield quantities[Amount(relation.id, NUMBER)], ends
+
+
 class _StepWriter:
     """Words a proof's steps. One that only gives a known amount another name gets no line."""
 
@@ -110,6 +120,7 @@ class _StepWriter:
             for amount, quantity in (proof.grounds.amounts if proof.grounds else ())
             if proof.grounds and isinstance(proof.grounds.forms.facts[amount.fact], Lot)
         }
+        self._intervals = dict(_intervals(proof.grounds)) if proof.grounds else {}
         self._renamed: dict[int, int] = {}
         for step in self.steps:
             if (source := self._copied(step)) is not None:
@@ -139,25 +150,41 @@ class _StepWriter:
             others = self._others(step)
             if step.quantity in found:
                 pass
+            elif ends := self._intervals.get(step.quantity):
+                start, end, length = map(self.amounts.of, (*ends, step.quantity))
+                line = f"{self.label(step.quantity)}: from {start} to {end} = {length}"
+                yield Working({step.quantity}, set(ends), [line])
             elif others is None or not known.issuperset(others):
                 workings = worked_out(step, self.amounts, known, self.label)
                 found |= workings[0].finds
                 yield from workings
             else:
                 is_silent = self._copied(step) is not None or self._is_implied(others)
+                is_silent = is_silent or self._is_on_the_clock(step)
                 yield Working(
                     {step.quantity}, set(others), [] if is_silent else [self._line(step, others)]
                 )
             known.add(step.quantity)
 
     def _dozens(self, number: int) -> list[str]:
-        """Work out "2 dozen", which the reader takes as one number."""
-        quantity = self.graph.quantities[number]
+        """Work out "2 dozen" or "1 hour 20 minutes", which the reader takes as one number."""
+        quantity, by_word = self.graph.quantities[number], self.amounts.units.by_word
         words = quantity.span.of(self.graph.text)
+        is_measured = quantity.unit.partition(" per ")[0] in by_word.keys() - TIMES_OF_DAY
+        inside = [by_word.get(word) for word in re.findall("[a-z]+", words.lower())]
+        is_mixed = any(unit and unit.scale.dimension and unit.family != "coin" for unit in inside)
+        if is_measured and is_mixed and not quantity.assumption:
+            last = re.match(r"\W*(?:a )?\w+", self.graph.text[quantity.span.end :])
+            return [f'"{words}{last[0] if last else ""}" = {self.amounts.of(number)}']
         if quantity.assumption or not words.lower().endswith(("dozen", "dozens")):
             return []
         working = f"{self.amounts.values[number] / _DOZEN} × {_DOZEN} = {self.amounts.of(number)}"
         return [f'"{words}" (1 dozen = {_DOZEN}): {working}']
+
+    def _is_on_the_clock(self, step: ProofStep) -> bool:
+        """Say whether a step only drops whole days from a time, which is written without them."""
+        is_remainder = self.graph.operations[step.premises[0].operation].kind is Op.REMAINDER
+        return is_remainder and self.graph.quantities[step.quantity].unit in TIMES_OF_DAY
 
     def _is_implied(self, operands: list[int]) -> bool:
         """Say whether a sum has no number of the text, like the 1 + 1 between even numbers."""

@@ -9,10 +9,12 @@ from core.common.decimals import show
 from core.engine.model.forms import Measure, Relation
 from core.engine.model.graph import OperationKind
 from core.engine.model.proof import Proof, support
-from core.engine.units import Dimension, Units
+from core.engine.units import AFTER_MIDNIGHT, TIMES_OF_DAY, Dimension, Units
 
 # No spelling rule tells "cookies" from "candies".
 _KEEP_IE = re.compile(r"(\b[pt]|cook|brown|mov|smooth|calor|vegg|zomb|hood|bean|good|self)ies$")
+_MERIDIEM = re.compile(r"[0-9k] ?([ap]m\b|[ap]\.m\.?)", re.IGNORECASE)
+_TWENTY_FOUR_HOURS = re.compile(r"\b(?:0[0-9]|1[3-9]|2[0-3]) ?: ?[0-9]")
 _PLAIN = ("dollars", "cents")  # a coin is given by its worth in these
 
 
@@ -50,6 +52,8 @@ class NumberWriter:
 
     def quantity(self, measure: Measure) -> str:
         """Write a stated measure in words: "3 dollars", "1 foot", "25%"."""
+        if measure.unit in TIMES_OF_DAY and measure.value is not None:
+            return self.time_of_day(measure.value, measure.unit)
         if measure.unit == "percent":
             return f"{self.stated(measure)}%"
         number = self.stated(measure)
@@ -60,9 +64,24 @@ class NumberWriter:
         top, per, bottom = unit.partition(" per ")
         if top == "dollars":
             return f"{'-' if value < 0 else ''}${show(abs(value), 2)}{per}{bottom}"
+        if unit in TIMES_OF_DAY:
+            return self.time_of_day(value, unit)
         if top == "percent":
             return f"{number or show(value)}%{per}{bottom}"
         return f"{number or show(value)} {self.unit(unit, value, number)}".rstrip()
+
+    def time_of_day(self, minutes: Fraction, unit: str) -> str:
+        """Write a time as the text writes its own: "3:05 PM", "3:05 p.m.", "15:05" or "3:05"."""
+        hour, seconds = int(minutes // 60) % 24, minutes % 1 * 60
+        rest = f":{int(minutes % 60):02}" + (f":{show(seconds):0>2}" if seconds else "")
+        model = _MERIDIEM.search(self.text)
+        if unit != AFTER_MIDNIGHT:
+            return f"{hour % 12 or 12}{rest}"
+        if not model and _TWENTY_FOUR_HOURS.search(self.text):
+            return f"{hour:02}{rest}"
+        half = model[1] if model else "AM"
+        letter = ("ap" if half.islower() else "AP")[hour >= 12]
+        return f"{hour % 12 or 12}{rest} {letter}{half[1:]}"
 
     def unit(self, unit: str, value: Fraction | None, number: str = "") -> str:
         """Return a unit as it follows a value written as `number`: "3/4 cup", "2 cups"."""
@@ -170,6 +189,7 @@ def conversions(
         for word in (units.plural(name) for name in unit.split(" per ") if name in units.by_word):
             if word == "percent":
                 continue
+            word = "minutes" if word in TIMES_OF_DAY else word
             dimension = units.scale(word).dimension
             standard = standards.setdefault(dimension, word) if dimension else ""
             if units.factor(word) != units.factor(standard):

@@ -19,7 +19,7 @@ from core.engine.model.forms import (
     Relation,
 )
 from core.engine.model.graph import Paraphrase
-from core.engine.units import Units
+from core.engine.units import TIMES_OF_DAY, Units
 from core.engine.wording.clauses import MONEY
 from core.engine.wording.labels import Labels
 from core.engine.wording.names import listed
@@ -318,7 +318,7 @@ class _Printer:
         forms, clauses = self.forms, self.clauses
         target, lot = forms.target, forms.facts[forms.target.fact]
         is_measured = forms.unit.partition(" per ")[0] in self.labels.units.by_word
-        unit = f", in {forms.unit}" * is_measured
+        unit = f", in {forms.unit}" * (is_measured and forms.unit not in TIMES_OF_DAY)
         if isinstance(lot, Relation):
             return f"find {self.labels.term([target])}{unit}"
         what, lemmas = lot.slots.get("what"), self._lemmas(forms.question)

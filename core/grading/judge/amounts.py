@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from core.common.decimals import show
 from core.common.limits import EXPRESSION_CHARACTERS
-from core.engine.units import COUNT, Scale, load_units
+from core.engine.units import AFTER_MIDNIGHT, COUNT, TIMES_OF_DAY, Scale, load_units
 from core.expr.equality import Comparer
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
 from core.expr.tree import (
@@ -26,6 +26,7 @@ from core.expr.tree import (
 from core.grading.compare.measures import total_of
 from core.grading.inputs import float_error
 from core.grading.read.answer import Answer, read_answer
+from core.grading.read.notations import Clock
 from core.grading.read.shapes import is_amount, is_equality, is_group
 from core.grading.vocabulary import ENGLISH, SHORTHAND
 
@@ -51,7 +52,7 @@ class NotOneAmountError(UnreadableError):
 
 @dataclass(frozen=True)
 class Amount:
-    """An answer, a key or a claim. `7.50 dollars per hour` has every field but the last two."""
+    """An answer, a key or a claim. `7.50 dollars per hour` has every field but the last three."""
 
     written: str
     value: Fraction | None  # None for a time of day or a ratio, which the grader compares
@@ -61,10 +62,14 @@ class Amount:
     words: frozenset[str] = frozenset()  # those of its label, in lower case
     remainder: int | None = None  # the 1 of "7 R1"
     is_proved: bool = False  # the engine's answer is never rounded, as a key may be
+    clock: Clock | None = None  # if it is a time of day, or may be one
 
     @classmethod
     def proved(cls, value: Fraction, unit: str, written: str) -> "Amount":
         """Return the engine's answer, whose unit is a name such as "figs" or "miles per hour"."""
+        if unit in TIMES_OF_DAY:
+            clock = Clock(int(value * 60), unit == AFTER_MIDNIGHT)
+            return cls(written, None, is_proved=True, clock=clock)
         return replace(cls(written, value).named(unit), is_proved=True)
 
     def named(self, unit: str) -> "Amount":
@@ -136,7 +141,7 @@ def _read(written: str, text: str) -> Amount:
     answer = read_answer(text, _WITH_UNIT)
     tree = answer.tree
     if answer.clock or is_group(tree, "ratio"):
-        return Amount(written, None)
+        return Amount(written, None, clock=answer.clock)
     if isinstance(tree, Relation) and is_equality(tree):
         tree = _value_of_chain(tree)
     parts = tree.items if isinstance(tree, Listing) and {*tree.links} == {"or"} else (tree,)

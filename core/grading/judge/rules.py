@@ -17,10 +17,12 @@ from core.grading.grader import Grade, Verdict, amount_in, grade
 from core.grading.inputs import Numeric, as_text
 from core.grading.judge.amounts import DOZEN, PERCENT, Amount, NotOneAmountError, read_amount
 from core.grading.judge.question import Question, is_money, units_in, words_of
+from core.grading.read.notations import Clock
 
 Claim = str | Numeric | None
 
 _CENT = Fraction(1, 100)
+_HALF_DAY = 12 * 3600  # seconds
 _SHORT = 10**4  # a decimal of up to four places is short: nobody needs to round 0.0625
 _FLOAT_ERROR = Fraction(1, 10**15)  # relative: a float holds 15 digits
 _MOST_FLOAT_ERROR = Fraction(1, 10**7)  # so that a large number still has to be right in full
@@ -102,6 +104,8 @@ def _compare(question: Question, answer: Amount, claim: Amount) -> Ruling:
         reason = f"the amounts {'agree' if agrees else 'differ'}"
         return Ruling(verdict, claim.written, reason, rounded)
 
+    if answer.clock and answer.is_proved and (claim.clock or claim.unit is None):
+        return ruling(_is_same_time(answer.clock, claim))
     if answer.value is None or claim.value is None:
         found = grade(answer.written, rf"\boxed{{{claim.written}}}")
         return Ruling(found.verdict, claim.written, found.reason)
@@ -116,6 +120,14 @@ def _compare(question: Question, answer: Amount, claim: Amount) -> Ruling:
     if answer.number == claim.number and _is_unit_open(question, answer, claim):
         raise UndecidedError(_LABELS_DIFFER)
     return ruling(False)
+
+
+def _is_same_time(time: Clock, claim: Amount) -> bool:
+    """Tell whether a claim is a time of day. It may leave out "p.m.", or the ":00" of 4:00."""
+    if claim.clock is None:
+        return claim.value in range(1, 13) and (time.seconds - claim.number * 3600) % _HALF_DAY == 0
+    period = _HALF_DAY * (1 + (time.half_known and claim.clock.half_known))
+    return (time.seconds - claim.clock.seconds) % period == 0
 
 
 def _in_like_units(

@@ -20,6 +20,7 @@ from core.engine.reading.phrases import (
     without,
 )
 
+_MEASURE = "measure"  # the name of the one amount that a story gives
 _OPERATIONS = ("sum", "difference", "product", "quotient")
 
 
@@ -65,6 +66,8 @@ class Terms(Component):
         """Return the amount that a phrase names. `fact` lends its tense and its other phrases."""
         if isinstance(phrase, Term):
             return self._related(phrase, fact)
+        if isinstance(phrase, Unknown) and phrase.name == _MEASURE:
+            return self._only_measure(phrase.span)
         if isinstance(phrase, Unknown):
             if len(found := self.puzzle.amounts(phrase)) != 1:
                 raise unsupported("several numbers as one", phrase.span)
@@ -124,6 +127,14 @@ class Terms(Component):
         if key not in self.added:
             self.added[key] = add_relation(self.story, term.relation, slots, term.span, term.unit)
         return self.added[key]
+
+    def _only_measure(self, span: Span) -> Amount:
+        """Return the one amount that a story gives, for "how many days is that?"."""
+        lots = [lot for lot in self.story.told if lot.is_numbered]
+        stated = [lot.amount(m.name) for lot in lots for m in list(lot.measures.values()) if m.span]
+        if len(stated) != 1 or any(isinstance(fact, Relation) for fact in self.story.facts):
+            raise unsupported("which amount this is", span)
+        return stated[0]
 
     def _operate(self, name: str, left: Amount, right: Amount, span: Span) -> Amount:
         return add_relation(self.story, name, {"left": [left], "right": [right]}, span)

@@ -68,7 +68,9 @@ class Paraphraser(Component):
     def _plain(self, fact: Fact) -> Fact:
         fact = self._offer(fact) or _capacity(fact) or self._occupied(fact) or fact
         fact = self._given(fact) if Mark.QUESTION in fact.marks else fact
-        if fact.verb == "last" and fact.subject and Mark.QUESTION in fact.marks:
+        fact = self._lasting(fact) or fact
+        is_told = any(lot.word == "last" and lot.is_numbered for lot in self.story.told)
+        if fact.verb == "last" and fact.subject and Mark.QUESTION in fact.marks and not is_told:
             time = next(filter(is_asked, (fact.thing, *role_phrases(fact))), None)
             return revised(fact, subject=None, thing=time, roles=()) if time else fact
         return self._timed(fact) if fact.verb in ("take", "spend", "need") else fact
@@ -125,6 +127,18 @@ class Paraphraser(Component):
         self.cite(fact.verb)
         state = Phrase(fact.span, modifiers=("occupied",), marks=(Mark.ADJECTIVE,))
         return Fact(fact.span, seats, "be", state, marks=without(fact.marks, Mark.PASSIVE))
+
+    def _lasting(self, fact: Fact) -> Fact | None:
+        """Read "the film is 2 hours long" as "the film lasts 2 hours"."""
+        thing = fact.thing
+        if not (fact.verb == "be" and thing and thing.attribute == "length") or fact.per:
+            return None
+        is_timed = is_asked(thing) and not (thing.noun or self.story.first_unit("length"))
+        is_timed = is_timed and any(lot.word == "last" for lot in self.story.told)
+        if not (is_timed or self.measure(thing) in DURATIONS):
+            return None
+        length = thing if is_timed or thing.marks else revised(thing, attribute="")
+        return revised(fact, verb="last", thing=length, marks=without(fact.marks, Mark.BE))
 
     def _is_time(self, phrase: Phrase) -> bool:
         return self.measure(phrase) in DURATIONS or phrase.attribute == "length" and not phrase.noun

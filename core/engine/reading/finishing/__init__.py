@@ -46,3 +46,4 @@ def finish(story: Story) -> None:
     implicit.add_changes(story, lots)
     implicit.add_closing_counts(story, lots)
     implicit.add_figures(story)
+    implicit.unstate_numbers(story)

@@ -1,9 +1,10 @@
 """Adds the lots that a story takes for granted: untold changes, closing counts and figures."""
 
 from collections import defaultdict
+from dataclasses import replace
 from itertools import takewhile
 
-from core.common.errors import unsupported
+from core.common.errors import NOWHERE, unsupported
 from core.engine.model.forms import MONEY, Amount, Measure, Sort, Thing
 from core.engine.reading.draft import END, START, Draft
 from core.engine.reading.marks import Mark
@@ -59,6 +60,31 @@ def add_closing_counts(story: Story, lots: list[Draft]) -> None:
         if is_drawn_on and latest and lot.at < latest and lot.of is None:
             closing = lot.copy(whole=True, asked=True, marks=frozenset())
             story.add(closing, story.moment(END + 1)).amount(measure)
+
+
+def unstate_numbers(story: Story) -> None:
+    """Take away the words of each number that the reader supplied, since the text has none.
+
+    One that is taken for granted keeps its value. One that was worked out, such as the hours of
+    "from 9:00 to 11:00", is left to the relation that gives it.
+    """
+    for fact in list(story.facts):
+        for found in list(fact.measures.values() if isinstance(fact, Draft) else fact.measures):
+            if found.span != NOWHERE and found.span not in story.derived:
+                continue
+            plain = found._replace(span=None)
+            if found.span != NOWHERE and found.span:
+                plain = plain._replace(value=None)
+                own, length = Amount(fact.id, found.name), story.derived[found.span]
+                if each := found.unit.partition(" per ")[2]:
+                    one = story.constant(1, found.span, story.lexicon.units.plural(each))
+                    story.relate("each", found.span, top=length, per=one, by=own)
+                else:
+                    story.equate(own, length, found.span)
+            if isinstance(fact, Draft):
+                fact.measures[found.name] = plain
+            else:
+                story.facts[fact.id] = replace(fact, number=plain)
 
 
 def add_figures(story: Story) -> None:

@@ -4,7 +4,9 @@ from core.common.layout import Option
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import NUMBER, Choice, Measure
 from core.engine.model.statements import Number
+from core.engine.parse.mixed_units import with_mixed_units_joined
 from core.engine.parse.tokens import Token, Vocabulary, tokenize
+from core.engine.units import AFTER_MIDNIGHT, AFTER_TWELVE
 
 
 def read_choice(option: Option, text: str, vocabulary: Vocabulary) -> Choice:
@@ -16,6 +18,11 @@ def read_choice(option: Option, text: str, vocabulary: Vocabulary) -> Choice:
 
 
 def _amount(tokens: list[Token], lexicon: Lexicon) -> Measure | None:
+    tokens = with_mixed_units_joined(tokens, lexicon)
+    for terminal, unit_name in (("CLOCK", AFTER_MIDNIGHT), ("DIAL", AFTER_TWELVE)):
+        for time in tokens[0].values.get(terminal, ()) if len(tokens) == 1 else ():
+            assert isinstance(time, Number)
+            return Measure(NUMBER, unit_name, time.value, time.span)
     numbers = [token.values["NUMBER"][0] for token in tokens if "NUMBER" in token.values]
     others = [token for token in tokens if "NUMBER" not in token.values]
     if len(numbers) != 1 or not isinstance(number := numbers[0], Number):

@@ -206,7 +206,10 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
         return revised(clause, verb=joined, particle="", marks=without(clause.marks, Mark.STRANDED))
     if is_total or not (is_stranded and asked):
         raise MisreadingError(f"{joined!r} is not a verb of the grammar", clause.span)
-    if clause.verb and not last:
+    is_lasting = clause.particle == "for" and (
+        asked.attribute or measure_of(asked, lexicon) in DURATIONS
+    )
+    if clause.verb and not (last or is_lasting):
         raise MisreadingError("this preposition has no phrase", clause.span)
     bare = revised(clause, particle="", asked=None)
     if last and clause.particle == "with" and not has_number(clause.objects[0]):
@@ -267,7 +270,8 @@ def _receiver(clause: Clause, receiver: Phrase, thing: Phrase, lexicon: Lexicon)
     is_one_amount = (receiver.number and not thing.number) or (
         receiver.determiner == "some" and Mark.MORE in thing.marks
     )
-    if traits.isdisjoint(_TAKE_A_RECEIVER) or not is_animate(receiver, lexicon) or is_one_amount:
+    takes_two = not traits.isdisjoint(_TAKE_A_RECEIVER) or lexicon.fits(clause.verb, "owing")
+    if not takes_two or not is_animate(receiver, lexicon) or is_one_amount:
         raise MisreadingError("this verb does not take these two objects", clause.span)
     if receiver.pronoun == "she" and thing.noun and not (thing.determiner or thing.number):
         raise MisreadingError("'her' is the owner", receiver.span)

@@ -203,6 +203,11 @@ def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
 def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[Mark] | None:
     """Return the marks that an outer verb leaves on the inner one, or None if it stays a verb."""
     verb, inner = f"{clause.verb} {clause.particle}".strip(), role.clauses[0]
+    phrases = [found.phrase for found in (*clause.roles, *inner.roles) if found.phrase]
+    if lexicon.fits(verb, "before_a_gerund") and any(
+        measure_of(phrase, lexicon) == "clock" for phrase in phrases
+    ):
+        return None  # "started reading at 3:00" tells when it started
     if role.name == "doing":
         is_begun = verb in ("start", "begin") and any(map(has_number, inner.objects))
         return [Mark.ATTEMPT] * is_begun if lexicon.fits(verb, "before_a_gerund") else None

@@ -136,6 +136,8 @@ def _as_vague(remnant: Clause) -> Clause:
 def _check_alike(phrase: Phrase, lexicon: Lexicon) -> None:
     """Rule out a list whose members are not of one type: people, amounts, times or things."""
     every, others = (phrase, *phrase.others), phrase.others
+    if all(lexicon.fits(p.name.lower() or p.noun, "month") and not p.number for p in every):
+        return  # some months are also names
     types = {
         (_is_amount(p), bool(p.number and measure_of(p, lexicon)), lexicon.fits(p.noun, "time"))
         for p in every
