@@ -18,6 +18,7 @@ from core.engine.model.statements import Number
 from core.engine.parse.clock import OPENINGS, Style, read_time, style_of
 from core.engine.parse.names import Names
 from core.engine.parse.numerals import NUMBER_WORDS, RANKS, Numeral, may_start_numeral, read_numeral
+from core.engine.parse.open_verbs import open_verbs
 from core.engine.parse.productions import literal
 from core.engine.parse.words import Word, sentences
 
@@ -112,7 +113,19 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[list[Token]]:
         _check_size(words)
     names = Names(vocabulary.lexicon, split)
     style = style_of(text)
-    return [_tokens(words, names, vocabulary, style) for words in split]
+    plain = [word.text for words in split for word in words if word.text.islower()]
+    verbs = open_verbs(plain, vocabulary.lexicon)
+    tokenized = [_tokens(words, names, vocabulary, style) for words in split]
+    return [[_as_verb(token, verbs, vocabulary) for token in tokens] for tokens in tokenized]
+
+
+def _as_verb(token: Token, verbs: Mapping[str, Iterable[Entry]], vocabulary: Vocabulary) -> Token:
+    """Let a token also be a form of one of the text's unlisted verbs."""
+    if token.text not in verbs:
+        return token
+    entries = [(terminal, v) for terminal, values in token.values.items() for v in values]
+    values, terminals = vocabulary.lexeme(dict.fromkeys([*entries, *verbs[token.text]]))
+    return token._replace(values=values, terminals=terminals)
 
 
 def _check_size(words: list[Word]) -> None:

@@ -210,6 +210,8 @@ def _read(
     reader, numbers, built = Reader(story, facts, line and line(story)), set[Span](), list[object]()
     opening = opening_of([sentence.tokens for sentence in sentences])
     story.scene = frozenset(words_in(opening))
+    last = [s for sentence in sentences[-1:] for p in sentence.parses for s in p.statements]
+    story.questions = [s for s in last if isinstance(s, Fact) and Mark.QUESTION in s.marks]
     for story.sentence, sentence in enumerate(sentences):
         parse = story.choose(sentence.parses, sentence.span, lambda p: f"as parse {p.number}")
         story.budget.spend(_READING_STEPS * len(parse.statements))

@@ -36,6 +36,7 @@ class Mark(StrEnum):
     PLAN = "plan"
     DECIDED = "decided"
     ATTEMPT = "attempt"  # "tried to buy", or "went to buy"
+    ARRIVED = "arrived"  # "came to live here" tells of the coming
     MEANS = "means"  # the buying of "used $5 to buy 3 pens"
 
     # The clause's place in its sentence.
@@ -150,6 +151,7 @@ class Mark(StrEnum):
     OMITTED = "omitted"  # its noun was restored
     NARROWED = "narrowed"  # its bare noun was taken for the story's only sort
     SETTING = "setting"  # its place opens the sentence
+    DATED = "dated"  # its time opens its clause
     EDGE = "edge"  # it is counted at the start or the end of its landmark
     PART = "part"  # it is those of another lot that have a quality
     CONTENTS = "contents"  # it is what another lot of containers holds

@@ -337,6 +337,8 @@ class Reader(Component):
         elif thing and self._is_equal_share(thing):
             # "Each has the same number" only says what an equal share takes for granted.
             self.story.assume("all_shared", fact.span)
+            if per.of and per.of.number and not self.references.is_told(self.kinds.kind(per.of)):
+                self.rates.add_presupposed_count(per.of)
             self.cite(
                 fact.verb, *(self.lots.label(p) for p in (per, thing, fact.subject) if p and p.noun)
             )

@@ -9,7 +9,7 @@ from core.common.budget import Budget
 from core.common.errors import Span, unsupported
 from core.engine.lexicon.overlap import Overlaps
 from core.engine.model.forms import COUNT, NUMBER, TALLY, Amount, Measure, Relation, Sort, Thing
-from core.engine.model.statements import Number
+from core.engine.model.statements import Fact, Number
 from core.engine.parse.grammar import Grammar
 from core.engine.reading.draft import START, Draft, Moment
 from core.engine.reading.marks import AHEAD, Mark
@@ -107,6 +107,7 @@ class Story:
         self.vague: set[Amount] = set()  # the gaps told without a number: "more than Bo"
         self.derived: dict[Span, Amount] = {}  # what gives a number that no word states
         self.cues = Cues()
+        self.questions: Sequence[Fact] = ()  # the question to come, in each of its parses
         self.asked_before: Draft | None = None  # the event of "... before she ate them?"
         self.sentence = 0  # the one being read
         self.turn = START  # counts the clauses, in order of time

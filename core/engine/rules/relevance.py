@@ -52,6 +52,7 @@ class _Relevance:
         behind: One lot of each description among those facts.
         kinds: The things of those lots.
         scopes: The things that the rates behind the answer are of.
+        singled: The nouns of which the question asks for just one, as in "in each basket".
         is_echo: Whether the answer only repeats one number of the text.
     """
 
@@ -67,12 +68,21 @@ class _Relevance:
         self.behind = list({_description(lot): lot for lot in behind}.values())  # one of each
         self.scopes = [self.totals.lots[n].slots.get("what") for n in sorted(scopes)]
         self.kinds = list(dict.fromkeys(lot.slots.get("what") for lot in self.behind))
+        self.singled = self._singled()
         self.stated = {m.span for fact in self.forms.facts for m in _stated(fact)}
         steps = {a.fact for r in self.forms.relations for a in r.slots.get("precision", ())}
         told = (fact for fact in self.forms.facts if fact.id not in steps)  # a rounded echo is one
         spent = [m for fact in told for m in _stated(fact) if m.span not in self.unused]
         is_one = len(spent) == 2 and any(m.value == 1 for m in spent)
         self.is_echo = len(spent) < 2 or is_one and not any(m.name == NUMBER for m in spent)
+
+    def _singled(self) -> set[str]:
+        """Return the measures that the question sets to a one which the text does not write."""
+        relations = self.forms.relations
+        ones = {r.id for r in relations if r.number and r.number.value == 1 and not r.number.span}
+        equal = [r for r in relations if r.name == "equal" and r.slots["right"][0].fact in ones]
+        cases = {lot.id for lot in self.totals.lots.values() if lot.asked and lot.id in self.used}
+        return {left.measure for r in equal for left in r.slots["left"] if left.fact in cases}
 
     def unexcused(self) -> Iterator[Lot | Relation]:
         """Yield the facts that lack a reason. Those before the first number only set the scene."""
@@ -98,6 +108,8 @@ class _Relevance:
         has_total = any(lot.whole and (lot.asked or _stated(lot)) for lot in self.behind)
         for fact in idle:
             self.totals.budget.spend(len(self.behind))
+            if isinstance(fact, Lot) and fact.id in self.totals.held and fact.noun in self.singled:
+                continue  # the question is of one basket, however many there are
             # Without a total behind the answer, nothing has judged the fact.
             is_wanted = self._is_in_question(fact) or not (has_total or self._is_alike(fact))
             if is_wanted and self._unused(fact) and fact.id not in recounts:
@@ -326,7 +338,7 @@ class _Relevance:
             _name(other, found)
             for other in self.totals.lots.values()
             for found in other.measures
-            if found.span or other.mode is Mode.SUPPOSED
+            if found.span not in (None, measure.span) or other.mode is Mode.SUPPOSED
             if other.frame != lot.frame or other.mode is not lot.mode
         )
         is_second = measure.name not in (COUNT, "money") or "trade" in self._traits(lot)
@@ -377,6 +389,8 @@ class _Relevance:
         )
         if self._may_be_an_exception(lot) or is_repacked:
             return False
+        if any(other.word not in self.lexicon.verbs.senses for other in self.behind if other.verb):
+            return self._is_parallel(lot)  # a verb that no page lists may be this one's synonym
         is_summary = lot.whole and "state" not in traits
         is_idle = "idle" in traits or is_summary or what is None or lot.of is not None
         return bool(stated) or is_idle or self._is_parallel(lot)

@@ -104,7 +104,8 @@ class StockTotals:
         is_filled = (
             is_attribute and view.frame != MEASURE and within(view.slots.get("holder"), holder)
         )
-        is_handled = within(view.slots.get("what"), Thing(noun=holder.noun))
+        what, sort = view.slots.get("what"), Thing(noun=holder.noun, modifiers=holder.modifiers)
+        is_handled = within(what, Thing(noun=holder.noun)) and not self.overlaps.apart(what, sort)
         return UNKNOWN if is_filled or is_handled and (is_attribute or view.head == TOUCH) else fit
 
     def _touches_its_stuff(self, view: View, stock: View) -> bool:
@@ -202,7 +203,8 @@ class StockTotals:
         """Say whether a stock that is never counted may be taken to start from none.
 
         Its first change must be a told gain, and not one of "more". The holder must make that gain,
-        or go on to draw from it.
+        or go on to draw from it, or else whoever fills a place must go on to change it. A gain of
+        "some" must be drawn on.
         """
         first = members[0]
         lot = self.lots[first.lot]
@@ -210,13 +212,18 @@ class StockTotals:
             STARTS_FROM_NONE in self.conventions
             and first.head == GAIN
             and not (lot.further or lot.asked)
-            and any(
-                view.slots.get("who") == first.slots.get("holder")
-                for view in members
-                if view is first or view.head == LOSS
+            and (
+                any(
+                    view.slots.get("who") == first.slots.get("holder")
+                    for view in members
+                    if view is first or view.head == LOSS
+                )
+                or first.frame == "put"
+                and any(view.slots.get("who") == first.slots.get("who") for view in members[1:])
             )
             and (
-                lot.of is not None
+                any(view.head == LOSS for view in members)
+                or lot.of is not None
                 or len(lot.measures) > 1
                 or lot.whole
                 or any(m.value is not None for m in lot.measures)

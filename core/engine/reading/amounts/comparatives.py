@@ -12,8 +12,10 @@ from core.engine.reading.phrases import (
     has_mark,
     is_animate,
     is_asked,
+    phrase_in,
     replaced,
     role,
+    role_phrases,
     with_marks,
     without,
 )
@@ -22,6 +24,7 @@ _COMPARING = (Mark.MORE, Mark.FEWER, Mark.AS, Mark.THAT, Mark.BY_PERCENT, Mark.T
 _MOMENTS = (Mark.NOW, Mark.START, Mark.LEFT, Mark.EARLIER, Mark.STILL)
 _TENSES = (Mark.PAST, Mark.PRESENT)
 _DATING = (Mark.NOW, Mark.LATER, Mark.LEFT, Mark.START, Mark.AFTER)
+_TODAY = Phrase(noun="today")
 _PLACES = ("in", "on", "at")
 
 
@@ -118,6 +121,11 @@ class Comparatives(Component):
         is_of_kinds = right.subject is left.subject and right.thing is not left.thing
         if is_of_kinds and right.verb == left.verb and not left.roles:
             left = revised(left, roles=right.roles)  # "fewer girls than boys in the club"
+        past = phrase_in(right, "when") if right.subject is left.subject else None
+        is_undated = not any(self.fits(p.noun, "time") for p in role_phrases(left))
+        if past and is_undated and (past.modifiers == ("last",) or past.noun == "yesterday"):
+            now = Phrase(noun=past.noun, modifiers=("this",)) if past.modifiers else _TODAY
+            left = revised(left, roles=(*left.roles, Role("when", now)))  # "3 more than last year"
         if standard.phrase:  # "more than Jim in an hour"
             extents = [found for found in right.roles if self.measure(found.phrase)]
             shared = [r for r in extents if not any(self._is_rival(r, own) for own in left.roles)]
@@ -193,6 +201,10 @@ class Comparatives(Component):
         subject = None if left.subject is counted else left.subject
         if self.fits(phrase.noun, "time"):
             return revised(left, roles=tuple(self._with_role([*left.roles], Role("when", phrase))))
+        if left.subject is counted and left.thing and not is_animate(phrase, self.lexicon):
+            return revised(left, thing=phrase)  # "more boys chose tea than milk"
+        if rival := self._rival_role(left, counted, phrase):
+            return replaced(left, rival, phrase)
         is_measured = "attribute" in self.traits(left)
         is_bare = not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner)
         is_kind = is_bare and not (phrase.number or counted.attribute)
@@ -216,6 +228,16 @@ class Comparatives(Component):
         if phrase.plural and not (phrase.name or phrase.pronoun):
             return replaced(left, counted, asking(phrase))
         raise unsupported("what this is compared with", phrase.span)
+
+    def _rival_role(self, left: Fact, counted: Phrase, phrase: Phrase) -> Phrase | None:
+        """Return the books of "spent more on books than pens", where no things are counted."""
+        subject, lexicon = left.subject, self.lexicon
+        is_measure = not counted.of and (not counted.noun or self.measure(counted))
+        is_thing = phrase.noun and not (is_animate(phrase, lexicon) or self.measure(phrase))
+        if not (is_measure and is_thing and subject and is_animate(subject, lexicon)):
+            return None
+        things = [p for p in role_phrases(left) if p.noun and not self.fits(p.noun, "time")]
+        return things[0] if len(things) == 1 and not (phrase.number or phrase.owner) else None
 
     def _is_like(self, phrase: Phrase, subject: Phrase) -> bool:
         """Say whether a bare noun rivals the subject, as in "cats eat more fish than dogs"."""

@@ -10,7 +10,7 @@ from core.engine.reading.draft import Draft
 from core.engine.reading.lots.partitives import Partitives
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_asked, is_definite
-from core.engine.reading.reference.contrasts import oppose
+from core.engine.reading.reference.contrasts import are_opposites, oppose
 from core.engine.reading.reference.naming import with_modifiers
 
 _UNREAL = frozenset({Mark.PLAN, Mark.MUST, Mark.CAN, Mark.ATTEMPT, Mark.USUAL})
@@ -60,6 +60,8 @@ class Parts(Partitives):
         if is_nounless and self.pieces and story.told[-1].of in self.pieces:
             return story.told[-1].of
         told = [lot for lot in self.references.mentions(kind, COUNT) if lot.of not in self.pieces]
+        if not is_partitive and all(lot.does("do") for lot in told):
+            return None  # those who chose milk are not some of those who chose tea
         if len(told) == 1:
             return told[0]
         if not told or not kind:
@@ -160,7 +162,8 @@ class Parts(Partitives):
 
     def _makes(self, event: Draft, participle: str) -> bool:
         is_done = bool(event.word) and event.mode is Mode.ACTUAL
-        return is_done and participle in self.lexicon.verbs.participles(event.word)
+        verbs = filter(None, (event.word, event.verb))
+        return is_done and any(participle in self.lexicon.verbs.participles(v) for v in verbs)
 
     def _changes_after(self, lot: Draft) -> bool:
         return any(told.is_change and told.at > lot.at for told in self.story.told)
@@ -170,14 +173,7 @@ class Parts(Partitives):
         return self.story.result("excess", span, unit, left=whole.amount(COUNT), right=part)
 
     def _is_opposite(self, piece: Draft, kind: Thing, parent: Draft) -> bool:
-        """Say whether a part and a kind cover a lot. Boys and girls cover only the young."""
-        fits, nouns = self.lexicon.fits, {piece.noun, kind.noun}
-        are_young = len(nouns) == 2 and all(fits(noun, "young_person") for noun in nouns)
-        if piece.what is None or are_young and not fits(parent.noun, "all_young"):
-            return False
-        ours, theirs = ({thing.noun, *thing.modifiers} for thing in (piece.what, kind))
-        own, other = ours - theirs, theirs - ours
-        return len(own) == len(other) == 1 and self.lexicon.nouns.opposed(*own, *other)
+        return are_opposites(self.lexicon, piece.what, kind, parent.what or Thing())
 
 
 def _with_quality(kind: Thing, quality: Thing, is_denied: bool) -> Thing:

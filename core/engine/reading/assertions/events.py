@@ -176,11 +176,8 @@ class EventReader(Component):
             if lot.main in lot.measures and lot.measures[lot.main].value in values:
                 raise ambiguous("this may be the event that was told before, or another", lot.span)
             return False
-        if (
-            told
-            and lot.marked(Mark.TRAILING)
-            and told != [t for t in story.told if not t.is_count][-1:]
-        ):
+        events = [found for found in story.told if not found.is_count]
+        if told and lot.marked(Mark.TRAILING) and told not in (events, events[-1:]):
             raise unsupported("a question about a moment in the middle of the story", lot.span)
         if not (told or lot.is_numbered):
             told = [found for found in story.told if noun_in(found, "doing") == lot.word]
@@ -199,6 +196,8 @@ class EventReader(Component):
             told.who,
         )
         is_new = told.sentence == self.story.sentence or lot.marked(Mark.MORE, Mark.ANOTHER)
+        if lot.does("buy") and told.does("pay") and lot.who in (None, told.who):
+            return not is_new and self.within(told.slots.get("for"), lot.what)
         return is_alike and not (is_new or self.apart(told.what, lot.what))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.common.errors import MisreadingError, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
+from core.engine.reading.assertions.alternations import Alternations
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
@@ -15,9 +16,12 @@ from core.engine.reading.phrases import (
     has_number,
     is_animate,
     is_asked,
+    is_definite,
     is_each,
+    nested,
     phrase_in,
     replaced,
+    role,
     role_phrases,
     with_marks,
     without,
@@ -47,6 +51,8 @@ class Paraphraser(Component):
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates, self.ellipses = rates, EllipsisResolver(rates.lots)
+        self.alternations = Alternations(rates.lots)
+        self.is_spending = False  # the story tells of time as something that is spent
 
     def sentence(self, statements: Sequence[Statement]) -> Iterator[Statement]:
         """Yield the statements of a sentence, with each idiom put plainly."""
@@ -62,8 +68,9 @@ class Paraphraser(Component):
                 meant = revised(fact, marks=without(fact.marks, Mark.ATTEMPT))
                 yield meant if is_supposing else with_marks(meant, Mark.PLAN)
             else:
-                for whole in self.ellipses.restored(fact):
-                    yield from self._with_price(self._plain(whole))
+                for plain in self.alternations.plain(fact):
+                    for whole in self.ellipses.restored(plain):
+                        yield from self._with_price(self._plain(whole))
 
     def _plain(self, fact: Fact) -> Fact:
         fact = self._offer(fact) or _capacity(fact) or self._occupied(fact) or fact
@@ -72,7 +79,11 @@ class Paraphraser(Component):
         is_told = any(lot.word == "last" and lot.is_numbered for lot in self.story.told)
         if fact.verb == "last" and fact.subject and Mark.QUESTION in fact.marks and not is_told:
             time = next(filter(is_asked, (fact.thing, *role_phrases(fact))), None)
+            if time and self.fits(fact.subject.noun, "time"):
+                self.cite(fact.subject.noun)
             return revised(fact, subject=None, thing=time, roles=()) if time else fact
+        if spent := self._spent_on(fact):
+            return spent
         return self._timed(fact) if fact.verb in ("take", "spend", "need") else fact
 
     def _given(self, fact: Fact) -> Fact:
@@ -91,6 +102,35 @@ class Paraphraser(Component):
                 if not is_known and any(rate.lot.noun == kind.noun for rate in self.rates.told):
                     fact = replaced(fact, phrase, revised(phrase, determiner=""))
         return fact
+
+    def _spent_on(self, fact: Fact) -> Fact | None:
+        """Read "spent an hour reading" as "on reading", if the question is of what was spent."""
+        if fact.verb != "spend" or not (fact.thing and self._is_time(fact.thing)):
+            return None
+        phrases = [p for f in (fact, *self.story.questions) for p in role_phrases(f)]
+        is_rate = any(p.number or is_each(p) for outer in phrases for p in nested(outer))
+        if Mark.QUESTION not in fact.marks:
+            self.is_spending = any(q.verb == "spend" for q in self.story.questions) and not is_rate
+        return self._on_doings(fact) if self.is_spending else None
+
+    def _on_doings(self, fact: Fact) -> Fact:
+        """Put each doing of a clause as a noun. To work on something is to spend time on it."""
+        roles = []
+        for found in fact.roles:
+            doing = found.phrase
+            if found.name == "doing" and doing and Mark.DOING in doing.marks:
+                forms = self.lexicon.verbs.forms(doing.noun.split()[0])
+                gerunds = [w for w, form in forms if form == "GERUND" and w in self.story.text]
+                self.cite(doing.noun)
+                if doing.noun == "work" and len(doing.roles) == 1 and not doing.of:
+                    found = doing.roles[0]
+                elif doing.noun == "do" and doing.of and not doing.roles:
+                    found = Role("on", doing.of)
+                elif gerunds:
+                    found = Role("on", revised(doing, noun=gerunds[0], marks=(), determiner="the"))
+            clauses = [self._on_doings(c) if found.name == "than" else c for c in found.clauses]
+            roles.append(revised(found, clauses=tuple(clauses)) if clauses else found)
+        return revised(fact, roles=tuple(roles))
 
     def _offer(self, fact: Fact) -> Fact | None:
         """Read "a shop has", or "you can buy", "3 packs for $4" as "3 packs cost $4"."""
@@ -151,6 +191,11 @@ class Paraphraser(Component):
         if thing.noun == "time" and is_asked(thing) and doing and not thing.marks:
             fact = revised(fact, thing=(thing := revised(thing, noun="", attribute="length")))
             self.cite("time")
+        is_rest = doing and (doing.noun == "finish" or doing.of and Mark.REST in doing.of.marks)
+        if is_rest and is_asked(thing) and not role(fact, "than"):  # "how much longer to finish?"
+            fact = replaced(
+                fact, thing, thing := revised(thing, marks=without(thing.marks, Mark.MORE))
+            )
         is_time, is_it = self._is_time(thing), fact.subject and fact.subject.pronoun == "it"
         asked = next((r.phrase for r in fact.roles if r.name == "for" and is_asked(r.phrase)), None)
         if is_taken and doing and asked and not (is_time or thing.number):  # "take a train to"
@@ -251,18 +296,37 @@ class EllipsisResolver(Component):
 
     def _with_size(self, fact: Fact) -> Iterator[Fact]:
         """Read "packs them in boxes of 6" as "each box holds 6", and the packing."""
-        packs, thing = phrase_in(fact, "in", "into"), fact.thing
+        asked = next(filter(is_asked, (fact.thing, fact.subject)), None)
+        packs = asked if asked and asked.of else phrase_in(fact, "in", "into")
         size = packs.of if packs and packs.plural and not packs.number else None
-        is_packing = size and size.number and thing and self.traits(fact) & {"put", "share"}
-        is_done = not (has_mark(fact, Mark.NOT, Mark.PLAN, Mark.ATTEMPT) or fact.per)
-        if not (is_packing and is_done and packs and size and thing) or packs.modifiers:
+        is_size = size and size.number and not (is_definite(size) or size.marks)
+        if not (packs and packs.noun and size and is_size) or self.unit(packs) or fact.per:
             yield fact
             return
-        goods = self.kinds.goods(thing)
-        if goods.measure != COUNT or not (goods.kind and goods.kind.noun) or size.noun:
+        is_packing = fact.thing and self.traits(fact) & {"put", "share", "trade"}
+        held = self._contents(size, None if packs is asked else fact.thing)
+        if not (held and (is_packing or packs is asked)) or has_mark(fact, Mark.NOT):
             yield fact
             return
-        each = each_of(packs, of=None)
-        held = revised(size, noun=goods.kind.noun, modifiers=goods.kind.modifiers, plural=True)
+        each = each_of(packs, of=None, modifiers=without(packs.modifiers, "equal", "full"))
         yield Fact(fact.span, each, "hold", held, (), each)
-        yield replaced(fact, packs, revised(packs, of=None))
+        is_sold = packs is not asked and "trade" in self.traits(fact)
+        if is_sold and fact.thing and not (has_number(fact.thing) or has_mark(fact, Mark.PAST)):
+            self.cite(fact.verb, self.entities.subject(fact.subject) if fact.subject else None)
+        else:
+            yield (
+                dropping(fact, packs) if is_sold else replaced(fact, packs, revised(packs, of=None))
+            )
+
+    def _contents(self, size: Phrase, thing: Phrase | None) -> Phrase | None:
+        """Give the 6 of "boxes of 6" its noun: that of the things packed, or the story's one."""
+        if size.noun:
+            return size
+        if thing and thing.of and self.fits(thing.noun, "own_stock"):
+            thing = thing.of
+        found = [self.kinds.goods(thing)] if thing else list(self.kinds.known)
+        kinds = {goods.kind if goods.measure == COUNT else None for goods in found}
+        kind = kinds.pop() if len(kinds) == 1 else None
+        if not (kind and kind.noun):
+            return None
+        return revised(size, noun=kind.noun, modifiers=kind.modifiers, plural=True)

@@ -3,6 +3,7 @@
 from core.engine.reading.finishing import (
     ambiguity,
     implicit,
+    partitions,
     question_time,
     reframing,
     scope,
@@ -16,16 +17,19 @@ from core.engine.reading.story import Story
 def finish(story: Story) -> None:
     """Settle scope, time and holders."""
     contrasts.separate_holders(story)
+    reframing.as_simultaneous(story)
     ambiguity.check_repeats(story)
 
     # What each lot is, now that the rest of the story is known.
     reframing.as_arrangements(story)
     reframing.as_undated(story)
+    reframing.as_arrivals(story)
     reframing.as_summaries(story)
     reframing.as_resizing(story)
     reframing.as_trades(story)
     contrasts.find_contrasts(story)
     reframing.as_additions(story)
+    reframing.as_firsts(story)
 
     # What each description covers.
     while story.pending:
@@ -43,6 +47,7 @@ def finish(story: Story) -> None:
     ambiguity.check_doubts(story, lots)
 
     # What the text takes for granted.
+    partitions.add_partitions(story, lots)
     implicit.add_changes(story, lots)
     implicit.add_closing_counts(story, lots)
     implicit.add_figures(story)

@@ -50,6 +50,9 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
 def _nothing_lost(story: Story, lots: list[Draft]) -> Doubts:
     """Yield the gains of a stock that only grows, if the question asks what is left."""
     overlaps = story.overlaps
+    kinds = {lot.what for lot in lots if lot.asked and lot.word and lot.is_count}
+    if len(kinds) > 1 and any(t.what in kinds and t.does("loses", "departs") for t in story.told):
+        return  # "left" is said of the other things
     for lot in lots if not story.allows(IDLE_FACTS) else ():
         is_question = lot.asked and lot.word and not lot.marked(Mark.REFERENCE)
         if not (is_question and lot.is_count and lot.marked(Mark.LEFT, Mark.STILL)):

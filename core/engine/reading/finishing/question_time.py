@@ -12,6 +12,7 @@ from core.engine.reading.finishing.timeline import (
     is_first,
 )
 from core.engine.reading.marks import AHEAD, LATEST, Mark
+from core.engine.reading.story import Story
 
 
 def place_questions(index: ChangeIndex, lots: list[Draft]) -> None:
@@ -32,12 +33,20 @@ def _place_change(index: ChangeIndex, lot: Draft) -> None:
     story = index.story
     counts = [told for told in story.told if told.is_count]
     near = [t for t in counts if t.main == "money" or not story.overlaps.apart(t.what, lot.what)]
-    if near:
+    near = [count for count in near if count.who == lot.who] or near
+    if near and _is_its_doing(story, lot):
         lot.at = story.before(max(near, key=lambda count: count.at))
     if lot.does("use") and not any(event.does("use") for event in index.all):
         for made in index.all:
             if made.does("make") and made.who == lot.who:
                 made.of = lot  # what the making took is what is asked for
+
+
+def _is_its_doing(story: Story, lot: Draft) -> bool:
+    """Say whether the doing of "earn by washing cars" is the only one told of its doer."""
+    doings = [t for t in story.told if t.who and not (t.is_count or t.has_amount)]
+    words = {t.word for t in doings if story.overlaps.within(lot.who, t.who)}
+    return "doing" not in lot.slots or words <= {lot.slots["doing"].noun}
 
 
 def _place_dated(index: ChangeIndex, lot: Draft, when: Thing) -> None:
@@ -110,7 +119,12 @@ def _may_be_the_start(index: ChangeIndex, lot: Draft) -> bool:
     if not (counts and index.bearing_on(lot)) or changes[-1].marked(Mark.TRAILING, Mark.IF):
         return False
     is_end_told = any(event.does("loses") and event.at < counts[0].at for event in changes)
-    return is_end_told or not lot.marked(Mark.TOTAL)
+    has_moved_on = changes[-1].marks >= {Mark.LATER, Mark.PAST} and counts[-1].at < changes[0].at
+    return is_end_told or not (lot.marked(Mark.TOTAL) or has_moved_on and counts[0].is_numbered)
+
+
+def _is_a_supply(lot: Draft) -> bool:
+    return lot.does("gains") and lot.marked(Mark.SOME) and not (lot.is_more or lot.further)
 
 
 def _start(index: ChangeIndex) -> Moment:
@@ -124,5 +138,8 @@ def _start(index: ChangeIndex) -> Moment:
         for told in story.told
         if told.mode is Mode.ACTUAL and told.at > opening and not told.does("state", "idle")
     ]
-    first = min((lot.at for lot in (*index.all, *later, *doings)), default=None)
+    steps = sorted((*index.all, *later, *doings), key=lambda lot: lot.at)
+    if steps[1:] and _is_a_supply(steps[0]) and steps[1].does("loses") and steps[0].at < opening:
+        del steps[0]  # "She caught some. She let 4 go." She started with those that she caught.
+    first = steps[0].at if steps else None
     return story.moment(first[0], -3) if first else story.moment(END)

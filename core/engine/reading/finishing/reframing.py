@@ -1,6 +1,7 @@
 """Gives a lot another frame, or makes it a whole, where the rest of the story calls for that."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 from core.common.errors import ambiguous
 from core.engine.model.forms import (
@@ -15,10 +16,15 @@ from core.engine.model.forms import (
     Thing,
 )
 from core.engine.reading.draft import Draft
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.reference.naming import members_of
 from core.engine.reading.story import Story
 
+# An event with one of these has a time of its own.
+_DATING = frozenset(
+    {Mark.LATER, Mark.EARLIER, Mark.START, Mark.NOW, Mark.ALREADY, Mark.AFTER, Mark.BEFORE}
+    | {Mark.TOTAL, Mark.RATE, Mark.TRAILING}
+)
 _BESIDES = (Mark.LATER, Mark.ALSO, Mark.MORE, Mark.ANOTHER)  # a sum with one is no trade's price
 
 
@@ -101,7 +107,8 @@ def as_resizing(story: Story) -> None:
         if lot.does("attribute") and "holder" in lot.slots
     }
     for lot in story.drafts if measured else ():
-        if lot.does("attribute", "resizes") or not (lot.is_change or lot.is_count):
+        is_sized = lot.does("attribute") or lot.does("resizes") and "holder" in lot.slots
+        if is_sized or not (lot.is_change or lot.is_count):
             continue
         is_new = lot.does("buy", "sell", "make")
         if lot.main not in story.lexicon.measures and (is_new or lot.does("get", "produce")):
@@ -195,10 +202,73 @@ def _pay_for(story: Story, lot: Draft, goods: Thing, bought: set[Thing | None]) 
         story.rename_measure(Amount(lot.id, goods.noun), COUNT)
 
 
+def as_arrivals(story: Story) -> None:
+    """Read "then 2 figs grew on the tree" as a gain, and visitors by the day as those who came."""
+    for lot in story.told[1:]:
+        is_new = lot.what and "new" in lot.what.modifiers
+        is_grown = story.lexicon.fits(lot.word, "before_getting") and lot.marked(Mark.LATER)
+        is_event = lot.frame == "stay" and lot.word != "be" and not lot.marked(Mark.PROGRESSIVE)
+        if is_event and lot.is_count and lot.is_numbered and (is_new or is_grown):
+            _arrive(story, lot).further = True
+    passing = [lot for lot in story.drafts if story.lexicon.fits(lot.noun, "passing")]
+    counts = [lot for lot in passing if lot.is_count]
+    times = [lot.slots.get("when") for lot in passing if lot.is_numbered and not lot.whole]
+    if (
+        len(set(times)) < 2
+        or None in times
+        or not all(t.is_count or t.does("arrive") for t in passing)
+    ):
+        return
+    places = {lot.who or lot.slots.get("where") or lot.slots.get("to") for lot in passing} - {None}
+    if len(places) < 2 and not any(lot.marked(*LATEST, Mark.START) for lot in counts):
+        for lot in passing if counts else ():
+            story.cite(
+                *[lot.slots.pop(s) for s in ("who", "where", "to") if s in lot.slots], by=lot
+            )
+            _arrive(story, lot)
+
+
+def _arrive(story: Story, lot: Draft) -> Draft:
+    if "where" in lot.slots:
+        lot.slots["to"] = lot.slots.pop("where")
+    return story.reframe(lot, "arrive")
+
+
+def as_firsts(story: Story) -> None:
+    """Let the figs of "baked 9 pies, and then picked 4 figs" be the first figs, and no further."""
+    kinds: set[Thing | None] = set()
+    for lot in story.told:
+        is_next = lot.further and lot.marked(Mark.LISTED, Mark.JOINED, Mark.LATER, Mark.ALSO)
+        if is_next and lot.is_change and not (lot.is_more or lot.marked(Mark.AGAIN)):
+            story.budget.spend(len(kinds))
+            lot.further = not all(story.overlaps.apart(kind, lot.what) for kind in kinds)
+        if lot.what and (lot.has_amount or lot.is_count or lot.is_change):
+            kinds.add(lot.what)
+
+
+def as_simultaneous(story: Story) -> None:
+    """Give both events of "got 4 and sent 2 on Monday" the time that is told once, at one end."""
+    pairs = [
+        (first, second)
+        for first, second in pairwise(story.told)
+        if first.sentence == second.sentence and not (first.is_count or second.is_count)
+        if first.has_amount and second.has_amount or second.marked(Mark.MEANS)
+        if first.marks.isdisjoint(_DATING) and second.marks.isdisjoint(_DATING)
+        if first.marked(Mark.PAST) == second.marked(Mark.PAST)
+    ]
+    for first, second in pairs:
+        if "when" in first.slots and (first.marked(Mark.DATED) or second.marked(Mark.MEANS)):
+            second.slots.setdefault("when", first.slots["when"])
+    for first, second in reversed(pairs):
+        is_other = first.verb != second.verb or first.who != second.who or first.what != second.what
+        if "when" in second.slots and is_other and not second.marked(Mark.DATED, Mark.MORE):
+            first.slots.setdefault("when", second.slots["when"])
+
+
 def as_additions(story: Story) -> None:
     """Let "she has 3 more" and "she also has 7" add to what she was said to have."""
     held = defaultdict[tuple[Thing | None, Thing | None], set[Thing | None]](set)
-    for lot in story.told:
+    for lot in sorted(story.told, key=lambda lot: lot.at):
         if not lot.is_count or lot.whole or lot.does("attribute"):
             continue
         is_individual = lot.marked(Mark.INDIVIDUAL)

@@ -47,6 +47,9 @@ def _widen(story: Story, lot: Draft) -> None:
 
 def _is_any_verb(story: Story, lot: Draft, near: list[Draft]) -> bool:
     """Say whether a general verb stands for its frame. "Got some" would make it one event."""
+    told = [t for t in near if t.frame == lot.frame and t.has_amount]
+    if lot.does("get") and told and all(t.verb == "get" for t in told):
+        return True  # the story only says "got", and the question says how
     vague = {(t.frame, t.verb) for t in near if t.marked(Mark.SOME) and not t.is_numbered}
     return (
         story.has_general_verb(lot)
@@ -90,6 +93,10 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
         if told.id <= first.id or told.sentence == first.sentence
     )
     is_opening = is_opening or story.is_of_the_scene(value)
+    is_shop = (lot.frame, slot) == ("pay", "where") and fits(value.noun, "institution")
+    is_outing = slot == "when" and (fits(value.noun, "outing") or fits(value.noun, "gathering"))
+    if (is_shop or is_outing) and same[1:] and not any(slot in told.slots for told in story.told):
+        return True  # the story names no other, and its events need one
     if slot != "when":
         return is_opening and all(told.slots.get(slot) in (None, value) for told in same)
     is_alone = all(told.slots.get(slot) in (None, value) for told in near)
@@ -145,12 +152,20 @@ def split_groups(story: Story) -> None:
 
 
 def _split_list(story: Story, lot: Draft) -> None:
-    """Split a question about "figs and pears" into one lot for each."""
+    """Split "figs and pears" into one lot for each, if they or some of them are asked about."""
     slot = next((slot for slot in _LISTED if lot.slots.get(slot, Thing()).members), None)
-    if lot.asked and lot.frame and slot:
+    if lot.frame and slot and (lot.asked or _is_asked_in_part(story, lot, slot)):
         members = lot.slots[slot].members
         if slot != "what" or all(story.overlaps.apart(*pair) for pair in combinations(members, 2)):
             split(story, lot, slot, members)
+
+
+def _is_asked_in_part(story: Story, lot: Draft, slot: str) -> bool:
+    """Say whether a question names one of the sorts, or times, that a number is the total of."""
+    members = lot.slots[slot].members
+    return lot.is_numbered_in(lot.main) and any(
+        other.asked and other.slots.get(slot) in members for other in story.drafts
+    )
 
 
 def _concerned(story: Story, lot: Draft, members: Sequence[Thing]) -> Sequence[Thing]:

@@ -176,6 +176,8 @@ class _Timeline:
                 count.at = (self.first_step.at[0], -4, count.id)
             count.marks |= {Mark.START}
             return
+        if count.marked(Mark.PAST) and "when" in count.slots and self._put_before_now(count):
+            return
         looks_back = count.marked(Mark.EARLIER, Mark.ALREADY, Mark.ANTERIOR)
         if self.is_in_order and not (looks_back or count.marked(Mark.PAST, Mark.BYGONE)):
             return
@@ -194,6 +196,16 @@ class _Timeline:
         elif not (after and self._put_after(count, before, after)) and before:
             self._put_before(count, before)
 
+    def _put_before_now(self, count: Draft) -> bool:
+        """Put "last year she had 9" before "she has 12", if no change is told. Say if it is."""
+        for told in () if self.index.all else self.story.told[: count.id]:
+            stocks = [(t.who, t.what, t.slots.get("holder")) for t in (told, count)]
+            is_now = told.is_count and not told.marked(Mark.PAST, *AHEAD) and told.at < count.at
+            if is_now and stocks[0] == stocks[1]:
+                count.at = (told.at[0], -2, count.id)
+                return True
+        return False
+
     def _put_after(self, count: Draft, before: list[Draft], after: list[Draft]) -> bool:
         """Place a count that the changes told after it may precede. Say whether they may."""
         first, is_present = after[0], not count.marked(Mark.PAST, *AHEAD)
@@ -204,6 +216,7 @@ class _Timeline:
             is_last = True
         elif is_dated or is_present and first.marked(Mark.PAST, Mark.PERFECT):
             is_latest = count.marked(Mark.NOW, Mark.LEFT)
+            is_dated = is_dated and ("when" in count.slots or not self.cues.asks_left)
             if is_sequel or not (is_latest or is_dated) and self._is_opening(count, after):
                 return True
             is_last = is_latest and is_present and not (before or first.marked(Mark.IF))
@@ -240,8 +253,13 @@ class _Timeline:
             or last.marked(Mark.AFTER)
             or (count.marked(Mark.IF) and last.marked(Mark.IF))
         )
-        if count.marked(Mark.PAST) and not follows:
-            first = (before[0].at[0], -2, count.id)
+        first = (before[0].at[0], -2, count.id)
+        is_all_shared = (
+            before == [last] and last.does("share") and not last.is_numbered_in(last.main)
+        )
+        if is_all_shared and count.marked(Mark.PAST) and not count.marked(*AFTERWARDS):
+            count.at = first  # nothing is left to count after all are shared out
+        elif count.marked(Mark.PAST) and not follows:
             choose_moment(
                 self.story,
                 count,

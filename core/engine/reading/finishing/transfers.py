@@ -165,12 +165,14 @@ def _drawn_on(holders: Holders, lot: Draft, known: list[Thing]) -> Thing:
     """Return whose things are lost by someone who was never said to have any."""
     actor, fits, asks_left = lot.who, holders.lexicon.fits, holders.asks_left
     is_definite = lot.marked(Mark.DEFINITE) or lot.does("share")
+    is_definite = is_definite or lot.marks >= {Mark.OMITTED, Mark.PASSIVE}  # "3 are eaten by Bo"
     is_theirs = actor is not None and not (is_definite or lot.does("use"))
     is_personal = not places_among(known)
     if actor and is_theirs and (is_personal or lot.slots.get("to") in known):
         return actor
     if not is_definite:
-        is_paid_in = actor and (lot.main == "money" or fits(lot.verb, "disposing"))
+        is_dumped = any(h == SCENE or h.name or fits(h.noun, "receptacle") for h in known)
+        is_paid_in = actor and (lot.main == "money" or is_dumped and fits(lot.verb, "disposing"))
         if (is_paid_in or fits(lot.verb, "sending")) and not asks_left:
             return SOMEWHERE  # what is paid, delivered or donated may be coming in
         if actor and actor.sort is Sort.PERSON and is_personal:
@@ -218,7 +220,8 @@ def _taken_from(holders: Holders, lot: Draft, others: list[Thing], has_own: bool
     places, is_definite = places_among(others), lot.marked(Mark.DEFINITE)
     if others and _is_taking(holders, lot):
         is_drawn_on = is_definite or holders.asks_left and (places or not lot.does("buy"))
-        if lot.who and is_drawn_on and not has_own:
+        is_borrowed = holders.lexicon.fits(lot.verb, "borrowing") and holders.story.cues.asks_end
+        if lot.who and (is_drawn_on or is_borrowed) and not has_own:
             return holders.only_stock(lot)
         if (where := holders.place_in(lot, "where")) in places:
             return where
@@ -336,7 +339,8 @@ def _arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
     is_another = len(known) == 1 and goal not in (known[0], ANYONE)
     if goes_on and is_another and (holders.asks_left or lot.marked(Mark.DEFINITE)):
         is_site = lexicon.nouns.is_site(goal.noun) or lexicon.fits(goal.noun, "destination")
-        is_away = is_site and not lexicon.fits(goal.noun, "indoors") or goal.noun in ("", "home")
+        is_away = is_site and not lexicon.fits(goal.noun, "indoors")
+        is_away = is_away or goal.noun in ("", "home", "inside", "outside")
         is_inside = places_among(known) and known[0].noun and not is_away
         # Those who go to another site have left, but those who go upstairs need not have.
         return (ANYONE, ANYONE) if is_inside else (holders.only_stock(lot), goal)

@@ -4,9 +4,18 @@ from fractions import Fraction
 
 from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.lexicon import Sense
-from core.engine.model.forms import COUNT, MONEY, STANDARD_SLOTS, Measure, Mode, Sort, Thing
+from core.engine.model.forms import (
+    COUNT,
+    DURATIONS,
+    MONEY,
+    STANDARD_SLOTS,
+    Measure,
+    Mode,
+    Sort,
+    Thing,
+)
 from core.engine.model.statements import Fact, Phrase, Role
-from core.engine.reading.draft import Draft
+from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.lots.roles import RoleReader, is_distributed
 from core.engine.reading.lots.senses import is_counted, sense_of
 from core.engine.reading.marks import AHEAD, LATEST, Mark
@@ -93,7 +102,8 @@ class LotBuilder:
                 self.entities.resolve(role.phrase.owner)
         if lot.does("intransitive"):
             if thing and not (thing.pronoun and lot.does("arrives")):
-                roles = (*roles, Role("from" if lot.does("departs") else "to", thing))
+                end = "for" if lot.does("do") else "from" if lot.does("departs") else "to"
+                roles = (*roles, Role(end, thing))
             subject, thing = None, subject
         if subject:
             lot.slots["who"] = self._subject(subject, lot)
@@ -224,9 +234,23 @@ class LotBuilder:
         if goods.kind:
             lot.slots["what"] = goods.kind
         if owner := phrase.owner or (phrase.of and phrase.of.owner):
-            lot.owner = self.entities.owner(owner, lot.who)
+            is_anothers = owner.pronoun in ("he", "she") and self._takes_anothers(lot, owner)
+            find = self.entities.resolve if is_anothers else self.entities.owner
+            lot.owner = find(owner, lot.who)
+        one = phrase.of if phrase.of and self.lexicon.fits(phrase.noun, "section") else phrase
+        if one.noun and (one.determiner in ("a", "the") or one.owner) and not one.plural:
+            self.entities.last_object = one
         if is_definite(phrase) or (phrase.of and is_definite(phrase.of)):
             lot.marks |= {Mark.DEFINITE}
+
+    def _takes_anothers(self, lot: Draft, owner: Phrase) -> bool:
+        """Say whether "Bea took some of her figs" is of Ann's, since only Ann has any."""
+        if not lot.does("gains", "removes", "use") or lot.who is None:
+            return False
+        told = [t for t in self.story.told if not self.story.overlaps.apart(t.what, lot.what)]
+        holders = {t.who for t in told if t.who and t.is_count}
+        is_new = not any(lot.who in t.slots.values() for t in told)
+        return is_new and len(holders) == 1 and self.entities.agrees(owner.pronoun, holders.pop())
 
     def _individuals(self, phrase: Phrase, lot: Draft) -> None:
         """Read someone who is named as a lot of one."""
@@ -265,6 +289,10 @@ class LotBuilder:
             and not lot.marked(Mark.INDIVIDUAL)
         ):
             story.reframe(lot, "depart" if "from" in lot.slots else "arrive", lot.verb)
+        if lot.is_count and lot.marked(Mark.INDIVIDUAL) and lot.measures.keys() & {*DURATIONS}:
+            story.reframe(lot, "see", lot.verb)  # a stay of so many days, and no count
+        if lot.is_count and lot.marked(Mark.WHEN) and noun_in(lot, "when") == "sale":
+            story.reframe(lot, "see", lot.verb)  # "bought 9 when they were on sale"
         if lot.does("put") and lot.marked(Mark.EQUAL) and not lot.is_numbered_in(lot.main):
             story.reframe(lot, "share")
         means = [value for slot, value in lot.slots.items() if slot not in STANDARD_SLOTS]

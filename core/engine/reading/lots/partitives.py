@@ -1,5 +1,7 @@
 """Ties a lot to the amount that it is a share of: "a third of the pens", "the rest", "them"."""
 
+from functools import partial
+
 from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import MONEY, Amount, Measure, Mode, Sort
 from core.engine.model.statements import Fact, Number, Phrase, revised
@@ -88,11 +90,30 @@ class Partitives:
             lot.marks |= {Mark.IMPLIED}
             own = lot.amount()
             story.equate(own, self._whole(revised(phrase, marks=(Mark.REST,)), lot), span)
+        elif _takes_all(phrase, lot) and lot.does("share"):
+            told = self.references.mentions(lot.what, lot.main, [lot])
+            every = self._all(phrase, lot, told[-1]) if told else None
+            if every:
+                lot.marks, lot.whole = lot.marks | {Mark.IMPLIED}, lot.marked(Mark.TOTAL)
+            story.pending.append(partial(self._share_out, lot, every))
         elif _takes_all(phrase, lot) and (
             told := self.references.mentions(lot.what, lot.main, [lot])
         ):
             lot.marks, lot.whole = lot.marks | {Mark.IMPLIED}, lot.marked(Mark.TOTAL)
             story.equate(lot.amount(), self._all(phrase, lot, told[-1]), span)
+
+    def _share_out(self, lot: Draft, every: Amount | None) -> None:
+        """Let all the things be shared out, unless the story goes on to count some as left."""
+        told = self.references.mentions(lot.what, lot.main, [lot])
+        later = [t for t in told if t.id > lot.id or t.sentence == lot.sentence]
+        if any(t.is_count and t.is_numbered and t.marked(Mark.LEFT, Mark.STILL) for t in later):
+            return
+        if every is None and not lot.whole and any(found.is_count for found in told):
+            lot.marks |= {Mark.IMPLIED}
+            at, owner = self.story.before(lot), lot.owner or lot.who
+            every = self.references.all_of(lot.what, lot.main, lot.span, at, owner, [lot])
+        if every:
+            self.story.equate(lot.amount(), every, lot.span)
 
     def _may_go_on(self, lot: Draft) -> bool:
         """Say whether those that are sent may be those that the same sentence has just sold."""

@@ -9,7 +9,7 @@ from core.engine.model.statements import Phrase
 from core.engine.reading.component import Component
 from core.engine.reading.draft import END, Draft, Moment, predicate
 from core.engine.reading.lots.builder import LotBuilder
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import LATEST, Mark
 
 _PERSON = Thing(noun="person")
 
@@ -128,6 +128,8 @@ class References(Component):
         if kind and not told:
             told = self.mentions(kind, COUNT, besides)
         told = [found for found in told if found.at < lot.at or found.is_count] or told
+        if told and all(found.does("departs") for found in told) and self._are_staying(besides):
+            told = []
         sizes = self.sizes(kind) if kind and lot.main == COUNT else []
         nouns = [size.measure for size in sizes]
         if kind and self.has_companion(kind, [*nouns, *(t.what.noun for t in told if t.what)]):
@@ -145,6 +147,10 @@ class References(Component):
         elif owner:
             self.story.reframe(lot, "have").mode = Mode.ACTUAL
             lot.slots["who"], lot.marks = owner, frozenset({Mark.REFERENCE})
+
+    def _are_staying(self, rates: Collection[Draft]) -> bool:
+        """Say whether "each one" is said of those who are there, and so not of those who went."""
+        return any(t.marked(Mark.RATE) and (t.is_count or t.marked(*LATEST)) for t in rates)
 
     def _are_all_named(self) -> bool:
         """Say whether the story's people are one group, each with a name."""

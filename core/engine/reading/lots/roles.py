@@ -10,6 +10,7 @@ from core.engine.reading.draft import Draft
 from core.engine.reading.lots.senses import is_counted
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
+    dropping,
     has_mark,
     has_number,
     is_animate,
@@ -19,6 +20,7 @@ from core.engine.reading.phrases import (
     measure_of,
     role_phrases,
     without,
+    wording,
 )
 from core.engine.reading.reference.entities import Entities
 from core.engine.reading.reference.kinds import KindResolver
@@ -60,6 +62,9 @@ class RoleReader:
             return self.label(phrase.of)
         if fits(phrase.noun, "event") and phrase.determiner == "the" and not phrase.plural:
             phrase = revised(phrase, modifiers=without(phrase.modifiers, AND))  # it is one game
+        is_time = fits(phrase.noun, "time") and phrase.determiner == "the" and not phrase.modifiers
+        if is_time and (word := wording(phrase, self.story.text)[:4]) in ("this", "that"):
+            phrase = revised(phrase, modifiers=(word,))  # "on that day" is not on every day
         kind = self.kinds.kind(phrase)
         if kind.modifiers == ("this",) and fits(kind.noun, "daily"):
             return kind._replace(owner=Thing(noun="today"))
@@ -132,22 +137,25 @@ class RoleReader:
     def _read_moment(self, name: str, phrase: Phrase, lot: Draft) -> bool:
         """Read "after lunch" or "at the end of the day". Say whether the phrase was one such."""
         is_beside = name in ("after", "before") and phrase.noun and not has_number(phrase)
-        is_bare = not (phrase.modifiers or phrase.of or phrase.plural or lot.marked(Mark.QUESTION))
+        time, fits = Thing(noun=f"{name} {phrase.noun}"), self.lexicon.fits
+        is_told = any(told.slots.get("when") == time for told in self.story.told if is_beside)
+        is_bare = not (phrase.modifiers or phrase.of or phrase.plural)
+        is_bare = is_bare and (is_told or not lot.marked(Mark.QUESTION))
+        is_occasion = any(
+            fits(phrase.noun, c) for c in ("daytime", "event", "gathering", "landmark")
+        )
         if lot.does("state") and is_beside:
             lot.landmark = self.label(phrase)
             lot.marks |= {Mark.NOW if name == "after" else Mark.EARLIER}
         elif lot.does("state") and phrase.of and phrase.noun in ("end", "start", "beginning"):
             lot.landmark = self.label(phrase.of)
             lot.marks |= {Mark.EDGE, Mark.NOW if phrase.noun == "end" else Mark.START}
-        elif (
-            is_beside
-            and is_bare
-            and self.lexicon.fits(phrase.noun, "daytime")
-            and "when" not in lot.slots
-        ):
+        elif is_beside and is_bare and is_occasion and "when" not in lot.slots:
             self.story.contrast(f"after {phrase.noun}", f"before {phrase.noun}")
-            lot.slots["when"] = Thing(noun=f"{name} {phrase.noun}")
-            lot.marks |= {Mark.ANTERIOR} if name == "before" else set()
+            counts = [told for told in self.story.told if told.is_count]
+            is_in_order = all(t.marked(Mark.PAST) and "when" not in t.slots for t in counts)
+            lot.slots["when"] = time
+            lot.marks |= {Mark.ANTERIOR} if name == "before" and not is_in_order else set()
             return True
         else:
             return False
@@ -159,7 +167,7 @@ class RoleReader:
         lexicon, is_money = self.lexicon, lot.what == MONEY
         noun = phrase.noun or (phrase.of.noun if phrase.of else "")
         slot = "when" if role.name == "when" else lexicon.slot(role.name, noun, lot.traits)
-        is_placeless = slot == "where" and not self._is_place(phrase, lot)
+        is_placeless = slot == "where" and not self._is_place(role.name, phrase, lot)
         is_worth = lexicon.fits(noun, "coin") or is_placeless and lot.does("trade")
         if role.name == "in" and is_money and is_worth:  # "$3 in quarters", "sold $20 in tickets"
             lot.slots["what"] = self.label(phrase)
@@ -182,8 +190,8 @@ class RoleReader:
         if slot == "about" and lot.what and value.sort is Sort.KIND:  # "books about sports"
             lot.slots["what"] = with_modifiers(lot.what, (value.noun, *value.modifiers))
             return
-        if role.fronted and slot == "where":
-            lot.marks |= {Mark.SETTING}
+        if role.fronted and slot in ("where", "when"):
+            lot.marks |= {Mark.SETTING if slot == "where" else Mark.DATED}
         self._fill(lot, slot, value)
 
     def _is_party(self, slot: str, phrase: Phrase, is_bought: bool) -> bool:
@@ -193,7 +201,7 @@ class RoleReader:
         is_someone = is_animate(phrase, self.lexicon) and not is_things
         return is_someone or slot in ("to", "from", "where", "agent")
 
-    def _is_place(self, phrase: Phrase, lot: Draft) -> bool:
+    def _is_place(self, preposition: str, phrase: Phrase, lot: Draft) -> bool:
         """Say whether "in" or "on" gives a place. "In change" may bear on the amount."""
         fits, nouns, noun = self.lexicon.fits, self.lexicon.nouns, phrase.noun
         if not noun or phrase.name:
@@ -205,7 +213,7 @@ class RoleReader:
         if is_bare and (lot.what == MONEY or not is_site):
             return fits(noun, "bare_place") or fits(noun, "destination")
         is_bought = lot.what == MONEY and nouns.is_goods(noun) and not (is_site or lot.is_count)
-        return not (is_bought or fits(noun, "hedge"))
+        return not (is_bought and preposition != "at" or fits(noun, "hedge"))
 
     def _fill(self, lot: Draft, slot: str, value: Thing) -> None:
         """Fill a slot. Two times make one, as Monday and the morning do, and so do two places."""
@@ -230,6 +238,10 @@ class RoleReader:
     def _activity(self, phrase: Phrase, lot: Draft) -> None:
         """Read "to buy 3 pens" or "playing chess", with the amounts inside it."""
         lexicon = self.lexicon
+        for time in phrase.roles if Mark.DOING in phrase.marks else ():
+            if time.phrase and not time.phrase.number and lexicon.fits(time.phrase.noun, "time"):
+                self.read(time, lot)  # "scored 9 playing chess last week" was last week too
+                phrase = dropping(phrase, time)
         self._fill(lot, "doing", self.label(phrase))
         is_earning = Mark.DOING in phrase.marks and lexicon.verbs.can(phrase.noun, "earn")
         if (
@@ -267,7 +279,8 @@ class RoleReader:
         if given.name in lot.measures and lot.measures[given.name].value is not None:
             lot.slots[unread], given = Thing(), given._replace(name=f"{given.name} too")
         is_price = preposition in ("for", "at") and lot.does("trade")
-        is_extent = preposition in _EXTENDING and not lot.does("state")
+        is_stay = lot.marked(Mark.INDIVIDUAL) and given.name in DURATIONS
+        is_extent = preposition in _EXTENDING and (is_stay or not lot.does("state"))
         is_read = is_price if given.name == "money" else is_extent
         if not (is_read or is_asked(phrase) or lot.marked(Mark.QUESTION)):
             lot.slots[unread if preposition in ("for", "to", "from") else preposition] = Thing()
@@ -276,7 +289,9 @@ class RoleReader:
         lot.measures[given.name] = given
         if is_asked(phrase) or (lot.what is None and lot.main == COUNT):
             lot.main = given.name
-        if phrase.of and phrase.of.noun:
+        if phrase.of and given.name in DURATIONS and self.lexicon.fits(phrase.of.noun, "time"):
+            self._fill(lot, "when", self.label(phrase.of))  # "during the 6 weeks of summer"
+        elif phrase.of and phrase.of.noun:
             self.story.cite(self.label(phrase.of))
 
     def note_size(self, phrase: Phrase, party: Thing, lot: Draft) -> None:

@@ -12,6 +12,8 @@ from core.engine.reading.phrases import (
     is_definite,
     is_portion,
     measure_of,
+    nested,
+    role_phrases,
     wording,
 )
 from core.engine.reading.reference.kinds import KindResolver
@@ -35,7 +37,7 @@ def sense_of(fact: Fact, kinds: KindResolver) -> Sense:
     if not is_listed and verb in frames:
         return Sense(verb, frames[verb])  # a rule names the frame
     if not is_listed:
-        raise MisreadingError(f"{verb!r} is not a verb of the grammar", fact.span)
+        return _unlisted(fact, kinds)
     if verb == "do" and not thing and not fact.roles:  # "Bo did too"
         return Sense(verb, frames["unknown"])
     alone, with_thing = (
@@ -43,6 +45,10 @@ def sense_of(fact: Fact, kinds: KindResolver) -> Sense:
         _choose(fact, kinds, intransitive=False),
     )
     are_counted = subject is not None and is_counted(subject, lexicon)
+    if with_thing and _counts_doers(fact, with_thing, kinds):
+        if lexicon.fits(verb, "attending"):
+            return Sense("come", frames["arrive"], general=True)
+        with_thing = Sense(with_thing.name, frames["do"])
     if thing is None:
         are_counted |= subject is not None and subject.plural and not is_definite(subject)
         found = alone or with_thing if are_counted else _of_doer(fact, alone, with_thing, lexicon)
@@ -60,6 +66,33 @@ def sense_of(fact: Fact, kinds: KindResolver) -> Sense:
     else:
         found = with_thing
     return found or Sense(verb, frames["unknown"])
+
+
+def _unlisted(fact: Fact, kinds: KindResolver) -> Sense:
+    """Return the sense of a verb of the dictionary. It can be asked about, or set the scene."""
+    story, lexicon, verb = kinds.story, kinds.lexicon, fact.verb
+    if "V" not in lexicon.nouns.dictionary.flags(verb) or verb in lexicon.reserved:
+        raise MisreadingError(f"{verb!r} is not a verb of the grammar", fact.span)
+    phrases = (fact.subject, fact.thing, *role_phrases(fact))
+    has_amount = any(is_counted(p, lexicon) for outer in phrases for p in nested(outer))
+    if any(question.verb == verb for question in story.questions):
+        frame = "do" if fact.thing is None and has_amount else "act"
+    else:
+        frame = "unknown" if has_amount or any(t.has_amount for t in story.told) else "scene"
+    return Sense(verb, lexicon.verbs.frames[frame])
+
+
+def _counts_doers(fact: Fact, sense: Sense, kinds: KindResolver) -> bool:
+    """Say whether "9 boys chose tea" counts boys, as it does if the question counts doers."""
+    lexicon, subject, thing = kinds.lexicon, fact.subject, fact.thing
+    if not (subject and thing and is_counted(subject, lexicon)) or is_counted(thing, lexicon):
+        return False
+    asked = [q.subject for q in kinds.story.questions if q.subject and is_asked(q.subject)]
+    are_doers = not subject.noun or is_animate(subject, lexicon)
+    told = [lot for lot in kinds.story.told if lot.is_numbered]
+    is_uncounted = any((t.word, t.frame) == (fact.verb, sense.frame.name) for t in told)
+    is_doing = sense.frame.traits.isdisjoint(("state", "need", "share"))
+    return bool(asked) and are_doers and is_doing and not (is_uncounted and is_asked(subject))
 
 
 def _of_doer(

@@ -132,7 +132,7 @@ class QuestionReader(Component):
         """Say whether "how many more" compares, and does not ask for what is needed or possible."""
         traits = self.traits(fact)
         is_needed = Mark.MUST in fact.marks or "need" in traits
-        if asked.attribute or "attribute" in traits and not is_needed:
+        if (asked.attribute or "attribute" in traits) and not is_needed:
             return True
         if is_needed or fact.per or has_mark(fact, Mark.CAN, Mark.ABLE):
             return False
@@ -157,6 +157,9 @@ class QuestionReader(Component):
         if not (quality and parent and (fact.verb == "be" or parent in self.parts.pieces)):
             return None
         self.story.cite(quality, *self.kinds.named_in(asked))
+        if fact.verb == "be" and not self.parts.pieces and self.fits(parent.noun, "seating"):
+            sort = revised(asked, modifiers=quality.modifiers, noun=parent.noun, of=None)
+            return self.totals.of(revised(fact, subject=None, verb="have", thing=sort), sort)
         return self.parts.amount(parent, quality, Mark.NOT in fact.marks, fact)
 
     def _conversion(self, fact: Fact, asked: Phrase) -> Amount | None:

@@ -52,6 +52,22 @@ class Groups(Component):
         told = [t for t in told if not self.apart(t.slots.get("when"), lot.slots.get("when"))]
         return self.applier.apply(rate, rate.top, self.supply(rate, lot), lot, told)
 
+    def capacity(self, lot: Draft) -> Amount | None:
+        """Answer "how many can sit in the cafe?" by the size of each table, and the tables."""
+        if lot.mode is not Mode.POSSIBLE or not lot.does("state", "put", "make") or lot.is_more:
+            return None
+        sizes = [r for r in self.rates.told if r.lot.word == "hold" and r.top == lot.main]
+        sizes = [r for r in sizes if self.within(r.lot.what, lot.what) and not r.is_price]
+        is_told = any(t.is_numbered for t in self.references.mentions(lot.what, lot.main))
+        if len(sizes) != 1 or is_told or len(lot.measures) > 1 or not sizes[0].per_kind:
+            return None
+        (rate,), kind = sizes, sizes[0].per_kind
+        if not (told := self.references.mentions(kind, COUNT)):
+            return None
+        self.references.check_no_subsets(told)
+        many = self.references.all_of(kind, COUNT, lot.span, owner=lot.who)
+        return self.applier.apply(rate, rate.per, many, lot, told)
+
     def _is_told(self, lot: Draft, rates: list[Rate]) -> bool:
         """Say whether the story tells of the amount itself, so that a total must answer."""
         if lot.main != COUNT:
@@ -71,6 +87,9 @@ class Groups(Component):
     def _kind(self, rate: Rate, lot: Draft) -> Thing | None:
         """Return the kind of the supply. "For the red pens" and "do the boys need" narrow it."""
         kind = MONEY if rate.top == "money" else rate.lot.what
+        if kind and self.fits(kind.noun, "seating") and not self.references.is_told(kind):
+            self.story.assume("one_seat_each", lot.span)
+            kind = Thing(noun="person")
         for slot in ("who", "for", "with", "from"):
             if (value := lot.slots.get(slot)) and value.noun and value.sort is not Sort.PERSON:
                 named = Thing(noun=value.noun, modifiers=value.modifiers)

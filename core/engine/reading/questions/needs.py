@@ -77,6 +77,8 @@ class Needs(Component):
         if goals:
             return self._towards(goals, done, lot, is_more)
         is_lack = is_more or lot.marked(Mark.STILL)
+        if is_lack and lot.what == MONEY and (found := self._for_what_is_wanted(lot)):
+            return found
         if not is_lack and (planned := self._planned(lot)):
             self.story.assume("what_is_needed", lot.span)
             is_earned = planned.does("get") and lot.who and lot.who.sort is Sort.PERSON
@@ -89,7 +91,24 @@ class Needs(Component):
         is_begun = any(t.does("unclear") and predicate(t) == predicate(lot) for t in done)
         is_named = lot.does("unclear") and any(noun_in(t, "doing") == lot.word for t in done)
         is_task = is_named or is_begun and any(found.is_count for found in done)
+        is_set = any(self.fits(lot.word, name) for name in ("finishing", "completing"))
+        is_task = is_task or is_set and bool(done) and all(found.is_count for found in done)
         return self.left_to_do(lot, lot.word) if is_task else None
+
+    def _for_what_is_wanted(self, lot: Draft) -> Amount | None:
+        """Return the price of the one thing that someone wants, less the money that they have."""
+        story = self.story
+        wanted = [t for t in story.told if t.mode in (Mode.REQUIRED, Mode.PLANNED) and t.what]
+        is_plain = lot.slots.keys() <= {"who", "what"} and lot.does("need", "get", "earn")
+        if len(wanted) != 1 or not is_plain or not self.references.mentions(MONEY, "money"):
+            return None
+        (goods,) = wanted
+        if goods.who != lot.who or goods.what == MONEY or not goods.does("need", "buy"):
+            return None
+        story.assume("what_is_needed", lot.span)
+        held = lot.copy(mode=Mode.ACTUAL, word="have", marks=frozenset({Mark.NOW}))
+        money = self.references.total_of(story.reframe(held, "have"))
+        return less(story, goods.amount("money"), money, lot.span)
 
     def _planned(self, lot: Draft) -> Draft | None:
         """Return the lot of "wants to give each cousin 5", if it is all that may be needed."""
@@ -166,6 +185,8 @@ class Needs(Component):
             if (found := self.still_needed(lot, True)) is None:
                 raise unsupported("what is left to do here", lot.span)
             return found
+        if self.lexicon.verbs.can(verb, "travel") and (rest := self.remainders.left_over(lot)):
+            return rest
         self.remainders.take_away(
             [t for t in story.told if t.word == verb or predicate(t) == ("act", "")], lot
         )

@@ -63,6 +63,8 @@ class Remainders(Component):
 
     def left_over(self, lot: Draft) -> Amount | None:
         """Return what is left of a route, or once as many as possible are shared out or packed."""
+        if lot.does("travel") and lot.mode is Mode.REQUIRED and lot.marked(Mark.MORE, Mark.STILL):
+            return self._rest_of_route(lot)
         if not (lot.is_count and lot.marked(Mark.OVER, Mark.LEFT)):
             return None
         told = self.story.told
@@ -114,9 +116,14 @@ class Remainders(Component):
     def _rest_of_route(self, lot: Draft) -> Amount | None:
         """Return the length of the story's one route, less what its one traveller has gone."""
         story = self.story
-        lengths = [t for t in story.told if t.does("attribute") and t.main == "length"]
-        routes = [found for found in lengths if self.fits(noun_in(found, "holder"), "route")]
+        routes = [
+            found
+            for found in story.told
+            if found.is_numbered_in("length") and not found.does("travel")
+            if found.noun == "distance"
+            or any(self.fits(v.noun, "route") for v in found.slots.values())
+        ]
         if len(routes) != 1 or len({t.who for t in story.told if t.does("travel")}) != 1:
             return None
         gone = story.reframe(Draft(lot.span, "travel", main="length"), "travel")
-        return less(story, routes[0].amount(), self.references.total_of(gone), lot.span)
+        return less(story, routes[0].amount("length"), self.references.total_of(gone), lot.span)

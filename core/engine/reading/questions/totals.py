@@ -1,7 +1,7 @@
 """A question that describes a lot: its total, or what a need or a rate makes it."""
 
 from core.common.errors import ambiguous, unsupported
-from core.engine.model.forms import Amount, Mode, Thing
+from core.engine.model.forms import Amount, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.amounts.parts import Parts
@@ -9,6 +9,7 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, predicate
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import dropping, has_number, is_definite, with_marks, without
+from core.engine.reading.questions.complements import Complements
 from core.engine.reading.questions.groups import Groups
 from core.engine.reading.questions.needs import Needs
 from core.engine.reading.questions.remainders import Remainders
@@ -27,7 +28,7 @@ class TotalQuestions(Component):
         self.amounts, self.parts = amounts, parts
         self.rates, self.references = amounts.rates, amounts.references
         self.groups = Groups(amounts.applier)
-        self.remainders = Remainders(self.groups)
+        self.remainders, self.complements = Remainders(self.groups), Complements(self.references)
         self.needs = Needs(amounts, self.remainders)
 
     def of(self, fact: Fact, asked: Phrase) -> Amount:
@@ -51,6 +52,8 @@ class TotalQuestions(Component):
             self.needs.still_needed(lot, is_more)
             or (self.remainders.room(lot) if is_more else None)
             or self.remainders.left_over(lot)
+            or self.complements.of(lot)
+            or self.groups.capacity(lot)
             or self._total(lot)
         )
 
@@ -132,16 +135,37 @@ class TotalQuestions(Component):
         for inside in told:
             if inside.marked(Mark.CONTENTS) and inside.of in told:
                 raise ambiguous("these may be counted besides what they go with", inside.span)
-        is_bare = lot.slots.keys() <= {"what"} and len(lot.measures) == 1
+        is_due = all(t.mode is Mode.REQUIRED and t.does("act") and t.who == lot.who for t in told)
+        slots = {"what", "who"} if is_due else {"what"}  # one has the sums that one has to do
+        is_bare = lot.slots.keys() <= slots and len(lot.measures) == 1
         is_anywhere = is_bare and lot.is_count and not lot.marked(*LATEST)
         if is_anywhere and told and not any(t.is_count or t.is_change for t in told):
             return self.references.all_of(lot.what, lot.main, lot.span)
+        if len(told) == 1 and self._is_all_there_is(told[0], lot):
+            self.story.assume("all_shared", lot.span)
+            return told[0].amount(lot.main)
         has_own = any(m.value is not None and m.name != lot.main for m in lot.measures.values())
         if not has_own and (found := self.parts.complement(lot) or self.groups.count(lot)):
             return found
         if lot.does("travel"):
             self._check_journeys(lot)
         return self.amounts.of_lot(lot)
+
+    def _is_all_there_is(self, told: Draft, lot: Draft) -> bool:
+        """Say whether what is put in each bag, or needed for each, is what was had or used."""
+        rate = next((r for r in self.rates.told if r.lot is told and r.top == lot.main), None)
+        if not (rate and rate.per_kind and self.references.is_told(rate.per_kind)):
+            return False
+        is_plain = all(
+            slot in ("who", "what") or value.noun == rate.per for slot, value in lot.slots.items()
+        )
+        is_own = not (lot.who and told.who and told.who.sort is Sort.PERSON) or lot.who == told.who
+        if not (is_plain and is_own and len(lot.measures) == 1 and lot.mode is Mode.ACTUAL):
+            return False
+        is_had = lot.is_count and lot.marked(Mark.PAST) and not lot.marked(*LATEST)
+        if is_had or lot.verb == "use":
+            return told.does("put", "share", "need")
+        return lot.does("give") and told.does("get") and not lot.who
 
     def _check_journeys(self, asked: Draft) -> None:
         """Refuse a total of travel if the traveller then goes somewhere, by an untold way."""

@@ -7,9 +7,11 @@ from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import is_asked
 from core.engine.reading.rates.table import Rate, RateTable
 from core.engine.reading.reference.kinds import Goods
 from core.engine.reading.reference.naming import with_modifiers
+from core.engine.reading.reference.pronouns import SEVERAL
 
 
 def own_words(container: Thing, inside: Thing | None) -> tuple[str, ...]:
@@ -69,7 +71,9 @@ class Containers(Component):
         """
         sizes = [rate for rate in self.rates.told if rate.lot.word == "hold" and rate.is_open]
         sizes = [rate for rate in sizes if not (rate.is_capacity or rate.is_price)]
+        self._gather_contents(sizes)
         lots = list(self.story.told)
+        asked = [p.noun for q in self.story.questions for p in (q.thing, q.subject) if is_asked(p)]
         for containers in lots:
             if (what := containers.what) is None:
                 continue
@@ -80,13 +84,30 @@ class Containers(Component):
             self.story.budget.spend(len(sizes))
             found: dict[Goods, Rate | None] = dict(self._inside(containers, what, sizes))
             is_packed = self.fits(what.noun, "packaging") and not containers.marked(Mark.CONTENTS)
-            if not found and (containers.content or is_packed and what.noun != shared_among):
+            is_packed = is_packed and what.noun not in (shared_among, *asked)
+            if not found and (containers.content or is_packed and not self.fits(what.noun, "food")):
                 found = {Goods(containers.content or Thing()): None}
             for goods, size in found.items():
                 if goods.kind != what and not (
                     goods.kind and goods.kind.noun in _around(containers)
                 ):
                     lots.append(self.fill(containers, goods, size))
+
+    def _gather_contents(self, sizes: list[Rate]) -> None:
+        """Take "40 eggs in all the baskets" for the total of what some baskets hold."""
+        story = self.story
+        for total in list(story.told) if sizes else ():
+            where = total.slots.get("where", Thing())
+            if not (total.is_count and total.is_numbered and where.name == SEVERAL):
+                continue
+            kind, many = Thing(noun=where.noun), sum(r.per == where.noun for r in sizes)
+            is_told = self.rates.references.is_told(kind)
+            if many > (0 if is_told else 1) and not where.modifiers:
+                story.cite(total.slots.pop("where"), by=total)
+                total.whole = True
+                if not is_told:
+                    some = Draft(total.span, slots={"what": kind}, marks=frozenset({Mark.SOME}))
+                    story.add(story.reframe(some, "have"), story.before(total)).amount()
 
     def _may_be_filled(self, containers: Draft, has_sizes: bool) -> bool:
         """Say whether a lot is of real containers whose contents have no lot yet."""

@@ -93,7 +93,7 @@ class EqualShares(Component):
             return self.references.total_of(lot.copy(mode=Mode.SUPPOSED, measures=lot.measures))
         story.assume("all_shared", span)
         groups = per.kind if per.measure == COUNT else None
-        many = many or self.references.all_of(groups, per.measure, span)
+        many = many or self._period(told, per) or self.references.all_of(groups, per.measure, span)
         given = lot.measures.get(lot.main)
         unit = given.unit if given and given.unit else story.unit_of(top)
         if per.measure != COUNT:
@@ -102,6 +102,15 @@ class EqualShares(Component):
         number = story.unknown(span, unit, whole=is_whole)
         story.relate("each", span, top=top, per=many, by=number)
         return number
+
+    def _period(self, told: list[Draft], per: Goods) -> Amount | None:
+        """Return the length of "last week", if that is when it all happened."""
+        times = {noun_in(found, "when") for found in told}
+        unit = self.units.by_word.get(times.pop()) if len(times) == 1 else None
+        if not unit or self.references.mentions(None, per.measure) or unit.plural == per.unit:
+            return None
+        is_alike = self.units.measure(unit.singular) == per.measure
+        return self.story.constant(1, told[0].span, unit.plural) if is_alike else None
 
     def _for_one_unit(self, top: Amount, extent: Amount, unit: str, per: str, span: Span) -> Amount:
         story = self.story

@@ -128,6 +128,9 @@ class Extents(Component):
         words = {verb, doing.noun, *doing.modifiers} - {""}
         told = self.references.mentions(None, rate.per, [lot])
         spent = [t for t in told if self._is_beside(t, lot) and self._is_doing(t, lot, words)]
+        is_daily = rate.per == "days" and len(told) == 1 and told[0].sentence == lot.sentence
+        if is_daily and told[0].is_numbered and not spent and self.within(told[0].who, lot.who):
+            spent = told  # "was at camp for 5 days and swam 3 laps every day"
         for found in spent:
             found.of = lot
         return self.references.only(spent, None, rate.per, lot.span) if spent else None

@@ -1,6 +1,7 @@
 """Statements that give a rate without an "each": "a van holds 6", "buns come in bags of 8"."""
 
 from core.common.errors import ambiguous
+from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
@@ -23,7 +24,12 @@ class GenericReader(Component):
             if subject.number:
                 self.story.tally(subject.number, [self.rates.told[-1].number])
             return True
-        if rate := self._in_any(fact) or self._packed(fact) or self._reward(fact):
+        if (
+            rate := self._in_any(fact)
+            or self._pace(fact)
+            or self._packed(fact)
+            or self._reward(fact)
+        ):
             self.rate_reader.read(rate)
         return rate is not None
 
@@ -42,6 +48,16 @@ class GenericReader(Component):
         is_count = fact.verb == "have" and not fact.subject and fact.thing and fact.thing.number
         if is_count and container and is_any(container) and container.noun in self.story.counted:
             return revised(dropping(fact, container), per=each_of(container))
+        return None
+
+    def _pace(self, fact: Fact) -> Fact | None:
+        """Read "can read 12 pages in an hour" as so many for each hour."""
+        time = phrase_in(fact, "in")
+        is_able = Mark.CAN in fact.marks and fact.thing and fact.thing.number
+        if is_able and time and time.determiner == "a" and self.measure(time) in DURATIONS:
+            return revised(
+                dropping(fact, time), per=revised(time, determiner="", roles=(Role("per"),))
+            )
         return None
 
     def _packed(self, fact: Fact) -> Fact | None:

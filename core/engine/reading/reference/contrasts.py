@@ -1,7 +1,7 @@
 """Which words a story opposes, when it counts two kinds of thing in the same way."""
 
 from collections import defaultdict
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import COUNT, Mode, Overlap, Sort, Thing
@@ -70,6 +70,19 @@ def _opposed_modifiers(
     return (min(ours), min(theirs)) if ours and theirs and (always or not may_cross) else None
 
 
+def are_opposites(lexicon: Lexicon, first: Thing | None, second: Thing | None, of: Thing) -> bool:
+    """Say whether two sorts cover a kind between them. Boys and girls cover only the young."""
+    if first is None or second is None:
+        return False
+    nouns = {first.noun, second.noun}
+    are_young = len(nouns) == 2 and all(lexicon.fits(noun, "young_person") for noun in nouns)
+    if are_young and not lexicon.fits(of.noun, "all_young"):
+        return False
+    ours, theirs = ({thing.noun, *thing.modifiers} for thing in (first, second))
+    own, other = ours - theirs, theirs - ours
+    return len(own) == len(other) == 1 and lexicon.nouns.opposed(*own, *other)
+
+
 def _is_wide(noun: str, lexicon: Lexicon) -> bool:
     """Say whether a noun is so vague that it may take in any other."""
     is_vague = noun in lexicon.nouns.members("vague")
@@ -86,6 +99,13 @@ def find_contrasts(story: Story) -> None:
             if slot in lot.slots and not (slot == "what" and lot.is_more):
                 row = rows[slot, lot.is_count or lot.frame, lot.marked(Mark.PART)]
                 _add_to_row(story, row, lot, slot)
+    for means, aim in pairwise(story.told):  # the toys are not the tickets that buy them
+        if aim.marked(Mark.MEANS) and aim.does("buy"):
+            oppose(story, means.what, aim.what, always=True)
+    packs = {lot.what: lot.content for lot in story.told if lot.content}
+    for first, second in combinations(packs, 2):  # bags of cans are no bags of bottles
+        if story.overlaps.apart(packs[first], packs[second]):
+            oppose(story, first, second, always=True)
     for lot in story.told:
         if lot.what and len(lot.what.modifiers) > 1:  # some things are both
             story.contrasts.difference_update(combinations(lot.what.modifiers, 2))

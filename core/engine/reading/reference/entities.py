@@ -30,6 +30,7 @@ class Entities(PronounResolver):
         self._aliases: dict[Thing, Thing] = {}  # "her brother" is Todd
         self._referents: dict[object, Thing] = {}
         self._last_noun = ""
+        self.last_object: Phrase | None = None  # the book of "read a book", for a later "it"
 
     def subject(self, phrase: Phrase) -> Thing:
         """Return what a clause's subject refers to, and remember it for the pronouns to come."""
@@ -84,6 +85,8 @@ class Entities(PronounResolver):
             return together([first, *others])
         if phrase.name:
             return self._named(phrase, subject, is_place)
+        if phrase.pronoun == "it" and self.last_object and not self._it(subject):
+            return self.resolve(self.last_object)
         if phrase.pronoun:
             return self.pronoun(phrase.pronoun, phrase.span, subject)
         if not phrase.noun and phrase.of:  # "each of them", "the three of them"

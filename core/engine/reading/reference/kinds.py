@@ -92,8 +92,8 @@ class KindResolver:
         if stray := set(phrase.marks) - _UNDERSTOOD:
             raise unsupported(f"an amount marked '{min(stray)}'", phrase.span)
         noun, inner, fits = phrase.noun, phrase.of, self.lexicon.fits
-        if phrase.others:
-            members = [self.goods(p, lot) for p in listed(phrase)]
+        if phrase.others or inner and inner.others and is_asked(phrase) and self._is_packed(phrase):
+            members = [self.goods(p, lot) for p in self._members(phrase)]
             if phrase.number and len({goods.kind for goods in members}) < len(members):
                 raise unsupported("a list that names one kind twice", phrase.span)
             unit = members[0].unit if members[0].measure != COUNT or fits(noun, "counter") else ""
@@ -117,6 +117,18 @@ class KindResolver:
         if inner and inner.noun not in self.units.by_word:
             return self._filled(goods, kind, phrase, inner)
         return goods if kind.members else self._as_before(goods, kind, phrase, lot)
+
+    def _is_packed(self, phrase: Phrase) -> bool:
+        return bool(phrase.noun) and phrase.noun not in self.units.by_word
+
+    def _members(self, phrase: Phrase) -> list[Phrase]:
+        """Return the members of a list. "Bags of rice and flour" are bags of each."""
+        first, *others = listed(phrase)
+        if not (first.of and first.noun and is_asked(first)):
+            return [first, *others]
+        packed = {goods.content for goods in self.known}
+        inner = [*listed(first.of), *(p for p in others if not p.of and self.kind(p) in packed)]
+        return [*(revised(first, of=p) for p in inner), *(p for p in others if p not in inner)]
 
     def _is_transparent(self, phrase: Phrase, inner: Phrase) -> bool:
         """Say whether a phrase counts what follows its "of", as "5 pieces of candy" does."""
@@ -208,16 +220,51 @@ class KindResolver:
             ):
                 return told[0]._replace(kind=with_modifiers(told[0].kind, kind.modifiers))
             return goods
+        if lot and lot.does("trade") and (priced := self._only_priced(kind)):
+            self.story.assume("only_kind", phrase.span)
+            return goods._replace(kind=priced)
+        if people := self._same_people(kind, phrase, lot):
+            self.story.assume("only_kind", phrase.span)
+            self.story.cite(kind)
+            return goods._replace(kind=people)
         if (only := self._only_sort(kind)) and only.kind:
             refers = self._refers(phrase, lot, only.kind)
             is_drawn_on = self.known[only].is_count or self.known[only].does("gains")
             takes = lot and is_drawn_on and lot.does("loses", "removes", "departs", "share")
+            last = self.known[only]  # "went to 9 hockey games, and then to 3 games"
+            is_again = lot and not lot.is_count and (last.word, last.who) == (lot.word, lot.who)
+            refers = refers or bool(is_again) and self._refers(phrase, None, only.kind)
             if refers or takes or only.content is not None or " " in only.noun:
                 self.story.assume("only_kind", phrase.span)
                 if lot and not refers:
                     lot.marks |= {Mark.NARROWED}
                 goods = goods._replace(kind=only.kind, content=only.content)
         return self._measured_before(goods, phrase)
+
+    def _only_priced(self, kind: Thing) -> Thing | None:
+        """Return "movie ticket" for the tickets that are bought, if no others have a price."""
+        sorts = {t.what for t in self.story.told if t.word == "cost" and t.noun == kind.noun}
+        only = sorts.pop() if len(sorts) == 1 and not kind.modifiers else None
+        is_plain = only and not any(is_quality(word, self.lexicon) for word in only.modifiers)
+        return only if is_plain and only != kind and kind.noun not in self.held else None
+
+    def _same_people(self, kind: Thing, phrase: Phrase, lot: Draft | None) -> Thing | None:
+        """Return the story's only people, where it goes on to call them players or students."""
+        fits, within = self.lexicon.fits, self.story.overlaps.within
+        is_role = kind.noun in self.lexicon.nouns.members("role") and not kind.modifiers
+        if not is_role or kind.noun in self.held:
+            return None
+        refers = is_asked(phrase) or is_definite(phrase) or lot and lot.does("departs")
+        told = {k for sorts in self.held.values() for k in sorts if fits(k.noun, "person")}
+        if not (refers and told) or any(within(other, kind) for other in told):
+            return None
+        is_young = all(fits(other.noun, "all_young") for other in told)
+        if fits(kind.noun, "all_young") and not is_young:
+            return None
+        if len(told) == 1 and (is_young or any(fits(t.noun, "role") for t in told)):
+            return told.pop()
+        is_plain = all(fits(other.noun, "plain_person") for other in told)
+        return Thing(noun="child" if is_young else "person") if is_plain else None
 
     def _only_sort(self, kind: Thing) -> Goods | None:
         """Return the one narrower sort of a kind that is held. "People" takes in the girls too."""
@@ -247,6 +294,13 @@ class KindResolver:
         if phrase.number or phrase.determiner == "a" or (phrase.plural and is_asked(phrase)):
             return goods
         told = [found for found in self.known if found.kind == goods.kind]
+        for size in (
+            ()
+            if told or phrase.plural or is_definite(phrase) and not phrase.owner
+            else self.story.told
+        ):
+            if size.does("attribute") and size.slots["holder"].noun == goods.noun:
+                return goods._replace(measure=size.main, unit=size.measures[size.main].unit)
         if not told and not phrase.plural:
             told = [g for g in self.known if self.story.overlaps.within(g.kind, goods.kind)]
             containers = [found for found in self.known if found.content == goods.kind]
@@ -258,7 +312,7 @@ class KindResolver:
     def _omitted(self, phrase: Phrase, lot: Draft | None) -> Goods:
         """Restore the noun of "3 more", "5 of them" or "How many are left?"."""
         story, words = self.story, wording(phrase, self.story.text)
-        is_growth = lot and not self.known and lot.does("gains", "loses") and is_asked(phrase)
+        is_growth = lot and not self.known and lot.does("gains", "loses") and not phrase.number
         if is_growth and (sized := [told for told in story.told if told.does("attribute")]):
             return Goods(None, sized[-1].main)
         is_money = is_asked(phrase) and "much" in words or not self.known
@@ -306,6 +360,8 @@ class KindResolver:
         known, last = self.known, self.known[told[-1]]
         is_listed = lot is not None and lot.marked(Mark.LISTED)
         points_back = phrase.pronoun or is_listed or not _POINTING.isdisjoint(phrase.marks)
+        if lot and is_listed and last.marked(Mark.MEANS):  # "used 5 to buy toys and 3 to ..."
+            return [goods for goods in told if known[goods].word == lot.word][-1:] or told
         held = [goods for goods in told if goods.kind in self._counted]
         if held and lot and lot.is_count and not points_back:
             return held

@@ -37,7 +37,9 @@ class PronounResolver:
     def pronoun(self, pronoun: str, span: Span, subject: Thing | None) -> Thing:
         """Return what a pronoun refers to. `subject` is that of its own clause."""
         if pronoun in _SPEAKERS:
-            return _SPEAKERS[pronoun]
+            speaker = _SPEAKERS[pronoun]
+            ours = [s for s in self.subjects if s.sort is Sort.BODY and s.owner == speaker]
+            return ours[-1] if pronoun == "we" and ours else speaker  # "our class"
         if pronoun in GENDERS:
             options = self._he_or_she(pronoun, span, subject)
         else:
@@ -79,6 +81,9 @@ class PronounResolver:
         if subject and subject.owner and self.agrees(pronoun, subject.owner):
             return [subject.owner]  # "his mother gave him 3"
         last = next((s for s in reversed(self.subjects) if s != subject), None)
+        if last and last.owner and self._is_the_topic(last.owner, last, pronoun, subject):
+            self.story.assume("last_subject", span)
+            return [last.owner]
         if last and self.people.get(last) == GENDERS[pronoun]:
             if len(self.people) > 1:
                 self.story.assume("last_subject", span)
@@ -102,6 +107,16 @@ class PronounResolver:
         acting = [person for person in certain or able if person in self.ever_subjects]
         return acting if len(acting) == 1 and not (last and last.members) else certain or able
 
+    def _is_the_topic(self, owner: Thing, last: Thing, pronoun: str, subject: Thing | None) -> bool:
+        """Say whether a story is still of Ann after one clause about "her sister".
+
+        It is where the question asks what she has, and only Ann was said to have anything.
+        """
+        holders = {lot.who for lot in self.story.told if lot.is_count}
+        is_aside = holders == {owner} and self.subjects.count(last) == 1 and subject is None
+        is_asked = self.is_asking and self.story.cues.verb == "have"
+        return is_aside and is_asked and self.agrees(pronoun, owner)
+
     def _it(self, subject: Thing | None) -> list[Thing]:
         """Return a recent subject that is no person, or else the things described."""
         recent = self._able("it", self.subjects[-2:], subject)
@@ -121,7 +136,11 @@ class PronounResolver:
         ]
         if plural and (len(doers) == 1 or earlier[0] == plural[0] and not self.is_asking):
             return plural
-        others = [] if plural else [p for p in self.people if p.name and p != subject]
+        others = (
+            []
+            if plural
+            else [p for p in self.people if (p.name or p not in self.introduced) and p != subject]
+        )
         everyone = together(
             doers + [p for p in others if len(doers) < 2 or p not in self.introduced]
         )

@@ -71,11 +71,35 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         yield "this verb has an object too many", fact.span
     if verb.endswith((" in", " on")) and (is_each(thing) or not thing and role(fact, "per")):
         yield "the preposition belongs to 'each'", fact.span
+    is_answered = lexicon.fits(verb, "answering")
+    if not is_answered and any("OUTCOME" in lexicon.terminals(mark) for mark in fact.marks):
+        yield "only an answer is right or wrong", fact.span
+    words = (thing.noun,) if thing and thing.noun else thing.modifiers[-1:] if thing else ()
+    if is_answered and any("OUTCOME" in lexicon.terminals(word) for word in words):
+        yield "this word says how it turned out", fact.span
+    base, _, particle = verb.partition(" ")
+    is_staying = any(
+        s.role == particle and "stay" in s.frame for s in lexicon.verbs.senses.get(base, ())
+    )
+    if particle and is_staying and thing and thing.determiner == "the" and not thing.number:
+        yield "the preposition belongs to the place", fact.span  # "swim in the pond"
+    if verb not in lexicon.verbs.senses and "BASE" in lexicon.terminals(verb):
+        yield f"{verb!r} is not a verb of the grammar", fact.span  # it is one only with a particle
+    senses = lexicon.verbs.senses.get(verb, ()) if Mark.REDUCED in fact.marks else ()
+    if senses and all(
+        "intransitive" in sense.frame or "control" in sense.frame for sense in senses
+    ):
+        yield "this verb has no passive", fact.span
     if Mark.IMPERATIVE in fact.marks:
         yield "an instruction is not read", fact.span
     names = [found.name for found in fact.roles if found.name in ("to", "than", "by", "with")]
     if len(names) > len(set(names)):
         yield "a preposition fills its slot twice", fact.span
+    if Mark.REDUCED in fact.marks and any(
+        r.phrase and r.phrase.number and lexicon.verbs.can(f"{verb} {r.name}", "loses")
+        for r in fact.roles
+    ):
+        yield "the particle belongs to the verb", fact.span  # "Bo gobbled up 5"
     if Mark.CAUSED in fact.marks and _is_noun(verb, lexicon) and not (thing or fact.roles):
         yield _NOT_A_VERB, fact.span
 
@@ -86,6 +110,12 @@ def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
         yield "things do not do this", fact.span
     if fact.verb == "do" and thing and is_asked(subject) and not is_animate(subject, lexicon):
         yield "'do' is the auxiliary of the question", fact.span
+    is_bare = is_asked(subject) or not (subject.determiner or subject.number or subject.owner)
+    if is_bare and not subject.plural and "AUXILIARY" in lexicon.terminals(subject.noun):
+        yield _NOT_A_NOUN, subject.span  # "how many people can sit"
+    for other in subject.others if _is_noun(fact.verb, lexicon) else ():
+        if other.number and other.number.value > 1 and other.noun and not other.plural:
+            yield _NOT_A_VERB, fact.span  # "and 12 chocolate chip cookies"
     if not (thing and is_asked(thing)):
         return
     if subject.pronoun == "that":
@@ -135,10 +165,18 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         and not thing.of
     ):
         yield "this multiple is another object of the verb", fact.span
+    is_that_day = thing.determiner == "the" and not (thing.plural or thing.number or thing.of)
+    if is_that_day and lexicon.fits(thing.noun, "time") and lexicon.verbs.can(verb, "moves"):
+        yield "this is a time, and no thing", thing.span
+    if thing.pronoun in ("he", "she") and lexicon.fits(verb, "handing"):
+        yield "this is the receiver", thing.span
+    is_hers = thing.number and thing.owner and thing.owner.pronoun == "she"
+    if is_hers and lexicon.fits(verb, "handing") and not role(fact, "to") and not fact.per:
+        yield "'her' is the receiver", thing.span
     if thing.noun == "time" and thing.number:
         yield "'times' counts occasions", thing.span
     is_compared = thing.factor or thing.marks or thing.of or verb == "be" or Mark.MORE in fact.marks
-    if role(fact, "than") and not is_compared:
+    if role(fact, "than") and not (is_compared or fact.subject and fact.subject.marks):
         yield "nothing is compared here", fact.span
     senses = lexicon.verbs.senses.get(verb, ()) if is_asked(thing) and verb != "be" else ()
     is_object = not (thing.attribute or measure_of(thing, lexicon))
@@ -147,6 +185,8 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
 
 
 def _of_list(phrase: Phrase, lexicon: Lexicon) -> Clashes:
+    if "&" in phrase.modifiers and phrase.noun in phrase.modifiers:
+        yield "'and' joins the two nouns", phrase.span  # "plain soda and diet soda"
     is_joined = phrase.others and phrase.others[-1].modifiers and not phrase.plural
     if is_joined and "QUALITY" in lexicon.terminals(phrase.noun) and phrase.determiner != "a":
         yield "'and' joins the two modifiers", phrase.span
@@ -179,7 +219,7 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
             yield "'as many' belongs to the number before it", span
         case "at" | "in" if lexicon.fits(noun, "idiom") and is_bare:
             yield _ADVERB, span
-        case "in" | "on" if noun == "total":
+        case "in" | "on" if noun == "total" or noun == "average" and not phrase.determiner:
             yield _ADVERB, span
         case "doing" if noun.removesuffix(" with") in ("begin", "start") and not phrase.of:
             yield _ADVERB, span
@@ -203,6 +243,9 @@ def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
             yield "this is the past of another verb", fact.span
         if is_one and (is_noun or subject.determiner in ("each", "a")):
             yield "this verb does not agree with its subject", fact.span
+    is_next = is_asked(subject) and not (subject.noun or subject.of) and fact.verb not in _COPULAS
+    if is_noun and is_next and {*fact.marks} == {Mark.QUESTION}:
+        yield _NOT_A_VERB, fact.span  # "how many bags can ..."
     is_counted = is_many and subject.number and not measure_of(subject, lexicon)
     if is_noun and is_counted and _is_singular(fact):
         yield "this verb does not agree with its subject", fact.span

@@ -190,13 +190,17 @@ def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
         return clause
     merged = revised(
         clause,
-        verb=inner.verb,
+        verb=clause.verb if Mark.ARRIVED in moods else inner.verb,
         particle=inner.particle,
         objects=inner.objects,
         remnants=(*inner.remnants, *clause.remnants),
         roles=(*others, *inner.roles),
         marks=(*clause.marks, *moods, *without(inner.marks, Mark.GERUND, Mark.COMPOUND)),
     )
+    if Mark.ARRIVED in moods:
+        manner = Role("manner of", Phrase(noun=inner.verb))
+        marks = without(merged.marks, Mark.ARRIVED)
+        merged = revised(merged, roles=(*merged.roles, manner), marks=marks)
     return _raised(merged, lexicon)
 
 
@@ -212,6 +216,11 @@ def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[Mark] | None:
         is_begun = verb in ("start", "begin") and any(map(has_number, inner.objects))
         return [Mark.ATTEMPT] * is_begun if lexicon.fits(verb, "before_a_gerund") else None
     traits = lexicon.verbs.traits.get(verb, frozenset())
+    if "moves" in traits and lexicon.fits(inner.verb, "destination") and not inner.objects:
+        raise MisreadingError("this is a place, and no verb", inner.span)
+    if "arrives" in traits and not (clause.asked or any(map(has_number, inner.objects))):
+        is_there = lexicon.verbs.can(inner.verb, "stay") and inner.roles  # "came to live here"
+        return [Mark.ARRIVED] if is_there else [] if inner.verb == "join" else None
     is_means = "need" in traits and (inner.objects or not inner.verb)
     is_means = clause.asked and (is_means or verb == "have" and inner.objects)
     if "control" not in traits or Mark.PASSIVE in clause.marks or is_means:

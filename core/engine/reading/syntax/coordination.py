@@ -34,7 +34,14 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     subject, last = clause.subject, clause.objects[-1] if clause.objects else None
     if last and last.others and has_number(last):
         raise MisreadingError("each amount of a list is an object of its own", clause.span)
-    if subject and subject.others and not last and all(map(_is_amount, (subject, *subject.others))):
+    is_moving = any(lexicon.verbs.can(clause.verb, trait) for trait in ("arrives", "departs"))
+    is_end = last and is_moving and not has_number(last)  # "3 boys and 4 girls joined the club"
+    if (
+        subject
+        and subject.others
+        and (is_end or not last)
+        and all(map(_is_amount, (subject, *subject.others)))
+    ):
         yield from _subjects(clause, subject)
     elif not clause.remnants:
         yield clause
@@ -290,6 +297,12 @@ def _with_nouns(things: list[Phrase]) -> list[Phrase]:
     return things
 
 
+def _is_a_quality(phrase: Phrase) -> bool:
+    """Say whether a phrase is the "50 red" of "50 red and green figs"."""
+    counted = phrase.number and phrase.number.value > 1
+    return bool(counted and (phrase.noun or phrase.modifiers) and not (phrase.plural or phrase.of))
+
+
 def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexicon) -> None:
     """Rule out a parse that takes something else for a further object of the verb."""
     is_money = [measure_of(phrase, lexicon) == "money" for phrase in (first, other)]
@@ -305,6 +318,7 @@ def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexic
     is_paid = lexicon.verbs.can(clause.verb, "pay") or lexicon.verbs.can(clause.verb, "earn")
     if (
         (other.name and not first.name)
+        or (_is_a_quality(first) and other.plural and other.modifiers and not is_amount)
         or (is_verb and other.plural and not (is_amount or other.determiner or other.modifiers))
         or (
             lexicon.fits(other.noun, "time") and not (is_amount or lexicon.fits(first.noun, "time"))

@@ -1,0 +1,205 @@
+"""Verb alternations: the other ways in which a verb may lay out the same arguments."""
+
+from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.component import Component
+from core.engine.reading.lots.builder import LotBuilder
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import (
+    dropping,
+    has_mark,
+    has_number,
+    is_animate,
+    is_asked,
+    phrase_in,
+    role_phrases,
+    with_marks,
+    without,
+)
+
+
+def _owner_as_standard(found: Role) -> Role:
+    """Turn "than Bo's" and "than Bo's figs" into "than Bo"."""
+    owner = found.phrase.owner if found.phrase and found.name == "than" else None
+    return revised(found, phrase=owner) if owner else found
+
+
+class Alternations(Component):
+    """Rewrites a clause in the one layout of its verb's class that the reader knows."""
+
+    def __init__(self, lots: LotBuilder) -> None:
+        super().__init__(lots)
+        self.length_noun = ""  # the pages of "is 9 pages long"
+        self.weighed: set[str] = set()  # the figs of "her figs weigh 3 pounds"
+
+    def plain(self, fact: Fact) -> list[Fact]:
+        """Return the plain statements that say what a clause says."""
+        rewrites = (
+            self._weather,
+            self._counted_length,
+            self._weighed_goods,
+            self._handled,
+            self._damaged,
+            self._turned_out,
+            self._loaded,
+            self._made_with,
+            self._shared_with,
+            self._goal,
+        )
+        fact = next(filter(None, (rewrite(fact) for rewrite in rewrites)), fact)
+        return self._to_share(fact) or [fact]
+
+    def _weather(self, fact: Fact) -> Fact | None:
+        """Read "it rained 2 inches" and "2 inches of rain fell" as one event, of rain."""
+        subject, thing = fact.subject or Phrase(), fact.thing
+        fallen = (subject.of or subject).noun
+        fallen = self.lexicon.nouns.canonical.get(fallen, fallen)
+        if fact.verb == "fall" and self.fits(fallen, "weather") and not thing:
+            self.cite(fact.verb)
+            return revised(fact, subject=None, verb=fallen, thing=subject)
+        if subject.pronoun != "it" or not self.fits(fact.verb, "weather"):
+            return None
+        if thing and self.measure(thing) == "length" and not thing.of:
+            thing = revised(thing, of=Phrase(noun=fact.verb))
+        elif thing and is_asked(thing) and not (thing.noun or thing.attribute):
+            thing = revised(thing, noun=fact.verb)
+        return revised(fact, subject=None, thing=thing)
+
+    def _counted_length(self, fact: Fact) -> Fact | None:
+        """Read "the book is 90 pages long" as "the book has 90 pages"."""
+        thing = fact.thing
+        is_size = thing and thing.attribute in ("length", "height", "shortness")
+        if not (thing and is_size and fact.verb == "be" and fact.subject) or self.unit(thing):
+            return None
+        if not (noun := thing.noun or self.length_noun):
+            return None
+        self.length_noun = noun
+        counted = revised(thing, noun=noun, plural=True, attribute="")
+        return revised(fact, verb="have", thing=counted, marks=without(fact.marks, Mark.BE))
+
+    def _weighed_goods(self, fact: Fact) -> Fact | None:
+        """Read "her figs weigh 3 pounds" as "she has 3 pounds of figs"."""
+        goods, weight = fact.subject, fact.thing
+        if not (fact.verb == "weigh" and goods and weight and goods.owner) or fact.per:
+            return None
+        is_stuff = goods.plural and not (goods.number or is_animate(goods, self.lexicon))
+        is_alike = all(other.owner and other.noun == goods.noun for other in goods.others)
+        if not (is_stuff and is_alike) or is_asked(weight) and goods.noun not in self.weighed:
+            return None
+        self.weighed.add(goods.noun)
+        self.cite(fact.verb)
+        stuff = revised(goods, owner=None, others=())
+        if weight.noun:
+            thing = revised(weight, of=stuff)
+        else:
+            thing = revised(weight, noun=goods.noun, modifiers=goods.modifiers)
+        owners = revised(goods.owner, others=tuple(p.owner for p in goods.others))
+        roles = tuple(map(_owner_as_standard, fact.roles))
+        return revised(fact, subject=owners, verb="have", thing=thing, roles=roles)
+
+    def _handled(self, fact: Fact) -> Fact | None:
+        """Read "she weighed 2 rocks" as looking at them, and not as her weight."""
+        subject, thing = fact.subject, fact.thing
+        if fact.verb not in ("weigh", "measure") or not (subject and thing) or is_asked(thing):
+            return None
+        is_thing = thing.pronoun or thing.noun and not self.measure(thing)
+        if not (is_thing and is_animate(subject, self.lexicon)) or thing.marks:
+            return None
+        self.cite(fact.verb)
+        return revised(fact, verb="examine")
+
+    def _damaged(self, fact: Fact) -> Fact | None:
+        """Read "6 were torn" as a state of the things."""
+        is_state = Mark.PASSIVE in fact.marks and not (fact.subject or fact.roles)
+        if not (is_state and self.fits(fact.verb, "damaging")):
+            return None
+        if Mark.RELATIVE in fact.marks:
+            return with_marks(fact, Mark.DESCRIPTIVE)
+        self.cite(fact.verb)
+        words = self.lexicon.verbs.participles(fact.verb) & {*self.story.text.split()}
+        word = min(words or self.lexicon.verbs.participles(fact.verb))
+        state = Phrase(fact.span, modifiers=(word,), marks=(Mark.ADJECTIVE,))
+        return Fact(fact.span, fact.thing, "be", state, marks=without(fact.marks, Mark.PASSIVE))
+
+    def _turned_out(self, fact: Fact) -> Fact | None:
+        """Read "got 6 wrong" as "answered 6 wrong ones"."""
+        words = [mark for mark in fact.marks if "OUTCOME" in self.lexicon.terminals(mark)]
+        if not (words and fact.thing and self.fits(fact.verb, "answering")):
+            return None
+        self.cite(fact.verb, *words)
+        word = words[-1 if Mark.LISTED in fact.marks else 0]
+        thing = revised(fact.thing, modifiers=(*fact.thing.modifiers, word))
+        verb = "answer" if fact.verb == "get" else fact.verb
+        return revised(fact, verb=verb, thing=thing, marks=without(fact.marks, *words))
+
+    def _loaded(self, fact: Fact) -> Fact | None:
+        """Read "filled a jar with 9 figs" as "put 9 figs in a jar"."""
+        container, load = fact.thing, phrase_in(fact, "with")
+        if not (container and load and self.fits(fact.verb, "loading")) or fact.per:
+            return None
+        if container.plural or container.number or not self.lots.is_counted(load):
+            return None
+        self.cite(fact.verb)
+        roles = (*dropping(fact, load).roles, Role("in", container))
+        return revised(fact, verb="put", thing=load, roles=roles)
+
+    def _made_with(self, fact: Fact) -> Fact | None:
+        """Read "made a cake with 3 eggs" as "used 3 eggs to make a cake"."""
+        product, makings = fact.thing, phrase_in(fact, "with")
+        if not (product and makings and makings.number) or fact.per:
+            return None
+        is_used = self.fits((makings.of or makings).noun, "makings") and "make" in self.traits(fact)
+        is_counted = self.lots.is_counted(product) or product.noun in self.story.counted
+        asked = [(q.thing.of or q.thing).noun for q in self.story.questions if q.thing]
+        if not is_used or is_counted and (makings.of or makings).noun not in asked:
+            return None
+        aim = Phrase(fact.span, fact.verb, of=product, marks=(Mark.ACTIVITY, Mark.PURPOSE))
+        roles = (*dropping(fact, makings).roles, Role("doing", aim))
+        return revised(fact, verb="use", thing=makings, roles=roles)
+
+    def _shared_with(self, fact: Fact) -> Fact | None:
+        """Read "has 20, and shares 6 with Bo" as giving him 6, if a stock is asked for."""
+        other, thing = phrase_in(fact, "with"), fact.thing
+        if fact.verb != "share" or not (other and thing and thing.number) or fact.per:
+            return None
+        asks_stock = all(q.verb != "share" and not q.per for q in self.story.questions)
+        is_held = any(lot.is_count for lot in self.story.told)
+        if not (asks_stock and is_held and is_animate(other, self.lexicon)):
+            return None
+        if has_mark(fact, Mark.EQUAL) or other.number or other.plural or other.others:
+            return None
+        self.cite(fact.verb)
+        return revised(fact, verb="give", roles=(*dropping(fact, other).roles, Role("to", other)))
+
+    def _goal(self, fact: Fact) -> Fact | None:
+        """Read "her goal is $50" as a need, and "her goal is to read 9 books" as a plan."""
+        goal, aim = fact.subject, phrase_in(fact, "doing")
+        if not (fact.verb == "be" and goal and goal.owner and self.fits(goal.noun, "aim")):
+            return None
+        marks = without(fact.marks, Mark.BE)
+        if fact.thing and fact.thing.number and not aim:
+            self.cite(goal.noun)
+            return revised(fact, subject=goal.owner, verb="need", marks=marks)
+        if fact.thing or not (aim and aim.of) or not all(r.phrase for r in aim.roles):
+            return None
+        self.cite(goal.noun)
+        roles = (*dropping(fact, aim).roles, *aim.roles)
+        return Fact(fact.span, goal.owner, aim.noun, aim.of, roles, fact.per, (*marks, Mark.PLAN))
+
+    def _to_share(self, fact: Fact) -> list[Fact] | None:
+        """Read "has 24 figs to share among 4 friends" as a count, and a plan to share them."""
+        aim, thing, can = phrase_in(fact, "doing"), fact.thing, self.lexicon.verbs.can
+        if not (aim and thing and thing.number and Mark.PURPOSE in aim.marks) or fact.per:
+            return None
+        adverbs = [found.name for found in aim.roles if not found.phrase]
+        is_even = Mark.EQUAL in adverbs and (can(aim.noun, "gives") or can(aim.noun, "put"))
+        is_counted = any(map(has_number, role_phrases(aim)))
+        if (
+            aim.of
+            or fact.verb != "have"
+            or not (is_counted and (is_even or can(aim.noun, "share")))
+        ):
+            return None
+        them = revised(thing, span=aim.span, number=None, determiner="the")
+        roles = tuple(found for found in aim.roles if found.phrase)
+        sharing = Fact(aim.span, fact.subject, aim.noun, them, roles, None, (*adverbs, Mark.PLAN))
+        return [dropping(fact, aim), sharing]

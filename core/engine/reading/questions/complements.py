@@ -1,0 +1,62 @@
+"""What a whole has besides a part that was told: the games lost, the seats that are empty."""
+
+from core.engine.model.forms import COUNT, Amount, Mode, Thing
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft
+from core.engine.reading.lots.references import References
+from core.engine.reading.questions.remainders import less
+
+_PERSON = Thing(noun="person")
+
+
+class Complements(Component):
+    """Answers a question that names the other outcome of what the story counts."""
+
+    def __init__(self, references: References) -> None:
+        super().__init__(references.lots)
+        self.references = references
+
+    def of(self, lot: Draft) -> Amount | None:
+        """Return a lot's amount, if it is the rest of a whole."""
+        return self._other_outcome(lot) or self._empty_seats(lot)
+
+    def _other_outcome(self, lot: Draft) -> Amount | None:
+        """Return the games that were lost as those that were played, less those that were won."""
+        told = self.references.mentions(lot.what, lot.main)
+        told = [found for found in told if found.is_numbered and found.mode is Mode.ACTUAL]
+        if len(told) != 2 or not lot.does("unclear", "idle") or lot.mode is not Mode.ACTUAL:
+            return None
+        whole, part = told
+        is_other = self.lexicon.nouns.opposed(part.verb, lot.verb) and part.who == lot.who
+        is_whole = whole.verb not in (part.verb, lot.verb) and not whole.is_change
+        is_inside = all(
+            slot in ("who", "what") or value == whole.slots.get(slot)
+            for slot, value in (*part.slots.items(), *lot.slots.items())
+        )
+        if not (is_other and is_whole and is_inside):
+            return None
+        self.story.assume("two_outcomes", lot.span)
+        return less(self.story, whole.amount(lot.main), part.amount(lot.main), lot.span)
+
+    def _empty_seats(self, lot: Draft) -> Amount | None:
+        """Return the seats that are empty as all the seats, less the people."""
+        kind, references = lot.what, self.references
+        is_seats = kind and lot.is_count and self.fits(kind.noun, "seating") and kind.modifiers
+        if not (kind and is_seats and self.lexicon.nouns.opposed(kind.modifiers[0], "occupied")):
+            return None
+        seats = Thing(noun=kind.noun)
+        told = references.mentions(seats, COUNT)
+        people = [*references.mentions(_PERSON, COUNT), *references.sizes(_PERSON)]
+        if [found.what for found in told] != [seats] or len(people) != 1 or kind.modifiers[1:]:
+            return None
+        (seated,) = people
+        event = seated if isinstance(seated, Draft) else self.story.facts[seated.fact]
+        assert isinstance(event, Draft)
+        places = {value.noun for slot, value in told[0].slots.items() if slot != "what"}
+        is_there = not places.isdisjoint(value.noun for value in event.slots.values())
+        if not (is_there or event.word == "sit" or event.does("arrive") and len(places) == 1):
+            return None
+        self.story.assume("one_seat_each", lot.span)
+        taken = seated.amount(COUNT) if isinstance(seated, Draft) else seated
+        unit = self.story.unit_of(every := told[0].amount(COUNT))
+        return self.story.result("excess", lot.span, unit, left=every, right=taken)
