@@ -123,7 +123,7 @@ class _InconsistentStory(FactIndex):
         members = self.members(total)
         if total.id not in self.totals.held:
             if len(members) != 1:
-                return total.frame == "figure"
+                return False
             fit = self.totals.fit(members[0], self.totals.told[total.id])
             return self.breach is not Breach.CLASH or fit is Overlap.SAME
         counts = [self.lots[view.lot] for view in members if view.head == HELD]

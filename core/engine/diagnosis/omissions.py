@@ -25,7 +25,6 @@ class Omission(IntEnum):
     UNPRICED = auto()  # he bought a book
     UNOPENED = auto()  # she lost 3, of how many?
     UNCOUNTED = auto()  # 3 boxes of pens
-    UNMEASURED = auto()  # the width of a rectangle
     UNTIMED = auto()  # $12 an hour, for how long? 3 hours, at what speed?
     UNRATED = auto()  # 9 candles a day, but how many baskets in a week?
     COMPARED = auto()  # 5 more than Bo
@@ -80,8 +79,6 @@ class Omissions:
             return Omission.UNNUMBERED if is_group and self._is_terse else None
         if not facts.is_leaf(amount) or facts.members(lot):
             return None
-        if lot.frame == "figure":
-            return Omission.UNMEASURED
         if lot.id in facts.changes:
             return Omission.UNOPENED if self._may_be_any_number(lot) else None
         if any(measure.value is not None for measure in lot.measures):

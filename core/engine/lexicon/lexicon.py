@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from core.engine.lexicon.dictionary import Dictionary
+from core.engine.lexicon.figures import Figures, read_figures
 from core.engine.lexicon.nouns import Nouns, read_nouns
 from core.engine.lexicon.pages import Block, entries, listed
 from core.engine.lexicon.verbs import Verbs, read_verbs
@@ -50,6 +51,7 @@ class Lexicon:
     conventions: Mapping[str, str]  # the assumptions that the grammar allows, in plain words
     roles: Mapping[str, tuple[RoleEntry, ...]]  # for each preposition, the latest entry first
     facts: Mapping[str, Mapping[str, int]]  # for "leg", how many a spider has, and so on
+    figures: Figures
 
     @cached_property
     def relate(self) -> Callable[[str, str], Overlap]:
@@ -157,8 +159,9 @@ def read_lexicon(
 ) -> Lexicon:
     """Build the lexicon of some blocks. `literals` are the words that the grammar's rules quote."""
     nouns, verbs = read_nouns(blocks, dictionary), read_verbs(blocks)
-    table, reserved = _read_words(blocks)
-    for word, entry in (*_noun_entries(nouns, units, reserved), *_verb_entries(verbs)):
+    figures, (table, reserved) = read_figures(blocks, units), _read_words(blocks)
+    declared = *_noun_entries(nouns, units, reserved), *_verb_entries(verbs)
+    for word, entry in (*declared, *_figure_entries(figures, dictionary)):
         if entry not in table[word]:
             table[word].append(entry)
     genders = {
@@ -176,7 +179,7 @@ def read_lexicon(
     for part, counts in facts.items():
         conventions |= {f"{w} {part}": _worded(w, n, part, nouns, units) for w, n in counts.items()}
     return Lexicon(
-        found, frozenset(reserved), genders, nouns, verbs, units, conventions, roles, facts
+        found, frozenset(reserved), genders, nouns, verbs, units, conventions, roles, facts, figures
     )
 
 
@@ -246,6 +249,14 @@ def _noun_entries(nouns: Nouns, units: Units, reserved: set[str]) -> Iterator[tu
                 yield plural, ("NOUNS", noun)
             yield noun, ("MODIFIER", noun)
             yield (noun, ("NOUN", noun)) if plural != noun else (with_s(noun), ("NOUNS", noun))
+
+
+def _figure_entries(figures: Figures, dictionary: Dictionary) -> Iterator[tuple[str, Entry]]:
+    """Yield each attribute, and each word that describes a figure, with its entry."""
+    yield from ((name, ("MEASUREMENT", name)) for name in figures.dimensions)
+    for word in sorted({word for found in figures.described for word in found.words}):
+        terminals = ("SHAPE",) if dictionary.flags(word) else ("SHAPE", "NOUN", "MODIFIER")
+        yield from ((word, (terminal, word)) for terminal in terminals)
 
 
 def _verb_entries(verbs: Verbs) -> Iterator[tuple[str, Entry]]:

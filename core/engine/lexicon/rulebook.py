@@ -8,9 +8,19 @@ from core.engine.lexicon.lexicon import Lexicon
 from core.engine.lexicon.pages import Block, Line, entries
 from core.engine.model.forms import RELATIONS, STANDARD_SLOTS
 from core.engine.model.grounds import EFFECTS, HELD
-from core.engine.model.rule import INSIDE, WHOLE, Call, Expression, Rule, Total, leaves, read_rule
-
-_EXTENTS = ("in_length", "in_area")  # the classes of the attributes of one dimension, and of two
+from core.engine.model.rule import (
+    INSIDE,
+    WHOLE,
+    Call,
+    Expression,
+    Pattern,
+    Rule,
+    RuleTerm,
+    Total,
+    leaves,
+    read_rule,
+)
+from core.engine.units import Scale
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class Rulebook:
     relations: Mapping[str, tuple[Rule, ...]]  # those that make equations, by their first head
     totals: Mapping[str, Rule]  # those that sum over other facts, by their head
     equations: tuple[Rule, ...]  # both of those sorts
+    formulas: tuple[Pattern, ...]  # the patterns of those that tie the attributes of a figure
 
     def defining(self, relation: str, slots: Set[str]) -> Rule | None:
         """Return the first rule for a relation that has just these slots."""
@@ -51,7 +62,16 @@ def read_rulebook(blocks: Sequence[Block], lexicon: Lexicon, built: Set[str]) ->
             relations[head].append(rule)
     effects = _in_order({name: entry for name, entry in rules.items() if entry[0].views})
     by_head = {head: tuple(found) for head, found in relations.items()}
-    return Rulebook(effects, by_head, totals, tuple(r for r, _ in rules.values() if r.equations))
+    equations = tuple(rule for rule, _ in rules.values() if rule.equations)
+    formulas = (rule.patterns[0] for rule in equations if _is_formula(rule, lexicon, built))
+    return Rulebook(effects, by_head, totals, equations, tuple(formulas))
+
+
+def _is_formula(rule: Rule, lexicon: Lexicon, built: Set[str]) -> bool:
+    """Say whether a rule is of a figure. A square's are, and that for the square of 5 is not."""
+    pattern, figures = rule.patterns[0], lexicon.figures
+    has_attribute = any(slot in figures.dimensions for slot, _ in pattern.slots)
+    return pattern.head in figures.names and (has_attribute or pattern.head not in built)
 
 
 def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str], built: Set[str]) -> None:
@@ -66,11 +86,13 @@ def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str], built: Set
     traits = {trait for frame in lexicon.verbs.frames.values() for trait in frame.traits}
     if rule.views and first.head not in traits | heads:
         raise line.error(f"{first.head!r} is not a frame, a trait or another rule's view")
-    known = {*RELATIONS, *built, *lexicon.verbs.frames, HELD, WHOLE}
+    known = {*RELATIONS, *built, *lexicon.verbs.frames, *lexicon.figures.names, HELD, WHOLE}
     if rule.equations and first.head not in known:
-        raise line.error(f"{first.head!r} is not a frame or a relation that a meaning builds")
-    for sides in rule.equations:
-        _degree(Call("-", sides), line, lexicon)
+        raise line.error(f"{first.head!r} is not a frame, a figure or a relation of a meaning")
+    if rule.equations and _is_formula(rule, lexicon, built):
+        scales = {term: _scale(slot, line, lexicon) for slot, term in first.slots}
+        for sides in rule.equations:
+            _dimension(Call("-", sides), scales, line)
     for view in rule.views:
         if view.head not in EFFECTS and view.head not in lexicon.verbs.frames:
             raise line.error(f"a view is a frame or one of {', '.join(EFFECTS)}")
@@ -78,24 +100,27 @@ def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str], built: Set
             raise line.error(f"a view has no slot {stray[0]!r}")
 
 
-def _degree(expression: Expression, line: Line, lexicon: Lexicon) -> int | None:
-    """Return the power of length that an expression measures, or None if its units are open."""
-    if isinstance(expression, int):
-        return 0
+def _scale(slot: str, line: Line, lexicon: Lexicon) -> Scale:
+    """Return a scale with the dimension of a formula's slot, which is an attribute or a unit."""
+    units = lexicon.units
+    if slot not in lexicon.figures.dimensions and slot not in units.by_word:
+        raise line.error(f"no `attributes` block declares {slot!r}")
+    measures = lexicon.figures.dimensions.get(slot, (units.measure(slot),))
+    samples = (next(w for w in units.by_word if units.measure(w) == m) for m in measures)
+    return units.scale(" per ".join(samples))
+
+
+def _dimension(expression: Expression, scales: Mapping[RuleTerm, Scale], line: Line) -> Scale:
+    """Return a scale with an expression's dimension. Raise InputError if its terms differ."""
     if not isinstance(expression, Call):
-        degrees = (
-            n for n, name in enumerate(_EXTENTS, 1) if lexicon.fits(expression.measure, name)
-        )
-        return next(degrees, None)
-    found = [_degree(operand, line, lexicon) for operand in expression.operands]
+        return scales.get(expression, Scale()) if isinstance(expression, RuleTerm) else Scale()
+    found = [_dimension(operand, scales, line) for operand in expression.operands]
     first, last = found[0], found[-1]
-    if first is None or last is None:
-        return None
     if expression.operator in ("*", "square"):
-        return first + last
+        return first.times(last)
     if expression.operator in ("/", "floor", "ceiling"):
-        return first - last
-    if first != last:
+        return first.times(last, -1)
+    if first.dimension != last.dimension:
         raise line.error("the terms of this equation differ in dimension")
     return first
 

@@ -125,12 +125,33 @@ class Unknown(Phrase):
     """An amount that the text leaves to be found.
 
     Unknowns with the same `name` are one amount, such as x. The name "result" stands for the last
-    step of a calculation. Without a name, it is one or more of the numbers of a puzzle,
-    which its `modifiers` pick out.
+    step of a calculation, and with `of`, a name is given to that amount. Without a name, it is
+    one or more of the numbers of a puzzle, which its `modifiers` pick out.
     """
 
     unit: str = ""
     conditions: tuple[Term, ...] = ()  # each holds of Unknown(name="each"), as "odd" does
+
+
+@dataclass(frozen=True)
+class Attribute(Phrase):
+    """The attribute with this `name` of the thing `of`, or else of the thing in focus.
+
+    With `others`, it is a list of attributes, of which its `number` says how many are meant.
+    """
+
+
+@dataclass(frozen=True)
+class Topic:
+    """What a whole problem must agree on.
+
+    Without `of`, it puts its sentence in a small language, such as that of figures. That parse is
+    used only if every sentence has one. With `of`, all topics of one `name` are of the same thing.
+    """
+
+    span: Span = NOWHERE
+    name: str = ""
+    of: Phrase | None = None
 
 
 @dataclass(frozen=True)
@@ -152,7 +173,7 @@ class Instruction:
     marks: tuple[str, ...] = ()
 
 
-Statement = Instruction | Fact | Comparison | Scaling | Term | Unknown | Question
+Statement = Instruction | Fact | Comparison | Scaling | Phrase | Topic | Question
 
 
 def revised(record: T, **changes: Any) -> T:

@@ -35,6 +35,7 @@ _KINDS = (
     *("nouns", "class", "exclusive", "opposites", "doubtful", "sites"),  # lexicon.nouns
     *("words", "open_words", "reserved", "names", "conventions", "roles"),  # lexicon.lexicon
     "facts",  # lexicon.lexicon
+    *("attributes", "figures"),  # lexicon.figures
     "rule",  # lexicon.rulebook
 )
 _PROSE_KINDS = ("", "text", "sh", "console", "python", "json", "toml", "markdown")

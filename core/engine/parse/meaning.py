@@ -18,6 +18,7 @@ from typing import Any
 
 from core.common.errors import Span
 from core.engine.model.statements import (
+    Attribute,
     Clause,
     Comparison,
     Fact,
@@ -27,6 +28,7 @@ from core.engine.model.statements import (
     Role,
     Scaling,
     Term,
+    Topic,
     Unknown,
     assembled,
 )
@@ -45,6 +47,8 @@ RECORDS = {
         Clause,
         Term,
         Unknown,
+        Attribute,
+        Topic,
         Instruction,
     )
 }

@@ -34,7 +34,9 @@ _WORD = re.compile(
 _CONTRACTED = {"n't": "not", "'ll": "will", "'ve": "have", "'re": "are", "'m": "am"}
 _BEFORE_NOT = {"ca": "can", "wo": "will"}
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "mt", "jr"})
-_AFTER_A_UNIT = frozenset({",", "?", "of", "and", "long", "wide", "ft"})  # the sentence goes on
+_AFTER_A_UNIT = frozenset(  # the sentence goes on
+    {",", "?", "of", "and", "long", "wide", "high", "tall", "deep", "by", "x", "×"}
+)
 _STOPS = frozenset(".?!")
 
 
@@ -89,10 +91,10 @@ def _abbreviates(sentence: list[Word], following: str, lexicon: Lexicon) -> bool
         is_fronted = sentence[0].lower in ("at", "by") and len(sentence) <= 5
         is_day = lexicon.nouns.is_a(following.lower(), "day") and following.endswith("day")
         return following[0].islower() or following in ",?" or is_fronted or is_day
-    if word.lower in _TITLES:
+    if word.lower in _TITLES or word.lower in ("sq", "cu"):
         return True
     short_unit = word.lower in lexicon.units.by_word and len(word.text) <= 3 and word.lower != "day"
-    return (short_unit or word.lower == "sq") and following in _AFTER_A_UNIT
+    return (short_unit or word.lower == "in") and following in _AFTER_A_UNIT
 
 
 def _words(text: str, lexicon: Lexicon) -> list[Word]:

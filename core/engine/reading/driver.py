@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.common import limits
 from core.common.budget import Budget
-from core.common.errors import Code, MisreadingError, Refusal, RefusalError, Span
+from core.common.errors import Code, MisreadingError, Refusal, RefusalError, Span, unsupported
 from core.common.layout import layout_of
 from core.engine.model.forms import Forms
 from core.engine.model.statements import Clause, Fact, Instruction, Phrase, Question, Statement
@@ -27,6 +27,7 @@ from core.engine.reading.scenes import opening_of, skim, words_in
 from core.engine.reading.story import Choices, Story
 from core.engine.reading.syntax.clauses import unfold
 from core.engine.reading.syntax.preference import rank
+from core.engine.reading.topics import on_one_topic, topic_of, units_in
 
 _UNFOLDING_STEPS = 10  # for each token of each parse
 _READING_STEPS = 50  # for each statement of each reading
@@ -107,31 +108,43 @@ def _readings(
     asks: bool,
     skimmed: Collection[Span],
 ) -> Iterator[Reading]:
-    """Yield the readings of the most particular parses, or if they all clash, of the others."""
-    parsed, sentences = [], []
-    line = line_of([token for tokens in tokenized for token in tokens], grammar.lexicon)
-    for tokens in tokenized:
-        is_scene = Span(tokens[0].start, tokens[-1].end) in skimmed
-        parses: list[_Records] = [()] if is_scene else parse_sentence(tokens, grammar, budget)
-        parsed.append(_by_particularity(parses))
-        sentences.append(_unfolded(tokens, parsed[-1][0], grammar, budget))
-    if line:
-        pairs = zip(tokenized, parsed, strict=True)
-        clauses = [_unfolded(tokens, groups[-1], grammar, budget) for tokens, groups in pairs]
+    """Yield the readings of the first set of parses in which some reading has no clash."""
+    parsed: list[list[_Records]] = [
+        [()]
+        if Span(tokens[0].start, tokens[-1].end) in skimmed
+        else parse_sentence(tokens, grammar, budget)
+        for tokens in tokenized
+    ]
+    plain = list(_off_topic(parsed))
+    found_line = line_of([token for tokens in tokenized for token in tokens], grammar.lexicon)
+    attempts: list[tuple[list[list[_Records]], LineReader | None]] = [
+        *((parses, None) for parses in on_one_topic(parsed)),
+        *((parses, found_line) for parses in plain[-1:] if found_line),
+        *((parses, None) for parses in plain),
+    ]
+    for count, (parses, line) in enumerate(attempts, 1):
+        pairs = zip(tokenized, parses, strict=True)
         try:
-            yield from _each_reading(text, clauses, grammar, budget, asks, line)
-            return
+            sentences = [_unfolded(tokens, found, grammar, budget) for tokens, found in pairs]
+            yield from _each_reading(text, sentences, grammar, budget, asks, line)
         except MisreadingError:
-            if line.is_sure:
+            if count == len(attempts) or line and line.is_sure:
                 raise
-    try:
-        yield from _each_reading(text, sentences, grammar, budget, asks)
-    except MisreadingError:
-        if all(len(groups) == 1 for groups in parsed):
-            raise
-        pairs = zip(tokenized, parsed, strict=True)
-        sentences = [_unfolded(tokens, groups[-1], grammar, budget) for tokens, groups in pairs]
-        yield from _each_reading(text, sentences, grammar, budget, asks)
+        else:
+            return
+    tokens = next(
+        t for t, found in zip(tokenized, parsed, strict=True) if all(map(topic_of, found))
+    )
+    raise unsupported("this beside the rest of the story", Span(tokens[0].start, tokens[-1].end))
+
+
+def _off_topic(parsed: list[list[_Records]]) -> Iterator[list[list[_Records]]]:
+    """Yield each sentence's most particular parses that are on no topic, and then its others."""
+    grouped = [_by_particularity([p for p in found if not topic_of(p)]) for found in parsed]
+    if all(grouped):
+        yield [groups[0] for groups in grouped]
+        if any(len(groups) > 1 for groups in grouped):
+            yield [groups[-1] for groups in grouped]
 
 
 def _by_particularity(parses: list[_Records]) -> list[list[_Records]]:
@@ -212,6 +225,10 @@ def _read(
     story.scene = frozenset(words_in(opening))
     last = [s for sentence in sentences[-1:] for p in sentence.parses for s in p.statements]
     story.questions = [s for s in last if isinstance(s, Fact) and Mark.QUESTION in s.marks]
+    firsts = [sentence.parses[0].statements for sentence in sentences]
+    story.spoken = tuple(
+        units_in([found for found in firsts if topic_of(found)], story.lexicon.units)
+    )
     for story.sentence, sentence in enumerate(sentences):
         parse = story.choose(sentence.parses, sentence.span, lambda p: f"as parse {p.number}")
         story.budget.spend(_READING_STEPS * len(parse.statements))

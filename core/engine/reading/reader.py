@@ -14,12 +14,12 @@ from core.engine.model.statements import (
     Role,
     Scaling,
     Statement,
-    Term,
-    Unknown,
+    Topic,
     revised,
 )
 from core.engine.reading.amounts.comparisons import Comparisons
 from core.engine.reading.amounts.descriptions import Amounts
+from core.engine.reading.amounts.figures import FigureReader
 from core.engine.reading.amounts.parts import Parts
 from core.engine.reading.amounts.terms import Terms
 from core.engine.reading.assertions.changes import ChangeReader
@@ -140,7 +140,10 @@ class Reader(Component):
             )
             if self.line and not isinstance(told, Fact):
                 raise self.line.misfit(told.span)
-            if isinstance(statement, Term | Unknown):  # "Find x. 2x = 8."
+            if isinstance(statement, Topic):
+                self.terms.things.agree(statement)
+                continue
+            if isinstance(statement, Phrase):  # "Find x. 2x = 8."
                 self.terms.read(statement)
                 continue
             if is_over and is_question and self.instructions.restates(told, self.question):
@@ -243,6 +246,7 @@ class Reader(Component):
                 amount = self.story.result("sum", question.span, unit, left=[amount, *parts])
             for phrase in self.lots.recounted:
                 self._recount(phrase)
+        FigureReader(self.terms.things).finish(question.span)
         return *self.instructions.follow(amount, unit, [*phrases_in(asked)]), question.span
 
     def _recount(self, phrase: Phrase) -> None:

@@ -22,6 +22,7 @@ _USUAL_UNITS = {
     "calendar": "years",
     "mass": "grams",
     "length": "meters",
+    "area": "square meters",
     "volume": "liters",
 }
 
@@ -99,6 +100,7 @@ class Story:
         self.pending: list[Callable[[], None]] = []  # what can be settled only at the end
         self.references: list[Callable[[], None]] = []  # each resolves one, such as "the pens"
         self.counted = counted  # the nouns that the problem counts anywhere
+        self.spoken: tuple[str, ...] = ()  # the units of its numbers, in order
         self.settings: list[Thing] = []  # times and places that hold for the whole story
         self.scene = frozenset[str]()  # the words of the sentences before the first number
         self.cited: list[tuple[int, Thing]] = []  # what shaped the reading, and is in no slot
@@ -289,7 +291,6 @@ class Story:
         return (
             next(filter(None, (lot.measures[measure].unit for lot in told)), "")
             or self.first_unit(measure)
-            or self._by_dimension(measure)
             or _USUAL_UNITS.get(measure, units.counted(measure))
         )
 
@@ -301,16 +302,6 @@ class Story:
         found = self.first_unit("money", "dollars") or self.first_unit("money")
         is_coin = found and units.by_word[found].family == "coin"
         return (self.first_unit("money", "cents") if is_coin else found) or "dollars"
-
-    def _by_dimension(self, measure: str) -> str:
-        """Return the unit of area that goes with the story's lengths, or the other way round."""
-        units, name = self.lexicon.units, ""
-        if measure == "area":
-            name = f"square {self.first_unit('length')}"
-        elif measure == "length":
-            name = self.first_unit("area").removeprefix("square ")
-        is_unit = name in units.by_word and units.measure(name) == measure
-        return units.by_word[name].plural if is_unit else ""
 
     def first_unit(self, measure: str, only: str = "") -> str:
         """Return the first unit of a measure in which the text gives an amount, if any."""

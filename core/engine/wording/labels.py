@@ -78,8 +78,6 @@ class Labels:
         lot, clauses = self.forms.facts[amount.fact], self.clauses
         if isinstance(lot, Relation):
             return self.label(amount)
-        if lot.frame == "figure":
-            return f"the {amount.measure} of {self.names.object(lot.slots['who'])}"
         if clauses.is_attribute(lot) and clauses.is_state(lot):
             return clauses.attribute(lot)
         measure, things = self._things(lot, amount.measure)

@@ -112,7 +112,7 @@ class _Printer:
         clauses, stated = self.clauses, self.clauses.stated(lot)
         is_case = lot.id == self.forms.target.fact
         is_in_question = lot.span.end > self.forms.question.start
-        if lot.frame == "figure" or (lot.asked and is_case and is_in_question):
+        if lot.asked and is_case and is_in_question:
             return ""
         if not (stated or is_case) and (lot.asked or lot.verb == _SCENE):
             return ""
@@ -179,9 +179,7 @@ class _Printer:
         if terms["left"] == terms["right"] or is_case and isinstance(left, Lot) and left.asked:
             return ""
         if isinstance(left, Lot) and isinstance(right, Lot):
-            is_one_thing = (
-                left.of == right.id or left.mode is Mode.SUPPOSED or left.frame == "figure"
-            )
+            is_one_thing = left.of == right.id or left.mode is Mode.SUPPOSED
             if is_one_thing:
                 return ""
             return self._compared(
@@ -327,7 +325,7 @@ class _Printer:
         if is_bare and target.measure == COUNT:
             return f"find {self.labels.label(target)}"
         is_property = is_bare or target.measure in _PROPERTIES and not is_money
-        if clauses.is_attribute(lot) or lot.frame == "figure" or is_property:
+        if clauses.is_attribute(lot) or is_property:
             return f"what is {self.labels.label(target)}{unit}"
         if target.measure == COUNT:
             wanted = f"many {clauses.kind(lot, True) or forms.unit}"

@@ -68,7 +68,8 @@ def test_a_cycle_is_rejected_by_name(rules, names):
         ("r when e = zorb() then touch(e)", "'zorb' is not a frame"),
         ("r when e = use() then zorb(e)", "a view is a frame or one of held, gain"),
         ("r when e = use(who=A) then touch(e, whom=A)", "no slot 'whom'"),
-        ("r when t = figur(what=square) then t[side] == t[width]", "'figur'"),
+        ("r when t = sqare(side=S, width=W) then S == W", "'sqare'"),
+        ("r when t = square(side=S, widht=W) then S == W", "declares 'widht'"),
     ],
 )
 def test_a_rule_of_the_wrong_type_is_rejected_at_its_line(rule, message):
@@ -79,16 +80,16 @@ def test_a_rule_of_the_wrong_type_is_rejected_at_its_line(rule, message):
 @pytest.mark.parametrize(
     "equation",
     [
-        "t[area] == t[length] + t[width]",
-        "t[perimeter] == t[length] * t[width]",
-        "t[area] == t[length] * t[width] + t[width]",
+        "A == L + W",
+        "L == L * W",
+        "A == L * W + W",
     ],
 )
 def test_an_equation_of_unlike_dimensions_is_rejected_at_its_line(equation):
-    with pytest.raises(InputError, match="^page.md:2: "):
-        load(f"r when t = figure(what=rectangle) then {equation}")
+    with pytest.raises(InputError, match="^page.md:2: .*differ in dimension"):
+        load(f"r when t = rectangle(area=A, length=L, width=W) then {equation}")
 
 
 def test_an_equation_of_like_dimensions_loads():
-    book = load("r when t = figure(what=triangle) then 2 * t[area] == t[width] * t[height]")
-    assert [rule.name for rule in book.relations["figure"]] == ["r"]
+    book = load("r when t = triangle(area=A, base=B, height=H) then 2 * A == B * H")
+    assert [pattern.head for pattern in book.formulas] == ["triangle"]

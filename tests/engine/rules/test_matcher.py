@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.engine.model.forms import COUNT, NUMBER, OUTSIDE, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, NUMBER, OUTSIDE, Mode, Thing
 from tests.engine.rules.writing import (
     ANN,
     FIG,
@@ -144,25 +144,3 @@ def test_a_rate_holds_just_for_the_lots_inside_its_scope(scope, bought, cost):
 def test_each_use_of_a_rule_is_recorded_with_its_facts():
     uses = derivation(*priced(FIG, buys(3))).uses
     assert {("apply_rate", (2, 3)), ("sum", (4,))} <= {(use.rule, use.facts) for use in uses}
-
-
-def figure(shape, wanted, **sides):
-    lengths = [(name, "feet", value) for name, value in sides.items()]
-    measures = [wanted, ("area", "square feet", None), *lengths]
-    return lot(
-        "figure", "", measures=measures, what=Thing(noun=shape), who=Thing(Sort.PLACE, shape)
-    )
-
-
-def test_a_word_in_a_pattern_picks_out_the_lots_of_that_kind():
-    perimeter = ("perimeter", "feet", None)
-    assert answer(figure("rectangle", perimeter, length=5, width=3)) == 16
-    assert answer(figure("triangle", perimeter, length=5, width=3)) is None
-
-
-def test_a_page_adds_a_formula(tmp_path):
-    (tmp_path / "grammar.md").write_text(
-        "```grammar\nformat: 1\nextends: v1\n```\n```rule\npentagon\n"
-        "  when t = figure(what=pentagon)\n  then t[perimeter] == 5 * t[side]\n```\n"
-    )
-    assert answer(figure("pentagon", ("perimeter", "feet", None), side=3), grammar=tmp_path) == 15

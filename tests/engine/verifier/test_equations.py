@@ -37,7 +37,7 @@ def test_another_constant():
     proof = reworked(proof_of(FENCE), "20", "30")
     (two,) = (quantity for quantity in proof["quantities"] if quantity["value"] == "2")
     two["value"] = "3"
-    assert "the rule rectangle" in fault_in(proof)
+    assert "the rule rectangle_perimeter" in fault_in(proof)
 
 
 def test_the_factors_of_a_product_may_come_in_either_order():

@@ -33,9 +33,6 @@ class Attributes(Component):
             *((Mark.TOTAL,) if "combined" in phrase.modifiers else ()),
         )
         roles = [found for found in (*phrase.roles, *fact.roles) if found is not target]
-        if inner and (sides := phrase_in(phrase, "with") or phrase_in(fact, "with")):
-            self._state_sides(inner, sides)
-            roles = [found for found in roles if found.phrase is not sides]
         if name == "age" and inner and (shifts := list(filter(amounts.is_shift, roles))):
             return amounts.aged(inner, shifts, marks, span)
         if not all(self._is_idle(found, name) for found in roles):
@@ -67,8 +64,6 @@ class Attributes(Component):
         self, name: str, holder: Phrase | None, marks: tuple[str, ...], span: Span
     ) -> Amount:
         """Return an attribute of a holder, or of the story's only one if none is named."""
-        if holder and name == "length" and holder.noun == "side":
-            name, holder = "side", holder.of or holder.owner
         if holder is None:
             last = [thing for thing in self.entities.subjects[-1:] if thing.sort is Sort.PLACE]
             holders = set(self.amounts.measured() or last or self.entities.last_thing())
@@ -95,18 +90,6 @@ class Attributes(Component):
         far, one = self.amounts.of(revised(travel, per=each)), story.constant(1, span, time.plural)
         unit = f"{story.unit_of(far)} per {time.singular}"
         return story.result("quotient", span, unit, left=far, right=one)
-
-    def _state_sides(self, figure: Phrase, sides: Phrase) -> None:
-        """State the measures of "a rectangle with a length of 8 cm"."""
-        holder, references = self.entities.subject(figure), self.amounts.references
-        is_asking, references.is_asking = references.is_asking, False
-        for side in listed(sides):
-            size = side.of if self.is_attribute(side.noun) and not side.modifiers else None
-            if not (size and size.number and self.unit(size)):
-                raise unsupported("this description", side.span)
-            amount = self.amounts.attribute_of(holder, self.name(side), (), side.span)
-            self.story.set_value(amount, size.number, self.unit(size), side.span)
-        references.is_asking = is_asking
 
     def price(self, goods: Phrase | None, words: list[str], span: Span) -> Amount:
         """Return the price of some goods, or else of the story's. `words` are its modifiers."""

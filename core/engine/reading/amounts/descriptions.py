@@ -37,11 +37,6 @@ class Amounts(Component):
         if fact.verb == "be" and (is_timed or is_asked(subject) and not is_asked(thing)):
             raise unsupported("a question about things of this sort", fact.span)
         name = thing.attribute or ("weight" if "weigh" in traits else "")
-        if subject.noun == "side" and name == "length":  # "how long is each side"
-            for figure in (
-                [self.entities.resolve(subject.of)] if subject.of else self.measured()[-1:]
-            ):
-                return self.attribute_of(figure, "side", fact.marks, fact.span)
         if "cost" in traits or name == "cost" or not name and self.measure(thing) in ("", "money"):
             return self._valued(fact, subject, "money")
         if is_each(subject) or fact.per or name == "weight" and self._is_weighed(subject):

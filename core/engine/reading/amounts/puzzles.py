@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from core.common.errors import MisreadingError, Span, unsupported
 from core.engine.model.forms import Amount, Relation
-from core.engine.model.statements import Number, Phrase, Unknown
+from core.engine.model.statements import Number, Phrase, Term, Unknown
 from core.engine.reading.amounts.formulas import add_relation
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
@@ -61,7 +61,15 @@ class Puzzle(Component):
     def _by_name(self, unknown: Unknown) -> Amount:
         if unknown.name == RESULT and not self._has_result(unknown.noun):
             raise MisreadingError("nothing of this sort has been worked out", unknown.span)
-        if unknown.name not in self.named:
+        if unknown.of:
+            amount = self.read(unknown.of)
+            if self.named.setdefault(unknown.name, amount) != amount:
+                raise MisreadingError(f"this is a second {unknown.name}", unknown.span)
+            if isinstance(unknown.of, Term):
+                self.story.name(amount, f"the {unknown.name}")
+        elif unknown.name not in self.named:
+            if unknown.determiner == "the":
+                raise MisreadingError(f"the text tells of no {unknown.name}", unknown.span)
             label = unknown.name if len(unknown.name) == 1 else f"the {unknown.name}"
             self.named[unknown.name] = self.story.name(self._new(unknown), label)
         self.cite(unknown.name.lower())

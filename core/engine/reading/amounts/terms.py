@@ -2,11 +2,21 @@
 
 from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.model.forms import Amount, Relation
-from core.engine.model.statements import Fact, Number, Phrase, Role, Term, Unknown, revised
+from core.engine.model.statements import (
+    Attribute,
+    Fact,
+    Number,
+    Phrase,
+    Role,
+    Term,
+    Unknown,
+    revised,
+)
 from core.engine.reading.amounts.attributes import Attributes
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.amounts.formulas import add_relation
 from core.engine.reading.amounts.puzzles import RESULT, Puzzle
+from core.engine.reading.amounts.things import Things
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
@@ -37,12 +47,13 @@ class Terms(Component):
         super().__init__(amounts.lots)
         self.amounts, self.attributes = amounts, Attributes(amounts)
         self.puzzle = Puzzle(self.lots, lambda phrase: self.of(phrase, Fact(phrase.span)))
+        self.things = Things(self.lots)
         self.added: dict[object, Amount] = {}  # so that "the square of x" is one amount each time
 
     def is_term(self, phrase: Phrase) -> bool:
         """Say whether a phrase names an amount, and not a thing."""
         noun, inner = phrase.noun, phrase.of
-        if isinstance(phrase, Term | Unknown) or self.is_attribute(noun):
+        if isinstance(phrase, Term | Unknown | Attribute) or self.is_attribute(noun):
             return True
         if noun == "percent" and inner:
             return self.is_term(revised(phrase, noun=""))
@@ -54,8 +65,11 @@ class Terms(Component):
             )
         return bool(Mark.TOTAL in phrase.marks or phrase.number and not self.kinds.known)
 
-    def read(self, statement: Term | Unknown) -> None:
-        """Read a term that is a statement. If it has a number, that is the result so far."""
+    def read(self, statement: Phrase) -> None:
+        """Read a phrase that is a statement. If it has a number, that is the result so far."""
+        if type(statement) is Phrase:
+            self.things.mention(statement)
+            return
         found = self.operands(statement, Fact(statement.span))
         if len(found) == 1 and isinstance(found[0], Amount):
             fact = self.story.facts[found[0].fact]
@@ -68,8 +82,8 @@ class Terms(Component):
             return self._related(phrase, fact)
         if isinstance(phrase, Unknown) and phrase.name == _MEASURE:
             return self._only_measure(phrase.span)
-        if isinstance(phrase, Unknown):
-            if len(found := self.puzzle.amounts(phrase)) != 1:
+        if isinstance(phrase, Unknown | Attribute):
+            if len(found := self._named(phrase)) != 1:
                 raise unsupported("several numbers as one", phrase.span)
             return found[0]
         phrase = self._regrouped(phrase)
@@ -103,8 +117,8 @@ class Terms(Component):
         if isinstance(operand, Fact):
             thing = operand.thing and asking(operand.thing)
             return [self.amounts.of(revised(operand, thing=thing))]
-        if isinstance(operand, Unknown):
-            return [*self.puzzle.amounts(operand)]
+        if isinstance(operand, Unknown | Attribute):
+            return [*self._named(operand)]
         if operand.others and not operand.of:
             return [found for member in listed(operand) for found in self.operands(member, fact)]
         if operand.number and operand == Phrase(operand.span, number=operand.number):
@@ -114,6 +128,11 @@ class Terms(Component):
             people = self.entities.resolve(operand.owner).members
             return [self.amounts.attribute_of(who, name, fact.marks, span) for who in people]
         return [self.of(operand, fact)]
+
+    def _named(self, phrase: Unknown | Attribute) -> list[Amount]:
+        if isinstance(phrase, Unknown):
+            return self.puzzle.amounts(phrase)
+        return self.things.amounts(phrase)
 
     def _related(self, term: Term, fact: Fact) -> Amount:
         """Add the relation that a term names, unless it has been added."""
@@ -125,7 +144,8 @@ class Terms(Component):
         slots = {slot: tuple(x for o in found for x in read[id(o)]) for slot, found in term.slots}
         key = (term.relation, term.unit, *slots.items())
         if key not in self.added:
-            self.added[key] = add_relation(self.story, term.relation, slots, term.span, term.unit)
+            unit = term.unit and self.units.plural(term.unit)
+            self.added[key] = add_relation(self.story, term.relation, slots, term.span, unit)
         return self.added[key]
 
     def _only_measure(self, span: Span) -> Amount:

@@ -50,5 +50,4 @@ def finish(story: Story) -> None:
     partitions.add_partitions(story, lots)
     implicit.add_changes(story, lots)
     implicit.add_closing_counts(story, lots)
-    implicit.add_figures(story)
     implicit.unstate_numbers(story)

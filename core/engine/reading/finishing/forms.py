@@ -88,10 +88,4 @@ def _units(story: Story, drafts: list[Draft]) -> dict[str, str]:
     relations = [fact for fact in story.facts if isinstance(fact, Relation)]
     names = {measure.name for lot in drafts for measure in lot.measures.values()}
     names |= {a.measure for found in relations for slot in found.slots.values() for a in slot}
-    units = {name: story.usual_unit(name, None) for name in sorted(names & lexicon.measures)}
-    if any(lot.frame == "figure" for lot in drafts):
-        for name in sorted(lexicon.nouns.members("of_a_figure")):
-            units[name] = story.usual_unit(
-                "area" if lexicon.fits(name, "in_area") else "length", None
-            )
-    return units
+    return {name: story.usual_unit(name, None) for name in sorted(names & lexicon.measures)}

@@ -1,12 +1,12 @@
-"""Adds the lots that a story takes for granted: untold changes, closing counts and figures."""
+"""Adds the lots that a story takes for granted: untold changes and closing counts."""
 
 from collections import defaultdict
 from dataclasses import replace
 from itertools import takewhile
 
-from core.common.errors import NOWHERE, unsupported
-from core.engine.model.forms import MONEY, Amount, Measure, Sort, Thing
-from core.engine.reading.draft import END, START, Draft
+from core.common.errors import NOWHERE
+from core.engine.model.forms import MONEY, Amount, Sort, Thing
+from core.engine.reading.draft import END, Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 
@@ -85,40 +85,3 @@ def unstate_numbers(story: Story) -> None:
                 fact.measures[found.name] = plain
             else:
                 story.facts[fact.id] = replace(fact, number=plain)
-
-
-def add_figures(story: Story) -> None:
-    """Make each thing whose area or perimeter is spoken of a figure, with those measures."""
-    fits, measured = story.lexicon.fits, defaultdict(list)
-    for lot in story.drafts:
-        if lot.does("attribute") and fits(lot.noun, "of_a_figure"):
-            measured[lot.slots["holder"]].append(lot)
-    for holder, lots in measured.items():
-        if not any(fits(lot.noun, "of_a_whole_figure") for lot in lots):
-            continue
-        shapes = _shapes(story, holder, lots)
-        is_resized = any(t.is_change and t.slots.get("holder") == holder for t in story.told)
-        if len(shapes) != 1 or is_resized:
-            raise unsupported("the area or perimeter of this shape", lots[-1].span)
-        figure = Draft(
-            lots[0].span, slots={"who": holder, "what": Thing(noun=min(shapes))}, asked=True
-        )
-        story.add(story.reframe(figure, "figure"), story.moment(START))
-        for lot in lots:
-            figure.measures.setdefault(lot.noun, Measure(lot.noun, story.unit_of(lot.amount())))
-            story.equate(Amount(figure.id, lot.noun), lot.amount(), lot.span)
-
-
-def _shapes(story: Story, holder: Thing, sizes: list[Draft]) -> frozenset[str]:
-    """Return the shapes that a thing is said to have, or is taken to have by its sides."""
-    lexicon = story.lexicon
-    said = [t.what for t in story.told if t.word == "be" and t.who == holder and t.what]
-    words = [word for thing in (holder, *said) for word in (thing.noun, *thing.modifiers)]
-    shapes = frozenset(
-        shape for word in words for kind, shape in lexicon.look_up(word) if kind == "SHAPE"
-    )
-    has_sides = {"length", "width"} <= {size.noun for size in sizes}
-    if shapes or not has_sides or any(lexicon.fits(word, "not_rectangle") for word in words):
-        return shapes
-    story.assume("rectangle", sizes[0].span)
-    return lexicon.nouns.members("usual_shape")

@@ -26,6 +26,8 @@ _OPEN = (
     "LABELLED",
     "RELATION",
     "SHAPE",
+    "MEASUREMENT",
+    "MATERIAL",
 )
 _WORDLIKE = ("one", "no", "none")  # these numbers may be a pronoun or a denial
 _VERB_FORMS = ("BASE", "PRESENT", "PAST", "PARTICIPLE", "GERUND", "PLURAL")
@@ -61,7 +63,7 @@ def account_for_words(
                 lemmas, is_inert = _lemmas(token, lexicon)
                 lemma = next((found for found in lemmas if found in cited), lower)
                 owner = cited.get(lemma)
-                if owner is None and not is_inert and token.text.isalpha():
+                if owner is None and not is_inert and token.text.replace(" ", "").isalpha():
                     # The grammar's own rule may leave a word out: "Lena thinks of a number".
                     is_inert = set(lemmas).isdisjoint(_strings(parse))
                     is_inert = is_inert and "NUMBER" not in token.values
