@@ -159,6 +159,8 @@ class Things(Component):
             for thing in self.known
             if not thing.label or not is_new and self._may_be(thing, heads, words)
         ]
+        if not (fitting or is_new or phrase.modifiers) and self.fits(phrase.noun, "face"):
+            fitting = [self.subject] if self.subject else []
         if not fitting:
             self.known.append(Referent(phrase.span))
         return self.story.choose(fitting or self.known[-1:], phrase.span, lambda t: f"as {t.label}")
