@@ -29,7 +29,7 @@ HARMLESS = re.compile(
     | grounds\.forms\. (assumptions|contrasts|divisible|mentions|units) .*
     | grounds\.forms\.words \.\d+\.3                        # another fact cites the word too
     | grounds\.forms\.facts \.\d+\. (                       # no verdict or equation turns on it
-        span\.. | at | asked | further | whole | signed | of | name
+        span\.. | at | asked | further | whole | signed | of | name | label
         | slots\.of\..* | (measures\.\d+|number)\.1
     )
     | grounds\.judgements \.\d+\. (1|3\..)                  # a total that has no member
