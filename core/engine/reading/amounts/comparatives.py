@@ -184,7 +184,10 @@ class Comparatives(Component):
         )
 
     def _with_role(self, roles: list[Role], found: Role) -> list[Role]:
-        return [*(other for other in roles if not self._is_rival(other, found)), found]
+        rivals = [other for other in roles if self._is_rival(other, found)]
+        if (own := found.phrase) and Mark.ONES in own.marks and rivals and rivals[0].phrase:
+            found = revised(found, phrase=revised(own, noun=rivals[0].phrase.noun, marks=()))
+        return [*(other for other in roles if other not in rivals), found]
 
     def _is_rival(self, first: Role, second: Role) -> bool:
         """Say whether two roles fill the same slot."""

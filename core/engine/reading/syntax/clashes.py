@@ -270,7 +270,12 @@ def _of_sequel(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
     for part in (before, fact) if Mark.RUN_ON in marks else ():
         is_counted = part.subject and (part.subject.number or part.subject.determiner == "some")
         is_whole = lexicon.verbs.can(part.verb, "intransitive") and (part.roles or is_counted)
-        if part.thing is None and not is_whole:
+        is_clause = part is before and {Mark.WHEN, Mark.AFTER} & {
+            *part.marks
+        }  # "when she left she"
+        if part.thing is None and not (
+            is_whole or is_clause and lexicon.verbs.can(part.verb, "departs")
+        ):
             yield "this verb lacks its object", part.span
 
 

@@ -280,13 +280,15 @@ def _as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
     if role.fronted:
         return revised(role, name="while") if Mark.QUESTION in host.marks else role
     named = _named(host)
-    if not named or not any(lexicon.verbs.can(inner.verb, t) for t in ("attribute", "hold")):
+    is_each_one = any(r.name in ("each", "per") or is_each(r.phrase) for r in inner.roles)
+    is_measured = any(lexicon.verbs.can(inner.verb, trait) for trait in ("attribute", "hold"))
+    is_measured = is_measured and bool(named) and not is_animate(named[-1], lexicon)
+    if not (is_measured or named and is_each_one and lexicon.verbs.can(inner.verb, "have")):
         return role
-    if lexicon.verbs.can(inner.verb, "travel") or is_animate(named[-1], lexicon):
-        return role
+    if any(other.name == "each" for other in host.roles):
+        raise MisreadingError("'each' is the subject of this clause", inner.span)
     if not all(has_number(thing) for remnant in inner.remnants for thing in remnant.objects):
         raise MisreadingError("this is another object of the main verb", inner.span)
-    is_each_one = any(r.name in ("each", "per") or is_each(r.phrase) for r in inner.roles)
     if named[-1].plural and not is_each_one:
         if named[-1].number:
             raise ambiguous("the amount may be for each of them, or for all", inner.span)
@@ -337,7 +339,7 @@ def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -
         raise MisreadingError("'remaining' is an adverb here", inner.span)
     elif name == "absolute" and _is_a_sort(inner) and not (thing and thing.number and thing.plural):
         raise MisreadingError("there is nothing here for these to be part of", inner.span)
-    elif Mark.REDUCED in inner.marks and not is_transitive(inner.verb, lexicon):
+    elif Mark.REDUCED in inner.marks and host.verb and not is_transitive(inner.verb, lexicon):
         raise MisreadingError("this is the verb of a clause", inner.span)
     elif name == "doing" and inner.objects and thing and thing.number and not thing.noun:
         if inner.span.start == thing.span.end + 1:  # "5 drawing pins"
@@ -397,7 +399,9 @@ def _relative(host: Clause, inner: Clause, lexicon: Lexicon) -> Iterator[Stateme
 def _antecedent(host: Clause, inner: Clause) -> Phrase:
     """Return what "which" stands for in "picked 12 figs, which she shared"."""
     thing = host.objects[-1] if host.objects else None
-    if thing is None or not thing.number or _has_rival(host):
+    if thing is None or not (thing.number or thing.determiner == "a"):
+        raise MisreadingError("this clause describes no amount", inner.span)
+    if _has_rival(host):
         raise ambiguous("the text does not say what 'which' stands for", inner.span)
     if Mark.LISTED in host.marks:
         return Phrase(thing.span, pronoun="them", marks=(Mark.ALL,))

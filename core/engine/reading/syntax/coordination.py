@@ -45,6 +45,8 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         yield from _subjects(clause, subject)
     elif not clause.remnants:
         yield clause
+    elif subject and subject.number and _lists_subjects(clause, last):
+        yield from _gapped_subjects(clause, subject, lexicon)
     elif last and last.number and last.plural and _are_bare(clause):  # "69 cars and trucks"
         others = tuple(remnant.objects[0] for remnant in clause.remnants)
         objects = (
@@ -114,7 +116,7 @@ def _check_gapped(clause: Clause, lexicon: Lexicon) -> None:
         and (is_animate(p, lexicon) or is_measured and lexicon.nouns.is_goods(p.noun))
         for p in parties
     )
-    if not (are_parties and all(thing and thing.number for thing in things)):
+    if not (are_parties and all(thing and has_number(thing) for thing in things)):
         raise MisreadingError("this is no clause that lacks only its verb", clause.span)
     if any(role.name == "to" for role in clause.roles):
         raise ambiguous("this may be another giver, or another receiver", clause.remnants[0].span)
@@ -171,6 +173,38 @@ def _subjects(clause: Clause, subject: Phrase) -> Iterator[Clause]:
         yield revised(clause, subject=revised(phrase, roles=subject.roles), marks=marks)
 
 
+def _lists_subjects(clause: Clause, thing: Phrase | None) -> bool:
+    """Say whether a list's later members are subjects: "4 fell today and 3 yesterday"."""
+    if any(remnant.subject or not remnant.objects[0].number for remnant in clause.remnants):
+        return False
+    if thing:
+        return not (clause.verb or has_number(thing) or thing.determiner)
+    phrases = [role.phrase for role in clause.roles if role.phrase and not role.fronted]
+    is_plain = bool(phrases) and not any(map(has_number, phrases))
+    return is_plain and all(remnant.roles for remnant in clause.remnants)
+
+
+def _gapped_subjects(clause: Clause, subject: Phrase, lexicon: Lexicon) -> Iterator[Clause]:
+    """Yield a clause for each of "4 were picked by Al and 7 by Bo", or "8 are red and 9 blue"."""
+    if not clause.objects:
+        for member in _objects(revised(clause, subject=None, objects=(subject,)), lexicon):
+            yield revised(member, subject=member.objects[-1], objects=())
+        return
+    yield revised(clause, remnants=())
+    for remnant in clause.remnants:
+        (said,) = remnant.objects
+        if said.of or remnant.roles or not (said.noun or said.modifiers):
+            raise MisreadingError("this is no clause that lacks only its verb", said.span)
+        marks = () if said.noun else (Mark.ADJECTIVE,)
+        yield revised(
+            clause,
+            span=remnant.span,
+            subject=revised(subject, number=said.number, span=said.span),
+            objects=(revised(said, number=None, marks=marks),),
+            remnants=(),
+        )
+
+
 def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     """Yield a clause for each object of a list, with the roles that belong to it."""
     first = _with_object(revised(clause, remnants=()), lexicon)
@@ -189,7 +223,9 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     # An opening phrase belongs to every member, and so does one that follows the last alone.
     own = [role for role in first.roles if _is_own(role, things[0], lexicon)]
     shared = [r for r in first.roles if not (r in own or r.name in ("that", "each") or r.clauses)]
-    closing = _closing(clause, own, things, lexicon)
+    closing = [
+        r for r in _closing(clause, own, things, lexicon) if not _displaces(r, shared, lexicon)
+    ]
     span = Span(clause.span.start, max(things[0].span.end, *(_end(role) for role in own), 0))
     yield revised(
         first,
@@ -198,7 +234,8 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         roles=(*first.roles, *closing),
     )
     for remnant, thing in zip(rest, things[1:], strict=True):
-        roles = (*shared, *remnant.roles, *(role for role in closing if role not in remnant.roles))
+        kept = [r for r in shared if not any(_displaces(n, [r], lexicon) for n in remnant.roles)]
+        roles = (*kept, *remnant.roles, *(role for role in closing if role not in remnant.roles))
         roles = tuple(_with_noun_of(role, own) for role in roles)
         if any(role.name == "there" for role in shared) and not any(r.phrase for r in roles):
             roles = (*roles, *own)  # "there are 2 pupils in the class, and 18 pens"
@@ -217,6 +254,18 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
             roles=roles,
             marks=marks,
         )
+
+
+def _displaces(role: Role, opening: list[Role], lexicon: Lexicon) -> bool:
+    """Say whether a later member's "on Friday" stands in place of an opening "on Monday"."""
+    ours = role.phrase
+    return ours is not None and any(
+        lexicon.nouns.exclude(ours.noun, other.phrase.noun)
+        or (ours.noun == other.phrase.noun and ours.modifiers != other.phrase.modifiers)
+        or (role.fronted and role.name == other.name)
+        for other in opening
+        if other.fronted and other.phrase
+    )
 
 
 def _with_noun_of(role: Role, earlier: list[Role]) -> Role:
@@ -243,6 +292,8 @@ def _closing(clause: Clause, own: list[Role], things: list[Phrase], lexicon: Lex
     if is_sized and is_spread and not any(is_each(role.phrase) for role in own):
         raise MisreadingError("this amount belongs after 'with'", clause.span)
     roles = [role for role in last.roles if role.name not in ("that", "which", "absolute")]
+    is_compared = things[0].factor or {Mark.MORE, Mark.FEWER, Mark.AS} & {*things[0].marks}
+    roles = [role for role in roles if not role.fronted and (is_compared or role.name != "than")]
     if own or any(remnant.roles for remnant in middle):
         return [role for role in roles if _closes(role, own)]
     is_for_each = any(r.name in ("each", "per") for r in roles) and all(t.plural for t in things)
