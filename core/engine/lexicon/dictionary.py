@@ -37,8 +37,11 @@ class Dictionary:
         """Say whether both nouns are specific, and no sense of one is or includes the other."""
         flags = self.flags(first), self.flags(second)
         is_specific = all("N" in found and "B" not in found for found in flags)
-        near = [self._near(noun) for noun in (first, second)]
-        return is_specific and near[0].isdisjoint(near[1]) and not self.related(first, second)
+        return is_specific and not (self.are_close(first, second) or self.related(first, second))
+
+    def are_close(self, first: str, second: str) -> bool:
+        """Say whether two nouns have a sense just above them in common."""
+        return not self._near(first).isdisjoint(self._near(second))
 
     def _near(self, noun: str) -> set[str]:
         """Return the senses just above a noun's. A yacht and a boat are too close to be apart."""

@@ -366,6 +366,8 @@ class Reader(Component):
         is_part = subject and (self.lots.is_counted(subject) or self.parts.is_rest(subject))
         if Mark.CAUSING in fact.marks and "idle" in traits and subject:
             self.cite(fact.verb, self.entities.subject(subject))  # "saw 3 bugs eat"
+        elif "resizes" in traits and self.changes.is_only_growth(fact):
+            self.events.read(fact)
         elif traits & {"scale", "reprice", "resizes"} or thing and Mark.OFF in thing.marks:
             self.changes.read(fact, traits)
         elif (

@@ -377,7 +377,8 @@ class _Relevance:
     def _is_apart(self, lot: Lot) -> bool:
         """Say whether a lot that has happened is of other things or people than the answer."""
         what, stated, traits = lot.slots.get("what"), _stated(lot), self._traits(lot)
-        is_worth = lot.measure("money") and "trade" not in traits and what != MONEY
+        is_money = self.overlaps.within(what, MONEY)
+        is_worth = lot.measure("money") and "trade" not in traits and not is_money
         if is_worth and self._is_of_interest(MONEY):
             return False  # goods that are given by their worth
         if not self._is_near(lot) or self._is_anothers(lot):

@@ -219,7 +219,9 @@ class StockTotals:
                     if view is first or view.head == LOSS
                 )
                 or first.frame == "put"
-                and any(view.slots.get("who") == first.slots.get("who") for view in members[1:])
+                and any(
+                    first.slots.get("who") in (None, view.slots.get("who")) for view in members[1:]
+                )
             )
             and (
                 any(view.head == LOSS for view in members)

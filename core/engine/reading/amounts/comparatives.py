@@ -193,7 +193,9 @@ class Comparatives(Component):
         """Say whether two roles fill the same slot."""
         are_times = [
             found.name in ("when", "before", "after")
-            or bool(found.phrase and self.fits(found.phrase.noun, "time"))
+            or bool(
+                found.phrase and self.fits(found.phrase.noun or found.phrase.name.lower(), "time")
+            )
             for found in (first, second)
         ]
         is_alike = first.name == second.name or first.name in _PLACES and second.name in _PLACES
@@ -268,7 +270,10 @@ class Comparatives(Component):
         lexicon = self.lexicon
         ends = [r.phrase for r in left.roles if r.phrase and r.name in ("to", "from")]
         receivers = [
-            end for end in ends if is_animate(end, lexicon) and is_animate(phrase, lexicon)
+            end
+            for end in ends
+            if is_animate(end, lexicon) and is_animate(phrase, lexicon)
+            if not (phrase.name in self.entities.names and self.fits(end.noun, "destination"))
         ]
         options = [None, *receivers[:1]]
         if receiver := self.story.choose(

@@ -85,7 +85,8 @@ class Parts(Partitives):
             raise unsupported(f"a part that is marked '{min(stray)}'", span)
         if Mark.LISTED in fact.marks and story.told[-1].span.end >= phrase.span.start:
             raise unsupported("one part that is of several sorts", span)
-        part = parent.copy(span=span, of=parent, whole=False, asked=False)
+        is_summed = parent.asked and not parent.is_count  # its parts are the events, and not this
+        part = parent.copy(span=span, of=parent, whole=False, asked=is_summed)
         part.slots["what"] = _with_quality(parent.what, quality, Mark.NOT in fact.marks)
         part.marks, unit = (
             frozenset({Mark.PART, Mark.IMPLIED}),
@@ -154,8 +155,11 @@ class Parts(Partitives):
                 return self._less(told[0], done[0].amount(), kind, lot.span)
         for parent, pieces in self.pieces.items():
             others = [piece for piece in pieces if self._is_opposite(piece, kind, parent)]
-            is_whole = parent.frame == lot.frame or parent.is_count and lot.is_count
-            is_same = is_whole and lot.who in (None, parent.who)
+            is_held = lot.is_count and (parent.is_count or parent.does("gains"))
+            is_all = parent.who is None and lot.who is not None and bool(lot.who.members)
+            is_same = (is_held or parent.frame == lot.frame) and (
+                is_all or lot.who in (None, parent.who)
+            )
             if len(others) == 1 and is_same and not self._changes_after(parent):
                 return self._less(parent, others[0].amount(), kind, lot.span)
         return None

@@ -1,5 +1,6 @@
 """Verb alternations: the other ways in which a verb may lay out the same arguments."""
 
+from core.engine.model.forms import COUNT
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
@@ -10,6 +11,7 @@ from core.engine.reading.phrases import (
     has_number,
     is_animate,
     is_asked,
+    is_one,
     phrase_in,
     role_phrases,
     with_marks,
@@ -29,6 +31,7 @@ class Alternations(Component):
     def __init__(self, lots: LotBuilder) -> None:
         super().__init__(lots)
         self.length_noun = ""  # the pages of "is 9 pages long"
+        self.first_of = ""  # the books of "has 2 books. One has ..."
         self.weighed: set[str] = set()  # the figs of "her figs weigh 3 pounds"
 
     def plain(self, fact: Fact) -> list[Fact]:
@@ -40,6 +43,9 @@ class Alternations(Component):
             self._handled,
             self._damaged,
             self._turned_out,
+            self._bought,
+            self._present,
+            self._one_of_them,
             self._loaded,
             self._made_with,
             self._shared_with,
@@ -131,6 +137,50 @@ class Alternations(Component):
         verb = "answer" if fact.verb == "get" else fact.verb
         return revised(fact, verb=verb, thing=thing, marks=without(fact.marks, *words))
 
+    def _bought(self, fact: Fact) -> Fact | None:
+        """Read "got a hat for $9" as buying it."""
+        price, goods = phrase_in(fact, "for"), fact.thing
+        is_priced = price and price.number and self.measure(price) == "money"
+        if not (is_priced and goods and self.fits(fact.verb, "fetching")) or self.measure(goods):
+            return None
+        self.cite(fact.verb)
+        return revised(fact, verb="buy")
+
+    def _present(self, fact: Fact) -> Fact | None:
+        """Let "are present" pick some out, where others are absent."""
+        is_bare = (
+            fact.verb == "be" and not fact.thing and "present" in fact.span.of(self.story.text)
+        )
+        if not (is_bare and any(t.what and "absent" in t.what.modifiers for t in self.story.told)):
+            return None
+        return revised(fact, thing=Phrase(fact.span, modifiers=("here",), marks=(Mark.ADJECTIVE,)))
+
+    def _one_of_them(self, fact: Fact) -> Fact | None:
+        """Read "one had 23 pages and the other had 32" as of the first book and the second."""
+        subject, thing, story = fact.subject, fact.thing, self.story
+        if not (subject and thing and thing.number) or subject.of or subject.plural or fact.per:
+            return None
+        if (
+            self.first_of
+            and subject.noun in ("", self.first_of)
+            and subject.modifiers == ("other",)
+        ):
+            return revised(
+                fact, subject=revised(subject, noun=self.first_of, modifiers=("second",), marks=())
+            )
+        counts = [t for t in story.told if t.is_numbered_in(COUNT) and subject.noun in ("", t.noun)]
+        is_paired = "the other" in story.text[fact.span.start :].lower() and "state" in self.traits(
+            fact
+        )
+        if not (subject.number and is_one(subject) and counts and is_paired) or subject.modifiers:
+            return None
+        if counts[-1].measures[COUNT].value != 2:
+            return None
+        self.first_of = counts[-1].noun
+        story.tally(subject.number, [counts[-1].amount(COUNT)])
+        first = Phrase(subject.span, self.first_of, determiner="the", modifiers=("first",))
+        return revised(fact, subject=first)
+
     def _loaded(self, fact: Fact) -> Fact | None:
         """Read "filled a jar with 9 figs" as "put 9 figs in a jar"."""
         container, load = fact.thing, phrase_in(fact, "with")
@@ -139,7 +189,7 @@ class Alternations(Component):
         if container.plural or container.number or not self.lots.is_counted(load):
             return None
         self.cite(fact.verb)
-        roles = (*dropping(fact, load).roles, Role("in", container))
+        roles = (Role("in", container), *dropping(fact, load).roles)
         return revised(fact, verb="put", thing=load, roles=roles)
 
     def _made_with(self, fact: Fact) -> Fact | None:

@@ -54,6 +54,12 @@ class ChangeReader(Component):
             is_down = is_off or bool(traits & {"down", "loses"})
             self._reprice(subject, change, change.number, is_down, fact.span)
 
+    def is_only_growth(self, fact: Fact) -> bool:
+        """Say whether "it grew 2 inches" is of something whose size is neither told nor asked."""
+        is_asked = any(question.verb == fact.verb for question in self.story.questions)
+        is_length = self.measure(fact.thing) == "length"
+        return is_asked and is_length and not self.amounts.measured()
+
     def _reprice(
         self, subject: Phrase, change: Phrase, number: Number, is_down: bool, span: Span
     ) -> None:

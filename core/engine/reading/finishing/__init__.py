@@ -24,6 +24,8 @@ def finish(story: Story) -> None:
     reframing.as_arrangements(story)
     reframing.as_undated(story)
     reframing.as_arrivals(story)
+    reframing.as_one_pouring(story)
+    reframing.as_harmless(story)
     reframing.as_summaries(story)
     reframing.as_resizing(story)
     reframing.as_trades(story)

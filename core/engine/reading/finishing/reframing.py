@@ -234,6 +234,29 @@ def _arrive(story: Story, lot: Draft) -> Draft:
     return story.reframe(lot, "arrive")
 
 
+def as_one_pouring(story: Story) -> None:
+    """Let "added 2 more" go where the last ones were put, and "add" ask about them all."""
+    last: Draft | None = None
+    for lot in story.drafts:
+        if last and lot.frame == "add" and lot.word == "add" and lot.who == last.who:
+            if story.overlaps.within(lot.what, last.what) and "to" in last.slots:
+                story.reframe(lot, "put", last.verb).slots.setdefault("to", last.slots["to"])
+        elif lot.does("put") and lot.is_numbered and lot.mode is Mode.ACTUAL:
+            last = lot
+
+
+def as_harmless(story: Story) -> None:
+    """Let reading or washing things leave their number alone, unless it is asked what is left."""
+    asked = [lot for lot in story.drafts if lot.asked and lot.word]
+    if story.cues.asks_left or story.cues.marked(Mark.NOW) or not all(t.is_count for t in asked):
+        return
+    counted = {lot.what for lot in story.told if lot.is_count}
+    if all(lot.what in counted and "doing" not in lot.slots for lot in asked):
+        for lot in story.told:
+            if lot.frame == "act" and story.lexicon.fits(lot.verb, "tending"):
+                story.reframe(lot, "see", lot.verb)
+
+
 def as_firsts(story: Story) -> None:
     """Let the figs of "baked 9 pies, and then picked 4 figs" be the first figs, and no further."""
     kinds: set[Thing | None] = set()

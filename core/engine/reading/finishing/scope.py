@@ -169,11 +169,14 @@ def _is_asked_in_part(story: Story, lot: Draft, slot: str) -> bool:
 
 
 def _concerned(story: Story, lot: Draft, members: Sequence[Thing]) -> Sequence[Thing]:
-    """Return those whom a question's "they" means. If facts may idle, those who have some."""
-    if not (lot.asked and story.allows(IDLE_FACTS)):
+    """Return those whom a question's "they" means: not those who have only another sort."""
+    if not lot.asked:
         return members
     near = [told for told in story.told if not story.overlaps.apart(told.what, lot.what)]
     named_there = {value for told in near for value in told.slots.values()}
+    if not story.allows(IDLE_FACTS):
+        others = {t.who for t in story.told if t.noun == lot.noun and t.is_count and t.is_numbered}
+        named_there |= set(members) - others
     return [member for member in members if member in named_there] or members
 
 

@@ -218,6 +218,9 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
 def _taken_from(holders: Holders, lot: Draft, others: list[Thing], has_own: bool) -> Thing | None:
     """Return the stock that a gain comes out of, if it may come out of any."""
     places, is_definite = places_among(others), lot.marked(Mark.DEFINITE)
+    is_growing = any(holders.lexicon.fits(place.noun, "growing") for place in places)
+    if lot.does("harvest") and not is_growing and _is_between_counts(holders.story, lot):
+        return None
     if others and _is_taking(holders, lot):
         is_drawn_on = is_definite or holders.asks_left and (places or not lot.does("buy"))
         is_borrowed = holders.lexicon.fits(lot.verb, "borrowing") and holders.story.cues.asks_end
@@ -249,10 +252,21 @@ def _gainer(
         return SOMEWHERE  # what is added is added to someone's
     if not places or source in (*others, SOMEWHERE):
         return actor
+    if len(places) == 1 and lot.marked(Mark.SOME) and _is_between_counts(holders.story, lot):
+        return holders.only_stock(lot)
     is_joint = len(places) == 1 and (places[0] == SCENE or lot.does("make", "produce"))
     if is_joint and lot.further and lot.is_more and holders.story.allows("only_stock"):
         return holders.only_stock(lot)
     return SOMEWHERE
+
+
+def _is_between_counts(story: Story, lot: Draft) -> bool:
+    """Say whether a gain is all that is told between two counts, and so is why they differ."""
+    told = [t for t in story.told if not story.overlaps.apart(t.what, lot.what) and t.of is None]
+    told.sort(key=lambda found: found.at)
+    return (
+        len(told) == 3 and told[1] is lot and all(t.is_count and t.is_numbered for t in told[::2])
+    )
 
 
 def _is_recounted(holders: Holders, lot: Draft) -> bool:

@@ -174,7 +174,7 @@ class LotBuilder:
         elif is_asking and mark in _PICKING and lot.mode is Mode.ACTUAL and not is_ahead:
             lot.slots[mark] = Thing()
         elif mark == "inside" and lot.does("state", "put"):
-            return
+            lot.word = "put in" if lot.word == "put" else lot.word
         elif "ELSEWHERE" in self.lexicon.terminals(mark):
             slot = "to" if lot.does("moves", "travel") else "where"
             lot.slots.setdefault(slot, Thing(Sort.PLACE, mark))

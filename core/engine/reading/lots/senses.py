@@ -128,11 +128,22 @@ def _choose(fact: Fact, kinds: KindResolver, *, intransitive: bool) -> Sense | N
     if subject and subject.pronoun != "it" and is_animate(subject, lexicon) and not fact.per:
         roles.add("person")
     phrase = subject if intransitive else fact.thing
+    told = [lot for lot in kinds.story.told if lot.word == fact.verb and is_asked(phrase)]
+    senses = lexicon.verbs.senses[fact.verb]
+    for sense in senses if told and all(s.role not in roles for s in senses) else ():
+        is_told = all(
+            (lot.frame, lot.verb or sense.name) == (sense.frame.name, sense.name) for lot in told
+        )
+        if is_told and sense.role and ("intransitive" in sense.frame) == intransitive:
+            return sense  # a question need not repeat the "from" of "cut 3 from the bush"
     noun = _head(phrase, kinds) if phrase else ""
 
     def fits(kind: str) -> bool:
         if phrase and kind == "measure":
-            return bool(phrase.attribute) or _is_unit(phrase, lexicon) and not phrase.of
+            is_growth = not phrase.noun and any(lot.does("resizes") for lot in told)
+            return (
+                bool(phrase.attribute) or is_growth or _is_unit(phrase, lexicon) and not phrase.of
+            )
         if phrase and kind == "substance":
             is_some = phrase.determiner == "some" and phrase.noun and not phrase.plural
             if is_some or phrase.noun in lexicon.units.by_word:
@@ -158,7 +169,7 @@ def _head(phrase: Phrase, kinds: KindResolver) -> str:
         return phrase.noun
     if phrase.name:
         return "person"
-    told = [goods.noun for goods in kinds.known if goods.kind]
+    told = [goods.noun for goods in kinds.known or kinds.mentioned if goods.kind]
     is_much = not phrase.noun and "much" in wording(phrase, kinds.story.text)
     if is_much and ("money" in told or not told):
         return "money"

@@ -54,7 +54,8 @@ class Groups(Component):
 
     def capacity(self, lot: Draft) -> Amount | None:
         """Answer "how many can sit in the cafe?" by the size of each table, and the tables."""
-        if lot.mode is not Mode.POSSIBLE or not lot.does("state", "put", "make") or lot.is_more:
+        is_taken_in = lot.does("state", "put", "make", "arrives") or self.fits(lot.word, "riding")
+        if lot.mode is not Mode.POSSIBLE or not is_taken_in or lot.is_more:
             return None
         sizes = [r for r in self.rates.told if r.lot.word == "hold" and r.top == lot.main]
         sizes = [r for r in sizes if self.within(r.lot.what, lot.what) and not r.is_price]

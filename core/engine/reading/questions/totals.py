@@ -45,6 +45,9 @@ class TotalQuestions(Component):
             return found
         if aim and lot.is_count and not aim.of:  # "left to read"
             return self.needs.left_to_do(lot, aim.noun)
+        duties = [t for t in self.story.told if t.mode is Mode.REQUIRED and t.is_numbered]
+        if lot.mode is Mode.DENIED and any(predicate(t) == predicate(lot) for t in duties):
+            return self.needs.left_to_do(lot, lot.word)
         if lot.mode is Mode.DENIED:
             return self.remainders.not_done(lot)
         is_more = Mark.MORE in asked.marks

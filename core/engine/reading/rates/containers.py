@@ -72,6 +72,7 @@ class Containers(Component):
         sizes = [rate for rate in self.rates.told if rate.lot.word == "hold" and rate.is_open]
         sizes = [rate for rate in sizes if not (rate.is_capacity or rate.is_price)]
         self._gather_contents(sizes)
+        opened = {t.who.noun for t in self.story.told if t.is_count and t.who and t.who.modifiers}
         lots = list(self.story.told)
         asked = [p.noun for q in self.story.questions for p in (q.thing, q.subject) if is_asked(p)]
         for containers in lots:
@@ -84,7 +85,7 @@ class Containers(Component):
             self.story.budget.spend(len(sizes))
             found: dict[Goods, Rate | None] = dict(self._inside(containers, what, sizes))
             is_packed = self.fits(what.noun, "packaging") and not containers.marked(Mark.CONTENTS)
-            is_packed = is_packed and what.noun not in (shared_among, *asked)
+            is_packed = is_packed and what.noun not in (shared_among, *asked, *opened)
             if not found and (containers.content or is_packed and not self.fits(what.noun, "food")):
                 found = {Goods(containers.content or Thing()): None}
             for goods, size in found.items():

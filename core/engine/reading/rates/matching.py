@@ -130,6 +130,7 @@ class RateMatcher(Component):
     def _is_inside(self, ours: Thing | None, theirs: Thing | None) -> bool:
         if ours is None or theirs is None:
             return True
+        ours = ours._replace(serial=theirs.serial) if ours.sort is Sort.GROUP else ours
         return self.within(ours, theirs) or ours.sort is Sort.PLACE and ours.noun == theirs.noun
 
     def _has_circumstances(self, lot: Draft, rate: Rate) -> bool:

@@ -158,6 +158,13 @@ class RateReader(Component):
         if is_hosts and host.whole and not host.is_numbered and top.measure == COUNT:
             self._size_of_any(fact, host)
             return
+        is_under_way = host.marked(Mark.PROGRESSIVE) and host.does("put", "share")
+        if is_under_way and is_same and per.kind and not host.is_numbered and noun:
+            each = Phrase(span, per.kind.noun, determiner="each", marks=(Mark.SUBJECT,))
+            held = revised(thing, noun=thing.noun or noun, plural=True)  # "with 3 on each page"
+            self._contents(Fact(span, each, "hold", held, (), each), per, each)
+            self.story.reframe(host, "see", host.verb)
+            return
         is_hosts = is_hosts and per.measure == COUNT
         name = COUNT if is_hosts else measure_name(per)
         number = self._ratio(top.given(thing), per, fact.per, span)
@@ -203,6 +210,7 @@ class RateReader(Component):
         is_open = not (is_closed or lot.is_count)
         rate = self.rates.add(lot, lot.main, name, number, fact.span, is_open=is_open)
         rate.per_kind = per.kind
+        self.kinds.rated.update(filter(None, [per.kind]))
         if not is_closed:
             clause = role(phrase, "that") or role(fact, "that")
             verb = clause.clauses[0].verb if clause else ""

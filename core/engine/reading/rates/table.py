@@ -136,6 +136,7 @@ class RateTable(Component):
                 again = self.number(given, goods, span)
                 self.story.equate(known.number, again, span)
             return known
+        self.kinds.rated.add(key.kind)
         given = given or Measure(measure, self.story.usual_unit(measure, None))
         number = self.number(given, goods, span)
         scope = self.scope(goods.kind, "cost" if measure == "money" else "measure", span)

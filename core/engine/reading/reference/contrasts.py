@@ -44,6 +44,9 @@ def _opposed_nouns(
     is_known = first.sort is Sort.KIND and lexicon.relate(*both) is not Overlap.UNKNOWN
     if is_known or not all(both) or nouns.may_be_kin(*both):
         return None
+    is_lopsided = bool(first.modifiers) != bool(second.modifiers) and first.sort is Sort.KIND
+    if is_lopsided and not always and nouns.dictionary.are_close(*both):
+        return None  # beside "lime soda", "cola" may be another sort of soda
     is_people = all(map(nouns.is_person, both))
     may_overlap = (
         any(_is_wide(noun, lexicon) for noun in both)

@@ -30,12 +30,15 @@ class Entities(PronounResolver):
         self._aliases: dict[Thing, Thing] = {}  # "her brother" is Todd
         self._referents: dict[object, Thing] = {}
         self._last_noun = ""
+        self._last_subject: Phrase | None = None
         self.last_object: Phrase | None = None  # the book of "read a book", for a later "it"
 
     def subject(self, phrase: Phrase) -> Thing:
         """Return what a clause's subject refers to, and remember it for the pronouns to come."""
         found = self.resolve(phrase)
-        self.object_antecedents = []
+        if phrase is self._last_subject and self.subjects[-1:] == [found]:
+            return found  # the members of a list share their subject
+        self._last_subject, self.object_antecedents = phrase, []
         self.subjects.append(found)
         self.ever_subjects.add(found)
         self.introduced.update(members_of(found))

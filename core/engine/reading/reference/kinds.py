@@ -59,8 +59,9 @@ class KindResolver:
         self.story, self.lexicon, self.units = story, story.lexicon, story.lexicon.units
         self.known: dict[Goods, Draft] = {}  # each sort of goods that was told, with its last lot
         self.held: dict[str, set[Thing]] = {}  # the kinds that someone holds, by their noun
-        self._mentioned: dict[Goods, None] = {}  # those that were named with no amount
+        self.mentioned: dict[Goods, None] = {}  # those that were named with no amount
         self.ahead: Phrase | None = None  # the one sort of thing that the sentence goes on to count
+        self.rated: set[Thing] = set()  # the kinds for each of which a rate was told
         self._counted: set[Thing | None] = set()
 
     def note(self, lot: Draft) -> None:
@@ -73,7 +74,7 @@ class KindResolver:
             self.known.pop(goods, None)
             self.known[goods] = lot
         else:
-            self._mentioned[goods] = None
+            self.mentioned[goods] = None
         if lot.is_count:
             self._counted.add(lot.what)
         if lot.what:
@@ -220,7 +221,7 @@ class KindResolver:
             ):
                 return told[0]._replace(kind=with_modifiers(told[0].kind, kind.modifiers))
             return goods
-        if lot and lot.does("trade") and (priced := self._only_priced(kind)):
+        if lot and (priced := self._only_rated(kind)):
             self.story.assume("only_kind", phrase.span)
             return goods._replace(kind=priced)
         if people := self._same_people(kind, phrase, lot):
@@ -241,9 +242,9 @@ class KindResolver:
                 goods = goods._replace(kind=only.kind, content=only.content)
         return self._measured_before(goods, phrase)
 
-    def _only_priced(self, kind: Thing) -> Thing | None:
-        """Return "movie ticket" for the tickets that are bought, if no others have a price."""
-        sorts = {t.what for t in self.story.told if t.word == "cost" and t.noun == kind.noun}
+    def _only_rated(self, kind: Thing) -> Thing | None:
+        """Return "movie ticket" for plain tickets, if only those have a price or another rate."""
+        sorts = {sort for sort in self.rated if sort.noun == kind.noun}
         only = sorts.pop() if len(sorts) == 1 and not kind.modifiers else None
         is_plain = only and not any(is_quality(word, self.lexicon) for word in only.modifiers)
         return only if is_plain and only != kind and kind.noun not in self.held else None
@@ -274,6 +275,10 @@ class KindResolver:
         (only,) = sorts
         if any(g.kind != only and self.story.overlaps.within(g.kind, kind) for g in self.known):
             return None
+        are_close = self.lexicon.nouns.dictionary.are_close
+        unlisted = [g.noun for g in self.known if not self.lexicon.nouns.is_listed(g.noun)]
+        if any(noun != kind.noun and are_close(noun, kind.noun) for noun in unlisted):
+            return None
         is_narrower = set(kind.modifiers) <= set(only.modifiers)
         return next((goods for goods in self.known if is_narrower and goods.kind == only), None)
 
@@ -294,16 +299,17 @@ class KindResolver:
         if phrase.number or phrase.determiner == "a" or (phrase.plural and is_asked(phrase)):
             return goods
         told = [found for found in self.known if found.kind == goods.kind]
-        for size in (
-            ()
-            if told or phrase.plural or is_definite(phrase) and not phrase.owner
-            else self.story.told
-        ):
+        is_stuff = not (told or phrase.plural or is_definite(phrase) and not phrase.owner)
+        for size in self.story.told if is_stuff else ():
             if size.does("attribute") and size.slots["holder"].noun == goods.noun:
                 return goods._replace(measure=size.main, unit=size.measures[size.main].unit)
+        is_sized = any(t.word == "hold" and t.what == goods.kind for t in self.story.told)
+        if not is_sized and all(self.known[g].marked(Mark.CONTENTS) for g in told):
+            told = [found for found in told if found.measure != COUNT]
         if not told and not phrase.plural:
             told = [g for g in self.known if self.story.overlaps.within(g.kind, goods.kind)]
             containers = [found for found in self.known if found.content == goods.kind]
+            told = [g for g in told if is_sized or not self.known[g].marked(Mark.CONTENTS)]
             if containers and not told:
                 return containers[-1]
         told = [found for found in told if found.measure != COUNT or self.known[found].is_numbered]
@@ -332,8 +338,8 @@ class KindResolver:
         if not told:
             message = "nothing was counted that this could be of"
             raise MisreadingError(message, phrase.span, Code.UNDEFINED_ENTITY)
-        if "many" in words and self._mentioned and all(goods.kind == MONEY for goods in told):
-            told += self._mentioned
+        if "many" in words and self.mentioned and all(goods.kind == MONEY for goods in told):
+            told += self.mentioned
             return self._one_of(told, phrase)
         if lot:
             lot.marks |= {Mark.OMITTED}
@@ -345,7 +351,7 @@ class KindResolver:
     def _fitting(self, phrase: Phrase, words: str, lot: Draft | None) -> list[Goods]:
         """Return the goods that suit "much" or "many", and the verb."""
         self.story.budget.spend(len(self.known))
-        told = list(self.known or self._mentioned)
+        told = list(self.known or self.mentioned)
         is_mass = "much" in words or phrase.pronoun == "it"
         if is_mass or "many" in words or phrase.pronoun in ("them", "they"):
             told = [goods for goods in told if (goods.measure != COUNT) == is_mass] or told

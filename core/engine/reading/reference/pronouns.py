@@ -39,6 +39,9 @@ class PronounResolver:
         if pronoun in _SPEAKERS:
             speaker = _SPEAKERS[pronoun]
             ours = [s for s in self.subjects if s.sort is Sort.BODY and s.owner == speaker]
+            if pronoun == "we" and _SPEAKERS["i"] in self.subjects and speaker not in self.subjects:
+                people = [s for s in self.subjects if s.sort is Sort.PERSON]
+                ours = [together(people)] if len(set(people)) > 1 else ours  # "Bo has 3. I have 4."
             return ours[-1] if pronoun == "we" and ours else speaker  # "our class"
         if pronoun in GENDERS:
             options = self._he_or_she(pronoun, span, subject)

@@ -81,7 +81,7 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
     is_staying = any(
         s.role == particle and "stay" in s.frame for s in lexicon.verbs.senses.get(base, ())
     )
-    if particle and is_staying and thing and thing.determiner == "the" and not thing.number:
+    if particle and is_staying and thing and thing.determiner in ("a", "the") and not thing.number:
         yield "the preposition belongs to the place", fact.span  # "swim in the pond"
     if verb not in lexicon.verbs.senses and "BASE" in lexicon.terminals(verb):
         yield f"{verb!r} is not a verb of the grammar", fact.span  # it is one only with a particle
@@ -170,6 +170,8 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         yield "this is a time, and no thing", thing.span
     if thing.pronoun in ("he", "she") and lexicon.fits(verb, "handing"):
         yield "this is the receiver", thing.span
+    if is_numeral and thing.attribute == "distance":
+        yield "this number has no unit", thing.span  # "takes 12 away"
     is_hers = thing.number and thing.owner and thing.owner.pronoun == "she"
     if is_hers and lexicon.fits(verb, "handing") and not role(fact, "to") and not fact.per:
         yield "'her' is the receiver", thing.span

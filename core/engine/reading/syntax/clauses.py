@@ -449,7 +449,8 @@ def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
     for position, role in enumerate(roles):
         if role.clauses:
             roles[position] = Role("doing", _activity(role.clauses[0], role.name, lexicon))
-    if any(o.others and not has_number(o) and any(map(has_number, o.others)) for o in objects):
+    phrases = (*objects, *(role.phrase for role in roles if role.phrase))
+    if any(o.others and not has_number(o) and any(map(has_number, o.others)) for o in phrases):
         raise MisreadingError("these do not make one list", inner.span)
     goods = revised(objects[0], others=(*objects[0].others, *objects[1:])) if objects else None
     return Phrase(
