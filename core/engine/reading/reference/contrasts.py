@@ -45,7 +45,8 @@ def _opposed_nouns(
     if is_known or not all(both) or nouns.may_be_kin(*both):
         return None
     is_lopsided = bool(first.modifiers) != bool(second.modifiers) and first.sort is Sort.KIND
-    if is_lopsided and not always and nouns.dictionary.are_close(*both):
+    is_stuff = any(lexicon.fits(noun, "substance") for noun in both)
+    if is_lopsided and is_stuff and not always and nouns.dictionary.are_close(*both):
         return None  # beside "lime soda", "cola" may be another sort of soda
     is_people = all(map(nouns.is_person, both))
     may_overlap = (

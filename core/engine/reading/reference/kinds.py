@@ -277,7 +277,8 @@ class KindResolver:
             return None
         are_close = self.lexicon.nouns.dictionary.are_close
         unlisted = [g.noun for g in self.known if not self.lexicon.nouns.is_listed(g.noun)]
-        if any(noun != kind.noun and are_close(noun, kind.noun) for noun in unlisted):
+        is_stuff = self.lexicon.fits(kind.noun, "substance")
+        if is_stuff and any(noun != kind.noun and are_close(noun, kind.noun) for noun in unlisted):
             return None
         is_narrower = set(kind.modifiers) <= set(only.modifiers)
         return next((goods for goods in self.known if is_narrower and goods.kind == only), None)
