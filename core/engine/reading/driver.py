@@ -220,7 +220,11 @@ def _read(
 ) -> Reading:
     """Read a text along the current path of choices."""
     facts = [x for s in sentences for x in s.parses[0].statements if isinstance(x, Fact)]
-    reader, numbers, built = Reader(story, facts, line and line(story)), set[Span](), list[object]()
+    reader, numbers, built = (
+        Reader(story, facts, line(story) if line else None),
+        set[Span](),
+        list[object](),
+    )
     opening = opening_of([sentence.tokens for sentence in sentences])
     story.scene = frozenset(words_in(opening))
     last = [s for sentence in sentences[-1:] for p in sentence.parses for s in p.statements]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from core.common.errors import Span
 from core.engine.model.forms import Amount
@@ -58,7 +57,7 @@ class _Sorter:
 
     def clause(self, fact: Fact) -> None:
         found = self.found
-        places = {mark for mark in fact.marks if "ELSEWHERE" in self.lexicon.terminals(mark)}
+        places = self.line.places(fact)
         found.places |= places
         found.verbs |= {f"{fact.verb} {place}" for place in places}
         found.goals |= places - self._left(fact.verb, places)
@@ -97,9 +96,7 @@ class _Sorter:
     def _measure(self, phrase: Phrase) -> str:
         """Return "clock" for a time of day, and "time" for a length of time."""
         is_length = phrase.attribute == "length" or phrase.noun == "time" and is_asked(phrase)
-        if phrase.noun in self.lexicon.units.by_word:
-            return self.lexicon.units.measure(phrase.noun)
-        return "time" if is_length else ""
+        return self.line.measure(phrase) or ("time" if is_length else "")
 
     def _phrase(self, name: str, phrase: Phrase, *, is_subject: bool = False) -> None:
         """Read one phrase. `name` is that of its role."""
@@ -188,9 +185,3 @@ def _parts(phrase: Phrase) -> Iterator[Phrase]:
     yield phrase
     if phrase.of:
         yield from _parts(phrase.of)
-
-
-def minutes(time: Phrase) -> Fraction:
-    """Return the number of a time of day."""
-    assert time.number
-    return time.number.value

@@ -1,41 +1,20 @@
 """A story of a level that may go below zero: a temperature, an elevation, a balance or a debt."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from core.common.errors import Span, ambiguous
-from core.engine.model.forms import DURATIONS, NUMBER, Amount, Measure, Thing
-from core.engine.model.statements import Fact, Number, Phrase, revised
+from core.common.errors import RefusalError, Span, ambiguous
+from core.engine.model.forms import NUMBER, Amount, Measure
+from core.engine.model.statements import Fact, Phrase
 from core.engine.reading.lines.line import Line
+from core.engine.reading.lines.readouts import MEASURES, Readout, readout
 from core.engine.reading.marks import AHEAD, Mark
-from core.engine.reading.phrases import is_asked, listed, nested, phrases_in
-from core.engine.reading.reference.naming import AND
+from core.engine.reading.phrases import phrases_in
+from core.engine.reading.story import Story
 
-_MEASURES = ("degree", "length", "money")
-_CIRCUMSTANCES = ("at", "in", "on", "during", "over", "through", "when", "by", "to", "from")
-_CIRCUMSTANCES += ("into", "for", "among", "outside", "unit", "later", "after")
 _DAY = 24  # hours
-
-
-@dataclass(eq=False)
-class Level:
-    """What a clause tells of a level: where it was, how it moved, and where it came to."""
-
-    span: Span
-    marks: frozenset[str]
-    words: set[str]  # all of them, with the verb
-    holders: set[str] = field(default_factory=set)  # whose it is, or where
-    times: set[str] = field(default_factory=set)
-    standard: set[str] | None = None  # the words after "than"
-    way: int = 0  # 1 if it rises or is higher, and -1 if it falls or is lower
-    is_period: bool = False  # its time is one during which it moves
-    before: Phrase | None = None
-    change: Phrase | None = None
-    value: Phrase | None = None
-    asked: Phrase | None = None
-    count: Number | None = None  # of "the two temperatures"
-    per: str = ""  # the unit of time for each of which it changes
-    length: Phrase | None = None  # how long it goes on changing
+_MOST_OF_A_DAY = 20  # times that are further apart than this may as well be the other way round
 
 
 @dataclass(eq=False)
@@ -43,277 +22,146 @@ class _Point:
     """The level at one moment."""
 
     amount: Amount
-    told: Level
+    told: Readout
     holders: set[str]
     times: set[str]
+    is_stated: bool = False
 
 
-class Levels(Line[Level]):
+def _unclear(span: Span) -> RefusalError:
+    return ambiguous("the text does not say which level this is", span)
+
+
+def _are_of_one(points: Sequence[_Point]) -> bool:
+    return len({frozenset(point.holders) for point in points}) == 1
+
+
+class Levels(Line[Readout]):
     """Answers for a level after some changes or before them, and for the gap between two."""
 
-    def describe(self, fact: Fact) -> Level:
-        is_timed = fact.per and self._measure(fact.per) in DURATIONS
-        per = (
-            fact.per.noun
-            if is_timed and fact.per and not (fact.per.number or fact.per.modifiers)
-            else ""
-        )
-        self.story.cite(Thing(noun=per))
-        self.admit(fact := revised(fact, per=None) if per else fact)
-        words = {fact.verb, *self.words(phrases_in(fact)), *fact.marks}
-        found = Level(fact.span, frozenset(fact.marks), words, per=per)
-        verbs = {fact.verb, *(f"{fact.verb} {role.name}" for role in fact.roles)}
-        nouns = self.words([fact.subject]) if Mark.WHAT in fact.marks or fact.verb == "have" else ()
-        moves = [way for way, name in self._ways() if self.listed(name) & {*verbs, *nouns}]
-        if len(moves) > 1 or not (moves or verbs & self.listed("telling_a_level")):
-            raise self.misfit(fact.span)
-        found.way = sum(moves)
-        found.times |= {"now"} & found.marks
-        found.holders |= {m for m in fact.marks if "ELSEWHERE" in self.lexicon.terminals(m)}
-        for name, phrase in (("subject", fact.subject), ("", fact.thing)):
-            if phrase:
-                self._sort(found, name, phrase)
-        for role in fact.roles:
-            self._role(found, role.name, role.phrase, role.clauses)
-        return found
+    def __init__(self, story: Story) -> None:
+        super().__init__(story)
+        words = set(story.text.lower().replace("?", " ").replace(".", " ").split())
+        sorts = (sort for sort in ("debt", "balance") if words & self.listed(f"of_a_{sort}"))
+        self.sort, self.unit = next(sorts, "level"), ""
+        self.points: list[_Point] = []
 
-    def _ways(self) -> list[tuple[int, str]]:
-        """Return the classes of the words that move this sort of level."""
-        text = self.story.text.lower()
-        sort = "debt" if " owe" in text else "balance" if self._is_money() else "level"
-        return [(1, f"raising_a_{sort}"), (-1, f"lowering_a_{sort}")]
-
-    def _is_money(self) -> bool:
-        return any(word in self.story.text.lower() for word in self.listed("of_a_balance"))
-
-    def _role(
-        self, found: Level, name: str, phrase: Phrase | None, clauses: tuple[Fact, ...]
-    ) -> None:
-        if name == "than":
-            inner = [p for clause in clauses for p in phrases_in(clause)]
-            self.story.cite(*(Thing(noun=word) for word in self._labels([phrase, *inner])))
-            for clause in clauses:
-                self.story.cite(
-                    *(Thing(noun=w) for p in phrases_in(clause) for w in (p.noun, p.name.lower()))
-                )
-            found.standard = self._labels([phrase, *inner])
-        elif phrase is None or clauses or name not in _CIRCUMSTANCES:
-            raise self.misfit(found.span)
-        else:
-            self._sort(found, name, phrase)
-
-    def _labels(self, phrases: list[Phrase | None]) -> set[str]:
-        """Return the words that tell one point from another. A time of day is its number."""
-        parts = [part for phrase in phrases for part in nested(phrase)]
-        times = {str(p.number.value) for p in parts if p.number and self._measure(p) == "clock"}
-        self.story.cite(*(Thing(noun=time) for time in times))
-        light = self.listed("light_in_a_level")
-        words = self.words(phrases) - light - {AND}
-        words -= {"last" for part in parts if part.noun in light}  # "the final temperature"
-        words = {
-            "720" if word in ("noon", "midday") else "0" if word == "midnight" else word
-            for word in words
-        }
-        return {word for word in words if word not in self.units.by_word or word == "day"} | times
-
-    def _measure(self, phrase: Phrase) -> str:
-        return self.units.measure(phrase.noun) if phrase.noun in self.units.by_word else ""
-
-    def _sort(self, found: Level, name: str, phrase: Phrase) -> None:
-        """Read one phrase as an amount, or as words that say whose level it is and when."""
-        is_amount = self._measure(phrase) in _MEASURES and (phrase.number or is_asked(phrase))
-        if phrase.attribute and Mark.MORE in phrase.marks or Mark.FEWER in phrase.marks:
-            sign = -1 if phrase.attribute == "depth" else 1
-            found.way = found.way or sign * (1 if Mark.MORE in phrase.marks else -1)
-            found.words.add("compared")
-        if is_asked(phrase):
-            found.asked = phrase
-        elif (
-            self._measure(phrase) in DURATIONS
-            and phrase.number
-            and name in ("for", "in", "after", "later", "over")
-        ):
-            if found.length or phrase.modifiers or phrase.marks:
-                raise self.misfit(phrase.span)
-            found.length = phrase
-        elif is_amount:
-            slot = {"from": "before", "to": "value", "at": "value"}.get(name)
-            slot = slot or ("change" if found.way else "value")
-            if (
-                getattr(found, slot)
-                or phrase.others
-                or name not in ("", "by", "from", "to", "at", "subject")
-            ):
-                raise self.misfit(phrase.span)
-            setattr(found, slot, phrase)
-        elif phrase.of and phrase.of.number and self._measure(phrase.of) in _MEASURES:
-            if not self.words([Phrase(noun=phrase.noun)]) <= self.listed("light_in_a_level"):
-                raise self.misfit(phrase.span)  # it is no "temperature of 5 degrees"
-            found.words |= {"depth"} & {phrase.noun}
-            self._sort(found, "at" if name == "at" else "", phrase.of)
-        else:
-            self._label(found, name, phrase)
-        for role in phrase.roles:
-            self._role(found, role.name, role.phrase, role.clauses)
-
-    def _label(self, found: Level, name: str, phrase: Phrase) -> None:
-        for member in listed(phrase):
-            bare = revised(member, roles=())
-            if bare.number and bare.determiner == "the":
-                found.count, bare = bare.number, revised(bare, number=None)
-            if any(p.number and self._measure(p) != "clock" for p in nested(bare)):
-                raise self.misfit(phrase.span)
-            words = self._labels([bare])
-            timed = {
-                w for w in words if w.isdigit() or self.lexicon.fits(w, "time") or self._hour(w)
-            }
-            timed |= words & self.listed("dating_a_level")
-            found.times |= timed
-            found.is_period |= bool(timed) and name not in ("at", "by", "subject", "on")
-            # What money is spent on does not say whose it is.
-            found.holders |= (
-                words - timed if name == "subject" or not self._is_account(found) else set()
-            )
-
-    def _is_account(self, found: Level) -> bool:
-        return bool(found.way) and self._ways()[0][1].endswith("balance")
-
-    def _hour(self, word: str) -> float | None:
-        """Return about when in the day a time is."""
-        hours = [
-            int(str(v)) for terminal, v in self.lexicon.look_up(word) if terminal == "HOUR_OF_DAY"
-        ]
-        return int(word) / 60 if word.isdigit() else next(iter(hours), None)
+    def describe(self, fact: Fact) -> Readout:
+        return readout(self, self.sort, fact)
 
     def answer(self, question: Fact) -> tuple[Amount, str]:
         asked = self.describe(question)
-        first = next((at for at, t in enumerate(self.told) if t.value or t.change), len(self.told))
-        story = [*self.told[first:], *[asked] * bool(asked.value or asked.change)]
-        amounts = [p for t in story for p in (t.before, t.change, t.value) if p]
-        scales = {word for p in phrases_in(question) for word in p.modifiers if p.noun == "degree"}
-        scales.update(word for phrase in amounts for word in phrase.modifiers)
+        story = [*self.told, *[asked] * bool(asked.value or asked.change)]
+        amounts = [phrase for t in story for phrase in (t.before, t.change, t.value) if phrase]
+        units = (phrase for phrase in phrases_in(question) if self.measure(phrase))
+        scales = {word for phrase in (*amounts, *units) for word in phrase.modifiers}
         if not amounts or len(scales) > 1 or not scales <= self.listed("temperature_scale"):
             raise self.misfit(question.span)
-        self.unit = self.units.plural(amounts[0].noun)
-        rates = [told for told in story if told.per]
-        if asked.length and len(rates) == 1 and rates[0] is story[-1] and not rates[0].length:
-            rates[0].length, asked.length = asked.length, None
-        if any(bool(t.per) != bool(t.length) or t.per and not t.change for t in (*story, asked)):
+        if asked.length and story[-1].per and not story[-1].length:  # "after 6 hours"
+            story[-1].length, asked.length = asked.length, None
+        is_ahead = any(told.change and not told.marks.isdisjoint(AHEAD) for told in story)
+        if asked.length and not asked.per or is_ahead and asked.marks.isdisjoint(AHEAD):
             raise self.misfit(question.span)
-        points: list[_Point] = []
+        self.unit = self.units.plural(amounts[0].noun)
         for told in story:
-            self._follow(told, points)
+            self._follow(told)
         if asked.count:
-            self.story.tally(asked.count, [point.amount for point in points])
-        amount = self._asked(asked, points)
-        return amount, self.unit_asked(question, _MEASURES) or self.unit
+            self.story.tally(asked.count, [point.amount for point in self.points])
+        return self._asked(asked), self.unit_asked(question, MEASURES) or self.unit
 
-    def _follow(self, told: Level, points: list[_Point]) -> None:
+    def _follow(self, told: Readout) -> None:
         """Add the points that a clause tells of."""
-        story, span = self.story, told.span
-        if not (told.change or told.value) or told.before and not told.way:
-            raise self.misfit(span)
+        is_rated = bool(told.per) == bool(told.length) and (told.change or not told.per)
+        if not (is_rated and (told.change or told.value)):
+            raise self.misfit(told.span)
         if told.before:
-            points.append(_Point(self._signed(told.before, told), told, told.holders, set()))
-        if not told.change:
-            last = points[-1] if points else None
-            value = self._signed(told.value, told) if told.value else None
-            assert value
-            is_open = (
-                last and last.told.change and not last.told.value and self._is_floating(points)
-            )
-            if last and is_open and told.holders <= last.holders:
-                story.equate(last.amount, value, span)
-                last.told.value, last.times = told.value, last.times | told.times
-                return
-            holders = told.holders or (last.holders if last else set())
-            points.append(_Point(value, told, holders, told.times))
-            if told.way and last:  # "fell to -3" must be a fall
-                self._gap(points[-1], last, told.way, span)
+            level = self._level(told.before, told)
+            self.points.append(_Point(level, told, told.holders, set(), is_stated=True))
+        if told.change:
+            self._move(told, told.change)
+        elif told.value:
+            self._state(told, self._level(told.value, told))
+
+    def _state(self, told: Readout, level: Amount) -> None:
+        """Add a level that is told. The first one after some changes is where they led."""
+        last = self.points[-1] if self.points else None
+        is_open = not any(point.is_stated for point in self.points)
+        if last and is_open and told.holders <= last.holders:
+            self.story.equate(last.amount, level, told.span)
+            last.is_stated, last.times = True, last.times | told.times
             return
-        start = self._start(told, points)
-        name = "plus" if told.way > 0 else "excess"
-        number = Measure(NUMBER, self.unit)
-        change = self._size(told.change, told.per)
+        holders = told.holders or (last.holders if last else set())
+        self.points.append(_Point(level, told, holders, told.times, is_stated=True))
+        if told.way and last:  # "fell to -3" must be a fall
+            self._gap(self.points[-1], last, told.way, told.span)
+
+    def _move(self, told: Readout, change: Phrase) -> None:
+        """Add the point to which a rise or a fall leads."""
+        story, span, start = self.story, told.span, self._start(told)
+        is_plain = {*change.marks} <= {Mark.MORE, Mark.FEWER, Mark.ANOTHER}
+        if not (is_plain and change.number and change.number.value >= 0):
+            raise self.misfit(change.span)
+        unit = self.units.plural(change.noun) + f" per {told.per}" * bool(told.per)
+        size = story.number(change.number, unit)
         if told.length and told.length.number:
             length = story.number(told.length.number, self.units.plural(told.length.noun))
-            change = story.result("product", span, self.unit, left=length, right=change)
-        moved = story.relate(name, span, number, signed=True, left=start.amount, right=change)
-        story.name(moved, "the higher level" if told.way > 0 else "the lower level")
+            size = story.name(
+                story.result("product", span, self.unit, left=length, right=size), "the change"
+            )
+        level = self._signed(told.way, start.amount, size, span)
+        story.name(level, "the higher level" if told.way > 0 else "the lower level")
         if told.value:
-            story.equate(moved, self._signed(told.value, told), span)
-        is_other = told.standard is not None and told.holders
-        points.append(_Point(moved, told, told.holders if is_other else start.holders, told.times))
+            story.equate(level, self._level(told.value, told), span)
+        holders = told.holders if told.standard and told.holders else start.holders
+        self.points.append(_Point(level, told, holders, told.times, bool(told.value)))
 
-    def _is_floating(self, points: list[_Point]) -> bool:
-        """Say whether changes have been told, and no level yet."""
-        return not any(point.told.value or point.told.before for point in points)
-
-    def _start(self, told: Level, points: list[_Point]) -> _Point:
+    def _start(self, told: Readout) -> _Point:
         """Return the point from which a change starts, or with which a level is compared."""
         if told.standard:
-            return self._named(told.standard, points, told.span)
-        if not points:
-            unknown = self.story.unknown(told.span, self.unit, signed=True)
-            blank = Level(told.span, frozenset(), set())
-            points.append(
-                _Point(self.story.name(unknown, "the level at first"), blank, told.holders, set())
-            )
-        last = points[-1]
-        is_present = not last.told.marks & {Mark.PAST} and last.told.value or "now" in last.times
+            return self._named(told.standard, self.points, told.span)
+        if not self.points:
+            level = self.story.unknown(told.span, self.unit, signed=True)
+            self.story.name(level, "the level at first")
+            self.points.append(_Point(level, Readout(told.span), told.holders, set()))
+        last = self.points[-1]
+        is_present = last.is_stated and Mark.PAST not in last.told.marks or "now" in last.times
         is_earlier = Mark.ANTERIOR in told.marks and (told.is_period or not told.times)
-        is_earlier = (
-            is_earlier or is_present and Mark.PAST in told.marks or Mark.EARLIER in told.marks
-        )
-        is_one = len({frozenset(point.holders) for point in points}) == 1
-        is_its = told.holders <= last.holders and (is_one or told.holders)
-        if is_earlier or not (
-            is_its or is_one and not last.holders and "compared" not in told.words
-        ):
+        is_earlier |= is_present and Mark.PAST in told.marks or Mark.EARLIER in told.marks
+        is_its = told.holders <= last.holders and (told.holders or _are_of_one(self.points))
+        if is_earlier or not is_its:
             raise ambiguous("the text does not say from which level this starts", told.span)
         return last
 
-    def _size(self, phrase: Phrase, per: str) -> Amount:
-        if (
-            phrase.number is None
-            or phrase.number.value < 0
-            or phrase.size
-            or "below" in phrase.marks
-        ):
-            raise self.misfit(phrase.span)
-        if not {*phrase.marks} <= {Mark.MORE, Mark.FEWER, Mark.ANOTHER} or phrase.of:
-            raise self.misfit(phrase.span)
-        return self.story.number(
-            phrase.number, self.units.plural(phrase.noun) + f" per {per}" * bool(per)
-        )
+    def _signed(self, way: int, start: Amount, size: Amount, span: Span) -> Amount:
+        name, number = "plus" if way > 0 else "excess", Measure(NUMBER, self.unit)
+        return self.story.relate(name, span, number, signed=True, left=start, right=size)
 
-    def _signed(self, phrase: Phrase, told: Level) -> Amount:
+    def _way_from_zero(self, phrase: Phrase | None, told: Readout) -> int:
+        """Return -1 if an amount is counted downwards, 1 if upwards, and 0 if it has its sign."""
+        marks = phrase.marks if phrase else ()
+        is_down = phrase and phrase.attribute == "depth" or told.words & self.listed("below_zero")
+        return 1 if Mark.ABOVE in marks else -1 if Mark.BELOW in marks or is_down else 0
+
+    def _level(self, phrase: Phrase, told: Readout) -> Amount:
         """Return a level, which is negative if it is below zero, a depth or a debt."""
-        story, unit, number = self.story, self.units.plural(phrase.noun), phrase.number
-        is_below = Mark.BELOW in phrase.marks or phrase.attribute == "depth"
-        is_below = (
-            is_below
-            or bool(told.words & self.listed("below_zero"))
-            and Mark.ABOVE not in phrase.marks
+        story, unit, way = (
+            self.story,
+            self.units.plural(phrase.noun),
+            self._way_from_zero(phrase, told),
         )
-        if number is None or is_below and number.value < 0 or phrase.of:
+        number, origin = phrase.number, phrase.size and phrase.size.number
+        if not number or way and number.value < 0 or {*phrase.marks} - {Mark.BELOW, Mark.ABOVE}:
             raise self.misfit(phrase.span)
-        if not {*phrase.marks} <= {Mark.BELOW, Mark.ABOVE}:
-            raise self.misfit(phrase.span)
-        size, zero = story.number(number, unit, signed=True), phrase.size and phrase.size.number
-        if not (is_below or zero):
+        size = story.number(number, unit, signed=True)
+        if not (way < 0 or origin):
             return size
-        origin = story.number(zero, unit) if zero else story.constant(0, phrase.span, unit)
-        name = "excess" if is_below else "plus"
-        level = story.relate(
-            name, phrase.span, Measure(NUMBER, unit), signed=True, left=origin, right=size
-        )
-        return story.name(level, "the level")
+        zero = story.number(origin, unit) if origin else story.constant(0, phrase.span, unit)
+        return story.name(self._signed(way, zero, size, phrase.span), "the level")
 
-    def _named(self, words: set[str], points: list[_Point], span: Span) -> _Point:
+    def _named(self, words: set[str], points: Sequence[_Point], span: Span) -> _Point:
         found = [point for point in points if words <= point.holders | point.times]
         if len(found) != 1:
-            raise ambiguous("the text does not say which level this is", span)
+            raise _unclear(span)
         return found[0]
 
     def _gap(self, later: _Point, earlier: _Point, way: int, span: Span) -> Amount:
@@ -321,81 +169,87 @@ class Levels(Line[Level]):
         gap = self.story.result("excess", span, self.unit, left=high.amount, right=low.amount)
         return self.story.name(gap, "the difference")
 
-    def _asked(self, asked: Level, points: list[_Point]) -> Amount:
+    def _asked(self, asked: Readout) -> Amount:
         """Return the level, the change or the difference that a question asks for."""
-        story, span, labels = self.story, asked.span, asked.holders | asked.times
-        known = {word for point in points for word in point.holders | point.times}
-        is_apart = asked.words & self.listed("between_levels")
-        is_change = asked.way and not asked.change or asked.words & self.listed("changing_a_level")
+        story, span, points = self.story, asked.span, self.points
+        if asked.change:  # "what is 5 degrees colder than -2?"
+            return points[-1].amount
         if asked.standard is not None:
-            other = self._named(asked.standard, points, span)
-            rest = [point for point in points if point is not other]
-            return self._gap(self._named(labels, rest, span), other, asked.way, span)
-        if is_apart or is_change:
-            is_one = len({frozenset(point.holders) for point in points}) == 1
-            if (
-                len(points) != 2
-                or not labels <= known
-                and asked.holders - known
-                or not (is_apart or is_one)
-            ):
-                raise self.misfit(span)
-            if asked.times - known and all(point.times for point in points) and not asked.is_period:
-                raise self.misfit(span)
-            if is_apart:
-                gap = story.result(
-                    "difference", span, self.unit, left=points[0].amount, right=points[1].amount
-                )
-                return story.name(gap, "the difference")
-            return self._gap(points[1], points[0], asked.way or 1, span)
-        level = self._point(asked, points).amount
-        marks = asked.asked.marks if asked.asked else ()
-        is_below = Mark.BELOW in marks or asked.words & self.listed("below_zero")
-        is_below = is_below or asked.asked and asked.asked.attribute == "depth"
-        if not (is_below or Mark.ABOVE in marks):
-            return level
-        zero = story.constant(0, span, self.unit)
-        ends = {"left": zero, "right": level} if is_below else {"left": level, "right": zero}
-        return story.name(story.result("excess", span, self.unit, **ends), "the amount asked for")
+            return self._compared(asked, asked.standard)
+        if asked.words & self.listed("between_levels"):
+            first, last = (point.amount for point in self._both(asked))
+            gap = story.result("difference", span, self.unit, left=first, right=last)
+            return story.name(gap, "the difference")
+        if asked.way or asked.words & self.listed("changing_a_level"):
+            if not _are_of_one(points):
+                raise _unclear(span)
+            earlier, later = self._both(asked)
+            is_named = (
+                asked.times and asked.times <= earlier.times and not asked.times <= later.times
+            )
+            if is_named:  # "how much warmer was it in the morning?"
+                earlier, later = later, earlier
+            return self._gap(later, earlier, asked.way or 1, span)
+        point, way = self._point(asked), self._way_from_zero(asked.asked, asked)
+        if not way:
+            return point.amount
+        zero = replace(point, amount=story.constant(0, span, self.unit))
+        return self._gap(point, zero, way, span)
 
-    def _point(self, asked: Level, points: list[_Point]) -> _Point:
+    def _compared(self, asked: Readout, standard: set[str]) -> Amount:
+        """Return how much higher or lower one level is than another. One may go unnamed."""
+        sides, rest, found = (asked.holders | asked.times, standard), list(self.points), {}
+        for side in sorted((0, 1), key=lambda side: not sides[side]):
+            found[side] = self._named(sides[side], rest, asked.span)
+            rest.remove(found[side])
+        if not asked.way:
+            raise self.misfit(asked.span)
+        return self._gap(found[0], found[1], asked.way, asked.span)
+
+    def _both(self, asked: Readout) -> Sequence[_Point]:
+        """Return the story's two points, if a question names nothing besides."""
+        known = {word for point in self.points for word in point.holders | point.times}
+        is_dated = all(point.times for point in self.points) and not asked.is_period
+        if len(self.points) != 2 or asked.holders - known or is_dated and asked.times - known:
+            raise _unclear(asked.span)
+        return self.points
+
+    def _point(self, asked: Readout) -> _Point:
         """Return the point that a question is about."""
-        own = [point for point in points if asked.holders <= point.holders]
-        if not own and not any(point.holders for point in points) and len(points) > 1:
-            self.story.assume("same_setting", asked.span)
-            own = points
-        if len({frozenset(point.holders) for point in own}) != 1:
-            raise ambiguous("the text does not say which level this is", asked.span)
-        times, first, last = asked.times - {"now"}, own[0], own[-1]
+        span, times = asked.span, asked.times - {"now"}
+        own = [point for point in self.points if asked.holders <= point.holders]
+        if not _are_of_one(own):
+            raise _unclear(span)
+        first, last = own[0], own[-1]
         is_start = asked.marks & {Mark.START, Mark.EARLIER} or asked.words & self.listed(
             "first_level"
         )
-        is_unknown = not (first.told.value or first.told.before or first.told.change)
-        if is_start and not (times and first.times and not times <= first.times):
+        if is_start and (times <= first.times or not first.times):
             return first
-        if times and (dated := [point for point in own if times <= point.times]):
-            return self._named(times, dated, asked.span)
-        if is_unknown and Mark.PAST in asked.marks and "now" not in asked.times:
-            if last.times and times and not self._is_in_order([times, last.times]):
-                raise ambiguous("the text does not say which level this is", asked.span)
+        if times and any(times <= point.times for point in own):
+            return self._named(times, own, span)
+        is_past = Mark.PAST in asked.marks and "now" not in asked.times
+        if is_past and not first.is_stated:
+            if times and last.times - {"now"} and not self._are_in_order([times, last.times]):
+                raise _unclear(span)
             return first
-        if times:
-            is_next = not last.times or last.told.is_period or "next" in times
-            if not (is_next and self._is_in_order([*(point.times for point in own), times])):
-                raise ambiguous("the text does not tell the level at this time", asked.span)
-            self.story.assume("nothing_changes", asked.span)
-        elif Mark.PAST in asked.marks and not asked.marks & {*AHEAD} and last.told.value:
-            raise ambiguous("the text does not say which level this is", asked.span)
+        is_next = not last.times or last.told.is_period or "next" in times
+        is_later = is_next and self._are_in_order([*(point.times for point in own), times])
+        if not is_later and times or last.is_stated and (times or is_past):
+            raise _unclear(span)
+        self.story.assume("nothing_changes", span)
         return last
 
-    def _is_in_order(self, times: list[set[str]]) -> bool:
+    def _are_in_order(self, times: list[set[str]]) -> bool:
         """Say whether some times follow one another within a day. The last must be known."""
-        hours = [
-            min((h for w in words if (h := self._hour(w)) is not None), default=None)
-            for words in times
-        ]
-        known = [hour for hour in hours if hour is not None]
-        is_next = "next" in times[-1]
-        if hours[-1] is None:
-            return is_next
-        return is_next or sum((b - a) % _DAY for a, b in pairwise(known)) < _DAY - 4
+        hours = [min(filter(None, map(self._hour, words)), default=None) for words in times]
+        known = [hour for hour in hours if hour]
+        is_near = sum((later - hour) % _DAY for hour, later in pairwise(known)) < _MOST_OF_A_DAY
+        return "next" in times[-1] or bool(hours[-1]) and is_near
+
+    def _hour(self, word: str) -> int | None:
+        """Return about when in the day a time is, from 1 to 24."""
+        if word.isdigit():
+            return int(word) // 60 or _DAY
+        entries = self.lexicon.look_up(word)
+        return next((int(hour) for terminal, hour in entries if terminal == "HOUR_OF_DAY"), None)

@@ -47,13 +47,21 @@ class Line(ABC, Generic[Told]):
 
     def admit(self, fact: Fact) -> None:
         """Check that a clause plainly holds, and cite its words. Its numbers remain to be used."""
-        places = [mark for mark in fact.marks if "ELSEWHERE" in self.lexicon.terminals(mark)]
-        if fact.per or not _PLAIN.issuperset({*fact.marks} - {*places}):
+        places = self.places(fact)
+        if fact.per or not _PLAIN.issuperset({*fact.marks} - places):
             raise self.misfit(fact.span)
         words = [*fact.verb.split(), *places]
         for phrase in phrases_in(fact):
             words += [*phrase.noun.split(), phrase.name.lower(), *phrase.modifiers]
         self.story.cite(*(Thing(noun=word) for word in words if word))
+
+    def places(self, fact: Fact) -> set[str]:
+        """Return the adverbs of place in a clause: "home", "outside"."""
+        return {mark for mark in fact.marks if "ELSEWHERE" in self.lexicon.terminals(mark)}
+
+    def measure(self, phrase: Phrase) -> str:
+        """Return what a phrase's noun measures, if it is a unit."""
+        return self.units.measure(phrase.noun) if phrase.noun in self.units.by_word else ""
 
     def misfit(self, span: Span) -> MisreadingError:
         """Return the error for words that tell neither a point nor a step."""
@@ -86,7 +94,6 @@ class Line(ABC, Generic[Told]):
         """Return the unit that a question names after "how many" or "in", if it names one."""
         for phrase in phrases_in(question):
             is_named = is_asked(phrase) or not (phrase.number or phrase.determiner)
-            is_unit = phrase.noun in self.units.by_word
-            if is_named and is_unit and self.units.measure(phrase.noun) in measures:
+            if is_named and self.measure(phrase) in measures:
                 return self.units.plural(phrase.noun)
         return ""

@@ -120,7 +120,7 @@ class Schedule(Line[Happening]):
         if asked.verbs.isdisjoint(("late", "early")):
             is_waiting = "wait" in asked.verbs and (first.is_personal or self._is_now(first))
             is_told = first.span < last.span and not self._is_now(last)
-            is_between = is_told and not asked.is_personal and (named or asked.topics)
+            is_between = bool(is_told and not asked.is_personal and (named or asked.topics))
             is_between = is_between and bool(
                 asked.topics & self.listed("passing") or {"have among", "be among"} & asked.verbs
             )

@@ -93,6 +93,7 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
     if Mark.IMPERATIVE in fact.marks:
         yield "an instruction is not read", fact.span
     names = [found.name for found in fact.roles if found.name in ("to", "than", "by", "with")]
+    names = names[any(found.fronted and found.name == "by" for found in fact.roles) :]  # "by noon"
     if len(names) > len(set(names)):
         yield "a preposition fills its slot twice", fact.span
     if Mark.REDUCED in fact.marks and any(
