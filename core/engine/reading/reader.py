@@ -192,8 +192,6 @@ class Reader(Component):
         outer = [p for f in facts for p in (f.subject, f.thing, *role_phrases(f))]
         phrases = [inner for phrase in outer for inner in nested(phrase)]
         first = min((p.span.start for p in phrases if p.pronoun in ("he", "she")), default=0)
-        if not first or facts[0].subject and facts[0].subject.name and facts[0].span.start < first:
-            return
         for phrase in phrases:
             if phrase.name.lower() in self.lexicon.genders and phrase.span.start < first:
                 self.entities.resolve(revised(phrase, others=()))

@@ -197,17 +197,6 @@ class Terms(Component):
             raise unsupported(f"the {name} of these", span)
         return add_relation(self.story, name, {"left": operands[:1], "right": operands[1:]}, span)
 
-    def _is_bound(self, words: list[str], clause: Role | None) -> bool:
-        """Say whether "greatest" or "smallest" only repeats a clause's "can" or "need"."""
-        told = clause.clauses[0] if clause else None
-        if len(words) != 1 or not isinstance(told, Fact) or Mark.NOT in told.marks:
-            return False
-        is_needed = Mark.MUST in told.marks or self.lexicon.verbs.can(told.verb, "need")
-        bound = "lower_bound" if is_needed else "upper_bound" if Mark.CAN in told.marks else ""
-        if is_bound := bool(bound) and self.fits(words[0], bound):
-            self.cite(words[0])
-        return is_bound
-
     def _count(self, phrase: Phrase, fact: Fact) -> Amount:
         """Return "the number of fish that they caught" or "Kate's stickers"."""
         span, is_of = phrase.span, self.fits(phrase.noun, "amount") or not phrase.noun
@@ -219,8 +208,7 @@ class Terms(Component):
         if inner is None and clause and "amount" in (phrase.noun, *phrase.modifiers):
             inner = Phrase(span, "money")  # "the total amount that she paid"
         words = [word for word in phrase.modifiers if not self.fits(word, "idle_in_a_term")]
-        is_narrowed = is_of and words and not self._is_bound(words, clause)
-        if inner is None or inner.number or is_narrowed:
+        if inner is None or inner.number or is_of and words:
             raise unsupported("this amount", span)
         self.story.cite(self.kinds.kind(inner))
         owner = phrase.owner or inner.owner
@@ -228,6 +216,8 @@ class Terms(Component):
         if owner and len(gained) == 1 and (kind := gained.pop()):  # her score is what she scores
             asked = Phrase(inner.span, kind.noun, plural=True, determiner=ASKED)
             return self.amounts.of(Fact(span, owner, inner.noun, asked, fact.roles))
+        if owner and inner.noun == "score" and not (is_of or words):
+            inner = Phrase(span, "point", plural=True)
         if is_of and self.fits(inner.noun, "cost") and inner.noun not in self.story.counted:
             return self.attributes.price(None, [], span)  # "the total of the bill"
         asked = asking(inner, owner=None, roles=())

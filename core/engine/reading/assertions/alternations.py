@@ -47,6 +47,7 @@ class Alternations(Component):
             self._present,
             self._one_of_them,
             self._loaded,
+            self._provided,
             self._made_with,
             self._shared_with,
             self._goal,
@@ -191,6 +192,17 @@ class Alternations(Component):
         self.cite(fact.verb)
         roles = (Role("in", container), *dropping(fact, load).roles)
         return revised(fact, verb="put", thing=load, roles=roles)
+
+    def _provided(self, fact: Fact) -> Fact | None:
+        """Read "provided Al with 3 pens" as "gave 3 pens to Al"."""
+        receiver, gift = fact.thing, phrase_in(fact, "with")
+        if not (receiver and gift and self.fits(fact.verb, "providing")) or fact.per:
+            return None
+        if receiver.plural or not (is_animate(receiver, self.lexicon) and self.lots.is_counted(gift)):
+            return None
+        self.cite(fact.verb)
+        roles = (*dropping(fact, gift).roles, Role("to", receiver))
+        return revised(fact, verb="give", thing=gift, roles=roles)
 
     def _made_with(self, fact: Fact) -> Fact | None:
         """Read "made a cake with 3 eggs" as "used 3 eggs to make a cake"."""

@@ -297,7 +297,7 @@ class EllipsisResolver(Component):
     def _with_size(self, fact: Fact) -> Iterator[Fact]:
         """Read "packs them in boxes of 6" as "each box holds 6", and the packing."""
         asked = next(filter(is_asked, (fact.thing, fact.subject)), None)
-        packs = asked if asked and asked.of else phrase_in(fact, "in", "into")
+        packs = asked if asked and asked.of else phrase_in(fact, "in", "into", "among")
         size = packs.of if packs and packs.plural and not packs.number else None
         is_size = size and size.number and not (is_definite(size) or size.marks)
         if not (packs and packs.noun and size and is_size) or self.unit(packs) or fact.per:

@@ -167,6 +167,7 @@ class RateMatcher(Component):
                 is_occasion = word not in told and (
                     self.fits(word, "outing") or self.fits(word, "event")
                 )
+                is_wider = is_wider or self.fits(word, "own_stock")
                 if not (is_wider or is_occasion or self.fits(word, "filled")):
                     message = f"what {word!r} adds to a rate that was told without it"
                     raise unsupported(message, asked.span)

@@ -88,6 +88,8 @@ class RateTable(Component):
         """Return the people of whom a bare "each" is said, if it is said of people."""
         is_person, known = self.lexicon.nouns.is_person, self.kinds.known
         people = [goods.kind for goods in known if goods.kind and is_person(goods.kind.noun)]
+        if not people and any(lot.who and lot.who.members for lot in self.story.told):
+            people = [Thing(noun="person")]  # "Al and Bo ... each of them"
         if self.lots.sizes:
             kind = self.lots.sizes[-1][0]
             return Goods(kind) if not known or is_person(kind.noun) else None

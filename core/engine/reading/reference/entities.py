@@ -152,6 +152,8 @@ class Entities(PronounResolver):
         story = self.story
         if not self.is_asking or phrase.of or phrase.name in story.text[: phrase.span.start]:
             return False
+        if "only_person" in story.assumptions:
+            return False
         if self.people or any(lot.who for lot in story.told) or not story.allows("only_person"):
             return True
         story.assume("only_person", phrase.span)

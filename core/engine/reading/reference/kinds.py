@@ -104,6 +104,10 @@ class KindResolver:
         if phrase.name:
             is_person = phrase.name.lower() in self.lexicon.genders
             return Goods(Thing(noun="person" if is_person else "", name=phrase.name))
+        stuff = phrase.modifiers[0] if phrase.modifiers else ""
+        if fits(noun, "counter") and not inner and stuff in self.lexicon.nouns.members("substance"):
+            inner = Phrase(phrase.span, stuff, modifiers=phrase.modifiers[1:])  # "candy pieces"
+            phrase = revised(phrase, modifiers=(), of=inner)
         if noun in self.units.by_word:
             return self._measured(phrase, lot)
         if not noun or inner and self._is_transparent(phrase, inner):

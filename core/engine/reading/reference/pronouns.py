@@ -157,5 +157,9 @@ class PronounResolver:
             return groups[-1:]
         if earlier and (earlier[0].sort is Sort.PLACE or self.is_asking and earlier[0].name):
             return earlier[:1]
+        is_person = self.lexicon.nouns.is_person
+        counted = {lot.what for lot in self.story.told if lot.is_numbered and is_person(lot.noun)}
+        if len(counted) == 1 and not self.people and (kind := counted.pop()):  # "there are 9 boys ... among them"
+            return [Thing(Sort.GROUP, kind.noun, kind.modifiers)]
         self.described.setdefault("", []).append(stranger := Thing(Sort.BODY, name="they"))
         return [stranger]

@@ -24,7 +24,7 @@ from core.engine.reading.syntax.clashes import check_fact
 from core.engine.reading.syntax.scope import scoped
 
 _TAKE_A_RECEIVER = ("gives", "buy", "make", "cost", "need", "earn", "pay", "get", "act", "scene")
-_FURTHER = {"additional", "extra", "further"}
+_FURTHER = dict.fromkeys(("additional", "extra", "further"), Mark.ANOTHER)
 _ASK_PAST_A_RECEIVER = ("gives", "need", "cost", "pay", "earn")  # "how much did it cost Ann?"
 
 
@@ -93,8 +93,10 @@ def _with_plain_measures(fact: Fact, lexicon: Lexicon) -> Fact:
         if not (inner and inner.number and phrase.determiner == "a") or is_definite(inner):
             continue
         is_had = fact.verb == "have" and "ATTRIBUTE" in lexicon.terminals(phrase.noun)
-        if lexicon.fits(phrase.noun, "measure_noun") and not is_had and words <= _FURTHER:
-            marks = (*inner.marks, *[Mark.ANOTHER] * bool(words))
+        if lexicon.fits(phrase.noun, "measure_noun") and not is_had and words <= {*_FURTHER, "combined"}:
+            marks = (*inner.marks, *(_FURTHER.get(word, Mark.TOTAL) for word in words))
+            if phrase.noun == "score" and not inner.noun:
+                inner = revised(inner, noun="point", plural=True)
             fact = replaced(fact, phrase, revised(inner, marks=marks, roles=phrase.roles))
     return fact
 

@@ -24,6 +24,7 @@ from core.engine.reading.phrases import (
     phrase_in,
     without,
 )
+from core.engine.reading.reference.naming import is_quality
 from core.engine.reading.syntax.arguments import arguments, is_transitive
 from core.engine.reading.syntax.clashes import check_agreement
 from core.engine.reading.syntax.coordination import conjuncts
@@ -163,11 +164,12 @@ def _others(clause: Clause, *dropped: Role) -> tuple[Role, ...]:
 
 def _at_first(host: Clause, things: Phrase) -> Clause:
     """Return "there were 9 figs at first", for a clause with "from the original 9 figs"."""
-    asked = host.asked or host.subject
-    noun = asked if not things.noun and asked and is_asked(asked) else things
+    models = [p for p in (things, *host.objects, host.asked, host.subject) if p and p.plural]
+    noun = models[0] if models else things
     counted = revised(noun, number=things.number, determiner="", owner=None, marks=(), roles=())
     places = [role for role in host.roles if role.name in ("in", "on") and not role.fronted]
     holder = things.owner or (host.subject if host.verb == "have" else None)
+    places = places if holder is None else []
     roles = (Role(Mark.START), *places, *[Role("there")] * (holder is None))
     return Clause(things.span, "", holder, "have", "", (counted,), roles, (Mark.PAST,))
 
@@ -232,7 +234,7 @@ def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[Mark] | None:
 def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     """Give each dependent clause that tells of an event a statement of its own."""
     earlier, later, roles = list[Statement](), list[Statement](), list[Role]()
-    is_question = Mark.QUESTION in clause.marks
+    is_question, clause = Mark.QUESTION in clause.marks, _with_quality(clause, lexicon)
     for role in (_as_relative(clause, role, lexicon) for role in clause.roles):
         if role.phrase and (aside := next((r for r in role.phrase.roles if r.name == "who"), None)):
             name = revised(role.phrase, roles=())  # "than Bo, who has 20"
@@ -270,6 +272,26 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     yield from earlier
     yield from arguments(revised(clause, roles=tuple(roles), subject=subject), lexicon)
     yield from later
+
+
+def _with_quality(clause: Clause, lexicon: Lexicon) -> Clause:
+    """Read "has 5 pens that are red" as "has 5 red pens"."""
+    thing = clause.objects[-1] if clause.objects else None
+    role = next((r for r in clause.roles if r.name == "that" and r.clauses), None)
+    if not (role and thing and thing.number and thing.noun) or _named(clause)[-1] is not thing:
+        return clause
+    inner = role.clauses[0]
+    if inner.verb or inner.roles or Mark.NOT in inner.marks or len(inner.objects) != 1:
+        return clause
+    if any(has_number(p) and p.plural for remnant in inner.remnants for p in remnant.objects):
+        raise MisreadingError("this is another object of the main verb", inner.span)
+    (said,) = inner.objects
+    words = [word for word in (*said.modifiers, said.noun) if word]
+    is_bare = not (said.number or said.determiner or said.plural or said.of or inner.remnants)
+    if thing.of or not (is_bare and len(words) == 1 and is_quality(words[0], lexicon)):
+        return clause
+    thing = revised(thing, modifiers=(*thing.modifiers, *words))
+    return revised(clause, objects=(*clause.objects[:-1], thing), roles=_others(clause, role))
 
 
 def _as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:

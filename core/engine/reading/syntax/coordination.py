@@ -207,6 +207,11 @@ def _gapped_subjects(clause: Clause, subject: Phrase, lexicon: Lexicon) -> Itera
 
 def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     """Yield a clause for each object of a list, with the roles that belong to it."""
+    *middle, last = clause.remnants
+    if late := [role for role in clause.roles if role.phrase and _start(role) > last.span.start]:
+        roles = tuple(role for role in clause.roles if role not in late)  # "..., with 8 in each"
+        last = revised(last, roles=(*last.roles, *late))
+        clause = revised(clause, roles=roles, remnants=(*middle, last))
     first = _with_object(revised(clause, remnants=()), lexicon)
     if not first.objects:
         raise MisreadingError("this list has no first member", clause.span)
@@ -216,6 +221,7 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         things[1:] = [
             revised(t, roles=things[0].roles, marks=(*t.marks, Mark.SHIFTED)) for t in things[1:]
         ]
+    things = [_as_much(things[0], thing, lexicon) for thing in things]
     for thing in things[1:]:
         _check_parallel(things[0], thing, first, lexicon)
     if any(r.link == "but" and not (r.roles or r.objects[0].noun) for r in rest):
@@ -254,6 +260,16 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
             roles=roles,
             marks=marks,
         )
+
+
+def _as_much(first: Phrase, thing: Phrase, lexicon: Lexicon) -> Phrase:
+    """Give "the same amount of red figs" the number and the unit of the list's first member."""
+    is_same = lexicon.fits(thing.noun, "amount") and {*thing.modifiers} & {"same", "equal", "identical"}
+    if not (is_same and thing.of and first.number) or first.marks:
+        return thing
+    if measure_of(first, lexicon) and first.of:
+        return revised(first, span=thing.span, of=thing.of)
+    return thing if first.of else revised(thing.of, span=thing.span, number=first.number)
 
 
 def _displaces(role: Role, opening: list[Role], lexicon: Lexicon) -> bool:

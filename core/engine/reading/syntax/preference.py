@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import nested, role_phrases
+from core.engine.reading.phrases import is_animate, nested, role_phrases
 
 _SUBORDINATING = ("after", "before", "when")
 
@@ -38,11 +38,20 @@ def _idioms(records: Sequence[object]) -> Iterator[int]:
 
 
 def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
-    """Yield the span of each phrase that is cut short, or that takes a verb for a noun."""
+    """Yield the span of each phrase that is cut short, lacks a part, or takes a verb for a noun."""
     for outer in (fact.subject, fact.thing, *role_phrases(fact)):
         for phrase in nested(outer):
             if _is_cut_short(phrase, lexicon) and not (outer and phrase is outer.size):
                 yield phrase.span
+            if Mark.ALIAS in phrase.marks and phrase.of and not is_animate(phrase.of, lexicon):
+                yield phrase.span  # "on her desk, Ann"
+    thing, traits = fact.thing, lexicon.verbs.traits.get(fact.verb, frozenset())
+    if not (thing or fact.roles) and traits & {"gains", "loses"} and "intransitive" not in traits:
+        yield fact.span  # the "she bought" of "the figs she bought" is no clause of its own
+    is_bare = thing and not (thing.determiner or thing.number or thing.owner or thing.modifiers)
+    is_begun = lexicon.fits(fact.verb, "before_a_gerund")
+    if thing and is_bare and is_begun and "GERUND" in lexicon.terminals(thing.noun):
+        yield thing.span
     for role in fact.roles:
         if role.phrase:
             phrase = role.phrase

@@ -12,17 +12,18 @@ from core.engine.reading.phrases import (
     is_each,
     listed,
     measure_of,
+    role_phrases,
     without,
 )
 
 _EACH = Phrase(determiner="each")
 _SHARING = ("in", "on", "into", "to", "for", "from", "at", "during", "with", "by")
-_RATES = ("speed", "rate", "price", "pace")
+_RATES = ("speed", "rate", "price", "pace", "cost")
 
 
 def scoped(fact: Fact, lexicon: Lexicon) -> Iterator[Fact]:
     """Move each "each" and "per" to `Fact.per`. A price or a size gets a fact of its own."""
-    fact = _collective(fact)
+    fact = _without_idle_each(_collective(fact))
     pers = [r for r in fact.roles if r.name == "per" or is_each(r.phrase) and r.name in _SHARING]
     thing, amount = fact.thing, _amount_role(fact, lexicon)
     is_price = bool(amount and amount.phrase and measure_of(amount.phrase, lexicon) == "money")
@@ -49,6 +50,17 @@ def _collective(fact: Fact) -> Fact:
     if Mark.TOTAL in fact.marks and is_asked(thing) or is_definite(thing) and not has_number(thing):
         return revised(fact, subject=revised(subject, determiner="", pronoun="they"))
     return fact
+
+
+def _without_idle_each(fact: Fact) -> Fact:
+    """Drop the "each" of "groups of 4 each", since "of" says as much."""
+    phrases = [phrase for phrase in (fact.thing, *role_phrases(fact)) if phrase]
+    if Mark.EACH not in fact.marks or not phrases or fact.subject and fact.subject.plural:
+        return fact
+    last = max(phrases, key=lambda phrase: phrase.span.start)
+    is_sized = last.plural and last.noun and last.of and last.of.number and not is_definite(last.of)
+    is_one = not (fact.subject and (fact.subject.others or fact.subject.pronoun in ("they", "we")))
+    return revised(fact, marks=without(fact.marks, Mark.EACH)) if is_sized and is_one else fact
 
 
 def _amount_role(fact: Fact, lexicon: Lexicon) -> Role | None:

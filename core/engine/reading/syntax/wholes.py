@@ -18,6 +18,7 @@ from core.engine.reading.phrases import (
 
 def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
     """Read "3 out of 9 figs" and "of 9 figs, 3" as "3 of the 9 figs"."""
+    clause = revised(clause, roles=tuple(_uncollected(r, clause, lexicon) for r in clause.roles))
     for role in clause.roles:
         if role.phrase is None or role.name not in ("of", "from"):
             continue
@@ -39,6 +40,18 @@ def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
         if role.name == "of" and not (is_named or Mark.JOINED in clause.marks):
             raise MisreadingError("nothing is taken out of these", role.phrase.span)
     return revised(clause, roles=tuple(role for role in clause.roles if role.name != "of"))
+
+
+def _uncollected(role: Role, clause: Clause, lexicon: Lexicon) -> Role:
+    """Read "of her collection of 9 figs" as "of her 9 figs", and so in a question's "from"."""
+    group = role.phrase
+    is_drawn_on = role.name == "of" or role.name == "from" and Mark.QUESTION in clause.marks
+    if not (is_drawn_on and group and group.of and group.of.number) or group.number or group.plural:
+        return role
+    if not lexicon.fits(group.noun, "gathered") or group.modifiers:
+        return role
+    owner = group.owner if role.name == "of" else None
+    return revised(role, phrase=revised(group.of, owner=owner, roles=group.roles))
 
 
 def _is_part(part: Phrase, role: Role, whole: Phrase, clause: Clause, lexicon: Lexicon) -> bool:
@@ -68,6 +81,7 @@ def _replaced(clause: Clause, old: Phrase, new: Phrase) -> Clause:
         subject=new if clause.subject is old else clause.subject,
         asked=new if clause.asked is old else clause.asked,
         objects=tuple(new if phrase is old else phrase for phrase in clause.objects),
+        roles=tuple(revised(r, phrase=new) if r.phrase is old else r for r in clause.roles),
     )
 
 
@@ -76,7 +90,8 @@ def presupposed(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
 
     "Al ate 3 of the 9 figs that Bo picked" tells first that Bo picked the 9 figs.
     """
-    for part in filter(None, (*clause.objects[-1:], clause.asked, clause.subject)):
+    ends = [role.phrase for role in clause.roles if role.phrase and not role.fronted][-1:]
+    for part in filter(None, (*ends, *clause.objects[-1:], clause.asked, clause.subject)):
         whole = part.of if part.of and part.noun in ("", "percent") else part
         if Mark.START in whole.marks and whole is not part:  # "3 of her original 10 pens"
             whole = revised(whole, marks=without(whole.marks, Mark.START))
@@ -85,6 +100,7 @@ def presupposed(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
             continue
         is_last = part is not clause.subject and part is not clause.asked
         roles = (*part.roles, *(clause.roles if is_last else ()))
+        roles = tuple(r for r in roles if not r.phrase or r.phrase.span.start > whole.span.start)
         role = next((r for r in roles if not r.fronted and (r.phrase or r.clauses)), None)
         if role and (told := _told(clause, part, revised(whole, roles=()), role, lexicon)):
             yield told
