@@ -7,7 +7,6 @@ from core.engine.model.statements import (
     Fact,
     Number,
     Phrase,
-    Role,
     Term,
     Unknown,
     revised,

@@ -198,7 +198,9 @@ class Alternations(Component):
         receiver, gift = fact.thing, phrase_in(fact, "with")
         if not (receiver and gift and self.fits(fact.verb, "providing")) or fact.per:
             return None
-        if receiver.plural or not (is_animate(receiver, self.lexicon) and self.lots.is_counted(gift)):
+        if receiver.plural or not (
+            is_animate(receiver, self.lexicon) and self.lots.is_counted(gift)
+        ):
             return None
         self.cite(fact.verb)
         roles = (*dropping(fact, gift).roles, Role("to", receiver))

@@ -212,7 +212,7 @@ class Holders:
             or lot.whole
             or lot.marked(Mark.LEFT, Mark.NOW, Mark.STILL, Mark.START, Mark.LATER)
         ):
-            places = places_among(self.stocks[lot.what])
+            places = places_among(self.stocks.get(lot.what, ()))
             known = places if len(places) == 1 else [holder for holder in known if holder == SCENE]
         if lot.marked(Mark.LEFT) and not lot.marked(Mark.TOTAL):
             tables = [self.stocks[kind] for kind in self._kinds(lot.what)]

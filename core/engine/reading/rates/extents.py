@@ -89,7 +89,9 @@ class Extents(Component):
         """Add an event for each time: what is earned for a lawn is earned when it is mowed."""
         story, scope = self.story, rate.lot
         for found in told:
-            case = scope.copy(whole=False, further=found is not told[0], marks=scope.marks - {Mark.RATE})
+            case = scope.copy(
+                whole=False, further=found is not told[0], marks=scope.marks - {Mark.RATE}
+            )
             case.slots["when"] = found.slots["when"]
             story.add(case, found.at).amount()
             story.equate(case.amount(rate.per), found.amount(COUNT), scope.span)

@@ -159,7 +159,9 @@ class PronounResolver:
             return earlier[:1]
         is_person = self.lexicon.nouns.is_person
         counted = {lot.what for lot in self.story.told if lot.is_numbered and is_person(lot.noun)}
-        if len(counted) == 1 and not self.people and (kind := counted.pop()):  # "there are 9 boys ... among them"
+        if (
+            len(counted) == 1 and not self.people and (kind := counted.pop())
+        ):  # "there are 9 boys ... among them"
             return [Thing(Sort.GROUP, kind.noun, kind.modifiers)]
         self.described.setdefault("", []).append(stranger := Thing(Sort.BODY, name="they"))
         return [stranger]

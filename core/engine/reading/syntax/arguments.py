@@ -93,7 +93,11 @@ def _with_plain_measures(fact: Fact, lexicon: Lexicon) -> Fact:
         if not (inner and inner.number and phrase.determiner == "a") or is_definite(inner):
             continue
         is_had = fact.verb == "have" and "ATTRIBUTE" in lexicon.terminals(phrase.noun)
-        if lexicon.fits(phrase.noun, "measure_noun") and not is_had and words <= {*_FURTHER, "combined"}:
+        if (
+            lexicon.fits(phrase.noun, "measure_noun")
+            and not is_had
+            and words <= {*_FURTHER, "combined"}
+        ):
             marks = (*inner.marks, *(_FURTHER.get(word, Mark.TOTAL) for word in words))
             if phrase.noun == "score" and not inner.noun:
                 inner = revised(inner, noun="point", plural=True)
@@ -170,7 +174,11 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     inner, joined = first.phrase, f"{clause.verb} {first.name}"
     others = tuple(found for found in clause.roles if found is not first)
     is_open = not (clause.objects or Mark.PASSIVE in clause.marks)
-    if is_open and (first.name == "with" or not clause.asked) and is_transitive(joined, lexicon):
+    if (
+        is_open
+        and (not clause.asked or first.name == "with" and not inner.number)
+        and is_transitive(joined, lexicon)
+    ):
         return revised(clause, verb=joined, objects=(inner,), roles=others)
     is_far = is_open and inner.number and measure_of(inner, lexicon) == "length"
     if is_far and first.name == "from" and is_transitive(f"{clause.verb} off", lexicon):

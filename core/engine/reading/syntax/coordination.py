@@ -264,7 +264,11 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
 
 def _as_much(first: Phrase, thing: Phrase, lexicon: Lexicon) -> Phrase:
     """Give "the same amount of red figs" the number and the unit of the list's first member."""
-    is_same = lexicon.fits(thing.noun, "amount") and {*thing.modifiers} & {"same", "equal", "identical"}
+    is_same = lexicon.fits(thing.noun, "amount") and {*thing.modifiers} & {
+        "same",
+        "equal",
+        "identical",
+    }
     if not (is_same and thing.of and first.number) or first.marks:
         return thing
     if measure_of(first, lexicon) and first.of:
