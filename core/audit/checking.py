@@ -108,4 +108,4 @@ def judge_result(text: str, result: Solved, claim: Amount | Claim) -> Ruling:
 
 def amount_of(result: Solved) -> Amount:
     """Return the engine's answer as the judge takes it."""
-    return Amount.proved(result.value, result.unit, result.explanation.answer)
+    return Amount.proved(result.value, result.unit, result.explanation.answer, result.units)

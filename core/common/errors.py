@@ -1,8 +1,12 @@
 """The two ways in which work stops: a refused problem, and an unusable input."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from enum import StrEnum
 from typing import Any, NamedTuple
+
+_FEW_NAMES = 40  # that a message lists
 
 
 class Span(NamedTuple):
@@ -99,3 +103,11 @@ class InputError(Exception):
 def missing_extra(extra: str, feature: str) -> InputError:
     """Return the error for a feature whose optional packages are not installed."""
     return InputError(f"{feature} needs an extra: in your clone, run pip install '.[{extra}]'")
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """Return the end of a message about an unknown name: the nearest known one, or all of a few."""
+    names = sorted(set(known))
+    if close := get_close_matches(name, names, n=1):
+        return f"; did you mean {close[0]!r}?"
+    return f"; choose from {', '.join(names)}" if 0 < len(names) <= _FEW_NAMES else ""

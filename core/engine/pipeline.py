@@ -22,7 +22,7 @@ from core.engine.parse.grammar import DEFAULT, Grammar, load_grammar
 from core.engine.reading import Reading, readings, scenes_of
 from core.engine.rules import check_relevance, derive, grounds_of
 from core.engine.solver import prove
-from core.engine.units import Units, load_units
+from core.engine.units import Units, with_definitions
 from core.engine.verifier import find_fault
 from core.engine.wording import Explanation, explain, read_back
 from core.engine.wording.choices import matching_choices
@@ -61,19 +61,24 @@ class Solved:
     refusal: None = None
 
     @property
+    def units(self) -> Units:
+        """The built-in units, and those that the proof defines."""
+        return with_definitions(self.typed_proof.definitions)
+
+    @property
     def display(self) -> str:
         """The answer as people write it, such as "$0.30". It costs less than `explanation`."""
-        return ProofValues(self.typed_proof, load_units()).of(self.typed_proof.graph.target)
+        return ProofValues(self.typed_proof, self.units).of(self.typed_proof.graph.target)
 
     @property
     def choice(self) -> str | None:
         """The letter of the choice that the answer is, if the problem lists choices."""
-        return next(iter(matching_choices(self.typed_proof, load_units())), None)
+        return next(iter(matching_choices(self.typed_proof, self.units)), None)
 
     @cached_property
     def explanation(self) -> Explanation:
         """The answer, its steps, the reading and the assumptions, in plain words."""
-        return explain(self.typed_proof, load_units())
+        return explain(self.typed_proof, self.units)
 
     @property
     def proof(self) -> dict[str, Any]:
@@ -85,7 +90,7 @@ class Solved:
         graph = replace(
             proof.graph,
             labels=labels_of(proof.grounds.forms),
-            readings=tuple(read_back(proof.grounds.forms, load_units())),
+            readings=tuple(read_back(proof.grounds.forms, self.units)),
             assumptions=self.explanation.assumptions,
         )
         return proof_to_json(replace(proof, graph=graph))
@@ -199,7 +204,7 @@ def agreed_proof(text: str, grammar: Grammar, skimmed: Collection[Span] = ()) ->
             check_relevance(derivation, proof)  # an unused number needs a reason to be unused
             proof = replace(proof, grounds=grounds_of(derivation, grammar))
             _check_choices(reading, proof, units)
-            outcomes.append((reading, _verified(proof, units)))  # verify
+            outcomes.append((reading, _verified(proof)))  # verify
         except RefusalError as error:
             if error.refusal.code not in FAULTS_OF_THE_STORY:
                 raise
@@ -225,9 +230,9 @@ def _check_choices(reading: Reading, proof: Proof, units: Units) -> None:
             raise ambiguous(f"the choices {' and '.join(letters)} all come to {answer}", span)
 
 
-def _verified(proof: Proof, units: Units) -> Proof:
+def _verified(proof: Proof) -> Proof:
     """Return a proof if the verifier accepts it, and otherwise refuse."""
-    if fault := find_fault(proof, units):
+    if fault := find_fault(proof, with_definitions(proof.definitions)):
         message = f"the proof failed its check: {fault}; please report this text"
         raise RefusalError(Code.VERIFICATION_FAILED, message, Span(0, len(proof.graph.text)))
     return proof

@@ -11,7 +11,7 @@ from core.engine.model.work import proof_budget
 from core.engine.parse.grammar import BUILT_IN, Grammar, load_grammar
 from core.engine.pipeline import Refused, solve_with
 from core.engine.rules import miscitation
-from core.engine.units import load_units
+from core.engine.units import with_definitions
 from core.engine.verifier import find_fault
 
 
@@ -56,7 +56,11 @@ def recheck(stored: dict[str, Any], grammar: Grammar | None = None) -> Recheck:
     """Check a stored proof as `verify` does, and also return it and the grammar that was used."""
     budget = proof_budget()
     proof = proof_from_json(stored, budget)
-    fault = find_fault(proof, load_units(), budget)
+    try:
+        units = with_definitions(proof.definitions)
+    except ValueError as error:
+        return Recheck(proof, f"a unit of the proof is not well defined: {error}")
+    fault = find_fault(proof, units, budget)
     if fault or proof.grounds is None:
         return Recheck(proof, fault)
     grammar = grammar or _built_in(proof.grounds.grammar)

@@ -1,14 +1,16 @@
-"""Units of measure: our own Pint definitions, and the table of words that name them."""
+"""Units of measure: our own Pint definitions, the words that name them, and those of pages."""
 
+import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cache
-from typing import TYPE_CHECKING
+from functools import cache, cached_property, lru_cache, reduce
+from typing import TYPE_CHECKING, NamedTuple
 
 from core.common.data import data_folder
+from core.common.errors import suggestion
 from core.common.exact import Exact, narrowed
 from core.common.forks import FORK_LOCK
 
@@ -22,7 +24,20 @@ AFTER_MIDNIGHT, AFTER_TWELVE = "minutes after midnight", "minutes after 12 o'clo
 TIMES_OF_DAY = (AFTER_MIDNIGHT, AFTER_TWELVE)
 
 _PER, _TIMES = " per ", " times "  # what joins the units of a compound name
+_JOINT = re.compile(f"{_PER}|{_TIMES}")
 _RAISED = {"square": 2, "cubic": 3}
+_DEFINITION = re.compile(
+    r"""
+    (?P<family> [a-z_]+ ) :[ ] (?P<spellings> [^=;]+ )                        # money: cent, cents
+    (?: =[ ]* (?P<size> [0-9][0-9.,/]{0,30} ) [ ]+ (?P<of> [^=;]+? ) [ ]* )?  # = 1/100 euro
+    (?: ;[ ]* written[ ] (?P<written> .+ ) )?                                 # ; written 1c
+    """,
+    re.VERBOSE,
+)
+_SPELLING = re.compile(r"[^\W\d_][\w-]* (?:[ ][\w²³-]+)? | [^\w\s]  # swiss franc, ¢", re.VERBOSE)
+_SAMPLE = re.compile(r"(\D{0,8}) \d+ (?:\.(\d{1,9}))? (\D{0,20})  # CHF 1.00, 1p", re.VERBOSE)
+_MOST_DEFINITIONS = 500
+_SIZE_BITS = 400
 
 Dimension = tuple[tuple[str, int], ...]  # each base dimension, with its exponent
 
@@ -55,20 +70,61 @@ class Unit:
     singular: str
     plural: str
     family: str
-    name: str  # in our definitions, so that Pint is never handed a word of the text
+    name: str  # in our definitions, so that Pint is never handed a word; or a new "[dimension]"
+    size: Exact = 1  # how many of `name` it is
+
+    @cached_property
+    def scale(self) -> Scale:
+        base = Scale(dimension=((self.name, 1),)) if self.name[0] == "[" else _scale(self.name)
+        return Scale(base.factor * self.size, base.dimension)
 
     @property
-    def scale(self) -> Scale:
-        return _scale(self.name)
+    def is_money(self) -> bool:
+        return self.family in ("money", "coin")
 
 
-@dataclass(frozen=True)
+class Notation(NamedTuple):
+    """How an amount is written: with a sign before or after it, and to so many places at least."""
+
+    before: str
+    places: int
+    after: str
+
+
+@dataclass(frozen=True, eq=False)
 class Units:
     """Every spelling of every unit. Any other noun counts things, and has no dimension."""
 
     by_word: Mapping[str, Unit]
     irregular_plurals: Mapping[str, str]
     systems: Mapping[str, frozenset[str]]  # the lists of systems.toml
+    # The further units that a spelling may name, as a text shows. A letter has only these.
+    rivals: Mapping[str, tuple[Unit, ...]] = field(default_factory=dict)
+    signs: Mapping[str, Unit] = field(default_factory=dict)  # which stand before their number
+    written: Mapping[Unit, Notation] = field(default_factory=dict)
+    definitions: tuple[tuple[str, Unit], ...] = ()  # those that a grammar's pages added
+
+    def meanings(self, word: str) -> tuple[Unit, ...]:
+        """Return each unit that a word may name, the usual one first."""
+        usual = (self.by_word[word],) if word in self.by_word else ()
+        return usual + self.rivals.get(word, ())
+
+    def meant(self, word: str, name: str) -> Unit | None:
+        """Return the unit that a word names if it is to be of one kind with the unit `name`."""
+        kind = self.scale(name.partition(_PER)[0]).dimension if word in self.rivals else None
+        alike = (unit for unit in self.rivals.get(word, ()) if unit.scale.dimension == kind)
+        return next(alike, self.by_word.get(word))
+
+    def cited(self, names: Iterable[str]) -> tuple[str, ...]:
+        """Return the definitions of the added units that are of a kind with any in some names."""
+        simple = (self.by_word.get(word) for name in names for word in _JOINT.split(name))
+        kinds = {unit.scale.dimension for unit in simple if unit}
+        return tuple(source for source, unit in self.definitions if unit.scale.dimension in kinds)
+
+    def main(self, unit: Unit) -> Unit:
+        """Return the unit of which a coin or a small unit is a part: the dollar for a dime."""
+        whole = Scale(dimension=unit.scale.dimension)
+        return next(u for u in self.by_word.values() if u.is_money and u.scale == whole)
 
     def measure(self, word: str) -> str:
         """Return what a unit measures. A noun that is no unit is a measure of its own."""
@@ -76,7 +132,7 @@ class Units:
             return word
         if unit.name in self.systems["days"]:
             return "days"
-        return "money" if unit.family == "coin" else unit.family
+        return "money" if unit.is_money else unit.family
 
     def counted(self, noun: str) -> str:
         """Return the unit in which things of a noun are counted. It never has a dimension."""
@@ -180,7 +236,106 @@ def load_units(table: str = "words.toml") -> Units:
     lines = (folder / "plurals.txt").read_text("utf-8").splitlines()
     pairs = (line.split() for line in lines if not line.startswith("#"))
     systems = tomllib.loads((folder / "systems.toml").read_text("utf-8"))
-    return Units(by_word, dict(pairs), {key: frozenset(names) for key, names in systems.items()})
+    units = Units(by_word, dict(pairs), {key: frozenset(names) for key, names in systems.items()})
+    if table != "words.toml":
+        return units
+    signs = (folder / "signs.txt").read_text("utf-8").splitlines()[1:]
+    return replace(reduce(define, signs, units), definitions=())
+
+
+@lru_cache(maxsize=64)
+def with_definitions(sources: tuple[str, ...]) -> Units:
+    """Return the built-in units and some more. Raise ValueError for a faulty definition."""
+    return reduce(define, sources, load_units())
+
+
+def define(units: Units, source: str) -> Units:
+    """Add a unit, or more ways to write one. Raise ValueError if the definition is faulty.
+
+    >>> units = define(load_units(), "length: furlong, furlongs = 220 yards")
+    >>> units.scale("mile").factor / units.scale("furlongs").factor
+    Fraction(8, 1)
+    """
+    if not (match := _DEFINITION.fullmatch(source)):
+        raise ValueError("write a unit as `singular, plural [= 220 yards] [; written £1.00]`")
+    if len(units.definitions) >= _MOST_DEFINITIONS:
+        raise ValueError(f"a grammar may define {_MOST_DEFINITIONS} units at most")
+    spellings = [" ".join(word.lower().split()) for word in match["spellings"].split(",")]
+    if faulty := [word for word in spellings if not _SPELLING.fullmatch(word)]:
+        raise ValueError(f"a spelling is one word or two, and not {faulty[0]!r}")
+    unit = _defined(units, match, spellings)
+    samples = [_notation(sample) for sample in (match["written"] or "").split(",") if sample]
+    signs = [sample.before.strip() for sample in samples if sample.before]
+    if signs and not unit.is_money:
+        raise ValueError("only money has a sign before its number")
+    spellings += [unit.plural, *(sample.after.strip().lower() for sample in samples)]
+    spellings += [sign.lower() for sign in signs if len(sign) > 1]
+    by_word, rivals = dict(units.by_word), dict(units.rivals)
+    for word in dict.fromkeys(filter(None, spellings)):
+        usual = by_word.get(word)
+        if usual is None and not (len(word) == 1 and word.isalpha()):
+            by_word[word] = unit
+        elif usual and usual != unit and usual.family == unit.family and not unit.is_money:
+            raise ValueError(f"{word!r} already names a unit of {unit.family}")
+        elif unit not in units.meanings(word):
+            rivals[word] = (*rivals.get(word, ()), unit)
+    for sign in signs:
+        if (owner := units.signs.get(sign) or by_word.setdefault(sign, unit)) != unit:
+            raise ValueError(f"{sign} is already the sign of {owner.plural}; add letters to it")
+    return replace(
+        units,
+        by_word=by_word,
+        rivals=rivals,
+        signs={**units.signs, **dict.fromkeys(signs, unit)},
+        written={**units.written, **dict.fromkeys([unit], samples[0])}
+        if samples
+        else units.written,
+        definitions=(*units.definitions, (source, unit)),
+    )
+
+
+def _defined(units: Units, match: re.Match[str], spellings: list[str]) -> Unit:
+    """Return the unit that a definition makes, or the known one whose ways it adds to."""
+    family, (singular, plural, *_) = match["family"], (*spellings, units.plural(spellings[0]))
+    known = units.by_word.get(singular)
+    if known and known.family == family and not match["of"]:
+        return known
+    if taken := [word for word in (singular, plural) if word in units.by_word or len(word) < 2]:
+        raise ValueError(f"{taken[0]!r} is taken: begin with a singular and a plural of its own")
+    if family in ("number", "clock"):
+        raise ValueError(f"a page cannot add to the units of {family}")
+    if not match["of"]:
+        kin = next((unit for unit in units.by_word.values() if unit.family == family), None)
+        if kin and family != "money":
+            raise ValueError(f"say how large it is, as in `{singular} = 2 {kin.plural}`")
+        return Unit(singular, plural, family, f"[{singular.replace(' ', '_')}]")
+    if not (of := units.by_word.get(match["of"].lower())):
+        raise ValueError(f"{match['of']!r} is no unit{suggestion(match['of'], units.by_word)}")
+    unit = Unit(singular, plural, family, of.name, _size(match["size"], of))
+    if family != of.family and not (unit.is_money and of.is_money):
+        raise ValueError(f"{of.plural} are units of {of.family}, and not of {family}")
+    return unit
+
+
+def _size(written: str, of: Unit) -> Fraction:
+    """Return the size of so many of a unit."""
+    try:
+        size = Fraction(re.sub(r"(?<=[0-9])(?<!\b0),(?=[0-9]{3}\b)", "", written)) * of.size
+    except (ValueError, ZeroDivisionError):
+        size = Fraction(0)
+    if not size or (size.numerator * size.denominator).bit_length() > _SIZE_BITS:
+        raise ValueError(
+            f"write the size as a positive number such as 220, 0.5 or 1/100, not {written}"
+        )
+    return size
+
+
+def _notation(sample: str) -> Notation:
+    """Read a sample amount such as "CHF 1.00"."""
+    match = _SAMPLE.fullmatch(sample.strip())
+    if not match or bool(match[1]) == bool(match[3]):
+        raise ValueError("after `written`, give an amount with a sign on one side: £1.00, 1p")
+    return Notation(match[1], len(match[2] or ""), match[3])
 
 
 @cache

@@ -10,7 +10,7 @@ from textwrap import wrap
 
 from core.engine.model.graph import MathProblemGraph, Operation, OperationKind, Quantity
 from core.engine.model.proof import Proof, support
-from core.engine.units import load_units
+from core.engine.units import with_definitions
 from core.engine.wording.numbers import ProofValues
 
 _MOST_QUANTITIES = 60  # a larger drawing could not be read
@@ -80,7 +80,7 @@ def draw(proof: Proof) -> Drawing | None:
         node: (round((columns[node] - left + 0.5) * _COLUMN), (row - top) * _ROW + _BOX + 4)
         for node, row in rows.items()
     }
-    amounts = ProofValues(proof, load_units())
+    amounts = ProofValues(proof, with_definitions(proof.definitions))
     shapes = [
         _box(graph.quantities[number], amounts, _role(graph, number, used), *place)
         if kind == "quantity"

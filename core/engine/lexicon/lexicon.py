@@ -13,7 +13,7 @@ from core.engine.lexicon.nouns import Nouns, read_nouns
 from core.engine.lexicon.pages import Block, entries, listed
 from core.engine.lexicon.verbs import Verbs, read_verbs
 from core.engine.model.forms import Overlap
-from core.engine.units import Units, with_s
+from core.engine.units import Units, define, load_units, with_s
 
 Entry = tuple[str, str]  # a terminal, and the word's value as that terminal
 
@@ -155,10 +155,12 @@ class Lexicon:
 
 
 def read_lexicon(
-    blocks: Sequence[Block], dictionary: Dictionary, units: Units, literals: frozenset[str]
+    blocks: Sequence[Block], dictionary: Dictionary, literals: frozenset[str]
 ) -> Lexicon:
     """Build the lexicon of some blocks. `literals` are the words that the grammar's rules quote."""
-    nouns, verbs = read_nouns(blocks, dictionary), read_verbs(blocks)
+    units = _read_units(blocks)
+    coins = [unit.singular for unit in units.by_word.values() if unit.family == "coin"]
+    nouns, verbs = read_nouns(blocks, dictionary, coins), read_verbs(blocks)
     figures, (table, reserved) = read_figures(blocks, units), _read_words(blocks)
     declared = *_noun_entries(nouns, units, reserved), *_verb_entries(verbs)
     for word, entry in (*declared, *_figure_entries(figures, dictionary)):
@@ -181,6 +183,19 @@ def read_lexicon(
     return Lexicon(
         found, frozenset(reserved), genders, nouns, verbs, units, conventions, roles, facts, figures
     )
+
+
+def _read_units(blocks: Sequence[Block]) -> Units:
+    """Return the built-in units, with those that the pages define."""
+    units = load_units()
+    for family, line in entries(blocks, "units"):
+        if not re.fullmatch("[a-z_]+", family):
+            raise line.error("open this block with what its units measure, as in ```units length")
+        try:
+            units = define(units, f"{family}: {line.text}")
+        except ValueError as error:
+            raise line.error(str(error)) from None
+    return units
 
 
 def _read_words(blocks: Sequence[Block]) -> tuple[dict[str, list[Entry]], set[str]]:
@@ -233,7 +248,7 @@ def _worded(whole: str, number: int, part: str, nouns: Nouns, units: Units) -> s
 def _noun_entries(nouns: Nouns, units: Units, reserved: set[str]) -> Iterator[tuple[str, Entry]]:
     """Yield each spelling of each unit and listed noun, with its entry."""
     for spelling, unit in units.by_word.items():
-        if spelling in "$€¥₹":  # these stand before their number
+        if spelling in units.signs:
             continue
         yield spelling, ("UNIT", unit.singular)
         yield spelling, ("NOUN" if spelling == unit.singular else "NOUNS", unit.singular)

@@ -175,9 +175,9 @@ class Nouns:
         )
 
 
-def read_nouns(blocks: Sequence[Block], dictionary: Dictionary) -> Nouns:
+def read_nouns(blocks: Sequence[Block], dictionary: Dictionary, coins: Iterable[str]) -> Nouns:
     """Read the blocks that list nouns and say how they relate."""
-    canonical, ancestors = _read_taxonomy(blocks)
+    canonical, ancestors = _read_taxonomy(blocks, coins)
     classes = [(name, listed(line.text)) for name, line in entries(blocks, "class")]
     classes += [(name.lower(), listed(line.text)) for name, line in entries(blocks, "open_words")]
     pairs = [pair.split() for _, line in entries(blocks, "opposites") for pair in listed(line.text)]
@@ -195,7 +195,9 @@ def read_nouns(blocks: Sequence[Block], dictionary: Dictionary) -> Nouns:
     )
 
 
-def _read_taxonomy(blocks: Sequence[Block]) -> tuple[dict[str, str], dict[str, frozenset[str]]]:
+def _read_taxonomy(
+    blocks: Sequence[Block], coins: Iterable[str]
+) -> tuple[dict[str, str], dict[str, frozenset[str]]]:
     """Read lines such as `vehicle: car, bicycle = bike`, into canonical forms and ancestors."""
     canonical: dict[str, str] = {}
     parents: dict[str, set[str]] = defaultdict(set)
@@ -210,6 +212,8 @@ def _read_taxonomy(blocks: Sequence[Block]) -> tuple[dict[str, str], dict[str, f
             first = canonical.setdefault(words[0], words[0])
             canonical |= dict.fromkeys(words, first)
             parents[first].update(canonical.get(word, word) for word in listed(parent))
+    for coin in coins:
+        parents[canonical.setdefault(coin, coin)] |= {"money", "coin"}
     ancestors = {n: frozenset(reachable([c], parents.__getitem__)) for n, c in canonical.items()}
     return canonical, ancestors
 

@@ -136,6 +136,7 @@ class Grounds:
     judgements: tuple[Judgement, ...]
     uses: tuple[Use, ...]
     amounts: tuple[tuple[Amount, int], ...]  # the quantity that stands for each amount
+    units: tuple[str, ...] = ()  # the definitions of the units that the grammar's pages add
 
 
 def labels_of(forms: Forms) -> tuple[Span, ...]:

@@ -38,6 +38,11 @@ class Proof:
     irrelevant: tuple[Span, ...]  # stated numbers on which the answer does not rest
     grounds: Grounds | None = None  # a proof of format 1, or of a chain's question, has none
 
+    @property
+    def definitions(self) -> tuple[str, ...]:
+        """The definitions of the units that it uses besides the built-in ones."""
+        return self.grounds.units if self.grounds else ()
+
 
 def support(graph: MathProblemGraph, steps: tuple[ProofStep, ...]) -> frozenset[int]:
     """Return the quantities on which the target's value rests, itself included."""

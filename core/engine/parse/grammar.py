@@ -19,7 +19,6 @@ from core.engine.parse.chart import Chart
 from core.engine.parse.meaning import terms_in
 from core.engine.parse.productions import Production, is_literal, read_productions
 from core.engine.parse.tokens import TOKENIZER_TERMINALS, Vocabulary
-from core.engine.units import load_units
 from core.files.text import read_text
 
 BUILT_IN = ("v1", "english")
@@ -34,7 +33,7 @@ _KINDS = (
     *("frames", "verbs", "irregular"),  # lexicon.verbs
     *("nouns", "class", "exclusive", "opposites", "doubtful", "sites"),  # lexicon.nouns
     *("words", "open_words", "reserved", "names", "conventions", "roles"),  # lexicon.lexicon
-    "facts",  # lexicon.lexicon
+    *("facts", "units"),  # lexicon.lexicon
     *("attributes", "figures"),  # lexicon.figures
     "rule",  # lexicon.rulebook
 )
@@ -149,7 +148,7 @@ def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
     is_open = any(line.text == "dictionary: wordnet" for _, line in entries(blocks, "grammar"))
     dictionary = read_dictionary(data_folder("grammar") / "wordnet") if is_open else Dictionary()
     literals = frozenset(symbol[1:-1] for symbol in chart.symbols if is_literal(symbol))
-    lexicon = read_lexicon(blocks, dictionary, load_units(), literals)
+    lexicon = read_lexicon(blocks, dictionary, literals)
     _check_terminals(productions, lexicon)
     terms = list(_terms(productions, lexicon))
     rulebook = read_rulebook(blocks, lexicon, {relation for relation, _, _ in terms})

@@ -44,7 +44,7 @@ class Numeral(NamedTuple):
 
 def may_start_numeral(word: str) -> bool:
     """Say whether `read_numeral` is worth trying at this word."""
-    return word in _OPENINGS or not (word[0].isalpha() or word in (",", "$", "'s"))
+    return word in _OPENINGS or not (word[0].isalpha() or word in (",", "'s"))
 
 
 def read_numeral(sentence: Sequence[str], start: int) -> Numeral | None:

@@ -20,6 +20,7 @@ from core.engine.parse.names import Names
 from core.engine.parse.numerals import NUMBER_WORDS, RANKS, Numeral, may_start_numeral, read_numeral
 from core.engine.parse.open_verbs import open_verbs
 from core.engine.parse.productions import literal
+from core.engine.parse.unit_words import settle_units
 from core.engine.parse.words import Word, sentences
 
 Value = str | Number
@@ -33,7 +34,7 @@ DOUBTFUL_SEPARATOR = "this mark may or may not separate thousands"
 TOKENIZER_TERMINALS = frozenset(
     {"NAME", "PERSON", "BRAND", "ADJECTIVE", "QUALITY"}
     | {"NUMBER", "PLAIN_NUMBER", "FRACTION", "HALF", "TWICE", "MULTIPLIER", "ZERO", "ORDINAL"}
-    | {"RANK", "LETTER", "CLOCK", "DIAL", LISTED_NUMBER}
+    | {"RANK", "LETTER", "CLOCK", "CURRENCY", "DIAL", LISTED_NUMBER}
 )
 
 _ORDINAL = re.compile(r"[0-9]+ (st|nd|rd|th)  # 21st", re.VERBOSE)
@@ -111,6 +112,7 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[list[Token]]:
         raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
     for words in split:
         _check_size(words)
+    settle_units(split, vocabulary.lexicon)
     names = Names(vocabulary.lexicon, split)
     style = style_of(text)
     plain = [word.text for words in split for word in words if word.text.islower()]
@@ -149,7 +151,9 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary, style: Styl
         text, lexeme = word.text, vocabulary.settled(word.lower)
         has_capitals = text != word.lower
         is_counted = bool(tokens) and "NUMBER" in tokens[-1].values
-        if has_capitals and _is_miscased(word, lexicon):
+        if text in lexicon.units.signs:
+            lexeme = vocabulary.lexeme([("CURRENCY", lexicon.units.signs[text].singular)], text)
+        elif has_capitals and _is_miscased(word, lexicon):
             lexeme = vocabulary.lexeme(())
         elif lexeme is None and (time := read_time(lowers, position, style)):
             length, span = time.length, Span(word.start, words[position + time.length - 1].end)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.common.errors import Span
@@ -17,7 +18,7 @@ _WORD = re.compile(
     rf"""
     (?=\S) (?:
     # Most words are simple, and need no respelling.
-    (?P<simple> [A-Za-z]++(?=[\ ,?]) | [A-Za-z]{{2,}}+(?=\.) | [0-9]++(?=\ ) | [?,$] | \.(?![0-9]) )
+    (?P<simple> [A-Za-z]++(?=[\ ,?]) | [A-Za-z]{{2,}}+(?=\.) | [0-9]++(?=\ ) | [?,] | \.(?![0-9]) )
     | (?<![\w'])(?P<quote>['"])(?!s\b)\s*{_LETTER}[\w\ !-]{{1,60}}?(?P=quote)(?!\w)  # a title
     | [0-9]+(?:st|nd|rd|th)\b                                                    # 21st
     | (?:(?<![\w)])[-−])?(?:[0-9]+(?:[.,/⁄][0-9]+)*|(?<![\w.])\.[0-9]+)      # -1,250.5
@@ -99,12 +100,20 @@ def _abbreviates(sentence: list[Word], following: str, lexicon: Lexicon) -> bool
 
 def _words(text: str, lexicon: Lexicon) -> list[Word]:
     words = []
-    for match in _WORD.finditer(text):
+    for match in _word_or(tuple(lexicon.units.signs)).finditer(text):
         if match["simple"]:
             words.append(_word(match[0], *match.span()))
         else:
             words += _respelled(text, match, lexicon)
     return words
+
+
+@lru_cache
+def _word_or(signs: tuple[str, ...]) -> re.Pattern[str]:
+    """Return the pattern of a word, or of a currency's sign of several characters: "Fr.", "R$"."""
+    long = [re.escape(s) for s in sorted(signs, key=len, reverse=True) if s[1:] or s.isalpha()]
+    start = rf"(?<![^\W\d]) (?:{'|'.join(long)}) (?=[ ]?[0-9_]) | " if long else ""
+    return re.compile(start + _WORD.pattern, re.VERBOSE)
 
 
 def _word(spelling: str, start: int, end: int) -> Word:

@@ -86,7 +86,7 @@ def readings(
     body, margins, options = layout_of(text)
     tokenized = tokenize(body, grammar.vocabulary)
     tokenized = [with_mixed_units_joined(tokens, grammar.lexicon) for tokens in tokenized]
-    choices = tuple(read_choice(option, text, grammar.vocabulary) for option in options)
+    choices = tuple(read_choice(option, text, tokenized, grammar.vocabulary) for option in options)
     try:
         for reading in _readings(text, tokenized, grammar, budget, asks, skimmed):
             if margins or choices:

@@ -1,6 +1,6 @@
 """The story so far: the lots and relations that the reader has drafted, in the order told."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
@@ -299,18 +299,24 @@ class Story:
         units = self.lexicon.units
         if what and what.noun in units.by_word:
             return units.plural(what.noun)
-        found = self.first_unit("money", "dollars") or self.first_unit("money")
-        is_coin = found and units.by_word[found].family == "coin"
-        return (self.first_unit("money", "cents") if is_coin else found) or "dollars"
+        told = [units.by_word[name] for name in self._units_given("money")]
+        plain = [unit for unit in told if unit.family != "coin"]
+        found = [unit for unit in plain if unit.scale.factor == 1] or plain
+        if found:
+            return found[0].plural
+        later = (units.by_word[noun] for noun in sorted(self.counted & units.by_word.keys()))
+        named = next((unit for unit in (*told, *later) if unit.is_money), None)
+        return units.main(named).plural if named else "dollars"
 
-    def first_unit(self, measure: str, only: str = "") -> str:
+    def first_unit(self, measure: str) -> str:
         """Return the first unit of a measure in which the text gives an amount, if any."""
+        return next(self._units_given(measure), "")
+
+    def _units_given(self, measure: str) -> Iterator[str]:
         units = self.lexicon.units
         for fact in self.facts:
             measures = [fact.number] if isinstance(fact, Relation) else fact.measures.values()
             for given in measures:
                 for unit in given.unit.split(" per ") if given and given.value is not None else ():
-                    is_unit = unit in units.by_word and units.measure(unit) == measure
-                    if is_unit and only in ("", unit):
-                        return units.by_word[unit].plural
-        return ""
+                    if unit in units.by_word and units.measure(unit) == measure:
+                        yield units.by_word[unit].plural

@@ -52,6 +52,7 @@ def grounds_of(derivation: Derivation, grammar: Grammar) -> Grounds:
         judgements,
         derivation.uses,
         tuple(derivation.quantities.items()),
+        lexicon.units.cited({quantity.unit for quantity in derivation.graph.quantities}),
     )
 
 
@@ -84,6 +85,10 @@ def miscitation(grounds: Grounds, grammar: Grammar) -> str | None:
     for rule in rulebook.effects:
         if rule.source not in grounds.rules:
             return f"the proof leaves out the rule {rule.name} of the grammar {grammar.name}"
+    defined = dict(grammar.lexicon.units.definitions)
+    for source in grounds.units:
+        if source not in defined:
+            return f"the grammar {grammar.name} does not define the unit {source!r}"
     entry = next(_unlisted(grounds.entries, grammar.lexicon), None)
     return entry and f"the grammar {grammar.name} does not say that {entry}"
 

@@ -14,9 +14,9 @@ from core.engine.verifier.measures import mixed_amount, time_in
 from core.engine.verifier.numbers import numbers_in, rank_of, value_of
 
 _SIGNED = "degree"  # the one measure of a lot that may be negative
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[$€¥₹¢%°]")
-_UNIT_AFTER = re.compile(r"[\s-]*(?:(?:more|fewer|less)\s+)?([\w$¢%°-]+)(?:\s+([\w-]+))?")
-_SIGN_BEFORE = re.compile(r"([$€¥₹])\s*$")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[^\w\s]")
+_UNIT_AFTER = re.compile(r"[\s-]*(?:(?:more|fewer|less)\s+)?([^\s.,;:?!()/][\w-]*)(?:\s+([\w-]+))?")
+_LONGEST_SIGN = 12  # with the spaces after it
 _HOW_MANY = re.compile(r"how\s+many(?=\s)", re.IGNORECASE)
 _HOW_MANY_THINGS = re.compile(r"how\s+many\s+(?!times)([a-z]{2,}s)\s+(?:do|does|did|are|were)\b")
 _MIDWAY = re.compile(
@@ -121,7 +121,7 @@ def check_stated(value: Fraction | None, unit: str, span: Span, text: str, units
         is_stated = value is not None and value == time_in(
             written, is_half_known=unit == AFTER_MIDNIGHT
         )
-    elif not written.isdigit() and (total := mixed_amount(text, span, units)):
+    elif not written.isdigit() and (total := mixed_amount(text, span, unit, units)):
         scale = units.scale(unit.partition(" per ")[0])
         is_stated = value is not None and total == Scale(value * scale.factor, scale.dimension)
     else:
@@ -134,18 +134,29 @@ def check_stated(value: Fraction | None, unit: str, span: Span, text: str, units
 
 def check_unit(unit: str, span: Span, text: str, units: Units) -> None:
     """Check a number's unit against any sign before it, or unit after it."""
-    sign = _SIGN_BEFORE.search(text, max(span.start - 4, 0), span.start)
-    written = units.by_word[sign[1]] if sign else _unit_after(text, span.end, units)
+    before = text[max(span.start - _LONGEST_SIGN, 0) : span.start].rstrip()
+    signs = [sign for sign in units.signs if _ends_with_sign(before, sign)]
+    written = (
+        units.signs[max(signs, key=len)] if signs else _unit_after(text, span.end, unit, units)
+    )
     if written and units.by_word.get(unit.partition(" per ")[0]) != written:
         raise ProofError(f"the text gives {span.of(text)} in {written.plural}")
 
 
-def _unit_after(text: str, position: int, units: Units) -> Unit | None:
+def _ends_with_sign(text: str, sign: str) -> bool:
+    """Say whether a text ends with a sign, and not just with a word that ends like it."""
+    return text.endswith(sign) and not (sign[0].isalpha() and text[: -len(sign)][-1:].isalpha())
+
+
+def _unit_after(text: str, position: int, claimed: str, units: Units) -> Unit | None:
+    """Return the unit that is written at a position. Of a word with several, the `claimed` kind."""
     match = _UNIT_AFTER.match(text, position)
     if not match:
         return None
     first, second = match[1].lower(), (match[2] or "").lower()
-    return units.by_word.get(f"{first} {second}") or units.by_word.get(first)
+    if first in map(str.lower, units.signs) and second[:1].isdigit():
+        return None  # "3 $ 5 bills"
+    return units.meant(f"{first} {second}", claimed) or units.meant(first, claimed)
 
 
 def _check_measures(stated: list[Quantity], text: str, units: Units) -> None:
@@ -185,7 +196,8 @@ def check_target(graph: MathProblemGraph, units: Units) -> None:
 
 def _unit_asked(graph: MathProblemGraph, units: Units) -> Unit | None:
     asked = _HOW_MANY.search(graph.text, *graph.question)
-    return _unit_after(graph.text, asked.end(), units) if asked else None
+    claimed = graph.quantities[graph.target].unit
+    return _unit_after(graph.text, asked.end(), claimed, units) if asked else None
 
 
 def _check_counted(graph: MathProblemGraph, units: Units) -> None:

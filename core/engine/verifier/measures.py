@@ -13,7 +13,7 @@ _FACE = re.compile(r"(\d\d?|[a-z]+)(?: ?[:.] ?(\d\d))?(?: o.clock)? ?(.*)")
 _HALVES = {"am": 0, "morning": 0, "midnight": 0, "pm": 1, "afternoon": 1, "evening": 1}
 _HALVES |= {"noon": 1, "midday": 1}
 _PIECE = re.compile(r"[\d.,/]*\d|[^\W\d_]+|[¼-¾⅐-⅞]")
-_NEXT_WORD = re.compile(r"[\s-]*(a\s+half|[^\W\d_]+|¢)")
+_NEXT_WORD = re.compile(r"[\s-]*(a\s+half|[^\W\d_]+|[^\w\s])")
 
 
 def time_in(written: str, *, is_half_known: bool) -> Fraction | None:
@@ -36,7 +36,7 @@ def time_in(written: str, *, is_half_known: bool) -> Fraction | None:
     return minutes % (_DAY if is_half_known else _HALF_DAY)
 
 
-def mixed_amount(text: str, span: Span, units: Units) -> Scale | None:
+def mixed_amount(text: str, span: Span, claimed: str, units: Units) -> Scale | None:
     """Add up "1 hour and 20", with the "minutes" after it. None if it has no unit inside."""
     last = _NEXT_WORD.match(text, span.end)
     pieces = _PIECE.findall(span.of(text).lower())
@@ -46,8 +46,8 @@ def mixed_amount(text: str, span: Span, units: Units) -> Scale | None:
     for piece in (*pieces, last[1].lower()):
         if piece.endswith("half") and not number and parts:
             parts.append((Fraction(1, 2), parts[-1][1]))
-        elif piece in units.by_word or piece == "in":
-            parts.append((value_of(" ".join(number)), "inch" if piece == "in" else piece))
+        elif unit := units.meant("inch" if piece == "in" else piece, claimed):
+            parts.append((value_of(" ".join(number)), unit.plural))
             number = []
         elif number or piece != "and":
             number.append(piece)

@@ -15,7 +15,6 @@ from core.engine.units import AFTER_MIDNIGHT, TIMES_OF_DAY, Dimension, Units
 _KEEP_IE = re.compile(r"(\b[pt]|cook|brown|mov|smooth|calor|vegg|zomb|hood|bean|good|self)ies$")
 _MERIDIEM = re.compile(r"[0-9k] ?([ap]m\b|[ap]\.m\.?)", re.IGNORECASE)
 _TWENTY_FOUR_HOURS = re.compile(r"\b(?:0[0-9]|1[3-9]|2[0-3]) ?: ?[0-9]")
-_PLAIN = ("dollars", "cents")  # a coin is given by its worth in these
 
 
 def is_fraction(written: str, value: Fraction) -> bool:
@@ -62,8 +61,9 @@ class NumberWriter:
     def written(self, value: Fraction, unit: str, number: str = "") -> str:
         """Write a value as a sum has it: "$0.30", "1 foot". `number` is how to write its digits."""
         top, per, bottom = unit.partition(" per ")
-        if top == "dollars":
-            return f"{'-' if value < 0 else ''}${show(abs(value), 2)}{per}{bottom}"
+        if top in self.units.by_word and (form := self.units.written.get(self.units.by_word[top])):
+            digits = f"{form.before}{show(abs(value), form.places)}{form.after}"
+            return f"{'-' if value < 0 else ''}{digits}{per}{bottom}"
         if unit in TIMES_OF_DAY:
             return self.time_of_day(value, unit)
         if top == "percent":
@@ -214,7 +214,8 @@ def _ratio(amounts: ProofValues, unit: str, other: str) -> Fraction:
 
 def _factor(amounts: ProofValues, first: str, second: str) -> str:
     """Give the larger unit in the smaller, or a coin by its worth."""
-    is_coin = [amounts.units.measure(u) == "money" and u not in _PLAIN for u in (first, second)]
+    known = amounts.units.by_word
+    is_coin = [u in known and known[u].family == "coin" for u in (first, second)]
     is_first = is_coin[0] if is_coin[0] != is_coin[1] else _ratio(amounts, first, second) > 1
     large, small = (first, second) if is_first else (second, first)
     write = amounts.numbers.written

@@ -1,11 +1,12 @@
 """Compares amounts that have units or other labels. A unit may be left out, but not changed."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from core.engine.units import COUNT, Scale
+from core.engine.units import COUNT, Scale, Unit
 from core.expr.equality import Comparer
 from core.expr.errors import UndecidedError, UndefinedError, UnreadableError
 from core.expr.tree import PI, Call, Measure, Node, Number, Product, Sum, walk
@@ -121,9 +122,12 @@ def _as_lengths(scale: Scale) -> tuple[tuple[str, int], ...]:
     return tuple((_LENGTH if base == "units" else base, power) for base, power in scale.dimension)
 
 
-def total_of(measure: Measure) -> tuple[Node, _Label]:
-    """Return "2 hours 30 minutes" as so many of its first unit."""
-    first, *rest = labels = [_read_label(link.split()) for link in measure.links]
+def total_of(measure: Measure, defined: Mapping[str, Unit] | None = None) -> tuple[Node, _Label]:
+    """Return "2 hours 30 minutes" as so many of its first unit.
+
+    `defined` are the units that a grammar adds, by their spellings.
+    """
+    first, *rest = labels = [_read_label(link.split(), defined or {}) for link in measure.links]
     terms = [measure.items[0]]
     for amount, (before, label) in zip(measure.items[1:], pairwise(labels), strict=True):
         larger, unit = before.scale, label.scale
@@ -136,14 +140,14 @@ def total_of(measure: Measure) -> tuple[Node, _Label]:
     return Sum(tuple(terms)) if rest else terms[0], _Label(first.scale, nouns)
 
 
-def _read_label(words: list[str]) -> _Label:
+def _read_label(words: list[str], defined: Mapping[str, Unit]) -> _Label:
     """Read words such as "square feet per hour of paint" as a unit and nouns."""
     units: list[tuple[Scale, int]] = []  # each with its power
     nouns: set[str] = set()
     sign, power, at = 1, 1, 0
     while at < len(words):
         word = words[at].lower()
-        scale, length = _unit_at(words, at)
+        scale, length = _defined_at(words, at, defined) or _unit_at(words, at)
         is_preposition = word == "in" and 0 < at < len(words) - 1 and power == sign == 1
         if scale and not is_preposition:
             if (scale, sign * power) not in units or words[0] != "$":  # "$5 dollars"
@@ -168,6 +172,14 @@ def _read_label(words: list[str]) -> _Label:
     for scale, power in units:
         total = total.times(scale, power)
     return _Label(total if units else None, frozenset(nouns))
+
+
+def _defined_at(words: list[str], at: int, defined: Mapping[str, Unit]) -> tuple[Scale, int] | None:
+    """Do what `_unit_at` does, for the units of a grammar."""
+    for length in (2, 1) if defined else ():
+        if unit := defined.get(" ".join(words[at : at + length]).lower()):
+            return unit.scale, length
+    return None
 
 
 def _unit_at(words: list[str], at: int) -> tuple[Scale | None, int]:

@@ -1,14 +1,14 @@
 """Reads the answer to a word problem as one amount: a number, its unit and what it counts."""
 
 import re
-from collections.abc import Set
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import takewhile
 
 from core.common.decimals import show
 from core.common.limits import EXPRESSION_CHARACTERS
-from core.engine.units import AFTER_MIDNIGHT, COUNT, TIMES_OF_DAY, Scale, load_units
+from core.engine.units import AFTER_MIDNIGHT, COUNT, TIMES_OF_DAY, Scale, Unit, Units, load_units
 from core.expr.equality import Comparer
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError
 from core.expr.tree import (
@@ -29,6 +29,8 @@ from core.grading.read.answer import Answer, read_answer
 from core.grading.read.notations import Clock
 from core.grading.read.shapes import is_amount, is_equality, is_group
 from core.grading.vocabulary import ENGLISH, SHORTHAND
+
+Defined = Mapping[str, Unit]  # the units that a grammar adds, by their spellings
 
 PERCENT, DOZEN = Scale(Fraction(1, 100)), Scale(Fraction(12))
 
@@ -62,20 +64,23 @@ class Amount:
     words: frozenset[str] = frozenset()  # those of its label, in lower case
     remainder: int | None = None  # the 1 of "7 R1"
     is_proved: bool = False  # the engine's answer is never rounded, as a key may be
+    units: Units = field(default_factory=load_units, repr=False, compare=False)  # of its proof
     clock: Clock | None = None  # if it is a time of day, or may be one
 
     @classmethod
-    def proved(cls, value: Fraction, unit: str, written: str) -> "Amount":
+    def proved(
+        cls, value: Fraction, unit: str, written: str, units: Units | None = None
+    ) -> "Amount":
         """Return the engine's answer, whose unit is a name such as "figs" or "miles per hour"."""
         if unit in TIMES_OF_DAY:
             clock = Clock(int(value * 60), unit == AFTER_MIDNIGHT)
             return cls(written, None, is_proved=True, clock=clock)
-        return replace(cls(written, value).named(unit), is_proved=True)
+        return replace(cls(written, value, units=units or load_units()).named(unit), is_proved=True)
 
     def named(self, unit: str) -> "Amount":
         """Return this number as so many of a unit that was given apart from it."""
         top, _, bottom = unit.lower().strip().partition(" per ")
-        units = load_units()
+        units = self.units
         words = frozenset(re.findall(r"\w+", expand_shorthand(unit).lower()))
         return replace(self, unit=units.scale(top), per=units.scale(bottom), words=words)
 
@@ -106,11 +111,11 @@ def expand_shorthand(text: str) -> str:
     return text
 
 
-def read_amount(text: str, names: Set[str] = frozenset()) -> Amount:
+def read_amount(text: str, names: Set[str] = frozenset(), defined: Defined | None = None) -> Amount:
     """Read all of a text as one amount, or raise UnreadableError or TooLargeError.
 
     `names` are the problem's words for what it asks. At the end of the text they are a label even
-    if they could be mathematics, as in "12 third graders".
+    if they could be mathematics, as in "12 third graders". `defined` are a grammar's units.
 
     >>> read_amount("3½").value, read_amount("7 R1").remainder
     (Fraction(7, 2), 1)
@@ -120,23 +125,23 @@ def read_amount(text: str, names: Set[str] = frozenset()) -> Amount:
     if error := float_error(text):  # 0.30000000000000004 was meant as 0.3
         value = Fraction(text)
         if abs((meant := round(value, _MEANT_PLACES)) - value) <= error * abs(value):
-            return _read(text, show(meant))
+            return _read(text, show(meant), defined)
     words = _TEXT_MARKUP.sub(lambda found: f" {found[1] or ''} ", text).split()
     if division := _DIVISION.fullmatch(" ".join(words)):
-        quotient = read_amount(division[1], names)
+        quotient = read_amount(division[1], names, defined)
         return replace(quotient, written=text, remainder=int(division[2]))
     try:
-        return _read(text, expand_shorthand(text))
+        return _read(text, expand_shorthand(text), defined)
     except UnreadableError:
         label = list(
             takewhile(lambda word: {*re.split("[-/]", word.lower())} <= names, words[:0:-1])
         )
         if not label:
             raise
-        return _read(text, expand_shorthand(" ".join(words[: -len(label)])))
+        return _read(text, expand_shorthand(" ".join(words[: -len(label)])), defined)
 
 
-def _read(written: str, text: str) -> Amount:
+def _read(written: str, text: str, defined: Defined | None) -> Amount:
     """Read `text` as one amount, which is to be quoted as `written`."""
     answer = read_answer(text, _WITH_UNIT)
     tree = answer.tree
@@ -145,7 +150,7 @@ def _read(written: str, text: str) -> Amount:
     if isinstance(tree, Relation) and is_equality(tree):
         tree = _value_of_chain(tree)
     parts = tree.items if isinstance(tree, Listing) and {*tree.links} == {"or"} else (tree,)
-    first, *others = (_to_amount(written, part, "dozen" in text.lower()) for part in parts)
+    first, *others = (_to_amount(written, part, "dozen" in text.lower(), defined) for part in parts)
     if len({(amount.size, amount.scale.dimension) for amount in (first, *others)}) > 1:
         raise NotOneAmountError  # "1/2 or 0.5" is one, and "5 or 6" is not
     return first
@@ -159,10 +164,10 @@ def _value_of_chain(chain: Relation) -> Node:
     return chain.items[-1]
 
 
-def _to_amount(written: str, tree: Node, has_dozen: bool) -> Amount:
+def _to_amount(written: str, tree: Node, has_dozen: bool, defined: Defined | None = None) -> Amount:
     """Evaluate a tree that is one rational number, with or without a label."""
     if isinstance(tree, Measure):
-        return _to_labelled_amount(written, tree, has_dozen)
+        return _to_labelled_amount(written, tree, has_dozen, defined)
     if has_dozen and isinstance(tree, Product) and tree.items[1:] == (number(12),):
         return replace(_to_amount(written, tree.items[0], False), unit=DOZEN)
     if not is_scalar(tree) or symbols(tree):
@@ -176,12 +181,14 @@ def _to_amount(written: str, tree: Node, has_dozen: bool) -> Amount:
     return Amount(written, value, _step(tree))
 
 
-def _to_labelled_amount(written: str, measure: Measure, has_dozen: bool) -> Amount:
+def _to_labelled_amount(
+    written: str, measure: Measure, has_dozen: bool, defined: Defined | None
+) -> Amount:
     """Evaluate a measure, and split its label into a unit and what that is per."""
     *leading, last = measure.links
     top, bottom = (*_PER.split(last, 1), "")[:2]
-    total, unit = _in_first_unit(Measure(measure.items, (*leading, top)))
-    _, per = _in_first_unit(Measure((number(1),), (bottom,)))
+    total, unit = _in_first_unit(Measure(measure.items, (*leading, top)), defined)
+    _, per = _in_first_unit(Measure((number(1),), (bottom,)), defined)
     amount = _to_amount(written, total, has_dozen)
     if top.split()[:1] == ["%"] or unit == PERCENT:  # "33%" may be rounded, as 0.33 may
         is_whole = isinstance(total, Number) and total.value.denominator == 1
@@ -190,9 +197,9 @@ def _to_labelled_amount(written: str, measure: Measure, has_dozen: bool) -> Amou
     return replace(amount, unit=unit or amount.unit, per=per or COUNT, words=words)
 
 
-def _in_first_unit(measure: Measure) -> tuple[Node, Scale | None]:
+def _in_first_unit(measure: Measure, defined: Defined | None) -> tuple[Node, Scale | None]:
     """Return a measure's number and its unit. "Square units" name no unit in particular."""
-    total, label = total_of(measure)
+    total, label = total_of(measure, defined)
     is_named = label.scale and "units" not in dict(label.scale.dimension)
     return total, label.scale if is_named else None
 

@@ -4,35 +4,22 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from core.common.layout import layout_of
 from core.common.limits import TEXT_CHARACTERS
 from core.common.numerals import BELOW_TWENTY, SCALES, denominator, read_decimal
-from core.engine.units import Scale, Unit, load_units
+from core.engine.units import Scale, Unit, Units, load_units
 from core.expr.errors import TooLargeError, UnreadableError
-from core.grading.judge.amounts import Amount, expand_shorthand, read_amount
+from core.grading.judge.amounts import Amount, Defined, expand_shorthand, read_amount
 from core.grading.vocabulary import UNITS, Patterns
 
 # A speed is read as its two parts, and in a sentence "in" and "s" are seldom inches and seconds.
 _UNITS = {
     word: unit for word, unit in UNITS.items() if unit.family != "speed" and word not in ("in", "s")
 } | {"percentage": UNITS["percent"]}
-_CURRENCIES = {unit for unit in _UNITS.values() if unit.family == "money"}
-_UNIT = "|".join(
-    rf"(?<![a-z]){re.escape(word)}(?![a-z])" if word[0].isalpha() else re.escape(word)
-    for word in sorted(_UNITS, key=lambda word: (-len(word), word))
-)
 _COUNT = rf"[0-9½¼¾]|\b(?:{'|'.join(BELOW_TWENTY)}|[a-z]{{3,5}}ty)\b"
 _POWER = r"(?:\^?[23²³](?![0-9]))?"
-_PATTERNS = Patterns(
-    {
-        # "feet", or "3 more feet"
-        "mention": rf"(?P<number>(?:{_COUNT})[ -]?(?:more )?)?(?P<unit>{_UNIT})",
-        # "cubic feet", "cm²" or "miles per hour"
-        "phrase": rf"(?:(?:square|cubic) )?(?P<unit>{_UNIT}){_POWER}(?:(?: per |/)(?:{_UNIT}))?",
-    }
-)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z0-9]|how\b|what\b|find\b)")
 _ASKS = re.compile(r"\?|^\W*(?:find|calculate|compute|determine|work out|convert)\b", re.IGNORECASE)
 # The words that lead to the unit of the answer, as in "How many more inches", "..., in inches?"
@@ -65,12 +52,31 @@ _MOST_NUMBERS = 200  # each two are tried as a division
 
 
 class Question:
-    """A problem, read only as far as a comparison needs. No grammar has to understand it."""
+    """A problem, read only as far as a comparison needs. No grammar has to understand it.
 
-    def __init__(self, problem: str) -> None:
+    If the engine has proved an `answer`, the units that its proof defines are read too.
+    """
+
+    def __init__(self, problem: str, answer: Amount | None = None) -> None:
+        self._proved = answer.scale.dimension if answer and answer.is_proved else ()
+        self._own = answer.units if answer else load_units()
+        self.defined = _defined(self._own, frozenset(dict(self._proved)))
+        self._units = {**_UNITS, **self.defined} if self.defined else _UNITS
+        self._patterns = _patterns(frozenset(self.defined))
         text = problem[-TEXT_CHARACTERS:]
         self._problem, _, options = layout_of(text)
         self._choices = {option.letter.upper(): option.amount.of(text) for option in options}
+
+    def spelled_out(self, text: str) -> str:
+        """Put each sign that only the grammar knows after its number: "CHF 5" is "5 francs"."""
+        for sign in sorted(self._own.signs.keys() - UNITS.keys(), key=lambda s: (-len(s), s)):
+            amount = rf"(?<![A-Za-z]){re.escape(sign)} ?([0-9]+(?:[.,][0-9]+)*)"
+            text = re.sub(amount, rf"\1 {self._own.signs[sign].plural}", text)
+        return text
+
+    def read(self, text: str) -> Amount:
+        """Read a key or a claim as one amount, as `read_amount` does."""
+        return read_amount(self.spelled_out(text), self.names, self.defined)
 
     def chosen(self, answer: str) -> str | None:
         """Return the choice for which an answer such as "B" or "(b)" stands, if it is one."""
@@ -80,19 +86,19 @@ class Question:
     @cached_property
     def story(self) -> str:
         """The whole text, in lower case and with its shorthand spelled out."""
-        return _plain(self._problem)
+        return self._plain(self._problem)
 
     @cached_property
     def text(self) -> str:
         """The last sentence that asks, and any instruction after it."""
         sentences = _SENTENCE_END.split(self._problem.strip())
         asking = (at for at, sentence in enumerate(sentences) if _ASKS.search(sentence))
-        return _plain(" ".join(sentences[max(asking, default=-1) :]))
+        return self._plain(" ".join(sentences[max(asking, default=-1) :]))
 
     @cached_property
     def names(self) -> frozenset[str]:
         """The question's words that are no units, which an answer may take as its label."""
-        return words_of(self.text) - _UNITS.keys()
+        return words_of(self.text) - self._units.keys()
 
     @cached_property
     def counts_things(self) -> bool:
@@ -104,9 +110,11 @@ class Question:
         """One of the unit that the question asks for, if it names one."""
         found = None
         for lead in _LEADS_TO_UNIT.finditer(self.text):
-            if (named := _PATTERNS.phrase.match(self.text, lead.end())) and _is_asked(lead, named):
+            if (named := self._patterns.phrase.match(self.text, lead.end())) and _is_asked(
+                lead, named["unit"], self._units[named["unit"]]
+            ):
                 with suppress(UnreadableError, TooLargeError):
-                    found = self.localised(read_amount(f"1 {named[0]}"))
+                    found = self.localised(read_amount(f"1 {named[0]}", defined=self.defined))
             elif lead["counted"] and lead[0] != "what " and not found:
                 return None  # "How many figs fit in cups?" asks for figs
         return found
@@ -114,21 +122,21 @@ class Question:
     @cached_property
     def mentioned(self) -> list[Unit]:
         """Every unit that the text names."""
-        return units_in(self.story)
+        return self.units_in(self.story)
 
     @cached_property
     def told(self) -> list[Unit]:
         """The units in which the text gives its numbers."""
-        found = _mentions(self.story)
-        return [_UNITS[m["unit"]] for m in found if m["number"] or not m["unit"][0].isalpha()]
+        found = self._mentions(self.story)
+        return [self._units[m["unit"]] for m in found if m["number"] or not m["unit"][0].isalpha()]
 
     @cached_property
     def periods(self) -> list[Scale]:
         """The units for one of which the question asks, as in "each hour"."""
         found = (
-            _PATTERNS.phrase.match(self.text, each.end()) for each in _EACH.finditer(self.text)
+            self._patterns.phrase.match(self.text, each.end()) for each in _EACH.finditer(self.text)
         )
-        return [_UNITS[named["unit"]].scale for named in found if named]
+        return [self._units[named["unit"]].scale for named in found if named]
 
     @cached_property
     def numbers(self) -> frozenset[int]:
@@ -153,7 +161,7 @@ class Question:
             return Fraction(10) ** (-digits if found["places"] else _magnitude(value) + 1 - digits)
         nearest = found["nearest"]
         step = _step_named(nearest)
-        named = _UNITS.get((found["of"] or "") if step else nearest)
+        named = self._units.get((found["of"] or "") if step else nearest)
         if named and (scale := self.local(named.scale)).dimension == unit.dimension:
             return (step or 1) * scale.factor / unit.factor
         return step or (Fraction(1) if nearest in _WHOLE or nearest in self.names else None)
@@ -164,6 +172,8 @@ class Question:
 
     def local(self, unit: Scale) -> Scale:
         """Return a unit as the story means it: beside £ a pound is money, and a penny pence."""
+        if self.defined or unit.dimension == self._proved:
+            return unit  # the engine has settled what the story means
         units, present = _UNITS, {found.scale.dimension for found in self.mentioned}
         sterling, euro, cent = units["£"].scale, units["€"].scale, units["cent"].scale
         if unit == units["pound"].scale and sterling.dimension in present:
@@ -173,6 +183,52 @@ class Question:
             return Scale(cent.factor, money.dimension)
         return unit
 
+    def units_in(self, text: str) -> list[Unit]:
+        """Return each unit that a text in lower case names."""
+        return [self._units[found["unit"]] for found in self._mentions(text)]
+
+    def is_money(self, unit: Scale) -> bool:
+        """Tell whether a unit is of some currency."""
+        return any(u.is_money and u.scale.dimension == unit.dimension for u in self._units.values())
+
+    def _plain(self, text: str) -> str:
+        return " ".join(expand_shorthand(self.spelled_out(text)).lower().split())
+
+    def _mentions(self, text: str) -> Iterable[re.Match[str]]:
+        """Find the units in a text. The m of "5 m" is one, and that of "I'm" is not."""
+        for found in self._patterns.mention.finditer(text):
+            if found["number"] or len(found["unit"]) > 1 or not found["unit"].isalpha():
+                yield found
+
+
+@lru_cache(maxsize=64)
+def _defined(units: Units, bases: frozenset[str]) -> Defined:
+    """Return a proof's own units. A shared spelling is theirs if the answer has their dimension."""
+    own = {unit for _, unit in units.definitions}
+    found = {word: unit for word, unit in units.by_word.items() if unit in own}
+    for word, rivals in units.rivals.items():
+        for unit in rivals:
+            if word not in units.by_word or bases.issuperset(dict(unit.scale.dimension)):
+                found[word] = unit
+    return found
+
+
+@lru_cache(maxsize=64)
+def _patterns(defined: frozenset[str]) -> Patterns:
+    """Return the patterns that find the usual units, and those with some more spellings."""
+    unit = "|".join(
+        rf"(?<![a-z]){re.escape(word)}(?![a-z])" if word[0].isalpha() else re.escape(word)
+        for word in sorted(defined.union(_UNITS), key=lambda word: (-len(word), word))
+    )
+    return Patterns(
+        {
+            # "feet", or "3 more feet"
+            "mention": rf"(?P<number>(?:{_COUNT})[ -]?(?:more )?)?(?P<unit>{unit})",
+            # "cubic feet", "cm²" or "miles per hour"
+            "phrase": rf"(?:(?:square|cubic) )?(?P<unit>{unit}){_POWER}(?:(?: per |/)(?:{unit}))?",
+        }
+    )
+
 
 def words_of(text: str) -> frozenset[str]:
     """Return the words of a text, each in the plural as well."""
@@ -180,27 +236,12 @@ def words_of(text: str) -> frozenset[str]:
     return frozenset({*words, *map(load_units().plural, words)})
 
 
-def units_in(text: str) -> list[Unit]:
-    """Return each unit that a text in lower case names."""
-    return [_UNITS[found["unit"]] for found in _mentions(text)]
-
-
-def is_money(unit: Scale) -> bool:
-    """Tell whether a unit is of some currency."""
-    return any(unit.dimension == money.scale.dimension for money in _CURRENCIES)
-
-
-def _plain(text: str) -> str:
-    return " ".join(expand_shorthand(text).lower().split())
-
-
-def _is_asked(lead: re.Match[str], named: re.Match[str]) -> bool:
+def _is_asked(lead: re.Match[str], word: str, unit: Unit) -> bool:
     """Tell "in inches" and "what percent" from "in quarters", "in second grade" and "what day"."""
-    word, unit = named["unit"], _UNITS[named["unit"]]
     if lead[0] in ("what ", "as a "):
         return unit.plural == "percent"
     if "nearest" in lead[0]:
-        return unit.family not in ("money", "coin")  # "to the nearest cent" is answered in dollars
+        return not unit.is_money  # "to the nearest cent" is answered in dollars
     is_plural = word != unit.singular or word == unit.plural
     if lead["counted"]:
         return is_plural
@@ -221,10 +262,3 @@ def _magnitude(value: Fraction) -> int:
     while Fraction(10) ** (power + 1) <= abs(value):
         power += 1
     return power
-
-
-def _mentions(text: str) -> Iterable[re.Match[str]]:
-    """Find the units in a text. The m of "5 m" is one, and that of "I'm" is not."""
-    for found in _PATTERNS.mention.finditer(text):
-        if found["number"] or len(found["unit"]) > 1 or not found["unit"].isalpha():
-            yield found

@@ -15,8 +15,8 @@ from core.expr.errors import TooLargeError, UndecidedError, UnreadableError, ret
 from core.grading.extract.extraction import NoAnswerError
 from core.grading.grader import Grade, Verdict, amount_in, grade
 from core.grading.inputs import Numeric, as_text
-from core.grading.judge.amounts import DOZEN, PERCENT, Amount, NotOneAmountError, read_amount
-from core.grading.judge.question import Question, is_money, units_in, words_of
+from core.grading.judge.amounts import DOZEN, PERCENT, Amount, NotOneAmountError
+from core.grading.judge.question import Question, words_of
 from core.grading.read.notations import Clock
 
 Claim = str | Numeric | None
@@ -49,11 +49,12 @@ def judge(problem: str, answer: Amount, claim: Amount | Claim) -> Ruling:
     `answer` is the engine's proved answer or, where there is none, the problem's key. `claim` is a
     key, a number, a quantity or a model's whole response. `incorrect` is said only of one amount.
 
+    >>> from core.grading.judge import read_amount
     >>> judge("Bo is 84 inches tall. How tall is he, in feet?", read_amount("7"), "84 in").verdict
     <Verdict.CORRECT: 'correct'>
     """
     try:
-        return retry_on_new_stack(_judge, Question(problem), answer, claim)
+        return retry_on_new_stack(_judge, Question(problem, answer), answer, claim)
     except TooLargeError as error:
         return Ruling(Verdict.UNDECIDED, None, str(error))
 
@@ -62,7 +63,7 @@ def read_key(problem: str, key: Claim) -> Amount:
     """Read a key as `judge` would. Raise UnreadableError or TooLargeError if it is no amount."""
     question, text = Question(problem), as_text(key, "key").strip()
     try:
-        return retry_on_new_stack(lambda: read_amount(_answer_in(text, question), question.names))
+        return retry_on_new_stack(lambda: question.read(_answer_in(text, question)))
     except NoAnswerError:
         raise NotOneAmountError from None
 
@@ -72,11 +73,13 @@ def _judge(question: Question, answer: Amount, claim: Amount | Claim) -> Ruling:
         text = claim.written
     else:
         try:
-            text = _answer_in(as_text(claim, "claim").strip(), question)
+            text = _answer_in(question.spelled_out(as_text(claim, "claim").strip()), question)
         except NoAnswerError as error:
             return Ruling(Verdict.NO_ANSWER, None, str(error))
     try:
-        claimed = claim if isinstance(claim, Amount) else read_amount(text, question.names)
+        # A key that was read before the problem was solved may name a unit of the proof.
+        is_stale = not words_of(text.lower()).isdisjoint(question.defined)
+        claimed = claim if isinstance(claim, Amount) and not is_stale else question.read(text)
         return _compare(question, question.localised(answer), question.localised(claimed))
     except UnreadableError as error:
         return Ruling(Verdict.UNREADABLE, text, str(error))
@@ -90,7 +93,7 @@ def _answer_in(text: str, question: Question) -> str:
         return choice
     with suppress(UnreadableError, TooLargeError):
         is_bare = "box" not in text and text[-1:] != "." and not _ARITHMETIC.search(text)
-        if is_bare and read_amount(text, question.names):
+        if is_bare and question.read(text):
             return text
     found = amount_in(text, question.text)
     return question.chosen(found) or found
@@ -157,7 +160,7 @@ def _with_units(question: Question, answer: Amount, claim: Amount) -> list[tuple
     if _is_count(question, answer) and claim.unit not in (COUNT, DOZEN):
         # The engine may count what is also a unit, and "How many grapes?" may be keyed in pounds.
         text = question.text if answer.unit else question.story
-        is_named = any(unit.scale == claim.unit for unit in units_in(text))
+        is_named = any(unit.scale == claim.unit for unit in question.units_in(text))
         return [(answer.in_unit(claim.unit), claim)] if is_named and claim.unit != PERCENT else []
     if answer.unit is None:
         return [(answer.in_unit(unit), claim) for unit in _units_of_key(question, answer, claim)]
@@ -176,8 +179,10 @@ def _is_unit_open(question: Question, answer: Amount, claim: Amount) -> bool:
     if claim.unit in (None, COUNT, DOZEN):
         return False
     if answer.unit is None and not question.counts_things:
-        has_main = any(is_money(u.scale) and u.scale.factor == 1 for u in question.mentioned)
-        return not question.asked and not (is_money(claim.unit) and has_main)
+        has_main = any(
+            question.is_money(u.scale) and u.scale.factor == 1 for u in question.mentioned
+        )
+        return not question.asked and not (question.is_money(claim.unit) and has_main)
     return answer.unit in (None, COUNT)
 
 
@@ -200,7 +205,7 @@ def _units_of_claim(question: Question, answer: Amount) -> list[Scale]:
         return [unit]
     told = [question.local(found.scale) for found in question.told if found.family != "coin"]
     units = [unit, *(other for other in told if other.dimension == unit.dimension)]
-    if is_money(unit):
+    if question.is_money(unit):
         is_change = abs(answer.number * unit.factor) < 1 or _has_change(question)
         units += _denominations(unit) if is_change else []
     return units
@@ -216,7 +221,7 @@ def _units_of_key(question: Question, key: Amount, claim: Amount) -> list[Scale]
     if not unit.dimension:
         return [COUNT]
     named = [question.local(found.scale) for found in question.mentioned if found.family != "coin"]
-    if is_money(unit) and _has_change(question):
+    if question.is_money(unit) and _has_change(question):
         # Among coins and cents alone, a key of 75 is seldom $75, but one of 0.75 is in dollars.
         main, change = _denominations(unit)
         named += [change] if key.number.denominator == 1 else [main, change]
@@ -224,7 +229,7 @@ def _units_of_key(question: Question, key: Amount, claim: Amount) -> list[Scale]
     like = [scale for scale in powers if scale.dimension == unit.dimension]
     if like or question.told:
         return like
-    return _denominations(unit) if is_money(unit) else [unit]  # nothing speaks against it
+    return _denominations(unit) if question.is_money(unit) else [unit]  # nothing speaks against it
 
 
 def _units_of_percentage(key: Fraction, is_asked: bool) -> Iterator[Scale]:
@@ -238,7 +243,7 @@ def _units_of_percentage(key: Fraction, is_asked: bool) -> Iterator[Scale]:
 def _has_change(question: Question) -> bool:
     """Tell whether the story names cents, pence or coins."""
     units = question.mentioned
-    return any(is_money(unit.scale) and unit.scale.factor < 1 for unit in units)
+    return any(question.is_money(unit.scale) and unit.scale.factor < 1 for unit in units)
 
 
 def _denominations(money: Scale) -> list[Scale]:
@@ -279,7 +284,7 @@ def _is_rounded(question: Question, rounded: Amount, exact: Amount, is_true: boo
         return rounds_at(asked)
     if question.asks_to_round:
         return rounds_at(step or Fraction(1))
-    if is_money(unit) and written and rounds_at(_CENT / unit.factor):
+    if question.is_money(unit) and written and rounds_at(_CENT / unit.factor):
         return True
     may_be_float = not (_is_short(written) and _is_short(value))
     if may_be_float and error <= min(_FLOAT_ERROR * abs(value), _MOST_FLOAT_ERROR):

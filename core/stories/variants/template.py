@@ -60,7 +60,10 @@ class Template:
 
     def is_money(self, quantity: Quantity) -> bool:
         """Say whether a quantity is a sum of money or a price, in a unit that has cents."""
-        return quantity.unit.partition(" per ")[0] in ("dollars", "euros")
+        unit = self.units.by_word.get(quantity.unit.partition(" per ")[0])
+        return (
+            unit is not None and unit in self.units.written and self.units.written[unit].places == 2
+        )
 
     def forced(self, filling: Filling) -> dict[int, Fraction] | None:
         """Return the values that the graph forces with new numbers, or None if it cannot hold."""

@@ -151,7 +151,7 @@ def vary_with(text: str, key: str | None, options: Options, grammar: Grammar) ->
     if isinstance(result, Refused):
         refusal = result.refusal
         return Variants(reason=f"the engine gives no answer ({refusal.code}): {refusal.message}")
-    proved = Amount.proved(result.value, result.unit, result.display)
+    proved = Amount.proved(result.value, result.unit, result.display, result.units)
     if key is not None and judge(text, proved, key).verdict is Verdict.INCORRECT:
         return Variants(reason=f"the engine's answer is {result.display}, but the key is {key}")
     template, original = Template(result.typed_proof, grammar), _variant(result.typed_proof)

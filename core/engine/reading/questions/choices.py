@@ -6,18 +6,29 @@ from core.engine.model.forms import NUMBER, Choice, Measure
 from core.engine.model.statements import Number
 from core.engine.parse.mixed_units import with_mixed_units_joined
 from core.engine.parse.tokens import Token, Vocabulary, tokenize
-from core.engine.units import AFTER_MIDNIGHT, AFTER_TWELVE
+from core.engine.parse.unit_words import meant_beside
+from core.engine.units import AFTER_MIDNIGHT, AFTER_TWELVE, Unit
 
 
-def read_choice(option: Option, text: str, vocabulary: Vocabulary) -> Choice:
+def read_choice(
+    option: Option, text: str, story: list[list[Token]], vocabulary: Vocabulary
+) -> Choice:
     """Return a choice, with its amount if it is one number and perhaps a unit or a noun."""
     start, end = option.amount
     sentences = tokenize(" " * start + text[start:end], vocabulary)
-    amount = _amount(sentences[0], vocabulary.lexicon) if len(sentences) == 1 else None
+    lexicon = vocabulary.lexicon
+    told = [
+        lexicon.units.by_word[name] for tokens in story for name in filter(None, map(_unit, tokens))
+    ]
+    amount = _amount(sentences[0], told, lexicon) if len(sentences) == 1 else None
     return Choice(option.letter, option.span, amount)
 
 
-def _amount(tokens: list[Token], lexicon: Lexicon) -> Measure | None:
+def _unit(token: Token) -> str:
+    return str((token.values.get("CURRENCY") or token.values.get("UNIT") or [""])[0])
+
+
+def _amount(tokens: list[Token], told: list[Unit], lexicon: Lexicon) -> Measure | None:
     tokens = with_mixed_units_joined(tokens, lexicon)
     for terminal, unit_name in (("CLOCK", AFTER_MIDNIGHT), ("DIAL", AFTER_TWELVE)):
         for time in tokens[0].values.get(terminal, ()) if len(tokens) == 1 else ():
@@ -29,8 +40,8 @@ def _amount(tokens: list[Token], lexicon: Lexicon) -> Measure | None:
         return None
     names = []
     for token in others:
-        if unit := token.values.get("CURRENCY") or token.values.get("UNIT"):
-            names.append(str(unit[0]))
+        if unit := meant_beside(_unit(token), told, lexicon.units):
+            names.append(unit.singular)
         elif token.text != "per" and token.values.keys().isdisjoint(("NOUN", "NOUNS", "MODIFIER")):
             return None
     if len(names) > 1 + any(token.text == "per" for token in others):

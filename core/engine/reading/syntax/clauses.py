@@ -50,7 +50,7 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
         is_opened = any(role.name == "earlier" and role.fronted for role in first.roles)
         if is_opened and not second.link and second.subject != first.subject:
             raise MisreadingError("'before' joins the two clauses", first.span)
-        if Mark.RELATIVE in second.marks and _has_rival(first):
+        if Mark.RELATIVE in second.marks and _has_rival(first, lexicon):
             raise ambiguous("the text does not say what 'which' stands for", second.span)
     instructions = [record for record in parsed if isinstance(record, Instruction)]
     clauses = [record for record in parsed if not isinstance(record, Instruction)]
@@ -259,7 +259,7 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
             elif role.name == "that":
                 later += _relative(clause, inner, lexicon)
             elif role.name == "which":
-                later += _clause(revised(inner, asked=_antecedent(clause, inner)), lexicon)
+                later += _clause(revised(inner, asked=_antecedent(clause, inner, lexicon)), lexicon)
             elif role.name in ("absolute", "aim"):
                 told = _clause(_in_tense_of(clause, inner), lexicon)
                 (earlier if role.fronted else later).extend(told)
@@ -418,23 +418,24 @@ def _relative(host: Clause, inner: Clause, lexicon: Lexicon) -> Iterator[Stateme
     yield from _clause(revised(inner, subject=_again(named[-1]), marks=marks), lexicon)
 
 
-def _antecedent(host: Clause, inner: Clause) -> Phrase:
+def _antecedent(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase:
     """Return what "which" stands for in "picked 12 figs, which she shared"."""
     thing = host.objects[-1] if host.objects else None
     if thing is None or not (thing.number or thing.determiner == "a"):
         raise MisreadingError("this clause describes no amount", inner.span)
-    if _has_rival(host):
+    if _has_rival(host, lexicon):
         raise ambiguous("the text does not say what 'which' stands for", inner.span)
     if Mark.LISTED in host.marks:
         return Phrase(thing.span, pronoun="them", marks=(Mark.ALL,))
     return Phrase(thing.span, pronoun="them") if thing.plural else _again(thing)
 
 
-def _has_rival(clause: Clause) -> bool:
+def _has_rival(clause: Clause, lexicon: Lexicon) -> bool:
     """Say whether a clause ends with other things than its object: "9 figs in 3 boxes"."""
     last = clause.remnants[-1] if clause.remnants else clause
     phrases = [role.phrase for role in last.roles if role.phrase and not role.fronted]
-    return bool(last.objects) and any(p.plural and p.noun != "dollar" for p in phrases)
+    things = (p for p in phrases if p.plural and lexicon.units.measure(p.noun) != "money")
+    return bool(last.objects) and any(things)
 
 
 def _again(phrase: Phrase) -> Phrase:
