@@ -108,6 +108,8 @@ class Nouns:
         (sort, _, head), (own, _, rest) = kind.rpartition(" "), noun.rpartition(" ")
         if sort and sort == own and sort in self.members("likeness"):
             return self.is_a(rest, head)  # a toy bus is a toy vehicle
+        if kind in self.members("natural_kind") and not self.is_listed(noun):
+            return self.dictionary.is_usually(noun, kind) and not self.is_person(noun)
         return self.is_a(noun, kind)
 
     def _are_apart(self, first: str, second: str) -> bool:

@@ -15,7 +15,7 @@ TALLY = "tally"  # the relation whose number only says how many amounts it lists
 RELATIONS = frozenset(
     {"equal", "more", "times", "over", "sum", "plus", "excess", "difference", "product", "quotient"}
     | {"elapsed", "elapsed_overnight", "elapsed_on_the_dial", "on_the_clock", "on_the_dial"}
-    | {"rate", "each", "enough", "full", "over_full"}
+    | {"rate", "each", "enough", "full", "over_full", "last_group", "shortfall"}
     | {"smaller", "larger", "two_digits", "three_digits"}
 )
 MENTIONED = -1  # the owner of a word that is among the mentions

@@ -86,6 +86,8 @@ class Names:
         terminals = lexicon.terminals(lower)
         if "TIME" in terminals:
             return False
+        if terminals and lower[1:2] == "-" and word not in self._within_names:  # "T-shirt"
+            return False
         if (lower.endswith("s") or lower in lexicon.units.by_word) and lower in self.counted:
             return False
         if not lexicon.is_open:
@@ -128,6 +130,16 @@ class Names:
     def _capitalised(self) -> set[str]:
         """The words that have a capital in the middle of a sentence."""
         return {w.lower for words in self.sentences for w in words[1:] if w.text[0].isupper()}
+
+    @cached_property
+    def _within_names(self) -> set[Word]:
+        """The words that come before a capital, as in "the T-shirt Shop"."""
+        pairs = (pair for words in self.sentences for pair in pairwise(words))
+        return {
+            first
+            for first, second in pairs
+            if second.text[1:].islower() and second.text[0].isupper()
+        }
 
     @cached_property
     def _openings(self) -> set[tuple[str, str]]:

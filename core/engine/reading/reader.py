@@ -341,6 +341,7 @@ class Reader(Component):
             self.story.assume("all_shared", fact.span)
             if per.of and per.of.number and not self.references.is_told(self.kinds.kind(per.of)):
                 self.rates.add_presupposed_count(per.of)
+            self.story.sharers.add(self.kinds.kind(per.of or per).noun)
             self.cite(
                 fact.verb, *(self.lots.label(p) for p in (per, thing, fact.subject) if p and p.noun)
             )

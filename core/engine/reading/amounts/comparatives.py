@@ -75,14 +75,23 @@ class Comparatives(Component):
         gap, standard = phrase, role(fact, "than")
         if standard and standard.phrase and standard.phrase.factor and not gap.factor:
             phrase = standard.phrase  # "3 more than twice as many cards as Al"
-            if not (phrase.noun or phrase.attribute):
+            if not (phrase.noun or phrase.attribute or self._is_named(phrase.of)):
                 phrase = revised(
                     phrase, noun=gap.noun, plural=True, modifiers=gap.modifiers, of=gap.of
                 )
             standard = role(phrase, "than")
         counted, factor, implied = self._counted(phrase, fact)
         left, right = replaced(dropping(fact, "than", "that"), gap, counted), None
-        if standard := standard or implied:
+        kind = asking(gap, number=None, roles=(), marks=without(gap.marks, *_COMPARING))
+        if gap is not phrase and gap.attribute and phrase.of and not standard:
+            counted, standard = revised(kind, noun="", plural=False), Role("than", phrase.of)
+            left = replaced(dropping(fact, "than", "that"), gap, counted)
+        if gap is not phrase and self._are_two_kinds(kind, counted):
+            # "3 more ducks than twice the number of hens"
+            standard = standard or implied
+            right = self._standard(left, counted, standard) if standard else left
+            left = replaced(left, counted, kind)
+        elif standard := standard or implied:
             right = self._standard(left, counted, standard)
             left, right = self._aligned(left, right, standard, is_asked(gap))
         if Mark.AS in phrase.marks and not (factor or is_asked(phrase)):
@@ -92,6 +101,15 @@ class Comparatives(Component):
         direction = "either" if Mark.EITHER in gap.marks else direction
         has_gap = gap is not phrase or not factor
         return Comparison(fact.span, left, right, gap if has_gap else None, direction, factor)
+
+    def _is_named(self, multiplied: Phrase | None) -> bool:
+        """Say whether a factor is of something named, as in "twice the number of hens"."""
+        return bool(multiplied and (multiplied.of or not self.fits(multiplied.noun, "amount")))
+
+    def _are_two_kinds(self, gap: Phrase, counted: Phrase) -> bool:
+        """Say whether a gap is of other things than the multiple that it is added to."""
+        is_named = all(p.noun and not (self.unit(p) or p.attribute) for p in (gap, counted))
+        return is_named and self.kinds.kind(gap) != self.kinds.kind(counted)
 
     def _counted(self, phrase: Phrase, fact: Fact) -> tuple[Phrase, Number | None, Role | None]:
         """Return what is compared, the factor, and any standard that is given without "than"."""

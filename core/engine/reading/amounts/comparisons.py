@@ -1,12 +1,12 @@
 """Ties two amounts together: "3 more than", "twice as many", equations and ratios."""
 
 from core.common.errors import Code, Refusal, Span, ambiguous, unsupported
-from core.engine.model.forms import Amount, Thing
+from core.engine.model.forms import CIRCUMSTANCES, COUNT, Amount, Thing
 from core.engine.model.statements import Comparison, Fact, Number, Phrase, revised
 from core.engine.reading.amounts.comparatives import Comparatives
 from core.engine.reading.amounts.terms import Terms
 from core.engine.reading.component import Component
-from core.engine.reading.draft import Draft
+from core.engine.reading.draft import Draft, predicate
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import asking, dropping, has_mark, phrase_in, role
 from core.engine.reading.reference.contrasts import oppose
@@ -78,7 +78,7 @@ class Comparisons(Component):
         entities, ours, theirs = self.entities, comparison.left, comparison.right
         left = self.amounts.of(ours)
         if theirs is None:
-            return left, self._rival(left, comparison.span)
+            return self._distinct(left, self._rival(left, comparison.span))
         standard, subjects = theirs.subject or Phrase(), entities.subjects[-1:]
         is_new = standard.name and standard.name not in entities.names
         is_other = standard.pronoun not in ("", ours.subject and ours.subject.pronoun)
@@ -92,6 +92,16 @@ class Comparisons(Component):
             entities.introduced.discard(entities.names[standard.name])
         entities.subjects[depth:] = subjects
         self._contrast(left, right)
+        return self._distinct(left, right)
+
+    def _distinct(self, left: Amount, right: Amount) -> tuple[Amount, Amount]:
+        """Return two amounts, unless they are one stock: a stock knows no origin or purpose."""
+        counts = [lot for lot in self._lots(left, right) if lot.is_count]
+        for slot in ("from", "for", "to", "doing") if len(counts) == 2 else ():
+            values = {lot.slots.get(slot) for lot in counts}
+            is_one = len({(lot.what, lot.who, lot.slots.get("where")) for lot in counts}) == 1
+            if is_one and len(values) == 2:
+                raise unsupported("a comparison of two parts of one stock", counts[0].span)
         return left, right
 
     def _lots(self, *amounts: Amount) -> list[Draft]:
@@ -142,9 +152,13 @@ class Comparisons(Component):
     def _rival(self, left: Amount, span: Span) -> Amount:
         """Return what a comparison without "than" is with: a lot that differs in one slot."""
         lots = self._lots(left)
-        if not (lots and (rivals := self.rivals(lots[0]))):
+        rivals = self.rivals(lots[0]) if lots else []
+        only = None if rivals else self._only_other(lots[0]) if lots else self._only_price(left)
+        if not (rivals or only):
             raise ambiguous("the text does not say what this is compared with", span)
         self.story.assume("only_kind", span)
+        if only:
+            return only
         slot, value = self.story.choose(rivals, span, lambda r: f"compared with {named(r[1])}")
         other = lots[0].copy()
         other.slots[slot] = value
@@ -155,6 +169,36 @@ class Comparisons(Component):
             ):
                 raise ambiguous("this may or may not be part of what is compared", told.span)
         return self.amounts.total_of(other)
+
+    def _only_price(self, own: Amount) -> Amount | None:
+        """Return the one price that the story has besides another."""
+        prices = [rate.number for rate in self.amounts.rates.prices.values()]
+        others = [price for price in prices if price != own]
+        return others[0] if len(others) == 1 and own in prices else None
+
+    def _only_other(self, lot: Draft) -> Amount | None:
+        """Return the one earlier amount that is like a lot's, and set the two apart."""
+        story = self.story
+        told = [t for t in story.told if t is not lot and t.has_amount and lot.main in t.measures]
+        told = [t for t in told if t.mode is lot.mode and t.of is None]
+        if len(told) != 1 or lot.asked or lot.is_count or told[0].marked(Mark.RATE):
+            return None
+        (other,) = told
+        slots = [slot for slot in CIRCUMSTANCES if lot.slots.get(slot) != other.slots.get(slot)]
+        pairs = [(lot.slots.get(slot), other.slots.get(slot)) for slot in slots]
+        if other.who != lot.who or self.apart(other.what, lot.what) and lot.main == COUNT:
+            return None
+        if any(self.within(*pair) or self.within(*pair[::-1]) for pair in pairs):
+            return None
+        is_other = any(all(pair) for pair in pairs) or predicate(other) != predicate(lot)
+        if (
+            not (is_other or lot.marked(Mark.LATER))
+            or other.frame != lot.frame
+            and lot.main == COUNT
+        ):
+            return None
+        lot.whole, lot.further = False, True
+        return other.amount(lot.main)
 
     def _tie(self, left: Amount, right: Amount, comparison: Comparison) -> None:
         """Relate two amounts by a comparison's factor, its gap, or both."""

@@ -97,7 +97,10 @@ class Amounts(Component):
         is_place = (
             found.fronted and found.name in ("at", "in") and not self.fits(phrase.noun, "time")
         )
-        return not phrase.number and (is_place or found.name == "after" and attribute != "age")
+        is_now = phrase.noun == "today" and attribute == "age"
+        return not phrase.number and (
+            is_place or is_now or found.name == "after" and attribute != "age"
+        )
 
     def is_shift(self, found: Role) -> bool:
         """Say whether a role is "in 3 years" or "3 years ago"."""

@@ -45,6 +45,13 @@ def _capacity(fact: Fact) -> Fact | None:
     )
 
 
+def _without_occasion(fact: Fact) -> Fact:
+    """Drop the "at a time" of what something holds, since it holds them all at once."""
+    if fact.per and fact.per.noun == "occasion" and not fact.per.number:
+        return revised(fact, per=None)
+    return dropping(fact, *(p for p in role_phrases(fact) if p.noun == "occasion" and not p.number))
+
+
 class Paraphraser(Component):
     """Rewrites idioms as plain statements, before anything else reads them."""
 
@@ -76,6 +83,8 @@ class Paraphraser(Component):
         fact = self._offer(fact) or _capacity(fact) or self._occupied(fact) or fact
         fact = self._given(fact) if Mark.QUESTION in fact.marks else fact
         fact = self._lasting(fact) or fact
+        if self.fits(fact.verb, "containing") and fact.subject and fact.thing:
+            fact = _without_occasion(fact)
         is_told = any(lot.word == "last" and lot.is_numbered for lot in self.story.told)
         if fact.verb == "last" and fact.subject and Mark.QUESTION in fact.marks and not is_told:
             time = next(filter(is_asked, (fact.thing, *role_phrases(fact))), None)

@@ -91,7 +91,8 @@ class Holders:
     def is_setting(self, place: Thing) -> bool:
         """Say whether the story names a place other than as the end of a change."""
         scenes = (lot for lot in self.story.told if not lot.is_change)
-        return place in self.story.settings or any(place in lot.slots.values() for lot in scenes)
+        is_named = place in self.story.settings or self.story.is_of_the_scene(place)
+        return is_named or any(place in lot.slots.values() for lot in scenes)
 
     def is_asked_about(self, holder: Thing) -> bool:
         """Say whether the question names a holder."""
@@ -227,7 +228,12 @@ class Holders:
             for around in [wide if holder.sort is Sort.PERSON else known]
             if not any(holder != other and self.overlaps.within(holder, other) for other in around)
         ]
-        if not known and lot.marked(Mark.IMPLIED) and not lot.asked:
-            everyone = {holder for holders in self.stocks.values() for holder in holders}
-            return places_among(everyone) if len(everyone) == 1 else []
-        return known
+        everyone = {holder for holders in self.stocks.values() for holder in holders}
+        if known or lot.asked or len(everyone) != 1:
+            return known
+        if lot.marked(Mark.IMPLIED):
+            return places_among(everyone)
+        premises = [h for h in places_among(everyone) if self.lexicon.fits(h.noun, "premises")]
+        if premises:  # "There are 5 roses in a garden. There are 4 tulips."
+            self.story.assume("same_setting", lot.span)
+        return premises

@@ -15,7 +15,7 @@ from core.engine.model.forms import (
     Sort,
     Thing,
 )
-from core.engine.reading.draft import Draft
+from core.engine.reading.draft import Draft, predicate
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.reference.naming import members_of
 from core.engine.reading.story import Story
@@ -67,7 +67,8 @@ def as_summaries(story: Story) -> None:
             lot.whole = False  # it is told after the amounts, and so goes on from them
         if lot.is_numbered or lot.mode is not Mode.ACTUAL:
             continue
-        if _is_spelled_out(story, lot, story.told[position + 1 : position + 3]):
+        is_heading = not counted and _is_heading(story, lot)
+        if is_heading or _is_spelled_out(story, lot, story.told[position + 1 : position + 3]):
             lot.whole, lot.further = True, False
         if lot.whole:
             is_opening = not counted and last_more.get(lot.frame, lot.id) <= lot.id
@@ -82,6 +83,28 @@ def _sum_up(story: Story, lot: Draft, *, is_scene: bool) -> None:
     for slot in CIRCUMSTANCES:
         if slot in lot.slots and not story.lexicon.fits(lot.slots[slot].noun, "time"):
             story.add_setting(lot.slots.pop(slot), lot)
+
+
+def _is_heading(story: Story, lot: Draft) -> bool:
+    """Say whether the first event with an amount is that of "she picked plums", told in full."""
+    events = [t for t in story.told if t.has_amount and t.does("event") and t.of is None]
+    is_one = any(measure.value for measure in lot.measures.values())
+    if not (events and lot.what) or lot.has_amount or is_one:
+        return False
+    first = events[0]
+    is_alike = predicate(first) == predicate(lot) or first.does("gains") and lot.does("gains")
+    is_retold = first.sentence > lot.sentence and not first.marked(Mark.AGAIN, *_BESIDES)
+    is_there = all(
+        first.slots.get(slot) in (None, lot.slots.get(slot)) for slot in ("who", "when", "from")
+    ) and (len(events) > 1 or first.slots.get("where") in (None, lot.slots.get("where")))
+    is_paid = lot.does("trade") and not first.does("trade")
+    return (
+        is_alike
+        and is_retold
+        and is_there
+        and not is_paid
+        and story.overlaps.within(first.what, lot.what)
+    )
 
 
 def _is_spelled_out(story: Story, lot: Draft, pair: list[Draft]) -> bool:

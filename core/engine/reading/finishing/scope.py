@@ -105,7 +105,8 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
         fits(time.noun, "daytime") and time.owner in (None, value) for time in others
     )
     is_that_day = value.noun == "day" and set(value.modifiers) <= {"that"}
-    is_kept = is_opening and is_alone or is_one_day and (is_opening or is_that_day)
+    is_then = value.modifiers == ("that",) and not any("when" in t.slots for t in near)
+    is_kept = is_then or is_opening and is_alone or is_one_day and (is_opening or is_that_day)
     return is_kept or _is_current(story, value)
 
 

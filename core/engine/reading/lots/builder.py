@@ -187,7 +187,11 @@ class LotBuilder:
             if role.clauses or (role.phrase and has_number(role.phrase)):
                 lot.slots[role.name] = Thing()
         is_part = phrase.number and not phrase.noun
-        if is_part and not phrase.of and lot.does("state", "idle", "unclear"):
+        if (
+            is_part
+            and not (phrase.of or phrase.determiner == "the")
+            and lot.does("state", "idle", "unclear")
+        ):
             raise unsupported("a part of what was not counted", phrase.span)
         who = self.entities.subject(phrase)
         if is_part and phrase.determiner != "the" or Mark.MOST in phrase.marks:
@@ -263,7 +267,7 @@ class LotBuilder:
             lot.main = "money"
             return
         kinds = [
-            Thing(Sort.KIND, p.noun or "person" * (p.sort is Sort.PERSON), p.modifiers, p.name)
+            Thing(Sort.KIND, p.noun or "person" * (p.sort is not Sort.PLACE), p.modifiers, p.name)
             for p in members_of(party)
         ]
         lot.slots["what"], lot.marks = together(kinds), lot.marks | {Mark.INDIVIDUAL}

@@ -172,8 +172,11 @@ class RoleReader:
         if role.name == "in" and is_money and is_worth:  # "$3 in quarters", "sold $20 in tickets"
             lot.slots["what"] = self.label(phrase)
             return
+        is_company = phrase.plural and not phrase.number and lexicon.nouns.is_person(noun)
         if is_placeless:
             slot = role.name
+        elif slot == "with" and is_company and lot.does("act", "travel"):
+            slot = "doing"  # "played 6 games with his friends"
         elif slot == "from" and is_money and lexicon.fits(phrase.noun, "cost"):
             slot = "from a cost"  # what comes off a price is in nobody's stock
         elif slot == "when" and phrase.plural and not (phrase.number or is_definite(phrase)):

@@ -1,19 +1,30 @@
 """A question that describes a lot: its total, or what a need or a rate makes it."""
 
 from core.common.errors import ambiguous, unsupported
-from core.engine.model.forms import Amount, Mode, Sort, Thing
+from core.engine.model.forms import DURATIONS, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.amounts.parts import Parts
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, predicate
 from core.engine.reading.marks import LATEST, Mark
-from core.engine.reading.phrases import dropping, has_number, is_definite, with_marks, without
+from core.engine.reading.phrases import (
+    dropping,
+    has_number,
+    is_definite,
+    replaced,
+    with_marks,
+    without,
+)
+from core.engine.reading.questions.bodies import Bodies
 from core.engine.reading.questions.complements import Complements
 from core.engine.reading.questions.groups import Groups
+from core.engine.reading.questions.last_groups import LastGroups
 from core.engine.reading.questions.needs import Needs
 from core.engine.reading.questions.remainders import Remainders
 from core.engine.reading.reference.pronouns import SEVERAL
+
+_DURING = ("in", "for", "over", "during")
 
 
 def _is_aim(found: Role) -> bool:
@@ -30,12 +41,15 @@ class TotalQuestions(Component):
         self.groups = Groups(amounts.applier)
         self.remainders, self.complements = Remainders(self.groups), Complements(self.references)
         self.needs = Needs(amounts, self.remainders)
+        self.last_groups, self.bodies = LastGroups(self.groups), Bodies(self.references)
 
     def of(self, fact: Fact, asked: Phrase) -> Amount:
         """Return the amount that a phrase of a question asks for."""
         aim = next((found.phrase for found in fact.roles if _is_aim(found)), None)
         is_needed = Mark.MUST in fact.marks or "need" in self.traits(fact)
         if aim and is_needed and (found := self.needs.to_reach(dropping(fact, aim), aim)):
+            return found
+        if found := self.last_groups.of(fact, asked):
             return found
         is_object, fact = fact.thing is asked, self._plain(fact, asked)
         lot, thing = self.lots.describe(fact), fact.thing
@@ -54,9 +68,11 @@ class TotalQuestions(Component):
         return (
             self.needs.still_needed(lot, is_more)
             or (self.remainders.room(lot) if is_more else None)
+            or (self.last_groups.to_even(lot) if is_more else None)
             or self.remainders.left_over(lot)
             or self.complements.of(lot)
             or self.groups.capacity(lot)
+            or self.bodies.parts(lot)
             or self._total(lot)
         )
 
@@ -71,6 +87,8 @@ class TotalQuestions(Component):
                 and (self.measure(means) == "money" or Mark.REST in means.marks)
             ):
                 fact = dropping(fact, found, "that")
+            elif found.phrase and found.name in _DURING and self._are_the_times(found.phrase):
+                fact = replaced(fact, found.phrase, revised(found.phrase, determiner="the"))
         is_kept = fact.verb == "keep" and not any(lot.word == "keep" for lot in told)
         is_extra = "extra" in asked.modifiers and "gains" in self.traits(fact)
         if is_kept or is_extra and any(lot.does("use") for lot in told):
@@ -84,6 +102,14 @@ class TotalQuestions(Component):
             named = revised(asked, noun=goods[0].noun, modifiers=goods[0].modifiers, plural=True)
             return revised(fact, thing=named)
         return fact
+
+    def _are_the_times(self, phrase: Phrase) -> bool:
+        """Say whether "2 weeks" are the story's "last week" and "this week"."""
+        times = [lot.slots.get("when") for lot in self.story.told if lot.has_amount]
+        is_timed = any(name in DURATIONS for lot in self.story.told for name in lot.measures)
+        are_units = all(time and self.fits(time.noun, phrase.noun) for time in times)
+        is_all = phrase.number is not None and phrase.number.value == len(set(times)) > 1
+        return is_all and are_units and self.measure(phrase) in DURATIONS and not is_timed
 
     def _look_inside(self, lot: Draft) -> None:
         """Take what is "on the shelves" for what the story's shelves hold."""
@@ -138,6 +164,9 @@ class TotalQuestions(Component):
         for inside in told:
             if inside.marked(Mark.CONTENTS) and inside.of in told:
                 raise ambiguous("these may be counted besides what they go with", inside.span)
+        is_done = any(t.mode is Mode.ACTUAL and t.frame == lot.frame for t in told)
+        if is_done and lot.marks >= {Mark.ABLE, Mark.PAST} and not self.rates.told:
+            lot.mode = Mode.ACTUAL  # what she was able to do is what she did
         is_due = all(t.mode is Mode.REQUIRED and t.does("act") and t.who == lot.who for t in told)
         slots = {"what", "who"} if is_due else {"what"}  # one has the sums that one has to do
         is_bare = lot.slots.keys() <= slots and len(lot.measures) == 1

@@ -92,11 +92,30 @@ class Entities(PronounResolver):
             return self.resolve(self.last_object)
         if phrase.pronoun:
             return self.pronoun(phrase.pronoun, phrase.span, subject)
+        if self.is_asking and (everyone := self._all_counted(phrase)):
+            return everyone
         if not phrase.noun and phrase.of:  # "each of them", "the three of them"
             return self.resolve(phrase.of, subject, is_place=is_place)
         return self._described(
             phrase if phrase.noun else self._with_last_noun(phrase), subject, is_place
         )
+
+    def _all_counted(self, phrase: Phrase) -> Thing | None:
+        """Return those whom "the three friends" or "the two" means, if there are just so many."""
+        is_people = self.lexicon.nouns.is_person(phrase.noun) or not phrase.noun
+        is_plain = phrase.determiner == "the" and not (phrase.modifiers or phrase.of)
+        if (
+            not (phrase.number and is_people and is_plain)
+            or self._noun(phrase) in self.story.counted
+        ):
+            return None
+        named = [who for who in self.people if self.lexicon.fits(who.noun, self._noun(phrase))]
+        for people in (named, list(self.people)):
+            if len(people) == phrase.number.value > 1:
+                self.story.assume("they_are_all", phrase.span)
+                self.story.cite(Thing(noun=self._noun(phrase)))
+                return together(people)
+        return None
 
     def _with_last_noun(self, phrase: Phrase) -> Phrase:
         """Give "the second" or "the red one" the noun of the last description."""

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from core.common.errors import Code, MisreadingError, RefusalError, unsupported
-from core.engine.model.forms import COUNT, MONEY, Measure, Overlap, Thing
+from core.engine.model.forms import COUNT, MONEY, Measure, Overlap, Relation, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
@@ -117,7 +117,10 @@ class KindResolver:
             unit = self.units.plural(noun) if fits(noun, "counter") else found.unit
             return found._replace(unit=unit, kind=narrowed(found.kind, phrase, self.lexicon))
         if fits(noun, "money") and not phrase.number:
+            self.story.cite(*(Thing(noun=w) for w in phrase.modifiers if fits(w, "own_money")))
             return Goods(MONEY, "money")
+        if sort := self._as_sort(phrase, lot):
+            return sort
         goods = Goods(kind := self.kind(phrase), COUNT, self.units.counted(noun))
         if inner and inner.noun not in self.units.by_word:
             return self._filled(goods, kind, phrase, inner)
@@ -134,6 +137,42 @@ class KindResolver:
         packed = {goods.content for goods in self.known}
         inner = [*listed(first.of), *(p for p in others if not p.of and self.kind(p) in packed)]
         return [*(revised(first, of=p) for p in inner), *(p for p in others if p not in inner)]
+
+    def _as_sort(self, phrase: Phrase, lot: Draft | None) -> Goods | None:
+        """Read the "4 lemon" that follows "bought some muffins" as a sort of muffin."""
+        is_many = phrase.number and phrase.number.value > 1 and not (phrase.plural or phrase.of)
+        for goods, heading in list(self.known.items())[:1] if lot and is_many else ():
+            is_open = (
+                heading.marked(Mark.SOME) and not heading.is_numbered and goods.noun != phrase.noun
+            )
+            if (
+                is_open
+                and goods.kind
+                and lot
+                and (heading.word, heading.who) == (lot.word, lot.who)
+            ):
+                words = (*phrase.modifiers, phrase.noun)
+                return goods._replace(kind=with_modifiers(goods.kind, words))
+        return None
+
+    def _as_told(self, kind: Thing) -> Thing | None:
+        """Return the story's own name for what a question calls "bars of soap", or "pets"."""
+        story, sorts = self.story, self.held.get(kind.noun, set())
+        name = "_".join(("at_times", *kind.modifiers, kind.noun))
+        covered = sorted(self.lexicon.nouns.members(name).intersection(self.held))
+        if covered and not sorts:
+            story.assume("cover_term", story.told[-1].span)
+            return together([kind, *(Thing(noun=noun) for noun in covered)])
+        for sort in sorts if len(sorts) == 1 else ():
+            words = set(kind.modifiers).difference(sort.modifiers)
+            counted = {word for told in self.known if told.kind for word in words_of(told.kind)}
+            is_plain = not any(is_quality(word, self.lexicon) for word in words)
+            is_narrower = set(sort.modifiers) < set(kind.modifiers)
+            if is_narrower and is_plain and words <= story.scene - counted:
+                story.assume("same_setting", story.told[-1].span)
+                story.cite(kind)
+                return sort
+        return None
 
     def _is_transparent(self, phrase: Phrase, inner: Phrase) -> bool:
         """Say whether a phrase counts what follows its "of", as "5 pieces of candy" does."""
@@ -160,17 +199,23 @@ class KindResolver:
         if is_asked(phrase) and set(told) == {Overlap.INSIDE}:  # bags of figs are bags of fruit
             self.story.cite(content)
             return goods
+        filled = with_modifiers(container, words_of(content))
+        if is_asked(phrase) and (plain := self._as_told(filled)):
+            return goods._replace(kind=plain)
         for part in members_of(content):
             if self.lexicon.relate(container.noun, part.noun) is Overlap.INSIDE:
                 raise unsupported("containers that may count among their contents", phrase.span)
             self.story.contrast(container.noun, part.noun)
-        return goods._replace(kind=with_modifiers(container, words_of(content)), content=content)
+        return goods._replace(kind=filled, content=content)
 
     def _measured(self, phrase: Phrase, lot: Draft | None) -> Goods:
         """Read a phrase whose noun is a unit."""
         unit, measure = self.units.by_word[phrase.noun], self.units.measure(phrase.noun)
         if unit.family == "number":
             raise unsupported(f"an amount in {unit.plural}", phrase.span)
+        sorts = [word for word in phrase.modifiers if self.lexicon.fits(word, "cup_sort")]
+        if phrase.noun == "cup" and sorts == [*phrase.modifiers] != [] and not phrase.of:
+            return Goods(Thing(noun="cup", modifiers=tuple(sorted(sorts))), measure, unit.plural)
         for word in phrase.modifiers:
             is_picking = word in REMAINING or {"ORDINAL", "CONTRAST"} & self.lexicon.terminals(word)
             if not (is_picking or self.lexicon.fits(word, "before_a_unit")):
@@ -232,6 +277,8 @@ class KindResolver:
             self.story.assume("only_kind", phrase.span)
             self.story.cite(kind)
             return goods._replace(kind=people)
+        if is_asked(phrase) and (told_as := self._as_told(kind)):
+            return goods._replace(kind=told_as)
         if (only := self._only_sort(kind)) and only.kind:
             refers = self._refers(phrase, lot, only.kind)
             is_drawn_on = self.known[only].is_count or self.known[only].does("gains")
@@ -357,6 +404,7 @@ class KindResolver:
         """Return the goods that suit "much" or "many", and the verb."""
         self.story.budget.spend(len(self.known))
         told = list(self.known or self.mentioned)
+        told = [goods for goods in told if self._is_reckoned(goods)] or told
         is_mass = "much" in words or phrase.pronoun == "it"
         if is_mass or "many" in words or phrase.pronoun in ("them", "they"):
             told = [goods for goods in told if (goods.measure != COUNT) == is_mass] or told
@@ -365,6 +413,22 @@ class KindResolver:
         if lot and self.lexicon.fits(lot.verb, "eating"):
             told = [goods for goods in told if self.lexicon.fits(goods.noun, "food")] or told
         return told
+
+    def _is_reckoned(self, goods: Goods) -> bool:
+        """Say whether the story goes by some goods: by the loads, or by the pens in the boxes."""
+        lot, told = self.known.get(goods), self.story.told
+        if lot is None:
+            return True
+        if lot.marked(Mark.CONTENTS):
+            is_sized = any(
+                f.name == "each" and lot.id == f.slots["top"][0].fact
+                for f in self.story.facts
+                if isinstance(f, Relation)
+            )
+            return is_sized or any(t.noun == lot.noun and not t.marked(Mark.CONTENTS) for t in told)
+        return not any(
+            t.is_change and t.is_numbered and t.what == lot.content for t in told if lot.content
+        )
 
     def _nearest(self, told: list[Goods], phrase: Phrase, lot: Draft | None) -> list[Goods]:
         """Return the goods that were last told of, or last told of in the same way."""

@@ -125,6 +125,11 @@ def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
     is_share = thing.number and not thing.noun
     if inner and is_share and inner.determiner == "a" and measure_of(inner, lexicon):
         thing = revised(inner, number=thing.number, determiner="", marks=(Mark.OF_ONE,))
+    is_extent = thing.noun == "occasion" or measure_of(thing, lexicon) in DURATIONS
+    if Mark.SHIFTED in thing.marks and is_extent:  # "watched TV for 2 hours and 3 hours"
+        extent = revised(thing, roles=(), marks=without(thing.marks, Mark.SHIFTED))
+        roles = (*fact.roles, Role(thing.roles[0].name, extent))
+        return revised(fact, thing=thing.roles[0].phrase, roles=roles)
     if Mark.SHIFTED in thing.marks:  # "played tag with 3 kids"
         joined = f"{fact.verb} {thing.roles[0].name}"
         verb = joined if joined in lexicon.verbs.senses else fact.verb

@@ -13,6 +13,7 @@ from core.engine.model.statements import Fact, Phrase, Role
 from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.phrases import (
     ASKED,
+    has_mark,
     has_number,
     is_animate,
     is_asked,
@@ -27,6 +28,7 @@ Clashes = Iterator[tuple[str, Span]]
 # A verb with none of these marks has the form of "plants".
 _TENSES = {Mark.PAST, Mark.PLURAL, Mark.PRESENT, *AHEAD, Mark.CAN, Mark.MUST, Mark.BE}
 _TENSES |= {Mark.QUESTION, Mark.OWN}
+_ALONE = ("intransitive", "scene")  # such a verb needs no object in "when she left"
 _COPULAS = ("be", "have", "equal")
 # A verb that has no traits but these needs someone to do it.
 _AGENTIVE = {"event", "put", "places", "carries", "covering", "give", "gives", "loses", "gains"}
@@ -273,12 +275,9 @@ def _of_sequel(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
     for part in (before, fact) if Mark.RUN_ON in marks else ():
         is_counted = part.subject and (part.subject.number or part.subject.determiner == "some")
         is_whole = lexicon.verbs.can(part.verb, "intransitive") and (part.roles or is_counted)
-        is_clause = part is before and {Mark.WHEN, Mark.AFTER} & {
-            *part.marks
-        }  # "when she left she"
-        if part.thing is None and not (
-            is_whole or is_clause and lexicon.verbs.can(part.verb, "departs")
-        ):
+        is_timing = has_mark(part, Mark.WHEN, Mark.AFTER, Mark.BEFORE) and part is before
+        is_timing = is_timing and any(lexicon.verbs.can(part.verb, t) for t in _ALONE)
+        if part.thing is None and not (is_whole or is_timing):
             yield "this verb lacks its object", part.span
 
 
