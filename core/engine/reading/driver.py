@@ -226,6 +226,11 @@ def _read(
         list[object](),
     )
     opening = opening_of([sentence.tokens for sentence in sentences])
+    subjects = [s.subject for x in sentences for s in x.parses[0].statements if isinstance(s, Fact)]
+    story.has_others = any(
+        p and (p.determiner == "another" or "other" in p.modifiers) and not p.plural
+        for p in subjects
+    )
     story.scene = frozenset(words_in(opening))
     last = [s for sentence in sentences[-1:] for p in sentence.parses for s in p.statements]
     story.questions = [s for s in last if isinstance(s, Fact) and Mark.QUESTION in s.marks]

@@ -104,6 +104,7 @@ class Story:
         self.settings: list[Thing] = []  # times and places that hold for the whole story
         self.scene = frozenset[str]()  # the words of the sentences before the first number
         self.sharers: set[str] = set()  # the nouns of which each is said to get the same amount
+        self.has_others = False  # the problem speaks of "the other" or "another" one
         self.cited: list[tuple[int, Thing]] = []  # what shaped the reading, and is in no slot
         self.renames: dict[Amount, Amount] = {}  # the measures that finishing has renamed
         self.shops: list[Thing] = []  # where the prices are said to hold

@@ -51,10 +51,16 @@ class Comparisons(Component):
             raise unsupported("what 'that' refers to", fact.span)
         clause = standard.clauses[0] if standard.clauses else Fact(verb="")
         who = standard.phrase or clause.subject
-        if who is None or clause.roles or clause.verb not in ("", last.word):
+        if not (who or clause.roles) or clause.verb not in ("", last.word):
             raise unsupported("this comparison", fact.span)
-        other = last.copy(span=fact.span)
-        other.slots["who"] = self.entities.resolve(who, last.who)
+        other = last.copy(span=fact.span, slots={})
+        for found in clause.roles:
+            self.lots.roles.read(found, other)
+        if other.measures or other.slots.keys() - last.slots.keys():
+            raise unsupported("this comparison", fact.span)
+        if who:
+            other.slots["who"] = self.entities.resolve(who, None if clause.roles else last.who)
+        other.slots = last.slots | other.slots
         comparison = self.comparatives.read(revised(fact, roles=()), phrase)
         self._tie(last.amount(), self.amounts.total_of(other), comparison)
 

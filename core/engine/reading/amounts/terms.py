@@ -33,6 +33,9 @@ _MEASURE = "measure"  # the name of the one amount that a story gives
 _OPERATIONS = ("sum", "difference", "product", "quotient")
 
 
+_OPERANDS = ("between", "among", "in")  # "the difference in their ages"
+
+
 def _check_gap(gap: Phrase) -> None:
     """Refuse "a half more", which may add a half or half as much again."""
     if gap.number and gap.number.value < 1 and not (gap.noun or gap.of):
@@ -103,7 +106,9 @@ class Terms(Component):
             return self._numeral(phrase, number, fact, unit)
         if self.unit(phrase) and phrase == Phrase(span, noun, determiner="a"):
             return self.story.constant(1, span, self.unit(phrase))
-        if noun in _OPERATIONS and (inner or role(phrase, "between", "among") or phrase.owner):
+        if noun in _OPERATIONS and (
+            inner or role(phrase, *_OPERANDS) or role(fact, "in") or phrase.owner
+        ):
             return self._operation(phrase, fact)
         if self.is_attribute(noun):
             return self.attributes.of(phrase, fact)
@@ -184,7 +189,7 @@ class Terms(Component):
     def _operation(self, phrase: Phrase, fact: Fact) -> Amount:
         """Return "the sum of ..." or "the difference between ..."."""
         name, span = phrase.noun, phrase.span
-        between = phrase_in(phrase, "between", "among") or phrase_in(fact, "between", "among")
+        between = phrase_in(phrase, *_OPERANDS) or phrase_in(fact, *_OPERANDS)
         inner = phrase.of or between
         if inner and inner.number and not (inner.noun or inner.others):
             raise MisreadingError("an operation needs two amounts", span)

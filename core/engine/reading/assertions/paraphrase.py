@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from core.common.errors import MisreadingError, unsupported
-from core.engine.model.forms import COUNT, DURATIONS, Sort, Thing
+from core.engine.model.forms import COUNT, DURATIONS, Amount, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.reading.assertions.alternations import Alternations
 from core.engine.reading.component import Component
@@ -15,9 +15,11 @@ from core.engine.reading.phrases import (
     has_mark,
     has_number,
     is_animate,
+    is_any,
     is_asked,
     is_definite,
     is_each,
+    is_one,
     nested,
     phrase_in,
     replaced,
@@ -80,6 +82,7 @@ class Paraphraser(Component):
                         yield from self._with_price(self._plain(whole))
 
     def _plain(self, fact: Fact) -> Fact:
+        fact = self._sliced(self._one_of_two(fact))
         fact = self._offer(fact) or _capacity(fact) or self._occupied(fact) or fact
         fact = self._given(fact) if Mark.QUESTION in fact.marks else fact
         fact = self._lasting(fact) or fact
@@ -141,6 +144,39 @@ class Paraphraser(Component):
             roles.append(revised(found, clauses=tuple(clauses)) if clauses else found)
         return revised(fact, roles=tuple(roles))
 
+    def _one_of_two(self, fact: Fact) -> Fact:
+        """Read the "one" of "one class has 9 and the other has 7" as "a"."""
+        subject = fact.subject
+        if not (subject and subject.number and is_one(subject) and subject.noun and fact.thing):
+            return fact
+        if not self.story.has_others or fact.per or self.measure(subject):
+            return fact
+        self.story.tally(subject.number, [Amount(0, COUNT)])
+        return revised(fact, subject=revised(subject, number=None, determiner="another"))
+
+    def _sliced(self, fact: Fact) -> Fact:
+        """Read "each pie is cut into 8 slices" as what a pie has."""
+        is_state = Mark.BE in fact.marks and not (fact.thing or Mark.PROGRESSIVE in fact.marks)
+        thing, slices = fact.subject if is_state else fact.thing, phrase_in(fact, "into")
+        if not (thing and slices and slices.number and self.fits(fact.verb, "slicing")):
+            return fact
+        is_each_one = (
+            is_each(thing) or fact.per or is_any(thing) and thing.noun in self.story.counted
+        )
+        is_generic = (is_state or not fact.subject) and len(fact.roles) == 1
+        if not (
+            is_each_one and self.fits(slices.noun, "section") and (is_generic or is_each(thing))
+        ):
+            return fact
+        if fact.per and fact.per.noun or has_mark(fact, Mark.NOT, Mark.PLAN) or is_one(thing):
+            return fact
+        self.cite(
+            fact.verb, None if is_generic else fact.subject and self.entities.subject(fact.subject)
+        )
+        each = each_of(thing, plural=False)
+        held = revised(slices, modifiers=without(slices.modifiers, "equal"))
+        return Fact(fact.span, each, "have", held, dropping(fact, slices).roles, each)
+
     def _offer(self, fact: Fact) -> Fact | None:
         """Read "a shop has", or "you can buy", "3 packs for $4" as "3 packs cost $4"."""
         other, seller, thing = phrase_in(fact, "for"), fact.subject, fact.thing
@@ -171,7 +207,8 @@ class Paraphraser(Component):
         seats = (
             fact.thing if Mark.PASSIVE in fact.marks and not (fact.subject or fact.roles) else None
         )
-        if not (seats and self.fits(seats.noun, "seating") and self.fits(fact.verb, "occupied")):
+        noun = seats and (seats.noun or seats.of and seats.of.noun) or ""
+        if not (seats and self.fits(noun, "seating") and self.fits(fact.verb, "occupied")):
             return None
         self.cite(fact.verb)
         state = Phrase(fact.span, modifiers=("occupied",), marks=(Mark.ADJECTIVE,))

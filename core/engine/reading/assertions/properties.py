@@ -108,7 +108,14 @@ class PropertyReader(Component):
         words = [word for value in slots.values() for word in (value.noun, *value.modifiers)]
         is_role = who.sort is Sort.PERSON and (thing.determiner or thing.owner)
         is_scene = is_role or not any(lot.is_numbered for lot in story.told)
-        is_idle = is_scene or any(self.fits(word, "shape") for word in words)
+        has_people = any(
+            self.lexicon.nouns.is_person(lot.noun) for lot in story.told if lot.has_amount
+        )
+        is_feeling = who.sort is Sort.PERSON and not (has_people or fact.roles or thing.plural)
+        is_reason = Mark.BECAUSE in fact.marks  # it only says why something was done
+        is_idle = (
+            is_scene or is_feeling or is_reason or any(self.fits(word, "shape") for word in words)
+        )
         lot = Draft(fact.span, "be", slots=slots, marks=frozenset(fact.marks))
         if is_idle and not any(self.fits(word, "price_term") for word in words):
             story.add(story.reframe(lot, "see", "be"))

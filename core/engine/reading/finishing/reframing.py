@@ -15,7 +15,8 @@ from core.engine.model.forms import (
     Sort,
     Thing,
 )
-from core.engine.reading.draft import Draft, predicate
+from core.engine.reading.draft import Draft, noun_in, predicate
+from core.engine.reading.lots.senses import may_describe
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.reference.naming import members_of
 from core.engine.reading.story import Story
@@ -120,6 +121,64 @@ def _is_spelled_out(story: Story, lot: Draft, pair: list[Draft]) -> bool:
 
     is_alike = len(pair) == 2 and pair[0].frame == lot.frame
     return is_alike and lot.marked(Mark.SOME) and all(map(is_sort, pair))
+
+
+def as_carried(story: Story) -> None:
+    """Take the money in someone's wallet for their money, if the story puts it nowhere else."""
+    sums = [lot for lot in story.drafts if lot.what == MONEY]
+    purses = [
+        lot for lot in sums if lot.is_count and story.lexicon.fits(noun_in(lot, "where"), "purse")
+    ]
+    is_elsewhere = any(
+        lot.is_count and lot.is_numbered and not lot.marked(*LATEST)
+        for lot in sums
+        if lot not in purses
+    )
+    if (
+        len({noun_in(lot, "where") for lot in purses}) != 1
+        or is_elsewhere
+        or not story.allows("one_place")
+    ):
+        return
+    is_filled = any(
+        noun_in(lot, end) == noun_in(purses[0], "where") for lot in sums for end in ("to", "from")
+    )
+    is_gained = any(lot.does("gains", "gives") for lot in sums)
+    if is_filled or is_gained or not all(lot.who or lot.slots["where"].owner for lot in purses):
+        return
+    story.assume("one_place", purses[0].span)
+    for lot in purses:
+        story.cite(purse := lot.slots.pop("where"), by=lot)
+        lot.slots["who"] = lot.who or purse.owner or purse
+
+
+def as_occasions(story: Story) -> None:
+    """Let "after he painted" only date a count, if the question asks what changed before it."""
+    if not any(
+        lot.asked and lot.does("loses") and not lot.marked(Mark.REFERENCE) for lot in story.drafts
+    ):
+        return
+    for lot, count in pairwise(story.told):
+        is_bare = lot.what is None and not lot.measures and lot.does("unclear")
+        if is_bare and lot.marked(Mark.AFTER, Mark.WHEN) and count.is_count:
+            story.reframe(lot, "see", lot.verb)
+
+
+def as_the_same_doing(story: Story) -> None:
+    """Let a question's "used" be the story's "put", if nothing else is done with the things."""
+    for lot in story.drafts:
+        if not (lot.asked and lot.does("event") and lot.what) or lot.marked(Mark.REFERENCE):
+            continue
+        near = [
+            t for t in story.told if t.has_amount and not story.overlaps.apart(t.what, lot.what)
+        ]
+        near = [t for t in near if t.mode is lot.mode is Mode.ACTUAL and t.of is None]
+        if not near or any(t.is_count or predicate(t) == predicate(lot) for t in near):
+            continue
+        if len(set(map(predicate, near))) == 1 and may_describe(lot, near[0], story.lexicon):
+            story.assume("same_doing", lot.span)
+            story.cite(Thing(noun=lot.word), by=lot)
+            story.reframe(lot, *predicate(near[0])).word = near[0].word
 
 
 def as_resizing(story: Story) -> None:

@@ -102,7 +102,8 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
     is_alone = all(told.slots.get(slot) in (None, value) for told in near)
     others = [told.slots[slot] for told in near if told.slots.get(slot, value) != value]
     is_one_day = fits(value.noun, "day") and all(
-        fits(time.noun, "daytime") and time.owner in (None, value) for time in others
+        fits(time.noun.rpartition(" ")[2], "daytime") and time.owner in (None, value)
+        for time in others
     )
     is_that_day = value.noun == "day" and set(value.modifiers) <= {"that"}
     is_then = value.modifiers == ("that",) and not any("when" in t.slots for t in near)

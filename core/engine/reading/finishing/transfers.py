@@ -51,7 +51,9 @@ def _ends(holders: Holders, lot: Draft, follows_a_loss: bool) -> Ends:
     if lot.does(*_LOSING) and lot.is_more and not (lot.asked or follows_a_loss or is_sure):
         source = goal = ANYONE  # "3 more" goes on as before, and nothing was lost before
     if OUTSIDE in (source, goal) and _may_go_back(story, lot):
-        source, goal = (SOMEWHERE if end == OUTSIDE else end for end in (source, goal))
+        lenders = [h for h in holders.of(lot.what) if _is_a_lender(holders, h)]
+        other = lenders[0] if len(lenders) == 1 and goal == OUTSIDE else SOMEWHERE
+        source, goal = (other if end == OUTSIDE else end for end in (source, goal))
     if (moved := lot.antecedent) and moved.does("carries") and not lot.does("gains"):
         if moved.slots.get("goal") != SOMEWHERE:  # they go on from where they were put
             source = moved.slots.get("goal", ANYONE)
@@ -224,7 +226,12 @@ def _taken_from(holders: Holders, lot: Draft, others: list[Thing], has_own: bool
     if others and _is_taking(holders, lot):
         is_drawn_on = is_definite or holders.asks_left and (places or not lot.does("buy"))
         is_borrowed = holders.lexicon.fits(lot.verb, "borrowing") and holders.story.cues.asks_end
-        if lot.who and (is_drawn_on or is_borrowed) and not has_own:
+        is_lent = len(places) == 1 and _is_a_lender(holders, places[0]) and not lot.does("harvest")
+        if (
+            lot.who
+            and (is_drawn_on or is_borrowed or is_lent and "where" not in lot.slots)
+            and not has_own
+        ):
             return holders.only_stock(lot)
         if (where := holders.place_in(lot, "where")) in places:
             return where
@@ -232,6 +239,12 @@ def _taken_from(holders: Holders, lot: Draft, others: list[Thing], has_own: bool
             return SOMEWHERE
     is_seized = is_definite and not has_own or holders.lexicon.fits(lot.verb, "seizing")
     return SOMEWHERE if others and is_seized else None
+
+
+def _is_a_lender(holders: Holders, place: Thing) -> bool:
+    """Say whether a place is a shop's or a library's, and the question asks about it."""
+    is_public = any(t and holders.lexicon.fits(t.noun, "outlet") for t in (place, place.owner))
+    return is_public and any(map(holders.is_asked_about, (place, place._replace(owner=None))))
 
 
 def _gainer(

@@ -119,6 +119,23 @@ class References(Component):
         people = [who for who in self.entities.introduced if who.sort is Sort.PERSON]
         return any(not self.apart(Thing(noun=who.noun), kind) for who in people)
 
+    def party(self, lot: Draft, kind: Thing) -> list[Amount]:
+        """Return how many "Mia and her 3 friends" are, if they are all the story's people."""
+        members = lot.who.members if lot.who else ()
+        groups = [who.noun for who in members if who.sort is Sort.GROUP]
+        ones = {who for who in members if who.sort is Sort.PERSON}
+        is_any = (
+            kind.noun == "person"
+            or self.fits(kind.noun, "young_person")
+            and kind.noun not in groups
+        )
+        if len(groups) != 1 or not (is_any and lot.is_numbered_in(groups[0])) or kind.modifiers:
+            return []
+        if ones != set(self.entities.people) or len(members) != len(ones) + 1:
+            return []
+        self.story.assume("they_are_all", lot.span)
+        return [lot.amount(groups[0]), *(self.story.constant(1, lot.span, "people") for _ in ones)]
+
     def _resolve(self, lot: Draft, owner: Thing | None, besides: Collection[Draft]) -> None:
         """Say which lots a reference stands for. One that fits none is left unknown."""
         if lot.what and lot.main == COUNT:
@@ -133,7 +150,11 @@ class References(Component):
         sizes = self.sizes(kind) if kind and lot.main == COUNT else []
         nouns = [size.measure for size in sizes]
         if kind and self.has_companion(kind, [*nouns, *(t.what.noun for t in told if t.what)]):
-            lot.whole = False
+            host = self.story.facts[sizes[0].fact] if len(sizes) == 1 and not told else None
+            if everyone := isinstance(host, Draft) and self.party(host, kind):
+                equal(right=everyone)
+            else:
+                lot.whole = False
         elif len(set(nouns)) > 1:
             if not told and len(set(nouns)) == len(nouns):  # "4 boys and 5 girls"
                 equal(right=sizes)

@@ -103,8 +103,15 @@ class RoleReader:
             self.story.cite(self.label(revised(phrase, owner=None)))
         elif phrase.noun == "end" and phrase.of and phrase.of.number:  # "at the end of 3 hours"
             self._circumstance(Role("in"), phrase.of, lot)
+        elif name in _EXTENDING and phrase.size and self._is_spell(phrase, phrase.size):
+            self.story.cite(self.label(revised(phrase, size=None)))  # "in an 8-hour shift"
+            self._circumstance(role, revised(phrase.size, plural=True), lot)
         elif not (name == "with" and phrase.pronoun in ("he", "she") and lot.does("state")):
             self._circumstance(role, phrase, lot)
+
+    def _is_spell(self, phrase: Phrase, size: Phrase) -> bool:
+        is_one = phrase.determiner == "a" and not (phrase.of or phrase.others)
+        return is_one and size.number is not None and measure_of(size, self.lexicon) in DURATIONS
 
     def _is_own_stock(self, phrase: Phrase, lot: Draft) -> bool:
         is_theirs = phrase.owner is not None and phrase.owner.pronoun == "they" and not phrase.of

@@ -4,6 +4,7 @@ from core.common.errors import MisreadingError
 from core.engine.lexicon import Lexicon, Sense
 from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase
+from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     has_number,
@@ -28,6 +29,12 @@ def is_counted(phrase: Phrase, lexicon: Lexicon) -> bool:
     )
 
 
+def may_describe(asked: Draft, told: Draft, lexicon: Lexicon) -> bool:
+    """Say whether a question's verb may be another name for what a lot tells of."""
+    others = lexicon.nouns.members(f"a_way_to_{asked.word.replace(' ', '_')}")
+    return told.word in others or told.verb in others
+
+
 def sense_of(fact: Fact, kinds: KindResolver) -> Sense:
     """Return the sense of a statement's verb. One that has none for its arguments is unknown."""
     lexicon, subject, thing, verb = kinds.lexicon, fact.subject, fact.thing, fact.verb
@@ -40,6 +47,12 @@ def sense_of(fact: Fact, kinds: KindResolver) -> Sense:
         return _unlisted(fact, kinds)
     if verb == "do" and not thing and not fact.roles:  # "Bo did too"
         return Sense(verb, frames["unknown"])
+    is_someone = subject and not is_counted(subject, lexicon) and is_animate(subject, lexicon)
+    is_bare = thing is None and not any(
+        is_counted(r.phrase, lexicon) or r.name == "doing" for r in fact.roles if r.phrase
+    )
+    if is_someone and is_bare and not fact.per and lexicon.fits(verb, "uneventful"):
+        return Sense(verb, frames["see"])
     alone, with_thing = (
         _choose(fact, kinds, intransitive=True),
         _choose(fact, kinds, intransitive=False),

@@ -184,7 +184,11 @@ class QuestionReader(Component):
             return None
         kind = self.kinds.kind(asked)
         told = self.references.mentions(kind, COUNT)
-        if not (told and all(lot.of and lot.is_count for lot in told)):
+        is_going = "go" in self.story.scene  # "A class is going to the zoo. There are 20 pupils."
+        if not (
+            told
+            and all((lot.of or is_going and len(lot.slots) == 1) and lot.is_count for lot in told)
+        ):
             return None
         self.story.assume("same_setting", fact.span)
         self.cite(fact.verb, self.lots.label(ends[0]))

@@ -6,7 +6,7 @@ from core.engine.model.statements import Fact, Phrase
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.component import Component
 from core.engine.reading.draft import END, Draft, noun_in, predicate
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import has_number
 from core.engine.reading.questions.remainders import Remainders, less
 
@@ -174,6 +174,25 @@ class Needs(Component):
         story.assume("what_is_needed", span)
         progress = self.references.only(done, lot.what, lot.main, span, lot.who)
         return story.result("excess", span, story.unit_of(goal), left=goal, right=progress)
+
+    def whole_task(self, lot: Draft) -> Amount | None:
+        """Return the pages of a book, as those that were read and those that are left to read."""
+        told = self.references.mentions(lot.what, lot.main)
+        left = [t for t in told if t.is_count and t.marked(Mark.LEFT, Mark.STILL, Mark.MORE)]
+        done = [t for t in told if t not in left]
+        if len(left) != 1 or not done or lot.marked(*LATEST) or lot.is_more:
+            return None
+        verb, place = noun_in(left[0], "doing"), lot.slots.get("where") or lot.who
+        is_book = (
+            lot.is_count and place and place.sort is Sort.PLACE and self.fits(lot.noun, "section")
+        )
+        is_task = lot.mode is Mode.REQUIRED and lot.word == verb and lot.marked(Mark.TOTAL)
+        is_done = all(t.word == verb and t.who == left[0].who and t.at < left[0].at for t in done)
+        if not (is_done and (is_book or is_task) and self.fits(verb, "finishing")):
+            return None
+        self.story.assume("same_setting", lot.span)
+        parts = [left[0].amount(), self.references.only(done, lot.what, lot.main, lot.span)]
+        return self.story.result("sum", lot.span, self.story.unit_of(parts[0]), left=parts)
 
     def left_to_do(self, lot: Draft, verb: str) -> Amount:
         """Return what is left to read: of a goal, or of a stock that reading takes from."""

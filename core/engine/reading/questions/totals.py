@@ -16,7 +16,6 @@ from core.engine.reading.phrases import (
     with_marks,
     without,
 )
-from core.engine.reading.questions.bodies import Bodies
 from core.engine.reading.questions.complements import Complements
 from core.engine.reading.questions.groups import Groups
 from core.engine.reading.questions.last_groups import LastGroups
@@ -41,7 +40,7 @@ class TotalQuestions(Component):
         self.groups = Groups(amounts.applier)
         self.remainders, self.complements = Remainders(self.groups), Complements(self.references)
         self.needs = Needs(amounts, self.remainders)
-        self.last_groups, self.bodies = LastGroups(self.groups), Bodies(self.references)
+        self.last_groups = LastGroups(self.groups)
 
     def of(self, fact: Fact, asked: Phrase) -> Amount:
         """Return the amount that a phrase of a question asks for."""
@@ -72,7 +71,7 @@ class TotalQuestions(Component):
             or self.remainders.left_over(lot)
             or self.complements.of(lot)
             or self.groups.capacity(lot)
-            or self.bodies.parts(lot)
+            or self.needs.whole_task(lot)
             or self._total(lot)
         )
 
@@ -89,6 +88,12 @@ class TotalQuestions(Component):
                 fact = dropping(fact, found, "that")
             elif found.phrase and found.name in _DURING and self._are_the_times(found.phrase):
                 fact = replaced(fact, found.phrase, revised(found.phrase, determiner="the"))
+        seen = [lot for lot in told if lot.is_numbered]
+        if fact.verb == "see" and self.fits(asked.noun, "inborn") and fact.subject:
+            who = self.entities.resolve(fact.subject)  # whoever sees the hens sees their legs
+            if all((lot.word, lot.who) == ("see", who) and lot.noun != asked.noun for lot in seen):
+                self.cite(fact.verb, who)
+                return revised(fact, subject=None, verb="have")
         is_kept = fact.verb == "keep" and not any(lot.word == "keep" for lot in told)
         is_extra = "extra" in asked.modifiers and "gains" in self.traits(fact)
         if is_kept or is_extra and any(lot.does("use") for lot in told):

@@ -151,6 +151,8 @@ class EqualShares(Component):
         """Return the number of groups, if the event that shares things out tells all of it."""
         sharers = {member.sort for member in spread.who.members} if spread.who else set()
         if {Sort.PERSON, Sort.GROUP} <= sharers and "to" not in spread.slots:
+            if everyone := per.kind and self.references.party(spread, per.kind):
+                return self.story.result("sum", spread.span, "people", left=everyone)
             raise unsupported("a share among a person and a group", spread.span)
         if "by" in spread.slots:
             raise ambiguous("things that are sorted may not be shared equally", spread.span)

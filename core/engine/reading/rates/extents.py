@@ -44,7 +44,8 @@ class Extents(Component):
         if not (told or self.references.sizes(kind)) or self._is_contested(rate, told):
             return None
         self._for_the_others(lot, told)
-        if len(told) > 1 and all("when" in found.slots and not found.is_count for found in told):
+        is_dated = all("when" in found.slots and not found.is_count for found in told)
+        if is_dated and (len(told) > 1 or told and "when" not in lot.slots):
             self._at_each_time(rate, told)
             return None
         at, owner = self._moment(lot, told), lot.who if others else None

@@ -5,7 +5,7 @@ from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import dropping, each_of, is_any, phrase_in
+from core.engine.reading.phrases import dropping, each_of, is_any, is_one, phrase_in, role_phrases
 from core.engine.reading.rates.statements import RateReader
 
 
@@ -31,6 +31,9 @@ class GenericReader(Component):
             or self._reward(fact)
         ):
             self.rate_reader.read(rate)
+            for one in filter(is_one, role_phrases(fact)):
+                assert one.number
+                self.story.tally(one.number, [self.rates.told[-1].number])
         return rate is not None
 
     def _is_generic(self, subject: Phrase, fact: Fact) -> bool:
@@ -46,8 +49,16 @@ class GenericReader(Component):
         """Read "there are 3 calories in a bar" as of any bar, if the problem counts bars."""
         container = phrase_in(fact, "in", "on")
         is_count = fact.verb == "have" and not fact.subject and fact.thing and fact.thing.number
-        if is_count and container and is_any(container) and container.noun in self.story.counted:
-            return revised(dropping(fact, container), per=each_of(container))
+        is_room = fact.verb == "fit" and fact.subject and fact.thing and fact.thing.number
+        if (
+            (is_count or is_room)
+            and container
+            and is_any(container)
+            and container.noun in self.story.counted
+        ):
+            self.cite(fact.verb)
+            verb = "hold" if is_room else fact.verb
+            return revised(dropping(fact, container), verb=verb, per=each_of(container))
         return None
 
     def _pace(self, fact: Fact) -> Fact | None:

@@ -6,6 +6,7 @@ from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Measure, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
+from core.engine.reading.lots.senses import may_describe
 from core.engine.reading.marks import Mark
 from core.engine.reading.rates.extents import PAID_BY_TIME
 from core.engine.reading.rates.table import Rate, RateTable
@@ -91,6 +92,7 @@ class RateMatcher(Component):
             scope.does("earn") and lot.does("sell"),
             lot.word == "work" and rate.per in DURATIONS and scope.does(*PAID_BY_TIME),
             {lot.frame, scope.frame} == {"need", "use"},
+            may_describe(lot, scope, self.lexicon),
             is_driven and self.fits(noun_in(scope, "who"), "vehicle"),
         )
         if any(reasons) or scope.frame:

@@ -39,9 +39,13 @@ class RateReader(Component):
         is_share = thing and thing.number and (thing.number.value < 1 or thing.noun == "percent")
         if is_share and thing and thing.of and is_definite(thing.of):
             raise unsupported("a share of some amount for each", thing.span)
-        if fact.verb == "be" and not thing and fact.subject and Mark.SUBJECT not in each.marks:
+        if "stay" in traits and not thing and fact.subject and Mark.SUBJECT not in each.marks:
+            self.cite(fact.verb)
             fact = revised(fact, subject=None, thing=(thing := fact.subject), verb="have")
         per, phrase = self.rates.per(each)
+        for found in each.roles if Mark.SUBJECT in each.marks else ():
+            if found.phrase and found.name in ("in", "at") and not found.phrase.number:
+                self.story.add_setting(self.lots.label(found.phrase))  # "each table in the hall"
         nouns = self.lexicon.nouns
         if "attribute" in traits or fact.verb == "be" and thing:
             self._valued(fact, each, per, phrase)

@@ -163,6 +163,11 @@ class KindResolver:
         if covered and not sorts:
             story.assume("cover_term", story.told[-1].span)
             return together([kind, *(Thing(noun=noun) for noun in covered)])
+        nouns = {sort.noun for sort in sorts}
+        if (
+            (len(sorts) > 1 or kind.modifiers) and len(nouns) == 1 and kind.noun not in nouns
+        ):  # they are all toy cars
+            return kind._replace(noun=nouns.pop())
         for sort in sorts if len(sorts) == 1 else ():
             words = set(kind.modifiers).difference(sort.modifiers)
             counted = {word for told in self.known if told.kind for word in words_of(told.kind)}
@@ -221,7 +226,7 @@ class KindResolver:
             if not (is_picking or self.lexicon.fits(word, "before_a_unit")):
                 message = f"{word!r} before a unit, which may make another unit of it"
                 raise unsupported(message, phrase.span)
-        if phrase.of:
+        if phrase.of and (self.known or phrase.of.pronoun != "it"):
             inner = self.goods(revised(phrase.of, number=None), lot)
             if phrase.of.number:
                 raise unsupported("a measure of a counted amount", phrase.span)

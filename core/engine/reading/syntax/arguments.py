@@ -125,7 +125,8 @@ def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
     is_share = thing.number and not thing.noun
     if inner and is_share and inner.determiner == "a" and measure_of(inner, lexicon):
         thing = revised(inner, number=thing.number, determiner="", marks=(Mark.OF_ONE,))
-    is_extent = thing.noun == "occasion" or measure_of(thing, lexicon) in DURATIONS
+    is_change = any(lexicon.verbs.can(fact.verb, t) for t in ("gains", "loses", "carries"))
+    is_extent = thing.noun == "occasion" and is_change or measure_of(thing, lexicon) in DURATIONS
     if Mark.SHIFTED in thing.marks and is_extent:  # "watched TV for 2 hours and 3 hours"
         extent = revised(thing, roles=(), marks=without(thing.marks, Mark.SHIFTED))
         roles = (*fact.roles, Role(thing.roles[0].name, extent))
@@ -261,6 +262,11 @@ def _with_asked(clause: Clause, lexicon: Lexicon) -> Clause:
     takes_two = any(lexicon.verbs.can(clause.verb, trait) for trait in _ASK_PAST_A_RECEIVER)
     if takes_two and (is_someone or is_each(last)):
         return revised(clause, asked=None, objects=(last, asked))
+    if asked.noun == "occasion" and len(clause.objects) == 1 and not has_number(last):
+        counted = revised(asked, roles=(Role("for", last),), marks=(*asked.marks, Mark.SHIFTED))
+        return revised(clause, asked=None, objects=(counted,))
+    if clause.verb == "have" and not (asked.attribute or measure_of(asked, lexicon) in DURATIONS):
+        raise MisreadingError("the verb has no place for what is asked", clause.span)
     is_measure = asked.attribute or measure_of(asked, lexicon) or asked.noun in ("", "occasion")
     if is_measure and clause.verb:
         return as_role

@@ -178,6 +178,9 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
     is_hers = thing.number and thing.owner and thing.owner.pronoun == "she"
     if is_hers and lexicon.fits(verb, "handing") and not role(fact, "to") and not fact.per:
         yield "'her' is the receiver", thing.span
+    is_dating = not thing.number and {"last", "next", "previous"} & {*thing.modifiers}
+    if is_dating and lexicon.fits(thing.noun, "time") and verb not in ("be", "spend"):
+        yield "this is a time, and no thing", thing.span
     if thing.noun == "time" and thing.number:
         yield "'times' counts occasions", thing.span
     is_compared = thing.factor or thing.marks or thing.of or verb == "be" or Mark.MORE in fact.marks

@@ -219,7 +219,8 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     things = _with_nouns([first.objects[-1], *(remnant.objects[0] for remnant in rest)])
     if Mark.SHIFTED in things[0].marks:
         things[1:] = [
-            revised(t, roles=things[0].roles, marks=(*t.marks, Mark.SHIFTED)) for t in things[1:]
+            t if t.roles else revised(t, roles=things[0].roles, marks=(*t.marks, Mark.SHIFTED))
+            for t in things[1:]
         ]
     things = [_as_much(things[0], thing, lexicon) for thing in things]
     for thing in things[1:]:

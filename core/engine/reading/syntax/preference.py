@@ -12,13 +12,25 @@ _SUBORDINATING = ("after", "before", "when")
 
 def rank(
     records: Sequence[object], statements: Sequence[Statement], lexicon: Lexicon
-) -> tuple[bool, int, int]:
-    """Rank a parse: by whether it has a main clause, then by its oddities, then by its idioms."""
+) -> tuple[bool, int, int, int]:
+    """Rank a parse: by having a main clause, then by its oddities, idioms and last resorts."""
     is_fragment = all(isinstance(told, Clause) and told.link in _SUBORDINATING for told in records)
     odd = {
         span for told in statements if isinstance(told, Fact) for span in _oddities(told, lexicon)
     }
-    return not is_fragment, -len(odd), len({*_idioms(records)})
+    return not is_fragment, -len(odd), len({*_idioms(records)}), -_last_resorts(tuple(records))
+
+
+def _last_resorts(record: object) -> int:
+    """Count the clauses that nothing announces: "she had | 3 left", "the nose | she had"."""
+    if isinstance(record, tuple):
+        return sum(map(_last_resorts, record))
+    if not isinstance(record, Clause | Phrase | Role):
+        return 0
+    is_bare = isinstance(record, Clause) and (
+        record.link == "none" or Mark.REDUCED in record.marks or Mark.GAP in record.marks
+    )
+    return is_bare + sum(map(_last_resorts, vars(record).values()))
 
 
 def _idioms(records: Sequence[object]) -> Iterator[int]:
