@@ -131,6 +131,8 @@ class Nouns:
             creature = any(self.is_a(noun, "animal") for noun in both)
             body = not self.members("body").isdisjoint(both)
             return people == 1 and not (body or (creature and is_open))
+        if not self.members("any_young").isdisjoint(both) and all(map(self.is_animate, both)):
+            return False
         if not self.members("vague").isdisjoint(both):
             return False
         if " " in first + second:  # a sea lion is no lion, but it is not a pen either

@@ -58,6 +58,12 @@ class Comparatives(Component):
         if phrase.factor or has_mark(phrase, Mark.AS, Mark.FEWER):
             return True
         is_more = has_standard or phrase.attribute and is_copula or Mark.BY_PERCENT in phrase.marks
+        if Mark.MORE in phrase.marks and not (is_more or is_asked(phrase)):
+            is_more = (
+                "attribute" in self.traits(fact)
+                or bool(phrase.attribute)
+                and self._is_newcomer(fact)
+            )
         if Mark.MORE in phrase.marks and is_more:
             return True
         amount = phrase.of if phrase.number and not is_copula else None  # "2/3 the number of"
@@ -101,6 +107,13 @@ class Comparatives(Component):
         direction = "either" if Mark.EITHER in gap.marks else direction
         has_gap = gap is not phrase or not factor
         return Comparison(fact.span, left, right, gap if has_gap else None, direction, factor)
+
+    def _is_newcomer(self, fact: Fact) -> bool:
+        """Say whether a clause's subject is told of for the first time."""
+        subject, told = fact.subject, [lot.who for lot in self.story.told if lot.who]
+        if subject is None or subject.pronoun or not is_animate(subject, self.lexicon):
+            return False
+        return not any(who.name == subject.name != "" or who.noun == subject.noun for who in told)
 
     def _is_named(self, multiplied: Phrase | None) -> bool:
         """Say whether a factor is of something named, as in "twice the number of hens"."""

@@ -6,6 +6,7 @@ from core.common.errors import MisreadingError, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Amount, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.reading.assertions.alternations import Alternations
+from core.engine.reading.assertions.turns import Turns
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
@@ -60,13 +61,14 @@ class Paraphraser(Component):
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates, self.ellipses = rates, EllipsisResolver(rates.lots)
+        self.turns = Turns(rates.lots)
         self.alternations = Alternations(rates.lots)
         self.is_spending = False  # the story tells of time as something that is spent
 
     def sentence(self, statements: Sequence[Statement]) -> Iterator[Statement]:
         """Yield the statements of a sentence, with each idiom put plainly."""
         is_supposing = False
-        for fact in statements:
+        for fact in self.turns.sentence(statements):
             if not isinstance(fact, Fact):
                 yield fact
                 continue

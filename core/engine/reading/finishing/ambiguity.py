@@ -28,6 +28,7 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
     checks = (
         _nothing_lost,
         _bare_comparatives,
+        _more_of_another_sort,
         _other_sorts,
         _late_nouns,
         _dated_repeats,
@@ -77,6 +78,17 @@ def _bare_comparatives(story: Story, lots: list[Draft]) -> Doubts:
             is_new = lot.is_numbered and all(story.overlaps.apart(k, lot.what) for k in kinds)
             if lot.asked or is_new:
                 yield lot, _UNCOMPARED
+
+
+def _more_of_another_sort(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield "4 red beads and 2 more blue beads": further beads, or more than the red ones?"""
+    kinds: set[Thing | None] = set()
+    for earlier, lot in pairwise(story.told):
+        kinds.add(earlier.what)
+        is_sort = earlier.what and lot.what and earlier.what.modifiers and lot.what.modifiers
+        is_new = is_sort and lot.noun == earlier.noun and lot.what not in kinds
+        if is_new and lot.marks >= {Mark.COMPARATIVE, Mark.LISTED} and not lot.marked(Mark.LATER):
+            yield lot, "these may be further ones, or so many more than the last"
 
 
 def _other_sorts(story: Story, lots: list[Draft]) -> Doubts:

@@ -79,10 +79,18 @@ class Holders:
 
     def place(self, place: Thing) -> Thing:
         """Return a place with its owner: "the bin" is the store's bin, if that is the only one."""
-        owned = self._places.get(place, ())
+        owned = self._places.get(place, ()) or self._as_one_of_theirs(place)
         if place.sort is Sort.PLACE and place.owner:
             self._owned[place.owner].add(place)
         return next(iter(owned)) if len(owned) == 1 else place
+
+    def _as_one_of_theirs(self, place: Thing) -> set[Thing]:
+        """Return "the first field" as the farmer's, if he is the one who has the fields."""
+        is_one = place.sort is Sort.PLACE and not place.owner and place.modifiers
+        told = [
+            lot for lot in self.story.told if is_one and lot.noun == place.noun and lot.is_count
+        ]
+        return {place._replace(owner=t.who) for t in told if t.who and t.who.sort is Sort.PERSON}
 
     def place_in(self, lot: Draft, slot: str) -> Thing | None:
         """Return the place in a lot's slot, with its owner."""

@@ -361,9 +361,13 @@ def as_simultaneous(story: Story) -> None:
         if first.marks.isdisjoint(_DATING) and second.marks.isdisjoint(_DATING)
         if first.marked(Mark.PAST) == second.marked(Mark.PAST)
     ]
+    dated: set[Draft] = set()
     for first, second in pairs:
-        if "when" in first.slots and (first.marked(Mark.DATED) or second.marked(Mark.MEANS)):
-            second.slots.setdefault("when", first.slots["when"])
+        is_standard = first in dated and first.span == second.span  # what follows its "than"
+        is_shared = is_standard or first.marked(Mark.DATED) or second.marked(Mark.MEANS)
+        if "when" in first.slots and "when" not in second.slots and is_shared:
+            second.slots["when"] = first.slots["when"]
+            dated.add(second)
     for first, second in reversed(pairs):
         is_other = first.verb != second.verb or first.who != second.who or first.what != second.what
         if "when" in second.slots and is_other and not second.marked(Mark.DATED, Mark.MORE):

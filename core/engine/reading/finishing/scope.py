@@ -127,7 +127,8 @@ def _is_current(story: Story, time: Thing) -> bool:
         is_plain = not (other.modifiers or other.owner)
         is_day = time.noun == "week" and fits(other.noun, "day") and is_plain
         is_hour = fits(other.noun, "daytime") and (is_plain or other.modifiers == ("this",))
-        return other == time or is_day or is_hour
+        is_fixture = time.noun in ("season", "year") and fits(other.noun, "contest") and is_plain
+        return other == time or is_day or is_hour or is_fixture
 
     return (time.modifiers == ("this",) or time.noun == "today") and all(
         is_inside(told.slots.get("when", time)) and not (told.whole and told.marked(Mark.RATE))

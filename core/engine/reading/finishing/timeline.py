@@ -131,7 +131,9 @@ def _adopt_plan(story: Story, lot: Draft) -> None:
     cues = story.cues
     if cues.marked(*AHEAD):
         is_duty = lot.mode is Mode.REQUIRED and (lot.is_numbered or lot.does("pay"))
-        if is_duty and cues.marked(Mark.LEFT):
+        is_compared = lot.marked(Mark.IMPLIED) and lot.whole and not lot.marked(Mark.RATE)
+        is_vague = lot.mode is Mode.PLANNED and is_compared and not cues.marked(Mark.MUST)
+        if is_duty and cues.marked(Mark.LEFT) or is_vague and cues.verb != "need":
             raise ambiguous("this may or may not have been done by then", lot.span)
         if lot.mode is Mode.PLANNED and lot.is_numbered:
             lot.mode = Mode.ACTUAL

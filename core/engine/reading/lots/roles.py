@@ -58,6 +58,8 @@ class RoleReader:
         ):
             return self.kinds.goods(phrase).kind or Thing()
         is_amount = not phrase.noun or phrase.number and phrase.noun in self.lexicon.units.by_word
+        if phrase.of and Mark.REST in phrase.marks:  # "the rest of the week" is not the week
+            return with_modifiers(self.label(phrase.of), ["rest"])
         if phrase.of and is_amount:
             return self.label(phrase.of)
         if fits(phrase.noun, "event") and phrase.determiner == "the" and not phrase.plural:
@@ -95,6 +97,8 @@ class RoleReader:
             and not (lot.is_numbered or lot.marked(Mark.QUESTION))
         ):
             self.story.cite(*[Thing(noun=c.verb) for c in role.clauses])  # "the money he earned"
+        elif name == "that" and lot.is_numbered and all(map(self._is_an_attitude, role.clauses)):
+            self.story.cite(*[Thing(noun=c.verb) for c in role.clauses])  # "toys she did not want"
         elif phrase is None or name in ("per", "than"):
             lot.slots[name] = Thing()
         elif Mark.ACTIVITY in phrase.marks:
@@ -108,6 +112,12 @@ class RoleReader:
             self._circumstance(role, revised(phrase.size, plural=True), lot)
         elif not (name == "with" and phrase.pronoun in ("he", "she") and lot.does("state")):
             self._circumstance(role, phrase, lot)
+
+    def _is_an_attitude(self, clause: Fact) -> bool:
+        """Say whether a relative clause only tells that things are liked, needed or not used."""
+        traits = self.lexicon.verbs.traits.get(clause.verb, frozenset())
+        is_idle = Mark.NOT in clause.marks or "need" in traits or clause.verb in ("like", "love")
+        return is_idle and not clause.roles and bool(clause.subject and clause.subject.pronoun)
 
     def _is_spell(self, phrase: Phrase, size: Phrase) -> bool:
         is_one = phrase.determiner == "a" and not (phrase.of or phrase.others)
@@ -180,6 +190,8 @@ class RoleReader:
             lot.slots["what"] = self.label(phrase)
             return
         is_company = phrase.plural and not phrase.number and lexicon.nouns.is_person(noun)
+        if slot == "for" and phrase.of and Mark.REST in phrase.marks:
+            raise unsupported("what this is the rest of", phrase.span)
         if is_placeless:
             slot = role.name
         elif slot == "with" and is_company and lot.does("act", "travel"):

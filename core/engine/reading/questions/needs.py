@@ -206,9 +206,10 @@ class Needs(Component):
             return found
         if self.lexicon.verbs.can(verb, "travel") and (rest := self.remainders.left_over(lot)):
             return rest
-        self.remainders.take_away(
-            [t for t in story.told if t.word == verb or predicate(t) == ("act", "")], lot
-        )
+        done = [t for t in story.told if t.word == verb or predicate(t) == ("act", "")]
+        if lot.is_more and not any(t.has_amount for t in story.told if t.does("event")):
+            raise unsupported("what is left to do, when nothing is said to be done", lot.span)
+        self.remainders.take_away(done, lot)
         story.reframe(lot, "have").mode = Mode.ACTUAL
         lot.word, lot.marks = "have", lot.marks | {Mark.LEFT}
         told = self.references.mentions(lot.what, lot.main)

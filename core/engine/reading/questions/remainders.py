@@ -15,6 +15,11 @@ def less(story: Story, whole: Amount, part: Amount, span: Span) -> Amount:
     return story.result("excess", span, story.unit_of(part), left=whole, right=part)
 
 
+def _is_inside(lot: Draft) -> bool:
+    """Say whether things that are given no place are in the story's container."""
+    return lot.mode is Mode.ACTUAL and (lot.does("put") or lot.is_count and lot.who is None)
+
+
 class Remainders(Component):
     """Answers a question about what is not done, is left over, or still fits."""
 
@@ -37,7 +42,7 @@ class Remainders(Component):
 
     def room(self, lot: Draft) -> Amount | None:
         """Answer "how many more can fit?": a capacity, less what is there."""
-        if lot.mode is not Mode.POSSIBLE or not lot.does("state", "put"):
+        if lot.mode is not Mode.POSSIBLE or not lot.does("state", "put", "arrives"):
             return None
         told = [t for t in self.story.told if t.is_numbered and self.within(t.what, lot.what)]
         limits = [found for found in told if found.frame == "hold" and found.word != "contain"]
@@ -45,6 +50,11 @@ class Remainders(Component):
         if not (place and lot.what and len(told) > 1):
             return None
         limits[0].mode, slots = Mode.POSSIBLE, {"what": lot.what, "where": place}
+        inside = [found for found in told if found is not limits[0]]
+        if len(inside) == 1 and inside[0].slots.keys() <= {"what", "who"} and _is_inside(inside[0]):
+            self.story.assume("only_stock", lot.span)
+            self.cite(lot.word, *lot.slots.values())
+            return less(self.story, limits[0].amount(lot.main), inside[0].amount(), lot.span)
         held = lot.copy(mode=Mode.ACTUAL, slots=slots, marks=frozenset({Mark.NOW}))
         have = self.references.total_of(self.story.reframe(held, "have"))
         return less(self.story, limits[0].amount(lot.main), have, lot.span)
@@ -64,14 +74,14 @@ class Remainders(Component):
     def left_over(self, lot: Draft) -> Amount | None:
         """Return what is left of a route, or once as many as possible are shared out or packed."""
         if lot.does("travel") and lot.mode is Mode.REQUIRED and lot.marked(Mark.MORE, Mark.STILL):
-            return self._rest_of_route(lot)
+            return self.rest_of_route(lot)
         if not (lot.is_count and lot.marked(Mark.OVER, Mark.LEFT)):
             return None
         told = self.story.told
         doings = [found for found in told if found.does("unclear") and found.is_numbered]
         self.take_away([t for t in doings if self.fits(t.verb or t.word, "finishing")], lot)
         if lot.what is None and lot.main == "length":
-            return self._rest_of_route(lot)
+            return self.rest_of_route(lot)
         shared = [t for t in told if self._is_shared(t) and self.within(t.what, lot.what)]
         sizes = [rate for rate in self.rates.told if self._is_size(rate, lot)]
         if len(shared) == 1 and not sizes and self._is_last(shared[0]):
@@ -113,7 +123,7 @@ class Remainders(Component):
             return None
         return self.references.all_of(Thing(noun=noun_in(shared, "to")), COUNT, span)
 
-    def _rest_of_route(self, lot: Draft) -> Amount | None:
+    def rest_of_route(self, lot: Draft) -> Amount | None:
         """Return the length of the story's one route, less what its one traveller has gone."""
         story = self.story
         routes = [

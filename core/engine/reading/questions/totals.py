@@ -56,6 +56,10 @@ class TotalQuestions(Component):
         self.cite(lot.word, *lot.slots.values())
         if thing and not (is_object or thing.number) and (found := self._for_all(lot, thing)):
             return found
+        is_ahead = lot.mode is Mode.REQUIRED and lot.marked(Mark.MORE, Mark.STILL, Mark.LEFT)
+        is_way = lot.main == "length" and lot.what is None and (is_ahead or aim and lot.is_count)
+        if is_way and (found := self.remainders.rest_of_route(lot)):
+            return found
         if aim and lot.is_count and not aim.of:  # "left to read"
             return self.needs.left_to_do(lot, aim.noun)
         duties = [t for t in self.story.told if t.mode is Mode.REQUIRED and t.is_numbered]
@@ -110,7 +114,11 @@ class TotalQuestions(Component):
 
     def _are_the_times(self, phrase: Phrase) -> bool:
         """Say whether "2 weeks" are the story's "last week" and "this week"."""
-        times = [lot.slots.get("when") for lot in self.story.told if lot.has_amount]
+        times = [
+            lot.slots.get("when") if lot.mode is Mode.ACTUAL else None
+            for lot in self.story.told
+            if lot.has_amount
+        ]
         is_timed = any(name in DURATIONS for lot in self.story.told for name in lot.measures)
         are_units = all(time and self.fits(time.noun, phrase.noun) for time in times)
         is_all = phrase.number is not None and phrase.number.value == len(set(times)) > 1

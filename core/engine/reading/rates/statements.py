@@ -44,7 +44,11 @@ class RateReader(Component):
             fact = revised(fact, subject=None, thing=(thing := fact.subject), verb="have")
         per, phrase = self.rates.per(each)
         for found in each.roles if Mark.SUBJECT in each.marks else ():
-            if found.phrase and found.name in ("in", "at") and not found.phrase.number:
+            if (
+                found.phrase
+                and found.name in ("in", "at", "on", "around")
+                and not found.phrase.number
+            ):
                 self.story.add_setting(self.lots.label(found.phrase))  # "each table in the hall"
         nouns = self.lexicon.nouns
         if "attribute" in traits or fact.verb == "be" and thing:
@@ -74,7 +78,8 @@ class RateReader(Component):
         self.rates.check_unconditional(fact)
         self.cite(fact.verb)
         top = self.kinds.goods(thing := _exact(fact.thing))
-        if top.measure == COUNT or top.kind and top.measure != "money" and thing.of:
+        is_net = top.measure == "mass" and per.content and self._asks_weight_of(per.content)
+        if is_net or top.measure == COUNT or top.kind and top.measure != "money" and thing.of:
             rate = self._contents(revised(fact, verb="have", thing=thing), per, phrase)
             rate.is_price = fact.verb == "cost"
         elif per.kind:
@@ -82,6 +87,13 @@ class RateReader(Component):
             self.rates.price(per, top.measure, fact.span, top.given(thing))
         else:
             raise unsupported("a rate of nothing in particular", fact.span)
+
+    def _asks_weight_of(self, content: Thing) -> bool:
+        """Say whether the question is of "pounds of figs", which is then what a bag weighs."""
+        asked = [question.thing for question in self.story.questions if question.thing]
+        return any(
+            self.measure(p) == "mass" and p.of and self.kinds.kind(p.of) == content for p in asked
+        )
 
     def _is_unnamed(self, thing: Phrase) -> bool:
         """Say whether an amount leaves out what it is of: "6", "6 pieces"."""

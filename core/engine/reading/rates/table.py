@@ -150,6 +150,9 @@ class RateTable(Component):
         """Refuse a price or a size if its clause narrows it by more than a place."""
         for found in fact.roles:
             place = found.phrase
+            if found.name == "manner of" and place:
+                self.cite(place.noun)
+                continue
             if found.name == "agent" or found.name in ("in", "on") and _is_itself(place):
                 continue
             is_place = found.name in ("at", "in") and place and not place.number

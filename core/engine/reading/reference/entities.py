@@ -264,6 +264,9 @@ class Entities(PronounResolver):
         if not known and not wanted.modifiers:  # "the paper" of "a sheet of paper"
             pieces = [thing for thing in self.things() if wanted.noun in thing.modifiers]
             fitting = [piece for piece in pieces if self.lexicon.fits(piece.noun, "piece_of")]
+        if len(fitting) == 1 and wanted.noun == "group" and self.is_asking:
+            crowds = [t for t in self.things() if t.sort is Sort.GROUP and t in self.ever_subjects]
+            fitting = [t for t in crowds if t.noun in fitting[0].modifiers] or fitting
         if fitting:
             self.story.cite(wanted)
             found = self.story.choose(fitting, phrase.span, named)

@@ -173,6 +173,10 @@ class KindResolver:
             counted = {word for told in self.known if told.kind for word in words_of(told.kind)}
             is_plain = not any(is_quality(word, self.lexicon) for word in words)
             is_narrower = set(sort.modifiers) < set(kind.modifiers)
+            is_named = not any(is_quality(word, self.lexicon) for word in sort.modifiers)
+            merged = with_modifiers(sort, kind.modifiers)
+            if words and is_named and any(t.what == merged and t.of for t in story.told):
+                return merged  # "the plain cartons", of the cartons of milk
             if is_narrower and is_plain and words <= story.scene - counted:
                 story.assume("same_setting", story.told[-1].span)
                 story.cite(kind)

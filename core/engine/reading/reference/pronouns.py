@@ -137,7 +137,13 @@ class PronounResolver:
             for thing in reversed(earlier)
             if thing.sort is not Sort.PLACE or self.agrees("they", thing) or thing in self.actors
         ]
-        if plural and (len(doers) == 1 or earlier[0] == plural[0] and not self.is_asking):
+        counted = {lot.who for lot in self.story.told if lot.has_amount}
+        if plural and (
+            len(doers) == 1
+            or counted == {*plural}
+            or earlier[0] == plural[0]
+            and not self.is_asking
+        ):
             return plural
         others = (
             []

@@ -217,6 +217,10 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
             yield "'at most' belongs to the number", span
         case "among" if phrase.number and not (noun or phrase.of) and fact.verb not in _COPULAS:
             yield "'between' gives a range, and no exact number", span
+        case "among" if phrase.name and not phrase.others and not phrase.determiner:
+            yield "things are shared among more than one", span
+        case "in" | "on" | "at" if noun == "second" and phrase.determiner == "the":
+            yield "this is a place in an order, and no time", span
         case "with" if is_each(phrase) and role(fact, "doing"):
             yield _SUBJECT, span
         case "than" if phrase.number and not (noun or phrase.of) and role(phrase, "than", "as"):
