@@ -133,7 +133,8 @@ def _adopt_plan(story: Story, lot: Draft) -> None:
         is_duty = lot.mode is Mode.REQUIRED and (lot.is_numbered or lot.does("pay"))
         is_compared = lot.marked(Mark.IMPLIED) and lot.whole and not lot.marked(Mark.RATE)
         is_vague = lot.mode is Mode.PLANNED and is_compared and not cues.marked(Mark.MUST)
-        if is_duty and cues.marked(Mark.LEFT) or is_vague and cues.verb != "need":
+        is_stocked = cues.marked(Mark.LEFT) or cues.verb == "have" and lot.does("gains", "loses")
+        if is_duty and is_stocked or is_vague and cues.verb != "need" and not lot.does("share"):
             raise ambiguous("this may or may not have been done by then", lot.span)
         if lot.mode is Mode.PLANNED and lot.is_numbered:
             lot.mode = Mode.ACTUAL

@@ -48,6 +48,7 @@ def _ends(holders: Holders, lot: Draft, follows_a_loss: bool) -> Ends:
         return (OUTSIDE, holder) if lot.does("gains") else (holder, OUTSIDE)
     source, goal = _ends_by_verb(holders, lot)
     is_sure = "from" in lot.slots or lot.who and story.overlaps.within(source, lot.who)
+    is_sure = is_sure or lot.does("gives") and lot.slots.get("to", SCENE).sort is Sort.PERSON
     if lot.does(*_LOSING) and lot.is_more and not (lot.asked or follows_a_loss or is_sure):
         source = goal = ANYONE  # "3 more" goes on as before, and nothing was lost before
     if OUTSIDE in (source, goal) and _may_go_back(story, lot):
@@ -127,6 +128,9 @@ def _ends_by_verb(holders: Holders, lot: Draft) -> Ends:
         return _removing(holders, lot, source, goal)
     if lot.does("places"):
         return _placing(holders, lot, source, goal)
+    if goal and goal.sort is Sort.PERSON and not (source or lot.who or lot.marked(Mark.DEFINITE)):
+        if holders.of(lot.what) == [goal]:
+            return OUTSIDE, goal  # what Al is given was not his
     source = _loser(holders, lot, source)
     is_shop = lot.does("sell") and holders.lexicon.fits(source.noun, "institution")
     if is_shop and lot.marked(Mark.AFTER):  # "after selling some"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.common.errors import MisreadingError, Span, ambiguous
 from core.engine.model.forms import Amount
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
-from core.engine.reading.phrases import dropping, phrase_in, phrases_in
+from core.engine.reading.phrases import dropping, measure_of, phrase_in, phrases_in
 from core.engine.reading.story import Story
 from core.engine.units import AFTER_MIDNIGHT
 
@@ -56,8 +56,7 @@ def elapsed(story: Story, start: Phrase, end: Phrase, span: Span, *, is_overnigh
 
 def with_interval(story: Story, fact: Fact) -> Fact:
     """Put "for 2 hours" for "from 9:00 to 11:00". A count or an event has no other time of day."""
-    measure = story.lexicon.units.measure
-    times = [phrase for phrase in phrases_in(fact) if measure(phrase.noun) == "clock"]
+    times = [phrase for phrase in phrases_in(fact) if measure_of(phrase, story.lexicon) == "clock"]
     if not times:
         return fact
     start, end = phrase_in(fact, "from"), phrase_in(fact, "to", "until")

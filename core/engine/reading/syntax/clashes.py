@@ -92,6 +92,8 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         "intransitive" in sense.frame or "control" in sense.frame for sense in senses
     ):
         yield "this verb has no passive", fact.span
+    if verb in ("start", "begin") and Mark.MUST in fact.marks and is_asked(thing):
+        yield _ADVERB, fact.span  # "how much did she have to start?"
     if Mark.IMPERATIVE in fact.marks:
         yield "an instruction is not read", fact.span
     names = [found.name for found in fact.roles if found.name in ("to", "than", "by", "with")]

@@ -130,6 +130,13 @@ def _premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
             and role.name in ("from", "besides", "to")
         ):
             return [_at_first(clause, role.phrase)], revised(clause, roles=_others(clause, role))
+        if role.name == "besides" and role.phrase and role.phrase.number and clause.objects:
+            if is_definite(role.phrase) or is_question or Mark.NOT in clause.marks:
+                raise unsupported("what else there is, besides these", role.phrase.span)
+            rest = revised(clause, roles=_others(clause, role))
+            return [revised(rest, objects=(role.phrase,))], revised(
+                rest, marks=(*rest.marks, Mark.LISTED)
+            )
         things = role.phrase if role.name == "with" else None
         if not (things and things.number) or is_definite(things):
             continue
@@ -361,7 +368,11 @@ def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -
         raise MisreadingError("'remaining' is an adverb here", inner.span)
     elif name == "absolute" and _is_a_sort(inner) and not (thing and thing.number and thing.plural):
         raise MisreadingError("there is nothing here for these to be part of", inner.span)
-    elif Mark.REDUCED in inner.marks and host.verb and not is_transitive(inner.verb, lexicon):
+    elif (
+        {Mark.REDUCED, Mark.PASSIVE} <= {*inner.marks}
+        and host.verb
+        and not is_transitive(inner.verb, lexicon)
+    ):
         raise MisreadingError("this is the verb of a clause", inner.span)
     elif name == "doing" and inner.objects and thing and thing.number and not thing.noun:
         if inner.span.start == thing.span.end + 1:  # "5 drawing pins"
@@ -394,7 +405,7 @@ def _described(subject: Phrase, lexicon: Lexicon) -> tuple[Phrase, list[Statemen
                 inner = revised(inner, marks=without(inner.marks, Mark.GERUND))
             if Mark.GAP in inner.marks:
                 roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
-            elif any(map(has_number, inner.objects)):
+            elif any(map(has_number, inner.objects)) or Mark.ASIDE in subject.marks:
                 told += _clause(revised(inner, subject=_again(bare)), lexicon)
             else:
                 asked = revised(inner, subject=Phrase(determiner=ASKED, marks=(Mark.HEAD,)))

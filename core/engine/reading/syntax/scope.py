@@ -6,13 +6,16 @@ from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
+    dropping,
     has_number,
     is_asked,
     is_definite,
     is_each,
     listed,
     measure_of,
+    phrase_in,
     role_phrases,
+    with_marks,
     without,
 )
 
@@ -43,8 +46,11 @@ def scoped(fact: Fact, lexicon: Lexicon) -> Iterator[Fact]:
 
 
 def _collective(fact: Fact) -> Fact:
-    """Read "everyone" as "they", if the clause is of a total or has no amount to distribute."""
-    subject, thing = fact.subject, fact.thing
+    """Read "everyone" as "they" in a total, and "between the two of them" as "in all"."""
+    subject, thing, among = fact.subject, fact.thing, phrase_in(fact, "among")
+    is_them = among and among.determiner == "the" and among.of and among.of.pronoun == "them"
+    if among and is_them and subject and subject.pronoun == "they" and is_asked(thing):
+        return with_marks(revised(dropping(fact, among), subject=among), Mark.TOTAL)
     if not (subject and subject.determiner == "everyone" and thing):
         return fact
     if Mark.TOTAL in fact.marks and is_asked(thing) or is_definite(thing) and not has_number(thing):

@@ -7,7 +7,6 @@ from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Phrase, Role, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
-    is_animate,
     is_asked,
     is_definite,
     is_each,
@@ -20,7 +19,7 @@ def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
     """Read "3 out of 9 figs" and "of 9 figs, 3" as "3 of the 9 figs"."""
     clause = revised(clause, roles=tuple(_uncollected(r, clause, lexicon) for r in clause.roles))
     for role in clause.roles:
-        if role.phrase is None or role.name not in ("of", "from"):
+        if role.phrase is None or role.name not in ("of", "out of", "from"):
             continue
         parts = [p for p in (*clause.objects[-1:], clause.asked, clause.subject) if p]
         part = next((p for p in parts if _is_part(p, role, role.phrase, clause, lexicon)), None)
@@ -39,13 +38,16 @@ def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
         is_named = role.phrase.pronoun and any(thing.number for thing in clause.objects)
         if role.name == "of" and not (is_named or Mark.JOINED in clause.marks):
             raise MisreadingError("nothing is taken out of these", role.phrase.span)
-    return revised(clause, roles=tuple(role for role in clause.roles if role.name != "of"))
+    kept = [revised(r, name="from") if r.name == "out of" else r for r in clause.roles]
+    return revised(clause, roles=tuple(role for role in kept if role.name != "of"))
 
 
 def _uncollected(role: Role, clause: Clause, lexicon: Lexicon) -> Role:
     """Read "of her collection of 9 figs" as "of her 9 figs", and so in a question's "from"."""
     group = role.phrase
-    is_drawn_on = role.name == "of" or role.name == "from" and Mark.QUESTION in clause.marks
+    is_drawn_on = (
+        role.name == "of" or role.name in ("from", "out of") and Mark.QUESTION in clause.marks
+    )
     if not (is_drawn_on and group and group.of and group.of.number) or group.number or group.plural:
         return role
     if not lexicon.fits(group.noun, "gathered") or group.modifiers:
@@ -70,9 +72,11 @@ def _is_part(part: Phrase, role: Role, whole: Phrase, clause: Clause, lexicon: L
         return False  # "3 out of 4 boys like figs" may be a ratio
     if measure_of(part, lexicon) or measure_of(whole, lexicon):
         return False
-    is_place = lexicon.nouns.is_site(whole.noun) or lexicon.fits(whole.noun, "packaging")
-    is_source = is_place or is_animate(whole, lexicon) or lexicon.verbs.can(clause.verb, "gains")
-    return bool(part.noun) and (is_same or not whole.noun) or is_bare and not (part.of or is_source)
+    if part.noun and part.noun != "percent":
+        return is_same or not whole.noun
+    is_made = lexicon.verbs.can(clause.verb, "make")  # "made 3 out of 12 beads"
+    is_drawn = role.name == "out of" or Mark.START in whole.marks or role.fronted and whole.owner
+    return bool(is_bare and is_drawn and not (part.of or is_made))
 
 
 def _replaced(clause: Clause, old: Phrase, new: Phrase) -> Clause:
