@@ -128,9 +128,9 @@ def _ends_by_verb(holders: Holders, lot: Draft) -> Ends:
         return _removing(holders, lot, source, goal)
     if lot.does("places"):
         return _placing(holders, lot, source, goal)
-    if goal and goal.sort is Sort.PERSON and not (source or lot.who or lot.marked(Mark.DEFINITE)):
-        if holders.of(lot.what) == [goal]:
-            return OUTSIDE, goal  # what Al is given was not his
+    is_given = not (source or lot.who or lot.marked(Mark.DEFINITE))
+    if is_given and goal and goal.sort is Sort.PERSON and holders.of(lot.what) == [goal]:
+        return OUTSIDE, goal  # what Al is given was not his
     source = _loser(holders, lot, source)
     is_shop = lot.does("sell") and holders.lexicon.fits(source.noun, "institution")
     if is_shop and lot.marked(Mark.AFTER):  # "after selling some"
