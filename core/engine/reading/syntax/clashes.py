@@ -197,6 +197,10 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
 def _of_list(phrase: Phrase, lexicon: Lexicon) -> Clashes:
     if "&" in phrase.modifiers and phrase.noun in phrase.modifiers:
         yield "'and' joins the two nouns", phrase.span  # "plain soda and diet soda"
+    for member in (phrase, *phrase.others):
+        is_several = member.number and member.number.value > 1 and not member.plural
+        if is_several and member.modifiers and "NOUNS" in lexicon.terminals(member.modifiers[-1]):
+            yield "the plural is the noun that is counted", member.span  # "4 men present"
     is_joined = phrase.others and phrase.others[-1].modifiers and not phrase.plural
     if is_joined and "QUALITY" in lexicon.terminals(phrase.noun) and phrase.determiner != "a":
         yield "'and' joins the two modifiers", phrase.span
