@@ -115,6 +115,7 @@ class Lexicon:
             entry
             for entry in self._open_entries(word, is_inflected)
             if entry[0] not in terminals
+            and not (entry[0] == "MODIFIER" and "NOUNS" in terminals and "NOUN" not in terminals)
             and not (entry[0][:4] == "NOUN" and terminals & {"NOUN", "NOUNS"})
         ]
         return (*found, *opened)

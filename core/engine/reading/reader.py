@@ -346,7 +346,7 @@ class Reader(Component):
                 fact.verb, *(self.lots.label(p) for p in (per, thing, fact.subject) if p and p.noun)
             )
         else:
-            self.rate_reader.read(fact)
+            self.rate_reader.read(self.generics.of_any(fact))
 
     def _single(self, fact: Fact) -> None:
         """Read a statement that tells of one lot, or of a part or a property of one."""

@@ -85,7 +85,11 @@ class Comparatives(Component):
                 phrase = revised(
                     phrase, noun=gap.noun, plural=True, modifiers=gap.modifiers, of=gap.of
                 )
-            standard = role(phrase, "than")
+            standard = role(phrase, "than") or (
+                Role("than", clauses=standard.clauses)
+                if standard.clauses and not fact.subject
+                else None
+            )
         counted, factor, implied = self._counted(phrase, fact)
         left, right = replaced(dropping(fact, "than", "that"), gap, counted), None
         kind = asking(gap, number=None, roles=(), marks=without(gap.marks, *_COMPARING))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import DURATIONS, Amount, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, DURATIONS, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
@@ -67,7 +67,10 @@ class Amounts(Component):
 
     def attribute(self, phrase: Phrase, name: str, marks: tuple[str, ...], span: Span) -> Amount:
         """Return how tall, how old or how heavy the subject of a clause is."""
-        return self.attribute_of(self.entities.subject(phrase), name, marks, span)
+        holder = self.entities.subject(phrase)
+        if phrase.number and holder.members and not phrase.others:  # "the two towers"
+            self.story.tally(phrase.number, [Amount(0, COUNT)] * len(holder.members))
+        return self.attribute_of(holder, name, marks, span)
 
     def attribute_of(self, holder: Thing, name: str, marks: tuple[str, ...], span: Span) -> Amount:
         """Return an attribute of someone or something, or its total for several."""

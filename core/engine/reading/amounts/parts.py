@@ -3,12 +3,12 @@
 from itertools import combinations
 
 from core.common.errors import Span, unsupported
-from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
+from core.engine.model.forms import COUNT, Amount, Measure, Mode, Overlap, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.partitives import Partitives
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import is_asked, is_definite
 from core.engine.reading.reference.contrasts import are_opposites, oppose
 from core.engine.reading.reference.naming import with_modifiers
@@ -52,6 +52,8 @@ class Parts(Partitives):
     def parent(self, phrase: Phrase) -> Draft | None:
         """Return the lot that a counted subject is taken from, if the story has told of one."""
         story, bare = self.story, self.stripped(phrase)
+        if self.is_rest(phrase) and (divided := self._divided()):
+            return divided
         is_partitive = not bare.noun or is_definite(bare) or bare.of and is_definite(bare.of)
         if not self.kinds.known or not (is_partitive or bare.plural):
             return None
@@ -76,6 +78,27 @@ class Parts(Partitives):
         assert isinstance(lot, Draft)
         story.resolve_references()
         return lot
+
+    def _divided(self) -> Draft | None:
+        """Take the counts of some sorts for parts of the count before them, which has a rest."""
+        story = self.story
+        whole, *sorts = [lot for lot in story.told if lot.has_amount] or [None]
+        loose = [lot for lot in sorts if lot and lot.of is None]
+        if not (whole and whole.is_count and whole.is_numbered_in(COUNT) and loose):
+            return None
+        if not all(
+            lot.is_count
+            and not lot.marked(*LATEST, Mark.ALSO, Mark.MORE, Mark.ANOTHER)
+            and story.overlaps(lot.what, whole.what) is Overlap.INSIDE
+            and all(v == whole.slots.get(s) for s, v in lot.slots.items() if s != "what")
+            for lot in loose
+        ) or len({lot.what for lot in loose}) < len(loose):
+            return None
+        for lot in loose:
+            lot.of, lot.whole, lot.marks = whole, False, lot.marks | {Mark.PART}
+            lot.slots = whole.slots | lot.slots
+        self.pieces.setdefault(whole, []).extend(loose)
+        return whole
 
     def read(self, fact: Fact, quality: Thing, parent: Draft) -> Draft:
         """Add the part of a lot that has a quality."""

@@ -29,7 +29,9 @@ class Turns(Component):
         kept: Phrase | None = None
         last: Fact | None = None
         for fact, following in zip_longest(statements, statements[1:]):
-            if not isinstance(fact, Fact) or has_mark(fact, *_UNREAL):
+            if isinstance(fact, Fact) and self._is_a_duty(fact):
+                yield revised(fact, marks=without(fact.marks, Mark.HAD_TO))
+            elif not isinstance(fact, Fact) or has_mark(fact, *_UNREAL):
                 yield fact
             elif kept and fact.thing:  # "kept 6 and sold the rest" is "sold all but 6"
                 rest = revised(kept, of=kept.of or fact.thing.of, marks=(Mark.EXCEPT,))
@@ -41,6 +43,13 @@ class Turns(Component):
             else:
                 yield from self._mixed(self._kept(self._way(self._measured(fact, last) or fact)))
             last = fact if isinstance(fact, Fact) else None
+
+    def _is_a_duty(self, fact: Fact) -> bool:
+        """Say whether an opening "had to sell pens" tells only of a task, and not of its doing."""
+        thing = fact.thing
+        is_bare = thing and thing.plural and not (thing.determiner or has_number(thing))
+        is_opening = not any(lot.has_amount for lot in self.story.told)
+        return Mark.HAD_TO in fact.marks and bool(is_bare) and is_opening
 
     def _is_keeping(self, fact: Fact) -> bool:
         thing = fact.thing

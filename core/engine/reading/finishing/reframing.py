@@ -150,6 +150,9 @@ def as_carried(story: Story) -> None:
     for lot in purses:
         story.cite(purse := lot.slots.pop("where"), by=lot)
         lot.slots["who"] = lot.who or purse.owner or purse
+    for lot in sums:
+        if lot.is_count and lot.slots.keys() == {"what"}:
+            lot.slots["who"] = purses[0].slots["who"]
 
 
 def as_occasions(story: Story) -> None:

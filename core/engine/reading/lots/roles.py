@@ -116,7 +116,9 @@ class RoleReader:
     def _is_an_attitude(self, clause: Fact) -> bool:
         """Say whether a relative clause only tells that things are liked, needed or not used."""
         traits = self.lexicon.verbs.traits.get(clause.verb, frozenset())
-        is_idle = Mark.NOT in clause.marks or "need" in traits or clause.verb in ("like", "love")
+        is_idle = (
+            Mark.NOT in clause.marks or "need" in traits or clause.verb in ("like", "love", "have")
+        )
         return is_idle and not clause.roles and bool(clause.subject and clause.subject.pronoun)
 
     def _is_spell(self, phrase: Phrase, size: Phrase) -> bool:

@@ -21,6 +21,7 @@ from core.engine.reading.questions.groups import Groups
 from core.engine.reading.questions.last_groups import LastGroups
 from core.engine.reading.questions.needs import Needs
 from core.engine.reading.questions.remainders import Remainders
+from core.engine.reading.rates.chains import Chains
 from core.engine.reading.reference.pronouns import SEVERAL
 
 _DURING = ("in", "for", "over", "during")
@@ -40,7 +41,7 @@ class TotalQuestions(Component):
         self.groups = Groups(amounts.applier)
         self.remainders, self.complements = Remainders(self.groups), Complements(self.references)
         self.needs = Needs(amounts, self.remainders)
-        self.last_groups = LastGroups(self.groups)
+        self.last_groups, self.chains = LastGroups(self.groups), Chains(amounts.applier)
 
     def of(self, fact: Fact, asked: Phrase) -> Amount:
         """Return the amount that a phrase of a question asks for."""
@@ -74,6 +75,7 @@ class TotalQuestions(Component):
             or (self.last_groups.to_even(lot) if is_more else None)
             or self.remainders.left_over(lot)
             or self.complements.of(lot)
+            or self.chains.of(lot)
             or self.groups.capacity(lot)
             or self.needs.whole_task(lot)
             or self._total(lot)

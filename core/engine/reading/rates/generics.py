@@ -36,6 +36,16 @@ class GenericReader(Component):
                 self.story.tally(one.number, [self.rates.told[-1].number])
         return rate is not None
 
+    def of_any(self, rate: Fact) -> Fact:
+        """Read "a hen eats 7 worms a day" as of each hen, if the problem counts hens."""
+        subject, time = rate.subject, rate.per
+        if not (subject and time and subject.determiner == "a" and self.measure(time) in DURATIONS):
+            return rate
+        if subject.noun not in self.story.counted or subject.plural:
+            return rate
+        each, roles = each_of(subject), (*rate.roles, Role("per", revised(time, roles=())))
+        return revised(rate, subject=each, per=each, roles=roles)
+
     def _is_generic(self, subject: Phrase, fact: Fact) -> bool:
         """Say whether "a van holds 6" is of any van, as it is if the problem counts vans."""
         if not (is_any(subject) and fact.thing and fact.thing.number):

@@ -17,6 +17,7 @@ from core.engine.reading.reference.kinds import Goods
 from core.engine.reading.reference.naming import with_modifiers
 
 _ENDS = ("to", "in", "into", "on", "from")  # before "each", these fill a slot of the event
+_REPEATS, _DAYS_A_WEEK = "repeats", "days a week"  # the roles that say how often
 _FOR_EACH = frozenset({"loses", "need", "unclear", "get", "earn"})  # these are done for a thing
 
 
@@ -205,7 +206,7 @@ class RateReader(Component):
     def _event(self, fact: Fact, each: Phrase, per: Goods, phrase: Phrase) -> None:
         """Read "reads 5 pages a day", "gave 3 cards to each cousin" or "each player scored 2"."""
         is_subject, name = Mark.SUBJECT in each.marks, measure_name(per)
-        lot = self._spread(fact, each, per, phrase)
+        lot = self._spread(dropping(fact, _REPEATS, _DAYS_A_WEEK), each, per, phrase)
         if (given := lot.measures.get(lot.main)) is None:
             raise unsupported("a rate with no amount", fact.span)
         if name == lot.main or lot.main == COUNT and name == lot.noun:
@@ -223,6 +224,7 @@ class RateReader(Component):
         if second := phrase_in(fact, "per"):
             number, per = self._chained(lot, number, per, second)
             name, is_closed = per.measure, not lot.whole
+        number = self._as_often(fact, number)
         is_open = not (is_closed or lot.is_count)
         rate = self.rates.add(lot, lot.main, name, number, fact.span, is_open=is_open)
         rate.per_kind = per.kind
@@ -233,6 +235,20 @@ class RateReader(Component):
             lot.slots.pop("that", None)
             rate.only_while = verb if name in DURATIONS else ""
             self.story.pending.append(partial(self.extents.find, rate, per, verb))
+
+    def _as_often(self, fact: Fact, number: Amount) -> Amount:
+        """Multiply a rate's number by its "twice a day", or its "5 days a week"."""
+        story, often = self.story, role(fact, _REPEATS, _DAYS_A_WEEK)
+        if not (often and often.phrase and often.phrase.number):
+            return number
+        unit, own = story.unit_of(number), ""
+        if often.name == _DAYS_A_WEEK:
+            is_daily = any(q.per and q.per.noun == "day" for q in story.questions)
+            if is_daily or "day" in story.counted or not unit.endswith(" per day"):
+                raise unsupported("some days of a rate that is for only part of a week", fact.span)
+            unit, own = unit.removesuffix("day") + "week", "days per week"
+        many = story.number(often.phrase.number, own)
+        return story.result("product", fact.span, unit, left=number, right=many)
 
     def _spread(self, fact: Fact, each: Phrase, per: Goods, phrase: Phrase) -> Draft:
         """Return the lot of an event for each of some things, with all of them in a slot."""

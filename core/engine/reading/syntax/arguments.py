@@ -125,6 +125,8 @@ def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
     is_share = thing.number and not thing.noun
     if inner and is_share and inner.determiner == "a" and measure_of(inner, lexicon):
         thing = revised(inner, number=thing.number, determiner="", marks=(Mark.OF_ONE,))
+    if thing.noun == "occasion" and any(map(has_number, role_phrases(thing))):
+        raise MisreadingError("the amount is the object, and is repeated", thing.span)
     is_change = any(lexicon.verbs.can(fact.verb, t) for t in ("gains", "loses", "carries"))
     is_extent = thing.noun == "occasion" and is_change or measure_of(thing, lexicon) in DURATIONS
     if Mark.SHIFTED in thing.marks and is_extent:  # "watched TV for 2 hours and 3 hours"
@@ -218,7 +220,11 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
     is_total = any(found.name == "total" for found in clause.roles) or last and last.noun == "total"
     is_total = is_total and clause.particle == "in"
     is_verb = is_transitive(joined, lexicon) if is_stranded else joined in lexicon.verbs.senses
-    if clause.verb and is_verb and not (is_total and asked and measure_of(asked, lexicon)):
+    if (
+        clause.verb
+        and is_verb
+        and not (is_total and (last or asked and measure_of(asked, lexicon)))
+    ):
         return revised(clause, verb=joined, particle="", marks=without(clause.marks, Mark.STRANDED))
     if is_total or not (is_stranded and asked):
         raise MisreadingError(f"{joined!r} is not a verb of the grammar", clause.span)

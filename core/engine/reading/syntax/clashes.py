@@ -19,6 +19,7 @@ from core.engine.reading.phrases import (
     is_asked,
     is_each,
     measure_of,
+    phrase_in,
     role,
     role_phrases,
 )
@@ -94,6 +95,9 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         yield "this verb has no passive", fact.span
     if verb in ("start", "begin") and Mark.MUST in fact.marks and is_asked(thing):
         yield _ADVERB, fact.span  # "how much did she have to start?"
+    is_measured = any(p and has_number(p) for p in (thing, phrase_in(fact, "for")))
+    if (often := role(fact, "repeats")) and often.phrase and not is_measured:
+        yield "the times are what is counted", often.phrase.span
     if Mark.IMPERATIVE in fact.marks:
         yield "an instruction is not read", fact.span
     names = [found.name for found in fact.roles if found.name in ("to", "than", "by", "with")]
@@ -183,6 +187,8 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
     is_dating = not thing.number and {"last", "next", "previous"} & {*thing.modifiers}
     if is_dating and lexicon.fits(thing.noun, "time") and verb not in ("be", "spend"):
         yield "this is a time, and no thing", thing.span
+    if thing.noun == "occasion" and verb == "have" and not fact.roles:
+        yield "these times belong to a comparison", thing.span
     if thing.noun == "time" and thing.number:
         yield "'times' counts occasions", thing.span
     is_compared = thing.factor or thing.marks or thing.of or verb == "be" or Mark.MORE in fact.marks
