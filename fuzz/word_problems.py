@@ -10,7 +10,7 @@ with harness.instrumented():
     from core.common.canonical import json_line
     from core.common.errors import Code, RefusalError
     from core.engine.examples import examples
-    from core.engine.parse.grammar import load_grammar
+    from core.engine.loader import load_grammar
     from core.engine.pipeline import Solved, agreed_proof
     from core.engine.recheck import verify
 

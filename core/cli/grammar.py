@@ -1,33 +1,36 @@
-"""`core grammar`: run a grammar's examples, measure its coverage, and trace how it reads a text."""
+"""`core grammar`: test a grammar, measure it, compare it, and trace how it reads a text."""
 
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from core.audit import comparison
 from core.cli import options
 from core.cli.launch import Exit
-from core.cli.printing import section, show_json, show_refusal
-from core.common.canonical import printable
-from core.common.console import complain, progress, say, table
+from core.cli.printing import BAD_ROW, Printed, Style, print_rows, section, show_json, show_refusal
+from core.common.canonical import json_line, printable
+from core.common.console import complain, line, progress, say, table, warn
 from core.common.errors import RefusalError, Span
 from core.engine.examples import examples, outcome
 from core.engine.lexicon.pages import Line
+from core.engine.loader import load_grammar
 from core.engine.model.forms import Amount, Forms, Lot, Measure, Mode, Relation, Sort, Thing
 from core.engine.model.grounds import TotalKind
 from core.engine.model.statements import Number
 from core.engine.model.work import budget_for
-from core.engine.parse.grammar import Grammar, load_grammar
-from core.engine.parse.parser import parse_sentence, rules_used
+from core.engine.parse.grammar import Grammar
+from core.engine.parse.parser import parse_sentence, rival_rules, rules_used
 from core.engine.parse.tokens import Token, tokenize
 from core.engine.portable import Engine
 from core.engine.reading import readings
 from core.engine.rules import Derivation, derive
 from core.engine.wording import named
 from core.evals.coverage import measure
-from core.files.rows import Layout
+from core.files.rows import BadRow, Layout
 from core.files.text import Encoding
 from core.parallel import Workers
 
@@ -43,7 +46,7 @@ _TOTALS = {TotalKind.PARTS: "parts of", TotalKind.STOCK: "stock", TotalKind.RATE
 
 @click.group()
 def grammar() -> None:
-    """Test, trace and measure a grammar."""
+    """Test, trace, measure and compare grammars."""
 
 
 @grammar.command()
@@ -54,9 +57,9 @@ def test(source: str) -> Exit:
     The grammar is english, v1 or a folder.
     """
     grammar = load_grammar(source)
-    home = _folder(grammar.blocks[-1].opening)
+    home = grammar.blocks[-1].opening.page.parent
     # An extension must keep what its base accepts, but exists to accept what its base refuses.
-    binding = [e for e in examples(grammar) if not e.refused or _folder(e.line) == home]
+    binding = [e for e in examples(grammar) if not e.refused or e.line.page.parent == home]
     failed = 0
     with progress("testing", len(binding)) as advance:
         for example in binding:
@@ -70,8 +73,9 @@ def test(source: str) -> Exit:
     return Exit.FAILED if failed else Exit.PASSED
 
 
-def _folder(line: Line) -> Path:
-    return Path(line.where.rpartition(":")[0]).parent
+def _place(line: Line) -> str:
+    """Return a line's page and number, with only the last folder of its path."""
+    return "/".join(Path(line.where).parts[-2:])
 
 
 @grammar.command()
@@ -113,6 +117,51 @@ def _show_coverage(found: dict[str, Any]) -> None:
     section("Wrong answers", wrong)
     for key, title in _RANKINGS.items():
         section(title, [f"{e['count']:5}  {e['text']}  (id {e['first_id']})" for e in found[key]])
+
+
+@grammar.command()
+@click.argument("old")
+@click.argument("new")
+@click.argument("file", type=Path)
+@options.json_option
+@options.workers_options
+@options.layout_options("problem")
+def compare(
+    old: str, new: str, file: Path, as_json: bool, workers: Workers, layout: Layout
+) -> Exit:
+    """List the answers that a grammar gains, loses and changes.
+
+    OLD and NEW are english, v1 or folders. FILE has rows of {id, problem}, and any answer;
+    - reads standard input. The exit code is 1 if NEW does harm.
+    """
+    work = partial(_compare_row, Engine(old), Engine(new), Style.of(as_json))
+    counts = print_rows(work, file, comparison.read_problem, layout, workers, "comparing")
+    totals = [f"{counts[name]} {name}" for name in (*comparison.CHANGES, "same")]
+    totals += [f"{counts[BAD_ROW]} unreadable"] if counts[BAD_ROW] else []
+    (warn if as_json else say)((f"{', '.join(totals)}; {counts['harmful']} harmful", "bold"))
+    return Exit.UNUSABLE if counts[BAD_ROW] else Exit.FAILED if counts["harmful"] else Exit.PASSED
+
+
+def _compare_row(
+    old: Engine, new: Engine, style: Style, row: comparison.Problem | BadRow
+) -> Printed:
+    if isinstance(row, BadRow):
+        return style.bad_row(row, "unreadable")
+    if not (found := comparison.compare(old, new, row)):
+        return Printed(b"", ("same",))
+    counted = (found.change, "harmful") if found.is_harmful else (found.change,)
+    if style.as_json:
+        return Printed(json_line(found.to_json()), counted)
+    lines = [found.entry.problem, f"old: {_outcome(found.old)}", f"new: {_outcome(found.new)}"]
+    lines += [f"key: {found.entry.key}"] if found.entry.key else []
+    heading = style.row(found.entry.id, (", ".join(counted), "red" if counted[1:] else "green"))
+    return Printed(heading + b"".join(line("    ", text, colour=False) for text in lines), counted)
+
+
+def _outcome(found: comparison.Outcome) -> str:
+    if found.result.status == "refused":
+        return f"refused ({found.result.refusal.code}): {found.result.refusal.message}"
+    return found.result.display + (f" ({found.verdict})" if found.verdict else "")
 
 
 @grammar.command(cls=options.TextCommand)
@@ -167,6 +216,11 @@ def _trace_sentence(text: str, tokens: list[Token], grammar: Grammar) -> bool:
         for depth, rule, span in rules_used(tokens, grammar)
     ]
     section("Rules", rules)
+    rivals = []
+    for span, productions in rival_rules(tokens, grammar):
+        rivals.append(f'"{span.of(text)}"')
+        rivals += [f"  {p.name}: {' '.join(p.symbols)}  ({_place(p.line)})" for p in productions]
+    section("Rival rules", rivals)
     try:
         parses = parse_sentence(tokens, grammar, budget_for(text))
     except RefusalError as error:

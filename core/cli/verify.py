@@ -10,8 +10,8 @@ from core.cli.launch import Exit
 from core.common import limits
 from core.common.console import say
 from core.common.errors import InputError
+from core.engine.loader import load_grammar
 from core.engine.model.grounds import Grounds
-from core.engine.parse.grammar import load_grammar
 from core.engine.recheck import recheck
 from core.files.exact_json import read_json
 from core.files.text import Encoding, display_name

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-_FEW_NAMES = 40  # that a message lists
+_FEW_NAMES = 70  # that a message lists
 
 
 class Span(NamedTuple):
@@ -108,6 +108,7 @@ def missing_extra(extra: str, feature: str) -> InputError:
 def suggestion(name: str, known: Iterable[str]) -> str:
     """Return the end of a message about an unknown name: the nearest known one, or all of a few."""
     names = sorted(set(known))
-    if close := get_close_matches(name, names, n=1):
+    swapped = [other for other in names if other != name and sorted(other) == sorted(name)]
+    if close := get_close_matches(name, swapped, n=1) or get_close_matches(name, names, n=1):
         return f"; did you mean {close[0]!r}?"
     return f"; choose from {', '.join(names)}" if 0 < len(names) <= _FEW_NAMES else ""

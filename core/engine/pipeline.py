@@ -14,11 +14,12 @@ from typing import Any, Literal
 from core.common.canonical import printable
 from core.common.errors import NOWHERE, Code, InputError, Refusal, RefusalError, Span, ambiguous
 from core.engine.diagnosis import Conflict, FlawError, Gap, diagnosing
+from core.engine.loader import load_grammar
 from core.engine.model.grounds import labels_of
 from core.engine.model.proof import Proof
 from core.engine.model.proof_format import proof_to_json
 from core.engine.model.work import budget_for
-from core.engine.parse.grammar import DEFAULT, Grammar, load_grammar
+from core.engine.parse.grammar import DEFAULT, Grammar
 from core.engine.reading import Reading, readings, scenes_of
 from core.engine.rules import check_relevance, derive, grounds_of
 from core.engine.solver import prove

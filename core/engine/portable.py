@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from core.engine.parse.grammar import Grammar, grammar_loader
+from core.engine.loader import grammar_loader
+from core.engine.parse.grammar import Grammar
 from core.engine.pipeline import solve_with
 
 

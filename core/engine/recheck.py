@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from core.engine.loader import load_grammar
 from core.engine.model.grounds import Source
 from core.engine.model.proof import Proof
 from core.engine.model.proof_format import proof_from_json
 from core.engine.model.work import proof_budget
-from core.engine.parse.grammar import BUILT_IN, Grammar, load_grammar
+from core.engine.parse.grammar import BUILT_IN, Grammar
 from core.engine.pipeline import Refused, solve_with
 from core.engine.rules import miscitation
 from core.engine.units import with_definitions

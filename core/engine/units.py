@@ -119,7 +119,10 @@ class Units:
         """Return the definitions of the added units that are of a kind with any in some names."""
         simple = (self.by_word.get(word) for name in names for word in _JOINT.split(name))
         kinds = {unit.scale.dimension for unit in simple if unit}
-        return tuple(source for source, unit in self.definitions if unit.scale.dimension in kinds)
+        # A unit of area may be defined through a length, and that through another length.
+        kinds |= {((base, n),) for kind in kinds for base, _ in kind for n in (1, 2, 3)}
+        alike = (source for source, unit in self.definitions if unit.scale.dimension in kinds)
+        return tuple(dict.fromkeys(alike))
 
     def main(self, unit: Unit) -> Unit:
         """Return the unit of which a coin or a small unit is a part: the dollar for a dime."""
@@ -205,7 +208,10 @@ class Units:
         return "" if top in self.by_word or top == "one" or _TIMES in top else top
 
     def plural(self, noun: str) -> str:
-        """Return the plural of a unit or a noun."""
+        """Return the plural of a unit or a noun: "miles per hour" for "mile per hour"."""
+        if _PER in noun and noun not in self.by_word:
+            top, _, bottom = noun.partition(_PER)
+            return f"{self.plural(top)}{_PER}{bottom}"
         if noun in self.by_word:
             return self.by_word[noun].plural
         if noun in self.irregular_plurals:
@@ -282,6 +288,9 @@ def define(units: Units, source: str) -> Units:
     for sign in signs:
         if (owner := units.signs.get(sign) or by_word.setdefault(sign, unit)) != unit:
             raise ValueError(f"{sign} is already the sign of {owner.plural}; add letters to it")
+    powers = list(_powers_of(unit)) if unit.family == "length" and match["of"] else []
+    for power in powers:
+        by_word |= {word: power for word in (power.singular, power.plural) if word not in by_word}
     return replace(
         units,
         by_word=by_word,
@@ -290,7 +299,7 @@ def define(units: Units, source: str) -> Units:
         written={**units.written, **dict.fromkeys([unit], samples[0])}
         if samples
         else units.written,
-        definitions=(*units.definitions, (source, unit)),
+        definitions=(*units.definitions, *((source, made) for made in (unit, *powers))),
     )
 
 
@@ -315,6 +324,13 @@ def _defined(units: Units, match: re.Match[str], spellings: list[str]) -> Unit:
     if family != of.family and not (unit.is_money and of.is_money):
         raise ValueError(f"{of.plural} are units of {of.family}, and not of {family}")
     return unit
+
+
+def _powers_of(length: Unit) -> Iterator[Unit]:
+    """Yield the square and the cube of a unit of length."""
+    for (prefix, n), family in zip(_RAISED.items(), ("area", "volume"), strict=True):
+        singular, plural = (f"{prefix} {word}" for word in (length.singular, length.plural))
+        yield Unit(singular, plural, family, f"{length.name} ** {n}", length.size**n)
 
 
 def _size(written: str, of: Unit) -> Fraction:

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 import core
 from core.common.canonical import json_line
 from core.engine.examples import examples
-from core.engine.parse.grammar import BUILT_IN, load_grammar
+from core.engine.loader import load_grammar
+from core.engine.parse.grammar import BUILT_IN
 from core.engine.pipeline import ENGINE_FAULT
 
 TEXTS = [found.text for name in BUILT_IN for found in examples(load_grammar(name))]

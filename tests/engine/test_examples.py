@@ -3,7 +3,8 @@
 import pytest
 
 from core.engine.examples import examples, outcome
-from core.engine.parse.grammar import BUILT_IN, load_grammar
+from core.engine.loader import load_grammar
+from core.engine.parse.grammar import BUILT_IN
 
 EXAMPLES = [
     pytest.param(name, example, id=f"{name}: {example.text}")

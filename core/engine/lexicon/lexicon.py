@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -67,6 +67,15 @@ class Lexicon:
     def measures(self) -> frozenset[str]:
         """What units measure: length, money and so on. Any other measure counts things."""
         return frozenset(map(self.units.measure, self.units.by_word))
+
+    @cached_property
+    def values(self) -> Mapping[str, Collection[str]]:
+        """The values that the listed words give each terminal."""
+        found: dict[str, dict[str, None]] = defaultdict(dict)
+        for word_entries in self.listed.values():
+            for terminal, value in word_entries:
+                found[terminal][value] = None
+        return dict(found)
 
     def is_inert(self, word: str) -> bool:
         """Say whether a noun or a verb may only shape a form, as "amount" and "manage" do."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from core.common.errors import InputError
 
@@ -12,6 +13,10 @@ class Line:
 
     text: str
     where: str  # file and line, for messages
+
+    @property
+    def page(self) -> Path:
+        return Path(self.where.rpartition(":")[0])
 
     def error(self, message: str) -> InputError:
         """Return an error that points at this line."""

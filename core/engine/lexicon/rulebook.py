@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
+from core.common.errors import suggestion
 from core.engine.lexicon.lexicon import Lexicon
 from core.engine.lexicon.pages import Block, Line, entries
 from core.engine.model.forms import RELATIONS, STANDARD_SLOTS
@@ -85,10 +86,12 @@ def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str], built: Set
         raise line.error("a pattern after the first is `inside(T)`")
     traits = {trait for frame in lexicon.verbs.frames.values() for trait in frame.traits}
     if rule.views and first.head not in traits | heads:
-        raise line.error(f"{first.head!r} is not a frame, a trait or another rule's view")
+        hint = suggestion(first.head, traits | heads)
+        raise line.error(f"{first.head!r} is not a frame, a trait or another rule's view{hint}")
     known = {*RELATIONS, *built, *lexicon.verbs.frames, *lexicon.figures.names, HELD, WHOLE}
     if rule.equations and first.head not in known:
-        raise line.error(f"{first.head!r} is not a frame, a figure or a relation of a meaning")
+        hint = suggestion(first.head, known)
+        raise line.error(f"{first.head!r} is not a frame, a figure or a term's relation{hint}")
     if rule.equations and _is_formula(rule, lexicon, built):
         scales = {term: _scale(slot, line, lexicon) for slot, term in first.slots}
         for sides in rule.equations:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from core.common.errors import suggestion
 from core.engine.lexicon.pages import Block, Line, entries, listed
 from core.engine.units import with_s
 
@@ -105,7 +106,7 @@ def read_verbs(blocks: Sequence[Block]) -> Verbs:
     senses: dict[str, list[Sense]] = defaultdict(list)
     for frame, line in entries(blocks, "verbs"):
         if frame not in frames:
-            raise line.error(f"there is no frame {frame!r}; choose from {', '.join(frames)}")
+            raise line.error(f"there is no frame {frame!r}{suggestion(frame, frames)}")
         for group in listed(line.text):
             for verb, sense in _synonyms(group, frames[frame], line):
                 senses[verb].append(sense)

@@ -1,33 +1,30 @@
-"""Loads a grammar: a folder whose `grammar.md`, with the pages beside it, is its source."""
+"""Compiles the blocks of a grammar's pages for each stage of the engine."""
 
 import ast
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
-from pathlib import Path
+from functools import cached_property
 
 from core.common.data import data_folder
-from core.common.errors import InputError
+from core.common.errors import suggestion
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.dictionary import Dictionary, read_dictionary
 from core.engine.lexicon.lexicon import read_lexicon
-from core.engine.lexicon.pages import Block, Line, entries, read_blocks
+from core.engine.lexicon.pages import Block, Line, entries
 from core.engine.lexicon.rulebook import Rulebook, read_rulebook
 from core.engine.parse.chart import Chart
 from core.engine.parse.meaning import terms_in
 from core.engine.parse.productions import Production, is_literal, read_productions
 from core.engine.parse.tokens import TOKENIZER_TERMINALS, Vocabulary
-from core.files.text import read_text
 
 BUILT_IN = ("v1", "english")
 DEFAULT = "english"
-FORMAT_VERSION = "1"
 
 # The kinds of fenced block, by the module that reads them.
 _KINDS = (
-    "grammar",  # this one
+    *("grammar", "withdraw"),  # loader
     "lark",  # parse.productions
     *("examples", "refuses"),  # examples
     *("frames", "verbs", "irregular"),  # lexicon.verbs
@@ -38,7 +35,6 @@ _KINDS = (
     "rule",  # lexicon.rulebook
 )
 _PROSE_KINDS = ("", "text", "sh", "console", "python", "json", "toml", "markdown")
-_KEPT_GRAMMARS = 8  # users' compiled grammars, so that `solve` does not compile on every call
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,72 +72,12 @@ class Grammar:
         return tuple((heading, sentence) for sentence, heading in reversed(found.items()))
 
 
-@dataclass(frozen=True)
-class _Page:
-    path: Path
-    markdown: str
-
-
-def load_grammar(source: str | Path) -> Grammar:
-    """Load a built-in grammar by its name, or a user's by its folder.
-
-    Raise InputError, with the file and line, if a page is faulty.
-
-    >>> load_grammar("v1").name
-    'v1'
-    """
-    return grammar_loader(source)()
-
-
-def grammar_loader(source: str | Path) -> partial[Grammar]:
-    """Return a call that loads a grammar. It can be pickled, and needs no user's folder."""
-    if isinstance(source, str) and source in BUILT_IN:
-        return partial(_built_in, source)
-    folder = Path(source)
-    folder = folder.parent if folder.name == "grammar.md" else folder
-    if not (folder / "grammar.md").is_file():
-        raise InputError(
-            f"{source} is not a grammar: give {' or '.join(BUILT_IN)}, "
-            "or a folder with a grammar.md"
-        )
-    return partial(_compile, folder.resolve().name, _pages(folder, ()))
-
-
-@cache
-def _built_in(name: str) -> Grammar:
-    return _compile(name, _pages(data_folder("grammar") / name, ()))
-
-
-def _pages(folder: Path, extending: tuple[Path, ...]) -> tuple[_Page, ...]:
-    """Return a folder's pages, after those of the grammar that it extends."""
-    paths = sorted(folder.glob("*.md"), key=lambda path: (path.name != "grammar.md", path.name))
-    pages = tuple(_Page(path, read_text(path)) for path in paths)
-    base: tuple[_Page, ...] = ()
-    for _, line in entries(read_blocks(pages[0].markdown, str(paths[0])), "grammar"):
-        key, _, value = (part.strip() for part in line.text.partition(":"))
-        if key == "extends":
-            built_in = value in (*BUILT_IN, "common")
-            parent = (data_folder("grammar") / value if built_in else folder / value).resolve()
-            if not (parent / "grammar.md").is_file():
-                raise line.error(f"there is no grammar {value!r} to extend")
-            if parent in extending:
-                raise line.error("this grammar extends itself")
-            base = _pages(parent, (*extending, parent))
-        elif key == "format" and value != FORMAT_VERSION:
-            raise line.error(f"this release reads grammars of format {FORMAT_VERSION}, not {value}")
-        elif key not in ("format", "dictionary"):
-            raise line.error(f"unknown setting {key!r}; the settings are format and extends")
-    return base + pages
-
-
-@lru_cache(_KEPT_GRAMMARS)
-def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
-    """Compile the blocks of some pages into a grammar."""
-    blocks = tuple(b for page in pages for b in read_blocks(page.markdown, str(page.path)))
+def compile_grammar(name: str, blocks: tuple[Block, ...]) -> Grammar:
+    """Compile the blocks of some pages into a grammar. Raise InputError at a faulty line."""
     for block in blocks:
         if block.kind not in _KINDS and block.kind not in _PROSE_KINDS:
             raise block.opening.error(
-                f"unknown block {block.kind!r}; choose from {', '.join(_KINDS)}"
+                f"unknown block {block.kind!r}{suggestion(block.kind, _KINDS)}"
             )
     productions = read_productions(blocks)
     chart = Chart(productions)
@@ -149,37 +85,44 @@ def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
     dictionary = read_dictionary(data_folder("grammar") / "wordnet") if is_open else Dictionary()
     literals = frozenset(symbol[1:-1] for symbol in chart.symbols if is_literal(symbol))
     lexicon = read_lexicon(blocks, dictionary, literals)
-    _check_terminals(productions, lexicon)
-    terms = list(_terms(productions, lexicon))
+    _check_terminals(productions, blocks, lexicon)
+    terms, in_use = list(_terms(blocks, lexicon)), {production.line for production in productions}
     rulebook = read_rulebook(blocks, lexicon, {relation for relation, _, _ in terms})
     for relation, slots, line in terms:
-        if not rulebook.defining(relation, slots):
-            raise line.error(f"no rule has the pattern {relation}({', '.join(sorted(slots))})")
+        if line in in_use and not rulebook.defining(relation, slots):
+            known = (rules[0].patterns[0] for rules in rulebook.relations.values())
+            pattern = _pattern(relation, slots)
+            hint = suggestion(pattern, (_pattern(p.head, dict(p.slots)) for p in known))
+            raise line.error(f"no rule has the pattern {pattern}{hint}")
     vocabulary = Vocabulary(lexicon, chart.symbols)
     return Grammar(name, blocks, productions, chart, lexicon, vocabulary, rulebook)
 
 
-def _terms(
-    productions: Sequence[Production], lexicon: Lexicon
-) -> Iterator[tuple[str, frozenset[str], Line]]:
+def _pattern(relation: str, slots: Iterable[str]) -> str:
+    return f"{relation}({', '.join(sorted(slots))})"
+
+
+def _terms(blocks: Sequence[Block], lexicon: Lexicon) -> Iterator[tuple[str, frozenset[str], Line]]:
     """Yield each relation that a meaning can build, with its slots and the line of the meaning."""
-    notations = {found.line: found.notation for found in productions if found.notation}
-    for line, notation in notations.items():
+    for _, line in entries(blocks, "lark"):
+        notation = line.text.partition("=>")[2].strip()
         for named, slots in terms_in(notation) if "Term(" in notation else ():
             match named:
                 case ast.Constant(str(relation)):
                     yield relation, slots, line
                 case ast.Name(terminal) if terminal.isupper():
-                    entries = (entry for found in lexicon.listed.values() for entry in found)
-                    yield from ((value, slots, line) for t, value in entries if t == terminal)
+                    yield from ((value, slots, line) for value in lexicon.values.get(terminal, ()))
                 case _:
                     raise line.error("a term's `relation` is a name in quotes, or a terminal")
 
 
-def _check_terminals(productions: Sequence[Production], lexicon: Lexicon) -> None:
+def _check_terminals(
+    productions: Sequence[Production], blocks: Sequence[Block], lexicon: Lexicon
+) -> None:
     """Raise InputError at a rule with a terminal that no word can be."""
-    known = TOKENIZER_TERMINALS | {t for found in lexicon.listed.values() for t, _ in found}
+    known = TOKENIZER_TERMINALS | lexicon.values.keys()
+    known |= {block.argument for block in blocks if block.kind in ("words", "open_words")}
     for production in productions:
         for symbol in production.symbols:
             if symbol.isupper() and symbol not in known:
-                raise production.line.error(f"no word is a {symbol}")
+                raise production.line.error(f"no word is a {symbol}{suggestion(symbol, known)}")

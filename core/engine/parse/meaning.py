@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, fields
 from typing import Any
 
-from core.common.errors import Span
+from core.common.errors import Span, suggestion
 from core.engine.model.statements import (
     Attribute,
     Clause,
@@ -57,7 +57,7 @@ _BLANKS: dict[type, dict[str, Any]] = {
     for form in RECORDS.values()
 }
 _FIELDS = {name for blank in _BLANKS.values() for name in blank} - {"slots"}
-_OF_A_TERM = ("relation", "unit")  # any other keyword of a term is a slot
+OF_A_TERM = ("relation", "unit")  # any other keyword of a term is a slot
 
 
 class ClashError(Exception):
@@ -82,7 +82,7 @@ def terms_in(notation: str) -> Iterator[tuple[ast.expr | None, frozenset[str]]]:
     for node in ast.walk(ast.parse(notation, mode="eval")):
         if isinstance(node, ast.Call) and _record_class(node) is Term:
             keywords = {str(keyword.arg): keyword.value for keyword in node.keywords}
-            yield keywords.get("relation"), frozenset(keywords).difference(_OF_A_TERM)
+            yield keywords.get("relation"), frozenset(keywords).difference(OF_A_TERM)
 
 
 def _check(node: ast.expr, parts: Sequence[str]) -> None:
@@ -92,17 +92,18 @@ def _check(node: ast.expr, parts: Sequence[str]) -> None:
         allowed = _BLANKS[form] if form else _FIELDS
         for keyword in node.keywords:
             if keyword.arg not in allowed and form is not Term:
-                choices = ", ".join(sorted(allowed))
-                raise ValueError(f"there is no field {str(keyword.arg)!r}; choose from {choices}")
+                name = str(keyword.arg)
+                raise ValueError(f"there is no field {name!r}{suggestion(name, allowed)}")
         inner = [*node.args, *(k.value for k in node.keywords), *([] if form else [node.func])]
     elif isinstance(node, ast.List):
         inner = node.elts
     elif isinstance(node, ast.Name):
         if node.id not in parts:
-            forms = ", ".join(RECORDS)
-            raise ValueError(f"{node.id!r} is not a part of this rule, nor one of {forms}")
+            hint = suggestion(node.id, [*parts, *RECORDS])
+            raise ValueError(f"{node.id!r} is not a part of this rule, nor a record{hint}")
     elif not (isinstance(node, ast.Constant) and isinstance(node.value, str | bool)):
-        raise ValueError(f"{ast.unparse(node)!r} is not allowed in a meaning")
+        advice = "; a number comes from the text" if isinstance(node, ast.Constant) else ""
+        raise ValueError(f"{ast.unparse(node)!r} is not allowed in a meaning{advice}")
     for each in inner:
         _check(each, parts)
 
@@ -150,12 +151,12 @@ def _compile_call(call: ast.Call, parts: Sequence[str]) -> Meaning:
 
 def _with_slots(named: list[tuple[str, Meaning]]) -> list[tuple[str, Meaning]]:
     """Gather the keywords of a term that are slots of its relation into the field `slots`."""
-    slots = [(name, meaning) for name, meaning in named if name not in _OF_A_TERM]
+    slots = [(name, meaning) for name, meaning in named if name not in OF_A_TERM]
 
     def filled(values: Sequence[Any], span: Span) -> Any:
         return tuple([(name, _as_tuple(meaning(values, span))) for name, meaning in slots])
 
-    return [*(field for field in named if field[0] in _OF_A_TERM), ("slots", filled)]
+    return [*(field for field in named if field[0] in OF_A_TERM), ("slots", filled)]
 
 
 def _record_class(call: ast.Call) -> type | None:

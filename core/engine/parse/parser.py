@@ -7,6 +7,7 @@ from typing import Any
 
 from core.common import limits
 from core.common.budget import Budget
+from core.common.closure import reachable
 from core.common.errors import Code, RefusalError, Span, ambiguous
 from core.engine.parse.chart import Constituent, Forest
 from core.engine.parse.grammar import Grammar
@@ -39,6 +40,22 @@ def rules_used(tokens: list[Token], grammar: Grammar) -> Iterator[tuple[int, Pro
         for production, item in forest.constituents.get(constituent, ())[:1]:
             yield depth, production, Span(tokens[start].start, tokens[end - 1].end)
             stack.extend((depth + 1, child) for child in reversed(next(forest.children(item))))
+
+
+def rival_rules(tokens: list[Token], grammar: Grammar) -> Iterator[tuple[Span, list[Production]]]:
+    """Yield each stretch of a sentence that several rules can read, with those rules."""
+    forest = grammar.chart.parse([token.terminals for token in tokens])
+
+    def parts(constituent: Constituent) -> Iterator[Constituent]:
+        for _, item in forest.constituents.get(constituent, ()):
+            yield from (child for children in forest.children(item) for child in children)
+
+    for found in sorted(
+        reachable([(START, 0, len(tokens))], parts), key=lambda c: (c[1], -c[2], c)
+    ):
+        rivals = [production for production, _ in forest.constituents.get(found, ())]
+        if len(rivals) > 1:
+            yield Span(tokens[found[1]].start, tokens[found[2] - 1].end), rivals
 
 
 class _Evaluator:

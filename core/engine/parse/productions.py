@@ -13,8 +13,8 @@ from functools import cached_property
 from lark import Lark, LarkError
 
 from core.common.closure import reachable
-from core.common.errors import InputError
-from core.engine.lexicon.pages import Block, Line, entries
+from core.common.errors import InputError, suggestion
+from core.engine.lexicon.pages import Block, Line
 from core.engine.parse.meaning import Meaning, check_meaning, compile_meaning
 
 START = "sentence"
@@ -68,6 +68,7 @@ class _Rule:
     runs: Mapping[str, list[str]]  # the symbols for which each placeholder stands
     line: Line
     notation: str | None
+    withdraws: bool  # it takes back the earlier productions that it expands to
 
     @property
     def symbols(self) -> list[str]:
@@ -86,7 +87,12 @@ def is_literal(symbol: str) -> bool:
 
 def read_productions(blocks: Sequence[Block]) -> tuple[Production, ...]:
     """Return the productions that a sentence can use. Raise InputError at a faulty line."""
-    rules = [_read_rule(line) for _, line in entries(blocks, "lark")]
+    rules = [
+        _read_rule(line, withdraws=block.kind == "withdraw")
+        for block in blocks
+        if block.kind == "lark" or (block.kind, block.argument) == ("withdraw", "lark")
+        for line in block.lines
+    ]
     by_name: dict[str, list[_Rule]] = defaultdict(list)
     for rule in rules:
         by_name[rule.name].append(rule)
@@ -96,12 +102,18 @@ def read_productions(blocks: Sequence[Block]) -> tuple[Production, ...]:
     for rule in rules:
         for symbol in rule.symbols:
             if not (is_literal(symbol) or symbol.isupper() or symbol in by_name):
-                raise rule.line.error(f"the rule {symbol!r} is not defined")
+                raise rule.line.error(
+                    f"the rule {symbol!r} is not defined{suggestion(symbol, by_name)}"
+                )
     used = reachable([START], lambda name: [s for r in by_name.get(name, ()) for s in r.symbols])
+    for rule in rules:
+        if rule.withdraws and by_name[rule.name][0].withdraws:
+            hint = suggestion(rule.name, by_name.keys() - {rule.name})
+            raise rule.line.error(f"no earlier page has a rule {rule.name!r}{hint}")
     return _expand([rule for name in by_name if name in used for rule in by_name[name]])
 
 
-def _read_rule(line: Line) -> _Rule:
+def _read_rule(line: Line, withdraws: bool) -> _Rule:
     if not (match := _RULE.fullmatch(line.text)):
         raise line.error('write a rule as `name: symbols and "words" => meaning`')
     if stray := re.search(r"[^\s()\[\]|?]", _SYMBOL.sub("", match["body"])):
@@ -114,7 +126,7 @@ def _read_rule(line: Line) -> _Rule:
         return f" {name}"
 
     shape = _RUN.sub(placeholder, match["body"])
-    rule = _Rule(match["name"], shape, runs, line, match["notation"])
+    rule = _Rule(match["name"], shape, runs, line, match["notation"], withdraws)
     if rule.notation:
         try:
             check_meaning(rule.notation, _part_names(rule.symbols))
@@ -124,20 +136,26 @@ def _read_rule(line: Line) -> _Rule:
 
 
 def _expand(rules: Sequence[_Rule]) -> tuple[Production, ...]:
-    """Return the productions of some rules, none of which may be empty or repeat another."""
+    """Return the productions of some rules. A repeat of an inherited one replaces it."""
     expansions = _expansions({rule.shape for rule in rules})
     if expansions is None:  # Lark cannot say which line it rejects, so try each alone
         faulty = next(rule for rule in rules if _expansions([rule.shape]) is None)
         raise faulty.line.error("the brackets, bars or question marks of this rule are misplaced")
     found: dict[tuple[str, tuple[str, ...]], Production] = {}
     for rule in rules:
-        for expansion in expansions[rule.shape]:
-            symbols = tuple(symbol for name in expansion for symbol in rule.runs[name])
+        ways = [tuple(s for name in way for s in rule.runs[name]) for way in expansions[rule.shape]]
+        for symbols in dict.fromkeys(ways):
+            if rule.withdraws:
+                if not found.pop((rule.name, symbols), None):
+                    written = " ".join(symbols)
+                    hint = suggestion(written, (" ".join(s) for n, s in found if n == rule.name))
+                    raise rule.line.error(f"there is no `{rule.name}: {written}` to withdraw{hint}")
+                continue
             if not symbols:
                 raise rule.line.error("a rule must match at least one word")
-            production = Production(rule.name, symbols, rule.line, rule.notation)
-            earlier = found.setdefault((rule.name, symbols), production)
-            if earlier.line is not rule.line:
+            earlier = found.get((rule.name, symbols))
+            found[rule.name, symbols] = Production(rule.name, symbols, rule.line, rule.notation)
+            if earlier and earlier.line.page.parent == rule.line.page.parent:
                 raise rule.line.error(f"this repeats the rule at {earlier.line.where}")
     return tuple(found.values())
 

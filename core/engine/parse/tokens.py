@@ -30,11 +30,14 @@ Entry = tuple[str, Value]  # a terminal, and a token's value as that terminal
 LISTED_NUMBER = "LISTED_NUMBER"
 DOUBTFUL_SEPARATOR = "this mark may or may not separate thousands"
 
+# The terminals whose values are numbers.
+NUMBER_TERMINALS = frozenset(
+    {"NUMBER", "PLAIN_NUMBER", "FRACTION", "HALF", "TWICE", "MULTIPLIER", "ZERO"}
+    | {"RANK", "CLOCK", "DIAL", LISTED_NUMBER}
+)
 # A rule may use these, though no page lists a word under them.
-TOKENIZER_TERMINALS = frozenset(
-    {"NAME", "PERSON", "BRAND", "ADJECTIVE", "QUALITY"}
-    | {"NUMBER", "PLAIN_NUMBER", "FRACTION", "HALF", "TWICE", "MULTIPLIER", "ZERO", "ORDINAL"}
-    | {"RANK", "LETTER", "CLOCK", "CURRENCY", "DIAL", LISTED_NUMBER}
+TOKENIZER_TERMINALS = NUMBER_TERMINALS.union(
+    ("NAME", "PERSON", "BRAND", "ADJECTIVE", "QUALITY", "ORDINAL", "LETTER", "CURRENCY")
 )
 
 _ORDINAL = re.compile(r"[0-9]+ (st|nd|rd|th)  # 21st", re.VERBOSE)

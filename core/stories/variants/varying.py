@@ -13,8 +13,9 @@ from typing import Any
 from core.common.budget import Budget
 from core.common.errors import InputError
 from core.common.seeds import random_for
+from core.engine.loader import load_grammar
 from core.engine.model.proof import Proof
-from core.engine.parse.grammar import DEFAULT, Grammar, load_grammar
+from core.engine.parse.grammar import DEFAULT, Grammar
 from core.engine.pipeline import Refused, Solved, solve_with
 from core.grading import Verdict
 from core.grading.judge import Amount, judge

@@ -8,8 +8,8 @@ import pytest
 
 from core.engine.examples import examples
 from core.engine.lexicon.pages import read_blocks
+from core.engine.loader import load_grammar
 from core.engine.parse.chart import Chart
-from core.engine.parse.grammar import load_grammar
 from core.engine.parse.productions import START, read_productions
 from core.engine.parse.tokens import tokenize
 from tests.engine.parse.earley import Earley

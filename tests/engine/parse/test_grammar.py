@@ -26,7 +26,6 @@ def test_a_folder_adds_a_verb_a_noun_and_a_template(tmp_path):
         ("lark", "sentence: person amount+", "use recursion"),
         ("lark", "sentence: person (amount", "misplaced"),
         ("lark", "sentence: ? person", "misplaced"),
-        ("lark", "sentence: holder amount", "repeats the rule at .*v1"),
         ("lark", "sentence: [person]", "at least one word"),
         ("lark", "sentence: person => Fact(subject=nobody)", "'nobody' is not a part"),
         ("lark", "sentence: person => Fact(colour=person)", "no field 'colour'"),

@@ -1,8 +1,8 @@
 """Helpers that read a text, and pick facts out of its forms."""
 
+from core.engine.loader import load_grammar
 from core.engine.model.forms import Lot, Relation
 from core.engine.model.work import budget_for
-from core.engine.parse.grammar import load_grammar
 from core.engine.reading import readings
 
 

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from core.common.errors import RefusalError
+from core.engine.loader import load_grammar
 from core.engine.model.forms import Sort
 from core.engine.model.work import budget_for
-from core.engine.parse.grammar import load_grammar
 from core.engine.reading import readings
 from tests.engine.reading.forms import (
     all_forms,

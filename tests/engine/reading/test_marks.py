@@ -3,8 +3,8 @@
 import re
 
 from core.common.data import data_folder
+from core.engine.loader import load_grammar
 from core.engine.model.work import budget_for
-from core.engine.parse.grammar import load_grammar
 from core.engine.reading import readings
 from core.engine.reading.marks import Mark
 from tests.engine.reading.forms import lot_of

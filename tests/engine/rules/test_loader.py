@@ -5,7 +5,7 @@ import pytest
 from core.common.errors import InputError
 from core.engine.lexicon.pages import read_blocks
 from core.engine.lexicon.rulebook import read_rulebook
-from core.engine.parse.grammar import load_grammar
+from core.engine.loader import load_grammar
 
 
 def load(*rules):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from core.common.errors import Span
+from core.engine.loader import load_grammar
 from core.engine.model.forms import (
     COUNT,
     NUMBER,
@@ -17,7 +18,6 @@ from core.engine.model.forms import (
     Thing,
 )
 from core.engine.model.work import budget_for
-from core.engine.parse.grammar import load_grammar
 from core.engine.rules import derive
 from core.engine.solver import OpenError, prove
 

@@ -1,7 +1,7 @@
 import pytest
 
 from core.engine.examples import Example, outcome
-from core.engine.parse.grammar import load_grammar
+from core.engine.loader import load_grammar
 
 
 def read(text, grammar, expected=""):

@@ -7,7 +7,7 @@ from math import ceil
 import pytest
 
 import core
-from core.engine.parse.grammar import load_grammar
+from core.engine.loader import load_grammar
 
 FIGS = "Ann has 12 figs. She eats 5 of them. How many figs does Ann have left?"
 SHARE = "Omar has 1,092 beads. He shares them equally among 39 friends. How many does each get?"

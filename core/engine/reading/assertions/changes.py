@@ -110,7 +110,8 @@ class ChangeReader(Component):
         """Multiply a stock, which changes by whatever makes it so."""
         story, fact, span = self.story, scaling.fact, scaling.span
         number, thing = scaling.factor or scaling.divisor, fact.thing
-        assert number and thing
+        if not (number and thing):
+            raise unsupported("a scaling that lacks its factor or its thing", span)
         if self.fits(thing.noun, "own_stock") or thing.pronoun:
             thing = Phrase(thing.span)
         if fact.subject is None or thing.number or thing.noun and self.terms.is_term(thing):

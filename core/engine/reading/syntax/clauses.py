@@ -86,6 +86,8 @@ def _in_time_order(parsed: Sequence[Any]) -> list[Any]:
     """Put clauses in order of time: "Y after X" and "before Y, X" both tell X first."""
     if not any(getattr(record, "link", "") in ("after", "before", "because") for record in parsed):
         return list(parsed)
+    if other := next((record for record in parsed if not isinstance(record, Clause)), None):
+        raise unsupported("the order of a clause and a statement", other.span)
     runs = [list(run) for _, run in groupby(parsed, lambda c: (c.link, c.subject))]
     for position, run in enumerate(list(runs)):
         link, is_last = run[0].link, position == len(runs) - 1
@@ -101,6 +103,8 @@ def _in_time_order(parsed: Sequence[Any]) -> list[Any]:
 
 def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     """Yield the statements of one clause: those of each member of its list."""
+    if not all(remnant.objects for remnant in clause.remnants):
+        raise MisreadingError("a member of this list has no object", clause.span)
     if link := _LINKS.get(clause.link, clause.link):
         clause = revised(clause, link="", marks=(*clause.marks, link))
     for member in conjuncts(_raised(plain(clause, lexicon), lexicon), lexicon):
