@@ -52,6 +52,7 @@ class Lexicon:
     roles: Mapping[str, tuple[RoleEntry, ...]]  # for each preposition, the latest entry first
     facts: Mapping[str, Mapping[str, int]]  # for "leg", how many a spider has, and so on
     figures: Figures
+    topics: Mapping[str, frozenset[str]]  # each with the words and terminals that are its cues
 
     @cached_property
     def relate(self) -> Callable[[str, str], Overlap]:
@@ -191,7 +192,17 @@ def read_lexicon(
     for part, counts in facts.items():
         conventions |= {f"{w} {part}": _worded(w, n, part, nouns, units) for w, n in counts.items()}
     return Lexicon(
-        found, frozenset(reserved), genders, nouns, verbs, units, conventions, roles, facts, figures
+        found,
+        frozenset(reserved),
+        genders,
+        nouns,
+        verbs,
+        units,
+        conventions,
+        roles,
+        facts,
+        figures,
+        _read_topics(blocks),
     )
 
 
@@ -221,6 +232,14 @@ def _read_words(blocks: Sequence[Block]) -> tuple[dict[str, list[Entry]], set[st
                 if kind == "words":
                     reserved.update(words.split())
     return table, reserved
+
+
+def _read_topics(blocks: Sequence[Block]) -> dict[str, frozenset[str]]:
+    topics: dict[str, frozenset[str]] = {}
+    for _, line in entries(blocks, "topics"):
+        name, _, cues = line.text.partition(":")
+        topics[name] = topics.get(name, frozenset()).union(listed(cues))
+    return topics
 
 
 def _read_roles(blocks: Sequence[Block]) -> dict[str, tuple[RoleEntry, ...]]:

@@ -11,6 +11,7 @@ from core.common.errors import Span
 COUNT = "count"  # the measure of how many things a lot has
 NUMBER = "number"  # the one measure of a relation
 TALLY = "tally"  # the relation whose number only says how many amounts it lists
+ASIDE = "aside"  # the relation that names a row of a list, of which other rows are looked up
 # The relations that the reader makes. Rules give them their meaning.
 RELATIONS = frozenset(
     {"equal", "more", "times", "over", "sum", "plus", "excess", "difference", "product", "quotient"}

@@ -152,6 +152,19 @@ class Topic:
     span: Span = NOWHERE
     name: str = ""
     of: Phrase | None = None
+    among: str = ""  # a class that must have its noun
+
+
+@dataclass(frozen=True)
+class Entry(Phrase):
+    """A row of the list with this `name`.
+
+    As a statement it adds a row, or without a `value`, says what all the rows are `about`. As an
+    operand it stands for the rows that are about its phrases, and about those of the list `of`.
+    """
+
+    value: Phrase | None = None
+    about: tuple[Phrase | Topic, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ _KINDS = (
     *("frames", "verbs", "irregular"),  # lexicon.verbs
     *("nouns", "class", "exclusive", "opposites", "doubtful", "sites"),  # lexicon.nouns
     *("words", "open_words", "reserved", "names", "conventions", "roles"),  # lexicon.lexicon
-    *("facts", "units"),  # lexicon.lexicon
+    *("facts", "topics", "units"),  # lexicon.lexicon
     *("attributes", "figures"),  # lexicon.figures
     "rule",  # lexicon.rulebook
 )

@@ -21,6 +21,7 @@ from core.engine.model.statements import (
     Attribute,
     Clause,
     Comparison,
+    Entry,
     Fact,
     Instruction,
     Phrase,
@@ -49,6 +50,7 @@ RECORDS = {
         Unknown,
         Attribute,
         Topic,
+        Entry,
         Instruction,
     )
 }

@@ -7,6 +7,7 @@
       assertions/  counts, events, properties and changes
       rates/       whatever has an "each" or a "per": prices, sizes, speeds
       amounts/     comparisons, equations, parts, and the phrases that name an amount
+      topics/      whole problems in a small language: figures, averages, fractions, ratios
       questions/   the question, which is read last
     scenes       skims an opening sentence that no rule reads, if it only sets the scene
     finishing/   settles what takes the whole story: scope, time, holders; then builds the forms

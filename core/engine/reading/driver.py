@@ -27,7 +27,7 @@ from core.engine.reading.scenes import opening_of, skim, words_in
 from core.engine.reading.story import Choices, Story
 from core.engine.reading.syntax.clauses import unfold
 from core.engine.reading.syntax.preference import rank
-from core.engine.reading.topics import on_one_topic, topic_of, units_in
+from core.engine.reading.topics.parses import cued_topics, on_one_topic, topic_of, units_in
 
 _UNFOLDING_STEPS = 10  # for each token of each parse
 _READING_STEPS = 50  # for each statement of each reading
@@ -116,9 +116,10 @@ def _readings(
         for tokens in tokenized
     ]
     plain = list(_off_topic(parsed))
+    topics = cued_topics(tokenized, grammar.lexicon) if asks or not plain else []
     found_line = line_of([token for tokens in tokenized for token in tokens], grammar.lexicon)
     attempts: list[tuple[list[list[_Records]], LineReader | None]] = [
-        *((parses, None) for parses in on_one_topic(parsed)),
+        *((parses, None) for parses in on_one_topic(parsed, topics)),
         *((parses, found_line) for parses in plain[-1:] if found_line),
         *((parses, None) for parses in plain),
     ]

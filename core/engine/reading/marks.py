@@ -124,7 +124,14 @@ class Mark(StrEnum):
     BLANK = "blank"  # it is left for the pupil to fill in: "____ apples"
     JOINT = "joint"  # one number for a list: "69 cars and trucks"
 
+    # The rows of a list that are looked up.
+    EXACT = "exact"  # they have just these words
+    OPPOSITE = "opposite"  # they have the opposite words
+    SEPARATE = "separate"  # one of them, or all if none takes in another
+
     # Other phrases.
+    NUMERAL = "numeral"  # it is a number, and its noun is its unit: "12 boys"
+    VERB = "verb"  # its noun is a verb
     ONES = "ones"  # its noun is left out: "the red ones"
     COMMA = "comma"  # "big, red figs"
     ADJECTIVE = "adjective"  # "are red"

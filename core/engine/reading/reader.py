@@ -19,7 +19,6 @@ from core.engine.model.statements import (
 )
 from core.engine.reading.amounts.comparisons import Comparisons
 from core.engine.reading.amounts.descriptions import Amounts
-from core.engine.reading.amounts.figures import FigureReader
 from core.engine.reading.amounts.parts import Parts
 from core.engine.reading.amounts.terms import Terms
 from core.engine.reading.assertions.changes import ChangeReader
@@ -55,6 +54,7 @@ from core.engine.reading.rates.table import RateTable
 from core.engine.reading.reference.entities import Entities
 from core.engine.reading.reference.kinds import KindResolver
 from core.engine.reading.story import Cues, Story
+from core.engine.reading.topics.reader import TopicReader
 
 _ONE_QUESTION = "a problem ends with exactly one question"
 
@@ -106,7 +106,7 @@ class Reader(Component):
         self.rates = RateTable(self.references)
         amounts, self.rate_reader = Amounts(self.rates), RateReader(self.rates)
         self.terms, self.parts = Terms(amounts), Parts(amounts)
-        self.comparisons = Comparisons(self.terms)
+        self.comparisons, self.topics = Comparisons(self.terms), TopicReader(self.terms)
         self.questions = QuestionReader(self.comparisons, self.parts, self.rate_reader)
         self.paraphraser, self.journeys = Paraphraser(self.rates), JourneyReader(self.lots)
         self.events, self.generics = EventReader(self.questions), GenericReader(self.rate_reader)
@@ -140,11 +140,8 @@ class Reader(Component):
             )
             if self.line and not isinstance(told, Fact):
                 raise self.line.misfit(told.span)
-            if isinstance(statement, Topic):
-                self.terms.things.agree(statement)
-                continue
-            if isinstance(statement, Phrase):  # "Find x. 2x = 8."
-                self.terms.read(statement)
+            if isinstance(statement, Topic | Phrase):  # "Find x. 2x = 8."
+                self.topics.read(statement)
                 continue
             if is_over and is_question and self.instructions.restates(told, self.question):
                 continue
@@ -225,6 +222,7 @@ class Reader(Component):
         """Read the question, once the whole story is known."""
         if (question := self.question) is None:
             raise MisreadingError(_ONE_QUESTION, Span(0, len(self.story.text)))
+        self.topics.catch_up()
         self.story.sentence = self.asking
         for fact in () if self.line else self.knowledge.sizes(self.facts):
             self._fact(fact)
@@ -244,7 +242,7 @@ class Reader(Component):
                 amount = self.story.result("sum", question.span, unit, left=[amount, *parts])
             for phrase in self.lots.recounted:
                 self._recount(phrase)
-        FigureReader(self.terms.things).finish(question.span)
+        self.topics.finish(question.span)
         return *self.instructions.follow(amount, unit, [*phrases_in(asked)]), question.span
 
     def _recount(self, phrase: Phrase) -> None:

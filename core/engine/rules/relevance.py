@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from core.common.closure import reachable
 from core.common.errors import Code, RefusalError, ambiguous
 from core.engine.model.forms import (
+    ASIDE,
     COUNT,
     ENDS,
     MONEY,
@@ -92,7 +93,8 @@ class _Relevance:
             lot = totals.lots[view.lot]
             if lot.span.end > opening and lot.id not in self.used and not lot.asked:
                 yield lot
-        reminders = self._reminders()
+        aside = {n for r in self.forms.relations if r.name == ASIDE for n in _members(r)}
+        reminders = self._reminders() | aside
         idle = [
             fact
             for fact in facts

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.engine.model.forms import TALLY, Amount, Lot, Relation
+from core.engine.model.forms import ASIDE, TALLY, Amount, Lot, Relation
 from core.engine.model.graph import MathProblemGraph
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.grounds import GAIN, HELD, LOSS, TotalKind, Use, View
@@ -73,7 +73,7 @@ def _check_applied(story: StoryIndex) -> None:
     for fact in story.facts:
         if isinstance(fact, Relation) and fact.slots and fact.id not in applied:
             is_rate = "top" in fact.slots and "per" in fact.slots
-            if fact.name != TALLY and not is_rate:
+            if fact.name not in (TALLY, ASIDE) and not is_rate:
                 raise ProofError(f"no rule is applied to {story.quote(fact.id)}")
 
 

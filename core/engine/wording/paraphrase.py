@@ -8,6 +8,7 @@ from itertools import pairwise
 from core.common.errors import Span
 from core.engine.lexicon.verbs import third_person
 from core.engine.model.forms import (
+    ASIDE,
     COUNT,
     DURATIONS,
     NUMBER,
@@ -163,7 +164,7 @@ class _Printer:
 
     def _relation(self, relation: Relation) -> str:
         name, slots = relation.name, relation.slots
-        if relation.number:  # whatever uses its number says what that is
+        if relation.number or name == ASIDE:  # whatever uses its number says what that is
             return ""
         if name in ("rate", "each"):
             return self._rate(relation)

@@ -43,8 +43,17 @@ def add_relation(story: Story, name: str, operands: Operands, span: Span, unit: 
         return story.relate(name, span, None, signed=False, whole=False, **slots)
     unit = analysis.known.get(own, "")
     is_root = Call("square", (own,)) in sides  # which is the one that is not negative
-    signed = unit in _SIGNED and not is_root
-    return story.relate(name, span, Measure(NUMBER, unit), signed=signed, whole=False, **slots)
+    is_share = story.lexicon.fits(name, "share_of_things")
+    signed = unit in _SIGNED and not (is_root or is_share)
+    is_whole = is_share and _is_indivisible(story, unit)
+    return story.relate(name, span, Measure(NUMBER, unit), signed=signed, whole=is_whole, **slots)
+
+
+def _is_indivisible(story: Story, unit: str) -> bool:
+    """Say whether a unit counts things that come only in whole numbers."""
+    lexicon, units = story.lexicon, story.lexicon.units
+    divisible = map(units.plural, lexicon.nouns.members("divisible"))
+    return bool(unit) and not units.scale(unit).dimension and unit not in (PERCENT, *divisible)
 
 
 def _amount(story: Story, operand: Amount | Number, unit: str, span: Span) -> Amount:

@@ -32,6 +32,7 @@ class Puzzle(Component):
         super().__init__(lots)
         self.read = read  # gives the amount of any phrase
         self.named: dict[str, Amount] = {}
+        self.unused: dict[str, Span] = {}  # the names that were given to numbers, and not yet used
         self.numbers: list[Amount] = []
         self.places: dict[int, Amount] = {}  # "the first", "the second"
         self.digits: list[Amount] = []  # of the only number, from the left
@@ -61,7 +62,10 @@ class Puzzle(Component):
     def _by_name(self, unknown: Unknown) -> Amount:
         if unknown.name == RESULT and not self._has_result(unknown.noun):
             raise MisreadingError("nothing of this sort has been worked out", unknown.span)
+        self.unused.pop(unknown.name, None)
         if unknown.of:
+            if type(unknown.of) is Phrase or Mark.LATER in unknown.marks:
+                self.unused[unknown.name] = unknown.span
             amount = self.read(unknown.of)
             if self.named.setdefault(unknown.name, amount) != amount:
                 raise MisreadingError(f"this is a second {unknown.name}", unknown.span)

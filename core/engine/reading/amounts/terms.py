@@ -4,6 +4,7 @@ from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.model.forms import Amount, Relation
 from core.engine.model.statements import (
     Attribute,
+    Entry,
     Fact,
     Number,
     Phrase,
@@ -15,7 +16,6 @@ from core.engine.reading.amounts.attributes import Attributes
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.amounts.formulas import add_relation
 from core.engine.reading.amounts.puzzles import RESULT, Puzzle
-from core.engine.reading.amounts.things import Things
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
@@ -28,6 +28,9 @@ from core.engine.reading.phrases import (
     role,
     without,
 )
+from core.engine.reading.topics.agreement import Agreement
+from core.engine.reading.topics.entries import Entries
+from core.engine.reading.topics.things import Things
 
 _MEASURE = "measure"  # the name of the one amount that a story gives
 _OPERATIONS = ("sum", "difference", "product", "quotient")
@@ -49,13 +52,17 @@ class Terms(Component):
         super().__init__(amounts.lots)
         self.amounts, self.attributes = amounts, Attributes(amounts)
         self.puzzle = Puzzle(self.lots, lambda phrase: self.of(phrase, Fact(phrase.span)))
-        self.things = Things(self.lots)
+        self.agreement = Agreement(self.lots)
+        self.things, self.entries = (
+            Things(self.agreement),
+            Entries(self.agreement, self.puzzle.read),
+        )
         self.added: dict[object, Amount] = {}  # so that "the square of x" is one amount each time
 
     def is_term(self, phrase: Phrase) -> bool:
         """Say whether a phrase names an amount, and not a thing."""
         noun, inner = phrase.noun, phrase.of
-        if isinstance(phrase, Term | Unknown | Attribute) or self.is_attribute(noun):
+        if isinstance(phrase, Term | Unknown | Attribute | Entry) or self.is_attribute(noun):
             return True
         if noun == "percent" and inner:
             return self.is_term(revised(phrase, noun=""))
@@ -68,10 +75,7 @@ class Terms(Component):
         return bool(Mark.TOTAL in phrase.marks or phrase.number and not self.kinds.known)
 
     def read(self, statement: Phrase) -> None:
-        """Read a phrase that is a statement. If it has a number, that is the result so far."""
-        if type(statement) is Phrase:
-            self.things.mention(statement)
-            return
+        """Read a term that is a statement. If it has a number, that is the result so far."""
         found = self.operands(statement, Fact(statement.span))
         if len(found) == 1 and isinstance(found[0], Amount):
             fact = self.story.facts[found[0].fact]
@@ -84,10 +88,13 @@ class Terms(Component):
             return self._related(phrase, fact)
         if isinstance(phrase, Unknown) and phrase.name == _MEASURE:
             return self._only_measure(phrase.span)
-        if isinstance(phrase, Unknown | Attribute):
+        if isinstance(phrase, Unknown | Attribute | Entry):
             if len(found := self._named(phrase)) != 1:
                 raise unsupported("several numbers as one", phrase.span)
             return found[0]
+        if phrase.number and Mark.NUMERAL in phrase.marks:
+            own = phrase.noun and self.units.plural(phrase.noun)
+            return self.story.number(phrase.number, own, signed=own in ("", "degrees"))
         phrase = self._regrouped(phrase)
         noun, inner, number, span = phrase.noun, phrase.of, phrase.number, phrase.span
         standard = phrase_in(phrase, "than") or (
@@ -121,7 +128,7 @@ class Terms(Component):
         if isinstance(operand, Fact):
             thing = operand.thing and asking(operand.thing)
             return [self.amounts.of(revised(operand, thing=thing))]
-        if isinstance(operand, Unknown | Attribute):
+        if isinstance(operand, Unknown | Attribute | Entry):
             return [*self._named(operand)]
         if operand.others and not operand.of:
             return [found for member in listed(operand) for found in self.operands(member, fact)]
@@ -133,14 +140,16 @@ class Terms(Component):
             return [self.amounts.attribute_of(who, name, fact.marks, span) for who in people]
         return [self.of(operand, fact)]
 
-    def _named(self, phrase: Unknown | Attribute) -> list[Amount]:
+    def _named(self, phrase: Unknown | Attribute | Entry) -> list[Amount]:
         if isinstance(phrase, Unknown):
             return self.puzzle.amounts(phrase)
+        if isinstance(phrase, Entry):
+            return self.entries.amounts(phrase)
         return self.things.amounts(phrase)
 
     def _related(self, term: Term, fact: Fact) -> Amount:
         """Add the relation that a term names, unless it has been added."""
-        if term.roles or term.others or term.marks:
+        if term.roles or term.others or without(term.marks, Mark.LATER):
             raise MisreadingError("these do not make one amount", term.span)
         # A later operand may refer to an earlier one, so they are read in the order of the text.
         written = sorted((o for _, found in term.slots for o in found), key=lambda o: o.span.start)

@@ -1,15 +1,14 @@
 """The things of a topic and their attributes: "the width of the garden", "its area"."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from core.common.errors import MisreadingError, Span
 from core.engine.lexicon.figures import PLAIN
-from core.engine.model.forms import Amount, Thing
-from core.engine.model.statements import Attribute, Phrase, Topic
+from core.engine.model.forms import Amount
+from core.engine.model.statements import Attribute, Phrase
 from core.engine.reading.component import Component
-from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
+from core.engine.reading.topics.agreement import Agreement
 
 _POWERS = {"length": "", "area": "square ", "volume": "cubic "}
 
@@ -32,33 +31,22 @@ class Things(Component):
     statement. "It" is the first thing of the latest sentence that named one.
     """
 
-    def __init__(self, lots: LotBuilder) -> None:
-        super().__init__(lots)
-        self.figures = self.lexicon.figures
+    def __init__(self, agreement: Agreement) -> None:
+        super().__init__(agreement.lots)
+        self.agreement, self.figures = agreement, self.lexicon.figures
         self.known: list[Referent] = []
-        self.topics: dict[str, Phrase] = {}
         self.focus: Referent | None = None
         self.subject: Referent | None = None
         self.sentence = -1  # the one that named the subject
         self.wants_new = False  # the next thing must be one that has not been measured
-
-    def agree(self, topic: Topic) -> None:
-        """Check that a phrase says no more than the first one of its topic did."""
-        if topic.of is None:
-            return
-        first = self.topics.setdefault(topic.name, topic.of)
-        heads, words = self._heads(topic.of), self._words(topic.of)
-        if first.pronoun and not topic.of.pronoun or not self._fits(heads, words, first):
-            raise MisreadingError(f"this is not the {topic.name} that was told of", topic.span)
-        self.story.cite(self._cited(topic.of))
 
     def mention(self, phrase: Phrase) -> None:
         """Read a phrase that stands as a statement, and bring its thing into focus."""
         if Mark.ANOTHER in phrase.marks:
             self.wants_new = True
         elif Mark.ASIDE in phrase.marks:
-            self.story.cite(self._cited(phrase))
-            if self.figures.is_told(self._words(phrase)):
+            self.agreement.account_for(phrase)
+            if self.figures.is_told(self.agreement.words(phrase)):
                 raise MisreadingError("this may tell the shape of what is measured", phrase.span)
         else:
             self.focus = self._resolve(phrase)
@@ -69,10 +57,8 @@ class Things(Component):
     def amounts(self, attribute: Attribute) -> list[Amount]:
         """Return an attribute of one thing, or as many of a list as its number says."""
         thing = self._resolve(attribute.of) if attribute.of else self._current(attribute.span)
-        names, number = (
-            [other.name for other in attribute.others] or [attribute.name],
-            attribute.number,
-        )
+        names = [other.name for other in attribute.others] or [attribute.name]
+        number = attribute.number
         if number and number.value not in range(2, len(names) + 1):
             raise MisreadingError("there cannot be so many of these", number.span)
         names = names[: int(number.value)] if number else names
@@ -128,8 +114,8 @@ class Things(Component):
 
     def _resolve(self, phrase: Phrase) -> Referent:
         """Return the thing that a phrase means, and add what the phrase says of it."""
-        heads, words = self._heads(phrase), self._words(phrase)
-        self.story.cite(self._cited(phrase))
+        heads, words = self.agreement.heads(phrase), self.agreement.words(phrase)
+        self.agreement.account_for(phrase)
         if phrase.pronoun or not heads:
             thing = self._current(phrase.span)
             thing = self.subject or thing if phrase.pronoun else thing
@@ -159,8 +145,8 @@ class Things(Component):
             for thing in self.known
             if not thing.label or not is_new and self._may_be(thing, heads, words)
         ]
-        if not (fitting or is_new or phrase.modifiers) and self.fits(phrase.noun, "face"):
-            fitting = [self.subject] if self.subject else []
+        if not (fitting or is_new) and self.fits(phrase.noun, "face") and self.subject:
+            fitting = [self.subject] if words - heads <= self.subject.words else []
         if not fitting:
             self.known.append(Referent(phrase.span))
         return self.story.choose(fitting or self.known[-1:], phrase.span, lambda t: f"as {t.label}")
@@ -177,30 +163,3 @@ class Things(Component):
         }
         is_called = not heads.isdisjoint(thing.heads) or heads <= shapes
         return is_called and words - shapes <= thing.words
-
-    def _fits(self, heads: set[str], words: set[str], first: Phrase) -> bool:
-        is_called = not heads or not heads.isdisjoint(self._heads(first))
-        return is_called and words <= self._words(first)
-
-    def _heads(self, phrase: Phrase) -> set[str]:
-        """Return the nouns that name a thing. A sheet of paper is also "the paper"."""
-        noun = self.lexicon.nouns.canonical.get(phrase.noun, phrase.noun)
-        inner = self._heads(phrase.of) if phrase.of else set()
-        return {noun, phrase.name.lower(), *inner} - {""}
-
-    def _words(self, phrase: Phrase) -> set[str]:
-        canonical = self.lexicon.nouns.canonical
-        parts = (part for word in _written(phrase) for part in word.replace("-", " ").split())
-        words = {canonical.get(part, part) for part in parts if not self.fits(part, "always_idle")}
-        return words | self._heads(phrase)
-
-    def _cited(self, phrase: Phrase) -> Thing:
-        return Thing(modifiers=tuple(_written(phrase)))
-
-
-def _written(phrase: Phrase | None) -> Iterator[str]:
-    """Yield the words of a phrase, and of its owner."""
-    if phrase:
-        words = (*phrase.modifiers, phrase.noun, phrase.name)
-        yield from (word.lower() for word in words if word)
-        yield from (*_written(phrase.of), *_written(phrase.owner))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from core.common.errors import MisreadingError, Span, unsupported
 from core.engine.lexicon.figures import ANY_THING, Description
 from core.engine.model.forms import Amount, Relation
-from core.engine.reading.amounts.things import Referent, Things
 from core.engine.reading.component import Component
 from core.engine.reading.scenes import SCENE_SETTING
+from core.engine.reading.topics.things import Referent, Things
 
 USUAL_SHAPE = "usual_shape"  # the convention by which measurements show a figure
 
@@ -74,14 +74,19 @@ class FigureReader(Component):
         """
         candidates = {f: self._unspoken(f, thing) for f in self._candidates(thing)}
         kept = {f: unspoken for f, unspoken in candidates.items() if len(unspoken) < 2}
-        lacking = [f for f in kept if len(f.slots) > 2 and self.figures.is_told(thing.words)]
+        lacking = [f for f in kept if thing.attributes.keys() < {name for _, name in f.slots}]
         while True:
             uses = Counter(name for unspoken in kept.values() for name in unspoken)
             tied = {f: names for f, names in kept.items() if all(uses[n] > 1 for n in names)}
             if len(tied) == len(kept):
                 break
             kept = tied
-        if not kept and lacking and len(self.things.known) == 1:
+        if (
+            not kept
+            and lacking
+            and self.figures.is_told(thing.words)
+            and len(self.things.known) == 1
+        ):
             name = candidates[lacking[0]][0]
             self.story.vague.add(self.things.attribute(thing, name, thing.span))
             return lacking[:1]

@@ -1,9 +1,11 @@
-"""Topics: small languages, such as that of figures, in which a whole problem may be told."""
+"""Picks out the parses of a problem that are all on one topic."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass
 
+from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Instruction, Phrase, Topic
+from core.engine.parse.tokens import Token
 from core.engine.units import Units
 
 _Records = tuple[object, ...]  # what the rules of one parse built
@@ -14,12 +16,19 @@ def topic_of(records: Sequence[object]) -> str:
     return next((r.name for r in records if isinstance(r, Topic) and r.of is None), "")
 
 
-def on_one_topic(parsed: list[list[_Records]]) -> Iterator[list[list[_Records]]]:
+def cued_topics(sentences: list[list[Token]], lexicon: Lexicon) -> list[str]:
+    """Return the topics of which a text has some cue, be that a word or a terminal."""
+    tokens = [token for tokens in sentences for token in tokens]
+    found = {cue for token in tokens for cue in (token.text.lower(), *token.values)}
+    return [topic for topic, cues in lexicon.topics.items() if not cues.isdisjoint(found)]
+
+
+def on_one_topic(parsed: list[list[_Records]], topics: list[str]) -> Iterator[list[list[_Records]]]:
     """Yield the parses of each sentence, for each topic on which they all have some.
 
     A sentence that was skimmed, or that only instructs, is on every topic.
     """
-    for topic in sorted({topic_of(records) for found in parsed for records in found} - {""}):
+    for topic in topics:
         chosen = [
             [records for records in found if topic_of(records) == topic]
             or [r for r in found if all(isinstance(told, Instruction) for told in r)][:1]

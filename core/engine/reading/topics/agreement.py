@@ -1,0 +1,80 @@
+"""Compares phrases by their words, and makes those of one topic agree."""
+
+from collections.abc import Iterator
+
+from core.common.errors import MisreadingError
+from core.engine.model.forms import Overlap, Thing
+from core.engine.model.statements import Phrase, Topic
+from core.engine.reading.component import Component
+from core.engine.reading.lots.builder import LotBuilder
+
+_ALIKE = "alike"  # the class in which each entry lists words that say the same
+
+
+class Agreement(Component):
+    """Keeps the first phrase of each topic, with which every later one must agree."""
+
+    def __init__(self, lots: LotBuilder) -> None:
+        super().__init__(lots)
+        self.first: dict[str, Phrase] = {}
+
+    def check(self, topic: Topic) -> None:
+        """Check that a phrase is of its class, and says no more than its topic's first one did."""
+        phrase = topic.of
+        if phrase is None and topic.among and topic.name:
+            phrase = self.first.get(topic.name)
+        if phrase is None or not (phrase.pronoun or self.words(phrase)):
+            return
+        self.account_for(phrase)
+        if topic.among and not any(self.fits(head, topic.among) for head in self.heads(phrase)):
+            raise MisreadingError("this word is not of the sort that is needed", phrase.span)
+        first = self.first.setdefault(topic.name, phrase) if topic.name else phrase
+        if first is not phrase and not self._repeats(phrase, first):
+            raise MisreadingError(f"this is not the {topic.name} that was told of", phrase.span)
+
+    def _repeats(self, phrase: Phrase, first: Phrase) -> bool:
+        if phrase.pronoun:
+            gender = self.lexicon.genders.get(first.name.lower(), "either")
+            is_other = {"he": "female", "she": "male"}.get(phrase.pronoun) == gender
+            return first.pronoun in ("", phrase.pronoun) and not is_other
+        heads, words = self.heads(first), self.words(first)
+        is_called = any(self.are_alike(a, b) for a in self.heads(phrase) for b in heads)
+        is_plainer = all(any(self.are_alike(a, b) for b in words) for a in self.words(phrase))
+        return is_called and is_plainer and phrase.determiner != "a"
+
+    def are_alike(self, first: str, second: str) -> bool:
+        """Say whether two words say the same, as "weigh" and "mass" do."""
+        lines = map(str.split, self.lexicon.nouns.members(_ALIKE))
+        return first == second or any(first in line and second in line for line in lines)
+
+    def includes(self, general: str, word: str) -> bool:
+        """Say whether one word takes in another, as "day" does "Monday", and "pupil" "girl"."""
+        fits = self.fits
+        is_young = fits(general, "all_young") and fits(word, "young_person")
+        is_role = fits(general, "role") and fits(word, "plain_person")
+        return is_young or is_role or self.lexicon.relate(word, general) is Overlap.INSIDE
+
+    def heads(self, phrase: Phrase) -> set[str]:
+        """Return the nouns that name a thing. A sheet of paper is also "the paper"."""
+        noun = self.lexicon.nouns.canonical.get(phrase.noun, phrase.noun)
+        inner = self.heads(phrase.of) if phrase.of else set()
+        return {noun, phrase.name.lower(), *inner} - {""}
+
+    def words(self, phrase: Phrase) -> set[str]:
+        """Return the words that tell a thing from others, each in its usual form."""
+        canonical = self.lexicon.nouns.canonical
+        parts = (part for word in _written(phrase) for part in word.replace("-", " ").split())
+        words = {canonical.get(part, part) for part in parts if not self.fits(part, "always_idle")}
+        return words | self.heads(phrase)
+
+    def account_for(self, phrase: Phrase) -> None:
+        """Cite the words of a phrase."""
+        self.story.cite(Thing(modifiers=tuple(_written(phrase))))
+
+
+def _written(phrase: Phrase | None) -> Iterator[str]:
+    """Yield the words of a phrase, and of its owner."""
+    if phrase:
+        words = (*phrase.modifiers, phrase.noun, phrase.name)
+        yield from (word.lower() for word in words if word)
+        yield from (*_written(phrase.of), *_written(phrase.owner))

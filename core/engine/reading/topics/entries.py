@@ -1,0 +1,226 @@
+"""Entries: amounts that are told one by one, each with the phrases that say what it is of."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import combinations
+
+from core.common.errors import MisreadingError
+from core.engine.model.forms import ASIDE, Amount
+from core.engine.model.statements import Entry, Number, Phrase, Topic, revised
+from core.engine.reading.component import Component
+from core.engine.reading.marks import Mark
+from core.engine.reading.reference.naming import is_quality
+from core.engine.reading.topics.agreement import Agreement
+
+_PERSONAL = ("he", "she")
+
+
+@dataclass(eq=False)
+class _Row:
+    """An entry that has been told. A bare number waits for the unit of the others."""
+
+    value: Phrase
+    about: tuple[Phrase, ...]
+    amount: Amount | None
+
+
+class Entries(Component):
+    """Adds the entries that are statements, and looks up those that are operands."""
+
+    def __init__(self, agreement: Agreement, read: Callable[[Phrase], Amount]) -> None:
+        super().__init__(agreement.lots)
+        self.agreement, self.read = agreement, read
+        self.rows: dict[str, list[_Row]] = defaultdict(list)
+        self.headings: dict[str, list[Phrase]] = defaultdict(list)  # what is said of every row
+        self.names: set[str] = set()  # of people
+        self.consulted: set[str] = set()
+
+    def add(self, entry: Entry) -> None:
+        """Add a row to a list, or without a value, a heading."""
+        about, value = self._phrases(entry.about), entry.value
+        if entry.others:
+            self._name_rows(self.rows[entry.name], entry)
+        if value is None:
+            if sum(bool(phrase.number) for phrase in (*self.headings[entry.name], *about)) > 1:
+                raise MisreadingError("a list has only one count", entry.span)
+            self.headings[entry.name] += about
+            return
+        is_bare = type(value) is Phrase and not value.noun
+        self.agreement.account_for(value)
+        self.rows[entry.name].append(_Row(value, about, None if is_bare else self.read(value)))
+
+    def _name_rows(self, rows: list[_Row], entry: Entry) -> None:
+        """Give some rows their names, in order. "Red" borrows the noun of "red to blue beads"."""
+        names = self._phrases(entry.others)
+        if len(names) != len(rows):
+            raise MisreadingError("there are not as many names as numbers", entry.span)
+        last = names[-1]
+        for row, name in zip(rows, names, strict=True):
+            is_lone = last.modifiers and name.noun and not (name.modifiers or name.plural)
+            options = ["with the noun", "alone"][: 2 - is_quality(name.noun, self.lexicon)]
+            borrows = is_lone and self.story.choose(options, name.span, str) == options[0]
+            row.about += (revised(last, modifiers=(name.noun,)) if borrows else name,)
+
+    def amounts(self, entry: Entry) -> list[Amount]:
+        """Return the amounts of the rows that some phrases describe, or else of them all."""
+        rows, wanted = self.rows[entry.name], list(self._phrases(entry.about))
+        self.consulted.add(entry.name)
+        if entry.of:
+            wanted += self._all_about(entry.of.name)
+            self._check_dimension(self.rows[entry.of.name], rows, wanted, entry)
+        found = self._matching(rows, wanted, entry)
+        is_all = len(found) == len(rows)
+        if len(found) < 1 + entry.plural or Mark.ALL in entry.marks and not is_all:
+            raise MisreadingError(f"the text tells of no such {entry.name}", entry.span)
+        if Mark.SEPARATE in entry.marks and len(found) > 1:
+            self._check_separate(found, wanted, is_all, entry)
+        amounts = [self._amount(row, rows) for row in found]
+        self._count(wanted, amounts)
+        for row in (row for row in rows if row not in found):
+            self.story.relate(ASIDE, row.value.span, of=self._amount(row, rows))
+        return amounts
+
+    def finish(self) -> None:
+        """Check the counts that were told of each list, such as the 3 of "in 3 games"."""
+        for name, rows in self.rows.items():
+            if rows and name not in self.consulted:
+                raise MisreadingError("the question makes no use of this", rows[0].value.span)
+            counted: dict[Number, list[Amount]] = defaultdict(list)
+            for row in rows:
+                for number in filter(None, (phrase.number for phrase in row.about)):
+                    counted[number].append(self._amount(row, rows))
+            for number, amounts in counted.items():
+                self._tally(number, amounts)
+        for name, headings in self.headings.items():
+            if rows := self.rows[name]:
+                self._count(headings, [self._amount(row, rows) for row in rows])
+            elif headings and name not in self.consulted:
+                raise MisreadingError("the question makes no use of this", headings[0].span)
+
+    def _phrases(self, about: Iterable[Phrase | Topic]) -> tuple[Phrase, ...]:
+        """Return the phrases of an entry, with a name for "she". A topic among them must agree."""
+        found = []
+        for phrase in sorted(about, key=lambda phrase: phrase.span.start):
+            if isinstance(phrase, Topic):
+                self.agreement.check(phrase)
+                continue
+            self.agreement.account_for(phrase)
+            who = phrase.owner or phrase
+            self.names |= {who.name} - {""}
+            if who.pronoun in _PERSONAL and len(self.names) > 1:
+                raise MisreadingError("this may be any of several people", who.span)
+            if who.pronoun in _PERSONAL and self.names:
+                named = Phrase(who.span, name=min(self.names))
+                self.agreement.check(Topic(name="person", of=named))
+                self.agreement.check(Topic(name="person", of=who))
+                phrase = revised(phrase, owner=named) if phrase.owner else named
+            found.append(phrase)
+        return tuple(found)
+
+    def _all_about(self, name: str) -> list[Phrase]:
+        """Return all that has been said in one list, by which rows of another are looked up."""
+        self.consulted.add(name)
+        return [*self.headings[name], *(p for row in self.rows[name] for p in row.about)]
+
+    def _words(self, phrases: Iterable[Phrase]) -> set[str]:
+        words = {word for phrase in phrases for word in self.agreement.words(phrase)}
+        return {word for word in words if not self.fits(word, "any_quantity")}
+
+    def _matching(self, rows: list[_Row], wanted: list[Phrase], entry: Entry) -> list[_Row]:
+        """Return the rows that have the very words, or if none has, words that those take in."""
+        own = {row: self._words([*row.about, *self.headings[entry.name]]) for row in rows}
+        words = self._words(p for p in wanted if Mark.EACH not in p.marks)
+        verbs = self._words(p for p in wanted if Mark.VERB in p.marks)
+        if Mark.OPPOSITE in entry.marks:
+            words = {x for word in words for x in self.lexicon.nouns.opposites.get(word, [word])}
+        if Mark.EXACT in entry.marks:
+            return [row for row in rows if own[row] == words]
+        if Mark.SEPARATE not in entry.marks:
+            own = {row: told | self._measured(row, rows) for row, told in own.items()}
+        for each in (phrase for phrase in wanted if Mark.EACH in phrase.marks):
+            self._check_one_each(rows, each, self.headings[entry.name])
+        exact = [row for row in rows if words <= own[row]]
+        if exact and Mark.SEPARATE in entry.marks:
+            return exact
+        near = [row for row in rows if all(self._takes_in(w, own[row]) for w in words - verbs)]
+        if not all(self._takes_in(verb, own[row]) for row in near for verb in verbs):
+            raise MisreadingError("this may or may not be the same doing", entry.span)
+        return near
+
+    def _takes_in(self, word: str, told: set[str]) -> bool:
+        agreement = self.agreement
+        return any(agreement.are_alike(word, w) or agreement.includes(word, w) for w in told)
+
+    def _measured(self, row: _Row, rows: list[_Row]) -> set[str]:
+        """Return the words for what a row's number counts or measures."""
+        value = self._with_unit(row, rows)
+        return {*self._words([value]), self.measure(value)} if type(value) is Phrase else set()
+
+    def _with_unit(self, row: _Row, rows: list[_Row]) -> Phrase:
+        """Return a row's value. In "3, 4 and 5 cm", the bare numbers are in centimeters too."""
+        nouns = {other.value.noun: other.value for other in rows if other.value.noun}
+        if row.value.noun or not row.value.number or not nouns:
+            return row.value
+        if len(nouns) > 1:
+            raise MisreadingError("this may be in either of two units", row.value.span)
+        return revised(nouns.popitem()[1], number=row.value.number, span=row.value.span)
+
+    def _amount(self, row: _Row, rows: list[_Row]) -> Amount:
+        if row.amount is None:
+            row.amount = self.read(self._with_unit(row, rows))
+        return row.amount
+
+    def _count(self, phrases: Iterable[Phrase], amounts: list[Amount]) -> None:
+        """Check the number of each phrase that has one against the amounts that it describes."""
+        for number in filter(None, (phrase.number for phrase in phrases)):
+            self._tally(number, amounts)
+
+    def _tally(self, number: Number, amounts: list[Amount]) -> None:
+        if number.value != len(amounts):
+            raise MisreadingError("this is not the number of the things named", number.span)
+        self.story.tally(number, amounts)
+
+    def _check_one_each(self, rows: list[_Row], each: Phrase, headings: list[Phrase]) -> None:
+        """Rule out "per day", unless each row is of one day, and no two are of the same."""
+        found: list[Phrase] = []
+        for row in rows:
+            phrases = [p for p in (*row.about, *headings) if self._is_one_of(p, each.noun)]
+            found += sorted(phrases, key=lambda phrase: phrase.plural)[:1]
+        singles = [frozenset(self._words([phrase])) for phrase in found if not phrase.plural]
+        words = self._words(phrase for row in rows for phrase in row.about)
+        is_placed = any(self.fits(word, "section_of_a_game") for word in words)
+        is_occasion = not (found or is_placed) and self.fits(each.noun, "one_go")
+        if not is_occasion and (len(found) < len(rows) or len(set(singles)) < len(singles)):
+            raise MisreadingError(f"the amounts are not one for each {each.noun}", each.span)
+
+    def _is_one_of(self, phrase: Phrase, noun: str) -> bool:
+        if Mark.VERB in phrase.marks:
+            return False
+        if phrase.name:
+            return self.lexicon.nouns.is_person(noun)
+        return self._takes_in(noun, self.agreement.heads(revised(phrase, of=None)))
+
+    def _check_separate(
+        self, rows: list[_Row], wanted: list[Phrase], is_all: bool, entry: Entry
+    ) -> None:
+        """Rule out a sum of rows, unless it is of them all, and none takes in another."""
+        is_meant = self._words(wanted) or any(Mark.TOTAL in phrase.marks for phrase in wanted)
+        told = [self._words(row.about) for row in rows]
+        is_nested = any(
+            ours and all(self._takes_in(word, theirs) for word in ours)
+            for pair in combinations(told, 2)
+            for ours, theirs in (pair, pair[::-1])
+        )
+        if is_nested or not (is_all and is_meant):
+            raise MisreadingError("these may not add up to what is meant", entry.span)
+        self.story.assume("only_parts", entry.span)
+
+    def _check_dimension(
+        self, known: list[_Row], rows: list[_Row], wanted: list[Phrase], entry: Entry
+    ) -> None:
+        """Rule out grams of something whose row is in cups, or is a count."""
+        for row in self._matching(rows, wanted, entry) if known else ():
+            sizes = [self.units.scale(r.value.noun).dimension for r in (row, *known)]
+            if row.value.noun and len(set(sizes)) > 1:
+                raise MisreadingError("this is measured in another way", known[0].value.span)
