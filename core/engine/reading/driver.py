@@ -198,6 +198,7 @@ def _unfolded(
 ) -> _Sentence:
     """Return a sentence with its distinct parses, less those whose parts clash in type."""
     found, misreading = list[tuple[tuple[Statement, ...], _Records]](), None
+    doubts = []  # a parse that cannot be read refuses the text, unless a plainer one outranks it
     for records in parses:
         budget.spend(_UNFOLDING_STEPS * len(tokens))
         try:
@@ -205,13 +206,19 @@ def _unfolded(
         except MisreadingError as error:
             misreading = misreading or error.with_traceback(None)  # which would hold this frame
             continue
+        except RefusalError as error:
+            doubts.append((rank(records, (), grammar.lexicon), error.with_traceback(None)))
+            continue
         if all(unfolded != earlier for earlier, _ in found):
             found.append((unfolded, records))
-    if not found:
+    if not (found or doubts):
         assert misreading
         raise misreading
-    if len(found) > 1:
+    if len(found) > 1 or doubts:
         ranks = [rank(records, unfolded, grammar.lexicon) for unfolded, records in found]
+        for own, doubt in doubts:
+            if all(own >= other for other in ranks):
+                raise doubt
         found = [pair for pair, own in zip(found, ranks, strict=True) if own == max(ranks)]
     return _Sentence(tokens, [_Parse(number, *pair) for number, pair in enumerate(found, 1)])
 

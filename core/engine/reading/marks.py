@@ -85,6 +85,7 @@ class Mark(StrEnum):
     CAPACITY = "capacity"  # "when full"
     UPPER_BOUND = "upper bound"  # "the greatest number that she can buy"
     LOWER_BOUND = "lower bound"
+    MEAN = "mean"  # "the average number that each gets"
     RESPECTIVELY = "respectively"
     SAME_RATE = "same rate"
     THERE = "there"

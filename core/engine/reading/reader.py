@@ -202,7 +202,8 @@ class Reader(Component):
             for phrase in (fact.thing, fact.subject)
             if phrase and (phrase.number or is_asked(phrase)) and phrase.plural and not phrase.of
         }
-        if len(things) == 1 and not self.measure(thing := things.popitem()[1]):
+        thing = things.popitem()[1] if len(things) == 1 else None
+        if thing and (self.fits(thing.noun, "coin") or not self.measure(thing)):
             self.kinds.ahead = Phrase(
                 thing.span, thing.noun, plural=True, modifiers=thing.modifiers
             )

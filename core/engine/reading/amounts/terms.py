@@ -204,7 +204,7 @@ class Terms(Component):
             raise MisreadingError("an operation needs two amounts", span)
         members = [] if inner is None else listed(inner)
         operands = [found for member in members for found in self.operands(member, fact)]
-        if name == "sum" and len(operands) > 1:
+        if name == "sum" and (len(operands) > 1 or inner and inner.plural and inner.owner):
             return add_relation(self.story, name, {"left": operands}, span)
         if len(operands) != 2:
             raise unsupported(f"the {name} of these", span)

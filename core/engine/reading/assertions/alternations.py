@@ -48,6 +48,7 @@ class Alternations(Component):
             self._one_of_them,
             self._loaded,
             self._provided,
+            self._cost_someone,
             self._made_with,
             self._shared_with,
             self._goal,
@@ -205,6 +206,23 @@ class Alternations(Component):
         self.cite(fact.verb)
         roles = (*dropping(fact, gift).roles, Role("to", receiver))
         return revised(fact, verb="give", thing=gift, roles=roles)
+
+    def _cost_someone(self, fact: Fact) -> Fact | None:
+        """Read "the ball cost Al $5" as "Al paid $5 for the ball"."""
+        goods, price, buyer = fact.subject, fact.thing, phrase_in(fact, "agent")
+        is_done = Mark.PAST in fact.marks and not has_mark(fact, Mark.QUESTION, Mark.RELATIVE)
+        if not (fact.verb == "cost" and is_done and goods and price and buyer) or fact.per:
+            return None
+        if not (price.number and self.measure(price) == "money" and self.fits(goods.noun, "goods")):
+            return None
+        bought = [lot.what for lot in self.story.told if lot.does("buy")]
+        is_new = all(self.apart(kind, self.kinds.kind(goods)) for kind in bought)
+        if not is_new or goods.plural and not goods.number:
+            return None
+        self.cite(fact.verb)
+        roles = (*dropping(fact, buyer).roles, Role("for", revised(price, marks=())))
+        marks = without(fact.marks, Mark.TOTAL)
+        return revised(fact, subject=buyer, verb="buy", thing=goods, roles=roles, marks=marks)
 
     def _made_with(self, fact: Fact) -> Fact | None:
         """Read "made a cake with 3 eggs" as "used 3 eggs to make a cake"."""

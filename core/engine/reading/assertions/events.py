@@ -57,7 +57,8 @@ class EventReader(Component):
         if size and size.noun and lot.what and not self.measure(size):  # rows of tulips
             lot.slots["what"] = with_modifiers(lot.what, [self.kinds.kind(size).noun])
         for last in story.told[-1:]:
-            if (last.sentence, last.frame) == (story.sentence, lot.frame):
+            is_alike = (last.sentence, last.frame) == (story.sentence, lot.frame)
+            if is_alike and not self.apart(last.who, lot.who):
                 lot.further = lot.further or not (lot.is_count or lot.whole)
         self.host = self._add(lot)
         if phrase:

@@ -242,6 +242,8 @@ def as_trades(story: Story) -> None:
     for lot in told["buy"]:
         bought[lot.who].add(lot.what)
     for lot in told["pay"]:
+        if lot.is_numbered and "for" in lot.slots and len(told["pay"]) == 1 and not told["buy"]:
+            lot.whole = lot.whole and lot.marked(Mark.RATE)  # "a total of $24" is the one payment
         if lot.main != "money" or lot.whole or lot.marked(Mark.RATE):
             continue
         is_bare = "to" not in lot.slots and not lot.marked(*_BESIDES)

@@ -135,6 +135,8 @@ def _premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
         ):
             return [_at_first(clause, role.phrase)], revised(clause, roles=_others(clause, role))
         if role.name == "besides" and role.phrase and role.phrase.number and clause.objects:
+            if any(other.name == "that" for other in clause.roles):
+                raise MisreadingError("these are what was had already", role.phrase.span)
             if is_definite(role.phrase) or is_question or Mark.NOT in clause.marks:
                 raise unsupported("what else there is, besides these", role.phrase.span)
             rest = revised(clause, roles=_others(clause, role))
@@ -158,10 +160,18 @@ def _premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
         if place and role.fronted and place.span.end + len(" with ") == things.span.start:
             had = revised(had, roles=(Role("there"), revised(before, fronted=False)))
             return [had], revised(clause, roles=_others(clause, role, before))
+        later = [r for r in clause.roles[clause.roles.index(role) + 1 :] if r.name != Mark.ALREADY]
+        spot = later[0] if role.fronted and later and later[0].fronted else Role("")
+        if spot.name in ("in", "on") and spot.phrase and spot.phrase.noun and not is_rate:
+            had = revised(had, roles=(Role("there"), revised(spot, fronted=False)))
+            already = [r for r in clause.roles if r.name == Mark.ALREADY and r.fronted]
+            return [_in_tense_of(clause, revised(had, marks=()))], revised(
+                clause, roles=_others(clause, role, spot, *already)
+            )
         if is_rate:
             had = revised(had, roles=(Role("there"), revised(after, fronted=False)))
         elif is_had and not (is_animate(things, lexicon) or is_each(clause.subject)):
-            owner = _doer(clause, had)
+            owner = _doer(clause, had, lexicon)
             had = revised(had, subject=owner, roles=() if owner else (Role("there"),))
         else:
             continue
@@ -187,7 +197,8 @@ def _at_first(host: Clause, things: Phrase) -> Clause:
 
 def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
     """Make the inner verb of "wants to buy" or "kept picking" the main one."""
-    role = next((r for r in clause.roles if r.clauses and r.name in ("purpose", "doing")), None)
+    inner_verbs = [r for r in clause.roles if r.clauses and r.name in ("purpose", "doing")]
+    role = next((r for r in inner_verbs if not r.fronted), None)
     if role is None:
         return clause
     inner, others = role.clauses[0], tuple(r for r in clause.roles if r is not role)
@@ -258,7 +269,7 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
             _check_dependent(clause, role.name, inner, lexicon)
             if role.name in ("after", "before", "while"):
                 timed = _in_tense_of(clause, inner, role.name, *[Mark.TRAILING] * is_question)
-                told = _clause(revised(timed, subject=_doer(clause, inner)), lexicon)
+                told = _clause(revised(timed, subject=_doer(clause, inner, lexicon)), lexicon)
                 (later if role.name == "before" and not is_question else earlier).extend(told)
             elif role.name in ("purpose", "doing"):
                 roles.append(Role("doing", _activity(inner, role.name, lexicon)))
@@ -307,9 +318,16 @@ def _with_quality(clause: Clause, lexicon: Lexicon) -> Clause:
 
 def _as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
     """Tell what an "-ing" clause with an amount is: "pens costing $4", or "by selling 9 pens"."""
-    inner = role.clauses[0] if role.name == "doing" and len(role.clauses) == 1 else None
+    inner = (
+        role.clauses[0] if role.name in ("doing", "purpose") and len(role.clauses) == 1 else None
+    )
     if inner is None or not any(map(has_number, inner.objects)):
         return role
+    if role.name == "purpose":
+        is_shared = (
+            role.fronted and Mark.QUESTION in host.marks and lexicon.verbs.can(inner.verb, "share")
+        )
+        return revised(role, name="while") if is_shared else role
     if role.fronted:
         return revised(role, name="while") if Mark.QUESTION in host.marks else role
     named = _named(host)
@@ -349,11 +367,14 @@ def _source(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase | None:
     return named[-1]
 
 
-def _doer(host: Clause, inner: Clause) -> Phrase | None:
+def _doer(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase | None:
     """Return the subject of a participle. In "after eating 2, how many are left?" it has none."""
     if host.subject and host.subject.pronoun == "it" and host.asked:  # "will it take Al"
         return next(iter(host.objects), None)
     is_dangling = is_asked(host.subject) or any(role.name == "there" for role in host.roles)
+    if host.subject and Mark.PASSIVE in host.marks and not (host.objects or host.asked):
+        is_dangling = is_dangling or not is_animate(host.subject, lexicon)
+    is_dangling = is_dangling or is_each(host.subject) and lexicon.verbs.can(inner.verb, "share")
     return None if is_dangling and inner.objects else host.subject
 
 

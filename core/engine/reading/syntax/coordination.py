@@ -313,6 +313,13 @@ def _closing(clause: Clause, own: list[Role], things: list[Phrase], lexicon: Lex
     if is_sized and is_spread and not any(is_each(role.phrase) for role in own):
         raise MisreadingError("this amount belongs after 'with'", clause.span)
     roles = [role for role in last.roles if role.name not in ("that", "which", "absolute")]
+    roles = [
+        r
+        for r in roles
+        if not any(
+            lexicon.verbs.can(c.verb, "state") and c.objects for c in r.clauses if r.name == "doing"
+        )
+    ]
     is_compared = things[0].factor or {Mark.MORE, Mark.FEWER, Mark.AS} & {*things[0].marks}
     roles = [role for role in roles if not role.fronted and (is_compared or role.name != "than")]
     if own or any(remnant.roles for remnant in middle):

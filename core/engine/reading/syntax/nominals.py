@@ -4,7 +4,7 @@ from core.common.errors import MisreadingError, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Phrase, Role, revised
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_asked, measure_of, without
+from core.engine.reading.phrases import is_asked, is_each, measure_of, without
 from core.engine.reading.syntax.coordination import members
 
 
@@ -69,7 +69,16 @@ def _valued(things: Phrase, value: Phrase, lexicon: Lexicon) -> Phrase:
 
 
 def unbounded(clause: Clause, lexicon: Lexicon) -> Clause:
-    """Drop a "greatest" that only repeats a clause's "can", or a "least" its "need"."""
+    """Drop a "greatest" that only repeats a clause's "can", or a "least" its "need".
+
+    "The average number for each" is likewise the share of each.
+    """
+    if mean := next((role for role in clause.roles if role.name == Mark.MEAN), None):
+        is_shared = any(role.name == "per" or is_each(role.phrase) for role in clause.roles)
+        if not (is_shared or is_each(clause.subject)):
+            raise MisreadingError("this is the mean of several amounts", clause.span)
+        roles = (*(r for r in clause.roles if r is not mean), Role(Mark.EQUAL), Role(Mark.AVERAGE))
+        clause = revised(clause, roles=roles)
     bounds = [r for r in clause.roles if r.name in (Mark.UPPER_BOUND, Mark.LOWER_BOUND)]
     if not bounds:
         return clause

@@ -51,6 +51,10 @@ def _collective(fact: Fact) -> Fact:
     is_them = among and among.determiner == "the" and among.of and among.of.pronoun == "them"
     if among and is_them and subject and subject.pronoun == "they" and is_asked(thing):
         return with_marks(revised(dropping(fact, among), subject=among), Mark.TOTAL)
+    is_named = among and among.name and among.others  # "how many are there between Al and Bo?"
+    if among and is_named and fact.verb == "have" and not subject and is_asked(thing):
+        marks = (*without(fact.marks, Mark.THERE), Mark.TOTAL)
+        return revised(dropping(fact, among), subject=among, marks=marks)
     if not (subject and subject.determiner == "everyone" and thing):
         return fact
     if Mark.TOTAL in fact.marks and is_asked(thing) or is_definite(thing) and not has_number(thing):
