@@ -152,7 +152,7 @@ class Topic:
     span: Span = NOWHERE
     name: str = ""
     of: Phrase | None = None
-    among: str = ""  # a class that must have its noun
+    among: str = ""  # a class that must have the first one's noun, or what that measures
 
 
 @dataclass(frozen=True)

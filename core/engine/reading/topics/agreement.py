@@ -7,6 +7,7 @@ from core.engine.model.forms import Overlap, Thing
 from core.engine.model.statements import Phrase, Topic
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
+from core.engine.reading.marks import Mark
 
 _ALIKE = "alike"  # the class in which each entry lists words that say the same
 
@@ -19,14 +20,19 @@ class Agreement(Component):
         self.first: dict[str, Phrase] = {}
 
     def check(self, topic: Topic) -> None:
-        """Check that a phrase is of its class, and says no more than its topic's first one did."""
+        """Check that a topic's first phrase is of its class, and that a later one says no more."""
         phrase = topic.of
         if phrase is None and topic.among and topic.name:
             phrase = self.first.get(topic.name)
         if phrase is None or not (phrase.pronoun or self.words(phrase)):
             return
         self.account_for(phrase)
-        if topic.among and not any(self.fits(head, topic.among) for head in self.heads(phrase)):
+        is_new = not topic.name or topic.name not in self.first
+        if is_new and Mark.AGAIN in phrase.marks:
+            raise MisreadingError(f"the text has told of no {topic.name}", phrase.span)
+        nouns = map(self.units.measure, self.heads(phrase))
+        is_open = is_new or topic.of is None
+        if topic.among and is_open and not any(self.fits(noun, topic.among) for noun in nouns):
             raise MisreadingError("this word is not of the sort that is needed", phrase.span)
         first = self.first.setdefault(topic.name, phrase) if topic.name else phrase
         if first is not phrase and not self._repeats(phrase, first):

@@ -46,6 +46,8 @@ class Entries(Component):
                 raise MisreadingError("a list has only one count", entry.span)
             self.headings[entry.name] += about
             return
+        if self.unit(value) and any(phrase.noun == value.noun for phrase in about):
+            raise MisreadingError("a unit is no name for what it measures", value.span)
         is_bare = type(value) is Phrase and not value.noun
         self.agreement.account_for(value)
         self.rows[entry.name].append(_Row(value, about, None if is_bare else self.read(value)))
@@ -68,6 +70,9 @@ class Entries(Component):
         self.consulted.add(entry.name)
         if entry.of:
             wanted += self._all_about(entry.of.name)
+        if Mark.SEPARATE in entry.marks:
+            wanted = [self._by_quality(phrase, rows) for phrase in wanted]
+        if entry.of:
             self._check_dimension(self.rows[entry.of.name], rows, wanted, entry)
         found = self._matching(rows, wanted, entry)
         is_all = len(found) == len(rows)
@@ -123,6 +128,16 @@ class Entries(Component):
         self.consulted.add(name)
         return [*self.headings[name], *(p for row in self.rows[name] for p in row.about)]
 
+    def _by_quality(self, phrase: Phrase, rows: list[_Row]) -> Phrase:
+        """Leave out the noun of "red beads" if the rows are only "red" and "blue"."""
+        names = [name for row in rows for name in row.about]
+        if not all(self.fits(name.noun, "colour") and not name.modifiers for name in names):
+            return phrase
+        if not (names and phrase.noun) or self.fits(phrase.noun, "colour"):
+            return phrase
+        self.agreement.check(Topic(name="goods", of=Phrase(phrase.span, phrase.noun)))
+        return revised(phrase, noun="", marks=(Mark.TOTAL,))
+
     def _words(self, phrases: Iterable[Phrase]) -> set[str]:
         words = {word for phrase in phrases for word in self.agreement.words(phrase)}
         return {word for word in words if not self.fits(word, "any_quantity")}
@@ -141,9 +156,9 @@ class Entries(Component):
         for each in (phrase for phrase in wanted if Mark.EACH in phrase.marks):
             self._check_one_each(rows, each, self.headings[entry.name])
         exact = [row for row in rows if words <= own[row]]
-        if exact and Mark.SEPARATE in entry.marks:
-            return exact
         near = [row for row in rows if all(self._takes_in(w, own[row]) for w in words - verbs)]
+        if Mark.SEPARATE in entry.marks:
+            return exact or near * (near == rows)
         if not all(self._takes_in(verb, own[row]) for row in near for verb in verbs):
             raise MisreadingError("this may or may not be the same doing", entry.span)
         return near
