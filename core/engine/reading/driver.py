@@ -177,9 +177,11 @@ def _each_reading(
 ) -> Iterator[Reading]:
     """Yield the reading along each path of choices. If all clash, raise the first one's fault."""
     counted = _counted(sentences)
+    # A topic's rules give many parses, of which most fall at once. The budget limits those.
+    is_on_topic = any(topic_of(sentence.parses[0].statements) for sentence in sentences)
     choices, fallen, count = Choices(), list[RefusalError](), 0
     while True:
-        if (count := count + 1) > limits.PROBLEM_READINGS:
+        if (count := count + 1) - is_on_topic * len(fallen) > limits.PROBLEM_READINGS:
             message = f"the text has more than {limits.PROBLEM_READINGS} readings"
             raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
         story = Story(text, grammar, choices, budget, counted)

@@ -70,8 +70,8 @@ class Agreement(Component):
         """Return the words that tell a thing from others, each in its usual form."""
         canonical = self.lexicon.nouns.canonical
         parts = (part for word in _written(phrase) for part in word.replace("-", " ").split())
-        words = {canonical.get(part, part) for part in parts if not self.fits(part, "always_idle")}
-        return words | self.heads(phrase)
+        words = {canonical.get(part, part) for part in parts} | self.heads(phrase)
+        return {w for w in words if not (self.fits(w, "always_idle") or self.fits(w, "vacuous"))}
 
     def account_for(self, phrase: Phrase) -> None:
         """Cite the words of a phrase."""

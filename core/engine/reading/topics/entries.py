@@ -139,14 +139,12 @@ class Entries(Component):
         return revised(phrase, noun="", marks=(Mark.TOTAL,))
 
     def _words(self, phrases: Iterable[Phrase]) -> set[str]:
-        words = {word for phrase in phrases for word in self.agreement.words(phrase)}
-        return {word for word in words if not self.fits(word, "any_quantity")}
+        return {word for phrase in phrases for word in self.agreement.words(phrase)}
 
     def _matching(self, rows: list[_Row], wanted: list[Phrase], entry: Entry) -> list[_Row]:
         """Return the rows that have the very words, or if none has, words that those take in."""
         own = {row: self._words([*row.about, *self.headings[entry.name]]) for row in rows}
         words = self._words(p for p in wanted if Mark.EACH not in p.marks)
-        verbs = self._words(p for p in wanted if Mark.VERB in p.marks)
         if Mark.OPPOSITE in entry.marks:
             words = {x for word in words for x in self.lexicon.nouns.opposites.get(word, [word])}
         if Mark.EXACT in entry.marks:
@@ -156,12 +154,8 @@ class Entries(Component):
         for each in (phrase for phrase in wanted if Mark.EACH in phrase.marks):
             self._check_one_each(rows, each, self.headings[entry.name])
         exact = [row for row in rows if words <= own[row]]
-        near = [row for row in rows if all(self._takes_in(w, own[row]) for w in words - verbs)]
-        if Mark.SEPARATE in entry.marks:
-            return exact or near * (near == rows)
-        if not all(self._takes_in(verb, own[row]) for row in near for verb in verbs):
-            raise MisreadingError("this may or may not be the same doing", entry.span)
-        return near
+        near = [row for row in rows if all(self._takes_in(w, own[row]) for w in words)]
+        return (exact or near * (near == rows)) if Mark.SEPARATE in entry.marks else near
 
     def _takes_in(self, word: str, told: set[str]) -> bool:
         agreement = self.agreement
