@@ -137,6 +137,7 @@ class Unknown(Phrase):
 class Attribute(Phrase):
     """The attribute with this `name` of the thing `of`, or else of the thing in focus.
 
+    If `plural`, it is of each thing that is measured.
     With `others`, it is a list of attributes, of which its `number` says how many are meant.
     """
 

@@ -9,6 +9,7 @@ from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
 
+_ROLES = ("role", "one_of_a_group")  # the classes of what any person may be called
 _ALIKE = "alike"  # the class in which each entry lists words that say the same
 
 
@@ -57,12 +58,13 @@ class Agreement(Component):
         """Say whether one word takes in another, as "day" does "Monday", and "pupil" "girl"."""
         fits = self.fits
         is_young = fits(general, "all_young") and fits(word, "young_person")
-        is_role = fits(general, "role") and fits(word, "plain_person")
+        is_role = fits(word, "plain_person") and any(fits(general, name) for name in _ROLES)
         return is_young or is_role or self.lexicon.relate(word, general) is Overlap.INSIDE
 
     def heads(self, phrase: Phrase) -> set[str]:
         """Return the nouns that name a thing. A sheet of paper is also "the paper"."""
         noun = self.lexicon.nouns.canonical.get(phrase.noun, phrase.noun)
+        noun = "money" if self.measure(phrase) == "money" else noun
         inner = self.heads(phrase.of) if phrase.of else set()
         return {noun, phrase.name.lower(), *inner} - {""}
 
@@ -70,7 +72,8 @@ class Agreement(Component):
         """Return the words that tell a thing from others, each in its usual form."""
         canonical = self.lexicon.nouns.canonical
         parts = (part for word in _written(phrase) for part in word.replace("-", " ").split())
-        words = {canonical.get(part, part) for part in parts} | self.heads(phrase)
+        words = {canonical.get(part, part) for part in parts} - {*phrase.noun.split()}
+        words |= self.heads(phrase)
         return {w for w in words if not (self.fits(w, "always_idle") or self.fits(w, "vacuous"))}
 
     def account_for(self, phrase: Phrase) -> None:

@@ -55,7 +55,11 @@ class Things(Component):
             self.wants_new = False
 
     def amounts(self, attribute: Attribute) -> list[Amount]:
-        """Return an attribute of one thing, or as many of a list as its number says."""
+        """Return an attribute of one thing or of each, or as many of a list as its number says."""
+        if attribute.plural:
+            self.cite(attribute.name)
+            measured = [thing for thing in self.known if thing.attributes]
+            return [self.attribute(thing, attribute.name, attribute.span) for thing in measured]
         thing = self._resolve(attribute.of) if attribute.of else self._current(attribute.span)
         names = [other.name for other in attribute.others] or [attribute.name]
         number = attribute.number
