@@ -11,24 +11,29 @@ from typing import Any
 from core.common.errors import MisreadingError, ambiguous, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Fact, Instruction, Phrase, Role, Statement, revised
-from core.engine.reading.marks import AHEAD, Mark
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     ASKED,
     has_number,
     is_animate,
     is_asked,
-    is_definite,
-    is_each,
-    listed,
     measure_of,
-    phrase_in,
     without,
 )
-from core.engine.reading.reference.naming import is_quality
 from core.engine.reading.syntax.arguments import arguments, is_transitive
 from core.engine.reading.syntax.clashes import check_agreement
 from core.engine.reading.syntax.coordination import conjuncts
 from core.engine.reading.syntax.nominals import plain, unbounded
+from core.engine.reading.syntax.premises import doer_of, in_tense_of, with_premises
+from core.engine.reading.syntax.relatives import (
+    after_verb,
+    antecedent,
+    as_relative,
+    has_rival,
+    holder_before,
+    referring_to,
+    with_quality,
+)
 from core.engine.reading.syntax.wholes import presupposed, with_whole
 
 # The mark that each trait of an outer verb leaves on the inner one.
@@ -50,7 +55,7 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
         is_opened = any(role.name == "earlier" and role.fronted for role in first.roles)
         if is_opened and not second.link and second.subject != first.subject:
             raise MisreadingError("'before' joins the two clauses", first.span)
-        if Mark.RELATIVE in second.marks and _has_rival(first, lexicon):
+        if Mark.RELATIVE in second.marks and has_rival(first, lexicon):
             raise ambiguous("the text does not say what 'which' stands for", second.span)
     instructions = [record for record in parsed if isinstance(record, Instruction)]
     clauses = [record for record in parsed if not isinstance(record, Instruction)]
@@ -110,89 +115,10 @@ def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     for member in conjuncts(_raised(plain(clause, lexicon), lexicon), lexicon):
         member = with_whole(unbounded(_raised(member, lexicon), lexicon), lexicon)
         *granted, member = presupposed(member, lexicon)
-        premises, member = _premises(member, lexicon)
+        premises, member = with_premises(member, lexicon)
         for told in (*granted, *premises):
             yield from _clause(told, lexicon)
         yield from _dependents(member, lexicon)
-
-
-def _premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
-    """Split off what "with 3 figs and 2 pears" says is had, or "with 4 in each box" is there."""
-    is_question = Mark.QUESTION in clause.marks
-    if (owner := clause.subject) and owner.noun and not (owner.plural or is_each(owner)):
-        things = phrase_in(owner, "with")
-        is_goods = things and things.number and not is_animate(things, lexicon)
-        if things and is_goods and is_animate(owner, lexicon) and len(owner.roles) == 1:
-            owner = revised(owner, roles=())  # "a teacher with 35 pens"
-            had = _in_tense_of(clause, Clause(things.span, "", owner, "have", objects=(things,)))
-            return [had], revised(clause, subject=owner)
-    padded = (Role(""), *clause.roles, Role(""))
-    for before, role, after in zip(padded, padded[1:], padded[2:], strict=False):
-        if (
-            role.phrase
-            and Mark.START in role.phrase.marks
-            and role.name in ("from", "besides", "to")
-        ):
-            return [_at_first(clause, role.phrase)], revised(clause, roles=_others(clause, role))
-        if role.name == "besides" and role.phrase and role.phrase.number and clause.objects:
-            if any(other.name == "that" for other in clause.roles):
-                raise MisreadingError("these are what was had already", role.phrase.span)
-            if is_definite(role.phrase) or is_question or Mark.NOT in clause.marks:
-                raise unsupported("what else there is, besides these", role.phrase.span)
-            rest = revised(clause, roles=_others(clause, role))
-            return [revised(rest, objects=(role.phrase,))], revised(
-                rest, marks=(*rest.marks, Mark.LISTED)
-            )
-        things = role.phrase if role.name == "with" else None
-        if not (things and things.number) or is_definite(things):
-            continue
-        first, *others = (Clause(p.span, objects=(p,)) for p in listed(things))
-        had = revised(first, verb="have", remnants=tuple(others), marks=(Mark.PRESENT,))
-        is_rate = role.fronted and after.fronted and (after.name == "per" or is_each(after.phrase))
-        is_had = is_question and role.fronted or others and (is_question or role.fronted)
-        is_had = (
-            is_had
-            or role.fronted
-            and clause.verb == "have"
-            and any(r.name == "than" for r in clause.roles)
-        )
-        place = before.phrase if before.fronted and before.name in ("in", "on", "at") else None
-        if place and role.fronted and place.span.end + len(" with ") == things.span.start:
-            had = revised(had, roles=(Role("there"), revised(before, fronted=False)))
-            return [had], revised(clause, roles=_others(clause, role, before))
-        later = [r for r in clause.roles[clause.roles.index(role) + 1 :] if r.name != Mark.ALREADY]
-        spot = later[0] if role.fronted and later and later[0].fronted else Role("")
-        if spot.name in ("in", "on") and spot.phrase and spot.phrase.noun and not is_rate:
-            had = revised(had, roles=(Role("there"), revised(spot, fronted=False)))
-            already = [r for r in clause.roles if r.name == Mark.ALREADY and r.fronted]
-            return [_in_tense_of(clause, revised(had, marks=()))], revised(
-                clause, roles=_others(clause, role, spot, *already)
-            )
-        if is_rate:
-            had = revised(had, roles=(Role("there"), revised(after, fronted=False)))
-        elif is_had and not (is_animate(things, lexicon) or is_each(clause.subject)):
-            owner = _doer(clause, had, lexicon)
-            had = revised(had, subject=owner, roles=() if owner else (Role("there"),))
-        else:
-            continue
-        return [had], revised(clause, roles=_others(clause, role, *[after] * is_rate))
-    return [], clause
-
-
-def _others(clause: Clause, *dropped: Role) -> tuple[Role, ...]:
-    return tuple(role for role in clause.roles if not any(role is other for other in dropped))
-
-
-def _at_first(host: Clause, things: Phrase) -> Clause:
-    """Return "there were 9 figs at first", for a clause with "from the original 9 figs"."""
-    models = [p for p in (things, *host.objects, host.asked, host.subject) if p and p.plural]
-    noun = models[0] if models else things
-    counted = revised(noun, number=things.number, determiner="", owner=None, marks=(), roles=())
-    places = [role for role in host.roles if role.name in ("in", "on") and not role.fronted]
-    holder = things.owner or (host.subject if host.verb == "have" else None)
-    places = places if holder is None else []
-    roles = (Role(Mark.START), *places, *[Role("there")] * (holder is None))
-    return Clause(things.span, "", holder, "have", "", (counted,), roles, (Mark.PAST,))
 
 
 def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
@@ -256,8 +182,8 @@ def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[Mark] | None:
 def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     """Give each dependent clause that tells of an event a statement of its own."""
     earlier, later, roles = list[Statement](), list[Statement](), list[Role]()
-    is_question, clause = Mark.QUESTION in clause.marks, _with_quality(clause, lexicon)
-    for role in (_as_relative(clause, role, lexicon) for role in clause.roles):
+    is_question, clause = Mark.QUESTION in clause.marks, with_quality(clause, lexicon)
+    for role in (as_relative(clause, role, lexicon) for role in clause.roles):
         if role.phrase and (aside := next((r for r in role.phrase.roles if r.name == "who"), None)):
             name = revised(role.phrase, roles=())  # "than Bo, who has 20"
             later += _clause(revised(aside.clauses[0], subject=name), lexicon)
@@ -268,22 +194,22 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
         for inner in role.clauses:
             _check_dependent(clause, role.name, inner, lexicon)
             if role.name in ("after", "before", "while"):
-                timed = _in_tense_of(clause, inner, role.name, *[Mark.TRAILING] * is_question)
-                told = _clause(revised(timed, subject=_doer(clause, inner, lexicon)), lexicon)
+                timed = in_tense_of(clause, inner, role.name, *[Mark.TRAILING] * is_question)
+                told = _clause(revised(timed, subject=doer_of(clause, inner, lexicon)), lexicon)
                 (later if role.name == "before" and not is_question else earlier).extend(told)
             elif role.name in ("purpose", "doing"):
                 roles.append(Role("doing", _activity(inner, role.name, lexicon)))
                 later += _aims(clause, inner, role.name, lexicon)
             elif role.name == "that" and Mark.GAP in inner.marks:
                 roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
-            elif role.name == "that" and (source := _source(clause, inner, lexicon)):
-                earlier += _clause(_in_tense_of(clause, revised(inner, subject=source)), lexicon)
+            elif role.name == "that" and (source := holder_before(clause, inner, lexicon)):
+                earlier += _clause(in_tense_of(clause, revised(inner, subject=source)), lexicon)
             elif role.name == "that":
                 later += _relative(clause, inner, lexicon)
             elif role.name == "which":
-                later += _clause(revised(inner, asked=_antecedent(clause, inner, lexicon)), lexicon)
+                later += _clause(revised(inner, asked=antecedent(clause, inner, lexicon)), lexicon)
             elif role.name in ("absolute", "aim"):
-                told = _clause(_in_tense_of(clause, inner), lexicon)
+                told = _clause(in_tense_of(clause, inner), lexicon)
                 (earlier if role.fronted else later).extend(told)
             else:
                 raise unsupported(f"a clause after {role.name!r}", inner.span)
@@ -294,93 +220,6 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     yield from earlier
     yield from arguments(revised(clause, roles=tuple(roles), subject=subject), lexicon)
     yield from later
-
-
-def _with_quality(clause: Clause, lexicon: Lexicon) -> Clause:
-    """Read "has 5 pens that are red" as "has 5 red pens"."""
-    thing = clause.objects[-1] if clause.objects else None
-    role = next((r for r in clause.roles if r.name == "that" and r.clauses), None)
-    if not (role and thing and thing.number and thing.noun) or _named(clause)[-1] is not thing:
-        return clause
-    inner = role.clauses[0]
-    if inner.verb or inner.roles or Mark.NOT in inner.marks or len(inner.objects) != 1:
-        return clause
-    if any(has_number(p) and p.plural for remnant in inner.remnants for p in remnant.objects):
-        raise MisreadingError("this is another object of the main verb", inner.span)
-    (said,) = inner.objects
-    words = [word for word in (*said.modifiers, said.noun) if word]
-    is_bare = not (said.number or said.determiner or said.plural or said.of or inner.remnants)
-    if thing.of or not (is_bare and len(words) == 1 and is_quality(words[0], lexicon)):
-        return clause
-    thing = revised(thing, modifiers=(*thing.modifiers, *words))
-    return revised(clause, objects=(*clause.objects[:-1], thing), roles=_others(clause, role))
-
-
-def _as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
-    """Tell what an "-ing" clause with an amount is: "pens costing $4", or "by selling 9 pens"."""
-    inner = (
-        role.clauses[0] if role.name in ("doing", "purpose") and len(role.clauses) == 1 else None
-    )
-    if inner is None or not any(map(has_number, inner.objects)):
-        return role
-    if role.name == "purpose":
-        is_shared = (
-            role.fronted and Mark.QUESTION in host.marks and lexicon.verbs.can(inner.verb, "share")
-        )
-        return revised(role, name="while") if is_shared else role
-    if role.fronted:
-        return revised(role, name="while") if Mark.QUESTION in host.marks else role
-    named = _named(host)
-    is_each_one = any(r.name in ("each", "per") or is_each(r.phrase) for r in inner.roles)
-    is_measured = any(lexicon.verbs.can(inner.verb, trait) for trait in ("attribute", "hold"))
-    is_measured = is_measured and bool(named) and not is_animate(named[-1], lexicon)
-    if not (is_measured or named and is_each_one and lexicon.verbs.can(inner.verb, "have")):
-        return role
-    if any(other.name == "each" for other in host.roles):
-        raise MisreadingError("'each' is the subject of this clause", inner.span)
-    if not all(has_number(thing) for remnant in inner.remnants for thing in remnant.objects):
-        raise MisreadingError("this is another object of the main verb", inner.span)
-    if named[-1].plural and not is_each_one:
-        if named[-1].number:
-            raise ambiguous("the amount may be for each of them, or for all", inner.span)
-        inner = revised(inner, roles=(*inner.roles, Role("each")))
-    return Role("that", clauses=(revised(inner, marks=(Mark.PRESENT, Mark.REDUCED)),))
-
-
-def _named(host: Clause) -> list[Phrase]:
-    """Return the phrases that follow a clause's verb."""
-    return [*host.objects, *(r.phrase for r in host.roles if r.phrase and not r.fronted)]
-
-
-def _source(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase | None:
-    """Return the jar of "took 7 from a jar that held 27", which holds them before the event."""
-    named, can = _named(host), lexicon.verbs.can
-    is_end = any(
-        r.phrase is named[-1] and r.name in ("from", "to", "into") for r in host.roles if named
-    )
-    is_held = can(inner.verb, "state") and not can(inner.verb, "attribute")
-    is_plain = all(role.name in (Mark.START, Mark.ALREADY) for role in inner.roles)
-    if not (is_end and is_held and is_plain) or named[-1].plural:
-        return None
-    if Mark.PAST in host.marks and {Mark.PAST, Mark.REDUCED}.isdisjoint(inner.marks):
-        raise ambiguous("it may hold these before the event, or after it", inner.span)
-    return named[-1]
-
-
-def _doer(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase | None:
-    """Return the subject of a participle. In "after eating 2, how many are left?" it has none."""
-    if host.subject and host.subject.pronoun == "it" and host.asked:  # "will it take Al"
-        return next(iter(host.objects), None)
-    is_dangling = is_asked(host.subject) or any(role.name == "there" for role in host.roles)
-    if host.subject and Mark.PASSIVE in host.marks and not (host.objects or host.asked):
-        is_dangling = is_dangling or not is_animate(host.subject, lexicon)
-    is_dangling = is_dangling or is_each(host.subject) and lexicon.verbs.can(inner.verb, "share")
-    return None if is_dangling and inner.objects else host.subject
-
-
-def _in_tense_of(host: Clause, inner: Clause, *marks: str) -> Clause:
-    tense = [mark for mark in host.marks if mark in (Mark.PAST, *AHEAD)]
-    return revised(inner, marks=(*without(inner.marks, Mark.GERUND), *tense, *marks))
 
 
 def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -> None:
@@ -431,7 +270,7 @@ def _described(subject: Phrase, lexicon: Lexicon) -> tuple[Phrase, list[Statemen
             if Mark.GAP in inner.marks:
                 roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
             elif any(map(has_number, inner.objects)) or Mark.ASIDE in subject.marks:
-                told += _clause(revised(inner, subject=_again(bare)), lexicon)
+                told += _clause(revised(inner, subject=referring_to(bare)), lexicon)
             else:
                 asked = revised(inner, subject=Phrase(determiner=ASKED, marks=(Mark.HEAD,)))
                 roles.append(Role("that", clauses=tuple(_clause(asked, lexicon))))
@@ -442,7 +281,7 @@ def _described(subject: Phrase, lexicon: Lexicon) -> tuple[Phrase, list[Statemen
 
 def _relative(host: Clause, inner: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     """Yield what a relative clause says of the last thing named: "a hat that cost $7"."""
-    named = _named(host)
+    named = after_verb(host)
     if not named or (Mark.REDUCED in inner.marks and inner.verb == "have"):
         raise MisreadingError("this clause describes nothing", inner.span)
     is_held = not host.verb or lexicon.verbs.can(host.verb, "state")
@@ -451,35 +290,7 @@ def _relative(host: Clause, inner: Clause, lexicon: Lexicon) -> Iterator[Stateme
         Mark.RELATIVE,
         *[Mark.DESCRIPTIVE] * (is_held and Mark.PASSIVE in inner.marks),
     )
-    yield from _clause(revised(inner, subject=_again(named[-1]), marks=marks), lexicon)
-
-
-def _antecedent(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase:
-    """Return what "which" stands for in "picked 12 figs, which she shared"."""
-    thing = host.objects[-1] if host.objects else None
-    if thing is None or not (thing.number or thing.determiner == "a"):
-        raise MisreadingError("this clause describes no amount", inner.span)
-    if _has_rival(host, lexicon):
-        raise ambiguous("the text does not say what 'which' stands for", inner.span)
-    if Mark.LISTED in host.marks:
-        return Phrase(thing.span, pronoun="them", marks=(Mark.ALL,))
-    return Phrase(thing.span, pronoun="them") if thing.plural else _again(thing)
-
-
-def _has_rival(clause: Clause, lexicon: Lexicon) -> bool:
-    """Say whether a clause ends with other things than its object: "9 figs in 3 boxes"."""
-    last = clause.remnants[-1] if clause.remnants else clause
-    phrases = [role.phrase for role in last.roles if role.phrase and not role.fronted]
-    things = (p for p in phrases if p.plural and lexicon.units.measure(p.noun) != "money")
-    return bool(last.objects) and any(things)
-
-
-def _again(phrase: Phrase) -> Phrase:
-    """Return the phrase that refers back to one: "the hats" for "3 hats"."""
-    if phrase.name or phrase.pronoun:
-        return phrase
-    inner = revised(phrase.of, number=None) if phrase.of else None
-    return revised(phrase, determiner="the", number=None, marks=(), size=None, of=inner)
+    yield from _clause(revised(inner, subject=referring_to(named[-1]), marks=marks), lexicon)
 
 
 def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:

@@ -1,0 +1,112 @@
+"""What a relative clause is about."""
+
+from core.common.errors import MisreadingError, ambiguous
+from core.engine.lexicon import Lexicon
+from core.engine.model.statements import Clause, Phrase, Role, revised
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import (
+    has_number,
+    is_animate,
+    is_each,
+)
+from core.engine.reading.reference.naming import is_quality
+from core.engine.reading.syntax.premises import other_roles
+
+
+def with_quality(clause: Clause, lexicon: Lexicon) -> Clause:
+    """Read "has 5 pens that are red" as "has 5 red pens"."""
+    thing = clause.objects[-1] if clause.objects else None
+    role = next((r for r in clause.roles if r.name == "that" and r.clauses), None)
+    if not (role and thing and thing.number and thing.noun) or after_verb(clause)[-1] is not thing:
+        return clause
+    inner = role.clauses[0]
+    if inner.verb or inner.roles or Mark.NOT in inner.marks or len(inner.objects) != 1:
+        return clause
+    if any(has_number(p) and p.plural for remnant in inner.remnants for p in remnant.objects):
+        raise MisreadingError("this is another object of the main verb", inner.span)
+    (said,) = inner.objects
+    words = [word for word in (*said.modifiers, said.noun) if word]
+    is_bare = not (said.number or said.determiner or said.plural or said.of or inner.remnants)
+    if thing.of or not (is_bare and len(words) == 1 and is_quality(words[0], lexicon)):
+        return clause
+    thing = revised(thing, modifiers=(*thing.modifiers, *words))
+    return revised(clause, objects=(*clause.objects[:-1], thing), roles=other_roles(clause, role))
+
+
+def as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
+    """Tell what an "-ing" clause with an amount is: "pens costing $4", or "by selling 9 pens"."""
+    inner = (
+        role.clauses[0] if role.name in ("doing", "purpose") and len(role.clauses) == 1 else None
+    )
+    if inner is None or not any(map(has_number, inner.objects)):
+        return role
+    if role.name == "purpose":
+        is_shared = (
+            role.fronted and Mark.QUESTION in host.marks and lexicon.verbs.can(inner.verb, "share")
+        )
+        return revised(role, name="while") if is_shared else role
+    if role.fronted:
+        return revised(role, name="while") if Mark.QUESTION in host.marks else role
+    named = after_verb(host)
+    is_each_one = any(r.name in ("each", "per") or is_each(r.phrase) for r in inner.roles)
+    is_measured = any(lexicon.verbs.can(inner.verb, trait) for trait in ("attribute", "hold"))
+    is_measured = is_measured and bool(named) and not is_animate(named[-1], lexicon)
+    if not (is_measured or named and is_each_one and lexicon.verbs.can(inner.verb, "have")):
+        return role
+    if any(other.name == "each" for other in host.roles):
+        raise MisreadingError("'each' is the subject of this clause", inner.span)
+    if not all(has_number(thing) for remnant in inner.remnants for thing in remnant.objects):
+        raise MisreadingError("this is another object of the main verb", inner.span)
+    if named[-1].plural and not is_each_one:
+        if named[-1].number:
+            raise ambiguous("the amount may be for each of them, or for all", inner.span)
+        inner = revised(inner, roles=(*inner.roles, Role("each")))
+    return Role("that", clauses=(revised(inner, marks=(Mark.PRESENT, Mark.REDUCED)),))
+
+
+def holder_before(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase | None:
+    """Return the jar of "took 7 from a jar that held 27", which holds them before the event."""
+    named, can = after_verb(host), lexicon.verbs.can
+    is_end = any(
+        r.phrase is named[-1] and r.name in ("from", "to", "into") for r in host.roles if named
+    )
+    is_held = can(inner.verb, "state") and not can(inner.verb, "attribute")
+    is_plain = all(role.name in (Mark.START, Mark.ALREADY) for role in inner.roles)
+    if not (is_end and is_held and is_plain) or named[-1].plural:
+        return None
+    if Mark.PAST in host.marks and {Mark.PAST, Mark.REDUCED}.isdisjoint(inner.marks):
+        raise ambiguous("it may hold these before the event, or after it", inner.span)
+    return named[-1]
+
+
+def antecedent(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase:
+    """Return what "which" stands for in "picked 12 figs, which she shared"."""
+    thing = host.objects[-1] if host.objects else None
+    if thing is None or not (thing.number or thing.determiner == "a"):
+        raise MisreadingError("this clause describes no amount", inner.span)
+    if has_rival(host, lexicon):
+        raise ambiguous("the text does not say what 'which' stands for", inner.span)
+    if Mark.LISTED in host.marks:
+        return Phrase(thing.span, pronoun="them", marks=(Mark.ALL,))
+    return Phrase(thing.span, pronoun="them") if thing.plural else referring_to(thing)
+
+
+def has_rival(clause: Clause, lexicon: Lexicon) -> bool:
+    """Say whether a clause ends with other things than its object: "9 figs in 3 boxes"."""
+    last = clause.remnants[-1] if clause.remnants else clause
+    phrases = [role.phrase for role in last.roles if role.phrase and not role.fronted]
+    things = (p for p in phrases if p.plural and lexicon.units.measure(p.noun) != "money")
+    return bool(last.objects) and any(things)
+
+
+def referring_to(phrase: Phrase) -> Phrase:
+    """Return the phrase that refers back to one: "the hats" for "3 hats"."""
+    if phrase.name or phrase.pronoun:
+        return phrase
+    inner = revised(phrase.of, number=None) if phrase.of else None
+    return revised(phrase, determiner="the", number=None, marks=(), size=None, of=inner)
+
+
+def after_verb(host: Clause) -> list[Phrase]:
+    """Return the phrases that follow a clause's verb."""
+    return [*host.objects, *(r.phrase for r in host.roles if r.phrase and not r.fronted)]
