@@ -103,8 +103,12 @@ class _Printer:
             if fact in firm or (isinstance(fact, Lot) and not _serves(fact, related, spans))
         ]
         meanings = dict.fromkeys(filter(None, [*shown, self._question() if asks else ""]))
-        numbers = [self.labels.stated([Amount(fact.id, NUMBER)]) for fact in facts]
-        bare = [self.numbers.quantity(number) for number in numbers if number and number.span]
+        numbers = [(fact, self.labels.stated([Amount(fact.id, NUMBER)])) for fact in facts]
+        bare = [
+            f"{self.numbers.quantity(number)}{f' as {fact.label}' * bool(fact.label)}"
+            for fact, number in numbers
+            if number and number.span and isinstance(fact, Relation)
+        ]
         if is_after and not meanings:
             return "says how to give the answer"
         return "; ".join(meanings) or (f"states {listed(bare)}" if bare else _NO_AMOUNT)

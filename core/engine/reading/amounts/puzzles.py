@@ -69,7 +69,7 @@ class Puzzle(Component):
             amount = self.read(unknown.of)
             if self.named.setdefault(unknown.name, amount) != amount:
                 raise MisreadingError(f"this is a second {unknown.name}", unknown.span)
-            if isinstance(unknown.of, Term):
+            if type(unknown.of) in (Term, Phrase):
                 self.story.name(amount, f"the {unknown.name}")
         elif unknown.name not in self.named:
             if unknown.determiner == "the":

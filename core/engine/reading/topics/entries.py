@@ -91,6 +91,8 @@ class Entries(Component):
         for name, rows in self.rows.items():
             if rows and name not in self.consulted:
                 raise MisreadingError("the question makes no use of this", rows[0].value.span)
+            if rows:
+                self._label(name, rows)
             counted: dict[Number, list[Amount]] = defaultdict(list)
             for row in rows:
                 for number in filter(None, (phrase.number for phrase in row.about)):
@@ -179,6 +181,15 @@ class Entries(Component):
         if row.amount is None:
             row.amount = self.read(self._with_unit(row, rows))
         return row.amount
+
+    def _label(self, name: str, rows: list[_Row]) -> None:
+        """Name each row, for explanations, by the words that the other rows do not all have."""
+        shared = set.intersection(*(self._words(row.about) for row in rows))
+        for row in rows:
+            own = [phrase for phrase in row.about if not self._words([phrase]) <= shared]
+            words = [word for p in own for word in (*p.modifiers, p.name or p.noun)]
+            if words:
+                self.story.name(self._amount(row, rows), f"the {name} for {' '.join(words)}")
 
     def _count(self, phrases: Iterable[Phrase], amounts: list[Amount]) -> None:
         """Check the number of each phrase that has one against the amounts that it describes."""
