@@ -18,6 +18,7 @@ RELATIONS = frozenset(
     | {"elapsed", "elapsed_overnight", "elapsed_on_the_dial", "on_the_clock", "on_the_dial"}
     | {"rate", "each", "enough", "full", "over_full", "last_group", "shortfall"}
     | {"smaller", "larger", "two_digits", "three_digits"}
+    | {"shares", "term"}
 )
 MENTIONED = -1  # the owner of a word that is among the mentions
 

@@ -187,6 +187,23 @@ class Instruction:
     marks: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Cue:
+    """A piece of a sentence that is read in outline: an amount, a condition, a verb or a thing."""
+
+    span: Span = NOWHERE
+    says: str = ""  # "amount", "alike", "period", "verb"; nothing, if it only names something
+    part: str = ""  # "subject", "object", its preposition, or "also" for a later member of a list
+    way: str = ""  # what sort of such a cue it is: a step is "more", "fewer" or "times"
+    determiner: str = ""
+    noun: str = ""  # or a verb's lemma
+    words: tuple[str, ...] = ()  # its noun, and all that describe it
+    name: str = ""
+    plural: bool = False
+    number: Number | None = None
+    asked: bool = False
+
+
 Statement = Instruction | Fact | Comparison | Scaling | Phrase | Topic | Question
 
 

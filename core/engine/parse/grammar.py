@@ -48,6 +48,12 @@ class Grammar:
     lexicon: Lexicon
     vocabulary: Vocabulary
     rulebook: Rulebook
+    outline: tuple[Production, ...]  # of the `lark outline` blocks, which are a language apart
+
+    @cached_property
+    def outline_chart(self) -> Chart:
+        """The parser of outlines, which most problems never need."""
+        return Chart(self.outline)
 
     @cached_property
     def digest(self) -> str:
@@ -79,15 +85,18 @@ def compile_grammar(name: str, blocks: tuple[Block, ...]) -> Grammar:
             raise block.opening.error(
                 f"unknown block {block.kind!r}{suggestion(block.kind, _KINDS)}"
             )
-    productions = read_productions(blocks)
+    outlined = [block for block in blocks if (block.kind, block.argument) == ("lark", "outline")]
+    outline = read_productions(outlined) if outlined else ()
+    productions = read_productions([block for block in blocks if block not in outlined])
     chart = Chart(productions)
     is_open = any(line.text == "dictionary: wordnet" for _, line in entries(blocks, "grammar"))
     dictionary = read_dictionary(data_folder("grammar") / "wordnet") if is_open else Dictionary()
     literals = frozenset(symbol[1:-1] for symbol in chart.symbols if is_literal(symbol))
     lexicon = read_lexicon(blocks, dictionary, literals)
-    _check_terminals(productions, blocks, lexicon)
+    _check_terminals((*productions, *outline), blocks, lexicon)
     terms, in_use = list(_terms(blocks, lexicon)), {production.line for production in productions}
-    rulebook = read_rulebook(blocks, lexicon, {relation for relation, _, _ in terms})
+    built = {relation for relation, _, _ in terms} | lexicon.nouns.members("rule_of_a_pattern")
+    rulebook = read_rulebook(blocks, lexicon, built)
     for relation, slots, line in terms:
         if line in in_use and not rulebook.defining(relation, slots):
             known = (rules[0].patterns[0] for rules in rulebook.relations.values())
@@ -95,7 +104,7 @@ def compile_grammar(name: str, blocks: tuple[Block, ...]) -> Grammar:
             hint = suggestion(pattern, (_pattern(p.head, dict(p.slots)) for p in known))
             raise line.error(f"no rule has the pattern {pattern}{hint}")
     vocabulary = Vocabulary(lexicon, chart.symbols)
-    return Grammar(name, blocks, productions, chart, lexicon, vocabulary, rulebook)
+    return Grammar(name, blocks, productions, chart, lexicon, vocabulary, rulebook, outline)
 
 
 def _pattern(relation: str, slots: Iterable[str]) -> str:

@@ -21,6 +21,7 @@ from core.engine.model.statements import (
     Attribute,
     Clause,
     Comparison,
+    Cue,
     Entry,
     Fact,
     Instruction,
@@ -52,6 +53,7 @@ RECORDS = {
         Topic,
         Entry,
         Instruction,
+        Cue,
     )
 }
 _BLANKS: dict[type, dict[str, Any]] = {

@@ -14,7 +14,7 @@ def open_verbs(words: Iterable[str], lexicon: Lexicon) -> dict[str, list[Entry]]
     """
     found: dict[str, list[Entry]] = defaultdict(list)
     unlisted = [w for w in words if not lexicon.look_up(w) and w not in lexicon.reserved]
-    for verb in dict.fromkeys(filter(None, (_verb_of(word, lexicon) for word in unlisted))):
+    for verb in dict.fromkeys(filter(None, (verb_of(word, lexicon) for word in unlisted))):
         found[verb].append(("PLURAL", verb))
         for spelling, form in lexicon.verbs.forms(verb):
             found[spelling].append((form, verb))
@@ -23,7 +23,7 @@ def open_verbs(words: Iterable[str], lexicon: Lexicon) -> dict[str, list[Entry]]
     return found
 
 
-def _verb_of(word: str, lexicon: Lexicon) -> str | None:
+def verb_of(word: str, lexicon: Lexicon) -> str | None:
     """Return the unlisted verb of which a word is a regular form."""
     bare = word.removesuffix("ing").removesuffix("ed").removesuffix("s")
     for stem in (bare + "e", bare, bare[:-1], bare[:-1] + "y", bare[:-2] + "y", word):

@@ -1,6 +1,6 @@
 """Parses a sentence: returns the meaning of every parse, or says why there is none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher, get_close_matches
 from itertools import product
 from typing import Any
@@ -9,11 +9,13 @@ from core.common import limits
 from core.common.budget import Budget
 from core.common.closure import reachable
 from core.common.errors import Code, RefusalError, Span, ambiguous
-from core.engine.parse.chart import Constituent, Forest
+from core.engine.parse.chart import Chart, Constituent, Forest
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.meaning import ClashError
 from core.engine.parse.productions import START, Production
 from core.engine.parse.tokens import DOUBTFUL_SEPARATOR, LISTED_NUMBER, Token
+
+Preference = Callable[[Sequence[Any]], Sequence[Any]]
 
 _BEFORE_A_UNIT = frozenset({"many", "much", "each", "more", "fewer"})
 _SHORTLIST = 6  # the examples that are compared in full, since that is slow
@@ -21,13 +23,24 @@ _SHORTLIST = 6  # the examples that are compared in full, since that is slow
 
 def parse_sentence(tokens: list[Token], grammar: Grammar, budget: Budget) -> list[tuple[Any, ...]]:
     """Return the records that each parse builds. Raise RefusalError if there is no parse."""
-    forest = grammar.chart.parse([token.terminals for token in tokens])
+    parses, reached = meanings(tokens, grammar.chart, budget)
+    if not parses:
+        raise _why_unparsed(tokens, reached, grammar)
+    return parses
+
+
+def meanings(
+    tokens: list[Token], chart: Chart, budget: Budget, prefer: Preference | None = None
+) -> tuple[list[tuple[Any, ...]], int]:
+    """Return the records that each parse builds, and how many tokens some rule could take.
+
+    `prefer` picks among the meanings of each stretch that is a sentence.
+    """
+    forest = chart.parse([token.terminals for token in tokens])
     budget.spend(2 * sum(map(len, forest.items.values())) + 3 * len(tokens) ** 2)
-    whole, evaluator = (START, 0, len(tokens)), _Evaluator(forest, tokens, budget)
+    whole, evaluator = (START, 0, len(tokens)), _Evaluator(forest, tokens, budget, prefer)
     values = evaluator.values(whole) if whole in forest.constituents else ()
-    if not values:
-        raise _why_unparsed(tokens, forest.reached, grammar)
-    return [value if isinstance(value, tuple) else (value,) for value in values]
+    return [value if isinstance(value, tuple) else (value,) for value in values], forest.reached
 
 
 def rules_used(tokens: list[Token], grammar: Grammar) -> Iterator[tuple[int, Production, Span]]:
@@ -61,7 +74,10 @@ def rival_rules(tokens: list[Token], grammar: Grammar) -> Iterator[tuple[Span, l
 class _Evaluator:
     """Works out the meanings in a parse forest from the bottom up, once for each constituent."""
 
-    def __init__(self, forest: Forest, tokens: Sequence[Token], budget: Budget) -> None:
+    def __init__(
+        self, forest: Forest, tokens: Sequence[Token], budget: Budget, prefer: Preference | None
+    ) -> None:
+        self.prefer = prefer
         self.forest, self.tokens, self.budget = forest, tokens, budget
         self.known: dict[Constituent, Sequence[Any]] = {}
 
@@ -85,6 +101,8 @@ class _Evaluator:
         else:
             self.budget.spend(2 * len(ways))
             found = _meanings(ways, Span(self.tokens[start].start, self.tokens[end - 1].end))
+        if self.prefer and symbol == START:
+            found = self.prefer(found)
         self.known[constituent] = found
         return found
 

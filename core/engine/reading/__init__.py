@@ -9,6 +9,7 @@
       amounts/     comparisons, equations, parts, and the phrases that name an amount
       topics/      whole problems in a small language: figures, averages, fractions, ratios
       questions/   the question, which is read last
+    outlines/    reads a story of common divisors, multiples or a pattern as a run of cues instead
     scenes       skims an opening sentence that no rule reads, if it only sets the scene
     finishing/   settles what takes the whole story: scope, time, holders; then builds the forms
 

@@ -1,7 +1,9 @@
 """Runs the reader once for each reading of a text: a depth-first search by replay."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from core.common import limits
@@ -19,6 +21,7 @@ from core.engine.reading.finishing.forms import check_units, freeze
 from core.engine.reading.finishing.words import account_for_words
 from core.engine.reading.lines import LineReader, line_of
 from core.engine.reading.marks import Mark
+from core.engine.reading.outlines import Parses, outline_of, read_outline
 from core.engine.reading.phrases import phrases_in
 from core.engine.reading.questions.choices import read_choice
 from core.engine.reading.questions.several import SEVERAL_QUESTIONS, second_question
@@ -109,6 +112,11 @@ def _readings(
     skimmed: Collection[Span],
 ) -> Iterator[Reading]:
     """Yield the readings of the first set of parses in which some reading has no clash."""
+    if outline := outline_of(text, tokenized, grammar, budget):
+        read = partial(_read_outline, sentences=tokenized, parsed=outline)
+        with suppress(MisreadingError):
+            yield from _replayed(text, grammar, budget, frozenset(), read, is_on_topic=True)
+            return
     parsed: list[list[_Records]] = [
         [()]
         if Span(tokens[0].start, tokens[-1].end) in skimmed
@@ -175,10 +183,22 @@ def _each_reading(
     asks: bool,
     line: LineReader | None = None,
 ) -> Iterator[Reading]:
-    """Yield the reading along each path of choices. If all clash, raise the first one's fault."""
-    counted = _counted(sentences)
-    # A topic's rules give many parses, of which most fall at once. The budget limits those.
+    """Yield each reading of some parsed sentences."""
+    read = partial(_read, sentences=sentences, asks=asks, line=line)
     is_on_topic = any(topic_of(sentence.parses[0].statements) for sentence in sentences)
+    return _replayed(text, grammar, budget, _counted(sentences), read, is_on_topic)
+
+
+def _replayed(
+    text: str,
+    grammar: Grammar,
+    budget: Budget,
+    counted: frozenset[str],
+    read: Callable[..., Reading],
+    is_on_topic: bool,
+) -> Iterator[Reading]:
+    """Yield the reading along each path of choices. If all clash, raise the first one's fault."""
+    # A topic's rules give many parses, of which most fall at once. The budget limits those.
     choices, fallen, count = Choices(), list[RefusalError](), 0
     while True:
         if (count := count + 1) - is_on_topic * len(fallen) > limits.PROBLEM_READINGS:
@@ -186,7 +206,7 @@ def _each_reading(
             raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
         story = Story(text, grammar, choices, budget, counted)
         try:
-            yield _read(story, sentences, choices, asks, line)
+            yield read(story, choices=choices)
         except MisreadingError as error:
             fallen.append(error.with_traceback(None))
         if not choices.advance():
@@ -223,6 +243,19 @@ def _unfolded(
                 raise doubt
         found = [pair for pair, own in zip(found, ranks, strict=True) if own == max(ranks)]
     return _Sentence(tokens, [_Parse(number, *pair) for number, pair in enumerate(found, 1)])
+
+
+def _read_outline(
+    story: Story, sentences: list[list[Token]], parsed: list[Parses], choices: Choices
+) -> Reading:
+    """Read a text in outline, along the current path of choices."""
+    target, question = read_outline(story, sentences, parsed)
+    unit, spans = story.unit_of(target), [Span(ts[0].start, ts[-1].end) for ts in sentences]
+    check_units(story, unit, question)
+    forms = freeze(story, target, unit, question, spans)
+    words = account_for_words(forms, sentences, [()] * len(sentences), set(), story.lexicon)
+    none = frozenset[int]()
+    return Reading(replace(forms, words=words), tuple(choices.taken), None, none, none, False)
 
 
 def _read(

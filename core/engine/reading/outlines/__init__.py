@@ -1,0 +1,83 @@
+"""Stories that are read in outline: common divisors, common multiples, and patterns.
+
+Such a story tells a few amounts, and conditions on them that hold wherever they stand: "with none
+left over", "if this pattern continues". Each sentence is parsed as a run of cues. A reader answers
+only if the conditions that its mathematics needs are told, and it understands every other cue.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+from core.common.budget import Budget
+from core.common.errors import MisreadingError, RefusalError, Span
+from core.engine.model.forms import Amount, Thing
+from core.engine.model.statements import Cue, Instruction
+from core.engine.parse.grammar import Grammar
+from core.engine.parse.outline import parse_outline
+from core.engine.parse.parser import parse_sentence
+from core.engine.parse.tokens import Token
+from core.engine.reading.outlines.divisors import common_divisor
+from core.engine.reading.outlines.multiples import common_multiple, next_together
+from core.engine.reading.outlines.outline import Outline
+from core.engine.reading.outlines.patterns import term_of_a_list, term_of_a_story
+from core.engine.reading.scenes import SCENE_SETTING, opening_of, scenes_of
+from core.engine.reading.story import Story
+
+Parses = list[tuple[Cue, ...]]  # of one sentence
+
+_READERS = (common_divisor, common_multiple, next_together, term_of_a_story, term_of_a_list)
+
+
+def outline_of(
+    text: str, sentences: list[list[Token]], grammar: Grammar, budget: Budget
+) -> list[Parses] | None:
+    """Return the parses of each sentence, or None if the text cannot be read in outline."""
+    words = [token.text.lower() for tokens in sentences for token in tokens]
+    pairs = map(" ".join, pairwise(words))
+    if grammar.lexicon.nouns.members("of_an_outline").isdisjoint((*words, *pairs)):
+        return None
+    parsed, opening = list[Parses](), opening_of(sentences)
+    try:
+        for tokens in reversed(sentences):  # the question is the likeliest to have no parse
+            if parses := parse_outline(tokens, grammar, budget):
+                parsed.append(parses)
+            elif tokens in opening and _span(tokens) in scenes_of(text, grammar):
+                parsed.append([(Cue(_span(tokens), "scene"),)])
+            elif _asks_for_working(tokens, grammar, budget):
+                parsed.append([()])
+            else:
+                return None
+    except RefusalError:
+        return None
+    return parsed[::-1]
+
+
+def read_outline(
+    story: Story, sentences: Sequence[list[Token]], parsed: Sequence[Parses]
+) -> tuple[Amount, Span]:
+    """Return the amount that is asked for, and the question. Raise MisreadingError if none fits."""
+    chosen = []
+    for story.sentence, (tokens, parses) in enumerate(zip(sentences, parsed, strict=True)):
+        number = story.choose(range(len(parses)), _span(tokens), lambda n: f"as parse {n + 1}")
+        chosen.append(parses[number])
+        story.cite(Thing(modifiers=tuple(token.text.lower() for token in tokens)))
+    outline = Outline(story, chosen, [_span(tokens) for tokens in sentences])
+    for scene in outline.all("scene"):
+        story.assume(SCENE_SETTING, scene.span)
+    for reader in _READERS:
+        if target := reader(outline):
+            return target, outline.question
+    raise MisreadingError("this story has no outline that is known", outline.question)
+
+
+def _span(tokens: list[Token]) -> Span:
+    return Span(tokens[0].start, tokens[-1].end)
+
+
+def _asks_for_working(tokens: list[Token], grammar: Grammar, budget: Budget) -> bool:
+    """Say whether a sentence only says something like "Show your work."."""
+    words: Collection[str] = grammar.lexicon.nouns.members("of_the_working")
+    return any(token.text.lower() in words for token in tokens) and any(
+        all(isinstance(found, Instruction) and found == Instruction(found.span) for found in parse)
+        for parse in parse_sentence(tokens, grammar, budget)
+    )
