@@ -199,8 +199,13 @@ def _all_do(lots: Lots, cues: list[Told], told: list[Told]) -> bool:
 
 
 def _verb_of(lots: Lots, period: Told) -> str:
-    verbs = [cue for cue in lots.outline.stretch(period, lots.amounts) if cue.says == "verb"]
-    return next((verb.noun for verb in verbs if not verb.is_aside), period.verb)
+    """Return what recurs. "And the horn sounds" is parsed as a noun phrase, and may hide a verb."""
+    flags = lots.outline.lexicon.nouns.dictionary.flags
+    for cue in lots.outline.stretch(period, lots.amounts):
+        may_hide = cue.part == "also" and cue.plural and len(cue.words) > 1
+        if cue.says == "verb" and not cue.is_aside or may_hide and "V" in flags(cue.noun):
+            return cue.noun
+    return period.verb
 
 
 def _time_after(outline: Outline, clock: Told, wait: Amount) -> Amount:
