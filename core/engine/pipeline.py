@@ -157,7 +157,7 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
         message = f"a problem is text, and not {type(text).__name__}"
         return Refused(Refusal(Code.OUT_OF_GRAMMAR, message, NOWHERE))
     try:
-        proof = _past_the_scene(printable(text), grammar)
+        proof = _as_story_or_table(printable(text), grammar)
     except FlawError as error:
         return Refused(error.refusal, evidence=error.evidence)
     except RefusalError as error:
@@ -168,6 +168,19 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
         message = f"{ENGINE_FAULT} ({type(error).__name__}); please report this text"
         return Refused(Refusal(Code.VERIFICATION_FAILED, message, Span(0, len(text))))
     return Solved(proof.answer, proof.unit, proof)
+
+
+def _as_story_or_table(text: str, grammar: Grammar) -> Proof:
+    """Return a text's proof as a story or, failing that, as a table. Raise the story's refusal."""
+    try:
+        return _past_the_scene(text, grammar)
+    except RefusalError as error:
+        if error.refusal.code is Code.TOO_LARGE or not grammar.lexicon.tables:
+            raise
+        try:
+            return agreed_proof(text, grammar.for_tables)
+        except RefusalError as other:
+            raise (other if other.refusal.code is Code.VERIFICATION_FAILED else error) from None
 
 
 def _past_the_scene(text: str, grammar: Grammar) -> Proof:

@@ -11,6 +11,7 @@ from core.engine.lexicon.dictionary import Dictionary
 from core.engine.lexicon.figures import Figures, read_figures
 from core.engine.lexicon.nouns import Nouns, read_nouns
 from core.engine.lexicon.pages import Block, entries, listed
+from core.engine.lexicon.tables import Table, read_tables
 from core.engine.lexicon.verbs import Verbs, read_verbs
 from core.engine.model.forms import Overlap
 from core.engine.units import Units, define, load_units, with_s
@@ -53,6 +54,7 @@ class Lexicon:
     facts: Mapping[str, Mapping[str, int]]  # for "leg", how many a spider has, and so on
     figures: Figures
     topics: Mapping[str, frozenset[str]]  # each with the words and terminals that are its cues
+    tables: Mapping[str, Table]
 
     @cached_property
     def relate(self) -> Callable[[str, str], Overlap]:
@@ -203,6 +205,7 @@ def read_lexicon(
         facts,
         figures,
         _read_topics(blocks),
+        read_tables(blocks, units),
     )
 
 

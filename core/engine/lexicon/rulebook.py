@@ -89,6 +89,11 @@ def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str], built: Set
         hint = suggestion(first.head, traits | heads)
         raise line.error(f"{first.head!r} is not a frame, a trait or another rule's view{hint}")
     known = {*RELATIONS, *built, *lexicon.verbs.frames, *lexicon.figures.names, HELD, WHOLE}
+    if table := lexicon.tables.get(first.head):
+        known.add(first.head)
+        for slot, _ in first.slots:
+            if slot not in table.columns and slot not in lexicon.units.by_word:
+                raise line.error(f"the table {table.name} has no column {slot!r}")
     if rule.equations and first.head not in known:
         hint = suggestion(first.head, known)
         raise line.error(f"{first.head!r} is not a frame, a figure or a term's relation{hint}")

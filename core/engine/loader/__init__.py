@@ -93,4 +93,6 @@ def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
     if own:
         check_blocks(grammar, is_own)
         check_meanings(grammar, is_own)
+        if any(block.kind == "table" and is_own(block.opening) for block in blocks):
+            check_meanings(grammar.for_tables, is_own)
     return grammar

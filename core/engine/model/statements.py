@@ -169,6 +169,18 @@ class Entry(Phrase):
 
 
 @dataclass(frozen=True)
+class Cell(Phrase):
+    """The amount in the column `name` of a table, for the row `of`, or else the row in focus.
+
+    With a `number`, or the determiner "a" for one, it gives that amount. Without a name, its
+    `others` are the columns that it may be in. Its marks say whether it is of the whole ("total"),
+    of every row ("each") or of whichever its words fit ("some"). A `factor` counts those rows.
+    """
+
+    conditions: tuple["Cell | Topic", ...] = ()  # what it takes for granted
+
+
+@dataclass(frozen=True)
 class Question:
     """What a problem asks for."""
 

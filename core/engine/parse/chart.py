@@ -75,7 +75,8 @@ class Chart:
 
     END = "$"
 
-    def __init__(self, productions: Sequence[Production]) -> None:
+    def __init__(self, productions: Sequence[Production], start: str = START) -> None:
+        self.start = start
         symbols = sorted({s for p in productions for s in (p.name, *p.symbols)} | {self.END})
         self.bits = {symbol: 1 << position for position, symbol in enumerate(symbols)}
         self.symbols = frozenset(symbols)
@@ -99,7 +100,7 @@ class Chart:
         constituents, items = forest.constituents, forest.items
         bits, starts = self.bits, self.root.next
         lookaheads = [self._lookahead(tuple(token)) for token in (*tokens, [self.END])]
-        expected = [self.corners[START]]  # the symbols that may begin at each position
+        expected = [self.corners[self.start]]  # the symbols that may begin at each position
         waiting: list[dict[str, list[Waiting]]] = [{}]
         for end, token in enumerate(tokens, 1):
             if not expected[-1] & lookaheads[end - 1].mask:
@@ -142,7 +143,7 @@ class Chart:
 
     def _follow(self, productions: Sequence[Production]) -> dict[str, int]:
         """Return, for each symbol, the symbols that can come just after it."""
-        follow = dict.fromkeys(self.bits, 0) | {START: self.bits[self.END]}
+        follow = dict.fromkeys(self.bits, 0) | {self.start: self.bits[self.END]}
         for production in productions:
             for symbol, after in zip(production.symbols, production.symbols[1:], strict=False):
                 follow[symbol] |= self.corners[after]

@@ -4,7 +4,7 @@ import ast
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from core.common.data import data_folder
@@ -16,7 +16,7 @@ from core.engine.lexicon.pages import Block, Line, entries
 from core.engine.lexicon.rulebook import Rulebook, read_rulebook
 from core.engine.parse.chart import Chart
 from core.engine.parse.meaning import terms_in
-from core.engine.parse.productions import Production, is_literal, read_productions
+from core.engine.parse.productions import TABLE_START, Production, is_literal, read_productions
 from core.engine.parse.tokens import TOKENIZER_TERMINALS, Vocabulary
 
 BUILT_IN = ("v1", "english")
@@ -32,6 +32,7 @@ _KINDS = (
     *("words", "open_words", "reserved", "names", "conventions", "roles"),  # lexicon.lexicon
     *("facts", "topics", "units"),  # lexicon.lexicon
     *("attributes", "figures"),  # lexicon.figures
+    "table",  # lexicon.tables
     "rule",  # lexicon.rulebook
 )
 _PROSE_KINDS = ("", "text", "sh", "console", "python", "json", "toml", "markdown")
@@ -54,6 +55,15 @@ class Grammar:
     def outline_chart(self) -> Chart:
         """The parser of outlines, which most problems never need."""
         return Chart(self.outline)
+
+    @cached_property
+    def for_tables(self) -> "Grammar":
+        """The same pages, with the sentences that tell of tables. Few problems need them."""
+        productions = read_productions(self.blocks, TABLE_START)
+        _check_terminals(productions, self.blocks, self.lexicon)
+        chart = Chart(productions, TABLE_START)
+        vocabulary = Vocabulary(self.lexicon, chart.symbols)
+        return replace(self, productions=productions, chart=chart, vocabulary=vocabulary)
 
     @cached_property
     def digest(self) -> str:

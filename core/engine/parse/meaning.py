@@ -19,6 +19,7 @@ from typing import Any
 from core.common.errors import Span, suggestion
 from core.engine.model.statements import (
     Attribute,
+    Cell,
     Clause,
     Comparison,
     Cue,
@@ -52,6 +53,7 @@ RECORDS = {
         Attribute,
         Topic,
         Entry,
+        Cell,
         Instruction,
         Cue,
     )

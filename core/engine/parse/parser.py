@@ -38,7 +38,7 @@ def meanings(
     """
     forest = chart.parse([token.terminals for token in tokens])
     budget.spend(2 * sum(map(len, forest.items.values())) + 3 * len(tokens) ** 2)
-    whole, evaluator = (START, 0, len(tokens)), _Evaluator(forest, tokens, budget, prefer)
+    whole, evaluator = (chart.start, 0, len(tokens)), _Evaluator(forest, tokens, budget, prefer)
     values = evaluator.values(whole) if whole in forest.constituents else ()
     return [value if isinstance(value, tuple) else (value,) for value in values], forest.reached
 
@@ -46,7 +46,7 @@ def meanings(
 def rules_used(tokens: list[Token], grammar: Grammar) -> Iterator[tuple[int, Production, Span]]:
     """Walk a sentence's first parse, yielding each rule with its depth and the text it covers."""
     forest = grammar.chart.parse([token.terminals for token in tokens])
-    stack = [(0, (START, 0, len(tokens)))]
+    stack = [(0, (grammar.chart.start, 0, len(tokens)))]
     while stack:
         depth, constituent = stack.pop()
         _, start, end = constituent
@@ -64,7 +64,7 @@ def rival_rules(tokens: list[Token], grammar: Grammar) -> Iterator[tuple[Span, l
             yield from (child for children in forest.children(item) for child in children)
 
     for found in sorted(
-        reachable([(START, 0, len(tokens))], parts), key=lambda c: (c[1], -c[2], c)
+        reachable([(grammar.chart.start, 0, len(tokens))], parts), key=lambda c: (c[1], -c[2], c)
     ):
         rivals = [production for production, _ in forest.constituents.get(found, ())]
         if len(rivals) > 1:

@@ -18,6 +18,7 @@ from core.engine.lexicon.pages import Block, Line
 from core.engine.parse.meaning import Meaning, check_meaning, compile_meaning
 
 START = "sentence"
+TABLE_START = "table_sentence"  # of the problems that are read as tables
 
 _RULE = re.compile(
     r"""
@@ -85,7 +86,7 @@ def is_literal(symbol: str) -> bool:
     return symbol.startswith('"')
 
 
-def read_productions(blocks: Sequence[Block]) -> tuple[Production, ...]:
+def read_productions(blocks: Sequence[Block], start: str = START) -> tuple[Production, ...]:
     """Return the productions that a sentence can use. Raise InputError at a faulty line."""
     rules = [
         _read_rule(line, withdraws=block.kind == "withdraw")
@@ -105,7 +106,7 @@ def read_productions(blocks: Sequence[Block]) -> tuple[Production, ...]:
                 raise rule.line.error(
                     f"the rule {symbol!r} is not defined{suggestion(symbol, by_name)}"
                 )
-    used = reachable([START], lambda name: [s for r in by_name.get(name, ()) for s in r.symbols])
+    used = reachable([start], lambda name: [s for r in by_name.get(name, ()) for s in r.symbols])
     for rule in rules:
         if rule.withdraws and by_name[rule.name][0].withdraws:
             hint = suggestion(rule.name, by_name.keys() - {rule.name})

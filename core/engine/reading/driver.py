@@ -1,6 +1,6 @@
 """Runs the reader once for each reading of a text: a depth-first search by replay."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,13 +8,23 @@ from typing import NamedTuple
 
 from core.common import limits
 from core.common.budget import Budget
-from core.common.errors import Code, MisreadingError, Refusal, RefusalError, Span, unsupported
+from core.common.errors import (
+    NOWHERE,
+    Code,
+    MisreadingError,
+    Refusal,
+    RefusalError,
+    Span,
+    unsupported,
+)
 from core.common.layout import layout_of
+from core.engine.lexicon.tables import Table
 from core.engine.model.forms import Forms
 from core.engine.model.statements import Clause, Fact, Instruction, Phrase, Question, Statement
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.mixed_units import with_mixed_units_joined
 from core.engine.parse.parser import parse_sentence
+from core.engine.parse.productions import TABLE_START
 from core.engine.parse.tokens import Token, check_length, tokenize
 from core.engine.reading.finishing import finish
 from core.engine.reading.finishing.forms import check_units, freeze
@@ -30,6 +40,7 @@ from core.engine.reading.scenes import opening_of, skim, words_in
 from core.engine.reading.story import Choices, Story
 from core.engine.reading.syntax.clauses import unfold
 from core.engine.reading.syntax.preference import rank
+from core.engine.reading.tables import TableReader, table_parses
 from core.engine.reading.topics.parses import cued_topics, on_one_topic, topic_of, units_in
 
 _UNFOLDING_STEPS = 10  # for each token of each parse
@@ -91,7 +102,11 @@ def readings(
     tokenized = [with_mixed_units_joined(tokens, grammar.lexicon) for tokens in tokenized]
     choices = tuple(read_choice(option, text, tokenized, grammar.vocabulary) for option in options)
     try:
-        for reading in _readings(text, tokenized, grammar, budget, asks, skimmed):
+        for reading in (
+            _table_readings(text, tokenized, grammar, budget)
+            if grammar.chart.start == TABLE_START
+            else _readings(text, tokenized, grammar, budget, asks, skimmed)
+        ):
             if margins or choices:
                 reading = replace(
                     reading, forms=replace(reading.forms, margins=margins, choices=choices)
@@ -147,6 +162,23 @@ def _readings(
     raise unsupported("this beside the rest of the story", Span(tokens[0].start, tokens[-1].end))
 
 
+def _table_readings(
+    text: str, tokenized: list[list[Token]], grammar: Grammar, budget: Budget
+) -> Iterator[Reading]:
+    """Yield the readings of the text as each table that it fits."""
+    count, fault = 0, unsupported("this as a table", NOWHERE)
+    for table, parses in table_parses(tokenized, grammar, budget):
+        pairs = zip(tokenized, parses, strict=True)
+        try:
+            sentences = [_unfolded(tokens, found, grammar, budget) for tokens, found in pairs]
+            yield from _each_reading(text, sentences, grammar, budget, True, table=table)
+            count += 1
+        except MisreadingError as error:
+            fault = error
+    if not count:
+        raise fault
+
+
 def _off_topic(parsed: list[list[_Records]]) -> Iterator[list[list[_Records]]]:
     """Yield each sentence's most particular parses that are on no topic, and then its others."""
     grouped = [_by_particularity([p for p in found if not topic_of(p)]) for found in parsed]
@@ -182,9 +214,10 @@ def _each_reading(
     budget: Budget,
     asks: bool,
     line: LineReader | None = None,
+    table: Table | None = None,
 ) -> Iterator[Reading]:
     """Yield each reading of some parsed sentences."""
-    read = partial(_read, sentences=sentences, asks=asks, line=line)
+    read = partial(_read, sentences=sentences, asks=asks, line=line, table=table)
     is_on_topic = any(topic_of(sentence.parses[0].statements) for sentence in sentences)
     return _replayed(text, grammar, budget, _counted(sentences), read, is_on_topic)
 
@@ -259,7 +292,12 @@ def _read_outline(
 
 
 def _read(
-    story: Story, sentences: list[_Sentence], choices: Choices, asks: bool, line: LineReader | None
+    story: Story,
+    sentences: list[_Sentence],
+    choices: Choices,
+    asks: bool,
+    line: LineReader | None,
+    table: Table | None,
 ) -> Reading:
     """Read a text along the current path of choices."""
     facts = [x for s in sentences for x in s.parses[0].statements if isinstance(x, Fact)]
@@ -281,8 +319,14 @@ def _read(
     story.spoken = tuple(
         units_in([found for found in firsts if topic_of(found)], story.lexicon.units)
     )
-    for story.sentence, sentence in enumerate(sentences):
-        parse = story.choose(sentence.parses, sentence.span, lambda p: f"as parse {p.number}")
+    chosen: Iterable[_Parse] = (
+        story.choose(s.parses, s.span, lambda p: f"as parse {p.number}") for s in sentences
+    )
+    if table:
+        chosen = list(chosen)
+        cells = TableReader(reader.terms, table, [parse.statements for parse in chosen])
+        chosen = [p._replace(statements=(*s,)) for p, s in zip(chosen, cells.read(), strict=True)]
+    for story.sentence, (sentence, parse) in enumerate(zip(sentences, chosen, strict=True)):
         story.budget.spend(_READING_STEPS * len(parse.statements))
         if not parse.records:
             skim(sentence.tokens, reader.entities)
@@ -293,6 +337,8 @@ def _read(
         target, unit, span = story.constant(0, Span(0, 0)), "", Span(0, 0)
     else:
         target, unit, span = reader.answer()
+    if table:
+        cells.check(target)
     finish(story)
     check_units(story, unit, span)
     target = story.renames.get(target, target)

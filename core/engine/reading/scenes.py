@@ -43,6 +43,13 @@ def scenes_of(text: str, grammar: Grammar) -> list[Span]:
     return [Span(tokens[0].start, tokens[-1].end) for tokens in opening if rest.is_scene(tokens)]
 
 
+def is_scene(tokens: list[Token], sentences: list[list[Token]], lexicon: Lexicon) -> bool:
+    """Say whether one sentence of a problem only sets its scene."""
+    opening = opening_of(sentences) if SCENE_SETTING in lexicon.conventions else []
+    rest = sentences[len(opening) :]
+    return tokens in opening and _Story(list(chain(*rest)), lexicon).is_scene(tokens)
+
+
 def opening_of(sentences: Sequence[list[Token]]) -> list[list[Token]]:
     """Return the sentences that come before the question, and before every number."""
     return list(takewhile(lambda tokens: not any(_amounts(tokens)), sentences[:-1]))

@@ -1,8 +1,8 @@
 """Adds the relation that a term names. Dimensional analysis of its rule gives the units."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
-from core.common.errors import MisreadingError, Span, unsupported
+from core.common.errors import NOWHERE, MisreadingError, Span, unsupported
 from core.engine.model.forms import NUMBER, Amount, Measure
 from core.engine.model.rule import HOW_MANY, Call, Expression, Rule, RuleTerm, leaves
 from core.engine.model.statements import Number
@@ -54,6 +54,16 @@ def _is_indivisible(story: Story, unit: str) -> bool:
     lexicon, units = story.lexicon, story.lexicon.units
     divisible = map(units.plural, lexicon.nouns.members("divisible"))
     return bool(unit) and not units.scale(unit).dimension and unit not in (PERCENT, *divisible)
+
+
+def units_of(story: Story, name: str, slots: Set[str], known: Mapping[str, str]) -> dict[str, str]:
+    """Return the units that those of some slots of a relation settle, by slot."""
+    rule = story.rulebook.defining(name, slots)
+    assert rule
+    variables = dict(rule.patterns[0].slots)
+    analysis = _Analysis(story.lexicon.units, {variables[s]: known[s] for s in known}, NOWHERE)
+    analysis.solve(rule)
+    return {slot: analysis.known[v] for slot, v in variables.items() if v in analysis.known}
 
 
 def _amount(story: Story, operand: Amount | Number, unit: str, span: Span) -> Amount:

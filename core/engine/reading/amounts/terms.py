@@ -4,6 +4,7 @@ from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.model.forms import Amount, Relation
 from core.engine.model.statements import (
     Attribute,
+    Cell,
     Entry,
     Fact,
     Number,
@@ -57,12 +58,13 @@ class Terms(Component):
             Things(self.agreement),
             Entries(self.agreement, self.puzzle.read),
         )
+        self.cells: dict[int, list[Amount]] = {}  # those of a table, by each cell's identity
         self.added: dict[object, Amount] = {}  # so that "the square of x" is one amount each time
 
     def is_term(self, phrase: Phrase) -> bool:
         """Say whether a phrase names an amount, and not a thing."""
         noun, inner = phrase.noun, phrase.of
-        if isinstance(phrase, Term | Unknown | Attribute | Entry) or self.is_attribute(noun):
+        if isinstance(phrase, Term | Unknown | Attribute | Entry | Cell) or self.is_attribute(noun):
             return True
         if noun == "percent" and inner:
             return self.is_term(revised(phrase, noun=""))
@@ -88,7 +90,7 @@ class Terms(Component):
             return self._related(phrase, fact)
         if isinstance(phrase, Unknown) and phrase.name == _MEASURE:
             return self._only_measure(phrase.span)
-        if isinstance(phrase, Unknown | Attribute | Entry):
+        if isinstance(phrase, Unknown | Attribute | Entry | Cell):
             if len(found := self._named(phrase)) != 1:
                 raise unsupported("several numbers as one", phrase.span)
             return found[0]
@@ -128,7 +130,7 @@ class Terms(Component):
         if isinstance(operand, Fact):
             thing = operand.thing and asking(operand.thing)
             return [self.amounts.of(revised(operand, thing=thing))]
-        if isinstance(operand, Unknown | Attribute | Entry):
+        if isinstance(operand, Unknown | Attribute | Entry | Cell):
             return [*self._named(operand)]
         if operand.others and not operand.of:
             return [found for member in listed(operand) for found in self.operands(member, fact)]
@@ -140,11 +142,13 @@ class Terms(Component):
             return [self.amounts.attribute_of(who, name, fact.marks, span) for who in people]
         return [self.of(operand, fact)]
 
-    def _named(self, phrase: Unknown | Attribute | Entry) -> list[Amount]:
+    def _named(self, phrase: Unknown | Attribute | Entry | Cell) -> list[Amount]:
         if isinstance(phrase, Unknown):
             return self.puzzle.amounts(phrase)
         if isinstance(phrase, Entry):
             return self.entries.amounts(phrase)
+        if isinstance(phrase, Cell):
+            return self.cells[id(phrase)]
         return self.things.amounts(phrase)
 
     def _related(self, term: Term, fact: Fact) -> Amount:
@@ -193,6 +197,8 @@ class Terms(Component):
             return self._times(self.of(phrase.of, fact, unit), number, phrase, own)
         if phrase.of or phrase.modifiers:
             raise unsupported("this amount in an equation", phrase.span)
+        if own and phrase.per and self.unit(phrase.per):
+            own += f" per {phrase.per.noun}"
         return self.story.number(number, own or unit, signed=not (own or unit) or own == "degrees")
 
     def _operation(self, phrase: Phrase, fact: Fact) -> Amount:

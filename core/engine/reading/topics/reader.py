@@ -53,7 +53,7 @@ class TopicReader(Component):
         """Rule out a parse that takes the number of "8 days" for a count of things."""
         for fact in self.story.facts:
             number = fact.number if isinstance(fact, Relation) and fact.name == NUMBER else None
-            if number and number.span and number.unit not in self.units.by_word:
+            if number and number.span and number.unit.split(" per ")[0] not in self.units.by_word:
                 after = _NEXT_WORD.match(self.story.text, number.span.end)
                 if after and after[1].lower() in self.units.by_word:
                     raise MisreadingError("this number has a unit", number.span)

@@ -1,0 +1,93 @@
+"""Tables: the amounts that problems of one sort tell of, as columns, for each of their things."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from core.engine.lexicon.pages import Block, Line, listed
+from core.engine.units import Units
+
+CONSTANTS = ("0", "1")  # these, and one of a unit, may stand for a column
+
+_TAKEN = ("name", "span", "number", "signed", "whole")  # the fields of every relation
+_ROWS = re.compile(r"rows: [ ] (\d+) (?: [ ]to[ ] (\d+) )?  # rows: 2 to 4", re.VERBOSE)
+_TRAIT = re.compile(
+    r"""
+    (?P<flag> adds | shared | signed | whole | told | known )
+    | like [ ] (?P<like> \w+ )                                     # like distance
+    | in [ ] (?P<unit> \w+ )                                       # in dollars
+    | is [ ] (?P<default> \w+ ) (?: [ ]unless[ ] (?P<unless> [\w ]+ ) )?  # is price unless tax
+    """,
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One sort of amount."""
+
+    adds: bool = False  # the whole's amount is the sum of the rows'
+    shared: bool = False  # all rows have the whole's amount
+    signed: bool = False
+    whole: bool = False  # a count of things is a whole number
+    told: bool = False  # the text must speak of it, or of another such column
+    known: bool = False  # the grammar's facts may supply it, as they do the legs of a cow
+    like: str = ""  # a column with which it shares its unit
+    unit: str = ""  # its amounts measure what this does, which is their unit if the text has none
+    default: str = ""  # the column or the constant that stands for it ...
+    unless: frozenset[str] = frozenset()  # ... while the text speaks of none of these
+
+
+@dataclass(frozen=True)
+class Table:
+    """The columns of one sort of problem. Its formulas are the rules with its name as head."""
+
+    name: str
+    rows: range  # how many there may be, besides the whole
+    columns: Mapping[str, Column]
+
+
+def read_tables(blocks: Sequence[Block], units: Units) -> dict[str, Table]:
+    """Read the `table` blocks, of which several may have one name. Raise InputError at a fault."""
+    lines: dict[str, list[Line]] = {}
+    for block in blocks:
+        if block.kind == "table":
+            lines.setdefault(block.argument, []).extend(block.lines)
+    return {name: _read_table(name, found, units) for name, found in lines.items()}
+
+
+def _read_table(name: str, lines: list[Line], units: Units) -> Table:
+    rows, declared = range(1), dict[str, tuple[Column, Line]]()
+    for line in lines:
+        if match := _ROWS.fullmatch(line.text):
+            rows = range(int(match[1]), int(match[2] or match[1]) + 1)
+        else:
+            names, _, traits = line.text.partition(":")
+            declared |= dict.fromkeys(listed(names), (_read_column(traits, line), line))
+    for own, (column, line) in declared.items():
+        if column.unit and column.unit not in units.by_word:
+            raise line.error(f"{column.unit!r} is not a unit")
+        is_constant = column.default in ("", *CONSTANTS) or column.default in units.by_word
+        named = column.unless if is_constant else {column.default, *column.unless}
+        if own in _TAKEN:
+            raise line.error(f"a column cannot be called {own!r}")
+        if stray := sorted({*named, column.like or own} - declared.keys()):
+            raise line.error(f"the table {name} has no column {stray[0]!r}")
+        if not is_constant and column.default not in list(declared)[: list(declared).index(own)]:
+            raise line.error("only an earlier column can stand for a column")
+    return Table(name, rows, {own: column for own, (column, _) in declared.items()})
+
+
+def _read_column(text: str, line: Line) -> Column:
+    found = [_TRAIT.fullmatch(trait) for trait in listed(text)]
+    if not all(found):
+        traits = (
+            "adds, shared, signed, whole, told, known, `like A`, `in UNIT` or `is A unless B C`"
+        )
+        raise line.error(f"a column's trait is {traits}")
+    traits_of = [match.groupdict() for match in found if match]
+    flags: dict[str, Any] = {trait["flag"]: True for trait in traits_of if trait["flag"]}
+    words = {key: value for trait in traits_of for key, value in trait.items() if value}
+    like, unit, default, unless = (words.get(k, "") for k in ("like", "unit", "default", "unless"))
+    return Column(**flags, like=like, unit=unit, default=default, unless=frozenset(unless.split()))

@@ -1,0 +1,265 @@
+"""Gives each place of a table its amount, and adds the formulas that tie those together."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from core.common.errors import NOWHERE, MisreadingError, Span
+from core.engine.lexicon.tables import CONSTANTS, Column, Table
+from core.engine.model.forms import NUMBER, TALLY, Amount, Relation
+from core.engine.model.statements import Cell, Number, Question, Statement, Topic
+from core.engine.reading.amounts.formulas import units_of
+from core.engine.reading.amounts.terms import Terms
+from core.engine.reading.component import Component
+from core.engine.reading.marks import Mark
+from core.engine.reading.tables.cells import Cells, Mention, Place, cells_in
+from core.engine.reading.tables.rows import written
+from core.engine.units import PERCENT
+
+_ALL_TOLD = "mentioned_total"  # the convention by which the rows make up the whole
+_CONSTANT = Column()
+
+
+class _Formula(NamedTuple):
+    """A relation, with the places that fill its slots."""
+
+    relation: str
+    slots: dict[str, list[Place]]
+
+    @property
+    def places(self) -> list[Place]:
+        return [place for found in self.slots.values() for place in found]
+
+
+class TableReader(Component):
+    """Reads the cells of a whole problem. The terms and the question that hold them remain."""
+
+    def __init__(
+        self, terms: Terms, table: Table, sentences: Sequence[Sequence[Statement]]
+    ) -> None:
+        super().__init__(terms.lots)
+        self.terms, self.table, self.sentences = terms, table, sentences
+        self.cells = Cells(self.story, table, sentences)
+        self.amounts: dict[Place, Amount] = {}
+        outer = (s for told in sentences for s in told if not isinstance(s, Cell))
+        inner = [cell for statement in outer for cell in cells_in(statement)]
+        conditions = {id(c) for cell in inner if isinstance(cell, Cell) for c in cell.conditions}
+        self.operands = {*map(id, inner)} - conditions  # the cells that terms and questions hold
+        self.restated = 0  # how many numbers only repeat another
+
+    def read(self) -> list[list[Statement]]:
+        """Add the table's amounts and formulas, and return each sentence's other statements."""
+        named = {place: [cell] for place, cell in self._facts()}
+        for mention in self.cells.mentions:
+            for place in self._places(mention):
+                named.setdefault(place, []).append(mention.cell)
+        formulas = self._tied([*self._formulas(), *self._sums()], named)
+        units = self._column_units(named, formulas)
+        span = self._question().span
+        for place, cells in named.items():
+            if any(map(self._is_amount, cells)) or any(place in f.places for f in formulas):
+                self.amounts[place] = self._amount(place, cells, units, cells[0].span)
+        for relation, slots in formulas:
+            for place in (p for found in slots.values() for p in found if p not in self.amounts):
+                self.amounts[place] = self._amount(place, [], units, span)
+            filled = {slot: [self.amounts[p] for p in found] for slot, found in slots.items()}
+            self.story.relate(relation, span, None, signed=False, whole=False, **filled)
+            if relation != self.table.name:
+                self.story.assume(_ALL_TOLD, span)
+        for mention in self.cells.mentions:
+            self._hand_over(mention)
+        return [self._rest(number, told) for number, told in enumerate(self.sentences)]
+
+    def check(self, target: Amount) -> None:
+        """Rule out a reading with too few equations, and one that only repeats a number."""
+        relations = [fact for fact in self.story.facts if isinstance(fact, Relation)]
+        unknowns = sum(
+            r.name == NUMBER and bool(r.number and r.number.value is None) for r in relations
+        )
+        equations = sum(r.number is None and r.name != TALLY for r in relations) - self.restated
+        told = {name for name, column in self.table.columns.items() if column.told}
+        is_told = not told or any(place.column in told for place in self.cells.spoken)
+        if unknowns > equations or self.story.is_stated(target) or not is_told:
+            raise MisreadingError("these do not make one problem", self._question().span)
+
+    def _question(self) -> Question:
+        found = [s for told in self.sentences for s in told if isinstance(s, Question)]
+        if len(found) != 1:
+            raise MisreadingError("a problem has one question", Span(0, len(self.story.text)))
+        return found[0]
+
+    def _places(self, mention: Mention) -> list[Place]:
+        return [self.cells.place(row, mention.column) for row in mention.rows if mention.column]
+
+    def _is_amount(self, cell: Cell) -> bool:
+        """Say whether a cell is an amount. "The sale" only shows that there is a discount."""
+        return bool(cell.number or cell.determiner or cell.factor) or id(cell) in self.operands
+
+    def _column(self, place: Place) -> Column:
+        return self.table.columns.get(place.column, _CONSTANT)
+
+    def _formulas(self) -> Iterator[_Formula]:
+        """Yield each formula for each row and the whole, unless it has one amount twice."""
+        rows, seen = self.cells.rows, list[_Formula]()
+        for row in (*rows.rows, rows.whole):
+            for rule in self.story.rulebook.relations.get(self.table.name, ()):
+                slots = {slot: [self.cells.place(row, slot)] for slot, _ in rule.patterns[0].slots}
+                formula = _Formula(self.table.name, slots)
+                own = [place for place in formula.places if place.column in self.table.columns]
+                if formula not in seen and len(own) == len(set(own)):
+                    seen.append(formula)
+                    yield formula
+
+    def _sums(self) -> Iterator[_Formula]:
+        """Yield the sum of each column that adds, if the rows make up the whole."""
+        rows, place = self.cells.rows, self.cells.place
+        for name, column in self.table.columns.items():
+            if column.adds and rows.is_closed and len(rows.rows) > 1:
+                parts = [place(row, name) for row in rows.rows]
+                yield _Formula("equal", {"left": [place(rows.whole, name)], "right": parts})
+
+    def _tied(self, formulas: list[_Formula], named: dict[Place, list[Cell]]) -> list[_Formula]:
+        """Leave out each formula with an amount that is found nowhere else: it tells nothing."""
+        while True:
+            uses = Counter(place for formula in formulas for place in set(formula.places))
+            loose = {p for p, n in uses.items() if n == 1 and p.column in self.table.columns}
+            kept = [
+                formula for formula in formulas if loose.isdisjoint({*formula.places} - {*named})
+            ]
+            if len(kept) == len(formulas):
+                return kept
+            formulas = kept
+
+    def _unit(self, cell: Cell, column: Column) -> str | None:
+        """Return the unit that a cell names. It must suit the column."""
+        if not cell.noun:
+            return None
+        unit = self.unit(cell) or self.units.counted(cell.noun)
+        if cell.per and self.unit(cell.per):
+            unit += f" per {cell.per.noun}"
+        measure = self.units.measure
+        is_alike = measure(cell.noun) == measure(column.unit) if column.unit else unit != PERCENT
+        if not is_alike:
+            raise MisreadingError(f"this cannot be in {unit}", cell.span)
+        return unit
+
+    def _column_units(
+        self, named: dict[Place, list[Cell]], formulas: list[_Formula]
+    ) -> dict[str, str]:
+        """Return each column's unit: the first told in it, or else what the formulas give."""
+        columns, units = self.table.columns, dict[str, str]()
+        cells = [(place, cell) for place, found in named.items() for cell in found]
+        for place, cell in sorted(cells, key=lambda pair: pair[1].number is None):
+            if unit := self._unit(cell, self._column(place)):
+                units.setdefault(self._model(place), unit)
+        units |= {name: PERCENT for name, column in columns.items() if column.unit == PERCENT}
+        for name in {p.column for formula in formulas for p in formula.places} - {"0", *columns}:
+            units[name] = "" if name in CONSTANTS else self.units.plural(name)
+        units = self._spread(units, formulas)
+        for place, cell in cells:
+            if (column := self._column(place)).unit or column.whole or cell.number:
+                units.setdefault(self._model(place), self._usual(column, units))
+        return self._spread(units, formulas)
+
+    def _spread(self, units: dict[str, str], formulas: list[_Formula]) -> dict[str, str]:
+        """Return some columns' units, with all that follow from them by the formulas."""
+        for relation, slots in formulas:
+            columns = {slot: self._model(found[0]) for slot, found in slots.items()}
+            known = {slot: units[name] for slot, name in columns.items() if name in units}
+            found = units_of(self.story, relation, slots.keys(), known)
+            if len(more := {columns[slot]: unit for slot, unit in found.items()} | units) > len(
+                units
+            ):
+                return self._spread(more, formulas)
+        return units
+
+    def _model(self, place: Place) -> str:
+        """Return the column whose unit a place has."""
+        return self._column(place).like or place.column
+
+    def _facts(self) -> Iterator[tuple[Place, Cell]]:
+        """Yield what the grammar knows of the rows, such as their legs, if the text counts it."""
+        parts = {m.cell.noun for m in self.cells.mentions if m.cell.noun in self.lexicon.facts}
+        columns = [name for name, column in self.table.columns.items() if column.known]
+        for part, name, row in product(
+            parts if len(parts) == 1 else (), columns, self.cells.rows.rows
+        ):
+            size = self.lexicon.facts[part].get(row.noun) if row.words == {row.noun} else None
+            if size and (place := Place(row, name)) not in self.cells.spoken:
+                self.story.assume(f"{row.noun} {part}", NOWHERE)
+                yield (
+                    place,
+                    Cell(self._question().span, part, number=Number(Fraction(size), NOWHERE)),
+                )
+
+    def _usual(self, column: Column, units: dict[str, str]) -> str:
+        """Return the unit of the text's other amounts that are like a column's, or its own."""
+        measure, own = self.units.measure, column.unit and self.units.plural(column.unit)
+        return next((unit for unit in units.values() if own and measure(unit) == measure(own)), own)
+
+    def _amount(self, place: Place, cells: list[Cell], units: dict[str, str], span: Span) -> Amount:
+        """Add a place's amount. Only a cell that is marked "again" may repeat its number."""
+        story, column, usual = self.story, self._column(place), units.get(self._model(place), "")
+        given = [cell for cell in cells if cell.number or cell.determiner == "a"]
+        own = [unit for cell in given or cells if (unit := self._unit(cell, column))]
+        unit = own[0] if own else "" if given and usual == PERCENT else usual
+        plurals = [
+            cell.of.noun for cell in cells if cell.of and cell.of.plural and not cell.of.others
+        ]
+        if column.whole and plurals and not (own or self.units.scale(unit).dimension):
+            unit = self.units.counted(plurals[-1])
+        if column is _CONSTANT:
+            return story.constant(int(place.column != "0"), span, unit)
+        if not given:
+            is_whole = (
+                column.whole
+                and not self.units.scale(unit).dimension
+                or self.units.measure(unit) == "coin"
+            )
+            amount = story.unknown(span, unit, signed=column.signed, whole=is_whole)
+        elif number := given[0].number:
+            following = story.text[number.span.end :].lower().split()[:1]
+            if not self.unit(given[0]) and not self.units.by_word.keys().isdisjoint(following):
+                raise MisreadingError("this number has a unit", number.span)
+            amount = story.number(number, unit)
+        else:
+            amount = story.constant(1, given[0].span, unit)
+        for cell in given[1:]:
+            is_same = _value(cell) == _value(given[0]) and cell.noun == given[0].noun
+            if not (is_same and (Mark.AGAIN in cell.marks or not cell.number)):
+                raise MisreadingError("this amount has been told already", cell.span)
+            if cell.number and cell.number != given[0].number:
+                story.equate(story.number(cell.number, unit), amount, cell.span)
+                self.restated += 1
+        return story.name(amount, self._label(place))
+
+    def _label(self, place: Place) -> str:
+        rows, name = self.cells.rows, place.column.replace("_", " ")
+        if place.row is rows.whole:
+            return f"the total {name}" if self._column(place).adds and rows.rows else f"the {name}"
+        return f"the {name} of {place.row.label}" if len(rows.rows) > 1 else f"the {name}"
+
+    def _hand_over(self, mention: Mention) -> None:
+        """Let terms find the amounts of a cell, and account for a number that counts its rows."""
+        cell, places = mention.cell, self._places(mention)
+        amounts = [self.amounts[place] for place in places if place in self.amounts]
+        self.terms.cells[id(cell)] = amounts
+        if cell.factor:
+            if cell.factor.value != len(amounts):
+                raise MisreadingError("there are not so many things", cell.factor.span)
+            self.story.tally(cell.factor, amounts)
+
+    def _rest(self, sentence: int, told: Sequence[Statement]) -> list[Statement]:
+        """Cite the words of a sentence's cells and topics, and return its other statements."""
+        self.story.sentence = sentence
+        for record in (record for statement in told for record in cells_in(statement)):
+            self.cite(record.name, *written(record.of))
+            if isinstance(record, Cell):
+                self.cite(record.noun, *written(record.per), *(o.name for o in record.others))
+        return [statement for statement in told if not isinstance(statement, Cell | Topic)]
+
+
+def _value(cell: Cell) -> object:
+    return cell.number.value if cell.number else 1
