@@ -59,7 +59,7 @@ class Grammar:
     @cached_property
     def for_tables(self) -> "Grammar":
         """The same pages, with the sentences that tell of tables. Few problems need them."""
-        productions = read_productions(self.blocks, TABLE_START)
+        productions = read_productions(_syntax(self.blocks, "", "table"), TABLE_START)
         _check_terminals(productions, self.blocks, self.lexicon)
         chart = Chart(productions, TABLE_START)
         vocabulary = Vocabulary(self.lexicon, chart.symbols)
@@ -97,7 +97,7 @@ def compile_grammar(name: str, blocks: tuple[Block, ...]) -> Grammar:
             )
     outlined = [block for block in blocks if (block.kind, block.argument) == ("lark", "outline")]
     outline = read_productions(outlined) if outlined else ()
-    productions = read_productions([block for block in blocks if block not in outlined])
+    productions = read_productions(_syntax(blocks, ""))
     chart = Chart(productions)
     is_open = any(line.text == "dictionary: wordnet" for _, line in entries(blocks, "grammar"))
     dictionary = read_dictionary(data_folder("grammar") / "wordnet") if is_open else Dictionary()
@@ -115,6 +115,11 @@ def compile_grammar(name: str, blocks: tuple[Block, ...]) -> Grammar:
             raise line.error(f"no rule has the pattern {pattern}{hint}")
     vocabulary = Vocabulary(lexicon, chart.symbols)
     return Grammar(name, blocks, productions, chart, lexicon, vocabulary, rulebook, outline)
+
+
+def _syntax(blocks: Sequence[Block], *languages: str) -> list[Block]:
+    """Return the blocks, less the `lark` ones that are marked for any other language."""
+    return [block for block in blocks if block.kind != "lark" or block.argument in languages]
 
 
 def _pattern(relation: str, slots: Iterable[str]) -> str:
