@@ -12,6 +12,7 @@ with harness.instrumented():
     from core.engine.examples import examples
     from core.engine.loader import load_grammar
     from core.engine.pipeline import Solved, agreed_proof
+    from core.engine.reading import passage_of
     from core.engine.recheck import verify
 
 from core.common.canonical import printable
@@ -26,7 +27,8 @@ def check(data: bytes) -> None:
     """Nothing is raised but a refusal that points into the text, and every stored proof holds."""
     text = printable(harness.text_of(data))
     try:
-        proof = agreed_proof(text, ENGLISH if len(data) % 8 else V1)
+        grammar = ENGLISH if len(data) % 8 else V1
+        proof = agreed_proof(passage_of(text, grammar), grammar)
     except RefusalError as error:
         start, end = error.refusal.span
         assert 0 <= start <= end <= len(text)

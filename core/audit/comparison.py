@@ -68,11 +68,11 @@ class Difference:
         }
 
 
-def read_problem(row: Row) -> Problem:
-    """Read a row, which need have no key. An empty cell, unlike a null, says nothing."""
+def read_problem(row: Row, is_table: bool) -> Problem:
+    """Read a row, which need have no key. A table's empty cell, unlike a null, says nothing."""
     has_key = row.has("answer")
     entry = Entry(row.id, row.line, row.text("problem"), row.key("answer") if has_key else None)
-    return entry, has_key and row.value("answer") is None
+    return entry, has_key and not is_table and row.value("answer") is None
 
 
 def compare(old: Engine, new: Engine, problem: Problem) -> Difference | None:

@@ -12,6 +12,7 @@ from core.engine.diagnosis import Conflict, FlawError, Gap
 from core.engine.parse.grammar import Grammar
 from core.engine.pipeline import FAULTS_OF_THE_STORY, Refused, Solved, agreed_proof
 from core.engine.portable import Engine
+from core.engine.reading import passage_of
 from core.engine.wording.numbers import written
 from core.files.columns import GROUPINGS
 from core.files.rows import Row, RowId
@@ -99,7 +100,7 @@ def _find_flaw(text: str, refusal: Refusal, grammar: Grammar) -> Gap | Conflict 
     """Return the evidence for a refusal, if the engine has any against the story."""
     if refusal.code in (*FAULTS_OF_THE_STORY, Code.UNDEFINED_ENTITY):
         try:
-            agreed_proof(printable(text), grammar)
+            agreed_proof(passage_of(printable(text), grammar), grammar)
         except RefusalError as error:
             return error.evidence if isinstance(error, FlawError) else None
     return None

@@ -107,7 +107,7 @@ def _nodes(forest: Forest, found: Constituent, tokens: Sequence[Token]) -> tuple
         return () if is_literal(symbol) else (Node(symbol, (), token.span, token.value),)
     span = Span(tokens[start].span.start, tokens[end - 1].span.end)
     (production, item), *rivals = forest.constituents[found]
-    splits = forest.children(item)
+    splits = iter(forest.children(item))
     children = next(splits)
     if rivals or next(splits, None) is not None:
         raise ambiguous("these words can be read in two ways", span)

@@ -40,6 +40,7 @@ _RANKINGS = {
     "unknown_words": "Commonest unknown words",
     "unparsed_shapes": "Commonest unparsed shapes",
 }
+_TABLES = frozenset({"csv", "tsv", "txt", "xlsx"})
 _FLAGS = ("whole", "further", "asked")
 _TOTALS = {TotalKind.PARTS: "parts of", TotalKind.STOCK: "stock", TotalKind.RATE: "rate over"}
 
@@ -135,7 +136,10 @@ def compare(
     - reads standard input. The exit code is 1 if NEW does harm.
     """
     work = partial(_compare_row, Engine(old), Engine(new), Style.of(as_json))
-    counts = print_rows(work, file, comparison.read_problem, layout, workers, "comparing")
+    read = partial(
+        comparison.read_problem, is_table=not _TABLES.isdisjoint(file.name.lower().split("."))
+    )
+    counts = print_rows(work, file, read, layout, workers, "comparing")
     totals = [f"{counts[name]} {name}" for name in (*comparison.CHANGES, "same")]
     totals += [f"{counts[BAD_ROW]} unreadable"] if counts[BAD_ROW] else []
     (warn if as_json else say)((f"{', '.join(totals)}; {counts['harmful']} harmful", "bold"))

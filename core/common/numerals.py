@@ -71,13 +71,14 @@ def plain_decimal(text: str, mark: str = ".", separators: str = ",") -> str | No
     """
     if not _decimal_pattern(mark, separators).fullmatch(text):
         return None
-    return text.translate(str.maketrans(f"−{mark}", "-.", separators))
+    return text if text.isdigit() else text.translate(str.maketrans(f"−{mark}", "-.", separators))
 
 
 def read_decimal(text: str, mark: str = ".", separators: str = ",") -> Fraction | None:
     """Return the value of a text that `plain_decimal` accepts, such as "-1,250.5" or ".5"."""
-    plain = plain_decimal(text, mark, separators)
-    return None if plain is None else Fraction(plain)
+    if (plain := plain_decimal(text, mark, separators)) is None:
+        return None
+    return Fraction(int(plain)) if plain.isdigit() else Fraction(plain)  # `int` is far quicker
 
 
 def read_fraction(text: str) -> Fraction | None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from core.common.canonical import printable
+from core.common.collector import collector_paused
 from core.common.errors import NOWHERE, Code, InputError, Refusal, RefusalError, Span, ambiguous
 from core.engine.diagnosis import Conflict, FlawError, Gap, diagnosing
 from core.engine.loader import load_grammar
@@ -20,7 +21,7 @@ from core.engine.model.proof import Proof
 from core.engine.model.proof_format import proof_to_json
 from core.engine.model.work import budget_for
 from core.engine.parse.grammar import DEFAULT, Grammar
-from core.engine.reading import Reading, readings, scenes_of
+from core.engine.reading import Passage, Reading, passage_of, readings, scene_around
 from core.engine.rules import check_relevance, derive, grounds_of
 from core.engine.solver import prove
 from core.engine.units import Units, with_definitions
@@ -157,7 +158,8 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
         message = f"a problem is text, and not {type(text).__name__}"
         return Refused(Refusal(Code.OUT_OF_GRAMMAR, message, NOWHERE))
     try:
-        proof = _as_story_or_table(printable(text), grammar)
+        with collector_paused():
+            proof = _as_story_or_table(passage_of(printable(text), grammar), grammar)
     except FlawError as error:
         return Refused(error.refusal, evidence=error.evidence)
     except RefusalError as error:
@@ -170,47 +172,46 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
     return Solved(proof.answer, proof.unit, proof)
 
 
-def _as_story_or_table(text: str, grammar: Grammar) -> Proof:
+def _as_story_or_table(passage: Passage, grammar: Grammar) -> Proof:
     """Return a text's proof as a story or, failing that, as a table. Raise the story's refusal."""
     try:
-        return _past_the_scene(text, grammar)
+        return _past_the_scene(passage, grammar)
     except RefusalError as error:
         if error.refusal.code is Code.TOO_LARGE or not grammar.lexicon.tables:
             raise
         try:
-            return agreed_proof(text, grammar.for_tables)
+            return agreed_proof(passage_of(passage.text, grammar.for_tables), grammar.for_tables)
         except RefusalError as other:
             raise (other if other.refusal.code is Code.VERIFICATION_FAILED else error) from None
 
 
-def _past_the_scene(text: str, grammar: Grammar) -> Proof:
+def _past_the_scene(passage: Passage, grammar: Grammar) -> Proof:
     """Return a text's proof. Where a sentence that only sets the scene is refused, skim it."""
     skimmed: dict[Span, RefusalError] = {}
     while True:
         try:
-            return agreed_proof(text, grammar, skimmed)
+            return agreed_proof(passage, grammar, skimmed)
         except RefusalError as error:
             code, span = error.refusal.code, error.refusal.span
             if skimmed and code in (*FAULTS_OF_THE_STORY, Code.UNDEFINED_ENTITY):
                 raise next(iter(skimmed.values())) from None  # blame no story that was not all read
             is_ours = code not in (*FAULTS_OF_THE_STORY, Code.TOO_LARGE)
-            scenes = scenes_of(text, grammar) if is_ours else []
-            scene = next((s for s in scenes if s.holds(span) and s not in skimmed), None)
-            if scene is None:
+            scene = scene_around(span, passage.sentences, grammar.lexicon) if is_ours else None
+            if scene is None or scene in skimmed:
                 raise
             skimmed[scene] = error
 
 
-def agreed_proof(text: str, grammar: Grammar, skimmed: Collection[Span] = ()) -> Proof:
+def agreed_proof(passage: Passage, grammar: Grammar, skimmed: Collection[Span] = ()) -> Proof:
     """Take a text through every stage, and return the proof of its first reading.
 
     Raises:
         RefusalError: If a stage refuses, or if two readings give different answers.
     """
-    budget, units = budget_for(text), grammar.lexicon.units
+    budget, units = budget_for(passage.text), grammar.lexicon.units
     apply_rules = partial(derive, rulebook=grammar.rulebook, lexicon=grammar.lexicon, budget=budget)
     outcomes: list[_Outcome] = []
-    for reading in readings(text, grammar, budget, skimmed=skimmed):  # parse, and read
+    for reading in readings(passage, grammar, budget, skimmed=skimmed):  # parse, and read
         try:
             derivation = apply_rules(reading.forms)  # rules and totals
             with diagnosing(reading, derivation, apply_rules):

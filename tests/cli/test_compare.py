@@ -70,3 +70,9 @@ def test_an_unreadable_row_is_reported_and_the_others_are_compared(compare):
     status, out, _ = compare([{"id": 1, "problem": None}, {"id": 2, "problem": story("nabs")}])
     assert status == 2
     assert "1 gained, 0 lost, 0 changed, 0 same, 1 unreadable" in out
+
+
+def test_an_empty_cell_does_not_say_that_a_problem_has_no_answer(compare, cli):
+    compare([{"id": 1, "problem": story("nabs")}])
+    Path("bank.csv").write_text(f"id,problem,answer\n1,{story('nabs')},\n", "utf-8")
+    assert cli("grammar", "compare", "v1", "mine", "bank.csv").status == 0

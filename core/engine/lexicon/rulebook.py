@@ -97,15 +97,18 @@ def _check(rule: Rule, line: Line, lexicon: Lexicon, heads: set[str], built: Set
     if rule.equations and first.head not in known:
         hint = suggestion(first.head, known)
         raise line.error(f"{first.head!r} is not a frame, a figure or a term's relation{hint}")
-    if rule.equations and _is_formula(rule, lexicon, built):
-        scales = {term: _scale(slot, line, lexicon) for slot, term in first.slots}
-        for sides in rule.equations:
-            _dimension(Call("-", sides), scales, line)
     for view in rule.views:
         if view.head not in EFFECTS and view.head not in lexicon.verbs.frames:
             raise line.error(f"a view is a frame or one of {', '.join(EFFECTS)}")
         if stray := sorted({slot for slot, _ in view.slots} - STANDARD_SLOTS):
             raise line.error(f"a view has no slot {stray[0]!r}")
+
+
+def check_dimensions(formula: Rule, line: Line, lexicon: Lexicon) -> None:
+    """Raise InputError if the terms of a figure's formula differ in dimension."""
+    scales = {term: _scale(slot, line, lexicon) for slot, term in formula.patterns[0].slots}
+    for sides in formula.equations:
+        _dimension(Call("-", sides), scales, line)
 
 
 def _scale(slot: str, line: Line, lexicon: Lexicon) -> Scale:

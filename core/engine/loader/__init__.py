@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
+from core.common.collector import collector_paused
 from core.common.data import data_folder
 from core.common.errors import InputError
 from core.engine.lexicon.pages import Line, entries, read_blocks
@@ -77,6 +78,7 @@ def _pages(folder: Path, extending: tuple[Path, ...]) -> tuple[_Page, ...]:
 
 
 @lru_cache(_KEPT_GRAMMARS)
+@collector_paused()
 def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
     """Compile some pages, and check the names and types in those that are not built in.
 

@@ -9,11 +9,12 @@ from functools import cache, cached_property
 from core.common.data import data_folder
 from core.common.errors import suggestion
 from core.engine.lexicon.pages import Line, entries, listed, read_blocks
+from core.engine.lexicon.rulebook import check_dimensions
 from core.engine.model.forms import COUNT, NUMBER, STANDARD_SLOTS
 from core.engine.model.rule import leaves, read_rule
 from core.engine.parse.grammar import BUILT_IN, Grammar
 from core.engine.parse.productions import literal
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import MARKS
 from core.files.text import read_text
 
 _GENDERS = ("female", "male", "either")
@@ -98,10 +99,10 @@ class Names:
     def _known(self) -> dict[str, set[str]]:
         lexicon, rulebook = self.lexicon, self.grammar.rulebook
         rules = (*rulebook.effects, *rulebook.equations)
-        marks = {*map(str, Mark), *(slot for r in rules for p in r.patterns for slot, _ in p.slots)}
+        marks = {*MARKS, *(slot for r in rules for p in r.patterns for slot, _ in p.slots)}
         closed = {*lexicon.reserved, "how many", "how much"}
         return dict.fromkeys(_CLOSED, closed) | {
-            "verb": {*lexicon.verbs.senses, "be", "have"},
+            "verb": {*lexicon.verbs.senses, *lexicon.verbs.frames, "be"},
             "marks": marks,
             "role": {*marks, *closed, *lexicon.roles},
             "direction": {*_DIRECTIONS},
@@ -141,9 +142,11 @@ def _require(name: str, sort: str, known: Iterable[str], line: Line) -> None:
 def _check_rule(line: Line, grammar: Grammar) -> None:
     """Check the slots and the measures of a rule of mathematics."""
     rule, lexicon = read_rule(line.text), grammar.lexicon
+    if rule.equations and rule.patterns[0] in grammar.rulebook.formulas:
+        check_dimensions(rule, line, lexicon)
     if rule.views:
         roles = (entry.slot for found in lexicon.roles.values() for entry in found)
-        known = {*STANDARD_SLOTS, *roles, *map(str, Mark), *lexicon.reserved}
+        known = {*STANDARD_SLOTS, *roles, *MARKS, *lexicon.reserved}
         for slot, _ in rule.patterns[0].slots:
             _require(slot, "slot", known, line)
     for leaf in (leaf for sides in rule.equations for side in sides for leaf in leaves(side)):

@@ -6,18 +6,19 @@ Sets of symbols are bit masks.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import pairwise
 
 from core.engine.parse.productions import START, Production
 
 Constituent = tuple[str, int, int]  # a symbol, and the tokens from start to end that it covers
 
-_KINDS_OF_TOKEN = 1_000  # whose lookahead tables are kept, so that memory is bounded
+_KINDS_OF_TOKEN = 2_000  # whose lookahead tables are kept, so that memory is bounded
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Prefix:
     """A node of the trie: the rules that begin with the same symbols."""
 
@@ -26,29 +27,36 @@ class Prefix:
     names: int = 0  # the rules below this node
 
 
+# A partly matched rule, as each way to reach it: the item before it, and its last constituent.
+Item = list[tuple["Item | None", Constituent]]
+Waiting = tuple[Prefix, Item | None, int]  # the node after a symbol, the item before it, its start
 Finish = tuple[Production, str, int]  # a rule that ends here, with its name and that name's bit
 Await = tuple[str, Prefix, int, int]  # a next symbol, the node after it, its names, its corners
 Moves = tuple[tuple[Finish, ...], tuple[Await, ...]]
-Item = tuple[Prefix, int, int]  # a partly matched rule, and the tokens that it covers
-Waiting = tuple[Prefix, Item | None, int]  # the node after a symbol, the item before it, its start
 
 
 @dataclass
 class Forest:
-    """Every way in which each constituent, and each partly matched rule, was built."""
+    """Every way in which each constituent was built."""
 
     constituents: dict[Constituent, list[tuple[Production, Item]]] = field(default_factory=dict)
-    items: dict[Item, list[tuple[Item | None, Constituent]]] = field(default_factory=dict)
     reached: int = 0  # how many tokens some rule could account for
+    steps: int = 0  # how often a rule took a constituent
 
-    def children(self, item: Item) -> Iterator[tuple[Constituent, ...]]:
-        """Yield each sequence of constituents that an item matched."""
-        for earlier, last in self.items[item]:
+    def children(self, item: Item) -> list[tuple[Constituent, ...]]:
+        """Return each sequence of constituents that an item matched."""
+        rest: tuple[Constituent, ...] = ()
+        while len(item) == 1:
+            earlier, last = item[0]
+            rest = (last, *rest)
             if earlier is None:
-                yield (last,)
-            else:
-                for first in self.children(earlier):
-                    yield (*first, last)
+                return [rest]
+            item = earlier
+        return [
+            (*first, last, *rest)
+            for earlier, last in item
+            for first in self.children(earlier or [])
+        ]
 
 
 class _Lookahead(dict[Prefix, Moves | None]):
@@ -62,7 +70,7 @@ class _Lookahead(dict[Prefix, Moves | None]):
         bits, follow, corners = self.chart.bits, self.chart.follow, self.chart.corners
         finishes = [(p, p.name, bits[p.name]) for p in node.complete if follow[p.name] & self.mask]
         awaits = [
-            (symbol, after, after.names, corners[symbol])
+            (symbol, after, after.names, corners[symbol] & self.chart.rules)
             for symbol, after in node.next.items()
             if corners[symbol] & self.mask
         ]
@@ -77,76 +85,82 @@ class Chart:
 
     def __init__(self, productions: Sequence[Production], start: str = START) -> None:
         self.start = start
-        symbols = sorted({s for p in productions for s in (p.name, *p.symbols)} | {self.END})
+        names = sorted({production.name for production in productions})
+        others = {symbol for p in productions for symbol in p.symbols}.difference(names)
+        symbols = [*names, *sorted({*others, self.END})]  # rules first, to keep their masks short
         self.bits = {symbol: 1 << position for position, symbol in enumerate(symbols)}
+        self.rules = (1 << len(names)) - 1
         self.symbols = frozenset(symbols)
         # The symbols with which each symbol can begin, itself included.
         self.corners = _propagate(dict(self.bits), {(p.name, p.symbols[0]) for p in productions})
         self.follow = self._follow(productions)
         self.root = Prefix()
         for production in productions:
-            node = self.root
+            node, bit = self.root, self.bits[production.name]
             for symbol in production.symbols:
                 if symbol not in node.next:
                     node.next[symbol] = Prefix()
                 node = node.next[symbol]
-                node.names |= self.bits[production.name]
+                node.names |= bit
             node.complete.append(production)
         self._lookahead = lru_cache(_KINDS_OF_TOKEN)(partial(_Lookahead, self))
 
     def parse(self, tokens: Sequence[Collection[str]]) -> Forest:
         """Parse tokens, each given as the terminals that it can be."""
         forest = Forest()
-        constituents, items = forest.constituents, forest.items
-        bits, starts = self.bits, self.root.next
+        constituents, starts, taken = forest.constituents, self.root.next, 0
         lookaheads = [self._lookahead(tuple(token)) for token in (*tokens, [self.END])]
-        expected = [self.corners[self.start]]  # the symbols that may begin at each position
+        if not self.corners.get(self.start, 0) & lookaheads[0].mask:
+            return forest
+        expected = [
+            self.corners[self.start] & self.rules
+        ]  # the rules that may begin at each position
         waiting: list[dict[str, list[Waiting]]] = [{}]
         for end, token in enumerate(tokens, 1):
-            if not expected[-1] & lookaheads[end - 1].mask:
-                break
             forest.reached = end
             lookahead, predicted = lookaheads[end], 0
             waits: dict[str, list[Waiting]] = defaultdict(list)
-            agenda = [(t, end - 1, end) for t in token if bits.get(t, 0) & expected[-1]]
+            items: dict[tuple[Prefix, int], Item] = {}  # that end here, and have several symbols
+            agenda = [(terminal, end - 1, end) for terminal in token]
             while agenda:
                 found = agenda.pop()
                 symbol, middle, _ = found
                 steps: Sequence[Waiting] = waiting[middle].get(symbol, ())
                 fresh = starts.get(symbol)
-                if fresh and lookahead[fresh] and fresh.names & expected[middle]:
+                if fresh and fresh.names & expected[middle]:
                     steps = (*steps, (fresh, None, middle))
                 for node, earlier, start in steps:
                     if (moves := lookahead[node]) is None:
                         continue
-                    item = (node, start, end)
-                    if item in items:
-                        items[item].append((earlier, found))
+                    taken += 1
+                    item = [(earlier, found)]
+                    if earlier and (known := items.setdefault((node, start), item)) is not item:
+                        known += item
                         continue
-                    items[item] = [(earlier, found)]
                     wanted, (finishes, awaits) = expected[start], moves
                     for production, name, bit in finishes:
                         if bit & wanted:
-                            made = (name, start, end)
-                            if made in constituents:
-                                constituents[made].append((production, item))
-                            else:
-                                constituents[made] = [(production, item)]
+                            made, ways = (name, start, end), [(production, item)]
+                            if (rivals := constituents.setdefault(made, ways)) is ways:
                                 agenda.append(made)
+                            else:
+                                rivals += ways
                     for awaited, after, names, corners in awaits:
                         if names & wanted:
                             waits[awaited].append((after, item, start))
                             predicted |= corners
+            if not waits:
+                break
             waiting.append(waits)
             expected.append(predicted)
+        forest.steps = taken
         return forest
 
     def _follow(self, productions: Sequence[Production]) -> dict[str, int]:
         """Return, for each symbol, the symbols that can come just after it."""
         follow = dict.fromkeys(self.bits, 0) | {self.start: self.bits[self.END]}
-        for production in productions:
-            for symbol, after in zip(production.symbols, production.symbols[1:], strict=False):
-                follow[symbol] |= self.corners[after]
+        for symbol, after in {pair for p in productions for pair in pairwise(p.symbols)}:
+            follow[symbol] |= self.corners[after]
         return _propagate(follow, {(p.symbols[-1], p.name) for p in productions})
 
 

@@ -12,6 +12,7 @@ _NAMED = {"noon": HALF_DAY, "midday": HALF_DAY, "midnight": 0}
 _PARTS = {"half": 30, "quarter": 15, "a quarter": 15, "twenty": 20, "twenty five": 25}
 _HOURS = "|".join(word for word, number in BELOW_TWENTY.items() if number <= 12)
 OPENINGS = frozenset(_NAMED) | {"quarter"}  # besides numbers
+_FIRST_WORDS = frozenset({*OPENINGS, *BELOW_TWENTY, "a", "half", "twenty"})
 _TIME = re.compile(
     rf"""
     (?: (?P<part> half(?=[ ]past) | (?:a[ ])?quarter | twenty(?:[ ]five)? | five | ten
@@ -59,6 +60,8 @@ def style_of(text: str) -> Style:
 
 def read_time(words: Sequence[str], start: int, style: Style) -> TimeOfDay | None:
     """Read the time of day that begins at `start`, if one does. The words are in lower case."""
+    if words[start].isalpha() and words[start] not in _FIRST_WORDS:
+        return None
     found = _TIME.match(" ".join(words[start : start + _LONGEST]) + " ")
     before = words[start - 1] if start else ""
     if not found or before == ":" and start > 1 and words[start - 2].isdigit():

@@ -3,9 +3,11 @@
 import ast
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from core.common.data import data_folder
 from core.common.errors import suggestion
@@ -36,6 +38,14 @@ _KINDS = (
     "rule",  # lexicon.rulebook
 )
 _PROSE_KINDS = ("", "text", "sh", "console", "python", "json", "toml", "markdown")
+
+
+class Template(NamedTuple):
+    """A sentence of an example, which a refusal may quote as a hint."""
+
+    heading: str
+    text: str
+    words: list[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,15 +87,27 @@ class Grammar:
         return hashlib.sha256("\n".join(map("\t".join, content)).encode()).hexdigest()
 
     @cached_property
-    def templates(self) -> tuple[tuple[str, str], ...]:
-        """The first sentence of each example, after the heading under which it stands."""
+    def templates(self) -> tuple[Template, ...]:
+        """The first sentence of each example."""
         found = {
             re.split(r"(?<=[.?]) ", line.text.partition(" => ")[0])[0]: block.heading
             for block in reversed(self.blocks)
             if block.kind == "examples"
             for line in block.lines
         }
-        return tuple((heading, sentence) for sentence, heading in reversed(found.items()))
+        return tuple(
+            Template(heading, sentence, sentence.lower()[:-1].split())
+            for sentence, heading in reversed(found.items())
+        )
+
+    @cached_property
+    def templates_with(self) -> Mapping[str, list[int]]:
+        """The positions of the templates that have each word."""
+        found = defaultdict(list)
+        for number, template in enumerate(self.templates):
+            for word in set(template.words):
+                found[word].append(number)
+        return dict(found)
 
 
 def compile_grammar(name: str, blocks: tuple[Block, ...]) -> Grammar:

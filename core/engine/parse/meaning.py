@@ -14,6 +14,7 @@ It borrows Python's syntax, but is read with `ast` and never executed:
 import ast
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, fields
+from functools import lru_cache
 from typing import Any
 
 from core.common.errors import Span, suggestion
@@ -73,22 +74,27 @@ class ClashError(Exception):
 def check_meaning(notation: str, parts: Sequence[str]) -> None:
     """Raise ValueError for a field or a part that does not exist, and for any other Python."""
     try:
-        _check(ast.parse(notation, mode="eval").body, parts)
+        _check(_tree(notation), parts)
     except SyntaxError as error:
         raise ValueError(f"cannot read the meaning: {error.msg}") from None
 
 
 def compile_meaning(notation: str, parts: Sequence[str]) -> Meaning:
     """Bind checked notation to one expansion of its rule. A part that this omits is None."""
-    return _compile(ast.parse(notation, mode="eval").body, parts)
+    return _compile(_tree(notation), parts)
 
 
 def terms_in(notation: str) -> Iterator[tuple[ast.expr | None, frozenset[str]]]:
     """Yield what names the relation of each `Term(...)` in checked notation, and its slots."""
-    for node in ast.walk(ast.parse(notation, mode="eval")):
+    for node in ast.walk(_tree(notation)):
         if isinstance(node, ast.Call) and _record_class(node) is Term:
             keywords = {str(keyword.arg): keyword.value for keyword in node.keywords}
             yield keywords.get("relation"), frozenset(keywords).difference(OF_A_TERM)
+
+
+@lru_cache(maxsize=4_096)
+def _tree(notation: str) -> ast.expr:
+    return ast.parse(notation, mode="eval").body
 
 
 def _check(node: ast.expr, parts: Sequence[str]) -> None:
@@ -118,8 +124,7 @@ def _compile(node: ast.expr, parts: Sequence[str]) -> Meaning:
     if isinstance(node, ast.Call):
         return _compile_call(node, parts)
     if isinstance(node, ast.List):
-        items = [_compile(element, parts) for element in node.elts]
-        return lambda values, span: sum([_as_tuple(item(values, span)) for item in items], ())
+        return _compile_list([_compile(e, parts) for e in node.elts if not _is_omitted(e, parts)])
     if isinstance(node, ast.Name) and node.id in parts:
         position = parts.index(node.id)
         return lambda values, _span: values[position]
@@ -127,18 +132,36 @@ def _compile(node: ast.expr, parts: Sequence[str]) -> Meaning:
     return lambda _values, _span: value
 
 
+def _is_omitted(node: ast.expr, parts: Sequence[str]) -> bool:
+    return isinstance(node, ast.Name) and node.id not in parts
+
+
+def _compile_list(items: list[Meaning]) -> Meaning:
+    def build(values: Sequence[Any], span: Span) -> Any:
+        found: tuple[Any, ...] = ()
+        for item in items:
+            if (value := item(values, span)) is not None:
+                found += value if type(value) is tuple else (value,)
+        return found
+
+    return build
+
+
 def _compile_call(call: ast.Call, parts: Sequence[str]) -> Meaning:
     """Compile `base(other, field=value)`, where the base is a new record or a part."""
     form = _record_class(call)
     new = assembled(form, _BLANKS[form]) if form else None
     start = None if form else _compile(call.func, parts)
-    named = [(str(k.arg), _compile(k.value, parts)) for k in call.keywords if k.arg != "span"]
+    given = [k for k in call.keywords if form is Term or not _is_omitted(k.value, parts)]
+    named = [(str(k.arg), _compile(k.value, parts)) for k in given if k.arg != "span"]
     if form is Term:
         named = _with_slots(named)
-    merged = [_compile(node, parts) for node in call.args]
+    merged = [_compile(node, parts) for node in call.args if not _is_omitted(node, parts)]
 
     def build(values: Sequence[Any], span: Span) -> Any:
-        changes = [(name, meaning(values, span)) for name, meaning in named]
+        changes = []
+        for name, meaning in named:
+            changes.append((name, meaning(values, span)))
         for meaning in merged:
             if (other := meaning(values, span)) is not None:
                 blank = _BLANKS[type(other)]

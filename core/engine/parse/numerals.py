@@ -52,22 +52,30 @@ def read_numeral(sentence: Sequence[str], start: int) -> Numeral | None:
     first = sentence[start]
     if first in _MULTIPLIERS:
         return Numeral(Fraction(_MULTIPLIERS[first]), 1, ("MULTIPLIER", first.upper()))
+    if first in _ARTICLES and not _may_follow_an_article("".join(sentence[start + 1 : start + 2])):
+        return None
     words, digits = Words(sentence[start:]), read_decimal(first)
     number = _fraction(words, 0) or _mixed(words, Fraction(1) if first in _ARTICLES else digits)
     if number is None:
         return None
-    if multiple := scaled(words, number, _MULTIPLES if number.value < 1000 else _DOZENS):
+    if multiple := scaled(words, number, _MULTIPLES if int(number.value) < 1000 else _DOZENS):
         return Numeral(multiple.value, multiple.end, ("NUMBER",))
     if number.end == 1 and first in _ARTICLES:
         return None
     terminals = ["NUMBER"]
-    if 0 < number.value < 1:
+    if 0 < number.value.numerator < number.value.denominator:
         terminals.append("FRACTION")
     if number.end == 1 and (digits is not None or BELOW_TWENTY.get(first, 13) <= 12):
         terminals.append("PLAIN_NUMBER")
     if number.end == 1 and first == "half":
         terminals.append("HALF")
     return Numeral(number.value, number.end, tuple(terminals))
+
+
+def _may_follow_an_article(word: str) -> bool:
+    """Say whether "a" can begin a number with this word: "a hundred", "a third", "a dozen"."""
+    is_part = word.removesuffix("s") in DENOMINATORS
+    return is_part or word in NUMBER_WORDS or word in _DOZENS or word == "and" or not word.isalpha()
 
 
 def _mixed(words: Words, first: Fraction | None) -> Scanned | None:

@@ -37,7 +37,7 @@ def meanings(
     `prefer` picks among the meanings of each stretch that is a sentence.
     """
     forest = chart.parse([token.terminals for token in tokens])
-    budget.spend(2 * sum(map(len, forest.items.values())) + 3 * len(tokens) ** 2)
+    budget.spend(2 * forest.steps + 3 * len(tokens) ** 2)
     whole, evaluator = (chart.start, 0, len(tokens)), _Evaluator(forest, tokens, budget, prefer)
     values = evaluator.values(whole) if whole in forest.constituents else ()
     return [value if isinstance(value, tuple) else (value,) for value in values], forest.reached
@@ -52,7 +52,7 @@ def rules_used(tokens: list[Token], grammar: Grammar) -> Iterator[tuple[int, Pro
         _, start, end = constituent
         for production, item in forest.constituents.get(constituent, ())[:1]:
             yield depth, production, Span(tokens[start].start, tokens[end - 1].end)
-            stack.extend((depth + 1, child) for child in reversed(next(forest.children(item))))
+            stack.extend((depth + 1, child) for child in reversed(forest.children(item)[0]))
 
 
 def rival_rules(tokens: list[Token], grammar: Grammar) -> Iterator[tuple[Span, list[Production]]]:
@@ -84,14 +84,15 @@ class _Evaluator:
     def values(self, constituent: Constituent) -> Sequence[Any]:
         """Return a constituent's value in each of its parses in which no two parts clash."""
         symbol, start, end = constituent
-        if constituent not in self.forest.constituents:
-            return self.tokens[start].values[symbol]
-        if constituent in self.known:
-            return self.known[constituent]
-        self.known[constituent] = ()  # a rule that leads back to itself adds nothing
+        forest, known, tokens = self.forest, self.known, self.tokens
+        if (built := forest.constituents.get(constituent)) is None:
+            return tokens[start].values[symbol]
+        if (found := known.get(constituent)) is not None:
+            return found
+        known[constituent] = ()  # a rule that leads back to itself adds nothing
         ways = []
-        for production, item in self.forest.constituents[constituent]:
-            for children in self.forest.children(item):
+        for production, item in built:
+            for children in forest.children(item):
                 parts = []
                 for position in production.parts:  # a comprehension would double the recursion
                     parts.append(self.values(children[position]))
@@ -100,10 +101,10 @@ class _Evaluator:
             found = parts[0]
         else:
             self.budget.spend(2 * len(ways))
-            found = _meanings(ways, Span(self.tokens[start].start, self.tokens[end - 1].end))
+            found = _meanings(ways, Span(tokens[start].start, tokens[end - 1].end))
         if self.prefer and symbol == START:
             found = self.prefer(found)
-        self.known[constituent] = found
+        known[constituent] = found
         return found
 
 
@@ -111,9 +112,10 @@ def _meanings(ways: list[tuple[Production, list[Sequence[Any]]]], span: Span) ->
     """Apply each production to every combination of the values of its parts."""
     found = []
     for production, parts in ways:
+        meaning = production.meaning
         for values in product(*parts):
             try:
-                found.append(production.meaning(values, span))
+                found.append(meaning(values, span))
             except ClashError:
                 continue
             except (KeyError, TypeError):
@@ -168,10 +170,13 @@ def _unknown_word(tokens: list[Token], position: int, grammar: Grammar) -> Refus
 def _nearest_template(tokens: list[Token], grammar: Grammar) -> str:
     """Return a hint that quotes the grammar's example which is most like a sentence."""
     words = [token.text.lower() for token in tokens]
-    examples = [(text.lower()[:-1].split(), heading, text) for heading, text in grammar.templates]
-    if not examples:
+    if not (templates := grammar.templates):
         return ""
-    shared = set(words).intersection
-    close = sorted(examples, key=lambda example: -len(shared(example[0])))[:_SHORTLIST]
-    _, heading, text = max(close, key=lambda e: SequenceMatcher(None, words, e[0]).ratio())
+    shared = [0] * len(templates)
+    for word in set(words):
+        for number in grammar.templates_with.get(word, ()):
+            shared[number] -= 1
+    close = sorted(range(len(templates)), key=shared.__getitem__)[:_SHORTLIST]
+    nearest = max(close, key=lambda n: SequenceMatcher(None, words, templates[n].words).ratio())
+    heading, text, _ = templates[nearest]
     return f"The nearest template is {heading!r}, as in: {text}"

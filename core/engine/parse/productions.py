@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count, product
 
 from lark import Lark, LarkError
 
@@ -36,6 +37,8 @@ _RUN = re.compile(
     """,
     re.VERBOSE,
 )
+_GROUP = re.compile(r"\( [^][()]* \) | \[ [^][()]* \]  # with no other inside it", re.VERBOSE)
+_PLACEHOLDER = re.compile("[PG][0-9]+")
 
 
 @dataclass(frozen=True)
@@ -138,14 +141,21 @@ def _read_rule(line: Line, withdraws: bool) -> _Rule:
 
 def _expand(rules: Sequence[_Rule]) -> tuple[Production, ...]:
     """Return the productions of some rules. A repeat of an inherited one replaces it."""
-    expansions = _expansions({rule.shape for rule in rules})
+    levels = {rule.shape: _levels(rule.shape) for rule in rules}
+    expansions = _expansions({shape for found in levels.values() for shape, _ in found})
     if expansions is None:  # Lark cannot say which line it rejects, so try each alone
-        faulty = next(rule for rule in rules if _expansions([rule.shape]) is None)
+        faulty = next(r for r in rules if _expansions(dict(levels[r.shape])) is None)
         raise faulty.line.error("the brackets, bars or question marks of this rule are misplaced")
     found: dict[tuple[str, tuple[str, ...]], Production] = {}
     for rule in rules:
-        ways = [tuple(s for name in way for s in rule.runs[name]) for way in expansions[rule.shape]]
-        for symbols in dict.fromkeys(ways):
+        ways = {name: [tuple(run)] for name, run in rule.runs.items()}
+        for number, (shape, names) in enumerate(levels[rule.shape]):
+            ways[f"G{number}"] = last = [
+                sum(parts, ())
+                for way in expansions[shape]
+                for parts in product(*[ways[names[int(name[1:])]] for name in way])
+            ]
+        for symbols in dict.fromkeys(last):
             if rule.withdraws:
                 if not found.pop((rule.name, symbols), None):
                     written = " ".join(symbols)
@@ -161,11 +171,30 @@ def _expand(rules: Sequence[_Rule]) -> tuple[Production, ...]:
     return tuple(found.values())
 
 
-def _expansions(shapes: Iterable[str]) -> dict[str, list[list[str]]] | None:
-    """Have Lark expand some shapes, or return None if it rejects one.
+def _levels(shape: str) -> list[tuple[str, list[str]]]:
+    """Split a shape into its groups, from the inside out, each with the names of what it holds.
 
-    Lark's time grows with its source, and hundreds of rules have only dozens of shapes.
+    Lark's time grows fast with the depth of brackets, and single levels have few shapes.
+
+    >>> _levels("P0 [P1 | P2] P3")
+    [('[P0 | P1]', ['P1', 'P2']), ('P0 P1 P2', ['P0', 'G0', 'P3'])]
     """
+    levels = []
+
+    def level(text: str) -> str:
+        numbers = count()
+        own = _PLACEHOLDER.sub(lambda _: f"P{next(numbers)}", " ".join(text.split()))
+        levels.append((own, _PLACEHOLDER.findall(text)))
+        return f" G{len(levels) - 1} "
+
+    while shape != (shape := _GROUP.sub(lambda group: level(group[0]), shape)):
+        pass
+    level(shape)
+    return levels
+
+
+def _expansions(shapes: Iterable[str]) -> dict[str, list[list[str]]] | None:
+    """Have Lark expand some shapes, or return None if it rejects one."""
     named = {f"shape{number}": shape for number, shape in enumerate(sorted(shapes))}
     source = "".join(f"{name}: {shape}\n" for name, shape in named.items())
     source += f"%declare {' '.join({'P0', *re.findall('P[0-9]+', source)})}\n"

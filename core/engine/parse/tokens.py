@@ -121,6 +121,8 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[list[Token]]:
     plain = [word.text for words in split for word in words if word.text.islower()]
     verbs = open_verbs(plain, vocabulary.lexicon)
     tokenized = [_tokens(words, names, vocabulary, style) for words in split]
+    if not verbs:
+        return tokenized
     return [[_as_verb(token, verbs, vocabulary) for token in tokens] for tokens in tokenized]
 
 
@@ -164,7 +166,7 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary, style: Styl
             text = " ".join([each.text for each in words[position : position + length]])
             lexeme = vocabulary.lexeme([entry, *lexicon.listed.get(text.lower(), ())])
         elif lexeme is None or (has_capitals and names.is_name(word, position)):
-            length, entries = _entries(words, position, names, vocabulary)
+            length, entries = _entries(words, lowers, position, names, vocabulary)
             if length == 1 and not (is_counted and word.lower in lexicon.units.by_word):
                 entries = [*entries, *_as_symbol(word), *_as_rank(word)]
             lexeme = vocabulary.lexeme(entries, word.lower if length == 1 else "")
@@ -209,7 +211,7 @@ def _may_scale(word: Word, number: Token, lexicon: Lexicon) -> bool:
 
 
 def _entries(
-    words: list[Word], position: int, names: Names, vocabulary: Vocabulary
+    words: list[Word], lowers: list[str], position: int, names: Names, vocabulary: Vocabulary
 ) -> tuple[int, Iterable[Entry]]:
     """Return how many words the token at a position takes, and its entries in that context."""
     word, lexicon = words[position], vocabulary.lexicon
@@ -219,10 +221,10 @@ def _entries(
         if pair in lexicon.units.by_word:
             return 2, lexicon.look_up(pair)
     if before == "nearest" and lower in ("hundred", "thousand", "million", "billion"):
-        step = read_numeral(["one", *(w.lower for w in words[position:])], 0)
+        step = read_numeral(["one", *lowers[position:]], 0)
         assert step
         return _number_entries(step._replace(length=step.length - 1), words, position, lexicon)
-    if numeral := may_start_numeral(lower) and read_numeral([w.lower for w in words], position):
+    if numeral := may_start_numeral(lower) and read_numeral(lowers, position):
         return _number_entries(numeral, words, position, lexicon)
     if names.is_name(word, position):
         return names.read(words, position)

@@ -39,7 +39,7 @@ each of the others. A `MisreadingError` drops one parse or reading, for a clash 
 `RefusalError` refuses the whole problem.
 """
 
-from core.engine.reading.driver import Reading, readings
-from core.engine.reading.scenes import scenes_of
+from core.engine.reading.driver import Passage, Reading, passage_of, readings
+from core.engine.reading.scenes import scene_around
 
-__all__ = ["Reading", "readings", "scenes_of"]
+__all__ = ["Passage", "Reading", "passage_of", "readings", "scene_around"]

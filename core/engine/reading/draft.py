@@ -78,7 +78,7 @@ class Draft:
     def noun(self) -> str:
         return self.what.noun if self.what else ""
 
-    def marked(self, *marks: Mark) -> bool:
+    def marked(self, *marks: str) -> bool:
         """Say whether it has any of some marks."""
         return not self.marks.isdisjoint(marks)
 

@@ -19,7 +19,7 @@ from core.common.errors import (
 )
 from core.common.layout import layout_of
 from core.engine.lexicon.tables import Table
-from core.engine.model.forms import Forms
+from core.engine.model.forms import Choice, Forms
 from core.engine.model.statements import Clause, Fact, Instruction, Phrase, Question, Statement
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.mixed_units import with_mixed_units_joined
@@ -76,8 +76,27 @@ class _Sentence(NamedTuple):
         return Span(self.tokens[0].start, self.tokens[-1].end)
 
 
+class Passage(NamedTuple):
+    """A problem, cut into tokens."""
+
+    text: str
+    sentences: list[list[Token]]
+    margins: tuple[Span, ...]
+    choices: tuple[Choice, ...]
+
+
+def passage_of(text: str, grammar: Grammar) -> Passage:
+    """Cut a problem into tokens. Raise RefusalError if it is past a limit."""
+    check_length(text)
+    body, margins, options = layout_of(text)
+    tokenized = tokenize(body, grammar.vocabulary)
+    tokenized = [with_mixed_units_joined(tokens, grammar.lexicon) for tokens in tokenized]
+    choices = tuple(read_choice(option, text, tokenized, grammar.vocabulary) for option in options)
+    return Passage(text, tokenized, margins, choices)
+
+
 def readings(
-    text: str,
+    problem: str | Passage,
     grammar: Grammar,
     budget: Budget,
     *,
@@ -87,7 +106,7 @@ def readings(
     """Yield each reading of a text.
 
     Args:
-        text: The problem.
+        problem: Its text, or its tokens.
         grammar: The grammar that parses it, with its lexicon.
         budget: The work that may be spent.
         asks: Whether the text must end with a question.
@@ -96,11 +115,8 @@ def readings(
     Raises:
         RefusalError: The text cannot be read. If every reading clashes, the first one's fault.
     """
-    check_length(text)
-    body, margins, options = layout_of(text)
-    tokenized = tokenize(body, grammar.vocabulary)
-    tokenized = [with_mixed_units_joined(tokens, grammar.lexicon) for tokens in tokenized]
-    choices = tuple(read_choice(option, text, tokenized, grammar.vocabulary) for option in options)
+    passage = passage_of(problem, grammar) if isinstance(problem, str) else problem
+    text, tokenized, margins, choices = passage
     try:
         for reading in (
             _table_readings(text, tokenized, grammar, budget)
@@ -127,7 +143,7 @@ def _readings(
     skimmed: Collection[Span],
 ) -> Iterator[Reading]:
     """Yield the readings of the first set of parses in which some reading has no clash."""
-    if outline := outline_of(text, tokenized, grammar, budget):
+    if outline := outline_of(tokenized, grammar, budget):
         read = partial(_read_outline, sentences=tokenized, parsed=outline)
         with suppress(MisreadingError):
             yield from _replayed(text, grammar, budget, frozenset(), read, is_on_topic=True)
@@ -315,9 +331,9 @@ def _read(
     story.scene = frozenset(words_in(opening))
     last = [s for sentence in sentences[-1:] for p in sentence.parses for s in p.statements]
     story.questions = [s for s in last if isinstance(s, Fact) and Mark.QUESTION in s.marks]
-    firsts = [sentence.parses[0].statements for sentence in sentences]
+    parses = [parse.statements for sentence in sentences for parse in sentence.parses]
     story.spoken = tuple(
-        units_in([found for found in firsts if topic_of(found)], story.lexicon.units)
+        units_in([found for found in parses if topic_of(found)], story.lexicon.units)
     )
     chosen: Iterable[_Parse] = (
         story.choose(s.parses, s.span, lambda p: f"as parse {p.number}") for s in sentences

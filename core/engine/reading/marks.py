@@ -5,11 +5,12 @@ A grammar page writes a mark as a string (`marks="past"`), and an adverb leaves 
 on a clause an unknown mark becomes a slot that no rule reads, and on an amount it is refused.
 """
 
-from enum import StrEnum
 
+class Mark:
+    """The marks that the reader acts on, as the strings that a grammar page writes.
 
-class Mark(StrEnum):
-    """A mark that the reader acts on. It equals the string that a grammar page writes."""
+    This is no `Enum`, whose members take five times as long to reach in Python 3.11.
+    """
 
     # The form of a verb.
     PAST = "past"
@@ -169,5 +170,6 @@ class Mark(StrEnum):
     RESIZES = "resizes"  # it is of a size, and not of a stock
 
 
+MARKS = frozenset(mark for name, mark in vars(Mark).items() if name.isupper())
 AHEAD = (Mark.FUTURE, Mark.WOULD)  # the verb is about what is to come
 LATEST = (Mark.NOW, Mark.LEFT, Mark.STILL)  # a count with one of these comes after some change

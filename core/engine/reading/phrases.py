@@ -63,7 +63,7 @@ def is_portion(phrase: Phrase, lexicon: Lexicon) -> bool:
     return phrase.of is not None and lexicon.fits(phrase.noun, "part")
 
 
-def has_mark(holder: Fact | Phrase, *marks: Mark) -> bool:
+def has_mark(holder: Fact | Phrase, *marks: str) -> bool:
     """Say whether a clause or a phrase has any of some marks."""
     return any(mark in holder.marks for mark in marks)
 
@@ -117,7 +117,7 @@ def replaced(fact: Fact, old: Phrase, new: Phrase) -> Fact:
     )
 
 
-def with_marks(fact: Fact, *marks: Mark) -> Fact:
+def with_marks(fact: Fact, *marks: str) -> Fact:
     """Return a statement with more marks."""
     return revised(fact, marks=(*fact.marks, *marks))
 

@@ -10,12 +10,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile, zip_longest
 
 from core.common.errors import Span
-from core.common.layout import layout_of
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import DURATIONS, Overlap, Thing
 from core.engine.model.statements import Number, Phrase, revised
-from core.engine.parse.grammar import Grammar
-from core.engine.parse.tokens import Token, tokenize
+from core.engine.parse.tokens import Token
 from core.engine.reading.reference.entities import Entities
 
 SCENE_SETTING = "scene_setting"  # the convention that allows skimming
@@ -33,14 +31,14 @@ _ADDING = {
 }
 
 
-def scenes_of(text: str, grammar: Grammar) -> list[Span]:
-    """Return the sentences of a problem that only set its scene."""
-    if SCENE_SETTING not in grammar.lexicon.conventions:
-        return []
-    sentences = tokenize(layout_of(text)[0], grammar.vocabulary)
-    opening = opening_of(sentences)
-    rest = _Story(list(chain(*sentences[len(opening) :])), grammar.lexicon)
-    return [Span(tokens[0].start, tokens[-1].end) for tokens in opening if rest.is_scene(tokens)]
+def scene_around(span: Span, sentences: list[list[Token]], lexicon: Lexicon) -> Span | None:
+    """Return the sentence that holds a span, if it only sets the problem's scene."""
+    opening = opening_of(sentences) if SCENE_SETTING in lexicon.conventions else []
+    for tokens in opening:
+        if (scene := Span(tokens[0].start, tokens[-1].end)).holds(span):
+            rest = _Story(list(chain(*sentences[len(opening) :])), lexicon)
+            return scene if rest.is_scene(tokens) else None
+    return None
 
 
 def is_scene(tokens: list[Token], sentences: list[list[Token]], lexicon: Lexicon) -> bool:
@@ -77,13 +75,20 @@ def _lemmas(token: Token, terminals: Sequence[str]) -> list[str]:
 def _amounts(tokens: list[Token]) -> Iterator[Token]:
     """Yield the numbers of a sentence. "One day" and "one of them" give no amount."""
     for position, token in enumerate(tokens):
+        if not _is_numeral(token):
+            continue
         rest = tokens[position + 1 : position + 4]
         is_dated = not position and any("TIME" in later.values for later in rest)
         if token.text.lower() == "one" and (is_dated or rest and rest[0].text == "of"):
             continue
-        values = (v for name, found in token.values.items() if name != "RANK" for v in found)
-        if any(isinstance(value, Number) for value in values) or token.text[0].isdigit():
-            yield token
+        yield token
+
+
+def _is_numeral(token: Token) -> bool:
+    for name, values in token.values.items():
+        if type(values[0]) is Number and name != "RANK":
+            return True
+    return token.text[0].isdigit()
 
 
 def _people(tokens: list[Token], lexicon: Lexicon) -> Iterator[Phrase]:

@@ -63,7 +63,7 @@ class Cues(NamedTuple):
     verb: str = ""
     marks: frozenset[str] = frozenset()
 
-    def marked(self, *marks: Mark) -> bool:
+    def marked(self, *marks: str) -> bool:
         """Say whether the question has any of some marks."""
         return not self.marks.isdisjoint(marks)
 

@@ -6,7 +6,7 @@ from core.common.data import data_folder
 from core.engine.loader import load_grammar
 from core.engine.model.work import budget_for
 from core.engine.reading import readings
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import MARKS
 from tests.engine.reading.forms import lot_of
 
 
@@ -15,7 +15,7 @@ def test_every_mark_that_a_built_in_page_writes_is_listed():
     values = " ".join(re.findall(r'marks=("[^"]*"|\[[^\]]*\])', pages))
     written = set(re.findall(r'"([^"]*)"', values))
     assert "past" in written
-    assert written - set(Mark) == set()
+    assert written - MARKS == set()
 
 
 def test_an_unknown_mark_on_a_clause_becomes_a_slot(tmp_path):

@@ -20,7 +20,7 @@ from core.engine.reading.outlines.divisors import common_divisor
 from core.engine.reading.outlines.multiples import common_multiple, next_together
 from core.engine.reading.outlines.outline import Outline
 from core.engine.reading.outlines.patterns import term_of_a_list, term_of_a_story
-from core.engine.reading.scenes import SCENE_SETTING, opening_of, scenes_of
+from core.engine.reading.scenes import SCENE_SETTING, scene_around
 from core.engine.reading.story import Story
 
 Parses = list[tuple[Cue, ...]]  # of one sentence
@@ -29,19 +29,19 @@ _READERS = (common_divisor, common_multiple, next_together, term_of_a_story, ter
 
 
 def outline_of(
-    text: str, sentences: list[list[Token]], grammar: Grammar, budget: Budget
+    sentences: list[list[Token]], grammar: Grammar, budget: Budget
 ) -> list[Parses] | None:
     """Return the parses of each sentence, or None if the text cannot be read in outline."""
     words = [token.text.lower() for tokens in sentences for token in tokens]
     pairs = map(" ".join, pairwise(words))
     if grammar.lexicon.nouns.members("of_an_outline").isdisjoint((*words, *pairs)):
         return None
-    parsed, opening = list[Parses](), opening_of(sentences)
+    parsed = list[Parses]()
     try:
         for tokens in reversed(sentences):  # the question is the likeliest to have no parse
             if parses := parse_outline(tokens, grammar, budget):
                 parsed.append(parses)
-            elif tokens in opening and _span(tokens) in scenes_of(text, grammar):
+            elif scene_around(_span(tokens), sentences, grammar.lexicon):
                 parsed.append([(Cue(_span(tokens), "scene"),)])
             elif _asks_for_working(tokens, grammar, budget):
                 parsed.append([()])

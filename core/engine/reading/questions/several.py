@@ -19,16 +19,17 @@ def _questions(tokens: list[Token], lexicon: Lexicon) -> Iterator[Span]:
     """Yield a span for each answer that a sentence asks for, up to two."""
     members = lexicon.nouns.members
     words = [token.text.lower() for token in tokens]
-    has_asked = False
+    has_asked, asking = False, members("asking")
     for at, token in enumerate(tokens):
+        if words[at] != "how" and words[at] not in asking:
+            continue
         before, rest = words[at - 1] if at else "", " ".join(words[at:]) + " "
         is_opening = before in ("", "and") or not has_asked and before in (",", "then", "so")
-        is_opening = is_opening and not (before == "," and "RELATIVE" in token.values)
         is_opening = is_opening and not (before == "," and "RELATIVE" in token.values)
         is_reported = at and lexicon.fits(words[at - 1], "before_a_reported_question")
         asks = words[at] == "how" and (not has_asked or before in ("and", ",", ")"))
         asks = asks and not is_reported
-        if not (asks or is_opening and words[at] in members("asking")):
+        if not (asks or is_opening and words[at] in asking):
             continue
         has_asked, span = True, Span(token.start, tokens[-1].end)
         yield span

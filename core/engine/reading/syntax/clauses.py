@@ -154,7 +154,7 @@ def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
     return _raised(merged, lexicon)
 
 
-def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[Mark] | None:
+def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[str] | None:
     """Return the marks that an outer verb leaves on the inner one, or None if it stays a verb."""
     verb, inner = f"{clause.verb} {clause.particle}".strip(), role.clauses[0]
     phrases = [found.phrase for found in (*clause.roles, *inner.roles) if found.phrase]
