@@ -112,9 +112,7 @@ class Chart:
         lookaheads = [self._lookahead(tuple(token)) for token in (*tokens, [self.END])]
         if not self.corners.get(self.start, 0) & lookaheads[0].mask:
             return forest
-        expected = [
-            self.corners[self.start] & self.rules
-        ]  # the rules that may begin at each position
+        expected = [self.corners[self.start] & self.rules]  # the rules that may begin at each place
         waiting: list[dict[str, list[Waiting]]] = [{}]
         for end, token in enumerate(tokens, 1):
             forest.reached = end
