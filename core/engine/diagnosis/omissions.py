@@ -105,7 +105,10 @@ class Omissions:
                 Omission.UNCOUNTED if is_leaf and facts.lexicon.fits(boxes, "collective") else None
             )
         if lot.of is None and own & COMPARISONS:
-            return Omission.COMPARED if is_leaf and all(map(is_named, parties(lot))) else None
+            is_open = (
+                is_leaf and all(map(is_named, parties(lot))) and not self._is_told_besides(lot)
+            )
+            return Omission.COMPARED if is_open else None
         if (own and not is_leaf) or facts.is_rated(lot.id):
             return None
         if is_vague:  # "some milk" has no measure in particular
@@ -115,6 +118,19 @@ class Omissions:
         if is_leaf and lot.further and not lot.measures:  # "he also ran on Tuesday"
             return Omission.UNNUMBERED
         return Omission.UNTIMED if is_leaf and lot.frame == "travel" and self._is_terse else None
+
+    def _is_told_besides(self, side: Lot) -> bool:
+        """Say whether a side of a comparison may be a lot with a number, told in other words."""
+        facts = self.facts
+        sides = [lot for lot in facts.lots.values() if lot.span == side.span and not lot.asked]
+        told = [facts.lots[a.fact] for a in facts.stated if a.fact in facts.lots]
+        return any(
+            lot.slots.get("who") == other.slots.get("who") is not None
+            and not facts.overlaps.apart(lot.slots.get("what"), other.slots.get("what"))
+            and not facts.overlaps.apart(lot.slots.get("when"), other.slots.get("when"))
+            for lot in sides
+            for other in told
+        )
 
     @cached_property
     def _is_terse(self) -> bool:

@@ -320,7 +320,10 @@ class Reader(Component):
             members = [
                 Phrase(group.span, name=who.name) for who in self.entities.resolve(group).members
             ]
-            members = members if all(member.name for member in members) else []
+            named = self.entities.lists.get(self.entities.resolve(group))  # "Al and his brother"
+            ones = listed(named) if named else []
+            ones = [] if any(one.plural or one.number for one in ones) else ones
+            members = members if all(member.name for member in members) else ones
         for member in members:
             self._fact(revised(rest, subject=member))
         if members:
@@ -373,6 +376,7 @@ class Reader(Component):
             and is_part
             and (quality := self.parts.quality(fact))
             and (parent := self.parts.parent(subject))
+            and not (parent.does("event") and parent.word == fact.verb and "for" in parent.slots)
         ):
             self.parts.read(fact, quality, parent)
         elif subject and thing and ("attribute" in traits or fact.verb == "be"):

@@ -187,6 +187,13 @@ class Comparisons(Component):
         story = self.story
         told = [t for t in story.told if t is not lot and t.has_amount and lot.main in t.measures]
         told = [t for t in told if t.mode is lot.mode and t.of is None]
+        sizes = [
+            t
+            for t in told
+            if t.does("attribute") and t.slots.get("holder") == lot.slots.get("holder")
+        ]
+        if lot.asked and lot.marked(Mark.NOW) and len(sizes) == len(told) == 2:
+            return sizes[0].amount() if sizes[0].what == sizes[1].what == lot.what else None
         if len(told) != 1 or lot.asked or lot.is_count or told[0].marked(Mark.RATE):
             return None
         (other,) = told

@@ -209,6 +209,10 @@ class Terms(Component):
         if inner and inner.number and not (inner.noun or inner.others):
             raise MisreadingError("an operation needs two amounts", span)
         members = [] if inner is None else listed(inner)
+        if inner and inner.plural and inner.of and self.is_attribute(inner.noun):
+            holders = [*listed(inner.of), *inner.others]  # "the ages of Al, his son and Bo"
+            if not any(map(self.is_term, holders)) and len(holders) > 1:
+                members = [revised(members[0], of=who, plural=False) for who in holders]
         operands = [found for member in members for found in self.operands(member, fact)]
         if name == "sum" and (len(operands) > 1 or inner and inner.plural and inner.owner):
             return add_relation(self.story, name, {"left": operands}, span)

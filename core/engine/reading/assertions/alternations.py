@@ -107,6 +107,8 @@ class Alternations(Component):
     def _handled(self, fact: Fact) -> Fact | None:
         """Read "she weighed 2 rocks" as looking at them, and not as her weight."""
         subject, thing = fact.subject, fact.thing
+        if fact.thing and self.fits(fact.thing.noun, "amount"):
+            return None  # "they weigh the same amount"
         if fact.verb not in ("weigh", "measure") or not (subject and thing) or is_asked(thing):
             return None
         is_thing = thing.pronoun or thing.noun and not self.measure(thing)

@@ -138,6 +138,8 @@ class PropertyReader(Component):
             if host.does("trade"):  # "bought a hat that cost $7"
                 story.set_value(host.amount("money"), price.number, self.unit(price), span)
                 return
+        if subject.pronoun == "it" and not self.kinds.known:
+            subject = self.entities.last_object or subject
         self._check_goods(subject, fact)
         buyer = phrase_in(fact, "for")
         if buyer and not buyer.number and self.lexicon.nouns.is_person(buyer.noun):

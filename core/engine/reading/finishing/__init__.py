@@ -29,6 +29,7 @@ def finish(story: Story) -> None:
     reframing.as_summaries(story)
     reframing.as_the_same_doing(story)
     reframing.as_occasions(story)
+    reframing.as_done_by_then(story)
     reframing.as_carried(story)
     reframing.as_resizing(story)
     reframing.as_trades(story)

@@ -19,6 +19,7 @@ from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.lots.senses import may_describe
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.reference.naming import members_of
+from core.engine.reading.reference.pronouns import SEVERAL
 from core.engine.reading.story import Story
 
 # An event with one of these has a time of its own.
@@ -155,6 +156,19 @@ def as_carried(story: Story) -> None:
             lot.slots["who"] = purses[0].slots["who"]
 
 
+def as_done_by_then(story: Story) -> None:
+    """Let "by noon" only date an event, if no other one of its sort could take it in."""
+    for lot in story.told:
+        time = lot.slots.get("by")
+        if time and story.lexicon.fits(time.noun, "time") and lot.does("event") and lot.of is None:
+            alike = [
+                t for t in story.told if (t.frame, t.mode, t.of) == (lot.frame, lot.mode, None)
+            ]
+            if alike == [lot] and "when" not in lot.slots and lot.mode is Mode.ACTUAL:
+                for part in (t for t in story.told if t is lot or t.of is lot):
+                    part.slots["when"] = part.slots.pop("by")
+
+
 def as_occasions(story: Story) -> None:
     """Let "after he painted" only date a count, if the question asks what changed before it."""
     if not any(
@@ -212,7 +226,7 @@ def as_resizing(story: Story) -> None:
 def _is_of(lot: Draft, size: Draft) -> bool:
     """Say whether a lot may be of the thing whose size was told."""
     holder, is_alike = size.slots["holder"], size.main == lot.main
-    is_thing = holder.sort is Sort.PLACE
+    is_thing = holder.sort is Sort.PLACE and holder.name != SEVERAL
     if not lot.noun and is_alike and (is_thing or holder == lot.who):
         return True
     is_open = not lot.is_numbered and (lot.is_change or lot.asked)
@@ -346,14 +360,22 @@ def as_harmless(story: Story) -> None:
 
 def as_firsts(story: Story) -> None:
     """Let the figs of "baked 9 pies, and then picked 4 figs" be the first figs, and no further."""
-    kinds: set[Thing | None] = set()
-    for lot in story.told:
+    apart, earlier = story.overlaps.apart, set[tuple[Thing | None, Thing | None]]()
+    for last, lot in pairwise([None, *story.told]):
+        assert lot
         is_next = lot.further and lot.marked(Mark.LISTED, Mark.JOINED, Mark.LATER, Mark.ALSO)
-        if is_next and lot.is_change and not (lot.is_more or lot.marked(Mark.AGAIN)):
-            story.budget.spend(len(kinds))
-            lot.further = not all(story.overlaps.apart(kind, lot.what) for kind in kinds)
-        if lot.what and (lot.has_amount or lot.is_count or lot.is_change):
-            kinds.add(lot.what)
+        is_new = not (lot.is_more or lot.marked(Mark.AGAIN))
+        if is_next and is_new and (lot.is_change or not lot.marked(Mark.LATER, Mark.ALSO)):
+            story.budget.spend(len(earlier))
+            who = None if lot.marked(Mark.LATER, Mark.ALSO) or lot.does("loses") else lot.who
+            lot.further = not all(
+                apart(kind, lot.what) or apart(doer, who) for kind, doer in earlier
+            )
+        is_standard = last and last.span == lot.span and lot.whole and last.whole
+        if is_standard and not lot.is_count:
+            continue  # "more than Bo picked" only looks ahead to what he picked
+        if lot.has_amount or lot.is_count or lot.is_change:
+            earlier.add((lot.what, None if lot.does("gives") else lot.who))
 
 
 def as_simultaneous(story: Story) -> None:

@@ -174,11 +174,9 @@ class References(Component):
         return any(t.marked(Mark.RATE) and (t.is_count or t.marked(*LATEST)) for t in rates)
 
     def _are_all_named(self) -> bool:
-        """Say whether the story's people are one group, each with a name."""
+        """Say whether the story's people are one group."""
         groups = {frozenset(t.who.members) for t in self.story.told if t.who and t.who.members}
-        return groups == {frozenset(self.entities.people)} and all(
-            p.name for p in self.entities.people
-        )
+        return groups == {frozenset(self.entities.people)}
 
     def _describe(
         self, lot: Draft, told: list[Draft], owner: Thing | None, besides: Collection[Draft]
@@ -212,7 +210,10 @@ class References(Component):
         is_theirs = any(_is_of(t, part.owner) or not (t.who and t.who.name) for t in mentions)
         is_anothers = part.owner and not is_theirs and (mentions or part.owner != part.who)
         is_rest = Mark.REST in phrase.marks or "remaining" in phrase.modifiers
-        if is_anothers or is_rest and not any(t.is_count or t.does("gains") for t in told):
+        is_stocked = any(
+            t.is_count or t.does("gains") or t.is_change and t.marked(Mark.IMPLIED) for t in told
+        )
+        if is_anothers or is_rest and not is_stocked:
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))
         moments = [story.before(part)]
         loss = next((lot for lot in told if lot.is_change and not lot.does("gains")), None)

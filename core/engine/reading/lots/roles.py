@@ -211,6 +211,8 @@ class RoleReader:
         else:
             value = self.label(phrase)
         self.note_size(phrase, value, lot)
+        if slot == "for" and phrase.determiner == "a" and lexicon.nouns.is_goods(noun):
+            self.entities.last_object = phrase  # "He is saving for a bike. It costs $90."
         if slot == "about" and lot.what and value.sort is Sort.KIND:  # "books about sports"
             lot.slots["what"] = with_modifiers(lot.what, (value.noun, *value.modifiers))
             return

@@ -79,6 +79,8 @@ class Needs(Component):
         is_lack = is_more or lot.marked(Mark.STILL)
         if is_lack and lot.what == MONEY and (found := self._for_what_is_wanted(lot)):
             return found
+        if is_more and (found := self._short_of_a_rate(lot, done)):
+            return found
         if not is_lack and (planned := self._planned(lot)):
             self.story.assume("what_is_needed", lot.span)
             is_earned = planned.does("get") and lot.who and lot.who.sort is Sort.PERSON
@@ -109,6 +111,19 @@ class Needs(Component):
         held = lot.copy(mode=Mode.ACTUAL, word="have", marks=frozenset({Mark.NOW}))
         money = self.references.total_of(story.reframe(held, "have"))
         return less(story, goods.amount("money"), money, lot.span)
+
+    def _short_of_a_rate(self, lot: Draft, held: list[Draft]) -> Amount | None:
+        """Return what a plan to give so many to each takes, less the one count that there is."""
+        rates = [r for r in self.rates.told if r.lot.mode in (Mode.PLANNED, Mode.REQUIRED)]
+        if len(rates) != 1 or len(held) != 1 or not lot.does("need", "get", "buy"):
+            return None
+        (rate,), (count,) = rates, held
+        is_wanted = rate.top == lot.main and rate.per_kind and rate.lot.does("loses", "need")
+        is_hers = rate.lot.who == count.who == lot.who and count.is_count
+        if not (is_wanted and is_hers and self.within(count.what, rate.lot.what)):
+            return None
+        self.story.assume("what_is_needed", lot.span)
+        return less(self.story, rate.lot.amount(rate.top), count.amount(lot.main), lot.span)
 
     def _planned(self, lot: Draft) -> Draft | None:
         """Return the lot of "wants to give each cousin 5", if it is all that may be needed."""
@@ -188,7 +203,7 @@ class Needs(Component):
         )
         is_task = lot.mode is Mode.REQUIRED and lot.word == verb and lot.marked(Mark.TOTAL)
         is_done = all(t.word == verb and t.who == left[0].who and t.at < left[0].at for t in done)
-        if not (is_done and (is_book or is_task) and self.fits(verb, "finishing")):
+        if not (is_done and (is_task or is_book and self.fits(verb, "finishing"))):
             return None
         self.story.assume("same_setting", lot.span)
         parts = [left[0].amount(), self.references.only(done, lot.what, lot.main, lot.span)]
@@ -198,6 +213,15 @@ class Needs(Component):
         """Return what is left to read: of a goal, or of a stock that reading takes from."""
         story, senses = self.story, self.lexicon.verbs.senses.get(verb, ())
         lot.slots.pop("doing", None)
+        is_begun = any(
+            told.word == verb and told.mode is Mode.ACTUAL and told.has_amount
+            for told in story.told
+        )
+        if is_begun and lot.marked(Mark.TOTAL) and not lot.marked(Mark.MORE, *LATEST):
+            lot.word, lot.mode = verb, Mode.REQUIRED
+            if found := self.whole_task(lot):
+                return found
+            raise ambiguous("this may be all of the task, or what is left of it", lot.span)
         if senses and (goals := self._goals(lot)):
             name = next((goal.verb for goal in goals if goal.word == verb), senses[0].name)
             story.reframe(lot, senses[0].frame.name, name).mode = Mode.REQUIRED

@@ -13,6 +13,7 @@ from core.engine.reading.phrases import (
     has_number,
     is_definite,
     replaced,
+    role,
     with_marks,
     without,
 )
@@ -62,6 +63,7 @@ class TotalQuestions(Component):
         if is_way and (found := self.remainders.rest_of_route(lot)):
             return found
         if aim and lot.is_count and not aim.of:  # "left to read"
+            lot.marks |= {Mark.TOTAL} if role(aim, "total") else set()
             return self.needs.left_to_do(lot, aim.noun)
         duties = [t for t in self.story.told if t.mode is Mode.REQUIRED and t.is_numbered]
         if lot.mode is Mode.DENIED and any(predicate(t) == predicate(lot) for t in duties):

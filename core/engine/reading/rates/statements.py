@@ -9,7 +9,16 @@ from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import dropping, has_mark, is_definite, phrase_in, role, without
+from core.engine.reading.phrases import (
+    dropping,
+    has_mark,
+    is_asked,
+    is_definite,
+    nested,
+    phrase_in,
+    role,
+    without,
+)
 from core.engine.reading.rates.containers import Containers, own_words
 from core.engine.reading.rates.extents import Extents
 from core.engine.reading.rates.table import Rate, RateTable, measure_name
@@ -58,6 +67,8 @@ class RateReader(Component):
             self._event(fact, each, per, phrase)
         elif per.measure == COUNT and not nouns.is_animate(per.kind.noun):
             self._contents(fact, per, phrase)
+        elif self.fits(thing.noun, "offspring") and self._is_asked_about(per.kind):
+            raise ambiguous("the young may or may not be counted with their kind", fact.span)
         elif nouns.is_person(thing.noun):
             raise ambiguous("each may have the same ones, or others", fact.span)
         else:
@@ -88,6 +99,10 @@ class RateReader(Component):
             self.rates.price(per, top.measure, fact.span, top.given(thing))
         else:
             raise unsupported("a rate of nothing in particular", fact.span)
+
+    def _is_asked_about(self, kind: Thing) -> bool:
+        asked = [p for question in self.story.questions for p in (question.thing, question.subject)]
+        return any(p.noun == kind.noun for outer in asked if is_asked(outer) for p in nested(outer))
 
     def _asks_weight_of(self, content: Thing) -> bool:
         """Say whether the question is of "pounds of figs", which is then what a bag weighs."""
@@ -162,6 +177,8 @@ class RateReader(Component):
             top = Goods(host.what, host.main, unit)
         else:
             top = Goods(host.content or host.what)
+        if host.content and top.kind == Thing(noun=host.content.noun):
+            top = top._replace(kind=host.content)  # "rows of plum trees, with 9 trees in each"
         top = top._replace(unit=top.unit or self.story.usual_unit(COUNT, top.kind))
         is_same = top.measure == host.main and (not top.kind or self.within(host.what, top.kind))
         container = host.slots.get("to") or host.slots.get("where")

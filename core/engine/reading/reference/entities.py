@@ -26,6 +26,7 @@ class Entities(PronounResolver):
     def __init__(self, story: Story) -> None:
         super().__init__(story)
         self.names: dict[str, Thing] = {}
+        self.lists: dict[Thing, Phrase] = {}  # the phrase that named several people at once
         self._by_part: dict[str, Thing] = {}  # "Sandoval" is Governor Sandoval
         self._aliases: dict[Thing, Thing] = {}  # "her brother" is Todd
         self._referents: dict[object, Thing] = {}
@@ -85,6 +86,7 @@ class Entities(PronounResolver):
         if phrase.others:
             first = self.resolve(revised(phrase, others=()), subject, is_place=is_place)
             others = [self.resolve(p, subject or first, is_place=is_place) for p in phrase.others]
+            self.lists[together([first, *others])] = phrase
             return together([first, *others])
         if phrase.name:
             return self._named(phrase, subject, is_place)
@@ -197,6 +199,11 @@ class Entities(PronounResolver):
         owner = self.owner(phrase.owner, subject) if phrase.owner else None
         if owner and owner.noun == noun and owner.owner and phrase.owner and phrase.owner.pronoun:
             owner = owner.owner  # "her sister", said again, is not the sister's sister
+        if owner and owner.owner and phrase.owner and phrase.owner.pronoun:
+            kin = self.described.get(noun, []) if lexicon.fits(noun, "kin") else []
+            owner = next(
+                (t.owner for t in kin if t.owner == owner.owner), owner
+            )  # "his son and his niece"
         words = {word for word in self._words(phrase) if word and not lexicon.fits(word, "idle")}
         modifiers = tuple(sorted(words))
         if lexicon.nouns.is_animate(noun):

@@ -262,8 +262,7 @@ def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
     is_one = (subject.noun or subject.name) and not (is_many or is_open)
     is_noun = _is_noun(fact.verb, lexicon)
     if Mark.PLURAL in fact.marks:
-        is_someone = (subject.pronoun in ("he", "she") or subject.name) and not subject.others
-        if is_someone and "PAST" in lexicon.terminals(fact.verb):
+        if "PAST" in lexicon.terminals(fact.verb):
             yield "this is the past of another verb", fact.span
         if is_one and (is_noun or subject.determiner in ("each", "a")):
             yield "this verb does not agree with its subject", fact.span
