@@ -320,10 +320,9 @@ class Reader(Component):
             members = [
                 Phrase(group.span, name=who.name) for who in self.entities.resolve(group).members
             ]
-            named = self.entities.lists.get(self.entities.resolve(group))  # "Al and his brother"
-            ones = listed(named) if named else []
-            ones = [] if any(one.plural or one.number for one in ones) else ones
-            members = members if all(member.name for member in members) else ones
+            members = members if all(member.name for member in members) else []
+        if not members and group.pronoun in ("they", "them") and "event" in self.traits(fact):
+            members = self.entities.last_listed()
         for member in members:
             self._fact(revised(rest, subject=member))
         if members:

@@ -33,7 +33,7 @@ def _place_change(index: ChangeIndex, lot: Draft) -> None:
     story = index.story
     counts = [told for told in story.told if told.is_count]
     near = [t for t in counts if t.main == "money" or not story.overlaps.apart(t.what, lot.what)]
-    near = [count for count in near if count.who == lot.who] or near
+    near = [count for count in near if count.who in (lot.who, None)] or near
     if near and _is_its_doing(story, lot):
         lot.at = story.before(max(near, key=lambda count: count.at))
     if lot.does("use") and not any(event.does("use") for event in index.all):

@@ -176,7 +176,8 @@ def as_occasions(story: Story) -> None:
     ):
         return
     for lot, count in pairwise(story.told):
-        is_bare = lot.what is None and not lot.measures and lot.does("unclear")
+        is_other = not lot.what or lot.noun not in story.counted and lot.noun != count.noun
+        is_bare = is_other and not lot.has_amount and lot.does("unclear")
         if is_bare and lot.marked(Mark.AFTER, Mark.WHEN) and count.is_count:
             story.reframe(lot, "see", lot.verb)
 

@@ -2,7 +2,7 @@
 
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
-from core.engine.reading.draft import Draft, predicate
+from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.rates.applying import RateApplier
 from core.engine.reading.rates.table import Rate
@@ -116,7 +116,8 @@ class Groups(Component):
         if told and [t for t in told if _is_put_into(t, lot.noun)] == told[-1:]:
             return told[-1].amount(rate.top)
         is_goal = told and all(found.mode is not Mode.ACTUAL for found in told)
-        if scope.frame and not (is_goal or scope.does(*_USING)):
+        is_dealt = scope.word == "get" and noun_in(scope, "who") == rate.per  # "each room gets 7"
+        if scope.frame and not (is_goal or is_dealt or scope.does(*_USING)):
             return scope.amount(rate.top)
         story.assume("all_shared", span)
         if scope.frame and self._is_recounted(kind, scope):

@@ -1,7 +1,7 @@
 """What division leaves uneven: how many are in the last box, and how many more would fill it."""
 
 from core.common.errors import unsupported
-from core.engine.model.forms import COUNT, Amount, Mode, Sort
+from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in
@@ -25,7 +25,11 @@ class LastGroups(Component):
             last = outer.of if is_aim else outer
             rates = [rate for rate in self.rates.told if last and self._is_last(last, rate)]
             if len(rates) == 1 and last and not outer.roles:
-                self.cite(last.noun, outer.noun)
+                self.cite(
+                    last.noun,
+                    outer.noun,
+                    *(w for w in last.modifiers if not self.fits(w, "part_filled")),
+                )
                 rest = dropping(fact, outer)
                 rest = revised(rest, subject=None) if outer is fact.subject else rest
                 return self._of_last(self.lots.describe(rest), rates[0], asked)
@@ -33,12 +37,17 @@ class LastGroups(Component):
 
     def _is_last(self, phrase: Phrase, rate: Rate) -> bool:
         """Say whether a phrase names the last of a rate's groups, which the story never counts."""
-        is_last = len(phrase.modifiers) == 1 and self.fits(phrase.modifiers[0], "part_filled")
+        is_last = any(self.fits(word, "part_filled") for word in phrase.modifiers)
         is_day = (phrase.noun, rate.per) == ("day", "days")
         is_daily = is_day and self.story.unit_of(rate.number).endswith(" per day")
-        is_group = rate.per_kind and rate.per == self.kinds.kind(phrase).noun if is_last else False
+        is_group = rate.per_kind and self._are_alike(phrase, rate.per_kind) if is_last else False
+        is_several = phrase.plural and "last" in phrase.modifiers
         is_counted = self.references.mentions(rate.per_kind, COUNT if rate.per_kind else rate.per)
-        return is_last and bool(is_daily or is_group) and not (phrase.plural or is_counted)
+        return is_last and bool(is_daily or is_group) and not (is_several or is_counted)
+
+    def _are_alike(self, last: Phrase, groups: Thing) -> bool:
+        words = tuple(word for word in last.modifiers if not self.fits(word, "part_filled"))
+        return self.within(groups, self.kinds.kind(revised(last, modifiers=words)))
 
     def _of_last(self, lot: Draft, rate: Rate, asked: Phrase) -> Amount:
         """Return what the last group holds, or with "more" what it lacks."""

@@ -12,6 +12,7 @@ from core.common.errors import (
 from core.engine.model.forms import Sort, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import listed
 from core.engine.reading.reference.naming import members_of, together
 from core.engine.reading.reference.pronouns import GENDERS, SEVERAL, PronounResolver
 from core.engine.reading.story import Story
@@ -77,6 +78,14 @@ class Entities(PronounResolver):
         if who.sort is Sort.PERSON and role.sort is Sort.PERSON and who.name:
             self._add_alias(role, who)
             self.people[who] = self.people.get(who) or self._gender(role.noun)
+
+    def last_listed(self) -> list[Phrase]:
+        """Return the phrases of "Al and his brother", if those are the last subject."""
+        for last in self.subjects[-1:]:
+            are_people = all(who.sort is Sort.PERSON for who in last.members)
+            if last in self.lists and are_people and not all(who.name for who in last.members):
+                return listed(self.lists[last])
+        return []
 
     def last_thing(self) -> list[Thing]:
         """Return the thing that was last named, if any was."""

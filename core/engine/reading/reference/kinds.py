@@ -359,7 +359,7 @@ class KindResolver:
         """Measure "some rope" as the story measures rope."""
         if phrase.number or phrase.determiner == "a" or (phrase.plural and is_asked(phrase)):
             return goods
-        told = [found for found in self.known if found.kind == goods.kind]
+        told = [g for g in self.known if g.kind == goods.kind and g.measure != "money"]
         is_stuff = not (told or phrase.plural or is_definite(phrase) and not phrase.owner)
         for size in self.story.told if is_stuff else ():
             if size.does("attribute") and size.slots["holder"].noun == goods.noun:

@@ -320,6 +320,9 @@ def _with_standard(found: Role, lexicon: Lexicon) -> Role:
 
 def _standard(clause: Clause, lexicon: Lexicon) -> Fact:
     """Unfold what follows "than". Whatever it leaves out is as in the main clause."""
+    is_bare = not (clause.subject or clause.marks or clause.particle)
+    if is_bare and "NOUN" in lexicon.terminals(clause.verb):
+        raise MisreadingError("this is a noun, and no verb", clause.span)  # "than chips"
     if clause.particle:
         clause = _with_verb(clause, lexicon)
     roles = [found for found in clause.roles if found.phrase]

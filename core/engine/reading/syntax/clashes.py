@@ -233,6 +233,10 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
             yield "things are shared among more than one", span
         case "in" | "on" | "at" if noun == "second" and phrase.determiner == "the":
             yield "this is a place in an order, and no time", span
+        case "later" | "ago" if noun and not (
+            measure_of(phrase, lexicon) or lexicon.fits(noun, "event")
+        ):
+            yield "this is no length of time", span
         case "with" if is_each(phrase) and role(fact, "doing"):
             yield _SUBJECT, span
         case "than" if phrase.number and not (noun or phrase.of) and role(phrase, "than", "as"):

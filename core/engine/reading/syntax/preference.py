@@ -68,6 +68,9 @@ def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
         if role.phrase:
             phrase = role.phrase
             is_bare = not (phrase.determiner or phrase.owner or phrase.modifiers or phrase.marks)
+            is_stuff = fact.thing and fact.thing.determiner == "some" and not fact.thing.plural
+            if is_stuff and Mark.DOING in phrase.marks and phrase.of and phrase.of.plural:
+                yield phrase.span  # "some soccer | trading cards"
             is_gerund = is_bare and role.fronted and "GERUND" in lexicon.terminals(phrase.noun)
             is_numeral = role.fronted and phrase.number and not (phrase.noun or phrase.of)
             if is_gerund and fact.roles[-1] is not role or is_numeral:
