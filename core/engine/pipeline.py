@@ -180,7 +180,7 @@ def _as_story_or_table(passage: Passage, grammar: Grammar) -> Proof:
         if error.refusal.code is Code.TOO_LARGE or not grammar.lexicon.tables:
             raise
         try:
-            return agreed_proof(passage_of(passage.text, grammar.for_tables), grammar.for_tables)
+            return agreed_proof(passage, grammar.for_tables)
         except RefusalError as other:
             raise (other if other.refusal.code is Code.VERIFICATION_FAILED else error) from None
 

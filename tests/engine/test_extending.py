@@ -4,9 +4,7 @@ import pytest
 
 import core
 from core.common.errors import InputError
-from core.engine.loader import load_grammar
-from core.engine.loader.meanings import check_meanings
-from core.engine.loader.names import check_blocks
+from core.engine.loader import check, load_grammar
 from core.engine.parse.grammar import BUILT_IN
 
 OWNS = 'sentence: entity "owns" amount => '
@@ -27,8 +25,7 @@ def folder(tmp_path):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_the_built_in_pages_pass_the_checks_of_a_user_s(name):
-    check_blocks(load_grammar(name), lambda line: True)
-    check_meanings(load_grammar(name), lambda line: True)
+    check(load_grammar(name), lambda line: True)
 
 
 @pytest.mark.parametrize(
@@ -58,6 +55,7 @@ def test_the_built_in_pages_pass_the_checks_of_a_user_s(name):
         ('sentence: NOUN "it" => Fact(verb=NOUN)', "`verb` cannot take the words"),
         ('sentence: NUMBER "it" => Fact(thing=NUMBER)', "given a number .from NUMBER"),
         ('amount: "just" NUMBER', "where .*grammar.md:[0-9]+ uses this rule"),
+        ('sentance: "just" amount', "did you mean 'sentence'"),
         ('sentence: "just" amuont', "did you mean 'amount'"),
         ('sentence: "just" NUMBR', "did you mean 'NUMBER'"),
     ],

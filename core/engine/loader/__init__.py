@@ -1,5 +1,6 @@
 """Loads a grammar from its folder, whose `grammar.md`, with the pages beside it, is its source."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -93,8 +94,16 @@ def _compile(name: str, pages: tuple[_Page, ...]) -> Grammar:
         return line.where.rpartition(":")[0] in own
 
     if own:
-        check_blocks(grammar, is_own)
-        check_meanings(grammar, is_own)
-        if any(block.kind == "table" and is_own(block.opening) for block in blocks):
-            check_meanings(grammar.for_tables, is_own)
+        check(grammar, is_own)
     return grammar
+
+
+def check(grammar: Grammar, is_checked: Callable[[Line], bool]) -> None:
+    """Raise InputError at a checked line with an unknown name, or a part of the wrong type."""
+    check_blocks(grammar, is_checked)
+    check_meanings(grammar, grammar.productions, is_checked)
+    check_meanings(grammar, grammar.outline, is_checked)
+    seen = {production.line for production in (*grammar.productions, *grammar.outline)}
+    unseen = (line for _, line in entries(grammar.blocks, "lark") if line not in seen)
+    if grammar.lexicon.tables and any(map(is_checked, unseen)):
+        check_meanings(grammar, grammar.for_tables.productions, is_checked)

@@ -6,7 +6,7 @@ no rule gains another, and then each field is checked against all that can reach
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, is_dataclass
 from functools import cache
 from types import NoneType
@@ -26,7 +26,7 @@ from core.engine.model.statements import (
 )
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.meaning import OF_A_TERM, RECORDS
-from core.engine.parse.productions import START
+from core.engine.parse.productions import START, Production
 from core.engine.parse.tokens import NUMBER_TERMINALS
 
 _IN_A_SLOT = (Phrase, Fact, Number)
@@ -65,16 +65,20 @@ class _Rule:
     firsts: set[str]  # without a meaning, the symbols that it passes on; "" for words alone
 
 
-def check_meanings(grammar: Grammar, is_checked: Callable[[Line], bool]) -> None:
+def check_meanings(
+    grammar: Grammar, productions: Sequence[Production], is_checked: Callable[[Line], bool]
+) -> None:
     """Raise InputError at the first checked line whose meaning the reader could not take."""
-    analysis = _Analysis(grammar, is_checked)
+    analysis = _Analysis(productions, is_checked)
     names = Names(grammar)
     for use in analysis.uses():
         if line := use.line if is_checked(use.line) else use.value.line:
             value = use.value
             if fault := _misfit(use) or names.fault(_domain(use), value.word, value.terminal):
                 raise line.error(fault + _whence(use, line))
-    for value in sorted(analysis.values[START], key=str):
+    for value in sorted(
+        analysis.values[START] if productions is grammar.productions else (), key=str
+    ):
         if value.line and not issubclass(value.form, (*get_args(Statement), Clause)):
             message = f"a sentence means a statement, such as a Fact, and not {_called(value.form)}"
             raise value.line.error(message)
@@ -83,10 +87,12 @@ def check_meanings(grammar: Grammar, is_checked: Callable[[Line], bool]) -> None
 class _Analysis:
     """Works out the values of every rule, and where they go."""
 
-    def __init__(self, grammar: Grammar, is_checked: Callable[[Line], bool]) -> None:
+    def __init__(
+        self, productions: Sequence[Production], is_checked: Callable[[Line], bool]
+    ) -> None:
         self.is_checked = is_checked
         self.rules: dict[Line, _Rule] = {}
-        for production in grammar.productions:
+        for production in productions:
             if production.line not in self.rules:
                 notation = production.notation
                 meaning = ast.parse(notation, mode="eval").body if notation else None

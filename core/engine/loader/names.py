@@ -13,7 +13,7 @@ from core.engine.lexicon.rulebook import check_dimensions
 from core.engine.model.forms import COUNT, NUMBER, STANDARD_SLOTS
 from core.engine.model.rule import leaves, read_rule
 from core.engine.parse.grammar import BUILT_IN, Grammar
-from core.engine.parse.productions import literal
+from core.engine.parse.productions import START, TABLE_START, literal
 from core.engine.reading.marks import MARKS
 from core.files.text import read_text
 
@@ -147,6 +147,9 @@ def _check_rule(line: Line, grammar: Grammar) -> None:
     if rule.views:
         roles = (entry.slot for found in lexicon.roles.values() for entry in found)
         known = {*STANDARD_SLOTS, *roles, *MARKS, *lexicon.reserved}
+        known.update(*(lexicon.values.get(name, ()) for name in ("ADVERB", "PREPOSITION")))
+        for _, other in entries(grammar.blocks, "lark"):  # a mark of the page's own is a slot
+            known.update(re.findall('"([^"]+)"', other.text))
         for slot, _ in rule.patterns[0].slots:
             _require(slot, "slot", known, line)
     for leaf in (leaf for sides in rule.equations for side in sides for leaf in leaves(side)):
@@ -159,8 +162,8 @@ def _idle_names(
 ) -> Iterator[tuple[str, str, Set[str], Line]]:
     """Yield each name that a checked line may coin, with its sort and the names of that sort.
 
-    A page is free to coin a trait, a class, a terminal or a noun. But one that nothing else uses,
-    and that is spelt nearly like a known one, is a slip.
+    A page is free to coin a trait, a class, a terminal, a rule or a noun. But one that nothing
+    else uses, and that is spelt nearly like a known one, is a slip.
     """
     blocks, lexicon = grammar.blocks, grammar.lexicon
     conditions = [line for kind in ("verbs", "roles") for _, line in entries(blocks, kind)]
@@ -178,7 +181,12 @@ def _idle_names(
     classes = {*_built_in()["class"], *asked, *lexicon.nouns.members("inert_classes")}
     classes |= {f"{cue}_{m}" for cue in ("before", "after", "shows") for m in lexicon.measures}
     terminals = {*_built_in()["words"], *_built_in()["open_words"]}
-    terminals |= {symbol for symbol in grammar.chart.symbols if symbol.isupper()}
+    lark = [line for _, line in entries(blocks, "lark")]
+    bodies = (re.sub('^[^:]*:|"[^"]*"|=>.*', " ", line.text) for line in lark)
+    rules = {START, TABLE_START, *re.findall("[a-z_]+", " ".join(bodies))}
+    terminals.update(re.findall(r"\b[A-Z_]+\b", " ".join(line.text for line in lark)))
+    for line in filter(is_checked, lark):
+        yield line.text.partition(":")[0].strip(), "rule", rules, line
     for block in (block for block in blocks if is_checked(block.opening)):
         if block.kind == "class":
             yield block.argument, "class", classes, block.opening

@@ -23,13 +23,13 @@ def after_withdrawals(blocks: Sequence[Block]) -> tuple[Block, ...]:
     """Return the blocks without what is withdrawn. `parse.productions` sees to Lark's rules."""
     kept: list[Block] = []
     for block in blocks:
-        if block.kind != "withdraw" or block.argument == "lark":
+        if block.kind != "withdraw" or block.argument in ("lark", "lark outline"):
             kept.append(block)
             continue
         kind, _, argument = block.argument.partition(" ")
-        if kind not in (kinds := ("lark", *_NAMES, *_WORD_LISTS)):
+        if kind not in (kinds := (*_NAMES, *_WORD_LISTS)):
             raise block.opening.error(
-                f"say what kind of block to withdraw from{suggestion(kind, kinds)}"
+                f"say what kind of block to withdraw from{suggestion(kind, ['lark', *kinds])}"
             )
         for line in block.lines:
             for name in [_NAMES[kind](line.text)] if kind in _NAMES else listed(line.text):

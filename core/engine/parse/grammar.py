@@ -117,7 +117,9 @@ def compile_grammar(name: str, blocks: tuple[Block, ...]) -> Grammar:
             raise block.opening.error(
                 f"unknown block {block.kind!r}{suggestion(block.kind, _KINDS)}"
             )
-    outlined = [block for block in blocks if (block.kind, block.argument) == ("lark", "outline")]
+    outlined = [
+        block for block in blocks if f"{block.kind} {block.argument}".endswith("lark outline")
+    ]
     outline = read_productions(outlined) if outlined else ()
     productions = read_productions(_syntax(blocks, ""))
     chart = Chart(productions)

@@ -77,4 +77,4 @@ def _number(tokens: list[Token], value: Fraction) -> Token:
 
 def _unit(token: Token, unit: Unit) -> Token:
     values = {"UNIT": (unit.singular,), "NOUNS": (unit.singular,)}
-    return token._replace(values=values, terminals=tuple(values))
+    return token._replace(values=values, terminals=tuple(values), word="")

@@ -94,7 +94,7 @@ def read_productions(blocks: Sequence[Block], start: str = START) -> tuple[Produ
     rules = [
         _read_rule(line, withdraws=block.kind == "withdraw")
         for block in blocks
-        if block.kind == "lark" or (block.kind, block.argument) == ("withdraw", "lark")
+        if block.kind == "lark" or block.kind == "withdraw"
         for line in block.lines
     ]
     by_name: dict[str, list[_Rule]] = defaultdict(list)

@@ -58,13 +58,14 @@ class Token(NamedTuple):
     end: int
     values: Mapping[str, tuple[Value, ...]]  # as each terminal that it can be
     terminals: tuple[str, ...]  # those of them that some rule uses: all that the parser sees
+    word: str = ""  # by which a rule may quote it
 
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
 
 
-Lexeme = tuple[Mapping[str, tuple[Value, ...]], tuple[str, ...]]  # a token's values and terminals
+Lexeme = tuple[Mapping[str, tuple[Value, ...]], tuple[str, ...], str]  # a token's last fields
 
 
 class Vocabulary:
@@ -81,9 +82,21 @@ class Vocabulary:
         values: dict[str, tuple[Value, ...]] = {}
         for terminal, value in entries:
             values[terminal] = (*values.get(terminal, ()), value)
-        if literal(word) in self.symbols and "PERSON" not in values:
-            values[literal(word)] = ("",)
-        return values, tuple(terminal for terminal in values if terminal in self.symbols)
+        return self._with_literal(values, "" if "PERSON" in values else word)
+
+    def adopted(self, tokens: list[Token]) -> list[Token]:
+        """Return tokens that were made for other rules with the same lexicon, as these see them."""
+        found = []
+        for text, start, end, values, _, word in tokens:
+            own = dict(values)
+            own.pop(literal(word), None)
+            found.append(Token(text, start, end, *self._with_literal(own, word)))
+        return found
+
+    def _with_literal(self, values: dict[str, tuple[Value, ...]], word: str) -> Lexeme:
+        if (quoted := literal(word)) in self.symbols:
+            values[quoted] = ("",)
+        return values, tuple(filter(self.symbols.__contains__, values)), word
 
     def _settled(self, word: str) -> Lexeme | None:
         """Return the lexeme of a word in lower case, or None if its neighbours matter."""
@@ -131,7 +144,7 @@ def _as_verb(token: Token, verbs: Mapping[str, Iterable[Entry]], vocabulary: Voc
     if token.text not in verbs:
         return token
     entries = [(terminal, v) for terminal, values in token.values.items() for v in values]
-    values, terminals = vocabulary.lexeme(dict.fromkeys([*entries, *verbs[token.text]]))
+    values, terminals, _ = vocabulary.lexeme(dict.fromkeys([*entries, *verbs[token.text]]))
     return token._replace(values=values, terminals=terminals)
 
 

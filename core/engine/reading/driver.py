@@ -184,7 +184,7 @@ def _table_readings(
     """Yield the readings of the text as each table that it fits."""
     count, fault = 0, unsupported("this as a table", NOWHERE)
     for table, parses in table_parses(tokenized, grammar, budget):
-        pairs = zip(tokenized, parses, strict=True)
+        pairs = zip(map(grammar.vocabulary.adopted, tokenized), parses, strict=True)
         try:
             sentences = [_unfolded(tokens, found, grammar, budget) for tokens, found in pairs]
             yield from _each_reading(text, sentences, grammar, budget, True, table=table)

@@ -1,8 +1,8 @@
 """The marks: what is known of a phrase, a clause or a lot that has no field of its own.
 
 A grammar page writes a mark as a string (`marks="past"`), and an adverb leaves its name as one.
-`Mark` lists those that the reader acts on. A page may write others, and they are never ignored:
-on a clause an unknown mark becomes a slot that no rule reads, and on an amount it is refused.
+`Mark` lists those that the reader acts on. No mark is ever ignored: on a clause, one that nothing
+understands becomes a slot that only a rule can read, and on an amount it is refused.
 """
 
 

@@ -41,7 +41,7 @@ def test_as_many_parses_as_earley(name, size, longest):
     sentences = {
         tuple(frozenset(token.values) for token in tokens): None
         for example in examples(grammar)
-        if not example.refused
+        if example.expected != "ambiguous"  # which the tokenizer may refuse
         for tokens in tokenize(example.text, grammar.vocabulary)
     }
     # Earley is slow on a large grammar, and slower with every word.

@@ -18,12 +18,12 @@ def test_every_mark_that_a_built_in_page_writes_is_listed():
     assert written - MARKS == set()
 
 
-def test_an_unknown_mark_on_a_clause_becomes_a_slot(tmp_path):
+def test_a_mark_that_no_clause_understands_becomes_a_slot(tmp_path):
     (tmp_path / "grammar.md").write_text(
         "```grammar\nformat: 1\nextends: v1\n```\n```lark\n"
         'sentence: person "nearly" "eats" amount'
-        ' => Fact(subject=person, verb="eat", thing=amount, marks="nearly")\n```\n'
+        ' => Fact(subject=person, verb="eat", thing=amount, marks="roughly")\n```\n'
     )
     text = "Ann has 9 apples. Ann nearly eats 3 apples. How many apples does Ann have?"
     (reading,) = readings(text, load_grammar(tmp_path), budget_for(text))
-    assert "nearly" in lot_of(reading.forms, "eat").slots
+    assert "roughly" in lot_of(reading.forms, "eat").slots

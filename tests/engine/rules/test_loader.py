@@ -1,18 +1,24 @@
 """Loading `rule` blocks: their checks, their order, and the messages for a page's author."""
 
+from dataclasses import replace
+
 import pytest
 
 from core.common.errors import InputError
 from core.engine.lexicon.pages import read_blocks
 from core.engine.lexicon.rulebook import read_rulebook
 from core.engine.loader import load_grammar
+from core.engine.loader.names import check_blocks
 
 
 def load(*rules):
     """Load a page whose first rule is on line 2."""
     page = "\n".join(["```rule", *rules, "```"])
     blocks = list(read_blocks(page, "page.md"))
-    return read_rulebook(blocks, load_grammar("english").lexicon, set())
+    english = load_grammar("english")
+    rulebook = read_rulebook(blocks, english.lexicon, set())
+    check_blocks(replace(english, blocks=tuple(blocks), rulebook=rulebook), lambda line: True)
+    return rulebook
 
 
 def test_a_rule_runs_over_indented_lines():

@@ -25,7 +25,9 @@ def table_parses(
     lexicon = grammar.lexicon
     parsed: dict[str, list[list[Records]]] = {name: [] for name in lexicon.tables}
     for tokens in reversed(sentences):  # the question rules most problems out
-        parses = _distinct(meanings(tokens, grammar.chart, budget)[0], lexicon)
+        parses = _distinct(
+            meanings(grammar.vocabulary.adopted(tokens), grammar.chart, budget)[0], lexicon
+        )
         skimmed: list[Records] = [()] * is_scene(tokens, sentences, lexicon)
         for name in list(parsed):
             if found := [p for p in parses if _tables_of(p) <= {name}] or skimmed:
