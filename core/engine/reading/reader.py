@@ -346,8 +346,17 @@ class Reader(Component):
             self.cite(
                 fact.verb, *(self.lots.label(p) for p in (per, thing, fact.subject) if p and p.noun)
             )
+        elif self._is_a_habit(fact, per):
+            self.story.cite(self.lots.label(per))
+            self._single(revised(fact, per=None))
         else:
             self.rate_reader.read(self.generics.of_any(fact))
+
+    def _is_a_habit(self, fact: Fact, per: Phrase) -> bool:
+        """Say whether a story opens with what is done "every day", and gives no amount of it."""
+        is_bare = fact.thing is None and not any(map(self.lots.is_counted, phrases_in(fact)))
+        is_opening = not any(lot.has_amount for lot in self.story.told)
+        return is_bare and is_opening and self.fits(per.noun, "time")
 
     def _single(self, fact: Fact) -> None:
         """Read a statement that tells of one lot, or of a part or a property of one."""

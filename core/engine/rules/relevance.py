@@ -157,7 +157,7 @@ class _Relevance:
             (other.frame, other.verb) == (lot.frame, lot.verb)
             and any(self.overlaps.apart(lot.slots.get(s), other.slots.get(s)) for s in slots)
             for other in self.behind
-            if other.frame
+            if other.frame or other.word == lot.word == "measure"
         )
 
     def _may_take_time(self, lot: Lot) -> bool:
@@ -289,7 +289,9 @@ class _Relevance:
         what, apart = lot.slots.get("what"), self.overlaps.apart
         totals = [other.slots.get("what") for other in self.behind if other.whole and other.asked]
         is_rated = any(kind and not apart(what, kind) for kind in self.scopes)
-        is_judged = self._is_anothers(lot) or not all(apart(what, kind) for kind in totals)
+        is_judged = self._is_anothers(lot) or any(
+            not apart(what, kind) or kind and kind.noun == lot.noun for kind in totals
+        )
         is_priced = "trade" in self._traits(lot) or any(
             "trade" in self._traits(x) for x in self.behind
         )

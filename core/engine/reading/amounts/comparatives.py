@@ -62,7 +62,7 @@ class Comparatives(Component):
             is_more = (
                 "attribute" in self.traits(fact)
                 or bool(phrase.attribute)
-                and self._is_newcomer(fact)
+                and (self._is_newcomer(fact) or self._is_of_another_time(fact, phrase))
             )
         if Mark.MORE in phrase.marks and is_more:
             return True
@@ -118,6 +118,15 @@ class Comparatives(Component):
         if subject is None or subject.pronoun or not is_animate(subject, self.lexicon):
             return False
         return not any(who.name == subject.name != "" or who.noun == subject.noun for who in told)
+
+    def _is_of_another_time(self, fact: Fact, phrase: Phrase) -> bool:
+        """Say whether "longer on Friday" compares with an earlier day. "Farther" may only go on."""
+        times = [self.lots.label(p) for p in role_phrases(fact) if self.fits(p.noun, "time")]
+        told = [lot.slots.get("when") for lot in self.story.told if lot.has_amount]
+        if not any(self.apart(time, earlier) for time in times for earlier in told):
+            return False
+        options = [True, False] if phrase.attribute == "distance" else [True]
+        return self.story.choose(options, phrase.span, lambda c: "than before" if c else "besides")
 
     def _is_named(self, multiplied: Phrase | None) -> bool:
         """Say whether a factor is of something named, as in "twice the number of hens"."""
@@ -187,6 +196,9 @@ class Comparatives(Component):
         if clause.verb not in ("", left.verb):
             own = (*_MOMENTS, *_TENSES, Mark.FUTURE, Mark.TOTAL, Mark.PASSIVE, Mark.BE, Mark.MUST)
             right = revised(right, verb=clause.verb, marks=without(right.marks, *own), roles=())
+        is_theirs = clause.verb == "remain" and not clause.subject
+        if is_theirs and left.thing is counted:  # "than those left"
+            right = revised(right, subject=counted, thing=None)
         if clause.thing:
             if not clause.thing.attribute:
                 raise MisreadingError("what is compared is left out after 'than'", clause.span)
@@ -245,6 +257,9 @@ class Comparatives(Component):
             return revised(left, thing=phrase)  # "more boys chose tea than milk"
         if rival := self._rival_role(left, counted, phrase):
             return replaced(left, rival, phrase)
+        words = {lot.word for lot in self.story.told} - {"", *(lot.noun for lot in self.story.told)}
+        if phrase.noun in words and not (phrase.plural or phrase.determiner or phrase.modifiers):
+            raise MisreadingError("this is a verb, and no thing", phrase.span)
         is_measured = "attribute" in self.traits(left)
         is_bare = not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner)
         is_kind = is_bare and not (phrase.number or counted.attribute)

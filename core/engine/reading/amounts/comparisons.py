@@ -103,7 +103,7 @@ class Comparisons(Component):
     def _distinct(self, left: Amount, right: Amount) -> tuple[Amount, Amount]:
         """Return two amounts, unless they are one stock: a stock knows no origin or purpose."""
         counts = [lot for lot in self._lots(left, right) if lot.is_count]
-        for slot in ("from", "for", "to", "doing") if len(counts) == 2 else ():
+        for slot in ("for", "to", "doing") if len(counts) == 2 else ():
             values = {lot.slots.get(slot) for lot in counts}
             is_one = len({(lot.what, lot.who, lot.slots.get("where")) for lot in counts}) == 1
             if is_one and len(values) == 2:

@@ -13,6 +13,7 @@ from core.engine.reading.phrases import is_asked, is_definite
 from core.engine.reading.reference.contrasts import are_opposites, oppose
 from core.engine.reading.reference.naming import with_modifiers
 
+_SORTING = ("about", "for", "from")
 _UNREAL = frozenset({Mark.PLAN, Mark.MUST, Mark.CAN, Mark.ATTEMPT, Mark.USUAL})
 
 
@@ -34,7 +35,7 @@ class Parts(Partitives):
                 return self.kinds.kind(thing)
             return with_modifiers(Thing(), (*thing.modifiers, thing.noun))
         if fact.verb == "be":
-            if len(roles) != 1 or roles[0].name not in ("about", "for") or not roles[0].phrase:
+            if len(roles) != 1 or roles[0].name not in _SORTING or not roles[0].phrase:
                 return None
             topic = self.lots.label(roles[0].phrase)
             return with_modifiers(Thing(), (topic.noun or topic.name, *topic.modifiers))
@@ -128,9 +129,11 @@ class Parts(Partitives):
             story.add(story.reframe(doing, "scene"))  # what they do may change how many there are
         if self.is_rest(phrase) and not self.share(phrase):
             self._set_rest_apart(part, earlier, phrase.span)
+        denial = _with_quality(parent.what, quality, Mark.NOT not in fact.marks)
+        denied = [piece.amount() for piece in earlier if piece.what == denial]
         earlier.append(part)
         self.tie(phrase, part)
-        whole, others = parent.amount(COUNT), story.unknown(span, unit)
+        whole, others = parent.amount(COUNT), denied[0] if denied else story.unknown(span, unit)
         story.relate("more", span, left=whole, right=part.amount(), by=others)
         return part
 
@@ -179,7 +182,9 @@ class Parts(Partitives):
         for parent, pieces in self.pieces.items():
             others = [piece for piece in pieces if self._is_opposite(piece, kind, parent)]
             is_held = lot.is_count and (parent.is_count or parent.does("gains"))
-            is_all = parent.who is None and lot.who is not None and bool(lot.who.members)
+            doers = {t.who for t in self.story.told if t.is_numbered and t.of is None}
+            is_all = parent.who is None and lot.who is not None
+            is_all = is_all and (doers == {lot.who} or bool(lot.who and lot.who.members))
             is_same = (is_held or parent.frame == lot.frame) and (
                 is_all or lot.who in (None, parent.who)
             )
@@ -193,7 +198,7 @@ class Parts(Partitives):
         return is_done and any(participle in self.lexicon.verbs.participles(v) for v in verbs)
 
     def _changes_after(self, lot: Draft) -> bool:
-        return any(told.is_change and told.at > lot.at for told in self.story.told)
+        return any(t.is_change and t.at > lot.at and t.of is not lot for t in self.story.told)
 
     def _less(self, whole: Draft, part: Amount, kind: Thing, span: Span) -> Amount:
         unit = self.story.usual_unit(COUNT, kind)

@@ -13,6 +13,7 @@ from core.engine.reading.phrases import (
     is_asked,
     is_one,
     phrase_in,
+    role,
     role_phrases,
     with_marks,
     without,
@@ -31,6 +32,7 @@ class Alternations(Component):
     def __init__(self, lots: LotBuilder) -> None:
         super().__init__(lots)
         self.length_noun = ""  # the pages of "is 9 pages long"
+        self.last_long: Phrase | None = None  # what was last said to be so many pages long
         self.first_of = ""  # the books of "has 2 books. One has ..."
         self.weighed: set[str] = set()  # the figs of "her figs weigh 3 pounds"
 
@@ -38,10 +40,16 @@ class Alternations(Component):
         """Return the plain statements that say what a clause says."""
         rewrites = (
             self._weather,
+            self._standing,
+            self._stationed,
+            self._room,
+            self._carried,
             self._counted_length,
             self._weighed_goods,
             self._handled,
             self._damaged,
+            self._out_of_order,
+            self._litter,
             self._turned_out,
             self._bought,
             self._present,
@@ -72,6 +80,45 @@ class Alternations(Component):
             thing = revised(thing, noun=fact.verb)
         return revised(fact, subject=None, thing=thing)
 
+    def _standing(self, fact: Fact) -> Fact | None:
+        """Read "stands 9 feet tall" as "is 9 feet tall"."""
+        if not (fact.verb == "stand" and fact.thing and fact.thing.attribute == "height"):
+            return None
+        self.cite(fact.verb)
+        return revised(fact, verb="be")
+
+    def _stationed(self, fact: Fact) -> Fact | None:
+        """Read "9 cars are parked in a lot" as their being there."""
+        is_state = Mark.PASSIVE in fact.marks and not fact.subject
+        if not (is_state and self.fits(fact.verb, "stationing") and fact.thing):
+            return None
+        if has_mark(fact.thing, Mark.MORE, Mark.ANOTHER) or has_mark(fact, Mark.LATER):
+            return None
+        self.cite(fact.verb)
+        marks = (*without(fact.marks, Mark.PASSIVE), Mark.THERE)
+        return revised(fact, verb="have", marks=marks)
+
+    def _room(self, fact: Fact) -> Fact | None:
+        """Read "has room for 9 pens" as "can hold 9 pens"."""
+        room, things = fact.thing, phrase_in(fact, "for")
+        if not (fact.verb == "have" and room and things and things.number) or room.number:
+            return None
+        if room.noun not in ("room", "space") or room.plural or room.determiner or things.marks:
+            return None
+        self.cite(room.noun)
+        rest = dropping(fact, things)
+        return revised(rest, verb="hold", thing=things, marks=(*fact.marks, Mark.CAN))
+
+    def _carried(self, fact: Fact) -> Fact | None:
+        """Read "Al carried 5 boxes to the shed" as moving them, and not as holding them."""
+        is_moved = fact.verb == "carry" and role(fact, "to", "into", "from") and not fact.per
+        if not (is_moved and fact.subject and is_animate(fact.subject, self.lexicon)):
+            return None
+        if has_mark(fact, Mark.CAN, Mark.ABLE):
+            return None
+        self.cite(fact.verb)
+        return revised(fact, verb="move" if role(fact, "from") else "take")
+
     def _counted_length(self, fact: Fact) -> Fact | None:
         """Read "the book is 90 pages long" as "the book has 90 pages"."""
         thing = fact.thing
@@ -80,7 +127,11 @@ class Alternations(Component):
             return None
         if not (noun := thing.noun or self.length_noun):
             return None
-        self.length_noun = noun
+        if has_mark(thing, Mark.MORE, Mark.FEWER) and not role(fact, "than"):
+            if self.last_long is None or is_asked(thing):
+                return None
+            fact = revised(fact, roles=(*fact.roles, Role("than", self.last_long)))
+        self.length_noun, self.last_long = noun, fact.subject
         counted = revised(thing, noun=noun, plural=True, attribute="")
         return revised(fact, verb="have", thing=counted, marks=without(fact.marks, Mark.BE))
 
@@ -129,6 +180,36 @@ class Alternations(Component):
         word = min(words or self.lexicon.verbs.participles(fact.verb))
         state = Phrase(fact.span, modifiers=(word,), marks=(Mark.ADJECTIVE,))
         return Fact(fact.span, fact.thing, "be", state, marks=without(fact.marks, Mark.PASSIVE))
+
+    def _out_of_order(self, fact: Fact) -> Fact | None:
+        """Read "2 of the pens did not work" as "2 of the pens were broken"."""
+        part = fact.subject
+        if fact.verb != "work" or Mark.NOT not in fact.marks or fact.thing or fact.roles:
+            return None
+        if not (part and self.lots.is_counted(part) and self.kinds.known):
+            return None
+        kind = self.kinds.goods(part).kind
+        if not (kind and self.lexicon.nouns.is_goods(kind.noun)):
+            return None
+        self.cite(fact.verb)
+        state = Phrase(fact.span, modifiers=("broken",), marks=(Mark.ADJECTIVE,))
+        marks = (*without(fact.marks, Mark.NOT, Mark.PROGRESSIVE), Mark.BE)
+        return Fact(fact.span, part, "be", state, marks=marks)
+
+    def _litter(self, fact: Fact) -> Fact | None:
+        """Read "Al's cat had 6 kittens" as "Al had 6 kittens", if he is asked about."""
+        pet, young = fact.subject, fact.thing
+        if not (fact.verb == "have" and pet and pet.owner and young) or fact.per or pet.plural:
+            return None
+        is_pet = self.lexicon.nouns.is_a(pet.noun, "animal") and self.fits(young.noun, "litter")
+        asked = [q.subject for q in self.story.questions if q.subject]
+        is_owner = all(p.name or p.pronoun in ("he", "she") for p in asked)
+        if not (is_pet and asked and is_owner) or any(
+            t.noun == young.noun for t in self.story.told
+        ):
+            return None
+        self.cite(pet.noun)
+        return revised(fact, subject=pet.owner)
 
     def _turned_out(self, fact: Fact) -> Fact | None:
         """Read "got 6 wrong" as "answered 6 wrong ones"."""

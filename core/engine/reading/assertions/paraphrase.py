@@ -288,7 +288,10 @@ class Paraphraser(Component):
             Mark.PAST not in marks or done and done.determiner == "a"
         ):
             marks = (*marks, Mark.CAN)  # it tells how fast this is done, and not that it was
-        roles = (*dropping(rest, whom).roles, *doing.roles, Role("for", time))
+        adverbs = [found for found in doing.roles if not (found.phrase or found.clauses)]
+        marks = (*marks, *(found.name for found in adverbs))
+        own_roles = [found for found in doing.roles if found not in adverbs]
+        roles = (*dropping(rest, whom).roles, *own_roles, Role("for", time))
         return Fact(fact.span, subject, doing.noun, done, roles, per, marks)
 
 
@@ -302,7 +305,7 @@ class EllipsisResolver(Component):
     def restored(self, fact: Fact) -> Iterator[Fact]:
         """Yield a clause in full, after any size of containers that it tells in passing."""
         if Mark.QUESTION not in fact.marks:
-            fact = self._compared(fact) or self._returned(fact) or fact
+            fact = self._compared(fact) or self._returned(fact) or self._denied(fact) or fact
         self.last = fact
         yield from self._with_size(fact)
 
@@ -327,6 +330,18 @@ class EllipsisResolver(Component):
         amount = revised(last.thing, span=thing.span, number=None, factor=thing.factor)
         amount = revised(amount, marks=thing.marks)
         return revised(last, span=fact.span, thing=amount, roles=(*last.roles, *fact.roles))
+
+    def _denied(self, fact: Fact) -> Fact | None:
+        """Give "and 3 did not" the verb of the clause before it."""
+        last, others = self.last, fact.subject
+        if fact.verb != "do" or Mark.NOT not in fact.marks or fact.thing or fact.roles:
+            return None
+        if not (last and last.subject and others) or has_mark(last, Mark.NOT, Mark.PASSIVE):
+            return None
+        are_counted = self.lots.is_counted(others) and self.lots.is_counted(last.subject)
+        if not are_counted or last.thing and has_number(last.thing):
+            return None
+        return revised(fact, verb=last.verb, thing=last.thing, roles=last.roles)
 
     def _returned(self, fact: Fact) -> Fact | None:
         """Name the receiver of "Bo gave 5 back", if Bo was given things once, and just now."""

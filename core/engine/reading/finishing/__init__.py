@@ -24,7 +24,12 @@ def finish(story: Story) -> None:
     reframing.as_arrangements(story)
     reframing.as_undated(story)
     reframing.as_arrivals(story)
+    reframing.as_present(story)
     reframing.as_one_pouring(story)
+    reframing.as_told(story)
+    reframing.as_accounted_for(story)
+    reframing.as_made(story)
+    reframing.as_one_occasion(story)
     reframing.as_harmless(story)
     reframing.as_summaries(story)
     reframing.as_the_same_doing(story)
@@ -43,6 +48,7 @@ def finish(story: Story) -> None:
     story.resolve_references()
     scope.widen_descriptions(story)
     scope.split_groups(story)
+    reframing.as_sorts(story)
 
     # When each lot is, and whose.
     lots = story.drafts

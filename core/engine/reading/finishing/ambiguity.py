@@ -87,7 +87,8 @@ def _more_of_another_sort(story: Story, lots: list[Draft]) -> Doubts:
         kinds.add(earlier.what)
         is_sort = earlier.what and lot.what and earlier.what.modifiers and lot.what.modifiers
         is_new = is_sort and lot.noun == earlier.noun and lot.what not in kinds
-        if is_new and lot.marks >= {Mark.COMPARATIVE, Mark.LISTED} and not lot.marked(Mark.LATER):
+        is_more = lot.is_numbered and lot.marks >= {Mark.COMPARATIVE, Mark.LISTED}
+        if is_new and is_more and not lot.marked(Mark.LATER):
             yield lot, "these may be further ones, or so many more than the last"
 
 
@@ -225,7 +226,8 @@ def _bare_mores(story: Story, lots: list[Draft]) -> Doubts:
     gaps = [lot for lot in lots if lot.asked and lot.mode is Mode.ACTUAL and lot.marked(Mark.MORE)]
     for lot in story.told:
         who, rival = lot.who or lot.slots.get("holder"), last.get((lot.frame, lot.verb))
-        is_newcomer = who and who.sort is Sort.PERSON and who not in involved
+        is_subject = lot.word == "have" and not lot.marked(Mark.THERE)
+        is_newcomer = who and (who.sort is Sort.PERSON or is_subject) and who not in involved
         has_rival = rival and not story.overlaps.apart(rival.what, lot.what)
         if lot.marked(Mark.MORE) and is_newcomer and has_rival and (lot.is_count or who in asked):
             yield lot, "these may be further ones, or so many more than the last"

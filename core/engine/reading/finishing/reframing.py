@@ -1,7 +1,7 @@
 """Gives a lot another frame, or makes it a whole, where the rest of the story calls for that."""
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import combinations, pairwise, product
 
 from core.common.errors import ambiguous
 from core.engine.model.forms import (
@@ -15,12 +15,13 @@ from core.engine.model.forms import (
     Sort,
     Thing,
 )
-from core.engine.reading.draft import Draft, noun_in, predicate
+from core.engine.reading.draft import END, Draft, noun_in, predicate
 from core.engine.reading.lots.senses import may_describe
 from core.engine.reading.marks import LATEST, Mark
-from core.engine.reading.reference.naming import members_of
+from core.engine.reading.reference.naming import members_of, with_modifiers
 from core.engine.reading.reference.pronouns import SEVERAL
 from core.engine.reading.story import Story
+from core.engine.wording import named
 
 # An event with one of these has a time of its own.
 _DATING = frozenset(
@@ -271,6 +272,9 @@ def as_trades(story: Story) -> None:
         elif is_bare and bought[lot.who] and story.allows("only_trade"):
             raise ambiguous("this may pay for a purchase, or for something else", lot.span)
     _summed(story, told["earn"], told["sell"], "for", "doing", "from")
+    for lot, sale in product(told["earn"], told["sell"]):  # "made $9 by selling 3 pies"
+        if sale.marked(Mark.MEANS) and sale.id == lot.id + 1 and lot.slots.get("for") == sale.what:
+            lot.whole, lot.further = True, False
 
 
 def _summed(story: Story, sums: list[Draft], trades: list[Draft], *slots: str) -> list[Draft]:
@@ -345,6 +349,96 @@ def as_one_pouring(story: Story) -> None:
                 story.reframe(lot, "put", last.verb).slots.setdefault("to", last.slots["to"])
         elif lot.does("put") and lot.is_numbered and lot.mode is Mode.ACTUAL:
             last = lot
+
+
+def as_told(story: Story) -> None:
+    """Let "give" ask about what was shared out, and "use" about what was put in."""
+    for lot in (lot for lot in story.drafts if lot.asked and story.has_general_verb(lot)):
+        near = [t for t in story.told if not story.overlaps.apart(t.what, lot.what)]
+        events = [t for t in near if t.mode is lot.mode and not t.is_count]
+        frames = {t.frame for t in events}
+        is_handed = lot.does("give") and frames == {"share"}
+        if is_handed and all("to" in t.slots and t.who == lot.who for t in events):
+            story.reframe(lot, "share")
+
+
+def as_sorts(story: Story) -> None:
+    """Make the stamps from Peru a sort of stamp, if the question counts them."""
+    counts = [lot for lot in story.drafts if lot.is_count and lot.what and "from" in lot.slots]
+    if {lot.asked for lot in counts} != {True, False}:
+        return
+    origins = {lot.slots["from"]: named(lot.slots["from"]) for lot in counts}
+    for first, second in combinations(origins, 2):
+        if story.overlaps.apart(first, second):
+            story.contrast(origins[first], origins[second])
+    for lot in counts:
+        story.cite(origin := lot.slots.pop("from"), by=lot)
+        lot.slots["what"] = with_modifiers(lot.slots["what"], [origins[origin]])
+    story.overlaps.forget()
+
+
+def as_present(story: Story) -> None:
+    """Read "5 birds were singing in a tree" as their being there, if others come or go."""
+    doings = [lot for lot in story.drafts if lot.frame in ("do", "move")]
+    told = [lot for lot in doings if not lot.asked]
+    if len(told) != 1 or not (told[0].is_numbered and told[0].slots.keys() == {"what", "where"}):
+        return
+    is_alike = all(lot.word == told[0].word and lot.marked(Mark.PROGRESSIVE) for lot in doings)
+    near = [t for t in story.told if not story.overlaps.apart(t.what, told[0].what)]
+    is_joined = all(t.does("departs") or t.verb == "join" for t in near[1:])
+    is_plain = all(t.is_change for t in near[1:]) and (is_joined or doings == told)
+    if is_alike and near[0] is told[0] and is_plain and near[1:]:
+        for lot in doings:
+            story.reframe(lot, "stay", lot.verb).slots.pop(Mark.NOW, None)
+            lot.slots.pop(Mark.STILL, None)
+
+
+def as_accounted_for(story: Story) -> None:
+    """Let making things use up what each needs, and no more of that stock."""
+    stocks = [lot for lot in story.drafts if lot.asked and lot.is_count and lot.word]
+    made = [lot for lot in story.told if lot.does("make") and lot.mode is Mode.ACTUAL]
+    is_left = story.cues.asks_left or any(t.is_count and t.marked(Mark.LEFT) for t in story.told)
+    for inside in story.told if is_left else ():
+        is_held = any(t.is_count and t.what == inside.what and t.is_numbered for t in story.told)
+        if inside.of in made and inside.of and inside.marked(Mark.CONTENTS) and is_held:
+            inside.slots["for"], inside.of = Thing(noun=inside.of.noun), None
+            story.reframe(inside, "use", "use")  # "made 5 rings with 4 beads each"
+    for need in story.told if len(made) == 1 and story.cues.asks_left else ():
+        is_its = need.who and need.who.noun == made[0].noun and need.marked(Mark.RATE)
+        if is_its and need.does("need") and made[0].who and made[0].is_numbered:
+            story.reframe(need, "use", "use").mode, need.at = Mode.ACTUAL, story.moment(END - 1)
+            need.slots |= {"who": made[0].who, "for": Thing(noun=made[0].noun)}
+    uses = [lot for lot in story.told if lot.does("use") and lot.mode is Mode.ACTUAL]
+    for use in uses if stocks else ():
+        product_ = use.slots.get("for")
+        if product_ and all(story.overlaps.within(lot.what, use.what) for lot in stocks):
+            for lot in story.drafts:
+                if lot.frame == "make" and story.overlaps.within(lot.what, product_):
+                    story.reframe(lot, "produce", lot.verb)
+
+
+def as_made(story: Story) -> None:
+    """Let "folded 9 boats" make them, if the story goes on to lose some and never counts them."""
+    for lot in story.told if story.cues.verb == "have" else ():
+        if lot.frame == "act" and lot.is_numbered and story.lexicon.fits(lot.verb, "a_way_to_make"):
+            near = [t for t in story.told if not story.overlaps.apart(t.what, lot.what)]
+            is_lost = any(t.does("loses", "departs") for t in story.told)
+            is_first = near[0] is lot and not any(t.is_count or t.does("gains") for t in near)
+            if is_first and is_lost and not lot.marked(Mark.DEFINITE):
+                story.reframe(lot, "produce", lot.verb)
+
+
+def as_one_occasion(story: Story) -> None:
+    """Let "at the party" be the setting of all the counts, if nothing changes."""
+    times = {lot.slots.get("when") for lot in story.drafts}
+    if len(times) != 2 or None not in times or not all(lot.is_count for lot in story.told):
+        return
+    for lot in story.drafts if story.allows("same_setting") else ():
+        if story.lexicon.fits(noun_in(lot, "when"), "gathering") and "when" in story.told[0].slots:
+            story.assume("same_setting", lot.span)
+            story.cite(lot.slots["when"], by=lot)
+            if lot is not story.told[0]:
+                del lot.slots["when"]
 
 
 def as_harmless(story: Story) -> None:

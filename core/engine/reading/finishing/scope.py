@@ -8,6 +8,7 @@ from core.engine.model.forms import MONEY, Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
+from core.engine.reading.reference.naming import together
 from core.engine.reading.story import Story
 from core.engine.wording import named
 
@@ -19,9 +20,40 @@ _LISTED = ("what", "to", "from", "when", "for", "where")  # those in which a que
 def widen_descriptions(story: Story) -> None:
     """Widen each lot that stands for all the events of its description."""
     for lot in story.drafts:
+        if lot.asked and lot.whole and not lot.is_count:
+            _list_times(story, lot)
         may_widen = lot.asked or "when" in lot.slots or not lot.is_numbered
         if lot.whole and may_widen and not (lot.is_count or lot.marked(Mark.SUMMARY)):
             _widen(story, lot)
+
+
+def _list_times(story: Story, lot: Draft) -> None:
+    """Put for "before Friday" the story's days that come before it."""
+    sides = [side for side in ("before", "after") if side in lot.slots]
+    events = [t for t in story.told if t.frame == lot.frame and t.has_amount]
+    times = list(dict.fromkeys(t.slots.get("when", Thing()) for t in events))
+    if len(sides) != 1 or "when" in lot.slots or (edge := lot.slots[sides[0]]) not in times:
+        return
+    turns = [_turn(story, time) for time in times]
+    if (
+        None in turns
+        or turns != sorted(filter(None, turns))
+        or len({t and t[0] for t in turns}) > 1
+    ):
+        return  # a story that goes from Friday to Monday is of two weeks, or goes back
+    at = times.index(edge)
+    if chosen := times[:at] if sides == ["before"] else times[at + 1 :]:
+        story.cite(lot.slots.pop(sides[0]), by=lot)
+        lot.slots["when"] = together(chosen)
+
+
+def _turn(story: Story, time: Thing) -> tuple[str, str] | None:
+    """Return the series that a time is of, and its place in that."""
+    word = time.modifiers[0] if len(time.modifiers) == 1 else time.noun
+    turn = dict(story.lexicon.look_up(word)).get("TURN")
+    if turn is None or time.owner or time.modifiers[1:] or time.modifiers and "day" in word:
+        return None
+    return time.noun if time.modifiers else str(turn)[0], str(turn)
 
 
 def _widen(story: Story, lot: Draft) -> None:
@@ -93,6 +125,12 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
         if told.id <= first.id or told.sentence == first.sentence
     )
     is_opening = is_opening or story.is_of_the_scene(value)
+    if not lot.asked and lot.sentence == story.told[0].sentence:
+        is_opening |= all(told.slots.get(slot) in (None, value) for told in near)
+    unit = story.lexicon.units.by_word.get(value.noun) if slot == "when" else None
+    is_long = unit and any((m.unit, m.value) == (unit.plural, 1) for m in first.measures.values())
+    if is_long and not value.modifiers and same == [first] and slot not in first.slots:
+        return True  # "for a week" is "the week"
     is_shop = (lot.frame, slot) == ("pay", "where") and fits(value.noun, "institution")
     is_outing = slot == "when" and (fits(value.noun, "outing") or fits(value.noun, "gathering"))
     if (is_shop or is_outing) and same[1:] and not any(slot in told.slots for told in story.told):
@@ -105,6 +143,8 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
         fits(time.noun.rpartition(" ")[2], "daytime") and time.owner in (None, value)
         for time in others
     )
+    if fits(value.noun, "contest") and others and all(fits(t.noun, "period") for t in others):
+        return not value.modifiers and not any(time.owner not in (None, value) for time in others)
     is_that_day = value.noun == "day" and set(value.modifiers) <= {"that"}
     is_then = value.modifiers == ("that",) and not any("when" in t.slots for t in near)
     is_kept = is_then or is_opening and is_alone or is_one_day and (is_opening or is_that_day)

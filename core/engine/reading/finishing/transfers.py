@@ -267,7 +267,7 @@ def _gainer(
         return holders.only_stock(lot, source)
     if lot.does("add") and others:
         return SOMEWHERE  # what is added is added to someone's
-    if not places or source in (*others, SOMEWHERE):
+    if all(place.noun == actor.noun != "" for place in places) or source in (*others, SOMEWHERE):
         return actor
     if len(places) == 1 and lot.marked(Mark.SOME) and _is_between_counts(holders.story, lot):
         return holders.only_stock(lot)
@@ -349,17 +349,22 @@ def _are_had(known: list[Thing]) -> bool:
 def _arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
     """Return the ends of an arrival, which is at the story's one place if none is named."""
     lexicon, known, where = holders.lexicon, holders.of(lot.what), holders.place_in(lot, "where")
+    gone = [t for t in holders.story.told if t.does("departs") and "source" in t.slots]
+    gone = [t for t in gone if holders.overlaps.within(lot.what, t.what)]
+    if len(gone) == 1 and lexicon.fits(lot.verb, "homing") and not (source or goal):
+        return gone[0].slots.get("goal", ANYONE), gone[0].slots["source"]
     is_had = _are_had(known)
     is_new = lot.asked or lot.is_more or lot.marked(Mark.SOME)
     is_new = is_new or lot.what is not None and "new" in lot.what.modifiers
     may_leave = is_had or any(lexicon.fits(holder.noun, "waiting") for holder in known)
-    is_aimless = "for" in lot.slots or may_leave and lot.verb != "join"
+    is_aimless = "for" in lot.slots and bool(known) or may_leave and lot.verb != "join"
     if is_had and lexicon.fits(lot.noun, "kin") or is_aimless and not (is_new or goal):
         return ANYONE, ANYONE
     if goal is None and where and (where in known or not lot.marked(Mark.SETTING)):
         goal = where
     if goal is None:
         is_open = all(h == SCENE or lexicon.nouns.is_site(h.noun) for h in places_among(known))
+        is_open = is_open or any(t.sentence == lot.sentence and t.who is None for t in gone)
         joins = is_new or is_open or lexicon.fits(lot.word, "joining")
         goal = holders.only_stock(lot, source) if joins else ANYONE
     if any(holder.noun and holder.noun in goal.modifiers for holder in known):

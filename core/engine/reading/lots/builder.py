@@ -152,7 +152,9 @@ class LotBuilder:
         self, fact: Fact, subject: Phrase | None, thing: Phrase | None, traits: frozenset[str]
     ) -> frozenset[str]:
         """Return the marks of a clause and of its thing, with those that their words imply."""
-        implied = {Mark.LEFT: fact.verb == "remain" or fact.verb == "stay" and not fact.roles}
+        is_after = Mark.QUESTION in fact.marks and any(t.does("departs") for t in self.story.told)
+        is_stayed = fact.verb == "stay" and (is_after or not fact.roles)
+        implied = {Mark.LEFT: fact.verb == "remain" or is_stayed}
         if subject:
             is_several = subject.number is not None and subject.plural and "have" in traits
             implied[Mark.DISTRIBUTED] = is_several or is_distributed(subject)

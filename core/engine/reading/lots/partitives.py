@@ -205,12 +205,14 @@ class Partitives:
             for t in earlier
             if (t.is_numbered or t.marked(Mark.IMPLIED)) and t.mode is not Mode.SUPPOSED
         ]
-        is_part = len(told) == 2 and (told[1].marked(Mark.DEFINITE) or told[0].is_count)
-        if not is_part or told[1].is_change and told[1].does("gains"):
+        is_list = len({found.sentence for found in told[1:]}) == 1
+        is_part = is_list and (told[1].marked(Mark.DEFINITE) or told[0].is_count)
+        are_doers = not told[2:] or all(found.does("intransitive") for found in told[1:])
+        if not (is_part and are_doers) or any(t.does("gains") or t.is_count for t in told[1:]):
             raise unsupported("what this is the rest of", lot.span)
-        whole, part = (found.amount(lot.main) for found in told)
+        whole, *parts = (found.amount(lot.main) for found in told)
         unit = self.story.unit_of(whole)
-        return self.story.result("excess", lot.span, unit, left=whole, right=part)
+        return self.story.result("excess", lot.span, unit, left=whole, right=parts)
 
 
 def _counted_whole(phrase: Phrase) -> Phrase | None:

@@ -211,7 +211,8 @@ class References(Component):
         is_anothers = part.owner and not is_theirs and (mentions or part.owner != part.who)
         is_rest = Mark.REST in phrase.marks or "remaining" in phrase.modifiers
         is_stocked = any(
-            t.is_count or t.does("gains") or t.is_change and t.marked(Mark.IMPLIED) for t in told
+            t.is_count or t.does("gains", "arrives") or t.is_change and t.marked(Mark.IMPLIED)
+            for t in told
         )
         if is_anothers or is_rest and not is_stocked:
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))

@@ -265,9 +265,17 @@ class RoleReader:
         """Read "to buy 3 pens" or "playing chess", with the amounts inside it."""
         lexicon = self.lexicon
         for time in phrase.roles if Mark.DOING in phrase.marks else ():
-            if time.phrase and not time.phrase.number and lexicon.fits(time.phrase.noun, "time"):
+            is_time = time.phrase and (
+                time.name == "during" or lexicon.fits(time.phrase.noun, "time")
+            )
+            if is_time and time.phrase and not time.phrase.number:
                 self.read(time, lot)  # "scored 9 playing chess last week" was last week too
                 phrase = dropping(phrase, time)
+        if self._is_trading(phrase, lot):
+            assert phrase.of
+            self.story.cite(Thing(noun=phrase.noun))
+            self._fill(lot, "for", self.label(phrase.of))
+            return
         self._fill(lot, "doing", self.label(phrase))
         is_earning = Mark.DOING in phrase.marks and lexicon.verbs.can(phrase.noun, "earn")
         if (
@@ -287,6 +295,17 @@ class RoleReader:
                 self._measure("for", found, lot)
             elif has_number(found) or found.determiner == "a" and found is phrase.of:
                 self.note_size(found, self.label(found), lot)
+
+    def _is_trading(self, phrase: Phrase, lot: Draft) -> bool:
+        """Say whether money is made "by selling" goods, or spent "to buy" them: it is for them."""
+        goods, can = phrase.of, self.lexicon.verbs.can
+        if not goods or phrase.roles or lot.what != MONEY or lot.marked(Mark.SPREAD):
+            return False
+        if lot.marked(Mark.QUESTION):
+            is_bought = lot.does("pay") and can(phrase.noun, "buy") and not goods.number
+            is_sold = lot.does("earn") and can(phrase.noun, "sell") and not goods.number
+            return (is_bought or is_sold) and any(t.does("trade") for t in self.story.told)
+        return lot.does("earn") and can(phrase.noun, "sell") and bool(goods.number)
 
     def _measure(self, preposition: str, phrase: Phrase, lot: Draft) -> None:
         """Read "for $5" or "in 2 hours" as one more measure of the lot."""

@@ -14,10 +14,13 @@ from core.engine.reading.phrases import (
     is_portion,
     measure_of,
     nested,
+    role,
     role_phrases,
     wording,
 )
 from core.engine.reading.reference.kinds import KindResolver
+
+_AROUND = ("in", "on", "around", "near")
 
 
 def is_counted(phrase: Phrase, lexicon: Lexicon) -> bool:
@@ -88,7 +91,10 @@ def _unlisted(fact: Fact, kinds: KindResolver) -> Sense:
         raise MisreadingError(f"{verb!r} is not a verb of the grammar", fact.span)
     phrases = (fact.subject, fact.thing, *role_phrases(fact))
     has_amount = any(is_counted(p, lexicon) for outer in phrases for p in nested(outer))
-    if any(question.verb == verb for question in story.questions):
+    is_placed = Mark.PROGRESSIVE in fact.marks and role(fact, *_AROUND) and fact.thing is None
+    if is_placed and has_amount and not any(lot.has_amount for lot in story.told):
+        frame = "stay"  # "5 frogs were croaking in a pond"
+    elif any(question.verb == verb for question in story.questions):
         frame = "do" if fact.thing is None and has_amount else "act"
     else:
         frame = "unknown" if has_amount or any(t.has_amount for t in story.told) else "scene"

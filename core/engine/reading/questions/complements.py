@@ -22,7 +22,7 @@ class Complements(Component):
 
     def _other_outcome(self, lot: Draft) -> Amount | None:
         """Return the games that were lost as those that were played, less those that were won."""
-        told = self.references.mentions(lot.what, lot.main)
+        told = self.references.mentions(lot.what and Thing(noun=lot.noun), lot.main)
         told = [found for found in told if found.is_numbered and found.mode is Mode.ACTUAL]
         if len(told) != 2 or not lot.does("unclear", "idle") or lot.mode is not Mode.ACTUAL:
             return None
@@ -33,7 +33,8 @@ class Complements(Component):
             slot in ("who", "what") or value == whole.slots.get(slot)
             for slot, value in (*part.slots.items(), *lot.slots.items())
         )
-        if not (is_other and is_whole and is_inside):
+        is_alike = all(self.within(whole.what, found.what) for found in (part, lot))
+        if not (is_other and is_whole and is_inside and is_alike):
             return None
         self.story.assume("two_outcomes", lot.span)
         return less(self.story, whole.amount(lot.main), part.amount(lot.main), lot.span)

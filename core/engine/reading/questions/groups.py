@@ -112,6 +112,8 @@ class Groups(Component):
                 return story.unknown(span, story.usual_unit(rate.top, kind))
         is_output = rate.per in DURATIONS and not scope.does("loses")
         if own and (is_output or len(own) == len(told)):
+            if all(noun_in(found, "doing") == lot.word for found in own):
+                rate.suppose()
             return self.references.only(own, kind, rate.top, span)
         if told and [t for t in told if _is_put_into(t, lot.noun)] == told[-1:]:
             return told[-1].amount(rate.top)

@@ -91,7 +91,7 @@ class Needs(Component):
         ):
             return found
         is_begun = any(t.does("unclear") and predicate(t) == predicate(lot) for t in done)
-        is_named = lot.does("unclear") and any(noun_in(t, "doing") == lot.word for t in done)
+        is_named = any(noun_in(t, "doing") == lot.word for t in done)
         is_task = is_named or is_begun and any(found.is_count for found in done)
         is_set = any(self.fits(lot.word, name) for name in ("finishing", "completing"))
         is_task = is_task or is_set and bool(done) and all(found.is_count for found in done)
@@ -245,7 +245,7 @@ class Needs(Component):
 def _counts_towards(done: Draft, goal: Draft, asked: Draft) -> bool:
     """Say whether a lot is a step of the same doer, in the time of a goal."""
     is_timely = len({lot.slots["when"] for lot in (done, goal) if "when" in lot.slots}) < 2
-    is_own = not (done.who and asked.who) or done.who == asked.who
+    is_own = not (done.who and asked.who) or asked.who in (done.who, done.slots.get("to"))
     is_had = done.is_count or done.is_change or done.does("unclear")
     return (
         is_timely

@@ -7,7 +7,7 @@ from core.engine.model.forms import COUNT, MONEY, Amount, Measure, Mode, Sort, T
 from core.engine.model.statements import Fact, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import role, without
 from core.engine.reading.rates.applying import RateApplier
 from core.engine.reading.rates.costs import Costs
@@ -84,6 +84,12 @@ class EqualShares(Component):
         spread = [found for found in told if self._is_spread(found, lot, per)]
         if len(spread) > 1:
             raise ambiguous("more than one amount is shared out", span)
+        for mixed in (found for found in spread if lot.what and found.what != lot.what):
+            kinds = [
+                t.what for t in story.told if t is not mixed and self.within(t.what, mixed.what)
+            ]
+            if any(self.apart(kind, lot.what) for kind in kinds):
+                raise ambiguous("equal shares need not have as many of each sort", span)
         many = self._groups_of(spread[0], per) if spread else None
         if spread:
             top = spread[0].amount(lot.main if lot.what else "")
@@ -183,6 +189,8 @@ class EqualShares(Component):
             same = [found for found in same if not _is_persons(found)]
         if same and (lot.who or not is_subject or not any(map(_is_persons, same))):
             return self.references.total_of(lot.copy(mode=same[0].mode, measures=lot.measures))
+        if lot.does("loses") and any(t.is_count and t.marked(*LATEST) for t in told):
+            return self.references.total_of(lot.copy(mode=Mode.ACTUAL, measures=lot.measures))
         if (
             not is_receiving
             or self._is_kept(lot, per, told)

@@ -43,13 +43,27 @@ class Extents(Component):
             return None
         if not (told or self.references.sizes(kind)) or self._is_contested(rate, told):
             return None
+        if self._are_its_sales(lot, told):
+            for sale in told:
+                takings, many = sale.amount("money"), sale.amount(COUNT)
+                self.story.relate("each", lot.span, top=takings, per=many, by=rate.number)
+            rate.suppose()
+            return None
         self._for_the_others(lot, told)
         is_dated = all("when" in found.slots and not found.is_count for found in told)
         if is_dated and (len(told) > 1 or told and "when" not in lot.slots):
-            self._at_each_time(rate, told)
+            self._at_each_time(rate, told, COUNT)
             return None
         at, owner = self._moment(lot, told), lot.who if others else None
         return self.references.all_of(kind, COUNT, lot.span, at, owner, [lot, *others])
+
+    def _are_its_sales(self, lot: Draft, told: list[Draft]) -> bool:
+        """Say whether what is earned for each thing is all that selling it is said to bring in."""
+        asked = [found for found in self.story.drafts if found.asked and found.word]
+        is_priced = self.rates.prices or any(t.is_numbered_in("money") for t in self.story.told)
+        are_sales = told and all(t.does("sell") and t.who in (None, lot.who) for t in told)
+        is_asked = asked and all(found.does("earn") for found in asked)
+        return bool(lot.does("earn") and are_sales and is_asked and not is_priced)
 
     def _is_anothers(self, found: Draft, lot: Draft) -> bool:
         if not (found.who and lot.who) or lot.who.sort is Sort.GROUP:
@@ -86,7 +100,7 @@ class Extents(Component):
             lambda at: "of those at that time" if at else "of those at the end",
         )
 
-    def _at_each_time(self, rate: Rate, told: list[Draft]) -> None:
+    def _at_each_time(self, rate: Rate, told: list[Draft], measure: str) -> None:
         """Add an event for each time: what is earned for a lawn is earned when it is mowed."""
         story, scope = self.story, rate.lot
         for found in told:
@@ -95,7 +109,7 @@ class Extents(Component):
             )
             case.slots["when"] = found.slots["when"]
             story.add(case, found.at).amount()
-            story.equate(case.amount(rate.per), found.amount(COUNT), scope.span)
+            story.equate(case.amount(rate.per), found.amount(measure), scope.span)
         rate.suppose()
 
     def _for_the_others(self, lot: Draft, told: list[Draft]) -> None:
@@ -134,9 +148,18 @@ class Extents(Component):
         is_daily = rate.per == "days" and len(told) == 1 and told[0].sentence == lot.sentence
         if is_daily and told[0].is_numbered and not spent and self.within(told[0].who, lot.who):
             spent = told  # "was at camp for 5 days and swam 3 laps every day"
+        if len(spent) > 1 and all("when" in found.slots for found in spent) and self._is_dated():
+            if lot.mode is Mode.POSSIBLE:
+                lot.mode = Mode.ACTUAL
+            self._at_each_time(rate, spent, rate.per)
+            return None
         for found in spent:
             found.of = lot
         return self.references.only(spent, None, rate.per, lot.span) if spent else None
+
+    def _is_dated(self) -> bool:
+        """Say whether the question is of some one time."""
+        return any(lot.asked and "when" in lot.slots for lot in self.story.drafts)
 
     def _is_beside(self, found: Draft, lot: Draft) -> bool:
         """Say whether a lot of another verb has the doer, the place and the time of a rate's."""

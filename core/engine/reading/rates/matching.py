@@ -80,7 +80,9 @@ class RateMatcher(Component):
         """Say whether a question asks how many groups there are, or what they need."""
         is_needed = lot.does("need") and rate.lot.does("loses", "need", "carries")
         is_of_groups = not rate.lot.frame or self.side(rate, lot, lot.main) == rate.per
-        return (self.fits(lot.word, "filling") or lot.does("state")) and (is_of_groups or is_needed)
+        return (self.fits(lot.word, "filling") or lot.does("state", "make")) and (
+            is_of_groups or is_needed
+        )
 
     def _goes_with(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a question's verb goes with that of a rate, as selling does with earning."""
@@ -90,6 +92,8 @@ class RateMatcher(Component):
             scope.word and noun_in(lot, "doing") == scope.word,
             noun_in(scope, "doing") == lot.word,
             scope.does("earn") and lot.does("sell"),
+            scope.does("earn")
+            and any(t.does("earn") and noun_in(t, "doing") == lot.word for t in self.story.told),
             lot.word == "work" and rate.per in DURATIONS and scope.does(*PAID_BY_TIME),
             {lot.frame, scope.frame} == {"need", "use"},
             may_describe(lot, scope, self.lexicon),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from core.common.errors import Span, ambiguous, unsupported
+from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Relation, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.component import Component
@@ -225,7 +225,7 @@ class RateReader(Component):
         is_subject, name = Mark.SUBJECT in each.marks, measure_name(per)
         lot = self._spread(dropping(fact, _REPEATS, _DAYS_A_WEEK), each, per, phrase)
         if (given := lot.measures.get(lot.main)) is None:
-            raise unsupported("a rate with no amount", fact.span)
+            raise MisreadingError("this rate has no amount", fact.span)
         if name == lot.main or lot.main == COUNT and name == lot.noun:
             raise unsupported("a rate of a thing to itself", fact.span)
         lot.measures[lot.main] = Measure(lot.main, given.unit)
@@ -274,6 +274,9 @@ class RateReader(Component):
         if not phrase.noun and per.kind:
             party = Phrase(phrase.span, per.kind.noun, plural=True, determiner="the")
         preposition = each.roles[-1].name if each.roles and not is_subject else ""
+        is_goods = per.kind and not self.lexicon.nouns.is_animate(per.kind.noun)
+        if is_goods and preposition in ("from", "on") and "earn" in self.traits(fact):
+            preposition = "for"  # "makes $5 off each cap"
         if per.measure == COUNT and preposition in _ENDS and phrase.noun:
             rest = revised(rest, roles=(*rest.roles, revised(each.roles[-1], phrase=party)))
         marks = (*without(fact.marks, Mark.USUAL, Mark.AVERAGE), Mark.SPREAD)

@@ -205,7 +205,9 @@ class Entities(PronounResolver):
     def _description(self, phrase: Phrase, subject: Thing | None) -> Thing:
         """Return what a phrase describes, as if it were named for the first time."""
         lexicon, noun = self.lexicon, self._noun(phrase)
-        owner = self.owner(phrase.owner, subject) if phrase.owner else None
+        owner = phrase.owner and (
+            self._kin_of(noun, phrase.owner, subject) or self.owner(phrase.owner, subject)
+        )
         if owner and owner.noun == noun and owner.owner and phrase.owner and phrase.owner.pronoun:
             owner = owner.owner  # "her sister", said again, is not the sister's sister
         if owner and owner.owner and phrase.owner and phrase.owner.pronoun:
@@ -219,6 +221,16 @@ class Entities(PronounResolver):
             return Thing(Sort.GROUP if phrase.plural else Sort.PERSON, noun, modifiers, owner=owner)
         sort = Sort.BODY if lexicon.fits(noun, "with_members") else Sort.PLACE
         return Thing(sort, noun, modifiers, SEVERAL if phrase.plural else "", owner)
+
+    def _kin_of(self, noun: str, owner: Phrase, subject: Thing | None) -> Thing | None:
+        """Return Ann for "her brother", if he was spoken of, and then only others of her kin."""
+        owners = {known.owner for known in self.described.get(noun, ())}
+        last = subject or next(reversed(self.subjects), None)
+        if owner.pronoun not in GENDERS or len(owners) != 1 or not (found := owners.pop()):
+            return None
+        is_theirs = last is not None and last.owner == found and not last.name
+        is_kin = self.lexicon.nouns.is_person(noun) and self.agrees(owner.pronoun, found)
+        return found if is_theirs and is_kin else None
 
     def _words(self, phrase: Phrase) -> list[str]:
         """Return the words that tell a thing from others. Where it is only sets the scene."""

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from core.common.errors import Code, MisreadingError, RefusalError, unsupported
-from core.engine.model.forms import COUNT, MONEY, Measure, Overlap, Relation, Thing
+from core.engine.model.forms import COUNT, MONEY, Measure, Overlap, Relation, Sort, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
@@ -419,6 +419,8 @@ class KindResolver:
             told = [goods for goods in told if (goods.measure != COUNT) == is_mass] or told
         if lot and lot.frame != "have" and not lot.does("intransitive"):
             told = [goods for goods in told if not self.lexicon.nouns.is_person(goods.noun)] or told
+        if lot and lot.who and lot.who.sort is Sort.PLACE:  # a box holds no boxes
+            told = [goods for goods in told if goods.noun != lot.who.noun] or told
         if lot and self.lexicon.fits(lot.verb, "eating"):
             told = [goods for goods in told if self.lexicon.fits(goods.noun, "food")] or told
         return told
@@ -447,6 +449,9 @@ class KindResolver:
         if lot and is_listed and last.marked(Mark.MEANS):  # "used 5 to buy toys and 3 to ..."
             return [goods for goods in told if known[goods].word == lot.word][-1:] or told
         held = [goods for goods in told if goods.kind in self._counted]
+        is_rest = Mark.REST in phrase.marks and last.does("loses") and len(held) == 1
+        if is_rest and self.story.overlaps.within(last.what, held[0].kind):
+            return held  # "threw out 3 old ones and sold the rest"
         if held and lot and lot.is_count and not points_back:
             return held
         if not points_back and last.sentence != self.story.sentence:

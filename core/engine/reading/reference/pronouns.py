@@ -115,9 +115,11 @@ class PronounResolver:
 
         It is where the question asks what she has, and only Ann was said to have anything.
         """
-        holders = {lot.who for lot in self.story.told if lot.is_count}
+        verb = self.story.cues.verb
+        told = [t for t in self.story.told if t.word == verb or t.is_count and verb == "have"]
+        holders = {lot.who for lot in told}
         is_aside = holders == {owner} and self.subjects.count(last) == 1 and subject is None
-        is_asked = self.is_asking and self.story.cues.verb == "have"
+        is_asked = self.is_asking and verb in ("have", "need")
         return is_aside and is_asked and self.agrees(pronoun, owner)
 
     def _it(self, subject: Thing | None) -> list[Thing]:

@@ -48,6 +48,9 @@ def check_fact(fact: Fact, lexicon: Lexicon) -> None:
     found += [_of_thing(fact, thing, lexicon)] if thing else []
     found += [_of_role(fact, r, r.phrase, lexicon) for r in fact.roles if r.phrase]
     phrases = [subject, thing, *role_phrases(fact)]
+    found += [
+        _of_standard(fact, c, lexicon) for r in fact.roles for c in r.clauses if r.name == "than"
+    ]
     found += [_of_list(part, lexicon) for p in phrases if p for part in (p, p.of) if part]
     _raise_first(chain(*found))
 
@@ -59,6 +62,13 @@ def check_agreement(facts: Sequence[Fact], lexicon: Lexicon) -> None:
             _raise_first(_of_number(fact, fact.subject, lexicon))
         if position:
             _raise_first(_of_sequel(facts[position - 1], fact, lexicon))
+
+
+def is_adverb(thing: Phrase, verb: str, lexicon: Lexicon) -> bool:
+    """Say whether a verb's object is the place of "stay home" or "walk back home"."""
+    is_bare = not (thing.determiner or thing.number or thing.owner or thing.plural)
+    is_place = "ELSEWHERE" in lexicon.terminals(thing.noun) and thing.modifiers in ((), ("back",))
+    return is_bare and is_place and not lexicon.verbs.can(verb, "departs")
 
 
 def _raise_first(clashes: Clashes) -> None:
@@ -98,6 +108,8 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
     is_measured = any(p and has_number(p) for p in (thing, phrase_in(fact, "for")))
     if (often := role(fact, "repeats")) and often.phrase and not is_measured:
         yield "the times are what is counted", often.phrase.span
+    if {Mark.STILL, Mark.PROGRESSIVE} <= {*fact.marks} and particle in ("in", "on") and thing:
+        yield "the preposition belongs to the place", fact.span  # "are still jumping on the bed"
     if Mark.IMPERATIVE in fact.marks:
         yield "an instruction is not read", fact.span
     names = [found.name for found in fact.roles if found.name in ("to", "than", "by", "with")]
@@ -119,6 +131,8 @@ def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
         yield "things do not do this", fact.span
     if fact.verb == "do" and thing and is_asked(subject) and not is_animate(subject, lexicon):
         yield "'do' is the auxiliary of the question", fact.span
+    if subject.noun == "second" and subject.determiner == "the" and not subject.number:
+        yield "this is a place in an order, and no time", subject.span
     is_bare = is_asked(subject) or not (subject.determiner or subject.number or subject.owner)
     if is_bare and not subject.plural and "AUXILIARY" in lexicon.terminals(subject.noun):
         yield _NOT_A_NOUN, subject.span  # "how many people can sit"
@@ -189,6 +203,8 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         yield "this is a time, and no thing", thing.span
     if thing.noun == "occasion" and verb == "have" and not fact.roles:
         yield "these times belong to a comparison", thing.span
+    if is_adverb(thing, verb, lexicon):
+        yield _ADVERB, thing.span
     if thing.noun == "time" and thing.number:
         yield "'times' counts occasions", thing.span
     is_compared = thing.factor or thing.marks or thing.of or verb == "be" or Mark.MORE in fact.marks
@@ -200,14 +216,28 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         yield "this verb takes no object", fact.span
 
 
+def _of_standard(fact: Fact, clause: Fact, lexicon: Lexicon) -> Clashes:
+    """Yield the clashes of a clause after "than"."""
+    counted = fact.thing or fact.subject or Phrase()
+    is_measured = counted.attribute or measure_of(counted, lexicon) or not counted.noun
+    if clause.thing and clause.thing.attribute and not is_measured:
+        yield "the particle belongs to the verb", clause.span  # "than he threw away"
+    is_bare = clause.subject and not (clause.roles or clause.thing or Mark.PAST in clause.marks)
+    if is_bare and fact.verb == "be" != clause.verb and _is_noun(clause.verb, lexicon):
+        yield _NOT_A_VERB, clause.span  # "than the blue line"
+
+
 def _of_list(phrase: Phrase, lexicon: Lexicon) -> Clashes:
+    if {"last", "next"} & {*phrase.modifiers[1:]} and lexicon.fits(phrase.noun, "time"):
+        yield "this is a time, and no thing", phrase.span  # "playing soccer last season"
     if "&" in phrase.modifiers and phrase.noun in phrase.modifiers:
         yield "'and' joins the two nouns", phrase.span  # "plain soda and diet soda"
     for member in (phrase, *phrase.others):
         is_several = member.number and member.number.value > 1 and not member.plural
         if is_several and member.modifiers and "NOUNS" in lexicon.terminals(member.modifiers[-1]):
             yield "the plural is the noun that is counted", member.span  # "4 men present"
-    is_joined = phrase.others and phrase.others[-1].modifiers and not phrase.plural
+    last = phrase.others[-1] if phrase.others else None
+    is_joined = last and last.modifiers and not (phrase.plural or last.determiner or last.owner)
     if is_joined and "QUALITY" in lexicon.terminals(phrase.noun) and phrase.determiner != "a":
         yield "'and' joins the two modifiers", phrase.span
 

@@ -21,7 +21,7 @@ from core.engine.reading.phrases import (
     without,
 )
 from core.engine.reading.syntax.arguments import arguments, is_transitive
-from core.engine.reading.syntax.clashes import check_agreement
+from core.engine.reading.syntax.clashes import check_agreement, is_adverb
 from core.engine.reading.syntax.coordination import conjuncts
 from core.engine.reading.syntax.nominals import plain, unbounded
 from core.engine.reading.syntax.premises import doer_of, in_tense_of, with_premises
@@ -31,6 +31,7 @@ from core.engine.reading.syntax.relatives import (
     as_relative,
     has_rival,
     holder_before,
+    picks_each,
     referring_to,
     with_quality,
 )
@@ -134,7 +135,8 @@ def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
         return revised(clause, roles=(*others, *inner.roles, manner))
     if clause.objects or len(role.clauses) > 1:
         return clause
-    if not (clause.verb or clause.particle) and role.name == "doing" and role is clause.roles[0]:
+    is_next = role is next(r for r in clause.roles if r.name != Mark.STILL)
+    if not (clause.verb or clause.particle) and role.name == "doing" and is_next:
         raise MisreadingError("a gerund after 'be' is its verb", clause.span)
     if (moods := _moods(clause, role, lexicon)) is None:
         return clause
@@ -163,6 +165,8 @@ def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[str] | None:
     ):
         return None  # "started reading at 3:00" tells when it started
     if role.name == "doing":
+        if verb == "go" and Mark.COMPOUND in inner.marks:
+            return [Mark.PROGRESSIVE]  # "went apple picking" sums up what follows
         is_begun = verb in ("start", "begin") and any(map(has_number, inner.objects))
         return [Mark.ATTEMPT] * is_begun if lexicon.fits(verb, "before_a_gerund") else None
     traits = lexicon.verbs.traits.get(verb, frozenset())
@@ -202,6 +206,8 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
                 later += _aims(clause, inner, role.name, lexicon)
             elif role.name == "that" and Mark.GAP in inner.marks:
                 roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
+            elif role.name == "that" and picks_each(clause, inner):
+                roles.append(Role("that", clauses=(Fact(inner.span, verb=inner.verb),)))
             elif role.name == "that" and (source := holder_before(clause, inner, lexicon)):
                 earlier += _clause(in_tense_of(clause, revised(inner, subject=source)), lexicon)
             elif role.name == "that":
@@ -311,6 +317,8 @@ def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
         and not lexicon.verbs.can(verb, "intransitive")
     ):
         raise MisreadingError("'each' begins the verb's object", inner.span)
+    if any(is_adverb(phrase, verb, lexicon) for phrase in objects):
+        raise MisreadingError("this phrase is an adverb", inner.span)
     is_counted = any(map(has_number, (*objects, *(r.phrase for r in roles if r.phrase))))
     if not is_counted and any(role.name == "per" for role in roles):
         raise MisreadingError("this rate belongs to the main verb", inner.span)

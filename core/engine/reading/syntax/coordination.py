@@ -175,7 +175,7 @@ def _subjects(clause: Clause, subject: Phrase) -> Iterator[Clause]:
 
 def _lists_subjects(clause: Clause, thing: Phrase | None) -> bool:
     """Say whether a list's later members are subjects: "4 fell today and 3 yesterday"."""
-    if any(remnant.subject or not remnant.objects[0].number for remnant in clause.remnants):
+    if any(remnant.subject or not _is_amount(remnant.objects[0]) for remnant in clause.remnants):
         return False
     if thing:
         return not (clause.verb or has_number(thing) or thing.determiner)
@@ -402,6 +402,7 @@ def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexic
         or (
             lexicon.fits(other.noun, "time") and not (is_amount or lexicon.fits(first.noun, "time"))
         )
+        or (first.of and lexicon.fits(first.noun, "amount") and other.plural and not is_amount)
         or (is_paid and is_money[0] and other.noun and not is_money[1] and not is_part)
         or (has_number(first) and not is_amount and follows_role and other.determiner != "a")
     ):

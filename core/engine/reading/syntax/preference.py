@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_animate, nested, role_phrases
+from core.engine.reading.phrases import is_animate, nested, phrase_in, role_phrases
 
 _SUBORDINATING = ("after", "before", "when")
 
@@ -58,6 +58,13 @@ def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
             if Mark.ALIAS in phrase.marks and phrase.of and not is_animate(phrase.of, lexicon):
                 yield phrase.span  # "on her desk, Ann"
     thing, traits = fact.thing, lexicon.verbs.traits.get(fact.verb, frozenset())
+    if fact.verb == "get" and thing is None:
+        yield fact.span  # "got | on the bus"
+    if fact.verb == "be" and Mark.THERE not in fact.marks and phrase_in(fact, "manner of", "doing"):
+        yield fact.span  # "were | riding on the bus"
+    for clause in (clause for found in fact.roles for clause in found.clauses):
+        if Mark.STRANDED in clause.marks or clause.subject and clause.subject.pronoun == "that":
+            yield clause.span  # "than those | that got | on"
     if not (thing or fact.roles) and traits & {"gains", "loses"} and "intransitive" not in traits:
         yield fact.span  # the "she bought" of "the figs she bought" is no clause of its own
     is_bare = thing and not (thing.determiner or thing.number or thing.owner or thing.modifiers)

@@ -64,6 +64,12 @@ def as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
     return Role("that", clauses=(revised(inner, marks=(Mark.PRESENT, Mark.REDUCED)),))
 
 
+def picks_each(host: Clause, inner: Clause) -> bool:
+    """Say whether a participle only says which ones a rate is for: "for each ticket sold"."""
+    is_bare = Mark.REDUCED in inner.marks and not (inner.roles or inner.objects or inner.particle)
+    return is_bare and any(map(is_each, after_verb(host)[-1:]))
+
+
 def holder_before(host: Clause, inner: Clause, lexicon: Lexicon) -> Phrase | None:
     """Return the jar of "took 7 from a jar that held 27", which holds them before the event."""
     named, can = after_verb(host), lexicon.verbs.can
