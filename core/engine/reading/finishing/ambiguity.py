@@ -39,6 +39,7 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _harvests,
         _double_senses,
         _bare_mores,
+        _still_to_come,
     )
     for doubts in checks:
         for lot, message in doubts(story, lots):
@@ -237,6 +238,17 @@ def _bare_mores(story: Story, lots: list[Draft]) -> Doubts:
         if lot.has_amount:
             last[lot.frame, lot.verb] = lot
             involved.update(lot.slots.values())
+
+
+def _still_to_come(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield "how many will be sold?", if the story only tells of one sale that is past."""
+    for lot in lots:
+        is_ahead = lot.asked and lot.marked(Mark.FUTURE) and lot.mode is Mode.ACTUAL
+        if is_ahead and lot.does("event") and not lot.marked(Mark.TOTAL, Mark.PERFECT):
+            told = [t for t in story.told if t.frame == lot.frame and t.has_amount]
+            is_over = len(told) == 1 and told[0].marked(Mark.PAST) and not told[0].marked(Mark.IF)
+            if is_over and told[0].is_numbered_in(lot.main):
+                yield lot, "this is still to come, and the text tells only of what is past"
 
 
 def check_repeats(story: Story) -> None:

@@ -462,7 +462,8 @@ def as_firsts(story: Story) -> None:
         is_new = not (lot.is_more or lot.marked(Mark.AGAIN))
         if is_next and is_new and (lot.is_change or not lot.marked(Mark.LATER, Mark.ALSO)):
             story.budget.spend(len(earlier))
-            who = None if lot.marked(Mark.LATER, Mark.ALSO) or lot.does("loses") else lot.who
+            is_shared = lot.does("loses") and any(t.is_count for t in story.told)  # one stock
+            who = None if lot.marked(Mark.LATER, Mark.ALSO) or is_shared else lot.who
             lot.further = not all(
                 apart(kind, lot.what) or apart(doer, who) for kind, doer in earlier
             )
