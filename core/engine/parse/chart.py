@@ -25,6 +25,8 @@ class Prefix:
     next: dict[str, "Prefix"] = field(default_factory=dict)
     complete: list[Production] = field(default_factory=list)
     names: int = 0  # the rules below this node
+    # Its moves, each with the terminals before which it is possible. They are found when needed.
+    options: "tuple[list[tuple[int, Finish]], list[tuple[int, Await]]] | None" = None
 
 
 # A partly matched rule, as each way to reach it: the item before it, and its last constituent.
@@ -67,14 +69,7 @@ class _Lookahead(dict[Prefix, Moves | None]):
         self.mask = sum(chart.bits.get(terminal, 0) for terminal in terminals)
 
     def __missing__(self, node: Prefix) -> Moves | None:
-        bits, follow, corners = self.chart.bits, self.chart.follow, self.chart.corners
-        finishes = [(p, p.name, bits[p.name]) for p in node.complete if follow[p.name] & self.mask]
-        awaits = [
-            (symbol, after, after.names, corners[symbol] & self.chart.rules)
-            for symbol, after in node.next.items()
-            if corners[symbol] & self.mask
-        ]
-        moves = self[node] = (tuple(finishes), tuple(awaits)) if finishes or awaits else None
+        moves = self[node] = self.chart.moves(node, self.mask)
         return moves
 
 
@@ -89,10 +84,12 @@ class Chart:
         others = {symbol for p in productions for symbol in p.symbols}.difference(names)
         symbols = [*names, *sorted({*others, self.END})]  # rules first, to keep their masks short
         self.bits = {symbol: 1 << position for position, symbol in enumerate(symbols)}
-        self.rules = (1 << len(names)) - 1
+        rules = (1 << len(names)) - 1
         self.symbols = frozenset(symbols)
         # The symbols with which each symbol can begin, itself included.
         self.corners = _propagate(dict(self.bits), {(p.name, p.symbols[0]) for p in productions})
+        self.begun = {symbol: mask & rules for symbol, mask in self.corners.items()}  # rules only
+        self._moves: dict[tuple[int, ...], Moves] = {}
         self.follow = self._follow(productions)
         self.root = Prefix()
         for production in productions:
@@ -112,7 +109,7 @@ class Chart:
         lookaheads = [self._lookahead(tuple(token)) for token in (*tokens, [self.END])]
         if not self.corners.get(self.start, 0) & lookaheads[0].mask:
             return forest
-        expected = [self.corners[self.start] & self.rules]  # the rules that may begin at each place
+        expected = [self.begun[self.start]]  # the rules that may begin at each place
         waiting: list[dict[str, list[Waiting]]] = [{}]
         for end, token in enumerate(tokens, 1):
             forest.reached = end
@@ -153,6 +150,23 @@ class Chart:
             expected.append(predicted)
         forest.steps = taken
         return forest
+
+    def moves(self, node: Prefix, token: int) -> Moves | None:
+        """Return what a node can do before a token that can be some terminals, if anything.
+
+        Equal moves are one object, since parsing is bound by how much memory it touches.
+        """
+        if node.options is None:
+            bits, corners = self.bits, self.corners
+            node.options = (
+                [(self.follow[p.name], (p, p.name, bits[p.name])) for p in node.complete],
+                [(corners[s], (s, to, to.names, self.begun[s])) for s, to in node.next.items()],
+            )
+        finishes = tuple([finish for mask, finish in node.options[0] if mask & token])
+        awaits = tuple([waited for mask, waited in node.options[1] if mask & token])
+        if not (finishes or awaits):
+            return None
+        return self._moves.setdefault((*map(id, finishes), *map(id, awaits)), (finishes, awaits))
 
     def _follow(self, productions: Sequence[Production]) -> dict[str, int]:
         """Return, for each symbol, the symbols that can come just after it."""
