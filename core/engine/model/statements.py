@@ -166,6 +166,7 @@ class Entry(Phrase):
 
     value: Phrase | None = None
     about: tuple[Phrase | Topic, ...] = ()
+    names: tuple[Phrase | Topic, ...] = ()  # of the rows so far, in order
 
 
 @dataclass(frozen=True)

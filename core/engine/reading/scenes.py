@@ -41,13 +41,6 @@ def scene_around(span: Span, sentences: list[list[Token]], lexicon: Lexicon) -> 
     return None
 
 
-def is_scene(tokens: list[Token], sentences: list[list[Token]], lexicon: Lexicon) -> bool:
-    """Say whether one sentence of a problem only sets its scene."""
-    opening = opening_of(sentences) if SCENE_SETTING in lexicon.conventions else []
-    rest = sentences[len(opening) :]
-    return tokens in opening and _Story(list(chain(*rest)), lexicon).is_scene(tokens)
-
-
 def opening_of(sentences: Sequence[list[Token]]) -> list[list[Token]]:
     """Return the sentences that come before the question, and before every number."""
     return list(takewhile(lambda tokens: not any(_amounts(tokens)), sentences[:-1]))

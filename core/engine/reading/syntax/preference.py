@@ -30,7 +30,7 @@ def _last_resorts(record: object) -> int:
     is_bare = isinstance(record, Clause) and (
         record.link == "none" or Mark.REDUCED in record.marks or Mark.GAP in record.marks
     )
-    return is_bare + sum(map(_last_resorts, vars(record).values()))
+    return is_bare + sum(map(_last_resorts, filter(None, vars(record).values())))
 
 
 def _idioms(records: Sequence[object]) -> Iterator[int]:

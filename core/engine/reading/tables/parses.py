@@ -11,7 +11,7 @@ from core.engine.model.statements import Instruction, Number, Topic
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.parser import meanings
 from core.engine.parse.tokens import Token
-from core.engine.reading.scenes import is_scene
+from core.engine.reading.scenes import scene_around
 from core.engine.reading.tables.cells import cells_in
 from core.engine.reading.tables.rows import Rows
 
@@ -28,7 +28,8 @@ def table_parses(
         parses = _distinct(
             meanings(grammar.vocabulary.adopted(tokens), grammar.chart, budget)[0], lexicon
         )
-        skimmed: list[Records] = [()] * is_scene(tokens, sentences, lexicon)
+        is_scene = tokens is not sentences[-1] and scene_around(tokens[0].span, sentences, lexicon)
+        skimmed: list[Records] = [()] if is_scene else []
         for name in list(parsed):
             if found := [p for p in parses if _tables_of(p) <= {name}] or skimmed:
                 parsed[name].insert(0, found)

@@ -39,7 +39,7 @@ class Entries(Component):
     def add(self, entry: Entry) -> None:
         """Add a row to a list, or without a value, a heading."""
         about, value = self._phrases(entry.about), entry.value
-        if entry.others:
+        if entry.names:
             self._name_rows(self.rows[entry.name], entry)
         if value is None:
             if sum(bool(phrase.number) for phrase in (*self.headings[entry.name], *about)) > 1:
@@ -54,7 +54,7 @@ class Entries(Component):
 
     def _name_rows(self, rows: list[_Row], entry: Entry) -> None:
         """Give some rows their names, in order. "Red" borrows the noun of "red to blue beads"."""
-        names = self._phrases(entry.others)
+        names = self._phrases(entry.names)
         if len(names) != len(rows):
             raise MisreadingError("there are not as many names as numbers", entry.span)
         last = names[-1]
