@@ -7,7 +7,7 @@ from dataclasses import is_dataclass
 from core.common.errors import Span, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import MENTIONED, Forms, Lot, Measure, Relation, Thing, Word
-from core.engine.model.statements import Number
+from core.engine.model.statements import Clause, Number, Phrase, Unknown
 from core.engine.parse.tokens import Token
 
 # A word that can be nothing but one of these has a meaning of its own, which some form must cite.
@@ -60,7 +60,7 @@ def account_for_words(
             span, lower = token.span, token.text.lower()
             lemma, owner = lower, numbers.get(span, cited.get(lower))
             if owner is None or (span in amounts and span not in numbers):
-                lemmas, is_inert = _lemmas(token, lexicon)
+                lemmas, is_inert = _lemmas(token, parse, lexicon)
                 lemma = next((found for found in lemmas if found in cited), lower)
                 owner = cited.get(lemma)
                 if owner is None and not is_inert and token.text.replace(" ", "").isalpha():
@@ -105,9 +105,12 @@ def _words(thing: Thing) -> Iterator[str]:
         yield from _words(inner)
 
 
-def _lemmas(token: Token, lexicon: Lexicon) -> tuple[list[str], bool]:
-    """Return what a token may be cited as, and whether it needs no citing."""
-    lemmas, is_inert = [token.text.lower()], False
+def _lemmas(token: Token, parse: object, lexicon: Lexicon) -> tuple[list[str], bool]:
+    """Return what a token may be cited as, and whether it needs no citing.
+
+    A word that some rule quotes or lists needs none, unless this parse has it as a noun or a verb.
+    """
+    lemmas, is_inert, is_closed = [token.text.lower()], False, False
     units, canonical = lexicon.units, lexicon.nouns.canonical
     for terminal, values in token.values.items():
         value = values[0]
@@ -123,5 +126,19 @@ def _lemmas(token: Token, lexicon: Lexicon) -> tuple[list[str], bool]:
                 lemmas += [value.lower(), canonical.get(value, value), units.plural(value)]
                 is_inert = is_inert or lexicon.is_inert(value)
         else:
-            is_inert = True
+            is_closed = True
+            is_inert = is_inert or terminal.lower() in lexicon.nouns.members("inert_classes")
+    if is_closed and not is_inert:
+        is_inert = len(lemmas) == 1 or set(lemmas[1:]).isdisjoint(_open_words(parse))
     return lemmas, is_inert
+
+
+def _open_words(record: object) -> Iterator[str]:
+    """Yield the words that a parse has kept as nouns, as their modifiers, or as verbs."""
+    if isinstance(record, Phrase) and not isinstance(record, Unknown):
+        yield from (record.noun, *record.modifiers)
+    elif isinstance(record, Clause):
+        yield record.verb
+    if isinstance(record, tuple | list) or is_dataclass(record):
+        for part in record if isinstance(record, tuple | list) else vars(record).values():
+            yield from _open_words(part)
