@@ -138,6 +138,11 @@ class Nouns:
         if " " in first + second:  # a sea lion is no lion, but it is not a pen either
             is_specific = not any(noun in self.general for noun in both)
             ends = [noun.rpartition(" ")[2] for noun in both]
+            sorts = [noun.partition(" ")[0] for noun in both]  # nor is a toy car any book
+            is_specific |= all(map(self.is_listed, sorts)) and (
+                not self.members("likeness").isdisjoint(sorts)
+                and self.relate(*sorts) is Overlap.APART
+            )
             return is_specific and self.relate(*ends) is Overlap.APART
         return all(map(self.is_listed, both)) or self.dictionary.unrelated(first, second)
 

@@ -172,7 +172,7 @@ class Reader(Component):
             return told
         if Mark.SCHEDULED in told.marks:
             raise MisreadingError("this is said only of a time of day", told.span)
-        return self.knowledge.with_period(with_interval(self.story, told), self.facts)
+        return self.knowledge.with_period(with_interval(self.story, told, self.facts), self.facts)
 
     def _introduce(self, subjects: list[Phrase]) -> None:
         """Name Dan first in "Dan had 3 after he ate 2", which tells of the eating first."""
@@ -243,6 +243,7 @@ class Reader(Component):
                 amount = self.story.result("sum", question.span, unit, left=[amount, *parts])
             for phrase in self.lots.recounted:
                 self._recount(phrase)
+        amount, unit = self.topics.counting(amount, unit)
         self.topics.finish(question.span)
         return *self.instructions.follow(amount, unit, [*phrases_in(asked)]), question.span
 

@@ -116,6 +116,8 @@ class _Relevance:
             is_wanted = self._is_in_question(fact) or not (has_total or self._is_alike(fact))
             if is_wanted and self._unused(fact) and fact.id not in recounts:
                 yield fact
+            elif isinstance(fact, Lot) and not (fact.word or fact.measures or self.unused):
+                continue  # the untold change between two counts, of which both are used
             elif isinstance(fact, Lot) and not fact.asked:
                 is_delay = is_wanted and fact.id not in joined and self._may_take_time(fact)
                 if is_delay or not self._is_excused(fact, joined):

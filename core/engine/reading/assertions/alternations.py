@@ -1,7 +1,10 @@
 """Verb alternations: the other ways in which a verb may lay out the same arguments."""
 
+from fractions import Fraction
+
+from core.common.errors import NOWHERE
 from core.engine.model.forms import COUNT
-from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
@@ -60,6 +63,10 @@ class Alternations(Component):
             self._made_with,
             self._shared_with,
             self._goal,
+            self._under_way,
+            self._given_to_share,
+            self._at_a_time,
+            self._a_year_away,
         )
         fact = next(filter(None, (rewrite(fact) for rewrite in rewrites)), fact)
         return self._to_share(fact) or [fact]
@@ -349,6 +356,51 @@ class Alternations(Component):
         self.cite(goal.noun)
         roles = (*dropping(fact, aim).roles, *aim.roles)
         return Fact(fact.span, goal.owner, aim.noun, aim.of, roles, fact.per, (*marks, Mark.PLAN))
+
+    def _under_way(self, fact: Fact) -> Fact | None:
+        """Read "is making 100 cards" as a plan, if the question asks how many are to be made."""
+        is_counted = Mark.PROGRESSIVE in fact.marks and fact.thing and fact.thing.number
+        questions = [
+            q for q in self.story.questions if q.verb == fact.verb and Mark.MUST in q.marks
+        ]
+        if not (is_counted and questions) or fact.per:
+            return None
+        return revised(fact, marks=(*without(fact.marks, Mark.PROGRESSIVE), Mark.PLAN))
+
+    def _given_to_share(self, fact: Fact) -> Fact | None:
+        """Read "gives $36 to 3 children to share equally" as sharing it among them."""
+        receivers = phrase_in(fact, "to")
+        aim = phrase_in(fact, "doing")
+        if not (aim and receivers and aim.noun == "share" and "gives" in self.traits(fact)):
+            return None
+        if aim.of or [found.name for found in aim.roles] != [Mark.EQUAL]:
+            return None
+        self.cite(fact.verb)
+        roles = (*dropping(fact, aim, receivers).roles, Role("among", receivers))
+        return revised(fact, verb="share", roles=roles, marks=(*fact.marks, Mark.EQUAL))
+
+    def _at_a_time(self, fact: Fact) -> Fact | None:
+        """Read "a ferry can carry 25 cars" as so many at a time, if the question counts trips."""
+        asked = [p for q in self.story.questions for p in (q.thing, q.subject) if p and is_asked(p)]
+        is_load = fact.verb == "carry" and Mark.CAN in fact.marks and not (fact.per or fact.roles)
+        if not (
+            is_load and Mark.QUESTION not in fact.marks and [p.noun for p in asked] == ["trip"]
+        ):
+            return None
+        return revised(fact, per=Phrase(noun="occasion", roles=(Role("per"),)))
+
+    def _a_year_away(self, fact: Fact) -> Fact | None:
+        """Read "next year she will be 13" as "in 1 year", and "last year" as "1 year ago"."""
+        year, age = phrase_in(fact, "when"), fact.thing
+        if not (year and age and fact.verb == "be" and year.noun == "year" and fact.subject):
+            return None
+        is_age = age.attribute == "age" or age.number and not (age.noun or age.attribute)
+        name = {("next",): "in", ("last",): "ago"}.get(year.modifiers)
+        if not (name and is_age and is_animate(fact.subject, self.lexicon)):
+            return None
+        self.cite(*year.modifiers)
+        one = Phrase(year.span, "year", number=Number(Fraction(1), NOWHERE))
+        return revised(fact, roles=(*dropping(fact, year).roles, Role(name, one)))
 
     def _to_share(self, fact: Fact) -> list[Fact] | None:
         """Read "has 24 figs to share among 4 friends" as a count, and a plan to share them."""

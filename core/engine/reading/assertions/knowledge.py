@@ -33,13 +33,18 @@ class Knowledge(Component):
             for whole in {phrase.noun: phrase for phrase in others}.values():
                 each = each_of(Phrase(whole.span, whole.noun))
                 size = self._amount(canonical.get(whole.noun, whole.noun), part, whole)
-                yield Fact(whole.span, each, "have", size, (), each)
+                if whole.determiner == "a" and sum(p.noun == whole.noun for p in others) == 1:
+                    yield Fact(
+                        whole.span, Phrase(whole.span, whole.noun, determiner="the"), "have", size
+                    )
+                else:
+                    yield Fact(whole.span, each, "have", size, (), each)
 
     def _may_have(self, phrase: Phrase, part: str) -> bool:
         """Say whether a phrase counts things that may have a part, be it known how many or not."""
         noun = self.lexicon.nouns.canonical.get(phrase.noun, phrase.noun)
         is_any = phrase.determiner == "a" and noun in self.lexicon.facts[part]
-        is_all = self.fits(noun, "any_sort") and not phrase.number
+        is_all = noun in self.lexicon.nouns.members("any_sort") and not phrase.number
         is_counted = phrase.number or phrase.plural or is_asked(phrase)
         return not is_all and bool(is_any and not self.lexicon.nouns.is_person(noun) or is_counted)
 

@@ -6,6 +6,7 @@ from core.common.errors import MisreadingError, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Amount, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.reading.assertions.alternations import Alternations
+from core.engine.reading.assertions.sizes import SizesInPassing
 from core.engine.reading.assertions.turns import Turns
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
@@ -62,6 +63,7 @@ class Paraphraser(Component):
         super().__init__(rates.lots)
         self.rates, self.ellipses = rates, EllipsisResolver(rates.lots)
         self.turns = Turns(rates.lots)
+        self.sizes = SizesInPassing(rates.lots)
         self.alternations = Alternations(rates.lots)
         self.is_spending = False  # the story tells of time as something that is spent
 
@@ -79,7 +81,8 @@ class Paraphraser(Component):
                 meant = revised(fact, marks=without(fact.marks, Mark.ATTEMPT))
                 yield meant if is_supposing else with_marks(meant, Mark.PLAN)
             else:
-                for plain in self.alternations.plain(fact):
+                sized = self.sizes.plain(fact)
+                for plain in (p for told in sized for p in self.alternations.plain(told)):
                     for whole in self.ellipses.restored(plain):
                         yield from self._with_price(self._plain(whole))
 
@@ -251,6 +254,21 @@ class Paraphraser(Component):
             return self._timed(revised(fact, thing=asked, roles=roles))
         if is_taken and is_it and doing and not is_time:  # "it takes 3 eggs to make a cake"
             return revised(dropping(fact, "agent"), subject=phrase_in(fact, "agent"))
+        trips = [lot for lot in self.story.told if lot.does("travel")]
+        is_trip = (
+            fact.subject and self.fits(fact.subject.noun, "route") and not fact.subject.modifiers
+        )
+        if (
+            is_taken
+            and is_trip
+            and fact.subject
+            and is_asked(thing)
+            and len(trips) == 1
+            and not doing
+        ):
+            self.cite(fact.subject.noun)  # "how long does the journey take?"
+            fact = revised(fact, subject=None)
+            doing = Phrase(fact.span, trips[0].word, marks=(Mark.ACTIVITY,))
         for last in self.story.told[-1:] if is_taken and is_it and is_asked(thing) else ():
             if last.is_numbered and last.does("event"):  # "how long did it take her?"
                 doing = doing or Phrase(fact.span, last.word, marks=(Mark.ACTIVITY,))
@@ -360,21 +378,29 @@ class EllipsisResolver(Component):
     def _with_size(self, fact: Fact) -> Iterator[Fact]:
         """Read "packs them in boxes of 6" as "each box holds 6", and the packing."""
         asked = next(filter(is_asked, (fact.thing, fact.subject)), None)
-        packs = asked if asked and asked.of else phrase_in(fact, "in", "into", "among")
+        packs = (
+            asked
+            if asked and asked.of
+            else phrase_in(fact, "in", "into", "among", *["at"] * (fact.verb == "sit"))
+        )
         size = packs.of if packs and packs.plural and not packs.number else None
         is_size = size and size.number and not (is_definite(size) or size.marks)
         if not (packs and packs.noun and size and is_size) or self.unit(packs) or fact.per:
             yield fact
             return
-        is_packing = fact.thing and self.traits(fact) & {"put", "share", "trade"}
-        held = self._contents(size, None if packs is asked else fact.thing)
+        is_seated = fact.verb == "sit" and fact.subject and not has_number(fact.subject)
+        is_packing = is_seated or fact.thing and self.traits(fact) & {"put", "share", "trade"}
+        things = fact.subject if is_seated else fact.thing
+        held = self._contents(size, None if packs is asked else things)
         if not (held and (is_packing or packs is asked)) or has_mark(fact, Mark.NOT):
             yield fact
             return
         each = each_of(packs, of=None, modifiers=without(packs.modifiers, "equal", "full"))
         yield Fact(fact.span, each, "hold", held, (), each)
         is_sold = packs is not asked and "trade" in self.traits(fact)
-        if is_sold and fact.thing and not (has_number(fact.thing) or has_mark(fact, Mark.PAST)):
+        if is_seated and len(fact.roles) == 1:
+            self.cite(fact.verb)
+        elif is_sold and fact.thing and not (has_number(fact.thing) or has_mark(fact, Mark.PAST)):
             self.cite(fact.verb, self.entities.subject(fact.subject) if fact.subject else None)
         else:
             yield (
@@ -387,9 +413,12 @@ class EllipsisResolver(Component):
             return size
         if thing and thing.of and self.fits(thing.noun, "own_stock"):
             thing = thing.of
+        thing = thing and revised(thing, marks=without(thing.marks, Mark.EXCEPT))
         found = [self.kinds.goods(thing)] if thing else list(self.kinds.known)
         kinds = {goods.kind if goods.measure == COUNT else None for goods in found}
         kind = kinds.pop() if len(kinds) == 1 else None
+        if kind and kind.members and all(self.fits(m.noun, "person") for m in kind.members):
+            kind = Thing(noun="person")  # "14 boys and 18 girls are put into teams of 4"
         if not (kind and kind.noun):
             return None
         return revised(size, noun=kind.noun, modifiers=kind.modifiers, plural=True)

@@ -161,7 +161,8 @@ class PropertyReader(Component):
     def _check_goods(self, goods: Phrase, fact: Fact) -> None:
         """Refuse a price of what is not plainly one thing for sale."""
         is_bare = goods.plural and not (goods.determiner or goods.number or goods.owner)
-        if is_bare and self.fits(goods.noun, "paired"):
+        is_again = self.story.text.lower().count(goods.noun) > 1
+        if is_bare and is_again and self.fits(goods.noun, "paired"):
             raise ambiguous("the price may be of one, or of a pair", fact.span)
         is_someone = self.lexicon.nouns.is_person(goods.noun) or goods.name in self.entities.names
         if is_someone or self.fits(goods.noun, "price_term"):

@@ -1,11 +1,13 @@
 """The time between two times of day."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from core.common.errors import MisreadingError, Span, ambiguous
-from core.engine.model.forms import Amount
+from core.engine.model.forms import DURATIONS, Amount, Thing
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import dropping, measure_of, phrase_in, phrases_in
 from core.engine.reading.story import Story
 from core.engine.units import AFTER_MIDNIGHT
@@ -54,12 +56,16 @@ def elapsed(story: Story, start: Phrase, end: Phrase, span: Span, *, is_overnigh
     return Elapsed(story.name(amount, "the time that passes"), value, unit)
 
 
-def with_interval(story: Story, fact: Fact) -> Fact:
-    """Put "for 2 hours" for "from 9:00 to 11:00". A count or an event has no other time of day."""
+def with_interval(story: Story, fact: Fact, facts: Sequence[Fact]) -> Fact:
+    """Put "for 2 hours" for "from 9:00 to 11:00". Drop a time of day that only dates a clause."""
     times = [phrase for phrase in phrases_in(fact) if measure_of(phrase, story.lexicon) == "clock"]
     if not times:
         return fact
     start, end = phrase_in(fact, "from"), phrase_in(fact, "to", "until")
+    dated = [r for r in fact.roles if r.name == "at" and r.phrase in times]
+    if len(dated) == len(times) == 1 and times[0].number and _only_date(story, facts):
+        story.cite(Thing(noun=str(times[0].number.value)))
+        return dropping(fact, *dated)
     if not (start and end and start.number and end.number) or times != [start, end]:
         raise MisreadingError("cannot model this time of day", times[0].span)
     span = Span(start.span.start, end.span.end)
@@ -67,6 +73,27 @@ def with_interval(story: Story, fact: Fact) -> Fact:
     length = Phrase(span, unit.removesuffix("s"), plural=True, number=Number(value, span))
     fact = dropping(fact, start, end)
     return revised(fact, roles=(*fact.roles, Role("for", length)))
+
+
+def _only_date(story: Story, facts: Sequence[Fact]) -> bool:
+    """Say whether a story's times of day only follow the order of its telling.
+
+    They do if they rise, and if nothing else in the problem tells or asks about time.
+    """
+    lexicon, times = story.lexicon, list[Phrase]()
+    for fact in facts:
+        for phrase in phrases_in(fact):
+            measure = measure_of(phrase, lexicon)
+            if measure == "clock" and phrase.number and Mark.QUESTION not in fact.marks:
+                times.append(phrase)
+            elif (
+                measure in ("clock", *DURATIONS)
+                or phrase.attribute
+                or lexicon.fits(phrase.noun, "time")
+            ):
+                return False
+    minutes = [_number(time).value for time in times]
+    return minutes == sorted(minutes) and len({time.noun for time in times}) == 1
 
 
 def time_of_day(story: Story, time: Phrase) -> Amount:

@@ -131,7 +131,8 @@ class Partitives:
         is_fresh = (
             not (last.is_count or last.marked(Mark.LISTED)) and last.sentence >= story.sentence - 1
         )
-        is_wide = Mark.ALL in phrase.marks or lot.does("share")
+        are_pooled = lot.who and last.who in lot.who.members  # "they pack them"
+        is_wide = Mark.ALL in phrase.marks or lot.does("share") or are_pooled
         is_last = bool(phrase.pronoun and (last.of or is_fresh and not is_wide))
         if is_fresh and phrase.determiner == "the" and not (is_wide or phrase.pronoun):
             words = {True: "the last ones", False: "all that there are"}  # "gave those pears"
@@ -206,7 +207,7 @@ class Partitives:
             if (t.is_numbered or t.marked(Mark.IMPLIED)) and t.mode is not Mode.SUPPOSED
         ]
         is_list = len({found.sentence for found in told[1:]}) == 1
-        is_part = is_list and (told[1].marked(Mark.DEFINITE) or told[0].is_count)
+        is_part = is_list and (told[1].marked(Mark.DEFINITE, Mark.OMITTED) or told[0].is_count)
         are_doers = not told[2:] or all(found.does("intransitive") for found in told[1:])
         if not (is_part and are_doers) or any(t.does("gains") or t.is_count for t in told[1:]):
             raise unsupported("what this is the rest of", lot.span)

@@ -4,6 +4,7 @@ from core.engine.model.forms import COUNT, Amount, Mode, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
+from core.engine.reading.marks import Mark
 from core.engine.reading.questions.remainders import less
 
 _PERSON = Thing(noun="person")
@@ -48,16 +49,20 @@ class Complements(Component):
         seats = Thing(noun=kind.noun)
         told = references.mentions(seats, COUNT)
         people = [*references.mentions(_PERSON, COUNT), *references.sizes(_PERSON)]
-        if [found.what for found in told] != [seats] or len(people) != 1 or kind.modifiers[1:]:
+        if [found.what for found in told] != [seats] or not people or kind.modifiers[1:]:
             return None
-        (seated,) = people
+        seated = people[0]
         event = seated if isinstance(seated, Draft) else self.story.facts[seated.fact]
         assert isinstance(event, Draft)
+        others = [p for p in people[1:] if isinstance(p, Draft) and p.sentence == event.sentence]
+        is_list = all(p.marked(Mark.LISTED) and self.apart(p.what, event.what) for p in others)
+        if not is_list or len(others) != len(people) - 1:
+            return None
         places = {value.noun for slot, value in told[0].slots.items() if slot != "what"}
         is_there = not places.isdisjoint(value.noun for value in event.slots.values())
         if not (is_there or event.word == "sit" or event.does("arrive") and len(places) == 1):
             return None
         self.story.assume("one_seat_each", lot.span)
-        taken = seated.amount(COUNT) if isinstance(seated, Draft) else seated
+        taken = [p.amount(COUNT) if isinstance(p, Draft) else p for p in people]
         unit = self.story.unit_of(every := told[0].amount(COUNT))
         return self.story.result("excess", lot.span, unit, left=every, right=taken)

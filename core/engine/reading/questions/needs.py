@@ -102,15 +102,26 @@ class Needs(Component):
         story = self.story
         wanted = [t for t in story.told if t.mode in (Mode.REQUIRED, Mode.PLANNED) and t.what]
         is_plain = lot.slots.keys() <= {"who", "what"} and lot.does("need", "get", "earn")
-        if len(wanted) != 1 or not is_plain or not self.references.mentions(MONEY, "money"):
+        if not is_plain or not self.references.mentions(MONEY, "money"):
             return None
-        (goods,) = wanted
-        if goods.who != lot.who or goods.what == MONEY or not goods.does("need", "buy"):
+        prices = [
+            rate
+            for key, rate in self.rates.prices.items()
+            if key.per == COUNT and key.kind.noun not in story.counted
+        ]
+        is_saving = all(t.what == MONEY or not t.frame for t in story.told)
+        if not wanted and is_saving and len(prices) == len(self.rates.told) == 1:
+            price = prices[0].number  # "A bike costs $85. Jo has $47."
+        elif len(wanted) == 1 and wanted[0].who == lot.who and wanted[0].does("need", "buy"):
+            if wanted[0].what == MONEY:
+                return None
+            price = wanted[0].amount("money")
+        else:
             return None
         story.assume("what_is_needed", lot.span)
         held = lot.copy(mode=Mode.ACTUAL, word="have", marks=frozenset({Mark.NOW}))
         money = self.references.total_of(story.reframe(held, "have"))
-        return less(story, goods.amount("money"), money, lot.span)
+        return less(story, price, money, lot.span)
 
     def _short_of_a_rate(self, lot: Draft, held: list[Draft]) -> Amount | None:
         """Return what a plan to give so many to each takes, less the one count that there is."""

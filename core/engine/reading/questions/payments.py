@@ -8,6 +8,7 @@ from core.engine.model.statements import Fact
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
+from core.engine.reading.phrases import phrase_in
 
 
 class Tender(NamedTuple):
@@ -59,6 +60,11 @@ class Payments(Component):
         who = self.entities.subject(fact.subject) if fact.subject else None
         is_bought = any(lot.does("buy") and lot.mode is Mode.ACTUAL for lot in story.told)
         is_lone = not is_bought and [key.per for key in self.prices] == [COUNT]
+        source = phrase_in(fact, "from")
+        note = source.size if source and self.fits(source.noun, "banknote") else source
+        if note and note.number and self.measure(note) == "money":  # "change from a $10 bill"
+            worth = story.number(note.number, self.unit(note))
+            self.tenders.append(Tender(who, story.sentence, worth))
         tenders = self._tendered(who, is_lone)
         is_got = self.fits(fact.verb, "receiving") or fact.verb in ("have", "get back")
         if len(tenders) != 1 or not is_got:
@@ -79,7 +85,23 @@ class Payments(Component):
             sums[0].mode = Mode.SUPPOSED
         elif is_lone and not self.tenders:
             sums = self.costs.references.mentions(MONEY, "money")
+        elif not (sums or self.tenders) and (held := self._all_held(who)):
+            return [Tender(who, self.story.sentence, held.amount())]
         return [Tender(who, lot.sentence, lot.amount()) for lot in sums]
+
+    def _all_held(self, who: Thing | None) -> Draft | None:
+        """Return the money that someone starts with, if all that follows is their buying."""
+        first, *others = [lot for lot in self.story.told if lot.frame and not lot.does("idle")] or [
+            None
+        ]
+        if not (first and first.is_count and first.is_numbered and first.what == MONEY and others):
+            return None
+        if not all(
+            lot and lot.who == who == first.who and lot.does("buy", "pay") for lot in others
+        ):
+            return None
+        self.story.assume("pays_with_all", first.span)
+        return first
 
     def _only_price(self, who: Thing | None, is_lone: bool) -> Amount | None:
         """Return the price of the one thing that a story without a purchase is about."""

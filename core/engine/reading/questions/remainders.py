@@ -4,7 +4,7 @@ from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, Amount, Mode, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.questions.groups import Groups
 from core.engine.reading.rates.table import Rate
 from core.engine.reading.story import Story
@@ -70,6 +70,10 @@ class Remainders(Component):
                 if lot.who and event.who not in (None, lot.who):
                     raise ambiguous("it is not clear whose doing counts here", event.span)
                 self.story.reframe(event, "use", event.verb).marks |= {Mark.DEFINITE}
+                for count in self.story.told:  # a book has its pages from the start
+                    is_size = count.is_count and self.fits(count.noun, "section")
+                    if is_size and count.at > event.at and not count.marked(*LATEST):
+                        count.at = self.story.before(event)
 
     def left_over(self, lot: Draft) -> Amount | None:
         """Return what is left of a route, or once as many as possible are shared out or packed."""

@@ -142,7 +142,10 @@ class EqualShares(Component):
 
     def _is_spread(self, found: Draft, lot: Draft, per: Goods) -> bool:
         """Say whether an event takes things to the very groups that are asked about."""
-        is_handed = found.does("share", "put", "gives") and self._is_receiving(lot)
+        is_made_into = found.does("use") and per.noun in found.measures and lot.is_count
+        is_handed = (is_made_into or found.does("share", "put", "gives")) and self._is_receiving(
+            lot
+        )
         if found.is_count or not (is_handed or predicate(found) == predicate(lot)):
             return False
         if per.kind is None:

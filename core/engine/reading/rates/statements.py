@@ -143,6 +143,7 @@ class RateReader(Component):
         is_able = has_mark(fact, Mark.CAN, Mark.ABLE, Mark.CAPACITY, Mark.MUST)
         rate.is_capacity = bool(is_able) or Mark.AT_MOST in fact.thing.marks
         self.kinds.known[top] = scope
+        self.kinds.rated.update(filter(None, [top.kind]))
         return rate
 
     def _held(self, thing: Phrase, container: Thing, content: Thing | None) -> Goods:

@@ -1,6 +1,7 @@
 """What a phrase counts or measures: its kind, measure and unit, with omitted nouns restored."""
 
 from fractions import Fraction
+from itertools import permutations
 from typing import NamedTuple
 
 from core.common.errors import Code, MisreadingError, RefusalError, unsupported
@@ -279,7 +280,7 @@ class KindResolver:
             ):
                 return told[0]._replace(kind=with_modifiers(told[0].kind, kind.modifiers))
             return goods
-        if lot and (priced := self._only_rated(kind)):
+        if (lot or is_definite(phrase)) and (priced := self._only_rated(kind)):
             self.story.assume("only_kind", phrase.span)
             return goods._replace(kind=priced)
         if people := self._same_people(kind, phrase, lot):
@@ -304,9 +305,11 @@ class KindResolver:
 
     def _only_rated(self, kind: Thing) -> Thing | None:
         """Return "movie ticket" for plain tickets, if only those have a price or another rate."""
-        sorts = {sort for sort in self.rated if sort.noun == kind.noun}
+        sorts = {sort for sort in self.rated if sort.noun.rpartition(" ")[2] == kind.noun}
         only = sorts.pop() if len(sorts) == 1 and not kind.modifiers else None
-        is_plain = only and not any(is_quality(word, self.lexicon) for word in only.modifiers)
+        words, compounds = only.modifiers if only else (), self.lexicon.nouns.members("compound")
+        is_compound = any(" ".join(pair) in compounds for pair in permutations(words, 2))
+        is_plain = is_compound or not any(is_quality(word, self.lexicon) for word in words)
         return only if is_plain and only != kind and kind.noun not in self.held else None
 
     def _same_people(self, kind: Thing, phrase: Phrase, lot: Draft | None) -> Thing | None:

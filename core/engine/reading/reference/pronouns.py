@@ -150,7 +150,11 @@ class PronounResolver:
         others = (
             []
             if plural
-            else [p for p in self.people if (p.name or p not in self.introduced) and p != subject]
+            else [
+                p
+                for p in self.people
+                if (p.name or p.owner or p not in self.introduced) and p != subject
+            ]
         )
         everyone = together(
             doers + [p for p in others if len(doers) < 2 or p not in self.introduced]
@@ -161,6 +165,9 @@ class PronounResolver:
                 everyone,
                 *(t for t in plural if t.members and {*t.members} != {*everyone.members}),
             ]
+        if not plural and len(measured := [t for t in earlier if t.sort is Sort.PLACE]) > 1:
+            self.story.assume("they_are_all", span)  # two parcels, and "their total weight"
+            return [together(measured[::-1])]
         if groups := self._able("they", self.things(), subject):
             return groups[-1:]
         if earlier and (earlier[0].sort is Sort.PLACE or self.is_asking and earlier[0].name):

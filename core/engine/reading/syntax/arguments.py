@@ -174,7 +174,9 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     senses, thing = lexicon.verbs.senses, clause.objects[0] if len(clause.objects) == 1 else None
     if thing and not has_number(thing) and not thing.determiner:
         idiom = " ".join((clause.verb, *thing.modifiers, thing.noun)).strip()
-        if idiom in senses and idiom != clause.verb:
+        if not clause.verb and "PARTICIPLE" in lexicon.terminals(idiom):
+            raise MisreadingError("this is the verb, and no noun", thing.span)  # "are split"
+        if clause.verb and idiom in senses and idiom != clause.verb:
             return revised(clause, verb=idiom, objects=())  # "get ready"
     first = next((found for found in clause.roles if found.phrase and not found.fronted), None)
     if first is None or first.phrase is None:

@@ -9,6 +9,7 @@ from itertools import chain
 
 from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
+from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase, Role
 from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.phrases import (
@@ -110,6 +111,8 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         yield "the times are what is counted", often.phrase.span
     if {Mark.STILL, Mark.PROGRESSIVE} <= {*fact.marks} and particle in ("in", "on") and thing:
         yield "the preposition belongs to the place", fact.span  # "are still jumping on the bed"
+    if verb.endswith(" in") and thing and thing.number and measure_of(thing, lexicon) in DURATIONS:
+        yield "the preposition belongs to the unit", fact.span
     if Mark.IMPERATIVE in fact.marks:
         yield "an instruction is not read", fact.span
     names = [found.name for found in fact.roles if found.name in ("to", "than", "by", "with")]
@@ -153,7 +156,7 @@ def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
 
 def _is_predicate(fact: Fact, phrase: Phrase, asked: Phrase, lexicon: Lexicon) -> bool:
     """Say whether a bare noun is said of those asked for: "how many are girls?"."""
-    if not phrase.noun or phrase.determiner or phrase.owner or phrase.number:
+    if not phrase.noun or phrase.determiner or phrase.owner or phrase.number or asked.attribute:
         return False
     is_counted = bool(asked.of or asked.noun and not measure_of(asked, lexicon))
     is_bare = not (asked.noun or asked.attribute or fact.per or Mark.TOTAL in fact.marks)
@@ -205,7 +208,9 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         yield "these times belong to a comparison", thing.span
     if is_adverb(thing, verb, lexicon):
         yield _ADVERB, thing.span
-    if thing.noun == "time" and thing.number:
+    if thing.factor and thing.factor.value > 1 and _is_one_unit(thing.of, lexicon):
+        yield "'times' counts occasions", thing.span  # "70 times a minute"
+    if thing.noun == "time" and (thing.number or thing.plural and is_asked(thing)):
         yield "'times' counts occasions", thing.span
     is_compared = thing.factor or thing.marks or thing.of or verb == "be" or Mark.MORE in fact.marks
     if role(fact, "than") and not (is_compared or fact.subject and fact.subject.marks):
@@ -250,6 +255,8 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
     others = [other.noun for other in phrase.others if other.number]
     if thing and fact.verb != "be" and not {"", thing.noun}.isdisjoint(others):
         yield "this is another object of the verb", span
+    if (phrase.number or phrase.factor) and not noun and _is_one_unit(phrase.of, lexicon):
+        yield "this is a fraction of the unit", span  # which has a parse of its own
     match found.name:
         case "after" | "before" if is_amount and not noun:
             yield _SUBJECT, span
@@ -294,7 +301,7 @@ def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
     is_many = subject.plural or subject.others or subject.number and subject.number.value != 1
     is_open = subject.of or subject.determiner in (ASKED, "some")
     is_one = (subject.noun or subject.name) and not (is_many or is_open)
-    is_noun = _is_noun(fact.verb, lexicon)
+    is_noun = _is_noun(fact.verb.partition(" ")[0], lexicon)
     if Mark.PLURAL in fact.marks:
         if "PAST" in lexicon.terminals(fact.verb):
             yield "this is the past of another verb", fact.span
@@ -331,6 +338,11 @@ def _of_sequel(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
         is_timing = is_timing and any(lexicon.verbs.can(part.verb, t) for t in _ALONE)
         if part.thing is None and not (is_whole or is_timing):
             yield "this verb lacks its object", part.span
+
+
+def _is_one_unit(phrase: Phrase | None, lexicon: Lexicon) -> bool:
+    """Say whether a phrase is "an hour", or the like."""
+    return bool(phrase and phrase.determiner == "a" and measure_of(phrase, lexicon) in DURATIONS)
 
 
 def _is_noun(verb: str, lexicon: Lexicon) -> bool:

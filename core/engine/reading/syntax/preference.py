@@ -71,6 +71,13 @@ def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
     is_begun = lexicon.fits(fact.verb, "before_a_gerund")
     if thing and is_bare and is_begun and "GERUND" in lexicon.terminals(thing.noun):
         yield thing.span
+    subject = fact.subject
+    is_numeral = subject and subject.number and not (subject.noun or subject.of)
+    if is_numeral and not thing and lexicon.units.plural(fact.verb) == fact.verb:
+        yield fact.span  # "and 12 fish"
+    is_verb = thing and is_bare and lexicon.verbs.can(thing.noun, "attribute")
+    if is_verb and Mark.QUESTION in fact.marks and "NOUN" in lexicon.terminals(fact.verb):
+        yield fact.span  # "does one stamp cost"
     for role in fact.roles:
         if role.phrase:
             phrase = role.phrase

@@ -3,7 +3,7 @@
 import re
 
 from core.common.errors import MisreadingError, Span
-from core.engine.model.forms import NUMBER, Relation
+from core.engine.model.forms import NUMBER, Amount, Relation
 from core.engine.model.statements import Entry, Phrase, Topic
 from core.engine.reading.amounts.terms import Terms
 from core.engine.reading.component import Component
@@ -39,6 +39,15 @@ class TopicReader(Component):
         for sentence, statement in self.waiting:
             self.story.sentence = sentence
             self.terms.read(statement)
+
+    def counting(self, number: Amount, unit: str) -> tuple[Amount, str]:
+        """Return a plain number as so many of the things that a topic counts, be they even cups."""
+        if unit or not (things := self.terms.agreement.first.get("counted")):
+            return number, unit
+        if not (unit := self.unit(things)):
+            return number, self.units.counted(things.noun)
+        one = self.story.constant(1, things.span, unit)
+        return self.story.result("product", things.span, unit, left=one, right=number), unit
 
     def finish(self, question: Span) -> None:
         """Add the formulas of figures, and check that the question uses all that was told."""
