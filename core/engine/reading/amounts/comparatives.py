@@ -90,6 +90,15 @@ class Comparatives(Component):
                 if standard.clauses and not fact.subject
                 else None
             )
+        if (
+            standard
+            and (that := standard.phrase)
+            and that.pronoun == "that"
+            and not standard.clauses
+        ):
+            if any(lot.word != fact.verb for lot in self.story.told[-1:]):
+                raise ambiguous("the text does not say which amount 'that' is", that.span)
+            standard = None  # the story's one rival
         counted, factor, implied = self._counted(phrase, fact)
         left, right = replaced(dropping(fact, "than", "that"), gap, counted), None
         kind = asking(gap, number=None, roles=(), marks=without(gap.marks, *_COMPARING))

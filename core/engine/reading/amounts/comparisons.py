@@ -82,6 +82,8 @@ class Comparisons(Component):
     def _sides(self, comparison: Comparison) -> tuple[Amount, Amount]:
         """Return the two amounts. Without "than", the other is the story's one rival."""
         entities, ours, theirs = self.entities, comparison.left, comparison.right
+        if comparison.direction == "either" and theirs is None:
+            return self._of_a_pair(ours)
         left = self.amounts.of(ours)
         if theirs is None:
             return self._distinct(left, self._rival(left, comparison.span))
@@ -99,6 +101,17 @@ class Comparisons(Component):
         entities.subjects[depth:] = subjects
         self._contrast(left, right)
         return self._distinct(left, right)
+
+    def _of_a_pair(self, fact: Fact) -> tuple[Amount, Amount]:
+        """Return the length of each, for "the difference in length between the two ropes"."""
+        assert fact.subject and fact.thing
+        pair, name = self.entities.subject(fact.subject).members, fact.thing.attribute
+        if len(pair) != 2:
+            raise unsupported("which two are compared", fact.span)
+        first, second = (self.amounts.attribute_of(one, name, (), fact.span) for one in pair)
+        if fact.subject.number:
+            self.story.tally(fact.subject.number, [first, second])
+        return first, second
 
     def _distinct(self, left: Amount, right: Amount) -> tuple[Amount, Amount]:
         """Return two amounts, unless they are one stock: a stock knows no origin or purpose."""

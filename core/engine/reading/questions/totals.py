@@ -25,7 +25,7 @@ from core.engine.reading.questions.remainders import Remainders
 from core.engine.reading.rates.chains import Chains
 from core.engine.reading.reference.pronouns import SEVERAL
 
-_DURING = ("in", "for", "over", "during")
+_DURING = ("in", "for", "over", "during", "across")
 
 
 def _is_aim(found: Role) -> bool:

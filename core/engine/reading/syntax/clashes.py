@@ -136,6 +136,9 @@ def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
         yield "'do' is the auxiliary of the question", fact.span
     if subject.noun == "second" and subject.determiner == "the" and not subject.number:
         yield "this is a place in an order, and no time", subject.span
+    is_bound = {Mark.BE, Mark.MUST, Mark.PARTICULAR} <= {*fact.marks} and fact.verb != "be"
+    if is_bound and is_asked(subject) and thing and Mark.PASSIVE not in fact.marks:
+        yield "these are needed, and have no duty", fact.span  # "how many are required to carry"
     is_bare = is_asked(subject) or not (subject.determiner or subject.number or subject.owner)
     if is_bare and not subject.plural and "AUXILIARY" in lexicon.terminals(subject.noun):
         yield _NOT_A_NOUN, subject.span  # "how many people can sit"

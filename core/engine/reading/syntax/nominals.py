@@ -48,6 +48,8 @@ def _with_standard(clause: Clause) -> Clause:
                 standard = Role("than", pair[1])
             roles = (*(ours if other is role else other for other in clause.roles), standard)
             found.append(revised(clause, roles=roles))
+    if not (found or clause.verb or clause.roles) and clause.asked and clause.asked.attribute:
+        return clause  # "between the two ropes": the story tells which they are
     if len(found) != 1:
         raise MisreadingError("a difference is between two amounts", clause.span)
     return found[0]

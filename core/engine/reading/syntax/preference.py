@@ -57,6 +57,8 @@ def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
                 yield phrase.span
             if Mark.ALIAS in phrase.marks and phrase.of and not is_animate(phrase.of, lexicon):
                 yield phrase.span  # "on her desk, Ann"
+    if fact.subject and fact.subject.pronoun == "that" and fact.verb != "be":
+        yield fact.subject.span  # "from a box | that holds 9"
     thing, traits = fact.thing, lexicon.verbs.traits.get(fact.verb, frozenset())
     if fact.verb == "get" and thing is None:
         yield fact.span  # "got | on the bus"
