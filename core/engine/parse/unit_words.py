@@ -110,8 +110,11 @@ def _settle_word(places: list[_Place], named: set[Unit], text: set[str], lexicon
     ]
     if shown in ([], [usual]):
         return
+    signed = {unit for sign, unit in units.signs.items() if sign.lower() in text}
     for place, own in zip(places, cued, strict=True):
-        first, *others = own or shown
+        # One who writes £3 for money may mean something else by "7 pounds".
+        is_odd = _is_number(place.word(-1)) and not signed.isdisjoint(shown)
+        first, *others = own or (meanings if is_odd else shown)
         if others:
             span, readings = place.words[place.at].span, (u.plural for u in (first, *others))
             raise ambiguous(f"the text does not show which {spelling} these are", span, *readings)

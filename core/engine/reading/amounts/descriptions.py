@@ -143,6 +143,9 @@ class Amounts(Component):
             ]
             if subject.pronoun == "it" and len(bought) == 1 and bought[0].marked(Mark.IF):
                 return bought[0].amount(measure)  # "If you buy 6, how much will it cost?"
+            is_summed = subject.pronoun == "they" and Mark.TOTAL in fact.marks
+            if is_summed and (total := self.costs.of_those_priced(measure, span)):
+                return total
             return self.costs.of(subject, measure, span)
         goods = self.rates.per(each)[0]
         if Mark.SUBJECT not in each.marks:

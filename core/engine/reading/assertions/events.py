@@ -99,7 +99,7 @@ class EventReader(Component):
     def _without_tender(self, fact: Fact) -> Fact | None:
         """Note the money of "pays with a $5 bill", and return the rest of the statement."""
         means = phrase_in(fact, "with")
-        is_note = means and means.determiner == "a" and self.fits(means.noun, "banknote")
+        is_note = means and means.determiner == "a" and self.fits(means.noun, "tender")
         note = means.size if means and is_note else means
         if not (
             note
@@ -111,7 +111,7 @@ class EventReader(Component):
         payer = self.entities.resolve(fact.subject) if fact.subject else None
         worth = self.story.number(note.number, self.unit(note))
         self.payments.tenders.append(Tender(payer, self.story.sentence, worth))
-        self.cite(fact.verb)
+        self.cite(fact.verb, means.noun if means and is_note else None)
         return dropping(fact, means)
 
     def _unsized(self, fact: Fact, phrase: Phrase) -> tuple[Fact, Phrase, Phrase | None]:
@@ -144,6 +144,9 @@ class EventReader(Component):
 
     def _banknotes(self, fact: Fact, notes: Phrase, worth: Phrase) -> None:
         """Read "9 five-dollar bills" as an amount of money."""
+        if worth.number and not notes.number and notes.determiner == "a" and fact.thing:
+            self.read(revised(fact, thing=revised(worth, plural=True)))
+            return
         if not (notes.number and worth.number):
             raise unsupported("these notes", notes.span)
         lot = self.lots.describe(

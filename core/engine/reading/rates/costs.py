@@ -56,6 +56,24 @@ class Costs(Component):
             return self._of_all(phrase, goods, measure, span)
         return self.of_one(goods, measure, span, NEW if is_new else None)
 
+    def of_those_priced(self, measure: str, span: Span) -> Amount | None:
+        """Return what "they" cost together, in a story that only prices some single things."""
+        story, prices = self.story, self.prices
+        are_single = all(
+            (key.top, key.per, key.version) == (measure, COUNT, None)
+            and key.kind.noun not in story.counted
+            and not key.kind.members
+            for key in prices
+        )
+        # After "A bat costs $5. A hat costs $2 and a cap $3", they may be only the last two.
+        sentences = {price.lot.sentence for price in prices.values()}
+        is_plain = len(sentences) in (1, len(prices)) and not self.entities.people
+        is_plain = is_plain and {t.id for t in story.told} <= {p.lot.id for p in prices.values()}
+        if not (len(prices) > 1 and are_single and is_plain):
+            return None
+        parts = [price.number for price in prices.values()]
+        return story.result("sum", span, story.usual_unit(measure, None), left=parts)
+
     def _goods(self, phrase: Phrase, span: Span) -> Goods:
         if is_each(phrase):
             goods = self.rates.per(phrase)[0]
