@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -132,3 +133,16 @@ def test_a_faulty_definition_is_reported_at_its_line(tmp_path, block, entry, mes
     (tmp_path / "grammar.md").write_text(page, "utf-8")
     with pytest.raises(InputError, match=f"grammar.md:5: .*{message}"):
         core.solve("", tmp_path)
+
+
+def test_audit_and_verify_take_a_page_s_units(folder, cli):
+    rows = [{"problem": SHOPPING, "answer": key} for key in ("CHF 12.50", "1350 centimes")]
+    Path("bank.jsonl").write_text("\n".join(map(json.dumps, rows)), "utf-8")
+    printed = cli("audit", "bank.jsonl", "--json", "--grammar", folder, "--html", "bank.html").out
+    findings = [json.loads(line)["finding"] for line in printed.splitlines()]
+    assert findings == ["confirmed", "wrong_key"]
+    assert "CHF 12.50" in Path("bank.html").read_text("utf-8")
+    assert cli("solve", SHOPPING, "--grammar", folder, "--proof", "proof.json").status == 0
+    assert cli("verify", "proof.json").status == 0
+    assert cli("verify", "proof.json", "--grammar", folder).status == 0
+    assert cli("verify", "proof.json", "--grammar", "english").status == 1

@@ -1,7 +1,7 @@
 """What some things cost or weigh: one of them, so many, or those of the story."""
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Thing
+from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Relation, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
@@ -69,7 +69,8 @@ class Costs(Component):
         sentences = {price.lot.sentence for price in prices.values()}
         is_plain = len(sentences) in (1, len(prices)) and not self.entities.people
         is_plain = is_plain and {t.id for t in story.told} <= {p.lot.id for p in prices.values()}
-        if not (len(prices) > 1 and are_single and is_plain):
+        is_grouped = any(isinstance(f, Relation) and f.name == "sum" for f in story.facts)
+        if is_grouped or not (len(prices) > 1 and are_single and is_plain):
             return None
         parts = [price.number for price in prices.values()]
         return story.result("sum", span, story.usual_unit(measure, None), left=parts)
