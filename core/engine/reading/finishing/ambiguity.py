@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from core.common.errors import ambiguous
-from core.engine.model.forms import MONEY, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, DURATIONS, MONEY, Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import AHEAD, Mark
@@ -40,6 +40,7 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _double_senses,
         _bare_mores,
         _still_to_come,
+        _rival_times,
     )
     for doubts in checks:
         for lot, message in doubts(story, lots):
@@ -171,6 +172,17 @@ def _rival_claims(story: Story, lots: list[Draft]) -> Doubts:
                 yield lot, "these may be among the ones that someone else has"
             owners[lot.what].add(lot.slots["holder"])
             has_company = has_company or story.lexicon.nouns.is_person(lot.noun)
+
+
+def _rival_times(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield the time in which a second doer does one job, if it is asked how long that takes."""
+    for asked in (lot for lot in lots if lot.asked and lot.whole and not lot.marked(Mark.PAST)):
+        timed = [t for t in story.told if (t.word, t.what) == (asked.word, asked.what)]
+        timed = [t for t in timed if asked.main in DURATIONS and t.is_numbered_in(asked.main)]
+        is_one_job = any(COUNT in t.measures and t.measures[COUNT].value == 1 for t in timed)
+        for lot in timed[1:] if is_one_job else ():
+            if lot.who != timed[0].who:
+                yield lot, "this may be another time for the same job, and no further time"
 
 
 def _unowned_places(story: Story, lots: list[Draft]) -> Doubts:

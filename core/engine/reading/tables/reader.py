@@ -55,8 +55,8 @@ class TableReader(Component):
         for mention in self.cells.mentions:
             for place in self._places(mention):
                 named.setdefault(place, []).append(mention.cell)
-        formulas = self._tied([*self._formulas(), *self._sums()], named)
-        units = self._column_units(named, formulas)
+        formulas = [*self._formulas(), *self._sums()]
+        units, formulas = self._column_units(named, formulas), self._tied(formulas, named)
         span = self._question().span
         for place, cells in named.items():
             if any(map(self._is_amount, cells)) or any(place in f.places for f in formulas):
@@ -247,6 +247,8 @@ class TableReader(Component):
         amounts = [self.amounts[place] for place in places if place in self.amounts]
         self.terms.cells[id(cell)] = amounts
         if cell.factor:
+            own = {place.row: amount for place, amount in self.amounts.items()}
+            amounts = amounts or [own[row] for row in mention.rows if row in own]
             if cell.factor.value != len(amounts):
                 raise MisreadingError("there are not so many things", cell.factor.span)
             self.story.tally(cell.factor, amounts)
