@@ -197,7 +197,14 @@ class TableReader(Component):
     def _usual(self, column: Column, units: dict[str, str]) -> str:
         """Return the unit of the text's other amounts that are like a column's, or its own."""
         measure, own = self.units.measure, column.unit and self.units.plural(column.unit)
-        return next((unit for unit in units.values() if own and measure(unit) == measure(own)), own)
+        return next(
+            (
+                unit
+                for unit in (*units.values(), *self.story.spoken)
+                if own and measure(unit) == measure(own)
+            ),
+            own,
+        )
 
     def _amount(self, place: Place, cells: list[Cell], units: dict[str, str], span: Span) -> Amount:
         """Add a place's amount. Only a cell that is marked "again" may repeat its number."""
@@ -210,6 +217,9 @@ class TableReader(Component):
         ]
         if column.whole and plurals and not (own or self.units.scale(unit).dimension):
             unit = self.units.counted(plurals[-1])
+        if not own and not given and self.units.measure(unit) == "money":
+            told = (u for u in (unit, *story.spoken) if self.units.measure(u) == "money")
+            unit = max(told, key=self.units.factor)  # pounds, and not pence
         if column is _CONSTANT:
             return story.constant(int(place.column != "0"), span, unit)
         if not given:
