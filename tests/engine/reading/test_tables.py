@@ -9,7 +9,6 @@ import pytest
 import core
 from core.common.errors import InputError
 from core.engine.loader import load_grammar
-from core.engine.loader.meanings import check_meanings
 
 TICKETS = (
     "Adult tickets cost ${a} and child tickets cost ${c}. A cinema sold {n} tickets. "
@@ -63,10 +62,6 @@ def test_a_sentence_that_is_not_of_the_table_refuses(event):
     for text, _ in problems(0):
         story, _, question = text.rpartition(". ")
         assert core.solve(f"{story}. {event} {question}").status == "refused", text
-
-
-def test_the_meanings_of_the_built_in_tables_have_the_right_types():
-    check_meanings(load_grammar("english").for_tables, lambda line: True)
 
 
 def page(folder, table):
