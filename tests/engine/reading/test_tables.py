@@ -9,6 +9,7 @@ import pytest
 import core
 from core.common.errors import InputError
 from core.engine.loader import load_grammar
+from core.engine.model.proof import ProofError
 
 TICKETS = (
     "Adult tickets cost ${a} and child tickets cost ${c}. A cinema sold {n} tickets. "
@@ -46,7 +47,7 @@ def test_the_stored_proof_of_a_table_is_accepted_unless_it_is_altered():
     for text, _ in problems(0):
         proof = core.solve(text).proof
         core.verify(proof)
-        with pytest.raises(core.ProofError):
+        with pytest.raises(ProofError):
             core.verify(proof | {"answer": "1001"})
 
 
