@@ -9,7 +9,6 @@ import pytest
 import core
 from core.common.errors import InputError
 from core.engine.loader import load_grammar
-from core.engine.model.proof import ProofError
 
 TICKETS = (
     "Adult tickets cost ${a} and child tickets cost ${c}. A cinema sold {n} tickets. "
@@ -46,9 +45,8 @@ def test_a_table_gives_the_answer_from_which_its_problem_was_made(seed):
 def test_the_stored_proof_of_a_table_is_accepted_unless_it_is_altered():
     for text, _ in problems(0):
         proof = core.solve(text).proof
-        core.verify(proof)
-        with pytest.raises(ProofError):
-            core.verify(proof | {"answer": "1001"})
+        assert core.verify(proof) is None
+        assert core.verify(proof | {"answer": "1001"}) is not None
 
 
 def test_a_number_that_is_blurred_is_never_made_up():
