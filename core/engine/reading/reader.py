@@ -333,11 +333,22 @@ class Reader(Component):
     def _is_equal_share(self, phrase: Phrase) -> bool:
         return self.fits(phrase.noun, "amount") and bool({"same", "equal"} & {*phrase.modifiers})
 
+    def _changes_what_is_asked(self, fact: Fact) -> bool:
+        """Say whether a clause adds or takes things, and the question is of what is then held."""
+        held = [q for q in self.story.questions if not q.per and q.verb in ("have", "be", "remain")]
+        return bool(held and self.traits(fact) & {"gains", "loses"})
+
     def _rate(self, fact: Fact, per: Phrase) -> None:
         """Read a statement with a `per`: a ratio, a remark that shares are equal, or a rate."""
         thing, is_counted = fact.thing, per.number and not (self.measure(per) or is_each(per))
         if is_counted and fact.verb == "have" and thing and thing.number:
             self.comparisons.for_every(fact, thing, per)
+        elif thing and self._is_equal_share(thing) and self._changes_what_is_asked(fact):
+            if not (thing.of and per.of and per.of.number and "gives" in self.traits(fact)):
+                raise unsupported("what this leaves", fact.span)
+            self.cite(fact.verb, self.lots.label(revised(thing, of=None)))
+            goods, roles = revised(thing.of, determiner="the"), (*fact.roles, Role("among", per.of))
+            self._fact(revised(fact, verb="share", thing=goods, per=None, roles=roles))
         elif thing and self._is_equal_share(thing):
             # "Each has the same number" only says what an equal share takes for granted.
             self.story.assume("all_shared", fact.span)

@@ -249,11 +249,20 @@ def _fits(
         found = dict(values)
         for at in range(size, len(order)):
             before = dict(zip(variables, (found[n] for n in order[at - size : at]), strict=True))
-            value = _value(rule.equations[0][1], before)
+            value = _next_term(rule, before)
             if value is None or found.setdefault(order[at], value) != value:
                 break
         else:
             yield rule, order, found
+
+
+def _next_term(rule: Rule, before: Mapping[str, Fraction]) -> Fraction | None:
+    """Solve a rule's equation, which is linear in the term that it gives."""
+    gap, own = Call("-", rule.equations[0]), rule.patterns[0].fact
+    at_zero, at_one = (_value(gap, {**before, own: Fraction(n)}) for n in (0, 1))
+    if at_zero is None or at_one is None or at_zero == at_one:
+        return None
+    return at_zero / (at_zero - at_one)
 
 
 def _value(expression: Expression, known: Mapping[str, Fraction]) -> Fraction | None:

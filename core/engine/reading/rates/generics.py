@@ -53,7 +53,13 @@ class GenericReader(Component):
         is_one_of = subject.number and fact.verb == "have"
         if is_one_of and self.rates.references.is_told(self.kinds.kind(subject)):
             raise ambiguous("this may be true of each of them, or of one alone", subject.span)
-        return subject.noun in self.story.counted and "state" in self.traits(fact)
+        is_last = any(  # "the van that is not full" is one of several
+            phrase.noun == subject.noun and self.fits(word, "part_filled")
+            for question in self.story.questions
+            for phrase in role_phrases(question)
+            for word in phrase.modifiers
+        )
+        return (is_last or subject.noun in self.story.counted) and "state" in self.traits(fact)
 
     def _in_any(self, fact: Fact) -> Fact | None:
         """Read "there are 3 calories in a bar" as of any bar, if the problem counts bars."""
