@@ -7,6 +7,7 @@ SENTENCE_TOKENS = 120
 NUMBER_DIGITS = 1_000
 VALUE_BITS = 13_000  # just under the 4,300 digits that Python will print
 PHRASE_READINGS = 200
+FACTORED = 10**8  # the greatest number whose factors or digits are worked out
 PROBLEM_READINGS = 48
 PROBLEM_STEPS = 2_000_000  # see `budget`
 WITNESS_STEPS = 10_000  # quantities solved for, in showing that a story has two answers

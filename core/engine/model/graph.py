@@ -39,11 +39,28 @@ class OperationKind(StrEnum):
     GREATEST = "greatest"  # of a, b, ...
     LEAST = "least"
     MEDIAN = "median"
+    POWER = "power"  # a to the power b, which is whole
+    FACTOR_COUNT = "factor_count"  # how many positive factors a has
+    FACTOR_SUM = "factor_sum"
+    PRIME_FACTOR_SUM = "prime_factor_sum"  # each prime counts once
+    GREATEST_PRIME_FACTOR = "greatest_prime_factor"
+    DIGIT_SUM = "digit_sum"
+    PLACE_VALUE = "place_value"  # what the digit b is worth in a, which has it just once
 
 
 # These take any number of inputs. A rule calls each by its name.
 LIST_OPERATIONS = frozenset(map(OperationKind, ("gcd", "lcm", "greatest", "least", "median")))
 ROUNDINGS = frozenset(map(OperationKind, ("nearest", "places", "figures")))  # and each of these
+# And each of these, which has so many inputs.
+INTEGER_FUNCTIONS = {
+    OperationKind.POWER: 2,
+    OperationKind.PLACE_VALUE: 2,
+    OperationKind.FACTOR_COUNT: 1,
+    OperationKind.FACTOR_SUM: 1,
+    OperationKind.PRIME_FACTOR_SUM: 1,
+    OperationKind.GREATEST_PRIME_FACTOR: 1,
+    OperationKind.DIGIT_SUM: 1,
+}
 
 
 class Sign(StrEnum):

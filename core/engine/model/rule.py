@@ -15,7 +15,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from core.engine.model.graph import LIST_OPERATIONS, ROUNDINGS
+from core.engine.model.graph import INTEGER_FUNCTIONS, LIST_OPERATIONS, ROUNDINGS
 
 _RULE = re.compile(
     r"""
@@ -31,6 +31,7 @@ _LONGEST = 1_000  # characters, which keeps every expression shallow
 
 FUNCTIONS = {"floor": 2, "ceiling": 2, "remainder": 2, "distance": 2, "square": 1}
 FUNCTIONS |= dict.fromkeys(ROUNDINGS, 2)
+FUNCTIONS |= {str(kind): inputs for kind, inputs in INTEGER_FUNCTIONS.items()}
 HOW_MANY = "count"  # `count(A)` is how many amounts a slot holds
 # These take the amounts of a slot one by one. Anywhere else, a slot stands for their sum.
 LIST_FUNCTIONS = frozenset({HOW_MANY, *LIST_OPERATIONS})

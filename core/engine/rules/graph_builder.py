@@ -9,6 +9,7 @@ from core.common.errors import Code, RefusalError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import COUNT, Amount, Forms, Lot, Measure, Relation
 from core.engine.model.graph import (
+    INTEGER_FUNCTIONS,
     LIST_OPERATIONS,
     ROUNDINGS,
     MathProblemGraph,
@@ -29,7 +30,7 @@ _KINDS = {
     "remainder": Op.REMAINDER,
     "distance": Op.DISTANCE,
     "square": Op.SQUARE,
-    **{str(kind): kind for kind in LIST_OPERATIONS | ROUNDINGS},
+    **{str(kind): kind for kind in (*LIST_OPERATIONS, *ROUNDINGS, *INTEGER_FUNCTIONS)},
 }
 _WORDS = {
     Op.MULTIPLY: "{} times {}",

@@ -16,6 +16,7 @@ from core.common.closure import reachable
 from core.common.errors import Code, RefusalError, Span
 from core.common.exact import Exact, narrowed, quotient
 from core.engine.model.graph import (
+    INTEGER_FUNCTIONS,
     LIST_OPERATIONS,
     ROUNDINGS,
     MathProblemGraph,
@@ -27,6 +28,7 @@ from core.engine.model.graph import OperationKind as Op
 from core.engine.model.proof import Premise, Proof, ProofStep, support
 from core.engine.model.work import budget_for
 from core.engine.solver.elimination import TrackedRow, eliminate, linear
+from core.engine.solver.integers import integer_function
 from core.engine.units import Units
 
 _EQUATION_STEPS = 20  # the work of making one operation a row
@@ -35,6 +37,7 @@ _DIVISIONS = frozenset({Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER})
 _ONE_WAY = (
     LIST_OPERATIONS
     | ROUNDINGS
+    | frozenset(INTEGER_FUNCTIONS)
     | frozenset(
         {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, Op.EXCEEDS, Op.CHOOSE}
     )
@@ -192,7 +195,10 @@ class _Search:
             inputs = [self.known[quantity] for quantity in operation.inputs]
             if operation.kind in ROUNDINGS:
                 _check_precision(operation, inputs[1])
-            value = _apply(operation.kind, inputs, self.factors[output])
+            if operation.kind in INTEGER_FUNCTIONS:
+                value = integer_function(operation, inputs)
+            else:
+                value = _apply(operation.kind, inputs, self.factors[output])
             if output not in self.known:
                 self._learn(output, value, premises)
             elif self.known[output] != value:

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from core.common.exact import Exact, narrowed
 from core.engine.model.graph import (
+    INTEGER_FUNCTIONS,
     LIST_OPERATIONS,
     ROUNDINGS,
     MathProblemGraph,
@@ -15,14 +16,15 @@ from core.engine.model.graph import (
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.proof import Premise, Proof, ProofError, ProofStep
 from core.engine.units import COUNT, Scale, Units
+from core.engine.verifier.integers import integer_function_holds
 
-_INPUT_COUNTS = {Op.TRANSFER: 3, Op.CHOOSE: 3, Op.EQUAL: 1, Op.SQUARE: 1}
+_INPUT_COUNTS = {Op.TRANSFER: 3, Op.CHOOSE: 3, Op.EQUAL: 1, Op.SQUARE: 1} | INTEGER_FUNCTIONS
 _QUOTIENTS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP)
 Values = dict[int, Exact]  # in base units
 
 _CONDITIONS = (Op.EXCEEDS, Op.CHOOSE)
 _FUNCTIONS = {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, *_CONDITIONS}
-_FUNCTIONS |= LIST_OPERATIONS | ROUNDINGS
+_FUNCTIONS |= {*LIST_OPERATIONS, *ROUNDINGS, *INTEGER_FUNCTIONS}
 _MOST_DIGITS = 50
 _DIVISIONS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER)
 _PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
@@ -260,6 +262,8 @@ def _holds(kind: Op, side: int, inputs: list[Exact], output: Exact, unit: Exact)
                 return output == 0
             cofactors = (Fraction(output, value) for value in inputs)
             return output > 0 and _common_measure(cofactors) == 1
+        case _:
+            return integer_function_holds(kind, a, b, output)
 
 
 def _is_nearest(value: Exact, step: Fraction, rounded: Exact) -> bool:

@@ -8,7 +8,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 
 from core.common.exact import Exact, narrowed
-from core.engine.model.graph import LIST_OPERATIONS, ROUNDINGS, MathProblemGraph, Operation
+from core.engine.model.graph import (
+    INTEGER_FUNCTIONS,
+    LIST_OPERATIONS,
+    ROUNDINGS,
+    MathProblemGraph,
+    Operation,
+)
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.proof import ProofError
 
@@ -25,7 +31,7 @@ _OPERATORS = {
     Op.REMAINDER: "remainder",
     Op.DISTANCE: "distance",
     Op.SQUARE: "square",
-    **{kind: str(kind) for kind in LIST_OPERATIONS | ROUNDINGS},
+    **{kind: str(kind) for kind in (*LIST_OPERATIONS, *ROUNDINGS, *INTEGER_FUNCTIONS)},
 }
 _COMMUTATIVE = ("*", "distance")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.engine.model.forms import NUMBER, Amount, Lot
-from core.engine.model.graph import LIST_OPERATIONS, Operation
+from core.engine.model.graph import INTEGER_FUNCTIONS, LIST_OPERATIONS, Operation
 from core.engine.model.graph import OperationKind as Op
 from core.engine.model.grounds import Grounds, TotalKind
 from core.engine.model.proof import Proof, ProofStep, support
@@ -230,8 +230,8 @@ class _StepWriter:
 def _working(kind: Op, is_subtraction: bool, position: int, others: list[str]) -> str:
     """Write a relation as it is solved for the member at `position`."""
     forward = position == len(others)
-    if kind in LIST_OPERATIONS:
-        return f"{kind}({', '.join(others)})"
+    if kind in LIST_OPERATIONS or kind in INTEGER_FUNCTIONS:
+        return f"{kind.replace('_', ' ')}({', '.join(others)})"
     if kind in _FUNCTIONS:
         return _FUNCTIONS[kind].format(others[0], *map(_divisor, others[1:]))
     if kind is Op.SQUARE:

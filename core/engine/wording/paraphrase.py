@@ -111,6 +111,9 @@ class _Printer:
         ]
         if is_after and not meanings:
             return "says how to give the answer"
+        is_begun = any(m.span and m.span < span for f in self.forms.facts for m in f.measures)
+        if is_begun and not (meanings or bare or self.forms.lots):
+            return "states a condition on the amounts"
         return "; ".join(meanings) or (f"states {listed(bare)}" if bare else _NO_AMOUNT)
 
     def _lot(self, lot: Lot) -> str:

@@ -136,6 +136,8 @@ class Puzzle(Component):
         elif word == "other" and self.last:
             self._grow(2, unknown)
             found = [self._other(self.last, unknown.span)]
+        elif word == "other" and not self.places:
+            raise MisreadingError("no number has been picked out before this", unknown.span)
         elif word == "one" and (self.places or self.is_rising):
             self._grow(2, unknown)
             found = [self._any_of(self.numbers, unknown.span)]
@@ -145,9 +147,14 @@ class Puzzle(Component):
             if word not in places:
                 raise unsupported(f"the {word} number", unknown.span)
             found = [self._at(places[word], unknown)]
-        self.cite(word)
+        self.cite(word, *self._ranks(unknown))
         self.last = found[-1]
         return found
+
+    def _ranks(self, unknown: Unknown) -> list[str]:
+        """Return the words of a phrase that give a place in digits, as "2nd" does."""
+        words = unknown.span.of(self.story.text).lower().replace(",", " ").split()
+        return [w for w in words if w[0].isdigit() and "PLACE" in self.lexicon.terminals(w)]
 
     def _at(self, place: int, unknown: Unknown) -> Amount:
         """Return the number in a place, which is settled when it is first named."""

@@ -61,6 +61,8 @@ def _check_lots(outline: Outline, lots: Lots) -> None:
     later = [cue for cue in subjects if cue.index > told[-1].index and not cue.noun]
     outline.require(len(holders) < 2 or later and all(cue.plural for cue in later))
     outline.require(not holders or all(cue.name in ("", *holders) for cue in later))
+    verbs = {cue.noun for cue in outline.cues[told[-1].index :] if cue.says == "verb"}
+    outline.require(not any(outline.lexicon.verbs.can(verb, "buy") for verb in verbs - {"get"}))
     places = {cue.index for amount in told for cue in outline.stretch(amount, told)}
     pointers = [cue for cue in outline.all("place") if not cue.noun or lots.touches(cue)]
     outline.require(all(cue.index in places for cue in pointers))

@@ -134,6 +134,7 @@ def next_together(outline: Outline) -> Amount | None:
     outline.require(any(c.says in ("together", "again") for c in question) or _meets(outline))
     outline.require(times or any(cue.says == "verb" and cue.noun != "be" for cue in start))
     outline.require(not _meets(outline) or _are_in_one_place(lots))
+    outline.require(all(cue.says != "again" for cue in start))
     known = starts | _clauses(periods) | _clauses(question)
     outline.require(all(c.clause in known or c.is_aside for c in outline.body if c.says == "verb"))
     outline.require(not any(cue.index > periods[0].index and cue in times for cue in told))
