@@ -74,7 +74,8 @@ class FigureReader(Component):
         """
         candidates = {f: self._unspoken(f, thing) for f in self._candidates(thing)}
         kept = {f: unspoken for f, unspoken in candidates.items() if len(unspoken) < 2}
-        lacking = [f for f in kept if thing.attributes.keys() < {name for _, name in f.slots}]
+        own = (f for f in kept if f.figure != ANY_THING)
+        lacking = [f for f in own if thing.attributes.keys() < {name for _, name in f.slots}]
         while True:
             uses = Counter(name for unspoken in kept.values() for name in unspoken)
             tied = {f: names for f, names in kept.items() if all(uses[n] > 1 for n in names)}
