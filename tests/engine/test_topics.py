@@ -23,13 +23,13 @@ def shown_by(words, attributes=""):
 
 
 def test_the_fullest_description_gives_the_figure():
-    assert shown_by("rectangular tank", "length width") == {"rectangle"}
+    assert shown_by("rectangular tank", "length width") == {"rectangle", "quadrilateral"}
     assert shown_by("rectangular tank", "length width depth") == {"cuboid"}
     assert shown_by("equilateral triangle") == {"equilateral", "triangle"}
 
 
 def test_measurements_give_a_figure_only_where_no_word_does():
-    assert shown_by("rug", "length width") == {"rectangle"}
+    assert shown_by("rug", "length width") == {"rectangle", "quadrilateral"}
     assert shown_by("triangular rug", "length width") == {"triangle"}
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from core.common.errors import MisreadingError
 from core.engine.model.forms import Overlap, Thing
-from core.engine.model.statements import Phrase, Topic
+from core.engine.model.statements import Phrase, Topic, revised
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import is_animate
 
 _ROLES = ("role", "one_of_a_group")  # the classes of what any person may be called
 _ALIKE = "alike"  # the class in which each entry lists words that say the same
@@ -70,6 +71,9 @@ class Agreement(Component):
 
     def words(self, phrase: Phrase) -> set[str]:
         """Return the words that tell a thing from others, each in its usual form."""
+        if phrase.owner and is_animate(phrase, self.lexicon):  # Ann's brother is not Ann
+            owners = {f"{word}'s" for word in self.words(phrase.owner)}
+            return owners | self.words(revised(phrase, owner=None))
         canonical = self.lexicon.nouns.canonical
         parts = (part for word in _written(phrase) for part in word.replace("-", " ").split())
         words = {canonical.get(part, part) for part in parts} - {*phrase.noun.split()}

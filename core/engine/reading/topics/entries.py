@@ -145,7 +145,7 @@ class Entries(Component):
 
     def _matching(self, rows: list[_Row], wanted: list[Phrase], entry: Entry) -> list[_Row]:
         """Return the rows that have the very words, or if none has, words that those take in."""
-        own = {row: self._words([*row.about, *self.headings[entry.name]]) for row in rows}
+        own = {row: self._told([*row.about, *self.headings[entry.name]], wanted) for row in rows}
         words = self._words(p for p in wanted if Mark.EACH not in p.marks)
         if Mark.OPPOSITE in entry.marks:
             words = {x for word in words for x in self.lexicon.nouns.opposites.get(word, [word])}
@@ -158,6 +158,12 @@ class Entries(Component):
         exact = [row for row in rows if words <= own[row]]
         near = [row for row in rows if all(self._takes_in(w, own[row]) for w in words)]
         return (exact or near * (near == rows)) if Mark.SEPARATE in entry.marks else near
+
+    def _told(self, about: list[Phrase], wanted: list[Phrase]) -> set[str]:
+        """Return a row's words. "Dog owners" are not "dogs", so such a modifier is left out."""
+        counted = {head for p in wanted if p.plural for head in self.agreement.heads(p)}
+        heads = {head for phrase in about for head in self.agreement.heads(phrase)}
+        return self._words(about) - (counted - heads)
 
     def _takes_in(self, word: str, told: set[str]) -> bool:
         agreement = self.agreement
