@@ -21,7 +21,7 @@ def integer_function(operation: Operation, inputs: list[Exact]) -> Exact:
         if not first and last <= 0:
             raise undefined
         bits = max(first.numerator.bit_length(), first.denominator.bit_length())
-        if (bits - 1) * abs(last) > limits.VALUE_BITS:
+        if (bits - 1) * abs(int(last)) > limits.VALUE_BITS:
             raise RefusalError(Code.TOO_LARGE, "this power has too many digits", operation.span)
         return narrowed(Fraction(first) ** int(last))
     if first.denominator != 1 or first < 1:

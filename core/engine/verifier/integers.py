@@ -13,7 +13,7 @@ def integer_function_holds(kind: Op, a: Exact, b: Exact, output: Exact) -> bool:
         return False
     if kind is Op.POWER:
         size = max(abs(a.numerator), a.denominator).bit_length() - 1
-        if size * abs(b) > limits.VALUE_BITS or a == 0 >= b:
+        if size * abs(int(b)) > limits.VALUE_BITS or a == 0 >= b:
             return False
         raised = a ** abs(int(b))
         return bool(output == raised if b >= 0 else output * raised == 1)
