@@ -57,10 +57,11 @@ class Agreement(Component):
 
     def includes(self, general: str, word: str) -> bool:
         """Say whether one word takes in another, as "day" does "Monday", and "pupil" "girl"."""
-        fits = self.fits
-        is_young = fits(general, "all_young") and fits(word, "young_person")
-        is_role = fits(word, "plain_person") and any(fits(general, name) for name in _ROLES)
-        return is_young or is_role or self.lexicon.relate(word, general) is Overlap.INSIDE
+        members = self.lexicon.nouns.members
+        if general in members("all_young"):
+            return self.fits(word, "young_person") or self.lexicon.nouns.is_a(word, general)
+        is_role = any(general in members(n) for n in _ROLES) and self.fits(word, "plain_person")
+        return is_role or self.lexicon.relate(word, general) is Overlap.INSIDE
 
     def heads(self, phrase: Phrase) -> set[str]:
         """Return the nouns that name a thing. A sheet of paper is also "the paper"."""
