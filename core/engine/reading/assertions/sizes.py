@@ -5,7 +5,6 @@ from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     dropping,
-    has_mark,
     has_number,
     is_animate,
     phrase_in,
@@ -34,7 +33,9 @@ class SizesInPassing(Component):
             )
             fact = revised(fact, subject=ticket, per=per)
         fact = revised(fact, roles=tuple(map(self._extent, fact.roles))) if fact.roles else fact
-        if has_mark(fact, Mark.NOT, Mark.QUESTION) or fact.per:
+        if Mark.QUESTION in fact.marks:
+            return [self._all_sections(fact)]
+        if Mark.NOT in fact.marks or fact.per:
             return [fact]
         found = self._priced_pack(fact) or self._shared_sum(fact) or self._paid_for(fact)
         return self._sections(fact) or self._members(fact) or [found or self._in_rows(fact) or fact]
@@ -87,6 +88,17 @@ class SizesInPassing(Component):
         bare = revised(book, size=None) if book.size else revised(book, of=None)
         count = Fact(book.span, bare, "have", revised(pages, plural=True))
         return [count, replaced(fact, book, revised(bare, determiner="the"))]
+
+    def _all_sections(self, question: Fact) -> Fact:
+        """Read "how long will it take to read a 180-page book?" as asked of 180 pages."""
+        doing = phrase_in(question, "doing")
+        book = doing and doing.of
+        if not (doing and book and (pages := _size(book)) and self.fits(pages.noun, "section")):
+            return question
+        if book.determiner != "a" or book.modifiers or book.roles:
+            return question
+        self.cite(book.noun)
+        return replaced(question, doing, revised(doing, of=revised(pages, plural=True)))
 
     def _priced_pack(self, fact: Fact) -> Fact | None:
         """Read "a pack of 4 pens costs $3" as "4 pens cost $3", unless packs are counted."""
