@@ -69,7 +69,7 @@ def test_a_story_that_a_person_can_follow_is_not_blamed(problem):
     ("problem", "first", "second"),
     [
         ("Bo earns $10 per hour. He sleeps for 8 hours. How much does he earn?", "8 hours", "earn"),
-        ("Tom has 3 tricycles. How many wheels does Tom have?", "3 tricycles", "wheels"),
+        ("Tom has 3 carts. How many wheels does Tom have?", "3 carts", "wheels"),
         ("Pat has 2 bikes. He sold 5 bikes. How many bikes does he have?", "sold 5", "has 2"),
     ],
 )
