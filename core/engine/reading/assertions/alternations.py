@@ -395,7 +395,7 @@ class Alternations(Component):
         if not (year and age and fact.verb == "be" and year.noun == "year" and fact.subject):
             return None
         is_age = age.attribute == "age" or age.number and not (age.noun or age.attribute)
-        name = {("next",): "in", ("last",): "ago"}.get(year.modifiers)
+        name = {"next": "in", "last": "ago"}.get(" ".join(year.modifiers))
         if not (name and is_age and is_animate(fact.subject, self.lexicon)):
             return None
         self.cite(*year.modifiers)

@@ -176,7 +176,8 @@ class Paraphraser(Component):
         if fact.per and fact.per.noun or has_mark(fact, Mark.NOT, Mark.PLAN) or is_one(thing):
             return fact
         self.cite(
-            fact.verb, None if is_generic else fact.subject and self.entities.subject(fact.subject)
+            fact.verb,
+            None if is_generic or not fact.subject else self.entities.subject(fact.subject),
         )
         each = each_of(thing, plural=False)
         held = revised(slices, modifiers=without(slices.modifiers, "equal"))

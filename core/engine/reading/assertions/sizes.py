@@ -151,7 +151,7 @@ class SizesInPassing(Component):
         if not (is_arranged and self.fits(rows.noun, "formation")) or self.kinds.known:
             return None
         owner = fact.subject if fact.thing else None
-        self.cite(*fact.verb.split(), things.owner and self.entities.resolve(things.owner))
+        self.cite(*fact.verb.split(), self.entities.resolve(things.owner) if things.owner else None)
         each = revised(things, number=rows.of.number, determiner="", owner=None, roles=())
         roles: tuple[Role, ...] = (*dropping(fact, rows).roles, *things.roles)
         marks = tuple(mark for mark in fact.marks if mark not in (Mark.PASSIVE, Mark.EQUAL))

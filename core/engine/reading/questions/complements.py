@@ -48,7 +48,10 @@ class Complements(Component):
             return None
         seats = Thing(noun=kind.noun)
         told = references.mentions(seats, COUNT)
-        people = [*references.mentions(_PERSON, COUNT), *references.sizes(_PERSON)]
+        people: list[Draft | Amount] = [
+            *references.mentions(_PERSON, COUNT),
+            *references.sizes(_PERSON),
+        ]
         if [found.what for found in told] != [seats] or not people or kind.modifiers[1:]:
             return None
         seated = people[0]

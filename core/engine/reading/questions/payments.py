@@ -91,14 +91,13 @@ class Payments(Component):
 
     def _all_held(self, who: Thing | None) -> Draft | None:
         """Return the money that someone starts with, if all that follows is their buying."""
-        first, *others = [lot for lot in self.story.told if lot.frame and not lot.does("idle")] or [
-            None
-        ]
-        if not (first and first.is_count and first.is_numbered and first.what == MONEY and others):
+        lots = [lot for lot in self.story.told if lot.frame and not lot.does("idle")]
+        if len(lots) < 2:
             return None
-        if not all(
-            lot and lot.who == who == first.who and lot.does("buy", "pay") for lot in others
-        ):
+        first, *others = lots
+        if not (first.is_count and first.is_numbered and first.what == MONEY):
+            return None
+        if not all(lot.who == who == first.who and lot.does("buy", "pay") for lot in others):
             return None
         self.story.assume("pays_with_all", first.span)
         return first
