@@ -36,6 +36,8 @@ class Costs(Component):
             for key, r in self.prices.items()
             if (key.top, key.per) == (measure, COUNT) and key.kind.noun not in story.counted
         ]
+        sentences = {rate.lot.sentence for rate in self.prices.values()}
+        is_every = is_every and len(sentences) in (1, len(listing))  # else, those of the last one?
         if is_every and len(listing) == len(self.prices) > 1:  # "how much do they cost together?"
             story.assume("they_are_all", span)
             return story.result("sum", span, story.usual_unit(measure, None), left=listing)
