@@ -37,6 +37,9 @@ class Attributes(Component):
             return amounts.aged(inner, shifts, marks, span)
         if not all(self._is_idle(found, name) for found in roles):
             raise unsupported(f"the {name} at another time or place", span)
+        is_summed = name == "cost" and Mark.TOTAL in marks and not (inner or words)
+        if is_summed and (total := self.costs.of_those_priced("money", span)):
+            return total
         if name == "cost":
             return self.price(inner, words, span)
         if words and (name, words) != ("speed", ["average"]):
