@@ -175,7 +175,8 @@ class Cell(Phrase):
 
     With a `number`, or the determiner "a" for one, it gives that amount. Without a name, its
     `others` are the columns that it may be in. Its marks say whether it is of the whole ("total"),
-    of every row ("each") or of whichever its words fit ("some"). A `factor` counts those rows.
+    of every row ("each") or of what its words fit ("some"): one row, or with "joint" the whole.
+    A `factor` counts those rows.
     """
 
     conditions: tuple["Cell | Topic", ...] = ()  # what it takes for granted

@@ -157,6 +157,7 @@ class RoleReader:
         """Read "after lunch" or "at the end of the day". Say whether the phrase was one such."""
         is_beside = name in ("after", "before") and phrase.noun and not has_number(phrase)
         time, fits = Thing(noun=f"{name} {phrase.noun}"), self.lexicon.fits
+        is_beside = is_beside and not fits(phrase.noun, "price_term")  # "after tax" is no time
         is_told = any(told.slots.get("when") == time for told in self.story.told if is_beside)
         is_bare = not (phrase.modifiers or phrase.of or phrase.plural)
         is_bare = is_bare and (is_told or not lot.marked(Mark.QUESTION))

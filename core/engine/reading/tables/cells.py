@@ -110,11 +110,15 @@ class Cells:
         if len(picked) > 1:
             rows.check_all(picked, cell.span)
             rows.is_listed = True
+        if Mark.BOTH in cell.marks and len(rows.rows) != 2:
+            raise MisreadingError("there are not just two things", cell.span)
         if Mark.EACH in cell.marks:
             return rows.rows
         row = picked[0] if len(picked) == 1 else None
         if cell.of and not cell.of.others and Mark.SOME in cell.marks:
             row = rows.one_or_all(cell.of)
+            if (row is rows.whole) != (Mark.JOINT in cell.marks):
+                raise MisreadingError("this is not of the things that it seems to be", cell.span)
         if len(rows.rows) == 1 and not any(c.adds for c in self.table.columns.values()):
             return rows.rows
         return [row or rows.whole]

@@ -43,6 +43,7 @@ class Rows:
         self.whole, self.rows = Row(), list[Row]()
         self.topics: dict[str, Phrase] = {}
         self.focus: Row | None = None
+        self.called = frozenset[str]()  # other words by which the text calls the whole
         self.is_listed = False  # the text says that there are no others
 
     @property
@@ -52,7 +53,7 @@ class Rows:
             return self.is_listed
         first, second = (row.words for row in self.rows)
         pair, fits = sorted(first ^ second), self.lexicon.fits
-        is_young = any(fits(word, "all_young") for word in self.whole.words)
+        is_young = any(fits(word, "all_young") for word in self.whole.words | self.called)
         if all(fits(word, "young_person") for word in pair) and not is_young:
             return False  # boys and girls make up only the young
         return len(pair) == 2 and self.lexicon.nouns.opposed(*pair)
@@ -116,11 +117,12 @@ class Rows:
         key, fits = _key(phrase), self.lexicon.fits
         found = [r for r in self.rows if (r.key == key if key else self._may_mean(phrase, r))]
         is_common = all(
-            fits(word, "any_member")
+            word in self.lexicon.nouns.members("any_member")
             or all(word in r.words or any(fits(own, word) for own in r.words) for r in self.rows)
             for word in words
         )
         if is_common and not key:
+            self.called |= words
             return self.whole
         if len(found) != 1:
             raise MisreadingError("this is neither one of the things nor all", phrase.span)
