@@ -23,6 +23,7 @@ class Parts(Partitives):
     def __init__(self, amounts: Amounts) -> None:
         super().__init__(amounts.references)
         self.amounts = amounts
+        self.times: set[tuple[str, ...]] = set()  # at which things are said to have a quality
 
     def quality(self, fact: Fact) -> Thing | None:
         """Return what a statement says some things are: blue, tulips, about sports or hiding."""
@@ -31,6 +32,10 @@ class Parts(Partitives):
             is_picked = thing.number or thing.determiner or thing.owner or thing.others
             if is_picked or thing.attribute or Mark.GRADED in thing.marks:
                 return None
+            dated = (role.phrase for role in roles if role.name == "when" and role.phrase)
+            self.times |= {(*time.modifiers, time.noun) for time in dated}
+            if len(self.times) > 1:
+                raise unsupported("what things are like at different times", fact.span)
             if thing.plural and Mark.ADJECTIVE not in thing.marks:
                 return self.kinds.kind(thing)
             return with_modifiers(Thing(), (*thing.modifiers, thing.noun))

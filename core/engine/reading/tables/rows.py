@@ -116,8 +116,10 @@ class Rows:
         words = self._telling(phrase)
         key, fits = _key(phrase), self.lexicon.fits
         found = [r for r in self.rows if (r.key == key if key else self._may_mean(phrase, r))]
+        are_young = all(fits(row.noun, "young_person") for row in self.rows)
         is_common = all(
             word in self.lexicon.nouns.members("any_member")
+            or (are_young and fits(word, "all_young") and not found)
             or all(word in r.words or any(fits(own, word) for own in r.words) for r in self.rows)
             for word in words
         )
