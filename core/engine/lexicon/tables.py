@@ -47,6 +47,10 @@ class Table:
     rows: range  # how many there may be, besides the whole
     columns: Mapping[str, Column]
 
+    def column(self, name: str) -> Column:
+        """Return a column. A constant has no traits."""
+        return self.columns.get(name, Column())
+
 
 def read_tables(blocks: Sequence[Block], units: Units) -> dict[str, Table]:
     """Read the `table` blocks, of which several may have one name. Raise InputError at a fault."""

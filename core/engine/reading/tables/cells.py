@@ -18,6 +18,17 @@ class Place(NamedTuple):
     column: str
 
 
+class Formula(NamedTuple):
+    """A relation, with the places that fill its slots."""
+
+    relation: str
+    slots: dict[str, list[Place]]
+
+    @property
+    def places(self) -> list[Place]:
+        return [place for found in self.slots.values() for place in found]
+
+
 class Mention(NamedTuple):
     """A cell of the text, with the places that it stands for."""
 

@@ -4,33 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
-from typing import NamedTuple
 
 from core.common.errors import NOWHERE, MisreadingError, Span
-from core.engine.lexicon.tables import CONSTANTS, Column, Table
+from core.engine.lexicon.tables import Table
 from core.engine.model.forms import NUMBER, TALLY, Amount, Relation
 from core.engine.model.statements import Cell, Number, Question, Statement, Topic
-from core.engine.reading.amounts.formulas import units_of
 from core.engine.reading.amounts.terms import Terms
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
-from core.engine.reading.tables.cells import Cells, Mention, Place, cells_in
+from core.engine.reading.tables.cells import Cells, Formula, Mention, Place, cells_in
+from core.engine.reading.tables.column_units import ColumnUnits
 from core.engine.reading.tables.rows import written
-from core.engine.units import PERCENT
 
 _ALL_TOLD = "mentioned_total"  # the convention by which the rows make up the whole
-_CONSTANT = Column()
-
-
-class _Formula(NamedTuple):
-    """A relation, with the places that fill its slots."""
-
-    relation: str
-    slots: dict[str, list[Place]]
-
-    @property
-    def places(self) -> list[Place]:
-        return [place for found in self.slots.values() for place in found]
 
 
 class TableReader(Component):
@@ -56,7 +42,8 @@ class TableReader(Component):
             for place in self._places(mention):
                 named.setdefault(place, []).append(mention.cell)
         formulas = [*self._formulas(), *self._sums()]
-        units, formulas = self._column_units(named, formulas), self._tied(formulas, named)
+        units = ColumnUnits(self.story, self.table, named, formulas)
+        formulas = self._tied(formulas, named)
         span = self._question().span
         for place, cells in named.items():
             if any(map(self._is_amount, cells)) or any(place in f.places for f in formulas):
@@ -97,30 +84,27 @@ class TableReader(Component):
         """Say whether a cell is an amount. "The sale" only shows that there is a discount."""
         return bool(cell.number or cell.determiner or cell.factor) or id(cell) in self.operands
 
-    def _column(self, place: Place) -> Column:
-        return self.table.columns.get(place.column, _CONSTANT)
-
-    def _formulas(self) -> Iterator[_Formula]:
+    def _formulas(self) -> Iterator[Formula]:
         """Yield each formula for each row and the whole, unless it has one amount twice."""
-        rows, seen = self.cells.rows, list[_Formula]()
+        rows, seen = self.cells.rows, list[Formula]()
         for row in (*rows.rows, rows.whole):
             for rule in self.story.rulebook.relations.get(self.table.name, ()):
                 slots = {slot: [self.cells.place(row, slot)] for slot, _ in rule.patterns[0].slots}
-                formula = _Formula(self.table.name, slots)
+                formula = Formula(self.table.name, slots)
                 own = [place for place in formula.places if place.column in self.table.columns]
                 if formula not in seen and len(own) == len(set(own)):
                     seen.append(formula)
                     yield formula
 
-    def _sums(self) -> Iterator[_Formula]:
+    def _sums(self) -> Iterator[Formula]:
         """Yield the sum of each column that adds, if the rows make up the whole."""
         rows, place = self.cells.rows, self.cells.place
         for name, column in self.table.columns.items():
             if column.adds and rows.is_closed and len(rows.rows) > 1:
                 parts = [place(row, name) for row in rows.rows]
-                yield _Formula("equal", {"left": [place(rows.whole, name)], "right": parts})
+                yield Formula("equal", {"left": [place(rows.whole, name)], "right": parts})
 
-    def _tied(self, formulas: list[_Formula], named: dict[Place, list[Cell]]) -> list[_Formula]:
+    def _tied(self, formulas: list[Formula], named: dict[Place, list[Cell]]) -> list[Formula]:
         """Leave out each formula with an amount that is found nowhere else: it tells nothing."""
         while True:
             uses = Counter(place for formula in formulas for place in set(formula.places))
@@ -131,53 +115,6 @@ class TableReader(Component):
             if len(kept) == len(formulas):
                 return kept
             formulas = kept
-
-    def _unit(self, cell: Cell, column: Column) -> str | None:
-        """Return the unit that a cell names. It must suit the column."""
-        if not cell.noun:
-            return None
-        unit = self.unit(cell) or self.units.counted(cell.noun)
-        if cell.per and self.unit(cell.per):
-            unit += f" per {cell.per.noun}"
-        measure = self.units.measure
-        is_alike = measure(cell.noun) == measure(column.unit) if column.unit else unit != PERCENT
-        if not is_alike:
-            raise MisreadingError(f"this cannot be in {unit}", cell.span)
-        return unit
-
-    def _column_units(
-        self, named: dict[Place, list[Cell]], formulas: list[_Formula]
-    ) -> dict[str, str]:
-        """Return each column's unit: the first told in it, or else what the formulas give."""
-        columns, units = self.table.columns, dict[str, str]()
-        cells = [(place, cell) for place, found in named.items() for cell in found]
-        for place, cell in sorted(cells, key=lambda pair: pair[1].number is None):
-            if unit := self._unit(cell, self._column(place)):
-                units.setdefault(self._model(place), unit)
-        units |= {name: PERCENT for name, column in columns.items() if column.unit == PERCENT}
-        for name in {p.column for formula in formulas for p in formula.places} - {"0", *columns}:
-            units[name] = "" if name in CONSTANTS else self.units.plural(name)
-        units = self._spread(units, formulas)
-        for place, cell in cells:
-            if (column := self._column(place)).unit or column.whole or cell.number:
-                units.setdefault(self._model(place), self._usual(column, units))
-        return self._spread(units, formulas)
-
-    def _spread(self, units: dict[str, str], formulas: list[_Formula]) -> dict[str, str]:
-        """Return some columns' units, with all that follow from them by the formulas."""
-        for relation, slots in formulas:
-            columns = {slot: self._model(found[0]) for slot, found in slots.items()}
-            known = {slot: units[name] for slot, name in columns.items() if name in units}
-            found = units_of(self.story, relation, slots.keys(), known)
-            if len(more := {columns[slot]: unit for slot, unit in found.items()} | units) > len(
-                units
-            ):
-                return self._spread(more, formulas)
-        return units
-
-    def _model(self, place: Place) -> str:
-        """Return the column whose unit a place has."""
-        return self._column(place).like or place.column
 
     def _facts(self) -> Iterator[tuple[Place, Cell]]:
         """Yield what the grammar knows of the rows, such as their legs, if the text counts it."""
@@ -194,40 +131,15 @@ class TableReader(Component):
                     Cell(self._question().span, part, number=Number(Fraction(size), NOWHERE)),
                 )
 
-    def _usual(self, column: Column, units: dict[str, str]) -> str:
-        """Return the unit of the text's other amounts that are like a column's, or its own."""
-        measure, own = self.units.measure, column.unit and self.units.plural(column.unit)
-        return next(
-            (
-                unit
-                for unit in (*units.values(), *self.story.spoken)
-                if own and measure(unit) == measure(own)
-            ),
-            own,
-        )
-
-    def _amount(self, place: Place, cells: list[Cell], units: dict[str, str], span: Span) -> Amount:
+    def _amount(self, place: Place, cells: list[Cell], units: ColumnUnits, span: Span) -> Amount:
         """Add a place's amount. Only a cell that is marked "again" may repeat its number."""
-        story, column, usual = self.story, self._column(place), units.get(self._model(place), "")
+        story, column = self.story, self.table.column(place.column)
         given = [cell for cell in cells if cell.number or cell.determiner == "a"]
-        own = [unit for cell in given or cells if (unit := self._unit(cell, column))]
-        unit = own[0] if own else "" if given and usual == PERCENT else usual
-        plurals = [
-            cell.of.noun for cell in cells if cell.of and cell.of.plural and not cell.of.others
-        ]
-        if column.whole and plurals and not (own or self.units.scale(unit).dimension):
-            unit = self.units.counted(plurals[-1])
-        if not own and not given and self.units.measure(unit) == "money":
-            told = (u for u in (unit, *story.spoken) if self.units.measure(u) == "money")
-            unit = max(told, key=self.units.factor)  # pounds, and not pence
-        if column is _CONSTANT:
+        unit = units.of(place, cells, given)
+        if place.column not in self.table.columns:
             return story.constant(int(place.column != "0"), span, unit)
         if not given:
-            is_whole = (
-                column.whole
-                and not self.units.scale(unit).dimension
-                or self.units.measure(unit) == "coin"
-            )
+            is_whole = column.whole and not self.units.scale(unit).dimension
             amount = story.unknown(span, unit, signed=column.signed, whole=is_whole)
         elif number := given[0].number:
             following = story.text[number.span.end :].lower().split()[:1]
@@ -248,7 +160,11 @@ class TableReader(Component):
     def _label(self, place: Place) -> str:
         rows, name = self.cells.rows, place.column.replace("_", " ")
         if place.row is rows.whole:
-            return f"the total {name}" if self._column(place).adds and rows.rows else f"the {name}"
+            return (
+                f"the total {name}"
+                if self.table.column(place.column).adds and rows.rows
+                else f"the {name}"
+            )
         return f"the {name} of {place.row.label}" if len(rows.rows) > 1 else f"the {name}"
 
     def _hand_over(self, mention: Mention) -> None:
