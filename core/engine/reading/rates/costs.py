@@ -30,17 +30,6 @@ class Costs(Component):
         if phrase.others:
             parts = [self.of(member, measure, span) for member in listed(phrase)]
             return story.result("sum", span, story.usual_unit(measure, None), left=parts)
-        is_every = phrase.pronoun == "they" and not self.kinds.known and not self.has_changed
-        listing = [
-            r.number
-            for key, r in self.prices.items()
-            if (key.top, key.per) == (measure, COUNT) and key.kind.noun not in story.counted
-        ]
-        sentences = {rate.lot.sentence for rate in self.prices.values()}
-        is_every = is_every and len(sentences) in (1, len(listing))  # else, those of the last one?
-        if is_every and len(listing) == len(self.prices) > 1:  # "how much do they cost together?"
-            story.assume("they_are_all", span)
-            return story.result("sum", span, story.usual_unit(measure, None), left=listing)
         is_new = self.has_changed and any(self.fits(word, "repriced") for word in phrase.modifiers)
         goods = self._goods(revised(phrase, modifiers=()) if is_new else phrase, span)
         if is_definite(phrase) and not phrase.number and (pair := self._pair(phrase.noun)):
