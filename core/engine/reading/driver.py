@@ -15,6 +15,7 @@ from core.common.errors import (
     Refusal,
     RefusalError,
     Span,
+    ambiguous,
     unsupported,
 )
 from core.common.layout import layout_of
@@ -25,7 +26,13 @@ from core.engine.parse.grammar import Grammar
 from core.engine.parse.mixed_units import with_mixed_units_joined
 from core.engine.parse.parser import parse_sentence
 from core.engine.parse.productions import TABLE_START
-from core.engine.parse.tokens import Token, check_length, tokenize
+from core.engine.parse.tokens import (
+    DOUBTFUL_SEPARATOR,
+    LISTED_NUMBER,
+    Token,
+    check_length,
+    tokenize,
+)
 from core.engine.reading.finishing import finish
 from core.engine.reading.finishing.forms import check_units, freeze
 from core.engine.reading.finishing.words import account_for_words
@@ -175,6 +182,9 @@ def _readings(
     tokens = next(
         t for t, found in zip(tokenized, parsed, strict=True) if all(map(topic_of, found))
     )
+    for at, token in enumerate(tokens):
+        if LISTED_NUMBER in token.values:  # only a topic takes "1, 200" for a list
+            raise ambiguous(DOUBTFUL_SEPARATOR, Span(tokens[at - 2].start, token.end))
     raise unsupported("this beside the rest of the story", Span(tokens[0].start, tokens[-1].end))
 
 
