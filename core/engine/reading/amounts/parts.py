@@ -88,8 +88,8 @@ class Parts(Partitives):
     def _divided(self) -> Draft | None:
         """Take the counts of some sorts for parts of the count before them, which has a rest."""
         story = self.story
-        whole, *sorts = [lot for lot in story.told if lot.has_amount] or [None]
-        loose = [lot for lot in sorts if lot and lot.of is None]
+        lots = [lot for lot in story.told if lot.has_amount]
+        whole, loose = next(iter(lots), None), [lot for lot in lots[1:] if lot.of is None]
         if not (whole and whole.is_count and whole.is_numbered_in(COUNT) and loose):
             return None
         if not all(
