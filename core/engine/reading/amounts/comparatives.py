@@ -78,6 +78,7 @@ class Comparatives(Component):
             raise ambiguous(message, phrase.span)
         if phrase.factor and Mark.AGAIN in fact.marks:
             raise unsupported("a multiple that is added to the amount itself", fact.span)
+        fact = self._without_that(fact, phrase)
         gap, standard = phrase, role(fact, "than")
         if standard and standard.phrase and standard.phrase.factor and not gap.factor:
             phrase = standard.phrase  # "3 more than twice as many cards as Al"
@@ -120,6 +121,20 @@ class Comparatives(Component):
         direction = "either" if Mark.EITHER in gap.marks else direction
         has_gap = gap is not phrase or not factor
         return Comparison(fact.span, left, right, gap if has_gap else None, direction, factor)
+
+    def _without_that(self, fact: Fact, gap: Phrase) -> Fact:
+        """Read "3 more than that on Friday" as Friday's amount beside the only one yet told."""
+        standard, told = role(fact, "than"), [lot for lot in self.story.told if lot.has_amount]
+        that = standard.phrase if standard else None
+        if not (standard and that and that.pronoun == "that" and gap is fact.thing):
+            return fact
+        if that.of or that.factor or len(told) != 1 or told[0].word != fact.verb:
+            return fact
+        tails = [c for c in standard.clauses if isinstance(c, Fact) and not (c.verb or c.subject)]
+        own, later = dropping(fact, "than"), [found for tail in tails for found in tail.roles]
+        if len(tails) != len(standard.clauses) or later and own.roles:
+            return fact
+        return revised(own, roles=(*own.roles, *later))
 
     def _is_newcomer(self, fact: Fact) -> bool:
         """Say whether a clause's subject is told of for the first time."""

@@ -74,7 +74,8 @@ class Containers(Component):
         self._gather_contents(sizes)
         opened = {t.who.noun for t in self.story.told if t.is_count and t.who and t.who.modifiers}
         lots = list(self.story.told)
-        asked = [p.noun for q in self.story.questions for p in (q.thing, q.subject) if is_asked(p)]
+        named = [p for q in self.story.questions for p in (q.thing, q.subject) if p]
+        asked = [p.noun for p in named if is_asked(p)]
         for containers in lots:
             if (what := containers.what) is None:
                 continue
