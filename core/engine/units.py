@@ -129,6 +129,11 @@ class Units:
         whole = Scale(dimension=unit.scale.dimension)
         return next(u for u in self.by_word.values() if u.is_money and u.scale == whole)
 
+    def minor(self, unit: Unit) -> Unit:
+        """Return the smallest unit of a currency that is no coin: the cent for a dime."""
+        alike = (u for u in self.by_word.values() if u.scale.dimension == unit.scale.dimension)
+        return min(alike, key=lambda u: (u.family == "coin", u.scale.factor))
+
     def measure(self, word: str) -> str:
         """Return what a unit measures. A noun that is no unit is a measure of its own."""
         if not (unit := self.by_word.get(word)):

@@ -297,7 +297,10 @@ class Story:
         )
 
     def _currency(self, what: Thing | None) -> str:
-        """Return the unit of some money: the coin itself, or the story's currency or its cents."""
+        """Return the unit of some money: the coin itself, or the story's currency or its cents.
+
+        Coins that are worth less than a dollar in all are given in cents.
+        """
         units = self.lexicon.units
         if what and what.noun in units.by_word:
             return units.plural(what.noun)
@@ -308,7 +311,11 @@ class Story:
             return found[0].plural
         later = (units.by_word[noun] for noun in sorted(self.counted & units.by_word.keys()))
         named = next((unit for unit in (*told, *later) if unit.is_money), None)
-        return units.main(named).plural if named else "dollars"
+        if named is None:
+            return "dollars"
+        given = [m for lot in self.told if (m := lot.measures.get("money")) and m.value]
+        worth = sum((m.value or 0) * units.factor(m.unit) for m in given)
+        return (units.minor if 0 < worth < 1 else units.main)(named).plural
 
     def first_unit(self, measure: str) -> str:
         """Return the first unit of a measure in which the text gives an amount, if any."""

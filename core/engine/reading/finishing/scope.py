@@ -128,7 +128,7 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
     if not lot.asked and lot.sentence == story.told[0].sentence:
         is_opening |= all(told.slots.get(slot) in (None, value) for told in near)
     unit = story.lexicon.units.by_word.get(value.noun) if slot == "when" else None
-    is_long = unit and any((m.unit, m.value) == (unit.plural, 1) for m in first.measures.values())
+    is_long = unit and any(m.unit == unit.plural and m.value == 1 for m in first.measures.values())
     if is_long and not value.modifiers and same == [first] and slot not in first.slots:
         return True  # "for a week" is "the week"
     is_shop = (lot.frame, slot) == ("pay", "where") and fits(value.noun, "institution")

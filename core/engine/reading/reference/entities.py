@@ -205,9 +205,9 @@ class Entities(PronounResolver):
     def _description(self, phrase: Phrase, subject: Thing | None) -> Thing:
         """Return what a phrase describes, as if it were named for the first time."""
         lexicon, noun = self.lexicon, self._noun(phrase)
-        owner = phrase.owner and (
-            self._kin_of(noun, phrase.owner, subject) or self.owner(phrase.owner, subject)
-        )
+        owner = None
+        if phrase.owner:
+            owner = self._kin_of(noun, phrase.owner, subject) or self.owner(phrase.owner, subject)
         if owner and owner.noun == noun and owner.owner and phrase.owner and phrase.owner.pronoun:
             owner = owner.owner  # "her sister", said again, is not the sister's sister
         if owner and owner.owner and phrase.owner and phrase.owner.pronoun:
