@@ -446,7 +446,8 @@ def as_harmless(story: Story) -> None:
     asked = [lot for lot in story.drafts if lot.asked and lot.word]
     if story.cues.asks_left or story.cues.marked(Mark.NOW) or not all(t.is_count for t in asked):
         return
-    counted = {lot.what for lot in story.told if lot.is_count}
+    # It may change their sort: washing turns dirty shirts into clean ones.
+    counted = {t.what for t in story.told if t.is_count and t.what and not t.what.modifiers}
     if all(lot.what in counted and "doing" not in lot.slots for lot in asked):
         for lot in story.told:
             if lot.frame == "act" and story.lexicon.fits(lot.verb, "tending"):
