@@ -7,6 +7,7 @@ fewest for an *echo*: an answer that only repeats one number of the text.
 
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 
 from core.common.closure import reachable
 from core.common.errors import Code, RefusalError, ambiguous
@@ -30,6 +31,8 @@ from core.engine.model.grounds import IDLE_FACTS
 from core.engine.model.proof import Proof, support
 from core.engine.rules.equations import Derivation
 
+_STOPS = frozenset(".?!")
+
 
 def check_relevance(derivation: Derivation, proof: Proof) -> None:
     """Refuse, pointing at the first fact that has no reason to be left out."""
@@ -39,6 +42,8 @@ def check_relevance(derivation: Derivation, proof: Proof) -> None:
     for fact in relevance.unexcused():
         message = "cannot tell what this does to the answer"
         raise RefusalError(Code.OUT_OF_GRAMMAR, message, fact.span)
+    if relevance.repeats_the_total(proof.answer):
+        raise ambiguous("this may ask for each sort, or for their sum", derivation.forms.question)
     is_counted = any(lot.measure(COUNT) and lot.measure("days") for lot in relevance.behind)
     if proof.unit == "days" and proof.answer.denominator > 1 and is_counted:
         raise ambiguous("a part of a day may count as a whole one", derivation.forms.question)
@@ -139,6 +144,16 @@ class _Relevance:
             if len(units) == len(sides) == 2:
                 found.update(_members(relation))
         return found
+
+    def repeats_the_total(self, answer: Fraction) -> bool:
+        """Say whether "how many boys and girls" is answered by the count that was told of both."""
+        asked = self.forms.facts[self.forms.target.fact]
+        kind = asked.slots.get("what") if isinstance(asked, Lot) else None
+        return bool(kind and kind.members) and any(
+            measure.value == answer and self.overlaps.within(kind, lot.slots.get("what"))
+            for lot in self.behind
+            for measure in _stated(lot)
+        )
 
     def _unused(self, fact: Lot | Relation) -> list[Measure]:
         """Return the stated measures of a fact on which the answer does not rest."""
@@ -273,6 +288,8 @@ class _Relevance:
         unused = self._unused(lot)
         if not all(self._may_idle(lot, measure) for measure in unused):
             return False
+        if self._may_be_carried_out(lot):
+            return False
         is_recount = lot.whole and lot.id in joined
         if unused and self.is_echo and not (is_recount or self._is_beside_the_echo(lot)):
             return False
@@ -285,6 +302,13 @@ class _Relevance:
         if not lot.frame or lot.id in joined or lot.of in self.used:
             return True
         return self._is_apart(lot) if lot.mode is Mode.ACTUAL else self._is_only_planned(lot)
+
+    def _may_be_carried_out(self, lot: Lot) -> bool:
+        """Say whether a plan stands in the question's sentence, which may suppose it done."""
+        is_plan = lot.mode is Mode.PLANNED and lot.id not in self.used and self._is_near(lot)
+        between = self.forms.text[lot.span.end : self.forms.question.start]
+        is_stock = any(other.asked and other.id in self.totals.held for other in self.behind)
+        return is_plan and is_stock and _STOPS.isdisjoint(between)
 
     def _may_limit_a_rate(self, lot: Lot) -> bool:
         """Say whether a count is of the things that a rate is of, and no total takes them in."""
