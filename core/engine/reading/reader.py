@@ -26,6 +26,7 @@ from core.engine.reading.assertions.events import EventReader, JourneyReader
 from core.engine.reading.assertions.knowledge import Knowledge
 from core.engine.reading.assertions.paraphrase import Paraphraser
 from core.engine.reading.assertions.properties import PropertyReader
+from core.engine.reading.assertions.routines import on_one_occasion, typical_period
 from core.engine.reading.component import Component
 from core.engine.reading.lines import Line
 from core.engine.reading.lines.elapsed import with_interval
@@ -114,6 +115,7 @@ class Reader(Component):
         self.changes = ChangeReader(self.comparisons, self.properties)
         self.instructions = Instructions(self.terms)
         self.knowledge, self.facts = Knowledge(self.lots), facts  # those of the whole problem
+        self.period = typical_period(facts, story.lexicon)
         self.further: list[Fact] = []  # the question again, for each later member of its list
         self.asking = 0  # the sentence that holds the question
         self.line = line  # reads every clause, if the story is of times of day or of a level
@@ -172,6 +174,9 @@ class Reader(Component):
             return told
         if Mark.SCHEDULED in told.marks:
             raise MisreadingError("this is said only of a time of day", told.span)
+        if self.period and Mark.OWN not in told.marks:
+            self.cite(self.period)
+            return on_one_occasion(told)
         return self.knowledge.with_period(with_interval(self.story, told, self.facts), self.facts)
 
     def _introduce(self, subjects: list[Phrase]) -> None:
@@ -366,7 +371,8 @@ class Reader(Component):
 
     def _is_a_habit(self, fact: Fact, per: Phrase) -> bool:
         """Say whether a story opens with what is done "every day", and gives no amount of it."""
-        is_bare = fact.thing is None and not any(map(self.lots.is_counted, phrases_in(fact)))
+        is_bare = fact.thing is None or not self.traits(fact).isdisjoint(("idle", "unclear"))
+        is_bare = is_bare and not any(map(self.lots.is_counted, phrases_in(fact)))
         is_opening = not any(lot.has_amount for lot in self.story.told)
         return is_bare and is_opening and self.fits(per.noun, "time")
 

@@ -169,7 +169,7 @@ class _Relevance:
             self.forms.lot(r.slots["top"][0].fact) for r in self.rates if fact.id in _members(r)
         ]
         lot = fact if isinstance(fact, Lot) else next(iter(scopes), None)
-        slots = ("what",) if lot is fact else ("what", "who")
+        slots = ("what",) if lot is fact else ("what", "who", "for")
         return lot is not None and any(
             (other.frame, other.verb) == (lot.frame, lot.verb)
             and any(self.overlaps.apart(lot.slots.get(s), other.slots.get(s)) for s in slots)

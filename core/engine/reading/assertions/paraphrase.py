@@ -399,9 +399,11 @@ class EllipsisResolver(Component):
         each = each_of(packs, of=None, modifiers=without(packs.modifiers, "equal", "full"))
         yield Fact(fact.span, each, "hold", held, (), each)
         is_sold = packs is not asked and "trade" in self.traits(fact)
+        is_ahead = packs is not asked and Mark.PLAN in fact.marks and not self.kinds.held
+        is_usual = is_sold and not has_mark(fact, Mark.PAST)
         if is_seated and len(fact.roles) == 1:
             self.cite(fact.verb)
-        elif is_sold and fact.thing and not (has_number(fact.thing) or has_mark(fact, Mark.PAST)):
+        elif (is_usual or is_ahead) and fact.thing and not has_number(fact.thing):
             self.cite(fact.verb, self.entities.subject(fact.subject) if fact.subject else None)
         else:
             yield (

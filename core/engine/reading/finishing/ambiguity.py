@@ -239,10 +239,12 @@ def _bare_mores(story: Story, lots: list[Draft]) -> Doubts:
     gaps = [lot for lot in lots if lot.asked and lot.mode is Mode.ACTUAL and lot.marked(Mark.MORE)]
     for lot in story.told:
         who, rival = lot.who or lot.slots.get("holder"), last.get((lot.frame, lot.verb))
-        is_subject = lot.word == "have" and not lot.marked(Mark.THERE)
+        is_subject = lot.word == "have" and lot.is_numbered and not lot.marked(Mark.THERE)
+        is_subject = is_subject and bool(rival and rival.sentence < lot.sentence)
         is_newcomer = who and (who.sort is Sort.PERSON or is_subject) and who not in involved
         has_rival = rival and not story.overlaps.apart(rival.what, lot.what)
-        if lot.marked(Mark.MORE) and is_newcomer and has_rival and (lot.is_count or who in asked):
+        is_more = lot.marked(Mark.MORE) and not lot.marked(Mark.SOME)
+        if is_more and is_newcomer and has_rival and (lot.is_count or who in asked):
             yield lot, "these may be further ones, or so many more than the last"
         is_plain = (lot.is_numbered or lot.marked(Mark.RATE)) and not (lot.is_count or lot.is_more)
         if is_plain and any(gap.frame == lot.frame and gap.who in (None, lot.who) for gap in gaps):

@@ -82,6 +82,8 @@ def _is_any_verb(story: Story, lot: Draft, near: list[Draft]) -> bool:
     told = [t for t in near if t.frame == lot.frame and t.has_amount]
     if lot.does("get") and told and all(t.verb == "get" for t in told):
         return True  # the story only says "got", and the question says how
+    if lot.does("use") and any(story.lexicon.fits(t.verb, "mishap") for t in told):
+        return False  # what is lost is not used
     vague = {(t.frame, t.verb) for t in near if t.marked(Mark.SOME) and not t.is_numbered}
     return (
         story.has_general_verb(lot)

@@ -315,7 +315,7 @@ def _removing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
 def _placing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
     """Return the ends of putting things somewhere."""
     actor, own, is_definite = lot.who, holders.own(lot), lot.marked(Mark.DEFINITE)
-    if goal is None and own and own != actor and lot.marked(Mark.MORE):
+    if goal is None and own and own != actor and (lot.marked(Mark.MORE) or lot.word == "put in"):
         return OUTSIDE, own  # "has 13 trees in his yard, and plants 12 more"
     goal = goal or _place_filled(holders, lot, own)
     if source:

@@ -71,11 +71,16 @@ class RateApplier(Component):
 
     def _are_summed(self, lot: Draft, rates: list[Rate]) -> bool:
         """Say whether each rate gives a separate part of what is asked for."""
+        is_timed = all(rate.per in DURATIONS and rate.lot.who == lot.who for rate in rates)
+        slots = ("what", "for") if is_timed and "for" not in lot.slots else ("what",)
         return all(
             self.matcher.side(rate, lot, lot.main) == rate.top
             and (rate.top != COUNT or self.within(rate.lot.what, lot.what))
             for rate in rates
-        ) and all(self.apart(a.lot.what, b.lot.what) for a, b in combinations(rates, 2))
+        ) and all(
+            any(self.apart(a.lot.slots.get(slot), b.lot.slots.get(slot)) for slot in slots)
+            for a, b in combinations(rates, 2)
+        )
 
     def _after(self, lot: Draft, given: Measure) -> Amount:
         """Return a count "after 3 days", which says how long the story's rates run."""

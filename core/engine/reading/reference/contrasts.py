@@ -100,7 +100,7 @@ def find_contrasts(story: Story) -> None:
         if lot.does("attribute") or not (lot.has_amount or lot.mode is Mode.SUPPOSED):
             continue
         for slot in _SLOTS:
-            if slot in lot.slots and not (slot == "what" and lot.is_more):
+            if slot in lot.slots and not (slot == "what" and lot.is_more and lot.is_numbered):
                 row = rows[slot, lot.is_count or lot.frame, lot.marked(Mark.PART)]
                 _add_to_row(story, row, lot, slot)
     for means, aim in pairwise(story.told):  # the toys are not the tickets that buy them

@@ -213,6 +213,8 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         yield _ADVERB, thing.span
     if thing.factor and thing.factor.value > 1 and _is_one_unit(thing.of, lexicon):
         yield "'times' counts occasions", thing.span  # "70 times a minute"
+    if verb == "last" and not (thing.number or thing.determiner or thing.attribute or thing.plural):
+        yield "this is a time, and no thing", thing.span  # "90 pounds last year"
     if thing.noun == "time" and (thing.number or thing.plural and is_asked(thing)):
         yield "'times' counts occasions", thing.span
     is_compared = thing.factor or thing.marks or thing.of or verb == "be" or Mark.MORE in fact.marks

@@ -113,6 +113,7 @@ def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
         raise MisreadingError("a member of this list has no object", clause.span)
     if link := _LINKS.get(clause.link, clause.link):
         clause = revised(clause, link="", marks=(*clause.marks, link))
+    clause = _with_own_standard(clause)
     for member in conjuncts(_raised(plain(clause, lexicon), lexicon), lexicon):
         member = with_whole(unbounded(_raised(member, lexicon), lexicon), lexicon)
         *granted, member = presupposed(member, lexicon)
@@ -120,6 +121,19 @@ def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
         for told in (*granted, *premises):
             yield from _clause(told, lexicon)
         yield from _dependents(member, lexicon)
+
+
+def _with_own_standard(clause: Clause) -> Clause:
+    """Give the "than" of "used more to buy toys than to buy figs" to the verb that compares."""
+    last = clause.roles[-1] if clause.roles else Role("")
+    phrases = filter(None, (clause.asked, *clause.objects))
+    if not any({Mark.MORE, Mark.FEWER} & {*phrase.marks} for phrase in phrases):
+        return clause
+    inner = last.clauses[0] if last.name == "purpose" and len(last.clauses) == 1 else None
+    if not (inner and inner.objects and inner.roles and inner.roles[-1].name == "than"):
+        return clause
+    aim = revised(last, clauses=(revised(inner, roles=inner.roles[:-1]),))
+    return revised(clause, roles=(*clause.roles[:-1], aim, inner.roles[-1]))
 
 
 def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
@@ -303,6 +317,7 @@ def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
     """Name what is done, as a phrase: the verb is its noun, and the object follows "of"."""
     if inner.remnants or len(inner.objects) > 1:
         amounts = [p for member in inner.remnants for p in member.objects if has_number(p)]
+        amounts += [p for member in inner.remnants for p in member.objects if Mark.MORE in p.marks]
         if amounts and not any(map(has_number, inner.objects)):
             raise MisreadingError("this amount is not an object of the inner verb", inner.span)
     verb = f"{inner.verb} {inner.particle}".strip() or "be"
@@ -317,6 +332,8 @@ def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
         and not lexicon.verbs.can(verb, "intransitive")
     ):
         raise MisreadingError("'each' begins the verb's object", inner.span)
+    if any(role.name == "than" for role in roles) and not any(p.marks or p.factor for p in objects):
+        raise MisreadingError("this comparison belongs to the main verb", inner.span)
     if any(is_adverb(phrase, verb, lexicon) for phrase in objects):
         raise MisreadingError("this phrase is an adverb", inner.span)
     is_counted = any(map(has_number, (*objects, *(r.phrase for r in roles if r.phrase))))

@@ -1,0 +1,45 @@
+"""A story that tells only of one typical day, and so needs no rates."""
+
+from collections.abc import Sequence
+
+from core.engine.lexicon import Lexicon
+from core.engine.model.statements import Fact, Phrase, revised
+from core.engine.reading.marks import AHEAD, Mark
+from core.engine.reading.phrases import has_mark, has_number, phrase_in, phrases_in, role
+
+
+def typical_period(facts: Sequence[Fact], lexicon: Lexicon) -> str:
+    """Return "day" if each amount is told for every day, and the question keeps to one day.
+
+    A question that names no period keeps to it only if it compares two doings of one doer.
+    """
+    questions = [fact for fact in facts if Mark.QUESTION in fact.marks]
+    told = [f for f in facts if f not in questions and any(map(has_number, phrases_in(f)))]
+    periods = [period for fact in facts for period in _periods(fact)]
+    nouns = {period.noun for period in periods}
+    if len(questions) != 1 or len(told) < 2 or len(nouns) != 1 or any(p.number for p in periods):
+        return ""
+    (question,), (noun,) = questions, nouns
+    times = [p for f in facts for p in phrases_in(f) if p not in periods and p is not f.thing]
+    is_dated = any(lexicon.fits(p.noun, "time") or p.noun == noun for p in times)
+    are_habits = all(_periods(fact) or role(fact, "than") for fact in told)
+    is_one_doer = len({fact.subject for fact in told}) == 1 and bool(role(question, "than"))
+    is_present = not any(has_mark(fact, Mark.PAST, *AHEAD) for fact in (*told, question))
+    is_kept = bool(_periods(question)) or is_one_doer
+    is_period = lexicon.fits(noun, "time") and all(f.thing and f.thing.noun != noun for f in told)
+    return noun if is_period and are_habits and is_kept and is_present and not is_dated else ""
+
+
+def on_one_occasion(fact: Fact) -> Fact:
+    """Return a statement without its "every day"."""
+    roles = [
+        revised(found, clauses=tuple(map(on_one_occasion, found.clauses)))
+        for found in fact.roles
+        if found.name != "per"
+    ]
+    return revised(fact, per=None, roles=tuple(roles))
+
+
+def _periods(fact: Fact) -> list[Phrase]:
+    own = [period for period in (fact.per, phrase_in(fact, "per")) if period]
+    return own + [p for found in fact.roles for clause in found.clauses for p in _periods(clause)]
