@@ -37,7 +37,12 @@ def _by_opposites(story: Story, lots: list[Draft]) -> None:
         is_inside = not first.is_count or total.is_count and _scope(total) == _scope(first)
         is_open = total.is_numbered and not (first.is_numbered and second.is_numbered)
         is_pair = len(scopes) == 1 and are_opposites(story.lexicon, first.what, second.what, whole)
-        if is_once and is_inside and is_open and is_pair and not total.whole:
+        is_young = story.lexicon.fits(first.noun, "young_person") and story.lexicon.fits(
+            second.noun, "young_person"
+        )
+        is_pair = is_pair and (is_young or all(story.overlaps.within(k, whole) for k in sorts))
+        is_echo = any(lot.asked and lot.what and lot.what.members for lot in story.drafts)
+        if is_once and is_inside and is_open and is_pair and not (total.whole or is_echo):
             story.assume("two_outcomes", total.span)
             parts = [lot.amount(total.main) for lot in (first, second)]
             story.equate(total.amount(), parts, total.span)

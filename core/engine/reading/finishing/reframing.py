@@ -450,7 +450,8 @@ def as_harmless(story: Story) -> None:
     counted = {t.what for t in story.told if t.is_count and t.what and not t.what.modifiers}
     if all(lot.what in counted and "doing" not in lot.slots for lot in asked):
         for lot in story.told:
-            if lot.frame == "act" and story.lexicon.fits(lot.verb, "tending"):
+            is_sorted = any(t.what and t.what.modifiers and t.noun == lot.noun for t in asked)
+            if lot.frame == "act" and story.lexicon.fits(lot.verb, "tending") and not is_sorted:
                 story.reframe(lot, "see", lot.verb)
 
 

@@ -134,6 +134,8 @@ def _adopt_plan(story: Story, lot: Draft) -> None:
         is_compared = lot.marked(Mark.IMPLIED) and lot.whole and not lot.marked(Mark.RATE)
         is_vague = lot.mode is Mode.PLANNED and is_compared and not cues.marked(Mark.MUST)
         is_stocked = cues.marked(Mark.LEFT) or cues.verb == "have" and lot.does("gains", "loses")
+        is_of_some = lot.mode is Mode.PLANNED and lot.marked(Mark.DEFINITE) and not lot.is_numbered
+        is_duty = is_duty or is_of_some and lot.does("loses") and not lot.marked(Mark.RATE)
         if is_duty and is_stocked or is_vague and cues.verb != "need" and not lot.does("share"):
             raise ambiguous("this may or may not have been done by then", lot.span)
         if lot.mode is Mode.PLANNED and lot.is_numbered:
