@@ -32,7 +32,7 @@ ALL_TOLD = {
         "Ann had 9 figs. She got 3 figs. Now she has 12 figs. How many figs did she find?"
     ),
     "a wider count may hold more": (
-        "Ann has some fruits. She has 4 red figs and 3 green figs. How many figs does she have?"
+        "Ann has 20 fruits. She has 4 red figs and 3 green figs. How many figs does she have?"
     ),
     "a later count of a part may show a change": (
         "Ann had 9 figs. She ate 2 figs. Now she has 12 red figs. How many figs does she have?"
