@@ -95,6 +95,7 @@ class ChangeReader(Component):
             holder = self.entities.subject(subject)
             told = [lot for lot in story.told if lot.slots.get("holder") == holder]
         told = [lot for lot in told if lot.does("attribute") and lot.main == measure]
+        told = [lot for lot in told if change.attribute in ("", lot.noun)]
         if len({lot.what for lot in told}) != 1:
             raise unsupported("a change to what was never measured", fact.span)
         marks = frozenset(fact.marks)

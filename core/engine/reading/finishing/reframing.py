@@ -222,7 +222,17 @@ def as_resizing(story: Story) -> None:
             raise ambiguous(message, lot.span)
         is_number = lot.is_count and not lot.asked and lot.main == COUNT
         if fitting and (lot.main == fitting[0].main or not (is_number or is_new)):
+            if not lot.noun and _names_another(story, lot, fitting[0].slots["holder"]):
+                raise ambiguous("this may change the thing measured, or another", lot.span)
             _resize(story, lot, fitting[0])
+
+
+def _names_another(story: Story, lot: Draft, holder: Thing) -> bool:
+    """Say whether a lot comes off, or goes onto, what is not plainly a thing or one of its ends."""
+    named = lot.slots.get("from") or lot.slots.get("to")
+    if named is None or named.sort is Sort.PERSON or story.lexicon.fits(named.noun, "extremity"):
+        return False
+    return not {named.noun, *named.modifiers} <= {holder.noun, *holder.modifiers}
 
 
 def _is_of(lot: Draft, size: Draft) -> bool:

@@ -8,7 +8,7 @@ from core.engine.model.forms import Amount
 from core.engine.model.statements import Fact, Phrase, Role
 from core.engine.reading.lines.line import Line
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_animate, is_asked, listed
+from core.engine.reading.phrases import is_animate, is_asked, listed, phrases_in
 
 _MOMENTS = ("", "at", "by", "from", "to", "until", "among")  # "" is for a subject or an object
 _LENGTHS = ("", "for", "size")
@@ -68,7 +68,9 @@ class _Sorter:
             found.shift = -1
         if Mark.WHAT in fact.marks and not found.asks:  # "what is the length of the film?"
             found.asks = "time" if found.topics & self.line.listed("of_a_stretch") else "clock"
-        found.topics -= self.line.listed("light_in_a_schedule")
+        modifiers = {word for phrase in phrases_in(fact) for word in phrase.modifiers}
+        picking = modifiers & self.line.listed("picking_a_part")  # "the last bus" lasts no time
+        found.topics -= self.line.listed("light_in_a_schedule") - picking
 
     def _left(self, verb: str, places: set[str]) -> set[str]:
         return places if verb in self.line.listed("journey_opens") else set()
@@ -172,7 +174,7 @@ class _Sorter:
             found.agents |= {" ".join(sorted(words))} - {""}
         elif name == "when" or name and words & self.line.listed("of_a_day"):
             found.days |= words
-        elif name in _PLACES:
+        elif name in _PLACES and words.isdisjoint(self.line.listed("overlapping")):
             found.places |= words
             found.goals |= words if name in ("to", "for") else set()
         elif name in ("", "on"):

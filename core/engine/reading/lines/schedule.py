@@ -106,8 +106,15 @@ class Schedule(Line[Happening]):
         )
         if name == "journey":
             return not is_one_place
+        if name == "task":  # someone's time at an event, or elsewhere, is not that event's length
+            is_theirs = any(end.is_personal or end.agents for end in (first, last))
+            new = stretch.words - first.words - last.words
+            is_aside = new & self.listed("pausing") or stretch.asks and new & stretch.places
+            return not is_aside and bool(is_theirs or stretch.topics or not stretch.is_personal)
         if name != "visit":
             return True
+        if stretch.asks and stretch.topics - first.words - last.words - self.listed("visit_during"):
+            return False  # one thing that is done there need not fill the visit
         if last.goals & first.places:  # one does not leave for where one is
             return False
         is_placed = bool(first.places or last.places)
@@ -124,16 +131,25 @@ class Schedule(Line[Happening]):
             is_between = is_between and bool(
                 asked.topics & self.listed("passing") or {"have among", "be among"} & asked.verbs
             )
-            is_ordered = self._is_now(first) or is_between or is_waiting and is_told
+            is_ahead = self._is_now(first) and (last is asked or self._counts_down(asked))
+            is_ordered = is_ahead or is_between or is_waiting and is_told
             return bool(is_ordered) and named <= first.words | last.words
         due, came = (first, last) if "late" in asked.verbs else (last, first)
-        is_due = bool(due.verbs & self.listed("due") or Mark.MUST in due.marks)
         return (
-            is_due
+            self._is_planned(due)
             and not came.verbs & self.listed("due")
             and self._agree(due, came)
             and (named <= came.words)
         )
+
+    def _counts_down(self, asked: Happening) -> bool:
+        """Say whether a question asks for the time up to a moment, and not for what starts then."""
+        words = asked.topics.union(*map(str.split, asked.verbs))
+        return Mark.LEFT in asked.marks or not words.isdisjoint(self.listed("counting_down"))
+
+    def _is_planned(self, told: Happening) -> bool:
+        """Say whether a clause is about when something is meant to happen."""
+        return bool(told.verbs & self.listed("due") or Mark.MUST in told.marks)
 
     def _is_now(self, told: Happening) -> bool:
         """Say whether a clause only tells the time: "it is 3:00"."""
@@ -147,10 +163,14 @@ class Schedule(Line[Happening]):
         if len(moments) != 1 or len(moments[0].times) != 1 or not steps:
             raise self.misfit(asked.span)
         (known,) = moments
+        if any(Mark.LEFT in step.marks for step in steps) and not self._is_now(known):
+            raise self.misfit(asked.span)  # the time that is left runs from the present
         for step in steps:
             if step.is_within and not (self._is_now(known) or step is asked):
                 step.shift = 0  # "ran the race in 40 minutes"
-        if len(steps) == 1 and steps[0].shift:
+        if len(steps) == 1 and not steps[0].verbs.isdisjoint(("late", "early")):
+            ways = self._delays(known, steps[0], asked)
+        elif len(steps) == 1 and steps[0].shift:
             ways = [steps[0].shift] * self._is_shifted(known, steps[0], asked)
         elif any(step.shift or step is asked for step in steps) or not self._are_in_turn(steps):
             ways = []
@@ -175,6 +195,31 @@ class Schedule(Line[Happening]):
         )
         return story.name(shown, name)
 
+    def _delays(self, known: Happening, delay: Happening, asked: Happening) -> list[int]:
+        """Return the way that "late" or "early" leads: from the plan to what happens, or back."""
+        is_named = asked.topics | asked.places <= known.words | delay.words
+        is_of_asked = "be" in delay.verbs or self._is_same_verb(asked, delay)
+        is_one = delay.is_personal == asked.is_personal and self._agree(asked, delay)
+        if not (is_named and is_of_asked and is_one and known.span <= delay.span):
+            return []
+        is_its_own = known.is_personal == delay.is_personal and self._agree(known, delay)
+        if is_its_own and self._agree(known, asked) and self._is_same_verb(asked, known):
+            if Mark.PAST in known.marks and not self._is_planned(known):
+                return [-delay.shift] * self._is_planned(asked)
+        elif not self._is_appointment(known, asked):
+            return []
+        return [] if self._is_planned(asked) else [delay.shift]
+
+    def _is_appointment(self, known: Happening, asked: Happening) -> bool:
+        """Say whether a moment is when someone is meant to come, or to go: at a start, or an end."""
+        if not asked.is_personal or self._is_now(known):
+            return False
+        if self._has_verb(known, _CLOSES, "task"):
+            return self._has_verb(asked, _CLOSES, "visit")
+        is_start = self._has_verb(known, _OPENS, "task") and not self._is_during(known, "journey")
+        comes = self._has_verb(asked, _CLOSES, "journey", own=True)
+        return comes and (is_start or not known.is_personal)
+
     def _is_shifted(self, known: Happening, step: Happening, asked: Happening) -> bool:
         """Say whether a question asks for the moment that is so long after, or before, another."""
         if step.anchor is not None:
@@ -186,9 +231,6 @@ class Schedule(Line[Happening]):
             return self._is_now(asked) and (known is asked or is_any)
         if known.span > step.span and step.anchor is None:
             return False
-        if "be" in step.verbs and not step.verbs.isdisjoint(("late", "early")):
-            comes = self._has_verb(asked, _CLOSES, "journey") and known.verbs & self.listed("due")
-            return bool(comes or self._is_same_verb(asked, known)) and self._agree(asked, known)
         is_named = (asked.topics | asked.places) <= step.words | (known.words - known.topics)
         is_named = is_named or not step.topics and asked.topics <= known.topics and not asked.places
         return self._is_now(asked) or self._is_same_verb(asked, step) and is_named
@@ -299,6 +341,9 @@ class Schedule(Line[Happening]):
         if not (self._has_verb(moment, side, name) and self._is_during(stretch, name)):
             return False
         if name == "journey":
+            ours, theirs = self._means(moment), self._means(stretch)
+            if ours and theirs and ours.isdisjoint(theirs):
+                return False
             ends = stretch.goals if side == _CLOSES else stretch.places - stretch.goals
             places = moment.places if side == _CLOSES else moment.places - moment.goals
             if ends and places and not ends & places or side == _OPENS and places & stretch.goals:
@@ -315,6 +360,10 @@ class Schedule(Line[Happening]):
             or stretch.topics <= own
             and (moment.topics <= own or not self._has_verb(moment, side, "task"))
         )
+
+    def _means(self, told: Happening) -> set[str]:
+        """Return the means of travel that a clause may be about."""
+        return {name for name in self.listed("means_of_travel") if told.topics & self.listed(name)}
 
     def _has_verb(self, moment: Happening, side: str, name: str, *, own: bool = False) -> bool:
         """Say whether a verb opens or closes an episode. A task's verbs serve for most others."""
@@ -344,4 +393,6 @@ class Schedule(Line[Happening]):
         ours, theirs = one.topics, other.topics
         if ours <= theirs or theirs <= ours:
             return not (ours and theirs and (ours ^ theirs) & self.listed("picking_a_part"))
+        if len((ours | theirs) & self.listed("named_game")) > 1:
+            return False
         return any(ours | theirs <= self.listed(name) for name in self.listed("one_topic"))

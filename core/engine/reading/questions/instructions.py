@@ -33,9 +33,12 @@ class Instructions(Component):
     def follow(self, amount: Amount, unit: str, question: Sequence[Phrase]) -> tuple[Amount, str]:
         """Return the answer and its unit, as the instructions want them."""
         is_named = any(is_asked(phrase) and self.unit(phrase) for phrase in question)
-        for phrase in (told.unit for told in self.told if told.unit):
+        called = [told.unit for told in self.told if told.unit]
+        bare = [p for p in (*question, *called) if not (p.number or p.determiner or p.marks)]
+        for phrase in called:
             if self.unit(phrase):
-                unit = self._unit(phrase, unit, is_named)
+                is_kept = Mark.ROUGHLY in phrase.marks and unit in filter(None, map(self.unit, bare))
+                unit = self._unit(phrase, unit, is_named or is_kept)
             else:
                 self._check_label(phrase, unit, question)
         for term in (told.term for told in self.told if told.term):

@@ -79,9 +79,9 @@ def are_opposites(lexicon: Lexicon, first: Thing | None, second: Thing | None, o
     if first is None or second is None:
         return False
     nouns = {first.noun, second.noun}
-    are_young = len(nouns) == 2 and all(lexicon.fits(noun, "young_person") for noun in nouns)
-    if are_young and not lexicon.fits(of.noun, "all_young"):
-        return False
+    young = sum(lexicon.fits(noun, "young_person") for noun in nouns)
+    if len(nouns) == 2 and young == (1 if lexicon.fits(of.noun, "all_young") else 2):
+        return False  # "the students" may be the children alone, and "the people" not only them
     ours, theirs = ({thing.noun, *thing.modifiers} for thing in (first, second))
     own, other = ours - theirs, theirs - ours
     return len(own) == len(other) == 1 and lexicon.nouns.opposed(*own, *other)

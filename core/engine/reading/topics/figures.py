@@ -12,6 +12,7 @@ from core.engine.reading.scenes import SCENE_SETTING
 from core.engine.reading.topics.things import Referent, Things
 
 USUAL_SHAPE = "usual_shape"  # the convention by which measurements show a figure
+_BULKY = "bulky"  # a class of nouns, which a `figures` block may name as it does a word
 
 
 class _Formula(NamedTuple):
@@ -98,7 +99,8 @@ class FigureReader(Component):
         is_shapeless = any(self.fits(word, "shapeless") for word in thing.heads)
         figures = {ANY_THING}
         if self.figures.is_told(thing.words) or not is_shapeless:
-            figures |= self.figures.of(Description(frozenset(thing.words), spoken))
+            sorts = {_BULKY for word in thing.heads if self.fits(word, _BULKY)}
+            figures |= self.figures.of(Description(frozenset(thing.words | sorts), spoken))
         for pattern in self.story.rulebook.formulas:
             if pattern.head in figures:
                 others = self.figures.attributes_for(pattern.head, spoken)
