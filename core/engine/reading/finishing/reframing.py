@@ -28,6 +28,7 @@ _DATING = frozenset(
     {Mark.LATER, Mark.EARLIER, Mark.START, Mark.NOW, Mark.ALREADY, Mark.AFTER, Mark.BEFORE}
     | {Mark.TOTAL, Mark.RATE, Mark.TRAILING}
 )
+_WHICH_SIZE = "the text does not say what this does to the thing that was measured"
 _BESIDES = (Mark.LATER, Mark.ALSO, Mark.MORE, Mark.ANOTHER)  # a sum with one is no trade's price
 
 
@@ -212,9 +213,10 @@ def as_resizing(story: Story) -> None:
         if is_sized or not (lot.is_change or lot.is_count):
             continue
         is_new = lot.does("buy", "sell", "make")
-        if lot.main not in story.lexicon.measures and (is_new or lot.does("get", "produce")):
-            continue
-        fitting = [size for size in measured.values() if _is_of(lot, size)]
+        is_another = lot.main not in story.lexicon.measures and (
+            is_new or lot.does("get", "produce")
+        )
+        fitting = [size for size in measured.values() if not is_another and _is_of(lot, size)]
         is_unnamed = lot.main == "length" and lot.what is None and "from" not in lot.slots
         has_others = any(t.is_count and t.who == lot.who and t.main == COUNT for t in story.told)
         if len(fitting) > 1 or fitting and is_unnamed and lot.who and has_others:
@@ -222,17 +224,31 @@ def as_resizing(story: Story) -> None:
             raise ambiguous(message, lot.span)
         is_number = lot.is_count and not lot.asked and lot.main == COUNT
         if fitting and (lot.main == fitting[0].main or not (is_number or is_new)):
-            if not lot.noun and _names_another(story, lot, fitting[0].slots["holder"]):
-                raise ambiguous("this may change the thing measured, or another", lot.span)
+            _direct(story, lot, fitting[0].slots["holder"])
             _resize(story, lot, fitting[0])
+        elif lot.is_change and any(_fills(lot, size) for size in measured.values()):
+            raise ambiguous(_WHICH_SIZE, lot.span)
 
 
-def _names_another(story: Story, lot: Draft, holder: Thing) -> bool:
-    """Say whether a lot comes off, or goes onto, what is not plainly a thing or one of its ends."""
-    named = lot.slots.get("from") or lot.slots.get("to")
-    if named is None or named.sort is Sort.PERSON or story.lexicon.fits(named.noun, "extremity"):
-        return False
-    return not {named.noun, *named.modifiers} <= {holder.noun, *holder.modifiers}
+def _direct(story: Story, lot: Draft, holder: Thing) -> None:
+    """Make what is put into a thing a gain of it. Refuse a change that may go either way."""
+    source, goal = lot.slots.get("from"), lot.slots.get("to")
+    named = source or goal
+    is_own = named and {named.noun, *named.modifiers} <= {holder.noun, *holder.modifiers}
+    if lot.is_change and lot.who == holder and not story.lexicon.fits(lot.word, "changing_size"):
+        raise ambiguous(_WHICH_SIZE, lot.span)
+    if lot.does("places") and is_own and not source:
+        story.reframe(lot, "add")
+    is_another = named and not (is_own or lot.noun or named.sort is Sort.PERSON)
+    is_got = lot.does("gains") and (source or not lot.does("add") and lot.who not in (None, holder))
+    if is_another or is_got or lot.does("places") and not source:
+        raise ambiguous(_WHICH_SIZE, lot.span)
+
+
+def _fills(lot: Draft, size: Draft) -> bool:
+    """Say whether something goes into or out of a thing, and so may change its weight."""
+    ends = (lot.slots[slot].noun for slot in ("from", "to") if slot in lot.slots)
+    return size.main == "mass" and size.slots["holder"].noun in filter(None, ends)
 
 
 def _is_of(lot: Draft, size: Draft) -> bool:

@@ -34,6 +34,7 @@ class Happening:
     shift: int = 0  # 1 or -1 if its length leads to it from another moment
     anchor: set[str] | None = None  # the words for that moment, if it is named
     is_within: bool = False  # its length follows "in", and so may be a shift or a stretch
+    is_ago: bool = False  # its length leads back from the present
     asks: str = ""  # "clock" or "time"
 
     @property
@@ -157,6 +158,7 @@ class _Sorter:
             found.shift = 1 if phrase.attribute == "late" else -1
         elif name in _SHIFTS and found.lengths:
             found.shift, found.is_within = _SHIFTS[name], name == "in"
+            found.is_ago = name == "ago"
         if phrase.of:
             self._phrase("", phrase.of)
 
@@ -174,7 +176,7 @@ class _Sorter:
             found.agents |= {" ".join(sorted(words))} - {""}
         elif name == "when" or name and words & self.line.listed("of_a_day"):
             found.days |= words
-        elif name in _PLACES and words.isdisjoint(self.line.listed("overlapping")):
+        elif name in _PLACES:
             found.places |= words
             found.goals |= words if name in ("to", "for") else set()
         elif name in ("", "on"):

@@ -104,13 +104,17 @@ class Schedule(Line[Happening]):
         is_one_place = bool(
             (first.places - first.goals if name == "journey" else first.places) & last.places
         )
+        is_theirs = any(end.is_personal or end.agents for end in (first, last))
+        if stretch.is_personal and not (is_theirs or stretch.topics):
+            return False  # someone's time at an event is not that event's length
         if name == "journey":
             return not is_one_place
-        if name == "task":  # someone's time at an event, or elsewhere, is not that event's length
-            is_theirs = any(end.is_personal or end.agents for end in (first, last))
+        if name == "task":  # a pause, a part or a time elsewhere is not the task
             new = stretch.words - first.words - last.words
-            is_aside = new & self.listed("pausing") or stretch.asks and new & stretch.places
-            return not is_aside and bool(is_theirs or stretch.topics or not stretch.is_personal)
+            is_part = new & (
+                self.listed("pausing") | stretch.topics & self.listed("picking_a_part")
+            )
+            return not (is_part or stretch.asks and new & stretch.places)
         if name != "visit":
             return True
         if stretch.asks and stretch.topics - first.words - last.words - self.listed("visit_during"):
@@ -163,8 +167,10 @@ class Schedule(Line[Happening]):
         if len(moments) != 1 or len(moments[0].times) != 1 or not steps:
             raise self.misfit(asked.span)
         (known,) = moments
-        if any(Mark.LEFT in step.marks for step in steps) and not self._is_now(known):
-            raise self.misfit(asked.span)  # the time that is left runs from the present
+        if any(step.is_ago or Mark.LEFT in step.marks for step in steps) and not self._is_now(
+            known
+        ):
+            raise self.misfit(asked.span)  # these run from the present
         for step in steps:
             if step.is_within and not (self._is_now(known) or step is asked):
                 step.shift = 0  # "ran the race in 40 minutes"
@@ -218,7 +224,9 @@ class Schedule(Line[Happening]):
             return self._has_verb(asked, _CLOSES, "visit")
         is_start = self._has_verb(known, _OPENS, "task") and not self._is_during(known, "journey")
         comes = self._has_verb(asked, _CLOSES, "journey", own=True)
-        return comes and (is_start or not known.is_personal)
+        is_service = any(self._has_verb(known, s, "journey", own=True) for s in (_OPENS, _CLOSES))
+        is_event = not known.is_personal and (is_service or not self.bounding(known.verbs))
+        return comes and (is_start or is_event)
 
     def _is_shifted(self, known: Happening, step: Happening, asked: Happening) -> bool:
         """Say whether a question asks for the moment that is so long after, or before, another."""
@@ -256,6 +264,8 @@ class Schedule(Line[Happening]):
             is_state = not before.topics or not before.verbs.isdisjoint(("be", "stay"))
             is_parallel = bool(before.verbs & step.verbs & {"spend", "take", "need"})
             is_next = not _IN_TURN.isdisjoint(step.marks) or Mark.AFTER in before.marks
+            if Mark.ASIDE in before.marks | step.marks and Mark.LATER not in step.marks:
+                return False  # "meanwhile", "at the same time"
             is_said = Mark.LATER in step.marks or is_parallel and Mark.LISTED in step.marks
             if not (is_said or (is_next or is_parallel) and step.topics and not is_state):
                 return False
@@ -279,6 +289,7 @@ class Schedule(Line[Happening]):
             and not is_start
             and first.is_personal
             and not (first.marks & {Mark.ANTERIOR, Mark.PERFECT} or known.marks & _DUE)
+            and not (self._is_now(known) and Mark.PAST in first.marks - known.marks)
         )
         is_next = not is_end or Mark.LATER in first.marks
         is_earlier = any(asked.places & step.places - last.places for step in steps[:-1])

@@ -37,7 +37,9 @@ class Instructions(Component):
         bare = [p for p in (*question, *called) if not (p.number or p.determiner or p.marks)]
         for phrase in called:
             if self.unit(phrase):
-                is_kept = Mark.ROUGHLY in phrase.marks and unit in filter(None, map(self.unit, bare))
+                is_kept = Mark.ROUGHLY in phrase.marks and unit in filter(
+                    None, map(self.unit, bare)
+                )
                 unit = self._unit(phrase, unit, is_named or is_kept)
             else:
                 self._check_label(phrase, unit, question)
