@@ -23,6 +23,7 @@ _COUNTING = ("many", "much", "each", "every", "per", "number")
 _NOUNS = ("NOUN", "NOUNS")
 _VERBS = ("BASE", "PRESENT", "PAST", "PARTICIPLE", "GERUND")
 _OPEN = frozenset({*_NOUNS, *_VERBS, "NAME", "MODIFIER", "ADJECTIVE"})
+_HOLDING = ("have", "gains", "loses")  # a verb with such a sense may tell of a stock
 # A verb with one of these traits may add to a measure, whatever it is done to.
 _ADDING = {
     "money": {"trade", "pay", "earn", "cost", "work"},
@@ -204,7 +205,8 @@ class _Story:
             or "GERUND" in verb.values
             and (before.text in ("of", "on", "about", "in") or any(can(v, "see") for v in earlier))
         )
-        return is_inner or bool(lemmas) and all(can(lemma, "see") for lemma in lemmas)
+        is_held = any(can(lemma, trait) for lemma in lemmas for trait in _HOLDING)
+        return is_inner or bool(lemmas) and all(can(v, "see") for v in lemmas) and not is_held
 
     def _may_add(self, verb: Token) -> bool:
         """Say whether a verb tells of a doing that the story counts or measures."""

@@ -304,11 +304,23 @@ class _Relevance:
         return self._is_apart(lot) if lot.mode is Mode.ACTUAL else self._is_only_planned(lot)
 
     def _may_be_carried_out(self, lot: Lot) -> bool:
-        """Say whether a plan stands in the question's sentence, which may suppose it done."""
+        """Say whether a plan may have been carried out by the time that the question is of.
+
+        It may if it stands in the question's sentence, or is for a time that the question takes in.
+        """
         is_plan = lot.mode is Mode.PLANNED and lot.id not in self.used and self._is_near(lot)
         between = self.forms.text[lot.span.end : self.forms.question.start]
         is_stock = any(other.asked and other.id in self.totals.held for other in self.behind)
-        return is_plan and is_stock and _STOPS.isdisjoint(between)
+        is_due = (
+            "when" in lot.slots
+            and not self._is_anothers(lot)
+            and any(
+                not self.overlaps.apart(lot.slots["when"], other.slots["when"])
+                for other in self.behind
+                if other.asked and other.frame == lot.frame and "when" in other.slots
+            )
+        )
+        return is_plan and (is_due or is_stock and _STOPS.isdisjoint(between))
 
     def _may_limit_a_rate(self, lot: Lot) -> bool:
         """Say whether a count is of the things that a rate is of, and no total takes them in."""

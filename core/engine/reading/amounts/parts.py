@@ -1,8 +1,9 @@
 """The parts of a lot that have a quality: "6 of them are blue", "how many are not blue?"."""
 
+from functools import partial
 from itertools import combinations
 
-from core.common.errors import Span, unsupported
+from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Overlap, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.amounts.descriptions import Amounts
@@ -132,6 +133,8 @@ class Parts(Partitives):
         if Mark.PROGRESSIVE not in fact.marks and "unclear" in self.lots.sense(fact).frame:
             doing = Draft(span, fact.verb, slots={"what": parent.what}, of=part)
             story.add(story.reframe(doing, "scene"))  # what they do may change how many there are
+        if fact.verb != "be" and fact.thing and "state" in self.lots.sense(fact).frame:
+            story.pending.append(partial(self._check_uncounted, part, self.lots.label(fact.thing)))
         if self.is_rest(phrase) and not self.share(phrase):
             self._set_rest_apart(part, earlier, phrase.span)
         denial = _with_quality(parent.what, quality, Mark.NOT not in fact.marks)
@@ -141,6 +144,18 @@ class Parts(Partitives):
         whole, others = parent.amount(COUNT), denied[0] if denied else story.unknown(span, unit)
         story.relate("more", span, left=whole, right=part.amount(), by=others)
         return part
+
+    def _check_uncounted(self, part: Draft, held: Thing) -> None:
+        """Refuse "some have bags" as a mere trait, if the bags themselves are to be counted."""
+        within = self.story.overlaps.within
+        for lot in self.story.drafts:
+            is_counted = lot.asked and lot.noun and not within(part.what, lot.what)
+            if (
+                is_counted
+                and lot.noun != part.noun
+                and within(Thing(noun=held.noun), Thing(noun=lot.noun))
+            ):
+                raise ambiguous("the text does not say how many each of these has", part.span)
 
     def _set_rest_apart(self, rest: Draft, pieces: list[Draft], span: Span) -> None:
         """Make "the rest" exclude the earlier parts, which must exclude each other."""

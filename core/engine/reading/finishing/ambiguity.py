@@ -41,6 +41,7 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _bare_mores,
         _still_to_come,
         _rival_times,
+        _unknown_starts,
     )
     for doubts in checks:
         for lot, message in doubts(story, lots):
@@ -183,6 +184,23 @@ def _rival_times(story: Story, lots: list[Draft]) -> Doubts:
         for lot in timed[1:] if is_one_job else ():
             if lot.who != timed[0].who:
                 yield lot, "this may be another time for the same job, and no further time"
+
+
+def _unknown_starts(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield the untold gain that opens a stock, unless a later count is of what is left of it."""
+    for gain in story.told:
+        is_open = not (gain.is_numbered or gain.whole or gain.of or len(gain.measures) > 1)
+        holder = gain.slots.get("goal")
+        if not (gain.is_change and is_open and holder) or gain.marked(Mark.IMPLIED, Mark.RATE):
+            continue
+        story.budget.spend(len(lots))
+        near = [lot for lot in lots if not story.overlaps.apart(lot.what, gain.what)]
+        own = [lot for lot in near if holder in (lot.slots.get("holder"), lot.slots.get("goal"))]
+        is_first = not any(lot.at < gain.at for lot in own if lot.is_count or not lot.asked)
+        is_drawn_on = any(lot.slots.get("source") == holder for lot in near)
+        counts = [lot for lot in own if lot.is_count and not lot.asked]
+        if is_first and is_drawn_on and counts and not any(c.marked(Mark.LEFT) for c in counts):
+            yield gain, "the text does not say how many there were before this"
 
 
 def _unowned_places(story: Story, lots: list[Draft]) -> Doubts:

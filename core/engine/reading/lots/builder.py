@@ -268,8 +268,11 @@ class LotBuilder:
             lot.slots |= {"what": MONEY, "to": party}
             lot.main = "money"
             return
+        # A "they" that names nobody may be the things that were counted.
+        may_be_things = party.name == "they" and any(t.has_amount for t in self.story.told)
+        unnamed = "" if may_be_things else "person"
         kinds = [
-            Thing(Sort.KIND, p.noun or "person" * (p.sort is not Sort.PLACE), p.modifiers, p.name)
+            Thing(Sort.KIND, p.noun or unnamed * (p.sort is not Sort.PLACE), p.modifiers, p.name)
             for p in members_of(party)
         ]
         lot.slots["what"], lot.marks = together(kinds), lot.marks | {Mark.INDIVIDUAL}

@@ -88,7 +88,13 @@ class EqualShares(Component):
             kinds = [
                 t.what for t in story.told if t is not mixed and self.within(t.what, mixed.what)
             ]
-            if any(self.apart(kind, lot.what) for kind in kinds):
+            # Things are all of the sort asked about only if the story tells of just that sort.
+            is_wider = (
+                mixed.what and mixed.what != Thing() and not self.within(mixed.what, lot.what)
+            )
+            is_told = any(self.within(kind, lot.what) for kind in kinds)
+            sorts = [*kinds, *(mixed.what.members if mixed.what else ())]
+            if is_wider and not is_told or any(self.apart(kind, lot.what) for kind in sorts):
                 raise ambiguous("equal shares need not have as many of each sort", span)
         many = self._groups_of(spread[0], per) if spread else None
         if spread:

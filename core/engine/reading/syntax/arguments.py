@@ -222,11 +222,8 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
     is_total = any(found.name == "total" for found in clause.roles) or last and last.noun == "total"
     is_total = is_total and clause.particle == "in"
     is_verb = is_transitive(joined, lexicon) if is_stranded else joined in lexicon.verbs.senses
-    if (
-        clause.verb
-        and is_verb
-        and not (is_total and (last or asked and measure_of(asked, lexicon)))
-    ):
+    is_uncounted = asked and (measure_of(asked, lexicon) or lexicon.verbs.can(joined, "scene"))
+    if clause.verb and is_verb and not (is_total and (last or is_uncounted)):
         return revised(clause, verb=joined, particle="", marks=without(clause.marks, Mark.STRANDED))
     if is_total or not (is_stranded and asked):
         raise MisreadingError(f"{joined!r} is not a verb of the grammar", clause.span)

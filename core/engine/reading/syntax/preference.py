@@ -8,6 +8,7 @@ from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_animate, nested, phrase_in, role_phrases
 
 _SUBORDINATING = ("after", "before", "when")
+_STUFFS = ("money", "substance", "food", "time")  # "some" of these is a whole phrase
 
 
 def rank(
@@ -87,8 +88,15 @@ def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
         if role.phrase:
             phrase = role.phrase
             is_bare = not (phrase.determiner or phrase.owner or phrase.modifiers or phrase.marks)
-            is_stuff = fact.thing and fact.thing.determiner == "some" and not fact.thing.plural
-            if is_stuff and Mark.DOING in phrase.marks and phrase.of and phrase.of.plural:
+            is_some = thing and thing.determiner == "some" and not thing.plural
+            is_stuff = thing and any(lexicon.fits(thing.noun, name) for name in _STUFFS)
+            if (
+                is_some
+                and not is_stuff
+                and Mark.DOING in phrase.marks
+                and phrase.of
+                and phrase.of.plural
+            ):
                 yield phrase.span  # "some soccer | trading cards"
             is_gerund = is_bare and role.fronted and "GERUND" in lexicon.terminals(phrase.noun)
             is_numeral = role.fronted and phrase.number and not (phrase.noun or phrase.of)
