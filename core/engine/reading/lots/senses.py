@@ -163,6 +163,8 @@ def _choose(fact: Fact, kinds: KindResolver, *, intransitive: bool) -> Sense | N
             return (
                 bool(phrase.attribute) or is_growth or _is_unit(phrase, lexicon) and not phrase.of
             )
+        if phrase and kind == "in_bulk":  # "takes 2 kg from", but not "takes 2 hours from"
+            return lexicon.fits(measure_of(phrase, lexicon), kind)
         if phrase and kind == "substance":
             is_some = phrase.determiner == "some" and phrase.noun and not phrase.plural
             if is_some or phrase.noun in lexicon.units.by_word:
