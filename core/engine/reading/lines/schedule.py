@@ -217,7 +217,7 @@ class Schedule(Line[Happening]):
         return [] if self._is_planned(asked) else [delay.shift]
 
     def _is_appointment(self, known: Happening, asked: Happening) -> bool:
-        """Say whether a moment is when someone is meant to come, or to go: at a start, or an end."""
+        """Say whether someone is meant to come at a moment, or to go at it if it is an end."""
         if not asked.is_personal or self._is_now(known):
             return False
         if self._has_verb(known, _CLOSES, "task"):
