@@ -109,7 +109,10 @@ STARTS_FROM_NONE = {
     "it is not of more": ("Ann found 3 more figs. She ate 2 figs. How many figs does she have?"),
     "it is not what is asked for": ("Ann has 5 figs now. How many figs did she find?"),
     "the holder acts": ("Tom gave Ann 3 figs. Ben gave Ann 2 figs. How many figs does Ann have?"),
-    "its amount is told, or it is drawn on": (
+    "its amount is told": (
+        "Ann found some figs. She ate 2 figs. Now she has 5 figs. How many figs did she find?"
+    ),
+    "one of untold amount is drawn on": (
         "Ann found some figs. Now she has 5 figs. How many figs did she find?"
     ),
 }
