@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count, product
 
 from lark import Lark, LarkError
@@ -20,6 +20,10 @@ from core.engine.parse.meaning import Meaning, check_meaning, compile_meaning
 
 START = "sentence"
 TABLE_START = "table_sentence"  # of the problems that are read as tables
+
+_KEPT_LINES = (
+    8_192  # each language of a grammar, and each grammar that extends it, reads them again
+)
 
 _RULE = re.compile(
     r"""
@@ -117,6 +121,7 @@ def read_productions(blocks: Sequence[Block], start: str = START) -> tuple[Produ
     return _expand([rule for name in by_name if name in used for rule in by_name[name]])
 
 
+@lru_cache(_KEPT_LINES)
 def _read_rule(line: Line, withdraws: bool) -> _Rule:
     if not (match := _RULE.fullmatch(line.text)):
         raise line.error('write a rule as `name: symbols and "words" => meaning`')
@@ -171,6 +176,7 @@ def _expand(rules: Sequence[_Rule]) -> tuple[Production, ...]:
     return tuple(found.values())
 
 
+@lru_cache(_KEPT_LINES)
 def _levels(shape: str) -> list[tuple[str, list[str]]]:
     """Split a shape into its groups, from the inside out, each with the names of what it holds.
 
