@@ -8,9 +8,11 @@ from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Cell, Phrase, Topic
 from core.engine.reading.marks import Mark
+from core.engine.reading.reference.pronouns import GENDERS
 
 _PLACES = ("first", "second", "third")
 _OTHER = "other"
+_SPEAKERS = ("i", "we", "you")
 
 
 @dataclass(eq=False)
@@ -42,6 +44,8 @@ class Rows:
         self.lexicon = lexicon
         self.whole, self.rows = Row(), list[Row]()
         self.topics: dict[str, Phrase] = {}
+        self.persons: dict[str, str] = {}  # for each topic, its gender, or who of the speakers
+        self.counted: set[str] = set()  # the topics that are of several things: "3 mugs"
         self.focus: Row | None = None
         self.called = frozenset[str]()  # other words by which the text calls the whole
         self.is_listed = False  # the text says that there are no others
@@ -60,11 +64,19 @@ class Rows:
 
     def agree(self, topic: Topic) -> None:
         """Check that a phrase says no more than the first one of its topic did."""
-        if topic.of is None:
+        if (phrase := topic.of) is None:
             return
-        if Mark.AGAIN in topic.of.marks and topic.name not in self.topics:
+        is_new = topic.name not in self.topics
+        if Mark.AGAIN in phrase.marks and is_new:
             raise MisreadingError(f"no {topic.name} has been told of", topic.span)
-        self._check_within(topic.of, self.topics.setdefault(topic.name, topic.of), topic.span)
+        if phrase.determiner == "another" and not is_new:
+            raise MisreadingError(f"this may be another {topic.name}", topic.span)
+        first = self.topics.setdefault(topic.name, phrase)
+        if first.pronoun in GENDERS and phrase.name and not phrase.noun:
+            first = self.topics[topic.name] = phrase  # "her son", and then "Ann's son"
+        self._check_within(phrase, first, topic.span)
+        self._check_person(topic.name, phrase, topic.span)
+        self._check_number(topic.name, phrase, topic.span)
 
     def check_alone(self, record: Cell | Topic) -> None:
         """Check a phrase's words. The classes `only_T` and `not_T` limit those of the topic T."""
@@ -199,8 +211,38 @@ class Rows:
         words, told = self._words(phrase), self._words(first)
         nouns = {self.lexicon.nouns.canonical.get(p.noun, p.noun) for p in _heads(phrase)}
         heads = {self.lexicon.nouns.canonical.get(p.noun, p.noun) for p in _heads(first)}
-        if not words <= told or nouns and nouns.isdisjoint(heads):
+        if not (words <= told and nouns <= heads):
             raise MisreadingError("this is not what was told of", span)
+
+    def _check_person(self, topic: str, phrase: Phrase, span: Span) -> None:
+        """Check that a topic stays with one of "he", "she", "I" and "you"."""
+        if phrase.pronoun in _SPEAKERS:
+            person, is_stranger = phrase.pronoun, bool(self.topics[topic].name)
+        else:
+            person, is_stranger = GENDERS.get(phrase.pronoun) or self._gender(phrase), False
+        if is_stranger or person and self.persons.setdefault(topic, person) != person:
+            raise MisreadingError("this is someone else", span)
+
+    def _gender(self, phrase: Phrase) -> str:
+        """Return the gender that a name or a noun shows, if any."""
+        shown = self.lexicon.genders.get(phrase.name.lower())
+        known = GENDERS.values()
+        return next((g for g in known if g == shown or self.lexicon.fits(phrase.noun, g)), "")
+
+    def _check_number(self, topic: str, phrase: Phrase, span: Span) -> None:
+        """Rule out "a pen" for a box of pens, or for the 3 pens that were bought.
+
+        A phrase that is marked "each" takes the things one by one, as "3 pens" and "each pen" do.
+        """
+        if not phrase.noun:
+            return
+        first, is_each = self.topics[topic], Mark.EACH in phrase.marks
+        inner = first.of if first.of and first.of.noun == phrase.noun != first.noun else None
+        is_content = inner is not None and (is_each or inner.plural != phrase.plural)
+        if is_content or topic in self.counted and not (phrase.plural or phrase.of or is_each):
+            raise MisreadingError("this is only some of what was told of", span)
+        if is_each and phrase.plural:
+            self.counted.add(topic)
 
     def _telling(self, phrase: Phrase) -> frozenset[str]:
         """Return the words of a phrase that can tell one row from another."""
