@@ -11,6 +11,7 @@ from core.common.errors import ambiguous
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
+from core.engine.reading.finishing.coverage import lone_sorts, untold_members
 from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.story import Story
 
@@ -30,6 +31,10 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _bare_comparatives,
         _more_of_another_sort,
         _other_sorts,
+        lone_sorts,
+        untold_members,
+        _sought_stocks,
+        _days_off,
         _late_nouns,
         _dated_repeats,
         _conditions,
@@ -104,6 +109,28 @@ def _other_sorts(story: Story, lots: list[Draft]) -> Doubts:
     for lot in story.told:
         if lot.marked(Mark.NARROWED) and sorts[lot.noun] - {lot.what}:
             yield lot, "the text does not say of which sort these are"
+
+
+def _sought_stocks(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield each coming for counted things, since whoever comes for them may take some."""
+    asked = {lot.noun for lot in lots if lot.asked and lot.is_count} - {""}
+    counted: set[str] = set()
+    for lot in story.told:
+        aims = {lot.slots[slot].noun for slot in ("for", "to") if slot in lot.slots}
+        if lot.does("arrives") and aims & asked & counted - {lot.noun}:
+            yield lot, "the text does not say whether any are taken"
+        if lot.is_numbered:
+            counted.add(lot.noun)
+
+
+def _days_off(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield "she rests on some days", since her daily rate may not hold on those."""
+    rates = [lot for lot in story.told if lot.marked(Mark.RATE) and lot.who]
+    for lot in story.told:
+        if lot.does("idle") and not (lot.is_numbered or lot.marked(Mark.RATE, Mark.IMPLIED)):
+            times = lot.measures.keys() & DURATIONS
+            if any(rate.who == lot.who and times & rate.measures.keys() for rate in rates):
+                yield lot, "the rate may not hold at these times"
 
 
 def _late_nouns(story: Story, lots: list[Draft]) -> Doubts:

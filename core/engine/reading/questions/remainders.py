@@ -7,6 +7,7 @@ from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.questions.groups import Groups
 from core.engine.reading.rates.table import Rate
+from core.engine.reading.reference.pronouns import SEVERAL
 from core.engine.reading.story import Story
 
 
@@ -92,6 +93,8 @@ class Remainders(Component):
             top, by = shared[0].amount(), self._among(shared[0], lot.span)
         elif len(sizes) == 1 and (not sizes[0].lot.frame or self._is_last(sizes[0].lot)):
             top, by = self.groups.supply(sizes[0], lot), sizes[0].number
+        elif not sizes and lot.marked(Mark.OVER) and any(map(self._is_packed, told)):
+            raise ambiguous("the text does not say how many go into each", lot.span)
         else:
             return None
         return by and self.story.result(
@@ -102,6 +105,12 @@ class Remainders(Component):
         """Say whether a lot is shared out. What is given equally is, unless there was a stock."""
         is_given = lot.does("gives") and lot.marked(Mark.EQUAL) and self.story.told == [lot]
         return is_given or lot.does("share")
+
+    def _is_packed(self, lot: Draft) -> bool:
+        """Say whether a lot deals "them" out to several, and gives no number."""
+        is_spread = lot.does("put") and lot.slots.get("to", Thing()).name == SEVERAL
+        is_spread = is_spread or lot.does("gives") and lot.marked(Mark.EQUAL)
+        return is_spread and lot.marked(Mark.DEFINITE) and not lot.is_numbered
 
     def _is_size(self, rate: Rate, lot: Draft) -> bool:
         """Say whether a rate packs a lot's things into containers that are not counted."""

@@ -200,6 +200,11 @@ class EqualShares(Component):
             return self.references.total_of(lot.copy(mode=same[0].mode, measures=lot.measures))
         if lot.does("loses") and any(t.is_count and t.marked(*LATEST) for t in told):
             return self.references.total_of(lot.copy(mode=Mode.ACTUAL, measures=lot.measures))
+        is_their_gain = any(t.does("gains") and noun_in(t, "who") == per.noun for t in told)
+        if lot.does("loses") and lot.mode is Mode.ACTUAL and is_subject and is_their_gain:
+            return None  # they need not eat all that they picked
+        if told and all(self._is_gone(found, per) for found in told):
+            return None
         if (
             not is_receiving
             or self._is_kept(lot, per, told)
@@ -215,6 +220,13 @@ class EqualShares(Component):
         is_last = len(made) == 1 and all(found.at < made[0].at for found in told)
         at = story.before(made[0]) if is_last and "all_shared" in story.assumptions else None
         return self.references.all_of(lot.what, lot.main, lot.span, at, lot.who)
+
+    def _is_gone(self, told: Draft, per: Goods) -> bool:
+        """Say whether things were sold, eaten or lost, and not to or for the groups."""
+        ends = {noun_in(told, slot) for slot in ("to", "for", "where", "from")} - {""}
+        is_aimed = ends or per.noun in told.measures or self.story.has_general_verb(told)
+        is_lost = told.is_change and told.does("sell", "use")
+        return is_lost and not (is_aimed or "all_shared" in self.story.assumptions)
 
     def _is_of(self, told: Draft, groups: Thing) -> bool:
         """Say whether a time or a weight is told of the groups, and of nothing besides."""

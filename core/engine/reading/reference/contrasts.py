@@ -75,13 +75,18 @@ def _opposed_modifiers(
 
 
 def are_opposites(lexicon: Lexicon, first: Thing | None, second: Thing | None, of: Thing) -> bool:
-    """Say whether two sorts cover a kind between them. Boys and girls cover only the young."""
+    """Say whether two sorts cover a kind between them.
+
+    Boys and girls cover only the young, and adults and children only those who may be of any age.
+    """
     if first is None or second is None:
         return False
     nouns = {first.noun, second.noun}
-    young = sum(lexicon.fits(noun, "young_person") for noun in nouns)
-    if len(nouns) == 2 and young == (1 if lexicon.fits(of.noun, "all_young") else 2):
-        return False  # "the students" may be the children alone, and "the people" not only them
+    young = sum(lexicon.fits(noun, "young_person") for noun in nouns) if len(nouns) == 2 else 0
+    is_young = lexicon.fits(of.noun, "all_young")
+    is_of_any_age = not is_young and (of.noun == "person" or lexicon.fits(of.noun, "role"))
+    if young == 2 and not is_young or young == 1 and not is_of_any_age:
+        return False
     ours, theirs = ({thing.noun, *thing.modifiers} for thing in (first, second))
     own, other = ours - theirs, theirs - ours
     return len(own) == len(other) == 1 and lexicon.nouns.opposed(*own, *other)

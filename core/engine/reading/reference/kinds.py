@@ -325,7 +325,10 @@ class KindResolver:
         is_young = all(fits(other.noun, "all_young") for other in told)
         if fits(kind.noun, "all_young") and not is_young:
             return None
-        if len(told) == 1 and (is_young or any(fits(t.noun, "role") for t in told)):
+        either_sex = self.lexicon.nouns.members("all_young")
+        is_one_sex = is_asked(phrase) and any(t.noun not in either_sex for t in told)
+        is_whole = is_young and not is_one_sex or any(fits(t.noun, "role") for t in told)
+        if len(told) == 1 and is_whole:
             return told.pop()
         is_plain = all(fits(other.noun, "plain_person") for other in told)
         return Thing(noun="child" if is_young else "person") if is_plain else None
