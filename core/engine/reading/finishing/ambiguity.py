@@ -127,7 +127,7 @@ def _days_off(story: Story, lots: list[Draft]) -> Doubts:
     """Yield "she rests on some days", since her daily rate may not hold on those."""
     rates = [lot for lot in story.told if lot.marked(Mark.RATE) and lot.who]
     for lot in story.told:
-        if lot.does("idle") and not (lot.is_numbered or lot.marked(Mark.RATE, Mark.IMPLIED)):
+        if lot.does("idle") and lot.mode is Mode.ACTUAL and not (lot.has_amount or lot.whole):
             times = lot.measures.keys() & DURATIONS
             if any(rate.who == lot.who and times & rate.measures.keys() for rate in rates):
                 yield lot, "the rate may not hold at these times"

@@ -43,6 +43,7 @@ def untold_members(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str
         return
     question = asked[0]  # any others are what it was split into
     parts = [part for whole in asked if whole.whole for part in _parts(story, whole)]
+    parts = [part for part in parts if story.overlaps.within(part.what, question.what)]
     members = defaultdict[str, set[Thing]](set)
     for part in parts:
         for slot, value in part.slots.items():
@@ -68,7 +69,7 @@ def untold_members(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str
 
 def _one_of(story: Story, thing: Thing) -> str:
     """Return the noun of which a thing is a particular one: "the red box", "Box A", "Monday"."""
-    if thing.sort is Sort.PERSON or thing.name == SEVERAL:
+    if thing.name == SEVERAL or thing.sort is Sort.PERSON and not thing.name:
         return ""
     if story.lexicon.fits(thing.noun, "day") and (thing.noun != "day" or thing.modifiers):
         return "day"

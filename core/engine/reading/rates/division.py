@@ -156,6 +156,9 @@ class EqualShares(Component):
             return False
         if per.kind is None:
             return per.measure in found.measures
+        is_theirs = noun_in(found, "who") == per.noun and found.does("sell", "give")
+        if is_theirs and lot.does("state", "gains") and "to" not in found.slots:
+            return False  # what they sell or give away does not come to them
         ends = [found.slots[slot] for slot in ("to", "where", "for", "who") if slot in found.slots]
         nouns = [end.noun for end in ends if end.noun and end.sort is not Sort.PERSON]
         nouns += filter(self.is_container, found.measures)
@@ -224,7 +227,8 @@ class EqualShares(Component):
     def _is_gone(self, told: Draft, per: Goods) -> bool:
         """Say whether things were sold, eaten or lost, and not to or for the groups."""
         ends = {noun_in(told, slot) for slot in ("to", "for", "where", "from")} - {""}
-        is_aimed = ends or per.noun in told.measures or self.story.has_general_verb(told)
+        is_among_them = per.noun in told.measures and noun_in(told, "who") != per.noun
+        is_aimed = ends or is_among_them or told.verb == "use"
         is_lost = told.is_change and told.does("sell", "use")
         return is_lost and not (is_aimed or "all_shared" in self.story.assumptions)
 
