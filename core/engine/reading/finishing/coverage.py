@@ -38,7 +38,7 @@ def lone_sorts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
 
 def untold_members(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
     """Yield "3 boxes", if a total is asked and only the first box and the second are told of."""
-    asked = [lot for lot in lots if lot.asked and lot.word]
+    asked = [lot for lot in story.drafts if lot.asked and lot.word]
     if not asked or any(lot.span != asked[0].span for lot in asked):
         return
     question = asked[0]  # any others are what it was split into
