@@ -10,6 +10,7 @@ from core.engine.reading.amounts.formulas import add_relation
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
+from core.engine.reading.reference.pronouns import GENDERS
 
 RESULT = "result"  # the name of the last step of a calculation
 
@@ -37,6 +38,7 @@ class Puzzle(Component):
         self.places: dict[int, Amount] = {}  # "the first", "the second"
         self.digits: list[Amount] = []  # of the only number, from the left
         self.last: Amount | None = None  # the one from which "the other" differs
+        self.owners: dict[str, str] = {}  # the name and the pronoun of whoever has the number
         self.is_rising = False
         self.is_counted = False  # the text has said how many numbers there are
 
@@ -44,6 +46,8 @@ class Puzzle(Component):
         """Return the amounts that a phrase stands for, making them if they are new."""
         if unknown.name:
             return [self._by_name(unknown)]
+        if unknown.owner:
+            self._check_owner(unknown.owner, unknown.span)
         if isinstance(unknown.of, Unknown):
             self.amounts(unknown.of)
         if unknown.noun in ("digit", "reverse"):
@@ -58,6 +62,16 @@ class Puzzle(Component):
             self._spell_out(found, unknown.size.number)
         self._impose(unknown.conditions, found)
         return found
+
+    def _check_owner(self, owner: Phrase, span: Span) -> None:
+        """Refuse the numbers of two people: "Ann's number" is not "Bo's number", nor "his"."""
+        name = owner.name.lower()
+        self.cite(*name.split())
+        gender = self.lexicon.genders.get(name)
+        pronoun = next((word for word in GENDERS if GENDERS[word] == gender), owner.pronoun)
+        for key, word in (("name", name), ("pronoun", pronoun)):
+            if word and self.owners.setdefault(key, word) != word:
+                raise unsupported("the numbers of several people", span)
 
     def _by_name(self, unknown: Unknown) -> Amount:
         if unknown.name == RESULT and not self._has_result(unknown.noun):

@@ -215,22 +215,33 @@ class Rows:
             raise MisreadingError("this is not what was told of", span)
 
     def _check_person(self, topic: str, phrase: Phrase, span: Span) -> None:
-        """Check that a topic stays with one of "he", "she", "I" and "you"."""
-        if phrase.pronoun in _SPEAKERS:
-            person, is_stranger = phrase.pronoun, bool(self.topics[topic].name)
-        else:
-            person, is_stranger = GENDERS.get(phrase.pronoun) or self._gender(phrase), False
-        if is_stranger or person and self.persons.setdefault(topic, person) != person:
+        """Check that a topic stays with one person. Ann is not Ann's son, nor Ann and Bo."""
+        first, person = self.topics[topic], self._person(phrase)
+        is_named = {*phrase.name.lower().split()} <= {*first.name.lower().split()}
+        is_stranger = phrase.pronoun in _SPEAKERS and first.name
+        is_stranger = is_stranger or phrase.name and len(phrase.others) != len(first.others)
+        if (
+            is_stranger
+            or not is_named
+            or person
+            and self.persons.setdefault(topic, person) != person
+        ):
             raise MisreadingError("this is someone else", span)
 
-    def _gender(self, phrase: Phrase) -> str:
-        """Return the gender that a name or a noun shows, if any."""
-        shown = self.lexicon.genders.get(phrase.name.lower())
+    def _person(self, phrase: Phrase) -> str:
+        """Return the speaker or the gender that a phrase shows, or that whoever has it does."""
+        if phrase.pronoun in _SPEAKERS:
+            return phrase.pronoun
+        if phrase.of and not phrase.of.noun:
+            return self._person(phrase.of)
+        if phrase.others:
+            return ""
+        shown = GENDERS.get(phrase.pronoun) or self.lexicon.genders.get(phrase.name.lower())
         known = GENDERS.values()
         return next((g for g in known if g == shown or self.lexicon.fits(phrase.noun, g)), "")
 
     def _check_number(self, topic: str, phrase: Phrase, span: Span) -> None:
-        """Rule out "a pen" for a box of pens, or for the 3 pens that were bought.
+        """Rule out "a pen" for a box of pens, or for 3 pens, and "the pens" for a pen.
 
         A phrase that is marked "each" takes the things one by one, as "3 pens" and "each pen" do.
         """
@@ -239,8 +250,13 @@ class Rows:
         first, is_each = self.topics[topic], Mark.EACH in phrase.marks
         inner = first.of if first.of and first.of.noun == phrase.noun != first.noun else None
         is_content = inner is not None and (is_each or inner.plural != phrase.plural)
-        if is_content or topic in self.counted and not (phrase.plural or phrase.of or is_each):
-            raise MisreadingError("this is only some of what was told of", span)
+        if topic in self.counted:
+            is_other = not (phrase.plural or phrase.of or is_each)
+        else:
+            is_many = phrase.plural and phrase.determiner == "the"
+            is_other = is_many and first.noun == phrase.noun and not first.plural
+        if is_content or is_other:
+            raise MisreadingError("these are not as many as were told of", span)
         if is_each and phrase.plural:
             self.counted.add(topic)
 
