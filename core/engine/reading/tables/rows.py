@@ -217,15 +217,12 @@ class Rows:
     def _check_person(self, topic: str, phrase: Phrase, span: Span) -> None:
         """Check that a topic stays with one person. Ann is not Ann's son, nor Ann and Bo."""
         first, person = self.topics[topic], self._person(phrase)
-        is_named = {*phrase.name.lower().split()} <= {*first.name.lower().split()}
-        is_stranger = phrase.pronoun in _SPEAKERS and first.name
-        is_stranger = is_stranger or phrase.name and len(phrase.others) != len(first.others)
-        if (
-            is_stranger
-            or not is_named
-            or person
-            and self.persons.setdefault(topic, person) != person
-        ):
+        if phrase.name:
+            is_named = {*phrase.name.lower().split()} <= {*first.name.lower().split()}
+            is_same = is_named and len(phrase.others) == len(first.others)
+        else:
+            is_same = not (phrase.pronoun in _SPEAKERS and first.name)
+        if not is_same or person and self.persons.setdefault(topic, person) != person:
             raise MisreadingError("this is someone else", span)
 
     def _person(self, phrase: Phrase) -> str:
