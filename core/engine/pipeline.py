@@ -177,7 +177,8 @@ def _as_story_or_table(passage: Passage, grammar: Grammar) -> Proof:
     try:
         return _past_the_scene(passage, grammar)
     except RefusalError as error:
-        if error.refusal.code is Code.TOO_LARGE or not grammar.lexicon.tables:
+        is_final = isinstance(error, FlawError) or error.refusal.code is Code.TOO_LARGE
+        if is_final or not grammar.lexicon.tables:
             raise
         try:
             return agreed_proof(passage, grammar.for_tables)

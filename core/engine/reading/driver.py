@@ -51,6 +51,7 @@ from core.engine.reading.tables import TableReader, table_parses
 from core.engine.reading.topics.parses import cued_topics, on_one_topic, topic_of, units_in
 
 _UNFOLDING_STEPS = 10  # for each token of each parse
+_SURVEY_STEPS = 100  # for each statement of each parse, whenever a reading begins
 _READING_STEPS = 50  # for each statement of each reading
 
 _Records = tuple[object, ...]  # what the rules of one parse built
@@ -342,6 +343,7 @@ def _read(
     last = [s for sentence in sentences[-1:] for p in sentence.parses for s in p.statements]
     story.questions = [s for s in last if isinstance(s, Fact) and Mark.QUESTION in s.marks]
     parses = [parse.statements for sentence in sentences for parse in sentence.parses]
+    story.budget.spend(_SURVEY_STEPS * sum(map(len, parses)))
     story.spoken = tuple(
         units_in([found for found in parses if topic_of(found)], story.lexicon.units)
     )
