@@ -13,6 +13,7 @@ DOCUMENTED = {
     "characters of an answer or an expression": limits.EXPRESSION_CHARACTERS,
     "levels of nesting in an expression": limits.EXPRESSION_DEPTH,
     "digits of a number in an expression": limits.LITERAL_DIGITS,
+    "a number whose factors or digits are asked for": limits.FACTORED,
     "items of a list": limits.LIST_ITEMS,
     "questions of a ChainMath prompt": limits.CHAIN_QUESTIONS,
     "samples of a case": limits.SAMPLES,

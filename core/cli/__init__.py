@@ -10,11 +10,11 @@ from core.cli.launch import launch
 _SUMMARIES = {
     "audit": "Find the wrong keys and the ill-posed problems in a bank.",
     "chain": "Solve and score ChainMath questions.",
-    "check": "Confirm or contradict a claimed answer to a word problem.",
+    "check": "Confirm or contradict a claimed answer, and check its working.",
     "diff": "Differentiate step by step, and check the result.",
     "generate": "Generate fresh problems from a seed.",
     "grade": "Say whether a response's final answer equals the gold.",
-    "grammar": "Test, trace and measure a grammar.",
+    "grammar": "Test, trace, measure and compare grammars.",
     "leaderboard": "Rank runs, and mark the ranks that the data cannot separate.",
     "solve": "Solve a word problem, or say why not.",
     "vary": "Write fresh versions of your problems, with new numbers and names.",

@@ -57,7 +57,7 @@ def check(
     workers: Workers,
     layout: Layout,
 ) -> Exit:
-    """Confirm or contradict a claimed answer to a word problem, and check its working.
+    """Confirm or contradict a claimed answer, and check its working.
 
     TEXT is the problem; - reads standard input.
     """

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from core.common.data import data_folder
@@ -73,10 +73,10 @@ class Unit:
     name: str  # in our definitions, so that Pint is never handed a word; or a new "[dimension]"
     size: Exact = 1  # how many of `name` it is
 
-    @cached_property
+    @property
     def scale(self) -> Scale:
-        base = Scale(dimension=((self.name, 1),)) if self.name[0] == "[" else _scale(self.name)
-        return Scale(base.factor * self.size, base.dimension)
+        # No `cached_property`, whose lock a forked child could inherit while it is held.
+        return _scale(self.name, self.size)
 
     @property
     def is_money(self) -> bool:
@@ -368,9 +368,11 @@ def _registry() -> "pint.UnitRegistry[Fraction]":
 
 
 @cache
-def _scale(name: str) -> Scale:
-    """Ask Pint for the scale of a unit in our definitions."""
+def _scale(name: str, size: Exact = 1) -> Scale:
+    """Return the scale of so many of a unit in our definitions, or of a new "[dimension]"."""
+    if name[0] == "[":
+        return Scale(Fraction(size), ((name, 1),))
     with FORK_LOCK:  # Pint is imported here, and a registry fills its caches as it is asked
         base = _registry().Quantity(Fraction(1), name).to_root_units()
         powers = [(key, int(str(power))) for key, power in base.dimensionality.items()]
-    return Scale(Fraction(base.magnitude), tuple(sorted(powers)))
+    return Scale(Fraction(base.magnitude) * size, tuple(sorted(powers)))

@@ -8,7 +8,9 @@ import pytest
 from core.grading import vocabulary
 
 SOURCE = "".join(
-    path.read_text("utf-8") for path in Path(vocabulary.__file__).parents[1].rglob("*.py")
+    path.read_text("utf-8")
+    for path in Path(vocabulary.__file__).parents[1].rglob("*.py")
+    if path.parent.name != "working"  # which has cues of its own
 )
 
 

@@ -238,9 +238,11 @@ def _unowned_places(story: Story, lots: list[Draft]) -> Doubts:
     for earlier, lot in pairwise(told for told in story.told if told.is_count):
         place = lot.slots["holder"]
         is_besides = lot.marked(Mark.ALSO) or story.cues.marked(Mark.TOTAL)
+        if place.sort is not Sort.PLACE or place.owner or not is_besides:
+            continue
         is_alike = any(t.is_count and t.what == lot.what for t in story.told if t.id <= earlier.id)
         is_touched = any(t.is_change and place in t.slots.values() for t in story.told)
-        if place.sort is Sort.PLACE and not (place.owner or is_touched) and is_besides and is_alike:
+        if is_alike and not is_touched:
             yield lot, "the text does not say whose these are"
 
 

@@ -18,11 +18,13 @@ def lone_sorts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
 
     To name a sort is to suggest that there are others. So too the boys are not all the children.
     """
-    lexicon = story.lexicon
+    lexicon, kinds = story.lexicon, {lot.what for lot in story.told}
     for whole in lots:
         if not (whole.whole and whole.what and whole.marked(Mark.IMPLIED)):
             continue
         if whole.is_numbered or whole.marked(Mark.RATE) or whole.of:
+            continue
+        if all(story.overlaps(kind, whole.what) is not Overlap.INSIDE for kind in kinds):
             continue
         parts = _parts(story, whole)
         sort = parts[0].what if len({part.what for part in parts}) == 1 else None
@@ -42,7 +44,9 @@ def untold_members(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str
     if not asked or any(lot.span != asked[0].span for lot in asked):
         return
     question = asked[0]  # any others are what it was split into
-    parts = [part for whole in asked if whole.whole for part in _parts(story, whole)]
+    wholes = [whole for whole in asked if whole.whole]
+    has_members = any(_one_of(story, thing) for lot in story.told for thing in lot.slots.values())
+    parts = [part for whole in wholes for part in _parts(story, whole)] if has_members else []
     parts = [part for part in parts if story.overlaps.within(part.what, question.what)]
     members = defaultdict[str, set[Thing]](set)
     for part in parts:

@@ -147,7 +147,7 @@ def _choose(fact: Fact, kinds: KindResolver, *, intransitive: bool) -> Sense | N
     if subject and subject.pronoun != "it" and is_animate(subject, lexicon) and not fact.per:
         roles.add("person")
     phrase = subject if intransitive else fact.thing
-    told = [lot for lot in kinds.story.told if lot.word == fact.verb and is_asked(phrase)]
+    told = [lot for lot in kinds.story.told if lot.word == fact.verb] if is_asked(phrase) else []
     senses = lexicon.verbs.senses[fact.verb]
     for sense in senses if told and all(s.role not in roles for s in senses) else ():
         is_told = all(
