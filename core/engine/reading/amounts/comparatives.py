@@ -124,10 +124,11 @@ class Comparatives(Component):
 
     def _without_that(self, fact: Fact, gap: Phrase) -> Fact:
         """Read "3 more than that on Friday" as Friday's amount beside the only one yet told."""
-        standard, told = role(fact, "than"), [lot for lot in self.story.told if lot.has_amount]
+        standard = role(fact, "than")
         that = standard.phrase if standard else None
         if not (standard and that and that.pronoun == "that" and gap is fact.thing):
             return fact
+        told = [lot for lot in self.story.told if lot.has_amount]
         if that.of or that.factor or len(told) != 1 or told[0].word != fact.verb:
             return fact
         tails = [c for c in standard.clauses if isinstance(c, Fact) and not (c.verb or c.subject)]
@@ -281,8 +282,9 @@ class Comparatives(Component):
             return revised(left, thing=phrase)  # "more boys chose tea than milk"
         if rival := self._rival_role(left, counted, phrase):
             return replaced(left, rival, phrase)
-        words = {lot.word for lot in self.story.told} - {"", *(lot.noun for lot in self.story.told)}
-        if phrase.noun in words and not (phrase.plural or phrase.determiner or phrase.modifiers):
+        is_plain = phrase.noun and not (phrase.plural or phrase.determiner or phrase.modifiers)
+        told = self.story.told if is_plain else []
+        if phrase.noun in {lot.word for lot in told} - {lot.noun for lot in told}:
             raise MisreadingError("this is a verb, and no thing", phrase.span)
         is_measured = "attribute" in self.traits(left)
         is_bare = not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner)

@@ -260,13 +260,13 @@ class Alternations(Component):
             return revised(
                 fact, subject=revised(subject, noun=self.first_of, modifiers=("second",), marks=())
             )
-        counts = [t for t in story.told if t.is_numbered_in(COUNT) and subject.noun in ("", t.noun)]
         is_paired = "the other" in story.text[fact.span.start :].lower() and "state" in self.traits(
             fact
         )
-        if not (subject.number and is_one(subject) and counts and is_paired) or subject.modifiers:
+        if not (subject.number and is_one(subject) and is_paired) or subject.modifiers:
             return None
-        if counts[-1].measures[COUNT].value != 2:
+        counts = [t for t in story.told if t.is_numbered_in(COUNT) and subject.noun in ("", t.noun)]
+        if not counts or counts[-1].measures[COUNT].value != 2:
             return None
         self.first_of = counts[-1].noun
         story.tally(subject.number, [counts[-1].amount(COUNT)])

@@ -205,8 +205,10 @@ def _rival_claims(story: Story, lots: list[Draft]) -> Doubts:
 def _rival_times(story: Story, lots: list[Draft]) -> Doubts:
     """Yield the time in which a second doer does one job, if it is asked how long that takes."""
     for asked in (lot for lot in lots if lot.asked and lot.whole and not lot.marked(Mark.PAST)):
+        if asked.main not in DURATIONS:
+            continue
         timed = [t for t in story.told if (t.word, t.what) == (asked.word, asked.what)]
-        timed = [t for t in timed if asked.main in DURATIONS and t.is_numbered_in(asked.main)]
+        timed = [t for t in timed if t.is_numbered_in(asked.main)]
         is_one_job = any(COUNT in t.measures and t.measures[COUNT].value == 1 for t in timed)
         for lot in timed[1:] if is_one_job else ():
             if lot.who != timed[0].who:

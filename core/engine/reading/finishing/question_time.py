@@ -96,7 +96,7 @@ def _place_by_tense(index: ChangeIndex, lot: Draft) -> None:
     story, changes = index.story, index.all
     supposed = [event for event in changes if event.marked(Mark.IF, Mark.FUTURE)]
     is_present = not lot.marked(*AHEAD) and (lot.marked(Mark.NOW) or not lot.marked(Mark.PAST))
-    is_foretold = any(told.is_count and told.marked(*AHEAD) for told in story.told)
+    is_foretold = supposed and any(told.is_count and told.marked(*AHEAD) for told in story.told)
     if story.asked_before:
         lot.at = story.before(story.asked_before)
     elif lot.marked(Mark.START, Mark.EARLIER) or is_first(lot):
@@ -104,7 +104,7 @@ def _place_by_tense(index: ChangeIndex, lot: Draft) -> None:
         if lot.marked(Mark.EARLIER) and len(changes) > 1:
             last = story.before(changes[-1])
             choose_moment(story, lot, at_the_start=lot.at, before_the_last_event=last)
-    elif is_present and supposed and is_foretold:
+    elif is_present and is_foretold:
         lot.at = story.before(supposed[0])
     elif _may_be_the_start(index, lot):
         choose_moment(story, lot, at_the_end=lot.at, at_the_start=_start(index))
