@@ -17,7 +17,7 @@ RELATIONS = frozenset(
     {"equal", "more", "times", "over", "sum", "plus", "excess", "difference", "product", "quotient"}
     | {"elapsed", "elapsed_overnight", "elapsed_on_the_dial", "on_the_clock", "on_the_dial"}
     | {"rate", "each", "enough", "full", "over_full", "last_group", "shortfall"}
-    | {"smaller", "larger", "two_digits", "three_digits"}
+    | {"smaller", "larger", "leading_digit", "two_digits", "three_digits"}
     | {"shares", "term"}
 )
 MENTIONED = -1  # the owner of a word that is among the mentions

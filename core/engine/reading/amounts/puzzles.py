@@ -234,6 +234,7 @@ class Puzzle(Component):
             digits = {name: self.story.unknown(size.span, "", whole=True) for name in names}
             self.digits = [self.story.name(d, f"the {name} digit") for name, d in digits.items()]
             self.story.equate(numbers[0], self._written(self.digits, size.span), size.span)
+            add_relation(self.story, "leading_digit", {"of": self.digits[:1]}, size.span)
         self.story.tally(size, self.digits)
 
     def _written(self, digits: list[Amount], span: Span) -> Amount:
