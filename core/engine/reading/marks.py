@@ -111,6 +111,7 @@ class Mark:
     ROUGHLY = "roughly"  # "about how many"
     EITHER = "either"  # "the difference": more or fewer
     MASS = "mass"  # "the amount", which asks how much
+    COUNT = "count"  # "how many people", which asks for a whole number
     DOZEN = "dozen"  # "how many dozen"
     FRACTION = "fraction"  # "what fraction of"
     PERCENT = "percent"  # "what percent of"

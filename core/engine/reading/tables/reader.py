@@ -139,7 +139,8 @@ class TableReader(Component):
         if place.column not in self.table.columns:
             return story.constant(int(place.column != "0"), span, unit)
         if not given:
-            is_whole = column.whole and not self.units.scale(unit).dimension
+            is_count = column.whole or any(Mark.COUNT in cell.marks for cell in cells)
+            is_whole = is_count and not self.units.scale(unit).dimension
             amount = story.unknown(span, unit, signed=column.signed, whole=is_whole)
         elif number := given[0].number:
             following = story.text[number.span.end :].lower().split()[:1]

@@ -245,14 +245,12 @@ class Rows:
         if not phrase.noun:
             return
         first, is_each = self.topics[topic], Mark.EACH in phrase.marks
-        inner = first.of if first.of and first.of.noun == phrase.noun != first.noun else None
-        is_content = inner is not None and (is_each or inner.plural != phrase.plural)
         if topic in self.counted:
             is_other = not (phrase.plural or phrase.of or is_each)
         else:
             is_many = phrase.plural and phrase.determiner == "the"
             is_other = is_many and first.noun == phrase.noun and not first.plural
-        if is_content or is_other:
+        if is_other or _is_content(phrase, first):
             raise MisreadingError("these are not as many as were told of", span)
         if is_each and phrase.plural:
             self.counted.add(topic)
@@ -275,6 +273,16 @@ def _heads(phrase: Phrase) -> Iterator[Phrase]:
         yield phrase
     for inner in filter(None, (phrase.of, phrase.owner)):
         yield from _heads(inner)
+
+
+def _is_content(phrase: Phrase, first: Phrase) -> bool:
+    """Say whether a phrase is of one pen, or of its price, where the first is of a box of pens."""
+    if first.of is None:
+        return False
+    if phrase.noun == first.noun:
+        return phrase.of is not None and _is_content(phrase.of, first.of)
+    is_one = Mark.EACH in phrase.marks or first.of.plural != phrase.plural
+    return first.of.noun == phrase.noun and is_one
 
 
 def _key(phrase: Phrase) -> tuple[Fraction, str] | None:
