@@ -1,5 +1,6 @@
 """Settings and fixtures that tests share."""
 
+import gc
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -16,6 +17,12 @@ settings.register_profile(
     "core", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("core")
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector the tests and grammars that are loaded, which all stay."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
 
 
 class Ended(NamedTuple):

@@ -32,30 +32,37 @@ PRELUDE = f'python() {{ {shlex.quote(sys.executable)} "$@"; }}; core() {{ python
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-def run_session(session, folder):
+def run_command(command, folder, cli):
+    """Return what a command prints. `core` is slow to start, so a plain call of it runs here."""
+    if command.startswith("core ") and not re.search(r"[$|<>&`*\\]", command):
+        return cli(*shlex.split(command)[1:])[1:]
+    done = subprocess.run(
+        ["bash", "-c", PRELUDE + command],
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    return done.stdout, done.stderr
+
+
+def run_session(session, folder, cli):
     """Run each `$ command`. In what the page shows, `...` stands for any text."""
     for entry in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
         command, _, shown = entry.partition("\n")
-        done = subprocess.run(
-            ["bash", "-c", PRELUDE + command],
-            cwd=folder,
-            env=os.environ | {"PYTHONPATH": str(ROOT)},
-            capture_output=True,
-            encoding="utf-8",
-        )
+        printed, errors = run_command(command, folder, cli)
         pattern = ".*".join(map(re.escape, shown.strip("\n").split("...")))
-        printed = done.stdout.strip("\n")
-        assert re.fullmatch(pattern, printed, re.DOTALL), f"{command}\n{printed}\n{done.stderr}"
+        assert re.fullmatch(pattern, printed.strip("\n"), re.DOTALL), (command, printed, errors)
 
 
 @each_page
-def test_examples_print_what_the_page_shows(page, tmp_path):
+def test_examples_print_what_the_page_shows(page, tmp_path, cli):
     for block in BLOCK.finditer(page.read_text("utf-8")):
         if block["file"]:
             (tmp_path / block["file"]).parent.mkdir(exist_ok=True)
             (tmp_path / block["file"]).write_text(block["body"], "utf-8")
         elif block["kind"] == "console":
-            run_session(block["body"], tmp_path)
+            run_session(block["body"], tmp_path, cli)
         elif block["kind"] == "pycon":
             example = doctest.DocTestParser().get_doctest(block["body"], {}, page.name, None, 0)
             assert doctest.DocTestRunner().run(example).failed == 0
