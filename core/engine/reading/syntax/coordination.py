@@ -230,6 +230,11 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     # An opening phrase belongs to every member, and so does one that follows the last alone.
     own = [role for role in first.roles if _is_own(role, things[0], lexicon)]
     shared = [r for r in first.roles if not (r in own or r.name in ("that", "each") or r.clauses)]
+    spread = [r for r in first.roles if r.name == "each" and r.fronted]  # "each hold 2 and 3"
+    if spread and first.subject and first.subject.pronoun:
+        # Each member would look for the pronoun's things anew, and find those of the member before.
+        raise unsupported("a list that is told of each of them", first.span)
+    shared += spread
     closing = [
         r for r in _closing(clause, own, things, lexicon) if not _displaces(r, shared, lexicon)
     ]
