@@ -5,6 +5,10 @@ BIN = $(VENV)/bin
 # The lanes that carry their own cases, and so a committed report.
 LANES = math_bounded_grammar/v1 everyday_english/v1 fresh_word_problems/v1 chainmath/v1 derivative/v1
 
+# Only what is imported gets compiled, which makes installing much quicker.
+PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: bench run test lint lanes wheel reports fuzz
 
 run: $(VENV)/.installed
@@ -26,7 +30,7 @@ wheel: $(VENV)/.installed-dev
 	.ci/wheel $(BIN)/python
 
 bench: $(VENV)/.installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[bench]'
+	$(PIP) --editable '.[bench]'
 	$(BIN)/python -m benchmarks.speed
 
 # A failed gate still writes its report, so every lane is refreshed before this fails.
@@ -38,15 +42,16 @@ reports: $(VENV)/.installed
 # Ten minutes a target. `make fuzz FUZZ=fuzz/files.py` runs one.
 FUZZ ?= $(filter-out fuzz/harness.py,$(wildcard fuzz/*.py))
 fuzz: $(VENV)/.installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[fuzz]'
+	$(PIP) --editable '.[fuzz]'
 	for target in $(FUZZ); do $(BIN)/python $$target -max_total_time=600 || exit; done
 
-$(VENV)/.installed: pyproject.toml
+$(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
-	$(BIN)/python -m compileall -q core
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
+	$(PIP) --editable .
 	touch $@
 
-$(VENV)/.installed-dev: $(VENV)/.installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
-	touch $@
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
+	$(PIP) --editable '.[dev]'
+	touch $@ $(VENV)/.installed
