@@ -178,12 +178,12 @@ def _expand(rules: Sequence[_Rule]) -> tuple[Production, ...]:
 
 @lru_cache(_KEPT_LINES)
 def _levels(shape: str) -> list[tuple[str, list[str]]]:
-    """Split a shape into its groups, from the inside out, each with the names of what it holds.
+    """Split a shape into its sequences and groups, from the inside out, each with what it holds.
 
     Lark's time grows fast with the depth of brackets, and single levels have few shapes.
 
     >>> _levels("P0 [P1 | P2] P3")
-    [('[P0 | P1]', ['P1', 'P2']), ('P0 P1 P2', ['P0', 'G0', 'P3'])]
+    [('[P0|P1]', ['P1', 'P2']), ('P0 P1 P2', ['P0', 'G0', 'P3'])]
     """
     levels = []
 
@@ -193,7 +193,11 @@ def _levels(shape: str) -> list[tuple[str, list[str]]]:
         levels.append((own, _PLACEHOLDER.findall(text)))
         return f" G{len(levels) - 1} "
 
-    while shape != (shape := _GROUP.sub(lambda group: level(group[0]), shape)):
+    def group(match: re.Match[str]) -> str:
+        choices = (level(c) if len(c.split()) > 1 else c for c in match[0][1:-1].split("|"))
+        return level(match[0][0] + "|".join(map(str.strip, choices)) + match[0][-1])
+
+    while shape != (shape := _GROUP.sub(group, shape)):
         pass
     level(shape)
     return levels
