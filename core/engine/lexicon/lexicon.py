@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from core.engine.lexicon.alternations import Alternation, read_alternations
 from core.engine.lexicon.dictionary import Dictionary
 from core.engine.lexicon.figures import Figures, read_figures
 from core.engine.lexicon.nouns import Nouns, read_nouns
@@ -55,6 +56,15 @@ class Lexicon:
     figures: Figures
     topics: Mapping[str, frozenset[str]]  # each with the words and terminals that are its cues
     tables: Mapping[str, Table]
+    alternations: Sequence[Alternation]
+
+    @cached_property
+    def alternations_of(self) -> Callable[[str], list[tuple[int, Alternation]]]:
+        """The alternations that may fit a clause with some verb, each with its place in order."""
+        rules = list(enumerate(self.alternations))
+        return lru_cache(REMEMBERED_WORDS)(
+            lambda verb: [(n, r) for n, r in rules if verb in (r.source.words or [verb])]
+        )
 
     @cached_property
     def relate(self) -> Callable[[str, str], Overlap]:
@@ -206,6 +216,7 @@ def read_lexicon(
         figures,
         _read_topics(blocks),
         read_tables(blocks, units),
+        read_alternations(blocks, verbs),
     )
 
 

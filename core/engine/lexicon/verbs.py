@@ -71,6 +71,10 @@ class Verbs:
         """Say whether some sense of a verb has a trait."""
         return trait in self.traits.get(verb, ())
 
+    def is_of(self, verb: str, name: str) -> bool:
+        """Say whether a verb has a trait, or is a synonym of the verb of that name."""
+        return self.can(verb, name) or any(s.name == name for s in self.senses.get(verb, ()))
+
     def forms(self, verb: str) -> Iterator[tuple[str, str]]:
         """Yield (spelling, form) pairs. A final consonant is accepted both doubled and single."""
         stems = [verb[:-1]] if _SILENT_E.search(verb) else [verb]

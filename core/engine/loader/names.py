@@ -8,12 +8,14 @@ from functools import cache, cached_property
 
 from core.common.data import data_folder
 from core.common.errors import suggestion
+from core.engine.lexicon.alternations import Alternation
 from core.engine.lexicon.pages import Line, entries, listed, read_blocks
 from core.engine.lexicon.rulebook import check_dimensions
 from core.engine.model.forms import COUNT, NUMBER, STANDARD_SLOTS
 from core.engine.model.rule import leaves, read_rule
 from core.engine.parse.grammar import BUILT_IN, Grammar
 from core.engine.parse.productions import START, TABLE_START, literal
+from core.engine.reading.assertions.patterns import OF_A_CLAUSE, OF_A_PHRASE, PLACES
 from core.engine.reading.marks import MARKS
 from core.files.text import read_text
 
@@ -129,6 +131,9 @@ def check_blocks(grammar: Grammar, is_checked: Callable[[Line], bool]) -> None:
     for _, line in entries(grammar.blocks, "rule"):
         if is_checked(line):
             _check_rule(line, grammar)
+    for alternation in grammar.lexicon.alternations:
+        if is_checked(alternation.line):
+            _check_features(alternation, grammar)
     for name, sort, known, line in _idle_names(grammar, is_checked):
         if name not in known and (close := get_close_matches(name, sorted(known), 1, _NEAR)):
             raise line.error(f"nothing uses the {sort} {name!r}; did you mean {close[0]!r}?")
@@ -137,6 +142,18 @@ def check_blocks(grammar: Grammar, is_checked: Callable[[Line], bool]) -> None:
 def _require(name: str, sort: str, known: Iterable[str], line: Line) -> None:
     if name not in (names := set(known)):
         raise line.error(f"there is no {sort} {name!r}{suggestion(name, names)}")
+
+
+def _check_features(alternation: Alternation, grammar: Grammar) -> None:
+    """Check that each feature of an alternation is one that a clause or a phrase can have."""
+    lexicon, tables = grammar.lexicon, (*OF_A_CLAUSE, *OF_A_PHRASE, *PLACES, *MARKS, "goods")
+    known = {*tables, *lexicon.measures, *lexicon.nouns.classes, *lexicon.listed}
+    known.update(*lexicon.verbs.traits.values(), lexicon.verbs.senses)
+    clauses = (alternation.source, *(p for _, p in alternation.context), *alternation.targets)
+    for pattern in (part for clause in clauses for part in clause.parts()):
+        for feature in (*pattern.denied, *(name for names in pattern.wanted for name in names)):
+            if feature.replace(" ", "_") not in known and not lexicon.terminals(feature):
+                _require(feature, "feature", known, alternation.line)
 
 
 def _check_rule(line: Line, grammar: Grammar) -> None:

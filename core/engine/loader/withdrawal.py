@@ -16,6 +16,7 @@ _NAMES: dict[str, Callable[[str], str]] = {
     "examples": lambda text: text.partition("=>")[0].strip(),
     "refuses": lambda text: text.partition("=>")[0].strip(),
     "roles": str,
+    "alternations": str,
 }
 
 

@@ -34,6 +34,7 @@ _KINDS = (
     *("words", "open_words", "reserved", "names", "conventions", "roles"),  # lexicon.lexicon
     *("facts", "topics", "units"),  # lexicon.lexicon
     *("attributes", "figures"),  # lexicon.figures
+    "alternations",  # lexicon.alternations
     "table",  # lexicon.tables
     "rule",  # lexicon.rulebook
 )

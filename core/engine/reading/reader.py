@@ -109,7 +109,7 @@ class Reader(Component):
         self.terms, self.parts = Terms(amounts), Parts(amounts)
         self.comparisons, self.topics = Comparisons(self.terms), TopicReader(self.terms)
         self.questions = QuestionReader(self.comparisons, self.parts, self.rate_reader)
-        self.paraphraser, self.journeys = Paraphraser(self.rates), JourneyReader(self.lots)
+        self.paraphraser, self.journeys = Paraphraser(self.rates, facts), JourneyReader(self.lots)
         self.events, self.generics = EventReader(self.questions), GenericReader(self.rate_reader)
         self.properties = PropertyReader(amounts)
         self.changes = ChangeReader(self.comparisons, self.properties)

@@ -2,24 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.common.errors import MisreadingError, unsupported
-from core.engine.model.forms import COUNT, DURATIONS, Amount, Sort, Thing
+from core.common.errors import unsupported
+from core.engine.model.forms import DURATIONS, Thing
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.reading.assertions.alternations import Alternations
+from core.engine.reading.assertions.ellipses import EllipsisResolver
 from core.engine.reading.assertions.sizes import SizesInPassing
 from core.engine.reading.assertions.turns import Turns
 from core.engine.reading.component import Component
-from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     dropping,
     each_of,
     has_mark,
-    has_number,
     is_animate,
     is_any,
     is_asked,
-    is_definite,
     is_each,
     is_one,
     nested,
@@ -27,72 +25,39 @@ from core.engine.reading.phrases import (
     replaced,
     role,
     role_phrases,
-    with_marks,
     without,
 )
 from core.engine.reading.rates.table import RateTable
 
 
-def _aim(fact: Fact) -> Phrase | None:
-    """Return the phrase "to buy ..." of a clause."""
-    aim = phrase_in(fact, "doing")
-    return aim if aim and aim.noun == "buy" else None
-
-
-def _capacity(fact: Fact) -> Fact | None:
-    """Read "the capacity of a tank is 32 gallons" as "a tank can hold 32 gallons"."""
-    subject = fact.subject
-    if not (subject and subject.noun == "capacity" and subject.of and fact.verb == "be"):
-        return None
-    return revised(
-        fact, subject=subject.of, verb="hold", marks=(*without(fact.marks, Mark.BE), Mark.CAN)
-    )
-
-
-def _without_occasion(fact: Fact) -> Fact:
-    """Drop the "at a time" of what something holds, since it holds them all at once."""
-    if fact.per and fact.per.noun == "occasion" and not fact.per.number:
-        return revised(fact, per=None)
-    return dropping(fact, *(p for p in role_phrases(fact) if p.noun == "occasion" and not p.number))
-
-
 class Paraphraser(Component):
     """Rewrites idioms as plain statements, before anything else reads them."""
 
-    def __init__(self, rates: RateTable) -> None:
+    def __init__(self, rates: RateTable, facts: Sequence[Fact]) -> None:
         super().__init__(rates.lots)
-        self.rates, self.ellipses = rates, EllipsisResolver(rates.lots)
-        self.turns = Turns(rates.lots)
-        self.sizes = SizesInPassing(rates.lots)
-        self.alternations = Alternations(rates.lots)
+        self.rates, self.facts = rates, facts  # those of the whole problem
+        self.ellipses, self.turns = EllipsisResolver(rates.lots), Turns(rates.lots)
+        self.sizes, self.alternations = SizesInPassing(rates.lots), Alternations(rates.lots)
+        self.earlier: list[Fact] = []  # the clauses that have been read, as they were told
         self.is_spending = False  # the story tells of time as something that is spent
 
     def sentence(self, statements: Sequence[Statement]) -> Iterator[Statement]:
         """Yield the statements of a sentence, with each idiom put plainly."""
-        is_supposing = False
-        for fact in self.turns.sentence(statements):
+        end = max((told.span.end for told in statements), default=0)
+        later = [fact for fact in (*self.facts, *self.story.questions) if fact.span.start >= end]
+        for position, fact in enumerate(statements, 1):
             if not isinstance(fact, Fact):
                 yield fact
                 continue
-            is_vague = fact.thing and not has_number(fact.thing) and Mark.PROGRESSIVE in fact.marks
-            if fact.verb == "be" and Mark.IF in fact.marks and not fact.thing and _aim(fact):
-                is_supposing = True  # "if you were to buy 6": the buying is the next statement
-            elif Mark.ATTEMPT in fact.marks and (is_supposing or is_vague):
-                meant = revised(fact, marks=without(fact.marks, Mark.ATTEMPT))
-                yield meant if is_supposing else with_marks(meant, Mark.PLAN)
-            else:
-                sized = self.sizes.plain(fact)
-                for plain in (p for told in sized for p in self.alternations.plain(told)):
-                    for whole in self.ellipses.restored(plain):
-                        yield from self._with_price(self._plain(whole))
+            following = [told for told in statements[position:] if isinstance(told, Fact)] + later
+            for sized in self.sizes.plain(self.turns.plain(fact)):
+                for plain in self.alternations.plain(sized, (self.earlier, following)):
+                    yield from map(self._plain, self.ellipses.restored(plain))
+            self.earlier.append(fact)
 
     def _plain(self, fact: Fact) -> Fact:
-        fact = self._sliced(self._one_of_two(fact))
-        fact = self._offer(fact) or _capacity(fact) or self._occupied(fact) or fact
+        fact = self._sliced(fact)
         fact = self._given(fact) if Mark.QUESTION in fact.marks else fact
-        fact = self._lasting(fact) or fact
-        if self.fits(fact.verb, "containing") and fact.subject and fact.thing:
-            fact = _without_occasion(fact)
         is_told = any(lot.word == "last" and lot.is_numbered for lot in self.story.told)
         if fact.verb == "last" and fact.subject and Mark.QUESTION in fact.marks and not is_told:
             time = next(filter(is_asked, (fact.thing, *role_phrases(fact))), None)
@@ -149,16 +114,6 @@ class Paraphraser(Component):
             roles.append(revised(found, clauses=tuple(clauses)) if clauses else found)
         return revised(fact, roles=tuple(roles))
 
-    def _one_of_two(self, fact: Fact) -> Fact:
-        """Read the "one" of "one class has 9 and the other has 7" as "a"."""
-        subject = fact.subject
-        if not (subject and subject.number and is_one(subject) and subject.noun and fact.thing):
-            return fact
-        if not self.story.has_others or fact.per or self.measure(subject):
-            return fact
-        self.story.tally(subject.number, [Amount(0, COUNT)])
-        return revised(fact, subject=revised(subject, number=None, determiner="another"))
-
     def _sliced(self, fact: Fact) -> Fact:
         """Read "each pie is cut into 8 slices" as what a pie has."""
         is_state = Mark.BE in fact.marks and not (fact.thing or Mark.PROGRESSIVE in fact.marks)
@@ -182,55 +137,6 @@ class Paraphraser(Component):
         each = each_of(thing, plural=False)
         held = revised(slices, modifiers=without(slices.modifiers, "equal"))
         return Fact(fact.span, each, "have", held, dropping(fact, slices).roles, each)
-
-    def _offer(self, fact: Fact) -> Fact | None:
-        """Read "a shop has", or "you can buy", "3 packs for $4" as "3 packs cost $4"."""
-        other, seller, thing = phrase_in(fact, "for"), fact.subject, fact.thing
-        if not (other and other.number and thing and thing.number and seller) or fact.per:
-            return None
-        is_shop = self.fits(seller.noun, "institution") and fact.verb in ("have", "charge")
-        is_open = seller.pronoun == "you" and fact.verb == "buy" and Mark.CAN in fact.marks
-        goods, price = (other, thing) if fact.verb == "charge" else (thing, other)
-        if not (is_shop or is_open) or self.measure(price) != "money":
-            return None
-        self.cite(fact.verb)
-        roles = dropping(fact, other).roles + ((Role("at", seller),) if is_shop else ())
-        return Fact(fact.span, goods, "cost", price, roles, None, without(fact.marks, Mark.CAN))
-
-    def _with_price(self, fact: Fact) -> Iterator[Fact]:
-        """Read "has $5 to buy a kite that costs $4" as a sum of money and a price."""
-        aim = _aim(fact) if fact.verb == "have" else None
-        cost = aim.roles[0].phrase if aim and len(aim.roles) == 1 else None
-        if aim and aim.of and cost and cost.noun == "cost" and not cost.roles:
-            self.cite(aim.noun)
-            yield dropping(fact, aim)
-            yield Fact(cost.span, aim.of, "cost", cost.of)
-        else:
-            yield fact
-
-    def _occupied(self, fact: Fact) -> Fact | None:
-        """Read "52 seats are taken" as a state of the seats."""
-        seats = (
-            fact.thing if Mark.PASSIVE in fact.marks and not (fact.subject or fact.roles) else None
-        )
-        noun = seats and (seats.noun or seats.of and seats.of.noun) or ""
-        if not (seats and self.fits(noun, "seating") and self.fits(fact.verb, "occupied")):
-            return None
-        self.cite(fact.verb)
-        state = Phrase(fact.span, modifiers=("occupied",), marks=(Mark.ADJECTIVE,))
-        return Fact(fact.span, seats, "be", state, marks=without(fact.marks, Mark.PASSIVE))
-
-    def _lasting(self, fact: Fact) -> Fact | None:
-        """Read "the film is 2 hours long" as "the film lasts 2 hours"."""
-        thing = fact.thing
-        if not (fact.verb == "be" and thing and thing.attribute == "length") or fact.per:
-            return None
-        is_timed = is_asked(thing) and not (thing.noun or self.story.first_unit("length"))
-        is_timed = is_timed and any(lot.word == "last" for lot in self.story.told)
-        if not (is_timed or self.measure(thing) in DURATIONS):
-            return None
-        length = thing if is_timed or thing.marks else revised(thing, attribute="")
-        return revised(fact, verb="last", thing=length, marks=without(fact.marks, Mark.BE))
 
     def _is_time(self, phrase: Phrase) -> bool:
         return self.measure(phrase) in DURATIONS or phrase.attribute == "length" and not phrase.noun
@@ -312,116 +218,3 @@ class Paraphraser(Component):
         own_roles = [found for found in doing.roles if found not in adverbs]
         roles = (*dropping(rest, whom).roles, *own_roles, Role("for", time))
         return Fact(fact.span, subject, doing.noun, done, roles, per, marks)
-
-
-class EllipsisResolver(Component):
-    """Fills in what a clause leaves to be understood from the one before."""
-
-    def __init__(self, lots: LotBuilder) -> None:
-        super().__init__(lots)
-        self.last: Fact | None = None  # the clause before this one
-
-    def restored(self, fact: Fact) -> Iterator[Fact]:
-        """Yield a clause in full, after any size of containers that it tells in passing."""
-        if Mark.QUESTION not in fact.marks:
-            fact = self._compared(fact) or self._returned(fact) or self._denied(fact) or fact
-        self.last = fact
-        yield from self._with_size(fact)
-
-    def _compared(self, fact: Fact) -> Fact | None:
-        """Read "that is twice as many as Bo has" as said of the one amount that has been told."""
-        last, subject, thing, told = self.last, fact.subject, fact.thing, self.story.told
-        if not (last and subject and subject.pronoun == "that" and fact.verb == "be"):
-            return None
-        is_multiple = thing and thing.factor and Mark.AS in thing.marks and not thing.noun
-        if thing and (thing.noun in ("time", "occasion") or is_multiple and not fact.roles):
-            raise MisreadingError("this is only a part of a comparison", fact.span)
-        if not (thing and is_multiple):
-            return None
-        rivals = [p for r in fact.roles for p in (r.phrase, *(c.subject for c in r.clauses)) if p]
-        if not all(rival.name for rival in rivals):
-            return None
-        is_plain = [r.name for r in fact.roles] == ["than"] and Mark.NOT not in fact.marks
-        if not (is_plain and last.subject and last.thing and last.thing.number) or last.per:
-            return None
-        if len(told) != 1 or not told[0].is_numbered or last.thing.marks:
-            return None
-        amount = revised(last.thing, span=thing.span, number=None, factor=thing.factor)
-        amount = revised(amount, marks=thing.marks)
-        return revised(last, span=fact.span, thing=amount, roles=(*last.roles, *fact.roles))
-
-    def _denied(self, fact: Fact) -> Fact | None:
-        """Give "and 3 did not" the verb of the clause before it."""
-        last, others = self.last, fact.subject
-        if fact.verb != "do" or Mark.NOT not in fact.marks or fact.thing or fact.roles:
-            return None
-        if not (last and last.subject and others) or has_mark(last, Mark.NOT, Mark.PASSIVE):
-            return None
-        are_counted = self.lots.is_counted(others) and self.lots.is_counted(last.subject)
-        if not are_counted or last.thing and has_number(last.thing):
-            return None
-        return revised(fact, verb=last.verb, thing=last.thing, roles=last.roles)
-
-    def _returned(self, fact: Fact) -> Fact | None:
-        """Name the receiver of "Bo gave 5 back", if Bo was given things once, and just now."""
-        if fact.verb != "give back" or fact.roles or not (fact.subject and fact.subject.name):
-            return None
-        who, told = self.entities.resolve(fact.subject), self.story.told
-        gifts = [lot for lot in told if lot.slots.get("to") == who or lot.who == who]
-        if len(gifts) != 1 or gifts != told[-1:] or not gifts[0].does("gives"):
-            return None
-        giver = gifts[0].who
-        if giver is None or giver == who or giver.sort is not Sort.PERSON or not giver.name:
-            return None
-        self.cite(fact.verb)
-        return revised(fact, verb="give", roles=(Role("to", Phrase(name=giver.name)),))
-
-    def _with_size(self, fact: Fact) -> Iterator[Fact]:
-        """Read "packs them in boxes of 6" as "each box holds 6", and the packing."""
-        asked = next(filter(is_asked, (fact.thing, fact.subject)), None)
-        packs = (
-            asked
-            if asked and asked.of
-            else phrase_in(fact, "in", "into", "among", *["at"] * (fact.verb == "sit"))
-        )
-        size = packs.of if packs and packs.plural and not packs.number else None
-        is_size = size and size.number and not (is_definite(size) or size.marks)
-        if not (packs and packs.noun and size and is_size) or self.unit(packs) or fact.per:
-            yield fact
-            return
-        is_seated = fact.verb == "sit" and fact.subject and not has_number(fact.subject)
-        is_packing = is_seated or fact.thing and self.traits(fact) & {"put", "share", "trade"}
-        things = fact.subject if is_seated else fact.thing
-        held = self._contents(size, None if packs is asked else things)
-        if not (held and (is_packing or packs is asked)) or has_mark(fact, Mark.NOT):
-            yield fact
-            return
-        each = each_of(packs, of=None, modifiers=without(packs.modifiers, "equal", "full"))
-        yield Fact(fact.span, each, "hold", held, (), each)
-        is_sold = packs is not asked and "trade" in self.traits(fact)
-        is_ahead = packs is not asked and Mark.PLAN in fact.marks and not self.kinds.held
-        is_usual = is_sold and not has_mark(fact, Mark.PAST)
-        if is_seated and len(fact.roles) == 1:
-            self.cite(fact.verb)
-        elif (is_usual or is_ahead) and fact.thing and not has_number(fact.thing):
-            self.cite(fact.verb, self.entities.subject(fact.subject) if fact.subject else None)
-        else:
-            yield (
-                dropping(fact, packs) if is_sold else replaced(fact, packs, revised(packs, of=None))
-            )
-
-    def _contents(self, size: Phrase, thing: Phrase | None) -> Phrase | None:
-        """Give the 6 of "boxes of 6" its noun: that of the things packed, or the story's one."""
-        if size.noun:
-            return size
-        if thing and thing.of and self.fits(thing.noun, "own_stock"):
-            thing = thing.of
-        thing = thing and revised(thing, marks=without(thing.marks, Mark.EXCEPT))
-        found = [self.kinds.goods(thing)] if thing else list(self.kinds.known)
-        kinds = {goods.kind if goods.measure == COUNT else None for goods in found}
-        kind = kinds.pop() if len(kinds) == 1 else None
-        if kind and kind.members and all(self.fits(m.noun, "person") for m in kind.members):
-            kind = Thing(noun="person")  # "14 boys and 18 girls are put into teams of 4"
-        if not (kind and kind.noun):
-            return None
-        return revised(size, noun=kind.noun, modifiers=kind.modifiers, plural=True)

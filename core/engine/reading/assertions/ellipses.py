@@ -1,0 +1,186 @@
+"""Fills in what a clause leaves to be understood from the one before it."""
+
+from collections.abc import Iterator
+
+from core.common.errors import MisreadingError
+from core.engine.model.forms import COUNT, Amount, Sort, Thing
+from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.component import Component
+from core.engine.reading.lots.builder import LotBuilder
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import (
+    dropping,
+    each_of,
+    has_mark,
+    has_number,
+    is_asked,
+    is_definite,
+    is_one,
+    phrase_in,
+    replaced,
+    role,
+    without,
+)
+
+
+class EllipsisResolver(Component):
+    """Fills in what a clause leaves to be understood from the one before."""
+
+    def __init__(self, lots: LotBuilder) -> None:
+        super().__init__(lots)
+        self.last: Fact | None = None  # the clause before this one
+        self.first_of = ""  # the books of "has 2 books. One has ..."
+
+    def restored(self, fact: Fact) -> Iterator[Fact]:
+        """Yield a clause in full, after any size of containers that it tells in passing."""
+        if Mark.QUESTION not in fact.marks:
+            fact = self._measured(fact, self.last) or self._compared(fact) or fact
+            fact = self._returned(fact) or self._denied(fact) or fact
+        fact = self._one_of_two(self._one_of_them(fact) or fact)
+        self.last = fact
+        yield from self._with_size(fact)
+
+    def _compared(self, fact: Fact) -> Fact | None:
+        """Read "that is twice as many as Bo has" as said of the one amount that has been told."""
+        last, subject, thing, told = self.last, fact.subject, fact.thing, self.story.told
+        if not (last and subject and subject.pronoun == "that" and fact.verb == "be"):
+            return None
+        is_multiple = thing and thing.factor and Mark.AS in thing.marks and not thing.noun
+        if thing and (thing.noun in ("time", "occasion") or is_multiple and not fact.roles):
+            raise MisreadingError("this is only a part of a comparison", fact.span)
+        if not (thing and is_multiple):
+            return None
+        rivals = [p for r in fact.roles for p in (r.phrase, *(c.subject for c in r.clauses)) if p]
+        if not all(rival.name for rival in rivals):
+            return None
+        is_plain = [r.name for r in fact.roles] == ["than"] and Mark.NOT not in fact.marks
+        if not (is_plain and last.subject and last.thing and last.thing.number) or last.per:
+            return None
+        if len(told) != 1 or not told[0].is_numbered or last.thing.marks:
+            return None
+        amount = revised(last.thing, span=thing.span, number=None, factor=thing.factor)
+        amount = revised(amount, marks=thing.marks)
+        return revised(last, span=fact.span, thing=amount, roles=(*last.roles, *fact.roles))
+
+    def _measured(self, fact: Fact, last: Fact | None) -> Fact | None:
+        """Read "which is $5 less than a hat" as said of what the clause before it measures."""
+        thing = fact.thing
+        if not (last and last.thing and last.thing.number and thing and role(fact, "than")):
+            return None
+        is_price = "attribute" in self.traits(last)
+        is_far = thing.attribute == "distance" and "travel" in self.traits(last)
+        if not (fact.verb == "be" and Mark.RELATIVE in fact.marks and (is_price or is_far)):
+            return None
+        return revised(last, span=fact.span, thing=thing, roles=(*last.roles, *fact.roles))
+
+    def _one_of_them(self, fact: Fact) -> Fact | None:
+        """Read "one had 23 pages and the other had 32" as of the first book and the second."""
+        subject, thing, story = fact.subject, fact.thing, self.story
+        if not (subject and thing and thing.number) or subject.of or subject.plural or fact.per:
+            return None
+        if (
+            self.first_of
+            and subject.noun in ("", self.first_of)
+            and subject.modifiers == ("other",)
+        ):
+            return revised(
+                fact, subject=revised(subject, noun=self.first_of, modifiers=("second",), marks=())
+            )
+        is_paired = "the other" in story.text[fact.span.start :].lower() and "state" in self.traits(
+            fact
+        )
+        if not (subject.number and is_one(subject) and is_paired) or subject.modifiers:
+            return None
+        counts = [t for t in story.told if t.is_numbered_in(COUNT) and subject.noun in ("", t.noun)]
+        if not counts or counts[-1].measures[COUNT].value != 2:
+            return None
+        self.first_of = counts[-1].noun
+        story.tally(subject.number, [counts[-1].amount(COUNT)])
+        first = Phrase(subject.span, self.first_of, determiner="the", modifiers=("first",))
+        return revised(fact, subject=first)
+
+    def _one_of_two(self, fact: Fact) -> Fact:
+        """Read the "one" of "one class has 9 and the other has 7" as "a"."""
+        subject = fact.subject
+        if not (subject and subject.number and is_one(subject) and subject.noun and fact.thing):
+            return fact
+        if not self.story.has_others or fact.per or self.measure(subject):
+            return fact
+        self.story.tally(subject.number, [Amount(0, COUNT)])
+        return revised(fact, subject=revised(subject, number=None, determiner="another"))
+
+    def _denied(self, fact: Fact) -> Fact | None:
+        """Give "and 3 did not" the verb of the clause before it."""
+        last, others = self.last, fact.subject
+        if fact.verb != "do" or Mark.NOT not in fact.marks or fact.thing or fact.roles:
+            return None
+        if not (last and last.subject and others) or has_mark(last, Mark.NOT, Mark.PASSIVE):
+            return None
+        are_counted = self.lots.is_counted(others) and self.lots.is_counted(last.subject)
+        if not are_counted or last.thing and has_number(last.thing):
+            return None
+        return revised(fact, verb=last.verb, thing=last.thing, roles=last.roles)
+
+    def _returned(self, fact: Fact) -> Fact | None:
+        """Name the receiver of "Bo gave 5 back", if Bo was given things once, and just now."""
+        if fact.verb != "give back" or fact.roles or not (fact.subject and fact.subject.name):
+            return None
+        who, told = self.entities.resolve(fact.subject), self.story.told
+        gifts = [lot for lot in told if lot.slots.get("to") == who or lot.who == who]
+        if len(gifts) != 1 or gifts != told[-1:] or not gifts[0].does("gives"):
+            return None
+        giver = gifts[0].who
+        if giver is None or giver == who or giver.sort is not Sort.PERSON or not giver.name:
+            return None
+        self.cite(fact.verb)
+        return revised(fact, verb="give", roles=(Role("to", Phrase(name=giver.name)),))
+
+    def _with_size(self, fact: Fact) -> Iterator[Fact]:
+        """Read "packs them in boxes of 6" as "each box holds 6", and the packing."""
+        asked = next(filter(is_asked, (fact.thing, fact.subject)), None)
+        packs = (
+            asked
+            if asked and asked.of
+            else phrase_in(fact, "in", "into", "among", *["at"] * (fact.verb == "sit"))
+        )
+        size = packs.of if packs and packs.plural and not packs.number else None
+        is_size = size and size.number and not (is_definite(size) or size.marks)
+        if not (packs and packs.noun and size and is_size) or self.unit(packs) or fact.per:
+            yield fact
+            return
+        is_seated = fact.verb == "sit" and fact.subject and not has_number(fact.subject)
+        is_packing = is_seated or fact.thing and self.traits(fact) & {"put", "share", "trade"}
+        things = fact.subject if is_seated else fact.thing
+        held = self._contents(size, None if packs is asked else things)
+        if not (held and (is_packing or packs is asked)) or has_mark(fact, Mark.NOT):
+            yield fact
+            return
+        each = each_of(packs, of=None, modifiers=without(packs.modifiers, "equal", "full"))
+        yield Fact(fact.span, each, "hold", held, (), each)
+        is_sold = packs is not asked and "trade" in self.traits(fact)
+        is_ahead = packs is not asked and Mark.PLAN in fact.marks and not self.kinds.held
+        is_usual = is_sold and not has_mark(fact, Mark.PAST)
+        if is_seated and len(fact.roles) == 1:
+            self.cite(fact.verb)
+        elif (is_usual or is_ahead) and fact.thing and not has_number(fact.thing):
+            self.cite(fact.verb, self.entities.subject(fact.subject) if fact.subject else None)
+        else:
+            yield (
+                dropping(fact, packs) if is_sold else replaced(fact, packs, revised(packs, of=None))
+            )
+
+    def _contents(self, size: Phrase, thing: Phrase | None) -> Phrase | None:
+        """Give the 6 of "boxes of 6" its noun: that of the things packed, or the story's one."""
+        if size.noun:
+            return size
+        if thing and thing.of and self.fits(thing.noun, "own_stock"):
+            thing = thing.of
+        thing = thing and revised(thing, marks=without(thing.marks, Mark.EXCEPT))
+        found = [self.kinds.goods(thing)] if thing else list(self.kinds.known)
+        kinds = {goods.kind if goods.measure == COUNT else None for goods in found}
+        kind = kinds.pop() if len(kinds) == 1 else None
+        if kind and kind.members and all(self.fits(m.noun, "person") for m in kind.members):
+            kind = Thing(noun="person")  # "14 boys and 18 girls are put into teams of 4"
+        if not (kind and kind.noun):
+            return None
+        return revised(size, noun=kind.noun, modifiers=kind.modifiers, plural=True)
