@@ -66,7 +66,7 @@ def _other_lines(block: Block, name: str, seen: set[str]) -> Iterator[Line]:
         if name not in line.text:
             yield line
         elif any(sides):
-            yield replace(line, text=": ".join(filter(None, sides)))
+            yield line._replace(text=": ".join(filter(None, sides)))
 
 
 def _other_words(text: str, kind: str, name: str, seen: set[str]) -> str:
