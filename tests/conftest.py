@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from core.cli import main
 from core.common.errors import Span
+from core.engine import pipeline, portable
 from core.engine.model.graph import MathProblemGraph, Operation, OperationKind, Quantity, Sign
 from core.engine.units import load_units
 
@@ -19,10 +20,15 @@ settings.register_profile(
 settings.load_profile("core")
 
 
+def pytest_collection():
+    """Spare the garbage collector the modules, tests and grammars that load now, and all stay."""
+    gc.disable()
+
+
 def pytest_collection_finish():
-    """Spare the garbage collector the tests and grammars that are loaded, which all stay."""
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(100_000, 20, 100)
+    gc.enable()
 
 
 class Ended(NamedTuple):
@@ -42,6 +48,22 @@ def cli(capfd, tmp_path, monkeypatch):
         return Ended(stop.value.code, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def solving_once():
+    """Remember each problem's result, for a module that judges many answers to a few problems."""
+    solve, results = pipeline.solve_with, {}
+
+    def solve_once(text, grammar):
+        if (text, grammar.name) not in results:
+            results[text, grammar.name] = solve(text, grammar)
+        return results[text, grammar.name]
+
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (pipeline, portable):
+            patch.setattr(module, "solve_with", solve_once)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -12,10 +12,11 @@ from pathlib import Path
 
 import pytest
 
-from core.cli import commands
+from core import cli
 from core.common.errors import Code
+from core.engine.examples import examples
 from core.engine.model.graph import OperationKind
-from core.evals.run import run
+from core.evals import run
 
 ROOT = Path(__file__).parent.parent
 README = ROOT / "README.md"
@@ -27,42 +28,49 @@ BLOCK = re.compile(
     r"(?P<body>.*?)^(?P=fence)$",
     re.MULTILINE | re.DOTALL,
 )
+PROGRAMS = {"core ": cli.main, "python -m core.evals.run ": run.main}
 PRELUDE = f'python() {{ {shlex.quote(sys.executable)} "$@"; }}; core() {{ python -m core "$@"; }}; '
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-def run_command(command, folder, cli):
-    """Return what a command prints. `core` is slow to start, so a plain call of it runs here."""
-    if command.startswith("core ") and not re.search(r"[$|<>&`*\\]", command):
-        return cli(*shlex.split(command)[1:])[1:]
-    done = subprocess.run(
-        ["bash", "-c", PRELUDE + command],
-        cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(ROOT)},
-        capture_output=True,
-        encoding="utf-8",
-    )
-    return done.stdout, done.stderr
+def run_command(command, capfd):
+    """Return what a command prints. Ours are slow to start, so a plain call of one runs here."""
+    for name, main in PROGRAMS.items():
+        if command.startswith(name) and not re.search(r"[$|<>&`*\\]", command):
+            with pytest.raises(SystemExit):
+                main(shlex.split(command.removeprefix(name)))
+            break
+    else:
+        environment = os.environ | {"PYTHONPATH": str(ROOT)}
+        subprocess.run(["bash", "-c", PRELUDE + command], env=environment)
+    return capfd.readouterr()
 
 
-def run_session(session, folder, cli):
+def run_session(session, capfd):
     """Run each `$ command`. In what the page shows, `...` stands for any text."""
     for entry in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
         command, _, shown = entry.partition("\n")
-        printed, errors = run_command(command, folder, cli)
+        printed, errors = run_command(command, capfd)
         pattern = ".*".join(map(re.escape, shown.strip("\n").split("...")))
         assert re.fullmatch(pattern, printed.strip("\n"), re.DOTALL), (command, printed, errors)
 
 
 @each_page
-def test_examples_print_what_the_page_shows(page, tmp_path, cli):
+def test_examples_print_what_the_page_shows(page, tmp_path, capfd, monkeypatch):
+    def own_examples(grammar):
+        """tests/engine/test_examples.py runs the built-in ones, so a sample of those will do."""
+        found = enumerate(examples(grammar))
+        return [e for n, e in found if n % 50 == 0 or not e.line.page.is_relative_to(ROOT)]
+
+    monkeypatch.setattr("core.cli.grammar.examples", own_examples)
+    monkeypatch.chdir(tmp_path)
     for block in BLOCK.finditer(page.read_text("utf-8")):
         if block["file"]:
             (tmp_path / block["file"]).parent.mkdir(exist_ok=True)
             (tmp_path / block["file"]).write_text(block["body"], "utf-8")
         elif block["kind"] == "console":
-            run_session(block["body"], tmp_path, cli)
+            run_session(block["body"], capfd)
         elif block["kind"] == "pycon":
             example = doctest.DocTestParser().get_doctest(block["body"], {}, page.name, None, 0)
             assert doctest.DocTestRunner().run(example).failed == 0
@@ -140,7 +148,8 @@ def test_every_option_is_documented_and_every_documented_option_exists():
     lines = [line for page in pages for line in page.read_text("utf-8").splitlines()]
     ours = "\n".join(line for line in lines if not line.startswith("dask "))
     documented = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", ours))
-    assert documented - {"--help", "--dashboard-address"} == {*options(commands), *options(run)}
+    existing = {*options(cli.commands), *options(run.run)}
+    assert documented - {"--help", "--dashboard-address"} == existing
 
 
 @pytest.mark.parametrize(("page", "names"), [("solving.md", Code), ("reference.md", OperationKind)])

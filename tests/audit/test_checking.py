@@ -6,6 +6,8 @@ import pytest
 
 import core
 
+pytestmark = pytest.mark.usefixtures("solving_once")
+
 FEET = "Hana had 4 feet of rope. She used 12 inches. How many feet does she have now?"
 ROPE = "Hana had 4 feet of rope. She used 12 inches. How much rope does she have now?"
 SPEED = "A car goes 10 miles in 3 hours. What is its speed in miles per hour?"

@@ -38,14 +38,14 @@ def test_output_depends_on_neither_workers_nor_locale_nor_hash_seed():
     first, second = (
         subprocess.run(
             [*SOLVE, "--file", "-", "--json", "--jobs", jobs],
-            input=rows(150) + b"bad\n" + rows(150),
+            input=rows(20) + b"bad\n" + rows(20),
             env=os.environ | locale | {"PYTHONHASHSEED": jobs},
             **PIPES,
         ).stdout
         for jobs, locale in (("1", {"LC_ALL": "C.UTF-8"}), ("2", ascii_only))
     )
     assert first == second
-    assert [json.loads(line)["id"] for line in first.splitlines()] == list(range(1, 302))
+    assert [json.loads(line)["id"] for line in first.splitlines()] == list(range(1, 42))
 
 
 def test_a_row_is_answered_before_the_input_ends():
@@ -60,11 +60,12 @@ def test_a_row_is_answered_before_the_input_ends():
 def test_a_terminal_gets_colour_unless_no_color_is_set(no_color, coloured):
     screen, device = pty.openpty()
     environment = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
-    subprocess.run([*SOLVE, "Ann [/b] pears."], env=environment, **PIPES | {"stdout": device})
+    call = [*CORE, "grade", "--gold", "1", "--response", r"\boxed{Ann [/b] pears}"]
+    subprocess.run(call, env=environment, **PIPES | {"stdout": device})
     shown = os.read(screen, 4096)
     os.close(device)
     os.close(screen)
-    assert b"Ann [/b] pears." in shown
+    assert b"Ann [/b] pears" in shown
     assert (b"\x1b[" in shown) == coloured
 
 

@@ -130,6 +130,7 @@ def test_standard_input_is_never_replaced(cli):
     for name in ("bank.csv", "findings.csv"):
         with Path(name).open() as source:
             command = [sys.executable, "-m", "core", "audit", "-", "--csv", name]
+            command += ["--grammar", "v1"]  # which loads soonest
             done = subprocess.run(command, stdin=source, capture_output=True, text=True)
         assert (done.returncode, "this command reads" in done.stderr) == (2, True)
     assert contents() == before

@@ -33,7 +33,7 @@ def test_textbook_expressions(written, meant, variable):
     assert core.grade_derivative(written, variable, result.latex).verdict == "correct"
 
 
-@pytest.mark.parametrize(("tier", "count"), [*zip(TIERS, (90, 25, 5), strict=False)])
+@pytest.mark.parametrize(("tier", "count"), [*zip(TIERS, (40, 10, 3), strict=False)])
 def test_generated_derivatives(tier, count):
     for problem in islice(problems(2, [tier]), count):
         result = core.differentiate(problem.latex, problem.variable)

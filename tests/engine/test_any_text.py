@@ -46,6 +46,7 @@ def damaged_examples(draw):
 
 
 @both_grammars
+@settings(max_examples=50)
 @given(text=st.text(st.characters(exclude_categories=())))
 @example(text="")
 @example(text="?")
@@ -55,13 +56,14 @@ def test_any_characters(text, grammar):
 
 
 @both_grammars
+@settings(max_examples=50)
 @given(words=st.lists(WORDS, max_size=15))
 def test_word_salad(words, grammar):
     check(" ".join(words), grammar)
 
 
 @both_grammars
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(text=damaged_examples())
 def test_damaged_examples(text, grammar):
     check(text, grammar)

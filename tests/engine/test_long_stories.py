@@ -63,7 +63,6 @@ def calls_to_solve(kind, length):
         for at, sentence in zip(range(length), cycle(sentences))
     ]
     text, events = " ".join([opening, *told, question.format(new=NAMES[length])]), []
-    core.solve(text)  # so that loading the grammar is not counted
     sys.setprofile(lambda _frame, event, _argument: events.append(event))
     try:
         result = core.solve(text)
@@ -75,7 +74,8 @@ def calls_to_solve(kind, length):
 
 @pytest.mark.parametrize("kind", STORIES)
 def test_ten_times_the_story_is_about_ten_times_the_work(kind):
-    assert calls_to_solve(kind, 100) < 15 * calls_to_solve(kind, 10)
+    calls_to_solve(kind, 2)  # so that loading the grammar and its words is not counted
+    assert calls_to_solve(kind, 80) < 15 * calls_to_solve(kind, 8)
 
 
 @pytest.mark.parametrize(

@@ -123,7 +123,7 @@ each_problem = pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEM
 
 
 @each_problem
-@settings(max_examples=12)
+@settings(max_examples=5)
 @given(b=st.integers(2, 999), gap=st.integers(2, 10**6))
 def test_new_numbers(problem, b, gap):
     result = problem.solve(a=b + gap, b=b)

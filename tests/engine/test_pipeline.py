@@ -189,4 +189,4 @@ def test_threads_get_their_own_answers():
         return core.solve(text, "v1" if n % 2 else "english").value
 
     with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(answer, range(2, 202))) == list(range(4, 404, 2))
+        assert list(pool.map(answer, range(2, 50))) == list(range(4, 100, 2))

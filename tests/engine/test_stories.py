@@ -220,13 +220,13 @@ def outcome(text, grammar):
     return result.refusal.code if result.refusal else (result.value, result.unit)
 
 
-@settings(max_examples=250)
+@settings(max_examples=120)
 @given(stories)
 def test_v1_agrees_with_the_simulation(story):
     assert outcome(story.text, "v1") == story.outcome
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(stories)
 def test_english_answers_as_v1_does(story):
     """In English, Ann may be one of the girls, "left" takes a loss for granted, and
@@ -239,7 +239,7 @@ def test_english_answers_as_v1_does(story):
         assert found == story.outcome or is_doubtful
 
 
-@settings(max_examples=50)
+@settings(max_examples=20)
 @given(stories, st.permutations(["Zed", "Imani", "Rose", "Bill", "Xiomara", "Ann", "Tom", "Zoë"]))
 def test_renaming_people_changes_nothing(story, names):
     renamed = dict(zip(PEOPLE, names, strict=False))

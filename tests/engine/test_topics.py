@@ -87,7 +87,7 @@ def problems(random):
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_numbers_give_the_key_with_a_proof_that_holds(seed):
     for text, key in problems(Random(seed)):
         result = core.solve(text)

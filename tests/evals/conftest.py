@@ -1,6 +1,5 @@
 """A run in an empty folder, and a server on 127.0.0.1 that can be told to misbehave."""
 
-import gc
 import json
 import socket
 import threading
@@ -24,15 +23,6 @@ def no_outside_world(monkeypatch, tmp_path):
     monkeypatch.setattr(
         "core.files.download.user_cache_path", lambda name: tmp_path / "cache" / name
     )
-
-
-@pytest.fixture(autouse=True)
-def seldom_collect():
-    """The grammars and the client make a large heap, and sweeping it took a tenth of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
-    yield
-    gc.set_threshold(*usual)
 
 
 @pytest.fixture

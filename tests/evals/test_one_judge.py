@@ -7,6 +7,8 @@ import pytest
 import core
 from core.evals import evaluate
 
+pytestmark = pytest.mark.usefixtures("solving_once")
+
 FIGS = "Ann had 9 figs. She ate 2. How many figs are left?"
 TALL = "Bo is 7 feet tall. How tall is Bo, in inches?"
 ROPE = "Hana had 9 feet of rope. She used 2 feet. How many feet does she have now?"

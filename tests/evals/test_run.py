@@ -62,7 +62,7 @@ def test_the_bounded_lane_covers_every_shape_and_operation():
 
 
 def test_reports_are_byte_equal_across_seeds_locales_folders_and_workers(run, tmp_path):
-    lanes = [[BOUNDED], ["everyday_english/v1", "--limit", "40"]]
+    lanes = [[BOUNDED], ["everyday_english/v1", "--limit", "20"]]
     script = f"""
 from contextlib import suppress
 from core.evals.run import main

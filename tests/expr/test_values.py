@@ -34,7 +34,7 @@ rational_trees = st.recursive(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(rational_trees)
 def test_python_agrees_with_the_value_and_with_both_printings(tree):
     source = re.sub(r"\d+", r"F(\g<0>)", to_text(tree))

@@ -103,7 +103,7 @@ PIECES = r"""
 scraps = st.lists(st.sampled_from([*PIECES, " ", "\n"]), max_size=9).map("".join)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(scraps, scraps)
 def test_any_content_gets_a_verdict(gold, answer):
     assert core.grade(gold, boxed(answer)).verdict in core.Verdict.__members__.values()

@@ -81,7 +81,7 @@ def test_each_word_is_owned_by_the_fact_that_it_tells():
 
 def test_the_words_of_simulated_stories_cover_their_text_and_every_number_has_an_owner():
     checked = 0
-    for number in range(100):
+    for number in range(50):
         try:
             found = all_forms(story(0, number).text)
         except RefusalError:

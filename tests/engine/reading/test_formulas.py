@@ -32,6 +32,11 @@ def grammar(folder, relation="work", slots="force=measure, distance=measure2"):
     return folder
 
 
+@pytest.fixture(scope="module")
+def with_work(tmp_path_factory):
+    return grammar(tmp_path_factory.mktemp("work"))
+
+
 @pytest.mark.parametrize(
     ("operands", "value", "unit"),
     [
@@ -39,8 +44,8 @@ def grammar(folder, relation="work", slots="force=measure, distance=measure2"):
         ("4 pounds over 3 feet", 6, "pounds times feet"),
     ],
 )
-def test_a_declared_relation_gets_its_unit_from_its_rule(tmp_path, operands, value, unit):
-    result = core.solve(f"What is the work of {operands}?", grammar(tmp_path))
+def test_a_declared_relation_gets_its_unit_from_its_rule(with_work, operands, value, unit):
+    result = core.solve(f"What is the work of {operands}?", with_work)
     assert (result.value, result.unit) == (value, unit)
     assert core.verify(result.proof) is None
 

@@ -8,7 +8,7 @@ import core
 from tests.engine.worlds.stories import story
 from tests.engine.worlds.trial import trial
 
-STORIES = 500
+STORIES = 200  # `python -m tests.engine.worlds` tries many more
 MISREAD = Path(__file__).with_name("misread.txt").read_text().splitlines()
 
 

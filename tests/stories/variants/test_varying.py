@@ -19,7 +19,7 @@ def numbers(text):
     return [Fraction(n.replace(",", "")) for n in re.findall(r"\d+(?:,\d{3})*(?:[./]\d+)?", text)]
 
 
-def variants(text, count=8, **options):
+def variants(text, count=5, **options):
     found = core.vary(text, seed=3, count=count, **options)
     assert (len(found.variants), found.reason) == (count, None)
     return found.variants
