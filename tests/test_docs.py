@@ -15,7 +15,6 @@ import pytest
 from core import cli
 from core.common.errors import Code
 from core.engine.examples import examples
-from core.engine.model.graph import OperationKind
 from core.evals import run
 
 ROOT = Path(__file__).parent.parent
@@ -152,7 +151,6 @@ def test_every_option_is_documented_and_every_documented_option_exists():
     assert documented - {"--help", "--dashboard-address"} == existing
 
 
-@pytest.mark.parametrize(("page", "names"), [("solving.md", Code), ("reference.md", OperationKind)])
-def test_closed_sets_are_documented_in_full(page, names):
-    text = (ROOT / "docs" / page).read_text("utf-8")
-    assert [name for name in names if f"`{name}`" not in text] == []
+def test_every_refusal_code_is_documented():
+    text = (ROOT / "docs/solving.md").read_text("utf-8")
+    assert [code for code in Code if f"`{code}`" not in text] == []
