@@ -4,7 +4,6 @@ text → statements → logical forms → MathProblemGraph → proof → answer
    parse          read           rules              solve   verify
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -13,7 +12,16 @@ from typing import Any, Literal
 
 from core.common.canonical import printable
 from core.common.collector import collector_paused
-from core.common.errors import NOWHERE, Code, InputError, Refusal, RefusalError, Span, ambiguous
+from core.common.errors import (
+    NOWHERE,
+    Code,
+    InputError,
+    Refusal,
+    RefusalError,
+    Span,
+    ambiguous,
+    unsupported,
+)
 from core.engine.diagnosis import Conflict, FlawError, Gap, diagnosing
 from core.engine.loader import load_grammar
 from core.engine.model.grounds import labels_of
@@ -21,7 +29,7 @@ from core.engine.model.proof import Proof
 from core.engine.model.proof_format import proof_to_json
 from core.engine.model.work import budget_for
 from core.engine.parse.grammar import DEFAULT, Grammar
-from core.engine.reading import Passage, Reading, passage_of, readings, scene_around
+from core.engine.reading import Passage, Reading, passage_of, readings
 from core.engine.rules import check_relevance, derive, grounds_of
 from core.engine.solver import prove
 from core.engine.units import Units, with_definitions
@@ -175,7 +183,7 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
 def _as_story_or_table(passage: Passage, grammar: Grammar) -> Proof:
     """Return a text's proof as a story or, failing that, as a table. Raise the story's refusal."""
     try:
-        return _past_the_scene(passage, grammar)
+        return agreed_proof(passage, grammar)
     except RefusalError as error:
         is_final = isinstance(error, FlawError) or error.refusal.code is Code.TOO_LARGE
         if is_final or not grammar.lexicon.tables:
@@ -186,24 +194,7 @@ def _as_story_or_table(passage: Passage, grammar: Grammar) -> Proof:
             raise (other if other.refusal.code is Code.VERIFICATION_FAILED else error) from None
 
 
-def _past_the_scene(passage: Passage, grammar: Grammar) -> Proof:
-    """Return a text's proof. Where a sentence that only sets the scene is refused, skim it."""
-    skimmed: dict[Span, RefusalError] = {}
-    while True:
-        try:
-            return agreed_proof(passage, grammar, skimmed)
-        except RefusalError as error:
-            code, span = error.refusal.code, error.refusal.span
-            if skimmed and code in (*FAULTS_OF_THE_STORY, Code.UNDEFINED_ENTITY):
-                raise next(iter(skimmed.values())) from None  # blame no story that was not all read
-            is_ours = code not in (*FAULTS_OF_THE_STORY, Code.TOO_LARGE)
-            scene = scene_around(span, passage.sentences, grammar.lexicon) if is_ours else None
-            if scene is None or scene in skimmed:
-                raise
-            skimmed[scene] = error
-
-
-def agreed_proof(passage: Passage, grammar: Grammar, skimmed: Collection[Span] = ()) -> Proof:
+def agreed_proof(passage: Passage, grammar: Grammar) -> Proof:
     """Take a text through every stage, and return the proof of its first reading.
 
     Raises:
@@ -212,7 +203,7 @@ def agreed_proof(passage: Passage, grammar: Grammar, skimmed: Collection[Span] =
     budget, units = budget_for(passage.text), grammar.lexicon.units
     apply_rules = partial(derive, rulebook=grammar.rulebook, lexicon=grammar.lexicon, budget=budget)
     outcomes: list[_Outcome] = []
-    for reading in readings(passage, grammar, budget, skimmed=skimmed):  # parse, and read
+    for reading in readings(passage, grammar, budget):  # parse, and read
         try:
             derivation = apply_rules(reading.forms)  # rules and totals
             with diagnosing(reading, derivation, apply_rules):
@@ -224,6 +215,8 @@ def agreed_proof(passage: Passage, grammar: Grammar, skimmed: Collection[Span] =
         except RefusalError as error:
             if error.refusal.code not in FAULTS_OF_THE_STORY:
                 raise
+            if reading.skimmed:  # blame no story that was not all read
+                raise unsupported("what this says", reading.skimmed) from None
             outcomes.append((reading, error.with_traceback(None)))
         _check_agreement(outcomes[0], outcomes[-1])
     _, first = outcomes[0]

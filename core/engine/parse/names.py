@@ -16,13 +16,19 @@ class Names:
         self.lexicon = lexicon
         self.sentences = sentences
         # Capitalised words that are counted, as in "72 Lemon Heads".
-        self.products = {word.lower for words in sentences for word in _counted_titles(words)}
+        self.products = {w.lower for words in sentences for w in _counted_titles(words, lexicon)}
 
     def is_name(self, word: Word, position: int) -> bool:
         """Say whether a word at some position of its sentence is a name, or begins one."""
         return self._may_be_name(word) and (
             self._is_name_alone(word, position) or self._opens_long_name(word.lower)
         )
+
+    def is_lettered(self, words: list[Word], position: int) -> bool:
+        """Say whether a person, a body or a container is named by a letter: "company B"."""
+        letter = words[position + 1].text if position + 1 < len(words) else ""
+        is_letter = len(letter) == 1 and letter.isupper() and letter != "I"
+        return is_letter and self.lexicon.fits(words[position].lower, "lettered")
 
     def is_name_in_lower_case(self, word: Word) -> bool:
         """Say whether a word without its capital is a listed name, or one of this text."""
@@ -154,7 +160,7 @@ class Names:
         return {
             first.lower
             for first, second in self._first_pairs
-            if second.lower == "'s" or self._is_finite(second.lower)
+            if second.lower == "'s" or self._is_finite(second.lower, first.lower)
             if spellings.isdisjoint((first.lower, lexicon.units.plural(first.lower)))
             if "NOUNS" not in lexicon.terminals(first.lower)
             if not lexicon.nouns.is_person(first.lower)
@@ -164,9 +170,11 @@ class Names:
     def _first_pairs(self) -> list[tuple[Word, Word]]:
         return [(words[0], words[1]) for words in self.sentences if len(words) > 1]
 
-    def _is_finite(self, word: str) -> bool:
-        """Say whether a word is a verb with a tense, and no plural noun."""
+    def _is_finite(self, word: str, first: str) -> bool:
+        """Say whether a second word is a verb with a tense, and no noun after the first."""
         terminals = self.lexicon.terminals(word)
+        if not self.lexicon.nouns.dictionary.flags(first):
+            terminals -= {"NOUNS"}
         return word in ("has", "had", "does") or not (
             terminals.isdisjoint(("PAST", "PRESENT")) or "NOUNS" in terminals
         )
@@ -183,10 +191,14 @@ def _is_number(word: Word) -> bool:
     return word.text[0].isdigit() or word.lower in NUMBER_WORDS
 
 
-def _counted_titles(words: list[Word]) -> Iterator[Word]:
-    """Yield the words of each capitalised plural that follows a number."""
-    for position in range(1, len(words) - 1):
-        word = words[position]
-        if word.text != word.lower and _is_number(words[position - 1]):
+def _counted_titles(words: list[Word], lexicon: Lexicon) -> Iterator[Word]:
+    """Yield the words of each capitalised plural that follows a number, or "packs of"."""
+    for position, word in enumerate(words[1:], 1):
+        if word.text == word.lower:
+            continue
+        holder = lexicon.singular(words[position - 2].lower) or words[position - 2].lower
+        is_packed = words[position - 1].text == "of" and lexicon.fits(holder, "container")
+        if is_packed or _is_number(words[position - 1]):
             run = list(takewhile(lambda later: later.text[0].isupper(), words[position:]))
-            yield from run if len(run) > 1 and run[-1].text.endswith("s") else ()
+            is_title = len(run) > 1 or is_packed and word.lower not in lexicon.genders
+            yield from run if is_title and run[-1].text.endswith("s") else ()

@@ -30,6 +30,9 @@ Entry = tuple[str, Value]  # a terminal, and a token's value as that terminal
 LISTED_NUMBER = "LISTED_NUMBER"
 DOUBTFUL_SEPARATOR = "this mark may or may not separate thousands"
 
+# The terminals of small talk, which the reader gives: any word, a verb with a tense, a quality.
+TALK, TALK_VERB, TALK_QUALITY = TALK_TERMINALS = ("TALK", "TALK_VERB", "TALK_QUALITY")
+
 # The terminals whose values are numbers.
 NUMBER_TERMINALS = frozenset(
     {"NUMBER", "PLAIN_NUMBER", "FRACTION", "HALF", "TWICE", "MULTIPLIER", "ZERO"}
@@ -37,7 +40,8 @@ NUMBER_TERMINALS = frozenset(
 )
 # A rule may use these, though no page lists a word under them.
 TOKENIZER_TERMINALS = NUMBER_TERMINALS.union(
-    ("NAME", "PERSON", "BRAND", "ADJECTIVE", "QUALITY", "ORDINAL", "LETTER", "CURRENCY")
+    ("NAME", "PERSON", "BRAND", "ADJECTIVE", "QUALITY", "ORDINAL", "LETTER", "CURRENCY"),
+    TALK_TERMINALS,
 )
 
 _ORDINAL = re.compile(r"[0-9]+ (st|nd|rd|th)  # 21st", re.VERBOSE)
@@ -46,6 +50,7 @@ _RARE_PARTS = re.compile(r"[a-z]+ (een|ie|red|and|ion) ths?  # sixteenths, hundr
 _POINTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2} \.000  # 2.000", re.VERBOSE)
 _SPACED_THOUSANDS = re.compile(r"[0-9]{1,3} [ ],[ ] [0-9]{3}  # 2 , 500", re.VERBOSE)
 _AMOUNT_WORDS = (*sorted(NUMBER_WORDS), "dozen", "more", "fewer", "less", "percent")
+_ONLY_A_NOUN = frozenset({"NOUN", "NOUNS", "MODIFIER", "LABELLED", "SUBSTANCE"})
 _NONE_WORDS = ("no", "none")
 _SCALING_VERBS = {"double": "2", "triple": "3", "quadruple": "4", "halve": "1/2"}
 
@@ -131,8 +136,7 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[list[Token]]:
     settle_units(split, vocabulary.lexicon)
     names = Names(vocabulary.lexicon, split)
     style = style_of(text)
-    plain = [word.text for words in split for word in words if word.text.islower()]
-    verbs = open_verbs(plain, vocabulary.lexicon)
+    verbs = open_verbs(split, vocabulary.lexicon)
     tokenized = [_tokens(words, names, vocabulary, style) for words in split]
     if not verbs:
         return tokenized
@@ -178,18 +182,36 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary, style: Styl
             entry = "CLOCK" if time.is_half_known else "DIAL", Number(Fraction(time.minutes), span)
             text = " ".join([each.text for each in words[position : position + length]])
             lexeme = vocabulary.lexeme([entry, *lexicon.listed.get(text.lower(), ())])
+        elif names.is_lettered(words, position):
+            length, entries = names.read(words, position)
+            lexeme = vocabulary.lexeme(entries)
         elif lexeme is None or (has_capitals and names.is_name(word, position)):
             length, entries = _entries(words, lowers, position, names, vocabulary)
             if length == 1 and not (is_counted and word.lower in lexicon.units.by_word):
                 entries = [*entries, *_as_symbol(word), *_as_rank(word)]
             lexeme = vocabulary.lexeme(entries, word.lower if length == 1 else "")
+        if length > 1:
             text = " ".join([each.text for each in words[position : position + length]])
+        elif tokens and _describes(lexeme, tokens[-1], words[position + 1 : position + 2], lexicon):
+            entries = [*lexicon.look_up(word.lower), ("MODIFIER", lexeme[0]["NOUNS"][0])]
+            lexeme = vocabulary.lexeme(entries, word.lower)
         if is_counted and _may_scale(word, tokens[-1], lexicon):
             is_attached = tokens[-1].end == word.start  # the x of "3x" is no sign of multiplying
             lexeme = vocabulary.lexeme(_as_symbol(word), "" if is_attached else word.lower)
         position += length
         tokens.append(Token(text, word.start, words[position - 1].end, *lexeme))
     return tokens
+
+
+def _describes(plural: Lexeme, before: Token, following: list[Word], lexicon: Lexicon) -> bool:
+    """Say whether a plural modifies the next word: "10 graphics cards", "the girls team"."""
+    if "NOUNS" not in plural[0] or "UNIT" in plural[0] or "MODIFIER" in plural[0] or not following:
+        return False
+    if not (after := lexicon.terminals(following[0].text)) <= _ONLY_A_NOUN:
+        return False
+    if "NUMBER" in before.values:  # but not "gave 5 friends cookies"
+        return "NOUNS" in after and not lexicon.nouns.is_animate(str(plural[0]["NOUNS"][0]))
+    return "DETERMINER" in before.values and not after.isdisjoint(("NOUN", "NOUNS"))
 
 
 def _as_symbol(word: Word) -> list[Entry]:

@@ -38,6 +38,7 @@ _TITLES = frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "mt", "jr"})
 _AFTER_A_UNIT = frozenset(  # the sentence goes on
     {",", "?", "of", "and", "long", "wide", "high", "tall", "deep", "by", "x", "×"}
 )
+_SHORTENED = frozenset({"inc", "co", "ltd", "ave", "vs"})
 _STOPS = frozenset(".?!")
 
 
@@ -95,7 +96,12 @@ def _abbreviates(sentence: list[Word], following: str, lexicon: Lexicon) -> bool
     if word.lower in _TITLES or word.lower in ("sq", "cu"):
         return True
     short_unit = word.lower in lexicon.units.by_word and len(word.text) <= 3 and word.lower != "day"
-    return (short_unit or word.lower == "in") and following in _AFTER_A_UNIT
+    if (short_unit or word.lower == "in") and following in _AFTER_A_UNIT:
+        return True
+    is_initial = len(word.text) == 1 and word.text.isupper()
+    may_open = following in lexicon.reserved and "PREPOSITION" not in lexicon.terminals(following)
+    goes_on = following.islower() and sentence[0].text[0].isupper() and not may_open
+    return goes_on and (short_unit or is_initial or word.lower in _SHORTENED)
 
 
 def _words(text: str, lexicon: Lexicon) -> list[Word]:
@@ -128,8 +134,9 @@ def _respelled(text: str, match: re.Match[str], lexicon: Lexicon) -> Iterator[Wo
         letter = text[start + 1 : start + 3].rstrip()
         if letter[1:].isalpha() or letter.lower() in lexicon.units.by_word:
             return  # "a 285-page book", but not "5-x"
-    if spelling == "'" and before[-4:].rstrip(" ").endswith("s"):
-        spelling = "'s"  # "the girls' books"
+    is_alone = before[-1:] == " " == text[start + 1 : start + 2] and text.count(" ' ") == 1
+    if spelling == "'" and (is_alone or before[-4:].rstrip(" ").endswith("s")):
+        spelling = "'s"  # "the girls' books", "Bo ' dad"
     if spelling[0] == "_" or spelling[:3].lower() in ("d.p", "s.f", "a.m", "p.m"):
         spelling = spelling[0] + spelling[2:3].strip("_")
     parts = spelling.split("-")

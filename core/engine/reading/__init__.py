@@ -10,7 +10,7 @@
       topics/      whole problems in a small language: figures, averages, fractions, ratios
       questions/   the question, which is read last
     outlines/    reads a story of common divisors, multiples or a pattern as a run of cues instead
-    scenes       skims an opening sentence that no rule reads, if it only sets the scene
+    scenes       finds the words that cannot bear on an amount, which a parse may skim
     finishing/   settles what takes the whole story: scope, time, holders; then builds the forms
 
 They all build on these:
@@ -40,6 +40,5 @@ each of the others. A `MisreadingError` drops one parse or reading, for a clash 
 """
 
 from core.engine.reading.driver import Passage, Reading, passage_of, readings
-from core.engine.reading.scenes import scene_around
 
-__all__ = ["Passage", "Reading", "passage_of", "readings", "scene_around"]
+__all__ = ["Passage", "Reading", "passage_of", "readings"]

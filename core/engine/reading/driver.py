@@ -1,6 +1,6 @@
 """Runs the reader once for each reading of a text: a depth-first search by replay."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -43,7 +43,14 @@ from core.engine.reading.phrases import phrases_in
 from core.engine.reading.questions.choices import read_choice
 from core.engine.reading.questions.several import SEVERAL_QUESTIONS, second_question
 from core.engine.reading.reader import Reader
-from core.engine.reading.scenes import opening_of, skim, words_in
+from core.engine.reading.scenes import (
+    opening_of,
+    skim,
+    talk_in,
+    unless_chatter,
+    with_small_talk,
+    words_in,
+)
 from core.engine.reading.story import Choices, Story
 from core.engine.reading.syntax.clauses import unfold
 from core.engine.reading.syntax.preference import rank
@@ -67,12 +74,13 @@ class Reading:
     vague: frozenset[int]  # the facts told without a number: "some pens", "more pens than Bo"
     past: frozenset[int]  # the lots that are told in the past tense
     asks_remainder: bool  # the question says "left" or "now"
+    skimmed: Span | None = None  # the first small talk
 
 
 class _Parse(NamedTuple):
     number: int  # its place among the parses of its sentence
     statements: tuple[Statement, ...]
-    records: object  # as the grammar's rules built them, before they were unfolded
+    records: _Records  # as the grammar's rules built them, before they were unfolded
 
 
 class _Sentence(NamedTuple):
@@ -100,16 +108,11 @@ def passage_of(text: str, grammar: Grammar) -> Passage:
     tokenized = tokenize(body, grammar.vocabulary)
     tokenized = [with_mixed_units_joined(tokens, grammar.lexicon) for tokens in tokenized]
     choices = tuple(read_choice(option, text, tokenized, grammar.vocabulary) for option in options)
-    return Passage(text, tokenized, margins, choices)
+    return Passage(text, with_small_talk(tokenized, grammar.lexicon), margins, choices)
 
 
 def readings(
-    problem: str | Passage,
-    grammar: Grammar,
-    budget: Budget,
-    *,
-    asks: bool = True,
-    skimmed: Collection[Span] = (),
+    problem: str | Passage, grammar: Grammar, budget: Budget, *, asks: bool = True
 ) -> Iterator[Reading]:
     """Yield each reading of a text.
 
@@ -118,7 +121,6 @@ def readings(
         grammar: The grammar that parses it, with its lexicon.
         budget: The work that may be spent.
         asks: Whether the text must end with a question.
-        skimmed: The sentences that only set the scene, and are not to be parsed.
 
     Raises:
         RefusalError: The text cannot be read. If every reading clashes, the first one's fault.
@@ -129,7 +131,7 @@ def readings(
         for reading in (
             _table_readings(text, tokenized, grammar, budget)
             if grammar.chart.start == TABLE_START
-            else _readings(text, tokenized, grammar, budget, asks, skimmed)
+            else _readings(text, tokenized, grammar, budget, asks)
         ):
             if margins or choices:
                 reading = replace(
@@ -143,12 +145,7 @@ def readings(
 
 
 def _readings(
-    text: str,
-    tokenized: list[list[Token]],
-    grammar: Grammar,
-    budget: Budget,
-    asks: bool,
-    skimmed: Collection[Span],
+    text: str, tokenized: list[list[Token]], grammar: Grammar, budget: Budget, asks: bool
 ) -> Iterator[Reading]:
     """Yield the readings of the first set of parses in which some reading has no clash."""
     if outline := outline_of(tokenized, grammar, budget):
@@ -156,12 +153,7 @@ def _readings(
         with suppress(MisreadingError):
             yield from _replayed(text, grammar, budget, frozenset(), read, is_on_topic=True)
             return
-    parsed: list[list[_Records]] = [
-        [()]
-        if Span(tokens[0].start, tokens[-1].end) in skimmed
-        else parse_sentence(tokens, grammar, budget)
-        for tokens in tokenized
-    ]
+    parsed = [unless_chatter(parse_sentence(tokens, grammar, budget)) for tokens in tokenized]
     plain = list(_off_topic(parsed))
     topics = cued_topics(tokenized, grammar.lexicon) if asks or not plain else []
     found_line = line_of([token for tokens in tokenized for token in tokens], grammar.lexicon)
@@ -269,6 +261,10 @@ def _replayed(
             yield read(story, choices=choices)
         except MisreadingError as error:
             fallen.append(error.with_traceback(None))
+        except RefusalError as error:
+            if story.skimmed and error.refusal.code is Code.UNDEFINED_ENTITY:
+                raise unsupported("what this says", story.skimmed) from None  # it may name them
+            raise
         if not choices.advance():
             break
     if len(fallen) == count:
@@ -356,8 +352,8 @@ def _read(
         chosen = [p._replace(statements=(*s,)) for p, s in zip(chosen, cells.read(), strict=True)]
     for story.sentence, (sentence, parse) in enumerate(zip(sentences, chosen, strict=True)):
         story.budget.spend(_READING_STEPS * len(parse.statements))
-        if not parse.records:
-            skim(sentence.tokens, reader.entities)
+        for talk in talk_in(parse.records):
+            skim(talk, sentence.tokens, reader.entities)
         reader.sentence(parse.statements)
         built.append(parse.records)
         numbers.update(p.number.span for p in _phrases(parse.statements) if p.number)
@@ -383,6 +379,7 @@ def _read(
         vague,
         frozenset(lot.id for lot in story.told if lot.marked(Mark.PAST)),
         story.cues.marked(Mark.LEFT, Mark.NOW),
+        story.skimmed,
     )
 
 

@@ -64,6 +64,8 @@ class Mark:
     CAUSING = "causing"  # the seeing of "saw 3 bugs eat"
     CAUSED = "caused"  # the eating
     PARTICULAR = "particular"  # its rule is for just these words, and wins over general ones
+    LOOSE = "loose"  # its rule is a last resort, and yields to any other
+    TALK = "talk"  # it is small talk, and is only skimmed
     OWN = "own"  # a rate of the lot just told, and of no other
     BYGONE = "bygone"  # the side after "than" may be of an earlier time
 

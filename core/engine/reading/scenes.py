@@ -1,9 +1,7 @@
-"""Opening sentences that only set the scene, and so may be skimmed where no rule reads them.
+"""Small talk: the words of a story that cannot bear on its amounts, and so may be skimmed.
 
-A sentence sets the scene if it comes before every number, and nothing in it can bear on an
-amount: it has only plain words, tells of no doing that the story measures, and names the things
-that are counted only as what is liked or meant to be done. Of such a sentence, only its people
-matter.
+Before parsing, each such word gets a terminal of its own. The page `scenes.md` says where a run of
+them may stand, and a parse with such a run is the last resort. Of a run, only its people matter.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,8 +10,9 @@ from itertools import chain, takewhile, zip_longest
 from core.common.errors import Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import DURATIONS, Overlap, Thing
-from core.engine.model.statements import Number, Phrase, revised
-from core.engine.parse.tokens import Token
+from core.engine.model.statements import Clause, Number, Phrase, revised
+from core.engine.parse.tokens import TALK, TALK_QUALITY, TALK_VERB, Token
+from core.engine.reading.marks import Mark
 from core.engine.reading.reference.entities import Entities
 
 SCENE_SETTING = "scene_setting"  # the convention that allows skimming
@@ -22,6 +21,8 @@ _MARKS = (",", ";", ":", "'s", "'d", '"')
 _COUNTING = ("many", "much", "each", "every", "per", "number")
 _NOUNS = ("NOUN", "NOUNS")
 _VERBS = ("BASE", "PRESENT", "PAST", "PARTICIPLE", "GERUND")
+_BEFORE_A_NOUN = ("MODIFIER", "DIRECTION", "VERBAL", "POSSESSIVE", "BRAND")
+_FINITE = ("PRESENT", "PLURAL", "PAST", "COPULA", "AUXILIARY")
 _OPEN = frozenset({*_NOUNS, *_VERBS, "NAME", "MODIFIER", "ADJECTIVE"})
 _HOLDING = ("have", "gains", "loses")  # a verb with such a sense may tell of a stock
 # A verb with one of these traits may add to a measure, whatever it is done to.
@@ -32,14 +33,37 @@ _ADDING = {
 }
 
 
-def scene_around(span: Span, sentences: list[list[Token]], lexicon: Lexicon) -> Span | None:
-    """Return the sentence that holds a span, if it only sets the problem's scene."""
-    opening = opening_of(sentences) if SCENE_SETTING in lexicon.conventions else []
-    for tokens in opening:
-        if (scene := Span(tokens[0].start, tokens[-1].end)).holds(span):
-            rest = _Story(list(chain(*sentences[len(opening) :])), lexicon)
-            return scene if rest.is_scene(tokens) else None
-    return None
+def with_small_talk(sentences: list[list[Token]], lexicon: Lexicon) -> list[list[Token]]:
+    """Give each word that can be small talk its terminals. The last sentence has none."""
+    links, story, found = {",", ";", *lexicon.nouns.members("beside_talk")}, None, list(sentences)
+    for number, tokens in enumerate(sentences[:-1] if SCENE_SETTING in lexicon.conventions else ()):
+        if any(token.text in links for token in tokens) or not any(_amounts(tokens)):
+            story = story or _Story(sentences, lexicon)
+            found[number] = list(story.marked(number))
+    return found
+
+
+def talk_in(records: Sequence[object]) -> list[Clause]:
+    """Return the runs of small talk in a parse."""
+    return [r for r in records if isinstance(r, Clause) and Mark.TALK in r.marks]
+
+
+def unless_chatter(parses: list[tuple[object, ...]]) -> list[tuple[object, ...]]:
+    """Keep just the parse that skims a whole sentence, unless the sentence is one plain clause."""
+    skimming = [records for records in parses if len(talk_in(records)) == len(records)]
+    is_plain = any(
+        len(records) == 1
+        and not (isinstance(records[0], Clause) and any(role.clauses for role in records[0].roles))
+        for records in parses
+        if records not in skimming
+    )
+    return parses if is_plain else skimming or parses
+
+
+def is_scene(tokens: list[Token], sentences: list[list[Token]]) -> bool:
+    """Say whether a sentence comes before every number, and is all small talk."""
+    is_talk = all(TALK in token.values or TALK_VERB in token.values for token in tokens)
+    return is_talk and tokens in opening_of(sentences)
 
 
 def opening_of(sentences: Sequence[list[Token]]) -> list[list[Token]]:
@@ -53,17 +77,39 @@ def words_in(sentences: list[list[Token]]) -> Iterator[str]:
         yield from (token.text.lower(), *_lemmas(token, (*_NOUNS, *_VERBS)))
 
 
-def skim(tokens: list[Token], entities: Entities) -> None:
-    """Introduce the people of a scene, as one subject. So a later "she" may be any of them."""
-    story = entities.story
-    story.assume(SCENE_SETTING, tokens[0].span)
+def skim(talk: Clause, sentence: list[Token], entities: Entities) -> None:
+    """Introduce the people of some small talk, as one subject. So "she" may be any of them."""
+    story, tokens = entities.story, [token for token in sentence if talk.span.holds(token.span)]
+    story.assume(SCENE_SETTING, talk.span)
+    story.skimmed = story.skimmed or talk.span
     story.cite(Thing(modifiers=tuple(token.text.lower() for token in tokens)))
-    if people := list(_people(tokens, story.lexicon)):
-        entities.subject(revised(people[0], others=tuple(people[1:])))
+    people = list(_people(tokens, story.lexicon))
+    if people and talk.subject:
+        entities.subject(talk.subject)
+    if people:
+        introduce = entities.resolve if talk.subject else entities.subject
+        introduce(revised(people[0], others=tuple(people[1:])))
 
 
 def _lemmas(token: Token, terminals: Sequence[str]) -> list[str]:
     return [str(value) for terminal in terminals for value in token.values.get(terminal, ())]
+
+
+def _can_be(token: Token | None, *terminals: str) -> bool:
+    return token is not None and not token.values.keys().isdisjoint(terminals)
+
+
+def _talk_terminals(
+    before: Token | None, token: Token, after: Token | None, is_verb: bool
+) -> list[str]:
+    """Return what a word of small talk can be where it stands."""
+    if token.text == "'s":
+        return [TALK, TALK_VERB]
+    if is_verb and _can_be(token, *_FINITE) and not (before and before.text == "to"):
+        return [TALK_VERB]
+    is_completed = _can_be(token, "QUALITY") and _can_be(after, "PREPOSITION", '"of"')
+    is_quality = is_completed or _can_be(token, "GERUND", "ADJECTIVE", '"being"')
+    return [TALK, TALK_QUALITY] if is_quality else [TALK]
 
 
 def _amounts(tokens: list[Token]) -> Iterator[Token]:
@@ -95,9 +141,9 @@ def _people(tokens: list[Token], lexicon: Lexicon) -> Iterator[Phrase]:
             phrase = Phrase(token.span, name=_lemmas(token, ["NAME"])[0])
         elif token.text.lower() in ("he", "she"):
             phrase = Phrase(token.span, pronoun=token.text.lower())
-        elif nouns and token.values.keys().isdisjoint(_VERBS):
+        elif nouns and not _can_be(token, *_VERBS):
             phrase = Phrase(token.span, nouns[0], plural="NOUNS" in token.values, owner=owner)
-        if phrase and not (phrase.noun and following and "PERSON" in following.values):
+        if phrase and not (phrase.noun and _can_be(following, "PERSON")):
             yield phrase
         if token.text.lower() in ("his", "her"):
             owner = Phrase(token.span, pronoun=_lemmas(token, ["POSSESSIVE"])[0])
@@ -108,10 +154,14 @@ def _people(tokens: list[Token], lexicon: Lexicon) -> Iterator[Phrase]:
 
 
 class _Story:
-    """What the part of a problem that has its numbers counts, measures and does."""
+    """What the part of a problem that has its numbers names, counts, measures and does."""
 
-    def __init__(self, tokens: list[Token], lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
+    def __init__(self, sentences: list[list[Token]], lexicon: Lexicon) -> None:
+        self.sentences, self.lexicon = sentences, lexicon
+        self.opening = len(opening_of(sentences))
+        told = [s for s in sentences[self.opening : -1] if any(_amounts(s))] + sentences[-1:]
+        tokens = list(chain(*sentences[self.opening :]))
+        self.start = next(_amounts(tokens), sentences[-1][0]).start  # of the first number
         self.things = set(self._counted(tokens))
         units = self.things & lexicon.units.by_word.keys()
         self.measures = set(map(lexicon.units.measure, units))
@@ -119,23 +169,29 @@ class _Story:
             self.measures.add("money")
             self.things.add("money")
         self.things -= units
-        self.doings = {doing for token in tokens for doing in self._doings(token)}
+        self.doings = {doing for token in chain(*told) for doing in self._doings(token)}
+        self.named: dict[str, Span] = {}  # each noun, from its first mention to its last
+        for token in chain(*told):
+            for noun in _lemmas(token, _NOUNS):
+                self.named[noun] = Span(self.named.get(noun, token.span).start, token.end)
 
-    def is_scene(self, tokens: list[Token]) -> bool:
-        """Say whether nothing in a sentence can bear on the story's amounts."""
+    def marked(self, number: int) -> Iterator[Token]:
+        """Yield the tokens of a sentence, with the terminals of small talk on the harmless ones."""
+        tokens = self.sentences[number]
         is_meant = False  # the last verb tells what is liked, or what is meant to be done
-        for position, token in enumerate(tokens):
-            before = tokens[position - 1] if position else None
-            following = tokens[position + 1] if position + 1 < len(tokens) else None
-            if not self._is_plain(token):
-                return False
-            if self._is_verb(token, before):
+        for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
+            if is_verb := self._is_verb(token, before):
                 is_meant = self._is_meant(token, before)
-                if not is_meant and self._may_add(token):
-                    return False
-            elif not is_meant and self._may_be_counted(token, following):
-                return False
-        return True
+                is_harmless = is_meant or self._is_harmless_verb(token)
+            else:
+                is_free = is_meant and number < self.opening
+                is_harmless = is_free or not self._may_be_counted(token, after)
+            if is_harmless and self._is_plain(token) and not self._is_tied(token, number, is_verb):
+                added = _talk_terminals(before, token, after, is_verb)
+                values = {**token.values, **dict.fromkeys(added, ("",))}
+                yield token._replace(values=values, terminals=(*token.terminals, *added))
+            else:
+                yield token
 
     def _counted(self, tokens: list[Token]) -> Iterator[str]:
         """Yield the nouns that follow a number, "how many", "each" or the like."""
@@ -146,12 +202,10 @@ class _Story:
                 is_counted = True
             elif lower in ("a", "an") and following:
                 yield from _lemmas(following, ["UNIT"])
-            elif is_counted and "PREPOSITION" not in token.values and _lemmas(token, _NOUNS):
+            elif is_counted and "PREPOSITION" not in token.values and _can_be(token, *_NOUNS):
                 yield from _lemmas(token, _NOUNS)
-            elif lower not in ("of", "the") and token.values.keys().isdisjoint(
-                ("MODIFIER", "DIRECTION", "VERBAL", "POSSESSIVE", "BRAND")
-            ):
-                is_counted = False
+            elif is_counted and lower not in ("of", "the"):
+                is_counted = _can_be(token, *_BEFORE_A_NOUN)
 
     def _doings(self, token: Token) -> Iterator[tuple[str, str]]:
         """Yield the senses of a verb that tell of an event, but for the lightest verbs."""
@@ -164,37 +218,47 @@ class _Story:
     def _is_plain(self, token: Token) -> bool:
         """Say whether a word can say nothing of how much, how often, or with what exception."""
         lexicon, lower = self.lexicon, token.text.lower()
-        words = {lower, *_lemmas(token, (*_NOUNS, *_VERBS))}
-        if (
-            lower in lexicon.nouns.members("plain_word")
-            or lower in _MARKS
-            or "NAME" in token.values
-        ):
+        if lexicon.fits(lower, "plain_word") or lower in _MARKS or "NAME" in token.values:
             return True
+        words = {lower, *_lemmas(token, (*_NOUNS, *_VERBS))}
         is_timed = "TIME" in token.values and not self.measures.isdisjoint(DURATIONS)
         classes = ["opaque", "measuring", "scales_a_number", "part", "uneven"]
         classes += ["price_term", "repricing"] if "money" in self.measures else []
         if is_timed or any(lexicon.fits(word, name) for word in words for name in classes):
             return False
-        if not token.values.keys().isdisjoint(("PERIODIC", "CURRENCY")):
+        if _can_be(token, "PERIODIC", "CURRENCY") or _is_numeral(token):
             return False
+        if not {"manner", "aside"}.isdisjoint(_lemmas(token, ["ADVERB"])):
+            return True
         stems = (lower[:end] + e for end in (None, -1, -2, -3, -4) for e in ("", "e"))
-        is_word = _OPEN & token.values.keys() or any(map(lexicon.nouns.dictionary.flags, stems))
-        is_adverb = {"manner", "aside"} & {*_lemmas(token, ["ADVERB"])}
-        is_closed = lower in lexicon.reserved and token.values.keys().isdisjoint(_VERBS)
-        return bool(is_adverb or is_word and (not is_closed or "MODIFIER" in token.values))
+        is_word = _can_be(token, *_OPEN) or any(map(lexicon.nouns.dictionary.flags, stems))
+        return is_word and (lower not in lexicon.reserved or _can_be(token, "MODIFIER", *_VERBS))
+
+    def _is_tied(self, token: Token, number: int, is_verb: bool) -> bool:
+        """Say whether a word past the opening may tie its clause to one that has a number."""
+        if number < self.opening:
+            return False
+        lexicon, lower, tokens = self.lexicon, token.text.lower(), self.sentences[number]
+        nouns = [] if is_verb else _lemmas(token, _NOUNS)
+        own = Span(tokens[0].start, tokens[-1].end)
+        if "TIME" in token.values or not all(own.holds(self.named.get(n, own)) for n in nouns):
+            return True
+        if token.start < self.start:
+            return False
+        is_someone = "NAME" in token.values or lower in ("he", "she")
+        if is_someone or any(map(lexicon.nouns.is_person, nouns)):
+            return any(_amounts(tokens))  # it would be introduced out of its turn
+        later = (t.text.lower() for t in tokens + self.sentences[number + 1] if t.end > token.end)
+        is_antecedent = bool(nouns) and not {"it", "they", "them"}.isdisjoint(later)
+        return is_antecedent or lexicon.fits(lower, "pointing")
 
     def _is_verb(self, token: Token, before: Token | None) -> bool:
         """Say whether a word may be a verb where it stands. An unlisted word may be one."""
-        is_verb = not token.values.keys().isdisjoint((*_VERBS, "COPULA"))
-        is_noun = not token.values.keys().isdisjoint(_NOUNS)
-        if is_noun and (before is None or before.text != "to"):
-            follows = before.values.keys() if before else ()
-            return is_verb and not {"NAME", "SUBJECT", "COPULA"}.isdisjoint(follows)
-        return is_verb or not token.values and token.text.isalpha() and not self._is_closed(token)
-
-    def _is_closed(self, token: Token) -> bool:
-        return token.text.lower() in self.lexicon.reserved
+        is_verb = _can_be(token, *_VERBS, *_FINITE)
+        if _can_be(token, *_NOUNS) and (before is None or before.text != "to"):
+            return is_verb and _can_be(before, "NAME", "SUBJECT", "COPULA")
+        is_open = token.text.isalpha() and token.text.lower() not in self.lexicon.reserved
+        return is_verb or is_open and not token.values
 
     def _is_meant(self, verb: Token, before: Token | None) -> bool:
         """Say whether a verb is of liking or looking, is an infinitive, or is only talked of."""
@@ -208,28 +272,29 @@ class _Story:
         is_held = any(can(lemma, trait) for lemma in lemmas for trait in _HOLDING)
         return is_inner or bool(lemmas) and all(can(v, "see") for v in lemmas) and not is_held
 
-    def _may_add(self, verb: Token) -> bool:
-        """Say whether a verb tells of a doing that the story counts or measures."""
-        traits = self.lexicon.verbs.traits
-        lemmas = [v for v in _lemmas(verb, _VERBS) if not self.lexicon.fits(v, "light_verb")]
+    def _is_harmless_verb(self, verb: Token) -> bool:
+        """Say whether a verb tells of no doing that the story measures, nor may change a count."""
+        traits, every = self.lexicon.verbs.traits, _lemmas(verb, _VERBS)
+        if verb.start > self.start:
+            is_planning = bool(every) and all("plan" in traits.get(v, ()) for v in every)
+            return is_planning or _can_be(verb, "COPULA")
+        lemmas = [lemma for lemma in every if not self.lexicon.fits(lemma, "light_verb")]
         adding = {trait for measure in self.measures for trait in _ADDING.get(measure, ())}
         is_adding = any(adding & traits.get(lemma, frozenset()) for lemma in lemmas)
-        return is_adding or not self.doings.isdisjoint(self._doings(verb))
+        return not is_adding and self.doings.isdisjoint(self._doings(verb))
 
     def _may_be_counted(self, token: Token, following: Token | None) -> bool:
         """Say whether a noun may name counted things. One before another noun only describes."""
-        lexicon, nouns = self.lexicon, _lemmas(token, _NOUNS)
-        is_modifier = following and "NOUN" in token.values and _lemmas(following, _NOUNS)
-        if is_modifier and following and following.values.keys().isdisjoint(("PRESENT", "PAST")):
+        is_modifier = "NOUN" in token.values and _can_be(following, *_NOUNS)
+        if is_modifier and not _can_be(following, "PRESENT", "PAST"):
             return False
-        return token.text == "them" or any(
-            lexicon.relate(noun, thing) is not Overlap.APART
-            and (lexicon.relate(noun, thing) is not Overlap.UNKNOWN or self._are_kin(noun, thing))
-            for noun in nouns
-            for thing in self.things
-        )
+        pairs = ((noun, thing) for noun in _lemmas(token, _NOUNS) for thing in self.things)
+        return token.text == "them" or any(self._may_overlap(*pair) for pair in pairs)
 
-    def _are_kin(self, *both: str) -> bool:
-        nouns = self.lexicon.nouns
-        are_people = all(map(nouns.is_person, both))
-        return are_people or nouns.may_be_kin(*both) or nouns.may_include(*both)
+    def _may_overlap(self, *both: str) -> bool:
+        nouns, overlap = self.lexicon.nouns, self.lexicon.relate(*both)
+        if overlap is not Overlap.UNKNOWN:
+            return overlap is not Overlap.APART
+        return (
+            all(map(nouns.is_person, both)) or nouns.may_be_kin(*both) or nouns.may_include(*both)
+        )

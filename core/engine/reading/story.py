@@ -103,6 +103,7 @@ class Story:
         self.spoken: tuple[str, ...] = ()  # the units of its numbers, in order
         self.settings: list[Thing] = []  # times and places that hold for the whole story
         self.scene = frozenset[str]()  # the words of the sentences before the first number
+        self.skimmed: Span | None = None  # the first small talk
         self.sharers: set[str] = set()  # the nouns of which each is said to get the same amount
         self.has_others = False  # the problem speaks of "the other" or "another" one
         self.cited: list[tuple[int, Thing]] = []  # what shaped the reading, and is in no slot

@@ -8,7 +8,7 @@ from core.common.errors import Span, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import MENTIONED, Forms, Lot, Measure, Relation, Thing, Word
 from core.engine.model.statements import Clause, Number, Phrase, Unknown
-from core.engine.parse.tokens import Token
+from core.engine.parse.tokens import TALK_TERMINALS, Token
 
 # A word that can be nothing but one of these has a meaning of its own, which some form must cite.
 _OPEN = (
@@ -114,7 +114,7 @@ def _lemmas(token: Token, parse: object, lexicon: Lexicon) -> tuple[list[str], b
     units, canonical = lexicon.units, lexicon.nouns.canonical
     for terminal, values in token.values.items():
         value = values[0]
-        if terminal in ("RANK", "LETTER"):  # the token's other terminals say what else it can be
+        if terminal in ("RANK", "LETTER", *TALK_TERMINALS):  # its others say what it can be
             continue
         if isinstance(value, Number):
             # Another number must be stated, unless it names something: "room 12".

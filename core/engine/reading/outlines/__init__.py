@@ -20,7 +20,7 @@ from core.engine.reading.outlines.divisors import common_divisor
 from core.engine.reading.outlines.multiples import common_multiple, next_together
 from core.engine.reading.outlines.outline import Outline
 from core.engine.reading.outlines.patterns import term_of_a_list, term_of_a_story
-from core.engine.reading.scenes import SCENE_SETTING, scene_around
+from core.engine.reading.scenes import SCENE_SETTING, is_scene
 from core.engine.reading.story import Story
 
 Parses = list[tuple[Cue, ...]]  # of one sentence
@@ -41,7 +41,7 @@ def outline_of(
         for tokens in reversed(sentences):  # the question is the likeliest to have no parse
             if parses := parse_outline(tokens, grammar, budget):
                 parsed.append(parses)
-            elif scene_around(_span(tokens), sentences, grammar.lexicon):
+            elif is_scene(tokens, sentences):
                 parsed.append([(Cue(_span(tokens), "scene"),)])
             elif _asks_for_working(tokens, grammar, budget):
                 parsed.append([()])

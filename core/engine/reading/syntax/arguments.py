@@ -35,7 +35,7 @@ def arguments(clause: Clause, lexicon: Lexicon) -> Iterator[Fact]:
     adverbs, roles = _split(clause.roles)
     if receivers and receivers[0] and thing:
         roles += (_receiver(clause, receivers[0], thing, lexicon),)
-    marks = (*clause.marks, *adverbs)
+    marks = without((*clause.marks, *adverbs), Mark.LOOSE)
     fact = Fact(clause.span, clause.subject, clause.verb, thing, roles, None, marks)
     fact = _with_plain_measures(_as_had(fact, lexicon), lexicon)
     fact = _with_hoisted_roles(_with_plain_thing(_active(fact, lexicon), lexicon))
@@ -48,7 +48,8 @@ def arguments(clause: Clause, lexicon: Lexicon) -> Iterator[Fact]:
 def _split(roles: Sequence[Role]) -> tuple[tuple[str, ...], tuple[Role, ...]]:
     """Return the marks that adverbs leave, and the other roles."""
     adverbs = tuple([found.name for found in roles if not (found.phrase or found.clauses)])
-    return adverbs, tuple([found for found in roles if found.phrase or found.clauses])
+    others = tuple([found for found in roles if found.phrase or found.clauses])
+    return without(adverbs, Mark.LOOSE), others
 
 
 def _active(fact: Fact, lexicon: Lexicon) -> Fact:
@@ -297,7 +298,9 @@ def _receiver(clause: Clause, receiver: Phrase, thing: Phrase, lexicon: Lexicon)
         receiver.determiner == "some" and Mark.MORE in thing.marks
     )
     takes_two = not traits.isdisjoint(_TAKE_A_RECEIVER) or lexicon.fits(clause.verb, "owing")
-    if not takes_two or not is_animate(receiver, lexicon) or is_one_amount:
+    is_timed = "need" in traits and measure in DURATIONS and not measure_of(receiver, lexicon)
+    is_doer = is_timed and receiver.determiner and clause.subject and clause.subject.pronoun == "it"
+    if not takes_two or not (is_doer or is_animate(receiver, lexicon)) or is_one_amount:
         raise MisreadingError("this verb does not take these two objects", clause.span)
     if receiver.pronoun == "she" and thing.noun and not (thing.determiner or thing.number):
         raise MisreadingError("'her' is the owner", receiver.span)

@@ -21,6 +21,7 @@ from core.engine.reading.phrases import (
     is_each,
     measure_of,
     phrase_in,
+    phrases_in,
     role,
     role_phrases,
 )
@@ -279,6 +280,8 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
             measure_of(phrase, lexicon) or lexicon.fits(noun, "event")
         ):
             yield "this is no length of time", span
+        case "being" if any(map(_is_likened, phrases_in(fact))):
+            yield "this 'as' belongs to the comparison", span
         case "with" if is_each(phrase) and role(fact, "doing"):
             yield _SUBJECT, span
         case "than" if phrase.number and not (noun or phrase.of) and role(phrase, "than", "as"):
@@ -310,7 +313,7 @@ def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
     if Mark.PLURAL in fact.marks:
         if "PAST" in lexicon.terminals(fact.verb):
             yield "this is the past of another verb", fact.span
-        if is_one and (is_noun or subject.determiner in ("each", "a")):
+        if is_one and fact.verb != "have" and (is_noun or subject.determiner in ("each", "a")):
             yield "this verb does not agree with its subject", fact.span
     is_next = is_asked(subject) and not (subject.noun or subject.of) and fact.verb not in _COPULAS
     if is_noun and is_next and {*fact.marks} == {Mark.QUESTION}:
@@ -343,6 +346,10 @@ def _of_sequel(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
         is_timing = is_timing and any(lexicon.verbs.can(part.verb, t) for t in _ALONE)
         if part.thing is None and not (is_whole or is_timing):
             yield "this verb lacks its object", part.span
+
+
+def _is_likened(phrase: Phrase) -> bool:
+    return bool(phrase.factor or Mark.AS in phrase.marks or "same" in phrase.modifiers)
 
 
 def _is_one_unit(phrase: Phrase | None, lexicon: Lexicon) -> bool:

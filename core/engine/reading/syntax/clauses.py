@@ -22,7 +22,7 @@ from core.engine.reading.phrases import (
 )
 from core.engine.reading.syntax.arguments import arguments, is_transitive
 from core.engine.reading.syntax.clashes import check_agreement, is_adverb
-from core.engine.reading.syntax.coordination import conjuncts
+from core.engine.reading.syntax.coordination import conjuncts, with_shared_auxiliaries
 from core.engine.reading.syntax.nominals import plain, unbounded
 from core.engine.reading.syntax.premises import doer_of, in_tense_of, with_premises
 from core.engine.reading.syntax.relatives import (
@@ -52,6 +52,7 @@ _LINKS = {"": "", "and": "", "but": "", "so": "", "where": "", "none": Mark.RUN_
 def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
     """Return a sentence's statements, in the order in which their events happen."""
     statements: list[Statement] = []
+    parsed = [record for record in with_shared_auxiliaries(parsed, lexicon) if not _is_talk(record)]
     for first, second in pairwise(record for record in parsed if isinstance(record, Clause)):
         is_opened = any(role.name == "earlier" and role.fronted for role in first.roles)
         if is_opened and not second.link and second.subject != first.subject:
@@ -69,6 +70,10 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
         for position, told in enumerate(statements)
         if not (isinstance(told, Fact) and told in statements[:position])
     )
+
+
+def _is_talk(record: object) -> bool:
+    return isinstance(record, Clause) and Mark.TALK in record.marks
 
 
 def _with_openings_once(parsed: Sequence[Any]) -> list[Any]:

@@ -1,11 +1,13 @@
 """Gives each member of a list a clause of its own: "picked 4 on Monday and 6 on Tuesday"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
 
 from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Phrase, Role, revised
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.phrases import (
     has_number,
     is_animate,
@@ -13,10 +15,43 @@ from core.engine.reading.phrases import (
     is_portion,
     listed,
     measure_of,
+    without,
 )
 from core.engine.reading.reference.naming import AND
+from core.engine.reading.syntax.premises import other_roles
 
 _PRICES = ("for", "at")
+_MODALS = frozenset({*AHEAD, Mark.CAN, Mark.ABLE, Mark.MUST})
+
+
+def with_shared_auxiliaries(parsed: Sequence[Any], lexicon: Lexicon) -> list[Any]:
+    """Give the bare verb of "will buy 3 and sell 2" the "will", or the "wants to", before it."""
+    found = list(parsed)
+    for position, (first, second) in enumerate(pairwise(parsed), 1):
+        are_clauses = isinstance(first, Clause) and isinstance(second, Clause)
+        if are_clauses and first.subject is second.subject and Mark.TALK not in second.marks:
+            found[position] = _governed(found[position - 1], second, lexicon)
+    return found
+
+
+def _governed(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
+    """Return a clause with the mood of the one before it, if its verb has no tense of its own."""
+    is_like_its_past = Mark.PAST in second.marks and "PAST" in lexicon.terminals(second.verb)
+    if not (Mark.PLURAL in second.marks or is_like_its_past):
+        return second
+    if Mark.TALK in first.marks:
+        raise MisreadingError("this verb may depend on the words before it", second.span)
+    own = without(second.marks, Mark.PLURAL, Mark.PAST)
+    outer = without(first.marks, Mark.FIRST, Mark.JOINED, Mark.BE, Mark.PASSIVE, Mark.PROGRESSIVE)
+    aims = [role for role in first.roles if role.name == "purpose" and not role.fronted]
+    if aims and not first.objects and lexicon.verbs.can(first.verb, "control"):
+        fronts = tuple(role for role in second.roles if role.fronted)
+        inner = revised(second, subject=None, marks=(), roles=other_roles(second, *fronts))
+        roles = (*fronts, Role("purpose", clauses=(inner,)))
+        return revised(first, span=second.span, roles=roles, marks=(*outer, *own), remnants=())
+    if Mark.NOT in first.marks or _MODALS.isdisjoint(first.marks):
+        return second
+    return revised(second, marks=(*outer, *own))
 
 
 def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:

@@ -6,6 +6,7 @@ from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_animate, nested, phrase_in, role_phrases
+from core.engine.reading.scenes import talk_in
 
 _SUBORDINATING = ("after", "before", "when")
 _STUFFS = ("money", "substance", "food", "time")  # "some" of these is a whole phrase
@@ -13,13 +14,17 @@ _STUFFS = ("money", "substance", "food", "time")  # "some" of these is a whole p
 
 def rank(
     records: Sequence[object], statements: Sequence[Statement], lexicon: Lexicon
-) -> tuple[bool, int, int, int]:
-    """Rank a parse: by having a main clause, then by its oddities, idioms and last resorts."""
+) -> tuple[int, ...]:
+    """Rank a parse: by skimming little, by having a main clause, and then by its rules."""
+    skimmed = sum(talk.span.end - talk.span.start for talk in talk_in(records))
+    if len(talk_in(records)) == len(records):
+        skimmed = 1  # what is all small talk is read in full, or not at all
     is_fragment = all(isinstance(told, Clause) and told.link in _SUBORDINATING for told in records)
     odd = {
         span for told in statements if isinstance(told, Fact) for span in _oddities(told, lexicon)
     }
-    return not is_fragment, -len(odd), len({*_idioms(records)}), -_last_resorts(tuple(records))
+    loose, idioms = (len({*_marked(records, mark)}) for mark in (Mark.LOOSE, Mark.PARTICULAR))
+    return -skimmed, -loose, not is_fragment, -len(odd), idioms, -_last_resorts(tuple(records))
 
 
 def _last_resorts(record: object) -> int:
@@ -34,20 +39,20 @@ def _last_resorts(record: object) -> int:
     return is_bare + sum(map(_last_resorts, filter(None, vars(record).values())))
 
 
-def _idioms(records: Sequence[object]) -> Iterator[int]:
-    """Yield the identity of each record that a rule for its very words has built."""
+def _marked(records: Sequence[object], mark: str) -> Iterator[int]:
+    """Yield the identity of each clause that has a mark, and of each role that is named for it."""
     for record in records:
         if isinstance(record, Clause):
-            if Mark.PARTICULAR in record.marks:
+            if mark in record.marks:
                 yield id(record)
             phrases = (record.subject, record.asked, *record.objects)
-            yield from _idioms((*phrases, *record.roles, *record.remnants))
+            yield from _marked((*phrases, *record.roles, *record.remnants), mark)
         elif isinstance(record, Role):
-            if record.name == Mark.PARTICULAR:
+            if record.name == mark:
                 yield id(record)
-            yield from _idioms((record.phrase, *record.clauses))
+            yield from _marked((record.phrase, *record.clauses), mark)
         elif isinstance(record, Phrase):
-            yield from _idioms(record.roles)
+            yield from _marked(record.roles, mark)
 
 
 def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:

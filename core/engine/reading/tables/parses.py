@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from dataclasses import is_dataclass
 
 from core.common.budget import Budget
-from core.common.errors import MisreadingError
+from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.tables import Table
-from core.engine.model.statements import Instruction, Number, Topic
+from core.engine.model.statements import Clause, Instruction, Number, Topic
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.parser import meanings
 from core.engine.parse.tokens import Token
-from core.engine.reading.scenes import scene_around
+from core.engine.reading.marks import Mark
+from core.engine.reading.scenes import is_scene
 from core.engine.reading.tables.cells import cells_in
 from core.engine.reading.tables.rows import Rows
 
@@ -28,8 +29,8 @@ def table_parses(
         parses = _distinct(
             meanings(grammar.vocabulary.adopted(tokens), grammar.chart, budget)[0], lexicon
         )
-        is_scene = tokens is not sentences[-1] and scene_around(tokens[0].span, sentences, lexicon)
-        skimmed: list[Records] = [()] if is_scene else []
+        talk = Clause(Span(tokens[0].start, tokens[-1].end), marks=(Mark.TALK,))
+        skimmed: list[Records] = [(talk,)] if is_scene(tokens, sentences) else []
         for name in list(parsed):
             if found := [p for p in parses if _tables_of(p) <= {name}] or skimmed:
                 parsed[name].insert(0, found)

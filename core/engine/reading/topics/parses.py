@@ -6,6 +6,7 @@ from dataclasses import is_dataclass
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Instruction, Phrase, Topic
 from core.engine.parse.tokens import Token
+from core.engine.reading.scenes import talk_in
 from core.engine.units import Units
 
 _Records = tuple[object, ...]  # what the rules of one parse built
@@ -26,12 +27,13 @@ def cued_topics(sentences: list[list[Token]], lexicon: Lexicon) -> list[str]:
 def on_one_topic(parsed: list[list[_Records]], topics: list[str]) -> Iterator[list[list[_Records]]]:
     """Yield the parses of each sentence, for each topic on which they all have some.
 
-    A sentence that was skimmed, or that only instructs, is on every topic.
+    A sentence that only instructs, or is small talk, is on every topic.
     """
     for topic in topics:
         chosen = [
             [records for records in found if topic_of(records) == topic]
             or [r for r in found if all(isinstance(told, Instruction) for told in r)][:1]
+            or [records for records in found if len(talk_in(records)) == len(records)]
             for found in parsed
         ]
         if all(chosen):
