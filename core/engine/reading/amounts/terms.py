@@ -29,7 +29,7 @@ from core.engine.reading.phrases import (
     role,
     without,
 )
-from core.engine.reading.topics.agreement import Agreement
+from core.engine.reading.reference.agreement import Agreement
 from core.engine.reading.topics.entries import Entries
 from core.engine.reading.topics.things import Things
 
@@ -53,10 +53,10 @@ class Terms(Component):
         super().__init__(amounts.lots)
         self.amounts, self.attributes = amounts, Attributes(amounts)
         self.puzzle = Puzzle(self.lots, lambda phrase: self.of(phrase, Fact(phrase.span)))
-        self.agreement = Agreement(self.lots)
+        self.agreement = Agreement(self.lexicon)
         self.things, self.entries = (
-            Things(self.agreement),
-            Entries(self.agreement, self.puzzle.read),
+            Things(self.lots, self.agreement),
+            Entries(self.lots, self.agreement, self.puzzle.read),
         )
         self.cells: dict[int, list[Amount]] = {}  # those of a table, by each cell's identity
         self.added: dict[object, Amount] = {}  # so that "the square of x" is one amount each time

@@ -62,7 +62,7 @@ class Cells:
         found = [(n, x) for n, told in enumerate(sentences) for s in told for x in cells_in(s)]
         for _, record in found:
             if isinstance(record, Topic):
-                self.rows.agree(record)
+                self.rows.agreement.check(record)
             elif record.of and Mark.TOTAL in record.marks:
                 self.rows.describe_whole(record.of)
         stated = {id(statement) for told in sentences for statement in told}

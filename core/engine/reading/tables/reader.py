@@ -12,9 +12,9 @@ from core.engine.model.statements import Cell, Number, Question, Statement, Topi
 from core.engine.reading.amounts.terms import Terms
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
+from core.engine.reading.reference.agreement import written
 from core.engine.reading.tables.cells import Cells, Formula, Mention, Place, cells_in
 from core.engine.reading.tables.column_units import ColumnUnits
-from core.engine.reading.tables.rows import written
 
 _ALL_TOLD = "mentioned_total"  # the convention by which the rows make up the whole
 

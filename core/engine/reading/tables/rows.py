@@ -1,6 +1,6 @@
 """The things of a table, and the phrases that pick them out: "adult tickets", "the other"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -8,11 +8,10 @@ from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Cell, Phrase, Topic
 from core.engine.reading.marks import Mark
-from core.engine.reading.reference.pronouns import GENDERS
+from core.engine.reading.reference.agreement import Agreement, written
 
 _PLACES = ("first", "second", "third")
 _OTHER = "other"
-_SPEAKERS = ("i", "we", "you")
 
 
 @dataclass(eq=False)
@@ -26,26 +25,13 @@ class Row:
     sentences: dict[int, None] = field(default_factory=dict)  # those that name it, in order
 
 
-def written(phrase: Phrase | None) -> Iterator[str]:
-    """Yield the words of a phrase, and of those inside it."""
-    if phrase:
-        for word in (*phrase.modifiers, phrase.name, phrase.noun):
-            yield from word.lower().split()
-        for role in phrase.roles:
-            yield from (*role.name.split(), *written(role.phrase))
-        for inner in (phrase.of, phrase.owner, *phrase.others):
-            yield from written(inner)
-
-
 class Rows:
     """Finds the rows that each cell is of. Phrases with other words are of other rows."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.whole, self.rows = Row(), list[Row]()
-        self.topics: dict[str, Phrase] = {}
-        self.persons: dict[str, str] = {}  # for each topic, its gender, or who of the speakers
-        self.counted: set[str] = set()  # the topics that are of several things: "3 mugs"
+        self.agreement = Agreement(lexicon)
         self.focus: Row | None = None
         self.called = frozenset[str]()  # other words by which the text calls the whole
         self.is_listed = False  # the text says that there are no others
@@ -61,22 +47,6 @@ class Rows:
         if all(fits(word, "young_person") for word in pair) and not is_young:
             return False  # boys and girls make up only the young
         return len(pair) == 2 and self.lexicon.nouns.opposed(*pair)
-
-    def agree(self, topic: Topic) -> None:
-        """Check that a phrase says no more than the first one of its topic did."""
-        if (phrase := topic.of) is None:
-            return
-        is_new = topic.name not in self.topics
-        if Mark.AGAIN in phrase.marks and is_new:
-            raise MisreadingError(f"no {topic.name} has been told of", topic.span)
-        if phrase.determiner == "another" and not is_new:
-            raise MisreadingError(f"this may be another {topic.name}", topic.span)
-        first = self.topics.setdefault(topic.name, phrase)
-        if first.pronoun in GENDERS and phrase.name and not phrase.noun:
-            first = self.topics[topic.name] = phrase  # "her son", and then "Ann's son"
-        self._check_within(phrase, first, topic.span)
-        self._check_person(topic.name, phrase, topic.span)
-        self._check_number(topic.name, phrase, topic.span)
 
     def check_alone(self, record: Cell | Topic) -> None:
         """Check a phrase's words. The classes `only_T` and `not_T` limit those of the topic T."""
@@ -99,9 +69,10 @@ class Rows:
         """Take a phrase for the whole. Its words then do nothing to tell the rows apart."""
         if phrase.pronoun:
             return
-        first = self.topics.setdefault("", phrase)
-        self._check_within(phrase, first, phrase.span)
-        self.whole.words = self._words(first)
+        first = self.agreement.first.setdefault("", phrase)
+        if not self.agreement.is_short_for(phrase, first):
+            raise MisreadingError("this is not what was told of", phrase.span)
+        self.whole.words = self.agreement.standard(written(first))
         self.whole.key = self.whole.key or _key(phrase)
 
     def pick(self, cell: Cell, sentence: int) -> Row | None:
@@ -207,82 +178,12 @@ class Rows:
         noun = self.lexicon.nouns.canonical.get(noun, noun)
         return noun if noun in self._telling(phrase) else ""
 
-    def _check_within(self, phrase: Phrase, first: Phrase, span: Span) -> None:
-        words, told = self._words(phrase), self._words(first)
-        nouns = {self.lexicon.nouns.canonical.get(p.noun, p.noun) for p in _heads(phrase)}
-        heads = {self.lexicon.nouns.canonical.get(p.noun, p.noun) for p in _heads(first)}
-        if not (words <= told and nouns <= heads):
-            raise MisreadingError("this is not what was told of", span)
-
-    def _check_person(self, topic: str, phrase: Phrase, span: Span) -> None:
-        """Check that a topic stays with one person. Ann is not Ann's son, nor Ann and Bo."""
-        first, person = self.topics[topic], self._person(phrase)
-        if phrase.name:
-            is_named = {*phrase.name.lower().split()} <= {*first.name.lower().split()}
-            is_same = is_named and len(phrase.others) == len(first.others)
-        else:
-            is_same = not (phrase.pronoun in _SPEAKERS and first.name)
-        if not is_same or person and self.persons.setdefault(topic, person) != person:
-            raise MisreadingError("this is someone else", span)
-
-    def _person(self, phrase: Phrase) -> str:
-        """Return the speaker or the gender that a phrase shows, or that whoever has it does."""
-        if phrase.pronoun in _SPEAKERS:
-            return phrase.pronoun
-        if phrase.of and not phrase.of.noun:
-            return self._person(phrase.of)
-        if phrase.others:
-            return ""
-        shown = GENDERS.get(phrase.pronoun) or self.lexicon.genders.get(phrase.name.lower())
-        known = GENDERS.values()
-        return next((g for g in known if g == shown or self.lexicon.fits(phrase.noun, g)), "")
-
-    def _check_number(self, topic: str, phrase: Phrase, span: Span) -> None:
-        """Rule out "a pen" for a box of pens, or for 3 pens, and "the pens" for a pen.
-
-        A phrase that is marked "each" takes the things one by one, as "3 pens" and "each pen" do.
-        """
-        if not phrase.noun:
-            return
-        first, is_each = self.topics[topic], Mark.EACH in phrase.marks
-        if topic in self.counted:
-            is_other = not (phrase.plural or phrase.of or is_each)
-        else:
-            is_many = phrase.plural and phrase.determiner == "the"
-            is_other = is_many and first.noun == phrase.noun and not first.plural
-        if is_other or _is_content(phrase, first):
-            raise MisreadingError("these are not as many as were told of", span)
-        if is_each and phrase.plural:
-            self.counted.add(topic)
-
     def _telling(self, phrase: Phrase) -> frozenset[str]:
         """Return the words of a phrase that can tell one row from another."""
-        words = self._words(phrase) - self.whole.words
+        words = self.agreement.standard(written(phrase)) - self.whole.words
         return frozenset(
             word for word in words if word not in self.lexicon.nouns.members("carrier")
         )
-
-    def _words(self, phrase: Phrase) -> frozenset[str]:
-        canonical, idle = self.lexicon.nouns.canonical, self.lexicon.nouns.members("always_idle")
-        return frozenset(canonical.get(w, w) for w in written(phrase) if w not in idle)
-
-
-def _heads(phrase: Phrase) -> Iterator[Phrase]:
-    """Yield the parts by whose nouns a thing may be called: a pair of shoes is "the shoes"."""
-    if phrase.noun:
-        yield phrase
-    for inner in filter(None, (phrase.of, phrase.owner)):
-        yield from _heads(inner)
-
-
-def _is_content(phrase: Phrase, first: Phrase) -> bool:
-    """Say whether a phrase is of one pen, or of its price, where the first is of a box of pens."""
-    if first.of is None:
-        return False
-    if phrase.noun == first.noun:
-        return phrase.of is not None and _is_content(phrase.of, first.of)
-    is_one = Mark.EACH in phrase.marks or first.of.plural != phrase.plural
-    return first.of.noun == phrase.noun and is_one
 
 
 def _key(phrase: Phrase) -> tuple[Fraction, str] | None:

@@ -9,9 +9,10 @@ from core.common.errors import MisreadingError
 from core.engine.model.forms import ASIDE, Amount
 from core.engine.model.statements import Entry, Number, Phrase, Topic, revised
 from core.engine.reading.component import Component
+from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
+from core.engine.reading.reference.agreement import Agreement, written
 from core.engine.reading.reference.naming import is_quality
-from core.engine.reading.topics.agreement import Agreement
 
 _PERSONAL = ("he", "she")
 
@@ -28,8 +29,10 @@ class _Row:
 class Entries(Component):
     """Adds the entries that are statements, and looks up those that are operands."""
 
-    def __init__(self, agreement: Agreement, read: Callable[[Phrase], Amount]) -> None:
-        super().__init__(agreement.lots)
+    def __init__(
+        self, lots: LotBuilder, agreement: Agreement, read: Callable[[Phrase], Amount]
+    ) -> None:
+        super().__init__(lots)
         self.agreement, self.read = agreement, read
         self.rows: dict[str, list[_Row]] = defaultdict(list)
         self.headings: dict[str, list[Phrase]] = defaultdict(list)  # what is said of every row
@@ -49,7 +52,7 @@ class Entries(Component):
         if self.unit(value) and any(phrase.noun == value.noun for phrase in about):
             raise MisreadingError("a unit is no name for what it measures", value.span)
         is_bare = type(value) is Phrase and not value.noun
-        self.agreement.account_for(value)
+        self.cite(*written(value))
         self.rows[entry.name].append(_Row(value, about, None if is_bare else self.read(value)))
 
     def _name_rows(self, rows: list[_Row], entry: Entry) -> None:
@@ -111,8 +114,9 @@ class Entries(Component):
         for phrase in sorted(about, key=lambda phrase: phrase.span.start):
             if isinstance(phrase, Topic):
                 self.agreement.check(phrase)
+                self.cite(*written(phrase.of))
                 continue
-            self.agreement.account_for(phrase)
+            self.cite(*written(phrase))
             who = phrase.owner or phrase
             self.names |= {who.name} - {""}
             if who.pronoun in _PERSONAL and len(self.names) > 1:
@@ -141,7 +145,7 @@ class Entries(Component):
         return revised(phrase, noun="", marks=(Mark.TOTAL,))
 
     def _words(self, phrases: Iterable[Phrase]) -> set[str]:
-        return {word for phrase in phrases for word in self.agreement.words(phrase)}
+        return {*self.agreement.words(*phrases) - self.lexicon.nouns.members("vacuous")}
 
     def _matching(self, rows: list[_Row], wanted: list[Phrase], entry: Entry) -> list[_Row]:
         """Return the rows that have the very words, or if none has, words that those take in."""

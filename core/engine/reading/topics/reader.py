@@ -8,6 +8,7 @@ from core.engine.model.statements import Entry, Phrase, Topic
 from core.engine.reading.amounts.terms import Terms
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
+from core.engine.reading.reference.agreement import written
 from core.engine.reading.topics.figures import FigureReader
 
 _NEXT_WORD = re.compile(r"[\s-]* ([\w%°¢]+)  # the days of 8 days", re.VERBOSE)
@@ -25,6 +26,7 @@ class TopicReader(Component):
         """Read a statement. One that is marked `later` waits until the story is known."""
         if isinstance(statement, Topic):
             self.terms.agreement.check(statement)
+            self.cite(*written(statement.of))
         elif isinstance(statement, Entry):
             self.terms.entries.add(statement)
         elif type(statement) is Phrase:

@@ -1,5 +1,6 @@
 """The things of a topic and their attributes: "the width of the garden", "its area"."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 
 from core.common.errors import MisreadingError, Span
@@ -7,8 +8,9 @@ from core.engine.lexicon.figures import PLAIN
 from core.engine.model.forms import Amount
 from core.engine.model.statements import Attribute, Phrase
 from core.engine.reading.component import Component
+from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
-from core.engine.reading.topics.agreement import Agreement
+from core.engine.reading.reference.agreement import Agreement, written
 
 _POWERS = {"length": "", "area": "square ", "volume": "cubic "}
 
@@ -31,8 +33,8 @@ class Things(Component):
     statement. "It" is the first thing of the latest sentence that named one.
     """
 
-    def __init__(self, agreement: Agreement) -> None:
-        super().__init__(agreement.lots)
+    def __init__(self, lots: LotBuilder, agreement: Agreement) -> None:
+        super().__init__(lots)
         self.agreement, self.figures = agreement, self.lexicon.figures
         self.known: list[Referent] = []
         self.focus: Referent | None = None
@@ -45,7 +47,7 @@ class Things(Component):
         if Mark.ANOTHER in phrase.marks:
             self.wants_new = True
         elif Mark.ASIDE in phrase.marks:
-            self.agreement.account_for(phrase)
+            self.cite(*written(phrase))
             if self.figures.is_told(self.agreement.words(phrase)):
                 raise MisreadingError("this may tell the shape of what is measured", phrase.span)
         else:
@@ -119,7 +121,7 @@ class Things(Component):
     def _resolve(self, phrase: Phrase) -> Referent:
         """Return the thing that a phrase means, and add what the phrase says of it."""
         heads, words = self.agreement.heads(phrase), self.agreement.words(phrase)
-        self.agreement.account_for(phrase)
+        self.cite(*written(phrase))
         if phrase.pronoun or not heads:
             thing = self._current(phrase.span)
             thing = self.subject or thing if phrase.pronoun else thing
@@ -139,7 +141,7 @@ class Things(Component):
             self.focus, self.subject, self.sentence = thing, thing, self.story.sentence
         return thing
 
-    def _named(self, phrase: Phrase, heads: set[str], words: set[str]) -> Referent:
+    def _named(self, phrase: Phrase, heads: Set[str], words: Set[str]) -> Referent:
         """Return a known thing that fits a description, or else a new one."""
         if "MEASUREMENT" in self.lexicon.terminals(phrase.noun):
             raise MisreadingError("this is an attribute, and no thing", phrase.span)
@@ -155,7 +157,7 @@ class Things(Component):
             self.known.append(Referent(phrase.span))
         return self.story.choose(fitting or self.known[-1:], phrase.span, lambda t: f"as {t.label}")
 
-    def _may_be(self, thing: Referent, heads: set[str], words: set[str]) -> bool:
+    def _may_be(self, thing: Referent, heads: Set[str], words: Set[str]) -> bool:
         """Say whether a description fits a thing. It may tell a shape that was not yet told."""
         own = [self.figures.named_by(word) for word in thing.words]
         shapes = {
