@@ -91,11 +91,16 @@ def _filled_in(statement: Statement) -> Statement:
 
 
 def _is_one_more(told: Statement) -> TypeGuard[Fact]:
-    """Say whether a clause asks of the 2 cats of "how many legs do 3 hens and 2 cats have?"."""
+    """Say whether a clause asks for a further part of the question's sum.
+
+    It asks of the cats in "how many legs do 3 hens and 2 cats have?", or of the second loss in
+    "how many were eaten or sold?".
+    """
     if not (isinstance(told, Fact) and {Mark.QUESTION, Mark.LISTED} <= {*told.marks}):
         return False
     is_plain = told.thing and is_asked(told.thing) and not (told.thing.marks or told.per)
-    return bool(is_plain and told.subject and told.subject.number and told.verb != "be")
+    is_another = Mark.JOINED in told.marks or told.subject and told.subject.number
+    return bool(is_plain and is_another and told.verb != "be")
 
 
 class Reader(Component):
@@ -199,21 +204,24 @@ class Reader(Component):
                 self.entities.resolve(revised(phrase, others=()))
 
     def _look_ahead(self, facts: list[Fact]) -> None:
-        """Note the figs of "after eating 2, she had 5 figs", for an amount that has no noun."""
+        """Note the figs of "after eating 2, she had 5 figs", for an amount that has no noun.
+
+        They are the one kind that the sentence counts, or else that the whole problem does.
+        """
+        things = self._counted_in(facts) or self._counted_in(self.facts)
+        self.kinds.ahead = things.pop() if len(things) == 1 else None
+
+    def _counted_in(self, facts: Sequence[Fact]) -> list[Phrase]:
+        """Return each kind of which some clauses give or ask the number."""
+        outer = [p for fact in facts for p in (fact.thing, fact.subject) if p]
+        counted = [p.of if p.of and not p.noun else p for p in outer]
         things = {
-            (phrase.noun, phrase.modifiers): phrase
-            for fact in facts
-            if fact.verb == "have" or Mark.QUESTION in fact.marks
-            for phrase in (fact.thing, fact.subject)
-            if phrase and (phrase.number or is_asked(phrase)) and phrase.plural and not phrase.of
+            (p.noun, p.modifiers): Phrase(p.span, p.noun, plural=True, modifiers=p.modifiers)
+            for p in counted
+            if (p.number or is_asked(p)) and p.plural and p.noun and not p.of
+            if self.fits(p.noun, "coin") or not self.measure(p)
         }
-        thing = things.popitem()[1] if len(things) == 1 else None
-        if thing and (self.fits(thing.noun, "coin") or not self.measure(thing)):
-            self.kinds.ahead = Phrase(
-                thing.span, thing.noun, plural=True, modifiers=thing.modifiers
-            )
-        elif self.opening is None:
-            self.kinds.ahead = None
+        return list(things.values())
 
     def _open_with(self, question: Fact | Comparison) -> None:
         """Let the story follow a question that opens the problem, and say "she" of its subject."""

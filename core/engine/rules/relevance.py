@@ -160,8 +160,12 @@ class _Relevance:
         return [measure for measure in _stated(fact) if measure.span in self.unused]
 
     def _is_in_question(self, fact: Lot | Relation) -> bool:
-        """Say whether a fact is told in the question or after it, and so for its sake."""
-        return fact.span.start >= self.forms.question.start or isinstance(fact, Lot) and fact.asked
+        """Say whether a fact is added in or after the question, and so is told for its sake."""
+        start = self.forms.question.start
+        is_added = (
+            fact.span.start >= start > min(filter(None, self.stated), default=fact.span).start
+        )
+        return is_added or fact.span == self.forms.question or isinstance(fact, Lot) and fact.asked
 
     def _is_alike(self, fact: Lot | Relation) -> bool:
         """Say whether a fact is told as one behind the answer is, but of other things or people."""

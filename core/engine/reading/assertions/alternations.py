@@ -7,11 +7,11 @@ from typing import Any
 from core.common.errors import NOWHERE, Span
 from core.engine.lexicon.alternations import NOTHING, Alternation, Pattern
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
-from core.engine.reading.assertions.patterns import FIELDS, Match, Matcher, head_of, parts_of
+from core.engine.reading.assertions.patterns import FIELDS, Match, Matcher, Part, head_of, parts_of
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import Holder, is_each, without
+from core.engine.reading.phrases import Holder, dropping, is_each, role_phrases, without
 
 
 def _less(holder: Holder, gone: Sequence[Phrase]) -> Holder:
@@ -53,11 +53,21 @@ class Alternations(Component):
             return None
         self.cite(*fact.verb.split(), *(phrase.noun for phrase in found.spent))
         rest = _less(fact, gone)
+        self._let_go([] if rule.targets else [rest])
         aside = Fact(fact.span, marks=(Mark.PAST,) * (Mark.PAST in fact.marks))  # told in passing
         return [
             self._clause(target, aside if (Mark.ASIDE,) in target.wanted else rest, found, gone)
             for target in rule.targets
         ]
+
+    def _let_go(self, parts: Sequence[Part]) -> None:
+        """Cite what an alternation leaves out. Its numbers must still find an owner."""
+        for part in parts:
+            if isinstance(part, Fact):
+                self.cite(*part.verb.split())
+                self._let_go([*filter(None, (part.subject, part.thing)), *role_phrases(part)])
+            elif isinstance(part, Phrase) and not part.pronoun:
+                self.cite(self.lots.label(part))
 
     def _is_bare(self, phrase: Phrase) -> bool:
         """Say whether a phrase says nothing but its noun."""
@@ -115,9 +125,9 @@ class Alternations(Component):
                 continue
             phrase = None if is_empty else self._phrase(inner, holder.span, found, gone)
             if is_empty or field:
-                old = [part for part in parts_of(holder, slot) if isinstance(part, Phrase)]
-                self.cite(*(self.lots.label(part) for part in old if not part.pronoun))
-                holder = _less(holder, old)
+                old = parts_of(holder, slot)
+                self._let_go(old)
+                holder = dropping(_less(holder, [p for p in old if isinstance(p, Phrase)]), slot)
             if field and phrase:
                 holder = revised(holder, **{field: (phrase,) if field == "others" else phrase})
             elif phrase:

@@ -8,6 +8,7 @@ from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.reading.assertions.alternations import Alternations
 from core.engine.reading.assertions.ellipses import EllipsisResolver
 from core.engine.reading.assertions.sizes import SizesInPassing
+from core.engine.reading.assertions.synonyms import renamed, renamings
 from core.engine.reading.assertions.turns import Turns
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
@@ -22,6 +23,7 @@ from core.engine.reading.phrases import (
     is_one,
     nested,
     phrase_in,
+    phrases_in,
     replaced,
     role,
     role_phrases,
@@ -38,6 +40,7 @@ class Paraphraser(Component):
         self.rates, self.facts = rates, facts  # those of the whole problem
         self.ellipses, self.turns = EllipsisResolver(rates.lots), Turns(rates.lots)
         self.sizes, self.alternations = SizesInPassing(rates.lots), Alternations(rates.lots)
+        self.names = renamings(facts, self.lexicon) if self.story.allows("same_thing") else {}
         self.earlier: list[Fact] = []  # the clauses that have been read, as they were told
         self.is_spending = False  # the story tells of time as something that is spent
 
@@ -50,10 +53,17 @@ class Paraphraser(Component):
                 yield fact
                 continue
             following = [told for told in statements[position:] if isinstance(told, Fact)] + later
-            for sized in self.sizes.plain(self.turns.plain(fact)):
+            for sized in self.sizes.plain(self.turns.plain(self._with_one_name(fact))):
                 for plain in self.alternations.plain(sized, (self.earlier, following)):
                     yield from map(self._plain, self.ellipses.restored(plain))
             self.earlier.append(fact)
+
+    def _with_one_name(self, fact: Fact) -> Fact:
+        """Put the problem's particular nouns for the general ones that stand for them."""
+        if general := self.names and [p.noun for p in phrases_in(fact) if p.noun in self.names]:
+            self.story.assume("same_thing", fact.span)
+            self.cite(*general)
+        return renamed(fact, self.names) if general else fact
 
     def _plain(self, fact: Fact) -> Fact:
         fact = self._sliced(fact)

@@ -74,7 +74,8 @@ def parts_of(holder: Part, slot: str) -> Sequence[Part]:
         return list(phrases_in(holder) if isinstance(holder, Fact) else nested(holder))
     found = vars(holder).get(FIELDS.get(slot, "")) or ()
     own = found if isinstance(found, tuple) else (found,)
-    return [*own, *(role.phrase or slot for role in holder.roles if role.name == slot)]
+    roles = [role for role in holder.roles if role.name == slot]
+    return [*own, *(part for role in roles for part in role.clauses or [role.phrase or slot])]
 
 
 class Matcher:
