@@ -161,11 +161,10 @@ class _Relevance:
 
     def _is_in_question(self, fact: Lot | Relation) -> bool:
         """Say whether a fact is added in or after the question, and so is told for its sake."""
-        start = self.forms.question.start
-        is_added = (
-            fact.span.start >= start > min(filter(None, self.stated), default=fact.span).start
-        )
-        return is_added or fact.span == self.forms.question or isinstance(fact, Lot) and fact.asked
+        question = self.forms.question
+        opening = min(filter(None, self.stated), default=question)
+        is_added = fact.span.start >= question.start > opening.start or fact.span == question
+        return is_added or isinstance(fact, Lot) and fact.asked
 
     def _is_alike(self, fact: Lot | Relation) -> bool:
         """Say whether a fact is told as one behind the answer is, but of other things or people."""

@@ -116,6 +116,8 @@ def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     """Yield the statements of one clause: those of each member of its list."""
     if not all(remnant.objects for remnant in clause.remnants):
         raise MisreadingError("a member of this list has no object", clause.span)
+    if clause.link in ("after", "before") and any(r.name == "while" for r in clause.roles):
+        raise MisreadingError("this conjunction belongs to the gerund", clause.span)
     if link := _LINKS.get(clause.link, clause.link):
         clause = revised(clause, link="", marks=(*clause.marks, link))
     clause = _with_own_standard(clause)
