@@ -45,6 +45,7 @@ class Alternation:
     context: tuple[tuple[bool, Pattern], ...]  # clauses that the problem has, or must not have
     targets: tuple[Pattern, ...]
     moved: frozenset[str]  # the variables of the targets
+    convention: str  # the one that it assumes, if any
     line: Line
 
 
@@ -63,6 +64,7 @@ def _alternation(line: Line, verbs: Verbs) -> Alternation:
     targets = [_pattern(tokens, line)]
     while _take(tokens, ","):
         targets.append(_pattern(tokens, line))
+    convention = tokens.popleft() if _take(tokens, "assumes") and tokens else ""
     if tokens:
         raise line.error(f"{tokens[0]!r} is out of place")
     matched = (source, *(pattern for is_wanted, pattern in context if is_wanted))
@@ -72,7 +74,7 @@ def _alternation(line: Line, verbs: Verbs) -> Alternation:
         if verb not in (*verbs.senses, "be", NOTHING):
             raise line.error(f"there is no verb {verb!r}{suggestion(verb, verbs.senses)}")
     clauses = tuple(target for target in targets if target.words != (NOTHING,))
-    return Alternation(source, tuple(context), clauses, _variables(targets), line)
+    return Alternation(source, tuple(context), clauses, _variables(targets), convention, line)
 
 
 def _variables(patterns: Sequence[Pattern]) -> frozenset[str]:

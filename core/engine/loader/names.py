@@ -149,6 +149,7 @@ def _check_features(alternation: Alternation, grammar: Grammar) -> None:
     lexicon, tables = grammar.lexicon, (*OF_A_CLAUSE, *OF_A_PHRASE, *PLACES, *MARKS, "goods")
     known = {*tables, *lexicon.measures, *lexicon.nouns.classes, *lexicon.listed}
     known.update(*lexicon.verbs.traits.values(), lexicon.verbs.senses)
+    _require(alternation.convention, "convention", ("", *lexicon.conventions), alternation.line)
     clauses = (alternation.source, *(p for _, p in alternation.context), *alternation.targets)
     for pattern in (part for clause in clauses for part in clause.parts()):
         for feature in (*pattern.denied, *(name for names in pattern.wanted for name in names)):

@@ -38,6 +38,7 @@ from core.engine.reading.phrases import (
     has_number,
     is_animate,
     is_asked,
+    is_definite,
     is_each,
     listed,
     nested,
@@ -133,6 +134,7 @@ class Reader(Component):
         self._introduce([fact.subject for fact in facts if fact.subject])
         self._name_antecedents(facts)
         self._look_ahead(facts)
+        self._note_opening_question(facts)
         is_over = self.question is not None and self.opening is None
         statements = [self._with_lengths(_filled_in(told)) for told in statements]
         for told in statements if self.line else self.paraphraser.sentence(statements):
@@ -202,6 +204,16 @@ class Reader(Component):
         for phrase in phrases:
             if phrase.name.lower() in self.lexicon.genders and phrase.span.start < first:
                 self.entities.resolve(revised(phrase, others=()))
+
+    def _note_opening_question(self, facts: list[Fact]) -> None:
+        """Let a question that comes before every number set the scene for its own conditions."""
+        phrases = [phrase for fact in self.facts for phrase in phrases_in(fact)]
+        first = min((phrase.span.start for phrase in phrases if phrase.number), default=0)
+        for question in (f for f in facts if Mark.QUESTION in f.marks and f.span.end < first):
+            places = [p for p in role_phrases(question) if not self.fits(p.noun, "time")]
+            self.story.scene |= {word for p in places for word in (p.noun, *p.modifiers)}
+            singles = [p for p in places if p.noun and not p.plural and is_definite(p)]
+            self.entities.last_object = next(iter(singles), self.entities.last_object)
 
     def _look_ahead(self, facts: list[Fact]) -> None:
         """Note the figs of "after eating 2, she had 5 figs", for an amount that has no noun.

@@ -52,6 +52,8 @@ class Alternations(Component):
         if not all(self._is_bare(_less(phrase, gone)) for phrase in found.spent):
             return None
         self.cite(*fact.verb.split(), *(phrase.noun for phrase in found.spent))
+        if rule.convention:
+            self.story.assume(rule.convention, fact.span)
         rest = _less(fact, gone)
         self._let_go([] if rule.targets else [rest])
         aside = Fact(fact.span, marks=(Mark.PAST,) * (Mark.PAST in fact.marks))  # told in passing

@@ -20,7 +20,8 @@ def with_premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Claus
     is_question = Mark.QUESTION in clause.marks
     if (owner := clause.subject) and owner.noun and not (owner.plural or is_each(owner)):
         things = phrase_in(owner, "with")
-        is_goods = things and things.number and not is_animate(things, lexicon)
+        is_kept = lexicon.fits(owner.noun, "institution")  # "a shelter with 8 cats"
+        is_goods = things and things.number and (is_kept or not is_animate(things, lexicon))
         if things and is_goods and is_animate(owner, lexicon) and len(owner.roles) == 1:
             owner = revised(owner, roles=())  # "a teacher with 35 pens"
             had = in_tense_of(clause, Clause(things.span, "", owner, "have", objects=(things,)))
@@ -71,6 +72,8 @@ def with_premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Claus
             )
         if is_rate:
             had = revised(had, roles=(Role("there"), revised(after, fronted=False)))
+        elif is_had and role.fronted and any(r.name == "there" for r in clause.roles):
+            had = revised(had, roles=(Role("there"),))
         elif is_had and not (is_animate(things, lexicon) or is_each(clause.subject)):
             owner = doer_of(clause, had, lexicon)
             had = revised(had, subject=owner, roles=() if owner else (Role("there"),))
