@@ -1,32 +1,35 @@
 """One thing that a problem calls by two nouns: "3 piles of coins", and then "each group"."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, revised
-from core.engine.reading.phrases import Holder, is_one, phrases_in
+from core.engine.reading.phrases import Holder, is_one, measure_of, phrases_in
 
 
 def renamings(facts: Sequence[Fact], lexicon: Lexicon) -> dict[str, str]:
-    """Return each general noun of a problem with the one particular noun that it stands for.
+    """Return each general noun of a problem with the one particular noun that it stands for."""
+    phrases = [[p for p in phrases_in(fact) if not measure_of(p, lexicon)] for fact in facts]
+    clauses = [{phrase.noun for phrase in found} - {""} for found in phrases]
+    counted = {p.noun for found in phrases for p in found if p.noun and p.number and not is_one(p)}
+    nouns = set[str]().union(*clauses)
+    sorts = {noun: nouns & lexicon.nouns.members(f"also_called_{noun}") for noun in sorted(nouns)}
+    return {
+        general: min(found)
+        for general, found in sorts.items()
+        if len(found) == 1 and _are_one({general, *found}, counted, clauses)
+    }
 
-    They are of one thing unless a sentence sets them side by side, or both are counted.
+
+def _are_one(pair: set[str], counted: set[str], clauses: list[set[str]]) -> bool:
+    """Say whether two nouns are of one thing.
+
+    They are not if both are counted, or one clause has both. Whatever else is counted must be told
+    of with them, as their contents are, or the general noun might take it in too.
     """
-    clauses = [[phrase for phrase in phrases_in(fact) if phrase.noun] for fact in facts]
-    nouns = {phrase.noun for phrases in clauses for phrase in phrases}
-    return dict(pair for noun in sorted(nouns) for pair in _renaming(noun, nouns, clauses, lexicon))
-
-
-def _renaming(
-    general: str, nouns: set[str], clauses: list[list[Phrase]], lexicon: Lexicon
-) -> Iterator[tuple[str, str]]:
-    particular = nouns & lexicon.nouns.members(f"also_called_{general}")
-    if len(pair := {general, *particular}) != 2:
-        return
-    counted = {p.noun for phrases in clauses for p in phrases if p.number and not is_one(p)}
-    if not (pair <= counted or any(pair <= {p.noun for p in phrases} for phrases in clauses)):
-        yield general, particular.pop()
+    related = pair.union(*(nouns for nouns in clauses if nouns & pair))
+    return counted <= related and not any(pair <= nouns for nouns in (counted, *clauses))
 
 
 def renamed(holder: Holder, names: Mapping[str, str]) -> Holder:
