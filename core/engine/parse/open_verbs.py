@@ -1,5 +1,6 @@
 """Finds the verbs of a text that the dictionary has and no page lists."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -49,7 +50,7 @@ def _used_as_verbs(words: list[Word], lexicon: Lexicon) -> Iterator[str]:
 
 def verb_of(word: str, lexicon: Lexicon) -> str | None:
     """Return the unlisted verb of which a word is a regular form."""
-    bare = word.removesuffix("ing").removesuffix("ed").removesuffix("s")
+    bare = re.sub("(ing|ed|s)$", "", word)
     for stem in (bare + "e", bare, bare[:-1], bare[:-1] + "y", bare[:-2] + "y", word):
         is_verb = "V" in lexicon.nouns.dictionary.flags(stem) and stem not in lexicon.reserved
         if is_verb and stem not in lexicon.verbs.senses and word in dict(lexicon.verbs.forms(stem)):

@@ -18,7 +18,7 @@ from core.engine.model.statements import Number
 from core.engine.parse.clock import OPENINGS, Style, read_time, style_of
 from core.engine.parse.names import Names
 from core.engine.parse.numerals import NUMBER_WORDS, RANKS, Numeral, may_start_numeral, read_numeral
-from core.engine.parse.open_verbs import open_verbs
+from core.engine.parse.open_verbs import open_verbs, verb_of
 from core.engine.parse.productions import literal
 from core.engine.parse.unit_words import settle_units
 from core.engine.parse.words import Word, sentences
@@ -324,6 +324,7 @@ def _unlisted(word: str, before: str, names: Names, lexicon: Lexicon) -> list[En
     flags, members = lexicon.nouns.dictionary.flags, lexicon.nouns.members
     stem = re.sub("(?<=[sxh])es$|s$", "", re.sub("ies$", "y", word))
     inflected = word.endswith(("ly", "ed", "ing")) and "-" not in word
+    inflected = inflected and not (word.endswith("ing") and verb_of(word, lexicon) is None)
     expected = before in members("before_a_noun")
     if (
         not word[0].isalpha()

@@ -20,7 +20,7 @@ _WORD = re.compile(
     # Most words are simple, and need no respelling.
     (?P<simple> [A-Za-z]++(?=[\ ,?]) | [A-Za-z]{{2,}}+(?=\.) | [0-9]++(?=\ ) | [?,] | \.(?![0-9]) )
     | (?<![\w'])(?P<quote>['"])(?!s\b)\s*{_LETTER}[\w\ !-]{{1,60}}?(?P=quote)(?!\w)  # a title
-    | [0-9]+(?:st|nd|rd|th)\b                                                    # 21st
+    | [0-9]+(?:st|nd|rd|th)\b | [0-9]+/[0-9]+(?:rd|th)s?\b                      # 21st, 2/3rds
     | (?:(?<![\w)])[-−])?(?:[0-9]+(?:[.,/⁄][0-9]+)*|(?<![\w.])\.[0-9]+)      # -1,250.5
     | (?:(?<=[0-9])|(?<=[0-9]\ )|(?<=clock\ ))[aApP]\.[mM]\b                      # 4 p.m
     | [ds]\.[pf]\b\.?(?=\s*[a-z,)?]|\s*$) | _+                                  # d.p., a blank
@@ -139,6 +139,8 @@ def _respelled(text: str, match: re.Match[str], lexicon: Lexicon) -> Iterator[Wo
         spelling = "'s"  # "the girls' books", "Bo ' dad"
     if spelling[0] == "_" or spelling[:3].lower() in ("d.p", "s.f", "a.m", "p.m"):
         spelling = spelling[0] + spelling[2:3].strip("_")
+    if "/" in spelling:
+        spelling = spelling.rstrip("rdths")  # "2/3rds"
     parts = spelling.split("-")
     # "Twenty five-dollar bills" stays unread, or its number would run together as 25.
     runs_on = before.lower().rstrip().endswith("ty") and parts[-1].lower() not in NUMBER_WORDS

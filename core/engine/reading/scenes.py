@@ -1,7 +1,7 @@
 """Small talk: the words of a story that cannot bear on its amounts, and so may be skimmed.
 
 Before parsing, each such word gets a terminal of its own. The page `scenes.md` says where a run of
-them may stand, and a parse with such a run is the last resort. Of a run, only its people matter.
+them may stand. Of a run, only its people matter.
 """
 
 from collections.abc import Iterator, Sequence
@@ -51,13 +51,16 @@ def talk_in(records: Sequence[object]) -> list[Clause]:
 def unless_chatter(parses: list[tuple[object, ...]]) -> list[tuple[object, ...]]:
     """Keep just the parse that skims a whole sentence, unless the sentence is one plain clause."""
     skimming = [records for records in parses if len(talk_in(records)) == len(records)]
-    is_plain = any(
-        len(records) == 1
-        and not (isinstance(records[0], Clause) and any(role.clauses for role in records[0].roles))
-        for records in parses
-        if records not in skimming
-    )
+    is_plain = any(_is_one_clause(records) for records in parses if records not in skimming)
     return parses if is_plain else skimming or parses
+
+
+def _is_one_clause(records: tuple[object, ...]) -> bool:
+    """Say whether a parse has no dependent clause, and no "it" that may stand for nothing."""
+    if len(records) > 1 or not isinstance(clause := records[0], Clause):
+        return len(records) == 1
+    is_dummy = clause.subject is not None and clause.subject.pronoun == "it"
+    return not (is_dummy or any(role.clauses for role in clause.roles))
 
 
 def is_scene(tokens: list[Token], sentences: list[list[Token]]) -> bool:
@@ -169,6 +172,7 @@ class _Story:
             self.measures.add("money")
             self.things.add("money")
         self.things -= units
+        self.counts_doers = any(map(lexicon.nouns.is_animate, self.things))
         self.doings = {doing for token in chain(*told) for doing in self._doings(token)}
         self.named: dict[str, Span] = {}  # each noun, from its first mention to its last
         for token in chain(*told):
@@ -244,7 +248,7 @@ class _Story:
         if "TIME" in token.values or not all(own.holds(self.named.get(n, own)) for n in nouns):
             return True
         if token.start < self.start:
-            return False
+            return lower == "like"  # "Ann, like Bo, has 3"
         is_someone = "NAME" in token.values or lower in ("he", "she")
         if is_someone or any(map(lexicon.nouns.is_person, nouns)):
             return any(_amounts(tokens))  # it would be introduced out of its turn
@@ -277,7 +281,9 @@ class _Story:
         traits, every = self.lexicon.verbs.traits, _lemmas(verb, _VERBS)
         if verb.start > self.start:
             is_planning = bool(every) and all("plan" in traits.get(v, ()) for v in every)
-            return is_planning or _can_be(verb, "COPULA")
+            is_incidental = any(self.lexicon.fits(v, "incidental") for v in every)
+            if not is_incidental or self.counts_doers:
+                return is_planning or _can_be(verb, "COPULA")
         lemmas = [lemma for lemma in every if not self.lexicon.fits(lemma, "light_verb")]
         adding = {trait for measure in self.measures for trait in _ADDING.get(measure, ())}
         is_adding = any(adding & traits.get(lemma, frozenset()) for lemma in lemmas)

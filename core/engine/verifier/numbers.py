@@ -51,6 +51,7 @@ def value_of(words: str) -> Fraction | int | None:
     if words.isascii() and words.isdigit() and len(words) < 100:
         return int(words)
     words = re.sub("[−–‑‐]", "-", words.lower())
+    words = re.sub(r"(/\d+)(?:rd|th)s?$", r"\1", words)  # "2/3rds"
     for spelling in (words, (stem := _STEM.fullmatch(words)) and stem[1]):
         if spelling in _STEMS:
             return Fraction(_STEMS[spelling])

@@ -30,7 +30,7 @@ _ASK_PAST_A_RECEIVER = ("gives", "need", "cost", "pay", "earn")  # "how much did
 
 def arguments(clause: Clause, lexicon: Lexicon) -> Iterator[Fact]:
     """Yield the fact that a clause states or asks, and then any rate that is folded into it."""
-    clause = _with_asked(_with_verb(clause, lexicon), lexicon)
+    clause = _with_asked(_with_duration(_with_verb(clause, lexicon), lexicon), lexicon)
     *receivers, thing = clause.objects or (None,)
     adverbs, roles = _split(clause.roles)
     if receivers and receivers[0] and thing:
@@ -43,6 +43,22 @@ def arguments(clause: Clause, lexicon: Lexicon) -> Iterator[Fact]:
     fact = revised(fact, verb=verb, roles=tuple(_with_standard(r, lexicon) for r in fact.roles))
     check_fact(fact, lexicon)
     yield from scoped(fact, lexicon)
+
+
+def _with_duration(clause: Clause, lexicon: Lexicon) -> Clause:
+    """Read "plays the flute 25 minutes" as "plays the flute for 25 minutes"."""
+    if len(clause.objects) != 2 or not lexicon.verbs.can(clause.verb, "event"):
+        return clause
+    thing, time = clause.objects
+    is_taken = lexicon.verbs.can(clause.verb, "need") or is_animate(thing, lexicon)
+    if (
+        is_taken
+        or has_number(thing)
+        or not time.number
+        or measure_of(time, lexicon) not in DURATIONS
+    ):
+        return clause
+    return revised(clause, objects=(thing,), roles=(Role("for", time), *clause.roles))
 
 
 def _split(roles: Sequence[Role]) -> tuple[tuple[str, ...], tuple[Role, ...]]:
@@ -300,6 +316,9 @@ def _receiver(clause: Clause, receiver: Phrase, thing: Phrase, lexicon: Lexicon)
     takes_two = not traits.isdisjoint(_TAKE_A_RECEIVER) or lexicon.fits(clause.verb, "owing")
     is_timed = "need" in traits and measure in DURATIONS and not measure_of(receiver, lexicon)
     is_doer = is_timed and receiver.determiner and clause.subject and clause.subject.pronoun == "it"
+    is_doer = (
+        is_doer or lexicon.fits(clause.verb, "handing") and receiver.determiner in ("each", "the")
+    )
     if not takes_two or not (is_doer or is_animate(receiver, lexicon)) or is_one_amount:
         raise MisreadingError("this verb does not take these two objects", clause.span)
     if receiver.pronoun == "she" and thing.noun and not (thing.determiner or thing.number):

@@ -53,6 +53,10 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
     """Return a sentence's statements, in the order in which their events happen."""
     statements: list[Statement] = []
     parsed = [record for record in with_shared_auxiliaries(parsed, lexicon) if not _is_talk(record)]
+    if any(isinstance(record, Clause) and record.verb == "notice" for record in parsed):
+        parsed = [
+            _as_foretold(record) if isinstance(record, Clause) else record for record in parsed
+        ]
     for first, second in pairwise(record for record in parsed if isinstance(record, Clause)):
         is_opened = any(role.name == "earlier" and role.fronted for role in first.roles)
         if is_opened and not second.link and second.subject != first.subject:
@@ -70,6 +74,11 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
         for position, told in enumerate(statements)
         if not (isinstance(told, Fact) and told in statements[:position])
     )
+
+
+def _as_foretold(clause: Clause) -> Clause:
+    """Read the "would" of "she said that she would eat 3" as "will"."""
+    return revised(clause, marks=tuple(Mark.FUTURE if m == Mark.WOULD else m for m in clause.marks))
 
 
 def _is_talk(record: object) -> bool:

@@ -6,7 +6,6 @@ from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_animate, nested, phrase_in, role_phrases
-from core.engine.reading.scenes import talk_in
 
 _SUBORDINATING = ("after", "before", "when")
 _STUFFS = ("money", "substance", "food", "time")  # "some" of these is a whole phrase
@@ -15,16 +14,13 @@ _STUFFS = ("money", "substance", "food", "time")  # "some" of these is a whole p
 def rank(
     records: Sequence[object], statements: Sequence[Statement], lexicon: Lexicon
 ) -> tuple[int, ...]:
-    """Rank a parse: by skimming little, by having a main clause, and then by its rules."""
-    skimmed = sum(talk.span.end - talk.span.start for talk in talk_in(records))
-    if len(talk_in(records)) == len(records):
-        skimmed = 1  # what is all small talk is read in full, or not at all
+    """Rank a parse: by its loose rules, its main clause, its oddities, idioms and last resorts."""
     is_fragment = all(isinstance(told, Clause) and told.link in _SUBORDINATING for told in records)
     odd = {
         span for told in statements if isinstance(told, Fact) for span in _oddities(told, lexicon)
     }
     loose, idioms = (len({*_marked(records, mark)}) for mark in (Mark.LOOSE, Mark.PARTICULAR))
-    return -skimmed, -loose, not is_fragment, -len(odd), idioms, -_last_resorts(tuple(records))
+    return -loose, not is_fragment, -len(odd), idioms, -_last_resorts(tuple(records))
 
 
 def _last_resorts(record: object) -> int:
