@@ -1,7 +1,7 @@
 """Reads a problem's statements, in order, into the lots and relations of its logical forms."""
 
 from collections.abc import Sequence
-from typing import Any, TypeGuard
+from typing import TypeGuard
 
 from core.common.errors import Code, MisreadingError, RefusalError, Span, unsupported
 from core.engine.model.forms import COUNT, Amount, Thing
@@ -107,7 +107,7 @@ def _is_one_more(told: Statement) -> TypeGuard[Fact]:
 class Reader(Component):
     """Builds the parts of the reader, and sends each statement to the one that reads it."""
 
-    def __init__(self, story: Story, facts: Sequence[Fact], line: Line[Any] | None) -> None:
+    def __init__(self, story: Story, facts: Sequence[Fact], line: Line | None) -> None:
         super().__init__(LotBuilder(story, Entities(story), KindResolver(story)))
         self.references = References(self.lots)
         self.rates = RateTable(self.references)

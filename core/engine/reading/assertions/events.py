@@ -99,7 +99,7 @@ class EventReader(Component):
     def _without_tender(self, fact: Fact) -> Fact | None:
         """Note the money of "pays with a $5 bill", and return the rest of the statement."""
         means = phrase_in(fact, "with")
-        is_note = means and means.determiner == "a" and self.fits(means.noun, "tender")
+        is_note = means and means.determiner == "a" and self.fits(means.noun, "legal_tender")
         note = means.size if means and is_note else means
         if not (
             note

@@ -16,7 +16,7 @@ from core.engine.reading.lines.schedule import Schedule
 __all__ = ["Line", "LineReader", "line_of"]
 
 
-LineReader = type[Levels] | type[Schedule]
+LineReader = type[Levels | Schedule]
 
 
 def line_of(tokens: Sequence[Token], lexicon: Lexicon) -> LineReader | None:

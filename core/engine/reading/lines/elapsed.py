@@ -1,11 +1,11 @@
-"""The time between two times of day."""
+"""The arithmetic of times of day: the time between two, and one that is later than another."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from core.common.errors import MisreadingError, Span, ambiguous
-from core.engine.model.forms import DURATIONS, Amount, Thing
+from core.engine.model.forms import DURATIONS, NUMBER, Amount, Measure, Thing
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import dropping, measure_of, phrase_in, phrases_in
@@ -54,6 +54,16 @@ def elapsed(story: Story, start: Phrase, end: Phrase, span: Span, *, is_overnigh
         amount = story.result(name, span, unit, **ends, day=story.constant(1, span, "days"))
     value = length if length % _HOUR else length / _HOUR
     return Elapsed(story.name(amount, "the time that passes"), value, unit)
+
+
+def moved(story: Story, time: Amount, way: int, lengths: Sequence[Amount], span: Span) -> Amount:
+    """Return the time of day that is some lengths of time later (1) or earlier (-1) than one."""
+    unit, name = story.unit_of(time), "the later time" if way > 0 else "the earlier time"
+    sign, number = "plus" if way > 0 else "excess", Measure(NUMBER, unit)
+    count = story.relate(sign, span, number, signed=True, left=time, right=lengths)
+    face = "on_the_clock" if unit == AFTER_MIDNIGHT else "on_the_dial"
+    day = story.constant(1, span, "days")
+    return story.name(story.result(face, span, unit, of=story.name(count, name), day=day), name)
 
 
 def with_interval(story: Story, fact: Fact, facts: Sequence[Fact]) -> Fact:

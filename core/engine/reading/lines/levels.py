@@ -1,20 +1,42 @@
 """A story of a level that may go below zero: a temperature, an elevation, a balance or a debt."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from core.common.errors import RefusalError, Span, ambiguous
-from core.engine.model.forms import NUMBER, Amount, Measure
-from core.engine.model.statements import Fact, Phrase
-from core.engine.reading.lines.line import Line
-from core.engine.reading.lines.readouts import MEASURES, Readout, readout
+from core.engine.model.forms import DURATIONS, NUMBER, Amount, Measure
+from core.engine.model.statements import Number, Phrase
+from core.engine.reading.lines.line import OBJECT, SUBJECT, Line, Remark
 from core.engine.reading.marks import AHEAD, Mark
-from core.engine.reading.phrases import phrases_in
+from core.engine.reading.phrases import has_mark, is_asked
+from core.engine.reading.reference.naming import AND
 from core.engine.reading.story import Story
 
 _DAY = 24  # hours
 _MOST_OF_A_DAY = 20  # times that are further apart than this may as well be the other way round
+_SLOTS = {"from": "before", "than": "before", "to": "value", "at": "value", "per": "per"}
+_NAMED_TIMES = {"midnight": "0", "noon": "720", "midday": "720"}
+_LASTING = ("for", "in", "after", "later", "over")
+_NAMING = (SUBJECT, OBJECT, "adverb", "on", "during", "through", "when", "into", "unit", "by")
+
+
+@dataclass(eq=False)
+class _Readout:
+    """A clause about a level: where it was, how it moved, and where it came to."""
+
+    span: Span
+    marks: frozenset[str] = frozenset()
+    words: set[str] = field(default_factory=set)  # all of them, with the verb
+    holders: set[str] = field(default_factory=set)  # whose it is, or where
+    times: set[str] = field(default_factory=set)
+    is_period: bool = False  # its time is one during which it moves
+    standard: set[str] | None = None  # the words after "than"
+    count: Number | None = None  # of "the two temperatures"
+    way: int = 0  # 1 if it rises or is higher, and -1 if it falls or is lower
+    # Its amounts: the level "before", the "change" ("per" some time, for a "length" of time),
+    # the level's "value", and what is "asked".
+    amounts: dict[str, Phrase] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -22,7 +44,7 @@ class _Point:
     """The level at one moment."""
 
     amount: Amount
-    told: Readout
+    told: _Readout
     holders: set[str]
     times: set[str]
     is_stated: bool = False
@@ -32,12 +54,19 @@ def _unclear(span: Span) -> RefusalError:
     return ambiguous("the text does not say which level this is", span)
 
 
+def _compares(amount: Phrase) -> bool:
+    """Say whether an amount is like "5 degrees colder"."""
+    return bool(amount.attribute) and has_mark(amount, Mark.MORE, Mark.FEWER)
+
+
 def _are_of_one(points: Sequence[_Point]) -> bool:
     return len({frozenset(point.holders) for point in points}) == 1
 
 
-class Levels(Line[Readout]):
+class Levels(Line):
     """Answers for a level after some changes or before them, and for the gap between two."""
+
+    measures = ("degree", "length", "money", *DURATIONS)
 
     def __init__(self, story: Story) -> None:
         super().__init__(story)
@@ -46,43 +75,109 @@ class Levels(Line[Readout]):
         self.sort, self.unit = next(sorts, "level"), ""
         self.points: list[_Point] = []
 
-    def describe(self, fact: Fact) -> Readout:
-        return readout(self, self.sort, fact)
-
-    def answer(self, question: Fact) -> tuple[Amount, str]:
-        asked = self.describe(question)
-        story = [*self.told, *[asked] * bool(asked.value or asked.change)]
-        amounts = [phrase for t in story for phrase in (t.before, t.change, t.value) if phrase]
-        units = (phrase for phrase in phrases_in(question) if self.measure(phrase))
-        scales = {word for phrase in (*amounts, *units) for word in phrase.modifiers}
-        if not amounts or len(scales) > 1 or not scales <= self.listed("temperature_scale"):
-            raise self.misfit(question.span)
-        if asked.length and story[-1].per and not story[-1].length:  # "after 6 hours"
-            story[-1].length, asked.length = asked.length, None
-        is_ahead = any(told.change and not told.marks.isdisjoint(AHEAD) for told in story)
-        if asked.length and not asked.per or is_ahead and asked.marks.isdisjoint(AHEAD):
-            raise self.misfit(question.span)
-        self.unit = self.units.plural(amounts[0].noun)
+    def amount(self, asked: Remark) -> Amount:
+        *story, question = map(self._readout, (*self.told, asked))
+        amounts = question.amounts
+        if amounts.keys() & {"value", "change"}:
+            story.append(question)
+        elif "length" in amounts:  # "after 6 hours"
+            if not story or "length" in story[-1].amounts:
+                raise self.misfit(asked.span)
+            story[-1].amounts["length"] = amounts["length"]
+        phrases = [p for told in (*story, question) for p in told.amounts.values()]
+        levels = [p for p in phrases if p.number and self.measure(p) not in DURATIONS]
+        scales = {word for phrase in phrases for word in phrase.modifiers}
+        scales |= question.words & self.listed("temperature_scale")
+        is_ahead = any("change" in t.amounts and not t.marks.isdisjoint(AHEAD) for t in story)
+        is_plain = len(scales) < 2 and scales <= self.listed("temperature_scale")
+        if not (levels and is_plain) or is_ahead and asked.marks.isdisjoint(AHEAD):
+            raise self.misfit(asked.span)
+        self.unit = self.units.plural(levels[0].noun)
         for told in story:
             self._follow(told)
-        if asked.count:
-            self.story.tally(asked.count, [point.amount for point in self.points])
-        return self._asked(asked), self.unit_asked(question, MEASURES) or self.unit
+        if question.count:
+            self.story.tally(question.count, [point.amount for point in self.points])
+        return self._asked(question)
 
-    def _follow(self, told: Readout) -> None:
+    def _readout(self, remark: Remark) -> _Readout:
+        """Sort the words and the amounts of a clause."""
+        found, subjects = _Readout(remark.span, remark.marks, {*remark.verbs}), list[Phrase]()
+        found.times |= remark.marks & {"now"}
+        for role, phrase in remark.names:
+            self._label(found, role, phrase)
+            subjects += [phrase] * (role == SUBJECT and Mark.WHAT in remark.marks)  # "the rise"
+        named = remark.verbs | self.words(subjects)
+        sides = ((1, f"raising_a_{self.sort}"), (-1, f"lowering_a_{self.sort}"))
+        ways = [way for way, name in sides if named & self.listed(name)]
+        is_read = len(ways) == 1 or not ways and remark.verbs & self.listed("telling_a_level")
+        is_paid_for = self.sort == "debt" and ways and any(r == "for" for r, _ in remark.names)
+        if not is_read or is_paid_for or remark.marks & {Mark.MUST, Mark.PLAN, Mark.CAN}:
+            raise self.misfit(remark.span)
+        found.way = sum(ways)
+        for role, phrase in remark.amounts:
+            self._place(found, role, phrase)
+        for role, other in remark.others:
+            if role not in ("than", "among", "between") or other.amounts:
+                raise self.misfit(remark.span)
+            side = _Readout(remark.span) if role == "than" else found
+            for name, phrase in other.names:
+                self._label(side, name, phrase)
+            found.standard = side.holders | side.times if role == "than" else None
+        return found
+
+    def _place(self, found: _Readout, role: str, phrase: Phrase) -> None:
+        """Put an amount in its slot."""
+        if _compares(phrase):
+            is_up = (Mark.MORE in phrase.marks) != (phrase.attribute == "depth")
+            found.way = found.way or (1 if is_up else -1)
+        is_first = "before" not in found.amounts
+        slots = _SLOTS | dict.fromkeys((SUBJECT, OBJECT, "by"), "change" if found.way else "value")
+        slots |= dict.fromkeys(("among", "between"), "before" if is_first else "value")
+        slots |= {"at": "before"} if found.way else {}  # "a diver at -5 m rises"
+        if self.measure(phrase) in DURATIONS:
+            slots = dict.fromkeys(_LASTING, "length") | {"per": "per"}
+        slot = "asked" if is_asked(phrase) else slots.get(role)
+        is_rate = self.measure(phrase) in DURATIONS and not (phrase.number or phrase.modifiers)
+        if slot is None or slot in found.amounts or slot == "per" and not is_rate:
+            raise self.misfit(phrase.span)
+        found.amounts[slot] = phrase
+
+    def _label(self, found: _Readout, role: str, phrase: Phrase) -> None:
+        """Read a phrase that says whose level it is, or when."""
+        light, words = self.listed("light_in_a_level"), self.words([phrase])
+        found.words |= words
+        if phrase.number and self.measure(phrase) == "clock":  # it is named by its minutes
+            words = {str(phrase.number.value)}
+        elif phrase.noun in _NAMED_TIMES:
+            words = {_NAMED_TIMES[phrase.noun]}
+        elif phrase.number and phrase.determiner == "the":
+            found.count = phrase.number
+        if role not in (*_NAMING, *_SLOTS, *_LASTING):
+            raise self.misfit(phrase.span)
+        words -= {AND, *light, *self.units.by_word.keys() - {"day"}}
+        words -= {"last"} if phrase.noun in light else set()
+        times = {word for word in words if word.isdigit() or self.lexicon.fits(word, "time")}
+        times |= words & self.listed("dating_a_level")
+        found.times |= times
+        found.is_period |= bool(times) and role not in ("at", "by", "on", SUBJECT, OBJECT)
+        if self.sort == "balance" and role != SUBJECT and phrase.noun != "account":
+            words = self.words(filter(None, [phrase.owner]))  # what is bought does not say whose
+        is_debtor = self.sort == "debt" and role == SUBJECT
+        found.holders |= {f"{word} owes" if is_debtor else word for word in words - times}
+
+    def _follow(self, told: _Readout) -> None:
         """Add the points that a clause tells of."""
-        is_rated = bool(told.per) == bool(told.length) and (told.change or not told.per)
-        if not (is_rated and (told.change or told.value)):
+        before, change, value, per = map(told.amounts.get, ("before", "change", "value", "per"))
+        if bool(per) != ("length" in told.amounts) or not (change or value and not per):
             raise self.misfit(told.span)
-        if told.before:
-            level = self._level(told.before, told)
-            self.points.append(_Point(level, told, told.holders, set(), is_stated=True))
-        if told.change:
-            self._move(told, told.change)
-        elif told.value:
-            self._state(told, self._level(told.value, told))
+        if before:
+            self.points.append(_Point(self._level(before, told), told, told.holders, set(), True))
+        if change:
+            self._move(told, change)
+        elif value:
+            self._state(told, self._level(value, told))
 
-    def _state(self, told: Readout, level: Amount) -> None:
+    def _state(self, told: _Readout, level: Amount) -> None:
         """Add a level that is told. The first one after some changes is where they led."""
         last = self.points[-1] if self.points else None
         is_open = not any(point.is_stated for point in self.points)
@@ -95,40 +190,43 @@ class Levels(Line[Readout]):
         if told.way and last:  # "fell to -3" must be a fall
             self._gap(self.points[-1], last, told.way, told.span)
 
-    def _move(self, told: Readout, change: Phrase) -> None:
+    def _move(self, told: _Readout, change: Phrase) -> None:
         """Add the point to which a rise or a fall leads."""
         story, span, start = self.story, told.span, self._start(told)
         is_plain = {*change.marks} <= {Mark.MORE, Mark.FEWER, Mark.ANOTHER}
         if not (is_plain and change.number and change.number.value >= 0):
             raise self.misfit(change.span)
-        unit = self.units.plural(change.noun) + f" per {told.per}" * bool(told.per)
+        per, length, value = map(told.amounts.get, ("per", "length", "value"))
+        unit = self.units.plural(change.noun) + (f" per {per.noun}" if per else "")
         size = story.number(change.number, unit)
-        if told.length and told.length.number:
-            length = story.number(told.length.number, self.units.plural(told.length.noun))
-            size = story.name(
-                story.result("product", span, self.unit, left=length, right=size), "the change"
-            )
+        if length:
+            if not length.number:
+                raise self.misfit(length.span)
+            time = story.number(length.number, self.units.plural(length.noun))
+            size = story.result("product", span, self.unit, left=time, right=size)
+            story.name(size, "the change")
         level = self._signed(told.way, start.amount, size, span)
         story.name(level, "the higher level" if told.way > 0 else "the lower level")
-        if told.value:
-            story.equate(level, self._level(told.value, told), span)
-        holders = told.holders if told.standard and told.holders else start.holders
-        self.points.append(_Point(level, told, holders, told.times, bool(told.value)))
+        if value:
+            story.equate(level, self._level(value, told), span)
+        holders = (told.holders if _compares(change) else None) or start.holders
+        self.points.append(_Point(level, told, holders, told.times, bool(value)))
 
-    def _start(self, told: Readout) -> _Point:
+    def _start(self, told: _Readout) -> _Point:
         """Return the point from which a change starts, or with which a level is compared."""
         if told.standard:
             return self._named(told.standard, self.points, told.span)
         if not self.points:
             level = self.story.unknown(told.span, self.unit, signed=True)
             self.story.name(level, "the level at first")
-            self.points.append(_Point(level, Readout(told.span), told.holders, set()))
+            self.points.append(_Point(level, _Readout(told.span), told.holders, set()))
         last = self.points[-1]
         is_present = last.is_stated and Mark.PAST not in last.told.marks or "now" in last.times
         is_earlier = Mark.ANTERIOR in told.marks and (told.is_period or not told.times)
         is_earlier |= is_present and Mark.PAST in told.marks or Mark.EARLIER in told.marks
         is_its = told.holders <= last.holders and (told.holders or _are_of_one(self.points))
-        if is_earlier or not is_its:
+        is_rival = len(self.points) == 1 and _compares(told.amounts["change"])
+        if is_earlier or not (is_its or is_rival):
             raise ambiguous("the text does not say from which level this starts", told.span)
         return last
 
@@ -136,19 +234,16 @@ class Levels(Line[Readout]):
         name, number = "plus" if way > 0 else "excess", Measure(NUMBER, self.unit)
         return self.story.relate(name, span, number, signed=True, left=start, right=size)
 
-    def _way_from_zero(self, phrase: Phrase | None, told: Readout) -> int:
+    def _way_from_zero(self, phrase: Phrase | None, told: _Readout) -> int:
         """Return -1 if an amount is counted downwards, 1 if upwards, and 0 if it has its sign."""
         marks = phrase.marks if phrase else ()
         is_down = phrase and phrase.attribute == "depth" or told.words & self.listed("below_zero")
         return 1 if Mark.ABOVE in marks else -1 if Mark.BELOW in marks or is_down else 0
 
-    def _level(self, phrase: Phrase, told: Readout) -> Amount:
+    def _level(self, phrase: Phrase, told: _Readout) -> Amount:
         """Return a level, which is negative if it is below zero, a depth or a debt."""
-        story, unit, way = (
-            self.story,
-            self.units.plural(phrase.noun),
-            self._way_from_zero(phrase, told),
-        )
+        story, unit = self.story, self.units.plural(phrase.noun)
+        way = self._way_from_zero(phrase, told)
         number, origin = phrase.number, phrase.size and phrase.size.number
         if not number or way and number.value < 0 or {*phrase.marks} - {Mark.BELOW, Mark.ABOVE}:
             raise self.misfit(phrase.span)
@@ -169,10 +264,10 @@ class Levels(Line[Readout]):
         gap = self.story.result("excess", span, self.unit, left=high.amount, right=low.amount)
         return self.story.name(gap, "the difference")
 
-    def _asked(self, asked: Readout) -> Amount:
+    def _asked(self, asked: _Readout) -> Amount:
         """Return the level, the change or the difference that a question asks for."""
         story, span, points = self.story, asked.span, self.points
-        if asked.change:  # "what is 5 degrees colder than -2?"
+        if "change" in asked.amounts:  # "what is 5 degrees colder than -2?"
             return points[-1].amount
         if asked.standard is not None:
             return self._compared(asked, asked.standard)
@@ -190,13 +285,13 @@ class Levels(Line[Readout]):
             if is_named:  # "how much warmer was it in the morning?"
                 earlier, later = later, earlier
             return self._gap(later, earlier, asked.way or 1, span)
-        point, way = self._point(asked), self._way_from_zero(asked.asked, asked)
+        point, way = self._point(asked), self._way_from_zero(asked.amounts.get("asked"), asked)
         if not way:
             return point.amount
         zero = replace(point, amount=story.constant(0, span, self.unit))
         return self._gap(point, zero, way, span)
 
-    def _compared(self, asked: Readout, standard: set[str]) -> Amount:
+    def _compared(self, asked: _Readout, standard: set[str]) -> Amount:
         """Return how much higher or lower one level is than another. One may go unnamed."""
         sides, rest, found = (asked.holders | asked.times, standard), list(self.points), {}
         for side in sorted((0, 1), key=lambda side: not sides[side]):
@@ -206,7 +301,7 @@ class Levels(Line[Readout]):
             raise self.misfit(asked.span)
         return self._gap(found[0], found[1], asked.way, asked.span)
 
-    def _both(self, asked: Readout) -> Sequence[_Point]:
+    def _both(self, asked: _Readout) -> Sequence[_Point]:
         """Return the story's two points, if a question names nothing besides."""
         known = {word for point in self.points for word in point.holders | point.times}
         is_dated = all(point.times for point in self.points) and not asked.is_period
@@ -214,7 +309,7 @@ class Levels(Line[Readout]):
             raise _unclear(asked.span)
         return self.points
 
-    def _point(self, asked: Readout) -> _Point:
+    def _point(self, asked: _Readout) -> _Point:
         """Return the point that a question is about."""
         span, times = asked.span, asked.times - {"now"}
         own = [point for point in self.points if asked.holders <= point.holders]

@@ -1,17 +1,18 @@
-"""What the readers of a number line share: taking in clauses, and the words that describe them."""
+"""What the readers of a number line share: each clause is sorted into amounts and other words."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Generic, TypeVar
+from dataclasses import dataclass, field
 
 from core.common.errors import MisreadingError, Span
 from core.engine.model.forms import Amount, Thing
-from core.engine.model.statements import Fact, Phrase
+from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.marks import AHEAD, Mark
-from core.engine.reading.phrases import is_asked, nested, phrases_in
+from core.engine.reading.phrases import is_asked, listed, phrases_in
+from core.engine.reading.reference.agreement import Agreement, written
 from core.engine.reading.story import Story
 
-Told = TypeVar("Told")
+SUBJECT, OBJECT, ADVERB = "subject", "object", "adverb"  # the roles that have no preposition
 
 # A clause with any other mark, such as a denial or "usually", is not read.
 _PLAIN = frozenset().union(
@@ -22,42 +23,47 @@ _PLAIN = frozenset().union(
     (Mark.NOW, Mark.LATER, Mark.EARLIER, Mark.START, Mark.TOTAL, Mark.THERE, Mark.STILL),
     (Mark.ELSEWHERE, Mark.MANNER, Mark.ASIDE, Mark.LEFT, Mark.UNTIL, Mark.SCHEDULED, Mark.AGAIN),
 )
+_REFERRING = ("than", "after", "before", "until", "among", "between")
 
 
-class Line(ABC, Generic[Told]):
-    """Reads each clause as a `Told`, and answers the question from them all."""
+@dataclass(eq=False)
+class Remark:
+    """A clause, with each of its phrases under the name of its role."""
+
+    span: Span
+    marks: frozenset[str] = frozenset()
+    verbs: set[str] = field(default_factory=set)  # alone and with what follows: "get", "get home"
+    amounts: list[tuple[str, Phrase]] = field(default_factory=list)  # told, or asked for
+    names: list[tuple[str, Phrase]] = field(default_factory=list)  # of people, things and places
+    others: list[tuple[str, "Remark"]] = field(default_factory=list)  # points that it refers to
+
+
+class Line(ABC):
+    """Takes in each clause as a `Remark`, and answers the question from them all."""
 
     is_sure = False  # a text that it cannot read is no story of another sort
+    measures: tuple[str, ...] = ()  # of the phrases that are its amounts
 
     def __init__(self, story: Story) -> None:
         self.story, self.lexicon, self.units = story, story.lexicon, story.lexicon.units
-        self.told: list[Told] = []
+        self.listed, self.agreement = self.lexicon.nouns.members, Agreement(self.lexicon)
+        self.told: list[Remark] = []
 
     @abstractmethod
-    def describe(self, fact: Fact) -> Told:
-        """Return what a clause tells or asks. Raise MisreadingError if it has no place here."""
-
-    @abstractmethod
-    def answer(self, question: Fact) -> tuple[Amount, str]:
-        """Return the amount that is asked for, and its unit."""
+    def amount(self, asked: Remark) -> Amount:
+        """Return what is asked for. Raise MisreadingError if a clause has no place on the line."""
 
     def read(self, fact: Fact) -> None:
         """Take in a clause that is no question."""
-        self.told.append(self.describe(fact))
+        self.told.append(self._clause(Remark(fact.span, frozenset(fact.marks)), fact))
 
-    def admit(self, fact: Fact) -> None:
-        """Check that a clause plainly holds, and cite its words. Its numbers remain to be used."""
-        places = self.places(fact)
-        if fact.per or not _PLAIN.issuperset({*fact.marks} - places):
-            raise self.misfit(fact.span)
-        words = [*fact.verb.split(), *places]
-        for phrase in phrases_in(fact):
-            words += [*phrase.noun.split(), phrase.name.lower(), *phrase.modifiers]
-        self.story.cite(*(Thing(noun=word) for word in words if word))
-
-    def places(self, fact: Fact) -> set[str]:
-        """Return the adverbs of place in a clause: "home", "outside"."""
-        return {mark for mark in fact.marks if "ELSEWHERE" in self.lexicon.terminals(mark)}
+    def answer(self, question: Fact) -> tuple[Amount, str]:
+        """Return what is asked for, and the unit that is named after "how many" or "in"."""
+        self.read(question)
+        amount = self.amount(self.told.pop())
+        named = (p for p in phrases_in(question) if is_asked(p) or not (p.number or p.determiner))
+        units = (p.noun for p in named if self.measure(p) in {*self.measures} - {"clock"})
+        return amount, next(map(self.units.plural, units), self.story.unit_of(amount))
 
     def measure(self, phrase: Phrase) -> str:
         """Return what a phrase's noun measures, if it is a unit."""
@@ -67,33 +73,76 @@ class Line(ABC, Generic[Told]):
         """Return the error for words that tell neither a point nor a step."""
         return MisreadingError("cannot tell what this does to the answer", span)
 
-    def listed(self, name: str) -> frozenset[str]:
-        """Return the words of a class."""
-        return frozenset(self.lexicon.nouns.members(name))
+    def words(self, phrases: Iterable[Phrase]) -> set[str]:
+        """Return the words of some phrases, with its verb in the place of a gerund."""
+        look_up = self.lexicon.look_up
+        return {
+            next((str(verb) for form, verb in look_up(word) if form == "GERUND"), word)
+            for word in self.agreement.standard(w for phrase in phrases for w in written(phrase))
+        }
 
-    def bounding(self, verbs: set[str]) -> set[str]:
-        """Return those of some verbs that open or close an episode."""
-        names = (
-            f"{name}_{side}" for name in self.listed("episode") for side in ("opens", "closes")
-        )
-        return {verb for name in names for verb in verbs & self.listed(name)}
+    def _clause(self, found: Remark, fact: Fact) -> Remark:
+        """Check that a clause plainly holds, and sort and cite its words."""
+        places = [mark for mark in fact.marks if "ELSEWHERE" in self.lexicon.terminals(mark)]
+        if not _PLAIN.issuperset({*fact.marks} - {*places}):
+            raise self.misfit(fact.span)
+        words = (*fact.verb.split(), *places, *(w for p in phrases_in(fact) for w in written(p)))
+        times = (p.number for p in phrases_in(fact) if self.measure(p) == "clock")
+        labels = [str(time.value) for time in times if time and "clock" not in self.measures]
+        self.story.cite(Thing(modifiers=(*words, *labels)))
+        if fact.per:
+            found.amounts.append(("per", fact.per))
+        if fact.subject:
+            self._phrase(found, SUBJECT, fact.subject)
+        adverbs = map(Role, (*places, *found.marks & {Mark.THERE}))
+        self._verb(found, fact.verb, fact.thing, (*fact.roles, *adverbs))
+        return found
 
-    def words(self, phrases: Iterable[Phrase | None]) -> frozenset[str]:
-        """Return the nouns, names and modifiers of some phrases, each in one standard form."""
-        found = set[str]()
-        for phrase in (inner for outer in phrases for inner in nested(outer)):
-            found.update(phrase.noun.split()[:1], [phrase.name.lower()], phrase.modifiers)
-        return frozenset(map(self._standard, found - {""}))
+    def _verb(
+        self, found: Remark, verb: str, thing: Phrase | None, roles: tuple[Role, ...]
+    ) -> None:
+        """Sort a verb with what follows it, be that the main verb or a gerund."""
+        after = self.words([thing] if thing else []) | {role.name for role in roles}
+        after |= {f"{role.name} {role.phrase.noun}" for role in roles if role.phrase}
+        found.verbs |= {verb, *(f"{verb} {word}" for word in after)}
+        if thing:
+            self._phrase(found, OBJECT, thing)
+        for role in roles:
+            self._role(found, role)
 
-    def _standard(self, word: str) -> str:
-        """Return the verb of a gerund, or the first of a noun's synonyms."""
-        verbs = (str(value) for form, value in self.lexicon.look_up(word) if form == "GERUND")
-        return next(verbs, "") or self.lexicon.nouns.canonical.get(word, word)
+    def _role(self, found: Remark, role: Role) -> None:
+        name, phrase = role.name, role.phrase
+        if name in _REFERRING and not (phrase and self._is_amount(phrase)):
+            for member in listed(phrase) if phrase else [None]:
+                found.others.append((name, other := Remark(found.span)))
+                for clause in role.clauses:
+                    self._clause(other, clause)
+                if member:
+                    self._phrase(other, OBJECT, member)
+        elif phrase and not role.clauses:
+            self._phrase(found, name, phrase)
+        elif "ELSEWHERE" in self.lexicon.terminals(name):
+            found.names.append((ADVERB, Phrase(found.span, name)))
+        elif role.clauses or name not in (Mark.THERE, Mark.ELSEWHERE):
+            raise self.misfit(found.span)
 
-    def unit_asked(self, question: Fact, measures: Iterable[str]) -> str:
-        """Return the unit that a question names after "how many" or "in", if it names one."""
-        for phrase in phrases_in(question):
-            is_named = is_asked(phrase) or not (phrase.number or phrase.determiner)
-            if is_named and self.measure(phrase) in measures:
-                return self.units.plural(phrase.noun)
-        return ""
+    def _phrase(self, found: Remark, name: str, phrase: Phrase) -> None:
+        if Mark.ACTIVITY in phrase.marks:
+            self._verb(found, phrase.noun, phrase.of, phrase.roles)
+            return
+        for member in listed(phrase):
+            is_amount, inner = self._is_amount(member), member.of
+            if inner and (is_amount or self._is_amount(inner)):  # "at a depth of 5 m"
+                self._phrase(found, OBJECT if is_amount else name, inner)
+                member = revised(member, of=None)
+            if member.size and member.size.noun:  # "a 90-minute film"
+                self._phrase(found, OBJECT, member.size)
+            if member.factor or member.per or member.determiner == "each":
+                raise self.misfit(member.span)
+            (found.amounts if is_amount else found.names).append((name, revised(member, roles=())))
+            for role in member.roles:
+                self._role(found, role)
+
+    def _is_amount(self, phrase: Phrase) -> bool:
+        is_told = phrase.number or phrase.determiner in ("a", "another")
+        return is_asked(phrase) or bool(is_told) and self.measure(phrase) in self.measures

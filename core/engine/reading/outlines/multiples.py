@@ -2,9 +2,9 @@
 
 from itertools import takewhile
 
-from core.engine.model.forms import DURATIONS, NUMBER, Amount, Measure
+from core.engine.model.forms import DURATIONS, Amount
+from core.engine.reading.lines.elapsed import moved
 from core.engine.reading.outlines.outline import NAMING, Lots, Outline, Told
-from core.engine.units import AFTER_MIDNIGHT
 
 _CONDITIONS = ("equal", "equally", "exhaustive", "same_size", "either")
 
@@ -147,7 +147,9 @@ def next_together(outline: Outline) -> Amount | None:
     clocks = outline.all("clock")
     if asked.says == "what_time" or asked.says == "when" and times and times[0].says != "now":
         outline.require(len(clocks) == 1)
-        return _time_after(outline, clocks[0], wait)
+        assert clocks[0].number
+        start = outline.story.number(clocks[0].number, outline.units.plural(clocks[0].way))
+        return moved(outline.story, start, 1, [wait], outline.question)
     outline.require(not clocks)
     return wait
 
@@ -207,15 +209,3 @@ def _verb_of(lots: Lots, period: Told) -> str:
         if cue.says == "verb" and not cue.is_aside or may_hide and "V" in flags(cue.noun):
             return cue.noun
     return period.verb
-
-
-def _time_after(outline: Outline, clock: Told, wait: Amount) -> Amount:
-    """Return the time of day that comes some while after a told one."""
-    story, span = outline.story, outline.question
-    assert clock.number
-    unit = outline.units.plural(clock.way)
-    start = story.number(clock.number, unit)
-    moved = story.relate("plus", span, Measure(NUMBER, unit), left=start, right=wait)
-    face = "on_the_clock" if unit == AFTER_MIDNIGHT else "on_the_dial"
-    shown = story.result(face, span, unit, of=moved, day=story.constant(1, span, "days"))
-    return story.name(shown, "the next time together")
