@@ -287,17 +287,17 @@ def _unfolded(
         except RefusalError as error:
             doubts.append((rank(records, (), grammar.lexicon), error.with_traceback(None)))
             continue
-        if all(unfolded != earlier for earlier, _ in found):
-            found.append((unfolded, records))
+        found.append((unfolded, records))
     if not (found or doubts):
         assert misreading
         raise misreading
-    if len(found) > 1 or doubts:
+    if any(told != found[0][0] for told, _ in found[1:]) or doubts:
         ranks = [rank(records, unfolded, grammar.lexicon) for unfolded, records in found]
         for own, doubt in doubts:
             if all(own >= other for other in ranks):
                 raise doubt
         found = [pair for pair, own in zip(found, ranks, strict=True) if own == max(ranks)]
+    found = [pair for n, pair in enumerate(found) if all(pair[0] != told for told, _ in found[:n])]
     return _Sentence(tokens, [_Parse(number, *pair) for number, pair in enumerate(found, 1)])
 
 

@@ -203,7 +203,7 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     is_open = not (clause.objects or Mark.PASSIVE in clause.marks)
     if (
         is_open
-        and (not clause.asked or first.name == "with" and not inner.number)
+        and (not clause.asked or first.name == "with" and not (inner.number or is_definite(inner)))
         and is_transitive(joined, lexicon)
     ):
         return revised(clause, verb=joined, objects=(inner,), roles=others)

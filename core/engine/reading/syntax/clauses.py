@@ -170,6 +170,7 @@ def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
         raise MisreadingError("a gerund after 'be' is its verb", clause.span)
     if (moods := _moods(clause, role, lexicon)) is None:
         return clause
+    tense = [Mark.PRESENT if mark == Mark.PLURAL else mark for mark in clause.marks]
     merged = revised(
         clause,
         verb=clause.verb if Mark.ARRIVED in moods else inner.verb,
@@ -177,7 +178,7 @@ def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
         objects=inner.objects,
         remnants=(*inner.remnants, *clause.remnants),
         roles=(*others, *inner.roles),
-        marks=(*clause.marks, *moods, *without(inner.marks, Mark.GERUND, Mark.COMPOUND)),
+        marks=(*tense, *moods, *without(inner.marks, Mark.GERUND, Mark.COMPOUND)),
     )
     if Mark.ARRIVED in moods:
         manner = Role("manner of", Phrase(noun=inner.verb))
