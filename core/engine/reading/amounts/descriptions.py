@@ -9,9 +9,9 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import dropping, is_asked, is_each, phrase_in, role
-from core.engine.reading.rates.applying import RateApplier
 from core.engine.reading.rates.costs import Costs
 from core.engine.reading.rates.division import EqualShares
+from core.engine.reading.rates.routes import Routes
 from core.engine.reading.rates.table import RateTable
 from core.engine.reading.reference.naming import members_of
 
@@ -23,8 +23,8 @@ class Amounts(Component):
         super().__init__(rates.lots)
         self.rates, self.references = rates, rates.references
         self.total_of = self.references.total_of
-        self.costs, self.applier = Costs(rates), RateApplier(rates)
-        self.shares = EqualShares(self.applier, self.costs)
+        self.costs, self.routes = Costs(rates), Routes(rates)
+        self.shares = EqualShares(self.routes, self.costs)
         # A question reads a description in more ways than a statement does.
         self.described: Callable[[Fact], Amount] = lambda f: self.of_lot(self.lots.describe(f))
 
@@ -56,8 +56,8 @@ class Amounts(Component):
             raise unsupported("a question that gives the amount that it asks for", lot.span)
         given = [m for m in lot.measures.values() if m.name != lot.main and m.value is not None]
         stated = [m for m in given if m.span or m.name in DURATIONS]
-        if is_asking and (stated or given and self.applier.matcher.linking(lot, given[0])):
-            return self.applier.by_rate(lot, (stated or given)[0])
+        if is_asking and (stated or given and self.routes.from_given(lot, given[0])):
+            return self.routes.by_rate(lot, (stated or given)[0])
         lot.measures = {name: m for name, m in lot.measures.items() if m.span or m not in given}
         return self.total_of(lot)
 

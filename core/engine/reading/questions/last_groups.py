@@ -7,16 +7,16 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import dropping, role_phrases
-from core.engine.reading.questions.groups import Groups
+from core.engine.reading.rates.routes import Routes
 from core.engine.reading.rates.table import Rate
 
 
 class LastGroups(Component):
     """Answers a question about the one group that an amount does not fill."""
 
-    def __init__(self, groups: Groups) -> None:
-        super().__init__(groups.lots)
-        self.groups, self.rates, self.references = groups, groups.rates, groups.references
+    def __init__(self, routes: Routes) -> None:
+        super().__init__(routes.lots)
+        self.routes, self.rates, self.references = routes, routes.rates, routes.references
 
     def of(self, fact: Fact, asked: Phrase) -> Amount | None:
         """Answer "how many are in the last box?" and "how many more would fill it?"."""
@@ -51,15 +51,15 @@ class LastGroups(Component):
 
     def _of_last(self, lot: Draft, rate: Rate, asked: Phrase) -> Amount:
         """Return what the last group holds, or with "more" what it lacks."""
-        story, matcher = self.story, self.groups.applier.matcher
+        story, matcher = self.story, self.routes.matcher
         is_lack = Mark.MORE in asked.marks and self._is_to_get(lot)
         is_held = not asked.marks and lot.mode is Mode.ACTUAL and not lot.marked(Mark.LEFT)
         is_held = is_held and (lot.does("state") or matcher.is_about(lot, rate))
         if matcher.side(rate, lot, lot.main) != rate.top or not (is_lack or is_held):
             raise unsupported("this question about the last group", lot.span)
-        matcher.check(lot, rate, self.references.mentions(lot.what, lot.main))
+        matcher.check(lot, [rate], self.references.mentions(lot.what, lot.main))
         self.cite(lot.word, *lot.slots.values())
-        top = self.groups.supply(rate, lot)
+        top = self.routes.extents.supply(rate, lot)
         name = "shortfall" if is_lack else "last_group"
         return story.result(name, lot.span, story.unit_of(top), top=top, by=rate.number)
 

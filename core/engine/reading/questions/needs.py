@@ -9,6 +9,7 @@ from core.engine.reading.draft import END, Draft, noun_in, predicate
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import has_number
 from core.engine.reading.questions.remainders import Remainders, less
+from core.engine.reading.rates.routes import Start
 
 _LACKING = frozenset(
     {Mark.MORE, Mark.STILL, Mark.ANOTHER, Mark.LEFT}
@@ -22,6 +23,7 @@ class Needs(Component):
     def __init__(self, amounts: Amounts, remainders: Remainders) -> None:
         super().__init__(amounts.lots)
         self.amounts, self.remainders = amounts, remainders
+        self.routes = amounts.routes
         self.rates, self.references = amounts.rates, amounts.references
 
     def to_reach(self, fact: Fact, aim: Phrase) -> Amount | None:
@@ -79,16 +81,8 @@ class Needs(Component):
         is_lack = is_more or lot.marked(Mark.STILL)
         if is_lack and lot.what == MONEY and (found := self._for_what_is_wanted(lot)):
             return found
-        if is_more and (found := self._short_of_a_rate(lot, done)):
-            return found
-        if not is_lack and (planned := self._planned(lot)):
-            self.story.assume("what_is_needed", lot.span)
-            is_earned = planned.does("get") and lot.who and lot.who.sort is Sort.PERSON
-            is_own = is_earned or lot.who is None or planned.who in (None, lot.who)
-            return planned.amount(lot.main) if is_own else None
-        if (is_lack or self.fits(noun_in(lot, "doing"), "completing")) and (
-            found := self._by_rate(lot)
-        ):
+        is_lack = is_lack or self.fits(noun_in(lot, "doing"), "completing")
+        if found := self._for_what_is_lacking(lot, is_lack) or is_more and self._short(lot, done):
             return found
         is_begun = any(t.does("unclear") and predicate(t) == predicate(lot) for t in done)
         is_named = any(noun_in(t, "doing") == lot.word for t in done)
@@ -123,42 +117,44 @@ class Needs(Component):
         money = self.references.total_of(story.reframe(held, "have"))
         return less(story, price, money, lot.span)
 
-    def _short_of_a_rate(self, lot: Draft, held: list[Draft]) -> Amount | None:
-        """Return what a plan to give so many to each takes, less the one count that there is."""
-        rates = [r for r in self.rates.told if r.lot.mode in (Mode.PLANNED, Mode.REQUIRED)]
-        if len(rates) != 1 or len(held) != 1 or not lot.does("need", "get", "buy"):
-            return None
-        (rate,), (count,) = rates, held
-        is_wanted = rate.top == lot.main and rate.per_kind and rate.lot.does("loses", "need")
-        is_hers = rate.lot.who == count.who == lot.who and count.is_count
-        if not (is_wanted and is_hers and self.within(count.what, rate.lot.what)):
+    def _short(self, lot: Draft, told: list[Draft]) -> Amount | None:
+        """Return what is needed by the story's rates, less what the one who needs it has."""
+        held = [t for t in told if not t.marked(Mark.CONTENTS) or t.is_count]
+        is_hers = all(t.who == lot.who and (t.is_count or t.does("gains")) for t in held)
+        need = self.story.reframe(lot.copy(measures=lot.measures, word="need"), "need")
+        links = self.routes.from_story(need) if lot.does("need", "get", "buy") else []
+        start = self.routes.in_story(need)
+        ends = [end for link in links for end in link.links() if not end.sources]
+        hosts = [host for end in ends for host in start.hosts(end)]
+        is_done = any(
+            host.is_change and host.marked(Mark.PAST) and host.does("make") for host in hosts
+        )
+        if not (held and is_hers and links) or is_done or set(hosts) & {t.of for t in held}:
             return None
         self.story.assume("what_is_needed", lot.span)
-        return less(self.story, rate.lot.amount(rate.top), count.amount(lot.main), lot.span)
+        goal = self.routes.follow(links, need, start)
+        return less(
+            self.story, goal, self.references.only(held, lot.what, lot.main, lot.span), lot.span
+        )
 
-    def _planned(self, lot: Draft) -> Draft | None:
-        """Return the lot of "wants to give each cousin 5", if it is all that may be needed."""
-        told = self.references.mentions(lot.what, lot.main)
-        if len(told) != 1 or len(lot.measures) != 1 or not lot.does("need", "give"):
+    def _for_what_is_lacking(self, lot: Draft, is_lack: bool) -> Amount | None:
+        """Return the packs, the time or the money for what is still lacking of some goal."""
+        links = self.routes.from_story(lot)
+        ends = [end for link in links for end in link.links() if not end.sources]
+        if len(ends) != 1 or not ends[0].rate.is_open:
             return None
-        is_rate = any(rate.lot is told[0] and rate.top == lot.main for rate in self.rates.told)
-        is_used = told[0].does("loses", "need", "carries", "get")
-        return told[0] if is_rate and is_used and self.within(told[0].what, lot.what) else None
-
-    def _by_rate(self, lot: Draft) -> Amount | None:
-        """Return the money, or the like, for the things that are still lacking."""
-        applier = self.amounts.applier
-        for rate in self.rates.told:
-            kind = rate.per_kind or (rate.lot.what if rate.per == COUNT else None)
-            if kind is None or applier.matcher.side(rate, lot, lot.main) != rate.top:
-                continue
-            lacking = Draft(lot.span, "need", slots={"what": kind}, mode=Mode.REQUIRED)
-            self.story.reframe(lacking, "need").slots |= {"who": lot.who} if lot.who else {}
-            goals = self._goals(lacking) if applier.matcher.is_about(lot, rate) else []
-            if goals and (many := self.still_needed(lacking, True)):
-                rate.suppose()
-                return applier.apply(rate, rate.per, many, lot, goals)
-        return None
+        (rate, _, _), known = ends[0], ends[0].known
+        measure, kind = self.rates.side(rate, known)
+        slots = {"what": MONEY if measure == "money" else kind, "who": lot.who}
+        lacking = Draft(lot.span, "need", main=measure, mode=Mode.REQUIRED)
+        self.story.reframe(lacking, "need").slots |= {k: v for k, v in slots.items() if v}
+        goals = self._goals(lacking)
+        is_begun = any(t not in goals for t in self.references.mentions(kind, measure, [rate.lot]))
+        if not (goals and is_begun and (is_lack or lot.does("gains") or rate.lot.does("gains"))):
+            return None
+        rate.suppose()
+        many = self.still_needed(lacking, True)
+        return many and self.routes.follow(links, lot, Start(lambda _: goals, lambda _: many))
 
     def _towards(
         self, goals: list[Draft], done: list[Draft], lot: Draft, is_more: bool

@@ -5,7 +5,7 @@ from core.engine.model.forms import COUNT, Amount, Mode, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.marks import LATEST, Mark
-from core.engine.reading.questions.groups import Groups
+from core.engine.reading.rates.routes import Routes
 from core.engine.reading.rates.table import Rate
 from core.engine.reading.reference.pronouns import SEVERAL
 from core.engine.reading.story import Story
@@ -24,9 +24,9 @@ def _is_inside(lot: Draft) -> bool:
 class Remainders(Component):
     """Answers a question about what is not done, is left over, or still fits."""
 
-    def __init__(self, groups: Groups) -> None:
-        super().__init__(groups.lots)
-        self.groups, self.rates, self.references = groups, groups.rates, groups.references
+    def __init__(self, routes: Routes) -> None:
+        super().__init__(routes.lots)
+        self.routes, self.rates, self.references = routes, routes.rates, routes.references
 
     def not_done(self, lot: Draft) -> Amount:
         """Answer "how many were not sold?": those that there were, less those that were sold."""
@@ -92,7 +92,7 @@ class Remainders(Component):
         if len(shared) == 1 and not sizes and self._is_last(shared[0]):
             top, by = shared[0].amount(), self._among(shared[0], lot.span)
         elif len(sizes) == 1 and (not sizes[0].lot.frame or self._is_last(sizes[0].lot)):
-            top, by = self.groups.supply(sizes[0], lot), sizes[0].number
+            top, by = self.routes.extents.supply(sizes[0], lot), sizes[0].number
         elif not sizes and lot.marked(Mark.OVER) and any(map(self._is_packed, told)):
             raise ambiguous("the text does not say how many go into each", lot.span)
         else:

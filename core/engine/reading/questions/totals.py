@@ -1,7 +1,7 @@
 """A question that describes a lot: its total, or what a need or a rate makes it."""
 
 from core.common.errors import ambiguous, unsupported
-from core.engine.model.forms import DURATIONS, Amount, Mode, Sort, Thing
+from core.engine.model.forms import DURATIONS, Amount, Mode, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.amounts.parts import Parts
@@ -18,11 +18,9 @@ from core.engine.reading.phrases import (
     without,
 )
 from core.engine.reading.questions.complements import Complements
-from core.engine.reading.questions.groups import Groups
 from core.engine.reading.questions.last_groups import LastGroups
 from core.engine.reading.questions.needs import Needs
 from core.engine.reading.questions.remainders import Remainders
-from core.engine.reading.rates.chains import Chains
 from core.engine.reading.reference.pronouns import SEVERAL
 
 _DURING = ("in", "for", "over", "during", "across")
@@ -39,10 +37,10 @@ class TotalQuestions(Component):
         super().__init__(amounts.lots)
         self.amounts, self.parts = amounts, parts
         self.rates, self.references = amounts.rates, amounts.references
-        self.groups = Groups(amounts.applier)
-        self.remainders, self.complements = Remainders(self.groups), Complements(self.references)
+        self.routes = amounts.routes
+        self.remainders, self.complements = Remainders(self.routes), Complements(self.references)
         self.needs = Needs(amounts, self.remainders)
-        self.last_groups, self.chains = LastGroups(self.groups), Chains(amounts.applier)
+        self.last_groups = LastGroups(self.routes)
 
     def of(self, fact: Fact, asked: Phrase) -> Amount:
         """Return the amount that a phrase of a question asks for."""
@@ -77,8 +75,6 @@ class TotalQuestions(Component):
             or (self.last_groups.to_even(lot) if is_more else None)
             or self.remainders.left_over(lot)
             or self.complements.of(lot)
-            or self.chains.of(lot)
-            or self.groups.capacity(lot)
             or self.needs.whole_task(lot)
             or self._total(lot)
         )
@@ -133,14 +129,11 @@ class TotalQuestions(Component):
         where = lot.slots.get("where") or lot.who
         if not (lot.is_count and where and where.name == SEVERAL):
             return
-        if any(containers.noun == where.noun for containers in self.rates.filled):
+        kind = Thing(noun=where.noun, modifiers=where.modifiers)
+        told = self.references.mentions(lot.what, lot.main)
+        is_filled = any(containers.noun == where.noun for containers in self.rates.filled)
+        if is_filled and all(t.of and self.within(t.of.what, kind) for t in told):
             self.cite(lot.slots.pop("where", None), lot.slots.pop("who", None))
-            for told in self.references.mentions(lot.what, lot.main):
-                if not (
-                    told.of
-                    and self.within(told.of.what, Thing(noun=where.noun, modifiers=where.modifiers))
-                ):
-                    raise ambiguous("these may or may not be in the containers", told.span)
 
     def _for_all(self, lot: Draft, things: Phrase) -> Amount | None:
         """Answer "how long will it take to cook the rest?" by a rate and an amount of the story."""
@@ -154,11 +147,11 @@ class TotalQuestions(Component):
             t for t in self.story.told if predicate(t) == predicate(lot) and not t.marked(Mark.RATE)
         ]
         is_past = lot.mode is Mode.ACTUAL and lot.marked(Mark.PAST)
-        given, applier = lot.measures[name], self.amounts.applier
+        given = lot.measures[name]
         if (
             is_past
             and any(lot.main in t.measures for t in same)
-            or not applier.rates_for(lot, given)
+            or not self.routes.to_scale(lot, given)
         ):
             return None
         rates = list(self.rates.told)
@@ -171,7 +164,7 @@ class TotalQuestions(Component):
             supplied = self.references.all_of(lot.what, name, lot.span, besides=scopes)
         for rate in rates:
             rate.suppose()
-        return applier.by_rate(
+        return self.routes.by_rate(
             lot, given, supplied, self.references.mentions(lot.what, name, scopes)
         )
 
@@ -190,31 +183,12 @@ class TotalQuestions(Component):
         is_anywhere = is_bare and lot.is_count and not lot.marked(*LATEST)
         if is_anywhere and told and not any(t.is_count or t.is_change for t in told):
             return self.references.all_of(lot.what, lot.main, lot.span)
-        if len(told) == 1 and self._is_all_there_is(told[0], lot):
-            self.story.assume("all_shared", lot.span)
-            return told[0].amount(lot.main)
         has_own = any(m.value is not None and m.name != lot.main for m in lot.measures.values())
-        if not has_own and (found := self.parts.complement(lot) or self.groups.count(lot)):
+        if not has_own and (found := self.parts.complement(lot) or self.routes.of(lot)):
             return found
         if lot.does("travel"):
             self._check_journeys(lot)
         return self.amounts.of_lot(lot)
-
-    def _is_all_there_is(self, told: Draft, lot: Draft) -> bool:
-        """Say whether what is put in each bag, or needed for each, is what was had or used."""
-        rate = next((r for r in self.rates.told if r.lot is told and r.top == lot.main), None)
-        if not (rate and rate.per_kind and self.references.is_told(rate.per_kind)):
-            return False
-        is_plain = all(
-            slot in ("who", "what") or value.noun == rate.per for slot, value in lot.slots.items()
-        )
-        is_own = not (lot.who and told.who and told.who.sort is Sort.PERSON) or lot.who == told.who
-        if not (is_plain and is_own and len(lot.measures) == 1 and lot.mode is Mode.ACTUAL):
-            return False
-        is_had = lot.is_count and lot.marked(Mark.PAST) and not lot.marked(*LATEST)
-        if is_had or lot.verb == "use":
-            return told.does("put", "share", "need")
-        return lot.does("give") and told.does("get") and not lot.who
 
     def _check_journeys(self, asked: Draft) -> None:
         """Refuse a total of travel if the traveller then goes somewhere, by an untold way."""

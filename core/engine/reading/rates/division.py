@@ -9,8 +9,8 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import role, without
-from core.engine.reading.rates.applying import RateApplier
 from core.engine.reading.rates.costs import Costs
+from core.engine.reading.rates.routes import Routes
 from core.engine.reading.rates.table import measure_name
 from core.engine.reading.reference.kinds import Goods
 
@@ -24,10 +24,10 @@ def _is_persons(lot: Draft) -> bool:
 class EqualShares(Component):
     """Finds the amount for each, by a rate that was told or else by dividing equally."""
 
-    def __init__(self, applier: RateApplier, costs: Costs) -> None:
-        super().__init__(applier.lots)
-        self.applier, self.costs = applier, costs
-        self.rates, self.references = applier.rates, applier.references
+    def __init__(self, routes: Routes, costs: Costs) -> None:
+        super().__init__(routes.lots)
+        self.routes, self.costs = routes, costs
+        self.rates, self.references = routes.rates, routes.references
 
     def for_each(self, fact: Fact) -> Amount:
         """Return the amount for each: by a rate, as a price, or as an equal share."""
@@ -48,9 +48,9 @@ class EqualShares(Component):
             self.rates.add_presupposed_count(phrase)
             return self.shared(lot, per, is_subject)
         one = Measure(measure_name(per), per.unit, Fraction(1))
-        find = self.applier.matcher.linking if per.measure == COUNT else self.applier.rates_for
+        find = self.routes.from_given if per.measure == COUNT else self.routes.to_scale
         if find(lot, one):
-            return self.applier.by_rate(lot, one)
+            return self.routes.by_rate(lot, one)
         if lot.what == MONEY and lot.does("pay") and per.kind and not is_subject:
             bought = self.references.mentions(per.kind, per.measure)
             if bought and all(told.does("buy") for told in bought):

@@ -1,13 +1,27 @@
-"""Finds how many things, or how long, a rate is for, if the story tells that elsewhere."""
+"""Finds the amounts of the story that a rate is put to: its things, its time or its supply."""
 
-from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
+from collections.abc import Iterator, Sequence
+
+from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
-from core.engine.reading.draft import Draft, Moment
-from core.engine.reading.marks import Mark
+from core.engine.reading.draft import Draft, Moment, noun_in
+from core.engine.reading.marks import LATEST, Mark
+from core.engine.reading.rates.matching import RateMatcher
 from core.engine.reading.rates.table import Rate, RateTable
 from core.engine.reading.reference.kinds import Goods
 
-PAID_BY_TIME = frozenset({"earn", "make", "act"})  # what goes on while someone works
+_USING = frozenset({"loses", "carries", "need", "unclear", "state"})  # these draw on a supply
+
+
+def _is_put_into(lot: Draft, groups: str) -> bool:
+    """Say whether a lot is of things that are shared out, packed, or used to make the groups."""
+    is_used = lot.marked(Mark.IMPLIED) and lot.does("loses") and lot.slots.keys() & {"doing", "for"}
+    is_for = any(groups in (value.noun, *value.modifiers) for value in lot.slots.values())
+    return bool(lot.does("share", "put") or is_used and groups and is_for)
+
+
+def _may_have(owner: Thing, lot: Draft) -> bool:
+    return not (lot.who and lot.who.sort is Sort.PERSON) or owner in (lot.who, lot.slots.get("to"))
 
 
 class Extents(Component):
@@ -16,15 +30,142 @@ class Extents(Component):
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates, self.references = rates, rates.references
+        self.matcher = RateMatcher(rates)
 
-    def find(self, rate: Rate, per: Goods, verb: str) -> None:
-        """Tie a rate to its extent. `verb` is that of "for each lawn that he mows"."""
-        lot = rate.lot
+    def hosts(self, rate: Rate, side: str, asked: Draft) -> list[Draft]:
+        """Return the lots that tell of one side of a rate, and that a question may be of."""
+        scope, measure = rate.lot, self.rates.side(rate, side).measure
+        if side == rate.per and self._is_own(rate):
+            return [scope.of or scope]
+        if side == rate.per and side in DURATIONS:
+            return self._spent(rate)
+        told = self.references.mentions(self._kind(rate, side, asked), measure, [scope])
+        return [t for t in told if not self.apart(t.slots.get("when"), asked.slots.get("when"))]
+
+    def _is_own(self, rate: Rate) -> bool:
+        """Say whether a rate is of one lot, which has an amount."""
+        return not rate.is_open and rate.lot.has_amount
+
+    def is_told(self, rate: Rate, side: str, asked: Draft) -> bool:
+        """Say whether the story tells an amount of one side of a rate, other than by open rates."""
+        scopes = [other.lot for other in self.rates.told if other.is_open and other is not rate]
+        told = [t for t in self.hosts(rate, side, asked) if t not in scopes and t.has_amount]
+        if any(not t.marked(Mark.CONTENTS) or self._is_sized(t) for t in told):
+            return True
+        kind = self._kind(rate, side, asked)
+        return side == rate.per and kind is not None and bool(self.references.sizes(kind))
+
+    def _is_sized(self, contents: Draft) -> bool:
+        """Say whether the story tells how much some containers hold."""
+        sizes = [rate for rate in self.rates.told if rate.is_size and not rate.is_capacity]
+        return any(
+            r.top == contents.main and r.per == noun_in(contents.of or contents, "what")
+            for r in sizes
+        )
+
+    def amount(self, rate: Rate, side: str, asked: Draft) -> Amount:
+        """Return the story's amount of one side of a rate, as far as a question is of it."""
+        scope, (measure, whole) = rate.lot, self.rates.side(rate, side)
+        if side == rate.top:
+            return self.supply(rate, asked)
+        if self._is_own(rate):
+            return scope.of.amount(COUNT) if scope.of else scope.amount(side)
+        kind, hosts = self._kind(rate, side, asked), self.hosts(rate, side, asked)
+        every = self.references.mentions(whole and self.references.as_told(whole), measure, [scope])
+        if rate.is_open and rate.is_doing and (hosts == every or side in DURATIONS):
+            return scope.amount(side)  # which `find` ties to the story
+        self.references.check_no_subsets(hosts)
+        if rate.is_doing:
+            rate.suppose()
+        others = [scope, *(told for told in every if told not in hosts)]
+        return self.references.all_of(kind, measure, asked.span, None, asked.who, others)
+
+    def _kind(self, rate: Rate, side: str, asked: Draft) -> Thing | None:
+        """Return the things of one side. "For the red pens" and "do the boys need" narrow them."""
+        kind = MONEY if side == "money" else self.rates.side(rate, side).kind
+        kind = (
+            rate.lot.what if side == rate.top != "money" else kind and self.references.as_told(kind)
+        )
+        is_seats = side == rate.top and kind and self.fits(kind.noun, "seating")
+        if kind and is_seats and not self.references.is_told(kind):
+            kind = Thing(noun="person")
+        for slot in ("who", "for", "with", "from", "where"):
+            if (value := asked.slots.get(slot)) and value.noun and value.sort is not Sort.PERSON:
+                named = Thing(noun=value.noun, modifiers=value.modifiers)
+                kind = named if kind and self.within(named, kind) else kind
+        return kind
+
+    def supply(self, rate: Rate, lot: Draft) -> Amount:
+        """Return the amount that is put into groups, or used up at a rate."""
+        story, scope, span = self.story, rate.lot, lot.span
+        if not rate.is_open:
+            return scope.amount(rate.top)
+        kind = self._kind(rate, rate.top, lot)
+        if self.fits(scope.noun, "seating") and kind and not self.fits(kind.noun, "seating"):
+            story.assume("one_seat_each", span)
+        told = self.references.mentions(kind, rate.top, [scope])
+        self.references.check_no_subsets(told)
+        own = [found for found in told if self._is_of_rate(found, rate)]
+        if when := lot.slots.get("when"):
+            own = [found for found in own if not self.apart(found.slots.get("when"), when)]
+            if not (own and all(self.within(found.slots.get("when"), when) for found in own)):
+                return story.unknown(span, story.usual_unit(rate.top, kind))
+        is_output = rate.per in DURATIONS and not scope.does("loses")
+        if own and (is_output or len(own) == len(told)):
+            if all(noun_in(t, "doing") == lot.word or rate.is_their_own for t in own):
+                rate.suppose()
+            return self.references.only(own, kind, rate.top, span)
+        if told and [t for t in told if _is_put_into(t, lot.noun)] == told[-1:]:
+            return told[-1].amount(rate.top)
+        is_goal = told and all(found.mode is not Mode.ACTUAL for found in told)
+        is_dealt = scope.word == "get" and rate.is_their_own  # "each room gets 7"
+        if scope.frame and not (is_goal or is_dealt or scope.does(*_USING)):
+            return scope.amount(rate.top)
+        story.assume("all_shared", span)
+        if scope.frame and self._is_recounted(kind, scope):
+            return scope.amount(rate.top)
+        if scope.frame:
+            rate.suppose()
+        owner = lot.who if lot.who and lot.who.sort is not Sort.PLACE else scope.who
+        if owner and owner.sort is Sort.PERSON and not any(_may_have(owner, t) for t in told):
+            return story.unknown(span, story.usual_unit(rate.top, kind))
+        return self.references.all_of(kind, rate.top, span, owner=owner, besides=[scope])
+
+    def _is_of_rate(self, lot: Draft, rate: Rate) -> bool:
+        """Say whether a lot tells of the doing of a rate, by its doer or by their team."""
+        scope = rate.lot
+        is_verb = lot.verb == scope.verb or not (lot.verb and scope.verb)
+        is_team = rate.is_their_own and lot.who and lot.who.sort is Sort.BODY
+        is_doer = lot.who == scope.who or not (lot.who and scope.who) or is_team
+        return bool(scope.frame and lot.frame == scope.frame and is_verb and is_doer)
+
+    def _is_recounted(self, kind: Thing | None, scope: Draft) -> bool:
+        """Say whether the story tells what is left after the event of a rate."""
+        later = [lot for lot in self.story.told if lot.is_count and lot.id > scope.id]
+        return any(t.marked(*LATEST) and self.within(t.what, kind) for t in later)
+
+    def unrated(self, hosts: Sequence[Draft], top: Thing | None) -> Iterator[Draft]:
+        """Yield the lots told beside some hosts that have no rate, and so may add to its top."""
+        doings = {(host.frame, host.who) for host in hosts}
+        for other in self.story.told:
+            is_beside = (other.frame, other.who) in doings and other not in hosts
+            if (
+                is_beside
+                and other.is_numbered
+                and other.what
+                and self.apart(other.what, top or MONEY)
+            ):
+                if other.what != MONEY and not any(t.of is other or other.of is t for t in hosts):
+                    yield other
+
+    def find(self, rate: Rate, per: Goods) -> None:
+        """Tie a rate to its extent."""
+        lot, verb = rate.lot, rate.verb
         self.story.cite(Thing(noun=verb), by=lot)
         if per.measure == COUNT and per.kind:
             many = self._things(rate, self.references.as_told(per.kind), verb)
         else:
-            many = self._time(rate, verb)
+            many = self._time(rate)
         if many:
             if per.measure != COUNT and lot.mode is Mode.POSSIBLE:
                 lot.mode = Mode.ACTUAL  # it did work, at the rate that it can
@@ -38,7 +179,7 @@ class Extents(Component):
         others = [found for found in told if self._is_anothers(found, lot)]
         told = [found for found in told if found not in others]
         self.references.check_no_subsets(told)
-        if verb and not all(self._is_done_by(found, verb) for found in told):
+        if verb and not all(self.matcher.is_done_by(found, verb) for found in told):
             self._all_but_denied(rate, kind, verb, told)
             return None
         if not (told or self.references.sizes(kind)) or self._is_contested(rate, told):
@@ -69,11 +210,6 @@ class Extents(Component):
         if not (found.who and lot.who) or lot.who.sort is Sort.GROUP:
             return False
         return found.who.sort is lot.who.sort and self.apart(found.who, lot.who)
-
-    def _is_done_by(self, lot: Draft, verb: str) -> bool:
-        senses = self.lexicon.verbs.senses.get(verb, ())
-        is_synonym = lot.verb in ("", *(sense.name for sense in senses))
-        return lot.word == verb or is_synonym and any(lot.frame == s.frame.name for s in senses)
 
     def _is_contested(self, rate: Rate, told: list[Draft]) -> bool:
         """Say whether two doers have a rate for the things, so that each may have only some."""
@@ -138,16 +274,29 @@ class Extents(Component):
             every, absent = told[0].amount(COUNT), denied[0].amount(COUNT)
             self.story.relate("more", lot.span, left=every, right=absent, by=lot.amount(rate.per))
 
-    def _time(self, rate: Rate, verb: str) -> Amount | None:
-        """Return how long someone is said, by another verb, to do what a rate is of."""
+    def _spent(self, rate: Rate) -> list[Draft]:
+        """Return the lots that tell how long someone does, by another verb, what a rate is of."""
         lot = rate.lot
-        doing = lot.slots.get("doing") or lot.slots.get("for") or Thing()
-        words = {verb, doing.noun, *doing.modifiers} - {""}
         told = self.references.mentions(None, rate.per, [lot])
-        spent = [t for t in told if self._is_beside(t, lot) and self._is_doing(t, lot, words)]
-        is_daily = rate.per == "days" and len(told) == 1 and told[0].sentence == lot.sentence
+        told = [t for t in told if t.is_numbered_in(rate.per) or t.main == rate.per]
+        spent = [
+            t for t in told if self._is_beside(t, lot) and self.matcher.spends_time_on(t, rate)
+        ]
+        is_daily = rate.per == "days" and len(told) == 1 and not rate.verb
+        is_daily = is_daily and told[0].sentence in (lot.sentence, lot.sentence - 1)
         if is_daily and told[0].is_numbered and not spent and self.within(told[0].who, lot.who):
-            spent = told  # "was at camp for 5 days and swam 3 laps every day"
+            is_stay = (
+                told[0].sentence == lot.sentence
+                or not told[0].what
+                and told[0].marked(Mark.PAST)
+                and lot.marked(Mark.PAST)
+            )
+            return told if is_stay else []  # "was at camp for 5 days and swam 3 laps every day"
+        return spent
+
+    def _time(self, rate: Rate) -> Amount | None:
+        """Return how long a rate runs."""
+        lot, spent = rate.lot, self._spent(rate)
         if len(spent) > 1 and all("when" in found.slots for found in spent) and self._is_dated():
             if lot.mode is Mode.POSSIBLE:
                 lot.mode = Mode.ACTUAL
@@ -173,17 +322,3 @@ class Extents(Component):
                 if slot in lot.slots
             )
         )
-
-    def _is_doing(self, found: Draft, lot: Draft, words: set[str]) -> bool:
-        """Say whether a lot tells of the doing that some words of a rate name, or of paid work."""
-        forms = self.lexicon.verbs.forms
-        if (
-            found.word == "work"
-            and found.does("work")
-            and not found.what
-            and lot.does(*PAID_BY_TIME)
-        ):
-            return True
-        if found.what and not found.verb:  # "did 50 minutes of babysitting"
-            return any(found.what.noun in dict(forms(word)) for word in words)
-        return not words.isdisjoint(dict(forms(found.word)))

@@ -3,15 +3,19 @@
 from collections.abc import Iterable, Sequence
 
 from core.common.errors import ambiguous, unsupported
-from core.engine.model.forms import COUNT, DURATIONS, Measure, Mode, Sort, Thing
+from core.engine.model.forms import CIRCUMSTANCES, COUNT, DURATIONS, Measure, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.lots.senses import may_describe
-from core.engine.reading.marks import Mark
-from core.engine.reading.rates.extents import PAID_BY_TIME
-from core.engine.reading.rates.table import Rate, RateTable
+from core.engine.reading.marks import AHEAD, Mark
+from core.engine.reading.rates.table import Quantity, Rate, RateTable
 from core.engine.reading.reference.naming import members_of
 from core.engine.reading.reference.pronouns import SEVERAL
+
+MATCHED = frozenset({"who", "what", *CIRCUMSTANCES})  # the slots that a rate is matched by
+_PLAIN = frozenset({"who", "what", "for", "doing"})  # any other slot may narrow a rate
+_PAID_BY_TIME = frozenset({"earn", "make", "act"})  # what goes on while someone works
+_WORKING = frozenset({"make", "produce", "act", "see", "travel", "put", "work"})
 
 
 def _words(things: Iterable[Thing | None]) -> set[str]:
@@ -30,59 +34,259 @@ class RateMatcher(Component):
         super().__init__(rates.lots)
         self.rates = rates
 
-    def side(self, rate: Rate, lot: Draft, measure: str) -> str:
-        """Return the measure of a rate that a measure of another lot is, if it is either."""
-        return next((s for s in (rate.top, rate.per) if self._is_side(rate, s, lot, measure)), "")
-
-    def _is_side(self, rate: Rate, side: str, lot: Draft, measure: str) -> bool:
-        """Say whether a measure of a lot counts the same thing as one side of a rate."""
-        scope = rate.lot
-        if side in self.lexicon.measures or measure in self.lexicon.measures:
-            is_stuff = side == rate.top == lot.main == scope.main != "money"
-            return side == measure and not (is_stuff and self.apart(lot.what, scope.what))
-        ours = lot.what if measure == COUNT else Thing(noun=measure)
-        theirs = scope.what if side == COUNT else Thing(noun=side)
-        if ours is None or theirs is None or self.apart(ours, theirs):
+    def agree(self, ours: Quantity, theirs: Quantity) -> bool:
+        """Say whether two quantities are of one measure, and may be of the same things."""
+        if ours.measure != theirs.measure or self.apart(ours.kind, theirs.kind):
             return False
-        return self._are_nested(Thing(noun=ours.noun), Thing(noun=theirs.noun))
+        if ours.measure != COUNT:
+            return True
+        nouns = Thing(noun=ours.noun), Thing(noun=theirs.noun)
+        return bool(ours.kind and theirs.kind) and self._are_nested(*nouns)
 
     def _are_nested(self, first: Thing, second: Thing) -> bool:
         return self.within(first, second) or self.within(second, first)
 
-    def linking(self, lot: Draft, given: Measure) -> list[Rate]:
-        """Return the rates that lead from a measure of a lot to the one that is asked for."""
-        return [rate for rate in self.rates.told if self.links(rate, lot, given)]
+    def side(self, rate: Rate, lot: Draft, measure: str) -> str:
+        """Return the measure of a rate that a measure of another lot is, if it is either."""
+        ours, sides = self.rates.quantity(lot, measure), (rate.top, rate.per)
+        return next((s for s in sides if self.agree(ours, self.rates.side(rate, s))), "")
 
     def links(self, rate: Rate, lot: Draft, given: Measure) -> bool:
         """Say whether one rate leads from a measure of a lot to the one that is asked for."""
         sides = {self.side(rate, lot, lot.main), self.side(rate, lot, given.name)}
         return sides == {rate.top, rate.per} and self.is_about(lot, rate)
 
-    def is_about(self, lot: Draft, rate: Rate) -> bool:
-        """Say whether a question is of the doer and the doing that a rate was told of."""
+    def may_tell(self, told: Draft, measure: str, asked: Quantity) -> bool:
+        """Say whether a lot has an amount of a quantity, be that known or not."""
+        if measure == "money" and told.does("trade"):
+            return True
+        return measure in told.measures and self.agree(self.rates.quantity(told, measure), asked)
+
+    def is_part(self, told: Draft, lot: Draft) -> bool:
+        """Say whether a lot is plainly among those that a question's total takes in."""
+        if lot.is_count:
+            is_placed = lot.who or "where" in lot.slots
+            is_held = told.is_count or told.is_change and (is_placed or told.does("put"))
+            return bool(is_held) and lot.mode is Mode.ACTUAL and not self.names_host(lot, told)
+        if lot.main == "money" and told.does("trade"):
+            return True
+        if lot.does("get") and (told.does("acquires", "earn") or "to" in told.slots):
+            return True
+        is_doer = lot.who is None or told.who is None or self.within(told.who, lot.who)
+        return self._is_same(lot, told) and is_doer and told.mode is lot.mode
+
+    def names_host(self, lot: Draft, told: Draft) -> bool:
+        """Say whether a question asks what is in the very containers that some things are in."""
+        return told.of is not None and noun_in(lot, "where") == told.of.noun
+
+    def names(self, lot: Draft, rate: Rate) -> bool:
+        """Say whether a question names the things that a rate is for."""
+        kind = self.rates.side(rate, rate.per).kind
+        named = [v for slot, v in lot.slots.items() if slot != "what" and v.sort is not Sort.PERSON]
+        kinds = [Thing(noun=value.noun, modifiers=value.modifiers) for value in named if value.noun]
+        return kind is not None and any(self._are_nested(found, kind) for found in kinds)
+
+    def are_parts(self, first: Rate, second: Rate, lot: Draft) -> bool:
+        """Say whether two rates give separate parts of an amount."""
+        rates, scopes = (first, second), (first.lot, second.lot)
+        if self.apart(*(self.rates.side(rate, rate.per).kind for rate in rates)):
+            return first.per != "days" and not any(m.span for m in lot.measures.values())
+        is_timed = all(rate.per in DURATIONS and rate.lot.who == lot.who for rate in rates)
+        slots = ("what", "for") if is_timed and "for" not in lot.slots else ("what",)
+        are_inside = lot.main != COUNT or all(self.within(s.what, lot.what) for s in scopes)
+        is_passed_on = first.top != lot.main or self.apart(first.lot.what, lot.what)
+        return (are_inside or is_passed_on) and any(
+            self.apart(*(scope.slots.get(slot) for scope in scopes)) for slot in slots
+        )
+
+    def feeds(self, source: Rate, rate: Rate, asked: Draft) -> bool:
+        """Say whether all that one rate gives may be put to the next."""
+        first, second = source.lot, rate.lot
+        doers = {t.who for t in (first, second, asked) if t.who and t.who.sort is Sort.PERSON}
+        if len(doers) > 1 or not (self._is_plain(source) and self._is_plain(rate)):
+            return False
+        if not (source.is_doing and rate.is_doing):
+            return True
+        if source.top in DURATIONS and rate.per == source.top:
+            return self.spends_time_on(first, rate)
+        if rate.verb and rate.per not in DURATIONS:
+            return self.is_done_by(first, rate.verb)
+        is_gone = first.does("loses") and first.verb != second.verb and not first.does("sell")
+        return not (is_gone and second.does("earn", "sell"))
+
+    def _is_plain(self, rate: Rate) -> bool:
+        """Say whether a rate holds at any time and place."""
+        slots = {slot for slot, value in rate.lot.slots.items() if value.noun != rate.per}
+        is_limited = rate.verb and rate.per in DURATIONS or rate.lot.mode is Mode.DENIED
+        return slots <= _PLAIN and not is_limited
+
+    def is_done_by(self, lot: Draft, verb: str) -> bool:
+        """Say whether a lot is told by a verb, or by a synonym of it."""
+        senses = self.lexicon.verbs.senses.get(verb, ())
+        is_synonym = lot.verb in ("", *(sense.name for sense in senses))
+        return lot.word == verb or is_synonym and any(lot.frame == s.frame.name for s in senses)
+
+    def spends_time_on(self, told: Draft, rate: Rate) -> bool:
+        """Say whether the time of a lot is spent on the doing that a rate is of."""
+        scope, forms = rate.lot, self.lexicon.verbs.forms
+        doing = scope.slots.get("doing") or scope.slots.get("for") or Thing()
+        words = {scope.word, rate.verb, doing.noun, *doing.modifiers} - {""}
+        is_named = len(words) > 1 and scope.does("earn")
+        is_work = told.word == "work" and told.does("work") and not told.what
+        is_work = is_work or self.fits(told.word, "operating") and self._is_a_machine(told)
+        is_paid = scope.does("earn") and not is_named and self.fits(told.word, "labour")
+        if is_work and (scope.does(*_PAID_BY_TIME) or self._is_a_machine(told)) or is_paid:
+            return True
+        if told.what and not told.verb and any(told.noun in dict(forms(word)) for word in words):
+            return True  # "did 50 minutes of babysitting"
+        return not words.isdisjoint({*dict(forms(told.word)), noun_in(told, "doing")})
+
+    def _is_a_machine(self, lot: Draft) -> bool:
+        return lot.who is not None and lot.who.sort is Sort.PLACE and not lot.what
+
+    def is_about(self, lot: Draft, rate: Rate, hosts: Sequence[Draft] = ()) -> bool:
+        """Say whether a question is of the doer and the doing that a rate was told of.
+
+        `hosts` tell what is done with the things that the rate is put to, if the story says so.
+        """
         scope, sides = rate.lot, {rate.top, rate.per}
         if self.fits(scope.word, "all_at_once") and COUNT in sides and sides & {*DURATIONS}:
             return False
-        if rate.only_while not in ("", lot.word, noun_in(lot, "doing")):
+        if rate.per in DURATIONS and rate.verb not in ("", lot.word, noun_in(lot, "doing")):
             return False
-        is_filling = self._is_filling(lot, rate)
-        is_same = lot.frame == scope.frame and (
-            lot.verb in ("", scope.verb) or not scope.verb or self.story.has_general_verb(lot)
-        )
-        return (
-            (is_filling or is_same or self._goes_with(lot, rate))
-            and not self._is_only_possible(lot, scope)
-            and self._is_doer(lot, scope, is_same and not is_filling)
-            and self._has_circumstances(lot, rate)
+        if self._is_only_possible(lot, scope) or not self._has_circumstances(lot, rate):
+            return False
+        is_groups = self.side(rate, lot, lot.main) == rate.per
+        if hosts and self._is_the_hosts(lot, rate, hosts):
+            if self._follows(lot, rate, hosts) if not is_groups else self._is_as_told(lot, hosts):
+                return True
+        if hosts and not is_groups and (not rate.is_doing or rate.is_their_own):
+            return self._is_same(lot, scope) and self._is_inside(lot.who, scope.who)
+        is_same, is_filling = self._is_same(lot, scope), self._is_filling(lot, rate, is_groups)
+        return (is_filling or is_same or self._goes_with(lot, rate)) and self._is_doer(
+            lot, scope, is_same and not is_filling
         )
 
-    def _is_filling(self, lot: Draft, rate: Rate) -> bool:
-        """Say whether a question asks how many groups there are, or what they need."""
-        is_needed = lot.does("need") and rate.lot.does("loses", "need", "carries")
-        is_of_groups = not rate.lot.frame or self.side(rate, lot, lot.main) == rate.per
-        return (self.fits(lot.word, "filling") or lot.does("state", "make")) and (
-            is_of_groups or is_needed
+    def _is_same(self, lot: Draft, told: Draft) -> bool:
+        """Say whether a question's verb is that of a lot, or a general one for it."""
+        is_named = lot.verb in ("", told.verb) or not told.verb or self.story.has_general_verb(lot)
+        return lot.frame == told.frame and is_named
+
+    def _is_as_told(self, lot: Draft, hosts: Sequence[Draft]) -> bool:
+        return all(self._is_same(lot, t) or may_describe(lot, t, self.lexicon) for t in hosts)
+
+    def _is_the_hosts(self, lot: Draft, rate: Rate, hosts: Sequence[Draft]) -> bool:
+        """Say whether a question is of whoever has or handles the things, and of what they did."""
+        is_done = lot.mode is Mode.ACTUAL and lot.marked(Mark.PAST) and not lot.marked(*AHEAD)
+        modes = {Mode.ACTUAL} if is_done else {*Mode} - {Mode.DENIED}
+        parties = [
+            t.who for t in hosts if not (t.marked(Mark.RATE) and t.who and t.who.noun in t.measures)
+        ]
+        parties += [rate.lot.who] if rate.is_doing and not rate.is_their_own else []
+        is_theirs = lot.who is None or self.names(lot, rate) and lot.who.noun == rate.per
+        is_theirs = is_theirs or all(who is None or self.within(who, lot.who) for who in parties)
+        return is_theirs and all(t.mode in modes or t.does("need") for t in hosts)
+
+    def _follows(self, lot: Draft, rate: Rate, hosts: Sequence[Draft]) -> bool:
+        """Say whether what a rate says of each thing bears on their hosts as a question has it."""
+        scope = rate.lot
+
+        def are(*traits: str) -> bool:
+            return all(host.does(*traits) for host in hosts)
+
+        if rate.top == "money" and not scope.frame:
+            is_paid = lot.does("pay", "need") and are("buy", "use", "need")
+            is_paid = (
+                is_paid or lot.does("pay") and all(self.fits(t.word, "paid_for") for t in hosts)
+            )
+            return is_paid or lot.does("earn", "get") and are("sell", "make", "produce", "harvest")
+        is_timed = rate.top in DURATIONS and (rate.is_their_own or scope.does("pay"))
+        if (is_timed or not rate.is_doing) and self._is_as_told(lot, hosts):
+            return not rate.is_price
+        is_worked = all(t.does(*_WORKING) or "doing" in t.slots for t in hosts)
+        is_people = self.lexicon.nouns.is_person(rate.per)
+        if lot.does("need") and not scope.does("gains", "see", "travel", "act"):
+            return not (
+                is_people and scope.does("need", "give", "pay", "have") and rate.is_their_own
+            )
+        if is_timed or rate.is_price or scope.does("need", "put") or scope.verb == "use":
+            is_had = lot.is_count and lot.marked(Mark.PAST) and scope.does("need", "put")
+            is_used = (
+                is_worked
+                or not (rate.is_their_own or rate.is_price)
+                or are("buy")
+                and rate.is_price
+            )
+            return is_used and (is_had or self.fits(lot.word, "asks_what_goes_in"))
+        if rate.is_size:
+            return self._is_of_contents(lot, rate, hosts)
+        if rate.is_their_own and self._is_same(lot, scope):
+            is_body = lot.who is not None and self.fits(lot.who.noun, "institution")
+            return (
+                is_body and are("state") and (scope.is_change or self.fits(scope.verb, "finishing"))
+            )
+        if scope.does("get") and rate.is_their_own:
+            return lot.does("need") or lot.does("give") and not lot.who
+        if scope.does("sell"):
+            return lot.does("earn", "get") and not are("loses")
+        is_given = scope.slots.get("to") in (None, lot.who) and "for" not in scope.slots
+        is_given = is_given and (not is_people or scope.does("pay") and not lot.does("get"))
+        is_yield = rate.is_their_own and scope.does("give", "pay", "produce", "make", "earn")
+        return (
+            is_yield
+            and is_given
+            and self.fits(lot.word, "asks_what_comes_out")
+            and not are("loses")
         )
+
+    def _is_of_contents(self, lot: Draft, rate: Rate, hosts: Sequence[Draft]) -> bool:
+        """Say whether a question is of what some containers hold, or can hold."""
+        is_gone = any(host.does("loses") for host in hosts) and not lot.marked(Mark.THAT)
+        if lot.mode is Mode.POSSIBLE:
+            return lot.does("state", "put", "make", "arrives") or self.fits(lot.word, "riding")
+        if self.fits(rate.lot.noun, "score"):
+            is_won = all(host.does("get", "act", "make", "harvest") for host in hosts)
+            return is_won and self.fits(lot.word, "asks_what_comes_out")
+        is_filled = all(self.fits(host.word, "loading") for host in hosts)
+        if rate.is_capacity and not is_filled:
+            return False
+        if lot.is_count and (lot.who is None or lot.who.noun == rate.per):
+            return not is_gone
+        is_made = is_filled or all(host.does("make") for host in hosts)
+        if lot.does("put") or lot.verb == "use":
+            return is_made and not self.fits(rate.lot.noun, "section")
+        return is_filled and (
+            lot.does("have", "harvest", "make") or self.fits(lot.verb, "gathering_up")
+        )
+
+    def _is_filling(self, lot: Draft, rate: Rate, is_groups: bool) -> bool:
+        """Say whether a question asks how many groups there are, or what they need."""
+        scope = rate.lot
+        is_needed = lot.does("need") and scope.does("loses", "need", "carries")
+        is_own = rate.is_their_own and scope.does("need", "use") and lot.verb == "use"
+        if self.fits(lot.word, "filling") or lot.does("state", "make"):
+            return (
+                is_groups
+                or is_needed
+                or is_own
+                or not scope.frame
+                or scope.is_count
+                and lot.is_count
+            )
+        if not is_groups or lot.main != COUNT:
+            return False
+        if rate.verb:
+            return self.is_done_by(lot, rate.verb)
+        if self.fits(scope.noun, "score"):
+            return lot.does("get", "act", "harvest")
+        is_spent = rate.is_price or scope.word == "cost" or scope.does("need", "use", "put", "pay")
+        is_open = (
+            "doing" not in scope.slots
+            and not rate.is_doing
+            or "for" in scope.slots
+            or rate.is_their_own
+        )
+        return is_spent and is_open and lot.does("act", "see", "travel")
 
     def _goes_with(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a question's verb goes with that of a rate, as selling does with earning."""
@@ -94,7 +298,7 @@ class RateMatcher(Component):
             scope.does("earn") and lot.does("sell"),
             scope.does("earn")
             and any(t.does("earn") and noun_in(t, "doing") == lot.word for t in self.story.told),
-            lot.word == "work" and rate.per in DURATIONS and scope.does(*PAID_BY_TIME),
+            lot.word == "work" and rate.per in DURATIONS and scope.does(*_PAID_BY_TIME),
             {lot.frame, scope.frame} == {"need", "use"},
             may_describe(lot, scope, self.lexicon),
             is_driven and self.fits(noun_in(scope, "who"), "vehicle"),
@@ -153,14 +357,18 @@ class RateMatcher(Component):
             self._is_inside(ours.get(slot), theirs.get(slot)) for slot in ("when", "where", "to")
         )
 
-    def check(self, asked: Draft, rate: Rate, supply: Sequence[Draft]) -> None:
-        """Refuse a question with a word that neither the rate, its supply nor the setting has."""
-        story, scope = self.story, rate.lot
+    def check(self, asked: Draft, rates: Sequence[Rate], supply: Sequence[Draft]) -> None:
+        """Refuse a question with a word that neither the rates, their supply nor the setting has."""
+        story, rate, scope = self.story, rates[0], rates[0].lot
         scenes = [t for t in story.told if t.frame and not (t.is_numbered or t in supply)]
         scenes = [t for t in scenes if not t.marked(Mark.RATE, Mark.IMPLIED)]
-        things = [*scope.slots.values(), rate.per_kind, *story.settings, *story.shops]
+        things = [value for r in rates for value in (*r.lot.slots.values(), r.per_kind)]
+        things += [*story.settings, *story.shops]
         things += [value for lot in scenes for value in lot.slots.values()]
-        known = _words(things) | {scope.word, rate.top, rate.per, *(lot.word for lot in scenes)}
+        known = _words(things) | {
+            word for r in rates for word in (r.lot.word, r.top, r.per, r.verb)
+        }
+        known |= {lot.word for lot in (*scenes, *supply)}
         known |= {*asked.measures, *self.units.by_word}
         known |= story.scene - _words(lot.what for lot in story.told if lot.has_amount)
         if supply:
@@ -177,8 +385,8 @@ class RateMatcher(Component):
                 if not (is_wider or is_occasion or self.fits(word, "filled")):
                     message = f"what {word!r} adds to a rate that was told without it"
                     raise unsupported(message, asked.span)
-        for lot in scenes if rate.per in DURATIONS else ():
-            if self._is_dated(lot, scope):
+        for lot in scenes if any(r.per in DURATIONS for r in rates) else ():
+            if any(self._is_dated(lot, r.lot) for r in rates):
                 raise ambiguous("the rate may hold only at these times", lot.span)
 
     def _picking(self, slot: str, value: Thing, rate: Rate, told: set[str]) -> set[str]:

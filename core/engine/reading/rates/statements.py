@@ -249,10 +249,9 @@ class RateReader(Component):
         self.kinds.rated.update(filter(None, [per.kind]))
         if not is_closed:
             clause = role(phrase, "that") or role(fact, "that")
-            verb = clause.clauses[0].verb if clause else ""
+            rate.verb = clause.clauses[0].verb if clause else ""
             lot.slots.pop("that", None)
-            rate.only_while = verb if name in DURATIONS else ""
-            self.story.pending.append(partial(self.extents.find, rate, per, verb))
+            self.story.pending.append(partial(self.extents.find, rate, per))
 
     def _as_often(self, fact: Fact, number: Amount) -> Amount:
         """Multiply a rate's number by its "twice a day", or its "5 days a week"."""

@@ -4,15 +4,26 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
+from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.component import Component
-from core.engine.reading.draft import Draft
+from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.lots.references import References
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.kinds import Goods
 
 NEW = Thing(modifiers=("new",))  # the version of a price after it has changed
+
+
+class Quantity(NamedTuple):
+    """What an amount is of: a count of some kind, or a measure, perhaps of some stuff."""
+
+    measure: str
+    kind: Thing | None = None
+
+    @property
+    def noun(self) -> str:
+        return self.kind.noun if self.kind else ""
 
 
 @dataclass(eq=False)
@@ -28,7 +39,23 @@ class Rate:
     is_capacity: bool = False
     is_narrow: bool = False  # it is of one sort of container, as "each red box" is
     is_price: bool = False  # it is paid in things other than money, such as tickets
-    only_while: str = ""  # the verb of "on each day that he works"
+    verb: str = ""  # that of "for each lawn that he mows", or of "on each day that he works"
+
+    @property
+    def is_size(self) -> bool:
+        """Say whether it tells what each thing holds."""
+        is_held = self.lot.word == "hold" and not (self.lot.frame or self.is_price)
+        return is_held or self.lot.marked(Mark.CONTENTS)
+
+    @property
+    def is_doing(self) -> bool:
+        """Say whether it tells of an event or a count, and not of a size or a price."""
+        return bool(self.lot.frame) and not self.lot.marked(Mark.CONTENTS)
+
+    @property
+    def is_their_own(self) -> bool:
+        """Say whether the things that it is for are its subject: "each cake needs 3 eggs"."""
+        return noun_in(self.lot, "who") == self.per
 
     def suppose(self) -> None:
         """Take the rate's lot for its scope alone, and not for something that happened."""
@@ -94,6 +121,27 @@ class RateTable(Component):
             kind = self.lots.sizes[-1][0]
             return Goods(kind) if not known or is_person(kind.noun) else None
         return Goods(people[0]) if len(people) == 1 else None
+
+    def quantity(self, lot: Draft, measure: str) -> Quantity:
+        """Return what one measure of a lot is of."""
+        if self.is_container(measure):
+            named = [v for v in lot.slots.values() if v.noun == measure and v.sort is Sort.KIND]
+            return Quantity(COUNT, next(iter(named), Thing(noun=measure)))
+        is_of_its_things = measure in (COUNT, lot.main) and measure not in ("money", *DURATIONS)
+        return Quantity(measure, lot.what if is_of_its_things else None)
+
+    def side(self, rate: Rate, measure: str) -> Quantity:
+        """Return what one of a rate's two measures is of."""
+        if measure != rate.per or measure in ("money", *DURATIONS):
+            return self.quantity(rate.lot, measure)
+        if self.is_container(measure):
+            return Quantity(COUNT, rate.per_kind or Thing(noun=measure))
+        return Quantity(
+            measure,
+            rate.per_kind or rate.lot.what
+            if rate.top == "money" or measure == COUNT
+            else rate.per_kind,
+        )
 
     def scope(self, kind: Thing | None, word: str, span: Span) -> Draft:
         """Return a lot that stands for any lot of a kind, whatever is done with it."""
