@@ -356,7 +356,8 @@ class Reader(Component):
         return bool(members)
 
     def _is_equal_share(self, phrase: Phrase) -> bool:
-        return self.fits(phrase.noun, "amount") and bool({"same", "equal"} & {*phrase.modifiers})
+        is_amount = self.fits(phrase.noun, "amount") or self.fits(phrase.noun, "evened")
+        return is_amount and bool({"same", "equal"} & {*phrase.modifiers})
 
     def _changes_what_is_asked(self, fact: Fact) -> bool:
         """Say whether a clause adds or takes things, and the question is of what is then held."""
@@ -365,7 +366,8 @@ class Reader(Component):
 
     def _rate(self, fact: Fact, per: Phrase) -> None:
         """Read a statement with a `per`: a ratio, a remark that shares are equal, or a rate."""
-        thing, is_counted = fact.thing, per.number and not (self.measure(per) or is_each(per))
+        thing = fact.thing or fact.subject  # "the same number go in each"
+        is_counted = per.number and not (self.measure(per) or is_each(per))
         if is_counted and fact.verb == "have" and thing and thing.number:
             self.comparisons.for_every(fact, thing, per)
         elif thing and self._is_equal_share(thing) and self._changes_what_is_asked(fact):
@@ -425,12 +427,14 @@ class Reader(Component):
             and not (parent.does("event") and parent.word == fact.verb and "for" in parent.slots)
         ):
             self.parts.read(fact, quality, parent)
+        elif self.generics.read(fact):
+            return
         elif subject and thing and ("attribute" in traits or fact.verb == "be"):
             self.properties.read(fact, subject, thing)
         elif subject and thing and thing.of and "state" in traits and self.is_attribute(thing.noun):
             named = revised(thing, of=subject, determiner="the")  # "has a width of 3 feet"
             self.comparisons.equation(revised(fact, subject=named, thing=thing.of), named, thing.of)
-        elif not self.generics.read(fact):
+        else:
             self.events.read(fact)
 
     def _counted_first(self, fact: Fact) -> Fact:

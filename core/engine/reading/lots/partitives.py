@@ -3,7 +3,7 @@
 from functools import partial
 
 from core.common.errors import ambiguous, unsupported
-from core.engine.model.forms import MONEY, Amount, Measure, Mode, Sort
+from core.engine.model.forms import COUNT, MONEY, Amount, Measure, Mode, Sort
 from core.engine.model.statements import Fact, Number, Phrase, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
@@ -89,7 +89,11 @@ class Partitives:
         elif self.is_rest(phrase) or is_all and inner and self.is_rest(inner):
             lot.marks |= {Mark.IMPLIED}
             own = lot.amount()
-            story.equate(own, self._whole(revised(phrase, marks=(Mark.REST,)), lot), span)
+            story.equate(
+                own,
+                self._unshared(lot) or self._whole(revised(phrase, marks=(Mark.REST,)), lot),
+                span,
+            )
         elif _takes_all(phrase, lot) and lot.does("share"):
             told = self.references.mentions(lot.what, lot.main, [lot])
             every = self._all(phrase, lot, told[-1]) if told else None
@@ -101,6 +105,22 @@ class Partitives:
         ):
             lot.marks, lot.whole = lot.marks | {Mark.IMPLIED}, lot.marked(Mark.TOTAL)
             story.equate(lot.amount(), self._all(phrase, lot, told[-1]), span)
+
+    def _unshared(self, rest: Draft) -> Amount | None:
+        """Return what remains when things have just been shared out among so many."""
+        story = self.story
+        for last in story.told[-2:-1]:
+            groups = [name for name in last.measures if name != COUNT and last.is_numbered_in(name)]
+            is_all = last.marked(Mark.IMPLIED) or self.references.mentions(
+                last.what, COUNT, [rest]
+            ) == [last]
+            if last.does("share") and last.what == rest.what and len(groups) == 1 and is_all:
+                rest.of, top = last, last.amount(COUNT)
+                unit = story.unit_of(top)
+                return story.result(
+                    "over_full", rest.span, unit, top=top, by=last.amount(groups[0])
+                )
+        return None
 
     def _share_out(self, lot: Draft, every: Amount | None) -> None:
         """Let all the things be shared out, unless the story goes on to count some as left."""

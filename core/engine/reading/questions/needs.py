@@ -9,7 +9,7 @@ from core.engine.reading.draft import END, Draft, noun_in, predicate
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import has_number
 from core.engine.reading.questions.remainders import Remainders, less
-from core.engine.reading.rates.routes import Start
+from core.engine.reading.rates.routes import Link, Start
 
 _LACKING = frozenset(
     {Mark.MORE, Mark.STILL, Mark.ANOTHER, Mark.LEFT}
@@ -119,42 +119,46 @@ class Needs(Component):
 
     def _short(self, lot: Draft, told: list[Draft]) -> Amount | None:
         """Return what is needed by the story's rates, less what the one who needs it has."""
-        held = [t for t in told if not t.marked(Mark.CONTENTS) or t.is_count]
+        story, routes = self.story, self.routes
+        held = [t for t in told if t.is_count or not t.marked(Mark.CONTENTS)]
         is_hers = all(t.who == lot.who and (t.is_count or t.does("gains")) for t in held)
-        need = self.story.reframe(lot.copy(measures=lot.measures, word="need"), "need")
-        links = self.routes.from_story(need) if lot.does("need", "get", "buy") else []
-        start = self.routes.in_story(need)
-        ends = [end for link in links for end in link.links() if not end.sources]
-        hosts = [host for end in ends for host in start.hosts(end)]
-        is_done = any(
-            host.is_change and host.marked(Mark.PAST) and host.does("make") for host in hosts
-        )
-        if not (held and is_hers and links) or is_done or set(hosts) & {t.of for t in held}:
+        if not (held and is_hers and lot.does("need", "get", "buy")):
             return None
-        self.story.assume("what_is_needed", lot.span)
-        goal = self.routes.follow(links, need, start)
-        return less(
-            self.story, goal, self.references.only(held, lot.what, lot.main, lot.span), lot.span
-        )
+        need = story.reframe(lot.copy(measures=lot.measures, word="need"), "need")
+        links = routes.from_story(need, start := routes.in_story(need))
+        hosts = [host for link in links for end in link.ends() for host in start.hosts(end)]
+        is_made = any(t.is_change and t.marked(Mark.PAST) and t.does("make") for t in hosts)
+        if is_made or not links or any(told.of in hosts for told in held):
+            return None
+        story.assume("what_is_needed", lot.span)
+        for host in hosts:
+            for told in (t for t in story.told if host.does("make") and host in (t, t.of)):
+                told.mode = Mode.PLANNED  # what still lacks its makings is not yet made
+        have = self.references.only(held, lot.what, lot.main, lot.span)
+        return less(story, routes.follow(links, need, start), have, lot.span)
 
     def _for_what_is_lacking(self, lot: Draft, is_lack: bool) -> Amount | None:
         """Return the packs, the time or the money for what is still lacking of some goal."""
-        links = self.routes.from_story(lot)
-        ends = [end for link in links for end in link.links() if not end.sources]
-        if len(ends) != 1 or not ends[0].rate.is_open:
+
+        def need(link: Link) -> Draft:
+            measure, kind = self.rates.side(link.rate, link.known)
+            slots = {"what": MONEY if measure == "money" else kind, "who": lot.who}
+            lacking = Draft(lot.span, "need", main=measure, mode=Mode.REQUIRED)
+            lacking.slots = {slot: value for slot, value in slots.items() if value}
+            return self.story.reframe(lacking, "need")
+
+        start = Start(lambda link: self._goals(need(link)), lambda link: need(link).amount())
+        links = self.routes.from_story(lot, start)
+        ends = [end for link in links for end in link.ends()]
+        if len(ends) != 1 or not (ends[0].rate.is_open and (goals := start.hosts(ends[0]))):
             return None
-        (rate, _, _), known = ends[0], ends[0].known
-        measure, kind = self.rates.side(rate, known)
-        slots = {"what": MONEY if measure == "money" else kind, "who": lot.who}
-        lacking = Draft(lot.span, "need", main=measure, mode=Mode.REQUIRED)
-        self.story.reframe(lacking, "need").slots |= {k: v for k, v in slots.items() if v}
-        goals = self._goals(lacking)
-        is_begun = any(t not in goals for t in self.references.mentions(kind, measure, [rate.lot]))
-        if not (goals and is_begun and (is_lack or lot.does("gains") or rate.lot.does("gains"))):
+        rate, lacking = ends[0].rate, need(ends[0])
+        is_begun = self.references.mentions(lacking.what, lacking.main, [rate.lot, *goals])
+        if not (is_begun and (is_lack or lot.does("gains") or rate.lot.does("gains"))):
             return None
         rate.suppose()
         many = self.still_needed(lacking, True)
-        return many and self.routes.follow(links, lot, Start(lambda _: goals, lambda _: many))
+        return many and self.routes.follow(links, lot, start._replace(amount=lambda _: many))
 
     def _towards(
         self, goals: list[Draft], done: list[Draft], lot: Draft, is_more: bool

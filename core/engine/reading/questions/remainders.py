@@ -30,6 +30,8 @@ class Remainders(Component):
 
     def not_done(self, lot: Draft) -> Amount:
         """Answer "how many were not sold?": those that there were, less those that were sold."""
+        if rest := self._outside(lot):
+            return rest
         told = self.references.mentions(lot.what, lot.main)
         same = [
             found for found in told if found.frame == lot.frame and lot.verb in ("", found.verb)
@@ -40,6 +42,15 @@ class Remainders(Component):
         lot.mode, at = Mode.ACTUAL, self.story.before(same[0])
         there = self.references.all_of(lot.what, lot.main, lot.span, at, lot.who, same)
         return less(self.story, there, self.references.total_of(lot), lot.span)
+
+    def _outside(self, lot: Draft) -> Amount | None:
+        """Answer "how many are not in a team?" as what is left over from filling teams."""
+        groups = noun_in(lot, "where") or noun_in(lot, "to")
+        is_placed = lot.does("state", "put") and lot.slots.keys() <= {"who", "what", "where", "to"}
+        if not (is_placed and any(rate.per == groups for rate in self.rates.told)):
+            return None
+        left = lot.copy(mode=Mode.ACTUAL, marks=frozenset({Mark.OVER}), measures=lot.measures)
+        return self.left_over(self.story.reframe(left, "have"))
 
     def room(self, lot: Draft) -> Amount | None:
         """Answer "how many more can fit?": a capacity, less what is there."""
@@ -92,6 +103,8 @@ class Remainders(Component):
         if len(shared) == 1 and not sizes and self._is_last(shared[0]):
             top, by = shared[0].amount(), self._among(shared[0], lot.span)
         elif len(sizes) == 1 and (not sizes[0].lot.frame or self._is_last(sizes[0].lot)):
+            for groups in self._utmost():
+                groups.mode = Mode.SUPPOSED
             top, by = self.routes.extents.supply(sizes[0], lot), sizes[0].number
         elif not sizes and lot.marked(Mark.OVER) and any(map(self._is_packed, told)):
             raise ambiguous("the text does not say how many go into each", lot.span)
@@ -113,20 +126,25 @@ class Remainders(Component):
         return is_spread and lot.marked(Mark.DEFINITE) and not lot.is_numbered
 
     def _is_size(self, rate: Rate, lot: Draft) -> bool:
-        """Say whether a rate packs a lot's things into containers that are not counted."""
-        is_packing = (
-            rate.lot.frame in ("put", "share", "") and rate.per not in self.lexicon.measures
+        """Say whether a rate takes a lot's things for groups that are not counted."""
+        measure, groups = self.rates.side(rate, rate.per)
+        if not (groups and measure == COUNT) or self.references.is_told(groups):
+            return False
+        is_of_them = rate.top == lot.main and (
+            rate.top == "money" or self.within(rate.lot.what, lot.what)
         )
-        is_of_them = rate.top == lot.main and self.within(rate.lot.what, lot.what)
-        return bool(
-            is_packing
-            and is_of_them
-            and rate.per_kind
-            and not self.references.is_told(rate.per_kind)
-        )
+        is_packing = rate.lot.frame in ("put", "share", "") and rate.top != "money"
+        is_most = any(self.within(told.what, groups) for told in self._utmost())
+        is_spent = rate.lot.does("need", "use", "give") and lot.marked(Mark.OVER)
+        return is_of_them and (is_packing or is_spent or is_most)
+
+    def _utmost(self) -> list[Draft]:
+        """Return the lots of "as many as possible"."""
+        return [told for told in self.story.told if told.marked(Mark.MOST) and told.main == COUNT]
 
     def _is_last(self, event: Draft) -> bool:
-        return not any(lot.is_change and lot.at > event.at for lot in self.story.told)
+        later = [lot for lot in self.story.told if lot.is_change and lot.at > event.at]
+        return all(lot.marked(Mark.MOST) or lot.of is event for lot in later)
 
     def _among(self, shared: Draft, span: Span) -> Amount | None:
         """Return the number of those among whom a lot is shared."""

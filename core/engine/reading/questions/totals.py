@@ -75,6 +75,7 @@ class TotalQuestions(Component):
             or (self.last_groups.to_even(lot) if is_more else None)
             or self.remainders.left_over(lot)
             or self.complements.of(lot)
+            or self.amounts.shares.of_one_sharer(lot)
             or self.needs.whole_task(lot)
             or self._total(lot)
         )
@@ -105,11 +106,6 @@ class TotalQuestions(Component):
             self.cite(fact.verb)
             left = revised(asked, modifiers=without(asked.modifiers, "extra"))
             return with_marks(revised(fact, verb="have", thing=left), Mark.LEFT)
-        goods = [rate.per_kind for rate in self.rates.told if rate.is_price and rate.per_kind]
-        if len(goods) == 1 and fact.verb == "buy" and fact.thing is asked and not asked.noun:
-            # What is bought is the goods, and not the tickets that they cost.
-            named = revised(asked, noun=goods[0].noun, modifiers=goods[0].modifiers, plural=True)
-            return revised(fact, thing=named)
         return fact
 
     def _are_the_times(self, phrase: Phrase) -> bool:

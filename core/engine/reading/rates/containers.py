@@ -8,16 +8,10 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_asked
-from core.engine.reading.rates.table import Rate, RateTable
+from core.engine.reading.rates.table import Rate, RateTable, own_words
 from core.engine.reading.reference.kinds import Goods
 from core.engine.reading.reference.naming import with_modifiers
 from core.engine.reading.reference.pronouns import SEVERAL
-
-
-def own_words(container: Thing, inside: Thing | None) -> tuple[str, ...]:
-    """Return the modifiers of a container that do not only name what is in it."""
-    content = (inside.noun, *inside.modifiers) if inside else ()
-    return tuple(word for word in container.modifiers if word not in content)
 
 
 def _around(lot: Draft) -> Iterator[str]:

@@ -126,8 +126,14 @@ class Costs(Component):
             is_by_content = goods.content and any(
                 r.top == measure and r.per != COUNT for r in self.rates.told
             )
-            if not (is_by_content or self._covering(goods, measure)):
-                self.rates.price(goods, measure, span)
+            if is_by_content or self._covering(goods, measure):
+                return
+            admissions = [key for key in self.prices if self.fits(key.kind.noun, "one_each")]
+            price = self.rates.price(goods, measure, span)
+            is_admitted = self.lexicon.nouns.is_person(goods.noun) and len(self.prices) == 2
+            if is_admitted and admissions and not admissions[0].kind.modifiers:
+                self.story.assume("one_seat_each", span)  # "a ticket costs $6", and so does a child
+                self.story.equate(price.number, self.prices[admissions[0]].number, span)
 
         self.story.pending.append(ensure_price)
         return lot.amount(measure)

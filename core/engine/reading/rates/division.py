@@ -7,7 +7,7 @@ from core.engine.model.forms import COUNT, MONEY, Amount, Measure, Mode, Sort, T
 from core.engine.model.statements import Fact, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
-from core.engine.reading.marks import LATEST, Mark
+from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.phrases import role, without
 from core.engine.reading.rates.costs import Costs
 from core.engine.reading.rates.routes import Routes
@@ -49,7 +49,7 @@ class EqualShares(Component):
             return self.shared(lot, per, is_subject)
         one = Measure(measure_name(per), per.unit, Fraction(1))
         find = self.routes.from_given if per.measure == COUNT else self.routes.to_scale
-        if find(lot, one):
+        if any(link.rate.is_open or not link.rate.is_size for link in find(lot, one)):
             return self.routes.by_rate(lot, one)
         if lot.what == MONEY and lot.does("pay") and per.kind and not is_subject:
             bought = self.references.mentions(per.kind, per.measure)
@@ -111,9 +111,29 @@ class EqualShares(Component):
         if per.measure != COUNT:
             return self._for_one_unit(top, many, unit, per.unit, span)
         is_whole = lot.main == COUNT and not self.fits(lot.noun, "divisible")
+        if is_whole and spread and self._leaves_some(spread[0]):
+            return story.result("full", span, unit, top=top, by=many)
         number = story.unknown(span, unit, whole=is_whole)
         story.relate("each", span, top=top, per=many, by=number)
         return number
+
+    def _leaves_some(self, spread: Draft) -> bool:
+        """Say whether the text speaks of what remains of an amount that is shared out."""
+        return spread.marked(Mark.MOST) or any(
+            told.of is spread and told.marked(Mark.REST) for told in self.story.told
+        )
+
+    def of_one_sharer(self, lot: Draft) -> Amount | None:
+        """Answer "how many does Mia get?", if she and her 3 friends share some equally."""
+        events = [t for t in self.story.told if t.is_change and self._may_be_shared(t, lot)]
+        if len(events) != 1 or not lot.does("get") or lot.slots.keys() != {"who", "what"}:
+            return None
+        (event,), people = events, Thing(noun="person")
+        is_even = event.does("share") and event.marked(Mark.EQUAL) and "to" not in event.slots
+        is_one = (
+            lot.who and lot.who.sort is Sort.PERSON and event.who and lot.who in event.who.members
+        )
+        return self.shared(lot, Goods(people), is_subject=True) if is_even and is_one else None
 
     def _period(self, told: list[Draft], per: Goods) -> Amount | None:
         """Return the length of "last week", if that is when it all happened."""
@@ -204,12 +224,14 @@ class EqualShares(Component):
         if lot.does("loses") and any(t.is_count and t.marked(*LATEST) for t in told):
             return self.references.total_of(lot.copy(mode=Mode.ACTUAL, measures=lot.measures))
         is_their_gain = any(t.does("gains") and noun_in(t, "who") == per.noun for t in told)
-        if lot.does("loses") and lot.mode is Mode.ACTUAL and is_subject and is_their_gain:
+        is_drawn_on = lot.does("need") or lot.does("loses") and lot.mode is Mode.ACTUAL
+        if is_drawn_on and is_subject and is_their_gain:
             return None  # they need not eat all that they picked
         if told and all(self._is_gone(found, per) for found in told):
             return None
         if (
             not is_receiving
+            or not self._is_for_them(lot, per, told)
             or self._is_kept(lot, per, told)
             or any(t.does("share") for t in story.told)
         ):
@@ -223,6 +245,21 @@ class EqualShares(Component):
         is_last = len(made) == 1 and all(found.at < made[0].at for found in told)
         at = story.before(made[0]) if is_last and "all_shared" in story.assumptions else None
         return self.references.all_of(lot.what, lot.main, lot.span, at, lot.who)
+
+    def _is_for_them(self, lot: Draft, per: Goods, told: list[Draft]) -> bool:
+        """Say whether the text gives a reason to spread a stock over some groups."""
+        story = self.story
+        is_meant = lot.mode is not Mode.ACTUAL or lot.marked(Mark.EQUAL, Mark.AVERAGE, *AHEAD)
+        if is_meant or "all_shared" in story.assumptions or per.kind is None:
+            return True
+        groups = self.references.mentions(per.kind, COUNT)
+        things = [value for found in (*told, *groups) for value in found.slots.values()]
+        things += [thing for n, thing in story.cited if any(t.sentence == n for t in told)]
+        is_placed = any(per.noun in found.measures for found in told) or any(
+            thing.noun == per.noun and all(thing is not t.what for t in groups) for thing in things
+        )
+        is_filled = any(lot.noun in (t.noun, *t.what.modifiers) for t in groups if t.what)
+        return is_placed or is_filled or self.fits(per.noun, "holding")
 
     def _is_gone(self, told: Draft, per: Goods) -> bool:
         """Say whether things were sold, eaten or lost, and not to or for the groups."""

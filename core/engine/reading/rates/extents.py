@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from core.common.errors import Span
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, Moment, noun_in
@@ -71,29 +72,41 @@ class Extents(Component):
         if self._is_own(rate):
             return scope.of.amount(COUNT) if scope.of else scope.amount(side)
         kind, hosts = self._kind(rate, side, asked), self.hosts(rate, side, asked)
-        every = self.references.mentions(whole and self.references.as_told(whole), measure, [scope])
-        if rate.is_open and rate.is_doing and (hosts == every or side in DURATIONS):
+        told = self.references.mentions(whole and self.references.as_told(whole), measure, [scope])
+        if (
+            rate.is_open
+            and rate.is_doing
+            and (hosts == told != [] or not hosts or side in DURATIONS)
+        ):
             return scope.amount(side)  # which `find` ties to the story
         self.references.check_no_subsets(hosts)
         if rate.is_doing:
             rate.suppose()
-        others = [scope, *(told for told in every if told not in hosts)]
-        return self.references.all_of(kind, measure, asked.span, None, asked.who, others)
+        others = [scope, *(found for found in told if found not in hosts)]
+        every = self.references.all_of(kind, measure, asked.span, None, asked.who, others)
+        return self._present(rate, kind, every)
 
     def _kind(self, rate: Rate, side: str, asked: Draft) -> Thing | None:
         """Return the things of one side. "For the red pens" and "do the boys need" narrow them."""
-        kind = MONEY if side == "money" else self.rates.side(rate, side).kind
-        kind = (
-            rate.lot.what if side == rate.top != "money" else kind and self.references.as_told(kind)
-        )
-        is_seats = side == rate.top and kind and self.fits(kind.noun, "seating")
-        if kind and is_seats and not self.references.is_told(kind):
-            kind = Thing(noun="person")
+        references, kind = self.references, self.rates.side(rate, side).kind
+        if side == rate.top:
+            kind = MONEY if side == "money" else rate.lot.what
+        if kind and not references.is_told(kind := references.as_told(kind)):
+            kind = self._standing_for(kind, asked.span)
         for slot in ("who", "for", "with", "from", "where"):
             if (value := asked.slots.get(slot)) and value.noun and value.sort is not Sort.PERSON:
                 named = Thing(noun=value.noun, modifiers=value.modifiers)
                 kind = named if kind and self.within(named, kind) else kind
         return kind
+
+    def _standing_for(self, kind: Thing, span: Span) -> Thing:
+        """Return what the story counts in place of a kind: people for seats, or times for rides."""
+        people, times = Thing(noun="person"), Thing(noun="occasion")
+        if self.fits(kind.noun, "one_each") and self.references.is_told(people):
+            self.story.assume("one_seat_each", span)
+            return people
+        doings = self.references.mentions(times, COUNT)
+        return times if doings and all(told.word == kind.noun for told in doings) else kind
 
     def supply(self, rate: Rate, lot: Draft) -> Amount:
         """Return the amount that is put into groups, or used up at a rate."""
@@ -101,8 +114,6 @@ class Extents(Component):
         if not rate.is_open:
             return scope.amount(rate.top)
         kind = self._kind(rate, rate.top, lot)
-        if self.fits(scope.noun, "seating") and kind and not self.fits(kind.noun, "seating"):
-            story.assume("one_seat_each", span)
         told = self.references.mentions(kind, rate.top, [scope])
         self.references.check_no_subsets(told)
         own = [found for found in told if self._is_of_rate(found, rate)]
@@ -129,7 +140,8 @@ class Extents(Component):
         owner = lot.who if lot.who and lot.who.sort is not Sort.PLACE else scope.who
         if owner and owner.sort is Sort.PERSON and not any(_may_have(owner, t) for t in told):
             return story.unknown(span, story.usual_unit(rate.top, kind))
-        return self.references.all_of(kind, rate.top, span, owner=owner, besides=[scope])
+        every = self.references.all_of(kind, rate.top, span, owner=owner, besides=[scope])
+        return self._present(rate, kind, every)
 
     def _is_of_rate(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a lot tells of the doing of a rate, by its doer or by their team."""
@@ -147,16 +159,14 @@ class Extents(Component):
     def unrated(self, hosts: Sequence[Draft], top: Thing | None) -> Iterator[Draft]:
         """Yield the lots told beside some hosts that have no rate, and so may add to its top."""
         doings = {(host.frame, host.who) for host in hosts}
+        near = {*hosts, *(host.of for host in hosts)}
         for other in self.story.told:
-            is_beside = (other.frame, other.who) in doings and other not in hosts
-            if (
-                is_beside
-                and other.is_numbered
-                and other.what
-                and self.apart(other.what, top or MONEY)
-            ):
-                if other.what != MONEY and not any(t.of is other or other.of is t for t in hosts):
-                    yield other
+            is_beside = (other.frame, other.who) in doings and near.isdisjoint(
+                (other, other.of or other)
+            )
+            is_goods = other.is_numbered_in(COUNT) and self.apart(other.what, top or MONEY)
+            if is_beside and is_goods:
+                yield other
 
     def find(self, rate: Rate, per: Goods) -> None:
         """Tie a rate to its extent."""
@@ -179,8 +189,11 @@ class Extents(Component):
         others = [found for found in told if self._is_anothers(found, lot)]
         told = [found for found in told if found not in others]
         self.references.check_no_subsets(told)
-        if verb and not all(self.matcher.is_done_by(found, verb) for found in told):
-            self._all_but_denied(rate, kind, verb, told)
+        done = [found for found in told if not verb or self.matcher.is_done_by(found, verb)]
+        is_listed = all(found in done or found.is_count for found in told)
+        if done and done != told and is_listed:  # there are 9, and he defeats 4 of them
+            return self.references.only(done, kind, COUNT, lot.span)
+        if done != told and not (len(told) == 1 and self._absent(rate, kind)):
             return None
         if not (told or self.references.sizes(kind)) or self._is_contested(rate, told):
             return None
@@ -196,7 +209,8 @@ class Extents(Component):
             self._at_each_time(rate, told, COUNT)
             return None
         at, owner = self._moment(lot, told), lot.who if others else None
-        return self.references.all_of(kind, COUNT, lot.span, at, owner, [lot, *others])
+        every = self.references.all_of(kind, COUNT, lot.span, at, owner, [lot, *others])
+        return self._present(rate, kind, every)
 
     def _are_its_sales(self, lot: Draft, told: list[Draft]) -> bool:
         """Say whether what is earned for each thing is all that selling it is said to bring in."""
@@ -264,15 +278,22 @@ class Extents(Component):
                 unknown.slots["for"] = other.what
                 self.story.add(unknown, lot.at).amount()
 
-    def _all_but_denied(self, rate: Rate, kind: Thing, verb: str, told: list[Draft]) -> None:
-        """Tie a rate to the other 3 members, if 2 of 5 did not come."""
-        lot = rate.lot
-        denied = [t for t in self.story.told if t.mode is Mode.DENIED and t.word == verb]
-        denied = [t for t in denied if t.is_numbered and self.within(t.what, kind)]
-        if len(denied) == len(told) == 1 and told[0].is_count:
-            lot.whole, lot.further = False, True
-            every, absent = told[0].amount(COUNT), denied[0].amount(COUNT)
-            self.story.relate("more", lot.span, left=every, right=absent, by=lot.amount(rate.per))
+    def _absent(self, rate: Rate, kind: Thing | None) -> list[Draft]:
+        """Return the lots of things that do not come, or to which a rate's verb is not done."""
+        denied = [t for t in self.story.told if t.mode is Mode.DENIED and t.is_numbered_in(COUNT)]
+        return [
+            told
+            for told in denied
+            if self.within(told.what, kind)
+            if told.word == rate.verb or self.matcher.bearing.is_in(told, "turning_up")
+        ]
+
+    def _present(self, rate: Rate, kind: Thing | None, every: Amount) -> Amount:
+        """Return the 3 of "5 were invited, but 2 did not come"."""
+        if not (absent := self._absent(rate, kind)):
+            return every
+        story, parts = self.story, [told.amount(COUNT) for told in absent]
+        return story.result("excess", absent[0].span, story.unit_of(every), left=every, right=parts)
 
     def _spent(self, rate: Rate) -> list[Draft]:
         """Return the lots that tell how long someone does, by another verb, what a rate is of."""
@@ -282,17 +303,14 @@ class Extents(Component):
         spent = [
             t for t in told if self._is_beside(t, lot) and self.matcher.spends_time_on(t, rate)
         ]
-        is_daily = rate.per == "days" and len(told) == 1 and not rate.verb
-        is_daily = is_daily and told[0].sentence in (lot.sentence, lot.sentence - 1)
-        if is_daily and told[0].is_numbered and not spent and self.within(told[0].who, lot.who):
-            is_stay = (
-                told[0].sentence == lot.sentence
-                or not told[0].what
-                and told[0].marked(Mark.PAST)
-                and lot.marked(Mark.PAST)
-            )
-            return told if is_stay else []  # "was at camp for 5 days and swam 3 laps every day"
-        return spent
+        if spent or rate.verb or len(told) != 1 or not self.within(told[0].who, lot.who):
+            return spent
+        (only,) = told
+        is_next = only.sentence + 1 == lot.sentence and not only.what and only.frame != lot.frame
+        is_next = is_next and only.marked(Mark.PAST) and lot.marked(Mark.PAST)
+        if rate.per == "days":  # "was at camp for 5 days and swam 3 laps every day"
+            return told if only.is_numbered and (only.sentence == lot.sentence or is_next) else []
+        return told if only.does("use") and lot.does("travel") else []  # the fuel for a journey
 
     def _time(self, rate: Rate) -> Amount | None:
         """Return how long a rate runs."""

@@ -5,7 +5,16 @@ from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import dropping, each_of, is_any, is_one, phrase_in, role_phrases
+from core.engine.reading.phrases import (
+    dropping,
+    each_of,
+    is_any,
+    is_asked,
+    is_one,
+    phrase_in,
+    phrases_in,
+    role_phrases,
+)
 from core.engine.reading.rates.statements import RateReader
 
 
@@ -18,23 +27,14 @@ class GenericReader(Component):
 
     def read(self, fact: Fact) -> bool:
         """Read a statement as a rate, if it is true of any such thing. Say whether it is."""
-        subject = fact.subject
-        if subject and self._is_generic(subject, fact):
-            self.rate_reader.read(revised(fact, per=each_of(subject)))
-            if subject.number:
-                self.story.tally(subject.number, [self.rates.told[-1].number])
-            return True
-        if (
-            rate := self._in_any(fact)
-            or self._pace(fact)
-            or self._packed(fact)
-            or self._reward(fact)
-        ):
-            self.rate_reader.read(rate)
-            for one in filter(is_one, role_phrases(fact)):
-                assert one.number
+        rate = self._of_subject(fact) or self._in_any(fact) or self._pace(fact)
+        if not (rate := rate or self._packed(fact) or self._reward(fact)):
+            return False
+        self.rate_reader.read(rate)
+        for one in (fact.subject, *role_phrases(fact)):
+            if one and one.number and is_one(one):
                 self.story.tally(one.number, [self.rates.told[-1].number])
-        return rate is not None
+        return True
 
     def of_any(self, rate: Fact) -> Fact:
         """Read "a hen eats 7 worms a day" as of each hen, if the problem counts hens."""
@@ -46,36 +46,52 @@ class GenericReader(Component):
         each, roles = each_of(subject), (*rate.roles, Role("per", revised(time, roles=())))
         return revised(rate, subject=each, per=each, roles=roles)
 
-    def _is_generic(self, subject: Phrase, fact: Fact) -> bool:
-        """Say whether "a van holds 6" is of any van, as it is if the problem counts vans."""
-        if not (is_any(subject) and fact.thing and fact.thing.number):
-            return False
-        is_one_of = subject.number and fact.verb == "have"
-        if is_one_of and self.rates.references.is_told(self.kinds.kind(subject)):
+    def _of_subject(self, fact: Fact) -> Fact | None:
+        """Read "a van holds 6" or "a cake needs 3 eggs" as of any, if the problem counts them."""
+        subject, thing, traits = fact.subject, fact.thing, self.traits(fact)
+        if not (subject and is_any(subject) and thing and thing.number) or subject.size:
+            return None
+        is_told = self.rates.references.is_told(self.kinds.kind(subject))
+        if subject.number and fact.verb == "have" and is_told:
             raise ambiguous("this may be true of each of them, or of one alone", subject.span)
-        is_last = any(  # "the van that is not full" is one of several
-            phrase.noun == subject.noun and self.fits(word, "part_filled")
+        if fact.verb == "be" or "attribute" in traits:  # a price or a weight is of any already
+            is_general = self.measure(thing) == "length" and thing.attribute in ("", "length")
+        elif traits & {"state", "need"} or fact.verb == "last":
+            is_general = True
+        else:
+            is_usual = not (self.lexicon.nouns.is_person(subject.noun) or Mark.PAST in fact.marks)
+            is_general = (is_usual or Mark.CAN in fact.marks) and not (is_told or fact.roles)
+        if not (is_general and self._is_one_of_many(subject)):
+            return None
+        return revised(fact, subject=(each := each_of(subject)), per=each)
+
+    def _is_one_of_many(self, one: Phrase) -> bool:
+        """Say whether the problem counts such things, or asks of "the van that is not full"."""
+        return one.noun in self.story.counted or any(
+            phrase.noun == one.noun and self.fits(word, "part_filled")
             for question in self.story.questions
             for phrase in role_phrases(question)
             for word in phrase.modifiers
         )
-        return (is_last or subject.noun in self.story.counted) and "state" in self.traits(fact)
 
     def _in_any(self, fact: Fact) -> Fact | None:
-        """Read "there are 3 calories in a bar" as of any bar, if the problem counts bars."""
-        container = phrase_in(fact, "in", "on")
-        is_count = fact.verb == "have" and not fact.subject and fact.thing and fact.thing.number
-        is_room = fact.verb == "fit" and fact.subject and fact.thing and fact.thing.number
-        if (
-            (is_count or is_room)
-            and container
-            and is_any(container)
-            and container.noun in self.story.counted
-        ):
+        """Read "there are 3 figs in a bag" or "he packs 3 in a bag" as of any, if bags are counted."""
+        place = next((r for r in fact.roles if r.name in ("in", "on", "into") and r.phrase), None)
+        one, thing = place and place.phrase, fact.thing
+        if not (place and one and is_any(one) and one.noun in self.story.counted):
+            return None
+        if not (thing and thing.number) or self.measure(one) in DURATIONS:
+            return None
+        rest, is_room = dropping(fact, place), fact.verb == "fit" and fact.subject
+        if is_room or fact.verb == "have" and not fact.subject:
             self.cite(fact.verb)
-            verb = "hold" if is_room else fact.verb
-            return revised(dropping(fact, container), verb=verb, per=each_of(container))
-        return None
+            return revised(rest, verb="hold" if is_room else "have", per=each_of(one))
+        asked = [p.noun for q in self.story.questions for p in phrases_in(q) if is_asked(p)]
+        is_usual = one.noun in asked or Mark.PAST not in fact.marks
+        if self.rates.references.is_told(self.kinds.kind(one)) or "put" not in self.traits(fact):
+            return None
+        each = revised(one, determiner="each", number=None, roles=(Role(place.name),))
+        return revised(rest, per=each) if is_usual else None
 
     def _pace(self, fact: Fact) -> Fact | None:
         """Read "can read 12 pages in an hour" as so many for each hour."""

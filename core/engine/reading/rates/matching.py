@@ -7,7 +7,8 @@ from core.engine.model.forms import CIRCUMSTANCES, COUNT, DURATIONS, Measure, Mo
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.lots.senses import may_describe
-from core.engine.reading.marks import AHEAD, Mark
+from core.engine.reading.marks import Mark
+from core.engine.reading.rates.bearing import Bearing
 from core.engine.reading.rates.table import Quantity, Rate, RateTable
 from core.engine.reading.reference.naming import members_of
 from core.engine.reading.reference.pronouns import SEVERAL
@@ -15,7 +16,6 @@ from core.engine.reading.reference.pronouns import SEVERAL
 MATCHED = frozenset({"who", "what", *CIRCUMSTANCES})  # the slots that a rate is matched by
 _PLAIN = frozenset({"who", "what", "for", "doing"})  # any other slot may narrow a rate
 _PAID_BY_TIME = frozenset({"earn", "make", "act"})  # what goes on while someone works
-_WORKING = frozenset({"make", "produce", "act", "see", "travel", "put", "work"})
 
 
 def _words(things: Iterable[Thing | None]) -> set[str]:
@@ -32,7 +32,7 @@ class RateMatcher(Component):
 
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
-        self.rates = rates
+        self.rates, self.bearing = rates, Bearing(rates.lots)
 
     def agree(self, ours: Quantity, theirs: Quantity) -> bool:
         """Say whether two quantities are of one measure, and may be of the same things."""
@@ -41,7 +41,7 @@ class RateMatcher(Component):
         if ours.measure != COUNT:
             return True
         nouns = Thing(noun=ours.noun), Thing(noun=theirs.noun)
-        return bool(ours.kind and theirs.kind) and self._are_nested(*nouns)
+        return bool(ours.noun and theirs.noun) and self._are_nested(*nouns)
 
     def _are_nested(self, first: Thing, second: Thing) -> bool:
         return self.within(first, second) or self.within(second, first)
@@ -73,7 +73,7 @@ class RateMatcher(Component):
         if lot.does("get") and (told.does("acquires", "earn") or "to" in told.slots):
             return True
         is_doer = lot.who is None or told.who is None or self.within(told.who, lot.who)
-        return self._is_same(lot, told) and is_doer and told.mode is lot.mode
+        return self.bearing.is_same(lot, told) and is_doer and told.mode is lot.mode
 
     def names_host(self, lot: Draft, told: Draft) -> bool:
         """Say whether a question asks what is in the very containers that some things are in."""
@@ -124,7 +124,8 @@ class RateMatcher(Component):
         """Say whether a lot is told by a verb, or by a synonym of it."""
         senses = self.lexicon.verbs.senses.get(verb, ())
         is_synonym = lot.verb in ("", *(sense.name for sense in senses))
-        return lot.word == verb or is_synonym and any(lot.frame == s.frame.name for s in senses)
+        is_named = lot.word == verb or self.fits(lot.word, f"a_way_to_{verb.replace(' ', '_')}")
+        return is_named or is_synonym and any(lot.frame == s.frame.name for s in senses)
 
     def spends_time_on(self, told: Draft, rate: Rate) -> bool:
         """Say whether the time of a lot is spent on the doing that a rate is of."""
@@ -156,137 +157,42 @@ class RateMatcher(Component):
             return False
         if self._is_only_possible(lot, scope) or not self._has_circumstances(lot, rate):
             return False
-        is_groups = self.side(rate, lot, lot.main) == rate.per
-        if hosts and self._is_the_hosts(lot, rate, hosts):
-            if self._follows(lot, rate, hosts) if not is_groups else self._is_as_told(lot, hosts):
+        bearing, is_groups = self.bearing, self.side(rate, lot, lot.main) == rate.per
+        is_same = bearing.is_same(lot, scope)
+        if hosts and not bearing.is_real(lot, hosts):
+            return False
+        if hosts and bearing.is_the_hosts(lot, rate, hosts):
+            is_borne = (
+                bearing.is_as_told(lot, hosts) if is_groups else bearing.follows(lot, rate, hosts)
+            )
+            if is_borne:
                 return True
         if hosts and not is_groups and (not rate.is_doing or rate.is_their_own):
-            return self._is_same(lot, scope) and self._is_inside(lot.who, scope.who)
-        is_same, is_filling = self._is_same(lot, scope), self._is_filling(lot, rate, is_groups)
+            return is_same and self._is_inside(lot.who, scope.who)
+        is_filling = self._counts_groups(lot, rate) if is_groups else self._is_filling(lot, rate)
         return (is_filling or is_same or self._goes_with(lot, rate)) and self._is_doer(
             lot, scope, is_same and not is_filling
         )
 
-    def _is_same(self, lot: Draft, told: Draft) -> bool:
-        """Say whether a question's verb is that of a lot, or a general one for it."""
-        is_named = lot.verb in ("", told.verb) or not told.verb or self.story.has_general_verb(lot)
-        return lot.frame == told.frame and is_named
-
-    def _is_as_told(self, lot: Draft, hosts: Sequence[Draft]) -> bool:
-        return all(self._is_same(lot, t) or may_describe(lot, t, self.lexicon) for t in hosts)
-
-    def _is_the_hosts(self, lot: Draft, rate: Rate, hosts: Sequence[Draft]) -> bool:
-        """Say whether a question is of whoever has or handles the things, and of what they did."""
-        is_done = lot.mode is Mode.ACTUAL and lot.marked(Mark.PAST) and not lot.marked(*AHEAD)
-        modes = {Mode.ACTUAL} if is_done else {*Mode} - {Mode.DENIED}
-        parties = [
-            t.who for t in hosts if not (t.marked(Mark.RATE) and t.who and t.who.noun in t.measures)
-        ]
-        parties += [rate.lot.who] if rate.is_doing and not rate.is_their_own else []
-        is_theirs = lot.who is None or self.names(lot, rate) and lot.who.noun == rate.per
-        is_theirs = is_theirs or all(who is None or self.within(who, lot.who) for who in parties)
-        return is_theirs and all(t.mode in modes or t.does("need") for t in hosts)
-
-    def _follows(self, lot: Draft, rate: Rate, hosts: Sequence[Draft]) -> bool:
-        """Say whether what a rate says of each thing bears on their hosts as a question has it."""
+    def _is_filling(self, lot: Draft, rate: Rate) -> bool:
+        """Say whether a question asks what some groups hold or need."""
         scope = rate.lot
-
-        def are(*traits: str) -> bool:
-            return all(host.does(*traits) for host in hosts)
-
-        if rate.top == "money" and not scope.frame:
-            is_paid = lot.does("pay", "need") and are("buy", "use", "need")
-            is_paid = (
-                is_paid or lot.does("pay") and all(self.fits(t.word, "paid_for") for t in hosts)
-            )
-            return is_paid or lot.does("earn", "get") and are("sell", "make", "produce", "harvest")
-        is_timed = rate.top in DURATIONS and (rate.is_their_own or scope.does("pay"))
-        if (is_timed or not rate.is_doing) and self._is_as_told(lot, hosts):
-            return not rate.is_price
-        is_worked = all(t.does(*_WORKING) or "doing" in t.slots for t in hosts)
-        is_people = self.lexicon.nouns.is_person(rate.per)
-        if lot.does("need") and not scope.does("gains", "see", "travel", "act"):
-            return not (
-                is_people and scope.does("need", "give", "pay", "have") and rate.is_their_own
-            )
-        if is_timed or rate.is_price or scope.does("need", "put") or scope.verb == "use":
-            is_had = lot.is_count and lot.marked(Mark.PAST) and scope.does("need", "put")
-            is_used = (
-                is_worked
-                or not (rate.is_their_own or rate.is_price)
-                or are("buy")
-                and rate.is_price
-            )
-            return is_used and (is_had or self.fits(lot.word, "asks_what_goes_in"))
-        if rate.is_size:
-            return self._is_of_contents(lot, rate, hosts)
-        if rate.is_their_own and self._is_same(lot, scope):
-            is_body = lot.who is not None and self.fits(lot.who.noun, "institution")
-            return (
-                is_body and are("state") and (scope.is_change or self.fits(scope.verb, "finishing"))
-            )
-        if scope.does("get") and rate.is_their_own:
-            return lot.does("need") or lot.does("give") and not lot.who
-        if scope.does("sell"):
-            return lot.does("earn", "get") and not are("loses")
-        is_given = scope.slots.get("to") in (None, lot.who) and "for" not in scope.slots
-        is_given = is_given and (not is_people or scope.does("pay") and not lot.does("get"))
-        is_yield = rate.is_their_own and scope.does("give", "pay", "produce", "make", "earn")
-        return (
-            is_yield
-            and is_given
-            and self.fits(lot.word, "asks_what_comes_out")
-            and not are("loses")
-        )
-
-    def _is_of_contents(self, lot: Draft, rate: Rate, hosts: Sequence[Draft]) -> bool:
-        """Say whether a question is of what some containers hold, or can hold."""
-        is_gone = any(host.does("loses") for host in hosts) and not lot.marked(Mark.THAT)
-        if lot.mode is Mode.POSSIBLE:
-            return lot.does("state", "put", "make", "arrives") or self.fits(lot.word, "riding")
-        if self.fits(rate.lot.noun, "score"):
-            is_won = all(host.does("get", "act", "make", "harvest") for host in hosts)
-            return is_won and self.fits(lot.word, "asks_what_comes_out")
-        is_filled = all(self.fits(host.word, "loading") for host in hosts)
-        if rate.is_capacity and not is_filled:
+        if not (self.fits(lot.word, "filling") or lot.does("state", "make")):
             return False
-        if lot.is_count and (lot.who is None or lot.who.noun == rate.per):
-            return not is_gone
-        is_made = is_filled or all(host.does("make") for host in hosts)
-        if lot.does("put") or lot.verb == "use":
-            return is_made and not self.fits(rate.lot.noun, "section")
-        return is_filled and (
-            lot.does("have", "harvest", "make") or self.fits(lot.verb, "gathering_up")
-        )
-
-    def _is_filling(self, lot: Draft, rate: Rate, is_groups: bool) -> bool:
-        """Say whether a question asks how many groups there are, or what they need."""
-        scope = rate.lot
         is_needed = lot.does("need") and scope.does("loses", "need", "carries")
-        is_own = rate.is_their_own and scope.does("need", "use") and lot.verb == "use"
+        return is_needed or not scope.frame or scope.is_count and lot.is_count
+
+    def _counts_groups(self, lot: Draft, rate: Rate) -> bool:
+        """Say whether a question's verb is one for the things or the time that a supply is for."""
+        scope = rate.lot
         if self.fits(lot.word, "filling") or lot.does("state", "make"):
-            return (
-                is_groups
-                or is_needed
-                or is_own
-                or not scope.frame
-                or scope.is_count
-                and lot.is_count
-            )
-        if not is_groups or lot.main != COUNT:
-            return False
-        if rate.verb:
-            return self.is_done_by(lot, rate.verb)
+            return True
+        if lot.main != COUNT or rate.verb:
+            return lot.main == COUNT and self.is_done_by(lot, rate.verb)
         if self.fits(scope.noun, "score"):
-            return lot.does("get", "act", "harvest")
+            return self.bearing.is_in(lot, "score_hosts")
         is_spent = rate.is_price or scope.word == "cost" or scope.does("need", "use", "put", "pay")
-        is_open = (
-            "doing" not in scope.slots
-            and not rate.is_doing
-            or "for" in scope.slots
-            or rate.is_their_own
-        )
-        return is_spent and is_open and lot.does("act", "see", "travel")
+        return is_spent and "doing" not in scope.slots and self.bearing.is_in(lot, "input_hosts")
 
     def _goes_with(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a question's verb goes with that of a rate, as selling does with earning."""
@@ -385,9 +291,19 @@ class RateMatcher(Component):
                 if not (is_wider or is_occasion or self.fits(word, "filled")):
                     message = f"what {word!r} adds to a rate that was told without it"
                     raise unsupported(message, asked.span)
+        self._check_week(asked, rates)
         for lot in scenes if any(r.per in DURATIONS for r in rates) else ():
             if any(self._is_dated(lot, r.lot) for r in rates):
                 raise ambiguous("the rate may hold only at these times", lot.span)
+
+    def _check_week(self, asked: Draft, rates: Sequence[Rate]) -> None:
+        """Refuse weeks of a daily rate for work or school, which may not be kept to every day."""
+        story, weeks = self.story, asked.measures.get("days")
+        for rate in rates if weeks and weeks.unit not in ("", "days") else ():
+            is_daily = story.unit_of(rate.number).endswith(" per day")
+            is_always = "every" in rate.lot.span.of(story.text).lower()
+            if is_daily and not is_always and self.bearing.is_in(rate.lot, "on_workdays"):
+                raise ambiguous("the text does not say on how many days a week", rate.lot.span)
 
     def _picking(self, slot: str, value: Thing, rate: Rate, told: set[str]) -> set[str]:
         """Return the words of a question's slot that may pick out only some of a rate's scope."""

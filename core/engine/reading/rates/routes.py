@@ -41,6 +41,10 @@ class Link(NamedTuple):
         for source in self.sources:
             yield from source.links()
 
+    def ends(self) -> Iterator["Link"]:
+        """Yield those of its links that start from a known amount."""
+        return (link for link in self.links() if not link.sources)
+
 
 class Start(NamedTuple):
     """Where a route ends: the lots that tell a link's known amount, and that amount."""
@@ -62,8 +66,8 @@ class Routes(Component):
         """Return what the story's amounts make of a lot, if only its rates tell of that."""
         if lot.marked(Mark.MORE, *LATEST) or self._is_told(lot):
             return None
-        links = self.from_story(lot)
-        return self.follow(links, lot, self.in_story(lot)) if links else None
+        links = self.from_story(lot, start := self.in_story(lot))
+        return self.follow(links, lot, start) if links else None
 
     def in_story(self, lot: Draft) -> Start:
         """Return the start of a question that gives no amount of its own."""
@@ -72,15 +76,14 @@ class Routes(Component):
             lambda link: self.extents.amount(link.rate, link.known, lot),
         )
 
-    def from_story(self, lot: Draft) -> list[Link]:
+    def from_story(self, lot: Draft, start: Start) -> list[Link]:
         """Return the links that lead to a lot from amounts that the story tells."""
-        start = self.in_story(lot)
         links = self._links(self.rates.quantity(lot, lot.main), lot, None, ())
         links = [link for link in links if self._answers(link, lot, start)]
         named = [link for link in links if link.is_forward and self.matcher.names(lot, link.rate)]
         links = named or links
-        ends = [end for link in links for end in link.links() if not end.sources]
-        hosts = [host for end in ends if end.is_forward for host in start.hosts(end)]
+        ends = [end for link in links for end in link.ends() if end.is_forward]
+        hosts = [host for end in ends for host in start.hosts(end)]
         is_partial = not named and any(self.extents.unrated(hosts, lot.what))
         return [] if is_partial else links
 
@@ -160,7 +163,7 @@ class Routes(Component):
         is_priced = any(rate.top == "money" for rate in self.rates.told)
         is_afforded = lot.mode in (Mode.POSSIBLE, Mode.REQUIRED) and is_priced
         if told.frame == lot.frame:
-            return told.is_numbered or lot.mode is Mode.ACTUAL and told.has_amount
+            return told.is_numbered_in(COUNT) or lot.mode is Mode.ACTUAL and told.has_amount
         return told.is_numbered_in(COUNT) and not is_afforded
 
     def _is_open(self, contents: Draft) -> bool:
@@ -220,9 +223,8 @@ class Routes(Component):
         """Add the equations of the links that lead to a lot, and return its amount."""
         links = self._taken(links, lot)
         for link in links:
-            ends = [end for end in link.links() if not end.sources]
-            rates = [step.rate for step in link.links()]
-            self.matcher.check(lot, rates, [host for end in ends for host in start.hosts(end)])
+            hosts = [host for end in link.ends() for host in start.hosts(end)]
+            self.matcher.check(lot, [step.rate for step in link.links()], hosts)
         self.cite(lot.word, *lot.slots.values())
         return self._sum([self._amount(link, lot, start, True) for link in links], lot.span)
 

@@ -11,6 +11,7 @@ from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     dropping,
+    each_of,
     has_mark,
     is_asked,
     is_definite,
@@ -19,9 +20,9 @@ from core.engine.reading.phrases import (
     role,
     without,
 )
-from core.engine.reading.rates.containers import Containers, own_words
+from core.engine.reading.rates.containers import Containers
 from core.engine.reading.rates.extents import Extents
-from core.engine.reading.rates.table import Rate, RateTable, measure_name
+from core.engine.reading.rates.table import Rate, RateTable, measure_name, own_words
 from core.engine.reading.reference.kinds import Goods
 from core.engine.reading.reference.naming import with_modifiers
 
@@ -52,6 +53,8 @@ class RateReader(Component):
         if "stay" in traits and not thing and fact.subject and Mark.SUBJECT not in each.marks:
             self.cite(fact.verb)
             fact = revised(fact, subject=None, thing=(thing := fact.subject), verb="have")
+        if thing and (inner := self._sized(thing)):  # "each layer has 3 rows of 5 figs"
+            fact = revised(fact, thing=(thing := inner))
         per, phrase = self.rates.per(each)
         for found in each.roles if Mark.SUBJECT in each.marks else ():
             if (
@@ -74,6 +77,17 @@ class RateReader(Component):
         else:
             self._event(fact, each, per, phrase)
 
+    def _sized(self, packs: Phrase) -> Phrase | None:
+        """Read the size in "3 boxes of 8 figs" as that of any such box. Return the plain phrase."""
+        size = packs.of
+        if not (size and size.number and size.noun and packs.noun) or is_definite(size):
+            return None
+        if not any(self.fits(packs.noun, name) for name in ("packaging", "portion")):
+            return None
+        each = each_of(packs, of=None, plural=False)
+        self.read(Fact(packs.span, each, "hold", size, (), each))
+        return revised(packs, of=None)
+
     def _valued(self, fact: Fact, each: Phrase, per: Goods, phrase: Phrase) -> None:
         """Read "each pen costs $2", "apples are $3 a pound" or "each piece is 3 feet long"."""
         subject = fact.subject
@@ -94,6 +108,7 @@ class RateReader(Component):
         if is_net or top.measure == COUNT or top.kind and top.measure != "money" and thing.of:
             rate = self._contents(revised(fact, verb="have", thing=thing), per, phrase)
             rate.is_price = fact.verb == "cost"
+            self.kinds.rated.update(filter(None, [per.kind] * rate.is_price))
         elif per.kind:
             self.rates.add_presupposed_count(phrase)
             self.rates.price(per, top.measure, fact.span, top.given(thing))
@@ -192,6 +207,13 @@ class RateReader(Component):
         is_hosts = bool(host.what and per.kind and per.kind.noun == noun)
         if is_hosts and host.whole and not host.is_numbered and top.measure == COUNT:
             self._size_of_any(fact, host)
+            return
+        is_seller = host.who is None or self.fits(host.who.noun, "institution")
+        is_offer = host.does("sell") and host.whole and not host.has_amount and is_seller
+        if is_offer and top.measure == "money" and (is_hosts or per.measure != COUNT):
+            goods = per._replace(kind=host.what)  # "figs are sold at $3 a pound"
+            self.rates.price(goods, "money", span, top.given(thing))
+            self.story.reframe(host, "see", host.verb).whole = False
             return
         is_under_way = host.marked(Mark.PROGRESSIVE) and host.does("put", "share")
         if is_under_way and is_same and per.kind and not host.is_numbered and noun:

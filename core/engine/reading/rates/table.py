@@ -76,6 +76,12 @@ def measure_name(per: Goods) -> str:
     return per.kind.noun if per.measure == COUNT and per.kind else per.measure
 
 
+def own_words(container: Thing, inside: Thing | None) -> tuple[str, ...]:
+    """Return the modifiers of a container that do not only name what is in it."""
+    content = (inside.noun, *inside.modifiers) if inside else ()
+    return tuple(word for word in container.modifiers if word not in content)
+
+
 class RateTable(Component):
     """Keeps the story's rates and prices, and adds the relation of each."""
 
@@ -98,7 +104,7 @@ class RateTable(Component):
         is_rest = Mark.REST in phrase.marks or {"other", "remaining"} & {*phrase.modifiers}
         if phrase.determiner == "some" or is_rest:
             raise unsupported("a rate that holds only for some of them", phrase.span)
-        if self.fits(phrase.noun, "daily"):
+        if self.fits(phrase.noun, "daily") and phrase.noun not in self.story.counted:
             return Goods(None, "days", "days"), phrase
         bare = revised(phrase, marks=(), roles=(), determiner="the", number=None)
         is_inside = any(found.name in ("in", "into", "on") for found in phrase.roles)
@@ -134,14 +140,12 @@ class RateTable(Component):
         """Return what one of a rate's two measures is of."""
         if measure != rate.per or measure in ("money", *DURATIONS):
             return self.quantity(rate.lot, measure)
+        kind = rate.per_kind
         if self.is_container(measure):
-            return Quantity(COUNT, rate.per_kind or Thing(noun=measure))
-        return Quantity(
-            measure,
-            rate.per_kind or rate.lot.what
-            if rate.top == "money" or measure == COUNT
-            else rate.per_kind,
-        )
+            kind = kind or Thing(noun=measure)
+            return Quantity(COUNT, kind._replace(modifiers=own_words(kind, rate.lot.what)))
+        is_of_its_things = rate.top == "money" or measure == COUNT
+        return Quantity(measure, kind or (rate.lot.what if is_of_its_things else None))
 
     def scope(self, kind: Thing | None, word: str, span: Span) -> Draft:
         """Return a lot that stands for any lot of a kind, whatever is done with it."""
@@ -211,7 +215,7 @@ class RateTable(Component):
             if self.references.is_asking and shops and not any(self.within(shop, s) for s in shops):
                 raise ambiguous("the price was told of another place", fact.span)
             shops.append(shop)
-        if stray := {Mark.NOT, Mark.PLAN, Mark.ATTEMPT, Mark.AVERAGE}.intersection(fact.marks):
+        if stray := {Mark.NOT, Mark.PLAN, Mark.ATTEMPT}.intersection(fact.marks):
             raise unsupported(f"a rate that is marked '{min(stray)}'", fact.span)
 
     def add_presupposed_count(self, phrase: Phrase, roles: tuple[Role, ...] = ()) -> None:

@@ -397,6 +397,10 @@ class KindResolver:
         ):
             return Goods(MONEY, "money")
         told = self._fitting(phrase, words, lot)
+        priced = [kind for kind in self.rated if not self.lexicon.fits(kind.noun, "tender")]
+        is_tender = all(g.kind == MONEY or self.lexicon.fits(g.noun, "tender") for g in told)
+        if lot and lot.does("buy") and "many" in words and is_tender and len(priced) == 1:
+            return Goods(priced[0], COUNT, self.units.counted(priced[0].noun))  # not what buys them
         if lot and lot.does("pay") and not (phrase.number or "many" in words):
             told = [goods for goods in self.known if goods.kind == MONEY] or told  # "the rest"
         if not told and self.ahead and story.allows("only_person"):

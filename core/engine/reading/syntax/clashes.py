@@ -133,7 +133,12 @@ def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
     thing, traits = fact.thing, lexicon.verbs.traits.get(fact.verb)
     if subject.number and traits and traits <= _AGENTIVE and not is_animate(subject, lexicon):
         yield "things do not do this", fact.span
-    if fact.verb == "do" and thing and is_asked(subject) and not is_animate(subject, lexicon):
+    if (
+        fact.verb == "do"
+        and (thing or role(fact, "per"))
+        and is_asked(subject)
+        and not is_animate(subject, lexicon)
+    ):
         yield "'do' is the auxiliary of the question", fact.span
     if subject.noun == "second" and subject.determiner == "the" and not subject.number:
         yield "this is a place in an order, and no time", subject.span
@@ -186,7 +191,12 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
     is_dated = (
         is_each(thing) or thing.determiner == "the" and not thing.number and role(fact, "for")
     )
-    if is_dated and lexicon.fits(thing.noun, "time") and verb != "be":
+    is_time = (
+        lexicon.fits(thing.noun, "time")
+        or is_each(thing)
+        and measure_of(thing, lexicon) in DURATIONS
+    )
+    if is_dated and is_time and verb != "be":
         yield "this is a time, and no thing", thing.span
     if (
         verb == "double"
@@ -233,6 +243,13 @@ def _of_standard(fact: Fact, clause: Fact, lexicon: Lexicon) -> Clashes:
     is_measured = counted.attribute or measure_of(counted, lexicon) or not counted.noun
     if clause.thing and clause.thing.attribute and not is_measured:
         yield "the particle belongs to the verb", clause.span  # "than he threw away"
+    if (
+        Mark.AS in counted.marks
+        and Mark.CAN in clause.marks
+        and not (clause.verb or counted.factor)
+    ):
+        if clause.subject and clause.subject.pronoun and Mark.CAN not in fact.marks:
+            yield "this is as many as possible", clause.span
     is_bare = clause.subject and not (clause.roles or clause.thing or Mark.PAST in clause.marks)
     if is_bare and fact.verb == "be" != clause.verb and _is_noun(clause.verb, lexicon):
         yield _NOT_A_VERB, clause.span  # "than the blue line"

@@ -1,0 +1,107 @@
+"""Says whether what a rate tells of each thing bears on their hosts, as a question has it.
+
+A host is a lot that tells what is done with the things. If each cake needs 3 eggs, whoever makes
+cakes uses eggs, and whoever buys cakes does not. The pages list, for each role that a rate's
+amount may play, the verbs of the hosts and those of the question.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from core.engine.model.forms import DURATIONS, Mode
+from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft
+from core.engine.reading.lots.senses import may_describe
+from core.engine.reading.marks import AHEAD, Mark
+from core.engine.reading.rates.table import Rate
+
+
+class Bearing(Component):
+    """Compares a question with a rate and with the hosts of its things."""
+
+    def is_same(self, lot: Draft, told: Draft) -> bool:
+        """Say whether a question's verb is that of a lot, or a general one for it."""
+        is_named = lot.verb in ("", told.verb) or not told.verb or self.story.has_general_verb(lot)
+        return lot.frame == told.frame and is_named
+
+    def is_as_told(self, lot: Draft, hosts: Sequence[Draft]) -> bool:
+        """Say whether a question has the verb of each host."""
+        return all(self.is_same(lot, t) or may_describe(lot, t, self.lexicon) for t in hosts)
+
+    def is_real(self, lot: Draft, hosts: Sequence[Draft]) -> bool:
+        """Say whether the hosts have happened, if the question says that its lot has."""
+        is_done = lot.mode is Mode.ACTUAL and lot.marked(Mark.PAST) and not lot.marked(*AHEAD)
+        modes = {Mode.ACTUAL} if is_done else {*Mode} - {Mode.DENIED}
+        return all(host.mode in modes or host.does("need") for host in hosts)
+
+    def is_the_hosts(self, lot: Draft, rate: Rate, hosts: Sequence[Draft]) -> bool:
+        """Say whether a question is of whoever has or handles the things, or of the things."""
+        who = lot.who
+        doers = [t for t in (*hosts, rate.lot) if t.who and not self._is_spread_over_doers(t)]
+        return not who or who.noun == rate.per or all(self.within(told.who, who) for told in doers)
+
+    def _is_spread_over_doers(self, lot: Draft) -> bool:
+        return lot.marked(Mark.RATE) and lot.who is not None and lot.who.noun in lot.measures
+
+    def follows(self, lot: Draft, rate: Rate, hosts: Sequence[Draft]) -> bool:
+        """Say whether a question's verb tells what becomes of a rate's amount."""
+        roles = list(self._roles(rate, lot))
+        if "measure" in roles and self.is_as_told(lot, hosts):
+            return True  # whoever reads books reads their pages, for as long as they take
+        if "members" in roles:
+            return all(host.is_count for host in hosts)  # a class does what its pupils do
+        if "contents" in roles and lot.mode is Mode.POSSIBLE:
+            return self.is_in(lot, "room_asked")
+        if "contents" in roles and lot.is_count and (lot.who is None or lot.who.noun == rate.per):
+            is_gone = any(host.does("loses") for host in hosts) and not lot.marked(Mark.THAT)
+            return not (is_gone or rate.is_capacity)
+        if "input" in roles and lot.is_count:
+            roles = ["stock"] * (lot.marked(Mark.PAST) and rate.lot.does("need", "put"))
+        return any(
+            self.is_in(lot, f"{role}_asked") and all(self._hosts(t, role, rate) for t in hosts)
+            for role in roles
+        )
+
+    def _hosts(self, host: Draft, role: str, rate: Rate) -> bool:
+        """Say whether a host's doing gives a rate's amount some role."""
+        is_told = rate.is_doing and not rate.is_their_own  # the rate tells its doer's own doing
+        if role in ("input", "stock") and (is_told or "doing" in host.slots):
+            return True
+        return role in ("demand", "dealt") or self.is_in(host, f"{role}_hosts")
+
+    def is_in(self, lot: Draft, name: str) -> bool:
+        """Say whether a class has a lot's verb, or has "any" and one of its traits."""
+        words = {lot.word, lot.verb, *(f"any {trait}" for trait in lot.traits)}
+        return not words.isdisjoint(self.lexicon.nouns.members(name))
+
+    def _roles(self, rate: Rate, lot: Draft) -> Iterator[str]:
+        """Yield the roles that a rate's amount may play."""
+        scope, is_own = rate.lot, rate.is_their_own
+        is_people = is_own and self.lexicon.nouns.is_person(rate.per)
+        if rate.top == "money" and not scope.frame:
+            yield from ("cost", "income")
+        elif rate.is_price:
+            yield from ("fare", "demand")
+        elif rate.top in DURATIONS and (is_own or scope.does("pay")) and not is_people:
+            yield from ("measure", "input", "demand")
+        elif rate.is_size and self.fits(scope.noun, "score"):
+            yield from ("measure", "score")
+        elif rate.is_size:
+            yield from ("contents", "filling", "demand")
+            yield from ["measure"] * (not rate.is_capacity)
+            yield from ["makings"] * (not self.fits(scope.noun, "section"))
+        elif not rate.is_doing:
+            yield "measure"
+        elif scope.does("sell"):
+            yield "income"
+        elif scope.does("need", "put") or scope.verb == "use":
+            yield from () if is_people else ("input", "demand")
+        elif scope.does("get") and is_own:
+            yield "dealt"
+        elif scope.does("loses", "carries") and not (is_own and scope.does("give", "pay")):
+            yield "demand"
+        elif is_own and scope.slots.get("to") in (None, lot.who) and "for" not in scope.slots:
+            is_yield = scope.does("give", "produce", "make", "earn") and not is_people
+            yield from ["yield"] * is_yield + ["fees"] * scope.does("pay")
+        is_summed = scope.is_change or scope.does("need") or self.fits(scope.verb, "finishing")
+        if is_own and is_summed and self.is_same(lot, scope) and lot.who:
+            yield from ["members"] * self.fits(lot.who.noun, "institution")
