@@ -116,7 +116,10 @@ class Reader(Component):
         self.comparisons, self.topics = Comparisons(self.terms), TopicReader(self.terms)
         self.questions = QuestionReader(self.comparisons, self.parts, self.rate_reader)
         self.paraphraser, self.journeys = Paraphraser(self.rates, facts), JourneyReader(self.lots)
-        self.events, self.generics = EventReader(self.questions), GenericReader(self.rate_reader)
+        self.events, self.generics = (
+            EventReader(self.questions),
+            GenericReader(self.rate_reader, facts),
+        )
         self.properties = PropertyReader(amounts)
         self.changes = ChangeReader(self.comparisons, self.properties)
         self.instructions = Instructions(self.terms)

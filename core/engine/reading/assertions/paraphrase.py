@@ -68,7 +68,7 @@ class Paraphraser(Component):
     def _plain(self, fact: Fact) -> Fact:
         fact = self._sliced(fact)
         fact = self._given(fact) if Mark.QUESTION in fact.marks else fact
-        is_told = any(lot.word == "last" and lot.is_numbered for lot in self.story.told)
+        is_told = any(lot.word == "last" and lot.has_amount for lot in self.story.told)
         if fact.verb == "last" and fact.subject and Mark.QUESTION in fact.marks and not is_told:
             time = next(filter(is_asked, (fact.thing, *role_phrases(fact))), None)
             if time and self.fits(fact.subject.noun, "time"):

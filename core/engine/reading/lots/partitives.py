@@ -158,7 +158,8 @@ class Partitives:
             words = {True: "the last ones", False: "all that there are"}  # "gave those pears"
             is_last = last.is_change and story.choose([True, False], phrase.span, words.__getitem__)
         if not is_last:
-            at, owner = story.before(lot), lot.owner or lot.who
+            is_only = self.references.mentions(lot.what, lot.main, [lot]) == [last]
+            at, owner = story.before(lot), lot.owner or lot.who or (last.who if is_only else None)
             return self.references.all_of(lot.what, lot.main, lot.span, at, owner, [lot])
         lot.antecedent = last
         if last.does("loses") and lot.does("loses") and last.who in (None, lot.who):

@@ -12,11 +12,17 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.senses import may_describe
 from core.engine.reading.marks import AHEAD, Mark
-from core.engine.reading.rates.table import Rate
+from core.engine.reading.rates.table import Rate, RateTable
+
+_HOSTED_AS = {"fare": "cost", "dealt": "demand", "riders": "demand"}  # roles that share hosts
 
 
 class Bearing(Component):
     """Compares a question with a rate and with the hosts of its things."""
+
+    def __init__(self, rates: RateTable) -> None:
+        super().__init__(rates.lots)
+        self.rates = rates
 
     def is_same(self, lot: Draft, told: Draft) -> bool:
         """Say whether a question's verb is that of a lot, or a general one for it."""
@@ -40,7 +46,7 @@ class Bearing(Component):
         return not who or who.noun == rate.per or all(self.within(told.who, who) for told in doers)
 
     def _is_spread_over_doers(self, lot: Draft) -> bool:
-        return lot.marked(Mark.RATE) and lot.who is not None and lot.who.noun in lot.measures
+        return any(rate.lot is lot and rate.is_their_own for rate in self.rates.told)
 
     def follows(self, lot: Draft, rate: Rate, hosts: Sequence[Draft]) -> bool:
         """Say whether a question's verb tells what becomes of a rate's amount."""
@@ -49,8 +55,10 @@ class Bearing(Component):
             return True  # whoever reads books reads their pages, for as long as they take
         if "members" in roles:
             return all(host.is_count for host in hosts)  # a class does what its pupils do
-        if "contents" in roles and lot.mode is Mode.POSSIBLE:
+        if "contents" in roles and (lot.mode is Mode.POSSIBLE or lot.frame == "hold"):
             return self.is_in(lot, "room_asked")
+        if "contents" in roles and self.fits(rate.per, "vehicle") and not rate.is_capacity:
+            roles.append("riders")
         if "contents" in roles and lot.is_count and (lot.who is None or lot.who.noun == rate.per):
             is_gone = any(host.does("loses") for host in hosts) and not lot.marked(Mark.THAT)
             return not (is_gone or rate.is_capacity)
@@ -64,29 +72,46 @@ class Bearing(Component):
     def _hosts(self, host: Draft, role: str, rate: Rate) -> bool:
         """Say whether a host's doing gives a rate's amount some role."""
         is_told = rate.is_doing and not rate.is_their_own  # the rate tells its doer's own doing
-        if role in ("input", "stock") and (is_told or "doing" in host.slots):
+        if role in ("input", "time", "stock") and (is_told or "doing" in host.slots):
             return True
-        return role in ("demand", "dealt") or self.is_in(host, f"{role}_hosts")
+        if role == "time" and self.fits(host.word, "all_at_once"):
+            return False
+        return self.is_in(host, f"{_HOSTED_AS.get(role, role)}_hosts")
 
     def is_in(self, lot: Draft, name: str) -> bool:
         """Say whether a class has a lot's verb, or has "any" and one of its traits."""
+        members = self.lexicon.nouns.members
         words = {lot.word, lot.verb, *(f"any {trait}" for trait in lot.traits)}
-        return not words.isdisjoint(self.lexicon.nouns.members(name))
+        return any(not words.isdisjoint(members(found)) for found in (name, *members(name)))
+
+    def may_supply(self, lot: Draft, rate: Rate, hosts: Sequence[Draft]) -> bool:
+        """Say whether some lots leave their things there for the groups that are asked about."""
+        if self.is_as_told(lot, hosts) or self.is_as_told(rate.lot, hosts):
+            return True
+        is_priced = rate.is_price or rate.lot.word == "cost"
+        if is_priced and lot.does("sell"):
+            return not all(host.is_count or host.does("pay") for host in hosts)
+        is_unspent = all(host.is_count and not host.marked(Mark.PAST) for host in hosts)
+        if is_priced and is_unspent and lot.mode is Mode.ACTUAL and lot.marked(Mark.PAST):
+            return lot.marked(*AHEAD)
+        is_sold = rate.top == "money" or lot.does("need", "use", "act") and rate.is_size
+        return not all(self.is_in(t, "parting") and not (is_sold and t.does("sell")) for t in hosts)
 
     def _roles(self, rate: Rate, lot: Draft) -> Iterator[str]:
         """Yield the roles that a rate's amount may play."""
         scope, is_own = rate.lot, rate.is_their_own
+        is_past = lot.marked(Mark.PAST) and not lot.marked(*AHEAD)
         is_people = is_own and self.lexicon.nouns.is_person(rate.per)
         if rate.top == "money" and not scope.frame:
-            yield from ("cost", "income")
+            yield from ("cost", "income") if not is_past else ("cost",)
         elif rate.is_price:
             yield from ("fare", "demand")
         elif rate.top in DURATIONS and (is_own or scope.does("pay")) and not is_people:
-            yield from ("measure", "input", "demand")
+            yield from ("measure", "time", "demand")
         elif rate.is_size and self.fits(scope.noun, "score"):
             yield from ("measure", "score")
         elif rate.is_size:
-            yield from ("contents", "filling", "demand")
+            yield from ("contents", "filling")
             yield from ["measure"] * (not rate.is_capacity)
             yield from ["makings"] * (not self.fits(scope.noun, "section"))
         elif not rate.is_doing:
@@ -96,8 +121,8 @@ class Bearing(Component):
         elif scope.does("need", "put") or scope.verb == "use":
             yield from () if is_people else ("input", "demand")
         elif scope.does("get") and is_own:
-            yield "dealt"
-        elif scope.does("loses", "carries") and not (is_own and scope.does("give", "pay")):
+            yield from ["demand"] + ["dealt"] * (lot.who is None or lot.mode is Mode.REQUIRED)
+        elif self.fits(scope.verb, "consuming") or scope.does("loses", "carries") and not is_own:
             yield "demand"
         elif is_own and scope.slots.get("to") in (None, lot.who) and "for" not in scope.slots:
             is_yield = scope.does("give", "produce", "make", "earn") and not is_people

@@ -108,6 +108,8 @@ class Containers(Component):
     def _may_be_filled(self, containers: Draft, has_sizes: bool) -> bool:
         """Say whether a lot is of real containers whose contents have no lot yet."""
         count, filled = containers.measures.get(COUNT), self.rates.filled
+        if self.fits(containers.noun, "occasion") and not containers.content:
+            return False  # a bus that makes trips does not make their passengers
         if count is None or containers in filled or containers.marked(Mark.INDIVIDUAL):
             return False
         if (

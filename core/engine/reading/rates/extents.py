@@ -41,6 +41,8 @@ class Extents(Component):
         if side == rate.per and side in DURATIONS:
             return self._spent(rate)
         told = self.references.mentions(self._kind(rate, side, asked), measure, [scope])
+        if side == rate.per and not rate.is_doing or rate.is_their_own:
+            told = [found for found in told if not self._is_anothers(found, asked)] or told
         return [t for t in told if not self.apart(t.slots.get("when"), asked.slots.get("when"))]
 
     def _is_own(self, rate: Rate) -> bool:
@@ -92,17 +94,18 @@ class Extents(Component):
         if side == rate.top:
             kind = MONEY if side == "money" else rate.lot.what
         if kind and not references.is_told(kind := references.as_told(kind)):
-            kind = self._standing_for(kind, asked.span)
+            kind = self._standing_for(kind, rate, asked.span)
         for slot in ("who", "for", "with", "from", "where"):
             if (value := asked.slots.get(slot)) and value.noun and value.sort is not Sort.PERSON:
                 named = Thing(noun=value.noun, modifiers=value.modifiers)
                 kind = named if kind and self.within(named, kind) else kind
         return kind
 
-    def _standing_for(self, kind: Thing, span: Span) -> Thing:
+    def _standing_for(self, kind: Thing, rate: Rate, span: Span) -> Thing:
         """Return what the story counts in place of a kind: people for seats, or times for rides."""
         people, times = Thing(noun="person"), Thing(noun="occasion")
-        if self.fits(kind.noun, "one_each") and self.references.is_told(people):
+        is_taken = kind == rate.lot.what and rate.top == COUNT or rate.top == "money"
+        if is_taken and self.fits(kind.noun, "one_each") and self.references.is_told(people):
             self.story.assume("one_seat_each", span)
             return people
         doings = self.references.mentions(times, COUNT)
@@ -281,6 +284,9 @@ class Extents(Component):
     def _absent(self, rate: Rate, kind: Thing | None) -> list[Draft]:
         """Return the lots of things that do not come, or to which a rate's verb is not done."""
         denied = [t for t in self.story.told if t.mode is Mode.DENIED and t.is_numbered_in(COUNT)]
+        is_past, is_sent = rate.lot.marked(Mark.PAST), self.fits(rate.lot.verb, "sending")
+        if not rate.verb:  # what was done before they stayed away may have been for them all
+            denied = [t for t in denied if not (is_sent or is_past and t.id > rate.lot.id)]
         return [
             told
             for told in denied
@@ -310,7 +316,9 @@ class Extents(Component):
         is_next = is_next and only.marked(Mark.PAST) and lot.marked(Mark.PAST)
         if rate.per == "days":  # "was at camp for 5 days and swam 3 laps every day"
             return told if only.is_numbered and (only.sentence == lot.sentence or is_next) else []
-        return told if only.does("use") and lot.does("travel") else []  # the fuel for a journey
+        return (
+            told if self.fits(only.verb, "burning") and lot.does("travel") else []
+        )  # the fuel for a journey
 
     def _time(self, rate: Rate) -> Amount | None:
         """Return how long a rate runs."""

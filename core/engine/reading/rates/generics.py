@@ -1,5 +1,7 @@
 """Statements that give a rate without an "each": "a van holds 6", "buns come in bags of 8"."""
 
+from collections.abc import Sequence
+
 from core.common.errors import ambiguous
 from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase, Role, revised
@@ -21,9 +23,10 @@ from core.engine.reading.rates.statements import RateReader
 class GenericReader(Component):
     """Rewrites a statement that is true of any such thing as a rate."""
 
-    def __init__(self, rate_reader: RateReader) -> None:
+    def __init__(self, rate_reader: RateReader, facts: Sequence[Fact]) -> None:
         super().__init__(rate_reader.lots)
         self.rate_reader, self.rates = rate_reader, rate_reader.rates
+        self.facts = facts  # those of the whole problem
 
     def read(self, fact: Fact) -> bool:
         """Read a statement as a rate, if it is true of any such thing. Say whether it is."""
@@ -67,6 +70,9 @@ class GenericReader(Component):
 
     def _is_one_of_many(self, one: Phrase) -> bool:
         """Say whether the problem counts such things, or asks of "the van that is not full"."""
+        alike = (p for fact in self.facts for p in phrases_in(fact) if p.noun == one.noun)
+        if next((p for p in alike if p.plural), one).marks in ((Mark.MORE,), (Mark.ANOTHER,)):
+            return False  # "3 more ropes" are besides this one
         return one.noun in self.story.counted or any(
             phrase.noun == one.noun and self.fits(word, "part_filled")
             for question in self.story.questions

@@ -32,7 +32,7 @@ class RateMatcher(Component):
 
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
-        self.rates, self.bearing = rates, Bearing(rates.lots)
+        self.rates, self.bearing = rates, Bearing(rates)
 
     def agree(self, ours: Quantity, theirs: Quantity) -> bool:
         """Say whether two quantities are of one measure, and may be of the same things."""
@@ -66,7 +66,12 @@ class RateMatcher(Component):
         """Say whether a lot is plainly among those that a question's total takes in."""
         if lot.is_count:
             is_placed = lot.who or "where" in lot.slots
-            is_held = told.is_count or told.is_change and (is_placed or told.does("put"))
+            is_held = (
+                told.is_count
+                or told.is_change
+                and lot.frame != "hold"
+                and (is_placed or told.does("put"))
+            )
             return bool(is_held) and lot.mode is Mode.ACTUAL and not self.names_host(lot, told)
         if lot.main == "money" and told.does("trade"):
             return True
@@ -99,7 +104,7 @@ class RateMatcher(Component):
             self.apart(*(scope.slots.get(slot) for scope in scopes)) for slot in slots
         )
 
-    def feeds(self, source: Rate, rate: Rate, asked: Draft) -> bool:
+    def feeds(self, source: Rate, rate: Rate, asked: Draft, hosts: Sequence[Draft]) -> bool:
         """Say whether all that one rate gives may be put to the next."""
         first, second = source.lot, rate.lot
         doers = {t.who for t in (first, second, asked) if t.who and t.who.sort is Sort.PERSON}
@@ -108,7 +113,8 @@ class RateMatcher(Component):
         if not (source.is_doing and rate.is_doing):
             return True
         if source.top in DURATIONS and rate.per == source.top:
-            return self.spends_time_on(first, rate)
+            doings = hosts if source.is_their_own else [first]
+            return bool(doings) and all(self.spends_time_on(doing, rate) for doing in doings)
         if rate.verb and rate.per not in DURATIONS:
             return self.is_done_by(first, rate.verb)
         is_gone = first.does("loses") and first.verb != second.verb and not first.does("sell")
@@ -159,12 +165,13 @@ class RateMatcher(Component):
             return False
         bearing, is_groups = self.bearing, self.side(rate, lot, lot.main) == rate.per
         is_same = bearing.is_same(lot, scope)
-        if hosts and not bearing.is_real(lot, hosts):
+        if hosts and not (
+            bearing.may_supply(lot, rate, hosts) if is_groups else bearing.is_real(lot, hosts)
+        ):
             return False
         if hosts and bearing.is_the_hosts(lot, rate, hosts):
-            is_borne = (
-                bearing.is_as_told(lot, hosts) if is_groups else bearing.follows(lot, rate, hosts)
-            )
+            is_packed = is_groups and not rate.is_doing and bearing.is_as_told(lot, hosts)
+            is_borne = is_packed if is_groups else bearing.follows(lot, rate, hosts)
             if is_borne:
                 return True
         if hosts and not is_groups and (not rate.is_doing or rate.is_their_own):
@@ -191,8 +198,11 @@ class RateMatcher(Component):
             return lot.main == COUNT and self.is_done_by(lot, rate.verb)
         if self.fits(scope.noun, "score"):
             return self.bearing.is_in(lot, "score_hosts")
-        is_spent = rate.is_price or scope.word == "cost" or scope.does("need", "use", "put", "pay")
-        return is_spent and "doing" not in scope.slots and self.bearing.is_in(lot, "input_hosts")
+        if rate.is_price or scope.word == "cost":
+            return self.bearing.is_in(lot, "cost_hosts")
+        is_spent = scope.does("need", "use", "put", "pay") or scope.word == "last"
+        hosts = "time_hosts" if rate.top in DURATIONS else "input_hosts"
+        return is_spent and "doing" not in scope.slots and self.bearing.is_in(lot, hosts)
 
     def _goes_with(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a question's verb goes with that of a rate, as selling does with earning."""

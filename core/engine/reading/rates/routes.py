@@ -149,8 +149,16 @@ class Routes(Component):
         scopes = [rate.lot for rate in self.rates.told if not rate.lot.is_numbered_in(lot.main)]
         rated = [t for t in told if t in scopes or t.marked(Mark.CONTENTS)]
         plain = [t for t in told if t not in rated and (t.has_amount or t.is_change)]
+        plain = [t for t in plain if not t.marked(Mark.INDIVIDUAL)]
         is_drawn_on = len(plain) == 1 and plain[0].is_count and lot.does("use", "pay")
-        is_judged = any(t.has_amount and self.matcher.is_part(t, lot) for t in rated)
+        untimed = [
+            r.lot
+            for r in self.rates.told
+            if r.is_open and r.per == "time" and not self.extents.is_told(r, r.per, lot)
+        ]
+        is_judged = any(
+            t.has_amount and t not in untimed and self.matcher.is_part(t, lot) for t in rated
+        )
         return is_judged or bool(plain) and not is_drawn_on
 
     def _counts_groups(self, told: Draft, lot: Draft) -> bool:
@@ -188,11 +196,15 @@ class Routes(Component):
                     found += [link] if given or self._is_unfixed(link, asked) else []
                     continue
                 sources = self._links(known, asked, given, (*used, rate))
-                if sources := [s for s in sources if self.matcher.feeds(s.rate, rate, asked)]:
+                if sources := [source for source in sources if self._feeds(source, rate, asked)]:
                     found.append(Link(rate, side, tuple(sources)))
                 elif not (given or used or link.is_forward) and self._is_unfixed(link, asked):
                     found.append(link)  # what the rate comes to may follow from a stock
         return found
+
+    def _feeds(self, source: Link, rate: Rate, asked: Draft) -> bool:
+        hosts = self.extents.hosts(source.rate, source.known, asked)
+        return self.matcher.feeds(source.rate, rate, asked, hosts)
 
     def _is_unfixed(self, link: Link, asked: Draft) -> bool:
         """Say whether a division is needed: the groups are not told, nor follow from a payment."""
@@ -202,8 +214,7 @@ class Routes(Component):
 
     def _answers(self, link: Link, lot: Draft, start: Start) -> bool:
         """Say whether a question is of what a link gives."""
-        hosts = self._hosts(link, start) if link.is_forward or link.sources else ()
-        return self.matcher.is_about(lot, link.rate, hosts)
+        return self.matcher.is_about(lot, link.rate, self._hosts(link, start))
 
     def _hosts(self, link: Link, start: Start) -> list[Draft]:
         """Return the lots that tell what is done with the things that a link is put to."""

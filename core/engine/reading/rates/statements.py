@@ -267,7 +267,7 @@ class RateReader(Component):
         number = self._as_often(fact, number)
         is_open = not (is_closed or lot.is_count)
         rate = self.rates.add(lot, lot.main, name, number, fact.span, is_open=is_open)
-        rate.per_kind = per.kind
+        rate.per_kind, rate.is_their_own = per.kind, is_subject
         self.kinds.rated.update(filter(None, [per.kind]))
         if not is_closed:
             clause = role(phrase, "that") or role(fact, "that")

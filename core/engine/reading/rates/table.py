@@ -7,7 +7,7 @@ from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.component import Component
-from core.engine.reading.draft import Draft, noun_in
+from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.kinds import Goods
@@ -39,6 +39,7 @@ class Rate:
     is_capacity: bool = False
     is_narrow: bool = False  # it is of one sort of container, as "each red box" is
     is_price: bool = False  # it is paid in things other than money, such as tickets
+    is_their_own: bool = False  # the things are its subject: "each cake needs 3 eggs"
     verb: str = ""  # that of "for each lawn that he mows", or of "on each day that he works"
 
     @property
@@ -51,11 +52,6 @@ class Rate:
     def is_doing(self) -> bool:
         """Say whether it tells of an event or a count, and not of a size or a price."""
         return bool(self.lot.frame) and not self.lot.marked(Mark.CONTENTS)
-
-    @property
-    def is_their_own(self) -> bool:
-        """Say whether the things that it is for are its subject: "each cake needs 3 eggs"."""
-        return noun_in(self.lot, "who") == self.per
 
     def suppose(self) -> None:
         """Take the rate's lot for its scope alone, and not for something that happened."""

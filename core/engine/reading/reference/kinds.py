@@ -256,6 +256,7 @@ class KindResolver:
             if goods.measure == measure and goods.kind
             if (by.verb == lot.verb if lot.does("unclear") else is_stuff)
         ]
+        told = told or sorted(self.rated, key=named) * lot.does("trade")  # what has a price
         if not (options := list(dict.fromkeys(told))):
             return None
         if (
