@@ -157,9 +157,9 @@ class Partitives:
         if is_fresh and phrase.determiner == "the" and not (is_wide or phrase.pronoun):
             words = {True: "the last ones", False: "all that there are"}  # "gave those pears"
             is_last = last.is_change and story.choose([True, False], phrase.span, words.__getitem__)
-        if not is_last:
-            is_only = self.references.mentions(lot.what, lot.main, [lot]) == [last]
-            at, owner = story.before(lot), lot.owner or lot.who or (last.who if is_only else None)
+        is_only = story.told[-2:] == [last, lot] and len(story.told) == 2 and last.does("gains")
+        if not (is_last or is_only and lot.who is None):
+            at, owner = story.before(lot), lot.owner or lot.who
             return self.references.all_of(lot.what, lot.main, lot.span, at, owner, [lot])
         lot.antecedent = last
         if last.does("loses") and lot.does("loses") and last.who in (None, lot.who):

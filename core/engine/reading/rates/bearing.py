@@ -43,7 +43,10 @@ class Bearing(Component):
         """Say whether a question is of whoever has or handles the things, or of the things."""
         who = lot.who
         doers = [t for t in (*hosts, rate.lot) if t.who and not self._is_spread_over_doers(t)]
-        return not who or who.noun == rate.per or all(self.within(told.who, who) for told in doers)
+        if not who or who.noun == rate.per:
+            return True
+        is_known = doers or not who.modifiers or self.story.is_of_the_scene(who)
+        return bool(is_known) and all(self.within(told.who, who) for told in doers)
 
     def _is_spread_over_doers(self, lot: Draft) -> bool:
         return any(rate.lot is lot and rate.is_their_own for rate in self.rates.told)

@@ -81,7 +81,7 @@ class GenericReader(Component):
         )
 
     def _in_any(self, fact: Fact) -> Fact | None:
-        """Read "there are 3 figs in a bag" or "he packs 3 in a bag" as of any, if bags are counted."""
+        """Read "there are 3 in a bag" or "he packs 3 in a bag" as of any, if bags are counted."""
         place = next((r for r in fact.roles if r.name in ("in", "on", "into") and r.phrase), None)
         one, thing = place and place.phrase, fact.thing
         if not (place and one and is_any(one) and one.noun in self.story.counted):

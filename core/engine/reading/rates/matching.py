@@ -161,7 +161,10 @@ class RateMatcher(Component):
             return False
         if rate.per in DURATIONS and rate.verb not in ("", lot.word, noun_in(lot, "doing")):
             return False
-        if self._is_only_possible(lot, scope) or not self._has_circumstances(lot, rate):
+        is_unreal = self._is_only_possible(lot, scope) and not (
+            hosts and rate.is_their_own and scope.does("need")
+        )
+        if is_unreal or not self._has_circumstances(lot, rate):
             return False
         bearing, is_groups = self.bearing, self.side(rate, lot, lot.main) == rate.per
         is_same = bearing.is_same(lot, scope)
@@ -274,7 +277,7 @@ class RateMatcher(Component):
         )
 
     def check(self, asked: Draft, rates: Sequence[Rate], supply: Sequence[Draft]) -> None:
-        """Refuse a question with a word that neither the rates, their supply nor the setting has."""
+        """Refuse a question with a word that is not of the rates, their supply or the setting."""
         story, rate, scope = self.story, rates[0], rates[0].lot
         scenes = [t for t in story.told if t.frame and not (t.is_numbered or t in supply)]
         scenes = [t for t in scenes if not t.marked(Mark.RATE, Mark.IMPLIED)]

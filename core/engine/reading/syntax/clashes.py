@@ -243,13 +243,9 @@ def _of_standard(fact: Fact, clause: Fact, lexicon: Lexicon) -> Clashes:
     is_measured = counted.attribute or measure_of(counted, lexicon) or not counted.noun
     if clause.thing and clause.thing.attribute and not is_measured:
         yield "the particle belongs to the verb", clause.span  # "than he threw away"
-    if (
-        Mark.AS in counted.marks
-        and Mark.CAN in clause.marks
-        and not (clause.verb or counted.factor)
-    ):
-        if clause.subject and clause.subject.pronoun and Mark.CAN not in fact.marks:
-            yield "this is as many as possible", clause.span
+    is_able = Mark.CAN in clause.marks and Mark.CAN not in fact.marks and not clause.verb
+    if is_able and clause.subject and clause.subject.pronoun and counted.marks == (Mark.AS,):
+        yield "this is as many as possible", clause.span
     is_bare = clause.subject and not (clause.roles or clause.thing or Mark.PAST in clause.marks)
     if is_bare and fact.verb == "be" != clause.verb and _is_noun(clause.verb, lexicon):
         yield _NOT_A_VERB, clause.span  # "than the blue line"
