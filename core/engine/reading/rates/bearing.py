@@ -77,7 +77,7 @@ class Bearing(Component):
         is_told = rate.is_doing and not rate.is_their_own  # the rate tells its doer's own doing
         if role in ("input", "time", "stock") and (is_told or "doing" in host.slots):
             return True
-        if role == "time" and self.fits(host.word, "all_at_once"):
+        if role == "time" and self.is_in(host, "in_batches"):
             return False
         return self.is_in(host, f"{_HOSTED_AS.get(role, role)}_hosts")
 
@@ -95,7 +95,8 @@ class Bearing(Component):
         if is_priced and lot.does("sell"):
             return not all(host.is_count or host.does("pay") for host in hosts)
         is_unspent = all(host.is_count and not host.marked(Mark.PAST) for host in hosts)
-        if is_priced and is_unspent and lot.mode is Mode.ACTUAL and lot.marked(Mark.PAST):
+        is_unspent = is_unspent and (is_priced or rate.lot.does("need"))
+        if is_unspent and lot.mode is Mode.ACTUAL and lot.marked(Mark.PAST):
             return lot.marked(*AHEAD)
         is_sold = rate.top == "money" or lot.does("need", "use", "act") and rate.is_size
         return not all(self.is_in(t, "parting") and not (is_sold and t.does("sell")) for t in hosts)

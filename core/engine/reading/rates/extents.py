@@ -167,7 +167,14 @@ class Extents(Component):
             is_beside = (other.frame, other.who) in doings and near.isdisjoint(
                 (other, other.of or other)
             )
-            is_goods = other.is_numbered_in(COUNT) and self.apart(other.what, top or MONEY)
+            is_goods = (
+                COUNT in other.measures and not other.whole and self.apart(other.what, top or MONEY)
+            )
+            is_goods = (
+                is_goods
+                and not other.marked(Mark.INDIVIDUAL, Mark.CONTENTS)
+                and all(self.apart(other.what, t.what) for t in hosts)
+            )
             if is_beside and is_goods:
                 yield other
 
