@@ -118,7 +118,7 @@ class _Relevance:
             if isinstance(fact, Lot) and fact.id in self.totals.held and fact.noun in self.singled:
                 continue  # the question is of one basket, however many there are
             # Without a total behind the answer, nothing has judged the fact.
-            is_wanted = self._is_in_question(fact) or not (has_total or self._is_alike(fact))
+            is_wanted = self._is_in_question(fact) or not (has_total or self._is_aside(fact))
             if is_wanted and self._unused(fact) and fact.id not in recounts:
                 yield fact
             elif isinstance(fact, Lot) and not (fact.word or fact.measures or self.unused):
@@ -165,6 +165,15 @@ class _Relevance:
         opening = min(filter(None, self.stated), default=question)
         is_added = fact.span.start >= question.start > opening.start or fact.span == question
         return is_added or isinstance(fact, Lot) and fact.asked
+
+    def _is_aside(self, fact: Lot | Relation) -> bool:
+        """Say whether a fact is of others, or is a plain gain or count of other goods."""
+        if isinstance(fact, Relation) or self.is_echo:
+            return self._is_alike(fact)
+        is_goods = self.lexicon.nouns.is_goods(fact.noun) and len(fact.measures) == 1
+        is_plain = bool({"state", "gains"} & self._traits(fact)) and not self._is_near(fact)
+        is_measure = any(lot.measure(fact.noun) for lot in self.behind)
+        return self._is_alike(fact) or is_goods and is_plain and not is_measure
 
     def _is_alike(self, fact: Lot | Relation) -> bool:
         """Say whether a fact is told as one behind the answer is, but of other things or people."""

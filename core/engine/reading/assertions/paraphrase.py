@@ -19,6 +19,7 @@ from core.engine.reading.phrases import (
     is_animate,
     is_any,
     is_asked,
+    is_definite,
     is_each,
     is_one,
     nested,
@@ -67,7 +68,8 @@ class Paraphraser(Component):
 
     def _plain(self, fact: Fact) -> Fact:
         fact = self._sliced(fact)
-        fact = self._given(fact) if Mark.QUESTION in fact.marks else fact
+        for phrase in role_phrases(fact) if Mark.QUESTION in fact.marks else ():
+            fact = replaced(fact, phrase, self._given(phrase))
         is_told = any(lot.word == "last" and lot.has_amount for lot in self.story.told)
         if fact.verb == "last" and fact.subject and Mark.QUESTION in fact.marks and not is_told:
             time = next(filter(is_asked, (fact.thing, *role_phrases(fact))), None)
@@ -78,22 +80,26 @@ class Paraphraser(Component):
             return spent
         return self._timed(fact) if fact.verb in ("take", "spend", "need") else fact
 
-    def _given(self, fact: Fact) -> Fact:
-        """Read a question's "for the 12 guests" as "for 12 guests", if none have been counted."""
-        for phrase in role_phrases(fact):
-            if (
-                phrase.number
-                and phrase.determiner == "the"
-                and phrase.plural
-                and not self.unit(phrase)
-            ):
-                kind = Thing(noun=self.kinds.kind(phrase).noun)
-                is_known = kind.noun in self.entities.described or self.rates.references.is_told(
-                    kind
-                )
-                if not is_known and any(rate.lot.noun == kind.noun for rate in self.rates.told):
-                    fact = replaced(fact, phrase, revised(phrase, determiner=""))
-        return fact
+    def _given(self, phrase: Phrase) -> Phrase:
+        """Read a question's "the 12 guests" as "12 guests", if nothing else counts them.
+
+        The same goes for "her 12 guests", and for "her collection of 12 books".
+        """
+        is_one = not (phrase.number or phrase.plural or phrase.modifiers)
+        if is_one and phrase.of and phrase.of.number and self.fits(phrase.noun, "gathered"):
+            self.cite(phrase.noun)
+            phrase = revised(phrase.of, owner=phrase.owner, roles=phrase.roles)
+        if Mark.ACTIVITY in phrase.marks:
+            return revised(phrase, of=phrase.of and self._given(phrase.of))
+        if not (phrase.number and phrase.plural and is_definite(phrase)) or self.unit(phrase):
+            return phrase
+        kind = Thing(noun=self.kinds.kind(phrase).noun)
+        if kind.noun in self.entities.described or self.rates.references.is_told(kind):
+            return phrase
+        if not any(self.within(kind, Thing(noun=rate.lot.noun)) for rate in self.rates.told):
+            return phrase
+        self.cite(phrase.owner and self.entities.resolve(phrase.owner))
+        return revised(phrase, determiner="", owner=None)
 
     def _spent_on(self, fact: Fact) -> Fact | None:
         """Read "spent an hour reading" as "on reading", if the question is of what was spent."""

@@ -186,7 +186,10 @@ class References(Component):
         verbs = {(*predicate(found), found.mode) for found in parents}
         is_gained = any(found.is_change and found.does("gains") for found in parents)
         is_midway = any(t.at > lot.at for t in self.mentions(lot.what, lot.main, besides))
-        if any(found.is_count for found in parents) or is_gained and (len(verbs) > 1 or is_midway):
+        trades = [t for t in self.story.told if t.does("trade") and t.mode is Mode.ACTUAL]
+        is_spent = lot.main == "money" and any(trade not in besides for trade in trades)
+        is_drawn_on = len(verbs) > 1 or is_midway or is_spent
+        if any(found.is_count for found in parents) or is_gained and is_drawn_on:
             self.story.reframe(lot, "have").mode = Mode.ACTUAL
             lot.marks = frozenset({Mark.LEFT, Mark.REFERENCE})
             if owner and any(_is_of(found, owner) for found in told):

@@ -79,6 +79,9 @@ class Remainders(Component):
             if is_told and event.mode is Mode.ACTUAL and not event.does("loses"):
                 if event.content and event.content.noun not in places:
                     raise ambiguous("these may be of something else", event.span)
+                is_filled = any(t.of is event for t in self.story.told)
+                if lot.what and event.noun in lot.what.modifiers and not is_filled:
+                    raise ambiguous("the text does not say how many go with these", event.span)
                 if lot.who and event.who not in (None, lot.who):
                     raise ambiguous("it is not clear whose doing counts here", event.span)
                 self.story.reframe(event, "use", event.verb).marks |= {Mark.DEFINITE}

@@ -184,7 +184,9 @@ class Entities(PronounResolver):
             return False
         if "only_person" in story.assumptions:
             return False
-        has_doer = any(lot.who and not lot.does("need", "hold") for lot in story.told)
+        has_doer = any(
+            lot.who and not (lot.does("need") or lot.marked(Mark.RATE)) for lot in story.told
+        )
         if self.people or has_doer or not story.allows("only_person"):
             return True
         story.assume("only_person", phrase.span)

@@ -404,7 +404,11 @@ class KindResolver:
             return Goods(priced[0], COUNT, self.units.counted(priced[0].noun))  # not what buys them
         if lot and lot.does("pay") and not (phrase.number or "many" in words):
             told = [goods for goods in self.known if goods.kind == MONEY] or told  # "the rest"
-        if not told and self.ahead and story.allows("only_person"):
+        if (
+            not (told or phrase.pronoun and story.told)
+            and self.ahead
+            and story.allows("only_person")
+        ):
             story.assume("only_kind", phrase.span)
             return self.goods(self.ahead)
         if not told:

@@ -356,6 +356,10 @@ def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
     is_counted = any(map(has_number, (*objects, *(r.phrase for r in roles if r.phrase))))
     if not is_counted and any(role.name == "per" for role in roles):
         raise MisreadingError("this rate belongs to the main verb", inner.span)
+    if any(role.name == "absolute" for role in roles):
+        raise MisreadingError("this clause belongs to the main verb", inner.span)
+    if len(inner.objects) > 1 and inner.objects[0].pronoun == "she" and verb != "give":
+        raise MisreadingError("'her' is the owner", inner.span)
     if any(role.name == "each" for role in roles):
         raise unsupported("an amount for each, in this clause", inner.span)
     for position, role in enumerate(roles):

@@ -18,6 +18,8 @@ from core.engine.reading.phrases import (
 def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
     """Read "3 out of 9 figs" and "of 9 figs, 3" as "3 of the 9 figs"."""
     clause = revised(clause, roles=tuple(_uncollected(r, clause, lexicon) for r in clause.roles))
+    if sum(role.name == "of" for role in clause.roles) > 1:
+        raise MisreadingError("the second 'of' belongs to the noun before it", clause.span)
     for role in clause.roles:
         if role.phrase is None or role.name not in ("of", "out of", "from"):
             continue
@@ -126,7 +128,8 @@ def _told(host: Clause, part: Phrase, whole: Phrase, role: Role, lexicon: Lexico
         return revised(inner, objects=(whole,), marks=without(inner.marks, Mark.GAP))
     if inner and Mark.REDUCED in inner.marks:
         return revised(inner, subject=whole, marks=(*without(inner.marks, Mark.REDUCED), Mark.PAST))
-    is_place = role.name in ("in", "on", "at") and role in part.roles and not is_each(role.phrase)
+    is_its = role in part.roles or lexicon.verbs.is_of(host.verb, "eat") and role.name == "in"
+    is_place = role.name in ("in", "on", "at") and is_its and not is_each(role.phrase)
     if is_place and part.of and part.number and host.verb and not measure_of(whole, lexicon):
         tense = Mark.PAST if Mark.PAST in host.marks else Mark.PRESENT
         return Clause(whole.span, subject=whole, roles=(Role("there"), role), marks=(tense,))
