@@ -6,13 +6,16 @@ from typing import NamedTuple
 from core.common.errors import Span
 
 _MARKS = r"""
-    [\[(] \s* (?i:total:?\s)? [0-9]{1,2} \s* (?i:marks?|points?|pts?\.?) \s* [\])]  # [2 marks]
+    [\[(] \s* (?i:total (?::? | [ ]for[ ]question[ ][0-9]{1,3}[ ](?:is|=)) \s)?
+    [0-9]{1,2} \s* (?i:marks?|points?|pts?\.?) \s* [\])]  # [2 marks]
 """
+_TITLE = r"(?:word[ ])?problem | question | exercise | example | task | challenge | bonus | q"
 _HEADING = re.compile(
     rf"""
     \s* (?P<margin>
-        (?i:question|problem|exercise|q|no)\.? \s* \#? [0-9]{{1,3}}[a-h]? (?:\s?[.):])?   # Q3)
-      | (?i:question|problem|q) :
+        (?i:{_TITLE}|no)\.? \s* \#? [0-9]{{1,3}}[a-h]? (?:\s?[.):])?                      # Q3)
+      | (?i:{_TITLE}) :
+      | (?i:name|date|class|score) :? [ ]* _+
       | \#[0-9]{{1,3}} [.):]?                                                             # #3
       | \(? [0-9]{{1,3}}[a-h]? (?: \.\) | \) | \.(?![0-9]) )                              # 3.
       | \(? (?:[a-h]|[ivx]{{1,4}}) [.)]                                                   # (a)
@@ -25,7 +28,9 @@ _HEADING = re.compile(
 _MARGIN = re.compile(
     rf"""
     (?: (?<=[.?!_]) | ^ ) [ \t]*+ (?P<margin>
-        (?: {_MARKS} | \[[0-9]{{1,2}}\] | [0-9]{{1,2}}[ ]marks?[ ]*$ ) (?![^?]*+\?)  # at the end
+        (?: {_MARKS} | \[[0-9]{{1,2}}\]
+          | (?: [0-9]{{1,2}}[ ]marks? | \([0-9]\) | /[0-9]{{1,2}} ) [ ]*$ )
+        (?![^?]*+\?)                                                                 # at the end
       | \(? [a-h] \) (?=\s+[A-Z])                                                    # (a) How
       | [•▪◦] )
     """,
@@ -34,7 +39,7 @@ _MARGIN = re.compile(
 _LETTER = re.compile(
     r"""
     (?<![^\s?:]) (?: \(? ([A-Ea-e]) (?: \) | [.:](?=\s) )      # (A), A) or A.
-                   | (?<=\n) ([A-E]) (?=[ \t]+[-0-9$£€]) )     # or alone, at the start of a line
+                   | ([A-E]) (?=[ \t]+[-0-9$£€]) )             # or alone, before a number
     """,
     re.VERBOSE,
 )

@@ -39,6 +39,7 @@ class OperationKind(StrEnum):
     GREATEST = "greatest"  # of a, b, ...
     LEAST = "least"
     MEDIAN = "median"
+    MODE = "mode"  # the one value that is commonest
     POWER = "power"  # a to the power b, which is whole
     FACTOR_COUNT = "factor_count"  # how many positive factors a has
     FACTOR_SUM = "factor_sum"
@@ -49,7 +50,9 @@ class OperationKind(StrEnum):
 
 
 # These take any number of inputs. A rule calls each by its name.
-LIST_OPERATIONS = frozenset(map(OperationKind, ("gcd", "lcm", "greatest", "least", "median")))
+LIST_OPERATIONS = frozenset(
+    map(OperationKind, ("gcd", "lcm", "greatest", "least", "median", "mode"))
+)
 ROUNDINGS = frozenset(map(OperationKind, ("nearest", "places", "figures")))  # and each of these
 # And each of these, which has so many inputs.
 INTEGER_FUNCTIONS = {

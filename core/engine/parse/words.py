@@ -19,7 +19,8 @@ _WORD = re.compile(
     (?=\S) (?:
     # Most words are simple, and need no respelling.
     (?P<simple> [A-Za-z]++(?=[\ ,?]) | [A-Za-z]{{2,}}+(?=\.) | [0-9]++(?=\ ) | [?,] | \.(?![0-9]) )
-    | (?<![\w'])(?P<quote>['"])(?!s\b)\s*{_LETTER}[\w\ !-]{{1,60}}?(?P=quote)(?!\w)  # a title
+    # A title is in quotes, and does not end with a number as the rule "add 3" does.
+    | (?<![\w'])(?P<quote>['"])(?!s\b)\s*{_LETTER}[\w\ !-]{{1,60}}?(?<!\d)(?P=quote)(?!\w)
     | [0-9]+(?:st|nd|rd|th)\b | [0-9]+/[0-9]+(?:rd|th)s?\b                      # 21st, 2/3rds
     | (?:(?<![\w)])[-−])?(?:[0-9]+(?:[.,/⁄][0-9]+)*|(?<![\w.])\.[0-9]+)      # -1,250.5
     | (?:(?<=[0-9])|(?<=[0-9]\ )|(?<=clock\ ))[aApP]\.[mM]\b                      # 4 p.m

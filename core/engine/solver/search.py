@@ -13,7 +13,7 @@ from fractions import Fraction
 from core.common import limits
 from core.common.budget import Budget
 from core.common.closure import reachable
-from core.common.errors import Code, RefusalError, Span
+from core.common.errors import NOWHERE, Code, RefusalError, Span
 from core.common.exact import Exact, narrowed, quotient
 from core.engine.model.graph import (
     INTEGER_FUNCTIONS,
@@ -267,6 +267,10 @@ def _apply(kind: Op, inputs: list[Exact], factor: Exact) -> Exact:
         return max(inputs) if kind is Op.GREATEST else min(inputs)
     if kind is Op.MEDIAN:
         return narrowed(statistics.median(map(Fraction, inputs)))
+    if kind is Op.MODE:
+        if len(modes := statistics.multimode(inputs)) > 1:
+            raise RefusalError(Code.AMBIGUOUS, "no one value is the commonest", NOWHERE)
+        return modes[0]
     if kind in ROUNDINGS:
         return _rounded(kind, left, right, factor)
     if kind is Op.CHOOSE:

@@ -255,6 +255,9 @@ def _holds(kind: Op, side: int, inputs: list[Exact], output: Exact, unit: Exact)
         case Op.MEDIAN:
             ordered, middle = sorted(inputs), len(inputs) // 2
             return 2 * output == ordered[middle] + ordered[~middle]
+        case Op.MODE:
+            rivals = (inputs.count(value) for value in inputs if value != output)
+            return inputs.count(output) > max(rivals, default=0)
         case Op.GCD:
             return output == _common_measure(inputs)
         case Op.LCM:  # the least multiple is the one whose cofactors share no factor

@@ -9,9 +9,18 @@ from core.engine.units import Units
 from core.engine.verifier.grounding import check_stated
 
 _NUMBERING = re.compile(
-    r"(?:question|problem|exercise|q|no)?[\s.#(]*(?:\d{1,3}[a-h]?|[a-h]|[ivx]{1,4})?[\s.):]*"
+    r"""(?: (?:word[ ])?problem | question | exercise | example | task
+          | challenge | bonus | q | no )?
+        [\s.\#(]* (?: \d{1,3}[a-h]? | [a-h] | [ivx]{1,4} )? [\s.):]*
+      | (?: name | date | class | score ) [:\s_.…]+""",
+    re.VERBOSE,
 )
-_MARKS = re.compile(r"[\[(]?\s*(?:total:?\s)?\d\d?\s*(?:marks?|points?|pts?\.?|(?=]))\s*[\])]?")
+_MARKS = re.compile(
+    r"""[\[(]? \s* (?: total:?\s | total[ ]for[ ]question[ ]\d+[ ](?:is|=)\s )?
+        \d\d? \s* (?: marks? | points? | pts?\.? | (?=[\])]) ) \s* [\])]?
+      | /\d\d?""",
+    re.VERBOSE,
+)
 _PART = re.compile(r"\(?[a-h]\)|[•▪◦]")
 _LETTER = re.compile(r"\(?([a-eA-E])[).:\s]")
 

@@ -234,9 +234,14 @@ class Entries(Component):
     def _check_separate(
         self, rows: list[_Row], wanted: list[Phrase], is_all: bool, entry: Entry
     ) -> None:
-        """Rule out a sum of rows, unless it is of them all, and none takes in another."""
-        is_meant = self._words(wanted) or any(Mark.TOTAL in phrase.marks for phrase in wanted)
-        told = [self._words(row.about) for row in rows]
+        """Rule out a sum of rows, unless it is of them all, and none takes in another.
+
+        Cats and dogs are all the animals only if the text speaks of a total.
+        """
+        told, words = [self._words(row.about) for row in rows], self._words(wanted)
+        is_total = any(Mark.TOTAL in p.marks for p in (*wanted, *self.headings[entry.name]))
+        is_young = all(self.fits(word, "all_young") for word in words)
+        is_meant = is_total or words and (is_young or all(words <= own for own in told))
         is_nested = any(
             ours and all(self._takes_in(word, theirs) for word in ours)
             for pair in combinations(told, 2)
