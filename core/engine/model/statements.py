@@ -95,6 +95,7 @@ class Comparison:
     gap: Phrase | None = None
     direction: str = "more"  # or "fewer"; a question may also ask for "times" or "either"
     factor: Number | None = None
+    is_percent: bool = False  # said of the factor
 
 
 @dataclass(frozen=True)

@@ -195,6 +195,8 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary, style: Styl
         elif tokens and _describes(lexeme, tokens[-1], words[position + 1 : position + 2], lexicon):
             entries = [*lexicon.look_up(word.lower), ("MODIFIER", lexeme[0]["NOUNS"][0])]
             lexeme = vocabulary.lexeme(entries, word.lower)
+        if word.lower == "as" and lowers[position + 1 : position + 2] in (["many"], ["much"]):
+            lexeme = vocabulary.lexeme((), word.lower)  # it is no conjunction and no preposition
         if is_counted and _may_scale(word, tokens[-1], lexicon):
             is_attached = tokens[-1].end == word.start  # the x of "3x" is no sign of multiplying
             lexeme = vocabulary.lexeme(_as_symbol(word), "" if is_attached else word.lower)

@@ -112,7 +112,7 @@ class Reader(Component):
         self.references = References(self.lots)
         self.rates = RateTable(self.references)
         amounts, self.rate_reader = Amounts(self.rates), RateReader(self.rates)
-        self.terms, self.parts = Terms(amounts), Parts(amounts)
+        self.terms, self.parts = Terms(amounts), Parts(self.references)
         self.comparisons, self.topics = Comparisons(self.terms), TopicReader(self.terms)
         self.questions = QuestionReader(self.comparisons, self.parts, self.rate_reader)
         self.paraphraser, self.journeys = Paraphraser(self.rates, facts), JourneyReader(self.lots)
@@ -138,6 +138,7 @@ class Reader(Component):
         self._name_antecedents(facts)
         self._look_ahead(facts)
         self._note_opening_question(facts)
+        self.comparisons.amounts.ages.note(facts)
         is_over = self.question is not None and self.opening is None
         statements = [self._with_lengths(_filled_in(told)) for told in statements]
         for told in statements if self.line else self.paraphraser.sentence(statements):
@@ -324,6 +325,7 @@ class Reader(Component):
             self._rate(fact, fact.per)
         else:
             self._single(fact)
+        self.comparisons.last = fact
 
     def _only_describes(self, fact: Fact) -> bool:
         """Say whether a clause only says how things are kept: "24 oranges stored in boxes"."""
@@ -415,22 +417,13 @@ class Reader(Component):
                 self._fact(revised(fact, verb="share", thing=revised(inner, determiner="the")))
             return
         subject = (fact := self._counted_first(fact)).subject
-        is_part = subject and (self.lots.is_counted(subject) or self.parts.is_rest(subject))
         if Mark.CAUSING in fact.marks and "idle" in traits and subject:
             self.cite(fact.verb, self.entities.subject(subject))  # "saw 3 bugs eat"
         elif "resizes" in traits and self.changes.is_only_growth(fact):
             self.events.read(fact)
         elif traits & {"scale", "reprice", "resizes"} or thing and Mark.OFF in thing.marks:
             self.changes.read(fact, traits)
-        elif (
-            subject
-            and is_part
-            and (quality := self.parts.quality(fact))
-            and (parent := self.parts.parent(subject))
-            and not (parent.does("event") and parent.word == fact.verb and "for" in parent.slots)
-        ):
-            self.parts.read(fact, quality, parent)
-        elif self.generics.read(fact):
+        elif self.parts.read(fact) or self.generics.read(fact):
             return
         elif subject and thing and ("attribute" in traits or fact.verb == "be"):
             self.properties.read(fact, subject, thing)
@@ -445,7 +438,7 @@ class Reader(Component):
         part = fact.subject
         if not (part and part.of and part.of.number and part.noun in ("", "percent")):
             return fact
-        if not self.parts.quality(fact) or self.references.is_told(self.kinds.kind(part.of)):
+        if not self.parts.qualities.of(fact) or self.references.is_told(self.kinds.kind(part.of)):
             return fact
         self.rates.add_presupposed_count(part.of, part.roles)
         whole = revised(part.of, number=None, determiner="the")

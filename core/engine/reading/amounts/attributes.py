@@ -27,31 +27,34 @@ class Attributes(Component):
         target = role(phrase, "for") or role(fact, "for")
         inner = phrase.of or phrase.owner or (target.phrase if target else None)
         words = [word for word in phrase.modifiers if not self.fits(word, "idle_in_a_term")]
-        marks = (
-            *fact.marks,
-            *phrase.marks,
-            *((Mark.TOTAL,) if "combined" in phrase.modifiers else ()),
-        )
+        is_mean = words == ["average"] and name not in ("speed", "cost")
+        marks = (*fact.marks, *phrase.marks, *[Mark.TOTAL] * ("combined" in phrase.modifiers))
         roles = [found for found in (*phrase.roles, *fact.roles) if found is not target]
-        if name == "age" and inner and (shifts := list(filter(amounts.is_shift, roles))):
-            return amounts.aged(inner, shifts, marks, span)
-        if not all(self._is_idle(found, name) for found in roles):
+        roles = [found for found in roles if not self._is_idle(found, name)]
+        if roles and name != "age":
             raise unsupported(f"the {name} at another time or place", span)
+        clause = Fact(span, roles=tuple(roles), marks=(*marks, *[Mark.MEAN] * is_mean))
         is_summed = name == "cost" and Mark.TOTAL in marks and not (inner or words)
         if is_summed and (total := self.costs.of_those_priced("money", span)):
             return total
         if name == "cost":
             return self.price(inner, words, span)
-        if words and (name, words) != ("speed", ["average"]):
+        if words and words != ["average"] or name == "distance" and words:
             raise unsupported(f"the {words[0]} {name}", span)
+        self.cite(*words)
         if name not in ("speed", "distance"):
-            return self._of_holder(name, inner, marks, span)
+            return self._of_holder(name, inner, clause)
         far = Phrase(span, determiner=ASKED, attribute="distance")
         travel = Fact(span, inner or Phrase(span, pronoun="it"), "travel", far, marks=marks)
         if name == "distance":
             return amounts.of(travel)
-        self.cite("average")
         return self.speed(travel, fact.per or phrase_in(phrase, "per"))
+
+    def time_of(self, phrase: Phrase, fact: Fact) -> Fact:
+        """Return a clause that has only the tense and the time of an attribute's own."""
+        ages = self.amounts.ages
+        times = [r for r in (*phrase.roles, *fact.roles) if ages.is_shift(r) or ages.is_today(r)]
+        return Fact(phrase.span, roles=tuple(times), marks=fact.marks)
 
     def _is_idle(self, found: Role, name: str) -> bool:
         """Say whether a role only names the unit of an attribute, or what it is compared with."""
@@ -63,25 +66,24 @@ class Attributes(Component):
             or (found.name, name) == ("per", "speed")
         )
 
-    def _of_holder(
-        self, name: str, holder: Phrase | None, marks: tuple[str, ...], span: Span
-    ) -> Amount:
+    def _of_holder(self, name: str, holder: Phrase | None, clause: Fact) -> Amount:
         """Return an attribute of a holder, or of the story's only one if none is named."""
+        span = clause.span
         if holder is None:
             last = [thing for thing in self.entities.subjects[-1:] if thing.sort is Sort.PLACE]
             holders = set(self.amounts.measured() or last or self.entities.last_thing())
             if len(holders) != 1:
                 raise unsupported(f"whose {name} this is", span)
             self.story.assume("only_kind", span)
-            return self.amounts.attribute_of(holders.pop(), name, marks, span)
-        if name == "weight" and (holder.number or is_each(holder)):
+            return self.amounts.attribute_of(holders.pop(), name, clause)
+        if name == "weight" and (holder.number and holder.determiner != "the" or is_each(holder)):
             return self.costs.of(holder, "mass", span)
         if not is_each(holder):
-            return self.amounts.attribute(holder, name, marks, span)
+            return self.amounts.attribute(holder, name, clause)
         if name != "length":
             raise unsupported(f"the {name} of each", span)
         asked = Phrase(span, determiner=ASKED, attribute=name)
-        return self.amounts.of(Fact(span, holder, "be", asked, (), each_of(holder), marks))
+        return self.amounts.of(Fact(span, holder, "be", asked, (), each_of(holder), clause.marks))
 
     def speed(self, travel: Fact, per: Phrase | None) -> Amount:
         """Return the distance for each unit of time: the one named, or else the story's."""

@@ -1,17 +1,18 @@
 """Writes a comparative clause as two descriptions, restoring what is left out after "than"."""
 
 from core.common.errors import NOWHERE, MisreadingError, ambiguous, unsupported
-from core.engine.model.statements import Comparison, Fact, Number, Phrase, Role, revised
+from core.engine.model.statements import Comparison, Fact, Phrase, Role, revised
 from core.engine.reading.amounts.attributes import Attributes
+from core.engine.reading.amounts.multiples import Multiple, Multiples, compared_things, is_multiple
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
-    ASKED,
     asking,
     dropping,
     has_mark,
     is_animate,
     is_asked,
+    listed,
     phrase_in,
     replaced,
     role,
@@ -20,7 +21,6 @@ from core.engine.reading.phrases import (
     without,
 )
 
-_COMPARING = (Mark.MORE, Mark.FEWER, Mark.AS, Mark.THAT, Mark.BY_PERCENT, Mark.TIMES_MORE)
 _MOMENTS = (Mark.NOW, Mark.START, Mark.LEFT, Mark.EARLIER, Mark.STILL)
 _TENSES = (Mark.PAST, Mark.PRESENT)
 _DATING = (Mark.NOW, Mark.LATER, Mark.LEFT, Mark.START, Mark.AFTER)
@@ -36,8 +36,19 @@ def _as_own(found: Role, owner: Phrase) -> Role:
     return found
 
 
-def _than(phrase: Phrase | None) -> Role | None:
-    return Role("than", phrase) if phrase else None
+def is_remark(fact: Fact) -> bool:
+    """Say whether a clause is about the amount just told: "that is ...", "which is ..."."""
+    subject = fact.subject if fact.verb == "be" else None
+    return subject is not None and (subject.pronoun == "that" or Mark.RELATIVE in fact.marks)
+
+
+def _joined(told: Role | None, implied: Role | None) -> Role | None:
+    """Return one standard for what follows "than" and what the multiple itself names."""
+    if not (told and implied):
+        return told or implied
+    if told.phrase and implied.phrase or told.clauses and implied.clauses:
+        raise unsupported("a comparison with two amounts", (told.phrase or told.clauses[0]).span)
+    return Role("than", told.phrase or implied.phrase, told.clauses or implied.clauses)
 
 
 class Comparatives(Component):
@@ -45,7 +56,7 @@ class Comparatives(Component):
 
     def __init__(self, attributes: Attributes) -> None:
         super().__init__(attributes.lots)
-        self.attributes = attributes
+        self.ages, self.multiples = attributes.amounts.ages, Multiples(attributes)
 
     def compared(self, fact: Fact) -> Phrase | None:
         """Return the phrase that compares, if the statement has one."""
@@ -54,73 +65,112 @@ class Comparatives(Component):
 
     def _compares(self, phrase: Phrase, fact: Fact) -> bool:
         """Say whether a phrase is comparative. "3 more" alone only adds."""
-        has_standard, is_copula = role(fact, "than") is not None, fact.verb == "be"
         if phrase.factor or has_mark(phrase, Mark.AS, Mark.FEWER):
             return True
-        is_more = has_standard or phrase.attribute and is_copula or Mark.BY_PERCENT in phrase.marks
-        if Mark.MORE in phrase.marks and not (is_more or is_asked(phrase)):
-            is_more = (
-                "attribute" in self.traits(fact)
-                or bool(phrase.attribute)
-                and (self._is_newcomer(fact) or self._is_of_another_time(fact, phrase))
-            )
-        if Mark.MORE in phrase.marks and is_more:
+        if Mark.MORE not in phrase.marks:
+            return phrase.of is not None and is_multiple(phrase) and self._is_another(phrase, fact)
+        if role(fact, "than") or Mark.BY_PERCENT in phrase.marks:
             return True
-        amount = phrase.of if phrase.number and not is_copula else None  # "2/3 the number of"
-        if not (amount and amount.of and self.fits(amount.noun, "amount")):
-            return False
-        return has_standard or not amount.owner
+        if phrase.attribute and fact.verb == "be" or is_asked(phrase):
+            return bool(phrase.attribute) and fact.verb == "be"
+        return (
+            "attribute" in self.traits(fact)
+            or bool(phrase.attribute)
+            and (self._is_newcomer(fact) or self._is_of_another_time(fact, phrase))
+        )
 
-    def read(self, fact: Fact, phrase: Phrase) -> Comparison:
+    def _is_another(self, share: Phrase, fact: Fact) -> bool:
+        """Say whether a share is only as big as a part of other things, and is no part of them."""
+        whole, clause = share.of, role(fact, "that")
+        assert whole
+        if (
+            role(fact, "than")
+            or self.is_attribute(whole.noun)
+            or share is fact.thing
+            and is_remark(fact)
+        ):
+            return True
+        if clause and clause.clauses[0].verb in ("do", fact.verb):  # "ate half of the figs Bo ate"
+            return True
+        is_own = whole.owner is not None and bool(whole.owner.pronoun)
+        return self.multiples.is_amount(whole) and not (is_own or "remaining" in whole.modifiers)
+
+    def read(self, fact: Fact, gap: Phrase) -> Comparison:
         """Return the two descriptions of a clause, with the gap or the factor between them."""
+        fact = self._without_that(fact, gap)
+        fact, phrase, standard = self._multiple(fact, gap)
         if Mark.TIMES_MORE in phrase.marks:
             message = "'times more' is used both for multiplying and for adding a multiple"
             raise ambiguous(message, phrase.span)
         if phrase.factor and Mark.AGAIN in fact.marks:
             raise unsupported("a multiple that is added to the amount itself", fact.span)
-        fact = self._without_that(fact, phrase)
-        gap, standard = phrase, role(fact, "than")
-        if standard and standard.phrase and standard.phrase.factor and not gap.factor:
-            phrase = standard.phrase  # "3 more than twice as many cards as Al"
-            if not (phrase.noun or phrase.attribute or self._is_named(phrase.of)):
-                phrase = revised(
-                    phrase, noun=gap.noun, plural=True, modifiers=gap.modifiers, of=gap.of
-                )
-            standard = role(phrase, "than") or (
-                Role("than", clauses=standard.clauses)
-                if standard.clauses and not fact.subject
-                else None
-            )
-        if (
-            standard
-            and (that := standard.phrase)
-            and that.pronoun == "that"
-            and not standard.clauses
-        ):
-            if any(lot.word != fact.verb for lot in self.story.told[-1:]):
-                raise ambiguous("the text does not say which amount 'that' is", that.span)
-            standard = None  # the story's one rival
-        counted, factor, implied = self._counted(phrase, fact)
-        left, right = replaced(dropping(fact, "than", "that"), gap, counted), None
-        kind = asking(gap, number=None, roles=(), marks=without(gap.marks, *_COMPARING))
-        if gap is not phrase and gap.attribute and phrase.of and not standard:
-            counted, standard = revised(kind, noun="", plural=False), Role("than", phrase.of)
-            left = replaced(dropping(fact, "than", "that"), gap, counted)
-        if gap is not phrase and self._are_two_kinds(kind, counted):
-            # "3 more ducks than twice the number of hens"
-            standard = standard or implied
-            right = self._standard(left, counted, standard) if standard else left
-            left = replaced(left, counted, kind)
-        elif standard := standard or implied:
-            right = self._standard(left, counted, standard)
-            left, right = self._aligned(left, right, standard, is_asked(gap))
-        if Mark.AS in phrase.marks and not (factor or is_asked(phrase)):
-            return Comparison(fact.span, left, right, None, "same")
-        is_times = Mark.AS in gap.marks and is_asked(gap)
-        direction = "times" if is_times else "fewer" if Mark.FEWER in gap.marks else "more"
+        is_measured = fact.verb == "be" or "attribute" in self.traits(fact)
+        multiple = self.multiples.read(phrase, fact, is_measured=is_measured)
+        left, right = self._sides(fact, gap, multiple, _joined(standard, multiple.standard))
+        factor, has_gap = multiple.factor, not (is_multiple(gap) or Mark.AS in gap.marks)
+        direction = "fewer" if Mark.FEWER in gap.marks else "more"
         direction = "either" if Mark.EITHER in gap.marks else direction
-        has_gap = gap is not phrase or not factor
-        return Comparison(fact.span, left, right, gap if has_gap else None, direction, factor)
+        direction = "times" if Mark.AS in gap.marks and is_asked(gap) else direction
+        left = with_marks(left, Mark.THAT) if multiple.points_back else left
+        return Comparison(
+            fact.span, left, right, gap if has_gap else None, direction, factor, multiple.is_percent
+        )
+
+    def _multiple(self, fact: Fact, gap: Phrase) -> tuple[Fact, Phrase, Role | None]:
+        """Return the clause, the multiple and the standard of "3 more than twice as many as Al"."""
+        standard = role(fact, "than")
+        phrase = standard.phrase if standard else None
+        if standard and phrase and phrase.pronoun == "that" and not standard.clauses:
+            return with_marks(fact, Mark.THAT), gap, None
+        if not (standard and phrase and is_multiple(phrase)) or is_multiple(gap):
+            return fact, gap, standard
+        inner, tails = role(phrase, "than"), [r for c in standard.clauses for r in c.roles]
+        if inner or has_mark(phrase, Mark.AS, Mark.THAT) or not tails:
+            if any(self._is_rival(tail, own) for tail in tails for own in fact.roles):
+                raise MisreadingError("a preposition fills its slot twice", fact.span)
+            marks = [mark for clause in standard.clauses for mark in clause.marks]
+            return revised(with_marks(fact, *marks), roles=(*fact.roles, *tails)), phrase, inner
+        if fact.subject is None:  # "twice the number in the pen"
+            return fact, phrase, revised(standard, phrase=None)
+        is_place = fact.verb == "have" and [found.name for found in tails] == ["in"]
+        if not is_place or self.lexicon.nouns.is_person(fact.subject.noun) or fact.subject.name:
+            raise unsupported("which of the two amounts this is said of", phrase.span)
+        return fact, phrase, Role("than", tails[0].phrase)
+
+    def _sides(
+        self, fact: Fact, gap: Phrase, multiple: Multiple, standard: Role | None
+    ) -> tuple[Fact, Fact | None]:
+        """Return the two descriptions. Without a standard, there may be only the first."""
+        own, things, bare = compared_things(gap), multiple.things, dropping(fact, "than", "that")
+        if not (things.noun or things.attribute or is_multiple(gap)):
+            things = own
+        named = standard.phrase if standard else None
+        if named and self._is_number(named):
+            return replaced(bare, gap, things), Fact(named.span, named, "be")
+        is_size = things.attribute in ("cost", "weight", "height") and multiple.things is things
+        if (
+            is_size
+            and fact.verb not in ("be", "have")
+            and Mark.AS not in gap.marks
+            and things != own
+        ):
+            theirs = named and Fact(fact.span, named, "be", things)  # "paid twice the hat's price"
+            return replaced(bare, gap, revised(things, attribute="")), theirs
+        bare = revised(bare, verb="be") if things.attribute and bare.verb == "have" else bare
+        left = replaced(bare, gap, things)
+        right = self._standard(left, things, standard) if standard else None
+        if not is_multiple(gap) and self._are_two_kinds(own, things):
+            return replaced(left, things, own), right or left  # "3 more hens than twice the cats"
+        if right and standard:
+            return self._aligned(left, right, standard, is_asked(gap))
+        return left, None
+
+    def _is_number(self, standard: Phrase) -> bool:
+        """Say whether a standard is a plain amount: "6 ounces less than 4 pounds"."""
+        is_bare = standard == Phrase(
+            standard.span, standard.noun, plural=standard.plural, number=standard.number
+        )
+        return bool(is_bare and standard.number and (self.unit(standard) or not standard.noun))
 
     def _without_that(self, fact: Fact, gap: Phrase) -> Fact:
         """Read "3 more than that on Friday" as Friday's amount beside the only one yet told."""
@@ -153,35 +203,10 @@ class Comparatives(Component):
         options = [True, False] if phrase.attribute == "distance" else [True]
         return self.story.choose(options, phrase.span, lambda c: "than before" if c else "besides")
 
-    def _is_named(self, multiplied: Phrase | None) -> bool:
-        """Say whether a factor is of something named, as in "twice the number of hens"."""
-        return bool(multiplied and (multiplied.of or not self.fits(multiplied.noun, "amount")))
-
     def _are_two_kinds(self, gap: Phrase, counted: Phrase) -> bool:
         """Say whether a gap is of other things than the multiple that it is added to."""
         is_named = all(p.noun and not (self.unit(p) or p.attribute) for p in (gap, counted))
         return is_named and self.kinds.kind(gap) != self.kinds.kind(counted)
-
-    def _counted(self, phrase: Phrase, fact: Fact) -> tuple[Phrase, Number | None, Role | None]:
-        """Return what is compared, the factor, and any standard that is given without "than"."""
-        inner, factor, standard = phrase.of, phrase.factor, None
-        if inner and inner.of and self.fits(inner.noun, "amount"):  # "twice the number of pens"
-            counted, factor, clause = asking(inner.of), factor or phrase.number, role(fact, "that")
-            standard = _than(inner.owner) or (clause and Role("than", clauses=clause.clauses))
-        elif inner and factor and self.fits(inner.noun, "amount"):  # "twice that amount"
-            counted, clause = Phrase(phrase.span, determiner=ASKED), role(fact, "that")
-            standard = _than(inner.owner) or (clause and Role("than", clauses=clause.clauses))
-        elif inner and factor and self.is_attribute(inner.noun):  # "half the age of his cat"
-            counted = Phrase(phrase.span, determiner=ASKED, attribute=self.attributes.name(inner))
-            standard = Role("than", inner.of or inner.owner)
-        elif (
-            inner and factor and not phrase.noun and Mark.AS not in phrase.marks
-        ):  # "twice Bo's pens"
-            counted, standard = asking(inner, owner=None), _than(inner.owner)
-        else:
-            marks = without(phrase.marks, Mark.EITHER, *_COMPARING)
-            counted = asking(phrase, number=None, factor=None, roles=(), marks=marks)
-        return revised(counted, noun="") if phrase.noun == "percent" else counted, factor, standard
 
     def _aligned(
         self, left: Fact, right: Fact, standard: Role, is_question: bool
@@ -209,7 +234,13 @@ class Comparatives(Component):
     def _standard(self, left: Fact, counted: Phrase, standard: Role) -> Fact:
         """Return the description after "than": the first one, with what differs put in."""
         phrase, right = standard.phrase, left
-        if phrase and phrase.pronoun != "that":
+        if phrase and (self.multiples.is_amount(phrase) or self.is_attribute(phrase.noun)):
+            things, phrase = self.multiples.named(phrase, is_measured=False)  # "than Bo's score"
+            if things.attribute not in ("", counted.attribute) and counted.attribute:
+                raise unsupported("a comparison of two attributes", things.span)
+            right = replaced(left, counted, counted := things) if things.noun else left
+            right = self._with_phrase(right, counted, phrase) if phrase else right
+        elif phrase and phrase.pronoun != "that":
             right = self._with_phrase(left, counted, phrase)
         if not standard.clauses:
             return right if right.subject is left.subject else self._undated(right)
@@ -218,7 +249,7 @@ class Comparatives(Component):
             raise unsupported("this comparison", left.span)
         if clause.subject and clause.subject.pronoun != "those" and left.subject is not counted:
             right = revised(right, subject=clause.subject)
-        if clause.verb not in ("", left.verb):
+        if clause.verb not in ("", "do", left.verb):
             own = (*_MOMENTS, *_TENSES, Mark.FUTURE, Mark.TOTAL, Mark.PASSIVE, Mark.BE, Mark.MUST)
             right = revised(right, verb=clause.verb, marks=without(right.marks, *own), roles=())
         is_theirs = clause.verb == "remain" and not clause.subject
@@ -228,13 +259,16 @@ class Comparatives(Component):
             if not clause.thing.attribute:
                 raise MisreadingError("what is compared is left out after 'than'", clause.span)
             right = replaced(right, counted, revised(counted, attribute=clause.thing.attribute))
-        is_shift = self.attributes.amounts.is_shift
-        roles = [
-            found for found in right.roles if not (Mark.NOW in clause.marks and is_shift(found))
-        ]
+        roles = [r for r in right.roles if not (self.ages.is_shift(r) and self._is_dated(clause))]
         for found in clause.roles:
             roles = self._with_role(roles, found)
         return revised(right, roles=tuple(roles), marks=_marks(left, right, clause))
+
+    def _is_dated(self, clause: Fact) -> bool:
+        """Say whether the clause after "than" has a time of its own. A present tense may be one."""
+        if Mark.NOW in clause.marks or clause.roles or Mark.PRESENT not in clause.marks:
+            return Mark.NOW in clause.marks or bool(clause.roles)
+        return self.story.choose([True, False], clause.span, lambda now: "now" if now else "then")
 
     def _undated(self, right: Fact) -> Fact:
         """Leave out an opening time, in the reading where it is only that of the first side."""
@@ -328,6 +362,9 @@ class Comparatives(Component):
 
     def _other_kind(self, counted: Phrase, phrase: Phrase) -> Phrase:
         """Restore the noun of "than blue ones", "than blue", or the "cups of" before "sugar"."""
+        if phrase.others:
+            first, *others = (self._other_kind(counted, member) for member in listed(phrase))
+            return revised(first, others=tuple(others))
         if not phrase.noun or Mark.ONES in phrase.marks:
             return revised(phrase, noun=counted.noun, of=counted.of, plural=True, marks=())
         if phrase.noun == counted.noun:
@@ -356,6 +393,8 @@ class Comparatives(Component):
             options, phrase.span, lambda r: "as the receiver" if r else "as the subject"
         ):
             return replaced(left, receiver, phrase)
+        if Mark.ONES in phrase.marks and phrase.owner and not (phrase.noun or subject.owner):
+            phrase = phrase.owner if is_animate(subject, lexicon) else phrase  # "as many as Bo's"
         if Mark.ONES in phrase.marks and not phrase.noun:
             phrase = revised(phrase, noun=subject.noun, plural=subject.plural, marks=())
         is_things = phrase.plural and not lexicon.nouns.is_animate(phrase.noun)
@@ -373,8 +412,11 @@ def _marks(left: Fact, right: Fact, clause: Fact) -> tuple[str, ...]:
         marks = (*without(right.marks, *_MOMENTS, *_TENSES), *clause.marks)
     else:
         marks = (*right.marks, *without(clause.marks, *_TENSES))
-    if clause.verb and Mark.PAST in clause.marks and Mark.PAST not in left.marks:
+    is_had = clause.verb == "have" != left.verb  # "bought twice as many as he had"
+    if clause.verb and Mark.PAST in clause.marks and (is_had or Mark.PAST not in left.marks):
         marks = (*marks, Mark.BYGONE)
+    elif is_had and Mark.PAST in left.marks:
+        marks = (*marks, Mark.NOW)
     return (
         without(marks, Mark.GAP)
         if clause.verb or left.verb == "be"

@@ -1,16 +1,40 @@
 """Ties two amounts together: "3 more than", "twice as many", equations and ratios."""
 
 from core.common.errors import Code, Refusal, Span, ambiguous, unsupported
-from core.engine.model.forms import CIRCUMSTANCES, COUNT, Amount, Thing
+from core.engine.model.forms import Amount, Thing
 from core.engine.model.statements import Comparison, Fact, Number, Phrase, revised
-from core.engine.reading.amounts.comparatives import Comparatives
+from core.engine.reading.amounts.comparatives import Comparatives, is_remark
+from core.engine.reading.amounts.rivals import Rivals
 from core.engine.reading.amounts.terms import Terms
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, predicate
-from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import asking, dropping, has_mark, phrase_in, role
+from core.engine.reading.marks import LATEST, Mark
+from core.engine.reading.phrases import (
+    asking,
+    dropping,
+    has_mark,
+    listed,
+    phrase_in,
+    replaced,
+    role,
+    role_phrases,
+)
 from core.engine.reading.reference.contrasts import oppose
-from core.engine.wording import named
+
+_SETTING = ("who", "where", "when")
+_SEQUELS = (Mark.LATER, Mark.LISTED, Mark.JOINED, Mark.ALSO, Mark.AGAIN)
+
+
+def _summands(standard: Fact, compared: Fact) -> list[Fact]:
+    """Return a description for each member of the list in "as many as cats and dogs combined"."""
+    own = (compared.thing, *role_phrases(compared))
+    for phrase in (standard.thing, *role_phrases(standard)):
+        if phrase and phrase.others and not any(p and p.span == phrase.span for p in own):
+            return [
+                replaced(standard, phrase, asking(p) if phrase is standard.thing else p)
+                for p in listed(phrase)
+            ]
+    return [standard]
 
 
 class Comparisons(Component):
@@ -20,6 +44,8 @@ class Comparisons(Component):
         super().__init__(terms.lots)
         self.terms, self.amounts = terms, terms.amounts
         self.comparatives = Comparatives(terms.attributes)
+        self.rivals = Rivals(self.amounts)
+        self.last: Fact | None = None  # the clause before the one being read
         self.strangers: list[tuple[Thing, Span]] = []  # who is named only after "than"
 
     def stranger(self) -> Refusal | None:
@@ -36,33 +62,37 @@ class Comparisons(Component):
 
     def read_clause(self, fact: Fact, phrase: Phrase) -> None:
         """Read a clause in which a phrase compares."""
-        subject = fact.subject if fact.verb == "be" else None
-        if subject and (
-            subject.pronoun == "that" or Mark.RELATIVE in fact.marks and not phrase.attribute
-        ):
-            self._with_the_last(fact, phrase)
+        is_size = phrase.attribute or phrase.of and self.is_attribute(phrase.of.noun)
+        is_that = fact.subject is not None and fact.subject.pronoun == "that"
+        if is_remark(fact) and phrase is fact.thing and (is_that or not is_size):
+            self._remark(fact, phrase)
         else:
             self.read(self.comparatives.read(fact, phrase))
 
-    def _with_the_last(self, fact: Fact, phrase: Phrase) -> None:
-        """Read "that is 3 more than Bo has", which compares the last amount that was told."""
-        last, standard = self.story.told[-1] if self.story.told else None, role(fact, "than")
-        if not (last and standard and last.who and last.is_numbered):
+    def _remark(self, fact: Fact, phrase: Phrase) -> None:
+        """Read "that is 3 more than Bo has" as the last clause again, with this for its amount."""
+        last, told = self.last, self.story.told[-1] if self.story.told else None
+        amount = last and next((p for p in (last.thing, last.subject) if p and p.number), None)
+        if not (last and amount and told and told.is_numbered) or last.per or amount.marks:
             raise unsupported("what 'that' refers to", fact.span)
-        clause = standard.clauses[0] if standard.clauses else Fact(verb="")
-        who = standard.phrase or clause.subject
-        if not (who or clause.roles) or clause.verb not in ("", last.word):
+        numbers = [found for found in told.measures.values() if found.span]
+        if len(numbers) > 1 and "attribute" not in self.traits(last) or told.marked(Mark.LISTED):
+            raise ambiguous("the text does not say which amount 'that' is", fact.span)
+        if not (phrase.noun or phrase.of or phrase.attribute):
+            phrase = revised(phrase, noun=amount.noun, of=amount.of, modifiers=amount.modifiers)
+            phrase = revised(phrase, attribute=amount.attribute, plural=True)
+        again = replaced(revised(last, roles=(*last.roles, *fact.roles)), amount, phrase)
+        comparison = self.comparatives.read(revised(again, span=fact.span), phrase)
+        if comparison.right is None or has_mark(fact, Mark.NOT):
             raise unsupported("this comparison", fact.span)
-        other = last.copy(span=fact.span, slots={})
-        for found in clause.roles:
-            self.lots.roles.read(found, other)
-        if other.measures or other.slots.keys() - last.slots.keys():
-            raise unsupported("this comparison", fact.span)
-        if who:
-            other.slots["who"] = self.entities.resolve(who, None if clause.roles else last.who)
-        other.slots = last.slots | other.slots
-        comparison = self.comparatives.read(revised(fact, roles=()), phrase)
-        self._tie(last.amount(), self.amounts.total_of(other), comparison)
+        if told.does("attribute"):
+            self.read(comparison)
+        else:
+            self._tie(
+                told.amount(),
+                self._standard(comparison.left, comparison.right, told.amount()),
+                comparison,
+            )
 
     def asked(self, comparison: Comparison) -> Amount:
         """Return the gap or the factor that a question asks for."""
@@ -81,26 +111,62 @@ class Comparisons(Component):
 
     def _sides(self, comparison: Comparison) -> tuple[Amount, Amount]:
         """Return the two amounts. Without "than", the other is the story's one rival."""
-        entities, ours, theirs = self.entities, comparison.left, comparison.right
+        ours, theirs, span = comparison.left, comparison.right, comparison.span
         if comparison.direction == "either" and theirs is None:
             return self._of_a_pair(ours)
         left = self.amounts.of(ours)
         if theirs is None:
-            return self._distinct(left, self._rival(left, comparison.span))
-        standard, subjects = theirs.subject or Phrase(), entities.subjects[-1:]
-        is_new = standard.name and standard.name not in entities.names
-        is_other = standard.pronoun not in ("", ours.subject and ours.subject.pronoun)
-        if is_other and subjects and (theirs.verb, theirs.roles) == (ours.verb, ours.roles):
-            # The "he" of "than he" is not the subject.
-            entities.subjects.append(entities.resolve(standard, subjects[0]))
-        depth = len(entities.subjects)
-        right = self.amounts.of(theirs)
-        if is_new and standard.name in entities.names:
-            self.strangers.append((entities.names[standard.name], standard.span))
-            entities.introduced.discard(entities.names[standard.name])
-        entities.subjects[depth:] = subjects
-        self._contrast(left, right)
+            right = self.rivals.standard(left, span, is_factor=comparison.gap is None)
+        else:
+            right = self._standard(ours, theirs, left)
+            self._contrast(left, right)
+        if len(lots := self._lots(left, right)) == 2 and not lots[0].asked:
+            self._share_setting(*lots)
+            self._put_in_order(*lots, is_told=theirs is None)
         return self._distinct(left, right)
+
+    def _standard(self, ours: Fact, theirs: Fact, left: Amount) -> Amount:
+        """Return the amount after "than". It leaves the pronouns to come as they were."""
+        entities, who, span = self.entities, theirs.subject or Phrase(), theirs.span
+        if theirs.thing is None and who.number and theirs.verb == "be":
+            return self.story.number(who.number, self.gap_unit(who, self.story.unit_of(left)))
+        is_new, subjects = who.name and who.name not in entities.names, entities.subjects[-1:]
+        is_other = who.pronoun not in ("", ours.subject and ours.subject.pronoun)
+        if is_other and subjects and (theirs.verb, theirs.roles) == (ours.verb, ours.roles):
+            entities.subjects.append(entities.resolve(who, subjects[0]))  # "than he" is another
+        depth = len(entities.subjects)
+        parts = [self.amounts.of(part) for part in _summands(theirs, ours)]
+        self.rivals.standards.update(self._lots(*parts))
+        if is_new and who.name in entities.names:
+            self.strangers.append((entities.names[who.name], who.span))
+            entities.introduced.discard(entities.names[who.name])
+        entities.subjects[depth:] = subjects
+        if len(parts) == 1:
+            return parts[0]
+        return self.story.result("sum", span, self.story.unit_of(parts[0]), left=parts)
+
+    def _share_setting(self, left: Draft, right: Draft) -> None:
+        """Give two sorts that are compared the holder and the place told of the second."""
+        told = [lot for lot in self.rivals.earlier(left) if lot.what == right.what]
+        if len(told) != 1 or left.what == right.what or predicate(told[0]) != predicate(right):
+            return
+        is_alike = left.slots | {"what": Thing()} == right.slots | {"what": Thing()}
+        setting = {s: v for s, v in told[0].slots.items() if s in _SETTING and s not in right.slots}
+        if is_alike and setting and right.slots.items() <= told[0].slots.items():
+            self.story.assume("same_setting", left.span)
+            left.slots |= setting
+            right.slots |= setting
+
+    def _put_in_order(self, left: Draft, right: Draft, *, is_told: bool) -> None:
+        """Put an event after the amount that it is measured by, and keep it out of that."""
+        if left.is_count or right.marked(*LATEST):
+            return
+        is_apart = any(self.apart(v, right.slots.get(s)) for s, v in left.slots.items())
+        is_next = is_told or left.marked(*_SEQUELS) and not left.marked(Mark.TOTAL)
+        if right.is_count or is_next and not is_apart:
+            left.at = self.story.moment()
+        if is_next and not (is_apart or right.is_count or left.marked(Mark.TOTAL)):
+            left.whole, left.further = False, True
 
     def _of_a_pair(self, fact: Fact) -> tuple[Amount, Amount]:
         """Return the length of each, for "the difference in length between the two ropes"."""
@@ -108,7 +174,7 @@ class Comparisons(Component):
         pair, name = self.entities.subject(fact.subject).members, fact.thing.attribute
         if len(pair) != 2:
             raise unsupported("which two are compared", fact.span)
-        first, second = (self.amounts.attribute_of(one, name, (), fact.span) for one in pair)
+        first, second = (self.amounts.attribute_of(one, name, Fact(fact.span)) for one in pair)
         if fact.subject.number:
             self.story.tally(fact.subject.number, [first, second])
         return first, second
@@ -150,99 +216,23 @@ class Comparisons(Component):
         if left.who != right.who and times and when not in times:
             raise ambiguous("this may be compared with what was done at another time", right.span)
 
-    def rivals(self, lot: Draft) -> list[tuple[str, Thing]]:
-        """Return the one slot of each told lot that differs from this one in no other."""
-        found = []
-        self.story.budget.spend(len(self.story.told))
-        for told in self.story.told:
-            is_alike = (told.frame, told.mode) == (lot.frame, lot.mode) and lot.verb in (
-                "",
-                told.verb,
-            )
-            if is_alike and told is not lot and lot.main in told.measures:
-                differing = [
-                    (s, v)
-                    for s, v in told.slots.items()
-                    if s in lot.slots and self.apart(v, lot.slots[s])
-                ]
-                found += differing if len(differing) == 1 else []
-        return list(dict.fromkeys(found))
-
-    def _rival(self, left: Amount, span: Span) -> Amount:
-        """Return what a comparison without "than" is with: a lot that differs in one slot."""
-        lots = self._lots(left)
-        rivals = self.rivals(lots[0]) if lots else []
-        only = None if rivals else self._only_other(lots[0]) if lots else self._only_price(left)
-        if not (rivals or only):
-            raise ambiguous("the text does not say what this is compared with", span)
-        self.story.assume("only_kind", span)
-        if only:
-            return only
-        slot, value = self.story.choose(rivals, span, lambda r: f"compared with {named(r[1])}")
-        other = lots[0].copy()
-        other.slots[slot] = value
-        for told in self.story.told if slot == "who" else ():
-            is_rivals = told.who == value and told.frame == other.frame and told.is_numbered
-            if is_rivals and not all(
-                s == "what" or self.within(told.slots.get(s), v) for s, v in other.slots.items()
-            ):
-                raise ambiguous("this may or may not be part of what is compared", told.span)
-        return self.amounts.total_of(other)
-
-    def _only_price(self, own: Amount) -> Amount | None:
-        """Return the one price that the story has besides another."""
-        prices = [rate.number for rate in self.amounts.rates.prices.values()]
-        others = [price for price in prices if price != own]
-        return others[0] if len(others) == 1 and own in prices else None
-
-    def _only_other(self, lot: Draft) -> Amount | None:
-        """Return the one earlier amount that is like a lot's, and set the two apart."""
-        story = self.story
-        told = [t for t in story.told if t is not lot and t.has_amount and lot.main in t.measures]
-        told = [t for t in told if t.mode is lot.mode and t.of is None]
-        sizes = [
-            t
-            for t in told
-            if t.does("attribute") and t.slots.get("holder") == lot.slots.get("holder")
-        ]
-        if lot.asked and lot.marked(Mark.NOW) and len(sizes) == len(told) == 2:
-            return sizes[0].amount() if sizes[0].what == sizes[1].what == lot.what else None
-        if len(told) != 1 or lot.asked or lot.is_count or told[0].marked(Mark.RATE):
-            return None
-        (other,) = told
-        slots = [slot for slot in CIRCUMSTANCES if lot.slots.get(slot) != other.slots.get(slot)]
-        pairs = [(lot.slots.get(slot), other.slots.get(slot)) for slot in slots]
-        if other.who != lot.who or self.apart(other.what, lot.what) and lot.main == COUNT:
-            return None
-        if any(self.within(*pair) or self.within(*pair[::-1]) for pair in pairs):
-            return None
-        is_other = any(all(pair) for pair in pairs) or predicate(other) != predicate(lot)
-        if (
-            not (is_other or lot.marked(Mark.LATER))
-            or other.frame != lot.frame
-            and lot.main == COUNT
-        ):
-            return None
-        lot.whole, lot.further = False, True
-        return other.amount(lot.main)
-
     def _tie(self, left: Amount, right: Amount, comparison: Comparison) -> None:
         """Relate two amounts by a comparison's factor, its gap, or both."""
         story, gap, span = self.story, comparison.gap, comparison.span
-        unit = story.unit_of(left)
-        if comparison.factor and gap is None:
-            events = [(t.slots, t.verb, t.mode) for t in self._lots(left, right) if not t.is_count]
-            if len(events) == 2 and events[0] == events[1]:
-                raise unsupported("a comparison of an amount with itself", span)
-            story.relate("times", span, left=left, right=right, by=story.number(comparison.factor))
-        elif gap is None:
-            story.equate(left, right, span)
-        else:
-            if comparison.factor:
-                right = story.result(
-                    "product", span, unit, left=right, right=story.number(comparison.factor)
-                )
+        unit, factor = story.unit_of(left), comparison.factor
+        events = [
+            (t.slots, t.verb, t.mode) for t in self._lots(left, right) if t.whole and not t.is_count
+        ]
+        if len(events) == 2 and events[0] == events[1]:
+            raise unsupported("a comparison of an amount with itself", span)
+        by = factor and story.number(factor, "percent" if comparison.is_percent else "")
+        if gap:
+            right = story.result("product", span, unit, left=right, right=by) if by else right
             self._differ(left, right, self._gap(gap, right, unit, span), comparison)
+        elif by:
+            story.relate("times", span, left=left, right=right, by=by)
+        else:
+            story.equate(left, right, span)
 
     def _gap(self, gap: Phrase, standard: Amount, unit: str, span: Span) -> Amount:
         """Return the amount of "3 more", "20% more", "a foot longer" or a bare "more"."""
@@ -252,7 +242,9 @@ class Comparisons(Component):
                 "product", span, unit, left=standard, right=story.number(number, "percent")
             )
         if number and number.value < 1 and not self.measure(gap):
-            raise unsupported("a fraction as the gap of a comparison", gap.span)
+            if not gap.plural or self.fits(gap.noun, "divisible"):
+                raise unsupported("a fraction as the gap of a comparison", gap.span)
+            return story.result("product", span, unit, left=standard, right=story.number(number))
         if number:
             return story.number(number, self.gap_unit(gap, unit))
         if gap.determiner == "a" and self.measure(gap):

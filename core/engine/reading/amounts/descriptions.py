@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from core.common.errors import Span, ambiguous, unsupported
+from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.amounts.ages import Ages
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import dropping, is_asked, is_each, phrase_in, role
+from core.engine.reading.phrases import dropping, has_mark, is_asked, is_each, phrase_in, role, without
 from core.engine.reading.rates.costs import Costs
 from core.engine.reading.rates.division import EqualShares
 from core.engine.reading.rates.routes import Routes
 from core.engine.reading.rates.table import RateTable
-from core.engine.reading.reference.naming import members_of
 
 
 class Amounts(Component):
@@ -25,12 +25,16 @@ class Amounts(Component):
         self.total_of = self.references.total_of
         self.costs, self.routes = Costs(rates), Routes(rates)
         self.shares = EqualShares(self.routes, self.costs)
+        self.ages = Ages(self.references)
+        self.part: Callable[[Fact], Amount | None] = lambda _: None  # "how many are red"
         # A question reads a description in more ways than a statement does.
         self.described: Callable[[Fact], Amount] = lambda f: self.of_lot(self.lots.describe(f))
 
     def of(self, fact: Fact) -> Amount:
         """Return the amount of a fact that has none, as "Ann has ... pens" does."""
         subject, thing, traits = fact.subject, fact.thing, self.traits(fact)
+        if is_asked(subject) and not fact.per and (part := self.part(fact)):
+            return part
         if not (subject and thing and ("attribute" in traits or fact.verb == "be")):
             return self.shares.for_each(fact) if fact.per else self.described(fact)
         is_timed = role(fact, "doing") and self.measure(thing) in DURATIONS
@@ -41,13 +45,7 @@ class Amounts(Component):
             return self._valued(fact, subject, "money")
         if is_each(subject) or fact.per or name == "weight" and self._is_weighed(subject):
             return self._valued(fact, subject, self.lots.attribute(Thing(), name, fact.span).main)
-        if name == "age" and fact.roles and all(map(self.is_shift, fact.roles)):
-            return self.aged(subject, list(fact.roles), fact.marks, fact.span)
-        for found in fact.roles:
-            if found.phrase and not self._is_scene(found, found.phrase, name):
-                raise unsupported("an attribute at another time or place", fact.span)
-            self.story.cite(self.lots.label(found.phrase) if found.phrase else Thing())
-        return self.attribute(subject, name or "length", fact.marks, fact.span)
+        return self.attribute(subject, name or "length", fact)
 
     def of_lot(self, lot: Draft) -> Amount:
         """Return a described lot's amount: by a rate if the description supplies one measure."""
@@ -65,68 +63,56 @@ class Amounts(Component):
         """Return those of whom an attribute was told."""
         return [lot.slots["holder"] for lot in self.story.told if lot.does("attribute")]
 
-    def attribute(self, phrase: Phrase, name: str, marks: tuple[str, ...], span: Span) -> Amount:
-        """Return how tall, how old or how heavy the subject of a clause is."""
+    def attribute(self, phrase: Phrase, name: str, clause: Fact) -> Amount:
+        """Return how tall, how old or how heavy someone is, at the time of a clause."""
         holder = self.entities.subject(phrase)
         if phrase.number and holder.members and not phrase.others:  # "the two towers"
             self.story.tally(phrase.number, [Amount(0, COUNT)] * len(holder.members))
-        return self.attribute_of(holder, name, marks, span)
+        return self.attribute_of(holder, name, clause)
 
-    def attribute_of(self, holder: Thing, name: str, marks: tuple[str, ...], span: Span) -> Amount:
-        """Return an attribute of someone or something, or its total for several."""
+    def attribute_of(self, holder: Thing, name: str, clause: Fact) -> Amount:
+        """Return an attribute of someone or something, or its total or its mean for several."""
+        story, span = self.story, clause.span
         if holder.members:
-            if Mark.TOTAL not in marks:
+            if not has_mark(clause, Mark.TOTAL, Mark.MEAN):
                 raise ambiguous("this may be of each of them, or of them together", span)
-            parts = [self.attribute_of(member, name, marks, span) for member in holder.members]
-            return self.story.result("sum", span, self.story.unit_of(parts[0]), left=parts)
-        if name == "shortness":
-            told = {lot.noun for lot in self.story.told if lot.does("attribute")}
-            is_height = "height" in told or holder.sort is Sort.PERSON and "length" not in told
-            name = "height" if is_height else "length"
-        if name == "age" and self._is_at_another_time(marks):
-            raise unsupported("an age at a time that is not so many years away", span)
-        lot = self.lots.attribute(holder, name, span)
-        lot.marks = frozenset(marks)
+            own = revised(clause, marks=without(clause.marks, Mark.MEAN))
+            parts = [self.attribute_of(member, name, own) for member in holder.members]
+            if has_mark(clause, Mark.MEAN):
+                return story.result("mean", span, story.unit_of(parts[0]), of=parts)
+            return story.result("sum", span, story.unit_of(parts[0]), left=parts)
+        if has_mark(clause, Mark.MEAN):
+            raise unsupported("the mean of things that are not told of one by one", span)
+        if name == "age":
+            return self.ages.of(holder, clause)
+        for found in clause.roles:
+            if found.phrase and not self._is_scene(found, found.phrase):
+                raise unsupported("an attribute at another time or place", span)
+            self.cite(found.phrase and self.lots.label(found.phrase))
+        lot = self.lots.attribute(holder, self._meant(name, holder), span)
+        lot.marks = frozenset(clause.marks)
         return self.total_of(lot)
 
-    def _is_at_another_time(self, marks: tuple[str, ...]) -> bool:
-        if Mark.NOW in marks:
-            return False
-        is_dated = any(t.marked(Mark.TRAILING) and not t.marked(Mark.IF) for t in self.story.told)
-        return Mark.FUTURE in marks or is_dated and Mark.PAST in marks
+    def _meant(self, name: str, holder: Thing) -> str:
+        """Return the attribute that "shorter" or "bigger" is of: one that the story measures."""
+        told = {lot.noun for lot in self.story.told if lot.does("attribute")}
+        if name == "shortness":
+            is_height = "height" in told or holder.sort is Sort.PERSON and "length" not in told
+            return "height" if is_height else "length"
+        return told.pop() if name == "amount" and told in ({"area"}, {"weight"}) else name
 
-    def _is_scene(self, found: Role, phrase: Phrase, attribute: str) -> bool:
+    def _is_scene(self, found: Role, phrase: Phrase) -> bool:
         """Say whether a phrase only sets the scene for an attribute, or puts it at the end."""
-        is_place = (
-            found.fronted and found.name in ("at", "in") and not self.fits(phrase.noun, "time")
-        )
-        is_now = phrase.noun == "today" and attribute == "age"
-        return not phrase.number and (
-            is_place or is_now or found.name == "after" and attribute != "age"
-        )
-
-    def is_shift(self, found: Role) -> bool:
-        """Say whether a role is "in 3 years" or "3 years ago"."""
-        years = found.phrase if found.name in ("in", "after", "later", "ago") else None
-        return bool(years and years.number) and self.measure(years) == "calendar"
-
-    def aged(
-        self, phrase: Phrase, shifts: list[Role], marks: tuple[str, ...], span: Span
-    ) -> Amount:
-        """Return someone's age some years from now, or some years ago."""
-        story, years, holder = self.story, shifts[0].phrase, self.entities.subject(phrase)
-        assert years and years.number
-        if len(shifts) > 1 or Mark.NOW in marks or holder.members and Mark.TOTAL not in marks:
-            raise unsupported("this age", span)
-        now = [self.attribute_of(person, "age", (), span) for person in members_of(holder)]
-        shift = [story.number(years.number, self.unit(years))] * len(now)
-        if shifts[0].name == "ago":
-            return story.result("excess", span, "years", left=now, right=shift)
-        return story.result("sum", span, "years", left=[*now, *shift])
+        is_place = found.fronted and found.name in ("at", "in")
+        is_place = is_place and not self.fits(phrase.noun, "time")
+        return not phrase.number and (is_place or found.name == "after")
 
     def _is_weighed(self, subject: Phrase) -> bool:
         """Say whether a weight is of any things of a kind, and not of one thing of the story."""
         kind = self.kinds.kind(subject)
+        sized = [holder for holder in self.measured() if holder.noun == kind.noun]
+        if subject.determiner == "the" and subject.plural and len({*sized}) > 1:
+            return False
         return bool(subject.number) or any(
             (key.kind, key.top) == (kind, "mass") for key in self.rates.prices
         )

@@ -1,239 +1,273 @@
-"""The parts of a lot that have a quality: "6 of them are blue", "how many are not blue?"."""
+"""The parts of a lot that have a quality: "6 of them are blue", "the rest are red"."""
 
 from functools import partial
 from itertools import combinations
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, Amount, Measure, Mode, Overlap, Thing
+from core.engine.model.forms import COUNT, Measure, Overlap, Thing
 from core.engine.model.statements import Fact, Phrase, revised
-from core.engine.reading.amounts.descriptions import Amounts
+from core.engine.reading.amounts.qualities import Qualities, with_quality
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.partitives import Partitives
+from core.engine.reading.lots.references import References
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import is_asked, is_definite
-from core.engine.reading.reference.contrasts import are_opposites, oppose
-from core.engine.reading.reference.naming import with_modifiers
+from core.engine.reading.reference.contrasts import oppose
+from core.engine.reading.reference.naming import words_of
+from core.engine.wording import named
 
-_SORTING = ("about", "for", "from")
 _UNREAL = frozenset({Mark.PLAN, Mark.MUST, Mark.CAN, Mark.ATTEMPT, Mark.USUAL})
+_PLACES = ("in", "on", "at")
+
+
+def is_in_setting(lot: Draft, other: Draft) -> bool:
+    """Say whether a lot names no holder, place or time but those of another."""
+    return all(value == other.slots.get(s) for s, value in lot.slots.items() if s != "what")
 
 
 class Parts(Partitives):
-    """Reads the parts of a lot that have a quality, and answers questions about them."""
+    """Reads the parts of a lot that have a quality. A part may have parts of its own."""
 
-    def __init__(self, amounts: Amounts) -> None:
-        super().__init__(amounts.references)
-        self.amounts = amounts
-        self.times: set[tuple[str, ...]] = set()  # at which things are said to have a quality
+    def __init__(self, references: References) -> None:
+        super().__init__(references)
+        self.qualities, self.apart = Qualities(self.lots), references.apart
+        self.scales: dict[Draft, frozenset[object]] = {}  # that of each part's quality
 
-    def quality(self, fact: Fact) -> Thing | None:
-        """Return what a statement says some things are: blue, tulips, about sports or hiding."""
-        thing, roles = fact.thing, [role for role in fact.roles if role.phrase]
-        if fact.verb == "be" and thing:
-            is_picked = thing.number or thing.determiner or thing.owner or thing.others
-            if is_picked or thing.attribute or Mark.GRADED in thing.marks:
-                return None
-            dated = (role.phrase for role in roles if role.name == "when" and role.phrase)
-            self.times |= {(*time.modifiers, time.noun) for time in dated}
-            if len(self.times) > 1:
-                raise unsupported("what things are like at different times", fact.span)
-            if thing.plural and Mark.ADJECTIVE not in thing.marks:
-                return self.kinds.kind(thing)
-            return with_modifiers(Thing(), (*thing.modifiers, thing.noun))
-        if fact.verb == "be":
-            if len(roles) != 1 or roles[0].name not in _SORTING or not roles[0].phrase:
-                return None
-            topic = self.lots.label(roles[0].phrase)
-            return with_modifiers(Thing(), (topic.noun or topic.name, *topic.modifiers))
-        if fact.subject is None or roles or (thing and (thing.number or is_asked(thing))):
+    def read(self, fact: Fact) -> Draft | None:
+        """Add the part that a clause tells of, if it gives a quality to some of a lot."""
+        subject = fact.subject
+        is_some = subject and (self.lots.is_counted(subject) or self.is_rest(subject))
+        if not (subject and is_some and (quality := self.qualities.of(fact))):
             return None
-        frame = self.lots.sense(fact).frame
-        is_trait = thing is not None if "state" in frame else "unclear" in frame or "idle" in frame
-        if not is_trait or "moves" in frame:
+        parent = self.parent(subject, quality) or self._presupposed(fact, subject)
+        if (
+            parent is None
+            or parent.word == fact.verb
+            and parent.does("event")
+            and "for" in parent.slots
+        ):
             return None
-        inner = self.lots.label(thing) if thing else Thing()
-        if any(self.lexicon.fits(word, "offspring") for word in (inner.noun, *inner.modifiers)):
-            return None  # to have young is an event, and no trait
-        return with_modifiers(Thing(), (fact.verb, inner.noun, *inner.modifiers))
+        return self._add(fact, subject, quality, parent)
 
-    def parent(self, phrase: Phrase) -> Draft | None:
+    def parent(self, phrase: Phrase, quality: Thing) -> Draft | None:
         """Return the lot that a counted subject is taken from, if the story has told of one."""
         story, bare = self.story, self.stripped(phrase)
-        if self.is_rest(phrase) and (divided := self._divided()):
-            return divided
+        whole = bare.of if bare.of and not bare.noun else bare
+        if self.is_rest(phrase) or self.is_rest(whole):
+            self._adopt_sorts()
         is_partitive = not bare.noun or is_definite(bare) or bare.of and is_definite(bare.of)
         if not self.kinds.known or not (is_partitive or bare.plural):
             return None
+        if piece := self._named(whole) if whole.noun else self._around_the_last(whole, quality):
+            return piece
         kind = self.kinds.goods(revised(bare, number=None, marks=(), determiner="the")).kind
-        is_nounless = not (bare.noun or bare.of and bare.of.noun)
-        if is_nounless and self.pieces and story.told[-1].of in self.pieces:
-            return story.told[-1].of
         told = [lot for lot in self.references.mentions(kind, COUNT) if lot.of not in self.pieces]
         if not is_partitive and all(lot.does("do") for lot in told):
             return None  # those who chose milk are not some of those who chose tea
-        if len(told) == 1:
-            return told[0]
-        if not told or not kind:
-            return None
-        if (bare.pronoun or is_nounless) and not (
-            told[-1].is_count or told[-1].marked(Mark.LISTED)
+        if len(told) < 2 or not kind:
+            return told[0] if len(told) == 1 else None
+        last, options = told[-1], ["of the last ones", "of them all"]
+        if (
+            last.is_count
+            and last.who
+            and last.sentence == story.sentence
+            and not last.marked(Mark.LISTED)
         ):
-            options = ["of the last ones", "of them all"]
-            if story.choose(options, phrase.span, str) == options[0]:
-                return told[-1]
+            return last  # "Bo has 9 pens, and 4 of them are red"
+        is_recent = not (whole.noun or last.is_count or last.marked(Mark.LISTED))
+        if is_recent and story.choose(options, phrase.span, str) == options[0]:
+            return last
         lot = story.facts[self.references.all_of(kind, COUNT, phrase.span, story.moment()).fact]
         assert isinstance(lot, Draft)
         story.resolve_references()
         return lot
 
-    def _divided(self) -> Draft | None:
-        """Take the counts of some sorts for parts of the count before them, which has a rest."""
-        story = self.story
-        lots = [lot for lot in story.told if lot.has_amount]
-        whole, loose = next(iter(lots), None), [lot for lot in lots[1:] if lot.of is None]
-        if not (whole and whole.is_count and whole.is_numbered_in(COUNT) and loose):
-            return None
-        if not all(
-            lot.is_count
-            and not lot.marked(*LATEST, Mark.ALSO, Mark.MORE, Mark.ANOTHER)
-            and story.overlaps(lot.what, whole.what) is Overlap.INSIDE
-            and all(v == whole.slots.get(s) for s, v in lot.slots.items() if s != "what")
-            for lot in loose
-        ) or len({lot.what for lot in loose}) < len(loose):
-            return None
-        for lot in loose:
-            lot.of, lot.whole, lot.marks = whole, False, lot.marks | {Mark.PART}
-            lot.slots = whole.slots | lot.slots
-        self.pieces.setdefault(whole, []).extend(loose)
-        return whole
+    def _around_the_last(self, whole: Phrase, quality: Thing) -> Draft | None:
+        """Return what "them" or "the rest" is of, if a part was told last: it, or a lot around it.
 
-    def read(self, fact: Fact, quality: Thing, parent: Draft) -> Draft:
-        """Add the part of a lot that has a quality."""
-        story, phrase, span = self.story, fact.subject, fact.span
-        assert phrase and parent.what
+        A quality of the same scale as a part's makes another part beside that one.
+        """
+        piece = next((lot for lot in reversed(self.story.told) if lot.has_amount), None)
+        if piece is None or piece.of is None or piece.of not in self.pieces:
+            return None
+        is_other = self.scales.get(piece) != self.qualities.scale(quality)
+        options = [piece] if whole.pronoun and piece.sentence < self.story.sentence else []
+        options = [lot for lot in options if is_other and not self.apart(lot.what, quality)]
+        options.append(piece := piece.of)
+        while is_other and piece.of and piece.of in self.pieces:
+            options.append(piece := piece.of)
+        options = [lot for lot in options if not self.apart(lot.what, quality)] or options
+        return self.story.choose(
+            options, whole.span, lambda lot: f"of the {named(lot.slots['what'])}"
+        )
+
+    def _named(self, phrase: Phrase) -> Draft | None:
+        """Return the part that "the red pens" or "the females" names, or a told part's opposite."""
+        kind = self.kinds.kind(phrase)
+        words = {kind.noun, *kind.modifiers}
+        for parent, pieces in reversed(self.pieces.items()):
+            if words <= {*words_of(parent.slots["what"])}:
+                continue
+            if len(found := [p for p in pieces if words <= {*words_of(p.slots["what"])}]) == 1:
+                return found[0]
+            others = [p for p in pieces if self.qualities.are_opposite(p.what, kind, parent.what)]
+            if len(others) == 1 and not found:
+                self._make_up(parent, others[0], other := self._piece(parent, kind, phrase.span))
+                return other
+        return None
+
+    def _presupposed(self, fact: Fact, subject: Phrase) -> Draft | None:
+        """Add the count that "70% of the pupils" takes for granted, if nothing like it was told."""
+        whole, told = subject.of, [lot.what for lot in self.story.told if lot.has_amount]
+        if not (whole and whole.noun and whole.plural and self.share(subject)):
+            return None
+        if self.is_rest(whole) or not all(
+            self.apart(kind, self.kinds.kind(whole)) for kind in told
+        ):
+            return None
+        places = tuple(found for found in fact.roles if found.name in _PLACES and fact.thing)
+        some = revised(whole, determiner="some", owner=None, marks=(), roles=())
+        lot = self.lots.describe(Fact(whole.span, whole.owner, "have", some, places))
+        self.kinds.note(self.story.add(lot))
+        return lot
+
+    def _piece(self, parent: Draft, kind: Thing, span: Span) -> Draft:
+        """Return the part of a lot that is of a kind, and add it if it is new."""
+        story, pieces = self.story, self.pieces.setdefault(parent, [])
+        if known := next((piece for piece in pieces if piece.what == kind), None):
+            return known
+        is_summed = parent.asked and not parent.is_count  # its parts are the events, and not this
+        part = parent.copy(span=span, of=parent, whole=False, asked=is_summed)
+        part.slots["what"], part.marks = kind, frozenset({Mark.PART, Mark.IMPLIED})
+        own = parent.measures.get(COUNT) if part.noun == parent.noun else None
+        unit = own and own.unit or self.lexicon.units.counted(part.noun)  # pupils stay pupils
+        part.measures[COUNT] = Measure(COUNT, unit)
+        if not pieces:
+            story.pending.insert(0, partial(self._join_later_counts, parent))
+        pieces.append(story.add(part, story.moment(*parent.at[:2])))
+        others = story.unknown(span, unit)  # no part exceeds its whole
+        story.relate("more", span, left=parent.amount(COUNT), right=part.amount(), by=others)
+        return part
+
+    def _add(self, fact: Fact, phrase: Phrase, quality: Thing, parent: Draft) -> Draft:
+        """Add the part of a lot that has a quality, with what its phrase says of its amount."""
+        story, span, is_denied = self.story, fact.span, Mark.NOT in fact.marks
         if stray := _UNREAL.intersection(fact.marks):
             raise unsupported(f"a part that is marked '{min(stray)}'", span)
         if Mark.LISTED in fact.marks and story.told[-1].span.end >= phrase.span.start:
             raise unsupported("one part that is of several sorts", span)
-        is_summed = parent.asked and not parent.is_count  # its parts are the events, and not this
-        part = parent.copy(span=span, of=parent, whole=False, asked=is_summed)
-        part.slots["what"] = _with_quality(parent.what, quality, Mark.NOT in fact.marks)
-        part.marks, unit = (
-            frozenset({Mark.PART, Mark.IMPLIED}),
-            self.lexicon.units.counted(part.noun),
-        )
-        if part.noun == parent.noun and COUNT in parent.measures:
-            unit = parent.measures[COUNT].unit or unit  # pupils stay pupils, and not students
-        number = None if self.share(phrase) or Mark.EXCEPT in phrase.marks else phrase.number
-        value, where = (number.value, number.span) if number else (None, None)
-        part.measures[COUNT] = Measure(COUNT, unit, value, where)
-        story.cite(*self.kinds.named_in(phrase))
-        story.add(part, story.moment(*parent.at[:2]))
-        earlier = self.pieces.setdefault(parent, [])
-        if Mark.PROGRESSIVE not in fact.marks and "unclear" in self.lots.sense(fact).frame:
-            doing = Draft(span, fact.verb, slots={"what": parent.what}, of=part)
+        kind = with_quality(parent.slots["what"], quality, is_denied=is_denied)
+        part = self._piece(parent, kind, span)
+        self.scales[part] = self.qualities.scale(quality)
+        self.cite(fact, quality, parent)
+        if (number := phrase.number) and not (self.share(phrase) or Mark.EXCEPT in phrase.marks):
+            if part.is_numbered:
+                raise ambiguous("these may be the ones that were told before, or others", span)
+            part.measures[COUNT] = Measure(
+                COUNT, part.measures[COUNT].unit, number.value, number.span
+            )
+        frame = self.lots.sense(fact).frame
+        if Mark.PROGRESSIVE not in fact.marks and "unclear" in frame:
+            doing = Draft(span, fact.verb, slots={"what": parent.slots["what"]}, of=part)
             story.add(story.reframe(doing, "scene"))  # what they do may change how many there are
-        if fact.verb != "be" and fact.thing and "state" in self.lots.sense(fact).frame:
+        if fact.verb != "be" and fact.thing and "state" in frame:
             story.pending.append(partial(self._check_uncounted, part, self.lots.label(fact.thing)))
+        others = [piece for piece in self.pieces[parent] if piece is not part]
         if self.is_rest(phrase) and not self.share(phrase):
-            self._set_rest_apart(part, earlier, phrase.span)
-        denial = _with_quality(parent.what, quality, Mark.NOT not in fact.marks)
-        denied = [piece.amount() for piece in earlier if piece.what == denial]
-        earlier.append(part)
-        self.tie(phrase, part)
-        whole, others = parent.amount(COUNT), denied[0] if denied else story.unknown(span, unit)
-        story.relate("more", span, left=whole, right=part.amount(), by=others)
+            self._set_rest_apart(part, parent, others, phrase.span)
+        denial = with_quality(parent.slots["what"], quality, is_denied=not is_denied)
+        for denied in (piece for piece in others if piece.what == denial):
+            self._make_up(parent, part, denied)
+        if not is_asked(phrase):
+            self.tie(phrase, part)
         return part
+
+    def cite(self, fact: Fact, quality: Thing, parent: Draft) -> None:
+        """Account for a quality's words, for its one time, and for a place that is the lot's."""
+        places = {value.noun for slot, value in parent.slots.items() if slot != "what"}
+        self.story.cite(quality, *self.kinds.named_in(fact.subject or Phrase()))
+        for found in fact.roles if fact.thing else ():
+            is_there = found.name in _PLACES and found.phrase and found.phrase.noun in places
+            if found.phrase and (is_there or found.name == "when"):
+                self.story.cite(self.lots.label(found.phrase))
+
+    def _make_up(self, parent: Draft, *pieces: Draft) -> None:
+        amounts = [piece.amount(COUNT) for piece in pieces]
+        self.story.equate(parent.amount(COUNT), amounts, pieces[-1].span)
+
+    def _adopt(self, lot: Draft, parent: Draft) -> None:
+        """Make a count a part of a lot, or a recount of the part that is of its kind."""
+        pieces = self.pieces.setdefault(parent, [])
+        if same := next((piece for piece in pieces if piece.what == lot.what), None):
+            self._make_up(same, lot)
+        else:
+            pieces.append(lot)
+        lot.of, lot.whole, lot.marks = same or parent, False, lot.marks | {Mark.PART}
+        lot.slots, lot.mode = parent.slots | lot.slots, parent.mode
+        self.story.reframe(lot, parent.frame, parent.verb)
+
+    def _is_beside(self, lot: Draft, parent: Draft) -> bool:
+        """Say whether a count that is no part is of the same time and place as an earlier lot."""
+        is_then = lot.is_count and not lot.marked(*LATEST, Mark.ALSO, Mark.MORE, Mark.ANOTHER)
+        return is_then and lot.of is None and lot.id > parent.id and is_in_setting(lot, parent)
+
+    def _adopt_sorts(self) -> None:
+        """Take the counts of some sorts for parts of the amount before them, which has a rest."""
+        lots = [lot for lot in self.story.told if lot.has_amount and lot.of is None]
+        if (
+            lots
+            and lots[0].main == COUNT
+            and all(
+                self._is_beside(lot, lots[0])
+                and self.story.overlaps(lot.what, lots[0].what) is Overlap.INSIDE
+                for lot in lots[1:]
+            )
+        ):
+            for lot in lots[1:]:
+                self._adopt(lot, lots[0])
+
+    def _join_later_counts(self, parent: Draft) -> None:
+        """Let a count give a part its number, and two opposite parts give the whole its own."""
+        pieces = self.pieces[parent]
+        if self.changes_after(parent):
+            return
+        is_open = not any(lot.is_numbered for lot in (parent, *pieces))
+        for lot in [lot for lot in self.story.told if self._is_beside(lot, parent)]:
+            is_same = any(p.what == lot.what and not p.is_numbered for p in pieces)
+            if is_same or is_open and self._is_opposite(lot, parent):
+                self._adopt(lot, parent)
+        if len(pieces) == 2 and self._is_opposite(pieces[1], parent) and not parent.is_numbered:
+            self.story.assume("two_outcomes", pieces[1].span)
+            self._make_up(parent, *pieces)
+
+    def _is_opposite(self, lot: Draft, parent: Draft) -> bool:
+        return self.qualities.are_opposite(self.pieces[parent][0].what, lot.what, parent.what)
+
+    def changes_after(self, lot: Draft) -> bool:
+        """Say whether anything is gained or lost after a lot."""
+        return any(t.is_change and t.at > lot.at and t.of is None for t in self.story.told)
 
     def _check_uncounted(self, part: Draft, held: Thing) -> None:
         """Refuse "some have bags" as a mere trait, if the bags themselves are to be counted."""
         within = self.story.overlaps.within
         for lot in self.story.drafts:
-            is_counted = lot.asked and lot.noun and not within(part.what, lot.what)
-            if (
-                is_counted
-                and lot.noun != part.noun
-                and within(Thing(noun=held.noun), Thing(noun=lot.noun))
-            ):
+            is_other = lot.asked and lot.noun not in ("", part.noun)
+            is_held = is_other and within(Thing(noun=held.noun), Thing(noun=lot.noun))
+            if is_held and not within(part.what, lot.what):
                 raise ambiguous("the text does not say how many each of these has", part.span)
 
-    def _set_rest_apart(self, rest: Draft, pieces: list[Draft], span: Span) -> None:
+    def _set_rest_apart(self, rest: Draft, parent: Draft, pieces: list[Draft], span: Span) -> None:
         """Make "the rest" exclude the earlier parts, which must exclude each other."""
         story = self.story
         if not pieces:
             raise unsupported("what this is the rest of", span)
+        for lot in story.told:
+            is_loose = lot.has_amount and lot.of is None and lot.id > parent.id
+            if is_loose and not self.apart(lot.what, parent.what):
+                raise ambiguous("these may or may not be part of the rest", lot.span)
         for piece in pieces:
             oppose(story, piece.what, rest.what, always=True)
         for first, second in combinations(pieces, 2):
-            oppose(story, second.what, first.what)
-            if not story.overlaps.apart(second.what, first.what):
+            oppose(story, second.what, first.what, always=first.noun != second.noun)
+            if not self.apart(second.what, first.what):
                 raise unsupported("the rest, after parts that may overlap", span)
-
-    def amount(self, parent: Draft, quality: Thing, is_denied: bool, fact: Fact) -> Amount:
-        """Return how many of a lot have a quality, or lack it."""
-        assert parent.what
-        pieces = self.pieces.get(parent, [])
-        kind = _with_quality(parent.what, quality, is_denied)
-        opposite = _with_quality(parent.what, quality, not is_denied)
-        same = [piece for piece in pieces if piece.what == kind]
-        others = [p for p in pieces if p.what == opposite or self._is_opposite(p, kind, parent)]
-        if len(same) == 1 and not self._changes_after(parent):
-            return same[0].amount()
-        if not same and len(others) == 1:
-            return self._less(parent, others[0].amount(), kind, fact.span)
-        if not same and is_denied:
-            return self._less(parent, self.amount(parent, quality, False, fact), kind, fact.span)
-        lot = parent.copy(span=fact.span, marks=frozenset({Mark.LEFT}))
-        lot.slots["what"] = kind
-        return self.amounts.total_of(lot)
-
-    def complement(self, lot: Draft) -> Amount | None:
-        """Return the unbroken shells as the shells, less those that the story says are broken."""
-        kind, mentions = lot.what, self.references.mentions
-        if kind is None or mentions(kind, lot.main):
-            return None
-        for word in (word for word in kind.modifiers if word.startswith("un")):
-            done = [told for told in self.story.told if self._makes(told, word.removeprefix("un"))]
-            plain = kind._replace(modifiers=tuple(w for w in kind.modifiers if w != word))
-            told = mentions(plain, lot.main)
-            is_pair = len(done) == 1 and told[1:] == done and lot.who in (None, told[0].who)
-            if is_pair and (told[0].frame, told[0].verb) == (lot.frame, lot.verb):
-                return self._less(told[0], done[0].amount(), kind, lot.span)
-        for parent, pieces in self.pieces.items():
-            others = [piece for piece in pieces if self._is_opposite(piece, kind, parent)]
-            is_held = lot.is_count and (parent.is_count or parent.does("gains"))
-            doers = {t.who for t in self.story.told if t.is_numbered and t.of is None}
-            is_all = parent.who is None and lot.who is not None
-            is_all = is_all and (doers == {lot.who} or bool(lot.who and lot.who.members))
-            is_same = (is_held or parent.frame == lot.frame) and (
-                is_all or lot.who in (None, parent.who)
-            )
-            if len(others) == 1 and is_same and not self._changes_after(parent):
-                return self._less(parent, others[0].amount(), kind, lot.span)
-        return None
-
-    def _makes(self, event: Draft, participle: str) -> bool:
-        is_done = bool(event.word) and event.mode is Mode.ACTUAL
-        verbs = filter(None, (event.word, event.verb))
-        return is_done and any(participle in self.lexicon.verbs.participles(v) for v in verbs)
-
-    def _changes_after(self, lot: Draft) -> bool:
-        return any(t.is_change and t.at > lot.at and t.of is not lot for t in self.story.told)
-
-    def _less(self, whole: Draft, part: Amount, kind: Thing, span: Span) -> Amount:
-        unit = self.story.usual_unit(COUNT, kind)
-        return self.story.result("excess", span, unit, left=whole.amount(COUNT), right=part)
-
-    def _is_opposite(self, piece: Draft, kind: Thing, parent: Draft) -> bool:
-        return are_opposites(self.lexicon, piece.what, kind, parent.what or Thing())
-
-
-def _with_quality(kind: Thing, quality: Thing, is_denied: bool) -> Thing:
-    """Return the sort of a kind that has a quality, or that lacks it."""
-    if is_denied:
-        return with_modifiers(
-            kind, ["non-" + "-".join((*quality.modifiers, quality.noun)).strip("-")]
-        )
-    return with_modifiers(
-        Thing(noun=quality.noun or kind.noun), (*kind.modifiers, *quality.modifiers)
-    )

@@ -137,9 +137,9 @@ class Terms(Component):
         if operand.number and operand == Phrase(operand.span, number=operand.number):
             return [operand.number]
         if operand.plural and operand.owner and self.is_attribute(operand.noun):  # "their ages"
-            name, span = self.attributes.name(operand), operand.span
+            name, when = self.attributes.name(operand), self.attributes.time_of(operand, fact)
             people = self.entities.resolve(operand.owner).members
-            return [self.amounts.attribute_of(who, name, fact.marks, span) for who in people]
+            return [self.amounts.attribute_of(who, name, when) for who in people]
         return [self.of(operand, fact)]
 
     def _named(self, phrase: Unknown | Attribute | Entry | Cell) -> list[Amount]:

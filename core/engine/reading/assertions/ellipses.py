@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from core.common.errors import MisreadingError
 from core.engine.model.forms import COUNT, Amount, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
@@ -34,33 +33,11 @@ class EllipsisResolver(Component):
     def restored(self, fact: Fact) -> Iterator[Fact]:
         """Yield a clause in full, after any size of containers that it tells in passing."""
         if Mark.QUESTION not in fact.marks:
-            fact = self._measured(fact, self.last) or self._compared(fact) or fact
+            fact = self._measured(fact, self.last) or fact
             fact = self._returned(fact) or self._denied(fact) or fact
         fact = self._one_of_two(self._one_of_them(fact) or fact)
         self.last = fact
         yield from self._with_size(fact)
-
-    def _compared(self, fact: Fact) -> Fact | None:
-        """Read "that is twice as many as Bo has" as said of the one amount that has been told."""
-        last, subject, thing, told = self.last, fact.subject, fact.thing, self.story.told
-        if not (last and subject and subject.pronoun == "that" and fact.verb == "be"):
-            return None
-        is_multiple = thing and thing.factor and Mark.AS in thing.marks and not thing.noun
-        if thing and (thing.noun in ("time", "occasion") or is_multiple and not fact.roles):
-            raise MisreadingError("this is only a part of a comparison", fact.span)
-        if not (thing and is_multiple):
-            return None
-        rivals = [p for r in fact.roles for p in (r.phrase, *(c.subject for c in r.clauses)) if p]
-        if not all(rival.name for rival in rivals):
-            return None
-        is_plain = [r.name for r in fact.roles] == ["than"] and Mark.NOT not in fact.marks
-        if not (is_plain and last.subject and last.thing and last.thing.number) or last.per:
-            return None
-        if len(told) != 1 or not told[0].is_numbered or last.thing.marks:
-            return None
-        amount = revised(last.thing, span=thing.span, number=None, factor=thing.factor)
-        amount = revised(amount, marks=thing.marks)
-        return revised(last, span=fact.span, thing=amount, roles=(*last.roles, *fact.roles))
 
     def _measured(self, fact: Fact, last: Fact | None) -> Fact | None:
         """Read "which is $5 less than a hat" as said of what the clause before it measures."""

@@ -70,7 +70,8 @@ class PropertyReader(Component):
         )
         if not (name and thing.number and is_plain and (measure or is_age)):
             raise unsupported("this description", fact.span)
-        times, asked = self.times(fact), Phrase(thing.span, determiner=ASKED, attribute=name)
+        times = [] if name == "age" else self.times(fact)
+        asked = Phrase(thing.span, determiner=ASKED, attribute=name)
         marks = (*fact.marks, *thing.marks)
         amount = self.amounts.of(revised(dropping(fact, *times), thing=asked, marks=marks))
         if isinstance(lot := self.story.facts[amount.fact], Draft):
@@ -85,7 +86,7 @@ class PropertyReader(Component):
             unit = self.unit(side if side.noun else second)
             if not (side.number and unit):
                 raise unsupported("these measurements", fact.span)
-            amount = self.amounts.attribute(subject, name, fact.marks, fact.span)
+            amount = self.amounts.attribute(subject, name, revised(fact, roles=()))
             self.story.set_value(amount, side.number, unit, fact.span)
 
     def _identity(self, fact: Fact, subject: Phrase, thing: Phrase) -> None:

@@ -309,7 +309,7 @@ def _is_a_step(lot: Draft) -> bool:
     if lot.is_count:
         return lot.marked(*LATEST)
     is_done = lot.is_change and lot.marked(Mark.PAST) and not lot.marked(Mark.PROGRESSIVE)
-    return is_done or lot.is_numbered or lot.marked(Mark.SOME)
+    return is_done or lot.has_amount
 
 
 def _put_totals_last(story: Story) -> None:

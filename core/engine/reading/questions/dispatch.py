@@ -89,7 +89,7 @@ class QuestionReader(Component):
         if Mark.ROUGHLY in asked.marks:
             raise unsupported("an estimate", asked.span)
         if has_mark(asked, Mark.FRACTION, Mark.PERCENT):
-            return self._share(fact, asked)
+            return self.totals.shares.share(fact, asked, self._amount)
         if asked.attribute == "speed" and not asked.marks:
             far = replaced(fact, asked, revised(asked, attribute="distance"))
             return self.terms.attributes.speed(far, fact.per)
@@ -97,7 +97,7 @@ class QuestionReader(Component):
             return self.comparisons.asked(comparatives.read(fact, asked))
         if self.measure(asked) == "area" and fact.subject and fact.verb == "cover":
             self.cite(fact.verb)
-            return self.amounts.attribute(fact.subject, "area", fact.marks, fact.span)
+            return self.amounts.attribute(fact.subject, "area", revised(fact, roles=()))
         found = self._conversion(fact, asked)
         if fact.subject is asked:
             found = found or self._part(fact, asked) or self._on_the_outing(fact, asked)
@@ -137,30 +137,21 @@ class QuestionReader(Component):
         if is_needed or fact.per or has_mark(fact, Mark.CAN, Mark.ABLE):
             return False
         plain = revised(asked, marks=without(asked.marks, Mark.MORE))
-        return bool(self.comparisons.rivals(self.lots.describe(replaced(fact, asked, plain))))
-
-    def _share(self, fact: Fact, asked: Phrase) -> Amount:
-        """Answer "what percent of the fish are red?"."""
-        story, quality = self.story, self.parts.quality(fact)
-        if not (quality and (parent := self.parts.parent(revised(asked, marks=())))):
-            raise unsupported("a share of this", fact.span)
-        self.cite(quality, parent.what)
-        part = self.parts.amount(parent, quality, Mark.NOT in fact.marks, fact)
-        share = story.unknown(fact.span, "percent" if Mark.PERCENT in asked.marks else "")
-        story.relate("times", fact.span, left=part, right=parent.amount(COUNT), by=share)
-        return share
+        return bool(
+            self.comparisons.rivals.differences(self.lots.describe(replaced(fact, asked, plain)))
+        )
 
     def _part(self, fact: Fact, asked: Phrase) -> Amount | None:
-        """Answer "how many of the fish are red?"."""
-        quality = self.parts.quality(fact)
-        parent = self.parts.parent(asked) if quality else None
-        if not (quality and parent and (fact.verb == "be" or parent in self.parts.pieces)):
-            return None
+        """Answer "how many of the fish are red?". Empty seats are those that nobody is in."""
+        quality = (
+            self.parts.qualities.of(fact) if fact.verb == "be" and not self.parts.pieces else None
+        )
+        parent = self.parts.parent(asked, quality) if quality else None
+        if not (quality and parent and self.fits(parent.noun, "seating")):
+            return self.totals.shares.part(fact)
         self.story.cite(quality, *self.kinds.named_in(asked))
-        if fact.verb == "be" and not self.parts.pieces and self.fits(parent.noun, "seating"):
-            sort = revised(asked, modifiers=quality.modifiers, noun=parent.noun, of=None)
-            return self.totals.of(revised(fact, subject=None, verb="have", thing=sort), sort)
-        return self.parts.amount(parent, quality, Mark.NOT in fact.marks, fact)
+        sort = revised(asked, modifiers=quality.modifiers, noun=parent.noun, of=None)
+        return self.totals.of(revised(fact, subject=None, verb="have", thing=sort), sort)
 
     def _conversion(self, fact: Fact, asked: Phrase) -> Amount | None:
         """Answer "how many inches are in 3 feet?"."""

@@ -21,6 +21,7 @@ from core.engine.reading.questions.complements import Complements
 from core.engine.reading.questions.last_groups import LastGroups
 from core.engine.reading.questions.needs import Needs
 from core.engine.reading.questions.remainders import Remainders
+from core.engine.reading.questions.shares import Shares
 from core.engine.reading.reference.pronouns import SEVERAL
 
 _DURING = ("in", "for", "over", "during", "across")
@@ -39,6 +40,8 @@ class TotalQuestions(Component):
         self.rates, self.references = amounts.rates, amounts.references
         self.routes = amounts.routes
         self.remainders, self.complements = Remainders(self.routes), Complements(self.references)
+        self.shares = Shares(parts)
+        amounts.part = self.shares.part
         self.needs = Needs(amounts, self.remainders)
         self.last_groups = LastGroups(self.routes)
 
@@ -180,7 +183,7 @@ class TotalQuestions(Component):
         if is_anywhere and told and not any(t.is_count or t.is_change for t in told):
             return self.references.all_of(lot.what, lot.main, lot.span)
         has_own = any(m.value is not None and m.name != lot.main for m in lot.measures.values())
-        if not has_own and (found := self.parts.complement(lot) or self.routes.of(lot)):
+        if not has_own and (found := self.shares.sort(lot) or self.routes.of(lot)):
             return found
         if lot.does("travel"):
             self._check_journeys(lot)

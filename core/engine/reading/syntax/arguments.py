@@ -131,6 +131,8 @@ def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
         fact, thing = revised(fact, thing=None), None  # "were present"
     if Mark.THERE in fact.marks and not fact.verb and fact.subject and not thing:
         fact, thing = revised(fact, subject=None, thing=fact.subject), fact.subject
+    if (part := fact.subject) and part.factor and part.factor.value < 1 and not part.marks:
+        fact = revised(fact, subject=revised(part, number=part.factor, factor=None))
     if thing is None:
         return fact
     if (inner := thing.of) and thing.factor and thing.factor.value < 1 and not thing.marks:
@@ -175,6 +177,9 @@ def _with_hoisted_roles(fact: Fact) -> Fact:
     subject = fact.subject
     is_sum = fact.verb in ("", "equal") and fact.thing and subject and not subject.noun
     is_counted = subject and (is_asked(subject) or subject.number and not is_sum)
+    if subject and subject.factor and Mark.AS in subject.marks:  # "twice as many boys as girls"
+        roles = tuple(revised(r, name="than") if r.name == "as" else r for r in subject.roles)
+        subject, is_counted = revised(subject, roles=roles), True
     for name, phrase in (("subject", subject if is_counted else None), ("thing", fact.thing)):
         if phrase and phrase.roles:
             adverbs, roles = _split(phrase.roles)

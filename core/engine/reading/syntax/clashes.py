@@ -19,6 +19,7 @@ from core.engine.reading.phrases import (
     is_animate,
     is_asked,
     is_each,
+    listed,
     measure_of,
     phrase_in,
     phrases_in,
@@ -133,6 +134,9 @@ def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
     thing, traits = fact.thing, lexicon.verbs.traits.get(fact.verb)
     if subject.number and traits and traits <= _AGENTIVE and not is_animate(subject, lexicon):
         yield "things do not do this", fact.span
+    is_plural = "NOUNS" in lexicon.terminals(fact.verb) and Mark.PLURAL in fact.marks
+    if subject.factor and not (subject.noun or subject.of) and is_plural:
+        yield _NOT_A_VERB, fact.span  # "twice as many fish"
     if (
         fact.verb == "do"
         and (thing or role(fact, "per"))
@@ -218,6 +222,11 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
     is_dating = not thing.number and {"last", "next", "previous"} & {*thing.modifiers}
     if is_dating and lexicon.fits(thing.noun, "time") and verb not in ("be", "spend"):
         yield "this is a time, and no thing", thing.span
+    is_remark = verb == "be" and fact.subject and fact.subject.pronoun == "that"
+    if is_remark and (
+        thing.noun in ("time", "occasion") or Mark.AS in thing.marks and not fact.roles
+    ):
+        yield "this is only a part of a comparison", fact.span
     if thing.noun == "occasion" and verb == "have" and not fact.roles:
         yield "these times belong to a comparison", thing.span
     if is_adverb(thing, verb, lexicon):
@@ -240,6 +249,8 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
 def _of_standard(fact: Fact, clause: Fact, lexicon: Lexicon) -> Clashes:
     """Yield the clashes of a clause after "than"."""
     counted = fact.thing or fact.subject or Phrase()
+    if clause.subject and any(member.factor for member in listed(clause.subject)):
+        yield "this multiple is the standard, and no subject", clause.span
     is_measured = counted.attribute or measure_of(counted, lexicon) or not counted.noun
     if clause.thing and clause.thing.attribute and not is_measured:
         yield "the particle belongs to the verb", clause.span  # "than he threw away"
@@ -260,6 +271,8 @@ def _of_list(phrase: Phrase, lexicon: Lexicon) -> Clashes:
         is_several = member.number and member.number.value > 1 and not member.plural
         if is_several and member.modifiers and "NOUNS" in lexicon.terminals(member.modifiers[-1]):
             yield "the plural is the noun that is counted", member.span  # "4 men present"
+    if any(other.factor for other in phrase.others) and not phrase.factor:
+        yield "these do not make one list", phrase.span
     last = phrase.others[-1] if phrase.others else None
     is_joined = last and last.modifiers and not (phrase.plural or last.determiner or last.owner)
     if is_joined and "QUALITY" in lexicon.terminals(phrase.noun) and phrase.determiner != "a":
@@ -339,13 +352,12 @@ def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
 def _of_sequel(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
     """Yield the clashes between a clause and the one before it."""
     marks, subject = fact.marks, fact.subject
-    if (
-        Mark.AS in marks
-        and before.thing
-        and Mark.AS in before.thing.marks
-        and not role(before, "than")
-    ):
+    compared = phrase_in(before, "than") or before.thing or before.subject or Phrase()
+    is_open = not role(before if compared is before.thing else compared, "than")
+    if Mark.AS in marks and is_open and (compared.factor or Mark.AS in compared.marks):
         yield "this 'as' belongs to the comparison", fact.span
+    if Mark.RUN_ON in marks and compared.of and not fact.thing and has_number(compared):
+        yield "this clause describes the amount before it", fact.span
     is_present = (_is_singular(fact) or Mark.PLURAL in marks) and Mark.QUESTION not in marks
     is_lone = (
         not fact.thing or Mark.RUN_ON in marks or subject and subject.number and not subject.noun

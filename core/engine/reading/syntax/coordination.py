@@ -260,6 +260,9 @@ def _objects(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     things = [_as_much(things[0], thing, lexicon) for thing in things]
     for thing in things[1:]:
         _check_parallel(things[0], thing, first, lexicon)
+    for member, thing in zip(rest, things[2:], strict=False):
+        if member.roles[-1:] and member.roles[-1].name == "than":
+            _check_parallel(member.objects[0], thing, member, lexicon)  # "as cats and dogs"
     if any(r.link == "but" and not (r.roles or r.objects[0].noun) for r in rest):
         raise unsupported("an exception", rest[0].span)
     # An opening phrase belongs to every member, and so does one that follows the last alone.

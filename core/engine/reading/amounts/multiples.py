@@ -1,0 +1,105 @@
+"""Reads the many wordings of a multiple as one: so many times as many things as a standard."""
+
+from typing import NamedTuple
+
+from core.common.errors import unsupported
+from core.engine.model.statements import Fact, Number, Phrase, Role, revised
+from core.engine.reading.amounts.attributes import Attributes
+from core.engine.reading.component import Component
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import (
+    ASKED,
+    asking,
+    has_mark,
+    is_animate,
+    is_definite,
+    role,
+    without,
+    wording,
+)
+
+_COMPARING = (Mark.MORE, Mark.FEWER, Mark.EITHER, Mark.AS, Mark.THAT, Mark.BY_PERCENT)
+
+
+class Multiple(NamedTuple):
+    """The parts of "twice the number of pens that Bo has"."""
+
+    things: Phrase  # as a question would have them: "how many pens"
+    factor: Number | None = None
+    standard: Role | None = None  # as if it followed "than"
+    is_percent: bool = False
+    points_back: bool = False  # it is of the amount just told: "twice that"
+
+
+def compared_things(phrase: Phrase) -> Phrase:
+    """Return "how many pens" for "3 more pens" or "twice as many pens"."""
+    marks = without(phrase.marks, *_COMPARING)
+    things = asking(phrase, number=None, factor=None, roles=(), marks=marks)
+    return revised(things, noun="", plural=False) if phrase.noun == "percent" else things
+
+
+def is_multiple(phrase: Phrase) -> bool:
+    """Say whether a phrase multiplies an amount: "twice ...", "a third of ...", "20% as ..."."""
+    if phrase.factor or not phrase.number:
+        return bool(phrase.factor)
+    is_share = phrase.noun == "percent" or not phrase.noun and phrase.number.value.denominator > 1
+    return Mark.AS in phrase.marks or bool(is_share and phrase.of and is_definite(phrase.of))
+
+
+class Multiples(Component):
+    """Finds the things, the factor and the standard of a phrase that compares."""
+
+    def __init__(self, attributes: Attributes) -> None:
+        super().__init__(attributes.lots)
+        self.attributes = attributes
+
+    def read(self, phrase: Phrase, fact: Fact, *, is_measured: bool) -> Multiple:
+        """Take a phrase apart. It `is_measured` if its clause tells a size, an age or a price."""
+        if not is_multiple(phrase):
+            return Multiple(compared_things(phrase))
+        factor, inner = phrase.factor or phrase.number, phrase.of
+        is_percent = phrase.noun == "percent" or Mark.BY_PERCENT in phrase.marks
+        if inner is None or has_mark(phrase, Mark.AS, Mark.THAT):
+            things = compared_things(phrase)
+            return Multiple(things, factor, None, is_percent, Mark.THAT in phrase.marks)
+        things, holder = self.named(inner, is_measured=is_measured)
+        clause = role(fact, "that")
+        standard = Role("than", holder, clause.clauses if clause else ())
+        points_back = wording(inner, self.story.text).startswith(("that ", "this "))
+        return Multiple(
+            things, factor, standard if holder or clause else None, is_percent, points_back
+        )
+
+    def is_amount(self, phrase: Phrase) -> bool:
+        """Say whether a noun names an amount, as "number" does, and "score" after scoring."""
+        told = self.story.told
+        is_deed = phrase.owner and phrase.noun in {t.word for t in told} - {t.noun for t in told}
+        return bool(is_deed) or self.fits(phrase.noun, "amount")
+
+    def named(self, phrase: Phrase, *, is_measured: bool) -> tuple[Phrase, Phrase | None]:
+        """Return the things of "Bo's pens" or "the age of the cat", and whose they are."""
+        blank, inner = Phrase(phrase.span, determiner=ASKED), phrase.of
+        is_attribute = self.is_attribute(phrase.noun)
+        if not (is_attribute or self.is_amount(phrase)):
+            if is_measured or not phrase.noun:
+                return blank, phrase
+            return asking(phrase, owner=None), phrase.owner
+        if words := [word for word in phrase.modifiers if not self.fits(word, "idle_in_a_term")]:
+            raise unsupported(f"the {words[0]} {phrase.noun}", phrase.span)
+        self.cite(phrase.noun, *phrase.modifiers)
+        if is_attribute:
+            return revised(blank, attribute=self.attributes.name(phrase)), inner or phrase.owner
+        if inner is None or self._is_party(inner):
+            return blank, inner or phrase.owner
+        if inner.noun == "time":
+            self.cite(inner.noun)
+            return revised(blank, attribute="length"), phrase.owner
+        if inner.of and self._is_party(inner.of):  # "the number of pens of Bo"
+            return asking(inner, of=None), inner.of
+        return asking(inner, owner=None), phrase.owner or inner.owner
+
+    def _is_party(self, phrase: Phrase) -> bool:
+        """Say whether what follows "of" has the things, and is not what is counted."""
+        is_one = is_definite(phrase) and not (phrase.plural or phrase.pronoun)
+        is_holder = is_animate(phrase, self.lexicon) or self.lexicon.nouns.is_site(phrase.noun)
+        return bool(phrase.name) or is_one and is_holder
