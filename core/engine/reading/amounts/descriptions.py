@@ -9,7 +9,15 @@ from core.engine.reading.amounts.ages import Ages
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import dropping, has_mark, is_asked, is_each, phrase_in, role, without
+from core.engine.reading.phrases import (
+    dropping,
+    has_mark,
+    is_asked,
+    is_each,
+    phrase_in,
+    role,
+    without,
+)
 from core.engine.reading.rates.costs import Costs
 from core.engine.reading.rates.division import EqualShares
 from core.engine.reading.rates.routes import Routes

@@ -115,6 +115,8 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         yield "the preposition belongs to the place", fact.span  # "are still jumping on the bed"
     if verb.endswith(" in") and thing and thing.number and measure_of(thing, lexicon) in DURATIONS:
         yield "the preposition belongs to the unit", fact.span
+    if has_mark(fact, Mark.PAST, Mark.PASSIVE, Mark.PRESENT) and _is_a_total(fact, lexicon):
+        yield _ADVERB, fact.span
     if Mark.IMPERATIVE in fact.marks:
         yield "an instruction is not read", fact.span
     names = [found.name for found in fact.roles if found.name in ("to", "than", "by", "with")]
@@ -135,8 +137,11 @@ def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
     if subject.number and traits and traits <= _AGENTIVE and not is_animate(subject, lexicon):
         yield "things do not do this", fact.span
     is_plural = "NOUNS" in lexicon.terminals(fact.verb) and Mark.PLURAL in fact.marks
-    if subject.factor and not (subject.noun or subject.of) and is_plural:
-        yield _NOT_A_VERB, fact.span  # "twice as many fish"
+    if subject.factor and not (subject.noun or subject.of):
+        if is_plural:
+            yield _NOT_A_VERB, fact.span  # "twice as many fish"
+        if traits and "intransitive" not in traits and not thing:
+            yield "this verb lacks its object", fact.span
     if (
         fact.verb == "do"
         and (thing or role(fact, "per"))
@@ -249,6 +254,8 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
 def _of_standard(fact: Fact, clause: Fact, lexicon: Lexicon) -> Clashes:
     """Yield the clashes of a clause after "than"."""
     counted = fact.thing or fact.subject or Phrase()
+    if _is_a_total(clause, lexicon):
+        yield _ADVERB, clause.span
     if clause.subject and any(member.factor for member in listed(clause.subject)):
         yield "this multiple is the standard, and no subject", clause.span
     is_measured = counted.attribute or measure_of(counted, lexicon) or not counted.noun
@@ -375,6 +382,13 @@ def _of_sequel(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
 
 def _is_likened(phrase: Phrase) -> bool:
     return bool(phrase.factor or Mark.AS in phrase.marks or "same" in phrase.modifiers)
+
+
+def _is_a_total(fact: Fact, lexicon: Lexicon) -> bool:
+    """Say whether a verb is the "combined" of "cats and dogs combined", which means "in all"."""
+    words = lexicon.verbs.participles(fact.verb) if fact.verb in lexicon.verbs.senses else ()
+    is_adverb = any(("ADVERB", Mark.TOTAL) in lexicon.look_up(word) for word in words)
+    return is_adverb and (fact.thing is None or is_asked(fact.thing))
 
 
 def _is_one_unit(phrase: Phrase | None, lexicon: Lexicon) -> bool:
