@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from core.derivatives.comparison import Comparison
+from core.derivatives.comparison import quick_difference
 from core.derivatives.page import load_page
 from core.derivatives.prose import CANNOT_READ, Formula, formulas
 from core.derivatives.reading import OPERATOR, Function
@@ -121,7 +121,7 @@ class _Reader:
             if tree == function.tree:
                 return True
             if symbols(tree) <= function.letters:
-                return Comparison(function, tree, function.tree).check() is None
+                return quick_difference(function, tree, function.tree) is None
         return None
 
 

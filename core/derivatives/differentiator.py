@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from core.common.errors import Code, Refusal, Span
-from core.derivatives.comparison import Comparison, NoDomainError, described
+from core.derivatives.comparison import described, quick_difference
 from core.derivatives.reading import UnknownFunctionError, read_function
 from core.derivatives.rules import RuleUse, derive
+from core.expr.comparison import NoDomainError
 from core.expr.errors import TooLargeError, UndefinedError, UnreadableError, retry_on_new_stack
 from core.expr.printer import to_latex, to_text
 from core.expr.tree import Symbol
@@ -67,7 +68,7 @@ def differentiate(expression: str, variable: str | None = None) -> Derivative:
 def _checked_derivative(expression: str, variable: str | None) -> Derivative:
     function = read_function(expression, variable)
     result, steps = derive(function.tree, function.variable, function.budget)
-    if fault := Comparison(function, result).check():
+    if fault := quick_difference(function, result):
         message = f"the result failed its check at {described(fault.point)}"
         return _refused(Code.VERIFICATION_FAILED, message, expression)
     reading = to_text(function.tree), to_text(Symbol(function.variable))

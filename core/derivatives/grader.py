@@ -7,13 +7,14 @@ from functools import partial
 from typing import Any
 
 from core.common.limits import WORK_LINKS
-from core.derivatives.comparison import Comparison, Difference, described
+from core.derivatives.comparison import any_difference, described, is_derivative, quick_difference
 from core.derivatives.conclusion import last_claim
 from core.derivatives.prose import CANNOT_READ
 from core.derivatives.reading import OPERATOR, Function, read_function
 from core.derivatives.sides import loose_readings, read_side
 from core.derivatives.slips import FalseLink, find_slip, point_json
 from core.derivatives.statements import defined_by, head_of, statements
+from core.expr.comparison import Difference
 from core.expr.errors import TooLargeError, UndecidedError, UnreadableError, retry_on_new_stack
 from core.expr.evaluate import Point
 from core.expr.tree import Node, in_base_ten, symbols
@@ -98,7 +99,7 @@ def _restates(function: Function, answer: str, other: str) -> bool:
     with suppress(UndecidedError, *CANNOT_READ):
         first, second = (_claims(text, function)[-1][1] for text in (answer, other))
         if first == second or symbols(first, second) <= function.letters:
-            return first == second or Comparison(function, second, first).check() is None
+            return first == second or quick_difference(function, second, first) is None
     return False
 
 
@@ -136,8 +137,8 @@ def _is_name(side: str, function: Function) -> bool:
         if head.is_by_a_constant(function):
             raise UnreadableError(f"{side!r} is not the derivative that was set")
         return True
-    is_derivative = OPERATOR.match(side) or re.search(r"[)\]]'$|^\\[dt]?frac ?\{ ?d ?[(\[]", side)
-    return bool(not side or is_derivative or defined_by(side) not in (None, function.variable))
+    is_pending = OPERATOR.match(side) or re.search(r"[)\]]'$|^\\[dt]?frac ?\{ ?d ?[(\[]", side)
+    return bool(not side or is_pending or defined_by(side) not in (None, function.variable))
 
 
 class _Judge:
@@ -146,7 +147,7 @@ class _Judge:
 
     def judge(self, answer: str) -> DerivativeGrade:
         for side, tree in dict(_claims(answer, self.function)).items():
-            if found := Comparison(self.function, tree).grade():
+            if found := any_difference(self.function, tree):
                 self._refuse_if_in_doubt(side, tree)
                 return DerivativeGrade(Verdict.INCORRECT, answer, _reason(found), found.point)
         return DerivativeGrade(Verdict.CORRECT, answer, "the answer equals the derivative")
@@ -161,11 +162,11 @@ class _Judge:
                 raise UnreadableError("it holds a differential, or a derivative yet to be taken")
             if letter != "C" and letter in defined:
                 raise UndecidedError(f"it is in terms of {letter}, which the work brings in")
-        if any(Comparison(function, other).holds() for other in loose_readings(side, function)):
+        if any(is_derivative(function, other) for other in loose_readings(side, function)):
             raise UndecidedError("it is right only if brackets are taken as read, as in 1/2x")
         if self.has_latex_log:
             common = replace(function, tree=in_base_ten(function.tree))
-            if common != function and Comparison(common, in_base_ten(tree)).holds():
+            if common != function and is_derivative(common, in_base_ten(tree)):
                 raise UndecidedError("it is right only if log is to base 10")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from core.derivatives.dual import estimate
+from core.expr.dual import estimate
 from core.expr.factors import product
 from core.expr.tape import record
 from core.expr.tree import (

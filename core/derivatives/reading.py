@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from core.common.budget import Budget
@@ -63,6 +63,7 @@ _OF_TWO: dict[str, Callable[[Node, Node], Node]] = {  # Python's and SymPy's
     "Rational": Quotient,
     "root": lambda x, index: Call("root", (x, index)),
 }
+_WITHOUT_RULES = ("root", "degree", "percent")  # these are a power and two products
 _NAMED = re.compile(
     r"""
     (?P<name> \\[A-Za-z]+ | [^\W\d] ) (?P<index> _\w )?     # f_1
@@ -150,6 +151,7 @@ def holds_derivative(plain: str) -> bool:
     return bool(OPERATOR.search(plain) or _LEIBNIZ.search(plain))
 
 
+@lru_cache(maxsize=64)
 def read_variable(text: str) -> str:
     """Return the name of the one letter that a text spells, or raise UnreadableError."""
     try:
@@ -257,12 +259,12 @@ def real_tree(tree: Node, variable: str | None) -> Node:
                 return Quotient(amount, number(100))
         return node
 
-    known = {*load_page().derivatives, "root", "degree", "percent"}
-    for node in walk(tree):
-        if type(node) is Call and node.name not in known:
+    nodes, rules = list(walk(tree)), load_page().derivatives
+    for node in nodes:
+        if type(node) is Call and node.name not in rules and node.name not in _WITHOUT_RULES:
             raise UnknownFunctionError(node.name)
         if type(node) is Unknown and (node.name not in _OF_TWO or len(node.items) != 2):
             raise UnknownFunctionError(node.name)
         if type(node) is Constant and node not in (E, PI, IMAGINARY):
             raise UnreadableError(f"{node.name} is not a real number")
-    return rewrite(tree, made_real)
+    return rewrite(tree, made_real) if any(made_real(n) is not n for n in nodes) else tree

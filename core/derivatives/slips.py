@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from typing import Any
 
 from core.common.limits import DEFINITION_NODES, FUNCTION_DEPTH, WORK_LINKS
-from core.derivatives.comparison import Comparison
+from core.derivatives.comparison import any_difference
 from core.derivatives.page import load_page
 from core.derivatives.prose import CANNOT_READ, Formula, formulas
 from core.derivatives.reading import OPERATOR, Function, read_variable
@@ -139,7 +139,7 @@ class _WorkReader:
         """Return a point at which two sides differ, if they do in every reading."""
         points = []
         for left, right in product(before, after):
-            found = left != right and Comparison(self.function, right, left).grade()
+            found = left != right and any_difference(self.function, right, left)
             if not found:
                 return None
             points.append(found.point)

@@ -64,6 +64,11 @@ class Arithmetic:
         return 128 + 6 * self._spread
 
     @property
+    def is_exact(self) -> bool:
+        """Whether every value so far has been rational."""
+        return self._context is None
+
+    @property
     def mp(self) -> Any:
         """This thread's own mpmath context, since the default one is shared with everyone."""
         if self._context is None:
@@ -189,12 +194,6 @@ class Arithmetic:
     def floor(self, x: Value) -> Fraction:
         x = self._snapped(_real(x))
         return Fraction(math.floor(x) if is_exact(x) else int(self.mp.floor(x)))
-
-    def min(self, left: Value, right: Value) -> Value:
-        return left if self.sign(self.add(_real(left), -right)) < 0 else right
-
-    def max(self, left: Value, right: Value) -> Value:
-        return -self.min(-left, -right)
 
     def gcd(self, left: Value, right: Value) -> Fraction:
         return self._exact_result(Fraction(math.gcd(self._whole(left), self._whole(right))))

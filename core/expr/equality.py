@@ -1,14 +1,16 @@
-"""Decides whether two expressions are equal, by evaluating their difference at sample points."""
+"""Decides whether two expressions are equal, by evaluating them at sample points."""
 
+from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain
 
 from core.common.budget import Budget
-from core.common.limits import WORKING_BITS
-from core.expr.arithmetic import Value, is_real
-from core.expr.errors import TooLargeError, UndecidedError, UndefinedError, step_budget
-from core.expr.evaluate import OPERATION_STEPS, Point, evaluate, evaluate_tape
-from core.expr.samples import has_branches, sample_points
-from core.expr.tape import record
+from core.expr.arithmetic import Arithmetic, Value, is_real
+from core.expr.comparison import Difference, PointComparison
+from core.expr.errors import UndefinedError, step_budget
+from core.expr.evaluate import OPERATION_STEPS, Point, evaluate
+from core.expr.sampling import Sampler
+from core.expr.tape import Tape, record, run
 from core.expr.tree import (
     IMAGINARY,
     INFINITY,
@@ -17,13 +19,11 @@ from core.expr.tree import (
     Node,
     Number,
     Product,
-    Symbol,
     difference,
+    size,
+    symbols,
     walk,
 )
-
-_ENOUGH_POINTS = 6  # two different smooth formulas all but never agree at so many
-_PROBE_BITS = 2_048  # further points only look for another branch, and e^x is dear at a far one
 
 
 def infinite_sign(node: Node) -> int:
@@ -86,38 +86,48 @@ class Comparer:
         if infinite_sign(expected) or infinite_sign(given):
             return None if infinite_sign(expected) == infinite_sign(given) else {}
         nodes = list(walk(expected, given))
-        self.budget.spend(OPERATION_STEPS * len(nodes))
-        rounded = any(type(node) is Number and node.places is not None for node in nodes)
+        is_rounded = any(type(node) is Number and node.places is not None for node in nodes)
+        tolerance = self.tolerance if is_rounded else None
+        if symbols(expected, given):
+            equality = _Equality(self._sampler(expected, given), tolerance, IMAGINARY not in nodes)
+            found = equality.on_every_branch()
+            return found.point if found else None
         error = difference(given, expected)
-        tape = record(error)
+        if not self.value(error):
+            return None
+        allowed = Product((Number(tolerance or Fraction(0)), Call("abs", (expected,))))
+        is_near = tolerance and self.sign(difference(allowed, Call("abs", (error,)))) >= 0
+        return None if is_near else {}
 
-        def agree(point: Point, real: bool = False, bits: int = WORKING_BITS) -> bool:
-            if not evaluate_tape(tape, point, self.budget, real, bits):
-                return True
-            if not (self.tolerance and rounded):
-                return False
-            allowed = Product((Number(self.tolerance), Call("abs", (expected,))))
-            return self.sign(difference(allowed, Call("abs", (error,))), point) >= 0
+    def points(self, *nodes: Node) -> Iterator[Point]:
+        """Yield sample values for the symbols of some expressions, with the most varied first."""
+        sampler = self._sampler(*nodes)
+        return chain(sampler.grid(), sampler.branches(), sampler.search())
 
-        if not any(type(node) is Symbol for node in nodes):
-            return None if agree({}) else {}
-        real, everywhere = IMAGINARY not in nodes, has_branches(nodes)
-        agreed = 0
-        trouble = UndecidedError("there are too few points at which both are defined")
-        for point in sample_points(nodes):
-            bits = WORKING_BITS if agreed < _ENOUGH_POINTS else _PROBE_BITS
-            try:
-                if not agree(point, real, bits):
-                    return point
-            except UndefinedError:
-                continue
-            except TooLargeError as excess:
-                self.budget.spend(0)  # one point may be out of reach, but not the whole budget
-                trouble = excess
-                continue
-            agreed += 1
-            if agreed == _ENOUGH_POINTS and not everywhere:
-                break
-        if agreed < _ENOUGH_POINTS:
-            raise trouble
-        return None
+    def _sampler(self, *nodes: Node) -> Sampler:
+        self.budget.spend(OPERATION_STEPS * size(*nodes))
+        letters = symbols(*nodes)
+        variable = "x" if "x" in letters else min(letters, default="x")
+        return Sampler([*map(record, nodes)], variable, True, self.budget)
+
+
+class _Equality(PointComparison):
+    """Compares the two formulas of a sampler, exactly or within a relative tolerance."""
+
+    def __init__(self, sampler: Sampler, tolerance: Fraction | None, real: bool) -> None:
+        super().__init__(sampler)
+        self.tolerance, self.real = tolerance, real
+
+    def expected_at(self, point: Point, numbers: Arithmetic) -> Value:
+        return self._value(self.sampler.tapes[0], point, numbers)
+
+    def compare_at(self, point: Point, expected: Value, numbers: Arithmetic) -> Difference | None:
+        error = numbers.add(self._value(self.sampler.tapes[1], point, numbers), -expected)
+        if error and self.tolerance:
+            allowed = numbers.multiply(self.tolerance, abs(expected))
+            error = numbers.add(allowed, -abs(error)) < 0
+        return Difference(point) if error else None
+
+    def _value(self, tape: Tape, point: Point, numbers: Arithmetic) -> Value:
+        self.budget.spend(OPERATION_STEPS * len(tape))
+        return run(tape, point, numbers)[-1]

@@ -7,7 +7,7 @@ from core.common.budget import Budget
 from core.common.limits import WORKING_BITS
 from core.expr.arithmetic import FIRST_BITS, Arithmetic, Value
 from core.expr.errors import TooLargeError, UndefinedError, step_budget
-from core.expr.tape import Tape, record, run
+from core.expr.tape import record, run
 from core.expr.tree import Node, size
 
 Point = Mapping[str, Fraction]
@@ -32,22 +32,13 @@ def evaluate(
     """
     budget = budget or step_budget()
     budget.spend(OPERATION_STEPS * size(node, most=max(budget.left, 1)))
-    return evaluate_tape(record(node), point or {}, budget, real)
-
-
-def evaluate_tape(
-    tape: Tape, point: Point, budget: Budget, real: bool, most_bits: int = WORKING_BITS
-) -> Value:
-    """Run a tape, and run it again with more bits until there are enough.
-
-    A very large or very small value on the way could hide a difference, as in 1 + e^-1000.
-    """
-    bits = FIRST_BITS
-    while bits <= most_bits:
+    tape, bits = record(node), FIRST_BITS
+    # A very large or very small value on the way could hide a difference, as in 1 + e^-1000.
+    while bits <= WORKING_BITS:
         arithmetic = Arithmetic(bits, budget, real)
         budget.spend(OPERATION_STEPS * len(tape))
         try:
-            value = run(tape, point, arithmetic)[-1]
+            value = run(tape, point or {}, arithmetic)[-1]
         except UndefinedError:
             if arithmetic.needed <= bits:
                 raise
@@ -55,4 +46,4 @@ def evaluate_tape(
             if arithmetic.needed <= bits:
                 return value
         bits = arithmetic.needed + 64
-    raise TooLargeError(f"it takes more than {most_bits:,} bits of precision")
+    raise TooLargeError(f"it takes more than {WORKING_BITS:,} bits of precision")

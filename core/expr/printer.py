@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.expr.notation import load_notation
@@ -48,6 +49,7 @@ _LATEX_FORMS = {
 _LATEX_SUFFIXES = {
     "factorial": "!", "double_factorial": "!!", "degree": r"^\circ", "percent": r"\%",
 }  # fmt: skip
+_FUNCTION_LIKE = ("f", "g", "h", "'", "f^{-1}", "g^{-1}", "h^{-1}")  # before a bracket
 _LATEX_COMMANDS = re.compile(r"(?:arc)?(?:sin|cos|tan)|sinh|cosh|tanh|coth?|sec|csc|exp|ln|log")
 
 
@@ -71,14 +73,14 @@ def to_text(node: Node) -> str:
 
 def _write(node: Node, latex: bool) -> _Written:
     match node:
-        case Number(value) if value < 0:
+        case Symbol(name):
+            return _Written(_name(name, latex), _Binding.ATOM)
+        case Number(value) if value.numerator < 0:
             return _write(Negation(Number(-value)), latex)
         case Number(value) if value.denominator > 1:
             return _write(Quotient(number(value.numerator), number(value.denominator)), latex)
         case Number(value):
             return _Written(str(Decimal(value.numerator)), _Binding.ATOM)  # of any length
-        case Symbol(name):
-            return _Written(_name(name, latex), _Binding.ATOM)
         case Constant("e") if not latex:
             return _Written("exp(1)", _Binding.ATOM)
         case Constant(name):
@@ -136,6 +138,7 @@ def _arguments(arguments: tuple[Node, ...], latex: bool) -> str:
     return _bracketed(", ".join(_write(argument, latex).text for argument in arguments), latex)
 
 
+@lru_cache(maxsize=256)
 def _name(name: str, latex: bool) -> str:
     stem = name.rstrip("'")
     letter, _, index = stem.partition("_")
@@ -158,7 +161,7 @@ def _product(factors: tuple[Node, ...], latex: bool) -> str:
     for factor in rest:
         # Side by side, these would read as one number, as a mixed number or as a function.
         is_unclear = factor[0].isdigit() or factor.startswith(r"\frac")
-        is_unclear |= factor.startswith((r"\left(", "(")) and text[-1] in "fgh'"
+        is_unclear |= factor.startswith((r"\left(", "(")) and text.endswith(_FUNCTION_LIKE)
         text += ("*" if not latex else r" \cdot " if is_unclear else " ") + factor
     return text
 

@@ -133,9 +133,9 @@ class _Recorder:
     def _call(self, name: str, parts: Sequence[_Operand]) -> _Operand:
         if definition := _definitions().get((name, len(parts))):
             return self.visit(definition, dict(zip("uv", parts, strict=False)))
-        if len(parts) == 1:
+        if len(parts) <= 2:
             return self._apply(name, *parts)
-        return reduce(partial(self._apply, name), parts)
+        return reduce(lambda *pair: self._call(name, pair), parts)
 
     def _apply(self, name: str, *operands: _Operand) -> _Operand:
         last = operands[-1]

@@ -30,6 +30,34 @@ def test_a_difference_too_small_to_show_is_stated():
     assert grade.reason.endswith("e-572")  # 1900 log 2 is 571.96
 
 
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "(|x - 9| + x - 9) e^{-1000}",
+        "(|x - 9| + x - 9) e^{-100000}",
+        r"(\sqrt{x^2 - 180x + 8100} + x - 90) 10^{-400}",
+        "|x - 10^{40}| + x - 10^{40}",
+        "|x - 10^{400}| + x - 10^{400}",
+        r"|\ln(x^2) - 1000| + \ln(x^2) - 1000",
+        "|a - 10^9| + a - 10^9",
+    ],
+)
+def test_a_term_that_is_zero_only_nearby_is_never_accepted(extra):
+    response = rf"\boxed{{2x + {extra}}}"
+    assert core.grade_derivative("x^2", "x", response).verdict in ("incorrect", "undecided")
+    assert core.grade("2x", response).verdict in ("incorrect", "undecided")
+
+
+def test_a_tiny_branch_of_the_function_itself_counts():
+    grade = core.grade_derivative("x^2 + e^{-1000} |x - 9|", "x", "2x - e^{-1000}")
+    assert grade.verdict in ("incorrect", "undecided")
+
+
+def test_a_branch_where_the_function_itself_is_vast_is_no_reason_to_refuse():
+    answer = r"e^{x^2} (2x \ln|x - 500| + 1/(x - 500))"
+    assert core.grade_derivative(r"e^{x^2} \ln|x - 500|", "x", answer).verdict == "correct"
+
+
 def test_the_point_is_one_where_the_two_differ():
     grade = core.grade_derivative("|x - 5000|", "x", "-1")
     assert grade.point["x"] > 5000

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 import core
-from core.derivatives.dual import estimate
+from core.expr.dual import estimate
 from core.expr.evaluate import evaluate
 from core.expr.reader import read
 from core.expr.tape import record

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import core
-from core.derivatives.comparison import Comparison
+from core.derivatives.comparison import quick_difference
 from core.derivatives.reading import read_function
 from core.expr.errors import TooLargeError, retry_on_new_stack
 from core.expr.reader import read
@@ -96,7 +96,7 @@ def test_short_functions_with_vast_derivatives(expression, limit):
 
 def test_a_vast_factor_does_not_spend_the_budget_on_a_search_for_modest_points():
     function = read_function(r"10^{300} \sqrt{ab/x}", "x")
-    assert Comparison(function, read(r"-10^{300} \sqrt{ab/x} / (2x)")).check() is None
+    assert quick_difference(function, read(r"-10^{300} \sqrt{ab/x} / (2x)")) is None
     assert function.budget.left > 0.9 * function.budget.steps
 
 

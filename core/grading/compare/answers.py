@@ -105,7 +105,7 @@ def _values_differ(gold: Node, given: Node, comparison: Comparison) -> str | Non
         return None if point is None else "the values differ"
     if any(max(abs(v.numerator), v.denominator) > 10**30 for v in point.values()):
         return "the expressions differ"
-    where = ", ".join(f"{name} = {value}" for name, value in point.items())
+    where = ", ".join(f"{name} = {value}" for name, value in sorted(point.items()))
     return f"the expressions differ at {where}"
 
 

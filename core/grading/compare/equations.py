@@ -5,9 +5,9 @@ from itertools import islice, pairwise
 
 from core.expr.equality import Comparer
 from core.expr.errors import UndecidedError, UndefinedError
-from core.expr.samples import sample_points
 from core.expr.tree import (
     IMAGINARY,
+    Call,
     Negation,
     Node,
     Number,
@@ -24,6 +24,7 @@ from core.expr.tree import (
 
 Comparisons = list[tuple[str, Node]]
 
+_POINTS_TRIED = 100
 MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
 
 
@@ -41,7 +42,8 @@ def relations_differ(gold: Relation, given: Relation, comparer: Comparer) -> str
 
 def _are_told_apart(gold: Comparisons, given: Comparisons, comparer: Comparer) -> bool:
     """Tell whether there is a point at which one inequality holds and the other does not."""
-    for point in sample_points([*walk(*(side for _, side in (*gold, *given)))]):
+    corners = (Call("abs", (side,)) for _, side in (*gold, *given))  # so that each zero is found
+    for point in islice(comparer.points(*corners), _POINTS_TRIED):
         with suppress(UndefinedError):
             signs = [[comparer.sign(side, point) for _, side in chain] for chain in (gold, given)]
             if 0 not in signs[0] + signs[1] and (1 in signs[0]) != (1 in signs[1]):
@@ -88,7 +90,7 @@ def _clear_denominators(side: Node) -> Node:
 
 def _has_ratio(gold: Node, given: Node, comparer: Comparer, *, positive: bool) -> bool:
     """Find the ratio at one point, and see whether it holds at all of them."""
-    for point in islice(sample_points([*walk(gold, given)]), 60):
+    for point in islice(comparer.points(gold, given), _POINTS_TRIED):
         values = {name: Number(value) for name, value in point.items()}
         ratio = Quotient(substitute(gold, values), substitute(given, values))
         try:

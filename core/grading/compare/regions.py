@@ -13,7 +13,6 @@ from core.common.limits import LIST_ITEMS
 from core.expr.equality import Comparer, infinite_sign
 from core.expr.errors import TooLargeError, UndecidedError, UndefinedError
 from core.expr.evaluate import Point
-from core.expr.samples import sample_points
 from core.expr.tree import (
     Call,
     Constant,
@@ -78,7 +77,7 @@ def regions_differ(gold: Node, given: Node, comparer: Comparer) -> str | None:
     if len(bounds) > LIST_ITEMS:
         raise TooLargeError(f"there are more than {LIST_ITEMS} bounds")
     has_parameters = bool(symbols(*bounds))
-    points = islice(sample_points([*walk(*bounds)]), _POINTS_TRIED) if has_parameters else [{}]
+    points = islice(comparer.points(*bounds), _POINTS_TRIED) if has_parameters else [{}]
     agreed = 0
     for point in points:
         try:

@@ -1,7 +1,7 @@
 """Forward-mode automatic differentiation: carries the ε of x + ε through a tape, as a dual number.
 
 A tape spells every function in exp, ln, sin, cos, atan and powers. So these slopes owe nothing to
-the table of derivatives that `rules` uses, and can check it.
+the table of derivatives that `core.derivatives` uses, and can check it.
 """
 
 import math
@@ -29,6 +29,10 @@ class Floats:
     sin = staticmethod(math.sin)
     cos = staticmethod(math.cos)
     atan = staticmethod(math.atan)
+
+    @classmethod
+    def can_run(cls, tape: Tape) -> bool:
+        return all(step.name == "letter" or hasattr(cls, step.name) for step in tape)
 
     def constant(self, name: str) -> float:
         return math.pi if name == "pi" else math.e
@@ -61,6 +65,14 @@ def estimate(tape: Tape, point: Mapping[str, float], variable: str) -> tuple[flo
         return values[-1], float(slope_of(tape, values, variable, _FLOATS))
     except (UndefinedError, ArithmeticError, ValueError):
         return None
+
+
+def rough_value(tape: Tape, point: Mapping[str, float]) -> float:
+    """Return a tape's value as a float, or NaN where it is lacking or overflows."""
+    try:
+        return float(run(tape, point, _FLOATS)[-1])
+    except (UndefinedError, ArithmeticError, ValueError):
+        return math.nan
 
 
 def slope_of(tape: Tape, values: Sequence[Value], variable: str, numbers: Numbers) -> Value:
