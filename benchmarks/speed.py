@@ -78,7 +78,7 @@ def differentiating(count: int = 60) -> Seconds:
     return in_turns(lambda function: core.differentiate(*function), with_sympy, functions)
 
 
-def two_processes(count: int = 6_000) -> Seconds:
+def two_processes(count: int = 1_200) -> Seconds:
     """Solve a file on two processes and on one. This is time on the clock, so idle the machine."""
     lines = [json.dumps({"problem": text}) + "\n" for text in inputs.word_problems(count)]
     with tempfile.TemporaryDirectory() as folder:
@@ -90,7 +90,7 @@ def two_processes(count: int = 6_000) -> Seconds:
             call = [sys.executable, "-m", "core", "solve", "--file", file, "--jobs", str(jobs)]
             subprocess.run(call, capture_output=True, check=True)
 
-        files = [short, whole, whole]
+        files = [short, whole]
         return in_turns(partial(solve, 2), partial(solve, 1), files, time.perf_counter)
 
 
@@ -101,7 +101,7 @@ def long_stories(story: Callable[[int, int], str], sentences: int = 50) -> Secon
         if refusal := core.solve(story(seed, length)).refusal:
             raise ValueError(f"a refusal would flatter the time: {refusal.message}")
 
-    return in_turns(partial(solve, 10 * sentences), partial(solve, sentences), range(11))
+    return in_turns(partial(solve, 10 * sentences), partial(solve, sentences), range(5))
 
 
 def long_chains(questions: int = 200, depth: int = 15) -> Seconds:

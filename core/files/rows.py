@@ -18,18 +18,7 @@ from core.files.exact_json import parse_json
 from core.files.formats import read_records
 from core.files.text import display_name
 
-__all__ = [
-    "BadRow",
-    "Layout",
-    "Row",
-    "RowError",
-    "RowId",
-    "id_key",
-    "is_null",
-    "noting_repeats",
-    "read_rows",
-    "short_name",
-]
+__all__ = ["BadRow", "Layout", "Row", "RowError", "RowId", "read_rows"]
 
 T = TypeVar("T")
 
@@ -104,8 +93,8 @@ class Row:
 
     def name(self, *fields: str) -> RowId | None:
         """Return the first of these fields that the row has, as an id."""
-        for field in filter(self.has, fields):
-            if is_null(value := self._stored(field)):
+        for field in fields:
+            if is_null(value := self._agreed(field, self._choices(field))):
                 continue
             if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
                 raise RowError(f"the field {field!r} must be text or a number")
@@ -158,7 +147,7 @@ class Row:
 
     def _choices(self, name: str) -> Sequence[Choice]:
         choices = self.layout.find(name, self.fields)
-        if not choices or (len(choices) == len(choices[0]) == 1 and choices[0][0] in self.fields):
+        if not choices or (len(choices) == 1 and all(map(self.fields.__contains__, choices[0]))):
             return choices  # the usual cases, which have no path to follow
         return [paths for paths in choices if all(self._at(p) is not _ABSENT for p in paths)]
 
@@ -171,8 +160,12 @@ class Row:
     def _stored(self, name: str) -> Any:
         if not (choices := self._choices(name)):
             raise self.lacks(name)
-        if len(choices) == 1:
-            return self._joined(choices[0])
+        return self._agreed(name, choices)
+
+    def _agreed(self, name: str, choices: Sequence[Choice]) -> Any:
+        """Return the value that rival columns share, or None if there is no column."""
+        if len(choices) < 2:
+            return self._joined(choices[0]) if choices else None
         values = [self._joined(choice) for choice in choices]
         filled = [value for value in values if not is_null(value)] or values
         if any(_gist(value) != _gist(filled[0]) for value in filled[1:]):
@@ -182,10 +175,8 @@ class Row:
     def _joined(self, columns: tuple[str, ...]) -> Any:
         if len(columns) == 1:
             return self._cell(columns[0])
-        values = map(self._cell, columns)
-        return (
-            " ".join(str(value).strip() for value in values if not is_null(value)).strip() or None
-        )
+        texts = [str(value).strip() for value in map(self._cell, columns) if not is_null(value)]
+        return " ".join(texts).strip() or None
 
     def _cell(self, column: str) -> Any:
         """Return a value without what exports leave in text: escaped line ends, and padding."""

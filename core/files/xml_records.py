@@ -24,8 +24,10 @@ def xml_records(blocks: Iterable[str], layout: Layout) -> Iterator[Record]:
             is_begun, size = is_begun or not block.isspace(), size + len(block)
             for event, element in parser.read_events():
                 if event == "start":
-                    _check_size(size, tags := tags + 2, len(opened))  # with its end tag
                     opened.append((element, line))
+                    tags += 2  # with its end tag
+                    if tags > limits.XML_TAGS or len(opened) > limits.NESTING:
+                        raise OverflowError(_excess(tags))
                     continue
                 start = opened.pop()[1]
                 if len(opened) < containers:
@@ -36,7 +38,8 @@ def xml_records(blocks: Iterable[str], layout: Layout) -> Iterator[Record]:
                     containers, size, tags = len(opened), 0, 0
                     for container, _ in opened:
                         container.clear()
-            _check_size(size, tags, len(opened))
+            if size > 2 * limits.ROW_CHARACTERS:
+                raise OverflowError(TOO_LONG)
             line += block.endswith("\n")
         line -= 1
         parser.close()
@@ -49,13 +52,10 @@ def xml_records(blocks: Iterable[str], layout: Layout) -> Iterator[Record]:
             raise FormatError("no element of this XML holds a problem; give --column FIELD=NAME")
 
 
-def _check_size(size: int, tags: int, depth: int) -> None:
-    if size > 2 * limits.ROW_CHARACTERS:
-        raise OverflowError(TOO_LONG)
+def _excess(tags: int) -> str:
     if tags > limits.XML_TAGS:
-        raise OverflowError(f"there are more than {limits.XML_TAGS:,} tags without a row")
-    if depth > limits.NESTING:
-        raise OverflowError(f"the XML is nested too deeply: more than {limits.NESTING} levels")
+        return f"there are more than {limits.XML_TAGS:,} tags without a row"
+    return f"the XML is nested too deeply: more than {limits.NESTING} levels"
 
 
 def _is_record(element: Element, depth: int, record_tags: set[str], layout: Layout) -> bool:
@@ -63,24 +63,24 @@ def _is_record(element: Element, depth: int, record_tags: set[str], layout: Layo
         return element.tag in record_tags and not (element.text or "").strip()
     if element.tag in record_tags:
         return True
-    names = {name: None for name, _ in _parts(element)}
+    names = dict(_parts(element))
     has_text = any(map(str.strip, element.itertext()))
     # Deeper down, one with a lone field may well be a field itself: <Question><text>.
     return layout.recognised(names) > has_text or (depth == 1 and "problem" in names)
 
 
-def _parts(element: Element) -> Iterator[tuple[str, Iterable[str]]]:
-    """Yield the name, without any namespace, and the text of each attribute and child."""
-    yield from ((name.rpartition("}")[2], [text]) for name, text in element.items())
-    yield from ((child.tag.rpartition("}")[2], child.itertext()) for child in element)
+def _parts(element: Element) -> list[tuple[str, str]]:
+    """List the name, without any namespace, and the text of each attribute and child."""
+    children = [(c.tag, "".join(c.itertext()) if len(c) else c.text or "") for c in element]
+    return [(name.rpartition("}")[2], text) for name, text in (*element.items(), *children)]
 
 
 def _content(element: Element) -> dict[str, Any] | str:
-    parts = [(name, "".join(pieces)) for name, pieces in _parts(element)]
-    if sum(len(text) for _, text in parts) > limits.ROW_CHARACTERS:
-        return TOO_LONG
     fields: dict[str, Any] = {}
-    for name, text in parts:
+    size = 0
+    for name, text in _parts(element):
+        if (size := size + len(text)) > limits.ROW_CHARACTERS:
+            return TOO_LONG
         if fields.setdefault(name, value := " ".join(text.split()) or None) != value:
             fields[name] = Unusable("is given twice, with different values")
     return fields
