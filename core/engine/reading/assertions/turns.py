@@ -21,7 +21,7 @@ class Turns(Component):
         self.cite(fact.verb, *words)
         word = words[-1 if Mark.LISTED in fact.marks else 0]
         thing = revised(fact.thing, modifiers=(*fact.thing.modifiers, word))
-        verb = "answer" if fact.verb == "get" else fact.verb
+        verb = "answer" if fact.verb in ("get", "score") else fact.verb
         return revised(fact, verb=verb, thing=thing, marks=without(fact.marks, *words))
 
     def _present(self, fact: Fact) -> Fact | None:

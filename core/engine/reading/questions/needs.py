@@ -167,9 +167,11 @@ class Needs(Component):
         story, span, first = self.story, lot.span, goals[0]
         if len({(*predicate(goal), goal.mode) for goal in goals}) > 1:
             raise ambiguous("more than one thing is required", span)
-        if done and len({goal.what for goal in goals}) > 1:
+        sorts = {goal.what for goal in goals}
+        is_unsorted = first.does("act") and sorts.isdisjoint(t.what for t in (lot, *done))
+        if done and len(sorts) > 1 and not is_unsorted:
             raise ambiguous("what is done towards one need may not count towards another", span)
-        if done and first.what and lot.what:
+        if done and first.what and lot.what and len(sorts) == 1:
             lot = lot.copy(slots=lot.slots | {"what": first.what})
             done = [found for found in done if not self.apart(found.what, first.what)]
         if first.marked(*_LACKING):

@@ -5,7 +5,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from core.common.errors import Code, MisreadingError, RefusalError, unsupported
-from core.engine.model.forms import COUNT, MONEY, Measure, Overlap, Relation, Sort, Thing
+from core.engine.model.forms import COUNT, MONEY, Measure, Mode, Overlap, Relation, Sort, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
@@ -463,6 +463,8 @@ class KindResolver:
         points_back = phrase.pronoun or is_listed or not _POINTING.isdisjoint(phrase.marks)
         if lot and is_listed and last.marked(Mark.MEANS):  # "used 5 to buy toys and 3 to ..."
             return [goods for goods in told if known[goods].word == lot.word][-1:] or told
+        if phrase.pronoun and last.mode is Mode.SUPPOSED:  # "each of the 9 boxes has 4 pens"
+            return [g for g in told if known[g].sentence == last.sentence]
         held = [goods for goods in told if goods.kind in self._counted]
         is_rest = Mark.REST in phrase.marks and last.does("loses") and len(held) == 1
         if is_rest and self.story.overlaps.within(last.what, held[0].kind):

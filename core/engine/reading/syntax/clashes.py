@@ -217,6 +217,11 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
     is_that_day = thing.determiner == "the" and not (thing.plural or thing.number or thing.of)
     if is_that_day and lexicon.fits(thing.noun, "time") and lexicon.verbs.can(verb, "moves"):
         yield "this is a time, and no thing", thing.span
+    if is_each(thing) and Mark.LISTED in fact.marks and role(fact, "doing"):
+        yield _SUBJECT, thing.span
+    is_bare = not (thing.determiner or thing.number or thing.plural or thing.modifiers)
+    if verb == "have" and is_bare and "PARTICIPLE" in lexicon.terminals(thing.noun):
+        yield _NOT_A_NOUN, thing.span  # "have cut down"
     if thing.pronoun in ("he", "she") and lexicon.fits(verb, "handing"):
         yield "this is the receiver", thing.span
     if is_numeral and thing.attribute == "distance":
