@@ -305,11 +305,11 @@ def _read_outline(
     story: Story, sentences: list[list[Token]], parsed: list[Parses], choices: Choices
 ) -> Reading:
     """Read a text in outline, along the current path of choices."""
-    target, question = read_outline(story, sentences, parsed)
+    target, question, cues = read_outline(story, sentences, parsed)
     unit, spans = story.unit_of(target), [Span(ts[0].start, ts[-1].end) for ts in sentences]
     check_units(story, unit, question)
     forms = freeze(story, target, unit, question, spans)
-    words = account_for_words(forms, sentences, [()] * len(sentences), set(), story.lexicon)
+    words = account_for_words(forms, sentences, cues, set(), story.lexicon)
     none = frozenset[int]()
     return Reading(replace(forms, words=words), tuple(choices.taken), None, none, none, False)
 

@@ -33,6 +33,14 @@ _NUMERAL = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_TIME_OF_DAY = re.compile(
+    r"""
+    (?P<body> \d\d?:\d\d | \d\d?(?=[ ]?[apo]) )   # 4:15 pm, 09:47, 4 o'clock
+    (?P<tail> [ ]?[ap]\.?m\.? | [ ]o'clock | )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_HALF_DAY = 720  # minutes
 _VOWEL_SOUND = re.compile(
     r"""
     8 | (?: 11 | 18 ) (?: ,?\d{3} )* (?! ,?\d )     # an 80, an 11, an 18,000, but a 110
@@ -49,6 +57,7 @@ class Notation(Enum):
     WORDS = auto()  # forty-two
     FRACTION = auto()  # 3/4
     FRACTION_IN_WORDS = auto()  # two thirds
+    TIME_OF_DAY = auto()  # 4:15
 
 
 @dataclass(frozen=True)
@@ -94,6 +103,8 @@ class Numeral:
             return None
         if self.notation is Notation.DIGITS:
             body = self._digits(number, is_money)
+        elif self.notation is Notation.TIME_OF_DAY:
+            body = self._time_of_day(number)
         elif self.notation is Notation.WORDS:
             body = self._words(number)
         else:
@@ -115,6 +126,15 @@ class Numeral:
         whole = f"{int(whole):,}" if "," in self.body else whole
         whole = "" if self.body.startswith(".") and whole == "0" else whole
         return f"{whole}.{decimals}".removesuffix(".")
+
+    def _time_of_day(self, minutes: Fraction) -> str | None:
+        """Write a time in the same half of the day, since "pm" and the story's words stay."""
+        hour, minute = divmod(minutes, 60)
+        if minutes // _HALF_DAY != self.number // _HALF_DAY or minute % 1:
+            return None
+        is_24_hour = self.body.startswith("0") or self.number >= _HALF_DAY and not self.tail
+        written = f"{hour:02}" if is_24_hour else str(hour % 12 or 12)
+        return f"{written}:{int(minute):02}" if ":" in self.body else None if minute else written
 
     def _words(self, number: Fraction) -> str | None:
         if number.denominator > 1 or number > _MOST_SPELLED:
@@ -138,6 +158,8 @@ def read_numeral(written: str, value: Fraction) -> Numeral | None:
 
     "twice", "half", "a dozen" and "a third" are, and so is a notation that is not known here.
     """
+    if time := _TIME_OF_DAY.fullmatch(written):
+        return Numeral(Notation.TIME_OF_DAY, "", time["body"], time["tail"], value)
     parts = _NUMERAL.fullmatch(written)
     if not parts or not (body := _read_body(parts["body"].lower())):
         return None

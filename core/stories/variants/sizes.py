@@ -6,11 +6,13 @@ from fractions import Fraction
 from random import Random
 
 from core.engine.model.forms import Lot, Sort
+from core.engine.units import TIMES_OF_DAY
 from core.stories.variants.english import english
 from core.stories.variants.numerals import MOST_PLACES, places
 from core.stories.variants.template import Template
 
 _BODY_SPREAD = Fraction(8, 7)  # a person of 70 inches may become one of 62 to 80
+_TIME_SPREAD = 60  # minutes either way, so that lunch is still at lunchtime
 _BODY_MEASURES = ("length", "mass")
 _SMALL_STEP = 2  # times the spread: how far a small count may move, or 2 could only be 3 or 4
 _CHOICES = 6  # a round number stays round if that leaves so many values to choose from
@@ -93,6 +95,8 @@ class Sizes:
         """Return the least and the greatest size for a quantity."""
         size, unit = abs(self.template.values[number]), self.quantities[number].unit
         slot, spread, tables = self.slots.get(number), self.spread, english()
+        if unit in TIMES_OF_DAY:
+            return max(size - _TIME_SPREAD, Fraction(1)), size + _TIME_SPREAD
         if number in self._bodies:
             return size / _BODY_SPREAD, size * _BODY_SPREAD
         step = _SMALL_STEP * spread * (abs(slot.numeral.scale) if slot else 1)

@@ -17,6 +17,7 @@ from core.engine.loader import load_grammar
 from core.engine.model.proof import Proof
 from core.engine.parse.grammar import DEFAULT, Grammar
 from core.engine.pipeline import Refused, Solved, solve_with
+from core.engine.units import TIMES_OF_DAY
 from core.grading import Verdict
 from core.grading.judge import Amount, judge
 from core.stories.variants.choices import choice_edits
@@ -78,14 +79,17 @@ class Variant:
     witnesses: tuple[Witness, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        """Return the fields as JSON values, with exact numbers as strings."""
+        """Return the fields as JSON values, with exact numbers as strings.
+
+        A time of day is given as "3:05 PM", since that is what a response will say.
+        """
         witnesses = [
             {"value": str(witness.value), "answer": str(witness.answer), "problem": witness.problem}
             for witness in self.witnesses
         ]
         answer = None if self.answer is None else str(self.answer)
         return vars(self) | {
-            "answer": answer,
+            "answer": self.display if self.unit in TIMES_OF_DAY else answer,
             "irrelevant": [*self.irrelevant],
             "witnesses": witnesses,
         }

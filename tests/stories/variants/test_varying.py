@@ -1,6 +1,7 @@
 """Variants of our own problems. Each key is worked out again from the numbers in the new text."""
 
 import re
+from datetime import datetime, timedelta
 from fractions import Fraction
 from math import ceil
 
@@ -177,3 +178,24 @@ def test_choices_follow_the_answer_and_its_letter_moves(choices):
         assert offered["ABCD".index(variant.choice)] == had - eaten == variant.answer
         assert len(set(offered)) == len(numbers(choices))
     assert len({variant.choice for variant in made}) > 1
+
+
+def test_times_of_day_change_and_the_key_is_a_time():
+    found = core.vary(
+        "A film starts at 6:45 PM and lasts 80 minutes. When does it end?", seed=1, count=4
+    )
+    starts = set()
+    for variant in found.variants:
+        start, length = re.search(r"at (.+ PM) and lasts (\d+)", variant.problem).groups()
+        end = datetime.strptime(start, "%I:%M %p") + timedelta(minutes=int(length))
+        assert variant.to_json()["answer"] == end.strftime("%I:%M %p").lstrip("0")
+        starts.add(start)
+    assert len(starts) > 1
+
+
+def test_new_sides_still_make_a_triangle():
+    found = core.vary(
+        "A triangle has sides of 2 cm, 8 cm and 9 cm. Find its perimeter.", seed=1, count=8
+    )
+    sides = [sorted(map(int, re.findall(r"\d+", variant.problem))) for variant in found.variants]
+    assert sides and all(a + b > c for a, b, c in sides)

@@ -5,7 +5,7 @@ left over", "if this pattern continues". Each sentence is parsed as a run of cue
 only if the conditions that its mathematics needs are told, and it understands every other cue.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from core.common.budget import Budget
@@ -54,20 +54,28 @@ def outline_of(
 
 def read_outline(
     story: Story, sentences: Sequence[list[Token]], parsed: Sequence[Parses]
-) -> tuple[Amount, Span]:
-    """Return the amount that is asked for, and the question. Raise MisreadingError if none fits."""
+) -> tuple[Amount, Span, list[object]]:
+    """Return what is asked for, the question and the parses. Raise MisreadingError if none fits."""
     chosen = []
     for story.sentence, (tokens, parses) in enumerate(zip(sentences, parsed, strict=True)):
         number = story.choose(range(len(parses)), _span(tokens), lambda n: f"as parse {n + 1}")
         chosen.append(parses[number])
-        story.cite(Thing(modifiers=tuple(token.text.lower() for token in tokens)))
+        story.cite(Thing(modifiers=tuple(_kept(parses[number], tokens))))
     outline = Outline(story, chosen, [_span(tokens) for tokens in sentences])
     for scene in outline.all("scene"):
         story.assume(SCENE_SETTING, scene.span)
     for reader in _READERS:
         if target := reader(outline):
-            return target, outline.question
+            return target, outline.question, [*chosen]
     raise MisreadingError("this story has no outline that is known", outline.question)
+
+
+def _kept(cues: Sequence[Cue], tokens: list[Token]) -> Iterator[str]:
+    """Yield the words that some cues keep for the readers. The number of a place only names it."""
+    for cue in cues:
+        name = cue.number.span if cue.number and cue.says in ("place", "after") else None
+        yield from (t.text.lower() for t in tokens if cue.says == "scene" or t.span == name)
+        yield from (word.lower() for word in (cue.says, cue.way, cue.noun, *cue.words) if word)
 
 
 def _span(tokens: list[Token]) -> Span:
