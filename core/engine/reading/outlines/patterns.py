@@ -13,6 +13,7 @@ _CYCLES = {  # each name by its first three letters
     "day": ("mon", "tue", "wed", "thu", "fri", "sat", "sun"),
     "month": ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"),
 }
+_AT_A_PLACE = ("subject", "also", "in", "on", "into", "for", "from", "")
 _WEEKEND = {5, 6}
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _STEPS = {"more": "plus", "fewer": "excess", "times": "product"}  # with their relations
@@ -136,9 +137,7 @@ def _is_placing(outline: Outline, verb: str) -> bool:
 
 def _places(outline: Outline, cues: list[Told]) -> tuple[str, list[int]]:
     """Return the noun of some places, such as "row" or "day", and the number of each."""
-    outline.require(
-        all(cue.part in ("subject", "also", "in", "on", "into", "for", "") for cue in cues)
-    )
+    outline.require(all(cue.part in _AT_A_PLACE for cue in cues))
     named = [outline.words([cue]) - {cue.way} for cue in cues if cue.says == "place" and cue.noun]
     nouns = {outline.head(cue) for cue in cues} - {""}
     outline.require(len(nouns) == 1 and all(words <= named[0] for words in named))
