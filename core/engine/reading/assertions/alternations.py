@@ -123,6 +123,7 @@ class Alternations(Component):
             field, is_empty = FIELDS.get(slot, ""), inner.words == (NOTHING,)
             if isinstance(vars(holder).get(field), str):
                 word = head_of(found.bound.get(inner.variable) or inner.words[0])
+                self.cite(vars(holder)[field])
                 holder = revised(holder, **{field: "" if is_empty else word})
                 continue
             phrase = None if is_empty else self._phrase(inner, holder.span, found, gone)
