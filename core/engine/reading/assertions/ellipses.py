@@ -16,6 +16,7 @@ from core.engine.reading.phrases import (
     is_definite,
     is_one,
     phrase_in,
+    phrases_in,
     replaced,
     role,
     without,
@@ -136,6 +137,7 @@ class EllipsisResolver(Component):
         yield Fact(fact.span, each, "hold", held, (), each)
         is_sold = packs is not asked and "trade" in self.traits(fact)
         is_ahead = packs is not asked and Mark.PLAN in fact.marks and not self.kinds.held
+        is_ahead = is_ahead or self._is_asked_of(fact, packs)
         is_usual = is_sold and not has_mark(fact, Mark.PAST)
         if is_seated and len(fact.roles) == 1:
             self.cite(fact.verb)
@@ -145,6 +147,12 @@ class EllipsisResolver(Component):
             yield (
                 dropping(fact, packs) if is_sold else replaced(fact, packs, revised(packs, of=None))
             )
+
+    def _is_asked_of(self, fact: Fact, packs: Phrase) -> bool:
+        """Say whether "wants to put them in bags" only plans the bags that are asked for."""
+        is_plan = has_mark(fact, Mark.PLAN, Mark.MUST) and Mark.QUESTION not in fact.marks
+        asked = [p.noun for q in self.story.questions for p in phrases_in(q) if is_asked(p)]
+        return bool(is_plan and fact.thing and fact.thing.pronoun) and packs.noun in asked
 
     def _contents(self, size: Phrase, thing: Phrase | None) -> Phrase | None:
         """Give the 6 of "boxes of 6" its noun: that of the things packed, or the story's one."""

@@ -107,9 +107,9 @@ class Matcher:
             yield from self._in_context(rest, others, way)
 
     def _matches(self, pattern: Pattern, part: Part, found: Match) -> Iterator[Match]:
-        """Yield each way to match a part. A variable that comes again has the same head."""
+        """Yield each way to match a part. A variable comes again with its head, or with none."""
         head, known = head_of(part), found.bound.get(pattern.variable)
-        if head not in (pattern.words or [head if known is None else head_of(known)]):
+        if head not in (pattern.words or [head if known is None else head_of(known), ""]):
             return
         if not all(any(self._has(part, name) for name in names) for names in pattern.wanted):
             return

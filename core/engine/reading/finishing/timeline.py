@@ -222,6 +222,8 @@ class _Timeline:
         elif is_dated or is_present and first.marked(Mark.PAST, Mark.PERFECT):
             is_latest = count.marked(Mark.NOW, Mark.LEFT)
             is_dated = is_dated and ("when" in count.slots or not self.cues.asks_left)
+            is_undated = "when" not in first.slots and not first.marked(Mark.ANTERIOR, Mark.EARLIER)
+            is_sequel |= first.marked(Mark.IF) and is_undated and self.cues.asks_left
             if is_sequel or not (is_latest or is_dated) and self._is_opening(count, after):
                 return True
             is_last = is_latest and is_present and not (before or first.marked(Mark.IF))
