@@ -1,6 +1,7 @@
 """The reader: turns a problem's text into logical forms, one set for each way to read it.
 
-`readings` is the way in, and `driver` shows the stages. Each sentence is parsed, and then:
+`readings` is the way in, and `driver` shows the stages. `attempts` chooses among the parses of each
+sentence, and then:
 
     syntax/      unfolds its clauses into simple statements, each with one verb and one thing
     reader       sends each statement to the package that reads its sort:
@@ -39,6 +40,7 @@ each of the others. A `MisreadingError` drops one parse or reading, for a clash 
 `RefusalError` refuses the whole problem.
 """
 
-from core.engine.reading.driver import Passage, Reading, passage_of, readings
+from core.engine.reading.driver import Reading, readings
+from core.engine.reading.passage import Passage, passage_of
 
 __all__ = ["Passage", "Reading", "passage_of", "readings"]

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 from core.common import limits
 from core.common.budget import Budget
@@ -15,53 +14,37 @@ from core.common.errors import (
     Refusal,
     RefusalError,
     Span,
-    ambiguous,
     unsupported,
 )
-from core.common.layout import layout_of
-from core.engine.lexicon.tables import Table
-from core.engine.model.forms import Choice, Forms
-from core.engine.model.statements import Clause, Fact, Instruction, Phrase, Question, Statement
+from core.engine.model.forms import Amount, Forms
+from core.engine.model.statements import Fact, Phrase, Question, Statement
 from core.engine.parse.grammar import Grammar
-from core.engine.parse.mixed_units import with_mixed_units_joined
-from core.engine.parse.parser import parse_sentence
-from core.engine.parse.productions import TABLE_START
+from core.engine.parse.productions import START
 from core.engine.parse.tokens import (
-    DOUBTFUL_SEPARATOR,
-    LISTED_NUMBER,
     Token,
-    check_length,
-    tokenize,
 )
+from core.engine.reading.attempts import Attempt, Parse, Sentence, attempts, is_instruction
 from core.engine.reading.finishing import finish
 from core.engine.reading.finishing.forms import check_units, freeze
 from core.engine.reading.finishing.words import account_for_words
-from core.engine.reading.lines import LineReader, line_of
 from core.engine.reading.marks import Mark
 from core.engine.reading.outlines import Parses, outline_of, read_outline
+from core.engine.reading.passage import Passage, passage_of
 from core.engine.reading.phrases import phrases_in
-from core.engine.reading.questions.choices import read_choice
 from core.engine.reading.questions.several import SEVERAL_QUESTIONS, second_question
 from core.engine.reading.reader import Reader
 from core.engine.reading.scenes import (
     opening_of,
     skim,
     talk_in,
-    unless_chatter,
-    with_small_talk,
     words_in,
 )
-from core.engine.reading.story import Choices, Story
-from core.engine.reading.syntax.clauses import unfold
-from core.engine.reading.syntax.preference import rank
-from core.engine.reading.tables import TableReader, table_parses
-from core.engine.reading.topics.parses import cued_topics, on_one_topic, topic_of, units_in
+from core.engine.reading.story import Choices, Story, Survey
+from core.engine.reading.tables import TableReader
+from core.engine.reading.topics.parses import topic_of, units_in
 
-_UNFOLDING_STEPS = 10  # for each token of each parse
-_SURVEY_STEPS = 100  # for each statement of each parse, whenever a reading begins
 _READING_STEPS = 50  # for each statement of each reading
-
-_Records = tuple[object, ...]  # what the rules of one parse built
+_REPLAY_STEPS = 100  # for each sentence, whenever a reading begins
 
 
 @dataclass(frozen=True)
@@ -75,40 +58,6 @@ class Reading:
     past: frozenset[int]  # the lots that are told in the past tense
     asks_remainder: bool  # the question says "left" or "now"
     skimmed: Span | None = None  # the first small talk
-
-
-class _Parse(NamedTuple):
-    number: int  # its place among the parses of its sentence
-    statements: tuple[Statement, ...]
-    records: _Records  # as the grammar's rules built them, before they were unfolded
-
-
-class _Sentence(NamedTuple):
-    tokens: list[Token]
-    parses: list[_Parse]
-
-    @property
-    def span(self) -> Span:
-        return Span(self.tokens[0].start, self.tokens[-1].end)
-
-
-class Passage(NamedTuple):
-    """A problem, cut into tokens."""
-
-    text: str
-    sentences: list[list[Token]]
-    margins: tuple[Span, ...]
-    choices: tuple[Choice, ...]
-
-
-def passage_of(text: str, grammar: Grammar) -> Passage:
-    """Cut a problem into tokens. Raise RefusalError if it is past a limit."""
-    check_length(text)
-    body, margins, options = layout_of(text)
-    tokenized = tokenize(body, grammar.vocabulary)
-    tokenized = [with_mixed_units_joined(tokens, grammar.lexicon) for tokens in tokenized]
-    choices = tuple(read_choice(option, text, tokenized, grammar.vocabulary) for option in options)
-    return Passage(text, with_small_talk(tokenized, grammar.lexicon), margins, choices)
 
 
 def readings(
@@ -126,139 +75,57 @@ def readings(
         RefusalError: The text cannot be read. If every reading clashes, the first one's fault.
     """
     passage = passage_of(problem, grammar) if isinstance(problem, str) else problem
-    text, tokenized, margins, choices = passage
     try:
-        for reading in (
-            _table_readings(text, tokenized, grammar, budget)
-            if grammar.chart.start == TABLE_START
-            else _readings(text, tokenized, grammar, budget, asks)
-        ):
-            if margins or choices:
-                reading = replace(
-                    reading, forms=replace(reading.forms, margins=margins, choices=choices)
-                )
-            yield reading
+        yield from _readings(passage, grammar, budget, asks)
     except RefusalError:
-        if span := second_question(tokenized, grammar.lexicon):
+        if span := second_question(passage.sentences, grammar.lexicon):
             raise RefusalError(Code.OUT_OF_GRAMMAR, SEVERAL_QUESTIONS, span) from None
         raise
 
 
-def _readings(
-    text: str, tokenized: list[list[Token]], grammar: Grammar, budget: Budget, asks: bool
-) -> Iterator[Reading]:
-    """Yield the readings of the first set of parses in which some reading has no clash."""
-    if outline := outline_of(tokenized, grammar, budget):
-        read = partial(_read_outline, sentences=tokenized, parsed=outline)
+def _readings(passage: Passage, grammar: Grammar, budget: Budget, asks: bool) -> Iterator[Reading]:
+    """Yield the readings of the first attempt in which some reading has no clash.
+
+    No table comes before another, so each that fits gives its readings.
+    """
+    read: Callable[[Story], Reading]
+    story_of = partial(Story, passage.text, grammar, budget)
+    if grammar.chart.start == START and (outline := outline_of(passage.sentences, grammar, budget)):
+        read = partial(_read_outline, passage, outline)
         with suppress(MisreadingError):
-            yield from _replayed(text, grammar, budget, frozenset(), read, is_on_topic=True)
+            yield from _replayed(story_of, Survey(is_on_topic=True), read)
             return
-    parsed = [unless_chatter(parse_sentence(tokens, grammar, budget)) for tokens in tokenized]
-    plain = list(_off_topic(parsed))
-    topics = cued_topics(tokenized, grammar.lexicon) if asks or not plain else []
-    found_line = line_of([token for tokens in tokenized for token in tokens], grammar.lexicon)
-    attempts: list[tuple[list[list[_Records]], LineReader | None]] = [
-        *((parses, None) for parses in on_one_topic(parsed, topics)),
-        *((parses, found_line) for parses in plain[-1:] if found_line),
-        *((parses, None) for parses in plain),
-    ]
-    for count, (parses, line) in enumerate(attempts, 1):
-        pairs = zip(tokenized, parses, strict=True)
+    fault, is_read = unsupported("this as a table", NOWHERE), False
+    for attempt in attempts(passage.sentences, grammar, budget, asks):
         try:
-            sentences = [_unfolded(tokens, found, grammar, budget) for tokens, found in pairs]
-            yield from _each_reading(text, sentences, grammar, budget, asks, line)
-        except MisreadingError:
-            if count == len(attempts) or line and line.is_sure:
-                raise
-        else:
-            return
-    tokens = next(
-        t for t, found in zip(tokenized, parsed, strict=True) if all(map(topic_of, found))
-    )
-    for at, token in enumerate(tokens):
-        if LISTED_NUMBER in token.values:  # only a topic takes "1, 200" for a list
-            raise ambiguous(DOUBTFUL_SEPARATOR, Span(tokens[at - 2].start, token.end))
-    raise unsupported("this beside the rest of the story", Span(tokens[0].start, tokens[-1].end))
-
-
-def _table_readings(
-    text: str, tokenized: list[list[Token]], grammar: Grammar, budget: Budget
-) -> Iterator[Reading]:
-    """Yield the readings of the text as each table that it fits."""
-    count, fault = 0, unsupported("this as a table", NOWHERE)
-    for table, parses in table_parses(tokenized, grammar, budget):
-        pairs = zip(map(grammar.vocabulary.adopted, tokenized), parses, strict=True)
-        try:
-            sentences = [_unfolded(tokens, found, grammar, budget) for tokens, found in pairs]
-            yield from _each_reading(text, sentences, grammar, budget, True, table=table)
-            count += 1
+            sentences = attempt.unfolded(grammar, budget)
+            read = partial(_read, passage, attempt, sentences, asks)
+            yield from _replayed(story_of, _survey(sentences, attempt, grammar), read)
         except MisreadingError as error:
-            fault = error
-    if not count:
+            if attempt.line and attempt.line.is_sure:
+                raise
+            fault = error.with_traceback(None)
+        else:
+            is_read = True
+            if not attempt.table:
+                break
+    if not is_read:
         raise fault
 
 
-def _off_topic(parsed: list[list[_Records]]) -> Iterator[list[list[_Records]]]:
-    """Yield each sentence's most particular parses that are on no topic, and then its others."""
-    grouped = [_by_particularity([p for p in found if not topic_of(p)]) for found in parsed]
-    if all(grouped):
-        yield [groups[0] for groups in grouped]
-        if any(len(groups) > 1 for groups in grouped):
-            yield [groups[-1] for groups in grouped]
-
-
-def _by_particularity(parses: list[_Records]) -> list[list[_Records]]:
-    """Group a sentence's parses: first any whose rules built statements, then those of clauses.
-
-    A rule that says itself what a sentence means is more particular than the general syntax. So
-    its parse is taken, unless it clashes in type with the rest of the problem. "Give your answer in
-    meters" is only ever an instruction.
-    """
-    if instructions := [p for p in parses if all(map(_is_instruction, p))]:
-        return [instructions[:1]]
-    groups: tuple[list[_Records], list[_Records]] = [], []
-    for records in parses:
-        groups[any(isinstance(record, Clause) for record in records)].append(records)
-    return [group for group in groups if group]
-
-
-def _is_instruction(record: object) -> bool:
-    return isinstance(record, Instruction) and Mark.TRAILING not in record.marks
-
-
-def _each_reading(
-    text: str,
-    sentences: list[_Sentence],
-    grammar: Grammar,
-    budget: Budget,
-    asks: bool,
-    line: LineReader | None = None,
-    table: Table | None = None,
-) -> Iterator[Reading]:
-    """Yield each reading of some parsed sentences."""
-    read = partial(_read, sentences=sentences, asks=asks, line=line, table=table)
-    is_on_topic = any(topic_of(sentence.parses[0].statements) for sentence in sentences)
-    return _replayed(text, grammar, budget, _counted(sentences), read, is_on_topic)
-
-
 def _replayed(
-    text: str,
-    grammar: Grammar,
-    budget: Budget,
-    counted: frozenset[str],
-    read: Callable[..., Reading],
-    is_on_topic: bool,
+    story_of: Callable[[Survey, Choices], Story], survey: Survey, read: Callable[[Story], Reading]
 ) -> Iterator[Reading]:
     """Yield the reading along each path of choices. If all clash, raise the first one's fault."""
-    # A topic's rules give many parses, of which most fall at once. The budget limits those.
     choices, fallen, count = Choices(), list[RefusalError](), 0
     while True:
-        if (count := count + 1) - is_on_topic * len(fallen) > limits.PROBLEM_READINGS:
+        story = story_of(survey, choices)
+        # A topic's rules give many parses, of which most fall at once. The budget limits those.
+        if (count := count + 1) - survey.is_on_topic * len(fallen) > limits.PROBLEM_READINGS:
             message = f"the text has more than {limits.PROBLEM_READINGS} readings"
-            raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
-        story = Story(text, grammar, choices, budget, counted)
+            raise RefusalError(Code.TOO_LARGE, message, Span(0, len(story.text)))
         try:
-            yield read(story, choices=choices)
+            yield read(story)
         except MisreadingError as error:
             fallen.append(error.with_traceback(None))
         except RefusalError as error:
@@ -271,85 +138,44 @@ def _replayed(
         raise fallen[0]
 
 
-def _unfolded(
-    tokens: list[Token], parses: list[_Records], grammar: Grammar, budget: Budget
-) -> _Sentence:
-    """Return a sentence with its distinct parses, less those whose parts clash in type."""
-    found, misreading = list[tuple[tuple[Statement, ...], _Records]](), None
-    doubts = []  # a parse that cannot be read refuses the text, unless a plainer one outranks it
-    for records in parses:
-        budget.spend(_UNFOLDING_STEPS * len(tokens))
-        try:
-            unfolded = unfold(records, grammar.lexicon)
-        except MisreadingError as error:
-            misreading = misreading or error.with_traceback(None)  # which would hold this frame
-            continue
-        except RefusalError as error:
-            doubts.append((rank(records, (), grammar.lexicon), error.with_traceback(None)))
-            continue
-        found.append((unfolded, records))
-    if not (found or doubts):
-        assert misreading
-        raise misreading
-    if any(told != found[0][0] for told, _ in found[1:]) or doubts:
-        ranks = [rank(records, unfolded, grammar.lexicon) for unfolded, records in found]
-        for own, doubt in doubts:
-            if all(own >= other for other in ranks):
-                raise doubt
-        found = [pair for pair, own in zip(found, ranks, strict=True) if own == max(ranks)]
-    found = [pair for n, pair in enumerate(found) if all(pair[0] != told for told, _ in found[:n])]
-    return _Sentence(tokens, [_Parse(number, *pair) for number, pair in enumerate(found, 1)])
+def _survey(sentences: list[Sentence], attempt: Attempt, grammar: Grammar) -> Survey:
+    """Return what the reader must know of a whole text before it reads the first sentence."""
+    facts = [x for s in sentences for x in s.parses[0].statements if isinstance(x, Fact)]
+    subjects = (fact.subject for fact in facts if fact.subject and not fact.subject.plural)
+    last = [x for s in sentences[-1:] for parse in s.parses for x in parse.statements]
+    on_topic = [p.statements for s in sentences for p in s.parses if topic_of(p.statements)]
+    return Survey(
+        facts=facts,
+        questions=[x for x in last if isinstance(x, Fact) and Mark.QUESTION in x.marks],
+        counted=_counted(sentences),
+        scene=frozenset(words_in(opening_of([sentence.tokens for sentence in sentences]))),
+        spoken=tuple(units_in(on_topic, grammar.lexicon.units)),
+        has_others=any(p.determiner == "another" or "other" in p.modifiers for p in subjects),
+        is_on_topic=bool(attempt.table or on_topic),
+    )
 
 
-def _read_outline(
-    story: Story, sentences: list[list[Token]], parsed: list[Parses], choices: Choices
-) -> Reading:
-    """Read a text in outline, along the current path of choices."""
-    target, question, cues = read_outline(story, sentences, parsed)
-    unit, spans = story.unit_of(target), [Span(ts[0].start, ts[-1].end) for ts in sentences]
-    check_units(story, unit, question)
-    forms = freeze(story, target, unit, question, spans)
-    words = account_for_words(forms, sentences, cues, set(), story.lexicon)
-    none = frozenset[int]()
-    return Reading(replace(forms, words=words), tuple(choices.taken), None, none, none, False)
+def _read_outline(passage: Passage, parsed: list[Parses], story: Story) -> Reading:
+    """Read a text in outline, along the story's path of choices."""
+    target, question, cues = read_outline(story, passage.sentences, parsed)
+    answer = target, story.unit_of(target), question
+    return _reading(story, _forms(passage, passage.sentences, cues, set(), story, *answer), None)
 
 
 def _read(
-    story: Story,
-    sentences: list[_Sentence],
-    choices: Choices,
-    asks: bool,
-    line: LineReader | None,
-    table: Table | None,
+    passage: Passage, attempt: Attempt, sentences: list[Sentence], asks: bool, story: Story
 ) -> Reading:
-    """Read a text along the current path of choices."""
-    facts = [x for s in sentences for x in s.parses[0].statements if isinstance(x, Fact)]
-    reader, numbers, built = (
-        Reader(story, facts, line(story) if line else None),
-        set[Span](),
-        list[object](),
-    )
-    opening = opening_of([sentence.tokens for sentence in sentences])
-    subjects = [s.subject for x in sentences for s in x.parses[0].statements if isinstance(s, Fact)]
-    story.has_others = any(
-        p and (p.determiner == "another" or "other" in p.modifiers) and not p.plural
-        for p in subjects
-    )
-    story.scene = frozenset(words_in(opening))
-    last = [s for sentence in sentences[-1:] for p in sentence.parses for s in p.statements]
-    story.questions = [s for s in last if isinstance(s, Fact) and Mark.QUESTION in s.marks]
-    parses = [parse.statements for sentence in sentences for parse in sentence.parses]
-    story.budget.spend(_SURVEY_STEPS * sum(map(len, parses)))
-    story.spoken = tuple(
-        units_in([found for found in parses if topic_of(found)], story.lexicon.units)
-    )
-    chosen: Iterable[_Parse] = (
+    """Read a text along the story's path of choices."""
+    story.budget.spend(_REPLAY_STEPS * len(sentences))
+    reader = Reader(story, story.survey.facts, attempt.line(story) if attempt.line else None)
+    chosen: Iterable[Parse] = (
         story.choose(s.parses, s.span, lambda p: f"as parse {p.number}") for s in sentences
     )
-    if table:
+    if attempt.table:
         chosen = list(chosen)
-        cells = TableReader(reader.terms, table, [parse.statements for parse in chosen])
+        cells = TableReader(reader.terms, attempt.table, [parse.statements for parse in chosen])
         chosen = [p._replace(statements=(*s,)) for p, s in zip(chosen, cells.read(), strict=True)]
+    numbers, built = set[Span](), list[object]()
     for story.sentence, (sentence, parse) in enumerate(zip(sentences, chosen, strict=True)):
         story.budget.spend(_READING_STEPS * len(parse.statements))
         for talk in talk_in(parse.records):
@@ -361,31 +187,48 @@ def _read(
         target, unit, span = story.constant(0, Span(0, 0)), "", Span(0, 0)
     else:
         target, unit, span = reader.answer()
-    if table:
+    if attempt.table:
         cells.check(target)
     finish(story)
-    check_units(story, unit, span)
-    target = story.renames.get(target, target)
-    forms = freeze(story, target, unit, span, [sentence.span for sentence in sentences])
-    words = account_for_words(
-        forms, [sentence.tokens for sentence in sentences], built, numbers, story.lexicon
-    )
-    vague = frozenset(amount.fact for amount in story.vague)
-    vague |= {lot.id for lot in story.told if lot.marked(Mark.SOME)}
+    answer = story.renames.get(target, target), unit, span
+    forms = _forms(passage, attempt.tokens, built, numbers, story, *answer)
+    return _reading(story, forms, reader.comparisons.stranger())
+
+
+def _forms(
+    passage: Passage,
+    sentences: list[list[Token]],
+    parses: list[object],
+    numbers: set[Span],
+    story: Story,
+    target: Amount,
+    unit: str,
+    question: Span,
+) -> Forms:
+    """Return the forms of a finished story, or refuse if they leave a word unaccounted for."""
+    check_units(story, unit, question)
+    spans = [Span(tokens[0].start, tokens[-1].end) for tokens in sentences]
+    forms = freeze(story, target, unit, question, spans)
+    words = account_for_words(forms, sentences, parses, numbers, story.lexicon)
+    return replace(forms, words=words, margins=passage.margins, choices=passage.choices)
+
+
+def _reading(story: Story, forms: Forms, stranger: Refusal | None) -> Reading:
+    vague = {amount.fact for amount in story.vague}
     return Reading(
-        replace(forms, words=words),
-        tuple(choices.taken),
-        reader.comparisons.stranger(),
-        vague,
+        forms,
+        tuple(story.choices.taken),
+        stranger,
+        frozenset(vague | {lot.id for lot in story.told if lot.marked(Mark.SOME)}),
         frozenset(lot.id for lot in story.told if lot.marked(Mark.PAST)),
         story.cues.marked(Mark.LEFT, Mark.NOW),
         story.skimmed,
     )
 
 
-def _counted(sentences: Sequence[_Sentence]) -> frozenset[str]:
+def _counted(sentences: Sequence[Sentence]) -> frozenset[str]:
     """Return the nouns that the problem counts anywhere."""
-    sentences = [s for s in sentences if not all(map(_is_instruction, s.parses[0].statements))]
+    sentences = [s for s in sentences if not all(map(is_instruction, s.parses[0].statements))]
     told = [phrase for found in sentences[:-1] for phrase in _phrases(found.parses[0].statements)]
     last = [phrase for found in sentences[-1:] for phrase in _phrases(found.parses[0].statements)]
     phrases = (*told, *(p for p in last if not (p.determiner == "the" and p.number)))

@@ -83,15 +83,29 @@ class Cues(NamedTuple):
         return self.marked(Mark.START, Mark.EARLIER) or self.verb.startswith(("start", "begin"))
 
 
+class Survey(NamedTuple):
+    """What is known of a whole text before it is read, and so is the same in every reading."""
+
+    facts: Sequence[Fact] = ()  # of each sentence's first parse
+    questions: Sequence[Fact] = ()  # the question to come, in each of its parses
+    counted: frozenset[str] = frozenset()  # the nouns that the problem counts anywhere
+    scene: frozenset[str] = frozenset()  # the words of the sentences before the first number
+    spoken: tuple[str, ...] = ()  # the units of a topic's numbers, in order
+    has_others: bool = False  # the problem speaks of "the other" or "another" one
+    is_on_topic: bool = False
+
+
 class Story:
     """Holds one reading's drafts and relations, with what it has assumed and cited."""
 
     def __init__(
-        self, text: str, grammar: Grammar, choices: Choices, budget: Budget, counted: frozenset[str]
+        self, text: str, grammar: Grammar, budget: Budget, survey: Survey, choices: Choices
     ) -> None:
         self.text, self.budget = text, budget
         self.lexicon, self.rulebook = grammar.lexicon, grammar.rulebook
-        self.choose = choices.choose
+        self.choices, self.choose = choices, choices.choose
+        self.survey, self.questions, self.counted = survey, survey.questions, survey.counted
+        self.scene, self.spoken, self.has_others = survey.scene, survey.spoken, survey.has_others
         self.facts: list[Draft | Relation] = []
         self.told: list[Draft] = []  # the lots that the text itself tells of
         self.contrasts: set[tuple[str, str]] = set()  # pairs of words that it opposes
@@ -99,20 +113,15 @@ class Story:
         self.assumptions: dict[str, None] = {}
         self.pending: list[Callable[[], None]] = []  # what can be settled only at the end
         self.references: list[Callable[[], None]] = []  # each resolves one, such as "the pens"
-        self.counted = counted  # the nouns that the problem counts anywhere
-        self.spoken: tuple[str, ...] = ()  # the units of its numbers, in order
         self.settings: list[Thing] = []  # times and places that hold for the whole story
-        self.scene = frozenset[str]()  # the words of the sentences before the first number
         self.skimmed: Span | None = None  # the first small talk
         self.sharers: set[str] = set()  # the nouns of which each is said to get the same amount
-        self.has_others = False  # the problem speaks of "the other" or "another" one
         self.cited: list[tuple[int, Thing]] = []  # what shaped the reading, and is in no slot
         self.renames: dict[Amount, Amount] = {}  # the measures that finishing has renamed
         self.shops: list[Thing] = []  # where the prices are said to hold
         self.vague: set[Amount] = set()  # the gaps told without a number: "more than Bo"
         self.derived: dict[Span, Amount] = {}  # what gives a number that no word states
         self.cues = Cues()
-        self.questions: Sequence[Fact] = ()  # the question to come, in each of its parses
         self.asked_before: Draft | None = None  # the event of "... before she ate them?"
         self.sentence = 0  # the one being read
         self.turn = START  # counts the clauses, in order of time

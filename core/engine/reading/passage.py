@@ -1,0 +1,39 @@
+"""A problem as the reader gets it: tokens, with its margins and choices set aside."""
+
+from typing import NamedTuple
+
+from core.common.errors import (
+    Span,
+)
+from core.common.layout import layout_of
+from core.engine.model.forms import Choice
+from core.engine.parse.grammar import Grammar
+from core.engine.parse.mixed_units import with_mixed_units_joined
+from core.engine.parse.tokens import (
+    Token,
+    check_length,
+    tokenize,
+)
+from core.engine.reading.questions.choices import read_choice
+from core.engine.reading.scenes import (
+    with_small_talk,
+)
+
+
+class Passage(NamedTuple):
+    """A problem, cut into tokens."""
+
+    text: str
+    sentences: list[list[Token]]
+    margins: tuple[Span, ...]
+    choices: tuple[Choice, ...]
+
+
+def passage_of(text: str, grammar: Grammar) -> Passage:
+    """Cut a problem into tokens. Raise RefusalError if it is past a limit."""
+    check_length(text)
+    body, margins, options = layout_of(text)
+    tokenized = tokenize(body, grammar.vocabulary)
+    tokenized = [with_mixed_units_joined(tokens, grammar.lexicon) for tokens in tokenized]
+    choices = tuple(read_choice(option, text, tokenized, grammar.vocabulary) for option in options)
+    return Passage(text, with_small_talk(tokenized, grammar.lexicon), margins, choices)
