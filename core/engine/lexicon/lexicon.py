@@ -298,7 +298,7 @@ def _noun_entries(nouns: Nouns, units: Units, reserved: set[str]) -> Iterator[tu
     irregular = [noun for noun in units.irregular_plurals if nouns.dictionary.words]
     for noun in (*nouns.canonical, *irregular):
         plural = units.plural(noun)
-        if noun in reserved:
+        if noun in reserved or " " in noun:
             continue
         if nouns.is_a(noun, "time"):
             yield from ((noun, ("TIME", noun)), (plural, ("TIME", noun)))

@@ -1,5 +1,6 @@
 """Nouns: which are the same, which include which, and which cannot overlap."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -32,6 +33,15 @@ class Nouns:
         """Return a noun with all the nouns above it."""
         return self.ancestors.get(noun) or frozenset([noun])
 
+    def _kinds_of(self, noun: str) -> frozenset[str]:
+        """Return a noun's lineage. For an unlisted one, its first word or the dictionary tells."""
+        if self.is_listed(noun) or self.is_person(noun):
+            return self.lineage(noun)
+        if noun.partition(" ")[0] in self.members("plaything") and " " in noun:
+            return self.lineage("toy") | {noun}
+        kinds = [k for k in self.members("natural_kind") if self.dictionary.is_usually(noun, k)]
+        return frozenset([noun]).union(*map(self.lineage, kinds))
+
     def is_a(self, noun: str, kind: str) -> bool:
         """Say whether the taxonomy has a noun at or below another."""
         return kind in self.ancestors[noun] if noun in self.ancestors else kind == noun
@@ -49,7 +59,9 @@ class Nouns:
 
     def exclude(self, first: str, second: str) -> bool:
         """Say whether the lexicon lists two words, or nouns above them, as exclusive."""
-        above_first, above_second = self.lineage(first), self.lineage(second)
+        return self._exclude(self.lineage(first), self.lineage(second))
+
+    def _exclude(self, above_first: frozenset[str], above_second: frozenset[str]) -> bool:
         return any(
             not self.exclusive[one].isdisjoint(self.exclusive.get(other, ()))
             for one in above_first - above_second
@@ -104,18 +116,16 @@ class Nouns:
         if kind == "person":
             return self.is_person(noun)
         if kind in self.members("universal"):
-            return self.is_goods(noun) and not self.in_class(noun, "vague")
+            return self.is_goods(noun) and noun not in self.members("vague")
         (sort, _, head), (own, _, rest) = kind.rpartition(" "), noun.rpartition(" ")
         if sort and sort == own and sort in self.members("likeness"):
             return self.is_a(rest, head)  # a toy bus is a toy vehicle
-        if kind in self.members("natural_kind") and not self.is_listed(noun):
-            return self.dictionary.is_usually(noun, kind) and not self.is_person(noun)
-        return self.is_a(noun, kind)
+        return kind in self._kinds_of(noun)
 
     def _are_apart(self, first: str, second: str) -> bool:
         """Say whether nothing can be of both nouns, of which neither includes the other."""
         both = (first, second)
-        if self.exclude(first, second):
+        if self._exclude(*map(self._kinds_of, both)):
             return True
         if self.may_include(first, second):
             return False
@@ -135,14 +145,9 @@ class Nouns:
             return False
         if not self.members("vague").isdisjoint(both):
             return False
-        if " " in first + second:  # a sea lion is no lion, but it is not a pen either
-            is_specific = not any(noun in self.general for noun in both)
+        if " " in first + second and not all(map(self.is_listed, both)):  # a toy car is no pen
+            is_specific = self.members("imitating").isdisjoint(both)
             ends = [noun.rpartition(" ")[2] for noun in both]
-            sorts = [noun.partition(" ")[0] for noun in both]  # nor is a toy car any book
-            is_specific |= all(map(self.is_listed, sorts)) and (
-                not self.members("likeness").isdisjoint(sorts)
-                and self.relate(*sorts) is Overlap.APART
-            )
             return is_specific and self.relate(*ends) is Overlap.APART
         return all(map(self.is_listed, both)) or self.dictionary.unrelated(first, second)
 
@@ -215,8 +220,8 @@ def _read_taxonomy(
         parent = heading.partition("=")[0]
         for group in (*listed(children), *listed(heading)):
             words = [word.strip() for word in group.split("=")]
-            if not all(word.replace("-", "").isalpha() and word.islower() for word in words):
-                message = f"write the noun {group!r} as one lower-case word, in the singular"
+            if not all(re.sub("[- ]", "", word).isalpha() and word.islower() for word in words):
+                message = f"write the noun {group!r} in lower case, and in the singular"
                 raise line.error(message)
             first = canonical.setdefault(words[0], words[0])
             canonical |= dict.fromkeys(words, first)

@@ -176,3 +176,4 @@ class Mark:
 MARKS = frozenset(mark for name, mark in vars(Mark).items() if name.isupper())
 AHEAD = (Mark.FUTURE, Mark.WOULD)  # the verb is about what is to come
 LATEST = (Mark.NOW, Mark.LEFT, Mark.STILL)  # a count with one of these comes after some change
+BESIDES = (Mark.LATER, Mark.ALSO, Mark.MORE, Mark.ANOTHER)  # with one of these, a lot is a new one

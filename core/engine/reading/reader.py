@@ -280,8 +280,8 @@ class Reader(Component):
         """Check the number of "the three days" or "the 4 pies" of a question against the story."""
         story, number, span = self.story, phrase.number, phrase.span
         assert number
-        if self.unit(phrase):
-            times = {lot.slots["when"]: lot for lot in story.told if "when" in lot.slots}
+        times = {lot.slots["when"]: lot for lot in story.told if "when" in lot.slots}
+        if self.unit(phrase) or any(time.noun == phrase.noun for time in times):
             named = [
                 lot
                 for time, lot in times.items()

@@ -121,6 +121,7 @@ class Story:
         self.shops: list[Thing] = []  # where the prices are said to hold
         self.vague: set[Amount] = set()  # the gaps told without a number: "more than Bo"
         self.derived: dict[Span, Amount] = {}  # what gives a number that no word states
+        self.sortings: list[list[Draft]] = []  # each a whole, and then all its parts
         self.cues = Cues()
         self.asked_before: Draft | None = None  # the event of "... before she ate them?"
         self.sentence = 0  # the one being read
@@ -130,6 +131,11 @@ class Story:
     def drafts(self) -> list[Draft]:
         """Return every lot so far, whether it is told or asked about."""
         return [fact for fact in self.facts if isinstance(fact, Draft)]
+
+    def near(self, kind: Thing | None) -> list[Draft]:
+        """Return the told lots that may be of a kind's things."""
+        self.budget.spend(len(self.told))
+        return [lot for lot in self.told if not self.overlaps.apart(lot.what, kind)]
 
     def moment(self, turn: int | None = None, step: int = 0) -> Moment:
         """Return a new moment: the next turn, or one beside a given turn."""

@@ -197,7 +197,7 @@ class Comparisons(Component):
         """Note that what is compared is not the same: "more regular sodas than diet sodas"."""
         if len(lots := self._lots(left, right)) == 2:
             nouns = {lot.what.noun for lot in lots if lot.what}
-            if len(nouns) > 1 and any(self.fits(noun, "coin") for noun in nouns):
+            if len(nouns) > 1 and any(self.fits(noun, "coin") for noun in nouns - {"coin"}):
                 raise unsupported("a comparison of the numbers of two sorts of coin", lots[0].span)
             oppose(self.story, lots[0].what, lots[1].what)
             self._check_time(*lots)

@@ -2,12 +2,16 @@
 
 from core.engine.reading.finishing import (
     ambiguity,
+    doings,
     implicit,
     partitions,
     question_time,
-    reframing,
     scope,
+    settings,
+    sizes,
+    summaries,
     timeline,
+    trades,
     transfers,
 )
 from core.engine.reading.reference import contrasts
@@ -17,38 +21,31 @@ from core.engine.reading.story import Story
 def finish(story: Story) -> None:
     """Settle scope, time and holders."""
     contrasts.separate_holders(story)
-    reframing.as_simultaneous(story)
+    settings.as_simultaneous(story)
     ambiguity.check_repeats(story)
 
     # What each lot is, now that the rest of the story is known.
-    reframing.as_arrangements(story)
-    reframing.as_undated(story)
-    reframing.as_arrivals(story)
-    reframing.as_present(story)
-    reframing.as_one_pouring(story)
-    reframing.as_told(story)
-    reframing.as_accounted_for(story)
-    reframing.as_made(story)
-    reframing.as_one_occasion(story)
-    reframing.as_harmless(story)
-    reframing.as_summaries(story)
-    reframing.as_the_same_doing(story)
-    reframing.as_occasions(story)
-    reframing.as_done_by_then(story)
-    reframing.as_carried(story)
-    reframing.as_resizing(story)
-    reframing.as_trades(story)
+    settings.as_dated(story)
+    partitions.sort_out(story)
+    doings.settle_doings(story)
+    settings.as_one_occasion(story)
+    summaries.as_summaries(story)
+    doings.as_the_same_doing(story)
+    trades.as_carried(story)
+    sizes.as_resizing(story)
+    trades.as_trades(story)
     contrasts.find_contrasts(story)
-    reframing.as_additions(story)
-    reframing.as_firsts(story)
+    summaries.as_additions(story)
+    summaries.as_firsts(story)
 
     # What each description covers.
     while story.pending:
         story.pending.pop(0)()
     story.resolve_references()
-    scope.widen_descriptions(story)
+    scope.as_new(story)
+    settings.widen_descriptions(story)
     scope.split_groups(story)
-    reframing.as_sorts(story)
+    scope.as_sorts(story)
 
     # When each lot is, and whose.
     lots = story.drafts

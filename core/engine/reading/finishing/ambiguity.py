@@ -28,12 +28,14 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
     """Refuse at the first lot that may bear on a count in a way that its slots do not show."""
     checks = (
         _nothing_lost,
+        _nothing_gone,
         _bare_comparatives,
         _more_of_another_sort,
         _other_sorts,
         lone_sorts,
         untold_members,
         _sought_stocks,
+        _unpriced_outings,
         _days_off,
         _late_nouns,
         _dated_repeats,
@@ -41,6 +43,7 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _moved_containers,
         _rival_claims,
         _unowned_places,
+        _vague_recounts,
         _harvests,
         _double_senses,
         _bare_mores,
@@ -76,6 +79,16 @@ def _nothing_lost(story: Story, lots: list[Draft]) -> Doubts:
             may_be_taken = change.does("get") and "from" not in change.slots
             if may_be_taken or overlaps.within(change.slots.get("goal"), holder):
                 yield change, "the question asks what is left, but this adds to it"
+
+
+def _nothing_gone(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield a question of what is left, if things are only ever counted or gathered."""
+    told = [lot for lot in story.told if not (lot.does("idle") or lot.marked(Mark.INDIVIDUAL))]
+    is_still = all(lot.is_count for lot in told) or all(lot.does("harvest") for lot in told)
+    is_told = any(lot.marked(Mark.LEFT, Mark.STILL, Mark.PART) for lot in told)
+    for lot in story.drafts if is_still and not (is_told or story.allows(IDLE_FACTS)) else ():
+        if lot.asked and lot.word and lot.is_count and lot.marked(Mark.LEFT):
+            yield lot, "the question asks what is left, but nothing is said to go"
 
 
 def _bare_comparatives(story: Story, lots: list[Draft]) -> Doubts:
@@ -121,6 +134,24 @@ def _sought_stocks(story: Story, lots: list[Draft]) -> Doubts:
             yield lot, "the text does not say whether any are taken"
         if lot.is_numbered:
             counted.add(lot.noun)
+
+
+def _unpriced_outings(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield a ride or a visit that is paid for, if money is counted and no payment follows."""
+    has_money, outings = False, list[Draft]()
+    for lot in story.told if any(t.asked and t.is_count and t.what == MONEY for t in lots) else ():
+        nouns = [value.noun for slot, value in lot.slots.items() if slot in ("what", "to", "for")]
+        if lot.does("pay", "buy") or lot.is_count and lot.what == MONEY:
+            outings = []
+        elif (
+            has_money
+            and not lot.has_amount
+            and any(story.lexicon.fits(n, "paid_for") for n in nouns)
+        ):
+            outings.append(lot)
+        has_money = has_money or lot.what == MONEY
+    for lot in outings:
+        yield lot, "the text does not say what this costs"
 
 
 def _days_off(story: Story, lots: list[Draft]) -> Doubts:
@@ -248,6 +279,15 @@ def _unowned_places(story: Story, lots: list[Draft]) -> Doubts:
             yield lot, "the text does not say whose these are"
 
 
+def _vague_recounts(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield "she had some" after "she had 4 in her bag": those, or others too?"""
+    for lot in story.told:
+        if lot.is_count and lot.marked(Mark.SOME) and not (lot.is_numbered or lot.of):
+            told = [t for t in story.near(lot.what) if t.is_count and t.id < lot.id]
+            if any(t.slots["holder"].owner == lot.slots["holder"] for t in told):
+                yield lot, "these may be the ones that were counted, or more"
+
+
 def _harvests(story: Story, lots: list[Draft]) -> Doubts:
     """Yield what is picked, if it may be what was grown and so be counted already."""
     grown: set[Thing | None] = set()
@@ -328,8 +368,17 @@ def check_repeats(story: Story) -> None:
         ):
             continue
         earlier, last[lot.frame, lot.verb] = last.get((lot.frame, lot.verb)), lot
+        for other in last.values() if lot.whole and not earlier else ():
+            if other is not lot and _may_be_summed_up(story, other, lot):
+                raise ambiguous("this may be among what was told before, or besides it", lot.span)
         if earlier and lot.mode is Mode.ACTUAL and _may_retell(story, earlier, lot, adopts_plans):
             raise ambiguous("this may be among what was told before, or besides it", lot.span)
+
+
+def _may_be_summed_up(story: Story, earlier: Draft, total: Draft) -> bool:
+    """Say whether "found 8 in all" may take in what was got in another way, and so retell it."""
+    is_alike = (earlier.frame, earlier.who) == (total.frame, total.who) and total.does("gains")
+    return is_alike and not story.overlaps.apart(earlier.what, total.what)
 
 
 def _check_payments(story: Story) -> None:

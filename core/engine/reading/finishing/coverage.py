@@ -20,7 +20,7 @@ def lone_sorts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
     """
     lexicon, kinds = story.lexicon, {lot.what for lot in story.told}
     for whole in lots:
-        if not (whole.whole and whole.what and whole.marked(Mark.IMPLIED)):
+        if not (whole.whole and whole.what and whole.marked(Mark.IMPLIED, Mark.REFERENCE)):
             continue
         if whole.is_numbered or whole.marked(Mark.RATE) or whole.of:
             continue
@@ -30,9 +30,18 @@ def lone_sorts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
         sort = parts[0].what if len({part.what for part in parts}) == 1 else None
         if not sort or story.overlaps(sort, whole.what) is not Overlap.INSIDE:
             continue
+        if (
+            whole.marked(Mark.REFERENCE)
+            and parts[0].slots.get("holder", sort).sort is not Sort.BODY
+        ):
+            continue  # only a class or a club is sure to have members besides those counted
         words = set(sort.modifiers).difference(whole.what.modifiers)
-        is_picked = not whole.asked and any(is_quality(word, lexicon) for word in words)
-        is_one_of_two = sort.noun != whole.noun and sort.noun in lexicon.nouns.opposites
+        is_narrow = any(is_quality(word, lexicon) for word in words)
+        is_picked = not whole.asked and (is_narrow or lexicon.fits(whole.noun, "universal"))
+        is_sexed = any(lexicon.fits(sort.noun, sex) for sex in ("male", "female"))
+        is_one_of_two = sort.noun != whole.noun and (
+            is_sexed or sort.noun in lexicon.nouns.opposites
+        )
         is_renamed = whole.asked and sort.noun in lexicon.nouns.members("all_young")  # "people"
         if is_picked or is_one_of_two and not is_renamed:
             yield parts[0], "the text does not say whether there are others besides these"

@@ -127,7 +127,7 @@ class Holders:
         if where and where in known:
             return where
         if not known:
-            return actor or SCENE
+            return actor or self._only_place(lot)
         known = places_among(known) if actor and len(known) > 1 else known
         is_elsewhere = where and not (lot.marked(Mark.SETTING) or lot.does("intransitive"))
         if len(known) != 1 or is_elsewhere and known != [SCENE]:
@@ -139,6 +139,14 @@ class Holders:
             raise RefusalError(Code.UNDEFINED_ENTITY, f"{named(actor)} was never introduced", name)
         self.story.assume("only_stock" if actor else "only_kind", lot.span)
         return known[0]
+
+    def _only_place(self, lot: Draft) -> Thing:
+        """Return where things of a new kind arrive: the one place of all the others."""
+        places = {holder for holders in self.stocks.values() for holder in holders}
+        if len(places) == 1 and lot.does("arrives") and places_among(places):
+            self.story.assume("only_kind", lot.span)
+            return places.pop()
+        return SCENE
 
     def hold_named(self, counts: list[Draft]) -> None:
         """Give their holders to the counts that name a person, and then to those of a place."""
@@ -179,11 +187,19 @@ class Holders:
             return who
         place = where if where.owner else where._replace(owner=who)
         is_new = lot.asked and place not in self._owned[who]
-        if is_new and who in self.of(lot.what) and self.is_setting(where):
+        if is_new and (
+            who in self.of(lot.what) and self.is_setting(where) or self._is_reached(where)
+        ):
             return who
         self._places[where].add(place)
         self._owned[who].add(place)
         return place
+
+    def _is_reached(self, place: Thing) -> bool:
+        """Say whether things are only ever brought to a place, and never counted or put there."""
+        there = [t for t in self.story.told if place in t.slots.values()]
+        is_brought = any(t.verb == "bring" for t in there)
+        return is_brought and all(t.does("gains") and "from" not in t.slots for t in there)
 
     def _place_asked(self, lot: Draft, who: Thing) -> Thing | None:
         """Return the one place in which someone keeps such things, if it is asked about."""
@@ -221,7 +237,8 @@ class Holders:
             or lot.whole
             or lot.marked(Mark.LEFT, Mark.NOW, Mark.STILL, Mark.START, Mark.LATER)
         ):
-            places = places_among(self.stocks.get(lot.what, ()))
+            kinds = [kind for kind in self._kinds(lot.what) if self.overlaps.within(lot.what, kind)]
+            places = places_among(dict.fromkeys(h for kind in kinds for h in self.stocks[kind]))
             known = places if len(places) == 1 else [holder for holder in known if holder == SCENE]
         if lot.marked(Mark.LEFT) and not lot.marked(Mark.TOTAL):
             tables = [self.stocks[kind] for kind in self._kinds(lot.what)]

@@ -3,12 +3,32 @@
 from collections import defaultdict
 from itertools import combinations
 
-from core.engine.model.forms import COUNT, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, ENDS, Mode, Sort, Thing
 from core.engine.reading.draft import Draft, predicate
 from core.engine.reading.marks import Mark
-from core.engine.reading.reference.contrasts import are_opposites
+from core.engine.reading.reference.contrasts import are_opposites, oppose
 from core.engine.reading.reference.pronouns import SEVERAL
 from core.engine.reading.story import Story
+
+
+def sort_out(story: Story) -> None:
+    """Let the parts of a sorted group, and the questions about them, leave the group as it is."""
+    for _, *parts in story.sortings:
+        asked = [lot for lot in story.drafts if lot.asked and lot.word]
+        sorts = [(lot, part) for lot in asked for part in parts if _is_of_part(lot, part)]
+        for first, second in combinations(parts, 2):
+            for slot in first.slots.keys() & second.slots.keys() - {"what"}:
+                oppose(story, first.slots[slot], second.slots[slot], always=True)
+        for lot, part in (*sorts, *zip(parts, parts, strict=True)):
+            story.reframe(lot, "see", part.word)
+
+
+def _is_of_part(asked: Draft, part: Draft) -> bool:
+    """Say whether a question is of a part's doing, or counts those who are in its place."""
+    if asked.is_count and part.is_count:
+        place = asked.slots.get("where")
+        return place == part.slots.get("where") if place else asked.word == part.word != "be"
+    return asked.word == part.word
 
 
 def add_partitions(story: Story, lots: list[Draft]) -> None:
@@ -17,6 +37,7 @@ def add_partitions(story: Story, lots: list[Draft]) -> None:
     if story.allows("two_outcomes"):
         _by_opposites(story, [lot for lot in actual if lot.has_amount])
         _by_containers(story, actual)
+        _by_outcomes(story, [lot for lot in lots if lot.what and lot.of is None])
 
 
 def _by_opposites(story: Story, lots: list[Draft]) -> None:
@@ -46,6 +67,38 @@ def _by_opposites(story: Story, lots: list[Draft]) -> None:
             story.assume("two_outcomes", total.span)
             parts = [lot.amount(total.main) for lot in (first, second)]
             story.equate(total.amount(), parts, total.span)
+
+
+def _by_outcomes(story: Story, lots: list[Draft]) -> None:
+    """Make those who came and those who did not add up to a group, and so the wins and losses."""
+    asked = [lot for lot in lots if lot.asked and lot.word]
+    if len(asked) != 1 or not asked[0].does("event") or asked[0].mode is not Mode.ACTUAL:
+        return
+    (lot,) = asked
+    told = [t for t in story.near(lot.what) if t.has_amount]
+    if len(told) != 2 or any(t.what != lot.what or t.main != COUNT or t.of for t in told):
+        return
+    first, second = told
+    is_denied = second.mode is Mode.DENIED and second.word == lot.word != first.word
+    is_group = first.mode is Mode.ACTUAL and not first.is_change or first.mode is Mode.REQUIRED
+    is_plain = not second.marked(Mark.PLAN, Mark.MUST) and _is_within_scope(lot, first, second)
+    is_played = (
+        story.lexicon.fits(lot.word, "contesting") and lot.slots == first.slots == second.slots
+    )
+    if is_denied and is_group and is_plain:
+        whole, parts = first, [second, lot]
+    elif is_played and story.lexicon.nouns.opposed(first.verb, second.verb):
+        whole, parts = lot, told
+    else:
+        return
+    story.assume("two_outcomes", lot.span)
+    story.equate(whole.amount(COUNT), [part.amount(COUNT) for part in parts], lot.span)
+
+
+def _is_within_scope(asked: Draft, group: Draft, denied: Draft) -> bool:
+    """Say whether a question has the denial's slots, and no others but those of the group."""
+    ours, theirs = ({p for p in _scope(lot) if p[0] not in ENDS} for lot in (asked, denied))
+    return theirs <= ours <= theirs.union(_scope(group))
 
 
 def _scope(lot: Draft) -> list[tuple[str, Thing]]:

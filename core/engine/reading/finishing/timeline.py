@@ -215,7 +215,15 @@ class _Timeline:
         """Place a count that the changes told after it may precede. Say whether they may."""
         first, is_present = after[0], not count.marked(Mark.PAST, *AHEAD)
         is_dated = self._may_precede(first, count)
-        is_sequel = first.marked(*_SEQUELS) and not is_dated
+        is_drawn = first.marked(Mark.DEFINITE) and first.does("loses") and first.is_numbered
+        is_added = first.is_more and "when" not in count.slots  # more than those that were counted
+        is_sequel = (
+            first.marked(*_SEQUELS)
+            and (is_added or not is_dated)
+            or is_drawn
+            and not is_dated
+            and not self.cues.asks_start
+        )
         is_closing = (count.marked(Mark.LEFT) or is_final(count)) and not (is_present or before)
         if is_closing and not first.marked(Mark.IF, Mark.DEFINITE, *_SEQUELS):
             is_last = True
@@ -281,6 +289,9 @@ class _Timeline:
             return False
         if theirs is None:
             is_dated = self.story.lexicon.fits(ours.noun, "time") and ours.noun != "today"
+            is_dated = is_dated and not (
+                self.story.lexicon.fits(ours.noun, "meal") and not ours.owner
+            )
             return is_dated and event.marked(Mark.PAST) and not count.marked(Mark.PAST)
         found = compare_times(self.story, ours, theirs)
         return found < 0 or found == 0 and ours != theirs and theirs.noun in ("today", "tonight")
@@ -297,7 +308,9 @@ class _Timeline:
         if not counts:
             return
         is_anterior = event.marked(Mark.ANTERIOR) and not event.marked(Mark.START)
-        if is_anterior and (event.marked(Mark.IF, Mark.AFTER) or "doing" in counts[-1].slots):
+        if is_anterior and (
+            event.marked(Mark.IF, Mark.AFTER, Mark.MORE) or "doing" in counts[-1].slots
+        ):
             return
         if event.marked(Mark.EARLIER) and not is_anterior:
             event.at = story.before(counts[-1])

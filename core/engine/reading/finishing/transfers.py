@@ -6,7 +6,7 @@ holder that may be anyone. Every total that it could touch is then in doubt.
 
 from core.common.errors import Code, MisreadingError
 from core.engine.model.forms import ENDS, OUTSIDE, SCENE, Sort, Thing
-from core.engine.reading.draft import Draft
+from core.engine.reading.draft import Draft, predicate
 from core.engine.reading.finishing.holders import ANYONE, SOMEWHERE, UNNAMED, Holders, places_among
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
@@ -50,8 +50,10 @@ def _ends(holders: Holders, lot: Draft, follows_a_loss: bool) -> Ends:
     is_sure = "from" in lot.slots or lot.who and story.overlaps.within(source, lot.who)
     is_sure = is_sure or lot.does("gives") and lot.slots.get("to", SCENE).sort is Sort.PERSON
     if lot.does(*_LOSING) and lot.is_more and not (lot.asked or follows_a_loss or is_sure):
-        source = goal = ANYONE  # "3 more" goes on as before, and nothing was lost before
-    if OUTSIDE in (source, goal) and _may_go_back(story, lot):
+        # "3 more" goes on as before, and nothing was lost before. So what is delivered comes in.
+        is_sent = holders.lexicon.fits(lot.verb, "sending") and "to" not in lot.slots
+        source, goal = (OUTSIDE, holders.only_stock(lot)) if is_sent else (ANYONE, ANYONE)
+    if OUTSIDE in (source, goal) and _may_go_back(holders, lot):
         lenders = [h for h in holders.of(lot.what) if _is_a_lender(holders, h)]
         other = lenders[0] if len(lenders) == 1 and goal == OUTSIDE else SOMEWHERE
         source, goal = (other if end == OUTSIDE else end for end in (source, goal))
@@ -87,17 +89,13 @@ def _note_goal(holders: Holders, lot: Draft, source: Thing, goal: Thing) -> None
         holders.received[lot.what][goal] = False
 
 
-def _may_go_back(story: Story, lot: Draft) -> bool:
+def _may_go_back(holders: Holders, lot: Draft) -> bool:
     """Say whether what is given back, to nobody in particular, may go to someone of the story."""
-    is_returned = story.lexicon.fits(lot.verb or lot.word, "returning")
-    return (
-        is_returned
-        and lot.slots.keys().isdisjoint(("to", "from"))
-        and any(
-            told.who not in (None, lot.who) and not story.overlaps.apart(told.what, lot.what)
-            for told in story.told
-        )
-    )
+    is_returned = holders.lexicon.fits(lot.verb or lot.word, "returning")
+    if not (is_returned and lot.slots.keys().isdisjoint(("to", "from"))):
+        return False
+    doers = {told.who for told in holders.story.near(lot.what)}
+    return bool(doers - {None, lot.who} or holders.others(lot))
 
 
 def _may_be_told(holders: Holders, lot: Draft) -> bool:
@@ -174,7 +172,8 @@ def _drawn_on(holders: Holders, lot: Draft, known: list[Thing]) -> Thing:
     is_definite = is_definite or lot.marks >= {Mark.OMITTED, Mark.PASSIVE}  # "3 are eaten by Bo"
     is_theirs = actor is not None and not (is_definite or lot.does("use"))
     is_personal = not places_among(known)
-    if actor and is_theirs and (is_personal or lot.slots.get("to") in known):
+    is_to_them = any(holders.overlaps.within(holder, lot.slots.get("to")) for holder in known)
+    if actor and is_theirs and (is_personal or is_to_them):
         return actor
     if not is_definite:
         is_dumped = any(h == SCENE or h.name or fits(h.noun, "receptacle") for h in known)
@@ -182,7 +181,8 @@ def _drawn_on(holders: Holders, lot: Draft, known: list[Thing]) -> Thing:
         if (is_paid_in or fits(lot.verb, "sending")) and not asks_left:
             return SOMEWHERE  # what is paid, delivered or donated may be coming in
         if actor and actor.sort is Sort.PERSON and is_personal:
-            helps_itself = asks_left and fits(lot.verb, "consuming") and not actor.name
+            is_open = not (actor.name and any(map(holders.is_asked_about, known)))
+            helps_itself = asks_left and fits(lot.verb, "consuming") and is_open
             if not helps_itself and holders.story.allows("only_stock"):
                 return SOMEWHERE
     found = holders.only_stock(lot)
@@ -204,7 +204,7 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
         if not is_from_stock:
             return ANYONE, actor  # "picks 2 of his shirts"
     is_plain = stocks and "where" not in lot.slots and not fits(lot.verb or lot.word, "taking")
-    others = [] if is_plain else holders.others(lot)
+    others = [] if is_plain or _is_alongside(holders.story, lot) else holders.others(lot)
     is_created = lot.does("add", "make", "produce", "earn")
     if actor is None and goal is None and others and not (is_created or lot.asked):
         if _is_taking(holders, lot) and holders.asks_left:  # "6 were picked"
@@ -215,10 +215,27 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
         return SOMEWHERE, goal  # what she brings to him may be her own
     if source is None and not lot.does("earn"):
         source = _taken_from(holders, lot, others, bool(stocks))
+    if goal and actor and _is_taken_along(holders, lot, goal):
+        goal = actor
     goal = goal or _gainer(holders, lot, source, others, stocks)
     if source and actor and within(source, actor) and source not in holders.of(lot.what):
         source = source._replace(owner=None)  # what grew in her garden was not yet hers to count
     return source or OUTSIDE, goal
+
+
+def _is_alongside(story: Story, lot: Draft) -> bool:
+    """Say whether all the others got theirs in the same way, so that none are taken from them."""
+    earlier = [told for told in story.near(lot.what) if told.at < lot.at]
+    is_new = lot.who is not None and not lot.marked(Mark.DEFINITE)
+    is_new = is_new and not story.lexicon.fits(lot.verb, "borrowing")
+    return is_new and all(predicate(told) == predicate(lot) for told in earlier)
+
+
+def _is_taken_along(holders: Holders, lot: Draft, place: Thing) -> bool:
+    """Say whether what is brought to a place stays its bringer's, as the question takes it."""
+    is_ground = place.sort is Sort.PLACE and place not in holders.of(lot.what)
+    asked = [t for t in holders.story.drafts if t.asked and t.is_count]
+    return is_ground and lot.verb == "bring" and bool(asked) and all(t.who for t in asked)
 
 
 def _taken_from(holders: Holders, lot: Draft, others: list[Thing], has_own: bool) -> Thing | None:
@@ -257,13 +274,17 @@ def _gainer(
     """Return whose stock a gain enters. `stocks` are those of its actor."""
     actor, places, whom = lot.who, places_among(others), lot.slots.get("for")
     if whom and whom.sort in (Sort.PERSON, Sort.GROUP) and whom != actor:
+        if (lot.is_more or lot.verb == "bring") and not stocks and whom in others:
+            return whom
         is_gift = not lot.does("make") and (stocks or whom.sort is Sort.PERSON)
         if is_gift or holders.stocks_of(whom, lot.what):
             return SOMEWHERE
     if actor and stocks:
         is_kept = lot.does("add") or stocks != [actor] and _is_recounted(holders, lot)
         return is_kept and holders.own(lot) or actor
-    if actor is None or lot.does("add") and places:
+    if actor and actor.owner and lot.does("produce") and holders.lexicon.fits(actor.noun, "animal"):
+        return actor.owner if holders.stocks_of(actor.owner, lot.what) else actor  # her hens' eggs
+    if actor is None or lot.does("add") and (places or others and lot.is_more):
         return holders.only_stock(lot, source)
     if lot.does("add") and others:
         return SOMEWHERE  # what is added is added to someone's
@@ -271,7 +292,8 @@ def _gainer(
         return actor
     if len(places) == 1 and lot.marked(Mark.SOME) and _is_between_counts(holders.story, lot):
         return holders.only_stock(lot)
-    is_joint = len(places) == 1 and (places[0] == SCENE or lot.does("make", "produce"))
+    is_supplied = lot.does("make", "produce") or lot.verb == "bring"
+    is_joint = len(places) == 1 and (places[0] == SCENE or is_supplied)
     if is_joint and lot.further and lot.is_more and holders.story.allows("only_stock"):
         return holders.only_stock(lot)
     return SOMEWHERE
@@ -321,9 +343,10 @@ def _placing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
     if source:
         return source, goal
     if own is None:
-        if is_definite:
+        is_moved = holders.lexicon.fits(lot.word, "relocating") and not lot.is_more
+        if is_definite or is_moved and set(holders.of(lot.what)) - {goal}:
             return holders.only_stock(lot, goal), goal
-        return _elsewhere(holders, lot, goal), goal
+        return OUTSIDE if actor and lot.what else _elsewhere(holders, lot, goal), goal
     may_be_hers = actor and goal.sort is Sort.PLACE and goal.owner is None and not holders.asks_left
     if may_be_hers and goal not in holders.of(lot.what):
         return own, goal if holders.is_asked_about(goal) else ANYONE
@@ -338,7 +361,8 @@ def _place_filled(holders: Holders, lot: Draft, own: Thing | None) -> Thing:
     is_put_in = lot.asked or holders.lexicon.fits(lot.word, "putting_in")
     if is_put_in and places_among(others) or others and lot.is_more:
         return holders.only_stock(lot, own)
-    return ANYONE if others or own and not holders.asks_left else OUTSIDE
+    is_gone = holders.asks_left and (lot.marked(Mark.DEFINITE) or not others)
+    return ANYONE if (others or own) and not is_gone else OUTSIDE
 
 
 def _are_had(known: list[Thing]) -> bool:
@@ -373,7 +397,9 @@ def _arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
         goal = SCENE
     goes_on = source is None and "to" in lot.slots and not lot.marked(Mark.MORE)
     is_another = len(known) == 1 and goal not in (known[0], ANYONE)
-    if goes_on and is_another and (holders.asks_left or lot.marked(Mark.DEFINITE)):
+    is_going = lexicon.verbs.can(lot.word, "moves") and holders.story.cues.marked(Mark.NOW)
+    is_theirs = lot.marked(Mark.DEFINITE) or is_going and not holders.is_asked_about(goal)
+    if goes_on and is_another and (holders.asks_left or is_theirs):
         is_site = lexicon.nouns.is_site(goal.noun) or lexicon.fits(goal.noun, "destination")
         is_away = is_site and not lexicon.fits(goal.noun, "indoors")
         is_away = is_away or goal.noun in ("", "home", "inside", "outside")

@@ -311,6 +311,7 @@ class LotBuilder:
             if is_moving and "from" in lot.slots
             else []
         )
+        means += [lot.what] if lot.does("travel") and lot.what and "to" in lot.slots else []
         if (lot.does("unclear") or is_moving) and any(
             v.noun in self.kinds.held and v.sort is Sort.KIND for v in means
         ):

@@ -7,6 +7,7 @@ from core.engine.model.forms import COUNT, MONEY, Amount, Measure, Mode, Sort
 from core.engine.model.statements import Fact, Number, Phrase, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
+from core.engine.reading.lots.sorting import close_sorting
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_definite, measure_of, without
 
@@ -89,11 +90,9 @@ class Partitives:
         elif self.is_rest(phrase) or is_all and inner and self.is_rest(inner):
             lot.marks |= {Mark.IMPLIED}
             own = lot.amount()
-            story.equate(
-                own,
-                self._unshared(lot) or self._whole(revised(phrase, marks=(Mark.REST,)), lot),
-                span,
-            )
+            if not close_sorting(story, lot):
+                rest = self._unshared(lot) or self._whole(revised(phrase, marks=(Mark.REST,)), lot)
+                story.equate(own, rest, span)
         elif _takes_all(phrase, lot) and lot.does("share"):
             told = self.references.mentions(lot.what, lot.main, [lot])
             every = self._all(phrase, lot, told[-1]) if told else None

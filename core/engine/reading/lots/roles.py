@@ -193,12 +193,15 @@ class RoleReader:
             lot.slots["what"] = self.label(phrase)
             return
         is_company = phrase.plural and not phrase.number and lexicon.nouns.is_person(noun)
+        is_means = lexicon.nouns.is_goods(noun) and not (
+            has_number(phrase) or noun in self.kinds.held
+        )
         if slot == "for" and phrase.of and Mark.REST in phrase.marks:
             raise unsupported("what this is the rest of", phrase.span)
         if is_placeless:
             slot = role.name
-        elif slot == "with" and is_company and lot.does("act", "travel"):
-            slot = "doing"  # "played 6 games with his friends"
+        elif slot == "with" and (is_company or is_means) and lot.does("act", "travel"):
+            slot = "doing"  # "played 6 games with his friends", "filled 6 jars with jam"
         elif slot == "from" and is_money and lexicon.fits(phrase.noun, "cost"):
             slot = "from a cost"  # what comes off a price is in nobody's stock
         elif slot == "when" and phrase.plural and not (phrase.number or is_definite(phrase)):
@@ -211,6 +214,8 @@ class RoleReader:
             self.entities.introduced.update(members_of(value))
         else:
             value = self.label(phrase)
+            if slot == "for" and lot.marked(Mark.QUESTION):
+                value = self.kinds.covering(value) or value
         self.note_size(phrase, value, lot)
         if slot == "for" and phrase.determiner == "a" and lexicon.nouns.is_goods(noun):
             self.entities.last_object = phrase  # "He is saving for a bike. It costs $90."
@@ -327,6 +332,7 @@ class RoleReader:
         is_price = preposition in ("for", "at") and lot.does("trade")
         is_stay = lot.marked(Mark.INDIVIDUAL) and given.name in DURATIONS
         is_extent = preposition in _EXTENDING and (is_stay or not lot.does("state"))
+        is_extent = is_extent or preposition == "by" and lot.does("produce") and not lot.what
         is_read = is_price if given.name == "money" else is_extent
         if not (is_read or is_asked(phrase) or lot.marked(Mark.QUESTION)):
             lot.slots[unread if preposition in ("for", "to", "from") else preposition] = Thing()

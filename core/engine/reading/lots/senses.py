@@ -61,12 +61,15 @@ def sense_of(fact: Fact, kinds: KindResolver) -> Sense:
         _choose(fact, kinds, intransitive=False),
     )
     are_counted = subject is not None and is_counted(subject, lexicon)
-    if with_thing and _counts_doers(fact, with_thing, kinds):
-        if lexicon.fits(verb, "attending"):
-            return Sense("come", frames["arrive"], general=True)
+    counts_doers = with_thing and _counts_doers(fact, with_thing, kinds)
+    if lexicon.fits(verb, "attending") and (counts_doers or are_counted and not thing):
+        return Sense("come", frames["arrive"], general=True)
+    if with_thing and counts_doers:
         with_thing = Sense(with_thing.name, frames["do"])
     if thing is None:
         are_counted |= subject is not None and subject.plural and not is_definite(subject)
+        if not alone and subject and is_counted(subject, lexicon) and _asks_doers(verb, kinds):
+            return Sense(verb, frames["do"])  # "9 hikers set out"
         found = alone or with_thing if are_counted else _of_doer(fact, alone, with_thing, lexicon)
     elif (
         alone and (are_counted or not with_thing) and _is_an_end(thing, alone, are_counted, lexicon)
@@ -114,6 +117,12 @@ def _counts_doers(fact: Fact, sense: Sense, kinds: KindResolver) -> bool:
     return bool(asked) and are_doers and is_doing and not (is_uncounted and is_asked(subject))
 
 
+def _asks_doers(verb: str, kinds: KindResolver) -> bool:
+    """Say whether the question counts those who do just this, to nothing and at no rate."""
+    questions = (q for q in kinds.story.questions if q.verb == verb and not (q.thing or q.per))
+    return any(is_asked(question.subject) for question in questions)
+
+
 def _of_doer(
     fact: Fact, alone: Sense | None, with_thing: Sense | None, lexicon: Lexicon
 ) -> Sense | None:
@@ -143,7 +152,8 @@ def _is_an_end(thing: Phrase, alone: Sense, are_counted: bool, lexicon: Lexicon)
 def _choose(fact: Fact, kinds: KindResolver, *, intransitive: bool) -> Sense | None:
     """Return the first sense of a verb that suits its prepositions and the things counted."""
     lexicon, subject = kinds.lexicon, fact.subject
-    roles = {role.name for role in (*fact.roles, *(fact.per.roles if fact.per else ()))}
+    placed = [r for r in fact.roles if not (r.phrase and lexicon.fits(r.phrase.noun, "time"))]
+    roles = {role.name for role in (*placed, *(fact.per.roles if fact.per else ()))}
     if subject and subject.pronoun != "it" and is_animate(subject, lexicon) and not fact.per:
         roles.add("person")
     phrase = subject if intransitive else fact.thing

@@ -42,7 +42,11 @@ def _opposed_nouns(
     """Return two nouns of which the lexicon knows nothing, unless one may take in the other."""
     both, nouns = (first.noun, second.noun), lexicon.nouns
     is_known = first.sort is Sort.KIND and lexicon.relate(*both) is not Overlap.UNKNOWN
-    if is_known or not all(both) or nouns.may_be_kin(*both):
+    if is_known or not all(both):
+        return None
+    if nouns.may_include(*both):  # beside "magazines", "books" has its narrow sense
+        return both if always or in_one_sentence else None
+    if nouns.may_be_kin(*both):
         return None
     is_lopsided = bool(first.modifiers) != bool(second.modifiers) and first.sort is Sort.KIND
     is_stuff = any(lexicon.fits(noun, "substance") for noun in both)
@@ -51,7 +55,6 @@ def _opposed_nouns(
     is_people = all(map(nouns.is_person, both))
     may_overlap = (
         any(_is_wide(noun, lexicon) for noun in both)
-        or nouns.may_include(*both)
         or (not in_one_sentence if is_people else not nouns.general.isdisjoint(both))
         or (first.sort is not Sort.KIND and nouns.may_contain(*both))
     )
@@ -134,10 +137,18 @@ def _add_to_row(story: Story, row: dict[Thing, Draft], lot: Draft, slot: str) ->
         story.budget.spend(len(row))
         for other, told in row.items():
             if slot != "where" or not _may_lie_in(story, lot, told):
-                is_near, always = told.sentence == lot.sentence, _are_purchases(story, lot, told)
+                is_near = told.sentence == lot.sentence or _is_besides(story, lot, told)
+                always = _are_purchases(story, lot, told)
                 oppose(story, other, value, in_one_sentence=is_near, always=always)
     if value.sort is not Sort.PERSON:
         row[value] = lot
+
+
+def _is_besides(story: Story, lot: Draft, earlier: Draft) -> bool:
+    """Say whether "also", or a rate of its own, sets a lot's noun beside an earlier one."""
+    are_rates = lot.mode is earlier.mode is Mode.SUPPOSED
+    is_doubted = story.lexicon.nouns.may_include(lot.noun, earlier.noun)
+    return is_doubted and (are_rates or lot.marked(Mark.ALSO))
 
 
 def _may_lie_in(story: Story, lot: Draft, earlier: Draft) -> bool:

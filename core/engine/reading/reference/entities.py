@@ -209,6 +209,8 @@ class Entities(PronounResolver):
         """Return what a phrase describes, as if it were named for the first time."""
         lexicon, noun = self.lexicon, self._noun(phrase)
         owner = None
+        if phrase.of and phrase.of.name and lexicon.nouns.is_person(noun) and not phrase.owner:
+            phrase = revised(phrase, owner=phrase.of, of=None)  # "friends of Ann"
         if phrase.owner:
             owner = self._kin_of(noun, phrase.owner, subject) or self.owner(phrase.owner, subject)
         if owner and owner.noun == noun and owner.owner and phrase.owner and phrase.owner.pronoun:
@@ -220,7 +222,7 @@ class Entities(PronounResolver):
             )  # "his son and his niece"
         words = {word for word in self._words(phrase) if word and not lexicon.fits(word, "idle")}
         modifiers = tuple(sorted(words))
-        if lexicon.nouns.is_animate(noun):
+        if lexicon.nouns.is_animate(noun) and not lexicon.fits(noun, "institution"):
             return Thing(Sort.GROUP if phrase.plural else Sort.PERSON, noun, modifiers, owner=owner)
         sort = Sort.BODY if lexicon.fits(noun, "with_members") else Sort.PLACE
         return Thing(sort, noun, modifiers, SEVERAL if phrase.plural else "", owner)

@@ -156,14 +156,23 @@ class KindResolver:
                 return goods._replace(kind=with_modifiers(goods.kind, words))
         return None
 
+    def covering(self, kind: Thing) -> Thing | None:
+        """Return a question's "pets" with the story's things that are pets only at times."""
+        name = "_".join(("at_times", *kind.modifiers, kind.noun))
+        told = {sort for sorts in self.held.values() for sort in sorts}
+        covered = sorted({sort.noun for sort in told} & self.lexicon.nouns.members(name))
+        if not covered or any(set(words_of(kind)) <= set(words_of(sort)) for sort in told):
+            return None
+        self.story.assume("cover_term", self.story.told[-1].span)
+        self.story.cite(kind)
+        sorts = [Thing(noun=noun) for noun in covered]
+        return together(sorts if kind.noun in covered else [kind, *sorts])
+
     def _as_told(self, kind: Thing) -> Thing | None:
         """Return the story's own name for what a question calls "bars of soap", or "pets"."""
         story, sorts = self.story, self.held.get(kind.noun, set())
-        name = "_".join(("at_times", *kind.modifiers, kind.noun))
-        covered = sorted(self.lexicon.nouns.members(name).intersection(self.held))
-        if covered and not sorts:
-            story.assume("cover_term", story.told[-1].span)
-            return together([kind, *(Thing(noun=noun) for noun in covered)])
+        if covered := self.covering(kind):
+            return covered
         nouns = {sort.noun for sort in sorts}
         if (
             (len(sorts) > 1 or kind.modifiers) and len(nouns) == 1 and kind.noun not in nouns
@@ -191,7 +200,8 @@ class KindResolver:
         if is_each(inner) or is_amount and set(phrase.modifiers) - {"total", "certain"}:
             raise unsupported("this amount", phrase.span)
         is_several = bool(phrase.number) or phrase.plural
-        is_counter = fits(phrase.noun, "counter") and (is_several or is_asked(phrase))
+        is_counter = fits(phrase.noun, "counter") or fits(phrase.noun, "of_any_sort")
+        is_counter = is_counter and (is_several or is_asked(phrase))
         is_piece = is_counter and not (inner.number or fits(inner.noun, "divisible"))
         return is_amount or is_piece or fits(phrase.noun, "part") and not is_several
 
@@ -268,6 +278,8 @@ class KindResolver:
             story.assume("mixed_total", phrase.span)
             return together(options)
         story.assume("only_kind", phrase.span)
+        if is_question and (plain := Thing(noun=options[0].noun)) in options:
+            options = [plain, *(kind for kind in options if kind.noun != plain.noun)]
         return story.choose(options, phrase.span, named)
 
     def _as_before(self, goods: Goods, kind: Thing, phrase: Phrase, lot: Draft | None) -> Goods:
@@ -308,7 +320,7 @@ class KindResolver:
         """Return "movie ticket" for plain tickets, if only those have a price or another rate."""
         sorts = {sort for sort in self.rated if sort.noun.rpartition(" ")[2] == kind.noun}
         only = sorts.pop() if len(sorts) == 1 and not kind.modifiers else None
-        words, compounds = only.modifiers if only else (), self.lexicon.nouns.members("compound")
+        words, compounds = only.modifiers if only else (), self.lexicon.nouns.canonical
         is_compound = any(" ".join(pair) in compounds for pair in permutations(words, 2))
         is_plain = is_compound or not any(is_quality(word, self.lexicon) for word in words)
         return only if is_plain and only != kind and kind.noun not in self.held else None
@@ -327,10 +339,12 @@ class KindResolver:
         if fits(kind.noun, "all_young") and not is_young:
             return None
         either_sex = self.lexicon.nouns.members("all_young")
-        is_one_sex = is_asked(phrase) and any(t.noun not in either_sex for t in told)
+        is_one_sex = not (lot and lot.does("departs")) and any(
+            t.noun not in either_sex for t in told
+        )
         is_whole = is_young and not is_one_sex or any(fits(t.noun, "role") for t in told)
-        if len(told) == 1 and is_whole:
-            return told.pop()
+        if len(told) == 1 and (is_whole or is_young):  # the girls may not be all the pupils
+            return told.pop() if is_whole else None
         is_plain = all(fits(other.noun, "plain_person") for other in told)
         return Thing(noun="child" if is_young else "person") if is_plain else None
 

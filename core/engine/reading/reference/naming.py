@@ -38,7 +38,12 @@ def kind_of(phrase: Phrase, lexicon: Lexicon) -> Thing:
             raise unsupported(f"things that are {word!r}", phrase.span)
     for word in dict.fromkeys(words[:1] + words[-1:]):
         compound = f"{word} {phrase.noun}"
-        if word in lexicon.nouns.members("likeness") or lexicon.fits(compound, "compound"):
+        is_likeness = word in lexicon.nouns.members("likeness")
+        if (
+            is_likeness
+            and not lexicon.fits(noun, "never_imitated")
+            or compound in lexicon.nouns.canonical
+        ):
             words.remove(word)
             noun = compound
     return with_modifiers(Thing(noun=noun), words)

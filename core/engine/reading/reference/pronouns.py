@@ -2,6 +2,7 @@
 
 from core.common.errors import Code, RefusalError, Span
 from core.engine.model.forms import Sort, Thing
+from core.engine.reading.phrases import phrases_in
 from core.engine.reading.reference.naming import together
 from core.engine.reading.story import Story
 from core.engine.wording import named
@@ -97,6 +98,8 @@ class PronounResolver:
         self.story.budget.spend(len(self.people))
         able = self._able(pronoun, list(self.people), subject)
         able = list(filter(self._is_human, able)) or able
+        if last and last.members:  # after "Al and his dad", the story is of Al
+            able = [who for who in able if who.name or who.owner not in able]
         if len(able) > 1 or able and len(self.people) > 1 + (subject in self.people):
             self.story.assume("gender", span)
         if not able and subject and self.agrees(pronoun, subject):
@@ -113,9 +116,14 @@ class PronounResolver:
     def _is_the_topic(self, owner: Thing, last: Thing, pronoun: str, subject: Thing | None) -> bool:
         """Say whether a story is still of Ann after one clause about "her sister".
 
-        It is where the question asks what she has, and only Ann was said to have anything.
+        It is where the question asks what she has, and only Ann was said to have anything, or
+        where the question itself speaks of "her sister".
         """
-        verb = self.story.cues.verb
+        verb, fits = self.story.cues.verb, self.lexicon.fits
+        owned = [p for q in self.story.questions for p in phrases_in(q) if p.noun and p.owner]
+        is_named = any(p.owner and p.owner.pronoun and fits(p.noun, last.noun) for p in owned)
+        if self.is_asking and is_named and self.agrees(pronoun, owner):
+            return True
         told = [t for t in self.story.told if t.word == verb or t.is_count and verb == "have"]
         holders = {lot.who for lot in told}
         is_aside = holders == {owner} and self.subjects.count(last) == 1 and subject is None

@@ -1,0 +1,226 @@
+"""Settles what an event does to the things counted, where its verb alone leaves that open.
+
+Washing, cooking or singing has no effect of its own. The rest of the story may show that it
+brings the things in, uses them up, leaves them alone, or only says where they are.
+"""
+
+from itertools import zip_longest
+
+from core.engine.model.forms import (
+    Mode,
+    Thing,
+)
+from core.engine.reading.draft import END, Draft, noun_in, predicate
+from core.engine.reading.lots.senses import may_describe
+from core.engine.reading.marks import BESIDES, LATEST, Mark
+from core.engine.reading.story import Story
+
+
+def settle_doings(story: Story) -> None:
+    """Give each lot the frame that the rest of the story calls for."""
+    _as_arrangements(story)
+    _as_arrivals(story)
+    _as_presence(story)
+    _as_one_pouring(story)
+    _as_accounted_for(story)
+    _as_supplies(story)
+    _as_used_up(story)
+    _as_harmless(story)
+
+
+def _as_presence(story: Story) -> None:
+    """Read "5 birds were singing" as a count of them, if others then come or go."""
+    first = next((lot for lot in story.told if lot.has_amount), None)
+    if not (first and first.frame in ("do", "move") and first.marked(Mark.PROGRESSIVE)):
+        return
+    others = [t for t in story.near(first.what) if t is not first and t.has_amount]
+    asked = [lot for lot in story.drafts if lot.asked and lot.word == first.word]
+    going = [t for t in others if t.word == "go" and t.marked(Mark.DEFINITE, Mark.OMITTED)]
+    leaving = going if story.cues.asks_left else []  # "1 went for a swim"
+    if not others or not all(
+        t.is_change and t.does("intransitive") or t in leaving for t in others
+    ):
+        return
+    for lot in asked:
+        is_alike = all(value in (first.slots.get(s), Thing()) for s, value in _scope(lot).items())
+        are_in_it = all(_comes_or_goes(t, first) or t in leaving for t in others)
+        if not (is_alike and are_in_it and lot.marked(Mark.PROGRESSIVE)):
+            return
+    for lot in leaving:
+        story.reframe(lot, "depart", lot.verb)
+    for lot in (first, *asked):
+        story.reframe(lot, "stay", lot.verb)
+        lot.slots = {slot: value for slot, value in lot.slots.items() if slot not in LATEST}
+
+
+def _scope(lot: Draft) -> dict[str, Thing]:
+    return {slot: value for slot, value in lot.slots.items() if slot != "what"}
+
+
+def _comes_or_goes(move: Draft, activity: Draft) -> bool:
+    """Say whether those who move leave an activity or take it up. To come near is not to join."""
+    is_going = move.does("departs") or move.word == "go" and "to" in move.slots
+    return is_going or move.verb == "join" or noun_in(move, "doing") == activity.word
+
+
+def _as_supplies(story: Story) -> None:
+    """Let the things that "cooked 9 pies" brings into the story be its stock of them.
+
+    They are, if they were never counted or gained, and some of them are then lost.
+    """
+    if not _asks_only_stocks(story):
+        return
+    for lot in story.told:
+        is_open = lot.frame in ("act", "order", "see", "put") and lot.mode is Mode.ACTUAL
+        if not (is_open and lot.what and lot.has_amount) or lot.marked(Mark.DEFINITE, Mark.OMITTED):
+            continue
+        near = [t for t in story.near(lot.what) if t.has_amount and t.of is None]
+        losses = [t for t in near if t.does("loses", "departs") and t.at > lot.at]
+        is_first = not any(t.at < lot.at and predicate(t) != predicate(lot) for t in near)
+        is_source = any(story.lexicon.fits(lot.word, c) for c in ("a_way_to_make", "supplying"))
+        is_meant = lot.frame == "act" and any(t.marked(Mark.DEFINITE) for t in losses)
+        is_unplaced = lot.frame != "put" or story.cues.verb == "have"
+        if losses and is_first and is_unplaced and (is_source or is_meant and story.cues.asks_left):
+            story.assume("first_mention", lot.span)
+            story.cite(*filter(None, [lot.slots.pop("to", None)]), by=lot)
+            story.reframe(lot, "produce", lot.verb)
+
+
+def _asks_only_stocks(story: Story) -> bool:
+    return all(lot.is_count for lot in story.drafts if lot.asked and lot.word)
+
+
+def _as_used_up(story: Story) -> None:
+    """Let things that are cooked or done be gone from a stock, if the story tells what is left."""
+    fits, counts = story.lexicon.fits, [lot for lot in story.told if lot.is_count]
+    verbs = set[str]()
+    for lot in story.told:
+        if not (lot.frame == "act" and lot.mode is Mode.ACTUAL and lot.what and lot.has_amount):
+            continue
+        stocks = [t for t in story.near(lot.what) if t.is_count or t.does("gains")]
+        is_held = any(t.at < lot.at for t in stocks)
+        is_told = any(t.at > lot.at and t.marked(Mark.LEFT, Mark.STILL) for t in stocks)
+        is_own = lot.who is None or all(t.who in (None, lot.who) for t in counts)
+        is_spent = fits(lot.verb, "using_up") and (is_told or story.cues.asks_left)
+        is_done = fits(lot.verb or lot.word, "finishing") and is_told
+        if is_held and is_own and (is_spent or is_done):
+            story.assume("used_up", lot.span)
+            verbs.add(lot.word)
+    for lot in story.drafts:
+        if lot.frame == "act" and lot.word in verbs and lot.what and lot.mode is Mode.ACTUAL:
+            story.reframe(lot, "use", lot.verb)
+
+
+def _as_harmless(story: Story) -> None:
+    """Let washing things leave their number alone, and "after he painted" only date a count."""
+    asked = [lot for lot in story.drafts if lot.asked and lot.word]
+    # Tending may change their sort: washing turns dirty shirts into clean ones.
+    counted = {t.what for t in story.told if t.is_count and t.what and not t.what.modifiers}
+    is_plain = all(t.is_count and t.what in counted and "doing" not in t.slots for t in asked)
+    is_plain = is_plain and not (story.cues.asks_left or story.cues.marked(Mark.NOW))
+    asks_change = any(t.does("loses") and not t.marked(Mark.REFERENCE) for t in asked)
+    for lot, following in zip_longest(story.told, story.told[1:]):
+        is_tending = lot.frame == "act" and story.lexicon.fits(lot.verb, "tending")
+        is_date = lot.marked(Mark.AFTER, Mark.WHEN) and following and following.is_count
+        is_other = not (lot.has_amount or lot.noun in story.counted) and lot.does("unclear")
+        is_date = is_date and is_other and not (lot.what and lot.noun == following.noun)
+        if is_tending and is_plain or is_date and asks_change:
+            story.reframe(lot, "see", lot.verb)
+
+
+def as_the_same_doing(story: Story) -> None:
+    """Let a question's "used" be the story's "put", if nothing else is done with the things."""
+    for lot in story.drafts:
+        if not (lot.asked and lot.does("event") and lot.what) or lot.marked(Mark.REFERENCE):
+            continue
+        near = [t for t in story.near(lot.what) if t.mode is lot.mode]
+        events = [t for t in near if not t.is_count]
+        is_handed = all(t.does("share") and "to" in t.slots and t.who == lot.who for t in events)
+        if events and is_handed and lot.does("give") and story.has_general_verb(lot):
+            story.reframe(lot, "share")
+            continue
+        near = [t for t in near if t.has_amount and t.mode is Mode.ACTUAL and t.of is None]
+        if len(set(map(predicate, near))) != 1 or predicate(near[0]) == predicate(lot):
+            continue
+        if not near[0].is_count and may_describe(lot, near[0], story.lexicon):
+            story.assume("same_doing", lot.span)
+            story.cite(Thing(noun=lot.word), by=lot)
+            story.reframe(lot, *predicate(near[0])).word = near[0].word
+
+
+def _as_arrangements(story: Story) -> None:
+    """Read "she was placing her pens in rows" as a count of the pens that she has."""
+    for lot in story.told:
+        is_hers = lot.owner and lot.owner == lot.who and not lot.is_numbered_in(lot.main)
+        is_placing = lot.does("put") and lot.marked(Mark.PROGRESSIVE) and "to" in lot.slots
+        if is_hers and is_placing and story.lexicon.fits(lot.slots["to"].noun, "formation"):
+            story.cite(lot.slots.pop("to"), by=lot)
+            story.reframe(lot, "have").whole = False
+            lot.marks |= {Mark.IMPLIED}
+
+
+def _as_arrivals(story: Story) -> None:
+    """Read "then 2 figs grew on the tree" as a gain, and visitors by the day as those who came."""
+    for lot in story.told[1:]:
+        is_new = lot.what and "new" in lot.what.modifiers
+        is_grown = story.lexicon.fits(lot.word, "before_getting") and lot.marked(*BESIDES)
+        is_event = lot.frame == "stay" and lot.word != "be" and not lot.marked(Mark.PROGRESSIVE)
+        if is_event and lot.is_count and lot.is_numbered and (is_new or is_grown):
+            _arrive(story, lot).further = True
+    passing = [lot for lot in story.drafts if story.lexicon.fits(lot.noun, "passing")]
+    counts = [lot for lot in passing if lot.is_count]
+    times = [lot.slots.get("when") for lot in passing if lot.is_numbered and not lot.whole]
+    if (
+        len(set(times)) < 2
+        or None in times
+        or not all(t.is_count or t.does("arrive") for t in passing)
+    ):
+        return
+    places = {lot.who or lot.slots.get("where") or lot.slots.get("to") for lot in passing} - {None}
+    if len(places) < 2 and not any(lot.marked(*LATEST, Mark.START) for lot in counts):
+        for lot in passing if counts else ():
+            story.cite(
+                *[lot.slots.pop(s) for s in ("who", "where", "to") if s in lot.slots], by=lot
+            )
+            _arrive(story, lot)
+
+
+def _arrive(story: Story, lot: Draft) -> Draft:
+    if "where" in lot.slots:
+        lot.slots["to"] = lot.slots.pop("where")
+    return story.reframe(lot, "arrive")
+
+
+def _as_one_pouring(story: Story) -> None:
+    """Let "added 2 more" go where the last ones were put, and "add" ask about them all."""
+    last: Draft | None = None
+    for lot in story.drafts:
+        if last and lot.frame == "add" and lot.word == "add" and lot.who == last.who:
+            if story.overlaps.within(lot.what, last.what) and "to" in last.slots:
+                story.reframe(lot, "put", last.verb).slots.setdefault("to", last.slots["to"])
+        elif lot.does("put") and lot.is_numbered and lot.mode is Mode.ACTUAL:
+            last = lot
+
+
+def _as_accounted_for(story: Story) -> None:
+    """Let making things use up what each needs, and no more of that stock."""
+    stocks = [lot for lot in story.drafts if lot.asked and lot.is_count and lot.word]
+    made = [lot for lot in story.told if lot.does("make") and lot.mode is Mode.ACTUAL]
+    is_left = story.cues.asks_left or any(t.is_count and t.marked(Mark.LEFT) for t in story.told)
+    for inside in story.told if is_left else ():
+        is_held = any(t.is_count and t.what == inside.what and t.is_numbered for t in story.told)
+        if inside.of in made and inside.of and inside.marked(Mark.CONTENTS) and is_held:
+            inside.slots["for"], inside.of = Thing(noun=inside.of.noun), None
+            story.reframe(inside, "use", "use")  # "made 5 rings with 4 beads each"
+    for need in story.told if len(made) == 1 and story.cues.asks_left else ():
+        is_its = need.who and need.who.noun == made[0].noun and need.marked(Mark.RATE)
+        if is_its and need.does("need") and made[0].who and made[0].is_numbered:
+            story.reframe(need, "use", "use").mode, need.at = Mode.ACTUAL, story.moment(END - 1)
+            need.slots |= {"who": made[0].who, "for": Thing(noun=made[0].noun)}
+    uses = [lot for lot in story.told if lot.does("use") and lot.mode is Mode.ACTUAL]
+    for use in uses if stocks else ():
+        product_ = use.slots.get("for")
+        if product_ and all(story.overlaps.within(lot.what, use.what) for lot in stocks):
+            for lot in story.drafts:
+                if lot.frame == "make" and story.overlaps.within(lot.what, product_):
+                    story.reframe(lot, "produce", lot.verb)

@@ -1,0 +1,265 @@
+"""The setting: a time, a place or a purpose that is told once, and holds for the story.
+
+A question may repeat the setting, so a description does not pick any events out by it.
+"""
+
+from itertools import pairwise
+
+from core.engine.model.forms import (
+    MONEY,
+    Mode,
+    Sort,
+    Thing,
+)
+from core.engine.reading.draft import Draft, noun_in
+from core.engine.reading.marks import Mark
+from core.engine.reading.reference.naming import together
+from core.engine.reading.story import Story
+
+_SLOTS = ("when", "where", "from", "to", "for", "doing")  # those that a setting may fill
+_START, _SEQUEL = Thing(noun="start"), Thing(noun="sequel")
+# An event with one of these has a time of its own.
+_DATING = frozenset(
+    {Mark.LATER, Mark.EARLIER, Mark.START, Mark.NOW, Mark.ALREADY, Mark.AFTER, Mark.BEFORE}
+    | {Mark.TOTAL, Mark.RATE, Mark.TRAILING}
+)
+
+
+def as_simultaneous(story: Story) -> None:
+    """Give both events of "got 4 and sent 2 on Monday" the time that is told once, at one end."""
+    pairs = [
+        (first, second)
+        for first, second in pairwise(story.told)
+        if first.sentence == second.sentence and not (first.is_count or second.is_count)
+        if first.has_amount and second.has_amount or second.marked(Mark.MEANS)
+        if first.marks.isdisjoint(_DATING) and second.marks.isdisjoint(_DATING)
+        if first.marked(Mark.PAST) == second.marked(Mark.PAST)
+    ]
+    dated: set[Draft] = set()
+    for first, second in pairs:
+        is_standard = first in dated and first.span == second.span  # what follows its "than"
+        is_shared = is_standard or first.marked(Mark.DATED) or second.marked(Mark.MEANS)
+        if "when" in first.slots and "when" not in second.slots and is_shared:
+            second.slots["when"] = first.slots["when"]
+            dated.add(second)
+    for first, second in reversed(pairs):
+        is_other = first.verb != second.verb or first.who != second.who or first.what != second.what
+        if "when" in second.slots and is_other and not second.marked(Mark.DATED, Mark.MORE):
+            first.slots.setdefault("when", second.slots["when"])
+
+
+def as_dated(story: Story) -> None:
+    """Let "by noon" only date an event, if no other one of its sort could take it in."""
+    is_asked = any({"by", "when"} & lot.slots.keys() for lot in story.drafts if lot.asked)
+    for lot in story.told:
+        time = lot.slots.get("by")
+        if (
+            time
+            and lot.is_count
+            and story.lexicon.fits(time.noun, "time")
+            and "when" not in lot.slots
+        ):
+            lot.slots["when"], lot.marks = lot.slots.pop("by"), lot.marks | {Mark.LATER}
+        if not (time and lot.does("event") and lot.mode is Mode.ACTUAL) or lot.of:
+            continue
+        is_time = story.lexicon.fits(time.noun, "time") or time.noun == "end"
+        alike = [t for t in story.told if (t.frame, t.mode, t.of) == (lot.frame, lot.mode, None)]
+        if not (is_time and time.sort is Sort.KIND and alike == [lot]):
+            continue
+        for part in (t for t in story.told if lot in (t, t.of)):
+            if not is_asked:
+                story.cite(part.slots.pop("by"), by=part)
+                part.marks -= {Mark.ANTERIOR}
+            elif "when" not in part.slots:
+                part.slots["when"] = part.slots.pop("by")
+
+
+def as_one_occasion(story: Story) -> None:
+    """Let "at the party" be the setting of all the counts, if nothing changes."""
+    times = {lot.slots.get("when") for lot in story.drafts}
+    if len(times) != 2 or None not in times or not all(lot.is_count for lot in story.told):
+        return
+    for lot in story.drafts if story.allows("same_setting") else ():
+        if story.lexicon.fits(noun_in(lot, "when"), "gathering") and "when" in story.told[0].slots:
+            story.assume("same_setting", lot.span)
+            story.cite(lot.slots["when"], by=lot)
+            if lot is not story.told[0]:
+                del lot.slots["when"]
+
+
+def widen_descriptions(story: Story) -> None:
+    """Widen each lot that stands for all the events of its description."""
+    for lot in story.drafts:
+        if lot.asked and lot.whole and not lot.is_count:
+            _list_times(story, lot)
+        if lot.whole and not (lot.is_count or lot.marked(Mark.SUMMARY)):
+            _widen(story, lot)
+
+
+def _list_times(story: Story, lot: Draft) -> None:
+    """Put for "before Friday" the story's days that come before it."""
+    sides = [side for side in ("before", "after") if side in lot.slots]
+    events = [t for t in story.told if t.frame == lot.frame and t.has_amount]
+    times = list(dict.fromkeys(t.slots.get("when", Thing()) for t in events))
+    if len(sides) != 1 or "when" in lot.slots or (edge := lot.slots[sides[0]]) not in times:
+        return
+    turns = [_turn(story, time) for time in times]
+    if (
+        None in turns
+        or turns != sorted(filter(None, turns))
+        or len({t and t[0] for t in turns}) > 1
+    ):
+        return  # a story that goes from Friday to Monday is of two weeks, or goes back
+    at = times.index(edge)
+    if chosen := times[:at] if sides == ["before"] else times[at + 1 :]:
+        story.cite(lot.slots.pop(sides[0]), by=lot)
+        lot.slots["when"] = together(chosen)
+
+
+def _turn(story: Story, time: Thing) -> tuple[str, str] | None:
+    """Return the series that a time is of, and its place in that."""
+    word = time.modifiers[0] if len(time.modifiers) == 1 else time.noun
+    turn = dict(story.lexicon.look_up(word)).get("TURN")
+    if turn is None or time.owner or time.modifiers[1:] or time.modifiers and "day" in word:
+        return None
+    return time.noun if time.modifiers else str(turn)[0], str(turn)
+
+
+def _widen(story: Story, lot: Draft) -> None:
+    """Drop a description's verb if that is general, and each slot that is only the setting."""
+    if not lot.asked and lot.slots.keys().isdisjoint(_SLOTS):
+        return
+    near = story.near(None if lot.what == MONEY else lot.what)
+    near = [told for told in near if told is not lot and told.mode is lot.mode]
+    if lot.asked and _is_any_verb(story, lot, near):
+        lot.verb = ""
+    is_wide = lot.frame in ("pay", "earn", "get")  # other frames have these as their effect
+    same = [t for t in near if t.has_amount and (t.frame == lot.frame or is_wide and t.is_change)]
+    if lot.frame == "pay":  # what the payer gets is no payment
+        same = [t for t in same if t.does("trade") or not (t.does("gains") and t.who == lot.who)]
+    _date_the_first(story, lot, [t for t in same if t.verb == lot.verb and not t.whole])
+    for slot in _SLOTS if same and story.allows("same_setting") else ():
+        if _is_unsettled(story, lot, slot, same) and _is_setting(story, lot, slot, same, near):
+            story.assume("same_setting", lot.span)
+            story.add_setting(lot.slots.pop(slot), lot)
+
+
+def _is_any_verb(story: Story, lot: Draft, near: list[Draft]) -> bool:
+    """Say whether a general verb stands for its frame. "Got some" would make it one event."""
+    told = [t for t in near if t.frame == lot.frame and t.has_amount]
+    if lot.does("get") and told and all(t.verb == "get" for t in told):
+        return True  # the story only says "got", and the question says how
+    if lot.does("use") and any(story.lexicon.fits(t.verb, "mishap") for t in told):
+        return False  # what is lost is not used
+    vague = {(t.frame, t.verb) for t in near if t.marked(Mark.SOME) and not t.is_numbered}
+    return (
+        story.has_general_verb(lot)
+        and (lot.frame, lot.verb) not in vague
+        and any(told.frame == lot.frame or told.does("gains", "gives") for told in near)
+    )
+
+
+def _date_the_first(story: Story, asked: Draft, told: list[Draft]) -> None:
+    """Let "at first" pick out the first of some events, if "then" puts the others after it."""
+    if asked.slots.get("when") != _START or len(told) < 2 or any("when" in t.slots for t in told):
+        return
+    if all(lot.marked(Mark.LATER) == (lot is not told[0]) for lot in told):
+        story.contrast(_START.noun, _SEQUEL.noun)
+        for lot in told:
+            lot.slots["when"] = _START if lot is told[0] else _SEQUEL
+
+
+def _is_unsettled(story: Story, lot: Draft, slot: str, same: list[Draft]) -> bool:
+    """Say whether a slot leaves some of the events in doubt, and may be no part of the point."""
+    value, overlaps = lot.slots.get(slot), story.overlaps
+    if value is None:
+        return False
+    told = [event.slots.get(slot) for event in same]
+    frames = {event.frame for event in same}
+    if slot == "for" and lot.frame in ("pay", "earn") and frames & {"buy", "sell"}:
+        return False
+    if slot in ("to", "from") and (value.sort is Sort.PERSON and any(told) or frames - {lot.frame}):
+        return False
+    if None in told:  # a setting is not told again and again
+        return len({event.sentence for event in same if event.slots.get(slot) == value}) < 2
+    return not all(overlaps.within(found, value) or overlaps.apart(found, value) for found in told)
+
+
+def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: list[Draft]) -> bool:
+    """Say whether a slot's value is given as the setting, and no event of the story leaves it."""
+    value = lot.slots[slot]
+    if slot != "when":
+        is_kept = all(told.slots.get(slot) in (None, value) for told in same)
+        return is_kept and _is_given(story, lot, slot, same, near)
+    if _is_current(story, value):
+        return True
+    others = [told.slots[slot] for told in near if told.slots.get(slot, value) != value]
+    is_whole = bool(others) and not value.modifiers and not story.lexicon.fits(value.noun, "day")
+    is_kept = all(_is_part_of(story, time, value) for time in others)
+    is_that_day = value.noun == "day" and set(value.modifiers) <= {"that"}
+    return is_kept and (is_whole or is_that_day or _is_given(story, lot, slot, same, near))
+
+
+def _is_part_of(story: Story, time: Thing, whole: Thing) -> bool:
+    """Say whether a time is such as lies within another: a morning in a day, a round in a game."""
+    fits, noun = story.lexicon.fits, time.noun.rpartition(" ")[2]
+    is_hour = fits(whole.noun, "day") and fits(noun, "daytime")
+    is_period = fits(whole.noun, "contest") and fits(noun, "period")
+    return (is_hour or is_period) and time.owner in (None, whole)
+
+
+def _is_given(story: Story, lot: Draft, slot: str, same: list[Draft], near: list[Draft]) -> bool:
+    """Say whether the story names a value before its events, or they must have had some such."""
+    value, fits, first = lot.slots[slot], story.lexicon.fits, same[0]
+    opening = [t for t in story.told if t.id <= first.id or t.sentence == first.sentence]
+    if any(told is not lot and _mentions(told, slot, value) for told in opening):
+        return True
+    if value in story.settings or story.is_of_the_scene(value):
+        return True
+    told = {event.slots.get(slot) for event in (near if slot == "when" else same)} - {None}
+    if told - {value}:
+        return False
+    if not lot.asked and lot.sentence == story.told[0].sentence:
+        return True
+    if told:
+        return False
+    if slot == "when" and same == [first]:
+        unit = story.lexicon.units.by_word.get(value.noun) if not value.modifiers else None
+        is_long = unit and any(
+            m.unit == unit.plural and m.value == 1 for m in first.measures.values()
+        )
+        if is_long or value == _START and first is near[0]:
+            return True  # "for a week" is "the week"
+    is_shop = (lot.frame, slot) == ("pay", "where") and fits(value.noun, "institution")
+    is_outing = slot == "when" and any(fits(value.noun, c) for c in ("outing", "gathering", "stop"))
+    others = [noun_in(t, slot) for t in story.told if slot in t.slots]
+    is_needed = (
+        is_outing and not others or is_shop and not any(fits(n, "institution") for n in others)
+    )
+    is_worked_out = bool(same[1:]) or not first.is_numbered_in(first.main)
+    return is_needed and is_worked_out or slot == "when" and value.modifiers == ("that",)
+
+
+def _mentions(lot: Draft, slot: str, value: Thing) -> bool:
+    return any(
+        value in (found, found.owner) or value.noun == found.noun != "" and found.sort != value.sort
+        for name, found in lot.slots.items()
+        if name == slot or value.sort is not Sort.PERSON
+    )
+
+
+def _is_current(story: Story, time: Thing) -> bool:
+    """Say whether a time is "today" or "this week", and every time of the story lies in it."""
+    fits = story.lexicon.fits
+
+    def is_inside(other: Thing) -> bool:
+        is_plain = not (other.modifiers or other.owner)
+        is_day = time.noun == "week" and fits(other.noun, "day") and is_plain
+        is_hour = fits(other.noun, "daytime") and (is_plain or other.modifiers == ("this",))
+        is_fixture = time.noun in ("season", "year") and fits(other.noun, "contest") and is_plain
+        return other == time or is_day or is_hour or is_fixture
+
+    return (time.modifiers == ("this",) or time.noun == "today") and all(
+        is_inside(told.slots.get("when", time)) and not (told.whole and told.marked(Mark.RATE))
+        for told in story.told
+    )
