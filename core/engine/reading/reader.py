@@ -280,7 +280,9 @@ class Reader(Component):
         """Check the number of "the three days" or "the 4 pies" of a question against the story."""
         story, number, span = self.story, phrase.number, phrase.span
         assert number
-        times = {lot.slots["when"]: lot for lot in story.told if "when" in lot.slots}
+        doers = [lot.who for lot in story.drafts if lot.asked and lot.who]
+        told = [lot for lot in story.told if not any(self.apart(lot.who, who) for who in doers[:1])]
+        times = {lot.slots["when"]: lot for lot in told if "when" in lot.slots}
         if self.unit(phrase) or any(time.noun == phrase.noun for time in times):
             named = [
                 lot
@@ -295,8 +297,8 @@ class Reader(Component):
             self.references.is_told(kind) or any(self.within(t.what, kind) for t in story.told)
         ):
             raise unsupported("a number that is not that of the things named", span)
-        told = self.references.all_of(kind, COUNT, span)
-        story.equate(story.number(number, story.unit_of(told)), told, span)
+        every = self.references.all_of(kind, COUNT, span)
+        story.equate(story.number(number, story.unit_of(every)), every, span)
 
     def _fact(self, fact: Fact) -> None:
         """Read a statement that is no question."""
