@@ -220,7 +220,7 @@ def _read_taxonomy(
         parent = heading.partition("=")[0]
         for group in (*listed(children), *listed(heading)):
             words = [word.strip() for word in group.split("=")]
-            if not all(re.sub("[- ]", "", word).isalpha() and word.islower() for word in words):
+            if not all(re.sub("[- ]", "", word).isalnum() and word.islower() for word in words):
                 message = f"write the noun {group!r} in lower case, and in the singular"
                 raise line.error(message)
             first = canonical.setdefault(words[0], words[0])

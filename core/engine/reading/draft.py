@@ -75,6 +75,11 @@ class Draft:
         return self.marked(Mark.MORE, Mark.ANOTHER)
 
     @property
+    def is_new(self) -> bool:
+        """Say whether its things are said to be further ones, or new ones."""
+        return self.is_more or self.what is not None and "new" in self.what.modifiers
+
+    @property
     def noun(self) -> str:
         return self.what.noun if self.what else ""
 

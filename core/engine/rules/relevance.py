@@ -7,17 +7,13 @@ fewest for an *echo*: an answer that only repeats one number of the text.
 
 from collections import Counter
 from collections.abc import Iterator
-from fractions import Fraction
 
-from core.common.closure import reachable
 from core.common.errors import Code, RefusalError, ambiguous
 from core.engine.model.forms import (
     ASIDE,
     COUNT,
-    ENDS,
     MONEY,
     NUMBER,
-    PARTIES,
     TALLY,
     Lot,
     Measure,
@@ -28,8 +24,9 @@ from core.engine.model.forms import (
     Thing,
 )
 from core.engine.model.grounds import IDLE_FACTS
-from core.engine.model.proof import Proof, support
+from core.engine.model.proof import Proof
 from core.engine.rules.equations import Derivation
+from core.engine.rules.support import Support, is_named, members, stated_in
 
 _STOPS = frozenset(".?!")
 
@@ -42,53 +39,15 @@ def check_relevance(derivation: Derivation, proof: Proof) -> None:
     for fact in relevance.unexcused():
         message = "cannot tell what this does to the answer"
         raise RefusalError(Code.OUT_OF_GRAMMAR, message, fact.span)
-    if relevance.repeats_the_total(proof.answer):
+    if relevance.repeats_the_total():
         raise ambiguous("this may ask for each sort, or for their sum", derivation.forms.question)
     is_counted = any(lot.measure(COUNT) and lot.measure("days") for lot in relevance.behind)
     if proof.unit == "days" and proof.answer.denominator > 1 and is_counted:
         raise ambiguous("a part of a day may count as a whole one", derivation.forms.question)
 
 
-class _Relevance:
-    """Sorts a story's facts into those behind the answer, and those that need an excuse.
-
-    Attributes:
-        unused: The spans of the numbers on which the answer does not rest.
-        used: The ids of the facts on which it does.
-        behind: One lot of each description among those facts.
-        kinds: The things of those lots.
-        scopes: The things that the rates behind the answer are of.
-        singled: The nouns of which the question asks for just one, as in "in each basket".
-        is_echo: Whether the answer only repeats one number of the text.
-    """
-
-    def __init__(self, derivation: Derivation, proof: Proof) -> None:
-        self.derivation, self.forms, self.totals = derivation, derivation.forms, derivation.totals
-        self.overlaps, self.lexicon = self.totals.overlaps, self.totals.overlaps.lexicon
-        self.unused = frozenset(proof.irrelevant)
-        used = support(derivation.graph, proof.steps)
-        self.used = {amount.fact for amount, n in derivation.quantities.items() if n in used}
-        self.rates = [f for f in self.forms.facts if isinstance(f, Relation) and f.name == "rate"]
-        scopes = {r.slots["top"][0].fact for r in self.rates if r.slots["by"][0].fact in self.used}
-        behind = (lot for lot in self.totals.lots.values() if lot.id in self.used)
-        self.behind = list({_description(lot): lot for lot in behind}.values())  # one of each
-        self.scopes = [self.totals.lots[n].slots.get("what") for n in sorted(scopes)]
-        self.kinds = list(dict.fromkeys(lot.slots.get("what") for lot in self.behind))
-        self.singled = self._singled()
-        self.stated = {m.span for fact in self.forms.facts for m in _stated(fact)}
-        steps = {a.fact for r in self.forms.relations for a in r.slots.get("precision", ())}
-        told = (fact for fact in self.forms.facts if fact.id not in steps)  # a rounded echo is one
-        spent = [m for fact in told for m in _stated(fact) if m.span not in self.unused]
-        is_one = len(spent) == 2 and any(m.value == 1 for m in spent)
-        self.is_echo = len(spent) < 2 or is_one and not any(m.name == NUMBER for m in spent)
-
-    def _singled(self) -> set[str]:
-        """Return the measures that the question sets to a one which the text does not write."""
-        relations = self.forms.relations
-        ones = {r.id for r in relations if r.number and r.number.value == 1 and not r.number.span}
-        equal = [r for r in relations if r.name == "equal" and r.slots["right"][0].fact in ones]
-        cases = {lot.id for lot in self.totals.lots.values() if lot.asked and lot.id in self.used}
-        return {left.measure for r in equal for left in r.slots["left"] if left.fact in cases}
+class _Relevance(Support):
+    """Finds the facts that need an excuse for being left out, and have none."""
 
     def unexcused(self) -> Iterator[Lot | Relation]:
         """Yield the facts that lack a reason. Those before the first number only set the scene."""
@@ -98,28 +57,28 @@ class _Relevance:
             lot = totals.lots[view.lot]
             if lot.span.end > opening and lot.id not in self.used and not lot.asked:
                 yield lot
-        aside = {n for r in self.forms.relations if r.name == ASIDE for n in _members(r)}
-        reminders = self._reminders() | aside
+        aside = {n for r in self.forms.relations if r.name == ASIDE for n in members(r)}
+        reminders = self._reminders() | aside | self._hypothetical()
         idle = [
             fact
             for fact in facts
-            if fact.span.end > opening and (fact.id not in self.used or self._unused(fact))
+            if fact.span.end > opening and (fact.id not in self.used or self.unused_in(fact))
             if fact.id not in reminders
         ]
         if not idle:
             return
-        joined = self._joined()
-        numbers = {fact.id for fact in idle if isinstance(fact, Relation) and self._unused(fact)}
+        joined = self.joined()
+        numbers = {fact.id for fact in idle if isinstance(fact, Relation) and self.unused_in(fact)}
         equalities = [f for f in facts if isinstance(f, Relation) and f.name == "equal"]
-        recounts = {n for relation in equalities for n in _members(relation)} & numbers & joined
-        has_total = any(lot.whole and (lot.asked or _stated(lot)) for lot in self.behind)
+        recounts = {n for relation in equalities for n in members(relation)} & numbers & joined
+        has_total = any(lot.whole and (lot.asked or stated_in(lot)) for lot in self.behind)
         for fact in idle:
             self.totals.budget.spend(len(self.behind))
             if isinstance(fact, Lot) and fact.id in self.totals.held and fact.noun in self.singled:
                 continue  # the question is of one basket, however many there are
             # Without a total behind the answer, nothing has judged the fact.
-            is_wanted = self._is_in_question(fact) or not (has_total or self._is_aside(fact))
-            if is_wanted and self._unused(fact) and fact.id not in recounts:
+            is_wanted = self.is_in_question(fact) or not (has_total or self._is_aside(fact))
+            if is_wanted and self.unused_in(fact) and fact.id not in recounts:
                 yield fact
             elif isinstance(fact, Lot) and not (fact.word or fact.measures or self.unused):
                 continue  # the untold change between two counts, of which both are used
@@ -128,7 +87,7 @@ class _Relevance:
                 if is_delay or not self._is_excused(fact, joined):
                     yield fact
         for relation in (fact for fact in facts if isinstance(fact, Relation)):
-            has_unused = not numbers.isdisjoint(_members(relation))
+            has_unused = not numbers.isdisjoint(members(relation))
             if has_unused and not self._is_idle_relation(relation, joined):
                 yield relation
 
@@ -136,49 +95,68 @@ class _Relevance:
         """Return the numbers of "there are 12 inches in a foot", which the units bear out."""
         found = set[int]()
         for relation in (r for r in self.forms.relations if r.name == "equal"):
-            sides = [self.forms.facts[n] for n in _members(relation)]
+            sides = [self.forms.facts[n] for n in members(relation)]
             given = [s.number for s in sides if isinstance(s, Relation) and s.name == NUMBER]
             units = {
                 m.unit for m in given if m and m.value and m.unit in self.lexicon.units.by_word
             }
             if len(units) == len(sides) == 2:
-                found.update(_members(relation))
+                found.update(members(relation))
         return found
 
-    def repeats_the_total(self, answer: Fraction) -> bool:
+    def _hypothetical(self) -> set[int]:
+        """Return what a plain sum has no use for: plans, limits, and rates that fit nothing told.
+
+        A total has judged all that happened. These tell only of what might, or of another measure.
+        """
+        found = set[int]()
+        for lot in self.totals.lots.values() if self.is_sum else ():
+            is_real = lot.mode in (Mode.ACTUAL, Mode.DENIED)
+            if not (is_real or lot.id in self.used or self._may_apply(lot)):
+                found.add(lot.id)
+        for rate in self.forms.relations if self.is_sum else ():
+            top = rate.slots["top"][0] if rate.name in ("rate", "each") else None
+            is_price = top and top.measure == "money" and not self._is_measured("money")
+            if top and (top.fact in found or is_price and top.fact in self.used):
+                found.update((rate.id, rate.slots["by"][0].fact))
+        return found
+
+    def _may_apply(self, lot: Lot) -> bool:
+        """Say whether a plan may be carried out, a limit is passed, or a rate fits a told lot."""
+        if lot.mode is Mode.POSSIBLE and "state" in self.traits(lot):
+            return any(m.value is None or m.value < self.answer for m in lot.measures)
+        names = {_name(lot, measure) for measure in lot.measures if not measure.span}
+        names -= {_name(other, measure) for other in self.behind for measure in other.measures}
+        told = (other for other in self.totals.lots.values() if other.mode is Mode.ACTUAL)
+        is_given = any(_name(other, m) in names for other in told for m in other.measures)
+        return is_given or self._may_be_carried_out(lot)
+
+    def _is_measured(self, measure: str) -> bool:
+        return any(lot.asked and lot.measure(measure) or lot.noun == measure for lot in self.behind)
+
+    def repeats_the_total(self) -> bool:
         """Say whether "how many boys and girls" is answered by the count that was told of both."""
         asked = self.forms.facts[self.forms.target.fact]
         kind = asked.slots.get("what") if isinstance(asked, Lot) else None
         return bool(kind and kind.members) and any(
-            measure.value == answer and self.overlaps.within(kind, lot.slots.get("what"))
+            measure.value == self.answer and self.overlaps.within(kind, lot.slots.get("what"))
             for lot in self.behind
-            for measure in _stated(lot)
+            for measure in stated_in(lot)
         )
-
-    def _unused(self, fact: Lot | Relation) -> list[Measure]:
-        """Return the stated measures of a fact on which the answer does not rest."""
-        return [measure for measure in _stated(fact) if measure.span in self.unused]
-
-    def _is_in_question(self, fact: Lot | Relation) -> bool:
-        """Say whether a fact is added in or after the question, and so is told for its sake."""
-        question = self.forms.question
-        opening = min(filter(None, self.stated), default=question)
-        is_added = fact.span.start >= question.start > opening.start or fact.span == question
-        return is_added or isinstance(fact, Lot) and fact.asked
 
     def _is_aside(self, fact: Lot | Relation) -> bool:
         """Say whether a fact is of others, or is a plain gain or count of other goods."""
         if isinstance(fact, Relation) or self.is_echo:
             return self._is_alike(fact)
         is_goods = self.lexicon.nouns.is_goods(fact.noun) and len(fact.measures) == 1
-        is_plain = bool({"state", "gains"} & self._traits(fact)) and not self._is_near(fact)
+        is_plain = bool({"state", "gains"} & self.traits(fact)) and not self.is_near(fact)
         is_measure = any(lot.measure(fact.noun) for lot in self.behind)
         return self._is_alike(fact) or is_goods and is_plain and not is_measure
 
     def _is_alike(self, fact: Lot | Relation) -> bool:
         """Say whether a fact is told as one behind the answer is, but of other things or people."""
         scopes = [
-            self.forms.lot(r.slots["top"][0].fact) for r in self.rates if fact.id in _members(r)
+            self.forms.lot(r.slots["top"][0].fact) for r in self.rates if fact.id in members(r)
         ]
         lot = fact if isinstance(fact, Lot) else next(iter(scopes), None)
         slots = ("what",) if lot is fact else ("what", "who", "for")
@@ -193,82 +171,29 @@ class _Relevance:
         """Say whether time is asked for, and a lot is some other doing that may take part of it."""
         is_timed = self.lexicon.units.measure(self.forms.unit) == "time"
         is_other = all(lot.word != other.word for other in self.behind)
-        return is_timed and is_other and "unclear" in self._traits(lot)
-
-    def _joined(self) -> set[int]:
-        """Return the facts that some chain of equations joins to the answer."""
-        graph, links = self.derivation.graph, dict[int, list[int]]()
-        for operation in graph.operations:
-            for quantity in operation.quantities:
-                links.setdefault(quantity, []).append(~operation.id)
-        near = reachable(
-            [graph.target],
-            lambda n: links.get(n, ()) if n >= 0 else graph.operations[~n].quantities,
-        )
-        return {amount.fact for amount, n in self.derivation.quantities.items() if n in near}
-
-    def _is_of_interest(self, kind: Thing | None) -> bool:
-        """Say whether things of a kind may be, or be inside, things that the answer rests on."""
-        if kind is None:
-            return None in self.kinds
-        return any(
-            not self.overlaps.apart(kind, known) or self._packs(known, kind)
-            for known in self.kinds
-            if known
-        )
-
-    def _packs(self, known: Thing, kind: Thing) -> bool:
-        """Say whether a kind of package holds the other kind, or holds what that holds."""
-        is_package = [self.lexicon.fits(thing.noun, "packaging") for thing in (known, kind)]
-        inside = kind.modifiers if is_package[1] and kind.noun != known.noun else (kind.noun,)
-        is_piece = is_package[1] and self.lexicon.fits(known.noun, "container")
-        return (is_package[0] or is_piece) and not set(inside).isdisjoint(known.modifiers)
-
-    def _is_anothers(self, lot: Lot) -> bool:
-        """Say whether a lot is of someone who has a name, and takes no part in the answer."""
-        parties = [lot.slots[slot] for slot in PARTIES if slot in lot.slots]
-        known = {other.slots.get(slot) for other in self.behind for slot in ("who", "holder")}
-        return bool(parties) and all(_is_named(party) and party not in known for party in parties)
-
-    def _differs(self, lot: Lot, other: Lot) -> bool:
-        """Say whether some slot that two lots both have sets them apart."""
-        return any(
-            self.overlaps.apart(value, other.slots[slot])
-            for slot, value in lot.slots.items()
-            if slot in other.slots and slot not in ENDS
-        )
-
-    def _is_parallel(self, lot: Lot) -> bool:
-        """Say whether a lot differs in a slot from each lot of its kind behind the answer."""
-        what = lot.slots.get("what")
-        return self._is_anothers(lot) or all(
-            self._differs(lot, other)
-            for other in self.behind
-            if what == other.slots.get("what")
-            or not self.overlaps.apart(what, other.slots.get("what"))
-        )
+        return is_timed and is_other and "unclear" in self.traits(lot)
 
     def _is_idle_relation(self, relation: Relation, joined: set[int]) -> bool:
         """Say whether a relation's number may go unused.
 
         It may in a recount, in a comparison of two lots, and in a rate of other things.
         """
-        sides = [self.forms.facts[n] for n in _members(relation)]
+        sides = [self.forms.facts[n] for n in members(relation)]
         lots = [side for side in sides if isinstance(side, Lot)]
         if relation.name == TALLY:
             return True
-        if relation.name == "equal" and not lots and joined.isdisjoint(_members(relation)):
-            rates = [rate for rate in self.rates if rate.slots["by"][0].fact in _members(relation)]
+        if relation.name == "equal" and not lots and joined.isdisjoint(members(relation)):
+            rates = [rate for rate in self.rates if rate.slots["by"][0].fact in members(relation)]
             return bool(rates) and all(self._is_idle_relation(rate, joined) for rate in rates)
         if relation.name in ("rate", "each"):
             return bool(lots) and self._is_idle_rate(relation, lots[0], joined)
         if relation.name in ("more", "times", "over") and len(lots) == 2:
             parties = [lot.slots.get("holder") or lot.slots.get("who") for lot in lots]
-            is_plain = all(party and _is_named(party) for party in parties) and all(
+            is_plain = all(party and is_named(party) for party in parties) and all(
                 lot.frame == lots[0].frame != "measure" for lot in lots
             )
             return is_plain or relation.name == "more" and not self.is_echo
-        return relation.name in ("equal", "product") and not joined.isdisjoint(_members(relation))
+        return relation.name in ("equal", "product") and not joined.isdisjoint(members(relation))
 
     def _is_idle_rate(self, rate: Relation, lot: Lot, joined: set[int]) -> bool:
         """Say whether a rate of a lot may go unused, as may the price of what nobody buys."""
@@ -285,7 +210,7 @@ class _Relevance:
             )
             is_bought = any(
                 self.overlaps(what, known) not in (Overlap.APART, Overlap.UNKNOWN)
-                or self._packs(known, what)
+                or self.packs(known, what)
                 for known in filter(None, self.kinds)
             )
             return not (self.is_echo or is_bought or is_stock and is_told)
@@ -293,11 +218,11 @@ class _Relevance:
             return False
         if rate.slots["by"][0].fact in joined and lot.id not in self.used:
             return all(other.mode is not Mode.SUPPOSED or not other.frame for other in self.behind)
-        return not self._is_of_interest(what) or bool(lot.frame) and self._is_parallel(lot)
+        return not self.is_of_interest(what) or bool(lot.frame) and self.is_parallel(lot)
 
     def _is_excused(self, lot: Lot, joined: set[int]) -> bool:
         """Say whether a told lot has a reason to be left out, in whole or in part."""
-        unused = self._unused(lot)
+        unused = self.unused_in(lot)
         if not all(self._may_idle(lot, measure) for measure in unused):
             return False
         if self._may_be_carried_out(lot):
@@ -320,12 +245,12 @@ class _Relevance:
 
         It may if it stands in the question's sentence, or is for a time that the question takes in.
         """
-        is_plan = lot.mode is Mode.PLANNED and lot.id not in self.used and self._is_near(lot)
+        is_plan = lot.mode is Mode.PLANNED and lot.id not in self.used and self.is_near(lot)
         between = self.forms.text[lot.span.end : self.forms.question.start]
         is_stock = any(other.asked and other.id in self.totals.held for other in self.behind)
         is_due = (
             "when" in lot.slots
-            and not self._is_anothers(lot)
+            and not self.is_anothers(lot)
             and any(
                 not self.overlaps.apart(lot.slots["when"], other.slots["when"])
                 for other in self.behind
@@ -339,11 +264,11 @@ class _Relevance:
         what, apart = lot.slots.get("what"), self.overlaps.apart
         totals = [other.slots.get("what") for other in self.behind if other.whole and other.asked]
         is_rated = any(kind and not apart(what, kind) for kind in self.scopes)
-        is_judged = self._is_anothers(lot) or any(
+        is_judged = self.is_anothers(lot) or any(
             not apart(what, kind) or kind and kind.noun == lot.noun for kind in totals
         )
-        is_priced = "trade" in self._traits(lot) or any(
-            "trade" in self._traits(x) for x in self.behind
+        is_priced = "trade" in self.traits(lot) or any(
+            "trade" in self.traits(x) for x in self.behind
         )
         return is_rated and not (is_judged or is_priced)
 
@@ -353,27 +278,27 @@ class _Relevance:
         Lizards are among "all the animals", and whoever reads a book reads pages.
         """
         what = lot.slots.get("what")
-        if what is None or lot.whole and not _stated(lot) or lot.mode is not Mode.ACTUAL:
+        if what is None or lot.whole and not stated_in(lot) or lot.mode is not Mode.ACTUAL:
             return False
-        sizes = {m.name for other in self.behind for m in _stated(other)} - self.lexicon.measures
+        sizes = {m.name for other in self.behind for m in stated_in(other)} - self.lexicon.measures
         is_among = any(self.overlaps.within(what, Thing(noun=size)) for size in sizes - {COUNT})
         is_weighed = any(
             other.frame == "measure" and other.slots["holder"].sort is Sort.PLACE
             for other in self.behind
             if "holder" in other.slots
         )
-        if (is_among or is_weighed) and "carries" in self._traits(lot):
+        if (is_among or is_weighed) and "carries" in self.traits(lot):
             return True  # another boy joins the 3 who share, or a book is taken from a parcel
         for other in (other for other in self.behind if other.asked):
             group = other.slots.get("holder") or other.slots.get("who")
             kind = other.slots.get("what")
             if group and group.sort is Sort.GROUP and group.noun not in ("", what.noun):
-                members = Thing(noun=group.noun, modifiers=group.modifiers)
-                if self.overlaps.within(what, members):
+                kin = Thing(noun=group.noun, modifiers=group.modifiers)
+                if self.overlaps.within(what, kin):
                     return True
             is_section = kind and self.lexicon.fits(kind.noun, "section") and kind.noun != what.noun
-            if is_section and lot.word == other.word and "unclear" in self._traits(lot):
-                return not self._is_anothers(lot)
+            if is_section and lot.word == other.word and "unclear" in self.traits(lot):
+                return not self.is_anothers(lot)
         return False
 
     def _may_idle(self, lot: Lot, measure: Measure) -> bool:
@@ -381,9 +306,9 @@ class _Relevance:
 
         A lot's second number, as in "5 pens for 3 friends", must be of something told only there.
         """
-        if len(_stated(lot)) == 1 and lot.id not in self.used:
+        if len(stated_in(lot)) == 1 and lot.id not in self.used:
             is_size = measure.name != COUNT and measure.name not in self.lexicon.measures
-            return not (is_size and self._is_of_interest(Thing(noun=measure.name)))
+            return not (is_size and self.is_of_interest(Thing(noun=measure.name)))
         if lot.mode is not Mode.ACTUAL or (lot.id in self.used and self.is_echo):
             return False
         if lot.id not in self.used:
@@ -395,31 +320,33 @@ class _Relevance:
             if found.span not in (None, measure.span) or other.mode is Mode.SUPPOSED
             if other.frame != lot.frame or other.mode is not lot.mode
         )
-        is_second = measure.name not in (COUNT, "money") or "trade" in self._traits(lot)
+        is_second = measure.name not in (COUNT, "money") or "trade" in self.traits(lot)
         return is_second and not told[_name(lot, measure)]
 
     def _is_beside_the_echo(self, lot: Lot) -> bool:
         """Say whether an unused lot is told as the echoed one is, or plainly leaves it alone."""
-        echoed = [other for other in self.behind if set(_stated(other)) - set(self._unused(other))]
+        echoed = [
+            other for other in self.behind if set(stated_in(other)) - set(self.unused_in(other))
+        ]
         is_alike = any(
-            (other.frame, other.mode) == (lot.frame, lot.mode) and self._differs(lot, other)
+            (other.frame, other.mode) == (lot.frame, lot.mode) and self.differs(lot, other)
             for other in echoed
         )
         is_later = any(lot.at > other.at for other in self.behind if other.asked)
-        is_known = lot.mode is not Mode.ACTUAL or "unclear" not in self._traits(lot)
+        is_known = lot.mode is not Mode.ACTUAL or "unclear" not in self.traits(lot)
         holders = {other.slots.get("holder") for other in echoed}
-        is_theirs = not holders.isdisjoint(lot.slots.values()) and not self._is_near(lot)
+        is_theirs = not holders.isdisjoint(lot.slots.values()) and not self.is_near(lot)
         is_personal = all(holder and holder.sort is Sort.PERSON for holder in holders)
-        is_event = all("carries" in self._traits(x) for x in (lot, *echoed)) and self._is_near(lot)
-        is_plain = is_known and len(_stated(lot)) == 1 and (is_personal or is_theirs or is_event)
+        is_event = all("carries" in self.traits(x) for x in (lot, *echoed)) and self.is_near(lot)
+        is_plain = is_known and len(stated_in(lot)) == 1 and (is_personal or is_theirs or is_event)
         return bool(echoed) and (is_alike or is_later or is_plain)
 
     def _is_only_planned(self, lot: Lot) -> bool:
         """Say whether a lot that has not happened can have no bearing on the answer."""
-        what, stated = lot.slots.get("what"), _stated(lot)
-        if not self._is_near(lot) or self._is_anothers(lot):
+        what, stated = lot.slots.get("what"), stated_in(lot)
+        if not self.is_near(lot) or self.is_anothers(lot):
             return True
-        if self._is_parallel(lot) and (stated or len(lot.measures) > 1):
+        if self.is_parallel(lot) and (stated or len(lot.measures) > 1):
             return True
         return (
             lot.mode in (Mode.PLANNED, Mode.REQUIRED)
@@ -430,25 +357,25 @@ class _Relevance:
 
     def _is_apart(self, lot: Lot) -> bool:
         """Say whether a lot that has happened is of other things or people than the answer."""
-        what, stated, traits = lot.slots.get("what"), _stated(lot), self._traits(lot)
+        what, stated, traits = lot.slots.get("what"), stated_in(lot), self.traits(lot)
         is_money = self.overlaps.within(what, MONEY)
         is_worth = lot.measure("money") and "trade" not in traits and not is_money
-        if is_worth and self._is_of_interest(MONEY):
+        if is_worth and self.is_of_interest(MONEY):
             return False  # goods that are given by their worth
-        if not self._is_near(lot) or self._is_anothers(lot):
+        if not self.is_near(lot) or self.is_anothers(lot):
             return True
         is_repacked = what and any(
             "gains" in traits or not self.lexicon.fits(known.noun, "packaging")
             for known in self.kinds
-            if known and self._packs(known, what)
+            if known and self.packs(known, what)
         )
         if self._may_be_an_exception(lot) or is_repacked:
             return False
         if any(other.word not in self.lexicon.verbs.senses for other in self.behind if other.verb):
-            return self._is_parallel(lot)  # a verb that no page lists may be this one's synonym
+            return self.is_parallel(lot)  # a verb that no page lists may be this one's synonym
         is_summary = lot.whole and "state" not in traits
         is_idle = "idle" in traits or is_summary or what is None or lot.of is not None
-        return bool(stated) or is_idle or self._is_parallel(lot)
+        return bool(stated) or is_idle or self.is_parallel(lot)
 
     def _may_be_an_exception(self, lot: Lot) -> bool:
         """Say whether a lot tells of the very doing that a rate behind the answer is of."""
@@ -459,46 +386,15 @@ class _Relevance:
                 if slot in other.slots
             )
             is_supposed = other.mode is not Mode.ACTUAL and other.frame
-            is_measured = any(other.measure(measure.name) for measure in _stated(lot))
-            is_again = not _stated(lot) and lot.word == other.word and "event" in self._traits(lot)
+            is_measured = any(other.measure(measure.name) for measure in stated_in(lot))
+            is_again = not stated_in(lot) and lot.word == other.word and "event" in self.traits(lot)
             is_dated = not {"when", "every", "per"}.isdisjoint(lot.slots)
             if is_same and (is_supposed and is_measured or is_again and is_dated):
                 return True
         return False
-
-    def _is_near(self, lot: Lot) -> bool:
-        """Say whether a lot is of things that the answer rests on, or does not say of what."""
-        what = lot.slots.get("what")
-        is_open = what is None and not _stated(lot) and "idle" not in self._traits(lot)
-        return is_open or self._is_of_interest(what)
-
-    def _traits(self, lot: Lot) -> frozenset[str]:
-        return self.lexicon.verbs.frames[lot.frame].traits if lot.frame else frozenset()
-
-
-def _stated(fact: Lot | Relation) -> list[Measure]:
-    """Return the measures of a fact whose numbers are in the text."""
-    if isinstance(fact, Lot):
-        return [measure for measure in fact.measures if measure.span]
-    return [fact.number] if fact.number and fact.number.span and fact.name != TALLY else []
-
-
-def _description(lot: Lot) -> tuple[object, ...]:
-    """Return a key that is equal for lots which differ only in their numbers and moments."""
-    measures = [(measure.name, measure.span is None) for measure in lot.measures]
-    return lot.frame, lot.word, lot.mode, lot.asked, lot.whole, *lot.slots.items(), *measures
-
-
-def _members(relation: Relation) -> list[int]:
-    """Return the ids of the facts that a relation ties together."""
-    return [amount.fact for amounts in relation.slots.values() for amount in amounts]
 
 
 def _name(lot: Lot, measure: Measure) -> str:
     """Return what a measure is of: the noun for a count, and otherwise the measure's name."""
     what = lot.slots.get("what")
     return what.noun if what and measure.name == COUNT else measure.name
-
-
-def _is_named(party: Thing) -> bool:
-    return party.sort is Sort.PERSON and bool(party.name)

@@ -203,8 +203,8 @@ class StockTotals:
         """Say whether a stock that is never counted may be taken to start from none.
 
         Its first change must be a told gain, and not one of "more". The holder must make that gain,
-        or go on to draw from it, or else whoever fills a place must go on to change it. A gain of
-        "some" must be drawn on.
+        or go on to draw from it, or else whoever fills a place must go on to change it. Newcomers
+        who join others are the first of their kind. A gain of "some" must be drawn on.
         """
         first = members[0]
         lot = self.lots[first.lot]
@@ -218,6 +218,7 @@ class StockTotals:
                     for view in members
                     if view is first or view.head == LOSS
                 )
+                or first.verb == "join"
                 or first.frame == "put"
                 and any(
                     first.slots.get("who") in (None, view.slots.get("who")) for view in members[1:]

@@ -27,6 +27,7 @@ def finish(story: Story) -> None:
     # What each lot is, now that the rest of the story is known.
     settings.as_dated(story)
     partitions.sort_out(story)
+    partitions.close_lists(story)
     doings.settle_doings(story)
     settings.as_one_occasion(story)
     summaries.as_summaries(story)

@@ -33,28 +33,28 @@ def _as_presence(story: Story) -> None:
     first = next((lot for lot in story.told if lot.has_amount), None)
     if not (first and first.frame in ("do", "move") and first.marked(Mark.PROGRESSIVE)):
         return
-    others = [t for t in story.near(first.what) if t is not first and t.has_amount]
-    asked = [lot for lot in story.drafts if lot.asked and lot.word == first.word]
+    near = [lot for lot in story.drafts if not story.overlaps.apart(lot.what, first.what)]
+    doers = [lot for lot in near if lot.word == first.word and lot.marked(Mark.PROGRESSIVE)]
+    others = [lot for lot in near if lot not in doers and lot.has_amount and not lot.asked]
     going = [t for t in others if t.word == "go" and t.marked(Mark.DEFINITE, Mark.OMITTED)]
     leaving = going if story.cues.asks_left else []  # "1 went for a swim"
-    if not others or not all(
-        t.is_change and t.does("intransitive") or t in leaving for t in others
+    moves = [lot for lot in others if lot not in leaving]
+    is_alike = all(_scope(lot).items() <= _scope(first).items() for lot in doers)
+    are_in_it = doers == [first] or all(_comes_or_goes(lot, first) for lot in moves)
+    if (
+        others
+        and is_alike
+        and are_in_it
+        and all(t.is_change and t.does("intransitive") for t in moves)
     ):
-        return
-    for lot in asked:
-        is_alike = all(value in (first.slots.get(s), Thing()) for s, value in _scope(lot).items())
-        are_in_it = all(_comes_or_goes(t, first) or t in leaving for t in others)
-        if not (is_alike and are_in_it and lot.marked(Mark.PROGRESSIVE)):
-            return
-    for lot in leaving:
-        story.reframe(lot, "depart", lot.verb)
-    for lot in (first, *asked):
-        story.reframe(lot, "stay", lot.verb)
-        lot.slots = {slot: value for slot, value in lot.slots.items() if slot not in LATEST}
+        for lot in leaving:
+            story.reframe(lot, "depart", lot.verb)
+        for lot in doers:
+            story.reframe(lot, "stay", lot.verb).slots = {"what": lot.slots["what"]} | _scope(first)
 
 
 def _scope(lot: Draft) -> dict[str, Thing]:
-    return {slot: value for slot, value in lot.slots.items() if slot != "what"}
+    return {slot: value for slot, value in lot.slots.items() if slot not in ("what", *LATEST)}
 
 
 def _comes_or_goes(move: Draft, activity: Draft) -> bool:
@@ -102,7 +102,8 @@ def _as_used_up(story: Story) -> None:
         is_told = any(t.at > lot.at and t.marked(Mark.LEFT, Mark.STILL) for t in stocks)
         is_own = lot.who is None or all(t.who in (None, lot.who) for t in counts)
         is_spent = fits(lot.verb, "using_up") and (is_told or story.cues.asks_left)
-        is_done = fits(lot.verb or lot.word, "finishing") and is_told
+        is_task = any(noun_in(t, "doing") == lot.word for t in stocks)  # "had 9 shirts to iron"
+        is_done = (is_task or fits(lot.verb or lot.word, "finishing")) and is_told
         if is_held and is_own and (is_spent or is_done):
             story.assume("used_up", lot.span)
             verbs.add(lot.word)
@@ -162,7 +163,7 @@ def _as_arrangements(story: Story) -> None:
 def _as_arrivals(story: Story) -> None:
     """Read "then 2 figs grew on the tree" as a gain, and visitors by the day as those who came."""
     for lot in story.told[1:]:
-        is_new = lot.what and "new" in lot.what.modifiers
+        is_new = lot.is_new and not lot.is_more
         is_grown = story.lexicon.fits(lot.word, "before_getting") and lot.marked(*BESIDES)
         is_event = lot.frame == "stay" and lot.word != "be" and not lot.marked(Mark.PROGRESSIVE)
         if is_event and lot.is_count and lot.is_numbered and (is_new or is_grown):
@@ -219,7 +220,8 @@ def _as_accounted_for(story: Story) -> None:
             need.slots |= {"who": made[0].who, "for": Thing(noun=made[0].noun)}
     uses = [lot for lot in story.told if lot.does("use") and lot.mode is Mode.ACTUAL]
     for use in uses if stocks else ():
-        product_ = use.slots.get("for")
+        aims = [t.what for t in made if t.id == use.id + 1 and t.marked(Mark.MEANS)]
+        product_ = use.slots.get("for", *aims)
         if product_ and all(story.overlaps.within(lot.what, use.what) for lot in stocks):
             for lot in story.drafts:
                 if lot.frame == "make" and story.overlaps.within(lot.what, product_):

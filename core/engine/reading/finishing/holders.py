@@ -141,9 +141,9 @@ class Holders:
         return known[0]
 
     def _only_place(self, lot: Draft) -> Thing:
-        """Return where things of a new kind arrive: the one place of all the others."""
+        """Return where newcomers of another kind join the others, if that is one place."""
         places = {holder for holders in self.stocks.values() for holder in holders}
-        if len(places) == 1 and lot.does("arrives") and places_among(places):
+        if len(places) == 1 and lot.verb in ("join", "board") and places_among(places):
             self.story.assume("only_kind", lot.span)
             return places.pop()
         return SCENE
@@ -178,6 +178,15 @@ class Holders:
         where = lot.slots.get("where")
         if who.sort is Sort.PLACE and who.owner:
             self._owned[who.owner].add(who)
+        stocks = self.stocks_of(who, lot.what) if lot.asked and lot.marked(Mark.START) else []
+        if (
+            where is None
+            and len(stocks) == 1
+            and stocks[0].owner == who
+            and self.story.allows("one_place")
+        ):
+            self.story.assume("one_place", lot.span)
+            return stocks[0]
         if where is None and lot.marked(Mark.LEFT) and (place := self._place_asked(lot, who)):
             self.story.assume("one_place", lot.span)
             return place

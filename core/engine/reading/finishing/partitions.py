@@ -3,9 +3,9 @@
 from collections import defaultdict
 from itertools import combinations
 
-from core.engine.model.forms import COUNT, ENDS, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, ENDS, Mode, Overlap, Sort, Thing
 from core.engine.reading.draft import Draft, predicate
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import BESIDES, LATEST, Mark
 from core.engine.reading.reference.contrasts import are_opposites, oppose
 from core.engine.reading.reference.pronouns import SEVERAL
 from core.engine.reading.story import Story
@@ -13,7 +13,9 @@ from core.engine.reading.story import Story
 
 def sort_out(story: Story) -> None:
     """Let the parts of a sorted group, and the questions about them, leave the group as it is."""
-    for _, *parts in story.sortings:
+    for whole, *parts in story.sortings:
+        if any(t.is_change and t.id > parts[-1].id for t in story.near(whole.what)):
+            continue  # the story goes on, and so the parts are stocks
         asked = [lot for lot in story.drafts if lot.asked and lot.word]
         sorts = [(lot, part) for lot in asked for part in parts if _is_of_part(lot, part)]
         for first, second in combinations(parts, 2):
@@ -21,6 +23,18 @@ def sort_out(story: Story) -> None:
                 oppose(story, first.slots[slot], second.slots[slot], always=True)
         for lot, part in (*sorts, *zip(parts, parts, strict=True)):
             story.reframe(lot, "see", part.word)
+
+
+def close_lists(story: Story) -> None:
+    """Let "9 cows, 4 pigs and some goats" be all of the animals that were counted just before."""
+    told = [lot for lot in story.told if lot.has_amount]
+    whole, parts = next(iter(told), None), told[1:]
+    if not (whole and whole.is_numbered and parts[1:] and all(lot.is_count for lot in told)):
+        return
+    is_list = len({lot.sentence for lot in parts}) == 1 and parts[-1].marked(Mark.SOME)
+    are_sorts = all(story.overlaps(lot.what, whole.what) is Overlap.INSIDE for lot in parts)
+    if is_list and are_sorts and not any(t.of or t.marked(*BESIDES, *LATEST) for t in parts):
+        whole.whole = True
 
 
 def _is_of_part(asked: Draft, part: Draft) -> bool:
@@ -70,35 +84,48 @@ def _by_opposites(story: Story, lots: list[Draft]) -> None:
 
 
 def _by_outcomes(story: Story, lots: list[Draft]) -> None:
-    """Make those who came and those who did not add up to a group, and so the wins and losses."""
+    """Make what is done and what is not add up to the whole, and so too the wins and the losses."""
     asked = [lot for lot in lots if lot.asked and lot.word]
-    if len(asked) != 1 or not asked[0].does("event") or asked[0].mode is not Mode.ACTUAL:
+    if len(asked) != 1 or asked[0].mode is not Mode.ACTUAL:
         return
     (lot,) = asked
-    told = [t for t in story.near(lot.what) if t.has_amount]
+    told = [t for t in story.near(lot.what) if t.has_amount and (t.is_numbered or not t.is_count)]
     if len(told) != 2 or any(t.what != lot.what or t.main != COUNT or t.of for t in told):
         return
-    first, second = told
-    is_denied = second.mode is Mode.DENIED and second.word == lot.word != first.word
-    is_group = first.mode is Mode.ACTUAL and not first.is_change or first.mode is Mode.REQUIRED
-    is_plain = not second.marked(Mark.PLAN, Mark.MUST) and _is_within_scope(lot, first, second)
-    is_played = (
-        story.lexicon.fits(lot.word, "contesting") and lot.slots == first.slots == second.slots
-    )
-    if is_denied and is_group and is_plain:
-        whole, parts = first, [second, lot]
-    elif is_played and story.lexicon.nouns.opposed(first.verb, second.verb):
+    if _is_whole_of(story, lot, *told):
         whole, parts = lot, told
+    elif _is_done_part(lot, *told):
+        whole, parts = told[0], [told[1], lot]
     else:
         return
     story.assume("two_outcomes", lot.span)
     story.equate(whole.amount(COUNT), [part.amount(COUNT) for part in parts], lot.span)
 
 
-def _is_within_scope(asked: Draft, group: Draft, denied: Draft) -> bool:
-    """Say whether a question has the denial's slots, and no others but those of the group."""
-    ours, theirs = ({p for p in _scope(lot) if p[0] not in ENDS} for lot in (asked, denied))
-    return theirs <= ours <= theirs.union(_scope(group))
+def _is_whole_of(story: Story, asked: Draft, first: Draft, second: Draft) -> bool:
+    """Say whether a question is of all the games won and lost, or the books read and unread."""
+    if first.mode is not Mode.ACTUAL or not first.does("unclear", "idle"):
+        return False
+    if story.lexicon.fits(asked.word, "contesting"):
+        is_alike = asked.slots == first.slots == second.slots and second.mode is Mode.ACTUAL
+        return is_alike and story.lexicon.nouns.opposed(first.verb, second.verb)
+    is_all = asked.is_count and not asked.marked(*LATEST)
+    return is_all and first.marked(Mark.DEFINITE) and _is_undone(second, first)
+
+
+def _is_done_part(asked: Draft, group: Draft, undone: Draft) -> bool:
+    """Say whether a question is of those who came, given their group and those who did not."""
+    is_group = group.mode is Mode.ACTUAL and not group.is_change or group.mode is Mode.REQUIRED
+    ours, theirs = ({p for p in _scope(lot) if p[0] not in ENDS} for lot in (asked, undone))
+    is_alike = theirs <= ours <= theirs.union(_scope(group))
+    return is_group and is_alike and group.word != asked.word and _is_undone(undone, asked)
+
+
+def _is_undone(lot: Draft, done: Draft) -> bool:
+    """Say whether a lot is of those to which another's doing is not done, or is yet to be."""
+    is_denied = lot.mode is Mode.DENIED and not lot.marked(Mark.PLAN, Mark.MUST)
+    is_due = lot.mode is Mode.REQUIRED and lot.marked(Mark.STILL)
+    return (is_denied or is_due) and (lot.word, lot.who) == (done.word, done.who)
 
 
 def _scope(lot: Draft) -> list[tuple[str, Thing]]:

@@ -13,7 +13,7 @@ from core.engine.model.forms import (
 )
 from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.marks import Mark
-from core.engine.reading.reference.naming import together
+from core.engine.reading.reference.naming import together, words_of
 from core.engine.reading.story import Story
 
 _SLOTS = ("when", "where", "from", "to", "for", "doing")  # those that a setting may fill
@@ -137,6 +137,7 @@ def _widen(story: Story, lot: Draft) -> None:
     same = [t for t in near if t.has_amount and (t.frame == lot.frame or is_wide and t.is_change)]
     if lot.frame == "pay":  # what the payer gets is no payment
         same = [t for t in same if t.does("trade") or not (t.does("gains") and t.who == lot.who)]
+    _as_the_same_aim(story, lot, same)
     _date_the_first(story, lot, [t for t in same if t.verb == lot.verb and not t.whole])
     for slot in _SLOTS if same and story.allows("same_setting") else ():
         if _is_unsettled(story, lot, slot, same) and _is_setting(story, lot, slot, same, near):
@@ -157,6 +158,22 @@ def _is_any_verb(story: Story, lot: Draft, near: list[Draft]) -> bool:
         and (lot.frame, lot.verb) not in vague
         and any(told.frame == lot.frame or told.does("gains", "gives") for told in near)
     )
+
+
+def _as_the_same_aim(story: Story, asked: Draft, told: list[Draft]) -> None:
+    """Let a question's "for the tower" be the story's "to build a tower", or the reverse."""
+    for ours, theirs in (("for", "doing"), ("doing", "for")):
+        aims = {lot.slots.get(theirs) for lot in told}
+        if ours not in asked.slots or None in aims or any(ours in lot.slots for lot in told):
+            continue
+        words = set(words_of(asked.slots[ours]))
+        for aim in filter(None, aims if theirs not in asked.slots else ()):
+            short, long = sorted((words, set(words_of(aim))), key=len)
+            doing = aim if theirs == "doing" else asked.slots[ours]
+            if long - short == {doing.noun} and story.lexicon.fits(doing.noun, "aiming"):
+                story.cite(asked.slots.pop(ours), by=asked)
+                asked.slots[theirs] = aim
+                return
 
 
 def _date_the_first(story: Story, asked: Draft, told: list[Draft]) -> None:

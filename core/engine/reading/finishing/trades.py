@@ -100,7 +100,13 @@ def as_carried(story: Story) -> None:
         noun_in(lot, end) == noun_in(purses[0], "where") for lot in sums for end in ("to", "from")
     )
     is_gained = any(lot.does("gains", "gives") for lot in sums)
-    if is_filled or is_gained or not all(lot.who or lot.slots["where"].owner for lot in purses):
+    is_anothers = any(t.who and t.slots["where"].owner not in (None, t.who) for t in purses)
+    if (
+        is_anothers
+        or is_filled
+        or is_gained
+        or not all(lot.who or lot.slots["where"].owner for lot in purses)
+    ):
         return
     story.assume("one_place", purses[0].span)
     for lot in purses:

@@ -207,9 +207,11 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
     others = [] if is_plain or _is_alongside(holders.story, lot) else holders.others(lot)
     is_created = lot.does("add", "make", "produce", "earn")
     if actor is None and goal is None and others and not (is_created or lot.asked):
-        if _is_taking(holders, lot) and holders.asks_left:  # "6 were picked"
+        is_lent = not lot.does("harvest") and all(_is_a_lender(holders, h) for h in others)
+        is_lent = is_lent and not lot.does("buy")
+        if _is_taking(holders, lot) and (holders.asks_left or is_lent):  # "6 were picked"
             return source or holders.only_stock(lot), OUTSIDE
-        if _is_taking(holders, lot) or source or not lot.is_more:
+        if _is_taking(holders, lot) or source or not lot.is_new:
             return source or ANYONE, ANYONE
     if stocks and goal and not (source or is_created or within(goal, actor)):
         return SOMEWHERE, goal  # what she brings to him may be her own
@@ -274,7 +276,7 @@ def _gainer(
     """Return whose stock a gain enters. `stocks` are those of its actor."""
     actor, places, whom = lot.who, places_among(others), lot.slots.get("for")
     if whom and whom.sort in (Sort.PERSON, Sort.GROUP) and whom != actor:
-        if (lot.is_more or lot.verb == "bring") and not stocks and whom in others:
+        if (lot.is_new or lot.verb == "bring") and not stocks and whom in others:
             return whom
         is_gift = not lot.does("make") and (stocks or whom.sort is Sort.PERSON)
         if is_gift or holders.stocks_of(whom, lot.what):
@@ -294,7 +296,7 @@ def _gainer(
         return holders.only_stock(lot)
     is_supplied = lot.does("make", "produce") or lot.verb == "bring"
     is_joint = len(places) == 1 and (places[0] == SCENE or is_supplied)
-    if is_joint and lot.further and lot.is_more and holders.story.allows("only_stock"):
+    if is_joint and lot.is_new and holders.story.allows("only_stock"):
         return holders.only_stock(lot)
     return SOMEWHERE
 
@@ -378,8 +380,7 @@ def _arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
     if len(gone) == 1 and lexicon.fits(lot.verb, "homing") and not (source or goal):
         return gone[0].slots.get("goal", ANYONE), gone[0].slots["source"]
     is_had = _are_had(known)
-    is_new = lot.asked or lot.is_more or lot.marked(Mark.SOME)
-    is_new = is_new or lot.what is not None and "new" in lot.what.modifiers
+    is_new = lot.asked or lot.is_new or lot.marked(Mark.SOME)
     may_leave = is_had or any(lexicon.fits(holder.noun, "waiting") for holder in known)
     is_aimless = "for" in lot.slots and bool(known) or may_leave and lot.verb != "join"
     if is_had and lexicon.fits(lot.noun, "kin") or is_aimless and not (is_new or goal):

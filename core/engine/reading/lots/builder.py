@@ -1,5 +1,6 @@
 """Turns a simple statement into a lot: a verb's sense, a mode, typed slots and measures."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from core.common.errors import MisreadingError, Span, ambiguous, unsupported
@@ -96,7 +97,7 @@ class LotBuilder:
         traits, subject, thing, roles = sense.frame.traits, fact.subject, fact.thing, fact.roles
         is_any = "uniform" in traits or (sense.general and "covering" in traits)
         lot = Draft(fact.span, fact.verb, "" if is_any else sense.name, sense.frame.name)
-        lot.traits, lot.mode = traits, _mode(fact, traits)
+        lot.traits, lot.mode = traits, _mode(fact, traits, self.story.questions)
         for role in roles:  # "For Gwen's birthday she ..."
             if role.fronted and role.phrase and role.phrase.owner and role.phrase.owner.name:
                 self.entities.resolve(role.phrase.owner)
@@ -353,8 +354,11 @@ class LotBuilder:
         )
 
 
-def _mode(fact: Fact, traits: frozenset[str]) -> Mode:
-    """Return a statement's mode. What someone had to do, or was able to do, was done."""
+def _mode(fact: Fact, traits: frozenset[str], questions: Sequence[Fact]) -> Mode:
+    """Return a statement's mode. What someone had to do, or was able to do, was done.
+
+    It was not, if the question asks what they have to do.
+    """
     marks = set(fact.marks)
     mode = next((mode for mark, mode in _MODES.items() if mark in marks), Mode.ACTUAL)
     if "need" in traits:
@@ -362,6 +366,7 @@ def _mode(fact: Fact, traits: frozenset[str]) -> Mode:
     had_to = (
         mode is Mode.REQUIRED and Mark.HAD_TO in marks and traits & {"gains", "loses", "carries"}
     )
+    had_to = had_to and not any(q.verb == fact.verb and Mark.MUST in q.marks for q in questions)
     was_able = mode is Mode.POSSIBLE and {Mark.ABLE, Mark.PAST} <= marks and not fact.per
     return Mode.ACTUAL if (had_to or was_able) and Mark.QUESTION not in marks else mode
 

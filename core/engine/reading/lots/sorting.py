@@ -19,6 +19,8 @@ def close_sorting(story: Story, rest: Draft) -> bool:
     parts = told[1:] if has_whole else told
     if not parts or not all(_is_part(lot) and lot.what == rest.what for lot in parts):
         return False
+    if len({lot.slots["when"] for lot in (*parts, rest) if "when" in lot.slots}) > 1:
+        return False  # the same ones may do one thing at one time, and another at another
     if has_whole and (told[0].what != rest.what or told[0].of or told[0].does("loses")):
         return False
     whole = told[0] if has_whole else _untold_whole(story, parts[0])

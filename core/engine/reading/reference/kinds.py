@@ -278,8 +278,8 @@ class KindResolver:
             story.assume("mixed_total", phrase.span)
             return together(options)
         story.assume("only_kind", phrase.span)
-        if is_question and (plain := Thing(noun=options[0].noun)) in options:
-            options = [plain, *(kind for kind in options if kind.noun != plain.noun)]
+        if is_question and len(options) > 1 == len({kind.noun for kind in options}):
+            return Thing(noun=options[0].noun)  # every sort of it
         return story.choose(options, phrase.span, named)
 
     def _as_before(self, goods: Goods, kind: Thing, phrase: Phrase, lot: Draft | None) -> Goods:

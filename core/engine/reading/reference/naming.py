@@ -38,12 +38,9 @@ def kind_of(phrase: Phrase, lexicon: Lexicon) -> Thing:
             raise unsupported(f"things that are {word!r}", phrase.span)
     for word in dict.fromkeys(words[:1] + words[-1:]):
         compound = f"{word} {phrase.noun}"
-        is_likeness = word in lexicon.nouns.members("likeness")
-        if (
-            is_likeness
-            and not lexicon.fits(noun, "never_imitated")
-            or compound in lexicon.nouns.canonical
-        ):
+        is_real = lexicon.fits(noun, "container") or lexicon.fits(noun, "never_imitated")
+        is_likeness = word in lexicon.nouns.members("likeness") and not is_real
+        if is_likeness or compound in lexicon.nouns.canonical:
             words.remove(word)
             noun = compound
     return with_modifiers(Thing(noun=noun), words)
@@ -69,7 +66,7 @@ def is_quality(word: str, lexicon: Lexicon) -> bool:
 
 def _is_idle(word: str, phrase: Phrase, lexicon: Lexicon) -> bool:
     """Say whether a modifier picks nothing out. In a question, most of them do."""
-    is_besides = is_definite(phrase) or word == "other" or word == "extra" and not is_asked(phrase)
+    is_besides = is_definite(phrase) or word in ("other", "extra") and not is_asked(phrase)
     if word in REMAINING and is_besides and not lexicon.fits(phrase.noun, "time"):
         return True
     is_picking = is_asked(phrase) and not lexicon.fits(word, "always_idle")
