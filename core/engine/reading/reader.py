@@ -283,7 +283,8 @@ class Reader(Component):
         doers = [lot.who for lot in story.drafts if lot.asked and lot.who]
         told = [lot for lot in story.told if not any(self.apart(lot.who, who) for who in doers[:1])]
         times = {lot.slots["when"]: lot for lot in told if "when" in lot.slots}
-        if self.unit(phrase) or any(time.noun == phrase.noun for time in times):
+        is_time = not phrase.modifiers and any(time.noun == phrase.noun for time in times)
+        if self.unit(phrase) or is_time:
             named = [
                 lot
                 for time, lot in times.items()

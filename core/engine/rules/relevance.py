@@ -112,7 +112,8 @@ class _Relevance(Support):
         found = set[int]()
         for lot in self.totals.lots.values() if self.is_sum else ():
             is_real = lot.mode in (Mode.ACTUAL, Mode.DENIED)
-            if not (is_real or lot.id in self.used or self._may_apply(lot)):
+            is_vague = not (stated_in(lot) or lot.measures[1:])  # "Bo will pay her tomorrow"
+            if not (is_real or is_vague or lot.id in self.used or self._may_apply(lot)):
                 found.add(lot.id)
         for rate in self.forms.relations if self.is_sum else ():
             top = rate.slots["top"][0] if rate.name in ("rate", "each") else None
@@ -225,7 +226,9 @@ class _Relevance(Support):
         unused = self.unused_in(lot)
         if not all(self._may_idle(lot, measure) for measure in unused):
             return False
-        if self._may_be_carried_out(lot):
+        words = lot.slots.get("what", Thing()).modifiers if self.scopes else ()
+        is_unpriced = any(self.lexicon.fits(word, "price_term") for word in words)  # "one is free"
+        if is_unpriced or self._may_be_carried_out(lot):
             return False
         is_recount = lot.whole and lot.id in joined
         if unused and self.is_echo and not (is_recount or self._is_beside_the_echo(lot)):

@@ -75,7 +75,12 @@ class Support:
         question = self.forms.question
         opening = min(filter(None, self.stated), default=question)
         is_added = fact.span.start >= question.start > opening.start or fact.span == question
-        return is_added or isinstance(fact, Lot) and fact.asked and fact.of is None
+        return (
+            is_added
+            or isinstance(fact, Lot)
+            and fact.asked
+            and (fact.of is None or not self.is_sum)
+        )
 
     def joined(self) -> set[int]:
         """Return the facts that some chain of equations joins to the answer."""

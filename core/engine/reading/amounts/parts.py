@@ -62,7 +62,7 @@ class Parts(Partitives):
             return piece
         kind = self.kinds.goods(revised(bare, number=None, marks=(), determiner="the")).kind
         told = [lot for lot in self.references.mentions(kind, COUNT) if lot.of not in self.pieces]
-        if not is_partitive and all(lot.does("do") for lot in told):
+        if not is_partitive and all(lot.does("do") for lot in told[:1]):
             return None  # those who chose milk are not some of those who chose tea
         if len(told) < 2 or not kind:
             return told[0] if len(told) == 1 else None

@@ -77,6 +77,11 @@ class Holders:
             ]
         return self._alike[kind]
 
+    def _counted(self, kind: Thing | None, holders: list[Thing]) -> list[Thing]:
+        """Return those of some holders whose things were counted, if any were."""
+        tables = [self.stocks[held] for held in self._kinds(kind)]
+        return [h for h in holders if any(table.get(h) for table in tables)] or holders
+
     def place(self, place: Thing) -> Thing:
         """Return a place with its owner: "the bin" is the store's bin, if that is the only one."""
         owned = self._places.get(place, ()) or self._as_one_of_theirs(place)
@@ -128,6 +133,8 @@ class Holders:
             return where
         if not known:
             return actor or self._only_place(lot)
+        if lot.is_new and not actor:  # they are besides those that were counted
+            known = self._counted(lot.what, known)
         known = places_among(known) if actor and len(known) > 1 else known
         is_elsewhere = where and not (lot.marked(Mark.SETTING) or lot.does("intransitive"))
         if len(known) != 1 or is_elsewhere and known != [SCENE]:
@@ -250,8 +257,7 @@ class Holders:
             places = places_among(dict.fromkeys(h for kind in kinds for h in self.stocks[kind]))
             known = places if len(places) == 1 else [holder for holder in known if holder == SCENE]
         if lot.marked(Mark.LEFT) and not lot.marked(Mark.TOTAL):
-            tables = [self.stocks[kind] for kind in self._kinds(lot.what)]
-            known = [h for h in known if any(table.get(h) for table in tables)] or known
+            known = self._counted(lot.what, known)
         if lot.asked and not lot.marked(Mark.LEFT, Mark.STILL, Mark.OVER):
             receivers = [h for found in self.near(self.received, lot.what) for h in found]
             known = list(dict.fromkeys(known + receivers))

@@ -299,6 +299,9 @@ class LotBuilder:
             and not lot.marked(Mark.INDIVIDUAL)
         ):
             story.reframe(lot, "depart" if "from" in lot.slots else "arrive", lot.verb)
+            if lot.word == "go" and noun_in(lot, "to") == "home":  # it is the verb "go home"
+                story.cite(lot.slots.pop("to"))
+                story.reframe(lot, "depart", "leave")
         if lot.is_count and lot.marked(Mark.INDIVIDUAL) and lot.measures.keys() & {*DURATIONS}:
             story.reframe(lot, "see", lot.verb)  # a stay of so many days, and no count
         if lot.is_count and lot.marked(Mark.WHEN) and noun_in(lot, "when") == "sale":

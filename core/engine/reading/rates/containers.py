@@ -7,7 +7,7 @@ from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_asked
+from core.engine.reading.phrases import is_asked, phrase_in
 from core.engine.reading.rates.table import Rate, RateTable, own_words
 from core.engine.reading.reference.kinds import Goods
 from core.engine.reading.reference.naming import with_modifiers
@@ -69,7 +69,8 @@ class Containers(Component):
         opened = {t.who.noun for t in self.story.told if t.is_count and t.who and t.who.modifiers}
         lots = list(self.story.told)
         named = [p for q in self.story.questions for p in (q.thing, q.subject) if p]
-        asked = [p.noun for p in named if is_asked(p)]
+        rivals = [phrase_in(question, "than") for question in self.story.questions]
+        asked = [p.noun for p in (*filter(is_asked, named), *filter(None, rivals))]
         for containers in lots:
             if (what := containers.what) is None:
                 continue
