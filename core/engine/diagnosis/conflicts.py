@@ -25,9 +25,6 @@ def why_untrue(reading: Reading, derivation: Derivation, error: UntrueError) -> 
     if derivation.forms.question.holds(fault.span) and (told := conflict.told()):
         fault = replace(fault, span=conflict.clause(told[-1]))
     is_share = any(lot.frame == "share" for lot in conflict.involved)
-    if conflict.is_portion_of_creatures():
-        numbers = (conflict.quantity(amount).span for amount in conflict.given)
-        return FlawError(fault, Conflict(tuple(sorted(set(numbers)))))
     if conflict.is_plain():
         if is_share and error.breach is Breach.NOTHING:
             fault = replace(fault, message="this divides by zero")
@@ -76,15 +73,6 @@ class _InconsistentStory(FactIndex):
                 span = Span(found[-1].start, max(span.end, found.pop().end))
             found.append(span)
         return tuple(found)
-
-    def is_portion_of_creatures(self) -> bool:
-        """Say whether a topic's one portion, such as half of 15 children, splits a creature."""
-        portions = [tie for tie in self.ties if tie.name != "equal"]
-        if self.breach is not Breach.FRACTION or [tie.name for tie in portions] != ["portion"]:
-            return False
-        unit = portions[0].number.unit if portions[0].number else ""
-        nouns = (str(noun) for kind, noun in self.lexicon.look_up(unit) if kind == "NOUNS")
-        return any(map(self.lexicon.nouns.is_animate, nouns))
 
     def is_plain(self) -> bool:
         """Say whether the conflict is of a kind that a misreading seldom gives."""
