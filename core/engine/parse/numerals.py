@@ -108,6 +108,7 @@ def _fraction(words: Words, at: int) -> Scanned | None:
     # "three quarters" may be coins, and "a third" may be an ordinal: only "of" or "as" settles it.
     is_doubtful = part == "quarter" or (word in _ARTICLES and part != "half")
     is_settled = after in ("of", "as") or (after == "on" and part != "quarter")
+    is_settled = is_settled or word in _ARTICLES and after in ("are", "were", "have")
     is_settled |= top == 1 and after in ("are", "were")  # one coin would be "is"
     if is_doubtful and at == 0 and not is_settled:
         return None

@@ -91,6 +91,8 @@ class Comparatives(Component):
         ):
             return True
         if clause and clause.clauses[0].verb in ("do", fact.verb):  # "ate half of the figs Bo ate"
+            if "gains" in self.traits(fact) and not self.multiples.is_amount(whole):
+                raise ambiguous("these may be some of those, or only as many", share.span)
             return True
         is_own = whole.owner is not None and bool(whole.owner.pronoun)
         return self.multiples.is_amount(whole) and not (is_own or "remaining" in whole.modifiers)

@@ -71,8 +71,11 @@ class Comparisons(Component):
 
     def _remark(self, fact: Fact, phrase: Phrase) -> None:
         """Read "that is 3 more than Bo has" as the last clause again, with this for its amount."""
-        last, told = self.last, self.story.told[-1] if self.story.told else None
+        last = self.last
         amount = last and next((p for p in (last.thing, last.subject) if p and p.number), None)
+        told = self.story.told[-1] if self.story.told else None
+        if amount and amount.of and amount.of.number:
+            raise ambiguous("the text does not say which amount 'that' is", fact.span)
         if not (last and amount and told and told.is_numbered) or last.per or amount.marks:
             raise unsupported("what 'that' refers to", fact.span)
         numbers = [found for found in told.measures.values() if found.span]
@@ -121,6 +124,7 @@ class Comparisons(Component):
             right = self._standard(ours, theirs, left)
             self._contrast(left, right)
         if len(lots := self._lots(left, right)) == 2 and not lots[0].asked:
+            self._check_no_share(*lots, comparison)
             self._share_setting(*lots)
             self._put_in_order(*lots, is_told=theirs is None)
         return self._distinct(left, right)
@@ -144,6 +148,14 @@ class Comparisons(Component):
         if len(parts) == 1:
             return parts[0]
         return self.story.result("sum", span, self.story.unit_of(parts[0]), left=parts)
+
+    def _check_no_share(self, left: Draft, right: Draft, comparison: Comparison) -> None:
+        """Refuse "he spent half of that on rides", if it may be some of what he just spent."""
+        factor = comparison.factor.value if comparison.factor and not comparison.gap else 100
+        is_share = left.marked(Mark.THAT) and factor < (100 if comparison.is_percent else 1)
+        is_apart = any(self.apart(v, right.slots.get(s)) for s, v in left.slots.items())
+        if is_share and predicate(left) == predicate(right) and not is_apart:
+            raise ambiguous("this may be a part of that amount, or come on top of it", left.span)
 
     def _share_setting(self, left: Draft, right: Draft) -> None:
         """Give two sorts that are compared the holder and the place told of the second."""

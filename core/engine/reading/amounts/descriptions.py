@@ -76,7 +76,22 @@ class Amounts(Component):
         holder = self.entities.subject(phrase)
         if phrase.number and holder.members and not phrase.others:  # "the two towers"
             self.story.tally(phrase.number, [Amount(0, COUNT)] * len(holder.members))
+        if holder.members and not phrase.others:
+            self._check_all_measured(holder, phrase)
         return self.attribute_of(holder, name, clause)
+
+    def _check_all_measured(self, holder: Thing, phrase: Phrase) -> None:
+        """Refuse "the melons" for the two that were weighed, if the story counts three."""
+        nouns = {phrase.noun, *(member.noun for member in holder.members)}
+        is_person = self.lexicon.nouns.is_person
+        counts = [
+            lot.measures[COUNT].value
+            for lot in self.story.told
+            if COUNT in lot.measures and not lot.asked
+            if lot.noun in nouns or is_person(phrase.noun) and is_person(lot.noun)
+        ]
+        if counts and sum(filter(None, counts)) not in (0, len(holder.members)):
+            raise ambiguous("these may be more than the ones that were measured", phrase.span)
 
     def attribute_of(self, holder: Thing, name: str, clause: Fact) -> Amount:
         """Return an attribute of someone or something, or its total or its mean for several."""

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import combinations
 
-from core.common.errors import Span, ambiguous, unsupported
+from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, Measure, Overlap, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.amounts.qualities import Qualities, with_quality
@@ -13,7 +13,7 @@ from core.engine.reading.lots.references import References
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import is_asked, is_definite
 from core.engine.reading.reference.contrasts import oppose
-from core.engine.reading.reference.naming import words_of
+from core.engine.reading.reference.naming import with_modifiers, words_of
 from core.engine.wording import named
 
 _UNREAL = frozenset({Mark.PLAN, Mark.MUST, Mark.CAN, Mark.ATTEMPT, Mark.USUAL})
@@ -36,6 +36,8 @@ class Parts(Partitives):
     def read(self, fact: Fact) -> Draft | None:
         """Add the part that a clause tells of, if it gives a quality to some of a lot."""
         subject = fact.subject
+        if subject and any(map(self.is_rest, subject.others)):
+            raise MisreadingError("the rest is told of by itself", subject.span)
         is_some = subject and (self.lots.is_counted(subject) or self.is_rest(subject))
         if not (subject and is_some and (quality := self.qualities.of(fact))):
             return None
@@ -87,7 +89,8 @@ class Parts(Partitives):
 
         A quality of the same scale as a part's makes another part beside that one.
         """
-        piece = next((lot for lot in reversed(self.story.told) if lot.has_amount), None)
+        told = (t for t in reversed(self.story.told) if t.has_amount)
+        piece = next((t for t in told if t.of is None or t in self.pieces.get(t.of, ())), None)
         if piece is None or piece.of is None or piece.of not in self.pieces:
             return None
         is_other = self.scales.get(piece) != self.qualities.scale(quality)
@@ -156,7 +159,7 @@ class Parts(Partitives):
             raise unsupported(f"a part that is marked '{min(stray)}'", span)
         if Mark.LISTED in fact.marks and story.told[-1].span.end >= phrase.span.start:
             raise unsupported("one part that is of several sorts", span)
-        kind = with_quality(parent.slots["what"], quality, is_denied=is_denied)
+        kind = self.sort_of(parent, quality, is_denied=is_denied)
         part = self._piece(parent, kind, span)
         self.scales[part] = self.qualities.scale(quality)
         self.cite(fact, quality, parent)
@@ -175,12 +178,19 @@ class Parts(Partitives):
         others = [piece for piece in self.pieces[parent] if piece is not part]
         if self.is_rest(phrase) and not self.share(phrase):
             self._set_rest_apart(part, parent, others, phrase.span)
-        denial = with_quality(parent.slots["what"], quality, is_denied=not is_denied)
+        denial = self.sort_of(parent, quality, is_denied=not is_denied)
         for denied in (piece for piece in others if piece.what == denial):
             self._make_up(parent, part, denied)
         if not is_asked(phrase):
             self.tie(phrase, part)
         return part
+
+    def sort_of(self, parent: Draft, quality: Thing, *, is_denied: bool) -> Thing:
+        """Return the kind of a part. The swimmers among some girls are not all the swimmers."""
+        whole = parent.slots["what"]
+        kind = with_quality(whole, quality, is_denied=is_denied)
+        is_kept = parent.of is None or self.story.overlaps.within(kind, whole)
+        return kind if is_kept else with_modifiers(kind, [whole.noun])
 
     def cite(self, fact: Fact, quality: Thing, parent: Draft) -> None:
         """Account for a quality's words, for its one time, and for a place that is the lot's."""
@@ -263,7 +273,8 @@ class Parts(Partitives):
             raise unsupported("what this is the rest of", span)
         for lot in story.told:
             is_loose = lot.has_amount and lot.of is None and lot.id > parent.id
-            if is_loose and not self.apart(lot.what, parent.what):
+            is_among = lot.of is None and lot.id > pieces[0].id and lot.sentence == rest.sentence
+            if is_among or is_loose and not self.apart(lot.what, parent.what):
                 raise ambiguous("these may or may not be part of the rest", lot.span)
         for piece in pieces:
             oppose(story, piece.what, rest.what, always=True)

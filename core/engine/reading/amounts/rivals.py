@@ -35,6 +35,8 @@ class Rivals(Component):
             found = self._only_price(own)
         elif lot.marked(Mark.THAT) and (last := self._just_told(lot)):
             found = last.amount(lot.main)
+        elif lot.marked(Mark.THAT) and len({t.is_count for t in self.earlier(lot)}) > 1:
+            found = None  # it may be the count, or what came or went
         elif differences := self.differences(lot):
             found = self._differing(lot, differences, span)
         else:
@@ -86,8 +88,11 @@ class Rivals(Component):
         return alike[0].amount(lot.main) if alike[0].mode is lot.mode else None
 
     def _earlier_size(self, lot: Draft) -> Amount | None:
-        """Return the first of two sizes of one thing, for "how much taller is it now?"."""
+        """Return the other of two sizes, for "how much taller is it (now)?"."""
         told = self.earlier(lot)
+        others = [t for t in told if t.slots.get("holder") != lot.slots.get("holder")]
+        if lot.does("attribute") and len(told) == 2 and len(others) == 1:
+            return others[0].amount() if {t.what for t in told} == {lot.what} else None
         stocks = {(t.what, t.slots.get("holder"), t.frame) for t in (*told, lot)}
         is_resized = lot.does("attribute") and lot.marked(Mark.NOW) and len(stocks) == 1
         return told[0].amount() if is_resized and len(told) == 2 else None

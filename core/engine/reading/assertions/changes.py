@@ -34,10 +34,12 @@ class ChangeReader(Component):
             held = Fact(fact.span, fact.subject, "have", fact.thing)
             self.scale(Scaling(fact.span, held, factor.number or factor.factor))
             return
+        if factor and fact.subject and not (fact.thing or self._others(fact, factor)):
+            self._rescale(fact, fact.subject, factor.number or factor.factor, "")
+            return
         is_passive = Mark.PASSIVE in fact.marks
         subject, change = (fact.thing, by) if is_passive else (fact.subject, by or fact.thing)
-        others = dropping(fact, by, *self.properties.times(fact)).roles
-        is_plain = not any(found.phrase and found.phrase.noun != "sale" for found in others)
+        is_plain = not self._others(fact, by)
         if not (subject and change and change.number and is_plain):
             raise unsupported("this change", fact.span)
         is_off = Mark.OFF in change.marks
@@ -47,12 +49,48 @@ class ChangeReader(Component):
             or subject.noun in _PRICES
             or self.measure(change) == "money"
         ):
-            self._resize(fact, subject, change)
+            if change.noun == "percent" and not change.of:
+                self._rescale(fact, subject, change.number, "percent")
+            else:
+                self._resize(fact, subject, change)
         elif Mark.PAST in fact.marks and self.properties.is_priced_now:
             raise ambiguous("the price that was told may be from after this", fact.span)
         else:
             is_down = is_off or bool(traits & {"down", "loses"})
             self._reprice(subject, change, change.number, is_down, fact.span)
+
+    def _others(self, fact: Fact, amount: Phrase | None) -> bool:
+        """Say whether a change has a phrase besides its amount and its time."""
+        roles = dropping(fact, amount, *self.properties.times(fact)).roles
+        return any(found.phrase and found.phrase.noun != "sale" for found in roles)
+
+    def _rescale(self, fact: Fact, subject: Phrase, number: Number | None, unit: str) -> None:
+        """Read "its weight doubled" or "the number of hens rose by 10%" as a gain or a loss."""
+        story, span = self.story, fact.span
+        if not (number and self.terms.is_term(subject)) or subject.noun in _PRICES:
+            raise unsupported("this change", span)
+        before = self.terms.of(subject, Fact(span))
+        count = story.facts[before.fact]
+        if not (isinstance(count, Draft) and count.is_count):
+            raise unsupported("a change to what is no stock", span)
+        told = [t for t in story.told if t.is_numbered and self.within(t.what, count.what)]
+        is_past = any(t.is_count and not t.marked(Mark.PAST) for t in told)
+        if not told or is_past and Mark.PAST in fact.marks:
+            raise ambiguous("the amount that is told may be from before this, or after", span)
+        count.marks |= {Mark.LEFT, Mark.PAST}
+        is_down = bool(self.traits(fact) & {"down", "loses"}) if unit else number.value < 1
+        change = count.copy(whole=False, further=True, word="scale")
+        change.marks = frozenset({Mark.IMPLIED})
+        for time in self.properties.times(fact):
+            change.slots["when"] = self.lots.label(time)
+        amount = story.add(story.reframe(change, "use" if is_down else "add", "scale")).amount()
+        by = story.number(number, unit)
+        scaled = story.result("product", span, story.unit_of(before), left=before, right=by)
+        if unit:
+            story.equate(amount, scaled, span)
+        else:
+            more, fewer = (before, scaled) if is_down else (scaled, before)
+            story.relate("more", span, left=more, right=fewer, by=amount)
 
     def is_only_growth(self, fact: Fact) -> bool:
         """Say whether "it grew 2 inches" is of something whose size is neither told nor asked."""

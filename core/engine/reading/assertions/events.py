@@ -48,6 +48,8 @@ class EventReader(Component):
             if size and self.measure(size) == "money" and self.fits(plain.noun, "banknote"):
                 self._banknotes(fact, plain, size)
                 return
+            if is_intransitive and self.parts.share(phrase):  # "half of them left"
+                plain = Phrase(phrase.span, determiner="some", of=plain)
             fact = revised(fact, subject=plain) if is_intransitive else revised(fact, thing=plain)
         lot = self.lots.describe(fact)
         if self._is_retold(lot):

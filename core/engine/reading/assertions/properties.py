@@ -92,6 +92,9 @@ class PropertyReader(Component):
     def _identity(self, fact: Fact, subject: Phrase, thing: Phrase) -> None:
         """Read what someone is, which changes nothing. What counted things are is left unread."""
         story, label = self.story, self.lots.label
+        is_listed = {Mark.RELATIVE, Mark.LISTED} <= {*fact.marks}
+        if is_listed and thing.determiner == "a" and story.told[-1].does("attribute"):
+            raise MisreadingError("this is another thing, and no second size", thing.span)
         has_amount = any(p.number for found in fact.roles for p in nested(found.phrase))
         if (
             has_amount

@@ -221,7 +221,7 @@ class LotBuilder:
         elif lot.does("pay") and not (is_amount or measure_of(phrase, lexicon) or phrase.pronoun):
             lot.slots["what"], lot.main = MONEY, "money"  # "paid the rent"
             self.roles.read(Role("to" if is_animate(phrase, lexicon) else "for", phrase), lot)
-        elif phrase.attribute and not phrase.noun:  # "how long", "how far"
+        elif phrase.attribute not in ("", "speed") and not phrase.noun:  # "how long", "how far"
             lot.main = self.roles.duration() if phrase.attribute == "length" else "length"
             lot.amount()
         elif phrase.attribute and is_asked(phrase) and not measure_of(phrase, lexicon):

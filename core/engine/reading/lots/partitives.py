@@ -8,7 +8,7 @@ from core.engine.model.statements import Fact, Number, Phrase, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
 from core.engine.reading.lots.sorting import close_sorting
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import is_definite, measure_of, without
 
 
@@ -51,18 +51,52 @@ class Partitives:
         return revised(phrase, marks=without(phrase.marks, Mark.EXCEPT))
 
     def _section(self, phrase: Phrase) -> Phrase | None:
-        """Return "the pages" for a book, since a share of it is a share of them."""
-        if phrase.plural or not phrase.noun:
-            return None
+        """Return "the pages" for a book, and "her money" for her pay: what a share is made of."""
+        if self.lexicon.fits(phrase.noun, "income"):
+            self.story.cite(self.kinds.kind(phrase))
+            return Phrase(phrase.span, "money", owner=phrase.owner, determiner=phrase.determiner)
+        if self.lexicon.fits(phrase.noun, "own_stock") and not phrase.modifiers:
+            self.story.cite(self.kinds.kind(phrase))
+            return Phrase(phrase.span, pronoun="them") if phrase.noun != "savings" else None
+        inside = self._made_of(phrase)
+        return inside and Phrase(phrase.span, inside.noun, plural=True, determiner="the")
+
+    def _made_of(self, phrase: Phrase) -> Draft | None:
+        """Return the one count of the pages of a book."""
         inside = [
-            lot.noun
+            lot
             for lot in self.story.told
-            if lot.is_count and self.lexicon.fits(lot.noun, "section")
+            if lot.is_count and self.lexicon.fits(lot.noun, "section") and not lot.asked
             if any(value.noun == phrase.noun for slot, value in lot.slots.items() if slot != "what")
         ]
-        if len(inside) != 1:
-            return None
-        return Phrase(phrase.span, inside[0], plural=True, determiner="the")
+        return inside[0] if len(inside) == 1 and phrase.noun and not phrase.plural else None
+
+    def _income(self, phrase: Phrase, lot: Draft) -> Amount:
+        """Return "her pay": the one sum that she is said to get."""
+        sums = [
+            t
+            for t in self.references.mentions(MONEY, "money", [lot])
+            if t.does("gains") and t.mode is Mode.ACTUAL
+        ]
+        is_hers = len(sums) == 1 and sums[0].who == (lot.owner or lot.who)
+        if not (is_hers and (sums[0].does("earn") or phrase.noun in self._words_of(sums[0]))):
+            raise unsupported("this share", phrase.span)
+        return sums[0].amount("money")
+
+    def _words_of(self, lot: Draft) -> list[str]:
+        return [value.noun for value in lot.slots.values()]
+
+    def _shared(self, phrase: Phrase, lot: Draft) -> Amount:
+        """Return the amount that a fraction or a percentage is of."""
+        inner = phrase.of or Phrase(phrase.span)
+        if self.is_rest(inner):
+            return self._whole(inner, lot)
+        if self.lexicon.fits(inner.noun, "income"):
+            return self._income(inner, lot)
+        if inner.noun and lot.what == MONEY and measure_of(inner, self.lexicon) != "money":
+            raise unsupported("this share", phrase.span)  # "half of the rent"
+        book = self._made_of(inner)
+        return book.amount(COUNT) if book and not book.marked(*LATEST) else self._whole(inner, lot)
 
     def tie(self, phrase: Phrase, lot: Draft) -> None:
         """Tie a lot to the amount that its phrase takes a share of, the rest of, or all of."""
@@ -75,12 +109,11 @@ class Partitives:
         if share := self.share(phrase):
             if not lot.is_count and not lot.marked(Mark.TOTAL):
                 lot.whole, lot.further = False, True
-            is_owed = inner and inner.noun and measure_of(inner, self.lexicon) != "money"
-            if Mark.EXCEPT in phrase.marks or is_owed and lot.what == MONEY:  # "half of the rent"
-                raise unsupported("this share", phrase.span)
             lot.marks |= {Mark.IMPLIED}
-            amount = self._whole(inner or Phrase(phrase.span), lot)
-            story.relate("times", span, left=lot.amount(), right=amount, by=story.number(*share))
+            amount, own = self._shared(phrase, lot), lot.amount()
+            if Mark.EXCEPT in phrase.marks:  # "all but a third"
+                own = story.result("excess", span, story.unit_of(own), left=amount, right=own)
+            story.relate("times", span, left=own, right=amount, by=story.number(*share))
         elif Mark.EXCEPT in phrase.marks and phrase.number:
             lot.measures[lot.main] = Measure(lot.main, lot.measures[lot.main].unit)
             lot.marks |= {Mark.IMPLIED}
@@ -239,7 +272,8 @@ class Partitives:
 def _counted_whole(phrase: Phrase) -> Phrase | None:
     """Return "her 12 pens" of "3 of her 12 pens"."""
     inner = phrase.of
-    return inner if inner and inner.number and not phrase.noun and is_definite(inner) else None
+    is_part = phrase.noun in ("", "percent")
+    return inner if inner and inner.number and is_part and is_definite(inner) else None
 
 
 def _takes_all(phrase: Phrase, lot: Draft) -> bool:

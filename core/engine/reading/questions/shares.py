@@ -6,7 +6,6 @@ from core.common.errors import Span, unsupported
 from core.engine.model.forms import COUNT, Amount, Mode, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.amounts.parts import Parts, is_in_setting
-from core.engine.reading.amounts.qualities import with_quality
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, predicate
 from core.engine.reading.marks import LATEST, Mark
@@ -38,9 +37,9 @@ class Shares(Component):
 
     def _with(self, parent: Draft, quality: Thing, span: Span, *, is_denied: bool) -> Amount:
         """Return how many of a lot have a quality, or lack it."""
-        pieces, whole = self.parts.pieces.get(parent, []), parent.slots["what"]
-        kind = with_quality(whole, quality, is_denied=is_denied)
-        opposite = with_quality(whole, quality, is_denied=not is_denied)
+        pieces = self.parts.pieces.get(parent, [])
+        kind = self.parts.sort_of(parent, quality, is_denied=is_denied)
+        opposite = self.parts.sort_of(parent, quality, is_denied=not is_denied)
         same = [piece for piece in pieces if piece.what == kind]
         others = [p for p in pieces if p.what == opposite or self._is_opposite(p, kind)]
         if same and not self.parts.changes_after(parent):
@@ -132,7 +131,12 @@ class Shares(Component):
             first, *others = told
             alike = [t for t in others if predicate(t) == predicate(first)]
             is_source = first.is_count or first.does("gains") or not first.is_change
-            if is_source and not (alike or any(t.is_count or t.does("gains") for t in others)):
+            are_drawn = all(
+                first.who in (None, t.who) or t.who is None or t.marked(Mark.DEFINITE, Mark.OMITTED)
+                for t in others
+            )
+            is_added = any(t.is_count or t.does("gains") for t in others)
+            if is_source and are_drawn and not (alike or is_added):
                 return first.amount(goods.measure)
             if alike == others and not (phrase.owner or first.is_count):
                 return self.references.all_of(goods.kind, goods.measure, phrase.span)

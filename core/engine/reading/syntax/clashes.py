@@ -324,7 +324,7 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
             yield _SUBJECT, span
         case "than" if phrase.number and not (noun or phrase.of) and role(phrase, "than", "as"):
             yield "this number is a factor", span
-        case "than" if is_verb and thing and thing.attribute:
+        case "than" if is_verb and thing and thing.attribute and not phrase.owner:
             yield "this is a verb, and no thing", span
         case "than" | "as" if phrase.determiner == "some" and (phrase.roles or found.name == "as"):
             yield "'as many' belongs to the number before it", span
