@@ -52,7 +52,7 @@ class Partitives:
 
     def _section(self, phrase: Phrase) -> Phrase | None:
         """Return "the pages" for a book, and "her money" for her pay: what a share is made of."""
-        if self.lexicon.fits(phrase.noun, "income"):
+        if phrase.noun in self.lexicon.nouns.members("earned_sum"):
             self.story.cite(self.kinds.kind(phrase))
             return Phrase(phrase.span, "money", owner=phrase.owner, determiner=phrase.determiner)
         if self.lexicon.fits(phrase.noun, "own_stock") and not phrase.modifiers:
@@ -91,7 +91,7 @@ class Partitives:
         inner = phrase.of or Phrase(phrase.span)
         if self.is_rest(inner):
             return self._whole(inner, lot)
-        if self.lexicon.fits(inner.noun, "income"):
+        if inner.noun in self.lexicon.nouns.members("earned_sum"):
             return self._income(inner, lot)
         if inner.noun and lot.what == MONEY and measure_of(inner, self.lexicon) != "money":
             raise unsupported("this share", phrase.span)  # "half of the rent"
