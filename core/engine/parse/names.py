@@ -111,7 +111,8 @@ class Names:
         if lexicon.nouns.in_class(word, "title"):
             return word in self._next_names
         terminals = lexicon.terminals(word)
-        is_noun = "NOUN" in terminals and terminals.isdisjoint({"TIME", "ADVERB", "CONTRAST"})
+        is_noun = not terminals.isdisjoint({"NOUN", "QUALITY"}) and word not in lexicon.reserved
+        is_noun = is_noun and terminals.isdisjoint({"TIME", "ADVERB", "CONTRAST"})
         return is_noun and any(n not in lexicon.genders for n in self._next_names.get(word, ()))
 
     @cached_property

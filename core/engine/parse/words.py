@@ -33,7 +33,7 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
-_CONTRACTED = {"n't": "not", "'ll": "will", "'ve": "have", "'re": "are", "'m": "am"}
+_CONTRACTED = {"n't": "not", "'ll": "will", "'ve": "have", "'re": "are", "'m": "am", "&": "and"}
 _BEFORE_NOT = {"ca": "can", "wo": "will"}
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "mt", "jr"})
 _AFTER_A_UNIT = frozenset(  # the sentence goes on
@@ -64,7 +64,9 @@ def sentences(text: str, lexicon: Lexicon) -> list[list[Word]]:
         if sentence and has_lines and _starts_a_line(text, sentence[-1], word, lexicon):
             found.append(sentence)
             sentence = []
-        if word.text not in _STOPS:
+        if word.text == ")" and found and not sentence:
+            found[-1].append(word)  # it closes a sentence in brackets
+        elif word.text not in _STOPS:
             if word.text == "not" and sentence and sentence[-1] is words[position - 2]:
                 before = sentence[-1]
                 sentence[-1] = _word(_BEFORE_NOT.get(before.lower, before.text), *before.span)

@@ -11,7 +11,7 @@ sentence, and then:
       topics/      whole problems in a small language: figures, averages, fractions, ratios
       questions/   the question, which is read last
     outlines/    reads a story of common divisors, multiples or a pattern as a run of cues instead
-    scenes       finds the words that cannot bear on an amount, which a parse may skim
+    small_talk   finds the words that cannot bear on an amount; `scenes` skims a run of them
     finishing/   settles what takes the whole story: scope, time, holders; then builds the forms
 
 They all build on these:

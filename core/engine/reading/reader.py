@@ -358,7 +358,8 @@ class Reader(Component):
         if not members and group.pronoun in ("they", "them") and "event" in self.traits(fact):
             members = self.entities.last_listed()
         for member in members:
-            self._fact(revised(rest, subject=member))
+            per = fact.per if member.plural else None  # each of "her 2 brothers" has so many
+            self._fact(revised(rest, subject=member, per=per and revised(per, of=member)))
         if members:
             self.entities.subject(group)
         return bool(members)

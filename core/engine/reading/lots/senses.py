@@ -90,7 +90,10 @@ def sense_of(fact: Fact, kinds: KindResolver) -> Sense:
 def _unlisted(fact: Fact, kinds: KindResolver) -> Sense:
     """Return the sense of a verb of the dictionary. It can be asked about, or set the scene."""
     story, lexicon, verb = kinds.story, kinds.lexicon, fact.verb
-    if "V" not in lexicon.nouns.dictionary.flags(verb) or verb in lexicon.reserved:
+    if (
+        "V" not in lexicon.nouns.dictionary.flags(verb.partition(" ")[0])
+        or verb in lexicon.reserved
+    ):
         raise MisreadingError(f"{verb!r} is not a verb of the grammar", fact.span)
     phrases = (fact.subject, fact.thing, *role_phrases(fact))
     has_amount = any(is_counted(p, lexicon) for outer in phrases for p in nested(outer))

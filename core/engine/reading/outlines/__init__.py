@@ -20,7 +20,8 @@ from core.engine.reading.outlines.divisors import common_divisor
 from core.engine.reading.outlines.multiples import common_multiple, next_together
 from core.engine.reading.outlines.outline import Outline
 from core.engine.reading.outlines.patterns import term_of_a_list, term_of_a_story
-from core.engine.reading.scenes import SCENE_SETTING, is_scene
+from core.engine.reading.scenes import is_scene
+from core.engine.reading.small_talk import SCENE_SETTING
 from core.engine.reading.story import Story
 
 Parses = list[tuple[Cue, ...]]  # of one sentence

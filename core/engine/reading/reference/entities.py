@@ -130,7 +130,7 @@ class Entities(PronounResolver):
 
     def _with_last_noun(self, phrase: Phrase) -> Phrase:
         """Give "the second" or "the red one" the noun of the last description."""
-        if self._last_noun and (phrase.modifiers or phrase.determiner == "another"):
+        if self._last_noun and (phrase.modifiers or phrase.owner or phrase.determiner == "another"):
             return revised(phrase, noun=self._last_noun)
         if phrase.modifiers or phrase.determiner in ("another", "each", "everyone", "the"):
             raise unsupported("a phrase whose noun is left out", phrase.span)

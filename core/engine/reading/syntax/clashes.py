@@ -31,7 +31,7 @@ Clashes = Iterator[tuple[str, Span]]
 
 # A verb with none of these marks has the form of "plants".
 _TENSES = {Mark.PAST, Mark.PLURAL, Mark.PRESENT, *AHEAD, Mark.CAN, Mark.MUST, Mark.BE}
-_TENSES |= {Mark.QUESTION, Mark.OWN}
+_TENSES |= {Mark.QUESTION, Mark.OWN, Mark.CAUSED}
 _ALONE = ("intransitive", "scene")  # such a verb needs no object in "when she left"
 _COPULAS = ("be", "have", "equal")
 # A verb that has no traits but these needs someone to do it.
@@ -99,8 +99,6 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
     )
     if particle and is_staying and thing and thing.determiner in ("a", "the") and not thing.number:
         yield "the preposition belongs to the place", fact.span  # "swim in the pond"
-    if verb not in lexicon.verbs.senses and "BASE" in lexicon.terminals(verb):
-        yield f"{verb!r} is not a verb of the grammar", fact.span  # it is one only with a particle
     senses = lexicon.verbs.senses.get(verb, ()) if Mark.REDUCED in fact.marks else ()
     if senses and all(
         "intransitive" in sense.frame or "control" in sense.frame for sense in senses

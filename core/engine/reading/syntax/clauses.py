@@ -178,7 +178,7 @@ def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
         objects=inner.objects,
         remnants=(*inner.remnants, *clause.remnants),
         roles=(*others, *inner.roles),
-        marks=(*tense, *moods, *without(inner.marks, Mark.GERUND, Mark.COMPOUND)),
+        marks=(*tense, *moods, *without(inner.marks, Mark.GERUND, Mark.COMPOUND, Mark.COMMA)),
     )
     if Mark.ARRIVED in moods:
         manner = Role("manner of", Phrase(noun=inner.verb))
@@ -198,11 +198,15 @@ def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[str] | None:
     if role.name == "doing":
         if verb == "go" and Mark.COMPOUND in inner.marks:
             return [Mark.PROGRESSIVE]  # "went apple picking" sums up what follows
+        if verb == "plan":
+            return [Mark.PLAN]  # "plans on reading"
         is_begun = verb in ("start", "begin") and any(map(has_number, inner.objects))
         return [Mark.ATTEMPT] * is_begun if lexicon.fits(verb, "before_a_gerund") else None
     traits = lexicon.verbs.traits.get(verb, frozenset())
     if "moves" in traits and lexicon.fits(inner.verb, "destination") and not inner.objects:
         raise MisreadingError("this is a place, and no verb", inner.span)
+    if verb == "go" and Mark.PROGRESSIVE in clause.marks and role is clause.roles[0]:
+        raise MisreadingError("'going to' tells of the future", clause.span)
     if "arrives" in traits and not (clause.asked or any(map(has_number, inner.objects))):
         is_there = lexicon.verbs.can(inner.verb, "stay") and inner.roles  # "came to live here"
         return [Mark.ARRIVED] if is_there else [] if inner.verb == "join" else None
@@ -319,7 +323,7 @@ def _described(subject: Phrase, lexicon: Lexicon) -> tuple[Phrase, list[Statemen
 def _relative(host: Clause, inner: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     """Yield what a relative clause says of the last thing named: "a hat that cost $7"."""
     named = after_verb(host)
-    if not named or (Mark.REDUCED in inner.marks and inner.verb == "have"):
+    if not named or {Mark.REDUCED, Mark.PASSIVE} <= {*inner.marks} and inner.verb == "have":
         raise MisreadingError("this clause describes nothing", inner.span)
     is_held = not host.verb or lexicon.verbs.can(host.verb, "state")
     marks = (

@@ -145,11 +145,13 @@ def _check_gapped(clause: Clause, lexicon: Lexicon) -> None:
         member.objects[-1] if member.objects else None for member in (clause, *clause.remnants)
     ]
     is_measured = lexicon.verbs.can(clause.verb, "attribute")  # "a pen costs $2 and a cap $3"
-    are_parties = all(
-        p
-        and not is_each(p)
-        and (is_animate(p, lexicon) or is_measured and lexicon.nouns.is_goods(p.noun))
-        for p in parties
+    is_contrast = all(
+        Mark.PARTICULAR in remnant.marks for remnant in clause.remnants
+    )  # "the other"
+    are_goods = is_measured and all(p and lexicon.nouns.is_goods(p.noun) for p in parties)
+    are_people = all(p and is_animate(p, lexicon) and not is_each(p) for p in parties)
+    are_parties = (
+        are_people or are_goods or is_contrast and all(p and not p.plural for p in parties)
     )
     if not (are_parties and all(thing and has_number(thing) for thing in things)):
         raise MisreadingError("this is no clause that lacks only its verb", clause.span)

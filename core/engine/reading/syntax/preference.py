@@ -14,13 +14,22 @@ _STUFFS = ("money", "substance", "food", "time")  # "some" of these is a whole p
 def rank(
     records: Sequence[object], statements: Sequence[Statement], lexicon: Lexicon
 ) -> tuple[int, ...]:
-    """Rank a parse: by its loose rules, its main clause, its oddities, idioms and last resorts."""
+    """Rank a parse: by its unlisted verbs, loose rules, main clause, oddities, idioms and so on."""
     is_fragment = all(isinstance(told, Clause) and told.link in _SUBORDINATING for told in records)
     odd = {
         span for told in statements if isinstance(told, Fact) for span in _oddities(told, lexicon)
     }
     loose, idioms = (len({*_marked(records, mark)}) for mark in (Mark.LOOSE, Mark.PARTICULAR))
-    return -loose, not is_fragment, -len(odd), idioms, -_last_resorts(tuple(records))
+    unlisted = sum(
+        _is_unlisted(told.verb, lexicon) for told in statements if isinstance(told, Fact)
+    )
+    return -unlisted, -loose, not is_fragment, -len(odd), idioms, -_last_resorts(tuple(records))
+
+
+def _is_unlisted(verb: str, lexicon: Lexicon) -> bool:
+    """Say whether a listed verb has a particle that no page gives it, or lacks the one it needs."""
+    first = verb.partition(" ")[0]
+    return verb not in lexicon.verbs.senses and (first != verb or "BASE" in lexicon.terminals(verb))
 
 
 def _last_resorts(record: object) -> int:

@@ -8,6 +8,7 @@ from core.engine.reading.phrases import (
     has_number,
     is_animate,
     is_each,
+    without,
 )
 from core.engine.reading.reference.naming import is_quality
 from core.engine.reading.syntax.premises import other_roles
@@ -38,7 +39,14 @@ def as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
     inner = (
         role.clauses[0] if role.name in ("doing", "purpose") and len(role.clauses) == 1 else None
     )
-    if inner is None or not any(map(has_number, inner.objects)):
+    if inner is None:
+        return role
+    is_set_off, inner = (
+        Mark.COMMA in inner.marks,
+        revised(inner, marks=without(inner.marks, Mark.COMMA)),
+    )
+    role = revised(role, clauses=(inner,)) if is_set_off else role
+    if not any(map(has_number, inner.objects)):
         return role
     if role.name == "purpose":
         is_shared = (
@@ -52,7 +60,10 @@ def as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
     is_measured = any(lexicon.verbs.can(inner.verb, trait) for trait in ("attribute", "hold"))
     is_measured = is_measured and bool(named) and not is_animate(named[-1], lexicon)
     if not (is_measured or named and is_each_one and lexicon.verbs.can(inner.verb, "have")):
-        return role
+        is_told = is_set_off and is_each_one and any(map(has_number, host.objects))
+        return (
+            Role("absolute", clauses=(revised(inner, subject=host.subject),)) if is_told else role
+        )
     if any(other.name == "each" for other in host.roles):
         raise MisreadingError("'each' is the subject of this clause", inner.span)
     if not all(has_number(thing) for remnant in inner.remnants for thing in remnant.objects):

@@ -8,7 +8,7 @@ from core.common.errors import MisreadingError, Span, unsupported
 from core.engine.lexicon.figures import ANY_THING, Description
 from core.engine.model.forms import Amount, Relation
 from core.engine.reading.component import Component
-from core.engine.reading.scenes import SCENE_SETTING
+from core.engine.reading.small_talk import SCENE_SETTING
 from core.engine.reading.topics.things import Referent, Things
 
 USUAL_SHAPE = "usual_shape"  # the convention by which measurements show a figure

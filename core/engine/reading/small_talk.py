@@ -1,0 +1,249 @@
+"""Finds the words of a story that cannot bear on its amounts, and so may be small talk.
+
+Before parsing, each such word gets a terminal of its own. The page `scenes.md` says where a run of
+them may stand. Any other word is left to the rules, and refuses the story if none reads it.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, takewhile, zip_longest
+
+from core.common.errors import Span
+from core.engine.lexicon import Lexicon
+from core.engine.model.forms import DURATIONS, Overlap
+from core.engine.model.statements import Number
+from core.engine.parse.tokens import TALK, TALK_QUALITY, TALK_VERB, Token
+
+SCENE_SETTING = "scene_setting"  # the convention that allows skimming
+
+_MARKS = (",", ";", ":", "'s", "'d", '"')
+_COUNTING = ("many", "much", "each", "every", "per", "number")
+NOUNS = ("NOUN", "NOUNS")
+VERBS = ("BASE", "PRESENT", "PAST", "PARTICIPLE", "GERUND")
+_BEFORE_A_NOUN = ("MODIFIER", "DIRECTION", "VERBAL", "POSSESSIVE", "BRAND")
+_FINITE = ("PRESENT", "PLURAL", "PAST", "COPULA", "AUXILIARY")
+_OPEN = frozenset({*NOUNS, *VERBS, "NAME", "MODIFIER", "ADJECTIVE"})
+_HOLDING = ("have", "gains", "loses")  # a verb with such a sense may tell of a stock
+# A verb with one of these traits may add to a measure, whatever it is done to.
+_ADDING = {
+    "money": {"trade", "pay", "earn", "cost", "work"},
+    "length": {"travel"},
+    **dict.fromkeys(DURATIONS, {"travel", "act", "work", "pay"}),
+}
+
+
+def with_small_talk(sentences: list[list[Token]], lexicon: Lexicon) -> list[list[Token]]:
+    """Give each word that can be small talk its terminals. The last sentence has none."""
+    story, found = None, list(sentences)
+    for number, tokens in enumerate(sentences[:-1] if SCENE_SETTING in lexicon.conventions else ()):
+        has_parts = (
+            sum(token.text == "," or can_be(token, *VERBS, "COPULA") for token in tokens) > 1
+        )
+        if has_parts or not any(_amounts(tokens)):
+            story = story or _Story(sentences, lexicon)
+            found[number] = list(story.marked(number))
+    return found
+
+
+def opening_of(sentences: Sequence[list[Token]]) -> list[list[Token]]:
+    """Return the sentences that come before the question, and before every number."""
+    return list(takewhile(lambda tokens: not any(_amounts(tokens)), sentences[:-1]))
+
+
+def lemmas_of(token: Token, terminals: Sequence[str]) -> list[str]:
+    """Return a token's values as some terminals."""
+    return [str(value) for terminal in terminals for value in token.values.get(terminal, ())]
+
+
+def can_be(token: Token | None, *terminals: str) -> bool:
+    """Say whether a token can be one of some terminals."""
+    return token is not None and not token.values.keys().isdisjoint(terminals)
+
+
+def _talk_terminals(
+    before: Token | None, token: Token, after: Token | None, is_verb: bool
+) -> list[str]:
+    """Return what a word of small talk can be where it stands."""
+    if token.text == "'s":
+        return [TALK, TALK_VERB]
+    if is_verb and can_be(token, *_FINITE) and not (before and before.text == "to"):
+        return [TALK_VERB]
+    is_completed = can_be(token, "QUALITY") and can_be(after, "PREPOSITION", '"of"')
+    is_quality = is_completed or can_be(token, "GERUND", "ADJECTIVE", '"being"')
+    return [TALK, TALK_QUALITY] if is_quality else [TALK]
+
+
+def _amounts(tokens: list[Token]) -> Iterator[Token]:
+    """Yield the numbers of a sentence. "One day" and "one of them" give no amount."""
+    for position, token in enumerate(tokens):
+        if not _is_numeral(token):
+            continue
+        rest = tokens[position + 1 : position + 4]
+        is_dated = not position and any("TIME" in later.values for later in rest)
+        if token.text.lower() == "one" and (is_dated or rest and rest[0].text == "of"):
+            continue
+        yield token
+
+
+def _is_numeral(token: Token) -> bool:
+    for name, values in token.values.items():
+        if type(values[0]) is Number and name != "RANK":
+            return True
+    return token.text[0].isdigit()
+
+
+class _Story:
+    """What the part of a problem that has its numbers names, counts, measures and does."""
+
+    def __init__(self, sentences: list[list[Token]], lexicon: Lexicon) -> None:
+        self.sentences, self.lexicon = sentences, lexicon
+        self.opening = len(opening_of(sentences))
+        told = [s for s in sentences[self.opening : -1] if any(_amounts(s))] + sentences[-1:]
+        tokens = list(chain(*sentences[self.opening :]))
+        self.start = next(_amounts(tokens), sentences[-1][0]).start  # of the first number
+        self.things = set(self._counted(tokens))
+        units = self.things & lexicon.units.by_word.keys()
+        self.measures = set(map(lexicon.units.measure, units))
+        if "money" in self.measures or any("CURRENCY" in token.values for token in tokens):
+            self.measures.add("money")
+            self.things.add("money")
+        self.things -= units
+        self.counts_doers = any(map(lexicon.nouns.is_animate, self.things))
+        self.doings = {doing for token in chain(*told) for doing in self._doings(token)}
+        self.named: dict[str, Span] = {}  # each noun, from its first mention to its last
+        for token in chain(*told):
+            for noun in lemmas_of(token, NOUNS):
+                self.named[noun] = Span(self.named.get(noun, token.span).start, token.end)
+
+    def marked(self, number: int) -> Iterator[Token]:
+        """Yield the tokens of a sentence, with the terminals of small talk on the harmless ones."""
+        tokens, is_opening = self.sentences[number], number < self.opening
+        is_meant = False  # the last verb tells what is liked, or what is meant to be done
+        is_wondered = False  # the words are those of a question that someone in the story has
+        for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
+            is_wondered = is_wondered or is_opening and self._opens_a_question(before, token)
+            if is_verb := self._is_verb(token, before):
+                is_meant = self._is_meant(token, before)
+                is_harmless = is_meant or self._is_harmless_verb(token)
+            else:
+                is_harmless = is_meant and is_opening or not self._may_be_counted(token, after)
+            is_harmless = is_harmless and self._is_plain(token)
+            if is_wondered or is_harmless and (is_opening or not self._is_tied(token, number)):
+                added = _talk_terminals(before, token, after, is_verb)
+                values = {**token.values, **dict.fromkeys(added, ("",))}
+                yield token._replace(values=values, terminals=(*token.terminals, *added))
+            else:
+                yield token
+
+    def _opens_a_question(self, before: Token | None, token: Token) -> bool:
+        """Say whether a word is the "how" of "she wondered how", with the real question to come."""
+        if before is None or token.text not in ("how", "whether"):
+            return False
+        is_asked_later = any(last.text.lower() in ("how", "what") for last in self.sentences[-1])
+        return is_asked_later and self.lexicon.fits(before.text, "before_a_reported_question")
+
+    def _counted(self, tokens: list[Token]) -> Iterator[str]:
+        """Yield the nouns that follow a number, "how many", "each" or the like."""
+        is_counted = False
+        for token, following in zip_longest(tokens, tokens[1:]):
+            lower = token.text.lower()
+            if "NUMBER" in token.values or lower in _COUNTING:
+                is_counted = True
+            elif lower in ("a", "an") and following:
+                yield from lemmas_of(following, ["UNIT"])
+            elif is_counted and "PREPOSITION" not in token.values and can_be(token, *NOUNS):
+                yield from lemmas_of(token, NOUNS)
+            elif is_counted and lower not in ("of", "the"):
+                is_counted = can_be(token, *_BEFORE_A_NOUN)
+
+    def _doings(self, token: Token) -> Iterator[tuple[str, str]]:
+        """Yield the senses of a verb that tell of an event, but for the lightest verbs."""
+        for verb in lemmas_of(token, VERBS):
+            if not self.lexicon.fits(verb, "light_verb"):
+                for sense in self.lexicon.verbs.senses.get(verb, ()):
+                    if "event" in sense.frame:
+                        yield sense.frame.name, sense.name
+
+    def _is_plain(self, token: Token) -> bool:
+        """Say whether a word can say nothing of how much, how often, or with what exception."""
+        lexicon, lower = self.lexicon, token.text.lower()
+        if lexicon.fits(lower, "plain_word") or lower in _MARKS or "NAME" in token.values:
+            return True
+        words = {lower, *lemmas_of(token, (*NOUNS, *VERBS))}
+        is_timed = "TIME" in token.values and not self.measures.isdisjoint(DURATIONS)
+        classes = ["opaque", "measuring", "scales_a_number", "part", "uneven"]
+        classes += ["price_term", "repricing"] if "money" in self.measures else []
+        if is_timed or any(lexicon.fits(word, name) for word in words for name in classes):
+            return False
+        if can_be(token, "PERIODIC", "CURRENCY") or _is_numeral(token):
+            return False
+        if not {"manner", "aside"}.isdisjoint(lemmas_of(token, ["ADVERB"])):
+            return True
+        stems = (lower[:end] + e for end in (None, -1, -2, -3, -4) for e in ("", "e"))
+        is_word = can_be(token, *_OPEN) or any(map(lexicon.nouns.dictionary.flags, stems))
+        return is_word and (lower not in lexicon.reserved or can_be(token, "MODIFIER", *VERBS))
+
+    def _is_tied(self, token: Token, number: int) -> bool:
+        """Say whether a word past the opening may tie its clause to one that has a number."""
+        lexicon, lower, tokens = self.lexicon, token.text.lower(), self.sentences[number]
+        nouns, own = lemmas_of(token, NOUNS), Span(tokens[0].start, tokens[-1].end)
+        is_dating = "TIME" in token.values and tokens[0].text != "It"
+        is_dating |= any(lexicon.fits(verb, "bounding") for verb in lemmas_of(token, VERBS))
+        if is_dating or not all(own.holds(self.named.get(noun, own)) for noun in nouns):
+            return True
+        if token.start < self.start:
+            return lower == "like"  # "Ann, like Bo, has 3"
+        is_someone = "NAME" in token.values or lower in ("he", "she")
+        if is_someone or any(map(lexicon.nouns.is_person, nouns)):
+            return any(_amounts(tokens))  # it would be introduced out of its turn
+        later = (t.text.lower() for t in tokens + self.sentences[number + 1] if t.end > token.end)
+        is_antecedent = bool(nouns) and not {"it", "they", "them"}.isdisjoint(later)
+        return is_antecedent or lexicon.fits(lower, "pointing")
+
+    def _is_verb(self, token: Token, before: Token | None) -> bool:
+        """Say whether a word may be a verb where it stands. An unlisted word may be one."""
+        is_verb = can_be(token, *VERBS, *_FINITE)
+        if can_be(token, *NOUNS) and (before is None or before.text != "to"):
+            return is_verb and can_be(before, "NAME", "SUBJECT", "COPULA")
+        is_open = token.text.isalpha() and token.text.lower() not in self.lexicon.reserved
+        return is_verb or is_open and not token.values
+
+    def _is_meant(self, verb: Token, before: Token | None) -> bool:
+        """Say whether a verb is of liking or looking, is an infinitive, or is only talked of."""
+        can, lemmas = self.lexicon.verbs.can, lemmas_of(verb, VERBS)
+        earlier = lemmas_of(before, VERBS) if before else []
+        is_inner = before is not None and (
+            before.text == "to"
+            or "GERUND" in verb.values
+            and (before.text in ("of", "on", "about", "in") or any(can(v, "see") for v in earlier))
+        )
+        is_held = any(can(lemma, trait) for lemma in lemmas for trait in _HOLDING)
+        return is_inner or bool(lemmas) and all(can(v, "see") for v in lemmas) and not is_held
+
+    def _is_harmless_verb(self, verb: Token) -> bool:
+        """Say whether a verb tells of no doing that the story measures, nor may change a count."""
+        traits, every = self.lexicon.verbs.traits, lemmas_of(verb, VERBS)
+        if verb.start > self.start:
+            is_planning = bool(every) and all("plan" in traits.get(v, ()) for v in every)
+            is_incidental = any(self.lexicon.fits(v, "incidental") for v in every)
+            if not is_incidental or self.counts_doers:
+                return is_planning or can_be(verb, "COPULA")
+        lemmas = [lemma for lemma in every if not self.lexicon.fits(lemma, "light_verb")]
+        adding = {trait for measure in self.measures for trait in _ADDING.get(measure, ())}
+        is_adding = any(adding & traits.get(lemma, frozenset()) for lemma in lemmas)
+        return not is_adding and self.doings.isdisjoint(self._doings(verb))
+
+    def _may_be_counted(self, token: Token, following: Token | None) -> bool:
+        """Say whether a noun may name counted things. One before another noun only describes."""
+        is_modifier = "NOUN" in token.values and can_be(following, *NOUNS)
+        if is_modifier and not can_be(following, "PRESENT", "PAST"):
+            return False
+        pairs = ((noun, thing) for noun in lemmas_of(token, NOUNS) for thing in self.things)
+        return token.text == "them" or any(self._may_overlap(*pair) for pair in pairs)
+
+    def _may_overlap(self, *both: str) -> bool:
+        nouns, overlap = self.lexicon.nouns, self.lexicon.relate(*both)
+        if overlap is not Overlap.UNKNOWN:
+            return overlap is not Overlap.APART
+        return (
+            all(map(nouns.is_person, both)) or nouns.may_be_kin(*both) or nouns.may_include(*both)
+        )
