@@ -67,13 +67,6 @@ def read_numeral(sentence: Sequence[str], start: int) -> Numeral | None:
         terminals.append("FRACTION")
     if number.end == 1 and (digits is not None or BELOW_TWENTY.get(first, 13) <= 12):
         terminals.append("PLAIN_NUMBER")
-    if (
-        number.end == 1
-        and len(first) == 4
-        and first.isdecimal()
-        and first[:2] in ("18", "19", "20")
-    ):
-        terminals.append("YEAR")
     if number.end == 1 and first == "half":
         terminals.append("HALF")
     return Numeral(number.value, number.end, tuple(terminals))

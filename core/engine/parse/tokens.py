@@ -36,7 +36,7 @@ TALK, TALK_VERB, TALK_QUALITY = TALK_TERMINALS = ("TALK", "TALK_VERB", "TALK_QUA
 # The terminals whose values are numbers.
 NUMBER_TERMINALS = frozenset(
     {"NUMBER", "PLAIN_NUMBER", "FRACTION", "HALF", "TWICE", "MULTIPLIER", "ZERO"}
-    | {"RANK", "YEAR", "CLOCK", "DIAL", LISTED_NUMBER}
+    | {"RANK", "CLOCK", "DIAL", LISTED_NUMBER}
 )
 # A rule may use these, though no page lists a word under them.
 TOKENIZER_TERMINALS = NUMBER_TERMINALS.union(

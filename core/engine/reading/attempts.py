@@ -28,9 +28,7 @@ from core.engine.parse.tokens import (
 )
 from core.engine.reading.lines import LineReader, line_of
 from core.engine.reading.marks import Mark
-from core.engine.reading.scenes import (
-    unless_chatter,
-)
+from core.engine.reading.scenes import unless_chatter
 from core.engine.reading.syntax.clauses import unfold
 from core.engine.reading.syntax.preference import rank
 from core.engine.reading.tables import table_parses

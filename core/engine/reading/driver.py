@@ -33,12 +33,8 @@ from core.engine.reading.passage import Passage, passage_of
 from core.engine.reading.phrases import phrases_in
 from core.engine.reading.questions.several import SEVERAL_QUESTIONS, second_question
 from core.engine.reading.reader import Reader
-from core.engine.reading.scenes import (
-    opening_of,
-    skim,
-    talk_in,
-    words_in,
-)
+from core.engine.reading.scenes import skim, talk_in, words_in
+from core.engine.reading.small_talk import opening_of
 from core.engine.reading.story import Choices, Story, Survey
 from core.engine.reading.tables import TableReader
 from core.engine.reading.topics.parses import topic_of, units_in

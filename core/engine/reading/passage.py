@@ -15,9 +15,7 @@ from core.engine.parse.tokens import (
     tokenize,
 )
 from core.engine.reading.questions.choices import read_choice
-from core.engine.reading.scenes import (
-    with_small_talk,
-)
+from core.engine.reading.small_talk import with_small_talk
 
 
 class Passage(NamedTuple):

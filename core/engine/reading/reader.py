@@ -358,8 +358,13 @@ class Reader(Component):
         if not members and group.pronoun in ("they", "them") and "event" in self.traits(fact):
             members = self.entities.last_listed()
         for member in members:
-            per = fact.per if member.plural else None  # each of "her 2 brothers" has so many
-            self._fact(revised(rest, subject=member, per=per and revised(per, of=member)))
+            per = rest.per or fact.per and revised(fact.per, of=member)
+            # Each of "her 2 brothers" has so many.
+            self._fact(
+                revised(fact, subject=member, per=per)
+                if member.plural
+                else revised(rest, subject=member)
+            )
         if members:
             self.entities.subject(group)
         return bool(members)

@@ -35,10 +35,7 @@ def with_small_talk(sentences: list[list[Token]], lexicon: Lexicon) -> list[list
     """Give each word that can be small talk its terminals. The last sentence has none."""
     story, found = None, list(sentences)
     for number, tokens in enumerate(sentences[:-1] if SCENE_SETTING in lexicon.conventions else ()):
-        has_parts = (
-            sum(token.text == "," or can_be(token, *VERBS, "COPULA") for token in tokens) > 1
-        )
-        if has_parts or not any(_amounts(tokens)):
+        if _has_parts(tokens) or not any(_amounts(tokens)):
             story = story or _Story(sentences, lexicon)
             found[number] = list(story.marked(number))
     return found
@@ -57,6 +54,24 @@ def lemmas_of(token: Token, terminals: Sequence[str]) -> list[str]:
 def can_be(token: Token | None, *terminals: str) -> bool:
     """Say whether a token can be one of some terminals."""
     return token is not None and not token.values.keys().isdisjoint(terminals)
+
+
+def _has_parts(tokens: list[Token]) -> bool:
+    """Say whether a sentence may have a second clause or an apposition. Most have neither."""
+    pairs = zip([None, *tokens], tokens, strict=False)
+    verbs = sum(
+        can_be(token, *VERBS, "COPULA") and _is_verb(token, before) for before, token in pairs
+    )
+    commas = sum(t.text == "," for t in takewhile(lambda t: "NUMBER" not in t.values, tokens))
+    return verbs > 1 or commas > ("QUALITY" not in tokens[0].values)
+
+
+def _is_verb(token: Token, before: Token | None) -> bool:
+    """Say whether a word may be a verb where it stands. An unlisted word may be one."""
+    is_verb = can_be(token, *VERBS, *_FINITE)
+    if can_be(token, *NOUNS) and (before is None or before.text != "to"):
+        return is_verb and can_be(before, "NAME", "SUBJECT", "COPULA")
+    return is_verb or not token.values and token.text.isalpha()
 
 
 def _talk_terminals(
@@ -121,7 +136,7 @@ class _Story:
         is_wondered = False  # the words are those of a question that someone in the story has
         for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
             is_wondered = is_wondered or is_opening and self._opens_a_question(before, token)
-            if is_verb := self._is_verb(token, before):
+            if is_verb := _is_verb(token, before) and not self._is_closed(token):
                 is_meant = self._is_meant(token, before)
                 is_harmless = is_meant or self._is_harmless_verb(token)
             else:
@@ -199,13 +214,8 @@ class _Story:
         is_antecedent = bool(nouns) and not {"it", "they", "them"}.isdisjoint(later)
         return is_antecedent or lexicon.fits(lower, "pointing")
 
-    def _is_verb(self, token: Token, before: Token | None) -> bool:
-        """Say whether a word may be a verb where it stands. An unlisted word may be one."""
-        is_verb = can_be(token, *VERBS, *_FINITE)
-        if can_be(token, *NOUNS) and (before is None or before.text != "to"):
-            return is_verb and can_be(before, "NAME", "SUBJECT", "COPULA")
-        is_open = token.text.isalpha() and token.text.lower() not in self.lexicon.reserved
-        return is_verb or is_open and not token.values
+    def _is_closed(self, token: Token) -> bool:
+        return not token.values and token.text.lower() in self.lexicon.reserved
 
     def _is_meant(self, verb: Token, before: Token | None) -> bool:
         """Say whether a verb is of liking or looking, is an infinitive, or is only talked of."""

@@ -157,7 +157,8 @@ def _choose(fact: Fact, kinds: KindResolver, *, intransitive: bool) -> Sense | N
     lexicon, subject = kinds.lexicon, fact.subject
     placed = [r for r in fact.roles if not (r.phrase and lexicon.fits(r.phrase.noun, "time"))]
     roles = {role.name for role in (*placed, *(fact.per.roles if fact.per else ()))}
-    if subject and subject.pronoun != "it" and is_animate(subject, lexicon) and not fact.per:
+    is_someone = subject and subject.pronoun != "it" and is_animate(subject, lexicon)
+    if (is_someone or subject is None and Mark.PASSIVE in fact.marks) and not fact.per:
         roles.add("person")
     phrase = subject if intransitive else fact.thing
     told = [lot for lot in kinds.story.told if lot.word == fact.verb] if is_asked(phrase) else []

@@ -63,6 +63,8 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
             raise MisreadingError("'before' joins the two clauses", first.span)
         if Mark.RELATIVE in second.marks and has_rival(first, lexicon):
             raise ambiguous("the text does not say what 'which' stands for", second.span)
+        if second.link == "but" and _is_thwarted(first, second, lexicon):
+            raise ambiguous("this may call off what was planned", second.span)
     instructions = [record for record in parsed if isinstance(record, Instruction)]
     clauses = [record for record in parsed if not isinstance(record, Instruction)]
     for record in (*_in_time_order(_with_openings_once(clauses)), *instructions):
@@ -74,6 +76,15 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
         for position, told in enumerate(statements)
         if not (isinstance(told, Fact) and told in statements[:position])
     )
+
+
+def _is_thwarted(plan: Clause, obstacle: Clause, lexicon: Lexicon) -> bool:
+    """Say whether "wanted to buy 5" is followed by an obstacle that is no shortage."""
+    aims = [inner for role in plan.roles if role.name == "purpose" for inner in role.clauses]
+    is_counted = any(thing.number for inner in aims for thing in inner.objects)
+    is_planned = Mark.PAST in plan.marks and lexicon.verbs.can(plan.verb, "plan")
+    is_state = Mark.BE in obstacle.marks and not any(map(has_number, obstacle.objects))
+    return is_planned and is_counted and is_state
 
 
 def _as_foretold(clause: Clause) -> Clause:

@@ -62,6 +62,7 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         return
     if any(remnant.subject for remnant in clause.remnants):
         _check_gapped(clause, lexicon)
+    _check_attachment(clause)
     is_told = bool(clause.verb) or any(role.name == "there" for role in roles)
     for phrase in (*clause.objects, *(role.phrase for role in roles)):
         if phrase and phrase.others and is_told:
@@ -138,6 +139,32 @@ def _in_step(clause: Clause, roles: list[Role]) -> Iterator[Clause]:
         )
 
 
+def _check_attachment(clause: Clause) -> None:
+    """Rule out a list that goes on from the wrong verb: its next member is like the other's object.
+
+    In "had a drive that held 4 music files and 9 video files", both are held.
+    """
+    last = clause.roles[-1] if clause.roles else Role("")
+    inner = last.clauses[-1] if last.clauses and last.name != "than" and not last.fronted else None
+    if inner is None or not (clause.objects and inner.objects):
+        return
+    for taker, rival in ((clause, inner), (inner, clause)):
+        for member in taker.remnants[:1]:
+            if has_number(rival.objects[-1]) and _likeness(member, rival) > _likeness(
+                member, taker
+            ):
+                raise MisreadingError("this is an object of the other verb", member.span)
+
+
+def _likeness(member: Clause, model: Clause) -> int:
+    """Count what a member of a list shares with a clause: its noun, and what follows it."""
+    names = [
+        [role.name for role in c.roles if role.phrase or role.clauses] for c in (member, model)
+    ]
+    noun = member.objects[-1].noun
+    return (noun != "" and noun == model.objects[-1].noun) + (names[0] == names[1] != [])
+
+
 def _check_gapped(clause: Clause, lexicon: Lexicon) -> None:
     """Rule out what is not like "Al ate 2 figs and Bo 3", or "gave Al 2 figs and Bo 3"."""
     parties = [clause.subject, *(remnant.subject for remnant in clause.remnants)]
@@ -153,7 +180,8 @@ def _check_gapped(clause: Clause, lexicon: Lexicon) -> None:
     are_parties = (
         are_people or are_goods or is_contrast and all(p and not p.plural for p in parties)
     )
-    if not (are_parties and all(thing and has_number(thing) for thing in things)):
+    is_verb = any(clause.verb in (p.noun, (p.of or p).noun) for p in parties if p and clause.verb)
+    if is_verb or not (are_parties and all(thing and has_number(thing) for thing in things)):
         raise MisreadingError("this is no clause that lacks only its verb", clause.span)
     if any(role.name == "to" for role in clause.roles):
         raise ambiguous("this may be another giver, or another receiver", clause.remnants[0].span)

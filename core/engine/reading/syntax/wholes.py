@@ -70,7 +70,12 @@ def _is_part(part: Phrase, role: Role, whole: Phrase, clause: Clause, lexicon: L
         return False
     if role.name == "of":
         return not part.of and (is_bare or is_same)
-    if not whole.number or part is clause.subject and not role.fronted:
+    if (
+        not whole.number
+        or Mark.ANOTHER in whole.marks
+        or part is clause.subject
+        and not role.fronted
+    ):
         return False  # "3 out of 4 boys like figs" may be a ratio
     if measure_of(part, lexicon) or measure_of(whole, lexicon):
         return False
