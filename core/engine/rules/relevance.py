@@ -124,6 +124,9 @@ class _Relevance(Support):
 
     def _may_apply(self, lot: Lot) -> bool:
         """Say whether a plan may be carried out, a limit is passed, or a rate fits a told lot."""
+        is_stock = any(other.asked and other.id in self.totals.held for other in self.behind)
+        if lot.mode is Mode.POSSIBLE and is_stock and self.traits(lot) & {"gains", "loses"}:
+            return bool(stated_in(lot))
         if lot.mode is Mode.POSSIBLE and "state" in self.traits(lot):
             return any(m.value is None or m.value < self.answer for m in lot.measures)
         names = {_name(lot, measure) for measure in lot.measures if not measure.span}

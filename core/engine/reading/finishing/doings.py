@@ -4,7 +4,7 @@ Washing, cooking or singing has no effect of its own. The rest of the story may 
 brings the things in, uses them up, leaves them alone, or only says where they are.
 """
 
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from core.engine.model.forms import (
     Mode,
@@ -14,6 +14,8 @@ from core.engine.reading.draft import END, Draft, noun_in, predicate
 from core.engine.reading.lots.senses import may_describe
 from core.engine.reading.marks import BESIDES, LATEST, Mark
 from core.engine.reading.story import Story
+
+_KNOWN = (Mark.DEFINITE, Mark.OMITTED, Mark.MORE, Mark.ANOTHER)  # such things were told of before
 
 
 def settle_doings(story: Story) -> None:
@@ -25,6 +27,7 @@ def settle_doings(story: Story) -> None:
     _as_accounted_for(story)
     _as_supplies(story)
     _as_used_up(story)
+    _as_capacities(story)
     _as_harmless(story)
 
 
@@ -71,19 +74,39 @@ def _as_supplies(story: Story) -> None:
     if not _asks_only_stocks(story):
         return
     for lot in story.told:
-        is_open = lot.frame in ("act", "order", "see", "put") and lot.mode is Mode.ACTUAL
-        if not (is_open and lot.what and lot.has_amount) or lot.marked(Mark.DEFINITE, Mark.OMITTED):
+        is_open = lot.frame in ("act", "order", "see", "put", "arrive") and lot.mode is Mode.ACTUAL
+        if not (is_open and lot.what and lot.has_amount) or lot.marked(*_KNOWN):
             continue
         near = [t for t in story.near(lot.what) if t.has_amount and t.of is None]
         losses = [t for t in near if t.does("loses", "departs") and t.at > lot.at]
         is_first = not any(t.at < lot.at and predicate(t) != predicate(lot) for t in near)
-        is_source = any(story.lexicon.fits(lot.word, c) for c in ("a_way_to_make", "supplying"))
-        is_meant = lot.frame == "act" and any(t.marked(Mark.DEFINITE) for t in losses)
-        is_unplaced = lot.frame != "put" or story.cues.verb == "have"
-        if losses and is_first and is_unplaced and (is_source or is_meant and story.cues.asks_left):
+        if is_first and losses and _supplies(story, lot, losses):
             story.assume("first_mention", lot.span)
-            story.cite(*filter(None, [lot.slots.pop("to", None)]), by=lot)
-            story.reframe(lot, "produce", lot.verb)
+            if lot.does("arrives"):
+                story.reframe(lot, "stay", lot.verb).slots |= _moved(lot, "to", "where")
+            else:
+                story.cite(*_moved(lot, "to", "").values(), by=lot)
+                story.reframe(lot, "produce", lot.verb)
+
+
+def _moved(lot: Draft, slot: str, other: str) -> dict[str, Thing]:
+    """Take a slot from a lot, and return it under another name."""
+    return {other: lot.slots.pop(slot)} if slot in lot.slots else {}
+
+
+def _supplies(story: Story, lot: Draft, losses: list[Draft]) -> bool:
+    """Say whether some losses draw on a lot. What is made or stored is also its doer's to have."""
+    fits, cues = story.lexicon.fits, story.cues
+    if not all(story.overlaps.within(lot.what, loss.what) for loss in losses):
+        return False
+    if fits(lot.word, "a_way_to_make") or fits(lot.word, "storing"):
+        return not lot.does("put") or cues.verb == "have"
+    if lot.does("arrives"):
+        return cues.asks_left and fits(lot.word, "first_coming") and lot is story.told[0]
+    is_meant = fits(lot.word, "supplying") or any(loss.marked(Mark.DEFINITE) for loss in losses)
+    is_theirs = cues.verb != "have" or all(loss.who == lot.who for loss in losses)
+    is_placed = any(t.asked and "where" in t.slots for t in story.drafts)
+    return is_meant and is_theirs and cues.asks_left and not is_placed
 
 
 def _asks_only_stocks(story: Story) -> bool:
@@ -92,24 +115,38 @@ def _asks_only_stocks(story: Story) -> bool:
 
 def _as_used_up(story: Story) -> None:
     """Let things that are cooked or done be gone from a stock, if the story tells what is left."""
-    fits, counts = story.lexicon.fits, [lot for lot in story.told if lot.is_count]
-    verbs = set[str]()
-    for lot in story.told:
-        if not (lot.frame == "act" and lot.mode is Mode.ACTUAL and lot.what and lot.has_amount):
-            continue
-        stocks = [t for t in story.near(lot.what) if t.is_count or t.does("gains")]
-        is_held = any(t.at < lot.at for t in stocks)
-        is_told = any(t.at > lot.at and t.marked(Mark.LEFT, Mark.STILL) for t in stocks)
-        is_own = lot.who is None or all(t.who in (None, lot.who) for t in counts)
-        is_spent = fits(lot.verb, "using_up") and (is_told or story.cues.asks_left)
-        is_task = any(noun_in(t, "doing") == lot.word for t in stocks)  # "had 9 shirts to iron"
-        is_done = (is_task or fits(lot.verb or lot.word, "finishing")) and is_told
-        if is_held and is_own and (is_spent or is_done):
+    events = [lot for lot in story.drafts if lot.frame == "act" and lot.mode is Mode.ACTUAL]
+    events = [lot for lot in events if lot.what]
+    verbs = {lot.word for lot in events if not lot.asked and _uses_up(story, lot)}
+    for lot in events:
+        if lot.word in verbs:
             story.assume("used_up", lot.span)
-            verbs.add(lot.word)
-    for lot in story.drafts:
-        if lot.frame == "act" and lot.word in verbs and lot.what and lot.mode is Mode.ACTUAL:
             story.reframe(lot, "use", lot.verb)
+
+
+def _uses_up(story: Story, lot: Draft) -> bool:
+    """Say whether a doing is the last thing done with some of a stock, before what is "left"."""
+    fits, near = story.lexicon.fits, story.near(lot.what)
+    stocks = [t for t in near if t.is_count or t.does("gains")]
+    goes_on = any(t.at > lot.at and t.word != lot.word and t not in stocks for t in near)
+    is_own = lot.who is None or all(t.who in (None, lot.who) for t in stocks)
+    if goes_on or not (lot.has_amount and is_own and any(t.at < lot.at for t in stocks)):
+        return False
+    is_told = any(t.at > lot.at and t.marked(Mark.LEFT, Mark.STILL) for t in stocks)
+    is_task = any(noun_in(t, "doing") == lot.word for t in stocks)  # "had 9 shirts to iron"
+    if is_task or fits(lot.verb or lot.word, "finishing"):
+        return is_told
+    return fits(lot.verb, "using_up") and (is_told or story.cues.marked(Mark.LEFT))
+
+
+def _as_capacities(story: Story) -> None:
+    """Let what a tank "holds" be what it can hold, if it is then said to have another amount."""
+    for size, count in pairwise(story.told):
+        is_pair = size.is_count and count.is_count and size.is_numbered and count.is_numbered
+        is_alike = (size.who, size.what, size.main) == (count.who, count.what, count.main)
+        is_plain = count.word == "have" and not count.marked(*BESIDES, *LATEST)
+        if is_pair and is_alike and is_plain and story.lexicon.fits(size.word, "capacity"):
+            size.mode = Mode.POSSIBLE
 
 
 def _as_harmless(story: Story) -> None:
@@ -187,8 +224,7 @@ def _as_arrivals(story: Story) -> None:
 
 
 def _arrive(story: Story, lot: Draft) -> Draft:
-    if "where" in lot.slots:
-        lot.slots["to"] = lot.slots.pop("where")
+    lot.slots |= _moved(lot, "where", "to")
     return story.reframe(lot, "arrive")
 
 

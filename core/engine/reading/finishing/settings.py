@@ -207,7 +207,9 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
     value = lot.slots[slot]
     if slot != "when":
         is_kept = all(told.slots.get(slot) in (None, value) for told in same)
-        return is_kept and _is_given(story, lot, slot, same, near)
+        return (
+            is_kept and not _moves_on(story, slot, same) and _is_given(story, lot, slot, same, near)
+        )
     if _is_current(story, value):
         return True
     others = [told.slots[slot] for told in near if told.slots.get(slot, value) != value]
@@ -215,6 +217,22 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
     is_kept = all(_is_part_of(story, time, value) for time in others)
     is_that_day = value.noun == "day" and set(value.modifiers) <= {"that"}
     return is_kept and (is_whole or is_that_day or _is_given(story, lot, slot, same, near))
+
+
+def _moves_on(story: Story, slot: str, same: list[Draft]) -> bool:
+    """Say whether the story goes to another place or a later day, between some of its events."""
+    fits, first = story.lexicon.fits, same[0]
+    between = story.told[story.told.index(first) : story.told.index(same[-1])]
+    is_elsewhere = any(
+        t.verb == "attend" or t.marked(Mark.INDIVIDUAL) and t.is_change for t in between
+    )
+    is_later = any(fits(noun_in(t, "when"), "time") and t.marked(Mark.LATER) for t in same)
+    is_told = same[-1].slots.get(slot) is not None
+    return (
+        slot in ("where", "from")
+        and not is_told
+        and (is_elsewhere or is_later and "when" not in first.slots)
+    )
 
 
 def _is_part_of(story: Story, time: Thing, whole: Thing) -> bool:

@@ -53,6 +53,8 @@ def _ends(holders: Holders, lot: Draft, follows_a_loss: bool) -> Ends:
         # "3 more" goes on as before, and nothing was lost before. So what is delivered comes in.
         is_sent = holders.lexicon.fits(lot.verb, "sending") and "to" not in lot.slots
         source, goal = (OUTSIDE, holders.only_stock(lot)) if is_sent else (ANYONE, ANYONE)
+    if lender := _lender(holders, lot):
+        return lot.who or ANYONE, lender
     if OUTSIDE in (source, goal) and _may_go_back(holders, lot):
         lenders = [h for h in holders.of(lot.what) if _is_a_lender(holders, h)]
         other = lenders[0] if len(lenders) == 1 and goal == OUTSIDE else SOMEWHERE
@@ -87,6 +89,18 @@ def _note_goal(holders: Holders, lot: Draft, source: Thing, goal: Thing) -> None
         holders.note(lot.what, goal, is_counted=False)
     elif goal not in UNNAMED:
         holders.received[lot.what][goal] = False
+
+
+def _lender(holders: Holders, lot: Draft) -> Thing | None:
+    """Return the one holder from whom someone had the things that they give or put back."""
+    is_returned = holders.lexicon.fits(lot.word, "returning") or holders.lexicon.fits(
+        lot.verb, "returning"
+    )
+    if not is_returned or lot.does("gains") or {"to", "from"} & lot.slots.keys():
+        return None
+    gains = [t for t in holders.story.near(lot.what) if t.slots.get("goal") == lot.who is not None]
+    sources = {gain.slots.get("source", ANYONE) for gain in gains if gain is not lot}
+    return sources.pop() if len(sources) == 1 and sources.isdisjoint(UNNAMED) else None
 
 
 def _may_go_back(holders: Holders, lot: Draft) -> bool:
@@ -219,10 +233,21 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
         source = _taken_from(holders, lot, others, bool(stocks))
     if goal and actor and _is_taken_along(holders, lot, goal):
         goal = actor
+    goal = goal or _stored_in(holders, lot)
     goal = goal or _gainer(holders, lot, source, others, stocks)
     if source and actor and within(source, actor) and source not in holders.of(lot.what):
         source = source._replace(owner=None)  # what grew in her garden was not yet hers to count
     return source or OUTSIDE, goal
+
+
+def _stored_in(holders: Holders, lot: Draft) -> Thing | None:
+    """Return the jar of "caught 4 and put them in her jar", where her others are."""
+    for told in holders.story.near(lot.what):
+        place = holders.place_in(told, "to") if told.antecedent is lot else None
+        if place and told.does("places") and place in holders.stocks_of(lot.who, lot.what):
+            told.slots |= dict.fromkeys(ENDS, OUTSIDE)  # they are not gained twice
+            return place
+    return None
 
 
 def _is_alongside(story: Story, lot: Draft) -> bool:
@@ -260,6 +285,8 @@ def _taken_from(holders: Holders, lot: Draft, others: list[Thing], has_own: bool
             return where
         if (places or holders.asks_left) and not has_own:
             return SOMEWHERE
+    if is_definite and lot.who and not has_own and len(others) == len(places) == 1:
+        return holders.only_stock(lot)  # "collected 6 of them"
     is_seized = is_definite and not has_own or holders.lexicon.fits(lot.verb, "seizing")
     return SOMEWHERE if others and is_seized else None
 
@@ -339,7 +366,12 @@ def _removing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
 def _placing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
     """Return the ends of putting things somewhere."""
     actor, own, is_definite = lot.who, holders.own(lot), lot.marked(Mark.DEFINITE)
-    if goal is None and own and own != actor and (lot.marked(Mark.MORE) or lot.word == "put in"):
+    if (
+        goal is None
+        and own
+        and own != actor
+        and (lot.marked(Mark.MORE) or holders.lexicon.fits(lot.word, "paying_in"))
+    ):
         return OUTSIDE, own  # "has 13 trees in his yard, and plants 12 more"
     goal = goal or _place_filled(holders, lot, own)
     if source:

@@ -262,6 +262,7 @@ class Partitives:
         is_list = len({found.sentence for found in told[1:]}) == 1
         is_part = is_list and (told[1].marked(Mark.DEFINITE, Mark.OMITTED) or told[0].is_count)
         are_doers = not told[2:] or all(found.does("intransitive") for found in told[1:])
+        are_doers = are_doers or all(found.word == lot.word for found in told[1:])
         if not (is_part and are_doers) or any(t.does("gains") or t.is_count for t in told[1:]):
             raise unsupported("what this is the rest of", lot.span)
         whole, *parts = (found.amount(lot.main) for found in told)

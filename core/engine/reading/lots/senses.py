@@ -50,6 +50,9 @@ def sense_of(fact: Fact, kinds: KindResolver) -> Sense:
         return _unlisted(fact, kinds)
     if verb == "do" and not thing and not fact.roles:  # "Bo did too"
         return Sense(verb, frames["unknown"])
+    is_split = verb == "do" and thing and is_asked(subject) and thing.modifiers
+    if thing and is_split and any(lot.word == thing.noun for lot in kinds.story.told):
+        raise MisreadingError("this is a verb, and no thing", thing.span)  # "did the guide lead"
     is_someone = subject and not is_counted(subject, lexicon) and is_animate(subject, lexicon)
     is_bare = thing is None and not any(
         is_counted(r.phrase, lexicon) or r.name == "doing" for r in fact.roles if r.phrase

@@ -84,7 +84,9 @@ class Needs(Component):
         is_lack = is_lack or self.fits(noun_in(lot, "doing"), "completing")
         if found := self._for_what_is_lacking(lot, is_lack) or is_more and self._short(lot, done):
             return found
-        is_begun = any(t.does("unclear", "see") and predicate(t) == predicate(lot) for t in done)
+        is_begun = any(
+            t.does("unclear", "see", "put") and predicate(t) == predicate(lot) for t in done
+        )
         is_named = any(noun_in(t, "doing") == lot.word for t in done)
         is_task = is_named or is_begun and any(found.is_count for found in done)
         is_set = any(self.fits(lot.word, name) for name in ("finishing", "completing"))
