@@ -252,8 +252,8 @@ def _check_agreement(*outcomes: _Outcome) -> None:
     answers = [(end.answer, end.unit) if isinstance(end, Proof) else None for _, end in outcomes]
     if answers[0] == answers[1]:
         return
-    choices = zip(*(reading.choices for reading, _ in outcomes), strict=False)
-    parted = next(pair for pair in choices if pair[0] != pair[1])
+    choices = list(zip(*(reading.choices for reading, _ in outcomes), strict=False))
+    parted = next((pair for pair in choices if pair[0] != pair[1]), choices[-1])  # if worded alike
     rivals = [
         f"{words}, giving {answer[0] if answer else 'no answer'}"
         for (_, words), answer in zip(parted, answers, strict=True)

@@ -24,9 +24,15 @@ class Rivals(Component):
         for told in self.story.told:
             is_alike = (told.frame, told.mode) == (lot.frame, lot.mode)
             if is_alike and lot.verb in ("", told.verb) and lot.main in told.measures:
-                slots = [(s, v) for s, v in told.slots.items() if self.apart(v, lot.slots.get(s))]
+                slots = [(s, v) for s, v in told.slots.items() if self._is_other(lot, s, v)]
                 found += slots if len(slots) == 1 else []
         return list(dict.fromkeys(found))
+
+    def _is_other(self, lot: Draft, slot: str, value: Thing) -> bool:
+        """Say whether a value is not a lot's own. A size is that of one thing, and of no other."""
+        own = lot.slots.get(slot)
+        is_sized = slot == "holder" and lot.does("attribute") and not lot.marked(Mark.NOW)
+        return self.apart(value, own) or is_sized and not self.within(value, own)
 
     def standard(self, own: Amount, span: Span, *, is_factor: bool) -> Amount:
         """Return the amount that differs from this one in one slot, or else the only other."""

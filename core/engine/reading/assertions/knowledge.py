@@ -16,7 +16,8 @@ class Knowledge(Component):
 
     def sizes(self, facts: Sequence[Fact]) -> Iterator[Fact]:
         """Yield "each spider has 8 legs" for each kind that a problem counts, if it counts legs."""
-        phrases = [phrase for fact in facts for phrase in phrases_in(fact) if phrase.noun]
+        spans = {(p.span, p.noun): p for fact in facts for p in phrases_in(fact) if p.noun}
+        phrases = list(spans.values())  # each member of a list repeats the rest of its clause
         known, canonical = self.lexicon.facts, self.lexicon.nouns.canonical
         for part in dict.fromkeys(p.noun for p in phrases if p.noun in known and not self.unit(p)):
             contents = [p.of for p in phrases if p.noun in known[part]]  # "pairs of socks"

@@ -128,6 +128,7 @@ class Schedule(Line):
         """Return the moments and the stretch that a clause tells of, in their order."""
         times = [(role, p) for role, p in remark.amounts if self.measure(p) == "clock"]
         lengths = [(role, p) for role, p in remark.amounts if self.measure(p) != "clock"]
+        lengths = [(r, p) for r, p in lengths if (r, p.noun, p.number) != ("per", "day", None)]
         if Mark.WHAT in told.marks and not any(is_asked(p) for _, p in remark.amounts):
             nouns = self.words(phrase for _, phrase in remark.names)
             is_length = nouns & self.listed("of_a_stretch")  # "what is the length of the film?"

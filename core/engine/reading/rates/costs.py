@@ -80,7 +80,9 @@ class Costs(Component):
 
     def _as_priced(self, goods: Goods) -> Goods:
         """Take a question's "packs" for "packs of gum", if the story has no other packs."""
-        kind = goods.kind
+        kind, alike = goods.kind, [t for t in self.story.told if goods.measure in t.measures]
+        if kind is None and self.references.is_asking and len({lot.what for lot in alike}) == 1:
+            return goods._replace(kind=alike[0].what)  # "4 kg of figs cost $8. And 7 kg?"
         if not (self.references.is_asking and kind and self.fits(kind.noun, "packaging")):
             return goods
         told = {lot.what for lot in self.story.told if lot.noun == kind.noun}

@@ -64,11 +64,12 @@ class RateReader(Component):
             ):
                 self.story.add_setting(self.lots.label(found.phrase))  # "each table in the hall"
         nouns = self.lexicon.nouns
+        is_vehicle = self.lots.sense(fact).frame.name == "hold" and self.fits(each.noun, "carriage")
         if "attribute" in traits or fact.verb == "be" and thing:
             self._valued(fact, each, per, phrase)
         elif "state" not in traits or not (thing and per.kind):
             self._event(fact, each, per, phrase)
-        elif per.measure == COUNT and not nouns.is_animate(per.kind.noun):
+        elif per.measure == COUNT and (not nouns.is_animate(per.kind.noun) or is_vehicle):
             self._contents(fact, per, phrase)
         elif self.fits(thing.noun, "offspring") and self._is_asked_about(per.kind):
             raise ambiguous("the young may or may not be counted with their kind", fact.span)
@@ -195,6 +196,8 @@ class RateReader(Component):
             top = Goods(host.content or host.what)
         if host.content and top.kind == Thing(noun=host.content.noun):
             top = top._replace(kind=host.content)  # "rows of plum trees, with 9 trees in each"
+        elif host.content and top.kind and not thing.of and self.fits(top.kind.noun, "portion"):
+            top = top._replace(kind=with_modifiers(top.kind, [host.content.noun]))  # sticks of gum
         top = top._replace(unit=top.unit or self.story.usual_unit(COUNT, top.kind))
         is_same = top.measure == host.main and (not top.kind or self.within(host.what, top.kind))
         container = host.slots.get("to") or host.slots.get("where")

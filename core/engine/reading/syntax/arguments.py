@@ -213,7 +213,9 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     ):
         return revised(clause, verb=joined, objects=(inner,), roles=others)
     is_far = is_open and inner.number and measure_of(inner, lexicon) == "length"
-    if is_far and first.name == "from" and is_transitive(f"{clause.verb} off", lexicon):
+    is_part = is_open and inner.number and inner.of and measure_of(inner.of, lexicon) == "length"
+    is_cut = first.name == "from" and is_transitive(f"{clause.verb} off", lexicon)
+    if is_cut and (is_far or is_part):
         raise MisreadingError("the particle belongs to the verb", clause.span)  # "cut off 2 feet"
     is_speed = first.name == "at" and any(found.name == "per" for found in others)
     if is_far and is_speed and lexicon.verbs.can(clause.verb, "travel"):  # "at 80 km per hour"

@@ -117,8 +117,8 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         yield _ADVERB, fact.span
     if Mark.IMPERATIVE in fact.marks:
         yield "an instruction is not read", fact.span
-    names = [found.name for found in fact.roles if found.name in ("to", "than", "by", "with")]
-    names = names[any(found.fronted and found.name == "by" for found in fact.roles) :]  # "by noon"
+    slots = [found for found in fact.roles if not _is_a_deadline(found, lexicon)]
+    names = [found.name for found in slots if found.name in ("to", "than", "by", "with")]
     if len(names) > len(set(names)):
         yield "a preposition fills its slot twice", fact.span
     if Mark.REDUCED in fact.marks and any(
@@ -252,6 +252,16 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
     is_object = not (thing.attribute or measure_of(thing, lexicon))
     if senses and is_object and all("intransitive" in sense.frame for sense in senses):
         yield "this verb takes no object", fact.span
+
+
+def _is_a_deadline(found: Role, lexicon: Lexicon) -> bool:
+    """Say whether a role is like "by noon", and so leaves room for "by 5 degrees"."""
+    is_timed = found.phrase and (
+        measure_of(found.phrase, lexicon) == "clock"
+        or not found.phrase.number
+        and lexicon.fits(found.phrase.noun, "time")
+    )
+    return found.name == "by" and bool(found.fronted or is_timed)
 
 
 def _of_standard(fact: Fact, clause: Fact, lexicon: Lexicon) -> Clashes:
