@@ -138,11 +138,11 @@ def _survey(sentences: list[Sentence], attempt: Attempt, grammar: Grammar) -> Su
     """Return what the reader must know of a whole text before it reads the first sentence."""
     facts = [x for s in sentences for x in s.parses[0].statements if isinstance(x, Fact)]
     subjects = (fact.subject for fact in facts if fact.subject and not fact.subject.plural)
-    last = [x for s in sentences[-1:] for parse in s.parses for x in parse.statements]
+    parsed = [x for s in sentences for parse in s.parses for x in parse.statements]
     on_topic = [p.statements for s in sentences for p in s.parses if topic_of(p.statements)]
     return Survey(
         facts=facts,
-        questions=[x for x in last if isinstance(x, Fact) and Mark.QUESTION in x.marks],
+        questions=[x for x in parsed if isinstance(x, Fact) and Mark.QUESTION in x.marks],
         counted=_counted(sentences),
         scene=frozenset(words_in(opening_of([sentence.tokens for sentence in sentences]))),
         spoken=tuple(units_in(on_topic, grammar.lexicon.units)),

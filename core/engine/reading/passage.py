@@ -34,4 +34,13 @@ def passage_of(text: str, grammar: Grammar) -> Passage:
     tokenized = tokenize(body, grammar.vocabulary)
     tokenized = [with_mixed_units_joined(tokens, grammar.lexicon) for tokens in tokenized]
     choices = tuple(read_choice(option, text, tokenized, grammar.vocabulary) for option in options)
-    return Passage(text, with_small_talk(tokenized, grammar.lexicon), margins, choices)
+    end = _end_of_story(text, tokenized)
+    sentences = [*with_small_talk(tokenized[:end], grammar.lexicon), *tokenized[end:]]
+    return Passage(text, sentences, margins, choices)
+
+
+def _end_of_story(text: str, sentences: list[list[Token]]) -> int:
+    """Count the sentences up to the question, if no more than "Show your work" follows it."""
+    count = sum(tokens[0].start < text.rfind("?") for tokens in sentences)
+    has_more = any("NUMBER" in token.values for tokens in sentences[count:] for token in tokens)
+    return len(sentences) if has_more or not count else count

@@ -5,7 +5,7 @@ left over", "if this pattern continues". Each sentence is parsed as a run of cue
 only if the conditions that its mathematics needs are told, and it understands every other cue.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from core.common.budget import Budget
@@ -84,9 +84,8 @@ def _span(tokens: list[Token]) -> Span:
 
 
 def _asks_for_working(tokens: list[Token], grammar: Grammar, budget: Budget) -> bool:
-    """Say whether a sentence only says something like "Show your work."."""
-    words: Collection[str] = grammar.lexicon.nouns.members("of_the_working")
-    return any(token.text.lower() in words for token in tokens) and any(
+    """Say whether a sentence is only a blank, or says something like "Show your work."."""
+    return any("TO_THE_PUPIL" in token.values or "_" in token.text for token in tokens) and any(
         all(isinstance(found, Instruction) and found == Instruction(found.span) for found in parse)
         for parse in parse_sentence(tokens, grammar, budget)
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.common.errors import unsupported
+from core.common.errors import Span, unsupported
 from core.engine.model.forms import Amount
 from core.engine.model.statements import Fact, Instruction, Phrase, Statement
 from core.engine.reading.amounts.formulas import add_relation
@@ -36,6 +36,8 @@ class Instructions(Component):
         called = [told.unit for told in self.told if told.unit]
         bare = [p for p in (*question, *called) if not (p.number or p.determiner or p.marks)]
         for phrase in called:
+            if Mark.ROUGHLY in phrase.marks and self.measure(phrase) == "money":
+                amount, unit = self._for_one(amount, unit, phrase.span)
             if self.unit(phrase):
                 is_kept = Mark.ROUGHLY in phrase.marks and unit in filter(
                     None, map(self.unit, bare)
@@ -51,6 +53,14 @@ class Instructions(Component):
             self.terms.puzzle.named[_ANSWER] = amount
             amount = self.terms.of(term, Fact(term.span))
         return amount, unit
+
+    def _for_one(self, amount: Amount, unit: str, span: Span) -> tuple[Amount, str]:
+        """Return a price for each kilogram as the price of one, which can be rounded to cents."""
+        top, _, bottom = unit.partition(" per ")
+        if bottom not in self.units.by_word:
+            return amount, unit
+        one = self.story.constant(1, span, self.units.plural(bottom))
+        return self.story.result("product", span, top, left=amount, right=one), top
 
     def _unit(self, phrase: Phrase, unit: str, is_named: bool) -> str:
         """Return the unit that a phrase calls for. "To the nearest cent" is still in dollars."""
