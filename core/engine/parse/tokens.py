@@ -51,6 +51,7 @@ _POINTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2} \.000  # 2.000", re.VERBOSE)
 _SPACED_THOUSANDS = re.compile(r"[0-9]{1,3} [ ],[ ] [0-9]{3}  # 2 , 500", re.VERBOSE)
 _AMOUNT_WORDS = (*sorted(NUMBER_WORDS), "dozen", "more", "fewer", "less", "percent")
 _ONLY_A_NOUN = frozenset({"NOUN", "NOUNS", "MODIFIER", "LABELLED", "SUBSTANCE"})
+_FORMS = ("BASE", "PRESENT", "PAST", "PARTICIPLE", "GERUND")
 _NONE_WORDS = ("no", "none")
 _SCALING_VERBS = {"double": "2", "triple": "3", "quadruple": "4", "halve": "1/2"}
 
@@ -81,6 +82,7 @@ class Vocabulary:
         self.symbols = symbols  # of the grammar's rules
         self.unit_openings = {unit.split()[0] for unit in lexicon.units.by_word if " " in unit}
         self.settled = lru_cache(REMEMBERED_WORDS)(self._settled)
+        self.as_preposition = lru_cache(self._as_preposition)
 
     def lexeme(self, entries: Iterable[Entry], word: str = "") -> Lexeme:
         """Group entries by terminal. If the grammar quotes `word`, it can be that literal too."""
@@ -102,6 +104,9 @@ class Vocabulary:
         if (quoted := literal(word)) in self.symbols:
             values[quoted] = ("",)
         return values, tuple(filter(self.symbols.__contains__, values)), word
+
+    def _as_preposition(self, word: str) -> Lexeme:
+        return self.lexeme((e for e in self.lexicon.look_up(word) if e[0] != "PARTICLE"), word)
 
     def _settled(self, word: str) -> Lexeme | None:
         """Return the lexeme of a word in lower case, or None if its neighbours matter."""
@@ -197,6 +202,8 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary, style: Styl
             lexeme = vocabulary.lexeme(entries, word.lower)
         if word.lower == "as" and lowers[position + 1 : position + 2] in (["many"], ["much"]):
             lexeme = vocabulary.lexeme((), word.lower)  # it is no conjunction and no preposition
+        elif "PARTICLE" in lexeme[0] and _is_a_preposition(word.lower, tokens, lexicon):
+            lexeme = vocabulary.as_preposition(word.lower)
         if is_counted and _may_scale(word, tokens[-1], lexicon):
             is_attached = tokens[-1].end == word.start  # the x of "3x" is no sign of multiplying
             lexeme = vocabulary.lexeme(_as_symbol(word), "" if is_attached else word.lower)
@@ -214,6 +221,12 @@ def _describes(plural: Lexeme, before: Token, following: list[Word], lexicon: Le
     if "NUMBER" in before.values:  # but not "gave 5 friends cookies"
         return "NOUNS" in after and not lexicon.nouns.is_animate(str(plural[0]["NOUNS"][0]))
     return "DETERMINER" in before.values and not after.isdisjoint(("NOUN", "NOUNS"))
+
+
+def _is_a_preposition(word: str, earlier: list[Token], lexicon: Lexicon) -> bool:
+    """Say whether "in" or "on" can be no particle, since no verb before it takes that one."""
+    verbs = (token.values[form][0] for token in earlier for form in _FORMS if form in token.values)
+    return word in ("in", "on") and all(f"{v} {word}" not in lexicon.verbs.senses for v in verbs)
 
 
 def _as_symbol(word: Word) -> list[Entry]:

@@ -26,7 +26,6 @@ class Mark:
     PAID = "paid"  # "is paid $9"
     GERUND = "gerund"
     COMPOUND = "compound"  # a gerund with a bare noun: "selling pies"
-    IMPERATIVE = "imperative"
 
     # Whether the event happens.
     NOT = "not"

@@ -115,8 +115,6 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         yield "the preposition belongs to the unit", fact.span
     if has_mark(fact, Mark.PAST, Mark.PASSIVE, Mark.PRESENT) and _is_a_total(fact, lexicon):
         yield _ADVERB, fact.span
-    if Mark.IMPERATIVE in fact.marks:
-        yield "an instruction is not read", fact.span
     slots = [found for found in fact.roles if not _is_a_deadline(found, lexicon)]
     names = [found.name for found in slots if found.name in ("to", "than", "by", "with")]
     if len(names) > len(set(names)):

@@ -5,12 +5,11 @@ rival parse may stand in its place.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
 from typing import Any
 
-from core.common.errors import MisreadingError, ambiguous, unsupported
+from core.common.errors import MisreadingError, unsupported
 from core.engine.lexicon import Lexicon
-from core.engine.model.statements import Clause, Fact, Instruction, Phrase, Role, Statement, revised
+from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     ASKED,
@@ -22,19 +21,19 @@ from core.engine.reading.phrases import (
 )
 from core.engine.reading.syntax.arguments import arguments, is_transitive
 from core.engine.reading.syntax.clashes import check_agreement, is_adverb
-from core.engine.reading.syntax.coordination import conjuncts, with_shared_auxiliaries
+from core.engine.reading.syntax.coordination import conjuncts
 from core.engine.reading.syntax.nominals import plain, unbounded
 from core.engine.reading.syntax.premises import doer_of, in_tense_of, with_premises
 from core.engine.reading.syntax.relatives import (
     after_verb,
     antecedent,
     as_relative,
-    has_rival,
     holder_before,
     picks_each,
     referring_to,
     with_quality,
 )
+from core.engine.reading.syntax.sequence import in_sequence
 from core.engine.reading.syntax.wholes import presupposed, with_whole
 
 # The mark that each trait of an outer verb leaves on the inner one.
@@ -52,22 +51,7 @@ _LINKS = {"": "", "and": "", "but": "", "so": "", "where": "", "none": Mark.RUN_
 def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
     """Return a sentence's statements, in the order in which their events happen."""
     statements: list[Statement] = []
-    parsed = [record for record in with_shared_auxiliaries(parsed, lexicon) if not _is_talk(record)]
-    if any(isinstance(record, Clause) and record.verb == "notice" for record in parsed):
-        parsed = [
-            _as_foretold(record) if isinstance(record, Clause) else record for record in parsed
-        ]
-    for first, second in pairwise(record for record in parsed if isinstance(record, Clause)):
-        is_opened = any(role.name == "earlier" and role.fronted for role in first.roles)
-        if is_opened and not second.link and second.subject != first.subject:
-            raise MisreadingError("'before' joins the two clauses", first.span)
-        if Mark.RELATIVE in second.marks and has_rival(first, lexicon):
-            raise ambiguous("the text does not say what 'which' stands for", second.span)
-        if second.link == "but" and _is_thwarted(first, second, lexicon):
-            raise ambiguous("this may call off what was planned", second.span)
-    instructions = [record for record in parsed if isinstance(record, Instruction)]
-    clauses = [record for record in parsed if not isinstance(record, Instruction)]
-    for record in (*_in_time_order(_with_openings_once(clauses)), *instructions):
+    for record in in_sequence(parsed, lexicon):
         statements += _clause(record, lexicon) if isinstance(record, Clause) else [record]
     check_agreement([found for found in statements if isinstance(found, Fact)], lexicon)
     # What several clauses take for granted is told once.
@@ -76,60 +60,6 @@ def unfold(parsed: Sequence[Any], lexicon: Lexicon) -> tuple[Statement, ...]:
         for position, told in enumerate(statements)
         if not (isinstance(told, Fact) and told in statements[:position])
     )
-
-
-def _is_thwarted(plan: Clause, obstacle: Clause, lexicon: Lexicon) -> bool:
-    """Say whether "wanted to buy 5" is followed by an obstacle that is no shortage."""
-    aims = [inner for role in plan.roles if role.name == "purpose" for inner in role.clauses]
-    is_counted = any(thing.number for inner in aims for thing in inner.objects)
-    is_planned = Mark.PAST in plan.marks and lexicon.verbs.can(plan.verb, "plan")
-    is_state = Mark.BE in obstacle.marks and not any(map(has_number, obstacle.objects))
-    return is_planned and is_counted and is_state
-
-
-def _as_foretold(clause: Clause) -> Clause:
-    """Read the "would" of "she said that she would eat 3" as "will"."""
-    return revised(clause, marks=tuple(Mark.FUTURE if m == Mark.WOULD else m for m in clause.marks))
-
-
-def _is_talk(record: object) -> bool:
-    return isinstance(record, Clause) and Mark.TALK in record.marks
-
-
-def _with_openings_once(parsed: Sequence[Any]) -> list[Any]:
-    """Leave "after eating 6" on the first of the verbs that share it, and "before" on the last."""
-
-    def is_repeated(role: Role, position: int) -> bool:
-        if not (role.fronted and role.clauses) or role.name == "purpose":
-            return False
-        others = parsed[position + 1 :] if role.name == "before" else parsed[:position]
-        return any(role in other.roles for other in others if isinstance(other, Clause))
-
-    return [
-        revised(record, roles=tuple(r for r in record.roles if not is_repeated(r, position)))
-        if isinstance(record, Clause) and len(parsed) > 1
-        else record
-        for position, record in enumerate(parsed)
-    ]
-
-
-def _in_time_order(parsed: Sequence[Any]) -> list[Any]:
-    """Put clauses in order of time: "Y after X" and "before Y, X" both tell X first."""
-    if not any(getattr(record, "link", "") in ("after", "before", "because") for record in parsed):
-        return list(parsed)
-    if other := next((record for record in parsed if not isinstance(record, Clause)), None):
-        raise unsupported("the order of a clause and a statement", other.span)
-    runs = [list(run) for _, run in groupby(parsed, lambda c: (c.link, c.subject))]
-    for position, run in enumerate(list(runs)):
-        link, is_last = run[0].link, position == len(runs) - 1
-        opens = not is_last and runs[position + 1][0].link == "" or position == 0
-        if Mark.TRAILING in run[0].marks:
-            continue
-        if link == "before" and opens and not is_last:
-            runs[position : position + 2] = runs[position + 1], run
-        elif link in ("after", "because") and not opens:
-            runs[position - 1 : position + 1] = run, runs[position - 1]
-    return [clause for run in runs for clause in run]
 
 
 def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
