@@ -13,6 +13,7 @@ from core.engine.reading.phrases import (
     dropping,
     has_mark,
     is_asked,
+    is_definite,
     is_each,
     phrase_in,
     role,
@@ -22,6 +23,7 @@ from core.engine.reading.rates.costs import Costs
 from core.engine.reading.rates.division import EqualShares
 from core.engine.reading.rates.routes import Routes
 from core.engine.reading.rates.table import RateTable
+from core.engine.reading.reference.naming import together
 
 
 class Amounts(Component):
@@ -73,12 +75,26 @@ class Amounts(Component):
 
     def attribute(self, phrase: Phrase, name: str, clause: Fact) -> Amount:
         """Return how tall, how old or how heavy someone is, at the time of a clause."""
-        holder = self.entities.subject(phrase)
+        holder = self._all_measured(phrase) or self.entities.subject(phrase)
         if phrase.number and holder.members and not phrase.others:  # "the two towers"
             self.story.tally(phrase.number, [Amount(0, COUNT)] * len(holder.members))
         if holder.members and not phrase.others:
             self._check_all_measured(holder, phrase)
         return self.attribute_of(holder, name, clause)
+
+    def _all_measured(self, phrase: Phrase) -> Thing | None:
+        """Return the dog and the cat that were weighed, for "the two pets"."""
+        holders, kind = [*dict.fromkeys(self.measured())], Thing(noun=phrase.noun)
+        is_all = phrase.number and phrase.number.value == len(holders) > 1
+        is_plain = is_definite(phrase) and phrase.noun and not (phrase.modifiers or phrase.of)
+        nouns = [holder.noun for holder in holders]
+        if not (is_all and is_plain and all(nouns)) or phrase.noun in nouns or phrase.owner:
+            return None
+        if not all(self.within(Thing(noun=noun), kind) for noun in nouns):
+            return None
+        self.story.assume("they_are_all", phrase.span)
+        self.cite(kind)
+        return together(holders)
 
     def _check_all_measured(self, holder: Thing, phrase: Phrase) -> None:
         """Refuse "the melons" for the two that were weighed, if the story counts three."""
@@ -134,7 +150,8 @@ class Amounts(Component):
         """Say whether a weight is of any things of a kind, and not of one thing of the story."""
         kind = self.kinds.kind(subject)
         sized = [holder for holder in self.measured() if holder.noun == kind.noun]
-        if subject.determiner == "the" and subject.plural and len({*sized}) > 1:
+        is_each_told = subject.determiner == "the" and subject.plural and len({*sized}) > 1
+        if is_each_told or self._all_measured(subject):
             return False
         return bool(subject.number) or any(
             (key.kind, key.top) == (kind, "mass") for key in self.rates.prices

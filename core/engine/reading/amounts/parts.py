@@ -63,7 +63,7 @@ class Parts(Partitives):
         if piece := self._named(whole) if whole.noun else self._around_the_last(whole, quality):
             return piece
         kind = self.kinds.goods(revised(bare, number=None, marks=(), determiner="the")).kind
-        told = [lot for lot in self.references.mentions(kind, COUNT) if lot.of not in self.pieces]
+        told = [lot for lot in self.references.mentions(kind, COUNT) if not self._is_part(lot)]
         if not is_partitive and all(lot.does("do") for lot in told[:1]):
             return None  # those who chose milk are not some of those who chose tea
         if len(told) < 2 or not kind:
@@ -83,6 +83,15 @@ class Parts(Partitives):
         assert isinstance(lot, Draft)
         story.resolve_references()
         return lot
+
+    def _is_part(self, lot: Draft) -> bool:
+        return lot.of is not None and (lot.of in self.pieces or self._is_part(lot.of))
+
+    def _pieces_of(self, parent: Draft) -> list[Draft]:
+        """Return the parts of a lot, for one to be added."""
+        if parent not in self.pieces:
+            self.story.pending.insert(0, partial(self._join_later_counts, parent))
+        return self.pieces.setdefault(parent, [])
 
     def _around_the_last(self, whole: Phrase, quality: Thing) -> Draft | None:
         """Return what "them" or "the rest" is of, if a part was told last: it, or a lot around it.
@@ -136,7 +145,7 @@ class Parts(Partitives):
 
     def _piece(self, parent: Draft, kind: Thing, span: Span) -> Draft:
         """Return the part of a lot that is of a kind, and add it if it is new."""
-        story, pieces = self.story, self.pieces.setdefault(parent, [])
+        story, pieces = self.story, self._pieces_of(parent)
         if known := next((piece for piece in pieces if piece.what == kind), None):
             return known
         is_summed = parent.asked and not parent.is_count  # its parts are the events, and not this
@@ -145,8 +154,6 @@ class Parts(Partitives):
         own = parent.measures.get(COUNT) if part.noun == parent.noun else None
         unit = own and own.unit or self.lexicon.units.counted(part.noun)  # pupils stay pupils
         part.measures[COUNT] = Measure(COUNT, unit)
-        if not pieces:
-            story.pending.insert(0, partial(self._join_later_counts, parent))
         pieces.append(story.add(part, story.moment(*parent.at[:2])))
         others = story.unknown(span, unit)  # no part exceeds its whole
         story.relate("more", span, left=parent.amount(COUNT), right=part.amount(), by=others)
@@ -207,7 +214,7 @@ class Parts(Partitives):
 
     def _adopt(self, lot: Draft, parent: Draft) -> None:
         """Make a count a part of a lot, or a recount of the part that is of its kind."""
-        pieces = self.pieces.setdefault(parent, [])
+        pieces = self._pieces_of(parent)
         if same := next((piece for piece in pieces if piece.what == lot.what), None):
             self._make_up(same, lot)
         else:

@@ -48,7 +48,8 @@ class EventReader(Component):
             if size and self.measure(size) == "money" and self.fits(plain.noun, "banknote"):
                 self._banknotes(fact, plain, size)
                 return
-            if is_intransitive and self.parts.share(phrase):  # "half of them left"
+            is_counted = fact.subject and self.lots.is_counted(fact.subject)
+            if (is_intransitive or is_counted) and self.parts.share(phrase):  # "half of them left"
                 plain = Phrase(phrase.span, determiner="some", of=plain)
             fact = revised(fact, subject=plain) if is_intransitive else revised(fact, thing=plain)
         lot = self.lots.describe(fact)
@@ -60,7 +61,8 @@ class EventReader(Component):
             lot.slots["what"] = with_modifiers(lot.what, [self.kinds.kind(size).noun])
         for last in story.told[-1:]:
             is_alike = (last.sentence, last.frame) == (story.sentence, lot.frame)
-            if is_alike and not self.apart(last.who, lot.who):
+            is_standard = last.whole and last.marked(Mark.IMPLIED) and lot.marked(Mark.RELATIVE)
+            if is_alike and not (is_standard or self.apart(last.who, lot.who)):
                 lot.further = lot.further or not (lot.is_count or lot.whole)
         self.host = self._add(lot)
         if phrase:

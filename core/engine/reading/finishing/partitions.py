@@ -50,6 +50,7 @@ def add_partitions(story: Story, lots: list[Draft]) -> None:
     actual = [lot for lot in lots if lot.mode is Mode.ACTUAL and lot.what and lot.of is None]
     if story.allows("two_outcomes"):
         _by_opposites(story, [lot for lot in actual if lot.has_amount])
+        _by_comparisons(story, [lot for lot in actual if not lot.asked])
         _by_containers(story, actual)
         _by_outcomes(story, [lot for lot in lots if lot.what and lot.of is None])
 
@@ -80,6 +81,26 @@ def _by_opposites(story: Story, lots: list[Draft]) -> None:
         if is_once and is_inside and is_open and is_pair and not (total.whole or is_echo):
             story.assume("two_outcomes", total.span)
             parts = [lot.amount(total.main) for lot in (first, second)]
+            story.equate(total.amount(), parts, total.span)
+
+
+def _by_comparisons(story: Story, lots: list[Draft]) -> None:
+    """Make the sorts that are only compared with each other add up to what there is "in all"."""
+    for total in (lot for lot in lots if lot.is_numbered and lot.marked(Mark.TOTAL)):
+        near = [lot for lot in story.near(total.what) if lot is not total and not lot.asked]
+        sorts = {lot.what: lot for lot in near}
+        are_compared = all(
+            lot.whole
+            and lot.marked(Mark.IMPLIED)
+            and (predicate(lot), _scope(lot)) == (predicate(total), _scope(total))
+            and story.overlaps(lot.what, total.what) is Overlap.INSIDE
+            for lot in near
+        )
+        are_apart = all(story.overlaps.apart(*pair) for pair in combinations(sorts, 2))
+        is_pair = len(sorts) == 2 and are_opposites(story.lexicon, *sorts, total.what or Thing())
+        if len(sorts) > 1 and are_compared and are_apart and not is_pair:
+            story.assume("mentioned_total", total.span)
+            parts = [lot.amount(total.main) for lot in sorts.values()]
             story.equate(total.amount(), parts, total.span)
 
 

@@ -93,6 +93,9 @@ class Partitives:
             return self._whole(inner, lot)
         if inner.noun in self.lexicon.nouns.members("earned_sum"):
             return self._income(inner, lot)
+        is_kept = any(told.who == lot.who for told in self.story.told if told is not lot)
+        if self.lexicon.fits(inner.noun, "own_stock") and not is_kept:
+            raise unsupported("whose things these are", phrase.span)
         if inner.noun and lot.what == MONEY and measure_of(inner, self.lexicon) != "money":
             raise unsupported("this share", phrase.span)  # "half of the rent"
         book = self._made_of(inner)

@@ -192,7 +192,9 @@ class References(Component):
         if any(found.is_count for found in parents) or is_gained and is_drawn_on:
             self.story.reframe(lot, "have").mode = Mode.ACTUAL
             lot.marks = frozenset({Mark.LEFT, Mark.REFERENCE})
-            if owner and any(_is_of(found, owner) for found in told):
+            stocks = [found for found in parents if not found.does("loses")]
+            is_common = not any(t.who and t.who.sort is Sort.PERSON for t in stocks)
+            if owner and any(_is_of(found, owner) for found in (stocks if is_common else told)):
                 lot.slots["who"] = owner
         elif len(verbs) == 1:
             first = parents[0]
@@ -222,7 +224,9 @@ class References(Component):
         moments = [story.before(part)]
         loss = next((lot for lot in told if lot.is_change and not lot.does("gains")), None)
         if loss and not is_rest and (not part.owner or loss.marked(Mark.IMPLIED)):
-            is_listed = part.marked(Mark.LISTED) and loss.sentence == part.sentence
+            is_beside = loss.word == part.word and not part.marked(Mark.LATER, Mark.AFTER)
+            is_beside = is_beside and loss.marked(Mark.IMPLIED) and loss.who != part.who
+            is_listed = (is_beside or part.marked(Mark.LISTED)) and loss.sentence == part.sentence
             moments = [story.before(loss)] if is_listed else [*moments, story.before(loss)]
         at = story.choose(
             moments,

@@ -30,6 +30,11 @@ class Costs(Component):
         if phrase.others:
             parts = [self.of(member, measure, span) for member in listed(phrase)]
             return story.result("sum", span, story.usual_unit(measure, None), left=parts)
+        if self._names_those_priced(phrase) and (total := self.of_those_priced(measure, span)):
+            story.cite(self.kinds.kind(phrase))
+            if phrase.number:
+                story.tally(phrase.number, [price.number for price in self.prices.values()])
+            return total
         is_new = self.has_changed and any(self.fits(word, "repriced") for word in phrase.modifiers)
         goods = self._goods(revised(phrase, modifiers=()) if is_new else phrase, span)
         if is_definite(phrase) and not phrase.number and (pair := self._pair(phrase.noun)):
@@ -46,6 +51,16 @@ class Costs(Component):
         if is_many and is_definite(phrase) and not is_each(phrase):
             return self._of_all(phrase, goods, measure, span)
         return self.of_one(goods, measure, span, NEW if is_new else None)
+
+    def _names_those_priced(self, phrase: Phrase) -> bool:
+        """Say whether "both items" or "the three toys" are the things that have a price."""
+        many = phrase.number.value if phrase.number else 2 * (Mark.ALL in phrase.marks)
+        many = 2 if phrase.determiner == "both" else many
+        is_plain = (is_definite(phrase) or phrase.determiner == "both") and not phrase.modifiers
+        kind, kinds = Thing(noun=phrase.noun), [key.kind for key in self.prices]
+        if not (is_plain and phrase.noun and many == len(kinds) > 1) or kind in kinds:
+            return False
+        return self.fits(phrase.noun, "vague") or all(self.within(k, kind) for k in kinds)
 
     def of_those_priced(self, measure: str, span: Span) -> Amount | None:
         """Return what "they" cost together, in a story that only prices some single things."""

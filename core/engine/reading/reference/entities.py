@@ -264,6 +264,8 @@ class Entities(PronounResolver):
     def _described(self, phrase: Phrase, subject: Thing | None, is_place: bool) -> Thing:
         """Return what "the box" or "a farmer" means: something known, or else something new."""
         lexicon, wanted = self.lexicon, self._description(phrase, subject)
+        if phrase == Phrase(phrase.span, "second", determiner="the") and self._last_noun:
+            raise MisreadingError("this is an ordinal, and no unit of time", phrase.span)
         if is_place and wanted.sort is Sort.PERSON and lexicon.nouns.is_person(wanted.noun):
             wanted = wanted._replace(sort=Sort.PLACE)  # the songs on her player
         if lexicon.fits(wanted.noun, "own_stock") and (owner := wanted.owner or subject):
@@ -315,6 +317,7 @@ class Entities(PronounResolver):
             return False
         is_free = not any(thing.owner for thing in self.described[known.noun])
         is_thing = known.sort not in (Sort.PERSON, Sort.GROUP)
+        is_thing = is_thing or self.lexicon.fits(known.noun, "of_someone")  # "a friend"
         return wanted.owner in (None, known.owner) or is_free and is_thing
 
     def _young(self, wanted: Thing, span: Span) -> Thing | None:

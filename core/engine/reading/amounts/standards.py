@@ -1,0 +1,234 @@
+"""Restores what is left out after "than", from the clause before it."""
+
+from core.common.errors import NOWHERE, MisreadingError, unsupported
+from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.amounts.multiples import Multiples
+from core.engine.reading.component import Component
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import (
+    asking,
+    dropping,
+    has_mark,
+    is_animate,
+    listed,
+    replaced,
+    role,
+    role_phrases,
+    without,
+)
+
+_PLACES = ("in", "on", "at")
+_TENSES = (Mark.PAST, Mark.PRESENT)
+_MOMENTS = (Mark.NOW, Mark.START, Mark.LEFT, Mark.EARLIER, Mark.STILL)
+
+
+def _as_own(found: Role, owner: Phrase) -> Role:
+    """Give the other side a place of its own: in "more in her bag than Bo", it is his bag."""
+    phrase = found.phrase
+    if phrase and phrase.owner and phrase.owner.pronoun and found.name in ("in", "on"):
+        return revised(found, phrase=revised(phrase, owner=owner, span=NOWHERE))
+    return found
+
+
+class Standards(Component):
+    """Writes what follows "than" as a whole description."""
+
+    def __init__(self, multiples: Multiples) -> None:
+        super().__init__(multiples.lots)
+        self.multiples, self.ages = multiples, multiples.attributes.amounts.ages
+
+    def of(self, left: Fact, counted: Phrase, standard: Role) -> Fact:
+        """Return the description after "than": the first one, with what differs put in."""
+        phrase, right = standard.phrase, left
+        if phrase and (self.multiples.is_amount(phrase) or self.is_attribute(phrase.noun)):
+            things, phrase = self.multiples.named(phrase, is_measured=False)  # "than Bo's score"
+            if things.attribute not in ("", counted.attribute) and counted.attribute:
+                raise unsupported("a comparison of two attributes", things.span)
+            right = replaced(left, counted, counted := things) if things.noun else left
+            right = self._with_phrase(right, counted, phrase) if phrase else right
+        elif phrase and phrase.pronoun != "that":
+            right = self._with_phrase(left, counted, phrase)
+        if not standard.clauses:
+            return right if right.subject is left.subject else self._undated(right)
+        clause = standard.clauses[0]
+        if not isinstance(clause, Fact):
+            raise unsupported("this comparison", left.span)
+        if clause.subject and clause.subject.pronoun != "those" and left.subject is not counted:
+            right = revised(right, subject=clause.subject)
+        if clause.verb not in ("", "do", left.verb):
+            own = (*_MOMENTS, *_TENSES, Mark.FUTURE, Mark.TOTAL, Mark.PASSIVE, Mark.BE, Mark.MUST)
+            right = revised(right, verb=clause.verb, marks=without(right.marks, *own), roles=())
+        is_theirs = clause.verb == "remain" and not clause.subject
+        if is_theirs and left.thing is counted:  # "than those left"
+            right = revised(right, subject=counted, thing=None)
+        if clause.thing:
+            if not clause.thing.attribute:
+                raise MisreadingError("what is compared is left out after 'than'", clause.span)
+            right = replaced(right, counted, revised(counted, attribute=clause.thing.attribute))
+        roles = [r for r in right.roles if not (self.ages.is_shift(r) and self._is_dated(clause))]
+        for found in clause.roles:
+            roles = self._with_role(roles, found)
+        return revised(right, roles=tuple(roles), marks=_marks(left, right, clause))
+
+    def _is_dated(self, clause: Fact) -> bool:
+        """Say whether the clause after "than" has a time of its own. A present tense may be one."""
+        if Mark.NOW in clause.marks or clause.roles or Mark.PRESENT not in clause.marks:
+            return Mark.NOW in clause.marks or bool(clause.roles)
+        return self.story.choose([True, False], clause.span, lambda now: "now" if now else "then")
+
+    def _undated(self, right: Fact) -> Fact:
+        """Leave out an opening time, in the reading where it is only that of the first side."""
+        times = [
+            r for r in right.roles if r.fronted and r.phrase and self.fits(r.phrase.noun, "time")
+        ]
+        if not times or "state" in self.traits(right):
+            return right
+        told = [lot for lot in self.story.told if lot.word == right.verb and "when" in lot.slots]
+        is_other = any(
+            self.apart(lot.slots["when"], self.lots.label(r.phrase))
+            for lot in told
+            for r in times
+            if r.phrase
+        )
+        options = [right, dropping(right, *times)] if is_other else [right]
+        return self.story.choose(
+            options, right.span, lambda f: "at that time" if f is right else "at any time"
+        )
+
+    def _with_role(self, roles: list[Role], found: Role) -> list[Role]:
+        rivals = [other for other in roles if self.is_rival(other, found)]
+        if (own := found.phrase) and Mark.ONES in own.marks and rivals and rivals[0].phrase:
+            found = revised(found, phrase=revised(own, noun=rivals[0].phrase.noun, marks=()))
+        return [*(other for other in roles if other not in rivals), found]
+
+    def is_rival(self, first: Role, second: Role) -> bool:
+        """Say whether two roles fill the same slot."""
+        are_times = [
+            found.name in ("when", "before", "after")
+            or bool(
+                found.phrase and self.fits(found.phrase.noun or found.phrase.name.lower(), "time")
+            )
+            for found in (first, second)
+        ]
+        is_alike = first.name == second.name or first.name in _PLACES and second.name in _PLACES
+        return all(are_times) or is_alike and not any(are_times)
+
+    def _with_phrase(self, left: Fact, counted: Phrase, phrase: Phrase) -> Fact:
+        """Put the phrase after "than" for the time, kind, place or person that it rivals."""
+        subject = None if left.subject is counted else left.subject
+        if self.fits(phrase.noun, "time"):
+            return revised(left, roles=tuple(self._with_role([*left.roles], Role("when", phrase))))
+        if left.subject is counted and left.thing and not is_animate(phrase, self.lexicon):
+            return revised(left, thing=phrase)  # "more boys chose tea than milk"
+        if rival := self._rival_role(left, counted, phrase):
+            return replaced(left, rival, phrase)
+        is_plain = phrase.noun and not (phrase.plural or phrase.determiner or phrase.modifiers)
+        told = self.story.told if is_plain else []
+        if phrase.noun in {lot.word for lot in told} - {lot.noun for lot in told}:
+            raise MisreadingError("this is a verb, and no thing", phrase.span)
+        is_measured = "attribute" in self.traits(left)
+        is_bare = not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner)
+        is_kind = is_bare and not (phrase.number or counted.attribute)
+        if is_kind and not (subject and (is_measured or self._is_like(phrase, subject))):
+            return replaced(left, counted, asking(self._other_kind(counted, phrase)))
+        if phrase.number or phrase.factor:
+            if (
+                is_measured
+                and phrase.number
+                and not phrase.determiner
+                and subject
+                and subject.number
+            ):
+                return revised(left, subject=phrase)
+            raise unsupported("a comparison with a number", phrase.span)
+        if subject:
+            return self._with_party(left, subject, counted, phrase)
+        places = [found.phrase for found in left.roles if found.phrase and found.name in _PLACES]
+        if len(places) == 1 and not phrase.plural:
+            return replaced(left, places[0], phrase)
+        if phrase.plural and not (phrase.name or phrase.pronoun):
+            return replaced(left, counted, asking(phrase))
+        raise unsupported("what this is compared with", phrase.span)
+
+    def _rival_role(self, left: Fact, counted: Phrase, phrase: Phrase) -> Phrase | None:
+        """Return the books of "spent more on books than pens", where no things are counted."""
+        subject, lexicon = left.subject, self.lexicon
+        is_measure = not counted.of and (not counted.noun or self.measure(counted))
+        is_thing = phrase.noun and not (is_animate(phrase, lexicon) or self.measure(phrase))
+        if not (is_measure and is_thing and subject and is_animate(subject, lexicon)):
+            return None
+        things = [p for p in role_phrases(left) if p.noun and not self.fits(p.noun, "time")]
+        return things[0] if len(things) == 1 and not (phrase.number or phrase.owner) else None
+
+    def _is_like(self, phrase: Phrase, subject: Phrase) -> bool:
+        """Say whether a bare noun rivals the subject, as in "cats eat more fish than dogs"."""
+        lives = self.lexicon.nouns.is_animate
+        is_bare = bool(subject.noun) and subject.plural and not subject.determiner
+        return is_bare and lives(phrase.noun) == lives(subject.noun)
+
+    def _other_kind(self, counted: Phrase, phrase: Phrase) -> Phrase:
+        """Restore the noun of "than blue ones", "than blue", or the "cups of" before "sugar"."""
+        if phrase.others:
+            first, *others = (self._other_kind(counted, member) for member in listed(phrase))
+            return revised(first, others=tuple(others))
+        if not phrase.noun or Mark.ONES in phrase.marks:
+            return revised(phrase, noun=counted.noun, of=counted.of, plural=True, marks=())
+        if phrase.noun == counted.noun:
+            return phrase
+        if counted.of and not phrase.of:
+            return revised(counted, of=phrase) if counted.noun else phrase
+        is_sorted = counted.plural and any(map(self._is_quality, counted.modifiers))
+        if self._is_quality(phrase.noun) and not phrase.plural and is_sorted:
+            shared = [word for word in counted.modifiers if not self._is_quality(word)]
+            return revised(counted, modifiers=(*phrase.modifiers, phrase.noun, *shared))
+        return phrase
+
+    def _is_quality(self, word: str) -> bool:
+        return self.fits(word, "colour") or "QUALITY" in self.lexicon.terminals(word)
+
+    def _with_party(self, left: Fact, subject: Phrase, counted: Phrase, phrase: Phrase) -> Fact:
+        """Put a definite phrase in place of the receiver, the things or the subject."""
+        lexicon = self.lexicon
+        ends = [r.phrase for r in left.roles if r.phrase and r.name in ("to", "from")]
+        receivers = [
+            end
+            for end in ends
+            if is_animate(end, lexicon) and is_animate(phrase, lexicon)
+            if not (phrase.name in self.entities.names and self.fits(end.noun, "destination"))
+        ]
+        options = [None, *receivers[:1]]
+        if receiver := self.story.choose(
+            options, phrase.span, lambda r: "as the receiver" if r else "as the subject"
+        ):
+            return replaced(left, receiver, phrase)
+        if Mark.ONES in phrase.marks and phrase.owner and not (phrase.noun or subject.owner):
+            phrase = phrase.owner if is_animate(subject, lexicon) else phrase  # "as many as Bo's"
+        if Mark.ONES in phrase.marks and not phrase.noun:
+            phrase = revised(phrase, noun=subject.noun, plural=subject.plural, marks=())
+        is_things = phrase.plural and not lexicon.nouns.is_animate(phrase.noun)
+        told = self.story.told
+        is_goods = phrase.noun in {lot.noun for lot in told} - {t.who.noun for t in told if t.who}
+        if is_things and (is_goods or is_animate(subject, lexicon)) and not counted.attribute:
+            theirs = revised(left, subject=phrase.owner or subject)
+            return replaced(theirs, counted, asking(phrase, owner=None))
+        per = phrase if left.per and Mark.SUBJECT in left.per.marks else left.per
+        roles = tuple(_as_own(found, phrase) for found in left.roles)
+        return revised(left, subject=phrase, roles=roles, per=per)
+
+
+def _marks(left: Fact, right: Fact, clause: Fact) -> tuple[str, ...]:
+    """Return the marks of the side after "than", whose clause may name a time of its own."""
+    if has_mark(clause, *_MOMENTS) or role(clause, "before", "after"):
+        marks = (*without(right.marks, *_MOMENTS, *_TENSES), *clause.marks)
+    else:
+        marks = (*right.marks, *without(clause.marks, *_TENSES))
+    is_had = clause.verb == "have" != left.verb  # "bought twice as many as he had"
+    if clause.verb and Mark.PAST in clause.marks and (is_had or Mark.PAST not in left.marks):
+        marks = (*marks, Mark.BYGONE)
+    elif is_had and Mark.PAST in left.marks:
+        marks = (*marks, Mark.NOW)
+    return (
+        without(marks, Mark.GAP)
+        if clause.verb or left.verb == "be"
+        else without(marks, Mark.GAP, Mark.BE)
+    )
