@@ -5,6 +5,7 @@ from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Relation, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_definite, is_each, listed
 from core.engine.reading.rates.table import NEW, PriceKey, RateTable
 from core.engine.reading.reference.kinds import Goods
@@ -54,9 +55,8 @@ class Costs(Component):
 
     def _names_those_priced(self, phrase: Phrase) -> bool:
         """Say whether "both items" or "the three toys" are the things that have a price."""
-        many = phrase.number.value if phrase.number else 2 * (Mark.ALL in phrase.marks)
-        many = 2 if phrase.determiner == "both" else many
-        is_plain = (is_definite(phrase) or phrase.determiner == "both") and not phrase.modifiers
+        many = phrase.number.value if phrase.number else 2 * (Mark.BOTH in phrase.marks)
+        is_plain = is_definite(phrase) and not phrase.modifiers
         kind, kinds = Thing(noun=phrase.noun), [key.kind for key in self.prices]
         if not (is_plain and phrase.noun and many == len(kinds) > 1) or kind in kinds:
             return False
