@@ -56,7 +56,7 @@ def test_a_circle_without_a_value_of_pi_is_refused_for_that():
 
 
 def test_a_shape_in_a_skimmed_sentence_is_not_lost():
-    scene = "Ann loves sitting about in her triangular garden, dreaming. "
+    scene = "Ann loves sitting about in her triangular garden, humming. "
     story = "The garden is 6 m long and 4 m wide. What is its area?"
     assert core.solve(scene.replace("triangular", "green") + story).value == 24
     assert core.solve(scene + story).status == "refused"

@@ -26,7 +26,7 @@ _HOLDING = ("have", "gains", "loses")  # a verb with such a sense may tell of a 
 # A verb with one of these traits may add to a measure, whatever it is done to.
 _ADDING = {
     "money": {"trade", "pay", "earn", "cost", "work"},
-    "length": {"travel"},
+    "length": {"travel", "arrives"},
     **dict.fromkeys(DURATIONS, {"travel", "act", "work", "pay"}),
 }
 
@@ -70,7 +70,8 @@ def _is_verb(token: Token, before: Token | None) -> bool:
     """Say whether a word may be a verb where it stands. An unlisted word may be one."""
     is_verb = can_be(token, *VERBS, *_FINITE)
     if can_be(token, *NOUNS) and (before is None or before.text != "to"):
-        return is_verb and can_be(before, "NAME", "SUBJECT", "COPULA")
+        is_outing = "GERUND" in token.values and before and "go" in lemmas_of(before, VERBS)
+        return is_verb and bool(is_outing or can_be(before, "NAME", "SUBJECT", "COPULA"))
     return is_verb or not token.values and token.text.isalpha()
 
 
@@ -206,7 +207,7 @@ class _Story:
         if is_dating or not all(own.holds(self.named.get(noun, own)) for noun in nouns):
             return True
         if token.start < self.start:
-            return lower == "like"  # "Ann, like Bo, has 3"
+            return self.lexicon.fits(lower, "accompanying")
         is_someone = "NAME" in token.values or lower in ("he", "she")
         if is_someone or any(map(lexicon.nouns.is_person, nouns)):
             return any(_amounts(tokens))  # it would be introduced out of its turn
@@ -227,7 +228,9 @@ class _Story:
             and (before.text in ("of", "on", "about", "in") or any(can(v, "see") for v in earlier))
         )
         is_held = any(can(lemma, trait) for lemma in lemmas for trait in _HOLDING)
-        return is_inner or bool(lemmas) and all(can(v, "see") for v in lemmas) and not is_held
+        if is_held:
+            return is_inner and verb.start < self.start  # later, it may well have been done
+        return is_inner or bool(lemmas) and all(can(v, "see") for v in lemmas)
 
     def _is_harmless_verb(self, verb: Token) -> bool:
         """Say whether a verb tells of no doing that the story measures, nor may change a count."""
@@ -237,7 +240,8 @@ class _Story:
             is_incidental = any(self.lexicon.fits(v, "incidental") for v in every)
             if not is_incidental or self.counts_doers:
                 return is_planning or can_be(verb, "COPULA")
-        lemmas = [lemma for lemma in every if not self.lexicon.fits(lemma, "light_verb")]
+        is_early = verb.start < self.start
+        lemmas = [v for v in every if not (is_early and self.lexicon.fits(v, "light_verb"))]
         adding = {trait for measure in self.measures for trait in _ADDING.get(measure, ())}
         is_adding = any(adding & traits.get(lemma, frozenset()) for lemma in lemmas)
         return not is_adding and self.doings.isdisjoint(self._doings(verb))

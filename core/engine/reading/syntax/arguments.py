@@ -249,8 +249,7 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
     is_uncounted = asked and (measure_of(asked, lexicon) or lexicon.verbs.can(joined, "scene"))
     if clause.verb and is_verb and not (is_total and (last or is_uncounted)):
         return revised(clause, verb=joined, particle="", marks=without(clause.marks, Mark.STRANDED))
-    is_prepositional = clause.particle in ("in", "on", "of", "over", "through", "behind")
-    if clause.verb and not (is_stranded or is_prepositional):
+    if clause.verb and not is_stranded and lexicon.fits(clause.particle, "directional"):
         return revised(clause, verb=joined, particle="")  # a verb that no page lists
     if is_total or not (is_stranded and asked):
         raise MisreadingError(f"{joined!r} is not a verb of the grammar", clause.span)
