@@ -1,7 +1,7 @@
 """Tables: the amounts that problems of one sort tell of, as columns, for each of their things."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +10,16 @@ from core.engine.units import Units
 
 CONSTANTS = ("0", "1")  # these, and one of a unit, may stand for a column
 
+ANY_VERB = "one verb"  # in a table's `verbs`: any, so long as the problem has no other
+
 _TAKEN = ("name", "span", "number", "signed", "whole")  # the fields of every relation
-_ROWS = re.compile(r"rows: [ ] (\d+) (?: [ ]to[ ] (\d+) )?  # rows: 2 to 4", re.VERBOSE)
+_ROWS = re.compile(r"rows: [ ] (\d+) (?: [ ](to|or)[ ] (\d+) )?  # rows: 2 to 4", re.VERBOSE)
+_VERBS, _ONE_SUBJECT = "verbs:", "subject: shared"
 _TRAIT = re.compile(
     r"""
-    (?P<flag> adds | shared | signed | whole | told | known )
+    (?P<flag> adds | shared | signed | whole | told | known | own )
+    | (?P<top> \w+ ) [ ]per[ ] (?P<per> \w+ )                       # distance per time
+    | called [ ] (?P<called> [\w ]+ )                              # called price cost
     | like [ ] (?P<like> \w+ )                                     # like distance
     | in [ ] (?P<unit> \w+ )                                       # in dollars
     | is [ ] (?P<default> \w+ ) (?: [ ]unless[ ] (?P<unless> [\w ]+ ) )?  # is price unless tax
@@ -33,6 +38,10 @@ class Column:
     whole: bool = False  # a count of things is a whole number
     told: bool = False  # the text must speak of it, or of another such column
     known: bool = False  # the grammar's facts may supply it, as they do the legs of a cow
+    own: bool = False  # each row has its own, and those that are given one are all the rows
+    top: str = ""  # it is a rate of this column ...
+    per: str = ""  # ... for each of this one
+    called: frozenset[str] = frozenset()  # the words for it in general clauses, or their classes
     like: str = ""  # a column with which it shares its unit
     unit: str = ""  # its amounts measure what this does, which is their unit if the text has none
     default: str = ""  # the column or the constant that stands for it ...
@@ -44,8 +53,10 @@ class Table:
     """The columns of one sort of problem. Its formulas are the rules with its name as head."""
 
     name: str
-    rows: range  # how many there may be, besides the whole
+    rows: Collection[int]  # how many there may be, besides the whole
     columns: Mapping[str, Column]
+    verbs: tuple[str, ...] = ()  # of general clauses: they must all be in one of these classes
+    has_one_subject: bool = False  # its rows are what one subject does, and no subject is a row
 
     def column(self, name: str) -> Column:
         """Return a column. A constant has no traits."""
@@ -62,11 +73,14 @@ def read_tables(blocks: Sequence[Block], units: Units) -> dict[str, Table]:
 
 
 def _read_table(name: str, lines: list[Line], units: Units) -> Table:
-    rows, declared = range(1), dict[str, tuple[Column, Line]]()
+    rows, verbs, declared = {0}, list[str](), dict[str, tuple[Column, Line]]()
     for line in lines:
         if match := _ROWS.fullmatch(line.text):
-            rows = range(int(match[1]), int(match[2] or match[1]) + 1)
-        else:
+            least, most = int(match[1]), int(match[3] or match[1])
+            rows = {least, most} if match[2] == "or" else {*range(least, most + 1)}
+        elif line.text.startswith(_VERBS):
+            verbs += listed(line.text.removeprefix(_VERBS))
+        elif line.text != _ONE_SUBJECT:
             names, _, traits = line.text.partition(":")
             declared |= dict.fromkeys(listed(names), (_read_column(traits, line), line))
     for own, (column, line) in declared.items():
@@ -76,22 +90,23 @@ def _read_table(name: str, lines: list[Line], units: Units) -> Table:
         named = column.unless if is_constant else {column.default, *column.unless}
         if own in _TAKEN:
             raise line.error(f"a column cannot be called {own!r}")
-        if stray := sorted({*named, column.like or own} - declared.keys()):
+        if stray := sorted({*named, column.like, column.top, column.per} - {"", *declared}):
             raise line.error(f"the table {name} has no column {stray[0]!r}")
         if not is_constant and column.default not in list(declared)[: list(declared).index(own)]:
             raise line.error("only an earlier column can stand for a column")
-    return Table(name, rows, {own: column for own, (column, _) in declared.items()})
+    columns = {own: column for own, (column, _) in declared.items()}
+    is_shared = any(line.text == _ONE_SUBJECT for line in lines)
+    return Table(name, rows, columns, tuple(verbs), is_shared)
 
 
 def _read_column(text: str, line: Line) -> Column:
     found = [_TRAIT.fullmatch(trait) for trait in listed(text)]
     if not all(found):
-        traits = (
-            "adds, shared, signed, whole, told, known, `like A`, `in UNIT` or `is A unless B C`"
-        )
-        raise line.error(f"a column's trait is {traits}")
+        plain = "adds, shared, signed, whole, told, known, own"
+        worded = "`like A`, `in UNIT`, `A per B`, `called WORDS` or `is A unless B C`"
+        raise line.error(f"a column's trait is {plain}, {worded}")
     traits_of = [match.groupdict() for match in found if match]
-    flags: dict[str, Any] = {trait["flag"]: True for trait in traits_of if trait["flag"]}
-    words = {key: value for trait in traits_of for key, value in trait.items() if value}
-    like, unit, default, unless = (words.get(k, "") for k in ("like", "unit", "default", "unless"))
-    return Column(**flags, like=like, unit=unit, default=default, unless=frozenset(unless.split()))
+    fields: dict[str, Any] = {k: v for trait in traits_of for k, v in trait.items() if v}
+    fields |= {key: frozenset(fields.get(key, "").split()) for key in ("unless", "called")}
+    fields.pop("flag", None)
+    return Column(**fields, **{trait["flag"]: True for trait in traits_of if trait["flag"]})

@@ -9,13 +9,17 @@ from core.common.errors import NOWHERE, MisreadingError, Span
 from core.engine.lexicon.tables import Table
 from core.engine.model.forms import NUMBER, TALLY, Amount, Relation
 from core.engine.model.statements import Cell, Number, Question, Statement, Topic
+from core.engine.reading.amounts.formulas import add_relation
 from core.engine.reading.amounts.terms import Terms
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.agreement import written
-from core.engine.reading.tables.cells import Cells, Formula, Mention, Place, cells_in
+from core.engine.reading.tables.cells import Cells, Formula, Place
+from core.engine.reading.tables.clauses import cells_in, operands_in
+from core.engine.reading.tables.rows import Mention
 from core.engine.reading.tables.column_units import ColumnUnits
 
+_WORDED = {"a": 1, "no": 0}  # the determiners that give an amount
 _ALL_TOLD = "mentioned_total"  # the convention by which the rows make up the whole
 
 
@@ -29,15 +33,13 @@ class TableReader(Component):
         self.terms, self.table, self.sentences = terms, table, sentences
         self.cells = Cells(self.story, table, sentences)
         self.amounts: dict[Place, Amount] = {}
-        outer = (s for told in sentences for s in told if not isinstance(s, Cell))
-        inner = [cell for statement in outer for cell in cells_in(statement)]
-        conditions = {id(c) for cell in inner if isinstance(cell, Cell) for c in cell.conditions}
-        self.operands = {*map(id, inner)} - conditions  # the cells that terms and questions hold
+        self.operands = operands_in(sentences)
+        self.known = dict(self._facts())
         self.restated = 0  # how many numbers only repeat another
 
     def read(self) -> list[list[Statement]]:
         """Add the table's amounts and formulas, and return each sentence's other statements."""
-        named = {place: [cell] for place, cell in self._facts()}
+        named = {place: [cell] for place, cell in self.known.items()}
         for mention in self.cells.mentions:
             for place in self._places(mention):
                 named.setdefault(place, []).append(mention.cell)
@@ -46,7 +48,11 @@ class TableReader(Component):
         formulas = self._tied(formulas, named)
         span = self._question().span
         for place, cells in named.items():
-            if any(map(self._is_amount, cells)) or any(place in f.places for f in formulas):
+            is_tied = any(place in formula.places for formula in formulas)
+            if self.table.verbs and not (is_tied or self.operands & {*map(id, cells)}):
+                if any(cell.number for cell in cells):
+                    raise MisreadingError("nothing ties this to the other amounts", cells[0].span)
+            if is_tied or any(map(self._is_amount, cells)):
                 self.amounts[place] = self._amount(place, cells, units, cells[0].span)
         for relation, slots in formulas:
             for place in (p for found in slots.values() for p in found if p not in self.amounts):
@@ -67,7 +73,7 @@ class TableReader(Component):
         )
         equations = sum(r.number is None and r.name != TALLY for r in relations) - self.restated
         told = {name for name, column in self.table.columns.items() if column.told}
-        is_told = not told or any(place.column in told for place in self.cells.spoken)
+        is_told = not told or any(place.column in told for place in (*self.cells.spoken, *self.known))
         if unknowns > equations or self.story.is_stated(target) or not is_told:
             raise MisreadingError("these do not make one problem", self._question().span)
 
@@ -118,7 +124,8 @@ class TableReader(Component):
 
     def _facts(self) -> Iterator[tuple[Place, Cell]]:
         """Yield what the grammar knows of the rows, such as their legs, if the text counts it."""
-        parts = {m.cell.noun for m in self.cells.mentions if m.cell.noun in self.lexicon.facts}
+        counted = (m.cell.of.noun for m in self.cells.mentions if m.cell.of and m.cell.number)
+        parts = {noun for noun in counted if noun in self.lexicon.facts}
         columns = [name for name, column in self.table.columns.items() if column.known]
         for part, name, row in product(
             parts if len(parts) == 1 else (), columns, self.cells.rows.rows
@@ -134,7 +141,7 @@ class TableReader(Component):
     def _amount(self, place: Place, cells: list[Cell], units: ColumnUnits, span: Span) -> Amount:
         """Add a place's amount. Only a cell that is marked "again" may repeat its number."""
         story, column = self.story, self.table.column(place.column)
-        given = [cell for cell in cells if cell.number or cell.determiner == "a"]
+        given = [cell for cell in cells if cell.number or cell.determiner in _WORDED]
         unit = units.of(place, cells, given)
         if place.column not in self.table.columns:
             return story.constant(int(place.column != "0"), span, unit)
@@ -148,10 +155,10 @@ class TableReader(Component):
                 raise MisreadingError("this number has a unit", number.span)
             amount = story.number(number, unit)
         else:
-            amount = story.constant(1, given[0].span, unit)
+            amount = story.constant(_WORDED[given[0].determiner], given[0].span, unit)
         for cell in given[1:]:
             is_same = _value(cell) == _value(given[0]) and cell.noun == given[0].noun
-            if not (is_same and (Mark.AGAIN in cell.marks or not cell.number)):
+            if not (is_same and (Mark.AGAIN in cell.marks or not cell.number or column.per)):
                 raise MisreadingError("this amount has been told already", cell.span)
             if cell.number and cell.number != given[0].number:
                 story.equate(story.number(cell.number, unit), amount, cell.span)
@@ -172,6 +179,8 @@ class TableReader(Component):
         """Let terms find the amounts of a cell, and account for a number that counts its rows."""
         cell, places = mention.cell, self._places(mention)
         amounts = [self.amounts[place] for place in places if place in self.amounts]
+        if mention.extreme:
+            amounts = [add_relation(self.story, mention.extreme, {"of": amounts}, cell.span)]
         self.terms.cells[id(cell)] = amounts
         if cell.factor:
             own = {place.row: amount for place, amount in self.amounts.items()}
@@ -186,9 +195,9 @@ class TableReader(Component):
         for record in (record for statement in told for record in cells_in(statement)):
             self.cite(record.name, *written(record.of))
             if isinstance(record, Cell):
-                self.cite(record.noun, *written(record.per), *(o.name for o in record.others))
+                self.cite(record.noun, record.attribute, *written(record.per), *(o.name for o in record.others))
         return [statement for statement in told if not isinstance(statement, Cell | Topic)]
 
 
 def _value(cell: Cell) -> object:
-    return cell.number.value if cell.number else 1
+    return cell.number.value if cell.number else _WORDED[cell.determiner]

@@ -1,8 +1,9 @@
 """The things of a table, and the phrases that pick them out: "adult tickets", "the other"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
@@ -11,7 +12,8 @@ from core.engine.reading.marks import Mark
 from core.engine.reading.reference.agreement import Agreement, written
 
 _PLACES = ("first", "second", "third")
-_OTHER = "other"
+OTHER = "other"
+_SPEAKERS = ("i", "we", "you")
 
 
 @dataclass(eq=False)
@@ -23,6 +25,18 @@ class Row:
     words: frozenset[str] = frozenset()
     key: tuple[Fraction, str] | None = None  # the "20%" of "the 20% solution"
     sentences: dict[int, None] = field(default_factory=dict)  # those that name it, in order
+    ranks: set[tuple[str, bool]] = field(default_factory=set)  # "the faster" has more speed
+    is_plural: bool = False
+
+
+class Mention(NamedTuple):
+    """A cell of the text, with the places that it stands for."""
+
+    cell: Cell
+    sentence: int
+    rows: list[Row]
+    column: str  # empty if the cell only brings a row into focus, or has `others` to choose from
+    extreme: str = ""  # it is the "least" or the "greatest" of those places
 
 
 class Rows:
@@ -73,18 +87,63 @@ class Rows:
         if not self.agreement.is_short_for(phrase, first):
             raise MisreadingError("this is not what was told of", phrase.span)
         self.whole.words = self.agreement.standard(written(first))
-        self.whole.key = self.whole.key or _key(phrase)
+        self.whole.key = self.whole.key or key_of(phrase.size)
 
     def pick(self, cell: Cell, sentence: int) -> Row | None:
         """Return the row that a cell names, which comes into focus, or else the one in focus."""
         phrase = cell.of
         if phrase is None or phrase.pronoun in ("it", "he", "she"):
             return self._in_focus(sentence, cell.span)
+        return self.add(phrase, sentence, is_aside=Mark.ASIDE in phrase.marks)
+
+    def add(self, phrase: Phrase, sentence: int, *, is_aside: bool = False) -> Row:
+        """Return the row that a phrase names, which is a new one if no other fits."""
         row = self._named(phrase, sentence)
-        if Mark.ASIDE not in phrase.marks:
-            self.focus, row.sentences[sentence] = row, None
+        if not is_aside:
+            self.turn_to(row, sentence)
         row.label = row.label or _label(phrase, len(self.rows))
         return row
+
+    def turn_to(self, row: Row, sentence: int) -> None:
+        """Bring a row into focus."""
+        self.focus, row.sentences[sentence] = row, None
+
+    def find(self, phrase: Phrase) -> list[Row]:
+        """Return the row whose name a phrase is, or is short for, if there is one."""
+        words, common = self.telling(phrase), self._common()
+        own = words - common
+        found = [r for r in self.rows if r.words == words and (own or r.is_plural == phrase.plural)]
+        found = found or [row for row in self.rows if own and own == row.words - common]
+        found = found or [row for row in self.rows if own and self._is_short(phrase, own, row)]
+        if words and len(found) > 1:
+            raise MisreadingError("this may be of either thing", phrase.span)
+        return found if words else []
+
+    def is_common(self, phrase: Phrase) -> bool:
+        """Say whether a phrase may stand for all the rows, as "fruit" does for figs and plums."""
+        words, includes = self.telling(phrase), self.agreement.includes
+        is_common = all(
+            word in self.lexicon.nouns.members("any_member")
+            or self.rows and all(any(includes(word, own) for own in r.words) for r in self.rows)
+            for word in words - self._common()
+        )
+        self.called |= words if is_common else set()
+        return is_common
+
+    def are_counted(self, phrases: Iterable[Phrase]) -> bool:
+        """Say whether the rows are kinds of thing, and not who has them, or where or when."""
+        return any(phrase.plural and self.find(phrase) or phrase.size for phrase in phrases)
+
+    def _common(self) -> frozenset[str]:
+        worded = [row.words for row in self.rows if row.words or not row.key]
+        is_several = len(self.rows) > 1 and bool(worded)
+        return self.called | (frozenset.intersection(*worded) if is_several else set())
+
+    def _is_short(self, phrase: Phrase, words: frozenset[str], row: Row) -> bool:
+        """Say whether some of a row's words name it. Its noun alone may be of all the rows."""
+        is_the_one = phrase.determiner == "the" and not phrase.plural
+        are_unlike = len({r.noun for r in self.rows if r.noun and len(r.words) > 1}) > 1
+        return words < row.words and (words != {row.noun} or is_the_one or are_unlike)
 
     def check_unrivalled(self, phrase: Phrase, sentence: int) -> None:
         """Rule out "of them" for the whole where it may mean a row of an earlier sentence."""
@@ -93,25 +152,6 @@ class Rows:
             for row in self.rows
         ):
             raise MisreadingError("this may be of the whole, or of a part", phrase.span)
-
-    def one_or_all(self, phrase: Phrase) -> Row:
-        """Return the row or the whole that a phrase means, once every row is known."""
-        words = self._telling(phrase)
-        key, fits = _key(phrase), self.lexicon.fits
-        found = [r for r in self.rows if (r.key == key if key else self._may_mean(phrase, r))]
-        are_young = all(fits(row.noun, "young_person") for row in self.rows)
-        is_common = all(
-            word in self.lexicon.nouns.members("any_member")
-            or (are_young and fits(word, "all_young") and not found)
-            or all(word in r.words or any(fits(own, word) for own in r.words) for r in self.rows)
-            for word in words
-        )
-        if is_common and not key:
-            self.called |= words
-            return self.whole
-        if len(found) != 1:
-            raise MisreadingError("this is neither one of the things nor all", phrase.span)
-        return found[0]
 
     def check_all(self, members: Sequence[Row | None], span: Span) -> None:
         """Check that a list names every row once."""
@@ -127,10 +167,10 @@ class Rows:
         return self.focus
 
     def _named(self, phrase: Phrase, sentence: int) -> Row:
-        words, key = self._telling(phrase), _key(phrase)
+        words, key = self.telling(phrase), key_of(phrase.size)
         if key:
             found = [row for row in (self.whole, *self.rows) if row.key == key]
-        elif place := next((w for w in phrase.modifiers if w in (*_PLACES, _OTHER)), ""):
+        elif place := next((w for w in phrase.modifiers if w in (*_PLACES, OTHER)), ""):
             found, words = self._in_place(place, sentence, phrase.span), words - {place}
             if any(row.words and not words <= row.words for row in found):
                 raise MisreadingError("this is not what stands in that place", phrase.span)
@@ -148,12 +188,12 @@ class Rows:
         if len(found) > 1:
             raise MisreadingError("this may be of either thing", phrase.span)
         if not found:
-            self.rows.append(Row("", self._head(phrase), words, key))
+            self.rows.append(Row("", self._head(phrase), words, key, is_plural=phrase.plural))
         return (found or self.rows)[-1]
 
     def _in_place(self, place: str, sentence: int, span: Span) -> list[Row]:
         """Return "the first" or "the other", or nothing if that is the next new row."""
-        if place == _OTHER:
+        if place == OTHER:
             focus = self._in_focus(sentence, span)
             if focus is None:
                 raise MisreadingError("there is no first one", span)
@@ -164,7 +204,7 @@ class Rows:
 
     def _may_mean(self, phrase: Phrase, row: Row) -> bool:
         """Say whether a phrase is a row's, or is short for it, as "pines" is for "red pines"."""
-        words = self._telling(phrase)
+        words = self.telling(phrase)
         is_short = (
             self._head(phrase) in (row.noun, "")
             if phrase.name or phrase.noun
@@ -176,24 +216,30 @@ class Rows:
         """Return the noun of a phrase, or the verb of what is said of some things."""
         noun = phrase.noun or next(iter(phrase.modifiers if phrase.roles else ()), "")
         noun = self.lexicon.nouns.canonical.get(noun, noun)
-        return noun if noun in self._telling(phrase) else ""
+        return noun if noun in self.telling(phrase) else ""
 
-    def _telling(self, phrase: Phrase) -> frozenset[str]:
+    def telling(self, phrase: Phrase) -> frozenset[str]:
         """Return the words of a phrase that can tell one row from another."""
-        words = self.agreement.standard(written(phrase)) - self.whole.words
-        return frozenset(
-            word for word in words if word not in self.lexicon.nouns.members("carrier")
-        )
+        speaker = [phrase.pronoun] if phrase.pronoun in _SPEAKERS else []
+        words = self.agreement.standard([*written(phrase), *speaker]) - self.whole.words
+        return words - self.lexicon.nouns.members("carrier")
 
 
-def _key(phrase: Phrase) -> tuple[Fraction, str] | None:
-    size = phrase.size
+def is_surely_a_row(phrase: Phrase) -> bool:
+    """Say whether a phrase can only name a row: "another", "the first", "the 20% solution"."""
+    is_placed = not {*_PLACES, OTHER}.isdisjoint(phrase.modifiers) or phrase.determiner == "another"
+    is_particular = Mark.PARTICULAR in phrase.marks and Mark.ALIAS not in phrase.marks
+    return is_placed or is_particular or phrase.size is not None
+
+
+def key_of(size: Phrase | None) -> tuple[Fraction, str] | None:
+    """Return a rate as that by which a row is known."""
     return (size.number.value, size.noun) if size and size.number else None
 
 
 def _label(phrase: Phrase, place: int) -> str:
     """Return the name by which explanations call a row."""
-    words = " ".join(word for word in written(phrase) if word not in (*_PLACES, _OTHER))
+    words = " ".join(word for word in written(phrase) if word not in (*_PLACES, OTHER))
     if phrase.name:
         return phrase.name
     if (

@@ -1,0 +1,139 @@
+"""Finds the columns that an amount of a general clause may be in, by its unit and its words."""
+
+from collections.abc import Sequence
+
+from core.common.errors import NOWHERE, MisreadingError
+from core.engine.lexicon import Lexicon
+from core.engine.lexicon.tables import Table
+from core.engine.model.forms import COUNT, DURATIONS
+from core.engine.model.statements import Cell, Phrase
+from core.engine.reading.marks import Mark
+from core.engine.reading.tables.clauses import TableClause
+
+_TIME, _MONEY = "time", "money"
+
+
+def is_rate(amount: Phrase) -> bool:
+    """Say whether an amount is told of each of something, as "$3 a pound" and "20%" are."""
+    return bool(amount.per) or amount.noun == "percent" or Mark.RATE in amount.marks
+
+
+class Columns:
+    """Knows the sort of amount that each column holds: money, time, a count, or legs.
+
+    A column without a declared unit takes its sort from the problem's rates, or else from the first
+    amount that no other column takes.
+    """
+
+    def __init__(self, lexicon: Lexicon, table: Table, clauses: Sequence[TableClause]) -> None:
+        self.lexicon, self.columns = lexicon, table.columns
+        self.called = [name for name, column in table.columns.items() if column.called]
+        amounts = [a for clause in clauses for a in (*clause.amounts, *clause.gaps) if not a.factor]
+        rates = [a for a in amounts if is_rate(a) and a.noun != "percent"]
+        self.measuring = {rate.noun for rate in rates} | lexicon.nouns.members("measure_of_a_kind")
+        self._check_periods([found.noun for a in amounts for found in (a, a.per) if found])
+        self.sorts = {name: self._measure(c.unit) for name, c in self.columns.items() if c.unit}
+        for column in (c for c in self.columns.values() if c.per and not c.unit):
+            for rate in rates[:1]:
+                self.sorts.setdefault(column.top, self._sort(rate))
+            self.sorts.setdefault(column.per, self._bottom(rates[0]) if rates else COUNT)
+        told = [self._sort(a) for a in amounts if not (is_rate(a) or a.name)]
+        for name, column in self.columns.items():
+            spare = (sort for sort in told if sort and sort not in self.sorts.values())
+            if name not in self.sorts and column.called and not column.per:
+                self.sorts[name] = self.sorts.get(column.like) or next(spare, "")
+
+    def options(self, clause: TableClause, cell: Cell) -> list[str]:
+        """Return the columns that an amount may be in. The sides of a comparison share theirs."""
+        if cell.name or cell.factor:
+            return [cell.name]
+        sides = [a for a in clause.amounts if not (a.number or a.name or a.factor)]
+        shown = [cell] if cell.number else [*sides, *clause.gaps]
+        verbs = [verb.attribute for verb, _ in clause.verbs]
+        own = [clause.verb[id(cell)].attribute] if id(cell) in clause.verb else verbs[:1]
+        words = [word for word in (cell.attribute, *clause.words, *own, *verbs) if word]
+        found = [name for name in self.called if self._may_hold(name, shown)]
+        if not any(map(is_rate, shown)):
+            is_one = Mark.TOTAL not in words and not self._has_count(clause, cell)
+            found = [n for n in found if not self.columns[n].per or self._is_bare(n, words, is_one)]
+        for word in words:
+            found = [name for name in found if self.is_called(name, word)] or found
+        if not found or cell.number and cell.attribute and not self.is_called(found[0], words[0]):
+            raise MisreadingError("this amount has no place in the table", cell.span)
+        return found
+
+    def check_words(self, clause: TableClause, names: Sequence[str]) -> None:
+        """Check that each word that names a column is of one of the clause's own."""
+        plain = [name for name in self.called if not self.columns[name].per]
+        verbs = [
+            word
+            for word in (verb.attribute for verb, _ in clause.verbs if names)
+            if self.lexicon.fits(word, "measuring_verb") or any(self._lists(n, word) for n in plain)
+        ]
+        for word in {*clause.words, *verbs} - {Mark.TOTAL, Mark.NOW}:
+            if not any(self.is_called(name, word) for name in names if name):
+                raise MisreadingError(f"nothing here is a {word}", NOWHERE)
+
+    def is_called(self, name: str, word: str) -> bool:
+        """Say whether a word may name a column, itself or as one for amounts of its sort."""
+        return self._lists(name, word) or self.lexicon.fits(word, f"of_{self.sorts.get(name)}")
+
+    def is_measuring(self, phrase: Phrase) -> bool:
+        """Say whether a phrase names no thing, but what is measured of things: "legs"."""
+        return phrase.noun in self.measuring and not (phrase.modifiers or phrase.of)
+
+    def _lists(self, name: str, word: str) -> bool:
+        called = self.columns[name].called
+        return word in called or any(word in self.lexicon.nouns.members(c) for c in called)
+
+    def _is_bare(self, name: str, words: list[str], is_one: bool) -> bool:
+        """Say whether an amount with no "each" may be a rate: "pens cost $2", "its speed"."""
+        is_counted = self.sorts.get(self.columns[name].per) == COUNT
+        named = (w for w in words if is_counted or self.lexicon.fits(w, "of_a_rate"))
+        return (is_one or not is_counted) and any(self._lists(name, word) for word in named)
+
+    def _has_count(self, clause: TableClause, cell: Cell) -> bool:
+        others = (a for a in clause.amounts if a is not cell and a.number and not is_rate(a))
+        return any(self._sort(other) == COUNT for other in others)
+
+    def _may_hold(self, name: str, shown: Sequence[Phrase]) -> bool:
+        """Say whether a column suits all that some phrases show of an amount."""
+        column = self.columns[name]
+        sort = self.sorts.get(name) or self.sorts.get(column.top, "")
+        for amount in shown:
+            if is_rate(amount):
+                bottom = self.sorts.get(column.per) if amount.noun != "percent" else None
+                if not column.per or bottom not in (None, self._bottom(amount)):
+                    return False
+            elif column.per and self._sort(amount) and self.sorts.get(column.per) != COUNT:
+                return False
+            elif Mark.MASS in amount.marks:  # "how much" is money, unless it is of some stuff
+                is_money = Mark.PART not in amount.marks and _MONEY in self.sorts.values()
+                if sort == COUNT or (sort == _MONEY) != is_money:
+                    return False
+            if self._sort(amount) not in ("", sort):
+                return False
+        return True
+
+    def _sort(self, amount: Phrase) -> str:
+        """Return what an amount measures, or nothing if that does not show."""
+        if amount.noun:
+            return self._measure(amount.noun)
+        if Mark.MASS in amount.marks or Mark.COUNT not in amount.marks:
+            return ""
+        counted = amount.of or next((c.of for c in getattr(amount, "conditions", ())), None)
+        return counted.noun if counted and self.is_measuring(counted) else COUNT
+
+    def _bottom(self, rate: Phrase) -> str:
+        is_unit = rate.per and rate.per.noun in self.lexicon.units.by_word
+        return self._measure(rate.per.noun) if rate.per and is_unit else COUNT
+
+    def _measure(self, noun: str) -> str:
+        measure = self.lexicon.units.measure(noun)
+        return _TIME if measure in DURATIONS else measure
+
+    def _check_periods(self, nouns: list[str]) -> None:
+        """Rule out days beside hours: a day of work or of travel is not 24 hours of it."""
+        measures = {self.lexicon.units.measure(noun) for noun in nouns}
+        if len(measures & {*DURATIONS}) > 1 or len({"day", "week"} & {*nouns}) > 1:
+            raise MisreadingError("these periods may not convert", NOWHERE)

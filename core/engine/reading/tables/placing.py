@@ -1,0 +1,239 @@
+"""Finds the row and the column of each amount of a problem's general clauses."""
+
+from collections.abc import Iterator, Sequence
+
+from core.common.errors import NOWHERE, MisreadingError
+from core.engine.lexicon.tables import Table
+from core.engine.model.statements import Cell, Phrase
+from core.engine.reading.marks import Mark
+from core.engine.reading.story import Story
+from core.engine.reading.tables.clauses import Clauses, Naming, TableClause
+from core.engine.reading.tables.columns import Columns, is_rate
+from core.engine.reading.tables.rows import OTHER, Mention, Row, Rows, is_surely_a_row, key_of
+from core.engine.reading.tables.setting import Setting
+
+
+class Placing:
+    """Rows are brought up by comparisons, by lists, and by amounts of which each has its own.
+
+    Where several phrases of a clause could name its row, each gives a reading. The others are then
+    of the setting, so most of those readings fall.
+    """
+
+    def __init__(
+        self, story: Story, table: Table, rows: Rows, sentences: Sequence[Sequence[object]]
+    ) -> None:
+        self.story, self.table, self.rows = story, table, rows
+        self.told = Clauses(story.lexicon, sentences)
+        self.clauses = clauses = self.told.found
+        self.columns = Columns(story.lexicon, table, clauses)
+        self.options = {id(a): self.columns.options(c, a) for c in clauses for a in c.amounts}
+        self.are_named: set[bool] = set()  # rows have names of their own, or else none has
+        self.has_several = False  # "they" may stand for the rows
+
+    def mentions(self) -> list[Mention]:
+        """Return each amount with its rows and its column."""
+        is_joint = any(Mark.JOINT in c.marks and not c.amounts for c in self.clauses)
+        for clause in self.clauses:
+            if is_joint and Mark.QUESTION in clause.marks:  # "if they work together"
+                clause.marks.add(Mark.ALL)
+            self._introduce(clause)
+        if len(self.rows.rows) not in self.table.rows:
+            raise MisreadingError("there are too many things, or too few", NOWHERE)
+        for naming in self.told.mentioned:
+            if not naming.rows and naming.phrase.determiner == "each":  # "$4 a roll"
+                self.rows.called |= self.rows.telling(naming.phrase)
+        for clause in self.clauses:
+            for naming in (*clause.namings, *clause.own.values()):
+                self._recognise(naming, clause, is_last=True)
+        found = [list(self._placed(clause)) for clause in self.clauses]
+        Setting(self.told, self.table, self.rows, self.columns).check(found)
+        return [mention for mentions in found for mention in mentions]
+
+    def _introduce(self, clause: TableClause) -> None:
+        """Find or add the rows that a clause speaks of."""
+        aliases = [n for n in clause.namings if Mark.ALIAS in n.phrase.marks]
+        for cell in (a for a in clause.amounts if a.factor):  # "two trains"
+            self.has_several = self.rows.is_listed = True
+            self._take_for_all(clause.own[id(cell)])
+        for naming in clause.namings:
+            self._recognise(naming, clause)
+        sides = [a for a in clause.amounts if Mark.ASIDE in a.marks and not a.of]
+        loose = [a for a in self._loose(clause) if sides and not a.number or self._is_own(a)]
+        if (loose or aliases) and not self._named(clause):
+            self._bring_up(clause, loose)
+        for row in self._named(clause)[:1]:
+            self.rows.turn_to(row, clause.sentence)
+            for naming in (n for n in aliases if not n.rows):  # "going east"
+                naming.rows, row.words = [row], row.words | self.rows.telling(naming.phrase)
+            row.key = row.key or next((key_of(a) for a in loose if self._is_rate(a)), None)
+        for side in sides:
+            naming = clause.own.setdefault(id(side), Naming(Phrase(side.span, modifiers=(OTHER,))))
+            self._recognise(naming, clause, is_side=True)
+        self.has_several |= bool(clause.subject and clause.subject.rows) or bool(sides)
+
+    def _recognise(
+        self, naming: Naming, clause: TableClause, *, is_side: bool = False, is_last: bool = False
+    ) -> None:
+        """Find the rows that a phrase names. One that can only name a row may add it."""
+        rows, phrase = self.rows, naming.phrase
+        if naming.rows or Mark.ASIDE in phrase.marks and not is_last:
+            return
+        if phrase.pronoun == "they":
+            is_all = Mark.BOTH in phrase.marks or self.has_several and not is_last
+            naming.rows = [rows.whole] * is_all
+        elif Mark.JOINT in clause.marks and (phrase.size or naming.is_counted):  # what is made
+            self._take_for_all(naming)
+        elif phrase.attribute:
+            naming.rows = self._by_rank(phrase, clause, is_side)
+        elif Mark.SOME in phrase.marks and len(rows.rows) > 1:  # "one of them"
+            naming.rows = [self.story.choose(rows.rows, phrase.span, lambda row: row.label)]
+        elif is_surely_a_row(phrase):
+            naming.rows = [rows.add(phrase, clause.sentence, is_aside=is_side)]
+        else:
+            naming.rows = rows.find(phrase)
+            if not naming.rows and (is_side or Mark.LISTED in phrase.marks):
+                naming.rows = [rows.add(phrase, clause.sentence, is_aside=is_side)]
+        self.has_several |= Mark.LISTED in phrase.marks
+
+    def _take_for_all(self, naming: Naming) -> None:
+        whole = self.rows.whole
+        naming.rows, whole.key = [whole], whole.key or key_of(naming.phrase.size)
+        if not self.rows.find(naming.phrase):
+            self.rows.called |= self.rows.telling(naming.phrase)
+        elif not naming.phrase.size:
+            raise MisreadingError("this is one of the things, and not all", naming.phrase.span)
+
+    def _by_rank(self, phrase: Phrase, clause: TableClause, is_side: bool) -> list[Row]:
+        """Return the row that is "the slower", or all of them if only the answer will show."""
+        rows, rank = self.rows.rows, (phrase.attribute, Mark.MORE in phrase.marks)
+        rival = (phrase.attribute, not rank[1])
+        rates = [name for name, column in self.table.columns.items() if column.per]
+        keys = {row.key[0]: row for row in rows if row.key and rows[0].key[1:] == row.key[1:]} if rows and rows[0].key else {}
+        if found := [row for row in rows if rank in row.ranks]:
+            return found
+        if len(keys) == len(rows) > 1 and any(self.columns.is_called(n, rank[0]) for n in rates):
+            return [keys[max(keys) if rank[1] else min(keys)]]
+        found = [row for row in rows if rival not in row.ranks]
+        if len(rows) < 2 and (is_side or not found):
+            found = [self.rows.add(Phrase(phrase.span, determiner="another"), clause.sentence)]
+            found[0].words = self.rows.telling(phrase)
+        if len(found) == 1:
+            found[0].ranks.add(rank)
+        return found
+
+    def _bring_up(self, clause: TableClause, amounts: list[Cell]) -> None:
+        """Give a clause its row: one of its phrases names it, or only its rate tells it apart."""
+        rows, span = self.rows, (amounts or clause.amounts or [clause.namings[0].phrase])[0].span
+        is_all = any(rows.whole in naming.rows for naming in clause.namings)
+        is_rated = any(map(self._is_rate, amounts))
+        is_compared = any(Mark.ASIDE in amount.marks for amount in clause.amounts)
+        is_total = is_all or Mark.TOTAL in clause.words or Mark.ALL in clause.marks
+        if Mark.JOINT in clause.marks or amounts and is_total and not (is_rated or is_compared):
+            return
+        keys = [key_of(amount) for amount in amounts if self._is_rate(amount) and amount.number]
+        options: list[Naming | Row | None] = [row for row in rows.rows if row.key in keys]
+        if False not in self.are_named:
+            options += [naming for naming in clause.namings if self._may_be_row(naming, clause)]
+        if True not in self.are_named and not (Mark.QUESTION in clause.marks and options[:1] and isinstance(options[0], Row)):
+            options.append(None)
+        is_open = all(not self._is_own(a, surely=True) for a in amounts) and not is_compared
+        if amounts and (is_open or 0 in self.table.rows):
+            options.append(rows.whole)
+        if not options:
+            raise MisreadingError("nothing tells which thing this is of", span)
+        chosen = self.story.choose(options, span, lambda o: f"as row {options.index(o) + 1}")
+        naming = chosen if isinstance(chosen, Naming) else Naming(Phrase(span, determiner="another"))
+        if isinstance(chosen, Row):
+            naming.rows = [chosen]
+        else:
+            self.are_named.add(chosen is not None)
+            naming.rows = [rows.add(naming.phrase, clause.sentence)]
+        if naming is not chosen and chosen is not rows.whole:
+            clause.namings.append(naming)
+
+    def _may_be_row(self, naming: Naming, clause: TableClause) -> bool:
+        phrase, fits = naming.phrase, self.story.lexicon.fits
+        if naming.rows or Mark.ALIAS in phrase.marks or self.columns.is_measuring(phrase):
+            return False
+        if naming is clause.subject and self.table.has_one_subject:
+            return False
+        is_stative = Mark.VERB in phrase.marks and not fits(phrase.modifiers[0], "way_of_going")
+        return not (is_stative or phrase.others) and bool(self.rows.telling(phrase))
+
+    def _loose(self, clause: TableClause) -> list[Cell]:
+        """Return the amounts of a clause that are of its row, whichever that is."""
+        return [
+            cell
+            for cell in clause.amounts
+            if {Mark.TOTAL, Mark.EACH, Mark.ASIDE}.isdisjoint(cell.marks)
+            and not (cell.factor or self.table.column(cell.name).shared)
+            and not (cell.of and Mark.ASIDE in cell.of.marks)
+        ]
+
+    def _is_own(self, cell: Cell, *, surely: bool = False) -> bool:
+        owned = [self.table.column(name).own for name in self.options[id(cell)]]
+        return all(owned) if surely else owned[0]
+
+    def _is_rate(self, cell: Cell) -> bool:
+        return bool(self.table.column(self.options[id(cell)][0]).per)
+
+    def _named(self, clause: TableClause) -> list[Row]:
+        named = (row for naming in clause.namings for row in naming.rows)
+        return [row for row in dict.fromkeys(named) if row is not self.rows.whole]
+
+    def _placed(self, clause: TableClause) -> Iterator[Mention]:
+        """Yield each amount of a clause with its place."""
+        rows, names = self.rows, list[str]()
+        shared, rank = self._rows_of(clause)
+        for cell in clause.amounts:
+            own = clause.own.get(id(cell))
+            found, extreme = shared, rank
+            if cell.factor or Mark.EACH in cell.marks:
+                found, extreme = rows.rows, None
+            elif Mark.TOTAL in cell.marks:
+                found, extreme = [rows.whole], None
+            elif own and own.rows and not (own in clause.namings and own.rows == [rows.whole]):
+                found, extreme = own.rows, own.phrase if len(own.rows) > 1 else None
+            name = self._column(clause, cell, found == [rows.whole])
+            if extreme and not (cell.name or self.columns.is_called(name, extreme.attribute)):
+                raise MisreadingError("nothing tells which thing this is of", extreme.span)
+            rows.is_listed |= self.table.column(name).own
+            names.append(name)
+            relation = "" if not extreme else "greatest" if Mark.MORE in extreme.marks else "least"
+            yield Mention(cell, clause.sentence, found, name, relation)
+        self.columns.check_words(clause, names)
+
+    def _rows_of(self, clause: TableClause) -> tuple[list[Row], Phrase | None]:
+        """Return a clause's row, the whole if it lists them all, or the rows and their rank."""
+        rows, named = self.rows, self._named(clause)
+        rowed = [n for n in clause.namings if n.rows and rows.whole not in n.rows]
+        if Mark.JOINT in clause.marks and len(named) == 1:
+            raise MisreadingError("this is one of the things, and not all", rowed[0].phrase.span)
+        if len(named) < 2:
+            return named or [rows.whole], None
+        if len(rowed) == 1:
+            return named, rowed[0].phrase
+        if not all(naming.is_counted or Mark.LISTED in naming.phrase.marks for naming in rowed):
+            raise MisreadingError("this is said of two things", rowed[-1].phrase.span)
+        rows.check_all(named, rowed[0].phrase.span)
+        rows.is_listed = True
+        return [rows.whole], None
+
+    def _column(self, clause: TableClause, cell: Cell, is_of_the_whole: bool) -> str:
+        """Return an amount's column. "They are 10" may be of each, so a sum must be called one."""
+        options, columns = self.options[id(cell)], self.table.columns
+        if cell.name or cell.factor or not (is_of_the_whole and self.rows.rows):
+            return options[0]
+        is_listed = any(Mark.LISTED in n.phrase.marks for n in clause.namings)
+        is_several = is_listed or any(self.rows.whole in n.rows for n in clause.namings)
+        is_joint = Mark.JOINT in clause.marks
+        name = next((name for name in options if is_joint or not columns[name].per), options[0])
+        is_each = columns[name].per or is_listed and name != options[0]
+        is_asked = Mark.QUESTION in clause.marks and not cell.number
+        is_doubtful = columns[name].adds and (is_asked or self.columns.sorts.get(name) == "time")
+        is_total = Mark.TOTAL in clause.words or is_joint
+        if not is_joint and is_rate(cell) or not is_total and (is_each or is_several and is_doubtful):
+            raise MisreadingError("this may be of each, or of all together", cell.span)
+        self.rows.is_listed |= is_several
+        return name
