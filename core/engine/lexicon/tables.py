@@ -14,7 +14,7 @@ ANY_VERB = "one verb"  # in a table's `verbs`: any, so long as the problem has n
 
 _TAKEN = ("name", "span", "number", "signed", "whole")  # the fields of every relation
 _ROWS = re.compile(r"rows: [ ] (\d+) (?: [ ](to|or)[ ] (\d+) )?  # rows: 2 to 4", re.VERBOSE)
-_VERBS, _ONE_SUBJECT = "verbs:", "subject: shared"
+_VERBS, _SUBJECT = "verbs:", "subject: "
 _TRAIT = re.compile(
     r"""
     (?P<flag> adds | shared | signed | whole | told | known | own )
@@ -56,7 +56,7 @@ class Table:
     rows: Collection[int]  # how many there may be, besides the whole
     columns: Mapping[str, Column]
     verbs: tuple[str, ...] = ()  # of general clauses: they must all be in one of these classes
-    has_one_subject: bool = False  # its rows are what one subject does, and no subject is a row
+    subject: str = ""  # all rows have a "shared" one, or each is its "own"
 
     def column(self, name: str) -> Column:
         """Return a column. A constant has no traits."""
@@ -73,14 +73,16 @@ def read_tables(blocks: Sequence[Block], units: Units) -> dict[str, Table]:
 
 
 def _read_table(name: str, lines: list[Line], units: Units) -> Table:
-    rows, verbs, declared = {0}, list[str](), dict[str, tuple[Column, Line]]()
+    rows, verbs, subject, declared = {0}, list[str](), "", dict[str, tuple[Column, Line]]()
     for line in lines:
         if match := _ROWS.fullmatch(line.text):
             least, most = int(match[1]), int(match[3] or match[1])
             rows = {least, most} if match[2] == "or" else {*range(least, most + 1)}
         elif line.text.startswith(_VERBS):
             verbs += listed(line.text.removeprefix(_VERBS))
-        elif line.text != _ONE_SUBJECT:
+        elif line.text in (f"{_SUBJECT}shared", f"{_SUBJECT}own"):
+            subject = line.text.removeprefix(_SUBJECT)
+        else:
             names, _, traits = line.text.partition(":")
             declared |= dict.fromkeys(listed(names), (_read_column(traits, line), line))
     for own, (column, line) in declared.items():
@@ -95,8 +97,7 @@ def _read_table(name: str, lines: list[Line], units: Units) -> Table:
         if not is_constant and column.default not in list(declared)[: list(declared).index(own)]:
             raise line.error("only an earlier column can stand for a column")
     columns = {own: column for own, (column, _) in declared.items()}
-    is_shared = any(line.text == _ONE_SUBJECT for line in lines)
-    return Table(name, rows, columns, tuple(verbs), is_shared)
+    return Table(name, rows, columns, tuple(verbs), subject)
 
 
 def _read_column(text: str, line: Line) -> Column:

@@ -10,7 +10,7 @@ from core.engine.model.statements import Cue, revised
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.open_verbs import verb_of
 from core.engine.parse.parser import meanings
-from core.engine.parse.productions import literal
+from core.engine.parse.productions import START, literal
 from core.engine.parse.tokens import Token, Value
 
 _VERBS = ("BASE", "PRESENT", "PAST", "PARTICIPLE", "GERUND")
@@ -26,7 +26,7 @@ def parse_outline(tokens: list[Token], grammar: Grammar, budget: Budget) -> list
         values = dict(_terminals(token, grammar.lexicon))
         terminals = tuple(terminal for terminal in values if terminal in chart.symbols)
         seen.append(token._replace(values=values, terminals=terminals))
-    return meanings(seen, chart, budget, _plainest)[0]
+    return meanings(seen, chart, budget, lambda r, v: _plainest(v) if r == START else v)[0]
 
 
 def _plainest(parses: Sequence[tuple[Cue, ...]]) -> list[tuple[Cue, ...]]:

@@ -12,10 +12,10 @@ from core.common.errors import Code, RefusalError, Span, ambiguous
 from core.engine.parse.chart import Chart, Constituent, Forest
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.meaning import ClashError
-from core.engine.parse.productions import START, Production
+from core.engine.parse.productions import Production
 from core.engine.parse.tokens import DOUBTFUL_SEPARATOR, LISTED_NUMBER, Token
 
-Preference = Callable[[Sequence[Any]], Sequence[Any]]
+Preference = Callable[[str, Sequence[Any]], Sequence[Any]]
 
 _BEFORE_A_UNIT = frozenset({"many", "much", "each", "more", "fewer"})
 _SHORTLIST = 6  # the examples that are compared in full, since that is slow
@@ -34,7 +34,7 @@ def meanings(
 ) -> tuple[list[tuple[Any, ...]], int]:
     """Return the records that each parse builds, and how many tokens some rule could take.
 
-    `prefer` picks among the meanings of each stretch that is a sentence.
+    `prefer` picks among the meanings of each stretch, given the name of its rule.
     """
     forest = chart.parse([token.terminals for token in tokens])
     budget.spend(2 * forest.steps + 3 * len(tokens) ** 2)
@@ -102,8 +102,8 @@ class _Evaluator:
         else:
             self.budget.spend(2 * len(ways))
             found = _meanings(ways, Span(tokens[start].start, tokens[end - 1].end))
-        if self.prefer and symbol == START:
-            found = self.prefer(found)
+        if self.prefer:
+            found = self.prefer(symbol, found)
         known[constituent] = found
         return found
 

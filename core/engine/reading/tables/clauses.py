@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from core.common.errors import MisreadingError
+from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Cell, Phrase, Question, Term, Topic, revised
 from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import with_marks
 from core.engine.reading.reference.agreement import written
 from core.engine.reading.reference.pronouns import GENDERS
 from core.engine.reading.tables.rows import Row
@@ -26,6 +27,7 @@ class TableClause:
     """What one clause tells. Its amounts are of one row, unless they name their own."""
 
     sentence: int
+    span: Span
     marks: set[str]
     subject: Naming | None = None
     namings: list[Naming] = field(default_factory=list)
@@ -86,7 +88,7 @@ class Clauses:
 
     def _open(self, sentence: int, opening: Cell) -> None:
         """Begin a clause. It may borrow the subject of the one before it, or its verb, or both."""
-        clause = TableClause(sentence, {*opening.marks})
+        clause = TableClause(sentence, opening.span, {*opening.marks})
         if Mark.JOINED in clause.marks and (subject := self.found[-1].subject):
             clause.subject, clause.namings = subject, [subject]
         if Mark.GAP in clause.marks:
@@ -111,7 +113,11 @@ class Clauses:
         is_amount = bool(cell.number or cell.name or cell.factor) or id(cell) in self.operands
         if is_amount:
             clause.amounts.append(cell)
-            verbs = [verb for verb, _ in clause.verbs if not self.lexicon.fits(verb.attribute, "being")]
+            verbs = [
+                verb
+                for verb, _ in clause.verbs
+                if not self.lexicon.fits(verb.attribute, "being_verb")
+            ]
             clause.verb |= {id(cell): verb for verb in verbs[-1:]}
         elif not cell.of:
             clause.marks.update(cell.marks)
@@ -121,14 +127,21 @@ class Clauses:
             return
         is_aside = Mark.ASIDE in (*cell.marks, *cell.of.marks)
         sides = [a for a in clause.amounts if Mark.ASIDE in a.marks and not a.of]
+        if Mark.AS in cell.marks and sides:
+            raise MisreadingError("this is the other side of the comparison", cell.span)
         is_own_past = bool(is_aside and sides and sides[-1].name)  # "as old as he was"
-        naming = self._naming(cell.of, clause.subject if is_aside and not is_own_past else None)
+        phrase = with_marks(cell.of, Mark.SETTING) if Mark.SETTING in cell.marks else cell.of
+        naming = self._naming(phrase, clause.subject if is_aside and not is_own_past else None)
         naming.is_counted |= Mark.COUNT in cell.marks
         if is_amount:
             clause.own[id(cell)] = naming
-        if Mark.ASIDE in cell.marks:
-            if not sides or clause.own.setdefault(id(sides[-1]), naming) is not naming:
-                raise MisreadingError("nothing is compared with this", cell.span)
+        is_placed = (
+            Mark.ASIDE in cell.marks
+            and sides
+            and clause.own.setdefault(id(sides[-1]), naming) is naming
+        )
+        if Mark.ASIDE in cell.marks and not is_placed:
+            raise MisreadingError("nothing is compared with this", cell.span)
         if not is_aside:
             clause.namings.append(naming)
         if Mark.SUBJECT in cell.marks:
@@ -147,7 +160,9 @@ class Clauses:
         self.mentioned.append(Naming(phrase))
         return self.mentioned[-1]
 
-    def _antecedent(self, phrase: Phrase, apart_from: Naming | None, noun: str = "") -> Naming | None:
+    def _antecedent(
+        self, phrase: Phrase, apart_from: Naming | None, noun: str = ""
+    ) -> Naming | None:
         """Return what "he", "she" or "it" means. The "her" of "her mother" is no mother."""
         if phrase.pronoun == "it":
             return next((n for n in self.subjects[-1:] if not self.is_person(n.phrase)), None)

@@ -30,6 +30,7 @@ class Columns:
         self.called = [name for name, column in table.columns.items() if column.called]
         amounts = [a for clause in clauses for a in (*clause.amounts, *clause.gaps) if not a.factor]
         rates = [a for a in amounts if is_rate(a) and a.noun != "percent"]
+        rates.sort(key=lambda rate: not rate.per)
         self.measuring = {rate.noun for rate in rates} | lexicon.nouns.members("measure_of_a_kind")
         self._check_periods([found.noun for a in amounts for found in (a, a.per) if found])
         self.sorts = {name: self._measure(c.unit) for name, c in self.columns.items() if c.unit}
@@ -48,7 +49,8 @@ class Columns:
         if cell.name or cell.factor:
             return [cell.name]
         sides = [a for a in clause.amounts if not (a.number or a.name or a.factor)]
-        shown = [cell] if cell.number else [*sides, *clause.gaps]
+        gaps = [] if any(Mark.COUNT in side.marks for side in sides) else clause.gaps
+        shown = [cell] if cell.number else [*sides, *gaps]
         verbs = [verb.attribute for verb, _ in clause.verbs]
         own = [clause.verb[id(cell)].attribute] if id(cell) in clause.verb else verbs[:1]
         words = [word for word in (cell.attribute, *clause.words, *own, *verbs) if word]
@@ -57,7 +59,10 @@ class Columns:
             is_one = Mark.TOTAL not in words and not self._has_count(clause, cell)
             found = [n for n in found if not self.columns[n].per or self._is_bare(n, words, is_one)]
         for word in words:
-            found = [name for name in found if self.is_called(name, word)] or found
+            listed = [name for name in found if self._lists(name, word)]
+            if listed and word in verbs and all(self.columns[name].per for name in listed):
+                continue  # "has $5" may tell of a rate, and need not
+            found = listed or [name for name in found if self.is_called(name, word)] or found
         if not found or cell.number and cell.attribute and not self.is_called(found[0], words[0]):
             raise MisreadingError("this amount has no place in the table", cell.span)
         return found
@@ -76,19 +81,22 @@ class Columns:
 
     def is_called(self, name: str, word: str) -> bool:
         """Say whether a word may name a column, itself or as one for amounts of its sort."""
-        return self._lists(name, word) or self.lexicon.fits(word, f"of_{self.sorts.get(name)}")
+        of_its_sort = self.lexicon.nouns.members(f"of_{self.sorts.get(name)}")
+        return word in of_its_sort or self._lists(name, word)
 
     def is_measuring(self, phrase: Phrase) -> bool:
         """Say whether a phrase names no thing, but what is measured of things: "legs"."""
         return phrase.noun in self.measuring and not (phrase.modifiers or phrase.of)
 
     def _lists(self, name: str, word: str) -> bool:
-        called = self.columns[name].called
-        return word in called or any(word in self.lexicon.nouns.members(c) for c in called)
+        called, members = self.columns[name].called, self.lexicon.nouns.members
+        return word in called or any(word in members(c) for c in called if c.endswith("_verb"))
 
     def _is_bare(self, name: str, words: list[str], is_one: bool) -> bool:
         """Say whether an amount with no "each" may be a rate: "pens cost $2", "its speed"."""
-        is_counted = self.sorts.get(self.columns[name].per) == COUNT
+        column = self.columns[name]
+        is_worth = self.sorts.get(column.top) in (_MONEY, *self.measuring)
+        is_counted = is_worth and self.sorts.get(column.per) == COUNT
         named = (w for w in words if is_counted or self.lexicon.fits(w, "of_a_rate"))
         return (is_one or not is_counted) and any(self._lists(name, word) for word in named)
 
@@ -102,7 +110,8 @@ class Columns:
         sort = self.sorts.get(name) or self.sorts.get(column.top, "")
         for amount in shown:
             if is_rate(amount):
-                bottom = self.sorts.get(column.per) if amount.noun != "percent" else None
+                is_name = amount.noun == "percent" or amount.of and amount.of.size  # "the $9 tea"
+                bottom = None if is_name else self.sorts.get(column.per)
                 if not column.per or bottom not in (None, self._bottom(amount)):
                     return False
             elif column.per and self._sort(amount) and self.sorts.get(column.per) != COUNT:

@@ -1,26 +1,27 @@
 """Parses a problem as one about a table, for each table that all its sentences can be about."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass
 from itertools import zip_longest
+from typing import Any
 
 from core.common.budget import Budget
-from core.common.errors import MisreadingError, Span
+from core.common.errors import Span
 from core.engine.lexicon import Lexicon
-from core.engine.lexicon.tables import Table
-from core.engine.model.statements import Clause, Cell, Instruction, Number, Topic
+from core.engine.lexicon.tables import ANY_VERB, Table
+from core.engine.model.statements import Cell, Clause, Instruction, Number, Topic
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.parser import meanings
 from core.engine.parse.tokens import Token
 from core.engine.reading.marks import Mark
+from core.engine.reading.reference.agreement import written
 from core.engine.reading.scenes import is_scene
 from core.engine.reading.tables.clauses import cells_in, is_opening
-from core.engine.reading.tables.rows import Rows
 from core.engine.reading.topics.parses import cued_topics
-from core.engine.reading.reference.agreement import written
 
 _NOUNS: tuple[str, ...] = ("NOUN", "NOUNS", "MODIFIER")
 _VERBS = ("BASE", "PLURAL", "PRESENT", "PAST", "PARTICIPLE")
+_PRONOUNS = ("one", "other", "another", "time")
 _BEFORE_A_UNIT, _ARTICLES = ("per", "/"), ("a", "an", "the")
 
 Records = tuple[object, ...]  # what the rules of one parse built
@@ -29,19 +30,19 @@ Records = tuple[object, ...]  # what the rules of one parse built
 def table_parses(
     sentences: list[list[Token]], grammar: Grammar, budget: Budget
 ) -> Iterator[tuple[Table, list[list[Records]]]]:
-    """Yield each table with the parses of every sentence. A scene that has none is skimmed."""
+    """Yield each table with the parses of every sentence. A scene may be skimmed instead."""
     lexicon = grammar.lexicon
     uncued = lexicon.topics.keys() - cued_topics(sentences, lexicon)
     parsed: dict[str, list[list[Records]]] = {n: [] for n in lexicon.tables if n not in uncued}
     for tokens in reversed(sentences):  # the question rules most problems out
+        sieve = _Sieve(lexicon, [lexicon.tables[name] for name in parsed])
         adopted = [*_narrowed(grammar.vocabulary.adopted(tokens), lexicon)]
-        parses = _distinct(meanings(adopted, grammar.chart, budget)[0], lexicon)
+        parses = meanings(adopted, grammar.chart, budget, sieve.possible)[0]
         talk = Clause(Span(tokens[0].start, tokens[-1].end), marks=(Mark.TALK,))
         skimmed: list[Records] = [(talk,)] if is_scene(tokens, sentences) else []
         for name in list(parsed):
-            table = lexicon.tables[name]
-            found = [records for records in parses if _suits(records, table, lexicon)]
-            if found := found + skimmed if table.verbs else found or skimmed:
+            found = _most_particular([p for p in parses if name in sieve.tables_of(p)])
+            if found := found + skimmed if lexicon.tables[name].verbs else found or skimmed:
                 parsed[name].insert(0, found)
             else:
                 del parsed[name]
@@ -53,49 +54,109 @@ def table_parses(
 def _narrowed(tokens: list[Token], lexicon: Lexicon) -> Iterator[Token]:
     """Yield the tokens, less the ways to take them that could only make a parse that falls.
 
-    No thing is named by a word for an amount, nor by a unit after a number. A word after an article
-    is no verb.
+    No thing is named by a word for an amount, by a unit after a number, or by a modal before a
+    verb. A word after an article is no verb.
     """
-    for before, token in zip_longest([None, *tokens[:-1]], tokens):
+    for before, token, after in zip_longest([None, *tokens[:-1]], tokens, tokens[1:]):
         is_counted = before and ("NUMBER" in before.values or before.word in _BEFORE_A_UNIT)
+        is_modal = token.word in ("can", "will") and after and "BASE" in after.values
         words = token.values.get("NOUN", ()) + token.values.get("NOUNS", ()) or (token.word,)
-        is_no_noun = all(lexicon.fits(str(word), "of_an_amount") for word in words)
-        barred = _NOUNS if is_no_noun or is_counted and "UNIT" in token.values else ()
-        if before and before.word in _ARTICLES:
-            barred += _VERBS
-        if token.word == "a" and token.text.islower():
-            barred += ("LETTER",)
+        is_amount = all(lexicon.fits(str(word), "of_an_amount") for word in words)
+        barred = _NOUNS if is_amount or is_modal or is_counted and "UNIT" in token.values else ()
+        barred += (
+            ("NOUN",) if "GERUND" in token.values and before and before.word in _PRONOUNS else ()
+        )
+        barred += _VERBS if before and before.text in _ARTICLES else ()
+        barred += ("LETTER",) if token.text == "a" else ()
         yield token._replace(terminals=tuple(t for t in token.terminals if t not in barred))
 
 
-def _suits(records: Records, table: Table, lexicon: Lexicon) -> bool:
-    """Say whether a parse names no other table, no other column, and nothing in `not_TABLE`."""
-    if any(map(is_opening, records)) and not table.verbs:
-        return False
-    for found in (inner for record in records for inner in cells_in(record)):
-        if isinstance(found, Cell):
-            is_barred = any(lexicon.fits(word, f"not_{table.name}") for word in written(found.of))
-            if is_barred or found.name and found.name not in table.columns:
-                return False
-        elif found.of is None and found.name != table.name:
+class _Sieve:
+    """Finds the tables that some records can be about, so that the parser may drop the others."""
+
+    def __init__(self, lexicon: Lexicon, tables: list[Table]) -> None:
+        self.lexicon, self.tables, self.fits = lexicon, tables, lexicon.fits
+        self.known: dict[int, tuple[object, set[str]]] = {}  # it keeps each record, and so its id
+
+    def possible(self, _rule: str, values: Sequence[Any]) -> Sequence[Any]:
+        """Return those meanings of a stretch that some table can use, each once."""
+        if len(values) < 2:
+            return values
+        kept = (value for value in values if self.tables_of(value) and _agrees(value))
+        return [*{_shape(value): value for value in kept}.values()]
+
+    def tables_of(self, value: object) -> set[str]:
+        """Return the names of the tables that a record, or each of some, can be about."""
+        if isinstance(value, tuple):
+            return {table.name for table in self.tables}.intersection(*map(self.tables_of, value))
+        if id(value) not in self.known:
+            cells = [*cells_in(value)]
+            tables = self.tables if all(map(self._is_plain, cells)) else []
+            names = {table.name for table in tables if all(self._suits(c, table) for c in cells)}
+            self.known[id(value)] = value, names
+        return self.known[id(value)][1]
+
+    def _is_plain(self, record: Cell | Topic) -> bool:
+        """Say whether a phrase only names a thing. `only_T` and `not_T` limit the topic T's."""
+        if record.of is None or Mark.PARTICULAR in record.of.marks:
+            return True
+        name, words = record.name if isinstance(record, Topic) else "row", [*written(record.of)]
+        if self.lexicon.nouns.members(f"only_{name}"):
+            return all(self.fits(word, f"only_{name}") for word in words)
+        barred = ("opaque", "of_an_amount", f"not_{name}")
+        return not any(self.fits(word, each) for word in words for each in barred)
+
+    def _suits(self, record: Cell | Topic, table: Table) -> bool:
+        """Say whether a record names no other table, no other column, and no stray verb."""
+        if isinstance(record, Topic):
+            return record.of is not None or record.name == table.name
+        if record.name and record.name not in table.columns:
             return False
-    return True
+        if not table.verbs:
+            return not is_opening(record)
+        if Mark.VERB in record.marks and ANY_VERB not in table.verbs:
+            classes = (
+                "being_verb",
+                "measuring_verb",
+                *(v.removeprefix("one ") for v in table.verbs),
+            )
+            return any(self.fits(record.attribute, name) for name in classes)
+        if record.factor and record.factor.value not in table.rows and not record.name:
+            return False
+        is_count = record.number and Mark.COUNT in record.marks and not (record.noun or record.name)
+        if is_count and all(c.unit or c.per for c in table.columns.values() if c.called):
+            return False
+        noun = record.of.noun if record.of and record.of.plural else ""
+        is_unit = noun in self.lexicon.units.by_word and Mark.COUNT in record.marks
+        barred = f"not_{table.name}"
+        return not (is_unit or any(self.fits(word, barred) for word in written(record.of)))
 
 
-def _distinct(parses: list[Records], lexicon: Lexicon) -> list[Records]:
-    """Return the parses that differ in more than their spans, and do not clash in themselves."""
-    found: dict[object, Records] = {}
-    for records in parses:
-        if all(isinstance(record, Instruction) for record in records):
-            return [records]
-        rows = Rows(lexicon)
-        try:
-            for inner in (inner for record in records for inner in cells_in(record)):
-                rows.check_alone(inner)
-        except MisreadingError:
-            continue
-        found.setdefault(_shape(records), records)
-    return list(found.values())
+def _agrees(value: object) -> bool:
+    """Say whether general clauses take one course, and not both "parting" and "chase"."""
+    records = value if isinstance(value, tuple) else ()
+    topics = {(r.name, r.of.noun) for r in records if isinstance(r, Topic) and r.of and r.of.noun}
+    return len(topics) == len(dict(topics)) or not any(map(is_opening, records))
+
+
+def _most_particular(parses: list[Records]) -> list[Records]:
+    """Drop each parse that takes for a mere noun or verb what another has a rule for."""
+    if instructions := [p for p in parses if all(isinstance(r, Instruction) for r in p)]:
+        return instructions[:1]
+    words = [_open_words(records) for records in parses]
+    pairs = zip(parses, words, strict=True)
+    return [records for records, own in pairs if not any(other < own for other in words)]
+
+
+def _open_words(records: Records) -> set[str]:
+    """Return the words that a general clause's phrases and verbs hold."""
+    found = [cell for record in records for cell in cells_in(record) if isinstance(cell, Cell)]
+    if not any(map(is_opening, found)):
+        return set()
+    phrases = [c.of for c in found if c.of and {Mark.PARTICULAR, Mark.ALIAS}.isdisjoint(c.of.marks)]
+    verbs = {cell.attribute for cell in found if Mark.VERB in cell.marks} - {"is", "was", "will"}
+    is_it = {"it"} & {phrase.pronoun for phrase in phrases}
+    return {word for phrase in phrases for word in written(phrase)} | verbs | is_it
 
 
 def _shape(record: object) -> object:

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from core.common.errors import NOWHERE, MisreadingError
 from core.engine.lexicon.tables import Table
-from core.engine.model.statements import Cell, Phrase
+from core.engine.model.statements import Cell, Phrase, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 from core.engine.reading.tables.clauses import Clauses, Naming, TableClause
 from core.engine.reading.tables.columns import Columns, is_rate
 from core.engine.reading.tables.rows import OTHER, Mention, Row, Rows, is_surely_a_row, key_of
 from core.engine.reading.tables.setting import Setting
+
+_SUBJECT, _OBJECT, _VERB, _NAMELESS = "subject", "object", "verb", "nameless"
 
 
 class Placing:
@@ -28,7 +30,7 @@ class Placing:
         self.clauses = clauses = self.told.found
         self.columns = Columns(story.lexicon, table, clauses)
         self.options = {id(a): self.columns.options(c, a) for c in clauses for a in c.amounts}
-        self.are_named: set[bool] = set()  # rows have names of their own, or else none has
+        self.role = ""  # what names the rows in their clauses, as they are all named alike
         self.has_several = False  # "they" may stand for the rows
 
     def mentions(self) -> list[Mention]:
@@ -53,7 +55,7 @@ class Placing:
     def _introduce(self, clause: TableClause) -> None:
         """Find or add the rows that a clause speaks of."""
         aliases = [n for n in clause.namings if Mark.ALIAS in n.phrase.marks]
-        for cell in (a for a in clause.amounts if a.factor):  # "two trains"
+        for cell in (a for a in clause.amounts if a.factor and a.of):  # "two trains"
             self.has_several = self.rows.is_listed = True
             self._take_for_all(clause.own[id(cell)])
         for naming in clause.namings:
@@ -94,6 +96,9 @@ class Placing:
             naming.rows = rows.find(phrase)
             if not naming.rows and (is_side or Mark.LISTED in phrase.marks):
                 naming.rows = [rows.add(phrase, clause.sentence, is_aside=is_side)]
+            is_the = phrase.plural and phrase.determiner == "the" and not naming.is_counted
+            if not naming.rows and is_the and len(rows.rows) > 1 and rows.is_common(phrase):
+                naming.rows = [rows.whole]
         self.has_several |= Mark.LISTED in phrase.marks
 
     def _take_for_all(self, naming: Naming) -> None:
@@ -107,59 +112,72 @@ class Placing:
     def _by_rank(self, phrase: Phrase, clause: TableClause, is_side: bool) -> list[Row]:
         """Return the row that is "the slower", or all of them if only the answer will show."""
         rows, rank = self.rows.rows, (phrase.attribute, Mark.MORE in phrase.marks)
-        rival = (phrase.attribute, not rank[1])
-        rates = [name for name, column in self.table.columns.items() if column.per]
-        keys = {row.key[0]: row for row in rows if row.key and rows[0].key[1:] == row.key[1:]} if rows and rows[0].key else {}
         if found := [row for row in rows if rank in row.ranks]:
             return found
-        if len(keys) == len(rows) > 1 and any(self.columns.is_called(n, rank[0]) for n in rates):
+        rates = [name for name, column in self.table.columns.items() if column.per]
+        keys = {row.key: row for row in rows if row.key}
+        is_told = len(keys) == len(rows) > 1 and len({unit for _, unit in keys}) == 1
+        if is_told and any(self.columns.is_called(name, phrase.attribute) for name in rates):
             return [keys[max(keys) if rank[1] else min(keys)]]
-        found = [row for row in rows if rival not in row.ranks]
+        found = [row for row in rows if (phrase.attribute, not rank[1]) not in row.ranks]
         if len(rows) < 2 and (is_side or not found):
-            found = [self.rows.add(Phrase(phrase.span, determiner="another"), clause.sentence)]
-            found[0].words = self.rows.telling(phrase)
+            found = [self.rows.add(revised(phrase, determiner="another"), clause.sentence)]
         if len(found) == 1:
             found[0].ranks.add(rank)
         return found
 
     def _bring_up(self, clause: TableClause, amounts: list[Cell]) -> None:
         """Give a clause its row: one of its phrases names it, or only its rate tells it apart."""
-        rows, span = self.rows, (amounts or clause.amounts or [clause.namings[0].phrase])[0].span
-        is_all = any(rows.whole in naming.rows for naming in clause.namings)
-        is_rated = any(map(self._is_rate, amounts))
+        is_total = Mark.TOTAL in clause.words or Mark.ALL in clause.marks or self._has_all(clause)
         is_compared = any(Mark.ASIDE in amount.marks for amount in clause.amounts)
-        is_total = is_all or Mark.TOTAL in clause.words or Mark.ALL in clause.marks
-        if Mark.JOINT in clause.marks or amounts and is_total and not (is_rated or is_compared):
+        is_of_one = is_compared or not amounts or any(map(self._is_rate, amounts))
+        if Mark.JOINT in clause.marks or is_total and not is_of_one:
             return
-        keys = [key_of(amount) for amount in amounts if self._is_rate(amount) and amount.number]
-        options: list[Naming | Row | None] = [row for row in rows.rows if row.key in keys]
-        if False not in self.are_named:
-            options += [naming for naming in clause.namings if self._may_be_row(naming, clause)]
-        if True not in self.are_named and not (Mark.QUESTION in clause.marks and options[:1] and isinstance(options[0], Row)):
-            options.append(None)
-        is_open = all(not self._is_own(a, surely=True) for a in amounts) and not is_compared
+        options = self._candidates(clause, amounts)
+        is_open = not is_compared and not any(self._is_own(a, surely=True) for a in amounts)
         if amounts and (is_open or 0 in self.table.rows):
-            options.append(rows.whole)
+            options.append(Naming(Phrase(), rows=[self.rows.whole]))
         if not options:
-            raise MisreadingError("nothing tells which thing this is of", span)
-        chosen = self.story.choose(options, span, lambda o: f"as row {options.index(o) + 1}")
-        naming = chosen if isinstance(chosen, Naming) else Naming(Phrase(span, determiner="another"))
-        if isinstance(chosen, Row):
-            naming.rows = [chosen]
-        else:
-            self.are_named.add(chosen is not None)
-            naming.rows = [rows.add(naming.phrase, clause.sentence)]
-        if naming is not chosen and chosen is not rows.whole:
-            clause.namings.append(naming)
+            raise MisreadingError("nothing tells which thing this is of", clause.span)
+        chosen = self.story.choose(options, clause.span, lambda n: f"as row {options.index(n) + 1}")
+        if not chosen.rows:
+            self.role = self._role(chosen, clause)
+            chosen.rows = [self.rows.add(chosen.phrase, clause.sentence)]
+        if chosen not in clause.namings and self.rows.whole not in chosen.rows:
+            clause.namings.append(chosen)
 
-    def _may_be_row(self, naming: Naming, clause: TableClause) -> bool:
-        phrase, fits = naming.phrase, self.story.lexicon.fits
-        if naming.rows or Mark.ALIAS in phrase.marks or self.columns.is_measuring(phrase):
+    def _candidates(self, clause: TableClause, amounts: list[Cell]) -> list[Naming]:
+        """Return each row with a clause's rate, and each way to name a new one like the others."""
+        keys = [key_of(amount) for amount in amounts if self._is_rate(amount) and amount.number]
+        alike = [Naming(Phrase(), rows=[row]) for row in self.rows.rows if row.key in keys]
+        if alike and Mark.QUESTION in clause.marks:
+            return alike
+        roles = {"own": [_SUBJECT], "shared": [_OBJECT, _VERB, _NAMELESS]}.get(self.table.subject)
+        roles = [self.role] if self.role else roles or [_SUBJECT, _OBJECT, _VERB, _NAMELESS]
+        named = [naming for naming in clause.namings if self._may_be_row(naming)]
+        nameless = Naming(Phrase(clause.span, determiner="another"))
+        return alike + [n for n in (*named, nameless) if self._role(n, clause) in roles]
+
+    def _role(self, naming: Naming, clause: TableClause) -> str:
+        if naming not in clause.namings:
+            return _NAMELESS
+        if Mark.VERB in naming.phrase.marks:
+            return _VERB
+        is_passive = any(Mark.PASSIVE in verb.marks for verb, _ in clause.verbs[:1])
+        is_undergoer = is_passive and naming is clause.subject and self.table.subject
+        return _SUBJECT if naming in self.told.subjects and not is_undergoer else _OBJECT
+
+    def _may_be_row(self, naming: Naming) -> bool:
+        phrase = naming.phrase
+        if Mark.VERB in phrase.marks and not self.story.lexicon.fits(
+            phrase.modifiers[0], "pursuit"
+        ):
             return False
-        if naming is clause.subject and self.table.has_one_subject:
-            return False
-        is_stative = Mark.VERB in phrase.marks and not fits(phrase.modifiers[0], "way_of_going")
-        return not (is_stative or phrase.others) and bool(self.rows.telling(phrase))
+        is_taken = naming.rows or Mark.ALIAS in phrase.marks or self.columns.is_measuring(phrase)
+        return not (is_taken or phrase.others) and bool(self.rows.telling(phrase))
+
+    def _has_all(self, clause: TableClause) -> bool:
+        return any(self.rows.whole in naming.rows for naming in clause.namings)
 
     def _loose(self, clause: TableClause) -> list[Cell]:
         """Return the amounts of a clause that are of its row, whichever that is."""
@@ -186,15 +204,18 @@ class Placing:
         """Yield each amount of a clause with its place."""
         rows, names = self.rows, list[str]()
         shared, rank = self._rows_of(clause)
+        is_of_a_kind = any(n.is_counted and n.rows and not n.phrase.size for n in clause.namings)
         for cell in clause.amounts:
             own = clause.own.get(id(cell))
             found, extreme = shared, rank
-            if cell.factor or Mark.EACH in cell.marks:
+            if cell.factor and cell.of or Mark.EACH in cell.marks:
                 found, extreme = rows.rows, None
             elif Mark.TOTAL in cell.marks:
                 found, extreme = [rows.whole], None
             elif own and own.rows and not (own in clause.namings and own.rows == [rows.whole]):
                 found, extreme = own.rows, own.phrase if len(own.rows) > 1 else None
+            elif own and is_of_a_kind and not self.columns.is_measuring(own.phrase):
+                found = [rows.whole]  # "30 pupils", beside "6 more girls"
             name = self._column(clause, cell, found == [rows.whole])
             if extreme and not (cell.name or self.columns.is_called(name, extreme.attribute)):
                 raise MisreadingError("nothing tells which thing this is of", extreme.span)
@@ -214,7 +235,7 @@ class Placing:
             return named or [rows.whole], None
         if len(rowed) == 1:
             return named, rowed[0].phrase
-        if not all(naming.is_counted or Mark.LISTED in naming.phrase.marks for naming in rowed):
+        if not all(n.is_counted or n.phrase.size or Mark.LISTED in n.phrase.marks for n in rowed):
             raise MisreadingError("this is said of two things", rowed[-1].phrase.span)
         rows.check_all(named, rowed[0].phrase.span)
         rows.is_listed = True
@@ -225,15 +246,23 @@ class Placing:
         options, columns = self.options[id(cell)], self.table.columns
         if cell.name or cell.factor or not (is_of_the_whole and self.rows.rows):
             return options[0]
-        is_listed = any(Mark.LISTED in n.phrase.marks for n in clause.namings)
-        is_several = is_listed or any(self.rows.whole in n.rows for n in clause.namings)
+        is_several = self._has_all(clause) or len(self._named(clause)) > 1
         is_joint = Mark.JOINT in clause.marks
         name = next((name for name in options if is_joint or not columns[name].per), options[0])
-        is_each = columns[name].per or is_listed and name != options[0]
+        is_subject = clause.subject and Mark.LISTED in clause.subject.phrase.marks
+        is_each = columns[name].per or is_subject and name != options[0]
         is_asked = Mark.QUESTION in clause.marks and not cell.number
         is_doubtful = columns[name].adds and (is_asked or self.columns.sorts.get(name) == "time")
         is_total = Mark.TOTAL in clause.words or is_joint
-        if not is_joint and is_rate(cell) or not is_total and (is_each or is_several and is_doubtful):
+        if (
+            not is_joint
+            and is_rate(cell)
+            or not is_total
+            and (is_each or is_several and is_doubtful)
+        ):
             raise MisreadingError("this may be of each, or of all together", cell.span)
-        self.rows.is_listed |= is_several
+        # "The total" is of all who are compared, but there may be further kinds of a thing.
+        is_plain = all(n.is_counted or Mark.VERB in n.phrase.marks for n in clause.namings)
+        are_holders = not self.rows.are_counted(n.phrase for n in self.told.mentioned if n.rows)
+        self.rows.is_listed |= is_several or is_total and is_plain and are_holders
         return name

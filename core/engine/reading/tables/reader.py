@@ -16,8 +16,8 @@ from core.engine.reading.marks import Mark
 from core.engine.reading.reference.agreement import written
 from core.engine.reading.tables.cells import Cells, Formula, Place
 from core.engine.reading.tables.clauses import cells_in, operands_in
-from core.engine.reading.tables.rows import Mention
 from core.engine.reading.tables.column_units import ColumnUnits
+from core.engine.reading.tables.rows import Mention
 
 _WORDED = {"a": 1, "no": 0}  # the determiners that give an amount
 _ALL_TOLD = "mentioned_total"  # the convention by which the rows make up the whole
@@ -43,15 +43,18 @@ class TableReader(Component):
         for mention in self.cells.mentions:
             for place in self._places(mention):
                 named.setdefault(place, []).append(mention.cell)
+        told = {name for name, column in self.table.columns.items() if column.told}
+        if told and told.isdisjoint(place.column for place in (*self.cells.spoken, *self.known)):
+            raise MisreadingError("this is another sort of problem", NOWHERE)
         formulas = [*self._formulas(), *self._sums()]
         units = ColumnUnits(self.story, self.table, named, formulas)
         formulas = self._tied(formulas, named)
         span = self._question().span
         for place, cells in named.items():
             is_tied = any(place in formula.places for formula in formulas)
-            if self.table.verbs and not (is_tied or self.operands & {*map(id, cells)}):
-                if any(cell.number for cell in cells):
-                    raise MisreadingError("nothing ties this to the other amounts", cells[0].span)
+            is_used = is_tied or not self.operands.isdisjoint(map(id, cells))
+            if self.table.verbs and not is_used and any(cell.number for cell in cells):
+                raise MisreadingError("nothing ties this to the other amounts", cells[0].span)
             if is_tied or any(map(self._is_amount, cells)):
                 self.amounts[place] = self._amount(place, cells, units, cells[0].span)
         for relation, slots in formulas:
@@ -72,9 +75,7 @@ class TableReader(Component):
             r.name == NUMBER and bool(r.number and r.number.value is None) for r in relations
         )
         equations = sum(r.number is None and r.name != TALLY for r in relations) - self.restated
-        told = {name for name, column in self.table.columns.items() if column.told}
-        is_told = not told or any(place.column in told for place in (*self.cells.spoken, *self.known))
-        if unknowns > equations or self.story.is_stated(target) or not is_told:
+        if unknowns > equations or self.story.is_stated(target):
             raise MisreadingError("these do not make one problem", self._question().span)
 
     def _question(self) -> Question:
@@ -98,7 +99,11 @@ class TableReader(Component):
                 slots = {slot: [self.cells.place(row, slot)] for slot, _ in rule.patterns[0].slots}
                 formula = Formula(self.table.name, slots)
                 own = [place for place in formula.places if place.column in self.table.columns]
-                if formula not in seen and len(own) == len(set(own)):
+                traits = [self.table.columns[place.column] for place in own]
+                # What each row gains alike, the whole gains once for each row.
+                is_of_rows = any(c.adds for c in traits) and any(c.shared for c in traits)
+                is_apt = len(own) == len(set(own)) and not (is_of_rows and row is rows.whole)
+                if is_apt and formula not in seen:
                     seen.append(formula)
                     yield formula
 
@@ -195,7 +200,12 @@ class TableReader(Component):
         for record in (record for statement in told for record in cells_in(statement)):
             self.cite(record.name, *written(record.of))
             if isinstance(record, Cell):
-                self.cite(record.noun, record.attribute, *written(record.per), *(o.name for o in record.others))
+                self.cite(
+                    record.noun,
+                    record.attribute,
+                    *written(record.per),
+                    *(o.name for o in record.others),
+                )
         return [statement for statement in told if not isinstance(statement, Cell | Topic)]
 
 

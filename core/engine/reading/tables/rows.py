@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
-from core.engine.model.statements import Cell, Phrase, Topic
+from core.engine.model.statements import Cell, Phrase
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.agreement import Agreement, written
 
@@ -62,23 +62,6 @@ class Rows:
             return False  # boys and girls make up only the young
         return len(pair) == 2 and self.lexicon.nouns.opposed(*pair)
 
-    def check_alone(self, record: Cell | Topic) -> None:
-        """Check a phrase's words. The classes `only_T` and `not_T` limit those of the topic T."""
-        if record.of is None:
-            return
-        fits, members, words = self.lexicon.fits, self.lexicon.nouns.members, [*written(record.of)]
-        if isinstance(record, Topic) and members(only := f"only_{record.name}"):
-            is_barred = not all(fits(word, only) for word in words)
-        else:
-            barred = [
-                "opaque",
-                "of_an_amount",
-                f"not_{record.name if isinstance(record, Topic) else 'row'}",
-            ]
-            is_barred = any(fits(word, name) for word in words for name in barred)
-        if is_barred and Mark.PARTICULAR not in record.of.marks:
-            raise MisreadingError("this says more than which thing is meant", record.span)
-
     def describe_whole(self, phrase: Phrase) -> None:
         """Take a phrase for the whole. Its words then do nothing to tell the rows apart."""
         if phrase.pronoun:
@@ -112,7 +95,12 @@ class Rows:
         """Return the row whose name a phrase is, or is short for, if there is one."""
         words, common = self.telling(phrase), self._common()
         own = words - common
-        found = [r for r in self.rows if r.words == words and (own or r.is_plural == phrase.plural)]
+        found = [row for row in self.rows if row.words == words]
+        found = [
+            r
+            for r in found
+            if own or r.is_plural == phrase.plural and r.noun and not (r.key and r.is_plural)
+        ]
         found = found or [row for row in self.rows if own and own == row.words - common]
         found = found or [row for row in self.rows if own and self._is_short(phrase, own, row)]
         if words and len(found) > 1:
@@ -124,7 +112,8 @@ class Rows:
         words, includes = self.telling(phrase), self.agreement.includes
         is_common = all(
             word in self.lexicon.nouns.members("any_member")
-            or self.rows and all(any(includes(word, own) for own in r.words) for r in self.rows)
+            or self.rows
+            and all(any(includes(word, own) for own in r.words) for r in self.rows)
             for word in words - self._common()
         )
         self.called |= words if is_common else set()
@@ -168,9 +157,10 @@ class Rows:
 
     def _named(self, phrase: Phrase, sentence: int) -> Row:
         words, key = self.telling(phrase), key_of(phrase.size)
+        place = next((word for word in phrase.modifiers if word in (*_PLACES, OTHER)), "")
         if key:
             found = [row for row in (self.whole, *self.rows) if row.key == key]
-        elif place := next((w for w in phrase.modifiers if w in (*_PLACES, OTHER)), ""):
+        elif place:
             found, words = self._in_place(place, sentence, phrase.span), words - {place}
             if any(row.words and not words <= row.words for row in found):
                 raise MisreadingError("this is not what stands in that place", phrase.span)
@@ -187,6 +177,8 @@ class Rows:
             raise MisreadingError("this picks nothing out", phrase.span)
         if len(found) > 1:
             raise MisreadingError("this may be of either thing", phrase.span)
+        if found and (key or place):
+            found[0].words |= words
         if not found:
             self.rows.append(Row("", self._head(phrase), words, key, is_plural=phrase.plural))
         return (found or self.rows)[-1]
