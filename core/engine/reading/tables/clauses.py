@@ -130,7 +130,7 @@ class Clauses:
         if Mark.AS in cell.marks and sides:
             raise MisreadingError("this is the other side of the comparison", cell.span)
         is_own_past = bool(is_aside and sides and sides[-1].name)  # "as old as he was"
-        phrase = with_marks(cell.of, Mark.SETTING) if Mark.SETTING in cell.marks else cell.of
+        phrase = with_marks(cell.of, *(m for m in (Mark.SETTING, Mark.PURPOSE) if m in cell.marks))
         naming = self._naming(phrase, clause.subject if is_aside and not is_own_past else None)
         naming.is_counted |= Mark.COUNT in cell.marks
         if is_amount:

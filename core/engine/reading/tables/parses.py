@@ -21,6 +21,7 @@ from core.engine.reading.topics.parses import cued_topics
 
 _NOUNS: tuple[str, ...] = ("NOUN", "NOUNS", "MODIFIER")
 _VERBS = ("BASE", "PLURAL", "PRESENT", "PAST", "PARTICIPLE")
+_OF_A_RULE = {Mark.PARTICULAR, Mark.ALIAS, Mark.ASIDE}  # the marks of phrases that a rule words
 _PRONOUNS = ("one", "other", "another", "time")
 _BEFORE_A_UNIT, _ARTICLES = ("per", "/"), ("a", "an", "the")
 
@@ -153,7 +154,7 @@ def _open_words(records: Records) -> set[str]:
     found = [cell for record in records for cell in cells_in(record) if isinstance(cell, Cell)]
     if not any(map(is_opening, found)):
         return set()
-    phrases = [c.of for c in found if c.of and {Mark.PARTICULAR, Mark.ALIAS}.isdisjoint(c.of.marks)]
+    phrases = [c.of for c in found if c.of and _OF_A_RULE.isdisjoint(c.of.marks)]
     verbs = {cell.attribute for cell in found if Mark.VERB in cell.marks} - {"is", "was", "will"}
     is_it = {"it"} & {phrase.pronoun for phrase in phrases}
     return {word for phrase in phrases for word in written(phrase)} | verbs | is_it

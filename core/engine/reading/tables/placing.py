@@ -43,6 +43,8 @@ class Placing:
         if len(self.rows.rows) not in self.table.rows:
             raise MisreadingError("there are too many things, or too few", NOWHERE)
         for naming in self.told.mentioned:
+            if Mark.BOTH in naming.phrase.marks and len(self.rows.rows) != 2:
+                raise MisreadingError("there are not just two things", naming.phrase.span)
             if not naming.rows and naming.phrase.determiner == "each":  # "$4 a roll"
                 self.rows.called |= self.rows.telling(naming.phrase)
         for clause in self.clauses:
@@ -56,6 +58,8 @@ class Placing:
         """Find or add the rows that a clause speaks of."""
         aliases = [n for n in clause.namings if Mark.ALIAS in n.phrase.marks]
         for cell in (a for a in clause.amounts if a.factor and a.of):  # "two trains"
+            if self.table.subject == "own" and clause.own[id(cell)] not in self.told.subjects:
+                raise MisreadingError("these are not the ones who do it", cell.span)
             self.has_several = self.rows.is_listed = True
             self._take_for_all(clause.own[id(cell)])
         for naming in clause.namings:
@@ -82,7 +86,7 @@ class Placing:
         if naming.rows or Mark.ASIDE in phrase.marks and not is_last:
             return
         if phrase.pronoun == "they":
-            is_all = Mark.BOTH in phrase.marks or self.has_several and not is_last
+            is_all = Mark.ALL in phrase.marks or self.has_several and not is_last
             naming.rows = [rows.whole] * is_all
         elif Mark.JOINT in clause.marks and (phrase.size or naming.is_counted):  # what is made
             self._take_for_all(naming)
@@ -216,7 +220,9 @@ class Placing:
                 found, extreme = own.rows, own.phrase if len(own.rows) > 1 else None
             elif own and is_of_a_kind and not self.columns.is_measuring(own.phrase):
                 found = [rows.whole]  # "30 pupils", beside "6 more girls"
-            name = self._column(clause, cell, found == [rows.whole])
+            name = self.options[id(cell)][0]
+            if found == [rows.whole] and rows.rows and not (cell.name or cell.factor):
+                name = self._of_the_whole(clause, cell)
             if extreme and not (cell.name or self.columns.is_called(name, extreme.attribute)):
                 raise MisreadingError("nothing tells which thing this is of", extreme.span)
             rows.is_listed |= self.table.column(name).own
@@ -241,28 +247,32 @@ class Placing:
         rows.is_listed = True
         return [rows.whole], None
 
-    def _column(self, clause: TableClause, cell: Cell, is_of_the_whole: bool) -> str:
-        """Return an amount's column. "They are 10" may be of each, so a sum must be called one."""
+    def _of_the_whole(self, clause: TableClause, cell: Cell) -> str:
+        """Return the column of an amount that is of no one row. The rows may then be all."""
         options, columns = self.options[id(cell)], self.table.columns
-        if cell.name or cell.factor or not (is_of_the_whole and self.rows.rows):
+        if Mark.PAST in clause.marks and columns[options[0]].own and self.table.subject == "own":
+            raise MisreadingError("this may be the sum of what each took", cell.span)
+        if Mark.JOINT in clause.marks:
             return options[0]
-        is_several = self._has_all(clause) or len(self._named(clause)) > 1
-        is_joint = Mark.JOINT in clause.marks
-        name = next((name for name in options if is_joint or not columns[name].per), options[0])
-        is_subject = clause.subject and Mark.LISTED in clause.subject.phrase.marks
-        is_each = columns[name].per or is_subject and name != options[0]
-        is_asked = Mark.QUESTION in clause.marks and not cell.number
-        is_doubtful = columns[name].adds and (is_asked or self.columns.sorts.get(name) == "time")
-        is_total = Mark.TOTAL in clause.words or is_joint
-        if (
-            not is_joint
-            and is_rate(cell)
-            or not is_total
-            and (is_each or is_several and is_doubtful)
-        ):
+        name = next((name for name in options if not columns[name].per), options[0])
+        is_total = Mark.TOTAL in clause.words or Mark.ALL in clause.marks
+        if is_rate(cell) or not is_total and self._may_be_of_each(clause, cell, name):
             raise MisreadingError("this may be of each, or of all together", cell.span)
         # "The total" is of all who are compared, but there may be further kinds of a thing.
         is_plain = all(n.is_counted or Mark.VERB in n.phrase.marks for n in clause.namings)
         are_holders = not self.rows.are_counted(n.phrase for n in self.told.mentioned if n.rows)
-        self.rows.is_listed |= is_several or is_total and is_plain and are_holders
+        self.rows.is_listed |= self._is_of_several(clause) or is_total and is_plain and are_holders
         return name
+
+    def _may_be_of_each(self, clause: TableClause, cell: Cell, name: str) -> bool:
+        """Say whether an amount may be of each: "they are 10", "pens and pads cost $2"."""
+        column, subject = self.table.columns[name], clause.subject
+        is_listed = subject and Mark.LISTED in subject.phrase.marks
+        if column.per or is_listed and name != self.options[id(cell)][0]:
+            return True
+        is_asked = Mark.QUESTION in clause.marks and not cell.number
+        is_doubtful = column.adds and (is_asked or self.columns.sorts[name] == "time")
+        return is_doubtful and self._is_of_several(clause)
+
+    def _is_of_several(self, clause: TableClause) -> bool:
+        return self._has_all(clause) or len(self._named(clause)) > 1

@@ -103,6 +103,9 @@ class Rows:
         ]
         found = found or [row for row in self.rows if own and own == row.words - common]
         found = found or [row for row in self.rows if own and self._is_short(phrase, own, row)]
+        head = self._head(phrase)
+        if phrase.plural and not self.lexicon.nouns.is_person(head):  # dogs are no dog owners
+            found = [row for row in found if row.noun in ("", head) or not head]
         if words and len(found) > 1:
             raise MisreadingError("this may be of either thing", phrase.span)
         return found if words else []

@@ -14,12 +14,7 @@ from core.engine.reading.tables.clauses import Clauses, Naming, TableClause
 from core.engine.reading.tables.columns import Columns
 from core.engine.reading.tables.rows import Mention, Rows
 
-_SORTS = (
-    "person",
-    "time",
-    "occasion",
-    "venue",
-)  # a setting has one of each, and one of any other sort
+_SORTS = ("person", "time", "occasion", "venue")  # a setting has one of each, and one other thing
 _EXIST = "exist"  # the verb of "there are"
 
 
@@ -28,39 +23,33 @@ class Setting:
 
     def __init__(self, told: Clauses, table: Table, rows: Rows, columns: Columns) -> None:
         self.told, self.table, self.rows, self.columns = told, table, rows, columns
-        self.fits = told.lexicon.fits
+        self.fits, self.is_open = told.lexicon.fits, ANY_VERB in table.verbs
         self.phrases: list[tuple[str, frozenset[str], TableClause]] = []  # each with its sort
+        self.goods: frozenset[str] | None = None  # what is counted, if the rows are who have it
         self.sellers: list[Naming] = []
-        self.has_kinds = rows.are_counted(n.phrase for n in told.mentioned if n.rows)
-        self.has_rates = any(column.per for column in table.columns.values())
-        self.is_settled = False  # an amount of the whole has been told
+        self.is_buying = False
+        self.is_settled = False  # an amount has been told that is not just a row's rate
 
     def check(self, mentions: Sequence[Sequence[Mention]]) -> None:
         """Check the clauses, given the amounts of each. Raise MisreadingError at a stray word."""
-        clauses = self.told.found
+        clauses, seen = self.told.found, set[Naming]()
         deeds = [self._deeds(*pair) for pair in zip(clauses, mentions, strict=True)]
         start = next(n for n, found in enumerate(mentions) if any(not m.cell.factor for m in found))
-        if any(deeds[start:-1]) and ANY_VERB in self.table.verbs:  # the first only set the scene
+        if self.is_open and any(deeds[start:-1]):  # the first only set the scene
             deeds[:start] = [set()] * start
+        self.is_buying = any(self.fits(deed, "of_a_buyer") for found in deeds for deed in found)
+        for position, (clause, found, own) in enumerate(zip(clauses, mentions, deeds, strict=True)):
+            if self.is_open and position > start and own - {_EXIST} and not found:
+                raise MisreadingError("this may change the amounts", clause.span)
+            self._check_subject(clause, own)
+            for naming in (n for n in clause.namings if not n.rows and n not in seen):
+                seen.add(naming)
+                self._check_phrase(naming, clause)
+            told = (m for m in found if not m.cell.factor and Mark.QUESTION not in clause.marks)
+            self.is_settled |= any(self.table.column(m.column).adds for m in told)
         self._check_deeds(deeds)
-        is_buying = any(self.fits(deed, "of_a_buyer") for found in deeds for deed in found)
-        seen, has_amounts = set[int](), False
-        for clause, found, own in zip(clauses, mentions, deeds, strict=True):
-            self._check_subject(clause, own, is_buying)
-            for naming in (n for n in clause.namings if not n.rows and id(n) not in seen):
-                seen.add(id(naming))
-                self._check_phrase(naming, clause, is_buying)
-            if has_amounts and not found and own - {_EXIST} and ANY_VERB in self.table.verbs:
-                raise MisreadingError("this may change the amounts", NOWHERE)
-            has_amounts |= any(mention.cell.number for mention in found)
-            self.is_settled |= any(m.cell.number and self.rows.whole in m.rows for m in found)
-        verbs = [verb for c in clauses for verb, _ in c.verbs if self.fits(verb.attribute, "state")]
-        is_timed = any(sort == "time" for sort, _, _ in self.phrases)
-        is_timed |= (
-            any(Mark.NOW in clause.words for clause in clauses) and ANY_VERB in self.table.verbs
-        )
-        if is_timed and len({Mark.PAST in verb.marks for verb in verbs}) > 1:
-            raise MisreadingError("these may be of different times", verbs[-1].span)
+        self._check_tense()
+        self._check_money([mention for found in mentions for mention in found])
 
     def _deeds(self, clause: TableClause, mentions: Sequence[Mention]) -> set[str]:
         """Return what is done in a clause. To charge or to hold so much for each is no deed."""
@@ -69,7 +58,7 @@ class Setting:
             word = verb.attribute
             own = [m for m in mentions if clause.verb.get(id(m.cell)) is verb] or mentions
             is_price = bool(own) and all(self.table.column(m.column).own for m in own)
-            if is_price and self.fits(word, "pricing_verb") and ANY_VERB in self.table.verbs:
+            if is_price and self.is_open and self.fits(word, "pricing_verb"):
                 is_selling = self.fits(word, "of_a_seller") and Mark.PASSIVE not in verb.marks
                 self.sellers += [clause.subject] if clause.subject and is_selling else []
             elif not (
@@ -83,109 +72,128 @@ class Setting:
         pairs = zip(self.told.found, deeds, strict=True)
         told = {deed for clause, own in pairs if Mark.QUESTION not in clause.marks for deed in own}
         verbs = (told or {_EXIST}).union(*deeds)
+        telling = {verb for verb in verbs if not self.fits(verb, "any_deed")}
+        is_one = len(telling) == 1 or not (telling or self.phrases)  # "does a puzzle" is no job
         for entry in self.table.verbs:
             name = entry.removeprefix("one ")
-            if entry == ANY_VERB and len(verbs) == 1:
-                return
-            is_one = len({verb for verb in verbs if not self.fits(verb, "any_deed")}) < 2
-            is_done = bool(told) or name == entry
-            if all(self.fits(v, name) for v in verbs) and is_done and (is_one or name == entry):
+            is_of_the_class = all(self.fits(verb, name) for verb in verbs)
+            if (
+                len(verbs) == 1
+                if entry == ANY_VERB
+                else is_of_the_class and (is_one or name == entry)
+            ):
                 return
         raise MisreadingError("these are not all of one doing", NOWHERE)
 
-    def _check_subject(self, clause: TableClause, deeds: set[str], is_buying: bool) -> None:
+    def _check_tense(self) -> None:
+        """Check that what is so is all of one time, if the text names any."""
+        clauses = self.told.found
+        states = [(c, v) for c in clauses for v, _ in c.verbs if self.fits(v.attribute, "state")]
+        is_timed = any(sort == "time" for sort, _, _ in self.phrases)
+        is_timed |= self.is_open and any(Mark.NOW in clause.words for clause in clauses)
+        if is_timed and len({Mark.PAST in (*c.marks, *verb.marks) for c, verb in states}) > 1:
+            raise MisreadingError("these may be of different times", states[-1][1].span)
+
+    def _check_money(self, mentions: Sequence[Mention]) -> None:
+        """Check that money which someone has is the value of coins, and of nothing with a price."""
+        held = {key for c in self.told.found for key, v in c.verb.items() if v.attribute == "have"}
+        rates = [m for m in mentions if self.table.column(m.column).per]
+        for mention in mentions if any(not rate.cell.of for rate in rates) else ():
+            is_money = self.columns.sorts.get(mention.column) == "money" and not mention.cell.name
+            if is_money and id(mention.cell) in held and self.is_open:
+                raise MisreadingError("this may be other money", mention.cell.span)
+
+    def _check_subject(self, clause: TableClause, deeds: set[str]) -> None:
         """Check who does a deed: not a seller if it is to buy, nor a row if another does it."""
-        subject = clause.subject
-        is_active = any(
-            v.attribute in deeds and Mark.PASSIVE not in v.marks for v, _ in clause.verbs[:1]
-        )
+        subject, verbs = clause.subject, [verb for verb, _ in clause.verbs[:1]]
+        is_active = any(v.attribute in deeds and Mark.PASSIVE not in v.marks for v in verbs)
         if not (subject and is_active) or subject.is_counted:
             return
-        phrase, words = subject.phrase, self.rows.telling(subject.phrase)
-        if any(
-            subject is s or words and words == self.rows.telling(s.phrase) for s in self.sellers
-        ):
-            if not subject.rows and any(self.fits(deed, "of_a_buyer") for deed in deeds):
-                raise MisreadingError("this is the one who sells", phrase.span)
-        elif subject.rows and "party" in self.rows.agreement.first:
-            if (
-                self.rows.whole not in subject.rows
-                and self.told.is_person(phrase)
-                and not is_buying
-            ):
-                raise MisreadingError("someone else does this", phrase.span)
-        elif not subject.rows and self.fits(phrase.noun, "venue"):
-            self._agree("party", phrase)
+        if self._is_seller(subject):
+            is_wrong = not subject.rows and any(self.fits(deed, "of_a_buyer") for deed in deeds)
+        else:
+            is_one = subject.rows and self.rows.whole not in subject.rows
+            is_other = is_one and "party" in self.rows.agreement.first and not self.is_buying
+            is_wrong = bool(is_other) and self.told.is_person(subject.phrase)
+            if not subject.rows and self.fits(subject.phrase.noun, "venue"):
+                self._add_party(subject.phrase)
+        if is_wrong:
+            raise MisreadingError("someone else does this", subject.phrase.span)
 
-    def _check_phrase(self, naming: Naming, clause: TableClause, is_buying: bool) -> None:
+    def _check_phrase(self, naming: Naming, clause: TableClause) -> None:
         """Check a phrase that names no row. It is of all the things, or else of the setting."""
         phrase, rows = naming.phrase, self.rows
-        if Mark.VERB in phrase.marks or self.columns.is_measuring(phrase):
+        is_idle = Mark.VERB in phrase.marks or phrase.pronoun in ("it", "they")
+        if is_idle or self.columns.is_measuring(phrase):
             return
         if any(rows.find(member) for member in (revised(phrase, others=()), *phrase.others)):
             raise MisreadingError("this is one of the things", phrase.span)
-        is_party = self.told.is_person(phrase) and naming is clause.subject and not phrase.plural
-        is_goods = naming.is_counted and not self.has_kinds and not self.has_rates
-        if (
-            phrase.pronoun in ("it", "they")
-            or not (is_party or is_goods)
-            and rows.is_common(phrase)
+        is_subject = naming in self.told.subjects and not phrase.plural
+        if naming.is_counted and not rows.are_counted(
+            n.phrase for n in self.told.mentioned if n.rows
         ):
-            return
-        sellers = (rows.telling(seller.phrase) for seller in self.sellers)
-        if naming.is_counted and not self.has_kinds:
-            is_told = "goods" in rows.agreement.first or self._is_told(phrase)
-            if self._asks(clause) and not is_told:
-                raise MisreadingError("this is not what was told of", phrase.span)
-            self._agree("goods", revised(phrase, determiner=""))
-        elif naming.is_counted or phrase.plural and not self._may_be_several(naming, clause):
-            raise MisreadingError("this is neither one of the things nor all", phrase.span)
-        elif self._is_someone(naming) and not (is_buying and rows.telling(phrase) in sellers):
-            self._agree("party", phrase)
-        else:
+            self._add_goods(phrase, clause)
+        elif phrase.pronoun or is_subject and self.told.is_person(phrase):
+            if not (self.is_buying and self._is_seller(naming)):
+                self._add_party(phrase)
+        elif not rows.is_common(phrase):
+            if naming.is_counted or not self._may_be_setting(naming, clause):
+                raise MisreadingError("this is neither one of the things nor all", phrase.span)
             self._add(phrase, clause)
 
-    def _may_be_several(self, naming: Naming, clause: TableClause) -> bool:
-        """Say whether a plural is of a purpose or of travellers, and of no further kind."""
-        is_purpose = Mark.SETTING in naming.phrase.marks and not any(
-            a.number for a in clause.amounts
-        )
-        return is_purpose or naming is clause.subject and self.table.subject == "shared"
-
-    def _is_someone(self, naming: Naming) -> bool:
-        is_subject = naming in self.told.subjects
-        return bool(naming.phrase.pronoun) or is_subject and self.told.is_person(naming.phrase)
+    def _may_be_setting(self, naming: Naming, clause: TableClause) -> bool:
+        """Say whether a phrase can be no further kind of thing, and no quality: "are brown"."""
+        phrase = naming.phrase
+        if phrase.plural:
+            is_purpose = Mark.PURPOSE in phrase.marks and not any(a.number for a in clause.amounts)
+            return is_purpose or naming is clause.subject and self.table.subject == "shared"
+        is_placed = Mark.SETTING in phrase.marks or not self.is_open
+        return bool(is_placed or phrase.determiner or phrase.name or phrase.modifiers)
 
     def _add(self, phrase: Phrase, clause: TableClause) -> None:
         """Add a place, a time or a thing to the setting, unless it is one that was told of."""
         if self._is_told(phrase):
             return
-        sort = next((name for name in _SORTS if self.fits(phrase.noun, name)), "")
+        sort = next((name for name in _SORTS if self.is_open and self.fits(phrase.noun, name)), "")
         has_rival = any(own == sort and told is not clause for own, _, told in self.phrases)
-        is_late = self.is_settled and not (
-            sort == "venue"
-            and clause.subject in self.told.subjects
-            and clause.subject.phrase is phrase
-        )
-        is_late |= self._asks(clause)
+        is_doer = sort == "venue" and clause.subject and clause.subject.phrase is phrase
+        is_late = self.is_settled and not is_doer or self._asks(clause)
         if has_rival or is_late and not (sort == "occasion" and phrase.determiner == "the"):
             raise MisreadingError("this is not what was told of", phrase.span)
         self.phrases.append((sort, self.rows.telling(phrase), clause))
+
+    def _add_goods(self, phrase: Phrase, clause: TableClause) -> None:
+        """Check that the same things are counted each time."""
+        has_rates = any(column.per for column in self.table.columns.values())
+        if has_rates and self.rows.is_common(phrase):
+            return
+        words = self.rows.agreement.words(phrase)
+        is_new = self.goods is None and not self._is_told(phrase)
+        if is_new and self._asks(clause) or self.goods not in (None, words):
+            raise MisreadingError("this is not what was counted", phrase.span)
+        self.goods = words
+
+    def _add_party(self, phrase: Phrase) -> None:
+        self.rows.agreement.check(Topic(phrase.span, "party", phrase))
 
     def _asks(self, clause: TableClause) -> bool:
         """Say whether a clause asks about what earlier ones have told."""
         return Mark.QUESTION in clause.marks and clause is not self.told.found[0]
 
-    def _is_told(self, phrase: Phrase) -> bool:
-        words = self.rows.telling(phrase)
-        is_short = phrase.determiner != "a"  # "a house" need not be the big house
-        includes = self.rows.agreement.includes
+    def _is_seller(self, naming: Naming) -> bool:
+        words = self.rows.telling(naming.phrase)
         return any(
-            words == told
-            or is_short
-            and all(any(own.endswith(w) or includes(w, own) for own in told) for w in words)
-            for _, told, _ in self.phrases
+            naming is s or words and words == self.rows.telling(s.phrase) for s in self.sellers
         )
 
-    def _agree(self, topic: str, phrase: Phrase) -> None:
-        self.rows.agreement.check(Topic(phrase.span, topic, phrase))
+    def _is_told(self, phrase: Phrase) -> bool:
+        """Say whether a phrase is of the setting, as "the boat" is after "a motorboat"."""
+        words, includes = self.rows.telling(phrase), self.rows.agreement.includes
+        return any(
+            words == told
+            or phrase.determiner != "a"
+            and all(
+                any(own.endswith(word) or includes(word, own) for own in told) for word in words
+            )
+            for _, told, _ in self.phrases
+        )
