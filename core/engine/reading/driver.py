@@ -145,7 +145,7 @@ def _survey(sentences: list[Sentence], attempt: Attempt, grammar: Grammar) -> Su
         questions=[x for x in parsed if isinstance(x, Fact) and Mark.QUESTION in x.marks],
         counted=_counted(sentences),
         scene=frozenset(words_in(opening_of([sentence.tokens for sentence in sentences]))),
-        spoken=tuple(units_in(on_topic, grammar.lexicon.units)),
+        spoken=tuple(units_in(parsed if attempt.table else on_topic, grammar.lexicon.units)),
         has_others=any(p.determiner == "another" or "other" in p.modifiers for p in subjects),
         is_on_topic=bool(attempt.table or on_topic),
     )
