@@ -137,7 +137,7 @@ class Parts(Partitives):
             self.apart(kind, self.kinds.kind(whole)) for kind in told
         ):
             return None
-        places = tuple(found for found in fact.roles if found.name in _PLACES and fact.thing)
+        places = tuple(r for r in (*subject.roles, *fact.roles) if r.name in _PLACES and fact.thing)
         some = revised(whole, determiner="some", owner=None, marks=(), roles=())
         lot = self.lots.describe(Fact(whole.span, whole.owner, "have", some, places))
         self.kinds.note(self.story.add(lot))

@@ -324,12 +324,14 @@ def _bare_mores(story: Story, lots: list[Draft]) -> Doubts:
     """Yield "Bo picked 3 more" after "Ann picked 5": further ones, or more than she did?"""
     last: dict[tuple[str, str], Draft] = {}
     involved: set[Thing] = set()
+    comparing = {t.sentence for t in story.told if t.whole and t.marked(Mark.IMPLIED)}
     asked = {lot.who or lot.slots.get("holder") for lot in lots if lot.asked}
     gaps = [lot for lot in lots if lot.asked and lot.mode is Mode.ACTUAL and lot.marked(Mark.MORE)]
     for lot in story.told:
         who, rival = lot.who or lot.slots.get("holder"), last.get((lot.frame, lot.verb))
         is_subject = lot.word == "have" and lot.is_numbered and not lot.marked(Mark.THERE)
         is_subject = is_subject and bool(rival and rival.sentence < lot.sentence)
+        is_subject = is_subject or lot.is_count and lot.sentence in comparing
         is_newcomer = who and (who.sort is Sort.PERSON or is_subject) and who not in involved
         has_rival = rival and not story.overlaps.apart(rival.what, lot.what)
         is_more = lot.marked(Mark.MORE) and not lot.marked(Mark.SOME)

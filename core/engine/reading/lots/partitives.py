@@ -89,11 +89,14 @@ class Partitives:
     def _shared(self, phrase: Phrase, lot: Draft) -> Amount:
         """Return the amount that a fraction or a percentage is of."""
         inner = phrase.of or Phrase(phrase.span)
+        if lot.does("places") and lot.slots.keys() <= {"who", "what", "when"}:
+            raise ambiguous("the text does not say where this is put", lot.span)
         if self.is_rest(inner):
             return self._whole(inner, lot)
         if inner.noun in self.lexicon.nouns.members("earned_sum"):
             return self._income(inner, lot)
-        is_kept = any(told.who == lot.who for told in self.story.told if told is not lot)
+        keepers = (lot.who, lot.who and lot.who.owner or lot.who)  # "his dog ate his collection"
+        is_kept = any(told.who in keepers for told in self.story.told if told is not lot)
         if self.lexicon.fits(inner.noun, "own_stock") and not is_kept:
             raise unsupported("whose things these are", phrase.span)
         if inner.noun and lot.what == MONEY and measure_of(inner, self.lexicon) != "money":
