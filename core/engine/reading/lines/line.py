@@ -104,7 +104,7 @@ class Line(ABC):
         """Sort a verb with what follows it, be that the main verb or a gerund."""
         after = self.words([thing] if thing else []) | {role.name for role in roles}
         after |= {f"{role.name} {role.phrase.noun}" for role in roles if role.phrase}
-        found.verbs |= {verb, *(f"{verb} {word}" for word in after)}
+        found.verbs |= {verb, verb.removesuffix(" at"), *(f"{verb} {word}" for word in after)}
         if thing:
             self._phrase(found, OBJECT, thing)
         for role in roles:

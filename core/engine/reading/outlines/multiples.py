@@ -148,8 +148,8 @@ def next_together(outline: Outline) -> Amount | None:
     if asked.says == "what_time" or asked.says == "when" and times and times[0].says != "now":
         outline.require(len(clocks) == 1)
         assert clocks[0].number
-        start = outline.story.number(clocks[0].number, outline.units.plural(clocks[0].way))
-        return moved(outline.story, start, 1, [wait], outline.question)
+        time = outline.story.number(clocks[0].number, outline.units.plural(clocks[0].way))
+        return moved(outline.story, time, 1, [wait], outline.question)
     outline.require(not clocks)
     return wait
 

@@ -192,7 +192,7 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     """Join a verb to its particle, or to the preposition of "calls for" and "starts with"."""
     if clause.particle:
         clause = _with_particle(clause, lexicon)
-    _check_paid(clause)
+    _check_paid(clause, lexicon)
     senses, thing = lexicon.verbs.senses, clause.objects[0] if len(clause.objects) == 1 else None
     if thing and not has_number(thing) and not thing.determiner:
         idiom = " ".join((clause.verb, *thing.modifiers, thing.noun)).strip()
@@ -227,10 +227,11 @@ def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
     return clause
 
 
-def _check_paid(clause: Clause) -> None:
+def _check_paid(clause: Clause, lexicon: Lexicon) -> None:
     """Rule out "is paid $9" as a passive. The grammar also parses it as earning."""
     who = clause.subject
     is_someone = who and (who.name or who.pronoun in ("he", "she"))
+    is_someone = is_someone or who and lexicon.nouns.is_person(who.noun)
     is_paid = clause.verb == "pay" and Mark.PASSIVE in clause.marks and is_someone
     if is_paid and (clause.objects or clause.asked) and all(r.name != "by" for r in clause.roles):
         raise MisreadingError("to be paid is to earn", clause.span)

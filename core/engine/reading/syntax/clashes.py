@@ -115,6 +115,9 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         yield "the preposition belongs to the unit", fact.span
     if has_mark(fact, Mark.PAST, Mark.PASSIVE, Mark.PRESENT) and _is_a_total(fact, lexicon):
         yield _ADVERB, fact.span
+    opening = next((found.phrase for found in fact.roles if found.fronted), None)
+    if opening and Mark.ONES in opening.marks and Mark.LABEL in (fact.subject or Phrase()).marks:
+        yield "this noun belongs to the phrase before", fact.span  # "at the first stop 5 got off"
     slots = [found for found in fact.roles if not _is_a_deadline(found, lexicon)]
     names = [found.name for found in slots if found.name in ("to", "than", "by", "with")]
     if len(names) > len(set(names)):

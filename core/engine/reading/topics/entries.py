@@ -1,7 +1,7 @@
 """Entries: amounts that are told one by one, each with the phrases that say what it is of."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -169,7 +169,7 @@ class Entries(Component):
         heads = {head for phrase in about for head in self.agreement.heads(phrase)}
         return self._words(about) - (counted - heads)
 
-    def _takes_in(self, word: str, told: set[str]) -> bool:
+    def _takes_in(self, word: str, told: Set[str]) -> bool:
         agreement = self.agreement
         return any(agreement.are_alike(word, w) or agreement.includes(word, w) for w in told)
 
