@@ -9,13 +9,20 @@ LANES = math_bounded_grammar/v1 everyday_english/v1 fresh_word_problems/v1 chain
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench run test lint lanes wheel reports fuzz
+.PHONY: bench run test test-engine test-rest lint lanes wheel reports fuzz
 
 run: $(VENV)/.installed
 	$(BIN)/python -m core.evals.run math_bounded_grammar/v1
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest -q --numprocesses 2
+	$(MAKE) --jobs 2 test-rest test-engine
+
+# Two halves, each collected only once. Parallel workers would each collect every test.
+test-engine: $(VENV)/.installed-dev
+	$(BIN)/python -m pytest -q tests/engine core
+
+test-rest: $(VENV)/.installed-dev
+	$(BIN)/python -m pytest -q tests --ignore tests/engine
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
