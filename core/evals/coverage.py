@@ -14,8 +14,8 @@ from core.engine.parse.grammar import Grammar
 from core.engine.parse.productions import START
 from core.engine.parse.tokens import Token, tokenize
 from core.engine.portable import Engine
-from core.evals.labels import Label, corrected_verdict, read_errata, read_label, written
-from core.evals.verdicts import Verdict
+from core.evals.labels import Labels, read_errata, verdict_on, written
+from core.evals.verdicts import Mark, Verdict
 from core.files.rows import BadRow, Layout, Row, RowId
 from core.parallel import Workers, map_rows
 
@@ -52,9 +52,7 @@ _BEFORE = 2  # words of a shape, before the one at which parsing stops
 class _Problem:
     id: RowId
     text: str
-    is_labelled: bool
-    label: Label
-    right: Label  # the label, unless an erratum corrects it
+    labels: Labels | None
 
 
 @dataclass(frozen=True)
@@ -71,9 +69,8 @@ def measure(
     errata = read_errata(data_folder("evals") / "word_problems" / "v1")
 
     def problem(row: Row) -> _Problem:
-        text, is_labelled = row.text("problem"), row.has("answer")
-        label = read_label(row, "answer", text) if is_labelled else None
-        return _Problem(row.id, text, is_labelled, label, errata.get(row.id, label))
+        text = row.text("problem")
+        return _Problem(row.id, text, Labels.read(row, text, errata) if row.has("answer") else None)
 
     with map_rows(partial(_examine, engine), file, problem, layout, workers, "solving") as findings:
         return _summary(findings, top)
@@ -115,11 +112,11 @@ def _examine(engine: Engine, problem: _Problem | BadRow) -> _Finding | BadRow:
     result = engine.solve(problem.text)
     if result.status == "refused":
         return _Finding(problem.id, Verdict.REFUSED, _causes(problem.text, result.refusal, engine))
-    if not problem.is_labelled:
+    if problem.labels is None:
         return _Finding(problem.id, None)
-    verdict = corrected_verdict(problem.text, result, problem.label, problem.right)
-    details = {"answer": str(result.value), "label": written(problem.right)}
-    return _Finding(problem.id, verdict, details)
+    mark = problem.labels.mark(lambda label: Mark(verdict_on(problem.text, result, label)))
+    details = {"answer": str(result.value), "label": written(problem.labels.right[0])}
+    return _Finding(problem.id, mark.verdict, details)
 
 
 def _causes(text: str, refusal: Refusal, engine: Engine) -> dict[str, str]:

@@ -1,6 +1,8 @@
 """The keys of word problems, their errata, and the verdict on the engine's answer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from core.audit.checking import judge_result
@@ -14,6 +16,38 @@ from core.grading.judge import Amount, read_key
 Label = Amount | None  # None says that only a refusal is right
 
 _FORMS = 'an amount such as 8, 3.5, "7/2" or "$7", or null'
+_ALTERNATIVES = [f"any_of.{index}" for index in range(100)]
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The answers that a row allows, and those that are right. They differ after an erratum."""
+
+    published: tuple[Label, ...]  # the row's `answer`, then the items of its `any_of`
+    right: tuple[Label, ...]
+
+    @classmethod
+    def read(cls, row: Row, problem: str, errata: Mapping[RowId, Label]) -> "Labels":
+        fields = ["answer", *takewhile(row.has, _ALTERNATIVES)]
+        published = tuple(read_label(row, field, problem) for field in fields)
+        return cls(published, (errata[row.id],) if row.id in errata else published)
+
+    @property
+    def is_corrected(self) -> bool:
+        return self.right is not self.published
+
+    def mark(self, mark_by: Callable[[Label], Mark]) -> Mark:
+        """Mark an answer by each label. It is disputed if only an erratum makes it right."""
+        found = _best(mark_by, self.right)
+        if found.verdict is not Verdict.CORRECT or not self.is_corrected:
+            return found
+        is_published = _best(mark_by, self.published).verdict is Verdict.CORRECT
+        return found if is_published else replace(found, verdict=Verdict.DISPUTED)
+
+
+def _best(mark_by: Callable[[Label], Mark], labels: tuple[Label, ...]) -> Mark:
+    marks = [mark_by(label) for label in labels]
+    return next((mark for mark in marks if mark.verdict is Verdict.CORRECT), marks[0])
 
 
 def read_label(row: Row, field: str, problem: str = "") -> Label:
@@ -54,13 +88,3 @@ def verdict_on(problem: str, result: Solved | Refused, label: Label) -> Verdict:
         return Verdict.WRONG
     found = Mark.of_grade(judge_result(problem, result, label)).verdict
     return found if found in (Verdict.CORRECT, Verdict.WRONG) else Verdict.UNDECIDED
-
-
-def corrected_verdict(
-    problem: str, result: Solved | Refused, label: Label, right: Label
-) -> Verdict:
-    """Judge a result by the right answer, which is the label unless an erratum corrects it."""
-    found = verdict_on(problem, result, right)
-    if found is Verdict.CORRECT and right is not label:
-        return found if verdict_on(problem, result, label) is found else Verdict.DISPUTED
-    return found

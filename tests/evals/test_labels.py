@@ -5,7 +5,8 @@ from fractions import Fraction
 import pytest
 
 import core
-from core.evals.labels import corrected_verdict, read_label
+from core.evals.labels import Labels, read_label, verdict_on
+from core.evals.verdicts import Mark
 from core.files.exact_json import parse_json
 from core.files.rows import Row, RowError
 
@@ -56,5 +57,18 @@ def test_what_is_not_one_amount_is_a_bad_row(written):
     ],
 )
 def test_an_erratum_overrules_its_label(written, right, verdict):
+    assert verdict_on_five({"answer": parse_json(written)}, {1: label(right)}) == verdict
+
+
+@pytest.mark.parametrize(
+    ("any_of", "verdict"),
+    [(["6", "5"], "correct"), ("[6, 5]", "correct"), (["6", "7"], "wrong"), (None, "wrong")],
+)
+def test_a_row_may_allow_several_answers(any_of, verdict):
+    assert verdict_on_five({"answer": "6", "any_of": any_of}, {}) == verdict
+
+
+def verdict_on_five(fields, errata):
     text = "Ann has 5 pears. How many pears does Ann have?"
-    assert corrected_verdict(text, core.solve(text, "v1"), label(written), label(right)) == verdict
+    result, labels = core.solve(text, "v1"), Labels.read(Row(1, 1, fields), text, errata)
+    return labels.mark(lambda label: Mark(verdict_on(text, result, label))).verdict

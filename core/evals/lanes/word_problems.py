@@ -12,7 +12,7 @@ from core.engine.pipeline import Refused, Solved
 from core.engine.portable import Engine
 from core.evals.cases import Case, Cases, Key
 from core.evals.checks import check_version, digest
-from core.evals.labels import Label, corrected_verdict, read_errata, read_label, verdict_on, written
+from core.evals.labels import Label, Labels, read_errata, read_label, verdict_on, written
 from core.evals.lane import EXAMPLE_SEED, GrammarLane, Shown, Tally, boxed, share
 from core.evals.manifest import Manifest, Metrics
 from core.evals.options import Options
@@ -98,42 +98,40 @@ class WordLane(GrammarLane[Key]):
         return Mark.of_result(Verdict.CORRECT if is_near else verdict, result)
 
 
-class LabelledProblems(WordLane[Label]):
+class LabelledProblems(WordLane[Labels]):
     """Problems with an answer key. A refusal is counted apart, and is never wrong."""
 
     def __init__(self, manifest: Manifest, options: Options) -> None:
         super().__init__(manifest, options)
         self.errata = read_errata(manifest.folder)
 
-    def read(self, row: Row) -> Case[Label]:
+    def read(self, row: Row) -> Case[Labels]:
         kind = row.value("kind") if row.has("kind") else None
         # A generated file has a list of kinds, which is for its own lane.
         name = None if kind is None or isinstance(kind, list) else short_name("kind", str(kind))
         problem = row.text("problem")
-        label = read_label(row, "answer", problem)
-        right, stored = self.errata.get(row.id, label), str(row.value("answer"))
+        labels, stored = Labels.read(row, problem, self.errata), str(row.value("answer"))
         return Case(
             row.id,
             problem,
-            label,
-            gold=written(right),
-            solution=stored if "####" in stored and right is label else None,
+            labels,
+            gold=written(labels.right[0]),
+            solution=stored if "####" in stored and not labels.is_corrected else None,
             fields={"id": row.id},
             groups={"kind": [name] if name else []},
-            counts={"answerable": right is not None},
+            counts={"answerable": labels.right[0] is not None},
         )
 
-    def solve(self, case: Case[Label]) -> Mark:
-        result, right = self.engine.solve(case.problem), self.errata.get(case.id, case.key)
-        verdict = corrected_verdict(case.problem, result, case.key, right)
-        return self._finished(case, self.mark_result(verdict, result, right))
+    def solve(self, case: Case[Labels]) -> Mark:
+        result = self.engine.solve(case.problem)
 
-    def judge(self, case: Case[Label], response: str) -> Mark:
-        found = self._against(self.errata.get(case.id, case.key), case, response)
-        is_corrected = case.id in self.errata and found.verdict is Verdict.CORRECT
-        if is_corrected and self._against(case.key, case, response).verdict is not Verdict.CORRECT:
-            found = replace(found, verdict=Verdict.DISPUTED)
-        return self._finished(case, found)
+        def mark_by(key: Label) -> Mark:
+            return self.mark_result(verdict_on(case.problem, result, key), result, key)
+
+        return self._finished(case, case.key.mark(mark_by))
+
+    def judge(self, case: Case[Labels], response: str) -> Mark:
+        return self._finished(case, case.key.mark(lambda key: self._against(key, case, response)))
 
     def metrics(self, tally: Tally) -> Metrics:
         counts = {name: tally[name] for name in ("disputed", "undecided", "answerable")}
@@ -147,20 +145,20 @@ class LabelledProblems(WordLane[Label]):
         ]
         return super().digests(cases, by_model) | ({"errata": digest(lines)} if lines else {})
 
-    def shown(self, case: Case[Label], mark: Mark) -> Shown:
+    def shown(self, case: Case[Labels], mark: Mark) -> Shown:
         shown = super().shown(case, mark)
-        if case.id not in self.errata:
+        if not case.key.is_corrected:
             return shown
-        return replace(shown, key=f"{shown.key}, not {written(case.key) or 'no answer'}")
+        return replace(shown, key=f"{shown.key}, not {written(case.key.published[0]) or 'no answer'}")
 
-    def _against(self, key: Label, case: Case[Label], response: str) -> Mark:
+    def _against(self, key: Label, case: Case[Labels], response: str) -> Mark:
         """Judge by one key. The engine refuses what it cannot read, but a model makes a claim."""
         found = self.judge_by(key, case.problem, response)
         is_rightly_refused = found.verdict is Verdict.REFUSED and key is None
         return replace(found, verdict=Verdict.CORRECT) if is_rightly_refused else found
 
-    def _finished(self, case: Case[Label], mark: Mark) -> Mark:
-        label = {"label": written(case.key)} if mark.verdict in _DISAGREEING else {}
+    def _finished(self, case: Case[Labels], mark: Mark) -> Mark:
+        label = {"label": written(case.key.published[0])} if mark.verdict in _DISAGREEING else {}
         counts = {"answered": mark.verdict in RIGHT and case.gold is not None}
         return replace(mark, details={**mark.details, **label}, counts=counts)
 
