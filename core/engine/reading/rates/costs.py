@@ -95,9 +95,9 @@ class Costs(Component):
 
     def _as_priced(self, goods: Goods) -> Goods:
         """Take a question's "packs" for "packs of gum", if the story has no other packs."""
-        kind, alike = goods.kind, [t for t in self.story.told if goods.measure in t.measures]
-        if kind is None and self.references.is_asking and len({lot.what for lot in alike}) == 1:
-            return goods._replace(kind=alike[0].what)  # "4 kg of figs cost $8. And 7 kg?"
+        kind, named = goods.kind, {lot.what for lot in self.story.told} - {MONEY}
+        if kind is None and self.references.is_asking and len(named) == 1:
+            return goods._replace(kind=named.pop())  # "4 kg of figs cost $8. And 7 kg?"
         if not (self.references.is_asking and kind and self.fits(kind.noun, "packaging")):
             return goods
         told = {lot.what for lot in self.story.told if lot.noun == kind.noun}
