@@ -2,7 +2,7 @@
 
 from core.common.errors import unsupported
 from core.engine.model.forms import Thing
-from core.engine.model.statements import Fact
+from core.engine.model.statements import Fact, revised
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
@@ -34,6 +34,8 @@ class Qualities(Component):
         """Return what a statement says its subjects are, if it says no more than that."""
         thing, roles = fact.thing, [role for role in fact.roles if role.phrase]
         if fact.verb == "be" and thing:
+            if thing.determiner == "a" and fact.subject and Mark.REST in fact.subject.marks:
+                thing = revised(thing, determiner="", plural=True)  # "everyone else is an adult"
             is_picked = thing.number or thing.determiner or thing.owner or thing.others
             if is_picked or thing.factor or thing.attribute or Mark.GRADED in thing.marks:
                 return None

@@ -83,7 +83,8 @@ class ChangeReader(Component):
         change.marks = frozenset({Mark.IMPLIED})
         for time in self.properties.times(fact):
             change.slots["when"] = self.lots.label(time)
-        amount = story.add(story.reframe(change, "use" if is_down else "add", "scale")).amount()
+        frames = ("raise", "lower") if count.does("attribute") else ("add", "use")
+        amount = story.add(story.reframe(change, frames[is_down], "scale")).amount()
         by = story.number(number, unit)
         scaled = story.result("product", span, story.unit_of(before), left=before, right=by)
         if unit:

@@ -82,12 +82,17 @@ class SizesInPassing(Component):
 
     def _sections(self, fact: Fact) -> list[Fact] | None:
         """Read "a 250-page book costs $14" as "a book has 250 pages", and its price."""
-        book = fact.subject
-        if not (book and (pages := _size(book)) and self.fits(pages.noun, "section")):
+        share = fact.thing if fact.thing and fact.thing.noun in ("", "percent") else None
+        book = share.of if share and share.number and share.of else fact.subject
+        pages = book and _size(revised(book, determiner=book.determiner or "the"))
+        if not (book and pages and self.fits(pages.noun, "section")):
             return None
         bare = revised(book, size=None) if book.size else revised(book, of=None)
-        count = Fact(book.span, bare, "have", revised(pages, plural=True))
-        return [count, replaced(fact, book, revised(bare, determiner="the"))]
+        count = Fact(book.span, revised(bare, owner=None), "have", revised(pages, plural=True))
+        known = revised(bare, determiner="" if bare.owner else "the")
+        if share and book is share.of:
+            return [count, revised(fact, thing=revised(share, of=known))]
+        return [count, replaced(fact, book, known)]
 
     def _all_sections(self, question: Fact) -> Fact:
         """Read "how long will it take to read a 180-page book?" as asked of 180 pages."""

@@ -73,18 +73,14 @@ class Partitives:
 
     def _income(self, phrase: Phrase, lot: Draft) -> Amount:
         """Return "her pay": the one sum that she is said to get."""
-        sums = [
-            t
-            for t in self.references.mentions(MONEY, "money", [lot])
-            if t.does("gains") and t.mode is Mode.ACTUAL
-        ]
-        is_hers = len(sums) == 1 and sums[0].who == (lot.owner or lot.who)
-        if not (is_hers and (sums[0].does("earn") or phrase.noun in self._words_of(sums[0]))):
+        told = self.references.mentions(MONEY, "money", [lot])
+        asked = [question.subject.noun for question in self.story.questions if question.subject]
+        if not told and phrase.noun in asked:
+            return self._whole(phrase, lot)  # it is all the money of the story
+        sums = [t for t in told if t.does("gains") and t.mode is Mode.ACTUAL]
+        if not (len(sums) == 1 and sums[0].who == (lot.owner or lot.who) and sums[0].does("earn")):
             raise unsupported("this share", phrase.span)
         return sums[0].amount("money")
-
-    def _words_of(self, lot: Draft) -> list[str]:
-        return [value.noun for value in lot.slots.values()]
 
     def _shared(self, phrase: Phrase, lot: Draft) -> Amount:
         """Return the amount that a fraction or a percentage is of."""

@@ -42,7 +42,8 @@ class Shares(Component):
         opposite = self.parts.sort_of(parent, quality, is_denied=not is_denied)
         same = [piece for piece in pieces if piece.what == kind]
         others = [p for p in pieces if p.what == opposite or self._is_opposite(p, kind)]
-        if same and not self.parts.changes_after(parent):
+        is_changed = self.parts.changes_after(parent)
+        if same and not is_changed:
             return same[0].amount()
         if not same and len(others) == 1:
             return self._less(parent, others[0].amount(), kind, span)
@@ -50,7 +51,7 @@ class Shares(Component):
             return self._less(
                 parent, self._with(parent, quality, span, is_denied=False), kind, span
             )
-        lot = parent.copy(span=span, marks=frozenset({Mark.LEFT}))
+        lot = parent.copy(span=span, marks=frozenset([Mark.LEFT] if is_changed else []))
         lot.slots["what"] = kind
         return self.references.total_of(lot)
 
