@@ -1,13 +1,11 @@
 """`core audit`: a finding for each row of a bank, and then a summary."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
 import click
-from rich.cells import cell_len
 
 from core.audit import FINDINGS, Audited, Entry, Tally, audit_entry, read_entry
 from core.audit.spreadsheet import cells_of, findings_writer
@@ -16,7 +14,7 @@ from core.cli.launch import Exit
 from core.cli.pages import BankPage, check_page
 from core.cli.printing import BAD_ROW, Printed, Style, print_rows
 from core.common.canonical import json_line
-from core.common.console import line, progress, say, visible, warn
+from core.common.console import line, progress, say, table, warn
 from core.common.errors import InputError
 from core.engine.portable import Engine
 from core.files.columns import GROUPINGS
@@ -77,7 +75,10 @@ def audit(
     show, breakdown = warn if as_json else say, tally.breakdown()
     for grouping in GROUPINGS:
         if grouping in breakdown:
-            _show_table(show, grouping, breakdown[grouping])
+            groups = breakdown[grouping].items()
+            rows = [(name, n.total(), *(n[f] for f in FINDINGS)) for name, n in groups]
+            show()
+            table((grouping, "rows", *FINDINGS), rows, show)
         elif grouping in layout.columns:
             warn(f"no row has a {grouping} in the column {layout.columns[grouping]!r}")
     if breakdown:
@@ -110,20 +111,6 @@ def _lines(row: Audited, style: Style) -> bytes:
         return style.row(row.entry.id, finding, " (rounded)" if row.rounded else "")
     evidence = (line("    ", text, colour=False) for text in row.evidence)
     return style.row(row.entry.id, finding, f": {row.reason}") + b"".join(evidence)
-
-
-def _show_table(
-    show: Callable[..., None], grouping: str, groups: Mapping[str, Counter[str]]
-) -> None:
-    """Show a line for each topic or grade, with its number of rows and of each finding."""
-    table = [(grouping, "rows", *FINDINGS)]
-    for name, counts in groups.items():
-        table.append((visible(name), str(counts.total()), *(str(counts[f]) for f in FINDINGS)))
-    first, *widths = (max(map(cell_len, column)) for column in zip(*table, strict=True))
-    show()
-    for place, (name, *cells) in enumerate(table):
-        text = "  ".join([name + " " * (first - cell_len(name)), *map(str.rjust, cells, widths)])
-        show(text if place else (text, "bold"))
 
 
 def _summary(counts: Counter[str]) -> str:

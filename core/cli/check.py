@@ -39,11 +39,7 @@ Attempt = tuple[RowId, str, Claim]
     metavar="CLAIM",
     help="A number, a quantity or a whole response; - reads standard input.",
 )
-@click.option(
-    "--file",
-    type=Path,
-    help="Rows of {id, problem, response}, in any format; - reads standard input.",
-)
+@options.file_option("problem, response")
 @options.grammar_option
 @options.json_option
 @options.workers_options

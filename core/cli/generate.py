@@ -16,6 +16,7 @@ from core.cli import options
 from core.cli.launch import Exit
 from core.common.canonical import json_document, json_line
 from core.common.console import complain, progress, say, warn
+from core.common.decimals import counted
 from core.derivatives import differentiate
 from core.derivatives.generator import Problem, problems, tiers_named
 from core.files.output import Guard, drafted, overwrite_error, replacing, write_atomically
@@ -50,12 +51,7 @@ def generate() -> None:
 )
 @_list_option("--unknown", help="What is asked for: result, start, change.")
 @click.option("--irrelevant", default="0", metavar="N|N-M", help="Irrelevant facts, 0 to 3.")
-@click.option(
-    "--unanswerable",
-    default=0.0,
-    metavar="SHARE",
-    help="The share that lack a needed fact, 0 to 1.",
-)
+@options.unanswerable_option
 @options.workers_options
 @options.force_option
 def word_problems(
@@ -93,7 +89,7 @@ def word_problems(
     Guard(force).check(out / "settings.json", partial(_is_recipe, json_document(recipe)))
     with drafted(out / "settings.json", json_document(recipe)):
         _write_lines(path, make, range(count), count, workers, Guard(force))
-    _announce(count, "problem", path)
+    say(f"wrote {counted(count, 'problem')} to {path}")
     return Exit.PASSED
 
 
@@ -138,7 +134,7 @@ def chainmath(
     Guard(force).check(key, lambda path: path.read_bytes() == made.key_text.encode())
     with drafted(prompt, made.prompt.encode()):
         write_atomically(key, made.key_text.encode())
-    _announce(count, "question", prompt, key)
+    say(f"wrote {counted(count, 'question')} to {prompt} and {key}")
     return Exit.PASSED
 
 
@@ -168,7 +164,7 @@ def derivatives(
     except _UncheckedError as error:
         complain(str(error))
         return Exit.FAILED
-    _announce(count, "problem", path)
+    say(f"wrote {counted(count, 'problem')} to {path}")
     return Exit.PASSED
 
 
@@ -201,8 +197,3 @@ def _write_lines(
             advance()
         if earlier.read(1):
             raise overwrite_error(path, "which has more rows")
-
-
-def _announce(count: int, noun: str, *paths: Path) -> None:
-    """Say how many things were written, and where."""
-    say(f"wrote {count:,} {noun}{'' if count == 1 else 's'} to {' and '.join(map(str, paths))}")

@@ -29,9 +29,7 @@ Pair = tuple[RowId, str, Any]
 @click.command()
 @click.option("--gold", help="The right answer; - reads standard input.")
 @click.option("--response", help="What is graded; - reads standard input.")
-@click.option(
-    "--file", type=Path, help="Rows of {id, gold, response}, in any format; - reads standard input."
-)
+@options.file_option("gold, response")
 @click.option(
     "--tolerance", metavar="ERROR", help="The relative error allowed in a decimal, as 0.001."
 )

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import logging
 import os
 import signal
 import sys
@@ -15,7 +16,7 @@ from typing import NoReturn
 
 import click
 
-from core.common.console import ClosedPipeError, complain, discard
+from core.common.console import ClosedPipeError, complain, discard, warn
 from core.common.errors import InputError
 
 _SIGNALLED = 128  # a shell reports a signal as this plus its number
@@ -36,6 +37,13 @@ class _SignalledError(KeyboardInterrupt):
     """A signal asked the command to stop. The argument is its number."""
 
 
+class _Warnings(logging.Handler):
+    """Shows what the library logs, above any progress bar."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(record.getMessage())
+
+
 def launch(command: click.Command, name: str, arguments: Sequence[str] | None) -> NoReturn:
     """Run a command under a program's name, on these arguments or the process's own, and exit."""
     if arguments is None:  # the process is ours, and most of what it loads lives until its end
@@ -44,6 +52,8 @@ def launch(command: click.Command, name: str, arguments: Sequence[str] | None) -
     for stream in ("stdout", "stderr"):
         if getattr(sys, stream) is None:  # closed by whoever started us
             setattr(sys, stream, Path(os.devnull).open("w"))  # noqa: SIM115 (open until the end)
+    logger, handler = logging.getLogger("core"), _Warnings()
+    logger.addHandler(handler)
     try:
         with _raising_on_signals():
             status = _run(command, name, list(sys.argv[1:] if arguments is None else arguments))
@@ -53,6 +63,8 @@ def launch(command: click.Command, name: str, arguments: Sequence[str] | None) -
     except (ClosedPipeError, BrokenPipeError):
         discard(sys.stdout)
         status = _CLOSED_PIPE
+    finally:
+        logger.removeHandler(handler)
     sys.exit(status)
 
 

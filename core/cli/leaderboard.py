@@ -9,10 +9,9 @@ import click
 from core.cli import options
 from core.cli.launch import Exit
 from core.cli.pages import check_page
-from core.cli.printing import (
-    show_json,
-)
+from core.cli.printing import show_json
 from core.common.console import say, table
+from core.common.decimals import counted
 from core.evals import rank_runs
 from core.files.output import Guard
 from core.files.text import Encoding
@@ -73,7 +72,7 @@ def _show_table(scores: Mapping[str, Any]) -> None:
 
 def _show(board: Mapping[str, Any], dataset: str | None) -> None:
     name = f"{dataset} ({board['lane']})" if dataset else board["lane"]
-    title = f"{name}, {board['cases']} case{'' if board['cases'] == 1 else 's'}"
+    title = f"{name}, {counted(board['cases'], 'case')}"
     table((title, "rank", "could be", "score", "95% interval"), map(_row, board["ranked"]))
     if any(run["not_separated_from"] for run in board["ranked"]):
         say("~ too close to another run for the data to separate them")

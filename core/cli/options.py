@@ -54,6 +54,12 @@ seed_option = click.option(
 out_option = click.option(
     "--out", type=Path, required=True, metavar="DIR", help="The folder to write in."
 )
+unanswerable_option = click.option(
+    "--unanswerable",
+    default=0.0,
+    metavar="SHARE",
+    help="The share that lack a needed fact, 0 to 1.",
+)
 jobs_option = click.option(
     "--jobs", type=POSITIVE, default=1, metavar="N", help="Processes that share the batch."
 )
@@ -70,6 +76,12 @@ sheet_option = click.option("--sheet", metavar="NAME", help="The sheet of a work
 decimal_mark_option = click.option(
     "--decimal-mark", metavar=".|,", help="For a file that does not show which."
 )
+
+
+def file_option(fields: str) -> Callable[[F], F]:
+    """Return `--file`, for rows with an id and these fields."""
+    description = f"Rows of {{id, {fields}}}, in any format; - reads standard input."
+    return click.option("--file", type=Path, help=description)
 
 
 def workers_options(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -34,9 +34,7 @@ from core.parallel import Workers
 
 @click.command(cls=options.TextCommand)
 @click.argument("text", required=False)
-@click.option(
-    "--file", type=Path, help="Rows of {id, problem}, in any format; - reads standard input."
-)
+@options.file_option("problem")
 @options.grammar_option
 @options.json_option
 @click.option(
@@ -106,7 +104,7 @@ def _solve_text(
     if proof is not None:
         if result.status == "refused":
             warn("no proof was written, because the problem was refused")
-        elif str(proof) == "-":
+        elif str(proof) == STANDARD_INPUT:
             show_json(result.proof, indented=True)
             return Exit.PASSED
         else:

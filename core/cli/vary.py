@@ -15,6 +15,7 @@ from core.cli.launch import Exit
 from core.cli.pages import check_page
 from core.common.canonical import json_line
 from core.common.console import complain, say
+from core.common.decimals import counted
 from core.engine.portable import Engine
 from core.files.output import Guard, overwrite_error, replacing
 from core.files.rows import BadRow, Layout, Row, RowId, id_key, read_rows
@@ -41,12 +42,7 @@ class _Problem(NamedTuple):
 @click.argument("file", type=Path)
 @options.seed_option
 @click.option("--count", default=5, metavar="K", help="Variants of each problem.")
-@click.option(
-    "--unanswerable",
-    default=0.0,
-    metavar="SHARE",
-    help="The share that lack a needed fact, 0 to 1.",
-)
+@options.unanswerable_option
 @click.option("--irrelevant", default=0, metavar="N", help="Irrelevant facts to add, 0 to 3.")
 @options.out_option
 @click.option("--html", type=Path, metavar="OUT.html", help="Also write worksheets to print.")
@@ -103,7 +99,10 @@ def vary(
                     )
     if html:
         sheets.write(html)
-    _summarise(counts, problems, skipped)
+    made, given = counted(counts["variants"], "variant"), counted(counts["rows"], "problem")
+    say(f"wrote {made} of {counts['varied']:,} of {given} to {problems}")
+    if counts["skipped"]:
+        say(f"{skipped} gives the reason for {counted(counts['skipped'], 'problem')} with too few")
     return Exit.UNUSABLE if counts["unreadable"] else Exit.PASSED
 
 
@@ -175,15 +174,3 @@ def _extending(path: Path, guard: Guard) -> Iterator[Callable[[bytes], None]]:
         yield write
         if awaited:
             raise overwrite_error(path, "which has rows that this run does not make")
-
-
-def _summarise(counts: Counter[str], problems: Path, skipped: Path) -> None:
-    def counted(name: str, noun: str) -> str:
-        return f"{counts[name]:,} {noun}{'' if counts[name] == 1 else 's'}"
-
-    made = (
-        f"{counted('variants', 'variant')} of {counts['varied']:,} of {counted('rows', 'problem')}"
-    )
-    say(f"wrote {made} to {problems}")
-    if counts["skipped"]:
-        say(f"{skipped} gives the reason for {counted('skipped', 'problem')} with too few")

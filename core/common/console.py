@@ -82,14 +82,16 @@ def emit(data: bytes) -> None:
     _write(sys.stdout, data)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], show: Callable[..., None] = say
+) -> None:
     """Write a table, with its first column aligned left and the others right."""
     lines = [[visible(str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for number, (name, *figures) in enumerate(lines):
         cells = (figure.rjust(room) for figure, room in zip(figures, widths[1:], strict=True))
         padded = name + " " * (widths[0] - cell_len(name))
-        say(("  ".join([padded, *cells]), "" if number else "bold"))
+        show(("  ".join([padded, *cells]), "" if number else "bold"))
 
 
 @contextmanager

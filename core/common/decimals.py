@@ -13,3 +13,8 @@ def show(value: Fraction, places: int = 0) -> str:
             whole, part = divmod(scaled.numerator, 10**digits)
             return f"{'-' if value < 0 else ''}{whole}.{part:0{digits}}"
     return str(value)
+
+
+def counted(count: int, noun: str) -> str:
+    """Write "1 case" or "1,200 cases"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -4,11 +4,10 @@ import re
 from contextlib import suppress
 
 from core.derivatives.comparison import quick_difference
-from core.derivatives.page import load_page
-from core.derivatives.prose import CANNOT_READ, Formula, formulas
+from core.derivatives.formulas import CANNOT_READ, Formula, defined_by, formulas, head_of
 from core.derivatives.reading import OPERATOR, Function
 from core.derivatives.sides import read_side
-from core.derivatives.statements import defined_by, head_of
+from core.derivatives.vocabulary import load_vocabulary
 from core.expr.errors import UndecidedError
 from core.expr.tree import symbols
 from core.grading.extract.extraction import NoAnswerError
@@ -50,13 +49,13 @@ class _Reader:
     def take(self, formula: Formula, sides: list[str]) -> None:
         """Note what one statement defines, claims or rejects."""
         self.function.budget.spend(_STATEMENT_STEPS)
-        page, name = load_page(), defined_by(sides[0])
+        vocabulary, name = load_vocabulary(), defined_by(sides[0])
         after = self.text[formula.end : formula.end + 40].lstrip()
         self.objection = ""
         if name and len(sides) > 1:
             self._define(name, sides[-1])
             self.is_open = False
-        elif page.denial.search(formula.lead[-40:]) or page.rejection.match(after):
+        elif vocabulary.denial.search(formula.lead[-40:]) or vocabulary.rejection.match(after):
             self.objection, self.is_open = "the response calls its last formula wrong", False
         elif claims := self._claims_after(formula, sides):
             self.claims, self.place, self.is_open = claims, (formula.start, formula.end), True
@@ -85,7 +84,7 @@ class _Reader:
         is_asked = self.text.startswith("?", formula.end)
         if is_asked or mood_of(self.text, formula.start) is not Mood.ASSERTED:
             return None
-        is_reworded = self.is_open and (not sides[0] or load_page().rewording.search(lead))
+        is_reworded = self.is_open and (not sides[0] or load_vocabulary().rewording.search(lead))
         return [last] if is_headed or is_reworded or self._is_announced(formula, sides) else None
 
     def _names_the_derivative(self, side: str) -> bool:
@@ -100,11 +99,11 @@ class _Reader:
 
         Those in "the derivative of x² is 2x" do so only if x² is the function.
         """
-        page = load_page()
+        vocabulary = load_vocabulary()
         before = self.text[max(formula.start - _REACH, 0) : formula.start]
         sentence = _SENTENCE_END.split(before)[-1]
-        found = page.announcement.search(sentence)
-        if not found or page.aside.search(sentence):
+        found = vocabulary.announcement.search(sentence)
+        if not found or vocabulary.aside.search(sentence):
             return False
         is_whole = _ENDS_CLAUSE.match(self.text, formula.end) or "derivative" in found[0].lower()
         if not is_whole or (len(sides) > 1 and self._is_the_function(sides[0]) is not False):

@@ -6,6 +6,7 @@ over a product, and √(x²) stays as it is.
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from fractions import Fraction
 
 from core.common.budget import Budget
@@ -21,11 +22,21 @@ _TERM_STEPS = 20  # what it costs to handle one term or factor
 _FOLDED_BITS = 128  # a larger power of a number is left as a power
 
 
+class Kind(IntEnum):
+    """What an atom is."""
+
+    CONSTANT = auto()
+    LETTER = auto()
+    POWER = auto()
+    BRACKET = auto()
+    CALL = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Atom:
-    """What is not taken apart: a "letter", a "constant", a "call", a "power" or a "bracket"."""
+    """A factor that is not taken apart."""
 
-    kind: str
+    kind: Kind
     name: str
     inside: tuple[Form, ...]
     size: int
@@ -55,19 +66,19 @@ class Algebra:
     def spend(self, terms: int) -> None:
         self.budget.spend(_TERM_STEPS * terms)
 
-    def find(self, kind: str, name: str, *inside: Form) -> int | None:
+    def find(self, kind: Kind, name: str, *inside: Form) -> int | None:
         """Return the number of an atom, if it has been met."""
         return self._numbers.get(_key(kind, name, inside))
 
-    def atom(self, kind: str, name: str, *inside: Form) -> int:
+    def atom(self, kind: Kind, name: str, *inside: Form) -> int:
         """Return the number of an atom, adding it if it is new."""
         number = self._numbers.setdefault(_key(kind, name, inside), len(self.atoms))
         if number == len(self.atoms):
-            size = (kind != "bracket") + sum(map(self.size, inside))
+            size = (kind != Kind.BRACKET) + sum(map(self.size, inside))
             self.atoms.append(Atom(kind, name, inside, size))
         return number
 
-    def lone(self, kind: str, name: str, *inside: Form) -> Form:
+    def lone(self, kind: Kind, name: str, *inside: Form) -> Form:
         """Return the form that is just this atom."""
         return {((self.atom(kind, name, *inside), 1),): 1}
 
@@ -97,7 +108,7 @@ class Algebra:
                 terms: Iterable[tuple[Factors, Exact]] = ((factors, number),)
                 if len(factors) == 1 and factors[0][1] == 1:
                     atom = self.atoms[factors[0][0]]
-                    if atom.kind == "bracket":
+                    if atom.kind == Kind.BRACKET:
                         terms = scaled(atom.inside[0], number).items()
                 for term, amount in terms:
                     total[term] = self._bounded(total[term] + amount) if term in total else amount
@@ -138,7 +149,7 @@ class Algebra:
                 ((atom, inner),) = factors
                 if inner == 1 or inner.denominator % 2 == 0:
                     return self.term(1, {atom: inner * exponent})
-        return {((self.atom("bracket", "", base), exponent),): 1}
+        return {((self.atom(Kind.BRACKET, "", base), exponent),): 1}
 
     def term(self, number: Exact, exponents: dict[int, Exact]) -> Form:
         """Make one term. In it (√(2x))² is 2x again, and |x|² is x²."""
@@ -155,7 +166,7 @@ class Algebra:
         return self.multiply(form, *freed) if freed else form
 
     def _opens(self, atom: Atom, exponent: Exact) -> bool:
-        if atom.kind == "bracket" and len(atom.inside[0]) == 1:
+        if atom.kind == Kind.BRACKET and len(atom.inside[0]) == 1:
             return _is_foldable(next(iter(atom.inside[0].values())), exponent)
         return atom.name == "abs" and exponent % 2 == 0
 
@@ -163,11 +174,11 @@ class Algebra:
         """Return a form as one term. A sum becomes a bracket, which is shared with its negative."""
         if len(form) == 1:
             return next(iter(form.items()))
-        if self.find("bracket", "", form) is None:
+        if self.find(Kind.BRACKET, "", form) is None:
             opposite = scaled(form, -1)
-            if max(form.values()) < 0 or self.find("bracket", "", opposite) is not None:
-                return ((self.atom("bracket", "", opposite), 1),), -1
-        return ((self.atom("bracket", "", form), 1),), 1
+            if max(form.values()) < 0 or self.find(Kind.BRACKET, "", opposite) is not None:
+                return ((self.atom(Kind.BRACKET, "", opposite), 1),), -1
+        return ((self.atom(Kind.BRACKET, "", form), 1),), 1
 
     def _bounded(self, value: Exact) -> Exact:
         if (bits := bit_size(value)) > COEFFICIENT_BITS:
@@ -176,7 +187,7 @@ class Algebra:
         return narrowed(value)
 
 
-def _key(kind: str, name: str, inside: tuple[Form, ...]) -> Hashable:
+def _key(kind: Kind, name: str, inside: tuple[Form, ...]) -> Hashable:
     return kind, name, tuple([frozenset(form.items()) for form in inside])
 
 

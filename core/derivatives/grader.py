@@ -9,11 +9,10 @@ from typing import Any
 from core.common.limits import WORK_LINKS
 from core.derivatives.comparison import any_difference, described, is_derivative, quick_difference
 from core.derivatives.conclusion import last_claim
-from core.derivatives.prose import CANNOT_READ
+from core.derivatives.formulas import CANNOT_READ, defined_by, head_of, statements
 from core.derivatives.reading import OPERATOR, Function, read_function
 from core.derivatives.sides import loose_readings, read_side
 from core.derivatives.slips import FalseLink, find_slip, point_json
-from core.derivatives.statements import defined_by, head_of, statements
 from core.expr.comparison import Difference
 from core.expr.errors import TooLargeError, UndecidedError, UnreadableError, retry_on_new_stack
 from core.expr.evaluate import Point
@@ -75,15 +74,22 @@ def _grade(expression: str, variable: str | None, response: str | None) -> Deriv
         function.budget.spend(0)  # there may be one that we had no steps left to read
         return DerivativeGrade(Verdict.NO_ANSWER, None, str(error))
     try:
-        grade = _Judge(function, text, r"\log" in expression).judge(answer)
+        for side, tree in dict(_claims(answer, function)).items():
+            if found := any_difference(function, tree):
+                _refuse_if_in_doubt(side, tree, function, text)
+                if r"\log" in expression:
+                    _refuse_if_right_in_base_ten(tree, function)
+                break
     except UnreadableError as error:
         return DerivativeGrade(Verdict.UNREADABLE, answer, f"the answer cannot be read: {error}")
     except TooLargeError as error:
         return DerivativeGrade(Verdict.UNDECIDED, answer, f"the answer is past a limit: {error}")
     except UndecidedError as error:
         return DerivativeGrade(Verdict.UNDECIDED, answer, str(error))
-    is_wrong = grade.verdict == Verdict.INCORRECT
-    return replace(grade, slip=find_slip(reply_in(text), answer, function)) if is_wrong else grade
+    if not found:
+        return DerivativeGrade(Verdict.CORRECT, answer, "the answer equals the derivative")
+    slip = find_slip(reply_in(text), answer, function)
+    return DerivativeGrade(Verdict.INCORRECT, answer, _reason(found), found.point, slip)
 
 
 def _is_answer(function: Function, text: str) -> bool:
@@ -141,33 +147,23 @@ def _is_name(side: str, function: Function) -> bool:
     return bool(not side or is_pending or defined_by(side) not in (None, function.variable))
 
 
-class _Judge:
-    def __init__(self, function: Function, response: str, has_latex_log: bool) -> None:
-        self.function, self.response, self.has_latex_log = function, response, has_latex_log
+def _refuse_if_in_doubt(side: str, tree: Node, function: Function, response: str) -> None:
+    """Raise if a wrong answer may be only a matter of notation."""
+    foreign = sorted(symbols(tree) - function.letters)
+    defined = {*_DEFINITION.findall(response)} if foreign else ()
+    for letter in foreign:
+        if letter == "d" or letter.endswith("'"):
+            raise UnreadableError("it holds a differential, or a derivative yet to be taken")
+        if letter != "C" and letter in defined:
+            raise UndecidedError(f"it is in terms of {letter}, which the work brings in")
+    if any(is_derivative(function, other) for other in loose_readings(side, function)):
+        raise UndecidedError("it is right only if brackets are taken as read, as in 1/2x")
 
-    def judge(self, answer: str) -> DerivativeGrade:
-        for side, tree in dict(_claims(answer, self.function)).items():
-            if found := any_difference(self.function, tree):
-                self._refuse_if_in_doubt(side, tree)
-                return DerivativeGrade(Verdict.INCORRECT, answer, _reason(found), found.point)
-        return DerivativeGrade(Verdict.CORRECT, answer, "the answer equals the derivative")
 
-    def _refuse_if_in_doubt(self, side: str, tree: Node) -> None:
-        """Raise if a wrong answer may be only a matter of notation."""
-        function = self.function
-        foreign = sorted(symbols(tree) - function.letters)
-        defined = {*_DEFINITION.findall(self.response)} if foreign else ()
-        for letter in foreign:
-            if letter == "d" or letter.endswith("'"):
-                raise UnreadableError("it holds a differential, or a derivative yet to be taken")
-            if letter != "C" and letter in defined:
-                raise UndecidedError(f"it is in terms of {letter}, which the work brings in")
-        if any(is_derivative(function, other) for other in loose_readings(side, function)):
-            raise UndecidedError("it is right only if brackets are taken as read, as in 1/2x")
-        if self.has_latex_log:
-            common = replace(function, tree=in_base_ten(function.tree))
-            if common != function and is_derivative(common, in_base_ten(tree)):
-                raise UndecidedError("it is right only if log is to base 10")
+def _refuse_if_right_in_base_ten(tree: Node, function: Function) -> None:
+    common = replace(function, tree=in_base_ten(function.tree))
+    if common != function and is_derivative(common, in_base_ten(tree)):
+        raise UndecidedError("it is right only if log is to base 10")
 
 
 def _reason(found: Difference) -> str:

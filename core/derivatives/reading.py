@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from core.common.budget import Budget
 from core.common.limits import CALCULUS_STEPS
-from core.derivatives.page import load_page
+from core.derivatives.vocabulary import load_vocabulary
 from core.expr.errors import UnreadableError, step_budget
 from core.expr.markup import Plain, strip_markup
 from core.expr.notation import Token, load_notation
@@ -186,7 +186,7 @@ def _respelled(tokens: list[Token], letters: Set[str]) -> Iterator[Token]:
             yield token
         elif token.value in _OF_TWO and following.value == "(":
             yield token._replace(type="UNKNOWN")
-        elif not token.value.islower() and token.value.lower() in load_page().derivatives:
+        elif not token.value.islower() and token.value.lower() in load_vocabulary().derivatives:
             yield token._replace(value=token.value.lower(), text=token.value.lower())  # Ln, Sin
         elif letters >= {*token.value} and is_word(token.value):
             yield from (Token("LETTERS", letter, letter) for letter in token.value)
@@ -213,7 +213,7 @@ def _refuse_applications(tokens: list[Token], variable: str, plain: Plain) -> No
         if following and following[0].value == "(":
             inside = [*takewhile(lambda other: other.type != "CLOSE", following[1:])]
             is_run = token.text not in meanings and len(token.text) > 1
-            if is_run and token.text.endswith(("sqrt", *load_page().derivatives)):
+            if is_run and token.text.endswith(("sqrt", *load_vocabulary().derivatives)):
                 continue  # as in xsin(x); if it is a word, such as "hypersin", the reader says so
             if _is_applied(token.text, index, inside, variable, is_python) or (
                 is_run and (is_python or _is_name(token.text, variable))
@@ -225,12 +225,12 @@ def _is_applied(
     letter: str, index: str, inside: list[Token], variable: str, is_python: bool
 ) -> bool:
     """Say whether letters before a bracket name a function, given what is inside it."""
-    page = load_page()
+    vocabulary = load_vocabulary()
     is_sum = any(token.type == "SIGN" for token in inside[1:])
     return (
-        letter in page.special
+        letter in vocabulary.special
         or [token.value for token in inside] == [variable]
-        or ((is_python or not is_sum) and letter in page.function_letters)
+        or ((is_python or not is_sum) and letter in vocabulary.function_letters)
         or (not is_sum and len(letter) == 2 and variable not in letter)
         or (letter in ("J", "Y") and bool(index))  # Bessel's
     )
@@ -239,7 +239,7 @@ def _is_applied(
 def _is_name(letters: str, variable: str) -> bool:
     """Say whether letters are one name, as sinc is but the kx of kx(1 - x) is not."""
     is_long = len(letters) > 2 and variable not in letters
-    return is_long or is_word(letters) or letters.startswith(tuple(load_page().derivatives))
+    return is_long or is_word(letters) or letters.startswith(tuple(load_vocabulary().derivatives))
 
 
 def real_tree(tree: Node, variable: str | None) -> Node:
@@ -259,7 +259,7 @@ def real_tree(tree: Node, variable: str | None) -> Node:
                 return Quotient(amount, number(100))
         return node
 
-    nodes, rules = list(walk(tree)), load_page().derivatives
+    nodes, rules = list(walk(tree)), load_vocabulary().derivatives
     for node in nodes:
         if type(node) is Call and node.name not in rules and node.name not in _WITHOUT_RULES:
             raise UnknownFunctionError(node.name)

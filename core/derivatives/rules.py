@@ -5,8 +5,8 @@ from functools import cached_property
 
 from core.common.budget import Budget
 from core.common.limits import CALCULUS_STEPS, DERIVATIVE_NODES, FUNCTION_DEPTH
-from core.derivatives.page import load_page
 from core.derivatives.tidy import Tidier
+from core.derivatives.vocabulary import load_vocabulary
 from core.expr.errors import TooLargeError, retry_on_new_stack, step_budget
 from core.expr.factors import product
 from core.expr.printer import to_latex, to_text
@@ -172,7 +172,7 @@ class _Derivation:
             natural = Quotient(Call("ln", (u,)), Call("ln", (second[0],)))
             return self.step(node, self.derivative(natural) or _ZERO, "change of base")
         assert du
-        rule, formula = load_page().derivatives["log_base" if second else node.name]
+        rule, formula = load_vocabulary().derivatives["log_base" if second else node.name]
         outer = substitute(formula, dict(zip("ub", node.items, strict=False)))
         return self._chained(node, outer, du, rule)
 

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from core.common.exact import Exact
-from core.derivatives.forms import Algebra, Factors, Form, constant, scaled
+from core.derivatives.forms import Algebra, Factors, Form, Kind, constant, scaled
 
 _MOST_TERMS = 24  # in an expansion
 _HIGHEST_POWER = 3  # of a bracket that is multiplied out
@@ -33,9 +33,9 @@ def shortened(algebra: Algebra, form: Form) -> Form:
         return best
     rest = _expanded_if_shorter(algebra, rest)
     # A sum that has been met before may well be about to cancel, as in ln(sec x + tan x).
-    is_familiar = algebra.find("bracket", "", rest) is not None
+    is_familiar = algebra.find(Kind.BRACKET, "", rest) is not None
     factored = algebra.multiply({common: 1}, rest if is_familiar else _factored(algebra, rest))
-    is_polynomial = all(algebra.atoms[atom].kind == "letter" and n > 0 for atom, n in common)
+    is_polynomial = all(algebra.atoms[atom].kind == Kind.LETTER and n > 0 for atom, n in common)
     saving = algebra.size(best) - algebra.size(factored)
     return factored if is_familiar or saving >= (4 if is_polynomial else 1) else best
 
@@ -43,7 +43,7 @@ def shortened(algebra: Algebra, form: Form) -> Form:
 def _cancelled(algebra: Algebra, term: Form) -> Form:
     """Take a factor out of a bracket where it cancels, as in (t⁴ + t²)/t⁶."""
     for atom, exponent in next(iter(term)):
-        if algebra.atoms[atom].kind == "bracket" and exponent.denominator == 1:
+        if algebra.atoms[atom].kind == Kind.BRACKET and exponent.denominator == 1:
             ((factors, _),) = term.items()
             inside = algebra.atoms[atom].inside[0]
             others = {other for other, n in factors if other != atom}
@@ -107,7 +107,7 @@ def _expanded(algebra: Algebra, form: Form) -> Form | None:
 
 def _can_open(algebra: Algebra, atom: int, exponent: Exact) -> bool:
     is_small = exponent.denominator == 1 and 0 < exponent <= _HIGHEST_POWER
-    return is_small and algebra.atoms[atom].kind == "bracket"
+    return is_small and algebra.atoms[atom].kind == Kind.BRACKET
 
 
 def _distributed(algebra: Algebra, left: Form, right: Form) -> Form:
@@ -121,10 +121,10 @@ def _without_squares(algebra: Algebra, form: Form) -> list[Form]:
     choices = []
     for number in sorted({atom for factors in form for atom, n in factors if n == 2}):
         atom = algebra.atoms[number]
-        if atom.kind != "call" or atom.name not in _SQUARES:
+        if atom.kind != Kind.CALL or atom.name not in _SQUARES:
             continue
         one, sign, name = _SQUARES[atom.name]
-        if (partner := algebra.find("call", name, *atom.inside)) is None:
+        if (partner := algebra.find(Kind.CALL, name, *atom.inside)) is None:
             continue
         square = constant(one) | {((partner, 2),): sign}
         choice = algebra.add(
@@ -140,7 +140,7 @@ def _without_squares(algebra: Algebra, form: Form) -> list[Form]:
 
 def _by_degree(algebra: Algebra, form: Form) -> Form:
     """Put a polynomial's highest powers first."""
-    if any(algebra.atoms[atom].kind != "letter" for factors in form for atom, _ in factors):
+    if any(algebra.atoms[atom].kind != Kind.LETTER for factors in form for atom, _ in factors):
         return form
     # The variable is the first atom.
     return dict(sorted(form.items(), key=lambda term: -dict(term[0]).get(0, 0)))

@@ -76,13 +76,10 @@ def readings(side: str, function: Function) -> list[Node]:
         raise TooLargeError(f"it holds more than {PENDING_DERIVATIVES} derivatives")
     tokens = _with_primes(_tokens(side, function))
     if not any(token.text == _MARK for token in tokens):
-        return list(dict.fromkeys([_tree(tokens, function), *_loose(side, tokens, function)]))
+        loose = () if _DERIVE in tokens else loose_readings(side, function)
+        return list(dict.fromkeys([_tree(tokens, function), *loose]))
     reaches = (None, _FACTOR_ENDS, _TERM_ENDS, frozenset[str]())
     return list(dict.fromkeys(_tree(_with_operands(tokens, ends), function) for ends in reaches))
-
-
-def _loose(side: str, tokens: list[Token], function: Function) -> Iterator[Node]:
-    return iter(()) if _DERIVE in tokens else loose_readings(side, function)
 
 
 def _tokens(side: str, function: Function) -> list[Token]:

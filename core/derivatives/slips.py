@@ -8,12 +8,20 @@ from typing import Any
 
 from core.common.limits import DEFINITION_NODES, FUNCTION_DEPTH, WORK_LINKS
 from core.derivatives.comparison import any_difference
-from core.derivatives.page import load_page
-from core.derivatives.prose import CANNOT_READ, Formula, formulas
+from core.derivatives.formulas import (
+    CANNOT_READ,
+    Formula,
+    Head,
+    defined_by,
+    formulas,
+    head_of,
+    is_doubted,
+    statements,
+)
 from core.derivatives.reading import OPERATOR, Function, read_variable
 from core.derivatives.rules import derive
 from core.derivatives.sides import paid_for, readings
-from core.derivatives.statements import Head, defined_by, head_of, is_doubted, statements
+from core.derivatives.vocabulary import load_vocabulary
 from core.expr.errors import UndecidedError, UnreadableError
 from core.expr.evaluate import Point
 from core.expr.tree import Node, depth, size, substitute, symbols
@@ -54,7 +62,7 @@ def _chains(work: list[Formula]) -> list[list[str]]:
         if is_doubted(formula.lead.rpartition(".")[2]):
             continue
         for sides in formula.statements:
-            is_reworded = len(sides) == 1 and load_page().rewording.search(formula.lead)
+            is_reworded = len(sides) == 1 and load_vocabulary().rewording.search(formula.lead)
             if chains and is_reworded:
                 chains[-1] += sides
             elif chains and len(sides) > 1 and _carries_on(chains[-1], sides[0]):

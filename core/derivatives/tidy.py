@@ -5,7 +5,7 @@ from fractions import Fraction
 from core.common.budget import Budget
 from core.common.exact import Exact
 from core.common.limits import DERIVATIVE_NODES
-from core.derivatives.forms import Algebra, Factors, Form, constant, scaled, value_of
+from core.derivatives.forms import Algebra, Factors, Form, Kind, constant, scaled, value_of
 from core.derivatives.shortening import shortened
 from core.expr.errors import TooLargeError
 from core.expr.factors import product
@@ -24,7 +24,8 @@ from core.expr.tree import (
 )
 
 _HALF = Fraction(1, 2)
-_ORDER = {"constant": 1, "letter": 2, "bracket": 4, "power": 5, "call": 6}  # within a product
+# Within a product. The variable comes third.
+_ORDER = {Kind.CONSTANT: 1, Kind.LETTER: 2, Kind.BRACKET: 4, Kind.POWER: 5, Kind.CALL: 6}
 _RATIOS = {"sin": ("cos", "tan"), "cos": ("sin", "cot"), "sinh": ("cosh", "tanh")}
 _AT_ZERO = dict.fromkeys(("sin", "tan", "sinh", "tanh", "asin", "atan"), 0) | {"cos": 1, "cosh": 1}
 
@@ -34,8 +35,8 @@ class Tidier:
 
     def __init__(self, variable: str, budget: Budget) -> None:
         self.algebra = Algebra(budget)
-        self.variable = self.algebra.atom("letter", variable)
-        self.e = self.algebra.lone("constant", "e")
+        self.variable = self.algebra.atom(Kind.LETTER, variable)
+        self.e = self.algebra.lone(Kind.CONSTANT, "e")
         self._forms: dict[int, tuple[Node, Form]] = {}  # the node is kept, so its id stays its own
         self._written: dict[int, Node] = {}
 
@@ -66,7 +67,7 @@ class Tidier:
             case Number(value):
                 return constant(value)
             case Symbol(name):
-                return algebra.lone("letter", name)
+                return algebra.lone(Kind.LETTER, name)
             case Product():
                 return algebra.multiply(*parts)
             case Sum():
@@ -80,7 +81,7 @@ class Tidier:
             case Call(name):
                 return self._call(name, *parts)
         assert isinstance(node, Constant)
-        return algebra.lone("constant", node.name)
+        return algebra.lone(Kind.CONSTANT, node.name)
 
     def _power(self, base: Form, exponent: Form) -> Form:
         if (value := value_of(exponent)) is not None:
@@ -88,7 +89,7 @@ class Tidier:
         inner = self.algebra.only_atom(exponent)
         if base == self.e and inner and inner.name == "ln":
             return inner.inside[0]
-        return base if value_of(base) == 1 else self.algebra.lone("power", "", base, exponent)
+        return base if value_of(base) == 1 else self.algebra.lone(Kind.POWER, "", base, exponent)
 
     def _call(self, name: str, x: Form, second: Form | None = None) -> Form:
         algebra = self.algebra
@@ -100,18 +101,18 @@ class Tidier:
             if name == "root":
                 return self._power(x, algebra.power(second, -1))
             if second != self.e:
-                return algebra.lone("call", name, x, second)
+                return algebra.lone(Kind.CALL, name, x, second)
         if name in ("ln", "log"):
             name, inner = "ln", algebra.only_atom(x)
             if x == self.e or value_of(x) == 1:
                 return constant(int(x == self.e))
             if len(x) > 1:
-                algebra.atom("bracket", "", x)  # it is about to be a denominator
-            if inner and inner.kind == "power" and inner.inside[0] == self.e:
+                algebra.atom(Kind.BRACKET, "", x)  # it is about to be a denominator
+            if inner and inner.kind == Kind.POWER and inner.inside[0] == self.e:
                 return inner.inside[1]
         if not x and name in _AT_ZERO:
             return constant(_AT_ZERO[name])
-        return algebra.lone("call", name, x)
+        return algebra.lone(Kind.CALL, name, x)
 
     def _write(self, form: Form) -> Node:
         terms = [self._term(factors, amount) for factors, amount in form.items()]
@@ -139,14 +140,14 @@ class Tidier:
             atom, exponent = algebra.atoms[place], exponents.get(place, 0)
             if exponent.denominator > 1 or exponent <= 0:
                 continue
-            if atom.kind == "call" and atom.name in _RATIOS:
+            if atom.kind == Kind.CALL and atom.name in _RATIOS:
                 below, ratio = _RATIOS[atom.name]
-                partner = algebra.find("call", below, *atom.inside)
+                partner = algebra.find(Kind.CALL, below, *atom.inside)
                 if partner is not None and exponents.get(partner) == -exponent:
                     del exponents[place], exponents[partner]
-                    whole = algebra.atom("call", ratio, *atom.inside)
+                    whole = algebra.atom(Kind.CALL, ratio, *atom.inside)
                     exponents[whole] = exponents.get(whole, 0) + exponent
-            elif atom.kind == "power":
+            elif atom.kind == Kind.POWER:
                 self._gather(place, exponents)
         return {atom: exponent for atom, exponent in exponents.items() if exponent}
 
@@ -157,33 +158,33 @@ class Tidier:
         base, parts = algebra.atoms[place].inside[0], {}
         for other, exponent in exponents.items():
             atom = algebra.atoms[other]
-            if atom.kind == "power" and atom.inside[0] == base and exponent > 0:
+            if atom.kind == Kind.POWER and atom.inside[0] == base and exponent > 0:
                 parts[other] = scaled(atom.inside[1], exponent)
-            elif atom.kind == "letter" and atom is algebra.only_atom(base):
+            elif atom.kind == Kind.LETTER and atom is algebra.only_atom(base):
                 parts[other] = constant(exponent)
         if len(parts) == 1:
             return
         for other in parts:
             del exponents[other]
         if total := algebra.add(parts.values()):
-            whole = algebra.atom("power", "", base, total)
+            whole = algebra.atom(Kind.POWER, "", base, total)
             exponents[whole] = exponents.get(whole, 0) + 1
 
     def _rank(self, factor: tuple[int, Exact]) -> tuple[int, bool, str]:
         """Return the key that puts factors in their usual order."""
         place, exponent = factor
         atom = self.algebra.atoms[place]
-        if atom.kind == "bracket" and value_of(atom.inside[0]) is not None:
+        if atom.kind == Kind.BRACKET and value_of(atom.inside[0]) is not None:
             return 0, False, ""
         is_variable = place == self.variable or (
-            atom.kind == "power" and atom.inside[0] == {((self.variable, 1),): 1}
+            atom.kind == Kind.POWER and atom.inside[0] == {((self.variable, 1),): 1}
         )
-        letter = atom.name if atom.kind == "letter" else ""
+        letter = atom.name if atom.kind == Kind.LETTER else ""
         return 3 if is_variable else _ORDER[atom.kind], exponent.denominator > 1, letter
 
     def _raised(self, place: int, exponent: Exact) -> Node:
         atom = self.algebra.atoms[place]
-        if exponent != 1 and atom.kind == "power" and exponent.denominator == 1:
+        if exponent != 1 and atom.kind == Kind.POWER and exponent.denominator == 1:
             base, inner = atom.inside
             return Power(self._write(base), self._write(scaled(inner, exponent)))
         if place not in self._written:
@@ -195,9 +196,9 @@ class Tidier:
         return node if exponent == 1 else Power(node, number(exponent))
 
 
-def _atom_node(kind: str, name: str, inside: tuple[Node, ...]) -> Node:
-    if kind == "call":
+def _atom_node(kind: Kind, name: str, inside: tuple[Node, ...]) -> Node:
+    if kind == Kind.CALL:
         return Call(name, inside)
-    if kind == "power":
+    if kind == Kind.POWER:
         return Power(*inside)
-    return inside[0] if inside else Symbol(name) if kind == "letter" else Constant(name)
+    return inside[0] if inside else Symbol(name) if kind == Kind.LETTER else Constant(name)

@@ -2,9 +2,12 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+import filelock
 
 from core.common.console import progress
 from core.common.errors import InputError
@@ -14,7 +17,7 @@ from core.evals.report import FILE, Report, StoredReport, encoded, read_report
 from core.evals.responses.saved import JOURNAL
 from core.evals.scoring import Outcome
 from core.evals.verdicts import UNANSWERED
-from core.files.output import Guard, drafted, mostly_within
+from core.files.output import Guard, drafted, mostly_within, writing
 from core.pages.document import is_page
 
 
@@ -95,3 +98,19 @@ def _gives(outcome: Outcome, answer: str) -> bool:
     if "answer" not in outcome.row:
         return answer in (outcome.shown.response or "")
     return re.findall("[0-9]+", answer) == re.findall("[0-9]+", outcome.row["answer"])
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    """Create a folder, and keep other runs out of it. The lock dies with its process."""
+    lock = filelock.FileLock(folder / ".lock", blocking=False)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            raise InputError(f"another run is writing to {folder}") from None
+    try:
+        yield
+    finally:
+        lock.release()

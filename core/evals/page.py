@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from core.common.canonical import json_line, read_exact
+from core.common.decimals import counted
 from core.evals.intervals import bounded_mean, wilson
 from core.evals.report import Report
 from core.evals.scoring import Outcome
@@ -56,8 +57,7 @@ def _score(report: Report) -> Rate:
 
 def _mean_of(name: str, scores: Sequence[Fraction]) -> Rate:
     mean = sum(scores) / len(scores)
-    cases = "case" if len(scores) == 1 else "cases"
-    return Rate(name, mean, *bounded_mean(scores), f"over {len(scores):,} {cases}")
+    return Rate(name, mean, *bounded_mean(scores), f"over {counted(len(scores), 'case')}")
 
 
 def _chart(axis: str, groups: Mapping[str, Mapping[str, Any]]) -> Chart:

@@ -1,9 +1,7 @@
 """`python -m core.evals.run LANE/VERSION`: run a lane, write its report and apply its gate."""
 
 import json
-import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import fields
 from itertools import zip_longest
 from pathlib import Path
@@ -17,6 +15,7 @@ from core.cli.launch import Exit, launch
 from core.cli.options import POSITIVE, encoding_option_named
 from core.common.console import say, warn
 from core.common.errors import InputError
+from core.evals import manifest, page, report, runner, summary
 from core.evals.models.model import Model
 from core.files.text import Encoding, read_text
 
@@ -83,9 +82,6 @@ def run(
     **given: Any,
 ) -> Exit:
     """Run a lane, write its report.json and report.html, and apply its gate."""
-    # These load the engine, which `--help` does not need.
-    from core.evals import manifest, page, report, runner, summary
-
     request = {name: given.pop(name) for name in _OF_MODEL}
     asked = Model(model or "", extra_body=_json(extra_body or "{}"), **request)
     if model is None and asked != Model(""):
@@ -94,14 +90,13 @@ def run(
     # Read before the run, since --out may be the lane's own folder.
     committed = found.folder / report.FILE
     expected = read_text(committed) if check and committed.is_file() else None
-    with _warnings_shown():
-        result = runner.evaluate(
-            lane,
-            model=None if model is None else asked,
-            encoding=encoding.name,
-            responses_encoding=responses_encoding.name if responses_encoding else None,
-            **given,
-        )
+    result = runner.evaluate(
+        lane,
+        model=None if model is None else asked,
+        encoding=encoding.name,
+        responses_encoding=responses_encoding.name if responses_encoding else None,
+        **given,
+    )
     summary.show_summary(result)
     difference = _difference(committed, expected, report.encoded(result)) if check else None
     if difference:
@@ -116,21 +111,6 @@ def run(
     if result["unreadable"]:
         return Exit.UNUSABLE
     return Exit.PASSED if result["exit_criterion"]["passed"] and not difference else Exit.FAILED
-
-
-class _Terminal(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        warn(record.getMessage())
-
-
-@contextmanager
-def _warnings_shown() -> Iterator[None]:
-    logger, handler = logging.getLogger("core.evals"), _Terminal()
-    logger.addHandler(handler)
-    try:
-        yield
-    finally:
-        logger.removeHandler(handler)
 
 
 def _difference(path: Path, expected: str | None, found: bytes) -> str | None:

@@ -14,7 +14,7 @@ from core.common.console import progress
 from core.common.errors import InputError
 from core.evals.cases import Cases
 from core.evals.data import data_name, has_own_cases, load_cases, refuse_repeated_ids
-from core.evals.folder import Folder
+from core.evals.folder import Folder, sole_writer
 from core.evals.lane import Lane
 from core.evals.lanes import open_lane
 from core.evals.leaderboard.early_stop import TOP, Race, race_for
@@ -31,7 +31,7 @@ from core.evals.responses.loading import Source, load_responses
 from core.evals.responses.store import Responses
 from core.evals.scoring import Outcome, mark_case, solve_case
 from core.evals.variants import with_originals
-from core.files.output import Guard, sole_writer
+from core.files.output import Guard
 from core.files.rows import Layout, RowError, short_name
 from core.files.text import UTF_8, Encoding
 from core.grading.inputs import read_tolerance

@@ -90,24 +90,6 @@ def _sync(stream: IO[bytes]) -> None:
 
 
 @contextmanager
-def sole_writer(folder: Path) -> Iterator[None]:
-    """Create a folder, and keep other runs out of it. The lock dies with its process."""
-    import filelock  # which loads asyncio, and few commands lock anything
-
-    lock = filelock.FileLock(folder / ".lock", blocking=False)
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            raise InputError(f"another run is writing to {folder}") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-@contextmanager
 def csv_writer(path: Path, header: Sequence[str]) -> Iterator[Callable[[Sequence[object]], None]]:
     """Yield the call that adds a row to a CSV, in which a spreadsheet will run no formula."""
 

@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from textwrap import wrap
 
+import networkx as nx
+
 from core.engine.model.graph import MathProblemGraph, Operation, OperationKind, Quantity
 from core.engine.model.proof import Proof, support
 from core.engine.units import with_definitions
@@ -94,8 +96,6 @@ def draw(proof: Proof) -> Drawing | None:
 
 def _merged(graph: MathProblemGraph, used: frozenset[int]) -> MathProblemGraph:
     """Draw once each amount that has several names, and leave out what only passes it on."""
-    import networkx as nx  # slow to import, and grading does without it
-
     quantities = graph.quantities
     equal = [op for op in graph.operations if op.kind is OperationKind.EQUAL]
     renamings: nx.Graph[int] = nx.Graph(
@@ -123,8 +123,6 @@ def _merged(graph: MathProblemGraph, used: frozenset[int]) -> MathProblemGraph:
 
 def _rows(graph: MathProblemGraph, edges: Sequence[Edge]) -> dict[Node, int]:
     """Put each node just above the first that needs it. Relations may form a cycle."""
-    import networkx as nx
-
     network: nx.DiGraph[Node] = nx.DiGraph(edges)
     shown = (q for q in graph.quantities if q.value is not None or q.id == graph.target)
     network.add_nodes_from(("quantity", quantity.id) for quantity in shown)

@@ -9,7 +9,7 @@ from core.common.errors import Span
 from core.common.numerals import read_decimal
 from core.engine.units import Unit
 from core.grading.vocabulary import UNITS
-from core.working.page import CUES, CUSTOMARY, MODULI
+from core.working.vocabulary import CUES, CUSTOMARY, MODULI
 
 _REACH = 200  # characters on each side of an equation, in which words about it are looked for
 _MOST_MODULI = 20

@@ -11,10 +11,10 @@ from core.common.limits import RESPONSE_CHARACTERS
 from core.engine.model.proof import Proof, support
 from core.working.context import conversions, units_in
 from core.working.equations import Equation, find_equations
-from core.working.page import NAMING
 from core.working.sides import value_of
 from core.working.slips import Slip
 from core.working.tokens import Kind, Token, tokenize
+from core.working.vocabulary import NAMING
 
 _COMMON = frozenset(map(Fraction, (0, 1, 100)))  # any working may use these, as for a percentage
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from core.common.errors import Span
 from core.common.numerals import CARDINALS, SCALES, denominator
-from core.working.page import CLAUSE, JOINING, NAMING, OPERATING, SCALING, TRANSPARENT
 from core.working.sides import VALUE_ENDS, Side, runs
 from core.working.tokens import Kind, Token, tokenize
+from core.working.vocabulary import CLAUSE, JOINING, NAMING, OPERATING, SCALING, TRANSPARENT
 
 _LEAD_WORDS = 5  # "half of the sum of": so many words before a side may act on it
 _NEIGHBOUR_WORDS = 4  # "2 boxes of", "out of": so many may join an amount to a side

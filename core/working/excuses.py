@@ -12,9 +12,9 @@ from itertools import product
 from core.grading.vocabulary import UNITS
 from core.working.context import Context, conversions
 from core.working.equations import Equation
-from core.working.page import CUES, EMPTY
 from core.working.sides import NEGLIGIBLE, Piece, Side, value_of
 from core.working.tokens import Kind
+from core.working.vocabulary import CUES, EMPTY
 
 _ESTIMATE = Fraction(1, 4)  # how far off, as a share, a round number after "≈" may be
 _CLOSE_ESTIMATE = Fraction(1, 100)  # and any other

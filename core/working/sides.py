@@ -16,8 +16,8 @@ from core.expr.errors import UndecidedError, UndefinedError, UnreadableError, st
 from core.expr.evaluate import evaluate
 from core.expr.reader import read
 from core.grading.vocabulary import UNITS
-from core.working.page import ALTERING, CLAUSE, EMPTY, MULTIPLIERS, OPERATORS
 from core.working.tokens import Kind, Token
+from core.working.vocabulary import ALTERING, CLAUSE, EMPTY, MULTIPLIERS, OPERATORS
 
 _LABEL_WORDS = 6  # "$7 for his daily subway fare + ..."
 _IRRATIONAL_DIGITS = 40  # to which a root or π is taken, far past what anyone writes

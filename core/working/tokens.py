@@ -11,7 +11,7 @@ from typing import NamedTuple
 from core.expr.notation import load_notation
 from core.expr.terminals import is_word
 from core.grading.vocabulary import is_unit
-from core.working.page import EQUALS, MULTIPLIERS, OPERATORS, SHORT
+from core.working.vocabulary import EQUALS, MULTIPLIERS, OPERATORS, SHORT
 
 
 class Kind(Enum):

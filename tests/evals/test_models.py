@@ -325,7 +325,7 @@ def test_a_file_that_is_not_ours_is_left_alone(ask, content):
 def test_two_runs_cannot_share_a_folder_but_a_killed_one_frees_it(ask, capsys):
     script = """
 from pathlib import Path
-from core.files.output import sole_writer
+from core.evals.folder import sole_writer
 with sole_writer(Path("out")):
     input("held\\n")
 """

@@ -149,7 +149,8 @@ class LabelledProblems(WordLane[Labels]):
         shown = super().shown(case, mark)
         if not case.key.is_corrected:
             return shown
-        return replace(shown, key=f"{shown.key}, not {written(case.key.published[0]) or 'no answer'}")
+        published = written(case.key.published[0]) or "no answer"
+        return replace(shown, key=f"{shown.key}, not {published}")
 
     def _against(self, key: Label, case: Case[Labels], response: str) -> Mark:
         """Judge by one key. The engine refuses what it cannot read, but a model makes a claim."""

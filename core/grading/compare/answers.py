@@ -40,7 +40,6 @@ _COUNTERS = frozenset("kmn")  # letters that by custom stand for whole numbers
 _VARIABLES = frozenset({*"stuxyz", "theta"})  # beside which a constant is one of integration
 _CONSTANT = re.compile("[ACcKkD](?:_[01])?")
 _NUMBERED_CONSTANT = re.compile("[Cc]_[0-9]")
-_HALF_DAY = 12 * 3600  # seconds
 _OTHER_KIND = "the answer is not of the gold's kind"
 
 
@@ -156,9 +155,7 @@ def _united(node: Node) -> list[Node]:
 def _times_differ(gold: Answer, given: Answer, comparison: Comparison) -> str | None:
     """Compare times of day. If both may be ratios, the two readings must agree."""
     assert gold.clock and given.clock
-    # Like a unit, "p.m." may be left out.
-    period = 2 * _HALF_DAY if gold.clock.half_known and given.clock.half_known else _HALF_DAY
-    as_times = "the times differ" if (gold.clock.seconds - given.clock.seconds) % period else None
+    as_times = None if gold.clock.agrees_with(given.clock) else "the times differ"
     if is_group(gold.tree, "ratio") and is_group(given.tree, "ratio"):
         is_padded = gold.clock.seconds == given.clock.seconds  # 03:45 and 3:45
         if not as_times and is_padded:

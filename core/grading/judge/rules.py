@@ -22,7 +22,6 @@ from core.grading.read.notations import Clock
 Claim = str | Numeric | None
 
 _CENT = Fraction(1, 100)
-_HALF_DAY = 12 * 3600  # seconds
 _SHORT = 10**4  # a decimal of up to four places is short: nobody needs to round 0.0625
 _FLOAT_ERROR = Fraction(1, 10**15)  # relative: a float holds 15 digits
 _MOST_FLOAT_ERROR = Fraction(1, 10**7)  # so that a large number still has to be right in full
@@ -128,9 +127,9 @@ def _compare(question: Question, answer: Amount, claim: Amount) -> Ruling:
 def _is_same_time(time: Clock, claim: Amount) -> bool:
     """Tell whether a claim is a time of day. It may leave out "p.m.", or the ":00" of 4:00."""
     if claim.clock is None:
-        return claim.value in range(1, 13) and (time.seconds - claim.number * 3600) % _HALF_DAY == 0
-    period = _HALF_DAY * (1 + (time.half_known and claim.clock.half_known))
-    return (time.seconds - claim.clock.seconds) % period == 0
+        is_hour = claim.value in range(1, 13)
+        return is_hour and time.agrees_with(Clock(int(claim.number) * 3600, half_known=False))
+    return time.agrees_with(claim.clock)
 
 
 def _in_like_units(

@@ -49,6 +49,11 @@ class Clock(Node):
     seconds: int  # after midnight, or after either twelve if the half of the day is not known
     half_known: bool
 
+    def agrees_with(self, other: "Clock") -> bool:
+        """Say whether two times are the same. Like a unit, "p.m." may be left out."""
+        hours = 24 if self.half_known and other.half_known else 12
+        return (self.seconds - other.seconds) % (hours * 3600) == 0
+
 
 @dataclass(frozen=True, slots=True)
 class Numeral(Node):

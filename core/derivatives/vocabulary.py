@@ -13,7 +13,7 @@ from core.expr.tree import Node
 
 
 @dataclass(frozen=True)
-class Page:
+class Vocabulary:
     """The contents of derivatives.toml."""
 
     derivatives: Mapping[str, tuple[str, Node]]  # a function's rule, and its derivative at u
@@ -30,7 +30,7 @@ class Page:
 
 
 @cache
-def load_page() -> Page:
+def load_vocabulary() -> Vocabulary:
     """Load derivatives.toml, and compile its patterns."""
     data = tomllib.loads(read_data("derivatives.toml"))
     entries: dict[str, Any] = {key: frozenset(words) for key, words in data["words"].items()}
@@ -41,4 +41,4 @@ def load_page() -> Page:
         for rule, formulas in data["derivatives"].items()
         for name, formula in formulas.items()
     }
-    return Page(derivatives, **entries)
+    return Vocabulary(derivatives, **entries)
