@@ -88,6 +88,10 @@ class Columns:
         """Say whether a phrase names no thing, but what is measured of things: "legs"."""
         return phrase.noun in self.measuring and not (phrase.modifiers or phrase.of)
 
+    def is_money(self, amount: Phrase) -> bool:
+        """Say whether an amount is a sum of money, and no rate."""
+        return self._sort(amount) == _MONEY and not is_rate(amount)
+
     def _lists(self, name: str, word: str) -> bool:
         called, members = self.columns[name].called, self.lexicon.nouns.members
         return word in called or any(word in members(c) for c in called if c.endswith("_verb"))
@@ -112,7 +116,8 @@ class Columns:
             if is_rate(amount):
                 is_name = amount.noun == "percent" or amount.of and amount.of.size  # "the $9 tea"
                 bottom = None if is_name else self.sorts.get(column.per)
-                if not column.per or bottom not in (None, self._bottom(amount)):
+                is_periodic = amount.noun == "percent" and amount.per
+                if not column.per or is_periodic or bottom not in (None, self._bottom(amount)):
                     return False
             elif column.per and self._sort(amount) and self.sorts.get(column.per) != COUNT:
                 return False

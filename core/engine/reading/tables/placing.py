@@ -70,6 +70,8 @@ class Placing:
             self._bring_up(clause, loose)
         for row in self._named(clause)[:1]:
             self.rows.turn_to(row, clause.sentence)
+            if loose and not row.words and not row.key and not clause.own:
+                aliases += self._further_name(clause)
             for naming in (n for n in aliases if not n.rows):  # "going east"
                 naming.rows, row.words = [row], row.words | self.rows.telling(naming.phrase)
             row.key = row.key or next((key_of(a) for a in loose if self._is_rate(a)), None)
@@ -161,6 +163,13 @@ class Placing:
         named = [naming for naming in clause.namings if self._may_be_row(naming)]
         nameless = Naming(Phrase(clause.span, determiner="another"))
         return alike + [n for n in (*named, nameless) if self._role(n, clause) in roles]
+
+    def _further_name(self, clause: TableClause) -> list[Naming]:
+        """Return the phrase, if any, that names the row of "part | in bonds | at 6%"."""
+        placed = [n for n in clause.namings if self._may_be_row(n) and n is not clause.subject]
+        is_sure = any(n.rows and is_surely_a_row(n.phrase) for n in clause.namings)
+        options = [[], *([naming] for naming in placed if is_sure and self.table.subject != "own")]
+        return self.story.choose(options, clause.span, lambda o: f"as name {options.index(o) + 1}")
 
     def _role(self, naming: Naming, clause: TableClause) -> str:
         if naming not in clause.namings:

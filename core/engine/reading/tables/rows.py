@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
+from core.engine.model.forms import Overlap
 from core.engine.model.statements import Cell, Phrase
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.agreement import Agreement, written
@@ -106,6 +107,8 @@ class Rows:
         head = self._head(phrase)
         if phrase.plural and not self.lexicon.nouns.is_person(head):  # dogs are no dog owners
             found = [row for row in found if row.noun in ("", head) or not head]
+        if phrase.plural and phrase.determiner == "the":  # "the balls" are not a ball
+            found = [row for row in found if row.is_plural or not row.noun]
         if words and len(found) > 1:
             raise MisreadingError("this may be of either thing", phrase.span)
         return found if words else []
@@ -113,12 +116,15 @@ class Rows:
     def is_common(self, phrase: Phrase) -> bool:
         """Say whether a phrase may stand for all the rows, as "fruit" does for figs and plums."""
         words, includes = self.telling(phrase), self.agreement.includes
-        is_common = all(
-            word in self.lexicon.nouns.members("any_member")
-            or self.rows
-            and all(any(includes(word, own) for own in r.words) for r in self.rows)
-            for word in words - self._common()
-        )
+        members, relate = self.lexicon.nouns.members, self.lexicon.relate
+
+        def takes_in(word: str, row: Row) -> bool:
+            is_apart = row.noun and relate(row.noun, word) is Overlap.APART
+            is_general = word in members("any_member") or word in members("any_of_a_sort") and not is_apart
+            return is_general or any(includes(word, own) for own in row.words)
+
+        own = words - self._common()
+        is_common = all(self.rows and all(takes_in(w, row) for row in self.rows) for w in own)
         self.called |= words if is_common else set()
         return is_common
 

@@ -11,7 +11,7 @@ from core.engine.lexicon.tables import ANY_VERB, Table
 from core.engine.model.statements import Phrase, Topic, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.tables.clauses import Clauses, Naming, TableClause
-from core.engine.reading.tables.columns import Columns, is_rate
+from core.engine.reading.tables.columns import Columns
 from core.engine.reading.tables.rows import Mention, Rows
 
 _SORTS = ("person", "time", "occasion", "venue")  # a setting has one of each, and one other thing
@@ -142,13 +142,11 @@ class Setting:
             self._add(phrase, clause)
 
     def _may_be_setting(self, naming: Naming, clause: TableClause) -> bool:
-        """Say whether a phrase is no further kind, no other thing paid for, and no quality."""
+        """Say whether a phrase can be no further kind of thing, and no quality: "are brown"."""
         phrase = naming.phrase
         if phrase.plural:
             is_purpose = Mark.PURPOSE in phrase.marks and not any(a.number for a in clause.amounts)
             return is_purpose or naming is clause.subject and self.table.subject == "shared"
-        if Mark.PURPOSE in phrase.marks and self.is_buying and not self._is_told(phrase):
-            return not any(a.noun and a.number and not is_rate(a) for a in clause.amounts)
         is_placed = Mark.SETTING in phrase.marks or not self.is_open
         return bool(is_placed or phrase.determiner or phrase.name or phrase.modifiers)
 
@@ -160,7 +158,9 @@ class Setting:
         has_rival = any(own == sort and told is not clause for own, _, told in self.phrases)
         is_doer = sort == "venue" and clause.subject and clause.subject.phrase is phrase
         is_late = self.is_settled and not is_doer or self._asks(clause)
-        if has_rival or is_late and not (sort == "occasion" and phrase.determiner == "the"):
+        is_paid = any(a.number and self.columns.is_money(a) for a in clause.amounts)
+        is_bought = self.is_buying and is_paid and sort in ("", "occasion") and Mark.SETTING in phrase.marks
+        if has_rival or is_bought or is_late and not (sort == "occasion" and phrase.determiner == "the"):
             raise MisreadingError("this is not what was told of", phrase.span)
         self.phrases.append((sort, self.rows.telling(phrase), clause))
 
@@ -193,7 +193,7 @@ class Setting:
         words, includes = self.rows.telling(phrase), self.rows.agreement.includes
         return any(
             words == told
-            or phrase.determiner != "a"
+            or phrase.determiner not in ("a", "this")
             and all(
                 any(own.endswith(word) or includes(word, own) for own in told) for word in words
             )
