@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from core.common.errors import MisreadingError, Span, unsupported
+from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.model.forms import Amount, Relation
 from core.engine.model.statements import Number, Phrase, Term, Unknown
 from core.engine.reading.amounts.formulas import add_relation
@@ -17,6 +17,7 @@ RESULT = "result"  # the name of the last step of a calculation
 _EACH, _PREVIOUS = "each", "previous"  # the names by which a condition knows a puzzle's numbers
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _EXTREMES = {"lowest": "smaller", "highest": "larger"}  # with the relation that finds it in a pair
+_OF_MANY = {"lowest": "least", "highest": "greatest"}
 _DIGITS = ("hundreds", "tens", "ones")
 _NUMERALS = {2: "two_digits", 3: "three_digits"}  # the relations between digits and their number
 _LONGEST_RUN = 50  # of consecutive numbers; a longer one is refused
@@ -39,11 +40,14 @@ class Puzzle(Component):
         self.digits: list[Amount] = []  # of the only number, from the left
         self.last: Amount | None = None  # the one from which "the other" differs
         self.owners: dict[str, str] = {}  # the name and the pronoun of whoever has the number
+        self.first: Span | None = None  # where "a number" was brought up
         self.is_rising = False
         self.is_counted = False  # the text has said how many numbers there are
 
     def amounts(self, unknown: Unknown) -> list[Amount]:
         """Return the amounts that a phrase stands for, making them if they are new."""
+        if unknown.pronoun and RESULT not in self.named and self._is_at_hand(unknown.span):
+            return [self._only(unknown)]
         if unknown.name:
             return [self._by_name(unknown)]
         if unknown.owner:
@@ -62,6 +66,11 @@ class Puzzle(Component):
             self._spell_out(found, unknown.size.number)
         self._impose(unknown.conditions, found)
         return found
+
+    def _is_at_hand(self, span: Span) -> bool:
+        """Say whether "it" is the number: one with digits, or "a number" of the same sentence."""
+        is_near = self.first and "." not in self.story.text[self.first.end : span.start]
+        return bool(self.digits or is_near)
 
     def _check_owner(self, owner: Phrase, span: Span) -> None:
         """Refuse the numbers of two people: "Ann's number" is not "Bo's number", nor "his"."""
@@ -114,6 +123,10 @@ class Puzzle(Component):
     def _only(self, unknown: Unknown) -> Amount:
         """Return "the number", which may be the only letter of an equation."""
         letters = [amount for name, amount in self.named.items() if len(name) == 1]
+        if unknown.determiner == "a" and self.first not in (None, unknown.span):
+            raise ambiguous("this may be the same number, or another", unknown.span)
+        if unknown.determiner == "a":
+            self.first = unknown.span
         if not letters or unknown.determiner == "a":
             self._grow(1, unknown)
         if len(found := self.numbers + letters) > 1:
@@ -208,8 +221,10 @@ class Puzzle(Component):
             return numbers[:size] if word == "lowest" else numbers[-size:]
         if self.is_rising and len(numbers) % 2:
             return [numbers[len(numbers) // 2]]
-        if len(numbers) != 2 or word not in _EXTREMES:
+        if word not in _EXTREMES or size > 1:
             raise unsupported("which number this is", span)
+        if len(numbers) > 2:
+            return [add_relation(self.story, _OF_MANY[word], {"of": numbers}, span)]
         pair = {"left": numbers[:1], "right": numbers[1:]}
         return [add_relation(self.story, _EXTREMES[word], pair, span)]
 
@@ -234,7 +249,8 @@ class Puzzle(Component):
             digits = {name: self.story.unknown(size.span, "", whole=True) for name in names}
             self.digits = [self.story.name(d, f"the {name} digit") for name, d in digits.items()]
             self.story.equate(numbers[0], self._written(self.digits, size.span), size.span)
-            add_relation(self.story, "leading_digit", {"of": self.digits[:1]}, size.span)
+            slots = {"of": self.digits[:1], "number_of_digits": self.digits, "numeral": numbers}
+            add_relation(self.story, "leading_digit", slots, size.span)
         self.story.tally(size, self.digits)
 
     def _written(self, digits: list[Amount], span: Span) -> Amount:

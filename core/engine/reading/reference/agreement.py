@@ -88,13 +88,16 @@ class Agreement:
         if first.pronoun in GENDERS and phrase.name and not phrase.noun:
             first = self.first[name] = phrase  # "her son", and then "Ann's son"
         is_same = self.is_short_for(phrase, first) and self._is_same_person(name, phrase)
+        if Mark.ANOTHER in phrase.marks:  # "a jacket" need not be the red jacket
+            is_same = is_same and self.words(phrase) == self.words(first)
         if not (is_same and self._is_as_many(name, phrase)):
             raise MisreadingError(f"this is not the {name} that was told of", topic.span)
 
     def is_short_for(self, phrase: Phrase, full: Phrase) -> bool:
         """Say whether a phrase calls a thing by one of its nouns, and says nothing new of it."""
         is_called = self._all_among(self._nouns(phrase), self._nouns(full))
-        return is_called and self._all_among(self.words(phrase), self.words(full))
+        is_real = self.members("likeness").isdisjoint(self.standard(full.modifiers) - self.words(phrase))
+        return is_called and is_real and self._all_among(self.words(phrase), self.words(full))
 
     def _nouns(self, phrase: Phrase) -> frozenset[str]:
         owner = phrase.owner
@@ -123,8 +126,9 @@ class Agreement:
         """Return the speaker or the gender that a phrase shows, or that whoever has it does."""
         if phrase.pronoun in _SPEAKERS:
             return phrase.pronoun
-        if phrase.of and not phrase.of.noun:
-            return self._person(phrase.of)
+        holder = phrase.of or phrase.owner
+        if holder and not (phrase.pronoun or is_animate(phrase, self.lexicon)):
+            return self._person(holder)
         if phrase.others:
             return ""
         shown = GENDERS.get(phrase.pronoun) or self.lexicon.genders.get(phrase.name.lower())
@@ -142,6 +146,8 @@ class Agreement:
         else:
             is_many = phrase.plural and phrase.determiner == "the"
             is_other = is_many and first.noun == phrase.noun and not first.plural
+            # "The shirts cost $60" may be of them all.
+            is_other |= is_each and phrase.plural and first.plural and Mark.DEFINITE in first.marks
         if phrase.noun and is_each and phrase.plural:
             self.counted.add(topic)
         return not phrase.noun or not (is_other or _is_content(phrase, first))
