@@ -96,7 +96,9 @@ class Agreement:
     def is_short_for(self, phrase: Phrase, full: Phrase) -> bool:
         """Say whether a phrase calls a thing by one of its nouns, and says nothing new of it."""
         is_called = self._all_among(self._nouns(phrase), self._nouns(full))
-        is_real = self.members("likeness").isdisjoint(self.standard(full.modifiers) - self.words(phrase))
+        is_real = self.members("likeness").isdisjoint(
+            self.standard(full.modifiers) - self.words(phrase)
+        )
         return is_called and is_real and self._all_among(self.words(phrase), self.words(full))
 
     def _nouns(self, phrase: Phrase) -> frozenset[str]:

@@ -120,7 +120,9 @@ class Rows:
 
         def takes_in(word: str, row: Row) -> bool:
             is_apart = row.noun and relate(row.noun, word) is Overlap.APART
-            is_general = word in members("any_member") or word in members("any_of_a_sort") and not is_apart
+            is_general = (
+                word in members("any_member") or word in members("any_of_a_sort") and not is_apart
+            )
             return is_general or any(includes(word, own) for own in row.words)
 
         own = words - self._common()

@@ -159,8 +159,15 @@ class Setting:
         is_doer = sort == "venue" and clause.subject and clause.subject.phrase is phrase
         is_late = self.is_settled and not is_doer or self._asks(clause)
         is_paid = any(a.number and self.columns.is_money(a) for a in clause.amounts)
-        is_bought = self.is_buying and is_paid and sort in ("", "occasion") and Mark.SETTING in phrase.marks
-        if has_rival or is_bought or is_late and not (sort == "occasion" and phrase.determiner == "the"):
+        is_bought = (
+            self.is_buying and is_paid and sort in ("", "occasion") and Mark.SETTING in phrase.marks
+        )
+        if (
+            has_rival
+            or is_bought
+            or is_late
+            and not (sort == "occasion" and phrase.determiner == "the")
+        ):
             raise MisreadingError("this is not what was told of", phrase.span)
         self.phrases.append((sort, self.rows.telling(phrase), clause))
 
