@@ -67,7 +67,7 @@ class Drawing:
 def draw(proof: Proof) -> Drawing | None:
     """Lay out a proof's graph, or return None if it is too large to read."""
     used = support(proof.graph, proof.steps)
-    graph = _merged(proof.graph, used)
+    graph = _merged(_without_dead_ends(proof), used)
     given = {quantity.id for quantity in graph.quantities if quantity.value is not None}
     if len(given.union(*(op.quantities for op in graph.operations))) > _MOST_QUANTITIES:
         return None
@@ -92,6 +92,16 @@ def draw(proof: Proof) -> Drawing | None:
     width = max(x for x, _ in places.values()) + _COLUMN // 2
     height = max(y for _, y in places.values()) + _BOX + 4
     return Drawing(width, height, shapes, "".join(_curve(edge, places) for edge in edges))
+
+
+def _without_dead_ends(proof: Proof) -> MathProblemGraph:
+    """Leave out each operation that no step uses, and that has an amount which stays unknown."""
+    graph = proof.graph
+    needed = {premise.operation for step in proof.steps for premise in step.premises}
+    known = {q.id for q in graph.quantities if q.value is not None}
+    known |= {step.quantity for step in proof.steps}
+    kept = (op for op in graph.operations if op.id in needed or known.issuperset(op.quantities))
+    return replace(graph, operations=tuple(kept))
 
 
 def _merged(graph: MathProblemGraph, used: frozenset[int]) -> MathProblemGraph:

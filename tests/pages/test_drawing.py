@@ -33,6 +33,12 @@ def test_a_subtraction_reads_left_to_right_and_downwards():
     assert (answer.role, shapes["4 plums"].role) == ("target", "unused")
 
 
+def test_what_is_neither_known_nor_needed_is_not_drawn():
+    text = "A box holds 6 eggs. Mia buys 4 boxes. Each egg costs $0.25. How much does she pay?"
+    drawn = sorted(shape.text for shape in draw(solve(text).typed_proof).shapes)
+    assert drawn == ["$0.25 per egg", "$6", "24 eggs", "4 boxes", "6 eggs per box", "×", "×"]
+
+
 @pytest.mark.parametrize(
     ("relations", "given"),
     [
