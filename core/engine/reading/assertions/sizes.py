@@ -1,4 +1,4 @@
-"""Sizes that a clause tells in passing: "a 250-page book", "a bill of $58", "in 7 rows of 9"."""
+"""Sizes that a clause tells in passing: "a 250-page book", "a pack of 4 pens", "in 7 rows of 9"."""
 
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
@@ -37,7 +37,7 @@ class SizesInPassing(Component):
             return [self._all_sections(fact)]
         if Mark.NOT in fact.marks or fact.per:
             return [fact]
-        found = self._priced_pack(fact) or self._shared_sum(fact) or self._paid_for(fact)
+        found = self._priced_pack(fact) or self._paid_for(fact)
         return self._sections(fact) or self._members(fact) or [found or self._in_rows(fact) or fact]
 
     def _ticket(self, phrase: Phrase) -> Phrase | None:
@@ -119,21 +119,6 @@ class SizesInPassing(Component):
         self.cite(pack.noun, *pack.modifiers)
         goods = revised(size, plural=True, of=pack.of if pack.size else size.of)
         return revised(fact, subject=goods, verb="cost")
-
-    def _shared_sum(self, fact: Fact) -> Fact | None:
-        """Read "share a bill of $58" as "share $58"."""
-        bill = fact.thing
-        if not (bill and (size := _size(bill))):
-            return None
-        if not (self.fits(bill.noun, "sum_owed") or self.fits(bill.noun, "sum_gained")):
-            return None
-        if self.measure(size) != "money" or not self.lexicon.verbs.can(fact.verb, "share"):
-            return None
-        is_owed = self.fits(bill.noun, "sum_owed")
-        if is_owed != any(question.verb in ("pay", "owe") for question in self.story.questions):
-            return None
-        self.cite(bill.noun, *bill.modifiers)
-        return revised(fact, thing=size)
 
     def _paid_for(self, fact: Fact) -> Fact | None:
         """Read "pays for a $13 book" as buying it."""

@@ -23,6 +23,7 @@ _PLAIN = frozenset().union(
     (Mark.NOW, Mark.LATER, Mark.EARLIER, Mark.START, Mark.TOTAL, Mark.THERE, Mark.STILL),
     (Mark.ELSEWHERE, Mark.MANNER, Mark.ASIDE, Mark.LEFT, Mark.UNTIL, Mark.SCHEDULED, Mark.AGAIN),
 )
+_AS_A_VERB = ("GERUND", "NAME_OF_A_DOING")  # the terminals whose value is a verb
 _REFERRING = ("than", "after", "before", "until", "among", "between")
 
 
@@ -77,7 +78,7 @@ class Line(ABC):
         """Return the words of some phrases, with its verb in the place of a gerund."""
         look_up = self.lexicon.look_up
         return {
-            next((str(verb) for form, verb in look_up(word) if form == "GERUND"), word)
+            next((str(verb) for form, verb in look_up(word) if form in _AS_A_VERB), word)
             for word in self.agreement.standard(w for phrase in phrases for w in written(phrase))
         }
 

@@ -40,6 +40,13 @@ class _Stretch:
 _Link = _Moment | _Stretch
 
 
+def _in_order(remark: Remark) -> list[Remark]:
+    """Tell the trip of "arrives after a trip of 5 minutes" as a remark of its own, and first."""
+    earlier = [other for role, other in remark.others if role == "after" and other.amounts]
+    others = [(role, other) for role, other in remark.others if other not in earlier]
+    return [*earlier, replace(remark, others=others)]
+
+
 class Schedule(Line):
     """Answers "what time?" and "how long?"."""
 
@@ -55,7 +62,7 @@ class Schedule(Line):
         for until in [t for t in self.told if Mark.UNTIL in t.marks and not t.amounts]:
             asked.others.append(("until", until))
             self.told.remove(until)
-        for remark in (*self.told, asked):
+        for remark in (*(part for told in self.told for part in _in_order(told)), asked):
             if self.links or remark.amounts or remark is asked:  # any other sets the scene
                 self.links += self._links(remark, self._happening(remark))
         told = [link.told for link in self.links]
@@ -120,7 +127,7 @@ class Schedule(Line):
 
     def _doings(self, told: Happening) -> set[str]:
         """Return the verbs that say what goes on. A clock's "reading" is none."""
-        verbs = {word for verb in told.verbs for word in verb.split()[:1]}
+        verbs = self.words(Phrase(noun=verb.partition(" ")[0]) for verb in told.verbs)
         telling = set() if told.is_personal else self.listed("telling_the_time")
         return verbs - self.listed("light_in_a_schedule") - telling
 

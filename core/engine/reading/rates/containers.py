@@ -82,6 +82,7 @@ class Containers(Component):
             found: dict[Goods, Rate | None] = dict(self._inside(containers, what, sizes))
             is_packed = self.fits(what.noun, "packaging") and not containers.marked(Mark.CONTENTS)
             is_packed = is_packed and what.noun not in (shared_among, *asked, *opened)
+            is_packed = is_packed and not (containers.does("buy") and "money" in asked)
             if not found and (containers.content or is_packed and not self.fits(what.noun, "food")):
                 found = {Goods(containers.content or Thing()): None}
             for goods, size in found.items():

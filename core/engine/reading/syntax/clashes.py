@@ -111,6 +111,8 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         yield "the times are what is counted", often.phrase.span
     if {Mark.STILL, Mark.PROGRESSIVE} <= {*fact.marks} and particle in ("in", "on") and thing:
         yield "the preposition belongs to the place", fact.span  # "are still jumping on the bed"
+    if verb == "go on" and thing and thing.number and measure_of(thing, lexicon) == "volume":
+        yield "the preposition belongs to the fuel", fact.span
     if verb.endswith(" in") and thing and thing.number and measure_of(thing, lexicon) in DURATIONS:
         yield "the preposition belongs to the unit", fact.span
     if has_mark(fact, Mark.PAST, Mark.PASSIVE, Mark.PRESENT) and _is_a_total(fact, lexicon):
