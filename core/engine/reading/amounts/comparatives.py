@@ -17,6 +17,7 @@ from core.engine.reading.phrases import (
     role,
     role_phrases,
     with_marks,
+    wording,
 )
 
 _DATING = (Mark.NOW, Mark.LATER, Mark.LEFT, Mark.START, Mark.AFTER)
@@ -87,6 +88,10 @@ class Comparatives(Component):
 
     def read(self, fact: Fact, gap: Phrase) -> Comparison:
         """Return the two descriptions of a clause, with the gap or the factor between them."""
+        if self._is_of_the_greater(fact, gap):
+            them = revised(dropping(fact, "than"), subject=Phrase(fact.span, pronoun="they"))
+            pair = replaced(them, gap, compared_things(gap))
+            return Comparison(fact.span, pair, None, gap, "either")
         fact = self._without_that(fact, gap)
         fact, phrase, standard = self._multiple(fact, gap)
         if Mark.TIMES_MORE in phrase.marks:
@@ -105,6 +110,19 @@ class Comparatives(Component):
         return Comparison(
             fact.span, left, right, gap if has_gap else None, direction, factor, multiple.is_percent
         )
+
+    def _is_of_the_greater(self, fact: Fact, gap: Phrase) -> bool:
+        """Say whether a question is "how much longer is the longer rope?", of two that are told."""
+        subject, standard = fact.subject, phrase_in(fact, "than")
+        if not (subject and is_asked(gap) and gap.attribute and len(subject.modifiers) == 1):
+            return False
+        holders = {*self.multiples.attributes.amounts.measured()}
+        is_pair = len(holders) == 2 and all(one.noun == subject.noun for one in holders)
+        is_graded = subject.modifiers[0] in wording(gap, self.story.text).split()
+        is_other = standard is None or standard.modifiers == ("other",) and not standard.noun
+        if is_pair and is_graded and is_other:
+            self.cite(subject.noun, *subject.modifiers)
+        return is_pair and is_graded and is_other
 
     def _multiple(self, fact: Fact, gap: Phrase) -> tuple[Fact, Phrase, Role | None]:
         """Return the clause, the multiple and the standard of "3 more than twice as many as Al"."""

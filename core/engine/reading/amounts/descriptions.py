@@ -169,7 +169,8 @@ class Amounts(Component):
             ]
             if subject.pronoun == "it" and len(bought) == 1 and bought[0].marked(Mark.IF):
                 return bought[0].amount(measure)  # "If you buy 6, how much will it cost?"
-            is_summed = subject.pronoun == "they" and Mark.TOTAL in fact.marks
+            is_both = Mark.BOTH in subject.marks and len(self.rates.prices) == 2
+            is_summed = subject.pronoun == "they" and (is_both or Mark.TOTAL in fact.marks)
             if is_summed and (total := self.costs.of_those_priced(measure, span)):
                 return total
             return self.costs.of(subject, measure, span)

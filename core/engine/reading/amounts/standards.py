@@ -1,9 +1,11 @@
 """Restores what is left out after "than", from the clause before it."""
 
 from core.common.errors import NOWHERE, MisreadingError, unsupported
+from core.engine.model.forms import Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts.multiples import Multiples
 from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     asking,
@@ -15,6 +17,7 @@ from core.engine.reading.phrases import (
     role,
     role_phrases,
     without,
+    wording,
 )
 
 _PLACES = ("in", "on", "at")
@@ -39,6 +42,7 @@ class Standards(Component):
 
     def of(self, left: Fact, counted: Phrase, standard: Role) -> Fact:
         """Return the description after "than": the first one, with what differs put in."""
+        standard = self._dated(left, standard) or standard
         phrase, right = standard.phrase, left
         if phrase and (self.multiples.is_amount(phrase) or self.is_attribute(phrase.noun)):
             things, phrase = self.multiples.named(phrase, is_measured=False)  # "than Bo's score"
@@ -69,6 +73,40 @@ class Standards(Component):
         for found in clause.roles:
             roles = self._with_role(roles, found)
         return revised(right, roles=tuple(roles), marks=_marks(left, right, clause))
+
+    def _dated(self, left: Fact, standard: Role) -> Role | None:
+        """Return Monday for "than the day before", if that was just told and this is Tuesday."""
+        inner = [p for clause in standard.clauses for p in role_phrases(clause)]
+        times = [p for p in (standard.phrase, *inner) if p]
+        if len(times) != 1 or any(c.verb or c.subject for c in standard.clauses):
+            return None
+        time, words = times[0], wording(times[0], self.story.text).split()
+        is_earlier = any(Mark.EARLIER in clause.marks for clause in standard.clauses)
+        if not (self.fits(time.noun, "time") and (is_earlier or {"before", "previous"} & {*words})):
+            return None
+        own = [self.lots.label(p) for p in role_phrases(left) if self.fits(p.noun, "time")]
+        told = [lot for lot in self.story.told if lot.has_amount and "when" in lot.slots]
+        earlier = [lot.slots["when"] for lot in told if not self._is_standard(lot)]
+        earlier = [when for when in earlier if when not in own][-1:]
+        if not (len(own) == 1 and earlier and self._follows(own[0], earlier[0], time.noun)):
+            raise unsupported("which time is the one before this", time.span)
+        self.cite(time.noun, *time.modifiers)
+        when = earlier[0]
+        return Role("than", Phrase(time.span, when.noun, modifiers=when.modifiers))
+
+    def _is_standard(self, lot: Draft) -> bool:
+        """Say whether a lot only names again a time that was told before it."""
+        return any(t.id < lot.id and t.slots == lot.slots for t in self.story.told)
+
+    def _follows(self, later: Thing, earlier: Thing, unit: str) -> bool:
+        """Say whether one time is the day, the week or the year after another."""
+        first, second = (" ".join(time.modifiers) or time.noun for time in (earlier, later))
+        if later.modifiers and later.noun != unit or earlier.modifiers and earlier.noun != unit:
+            return False
+        names = ("successive", f"successive_{unit}")
+        return second in ("next", "following") or any(
+            f"{first} {second}" in self.lexicon.nouns.members(name) for name in names
+        )
 
     def _is_dated(self, clause: Fact) -> bool:
         """Say whether the clause after "than" has a time of its own. A present tense may be one."""

@@ -1,6 +1,6 @@
 """Noun phrases that name amounts: "twice her age", "the sum of their ages", "Kate's stickers"."""
 
-from core.common.errors import MisreadingError, Span, ambiguous, unsupported
+from core.common.errors import NOWHERE, MisreadingError, Span, ambiguous, unsupported
 from core.engine.model.forms import Amount, Relation
 from core.engine.model.statements import (
     Attribute,
@@ -9,6 +9,7 @@ from core.engine.model.statements import (
     Fact,
     Number,
     Phrase,
+    Role,
     Term,
     Unknown,
     revised,
@@ -220,6 +221,18 @@ class Terms(Component):
             raise unsupported(f"the {name} of these", span)
         return add_relation(self.story, name, {"left": operands[:1], "right": operands[1:]}, span)
 
+    def _mean(self, phrase: Phrase, fact: Fact, told: Fact) -> Amount:
+        """Return "the average number of fish that they caught": the mean of what each caught."""
+        members = self.entities.resolve(told.subject).members if told.subject else ()
+        if not (members and all(who.name for who in members)) or fact.per or told.per:
+            raise unsupported("what this is the average over", phrase.span)
+        self.cite(*phrase.modifiers)
+        plain, parts = revised(dropping(phrase, "that"), modifiers=()), []
+        for who in members:
+            own = Role("that", clauses=(revised(told, subject=Phrase(NOWHERE, name=who.name)),))
+            parts.append(self._count(revised(plain, roles=(*plain.roles, own)), fact))
+        return self.story.result("mean", phrase.span, self.story.unit_of(parts[0]), of=parts)
+
     def _count(self, phrase: Phrase, fact: Fact) -> Amount:
         """Return "the number of fish that they caught" or "Kate's stickers"."""
         span, is_of = phrase.span, self.fits(phrase.noun, "amount") or not phrase.noun
@@ -231,6 +244,8 @@ class Terms(Component):
         if inner is None and clause and "amount" in (phrase.noun, *phrase.modifiers):
             inner = Phrase(span, "money")  # "the total amount that she paid"
         words = [word for word in phrase.modifiers if not self.fits(word, "idle_in_a_term")]
+        if is_of and words == ["average"] and inner and clause and len(clause.clauses) == 1:
+            return self._mean(phrase, fact, clause.clauses[0])
         if inner is None or inner.number or is_of and words:
             raise unsupported("this amount", span)
         self.story.cite(self.kinds.kind(inner))

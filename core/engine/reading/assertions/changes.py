@@ -1,13 +1,14 @@
 """A doubling of a stock, a change of a price, or a change of size."""
 
 from core.common.errors import MisreadingError, Span, ambiguous, unsupported
+from core.engine.model.forms import Thing
 from core.engine.model.statements import Fact, Number, Phrase, Scaling, revised
 from core.engine.reading.amounts.comparisons import Comparisons
 from core.engine.reading.assertions.properties import PropertyReader
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import asking, dropping, has_mark, phrase_in
+from core.engine.reading.phrases import asking, dropping, has_mark, phrase_in, wording
 from core.engine.reading.rates.table import NEW
 from core.engine.reading.reference.kinds import Goods
 
@@ -30,6 +31,8 @@ class ChangeReader(Component):
         if has_mark(fact, Mark.PLAN, Mark.MUST, Mark.CAN, Mark.NOT):
             raise unsupported("this change", fact.span)
         self.cite(fact.verb)
+        if factor and fact.thing and self._repeats(fact, fact.thing, factor):
+            return
         if factor and fact.thing and len(fact.roles) == 1:
             held = Fact(fact.span, fact.subject, "have", fact.thing)
             self.scale(Scaling(fact.span, held, factor.number or factor.factor))
@@ -59,6 +62,21 @@ class ChangeReader(Component):
             is_down = is_off or bool(traits & {"down", "loses"})
             self._reprice(subject, change, change.number, is_down, fact.span)
 
+    def _repeats(self, fact: Fact, thing: Phrase, factor: Phrase) -> bool:
+        """Read "the next day he doubled that amount" as the last event again, twice as large."""
+        last, times = self.comparisons.last, self.properties.times(fact)
+        is_that = wording(thing, self.story.text).startswith(("that ", "this "))
+        if not (last and last.thing and times and is_that and self.fits(thing.noun, "amount")):
+            return False
+        if "event" not in self.traits(last) or last.per or thing.of or self._others(fact, factor):
+            return False
+        self.cite(thing.noun)
+        things = revised(last.thing, number=None, factor=factor.number or factor.factor)
+        things = revised(things, span=thing.span, marks=(Mark.THAT,), roles=())
+        again = revised(dropping(fact, factor), verb=last.verb, thing=things)
+        self.comparisons.read_clause(again, things)
+        return True
+
     def _others(self, fact: Fact, amount: Phrase | None) -> bool:
         """Say whether a change has a phrase besides its amount and its time."""
         roles = dropping(fact, amount, *self.properties.times(fact)).roles
@@ -67,6 +85,13 @@ class ChangeReader(Component):
     def _rescale(self, fact: Fact, subject: Phrase, number: Number | None, unit: str) -> None:
         """Read "its weight doubled" or "the number of hens rose by 10%" as a gain or a loss."""
         story, span = self.story, fact.span
+        living = {goods.kind for goods in self.kinds.known}
+        if subject == Phrase(subject.span, "population", determiner="the") and len(living) == 1:
+            self.cite(subject.noun)
+            kind = living.pop() or Thing()
+            them = Phrase(subject.span, kind.noun, plural=True, modifiers=kind.modifiers)
+            is_alive = self.lexicon.nouns.is_animate(kind.noun)
+            subject = revised(subject, noun="number", of=them) if is_alive else subject
         if not (number and self.terms.is_term(subject)) or subject.noun in _PRICES:
             raise unsupported("this change", span)
         before = self.terms.of(subject, Fact(span))

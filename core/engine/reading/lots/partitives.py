@@ -62,14 +62,19 @@ class Partitives:
         return inside and Phrase(phrase.span, inside.noun, plural=True, determiner="the")
 
     def _made_of(self, phrase: Phrase) -> Draft | None:
-        """Return the one count of the pages of a book."""
+        """Return the one count of the pages of a book, or of the players of a team."""
         inside = [
             lot
             for lot in self.story.told
-            if lot.is_count and self.lexicon.fits(lot.noun, "section") and not lot.asked
+            if lot.is_count and not (lot.asked or lot.of) and self._makes_up(lot.noun, phrase.noun)
             if any(value.noun == phrase.noun for slot, value in lot.slots.items() if slot != "what")
         ]
         return inside[0] if len(inside) == 1 and phrase.noun and not phrase.plural else None
+
+    def _makes_up(self, part: str, whole: str) -> bool:
+        fits = self.lexicon.fits
+        is_crowd = fits(whole, "crowd") and fits(part, "role")
+        return is_crowd or fits(part, "section")
 
     def _income(self, phrase: Phrase, lot: Draft) -> Amount:
         """Return "her pay": the one sum that she is said to get."""

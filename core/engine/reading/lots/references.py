@@ -193,7 +193,9 @@ class References(Component):
             self.story.reframe(lot, "have").mode = Mode.ACTUAL
             lot.marks = frozenset({Mark.LEFT, Mark.REFERENCE})
             stocks = [found for found in parents if not found.does("loses")]
+            places = {None, *(value for found in stocks for value in found.slots.values())}
             is_common = not any(t.who and t.who.sort is Sort.PERSON for t in stocks)
+            is_common = is_common and all(found.slots.get("from") in places for found in told)
             if owner and any(_is_of(found, owner) for found in (stocks if is_common else told)):
                 lot.slots["who"] = owner
         elif len(verbs) == 1:

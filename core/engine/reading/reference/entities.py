@@ -9,7 +9,7 @@ from core.common.errors import (
     ambiguous,
     unsupported,
 )
-from core.engine.model.forms import Sort, Thing
+from core.engine.model.forms import COUNT, Sort, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import listed
@@ -19,6 +19,9 @@ from core.engine.reading.story import Story
 from core.engine.wording import named
 
 _LOCATING = ("in", "at", "on", "behind", "near")
+
+
+_SECONDS = ((), ("other",), ("second",))  # the modifiers of the second of two things
 
 
 class Entities(PronounResolver):
@@ -130,6 +133,9 @@ class Entities(PronounResolver):
 
     def _with_last_noun(self, phrase: Phrase) -> Phrase:
         """Give "the second" or "the red one" the noun of the last description."""
+        counted = {lot.noun for lot in self.story.told if lot.has_amount and lot.main == COUNT}
+        if not self._last_noun and len(counted) == 1 and phrase.modifiers == ("first",):
+            self._last_noun = counted.pop()  # "He has 3 bags. The first holds ..."
         if self._last_noun and (phrase.modifiers or phrase.owner or phrase.determiner == "another"):
             return revised(phrase, noun=self._last_noun)
         if phrase.modifiers or phrase.determiner in ("another", "each", "everyone", "the"):
@@ -296,6 +302,10 @@ class Entities(PronounResolver):
             self.story.cite(wanted)
             return together(groups)
         fitting = [wanted] if wanted in known else [t for t in known if self._fits(t, wanted)]
+        if not fitting and wanted.modifiers in (("first",), ("second",)) and len(known) == 2:
+            place = wanted.modifiers == ("second",)  # "one box ... another box"
+            is_plain = not known[0].modifiers and known[1].modifiers in _SECONDS
+            fitting = [known[place]] if is_plain and known[0].sort == wanted.sort else []
         if not known and not wanted.modifiers:  # "the paper" of "a sheet of paper"
             pieces = [thing for thing in self.things() if wanted.noun in thing.modifiers]
             fitting = [piece for piece in pieces if self.lexicon.fits(piece.noun, "piece_of")]
@@ -317,7 +327,9 @@ class Entities(PronounResolver):
             return False
         is_free = not any(thing.owner for thing in self.described[known.noun])
         is_thing = known.sort not in (Sort.PERSON, Sort.GROUP)
-        is_thing = is_thing or self.lexicon.fits(known.noun, "of_someone")  # "a friend"
+        if self.lexicon.fits(known.noun, "of_someone"):  # "a friend" is that of whoever acts
+            told = [lot.who for lot in self.story.told if known in lot.slots.values()]
+            is_thing = told[:1] == [wanted.owner]
         return wanted.owner in (None, known.owner) or is_free and is_thing
 
     def _young(self, wanted: Thing, span: Span) -> Thing | None:
