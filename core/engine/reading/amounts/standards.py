@@ -86,6 +86,8 @@ class Standards(Component):
             return None
         own = [self.lots.label(p) for p in role_phrases(left) if self.fits(p.noun, "time")]
         told = [lot for lot in self.story.told if lot.has_amount and "when" in lot.slots]
+        if any(t.is_numbered and t.slots["when"] == self.lots.label(time) for t in told):
+            return None
         earlier = [lot.slots["when"] for lot in told if not self._is_standard(lot)]
         earlier = [when for when in earlier if when not in own][-1:]
         if not (len(own) == 1 and earlier and self._follows(own[0], earlier[0], time.noun)):
