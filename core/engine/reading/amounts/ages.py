@@ -79,14 +79,14 @@ class Ages(Component):
         """Return the time that is so many years away. "Later" counts from the last such time."""
         story, years = self.story, shift.phrase
         assert years
-        is_relative = shift.name in ("later", "after") and self.last is not None
+        since = self.last if shift.name in ("later", "after") else None
         unit, is_past = self.unit(years), shift.name == "ago"
         many = (
             story.number(years.number, unit)
             if years.number
             else story.constant(1, years.span, unit)
         )
-        if story.sentence in self.occasions or is_relative and self.last.sentence < story.sentence:
+        if story.sentence in self.occasions or since and since.sentence < story.sentence:
             raise unsupported("the time from which these years are counted", clause.span)
         self.last = _Time(many, is_past, story.sentence)
         return self.last

@@ -162,7 +162,7 @@ class Comparatives(Component):
             and Mark.AS not in gap.marks
             and things != own
         ):
-            theirs = named and Fact(fact.span, named, "be", things)  # "paid twice the hat's price"
+            theirs = Fact(fact.span, named, "be", things) if named else None  # "twice its price"
             return replaced(bare, gap, revised(things, attribute="")), theirs
         bare = revised(bare, verb="be") if things.attribute and bare.verb == "have" else bare
         is_sort = self.fits(things.noun, "colour") or things.noun in ("male", "female")

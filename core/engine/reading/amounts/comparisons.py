@@ -124,7 +124,7 @@ class Comparisons(Component):
             right = self._standard(ours, theirs, left)
             self._contrast(left, right)
         if len(lots := self._lots(left, right)) == 2 and not lots[0].asked:
-            self._check_no_share(*lots, comparison)
+            self._check_no_share(lots[0], lots[1], comparison)
             self._share_setting(*lots)
             self._put_in_order(*lots, is_told=theirs is None)
         return self._distinct(left, right)

@@ -127,7 +127,7 @@ class Amounts(Component):
         for found in clause.roles:
             if found.phrase and not self._is_scene(found, found.phrase):
                 raise unsupported("an attribute at another time or place", span)
-            self.cite(found.phrase and self.lots.label(found.phrase))
+            self.cite(self.lots.label(found.phrase) if found.phrase else None)
         lot = self.lots.attribute(holder, self._meant(name, holder), span)
         lot.marks = frozenset(clause.marks)
         return self.total_of(lot)

@@ -97,7 +97,8 @@ def _by_comparisons(story: Story, lots: list[Draft]) -> None:
             for lot in near
         )
         are_apart = all(story.overlaps.apart(*pair) for pair in combinations(sorts, 2))
-        is_pair = len(sorts) == 2 and are_opposites(story.lexicon, *sorts, total.what or Thing())
+        whole, pairs = total.what or Thing(), combinations(sorts, 2)
+        is_pair = any(are_opposites(story.lexicon, one, other, whole) for one, other in pairs)
         if len(sorts) > 1 and are_compared and are_apart and not is_pair:
             story.assume("mentioned_total", total.span)
             parts = [lot.amount(total.main) for lot in sorts.values()]

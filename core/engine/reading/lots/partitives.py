@@ -59,7 +59,7 @@ class Partitives:
             self.story.cite(self.kinds.kind(phrase))
             return Phrase(phrase.span, pronoun="them") if phrase.noun != "savings" else None
         inside = self._made_of(phrase)
-        return inside and Phrase(phrase.span, inside.noun, plural=True, determiner="the")
+        return Phrase(phrase.span, inside.noun, plural=True, determiner="the") if inside else None
 
     def _made_of(self, phrase: Phrase) -> Draft | None:
         """Return the one count of the pages of a book, or of the players of a team."""

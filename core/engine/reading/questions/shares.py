@@ -31,7 +31,7 @@ class Shares(Component):
         if not (quality and parent and (fact.verb == "be" or parent in parts.pieces)):
             return None
         if not self.references.is_asking:
-            return (part := parts.read(fact)) and part.amount()
+            return part.amount() if (part := parts.read(fact)) else None
         parts.cite(fact, quality, parent)
         return self._with(parent, quality, fact.span, is_denied=Mark.NOT in fact.marks)
 
@@ -75,7 +75,9 @@ class Shares(Component):
     def _as_piece(self, lot: Draft) -> Amount | None:
         """Return the part that a count asks for, if nothing else is told of such things."""
         near = [t for t in self.story.told if t.has_amount and not self.apart(t.what, lot.what)]
-        pieces = [t for t in near if t.what == lot.what and t in self.parts.pieces.get(t.of, ())]
+        pieces = [
+            t for t in near if t.what == lot.what and t.of and t in self.parts.pieces.get(t.of, ())
+        ]
         if not (pieces and lot.is_count) or lot.marked(*LATEST) or len({*map(_root, near)}) > 1:
             return None
         whole = _root(pieces[0])
@@ -109,7 +111,7 @@ class Shares(Component):
         return self.story.result("excess", span, unit, left=whole.amount(COUNT), right=part)
 
     def _is_opposite(self, piece: Draft, kind: Thing) -> bool:
-        return self.qualities.are_opposite(piece.what, kind, piece.of and piece.of.what)
+        return self.qualities.are_opposite(piece.what, kind, piece.of.what if piece.of else None)
 
     def share(
         self, fact: Fact, asked: Phrase, how_many: Callable[[Fact, Phrase], Amount]
