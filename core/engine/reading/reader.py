@@ -111,7 +111,7 @@ class Reader(Component):
         super().__init__(LotBuilder(story, Entities(story), KindResolver(story)))
         self.references = References(self.lots)
         self.rates = RateTable(self.references)
-        amounts, self.rate_reader = Amounts(self.rates), RateReader(self.rates)
+        amounts, self.rate_reader = Amounts(self.rates), RateReader(self.rates, facts)
         self.terms, self.parts = Terms(amounts), Parts(self.references)
         self.comparisons, self.topics = Comparisons(self.terms), TopicReader(self.terms)
         self.questions = QuestionReader(self.comparisons, self.parts, self.rate_reader)

@@ -76,7 +76,9 @@ class Attributes(Component):
                 raise unsupported(f"whose {name} this is", span)
             self.story.assume("only_kind", span)
             return self.amounts.attribute_of(holders.pop(), name, clause)
-        if name == "weight" and (holder.number and holder.determiner != "the" or is_each(holder)):
+        is_rated = holder.noun in (key.kind.noun for key in self.costs.prices if key.top == "mass")
+        is_some = holder.number and holder.determiner != "the" or is_each(holder)
+        if name == "weight" and (is_some or is_rated and holder.plural):
             return self.costs.of(holder, "mass", span)
         if not is_each(holder):
             return self.amounts.attribute(holder, name, clause)

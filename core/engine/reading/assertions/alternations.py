@@ -31,9 +31,9 @@ def _less(holder: Holder, gone: Sequence[Phrase]) -> Holder:
 class Alternations(Component):
     """Applies the alternations in the order of the pages, each to what the earlier ones leave."""
 
-    def __init__(self, lots: LotBuilder) -> None:
+    def __init__(self, lots: LotBuilder, facts: Sequence[Fact]) -> None:
         super().__init__(lots)
-        self.matcher = Matcher(self.lexicon)
+        self.matcher = Matcher(self.lexicon, facts)
 
     def plain(self, fact: Fact, others: Sequence[Sequence[Fact]], first: int = 0) -> Iterator[Fact]:
         """Yield what a clause says. `others` are the clauses before it, and those after it."""

@@ -40,7 +40,7 @@ class Paraphraser(Component):
         super().__init__(rates.lots)
         self.rates, self.facts = rates, facts  # those of the whole problem
         self.ellipses, self.turns = EllipsisResolver(rates.lots), Turns(rates.lots)
-        self.sizes, self.alternations = SizesInPassing(rates.lots), Alternations(rates.lots)
+        self.sizes, self.alternations = SizesInPassing(rates.lots), Alternations(rates.lots, facts)
         self.names = renamings(facts, self.lexicon) if self.story.allows("same_thing") else {}
         self.earlier: list[Fact] = []  # the clauses that have been read, as they were told
         self.is_spending = False  # the story tells of time as something that is spent

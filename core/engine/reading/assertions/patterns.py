@@ -78,11 +78,19 @@ def parts_of(holder: Part, slot: str) -> Sequence[Part]:
     return [*own, *(part for role in roles for part in role.clauses or [role.phrase or slot])]
 
 
+def _only_doer(facts: Sequence[Fact]) -> set[str]:
+    """Return a name and its pronoun, if they are the only subjects of a problem."""
+    subjects = [f.subject for f in facts if f.subject and not is_each(f.subject)]
+    pronouns = {phrase.pronoun for phrase in subjects if phrase.pronoun}
+    named = {head_of(phrase) for phrase in subjects} - pronouns
+    return named | pronouns if len(named) == len(pronouns) == 1 else set()
+
+
 class Matcher:
     """Finds the first way in which an alternation fits a clause."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
+    def __init__(self, lexicon: Lexicon, facts: Sequence[Fact]) -> None:
+        self.lexicon, self.doer = lexicon, _only_doer(facts)
 
     def match(
         self, rule: Alternation, fact: Fact, before: Sequence[Fact], after: Sequence[Fact]
@@ -109,7 +117,9 @@ class Matcher:
     def _matches(self, pattern: Pattern, part: Part, found: Match) -> Iterator[Match]:
         """Yield each way to match a part. A variable comes again with its head, or with none."""
         head, known = head_of(part), found.bound.get(pattern.variable)
-        if head not in (pattern.words or [head if known is None else head_of(known), ""]):
+        earlier = head if known is None else head_of(known)
+        is_doer = not pattern.words and {head, earlier} <= self.doer
+        if head not in (pattern.words or [earlier, ""]) and not is_doer:
             return
         if not all(any(self._has(part, name) for name in names) for names in pattern.wanted):
             return

@@ -167,7 +167,8 @@ class Partitives:
         later = [t for t in told if t.id > lot.id or t.sentence == lot.sentence]
         if any(t.is_count and t.is_numbered and t.marked(Mark.LEFT, Mark.STILL) for t in later):
             return
-        if every is None and not lot.whole and any(found.is_count for found in told):
+        is_had = any(t.is_count or t.marked(Mark.CONTENTS) and not t.does("loses") for t in told)
+        if every is None and not lot.whole and is_had:
             lot.marks |= {Mark.IMPLIED}
             at, owner = self.story.before(lot), lot.owner or lot.who
             every = self.references.all_of(lot.what, lot.main, lot.span, at, owner, [lot])

@@ -104,6 +104,26 @@ class References(Component):
         is_plain = all(what and self.fits(what.noun, "plain_person") for what in told)
         return _PERSON if told and is_plain else kind
 
+    def admitted(self, kind: Thing, span: Span) -> Thing:
+        """Return the people who take one each of some tickets, if only they are counted.
+
+        An "adult ticket" is for each adult, and a "movie ticket" for each person.
+        """
+        if not self.fits(kind.noun, "one_each") or self.is_told(kind):
+            return kind
+        sorts = [word for word in kind.modifiers if self.lexicon.nouns.is_person(word)]
+        is_for_all = all(self.fits(word, "show") for word in kind.modifiers if word not in sorts)
+        people = Thing(noun=sorts[0]) if sorts else _PERSON
+        if len(sorts) > 1 or not (is_for_all and self.is_told(people)):
+            return kind
+        priced = {word for k in self.kinds.rated if k.noun == kind.noun for word in k.modifiers}
+        told = [lot.what for lot in self.mentions(_PERSON, COUNT)]
+        told += [party for party, *_ in self.lots.sizes if self.within(party, _PERSON)]
+        if sorts and any(who and who.noun not in priced for who in told):
+            return kind  # the others may pay too
+        self.story.assume("one_seat_each", span)
+        return people
+
     def check_no_subsets(self, told: list[Draft]) -> None:
         """Refuse to put things to a rate if some are set apart, as rotten or absent ones are."""
         for lot in told:

@@ -1,6 +1,7 @@
 """Gives each lot of containers a lot of what is in them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from core.common.errors import unsupported
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
@@ -80,6 +81,7 @@ class Containers(Component):
                 continue
             self.story.budget.spend(len(sizes))
             found: dict[Goods, Rate | None] = dict(self._inside(containers, what, sizes))
+            found = found or dict(self._as_the_stock(containers))
             is_packed = self.fits(what.noun, "packaging") and not containers.marked(Mark.CONTENTS)
             is_packed = is_packed and what.noun not in (shared_among, *asked, *opened)
             is_packed = is_packed and not (containers.does("buy") and "money" in asked)
@@ -90,6 +92,15 @@ class Containers(Component):
                     goods.kind and goods.kind.noun in _around(containers)
                 ):
                     lots.append(self.fill(containers, goods, size))
+
+    def _as_the_stock(self, containers: Draft) -> Iterator[tuple[Goods, Rate]]:
+        """Yield what is in some boxes that go, if they are of the one lot whose size was told."""
+        others = [t for t in self.story.told if t.noun == containers.noun and not t.does("loses")]
+        for rate in self.rates.told if containers.does("loses") and len(others) == 1 else ():
+            inside, stock = rate.lot, others[0]
+            if inside.of is stock and rate.is_size and self.within(stock.what, containers.what):
+                goods = Goods(inside.what, rate.top, inside.measures[rate.top].unit, inside.content)
+                yield goods, replace(rate, is_narrow=True)
 
     def _gather_contents(self, sizes: list[Rate]) -> None:
         """Take "40 eggs in all the baskets" for the total of what some baskets hold."""

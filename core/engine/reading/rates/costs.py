@@ -164,7 +164,8 @@ class Costs(Component):
         is_bought = any(t.does("buy") and self.within(t.what, goods.kind) for t in story.told)
         if is_bought and measure == "money":
             return self.paid({"for": goods.kind or Thing()}, span)
-        many, each = all_of(goods.kind, goods.measure, span), self.of_one(goods, measure, span)
+        kind = goods.kind and self.references.admitted(goods.kind, span)
+        many, each = all_of(kind, goods.measure, span), self.of_one(goods, measure, span)
         return story.result("product", span, story.usual_unit(measure, None), left=many, right=each)
 
     def paid(self, slots: dict[str, Thing], span: Span) -> Amount:

@@ -103,11 +103,10 @@ class Extents(Component):
 
     def _standing_for(self, kind: Thing, rate: Rate, span: Span) -> Thing:
         """Return what the story counts in place of a kind: people for seats, or times for rides."""
-        people, times = Thing(noun="person"), Thing(noun="occasion")
         is_taken = kind == rate.lot.what and rate.top == COUNT or rate.top == "money"
-        if is_taken and self.fits(kind.noun, "one_each") and self.references.is_told(people):
-            self.story.assume("one_seat_each", span)
+        if is_taken and (people := self.references.admitted(kind, span)) != kind:
             return people
+        times = Thing(noun="occasion")
         doings = self.references.mentions(times, COUNT)
         return times if doings and all(told.word == kind.noun for told in doings) else kind
 
@@ -189,8 +188,15 @@ class Extents(Component):
         if many:
             if per.measure != COUNT and lot.mode is Mode.POSSIBLE:
                 lot.mode = Mode.ACTUAL  # it did work, at the rate that it can
-            lot.whole, lot.further = False, True
+            beside = [t for t in self.story.told if t.id < lot.id or t.frame == lot.frame]
+            lot.whole = False
+            lot.further = any(t is not lot and self._overlaps(t, lot) for t in beside)
             self.story.equate(lot.amount(rate.per), many, lot.span)
+
+    def _overlaps(self, told: Draft, lot: Draft) -> bool:
+        """Say whether a lot may tell of the things or the measure of another."""
+        is_measured = lot.main in told.measures or told.does("trade") or not told.measures
+        return is_measured and not self.apart(told.what, lot.what)
 
     def _things(self, rate: Rate, kind: Thing, verb: str) -> Amount | None:
         """Return how many things a rate is for, unless that is unknown or is settled here."""

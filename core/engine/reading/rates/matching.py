@@ -283,6 +283,8 @@ class RateMatcher(Component):
         scenes = [t for t in scenes if not t.marked(Mark.RATE, Mark.IMPLIED)]
         things = [value for r in rates for value in (*r.lot.slots.values(), r.per_kind)]
         things += [*story.settings, *story.shops]
+        if "one_seat_each" in story.assumptions:
+            things += [Thing(noun=party.noun) for party, *_ in self.lots.sizes]
         things += [value for lot in scenes for value in lot.slots.values()]
         known = _words(things) | {
             word for r in rates for word in (r.lot.word, r.top, r.per, r.verb)

@@ -1,5 +1,6 @@
 """Reads a statement that has an "each" or a "per"."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +18,7 @@ from core.engine.reading.phrases import (
     is_definite,
     nested,
     phrase_in,
+    phrases_in,
     role,
     without,
 )
@@ -27,7 +29,7 @@ from core.engine.reading.reference.kinds import Goods
 from core.engine.reading.reference.naming import with_modifiers
 
 _ENDS = ("to", "in", "into", "on", "from")  # before "each", these fill a slot of the event
-_REPEATS, _DAYS_A_WEEK = "repeats", "days a week"  # the roles that say how often
+_REPEATS, _DAYS_A_WEEK = "repeats", "weekly"  # the roles that say how often
 _FOR_EACH = frozenset({"loses", "need", "unclear", "get", "earn"})  # these are done for a thing
 
 
@@ -38,8 +40,9 @@ def _exact(amount: Phrase) -> Phrase:
 class RateReader(Component):
     """Reads a statement of a rate into the table of rates."""
 
-    def __init__(self, rates: RateTable) -> None:
+    def __init__(self, rates: RateTable, facts: Sequence[Fact]) -> None:
         super().__init__(rates.lots)
+        self.facts = facts  # those of the whole problem
         self.rates, self.containers, self.extents = rates, Containers(rates), Extents(rates)
 
     def read(self, fact: Fact) -> None:
@@ -285,8 +288,10 @@ class RateReader(Component):
             return number
         unit, own = story.unit_of(number), ""
         if often.name == _DAYS_A_WEEK:
+            days = [p for told in (*self.facts, *story.questions) for p in phrases_in(told)]
+            days = [p for p in days if p.noun == "day" and p.span != often.phrase.span]
             is_daily = any(q.per and q.per.noun == "day" for q in story.questions)
-            if is_daily or "day" in story.counted or not unit.endswith(" per day"):
+            if is_daily or any(p.plural or p.number for p in days) or not unit.endswith(" per day"):
                 raise unsupported("some days of a rate that is for only part of a week", fact.span)
             unit, own = unit.removesuffix("day") + "week", "days per week"
         many = story.number(often.phrase.number, own)
