@@ -43,6 +43,13 @@ def meanings(
     return [value if isinstance(value, tuple) else (value,) for value in values], forest.reached
 
 
+def is_sentence(tokens: list[Token], chart: Chart, budget: Budget) -> bool:
+    """Say whether some rule takes all the tokens. This costs far less than their meanings."""
+    forest = chart.parse([token.terminals for token in tokens])
+    budget.spend(2 * forest.steps)
+    return (chart.start, 0, len(tokens)) in forest.constituents
+
+
 def rules_used(tokens: list[Token], grammar: Grammar) -> Iterator[tuple[int, Production, Span]]:
     """Walk a sentence's first parse, yielding each rule with its depth and the text it covers."""
     forest = grammar.chart.parse([token.terminals for token in tokens])

@@ -149,7 +149,7 @@ class Mark:
     SUBJECT = "subject"  # the `per` of a rate is the clause's subject: "each box holds 6"
     SHIFTED = "shifted"  # it became the object: the kids of "played tag with 3 kids"
 
-    # What the reader concludes of a lot. No grammar page writes these.
+    # What the reader concludes of a lot. A page writes some of these only on a table's cells.
     SOME = "some"  # it has an amount, which the text does not give
     IMPLIED = "implied"  # a relation gives its amount
     DEFINITE = "definite"  # its things were told of before: "the pens"

@@ -63,6 +63,56 @@ def test_a_sentence_that_is_not_of_the_table_refuses(event):
         assert core.solve(f"{story}. {event} {question}").status == "refused", text
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("It collected", "It spent"),
+        ("It collected", "A museum collected"),
+        ("It collected", "On Friday it collected"),
+        ("sold 30 tickets", "sold 30 posters"),
+        ("tickets were sold", "tickets were lost"),
+        ("tickets were sold", "tickets were sold in the park"),
+        ("How many child", "How many senior"),
+    ],
+)
+def test_a_general_clause_of_another_doing_party_or_setting_refuses(old, new):
+    text = TICKETS.format(a=9, c=4, n=30, total=170)
+    assert core.solve(text).value == 20
+    assert core.solve(text.replace(old, new)).status == "refused"
+
+
+def test_a_user_s_table_is_read_by_the_general_clauses(tmp_path):
+    (tmp_path / "grammar.md").write_text(
+        """
+```grammar
+format: 1
+extends: english
+```
+```table loads
+rows: 2
+verbs: carrying_verb
+weight: adds, in kilograms, called weight
+volume: adds, in liters, called volume
+density: own, weight per volume, called density
+```
+```class carrying_verb
+exist, carry
+```
+```rule
+weight_of_a_load
+  when r = loads(weight=W, volume=V, density=D)
+  then W == V * D
+```
+"""
+    )
+    text = (
+        "Sand weighs 2 kg per liter and ore weighs 5 kg per liter. "
+        "A cart carries 10 liters of sand and ore, weighing 32 kg in all. "
+        "How many liters of ore does it carry?"
+    )
+    assert core.solve(text, tmp_path).display == "4 liters"
+
+
 def page(folder, table):
     (folder / "grammar.md").write_text(
         f"""

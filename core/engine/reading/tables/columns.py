@@ -75,8 +75,9 @@ class Columns:
             for word in (verb.attribute for verb, _ in clause.verbs if names)
             if self.lexicon.fits(word, "measuring_verb") or any(self._lists(n, word) for n in plain)
         ]
+        tops = [self.columns[name].top for name in names if name]
         for word in {*clause.words, *verbs} - {Mark.TOTAL, Mark.NOW}:
-            if not any(self.is_called(name, word) for name in names if name):
+            if not any(self.is_called(name, word) for name in (*names, *tops) if name):
                 raise MisreadingError(f"nothing here is a {word}", NOWHERE)
 
     def is_called(self, name: str, word: str) -> bool:

@@ -11,7 +11,8 @@ from core.engine.lexicon import Lexicon
 from core.engine.lexicon.tables import ANY_VERB, Table
 from core.engine.model.statements import Cell, Clause, Instruction, Number, Topic
 from core.engine.parse.grammar import Grammar
-from core.engine.parse.parser import meanings
+from core.engine.parse.parser import is_sentence, meanings
+from core.engine.parse.productions import TABLE_START
 from core.engine.parse.tokens import Token
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.agreement import written
@@ -22,6 +23,7 @@ from core.engine.reading.topics.parses import cued_topics
 _NOUNS: tuple[str, ...] = ("NOUN", "NOUNS", "MODIFIER")
 _VERBS = ("BASE", "PLURAL", "PRESENT", "PAST", "PARTICIPLE")
 _OF_A_RULE = {Mark.PARTICULAR, Mark.ALIAS, Mark.ASIDE}  # the marks of phrases that a rule words
+_FEW = 12  # meanings of a stretch
 _PRONOUNS = ("one", "other", "another", "time")
 _BEFORE_A_UNIT, _ARTICLES = ("per", "/"), ("a", "an", "the")
 
@@ -35,10 +37,14 @@ def table_parses(
     lexicon = grammar.lexicon
     uncued = lexicon.topics.keys() - cued_topics(sentences, lexicon)
     parsed: dict[str, list[list[Records]]] = {n: [] for n in lexicon.tables if n not in uncued}
-    for tokens in reversed(sentences):  # the question rules most problems out
+    narrowed = []
+    for tokens in reversed(sentences):  # most problems have a sentence that no rule can take
+        narrowed.append(own := [*_narrowed(grammar.vocabulary.adopted(tokens), lexicon)])
+        if not (is_scene(tokens, sentences) or is_sentence(own, grammar.chart, budget)):
+            return
+    for tokens, own in zip(reversed(sentences), narrowed, strict=True):
         sieve = _Sieve(lexicon, [lexicon.tables[name] for name in parsed])
-        adopted = [*_narrowed(grammar.vocabulary.adopted(tokens), lexicon)]
-        parses = meanings(adopted, grammar.chart, budget, sieve.possible)[0]
+        parses = meanings(own, grammar.chart, budget, sieve.possible)[0]
         talk = Clause(Span(tokens[0].start, tokens[-1].end), marks=(Mark.TALK,))
         skimmed: list[Records] = [(talk,)] if is_scene(tokens, sentences) else []
         for name in list(parsed):
@@ -79,12 +85,13 @@ class _Sieve:
         self.lexicon, self.tables, self.fits = lexicon, tables, lexicon.fits
         self.known: dict[int, tuple[object, set[str]]] = {}  # it keeps each record, and so its id
 
-    def possible(self, _rule: str, values: Sequence[Any]) -> Sequence[Any]:
+    def possible(self, rule: str, values: Sequence[Any]) -> Sequence[Any]:
         """Return those meanings of a stretch that some table can use, each once."""
         if len(values) < 2:
             return values
-        kept = (value for value in values if self.tables_of(value) and _agrees(value))
-        return [*{_shape(value): value for value in kept}.values()]
+        kept = [value for value in values if self.tables_of(value) and _agrees(value)]
+        is_due = rule == TABLE_START or len(kept) > _FEW  # comparing them is slow
+        return [*{_shape(value): value for value in kept}.values()] if is_due else kept
 
     def tables_of(self, value: object) -> set[str]:
         """Return the names of the tables that a record, or each of some, can be about."""

@@ -42,17 +42,24 @@ class Placing:
             self._introduce(clause)
         if len(self.rows.rows) not in self.table.rows:
             raise MisreadingError("there are too many things, or too few", NOWHERE)
-        for naming in self.told.mentioned:
-            if Mark.BOTH in naming.phrase.marks and len(self.rows.rows) != 2:
-                raise MisreadingError("there are not just two things", naming.phrase.span)
-            if not naming.rows and naming.phrase.determiner == "each":  # "$4 a roll"
-                self.rows.called |= self.rows.telling(naming.phrase)
+        self._check_plurals()
         for clause in self.clauses:
             for naming in (*clause.namings, *clause.own.values()):
                 self._recognise(naming, clause, is_last=True)
         found = [list(self._placed(clause)) for clause in self.clauses]
         Setting(self.told, self.table, self.rows, self.columns).check(found)
         return [mention for mentions in found for mention in mentions]
+
+    def _check_plurals(self) -> None:
+        """Check that "both" is of two, and take the "roll" of "$4 a roll" for all the things."""
+        rows, phrases = self.rows, [naming.phrase for naming in self.told.mentioned]
+        if len(rows.rows) != 2 and any(Mark.BOTH in phrase.marks for phrase in phrases):
+            raise MisreadingError("there are not just two things", NOWHERE)
+        each = (n.phrase for n in self.told.mentioned if n.phrase.determiner == "each" and not n.rows)
+        words = {rows.telling(phrase) for phrase in each if not rows.find(phrase)} - {frozenset()}
+        if len(words) > 1:
+            raise MisreadingError("these are rates of different things", NOWHERE)
+        rows.called = rows.called.union(*words)
 
     def _introduce(self, clause: TableClause) -> None:
         """Find or add the rows that a clause speaks of."""
@@ -68,10 +75,10 @@ class Placing:
         loose = [a for a in self._loose(clause) if sides and not a.number or self._is_own(a)]
         if (loose or aliases) and not self._named(clause):
             self._bring_up(clause, loose)
+        elif loose and not any(row.words or row.key for row in self._named(clause)):
+            aliases += self._further_name(clause)
         for row in self._named(clause)[:1]:
             self.rows.turn_to(row, clause.sentence)
-            if loose and not row.words and not row.key and not clause.own:
-                aliases += self._further_name(clause)
             for naming in (n for n in aliases if not n.rows):  # "going east"
                 naming.rows, row.words = [row], row.words | self.rows.telling(naming.phrase)
             row.key = row.key or next((key_of(a) for a in loose if self._is_rate(a)), None)
@@ -87,6 +94,9 @@ class Placing:
         rows, phrase = self.rows, naming.phrase
         if naming.rows or Mark.ASIDE in phrase.marks and not is_last:
             return
+        is_later = Mark.QUESTION in clause.marks and clause is not self.clauses[0]
+        if is_later and (phrase.attribute or is_surely_a_row(phrase)) and rows.is_new(phrase):
+            raise MisreadingError("this is not what was told of", phrase.span)
         if phrase.pronoun == "they":
             is_all = Mark.ALL in phrase.marks or self.has_several and not is_last
             naming.rows = [rows.whole] * is_all
@@ -166,9 +176,8 @@ class Placing:
 
     def _further_name(self, clause: TableClause) -> list[Naming]:
         """Return the phrase, if any, that names the row of "part | in bonds | at 6%"."""
-        placed = [n for n in clause.namings if self._may_be_row(n) and n is not clause.subject]
-        is_sure = any(n.rows and is_surely_a_row(n.phrase) for n in clause.namings)
-        options = [[], *([naming] for naming in placed if is_sure and self.table.subject != "own")]
+        placed = [n for n in clause.namings if self._may_be_row(n) and self.table.subject != "own"]
+        options = [[], *([n] for n in placed if not (n.is_counted or self.told.is_person(n.phrase)))]
         return self.story.choose(options, clause.span, lambda o: f"as name {options.index(o) + 1}")
 
     def _role(self, naming: Naming, clause: TableClause) -> str:
@@ -244,7 +253,11 @@ class Placing:
         """Return a clause's row, the whole if it lists them all, or the rows and their rank."""
         rows, named = self.rows, self._named(clause)
         rowed = [n for n in clause.namings if n.rows and rows.whole not in n.rows]
-        if Mark.JOINT in clause.marks and len(named) == 1:
+        is_several = Mark.TOTAL in clause.words and any(n.phrase.pronoun == "you" for n in rowed)
+        is_several |= any(a.factor and a.of for a in clause.amounts) and any(
+            self.table.column(self.options[id(a)][0]).adds for a in clause.amounts if a.number
+        )
+        if (is_several or Mark.JOINT in clause.marks) and len(named) == 1:
             raise MisreadingError("this is one of the things, and not all", rowed[0].phrase.span)
         if len(named) < 2:
             return named or [rows.whole], None

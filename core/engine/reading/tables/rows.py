@@ -130,6 +130,11 @@ class Rows:
         self.called |= words if is_common else set()
         return is_common
 
+    def is_new(self, phrase: Phrase) -> bool:
+        """Say whether "the faster car" or "the second car" has a word that no row has."""
+        told = self.called.union(_PLACES, [OTHER], *(row.words for row in self.rows))
+        return not (Mark.PARTICULAR in phrase.marks or phrase.size or self.telling(phrase) <= told)
+
     def are_counted(self, phrases: Iterable[Phrase]) -> bool:
         """Say whether the rows are kinds of thing, and not who has them, or where or when."""
         return any(phrase.plural and self.find(phrase) or phrase.size for phrase in phrases)

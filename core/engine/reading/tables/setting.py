@@ -158,18 +158,17 @@ class Setting:
         has_rival = any(own == sort and told is not clause for own, _, told in self.phrases)
         is_doer = sort == "venue" and clause.subject and clause.subject.phrase is phrase
         is_late = self.is_settled and not is_doer or self._asks(clause)
-        is_paid = any(a.number and self.columns.is_money(a) for a in clause.amounts)
-        is_bought = (
-            self.is_buying and is_paid and sort in ("", "occasion") and Mark.SETTING in phrase.marks
-        )
-        if (
-            has_rival
-            or is_bought
-            or is_late
-            and not (sort == "occasion" and phrase.determiner == "the")
-        ):
+        is_late &= not (sort == "occasion" and phrase.determiner == "the")
+        is_for_sale = sort in ("", "occasion") or self.fits(phrase.noun, "meal")
+        if has_rival or is_late or is_for_sale and self._is_paid_for(phrase, clause):
             raise MisreadingError("this is not what was told of", phrase.span)
         self.phrases.append((sort, self.rows.telling(phrase), clause))
+
+    def _is_paid_for(self, phrase: Phrase, clause: TableClause) -> bool:
+        """Say whether a phrase is what some money went on: "paid $9 for lunch"."""
+        is_paying = any(self.fits(verb.attribute, "of_a_buyer") for verb, _ in clause.verbs)
+        is_sum = any(amount.number and self.columns.is_money(amount) for amount in clause.amounts)
+        return is_paying and is_sum and Mark.SETTING in phrase.marks
 
     def _add_goods(self, phrase: Phrase, clause: TableClause) -> None:
         """Check that the same things are counted each time."""
@@ -183,6 +182,8 @@ class Setting:
         self.goods = words
 
     def _add_party(self, phrase: Phrase) -> None:
+        if self.table.subject == "own":
+            raise MisreadingError("this is none of those who were told of", phrase.span)
         self.rows.agreement.check(Topic(phrase.span, "party", phrase))
 
     def _asks(self, clause: TableClause) -> bool:
