@@ -109,5 +109,5 @@ def _read_column(text: str, line: Line) -> Column:
     traits_of = [match.groupdict() for match in found if match]
     fields: dict[str, Any] = {k: v for trait in traits_of for k, v in trait.items() if v}
     fields |= {key: frozenset(fields.get(key, "").split()) for key in ("unless", "called")}
-    fields.pop("flag", None)
-    return Column(**fields, **{trait["flag"]: True for trait in traits_of if trait["flag"]})
+    fields |= {trait["flag"]: True for trait in traits_of if trait["flag"]}
+    return Column(**{key: value for key, value in fields.items() if key != "flag"})

@@ -198,6 +198,9 @@ def _idle_names(
         yield from ((name, "name", known, line) for name in _CONDITION.findall(line.text))
     classes = {*_built_in()["class"], *asked, *lexicon.nouns.members("inert_classes")}
     classes |= {f"{cue}_{m}" for cue in ("before", "after", "shows") for m in lexicon.measures}
+    classes |= {
+        word for _, line in entries(blocks, "table") for word in re.findall(r"\w+", line.text)
+    }
     terminals = {*_built_in()["words"], *_built_in()["open_words"]}
     lark = [line for _, line in entries(blocks, "lark")]
     bodies = (re.sub('^[^:]*:|"[^"]*"|=>.*', " ", line.text) for line in lark)

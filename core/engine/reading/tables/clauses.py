@@ -7,7 +7,6 @@ from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Cell, Phrase, Question, Term, Topic, revised
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import with_marks
 from core.engine.reading.reference.agreement import written
 from core.engine.reading.reference.pronouns import GENDERS
 from core.engine.reading.tables.rows import Row
@@ -130,7 +129,8 @@ class Clauses:
         if Mark.AS in cell.marks and sides:
             raise MisreadingError("this is the other side of the comparison", cell.span)
         is_own_past = bool(is_aside and sides and sides[-1].name)  # "as old as he was"
-        phrase = with_marks(cell.of, *(m for m in (Mark.SETTING, Mark.PURPOSE) if m in cell.marks))
+        marks = (mark for mark in cell.marks if mark in (Mark.SETTING, Mark.PURPOSE))
+        phrase = revised(cell.of, marks=(*cell.of.marks, *marks))
         naming = self._naming(phrase, clause.subject if is_aside and not is_own_past else None)
         naming.is_counted |= Mark.COUNT in cell.marks
         if is_amount:

@@ -55,7 +55,9 @@ class Placing:
         rows, phrases = self.rows, [naming.phrase for naming in self.told.mentioned]
         if len(rows.rows) != 2 and any(Mark.BOTH in phrase.marks for phrase in phrases):
             raise MisreadingError("there are not just two things", NOWHERE)
-        each = (n.phrase for n in self.told.mentioned if n.phrase.determiner == "each" and not n.rows)
+        each = (
+            n.phrase for n in self.told.mentioned if n.phrase.determiner == "each" and not n.rows
+        )
         words = {rows.telling(phrase) for phrase in each if not rows.find(phrase)} - {frozenset()}
         if len(words) > 1:
             raise MisreadingError("these are rates of different things", NOWHERE)
@@ -177,7 +179,10 @@ class Placing:
     def _further_name(self, clause: TableClause) -> list[Naming]:
         """Return the phrase, if any, that names the row of "part | in bonds | at 6%"."""
         placed = [n for n in clause.namings if self._may_be_row(n) and self.table.subject != "own"]
-        options = [[], *([n] for n in placed if not (n.is_counted or self.told.is_person(n.phrase)))]
+        options = [
+            [],
+            *([n] for n in placed if not (n.is_counted or self.told.is_person(n.phrase))),
+        ]
         return self.story.choose(options, clause.span, lambda o: f"as name {options.index(o) + 1}")
 
     def _role(self, naming: Naming, clause: TableClause) -> str:
