@@ -43,8 +43,14 @@ def _used_as_verbs(words: list[Word], lexicon: Lexicon) -> Iterator[str]:
             )
             is_named = position == 1 and before.lower in lexicon.genders
             is_infinitive = before.text == "to" and not lexicon.fits(word.text, "destination")
+            may_follow = not {"NOUNS", "ADVERB"}.isdisjoint(lexicon.terminals(before.lower))
             is_inflected = word.text.endswith(("ed", "ing")) and "NOUN" not in terminals
-            if has_subject or is_named or has_object and (is_infinitive or is_inflected):
+            if (
+                has_subject
+                or is_named
+                or has_object
+                and (is_infinitive or is_inflected or may_follow)
+            ):
                 yield word.text
 
 

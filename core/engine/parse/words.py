@@ -40,6 +40,7 @@ _AFTER_A_UNIT = frozenset(  # the sentence goes on
     {",", "?", "of", "and", "long", "wide", "high", "tall", "deep", "by", "x", "×"}
 )
 _SHORTENED = frozenset({"inc", "co", "ltd", "ave", "vs"})
+_ENDS_IN_A_NUMBER = re.compile(r"\d(st|nd|rd|th)?$")
 _STOPS = frozenset(".?!")
 
 
@@ -133,7 +134,11 @@ def _respelled(text: str, match: re.Match[str], lexicon: Lexicon) -> Iterator[Wo
     """Yield the words of a match, with its hyphens, apostrophes and accents in standard form."""
     spelling, start = match[0], match.start()
     before = text[max(start - 8, 0) : start]
-    if spelling == "-" and before[-1:].isdigit() and text[start + 1 : start + 2].isalpha():
+    if (
+        spelling == "-"
+        and _ENDS_IN_A_NUMBER.search(before)
+        and text[start + 1 : start + 2].isalpha()
+    ):
         letter = text[start + 1 : start + 3].rstrip()
         if letter[1:].isalpha() or letter.lower() in lexicon.units.by_word:
             return  # "a 285-page book", but not "5-x"

@@ -355,7 +355,7 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
 
 def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
     """Yield the clashes of agreement, which tell a verb from a noun of the same spelling."""
-    is_many = subject.plural or subject.others or subject.number and subject.number.value != 1
+    is_many = subject.plural or subject.others or subject.number and subject.number.value > 1
     is_open = subject.of or subject.determiner in (ASKED, "some")
     is_one = (subject.noun or subject.name) and not (is_many or is_open)
     is_noun = _is_noun(fact.verb.partition(" ")[0], lexicon)

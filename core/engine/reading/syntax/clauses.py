@@ -220,7 +220,13 @@ def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -
         and not is_transitive(inner.verb, lexicon)
     ):
         raise MisreadingError("this is the verb of a clause", inner.span)
-    elif name == "doing" and inner.objects and thing and thing.number and not thing.noun:
+    elif (
+        name == "doing"
+        and inner.objects
+        and thing
+        and thing.number
+        and not (thing.noun or thing.of)
+    ):
         if inner.span.start == thing.span.end + 1:  # "5 drawing pins"
             raise MisreadingError("this word describes the noun after it", inner.span)
     elif name == "that" and Mark.GAP in inner.marks and thing and not has_number(thing):

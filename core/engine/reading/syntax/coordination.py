@@ -15,6 +15,7 @@ from core.engine.reading.phrases import (
 )
 from core.engine.reading.reference.naming import AND
 from core.engine.reading.syntax.gapping import each_object, with_nouns
+from core.engine.reading.syntax.relatives import referring_to
 
 
 def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
@@ -57,8 +58,30 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         yield from each_object(
             revised(clause, remnants=(*map(_as_vague, clause.remnants),)), lexicon
         )
+    elif payment := _one_payment(clause, lexicon):
+        yield from each_object(payment[0], lexicon)
+        yield payment[1]
     else:
         yield from each_object(clause, lexicon)
+
+
+def _one_payment(clause: Clause, lexicon: Lexicon) -> tuple[Clause, Clause] | None:
+    """Split "bought a cap and a pen for $9" into the buying, and the paying for them all."""
+    *middle, last = clause.remnants
+    role = last.roles[0] if len(last.roles) == 1 else Role("")
+    price, goods = role.phrase, [c.objects[-1] for c in (clause, *middle, last) if c.objects]
+    is_bare = (
+        all(r.fronted for c in (clause, *middle) for r in c.roles) and len(clause.objects) == 1
+    )
+    if not (price and role.name == "for" and is_bare and lexicon.verbs.can(clause.verb, "buy")):
+        return None
+    is_for_all = Mark.TOTAL in price.marks or all(thing.determiner == "a" for thing in goods)
+    if measure_of(price, lexicon) != "money" or not is_for_all:
+        return None
+    first, *others = map(referring_to, goods)
+    paid_for = Role("for", revised(first, others=tuple(others)))
+    paying = revised(clause, verb="pay", objects=(price,), roles=(paid_for,), remnants=())
+    return revised(clause, remnants=(*middle, revised(last, roles=()))), paying
 
 
 def members(phrase: Phrase) -> list[Phrase]:
