@@ -30,8 +30,10 @@ Entry = tuple[str, Value]  # a terminal, and a token's value as that terminal
 LISTED_NUMBER = "LISTED_NUMBER"
 DOUBTFUL_SEPARATOR = "this mark may or may not separate thousands"
 
-# The terminals of small talk, which the reader gives: any word, a verb with a tense, a quality.
-TALK, TALK_VERB, TALK_QUALITY = TALK_TERMINALS = ("TALK", "TALK_VERB", "TALK_QUALITY")
+# The terminals of small talk, which the reader gives: any word, a verb with a tense, a quality,
+# and the first, a middle and the last word of a subordinate clause.
+TALK_TERMINALS = ("TALK", "TALK_VERB", "TALK_QUALITY", "TALK_FIRST", "TALK_MIDDLE", "TALK_LAST")
+TALK, TALK_VERB, TALK_QUALITY, TALK_FIRST, TALK_MIDDLE, TALK_LAST = TALK_TERMINALS
 
 # The terminals whose values are numbers.
 NUMBER_TERMINALS = frozenset(

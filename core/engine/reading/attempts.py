@@ -29,6 +29,7 @@ from core.engine.parse.tokens import (
 from core.engine.reading.lines import LineReader, line_of
 from core.engine.reading.marks import Mark
 from core.engine.reading.scenes import unless_chatter
+from core.engine.reading.small_talk import opening_of
 from core.engine.reading.syntax.clauses import unfold
 from core.engine.reading.syntax.preference import rank
 from core.engine.reading.tables import table_parses
@@ -80,7 +81,11 @@ def attempts(
         for table, parses in table_parses(sentences, grammar, budget):
             yield Attempt(list(map(grammar.vocabulary.adopted, sentences)), parses, table=table)
         return
-    parsed = [unless_chatter(parse_sentence(tokens, grammar, budget)) for tokens in sentences]
+    opening = len(opening_of(sentences))
+    parsed = [
+        unless_chatter(parse_sentence(tokens, grammar, budget), number < opening)
+        for number, tokens in enumerate(sentences)
+    ]
     plain = list(_off_topic(parsed))
     topics = cued_topics(sentences, grammar.lexicon) if asks or not plain else []
     on_topics = list(on_one_topic(parsed, topics))

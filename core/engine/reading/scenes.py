@@ -8,6 +8,7 @@ from core.engine.model.forms import Thing
 from core.engine.model.statements import Clause, Phrase, revised
 from core.engine.parse.tokens import TALK, TALK_VERB, Token
 from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import is_each
 from core.engine.reading.reference.entities import Entities
 from core.engine.reading.small_talk import (
     NOUNS,
@@ -24,18 +25,18 @@ def talk_in(records: Sequence[object]) -> list[Clause]:
     return [r for r in records if isinstance(r, Clause) and Mark.TALK in r.marks]
 
 
-def unless_chatter(parses: list[tuple[object, ...]]) -> list[tuple[object, ...]]:
-    """Keep just the parse that skims a whole sentence, unless the sentence is one plain clause."""
+def unless_chatter(parses: list[tuple[object, ...]], is_opening: bool) -> list[tuple[object, ...]]:
+    """Keep just the parse that skims a whole sentence, unless a plain clause sets the scene."""
     skimming = [records for records in parses if len(talk_in(records)) == len(records)]
     is_plain = any(_is_one_clause(records) for records in parses if records not in skimming)
-    return parses if is_plain else skimming or parses
+    return parses if is_plain and is_opening else skimming or parses
 
 
 def _is_one_clause(records: tuple[object, ...]) -> bool:
-    """Say whether a parse has no dependent clause, and no "it" that may stand for nothing."""
+    """Say whether a parse has no dependent clause, and a subject that names something."""
     if len(records) > 1 or not isinstance(clause := records[0], Clause):
         return len(records) == 1
-    is_dummy = clause.subject is not None and clause.subject.pronoun == "it"
+    is_dummy = clause.subject and (clause.subject.pronoun == "it" or is_each(clause.subject))
     return not (is_dummy or any(role.clauses for role in clause.roles))
 
 
@@ -57,7 +58,7 @@ def skim(talk: Clause, sentence: list[Token], entities: Entities) -> None:
     story.assume(SCENE_SETTING, talk.span)
     story.skimmed = story.skimmed or talk.span
     story.cite(Thing(modifiers=tuple(token.text.lower() for token in tokens)))
-    people = list(_people(tokens, story.lexicon))
+    people = [] if Mark.ASIDE in talk.marks else list(_people(tokens, story.lexicon))
     if people and talk.subject and not talk.subject.pronoun:
         entities.subject(talk.subject)
     if people:

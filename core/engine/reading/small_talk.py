@@ -4,14 +4,23 @@ Before parsing, each such word gets a terminal of its own. The page `scenes.md` 
 them may stand. Any other word is left to the rules, and refuses the story if none reads it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, takewhile, zip_longest
+from itertools import chain, pairwise, takewhile, zip_longest
 
 from core.common.errors import Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import DURATIONS, Overlap
 from core.engine.model.statements import Number
-from core.engine.parse.tokens import TALK, TALK_QUALITY, TALK_VERB, Token
+from core.engine.parse.tokens import (
+    TALK,
+    TALK_FIRST,
+    TALK_LAST,
+    TALK_MIDDLE,
+    TALK_QUALITY,
+    TALK_VERB,
+    Token,
+)
 
 SCENE_SETTING = "scene_setting"  # the convention that allows skimming
 
@@ -22,10 +31,11 @@ VERBS = ("BASE", "PRESENT", "PAST", "PARTICIPLE", "GERUND")
 _BEFORE_A_NOUN = ("MODIFIER", "DIRECTION", "VERBAL", "POSSESSIVE", "BRAND")
 _FINITE = ("PRESENT", "PLURAL", "PAST", "COPULA", "AUXILIARY")
 _OPEN = frozenset({*NOUNS, *VERBS, "NAME", "MODIFIER", "ADJECTIVE"})
+_CHANGING = ("gains", "loses", "carries", "unknown")
 _HOLDING = ("have", "gains", "loses")  # a verb with such a sense may tell of a stock
 # A verb with one of these traits may add to a measure, whatever it is done to.
 _ADDING = {
-    "money": {"trade", "pay", "earn", "cost", "work"},
+    "money": {"trade", "pay", "earn", "cost", "work", "moves"},
     "length": {"travel", "arrives"},
     **dict.fromkeys(DURATIONS, {"travel", "act", "work", "pay"}),
 }
@@ -37,7 +47,7 @@ def with_small_talk(sentences: list[list[Token]], lexicon: Lexicon) -> list[list
     for number, tokens in enumerate(sentences[:-1] if SCENE_SETTING in lexicon.conventions else ()):
         if _has_parts(tokens) or not any(_amounts(tokens)):
             story = story or _Story(sentences, lexicon)
-            found[number] = list(story.marked(number))
+            found[number] = story.with_subordinates(list(story.marked(number)))
     return found
 
 
@@ -88,6 +98,25 @@ def _talk_terminals(
     return [TALK, TALK_QUALITY] if is_quality else [TALK]
 
 
+def _also(token: Token, *terminals: str) -> Token:
+    values = {**token.values, **dict.fromkeys(terminals, ("",))}
+    return token._replace(values=values, terminals=(*token.terminals, *terminals))
+
+
+def _clause_from(tokens: list[Token], start: int) -> tuple[list[Token], list[Token]]:
+    """Return the words of a subordinate clause, up to its end or the next clause, and its verbs."""
+    words, verbs = [tokens[start]], list[Token]()
+    for before, token in pairwise(tokens[start:]):
+        is_verb = can_be(token, *VERBS, *_FINITE) and (not verbs or _is_verb(token, before))
+        is_verb = is_verb and not can_be(before, "DETERMINER", "POSSESSIVE")
+        is_next = is_verb and verbs and not can_be(before, '"to"', "AUXILIARY", "PERFECT", "COPULA")
+        if token.text in (",", "and", "but") or is_next and can_be(token, *_FINITE):
+            break
+        words.append(token)
+        verbs += [token] * is_verb
+    return words, verbs
+
+
 def _amounts(tokens: list[Token]) -> Iterator[Token]:
     """Yield the numbers of a sentence. "One day" and "one of them" give no amount."""
     for position, token in enumerate(tokens):
@@ -124,10 +153,12 @@ class _Story:
             self.things.add("money")
         self.things -= units
         self.counts_doers = any(map(lexicon.nouns.is_animate, self.things))
-        self.doings = {doing for token in chain(*told) for doing in self._doings(token)}
-        self.named: dict[str, Span] = {}  # each noun, from its first mention to its last
+        self.doings = defaultdict[tuple[str, str], list[int]](list)  # where each is told
+        self.named: dict[str, Span] = {}  # each noun or name, from its first mention to its last
         for token in chain(*told):
-            for noun in lemmas_of(token, NOUNS):
+            for doing in self._doings(token):
+                self.doings[doing].append(token.start)
+            for noun in lemmas_of(token, (*NOUNS, "NAME")):
                 self.named[noun] = Span(self.named.get(noun, token.span).start, token.end)
 
     def marked(self, number: int) -> Iterator[Token]:
@@ -144,11 +175,90 @@ class _Story:
                 is_harmless = is_meant and is_opening or not self._may_be_counted(token, after)
             is_harmless = is_harmless and self._is_plain(token)
             if is_wondered or is_harmless and (is_opening or not self._is_tied(token, number)):
-                added = _talk_terminals(before, token, after, is_verb)
-                values = {**token.values, **dict.fromkeys(added, ("",))}
-                yield token._replace(values=values, terminals=(*token.terminals, *added))
+                yield _also(token, *_talk_terminals(before, token, after, is_verb))
             else:
                 yield token
+
+    def with_subordinates(self, tokens: list[Token]) -> list[Token]:
+        """Mark the ends of each harmless reason, circumstance or description in a sentence."""
+        for at, opener in enumerate(tokens[1:-1], 1):
+            head = tokens[at - 1 - (at > 1 and tokens[at - 1].text == ",")]
+            is_relative = can_be(opener, "RELATIVE", "SUBJECT", '"where"') and self._is_new(head)
+            if not (is_relative or self.lexicon.fits(opener.text, "opening_an_aside")):
+                continue
+            words, verbs = _clause_from(tokens, at)
+            if (
+                verbs
+                and self._is_apart(words, verbs)
+                and (
+                    self._describes(head, words, verbs)
+                    if is_relative
+                    else self._explains(tokens[:at], words, verbs)
+                )
+            ):
+                ends = (TALK_FIRST, *[TALK_MIDDLE] * (len(words) - 2), TALK_LAST)
+                tokens[at : at + len(words)] = map(_also, words, ends)
+        return tokens
+
+    def _is_new(self, head: Token) -> bool:
+        """Say whether a noun is named for the first time, so that no description picks it out."""
+        first = (self.named.get(noun, head.span).start for noun in lemmas_of(head, NOUNS))
+        return head.start in (self.start, *first)
+
+    def _is_apart(self, words: list[Token], verbs: list[Token]) -> bool:
+        """Say whether a clause names nothing that the story counts, does, or names elsewhere."""
+        fits, own = self.lexicon.fits, Span(words[0].start, words[-1].end)
+        for token, after in zip_longest(words, words[1:]):
+            lower, named = token.text.lower(), lemmas_of(token, (*NOUNS, "NAME"))
+            is_pointing = fits(lower, "pointing") and not fits(lower, "in_an_aside")
+            is_tied = not all(own.holds(self.named.get(noun, own)) for noun in named)
+            is_end = lower in ("to", "into") and not can_be(after, "BASE")  # of the main verb
+            if is_pointing or is_tied or is_end or self._may_be_counted(token, after):
+                return False
+        return all(map(self._is_plain, words)) and not any(map(self._may_add, verbs))
+
+    def _explains(self, main: list[Token], words: list[Token], verbs: list[Token]) -> bool:
+        """Say whether a clause only tells why, or in what past circumstance, an event happens."""
+        if words[0].text in ("when", "while"):  # it may date a count, or be a condition
+            is_count = any(can_be(token, "COPULA", "PERFECT") for token in main[-4:])
+            if is_count or not (can_be(verbs[0], "PAST") or verbs[0].text in ("was", "were")):
+                return False
+        is_sequel = words[0].text == "so" and words[1].text != "that"
+        has_doer = any(map(self._is_someone, words))
+        return any(_amounts(main)) and not (is_sequel or has_doer or self._can(verbs, *_CHANGING))
+
+    def _describes(self, head: Token, words: list[Token], verbs: list[Token]) -> bool:
+        """Say whether a relative clause changes nothing. Of counted things it tells the origin."""
+        is_counted = "NUMBER" in head.values or self._may_be_counted(head, None)
+        if not is_counted:
+            return not self._can(verbs, "loses", "carries", "unknown")
+        if (
+            self._can(self.sentences[-1], "gains")
+            or not can_be(verbs[-1], "PAST", "PARTICIPLE")
+            or can_be(verbs[0], "AUXILIARY")
+        ):
+            return False
+        if self._can(verbs, "gives"):
+            return can_be(words[-1], "OBJECT")  # "that her aunt gave her"
+        earlier = (
+            t for s in self.sentences for t in s if t.end < head.start and self._is_someone(t)
+        )
+        is_own = (
+            any(can_be(word, "SUBJECT") for word in words[:2])
+            and len({t.text for t in earlier}) < 2
+        )
+        is_made = self._can(verbs[-1:], "make") and verbs[0] is not words[1]  # by someone
+        is_got = is_made or is_own and self._can(verbs[-1:], "gains")
+        return is_got and not self._can(verbs, "loses", "removes")
+
+    def _is_someone(self, token: Token) -> bool:
+        return "NAME" in token.values or any(
+            map(self.lexicon.nouns.is_animate, lemmas_of(token, NOUNS))
+        )
+
+    def _can(self, verbs: list[Token], *traits: str) -> bool:
+        lemmas = (lemma for verb in verbs for lemma in lemmas_of(verb, VERBS))
+        return any(self.lexicon.verbs.can(lemma, trait) for lemma in lemmas for trait in traits)
 
     def _opens_a_question(self, before: Token | None, token: Token) -> bool:
         """Say whether a word is the "how" of "she wondered how", with the real question to come."""
@@ -202,14 +312,13 @@ class _Story:
         """Say whether a word past the opening may tie its clause to one that has a number."""
         lexicon, lower, tokens = self.lexicon, token.text.lower(), self.sentences[number]
         nouns, own = lemmas_of(token, NOUNS), Span(tokens[0].start, tokens[-1].end)
-        is_dating = "TIME" in token.values and tokens[0].text != "It"
+        is_dating = "TIME" in token.values and not any(t.text.lower() == "it" for t in tokens[:2])
         is_dating |= any(lexicon.fits(verb, "bounding") for verb in lemmas_of(token, VERBS))
         if is_dating or not all(own.holds(self.named.get(noun, own)) for noun in nouns):
             return True
         if token.start < self.start:
             return self.lexicon.fits(lower, "accompanying")
-        is_someone = "NAME" in token.values or lower in ("he", "she")
-        if is_someone or any(map(lexicon.nouns.is_person, nouns)):
+        if self._is_someone(token) or lower in ("he", "she"):
             return any(_amounts(tokens))  # it would be introduced out of its turn
         later = (t.text.lower() for t in tokens + self.sentences[number + 1] if t.end > token.end)
         is_antecedent = bool(nouns) and not {"it", "they", "them"}.isdisjoint(later)
@@ -240,11 +349,20 @@ class _Story:
             is_incidental = any(self.lexicon.fits(v, "incidental") for v in every)
             if not is_incidental or self.counts_doers:
                 return is_planning or can_be(verb, "COPULA")
-        is_early = verb.start < self.start
-        lemmas = [v for v in every if not (is_early and self.lexicon.fits(v, "light_verb"))]
+        return not self._may_add(verb)
+
+    def _may_add(self, verb: Token) -> bool:
+        """Say whether a verb tells of a doing that the story counts or measures."""
+        traits, is_early = self.lexicon.verbs.traits, verb.start < self.start
+        lemmas = [
+            v
+            for v in lemmas_of(verb, VERBS)
+            if not (is_early and self.lexicon.fits(v, "light_verb"))
+        ]
         adding = {trait for measure in self.measures for trait in _ADDING.get(measure, ())}
         is_adding = any(adding & traits.get(lemma, frozenset()) for lemma in lemmas)
-        return not is_adding and self.doings.isdisjoint(self._doings(verb))
+        doers = (self.doings.get(doing, ()) for doing in self._doings(verb))
+        return is_adding or any(start != verb.start for starts in doers for start in starts)
 
     def _may_be_counted(self, token: Token, following: Token | None) -> bool:
         """Say whether a noun may name counted things. One before another noun only describes."""
