@@ -69,11 +69,10 @@ def can_be(token: Token | None, *terminals: str) -> bool:
 def _has_parts(tokens: list[Token]) -> bool:
     """Say whether a sentence may have a second clause or an apposition. Most have neither."""
     pairs = zip([None, *tokens], tokens, strict=False)
-    verbs = sum(
-        can_be(token, *VERBS, "COPULA") and _is_verb(token, before) for before, token in pairs
-    )
-    commas = sum(t.text == "," for t in takewhile(lambda t: "NUMBER" not in t.values, tokens))
-    return verbs > 1 or commas > ("QUALITY" not in tokens[0].values)
+    verbs = sum(can_be(t, *VERBS, "COPULA", "AUXILIARY") and _is_verb(t, last) for last, t in pairs)
+    lead = list(takewhile(lambda token: "NUMBER" not in token.values, tokens))
+    marks = sum(token.text in ",()-—" for token in lead) + ("QUALITY" in tokens[0].values)
+    return verbs > 1 or marks > 1 or any("RELATIVE" in token.values for token in lead)
 
 
 def _is_verb(token: Token, before: Token | None) -> bool:
@@ -257,7 +256,7 @@ class _Story:
         )
 
     def _can(self, verbs: list[Token], *traits: str) -> bool:
-        lemmas = (lemma for verb in verbs for lemma in lemmas_of(verb, VERBS))
+        lemmas = (lemma for verb in verbs for lemma in lemmas_of(verb, VERBS) if lemma != "have")
         return any(self.lexicon.verbs.can(lemma, trait) for lemma in lemmas for trait in traits)
 
     def _opens_a_question(self, before: Token | None, token: Token) -> bool:

@@ -113,8 +113,6 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         yield "the preposition belongs to the place", fact.span  # "are still jumping on the bed"
     if verb == "go on" and thing and thing.number and measure_of(thing, lexicon) == "volume":
         yield "the preposition belongs to the fuel", fact.span
-    if verb.endswith(" in") and thing and thing.number and measure_of(thing, lexicon) in DURATIONS:
-        yield "the preposition belongs to the unit", fact.span
     if has_mark(fact, Mark.PAST, Mark.PASSIVE, Mark.PRESENT) and _is_a_total(fact, lexicon):
         yield _ADVERB, fact.span
     opening = next((found.phrase for found in fact.roles if found.fronted), None)
@@ -184,8 +182,6 @@ def _is_predicate(fact: Fact, phrase: Phrase, asked: Phrase, lexicon: Lexicon) -
 
 def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
     verb, is_numeral = fact.verb, bool(thing.number and not thing.noun)
-    if verb == "be" and is_numeral and role(fact, "doing") and not fact.subject:
-        yield "this number has no noun", fact.span
     if verb in ("go", "be") and not thing.determiner and "GERUND" in lexicon.terminals(thing.noun):
         yield _NOT_A_NOUN, thing.span
     if (
@@ -238,8 +234,6 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         thing.noun in ("time", "occasion") or Mark.AS in thing.marks and not fact.roles
     ):
         yield "this is only a part of a comparison", fact.span
-    if thing.noun == "occasion" and verb == "have" and not fact.roles:
-        yield "these times belong to a comparison", thing.span
     if is_adverb(thing, verb, lexicon):
         yield _ADVERB, thing.span
     if thing.factor and thing.factor.value > 1 and _is_one_unit(thing.of, lexicon):
@@ -333,12 +327,8 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
             yield "this 'as' belongs to the comparison", span
         case "with" if is_each(phrase) and role(fact, "doing"):
             yield _SUBJECT, span
-        case "than" if phrase.number and not (noun or phrase.of) and role(phrase, "than", "as"):
-            yield "this number is a factor", span
         case "than" if is_verb and thing and thing.attribute and not phrase.owner:
             yield "this is a verb, and no thing", span
-        case "than" | "as" if phrase.determiner == "some" and (phrase.roles or found.name == "as"):
-            yield "'as many' belongs to the number before it", span
         case "at" | "in" if lexicon.fits(noun, "idiom") and is_bare:
             yield _ADVERB, span
         case "in" | "on" if noun == "total" or noun == "average" and not phrase.determiner:
