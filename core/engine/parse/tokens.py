@@ -189,39 +189,48 @@ def _tokens(words: list[Word], names: Names, vocabulary: Vocabulary, style: Styl
             entry = "CLOCK" if time.is_half_known else "DIAL", Number(Fraction(time.minutes), span)
             text = " ".join([each.text for each in words[position : position + length]])
             lexeme = vocabulary.lexeme([entry, *lexicon.listed.get(text.lower(), ())])
-        elif names.is_lettered(words, position):
-            length, entries = names.read(words, position)
-            lexeme = vocabulary.lexeme(entries)
-        elif lexeme is None or (has_capitals and names.is_name(word, position)):
+        elif (
+            lexeme is None
+            or has_capitals
+            and names.is_name(word, position)
+            or names.is_lettered(words, position)
+        ):
             length, entries = _entries(words, lowers, position, names, vocabulary)
             if length == 1 and not (is_counted and word.lower in lexicon.units.by_word):
                 entries = [*entries, *_as_symbol(word), *_as_rank(word)]
             lexeme = vocabulary.lexeme(entries, word.lower if length == 1 else "")
-        if length > 1:
             text = " ".join([each.text for each in words[position : position + length]])
-        elif tokens and _describes(lexeme, tokens[-1], words[position + 1 : position + 2], lexicon):
-            entries = [*lexicon.look_up(word.lower), ("MODIFIER", lexeme[0]["NOUNS"][0])]
-            lexeme = vocabulary.lexeme(entries, word.lower)
-        if word.lower == "as" and lowers[position + 1 : position + 2] in (["many"], ["much"]):
-            lexeme = vocabulary.lexeme((), word.lower)  # it is no conjunction and no preposition
-        elif "PARTICLE" in lexeme[0] and _is_a_preposition(word.lower, tokens, lexicon):
-            lexeme = vocabulary.as_preposition(word.lower)
-        if is_counted and _may_scale(word, tokens[-1], lexicon):
-            is_attached = tokens[-1].end == word.start  # the x of "3x" is no sign of multiplying
-            lexeme = vocabulary.lexeme(_as_symbol(word), "" if is_attached else word.lower)
+        following = words[position + 1].text if position + 1 < len(words) else ""
+        lexeme = _in_context(word, lexeme, tokens, following, vocabulary) if tokens else lexeme
         position += length
         tokens.append(Token(text, word.start, words[position - 1].end, *lexeme))
     return tokens
 
 
-def _describes(plural: Lexeme, before: Token, following: list[Word], lexicon: Lexicon) -> bool:
+def _in_context(
+    word: Word, lexeme: Lexeme, earlier: list[Token], following: str, vocabulary: Vocabulary
+) -> Lexeme:
+    """Return a word's lexeme, with what its neighbours add to it or rule out."""
+    lexicon, last, values = vocabulary.lexicon, earlier[-1], lexeme[0]
+    if "NUMBER" in last.values and _may_scale(word, last, lexicon):
+        is_attached = last.end == word.start  # the x of "3x" is no sign of multiplying
+        return vocabulary.lexeme(_as_symbol(word), "" if is_attached else word.lower)
+    if word.lower == "as" and following in ("many", "much"):
+        return vocabulary.lexeme((), word.lower)  # it is no conjunction and no preposition
+    if "PARTICLE" in values and _is_a_preposition(word.lower, earlier, lexicon):
+        return vocabulary.as_preposition(word.lower)
+    is_plural = "NOUNS" in values and "UNIT" not in values and "MODIFIER" not in values
+    if is_plural and _describes(noun := str(values["NOUNS"][0]), last, following, lexicon):
+        return vocabulary.lexeme([*lexicon.look_up(word.lower), ("MODIFIER", noun)], word.lower)
+    return lexeme
+
+
+def _describes(noun: str, before: Token, following: str, lexicon: Lexicon) -> bool:
     """Say whether a plural modifies the next word: "10 graphics cards", "the girls team"."""
-    if "NOUNS" not in plural[0] or "UNIT" in plural[0] or "MODIFIER" in plural[0] or not following:
-        return False
-    if not (after := lexicon.terminals(following[0].text)) <= _ONLY_A_NOUN:
+    if not following or not (after := lexicon.terminals(following)) <= _ONLY_A_NOUN:
         return False
     if "NUMBER" in before.values:  # but not "gave 5 friends cookies"
-        return "NOUNS" in after and not lexicon.nouns.is_animate(str(plural[0]["NOUNS"][0]))
+        return "NOUNS" in after and not lexicon.nouns.is_animate(noun)
     return "DETERMINER" in before.values and not after.isdisjoint(("NOUN", "NOUNS"))
 
 
@@ -278,7 +287,7 @@ def _entries(
         return _number_entries(step._replace(length=step.length - 1), words, position, lexicon)
     if numeral := may_start_numeral(lower) and read_numeral(lowers, position):
         return _number_entries(numeral, words, position, lexicon)
-    if names.is_name(word, position):
+    if names.is_name(word, position) or names.is_lettered(words, position):
         return names.read(words, position)
     if _ORDINAL.fullmatch(lower):
         return 1, [("ORDINAL", lower), *lexicon.listed.get(lower, ())]

@@ -42,7 +42,7 @@ def arguments(clause: Clause, lexicon: Lexicon) -> Iterator[Fact]:
     verb = fact.verb or ("have" if Mark.THERE in fact.marks and not fact.subject else "be")
     fact = revised(fact, verb=verb, roles=tuple(_with_standard(r, lexicon) for r in fact.roles))
     check_fact(fact, lexicon)
-    yield from scoped(fact, lexicon)
+    yield from scoped(fact, Role(Mark.EACH, fronted=True) in clause.roles, lexicon)
 
 
 def _with_duration(clause: Clause, lexicon: Lexicon) -> Clause:

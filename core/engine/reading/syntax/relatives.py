@@ -2,12 +2,14 @@
 
 from core.common.errors import MisreadingError, ambiguous
 from core.engine.lexicon import Lexicon
+from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Clause, Phrase, Role, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     has_number,
     is_animate,
     is_each,
+    measure_of,
     without,
 )
 from core.engine.reading.reference.naming import is_quality
@@ -36,34 +38,26 @@ def with_quality(clause: Clause, lexicon: Lexicon) -> Clause:
 
 def as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
     """Tell what an "-ing" clause with an amount is: "pens costing $4", or "by selling 9 pens"."""
-    inner = (
-        role.clauses[0] if role.name in ("doing", "purpose") and len(role.clauses) == 1 else None
-    )
-    if inner is None:
+    if role.name not in ("doing", "purpose") or len(role.clauses) != 1:
         return role
-    is_set_off, inner = (
-        Mark.COMMA in inner.marks,
-        revised(inner, marks=without(inner.marks, Mark.COMMA)),
-    )
-    role = revised(role, clauses=(inner,)) if is_set_off else role
+    is_set_off = Mark.COMMA in role.clauses[0].marks
+    inner = revised(role.clauses[0], marks=without(role.clauses[0].marks, Mark.COMMA))
+    role, can = revised(role, clauses=(inner,)), lexicon.verbs.can
     if not any(map(has_number, inner.objects)):
         return role
-    if role.name == "purpose":
-        is_shared = (
-            role.fronted and Mark.QUESTION in host.marks and lexicon.verbs.can(inner.verb, "share")
-        )
-        return revised(role, name="while") if is_shared else role
-    if role.fronted:
-        return revised(role, name="while") if Mark.QUESTION in host.marks else role
+    if role.name == "purpose" or role.fronted:
+        is_told = role.name == "doing" or role.fronted and can(inner.verb, "share")
+        return revised(role, name="while") if is_told and Mark.QUESTION in host.marks else role
     named = after_verb(host)
     is_each_one = any(r.name in ("each", "per") or is_each(r.phrase) for r in inner.roles)
-    is_measured = any(lexicon.verbs.can(inner.verb, trait) for trait in ("attribute", "hold"))
-    is_measured = is_measured and bool(named) and not is_animate(named[-1], lexicon)
-    if not (is_measured or named and is_each_one and lexicon.verbs.can(inner.verb, "have")):
-        is_told = is_set_off and is_each_one and any(map(has_number, host.objects))
-        return (
-            Role("absolute", clauses=(revised(inner, subject=host.subject),)) if is_told else role
-        )
+    is_thing = bool(named) and not (
+        is_animate(named[-1], lexicon) or measure_of(named[-1], lexicon) in DURATIONS
+    )
+    is_measured = is_thing and (can(inner.verb, "attribute") or can(inner.verb, "hold"))
+    if not (is_measured or named and is_each_one and can(inner.verb, "have")):
+        if is_set_off and is_each_one and any(map(has_number, named)):  # ", paying $2 for each"
+            return Role("absolute", clauses=(revised(inner, subject=host.subject),))
+        return role
     if any(other.name == "each" for other in host.roles):
         raise MisreadingError("'each' is the subject of this clause", inner.span)
     if not all(has_number(thing) for remnant in inner.remnants for thing in remnant.objects):

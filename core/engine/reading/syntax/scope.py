@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from core.common.errors import unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.marks import Mark
@@ -24,11 +25,18 @@ _SHARING = ("in", "on", "into", "to", "for", "from", "at", "during", "with", "by
 _RATES = ("speed", "rate", "price", "pace", "cost")
 
 
-def scoped(fact: Fact, lexicon: Lexicon) -> Iterator[Fact]:
-    """Move each "each" and "per" to `Fact.per`. A price or a size gets a fact of its own."""
+def scoped(fact: Fact, is_distributed: bool, lexicon: Lexicon) -> Iterator[Fact]:
+    """Move each "each" and "per" to `Fact.per`. A price or a size gets a fact of its own.
+
+    If `is_distributed`, "each" stands before the verb, and so is of the subject.
+    """
     fact = _without_idle_each(_collective(fact))
     pers = [r for r in fact.roles if r.name == "per" or is_each(r.phrase) and r.name in _SHARING]
     thing, amount = fact.thing, _amount_role(fact, lexicon)
+    if is_distributed and amount and fact.subject and thing:  # "they each bought a ticket for $6"
+        if pers or amount.name != "for" or fact.marks.count(Mark.EACH) > 1:
+            raise unsupported("a rate inside what each of them does", fact.span)
+        amount = None
     is_price = bool(amount and amount.phrase and measure_of(amount.phrase, lexicon) == "money")
     is_floating = Mark.EACH in fact.marks
     if amount and thing and thing.plural and not pers:
