@@ -39,7 +39,7 @@ class Ages(Component):
         """Say whether a role is "in 3 years" or "3 years ago"."""
         years = found.phrase if found.name in ("in", "after", "later", "ago") else None
         is_counted = years and (years.number or years.determiner == "a") and not years.modifiers
-        return bool(is_counted) and self.measure(years) == "calendar"
+        return bool(is_counted and years and not years.marks) and self.measure(years) == "calendar"
 
     def of(self, who: Thing, clause: Fact) -> Amount:
         """Return someone's age. Of the clause, only its marks and its times are read."""

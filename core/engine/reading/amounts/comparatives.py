@@ -92,7 +92,7 @@ class Comparatives(Component):
             them = revised(dropping(fact, "than"), subject=Phrase(fact.span, pronoun="they"))
             pair = replaced(them, gap, compared_things(gap))
             return Comparison(fact.span, pair, None, gap, "either")
-        fact = self._without_that(fact, gap)
+        fact, gap = self._with_margin(self._without_that(fact, gap), gap)
         fact, phrase, standard = self._multiple(fact, gap)
         if Mark.TIMES_MORE in phrase.marks:
             message = "'times more' is used both for multiplying and for adding a multiple"
@@ -123,6 +123,17 @@ class Comparatives(Component):
         if is_pair and is_graded and is_other:
             self.cite(subject.noun, *subject.modifiers)
         return is_pair and is_graded and is_other
+
+    def _with_margin(self, fact: Fact, gap: Phrase) -> tuple[Fact, Phrase]:
+        """Read "longer than the rod by 3 cm" as "3 cm longer than the rod"."""
+        standard = role(fact, "than")
+        tail = standard.clauses[0] if standard and len(standard.clauses) == 1 else None
+        by = phrase_in(tail, "by") if tail and not (tail.verb or tail.roles[1:]) else None
+        if not (standard and by and by.number and self.unit(by)) or gap.number or gap.noun:
+            return fact, gap
+        wide = revised(by, attribute=gap.attribute, marks=(*by.marks, *gap.marks))
+        roles = (*dropping(fact, "than").roles, revised(standard, clauses=()))
+        return revised(replaced(fact, gap, wide), roles=roles), wide
 
     def _multiple(self, fact: Fact, gap: Phrase) -> tuple[Fact, Phrase, Role | None]:
         """Return the clause, the multiple and the standard of "3 more than twice as many as Al"."""

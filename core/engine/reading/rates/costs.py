@@ -9,6 +9,7 @@ from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_definite, is_each, listed
 from core.engine.reading.rates.table import NEW, PriceKey, RateTable
 from core.engine.reading.reference.kinds import Goods
+from core.engine.reading.reference.naming import with_modifiers
 
 
 class Costs(Component):
@@ -56,6 +57,8 @@ class Costs(Component):
     def _names_those_priced(self, phrase: Phrase) -> bool:
         """Say whether "both items" or "the three toys" are the things that have a price."""
         many = phrase.number.value if phrase.number else 2 * (Mark.BOTH in phrase.marks)
+        is_theirs = phrase.plural and phrase.owner and phrase.owner.pronoun == "they"
+        many = many or len(self.prices) * bool(is_theirs)
         is_plain = is_definite(phrase) and not phrase.modifiers
         kind, kinds = Thing(noun=phrase.noun), [key.kind for key in self.prices]
         if not (is_plain and phrase.noun and many == len(kinds) > 1) or kind in kinds:
@@ -73,7 +76,9 @@ class Costs(Component):
         )
         # After "A bat costs $5. A hat costs $2 and a cap $3", they may be only the last two.
         sentences = {price.lot.sentence for price in prices.values()}
-        is_plain = len(sentences) in (1, len(prices)) and not self.entities.people
+        owned = {word for key in prices for word in key.kind.modifiers}
+        are_owners = all(f"{who.name}'s" in owned for who in self.entities.people)
+        is_plain = len(sentences) in (1, len(prices)) and are_owners
         is_plain = is_plain and {t.id for t in story.told} <= {p.lot.id for p in prices.values()}
         is_grouped = any(isinstance(f, Relation) and f.name == "sum" for f in story.facts)
         if is_grouped or not (len(prices) > 1 and are_single and is_plain):
@@ -90,6 +95,10 @@ class Costs(Component):
             )
         if goods.kind == MONEY or phrase.determiner == "some":
             raise unsupported("the cost of this", span)
+        if phrase.noun and phrase.owner and phrase.owner.name and not (phrase.plural or phrase.of):
+            self.story.cite(self.entities.resolve(phrase.owner))
+            owners = f"{phrase.owner.name}'s"  # Al's bike has a price of its own
+            goods = goods._replace(kind=with_modifiers(self.kinds.kind(phrase), [owners]))
         self.story.cite(goods.kind or Thing())
         return self._as_priced(goods)
 
