@@ -13,7 +13,6 @@ from core.engine.model.forms import (
     ASIDE,
     COUNT,
     MONEY,
-    NUMBER,
     TALLY,
     Lot,
     Measure,
@@ -58,7 +57,7 @@ class _Relevance(Support):
             if lot.span.end > opening and lot.id not in self.used and not lot.asked:
                 yield lot
         aside = {n for r in self.forms.relations if r.name == ASIDE for n in members(r)}
-        reminders = self._reminders() | aside | self._hypothetical()
+        reminders = self.reminders() | aside | self._hypothetical()
         idle = [
             fact
             for fact in facts
@@ -91,19 +90,6 @@ class _Relevance(Support):
             if has_unused and not self._is_idle_relation(relation, joined):
                 yield relation
 
-    def _reminders(self) -> set[int]:
-        """Return the numbers of "there are 12 inches in a foot", which the units bear out."""
-        found = set[int]()
-        for relation in (r for r in self.forms.relations if r.name == "equal"):
-            sides = [self.forms.facts[n] for n in members(relation)]
-            given = [s.number for s in sides if isinstance(s, Relation) and s.name == NUMBER]
-            units = {
-                m.unit for m in given if m and m.value and m.unit in self.lexicon.units.by_word
-            }
-            if len(units) == len(sides) == 2:
-                found.update(members(relation))
-        return found
-
     def _hypothetical(self) -> set[int]:
         """Return what a plain sum has no use for: plans, limits, and rates that fit nothing told.
 
@@ -111,13 +97,13 @@ class _Relevance(Support):
         """
         found = set[int]()
         for lot in self.totals.lots.values() if self.is_sum else ():
-            is_real = lot.mode in (Mode.ACTUAL, Mode.DENIED)
-            is_vague = not (stated_in(lot) or lot.measures[1:])  # "Bo will pay her tomorrow"
+            is_real = lot.mode is Mode.ACTUAL or lot.mode is Mode.DENIED and not self.is_moot(lot)
+            is_vague = lot.mode is not Mode.DENIED and not (stated_in(lot) or lot.measures[1:])
             if not (is_real or is_vague or lot.id in self.used or self._may_apply(lot)):
                 found.add(lot.id)
         for rate in self.forms.relations if self.is_sum else ():
             top = rate.slots["top"][0] if rate.name in ("rate", "each") else None
-            is_price = top and top.measure == "money" and not self._is_measured("money")
+            is_price = top and top.measure == "money" and not self.is_measured("money")
             if top and (top.fact in found or is_price and top.fact in self.used):
                 found.update((rate.id, rate.slots["by"][0].fact))
         return found
@@ -135,9 +121,6 @@ class _Relevance(Support):
         is_given = any(_name(other, m) in names for other in told for m in other.measures)
         return is_given or self._may_be_carried_out(lot)
 
-    def _is_measured(self, measure: str) -> bool:
-        return any(lot.asked and lot.measure(measure) or lot.noun == measure for lot in self.behind)
-
     def repeats_the_total(self) -> bool:
         """Say whether "how many boys and girls" is answered by the count that was told of both."""
         asked = self.forms.facts[self.forms.target.fact]
@@ -152,6 +135,8 @@ class _Relevance(Support):
         """Say whether a fact is of others, or is a plain gain or count of other goods."""
         if isinstance(fact, Relation) or self.is_echo:
             return self._is_alike(fact)
+        if self.is_of_prices() and "state" in self.traits(fact):
+            return True
         is_goods = self.lexicon.nouns.is_goods(fact.noun) and len(fact.measures) == 1
         is_plain = bool({"state", "gains"} & self.traits(fact)) and not self.is_near(fact)
         is_measure = any(lot.measure(fact.noun) for lot in self.behind)

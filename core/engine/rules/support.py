@@ -66,6 +66,38 @@ class Support:
         cases = {lot.id for lot in self.totals.lots.values() if lot.asked and lot.id in self.used}
         return {left.measure for r in equal for left in r.slots["left"] if left.fact in cases}
 
+    def reminders(self) -> set[int]:
+        """Return the numbers that are only borne out: "12 inches in a foot", "the two items"."""
+        found = set[int]()
+        for relation in (r for r in self.forms.relations if r.name == "equal"):
+            sides = [self.forms.facts[n] for n in members(relation)]
+            given = [s.number for s in sides if isinstance(s, Relation) and s.name == NUMBER]
+            units = {
+                m.unit for m in given if m and m.value and m.unit in self.lexicon.units.by_word
+            }
+            is_asked = all(side.span.start >= self.forms.question.start for side in sides)
+            is_tally = is_asked and any(isinstance(s, Lot) and s.whole and s.frame for s in sides)
+            if len(sides) == 2 and (len(units) == 2 or is_tally and self.is_sum):
+                found.update(members(relation))
+        return found
+
+    def is_measured(self, measure: str) -> bool:
+        """Say whether the answer rests on a total of some measure."""
+        return any(lot.asked and lot.measure(measure) or lot.noun == measure for lot in self.behind)
+
+    def is_of_prices(self) -> bool:
+        """Say whether the answer rests only on prices and on what is bought or sold."""
+        gaps = [r.slots["by"][0] for r in self.forms.relations if r.name == "more"]
+        is_of_trade = self.forms.target in gaps or any(lot.frame for lot in self.behind)
+        return is_of_trade and all(
+            "trade" in self.traits(lot) or not lot.frame for lot in self.behind
+        )
+
+    def is_moot(self, lot: Lot) -> bool:
+        """Say whether what did not happen is nobody's work, or a coming that nothing asks about."""
+        is_other = all(t.frame != lot.frame and t.id not in self.totals.held for t in self.behind)
+        return lot.frame == "work" or is_other and "arrives" in self.traits(lot)
+
     def unused_in(self, fact: Lot | Relation) -> list[Measure]:
         """Return the stated measures of a fact on which the answer does not rest."""
         return [measure for measure in stated_in(fact) if measure.span in self.unused]

@@ -10,7 +10,7 @@ from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import asking, dropping, has_mark, phrase_in, wording
 from core.engine.reading.rates.table import NEW
-from core.engine.reading.reference.kinds import Goods
+from core.engine.reading.reference.goods import Goods
 
 _PRICES = ("price", "cost")
 

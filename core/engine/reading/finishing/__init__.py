@@ -6,6 +6,7 @@ from core.engine.reading.finishing import (
     implicit,
     partitions,
     question_time,
+    repeats,
     scope,
     settings,
     sizes,
@@ -22,7 +23,8 @@ def finish(story: Story) -> None:
     """Settle scope, time and holders."""
     contrasts.separate_holders(story)
     settings.as_simultaneous(story)
-    ambiguity.check_repeats(story)
+    settings.name_days(story)
+    repeats.check_repeats(story)
 
     # What each lot is, now that the rest of the story is known.
     settings.as_dated(story)

@@ -78,15 +78,35 @@ def _as_supplies(story: Story) -> None:
         if not (is_open and lot.what and lot.has_amount) or lot.marked(*_KNOWN):
             continue
         near = [t for t in story.near(lot.what) if t.has_amount and t.of is None]
-        losses = [t for t in near if t.does("loses", "departs") and t.at > lot.at]
+        later = [t for t in near if t.at > lot.at]
+        losses = [t for t in later if t.does("loses", "departs")]
         is_first = not any(t.at < lot.at and predicate(t) != predicate(lot) for t in near)
-        if is_first and losses and _supplies(story, lot, losses):
+        if is_first and later and _is_found_there(story, lot, later):
+            story.assume("first_mention", lot.span)
+            story.cite(*_moved(lot, "who", "").values(), by=lot)
+            story.reframe(lot, "stay", "be").slots |= _moved(lot, "to", "where")
+        elif is_first and losses and _supplies(story, lot, losses):
             story.assume("first_mention", lot.span)
             if lot.does("arrives"):
                 story.reframe(lot, "stay", lot.verb).slots |= _moved(lot, "to", "where")
             else:
                 story.cite(*_moved(lot, "to", "").values(), by=lot)
                 story.reframe(lot, "produce", lot.verb)
+
+
+def _is_found_there(story: Story, lot: Draft, later: list[Draft]) -> bool:
+    """Say whether what is seen, or put in a place, is what others then join or are taken from."""
+    if (
+        story.cues.asks_start
+        or any(t.asked and t.who for t in story.drafts)
+        or lot.marked(*BESIDES)
+    ):
+        return False
+    if lot.does("put"):
+        is_drawn_on = all(t.is_change and t.marked(Mark.DEFINITE) for t in later)
+        return is_drawn_on and "to" in lot.slots and lot.word != "add" and story.cues.asks_left
+    is_seen = story.lexicon.fits(lot.word, "noticing") and not any("when" in t.slots for t in later)
+    return is_seen and all(t.is_change and t.does("intransitive") for t in later)
 
 
 def _moved(lot: Draft, slot: str, other: str) -> dict[str, Thing]:
@@ -155,6 +175,7 @@ def _as_harmless(story: Story) -> None:
     # Tending may change their sort: washing turns dirty shirts into clean ones.
     counted = {t.what for t in story.told if t.is_count and t.what and not t.what.modifiers}
     is_plain = all(t.is_count and t.what in counted and "doing" not in t.slots for t in asked)
+    is_plain = is_plain and not any(t.is_count and "doing" in t.slots for t in story.told)
     is_plain = is_plain and not (story.cues.asks_left or story.cues.marked(Mark.NOW))
     asks_change = any(t.does("loses") and not t.marked(Mark.REFERENCE) for t in asked)
     for lot, following in zip_longest(story.told, story.told[1:]):

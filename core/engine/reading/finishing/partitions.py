@@ -7,6 +7,7 @@ from core.engine.model.forms import COUNT, ENDS, Mode, Overlap, Sort, Thing
 from core.engine.reading.draft import Draft, predicate
 from core.engine.reading.marks import BESIDES, LATEST, Mark
 from core.engine.reading.reference.contrasts import are_opposites, oppose
+from core.engine.reading.reference.naming import words_of
 from core.engine.reading.reference.pronouns import SEVERAL
 from core.engine.reading.story import Story
 
@@ -21,6 +22,10 @@ def sort_out(story: Story) -> None:
         for first, second in combinations(parts, 2):
             for slot in first.slots.keys() & second.slots.keys() - {"what"}:
                 oppose(story, first.slots[slot], second.slots[slot], always=True)
+        for lot, part in sorts:  # "in the break", told of the first part, holds for them all
+            time, told = lot.slots.get("when"), parts[0].slots.get("when")
+            if time and told and set(words_of(time)) <= set(words_of(told)):
+                story.cite(lot.slots.pop("when"), by=lot)
         for lot, part in (*sorts, *zip(parts, parts, strict=True)):
             story.reframe(lot, "see", part.word)
 
@@ -42,7 +47,7 @@ def _is_of_part(asked: Draft, part: Draft) -> bool:
     if asked.is_count and part.is_count:
         place = asked.slots.get("where")
         return place == part.slots.get("where") if place else asked.word == part.word != "be"
-    return asked.word == part.word
+    return asked.word.removesuffix(" to") == part.word.removesuffix(" to")
 
 
 def add_partitions(story: Story, lots: list[Draft]) -> None:

@@ -5,6 +5,7 @@ A question may repeat the setting, so a description does not pick any events out
 
 from itertools import pairwise
 
+from core.common.errors import ambiguous
 from core.engine.model.forms import (
     MONEY,
     Mode,
@@ -72,6 +73,26 @@ def as_dated(story: Story) -> None:
                 part.marks -= {Mark.ANTERIOR}
             elif "when" not in part.slots:
                 part.slots["when"] = part.slots.pop("by")
+
+
+def name_days(story: Story) -> None:
+    """Let "the next day", after Monday, be Tuesday. A question may say either."""
+    nouns, last = story.lexicon.nouns, Thing()
+    after = {a: b for run in nouns.members("week_order") for a, b in pairwise(run.split())}
+    named = {lot.slots.get("when") for lot in story.told}
+    days: dict[Thing, dict[int, Thing]] = {}  # what each such phrase means, in each sentence
+    for lot in (lot for lot in story.drafts if "when" in lot.slots):
+        time = lot.slots["when"]
+        if time.noun == "day" and set(time.modifiers) & nouns.members("sequel") and not time.owner:
+            meant = days.setdefault(time, {})
+            if not lot.asked and last.noun in after and not (last.modifiers or last.owner):
+                meant.setdefault(lot.sentence, Thing(noun=after[last.noun]))
+            if day := meant.get(min(meant) if lot.asked and len(meant) == 1 else lot.sentence):
+                if day in named:
+                    raise ambiguous("this day may be told of twice", lot.span)
+                story.cite(time, by=lot)
+                lot.slots["when"] = day
+        last = lot.slots["when"]
 
 
 def as_one_occasion(story: Story) -> None:

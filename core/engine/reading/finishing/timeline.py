@@ -214,7 +214,7 @@ class _Timeline:
     def _put_after(self, count: Draft, before: list[Draft], after: list[Draft]) -> bool:
         """Place a count that the changes told after it may precede. Say whether they may."""
         first, is_present = after[0], not count.marked(Mark.PAST, *AHEAD)
-        is_dated = self._may_precede(first, count)
+        is_dated = self._may_precede(first, count) or self._is_on_the_way(first, count)
         is_drawn = first.marked(Mark.DEFINITE) and first.does("loses") and first.is_numbered
         is_added = first.is_more and "when" not in count.slots  # more than those that were counted
         is_sequel = (
@@ -224,9 +224,21 @@ class _Timeline:
             and not is_dated
             and not self.cues.asks_start
         )
+        is_cause = first.marks >= {Mark.PAST, Mark.SOME} and not first.marked(
+            Mark.DEFINITE, Mark.IF, *_SEQUELS
+        )
+        is_cause = is_cause and any(
+            t.is_count and t.marked(Mark.PAST) for t in self.story.told[: count.id]
+        )
         is_closing = (count.marked(Mark.LEFT) or is_final(count)) and not (is_present or before)
         if is_closing and not first.marked(Mark.IF, Mark.DEFINITE, *_SEQUELS):
             is_last = True
+        elif is_present and first.sentence == count.sentence and is_cause:
+            count.at = (first.at[0], 1, count.id)  # "has 4, as she lost some"
+            return True
+        elif is_present and not before and self._is_beside_the_point(count, after):
+            count.at = (after[-1].at[0], 1, count.id)
+            return True
         elif is_dated or is_present and first.marked(Mark.PAST, Mark.PERFECT):
             is_latest = count.marked(Mark.NOW, Mark.LEFT)
             is_dated = is_dated and ("when" in count.slots or not self.cues.asks_left)
@@ -234,17 +246,37 @@ class _Timeline:
             is_sequel |= first.marked(Mark.IF) and is_undated and self.cues.asks_left
             if is_sequel or not (is_latest or is_dated) and self._is_opening(count, after):
                 return True
-            is_last = is_latest and is_present and not (before or first.marked(Mark.IF))
+            is_last = (
+                (is_latest or is_dated) and is_present and not (before or first.marked(Mark.IF))
+            )
         else:
             return False
         last = (after[-1].at[0], 1, count.id)
-        if is_last and self.cues.asks_start:
+        if is_last and (self.cues.asks_start or is_dated and count.marked(Mark.NOW)):
             count.at = last
         else:
             choose_moment(
                 self.story, count, before_the_later_events=count.at, after_the_later_events=last
             )
         return True
+
+    def _is_on_the_way(self, event: Draft, count: Draft) -> bool:
+        """Say whether an event is "on the way", and the count may be made at the way's end."""
+        is_timed = any(
+            t.sentence == count.sentence and t.marked(Mark.WHEN, Mark.AFTER)
+            for t in self.story.told
+        )
+        return is_timed and any(value.noun == "way" for value in event.slots.values())
+
+    def _is_beside_the_point(self, count: Draft, after: list[Draft]) -> bool:
+        """Say whether "has $4" may as well follow what he bought, as only that is asked about."""
+        story = self.story
+        is_only = [t for t in story.drafts if t.is_count or t.mode is Mode.REQUIRED] == [count]
+        is_told = all(
+            t.marked(Mark.PAST) and t.is_numbered and t.mode is Mode.ACTUAL for t in after
+        )
+        is_new = not any(t.marked(Mark.DEFINITE, Mark.IMPLIED) or t.whole or t.of for t in after)
+        return is_only and is_told and is_new and self.cues.marked(Mark.PAST)
 
     def _is_opening(self, count: Draft, after: list[Draft]) -> bool:
         """Say whether "has 9" opens the story. It may close it if the gains add up to it."""
@@ -306,6 +338,15 @@ class _Timeline:
             if self.index.bears_on(event, count)
         ]
         if not counts:
+            losses = [t for t in story.near(event.what) if t.is_change and t.at < event.at]
+            is_supply = event.does("gains") and not (event.is_more and event.marked(*_SEQUELS))
+            if (
+                losses
+                and is_supply
+                and not any(t.who == event.who and t.does("gains") for t in losses)
+            ):
+                event.further = event.is_more
+                event.at = story.before(losses[0])  # "sold 4. He had made 9."
             return
         is_anterior = event.marked(Mark.ANTERIOR) and not event.marked(Mark.START)
         if is_anterior and (

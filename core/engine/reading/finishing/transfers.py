@@ -8,13 +8,11 @@ from core.common.errors import Code, MisreadingError
 from core.engine.model.forms import ENDS, OUTSIDE, SCENE, Sort, Thing
 from core.engine.reading.draft import Draft, predicate
 from core.engine.reading.finishing.holders import ANYONE, SOMEWHERE, UNNAMED, Holders, places_among
+from core.engine.reading.finishing.movements import Ends, arriving, departing, elsewhere
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 
 _LOSING = ("loses", "departs", "removes")
-
-
-Ends = tuple[Thing, Thing]
 
 
 def assign_holders(story: Story, lots: list[Draft]) -> None:
@@ -132,7 +130,7 @@ def _ends_by_verb(holders: Holders, lot: Draft) -> Ends:
     """Return where the things of a change come from, and where they go."""
     source, goal = holders.place_in(lot, "from"), holders.place_in(lot, "to")
     if lot.does("intransitive"):
-        return (_arriving if lot.does("arrives") else _departing)(holders, lot, source, goal)
+        return (arriving if lot.does("arrives") else departing)(holders, lot, source, goal)
     if lot.does("gains"):
         is_anothers = source is None and lot.owner not in (None, lot.who)
         return _gaining(holders, lot, holders.own(lot) if is_anothers else source, goal)
@@ -149,12 +147,6 @@ def _ends_by_verb(holders: Holders, lot: Draft) -> Ends:
         lot.slots.setdefault("who", source)
     is_spread = lot.does("share") and (goal is None or goal.sort is Sort.PLACE)
     return source, ANYONE if is_spread and not holders.asks_left else goal or OUTSIDE
-
-
-def _elsewhere(holders: Holders, lot: Draft, end: Thing) -> Thing:
-    """Return the unnamed other end of a move, which may be another place of the story."""
-    others = [place for place in places_among(holders.of(lot.what)) if place not in (end, lot.who)]
-    return SOMEWHERE if others and not lot.marked(Mark.MORE) else OUTSIDE
 
 
 def _is_taking(holders: Holders, lot: Draft) -> bool:
@@ -366,12 +358,8 @@ def _removing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
 def _placing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
     """Return the ends of putting things somewhere."""
     actor, own, is_definite = lot.who, holders.own(lot), lot.marked(Mark.DEFINITE)
-    if (
-        goal is None
-        and own
-        and own != actor
-        and (lot.marked(Mark.MORE) or holders.lexicon.fits(lot.word, "paying_in"))
-    ):
+    is_paid_in = holders.lexicon.fits(lot.word, "paying_in") and not (is_definite or lot.owner)
+    if goal is None and own and own != actor and (lot.marked(Mark.MORE) or is_paid_in):
         return OUTSIDE, own  # "has 13 trees in his yard, and plants 12 more"
     goal = goal or _place_filled(holders, lot, own)
     if source:
@@ -380,7 +368,7 @@ def _placing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
         is_moved = holders.lexicon.fits(lot.word, "relocating") and not lot.is_more
         if is_definite or is_moved and set(holders.of(lot.what)) - {goal}:
             return holders.only_stock(lot, goal), goal
-        return OUTSIDE if actor and lot.what else _elsewhere(holders, lot, goal), goal
+        return OUTSIDE if actor and lot.what else elsewhere(holders, lot, goal), goal
     may_be_hers = actor and goal.sort is Sort.PLACE and goal.owner is None and not holders.asks_left
     if may_be_hers and goal not in holders.of(lot.what):
         return own, goal if holders.is_asked_about(goal) else ANYONE
@@ -397,66 +385,3 @@ def _place_filled(holders: Holders, lot: Draft, own: Thing | None) -> Thing:
         return holders.only_stock(lot, own)
     is_gone = holders.asks_left and (lot.marked(Mark.DEFINITE) or not others)
     return ANYONE if (others or own) and not is_gone else OUTSIDE
-
-
-def _are_had(known: list[Thing]) -> bool:
-    """Say whether those who come or go are counted only as someone's, and not as in a place."""
-    return bool(known) and not places_among(known)
-
-
-def _arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
-    """Return the ends of an arrival, which is at the story's one place if none is named."""
-    lexicon, known, where = holders.lexicon, holders.of(lot.what), holders.place_in(lot, "where")
-    gone = [t for t in holders.story.told if t.does("departs") and "source" in t.slots]
-    gone = [t for t in gone if holders.overlaps.within(lot.what, t.what)]
-    if len(gone) == 1 and lexicon.fits(lot.verb, "homing") and not (source or goal):
-        return gone[0].slots.get("goal", ANYONE), gone[0].slots["source"]
-    is_had = _are_had(known)
-    is_new = lot.asked or lot.is_new or lot.marked(Mark.SOME)
-    may_leave = is_had or any(lexicon.fits(holder.noun, "waiting") for holder in known)
-    is_aimless = "for" in lot.slots and bool(known) or may_leave and lot.verb != "join"
-    if is_had and lexicon.fits(lot.noun, "kin") or is_aimless and not (is_new or goal):
-        return ANYONE, ANYONE
-    if goal is None and where and (where in known or not lot.marked(Mark.SETTING)):
-        goal = where
-    if goal is None:
-        is_open = all(h == SCENE or lexicon.nouns.is_site(h.noun) for h in places_among(known))
-        is_open = is_open or any(t.sentence == lot.sentence and t.who is None for t in gone)
-        joins = is_new or is_open or lexicon.fits(lot.word, "joining")
-        goal = holders.only_stock(lot, source) if joins else ANYONE
-    if any(holder.noun and holder.noun in goal.modifiers for holder in known):
-        return ANYONE, ANYONE  # the front of the hall is in the hall
-    if known == [SCENE] and goal != SCENE and holders.is_setting(goal):
-        goal = SCENE
-    goes_on = source is None and "to" in lot.slots and not lot.marked(Mark.MORE)
-    is_another = len(known) == 1 and goal not in (known[0], ANYONE)
-    is_going = lexicon.verbs.can(lot.word, "moves") and holders.story.cues.marked(Mark.NOW)
-    is_theirs = lot.marked(Mark.DEFINITE) or is_going and not holders.is_asked_about(goal)
-    if goes_on and is_another and (holders.asks_left or is_theirs):
-        is_site = lexicon.nouns.is_site(goal.noun) or lexicon.fits(goal.noun, "destination")
-        is_away = is_site and not lexicon.fits(goal.noun, "indoors")
-        is_away = is_away or goal.noun in ("", "home", "inside", "outside")
-        is_inside = places_among(known) and known[0].noun and not is_away
-        # Those who go to another site have left, but those who go upstairs need not have.
-        return (ANYONE, ANYONE) if is_inside else (holders.only_stock(lot), goal)
-    if is_had and goal not in known:
-        return SOMEWHERE, goal
-    return source or _elsewhere(holders, lot, goal), goal
-
-
-def _departing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | None) -> Ends:
-    """Return the ends of a departure, which is from the story's one place if none is named."""
-    known = holders.of(lot.what)
-    is_uncounted = source is not None and source not in known
-    may_stay_hers = source and is_uncounted and source.owner not in known and not holders.asks_left
-    if _are_had(known) and (may_stay_hers or holders.lexicon.fits(lot.noun, "kin")):
-        return ANYONE, ANYONE
-    if source is None and lot.owner:
-        return holders.own(lot) or lot.owner, goal or OUTSIDE
-    if source is None and lot.marked(Mark.DEFINITE) and holders.near(holders.received, lot.what):
-        return SOMEWHERE, goal or OUTSIDE  # "2 of those" may be of the ones that were handed on
-    is_unplaced = len(known) == 1 and (known[0] == SCENE or known[0].sort is Sort.PERSON)
-    if source is None or is_uncounted and is_unplaced:
-        source = holders.only_stock(lot, goal)
-    is_gone = holders.asks_left or len(known) < 2
-    return source, goal or (OUTSIDE if is_gone else _elsewhere(holders, lot, source))

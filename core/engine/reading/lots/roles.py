@@ -164,10 +164,15 @@ class RoleReader:
         is_occasion = any(
             fits(phrase.noun, c) for c in ("daytime", "event", "gathering", "landmark")
         )
+        is_edge = phrase.noun in ("start", "beginning") or phrase.of and phrase.noun == "end"
         if lot.does("state") and is_beside:
             lot.landmark = self.label(phrase)
             lot.marks |= {Mark.NOW if name == "after" else Mark.EARLIER}
-        elif lot.does("state") and phrase.of and phrase.noun in ("end", "start", "beginning"):
+        elif lot.does("state") and is_edge and not phrase.of:
+            lot.marks |= {Mark.START}
+            self.story.cite(self.label(phrase))
+            return True
+        elif lot.does("state") and is_edge:
             lot.landmark = self.label(phrase.of)
             lot.marks |= {Mark.EDGE, Mark.NOW if phrase.noun == "end" else Mark.START}
         elif is_beside and is_bare and is_occasion and "when" not in lot.slots:
@@ -244,7 +249,9 @@ class RoleReader:
         is_bare = not (phrase.determiner or phrase.owner or phrase.number or phrase.modifiers)
         if is_bare and (lot.what == MONEY or not is_site):
             return fits(noun, "bare_place") or fits(noun, "destination")
-        is_bought = lot.what == MONEY and nouns.is_goods(noun) and not (is_site or lot.is_count)
+        is_bought = (
+            lot.what == MONEY and nouns.is_goods(noun) and not (is_site or lot.does("state", "get"))
+        )
         return not (is_bought and preposition != "at" or fits(noun, "hedge"))
 
     def _fill(self, lot: Draft, slot: str, value: Thing) -> None:

@@ -10,7 +10,7 @@ from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_asked, phrase_in
 from core.engine.reading.rates.table import Rate, RateTable, own_words
-from core.engine.reading.reference.kinds import Goods
+from core.engine.reading.reference.goods import Goods
 from core.engine.reading.reference.naming import with_modifiers
 from core.engine.reading.reference.pronouns import SEVERAL
 

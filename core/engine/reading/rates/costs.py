@@ -8,7 +8,7 @@ from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_definite, is_each, listed
 from core.engine.reading.rates.table import NEW, PriceKey, RateTable
-from core.engine.reading.reference.kinds import Goods
+from core.engine.reading.reference.goods import Goods
 from core.engine.reading.reference.naming import with_modifiers
 
 

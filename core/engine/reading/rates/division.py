@@ -12,7 +12,7 @@ from core.engine.reading.phrases import role, without
 from core.engine.reading.rates.costs import Costs
 from core.engine.reading.rates.routes import Routes
 from core.engine.reading.rates.table import measure_name
-from core.engine.reading.reference.kinds import Goods
+from core.engine.reading.reference.goods import Goods
 
 _TIMELESS = frozenset({"who", "what", "to", "where", "from", "for"})  # the slots a share may have
 

@@ -9,7 +9,7 @@ from core.engine.reading.draft import Draft, Moment, noun_in
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.rates.matching import RateMatcher
 from core.engine.reading.rates.table import Rate, RateTable
-from core.engine.reading.reference.kinds import Goods
+from core.engine.reading.reference.goods import Goods
 
 _USING = frozenset({"loses", "carries", "need", "unclear", "state"})  # these draw on a supply
 

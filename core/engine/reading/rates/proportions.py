@@ -6,7 +6,7 @@ from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.marks import Mark
 from core.engine.reading.rates.matching import MATCHED, RateMatcher
 from core.engine.reading.rates.table import Rate
-from core.engine.reading.reference.kinds import Goods
+from core.engine.reading.reference.goods import Goods
 
 
 class Proportions(Component):

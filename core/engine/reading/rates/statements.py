@@ -25,7 +25,7 @@ from core.engine.reading.phrases import (
 from core.engine.reading.rates.containers import Containers
 from core.engine.reading.rates.extents import Extents
 from core.engine.reading.rates.table import Rate, RateTable, measure_name, own_words
-from core.engine.reading.reference.kinds import Goods
+from core.engine.reading.reference.goods import Goods
 from core.engine.reading.reference.naming import with_modifiers
 
 _ENDS = ("to", "in", "into", "on", "from")  # before "each", these fill a slot of the event

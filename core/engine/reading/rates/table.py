@@ -10,7 +10,7 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
 from core.engine.reading.marks import Mark
-from core.engine.reading.reference.kinds import Goods
+from core.engine.reading.reference.goods import Goods
 
 NEW = Thing(modifiers=("new",))  # the version of a price after it has changed
 

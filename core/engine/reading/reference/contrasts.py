@@ -114,6 +114,8 @@ def find_contrasts(story: Story) -> None:
     for means, aim in pairwise(story.told):  # the toys are not the tickets that buy them
         if aim.marked(Mark.MEANS) and aim.does("buy"):
             oppose(story, means.what, aim.what, always=True)
+        elif _are_side_by_side(story, means, aim):
+            oppose(story, means.what, aim.what)
     packs = {lot.what: lot.content for lot in story.told if lot.content}
     for first, second in combinations(packs, 2):  # bags of cans are no bags of bottles
         if story.overlaps.apart(packs[first], packs[second]):
@@ -130,6 +132,19 @@ def find_contrasts(story: Story) -> None:
         siblings.append(lot)
 
 
+def _are_side_by_side(story: Story, first: Draft, second: Draft) -> bool:
+    """Say whether one sentence tells two changes, as in "3 cars left and 2 vans came"."""
+    are_changes = first.sentence == second.sentence and first.is_change and second.is_change
+    nouns, both = story.lexicon.nouns, (first.noun, second.noun)
+    is_cover = any(nouns.members(f"at_times_{noun}") for noun in both)
+    return (
+        are_changes
+        and nouns.may_include(*both)
+        and not is_cover
+        and not second.marked(Mark.DEFINITE)
+    )
+
+
 def _add_to_row(story: Story, row: dict[Thing, Draft], lot: Draft, slot: str) -> None:
     """Oppose the value of a lot's slot to those of the like lots before it."""
     value = lot.slots[slot]
@@ -138,7 +153,13 @@ def _add_to_row(story: Story, row: dict[Thing, Draft], lot: Draft, slot: str) ->
         for other, told in row.items():
             if slot != "where" or not _may_lie_in(story, lot, told):
                 is_near = told.sentence == lot.sentence or _is_besides(story, lot, told)
-                always = _are_purchases(story, lot, told)
+                are_sides = all(t.whole and t.marked(Mark.IMPLIED) for t in (lot, told))
+                always = (
+                    is_near
+                    and are_sides
+                    and other.noun != value.noun
+                    or _are_purchases(story, lot, told)
+                )
                 oppose(story, other, value, in_one_sentence=is_near, always=always)
     if value.sort is not Sort.PERSON:
         row[value] = lot

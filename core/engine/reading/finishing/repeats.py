@@ -1,0 +1,74 @@
+"""Refuses an event that may be an earlier one told again, in whole or in part."""
+
+from core.common.errors import ambiguous
+from core.engine.model.forms import MONEY, Mode, Thing
+from core.engine.reading.draft import Draft
+from core.engine.reading.marks import AHEAD, Mark
+from core.engine.reading.story import Story
+
+_SEQUELS = (Mark.LATER, Mark.ALSO, Mark.AGAIN, Mark.AFTER)  # these make an event a new one
+_AIMS = frozenset(
+    {Mark.PROGRESSIVE, Mark.DECIDED}
+)  # "is making 12" may be a task, and not yet done
+
+
+def check_repeats(story: Story) -> None:
+    """Refuse a numbered event that may retell the last one of its verb."""
+    last: dict[tuple[str, str], Draft] = {}
+    adopts_plans = story.cues.marked(*AHEAD)
+    _check_payments(story)
+    for lot in story.told:
+        if (
+            not lot.is_numbered_in(lot.main)
+            or not lot.does("event")
+            or lot.marked(Mark.RATE)
+            or lot.of
+        ):
+            continue
+        earlier, last[lot.frame, lot.verb] = last.get((lot.frame, lot.verb)), lot
+        for other in last.values() if lot.whole and not earlier else ():
+            if other is not lot and _may_be_summed_up(story, other, lot):
+                raise ambiguous("this may be among what was told before, or besides it", lot.span)
+        if earlier and lot.mode is Mode.ACTUAL and _may_retell(story, earlier, lot, adopts_plans):
+            raise ambiguous("this may be among what was told before, or besides it", lot.span)
+
+
+def _may_be_summed_up(story: Story, earlier: Draft, total: Draft) -> bool:
+    """Say whether "found 8 in all" may take in what was got in another way, and so retell it."""
+    is_alike = (earlier.frame, earlier.who) == (total.frame, total.who) and total.does("gains")
+    return is_alike and not story.overlaps.apart(earlier.what, total.what)
+
+
+def _check_payments(story: Story) -> None:
+    """Refuse a sum that passes between the two sides of a trade, since it may be the price."""
+    trades: dict[Thing, Draft] = {}  # the last trade in which someone is the other side
+    for lot in story.told:
+        others = [lot.slots[slot] for slot in ("to", "from") if slot in lot.slots]
+        if lot.does("trade"):
+            trades |= dict.fromkeys(others, lot)
+        elif lot.what == MONEY and lot.is_change and not lot.marked(Mark.MORE, *_SEQUELS):
+            is_other_side = lot.who in trades and set(others) <= {trades[lot.who].who}
+            priced = [
+                trades[p] for p in others if p in trades and trades[p].is_numbered_in("money")
+            ]
+            if is_other_side or any(trade.who == lot.who and lot.does("pay") for trade in priced):
+                raise ambiguous("this may be the price of what was traded, or besides it", lot.span)
+
+
+def _may_retell(story: Story, earlier: Draft, lot: Draft, adopts_plans: bool) -> bool:
+    """Say whether an event may be all or part of an earlier one, told again."""
+    apart = story.overlaps.apart
+    if lot.whole and lot.marked(Mark.LATER):  # "then they found 11 in all"
+        return not (apart(earlier.what, lot.what) or apart(earlier.who, lot.who))
+    if lot.is_more or lot.whole or earlier.whole or apart(earlier.what, lot.what):
+        return False
+    points_back = lot.marked(Mark.DEFINITE) and not earlier.marked(Mark.DEFINITE)
+    if lot.frame == "see":  # seeing leaves the things there to be seen again
+        return points_back or lot.marked(Mark.AGAIN)
+    if any(apart(value, earlier.slots.get(slot)) for slot, value in lot.slots.items()):
+        return False
+    if earlier.mode is not Mode.ACTUAL:
+        return earlier.mode is Mode.PLANNED and adopts_plans
+    is_finer = earlier.slots.keys() < lot.slots.keys() and earlier.sentence < lot.sentence
+    is_part = (points_back or is_finer and lot.is_change) and not lot.marked(*_SEQUELS)
+    return is_part or not _AIMS.isdisjoint(earlier.marks - lot.marks)

@@ -1,0 +1,190 @@
+"""The goods that a story has told of, and which of them an omitted noun stands for."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from core.common.errors import Code, MisreadingError
+from core.engine.model.forms import COUNT, MONEY, Measure, Mode, Relation, Sort, Thing
+from core.engine.model.statements import Phrase
+from core.engine.reading.draft import Draft
+from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import is_asked, wording
+from core.engine.reading.reference.naming import (
+    together,
+)
+from core.engine.reading.story import Story
+from core.engine.wording import named
+
+FURTHER = frozenset({Mark.MORE, Mark.ANOTHER})
+POINTING = FURTHER | {Mark.REST, Mark.ONES}  # these point back at the last things told
+
+
+class Goods(NamedTuple):
+    """The things that a phrase speaks of."""
+
+    kind: Thing | None  # a distance or a time is of nothing
+    measure: str = COUNT
+    unit: str = ""
+    content: Thing | None = None  # the pens of "3 boxes of pens"
+
+    @property
+    def noun(self) -> str:
+        return self.kind.noun if self.kind else ""
+
+    def given(self, phrase: Phrase) -> Measure:
+        """Return the measure with the value that its phrase gives it, if it gives one."""
+        if phrase.number:
+            return Measure(self.measure, self.unit, phrase.number.value, phrase.number.span)
+        is_some = phrase.plural or phrase.of and self.content is None and self.measure == COUNT
+        is_one = phrase.determiner in ("a", "another") and not is_some
+        return Measure(self.measure, self.unit, Fraction(1) if is_one else None)
+
+
+class ToldGoods:
+    """Remembers the goods told so far, to restore omitted nouns."""
+
+    def __init__(self, story: Story) -> None:
+        self.story, self.lexicon, self.units = story, story.lexicon, story.lexicon.units
+        self.known: dict[Goods, Draft] = {}  # each sort of goods that was told, with its last lot
+        self.held: dict[str, set[Thing]] = {}  # the kinds that someone holds, by their noun
+        self.mentioned: dict[Goods, None] = {}  # those that were named with no amount
+        self.ahead: Phrase | None = None  # the one sort of thing that the sentence goes on to count
+        self.rated: set[Thing] = set()  # the kinds for each of which a rate was told
+        self._counted: set[Thing | None] = set()
+
+    def note(self, lot: Draft) -> None:
+        """Remember what a lot counts, for the phrases that will refer back to it."""
+        is_blank = lot.main not in lot.measures or lot.what is None and lot.main == COUNT
+        if is_blank or lot.does("attribute") or lot.marked(Mark.INDIVIDUAL):
+            return
+        goods = Goods(lot.what, lot.main, lot.measures[lot.main].unit, lot.content)
+        if lot.is_numbered_in(lot.main) or lot.marked(Mark.SOME, Mark.IMPLIED):
+            self.known.pop(goods, None)
+            self.known[goods] = lot
+        else:
+            self.mentioned[goods] = None
+        if lot.is_count:
+            self._counted.add(lot.what)
+        if lot.what:
+            self.held.setdefault(lot.noun.split(" ")[-1], set()).add(lot.what)
+
+    def _omitted(self, phrase: Phrase, lot: Draft | None, read: Callable[[Phrase], Goods]) -> Goods:
+        """Restore the noun of "3 more", "5 of them" or "How many are left?"."""
+        story, words = self.story, wording(phrase, self.story.text)
+        is_growth = lot and not self.known and lot.does("gains", "loses") and not phrase.number
+        if is_growth and (sized := [told for told in story.told if told.does("attribute")]):
+            return Goods(None, sized[-1].main)
+        is_money = is_asked(phrase) and "much" in words or not self.known
+        if (
+            lot
+            and is_money
+            and lot.does("pay", "earn", "cost")
+            and not (phrase.number or phrase.pronoun)
+        ):
+            return Goods(MONEY, "money")
+        told = self._fitting(phrase, words, lot)
+        priced = [kind for kind in self.rated if not self.lexicon.fits(kind.noun, "tender")]
+        is_tender = all(g.kind == MONEY or self.lexicon.fits(g.noun, "tender") for g in told)
+        if lot and lot.does("buy") and "many" in words and is_tender and len(priced) == 1:
+            return Goods(priced[0], COUNT, self.units.counted(priced[0].noun))  # not what buys them
+        if lot and lot.does("pay") and not (phrase.number or "many" in words):
+            told = [goods for goods in self.known if goods.kind == MONEY] or told  # "the rest"
+        if (
+            not (told or phrase.pronoun and story.told)
+            and self.ahead
+            and story.allows("only_person")
+        ):
+            story.assume("only_kind", phrase.span)
+            return read(self.ahead)
+        if not told:
+            message = "nothing was counted that this could be of"
+            raise MisreadingError(message, phrase.span, Code.UNDEFINED_ENTITY)
+        if "many" in words and self.mentioned and all(goods.kind == MONEY for goods in told):
+            told += self.mentioned
+            return self._one_of(told, phrase)
+        if lot:
+            lot.marks |= {Mark.OMITTED}
+        if self.known:
+            story.assume("only_kind", phrase.span)
+            told = self._nearest(told, phrase, lot)
+        return self._one_of(told, phrase)
+
+    def _fitting(self, phrase: Phrase, words: str, lot: Draft | None) -> list[Goods]:
+        """Return the goods that suit "much" or "many", and the verb."""
+        self.story.budget.spend(len(self.known))
+        told = list(self.known or self.mentioned)
+        told = [goods for goods in told if self._is_reckoned(goods)] or told
+        is_mass = "much" in words or phrase.pronoun == "it"
+        if is_mass or "many" in words or phrase.pronoun in ("them", "they"):
+            told = [goods for goods in told if (goods.measure != COUNT) == is_mass] or told
+        if lot and lot.frame != "have" and not lot.does("intransitive"):
+            told = [goods for goods in told if not self.lexicon.nouns.is_person(goods.noun)] or told
+        if lot and lot.who and lot.who.sort is Sort.PLACE:  # a box holds no boxes
+            told = [goods for goods in told if goods.noun != lot.who.noun] or told
+        if lot and self.lexicon.fits(lot.verb, "eating"):
+            told = [goods for goods in told if self.lexicon.fits(goods.noun, "food")] or told
+        return told
+
+    def _is_reckoned(self, goods: Goods) -> bool:
+        """Say whether the story goes by some goods: by the loads, or by the pens in the boxes."""
+        lot, told = self.known.get(goods), self.story.told
+        if lot is None:
+            return True
+        if lot.marked(Mark.CONTENTS):
+            is_sized = any(
+                f.name == "each" and lot.id == f.slots["top"][0].fact
+                for f in self.story.facts
+                if isinstance(f, Relation)
+            )
+            return is_sized or any(t.noun == lot.noun and not t.marked(Mark.CONTENTS) for t in told)
+        return not any(
+            t.is_change and t.is_numbered and t.what == lot.content for t in told if lot.content
+        )
+
+    def _nearest(self, told: list[Goods], phrase: Phrase, lot: Draft | None) -> list[Goods]:
+        """Return the goods that were last told of, or last told of in the same way."""
+        known, last = self.known, self.known[told[-1]]
+        is_listed = lot is not None and lot.marked(Mark.LISTED)
+        points_back = phrase.pronoun or is_listed or not POINTING.isdisjoint(phrase.marks)
+        if lot and is_listed and last.marked(Mark.MEANS):  # "used 5 to buy toys and 3 to ..."
+            return [goods for goods in told if known[goods].word == lot.word][-1:] or told
+        if phrase.pronoun and last.mode is Mode.SUPPOSED:  # "each of the 9 boxes has 4 pens"
+            return [g for g in told if known[g].sentence == last.sentence]
+        held = [goods for goods in told if goods.kind in self._counted]
+        is_rest = Mark.REST in phrase.marks and last.does("loses") and len(held) == 1
+        if is_rest and self.story.overlaps.within(last.what, held[0].kind):
+            return held  # "threw out 3 old ones and sold the rest"
+        if held and lot and lot.is_count and not points_back:
+            return held
+        if not points_back and last.sentence != self.story.sentence:
+            same = [g for g in told if lot and not lot.is_count and known[g].word == lot.word]
+            is_hers = lot is not None and last.who == lot.who and last.is_count
+            return [*same, told[-1]] if same and is_hers else same or told
+        clause = (last.sentence, last.word, last.who)
+        found = [g for g in told if (known[g].sentence, known[g].word, known[g].who) == clause]
+        found = found if last.marked(Mark.LISTED) else told[-1:]
+        if lot and lot.who and lot.does("loses") and last.is_count and last.who != lot.who:
+            found += [goods for goods in told if known[goods].who == lot.who][-1:]
+        for single in self.story.told[-1:]:  # "A frog came. 2 more came."
+            count = single.measures.get(COUNT, Measure(COUNT, ""))
+            is_one = single.is_change and count.value and not single.is_numbered
+            if points_back and is_one and lot and single.frame == lot.frame:
+                found.append(Goods(single.what, COUNT, count.unit))
+        return found
+
+    def _one_of(self, told: list[Goods], phrase: Phrase) -> Goods:
+        """Take several sorts of one thing for that thing. Otherwise each is a reading."""
+        options = list({(goods.kind, goods.measure): goods for goods in told}.values())
+        kinds = [goods.kind for goods in options if goods.kind]
+        if len(kinds) == len(options) > 1:
+            if len({(goods.noun, goods.measure) for goods in options}) == 1:
+                shared = set.intersection(*(set(kind.modifiers) for kind in kinds))
+                kind = kinds[0]._replace(modifiers=tuple(sorted(shared)))
+                return options[0]._replace(kind=kind, content=None)
+            is_all = phrase.pronoun in ("them", "they") and self.story.allows("mixed_total")
+            if is_all and all(goods.measure == COUNT for goods in options):
+                return Goods(together(kinds))
+        return self.story.choose(
+            options, phrase.span, lambda g: named(g.kind) if g.kind else g.unit
+        )
