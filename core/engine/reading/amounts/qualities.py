@@ -53,7 +53,7 @@ class Qualities(Component):
         frame = self.lots.sense(fact).frame
         is_trait = thing is not None if "state" in frame else "unclear" in frame or "idle" in frame
         is_again = any(t.word == fact.verb and t.does("intransitive") for t in self.story.told[-1:])
-        if not is_trait or "moves" in frame or is_again or thing and self.fits(thing.noun, "day"):
+        if not is_trait or "moves" in frame or is_again:
             return None
         inner = self.lots.label(thing) if thing else Thing()
         if any(self.fits(word, "offspring") for word in (inner.noun, *inner.modifiers)):

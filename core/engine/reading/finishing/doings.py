@@ -22,6 +22,7 @@ def settle_doings(story: Story) -> None:
     """Give each lot the frame that the rest of the story calls for."""
     _as_arrangements(story)
     _as_arrivals(story)
+    _as_the_same_outing(story)
     _as_presence(story)
     _as_one_pouring(story)
     _as_accounted_for(story)
@@ -247,6 +248,15 @@ def _as_arrivals(story: Story) -> None:
 def _arrive(story: Story, lot: Draft) -> Draft:
     lot.slots |= _moved(lot, "where", "to")
     return story.reframe(lot, "arrive")
+
+
+def _as_the_same_outing(story: Story) -> None:
+    """Let "4 went on Friday", after "9 went skating on Monday", be more who went skating."""
+    for last, lot in pairwise(story.told):
+        is_bare = lot.word == "go" and lot.slots.keys() == {"what", "when"} and "when" in last.slots
+        is_alone = all(t.word in ("go", last.word) for t in story.told if t.has_amount)
+        if is_bare and is_alone and lot.frame == last.frame == "move" and lot.what == last.what:
+            story.reframe(lot, "move", last.verb).word = last.word
 
 
 def _as_one_pouring(story: Story) -> None:

@@ -22,7 +22,7 @@ def sort_out(story: Story) -> None:
         for first, second in combinations(parts, 2):
             for slot in first.slots.keys() & second.slots.keys() - {"what"}:
                 oppose(story, first.slots[slot], second.slots[slot], always=True)
-        for lot, part in sorts:  # "in the break", told of the first part, holds for them all
+        for lot, _ in sorts:  # "in the break", told of the first part, holds for them all
             time, told = lot.slots.get("when"), parts[0].slots.get("when")
             if time and told and set(words_of(time)) <= set(words_of(told)):
                 story.cite(lot.slots.pop("when"), by=lot)

@@ -113,6 +113,8 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         yield "the preposition belongs to the place", fact.span  # "are still jumping on the bed"
     if verb == "go on" and thing and thing.number and measure_of(thing, lexicon) == "volume":
         yield "the preposition belongs to the fuel", fact.span
+    if verb == "go on" and thing and lexicon.fits(thing.noun, "day"):
+        yield "the preposition belongs to the day", fact.span
     if has_mark(fact, Mark.PAST, Mark.PASSIVE, Mark.PRESENT) and _is_a_total(fact, lexicon):
         yield _ADVERB, fact.span
     opening = next((found.phrase for found in fact.roles if found.fronted), None)
