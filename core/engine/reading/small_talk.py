@@ -69,7 +69,10 @@ def can_be(token: Token | None, *terminals: str) -> bool:
 def _has_parts(tokens: list[Token]) -> bool:
     """Say whether a sentence may have a second clause or an apposition. Most have neither."""
     pairs = zip([None, *tokens], tokens, strict=False)
-    verbs = sum(can_be(t, *VERBS, "COPULA", "AUXILIARY") and _is_verb(t, last) for last, t in pairs)
+    verbs = sum(
+        can_be(t, *VERBS, *_FINITE) and (_is_verb(t, last) or "GERUND" in t.values)
+        for last, t in pairs
+    )
     lead = list(takewhile(lambda token: "NUMBER" not in token.values, tokens))
     marks = sum(token.text in ",()-—" for token in lead) + ("QUALITY" in tokens[0].values)
     return verbs > 1 or marks > 1 or any("RELATIVE" in token.values for token in lead)

@@ -4,16 +4,15 @@ The syntax is wide, and English words are of many classes: "plants" may be a nou
 "in" a particle or a preposition. Each function yields the clashes of one part of a statement.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
 from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase, Role
-from core.engine.reading.marks import AHEAD, Mark
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
-    ASKED,
     has_mark,
     has_number,
     is_animate,
@@ -29,16 +28,12 @@ from core.engine.reading.phrases import (
 
 Clashes = Iterator[tuple[str, Span]]
 
-# A verb with none of these marks has the form of "plants".
-_TENSES = {Mark.PAST, Mark.PLURAL, Mark.PRESENT, *AHEAD, Mark.CAN, Mark.MUST, Mark.BE}
-_TENSES |= {Mark.QUESTION, Mark.OWN, Mark.CAUSED}
-_ALONE = ("intransitive", "scene")  # such a verb needs no object in "when she left"
-_COPULAS = ("be", "have", "equal")
+COPULAS = ("be", "have", "equal")
 # A verb that has no traits but these needs someone to do it.
 _AGENTIVE = {"event", "put", "places", "carries", "covering", "give", "gives", "loses", "gains"}
 _AGENTIVE |= {"buy", "sell", "trade", "acquires", "uniform"}
 _NOT_A_NOUN = "this is the verb, and no noun"
-_NOT_A_VERB = "this is a noun, and no verb"
+NOT_A_VERB = "this is a noun, and no verb"
 _SUBJECT = "this is the subject of a clause"
 _ADVERB = "this phrase is an adverb"
 
@@ -55,16 +50,7 @@ def check_fact(fact: Fact, lexicon: Lexicon) -> None:
         _of_standard(fact, c, lexicon) for r in fact.roles for c in r.clauses if r.name == "than"
     ]
     found += [_of_list(part, lexicon) for p in phrases if p for part in (p, p.of) if part]
-    _raise_first(chain(*found))
-
-
-def check_agreement(facts: Sequence[Fact], lexicon: Lexicon) -> None:
-    """Raise the first clash between a verb and its subject, or the clause before it."""
-    for position, fact in enumerate(facts):
-        if fact.subject:
-            _raise_first(_of_number(fact, fact.subject, lexicon))
-        if position:
-            _raise_first(_of_sequel(facts[position - 1], fact, lexicon))
+    raise_first(chain(*found))
 
 
 def is_adverb(thing: Phrase, verb: str, lexicon: Lexicon) -> bool:
@@ -74,7 +60,8 @@ def is_adverb(thing: Phrase, verb: str, lexicon: Lexicon) -> bool:
     return is_bare and is_place and not lexicon.verbs.can(verb, "departs")
 
 
-def _raise_first(clashes: Clashes) -> None:
+def raise_first(clashes: Clashes) -> None:
+    """Rule out a parse for the first of its clashes, if it has any."""
     for message, span in clashes:
         raise MisreadingError(message, span)
 
@@ -129,8 +116,8 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
         for r in fact.roles
     ):
         yield "the particle belongs to the verb", fact.span  # "Bo gobbled up 5"
-    if Mark.CAUSED in fact.marks and _is_noun(verb, lexicon) and not (thing or fact.roles):
-        yield _NOT_A_VERB, fact.span
+    if Mark.CAUSED in fact.marks and may_be_noun(verb, lexicon) and not (thing or fact.roles):
+        yield NOT_A_VERB, fact.span
 
 
 def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
@@ -140,7 +127,7 @@ def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
     is_plural = "NOUNS" in lexicon.terminals(fact.verb) and Mark.PLURAL in fact.marks
     if subject.factor and not (subject.noun or subject.of):
         if is_plural:
-            yield _NOT_A_VERB, fact.span  # "twice as many fish"
+            yield NOT_A_VERB, fact.span  # "twice as many fish"
         if traits and "intransitive" not in traits and not thing:
             yield "this verb lacks its object", fact.span
     if (
@@ -158,9 +145,9 @@ def _of_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
     is_bare = is_asked(subject) or not (subject.determiner or subject.number or subject.owner)
     if is_bare and not subject.plural and "AUXILIARY" in lexicon.terminals(subject.noun):
         yield _NOT_A_NOUN, subject.span  # "how many people can sit"
-    for other in subject.others if _is_noun(fact.verb, lexicon) else ():
+    for other in subject.others if may_be_noun(fact.verb, lexicon) else ():
         if other.number and other.number.value > 1 and other.noun and not other.plural:
-            yield _NOT_A_VERB, fact.span  # "and 12 chocolate chip cookies"
+            yield NOT_A_VERB, fact.span  # "and 12 chocolate chip cookies"
     if not (thing and is_asked(thing)):
         return
     if subject.pronoun == "that":
@@ -277,8 +264,8 @@ def _of_standard(fact: Fact, clause: Fact, lexicon: Lexicon) -> Clashes:
     if is_able and clause.subject and clause.subject.pronoun and counted.marks == (Mark.AS,):
         yield "this is as many as possible", clause.span
     is_bare = clause.subject and not (clause.roles or clause.thing or Mark.PAST in clause.marks)
-    if is_bare and fact.verb == "be" != clause.verb and _is_noun(clause.verb, lexicon):
-        yield _NOT_A_VERB, clause.span  # "than the blue line"
+    if is_bare and fact.verb == "be" != clause.verb and may_be_noun(clause.verb, lexicon):
+        yield NOT_A_VERB, clause.span  # "than the blue line"
 
 
 def _of_list(phrase: Phrase, lexicon: Lexicon) -> Clashes:
@@ -315,7 +302,7 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
             yield _SUBJECT, span
         case "at" if phrase.determiner == "some" and (phrase.size or not phrase.plural):
             yield "'at most' belongs to the number", span
-        case "among" if phrase.number and not (noun or phrase.of) and fact.verb not in _COPULAS:
+        case "among" if phrase.number and not (noun or phrase.of) and fact.verb not in COPULAS:
             yield "'between' gives a range, and no exact number", span
         case "among" if phrase.name and not phrase.others and not phrase.determiner:
             yield "things are shared among more than one", span
@@ -345,49 +332,6 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
             yield "'between them' means in all", span
 
 
-def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
-    """Yield the clashes of agreement, which tell a verb from a noun of the same spelling."""
-    is_many = subject.plural or subject.others or subject.number and subject.number.value > 1
-    is_open = subject.of or subject.determiner in (ASKED, "some")
-    is_one = (subject.noun or subject.name) and not (is_many or is_open)
-    is_noun = _is_noun(fact.verb.partition(" ")[0], lexicon)
-    if Mark.PLURAL in fact.marks:
-        if "PAST" in lexicon.terminals(fact.verb):
-            yield "this is the past of another verb", fact.span
-        if is_one and fact.verb != "have" and (is_noun or subject.determiner in ("each", "a")):
-            yield "this verb does not agree with its subject", fact.span
-    is_next = is_asked(subject) and not (subject.noun or subject.of) and fact.verb not in _COPULAS
-    if is_noun and is_next and {*fact.marks} == {Mark.QUESTION}:
-        yield _NOT_A_VERB, fact.span  # "how many bags can ..."
-    is_counted = is_many and subject.number and not measure_of(subject, lexicon)
-    if is_noun and is_counted and _is_singular(fact):
-        yield "this verb does not agree with its subject", fact.span
-
-
-def _of_sequel(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
-    """Yield the clashes between a clause and the one before it."""
-    marks, subject = fact.marks, fact.subject
-    compared = phrase_in(before, "than") or before.thing or before.subject or Phrase()
-    is_open = not role(before if compared is before.thing else compared, "than")
-    if Mark.AS in marks and is_open and (compared.factor or Mark.AS in compared.marks):
-        yield "this 'as' belongs to the comparison", fact.span
-    if Mark.RUN_ON in marks and compared.of and not fact.thing and has_number(compared):
-        yield "this clause describes the amount before it", fact.span
-    is_present = (_is_singular(fact) or Mark.PLURAL in marks) and Mark.QUESTION not in marks
-    is_lone = (
-        not fact.thing or Mark.RUN_ON in marks or subject and subject.number and not subject.noun
-    )
-    if _is_noun(fact.verb, lexicon) and Mark.PAST in before.marks and is_present and is_lone:
-        yield _NOT_A_VERB, fact.span
-    for part in (before, fact) if Mark.RUN_ON in marks else ():
-        is_counted = part.subject and (part.subject.number or part.subject.determiner == "some")
-        is_whole = lexicon.verbs.can(part.verb, "intransitive") and (part.roles or is_counted)
-        is_timing = has_mark(part, Mark.WHEN, Mark.AFTER, Mark.BEFORE) and part is before
-        is_timing = is_timing and any(lexicon.verbs.can(part.verb, t) for t in _ALONE)
-        if part.thing is None and not (is_whole or is_timing):
-            yield "this verb lacks its object", part.span
-
-
 def _is_likened(phrase: Phrase) -> bool:
     return bool(phrase.factor or Mark.AS in phrase.marks or "same" in phrase.modifiers)
 
@@ -404,10 +348,6 @@ def _is_one_unit(phrase: Phrase | None, lexicon: Lexicon) -> bool:
     return bool(phrase and phrase.determiner == "a" and measure_of(phrase, lexicon) in DURATIONS)
 
 
-def _is_noun(verb: str, lexicon: Lexicon) -> bool:
+def may_be_noun(verb: str, lexicon: Lexicon) -> bool:
+    """Say whether a verb is spelled as a noun is."""
     return "NOUN" in lexicon.terminals(verb)
-
-
-def _is_singular(fact: Fact) -> bool:
-    """Say whether a verb has the form of "plants", which leaves no mark of tense."""
-    return _TENSES.isdisjoint(fact.marks) and fact.verb not in _COPULAS

@@ -19,8 +19,9 @@ from core.engine.reading.phrases import (
     measure_of,
     without,
 )
+from core.engine.reading.syntax.agreement import check_agreement
 from core.engine.reading.syntax.arguments import arguments, is_transitive
-from core.engine.reading.syntax.clashes import check_agreement, is_adverb
+from core.engine.reading.syntax.clashes import is_adverb
 from core.engine.reading.syntax.coordination import conjuncts
 from core.engine.reading.syntax.nominals import plain, unbounded
 from core.engine.reading.syntax.premises import doer_of, in_tense_of, with_premises

@@ -73,14 +73,15 @@ def _one_payment(clause: Clause, lexicon: Lexicon) -> tuple[Clause, Clause] | No
     is_bare = (
         all(r.fronted for c in (clause, *middle) for r in c.roles) and len(clause.objects) == 1
     )
-    if not (price and role.name == "for" and is_bare and lexicon.verbs.can(clause.verb, "buy")):
+    if not (price and role.name == "for" and is_bare and lexicon.verbs.can(clause.verb, "trade")):
         return None
     is_for_all = Mark.TOTAL in price.marks or all(thing.determiner == "a" for thing in goods)
     if measure_of(price, lexicon) != "money" or not is_for_all:
         return None
     first, *others = map(referring_to, goods)
     paid_for = Role("for", revised(first, others=tuple(others)))
-    paying = revised(clause, verb="pay", objects=(price,), roles=(paid_for,), remnants=())
+    verb = "earn" if lexicon.verbs.can(clause.verb, "sell") else "pay"
+    paying = revised(clause, verb=verb, objects=(price,), roles=(paid_for,), remnants=())
     return revised(clause, remnants=(*middle, revised(last, roles=()))), paying
 
 

@@ -144,7 +144,9 @@ def _closing(clause: Clause, own: list[Role], things: list[Phrase], lexicon: Lex
     roles = [role for role in roles if not role.fronted and (is_compared or role.name != "than")]
     if own or any(remnant.roles for remnant in middle):
         return [role for role in roles if _closes(role, own)]
-    is_for_each = any(r.name in ("each", "per") for r in roles) and all(t.plural for t in things)
+    is_for_each = any(r.name in ("each", "per") for r in roles) and all(
+        t.plural or t.determiner == "a" for t in things
+    )
     if any(_is_price(role, lexicon) for role in roles) and not is_for_each:
         raise unsupported("one price for a list of things", clause.span)
     return roles

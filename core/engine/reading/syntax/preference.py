@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_animate, nested, phrase_in, role_phrases
+from core.engine.reading.phrases import is_animate, is_asked, nested, phrase_in, role_phrases
 
 _SUBORDINATING = ("after", "before", "when")
 _STUFFS = ("money", "substance", "food", "time")  # "some" of these is a whole phrase
@@ -71,6 +71,13 @@ def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
     if fact.subject and fact.subject.pronoun == "that" and fact.verb != "be":
         yield fact.subject.span  # "from a box | that holds 9"
     thing, traits = fact.thing, lexicon.verbs.traits.get(fact.verb, frozenset())
+    if (
+        fact.verb == "do"
+        and is_asked(fact.subject)
+        and thing
+        and thing.noun in lexicon.verbs.senses
+    ):
+        yield thing.span  # "how many people | does | the train carry?"
     if fact.verb == "get" and thing is None:
         yield fact.span  # "got | on the bus"
     if fact.verb == "be" and Mark.THERE not in fact.marks and phrase_in(fact, "manner of", "doing"):

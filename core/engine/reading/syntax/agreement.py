@@ -1,0 +1,85 @@
+"""The clashes of number and tense, which tell a verb from a noun of the same spelling."""
+
+from collections.abc import Sequence
+
+from core.engine.lexicon import Lexicon
+from core.engine.model.statements import Fact, Phrase
+from core.engine.reading.marks import AHEAD, Mark
+from core.engine.reading.phrases import (
+    ASKED,
+    has_mark,
+    has_number,
+    is_asked,
+    measure_of,
+    phrase_in,
+    role,
+)
+from core.engine.reading.syntax.clashes import (
+    COPULAS,
+    NOT_A_VERB,
+    Clashes,
+    may_be_noun,
+    raise_first,
+)
+
+# A verb with none of these marks has the form of "plants".
+_TENSES = {Mark.PAST, Mark.PLURAL, Mark.PRESENT, *AHEAD, Mark.CAN, Mark.MUST, Mark.BE}
+_TENSES |= {Mark.QUESTION, Mark.OWN, Mark.CAUSED}
+_ALONE = ("intransitive", "scene")  # such a verb needs no object in "when she left"
+
+
+def check_agreement(facts: Sequence[Fact], lexicon: Lexicon) -> None:
+    """Raise the first clash between a verb and its subject, or the clause before it."""
+    for position, fact in enumerate(facts):
+        if fact.subject:
+            raise_first(_of_number(fact, fact.subject, lexicon))
+        if position:
+            raise_first(_of_sequel(facts[position - 1], fact, lexicon))
+
+
+def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
+    """Yield the clashes of agreement, which tell a verb from a noun of the same spelling."""
+    is_many = subject.plural or subject.others or subject.number and subject.number.value > 1
+    is_open = subject.of or subject.determiner in (ASKED, "some")
+    is_one = (subject.noun or subject.name) and not (is_many or is_open)
+    is_noun = may_be_noun(fact.verb.partition(" ")[0], lexicon)
+    if Mark.PLURAL in fact.marks:
+        if "PAST" in lexicon.terminals(fact.verb):
+            yield "this is the past of another verb", fact.span
+        if is_one and fact.verb != "have" and (is_noun or subject.determiner in ("each", "a")):
+            yield "this verb does not agree with its subject", fact.span
+    is_next = is_asked(subject) and not (subject.noun or subject.of) and fact.verb not in COPULAS
+    if is_noun and is_next and {*fact.marks} == {Mark.QUESTION}:
+        yield NOT_A_VERB, fact.span  # "how many bags can ..."
+    is_counted = is_many and subject.number and not measure_of(subject, lexicon)
+    if is_noun and is_counted and _is_singular(fact):
+        yield "this verb does not agree with its subject", fact.span
+
+
+def _of_sequel(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
+    """Yield the clashes between a clause and the one before it."""
+    marks, subject = fact.marks, fact.subject
+    compared = phrase_in(before, "than") or before.thing or before.subject or Phrase()
+    is_open = not role(before if compared is before.thing else compared, "than")
+    if Mark.AS in marks and is_open and (compared.factor or Mark.AS in compared.marks):
+        yield "this 'as' belongs to the comparison", fact.span
+    if Mark.RUN_ON in marks and compared.of and not fact.thing and has_number(compared):
+        yield "this clause describes the amount before it", fact.span
+    is_present = (_is_singular(fact) or Mark.PLURAL in marks) and Mark.QUESTION not in marks
+    is_lone = (
+        not fact.thing or Mark.RUN_ON in marks or subject and subject.number and not subject.noun
+    )
+    if may_be_noun(fact.verb, lexicon) and Mark.PAST in before.marks and is_present and is_lone:
+        yield NOT_A_VERB, fact.span
+    for part in (before, fact) if Mark.RUN_ON in marks else ():
+        is_counted = part.subject and (part.subject.number or part.subject.determiner == "some")
+        is_whole = lexicon.verbs.can(part.verb, "intransitive") and (part.roles or is_counted)
+        is_timing = has_mark(part, Mark.WHEN, Mark.AFTER, Mark.BEFORE) and part is before
+        is_timing = is_timing and any(lexicon.verbs.can(part.verb, t) for t in _ALONE)
+        if part.thing is None and not (is_whole or is_timing):
+            yield "this verb lacks its object", part.span
+
+
+def _is_singular(fact: Fact) -> bool:
+    """Say whether a verb has the form of "plants", which leaves no mark of tense."""
+    return _TENSES.isdisjoint(fact.marks) and fact.verb not in COPULAS
