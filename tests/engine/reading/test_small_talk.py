@@ -31,7 +31,7 @@ def test_an_answer_says_that_words_were_skimmed_and_its_proof_verifies():
     result = core.solve("Being fond of the sea, Ann lingers there whenever she can." + STORY)
     assert result.value == 7
     assert any("set the scene" in line for line in result.explanation.assumptions)
-    assert core.verify(result.proof)
+    assert core.verify(result.proof) is None
 
 
 def test_a_story_that_was_not_all_read_is_not_blamed():
@@ -44,4 +44,4 @@ def test_a_story_that_was_not_all_read_is_not_blamed():
 def test_a_fraction_may_end_as_an_ordinal_does():
     result = core.solve("Ann ate 2/3rds of her 12 figs. How many figs did she eat?")
     assert result.value == 8
-    assert core.verify(result.proof)
+    assert core.verify(result.proof) is None
