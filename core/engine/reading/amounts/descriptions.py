@@ -178,7 +178,10 @@ class Amounts(Component):
         if Mark.SUBJECT not in each.marks:
             kind = goods.kind or self.kinds.goods(revised(subject, number=None)).kind
             return self.costs.of_one(goods._replace(kind=kind), measure, span)
-        if measure != "money" and goods.kind and all(k.top != measure for k in self.rates.prices):
+        is_rated = any(key.top == measure for key in self.rates.prices) or any(
+            lot.word == "cost" and lot.is_numbered_in(measure) for lot in self.story.told
+        )
+        if measure != "money" and goods.kind and not is_rated:
             lot = Draft(span, "measure", main=measure, traits=frozenset({"state"}))
             return self.shares.shared(lot, goods, is_subject=True)
         return self.costs.of(each, measure, span)

@@ -32,6 +32,7 @@ class EventReader(Component):
         self.parts, self.rate_reader = questions.parts, questions.rate_reader
         self.payments, self.needs = questions.payments, questions.totals.needs
         self.host: Draft | None = None  # the lot that a rate in the same clause is of
+        self.sequel: int | None = None  # the sentence that says "after buying them"
 
     def read(self, fact: Fact) -> None:
         """Add a statement's lot, with the size or the price that its phrase gives each thing."""
@@ -54,9 +55,11 @@ class EventReader(Component):
             fact = revised(fact, subject=plain) if is_intransitive else revised(fact, thing=plain)
         lot = self.lots.describe(fact)
         if self._is_retold(lot):
+            self.sequel = story.sentence if lot.marked(Mark.AFTER) else None
             return
         if lot.is_count:
             lot.marks -= {Mark.AFTER}
+            lot.marks |= {Mark.LATER} if self.sequel == story.sentence else set()
         if size and size.noun and lot.what and not self.measure(size):  # rows of tulips
             lot.slots["what"] = with_modifiers(lot.what, [self.kinds.kind(size).noun])
         for last in story.told[-1:]:

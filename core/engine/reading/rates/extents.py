@@ -206,6 +206,10 @@ class Extents(Component):
         told = [found for found in told if found not in others]
         self.references.check_no_subsets(told)
         done = [found for found in told if not verb or self.matcher.is_done_by(found, verb)]
+        if not verb and (drawn := self._drawn(rate, told)):
+            if not all(self._is_paid_for(found, lot, told) for found in drawn):
+                return None  # it may be for these, or for the rest
+            done = drawn
         is_listed = all(found in done or found.is_count for found in told)
         if done and done != told and is_listed:  # there are 9, and he defeats 4 of them
             return self.references.only(done, kind, COUNT, lot.span)
@@ -227,6 +231,24 @@ class Extents(Component):
         at, owner = self._moment(lot, told), lot.who if others else None
         every = self.references.all_of(kind, COUNT, lot.span, at, owner, [lot, *others])
         return self._present(rate, kind, every)
+
+    def _drawn(self, rate: Rate, told: list[Draft]) -> list[Draft]:
+        """Return the lots in which someone deals with a part of a stock that a rate may be for."""
+        lot = rate.lot
+        own = [t for t in told if t.who and not (t.is_count or t.is_more)]
+        own = [t for t in own if t.who == lot.who or rate.is_their_own and lot.does("need")]
+        own = [t for t in own if not t.does("gains") or t.marked(Mark.DEFINITE, Mark.OMITTED)]
+        is_paid = lot.does("earn", "get", "pay")
+        is_stocked = any(found.is_count for found in told)
+        return [t for t in own if is_stocked and (is_paid or not t.does("loses"))]
+
+    def _is_paid_for(self, doing: Draft, lot: Draft, told: list[Draft]) -> bool:
+        """Say whether a doing is one for which a rate's amount is earned or paid."""
+        is_in = self.matcher.bearing.is_in
+        if lot.does("pay"):
+            is_own = any(found.is_count and found.who == lot.who for found in told)
+            return not is_own and is_in(doing, f"{'cost' if lot.main == 'money' else 'time'}_hosts")
+        return lot.does("earn", "get") and is_in(doing, "rewarded")
 
     def _are_its_sales(self, lot: Draft, told: list[Draft]) -> bool:
         """Say whether what is earned for each thing is all that selling it is said to bring in."""
@@ -322,9 +344,12 @@ class Extents(Component):
         spent = [
             t for t in told if self._is_beside(t, lot) and self.matcher.spends_time_on(t, rate)
         ]
-        if spent or rate.verb or len(told) != 1 or not self.within(told[0].who, lot.who):
+        if spent or rate.verb or len(told) != 1:
             return spent
         (only,) = told
+        is_owner = lot.does("travel") and lot.who and only.who == lot.who.owner
+        if not (is_owner or self.within(only.who, lot.who)):
+            return []
         is_next = only.sentence + 1 == lot.sentence and not only.what and only.frame != lot.frame
         is_next = is_next and only.marked(Mark.PAST) and lot.marked(Mark.PAST)
         if rate.per == "days":  # "was at camp for 5 days and swam 3 laps every day"

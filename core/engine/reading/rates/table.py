@@ -102,6 +102,9 @@ class RateTable(Component):
             raise unsupported("a rate that holds only for some of them", phrase.span)
         if self.fits(phrase.noun, "daily") and phrase.noun not in self.story.counted:
             return Goods(None, "days", "days"), phrase
+        if phrase.of and self._is_one_of_a_class(phrase.noun, phrase.of):
+            self.cite(phrase.noun)
+            return Goods(self.kinds.kind(phrase.of)), phrase
         bare = revised(phrase, marks=(), roles=(), determiner="the", number=None)
         is_inside = any(found.name in ("in", "into", "on") for found in phrase.roles)
         if not phrase.noun and is_inside and len(self.lots.sizes) == 1:  # "how many go into each?"
@@ -112,6 +115,13 @@ class RateTable(Component):
         if goods.content and goods.content.noun == phrase.noun:
             goods = self.kinds.goods(revised(bare, plural=True))
         return goods, phrase
+
+    def _is_one_of_a_class(self, counter: str, whole: Phrase) -> bool:
+        """Say whether "a piece of furniture" is one of the story's chairs and tables."""
+        if not self.fits(counter, "counter") or counter in self.story.counted:
+            return False
+        told = self.references.mentions(self.kinds.kind(whole), COUNT)
+        return bool(told) and all(lot.noun != whole.noun and lot.is_numbered for lot in told)
 
     def _last_party(self) -> Goods | None:
         """Return the people of whom a bare "each" is said, if it is said of people."""

@@ -349,6 +349,7 @@ class KindResolver(ToldGoods):
             told = [found for found in told if found.measure != COUNT]
         if not told and not phrase.plural:
             told = [g for g in self.known if self.story.overlaps.within(g.kind, goods.kind)]
+            told = [g for g in told if g.measure != "money" or g.kind == MONEY]
             containers = [found for found in self.known if found.content == goods.kind]
             told = [g for g in told if is_sized or not self.known[g].marked(Mark.CONTENTS)]
             if containers and not told:
