@@ -84,6 +84,8 @@ class EqualShares(Component):
         spread = [found for found in told if self._is_spread(found, lot, per)]
         if len(spread) > 1:
             raise ambiguous("more than one amount is shared out", span)
+        if spread and "with" in spread[0].slots:
+            raise ambiguous("those whom it is shared with may have a share too", span)
         for mixed in (found for found in spread if lot.what and found.what != lot.what):
             kinds = [
                 t.what for t in story.told if t is not mixed and self.within(t.what, mixed.what)
