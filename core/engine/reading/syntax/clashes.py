@@ -280,6 +280,8 @@ def _of_list(phrase: Phrase, lexicon: Lexicon) -> Clashes:
     if any(other.factor for other in phrase.others) and not phrase.factor:
         yield "these do not make one list", phrase.span
     last = phrase.others[-1] if phrase.others else None
+    if last and last.plural and Mark.JOINT in phrase.marks and lexicon.verbs.can(last.noun, "pay"):
+        yield _NOT_A_NOUN, last.span  # "buys 2 pens and pays with a $5 bill"
     is_joined = last and last.modifiers and not (phrase.plural or last.determiner or last.owner)
     if is_joined and "QUALITY" in lexicon.terminals(phrase.noun) and phrase.determiner != "a":
         yield "'and' joins the two modifiers", phrase.span
