@@ -326,6 +326,8 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
             yield _ADVERB, span
         case "doing" if noun.removesuffix(" with") in ("begin", "start") and not phrase.of:
             yield _ADVERB, span
+        case "at" if noun == "speed" and phrase.of and phrase.modifiers == ("average",):
+            yield _ADVERB, span  # which has a parse of its own
         case "at" if noun == "time" and phrase.determiner == "a":
             yield "'at a time' is a rate", span
         case "to" if is_verb and not phrase.owner and not lexicon.fits(noun, "destination"):
