@@ -29,6 +29,7 @@ class Ages(Component):
         self.last: _Time | None = None  # the last time that was so many years away
         self.occasions: dict[int, Span] = {}  # the "when" clause of each sentence that has one
         self.waits: dict[int, _Time] = {}  # how far off each of those is
+        self.chosen: dict[Span, _Time | None] = {}
 
     def note(self, facts: Sequence[Fact]) -> None:
         """Note the "when" clause of the sentence that is about to be read."""
@@ -117,4 +118,9 @@ class Ages(Component):
         return None
 
     def _either(self, time: _Time, clause: Fact) -> _Time | None:
-        return self.story.choose([time, None], clause.span, lambda t: "then" if t else "now")
+        """Choose between a time and now, once for both sides of a comparison."""
+        if (span := clause.span) not in self.chosen:
+            self.chosen[span] = self.story.choose(
+                [time, None], span, lambda t: "then" if t else "now"
+            )
+        return self.chosen[span]

@@ -156,6 +156,8 @@ class Standards(Component):
     def _with_phrase(self, left: Fact, counted: Phrase, phrase: Phrase) -> Fact:
         """Put the phrase after "than" for the time, kind, place or person that it rivals."""
         subject = None if left.subject is counted else left.subject
+        if Mark.ONES in phrase.marks and wording(phrase, self.story.text) == "her":
+            raise MisreadingError("this is a person, and nothing of hers", phrase.span)
         if self.fits(phrase.noun, "time"):
             return revised(left, roles=tuple(self._with_role([*left.roles], Role("when", phrase))))
         if left.subject is counted and left.thing and not is_animate(phrase, self.lexicon):

@@ -63,6 +63,9 @@ class Partitives:
 
     def _made_of(self, phrase: Phrase) -> Draft | None:
         """Return the one count of the pages of a book, or of the players of a team."""
+        if phrase.pronoun == "it" and len({t.what for t in self.story.told}) == 1:
+            books = [t.who for t in self.story.told if t.is_count and t.who and not t.who.name]
+            phrase = Phrase(noun=books[0].noun) if len({*books}) == 1 else phrase
         inside = [
             lot
             for lot in self.story.told

@@ -10,6 +10,7 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import END, Draft, Moment, predicate
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import LATEST, Mark
+from core.engine.reading.phrases import wording
 
 _PERSON = Thing(noun="person")
 
@@ -243,9 +244,16 @@ class References(Component):
         )
         if is_anothers or is_rest and not is_stocked:
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))
+        theirs = [lot for lot in told if part.who and part.who in lot.slots.values()]
+        is_that = phrase.pronoun or wording(phrase, story.text).startswith("those ")
+        for gift in theirs if is_that and not is_rest and theirs == told[-1:] else ():
+            if gift.does("gives") and gift.slots.get("to") == part.who:
+                return gift.amount(part.main)  # "He gave 6 to Bo. Bo ate half of them."
         moments = [story.before(part)]
         loss = next((lot for lot in told if lot.is_change and not lot.does("gains")), None)
-        if loss and not is_rest and (not part.owner or loss.marked(Mark.IMPLIED)):
+        has_come = loss and any(lot.does("arrives") and lot.at > loss.at for lot in told)
+        is_present = has_come and part.does("departs")  # those who get off are of those aboard
+        if loss and not (is_rest or is_present) and (not part.owner or loss.marked(Mark.IMPLIED)):
             is_beside = loss.word == part.word and not part.marked(Mark.LATER, Mark.AFTER)
             is_beside = is_beside and loss.marked(Mark.IMPLIED) and loss.who != part.who
             is_listed = (is_beside or part.marked(Mark.LISTED)) and loss.sentence == part.sentence
