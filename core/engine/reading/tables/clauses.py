@@ -29,6 +29,7 @@ class TableClause:
     span: Span
     marks: set[str]
     subject: Naming | None = None
+    asked: object = None
     namings: list[Naming] = field(default_factory=list)
     verbs: list[tuple[Cell, Naming]] = field(default_factory=list)
     words: list[str] = field(default_factory=list)  # those that may name a column: "price"
@@ -99,6 +100,7 @@ class Clauses:
     def _add(self, clause: TableClause, record: object) -> None:
         if isinstance(record, Question):
             clause.marks.add(Mark.QUESTION)
+            clause.asked = record.asked
         elif type(record) is Phrase and record.noun:
             clause.gaps.append(record)
         elif isinstance(record, Cell) and Mark.VERB in record.marks:

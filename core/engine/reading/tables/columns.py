@@ -49,6 +49,8 @@ class Columns:
         if cell.name or cell.factor:
             return [cell.name]
         sides = [a for a in clause.amounts if not (a.number or a.name or a.factor)]
+        if cell is clause.asked and len(sides) > 1:
+            raise MisreadingError("this is asked for, and also compared", cell.span)
         gaps = [] if any(Mark.COUNT in side.marks for side in sides) else clause.gaps
         shown = [cell] if cell.number else [*sides, *gaps]
         verbs = [verb.attribute for verb, _ in clause.verbs]

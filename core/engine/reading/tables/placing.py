@@ -31,6 +31,7 @@ class Placing:
         self.columns = Columns(story.lexicon, table, clauses)
         self.options = {id(a): self.columns.options(c, a) for c in clauses for a in c.amounts}
         self.role = ""  # what names the rows in their clauses, as they are all named alike
+        self.known: dict[TableClause, int] = {}  # how many rows each clause has heard of
         self.has_several = False  # "they" may stand for the rows
 
     def mentions(self) -> list[Mention]:
@@ -40,6 +41,7 @@ class Placing:
             if is_joint and Mark.QUESTION in clause.marks:  # "if they work together"
                 clause.marks.add(Mark.ALL)
             self._introduce(clause)
+            self.known[clause] = len(self.rows.rows)
         if len(self.rows.rows) not in self.table.rows:
             raise MisreadingError("there are too many things, or too few", NOWHERE)
         self._check_plurals()
@@ -285,6 +287,8 @@ class Placing:
         is_total = Mark.TOTAL in clause.words or Mark.ALL in clause.marks
         if is_rate(cell) or not is_total and self._may_be_of_each(clause, cell, name):
             raise MisreadingError("this may be of each, or of all together", cell.span)
+        if columns[name].adds and cell.number and not is_total and self._may_be_of_one(clause):
+            raise MisreadingError("this may be of one of the things, or of all", cell.span)
         # "The total" is of all who are compared, but there may be further kinds of a thing.
         is_plain = all(n.is_counted or Mark.VERB in n.phrase.marks for n in clause.namings)
         are_holders = not self.rows.are_counted(n.phrase for n in self.told.mentioned if n.rows)
@@ -300,6 +304,12 @@ class Placing:
         is_asked = Mark.QUESTION in clause.marks and not cell.number
         is_doubtful = column.adds and (is_asked or self.columns.sorts[name] == "time")
         return is_doubtful and self._is_of_several(clause)
+
+    def _may_be_of_one(self, clause: TableClause) -> bool:
+        """Say whether a clause stands among those of the rows, or apart from a mixture's."""
+        is_made = any(Mark.JOINT in other.marks for other in self.clauses)
+        is_between = 0 < self.known[clause] < len(self.rows.rows)
+        return (is_made or is_between) and not self._is_of_several(clause)
 
     def _is_of_several(self, clause: TableClause) -> bool:
         return self._has_all(clause) or len(self._named(clause)) > 1
