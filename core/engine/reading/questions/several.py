@@ -1,6 +1,7 @@
 """Finds where a problem asks a second question, from its words alone."""
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from core.common.errors import Span
 from core.engine.lexicon import Lexicon
@@ -33,5 +34,5 @@ def _questions(tokens: list[Token], lexicon: Lexicon) -> Iterator[Span]:
             continue
         has_asked, span = True, Span(token.start, tokens[-1].end)
         yield span
-        if any(rest.startswith(f"{several} ") for several in members("asking_for_several")):
+        if any(fnmatchcase(rest, f"{several} *") for several in members("asking_for_several")):
             yield span

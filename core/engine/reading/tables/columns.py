@@ -57,6 +57,8 @@ class Columns:
         own = [clause.verb[id(cell)].attribute] if id(cell) in clause.verb else verbs[:1]
         words = [word for word in (cell.attribute, *clause.words, *own, *verbs) if word]
         found = [name for name in self.called if self._may_hold(name, shown)]
+        if Mark.LASTING in clause.marks:  # to work for 6 hours is not to finish in 6 hours
+            found = [name for name in found if self.columns[name].per or not self.columns[name].own]
         if not any(map(is_rate, shown)):
             is_one = Mark.TOTAL not in words and not self._has_count(clause, cell)
             found = [n for n in found if not self.columns[n].per or self._is_bare(n, words, is_one)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from core.common.errors import NOWHERE, MisreadingError
 from core.engine.lexicon.tables import Table
+from core.engine.model.forms import COUNT
 from core.engine.model.statements import Cell, Phrase, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
@@ -63,7 +64,29 @@ class Placing:
         words = {rows.telling(phrase) for phrase in each if not rows.find(phrase)} - {frozenset()}
         if len(words) > 1:
             raise MisreadingError("these are rates of different things", NOWHERE)
-        rows.called = rows.called.union(*words)
+        for word in (word for found in words for word in found):
+            self._check_counted(word)
+            rows.called |= {word}
+
+    def _check_counted(self, word: str) -> None:
+        """Check that what is counted is what the rates are of: boxes, if pens cost $2 a box."""
+        rates = [column for column in self.table.columns.values() if column.per]
+        counting = (c for c in self.clauses if any(Mark.COUNT in a.marks for a in c.amounts))
+        things = [
+            n.phrase
+            for c in counting
+            for n in c.namings
+            if n.is_counted or Mark.LISTED in n.phrase.marks
+        ]
+        includes, telling = self.rows.agreement.includes, self.rows.telling
+        are_so = (
+            not telling(p)
+            or self.columns.is_measuring(p)
+            or any(includes(word, w) or includes(w, word) for w in telling(p))
+            for p in things
+        )
+        if not all(are_so) or any(self.columns.sorts.get(rate.per) != COUNT for rate in rates):
+            raise MisreadingError(f"the amounts are not of each {word}", NOWHERE)
 
     def _introduce(self, clause: TableClause) -> None:
         """Find or add the rows that a clause speaks of."""
@@ -289,6 +312,8 @@ class Placing:
             raise MisreadingError("this may be of each, or of all together", cell.span)
         if columns[name].adds and cell.number and not is_total and self._may_be_of_one(clause):
             raise MisreadingError("this may be of one of the things, or of all", cell.span)
+        if self._is_size_of_another(clause, cell):
+            raise MisreadingError("the things may not be the parts of this", cell.span)
         # "The total" is of all who are compared, but there may be further kinds of a thing.
         is_plain = all(n.is_counted or Mark.VERB in n.phrase.marks for n in clause.namings)
         are_holders = not self.rows.are_counted(n.phrase for n in self.told.mentioned if n.rows)
@@ -302,8 +327,23 @@ class Placing:
         if column.per or is_listed and name != self.options[id(cell)][0]:
             return True
         is_asked = Mark.QUESTION in clause.marks and not cell.number
-        is_doubtful = column.adds and (is_asked or self.columns.sorts[name] == "time")
+        is_size = cell.attribute == "length" or self.columns.sorts[name] == "time"
+        is_doubtful = column.adds and (is_asked or is_size)
         return is_doubtful and self._is_of_several(clause)
+
+    def _is_size_of_another(self, clause: TableClause, cell: Cell) -> bool:
+        """Say whether it is the size of a rope or a tree, and the rows are more than its pieces."""
+        verb, rows = clause.verb.get(id(cell)), self.rows
+        is_size = cell.noun and (
+            not verb or self.story.lexicon.fits(verb.attribute, "measuring_verb")
+        )
+        things = [n.phrase for n in clause.namings if not (n.rows or n.is_counted)]
+        is_named = any(
+            rows.telling(p) and {Mark.VERB, Mark.SETTING}.isdisjoint(p.marks) for p in things
+        )
+        has_rates = any(column.per for column in self.table.columns.values())
+        are_pieces = not (rows.called or any(row.words for row in rows.rows))
+        return bool(is_size) and is_named and not (has_rates or are_pieces)
 
     def _may_be_of_one(self, clause: TableClause) -> bool:
         """Say whether a clause stands among those of the rows, or apart from a mixture's."""

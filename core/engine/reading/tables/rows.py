@@ -137,7 +137,9 @@ class Rows:
 
     def are_counted(self, phrases: Iterable[Phrase]) -> bool:
         """Say whether the rows are kinds of thing, and not who has them, or where or when."""
-        return any(phrase.plural and self.find(phrase) or phrase.size for phrase in phrases)
+        return any(
+            p.plural and self.find(p) or p.size or Mark.PARTICULAR in p.marks for p in phrases
+        )
 
     def _common(self) -> frozenset[str]:
         worded = [row.words for row in self.rows if row.words or not row.key]
@@ -230,7 +232,7 @@ class Rows:
         """Return the words of a phrase that can tell one row from another."""
         speaker = [phrase.pronoun] if phrase.pronoun in _SPEAKERS else []
         words = self.agreement.standard([*written(phrase), *speaker]) - self.whole.words
-        return words - self.lexicon.nouns.members("carrier")
+        return words - (self.lexicon.nouns.members("carrier") - {phrase.name.lower()})
 
 
 def is_surely_a_row(phrase: Phrase) -> bool:

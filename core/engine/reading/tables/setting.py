@@ -49,6 +49,7 @@ class Setting:
             self.is_settled |= any(self.table.column(m.column).adds for m in told)
         self._check_deeds(deeds)
         self._check_tense()
+        self._check_mood(mentions)
         self._check_money([mention for found in mentions for mention in found])
 
     def _deeds(self, clause: TableClause, mentions: Sequence[Mention]) -> set[str]:
@@ -58,7 +59,7 @@ class Setting:
             word = verb.attribute
             own = [m for m in mentions if clause.verb.get(id(m.cell)) is verb] or mentions
             is_price = bool(own) and all(self.table.column(m.column).own for m in own)
-            if is_price and self.is_open and self.fits(word, "pricing_verb"):
+            if is_price and self.fits(word, "pricing_verb"):
                 is_selling = self.fits(word, "of_a_seller") and Mark.PASSIVE not in verb.marks
                 self.sellers += [clause.subject] if clause.subject and is_selling else []
             elif not (
@@ -93,6 +94,17 @@ class Setting:
         is_timed |= self.is_open and any(Mark.NOW in clause.words for clause in clauses)
         if is_timed and len({Mark.PAST in (*c.marks, *verb.marks) for c, verb in states}) > 1:
             raise MisreadingError("these may be of different times", states[-1][1].span)
+
+    def _check_mood(self, mentions: Sequence[Sequence[Mention]]) -> None:
+        """Check that the amounts are all facts, or all plans. What is to be mixed may be either."""
+        moods = {
+            Mark.PLAN in clause.marks
+            for clause, found in zip(self.told.found, mentions, strict=True)
+            if clause.marks.isdisjoint((Mark.JOINT, Mark.QUESTION))
+            and any(self.table.column(m.column).adds for m in found)
+        }
+        if self.is_open and len(moods) > 1:
+            raise MisreadingError("some of this is only planned", NOWHERE)
 
     def _check_money(self, mentions: Sequence[Mention]) -> None:
         """Check that money which someone has is the value of coins, and of nothing with a price."""
@@ -154,8 +166,11 @@ class Setting:
         """Add a place, a time or a thing to the setting, unless it is one that was told of."""
         if self._is_told(phrase):
             return
-        sort = next((name for name in _SORTS if self.is_open and self.fits(phrase.noun, name)), "")
-        has_rival = any(own == sort and told is not clause for own, _, told in self.phrases)
+        sorts = _SORTS if self.is_open else ("time",)
+        sort = next((name for name in sorts if self.fits(phrase.noun, name)), "")
+        has_rival = any(
+            own == sort and (told is not clause or sort == "time") for own, _, told in self.phrases
+        )
         is_doer = sort == "venue" and clause.subject and clause.subject.phrase is phrase
         is_late = self.is_settled and not is_doer or self._asks(clause)
         is_late &= not (sort == "occasion" and phrase.determiner == "the")
@@ -167,7 +182,7 @@ class Setting:
     def _is_paid_for(self, phrase: Phrase, clause: TableClause) -> bool:
         """Say whether a phrase is what some money went on: "paid $9 for lunch"."""
         is_paying = any(self.fits(verb.attribute, "of_a_buyer") for verb, _ in clause.verbs)
-        is_sum = any(amount.number and self.columns.is_money(amount) for amount in clause.amounts)
+        is_sum = any(a.number and not a.name and self.columns.is_money(a) for a in clause.amounts)
         return is_paying and is_sum and Mark.SETTING in phrase.marks
 
     def _add_goods(self, phrase: Phrase, clause: TableClause) -> None:
