@@ -58,6 +58,11 @@ class Table:
     verbs: tuple[str, ...] = ()  # of general clauses: they must all be in one of these classes
     subject: str = ""  # all rows have a "shared" one, or each is its "own"
 
+    @property
+    def rates(self) -> list[str]:
+        """The columns that are so much of one for each of another."""
+        return [name for name, column in self.columns.items() if column.per]
+
     def column(self, name: str) -> Column:
         """Return a column. A constant has no traits."""
         return self.columns.get(name, Column())

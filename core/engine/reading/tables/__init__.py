@@ -1,7 +1,10 @@
 """Reads a problem as a table: amounts in named columns, for each of its things and for the whole.
 
-A page declares the columns and their formulas, and its sentences yield `Cell`s. `rows` finds the
-thing that each cell is of, `cells` the column, and `reader` adds the amounts and the formulas.
+A page declares the columns and their formulas, and its sentences yield `Cell`s. `parses` finds the
+tables that a text may be about, `cells` the place of each cell, and `reader` adds the amounts and
+the formulas. The cells of set sentences name their own column and row. For general clauses,
+`placing` works those out: `clauses` sorts the cells, `columns` and `namings` place them, and
+`setting` checks the words that are left.
 """
 
 from core.engine.reading.tables.parses import table_parses

@@ -9,7 +9,7 @@ from core.engine.model.statements import Cell, Topic
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 from core.engine.reading.tables.clauses import cells_in, is_opening
-from core.engine.reading.tables.placing import Placing
+from core.engine.reading.tables.placing import place_amounts
 from core.engine.reading.tables.rows import Mention, Row, Rows
 
 
@@ -44,7 +44,7 @@ class Cells:
             elif record.of and Mark.TOTAL in record.marks:
                 self.rows.describe_whole(record.of)
         self.mentions = (
-            Placing(story, table, self.rows, sentences).mentions()
+            place_amounts(story, table, self.rows, sentences)
             if is_general
             else self._mentions([(n, x) for n, x in found if isinstance(x, Cell)])
         )

@@ -9,7 +9,7 @@ from core.engine.model.statements import Cell, Phrase, Question, Term, Topic, re
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.agreement import written
 from core.engine.reading.reference.pronouns import GENDERS
-from core.engine.reading.tables.rows import Row
+from core.engine.reading.tables.rows import Row, Rows
 
 
 @dataclass(eq=False)
@@ -38,6 +38,39 @@ class TableClause:
     # These two are by the identity of an amount's cell.
     own: dict[int, Naming] = field(default_factory=dict)  # its noun, or its side of a comparison
     verb: dict[int, Cell] = field(default_factory=dict)  # the last one before it
+    heard: int = 0  # how many rows there are by its end
+
+    @property
+    def rows(self) -> list[Row]:
+        """The rows that its phrases name."""
+        return [*dict.fromkeys(r for naming in self.namings for r in naming.rows if not r.is_whole)]
+
+    @property
+    def has_all(self) -> bool:
+        """Whether it has a phrase for all the rows: "they", "the two cars"."""
+        return any(row.is_whole for naming in self.namings for row in naming.rows)
+
+    @property
+    def is_of_several(self) -> bool:
+        return self.has_all or len(self.rows) > 1
+
+    @property
+    def is_total(self) -> bool:
+        return Mark.TOTAL in self.words or Mark.ALL in self.marks
+
+    @property
+    def is_passive(self) -> bool:
+        return any(Mark.PASSIVE in verb.marks for verb, _ in self.verbs[:1])
+
+    @property
+    def tallies(self) -> list[Cell]:
+        """The amounts that only count the rows: "two trains"."""
+        return [cell for cell in self.amounts if cell.factor and cell.of]
+
+    @property
+    def sides(self) -> list[Cell]:
+        """The amounts with which its own is compared."""
+        return [cell for cell in self.amounts if Mark.ASIDE in cell.marks and not cell.of]
 
 
 def records_in(record: object) -> Iterator[object]:
@@ -75,7 +108,7 @@ class Clauses:
     """Reads a problem's records in order, and keeps the subjects to which a pronoun may refer."""
 
     def __init__(self, lexicon: Lexicon, sentences: Sequence[Sequence[object]]) -> None:
-        self.lexicon, self.operands = lexicon, operands_in(sentences)
+        self.lexicon, self.fits, self.operands = lexicon, lexicon.fits, operands_in(sentences)
         self.found: list[TableClause] = []
         self.subjects: list[Naming] = []
         self.mentioned: list[Naming] = []
@@ -85,6 +118,18 @@ class Clauses:
                     self._open(sentence, record)
                 elif self.found:
                     self._add(self.found[-1], record)
+        if any(Mark.JOINT in clause.marks and not clause.amounts for clause in self.found):
+            for clause in (c for c in self.found if c.asked):  # "if they work together"
+                clause.marks.add(Mark.ALL)
+
+    def asks_back(self, clause: TableClause) -> bool:
+        """Say whether a clause asks about what earlier ones have told."""
+        return bool(clause.asked) and clause is not self.found[0]
+
+    def has_kinds(self, rows: Rows) -> bool:
+        """Say whether the rows are kinds of thing, and not who has them, or where or when."""
+        named = (naming.phrase for naming in self.mentioned if naming.rows)
+        return any(p.plural and rows.find(p) or p.size or Mark.PARTICULAR in p.marks for p in named)
 
     def _open(self, sentence: int, opening: Cell) -> None:
         """Begin a clause. It may borrow the subject of the one before it, or its verb, or both."""
@@ -99,7 +144,6 @@ class Clauses:
 
     def _add(self, clause: TableClause, record: object) -> None:
         if isinstance(record, Question):
-            clause.marks.add(Mark.QUESTION)
             clause.asked = record.asked
         elif type(record) is Phrase and record.noun:
             clause.gaps.append(record)
@@ -115,9 +159,7 @@ class Clauses:
         if is_amount:
             clause.amounts.append(cell)
             verbs = [
-                verb
-                for verb, _ in clause.verbs
-                if not self.lexicon.fits(verb.attribute, "being_verb")
+                verb for verb, _ in clause.verbs if not self.fits(verb.attribute, "being_verb")
             ]
             clause.verb |= {id(cell): verb for verb in verbs[-1:]}
         elif not cell.of:
@@ -127,7 +169,7 @@ class Clauses:
         if not cell.of:
             return
         is_aside = Mark.ASIDE in (*cell.marks, *cell.of.marks)
-        sides = [a for a in clause.amounts if Mark.ASIDE in a.marks and not a.of]
+        sides = clause.sides
         if Mark.AS in cell.marks and sides:
             raise MisreadingError("this is the other side of the comparison", cell.span)
         is_own_past = bool(is_aside and sides and sides[-1].name)  # "as old as he was"
@@ -183,12 +225,11 @@ class Clauses:
     def is_person(self, phrase: Phrase) -> bool:
         """Say whether a phrase may be of people. An unlisted name may be, if it is one word."""
         first, *rest = phrase.name.lower().split() or [""]
-        is_titled = first in self.lexicon.genders or self.lexicon.fits(first, "title")
+        is_titled = first in self.lexicon.genders or self.fits(first, "title")
         is_named = bool(first) and (is_titled or not rest) and Mark.PARTICULAR not in phrase.marks
         return is_named or phrase.pronoun in GENDERS or self.lexicon.nouns.is_person(phrase.noun)
 
     def _gender(self, phrase: Phrase) -> str:
         first = phrase.name.lower().partition(" ")[0]
         shown = GENDERS.get(phrase.pronoun) or self.lexicon.genders.get(first)
-        fits = self.lexicon.fits
-        return next((g for g in GENDERS.values() if g == shown or fits(phrase.noun, g)), "")
+        return next((g for g in GENDERS.values() if g == shown or self.fits(phrase.noun, g)), "")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.common.errors import NOWHERE, MisreadingError
 from core.engine.lexicon import Lexicon
-from core.engine.lexicon.tables import Table
+from core.engine.lexicon.tables import Column, Table
 from core.engine.model.forms import COUNT, DURATIONS
 from core.engine.model.statements import Cell, Phrase
 from core.engine.reading.marks import Mark
@@ -26,7 +26,7 @@ class Columns:
     """
 
     def __init__(self, lexicon: Lexicon, table: Table, clauses: Sequence[TableClause]) -> None:
-        self.lexicon, self.columns = lexicon, table.columns
+        self.lexicon, self.table, self.columns = lexicon, table, table.columns
         self.called = [name for name, column in table.columns.items() if column.called]
         amounts = [a for clause in clauses for a in (*clause.amounts, *clause.gaps) if not a.factor]
         rates = [a for a in amounts if is_rate(a) and a.noun != "percent"]
@@ -43,8 +43,13 @@ class Columns:
             spare = (sort for sort in told if sort and sort not in self.sorts.values())
             if name not in self.sorts and column.called and not column.per:
                 self.sorts[name] = self.sorts.get(column.like) or next(spare, "")
+        self.names = {id(a): self._options(c, a) for c in clauses for a in c.amounts}
 
-    def options(self, clause: TableClause, cell: Cell) -> list[str]:
+    def of(self, cell: Cell) -> list[Column]:
+        """Return the columns that an amount may be in, the likeliest first."""
+        return [*map(self.table.column, self.names[id(cell)])]
+
+    def _options(self, clause: TableClause, cell: Cell) -> list[str]:
         """Return the columns that an amount may be in. The sides of a comparison share theirs."""
         if cell.name or cell.factor:
             return [cell.name]

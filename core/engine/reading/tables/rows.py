@@ -1,6 +1,6 @@
 """The things of a table, and the phrases that pick them out: "adult tickets", "the other"."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -28,6 +28,7 @@ class Row:
     sentences: dict[int, None] = field(default_factory=dict)  # those that name it, in order
     ranks: set[tuple[str, bool]] = field(default_factory=set)  # "the faster" has more speed
     is_plural: bool = False
+    is_whole: bool = False
 
 
 class Mention(NamedTuple):
@@ -45,10 +46,11 @@ class Rows:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.whole, self.rows = Row(), list[Row]()
+        self.whole, self.rows = Row(is_whole=True), list[Row]()
         self.agreement = Agreement(lexicon)
         self.focus: Row | None = None
         self.called = frozenset[str]()  # other words by which the text calls the whole
+        self.rated: set[frozenset[str]] = set()  # what the rates are of: the "roll" of "$4 a roll"
         self.is_listed = False  # the text says that there are no others
 
     @property
@@ -134,12 +136,6 @@ class Rows:
         """Say whether "the faster car" or "the second car" has a word that no row has."""
         told = self.called.union(_PLACES, [OTHER], *(row.words for row in self.rows))
         return not (Mark.PARTICULAR in phrase.marks or phrase.size or self.telling(phrase) <= told)
-
-    def are_counted(self, phrases: Iterable[Phrase]) -> bool:
-        """Say whether the rows are kinds of thing, and not who has them, or where or when."""
-        return any(
-            p.plural and self.find(p) or p.size or Mark.PARTICULAR in p.marks for p in phrases
-        )
 
     def _common(self) -> frozenset[str]:
         worded = [row.words for row in self.rows if row.words or not row.key]

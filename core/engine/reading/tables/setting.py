@@ -7,7 +7,8 @@ agree with those before it, and the question can bring up nothing new.
 from collections.abc import Sequence
 
 from core.common.errors import NOWHERE, MisreadingError
-from core.engine.lexicon.tables import ANY_VERB, Table
+from core.engine.lexicon.tables import ANY_VERB
+from core.engine.model.forms import COUNT
 from core.engine.model.statements import Phrase, Topic, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.tables.clauses import Clauses, Naming, TableClause
@@ -21,9 +22,9 @@ _EXIST = "exist"  # the verb of "there are"
 class Setting:
     """Keeps what has been told of a problem's setting."""
 
-    def __init__(self, told: Clauses, table: Table, rows: Rows, columns: Columns) -> None:
-        self.told, self.table, self.rows, self.columns = told, table, rows, columns
-        self.fits, self.is_open = told.lexicon.fits, ANY_VERB in table.verbs
+    def __init__(self, told: Clauses, columns: Columns, rows: Rows) -> None:
+        self.told, self.table, self.rows, self.columns = told, columns.table, rows, columns
+        self.fits, self.is_open = told.fits, ANY_VERB in self.table.verbs
         self.phrases: list[tuple[str, frozenset[str], TableClause]] = []  # each with its sort
         self.goods: frozenset[str] | None = None  # what is counted, if the rows are who have it
         self.sellers: list[Naming] = []
@@ -45,9 +46,10 @@ class Setting:
             for naming in (n for n in clause.namings if not n.rows and n not in seen):
                 seen.add(naming)
                 self._check_phrase(naming, clause)
-            told = (m for m in found if not m.cell.factor and Mark.QUESTION not in clause.marks)
+            told = (m for m in found if not m.cell.factor and not clause.asked)
             self.is_settled |= any(self.table.column(m.column).adds for m in told)
         self._check_deeds(deeds)
+        self._check_rated()
         self._check_tense()
         self._check_mood(mentions)
         self._check_money([mention for found in mentions for mention in found])
@@ -71,7 +73,7 @@ class Setting:
     def _check_deeds(self, deeds: list[set[str]]) -> None:
         """Check that the verbs are all of one of the table's classes, or else all the same."""
         pairs = zip(self.told.found, deeds, strict=True)
-        told = {deed for clause, own in pairs if Mark.QUESTION not in clause.marks for deed in own}
+        told = {deed for clause, own in pairs if not clause.asked for deed in own}
         verbs = (told or {_EXIST}).union(*deeds)
         telling = {verb for verb in verbs if not self.fits(verb, "any_deed")}
         is_one = len(telling) == 1 or not (telling or self.phrases)  # "does a puzzle" is no job
@@ -85,6 +87,22 @@ class Setting:
             ):
                 return
         raise MisreadingError("these are not all of one doing", NOWHERE)
+
+    def _check_rated(self) -> None:
+        """Check that what is counted is what the rates are of: boxes, if pens cost $2 a box."""
+        rows, includes = self.rows, self.rows.agreement.includes
+        clauses = (c for c in self.told.found if any(Mark.COUNT in a.marks for a in c.amounts))
+        namings = (n for c in clauses for n in c.namings if not self.columns.is_measuring(n.phrase))
+        counted = [
+            rows.telling(n.phrase) for n in namings if n.is_counted or Mark.LISTED in n.phrase.marks
+        ]
+        bottoms = {self.columns.sorts.get(self.table.columns[n].per) for n in self.table.rates}
+        for word in (word for words in rows.rated for word in words):
+            are_so = (
+                any(includes(word, w) or includes(w, word) for w in own) for own in counted if own
+            )
+            if len(rows.rated) > 1 or bottoms - {COUNT} or not all(are_so):
+                raise MisreadingError(f"the amounts are not of each {word}", NOWHERE)
 
     def _check_tense(self) -> None:
         """Check that what is so is all of one time, if the text names any."""
@@ -100,7 +118,7 @@ class Setting:
         moods = {
             Mark.PLAN in clause.marks
             for clause, found in zip(self.told.found, mentions, strict=True)
-            if clause.marks.isdisjoint((Mark.JOINT, Mark.QUESTION))
+            if not (clause.asked or Mark.JOINT in clause.marks)
             and any(self.table.column(m.column).adds for m in found)
         }
         if self.is_open and len(moods) > 1:
@@ -141,9 +159,7 @@ class Setting:
         if any(rows.find(member) for member in (revised(phrase, others=()), *phrase.others)):
             raise MisreadingError("this is one of the things", phrase.span)
         is_subject = naming in self.told.subjects and not phrase.plural
-        if naming.is_counted and not rows.are_counted(
-            n.phrase for n in self.told.mentioned if n.rows
-        ):
+        if naming.is_counted and not self.told.has_kinds(rows):
             self._add_goods(phrase, clause)
         elif phrase.pronoun or is_subject and self.told.is_person(phrase):
             if not (self.is_buying and self._is_seller(naming)):
@@ -172,7 +188,7 @@ class Setting:
             own == sort and (told is not clause or sort == "time") for own, _, told in self.phrases
         )
         is_doer = sort == "venue" and clause.subject and clause.subject.phrase is phrase
-        is_late = self.is_settled and not is_doer or self._asks(clause)
+        is_late = self.is_settled and not is_doer or self.told.asks_back(clause)
         is_late &= not (sort == "occasion" and phrase.determiner == "the")
         is_for_sale = sort in ("", "occasion") or self.fits(phrase.noun, "meal")
         if has_rival or is_late or is_for_sale and self._is_paid_for(phrase, clause):
@@ -187,12 +203,11 @@ class Setting:
 
     def _add_goods(self, phrase: Phrase, clause: TableClause) -> None:
         """Check that the same things are counted each time."""
-        has_rates = any(column.per for column in self.table.columns.values())
-        if has_rates and self.rows.is_common(phrase):
+        if self.table.rates and self.rows.is_common(phrase):
             return
         words = self.rows.agreement.words(phrase)
         is_new = self.goods is None and not self._is_told(phrase)
-        if is_new and self._asks(clause) or self.goods not in (None, words):
+        if is_new and self.told.asks_back(clause) or self.goods not in (None, words):
             raise MisreadingError("this is not what was counted", phrase.span)
         self.goods = words
 
@@ -200,10 +215,6 @@ class Setting:
         if self.table.subject == "own":
             raise MisreadingError("this is none of those who were told of", phrase.span)
         self.rows.agreement.check(Topic(phrase.span, "party", phrase))
-
-    def _asks(self, clause: TableClause) -> bool:
-        """Say whether a clause asks about what earlier ones have told."""
-        return Mark.QUESTION in clause.marks and clause is not self.told.found[0]
 
     def _is_seller(self, naming: Naming) -> bool:
         words = self.rows.telling(naming.phrase)
