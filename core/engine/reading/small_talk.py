@@ -6,6 +6,7 @@ them may stand. Any other word is left to the rules, and refuses the story if no
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain, pairwise, takewhile, zip_longest
 
 from core.common.errors import Span
@@ -163,6 +164,13 @@ class _Story:
             for noun in lemmas_of(token, (*NOUNS, "NAME")):
                 self.named[noun] = Span(self.named.get(noun, token.span).start, token.end)
 
+    @cached_property
+    def company(self) -> int:
+        """Where a second person is first named. Until then, "she" can only be the first."""
+        people = [token for token in chain(*self.sentences) if self._is_someone(token)]
+        others = (token for token in people if token.text != people[0].text)
+        return next(others, self.sentences[-1][-1]).start
+
     def marked(self, number: int) -> Iterator[Token]:
         """Yield the tokens of a sentence, with the terminals of small talk on the harmless ones."""
         tokens, is_opening = self.sentences[number], number < self.opening
@@ -234,21 +242,12 @@ class _Story:
         is_counted = "NUMBER" in head.values or self._may_be_counted(head, None)
         if not is_counted:
             return not self._can(verbs, "loses", "carries", "unknown")
-        if (
-            self._can(self.sentences[-1], "gains")
-            or not can_be(verbs[-1], "PAST", "PARTICIPLE")
-            or can_be(verbs[0], "AUXILIARY")
-        ):
+        is_done = can_be(verbs[-1], "PAST", "PARTICIPLE") and not can_be(verbs[0], "AUXILIARY")
+        if not is_done or self._can(self.sentences[-1], "gains"):
             return False
         if self._can(verbs, "gives"):
             return can_be(words[-1], "OBJECT")  # "that her aunt gave her"
-        earlier = (
-            t for s in self.sentences for t in s if t.end < head.start and self._is_someone(t)
-        )
-        is_own = (
-            any(can_be(word, "SUBJECT") for word in words[:2])
-            and len({t.text for t in earlier}) < 2
-        )
+        is_own = any(can_be(word, "SUBJECT") for word in words[:2]) and head.end < self.company
         is_made = self._can(verbs[-1:], "make") and verbs[0] is not words[1]  # by someone
         is_got = is_made or is_own and self._can(verbs[-1:], "gains")
         return is_got and not self._can(verbs, "loses", "removes")
