@@ -9,7 +9,8 @@ _MARKS = r"""
     [\[(] \s* (?i:total (?::? | [ ]for[ ]question[ ][0-9]{1,3}[ ](?:is|=)) \s)?
     [0-9]{1,2} \s* (?i:marks?|points?|pts?\.?) \s* [\])]  # [2 marks]
 """
-_TITLE = r"(?:word[ ])?problem | question | exercise | example | task | challenge | bonus | q"
+_TITLE = r"""(?:word[ ])?problem | question | exercise | example | task
+    | challenge | bonus | extension | q"""
 _HEADING = re.compile(
     rf"""
     \s* (?P<margin>

@@ -10,7 +10,7 @@ from core.engine.verifier.grounding import check_stated
 
 _NUMBERING = re.compile(
     r"""(?: (?:word[ ])?problem | question | exercise | example | task
-          | challenge | bonus | q | no )?
+          | challenge | bonus | extension | q | no )?
         [\s.\#(]* (?: \d{1,3}[a-h]? | [a-h] | [ivx]{1,4} )? [\s.):]*
       | (?: name | date | class | score ) [:\s_.…]+""",
     re.VERBOSE,

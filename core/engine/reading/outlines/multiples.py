@@ -44,7 +44,10 @@ def common_multiple(outline: Outline) -> Amount | None:
     )
     is_pack = _is_pack(lots, asked, packs)
     unit = outline.counted(asked) or outline.counted(sizes[0])
-    outline.require(is_pack or outline.unit(asked) in ("", outline.unit(sizes[0])))
+    if not is_pack and any(outline.head(asked) in kind for kind in lots.kinds):
+        unit = outline.counted(sizes[0]) if outline.unit(asked) else unit  # cups, as things
+    else:
+        outline.require(is_pack or outline.unit(asked) in ("", outline.unit(sizes[0])))
     outline.require(not outline.unit(sizes[0]) or is_pack or unit == outline.unit(sizes[0]))
     things = outline.counted(sizes[0]) if is_pack else unit
     least = outline.result("least_common_multiple", things, "the least equal number", of=stated)
