@@ -170,7 +170,12 @@ class References(Component):
             told = []
         sizes = self.sizes(kind) if kind and lot.main == COUNT else []
         nouns = [size.measure for size in sizes]
-        if kind and self.has_companion(kind, [*nouns, *(t.what.noun for t in told if t.what)]):
+        is_grouped = any(  # whoever puts "them" into teams is not one of them
+            t.does("put", "share") and t.what == kind and [t.who] == [*self.entities.people]
+            for t in besides
+        )
+        counted = [*nouns, *(t.what.noun for t in told if t.what)]
+        if kind and not is_grouped and self.has_companion(kind, counted):
             host = self.story.facts[sizes[0].fact] if len(sizes) == 1 and not told else None
             if everyone := isinstance(host, Draft) and self.party(host, kind):
                 equal(right=everyone)

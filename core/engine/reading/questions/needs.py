@@ -82,7 +82,8 @@ class Needs(Component):
         if is_lack and lot.what == MONEY and (found := self._for_what_is_wanted(lot)):
             return found
         is_lack = is_lack or self.fits(noun_in(lot, "doing"), "completing")
-        if found := self._for_what_is_lacking(lot, is_lack) or is_more and self._short(lot, done):
+        found = self._for_what_is_lacking(lot, is_lack)
+        if found := found or (self._short(lot, done) if is_more else None):
             return found
         is_begun = any(
             t.does("unclear", "see", "put") and predicate(t) == predicate(lot) for t in done
@@ -134,8 +135,8 @@ class Needs(Component):
             return None
         story.assume("what_is_needed", lot.span)
         for host in hosts:
-            for told in (t for t in story.told if host.does("make") and host in (t, t.of)):
-                told.mode = Mode.PLANNED  # what still lacks its makings is not yet made
+            for made in (t for t in story.told if host.does("make") and host in (t, t.of)):
+                made.mode = Mode.PLANNED  # what still lacks its makings is not yet made
         have = self.references.only(held, lot.what, lot.main, lot.span)
         return less(story, routes.follow(links, need, start), have, lot.span)
 
@@ -190,6 +191,9 @@ class Needs(Component):
         ):
             return None
         slots = {slot: value for slot, value in (("what", lot.what), ("who", first.who)) if value}
+        for slot in lot.slots.keys() & {"doing", "for"} if len(goals) > 1 else ():
+            if any(goal.slots.get(slot) == lot.slots[slot] for goal in goals):
+                slots[slot] = lot.slots[slot]  # the eggs for the bread, and not for the cake
         wanted = first.copy(
             span=span, slots=slots, marks=frozenset({Mark.REFERENCE}), whole=True, asked=True
         )

@@ -106,6 +106,7 @@ class Remainders(Component):
         if len(shared) == 1 and not sizes and self._is_last(shared[0]):
             top, by = shared[0].amount(), self._among(shared[0], lot.span)
         elif len(sizes) == 1 and (not sizes[0].lot.frame or self._is_last(sizes[0].lot)):
+            self._check_alone(sizes[0])
             for groups in self._utmost():
                 groups.mode = Mode.SUPPOSED
             top, by = self.routes.extents.supply(sizes[0], lot), sizes[0].number
@@ -116,6 +117,16 @@ class Remainders(Component):
         return by and self.story.result(
             "over_full", lot.span, self.story.unit_of(top), top=top, by=by
         )
+
+    def _check_alone(self, size: Rate) -> None:
+        """Refuse what is left of one stock if the groups draw on another, which may end first."""
+        for rate in self.rates.told:
+            is_beside = rate is not size and (rate.per, rate.lot.frame) == (
+                size.per,
+                size.lot.frame,
+            )
+            if is_beside and self.references.mentions(rate.lot.what, rate.top, [rate.lot]):
+                raise unsupported("groups that are made from two stocks", rate.lot.span)
 
     def _is_shared(self, lot: Draft) -> bool:
         """Say whether a lot is shared out. What is given equally is, unless there was a stock."""

@@ -45,7 +45,8 @@ class Bearing(Component):
         doers = [t for t in (*hosts, rate.lot) if t.who and not self._is_spread_over_doers(t)]
         if not who or who.noun == rate.per:
             return True
-        is_known = doers or not who.modifiers or self.story.is_of_the_scene(who)
+        is_entered = any(t.does("arrives") and t.slots.get("to") == who for t in self.story.told)
+        is_known = doers or not who.modifiers or is_entered or self.story.is_of_the_scene(who)
         return bool(is_known) and all(self.within(told.who, who) for told in doers)
 
     def _is_spread_over_doers(self, lot: Draft) -> bool:

@@ -82,6 +82,9 @@ class EqualShares(Component):
         self.cite(lot.word, per.kind, *lot.slots.values())
         told = [found for found in story.told if self._may_be_shared(found, lot)]
         spread = [found for found in told if self._is_spread(found, lot, per)]
+        is_dealt = any(t.does("share") and noun_in(t, "to") == per.noun for t in told)
+        if is_dealt and is_subject and lot.does("give", "sell", "lose"):
+            raise unsupported("what those who get a share then part with", span)
         if len(spread) > 1:
             raise ambiguous("more than one amount is shared out", span)
         if spread and "with" in spread[0].slots:

@@ -164,7 +164,8 @@ class RateMatcher(Component):
         is_unreal = self._is_only_possible(lot, scope) and not (
             hosts and rate.is_their_own and scope.does("need")
         )
-        if is_unreal or not self._has_circumstances(lot, rate):
+        is_shared = any(t.who and lot.who in t.who.members for t in hosts)  # hers is only a part
+        if is_unreal or is_shared or not self._has_circumstances(lot, rate):
             return False
         bearing, is_groups = self.bearing, self.side(rate, lot, lot.main) == rate.per
         is_same = bearing.is_same(lot, scope)
@@ -247,7 +248,8 @@ class RateMatcher(Component):
     def _is_doer(self, lot: Draft, scope: Draft, is_same_verb: bool) -> bool:
         """Say whether the subject of a question is one for whom a rate holds."""
         ours, theirs = lot.who, scope.who
-        if ours is None:
+        is_holder = ours and ours.noun in scope.measures and lot.mode is Mode.POSSIBLE
+        if ours is None or theirs is None and is_holder:
             return True
         if theirs and theirs.sort is Sort.PLACE and theirs.owner == ours:
             return self._may_ride(lot)  # one drives as far as one's car does
@@ -307,9 +309,19 @@ class RateMatcher(Component):
                     message = f"what {word!r} adds to a rate that was told without it"
                     raise unsupported(message, asked.span)
         self._check_week(asked, rates)
+        self._check_manner(asked, scope)
         for lot in scenes if any(r.per in DURATIONS for r in rates) else ():
             if any(self._is_dated(lot, r.lot) for r in rates):
                 raise ambiguous("the rate may hold only at these times", lot.span)
+
+    def _check_manner(self, asked: Draft, scope: Draft) -> None:
+        """Refuse a question about walking, if the rate was told of "riding his bike"."""
+        for told in self.story.told:
+            if told.marked(Mark.WHILE) and (told.id + 1, told.who) == (scope.id, scope.who):
+                means = _words(asked.slots.get(slot) for slot in ("doing", "with"))
+                means |= {asked.verb} if asked.does("travel") else set()
+                if means - {"", told.word, scope.word, *_words([told.what])}:
+                    raise ambiguous("the rate may hold only while this is done", told.span)
 
     def _check_week(self, asked: Draft, rates: Sequence[Rate]) -> None:
         """Refuse weeks of a daily rate for work or school, which may not be kept to every day."""

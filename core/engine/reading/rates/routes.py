@@ -311,6 +311,7 @@ class Routes(Component):
         if is_full or asked.mode is Mode.POSSIBLE:
             return "full"
         is_needed = asked.mode is Mode.REQUIRED or rate.is_capacity and "fill" not in asked.word
+        is_needed = is_needed or asked.word == "take" and "doing" in asked.slots
         # One more pen would take more money than there is, and one more cake more eggs.
         is_paid = rate.is_price or rate.lot.word == "cost"
         is_made = asked.does("make") and not rate.is_capacity

@@ -173,6 +173,8 @@ class RateReader(Component):
             if content := content or (told.pop() if len(told) == 1 else None):
                 return Goods(content, COUNT, self.units.counted(thing.noun or content.noun))
         top = self.kinds.goods(thing)
+        if top.kind == container and top.content and thing.of:  # the chalk, and not its boxes
+            return top._replace(kind=top.content, content=None)
         return top if top.measure == COUNT or thing.of else top._replace(kind=content or top.kind)
 
     def _ratio(self, given: Measure, per: Goods, each: Phrase, span: Span) -> Amount:

@@ -63,6 +63,9 @@ def _collective(fact: Fact) -> Fact:
     if among and is_named and fact.verb == "have" and not subject and is_asked(thing):
         marks = (*without(fact.marks, Mark.THERE), Mark.TOTAL)
         return revised(dropping(fact, among), subject=among, marks=marks)
+    served = phrase_in(fact, "for")
+    if served and served.determiner == "everyone" and fact.verb == "need" and is_asked(thing):
+        return dropping(fact, served)
     if not (subject and subject.determiner == "everyone" and thing):
         return fact
     if Mark.TOTAL in fact.marks and is_asked(thing) or is_definite(thing) and not has_number(thing):
