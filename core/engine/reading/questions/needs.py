@@ -198,6 +198,8 @@ class Needs(Component):
             span=span, slots=slots, marks=frozenset({Mark.REFERENCE}), whole=True, asked=True
         )
         goal = story.add(wanted, story.moment(END)).amount()
+        if not done and is_more and not any(told.marked(*_LACKING) for told in goals):
+            raise ambiguous("the text does not say how many there are already", span)
         if not done:
             return None if is_more else goal
         if lot.does("need") and not (is_more or lot.marked(Mark.STILL, Mark.LEFT, Mark.NOW)):
