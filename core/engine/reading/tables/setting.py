@@ -98,9 +98,8 @@ class Setting:
         ]
         bottoms = {self.columns.sorts.get(self.table.columns[n].per) for n in self.table.rates}
         for word in (word for words in rows.rated for word in words):
-            are_so = (
-                any(includes(word, w) or includes(w, word) for w in own) for own in counted if own
-            )
+            others = (own for own in counted if own and word not in own)
+            are_so = (any(includes(word, w) or includes(w, word) for w in own) for own in others)
             if len(rows.rated) > 1 or bottoms - {COUNT} or not all(are_so):
                 raise MisreadingError(f"the amounts are not of each {word}", NOWHERE)
 
