@@ -118,9 +118,11 @@ class References(Component):
         if len(sorts) > 1 or not (is_for_all and self.is_told(people)):
             return kind
         priced = {word for k in self.kinds.rated if k.noun == kind.noun for word in k.modifiers}
-        told = [lot.what for lot in self.mentions(_PERSON, COUNT)]
-        told += [party for party, *_ in self.lots.sizes if self.within(party, _PERSON)]
-        if sorts and any(who and who.noun not in priced for who in told):
+        told = [(lot.what, lot) for lot in self.mentions(_PERSON, COUNT)]
+        told += [(who, lot) for who, lot, _ in self.lots.sizes if self.within(who, _PERSON)]
+        if len({(predicate(lot), lot.of) for _, lot in told}) > 1:
+            return kind  # only some of them may go
+        if sorts and any(who and who.noun not in priced for who, _ in told):
             return kind  # the others may pay too
         self.story.assume("one_seat_each", span)
         return people

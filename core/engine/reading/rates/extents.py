@@ -6,7 +6,7 @@ from core.common.errors import Span
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, Moment, noun_in
-from core.engine.reading.marks import LATEST, Mark
+from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.rates.matching import RateMatcher
 from core.engine.reading.rates.table import Rate, RateTable
 from core.engine.reading.reference.goods import Goods
@@ -130,6 +130,15 @@ class Extents(Component):
             return self.references.only(own, kind, rate.top, span)
         if told and [t for t in told if _is_put_into(t, lot.noun)] == told[-1:]:
             return told[-1].amount(rate.top)
+        if gone := [found for found in told if self._may_be_for(found, rate, lot)]:
+            is_done = lot.mode is Mode.ACTUAL and not lot.marked(*AHEAD)
+            is_plain = all(found.is_count or found in gone for found in told)
+            if not (is_done and is_plain and all(self._is_for(t, rate, lot) for t in gone)):
+                return story.unknown(span, story.usual_unit(rate.top, kind))
+            story.assume("all_shared", span)
+            if scope.frame:
+                rate.suppose()
+            return self.references.only(gone, kind, rate.top, span)
         is_goal = told and all(found.mode is not Mode.ACTUAL for found in told)
         is_dealt = scope.word == "get" and rate.is_their_own  # "each room gets 7"
         if scope.frame and not (is_goal or is_dealt or scope.does(*_USING)):
@@ -144,6 +153,28 @@ class Extents(Component):
             return story.unknown(span, story.usual_unit(rate.top, kind))
         every = self.references.all_of(kind, rate.top, span, owner=owner, besides=[scope])
         return self._present(rate, kind, every)
+
+    def _may_be_for(self, loss: Draft, rate: Rate, asked: Draft) -> bool:
+        """Say whether what leaves a stock may be the supply, in place of what remains."""
+        if not loss.is_change or loss.does("gains", "arrives") or not self._has_stock(loss):
+            return False
+        if loss.does("departs") and self.fits(rate.per, "vehicle"):
+            return True
+        is_dealt = loss.does("gives") and "to" not in loss.slots and rate.lot.does("get")
+        is_done = asked.mode is Mode.ACTUAL and not asked.marked(*AHEAD)
+        return is_done and (is_dealt or self._is_for(loss, rate, asked))
+
+    def _has_stock(self, loss: Draft) -> bool:
+        return any(t.is_count and not self.apart(t.what, loss.what) for t in self.story.told)
+
+    def _is_for(self, loss: Draft, rate: Rate, asked: Draft) -> bool:
+        """Say whether what leaves a stock goes at a rate, or to its groups."""
+        ends = {noun_in(loss, slot) for slot in ("to", "for", "doing") if slot in loss.slots}
+        is_spent = loss.verb == "use" or loss.does("pay")
+        is_input = rate.is_price or rate.lot.does("need", "use", "pay")
+        verb = loss.word.partition(" ")[0]
+        is_named = verb in (asked.word, rate.lot.word) and asked.word != "use"
+        return ends == {rate.per} or not ends and (is_named or is_spent and is_input)
 
     def _is_of_rate(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a lot tells of the doing of a rate, by its doer or by their team."""
@@ -206,6 +237,13 @@ class Extents(Component):
         told = [found for found in told if found not in others]
         self.references.check_no_subsets(told)
         done = [found for found in told if not verb or self.matcher.is_done_by(found, verb)]
+        trades = [found for found in told if not found.is_count]
+        if {*trades} <= {*done} and self._are_its_trades(lot, trades):
+            for trade in trades:
+                money, many = trade.amount("money"), trade.amount(COUNT)
+                self.story.relate("each", lot.span, top=money, per=many, by=rate.number)
+            rate.suppose()
+            return None
         if not verb and (drawn := self._drawn(rate, told)):
             if not all(self._is_paid_for(found, lot, told) for found in drawn):
                 return None  # it may be for these, or for the rest
@@ -216,12 +254,6 @@ class Extents(Component):
         if done != told and not (len(told) == 1 and self._absent(rate, kind)):
             return None
         if not (told or self.references.sizes(kind)) or self._is_contested(rate, told):
-            return None
-        if self._are_its_sales(lot, told):
-            for sale in told:
-                takings, many = sale.amount("money"), sale.amount(COUNT)
-                self.story.relate("each", lot.span, top=takings, per=many, by=rate.number)
-            rate.suppose()
             return None
         self._for_the_others(lot, told)
         is_dated = all("when" in found.slots and not found.is_count for found in told)
@@ -235,12 +267,19 @@ class Extents(Component):
     def _drawn(self, rate: Rate, told: list[Draft]) -> list[Draft]:
         """Return the lots in which someone deals with a part of a stock that a rate may be for."""
         lot = rate.lot
-        own = [t for t in told if t.who and not (t.is_count or t.is_more)]
+        own = [t for t in told if t.who and not t.is_count]
         own = [t for t in own if t.who == lot.who or rate.is_their_own and lot.does("need")]
-        own = [t for t in own if not t.does("gains") or t.marked(Mark.DEFINITE, Mark.OMITTED)]
+        own = [t for t in own if not self._only_adds(t, rate)]
         is_paid = lot.does("earn", "get", "pay")
         is_stocked = any(found.is_count for found in told)
-        return [t for t in own if is_stocked and (is_paid or not t.does("loses"))]
+        kept = [t for t in own if not t.does("loses") or self.fits(t.verb, "sending")]
+        return (own if is_paid else kept) if is_stocked else []
+
+    def _only_adds(self, lot: Draft, rate: Rate) -> bool:
+        """Say whether a lot adds to a stock, by a doing that has no bearing on a rate."""
+        is_new = lot.is_more or lot.does("gains") and not lot.marked(Mark.DEFINITE, Mark.OMITTED)
+        is_earned = lot.word == "win" and rate.lot.does("earn", "get")
+        return is_new and not (is_earned or lot.does("make") and not rate.is_their_own)
 
     def _is_paid_for(self, doing: Draft, lot: Draft, told: list[Draft]) -> bool:
         """Say whether a doing is one for which a rate's amount is earned or paid."""
@@ -250,13 +289,14 @@ class Extents(Component):
             return not is_own and is_in(doing, f"{'cost' if lot.main == 'money' else 'time'}_hosts")
         return lot.does("earn", "get") and is_in(doing, "rewarded")
 
-    def _are_its_sales(self, lot: Draft, told: list[Draft]) -> bool:
-        """Say whether what is earned for each thing is all that selling it is said to bring in."""
+    def _are_its_trades(self, lot: Draft, told: list[Draft]) -> bool:
+        """Say whether what is earned or paid for each thing is the price at which it is traded."""
         asked = [found for found in self.story.drafts if found.asked and found.word]
         is_priced = self.rates.prices or any(t.is_numbered_in("money") for t in self.story.told)
-        are_sales = told and all(t.does("sell") and t.who in (None, lot.who) for t in told)
-        is_asked = asked and all(found.does("earn") for found in asked)
-        return bool(lot.does("earn") and are_sales and is_asked and not is_priced)
+        trade, ways = ("buy", ["pay"]) if lot.does("pay") else ("sell", ["earn", "get"])
+        are_trades = told and all(t.does(trade) and t.who in (None, lot.who) for t in told)
+        is_asked = asked and all(found.does(*ways) for found in (lot, *asked))
+        return bool(lot.main == "money" and are_trades and is_asked and not is_priced)
 
     def _is_anothers(self, found: Draft, lot: Draft) -> bool:
         if not (found.who and lot.who) or lot.who.sort is Sort.GROUP:
@@ -278,6 +318,13 @@ class Extents(Component):
         earlier = [found for found in told if found.at < lot.at]
         is_past, before = lot.marked(Mark.PAST), self.story.before(lot)
         is_all_earlier = earlier and not any(found.at > lot.at for found in told)
+        gone = [found for found in earlier if found.does("departs") and lot.does("pay")]
+        if is_past and gone:  # a fare may be paid on getting on
+            return self.story.choose(
+                [before, self.story.before(gone[0])],
+                lot.span,
+                lambda at: "of those who stay" if at == before else "of those who left too",
+            )
         if is_all_earlier or is_past and any(found.is_count for found in earlier):
             return before
         if is_past or not (any(t.is_change for t in told) and any(t.is_count for t in told)):
