@@ -105,6 +105,9 @@ class Partitives:
             raise unsupported("whose things these are", phrase.span)
         if inner.noun and lot.what == MONEY and measure_of(inner, self.lexicon) != "money":
             raise unsupported("this share", phrase.span)  # "half of the rent"
+        others = [t for t in self.story.told if t.what and t.what != lot.what and not t.has_amount]
+        if inner.pronoun == "it" and lot.main == COUNT and others:
+            raise ambiguous("the text does not say what 'it' is", inner.span)
         book = self._made_of(inner)
         return book.amount(COUNT) if book and not book.marked(*LATEST) else self._whole(inner, lot)
 

@@ -181,6 +181,8 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         and not thing.of
     ):
         yield "this is a fraction of the unit", thing.span
+    if is_numeral and thing.of and thing.of.pronoun in ("he", "she"):
+        yield "this is whose the things are", thing.of.span  # "half of her pay going to ..."
     if thing.others and has_number(thing) and Mark.JOINT not in thing.marks:
         yield "each amount of a list is an object of its own", fact.span
     is_dated = (
