@@ -106,7 +106,8 @@ class EventReader(Component):
     def _without_tender(self, fact: Fact) -> Fact | None:
         """Note the money of "pays with a $5 bill", and return the rest of the statement."""
         means = phrase_in(fact, "with")
-        is_note = means and means.determiner == "a" and self.fits(means.noun, "legal_tender")
+        is_counted = means and (means.determiner == "a" or means.number and means.size)
+        is_note = means and is_counted and self.fits(means.noun, "legal_tender")
         note = means.size if means and is_note else means
         if not (
             note
@@ -117,6 +118,9 @@ class EventReader(Component):
             return None
         payer = self.entities.resolve(fact.subject) if fact.subject else None
         worth = self.story.number(note.number, self.unit(note))
+        if means and is_note and means.number:  # "three $20 bills"
+            many = self.story.number(means.number, "")
+            worth = self.story.result("product", fact.span, self.unit(note), left=many, right=worth)
         self.payments.tenders.append(Tender(payer, self.story.sentence, worth))
         self.cite(fact.verb, means.noun if means and is_note else None)
         return dropping(fact, means)

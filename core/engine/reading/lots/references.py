@@ -117,6 +117,8 @@ class References(Component):
         people = Thing(noun=sorts[0]) if sorts else _PERSON
         if len(sorts) > 1 or not (is_for_all and self.is_told(people)):
             return kind
+        if any(self.fits(host.word, "pastime") and host.what for _, host, _ in self.lots.sizes):
+            return kind  # those who play chess need no tickets for it
         priced = {word for k in self.kinds.rated if k.noun == kind.noun for word in k.modifiers}
         told = [(lot.what, lot) for lot in self.mentions(_PERSON, COUNT)]
         told += [(who, lot) for who, lot, _ in self.lots.sizes if self.within(who, _PERSON)]
@@ -216,7 +218,9 @@ class References(Component):
         is_midway = any(t.at > lot.at for t in self.mentions(lot.what, lot.main, besides))
         trades = [t for t in self.story.told if t.does("trade") and t.mode is Mode.ACTUAL]
         is_spent = lot.main == "money" and any(trade not in besides for trade in trades)
-        is_drawn_on = len(verbs) > 1 or is_midway or is_spent
+        sharers = [t.who for t in besides if t.does("share") and t.at > lot.at and t.who]
+        is_shared = any(all(self.within(p.who, who) for p in parents) for who in sharers)
+        is_drawn_on = len(verbs) > 1 or is_midway or is_spent or is_shared
         if any(found.is_count for found in parents) or is_gained and is_drawn_on:
             self.story.reframe(lot, "have").mode = Mode.ACTUAL
             lot.marks = frozenset({Mark.LEFT, Mark.REFERENCE})

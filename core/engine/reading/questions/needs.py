@@ -205,7 +205,8 @@ class Needs(Component):
         if lot.does("need") and not (is_more or lot.marked(Mark.STILL, Mark.LEFT, Mark.NOW)):
             raise ambiguous("this may be all that is needed, or what is still lacking", span)
         is_lost = first.does("need") and all(t.does("loses") and not t.does("use") for t in done)
-        if is_lost or not all(_counts_towards(found, first, lot) for found in done):
+        is_heaped = self.fits(first.word, "amassing") and first.slots.keys() <= {"who", "what"}
+        if is_lost or not all(_counts_towards(found, first, lot, is_heaped) for found in done):
             raise ambiguous(_UNCLEAR, span)
         story.assume("what_is_needed", span)
         progress = self.references.only(done, lot.what, lot.main, span, lot.who)
@@ -263,13 +264,10 @@ class Needs(Component):
         return self.references.total_of(lot)
 
 
-def _counts_towards(done: Draft, goal: Draft, asked: Draft) -> bool:
+def _counts_towards(done: Draft, goal: Draft, asked: Draft, is_heaped: bool) -> bool:
     """Say whether a lot is a step of the same doer, in the time of a goal."""
     is_timely = len({lot.slots["when"] for lot in (done, goal) if "when" in lot.slots}) < 2
     is_own = not (done.who and asked.who) or asked.who in (done.who, done.slots.get("to"))
     is_had = done.is_count or done.is_change or done.does("unclear")
-    return (
-        is_timely
-        and is_own
-        and (predicate(done) == predicate(goal) or goal.does("need") and is_had)
-    )
+    is_had = goal.does("need") and is_had or is_heaped and done.is_count
+    return is_timely and is_own and (predicate(done) == predicate(goal) or is_had)
