@@ -96,7 +96,12 @@ class Support:
     def is_moot(self, lot: Lot) -> bool:
         """Say whether what did not happen is nobody's work, or a coming that nothing asks about."""
         is_other = all(t.frame != lot.frame and t.id not in self.totals.held for t in self.behind)
-        return lot.frame == "work" or is_other and "arrives" in self.traits(lot)
+        return (
+            lot.frame == "work"
+            and "when" not in lot.slots
+            or is_other
+            and "arrives" in self.traits(lot)
+        )
 
     def unused_in(self, fact: Lot | Relation) -> list[Measure]:
         """Return the stated measures of a fact on which the answer does not rest."""

@@ -32,6 +32,7 @@ def finish(story: Story) -> None:
     partitions.close_lists(story)
     doings.settle_doings(story)
     settings.as_one_occasion(story)
+    settings.as_whole_times(story)
     summaries.as_summaries(story)
     doings.as_the_same_doing(story)
     trades.as_carried(story)

@@ -256,14 +256,11 @@ def _unknown_starts(story: Story, lots: list[Draft]) -> Doubts:
         near = [lot for lot in lots if not story.overlaps.apart(lot.what, gain.what)]
         own = [lot for lot in near if holder in (lot.slots.get("holder"), lot.slots.get("goal"))]
         is_first = not any(lot.at < gain.at for lot in own if lot.is_count or not lot.asked)
-        is_drawn_on = any(lot.slots.get("source") == holder for lot in near)
+        losses = [lot for lot in near if lot.slots.get("source") == holder]
+        are_those = all(t.marked(Mark.DEFINITE) and t.what == gain.what for t in losses)
         counts = [lot for lot in own if lot.is_count and not lot.asked]
-        if (
-            is_first
-            and is_drawn_on
-            and counts
-            and not any(c.marked(Mark.LEFT, Mark.STILL) for c in counts)
-        ):
+        is_rest = any(c.marked(Mark.LEFT) or are_those and c.marked(Mark.STILL) for c in counts)
+        if is_first and losses and counts and not is_rest:
             yield gain, "the text does not say how many there were before this"
 
 

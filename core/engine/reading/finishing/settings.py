@@ -12,7 +12,7 @@ from core.engine.model.forms import (
     Sort,
     Thing,
 )
-from core.engine.reading.draft import Draft, noun_in
+from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.naming import together, words_of
 from core.engine.reading.story import Story
@@ -106,6 +106,22 @@ def as_one_occasion(story: Story) -> None:
             story.cite(lot.slots["when"], by=lot)
             if lot is not story.told[0]:
                 del lot.slots["when"]
+
+
+def as_whole_times(story: Story) -> None:
+    """Let "52 at the weekend" sum up "30 on Saturday and some on Sunday"."""
+    events = [lot for lot in story.told if lot.has_amount and lot.does("event") and lot.of is None]
+    times = [lot.slots["when"] for lot in events if "when" in lot.slots]
+    are_alike = len({(predicate(lot), lot.who, lot.what, lot.mode) for lot in events}) == 1
+    if not (are_alike and len(events) == len(set(times)) > 2) or all(t.is_numbered for t in events):
+        return
+    for lot, whole in ((events[0], times[0]), (events[-1], times[-1])):
+        parts = [time for time in times if time != whole]
+        if not lot.is_more and all(
+            story.overlaps.within(t, whole) or _is_part_of(story, t, whole) for t in parts
+        ):
+            story.add_setting(lot.slots.pop("when"), lot)
+            lot.whole, lot.further, lot.marks = True, False, lot.marks | {Mark.TOTAL}
 
 
 def widen_descriptions(story: Story) -> None:

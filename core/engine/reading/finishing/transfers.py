@@ -43,6 +43,8 @@ def _ends(holders: Holders, lot: Draft, follows_a_loss: bool) -> Ends:
     story = holders.story
     if lot.does("resizes") or lot.marked(Mark.RESIZES):
         holder = lot.slots.get("holder", ANYONE)
+        if lot.does("resizes") and lot.who == holder:
+            del lot.slots["who"]  # what grows holds its size, and is no doer
         return (OUTSIDE, holder) if lot.does("gains") else (holder, OUTSIDE)
     source, goal = _ends_by_verb(holders, lot)
     is_sure = "from" in lot.slots or lot.who and story.overlaps.within(source, lot.who)
@@ -304,7 +306,8 @@ def _gainer(
         is_kept = lot.does("add") or stocks != [actor] and _is_recounted(holders, lot)
         return is_kept and holders.own(lot) or actor
     if actor and actor.owner and lot.does("produce") and holders.lexicon.fits(actor.noun, "animal"):
-        return actor.owner if holders.stocks_of(actor.owner, lot.what) else actor  # her hens' eggs
+        is_hers = holders.stocks_of(actor.owner, lot.what) or holders.is_asked_about(actor.owner)
+        return actor.owner if is_hers else actor  # her hens' eggs
     if actor is None or lot.does("add") and (places or others and lot.is_more):
         return holders.only_stock(lot, source)
     if lot.does("add") and others:

@@ -366,9 +366,8 @@ def _mode(fact: Fact, traits: frozenset[str], questions: Sequence[Fact]) -> Mode
     mode = next((mode for mark, mode in _MODES.items() if mark in marks), Mode.ACTUAL)
     if "need" in traits:
         return mode if mode is Mode.DENIED else Mode.REQUIRED
-    had_to = (
-        mode is Mode.REQUIRED and Mark.HAD_TO in marks and traits & {"gains", "loses", "carries"}
-    )
+    is_change = not traits.isdisjoint(("gains", "loses", "carries"))
+    had_to = mode is Mode.REQUIRED and Mark.HAD_TO in marks and is_change
     had_to = had_to and not any(q.verb == fact.verb and Mark.MUST in q.marks for q in questions)
     was_able = mode is Mode.POSSIBLE and {Mark.ABLE, Mark.PAST} <= marks and not fact.per
     return Mode.ACTUAL if (had_to or was_able) and Mark.QUESTION not in marks else mode

@@ -172,7 +172,7 @@ class RoleReader:
             lot.marks |= {Mark.START}
             self.story.cite(self.label(phrase))
             return True
-        elif lot.does("state") and is_edge:
+        elif lot.does("state") and is_edge and phrase.of:
             lot.landmark = self.label(phrase.of)
             lot.marks |= {Mark.EDGE, Mark.NOW if phrase.noun == "end" else Mark.START}
         elif is_beside and is_bare and is_occasion and "when" not in lot.slots:

@@ -153,16 +153,19 @@ def _add_to_row(story: Story, row: dict[Thing, Draft], lot: Draft, slot: str) ->
         for other, told in row.items():
             if slot != "where" or not _may_lie_in(story, lot, told):
                 is_near = told.sentence == lot.sentence or _is_besides(story, lot, told)
-                are_sides = all(t.whole and t.marked(Mark.IMPLIED) for t in (lot, told))
-                always = (
-                    is_near
-                    and are_sides
-                    and other.noun != value.noun
-                    or _are_purchases(story, lot, told)
-                )
+                is_pair = is_near and other.noun != value.noun and _are_paired(lot, told, slot)
+                always = is_pair or _are_purchases(story, lot, told)
                 oppose(story, other, value, in_one_sentence=is_near, always=always)
     if value.sort is not Sort.PERSON:
         row[value] = lot
+
+
+def _are_paired(first: Draft, second: Draft, slot: str) -> bool:
+    """Say whether two lots are the sides of a comparison, or list what was paid for two things."""
+    both = (first, second)
+    are_paid = all(t.does("pay", "buy") and t.is_numbered_in("money") and not t.whole for t in both)
+    are_listed = are_paid and slot in ("what", "for") and first.marked(Mark.LISTED)
+    return are_listed or all(t.whole and t.marked(Mark.IMPLIED) for t in both)
 
 
 def _is_besides(story: Story, lot: Draft, earlier: Draft) -> bool:

@@ -35,6 +35,7 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     if last and last.others and has_number(last):
         raise MisreadingError("each amount of a list is an object of its own", clause.span)
     is_moving = any(lexicon.verbs.can(clause.verb, trait) for trait in ("arrives", "departs"))
+    is_moving |= last is not None and last.noun == "home" and not last.determiner
     is_end = last and is_moving and not has_number(last)  # "3 boys and 4 girls joined the club"
     if (
         subject
