@@ -35,6 +35,7 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _days_off,
         _late_nouns,
         _dated_repeats,
+        _vague_losses,
         _conditions,
         _moved_containers,
         _rival_claims,
@@ -183,6 +184,15 @@ def _dated_repeats(story: Story, lots: list[Draft]) -> Doubts:
             yield lot, "this may be among what was told before, or besides it"
         if lot.is_change and lot.whole and lot.marked(Mark.LATER) and not lot.marked(Mark.RATE):
             steps[key] = lot
+
+
+def _vague_losses(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield a question's "if some are lost", where that was taken to be of other things."""
+    asked = [lot.what for lot in story.drafts if lot.asked and lot.word]
+    for lot in story.told:
+        is_vague = lot.is_change and lot.marks >= {Mark.IF, Mark.OMITTED} and not lot.is_numbered
+        if is_vague and asked and all(story.overlaps.apart(lot.what, kind) for kind in asked):
+            yield lot, "the text does not say what these are"
 
 
 def _conditions(story: Story, lots: list[Draft]) -> Doubts:

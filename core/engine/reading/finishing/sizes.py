@@ -51,6 +51,7 @@ def _direct(story: Story, lot: Draft, holder: Thing) -> None:
     named = source or goal
     ends = story.lexicon.nouns.members("extremity") if named and named.name != SEVERAL else ()
     is_own = named and {named.noun, *named.modifiers} <= {holder.noun, *holder.modifiers, *ends}
+    is_own = is_own and named and (named.noun != holder.noun or named.serial == holder.serial)
     if lot.is_change and lot.who == holder and not story.lexicon.fits(lot.word, "changing_size"):
         raise ambiguous(_WHICH_SIZE, lot.span)
     if lot.does("places") and is_own and not source:

@@ -62,7 +62,8 @@ class Complements(Component):
         if not is_list or len(others) != len(people) - 1:
             return None
         places = {value.noun for slot, value in told[0].slots.items() if slot != "what"}
-        is_there = not places.isdisjoint(value.noun for value in event.slots.values())
+        inside = (v for v in event.slots.values() if not v.name.islower())  # not "near" it
+        is_there = not places.isdisjoint(value.noun for value in inside)
         if not (is_there or event.word == "sit" or event.does("arrive") and len(places) == 1):
             return None
         self.story.assume("one_seat_each", lot.span)
