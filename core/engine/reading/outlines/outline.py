@@ -148,7 +148,7 @@ class Outline:
             return after
         clause = [cue for cue in self.cues if cue.clause == amount.clause]
         for cue in (cue for cue in clause if cue.index < amount.index):
-            is_holder = cue.part == "subject" and self.is_in(cue.verb, "holding")
+            is_holder = cue.part == "subject" and self.is_in(cue.verb, "holding_so_many")
             is_any = cue.determiner == "a" or not cue.determiner and cue.plural
             if cue.says == "each" or is_holder and is_any and self.is_in(cue.noun, "pack"):
                 return cue

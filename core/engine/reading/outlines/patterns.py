@@ -118,7 +118,11 @@ def _check_alike(outline: Outline, amounts: list[Told]) -> None:
     outline.require(all(cue.way != "perfect" for cue in verbs if cue in outline.asking))
     senses = [
         {verb, *(sense.name for sense in lexicon.verbs.senses.get(verb, ()))}
-        | ({"be"} if outline.is_in(verb, "holding") or _is_placing(outline, verb) else set())
+        | (
+            {"be"}
+            if outline.is_in(verb, "holding_so_many") or _is_placing(outline, verb)
+            else set()
+        )
         | ({"make"} if lexicon.verbs.can(verb, "make") else set())
         for verb in {cue.noun for cue in verbs}
     ]
