@@ -322,6 +322,8 @@ def _of_role(fact: Fact, found: Role, phrase: Phrase, lexicon: Lexicon) -> Clash
             yield _SUBJECT, span
         case "than" if is_verb and thing and thing.attribute and not phrase.owner:
             yield "this is a verb, and no thing", span
+        case "in" if noun == "order" and not phrase.determiner and role(fact, "doing"):
+            yield _ADVERB, span
         case "at" | "in" if lexicon.fits(noun, "idiom") and is_bare:
             yield _ADVERB, span
         case "in" | "on" if noun == "total" or noun == "average" and not phrase.determiner:

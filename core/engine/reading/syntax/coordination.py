@@ -32,6 +32,8 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         if phrase and phrase.others and is_told:
             _check_alike(phrase, lexicon)
     subject, last = clause.subject, clause.objects[-1] if clause.objects else None
+    if subject and subject.number and any(p.name for p in subject.others):
+        _check_alike(subject, lexicon)  # "found 15 shells, and Bo found 4"
     if last and last.others and has_number(last):
         raise MisreadingError("each amount of a list is an object of its own", clause.span)
     is_moving = any(lexicon.verbs.can(clause.verb, trait) for trait in ("arrives", "departs"))

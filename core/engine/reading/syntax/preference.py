@@ -66,7 +66,8 @@ def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
         for phrase in nested(outer):
             if _is_cut_short(phrase, lexicon) and not (outer and phrase is outer.size):
                 yield phrase.span
-            if Mark.ALIAS in phrase.marks and phrase.of and not is_animate(phrase.of, lexicon):
+            alias = phrase.of if Mark.ALIAS in phrase.marks else None
+            if alias and (alias.plural or not is_animate(alias, lexicon)):
                 yield phrase.span  # "on her desk, Ann"
     if fact.subject and fact.subject.pronoun == "that" and fact.verb != "be":
         yield fact.subject.span  # "from a box | that holds 9"
