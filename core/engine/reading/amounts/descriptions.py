@@ -71,7 +71,8 @@ class Amounts(Component):
 
     def measured(self) -> list[Thing]:
         """Return those of whom an attribute was told."""
-        return [lot.slots["holder"] for lot in self.story.told if lot.does("attribute")]
+        told = [lot for lot in self.story.told if lot.does("attribute")]
+        return [lot.slots["holder"] for lot in told if "holder" in lot.slots]
 
     def attribute(self, phrase: Phrase, name: str, clause: Fact) -> Amount:
         """Return how tall, how old or how heavy someone is, at the time of a clause."""

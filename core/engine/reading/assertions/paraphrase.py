@@ -98,7 +98,7 @@ class Paraphraser(Component):
             return phrase
         if not any(self.within(kind, Thing(noun=rate.lot.noun)) for rate in self.rates.told):
             return phrase
-        self.cite(phrase.owner and self.entities.resolve(phrase.owner))
+        self.cite(self.entities.resolve(phrase.owner) if phrase.owner else None)
         return revised(phrase, determiner="", owner=None)
 
     def _spent_on(self, fact: Fact) -> Fact | None:

@@ -45,6 +45,16 @@ class Costs(Component):
         for lot in mentions(goods.kind, COUNT) if is_single and goods.measure == COUNT else ():
             if (lot.measures[COUNT].value or 1) > 1:
                 raise ambiguous("this may be of one of them, or of them all", phrase.span)
+        bought = {lot.noun for lot in story.told if lot.does("buy")}
+        is_unsure = (
+            len(bought) > 1 and phrase.noun not in bought and self.fits(phrase.noun, "vague")
+        )
+        if (
+            is_unsure
+            and (phrase.number or not phrase.plural)
+            and not self._covering(goods, measure)
+        ):
+            raise ambiguous("this may be any of the things that were bought", phrase.span)
         if phrase.number and not (is_definite(phrase) and mentions(goods.kind, goods.measure)):
             return self._of_so_many(phrase, goods, measure, span)
         is_plural = phrase.plural or phrase.pronoun in ("they", "them")
