@@ -97,6 +97,8 @@ class Matcher:
     ) -> Match | None:
         """Match a clause, and then the clauses around it, the nearest first."""
         for found in self._matches(rule.source, fact, Match({})):
+            if not rule.context:
+                return found
             others = [with_marks(f, *PLACES[: 1 if n else 2]) for n, f in enumerate(before[::-1])]
             others += [with_marks(other, "following") for other in after]
             for bound in self._in_context(rule.context, others, found):

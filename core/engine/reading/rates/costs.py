@@ -45,15 +45,7 @@ class Costs(Component):
         for lot in mentions(goods.kind, COUNT) if is_single and goods.measure == COUNT else ():
             if (lot.measures[COUNT].value or 1) > 1:
                 raise ambiguous("this may be of one of them, or of them all", phrase.span)
-        bought = {lot.noun for lot in story.told if lot.does("buy")}
-        is_unsure = (
-            len(bought) > 1 and phrase.noun not in bought and self.fits(phrase.noun, "vague")
-        )
-        if (
-            is_unsure
-            and (phrase.number or not phrase.plural)
-            and not self._covering(goods, measure)
-        ):
+        if self._is_some_purchase(phrase, goods) and not self._covering(goods, measure):
             raise ambiguous("this may be any of the things that were bought", phrase.span)
         if phrase.number and not (is_definite(phrase) and mentions(goods.kind, goods.measure)):
             return self._of_so_many(phrase, goods, measure, span)
@@ -63,6 +55,17 @@ class Costs(Component):
         if is_many and is_definite(phrase) and not is_each(phrase):
             return self._of_all(phrase, goods, measure, span)
         return self.of_one(goods, measure, span, NEW if is_new else None)
+
+    def _is_some_purchase(self, phrase: Phrase, goods: Goods) -> bool:
+        """Say whether "2 items" surely covers some of the things paid for, and only may others."""
+        paid = [lot for lot in self.story.told if lot.does("buy") or lot.does("pay")]
+        things = {lot.slots.get("for", lot.what) for lot in paid} - {MONEY, goods.kind}
+        is_split = len({self.within(thing, goods.kind) for thing in things}) > 1
+        return (
+            is_split
+            and self.fits(phrase.noun, "vague")
+            and bool(phrase.number or not phrase.plural)
+        )
 
     def _names_those_priced(self, phrase: Phrase) -> bool:
         """Say whether "both items" or "the three toys" are the things that have a price."""
