@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from typing import TypeVar
 
 from core.common.closure import reachable
@@ -86,8 +85,11 @@ class Nouns:
 
     def may_include(self, first: str, second: str) -> bool:
         """Say whether the lexicon doubts that two nouns are apart, as with tomato and fruit."""
-        pairs = product(self.lineage(first), self.lineage(second))
-        return any((first, b) in self.doubtful or (second, a) in self.doubtful for a, b in pairs)
+        return self.may_take_in(first, second) or self.may_take_in(second, first)
+
+    def may_take_in(self, kind: str, noun: str) -> bool:
+        """Say whether a kind may or may not include a noun, as fruit may tomato."""
+        return any((kind, above) in self.doubtful for above in self.lineage(noun))
 
     def may_be_kin(self, first: str, second: str) -> bool:
         """Say whether one noun may name a sort of the other, as yacht and boat do."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from core.common.errors import ambiguous
-from core.engine.model.forms import COUNT, DURATIONS, MONEY, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, DURATIONS, MONEY, OUTSIDE, Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
 from core.engine.reading.finishing.coverage import lone_sorts, untold_members
@@ -32,6 +32,8 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         untold_members,
         _sought_stocks,
         _unpriced_outings,
+        _refunds,
+        _whole_rests,
         _days_off,
         _late_nouns,
         _dated_repeats,
@@ -149,6 +151,32 @@ def _unpriced_outings(story: Story, lots: list[Draft]) -> Doubts:
         has_money = has_money or lot.what == MONEY
     for lot in outings:
         yield lot, "the text does not say what this costs"
+
+
+def _refunds(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield the goods that are given back after a payment, if money is asked about."""
+    has_paid = False
+    for lot in story.told if any(t.asked and t.what == MONEY for t in lots) else ():
+        is_returned = lot.is_change and story.lexicon.fits(lot.verb or lot.word, "returning")
+        if has_paid and is_returned and "money" not in lot.measures:
+            yield lot, "the text does not say whether any money is paid back"
+        has_paid = has_paid or lot.does("pay", "buy")
+
+
+def _whole_rests(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield "the rest", if what it is set against was not read as taken from the same stock.
+
+    So the $5 of "has $9, saves $5 and spends the rest" is no gain.
+    """
+    for rest in (lot for lot in story.told if lot.marked(Mark.REST) and lot.of is None):
+        told = [t for t in story.near(rest.what) if t.id < rest.id and t.has_amount and not t.of]
+        if told[1:] and rest.who and (last := told[-1]).who == rest.who and last.is_change:
+            is_kept = story.overlaps.within(last.slots.get("goal", OUTSIDE), rest.who)
+            if is_kept and last.sentence == rest.sentence:
+                yield last, "these may be some of those that there were, or further ones"
+        is_priced = any(lot.word == "cost" for lot in story.told)
+        if is_priced and rest.does("pay") and rest.slots.get("source") != rest.who:
+            yield rest, "this may be the rest of the price, or of the money"
 
 
 def _days_off(story: Story, lots: list[Draft]) -> Doubts:

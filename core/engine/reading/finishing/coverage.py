@@ -12,6 +12,8 @@ from core.engine.reading.story import Story
 
 _SOME_ONLY = "the text tells of only some of these"
 
+_UNCOUNTED = (Mark.IMPLIED, Mark.REFERENCE, Mark.SOME)
+
 
 def lone_sorts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
     """Yield the black cats, if the cats are compared and no others are told of.
@@ -19,8 +21,9 @@ def lone_sorts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
     To name a sort is to suggest that there are others. So too the boys are not all the children.
     """
     lexicon, kinds = story.lexicon, {lot.what for lot in story.told}
+    asked = [lot for lot in lots if lot.asked and lot.word]
     for whole in lots:
-        if not (whole.whole and whole.what and whole.marked(Mark.IMPLIED, Mark.REFERENCE)):
+        if not (whole.whole and whole.what and whole.marked(*_UNCOUNTED)):
             continue
         if whole.is_numbered or whole.marked(Mark.RATE) or whole.of:
             continue
@@ -43,7 +46,12 @@ def lone_sorts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
             is_sexed or sort.noun in lexicon.nouns.opposites
         )
         is_renamed = whole.asked and sort.noun in lexicon.nouns.members("all_young")  # "people"
-        if is_picked or is_one_of_two and not is_renamed:
+        is_compared = asked == [whole] and parts[0].whole and parts[0].marked(Mark.IMPLIED)
+        has_others = is_compared and any(  # Bo may have dogs, as Ann has
+            story.overlaps.within(kind, whole.what) and story.overlaps.apart(kind, sort)
+            for kind in kinds
+        )
+        if is_picked or has_others or is_one_of_two and not is_renamed:
             yield parts[0], "the text does not say whether there are others besides these"
 
 

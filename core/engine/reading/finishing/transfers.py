@@ -352,8 +352,9 @@ def _removing(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | 
     source = own or source or holders.only_stock(lot)
     if goal or not (actor and holders.overlaps.within(source, actor)):
         return source, goal or actor or OUTSIDE
-    if source == actor:
-        return source, OUTSIDE
+    if source == actor:  # "takes 5 of his pens" may be of another's
+        is_contested = lot.owner and lot.word == "take" and holders.others(lot)
+        return (ANYONE, ANYONE) if is_contested else (source, OUTSIDE)
     may_keep = not holders.asks_left or "from" in lot.slots and holders.is_asked_about(actor)
     return source, SOMEWHERE if may_keep else OUTSIDE
 

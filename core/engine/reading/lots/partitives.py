@@ -116,7 +116,7 @@ class Partitives:
         story, span, inner = self.story, lot.span, phrase.of
         if whole := _counted_whole(phrase):
             self._restate(whole, lot)
-        if inner and inner.pronoun and self._may_go_on(lot):
+        if inner and inner.pronoun and self._may_go_on(lot) or self._may_be_of_gain(phrase, lot):
             raise ambiguous("these may be of the ones just told of, or others", span)
         is_all = phrase.determiner == "all" and not (phrase.noun or phrase.number)
         if share := self.share(phrase):
@@ -190,6 +190,22 @@ class Partitives:
             for last in self.story.told[-2:-1]
             if (last.who, last.sentence) == (lot.who, lot.sentence)
         )
+
+    def _may_be_of_gain(self, phrase: Phrase, lot: Draft) -> bool:
+        """Say whether "half of them" may be of what was just gained, or of the older ones too."""
+        told = [] if lot.of or lot.is_count else self.references.mentions(lot.what, lot.main, [lot])
+        is_all = Mark.ALL in phrase.marks or phrase.determiner == "all"
+        is_them = bool((phrase.of or phrase).pronoun and (self.share(phrase) or is_all))
+        if self.is_rest(phrase) and told and told[-1].marked(Mark.DEFINITE):
+            is_them = told.pop().sentence == lot.sentence  # "ate 2 of them, and sold the rest"
+        if not (is_them and told[1:] and told[-1].does("gains")) or told[-1].marked(Mark.LISTED):
+            return False
+        *older, gain = told
+        is_pooled = lot.who and gain.who in lot.who.members
+        is_series = any(t.frame == gain.frame for t in older) and gain.sentence < lot.sentence
+        is_fresh = older[-1].sentence < gain.sentence >= lot.sentence - 1
+        is_theirs = any(gain.who in (None, t.who) or t.who is None for t in older)
+        return is_fresh and is_theirs and not (is_pooled or is_series)
 
     def _all(self, phrase: Phrase, lot: Draft, last: Draft) -> Amount:
         """Return what "them" stands for: the things of the last event, or all that there are."""

@@ -119,7 +119,10 @@ class Remainders(Component):
         )
 
     def _check_alone(self, size: Rate) -> None:
-        """Refuse what is left of one stock if the groups draw on another, which may end first."""
+        """Refuse what is left of one stock if the groups, or another stock, may end first."""
+        is_theirs = any(v.noun == size.per and v.owner for v in size.lot.slots.values())
+        if is_theirs and not self._utmost():  # "to each of her friends"
+            raise ambiguous("the text does not say how many of these there are", size.lot.span)
         for rate in self.rates.told:
             is_beside = rate is not size and (rate.per, rate.lot.frame) == (
                 size.per,

@@ -310,6 +310,7 @@ class RateMatcher(Component):
                     raise unsupported(message, asked.span)
         self._check_week(asked, rates)
         self._check_manner(asked, scope)
+        self._check_joint(asked, [*(r.lot for r in rates), *supply])
         for lot in scenes if any(r.per in DURATIONS for r in rates) else ():
             if any(self._is_dated(lot, r.lot) for r in rates):
                 raise ambiguous("the rate may hold only at these times", lot.span)
@@ -322,6 +323,12 @@ class RateMatcher(Component):
                 means |= {asked.verb} if asked.does("travel") else set()
                 if means - {"", told.word, scope.word, *_words([told.what])}:
                     raise ambiguous("the rate may hold only while this is done", told.span)
+
+    def _check_joint(self, asked: Draft, told: Sequence[Draft]) -> None:
+        """Refuse one doer's share of what several do. Only a way or a time is the same for all."""
+        for lot in told if asked.main not in ("length", *DURATIONS) else ():
+            if lot.who and asked.who in lot.who.members and not lot.marked(Mark.EACH):
+                raise ambiguous("the text does not say how much of this is each one's", lot.span)
 
     def _check_week(self, asked: Draft, rates: Sequence[Rate]) -> None:
         """Refuse weeks of a daily rate for work or school, which may not be kept to every day."""

@@ -45,7 +45,9 @@ def _opposed_nouns(
     if is_known or not all(both):
         return None
     if nouns.may_include(*both):  # beside "magazines", "books" has its narrow sense
-        return both if always or in_one_sentence else None
+        pairs = ((first, second), (second, first))  # but "text files" do not narrow "files"
+        is_sorted = any(a.modifiers and nouns.may_take_in(a.noun, b.noun) for a, b in pairs)
+        return both if always or in_one_sentence and not is_sorted else None
     if nouns.may_be_kin(*both):
         return None
     is_lopsided = bool(first.modifiers) != bool(second.modifiers) and first.sort is Sort.KIND
