@@ -66,6 +66,8 @@ class Parts(Partitives):
         told = [lot for lot in self.references.mentions(kind, COUNT) if not self._is_part(lot)]
         if not is_partitive and all(lot.does("do") for lot in told[:1]):
             return None  # those who chose milk are not some of those who chose tea
+        if len(told) == 1 and told[0].what != kind and self.apart(told[0].what, quality):
+            raise ambiguous("these are not among the ones that were counted", phrase.span)
         if len(told) < 2 or not kind:
             return told[0] if len(told) == 1 else None
         last, options = told[-1], ["of the last ones", "of them all"]

@@ -35,6 +35,7 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _refunds,
         _whole_rests,
         _days_off,
+        _habits,
         _late_nouns,
         _dated_repeats,
         _vague_losses,
@@ -107,6 +108,8 @@ def _more_of_another_sort(story: Story, lots: list[Draft]) -> Doubts:
         kinds.add(earlier.what)
         is_sort = earlier.what and lot.what and earlier.what.modifiers and lot.what.modifiers
         is_new = is_sort and lot.noun == earlier.noun and lot.what not in kinds
+        is_spent = lot.does("buy") and earlier.does("buy") and not lot.is_numbered_in(COUNT)
+        is_new = is_new or is_spent and lot.what not in kinds  # "$4 on pens and $2 more on ink"
         is_more = lot.is_numbered and lot.marks >= {Mark.COMPARATIVE, Mark.LISTED}
         if is_new and is_more and not lot.marked(Mark.LATER):
             yield lot, "these may be further ones, or so many more than the last"
@@ -174,9 +177,6 @@ def _whole_rests(story: Story, lots: list[Draft]) -> Doubts:
             is_kept = story.overlaps.within(last.slots.get("goal", OUTSIDE), rest.who)
             if is_kept and last.sentence == rest.sentence:
                 yield last, "these may be some of those that there were, or further ones"
-        is_priced = any(lot.word == "cost" for lot in story.told)
-        if is_priced and rest.does("pay") and rest.slots.get("source") != rest.who:
-            yield rest, "this may be the rest of the price, or of the money"
 
 
 def _days_off(story: Story, lots: list[Draft]) -> Doubts:
@@ -187,6 +187,19 @@ def _days_off(story: Story, lots: list[Draft]) -> Doubts:
             times = lot.measures.keys() & DURATIONS
             if any(rate.who == lot.who and times & rate.measures.keys() for rate in rates):
                 yield lot, "the rate may not hold at these times"
+
+
+def _habits(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield the $2 of "earns $9 a day and spends $2", which may be spent once or on each day."""
+    timed: set[str] = set()  # the durations that the story has given so far
+    for rate, lot in pairwise(story.told if any(t.asked and t.is_count for t in lots) else ()):
+        timed.update(name for name in DURATIONS if rate.is_numbered_in(name))
+        is_open = rate.marked(Mark.RATE) and (rate.measures.keys() - timed) & {*DURATIONS}
+        is_plain = lot.is_change and lot.is_numbered and lot.measures.keys().isdisjoint(DURATIONS)
+        is_alike = lot.marked(Mark.PAST) == rate.marked(Mark.PAST) and "when" not in lot.slots
+        is_next = lot.marked(Mark.LATER, Mark.AFTER, Mark.ALSO)
+        if is_open and rate.is_change and is_plain and is_alike and not is_next:
+            yield lot, "this may happen once, or each time"
 
 
 def _late_nouns(story: Story, lots: list[Draft]) -> Doubts:

@@ -12,8 +12,6 @@ from core.engine.reading.story import Story
 
 _SOME_ONLY = "the text tells of only some of these"
 
-_UNCOUNTED = (Mark.IMPLIED, Mark.REFERENCE, Mark.SOME)
-
 
 def lone_sorts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
     """Yield the black cats, if the cats are compared and no others are told of.
@@ -23,7 +21,7 @@ def lone_sorts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
     lexicon, kinds = story.lexicon, {lot.what for lot in story.told}
     asked = [lot for lot in lots if lot.asked and lot.word]
     for whole in lots:
-        if not (whole.whole and whole.what and whole.marked(*_UNCOUNTED)):
+        if not (whole.whole and whole.what and whole.marked(Mark.IMPLIED, Mark.REFERENCE)):
             continue
         if whole.is_numbered or whole.marked(Mark.RATE) or whole.of:
             continue

@@ -197,7 +197,10 @@ class _Timeline:
                 then = self.story.before(before[0])
                 choose_moment(self.story, count, as_it_is_now=count.at, as_it_was=then)
         elif count.whole and count.marked(Mark.IMPLIED):
-            return
+            later = (t for t in self.story.told if t.id > count.id and t.is_numbered)
+            is_retold = any(t.is_count and t.marked(Mark.PAST) for t in later)
+            if is_retold and after and after[0].marked(Mark.PAST) and not count.marked(Mark.PAST):
+                raise ambiguous("this may be before or after what is told next", count.span)
         elif not (after and self._put_after(count, before, after)) and before:
             self._put_before(count, before)
 

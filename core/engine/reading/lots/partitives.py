@@ -95,6 +95,8 @@ class Partitives:
         inner = phrase.of or Phrase(phrase.span)
         if lot.does("places") and lot.slots.keys() <= {"who", "what", "when"}:
             raise ambiguous("the text does not say where this is put", lot.span)
+        if Mark.MORE in phrase.marks and any(t.word == lot.word for t in self.story.told[-2:-1]):
+            raise ambiguous("this may be a further share, or so much more than the last", lot.span)
         if self.is_rest(inner):
             return self._whole(inner, lot)
         if inner.noun in self.lexicon.nouns.members("earned_sum"):
@@ -118,6 +120,9 @@ class Partitives:
             self._restate(whole, lot)
         if inner and inner.pronoun and self._may_go_on(lot) or self._may_be_of_gain(phrase, lot):
             raise ambiguous("these may be of the ones just told of, or others", span)
+        is_bare = not (inner and inner.noun) and (self.share(phrase) or self.is_rest(phrase))
+        if is_bare and lot.word == "pay" and any(told.word == "cost" for told in story.told):
+            raise ambiguous("this may be of the price, or of the money", span)
         is_all = phrase.determiner == "all" and not (phrase.noun or phrase.number)
         if share := self.share(phrase):
             if not lot.is_count and not lot.marked(Mark.TOTAL):
@@ -194,8 +199,11 @@ class Partitives:
     def _may_be_of_gain(self, phrase: Phrase, lot: Draft) -> bool:
         """Say whether "half of them" may be of what was just gained, or of the older ones too."""
         told = [] if lot.of or lot.is_count else self.references.mentions(lot.what, lot.main, [lot])
-        is_all = Mark.ALL in phrase.marks or phrase.determiner == "all"
-        is_them = bool((phrase.of or phrase).pronoun and (self.share(phrase) or is_all))
+        whole = phrase.of or (Phrase() if phrase.number else phrase)
+        is_near = bool(told) and told[-1].sentence == lot.sentence
+        is_them = not (whole.owner or whole.noun and not is_near or self.is_rest(whole))
+        is_all = Mark.ALL in phrase.marks or phrase.determiner == "all" and bool(whole.pronoun)
+        is_them = is_them and bool(self.share(phrase) or is_all)
         if self.is_rest(phrase) and told and told[-1].marked(Mark.DEFINITE):
             is_them = told.pop().sentence == lot.sentence  # "ate 2 of them, and sold the rest"
         if not (is_them and told[1:] and told[-1].does("gains")) or told[-1].marked(Mark.LISTED):

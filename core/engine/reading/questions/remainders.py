@@ -165,6 +165,8 @@ class Remainders(Component):
 
     def _among(self, shared: Draft, span: Span) -> Amount | None:
         """Return the number of those among whom a lot is shared."""
+        if "with" in shared.slots and self.fits(noun_in(shared, "with"), "person"):
+            raise ambiguous("the one who has them may or may not take a share", shared.span)
         if groups := [name for name in shared.measures if name != shared.main]:
             return shared.amount(groups[0])
         if "to" not in shared.slots:

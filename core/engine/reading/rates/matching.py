@@ -308,7 +308,6 @@ class RateMatcher(Component):
                 if not (is_wider or is_occasion or self.fits(word, "filled")):
                     message = f"what {word!r} adds to a rate that was told without it"
                     raise unsupported(message, asked.span)
-        self._check_week(asked, rates)
         self._check_manner(asked, scope)
         self._check_joint(asked, [*(r.lot for r in rates), *supply])
         for lot in scenes if any(r.per in DURATIONS for r in rates) else ():
@@ -330,13 +329,14 @@ class RateMatcher(Component):
             if lot.who and asked.who in lot.who.members and not lot.marked(Mark.EACH):
                 raise ambiguous("the text does not say how much of this is each one's", lot.span)
 
-    def _check_week(self, asked: Draft, rates: Sequence[Rate]) -> None:
-        """Refuse weeks of a daily rate for work or school, which may not be kept to every day."""
-        story, weeks = self.story, asked.measures.get("days")
-        for rate in rates if weeks and weeks.unit not in ("", "days") else ():
-            is_daily = story.unit_of(rate.number).endswith(" per day")
+    def check_week(self, time: Measure, rates: Iterable[Rate]) -> None:
+        """Refuse to go between the days and weeks of work or school, which has days off."""
+        story = self.story
+        for rate in rates if time.name == "days" and time.unit else ():
+            unit, is_in_days = story.unit_of(rate.number), time.unit == "days"
             is_always = "every" in rate.lot.span.of(story.text).lower()
-            if is_daily and not is_always and self.bearing.is_in(rate.lot, "on_workdays"):
+            is_other = unit.endswith(" per week" if is_in_days else " per day")
+            if is_other and not is_always and self.bearing.is_in(rate.lot, "on_workdays"):
                 raise ambiguous("the text does not say on how many days a week", rate.lot.span)
 
     def _picking(self, slot: str, value: Thing, rate: Rate, told: set[str]) -> set[str]:

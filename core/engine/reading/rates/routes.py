@@ -118,6 +118,7 @@ class Routes(Component):
         if has_others or not links or lot.slots.keys() - MATCHED - {"agent"}:
             story.reframe(lot, "unknown").mode = Mode.SUPPOSED
             return self.references.total_of(lot)
+        self.matcher.check_week(given, (step.rate for link in links for step in link.links()))
         amount = supplied or self._number(given, lot.span)
         return self.follow(links, lot, Start(lambda _: supply, lambda _: amount))
 

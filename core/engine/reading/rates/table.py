@@ -10,9 +10,11 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
 from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import wording
 from core.engine.reading.reference.goods import Goods
 
 NEW = Thing(modifiers=("new",))  # the version of a price after it has changed
+_PERSON = Thing(noun="person")
 
 
 class Quantity(NamedTuple):
@@ -110,7 +112,11 @@ class RateTable(Component):
         if not phrase.noun and is_inside and len(self.lots.sizes) == 1:  # "how many go into each?"
             return Goods(self.lots.sizes[0][0]), phrase
         if not phrase.noun:
-            return self._last_party() or self.kinds.goods(revised(bare, pronoun="them")), phrase
+            party = self._last_party()
+            is_everyone = wording(phrase, self.story.text).startswith("every")
+            if party and is_everyone and self.references.has_companion(_PERSON, [party.noun]):
+                raise ambiguous("this may or may not take in whoever is named", phrase.span)
+            return party or self.kinds.goods(revised(bare, pronoun="them")), phrase
         goods = self.kinds.goods(bare)
         if goods.content and goods.content.noun == phrase.noun:
             goods = self.kinds.goods(revised(bare, plural=True))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from core.common.errors import Code, MisreadingError
+from core.common.errors import Code, MisreadingError, ambiguous
 from core.engine.model.forms import COUNT, MONEY, Measure, Mode, Relation, Sort, Thing
 from core.engine.model.statements import Phrase
 from core.engine.reading.draft import Draft
@@ -108,7 +108,20 @@ class ToldGoods:
         if self.known:
             story.assume("only_kind", phrase.span)
             told = self._nearest(told, phrase, lot)
+        if lot and lot.does("trade", "give") and self._may_be_packs(phrase, lot, told[-1]):
+            raise ambiguous("these may be the containers, or what is in them", phrase.span)
         return self._one_of(told, phrase)
+
+    def _may_be_packs(self, phrase: Phrase, lot: Draft, goods: Goods) -> bool:
+        """Say whether the 2 of "has 4 boxes of 9 figs, and sells 2" may be boxes."""
+        inside = self.known.get(goods)
+        if not (inside and (inside.marked(Mark.CONTENTS) or inside.mode is Mode.SUPPOSED)):
+            return False
+        packs = [t for t in self.known.values() if t is inside.of or t.noun in inside.measures]
+        most = max((t.measures[COUNT].value or 0 for t in packs if t.main == COUNT), default=0)
+        if phrase.number is None:
+            return bool(most and phrase.pronoun and lot.does("trade"))
+        return bool(most) and (lot.does("gains") or 1 <= phrase.number.value <= most)
 
     def _fitting(self, phrase: Phrase, words: str, lot: Draft | None) -> list[Goods]:
         """Return the goods that suit "much" or "many", and the verb."""
