@@ -218,8 +218,9 @@ class References(Component):
         is_midway = any(t.at > lot.at for t in self.mentions(lot.what, lot.main, besides))
         trades = [t for t in self.story.told if t.does("trade") and t.mode is Mode.ACTUAL]
         is_spent = lot.main == "money" and any(trade not in besides for trade in trades)
-        sharers = [t.who for t in besides if t.does("share") and t.at > lot.at and t.who]
-        is_shared = any(all(self.within(p.who, who) for p in parents) for who in sharers)
+        shares = [t for t in besides if t.does("share") and t.at > lot.at and t.who]
+        shares = [t for t in shares if "to" in t.slots or not (t.who and t.who.members)]
+        is_shared = any(all(self.within(p.who, t.who) for p in parents) for t in shares)
         is_drawn_on = len(verbs) > 1 or is_midway or is_spent or is_shared
         if any(found.is_count for found in parents) or is_gained and is_drawn_on:
             self.story.reframe(lot, "have").mode = Mode.ACTUAL
