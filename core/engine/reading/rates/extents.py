@@ -6,23 +6,11 @@ from core.common.errors import Span
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, Moment, noun_in
-from core.engine.reading.marks import AHEAD, LATEST, Mark
+from core.engine.reading.marks import Mark
 from core.engine.reading.rates.matching import RateMatcher
+from core.engine.reading.rates.supplies import Supplies
 from core.engine.reading.rates.table import Rate, RateTable
 from core.engine.reading.reference.goods import Goods
-
-_USING = frozenset({"loses", "carries", "need", "unclear", "state"})  # these draw on a supply
-
-
-def _is_put_into(lot: Draft, groups: str) -> bool:
-    """Say whether a lot is of things that are shared out, packed, or used to make the groups."""
-    is_used = lot.marked(Mark.IMPLIED) and lot.does("loses") and lot.slots.keys() & {"doing", "for"}
-    is_for = any(groups in (value.noun, *value.modifiers) for value in lot.slots.values())
-    return bool(lot.does("share", "put") or is_used and groups and is_for)
-
-
-def _may_have(owner: Thing, lot: Draft) -> bool:
-    return not (lot.who and lot.who.sort is Sort.PERSON) or owner in (lot.who, lot.slots.get("to"))
 
 
 class Extents(Component):
@@ -31,7 +19,7 @@ class Extents(Component):
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
         self.rates, self.references = rates, rates.references
-        self.matcher = RateMatcher(rates)
+        self.matcher, self.supplies = RateMatcher(rates), Supplies(rates)
 
     def hosts(self, rate: Rate, side: str, asked: Draft) -> list[Draft]:
         """Return the lots that tell of one side of a rate, and that a question may be of."""
@@ -112,82 +100,10 @@ class Extents(Component):
 
     def supply(self, rate: Rate, lot: Draft) -> Amount:
         """Return the amount that is put into groups, or used up at a rate."""
-        story, scope, span = self.story, rate.lot, lot.span
         if not rate.is_open:
-            return scope.amount(rate.top)
+            return rate.lot.amount(rate.top)
         kind = self._kind(rate, rate.top, lot)
-        told = self.references.mentions(kind, rate.top, [scope])
-        self.references.check_no_subsets(told)
-        own = [found for found in told if self._is_of_rate(found, rate)]
-        if when := lot.slots.get("when"):
-            own = [found for found in own if not self.apart(found.slots.get("when"), when)]
-            if not (own and all(self.within(found.slots.get("when"), when) for found in own)):
-                return story.unknown(span, story.usual_unit(rate.top, kind))
-        is_output = rate.per in DURATIONS and not scope.does("loses")
-        if own and (is_output or len(own) == len(told)):
-            if all(noun_in(t, "doing") == lot.word or rate.is_their_own for t in own):
-                rate.suppose()
-            return self.references.only(own, kind, rate.top, span)
-        if told and [t for t in told if _is_put_into(t, lot.noun)] == told[-1:]:
-            return told[-1].amount(rate.top)
-        if gone := [found for found in told if self._may_be_for(found, rate, lot)]:
-            is_done = lot.mode is Mode.ACTUAL and not lot.marked(*AHEAD)
-            is_plain = all(found.is_count or found in gone for found in told)
-            if not (is_done and is_plain and all(self._is_for(t, rate, lot) for t in gone)):
-                return story.unknown(span, story.usual_unit(rate.top, kind))
-            story.assume("all_shared", span)
-            if scope.frame:
-                rate.suppose()
-            return self.references.only(gone, kind, rate.top, span)
-        is_goal = told and all(found.mode is not Mode.ACTUAL for found in told)
-        is_dealt = scope.word == "get" and rate.is_their_own  # "each room gets 7"
-        if scope.frame and not (is_goal or is_dealt or scope.does(*_USING)):
-            return scope.amount(rate.top)
-        story.assume("all_shared", span)
-        if scope.frame and self._is_recounted(kind, scope):
-            return scope.amount(rate.top)
-        if scope.frame:
-            rate.suppose()
-        owner = lot.who if lot.who and lot.who.sort is not Sort.PLACE else scope.who
-        if owner and owner.sort is Sort.PERSON and not any(_may_have(owner, t) for t in told):
-            return story.unknown(span, story.usual_unit(rate.top, kind))
-        every = self.references.all_of(kind, rate.top, span, owner=owner, besides=[scope])
-        return self._present(rate, kind, every)
-
-    def _may_be_for(self, loss: Draft, rate: Rate, asked: Draft) -> bool:
-        """Say whether what leaves a stock may be the supply, in place of what remains."""
-        if not loss.is_change or loss.does("gains", "arrives") or not self._has_stock(loss):
-            return False
-        if loss.does("departs") and self.fits(rate.per, "vehicle"):
-            return True
-        is_dealt = loss.does("gives") and "to" not in loss.slots and rate.lot.does("get")
-        is_done = asked.mode is Mode.ACTUAL and not asked.marked(*AHEAD)
-        return is_done and (is_dealt or self._is_for(loss, rate, asked))
-
-    def _has_stock(self, loss: Draft) -> bool:
-        return any(t.is_count and not self.apart(t.what, loss.what) for t in self.story.told)
-
-    def _is_for(self, loss: Draft, rate: Rate, asked: Draft) -> bool:
-        """Say whether what leaves a stock goes at a rate, or to its groups."""
-        ends = {noun_in(loss, slot) for slot in ("to", "for", "doing") if slot in loss.slots}
-        is_spent = loss.verb == "use" or loss.does("pay")
-        is_input = rate.is_price or rate.lot.does("need", "use", "pay")
-        verb = loss.word.partition(" ")[0]
-        is_named = verb in (asked.word, rate.lot.word) and asked.word != "use"
-        return ends == {rate.per} or not ends and (is_named or is_spent and is_input)
-
-    def _is_of_rate(self, lot: Draft, rate: Rate) -> bool:
-        """Say whether a lot tells of the doing of a rate, by its doer or by their team."""
-        scope = rate.lot
-        is_verb = lot.verb == scope.verb or not (lot.verb and scope.verb)
-        is_team = rate.is_their_own and lot.who and lot.who.sort is Sort.BODY
-        is_doer = lot.who == scope.who or not (lot.who and scope.who) or is_team
-        return bool(scope.frame and lot.frame == scope.frame and is_verb and is_doer)
-
-    def _is_recounted(self, kind: Thing | None, scope: Draft) -> bool:
-        """Say whether the story tells what is left after the event of a rate."""
-        later = [lot for lot in self.story.told if lot.is_count and lot.id > scope.id]
-        return any(t.marked(*LATEST) and self.within(t.what, kind) for t in later)
+        return self.supplies.of(rate, lot, kind, lambda all_: self._present(rate, kind, all_))
 
     def unrated(self, hosts: Sequence[Draft], top: Thing | None) -> Iterator[Draft]:
         """Yield the lots told beside some hosts that have no rate, and so may add to its top."""
