@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from core.common.errors import MisreadingError, Span, ambiguous, unsupported
+from core.common.errors import MisreadingError, Span, unsupported
 from core.engine.lexicon import Sense
 from core.engine.model.forms import (
     COUNT,
@@ -17,6 +17,7 @@ from core.engine.model.forms import (
 )
 from core.engine.model.statements import Fact, Phrase, Role
 from core.engine.reading.draft import Draft, noun_in
+from core.engine.reading.lots.reach import check_scope, is_habit
 from core.engine.reading.lots.roles import RoleReader, is_distributed
 from core.engine.reading.lots.senses import is_counted, sense_of
 from core.engine.reading.marks import AHEAD, LATEST, Mark
@@ -320,7 +321,7 @@ class LotBuilder:
             v.noun in self.kinds.held and v.sort is Sort.KIND for v in means
         ):
             story.reframe(lot, "unknown", lot.verb)  # "fed it with some", "ran out of eggs"
-        lot.whole = lot.marked(Mark.TOTAL) or _is_habit(lot, thing)
+        lot.whole = lot.marked(Mark.TOTAL) or is_habit(lot, thing)
         lot.further = lot.marked(*_FURTHER) and not (lot.whole or lot.does("state"))
         things = [part for value in lot.slots.values() for part in members_of(value)]
         terms = [
@@ -337,7 +338,7 @@ class LotBuilder:
         ):
             lot.slots["among them"] = Thing()  # those who do one thing may also do another
         if not (lot.marked(*_TOGETHER) or lot.does("share")):
-            _check_scope(lot)
+            check_scope(lot)
 
     def _has_its_effect(self, lot: Draft) -> bool:
         """Say whether a verb has its effect, as it does on goods, money and people."""
@@ -371,34 +372,3 @@ def _mode(fact: Fact, traits: frozenset[str], questions: Sequence[Fact]) -> Mode
     had_to = had_to and not any(q.verb == fact.verb and Mark.MUST in q.marks for q in questions)
     was_able = mode is Mode.POSSIBLE and {Mark.ABLE, Mark.PAST} <= marks and not fact.per
     return Mode.ACTUAL if (had_to or was_able) and Mark.QUESTION not in marks else mode
-
-
-def _is_habit(lot: Draft, thing: Phrase | None) -> bool:
-    """Say whether "sells pies" or "was baking" stands for all such events."""
-    if lot.is_count or lot.is_numbered:
-        return False
-    is_ongoing = lot.marked(Mark.PROGRESSIVE, Mark.WHILE)
-    if thing is None:
-        return is_ongoing
-    is_picked = thing.number or thing.pronoun or thing.determiner and not thing.owner
-    is_once = (
-        lot.marked(Mark.PAST, Mark.FUTURE, Mark.WOULD, Mark.LATER, Mark.ALSO, Mark.QUESTION)
-        and not is_ongoing
-    )
-    return not (is_picked or is_once or lot.marked(Mark.SOME))
-
-
-def _check_scope(lot: Draft) -> None:
-    """Refuse an amount that may be of each of several people, times or places."""
-    if lot.marked(Mark.DISTRIBUTED) and lot.is_numbered:
-        raise ambiguous("the amount may be for each of them, or for all", lot.span)
-    is_spread = any(
-        lot.slots.get(slot, Thing()).members for slot in ("to", "when", "where", "from")
-    )
-    if lot.does("gives") and (receiver := lot.slots.get("to")):
-        many = lot.measures.get(receiver.noun)
-        is_spread |= lot.marked(Mark.ALL) or many is not None and many.value != 1
-    if is_spread and lot.is_numbered_in(lot.main):
-        raise ambiguous(
-            "the amount may be for each of these, or for all of them together", lot.span
-        )

@@ -7,6 +7,7 @@ from core.common.errors import MisreadingError, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Measure, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.draft import Draft
+from core.engine.reading.lots.reach import is_recount
 from core.engine.reading.lots.senses import is_counted
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
@@ -146,7 +147,7 @@ class RoleReader:
         is_period = measure in DURATIONS and phrase.determiner == "a" and name in ("in", "for")
         is_span = is_period and (lot.marked(Mark.QUESTION) or lot.is_numbered)
         is_amount = phrase.number or is_asked(phrase) or is_span or phrase.determiner == "some"
-        if measure in DURATIONS and _is_recount(phrase, lot):  # "over the three days"
+        if measure in DURATIONS and is_recount(phrase, lot):  # "over the three days"
             self.recounted.append(phrase)
         elif is_amount and (measure or phrase.attribute or not (phrase.noun or phrase.of)):
             self._measure(name, phrase, lot)
@@ -370,7 +371,7 @@ class RoleReader:
             self.kinds.note(self.story.add(held))
         if phrase.number and party.members and phrase.determiner == "the" and not phrase.others:
             self.story.tally(phrase.number, [Amount(0, COUNT)] * len(party.members))
-        elif phrase.noun and _is_recount(phrase, lot):
+        elif phrase.noun and is_recount(phrase, lot):
             self.recounted.append(phrase)
         else:
             self._count(phrase, party, lot)
@@ -396,8 +397,3 @@ class RoleReader:
             lot.main = name
         elif is_several and name != lot.noun:
             self.sizes.append((kind._replace(noun=name), lot, name))
-
-
-def _is_recount(phrase: Phrase, lot: Draft) -> bool:
-    """Say whether a question counts again what the story has told: "the three pizzas"."""
-    return phrase.number is not None and phrase.determiner == "the" and lot.marked(Mark.QUESTION)
