@@ -193,7 +193,8 @@ class Paraphraser(Component):
             fact = revised(fact, subject=None)
             doing = Phrase(fact.span, trips[0].word, marks=(Mark.ACTIVITY,))
         for last in self.story.told[-1:] if is_taken and is_it and is_asked(thing) else ():
-            if last.is_numbered and last.does("event"):  # "how long did it take her?"
+            is_told = last.is_numbered or last.marked(Mark.RATE)
+            if is_told and last.does("event"):  # "how long did it take her?"
                 doing = doing or Phrase(fact.span, last.word, marks=(Mark.ACTIVITY,))
         return self._doing(fact, doing, thing) if is_time and doing else fact
 

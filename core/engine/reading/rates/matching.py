@@ -336,7 +336,10 @@ class RateMatcher(Component):
             unit, is_in_days = story.unit_of(rate.number), time.unit == "days"
             is_always = "every" in rate.lot.span.of(story.text).lower()
             is_other = unit.endswith(" per week" if is_in_days else " per day")
-            if is_other and not is_always and self.bearing.is_in(rate.lot, "on_workdays"):
+            is_work = self.bearing.is_in(rate.lot, "on_workdays") or any(
+                self.fits(value.noun, "on_workdays") for value in rate.lot.slots.values()
+            )
+            if is_other and is_work and not is_always:
                 raise ambiguous("the text does not say on how many days a week", rate.lot.span)
 
     def _picking(self, slot: str, value: Thing, rate: Rate, told: set[str]) -> set[str]:

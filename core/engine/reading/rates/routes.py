@@ -111,6 +111,8 @@ class Routes(Component):
         story = self.story
         if lot.is_count and given.name in DURATIONS and lot.frame != "hold":
             return self._after(lot, given)
+        if lot.is_count and lot.main in DURATIONS and lot.frame != "hold" and not supplied:
+            return self._until(lot, given)
         if noun_in(lot, "with") == given.name:  # "with 37 eggs"
             story.cite(lot.slots.pop("with"))
         links = self.to_scale(lot, given)
@@ -127,16 +129,28 @@ class Routes(Component):
 
     def _after(self, lot: Draft, given: Measure) -> Amount:
         """Return a count "after 3 days", which says how long the story's rates run."""
-        running = [r.lot for r in self.rates.told if r.per == given.name and r.lot.is_change]
-        if not (running := [scope for scope in running if scope.whole]):
-            raise unsupported("a count after a length of time", lot.span)
-        time = self._number(given, lot.span)
-        for scope in running:
-            self.story.equate(scope.amount(given.name), time, lot.span)
-            scope.whole = False
+        self._run_for(self._number(given, lot.span), given.name, lot.span)
         del lot.measures[given.name]
         lot.slots.pop("after", None)
         return self.references.total_of(lot)
+
+    def _until(self, lot: Draft, given: Measure) -> Amount:
+        """Return how long the story's rates must run, for a count to come to a given amount."""
+        story, asked = self.story, lot.measures.pop(lot.main)
+        time = story.unknown(lot.span, asked.unit or story.usual_unit(asked.name, None))
+        self._run_for(time, asked.name, lot.span)
+        lot.main, lot.measures[given.name] = given.name, Measure(given.name, given.unit)
+        story.equate(self.references.total_of(lot), self._number(given, lot.span), lot.span)
+        return time
+
+    def _run_for(self, time: Amount, measure: str, span: Span) -> None:
+        """Let every rate of change whose time is not told run for the same time."""
+        running = [r.lot for r in self.rates.told if r.per == measure and r.lot.is_change]
+        if not (running := [scope for scope in running if scope.whole]):
+            raise unsupported("a count after a length of time", span)
+        for scope in running:
+            self.story.equate(scope.amount(measure), time, span)
+            scope.whole = False
 
     def _is_told(self, lot: Draft) -> bool:
         """Say whether the story tells of the amount itself, so that a total must answer."""
@@ -220,7 +234,8 @@ class Routes(Component):
     def _hosts(self, link: Link, start: Start) -> list[Draft]:
         """Return the lots that tell what is done with the things that a link is put to."""
         if not link.sources:
-            return list(start.hosts(link))
+            doers = link.rate.doers and self.references.mentions(link.rate.doers, COUNT)
+            return list(start.hosts(link) or doers or ())
         return [
             host
             for source in link.sources

@@ -269,13 +269,15 @@ class RateReader(Component):
         lot.whole, lot.further = not is_closed, lot.further and is_closed
         self.kinds.note(self.story.add(lot))
         number = self._ratio(given, per, Phrase() if is_subject else each, fact.span)
-        if second := phrase_in(fact, "per"):
+        doers = None
+        if (second := phrase_in(fact, "per")) and second.noun != each.noun:
+            doers = per.kind if is_subject else None
             number, per = self._chained(lot, number, per, second)
             name, is_closed = per.measure, not lot.whole
         number = self._as_often(fact, number)
         is_open = not (is_closed or lot.is_count)
         rate = self.rates.add(lot, lot.main, name, number, fact.span, is_open=is_open)
-        rate.per_kind, rate.is_their_own = per.kind, is_subject
+        rate.per_kind, rate.is_their_own, rate.doers = per.kind, is_subject, doers
         self.kinds.rated.update(filter(None, [per.kind]))
         if not is_closed:
             clause = role(phrase, "that") or role(fact, "that")

@@ -42,6 +42,7 @@ class Rate:
     is_narrow: bool = False  # it is of one sort of container, as "each red box" is
     is_price: bool = False  # it is paid in things other than money, such as tickets
     is_their_own: bool = False  # the things are its subject: "each cake needs 3 eggs"
+    doers: Thing | None = None  # the hens of "each hen lays 2 eggs a day", whose rate is summed
     verb: str = ""  # that of "for each lawn that he mows", or of "on each day that he works"
 
     @property
