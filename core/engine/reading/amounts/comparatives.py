@@ -243,14 +243,36 @@ class Comparatives(Component):
             now = Phrase(noun=past.noun, modifiers=("this",)) if past.modifiers else _TODAY
             left = revised(left, roles=(*left.roles, Role("when", now)))  # "3 more than last year"
         if standard.phrase:  # "more than Jim in an hour"
-            extents = [found for found in right.roles if self.measure(found.phrase)]
-            shared = [
-                r for r in extents if not any(self.standards.is_rival(r, own) for own in left.roles)
-            ]
-            left = revised(left, roles=(*left.roles, *shared))
+            left = self._sharing(left, [r for r in right.roles if self.measure(r.phrase)])
+        if right.subject is not left.subject or right.verb != left.verb:
+            left = self._with_setting(left, right, is_sure=is_question and bool(standard.phrase))
         is_dated = has_mark(left, *_DATING) or has_mark(right, *_DATING)
         if left.verb == "have" and Mark.PAST in left.marks and not (is_question or is_dated):
             right = with_marks(right, Mark.BYGONE)
         if standard.phrase and Mark.START in right.marks:
             left = with_marks(left, Mark.START)  # "more than Bo at first"
         return left, right
+
+    def _sharing(self, left: Fact, roles: list[Role]) -> Fact:
+        """Give the first side each of some roles for which it has none of its own."""
+        new = [r for r in roles if not any(self.standards.is_rival(r, own) for own in left.roles)]
+        return revised(left, roles=(*left.roles, *new)) if new else left
+
+    def _with_setting(self, left: Fact, right: Fact, *, is_sure: bool) -> Fact:
+        """Read "did Al eat than Bo on Monday" as of Al's Monday too, if Al's is told of."""
+        subject = left.subject or Phrase()
+        told = {
+            word
+            for lot in self.story.told
+            if lot.word == left.verb
+            and (not subject.name or lot.who and lot.who.name == subject.name)
+            for slot, value in lot.slots.items()
+            if slot not in ("who", "what")
+            for word in (value.noun, value.name)
+        } - {""}
+        roles = [r for r in right.roles if r.phrase and told & {r.phrase.noun, r.phrase.name}]
+        shared = self._sharing(left, roles)
+        options = [shared] if is_sure or shared is left else [shared, left]
+        return self.story.choose(
+            options, right.span, lambda f: "of one" if f is left else "of both"
+        )

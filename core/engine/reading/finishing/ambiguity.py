@@ -12,7 +12,8 @@ from core.engine.model.forms import COUNT, DURATIONS, MONEY, OUTSIDE, Mode, Sort
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
 from core.engine.reading.finishing.coverage import lone_sorts, untold_members
-from core.engine.reading.marks import Mark
+from core.engine.reading.finishing.timeline import is_first
+from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.story import Story
 
 Doubts = Iterator[tuple[Draft, str]]
@@ -25,6 +26,8 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
     checks = (
         _nothing_lost,
         _nothing_gone,
+        _nothing_between,
+        _open_doings,
         _bare_comparatives,
         _more_of_another_sort,
         _other_sorts,
@@ -89,6 +92,32 @@ def _nothing_gone(story: Story, lots: list[Draft]) -> Doubts:
     for lot in story.drafts if is_still and not (is_told or story.allows(IDLE_FACTS)) else ():
         if lot.asked and lot.word and lot.is_count and lot.marked(Mark.LEFT):
             yield lot, "the question asks what is left, but nothing is said to go"
+
+
+def _nothing_between(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield a question of the start, or of now, if all that is told is a count of the other."""
+    counts = story.told if all(lot.is_count and lot.is_numbered for lot in story.told) else []
+    is_present = not any(lot.marked(Mark.PAST, Mark.START) or is_first(lot) for lot in counts)
+    is_opening = all(lot.marks >= {Mark.PAST, Mark.START} for lot in counts)
+    for lot in lots if counts else ():
+        is_other = is_present and lot.marked(Mark.START) or is_opening and lot.marked(Mark.NOW)
+        if lot.asked and lot.is_count and is_other:
+            yield lot, "the text does not say what has happened since the start"
+
+
+def _open_doings(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield a doing with no amount that may change a stock which was counted before it.
+
+    Either its verb can do so, as in "she kept eating", or "now" is asked and nothing else happens.
+    """
+    asked = [lot for lot in lots if lot.asked and lot.word and lot.is_count]
+    first = next((lot for lot in story.told if lot.has_amount), None)
+    is_only = story.cues.marked(Mark.NOW) and sum(t.has_amount for t in story.told) == 1
+    for lot in story.told if asked and first else ():
+        if first and lot.id > first.id and lot.mode is Mode.ACTUAL and not lot.has_amount:
+            is_bare = lot.does("do") and story.lexicon.verbs.can(lot.word, "loses")
+            if is_bare or is_only and not lot.does("idle", "state"):
+                yield lot, "the text does not say whether this changes the amount"
 
 
 def _bare_comparatives(story: Story, lots: list[Draft]) -> Doubts:
@@ -264,7 +293,8 @@ def _moved_containers(story: Story, lots: list[Draft]) -> Doubts:
         if lot.is_change and lot.noun and lot not in filled and not lot.marked(Mark.RESIZES):
             is_that = lot.marked(Mark.DEFINITE) and not lot.is_numbered
             is_holder = lot.noun in holders and (is_that or lot.does("loses"))
-            is_container = is_that and lot.noun in containers and lot.noun not in story.counted
+            is_container = lot.noun in containers or fits(lot.noun, "collective")
+            is_container = is_container and is_that and lot.noun not in story.counted
             if is_holder or is_container or has_people and fits(lot.noun, "with_members"):
                 yield lot, "the text does not say what comes or goes with this"
 
@@ -366,6 +396,9 @@ def _double_senses(story: Story, lots: list[Draft]) -> Doubts:
             is_held = lot.marked(Mark.START, Mark.NOW) or lot.slots["holder"].sort is Sort.PERSON
             if lot.slots["holder"] in filled and not is_held:
                 yield lot, "this may be what it can hold, or what is in it"
+        elif lot.marks >= {Mark.PASSIVE, Mark.PRESENT} and fits(lot.word, "spoiling"):
+            if story.cues.verb == "have" and not story.cues.marked(*LATEST, *AHEAD, Mark.OVER):
+                yield lot, "what is spoilt may still be had"
         elif story.shops and lot.does("trade"):
             for place in filter(None, map(lot.slots.get, ("where", "from"))):
                 if place.sort is not Sort.PERSON and not any(within(place, s) for s in story.shops):

@@ -7,6 +7,7 @@ from itertools import takewhile
 from core.common.errors import NOWHERE
 from core.engine.model.forms import MONEY, Amount, Sort, Thing
 from core.engine.reading.draft import END, Draft
+from core.engine.reading.finishing.occasions import is_late
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 
@@ -25,7 +26,8 @@ def add_changes(story: Story, lots: list[Draft]) -> None:
         elif lot.is_count and is_told and lot.of is None:
             holder = lot.slots["holder"]
             before, last[holder, lot.what] = last.get((holder, lot.what)), lot
-            if not (before and _is_later(lot, before, lot.sentence in present)):
+            is_past_start = before and before.marked(Mark.PRESUPPOSED) and is_late(story, lot)
+            if not (before and (is_past_start or _is_later(lot, before, lot.sentence in present))):
                 continue
             if not _is_explained(story, lot, before, changes[holder]):
                 change = Draft(lot.span, slots={"holder": holder, "what": lot.what or Thing()})

@@ -3,6 +3,7 @@
 from core.common.errors import ambiguous
 from core.engine.model.forms import Mode, Thing
 from core.engine.reading.draft import END, START, Draft, Moment
+from core.engine.reading.finishing.occasions import is_late
 from core.engine.reading.finishing.timeline import (
     AFTERWARDS,
     ChangeIndex,
@@ -132,7 +133,7 @@ def _start(index: ChangeIndex) -> Moment:
     story = index.story
     counts = [told for told in story.told if told.is_count]
     opening = min((count.at for count in counts), default=(START, 0, 0))
-    later = [count for count in counts if count.marked(*LATEST) or is_final(count)]
+    later = [t for t in counts if t.marked(*LATEST) or is_final(t) or is_late(story, t)]
     doings = [
         told
         for told in story.told

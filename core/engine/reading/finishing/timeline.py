@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from core.common.errors import ambiguous
 from core.engine.model.forms import MONEY, Mode, Thing
 from core.engine.reading.draft import Draft, Moment
+from core.engine.reading.finishing.occasions import during, may_sum_up
 from core.engine.reading.finishing.plans import adopt_plan
 from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.story import Story
@@ -24,6 +25,7 @@ _SEQUELS = (
     Mark.JOINED,
     *AHEAD,
 )
+_RECENT = ("yesterday", "today", "tonight")  # most other named times come before these
 _AFTER_THE_WHOLE = 10**6  # a tie-break that puts a part behind all else at its whole's moment
 
 
@@ -198,8 +200,12 @@ class _Timeline:
             t.is_count and t.marked(Mark.PAST) for t in self.story.told[: count.id]
         )
         is_closing = (count.marked(Mark.LEFT) or is_final(count)) and not (is_present or before)
-        if is_closing and not first.marked(Mark.IF, Mark.DEFINITE, *_SEQUELS):
-            is_last = True
+        is_loose = not first.marked(Mark.IF, Mark.DEFINITE, *_SEQUELS)
+        if is_loose and (inside := during(count, after)):
+            count.at = (inside[-1].at[0], 1, count.id)
+            return True
+        if is_loose and (is_closing or not is_present and may_sum_up(self.story, count, first)):
+            is_last = is_closing
         elif is_present and first.sentence == count.sentence and is_cause:
             count.at = (first.at[0], 1, count.id)  # "has 4, as she lost some"
             return True
@@ -293,7 +299,7 @@ class _Timeline:
             )
             return is_dated and event.marked(Mark.PAST) and not count.marked(Mark.PAST)
         found = compare_times(self.story, ours, theirs)
-        return found < 0 or found == 0 and ours != theirs and theirs.noun in ("today", "tonight")
+        return found < 0 or found == 0 and ours != theirs and theirs.noun in _RECENT
 
     def place_earlier(self, event: Draft, counts: list[Draft]) -> None:
         """Put "earlier she gave away 4" before the count that was told just before it."""

@@ -64,7 +64,7 @@ def _ends(holders: Holders, lot: Draft, follows_a_loss: bool) -> Ends:
             source = moved.slots.get("goal", ANYONE)
         if source == goal == OUTSIDE:
             return source, goal
-    if _may_be_told(holders, lot):
+    if _may_be_told(holders, lot) or _may_be_gone(story, lot, source):
         source = goal = ANYONE
     if source == goal and source not in (SOMEWHERE, ANYONE) and not lot.asked:
         if lot.does("gives"):
@@ -125,6 +125,17 @@ def _may_be_told(holders: Holders, lot: Draft) -> bool:
         for told in story.told
         if told.is_change and told.at < lot.at
         if not story.overlaps.apart(told.what, lot.what) or is_saving and told.does("trade")
+    )
+
+
+def _may_be_gone(story: Story, lot: Draft, source: Thing) -> bool:
+    """Say whether "5 of them" may be of those that someone else has just sold, given or put out."""
+    if not (lot.is_numbered and lot.marks >= {Mark.DEFINITE, Mark.OMITTED}):
+        return False
+    return any(
+        last.does("gives", "places") and last.who != lot.who and not last.marked(Mark.DEFINITE)
+        for last in [t for t in story.near(lot.what) if t.id < lot.id][-1:]
+        if (last.slots.get("source"), last.slots.get("goal")) == (source, OUTSIDE)
     )
 
 
@@ -207,7 +218,7 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
     growing = [stock for stock in stocks if fits(stock.noun, "growing")]
     if lot.does("harvest") and len(growing) == 1 and source in (None, growing[0]):
         return growing[0], OUTSIDE if holders.asks_left else SOMEWHERE
-    if actor and stocks and lot.marked(Mark.DEFINITE) and not lot.does("make", "earn"):
+    if actor and stocks and _is_of_what_is_held(holders.story, lot):
         is_from_stock = source and (lot.owner or source in holders.of(lot.what))
         if not is_from_stock:
             return ANYONE, actor  # "picks 2 of his shirts"
@@ -232,6 +243,14 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
     if source and actor and within(source, actor) and source not in holders.of(lot.what):
         source = source._replace(owner=None)  # what grew in her garden was not yet hers to count
     return source or OUTSIDE, goal
+
+
+def _is_of_what_is_held(story: Story, gain: Draft) -> bool:
+    """Say whether a gain may be a part of its gainer's own: "kept 5 of them", "5, and the rest"."""
+    if gain.marked(Mark.DEFINITE):
+        return gain.is_numbered and gain.marked(Mark.OMITTED) or not gain.does("make", "earn")
+    later = [t for t in story.near(gain.what) if t.id > gain.id and t.sentence == gain.sentence]
+    return not gain.is_more and any(t.marked(Mark.REST) and t.who == gain.who for t in later[:1])
 
 
 def _stored_in(holders: Holders, lot: Draft) -> Thing | None:
