@@ -12,6 +12,13 @@ from core.engine.model.forms import COUNT, DURATIONS, MONEY, OUTSIDE, Mode, Sort
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
 from core.engine.reading.finishing.coverage import lone_sorts, untold_members
+from core.engine.reading.finishing.repeats import dated_repeats, vague_recounts
+from core.engine.reading.finishing.sorts import (
+    late_nouns,
+    more_of_another_sort,
+    other_sorts,
+    vague_losses,
+)
 from core.engine.reading.finishing.timeline import is_first
 from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.story import Story
@@ -29,8 +36,8 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _nothing_between,
         _open_doings,
         _bare_comparatives,
-        _more_of_another_sort,
-        _other_sorts,
+        more_of_another_sort,
+        other_sorts,
         lone_sorts,
         untold_members,
         _sought_stocks,
@@ -39,14 +46,14 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _whole_rests,
         _days_off,
         _habits,
-        _late_nouns,
-        _dated_repeats,
-        _vague_losses,
+        late_nouns,
+        dated_repeats,
+        vague_losses,
         _conditions,
         _moved_containers,
         _rival_claims,
         _unowned_places,
-        _vague_recounts,
+        vague_recounts,
         _harvests,
         _double_senses,
         _bare_mores,
@@ -130,31 +137,6 @@ def _bare_comparatives(story: Story, lots: list[Draft]) -> Doubts:
                 yield lot, _UNCOMPARED
 
 
-def _more_of_another_sort(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield "4 red beads and 2 more blue beads": further beads, or more than the red ones?"""
-    kinds: set[Thing | None] = set()
-    for earlier, lot in pairwise(story.told):
-        kinds.add(earlier.what)
-        is_sort = earlier.what and lot.what and earlier.what.modifiers and lot.what.modifiers
-        is_new = is_sort and lot.noun == earlier.noun and lot.what not in kinds
-        is_spent = lot.does("buy") and earlier.does("buy") and not lot.is_numbered_in(COUNT)
-        is_new = is_new or is_spent and lot.what not in kinds  # "$4 on pens and $2 more on ink"
-        is_more = lot.is_numbered and lot.marks >= {Mark.COMPARATIVE, Mark.LISTED}
-        if is_new and is_more and not lot.marked(Mark.LATER):
-            yield lot, "these may be further ones, or so many more than the last"
-
-
-def _other_sorts(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield each bare noun that was taken for the only sort, if another is counted later."""
-    sorts = defaultdict[str, set[Thing]](set)
-    for lot in story.told:
-        if lot.is_count and lot.what and lot.what.modifiers:
-            sorts[lot.noun].add(lot.what)
-    for lot in story.told:
-        if lot.marked(Mark.NARROWED) and sorts[lot.noun] - {lot.what}:
-            yield lot, "the text does not say of which sort these are"
-
-
 def _sought_stocks(story: Story, lots: list[Draft]) -> Doubts:
     """Yield each coming for counted things, since whoever comes for them may take some."""
     asked = {lot.noun for lot in lots if lot.asked and lot.is_count} - {""}
@@ -229,40 +211,6 @@ def _habits(story: Story, lots: list[Draft]) -> Doubts:
         is_next = lot.marked(Mark.LATER, Mark.AFTER, Mark.ALSO)
         if is_open and rate.is_change and is_plain and is_alike and not is_next:
             yield lot, "this may happen once, or each time"
-
-
-def _late_nouns(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield the 7 of "found 9 figs after she had found 7", whose noun is read only later."""
-    for lot, later in pairwise(story.told):
-        is_ahead = later.sentence == lot.sentence and later.span.start < lot.span.start
-        if (
-            lot.marked(Mark.OMITTED)
-            and not later.marked(Mark.CONTENTS)
-            and is_ahead
-            and lot.word == later.word
-            and lot.what != later.what
-        ):
-            yield lot, "the text does not say what these are"
-
-
-def _dated_repeats(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield a dated event that may be part of an earlier "then she found twice as many"."""
-    steps: dict[tuple[str, str, Thing | None], Draft] = {}
-    for lot in story.told:
-        step = steps.get(key := (lot.frame, lot.verb, lot.who))
-        if step and not (lot.whole or lot.further) and lot.slots.keys() - step.slots.keys():
-            yield lot, "this may be among what was told before, or besides it"
-        if lot.is_change and lot.whole and lot.marked(Mark.LATER) and not lot.marked(Mark.RATE):
-            steps[key] = lot
-
-
-def _vague_losses(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield a question's "if some are lost", where that was taken to be of other things."""
-    asked = [lot.what for lot in story.drafts if lot.asked and lot.word]
-    for lot in story.told:
-        is_vague = lot.is_change and lot.marks >= {Mark.IF, Mark.OMITTED} and not lot.is_numbered
-        if is_vague and asked and all(story.overlaps.apart(lot.what, kind) for kind in asked):
-            yield lot, "the text does not say what these are"
 
 
 def _conditions(story: Story, lots: list[Draft]) -> Doubts:
@@ -361,15 +309,6 @@ def _unowned_places(story: Story, lots: list[Draft]) -> Doubts:
             yield lot, "the text does not say whose these are"
 
 
-def _vague_recounts(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield "she had some" after "she had 4 in her bag": those, or others too?"""
-    for lot in story.told:
-        if lot.is_count and lot.marked(Mark.SOME) and not (lot.is_numbered or lot.of):
-            told = [t for t in story.near(lot.what) if t.is_count and t.id < lot.id]
-            if any(t.slots["holder"].owner == lot.slots["holder"] for t in told):
-                yield lot, "these may be the ones that were counted, or more"
-
-
 def _harvests(story: Story, lots: list[Draft]) -> Doubts:
     """Yield what is picked, if it may be what was grown and so be counted already."""
     grown: set[Thing | None] = set()
@@ -399,6 +338,9 @@ def _double_senses(story: Story, lots: list[Draft]) -> Doubts:
         elif lot.marks >= {Mark.PASSIVE, Mark.PRESENT} and fits(lot.word, "spoiling"):
             if story.cues.verb == "have" and not story.cues.marked(*LATEST, *AHEAD, Mark.OVER):
                 yield lot, "what is spoilt may still be had"
+        elif lot.does("get") and fits(lot.word, "perhaps_buying") and lot.what != MONEY:
+            if any(t.asked and t.word and t.what == MONEY for t in lots):
+                yield lot, "the text does not say whether these are paid for"
         elif story.shops and lot.does("trade"):
             for place in filter(None, map(lot.slots.get, ("where", "from"))):
                 if place.sort is not Sort.PERSON and not any(within(place, s) for s in story.shops):

@@ -1,5 +1,7 @@
 """Refuses an event that may be an earlier one told again, in whole or in part."""
 
+from collections.abc import Iterator
+
 from core.common.errors import ambiguous
 from core.engine.model.forms import MONEY, Mode, Thing
 from core.engine.reading.draft import Draft
@@ -72,3 +74,23 @@ def _may_retell(story: Story, earlier: Draft, lot: Draft, adopts_plans: bool) ->
     is_finer = earlier.slots.keys() < lot.slots.keys() and earlier.sentence < lot.sentence
     is_part = (points_back or is_finer and lot.is_change) and not lot.marked(*_SEQUELS)
     return is_part or not _AIMS.isdisjoint(earlier.marks - lot.marks)
+
+
+def dated_repeats(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+    """Yield a dated event that may be part of an earlier "then she found twice as many"."""
+    steps: dict[tuple[str, str, Thing | None], Draft] = {}
+    for lot in story.told:
+        step = steps.get(key := (lot.frame, lot.verb, lot.who))
+        if step and not (lot.whole or lot.further) and lot.slots.keys() - step.slots.keys():
+            yield lot, "this may be among what was told before, or besides it"
+        if lot.is_change and lot.whole and lot.marked(Mark.LATER) and not lot.marked(Mark.RATE):
+            steps[key] = lot
+
+
+def vague_recounts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+    """Yield "she had some" after "she had 4 in her bag": those, or others too?"""
+    for lot in story.told:
+        if lot.is_count and lot.marked(Mark.SOME) and not (lot.is_numbered or lot.of):
+            told = [t for t in story.near(lot.what) if t.is_count and t.id < lot.id]
+            if any(t.slots["holder"].owner == lot.slots["holder"] for t in told):
+                yield lot, "these may be the ones that were counted, or more"
