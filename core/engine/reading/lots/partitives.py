@@ -144,6 +144,8 @@ class Partitives:
             if not close_sorting(story, lot):
                 rest = self._unshared(lot) or self._whole(revised(phrase, marks=(Mark.REST,)), lot)
                 story.equate(own, rest, span)
+        elif self.references.are_anothers(lot):
+            return
         elif _takes_all(phrase, lot) and lot.does("share"):
             told = self.references.mentions(lot.what, lot.main, [lot])
             every = self._all(phrase, lot, told[-1]) if told else None

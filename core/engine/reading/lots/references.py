@@ -214,7 +214,8 @@ class References(Component):
         """Make a reference the stock that some lots add up to, or the total of their one verb."""
         parents = [found for found in told if found.of not in told]
         verbs = {(*predicate(found), found.mode) for found in parents}
-        is_gained = any(found.is_change and found.does("gains") for found in parents)
+        gifts = [t for t in parents if owner and t.does("gives") and t.slots.get("to") == owner]
+        is_gained = any(t.is_change and (t.does("gains") or t in gifts) for t in parents)
         is_midway = any(t.at > lot.at for t in self.mentions(lot.what, lot.main, besides))
         trades = [t for t in self.story.told if t.does("trade") and t.mode is Mode.ACTUAL]
         is_spent = lot.main == "money" and any(trade not in besides for trade in trades)
@@ -225,7 +226,7 @@ class References(Component):
         if any(found.is_count for found in parents) or is_gained and is_drawn_on:
             self.story.reframe(lot, "have").mode = Mode.ACTUAL
             lot.marks = frozenset({Mark.LEFT, Mark.REFERENCE})
-            stocks = [found for found in parents if not found.does("loses")]
+            stocks = [found for found in parents if found in gifts or not found.does("loses")]
             places = {None, *(value for found in stocks for value in found.slots.values())}
             is_common = not any(t.who and t.who.sort is Sort.PERSON for t in stocks)
             is_common = is_common and all(found.slots.get("from") in places for found in told)
@@ -242,19 +243,28 @@ class References(Component):
             if owner and any(found.who == owner for found in parents):
                 lot.slots["who"] = owner
 
+    def are_anothers(self, lot: Draft) -> bool:
+        """Say whether a lot is of "his pens", and the story counts only those of someone else."""
+        told = self.mentions(lot.what, lot.main, [lot])
+        is_theirs = any(_is_of(t, lot.owner) or not (t.who and t.who.name) for t in told)
+        return bool(lot.owner and not is_theirs and (told or lot.owner != lot.who))
+
     def partitive_whole(self, phrase: Phrase, part: Draft) -> Amount:
         """Return the amount that "half of the pens" or "the rest" is taken from."""
         story, kind = self.story, part.what
         mentions = self.mentions(kind, part.main, [part])
         told = [lot for lot in mentions if lot.at < part.at]
-        is_theirs = any(_is_of(t, part.owner) or not (t.who and t.who.name) for t in mentions)
-        is_anothers = part.owner and not is_theirs and (mentions or part.owner != part.who)
         is_rest = Mark.REST in phrase.marks or "remaining" in phrase.modifiers
         is_stocked = any(
-            t.is_count or t.does("gains", "arrives") or t.is_change and t.marked(Mark.IMPLIED)
+            t.is_count
+            or t.does("gains", "arrives")
+            or t.is_change
+            and t.marked(Mark.IMPLIED)
+            or t.does("gives")
+            and t.slots.get("to") == part.who
             for t in told
         )
-        if is_anothers or is_rest and not is_stocked:
+        if self.are_anothers(part) or is_rest and not is_stocked:
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))
         theirs = [lot for lot in told if part.who and part.who in lot.slots.values()]
         is_that = phrase.pronoun or wording(phrase, story.text).startswith("those ")

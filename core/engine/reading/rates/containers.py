@@ -75,6 +75,8 @@ class Containers(Component):
         for containers in lots:
             if (what := containers.what) is None:
                 continue
+            if what.members and containers.content:
+                raise unsupported("the contents of things of several kinds", containers.span)
             if sizes and any(self.fits(word, "not_full") for word in what.modifiers):
                 raise unsupported("a container that is not full", containers.span)
             if not self._may_be_filled(containers, bool(sizes)):

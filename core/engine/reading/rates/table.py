@@ -10,7 +10,7 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import wording
+from core.engine.reading.phrases import is_any, wording
 from core.engine.reading.reference.goods import Goods
 
 NEW = Thing(modifiers=("new",))  # the version of a price after it has changed
@@ -221,7 +221,8 @@ class RateTable(Component):
             if found.name == "agent" or found.name in ("in", "on") and _is_itself(place):
                 continue
             is_place = found.name in ("at", "in") and place and not place.number
-            if not (place and is_place) or self.fits(place.noun, "time"):
+            is_each = place and is_any(place) and place.noun in self.story.counted  # "in a row"
+            if not (place and is_place) or is_each or self.fits(place.noun, "time"):
                 raise unsupported("a rate that holds only in some cases", fact.span)
             self.story.add_setting(self.lots.label(place))
             shop, shops = self.entities.resolve(place, is_place=True), self.story.shops
