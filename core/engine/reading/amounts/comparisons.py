@@ -174,6 +174,9 @@ class Comparisons(Component):
         if left.is_count or right.marked(*LATEST):
             return
         is_apart = any(self.apart(v, right.slots.get(s)) for s, v in left.slots.items())
+        is_dated = len({t.slots.get("when") for t in (left, right)} - {None}) == 2
+        if is_dated and not (is_apart or right.is_count or left.marked(*_SEQUELS)):
+            return  # the week may take in Monday
         is_next = is_told or left.marked(*_SEQUELS) and not left.marked(Mark.TOTAL)
         if right.is_count or is_next and not is_apart:
             left.at = self.story.moment()

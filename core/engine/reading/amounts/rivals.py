@@ -1,7 +1,7 @@
 """Finds the standard of a comparison that names none: "Bo has twice as many"."""
 
 from core.common.errors import Span, ambiguous
-from core.engine.model.forms import Amount, Thing
+from core.engine.model.forms import COUNT, Amount, Thing
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
@@ -47,10 +47,15 @@ class Rivals(Component):
             found = self._differing(lot, differences, span)
         else:
             found = self._earlier_size(lot) if lot.asked else self._only_other(lot, is_factor)
-        if found is None:
+        if found is None or isinstance(lot, Draft) and self._may_be_of_each(lot):
             raise ambiguous("the text does not say what this is compared with", span)
         self.story.assume("only_kind", span)
         return found
+
+    def _may_be_of_each(self, lot: Draft) -> bool:
+        """Say whether a price may be compared with that of one of the last things, or of all."""
+        rates = (rate for rate in self.amounts.rates.told if rate.top == lot.main == "money")
+        return any(r.per == COUNT and r.lot.word == lot.word for r in rates if r.lot.is_numbered)
 
     def earlier(self, lot: Draft) -> list[Draft]:
         """Return the lots that have told an amount in the measure of this one."""

@@ -12,7 +12,12 @@ from core.engine.model.forms import COUNT, DURATIONS, MONEY, OUTSIDE, Mode, Sort
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
 from core.engine.reading.finishing.coverage import lone_sorts, untold_members
-from core.engine.reading.finishing.repeats import dated_repeats, vague_recounts
+from core.engine.reading.finishing.repeats import (
+    dated_repeats,
+    habits,
+    listed_repeats,
+    vague_recounts,
+)
 from core.engine.reading.finishing.sorts import (
     late_nouns,
     more_of_another_sort,
@@ -45,7 +50,8 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _refunds,
         _whole_rests,
         _days_off,
-        _habits,
+        habits,
+        listed_repeats,
         late_nouns,
         dated_repeats,
         vague_losses,
@@ -198,19 +204,6 @@ def _days_off(story: Story, lots: list[Draft]) -> Doubts:
             times = lot.measures.keys() & DURATIONS
             if any(rate.who == lot.who and times & rate.measures.keys() for rate in rates):
                 yield lot, "the rate may not hold at these times"
-
-
-def _habits(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield the $2 of "earns $9 a day and spends $2", which may be spent once or on each day."""
-    timed: set[str] = set()  # the durations that the story has given so far
-    for rate, lot in pairwise(story.told if any(t.asked and t.is_count for t in lots) else ()):
-        timed.update(name for name in DURATIONS if rate.is_numbered_in(name))
-        is_open = rate.marked(Mark.RATE) and (rate.measures.keys() - timed) & {*DURATIONS}
-        is_plain = lot.is_change and lot.is_numbered and lot.measures.keys().isdisjoint(DURATIONS)
-        is_alike = lot.marked(Mark.PAST) == rate.marked(Mark.PAST) and "when" not in lot.slots
-        is_next = lot.marked(Mark.LATER, Mark.AFTER, Mark.ALSO)
-        if is_open and rate.is_change and is_plain and is_alike and not is_next:
-            yield lot, "this may happen once, or each time"
 
 
 def _conditions(story: Story, lots: list[Draft]) -> Doubts:

@@ -1,9 +1,10 @@
 """Refuses an event that may be an earlier one told again, in whole or in part."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from core.common.errors import ambiguous
-from core.engine.model.forms import MONEY, Mode, Thing
+from core.engine.model.forms import COUNT, DURATIONS, MONEY, Mode, Thing
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.story import Story
@@ -33,6 +34,27 @@ def check_repeats(story: Story) -> None:
                 raise ambiguous("this may be among what was told before, or besides it", lot.span)
         if earlier and lot.mode is Mode.ACTUAL and _may_retell(story, earlier, lot, adopts_plans):
             raise ambiguous("this may be among what was told before, or besides it", lot.span)
+
+
+def habits(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+    """Yield the $2 of "earns $9 a day and spends $2", which may be spent once or on each day."""
+    timed: set[str] = set()  # the durations that the story has given so far
+    for rate, lot in pairwise(story.told if any(t.asked and t.is_count for t in lots) else ()):
+        timed.update(name for name in DURATIONS if rate.is_numbered_in(name))
+        is_open = rate.marked(Mark.RATE) and (rate.measures.keys() - timed) & {*DURATIONS}
+        is_plain = lot.is_change and lot.is_numbered and lot.measures.keys().isdisjoint(DURATIONS)
+        is_alike = lot.marked(Mark.PAST) == rate.marked(Mark.PAST) and "when" not in lot.slots
+        if is_open and rate.is_change and is_plain and is_alike and not lot.marked(*_SEQUELS):
+            yield lot, "this may happen once, or each time"
+
+
+def listed_repeats(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+    """Yield "ate a fig on Monday and Friday" and "gave a fig to Al and Bo", which may be two."""
+    for lot in story.told:
+        is_listed = any(lot.slots[slot].members for slot in ("when", "to") if slot in lot.slots)
+        is_one = COUNT in lot.measures and lot.measures[COUNT].value == 1
+        if is_listed and is_one and lot.is_change and not lot.does("share", "put"):
+            yield lot, "this may be one in all, or one for each"
 
 
 def _may_be_summed_up(story: Story, earlier: Draft, total: Draft) -> bool:

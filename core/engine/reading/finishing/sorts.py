@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from core.engine.model.forms import COUNT, Thing
+from core.engine.model.forms import COUNT, MONEY, Thing
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
@@ -17,9 +17,11 @@ def more_of_another_sort(story: Story, lots: list[Draft]) -> Iterator[tuple[Draf
         kinds.add(earlier.what)
         is_sort = earlier.what and lot.what and earlier.what.modifiers and lot.what.modifiers
         is_new = is_sort and lot.noun == earlier.noun and lot.what not in kinds
-        is_spent = lot.does("buy") and earlier.does("buy") and not lot.is_numbered_in(COUNT)
-        is_new = is_new or is_spent and lot.what not in kinds  # "$4 on pens and $2 more on ink"
         is_more = lot.is_numbered and lot.marks >= {Mark.COMPARATIVE, Mark.LISTED}
+        if all(t.does("buy", "pay") for t in (earlier, lot)) and not lot.is_numbered_in(COUNT):
+            goods = lot.slots.get("for", lot.what)  # "$4 on pens and $2 more on ink"
+            is_new = goods not in {*kinds, MONEY} or lot.who != earlier.who
+            is_more = lot.is_numbered and lot.marked(Mark.COMPARATIVE)
         if is_new and is_more and not lot.marked(Mark.LATER):
             yield lot, "these may be further ones, or so many more than the last"
 

@@ -118,11 +118,7 @@ class Partitives:
         story, span, inner = self.story, lot.span, phrase.of
         if whole := _counted_whole(phrase):
             self._restate(whole, lot)
-        if inner and inner.pronoun and self._may_go_on(lot) or self._may_be_of_gain(phrase, lot):
-            raise ambiguous("these may be of the ones just told of, or others", span)
-        is_bare = not (inner and inner.noun) and (self.share(phrase) or self.is_rest(phrase))
-        if is_bare and lot.word == "pay" and any(told.word == "cost" for told in story.told):
-            raise ambiguous("this may be of the price, or of the money", span)
+        self._check_whole(phrase, lot)
         is_all = phrase.determiner == "all" and not (phrase.noun or phrase.number)
         if share := self.share(phrase):
             if not lot.is_count and not lot.marked(Mark.TOTAL):
@@ -157,6 +153,15 @@ class Partitives:
         ):
             lot.marks, lot.whole = lot.marks | {Mark.IMPLIED}, lot.marked(Mark.TOTAL)
             story.equate(lot.amount(), self._all(phrase, lot, told[-1]), span)
+
+    def _check_whole(self, phrase: Phrase, lot: Draft) -> None:
+        """Refuse a share, or the rest, that may be of another amount than all of its things."""
+        inner, is_part = phrase.of or Phrase(), self.share(phrase) or self.is_rest(phrase)
+        if inner.pronoun and self._may_go_on(lot) or self._may_be_of_gain(phrase, lot):
+            raise ambiguous("these may be of the ones just told of, or others", lot.span)
+        is_paid = is_part and lot.word == "pay" and not inner.noun
+        if is_paid and any(told.word == "cost" for told in self.story.told):
+            raise ambiguous("this may be of the price, or of the money", lot.span)
 
     def _unshared(self, rest: Draft) -> Amount | None:
         """Return what remains when things have just been shared out among so many."""
@@ -201,21 +206,24 @@ class Partitives:
     def _may_be_of_gain(self, phrase: Phrase, lot: Draft) -> bool:
         """Say whether "half of them" may be of what was just gained, or of the older ones too."""
         told = [] if lot.of or lot.is_count else self.references.mentions(lot.what, lot.main, [lot])
+        told += [t for t in self.story.told[-2:-1] if told and t.does("sell") and lot.what == MONEY]
         whole = phrase.of or (Phrase() if phrase.number else phrase)
         is_near = bool(told) and told[-1].sentence == lot.sentence
         is_them = not (whole.owner or whole.noun and not is_near or self.is_rest(whole))
         is_all = Mark.ALL in phrase.marks or phrase.determiner == "all" and bool(whole.pronoun)
-        is_them = is_them and bool(self.share(phrase) or is_all)
+        is_dealt = is_near and phrase.pronoun and lot.does("share")
+        is_them = is_them and bool(self.share(phrase) or is_all or is_dealt)
         if self.is_rest(phrase) and told and told[-1].marked(Mark.DEFINITE):
             is_them = told.pop().sentence == lot.sentence  # "ate 2 of them, and sold the rest"
-        if not (is_them and told[1:] and told[-1].does("gains")) or told[-1].marked(Mark.LISTED):
+        if not (is_them and told[1:]) or told[-1].marked(Mark.LISTED):
             return False
         *older, gain = told
+        is_gain = gain.does("gains", "removes") or gain.does("sell") and lot.what == MONEY
         is_pooled = lot.who and gain.who in lot.who.members
         is_series = any(t.frame == gain.frame for t in older) and gain.sentence < lot.sentence
         is_fresh = older[-1].sentence < gain.sentence >= lot.sentence - 1
         is_theirs = any(gain.who in (None, t.who) or t.who is None for t in older)
-        return is_fresh and is_theirs and not (is_pooled or is_series)
+        return is_gain and is_fresh and is_theirs and not (is_pooled or is_series)
 
     def _all(self, phrase: Phrase, lot: Draft, last: Draft) -> Amount:
         """Return what "them" stands for: the things of the last event, or all that there are."""

@@ -9,6 +9,7 @@ from core.engine.model.statements import Phrase
 from core.engine.reading.component import Component
 from core.engine.reading.draft import END, Draft, Moment, predicate
 from core.engine.reading.lots.builder import LotBuilder
+from core.engine.reading.lots.picking import check_unpicked
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import wording
 
@@ -190,6 +191,8 @@ class References(Component):
                 equal(right=sizes)
         elif told or sizes:
             self._describe(lot, told, owner, besides)
+            own = [t for t in told if not self.apart(t.who, lot.who)]
+            check_unpicked(self.story, lot.noun, own)
             for size in sizes:
                 equal(right=size)
         elif kind == _PERSON and self._are_all_named():

@@ -7,6 +7,7 @@ from core.common.errors import unsupported
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
+from core.engine.reading.lots.picking import check_unpicked
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_asked, phrase_in
 from core.engine.reading.rates.table import Rate, RateTable, own_words
@@ -67,6 +68,10 @@ class Containers(Component):
         sizes = [rate for rate in self.rates.told if rate.lot.word == "hold" and rate.is_open]
         sizes = [rate for rate in sizes if not (rate.is_capacity or rate.is_price)]
         self._gather_contents(sizes)
+        for noun in dict.fromkeys(rate.per for rate in sizes):
+            check_unpicked(
+                self.story, noun, self.rates.references.mentions(Thing(noun=noun), COUNT)
+            )
         opened = {t.who.noun for t in self.story.told if t.is_count and t.who and t.who.modifiers}
         lots = list(self.story.told)
         named = [p for q in self.story.questions for p in (q.thing, q.subject) if p]

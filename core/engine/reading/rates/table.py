@@ -112,6 +112,10 @@ class RateTable(Component):
         is_inside = any(found.name in ("in", "into", "on") for found in phrase.roles)
         if not phrase.noun and is_inside and len(self.lots.sizes) == 1:  # "how many go into each?"
             return Goods(self.lots.sizes[0][0]), phrase
+        for last in self.story.told[-1:] if phrase.pronoun and not phrase.noun else ():
+            is_some = last.does("arrives", "departs") and last.is_numbered
+            if is_some and any(t.is_count for t in self.references.mentions(last.what, COUNT)):
+                raise ambiguous("these may be the ones just told of, or them all", phrase.span)
         if not phrase.noun:
             party = self._last_party()
             is_everyone = wording(phrase, self.story.text).startswith("every")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from core.common.errors import unsupported
+from core.common.errors import ambiguous, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.marks import Mark
@@ -38,6 +38,9 @@ def scoped(fact: Fact, is_distributed: bool, lexicon: Lexicon) -> Iterator[Fact]
             raise unsupported("a rate inside what each of them does", fact.span)
         amount = None
     is_price = bool(amount and amount.phrase and measure_of(amount.phrase, lexicon) == "money")
+    is_more = is_price and amount and amount.phrase and Mark.MORE in amount.phrase.marks
+    if is_more and not any(found.name == "than" for found in fact.roles):
+        raise ambiguous("this may be a further sum, or so much more than the last", fact.span)
     is_floating = Mark.EACH in fact.marks
     if amount and thing and thing.plural and not pers:
         is_floating = is_floating or is_price and amount.name == "at"  # "3 pies at $7"
