@@ -62,6 +62,7 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         vague_recounts,
         _harvests,
         _double_senses,
+        _still_had,
         _bare_mores,
         _still_to_come,
         _rival_times,
@@ -328,9 +329,6 @@ def _double_senses(story: Story, lots: list[Draft]) -> Doubts:
             is_held = lot.marked(Mark.START, Mark.NOW) or lot.slots["holder"].sort is Sort.PERSON
             if lot.slots["holder"] in filled and not is_held:
                 yield lot, "this may be what it can hold, or what is in it"
-        elif lot.marks >= {Mark.PASSIVE, Mark.PRESENT} and fits(lot.word, "spoiling"):
-            if story.cues.verb == "have" and not story.cues.marked(*LATEST, *AHEAD, Mark.OVER):
-                yield lot, "what is spoilt may still be had"
         elif lot.does("get") and fits(lot.word, "perhaps_buying") and lot.what != MONEY:
             if any(t.asked and t.word and t.what == MONEY for t in lots):
                 yield lot, "the text does not say whether these are paid for"
@@ -338,6 +336,16 @@ def _double_senses(story: Story, lots: list[Draft]) -> Doubts:
             for place in filter(None, map(lot.slots.get, ("where", "from"))):
                 if place.sort is not Sort.PERSON and not any(within(place, s) for s in story.shops):
                     yield lot, "the price was told of another place"
+
+
+def _still_had(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield what is broken or is taken along, if the question asks plainly how many are had."""
+    fits, is_plain = story.lexicon.fits, not story.cues.marked(*LATEST, *AHEAD, Mark.OVER)
+    for lot in story.told if story.cues.verb == "have" and is_plain else ():
+        is_spoilt = lot.marks >= {Mark.PASSIVE, Mark.PRESENT} and fits(lot.word, "spoiling")
+        is_along = fits(lot.word, "taking_along") and lot.slots.get("source") == lot.who
+        if lot.is_change and (is_spoilt or lot.who and is_along):
+            yield lot, "these may still be among the ones that are had"
 
 
 def _bare_mores(story: Story, lots: list[Draft]) -> Doubts:

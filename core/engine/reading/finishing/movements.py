@@ -30,6 +30,8 @@ def arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
     is_new = lot.asked or lot.is_new or lot.marked(Mark.SOME)
     may_leave = is_had or any(lexicon.fits(holder.noun, "waiting") for holder in known)
     is_aimless = "for" in lot.slots and bool(known) or may_leave and lot.verb != "join"
+    is_counted = lot.marked(Mark.DEFINITE) and lot.is_numbered and not (gone or source)
+    is_aimless = is_aimless or bool(known) and (is_counted or lexicon.fits(lot.word, "emerging"))
     if is_had and lexicon.fits(lot.noun, "kin") or is_aimless and not (is_new or goal):
         return ANYONE, ANYONE
     if goal is None and where and (where in known or not lot.marked(Mark.SETTING)):

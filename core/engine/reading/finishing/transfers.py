@@ -6,7 +6,7 @@ holder that may be anyone. Every total that it could touch is then in doubt.
 
 from core.common.errors import Code, MisreadingError
 from core.engine.model.forms import ENDS, OUTSIDE, SCENE, Sort, Thing
-from core.engine.reading.draft import Draft, predicate
+from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.finishing.holders import ANYONE, SOMEWHERE, UNNAMED, Holders, places_among
 from core.engine.reading.finishing.movements import Ends, arriving, departing, elsewhere
 from core.engine.reading.marks import Mark
@@ -64,7 +64,7 @@ def _ends(holders: Holders, lot: Draft, follows_a_loss: bool) -> Ends:
             source = moved.slots.get("goal", ANYONE)
         if source == goal == OUTSIDE:
             return source, goal
-    if _may_be_told(holders, lot) or _may_be_gone(story, lot, source):
+    if _may_be_told(holders, lot) or _may_have_moved(story, lot, source, goal):
         source = goal = ANYONE
     if source == goal and source not in (SOMEWHERE, ANYONE) and not lot.asked:
         if lot.does("gives"):
@@ -118,7 +118,8 @@ def _may_be_told(holders: Holders, lot: Draft) -> bool:
     is_saving = fits(lot.verb, "keeping")
     if lot.is_more or lot.asked or not (is_saving or fits(lot.verb, "discarding")):
         return False
-    if is_saving and lot.main != "money" and holders.own(lot):
+    is_discount = holders.lexicon.nouns.is_goods(place := noun_in(lot, "where")) and not fits(place, "container")
+    if is_saving and (lot.main != "money" or is_discount) and holders.own(lot):
         return True
     return any(
         is_saving and told.who == lot.who and told.verb != lot.verb or fits(told.word, "spoiling")
@@ -128,15 +129,20 @@ def _may_be_told(holders: Holders, lot: Draft) -> bool:
     )
 
 
-def _may_be_gone(story: Story, lot: Draft, source: Thing) -> bool:
-    """Say whether "5 of them" may be of those that someone else has just sold, given or put out."""
-    if not (lot.is_numbered and lot.marks >= {Mark.DEFINITE, Mark.OMITTED}):
+def _may_have_moved(story: Story, lot: Draft, source: Thing, goal: Thing) -> bool:
+    """Say whether "5 of them" may be of those that have just come or gone, and so move twice."""
+    is_pointing = lot.marked(Mark.OMITTED) or "those" in lot.span.of(story.text).lower().split()
+    if not (lot.is_numbered and lot.marked(Mark.DEFINITE) and is_pointing) or lot.is_more:
         return False
-    return any(
-        last.does("gives", "places") and last.who != lot.who and not last.marked(Mark.DEFINITE)
-        for last in [t for t in story.near(lot.what) if t.id < lot.id][-1:]
-        if (last.slots.get("source"), last.slots.get("goal")) == (source, OUTSIDE)
-    )
+    for last in [t for t in story.near(lot.what) if t.id < lot.id][-1:]:
+        ends = (last.slots.get("source"), last.slots.get("goal"))
+        is_same_way = ends == (source, OUTSIDE) or ends[1] == goal != OUTSIDE
+        is_used_up = last.does("use") and not story.lexicon.fits(last.verb, "discarding")
+        is_next = last.who == lot.who and (lot.who or lot.marked(Mark.LATER, Mark.JOINED))
+        return is_same_way and not (
+            is_used_up or is_next or last.marked(Mark.DEFINITE, Mark.OMITTED)
+        )
+    return False
 
 
 def _ends_by_verb(holders: Holders, lot: Draft) -> Ends:
@@ -193,7 +199,7 @@ def _drawn_on(holders: Holders, lot: Draft, known: list[Thing]) -> Thing:
     is_personal = not places_among(known)
     is_to_them = any(holders.overlaps.within(holder, lot.slots.get("to")) for holder in known)
     if actor and is_theirs and (is_personal or is_to_them):
-        return actor
+        return SOMEWHERE if lot.slots.get("for") in known else actor  # "sold 5 for her"
     if not is_definite:
         is_dumped = any(h == SCENE or h.name or fits(h.noun, "receptacle") for h in known)
         is_paid_in = actor and (lot.main == "money" or is_dumped and fits(lot.verb, "disposing"))
