@@ -4,7 +4,7 @@ from functools import partial
 from itertools import combinations
 
 from core.common.errors import MisreadingError, Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, Measure, Overlap, Thing
+from core.engine.model.forms import COUNT, Measure, Overlap, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.amounts.qualities import Qualities, with_quality
 from core.engine.reading.draft import Draft
@@ -41,7 +41,7 @@ class Parts(Partitives):
         is_some = subject and (self.lots.is_counted(subject) or self.is_rest(subject))
         if not (subject and is_some and (quality := self.qualities.of(fact))):
             return None
-        parent = self.parent(subject, quality) or self._presupposed(fact, subject)
+        parent = self.parent(fact, subject, quality) or self._presupposed(fact, subject)
         if (
             parent is None
             or parent.word == fact.verb
@@ -51,7 +51,7 @@ class Parts(Partitives):
             return None
         return self._add(fact, subject, quality, parent)
 
-    def parent(self, phrase: Phrase, quality: Thing) -> Draft | None:
+    def parent(self, fact: Fact, phrase: Phrase, quality: Thing) -> Draft | None:
         """Return the lot that a counted subject is taken from, if the story has told of one."""
         story, bare = self.story, self.stripped(phrase)
         whole = bare.of if bare.of and not bare.noun else bare
@@ -60,10 +60,12 @@ class Parts(Partitives):
         is_partitive = not bare.noun or is_definite(bare) or bare.of and is_definite(bare.of)
         if not self.kinds.known or not (is_partitive or bare.plural):
             return None
+        keeper = self._keeper(fact, whole, bare)
         if piece := self._named(whole) if whole.noun else self._around_the_last(whole, quality):
-            return piece
+            return self._kept_by(keeper, [piece], phrase.span)[0]
         kind = self.kinds.goods(revised(bare, number=None, marks=(), determiner="the")).kind
         told = [lot for lot in self.references.mentions(kind, COUNT) if not self._is_part(lot)]
+        every, told = told, self._kept_by(keeper, told, phrase.span)
         if not is_partitive and all(lot.does("do") for lot in told[:1]):
             return None  # those who chose milk are not some of those who chose tea
         if len(told) == 1 and told[0].what != kind and self.apart(told[0].what, quality):
@@ -81,9 +83,43 @@ class Parts(Partitives):
         is_recent = not (whole.noun or last.is_count or last.marked(Mark.LISTED))
         if is_recent and story.choose(options, phrase.span, str) == options[0]:
             return last
-        lot = story.facts[self.references.all_of(kind, COUNT, phrase.span, story.moment()).fact]
+        if told != every and keeper and keeper.sort is not Sort.PERSON:
+            return self._in_place(told, kind, phrase.span)
+        owner = keeper if told != every else None
+        amount = self.references.all_of(kind, COUNT, phrase.span, story.moment(), owner)
+        lot = story.facts[amount.fact]
         assert isinstance(lot, Draft)
         story.resolve_references()
+        return lot
+
+    def _keeper(self, fact: Fact, *phrases: Phrase) -> Thing | None:
+        """Return the box of "the pens in the box", or Ann of "Ann's pens"."""
+        resolve, roles = self.lots.entities.resolve, fact.roles if fact.thing else ()
+        for found in (*roles, *(found for phrase in phrases for found in phrase.roles)):
+            place = found.phrase if found.name in (*_PLACES, "from") else None
+            if place and place.noun and not self.lexicon.fits(place.noun, "time"):
+                return resolve(place, is_place=True)
+        return next((resolve(phrase.owner) for phrase in phrases if phrase.owner), None)
+
+    def _kept_by(self, keeper: Thing | None, told: list[Draft], span: Span) -> list[Draft]:
+        """Return those of some lots that name a keeper, if the others name a rival."""
+        if keeper is None:
+            return told
+        parties = {t: [v for s, v in t.slots.items() if s != "what"] for t in told}
+        within = self.story.overlaps.within
+        kept = [t for t in told if any(within(p, keeper) for p in (t.owner, *parties[t]) if p)]
+        rivals = [p for t in told if t not in kept for p in parties[t] if p.sort is keeper.sort]
+        if not kept and any(self.apart(rival, keeper) for rival in rivals):
+            raise unsupported("things of which no amount was told", span)
+        return kept if kept and rivals else told
+
+    def _in_place(self, told: list[Draft], kind: Thing, span: Span) -> Draft:
+        """Return the total of some counts that are all of one place."""
+        if not all(lot.is_count and is_in_setting(lot, told[0]) for lot in told):
+            raise unsupported("a part of these", span)
+        lot = told[0].copy(span=span, marks=frozenset({Mark.REFERENCE}), whole=True, asked=True)
+        lot.slots["what"] = kind
+        self.story.add(lot).amount(COUNT)
         return lot
 
     def _is_part(self, lot: Draft) -> bool:

@@ -118,7 +118,9 @@ def _may_be_told(holders: Holders, lot: Draft) -> bool:
     is_saving = fits(lot.verb, "keeping")
     if lot.is_more or lot.asked or not (is_saving or fits(lot.verb, "discarding")):
         return False
-    is_discount = holders.lexicon.nouns.is_goods(place := noun_in(lot, "where")) and not fits(place, "container")
+    is_discount = holders.lexicon.nouns.is_goods(place := noun_in(lot, "where")) and not fits(
+        place, "container"
+    )
     if is_saving and (lot.main != "money" or is_discount) and holders.own(lot):
         return True
     return any(

@@ -122,8 +122,19 @@ class LotBuilder:
             and lot.slots.get("to", Thing()).sort is Sort.PERSON
         ):
             self.entities.subjects.append(lot.slots["to"])  # "Hiro was given 3 by Al. Now he ..."
+        if lot.owner and lot.owner != lot.who and lot.marked(Mark.QUESTION):
+            self._keep_to_owner(lot, lot.owner)
         self._settle(lot, thing)
         return lot
+
+    def _keep_to_owner(self, lot: Draft, owner: Thing) -> None:
+        """Let "how many of Ann's pens are left?" be of hers alone, if others have some too."""
+        told = (t for t in self.story.near(lot.what) if t.has_amount)
+        keepers = (t.owner or (t.who if t.is_count or t.does("gains") else None) for t in told)
+        if any(self.story.overlaps.apart(keeper, owner) for keeper in keepers):
+            if lot.who or not lot.does("state"):
+                raise unsupported("a question about the things of only one owner", lot.span)
+            lot.slots["who"] = owner
 
     def attribute(self, holder: Thing, name: str, span: Span) -> Draft:
         """Return the count of an attribute, such as Ann's height."""

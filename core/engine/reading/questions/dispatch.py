@@ -146,7 +146,7 @@ class QuestionReader(Component):
         quality = (
             self.parts.qualities.of(fact) if fact.verb == "be" and not self.parts.pieces else None
         )
-        parent = self.parts.parent(asked, quality) if quality else None
+        parent = self.parts.parent(fact, asked, quality) if quality else None
         if not (quality and parent and self.fits(parent.noun, "seating")):
             return self.totals.shares.part(fact)
         self.story.cite(quality, *self.kinds.named_in(asked))

@@ -27,7 +27,7 @@ class Shares(Component):
         """Return the amount of "how many of the fish are red", in a question or a comparison."""
         asked, parts = fact.subject, self.parts
         quality = self.qualities.of(fact) if is_asked(asked) else None
-        parent = parts.parent(asked, quality) if asked and quality else None
+        parent = parts.parent(fact, asked, quality) if asked and quality else None
         if not (quality and parent and (fact.verb == "be" or parent in parts.pieces)):
             return None
         if not self.references.is_asking:
@@ -119,7 +119,7 @@ class Shares(Component):
         """Answer "what percent of the fish are red?" as how many are, of how many there are."""
         story, many = self.story, revised(asked, marks=())
         quality = self.qualities.of(fact) if fact.subject is asked else None
-        parent = self.parts.parent(many, quality) if quality else None
+        parent = self.parts.parent(fact, many, quality) if quality else None
         whole = parent.amount(COUNT) if parent else self._whole(asked.of or asked)
         part = how_many(replaced(fact, asked, many), many)
         share = story.unknown(fact.span, "percent" if Mark.PERCENT in asked.marks else "")
