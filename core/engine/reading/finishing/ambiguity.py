@@ -357,7 +357,8 @@ def _bare_mores(story: Story, lots: list[Draft]) -> Doubts:
     gaps = [lot for lot in lots if lot.asked and lot.mode is Mode.ACTUAL and lot.marked(Mark.MORE)]
     for lot in story.told:
         who, rival = lot.who or lot.slots.get("holder"), last.get((lot.frame, lot.verb))
-        is_subject = lot.word == "have" and lot.is_numbered and not lot.marked(Mark.THERE)
+        is_subject = lot.is_numbered and bool(lot.who or lot.frame in ("have", "hold"))
+        is_subject = is_subject and not lot.marked(Mark.THERE)
         is_subject = is_subject and bool(rival and rival.sentence < lot.sentence)
         is_subject = is_subject or lot.is_count and lot.sentence in comparing
         is_newcomer = who and (who.sort is Sort.PERSON or is_subject) and who not in involved
