@@ -260,16 +260,13 @@ class Comparatives(Component):
 
     def _with_setting(self, left: Fact, right: Fact, *, is_sure: bool) -> Fact:
         """Read "did Al eat than Bo on Monday" as of Al's Monday too, if Al's is told of."""
-        subject = left.subject or Phrase()
-        told = {
-            word
-            for lot in self.story.told
-            if lot.word == left.verb
-            and (not subject.name or lot.who and lot.who.name == subject.name)
-            for slot, value in lot.slots.items()
-            if slot not in ("who", "what")
-            for word in (value.noun, value.name)
-        } - {""}
+        name = left.subject.name if left.subject else ""
+        alike = [t for t in self.story.told if t.word == left.verb]
+        own = [t for t in alike if not name or t.who and t.who.name == name]
+        is_converse = not alike and left.verb == right.verb  # "buy", of what is told as sold
+        lots = self.story.told if is_converse else own
+        values = [v for lot in lots for slot, v in lot.slots.items() if slot != "what"]
+        told = {word for value in values for word in (value.noun, value.name)} - {""}
         roles = [r for r in right.roles if r.phrase and told & {r.phrase.noun, r.phrase.name}]
         shared = self._sharing(left, roles)
         options = [shared] if is_sure or shared is left else [shared, left]

@@ -11,7 +11,7 @@ from core.engine.reading.draft import Draft
 from core.engine.reading.lots.partitives import Partitives
 from core.engine.reading.lots.references import References
 from core.engine.reading.marks import LATEST, Mark
-from core.engine.reading.phrases import is_asked, is_definite
+from core.engine.reading.phrases import has_mark, is_asked, is_definite
 from core.engine.reading.reference.contrasts import oppose
 from core.engine.reading.reference.naming import with_modifiers, words_of
 from core.engine.wording import named
@@ -60,6 +60,7 @@ class Parts(Partitives):
         is_partitive = not bare.noun or is_definite(bare) or bare.of and is_definite(bare.of)
         if not self.kinds.known or not (is_partitive or bare.plural):
             return None
+        self._check_moment(fact)
         keeper = self._keeper(fact, whole, bare)
         if piece := self._named(whole) if whole.noun else self._around_the_last(whole, quality):
             return self._kept_by(keeper, [piece], phrase.span)[0]
@@ -91,6 +92,14 @@ class Parts(Partitives):
         assert isinstance(lot, Draft)
         story.resolve_references()
         return lot
+
+    def _check_moment(self, fact: Fact) -> None:
+        """Refuse "how many were red?" of a stock that has changed since it was counted."""
+        is_bygone = has_mark(fact, Mark.PAST, Mark.START) and not has_mark(fact, *LATEST)
+        if is_bygone and fact.verb == "be" and Mark.QUESTION in fact.marks:
+            counts = (lot for lot in self.story.told if lot.is_count and lot.is_numbered)
+            if any(map(self.changes_after, counts)):
+                raise ambiguous("this may be asked of those at first, or at the end", fact.span)
 
     def _keeper(self, fact: Fact, *phrases: Phrase) -> Thing | None:
         """Return the box of "the pens in the box", or Ann of "Ann's pens"."""

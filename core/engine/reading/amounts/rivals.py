@@ -69,6 +69,9 @@ class Rivals(Component):
     def _differing(self, lot: Draft, differences: list[tuple[str, Thing]], span: Span) -> Amount:
         """Return the total of a lot's description, with one slot changed. Each is a reading."""
         slot, value = self.story.choose(differences, span, lambda r: f"compared with {named(r[1])}")
+        is_changed = any(t.is_change and t.what == lot.what for t in self.story.told)
+        if slot == "what" and is_changed and lot.is_count and lot.marked(Mark.QUESTION):
+            raise ambiguous("this may be compared with how many there were before", span)
         other = lot.copy()
         other.slots[slot] = value
         for told in self.story.told if slot == "who" else ():

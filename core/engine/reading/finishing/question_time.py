@@ -78,6 +78,11 @@ def _place_by_landmark(index: ChangeIndex, lot: Draft, landmark: Thing) -> bool:
     ]
     if named:
         lot.at = story.moment(named[-1].at[0], 1) if is_after else story.before(named[0])
+    is_one_of = any(event.what == landmark for event in index.all[:-1]) or any(
+        "ORDINAL" in story.lexicon.terminals(word) for word in landmark.modifiers
+    )
+    if is_one_of and not named and len(index.all) > 1 and "last" not in landmark.modifiers:
+        raise ambiguous("the text does not say which events come before this", lot.span)
     # "The end of the day" may take in any time, and "the delivery" may name the only event.
     is_time = any(story.lexicon.fits(landmark.noun, kind) for kind in ("time", "event"))
     is_wide = not named and (lot.marked(Mark.EDGE) or not is_time and len(index.all) == 1)

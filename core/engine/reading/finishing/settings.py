@@ -243,7 +243,12 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
     """Say whether a slot's value is given as the setting, and no event of the story leaves it."""
     value = lot.slots[slot]
     if slot != "when":
-        is_kept = all(told.slots.get(slot) in (None, value) for told in same)
+        places = [
+            t.slots.get("from" if t.does("departs") and slot == "where" else slot) for t in same
+        ]
+        is_kept = (
+            all(t.slots.get(slot) in (None, value) for t in same) and len({*places} - {None}) < 2
+        )
         return (
             is_kept and not _moves_on(story, slot, same) and _is_given(story, lot, slot, same, near)
         )

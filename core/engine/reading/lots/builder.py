@@ -122,16 +122,18 @@ class LotBuilder:
             and lot.slots.get("to", Thing()).sort is Sort.PERSON
         ):
             self.entities.subjects.append(lot.slots["to"])  # "Hiro was given 3 by Al. Now he ..."
-        if lot.owner and lot.owner != lot.who and lot.marked(Mark.QUESTION):
-            self._keep_to_owner(lot, lot.owner)
+        owner = lot.owner or (lot.slots.get("for") if lot.is_count and not lot.who else None)
+        if owner and owner != lot.who and lot.marked(Mark.QUESTION):
+            self._keep_to_owner(lot, owner)
         self._settle(lot, thing)
         return lot
 
     def _keep_to_owner(self, lot: Draft, owner: Thing) -> None:
         """Let "how many of Ann's pens are left?" be of hers alone, if others have some too."""
         told = (t for t in self.story.near(lot.what) if t.has_amount)
-        keepers = (t.owner or (t.who if t.is_count or t.does("gains") else None) for t in told)
-        if any(self.story.overlaps.apart(keeper, owner) for keeper in keepers):
+        keepers = [t.owner or (t.who if t.does("state", "gains", "gives") else None) for t in told]
+        is_keeper = lot.owner or owner in keepers  # "left for Bo" may also be what he will get
+        if is_keeper and any(self.story.overlaps.apart(keeper, owner) for keeper in keepers):
             if lot.who or not lot.does("state"):
                 raise unsupported("a question about the things of only one owner", lot.span)
             lot.slots["who"] = owner

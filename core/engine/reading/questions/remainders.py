@@ -39,6 +39,12 @@ class Remainders(Component):
         sources = [found for found in told if found not in same]
         if not (same and sources) or any(t.does("loses") or t.at > same[0].at for t in sources):
             raise unsupported("a question about what is not done", lot.span)
+        for slot in lot.slots.keys() & {"when", "where", "from"}:
+            is_spread = (
+                len({t.slots.get("when" if slot == "when" else "where") for t in sources}) > 1
+            )
+            if is_spread or self.apart(same[0].slots.get(slot), lot.slots[slot]):
+                raise ambiguous("the text does not say of which ones this is asked", lot.span)
         lot.mode, at = Mode.ACTUAL, self.story.before(same[0])
         there = self.references.all_of(lot.what, lot.main, lot.span, at, lot.who, same)
         return less(self.story, there, self.references.total_of(lot), lot.span)
@@ -61,6 +67,14 @@ class Remainders(Component):
         place = limits[0].who or limits[0].slots.get("where") if len(limits) == 1 else None
         if not (place and lot.what and len(told) > 1):
             return None
+        named = lot.slots.get("where") or lot.slots.get("to")
+        if (
+            named
+            and named.noun
+            and place.noun
+            and not self.within(Thing(noun=place.noun), Thing(noun=named.noun))
+        ):
+            raise unsupported("the room in a place whose size is not told", lot.span)
         limits[0].mode, slots = Mode.POSSIBLE, {"what": lot.what, "where": place}
         inside = [found for found in told if found is not limits[0]]
         if len(inside) == 1 and inside[0].slots.keys() <= {"what", "who"} and _is_inside(inside[0]):

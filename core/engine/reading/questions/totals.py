@@ -6,7 +6,7 @@ from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.amounts.parts import Parts
 from core.engine.reading.component import Component
-from core.engine.reading.draft import Draft, predicate
+from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import (
     dropping,
@@ -56,6 +56,7 @@ class TotalQuestions(Component):
         is_object, fact = fact.thing is asked, self._plain(fact, asked)
         lot, thing = self.lots.describe(fact), fact.thing
         self._look_inside(lot)
+        self._check_moment(lot)
         self.cite(lot.word, *lot.slots.values())
         if thing and not (is_object or thing.number) and (found := self._for_all(lot, thing)):
             return found
@@ -82,6 +83,27 @@ class TotalQuestions(Component):
             or self.needs.whole_task(lot)
             or self._total(lot)
         )
+
+    def _check_moment(self, lot: Draft) -> None:
+        """Refuse to say what was needed, or could fit, at a moment before the story's last step."""
+        steps = [
+            t for t in self.story.told if t.has_amount and t.mode is Mode.ACTUAL and t.does("event")
+        ]
+        if not steps or lot.mode not in (Mode.REQUIRED, Mode.POSSIBLE):
+            return
+        times = [lot.landmark, *(v for s, v in lot.slots.items() if s not in ("who", "what"))]
+        earlier = {noun_in(step, "when") for step in steps} - {noun_in(steps[-1], "when"), ""}
+        is_dated = any(
+            time and earlier & {time.noun, *time.modifiers, (time.owner or time).noun}
+            for time in times
+        )
+        if (
+            is_dated
+            and lot.marked(Mark.PAST)
+            or lot.marked(Mark.START, Mark.EARLIER)
+            or self.story.asked_before
+        ):
+            raise unsupported("a question about a moment in the middle of the story", lot.span)
 
     def _plain(self, fact: Fact, asked: Phrase) -> Fact:
         """Restate a question without "with the rest", "keep" or "extra", and with its noun."""
