@@ -10,6 +10,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from core.common.errors import suggestion
 from core.engine.lexicon.pages import Block, Line, entries
@@ -29,6 +30,16 @@ class Pattern:
     wanted: tuple[tuple[str, ...], ...] = ()  # it has one feature of each of these
     denied: tuple[str, ...] = ()
     slots: tuple[tuple[str, "Pattern"], ...] = ()
+
+    @cached_property
+    def filled(self) -> frozenset[str]:
+        """The slots that must not be empty."""
+        return frozenset(slot for slot, inner in self.slots if NOTHING not in inner.words)
+
+    @cached_property
+    def required(self) -> tuple[str, ...]:
+        """The features that are wanted, with no other that would do."""
+        return tuple(names[0] for names in self.wanted if len(names) == 1)
 
     def parts(self) -> Iterator["Pattern"]:
         """Yield this pattern, and every one inside it."""

@@ -211,9 +211,10 @@ class Reader(Component):
 
     def _note_opening_question(self, facts: list[Fact]) -> None:
         """Let a question that comes before every number set the scene for its own conditions."""
-        phrases = [phrase for fact in self.facts for phrase in phrases_in(fact)]
-        first = min((phrase.span.start for phrase in phrases if phrase.number), default=0)
-        for question in (f for f in facts if Mark.QUESTION in f.marks and f.span.end < first):
+        for question in (fact for fact in facts if Mark.QUESTION in fact.marks):
+            numbers = [p.span.start for fact in self.facts for p in phrases_in(fact) if p.number]
+            if question.span.end >= min(numbers, default=0):
+                continue
             places = [p for p in role_phrases(question) if not self.fits(p.noun, "time")]
             self.story.scene |= {word for p in places for word in (p.noun, *p.modifiers)}
             singles = [p for p in places if p.noun and not p.plural and is_definite(p)]

@@ -37,7 +37,7 @@ class Alternations(Component):
 
     def plain(self, fact: Fact, others: Sequence[Sequence[Fact]], first: int = 0) -> Iterator[Fact]:
         """Yield what a clause says. `others` are the clauses before it, and those after it."""
-        for number, rule in self.lexicon.alternations_of(fact.verb):
+        for number, rule in self.matcher.candidates(fact):
             found = self.matcher.match(rule, fact, *others) if number >= first else None
             if found and (clauses := self._applied(rule, found, fact)) is not None:
                 for clause in clauses:

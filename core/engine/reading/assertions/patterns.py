@@ -1,6 +1,7 @@
 """Matches the patterns of alternations against clauses and their phrases."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from core.engine.lexicon import Lexicon
@@ -91,6 +92,15 @@ class Matcher:
 
     def __init__(self, lexicon: Lexicon, facts: Sequence[Fact]) -> None:
         self.lexicon, self.doer = lexicon, _only_doer(facts)
+
+    def candidates(self, fact: Fact) -> Iterator[tuple[int, Alternation]]:
+        """Yield the alternations whose verb, slots and features a clause has. Few are left."""
+        fields, has = vars(fact), cache(partial(self._has, fact))
+        filled = {slot for slot, field in FIELDS.items() if fields.get(field)}
+        filled |= {"any", *(role.name for role in fact.roles)}
+        for number, rule in self.lexicon.alternations_of(fact.verb):
+            if rule.source.filled <= filled and all(map(has, rule.source.required)):
+                yield number, rule
 
     def match(
         self, rule: Alternation, fact: Fact, before: Sequence[Fact], after: Sequence[Fact]

@@ -254,8 +254,8 @@ def _as_the_same_outing(story: Story) -> None:
     """Let "4 went on Friday", after "9 went skating on Monday", be more who went skating."""
     for last, lot in pairwise(story.told):
         is_bare = lot.word == "go" and lot.slots.keys() == {"what", "when"} and "when" in last.slots
-        is_alone = all(t.word in ("go", last.word) for t in story.told if t.has_amount)
-        if is_bare and is_alone and lot.frame == last.frame == "move" and lot.what == last.what:
+        is_bare = is_bare and lot.frame == last.frame == "move" and lot.what == last.what
+        if is_bare and all(t.word in ("go", last.word) for t in story.told if t.has_amount):
             story.reframe(lot, "move", last.verb).word = last.word
 
 

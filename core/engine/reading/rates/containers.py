@@ -102,8 +102,9 @@ class Containers(Component):
 
     def _as_the_stock(self, containers: Draft) -> Iterator[tuple[Goods, Rate]]:
         """Yield what is in some boxes that go, if they are of the one lot whose size was told."""
-        others = [t for t in self.story.told if t.noun == containers.noun and not t.does("loses")]
-        for rate in self.rates.told if containers.does("loses") and len(others) == 1 else ():
+        told = self.story.told if self.rates.told and containers.does("loses") else ()
+        others = [t for t in told if t.noun == containers.noun and not t.does("loses")]
+        for rate in self.rates.told if len(others) == 1 else ():
             inside, stock = rate.lot, others[0]
             if inside.of is stock and rate.is_size and self.within(stock.what, containers.what):
                 goods = Goods(inside.what, rate.top, inside.measures[rate.top].unit, inside.content)
