@@ -48,7 +48,8 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _sought_stocks,
         _unpriced_outings,
         _refunds,
-        _whole_rests,
+        _put_aside,
+        _coins_or_shares,
         _days_off,
         habits,
         listed_repeats,
@@ -184,17 +185,27 @@ def _refunds(story: Story, lots: list[Draft]) -> Doubts:
         has_paid = has_paid or lot.does("pay", "buy")
 
 
-def _whole_rests(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield "the rest", if what it is set against was not read as taken from the same stock.
-
-    So the $5 of "has $9, saves $5 and spends the rest" is no gain.
-    """
-    for rest in (lot for lot in story.told if lot.marked(Mark.REST) and lot.of is None):
+def _put_aside(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield what someone saves or stows and still has, if "the rest" or "left" may omit it."""
+    within, asked = story.overlaps.within, [t for t in lots if t.asked and t.word and t.is_count]
+    for rest in (t for t in lots if t.marked(Mark.REST) or t in asked and t.marked(Mark.LEFT)):
         told = [t for t in story.near(rest.what) if t.id < rest.id and t.has_amount and not t.of]
-        if told[1:] and rest.who and (last := told[-1]).who == rest.who and last.is_change:
-            is_kept = story.overlaps.within(last.slots.get("goal", OUTSIDE), rest.who)
-            if is_kept and last.sentence == rest.sentence:
-                yield last, "these may be some of those that there were, or further ones"
+        holder = rest.slots.get("holder") or rest.slots.get("source")
+        for lot in told[1:] if holder and holder.sort is Sort.PERSON else ():
+            is_stowed = lot.does("places") or story.lexicon.fits(lot.verb, "keeping")
+            is_new = lot.is_more or lot.marked(Mark.RATE) or lot.word == told[0].word
+            is_kept = lot.who == holder and within(lot.slots.get("goal", OUTSIDE), holder)
+            if is_kept and is_stowed and not is_new:
+                yield lot, "these may or may not be among the ones that are left"
+
+
+def _coins_or_shares(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield "a quarter on ink" beside "a third on pens", which may be a share and no coin."""
+    for pair in pairwise(story.told):
+        for lot, other in (pair, pair[::-1]):
+            is_coin = story.lexicon.fits(lot.noun, "also_a_share") and lot.does("loses")
+            if is_coin and other.marked(Mark.IMPLIED) and other.main == "money":
+                yield lot, "this may be a coin, or a share"
 
 
 def _days_off(story: Story, lots: list[Draft]) -> Doubts:

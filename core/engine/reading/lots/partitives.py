@@ -271,6 +271,7 @@ class Partitives:
     def _whole(self, phrase: Phrase, lot: Draft) -> Amount:
         """Return the amount that a phrase takes a share of."""
         story, within, is_rest = self.story, self.story.overlaps.within, self.is_rest(phrase)
+        lot.marks |= {Mark.REST} if is_rest and not lot.of else set()
         divided = (
             w for w in reversed(self.pieces) if within(lot.what, w.what) or within(w.what, lot.what)
         )

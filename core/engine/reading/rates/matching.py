@@ -96,6 +96,8 @@ class RateMatcher(Component):
         rates, scopes = (first, second), (first.lot, second.lot)
         if self.apart(*(self.rates.side(rate, rate.per).kind for rate in rates)):
             return first.per != "days" and not any(m.span for m in lot.measures.values())
+        if any(rate.is_size and other.lot.noun == rate.per for rate, other in (rates, rates[::-1])):
+            return False  # what a pack weighs takes in what it holds
         is_timed = all(rate.per in DURATIONS and rate.lot.who == lot.who for rate in rates)
         slots = ("what", "for") if is_timed and "for" not in lot.slots else ("what",)
         are_inside = lot.main != COUNT or all(self.within(s.what, lot.what) for s in scopes)
