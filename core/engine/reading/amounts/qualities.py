@@ -6,7 +6,7 @@ from core.engine.model.statements import Fact, revised
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_asked
+from core.engine.reading.phrases import is_animate, is_asked
 from core.engine.reading.reference.contrasts import are_opposites
 from core.engine.reading.reference.naming import with_modifiers, words_of
 
@@ -50,7 +50,10 @@ class Qualities(Component):
             return with_modifiers(Thing(), (topic.noun or topic.name, *topic.modifiers))
         if fact.subject is None or roles or (thing and (thing.number or is_asked(thing))):
             return None
-        frame = self.lots.sense(fact).frame
+        frame, lexicon = self.lots.sense(fact).frame, self.lexicon
+        is_someone = thing and "state" not in frame and is_animate(thing, lexicon)
+        if is_someone and fact.subject.noun and not is_animate(fact.subject, lexicon):
+            return None  # "3 pens went to Al"
         is_trait = thing is not None if "state" in frame else "unclear" in frame or "idle" in frame
         is_again = any(t.word == fact.verb and t.does("intransitive") for t in self.story.told[-1:])
         if not is_trait or "moves" in frame or is_again:

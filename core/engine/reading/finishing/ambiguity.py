@@ -129,10 +129,24 @@ def _open_doings(story: Story, lots: list[Draft]) -> Doubts:
     first = next((lot for lot in story.told if lot.has_amount), None)
     is_only = story.cues.marked(Mark.NOW) and sum(t.has_amount for t in story.told) == 1
     for lot in story.told if asked and first else ():
-        if first and lot.id > first.id and lot.mode is Mode.ACTUAL and not lot.has_amount:
+        is_one = lot.is_change and not all(story.overlaps.apart(lot.what, t.what) for t in asked)
+        if (
+            first
+            and lot.id > first.id
+            and lot.mode is Mode.ACTUAL
+            and not lot.has_amount
+            and not is_one
+        ):
             is_bare = lot.does("do") and story.lexicon.verbs.can(lot.word, "loses")
-            if is_bare or is_only and not lot.does("idle", "state"):
+            is_moving = lot.does("travel") and any(_may_be_among(story, lot.who, t) for t in asked)
+            if is_bare or is_moving or is_only and not lot.does("idle", "state"):
                 yield lot, "the text does not say whether this changes the amount"
+
+
+def _may_be_among(story: Story, who: Thing | None, count: Draft) -> bool:
+    """Say whether "the birds" or "they" may be the creatures of a count."""
+    is_alive = story.lexicon.nouns.is_animate(count.noun)
+    return who is not None and is_alive and (who.noun == count.noun or who.name == "they")
 
 
 def _bare_comparatives(story: Story, lots: list[Draft]) -> Doubts:

@@ -124,7 +124,8 @@ def _may_be_the_start(index: ChangeIndex, lot: Draft) -> bool:
     counts = [t for t in story.told if t.is_count and not story.overlaps.apart(t.what, lot.what)]
     if not (counts and index.bearing_on(lot)) or changes[-1].marked(Mark.TRAILING, Mark.IF):
         return False
-    is_end_told = any(event.does("loses") and event.at < counts[0].at for event in changes)
+    closing = counts[-1] if counts[-1].is_numbered and not counts[0].is_numbered else counts[0]
+    is_end_told = any(event.does("loses") and event.at < closing.at for event in changes)
     has_moved_on = changes[-1].marks >= {Mark.LATER, Mark.PAST} and counts[-1].at < changes[0].at
     return is_end_told or not (lot.marked(Mark.TOTAL) or has_moved_on and counts[0].is_numbered)
 

@@ -1,7 +1,7 @@
 """What is still needed: what is required, less what the same doer has done towards it."""
 
 from core.common.errors import ambiguous, unsupported
-from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Sort
+from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Phrase
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.component import Component
@@ -194,6 +194,8 @@ class Needs(Component):
         for slot in lot.slots.keys() & {"doing", "for"} if len(goals) > 1 else ():
             if any(goal.slots.get(slot) == lot.slots[slot] for goal in goals):
                 slots[slot] = lot.slots[slot]  # the eggs for the bread, and not for the cake
+        if any(_picks_among(goals, s, v) for s, v in lot.slots.items() if s not in slots):
+            raise ambiguous("the text does not say what is done towards this need", span)
         wanted = first.copy(
             span=span, slots=slots, marks=frozenset({Mark.REFERENCE}), whole=True, asked=True
         )
@@ -253,6 +255,8 @@ class Needs(Component):
         if self.lexicon.verbs.can(verb, "travel") and (rest := self.remainders.left_over(lot)):
             return rest
         done = [t for t in story.told if t.word == verb or predicate(t) == ("act", "")]
+        if {verb} < {noun_in(t, "doing") for t in story.told if t.is_count} - {""}:
+            raise unsupported("what is left of one task among several", lot.span)
         if lot.is_more and not any(t.has_amount for t in story.told if t.does("event")):
             raise unsupported("what is left to do, when nothing is said to be done", lot.span)
         self.remainders.take_away(done, lot)
@@ -262,6 +266,15 @@ class Needs(Component):
         if not any(found.is_count and found.who == lot.who for found in told):
             lot.slots.pop("who", None)
         return self.references.total_of(lot)
+
+
+def _picks_among(goals: list[Draft], slot: str, value: Thing) -> bool:
+    """Say whether a question's slot may pick out only some goals: "on Monday", "for the pie"."""
+    ends = {(s, v) for goal in goals for s, v in goal.slots.items() if s not in ("who", "what")}
+    rivals = [(s, v) for s, v in ends if any(goal.slots.get(s) != v for goal in goals)]
+    return not value.members and any(
+        s == slot or v.noun in (value.noun, *value.modifiers) for s, v in rivals
+    )
 
 
 def _counts_towards(done: Draft, goal: Draft, asked: Draft, is_heaped: bool) -> bool:

@@ -40,9 +40,8 @@ class Remainders(Component):
         if not (same and sources) or any(t.does("loses") or t.at > same[0].at for t in sources):
             raise unsupported("a question about what is not done", lot.span)
         for slot in lot.slots.keys() & {"when", "where", "from"}:
-            is_spread = (
-                len({t.slots.get("when" if slot == "when" else "where") for t in sources}) > 1
-            )
+            names = ("when",) if slot == "when" else ("where", "to", "from")
+            is_spread = len({tuple(map(t.slots.get, names)) for t in sources}) > 1
             if is_spread or self.apart(same[0].slots.get(slot), lot.slots[slot]):
                 raise ambiguous("the text does not say of which ones this is asked", lot.span)
         lot.mode, at = Mode.ACTUAL, self.story.before(same[0])
@@ -67,7 +66,7 @@ class Remainders(Component):
         place = limits[0].who or limits[0].slots.get("where") if len(limits) == 1 else None
         if not (place and lot.what and len(told) > 1):
             return None
-        named = lot.slots.get("where") or lot.slots.get("to")
+        named = lot.slots.get("where") or lot.slots.get("to") or lot.does("state") and lot.who
         if (
             named
             and named.noun

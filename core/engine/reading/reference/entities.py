@@ -288,10 +288,27 @@ class Entities(PronounResolver):
             wanted, phrase.span
         ):
             return found
+        if found := self._renamed(wanted, phrase, subject):
+            return found
         known.append(wanted := wanted._replace(serial=len(known)) if wanted in known else wanted)
         if wanted.sort is Sort.PERSON:
             self.people[wanted] = self._gender(wanted.noun)
         return wanted
+
+    def _renamed(self, wanted: Thing, phrase: Phrase, subject: Thing | None) -> Thing | None:
+        """Return Tom for "the boy", in the reading where that is no newcomer."""
+        is_plain = phrase.determiner == "the" and not (wanted.modifiers or wanted.owner)
+        is_anyone = any(self.lexicon.fits(wanted.noun, c) for c in ("plain_person", "young_person"))
+        if not (is_plain and is_anyone and wanted.sort is Sort.PERSON):
+            return None
+        gender = self._gender(wanted.noun)
+        people = [who for who, own in self.people.items() if not (gender and own) or own == gender]
+        options = [None, *(who for who in people if who.name.istitle() and who != subject)]
+        found = self.story.choose(options, phrase.span, lambda p: named(p) if p else "someone else")
+        if found:
+            self.story.cite(wanted)
+            self._add_alias(wanted, found)
+        return found
 
     def _known(self, wanted: Thing, phrase: Phrase) -> Thing | None:
         """Return what a definite description refers back to."""

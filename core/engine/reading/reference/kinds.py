@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from core.common.errors import Code, RefusalError, unsupported
+from core.common.errors import Code, RefusalError, ambiguous, unsupported
 from core.engine.model.forms import COUNT, MONEY, Overlap, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.draft import Draft
@@ -90,8 +90,17 @@ class KindResolver(ToldGoods):
         return [*(revised(first, of=p) for p in inner), *(p for p in others if p not in inner)]
 
     def _as_sort(self, phrase: Phrase, lot: Draft | None) -> Goods | None:
-        """Read the "4 lemon" that follows "bought some muffins" as a sort of muffin."""
+        """Read "4 lemon" as a sort of muffin, after "some muffins" or "9 lemon muffins"."""
         is_many = phrase.number and phrase.number.value > 1 and not (phrase.plural or phrase.of)
+        is_bare = not (phrase.modifiers or phrase.noun in self.held)
+        sorts = [g for g in self.known if is_bare and g.kind and phrase.noun in g.kind.modifiers]
+        is_colour = self.lexicon.fits(phrase.noun, "colour") and not self.lexicon.nouns.is_a(
+            phrase.noun, "food"
+        )
+        if sorts and (is_many or is_colour and (phrase.number or phrase.determiner == "the")):
+            return self.story.choose(sorts, phrase.span, lambda goods: named(goods.kind or Thing()))
+        if sorts and phrase.number and not phrase.plural and lot and lot.marked(Mark.LISTED):
+            raise ambiguous("this may be a thing, or a sort of what was counted", phrase.span)
         for goods, heading in list(self.known.items())[:1] if lot and is_many else ():
             is_open = (
                 heading.marked(Mark.SOME) and not heading.is_numbered and goods.noun != phrase.noun
