@@ -4,7 +4,7 @@
 sentence, and then:
 
     syntax/      unfolds its clauses into simple statements, each with one verb and one thing
-    reader       sends each statement to the package that reads its sort:
+    reader       sends each statement, by `assertions/dispatch`, to the package that reads its sort:
       assertions/  counts, events, properties and changes
       rates/       whatever has an "each" or a "per": prices, sizes, speeds
       amounts/     comparisons, equations, parts, and the phrases that name an amount
