@@ -88,6 +88,12 @@ def _is_verb(token: Token, before: Token | None) -> bool:
     return is_verb or not token.values and token.text.isalpha()
 
 
+def _only_verb(tokens: list[Token]) -> Token | None:
+    """Return the "jumps" of "a cat jumps in": it may be a noun, but the sentence needs a verb."""
+    verbs = [token for token in tokens[1:] if can_be(token, *_FINITE)]
+    return verbs[-1] if verbs and all(can_be(verb, *NOUNS) for verb in verbs) else None
+
+
 def _talk_terminals(
     before: Token | None, token: Token, after: Token | None, is_verb: bool
 ) -> list[str]:
@@ -174,11 +180,14 @@ class _Story:
     def marked(self, number: int) -> Iterator[Token]:
         """Yield the tokens of a sentence, with the terminals of small talk on the harmless ones."""
         tokens, is_opening = self.sentences[number], number < self.opening
+        doubled = None if is_opening else _only_verb(tokens)
         is_meant = False  # the last verb tells what is liked, or what is meant to be done
         is_wondered = False  # the words are those of a question that someone in the story has
         for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
             is_wondered = is_wondered or is_opening and self._opens_a_question(before, token)
-            if is_verb := _is_verb(token, before) and not self._is_closed(token):
+            if is_verb := (token is doubled or _is_verb(token, before)) and not self._is_closed(
+                token
+            ):
                 is_meant = self._is_meant(token, before)
                 is_harmless = is_meant or self._is_harmless_verb(token)
             else:

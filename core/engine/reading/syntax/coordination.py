@@ -43,7 +43,8 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         subject
         and subject.others
         and (is_end or not last)
-        and all(map(_is_amount, (subject, *subject.others)))
+        and any(map(_is_amount, (subject, *subject.others)))
+        and all(_is_amount(p) or p.determiner in ("a", "another") for p in listed(subject))
     ):
         yield from _subjects(clause, subject)
     elif not clause.remnants:
