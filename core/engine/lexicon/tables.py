@@ -11,6 +11,7 @@ from core.engine.units import Units
 CONSTANTS = ("0", "1")  # these, and one of a unit, may stand for a column
 
 ANY_VERB = "one verb"  # in a table's `verbs`: any, so long as the problem has no other
+MIXED = "mixed "  # before a class there: only if the whole has a rate of its own
 
 _TAKEN = ("name", "span", "number", "signed", "whole")  # the fields of every relation
 _ROWS = re.compile(r"rows: [ ] (\d+) (?: [ ](to|or)[ ] (\d+) )?  # rows: 2 to 4", re.VERBOSE)
@@ -66,6 +67,11 @@ class Table:
     def column(self, name: str) -> Column:
         """Return a column. A constant has no traits."""
         return self.columns.get(name, Column())
+
+
+def class_of(entry: str) -> str:
+    """Return the class that an entry of a table's `verbs` names."""
+    return entry.rpartition(" ")[2]
 
 
 def read_tables(blocks: Sequence[Block], units: Units) -> dict[str, Table]:

@@ -145,6 +145,7 @@ class Mark:
     ACTIVITY = "activity"  # a clause put as a phrase, with its verb as the noun
     DOING = "doing"  # such a phrase from a gerund
     PURPOSE = "purpose"  # such a phrase from an infinitive
+    GOAL = "goal"  # a table's place is where someone is going: "to Leeds"
     HEAD = "head"  # in a relative clause, it stands for the noun that is described
     SUBJECT = "subject"  # the `per` of a rate is the clause's subject: "each box holds 6"
     SHIFTED = "shifted"  # it became the object: the kids of "played tag with 3 kids"

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from core.engine.model.forms import DURATIONS, Amount, Mode, Sort, Thing
+from core.common.errors import ambiguous
+from core.engine.model.forms import COUNT, DURATIONS, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.marks import AHEAD, LATEST, Mark
@@ -27,7 +28,7 @@ class Supplies(Component):
 
     def __init__(self, rates: RateTable) -> None:
         super().__init__(rates.lots)
-        self.references = rates.references
+        self.rates, self.references = rates, rates.references
 
     def of(
         self, rate: Rate, lot: Draft, kind: Thing | None, present: Callable[[Amount], Amount]
@@ -61,6 +62,8 @@ class Supplies(Component):
         is_dealt = scope.word == "get" and rate.is_their_own  # "each room gets 7"
         if scope.frame and not (is_goal or is_dealt or scope.does(*_USING)):
             return scope.amount(rate.top)
+        if self._has_other_groups(rate, lot):
+            raise ambiguous("groups of another kind may have some of these", span)
         story.assume("all_shared", span)
         if scope.frame and self._is_recounted(kind, scope):
             return scope.amount(rate.top)
@@ -71,6 +74,17 @@ class Supplies(Component):
             return story.unknown(span, story.usual_unit(rate.top, kind))
         every = self.references.all_of(kind, rate.top, span, owner=owner, besides=[scope])
         return present(every)
+
+    def _has_other_groups(self, rate: Rate, asked: Draft) -> bool:
+        """Say whether the groups that there are stand beside others, as vans do beside cars."""
+        if not (asked.is_count and asked.mode is Mode.ACTUAL and asked.main == COUNT):
+            return False
+        side = self.rates.side
+        members = (member for t in self.story.told if t.what for member in t.what.members)
+        rivals = (r for r in self.rates.told if r.per_kind and r.per != rate.per)
+        return any(self.within(member, asked.what) for member in members) or any(
+            side(rival, rival.top) == side(rate, rate.top) for rival in rivals
+        )
 
     def _may_be_for(self, loss: Draft, rate: Rate, asked: Draft) -> bool:
         """Say whether what leaves a stock may be the supply, in place of what remains."""

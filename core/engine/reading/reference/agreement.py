@@ -101,6 +101,12 @@ class Agreement:
         )
         return is_called and is_real and self._all_among(self.words(phrase), self.words(full))
 
+    def may_stand_for(self, pronoun: Phrase, phrase: Phrase) -> bool:
+        """Say whether a pronoun fits a phrase: "she" is neither a tree nor Tom."""
+        gender = GENDERS.get(pronoun.pronoun)
+        is_alive = is_animate(phrase, self.lexicon)
+        return not gender or is_alive and self._person(phrase) in ("", gender)
+
     def _nouns(self, phrase: Phrase) -> frozenset[str]:
         owner = phrase.owner
         return self.heads(phrase) | (self._nouns(owner) if owner and owner.noun else set())

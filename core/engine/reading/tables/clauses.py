@@ -63,6 +63,10 @@ class TableClause:
         return any(Mark.PASSIVE in verb.marks for verb, _ in self.verbs[:1])
 
     @property
+    def is_past(self) -> bool:
+        return Mark.PAST in self.marks or any(Mark.PAST in verb.marks for verb, _ in self.verbs)
+
+    @property
     def tallies(self) -> list[Cell]:
         """The amounts that only count the rows: "two trains"."""
         return [cell for cell in self.amounts if cell.factor and cell.of]
@@ -118,6 +122,8 @@ class Clauses:
                     self._open(sentence, record)
                 elif self.found:
                     self._add(self.found[-1], record)
+        for clause in (c for c in self.found if Mark.GAP in c.marks and not c.amounts):
+            raise MisreadingError("this belongs to the phrase before it", clause.span)
         if any(Mark.JOINT in clause.marks and not clause.amounts for clause in self.found):
             for clause in (c for c in self.found if c.asked):  # "if they work together"
                 clause.marks.add(Mark.ALL)
@@ -128,8 +134,10 @@ class Clauses:
 
     def has_kinds(self, rows: Rows) -> bool:
         """Say whether the rows are kinds of thing, and not who has them, or where or when."""
-        named = (naming.phrase for naming in self.mentioned if naming.rows)
-        return any(p.plural and rows.find(p) or p.size or Mark.PARTICULAR in p.marks for p in named)
+        named = ((n.phrase, n.phrase.plural or n.is_counted) for n in self.mentioned if n.rows)
+        return any(
+            is_kind and rows.find(p) or p.size or Mark.PARTICULAR in p.marks for p, is_kind in named
+        )
 
     def _open(self, sentence: int, opening: Cell) -> None:
         """Begin a clause. It may borrow the subject of the one before it, or its verb, or both."""
@@ -173,7 +181,7 @@ class Clauses:
         if Mark.AS in cell.marks and sides:
             raise MisreadingError("this is the other side of the comparison", cell.span)
         is_own_past = bool(is_aside and sides and sides[-1].name)  # "as old as he was"
-        marks = (mark for mark in cell.marks if mark in (Mark.SETTING, Mark.PURPOSE))
+        marks = (mark for mark in cell.marks if mark in (Mark.SETTING, Mark.PURPOSE, Mark.GOAL))
         phrase = revised(cell.of, marks=(*cell.of.marks, *marks))
         naming = self._naming(phrase, clause.subject if is_aside and not is_own_past else None)
         naming.is_counted |= Mark.COUNT in cell.marks

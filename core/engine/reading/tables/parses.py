@@ -8,7 +8,7 @@ from typing import Any
 from core.common.budget import Budget
 from core.common.errors import Span
 from core.engine.lexicon import Lexicon
-from core.engine.lexicon.tables import ANY_VERB, Table
+from core.engine.lexicon.tables import ANY_VERB, Table, class_of
 from core.engine.model.statements import Cell, Clause, Instruction, Number, Topic
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.parser import is_sentence, meanings
@@ -123,11 +123,7 @@ class _Sieve:
         if not table.verbs:
             return not is_opening(record)
         if Mark.VERB in record.marks and ANY_VERB not in table.verbs:
-            classes = (
-                "being_verb",
-                "measuring_verb",
-                *(v.removeprefix("one ") for v in table.verbs),
-            )
+            classes = ("being_verb", "measuring_verb", *map(class_of, table.verbs))
             return any(self.fits(record.attribute, name) for name in classes)
         if record.factor and record.factor.value not in table.rows and not record.name:
             return False

@@ -11,6 +11,7 @@ from core.engine.model.forms import Overlap
 from core.engine.model.statements import Cell, Phrase
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.agreement import Agreement, written
+from core.engine.reading.reference.pronouns import GENDERS
 
 _PLACES = ("first", "second", "third")
 OTHER = "other"
@@ -21,6 +22,7 @@ _SPEAKERS = ("i", "we", "you")
 class Row:
     """One thing, or the whole."""
 
+    phrase: Phrase = field(default_factory=Phrase)  # the first that names it
     label: str = ""
     noun: str = ""
     words: frozenset[str] = frozenset()
@@ -78,8 +80,11 @@ class Rows:
     def pick(self, cell: Cell, sentence: int) -> Row | None:
         """Return the row that a cell names, which comes into focus, or else the one in focus."""
         phrase = cell.of
-        if phrase is None or phrase.pronoun in ("it", "he", "she"):
-            return self._in_focus(sentence, cell.span)
+        if phrase is None or phrase.pronoun in ("it", *GENDERS):
+            row = self._in_focus(sentence, cell.span)
+            if row and phrase and not self.agreement.may_stand_for(phrase, row.phrase):
+                raise MisreadingError("this is not the one in focus", phrase.span)
+            return row
         return self.add(phrase, sentence, is_aside=Mark.ASIDE in phrase.marks)
 
     def add(self, phrase: Phrase, sentence: int, *, is_aside: bool = False) -> Row:
@@ -194,7 +199,9 @@ class Rows:
         if found and (key or place):
             found[0].words |= words
         if not found:
-            self.rows.append(Row("", self._head(phrase), words, key, is_plural=phrase.plural))
+            self.rows.append(
+                Row(phrase, "", self._head(phrase), words, key, is_plural=phrase.plural)
+            )
         return (found or self.rows)[-1]
 
     def _in_place(self, place: str, sentence: int, span: Span) -> list[Row]:

@@ -7,7 +7,7 @@ agree with those before it, and the question can bring up nothing new.
 from collections.abc import Sequence
 
 from core.common.errors import NOWHERE, MisreadingError
-from core.engine.lexicon.tables import ANY_VERB
+from core.engine.lexicon.tables import ANY_VERB, MIXED, class_of
 from core.engine.model.forms import COUNT
 from core.engine.model.statements import Phrase, Topic, revised
 from core.engine.reading.marks import Mark
@@ -17,6 +17,7 @@ from core.engine.reading.tables.rows import Mention, Rows
 
 _SORTS = ("person", "time", "occasion", "venue")  # a setting has one of each, and one other thing
 _EXIST = "exist"  # the verb of "there are"
+_INCOME = "income"  # the deed of whoever makes, gets or collects money
 
 
 class Setting:
@@ -36,8 +37,11 @@ class Setting:
         clauses, seen = self.told.found, set[Naming]()
         deeds = [self._deeds(*pair) for pair in zip(clauses, mentions, strict=True)]
         start = next(n for n, found in enumerate(mentions) if any(not m.cell.factor for m in found))
-        if self.is_open and any(deeds[start:-1]):  # the first only set the scene
-            deeds[:start] = [set()] * start
+        if self.is_open and any(deeds[start:-1]):  # the first only set the scene, but "sold figs"
+            deeds[:start] = [
+                d if c.rows and c.is_past else set()
+                for c, d in zip(clauses, deeds[:start], strict=False)
+            ]
         self.is_buying = any(self.fits(deed, "of_a_buyer") for found in deeds for deed in found)
         for position, (clause, found, own) in enumerate(zip(clauses, mentions, deeds, strict=True)):
             if self.is_open and position > start and own - {_EXIST} and not found:
@@ -48,11 +52,14 @@ class Setting:
                 self._check_phrase(naming, clause)
             told = (m for m in found if not m.cell.factor and not clause.asked)
             self.is_settled |= any(self.table.column(m.column).adds for m in told)
-        self._check_deeds(deeds)
+        amounts = [mention for found in mentions for mention in found]
+        self._check_deeds(deeds, amounts)
+        self._check_pursuits()
+        self._check_goals()
         self._check_rated()
         self._check_tense()
         self._check_mood(mentions)
-        self._check_money([mention for found in mentions for mention in found])
+        self._check_money(amounts)
 
     def _deeds(self, clause: TableClause, mentions: Sequence[Mention]) -> set[str]:
         """Return what is done in a clause. To charge or to hold so much for each is no deed."""
@@ -64,29 +71,63 @@ class Setting:
             if is_price and self.fits(word, "pricing_verb"):
                 is_selling = self.fits(word, "of_a_seller") and Mark.PASSIVE not in verb.marks
                 self.sellers += [clause.subject] if clause.subject and is_selling else []
+            elif self.table.rates and self.fits(word, "taking_verb") and self._is_money(own[:1]):
+                found.add(_INCOME)
             elif not (
                 naming.rows or self.fits(word, "being_verb") or self.fits(word, "measuring_verb")
             ):
                 found.add(word)
         return found
 
-    def _check_deeds(self, deeds: list[set[str]]) -> None:
+    def _is_money(self, mentions: Sequence[Mention]) -> bool:
+        columns = (self.table.column(m.column).top or m.column for m in mentions)
+        return any(self.columns.sorts.get(name) == "money" for name in columns)
+
+    def _check_deeds(self, deeds: list[set[str]], amounts: Sequence[Mention]) -> None:
         """Check that the verbs are all of one of the table's classes, or else all the same."""
         pairs = zip(self.told.found, deeds, strict=True)
         told = {deed for clause, own in pairs if not clause.asked for deed in own}
         verbs = (told or {_EXIST}).union(*deeds)
         telling = {verb for verb in verbs if not self.fits(verb, "any_deed")}
         is_one = len(telling) == 1 or not (telling or self.phrases)  # "does a puzzle" is no job
+        rates = [m for m in amounts if m.column in self.table.rates]
+        is_mixed = any(self.rows.whole in rate.rows for rate in rates)
+        is_priced = self._is_money([rate for rate in rates if not rate.cell.determiner])
+        is_stock = self.is_open and all(self.fits(deed, "keeping_verb") for deed in told)
+        if is_stock and not (is_priced or is_mixed) and self._are_new(verbs - told):
+            raise MisreadingError("the text does not tell of this doing", NOWHERE)
         for entry in self.table.verbs:
-            name = entry.removeprefix("one ")
+            if entry.startswith(MIXED) and not is_mixed:
+                continue
+            name = class_of(entry)
             is_of_the_class = all(self.fits(verb, name) for verb in verbs)
             if (
                 len(verbs) == 1
                 if entry == ANY_VERB
-                else is_of_the_class and (is_one or name == entry)
+                else is_of_the_class and (is_one or not entry.startswith("one "))
             ):
                 return
         raise MisreadingError("these are not all of one doing", NOWHERE)
+
+    def _are_new(self, deeds: set[str]) -> bool:
+        """Say whether some deeds are more than to be or to have, and not those of the scene."""
+        scene = {v.attribute for c in self.told.found if not c.asked for v, _ in c.verbs}
+        return not all(self.fits(deed, "keeping_verb") for deed in deeds - scene)
+
+    def _check_pursuits(self) -> None:
+        """Check that to walk is said of all the rows only if none of them is to run."""
+        verbs = [(c, v.attribute) for c in self.told.found for v, _ in c.verbs]
+        pursuits = [(clause, word) for clause, word in verbs if self.fits(word, "pursuit")]
+        if len({word for _, word in pursuits}) > 1 and not all(c.rows for c, _ in pursuits):
+            raise MisreadingError("this may be of one of the things", pursuits[-1][0].span)
+
+    def _check_goals(self) -> None:
+        """Check that the place for which one sets out is not the one that another leaves."""
+        places = [n.phrase for n in self.told.mentioned if not n.rows]
+        goals = {self.rows.telling(p) for p in places if Mark.GOAL in p.marks}
+        for place in places if self.table.subject == "own" else ():
+            if Mark.GOAL not in place.marks and self.rows.telling(place) in goals:
+                raise MisreadingError("they may not go the same way", place.span)
 
     def _check_rated(self) -> None:
         """Check that what is counted is what the rates are of: boxes, if pens cost $2 a box."""
@@ -114,14 +155,21 @@ class Setting:
 
     def _check_mood(self, mentions: Sequence[Sequence[Mention]]) -> None:
         """Check that the amounts are all facts, or all plans. What is to be mixed may be either."""
-        moods = {
-            Mark.PLAN in clause.marks
+        sums = [
+            clause
             for clause, found in zip(self.told.found, mentions, strict=True)
             if not (clause.asked or Mark.JOINT in clause.marks)
             and any(self.table.column(m.column).adds for m in found)
-        }
-        if self.is_open and len(moods) > 1:
+        ]
+        if self.is_open and len({Mark.PLAN in clause.marks for clause in sums}) > 1:
             raise MisreadingError("some of this is only planned", NOWHERE)
+        is_ahead = any(c.asked and Mark.PLAN in c.marks for c in self.told.found)
+        is_done = any(clause.is_past for clause in sums)
+        if self.is_open and is_ahead and is_done and not self._has_joint():
+            raise MisreadingError("this is asked of another time", NOWHERE)
+
+    def _has_joint(self) -> bool:
+        return any(Mark.JOINT in clause.marks for clause in self.told.found)
 
     def _check_money(self, mentions: Sequence[Mention]) -> None:
         """Check that money which someone has is the value of coins, and of nothing with a price."""
@@ -131,6 +179,11 @@ class Setting:
             is_money = self.columns.sorts.get(mention.column) == "money" and not mention.cell.name
             if is_money and id(mention.cell) in held and self.is_open:
                 raise MisreadingError("this may be other money", mention.cell.span)
+        are_coins = self._is_money(rates) and all(rate.cell.determiner for rate in rates)
+        for clause in self.told.found if are_coins else ():
+            words = (*clause.words, *(verb.attribute for verb, _ in clause.verbs))
+            if any(self.fits(word, "of_a_purchase") for word in words):
+                raise MisreadingError("coins have a value, and no price", clause.span)
 
     def _check_subject(self, clause: TableClause, deeds: set[str]) -> None:
         """Check who does a deed: not a seller if it is to buy, nor a row if another does it."""
@@ -144,6 +197,8 @@ class Setting:
             is_one = subject.rows and self.rows.whole not in subject.rows
             is_other = is_one and "party" in self.rows.agreement.first and not self.is_buying
             is_wrong = bool(is_other) and self.told.is_person(subject.phrase)
+            is_hired = self.is_buying and self.sellers and not subject.rows
+            is_wrong |= bool(is_hired) and any(self.fits(deed, "of_a_seller") for deed in deeds)
             if not subject.rows and self.fits(subject.phrase.noun, "venue"):
                 self._add_party(subject.phrase)
         if is_wrong:
