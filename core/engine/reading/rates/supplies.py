@@ -35,6 +35,8 @@ class Supplies(Component):
     ) -> Amount:
         """Return the supply of an open rate. `present` takes those who are absent from a stock."""
         story, scope, span = self.story, rate.lot, lot.span
+        if self._has_other_groups(rate, lot):
+            raise ambiguous("groups of another kind may have some of these", span)
         told = self.references.mentions(kind, rate.top, [scope])
         self.references.check_no_subsets(told)
         own = [found for found in told if self._is_of_rate(found, rate)]
@@ -62,8 +64,6 @@ class Supplies(Component):
         is_dealt = scope.word == "get" and rate.is_their_own  # "each room gets 7"
         if scope.frame and not (is_goal or is_dealt or scope.does(*_USING)):
             return scope.amount(rate.top)
-        if self._has_other_groups(rate, lot):
-            raise ambiguous("groups of another kind may have some of these", span)
         story.assume("all_shared", span)
         if scope.frame and self._is_recounted(kind, scope):
             return scope.amount(rate.top)
@@ -76,15 +76,17 @@ class Supplies(Component):
         return present(every)
 
     def _has_other_groups(self, rate: Rate, asked: Draft) -> bool:
-        """Say whether the groups that there are stand beside others, as vans do beside cars."""
-        if not (asked.is_count and asked.mode is Mode.ACTUAL and asked.main == COUNT):
+        """Say whether the groups that are asked about stand beside others, as vans do by cars."""
+        if asked.mode is not Mode.ACTUAL or asked.main != COUNT:
             return False
-        side = self.rates.side
-        members = (member for t in self.story.told if t.what for member in t.what.members)
+        side, top = self.rates.side, self.rates.side(rate, rate.top)
+        kinds = [told.what for told in self.story.told if told.what]
+        is_listed = any(self.within(one, asked.what) for kind in kinds for one in kind.members)
         rivals = (r for r in self.rates.told if r.per_kind and r.per != rate.per)
-        return any(self.within(member, asked.what) for member in members) or any(
-            side(rival, rival.top) == side(rate, rate.top) for rival in rivals
-        )
+        is_rivalled = any(side(rival, rival.top) == top for rival in rivals)
+        others = {kind.noun for kind in kinds} - {top.noun, rate.per}
+        is_shared = top.noun in self.lexicon.facts and bool(others)  # stools, too, have legs
+        return is_listed or asked.is_count and (is_rivalled or is_shared)
 
     def _may_be_for(self, loss: Draft, rate: Rate, asked: Draft) -> bool:
         """Say whether what leaves a stock may be the supply, in place of what remains."""

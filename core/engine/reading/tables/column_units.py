@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from core.common.errors import MisreadingError
 from core.engine.lexicon.tables import CONSTANTS, Column, Table
+from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Cell
 from core.engine.reading.amounts.formulas import units_of
 from core.engine.reading.story import Story
@@ -54,7 +55,9 @@ class ColumnUnits:
         unit = units.plural(cell.noun)
         if cell.per and cell.per.noun in units.by_word:
             unit += f" per {cell.per.noun}"
-        if measure(cell.noun) != measure(column.unit) if column.unit else unit == PERCENT:
+        measures = {measure(cell.noun), measure(column.unit)}
+        is_period = self.table.verbs and measures <= {*DURATIONS}  # `Columns` lets none be mixed
+        if len(measures) > 1 and not is_period if column.unit else unit == PERCENT:
             raise MisreadingError(f"this cannot be in {unit}", cell.span)
         return unit
 

@@ -173,6 +173,8 @@ class RowFinder:
         phrase = naming.phrase
         if Mark.VERB in phrase.marks and not self.told.fits(phrase.modifiers[0], "pursuit"):
             return False
+        if self.table.subject == "shared" and self.told.is_person(phrase) and phrase.name:
+            return Mark.SETTING in phrase.marks and not naming.rows  # "to Leeds"
         is_taken = naming.rows or Mark.ALIAS in phrase.marks or self.columns.is_measuring(phrase)
         return not (is_taken or phrase.others) and bool(self.rows.telling(phrase))
 

@@ -25,6 +25,7 @@ _VERBS = ("BASE", "PLURAL", "PRESENT", "PAST", "PARTICIPLE")
 _OF_A_RULE = {Mark.PARTICULAR, Mark.ALIAS, Mark.ASIDE}  # the marks of phrases that a rule words
 _FEW = 12  # meanings of a stretch
 _PRONOUNS = ("one", "other", "another", "time")
+_JOINING = ("and", ",", "for")
 _BEFORE_A_UNIT, _ARTICLES = ("per", "/"), ("a", "an", "the")
 
 Records = tuple[object, ...]  # what the rules of one parse built
@@ -62,7 +63,7 @@ def _narrowed(tokens: list[Token], lexicon: Lexicon) -> Iterator[Token]:
     """Yield the tokens, less the ways to take them that could only make a parse that falls.
 
     No thing is named by a word for an amount, by a unit after a number, or by a modal before a
-    verb. A word after an article is no verb.
+    verb. A word after an article is no verb, and the "drains" of "one drains 5 liters" is no noun.
     """
     for before, token, after in zip_longest([None, *tokens[:-1]], tokens, tokens[1:]):
         is_counted = before and ("NUMBER" in before.values or before.word in _BEFORE_A_UNIT)
@@ -73,6 +74,8 @@ def _narrowed(tokens: list[Token], lexicon: Lexicon) -> Iterator[Token]:
         barred += (
             ("NOUN",) if "GERUND" in token.values and before and before.word in _PRONOUNS else ()
         )
+        is_verb = "PRESENT" in token.values and after and "NUMBER" in after.values
+        barred += ("NOUNS",) if is_verb and before and before.word not in _JOINING else ()
         barred += _VERBS if before and before.text in _ARTICLES else ()
         barred += ("LETTER",) if token.text == "a" else ()
         yield token._replace(terminals=tuple(t for t in token.terminals if t not in barred))

@@ -198,11 +198,17 @@ class Rows:
             raise MisreadingError("this may be of either thing", phrase.span)
         if found and (key or place):
             found[0].words |= words
-        if not found:
+        if not found and not (words or key) and self.rows and self._is_one_of_a_sort(self.rows[-1]):
+            last = self.rows[-1]  # "one pipe ... and another"
+            self.rows.append(Row(phrase, "", last.noun, last.words))
+        elif not found:
             self.rows.append(
                 Row(phrase, "", self._head(phrase), words, key, is_plural=phrase.plural)
             )
         return (found or self.rows)[-1]
+
+    def _is_one_of_a_sort(self, row: Row) -> bool:
+        return row.phrase.determiner == "another" and row.words == {row.noun} and not row.is_plural
 
     def _in_place(self, place: str, sentence: int, span: Span) -> list[Row]:
         """Return "the first" or "the other", or nothing if that is the next new row."""

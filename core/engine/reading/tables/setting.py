@@ -11,6 +11,7 @@ from core.engine.lexicon.tables import ANY_VERB, MIXED, class_of
 from core.engine.model.forms import COUNT
 from core.engine.model.statements import Phrase, Topic, revised
 from core.engine.reading.marks import Mark
+from core.engine.reading.reference.pronouns import GENDERS
 from core.engine.reading.tables.clauses import Clauses, Naming, TableClause
 from core.engine.reading.tables.columns import Columns
 from core.engine.reading.tables.rows import Mention, Rows
@@ -54,7 +55,7 @@ class Setting:
             self.is_settled |= any(self.table.column(m.column).adds for m in told)
         amounts = [mention for found in mentions for mention in found]
         self._check_deeds(deeds, amounts)
-        self._check_pursuits()
+        self._check_pursuits(amounts)
         self._check_goals()
         self._check_rated()
         self._check_tense()
@@ -68,7 +69,7 @@ class Setting:
             word = verb.attribute
             own = [m for m in mentions if clause.verb.get(id(m.cell)) is verb] or mentions
             is_price = bool(own) and all(self.table.column(m.column).own for m in own)
-            if is_price and self.fits(word, "pricing_verb"):
+            if is_price and self.fits(word, "pricing_verb") and not self._is_buyer(clause, word):
                 is_selling = self.fits(word, "of_a_seller") and Mark.PASSIVE not in verb.marks
                 self.sellers += [clause.subject] if clause.subject and is_selling else []
             elif self.table.rates and self.fits(word, "taking_verb") and self._is_money(own[:1]):
@@ -78,6 +79,11 @@ class Setting:
             ):
                 found.add(word)
         return found
+
+    def _is_buyer(self, clause: TableClause, verb: str) -> bool:
+        """Say whether one person pays. That adults pay $8 only tells of a price."""
+        payer = clause.subject.phrase if clause.subject else Phrase()
+        return self.fits(verb, "of_a_buyer") and bool(payer.name or payer.pronoun in GENDERS)
 
     def _is_money(self, mentions: Sequence[Mention]) -> bool:
         columns = (self.table.column(m.column).top or m.column for m in mentions)
@@ -114,11 +120,14 @@ class Setting:
         scene = {v.attribute for c in self.told.found if not c.asked for v, _ in c.verbs}
         return not all(self.fits(deed, "keeping_verb") for deed in deeds - scene)
 
-    def _check_pursuits(self) -> None:
-        """Check that to walk is said of all the rows only if none of them is to run."""
+    def _check_pursuits(self, amounts: Sequence[Mention]) -> None:
+        """Check that, if one row is to walk and one to run, neither is taken to hold for both."""
+        is_alike = any(self.fits(m.column, "of_one_pursuit") for m in amounts)
         verbs = [(c, v.attribute) for c in self.told.found for v, _ in c.verbs]
+        verbs += [(c, n.phrase.noun) for c in self.told.found for n in c.namings if n.phrase.plural]
         pursuits = [(clause, word) for clause, word in verbs if self.fits(word, "pursuit")]
-        if len({word for _, word in pursuits}) > 1 and not all(c.rows for c, _ in pursuits):
+        is_shared = is_alike or not all(clause.rows for clause, _ in pursuits)
+        if is_shared and len({word for _, word in pursuits}) > 1:
             raise MisreadingError("this may be of one of the things", pursuits[-1][0].span)
 
     def _check_goals(self) -> None:
@@ -140,7 +149,7 @@ class Setting:
         bottoms = {self.columns.sorts.get(self.table.columns[n].per) for n in self.table.rates}
         for word in (word for words in rows.rated for word in words):
             others = (own for own in counted if own and word not in own)
-            are_so = (any(includes(word, w) or includes(w, word) for w in own) for own in others)
+            are_so = (any(includes(word, w) for w in own) for own in others)
             if len(rows.rated) > 1 or bottoms - {COUNT} or not all(are_so):
                 raise MisreadingError(f"the amounts are not of each {word}", NOWHERE)
 
