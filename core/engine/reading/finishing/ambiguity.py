@@ -214,12 +214,13 @@ def _put_aside(story: Story, lots: list[Draft]) -> Doubts:
 
 
 def _coins_or_shares(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield "a quarter on ink" beside "a third on pens", which may be a share and no coin."""
-    for pair in pairwise(story.told):
-        for lot, other in (pair, pair[::-1]):
-            is_coin = story.lexicon.fits(lot.noun, "also_a_share") and lot.does("loses")
-            if is_coin and other.marked(Mark.IMPLIED) and other.main == "money":
-                yield lot, "this may be a coin, or a share"
+    """Yield "gave a quarter to Bo", which may be a share where no other coins are told of."""
+    fits = story.lexicon.fits
+    coins = [lot for lot in story.told if fits(lot.noun, "coin")]
+    is_alone = all(not lot.does("gains", "state") for lot in coins)
+    for lot in coins if is_alone and all(fits(t.noun, "also_a_share") for t in coins) else ():
+        if lot is not story.told[0] and (lot.measures[lot.main].value or 0) < 4:
+            yield lot, "this may be a coin, or a share"
 
 
 def _days_off(story: Story, lots: list[Draft]) -> Doubts:

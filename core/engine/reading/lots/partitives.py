@@ -159,6 +159,11 @@ class Partitives:
         inner, is_part = phrase.of or Phrase(), self.share(phrase) or self.is_rest(phrase)
         if inner.pronoun and self._may_go_on(lot) or self._may_be_of_gain(phrase, lot):
             raise ambiguous("these may be of the ones just told of, or others", lot.span)
+        is_named = inner.plural or inner.pronoun or self.is_rest(inner)
+        is_of_one = self.share(phrase) and not is_named and (not inner.noun or lot.main == COUNT)
+        for told in self.references.mentions(lot.what, lot.main, [lot]) if is_of_one else ():
+            if (told.is_count or told.does("gains")) and (told.measures[lot.main].value or 1) < 1:
+                raise ambiguous("this may be a share of a whole one, or of what there is", lot.span)
         is_paid = is_part and lot.word == "pay" and not inner.noun
         if is_paid and any(told.word == "cost" for told in self.story.told):
             raise ambiguous("this may be of the price, or of the money", lot.span)

@@ -171,6 +171,7 @@ class QuestionReader(Component):
         """Count those who fill the vans of a story as the ones who go on its trip."""
         ends = [phrase for phrase in (fact.thing, *role_phrases(fact)) if phrase]
         is_going = fact.verb.startswith("go") and Mark.NOT not in fact.marks
+        is_going = is_going and not any(lot.marked(Mark.PART) for lot in self.story.told)
         if not (is_going and len(ends) == 1 and self.fits(ends[0].noun, "outing")):
             return None
         kind = self.kinds.kind(asked)

@@ -33,6 +33,7 @@ class Agreement:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self.members = lexicon, lexicon.nouns.members
         self.first: dict[str, Phrase] = {}
+        self.last: dict[str, Phrase] = {}
         self.persons: dict[str, str] = {}  # for each topic, its gender, or who of the speakers
         self.counted: set[str] = set()  # the topics that are of several things: "3 mugs"
 
@@ -79,7 +80,13 @@ class Agreement:
             self._check_class(phrase or self.first.get(name), topic.among)
         if not (name and phrase) or phrase == Phrase(phrase.span):
             return
-        is_new = name not in self.first
+        if Mark.JOINT in phrase.marks:  # an amount that is told of the last phrase, with no "each"
+            last = self.last.get(name, phrase)
+            is_all = last.pronoun or last.plural and Mark.DEFINITE in last.marks
+            if name in self.counted and is_all and Mark.EACH not in last.marks:
+                raise MisreadingError("this may be of each of them, or of them all", topic.span)
+            return
+        is_new, self.last[name] = name not in self.first, phrase
         if Mark.AGAIN in phrase.marks and is_new:
             raise MisreadingError(f"the text has told of no {name}", topic.span)
         if phrase.determiner == "another" and not is_new:

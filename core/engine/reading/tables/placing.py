@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.common.errors import MisreadingError
+from core.common.errors import MisreadingError, ambiguous
 from core.engine.lexicon.tables import Table
 from core.engine.model.statements import Cell, Phrase
 from core.engine.reading.marks import Mark
@@ -45,11 +45,24 @@ class _Placing:
                 name = self._of_the_whole(clause, cell)
             if rank and not (cell.name or self.columns.is_called(name, rank.attribute)):
                 raise MisreadingError("nothing tells which thing this is of", rank.span)
+            if self.table.column(name).per and not (cell.name or is_rate(cell)):
+                self._check_of_one(clause, cell)
             rows.is_listed |= self.table.column(name).own
             names.append(name)
             extreme = "" if not rank else "greatest" if Mark.MORE in rank.marks else "least"
             yield Mention(cell, clause.sentence, found, name, extreme)
         self.columns.check_words(clause, names)
+
+    def _check_of_one(self, clause: TableClause, cell: Cell) -> None:
+        """Refuse "the pens cost $8" as the price of each, if the pens have been counted."""
+        subject = clause.subject.phrase if clause.subject else Phrase()
+        is_owned = any(word.endswith("'s") for word in subject.modifiers)
+        is_old = subject.pronoun == "they" or subject.plural and (subject.determiner or is_owned)
+        for told in self.told.found[: self.told.found.index(clause)] if is_old else ():
+            counted = (told.own.get(id(a)) for a in told.amounts if a.number and not a.noun)
+            for naming in filter(None, counted):
+                if cell.number and (subject.pronoun or naming.rows == clause.rows):
+                    raise ambiguous("this may be of each of them, or of them all", cell.span)
 
     def _of_clause(self, clause: TableClause) -> _Found:
         """Return a clause's row, or the whole if it names none or lists them all."""
