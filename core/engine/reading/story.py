@@ -137,6 +137,13 @@ class Story:
         self.budget.spend(len(self.told))
         return [lot for lot in self.told if not self.overlaps.apart(lot.what, kind)]
 
+    def is_in_question(self, span: Span) -> bool:
+        """Say whether some words open the sentence that asks."""
+        return any(
+            span.start < asked.span.end and "." not in self.text[span.end : asked.span.start]
+            for asked in self.questions
+        )
+
     def moment(self, turn: int | None = None, step: int = 0) -> Moment:
         """Return a new moment: the next turn, or one beside a given turn."""
         self.turn += turn is None

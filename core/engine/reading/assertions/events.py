@@ -192,11 +192,14 @@ class EventReader(Component):
                 raise ambiguous("this may be the event that was told before, or another", lot.span)
             return False
         events = [found for found in story.told if not found.is_count]
-        if told and lot.marked(Mark.TRAILING) and told not in (events, events[-1:]):
+        since = [t for t in events if told and t.id > told[-1].id and t.is_change and t.has_amount]
+        is_midway = lot.marked(Mark.TRAILING) and told and told not in (events, events[-1:])
+        if is_midway or since and lot.marked(Mark.AFTER):
             raise unsupported("a question about a moment in the middle of the story", lot.span)
         if not (told or lot.is_numbered):
             told = [found for found in story.told if noun_in(found, "doing") == lot.word]
-        if {Mark.BEFORE, Mark.TRAILING} <= lot.marks:
+        is_asking = lot.marked(Mark.TRAILING) or told and story.is_in_question(lot.span)
+        if lot.marked(Mark.BEFORE) and is_asking:
             if not (told or lot.is_numbered):
                 raise unsupported("the moment that the question names", lot.span)
             story.asked_before = told[0] if told else lot
@@ -213,7 +216,9 @@ class EventReader(Component):
         is_new = told.sentence == self.story.sentence or lot.marked(Mark.MORE, Mark.ANOTHER)
         if lot.does("buy") and told.does("pay") and lot.who in (None, told.who):
             return not is_new and self.within(told.slots.get("for"), lot.what)
-        return is_alike and not (is_new or self.apart(told.what, lot.what))
+        slots = ("what", "to", "from", "for", "when", "where")
+        is_other = any(self.apart(told.slots.get(slot), lot.slots.get(slot)) for slot in slots)
+        return is_alike and not (is_new or is_other)
 
 
 class JourneyReader(Component):

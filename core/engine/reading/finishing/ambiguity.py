@@ -12,6 +12,7 @@ from core.engine.model.forms import COUNT, DURATIONS, MONEY, OUTSIDE, Mode, Sort
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
 from core.engine.reading.finishing.coverage import lone_sorts, untold_members
+from core.engine.reading.finishing.effects import helpings, nothing_between, open_doings, still_had
 from core.engine.reading.finishing.repeats import (
     dated_repeats,
     habits,
@@ -24,8 +25,7 @@ from core.engine.reading.finishing.sorts import (
     other_sorts,
     vague_losses,
 )
-from core.engine.reading.finishing.timeline import is_first
-from core.engine.reading.marks import AHEAD, LATEST, Mark
+from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 
 Doubts = Iterator[tuple[Draft, str]]
@@ -38,8 +38,8 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
     checks = (
         _nothing_lost,
         _nothing_gone,
-        _nothing_between,
-        _open_doings,
+        nothing_between,
+        open_doings,
         _bare_comparatives,
         more_of_another_sort,
         other_sorts,
@@ -63,7 +63,8 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         vague_recounts,
         _harvests,
         _double_senses,
-        _still_had,
+        still_had,
+        helpings,
         _bare_mores,
         _still_to_come,
         _rival_times,
@@ -107,46 +108,6 @@ def _nothing_gone(story: Story, lots: list[Draft]) -> Doubts:
     for lot in story.drafts if is_still and not (is_told or story.allows(IDLE_FACTS)) else ():
         if lot.asked and lot.word and lot.is_count and lot.marked(Mark.LEFT):
             yield lot, "the question asks what is left, but nothing is said to go"
-
-
-def _nothing_between(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield a question of the start, or of now, if all that is told is a count of the other."""
-    counts = story.told if all(lot.is_count and lot.is_numbered for lot in story.told) else []
-    is_present = not any(lot.marked(Mark.PAST, Mark.START) or is_first(lot) for lot in counts)
-    is_opening = all(lot.marks >= {Mark.PAST, Mark.START} for lot in counts)
-    for lot in lots if counts else ():
-        is_other = is_present and lot.marked(Mark.START) or is_opening and lot.marked(Mark.NOW)
-        if lot.asked and lot.is_count and is_other:
-            yield lot, "the text does not say what has happened since the start"
-
-
-def _open_doings(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield a doing with no amount that may change a stock which was counted before it.
-
-    Either its verb can do so, as in "she kept eating", or "now" is asked and nothing else happens.
-    """
-    asked = [lot for lot in lots if lot.asked and lot.word and lot.is_count]
-    first = next((lot for lot in story.told if lot.has_amount), None)
-    is_only = story.cues.marked(Mark.NOW) and sum(t.has_amount for t in story.told) == 1
-    for lot in story.told if asked and first else ():
-        is_one = lot.is_change and not all(story.overlaps.apart(lot.what, t.what) for t in asked)
-        if (
-            first
-            and lot.id > first.id
-            and lot.mode is Mode.ACTUAL
-            and not lot.has_amount
-            and not is_one
-        ):
-            is_bare = lot.does("do") and story.lexicon.verbs.can(lot.word, "loses")
-            is_moving = lot.does("travel") and any(_may_be_among(story, lot.who, t) for t in asked)
-            if is_bare or is_moving or is_only and not lot.does("idle", "state"):
-                yield lot, "the text does not say whether this changes the amount"
-
-
-def _may_be_among(story: Story, who: Thing | None, count: Draft) -> bool:
-    """Say whether "the birds" or "they" may be the creatures of a count."""
-    is_alive = story.lexicon.nouns.is_animate(count.noun)
-    return who is not None and is_alive and (who.noun == count.noun or who.name == "they")
 
 
 def _bare_comparatives(story: Story, lots: list[Draft]) -> Doubts:
@@ -362,16 +323,6 @@ def _double_senses(story: Story, lots: list[Draft]) -> Doubts:
             for place in filter(None, map(lot.slots.get, ("where", "from"))):
                 if place.sort is not Sort.PERSON and not any(within(place, s) for s in story.shops):
                     yield lot, "the price was told of another place"
-
-
-def _still_had(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield what is broken or is taken along, if the question asks plainly how many are had."""
-    fits, is_plain = story.lexicon.fits, not story.cues.marked(*LATEST, *AHEAD, Mark.OVER)
-    for lot in story.told if story.cues.verb == "have" and is_plain else ():
-        is_spoilt = lot.marks >= {Mark.PASSIVE, Mark.PRESENT} and fits(lot.word, "spoiling")
-        is_along = fits(lot.word, "taking_along") and lot.slots.get("source") == lot.who
-        if lot.is_change and (is_spoilt or lot.who and is_along):
-            yield lot, "these may still be among the ones that are had"
 
 
 def _bare_mores(story: Story, lots: list[Draft]) -> Doubts:

@@ -24,7 +24,8 @@ def may_sum_up(story: Story, count: Draft, event: Draft) -> bool:
         return False
     reached = {noun_in(t, "to") or t.noun for t in _dating(story, count)} - {""}
     is_set = not event.slots.keys() <= {"who", "what", "to"}
-    return noun_in(event, "where") not in reached and (is_set or story.cues.asks_start)
+    is_open = story.cues.asks_start or story.cues.verb not in ("have", "be")
+    return noun_in(event, "where") not in reached and (is_set or is_open)
 
 
 def during(count: Draft, events: list[Draft]) -> list[Draft]:

@@ -2,7 +2,7 @@
 
 from core.common.errors import ambiguous
 from core.engine.model.forms import Mode, Thing
-from core.engine.reading.draft import END, START, Draft, Moment
+from core.engine.reading.draft import END, START, Draft, Moment, noun_in
 from core.engine.reading.finishing.occasions import is_late
 from core.engine.reading.finishing.timeline import (
     AFTERWARDS,
@@ -81,6 +81,8 @@ def _place_by_landmark(index: ChangeIndex, lot: Draft, landmark: Thing) -> bool:
     is_one_of = any(event.what == landmark for event in index.all[:-1]) or any(
         "ORDINAL" in story.lexicon.terminals(word) for word in landmark.modifiers
     )
+    is_mixed = len({event.frame for event in index.all}) > 1
+    is_one_of = is_one_of or is_mixed and story.lexicon.fits(landmark.noun, "one_change")
     if is_one_of and not named and len(index.all) > 1 and "last" not in landmark.modifiers:
         raise ambiguous("the text does not say which events come before this", lot.span)
     # "The end of the day" may take in any time, and "the delivery" may name the only event.
@@ -100,6 +102,7 @@ def _place_by_landmark(index: ChangeIndex, lot: Draft, landmark: Thing) -> bool:
 def _place_by_tense(index: ChangeIndex, lot: Draft) -> None:
     """Place a count that is asked about by its tense and its adverbs."""
     story, changes = index.story, index.all
+    _check_at_the_end(index, lot)
     supposed = [event for event in changes if event.marked(Mark.IF, Mark.FUTURE)]
     is_present = not lot.marked(*AHEAD) and (lot.marked(Mark.NOW) or not lot.marked(Mark.PAST))
     is_foretold = supposed and any(told.is_count and told.marked(*AHEAD) for told in story.told)
@@ -114,6 +117,18 @@ def _place_by_tense(index: ChangeIndex, lot: Draft) -> None:
         lot.at = story.before(supposed[0])
     elif _may_be_the_start(index, lot):
         choose_moment(story, lot, at_the_end=lot.at, at_the_start=_start(index))
+
+
+def _check_at_the_end(index: ChangeIndex, lot: Draft) -> None:
+    """Refuse "when he left the shop" or "left for the zoo", if the story goes on past that."""
+    steps = [change for change in index.all if change.has_amount]
+    clauses = [t for t in index.story.told if t.marked(Mark.TRAILING) and not t.has_amount]
+    settings = [{v.noun for s, v in t.slots.items() if s in ("where", "for")} for t in steps]
+    named = {value.noun for clause in clauses for value in clause.slots.values()}
+    is_passed = any(named & setting - settings[-1] for setting in settings)
+    is_ahead = lot.marked(Mark.PAST) and any(noun_in(lot, "for") in s for s in settings[1:])
+    if is_passed or is_ahead:
+        raise ambiguous("this may ask about a moment in the middle of the story", lot.span)
 
 
 def _may_be_the_start(index: ChangeIndex, lot: Draft) -> bool:

@@ -6,7 +6,12 @@ holder that may be anyone. Every total that it could touch is then in doubt.
 
 from core.common.errors import Code, MisreadingError
 from core.engine.model.forms import ENDS, OUTSIDE, SCENE, Sort, Thing
-from core.engine.reading.draft import Draft, noun_in, predicate
+from core.engine.reading.draft import Draft, predicate
+from core.engine.reading.finishing.double_counts import (
+    is_of_what_is_held,
+    may_be_told,
+    may_have_moved,
+)
 from core.engine.reading.finishing.holders import ANYONE, SOMEWHERE, UNNAMED, Holders, places_among
 from core.engine.reading.finishing.movements import Ends, arriving, departing, elsewhere
 from core.engine.reading.marks import Mark
@@ -64,7 +69,7 @@ def _ends(holders: Holders, lot: Draft, follows_a_loss: bool) -> Ends:
             source = moved.slots.get("goal", ANYONE)
         if source == goal == OUTSIDE:
             return source, goal
-    if _may_be_told(holders, lot) or _may_have_moved(story, lot, source, goal):
+    if may_be_told(holders, lot) or may_have_moved(story, lot, source, goal):
         source = goal = ANYONE
     if source == goal and source not in (SOMEWHERE, ANYONE) and not lot.asked:
         if lot.does("gives"):
@@ -110,41 +115,6 @@ def _may_go_back(holders: Holders, lot: Draft) -> bool:
         return False
     doers = {told.who for told in holders.story.near(lot.what)}
     return bool(doers - {None, lot.who} or holders.others(lot))
-
-
-def _may_be_told(holders: Holders, lot: Draft) -> bool:
-    """Say whether what is saved or thrown away may be things that are accounted for already."""
-    story, fits = holders.story, holders.lexicon.fits
-    is_saving = fits(lot.verb, "keeping")
-    if lot.is_more or lot.asked or not (is_saving or fits(lot.verb, "discarding")):
-        return False
-    is_discount = holders.lexicon.nouns.is_goods(place := noun_in(lot, "where")) and not fits(
-        place, "container"
-    )
-    if is_saving and (lot.main != "money" or is_discount) and holders.own(lot):
-        return True
-    return any(
-        is_saving and told.who == lot.who and told.verb != lot.verb or fits(told.word, "spoiling")
-        for told in story.told
-        if told.is_change and told.at < lot.at
-        if not story.overlaps.apart(told.what, lot.what) or is_saving and told.does("trade")
-    )
-
-
-def _may_have_moved(story: Story, lot: Draft, source: Thing, goal: Thing) -> bool:
-    """Say whether "5 of them" may be of those that have just come or gone, and so move twice."""
-    is_pointing = lot.marked(Mark.OMITTED) or "those" in lot.span.of(story.text).lower().split()
-    if not (lot.is_numbered and lot.marked(Mark.DEFINITE) and is_pointing) or lot.is_more:
-        return False
-    for last in [t for t in story.near(lot.what) if t.id < lot.id][-1:]:
-        ends = (last.slots.get("source"), last.slots.get("goal"))
-        is_same_way = ends == (source, OUTSIDE) or ends[1] == goal != OUTSIDE
-        is_used_up = last.does("use") and not story.lexicon.fits(last.verb, "discarding")
-        is_next = last.who == lot.who and (lot.who or lot.marked(Mark.LATER, Mark.JOINED))
-        return is_same_way and not (
-            is_used_up or is_next or last.marked(Mark.DEFINITE, Mark.OMITTED)
-        )
-    return False
 
 
 def _ends_by_verb(holders: Holders, lot: Draft) -> Ends:
@@ -226,7 +196,7 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
     growing = [stock for stock in stocks if fits(stock.noun, "growing")]
     if lot.does("harvest") and len(growing) == 1 and source in (None, growing[0]):
         return growing[0], OUTSIDE if holders.asks_left else SOMEWHERE
-    if actor and stocks and _is_of_what_is_held(holders.story, lot):
+    if actor and stocks and is_of_what_is_held(holders.story, lot):
         is_from_stock = source and (lot.owner or source in holders.of(lot.what))
         if not is_from_stock:
             return ANYONE, actor  # "picks 2 of his shirts"
@@ -251,14 +221,6 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
     if source and actor and within(source, actor) and source not in holders.of(lot.what):
         source = source._replace(owner=None)  # what grew in her garden was not yet hers to count
     return source or OUTSIDE, goal
-
-
-def _is_of_what_is_held(story: Story, gain: Draft) -> bool:
-    """Say whether a gain may be a part of its gainer's own: "kept 5 of them", "5, and the rest"."""
-    if gain.marked(Mark.DEFINITE):
-        return gain.is_numbered and gain.marked(Mark.OMITTED) or not gain.does("make", "earn")
-    later = [t for t in story.near(gain.what) if t.id > gain.id and t.sentence == gain.sentence]
-    return not gain.is_more and any(t.marked(Mark.REST) and t.who == gain.who for t in later[:1])
 
 
 def _stored_in(holders: Holders, lot: Draft) -> Thing | None:

@@ -121,6 +121,15 @@ class Partitives:
         self._check_whole(phrase, lot)
         is_all = phrase.determiner == "all" and not (phrase.noun or phrase.number)
         if share := self.share(phrase):
+            is_trailing = (
+                lot.marked(Mark.LISTED)
+                and story.told[1:]
+                and not (inner or phrase.noun == "percent")
+            )
+            if is_trailing and any(
+                t.is_numbered and t.slots == lot.slots for t in story.told[-2:-1]
+            ):
+                raise ambiguous("this may be a share of one thing, or of them all", span)
             if not lot.is_count and not lot.marked(Mark.TOTAL):
                 lot.whole, lot.further = False, True
             lot.marks |= {Mark.IMPLIED}
@@ -246,6 +255,12 @@ class Partitives:
         if not (is_last or is_only and lot.who is None):
             at, owner = story.before(lot), lot.owner or lot.who
             return self.references.all_of(lot.what, lot.main, lot.span, at, owner, [lot])
+        if (
+            self.lexicon.fits(last.verb, "consuming")
+            and lot.does("loses")
+            and lot.word != last.word
+        ):
+            raise ambiguous("these may be the ones just told of, or the rest", lot.span)
         lot.antecedent = last
         if last.does("loses") and lot.does("loses") and last.who in (None, lot.who):
             lot.of = last  # they are not lost twice

@@ -1,0 +1,50 @@
+"""Finds the changes whose things the story may have accounted for already."""
+
+from core.engine.model.forms import OUTSIDE, Thing
+from core.engine.reading.draft import Draft, noun_in
+from core.engine.reading.finishing.holders import Holders
+from core.engine.reading.marks import Mark
+from core.engine.reading.story import Story
+
+
+def may_be_told(holders: Holders, lot: Draft) -> bool:
+    """Say whether what is saved or thrown away may be things that are accounted for already."""
+    story, fits = holders.story, holders.lexicon.fits
+    is_saving = fits(lot.verb, "keeping")
+    if lot.is_more or lot.asked or not (is_saving or fits(lot.verb, "discarding")):
+        return False
+    is_discount = holders.lexicon.nouns.is_goods(place := noun_in(lot, "where")) and not fits(
+        place, "container"
+    )
+    if is_saving and (lot.main != "money" or is_discount) and holders.own(lot):
+        return True
+    return any(
+        is_saving and told.who == lot.who and told.verb != lot.verb or fits(told.word, "spoiling")
+        for told in story.told
+        if told.is_change and told.at < lot.at
+        if not story.overlaps.apart(told.what, lot.what) or is_saving and told.does("trade")
+    )
+
+
+def may_have_moved(story: Story, lot: Draft, source: Thing, goal: Thing) -> bool:
+    """Say whether "5 of them" may be of those that have just come or gone, and so move twice."""
+    is_pointing = lot.marked(Mark.OMITTED) or "those" in lot.span.of(story.text).lower().split()
+    if not (lot.is_numbered and lot.marked(Mark.DEFINITE) and is_pointing) or lot.is_more:
+        return False
+    for last in [t for t in story.near(lot.what) if t.id < lot.id][-1:]:
+        ends = (last.slots.get("source"), last.slots.get("goal"))
+        is_same_way = ends == (source, OUTSIDE) or ends[1] == goal != OUTSIDE
+        is_used_up = last.does("use") and not story.lexicon.fits(last.verb, "discarding")
+        is_next = last.who == lot.who and (lot.who or lot.marked(Mark.LATER, Mark.JOINED))
+        return is_same_way and not (
+            is_used_up or is_next or last.marked(Mark.DEFINITE, Mark.OMITTED)
+        )
+    return False
+
+
+def is_of_what_is_held(story: Story, gain: Draft) -> bool:
+    """Say whether a gain may be a part of its gainer's own: "kept 5 of them", "5, and the rest"."""
+    if gain.marked(Mark.DEFINITE):
+        return gain.is_numbered and gain.marked(Mark.OMITTED) or not gain.does("make", "earn")
+    later = [t for t in story.near(gain.what) if t.id > gain.id and t.sentence == gain.sentence]
+    return not gain.is_more and any(t.marked(Mark.REST) and t.who == gain.who for t in later[:1])
