@@ -1,5 +1,7 @@
 """What some things cost or weigh: one of them, so many, or those of the story."""
 
+from functools import partial
+
 from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Relation, Thing
 from core.engine.model.statements import Phrase, revised
@@ -186,9 +188,16 @@ class Costs(Component):
         is_bought = any(t.does("buy") and self.within(t.what, goods.kind) for t in story.told)
         if is_bought and measure == "money":
             return self.paid({"for": goods.kind or Thing()}, span)
+        if measure == "money" and not (phrase.number or self.references.is_asking):
+            story.pending.append(partial(self._check_unbought, goods, span))
         kind = goods.kind and self.references.admitted(goods.kind, span)
         many, each = all_of(kind, goods.measure, span), self.of_one(goods, measure, span)
         return story.result("product", span, story.usual_unit(measure, None), left=many, right=each)
+
+    def _check_unbought(self, goods: Goods, span: Span) -> None:
+        """Refuse "the pens cost $8" before some are bought, since that may be the price of each."""
+        if any(lot.does("buy") for lot in self.references.mentions(goods.kind, COUNT)):
+            raise ambiguous("this may be of each of them, or of them all", span)
 
     def paid(self, slots: dict[str, Thing], span: Span) -> Amount:
         """Return the total of the payments that have some slots."""

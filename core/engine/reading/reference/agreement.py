@@ -5,7 +5,7 @@ Topics, tables, outlines and number lines make no lots, and so all compare phras
 
 from collections.abc import Iterable, Iterator
 
-from core.common.errors import MisreadingError
+from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import Overlap
 from core.engine.model.statements import Phrase, Topic, revised
@@ -34,6 +34,7 @@ class Agreement:
         self.lexicon, self.members = lexicon, lexicon.nouns.members
         self.first: dict[str, Phrase] = {}
         self.last: dict[str, Phrase] = {}
+        self.summed: set[str] = set()  # the topics with an amount that may be of all their things
         self.persons: dict[str, str] = {}  # for each topic, its gender, or who of the speakers
         self.counted: set[str] = set()  # the topics that are of several things: "3 mugs"
 
@@ -80,11 +81,8 @@ class Agreement:
             self._check_class(phrase or self.first.get(name), topic.among)
         if not (name and phrase) or phrase == Phrase(phrase.span):
             return
-        if Mark.JOINT in phrase.marks:  # an amount that is told of the last phrase, with no "each"
-            last = self.last.get(name, phrase)
-            is_all = last.pronoun or last.plural and Mark.DEFINITE in last.marks
-            if name in self.counted and is_all and Mark.EACH not in last.marks:
-                raise MisreadingError("this may be of each of them, or of them all", topic.span)
+        if Mark.JOINT in phrase.marks:
+            self._note_sum(name, topic.span)
             return
         is_new, self.last[name] = name not in self.first, phrase
         if Mark.AGAIN in phrase.marks and is_new:
@@ -99,6 +97,15 @@ class Agreement:
             is_same = is_same and self.words(phrase) == self.words(first)
         if not (is_same and self._is_as_many(name, phrase)):
             raise MisreadingError(f"this is not the {name} that was told of", topic.span)
+
+    def _note_sum(self, topic: str, span: Span) -> None:
+        """Note an amount with no "each". Only that of "a pen" or "pens" is surely of one."""
+        last = self.last.get(topic)
+        last = self.first[topic] if last and last.pronoun and not last.noun else last
+        if last is None or last.plural and {Mark.DEFINITE, Mark.EACH} & {*last.marks}:
+            self.summed.add(topic)
+        if topic in self.counted & self.summed:
+            raise MisreadingError("this may be of each of them, or of them all", span)
 
     def is_short_for(self, phrase: Phrase, full: Phrase) -> bool:
         """Say whether a phrase calls a thing by one of its nouns, and says nothing new of it."""
@@ -165,6 +172,7 @@ class Agreement:
             is_other |= is_each and phrase.plural and first.plural and Mark.DEFINITE in first.marks
         if phrase.noun and is_each and phrase.plural:
             self.counted.add(topic)
+            is_other |= topic in self.summed
         return not phrase.noun or not (is_other or _is_content(phrase, first))
 
 
