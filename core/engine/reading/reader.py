@@ -114,6 +114,7 @@ class Reader(Component):
         self.paraphraser = Paraphraser(self.rates, facts)
         self.instructions = Instructions(self.terms)
         self.knowledge, self.facts = Knowledge(self.lots), facts  # those of the whole problem
+        self.counted = self._counted_in(facts)
         self.period = typical_period(facts, story.lexicon)
         self.further: list[Fact] = []  # the question again, for each later member of its list
         self.asking = 0  # the sentence that holds the question
@@ -215,8 +216,8 @@ class Reader(Component):
 
         They are the one kind that the sentence counts, or else that the whole problem does.
         """
-        things = self._counted_in(facts) or self._counted_in(self.facts)
-        self.kinds.ahead = things.pop() if len(things) == 1 else None
+        things = self._counted_in(facts) or self.counted
+        self.kinds.ahead = things[0] if len(things) == 1 else None
 
     def _counted_in(self, facts: Sequence[Fact]) -> list[Phrase]:
         """Return each kind of which some clauses give or ask the number."""

@@ -46,5 +46,6 @@ def is_of_what_is_held(story: Story, gain: Draft) -> bool:
     """Say whether a gain may be a part of its gainer's own: "kept 5 of them", "5, and the rest"."""
     if gain.marked(Mark.DEFINITE):
         return gain.is_numbered and gain.marked(Mark.OMITTED) or not gain.does("make", "earn")
-    later = [t for t in story.near(gain.what) if t.id > gain.id and t.sentence == gain.sentence]
+    later = [t for t in story.told if t.id > gain.id and t.sentence == gain.sentence]
+    later = [t for t in later if not story.overlaps.apart(t.what, gain.what)]
     return not gain.is_more and any(t.marked(Mark.REST) and t.who == gain.who for t in later[:1])

@@ -225,8 +225,8 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
 
 def _stored_in(holders: Holders, lot: Draft) -> Thing | None:
     """Return the jar of "caught 4 and put them in her jar", where her others are."""
-    for told in holders.story.near(lot.what):
-        place = holders.place_in(told, "to") if told.antecedent is lot else None
+    for told in (t for t in holders.story.told if t.antecedent is lot):
+        place = holders.place_in(told, "to")
         if place and told.does("places") and place in holders.stocks_of(lot.who, lot.what):
             told.slots |= dict.fromkeys(ENDS, OUTSIDE)  # they are not gained twice
             return place
@@ -235,10 +235,10 @@ def _stored_in(holders: Holders, lot: Draft) -> Thing | None:
 
 def _is_alongside(story: Story, lot: Draft) -> bool:
     """Say whether all the others got theirs in the same way, so that none are taken from them."""
-    earlier = [told for told in story.near(lot.what) if told.at < lot.at]
     is_new = lot.who is not None and not lot.marked(Mark.DEFINITE)
     is_new = is_new and not story.lexicon.fits(lot.verb, "borrowing")
-    return is_new and all(predicate(told) == predicate(lot) for told in earlier)
+    others = (t for t in story.told if t.at < lot.at and predicate(t) != predicate(lot))
+    return is_new and all(story.overlaps.apart(told.what, lot.what) for told in others)
 
 
 def _is_taken_along(holders: Holders, lot: Draft, place: Thing) -> bool:

@@ -219,7 +219,10 @@ class Partitives:
 
     def _may_be_of_gain(self, phrase: Phrase, lot: Draft) -> bool:
         """Say whether "half of them" may be of what was just gained, or of the older ones too."""
-        told = [] if lot.of or lot.is_count else self.references.mentions(lot.what, lot.main, [lot])
+        is_amount = phrase.number and phrase.noun and not (phrase.of or self.share(phrase))
+        if lot.of or lot.is_count or is_amount and not self.is_rest(phrase):
+            return False
+        told = self.references.mentions(lot.what, lot.main, [lot])
         told += [t for t in self.story.told[-2:-1] if told and t.does("sell") and lot.what == MONEY]
         whole = phrase.of or (Phrase() if phrase.number else phrase)
         is_near = bool(told) and told[-1].sentence == lot.sentence

@@ -248,7 +248,7 @@ class References(Component):
 
     def are_anothers(self, lot: Draft) -> bool:
         """Say whether a lot is of "his pens", and the story counts only those of someone else."""
-        told = self.mentions(lot.what, lot.main, [lot])
+        told = self.mentions(lot.what, lot.main, [lot]) if lot.owner else []
         is_theirs = any(_is_of(t, lot.owner) or not (t.who and t.who.name) for t in told)
         return bool(lot.owner and not is_theirs and (told or lot.owner != lot.who))
 
