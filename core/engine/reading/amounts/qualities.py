@@ -46,6 +46,8 @@ class Qualities(Component):
         if fact.verb == "be":
             if len(roles) != 1 or roles[0].name not in _SORTING or not roles[0].phrase:
                 return None
+            if roles[0].name == "for" and Mark.LEFT in fact.marks:
+                return None  # what is left for Al is no sort of thing
             topic = self.lots.label(roles[0].phrase)
             return with_modifiers(Thing(), (topic.noun or topic.name, *topic.modifiers))
         if fact.subject is None or roles or (thing and (thing.number or is_asked(thing))):

@@ -12,7 +12,14 @@ from core.engine.model.forms import COUNT, DURATIONS, MONEY, OUTSIDE, Mode, Sort
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
 from core.engine.reading.finishing.coverage import lone_sorts, untold_members
-from core.engine.reading.finishing.effects import helpings, nothing_between, open_doings, still_had
+from core.engine.reading.finishing.effects import (
+    helpings,
+    newcomers,
+    nothing_between,
+    open_doings,
+    still_had,
+    uncounted_ones,
+)
 from core.engine.reading.finishing.repeats import (
     dated_repeats,
     habits,
@@ -65,6 +72,8 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
         _double_senses,
         still_had,
         helpings,
+        newcomers,
+        uncounted_ones,
         _bare_mores,
         _still_to_come,
         _rival_times,

@@ -66,3 +66,24 @@ def _may_be_among(story: Story, who: Thing | None, count: Draft) -> bool:
     """Say whether "the birds" or "they" may be the creatures of a count."""
     is_alive = story.lexicon.nouns.is_animate(count.noun)
     return who is not None and is_alive and (who.noun == count.noun or who.name == "they")
+
+
+def newcomers(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+    """Yield what comes after a loss, if the question asks how many stayed or were kept."""
+    is_lost = False
+    for lot in story.told if story.cues.verb in ("stay", "keep") else ():
+        if is_lost and lot.is_change and lot.does("gains", "arrives"):
+            yield lot, "these may or may not count among the ones that stay"
+        is_lost = is_lost or lot.is_change and lot.does("loses", "departs")
+
+
+def uncounted_ones(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+    """Yield "her cat", if her pets are asked for and no cat is counted."""
+    within = story.overlaps.within
+    for asked in (lot for lot in lots if lot.asked and lot.word and lot.is_count):
+        for lot in story.told:
+            who = lot.who
+            is_hers = who and who.owner == asked.slots.get("holder")
+            is_new = who and is_hers and who.noun not in story.counted
+            if who and is_new and asked.what and within(Thing(noun=who.noun), asked.what):
+                yield lot, "this one may be besides those that are counted"

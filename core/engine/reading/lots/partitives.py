@@ -121,14 +121,8 @@ class Partitives:
         self._check_whole(phrase, lot)
         is_all = phrase.determiner == "all" and not (phrase.noun or phrase.number)
         if share := self.share(phrase):
-            is_trailing = (
-                lot.marked(Mark.LISTED)
-                and story.told[1:]
-                and not (inner or phrase.noun == "percent")
-            )
-            if is_trailing and any(
-                t.is_numbered and t.slots == lot.slots for t in story.told[-2:-1]
-            ):
+            is_bare = lot.marked(Mark.LISTED) and not (inner or phrase.noun == "percent")
+            if is_bare and any(t.is_numbered and t.slots == lot.slots for t in story.told[-2:-1]):
                 raise ambiguous("this may be a share of one thing, or of them all", span)
             if not lot.is_count and not lot.marked(Mark.TOTAL):
                 lot.whole, lot.further = False, True

@@ -212,8 +212,8 @@ class RoleReader:
             slot = "from a cost"  # what comes off a price is in nobody's stock
         elif slot == "when" and phrase.plural and not (phrase.number or is_definite(phrase)):
             slot = "every"  # "on Mondays" tells of a habit
-        elif slot in ("to", "when") and phrase.plural and is_distributed(phrase):
-            lot.marks |= {Mark.DISTRIBUTED}
+        elif (slot == "to" or slot == "when" and lot.is_change) and is_distributed(phrase):
+            lot.marks |= {Mark.DISTRIBUTED} if phrase.plural else set()
         if self._is_party(slot, phrase, is_money and lexicon.nouns.is_a(noun, "animal")):
             value = self.entities.resolve(phrase, lot.who, is_place=slot == "where")
             value = value._replace(name=role.name) if role.name in _NEAR else value
