@@ -128,6 +128,11 @@ class Clauses:
             for clause in (c for c in self.found if c.asked):  # "if they work together"
                 clause.marks.add(Mark.ALL)
 
+    @property
+    def has_joint(self) -> bool:
+        """Whether a clause is of what the rows make, or do, together."""
+        return any(Mark.JOINT in clause.marks for clause in self.found)
+
     def asks_back(self, clause: TableClause) -> bool:
         """Say whether a clause asks about what earlier ones have told."""
         return bool(clause.asked) and clause is not self.found[0]

@@ -149,8 +149,11 @@ class RowFinder:
         """Return each row with a clause's rate, and each way to name a new one like the others."""
         keys = [key_of(rate) for rate in self._rates(amounts) if rate.number]
         alike = [Naming(Phrase(), rows=[row]) for row in self.rows.rows if row.key in keys]
-        if alike and clause.asked:
-            return alike
+        is_idle = not (
+            keys or clause.sides or any(Mark.ALIAS in n.phrase.marks for n in clause.namings)
+        )
+        if alike and clause.asked or is_idle and self.told.asks_back(clause):
+            return alike  # a question brings up no thing of which nothing is told
         named = [*filter(self._may_be_row, clause.namings), Naming(Phrase(determiner="another"))]
         return alike + [naming for naming in named if self._role(naming, clause) in self.roles]
 

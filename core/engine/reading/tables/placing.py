@@ -7,7 +7,7 @@ from core.engine.lexicon.tables import Table
 from core.engine.model.statements import Cell, Phrase
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
-from core.engine.reading.tables.clauses import Clauses, TableClause
+from core.engine.reading.tables.clauses import Clauses, Naming, TableClause
 from core.engine.reading.tables.columns import Columns, is_rate
 from core.engine.reading.tables.namings import RowFinder
 from core.engine.reading.tables.rows import Mention, Row, Rows
@@ -66,7 +66,7 @@ class _Placing:
 
     def _of_clause(self, clause: TableClause) -> _Found:
         """Return a clause's row, or the whole if it names none or lists them all."""
-        rows, named = self.rows, clause.rows
+        rows, named = self.rows, clause.rows or self._added(clause)
         rowed = [n for n in clause.namings if n.rows and rows.whole not in n.rows]
         is_you = clause.is_total and any(naming.phrase.pronoun == "you" for naming in rowed)
         is_sum = clause.tallies and any(
@@ -78,11 +78,25 @@ class _Placing:
             return named or [rows.whole], None
         if len(rowed) == 1:
             return named, rowed[0].phrase
-        if not all(n.is_counted or n.phrase.size or Mark.LISTED in n.phrase.marks for n in rowed):
+        is_list = all(n.is_counted or n.phrase.size or Mark.LISTED in n.phrase.marks for n in rowed)
+        if not is_list or any(Mark.SETTING in n.phrase.marks for n in rowed):  # "adds A to B"
             raise MisreadingError("this is said of two things", clause.span)
         rows.check_all(named, clause.span)
         rows.is_listed = True
         return [rows.whole], None
+
+    def _added(self, clause: TableClause) -> list[Row]:
+        """Return the row that "how much must she add?" is of: the one that she is said to add."""
+        verbs = {v.attribute for v, _ in clause.verbs if self.told.fits(v.attribute, "adding_verb")}
+        if not (verbs and self.told.asks_back(clause)) or clause.is_total or clause.has_all:
+            return []
+        alike = (c for c in self.told.found if any(v.attribute in verbs for v, _ in c.verbs))
+        added = (n for other in alike for n in other.namings if Mark.GOAL not in n.phrase.marks)
+        found = {row: None for naming in added for row in naming.rows if not row.is_whole}
+        is_mixed = self.told.has_joint
+        if is_mixed and len(found) != 1:
+            raise MisreadingError("this may be of one of the things, or of all", clause.span)
+        return [*found] if is_mixed else []
 
     def _of_amount(self, clause: TableClause, cell: Cell) -> _Found | None:
         """Return the rows that an amount names for itself, if it does."""
@@ -101,7 +115,9 @@ class _Placing:
     def _of_the_whole(self, clause: TableClause, cell: Cell) -> str:
         """Return the column of an amount that is of no one row. The rows may then be all."""
         names, columns = self.columns.names[id(cell)], self.table.columns
-        if Mark.PAST in clause.marks and columns[names[0]].own and self.table.subject == "own":
+        is_sum = Mark.TOTAL in clause.words and not (columns[names[0]].adds or self.told.has_joint)
+        is_sum |= Mark.PAST in clause.marks
+        if is_sum and columns[names[0]].own and self.table.subject == "own":
             raise MisreadingError("this may be the sum of what each took", cell.span)
         if Mark.JOINT in clause.marks:
             return names[0]
@@ -126,15 +142,25 @@ class _Placing:
         is_listed = subject and Mark.LISTED in subject.phrase.marks
         if column.per or is_listed and self.columns.of(cell)[0].per:
             return True
+        if column.adds and (Mark.BOTH in clause.marks or self._is_any_one(subject)):
+            return True
         is_size = cell.attribute == "length" or self.columns.sorts[name] == "time"
-        return column.adds and clause.is_of_several and (is_size or cell is clause.asked)
+        is_thing = subject and not (subject.rows or self.told.is_person(subject.phrase))
+        is_cut = is_thing and not clause.verbs and cell is clause.amounts[0]  # "a pole 9 m long"
+        is_each = is_size and not is_cut or cell is clause.asked
+        return column.adds and clause.is_of_several and is_each
+
+    def _is_any_one(self, subject: Naming | None) -> bool:
+        """Say whether a subject is any one of the things, as "a ticket" is of tickets."""
+        if not subject or subject.rows or subject.phrase.determiner not in ("a", "each"):
+            return False
+        return not self.rows.telling(subject.phrase) and not subject.is_counted
 
     def _may_be_of_one(self, clause: TableClause, cell: Cell) -> bool:
         """Say whether a sum stands among the clauses of the rows, or apart from a mixture's."""
         is_sum = cell.number and any(column.adds for column in self.columns.of(cell))
-        is_made = any(Mark.JOINT in other.marks for other in self.told.found)
         is_between = 0 < clause.heard < len(self.rows.rows)
-        return bool(is_sum) and (is_made or is_between) and not clause.is_of_several
+        return bool(is_sum) and (self.told.has_joint or is_between) and not clause.is_of_several
 
     def _is_of_another(self, clause: TableClause, cell: Cell) -> bool:
         """Say whether it is the size of a rope or a tree, and the rows are more than its pieces."""

@@ -21,6 +21,10 @@ _EXIST = "exist"  # the verb of "there are"
 _INCOME = "income"  # the deed of whoever makes, gets or collects money
 
 
+def _is_each(naming: Naming) -> bool:
+    return naming.phrase.determiner == "each"
+
+
 class Setting:
     """Keeps what has been told of a problem's setting."""
 
@@ -48,6 +52,7 @@ class Setting:
             if self.is_open and position > start and own - {_EXIST} and not found:
                 raise MisreadingError("this may change the amounts", clause.span)
             self._check_subject(clause, own)
+            self._check_whole_cost(clause, found)
             for naming in (n for n in clause.namings if not n.rows and n not in seen):
                 seen.add(naming)
                 self._check_phrase(naming, clause)
@@ -58,6 +63,7 @@ class Setting:
         self._check_pursuits(amounts)
         self._check_goals()
         self._check_rated()
+        self._check_carriers()
         self._check_tense()
         self._check_mood(mentions)
         self._check_money(amounts)
@@ -153,6 +159,23 @@ class Setting:
             if len(rows.rated) > 1 or bottoms - {COUNT} or not all(are_so):
                 raise MisreadingError(f"the amounts are not of each {word}", NOWHERE)
 
+    def _check_carriers(self) -> None:
+        """Check that what is counted and priced is of one sort: tickets, and not also dinners."""
+        named = (n for n in self.told.mentioned if n.is_counted or n.rows or _is_each(n))
+        nouns = {naming.phrase.noun for naming in named}
+        sorts = self.told.lexicon.nouns.members("sorts_of_carrier")
+        if sum(not nouns.isdisjoint(sort.split()) for sort in sorts) > 1:
+            raise MisreadingError("these are not all of one sort of thing", NOWHERE)
+
+    def _check_whole_cost(self, clause: TableClause, mentions: Sequence[Mention]) -> None:
+        """Check that a cost with a fee in it is not said to be of the fee, or of the rest."""
+        parts = self.told.lexicon.nouns.members(f"part_of_{self.table.name}")
+        is_sum = all(self._is_money([m]) and not self.table.column(m.column).own for m in mentions)
+        if parts and mentions and is_sum:
+            rated = {naming.phrase.noun for naming in self.told.mentioned if _is_each(naming)}
+            for phrase in (n.phrase for n in clause.namings if n.phrase.noun in {*parts, *rated}):
+                raise MisreadingError("this may be only a part of the cost", phrase.span)
+
     def _check_tense(self) -> None:
         """Check that what is so is all of one time, if the text names any."""
         clauses = self.told.found
@@ -174,11 +197,8 @@ class Setting:
             raise MisreadingError("some of this is only planned", NOWHERE)
         is_ahead = any(c.asked and Mark.PLAN in c.marks for c in self.told.found)
         is_done = any(clause.is_past for clause in sums)
-        if self.is_open and is_ahead and is_done and not self._has_joint():
+        if self.is_open and is_ahead and is_done and not self.told.has_joint:
             raise MisreadingError("this is asked of another time", NOWHERE)
-
-    def _has_joint(self) -> bool:
-        return any(Mark.JOINT in clause.marks for clause in self.told.found)
 
     def _check_money(self, mentions: Sequence[Mention]) -> None:
         """Check that money which someone has is the value of coins, and of nothing with a price."""
