@@ -138,13 +138,13 @@ class Comparisons(Component):
         is_other = who.pronoun not in ("", ours.subject and ours.subject.pronoun)
         if is_other and subjects and (theirs.verb, theirs.roles) == (ours.verb, ours.roles):
             entities.subjects.append(entities.resolve(who, subjects[0]))  # "than he" is another
-        depth, introduced = len(entities.subjects), {*entities.introduced}
+        depth = len(entities.subjects)
         parts = [self.amounts.of(part) for part in _summands(theirs, ours)]
         self.rivals.standards.update(self._lots(*parts))
         if is_new and who.name in entities.names:
             self.strangers.append((entities.names[who.name], who.span))
-        if (person := entities.names.get(who.name)) and person not in introduced:
-            entities.introduced.discard(person)
+            entities.introduced.discard(entities.names[who.name])
+        entities.compared += entities.subjects[depth:]
         entities.subjects[depth:] = subjects
         if len(parts) == 1:
             return parts[0]

@@ -28,6 +28,7 @@ class PronounResolver:
         self.ever_subjects: set[Thing] = set()
         self.object_antecedents: list[Thing] = []  # whom the last clause called "him" or "her"
         self.introduced: set[Thing] = set()  # who has been more than the standard of a comparison
+        self.compared: list[Thing] = []  # the standards of comparisons, who are among "them"
         self.actors: set[Thing] = set()  # the subjects of events
         self.is_asking = False
 
@@ -164,9 +165,11 @@ class PronounResolver:
                 if (p.name or p.owner or p not in self.introduced) and p != subject
             ]
         )
-        everyone = together(
-            doers + [p for p in others if len(doers) < 2 or p not in self.introduced]
-        )
+        others = [p for p in others if len(doers) < 2 or p not in self.introduced]
+        compared = [t for t in self.compared if t != subject and not self.agrees("they", t)]
+        if len(doers) > 1 and not plural:
+            others += [thing for thing in compared if thing.sort is doers[0].sort]
+        everyone = together([*dict.fromkeys(doers + others)])
         if len(everyone.members) > 1:
             self.story.assume("they_are_all", span)
             return [
@@ -175,6 +178,7 @@ class PronounResolver:
             ]
         if not plural and len(measured := [t for t in earlier if t.sort is Sort.PLACE]) > 1:
             self.story.assume("they_are_all", span)  # two parcels, and "their total weight"
+            measured[:0] = [t for t in compared if t.sort is Sort.PLACE and t not in measured]
             return [together(measured[::-1])]
         if groups := self._able("they", self.things(), subject):
             return groups[-1:]
