@@ -56,5 +56,6 @@ def vague_losses(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]
     asked = [lot.what for lot in story.drafts if lot.asked and lot.word]
     for lot in story.told:
         is_vague = lot.is_change and lot.marks >= {Mark.IF, Mark.OMITTED} and not lot.is_numbered
+        is_vague = is_vague and not lot.marked(Mark.CONTENTS)
         if is_vague and asked and all(story.overlaps.apart(lot.what, kind) for kind in asked):
             yield lot, "the text does not say what these are"

@@ -56,7 +56,7 @@ class KindResolver(ToldGoods):
             is_person = phrase.name.lower() in self.lexicon.genders
             return Goods(Thing(noun="person" if is_person else "", name=phrase.name))
         is_short = lot and lot.marked(Mark.LISTED) and phrase.number and not noun
-        if is_short and inner and inner.noun and not is_definite(inner):
+        if is_short and inner and inner.noun and not (inner.determiner or is_definite(inner)):
             for last in (t for t in self.story.told[-1:] if t.content):  # "and 2 of oil"
                 phrase = revised(phrase, noun=(noun := last.noun), plural=True)
         stuff = phrase.modifiers[0] if phrase.modifiers else ""
