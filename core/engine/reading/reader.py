@@ -127,6 +127,7 @@ class Reader(Component):
         facts = [statement for statement in statements if isinstance(statement, Fact)]
         self._introduce([fact.subject for fact in facts if fact.subject])
         self._name_antecedents(facts)
+        self._resolve_opening_pronoun(facts)
         self._look_ahead(facts)
         self._note_opening_question(facts)
         self.comparisons.amounts.ages.note(facts)
@@ -188,6 +189,14 @@ class Reader(Component):
             is_vague = later.pronoun or self.lots.is_counted(later) or is_each(later)
             if is_ahead and not is_vague and is_animate(later, self.lexicon):
                 self.entities.subject(later)
+
+    def _resolve_opening_pronoun(self, facts: list[Fact]) -> None:
+        """Settle the "she" of "she lost 2 after Ann came" before Ann is read, since it is not Ann."""
+        subjects = [(fact.subject, fact) for fact in facts if fact.subject]
+        for subject, fact in sorted(subjects, key=lambda pair: pair[0].span.start)[:1]:
+            is_main = fact is not subjects[0][1] and Mark.BEFORE not in fact.marks
+            if is_main and subject.pronoun in ("he", "she") and self.entities.people:
+                self.entities.resolve(subject)
 
     def _name_antecedents(self, facts: list[Fact]) -> None:
         """Name Al of "of Al's 9 pens, he lost 2" first, although he is read after the pronoun."""

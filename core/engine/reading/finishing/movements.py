@@ -52,6 +52,7 @@ def arriving(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
     is_alongside = not lot.marked(Mark.DEFINITE, Mark.LATER) and set(known[1:]) <= {*reached}
     is_another = bool(known) and (is_alongside or not known[1:]) and goal not in (*known, ANYONE)
     is_going = lexicon.verbs.can(lot.word, "moves") and holders.story.cues.marked(Mark.NOW)
+    is_going = is_going and not all(lexicon.fits(p.noun, "habitat") for p in (*known, goal))
     is_theirs = lot.marked(Mark.DEFINITE) or is_going and not holders.is_asked_about(goal)
     if goes_on and is_another and (holders.asks_left or is_theirs):
         is_site = lexicon.nouns.is_site(goal.noun) or lexicon.fits(goal.noun, "destination")

@@ -115,9 +115,13 @@ class Episodes:
             return False  # someone's time at an event is not that event's length
         nouns = told.topics - told.verbs - self.listed(f"{sort}_during")
         narrower = nouns if told.topics > first.topics | last.topics > set() else set()
+        if not told.is_personal and new & narrower - self.listed("named_game"):
+            return False  # the school play is not school
         if told.is_asked and new & (told.places - told.goals | narrower):
             return False  # only a part of it may be spent there, or on that
         if sort == "task":
+            if told.is_personal and not is_theirs and new & self.listed("journey_during"):
+                return False  # nor is someone's way to it
             return not new & (self.listed("pausing") | told.topics & self.listed("picking_a_part"))
         if sort == "journey":
             is_astray = first.goals and last.places and first.goals.isdisjoint(last.places)

@@ -85,6 +85,7 @@ class Schedule(Line):
         """Sort a clause's names into people, days, places, and what goes on."""
         found, lexicon = Happening(remark.span, remark.marks, {*remark.verbs}), self.lexicon
         is_leaving = "journey_opens" in self.episodes.bounds(found)
+        dated: set[str] = set()  # the roles that have named a day
         for role, phrase in remark.names:
             owners = [p.owner for p in nested(phrase) if p.owner and is_animate(p.owner, lexicon)]
             words, owner = self.words([phrase]), self.words(owners)
@@ -93,8 +94,11 @@ class Schedule(Line):
             is_named = role in (SUBJECT, OBJECT)
             if role in (SUBJECT, "agent") and self._is_someone(phrase):
                 found.is_personal, owner = True, words
-            elif role == "when" or not is_named and words & self.listed("of_a_day"):
+            elif role == "when" or not is_named and any(map(self._is_date, words)):
+                if role in dated or phrase.plural:  # it happens on each of several days
+                    raise self.misfit(phrase.span)
                 found.days |= words
+                dated.add(role)
             elif role in _PLACES and not self.measure(phrase):
                 found.places |= words - owner
                 found.goals |= words - owner if role in ("to", "for") else set()
@@ -104,6 +108,9 @@ class Schedule(Line):
                 raise self.misfit(phrase.span)
             found.people |= {" ".join(sorted(owner))} - {""}
         return self._with_topics(found)
+
+    def _is_date(self, word: str) -> bool:
+        return word in self.listed("of_a_day") or self.lexicon.fits(word, "month")
 
     def _is_idle(self, role: str, phrase: Phrase) -> bool:
         """Say whether a phrase only names some company, or the unit of the answer."""

@@ -328,6 +328,10 @@ class KindResolver(ToldGoods):
         (only,) = sorts
         if any(g.kind != only and self.story.overlaps.within(g.kind, kind) for g in self.known):
             return None
+        if any(
+            g.noun != kind.noun and self.story.overlaps.within(kind, g.kind) for g in self.known
+        ):
+            return None  # there may be other swans among the birds
         are_close = self.lexicon.nouns.dictionary.are_close
         unlisted = [g.noun for g in self.known if not self.lexicon.nouns.is_listed(g.noun)]
         is_stuff = self.lexicon.fits(kind.noun, "substance")

@@ -8,6 +8,7 @@ from itertools import combinations
 from core.common.errors import MisreadingError
 from core.engine.model.forms import ASIDE, Amount
 from core.engine.model.statements import Entry, Number, Phrase, Topic, revised
+from core.engine.parse.numerals import RANKS
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
@@ -51,6 +52,8 @@ class Entries(Component):
             return
         if self.unit(value) and any(phrase.noun == value.noun for phrase in about):
             raise MisreadingError("a unit is no name for what it measures", value.span)
+        if self.measure(value) == "time" and value.modifiers:  # "was 10 last year"
+            raise MisreadingError("this may say when, and not how long", value.span)
         is_bare = type(value) is Phrase and not value.noun
         self.cite(*written(value))
         self.rows[entry.name].append(_Row(value, about, None if is_bare else self.read(value)))
@@ -83,6 +86,11 @@ class Entries(Component):
             raise MisreadingError(f"the text tells of no such {entry.name}", entry.span)
         if Mark.SEPARATE in entry.marks and len(found) > 1:
             self._check_separate(found, wanted, is_all, entry)
+        if Mark.ANOTHER in entry.marks:
+            self._check_further(found)
+        if Mark.ALL in entry.marks:
+            self._check_changes(found, wanted)
+        self._check_comparable(found, entry)
         amounts = [self._amount(row, rows) for row in found]
         self._count(wanted, amounts)
         for row in (row for row in rows if row not in found):
@@ -98,6 +106,7 @@ class Entries(Component):
                 self._label(name, rows)
             counted: dict[Number, list[Amount]] = defaultdict(list)
             for row in rows:
+                self._check_cases(row)
                 for number in filter(None, (phrase.number for phrase in row.about)):
                     counted[number].append(self._amount(row, rows))
             for number, amounts in counted.items():
@@ -156,7 +165,7 @@ class Entries(Component):
         if Mark.EXACT in entry.marks:
             return [row for row in rows if own[row] == words]
         if Mark.SEPARATE not in entry.marks:
-            own = {row: told | self._measured(row, rows) for row, told in own.items()}
+            own = {row: told | self._measured(row, rows, words) for row, told in own.items()}
         for each in (phrase for phrase in wanted if Mark.EACH in phrase.marks):
             self._check_one_each(rows, each, self.headings[entry.name])
         exact = [row for row in rows if words <= own[row]]
@@ -173,9 +182,12 @@ class Entries(Component):
         agreement = self.agreement
         return any(agreement.are_alike(word, w) or agreement.includes(word, w) for w in told)
 
-    def _measured(self, row: _Row, rows: list[_Row]) -> set[str]:
-        """Return the words for what a row's number counts or measures."""
+    def _measured(self, row: _Row, rows: list[_Row], wanted: Set[str]) -> set[str]:
+        """Return the words for what a row's number measures. What a dog eats is not its weight."""
         value = self._with_unit(row, rows)
+        verbs = self._words(phrase for phrase in row.about if Mark.VERB in phrase.marks)
+        if verbs and verbs.isdisjoint(wanted) and wanted & self.lexicon.nouns.members("own_size"):
+            return self._words([value]) if type(value) is Phrase else set()
         return {*self._words([value]), self.measure(value)} if type(value) is Phrase else set()
 
     def _with_unit(self, row: _Row, rows: list[_Row]) -> Phrase:
@@ -210,6 +222,43 @@ class Entries(Component):
         if number.value != len(amounts):
             raise MisreadingError("this is not the number of the things named", number.span)
         self.story.tally(number, amounts)
+
+    def _check_comparable(self, rows: list[_Row], entry: Entry) -> None:
+        """Rule out a list of percentages and points, and one of averages over unknown numbers."""
+        nouns = {row.value.noun for row in rows} - {""}
+        words = (word for row in rows for phrase in row.about for word in written(phrase))
+        are_averages = rows[1:] and any("STATISTIC" in self.lexicon.terminals(w) for w in words)
+        if are_averages or "percent" in nouns and len(nouns) > 1:
+            raise MisreadingError("these may not count alike", entry.span)
+
+    def _check_cases(self, row: _Row) -> None:
+        """Rule out what "3 cats" weigh, or what dogs eat, beside the mean weight of some dogs."""
+        case, means = self.agreement.first.get("case"), self.rows.get("average", [])
+        if case is None or row in means:
+            return
+        told = {w for m in means for w in (*self._words(m.about), *self._measured(m, means, set()))}
+        told |= {"score"} if self.fits(case.noun, "one_go") else set()
+        for phrase in row.about:
+            if phrase.number and phrase.noun:
+                self.agreement.check(Topic(name="case", of=phrase))
+            elif Mark.VERB in phrase.marks and not self._takes_in(phrase.noun, told | {"be"}):
+                raise MisreadingError("this is not what the average is of", phrase.span)
+
+    def _check_further(self, rows: list[_Row]) -> None:
+        """Rule out "2 of them" and "her first test" as additions to the cases that were counted."""
+        case = self.agreement.first.get("case", Phrase())
+        later = {word for word, rank in RANKS.items() if case.number and rank > case.number.value}
+        allowed = {*later, *case.modifiers, *self.lexicon.nouns.members("further_case")}
+        for phrase in (phrase for row in rows for phrase in row.about):
+            if not allowed.issuperset(phrase.modifiers) or phrase.number and not phrase.noun:
+                raise MisreadingError("this may be no further one of the same", phrase.span)
+
+    def _check_changes(self, rows: list[_Row], wanted: list[Phrase]) -> None:
+        """Rule out the rises of a temperature as its values, unless the question asks for those."""
+        for phrase in (p for row in rows for p in row.about if Mark.VERB in p.marks):
+            is_change = phrase.noun in self.lexicon.nouns.members("change_of_a_value")
+            if is_change and not self._takes_in(phrase.noun, self._words(wanted)):
+                raise MisreadingError("this tells a change, and no value", phrase.span)
 
     def _check_one_each(self, rows: list[_Row], each: Phrase, headings: list[Phrase]) -> None:
         """Rule out "per day", unless each row is of one day, and no two are of the same."""
