@@ -191,7 +191,7 @@ class Reader(Component):
                 self.entities.subject(later)
 
     def _resolve_opening_pronoun(self, facts: list[Fact]) -> None:
-        """Settle the "she" of "she lost 2 after Ann came" before Ann is read, since it is not Ann."""
+        """Settle the "she" of "she lost 2 after Ann came" before Ann is read: it is not Ann."""
         subjects = [(fact.subject, fact) for fact in facts if fact.subject]
         for subject, fact in sorted(subjects, key=lambda pair: pair[0].span.start)[:1]:
             is_main = fact is not subjects[0][1] and Mark.BEFORE not in fact.marks

@@ -328,9 +328,8 @@ class KindResolver(ToldGoods):
         (only,) = sorts
         if any(g.kind != only and self.story.overlaps.within(g.kind, kind) for g in self.known):
             return None
-        if any(
-            g.noun != kind.noun and self.story.overlaps.within(kind, g.kind) for g in self.known
-        ):
+        others = (goods.kind for goods in self.known if goods.noun != kind.noun)
+        if any(other and self.story.overlaps.within(kind, other) for other in others):
             return None  # there may be other swans among the birds
         are_close = self.lexicon.nouns.dictionary.are_close
         unlisted = [g.noun for g in self.known if not self.lexicon.nouns.is_listed(g.noun)]
