@@ -52,7 +52,7 @@ class Entries(Component):
             return
         if self.unit(value) and any(phrase.noun == value.noun for phrase in about):
             raise MisreadingError("a unit is no name for what it measures", value.span)
-        if self.units.measure(value.noun) == "time" and value.modifiers:  # "was 10 last year"
+        if self.fits(value.noun, "time") and value.modifiers:  # "was 10 last year"
             raise MisreadingError("this may say when, and not how long", value.span)
         is_bare = type(value) is Phrase and not value.noun
         self.cite(*written(value))

@@ -152,7 +152,8 @@ class Things(Component):
             if not thing.label or not is_new and self._may_be(thing, heads, words)
         ]
         if not (fitting or is_new) and self.fits(phrase.noun, "face") and self.subject:
-            fitting = [self.subject] if words - heads <= self.subject.words else []
+            is_inside = any(self.fits(noun, "with_a_floor") for noun in self.subject.heads)
+            fitting = [self.subject] if is_inside and words - heads <= self.subject.words else []
         if not fitting:
             self.known.append(Referent(phrase.span))
         return self.story.choose(fitting or self.known[-1:], phrase.span, lambda t: f"as {t.label}")
