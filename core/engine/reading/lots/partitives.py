@@ -272,6 +272,8 @@ class Partitives:
         plain = revised(phrase, determiner="", owner=None, modifiers=modifiers)
         count = self.lots.describe(Fact(phrase.span, None, "have", plain))
         owner = self.lots.entities.owner(phrase.owner, lot.who) if phrase.owner else None
+        if owner and owner == lot.who and lot.does("make", "earn"):
+            raise ambiguous("this may tell where some of them came from", lot.span)
         earlier = self.references.mentions(count.what, count.main, [lot])
         if owner and owner.sort is Sort.PERSON:
             earlier = [

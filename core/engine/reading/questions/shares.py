@@ -117,6 +117,9 @@ class Shares(Component):
         self, fact: Fact, asked: Phrase, how_many: Callable[[Fact, Phrase], Amount]
     ) -> Amount:
         """Answer "what percent of the fish are red?" as how many are, of how many there are."""
+        if members := self._members(asked.of):
+            whole_group, asked = asked, revised(asked, of=members)
+            fact = replaced(fact, whole_group, asked)
         story, many = self.story, revised(asked, marks=())
         quality = self.qualities.of(fact) if fact.subject is asked else None
         parent = self.parts.parent(fact, many, quality) if quality else None
@@ -125,6 +128,21 @@ class Shares(Component):
         share = story.unknown(fact.span, "percent" if Mark.PERCENT in asked.marks else "")
         story.relate("times", fact.span, left=part, right=whole, by=share)
         return share
+
+    def _members(self, group: Phrase | None) -> Phrase | None:
+        """Return "the children" for "the class", if all that is told is of its boys and girls."""
+        if not (group and group.determiner == "the" and self.fits(group.noun, "crowd")):
+            return None
+        if group.plural or group.modifiers:
+            return None
+        told = [lot for lot in self.story.told if lot.has_amount]
+        are_plain = all(t.is_count and t.what == Thing(noun=t.noun) for t in told)
+        are_young = all(self.fits(lot.noun, "young_person") for lot in told)
+        holders = {thing for lot in told for slot, thing in lot.slots.items() if slot != "what"}
+        is_theirs = [holder.noun for holder in holders] == [group.noun]
+        if not (told[1:] and are_plain and are_young and is_theirs):
+            return None
+        return revised(group, noun="child", plural=True)
 
     def _whole(self, phrase: Phrase) -> Amount:
         """Return what a share is of: an amount that is then drawn on, or several that are alike."""
