@@ -28,8 +28,7 @@ def may_be_told(holders: Holders, lot: Draft) -> bool:
 
 def may_have_moved(story: Story, lot: Draft, source: Thing, goal: Thing) -> bool:
     """Say whether "5 of them" may be of those that have just come or gone, and so move twice."""
-    is_pointing = lot.marked(Mark.OMITTED) or "those" in lot.span.of(story.text).lower().split()
-    if not (lot.is_numbered and lot.marked(Mark.DEFINITE) and is_pointing) or lot.is_more:
+    if not (lot.is_numbered and lot.marks >= {Mark.DEFINITE, Mark.OMITTED}) or lot.is_more:
         return False
     for last in [t for t in story.near(lot.what) if t.id < lot.id][-1:]:
         ends = (last.slots.get("source"), last.slots.get("goal"))

@@ -126,7 +126,7 @@ def _check_at_the_end(index: ChangeIndex, lot: Draft) -> None:
     settings = [{v.noun for s, v in t.slots.items() if s in ("where", "for")} for t in steps]
     named = {value.noun for clause in clauses for value in clause.slots.values()}
     is_passed = any(named & setting - settings[-1] for setting in settings)
-    is_ahead = lot.marked(Mark.PAST) and any(noun_in(lot, "for") in s for s in settings[1:])
+    is_ahead = any(noun_in(lot, "for") in s for s in settings[1:])
     if is_passed or is_ahead:
         raise ambiguous("this may ask about a moment in the middle of the story", lot.span)
 

@@ -334,8 +334,7 @@ class LotBuilder:
             v.noun in self.kinds.held and v.sort is Sort.KIND for v in means
         ):
             story.reframe(lot, "unknown", lot.verb)  # "fed it with some", "ran out of eggs"
-        is_tally = lot.marks >= {Mark.NOW, Mark.PERFECT} and not (lot.is_more or lot.is_count)
-        lot.whole = lot.marked(Mark.TOTAL) or is_tally or is_habit(lot, thing)
+        lot.whole = lot.marked(Mark.TOTAL) or is_habit(lot, thing)
         lot.further = lot.marked(*_FURTHER) and not (lot.whole or lot.does("state"))
         things = [part for value in lot.slots.values() for part in members_of(value)]
         terms = [
