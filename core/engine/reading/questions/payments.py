@@ -25,11 +25,22 @@ class Payments(Component):
     def __init__(self, amounts: Amounts) -> None:
         super().__init__(amounts.lots)
         self.costs, self.prices = amounts.costs, amounts.rates.prices
+        self.references = amounts.references
         self.tenders: list[Tender] = []
+
+    def _check_admissions(self) -> None:
+        """Refuse a total that leaves out the priced meals or tickets of people who are counted."""
+        story, is_told = self.story, self.references.is_told
+        is_total = any(lot.asked and lot.whole and lot.does("pay") for lot in story.drafts)
+        for key, price in self.prices.items() if is_total else ():
+            is_taken = self.fits(key.kind.noun, "one_each") and is_told(Thing(noun="person"))
+            if is_taken and not any(t.noun == key.kind.noun and t.frame for t in story.told):
+                raise ambiguous("each of the people may pay this too", price.lot.span)
 
     def check(self) -> None:
         """Refuse a sum of money if goods may not be paid for by their buyer, at their price."""
         bought = [lot for lot in self.story.told if lot.does("buy")]
+        self._check_admissions()
         buyers, kinds = {lot.who for lot in bought}, {lot.what for lot in bought}
         for lot in bought if self.prices else ():
             places = [lot.slots[slot] for slot in ("where", "when") if slot in lot.slots]
