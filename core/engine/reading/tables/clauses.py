@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
@@ -124,6 +125,10 @@ class Clauses:
                     self._add(self.found[-1], record)
         for clause in (c for c in self.found if Mark.GAP in c.marks and not c.amounts):
             raise MisreadingError("this belongs to the phrase before it", clause.span)
+        for maker, made in pairwise(self.found):  # "Bo will make $4 more than Al"
+            is_one = len(maker.namings) == 1 and not (maker.verbs or maker.amounts)
+            if is_one and Mark.JOINT in made.marks and made.sides:
+                raise MisreadingError("what one thing makes is no joint result", made.span)
         if any(Mark.JOINT in clause.marks and not clause.amounts for clause in self.found):
             for clause in (c for c in self.found if c.asked):  # "if they work together"
                 clause.marks.add(Mark.ALL)
