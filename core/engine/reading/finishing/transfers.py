@@ -196,7 +196,8 @@ def _gaining(holders: Holders, lot: Draft, source: Thing | None, goal: Thing | N
     growing = [stock for stock in stocks if fits(stock.noun, "growing")]
     if lot.does("harvest") and len(growing) == 1 and source in (None, growing[0]):
         return growing[0], OUTSIDE if holders.asks_left else SOMEWHERE
-    if actor and stocks and is_of_what_is_held(holders.story, lot):
+    is_helping = holders.asks_left and fits(lot.word, "a_way_to_take") and source is None
+    if actor and stocks and (is_helping or is_of_what_is_held(holders.story, lot)):
         is_from_stock = source and (lot.owner or source in holders.of(lot.what))
         if not is_from_stock:
             return ANYONE, actor  # "picks 2 of his shirts"

@@ -210,6 +210,8 @@ class LotBuilder:
             and lot.does("state", "idle", "unclear")
         ):
             raise unsupported("a part of what was not counted", phrase.span)
+        if Mark.REST in phrase.marks and not any(told.is_numbered for told in self.story.told):
+            raise unsupported("the rest of what was not counted", phrase.span)
         who = self.entities.subject(phrase)
         if is_part and phrase.determiner != "the" or Mark.MOST in phrase.marks:
             who = who._replace(modifiers=(*who.modifiers, "some"))

@@ -129,6 +129,9 @@ class Clauses:
             is_one = len(maker.namings) == 1 and not (maker.verbs or maker.amounts)
             if is_one and Mark.JOINT in made.marks and made.sides:
                 raise MisreadingError("what one thing makes is no joint result", made.span)
+        for first, last in pairwise(self.found):  # "3 figs and 7 plums for $4"
+            if Mark.GAP in last.marks and Mark.LASTING in last.marks - first.marks:
+                raise MisreadingError("this is for all of the list", last.span)
         if any(Mark.JOINT in clause.marks and not clause.amounts for clause in self.found):
             for clause in (c for c in self.found if c.asked):  # "if they work together"
                 clause.marks.add(Mark.ALL)

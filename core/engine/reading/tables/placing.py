@@ -6,6 +6,7 @@ from core.common.errors import MisreadingError, ambiguous
 from core.engine.lexicon.tables import Table
 from core.engine.model.statements import Cell, Phrase
 from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import is_each
 from core.engine.reading.story import Story
 from core.engine.reading.tables.clauses import Clauses, Naming, TableClause
 from core.engine.reading.tables.columns import Columns, is_rate
@@ -121,6 +122,9 @@ class _Placing:
             raise MisreadingError("this may be the sum of what each took", cell.span)
         if Mark.JOINT in clause.marks:
             return names[0]
+        is_of_each = clause.asked and clause.subject and is_each(clause.subject.phrase)
+        if is_of_each and not columns[names[0]].shared:
+            raise MisreadingError("this is asked of each thing, and not of them all", cell.span)
         name = next((name for name in names if not columns[name].per), names[0])
         is_doubtful = self._may_be_of_each(clause, cell, name) or self._may_be_of_one(clause, cell)
         if (
