@@ -75,6 +75,10 @@ def split(story: Story, lot: Draft, slot: str, values: Sequence[Thing]) -> None:
             if other is not first and not story.overlaps.apart(first, other):
                 message = f"{named(first)} and {named(other)} may have things in common"
                 raise ambiguous(message, lot.span)
+    if slot == "what" and lot.is_change and lot.is_numbered and lot.marked(Mark.OMITTED):
+        for later in (t for t in story.told if t.id > lot.id and t.is_numbered):
+            if later.frame == lot.frame:
+                raise ambiguous("these may be some of the last ones, or others", later.span)
     story.assume("mentioned_total", lot.span)
     parts = []
     for value in values:
