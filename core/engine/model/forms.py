@@ -70,6 +70,7 @@ class Thing(NamedTuple):
 
 OUTSIDE = Thing(Sort.OUTSIDE)
 MONEY = Thing(noun="money")
+PEOPLE = Thing(noun="person")
 SCENE = Thing(Sort.PLACE)  # where things are, if the story names no place
 
 

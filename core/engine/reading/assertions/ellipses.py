@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from core.engine.model.forms import COUNT, Amount, Sort, Thing
+from core.engine.model.forms import COUNT, PEOPLE, Amount, Sort
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
@@ -165,7 +165,7 @@ class EllipsisResolver(Component):
         kinds = {goods.kind if goods.measure == COUNT else None for goods in found}
         kind = kinds.pop() if len(kinds) == 1 else None
         if kind and kind.members and all(self.fits(m.noun, "person") for m in kind.members):
-            kind = Thing(noun="person")  # "14 boys and 18 girls are put into teams of 4"
+            kind = PEOPLE  # "14 boys and 18 girls are put into teams of 4"
         if not (kind and kind.noun):
             return None
         return revised(size, noun=kind.noun, modifiers=kind.modifiers, plural=True)

@@ -70,8 +70,9 @@ class Paraphraser(Component):
         fact = self._sliced(fact)
         for phrase in role_phrases(fact) if Mark.QUESTION in fact.marks else ():
             fact = replaced(fact, phrase, self._given(phrase))
-        is_told = any(lot.word == "last" and lot.has_amount for lot in self.story.told)
-        if fact.verb == "last" and fact.subject and Mark.QUESTION in fact.marks and not is_told:
+        lasting = (lot.word == "last" and lot.has_amount for lot in self.story.told)
+        asks_how_long = fact.verb == "last" and Mark.QUESTION in fact.marks
+        if asks_how_long and fact.subject and not any(lasting):
             time = next(filter(is_asked, (fact.thing, *role_phrases(fact))), None)
             if time and self.fits(fact.subject.noun, "time"):
                 self.cite(fact.subject.noun)

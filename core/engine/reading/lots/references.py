@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from core.common.errors import Span, ambiguous
-from core.engine.model.forms import COUNT, Amount, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, PEOPLE, Amount, Mode, Sort, Thing
 from core.engine.model.statements import Phrase
 from core.engine.reading.component import Component
 from core.engine.reading.draft import END, Draft, Moment, predicate
@@ -13,12 +13,14 @@ from core.engine.reading.lots.picking import check_unpicked
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import wording
 
-_PERSON = Thing(noun="person")
-
 
 def _is_of(lot: Draft, owner: Thing | None) -> bool:
     parties = [lot.slots[slot] for slot in ("who", "to") if slot in lot.slots]
     return any(owner in (party, *party.members) for party in parties)
+
+
+def _is_gift_to(lot: Draft, who: Thing | None) -> bool:
+    return lot.does("gives") and lot.slots.get("to") == who
 
 
 def _tells(lot: Draft, measure: str) -> bool:
@@ -102,9 +104,9 @@ class References(Component):
         """Return "person" for a role such as "guest", if the story counts only plain people."""
         if self.is_told(kind) or kind.modifiers or not self.fits(kind.noun, "role"):
             return kind
-        told = [lot.what for lot in self.mentions(_PERSON, COUNT)]
+        told = [lot.what for lot in self.mentions(PEOPLE, COUNT)]
         is_plain = all(what and self.fits(what.noun, "plain_person") for what in told)
-        return _PERSON if told and is_plain else kind
+        return PEOPLE if told and is_plain else kind
 
     def admitted(self, kind: Thing, span: Span) -> Thing:
         """Return the people who take one each of some tickets, if only they are counted.
@@ -115,14 +117,14 @@ class References(Component):
             return kind
         sorts = [word for word in kind.modifiers if self.lexicon.nouns.is_person(word)]
         is_for_all = all(self.fits(word, "show") for word in kind.modifiers if word not in sorts)
-        people = Thing(noun=sorts[0]) if sorts else _PERSON
+        people = Thing(noun=sorts[0]) if sorts else PEOPLE
         if len(sorts) > 1 or not (is_for_all and self.is_told(people)):
             return kind
         if any(self.fits(host.word, "pastime") and host.what for _, host, _ in self.lots.sizes):
             return kind  # those who play chess need no tickets for it
         priced = {word for k in self.kinds.rated if k.noun == kind.noun for word in k.modifiers}
-        told = [(lot.what, lot) for lot in self.mentions(_PERSON, COUNT)]
-        told += [(who, lot) for who, lot, _ in self.lots.sizes if self.within(who, _PERSON)]
+        told = [(lot.what, lot) for lot in self.mentions(PEOPLE, COUNT)]
+        told += [(who, lot) for who, lot, _ in self.lots.sizes if self.within(who, PEOPLE)]
         if len({(predicate(lot), lot.of) for _, lot in told}) > 1:
             return kind  # only some of them may go
         if sorts and any(who and who.noun not in priced for who, _ in told):
@@ -195,7 +197,7 @@ class References(Component):
             check_unpicked(self.story, lot.noun, own)
             for size in sizes:
                 equal(right=size)
-        elif kind == _PERSON and self._are_all_named():
+        elif kind == PEOPLE and self._are_all_named():
             self.story.assume("they_are_all", lot.span)
             equal(right=[self.story.constant(1, lot.span, "people") for _ in self.entities.people])
         elif owner:
@@ -217,7 +219,7 @@ class References(Component):
         """Make a reference the stock that some lots add up to, or the total of their one verb."""
         parents = [found for found in told if found.of not in told]
         verbs = {(*predicate(found), found.mode) for found in parents}
-        gifts = [t for t in parents if owner and t.does("gives") and t.slots.get("to") == owner]
+        gifts = [t for t in parents if owner and _is_gift_to(t, owner)]
         is_gained = any(t.is_change and (t.does("gains") or t in gifts) for t in parents)
         is_midway = any(t.at > lot.at for t in self.mentions(lot.what, lot.main, besides))
         trades = [t for t in self.story.told if t.does("trade") and t.mode is Mode.ACTUAL]
@@ -263,8 +265,7 @@ class References(Component):
             or t.does("gains", "arrives")
             or t.is_change
             and t.marked(Mark.IMPLIED)
-            or t.does("gives")
-            and t.slots.get("to") == part.who
+            or _is_gift_to(t, part.who)
             for t in told
         )
         if self.are_anothers(part) or is_rest and not is_stocked:
@@ -272,7 +273,7 @@ class References(Component):
         theirs = [lot for lot in told if part.who and part.who in lot.slots.values()]
         is_that = phrase.pronoun or wording(phrase, story.text).startswith("those ")
         for gift in theirs if is_that and not is_rest and theirs == told[-1:] else ():
-            if gift.does("gives") and gift.slots.get("to") == part.who:
+            if _is_gift_to(gift, part.who):
                 return gift.amount(part.main)  # "He gave 6 to Bo. Bo ate half of them."
         moments = [story.before(part)]
         loss = next((lot for lot in told if lot.is_change and not lot.does("gains")), None)

@@ -1,13 +1,11 @@
 """What a whole has besides a part that was told: the games lost, the seats that are empty."""
 
-from core.engine.model.forms import COUNT, Amount, Mode, Thing
+from core.engine.model.forms import COUNT, PEOPLE, Amount, Mode, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
 from core.engine.reading.marks import Mark
 from core.engine.reading.questions.remainders import less
-
-_PERSON = Thing(noun="person")
 
 
 class Complements(Component):
@@ -49,8 +47,8 @@ class Complements(Component):
         seats = Thing(noun=kind.noun)
         told = references.mentions(seats, COUNT)
         people: list[Draft | Amount] = [
-            *references.mentions(_PERSON, COUNT),
-            *references.sizes(_PERSON),
+            *references.mentions(PEOPLE, COUNT),
+            *references.sizes(PEOPLE),
         ]
         if [found.what for found in told] != [seats] or not people or kind.modifiers[1:]:
             return None

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, MONEY, Amount, Mode, Thing
+from core.engine.model.forms import COUNT, MONEY, PEOPLE, Amount, Mode, Thing
 from core.engine.model.statements import Fact
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.component import Component
@@ -33,7 +33,7 @@ class Payments(Component):
         story, is_told = self.story, self.references.is_told
         is_total = any(lot.asked and lot.whole and lot.does("pay") for lot in story.drafts)
         for key, price in self.prices.items() if is_total else ():
-            is_taken = self.fits(key.kind.noun, "one_each") and is_told(Thing(noun="person"))
+            is_taken = self.fits(key.kind.noun, "one_each") and is_told(PEOPLE)
             if is_taken and not any(t.noun == key.kind.noun and t.frame for t in story.told):
                 raise ambiguous("each of the people may pay this too", price.lot.span)
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, MONEY, Amount, Measure, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, MONEY, PEOPLE, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
@@ -133,7 +133,7 @@ class EqualShares(Component):
         events = [t for t in self.story.told if t.is_change and self._may_be_shared(t, lot)]
         if len(events) != 1 or not lot.does("get") or lot.slots.keys() != {"who", "what"}:
             return None
-        (event,), people = events, Thing(noun="person")
+        (event,), people = events, PEOPLE
         is_even = event.does("share") and event.marked(Mark.EQUAL) and "to" not in event.slots
         is_one = (
             lot.who and lot.who.sort is Sort.PERSON and event.who and lot.who in event.who.members

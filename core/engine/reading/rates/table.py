@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, DURATIONS, PEOPLE, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
@@ -14,7 +14,6 @@ from core.engine.reading.phrases import is_any, wording
 from core.engine.reading.reference.goods import Goods
 
 NEW = Thing(modifiers=("new",))  # the version of a price after it has changed
-_PERSON = Thing(noun="person")
 
 
 class Quantity(NamedTuple):
@@ -119,7 +118,7 @@ class RateTable(Component):
         if not phrase.noun:
             party = self._last_party()
             is_everyone = wording(phrase, self.story.text).startswith("every")
-            if party and is_everyone and self.references.has_companion(_PERSON, [party.noun]):
+            if party and is_everyone and self.references.has_companion(PEOPLE, [party.noun]):
                 raise ambiguous("this may or may not take in whoever is named", phrase.span)
             return party or self.kinds.goods(revised(bare, pronoun="them")), phrase
         goods = self.kinds.goods(bare)
@@ -139,7 +138,7 @@ class RateTable(Component):
         is_person, known = self.lexicon.nouns.is_person, self.kinds.known
         people = [goods.kind for goods in known if goods.kind and is_person(goods.kind.noun)]
         if not people and any(lot.who and lot.who.members for lot in self.story.told):
-            people = [Thing(noun="person")]  # "Al and Bo ... each of them"
+            people = [PEOPLE]  # "Al and Bo ... each of them"
         if self.lots.sizes:
             kind = self.lots.sizes[-1][0]
             return Goods(kind) if not known or is_person(kind.noun) else None
