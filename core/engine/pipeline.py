@@ -185,13 +185,21 @@ def _as_story_or_table(passage: Passage, grammar: Grammar) -> Proof:
     try:
         return agreed_proof(passage, grammar)
     except RefusalError as error:
-        is_final = isinstance(error, FlawError) or error.refusal.code is Code.TOO_LARGE
-        if is_final or not grammar.lexicon.tables:
+        if _is_final(error) or not grammar.lexicon.tables:
             raise
         try:
             return agreed_proof(passage, grammar.for_tables)
         except RefusalError as other:
             raise (other if other.refusal.code is Code.VERIFICATION_FAILED else error) from None
+
+
+def _is_final(error: RefusalError) -> bool:
+    """Say whether a story's refusal stands, whatever a table could make of the text.
+
+    A table is one more reading, so it can neither mend a flaw nor choose between rival readings.
+    """
+    refusal = error.refusal
+    return isinstance(error, FlawError) or bool(refusal.rivals) or refusal.code is Code.TOO_LARGE
 
 
 def agreed_proof(passage: Passage, grammar: Grammar) -> Proof:
@@ -254,8 +262,8 @@ def _check_agreement(*outcomes: _Outcome) -> None:
         return
     choices = list(zip(*(reading.choices for reading, _ in outcomes), strict=False))
     parted = next((pair for pair in choices if pair[0] != pair[1]), choices[-1])  # if worded alike
-    rivals = [
-        f"{words}, giving {answer[0] if answer else 'no answer'}"
-        for (_, words), answer in zip(parted, answers, strict=True)
-    ]
+    told = [str(answer[0]) if answer else "no answer" for answer in answers]
+    if told[0] == told[1]:  # only the units differ
+        told = [f"{value} {unit}".strip() for value, unit in filter(None, answers)]
+    rivals = [f"{words}, giving {end}" for (_, words), end in zip(parted, told, strict=True)]
     raise ambiguous("two readings of this give different answers", parted[0][0], *rivals)

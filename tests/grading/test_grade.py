@@ -46,6 +46,8 @@ def test_the_usual_faults_of_graders_in_any_thread():
         ("", boxed("1"), "bad_gold", None, "empty"),
         (float("nan"), "nan", "bad_gold", None, "neither text nor a number"),
         (r"\frac{1}{", boxed("1"), "bad_gold", "1", "ends too soon"),
+        ("N/A", boxed("1"), "bad_gold", "1", "missing value"),
+        ("NaN", boxed("1"), "bad_gold", "1", "missing value"),
         ("1/0", boxed("1"), "bad_gold", "1", "divides by zero"),
         (r"a_n = \sum_k k", boxed(r"\sum_{k} k"), "correct", r"\sum_{k} k", "written as the gold"),
         (r"\sum 23", boxed(r"\sum 2 3"), "bad_gold", r"\sum 2 3", "cannot be read"),

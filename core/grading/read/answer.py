@@ -27,6 +27,8 @@ _SIMPLE = re.compile(
 # "100,200", "2e-1", "5m" or "45 dvds".
 _HAS_TWO_READINGS = re.compile(r"[0-9](?:,[0-9]{3}|e[-+][0-9]|[a-z]{1,2}$| [A-Za-z]{2,4}s$)")
 _COUNTED = re.compile(r"[0-9][0-9,.]* ([A-Za-z]{2,4}s)")  # "45 dvds": a plural, even with no vowel
+# What spreadsheets, R, pandas and databases write for an empty cell.
+_MISSING = frozenset({"N/A", "n/a", "NA", "<NA>", "NaN", "nan", "NULL", "null"})
 _MAY_DECLARE = re.compile(r"\\in\b|∈|integer|real|constant|number| in ")
 
 
@@ -73,6 +75,8 @@ def read_answer(text: str, other: Answer | None = None) -> Answer:
 @lru_cache(maxsize=1024)  # in training, each gold meets a whole group of responses
 def read_gold(text: str) -> Answer:
     """Read a gold, which may also be a passage of words and formulas."""
+    if text in _MISSING:
+        raise UnreadableError(f"{text!r} marks a missing value")
     try:
         return read_answer(text)
     except UnreadableError:
