@@ -48,6 +48,10 @@ _BUGS = (ArithmeticError, AssertionError, AttributeError, LookupError, Recursion
 _Outcome = tuple[Reading, Proof | RefusalError]
 
 
+class _DisagreementError(RefusalError):
+    """Two readings of a text give different answers."""
+
+
 @dataclass(frozen=True)
 class Solved:
     """A word problem's answer, whose proof has passed the verifier.
@@ -198,8 +202,7 @@ def _is_final(error: RefusalError) -> bool:
 
     A table is one more reading, so it can neither mend a flaw nor choose between rival readings.
     """
-    refusal = error.refusal
-    return isinstance(error, FlawError) or bool(refusal.rivals) or refusal.code is Code.TOO_LARGE
+    return isinstance(error, FlawError | _DisagreementError) or error.refusal.code is Code.TOO_LARGE
 
 
 def agreed_proof(passage: Passage, grammar: Grammar) -> Proof:
@@ -266,4 +269,5 @@ def _check_agreement(*outcomes: _Outcome) -> None:
     if told[0] == told[1]:  # only the units differ
         told = [f"{value} {unit}".strip() for value, unit in filter(None, answers)]
     rivals = [f"{words}, giving {end}" for (_, words), end in zip(parted, told, strict=True)]
-    raise ambiguous("two readings of this give different answers", parted[0][0], *rivals)
+    message = "two readings of this give different answers"
+    raise _DisagreementError(Code.AMBIGUOUS, message, parted[0][0], rivals=tuple(rivals))
