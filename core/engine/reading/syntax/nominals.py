@@ -60,6 +60,8 @@ def _valued(things: Phrase, value: Phrase, lexicon: Lexicon) -> Phrase:
     things = revised(things, determiner="", attribute="", marks=without(things.marks, Mark.MASS))
     if things.others:
         things = revised(things, marks=(*things.marks, Mark.JOINT))
+    if things.plural and not things.noun:  # "which brought her total to 60 pens"
+        things = revised(things, noun=value.noun)
     if value.factor or value.noun in ("", things.noun) and things.plural:
         marks = (*things.marks, *value.marks)
         return revised(things, number=value.number, factor=value.factor, marks=marks)
