@@ -95,6 +95,8 @@ class Comparatives(Component):
         fact, gap = self._with_margin(self._without_that(fact, gap), gap)
         fact, phrase, standard = self._multiple(fact, gap)
         if Mark.TIMES_MORE in phrase.marks:
+            if phrase.factor and phrase.factor.value < 1 and "times" not in wording(phrase, self.story.text):
+                raise MisreadingError("this fraction is the gap, and no factor", phrase.span)
             message = "'times more' is used both for multiplying and for adding a multiple"
             raise ambiguous(message, phrase.span)
         if phrase.factor and Mark.AGAIN in fact.marks:
@@ -244,7 +246,9 @@ class Comparatives(Component):
             left = revised(left, roles=(*left.roles, Role("when", now)))  # "3 more than last year"
         if standard.phrase:  # "more than Jim in an hour"
             left = self._sharing(left, [r for r in right.roles if self.measure(r.phrase)])
-        if right.subject is not left.subject or right.verb != left.verb:
+        pronouns = {side.subject and side.subject.pronoun for side in (left, right)}
+        is_same = right.subject is left.subject or len(pronouns) == 1 and all(pronouns)
+        if not is_same or right.verb != left.verb:
             left = self._with_setting(left, right, is_sure=is_question and bool(standard.phrase))
         is_dated = has_mark(left, *_DATING) or has_mark(right, *_DATING)
         if left.verb == "have" and Mark.PAST in left.marks and not (is_question or is_dated):

@@ -127,7 +127,20 @@ class Comparisons(Component):
             self._check_no_share(lots[0], lots[1], comparison)
             self._share_setting(*lots)
             self._put_in_order(*lots, is_told=theirs is None)
-        return self._distinct(left, right)
+        self._check_distinct(left, right)
+        is_counted = any(p and self.fits(p.noun, "coin") for p in (ours.thing, ours.subject, theirs and theirs.thing))
+        return left, self._in_like_coins(left, right) if is_counted else right
+
+    def _in_like_coins(self, left: Amount, right: Amount) -> Amount:
+        """Return as many dimes as there are nickels: "2 more dimes" is not of their worth."""
+        story, lots = self.story, self._lots(left, right)
+        if len({lot.noun for lot in lots}) < 2:
+            return right
+        if not all(self.fits(lot.noun, "coin") and lot.noun in self.units.by_word for lot in lots):
+            raise unsupported("a comparison of coins with other things", lots[0].span)
+        span, (ours, theirs) = lots[0].span, (self.units.plural(lot.noun) for lot in lots)
+        many = story.result("quotient", span, "", left=right, right=story.constant(1, span, theirs))
+        return story.result("product", span, ours, left=story.constant(1, span, ours), right=many)
 
     def _standard(self, ours: Fact, theirs: Fact, left: Amount) -> Amount:
         """Return the amount after "than". It leaves the pronouns to come as they were."""
@@ -182,7 +195,7 @@ class Comparisons(Component):
         if right.is_count or is_next and not is_apart:
             left.at = self.story.moment()
         if is_next and not (is_apart or right.is_count or left.marked(Mark.TOTAL)):
-            left.whole, left.further = False, True
+            left.whole, left.further, left.marks = False, True, left.marks | {Mark.AGAIN}
 
     def _of_a_pair(self, fact: Fact) -> tuple[Amount, Amount]:
         """Return the length of each, for "the difference in length between the two ropes"."""
@@ -195,15 +208,14 @@ class Comparisons(Component):
             self.story.tally(fact.subject.number, [first, second])
         return first, second
 
-    def _distinct(self, left: Amount, right: Amount) -> tuple[Amount, Amount]:
-        """Return two amounts, unless they are one stock: a stock knows no origin or purpose."""
+    def _check_distinct(self, left: Amount, right: Amount) -> None:
+        """Refuse two amounts that are one stock: a stock knows no origin or purpose."""
         counts = [lot for lot in self._lots(left, right) if lot.is_count]
         for slot in ("for", "to", "doing") if len(counts) == 2 else ():
             values = {lot.slots.get(slot) for lot in counts}
             is_one = len({(lot.what, lot.who, lot.slots.get("where")) for lot in counts}) == 1
             if is_one and len(values) == 2:
                 raise unsupported("a comparison of two parts of one stock", counts[0].span)
-        return left, right
 
     def _lots(self, *amounts: Amount) -> list[Draft]:
         facts = [self.story.facts[amount.fact] for amount in amounts]
@@ -212,9 +224,6 @@ class Comparisons(Component):
     def _contrast(self, left: Amount, right: Amount) -> None:
         """Note that what is compared is not the same: "more regular sodas than diet sodas"."""
         if len(lots := self._lots(left, right)) == 2:
-            nouns = {lot.what.noun for lot in lots if lot.what}
-            if len(nouns) > 1 and any(self.fits(noun, "coin") for noun in nouns - {"coin"}):
-                raise unsupported("a comparison of the numbers of two sorts of coin", lots[0].span)
             oppose(self.story, lots[0].what, lots[1].what)
             self._check_time(*lots)
 
@@ -302,6 +311,8 @@ class Comparisons(Component):
             raise unsupported("this ratio", fact.span)
         described = dropping(revised(fact, roles=(*subject.roles, *fact.roles)), second)
         left, right = (self.terms.of(phrase, described) for phrase in (subject.of, second))
+        if any(self.fits(lot.noun, "coin") for lot in self._lots(left, right)):
+            raise unsupported("a ratio of two sorts of coin", fact.span)
         self._contrast(left, right)
         self._in_proportion([(left, numbers.number), (right, numbers.size.number)], fact.span)
 

@@ -192,5 +192,6 @@ class Amounts(Component):
         if Mark.ACTIVITY not in phrase.marks:
             return phrase
         if phrase.of and any(self.lexicon.verbs.can(phrase.noun, t) for t in ("buys", "receives")):
+            self.cite(phrase.noun)
             return phrase.of
         raise unsupported("the cost of doing this", phrase.span)

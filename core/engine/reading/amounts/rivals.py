@@ -84,10 +84,14 @@ class Rivals(Component):
         return self.amounts.total_of(other)
 
     def _just_told(self, lot: Draft) -> Draft | None:
-        """Return what "that" is: the last amount, if it was itself told by a comparison."""
-        last = self.earlier(lot)[-1:]
-        is_link = last and last[0].marked(Mark.IMPLIED) and not last[0].marked(Mark.RATE)
-        return last[0] if is_link and last[0].is_count == lot.is_count else None
+        """Return what "that" is: the last amount, if a comparison or this sentence told it."""
+        earlier = self.earlier(lot)
+        for told in earlier[-1:]:
+            is_beside = [t for t in earlier if t.sentence == lot.sentence] == [told]
+            is_link = (is_beside or told.marked(Mark.IMPLIED)) and not told.marked(Mark.RATE)
+            if is_link and told.is_count == lot.is_count:
+                return told
+        return None
 
     def _only_other(self, lot: Draft, is_factor: bool) -> Amount | None:
         """Return the last amount, if it is the only count before a count, or event before an event.

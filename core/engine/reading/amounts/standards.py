@@ -168,7 +168,7 @@ class Standards(Component):
         told = self.story.told if is_plain else []
         if phrase.noun in {lot.word for lot in told} - {lot.noun for lot in told}:
             raise MisreadingError("this is a verb, and no thing", phrase.span)
-        is_measured = "attribute" in self.traits(left)
+        is_measured = "attribute" in self.traits(left) or left.verb == "be" and counted.attribute
         is_bare = not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner)
         is_kind = is_bare and not (phrase.number or counted.attribute)
         if is_kind and not (subject and (is_measured or self._is_like(phrase, subject))):
@@ -250,7 +250,8 @@ class Standards(Component):
         is_things = phrase.plural and not lexicon.nouns.is_animate(phrase.noun)
         told = self.story.told
         is_goods = phrase.noun in {lot.noun for lot in told} - {t.who.noun for t in told if t.who}
-        if is_things and (is_goods or is_animate(subject, lexicon)) and not counted.attribute:
+        is_measured = counted.attribute or "attribute" in self.traits(left)
+        if is_things and (is_goods or is_animate(subject, lexicon)) and not is_measured:
             theirs = revised(left, subject=phrase.owner or subject)
             return replaced(theirs, counted, asking(phrase, owner=None))
         per = phrase if left.per and Mark.SUBJECT in left.per.marks else left.per

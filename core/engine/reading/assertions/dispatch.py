@@ -35,6 +35,7 @@ class StatementReader(Component):
         self.rate_reader, self.rates = questions.rate_reader, questions.rate_reader.rates
         self.events, self.journeys = EventReader(questions), JourneyReader(self.lots)
         self.generics = GenericReader(self.rate_reader, facts)
+        self.payments = questions.payments
         self.properties = PropertyReader(questions.amounts)
         self.changes = ChangeReader(self.comparisons, self.properties)
 
@@ -52,10 +53,10 @@ class StatementReader(Component):
             self.comparisons.equation(fact, subject, thing)
         elif thing and Mark.RATIO in thing.marks:
             self.comparisons.ratio(fact, thing)
-        elif phrase := self.comparisons.comparatives.compared(fact):
-            self.comparisons.read_clause(fact, phrase)
         elif self._for_members(fact):
             return
+        elif phrase := self.comparisons.comparatives.compared(fact):
+            self.comparisons.read_clause(fact, phrase)
         elif fact.per:
             self._rate(fact, fact.per)
         else:
@@ -164,7 +165,7 @@ class StatementReader(Component):
             self.events.read(fact)
         elif traits & {"scale", "reprice", "resizes"} or thing and Mark.OFF in thing.marks:
             self.changes.read(fact, traits)
-        elif self.parts.read(fact) or self.generics.read(fact):
+        elif self.parts.read(fact) or self.generics.read(fact) or self.payments.read_change(fact):
             return
         elif subject and thing and ("attribute" in traits or fact.verb == "be"):
             self.properties.read(fact, subject, thing)

@@ -64,7 +64,7 @@ class EventReader(Component):
             lot.slots["what"] = with_modifiers(lot.what, [self.kinds.kind(size).noun])
         for last in story.told[-1:]:
             is_alike = (last.sentence, last.frame) == (story.sentence, lot.frame)
-            is_standard = last.whole and last.marked(Mark.IMPLIED) and lot.marked(Mark.RELATIVE)
+            is_standard = last.whole and last.marked(Mark.IMPLIED) and not last.marked(Mark.RATE)
             if is_alike and not (is_standard or self.apart(last.who, lot.who)):
                 lot.further = lot.further or not (lot.is_count or lot.whole)
         self.host = self._add(lot)

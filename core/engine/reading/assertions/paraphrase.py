@@ -7,6 +7,7 @@ from core.engine.model.forms import DURATIONS, Thing
 from core.engine.model.statements import Fact, Phrase, Role, Statement, revised
 from core.engine.reading.assertions.alternations import Alternations
 from core.engine.reading.assertions.ellipses import EllipsisResolver
+from core.engine.reading.assertions.periods import Periods
 from core.engine.reading.assertions.sizes import SizesInPassing
 from core.engine.reading.assertions.synonyms import renamed, renamings
 from core.engine.reading.assertions.turns import Turns
@@ -41,6 +42,7 @@ class Paraphraser(Component):
         self.rates, self.facts = rates, facts  # those of the whole problem
         self.ellipses, self.turns = EllipsisResolver(rates.lots), Turns(rates.lots)
         self.sizes, self.alternations = SizesInPassing(rates.lots), Alternations(rates.lots, facts)
+        self.periods = Periods(rates.lots, facts)
         self.names = renamings(facts, self.lexicon) if self.story.allows("same_thing") else {}
         self.earlier: list[Fact] = []  # the clauses that have been read, as they were told
         self.is_spending = False  # the story tells of time as something that is spent
@@ -54,7 +56,8 @@ class Paraphraser(Component):
                 yield fact
                 continue
             following = [told for told in statements[position:] if isinstance(told, Fact)] + later
-            for sized in self.sizes.plain(self.turns.plain(self._with_one_name(fact))):
+            dated = self.periods.plain(self._with_one_name(fact))
+            for sized in self.sizes.plain(self.turns.plain(dated)):
                 for plain in self.alternations.plain(sized, (self.earlier, following)):
                     yield from map(self._plain, self.ellipses.restored(plain))
             self.earlier.append(fact)
@@ -67,7 +70,11 @@ class Paraphraser(Component):
         return renamed(fact, self.names) if general else fact
 
     def _plain(self, fact: Fact) -> Fact:
-        fact = self._sliced(fact)
+        fact, thing = self._sliced(fact), fact.thing
+        is_timed = fact.verb == "spend" or fact.verb in ("take", "need") and role(fact, "doing")
+        if is_timed and thing and thing.noun == "time" and is_asked(thing) and not thing.marks:
+            self.cite("time")
+            fact = revised(fact, thing=revised(thing, noun="", attribute="length"))
         for phrase in role_phrases(fact) if Mark.QUESTION in fact.marks else ():
             fact = replaced(fact, phrase, self._given(phrase))
         lasting = (lot.word == "last" and lot.has_amount for lot in self.story.told)
@@ -163,9 +170,6 @@ class Paraphraser(Component):
         thing, doing, is_taken = fact.thing, phrase_in(fact, "doing"), fact.verb == "take"
         if thing is None:
             return fact
-        if thing.noun == "time" and is_asked(thing) and doing and not thing.marks:
-            fact = revised(fact, thing=(thing := revised(thing, noun="", attribute="length")))
-            self.cite("time")
         is_rest = doing and (doing.noun == "finish" or doing.of and Mark.REST in doing.of.marks)
         if is_rest and is_asked(thing) and not role(fact, "than"):  # "how much longer to finish?"
             fact = replaced(

@@ -138,8 +138,9 @@ class PropertyReader(Component):
         ):
             raise unsupported("this price", span)
         self.cite(fact.verb)
-        for host in story.told[-1:] if Mark.RELATIVE in fact.marks and not subject.plural else ():
-            if host.does("trade"):  # "bought a hat that cost $7"
+        for host in story.told[-1:] if Mark.RELATIVE in fact.marks else ():
+            is_whole = not (subject.plural and host.has_amount)
+            if host.does("trade") and is_whole:  # "bought a hat that cost $7"
                 story.set_value(host.amount("money"), price.number, self.unit(price), span)
                 return
         if subject.pronoun == "it" and not self.kinds.known:

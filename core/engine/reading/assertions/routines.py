@@ -11,7 +11,8 @@ from core.engine.reading.phrases import has_mark, has_number, phrase_in, phrases
 def typical_period(facts: Sequence[Fact], lexicon: Lexicon) -> str:
     """Return "day" if each amount is told for every day, and the question keeps to one day.
 
-    A question that names no period keeps to it only if it compares two doings of one doer.
+    A question that names no period keeps to it only if it compares two doings of one doer, or is of
+    someone whose amount is told by a comparison that names none either.
     """
     questions = [fact for fact in facts if Mark.QUESTION in fact.marks]
     told = [f for f in facts if f not in questions and any(map(has_number, phrases_in(f)))]
@@ -25,7 +26,10 @@ def typical_period(facts: Sequence[Fact], lexicon: Lexicon) -> str:
     are_habits = all(_periods(fact) or role(fact, "than") for fact in told)
     is_one_doer = len({fact.subject for fact in told}) == 1 and bool(role(question, "than"))
     is_present = not any(has_mark(fact, Mark.PAST, *AHEAD) for fact in (*told, question))
-    is_kept = bool(_periods(question)) or is_one_doer
+    is_compared = any(
+        role(fact, "than") and not _periods(fact) and _head(fact) == _head(question) for fact in told
+    )
+    is_kept = bool(_periods(question)) or is_one_doer or is_compared
     is_period = lexicon.fits(noun, "time") and all(f.thing and f.thing.noun != noun for f in told)
     return noun if is_period and are_habits and is_kept and is_present and not is_dated else ""
 
@@ -38,6 +42,10 @@ def on_one_occasion(fact: Fact) -> Fact:
         if found.name != "per"
     ]
     return revised(fact, per=None, roles=tuple(roles))
+
+
+def _head(fact: Fact) -> str:
+    return fact.subject.name or fact.subject.noun if fact.subject else ""
 
 
 def _periods(fact: Fact) -> list[Phrase]:

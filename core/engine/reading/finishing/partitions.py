@@ -75,7 +75,7 @@ def _by_opposites(story: Story, lots: list[Draft]) -> None:
             (lot.is_count or predicate(lot), *_scope(lot)) for lot in near if lot is not total
         }
         is_once = all(sum(t.what == k and t.is_numbered for t in near) <= 1 for k in sorts)
-        is_inside = not first.is_count or total.is_count and _scope(total) == _scope(first)
+        is_inside = not first.is_count or total.is_count and {*_scope(first)} <= {*_scope(total)}
         is_open = total.is_numbered and not (first.is_numbered and second.is_numbered)
         is_pair = len(scopes) == 1 and are_opposites(story.lexicon, first.what, second.what, whole)
         is_young = story.lexicon.fits(first.noun, "young_person") and story.lexicon.fits(

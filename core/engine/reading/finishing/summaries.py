@@ -49,15 +49,20 @@ def _sum_up(story: Story, lot: Draft, *, is_scene: bool) -> None:
 
 def _is_heading(story: Story, lot: Draft) -> bool:
     """Say whether the first event with an amount is that of "she picked plums", told in full."""
-    events = [t for t in story.told if t.has_amount and t.does("event") and t.of is None]
+    told = [t for t in story.told if t.has_amount and t.of is None]
+    events = [t for t in told if t.does("event")]
+    if lot.who and lot.who.members and lot.does("gains") and not events:
+        is_earlier = any(t.marked(Mark.EARLIER, Mark.ALREADY, Mark.START) for t in told)
+        events = [] if is_earlier else told  # "Al and Bo picked plums. Al had 4."
     is_one = any(measure.value for measure in lot.measures.values())
     if not (events and lot.what) or lot.has_amount or is_one:
         return False
     first = events[0]
-    is_alike = predicate(first) == predicate(lot) or first.does("gains") and lot.does("gains")
+    is_alike = predicate(first) == predicate(lot) or lot.does("gains") and first.does("gains", "state")
     is_retold = first.sentence > lot.sentence and not first.marked(Mark.AGAIN, *BESIDES)
     is_there = all(
-        first.slots.get(slot) in (None, lot.slots.get(slot)) for slot in ("who", "when", "from")
+        slot not in first.slots or story.overlaps.within(first.slots[slot], lot.slots.get(slot))
+        for slot in ("who", "when", "from")
     ) and (len(events) > 1 or first.slots.get("where") in (None, lot.slots.get("where")))
     is_paid = lot.does("trade") and not first.does("trade")
     return (
@@ -65,8 +70,14 @@ def _is_heading(story: Story, lot: Draft) -> bool:
         and is_retold
         and is_there
         and not is_paid
-        and story.overlaps.within(first.what, lot.what)
+        and (story.overlaps.within(first.what, lot.what) or _covers_all(story, lot, events))
     )
+
+
+def _covers_all(story: Story, lot: Draft, events: list[Draft]) -> bool:
+    """Say whether "they bought presents" is spelled out by what each of them then buys."""
+    is_vague = lot.noun in story.lexicon.nouns.members("bought_for")
+    return is_vague and lot.who is not None and {*lot.who.members} == {t.who for t in events}
 
 
 def _is_spelled_out(story: Story, lot: Draft, pair: list[Draft]) -> bool:

@@ -44,6 +44,8 @@ class Partitives:
         """Return a phrase without the share that it takes: "the pens" for "half of the pens"."""
         if self.share(phrase):
             inner = phrase.of or Phrase(phrase.span, pronoun="them")
+            if inner.size and Mark.LABEL not in inner.marks:
+                raise unsupported("a share of something whose size is told in passing", inner.span)
             determiner = inner.determiner if inner.pronoun or inner.owner else "the"
             return self._section(inner) or revised(inner, number=None, determiner=determiner)
         if whole := _counted_whole(phrase):
@@ -55,8 +57,13 @@ class Partitives:
         if phrase.noun in self.lexicon.nouns.members("earned_sum"):
             self.story.cite(self.kinds.kind(phrase))
             return Phrase(phrase.span, "money", owner=phrase.owner, determiner=phrase.determiner)
-        if self.lexicon.fits(phrase.noun, "own_stock") and not phrase.modifiers:
+        is_own, told = self.lexicon.fits(phrase.noun, "own_stock"), self.story.told
+        is_all = is_own or self.lexicon.fits(phrase.noun, "whole_stock") and not phrase.of
+        if is_all and not phrase.modifiers:
             self.story.cite(self.kinds.kind(phrase))
+            nouns = {lot.noun for lot in told if lot.has_amount and not lot.of} - {"money"}
+            if len(nouns) == 1 and not phrase.of:
+                return Phrase(phrase.span, nouns.pop(), plural=True, determiner="the")
             return Phrase(phrase.span, pronoun="them") if phrase.noun != "savings" else None
         inside = self._made_of(phrase)
         return Phrase(phrase.span, inside.noun, plural=True, determiner="the") if inside else None

@@ -22,7 +22,7 @@ class Complements(Component):
     def _other_outcome(self, lot: Draft) -> Amount | None:
         """Return the games that were lost as those that were played, less those that were won."""
         told = self.references.mentions(lot.what and Thing(noun=lot.noun), lot.main)
-        told = [found for found in told if found.is_numbered and found.mode is Mode.ACTUAL]
+        told = [found for found in told if found.has_amount and found.mode is Mode.ACTUAL]
         if len(told) != 2 or not lot.does("unclear", "idle") or lot.mode is not Mode.ACTUAL:
             return None
         whole, part = told

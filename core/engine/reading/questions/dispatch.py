@@ -116,6 +116,8 @@ class QuestionReader(Component):
             return found
         if asked.noun == "change":
             return self.payments.change(fact)
+        if asked.noun == "profit":
+            return self.payments.profit(fact)
         if fact.verb == "be" and fact.thing or "attribute" in traits:
             return self.amounts.of(fact)
         return self.totals.of(fact, asked)

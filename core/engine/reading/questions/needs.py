@@ -95,7 +95,7 @@ class Needs(Component):
         return self.left_to_do(lot, lot.word) if is_task else None
 
     def _for_what_is_wanted(self, lot: Draft) -> Amount | None:
-        """Return the price of the one thing that someone wants, less the money that they have."""
+        """Return the price of what someone wants, less the money that they have."""
         story = self.story
         wanted = [t for t in story.told if t.mode in (Mode.REQUIRED, Mode.PLANNED) and t.what]
         is_plain = lot.slots.keys() <= {"who", "what"} and lot.does("need", "get", "earn")
@@ -109,10 +109,11 @@ class Needs(Component):
         is_saving = all(t.what == MONEY or not t.frame for t in story.told)
         if not wanted and is_saving and len(prices) == len(self.rates.told) == 1:
             price = prices[0].number  # "A bike costs $85. Jo has $47."
-        elif len(wanted) == 1 and wanted[0].who == lot.who and wanted[0].does("need", "buy"):
-            if wanted[0].what == MONEY:
-                return None
-            price = wanted[0].amount("money")
+        elif len({t.sentence for t in wanted}) == 1 and all(
+            t.who == lot.who and t.does("need", "buy") and t.what != MONEY for t in wanted
+        ):
+            sums = [t.amount("money") for t in wanted]
+            price = story.result("sum", lot.span, story.unit_of(sums[0]), left=sums)
         else:
             return None
         story.assume("what_is_needed", lot.span)

@@ -8,7 +8,8 @@ from core.engine.model.statements import Fact
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
-from core.engine.reading.phrases import phrase_in
+from core.engine.reading.marks import LATEST, Mark
+from core.engine.reading.phrases import has_mark, phrase_in
 
 
 class Tender(NamedTuple):
@@ -87,6 +88,36 @@ class Payments(Component):
         unit = story.usual_unit("money", None)
         return story.result("excess", span, unit, left=tenders[0].worth, right=cost)
 
+    def read_change(self, fact: Fact) -> bool:
+        """Read "gets $3 in change" as what was handed over, less what was paid."""
+        sum_, change = fact.thing, phrase_in(fact, "in")
+        is_change = change and change.noun == "change" and len(fact.roles) == 1 and self.tenders
+        is_change = is_change and not has_mark(fact, Mark.NOT, Mark.PLAN, Mark.MUST, Mark.CAN)
+        if not (is_change and sum_ and sum_.number and self.measure(sum_) == "money"):
+            return False
+        self.cite("change")
+        told = self.story.number(sum_.number, self.unit(sum_))
+        self.story.equate(told, self.change(fact), fact.span)
+        return True
+
+    def profit(self, fact: Fact) -> Amount:
+        """Return what someone earns less what they pay, if none of what they buy stays unsold."""
+        story, span = self.story, fact.span
+        who = self.entities.subject(fact.subject) if fact.subject else None
+        own = [lot for lot in story.told if lot.who == who and lot.is_change]
+        sales, outlays = ([t for t in own if t.does(*ways)] for ways in (["sell"], ["buy", "pay"]))
+        if not (who and sales) or fact.roles or len(own) > len(sales) + len(outlays):
+            raise unsupported("a profit, unless it is that of all the story's trade", span)
+        for outlay in outlays:
+            resold = [t.antecedent is outlay for t in sales if not self.apart(t.what, outlay.what)]
+            if not all(resold or [len(outlays) == 1]):
+                raise ambiguous("this may or may not all count against the profit", outlay.span)
+        self.cite(fact.verb, "profit")
+        earned = Draft(span, "earn", slots={"what": MONEY, "who": who}, main="money")
+        income = self.references.total_of(story.reframe(earned, "earn"))
+        paid = self.costs.paid({"who": who}, span)
+        return story.result("excess", span, story.unit_of(paid), left=income, right=paid)
+
     def _tendered(self, who: Thing | None, is_lone: bool) -> list[Tender]:
         """Return what someone may have paid with: a note, a bare payment, or all that there is."""
         if notes := [tender for tender in self.tenders if tender.payer in (who, None)]:
@@ -103,10 +134,11 @@ class Payments(Component):
     def _all_held(self, who: Thing | None) -> Draft | None:
         """Return the money that someone starts with, if all that follows is their buying."""
         lots = [lot for lot in self.story.told if lot.frame and not lot.does("idle")]
-        if len(lots) < 2:
+        first = next((lot for lot in lots if lot.is_count and lot.what == MONEY), None)
+        others = [lot for lot in lots if lot is not first]
+        if not (first and others and (first is lots[0] or first.marked(Mark.IF))):
             return None
-        first, *others = lots
-        if not (first.is_count and first.is_numbered and first.what == MONEY):
+        if first.marked(*LATEST):
             return None
         if not all(lot.who == who == first.who and lot.does("buy", "pay") for lot in others):
             return None
@@ -130,7 +162,8 @@ class Payments(Component):
             raise unsupported("change, unless the text says who gets it", span)
         own = [lot for lot in self.story.told if lot.who == who and not _is_handed(lot)]
         times = {lot.sentence for lot in own if lot.does("buy", "pay")}
-        if any(time > tender.sentence for time in times) or times > {tender.sentence}:
+        is_spread = len({lot.slots.get("when") for lot in own if lot.does("buy", "pay")}) > 1
+        if is_spread or any(time > tender.sentence for time in times) or times > {tender.sentence}:
             raise ambiguous("the money may be handed over for only some of the goods", span)
         return self.costs.paid({"who": who}, span)
 

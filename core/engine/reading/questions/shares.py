@@ -9,7 +9,8 @@ from core.engine.reading.amounts.parts import Parts, is_in_setting
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, predicate
 from core.engine.reading.marks import LATEST, Mark
-from core.engine.reading.phrases import is_asked, replaced
+from core.engine.reading.phrases import is_asked, replaced, without
+from core.engine.reading.reference.naming import words_of
 
 
 def _root(lot: Draft) -> Draft:
@@ -57,6 +58,9 @@ class Shares(Component):
 
     def sort(self, lot: Draft) -> Amount | None:
         """Return the amount of a sort that is a told part, or what such a part leaves."""
+        for piece in (piece for pieces in self.parts.pieces.values() for piece in pieces):
+            if lot.what and piece.what and {*words_of(piece.what)} == {*words_of(lot.what)}:
+                lot.slots["what"] = piece.what  # the junior girls are the girls who are juniors
         kind = lot.what
         if kind is None or self.references.mentions(kind, lot.main):
             return self._as_piece(lot)
@@ -117,7 +121,7 @@ class Shares(Component):
         self, fact: Fact, asked: Phrase, how_many: Callable[[Fact, Phrase], Amount]
     ) -> Amount:
         """Answer "what percent of the fish are red?" as how many are, of how many there are."""
-        if members := self._members(asked.of):
+        if members := self._members(asked.of) or self._originals(asked.of):
             whole_group, asked = asked, revised(asked, of=members)
             fact = replaced(fact, whole_group, asked)
         story, many = self.story, revised(asked, marks=())
@@ -143,6 +147,12 @@ class Shares(Component):
         if not (told[1:] and are_plain and are_young and is_theirs):
             return None
         return revised(group, noun="child", plural=True)
+
+    def _originals(self, things: Phrase | None) -> Phrase | None:
+        """Return "the buns" for "the original buns": a share is of those at first anyway."""
+        words = [w for w in things.modifiers if self.fits(w, "at_first")] if things else []
+        self.cite(*words)
+        return revised(things, modifiers=without(things.modifiers, *words)) if things and words else None
 
     def _whole(self, phrase: Phrase) -> Amount:
         """Return what a share is of: an amount that is then drawn on, or several that are alike."""

@@ -43,9 +43,11 @@ class Costs(Component):
         goods = self._goods(revised(phrase, modifiers=()) if is_new else phrase, span)
         if is_definite(phrase) and not phrase.number and (pair := self._pair(phrase.noun)):
             return pair
+        if phrase.determiner == "the" and measure == "money" and (lot := self._uncounted(goods)):
+            return lot.amount(measure)
         is_single = phrase.determiner == "the" and phrase.noun and not phrase.plural
-        for lot in mentions(goods.kind, COUNT) if is_single and goods.measure == COUNT else ():
-            if (lot.measures[COUNT].value or 1) > 1:
+        for told in mentions(goods.kind, COUNT) if is_single and goods.measure == COUNT else ():
+            if (told.measures[COUNT].value or 1) > 1:
                 raise ambiguous("this may be of one of them, or of them all", phrase.span)
         if self._is_some_purchase(phrase, goods) and not self._covering(goods, measure):
             raise ambiguous("this may be any of the things that were bought", phrase.span)
@@ -57,6 +59,16 @@ class Costs(Component):
         if is_many and is_definite(phrase) and not is_each(phrase):
             return self._of_all(phrase, goods, measure, span)
         return self.of_one(goods, measure, span, NEW if is_new else None)
+
+    def _uncounted(self, goods: Goods) -> Draft | None:
+        """Return the one purchase of "buys forks and plates" that "the forks" cost so much in."""
+        bought = [lot for lot in self.story.told if lot.does("buy") and lot.mode is Mode.ACTUAL]
+        own = [lot for lot in bought if not self.apart(lot.what, goods.kind) and lot.noun == goods.noun]
+        if len(own) != 1 or any(m.value for m in own[0].measures.values() if m.name != "money"):
+            return None
+        for lot in (lot for lot in bought if lot.sentence == own[0].sentence):
+            lot.marks, lot.whole = lot.marks | {Mark.IMPLIED}, False
+        return own[0]
 
     def _is_some_purchase(self, phrase: Phrase, goods: Goods) -> bool:
         """Say whether "2 items" surely covers some of the things paid for, and only may others."""

@@ -117,10 +117,13 @@ class Entities(PronounResolver):
     def _all_counted(self, phrase: Phrase) -> Thing | None:
         """Return those whom "the three friends" or "the two" means, if there are just so many."""
         is_people = self.lexicon.nouns.is_person(phrase.noun) or not phrase.noun
+        are_names = not any(who.noun for who in self.people)  # they may be those of towns
+        is_people = is_people or are_names and self.lexicon.fits(phrase.noun, "institution")
         is_plain = phrase.determiner == "the" and not (phrase.modifiers or phrase.of)
         if (
             not (phrase.number and is_people and is_plain)
-            or self._noun(phrase) in self.story.counted
+            or phrase.noun
+            and self._noun(phrase) in self.story.counted
         ):
             return None
         named = [who for who in self.people if self.lexicon.fits(who.noun, self._noun(phrase))]

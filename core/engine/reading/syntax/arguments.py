@@ -76,7 +76,10 @@ def _active(fact: Fact, lexicon: Lexicon) -> Fact:
     if thing and not (fact.verb and is_animate(subject, lexicon)):
         raise MisreadingError("a passive verb has no object", fact.span)
     agents = [
-        r for r in fact.roles if r.name == "by" and r.phrase and (thing or not r.phrase.number)
+        r
+        for r in fact.roles
+        if r.name == "by" and r.phrase
+        if thing or not r.phrase.number or r.phrase.determiner == "the"
     ]
     roles = tuple(found for found in fact.roles if found not in agents[:1])
     roles += (Role("to", subject),) if thing else ()
@@ -241,7 +244,7 @@ def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
     """Join a particle to its verb, or else to the phrase that a question asks for."""
     joined, is_stranded = f"{clause.verb} {clause.particle}".strip(), Mark.STRANDED in clause.marks
     last, asked = clause.objects[-1] if clause.objects else None, clause.asked
-    measure = measure_of(last, lexicon) if last and clause.particle in ("in", "on") else ""
+    measure = measure_of(last, lexicon) if last and clause.particle in ("in", "on", "over") else ""
     if measure in DURATIONS or measure and asked and last and not last.number:
         raise MisreadingError("the preposition belongs to the unit", clause.span)
     is_total = any(found.name == "total" for found in clause.roles) or last and last.noun == "total"

@@ -15,6 +15,7 @@ from core.engine.reading.phrases import (
     ASKED,
     has_number,
     is_animate,
+    is_any,
     is_asked,
     measure_of,
     without,
@@ -287,7 +288,8 @@ def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
     if inner.remnants or len(inner.objects) > 1:
         amounts = [p for member in inner.remnants for p in member.objects if has_number(p)]
         amounts += [p for member in inner.remnants for p in member.objects if Mark.MORE in p.marks]
-        if amounts and not any(map(has_number, inner.objects)):
+        is_bought = lexicon.verbs.can(inner.verb, "buy") and all(map(is_any, inner.objects))
+        if amounts and not (is_bought or any(map(has_number, inner.objects))):
             raise MisreadingError("this amount is not an object of the inner verb", inner.span)
     verb = f"{inner.verb} {inner.particle}".strip() or "be"
     if inner.particle and verb not in lexicon.verbs.senses:
