@@ -95,7 +95,11 @@ class Comparatives(Component):
         fact, gap = self._with_margin(self._without_that(fact, gap), gap)
         fact, phrase, standard = self._multiple(fact, gap)
         if Mark.TIMES_MORE in phrase.marks:
-            if phrase.factor and phrase.factor.value < 1 and "times" not in wording(phrase, self.story.text):
+            if (
+                phrase.factor
+                and phrase.factor.value < 1
+                and "times" not in wording(phrase, self.story.text)
+            ):
                 raise MisreadingError("this fraction is the gap, and no factor", phrase.span)
             message = "'times more' is used both for multiplying and for adding a multiple"
             raise ambiguous(message, phrase.span)

@@ -128,7 +128,10 @@ class Comparisons(Component):
             self._share_setting(*lots)
             self._put_in_order(*lots, is_told=theirs is None)
         self._check_distinct(left, right)
-        is_counted = any(p and self.fits(p.noun, "coin") for p in (ours.thing, ours.subject, theirs and theirs.thing))
+        is_counted = any(
+            p and self.fits(p.noun, "coin")
+            for p in (ours.thing, ours.subject, theirs and theirs.thing)
+        )
         return left, self._in_like_coins(left, right) if is_counted else right
 
     def _in_like_coins(self, left: Amount, right: Amount) -> Amount:

@@ -43,7 +43,9 @@ OF_A_PHRASE: dict[str, Callable[[Phrase, Lexicon], object]] = {
     "asked": lambda phrase, _: is_asked(phrase),
     "definite": lambda phrase, _: is_definite(phrase),
     "each": lambda phrase, _: is_each(phrase),
-    "plain": lambda phrase, _: not (phrase.modifiers or phrase.number or phrase.of or is_each(phrase)),
+    "plain": lambda phrase, _: (
+        not (phrase.modifiers or phrase.number or phrase.of or is_each(phrase))
+    ),
     "named": lambda phrase, _: phrase.name,
     "pronoun": lambda phrase, _: phrase.pronoun,
     "marked": lambda phrase, _: phrase.marks,

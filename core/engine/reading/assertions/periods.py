@@ -26,7 +26,9 @@ class Periods(Component):
         if fact.per:
             return fact
         roles = [
-            revised(found, clauses=tuple(map(self.plain, found.clauses))) if found.clauses else found
+            revised(found, clauses=tuple(map(self.plain, found.clauses)))
+            if found.clauses
+            else found
             for found in map(self._dated, fact.roles)
         ]
         fact = self._range(revised(fact, roles=tuple(roles)))
@@ -59,14 +61,16 @@ class Periods(Component):
                 nouns = run[run.index(start) : run.index(end, run.index(start)) + 1]
                 head, *others = (Phrase(first.span, noun) for noun in nouns)
                 fact = dropping(fact, first, last)
-                return revised(fact, roles=(*fact.roles, Role("when", revised(head, others=(*others,)))))
+                return revised(
+                    fact, roles=(*fact.roles, Role("when", revised(head, others=(*others,))))
+                )
         return fact
 
     def _runs(self) -> list[list[str]]:
         return [run.split() for run in sorted(self.lexicon.nouns.members("whole_run"))]
 
     def _counted(self, phrase: Phrase, fact: Fact) -> list[Phrase]:
-        """Return the times of "the first two days", or of "the two days" that something is had on."""
+        """Return the times of "the first two days", or of a count over "the two days"."""
         is_first = phrase.modifiers == ("first",)
         if not (phrase.number and phrase.determiner == "the" and self.fits(phrase.noun, "time")):
             return []
@@ -81,5 +85,7 @@ class Periods(Component):
 
     def _opens_a_run(self, words: list[str]) -> bool:
         """Say whether some times are told in their order, with none left out before them."""
-        is_late = "first" not in words and any("ORDINAL" in self.lexicon.terminals(w) for w in words)
+        is_late = "first" not in words and any(
+            "ORDINAL" in self.lexicon.terminals(w) for w in words
+        )
         return not is_late and any(" ".join(words) in " ".join(run) for run in self._runs())

@@ -27,7 +27,8 @@ def typical_period(facts: Sequence[Fact], lexicon: Lexicon) -> str:
     is_one_doer = len({fact.subject for fact in told}) == 1 and bool(role(question, "than"))
     is_present = not any(has_mark(fact, Mark.PAST, *AHEAD) for fact in (*told, question))
     is_compared = any(
-        role(fact, "than") and not _periods(fact) and _head(fact) == _head(question) for fact in told
+        role(fact, "than") and not _periods(fact) and _head(fact) == _head(question)
+        for fact in told
     )
     is_kept = bool(_periods(question)) or is_one_doer or is_compared
     is_period = lexicon.fits(noun, "time") and all(f.thing and f.thing.noun != noun for f in told)

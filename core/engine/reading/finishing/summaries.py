@@ -58,7 +58,9 @@ def _is_heading(story: Story, lot: Draft) -> bool:
     if not (events and lot.what) or lot.has_amount or is_one:
         return False
     first = events[0]
-    is_alike = predicate(first) == predicate(lot) or lot.does("gains") and first.does("gains", "state")
+    is_alike = (
+        predicate(first) == predicate(lot) or lot.does("gains") and first.does("gains", "state")
+    )
     is_retold = first.sentence > lot.sentence and not first.marked(Mark.AGAIN, *BESIDES)
     is_there = all(
         slot not in first.slots or story.overlaps.within(first.slots[slot], lot.slots.get(slot))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, MONEY, PEOPLE, Amount, Mode, Thing
+from core.engine.model.forms import COUNT, MONEY, PEOPLE, Amount, Measure, Mode, Thing
 from core.engine.model.statements import Fact
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.component import Component
@@ -112,6 +112,9 @@ class Payments(Component):
             resold = [t.antecedent is outlay for t in sales if not self.apart(t.what, outlay.what)]
             if not all(resold or [len(outlays) == 1]):
                 raise ambiguous("this may or may not all count against the profit", outlay.span)
+            is_several = (outlay.measures.get(COUNT, Measure(COUNT, "")).value or 0) > 1
+            if resold and is_several and any(t.is_numbered_in("money") for t in sales):
+                raise ambiguous("this may be for each of them, or for them all", sales[0].span)
         self.cite(fact.verb, "profit")
         earned = Draft(span, "earn", slots={"what": MONEY, "who": who}, main="money")
         income = self.references.total_of(story.reframe(earned, "earn"))

@@ -152,7 +152,11 @@ class Shares(Component):
         """Return "the buns" for "the original buns": a share is of those at first anyway."""
         words = [w for w in things.modifiers if self.fits(w, "at_first")] if things else []
         self.cite(*words)
-        return revised(things, modifiers=without(things.modifiers, *words)) if things and words else None
+        return (
+            revised(things, modifiers=without(things.modifiers, *words))
+            if things and words
+            else None
+        )
 
     def _whole(self, phrase: Phrase) -> Amount:
         """Return what a share is of: an amount that is then drawn on, or several that are alike."""

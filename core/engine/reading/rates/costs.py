@@ -63,7 +63,9 @@ class Costs(Component):
     def _uncounted(self, goods: Goods) -> Draft | None:
         """Return the one purchase of "buys forks and plates" that "the forks" cost so much in."""
         bought = [lot for lot in self.story.told if lot.does("buy") and lot.mode is Mode.ACTUAL]
-        own = [lot for lot in bought if not self.apart(lot.what, goods.kind) and lot.noun == goods.noun]
+        own = [
+            lot for lot in bought if not self.apart(lot.what, goods.kind) and lot.noun == goods.noun
+        ]
         if len(own) != 1 or any(m.value for m in own[0].measures.values() if m.name != "money"):
             return None
         for lot in (lot for lot in bought if lot.sentence == own[0].sentence):

@@ -83,7 +83,9 @@ def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
         yield fact.span  # "got | on the bus"
     if fact.verb == "be" and Mark.THERE not in fact.marks and phrase_in(fact, "manner of", "doing"):
         yield fact.span  # "were | riding on the bus"
-    doing = phrase_in(fact, "doing") if fact.verb == "spend" and not (thing and thing.factor) else None
+    doing = (
+        phrase_in(fact, "doing") if fact.verb == "spend" and not (thing and thing.factor) else None
+    )
     if doing and not (doing.of or phrase_in(doing, "on")) and Mark.DOING in doing.marks:
         yield doing.span  # "on reading" names the pastime
     for clause in (clause for found in fact.roles for clause in found.clauses):
