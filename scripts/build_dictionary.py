@@ -27,9 +27,10 @@ def main(wordnet: Path, word_list: Path) -> None:
     common = {
         word for word in word_list.read_text("utf-8").split() if re.fullmatch("[a-z]{2,}", word)
     }
-    parents, people = {}, set()
+    parents, people, spellings = {}, set(), {}
     for row in rows(wordnet / "data.noun"):
         parents[row[0]] = [row[i + 1] for i, pointer in enumerate(row) if pointer == "@"]
+        spellings[row[0]] = row[4 : 4 + 2 * int(row[3], 16) : 2]
         if row[1] == PERSON_FILE:
             people.add(row[0])
 
@@ -47,7 +48,9 @@ def main(wordnet: Path, word_list: Path) -> None:
             if row[0] in common:
                 flags[row[0]] += letter
                 if part == "noun":
-                    found = senses[row[0]] = row[-int(row[2]) :][:SENSES_KEPT]
+                    every = row[-int(row[2]) :]  # a crane is no poet, although Crane is one
+                    plain = [sense for sense in every if row[0] in spellings[sense]]
+                    found = senses[row[0]] = (plain or every)[:SENSES_KEPT]
                     flags[row[0]] += "P" * (found[0] in people)
                     flags[row[0]] += "B" * (max(kinds[sense] for sense in found[:2]) > BROAD)
     # Senses that no kept noun names are skipped over, which keeps the tables small.

@@ -33,6 +33,11 @@ class Dictionary:
         ours, theirs = (self.words.get(word, "").split()[1:2] for word in (noun, kind))
         return bool(ours and theirs) and theirs[0] in self._above(set(ours))
 
+    def may_be(self, noun: str, kind: str) -> bool:
+        """Say whether any sense of a noun lies below one of the two main senses of another."""
+        ours, theirs = (self.words.get(word, "").split()[1:] for word in (noun, kind))
+        return not self._above(set(ours)).isdisjoint(theirs[:2])
+
     def unrelated(self, first: str, second: str) -> bool:
         """Say whether both nouns are specific, and no sense of one is or includes the other."""
         flags = self.flags(first), self.flags(second)

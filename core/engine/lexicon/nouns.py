@@ -24,7 +24,7 @@ class Nouns:
     classes: Mapping[str, frozenset[str]]  # named sets of words, such as "divisible"
     exclusive: Mapping[str, frozenset[int]]  # words that share a number exclude each other
     opposites: Mapping[str, frozenset[str]]  # together, a word and its opposite cover everything
-    doubtful: frozenset[tuple[str, str]]  # a noun, and one that it may or may not include
+    doubtful: Mapping[str, frozenset[str]]  # the nouns that each may or may not include
     sites: tuple[frozenset[str], ...]  # places of a size, of which none holds another
     dictionary: Dictionary
 
@@ -89,7 +89,10 @@ class Nouns:
 
     def may_take_in(self, kind: str, noun: str) -> bool:
         """Say whether a kind may or may not include a noun, as fruit may tomato."""
-        return any((kind, above) in self.doubtful for above in self.lineage(noun))
+        doubted = self.doubtful.get(kind, frozenset())
+        if self.is_listed(noun):
+            return not doubted.isdisjoint(self.lineage(noun))
+        return noun in doubted or any(self.dictionary.is_usually(noun, other) for other in doubted)
 
     def may_be_kin(self, first: str, second: str) -> bool:
         """Say whether one noun may name a sort of the other, as yacht and boat do."""
@@ -118,7 +121,8 @@ class Nouns:
         if kind == "person":
             return self.is_person(noun)
         if kind in self.members("universal"):
-            return self.is_goods(noun) and noun not in self.members("vague")
+            is_vague = noun in self.members("vague") - self.members("countable")
+            return self.is_goods(noun) and not is_vague
         (sort, _, head), (own, _, rest) = kind.rpartition(" "), noun.rpartition(" ")
         if sort and sort == own and sort in self.members("likeness"):
             return self.is_a(rest, head)  # a toy bus is a toy vehicle
@@ -138,11 +142,8 @@ class Nouns:
             return True
         if all(self.is_a(noun, "time") for noun in both):
             return False
-        if people := sum(map(self.is_person, both)):
-            is_open = not self.members("any_creature").isdisjoint(both)
-            creature = any(self.is_a(noun, "animal") for noun in both)
-            body = not self.members("body").isdisjoint(both)
-            return people == 1 and not (body or (creature and is_open))
+        if any(map(self.is_person, both)):
+            return not self._may_be_people(*both)
         if not self.members("any_young").isdisjoint(both) and all(map(self.is_animate, both)):
             return False
         if not self.members("vague").isdisjoint(both):
@@ -152,6 +153,18 @@ class Nouns:
             ends = [noun.rpartition(" ")[2] for noun in both]
             return is_specific and self.relate(*ends) is Overlap.APART
         return all(map(self.is_listed, both)) or self.dictionary.unrelated(first, second)
+
+    def _may_be_people(self, *both: str) -> bool:
+        """Say whether two nouns may be of the same people, as a crew and its sailors are."""
+        is_open = not self.members("any_creature").isdisjoint(both)
+        is_creature = is_open and any(self.is_a(noun, "animal") for noun in both)
+        is_body = not self.members("body").isdisjoint(both)
+        return is_creature or is_body or all(map(self._may_be_person, both, both[::-1]))
+
+    def _may_be_person(self, noun: str, other: str) -> bool:
+        """Say whether a noun is of people, or has a sense below another: a tenor is a singer."""
+        is_abstract = not (self.is_listed(noun) or self.dictionary.is_physical(noun))
+        return self.is_person(noun) or is_abstract and self.dictionary.may_be(noun, other)
 
     @cached_property
     def general(self) -> frozenset[str]:
@@ -205,7 +218,7 @@ def read_nouns(blocks: Sequence[Block], dictionary: Dictionary, coins: Iterable[
         classes=_merged(classes),
         exclusive=_merged((canonical.get(w, w), [n]) for n, ws in enumerate(groups) for w in ws),
         opposites=_merged((word, set(pair) - {word}) for pair in pairs for word in pair),
-        doubtful=frozenset((noun, other) for noun, _, others in doubts for other in listed(others)),
+        doubtful=_merged((noun, listed(others)) for noun, _, others in doubts),
         sites=tuple(frozenset(listed(line.text)) for _, line in entries(blocks, "sites")),
         dictionary=dictionary,
     )

@@ -95,18 +95,14 @@ class LotBuilder:
         """Return the lot that a statement tells of or asks about. It is not yet in the story."""
         sense = self.sense(fact)
         self._check_subject(fact)
-        traits, subject, thing, roles = sense.frame.traits, fact.subject, fact.thing, fact.roles
+        traits = sense.frame.traits
         is_any = "uniform" in traits or (sense.general and "covering" in traits)
         lot = Draft(fact.span, fact.verb, "" if is_any else sense.name, sense.frame.name)
         lot.traits, lot.mode = traits, _mode(fact, traits, self.story.questions)
-        for role in roles:  # "For Gwen's birthday she ..."
+        for role in fact.roles:  # "For Gwen's birthday she ..."
             if role.fronted and role.phrase and role.phrase.owner and role.phrase.owner.name:
                 self.entities.resolve(role.phrase.owner)
-        if lot.does("intransitive"):
-            if thing and not (thing.pronoun and lot.does("arrives")):
-                end = "for" if lot.does("do") else "from" if lot.does("departs") else "to"
-                roles = (*roles, Role(end, thing))
-            subject, thing = None, subject
+        subject, thing, roles = _arguments(fact, lot)
         if subject:
             lot.slots["who"] = self._subject(subject, lot)
         lot.marks = self._marks(fact, subject, thing, traits)
@@ -116,20 +112,19 @@ class LotBuilder:
             self.roles.read(role, lot)
         for mark in fact.marks:
             self._adverb(str(mark), lot)  # it may name a slot of the forms
-        if (
-            lot.marked(Mark.PASSIVE)
-            and subject
-            and lot.slots.get("to", Thing()).sort is Sort.PERSON
-        ):
-            self.entities.subjects.append(lot.slots["to"])  # "Hiro was given 3 by Al. Now he ..."
-        owner = lot.owner or (lot.slots.get("for") if lot.is_count and not lot.who else None)
-        if owner and owner != lot.who and lot.marked(Mark.QUESTION):
-            self._keep_to_owner(lot, owner)
+        receiver = lot.slots.get("to", Thing())
+        if subject and lot.marked(Mark.PASSIVE) and receiver.sort is Sort.PERSON:
+            self.entities.subjects.append(receiver)  # "Hiro was given 3 by Al. Now he ..."
+        if lot.marked(Mark.QUESTION):
+            self._keep_to_owner(lot)
         self._settle(lot, thing)
         return lot
 
-    def _keep_to_owner(self, lot: Draft, owner: Thing) -> None:
+    def _keep_to_owner(self, lot: Draft) -> None:
         """Let "how many of Ann's pens are left?" be of hers alone, if others have some too."""
+        owner = lot.owner or (lot.slots.get("for") if lot.is_count and not lot.who else None)
+        if owner is None or owner == lot.who:
+            return
         told = (t for t in self.story.near(lot.what) if t.has_amount)
         keepers = [t.owner or (t.who if t.does("state", "gains", "gives") else None) for t in told]
         is_keeper = lot.owner or owner in keepers  # "left for Bo" may also be what he will get
@@ -149,10 +144,10 @@ class LotBuilder:
     def _check_subject(self, fact: Fact) -> None:
         """Rule out a parse that makes a clause of "26 pet fish" or of "and 15 files left"."""
         lexicon, subject = self.lexicon, fact.subject
-        if (
-            not (subject and subject.number and subject.noun)
-            or subject.noun in lexicon.units.by_word
-        ):
+        if not (subject and subject.number) or subject.noun in lexicon.units.by_word:
+            return
+        self._check_doers(fact, subject)
+        if not subject.noun:
             return
         is_modifier = subject.number.value > 1 and not subject.plural
         if is_modifier and {"NOUN", "NOUNS"} & lexicon.terminals(fact.verb):
@@ -162,6 +157,17 @@ class LotBuilder:
         for last in self.story.told[-1:]:
             if is_bare and last.is_count and last.sentence == self.story.sentence:
                 raise MisreadingError("these are what is left, and do not leave", fact.span)
+
+    def _check_doers(self, fact: Fact, subject: Phrase) -> None:
+        """Rule out a clause in "4 pens and 20 colored pencils": the pens color nothing."""
+        thing = fact.thing or Phrase()
+        is_object = thing.plural and not (thing.determiner or thing.number or subject.of)
+        is_deed = is_object and "state" not in self.sense(fact).frame
+        for last in self.story.told[-1:] if is_deed and Mark.PAST in fact.marks else ():
+            noun, nouns = subject.noun or last.noun, self.lexicon.nouns
+            is_lifeless = nouns.is_goods(noun) and not nouns.is_animate(noun)
+            if is_lifeless and last.sentence == self.story.sentence:
+                raise MisreadingError("this tells of a sort of thing, and is no verb", fact.span)
 
     def _marks(
         self, fact: Fact, subject: Phrase | None, thing: Phrase | None, traits: frozenset[str]
@@ -223,31 +229,32 @@ class LotBuilder:
     def _thing(self, phrase: Phrase, lot: Draft) -> None:
         """Read a verb's object: someone, a thing only mentioned, a payment, an extent or goods."""
         lexicon, is_amount = self.lexicon, self.is_counted(phrase)
-        is_someone = phrase.name or phrase.pronoun not in ("", "it", "them", "they", "that")
-        is_the_one = not (is_amount or phrase.plural or phrase.determiner in ("a", "another"))
         is_idle = lot.does("idle", "scene") and not (is_amount or lot.does("need"))
-        if (
-            (is_someone or is_the_one)
-            if lot.does("intransitive")
-            else is_someone and not phrase.noun
-        ):
+        if _is_individual(phrase, lot, is_amount):
             self._individuals(phrase, lot)
         elif is_idle or Mark.ADJECTIVE in phrase.marks:
             self._mentioned(phrase, lot)
         elif lot.does("pay") and not (is_amount or measure_of(phrase, lexicon) or phrase.pronoun):
             lot.slots["what"], lot.main = MONEY, "money"  # "paid the rent"
             self.roles.read(Role("to" if is_animate(phrase, lexicon) else "for", phrase), lot)
-        elif phrase.attribute not in ("", "speed") and not phrase.noun:  # "how long", "how far"
-            lot.main = self.roles.duration() if phrase.attribute == "length" else "length"
-            lot.amount()
-        elif phrase.attribute and is_asked(phrase) and not measure_of(phrase, lexicon):
-            self._goods(phrase, lot)  # "the weight of the figs that she bought"
-            size = self.attribute(Thing(), phrase.attribute, phrase.span).main
-            lot.main, lot.measures = size, {size: Measure(size, "")}
-        elif phrase.attribute and not lexicon.fits(phrase.attribute, "in_length"):
-            raise unsupported(f"a difference in {phrase.attribute}", phrase.span)
+        elif phrase.attribute:
+            self._extent(phrase, lot)
         else:
             self._goods(phrase, lot)
+
+    def _extent(self, phrase: Phrase, lot: Draft) -> None:
+        """Read an object that has an attribute: "how far", "the weight of the figs"."""
+        if phrase.attribute != "speed" and not phrase.noun:
+            lot.main = self.roles.duration() if phrase.attribute == "length" else "length"
+            lot.amount()
+        elif is_asked(phrase) and not measure_of(phrase, self.lexicon):
+            self._goods(phrase, lot)
+            size = self.attribute(Thing(), phrase.attribute, phrase.span).main
+            lot.main, lot.measures = size, {size: Measure(size, "")}
+        elif self.lexicon.fits(phrase.attribute, "in_length"):
+            self._goods(phrase, lot)
+        else:
+            raise unsupported(f"a difference in {phrase.attribute}", phrase.span)
 
     def _goods(self, phrase: Phrase, lot: Draft) -> None:
         """Give a lot the kind, the main measure and the owner of its things."""
@@ -309,51 +316,53 @@ class LotBuilder:
     def _settle(self, lot: Draft, thing: Phrase | None) -> None:
         """Decide what the finished slots imply: the direction of a move, and the lot's scope."""
         story = self.story
-        if (
-            lot.does("moves")
-            and lot.slots.keys() & {"from", "to"}
-            and not lot.marked(Mark.INDIVIDUAL)
-        ):
+        self._settle_frame(lot)
+        if self._draws_on_goods(lot):
+            story.reframe(lot, "unknown", lot.verb)
+        lot.whole = lot.marked(Mark.TOTAL) or is_habit(lot, thing)
+        lot.further = lot.marked(*_FURTHER) and not (lot.whole or lot.does("state"))
+        is_doing = {"intransitive", "unclear"} <= lot.traits
+        if term := self._price_term(lot):
+            story.reframe(lot, "unknown", lot.verb).slots["terms"] = term
+        elif not self._has_its_effect(lot):
+            story.reframe(lot, "unknown", lot.verb)
+        elif is_doing and lot.marked(Mark.DEFINITE) and lot.is_numbered:
+            lot.slots["among them"] = Thing()  # those who do one thing may also do another
+        if not (lot.marked(*_TOGETHER) or lot.does("share")):
+            check_scope(lot)
+
+    def _settle_frame(self, lot: Draft) -> None:
+        """Tell a coming from a going, a stay from a count, and sharing from putting."""
+        story, is_individual = self.story, lot.marked(Mark.INDIVIDUAL)
+        is_stay = is_individual and lot.measures.keys() & {*DURATIONS}
+        is_on_sale = lot.marked(Mark.WHEN) and noun_in(lot, "when") == "sale"
+        if lot.does("moves") and lot.slots.keys() & {"from", "to"} and not is_individual:
             story.reframe(lot, "depart" if "from" in lot.slots else "arrive", lot.verb)
             if lot.word == "go" and noun_in(lot, "to") == "home":  # it is the verb "go home"
                 story.cite(lot.slots.pop("to"))
                 story.reframe(lot, "depart", "leave")
-        if lot.is_count and lot.marked(Mark.INDIVIDUAL) and lot.measures.keys() & {*DURATIONS}:
-            story.reframe(lot, "see", lot.verb)  # a stay of so many days, and no count
-        if lot.is_count and lot.marked(Mark.WHEN) and noun_in(lot, "when") == "sale":
-            story.reframe(lot, "see", lot.verb)  # "bought 9 when they were on sale"
-        if lot.does("put") and lot.marked(Mark.EQUAL) and not lot.is_numbered_in(lot.main):
+        elif lot.is_count and (is_stay or is_on_sale):
+            story.reframe(lot, "see", lot.verb)
+        elif lot.does("put") and lot.marked(Mark.EQUAL) and not lot.is_numbered_in(lot.main):
             story.reframe(lot, "share")
-        means = [value for slot, value in lot.slots.items() if slot not in STANDARD_SLOTS]
+
+    def _draws_on_goods(self, lot: Draft) -> bool:
+        """Say whether counted things stand beside a verb: "fed it with some", "ran out of eggs"."""
         is_moving = lot.does("travel", "moves") or lot.marked(Mark.INDIVIDUAL)
-        means += (
-            [lot.slots["from"]._replace(sort=Sort.KIND)]
-            if is_moving and "from" in lot.slots
-            else []
-        )
-        means += [lot.what] if lot.does("travel") and lot.what and "to" in lot.slots else []
-        if (lot.does("unclear") or is_moving) and any(
-            v.noun in self.kinds.held and v.sort is Sort.KIND for v in means
-        ):
-            story.reframe(lot, "unknown", lot.verb)  # "fed it with some", "ran out of eggs"
-        lot.whole = lot.marked(Mark.TOTAL) or is_habit(lot, thing)
-        lot.further = lot.marked(*_FURTHER) and not (lot.whole or lot.does("state"))
-        things = [part for value in lot.slots.values() for part in members_of(value)]
-        terms = [
-            t for t in things for w in (t.noun, *t.modifiers) if self.lexicon.fits(w, "price_term")
-        ]
-        if terms:
-            story.reframe(lot, "unknown", lot.verb).slots["terms"] = terms[0]
-        elif not self._has_its_effect(lot):
-            story.reframe(lot, "unknown", lot.verb)
-        elif (
-            lot.marked(Mark.DEFINITE)
-            and lot.is_numbered
-            and {"intransitive", "unclear"} <= lot.traits
-        ):
-            lot.slots["among them"] = Thing()  # those who do one thing may also do another
-        if not (lot.marked(*_TOGETHER) or lot.does("share")):
-            check_scope(lot)
+        means = [value for slot, value in lot.slots.items() if slot not in STANDARD_SLOTS]
+        if is_moving and "from" in lot.slots:
+            means.append(lot.slots["from"]._replace(sort=Sort.KIND))
+        if lot.does("travel") and lot.what and "to" in lot.slots:
+            means.append(lot.what)
+        are_goods = any(v.noun in self.kinds.held and v.sort is Sort.KIND for v in means)
+        return are_goods and (is_moving or lot.does("unclear"))
+
+    def _price_term(self, lot: Draft) -> Thing | None:
+        """Return whatever in a lot changes what is paid, such as a tax."""
+        things = (part for value in lot.slots.values() for part in members_of(value))
+        fits = self.lexicon.fits
+        terms = (t for t in things if any(fits(w, "price_term") for w in (t.noun, *t.modifiers)))
+        return next(terms, None)
 
     def _has_its_effect(self, lot: Draft) -> bool:
         """Say whether a verb has its effect, as it does on goods, money and people."""
@@ -371,6 +380,25 @@ class LotBuilder:
             for noun in nouns
             if noun and noun not in self.story.counted
         )
+
+
+def _arguments(fact: Fact, lot: Draft) -> tuple[Phrase | None, Phrase | None, tuple[Role, ...]]:
+    """Return a clause's doer, its things and its roles. Those who come or go are its things."""
+    thing, roles = fact.thing, fact.roles
+    if not lot.does("intransitive"):
+        return fact.subject, thing, roles
+    if thing and not (thing.pronoun and lot.does("arrives")):
+        end = "for" if lot.does("do") else "from" if lot.does("departs") else "to"
+        roles = (*roles, Role(end, thing))
+    return None, fact.subject, roles
+
+
+def _is_individual(phrase: Phrase, lot: Draft, is_amount: bool) -> bool:
+    """Say whether a lot's thing is someone in particular, and no amount."""
+    is_someone = bool(phrase.name) or phrase.pronoun not in ("", "it", "them", "they", "that")
+    if not lot.does("intransitive"):
+        return is_someone and not phrase.noun
+    return is_someone or not (is_amount or phrase.plural or phrase.determiner in ("a", "another"))
 
 
 def _mode(fact: Fact, traits: frozenset[str], questions: Sequence[Fact]) -> Mode:

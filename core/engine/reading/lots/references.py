@@ -20,7 +20,13 @@ def _is_of(lot: Draft, owner: Thing | None) -> bool:
 
 
 def _is_gift_to(lot: Draft, who: Thing | None) -> bool:
-    return lot.does("gives") and lot.slots.get("to") == who
+    return who is not None and lot.does("gives") and lot.slots.get("to") == who
+
+
+def _stocks(lot: Draft, who: Thing | None) -> bool:
+    """Say whether a lot tells of things that are there for someone to take the rest of."""
+    is_share = lot.is_change and lot.marked(Mark.IMPLIED)
+    return lot.is_count or lot.does("gains", "arrives") or is_share or _is_gift_to(lot, who)
 
 
 def _tells(lot: Draft, measure: str) -> bool:
@@ -120,17 +126,20 @@ class References(Component):
         people = Thing(noun=sorts[0]) if sorts else PEOPLE
         if len(sorts) > 1 or not (is_for_all and self.is_told(people)):
             return kind
-        if any(self.fits(host.word, "pastime") and host.what for _, host, _ in self.lots.sizes):
-            return kind  # those who play chess need no tickets for it
-        priced = {word for k in self.kinds.rated if k.noun == kind.noun for word in k.modifiers}
-        told = [(lot.what, lot) for lot in self.mentions(PEOPLE, COUNT)]
-        told += [(who, lot) for who, lot, _ in self.lots.sizes if self.within(who, PEOPLE)]
-        if len({(predicate(lot), lot.of) for _, lot in told}) > 1:
-            return kind  # only some of them may go
-        if sorts and any(who and who.noun not in priced for who, _ in told):
-            return kind  # the others may pay too
+        if not self._do_all_go(kind, are_sorted=bool(sorts)):
+            return kind
         self.story.assume("one_seat_each", span)
         return people
+
+    def _do_all_go(self, ticket: Thing, *, are_sorted: bool) -> bool:
+        """Say whether all the people counted need a ticket, and every sort of them has a price."""
+        if any(self.fits(host.word, "pastime") and host.what for _, host, _ in self.lots.sizes):
+            return False  # those who play chess need no tickets for it
+        told = [(lot.what, lot) for lot in self.mentions(PEOPLE, COUNT)]
+        told += [(who, lot) for who, lot, _ in self.lots.sizes if self.within(who, PEOPLE)]
+        priced = {word for k in self.kinds.rated if k.noun == ticket.noun for word in k.modifiers}
+        is_unpriced = are_sorted and any(who and who.noun not in priced for who, _ in told)
+        return len({(predicate(lot), lot.of) for _, lot in told}) < 2 and not is_unpriced
 
     def check_no_subsets(self, told: list[Draft]) -> None:
         """Refuse to put things to a rate if some are set apart, as rotten or absent ones are."""
@@ -168,40 +177,56 @@ class References(Component):
         """Say which lots a reference stands for. One that fits none is left unknown."""
         if lot.what and lot.main == COUNT:
             lot.slots["what"] = self.as_told(lot.what)
-        kind, equal = lot.what, partial(self.story.relate, "equal", lot.span, left=lot.amount())
-        told = self.mentions(kind, lot.main, besides)
-        if kind and not told:
-            told = self.mentions(kind, COUNT, besides)
-        told = [found for found in told if found.at < lot.at or found.is_count] or told
-        if told and all(found.does("departs") for found in told) and self._are_staying(besides):
-            told = []
+        kind, told = lot.what, self._referents(lot, besides)
         sizes = self.sizes(kind) if kind and lot.main == COUNT else []
         nouns = [size.measure for size in sizes]
-        is_grouped = any(  # whoever puts "them" into teams is not one of them
-            t.does("put", "share") and t.what == kind and [t.who] == [*self.entities.people]
-            for t in besides
-        )
         counted = [*nouns, *(t.what.noun for t in told if t.what)]
-        if kind and not is_grouped and self.has_companion(kind, counted):
-            host = self.story.facts[sizes[0].fact] if len(sizes) == 1 and not told else None
-            if everyone := isinstance(host, Draft) and self.party(host, kind):
-                equal(right=everyone)
-            else:
-                lot.whole = False
+        if kind and not self._is_grouped(kind, besides) and self.has_companion(kind, counted):
+            self._with_companion(lot, kind, [] if told else sizes)
         elif len(set(nouns)) > 1:
             if not told and len(set(nouns)) == len(nouns):  # "4 boys and 5 girls"
-                equal(right=sizes)
+                self.story.equate(lot.amount(), sizes, lot.span)
         elif told or sizes:
             self._describe(lot, told, owner, besides)
-            own = [t for t in told if not self.apart(t.who, lot.who)]
-            check_unpicked(self.story, lot.noun, own)
+            check_unpicked(
+                self.story, lot.noun, [t for t in told if not self.apart(t.who, lot.who)]
+            )
             for size in sizes:
-                equal(right=size)
-        elif kind == PEOPLE and self._are_all_named():
-            self.story.assume("they_are_all", lot.span)
-            equal(right=[self.story.constant(1, lot.span, "people") for _ in self.entities.people])
+                self.story.equate(lot.amount(), size, lot.span)
+        else:
+            self._untold(lot, owner)
+
+    def _referents(self, lot: Draft, besides: Collection[Draft]) -> list[Draft]:
+        """Return the lots that tell of a reference's things, by its moment if any do."""
+        told = self.mentions(lot.what, lot.main, besides)
+        if lot.what and not told:
+            told = self.mentions(lot.what, COUNT, besides)
+        told = [found for found in told if found.at < lot.at or found.is_count] or told
+        are_gone = all(found.does("departs") for found in told)
+        return [] if are_gone and self._are_staying(besides) else told
+
+    def _is_grouped(self, kind: Thing, lots: Collection[Draft]) -> bool:
+        """Say whether the story's one person puts "them" into teams, and so is not one of them."""
+        people = list(self.entities.people)
+        return any(t.does("put", "share") and t.what == kind and [t.who] == people for t in lots)
+
+    def _with_companion(self, lot: Draft, kind: Thing, sizes: list[Amount]) -> None:
+        """Count Mia with her 3 friends. Beside any other people, she leaves their number open."""
+        host = self.story.facts[sizes[0].fact] if len(sizes) == 1 else None
+        if everyone := isinstance(host, Draft) and self.party(host, kind):
+            self.story.equate(lot.amount(), everyone, lot.span)
+        else:
+            lot.whole = False
+
+    def _untold(self, lot: Draft, owner: Thing | None) -> None:
+        """Make a reference to what was never counted the people named, or someone's stock."""
+        story = self.story
+        if lot.what == PEOPLE and self._are_all_named():
+            story.assume("they_are_all", lot.span)
+            ones = [story.constant(1, lot.span, "people") for _ in self.entities.people]
+            story.equate(lot.amount(), ones, lot.span)
         elif owner:
-            self.story.reframe(lot, "have").mode = Mode.ACTUAL
+            story.reframe(lot, "have").mode = Mode.ACTUAL
             lot.slots["who"], lot.marks = owner, frozenset({Mark.REFERENCE})
 
     def _are_staying(self, rates: Collection[Draft]) -> bool:
@@ -221,32 +246,48 @@ class References(Component):
         verbs = {(*predicate(found), found.mode) for found in parents}
         gifts = [t for t in parents if owner and _is_gift_to(t, owner)]
         is_gained = any(t.is_change and (t.does("gains") or t in gifts) for t in parents)
+        is_drawn_on = len(verbs) > 1 or self._is_drawn_on(lot, parents, besides)
+        if any(found.is_count for found in parents) or is_gained and is_drawn_on:
+            stocks = [found for found in parents if found in gifts or not found.does("loses")]
+            self._as_stock(lot, told, stocks, owner)
+        elif len(verbs) == 1:
+            self._as_events(lot, parents, owner, besides)
+
+    def _is_drawn_on(self, lot: Draft, gains: list[Draft], besides: Collection[Draft]) -> bool:
+        """Say whether some gains go on changing, are spent, or are shared out by their gainer."""
         is_midway = any(t.at > lot.at for t in self.mentions(lot.what, lot.main, besides))
         trades = [t for t in self.story.told if t.does("trade") and t.mode is Mode.ACTUAL]
         is_spent = lot.main == "money" and any(trade not in besides for trade in trades)
-        shares = [t for t in besides if t.does("share") and t.at > lot.at and t.who]
-        shares = [t for t in shares if "to" in t.slots or not (t.who and t.who.members)]
-        is_shared = any(all(self.within(p.who, t.who) for p in parents) for t in shares)
-        is_drawn_on = len(verbs) > 1 or is_midway or is_spent or is_shared
-        if any(found.is_count for found in parents) or is_gained and is_drawn_on:
-            self.story.reframe(lot, "have").mode = Mode.ACTUAL
-            lot.marks = frozenset({Mark.LEFT, Mark.REFERENCE})
-            stocks = [found for found in parents if found in gifts or not found.does("loses")]
-            places = {None, *(value for found in stocks for value in found.slots.values())}
-            is_common = not any(t.who and t.who.sort is Sort.PERSON for t in stocks)
-            is_common = is_common and all(found.slots.get("from") in places for found in told)
-            if owner and any(_is_of(found, owner) for found in (stocks if is_common else told)):
-                lot.slots["who"] = owner
-        elif len(verbs) == 1:
-            first = parents[0]
-            self.story.reframe(lot, *predicate(first)).mode = first.mode
-            lot.word, lot.marks = first.word, frozenset({Mark.REFERENCE})
-            if any(other.frame == first.frame and other.is_numbered for other in besides):
-                for slot, value in first.slots.items():  # what tells these from the others
-                    if slot != "what" and all(p.slots.get(slot) == value for p in parents):
-                        lot.slots[slot] = value
-            if owner and any(found.who == owner for found in parents):
-                lot.slots["who"] = owner
+        shares = [t for t in besides if t.does("share") and t.at > lot.at]
+        sharers = [t.who for t in shares if t.who and ("to" in t.slots or not t.who.members)]
+        is_shared = any(all(self.within(gain.who, who) for gain in gains) for who in sharers)
+        return is_midway or is_spent or is_shared
+
+    def _as_stock(
+        self, lot: Draft, told: list[Draft], stocks: list[Draft], owner: Thing | None
+    ) -> None:
+        """Make a reference what is held, and by its owner if the story has any of theirs."""
+        self.story.reframe(lot, "have").mode = Mode.ACTUAL
+        lot.marks = frozenset({Mark.LEFT, Mark.REFERENCE})
+        places = {None, *(value for found in stocks for value in found.slots.values())}
+        is_common = not any(t.who and t.who.sort is Sort.PERSON for t in stocks)
+        is_common = is_common and all(found.slots.get("from") in places for found in told)
+        if owner and any(_is_of(found, owner) for found in (stocks if is_common else told)):
+            lot.slots["who"] = owner
+
+    def _as_events(
+        self, lot: Draft, events: list[Draft], owner: Thing | None, besides: Collection[Draft]
+    ) -> None:
+        """Make a reference the total of some events that have one verb."""
+        first = events[0]
+        self.story.reframe(lot, *predicate(first)).mode = first.mode
+        lot.word, lot.marks = first.word, frozenset({Mark.REFERENCE})
+        if any(other.frame == first.frame and other.is_numbered for other in besides):
+            for slot, value in first.slots.items():  # what tells these from the others
+                if slot != "what" and all(event.slots.get(slot) == value for event in events):
+                    lot.slots[slot] = value
+        if owner and any(event.who == owner for event in events):
+            lot.slots["who"] = owner
 
     def are_anothers(self, lot: Draft) -> bool:
         """Say whether a lot is of "his pens", and the story counts only those of someone else."""
@@ -257,36 +298,34 @@ class References(Component):
     def partitive_whole(self, phrase: Phrase, part: Draft) -> Amount:
         """Return the amount that "half of the pens" or "the rest" is taken from."""
         story, kind = self.story, part.what
-        mentions = self.mentions(kind, part.main, [part])
-        told = [lot for lot in mentions if lot.at < part.at]
+        told = [lot for lot in self.mentions(kind, part.main, [part]) if lot.at < part.at]
         is_rest = Mark.REST in phrase.marks or "remaining" in phrase.modifiers
-        is_stocked = any(
-            t.is_count
-            or t.does("gains", "arrives")
-            or t.is_change
-            and t.marked(Mark.IMPLIED)
-            or _is_gift_to(t, part.who)
-            for t in told
-        )
-        if self.are_anothers(part) or is_rest and not is_stocked:
+        if self.are_anothers(part) or is_rest and not any(_stocks(t, part.who) for t in told):
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))
-        theirs = [lot for lot in told if part.who and part.who in lot.slots.values()]
         is_that = phrase.pronoun or wording(phrase, story.text).startswith("those ")
-        for gift in theirs if is_that and not is_rest and theirs == told[-1:] else ():
-            if _is_gift_to(gift, part.who):
-                return gift.amount(part.main)  # "He gave 6 to Bo. Bo ate half of them."
-        moments = [story.before(part)]
-        loss = next((lot for lot in told if lot.is_change and not lot.does("gains")), None)
-        has_come = loss and any(lot.does("arrives") and lot.at > loss.at for lot in told)
-        is_present = has_come and part.does("departs")  # those who get off are of those aboard
-        if loss and not (is_rest or is_present) and (not part.owner or loss.marked(Mark.IMPLIED)):
-            is_beside = loss.word == part.word and not part.marked(Mark.LATER, Mark.AFTER)
-            is_beside = is_beside and loss.marked(Mark.IMPLIED) and loss.who != part.who
-            is_listed = (is_beside or part.marked(Mark.LISTED)) and loss.sentence == part.sentence
-            moments = [story.before(loss)] if is_listed else [*moments, story.before(loss)]
+        if is_that and not is_rest and told and self._is_only_gift(told, part.who):
+            return told[-1].amount(part.main)  # "He gave 6 to Bo. Bo ate half of them."
+        moments = [story.before(part)] if is_rest else self._moments(part, told)
         at = story.choose(
             moments,
             phrase.span,
             lambda m: "of what is left" if m == moments[0] else "of what there was at first",
         )
         return self.all_of(kind, part.main, phrase.span, at, part.owner or part.who, [part])
+
+    def _is_only_gift(self, told: list[Draft], who: Thing | None) -> bool:
+        """Say whether the last of some lots is a gift to someone, who is in none of the others."""
+        return _is_gift_to(told[-1], who) and not any(who in t.slots.values() for t in told[:-1])
+
+    def _moments(self, part: Draft, told: list[Draft]) -> list[Moment]:
+        """Return when the whole of a share may be counted: just before it, or before any loss."""
+        now = self.story.before(part)
+        loss = next((lot for lot in told if lot.is_change and not lot.does("gains")), None)
+        if loss is None or part.owner and not loss.marked(Mark.IMPLIED):
+            return [now]
+        if part.does("departs") and any(t.does("arrives") and t.at > loss.at for t in told):
+            return [now]  # those who get off are of those aboard
+        is_beside = loss.word == part.word and not part.marked(Mark.LATER, Mark.AFTER)
+        is_beside = is_beside and loss.marked(Mark.IMPLIED) and loss.who != part.who
+        is_listed = (is_beside or part.marked(Mark.LISTED)) and loss.sentence == part.sentence
+        return [self.story.before(loss)] if is_listed else [now, self.story.before(loss)]

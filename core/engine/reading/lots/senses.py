@@ -1,5 +1,7 @@
 """Chooses the sense of a verb by its arguments."""
 
+from functools import partial
+
 from core.common.errors import MisreadingError
 from core.engine.lexicon import Lexicon, Sense
 from core.engine.model.forms import DURATIONS
@@ -53,41 +55,59 @@ def sense_of(fact: Fact, kinds: KindResolver) -> Sense:
     is_split = verb == "do" and thing and is_asked(subject) and thing.modifiers
     if thing and is_split and any(lot.word == thing.noun for lot in kinds.story.told):
         raise MisreadingError("this is a verb, and no thing", thing.span)  # "did the guide lead"
-    is_someone = subject and not is_counted(subject, lexicon) and is_animate(subject, lexicon)
-    is_bare = thing is None and not any(
+    if _is_uneventful(fact, lexicon):
+        return Sense(verb, frames["see"])
+    return _listed(fact, kinds) or Sense(verb, frames["unknown"])
+
+
+def _is_uneventful(fact: Fact, lexicon: Lexicon) -> bool:
+    """Say whether someone only stops, waits or wakes up."""
+    if fact.thing or fact.per or not (fact.subject and lexicon.fits(fact.verb, "uneventful")):
+        return False
+    is_bare = not any(
         is_counted(r.phrase, lexicon) or r.name == "doing" for r in fact.roles if r.phrase
     )
-    if is_someone and is_bare and not fact.per and lexicon.fits(verb, "uneventful"):
-        return Sense(verb, frames["see"])
-    alone, with_thing = (
-        _choose(fact, kinds, intransitive=True),
-        _choose(fact, kinds, intransitive=False),
-    )
+    return is_bare and is_animate(fact.subject, lexicon) and not is_counted(fact.subject, lexicon)
+
+
+def _listed(fact: Fact, kinds: KindResolver) -> Sense | None:
+    """Choose between a listed verb's senses with an object and without."""
+    lexicon, subject, thing = kinds.lexicon, fact.subject, fact.thing
+    alone = _choose(fact, kinds, intransitive=True)
+    with_thing = _choose(fact, kinds, intransitive=False)
     are_counted = subject is not None and is_counted(subject, lexicon)
     counts_doers = with_thing and _counts_doers(fact, with_thing, kinds)
-    if lexicon.fits(verb, "attending") and (counts_doers or are_counted and not thing):
-        return Sense("come", frames["arrive"], general=True)
+    if lexicon.fits(fact.verb, "attending") and (counts_doers or are_counted and not thing):
+        return Sense("come", lexicon.verbs.frames["arrive"], general=True)
     if with_thing and counts_doers:
-        with_thing = Sense(with_thing.name, frames["do"])
+        with_thing = Sense(with_thing.name, lexicon.verbs.frames["do"])
     if thing is None:
-        are_counted |= subject is not None and subject.plural and not is_definite(subject)
-        if not alone and subject and is_counted(subject, lexicon) and _asks_doers(verb, kinds):
-            return Sense(verb, frames["do"])  # "9 hikers set out"
-        found = alone or with_thing if are_counted else _of_doer(fact, alone, with_thing, lexicon)
-    elif (
-        alone and (are_counted or not with_thing) and _is_an_end(thing, alone, are_counted, lexicon)
-    ):
-        found = alone
-    elif (
-        alone
-        and not with_thing
-        and " " in verb
-        and (thing.attribute or measure_of(thing, lexicon) == "length")
-    ):
-        raise MisreadingError("this verb takes no object", fact.span)  # "walked 9 miles in total"
-    else:
-        found = with_thing
-    return found or Sense(verb, frames["unknown"])
+        return _without_object(fact, alone, with_thing, kinds)
+    is_end = alone and _is_an_end(thing, alone, are_counted, lexicon)
+    if is_end and (are_counted or not with_thing):
+        return alone
+    if alone and not with_thing:
+        _check_particle(fact, thing, lexicon)
+    return with_thing
+
+
+def _check_particle(fact: Fact, thing: Phrase, lexicon: Lexicon) -> None:
+    """Rule out "walk in" as the verb of "walked 9 miles in total"."""
+    if " " in fact.verb and (thing.attribute or measure_of(thing, lexicon) == "length"):
+        raise MisreadingError("this verb takes no object", fact.span)
+
+
+def _without_object(
+    fact: Fact, alone: Sense | None, with_thing: Sense | None, kinds: KindResolver
+) -> Sense | None:
+    """Choose for a verb with no object. Its subject may be what is counted: "9 hikers set out"."""
+    lexicon, subject = kinds.lexicon, fact.subject
+    are_counted = subject is not None and is_counted(subject, lexicon)
+    if are_counted and not alone and _asks_doers(fact.verb, kinds):
+        return Sense(fact.verb, lexicon.verbs.frames["do"])
+    if are_counted or subject and subject.plural and not is_definite(subject):
+        return alone or with_thing
+    return _of_doer(fact, alone, with_thing, lexicon)
 
 
 def _unlisted(fact: Fact, kinds: KindResolver) -> Sense:
@@ -157,38 +177,44 @@ def _is_an_end(thing: Phrase, alone: Sense, are_counted: bool, lexicon: Lexicon)
 
 def _choose(fact: Fact, kinds: KindResolver, *, intransitive: bool) -> Sense | None:
     """Return the first sense of a verb that suits its prepositions and the things counted."""
-    lexicon, subject = kinds.lexicon, fact.subject
-    placed = [r for r in fact.roles if not (r.phrase and lexicon.fits(r.phrase.noun, "time"))]
-    roles = {role.name for role in (*placed, *(fact.per.roles if fact.per else ()))}
-    is_someone = subject and subject.pronoun != "it" and is_animate(subject, lexicon)
-    if (is_someone or subject is None and Mark.PASSIVE in fact.marks) and not fact.per:
-        roles.add("person")
-    phrase = subject if intransitive else fact.thing
+    lexicon, phrase = kinds.lexicon, fact.subject if intransitive else fact.thing
+    roles, senses = _conditions(fact, lexicon), lexicon.verbs.senses[fact.verb]
     told = [lot for lot in kinds.story.told if lot.word == fact.verb] if is_asked(phrase) else []
-    senses = lexicon.verbs.senses[fact.verb]
     for sense in senses if told and all(s.role not in roles for s in senses) else ():
         is_told = all(
             (lot.frame, lot.verb or sense.name) == (sense.frame.name, sense.name) for lot in told
         )
         if is_told and sense.role and ("intransitive" in sense.frame) == intransitive:
             return sense  # a question need not repeat the "from" of "cut 3 from the bush"
-    noun = _head(phrase, kinds) if phrase else ""
-
-    def fits(kind: str) -> bool:
-        if phrase and kind == "measure":
-            is_growth = not phrase.noun and any(lot.does("resizes") for lot in told)
-            return (
-                bool(phrase.attribute) or is_growth or _is_unit(phrase, lexicon) and not phrase.of
-            )
-        if phrase and kind == "in_bulk":  # "takes 2 kg from", but not "takes 2 hours from"
-            return lexicon.fits(measure_of(phrase, lexicon), kind)
-        if phrase and kind == "substance":
-            is_some = phrase.determiner == "some" and phrase.noun and not phrase.plural
-            if is_some or phrase.noun in lexicon.units.by_word:
-                return True
-        return lexicon.fits(noun, kind)
-
+    fits = partial(_is_of_kind, phrase, told, kinds)
     return lexicon.verbs.choose(fact.verb, intransitive=intransitive, roles=roles, fits=fits)
+
+
+def _conditions(fact: Fact, lexicon: Lexicon) -> set[str]:
+    """Return what a sense may ask of a clause: its prepositions, and "person" for its subject."""
+    subject = fact.subject
+    placed = [r for r in fact.roles if not (r.phrase and lexicon.fits(r.phrase.noun, "time"))]
+    roles = {role.name for role in (*placed, *(fact.per.roles if fact.per else ()))}
+    is_someone = subject and subject.pronoun != "it" and is_animate(subject, lexicon)
+    if (is_someone or subject is None and Mark.PASSIVE in fact.marks) and not fact.per:
+        roles.add("person")
+    return roles
+
+
+def _is_of_kind(phrase: Phrase | None, told: list[Draft], kinds: KindResolver, kind: str) -> bool:
+    """Say whether a phrase is of the kind that a sense asks for. `told` has the same verb."""
+    lexicon = kinds.lexicon
+    if phrase is None:
+        return False
+    if kind == "measure":
+        is_growth = not phrase.noun and any(lot.does("resizes") for lot in told)
+        return bool(phrase.attribute) or is_growth or _is_unit(phrase, lexicon) and not phrase.of
+    if kind == "in_bulk":  # "takes 2 kg from", but not "takes 2 hours from"
+        return lexicon.fits(measure_of(phrase, lexicon), kind)
+    is_some = phrase.determiner == "some" and phrase.noun and not phrase.plural
+    if kind == "substance" and (is_some or phrase.noun in lexicon.units.by_word):
+        return True
+    return lexicon.fits(_head(phrase, kinds), kind)
 
 
 def _is_unit(phrase: Phrase, lexicon: Lexicon) -> bool:

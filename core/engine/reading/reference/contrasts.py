@@ -54,13 +54,18 @@ def _opposed_nouns(
     is_stuff = any(lexicon.fits(noun, "substance") for noun in both)
     if is_lopsided and is_stuff and not always and nouns.dictionary.are_close(*both):
         return None  # beside "lime soda", "cola" may be another sort of soda
+    return both if always or not _may_overlap(first, second, lexicon, in_one_sentence) else None
+
+
+def _may_overlap(first: Thing, second: Thing, lexicon: Lexicon, in_one_sentence: bool) -> bool:
+    """Say whether one of two things may take in the other, although the story counts both."""
+    both, nouns = (first.noun, second.noun), lexicon.nouns
     is_people = all(map(nouns.is_person, both))
-    may_overlap = (
+    return (
         any(_is_wide(noun, lexicon) for noun in both)
         or (not in_one_sentence if is_people else not nouns.general.isdisjoint(both))
         or (first.sort is not Sort.KIND and nouns.may_contain(*both))
     )
-    return both if always or not may_overlap else None
 
 
 def _opposed_modifiers(
@@ -104,24 +109,9 @@ def _is_wide(noun: str, lexicon: Lexicon) -> bool:
 
 
 def find_contrasts(story: Story) -> None:
-    """Note the contrasts between the values that fill one slot of like lots."""
-    rows: dict[object, dict[Thing, Draft]] = defaultdict(dict)
-    for lot in story.told:
-        if lot.does("attribute") or not (lot.has_amount or lot.mode is Mode.SUPPOSED):
-            continue
-        for slot in _SLOTS:
-            if slot in lot.slots and not (slot == "what" and lot.is_more and lot.is_numbered):
-                row = rows[slot, lot.is_count or lot.frame, lot.marked(Mark.PART)]
-                _add_to_row(story, row, lot, slot)
-    for means, aim in pairwise(story.told):  # the toys are not the tickets that buy them
-        if aim.marked(Mark.MEANS) and aim.does("buy"):
-            oppose(story, means.what, aim.what, always=True)
-        elif _are_side_by_side(story, means, aim):
-            oppose(story, means.what, aim.what)
-    packs = {lot.what: lot.content for lot in story.told if lot.content}
-    for first, second in combinations(packs, 2):  # bags of cans are no bags of bottles
-        if story.overlaps.apart(packs[first], packs[second]):
-            oppose(story, first, second, always=True)
+    """Note which words the story opposes, and so which members of a list are further things."""
+    _oppose_like_lots(story)
+    _oppose_neighbours(story)
     for lot in story.told:
         if lot.what and len(lot.what.modifiers) > 1:  # some things are both
             story.contrasts.difference_update(combinations(lot.what.modifiers, 2))
@@ -132,6 +122,31 @@ def find_contrasts(story: Story) -> None:
         if lot.marked(Mark.LISTED) and not lot.is_more:
             lot.further &= not any(_may_take_in(story, other, lot) for other in siblings)
         siblings.append(lot)
+
+
+def _oppose_like_lots(story: Story) -> None:
+    """Oppose the values that fill one slot of like lots."""
+    rows: dict[object, dict[Thing, Draft]] = defaultdict(dict)
+    for lot in story.told:
+        if lot.does("attribute") or not (lot.has_amount or lot.mode is Mode.SUPPOSED):
+            continue
+        for slot in _SLOTS:
+            if slot in lot.slots and not (slot == "what" and lot.is_more and lot.is_numbered):
+                row = rows[slot, lot.is_count or lot.frame, lot.marked(Mark.PART)]
+                _add_to_row(story, row, lot, slot)
+
+
+def _oppose_neighbours(story: Story) -> None:
+    """Oppose the things of lots that are told together, and containers of different things."""
+    for means, aim in pairwise(story.told):  # the toys are not the tickets that buy them
+        if aim.marked(Mark.MEANS) and aim.does("buy"):
+            oppose(story, means.what, aim.what, always=True)
+        elif _are_side_by_side(story, means, aim):
+            oppose(story, means.what, aim.what)
+    packs = {lot.what: lot.content for lot in story.told if lot.content}
+    for first, second in combinations(packs, 2):  # bags of cans are no bags of bottles
+        if story.overlaps.apart(packs[first], packs[second]):
+            oppose(story, first, second, always=True)
 
 
 def _are_side_by_side(story: Story, first: Draft, second: Draft) -> bool:
@@ -156,7 +171,9 @@ def _add_to_row(story: Story, row: dict[Thing, Draft], lot: Draft, slot: str) ->
             if slot != "where" or not _may_lie_in(story, lot, told):
                 is_near = told.sentence == lot.sentence or _is_besides(story, lot, told)
                 is_pair = is_near and other.noun != value.noun and _are_paired(lot, told, slot)
-                always = is_pair or _are_purchases(story, lot, told)
+                always = (
+                    is_pair or _are_purchases(story, lot, told) or _are_listed(story, told, lot)
+                )
                 oppose(story, other, value, in_one_sentence=is_near, always=always)
     if value.sort is not Sort.PERSON:
         row[value] = lot
@@ -168,6 +185,16 @@ def _are_paired(first: Draft, second: Draft, slot: str) -> bool:
     are_paid = all(t.does("pay", "buy") and t.is_numbered_in("money") and not t.whole for t in both)
     are_listed = are_paid and slot in ("what", "for") and first.marked(Mark.LISTED)
     return are_listed or all(t.whole and t.marked(Mark.IMPLIED) for t in both)
+
+
+def _are_listed(story: Story, first: Draft, second: Draft) -> bool:
+    """Say whether a list counts "3 toys and 4 books". Whatever books may be, these are no toys."""
+    both, nouns = (first, second), story.lexicon.nouns
+    is_list = first.sentence == second.sentence and second.marked(Mark.LISTED)
+    are_counted = all(lot.is_numbered and not (lot.whole or lot.of) for lot in both)
+    is_wide = any(lot.noun in nouns.members("countable") for lot in both)
+    is_alike = first.slots | {"what": Thing()} == second.slots | {"what": Thing()}
+    return is_list and are_counted and is_wide and is_alike and first.noun != second.noun
 
 
 def _is_besides(story: Story, lot: Draft, earlier: Draft) -> bool:

@@ -5,34 +5,27 @@ from core.common.errors import (
     Code,
     MisreadingError,
     RefusalError,
-    Span,
-    ambiguous,
     unsupported,
 )
 from core.engine.model.forms import COUNT, Sort, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import listed
+from core.engine.reading.reference.definites import Definites, is_indefinite
 from core.engine.reading.reference.naming import members_of, together
-from core.engine.reading.reference.pronouns import GENDERS, SEVERAL, PronounResolver
+from core.engine.reading.reference.pronouns import GENDERS, SEVERAL
 from core.engine.reading.story import Story
-from core.engine.wording import named
 
 _LOCATING = ("in", "at", "on", "behind", "near")
 
 
-_SECONDS = ((), ("other",), ("second",))  # the modifiers of the second of two things
-
-
-class Entities(PronounResolver):
+class Entities(Definites):
     """Resolves names, descriptions and pronouns, so that one person is always one `Thing`."""
 
     def __init__(self, story: Story) -> None:
         super().__init__(story)
         self.names: dict[str, Thing] = {}
         self.lists: dict[Thing, Phrase] = {}  # the phrase that named several people at once
-        self._by_part: dict[str, Thing] = {}  # "Sandoval" is Governor Sandoval
-        self._aliases: dict[Thing, Thing] = {}  # "her brother" is Todd
         self._referents: dict[object, Thing] = {}
         self._last_noun = ""
         self._last_subject: Phrase | None = None
@@ -95,6 +88,8 @@ class Entities(PronounResolver):
         return [thing for thing in self.things() if thing.sort is Sort.PLACE][-1:]
 
     def _resolve(self, phrase: Phrase, subject: Thing | None, is_place: bool) -> Thing:
+        if any(Mark.REST in other.marks and not other.of for other in phrase.others):
+            raise MisreadingError("the rest is an amount, and no place", phrase.span)
         if phrase.others:
             first = self.resolve(revised(phrase, others=()), subject, is_place=is_place)
             others = [self.resolve(p, subject or first, is_place=is_place) for p in phrase.others]
@@ -120,11 +115,8 @@ class Entities(PronounResolver):
         are_names = not any(who.noun for who in self.people)  # they may be those of towns
         is_people = is_people or are_names and self.lexicon.fits(phrase.noun, "institution")
         is_plain = phrase.determiner == "the" and not (phrase.modifiers or phrase.of)
-        if (
-            not (phrase.number and is_people and is_plain)
-            or phrase.noun
-            and self._noun(phrase) in self.story.counted
-        ):
+        is_counted = phrase.noun and self._noun(phrase) in self.story.counted
+        if not (phrase.number and is_people and is_plain) or is_counted:
             return None
         named = [who for who in self.people if self.lexicon.fits(who.noun, self._noun(phrase))]
         for people in (named, list(self.people)):
@@ -147,8 +139,7 @@ class Entities(PronounResolver):
 
     def _named(self, phrase: Phrase, subject: Thing | None, is_place: bool) -> Thing:
         """Return whom a name means, and note any description beside it: "her brother Todd"."""
-        found = self.names.get(phrase.name) or self._by_part.get(phrase.name)
-        found = found or self._introduce(phrase, is_place)
+        found = self._called(phrase.name) or self._introduce(phrase, is_place)
         if phrase.owner:
             self.story.cite(self.resolve(phrase.owner))
         if phrase.of and Mark.ALIAS not in phrase.marks:
@@ -162,29 +153,47 @@ class Entities(PronounResolver):
                 self.people[found] = self.people[found] or self._gender(role.noun)
         return found
 
+    def _called(self, name: str) -> Thing | None:
+        """Return whoever has a name, or has it as the start or the end of a longer one."""
+        longer = (n for n in self.names if n.startswith(f"{name} ") or n.endswith(f" {name}"))
+        return self.names.get(name) or self.names.get(next(longer, ""))
+
     def _introduce(self, phrase: Phrase, is_place: bool) -> Thing:
         """Decide whether a new name is of a body, a place or a person."""
-        name, fits, words = phrase.name, self.lexicon.fits, phrase.name.split()
-        first, last = words[0].lower(), words[-1].lower()
-        gender = self.lexicon.genders.get(first, "")
-        if fits(last, "with_members"):
-            found = Thing(Sort.BODY, last, name=name)
-        elif not gender and (is_place or phrase.determiner or fits(last, "institution")):
+        name, fits, words = phrase.name, self.lexicon.fits, phrase.name.lower().split()
+        gender = self.lexicon.genders.get(words[0], "")
+        if fits(words[-1], "with_members"):
+            found = Thing(Sort.BODY, words[-1], name=name)
+        elif not gender and (is_place or phrase.determiner or fits(words[-1], "institution")):
             found = Thing(Sort.PLACE, name=name)
         elif self._is_stranger(phrase):
-            for who, known in self.people.items() if len(self.people) == 1 else ():
-                if who.name in GENDERS and gender == known:  # the story only calls him "he"
-                    self.story.assume("only_kind", phrase.span)
-                    self.story.cite(Thing(name=name))
-                    return self.names.setdefault(name, who)
-            raise RefusalError(Code.UNDEFINED_ENTITY, f"{name} was never introduced", phrase.span)
+            found = self._hero(phrase, gender)
         else:
-            found = Thing(Sort.PERSON, "person" if gender else "", name=name)
-            self.people[found] = "" if gender == "either" else gender or self._gender(first)
-        self.names[name] = found
-        for word in (words[-1], words[0]):
-            self._by_part.setdefault(word, found)
-        return found
+            person = Thing(Sort.PERSON, "person" if gender else "", name=name)
+            own = "" if gender == "either" else gender or self._gender(words[0])
+            found = self._newcomer(person, own, phrase)
+        if words[1:]:
+            self._alias_by_name(found, words)
+        return self.names.setdefault(name, found)
+
+    def _alias_by_name(self, who: Thing, words: list[str]) -> None:
+        """Let "the coach" be Coach Daniels, and "the farm" Hill Farm."""
+        is_person = who.sort is Sort.PERSON
+        role = self._description(Phrase(noun=words[0] if is_person else words[-1]), None)
+        if self.lexicon.nouns.is_listed(role.noun) and is_person == (role.sort is Sort.PERSON):
+            self._add_alias(role, who)
+
+    def _hero(self, phrase: Phrase, gender: str) -> Thing:
+        """Return whom only the question names, if the story just calls its one person "he"."""
+        heroes = [who for who in self.people if who.name in GENDERS]
+        if len(heroes) != 1 or any(who.owner != heroes[0] for who in {*self.people} - {*heroes}):
+            heroes = []
+        if not heroes or self.people[heroes[0]] != gender:
+            message = f"{phrase.name} was never introduced"
+            raise RefusalError(Code.UNDEFINED_ENTITY, message, phrase.span)
+        self.story.assume("only_kind", phrase.span)
+        self.story.cite(Thing(name=phrase.name))
+        return heroes[0]
 
     def _is_stranger(self, phrase: Phrase) -> bool:
         """Say whether only the question names someone, though the story is of other people."""
@@ -201,40 +210,34 @@ class Entities(PronounResolver):
         story.assume("only_person", phrase.span)
         return False
 
-    def _add_alias(self, role: Thing, who: Thing) -> None:
-        """Let a description stand for someone. Several people may fit one: "her friend"."""
-        known = self.described.setdefault(role.noun, [])
-        if not any(self._aliases.get(thing) == who and self._fits(thing, role) for thing in known):
-            known.append(role._replace(serial=len(known) + 1))
-            self._aliases[known[-1]] = who
-
-    def _gender(self, noun: str) -> str:
-        return next((gender for gender in GENDERS.values() if self.lexicon.fits(noun, gender)), "")
-
     def _noun(self, phrase: Phrase) -> str:
         return self.lexicon.nouns.canonical.get(phrase.noun, phrase.noun)
 
     def _description(self, phrase: Phrase, subject: Thing | None) -> Thing:
         """Return what a phrase describes, as if it were named for the first time."""
         lexicon, noun = self.lexicon, self._noun(phrase)
-        owner = None
         if phrase.of and phrase.of.name and lexicon.nouns.is_person(noun) and not phrase.owner:
             phrase = revised(phrase, owner=phrase.of, of=None)  # "friends of Ann"
-        if phrase.owner:
-            owner = self._kin_of(noun, phrase.owner, subject) or self.owner(phrase.owner, subject)
-        if owner and owner.noun == noun and owner.owner and phrase.owner and phrase.owner.pronoun:
-            owner = owner.owner  # "her sister", said again, is not the sister's sister
-        if owner and owner.owner and phrase.owner and phrase.owner.pronoun:
-            kin = self.described.get(noun, []) if lexicon.fits(noun, "kin") else []
-            owner = next(
-                (t.owner for t in kin if t.owner == owner.owner), owner
-            )  # "his son and his niece"
+        owner = self._whose(noun, phrase.owner, subject) if phrase.owner else None
         words = {word for word in self._words(phrase) if word and not lexicon.fits(word, "idle")}
         modifiers = tuple(sorted(words))
         if lexicon.nouns.is_animate(noun) and not lexicon.fits(noun, "institution"):
             return Thing(Sort.GROUP if phrase.plural else Sort.PERSON, noun, modifiers, owner=owner)
         sort = Sort.BODY if lexicon.fits(noun, "with_members") else Sort.PLACE
         return Thing(sort, noun, modifiers, SEVERAL if phrase.plural else "", owner)
+
+    def _whose(self, noun: str, phrase: Phrase, subject: Thing | None) -> Thing:
+        """Return who is meant by the "her" of "her sister". It is seldom another of her kin."""
+        fits = self.lexicon.fits
+        owner = self._kin_of(noun, phrase, subject) or self.owner(phrase, subject)
+        if not (phrase.pronoun and owner.owner):
+            return owner
+        kin = self.described.get(noun, []) if fits(noun, "kin") else []
+        is_told = any(known.owner == owner.owner for known in kin)  # "his son and his niece"
+        is_relative = fits(owner.noun, "kin") or fits(owner.noun, "elder")
+        is_elder = subject is None and is_relative and fits(noun, "elder")
+        is_theirs = is_elder and self.agrees(phrase.pronoun, owner.owner)
+        return owner.owner if owner.noun == noun or is_told or is_theirs else owner
 
     def _kin_of(self, noun: str, owner: Phrase, subject: Thing | None) -> Thing | None:
         """Return Ann for "her brother", if he was spoken of, and then only others of her kin."""
@@ -285,90 +288,6 @@ class Entities(PronounResolver):
             known.append(self.names.setdefault(phrase.of.name, wanted))
             return known[-1]
         self._last_noun = wanted.noun
-        is_counted = phrase.number and phrase.determiner != "the" and not phrase.owner
-        is_new = is_counted or phrase.determiner in ("a", "another") or Mark.ANOTHER in phrase.marks
-        if found := (None if is_new else self._known(wanted, phrase)) or self._young(
-            wanted, phrase.span
-        ):
-            return found
-        if found := self._renamed(wanted, phrase, subject):
-            return found
-        known.append(wanted := wanted._replace(serial=len(known)) if wanted in known else wanted)
-        if wanted.sort is Sort.PERSON:
-            self.people[wanted] = self._gender(wanted.noun)
-        return wanted
-
-    def _renamed(self, wanted: Thing, phrase: Phrase, subject: Thing | None) -> Thing | None:
-        """Return Tom for "the boy", in the reading where that is no newcomer."""
-        is_plain = phrase.determiner == "the" and not (wanted.modifiers or wanted.owner)
-        is_anyone = any(self.lexicon.fits(wanted.noun, c) for c in ("plain_person", "young_person"))
-        if not (is_plain and is_anyone and wanted.sort is Sort.PERSON):
-            return None
-        gender = self._gender(wanted.noun)
-        people = [who for who, own in self.people.items() if not (gender and own) or own == gender]
-        options = [None, *(who for who in people if who.name.istitle() and who != subject)]
-        found = self.story.choose(options, phrase.span, lambda p: named(p) if p else "someone else")
-        if found:
-            self.story.cite(wanted)
-            self._add_alias(wanted, found)
-        return found
-
-    def _known(self, wanted: Thing, phrase: Phrase) -> Thing | None:
-        """Return what a definite description refers back to."""
-        known, aliases = self.described[wanted.noun], self._aliases
-        groups = [t for t in known if t.sort is Sort.GROUP and t.owner in (None, wanted.owner)]
-        is_plain = wanted.sort is Sort.GROUP and not (wanted.modifiers or wanted in known)
-        if is_plain and len(groups) > 1 and self.is_asking:  # her new friends and her old friends
-            self.story.cite(wanted)
-            return together(groups)
-        fitting = [wanted] if wanted in known else [t for t in known if self._fits(t, wanted)]
-        if not fitting and wanted.modifiers in (("first",), ("second",)) and len(known) == 2:
-            place = wanted.modifiers == ("second",)  # "one box ... another box"
-            is_plain = not known[0].modifiers and known[1].modifiers in _SECONDS
-            fitting = [known[place]] if is_plain and known[0].sort == wanted.sort else []
-        if not known and not wanted.modifiers:  # "the paper" of "a sheet of paper"
-            pieces = [thing for thing in self.things() if wanted.noun in thing.modifiers]
-            fitting = [piece for piece in pieces if self.lexicon.fits(piece.noun, "piece_of")]
-        if len(fitting) == 1 and wanted.noun == "group" and self.is_asking:
-            crowds = [t for t in self.things() if t.sort is Sort.GROUP and t in self.ever_subjects]
-            fitting = [t for t in crowds if t.noun in fitting[0].modifiers] or fitting
-        if fitting:
-            self.story.cite(wanted)
-            found = self.story.choose(fitting, phrase.span, named)
-            return aliases.get(found, found)
-        ones = [t for t in known if t.sort is not Sort.GROUP and t.name != SEVERAL]
-        ones = [aliases.get(t, t) for t in ones if set(wanted.modifiers) <= set(t.modifiers)]
-        return together(ones) if phrase.plural and len(ones) > 1 else None  # "the two farms"
-
-    def _fits(self, known: Thing, wanted: Thing) -> bool:
-        """Say whether a description fits. "Her box" may be a box that nobody was said to own."""
-        is_alike = (known.sort, known.name) == (wanted.sort, wanted.name)
-        if not (is_alike and set(wanted.modifiers) <= set(known.modifiers)):
-            return False
-        is_free = not any(thing.owner for thing in self.described[known.noun])
-        is_thing = known.sort not in (Sort.PERSON, Sort.GROUP)
-        if self.lexicon.fits(known.noun, "of_someone"):  # "a friend" is that of whoever acts
-            told = [lot.who for lot in self.story.told if known in lot.slots.values()]
-            is_thing = told[:1] == [wanted.owner]
-        return wanted.owner in (None, known.owner) or is_free and is_thing
-
-    def _young(self, wanted: Thing, span: Span) -> Thing | None:
-        """Return those of the story's people whom a question's "the boys" means."""
-        fits = self.lexicon.fits
-        is_plain = wanted.sort is Sort.GROUP and not (wanted.owner or wanted.modifiers)
-        if not (self.is_asking and is_plain and fits(wanted.noun, "young_person")):
-            return None
-        if len(self.people) < 2 or any(thing.sort is Sort.GROUP for thing in self.things()):
-            return None
-        gender = self._gender(wanted.noun)
-        found = [person for person, own in self.people.items() if not gender or own in ("", gender)]
-        roles = [role.noun for role, who in self._aliases.items() if who in found]
-        roles += [person.noun for person in found if not person.name]
-        are_young = all(fits(role, "young_person") or fits(role, "sibling") for role in roles)
-        has_title = any(" " in person.name for person in found)
-        is_sure = len(found) == len(self.people) or all(self.people[person] for person in found)
-        if len(found) < 2 or has_title or not (are_young and is_sure):
-            raise ambiguous("the text does not say which of its people these are", span)
-        self.story.cite(wanted)
-        self.story.assume("they_are_all", span)
-        return together(found)
+        found = None if is_indefinite(phrase) else self._known(wanted, phrase)
+        found = found or self._young(wanted, phrase.span) or self._renamed(wanted, phrase, subject)
+        return found or self._new(wanted, phrase)

@@ -72,45 +72,57 @@ class ToldGoods:
     def _omitted(self, phrase: Phrase, lot: Draft | None, read: Callable[[Phrase], Goods]) -> Goods:
         """Restore the noun of "3 more", "5 of them" or "How many are left?"."""
         story, words = self.story, wording(phrase, self.story.text)
-        is_growth = lot and not self.known and lot.does("gains", "loses") and not phrase.number
-        if is_growth and (sized := [told for told in story.told if told.does("attribute")]):
-            return Goods(None, sized[-1].main)
-        is_money = is_asked(phrase) and "much" in words or not self.known
-        if (
-            lot
-            and is_money
-            and lot.does("pay", "earn", "cost")
-            and not (phrase.number or phrase.pronoun)
-        ):
-            return Goods(MONEY, "money")
+        if lot and not phrase.number and (implied := self._implied(phrase, words, lot)):
+            return implied
         told = self._fitting(phrase, words, lot)
-        priced = [kind for kind in self.rated if not self.lexicon.fits(kind.noun, "tender")]
-        is_tender = all(g.kind == MONEY or self.lexicon.fits(g.noun, "tender") for g in told)
-        if lot and lot.does("buy") and "many" in words and is_tender and len(priced) == 1:
-            return Goods(priced[0], COUNT, self.units.counted(priced[0].noun))  # not what buys them
-        if lot and lot.does("pay") and not (phrase.number or "many" in words):
-            told = [goods for goods in self.known if goods.kind == MONEY] or told  # "the rest"
-        if (
-            not (told or phrase.pronoun and story.told)
-            and self.ahead
-            and story.allows("only_person")
-        ):
-            story.assume("only_kind", phrase.span)
-            return read(self.ahead)
-        if not told:
+        if lot and lot.does("buy") and "many" in words and (priced := self._priced(told)):
+            return priced
+        if told:
+            return self._among(told, phrase, lot)
+        if not (self.ahead and story.allows("only_person")) or phrase.pronoun and story.told:
             message = "nothing was counted that this could be of"
             raise MisreadingError(message, phrase.span, Code.UNDEFINED_ENTITY)
-        if "many" in words and self.mentioned and all(goods.kind == MONEY for goods in told):
-            told += self.mentioned
-            return self._one_of(told, phrase)
+        story.assume("only_kind", phrase.span)
+        return read(self.ahead)
+
+    def _implied(self, phrase: Phrase, words: str, lot: Draft) -> Goods | None:
+        """Return what a verb alone is of: a size that grows, or the money that is paid."""
+        sized = [told for told in self.story.told if told.does("attribute")]
+        if sized and not self.known and lot.does("gains", "loses"):
+            return Goods(None, sized[-1].main)
+        is_money = is_asked(phrase) and "much" in words or not self.known
+        is_paid = lot.does("pay", "earn", "cost") and not phrase.pronoun
+        return Goods(MONEY, "money") if is_money and is_paid else None
+
+    def _priced(self, told: list[Goods]) -> Goods | None:
+        """Return the one thing that has a price, if only what buys it has been counted."""
+        fits = self.lexicon.fits
+        priced = [kind for kind in self.rated if not fits(kind.noun, "tender")]
+        if len(priced) == 1 and all(g.kind == MONEY or fits(g.noun, "tender") for g in told):
+            return Goods(priced[0], COUNT, self.units.counted(priced[0].noun))
+        return None
+
+    def _among(self, told: list[Goods], phrase: Phrase, lot: Draft | None) -> Goods:
+        """Return those of some goods that an omitted noun stands for."""
+        is_many = "many" in wording(phrase, self.story.text)
+        if is_many and self.mentioned and all(goods.kind == MONEY for goods in told):
+            return self._one_of([*told, *self.mentioned], phrase)
+        if self.known:
+            self.story.assume("only_kind", phrase.span)
+            told = self._nearest(told, phrase, lot)
         if lot:
             lot.marks |= {Mark.OMITTED}
-        if self.known:
-            story.assume("only_kind", phrase.span)
-            told = self._nearest(told, phrase, lot)
-        if lot and lot.does("trade", "give") and self._may_be_packs(phrase, lot, told[-1]):
-            raise ambiguous("these may be the containers, or what is in them", phrase.span)
+            if lot.does("trade", "give") and self._may_be_packs(phrase, lot, told[-1]):
+                raise ambiguous("these may be the containers, or what is in them", phrase.span)
+        elif phrase.pronoun == "it" and self._are_several(told[-1]):
+            raise ambiguous("the text does not say what 'it' is", phrase.span)
         return self._one_of(told, phrase)
+
+    def _are_several(self, goods: Goods) -> bool:
+        """Say whether some goods were counted one by one, and so are no "it"."""
+        count = self.known[goods].measures.get(COUNT) if goods in self.known else None
+        is_stuff = goods.measure != COUNT or self.lexicon.fits(goods.noun, "substance")
+        return bool(count and count.value and count.value > 1) and not is_stuff
 
     def _may_be_packs(self, phrase: Phrase, lot: Draft, goods: Goods) -> bool:
         """Say whether the 2 of "has 4 boxes of 9 figs, and sells 2" may be boxes."""
@@ -131,11 +143,21 @@ class ToldGoods:
         is_mass = "much" in words or phrase.pronoun == "it"
         if is_mass or "many" in words or phrase.pronoun in ("them", "they"):
             told = [goods for goods in told if (goods.measure != COUNT) == is_mass] or told
-        if lot and lot.frame != "have" and not lot.does("intransitive"):
+        if lot is None:
+            return told
+        if lot.does("pay") and not (phrase.number or "many" in words):  # "paid the rest"
+            return [goods for goods in self.known if goods.kind == MONEY] or self._suiting(
+                told, lot
+            )
+        return self._suiting(told, lot)
+
+    def _suiting(self, told: list[Goods], lot: Draft) -> list[Goods]:
+        """Return the goods that a verb and its subject allow, if they allow any."""
+        if lot.frame != "have" and not lot.does("intransitive"):
             told = [goods for goods in told if not self.lexicon.nouns.is_person(goods.noun)] or told
-        if lot and lot.who and lot.who.sort is Sort.PLACE:  # a box holds no boxes
+        if lot.who and lot.who.sort is Sort.PLACE:  # a box holds no boxes
             told = [goods for goods in told if goods.noun != lot.who.noun] or told
-        if lot and self.lexicon.fits(lot.verb, "eating"):
+        if self.lexicon.fits(lot.verb, "eating"):
             told = [goods for goods in told if self.lexicon.fits(goods.noun, "food")] or told
         return told
 
@@ -159,31 +181,48 @@ class ToldGoods:
         """Return the goods that were last told of, or last told of in the same way."""
         known, last = self.known, self.known[told[-1]]
         is_listed = lot is not None and lot.marked(Mark.LISTED)
-        points_back = phrase.pronoun or is_listed or not POINTING.isdisjoint(phrase.marks)
         if lot and is_listed and last.marked(Mark.MEANS):  # "used 5 to buy toys and 3 to ..."
             return [goods for goods in told if known[goods].word == lot.word][-1:] or told
         if phrase.pronoun and last.mode is Mode.SUPPOSED:  # "each of the 9 boxes has 4 pens"
-            return [g for g in told if known[g].sentence == last.sentence]
-        held = [goods for goods in told if goods.kind in self._counted]
+            return [goods for goods in told if known[goods].sentence == last.sentence]
+        if phrase.pronoun or is_listed or not POINTING.isdisjoint(phrase.marks):
+            return self._pointed_at(told, phrase, lot)
+        return self._unsaid(told, lot)
+
+    def _pointed_at(self, told: list[Goods], phrase: Phrase, lot: Draft | None) -> list[Goods]:
+        """Return the goods that "them", "more" or "the rest" points back at."""
+        last, held = self.known[told[-1]], [g for g in told if g.kind in self._counted]
         is_rest = Mark.REST in phrase.marks and last.does("loses") and len(held) == 1
         if is_rest and self.story.overlaps.within(last.what, held[0].kind):
             return held  # "threw out 3 old ones and sold the rest"
-        if held and lot and lot.is_count and not points_back:
+        found = self._of_last_clause(told, lot)
+        for single in self.story.told[-1:]:  # "A frog came. 2 more came."
+            count = single.measures.get(COUNT, Measure(COUNT, ""))
+            is_one = single.is_change and count.value and not single.is_numbered
+            if is_one and lot and single.frame == lot.frame:
+                found.append(Goods(single.what, COUNT, count.unit))
+        return found
+
+    def _unsaid(self, told: list[Goods], lot: Draft | None) -> list[Goods]:
+        """Return what a bare number may be of: a stock, or what the same verb was done to."""
+        known, last = self.known, self.known[told[-1]]
+        held = [goods for goods in told if goods.kind in self._counted]
+        if held and lot and lot.is_count:
             return held
-        if not points_back and last.sentence != self.story.sentence:
-            same = [g for g in told if lot and not lot.is_count and known[g].word == lot.word]
-            is_hers = lot is not None and last.who == lot.who and last.is_count
-            return [*same, told[-1]] if same and is_hers else same or told
+        if last.sentence == self.story.sentence:
+            return self._of_last_clause(told, lot)
+        same = [g for g in told if lot and not lot.is_count and known[g].word == lot.word]
+        is_hers = lot is not None and last.who == lot.who and last.is_count
+        return [*same, told[-1]] if same and is_hers else same or told
+
+    def _of_last_clause(self, told: list[Goods], lot: Draft | None) -> list[Goods]:
+        """Return the goods of the last clause. Whoever loses some may also lose their own."""
+        known, last = self.known, self.known[told[-1]]
         clause = (last.sentence, last.word, last.who)
         found = [g for g in told if (known[g].sentence, known[g].word, known[g].who) == clause]
         found = found if last.marked(Mark.LISTED) else told[-1:]
         if lot and lot.who and lot.does("loses") and last.is_count and last.who != lot.who:
             found += [goods for goods in told if known[goods].who == lot.who][-1:]
-        for single in self.story.told[-1:]:  # "A frog came. 2 more came."
-            count = single.measures.get(COUNT, Measure(COUNT, ""))
-            is_one = single.is_change and count.value and not single.is_numbered
-            if points_back and is_one and lot and single.frame == lot.frame:
-                found.append(Goods(single.what, COUNT, count.unit))
         return found
 
     def _one_of(self, told: list[Goods], phrase: Phrase) -> Goods:
@@ -198,6 +237,8 @@ class ToldGoods:
             is_all = phrase.pronoun in ("them", "they") and self.story.allows("mixed_total")
             if is_all and all(goods.measure == COUNT for goods in options):
                 return Goods(together(kinds))
+            if is_all and len({goods.unit for goods in options}) == 1:
+                return options[0]._replace(kind=together(kinds), content=None)
         return self.story.choose(
             options, phrase.span, lambda g: named(g.kind) if g.kind else g.unit
         )

@@ -2,6 +2,7 @@
 
 from core.common.errors import Code, RefusalError, Span
 from core.engine.model.forms import Sort, Thing
+from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import phrases_in
 from core.engine.reading.reference.naming import together
 from core.engine.reading.story import Story
@@ -24,17 +25,19 @@ class PronounResolver:
         self.story, self.lexicon = story, story.lexicon
         self.people: dict[Thing, str] = {}  # each person, with the gender if it is known
         self.described: dict[str, list[Thing]] = {}  # those who have no name, by their noun
+        self.aliases: dict[Thing, Thing] = {}  # "her brother" is Todd
         self.subjects: list[Thing] = []
         self.ever_subjects: set[Thing] = set()
         self.object_antecedents: list[Thing] = []  # whom the last clause called "him" or "her"
         self.introduced: set[Thing] = set()  # who has been more than the standard of a comparison
         self.compared: list[Thing] = []  # the standards of comparisons, who are among "them"
         self.actors: set[Thing] = set()  # the subjects of events
+        self.last_called: dict[Thing, int] = {}  # the last sentence that said "he" of someone
         self.is_asking = False
 
     def things(self) -> list[Thing]:
         """Return everyone and everything that has been described."""
-        return [thing for found in self.described.values() for thing in found]
+        return [t for found in self.described.values() for t in found if t not in self.aliases]
 
     def pronoun(self, pronoun: str, span: Span, subject: Thing | None) -> Thing:
         """Return what a pronoun refers to. `subject` is that of its own clause."""
@@ -67,12 +70,14 @@ class PronounResolver:
         is_plural = bool(thing.members) or thing.sort is Sort.GROUP or thing.name == SEVERAL
         if pronoun == "it":
             return not (is_plural or thing.sort is Sort.PERSON and self._is_human(thing))
-        return is_plural or thing.sort is Sort.BODY or self.lexicon.fits(thing.noun, "institution")
+        noun = thing.noun or thing.name.lower().rpartition(" ")[2]
+        return is_plural or thing.sort is Sort.BODY or self.lexicon.fits(noun, "institution")
 
     def bind(self, pronoun: str, person: Thing) -> None:
         """Remember the gender that a pronoun gives someone."""
         if pronoun in GENDERS:
             self.people[person] = GENDERS[pronoun]
+            self.last_called[person] = self.story.sentence
 
     def _is_human(self, thing: Thing) -> bool:
         return bool(thing.name) or self.lexicon.nouns.is_person(thing.noun)
@@ -90,12 +95,29 @@ class PronounResolver:
             self.story.assume("last_subject", span)
             return [last.owner]
         if last and self.people.get(last) == GENDERS[pronoun]:
-            if len(self.people) > 1:
-                self.story.assume("last_subject", span)
-            rivals = self._able(pronoun, self.object_antecedents, subject)
-            if rivals and self.subjects.count(last) == 1:  # "Ben gave him 3. Now he has 9."
-                return rivals
-            return list(dict.fromkeys([last, *rivals]))
+            return self._last_or_object(pronoun, span, subject, last)
+        if able := self._of_gender(pronoun, span, subject, last):
+            return self._most_prominent(able, last)
+        if subject and self.agrees(pronoun, subject):
+            return [subject]
+        # A story may begin in the middle of a tale, and never name its hero.
+        return [] if self.is_asking else [Thing(Sort.PERSON, "person", name=pronoun)]
+
+    def _last_or_object(
+        self, pronoun: str, span: Span, subject: Thing | None, last: Thing
+    ) -> list[Thing]:
+        """Return the last subject, and whom its clause called "him" or "her"."""
+        if len(self.people) > 1:
+            self.story.assume("last_subject", span)
+        rivals = self._able(pronoun, self.object_antecedents, subject)
+        if rivals and self.subjects.count(last) == 1:  # "Ben gave him 3. Now he has 9."
+            return rivals
+        return list(dict.fromkeys([last, *rivals]))
+
+    def _of_gender(
+        self, pronoun: str, span: Span, subject: Thing | None, last: Thing | None
+    ) -> list[Thing]:
+        """Return the people whose gender allows a pronoun."""
         self.story.budget.spend(len(self.people))
         able = self._able(pronoun, list(self.people), subject)
         able = list(filter(self._is_human, able)) or able
@@ -103,11 +125,10 @@ class PronounResolver:
             able = [who for who in able if who.name or who.owner not in able]
         if len(able) > 1 or able and len(self.people) > 1 + (subject in self.people):
             self.story.assume("gender", span)
-        if not able and subject and self.agrees(pronoun, subject):
-            return [subject]
-        if not able and not self.is_asking:
-            self.people[stranger := Thing(Sort.BODY, name=pronoun)] = GENDERS[pronoun]
-            return [stranger]
+        return able
+
+    def _most_prominent(self, able: list[Thing], last: Thing | None) -> list[Thing]:
+        """Prefer those who have been subjects, and those whose gender is known."""
         certain = [person for person in able if self.people[person]]
         if last and last in able:
             return [last, *(person for person in certain if person in self.ever_subjects)]
@@ -143,52 +164,67 @@ class PronounResolver:
         """Return the last plural subject, or else the story's people together."""
         earlier = [thing for thing in dict.fromkeys(reversed(self.subjects)) if thing != subject]
         plural = self._able("they", earlier, subject)[:1]
-        doers = [
-            thing
-            for thing in reversed(earlier)
-            if thing.sort is not Sort.PLACE or self.agrees("they", thing) or thing in self.actors
-        ]
-        counted = {lot.who for lot in self.story.told if lot.has_amount}
-        if plural and (
-            len(doers) == 1
-            or counted == {*plural}
-            or earlier[0] == plural[0]
-            and not self.is_asking
-        ):
+        doers = self._doers(earlier[::-1])
+        told = self.story.told
+        counted = {lot.who for lot in told if lot.has_amount or lot.marked(Mark.RATE) and lot.who}
+        is_personal = any(who and who.sort is Sort.PERSON for who in counted)
+        is_fresh = earlier[:1] == plural and not (self.is_asking and is_personal)
+        if plural and (len(doers) == 1 or counted == {*plural} or is_fresh):
             return plural
-        others = (
-            []
-            if plural
-            else [
-                p
-                for p in self.people
-                if (p.name or p.owner or p not in self.introduced) and p != subject
-            ]
-        )
-        others = [p for p in others if len(doers) < 2 or p not in self.introduced]
-        compared = [t for t in self.compared if t != subject and not self.agrees("they", t)]
-        if len(doers) > 1 and not plural:
-            others += [thing for thing in compared if thing.sort is doers[0].sort]
-        everyone = together([*dict.fromkeys(doers + others)])
-        if len(everyone.members) > 1:
-            self.story.assume("they_are_all", span)
-            return [
-                everyone,
-                *(t for t in plural if t.members and {*t.members} != {*everyone.members}),
-            ]
-        if not plural and len(measured := [t for t in earlier if t.sort is Sort.PLACE]) > 1:
+        everyone = together(doers if plural else doers + self._bystanders(doers, subject))
+        if len(everyone.members) < 2:
+            return [self._unlisted_ones(span, subject, earlier, has_plural=bool(plural))]
+        self.story.assume("they_are_all", span)
+        rivals = [t for t in plural if t.members and {*t.members} != {*everyone.members}]
+        return [self._spelled_out(everyone), *rivals]
+
+    def _doers(self, subjects: list[Thing]) -> list[Thing]:
+        """Return the subjects that "they" may take in. A thing that acts is none beside people."""
+        doers = [t for t in subjects if t.sort is not Sort.PLACE or self.agrees("they", t)]
+        has_people = any(who.sort is Sort.PERSON for who in doers)
+        return [t for t in subjects if t in doers or t in self.actors and not has_people]
+
+    def _bystanders(self, doers: list[Thing], subject: Thing | None) -> list[Thing]:
+        """Return those who are among "them" although they have not been subjects."""
+        people = [p for p in self.people if p != subject]
+        if len(doers) < 2:
+            return [p for p in people if p.name or p.owner or p not in self.introduced]
+        compared = [t for t in self._standards(subject) if t.sort is doers[0].sort]
+        return [p for p in people if p not in self.introduced] + compared
+
+    def _standards(self, subject: Thing | None) -> list[Thing]:
+        return [t for t in self.compared if t != subject and not self.agrees("they", t)]
+
+    def _spelled_out(self, everyone: Thing) -> Thing:
+        """Leave out a group of which no amount is told, if several of its people have theirs."""
+        told = {v for lot in self.story.told if lot.has_amount for v in lot.slots.values()}
+        kept = [who for who in everyone.members if who in told or who.sort is Sort.PERSON]
+        return together(kept) if len(told.intersection(kept)) > 1 else everyone
+
+    def _unlisted_ones(
+        self, span: Span, subject: Thing | None, earlier: list[Thing], *, has_plural: bool
+    ) -> Thing:
+        """Return whom "they" means in a story with no two people: things, a group, or strangers."""
+        measured = [thing for thing in earlier if thing.sort is Sort.PLACE]
+        if len(measured) > 1 and not has_plural:
             self.story.assume("they_are_all", span)  # two parcels, and "their total weight"
-            measured[:0] = [t for t in compared if t.sort is Sort.PLACE and t not in measured]
-            return [together(measured[::-1])]
-        if groups := self._able("they", self.things(), subject):
-            return groups[-1:]
+            others = [t for t in self._standards(subject) if t.sort is Sort.PLACE]
+            return together([*reversed(measured), *reversed(others)])
+        doers = [thing for thing in self.things() if not self.lexicon.fits(thing.noun, "food")]
+        if groups := self._able("they", doers, subject):
+            return groups[-1]
         if earlier and (earlier[0].sort is Sort.PLACE or self.is_asking and earlier[0].name):
-            return earlier[:1]
+            return earlier[0]
+        return self._counted_people() or self._strangers()
+
+    def _counted_people(self) -> Thing | None:
+        """Return the boys of "there are 9 boys ... among them", if they are the only people."""
         is_person = self.lexicon.nouns.is_person
         counted = {lot.what for lot in self.story.told if lot.is_numbered and is_person(lot.noun)}
-        if (
-            len(counted) == 1 and not self.people and (kind := counted.pop())
-        ):  # "there are 9 boys ... among them"
-            return [Thing(Sort.GROUP, kind.noun, kind.modifiers)]
-        self.described.setdefault("", []).append(stranger := Thing(Sort.BODY, name="they"))
-        return [stranger]
+        if len(counted) == 1 and not self.people and (kind := counted.pop()):
+            return Thing(Sort.GROUP, kind.noun, kind.modifiers)
+        return None
+
+    def _strangers(self) -> Thing:
+        self.described.setdefault("", []).append(strangers := Thing(Sort.BODY, name="they"))
+        return strangers
