@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from core.common.errors import suggestion
 from core.engine.lexicon.pages import Block, Line, entries, listed
@@ -13,7 +14,7 @@ _THIRD_PERSON = {"have": "has", "do": "does", "go": "goes", "be": "is"}
 _TAKE_A_CLAUSE = {"control", "report"}
 _ENTRY = re.compile(
     r"""
-    \*? (?P<verb> [a-z][a-z -]*? )                              # *take
+    \*? (?P<verb> [a-z][a-z/ -]*? )                             # *take, or run/dash away/off
     (?: [ ]\+ (?P<role> \w+ ) )? (?: [ ]: (?P<noun> \w+ ) )?    # +from :picture
     """,
     re.VERBOSE,
@@ -136,5 +137,6 @@ def _synonyms(group: str, frame: Frame, line: Line) -> Iterator[tuple[str, Sense
         match = _ENTRY.fullmatch(entry.strip())
         if not match:
             raise line.error(f"cannot read the verb {entry.strip()!r}; write it in lower case")
-        name = name or match["verb"]
-        yield match["verb"], Sense(name, frame, general, match["role"] or "", match["noun"] or "")
+        for verb in map(" ".join, product(*(word.split("/") for word in match["verb"].split()))):
+            name = name or verb
+            yield verb, Sense(name, frame, general, match["role"] or "", match["noun"] or "")

@@ -1,5 +1,6 @@
 """The draft of a lot, which the reader fills in and finishing turns into a `Lot`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -101,11 +102,19 @@ class Draft:
         self.measures.setdefault(name, Measure(name, ""))
         return Amount(self.id, name)
 
+    def set_aside(self) -> None:
+        """Hide it from every total, since other lots now stand for it."""
+        self.mode, self.whole = Mode.SUPPOSED, False
+        self.frame, self.verb, self.traits = "", "", frozenset()
+
     def copy(self, **changes: Any) -> "Draft":
         """Return a description like this one, with no amounts."""
         fresh = {"slots": dict(self.slots), "measures": {}, "of": None, "further": False, "id": -1}
         fields: dict[str, Any] = {**vars(self), **fresh, **changes}
         return Draft(**fields)
+
+
+Doubts = Iterator[tuple[Draft, str]]  # some lots, each with what the text leaves open about it
 
 
 def predicate(lot: Draft) -> tuple[str, str]:

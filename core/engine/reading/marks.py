@@ -154,6 +154,7 @@ class Mark:
     SOME = "some"  # it has an amount, which the text does not give
     IMPLIED = "implied"  # a relation gives its amount
     DEFINITE = "definite"  # its things were told of before: "the pens"
+    THOSE = "those"  # it is of the things that were told of last: "3 of those pens"
     INDIVIDUAL = "individual"  # it is of someone who is named
     COMPARATIVE = "comparative"  # its phrase has the very word "more"
     DISTRIBUTED = "distributed"  # its amount may be that of each of several

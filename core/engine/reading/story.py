@@ -132,6 +132,11 @@ class Story:
         """Return every lot so far, whether it is told or asked about."""
         return [fact for fact in self.facts if isinstance(fact, Draft)]
 
+    @property
+    def asked(self) -> list[Draft]:
+        """Return the lots that the question, or a reference, describes with a verb."""
+        return [lot for lot in self.drafts if lot.asked and lot.word]
+
     def near(self, kind: Thing | None) -> list[Draft]:
         """Return the told lots that may be of a kind's things."""
         self.budget.spend(len(self.told))
@@ -279,6 +284,10 @@ class Story:
         """Say whether a lot's verb may stand for any of its frame, as "get" does for "find"."""
         senses = self.lexicon.verbs.senses.get(lot.word, ())
         return any(sense.general and sense.name == lot.verb for sense in senses)
+
+    def verb_is(self, lot: Draft, name: str) -> bool:
+        """Say whether a lot's verb, or the synonym that names its sense, is in a class."""
+        return self.lexicon.fits(lot.word, name) or self.lexicon.fits(lot.verb, name)
 
     def allows(self, convention: str) -> bool:
         """Say whether the grammar lists a convention."""

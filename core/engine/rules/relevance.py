@@ -22,7 +22,7 @@ from core.engine.model.forms import (
     Sort,
     Thing,
 )
-from core.engine.model.grounds import IDLE_FACTS
+from core.engine.model.grounds import IDLE_FACTS, TotalKind
 from core.engine.model.proof import Proof
 from core.engine.rules.equations import Derivation
 from core.engine.rules.support import Support, is_named, members, stated_in
@@ -40,6 +40,8 @@ def check_relevance(derivation: Derivation, proof: Proof) -> None:
         raise RefusalError(Code.OUT_OF_GRAMMAR, message, fact.span)
     if relevance.repeats_the_total():
         raise ambiguous("this may ask for each sort, or for their sum", derivation.forms.question)
+    if relevance.is_vacuous():
+        raise ambiguous("this may be another name for what is told", derivation.forms.question)
     is_counted = any(lot.measure(COUNT) and lot.measure("days") for lot in relevance.behind)
     if proof.unit == "days" and proof.answer.denominator > 1 and is_counted:
         raise ambiguous("a part of a day may count as a whole one", derivation.forms.question)
@@ -64,31 +66,48 @@ class _Relevance(Support):
             if fact.span.end > opening and (fact.id not in self.used or self.unused_in(fact))
             if fact.id not in reminders
         ]
-        if not idle:
-            return
-        joined = self.joined()
+        if idle:
+            yield from self._without_excuse(idle)
+
+    def _without_excuse(self, idle: list[Lot | Relation]) -> Iterator[Lot | Relation]:
+        """Yield those of some unused facts that lack a reason, and then the unused relations."""
+        joined, relations = self.joined(), self.forms.relations
         numbers = {fact.id for fact in idle if isinstance(fact, Relation) and self.unused_in(fact)}
-        equalities = [f for f in facts if isinstance(f, Relation) and f.name == "equal"]
-        recounts = {n for relation in equalities for n in members(relation)} & numbers & joined
-        has_total = any(lot.whole and (lot.asked or stated_in(lot)) for lot in self.behind)
+        recounts = (
+            {n for r in relations if r.name == "equal" for n in members(r)} & numbers & joined
+        )
         for fact in idle:
             self.totals.budget.spend(len(self.behind))
-            if isinstance(fact, Lot) and fact.id in self.totals.held and fact.noun in self.singled:
-                continue  # the question is of one basket, however many there are
-            # Without a total behind the answer, nothing has judged the fact.
-            is_wanted = self.is_in_question(fact) or not (has_total or self._is_aside(fact))
-            if is_wanted and self.unused_in(fact) and fact.id not in recounts:
+            if fact.id not in recounts and self._lacks_excuse(fact, joined):
                 yield fact
-            elif isinstance(fact, Lot) and not (fact.word or fact.measures or self.unused):
-                continue  # the untold change between two counts, of which both are used
-            elif isinstance(fact, Lot) and not fact.asked:
-                is_delay = is_wanted and fact.id not in joined and self._may_take_time(fact)
-                if is_delay or not self._is_excused(fact, joined):
-                    yield fact
-        for relation in (fact for fact in facts if isinstance(fact, Relation)):
+        for relation in relations:
             has_unused = not numbers.isdisjoint(members(relation))
             if has_unused and not self._is_idle_relation(relation, joined):
                 yield relation
+
+    def _lacks_excuse(self, fact: Lot | Relation, joined: set[int]) -> bool:
+        """Say whether an unused fact may bear on the answer."""
+        if isinstance(fact, Lot) and fact.id in self.totals.held and fact.noun in self.singled:
+            return False  # the question is of one basket, however many there are
+        # Without a total behind the answer, nothing has judged the fact.
+        has_total = any(lot.whole and (lot.asked or stated_in(lot)) for lot in self.behind)
+        is_wanted = self.is_in_question(fact) or not (has_total or self._is_aside(fact))
+        if is_wanted and self.unused_in(fact):
+            return True
+        if isinstance(fact, Relation) or fact.asked or self._is_recounted(fact):
+            return False
+        is_delay = is_wanted and fact.id not in joined and self._may_take_time(fact)
+        return is_delay or not self._is_excused(fact, joined)
+
+    def _is_recounted(self, lot: Lot) -> bool:
+        """Say whether a change with no number comes before counts that the answer starts from."""
+        if stated_in(lot) or lot.mode is not Mode.ACTUAL or lot.id in self.totals.held:
+            return False
+        ends = {lot.slots.get(slot) for slot in ("holder", "source", "goal")}
+        counts = [t for t in self.behind if t.id in self.totals.held and stated_in(t)]
+        own = [count for count in counts if count.slots.get("holder") in ends]
+        is_untold = not (lot.word or lot.measures or self.unused)  # both its counts are used
+        return is_untold or bool(own) and all(count.at > lot.at for count in own)
 
     def _hypothetical(self) -> set[int]:
         """Return what a plain sum has no use for: plans, limits, and rates that fit nothing told.
@@ -130,6 +149,11 @@ class _Relevance(Support):
             for lot in self.behind
             for measure in stated_in(lot)
         )
+
+    def is_vacuous(self) -> bool:
+        """Say whether the change that the question takes for granted comes to nothing."""
+        judgement = self.totals.judgements.get((TotalKind.PARTS, self.forms.target.fact))
+        return self.answer == 0 and judgement is not None and not self.totals.members(judgement)
 
     def _is_aside(self, fact: Lot | Relation) -> bool:
         """Say whether a fact is of others, or is a plain gain or count of other goods."""
@@ -218,18 +242,20 @@ class _Relevance(Support):
         is_unpriced = any(self.lexicon.fits(word, "price_term") for word in words)  # "one is free"
         if is_unpriced or self._may_be_carried_out(lot):
             return False
-        is_recount = lot.whole and lot.id in joined
-        if unused and self.is_echo and not (is_recount or self._is_beside_the_echo(lot)):
-            return False
-        if unused and lot.id not in self.used and self._may_be_an_exception(lot):
-            return False
-        if unused and lot.id not in joined and self._may_limit_a_rate(lot):
+        if unused and self._may_matter(lot, is_joined=lot.id in joined):
             return False
         if lot.id not in joined and lot.of is None and self._may_add_to_it(lot):
             return False
         if not lot.frame or lot.id in joined or lot.of in self.used:
             return True
         return self._is_apart(lot) if lot.mode is Mode.ACTUAL else self._is_only_planned(lot)
+
+    def _may_matter(self, lot: Lot, *, is_joined: bool) -> bool:
+        """Say whether a lot's unused number may bear on an echo, or on a rate behind the answer."""
+        if self.is_echo and not (lot.whole and is_joined or self._is_beside_the_echo(lot)):
+            return True
+        is_exception = lot.id not in self.used and self._may_be_an_exception(lot)
+        return is_exception or not is_joined and self._may_limit_a_rate(lot)
 
     def _may_be_carried_out(self, lot: Lot) -> bool:
         """Say whether a plan may have been carried out by the time that the question is of.
@@ -280,17 +306,21 @@ class _Relevance(Support):
         )
         if (is_among or is_weighed) and "carries" in self.traits(lot):
             return True  # another boy joins the 3 who share, or a book is taken from a parcel
-        for other in (other for other in self.behind if other.asked):
-            group = other.slots.get("holder") or other.slots.get("who")
-            kind = other.slots.get("what")
-            if group and group.sort is Sort.GROUP and group.noun not in ("", what.noun):
-                kin = Thing(noun=group.noun, modifiers=group.modifiers)
-                if self.overlaps.within(what, kin):
-                    return True
-            is_section = kind and self.lexicon.fits(kind.noun, "section") and kind.noun != what.noun
-            if is_section and lot.word == other.word and "unclear" in self.traits(lot):
-                return not self.is_anothers(lot)
-        return False
+        return any(self._may_be_in(lot, what, other) for other in self.behind if other.asked)
+
+    def _may_be_in(self, lot: Lot, what: Thing, asked: Lot) -> bool:
+        """Say whether a lot's things may be among a question's doers, or have its pages."""
+        group, kind = asked.slots.get("holder") or asked.slots.get("who"), asked.slots.get("what")
+        is_doing = lot.word == asked.word and "unclear" in self.traits(lot)
+        is_group = group and group.sort is Sort.GROUP and group.noun not in ("", what.noun)
+        if (
+            group
+            and is_group
+            and self.overlaps.within(what, Thing(noun=group.noun, modifiers=group.modifiers))
+        ):
+            return True
+        is_section = kind and self.lexicon.fits(kind.noun, "section") and kind.noun != what.noun
+        return bool(is_section) and is_doing and not self.is_anothers(lot)
 
     def _may_idle(self, lot: Lot, measure: Measure) -> bool:
         """Say whether one number of a lot may go unused.
@@ -324,6 +354,7 @@ class _Relevance(Support):
             for other in echoed
         )
         is_later = any(lot.at > other.at for other in self.behind if other.asked)
+        is_later |= lot.id in self.totals.held and self.used.isdisjoint(self.totals.held)
         is_known = lot.mode is not Mode.ACTUAL or "unclear" not in self.traits(lot)
         holders = {other.slots.get("holder") for other in echoed}
         is_theirs = not holders.isdisjoint(lot.slots.values()) and not self.is_near(lot)

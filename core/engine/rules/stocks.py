@@ -43,13 +43,8 @@ class StockTotals:
         touches = {n: fit for n, fit in fits.items() if self.views[n].head == TOUCH}
         moves = {n: fit for n, fit in fits.items() if n not in touches}
         members = self.events.settle(moves, rulings, strict=False)
-        moved = {view.lot for view in members}
         first = min(map(index.moment, (*opening, *members)), default=start)
-        for number, fit in touches.items():
-            lot = self.lots[self.views[number].lot]
-            is_past = lot.at < first and bool(opening or not any(m.span for m in lot.measures))
-            is_counted = (lot.id in moved and fit is UNKNOWN) or lot.of in moved or is_past
-            rulings[number] = (COUNTED, Reason.PART) if is_counted else (DOUBT, Reason.OVERLAP)
+        rulings |= self._of_touches(touches, {view.lot for view in members}, first, bool(opening))
         for view in index.unread:
             if index.moment(view) < count.at and (not opening or first < index.moment(view)):
                 rulings[view.id] = DOUBT, Reason.UNREAD
@@ -61,6 +56,18 @@ class StockTotals:
             STARTS_FROM_NONE: members and not opening and self._opens_by_gaining(members),
         }
         return rulings, tuple(name for name, is_made in assumed.items() if is_made)
+
+    def _of_touches(
+        self, touches: dict[int, Overlap], moved: set[int], first: int, is_opened: bool
+    ) -> Rulings:
+        """Doubt what is handled, unless it is a counted change or comes before the start."""
+        rulings = Rulings()
+        for number, fit in touches.items():
+            lot = self.lots[self.views[number].lot]
+            is_past = lot.at < first and (is_opened or not any(m.span for m in lot.measures))
+            is_counted = (lot.id in moved and fit is UNKNOWN) or lot.of in moved or is_past
+            rulings[number] = (COUNTED, Reason.PART) if is_counted else (DOUBT, Reason.OVERLAP)
+        return rulings
 
     def _bearing(
         self, stock: View, changes: list[View], opening: list[View], rulings: Rulings
@@ -203,35 +210,26 @@ class StockTotals:
         """Say whether a stock that is never counted may be taken to start from none.
 
         Its first change must be a told gain, and not one of "more". The holder must make that gain,
-        or go on to draw from it, or else whoever fills a place must go on to change it. Newcomers
-        who join others are the first of their kind. A gain of "some" must be drawn on.
+        or go on to draw from it, or else a place that is filled must be drawn on, or filled again
+        by the same one. Newcomers who join others are the first of their kind. A gain of "some"
+        must be drawn on.
         """
         first = members[0]
         lot = self.lots[first.lot]
-        return (
-            STARTS_FROM_NONE in self.conventions
-            and first.head == GAIN
-            and not (lot.further or lot.asked)
-            and (
-                any(
-                    view.slots.get("who") == first.slots.get("holder")
-                    for view in members
-                    if view is first or view.head == LOSS
-                )
-                or first.verb == "join"
-                or first.frame == "put"
-                and any(
-                    first.slots.get("who") in (None, view.slots.get("who")) for view in members[1:]
-                )
-            )
-            and (
-                any(view.head == LOSS for view in members)
-                or lot.of is not None
-                or len(lot.measures) > 1
-                or lot.whole
-                or any(m.value is not None for m in lot.measures)
-            )
-        )
+        if (
+            STARTS_FROM_NONE not in self.conventions
+            or first.head != GAIN
+            or lot.further
+            or lot.asked
+        ):
+            return False
+        losses = [view for view in members if view.head == LOSS]
+        is_own = any(v.slots.get("who") == first.slots.get("holder") for v in (first, *losses))
+        is_kept_up = any(first.slots.get("who") in (None, v.slots.get("who")) for v in members[1:])
+        is_filled = first.frame == "put" and (is_kept_up or bool(losses))
+        is_measured = len(lot.measures) > 1 or any(m.value is not None for m in lot.measures)
+        is_known = is_measured or lot.whole or lot.of is not None
+        return (is_own or is_filled or first.verb == "join") and (is_known or bool(losses))
 
     def _uncovered(self, opening: list[View], members: list[View]) -> list[View]:
         """Return the losses of things that no count and no gain accounts for."""

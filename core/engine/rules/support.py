@@ -48,15 +48,23 @@ class Support:
         self.kinds = list(dict.fromkeys(lot.slots.get("what") for lot in self.behind))
         self.singled = self._singled()
         self.stated = {m.span for fact in self.forms.facts for m in stated_in(fact)}
+        self.is_echo = self._is_echo()
+        self.is_sum = not self.is_echo and self._only_adds()
+
+    def _is_echo(self) -> bool:
+        """Say whether the answer rests on one number, or on that and a factor of 1."""
         steps = {a.fact for r in self.forms.relations for a in r.slots.get("precision", ())}
         told = (fact for fact in self.forms.facts if fact.id not in steps)  # a rounded echo is one
         spent = [m for fact in told for m in stated_in(fact) if m.span not in self.unused]
-        is_one = len(spent) == 2 and any(m.value == 1 for m in spent)
-        self.is_echo = len(spent) < 2 or is_one and not any(m.name == NUMBER for m in spent)
+        is_once = len(spent) == 2 and {m.value for m in spent} == {1, self.answer}
+        return len(spent) < 2 or is_once and not any(m.name == NUMBER for m in spent)
+
+    def _only_adds(self) -> bool:
+        """Say whether the answer is a total of what was really held or done, with no rate."""
         factors = {r.slots["by"][0].fact for r in self.forms.relations if r.name in _SCALING}
         is_real = all(lot.mode is Mode.ACTUAL or lot.asked and not lot.frame for lot in self.behind)
         is_judged = any(lot.asked and lot.whole for lot in self.behind)
-        self.is_sum = is_real and is_judged and not self.is_echo and factors.isdisjoint(self.used)
+        return is_real and is_judged and factors.isdisjoint(self.used)
 
     def _singled(self) -> set[str]:
         """Return the measures that the question sets to a one which the text does not write."""

@@ -4,7 +4,9 @@ from core.engine.reading.finishing import (
     ambiguity,
     doings,
     implicit,
+    namesakes,
     partitions,
+    plans,
     question_time,
     repeats,
     scope,
@@ -24,6 +26,7 @@ def finish(story: Story) -> None:
     contrasts.separate_holders(story)
     settings.as_simultaneous(story)
     settings.name_days(story)
+    repeats.as_running_totals(story)
     repeats.check_repeats(story)
 
     # What each lot is, now that the rest of the story is known.
@@ -34,7 +37,8 @@ def finish(story: Story) -> None:
     settings.as_one_occasion(story)
     settings.as_whole_times(story)
     summaries.as_summaries(story)
-    doings.as_the_same_doing(story)
+    namesakes.as_the_same_doing(story)
+    plans.as_means(story)
     trades.as_carried(story)
     sizes.as_resizing(story)
     trades.as_trades(story)
@@ -49,6 +53,7 @@ def finish(story: Story) -> None:
     scope.as_new(story)
     settings.widen_descriptions(story)
     scope.split_groups(story)
+    scope.split_vague_losses(story)
     scope.as_sorts(story)
 
     # When each lot is, and whose.

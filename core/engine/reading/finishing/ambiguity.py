@@ -4,13 +4,12 @@ Each check yields the lots in doubt, with what is open about them.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import pairwise
 
 from core.common.errors import ambiguous
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, OUTSIDE, Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
-from core.engine.reading.draft import Draft
+from core.engine.reading.draft import Doubts, Draft
 from core.engine.reading.finishing.coverage import lone_sorts, untold_members
 from core.engine.reading.finishing.effects import (
     helpings,
@@ -20,93 +19,58 @@ from core.engine.reading.finishing.effects import (
     still_had,
     uncounted_ones,
 )
+from core.engine.reading.finishing.mores import (
+    bare_comparatives,
+    more_at_another_time,
+    more_of_a_newcomer,
+    more_of_another_sort,
+    uncompared,
+)
 from core.engine.reading.finishing.repeats import (
     dated_repeats,
     habits,
     listed_repeats,
     vague_recounts,
 )
-from core.engine.reading.finishing.sorts import (
-    late_nouns,
-    more_of_another_sort,
-    other_sorts,
-    vague_losses,
+from core.engine.reading.finishing.sorts import late_nouns, other_sorts, vague_losses
+from core.engine.reading.finishing.trades import (
+    coins_or_shares,
+    refunds,
+    unpriced_outings,
+    unsure_trades,
 )
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 
-Doubts = Iterator[tuple[Draft, str]]
-
-_UNCOMPARED = "the text does not say what this is compared with"
-
 
 def check_doubts(story: Story, lots: list[Draft]) -> None:
     """Refuse at the first lot that may bear on a count in a way that its slots do not show."""
-    checks = (
-        _nothing_lost,
-        _nothing_gone,
-        nothing_between,
-        open_doings,
-        _bare_comparatives,
-        more_of_another_sort,
-        other_sorts,
-        lone_sorts,
-        untold_members,
-        _sought_stocks,
-        _unpriced_outings,
-        _refunds,
-        _put_aside,
-        _coins_or_shares,
-        _days_off,
-        habits,
-        listed_repeats,
-        late_nouns,
-        dated_repeats,
-        vague_losses,
-        _conditions,
-        _moved_containers,
-        _rival_claims,
-        _unowned_places,
-        vague_recounts,
-        _harvests,
-        _double_senses,
-        still_had,
-        helpings,
-        newcomers,
-        uncounted_ones,
-        _bare_mores,
-        _still_to_come,
-        _rival_times,
-        _unknown_starts,
-    )
-    for doubts in checks:
+    for doubts in _CHECKS:
         for lot, message in doubts(story, lots):
             raise ambiguous(message, lot.span)
-    for lot in story.told if story.cues.verb == "have" else ():  # "ate 2 figs for 5 days"
-        if lot.marked(Mark.LASTING) and lot.does("loses") and lot.is_numbered_in(lot.main):
-            raise ambiguous("the amount may be for each of these, or for all", lot.span)
 
 
 def _nothing_lost(story: Story, lots: list[Draft]) -> Doubts:
     """Yield the gains of a stock that only grows, if the question asks what is left."""
-    overlaps = story.overlaps
-    kinds = {lot.what for lot in lots if lot.asked and lot.word and lot.is_count}
+    counts = [lot for lot in lots if lot.asked and lot.word and lot.is_count]
+    kinds = {lot.what for lot in counts}
     if len(kinds) > 1 and any(t.what in kinds and t.does("loses", "departs") for t in story.told):
         return  # "left" is said of the other things
-    for lot in lots if not story.allows(IDLE_FACTS) else ():
-        is_question = lot.asked and lot.word and not lot.marked(Mark.REFERENCE)
-        if not (is_question and lot.is_count and lot.marked(Mark.LEFT, Mark.STILL)):
-            continue
-        holder = lot.slots["holder"]
-        changes = [t for t in story.told if t.is_change and not overlaps.apart(t.what, lot.what)]
-        buyers = [told.who for told in story.told if told.does("buy")]
-        is_paid = lot.what == MONEY and not all(overlaps.apart(who, holder) for who in buyers)
-        if is_paid or not all(overlaps.apart(t.slots.get("source"), holder) for t in changes):
-            continue
-        for change in changes:
-            may_be_taken = change.does("get") and "from" not in change.slots
-            if may_be_taken or overlaps.within(change.slots.get("goal"), holder):
-                yield change, "the question asks what is left, but this adds to it"
+    for lot in counts if not story.allows(IDLE_FACTS) else ():
+        if lot.marked(Mark.LEFT, Mark.STILL) and not lot.marked(Mark.REFERENCE):
+            for gain in _only_gains(story, lot):
+                yield gain, "the question asks what is left, but this adds to it"
+
+
+def _only_gains(story: Story, count: Draft) -> list[Draft]:
+    """Return what may add to a stock, unless something may take from it."""
+    apart, holder = story.overlaps.apart, count.slots["holder"]
+    changes = [t for t in story.near(count.what) if t.is_change]
+    buyers = [told.who for told in story.told if told.does("buy") and count.what == MONEY]
+    if not all(apart(end, holder) for end in (*buyers, *(t.slots.get("source") for t in changes))):
+        return []
+    taken = [t for t in changes if t.does("get") and "from" not in t.slots]
+    return [t for t in changes if t in taken or story.overlaps.within(t.slots.get("goal"), holder)]
 
 
 def _nothing_gone(story: Story, lots: list[Draft]) -> Doubts:
@@ -117,16 +81,6 @@ def _nothing_gone(story: Story, lots: list[Draft]) -> Doubts:
     for lot in story.drafts if is_still and not (is_told or story.allows(IDLE_FACTS)) else ():
         if lot.asked and lot.word and lot.is_count and lot.marked(Mark.LEFT):
             yield lot, "the question asks what is left, but nothing is said to go"
-
-
-def _bare_comparatives(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield each count with "more" that has nothing of its kind to be added to."""
-    kinds = {told.what for told in story.told if not told.marked(Mark.COMPARATIVE)}
-    for lot in lots:
-        if lot.is_count and lot.marked(Mark.COMPARATIVE) and not lot.marked(Mark.LEFT):
-            is_new = lot.is_numbered and all(story.overlaps.apart(k, lot.what) for k in kinds)
-            if lot.asked or is_new:
-                yield lot, _UNCOMPARED
 
 
 def _sought_stocks(story: Story, lots: list[Draft]) -> Doubts:
@@ -141,56 +95,22 @@ def _sought_stocks(story: Story, lots: list[Draft]) -> Doubts:
             counted.add(lot.noun)
 
 
-def _unpriced_outings(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield a ride or a visit that is paid for, if money is counted and no payment follows."""
-    has_money, outings = False, list[Draft]()
-    for lot in story.told if any(t.asked and t.is_count and t.what == MONEY for t in lots) else ():
-        nouns = [value.noun for slot, value in lot.slots.items() if slot in ("what", "to", "for")]
-        if lot.does("pay", "buy") or lot.is_count and lot.what == MONEY:
-            outings = []
-        elif (
-            has_money
-            and not lot.has_amount
-            and any(story.lexicon.fits(n, "paid_for") for n in nouns)
-        ):
-            outings.append(lot)
-        has_money = has_money or lot.what == MONEY
-    for lot in outings:
-        yield lot, "the text does not say what this costs"
-
-
-def _refunds(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield the goods that are given back after a payment, if money is asked about."""
-    has_paid = False
-    for lot in story.told if any(t.asked and t.what == MONEY for t in lots) else ():
-        is_returned = lot.is_change and story.lexicon.fits(lot.verb or lot.word, "returning")
-        if has_paid and is_returned and "money" not in lot.measures:
-            yield lot, "the text does not say whether any money is paid back"
-        has_paid = has_paid or lot.does("pay", "buy")
-
-
 def _put_aside(story: Story, lots: list[Draft]) -> Doubts:
     """Yield what someone saves or stows and still has, if "the rest" or "left" may omit it."""
-    within, asked = story.overlaps.within, [t for t in lots if t.asked and t.word and t.is_count]
+    asked = [t for t in story.asked if t.is_count]
     for rest in (t for t in lots if t.marked(Mark.REST) or t in asked and t.marked(Mark.LEFT)):
         told = [t for t in story.near(rest.what) if t.id < rest.id and t.has_amount and not t.of]
         holder = rest.slots.get("holder") or rest.slots.get("source")
         for lot in told[1:] if holder and holder.sort is Sort.PERSON else ():
-            is_stowed = lot.does("places") or story.lexicon.fits(lot.verb, "keeping")
-            is_new = lot.is_more or lot.marked(Mark.RATE) or lot.word == told[0].word
-            is_kept = lot.who == holder and within(lot.slots.get("goal", OUTSIDE), holder)
-            if is_kept and is_stowed and not is_new:
+            if _is_stowed(story, lot, holder) and lot.word != told[0].word:
                 yield lot, "these may or may not be among the ones that are left"
 
 
-def _coins_or_shares(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield "gave a quarter to Bo", which may be a share where no other coins are told of."""
-    fits = story.lexicon.fits
-    coins = [lot for lot in story.told if fits(lot.noun, "coin")]
-    is_alone = all(not lot.does("gains", "state") for lot in coins)
-    for lot in coins if is_alone and all(fits(t.noun, "also_a_share") for t in coins) else ():
-        if lot is not story.told[0] and (lot.measures[lot.main].value or 0) < 4:
-            yield lot, "this may be a coin, or a share"
+def _is_stowed(story: Story, lot: Draft, holder: Thing | None) -> bool:
+    """Say whether someone puts away, or saves, things that stay theirs."""
+    is_kept = lot.who == holder and story.overlaps.within(lot.slots.get("goal", OUTSIDE), holder)
+    is_new = lot.is_more or lot.marked(Mark.RATE)
+    return is_kept and not is_new and (lot.does("places") or story.verb_is(lot, "keeping"))
 
 
 def _days_off(story: Story, lots: list[Draft]) -> Doubts:
@@ -216,25 +136,36 @@ def _conditions(story: Story, lots: list[Draft]) -> Doubts:
             yield lot, "this may call off what was told before"
 
 
+def _upset_containers(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield each container that is dropped or emptied after things were counted."""
+    is_counted = False
+    for lot in story.told:
+        is_upset = lot.does("unclear") and story.verb_is(lot, "using_up") and not lot.has_amount
+        if is_upset and is_counted and story.lexicon.fits(lot.noun, "container"):
+            yield lot, "the text does not say what is lost with this"
+        is_counted = is_counted or lot.is_count and not lot.does("attribute")
+
+
 def _moved_containers(story: Story, lots: list[Draft]) -> Doubts:
     """Yield each container or group that moves, and may take counted things with it."""
-    fits = story.lexicon.fits
     counts = [t for t in story.told if t.is_count and t.what and not t.does("attribute")]
     holders = {t.slots["holder"].noun for t in counts if t.slots["holder"].sort is Sort.PLACE}
-    containers = {thing.noun for _, thing in story.cited if fits(thing.noun, "container")}
     has_people = any(story.lexicon.nouns.is_person(count.noun) for count in counts)
     filled = {told.of for told in story.told}
     for lot in story.told:
-        is_upset = lot.does("unclear") and fits(lot.word, "using_up") and not lot.has_amount
-        if is_upset and fits(lot.noun, "container") and counts and counts[0].id < lot.id:
-            yield lot, "the text does not say what is lost with this"
         if lot.is_change and lot.noun and lot not in filled and not lot.marked(Mark.RESIZES):
-            is_that = lot.marked(Mark.DEFINITE) and not lot.is_numbered
-            is_holder = lot.noun in holders and (is_that or lot.does("loses"))
-            is_container = lot.noun in containers or fits(lot.noun, "collective")
-            is_container = is_container and is_that and lot.noun not in story.counted
-            if is_holder or is_container or has_people and fits(lot.noun, "with_members"):
+            is_group = has_people and story.lexicon.fits(lot.noun, "with_members")
+            if is_group or _may_hold_them(story, lot, holders):
                 yield lot, "the text does not say what comes or goes with this"
+
+
+def _may_hold_them(story: Story, lot: Draft, holders: set[str]) -> bool:
+    """Say whether a lot is of one of some holders, or of a container that the story has named."""
+    fits, is_that = story.lexicon.fits, lot.marked(Mark.DEFINITE) and not lot.is_numbered
+    if lot.noun in holders and (is_that or lot.does("loses")):
+        return True
+    is_named = fits(lot.noun, "container") and any(t.noun == lot.noun for _, t in story.cited)
+    return is_that and lot.noun not in story.counted and (is_named or fits(lot.noun, "collective"))
 
 
 def _rival_claims(story: Story, lots: list[Draft]) -> Doubts:
@@ -274,13 +205,19 @@ def _unknown_starts(story: Story, lots: list[Draft]) -> Doubts:
         story.budget.spend(len(lots))
         near = [lot for lot in lots if not story.overlaps.apart(lot.what, gain.what)]
         own = [lot for lot in near if holder in (lot.slots.get("holder"), lot.slots.get("goal"))]
-        is_first = not any(lot.at < gain.at for lot in own if lot.is_count or not lot.asked)
-        losses = [lot for lot in near if lot.slots.get("source") == holder]
-        are_those = all(t.marked(Mark.DEFINITE) and t.what == gain.what for t in losses)
-        counts = [lot for lot in own if lot.is_count and not lot.asked]
-        is_rest = any(c.marked(Mark.LEFT) or are_those and c.marked(Mark.STILL) for c in counts)
-        if is_first and losses and counts and not is_rest:
-            yield gain, "the text does not say how many there were before this"
+        if not any(lot.at < gain.at for lot in own if lot.is_count or not lot.asked):
+            losses = [lot for lot in near if lot.slots.get("source") == holder]
+            if losses and not _leaves_the_counts(gain, losses, own):
+                yield gain, "the text does not say how many there were before this"
+
+
+def _leaves_the_counts(gain: Draft, losses: list[Draft], own: list[Draft]) -> bool:
+    """Say whether a holder's counts, if there are any, are of what some losses leave of a gain."""
+    counts = [lot for lot in own if lot.is_count and not lot.asked]
+    are_those = all(t.marked(Mark.DEFINITE) or gain.does("make") for t in losses)
+    are_those = are_those and all(t.what == gain.what for t in (*losses, *counts))
+    are_those = are_those and not any("from" in count.slots for count in counts)
+    return are_those or not counts or any(count.marked(Mark.LEFT) for count in counts)
 
 
 def _unowned_places(story: Story, lots: list[Draft]) -> Doubts:
@@ -310,58 +247,31 @@ def _harvests(story: Story, lots: list[Draft]) -> Doubts:
             grown.add(lot.what)
 
 
-def _double_senses(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield each lot that turns on a word's sense: own or have, can hold or holds."""
-    fits, within = story.lexicon.fits, story.overlaps.within
+def _loans(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield what is lent or moved, if the question asks how many are owned."""
+    asks_owned = any(lot.asked and story.lexicon.fits(lot.word, "owning") for lot in lots)
+    for lot in story.told if asks_owned else ():
+        if lot.is_change and (story.verb_is(lot, "lending") or lot.does("carries")):
+            yield lot, "this changes who has them, and perhaps not who owns them"
+
+
+def _capacities(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield what a jar "holds", if it is then only filled."""
     changes = [told for told in story.told if told.is_change]
     filled = {change.slots.get("goal") for change in changes if not change.marked(Mark.MORE)}
     filled -= {change.slots.get("source") for change in changes}
     for lot in lots:
-        if lot.asked and fits(lot.word, "owning"):
-            for change in changes:
-                if fits(change.verb, "lending") or change.does("carries"):
-                    yield change, "this changes who has them, and perhaps not who owns them"
-        elif lot.is_count and lot.is_numbered and fits(lot.word, "capacity"):
+        if lot.is_count and lot.is_numbered and story.lexicon.fits(lot.word, "capacity"):
             is_held = lot.marked(Mark.START, Mark.NOW) or lot.slots["holder"].sort is Sort.PERSON
             if lot.slots["holder"] in filled and not is_held:
                 yield lot, "this may be what it can hold, or what is in it"
-        elif lot.does("get") and fits(lot.word, "perhaps_buying") and lot.what != MONEY:
-            if any(t.asked and t.word and t.what == MONEY for t in lots):
-                yield lot, "the text does not say whether these are paid for"
-        elif story.shops and lot.does("trade"):
-            for place in filter(None, map(lot.slots.get, ("where", "from"))):
-                if place.sort is not Sort.PERSON and not any(within(place, s) for s in story.shops):
-                    yield lot, "the price was told of another place"
 
 
-def _bare_mores(story: Story, lots: list[Draft]) -> Doubts:
-    """Yield "Bo picked 3 more" after "Ann picked 5": further ones, or more than she did?"""
-    last: dict[tuple[str, str], Draft] = {}
-    involved: set[Thing] = set()
-    comparing = {t.sentence for t in story.told if t.whole and t.marked(Mark.IMPLIED)}
-    asked = {lot.who or lot.slots.get("holder") for lot in lots if lot.asked}
-    gaps = [lot for lot in lots if lot.asked and lot.mode is Mode.ACTUAL and lot.marked(Mark.MORE)]
-    for lot in story.told:
-        who, rival = lot.who or lot.slots.get("holder"), last.get((lot.frame, lot.verb))
-        is_subject = lot.is_numbered and bool(lot.who or lot.frame in ("have", "hold"))
-        is_subject = is_subject and not lot.marked(Mark.THERE)
-        is_subject = is_subject and bool(rival and rival.sentence < lot.sentence)
-        is_subject = is_subject or lot.is_count and lot.sentence in comparing
-        is_newcomer = who and (who.sort is Sort.PERSON or is_subject) and who not in involved
-        has_rival = rival and not story.overlaps.apart(rival.what, lot.what)
-        is_more = lot.marked(Mark.MORE) and not lot.marked(Mark.SOME)
-        if is_more and is_newcomer and has_rival and (lot.is_count or who in asked):
-            yield lot, "these may be further ones, or so many more than the last"
-        is_size = lot.main != COUNT and lot.span.of(story.text).endswith(" more")
-        times = {t.slots.get("when") for t in (lot, rival) if t}
-        if is_more and is_size and has_rival and len(times - {None}) == 2:
-            yield lot, "these may be further ones, or so many more than the last"
-        is_plain = (lot.is_numbered or lot.marked(Mark.RATE)) and not (lot.is_count or lot.is_more)
-        if is_plain and any(gap.frame == lot.frame and gap.who in (None, lot.who) for gap in gaps):
-            yield gaps[0], _UNCOMPARED
-        if lot.has_amount:
-            last[lot.frame, lot.verb] = lot
-            involved.update(lot.slots.values())
+def _lasting_losses(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield "ate 2 figs for 5 days", if what is had is asked for."""
+    for lot in story.told if story.cues.verb == "have" else ():
+        if lot.marked(Mark.LASTING) and lot.does("loses") and lot.is_numbered_in(lot.main):
+            yield lot, "the amount may be for each of these, or for all"
 
 
 def _still_to_come(story: Story, lots: list[Draft]) -> Doubts:
@@ -373,3 +283,48 @@ def _still_to_come(story: Story, lots: list[Draft]) -> Doubts:
             is_over = len(told) == 1 and told[0].marked(Mark.PAST) and not told[0].marked(Mark.IF)
             if is_over and told[0].is_numbered_in(lot.main):
                 yield lot, "this is still to come, and the text tells only of what is past"
+
+
+_CHECKS = (
+    _nothing_lost,
+    _nothing_gone,
+    nothing_between,
+    open_doings,
+    bare_comparatives,
+    more_of_another_sort,
+    other_sorts,
+    lone_sorts,
+    untold_members,
+    _sought_stocks,
+    unpriced_outings,
+    refunds,
+    _put_aside,
+    coins_or_shares,
+    _days_off,
+    habits,
+    listed_repeats,
+    late_nouns,
+    dated_repeats,
+    vague_losses,
+    _conditions,
+    _upset_containers,
+    _moved_containers,
+    _rival_claims,
+    _unowned_places,
+    vague_recounts,
+    _harvests,
+    _loans,
+    _capacities,
+    unsure_trades,
+    still_had,
+    helpings,
+    newcomers,
+    uncounted_ones,
+    more_of_a_newcomer,
+    more_at_another_time,
+    uncompared,
+    _still_to_come,
+    _rival_times,
+    _unknown_starts,
+    _lasting_losses,
+)

@@ -1,10 +1,9 @@
 """Finds the totals of which the story's own words show that it tells only a part."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from core.engine.model.forms import COUNT, Overlap, Sort, Thing
-from core.engine.reading.draft import Draft
+from core.engine.reading.draft import Doubts, Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.naming import is_quality
 from core.engine.reading.reference.pronouns import SEVERAL
@@ -13,7 +12,7 @@ from core.engine.reading.story import Story
 _SOME_ONLY = "the text tells of only some of these"
 
 
-def lone_sorts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def lone_sorts(story: Story, lots: list[Draft]) -> Doubts:
     """Yield the black cats, if the cats are compared and no others are told of.
 
     To name a sort is to suggest that there are others. So too the boys are not all the children.
@@ -53,7 +52,7 @@ def lone_sorts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
             yield parts[0], "the text does not say whether there are others besides these"
 
 
-def untold_members(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def untold_members(story: Story, lots: list[Draft]) -> Doubts:
     """Yield "3 boxes", if a total is asked and only the first box and the second are told of."""
     asked = [lot for lot in story.drafts if lot.asked and lot.word]
     if not asked or any(lot.span != asked[0].span for lot in asked):

@@ -4,32 +4,35 @@ Washing, cooking or singing has no effect of its own. The rest of the story may 
 brings the things in, uses them up, leaves them alone, or only says where they are.
 """
 
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
-from core.engine.model.forms import (
-    Mode,
-    Thing,
-)
-from core.engine.reading.draft import END, Draft, noun_in, predicate
+from core.engine.model.forms import Mode, Thing
+from core.engine.reading.draft import Draft, noun_in, predicate
+from core.engine.reading.finishing.makings import account_for_makings
 from core.engine.reading.lots.senses import may_describe
 from core.engine.reading.marks import BESIDES, LATEST, Mark
 from core.engine.reading.story import Story
 
-_KNOWN = (Mark.DEFINITE, Mark.OMITTED, Mark.MORE, Mark.ANOTHER)  # such things were told of before
+_KNOWN = (Mark.DEFINITE, Mark.OMITTED)  # such things were told of before
+_OPEN = ("act", "order", "see", "put", "arrive", "move", "do")  # these may introduce a stock
 
 
 def settle_doings(story: Story) -> None:
     """Give each lot the frame that the rest of the story calls for."""
     _as_arrangements(story)
-    _as_arrivals(story)
+    _as_newcomers(story)
+    _as_visits(story)
     _as_the_same_outing(story)
     _as_presence(story)
+    _as_one_loss(story)
     _as_one_pouring(story)
-    _as_accounted_for(story)
+    _as_recounts(story)
+    account_for_makings(story)
     _as_supplies(story)
     _as_used_up(story)
     _as_capacities(story)
-    _as_harmless(story)
+    _as_tending(story)
+    _as_dates(story)
 
 
 def _as_presence(story: Story) -> None:
@@ -37,24 +40,24 @@ def _as_presence(story: Story) -> None:
     first = next((lot for lot in story.told if lot.has_amount), None)
     if not (first and first.frame in ("do", "move") and first.marked(Mark.PROGRESSIVE)):
         return
-    near = [lot for lot in story.drafts if not story.overlaps.apart(lot.what, first.what)]
-    doers = [lot for lot in near if lot.word == first.word and lot.marked(Mark.PROGRESSIVE)]
-    others = [lot for lot in near if lot not in doers and lot.has_amount and not lot.asked]
-    going = [t for t in others if t.word == "go" and t.marked(Mark.DEFINITE, Mark.OMITTED)]
-    leaving = going if story.cues.asks_left else []  # "1 went for a swim"
-    moves = [lot for lot in others if lot not in leaving]
-    is_alike = all(_scope(lot).items() <= _scope(first).items() for lot in doers)
-    are_in_it = doers == [first] or all(_comes_or_goes(lot, first) for lot in moves)
-    if (
-        others
-        and is_alike
-        and are_in_it
-        and all(t.is_change and t.does("intransitive") for t in moves)
-    ):
-        for lot in leaving:
+    doers = [t for t in story.drafts if t.word == first.word and t.marked(Mark.PROGRESSIVE)]
+    near = {lot for doer in doers for lot in story.near(doer.what) if lot.has_amount}
+    others = [lot for lot in story.told if lot in near and lot not in doers]
+    going = [t for t in others if t.word == "go" and t.marked(*_KNOWN) and story.cues.asks_left]
+    if others and _is_a_stock(doers, [lot for lot in others if lot not in going]):
+        for lot in going:  # "1 went for a swim"
             story.reframe(lot, "depart", lot.verb)
         for lot in doers:
             story.reframe(lot, "stay", lot.verb).slots = {"what": lot.slots["what"]} | _scope(first)
+
+
+def _is_a_stock(doers: list[Draft], moves: list[Draft]) -> bool:
+    """Say whether some doers are at one activity, and the moves are of those who are at it."""
+    first = next(lot for lot in doers if lot.has_amount)
+    is_alike = all(lot.what and _scope(lot).items() <= _scope(first).items() for lot in doers)
+    is_told_once = all(lot.sentence == first.sentence for lot in doers)
+    are_in_it = is_told_once or all(_comes_or_goes(lot, first) for lot in moves)
+    return is_alike and are_in_it and all(t.is_change and t.does("intransitive") for t in moves)
 
 
 def _scope(lot: Draft) -> dict[str, Thing]:
@@ -67,41 +70,77 @@ def _comes_or_goes(move: Draft, activity: Draft) -> bool:
     return is_going or move.verb == "join" or noun_in(move, "doing") == activity.word
 
 
+def _as_one_loss(story: Story) -> None:
+    """Let the falling of "3 jars fell and broke" only lead up to the loss that is told with it."""
+    asked = {lot.word for lot in story.asked} | {lot.noun for lot in story.asked}
+    for cause, loss in pairwise(story.told[1:]):
+        numbers = [{m.span for m in lot.measures.values()} - {None} for lot in (cause, loss)]
+        is_bare = cause.does("act") and cause.slots.keys() == {"who"} and cause.who == loss.who
+        is_shared = numbers[0] == numbers[1] or is_bare and not numbers[0]
+        is_loss = loss.is_change and loss.does("use", "departs") and loss.marked(Mark.JOINED)
+        is_idle = asked.isdisjoint((cause.word, "money")) and not cause.does(
+            "gains", "arrives", "trade"
+        )
+        if is_shared and is_loss and is_idle and numbers[1] and cause.mode is Mode.ACTUAL:
+            story.reframe(cause, "see", cause.word)
+
+
+def _as_recounts(story: Story) -> None:
+    """Read "then he counted 9" as a count of his stock, if that has changed by an untold amount."""
+    for lot in story.told:
+        if lot.word == "count" and lot.is_numbered and not lot.marked(Mark.DEFINITE, *BESIDES[1:]):
+            first, *since = [t for t in story.near(lot.what) if t.id <= lot.id]
+            is_own = first.is_count and (first.who, first.what) == (lot.who, lot.what)
+            if is_own and any(t.is_change and t.marked(Mark.SOME) for t in since):
+                story.reframe(lot, "have").marks |= {Mark.NOW}
+
+
 def _as_supplies(story: Story) -> None:
     """Let the things that "cooked 9 pies" brings into the story be its stock of them.
 
     They are, if they were never counted or gained, and some of them are then lost.
     """
-    if not _asks_only_stocks(story):
-        return
-    for lot in story.told:
-        is_open = lot.frame in ("act", "order", "see", "put", "arrive") and lot.mode is Mode.ACTUAL
-        if not (is_open and lot.what and lot.has_amount) or lot.marked(*_KNOWN):
-            continue
-        near = [t for t in story.near(lot.what) if t.has_amount and t.of is None]
-        later = [t for t in near if t.at > lot.at]
+    mentions = [lot for lot in story.told if _is_first_mention(story, lot)]
+    for lot in mentions:
+        later = [t for t in story.near(lot.what) if t.has_amount and not t.of and t.at > lot.at]
         losses = [t for t in later if t.does("loses", "departs")]
-        is_first = not any(t.at < lot.at and predicate(t) != predicate(lot) for t in near)
-        if is_first and later and _is_found_there(story, lot, later):
+        if not lot.marked(*_KNOWN) and later and _is_found_there(story, lot, later):
             story.assume("first_mention", lot.span)
             story.cite(*_moved(lot, "who", "").values(), by=lot)
             story.reframe(lot, "stay", "be").slots |= _moved(lot, "to", "where")
-        elif is_first and losses and _supplies(story, lot, losses):
+        elif not (lot.marked(*_KNOWN) or lot.is_more) and losses and _supplies(story, lot, losses):
             story.assume("first_mention", lot.span)
-            if lot.does("arrives"):
-                story.reframe(lot, "stay", lot.verb).slots |= _moved(lot, "to", "where")
-            else:
-                story.cite(*_moved(lot, "to", "").values(), by=lot)
-                story.reframe(lot, "produce", lot.verb)
+            for alike in [t for t in mentions if (t.frame, t.word) == (lot.frame, lot.word)]:
+                _supply(story, alike)
+
+
+def _is_first_mention(story: Story, lot: Draft) -> bool:
+    """Say whether nothing else is done with a lot's things before it, and it is not asked for."""
+    is_unlisted = lot.frame == "unknown" and lot.word not in story.lexicon.verbs.senses
+    is_open = (lot.frame in _OPEN or is_unlisted) and lot.mode is Mode.ACTUAL
+    if not (is_open and lot.what and lot.has_amount) or lot.marked(Mark.DEFINITE):
+        return False
+    events = [t for t in story.asked if not t.is_count]
+    is_asked = any(
+        not t.does("loses", "departs") or may_describe(t, lot, story.lexicon) for t in events
+    )
+    near = [t for t in story.near(lot.what) if t.has_amount and t.of is None]
+    return not (is_asked or any(t.at < lot.at and predicate(t) != predicate(lot) for t in near))
+
+
+def _supply(story: Story, lot: Draft) -> None:
+    """Make a lot a count of those who do it, or else its doer's gain."""
+    if lot.does("intransitive"):
+        story.reframe(lot, "stay", lot.verb).slots |= _moved(lot, "to", "where")
+    else:
+        story.cite(*_moved(lot, "to", "").values(), by=lot)
+        story.reframe(lot, "produce", lot.verb)
 
 
 def _is_found_there(story: Story, lot: Draft, later: list[Draft]) -> bool:
     """Say whether what is seen, or put in a place, is what others then join or are taken from."""
-    if (
-        story.cues.asks_start
-        or any(t.asked and t.who for t in story.drafts)
-        or lot.marked(*BESIDES)
-    ):
+    is_owned = any(t.who or not t.is_count for t in story.asked)
+    if story.cues.asks_start or is_owned or lot.marked(*BESIDES):
         return False
     if lot.does("put"):
         is_drawn_on = all(t.is_change and t.marked(Mark.DEFINITE) for t in later)
@@ -117,47 +156,64 @@ def _moved(lot: Draft, slot: str, other: str) -> dict[str, Thing]:
 
 def _supplies(story: Story, lot: Draft, losses: list[Draft]) -> bool:
     """Say whether some losses draw on a lot. What is made or stored is also its doer's to have."""
-    fits, cues = story.lexicon.fits, story.cues
+    asks_whose = story.cues.verb == "have"
     if not all(story.overlaps.within(lot.what, loss.what) for loss in losses):
         return False
-    if fits(lot.word, "a_way_to_make") or fits(lot.word, "storing"):
-        return not lot.does("put") or cues.verb == "have"
-    if lot.does("arrives"):
-        return cues.asks_left and fits(lot.word, "first_coming") and lot is story.told[0]
-    is_meant = fits(lot.word, "supplying") or any(loss.marked(Mark.DEFINITE) for loss in losses)
-    is_theirs = cues.verb != "have" or all(loss.who == lot.who for loss in losses)
-    is_placed = any(t.asked and "where" in t.slots for t in story.drafts)
-    return is_meant and is_theirs and cues.asks_left and not is_placed
+    if story.lexicon.fits(lot.word, "a_way_to_make") or story.lexicon.fits(lot.word, "storing"):
+        return not lot.does("put") or asks_whose
+    if not _goes_on_to_the_rest(story, lot):
+        return False
+    are_those = any(loss.marked(Mark.DEFINITE) for loss in losses)
+    if lot.does("intransitive"):
+        is_come = story.verb_is(lot, "first_coming") if lot.does("arrives") else are_those
+        return is_come and lot is next(t for t in story.told if t.has_amount)
+    is_kept = story.verb_is(lot, "supplying")
+    is_theirs = not asks_whose or all(t.who == lot.who or is_kept and t.does("use") for t in losses)
+    return (is_kept or are_those) and is_theirs and all("where" not in t.slots for t in story.asked)
 
 
-def _asks_only_stocks(story: Story) -> bool:
-    return all(lot.is_count for lot in story.drafts if lot.asked and lot.word)
+def _goes_on_to_the_rest(story: Story, lot: Draft) -> bool:
+    """Say whether the question, or a count after a lot, is of what is left."""
+    later = (t for t in story.near(lot.what) if t.is_count and t.at > lot.at)
+    return story.cues.asks_left or any(t.marked(Mark.LEFT, Mark.STILL) for t in later)
 
 
 def _as_used_up(story: Story) -> None:
     """Let things that are cooked or done be gone from a stock, if the story tells what is left."""
-    events = [lot for lot in story.drafts if lot.frame == "act" and lot.mode is Mode.ACTUAL]
-    events = [lot for lot in events if lot.what]
-    verbs = {lot.word for lot in events if not lot.asked and _uses_up(story, lot)}
+    events = [t for t in story.drafts if t.frame == "act" and t.mode is Mode.ACTUAL and t.what]
+    verbs = {t.word for t in events if (_is_the_difference if t.asked else _uses_up)(story, t)}
     for lot in events:
         if lot.word in verbs:
             story.assume("used_up", lot.span)
             story.reframe(lot, "use", lot.verb)
 
 
+def _is_the_difference(story: Story, asked: Draft) -> bool:
+    """Say whether a question asks how many were cooked, and only two counts of them are told."""
+    told = story.near(asked.what)
+    are_counts = len(told) == 2 and all(t.is_count and t.who in (None, asked.who) for t in told)
+    return are_counts and story.lexicon.fits(asked.verb, "using_up")
+
+
 def _uses_up(story: Story, lot: Draft) -> bool:
     """Say whether a doing is the last thing done with some of a stock, before what is "left"."""
-    fits, near = story.lexicon.fits, story.near(lot.what)
+    near = story.near(lot.what)
     stocks = [t for t in near if t.is_count or t.does("gains")]
-    goes_on = any(t.at > lot.at and t.word != lot.word and t not in stocks for t in near)
-    is_own = lot.who is None or all(t.who in (None, lot.who) for t in stocks)
-    if goes_on or not (lot.has_amount and is_own and any(t.at < lot.at for t in stocks)):
+    if not (lot.has_amount and _is_last_use(lot, stocks, near)):
         return False
     is_told = any(t.at > lot.at and t.marked(Mark.LEFT, Mark.STILL) for t in stocks)
     is_task = any(noun_in(t, "doing") == lot.word for t in stocks)  # "had 9 shirts to iron"
-    if is_task or fits(lot.verb or lot.word, "finishing"):
+    if is_task or story.verb_is(lot, "finishing"):
         return is_told
-    return fits(lot.verb, "using_up") and (is_told or story.cues.marked(Mark.LEFT))
+    return story.verb_is(lot, "using_up") and (is_told or story.cues.marked(Mark.LEFT))
+
+
+def _is_last_use(lot: Draft, stocks: list[Draft], near: list[Draft]) -> bool:
+    """Say whether a doing is of its doer's stock, and nothing later may be of the same things."""
+    later = [t for t in near if t.at > lot.at and t.word != lot.word and t not in stocks]
+    goes_on = any(lot.word != "use" or t.marked(Mark.DEFINITE) for t in later)
+    is_own = not lot.who or all(not t.who or lot.who in (t.who, t.who.owner) for t in stocks)
+    return is_own and not goes_on and any(t.at < lot.at for t in stocks)
 
 
 def _as_capacities(story: Story) -> None:
@@ -170,42 +226,29 @@ def _as_capacities(story: Story) -> None:
             size.mode = Mode.POSSIBLE
 
 
-def _as_harmless(story: Story) -> None:
-    """Let washing things leave their number alone, and "after he painted" only date a count."""
-    asked = [lot for lot in story.drafts if lot.asked and lot.word]
-    # Tending may change their sort: washing turns dirty shirts into clean ones.
-    counted = {t.what for t in story.told if t.is_count and t.what and not t.what.modifiers}
-    is_plain = all(t.is_count and t.what in counted and "doing" not in t.slots for t in asked)
-    is_plain = is_plain and not any(t.is_count and "doing" in t.slots for t in story.told)
-    is_plain = is_plain and not (story.cues.asks_left or story.cues.marked(Mark.NOW))
-    asks_change = any(t.does("loses") and not t.marked(Mark.REFERENCE) for t in asked)
-    for lot, following in zip_longest(story.told, story.told[1:]):
-        is_tending = lot.frame == "act" and story.lexicon.fits(lot.verb, "tending")
-        is_date = lot.marked(Mark.AFTER, Mark.WHEN) and following and following.is_count
-        is_other = not (lot.has_amount or lot.noun in story.counted) and lot.does("unclear")
-        is_date = is_date and is_other and not (lot.what and lot.noun == following.noun)
-        if is_tending and is_plain or is_date and asks_change:
+def _as_tending(story: Story) -> None:
+    """Let washing things leave their number alone, if that is plainly asked for.
+
+    Tending may change their sort: washing turns dirty shirts into clean ones.
+    """
+    counts = [t for t in story.told if t.is_count]
+    plain = {t.what for t in counts if t.what and not t.what.modifiers}
+    is_task = any("doing" in t.slots for t in (*counts, *story.asked))
+    if is_task or story.cues.asks_left or story.cues.marked(Mark.NOW):
+        return
+    for lot in story.told if all(t.is_count and t.what in plain for t in story.asked) else ():
+        if lot.frame == "act" and story.lexicon.fits(lot.verb, "tending"):
             story.reframe(lot, "see", lot.verb)
 
 
-def as_the_same_doing(story: Story) -> None:
-    """Let a question's "used" be the story's "put", if nothing else is done with the things."""
-    for lot in story.drafts:
-        if not (lot.asked and lot.does("event") and lot.what) or lot.marked(Mark.REFERENCE):
-            continue
-        near = [t for t in story.near(lot.what) if t.mode is lot.mode]
-        events = [t for t in near if not t.is_count]
-        is_handed = all(t.does("share") and "to" in t.slots and t.who == lot.who for t in events)
-        if events and is_handed and lot.does("give") and story.has_general_verb(lot):
-            story.reframe(lot, "share")
-            continue
-        near = [t for t in near if t.has_amount and t.mode is Mode.ACTUAL and t.of is None]
-        if len(set(map(predicate, near))) != 1 or predicate(near[0]) == predicate(lot):
-            continue
-        if not near[0].is_count and may_describe(lot, near[0], story.lexicon):
-            story.assume("same_doing", lot.span)
-            story.cite(Thing(noun=lot.word), by=lot)
-            story.reframe(lot, *predicate(near[0])).word = near[0].word
+def _as_dates(story: Story) -> None:
+    """Let "after he painted" only date a count, if the question names the loss."""
+    asks_loss = any(t.does("loses") and not t.marked(Mark.REFERENCE) for t in story.asked)
+    for lot, count in pairwise(story.told if asks_loss else ()):
+        is_date = lot.marked(Mark.AFTER, Mark.WHEN) and count.is_count and lot.does("unclear")
+        is_of_them = lot.has_amount or lot.noun in story.counted or lot.noun == count.noun != ""
+        if is_date and not is_of_them:
+            story.reframe(lot, "see", lot.verb)
 
 
 def _as_arrangements(story: Story) -> None:
@@ -219,29 +262,28 @@ def _as_arrangements(story: Story) -> None:
             lot.marks |= {Mark.IMPLIED}
 
 
-def _as_arrivals(story: Story) -> None:
-    """Read "then 2 figs grew on the tree" as a gain, and visitors by the day as those who came."""
+def _as_newcomers(story: Story) -> None:
+    """Read "then 2 figs grew on the tree" as a gain."""
     for lot in story.told[1:]:
         is_new = lot.is_new and not lot.is_more
         is_grown = story.lexicon.fits(lot.word, "before_getting") and lot.marked(*BESIDES)
         is_event = lot.frame == "stay" and lot.word != "be" and not lot.marked(Mark.PROGRESSIVE)
         if is_event and lot.is_count and lot.is_numbered and (is_new or is_grown):
             _arrive(story, lot).further = True
+
+
+def _as_visits(story: Story) -> None:
+    """Read the visitors that a place has on each of some days as those who came."""
     passing = [lot for lot in story.drafts if story.lexicon.fits(lot.noun, "passing")]
     counts = [lot for lot in passing if lot.is_count]
-    times = [lot.slots.get("when") for lot in passing if lot.is_numbered and not lot.whole]
-    if (
-        len(set(times)) < 2
-        or None in times
-        or not all(t.is_count or t.does("arrive") for t in passing)
-    ):
+    times = {lot.slots.get("when") for lot in passing if lot.is_numbered and not lot.whole}
+    if len(times) < 2 or None in times or not all(t in counts or t.does("arrive") for t in passing):
         return
-    places = {lot.who or lot.slots.get("where") or lot.slots.get("to") for lot in passing} - {None}
-    if len(places) < 2 and not any(lot.marked(*LATEST, Mark.START) for lot in counts):
-        for lot in passing if counts else ():
-            story.cite(
-                *[lot.slots.pop(s) for s in ("who", "where", "to") if s in lot.slots], by=lot
-            )
+    ends = ("who", "where", "to")
+    places = {next(filter(None, map(lot.slots.get, ends)), None) for lot in passing} - {None}
+    if counts and len(places) < 2 and not any(lot.marked(*LATEST, Mark.START) for lot in counts):
+        for lot in passing:
+            story.cite(*filter(None, [lot.slots.pop(end, None) for end in ends]), by=lot)
             _arrive(story, lot)
 
 
@@ -268,28 +310,3 @@ def _as_one_pouring(story: Story) -> None:
                 story.reframe(lot, "put", last.verb).slots.setdefault("to", last.slots["to"])
         elif lot.does("put") and lot.is_numbered and lot.mode is Mode.ACTUAL:
             last = lot
-
-
-def _as_accounted_for(story: Story) -> None:
-    """Let making things use up what each needs, and no more of that stock."""
-    stocks = [lot for lot in story.drafts if lot.asked and lot.is_count and lot.word]
-    made = [lot for lot in story.told if lot.does("make") and lot.mode is Mode.ACTUAL]
-    is_left = story.cues.asks_left or any(t.is_count and t.marked(Mark.LEFT) for t in story.told)
-    for inside in story.told if is_left else ():
-        is_held = any(t.is_count and t.what == inside.what and t.is_numbered for t in story.told)
-        if inside.of in made and inside.of and inside.marked(Mark.CONTENTS) and is_held:
-            inside.slots["for"], inside.of = Thing(noun=inside.of.noun), None
-            story.reframe(inside, "use", "use")  # "made 5 rings with 4 beads each"
-    for need in story.told if len(made) == 1 and story.cues.asks_left else ():
-        is_its = need.who and need.who.noun == made[0].noun and need.marked(Mark.RATE)
-        if is_its and need.does("need") and made[0].who and made[0].is_numbered:
-            story.reframe(need, "use", "use").mode, need.at = Mode.ACTUAL, story.moment(END - 1)
-            need.slots |= {"who": made[0].who, "for": Thing(noun=made[0].noun)}
-    uses = [lot for lot in story.told if lot.does("use") and lot.mode is Mode.ACTUAL]
-    for use in uses if stocks else ():
-        aims = [t.what for t in made if t.id == use.id + 1 and t.marked(Mark.MEANS)]
-        product_ = use.slots.get("for", *aims)
-        if product_ and all(story.overlaps.within(lot.what, use.what) for lot in stocks):
-            for lot in story.drafts:
-                if lot.frame == "make" and story.overlaps.within(lot.what, product_):
-                    story.reframe(lot, "produce", lot.verb)

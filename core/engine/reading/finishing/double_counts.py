@@ -28,10 +28,13 @@ def may_be_told(holders: Holders, lot: Draft) -> bool:
 
 def may_have_moved(story: Story, lot: Draft, source: Thing, goal: Thing) -> bool:
     """Say whether "5 of them" may be of those that have just come or gone, and so move twice."""
-    if not (lot.is_numbered and lot.marks >= {Mark.DEFINITE, Mark.OMITTED}) or lot.is_more:
+    is_part = lot.marks >= {Mark.DEFINITE, Mark.OMITTED} or lot.marked(Mark.THOSE)
+    if not (lot.is_numbered and is_part) or lot.is_more:
         return False
     for last in [t for t in story.near(lot.what) if t.id < lot.id][-1:]:
         ends = (last.slots.get("source"), last.slots.get("goal"))
+        if lot.marked(Mark.THOSE) and ends[0] == source != OUTSIDE:
+            return True
         is_same_way = ends == (source, OUTSIDE) or ends[1] == goal != OUTSIDE
         is_used_up = last.does("use") and not story.lexicon.fits(last.verb, "discarding")
         is_next = last.who == lot.who and (lot.who or lot.marked(Mark.LATER, Mark.JOINED))
@@ -43,6 +46,9 @@ def may_have_moved(story: Story, lot: Draft, source: Thing, goal: Thing) -> bool
 
 def is_of_what_is_held(story: Story, gain: Draft) -> bool:
     """Say whether a gain may be a part of its gainer's own: "kept 5 of them", "5, and the rest"."""
+    earlier = [t for t in story.near(gain.what) if t.id < gain.id]
+    if earlier and story.verb_is(gain, f"undoing_{earlier[-1].verb}"):
+        return False  # "lost 3, and found 1 of them"
     if gain.marked(Mark.DEFINITE):
         return gain.is_numbered and gain.marked(Mark.OMITTED) or not gain.does("make", "earn")
     later = [t for t in story.told if t.id > gain.id and t.sentence == gain.sentence]

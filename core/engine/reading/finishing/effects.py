@@ -1,16 +1,15 @@
 """Finds the doings whose effect on a stock the text leaves open."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 from core.engine.model.forms import Mode, Thing
-from core.engine.reading.draft import Draft
+from core.engine.reading.draft import Doubts, Draft
 from core.engine.reading.finishing.timeline import is_first
 from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.story import Story
 
 
-def nothing_between(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def nothing_between(story: Story, lots: list[Draft]) -> Doubts:
     """Yield a question of the start, or of now, if all that is told is a count of the other."""
     counts = story.told if all(lot.is_count and lot.is_numbered for lot in story.told) else []
     is_present = not any(lot.marked(Mark.PAST, Mark.START) or is_first(lot) for lot in counts)
@@ -21,40 +20,41 @@ def nothing_between(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, st
             yield lot, "the text does not say what has happened since the start"
 
 
-def open_doings(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def open_doings(story: Story, lots: list[Draft]) -> Doubts:
     """Yield a doing with no amount that may change a stock which was counted before it.
 
     Either its verb can do so, as in "she kept eating", or "now" is asked and nothing else happens.
     """
     asked = [lot for lot in lots if lot.asked and lot.word and lot.is_count]
-    first = next((lot for lot in story.told if lot.has_amount), None)
-    is_only = story.cues.marked(Mark.NOW) and sum(t.has_amount for t in story.told) == 1
-    for lot in story.told if asked and first else ():
-        is_one = lot.is_change and not all(story.overlaps.apart(lot.what, t.what) for t in asked)
-        if (
-            first
-            and lot.id > first.id
-            and lot.mode is Mode.ACTUAL
-            and not lot.has_amount
-            and not is_one
-        ):
-            is_bare = lot.does("do") and story.lexicon.verbs.can(lot.word, "loses")
-            is_moving = lot.does("travel") and any(_may_be_among(story, lot.who, t) for t in asked)
-            if is_bare or is_moving or is_only and not lot.does("idle", "state"):
+    amounts = [lot for lot in story.told if lot.has_amount]
+    is_only = story.cues.marked(Mark.NOW) and len(amounts) == 1
+    for lot in story.told if asked and amounts else ():
+        if lot.id > amounts[0].id and lot.mode is Mode.ACTUAL and not lot.has_amount:
+            is_told = lot.is_change and not all(
+                story.overlaps.apart(lot.what, t.what) for t in asked
+            )
+            is_open = _can_change(story, lot, asked) or is_only and not lot.does("idle", "state")
+            if is_open and not is_told:
                 yield lot, "the text does not say whether this changes the amount"
 
 
-def still_had(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def _can_change(story: Story, lot: Draft, counts: list[Draft]) -> bool:
+    """Say whether a doing may use up counted things, or take counted creatures away."""
+    is_bare = lot.does("do") and story.lexicon.verbs.can(lot.word, "loses")
+    return is_bare or lot.does("travel") and any(_may_be_among(story, lot.who, t) for t in counts)
+
+
+def still_had(story: Story, lots: list[Draft]) -> Doubts:
     """Yield what is broken or is taken along, if the question asks plainly how many are had."""
     fits, is_plain = story.lexicon.fits, not story.cues.marked(*LATEST, *AHEAD, Mark.OVER)
-    for lot in story.told if story.cues.verb == "have" and is_plain else ():
+    for lot in story.told if story.cues.verb == "have" and not story.cues.asks_left else ():
         is_spoilt = lot.marks >= {Mark.PASSIVE, Mark.PRESENT} and fits(lot.word, "spoiling")
         is_along = fits(lot.word, "taking_along") and lot.slots.get("source") == lot.who
-        if lot.is_change and (is_spoilt or lot.who and is_along):
+        if lot.is_change and (is_spoilt or is_plain and lot.who and is_along):
             yield lot, "these may still be among the ones that are had"
 
 
-def helpings(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def helpings(story: Story, lots: list[Draft]) -> Doubts:
     """Yield the "had 2 more" of someone who has just been eating such things."""
     for last, lot in pairwise(story.told):
         is_eating = story.lexicon.fits(last.verb, "consuming") and last.who == lot.who
@@ -68,7 +68,7 @@ def _may_be_among(story: Story, who: Thing | None, count: Draft) -> bool:
     return who is not None and is_alive and (who.noun == count.noun or who.name == "they")
 
 
-def newcomers(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def newcomers(story: Story, lots: list[Draft]) -> Doubts:
     """Yield what comes after a loss, if the question asks how many stayed or were kept."""
     is_lost = False
     for lot in story.told if story.cues.verb in ("stay", "keep") else ():
@@ -77,7 +77,7 @@ def newcomers(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
         is_lost = is_lost or lot.is_change and lot.does("loses", "departs")
 
 
-def uncounted_ones(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def uncounted_ones(story: Story, lots: list[Draft]) -> Doubts:
     """Yield "her cat", if her pets are asked for and no cat is counted."""
     within = story.overlaps.within
     for asked in (lot for lot in lots if lot.asked and lot.word and lot.is_count):

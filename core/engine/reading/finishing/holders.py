@@ -1,13 +1,15 @@
 """Says whose stock each count is of, and keeps track of who is known to hold what."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property, partial
 
 from core.common.errors import Code, RefusalError, Span, ambiguous
 from core.engine.model.forms import OUTSIDE, SCENE, Sort, Thing
 from core.engine.reading.draft import Draft
 from core.engine.reading.finishing.scope import split
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.story import Story
 from core.engine.wording import named
 
@@ -16,6 +18,7 @@ ANYONE = Thing(Sort.BODY, name="anyone")  # any holder at all; the slot is left 
 UNNAMED = (OUTSIDE, SOMEWHERE, ANYONE)
 
 
+Ends = tuple[Thing, Thing]  # the source and the goal of a change
 ByKind = dict[Thing | None, dict[Thing, bool]]
 
 
@@ -34,6 +37,8 @@ class Holders:
         self.received: ByKind = defaultdict(dict)  # who was only handed some
         self.taken: ByKind = defaultdict(dict)  # who only took some
         self.opened: set[Thing] = set()  # the places whose owners have taken some out
+        self.lost: set[str] = set()  # the nouns of which some have been lost
+        self.rests = [t for t in story.told if t.is_count and t.marked(Mark.LEFT, Mark.STILL)]
         self._places: dict[Thing, set[Thing]] = defaultdict(set)  # a place, as it is someone's
         self._owned: dict[Thing, set[Thing]] = defaultdict(set)  # someone's places
         self._alike: dict[Thing | None, list[Thing | None]] = {}
@@ -45,6 +50,20 @@ class Holders:
                 self._alike.clear()
             self.stocks[kind][holder] = self.stocks[kind].get(holder, False) or is_counted
 
+    def note_change(self, lot: Draft, source: Thing, goal: Thing) -> None:
+        """Remember that the goal of a change now has such things."""
+        if lot.marked(Mark.INDIVIDUAL):
+            return
+        is_brought = lot.does("add", "arrives") or lot.does("places") and source == OUTSIDE
+        if lot.does("removes"):
+            self.taken[lot.what][goal] = False
+            if "from" in lot.slots and "to" not in lot.slots and source.owner == lot.who:
+                self.opened.add(source)
+        elif is_brought or goal == lot.who:
+            self.note(lot.what, goal, is_counted=False)
+        elif goal not in UNNAMED:
+            self.received[lot.what][goal] = False
+
     def of(self, kind: Thing | None) -> list[Thing]:
         """Return those who are known to hold something of a kind."""
         kinds, within = self._kinds(kind), self.overlaps.within
@@ -54,11 +73,6 @@ class Holders:
         )
         self.story.budget.spend(len(found))
         return found
-
-    def others(self, lot: Draft) -> list[Thing]:
-        """Return those besides a lot's actor who hold things of its kind."""
-        actor = lot.who
-        return [h for h in self.of(lot.what) if not (actor and self.overlaps.within(h, actor))]
 
     def stocks_of(self, actor: Thing | None, kind: Thing | None) -> list[Thing]:
         """Return the actor, or the actor's places, where they hold something of a kind."""
@@ -111,6 +125,15 @@ class Holders:
         """Say whether the question names a holder."""
         return any(lot.asked and holder in lot.slots.values() for lot in self.story.drafts)
 
+    def is_outlet(self, place: Thing) -> bool:
+        """Say whether a place is a shop's or a library's."""
+        return any(t and self.lexicon.fits(t.noun, "outlet") for t in (place, place.owner))
+
+    def is_lender(self, place: Thing) -> bool:
+        """Say whether a place is an outlet, and the question asks about it."""
+        names = (place, place._replace(owner=None))
+        return self.is_outlet(place) and any(map(self.is_asked_about, names))
+
     def own(self, lot: Draft) -> Thing | None:
         """Return the actor's own stock, if any: the actor, or the one place that has it."""
         actor = lot.owner or lot.who
@@ -140,12 +163,16 @@ class Holders:
         if len(known) != 1 or is_elsewhere and known != [SCENE]:
             return SOMEWHERE
         if actor and not self.story.allows("only_stock"):
-            if lot.asked or any(actor in holders for holders in self.stocks.values()):
-                return actor
-            name = Span(lot.span.start, lot.span.start + len(named(actor)))
-            raise RefusalError(Code.UNDEFINED_ENTITY, f"{named(actor)} was never introduced", name)
+            return self._introduced(lot, actor)
         self.story.assume("only_stock" if actor else "only_kind", lot.span)
         return known[0]
+
+    def _introduced(self, lot: Draft, actor: Thing) -> Thing:
+        """Return an actor, who must be known to the story."""
+        if lot.asked or any(actor in holders for holders in self.stocks.values()):
+            return actor
+        name = Span(lot.span.start, lot.span.start + len(named(actor)))
+        raise RefusalError(Code.UNDEFINED_ENTITY, f"{named(actor)} was never introduced", name)
 
     def _only_place(self, lot: Draft) -> Thing:
         """Return where newcomers of another kind join the others, if that is one place."""
@@ -185,16 +212,7 @@ class Holders:
         where = lot.slots.get("where")
         if who.sort is Sort.PLACE and who.owner:
             self._owned[who.owner].add(who)
-        stocks = self.stocks_of(who, lot.what) if lot.asked and lot.marked(Mark.START) else []
-        if (
-            where is None
-            and len(stocks) == 1
-            and stocks[0].owner == who
-            and self.story.allows("one_place")
-        ):
-            self.story.assume("one_place", lot.span)
-            return stocks[0]
-        if where is None and lot.marked(Mark.LEFT) and (place := self._place_asked(lot, who)):
+        if where is None and (place := self._one_place(lot, who)):
             self.story.assume("one_place", lot.span)
             return place
         if where is None or where == who or not self._may_own(who, where):
@@ -217,13 +235,17 @@ class Holders:
         is_brought = any(t.verb == "bring" for t in there)
         return is_brought and all(t.does("gains") and "from" not in t.slots for t in there)
 
-    def _place_asked(self, lot: Draft, who: Thing) -> Thing | None:
-        """Return the one place in which someone keeps such things, if it is asked about."""
-        stocks = self.stocks_of(who, lot.what)
+    def _one_place(self, lot: Draft, who: Thing) -> Thing | None:
+        """Return the one place in which someone keeps such things, if a count is of that.
+
+        It is if the start is asked for, or if it tells what is left and the place is asked about.
+        """
+        stocks = self.stocks_of(who, lot.what) if lot.marked(Mark.START, Mark.LEFT) else []
         if len(stocks) != 1 or stocks[0].owner != who or not self.story.allows("one_place"):
             return None
         names = (stocks[0], stocks[0]._replace(owner=None))
-        return stocks[0] if any(map(self.is_asked_about, names)) else None
+        is_left = lot.marked(Mark.LEFT) and any(map(self.is_asked_about, names))
+        return stocks[0] if is_left or lot.asked and lot.marked(Mark.START) else None
 
     def _may_own(self, who: Thing, where: Thing) -> bool:
         """Say whether a place is the holder's, as a shop's bin is, and its town is not."""
@@ -247,27 +269,8 @@ class Holders:
 
     def _candidates(self, lot: Draft) -> list[Thing]:
         """Return the holders that a count with no person and no place may be of."""
-        known = self.of(lot.what)
-        if not (
-            lot.asked
-            or lot.whole
-            or lot.marked(Mark.LEFT, Mark.NOW, Mark.STILL, Mark.START, Mark.LATER)
-        ):
-            kinds = [kind for kind in self._kinds(lot.what) if self.overlaps.within(lot.what, kind)]
-            places = places_among(dict.fromkeys(h for kind in kinds for h in self.stocks[kind]))
-            known = places if len(places) == 1 else [holder for holder in known if holder == SCENE]
-        if lot.marked(Mark.LEFT) and not lot.marked(Mark.TOTAL):
-            known = self._counted(lot.what, known)
-        if lot.asked and not lot.marked(Mark.LEFT, Mark.STILL, Mark.OVER):
-            receivers = [h for found in self.near(self.received, lot.what) for h in found]
-            known = list(dict.fromkeys(known + receivers))
-        wide = places_among(known)  # one person is never inside another
-        known = [
-            holder
-            for holder in known
-            for around in [wide if holder.sort is Sort.PERSON else known]
-            if not any(holder != other and self.overlaps.within(holder, other) for other in around)
-        ]
+        is_recount = lot.asked or lot.whole or lot.marked(*LATEST, Mark.START, Mark.LATER)
+        known = self._widest(self._recounted(lot) if is_recount else self._sorted(lot))
         everyone = {holder for holders in self.stocks.values() for holder in holders}
         if known or lot.asked or len(everyone) != 1:
             return known
@@ -277,3 +280,66 @@ class Holders:
         if premises:  # "There are 5 roses in a garden. There are 4 tulips."
             self.story.assume("same_setting", lot.span)
         return premises
+
+    def _recounted(self, lot: Draft) -> list[Thing]:
+        """Return the holders that a count of known things may take in."""
+        known = self.of(lot.what)
+        if lot.marked(Mark.LEFT) and not lot.marked(Mark.TOTAL):
+            return self._counted(lot.what, known)
+        if lot.asked and not lot.marked(Mark.LEFT, Mark.STILL, Mark.OVER):
+            known += [holder for found in self.near(self.received, lot.what) for holder in found]
+        return list(dict.fromkeys(known))
+
+    def _sorted(self, lot: Draft) -> list[Thing]:
+        """Return the one place whose things a new count may be a sort of, or else the scene."""
+        kinds = [kind for kind in self._kinds(lot.what) if self.overlaps.within(lot.what, kind)]
+        places = places_among(dict.fromkeys(h for kind in kinds for h in self.stocks[kind]))
+        return places if len(places) == 1 else [h for h in self.of(lot.what) if h == SCENE]
+
+    def _widest(self, holders: list[Thing]) -> list[Thing]:
+        """Return the holders that lie in no other."""
+        places = places_among(holders)  # one person is never inside another
+        return [
+            holder
+            for holder in holders
+            for around in [places if holder.sort is Sort.PERSON else holders]
+            if not any(holder != other and self.overlaps.within(holder, other) for other in around)
+        ]
+
+
+class Change(ABC):
+    """One change, with the ends that its clause names and the stocks that it may touch."""
+
+    def __init__(self, holders: Holders, lot: Draft) -> None:
+        self.holders, self.story, self.fits = holders, holders.story, holders.lexicon.fits
+        self.lot, self.actor, self.where = lot, lot.who, holders.place_in(lot, "where")
+        self.source, self.goal = holders.place_in(lot, "from"), holders.place_in(lot, "to")
+        self.stocks = holders.stocks_of(lot.who, lot.what)  # the actor's own
+        self.verb_is = partial(self.story.verb_is, lot)
+        self.only_stock = partial(holders.only_stock, lot)
+
+    @abstractmethod
+    def ends(self) -> Ends:
+        """Return where the things come from, and where they go."""
+
+    @cached_property
+    def known(self) -> list[Thing]:
+        """All who hold such things."""
+        return self.holders.of(self.lot.what)
+
+    @cached_property
+    def others(self) -> list[Thing]:
+        """Those of them besides the actor."""
+        return [h for h in self.known if not self.story.overlaps.within(h, self.actor)]
+
+    @cached_property
+    def leaves_a_rest(self) -> bool:
+        """Whether the question, or a later count, is of what is left. Something has then gone."""
+        later = (count.what for count in self.holders.rests if count.at > self.lot.at)
+        apart = self.story.overlaps.apart
+        return self.holders.asks_left or not all(apart(what, self.lot.what) for what in later)
+
+    def elsewhere(self, end: Thing) -> Thing:
+        """Return the unnamed other end of a move, which may be another place of the story."""
+        others = [place for place in places_among(self.known) if place not in (end, self.actor)]
+        return SOMEWHERE if others and not self.lot.marked(Mark.MORE) else OUTSIDE

@@ -60,7 +60,9 @@ def _place_dated(index: ChangeIndex, lot: Draft, when: Thing) -> None:
         if not is_setting or lot.marked(Mark.PAST) and not is_latest:
             lot.mode = Mode.SUPPOSED
         return
-    since = {e.slots.get("when") for e in index.bearing_on(lot) if e.at > dated[-1].at}
+    doings = [t for t in story.near(lot.what) if t.has_amount and t.does("unclear")]
+    events = (*index.bearing_on(lot), *doings)
+    since = {event.slots.get("when") for event in events if event.at > dated[-1].at}
     goes_on = is_latest and since or since == {None} and not lot.marked(Mark.PAST)
     if not goes_on or any(story.overlaps.apart(time, when) for time in since):
         lot.at = story.moment(dated[-1].at[0], 1)
@@ -78,13 +80,27 @@ def _place_by_landmark(index: ChangeIndex, lot: Draft, landmark: Thing) -> bool:
     ]
     if named:
         lot.at = story.moment(named[-1].at[0], 1) if is_after else story.before(named[0])
+    else:
+        _check_not_midway(index, lot, landmark)
+    _check_sides(index, lot, landmark, named)
+    return bool(named)
+
+
+def _check_not_midway(index: ChangeIndex, lot: Draft, landmark: Thing) -> None:
+    """Refuse "after the second sale", which may name any one of several changes."""
+    story = index.story
     is_one_of = any(event.what == landmark for event in index.all[:-1]) or any(
         "ORDINAL" in story.lexicon.terminals(word) for word in landmark.modifiers
     )
     is_mixed = len({event.frame for event in index.all}) > 1
     is_one_of = is_one_of or is_mixed and story.lexicon.fits(landmark.noun, "one_change")
-    if is_one_of and not named and len(index.all) > 1 and "last" not in landmark.modifiers:
+    if is_one_of and len(index.all) > 1 and "last" not in landmark.modifiers:
         raise ambiguous("the text does not say which events come before this", lot.span)
+
+
+def _check_sides(index: ChangeIndex, lot: Draft, landmark: Thing, named: list[Draft]) -> None:
+    """Refuse a dated change that is not known to be on its side of the time that is asked of."""
+    story, is_after = index.story, lot.marked(Mark.NOW)
     # "The end of the day" may take in any time, and "the delivery" may name the only event.
     is_time = any(story.lexicon.fits(landmark.noun, kind) for kind in ("time", "event"))
     is_wide = not named and (lot.marked(Mark.EDGE) or not is_time and len(index.all) == 1)
@@ -96,7 +112,6 @@ def _place_by_landmark(index: ChangeIndex, lot: Draft, landmark: Thing) -> bool:
             if found != (-1 if is_earlier else 1) and not is_inside:
                 message = "this may be before or after the time that is asked about"
                 raise ambiguous(message, event.span)
-    return bool(named)
 
 
 def _place_by_tense(index: ChangeIndex, lot: Draft) -> None:
@@ -126,7 +141,7 @@ def _check_at_the_end(index: ChangeIndex, lot: Draft) -> None:
     settings = [{v.noun for s, v in t.slots.items() if s in ("where", "for")} for t in steps]
     named = {value.noun for clause in clauses for value in clause.slots.values()}
     is_passed = any(named & setting - settings[-1] for setting in settings)
-    is_ahead = any(noun_in(lot, "for") in s for s in settings[1:])
+    is_ahead = "for" in lot.slots and any(noun_in(lot, "for") in s for s in settings[1:])
     if is_passed or is_ahead:
         raise ambiguous("this may ask about a moment in the middle of the story", lot.span)
 

@@ -1,18 +1,30 @@
 """Refuses an event that may be an earlier one told again, in whole or in part."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 from core.common.errors import ambiguous
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, Mode, Thing
-from core.engine.reading.draft import Draft
+from core.engine.reading.draft import Doubts, Draft, predicate
 from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.story import Story
 
 _SEQUELS = (Mark.LATER, Mark.ALSO, Mark.AGAIN, Mark.AFTER)  # these make an event a new one
-_AIMS = frozenset(
-    {Mark.PROGRESSIVE, Mark.DECIDED}
-)  # "is making 12" may be a task, and not yet done
+_AIMS = frozenset({Mark.PROGRESSIVE, Mark.DECIDED})  # "is making 12" may be a task not yet done
+_RETOLD = "this may be among what was told before, or besides it"
+
+
+def as_running_totals(story: Story) -> None:
+    """Let "now she has read 20" sum up her reading so far. A bare "has read 20" may do so."""
+    for lot in story.told:
+        is_bare = lot.slots.keys() <= {"who", "what"} and not (lot.further or lot.whole or lot.of)
+        if lot.marked(Mark.PERFECT) and lot.is_numbered and lot.does("event") and is_bare:
+            told = [t for t in story.near(lot.what) if t.has_amount and t.sentence < lot.sentence]
+            steps = {(predicate(t), t.who, t.mode) for t in told if not t.whole}
+            if (predicate(lot), lot.who, lot.mode) not in steps:
+                continue
+            if not lot.marked(Mark.NOW, Mark.ASIDE):
+                raise ambiguous(_RETOLD, lot.span)
+            lot.whole, lot.marks = True, lot.marks | {Mark.TOTAL}
 
 
 def check_repeats(story: Story) -> None:
@@ -31,12 +43,12 @@ def check_repeats(story: Story) -> None:
         earlier, last[lot.frame, lot.verb] = last.get((lot.frame, lot.verb)), lot
         for other in last.values() if lot.whole and not earlier else ():
             if other is not lot and _may_be_summed_up(story, other, lot):
-                raise ambiguous("this may be among what was told before, or besides it", lot.span)
+                raise ambiguous(_RETOLD, lot.span)
         if earlier and lot.mode is Mode.ACTUAL and _may_retell(story, earlier, lot, adopts_plans):
-            raise ambiguous("this may be among what was told before, or besides it", lot.span)
+            raise ambiguous(_RETOLD, lot.span)
 
 
-def habits(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def habits(story: Story, lots: list[Draft]) -> Doubts:
     """Yield the $2 of "earns $9 a day and spends $2", which may be spent once or on each day."""
     timed: set[str] = set()  # the durations that the story has given so far
     for rate, lot in pairwise(story.told if any(t.asked and t.is_count for t in lots) else ()):
@@ -48,7 +60,7 @@ def habits(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
             yield lot, "this may happen once, or each time"
 
 
-def listed_repeats(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def listed_repeats(story: Story, lots: list[Draft]) -> Doubts:
     """Yield "ate a fig on Monday and Friday" and "gave a fig to Al and Bo", which may be two."""
     for lot in story.told:
         is_listed = any(lot.slots[slot].members for slot in ("when", "to") if slot in lot.slots)
@@ -93,23 +105,27 @@ def _may_retell(story: Story, earlier: Draft, lot: Draft, adopts_plans: bool) ->
         return False
     if earlier.mode is not Mode.ACTUAL:
         return earlier.mode is Mode.PLANNED and adopts_plans
+    return _is_part(earlier, lot, points_back) or not _AIMS.isdisjoint(earlier.marks - lot.marks)
+
+
+def _is_part(earlier: Draft, lot: Draft, points_back: bool) -> bool:
+    """Say whether an event may be part of one that was told with less detail."""
     is_finer = earlier.slots.keys() < lot.slots.keys() and earlier.sentence < lot.sentence
-    is_part = (points_back or is_finer and lot.is_change) and not lot.marked(*_SEQUELS)
-    return is_part or not _AIMS.isdisjoint(earlier.marks - lot.marks)
+    return (points_back or is_finer and lot.is_change) and not lot.marked(*_SEQUELS)
 
 
-def dated_repeats(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def dated_repeats(story: Story, lots: list[Draft]) -> Doubts:
     """Yield a dated event that may be part of an earlier "then she found twice as many"."""
     steps: dict[tuple[str, str, Thing | None], Draft] = {}
     for lot in story.told:
         step = steps.get(key := (lot.frame, lot.verb, lot.who))
         if step and not (lot.whole or lot.further) and lot.slots.keys() - step.slots.keys():
-            yield lot, "this may be among what was told before, or besides it"
+            yield lot, _RETOLD
         if lot.is_change and lot.whole and lot.marked(Mark.LATER) and not lot.marked(Mark.RATE):
             steps[key] = lot
 
 
-def vague_recounts(story: Story, lots: list[Draft]) -> Iterator[tuple[Draft, str]]:
+def vague_recounts(story: Story, lots: list[Draft]) -> Doubts:
     """Yield "she had some" after "she had 4 in her bag": those, or others too?"""
     for lot in story.told:
         if lot.is_count and lot.marked(Mark.SOME) and not (lot.is_numbered or lot.of):

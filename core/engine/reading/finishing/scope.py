@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from core.common.errors import ambiguous
-from core.engine.model.forms import Mode, Sort, Thing
+from core.engine.model.forms import Mode, Overlap, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
@@ -45,6 +45,18 @@ def _split_list(story: Story, lot: Draft) -> None:
             oppose(story, *pair)
         if slot not in ("what", "for") or all(story.overlaps.apart(*pair) for pair in pairs):
             split(story, lot, slot, members)
+
+
+def split_vague_losses(story: Story) -> None:
+    """Split "sold some flowers" into the lilies and the roses that were counted before it."""
+    for lot in [t for t in story.told if t.is_change and t.marked(Mark.SOME)]:
+        if lot.does("loses", "departs") and not (lot.is_numbered or lot.of or lot.is_more):
+            counts = (t for t in story.near(lot.what) if t.is_count and t.id < lot.id)
+            sorts = list(dict.fromkeys(filter(None, (count.what for count in counts))))
+            are_sorts = all(story.overlaps(sort, lot.what) is Overlap.INSIDE for sort in sorts)
+            are_apart = all(story.overlaps.apart(*pair) for pair in combinations(sorts, 2))
+            if sorts[1:] and are_sorts and are_apart and not lot.marked(Mark.IMPLIED):
+                split(story, lot, "what", sorts)
 
 
 def _is_asked_in_part(story: Story, lot: Draft, slot: str) -> bool:
@@ -89,8 +101,7 @@ def split(story: Story, lot: Draft, slot: str, values: Sequence[Thing]) -> None:
     for name in list(lot.measures):
         summed = [part.amount(name) for part in parts]
         story.equate(lot.amount(name), summed, lot.span)
-    lot.mode, lot.whole = Mode.SUPPOSED, False
-    lot.frame, lot.verb, lot.traits = "", "", frozenset()
+    lot.set_aside()
 
 
 def as_sorts(story: Story) -> None:
@@ -109,13 +120,15 @@ def as_sorts(story: Story) -> None:
 
 
 def as_new(story: Story) -> None:
-    """Let a question's "new" things be those that were gained as "more", if none is called new."""
-    for lot in story.drafts:
-        what = lot.what
-        if not (lot.asked and lot.does("gains", "arrives") and what and "new" in what.modifiers):
+    """Let a question's "new" or "extra" things be those that were gained as "more"."""
+    for lot in story.asked:
+        words = story.lexicon.nouns.members("added")
+        if not (lot.does("gains", "arrives") and lot.what) or words.isdisjoint(lot.what.modifiers):
             continue
-        plain = what._replace(modifiers=without(what.modifiers, "new"))
-        gains = [t for t in story.near(what) if t.does("gains", "arrives")]
-        if gains and all(t.is_more and t.what == plain for t in gains):
-            story.cite(what, by=lot)
-            lot.slots["what"] = plain
+        plain = lot.what._replace(modifiers=without(lot.what.modifiers, *words))
+        near = story.near(lot.what)
+        gains = [t for t in near if t.does("gains", "arrives")]
+        are_plain = all(t.what == plain and t.mode is Mode.ACTUAL for t in near)
+        if gains and are_plain and all(t.is_more for t in gains[1:] or gains):
+            story.cite(lot.what, by=lot)
+            lot.slots |= {"what": plain} | ({} if gains[0].is_more else {Mark.LATER: Thing()})

@@ -3,15 +3,10 @@
 A question may repeat the setting, so a description does not pick any events out by it.
 """
 
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from core.common.errors import ambiguous
-from core.engine.model.forms import (
-    MONEY,
-    Mode,
-    Sort,
-    Thing,
-)
+from core.engine.model.forms import MONEY, Mode, Sort, Thing
 from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.naming import together, words_of
@@ -131,6 +126,12 @@ def widen_descriptions(story: Story) -> None:
             _list_times(story, lot)
         if lot.whole and not (lot.is_count or lot.marked(Mark.SUMMARY)):
             _widen(story, lot)
+    for left, right in pairwise(t for t in story.drafts if t.whole and not t.is_count):
+        if (
+            len({(t.span, predicate(t), t.mode, *sorted(t.slots.items())) for t in (left, right)})
+            == 1
+        ):
+            raise ambiguous("the text does not say which events are on each side", left.span)
 
 
 def _list_times(story: Story, lot: Draft) -> None:
@@ -170,16 +171,38 @@ def _widen(story: Story, lot: Draft) -> None:
     near = [told for told in near if told is not lot and told.mode is lot.mode]
     if lot.asked and _is_any_verb(story, lot, near):
         lot.verb = ""
-    is_wide = lot.frame in ("pay", "earn", "get")  # other frames have these as their effect
-    same = [t for t in near if t.has_amount and (t.frame == lot.frame or is_wide and t.is_change)]
-    if lot.frame == "pay":  # what the payer gets is no payment
-        same = [t for t in same if t.does("trade") or not (t.does("gains") and t.who == lot.who)]
+    same = _events_of(lot, near)
+    _drop_all_aims(story, lot, same)
     _as_the_same_aim(story, lot, same)
-    _date_the_first(story, lot, [t for t in same if t.verb == lot.verb and not t.whole])
+    _date_the_steps(story, lot, [t for t in same if lot.verb in ("", t.verb) and not t.whole])
     for slot in _SLOTS if same and story.allows("same_setting") else ():
         if _is_unsettled(story, lot, slot, same) and _is_setting(story, lot, slot, same, near):
             story.assume("same_setting", lot.span)
             story.add_setting(lot.slots.pop(slot), lot)
+
+
+def _events_of(lot: Draft, near: list[Draft]) -> list[Draft]:
+    """Return the events with amounts that may be of a description's frame."""
+    is_wide = lot.frame in ("pay", "earn", "get")  # other frames have these as their effect
+    same = [t for t in near if t.has_amount and (t.frame == lot.frame or is_wide and t.is_change)]
+    if lot.frame == "pay":  # what the payer gets is no payment
+        return [t for t in same if t.does("trade") or not (t.does("gains") and t.who == lot.who)]
+    return same
+
+
+def _drop_all_aims(story: Story, asked: Draft, told: list[Draft]) -> None:
+    """Let "to build the wall and the step" pick nothing out, if the events are for just those."""
+
+    def words(aim: Thing | None) -> set[str]:
+        return set(words_of(aim or Thing())) - story.lexicon.nouns.members("aiming")
+
+    if "doing" not in asked.slots:
+        return
+    goods = [t.what if t.does("buy") else t.slots.get("for") or t.slots.get("doing") for t in told]
+    aims = [words(aim) for aim in goods]
+    are_distinct = len(aims) > 1 and all(one - other for one, other in permutations(aims, 2))
+    if are_distinct and words(asked.slots["doing"]) == set().union(*aims):
+        story.cite(asked.slots.pop("doing"), by=asked)
 
 
 def _is_any_verb(story: Story, lot: Draft, near: list[Draft]) -> bool:
@@ -213,14 +236,20 @@ def _as_the_same_aim(story: Story, asked: Draft, told: list[Draft]) -> None:
                 return
 
 
-def _date_the_first(story: Story, asked: Draft, told: list[Draft]) -> None:
-    """Let "at first" pick out the first of some events, if "then" puts the others after it."""
-    if asked.slots.get("when") != _START or len(told) < 2 or any("when" in t.slots for t in told):
+def _date_the_steps(story: Story, asked: Draft, told: list[Draft]) -> None:
+    """Let "at first" pick out the first of some events, and "later" those that come after it."""
+    is_later = Mark.LATER in asked.slots and "when" not in asked.slots
+    if not (is_later or asked.slots.get("when") == _START and told[1:]):
         return
-    if all(lot.marked(Mark.LATER) == (lot is not told[0]) for lot in told):
+    times = [_SEQUEL if lot.marked(Mark.LATER, Mark.MORE) else _START for lot in told]
+    is_in_order = times.count(_SEQUEL) == 1 if is_later else times[0] == _START
+    if is_in_order and _START not in times[1:] and all("when" not in t.slots for t in told):
         story.contrast(_START.noun, _SEQUEL.noun)
-        for lot in told:
-            lot.slots["when"] = _START if lot is told[0] else _SEQUEL
+        for lot, time in zip(told, times, strict=True):
+            lot.slots["when"] = time
+        if is_later:
+            del asked.slots[Mark.LATER]
+            asked.slots["when"] = _SEQUEL
 
 
 def _is_unsettled(story: Story, lot: Draft, slot: str, same: list[Draft]) -> bool:
@@ -243,22 +272,26 @@ def _is_setting(story: Story, lot: Draft, slot: str, same: list[Draft], near: li
     """Say whether a slot's value is given as the setting, and no event of the story leaves it."""
     value = lot.slots[slot]
     if slot != "when":
-        places = [
-            t.slots.get("from" if t.does("departs") and slot == "where" else slot) for t in same
-        ]
-        is_kept = (
-            all(t.slots.get(slot) in (None, value) for t in same) and len({*places} - {None}) < 2
-        )
-        return (
-            is_kept and not _moves_on(story, slot, same) and _is_given(story, lot, slot, same, near)
-        )
+        return _stays(story, slot, value, same) and _is_given(story, lot, slot, same, near)
     if _is_current(story, value):
+        return True
+    aftermath = Thing(noun=f"after {value.noun}")  # what dies after a frost dies in it
+    if story.lexicon.fits(value.noun, "upheaval") and all(
+        t.slots.get(slot) == aftermath for t in same
+    ):
         return True
     others = [told.slots[slot] for told in near if told.slots.get(slot, value) != value]
     is_whole = bool(others) and not value.modifiers and not story.lexicon.fits(value.noun, "day")
     is_kept = all(_is_part_of(story, time, value) for time in others)
     is_that_day = value.noun == "day" and set(value.modifiers) <= {"that"}
     return is_kept and (is_whole or is_that_day or _is_given(story, lot, slot, same, near))
+
+
+def _stays(story: Story, slot: str, value: Thing, same: list[Draft]) -> bool:
+    """Say whether no event has another place or purpose than one."""
+    places = {t.slots.get("from" if t.does("departs") and slot == "where" else slot) for t in same}
+    is_kept = all(t.slots.get(slot) in (None, value) for t in same) and len(places - {None}) < 2
+    return is_kept and not _moves_on(story, slot, same)
 
 
 def _moves_on(story: Story, slot: str, same: list[Draft]) -> bool:
@@ -287,7 +320,7 @@ def _is_part_of(story: Story, time: Thing, whole: Thing) -> bool:
 
 def _is_given(story: Story, lot: Draft, slot: str, same: list[Draft], near: list[Draft]) -> bool:
     """Say whether the story names a value before its events, or they must have had some such."""
-    value, fits, first = lot.slots[slot], story.lexicon.fits, same[0]
+    value, first = lot.slots[slot], same[0]
     opening = [t for t in story.told if t.id <= first.id or t.sentence == first.sentence]
     if any(told is not lot and _mentions(told, slot, value) for told in opening):
         return True
@@ -300,21 +333,28 @@ def _is_given(story: Story, lot: Draft, slot: str, same: list[Draft], near: list
         return True
     if told:
         return False
-    if slot == "when" and same == [first]:
-        unit = story.lexicon.units.by_word.get(value.noun) if not value.modifiers else None
-        is_long = unit and any(
-            m.unit == unit.plural and m.value == 1 for m in first.measures.values()
-        )
-        if is_long or value == _START and first is near[0]:
-            return True  # "for a week" is "the week"
-    is_shop = (lot.frame, slot) == ("pay", "where") and fits(value.noun, "institution")
-    is_outing = slot == "when" and any(fits(value.noun, c) for c in ("outing", "gathering", "stop"))
-    others = [noun_in(t, slot) for t in story.told if slot in t.slots]
-    is_needed = (
-        is_outing and not others or is_shop and not any(fits(n, "institution") for n in others)
-    )
+    if slot == "when" and same == [first] and _is_its_time(story, first, value, near):
+        return True
     is_worked_out = bool(same[1:]) or not first.is_numbered_in(first.main)
-    return is_needed and is_worked_out or slot == "when" and value.modifiers == ("that",)
+    is_that = slot == "when" and value.modifiers == ("that",)
+    return is_that or is_worked_out and _must_have(story, lot, slot)
+
+
+def _is_its_time(story: Story, event: Draft, time: Thing, near: list[Draft]) -> bool:
+    """Say whether the only event is of a time: "for a week" is "the week"."""
+    unit = story.lexicon.units.by_word.get(time.noun) if not time.modifiers else None
+    is_long = unit and any(m.unit == unit.plural and m.value == 1 for m in event.measures.values())
+    return bool(is_long) or time == _START and event is near[0]
+
+
+def _must_have(story: Story, lot: Draft, slot: str) -> bool:
+    """Say whether the events must have had some such shop or occasion, and none is told."""
+    fits, noun = story.lexicon.fits, noun_in(lot, slot)
+    others = [noun_in(t, slot) for t in story.told if slot in t.slots]
+    if (lot.frame, slot) == ("pay", "where"):
+        return fits(noun, "institution") and not any(fits(n, "institution") for n in others)
+    is_outing = any(fits(noun, name) for name in ("outing", "gathering", "stop"))
+    return slot == "when" and is_outing and not others
 
 
 def _mentions(lot: Draft, slot: str, value: Thing) -> bool:

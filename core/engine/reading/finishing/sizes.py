@@ -1,12 +1,7 @@
 """Lets what is cut off a thing, or added to it, change the size that was told of it."""
 
 from core.common.errors import ambiguous
-from core.engine.model.forms import (
-    COUNT,
-    Amount,
-    Sort,
-    Thing,
-)
+from core.engine.model.forms import COUNT, Amount, Sort, Thing
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.pronouns import SEVERAL
@@ -26,18 +21,9 @@ def as_resizing(story: Story) -> None:
         is_sized = lot.does("attribute") or lot.does("resizes") and "holder" in lot.slots
         if is_sized or not (lot.is_change or lot.is_count):
             continue
-        is_new = lot.does("buy", "sell", "make")
-        is_another = lot.main not in story.lexicon.measures and (
-            is_new or lot.does("get", "produce")
-        )
-        fitting = [size for size in measured.values() if not is_another and _is_of(lot, size)]
-        is_unnamed = lot.main == "length" and lot.what is None and "from" not in lot.slots
-        things = {size.slots["holder"].noun for size in fitting}
-        held = {t.noun for t in story.told if t.is_count and t.who == lot.who and t.main == COUNT}
-        if len(fitting) > 1 or fitting and is_unnamed and lot.who and held - things:
-            message = "the text does not say which of the things measured this is of"
-            raise ambiguous(message, lot.span)
+        fitting = _fitting(story, lot, list(measured.values()))
         is_number = lot.is_count and not lot.asked and lot.main == COUNT
+        is_new = lot.does("buy", "sell", "make")
         if fitting and (lot.main == fitting[0].main or not (is_number or is_new)):
             _direct(story, lot, fitting[0].slots["holder"])
             _resize(story, lot, fitting[0])
@@ -45,13 +31,24 @@ def as_resizing(story: Story) -> None:
             raise ambiguous(_WHICH_SIZE, lot.span)
 
 
+def _fitting(story: Story, lot: Draft, sizes: list[Draft]) -> list[Draft]:
+    """Return the one size that a lot may be of, if there is any. Refuse if it may be of others."""
+    if lot.main not in story.lexicon.measures and lot.does("buy", "sell", "make", "get", "produce"):
+        return []  # it is another such thing
+    fitting = [size for size in sizes if _is_of(lot, size)]
+    is_unnamed = lot.main == "length" and lot.what is None and "from" not in lot.slots
+    things = {size.slots["holder"].noun for size in fitting}
+    held = {t.noun for t in story.told if t.is_count and t.who == lot.who and t.main == COUNT}
+    if len(fitting) > 1 or fitting and is_unnamed and lot.who and held - things:
+        raise ambiguous("the text does not say which of the things measured this is of", lot.span)
+    return fitting
+
+
 def _direct(story: Story, lot: Draft, holder: Thing) -> None:
     """Make what is put into a thing a gain of it. Refuse a change that may go either way."""
     source, goal = lot.slots.get("from"), lot.slots.get("to")
     named = source or goal
-    ends = story.lexicon.nouns.members("extremity") if named and named.name != SEVERAL else ()
-    is_own = named and {named.noun, *named.modifiers} <= {holder.noun, *holder.modifiers, *ends}
-    is_own = is_own and named and (named.noun != holder.noun or named.serial == holder.serial)
+    is_own = named and _is_part_of(story, named, holder)
     if lot.is_change and lot.who == holder and not story.lexicon.fits(lot.word, "changing_size"):
         raise ambiguous(_WHICH_SIZE, lot.span)
     if lot.does("places") and is_own and not source:
@@ -60,6 +57,13 @@ def _direct(story: Story, lot: Draft, holder: Thing) -> None:
     is_got = lot.does("gains") and (source or not lot.does("add") and lot.who not in (None, holder))
     if is_another or is_got or lot.does("places") and not source:
         raise ambiguous(_WHICH_SIZE, lot.span)
+
+
+def _is_part_of(story: Story, place: Thing, holder: Thing) -> bool:
+    """Say whether a place is a measured thing itself, or its end or its top."""
+    ends = story.lexicon.nouns.members("extremity") if place.name != SEVERAL else ()
+    is_named = {place.noun, *place.modifiers} <= {holder.noun, *holder.modifiers, *ends}
+    return is_named and (place.noun != holder.noun or place.serial == holder.serial)
 
 
 def _fills(lot: Draft, size: Draft) -> bool:
@@ -72,6 +76,8 @@ def _is_of(lot: Draft, size: Draft) -> bool:
     """Say whether a lot may be of the thing whose size was told."""
     holder, is_alike = size.slots["holder"], size.main == lot.main
     is_thing = holder.sort is Sort.PLACE and holder.name != SEVERAL
+    if lot.noun == size.noun and holder == lot.who:
+        return True  # "how much weight did he lose?"
     if not lot.noun and is_alike and (is_thing or holder == lot.who):
         return True
     is_open = not lot.is_numbered and (lot.is_change or lot.asked)

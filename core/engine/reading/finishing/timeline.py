@@ -25,6 +25,7 @@ _SEQUELS = (
     Mark.JOINED,
     *AHEAD,
 )
+_BACKWARDS = (Mark.EARLIER, Mark.ALREADY, Mark.ANTERIOR)
 _RECENT = ("yesterday", "today", "tonight")  # most other named times come before these
 _AFTER_THE_WHOLE = 10**6  # a tie-break that puts a part behind all else at its whole's moment
 
@@ -37,6 +38,19 @@ def is_first(lot: Draft) -> bool:
 def is_final(lot: Draft) -> bool:
     """Say whether a count is of what someone "ended up with"."""
     return lot.word.startswith(("end", "finish"))
+
+
+def _behind(event: Draft, count: Draft) -> Moment:
+    return event.at[0], 1, count.id
+
+
+def _looks_back(count: Draft, last: Draft) -> bool:
+    """Say whether a count's own words put it before the changes that were told first."""
+    is_beside = last.sentence == count.sentence
+    is_described = count.does("attribute") and count.marks >= {Mark.RELATIVE, Mark.PAST}
+    if count.marked(*_BACKWARDS):
+        return is_beside or count.marked(Mark.EARLIER, Mark.PAST)
+    return is_beside and is_described and last.does("loses")  # "off a plank that was 2 feet long"
 
 
 def choose_moment(story: Story, lot: Draft, **moments: Moment) -> None:
@@ -149,14 +163,14 @@ class _Timeline:
             return
         if count.marked(Mark.PAST) and "when" in count.slots and self._put_before_now(count):
             return
-        looks_back = count.marked(Mark.EARLIER, Mark.ALREADY, Mark.ANTERIOR)
-        if self.is_in_order and not (looks_back or count.marked(Mark.PAST, Mark.BYGONE)):
-            return
-        near = self.index.bearing_on(count)
-        before = [event for event in near if event.at < count.at]
-        after = [event for event in near if event.at > count.at]
-        is_beside = bool(before) and before[-1].sentence == count.sentence
-        if before and looks_back and (is_beside or count.marked(Mark.EARLIER, Mark.PAST)):
+        if not self.is_in_order or count.marked(Mark.PAST, Mark.BYGONE, *_BACKWARDS):
+            near = self.index.bearing_on(count)
+            before = [event for event in near if event.at < count.at]
+            self._place_among(count, before, [event for event in near if event.at > count.at])
+
+    def _place_among(self, count: Draft, before: list[Draft], after: list[Draft]) -> None:
+        """Place a count, given the changes to it that are told before it and after it."""
+        if before and _looks_back(count, before[-1]):
             count.at = (before[0].at[0], -2, count.id)
         elif count.marked(Mark.BYGONE):  # "as many as Al had" may be before any of his changes
             if before:
@@ -183,55 +197,62 @@ class _Timeline:
     def _put_after(self, count: Draft, before: list[Draft], after: list[Draft]) -> bool:
         """Place a count that the changes told after it may precede. Say whether they may."""
         first, is_present = after[0], not count.marked(Mark.PAST, *AHEAD)
-        is_dated = self._may_precede(first, count) or self._is_on_the_way(first, count)
-        is_drawn = first.marked(Mark.DEFINITE) and first.does("loses") and first.is_numbered
-        is_added = first.is_more and "when" not in count.slots  # more than those that were counted
-        is_sequel = (
-            first.marked(*_SEQUELS)
-            and (is_added or not is_dated)
-            or is_drawn
-            and not is_dated
-            and not self.cues.asks_start
-        )
-        is_cause = first.marks >= {Mark.PAST, Mark.SOME} and not first.marked(
-            Mark.DEFINITE, Mark.IF, *_SEQUELS
-        )
-        is_cause = is_cause and any(
-            t.is_count and t.marked(Mark.PAST) for t in self.story.told[: count.id]
-        )
-        is_closing = (count.marked(Mark.LEFT) or is_final(count)) and not (is_present or before)
         is_loose = not first.marked(Mark.IF, Mark.DEFINITE, *_SEQUELS)
+        is_closing = (count.marked(Mark.LEFT) or is_final(count)) and not (is_present or before)
         if is_loose and (inside := during(count, after)):
-            count.at = (inside[-1].at[0], 1, count.id)
-            return True
-        if is_loose and (is_closing or not is_present and may_sum_up(self.story, count, first)):
-            is_last = is_closing
-        elif is_present and first.sentence == count.sentence and is_cause:
-            count.at = (first.at[0], 1, count.id)  # "has 4, as she lost some"
-            return True
+            count.at = _behind(inside[-1], count)
+        elif is_loose and (is_closing or not is_present and may_sum_up(self.story, count, first)):
+            self._put_last(count, after, is_sure=is_closing and self.cues.asks_start)
+        elif is_present and is_loose and self._is_cause(first, count):
+            count.at = _behind(first, count)
         elif is_present and not before and self._is_beside_the_point(count, after):
-            count.at = (after[-1].at[0], 1, count.id)
-            return True
-        elif is_dated or is_present and first.marked(Mark.PAST, Mark.PERFECT):
-            is_latest = count.marked(Mark.NOW, Mark.LEFT)
-            is_dated = is_dated and ("when" in count.slots or not self.cues.asks_left)
-            is_undated = "when" not in first.slots and not first.marked(Mark.ANTERIOR, Mark.EARLIER)
-            is_sequel |= first.marked(Mark.IF) and is_undated and self.cues.asks_left
-            if is_sequel or not (is_latest or is_dated) and self._is_opening(count, after):
-                return True
-            is_last = (
-                (is_latest or is_dated) and is_present and not (before or first.marked(Mark.IF))
-            )
+            count.at = _behind(after[-1], count)
         else:
-            return False
-        last = (after[-1].at[0], 1, count.id)
-        if is_last and (self.cues.asks_start or is_dated and count.marked(Mark.NOW)):
-            count.at = last
-        else:
-            choose_moment(
-                self.story, count, before_the_later_events=count.at, after_the_later_events=last
-            )
+            return self._put_after_the_past(count, before, after)
         return True
+
+    def _put_after_the_past(self, count: Draft, before: list[Draft], after: list[Draft]) -> bool:
+        """Place a count by the tense or the date of the next change. Say whether that is past."""
+        first, is_present = after[0], not count.marked(Mark.PAST, *AHEAD)
+        is_dated = self._may_precede(first, count) or self._is_on_the_way(first, count)
+        if not (is_dated or is_present and first.marked(Mark.PAST, Mark.PERFECT)):
+            return False
+        if self._is_sequel(first, count, is_dated):
+            return True
+        is_dated = is_dated and ("when" in count.slots or not self.cues.asks_left)
+        is_done = first.marked(Mark.ALREADY) and not (
+            self.cues.asks_left or self.cues.marked(Mark.MUST)
+        )
+        is_latest = is_dated or is_done or count.marked(Mark.NOW, Mark.LEFT)
+        if is_latest or not self._is_opening(count, after):
+            is_last = is_latest and is_present and not (before or first.marked(Mark.IF))
+            is_meant = self.cues.asks_start or is_dated and count.marked(Mark.NOW)
+            self._put_last(count, after, is_sure=is_last and is_meant)
+        return True
+
+    def _put_last(self, count: Draft, after: list[Draft], *, is_sure: bool) -> None:
+        """Put a count behind the changes told after it: surely, or in a second reading."""
+        told, count.at = count.at, _behind(after[-1], count)
+        if not is_sure:
+            choose_moment(
+                self.story, count, before_the_later_events=told, after_the_later_events=count.at
+            )
+
+    def _is_sequel(self, event: Draft, count: Draft, is_dated: bool) -> bool:
+        """Say whether an event's own words put it after a count: "then", "more", "of them"."""
+        is_undated = "when" not in event.slots and not event.marked(Mark.ANTERIOR, Mark.EARLIER)
+        if event.marked(Mark.IF) and is_undated and self.cues.asks_left:
+            return True
+        if is_dated:
+            return event.is_more and "when" not in count.slots
+        is_drawn = event.marked(Mark.DEFINITE) and event.does("loses") and event.is_numbered
+        return event.marked(*_SEQUELS) or is_drawn and not self.cues.asks_start
+
+    def _is_cause(self, event: Draft, count: Draft) -> bool:
+        """Say whether an event tells why a count has changed: "has 4, as she lost some"."""
+        is_vague = event.marks >= {Mark.PAST, Mark.SOME} and event.sentence == count.sentence
+        earlier = self.story.told[: count.id]
+        return is_vague and any(told.is_count and told.marked(Mark.PAST) for told in earlier)
 
     def _is_on_the_way(self, event: Draft, count: Draft) -> bool:
         """Say whether an event is "on the way", and the count may be made at the way's end."""
@@ -249,7 +270,9 @@ class _Timeline:
             t.marked(Mark.PAST) and t.is_numbered and t.mode is Mode.ACTUAL for t in after
         )
         is_new = not any(t.marked(Mark.DEFINITE, Mark.IMPLIED) or t.whole or t.of for t in after)
-        return is_only and is_told and is_new and self.cues.marked(Mark.PAST)
+        frames = {"pay", *(event.frame for event in after)}
+        is_asked = all(t.frame in frames or not t.does("loses", "carries") for t in story.asked)
+        return is_only and is_told and is_new and is_asked and self.cues.marked(Mark.PAST)
 
     def _is_opening(self, count: Draft, after: list[Draft]) -> bool:
         """Say whether "has 9" opens the story. It may close it if the gains add up to it."""
@@ -265,14 +288,13 @@ class _Timeline:
     def _put_before(self, count: Draft, before: list[Draft]) -> None:
         """Give a plain "had 9" a second reading, in which it precedes the changes told first."""
         last = before[-1]
-        follows = (
-            count.marked(Mark.TOTAL, *AFTERWARDS)
-            or is_final(count)
-            or (last.sentence == count.sentence and not count.marked(Mark.JOINED))
-            or compare_times(self.story, count.slots.get("when"), last.slots.get("when")) > 0
-            or last.marked(Mark.AFTER)
-            or (count.marked(Mark.IF) and last.marked(Mark.IF))
+        is_beside = last.sentence == count.sentence and not count.marked(Mark.JOINED)
+        is_later = compare_times(self.story, count.slots.get("when"), last.slots.get("when")) > 0
+        is_supposed = count.marked(Mark.IF) and last.marked(Mark.IF)
+        is_marked = (
+            count.marked(Mark.TOTAL, *AFTERWARDS) or is_final(count) or last.marked(Mark.AFTER)
         )
+        follows = is_marked or is_beside or is_later or is_supposed
         first = (before[0].at[0], -2, count.id)
         is_all_shared = (
             before == [last] and last.does("share") and not last.is_numbered_in(last.main)
@@ -311,15 +333,7 @@ class _Timeline:
             if self.index.bears_on(event, count)
         ]
         if not counts:
-            losses = [t for t in story.near(event.what) if t.is_change and t.at < event.at]
-            is_supply = event.does("gains") and not (event.is_more and event.marked(*_SEQUELS))
-            if (
-                losses
-                and is_supply
-                and not any(t.who == event.who and t.does("gains") for t in losses)
-            ):
-                event.further = event.is_more
-                event.at = story.before(losses[0])  # "sold 4. He had made 9."
+            self._put_first(event)
             return
         is_anterior = event.marked(Mark.ANTERIOR) and not event.marked(Mark.START)
         if is_anterior and (
@@ -331,6 +345,17 @@ class _Timeline:
         else:
             then = story.before(counts[-1] if is_anterior else counts[0])
             choose_moment(story, event, after_the_count=event.at, before_the_count=then)
+
+    def _put_first(self, event: Draft) -> None:
+        """Put the making of "sold 4. He had made 9." before the changes that it supplies."""
+        changes = [t for t in self.story.near(event.what) if t.is_change and t.at < event.at]
+        is_supply = event.does("gains") and not (event.is_more and event.marked(*_SEQUELS))
+        if (
+            changes
+            and is_supply
+            and not any(t.who == event.who and t.does("gains") for t in changes)
+        ):
+            event.further, event.at = event.is_more, self.story.before(changes[0])
 
 
 def _is_a_step(lot: Draft) -> bool:

@@ -28,6 +28,7 @@ from core.engine.reading.phrases import (
     is_definite,
     is_portion,
     measure_of,
+    wording,
 )
 from core.engine.reading.reference.entities import Entities
 from core.engine.reading.reference.kinds import KindResolver
@@ -184,6 +185,8 @@ class LotBuilder:
             is_other = "other" in thing.modifiers and not is_definite(thing)
             implied[Mark.SOME] = is_part or thing.determiner == "some"
             implied[Mark.MORE] = is_other or "additional" in thing.modifiers
+            whole = wording(thing.of, self.story.text) if thing.of else ""
+            implied[Mark.THOSE] = whole.startswith(("those", "these"))
             implied[Mark.COMPARATIVE] = Mark.MORE in thing.marks
         marks = [mark for phrase in (fact.thing, thing) if phrase for mark in phrase.marks]
         return frozenset((*fact.marks, *marks, *(mark for mark in implied if implied[mark])))
@@ -199,7 +202,7 @@ class LotBuilder:
         elif mark == "inside" and lot.does("state", "put"):
             lot.word = "put in" if lot.word == "put" else lot.word
         elif "ELSEWHERE" in self.lexicon.terminals(mark):
-            slot = "to" if lot.does("moves", "travel") else "where"
+            slot = "to" if lot.does("moves", "travel", "removes") else "where"
             lot.slots.setdefault(slot, Thing(Sort.PLACE, mark))
         elif mark not in _UNDERSTOOD:
             lot.slots[mark] = Thing()
