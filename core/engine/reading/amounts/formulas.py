@@ -44,7 +44,8 @@ def add_relation(story: Story, name: str, operands: Operands, span: Span, unit: 
     unit = analysis.known.get(own, "")
     is_root = Call("square", (own,)) in sides  # which is the one that is not negative
     is_share = story.lexicon.fits(name, "share_of_things")
-    signed = unit in _SIGNED and not (is_root or is_share)
+    may_be_signed = unit in _SIGNED or story.lexicon.fits(name, "of_either_sign")
+    signed = may_be_signed and not (is_root or is_share)
     is_whole = is_share and _is_indivisible(story, unit)
     return story.relate(name, span, Measure(NUMBER, unit), signed=signed, whole=is_whole, **slots)
 

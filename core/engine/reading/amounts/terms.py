@@ -97,7 +97,8 @@ class Terms(Component):
             return found[0]
         if phrase.number and Mark.NUMERAL in phrase.marks:
             own = phrase.noun and self.units.plural(phrase.noun)
-            return self.story.number(phrase.number, own, signed=own in ("", "degrees"))
+            is_signed = own in ("", "degrees") or Mark.ABOVE in phrase.marks
+            return self.story.number(phrase.number, own, signed=is_signed)
         phrase = self._regrouped(phrase)
         noun, inner, number, span = phrase.noun, phrase.of, phrase.number, phrase.span
         standard = phrase_in(phrase, "than") or (

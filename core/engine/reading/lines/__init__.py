@@ -7,30 +7,19 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from core.engine.lexicon import Lexicon
-from core.engine.model.statements import Number
 from core.engine.parse.tokens import Token
-from core.engine.reading.lines.levels import Levels
 from core.engine.reading.lines.line import Line
 from core.engine.reading.lines.schedule import Schedule
 
 __all__ = ["Line", "LineReader", "line_of"]
 
 
-LineReader = type[Levels | Schedule]
+LineReader = type[Schedule]
 
 
 def line_of(tokens: Sequence[Token], lexicon: Lexicon) -> LineReader | None:
     """Return the reader of the line that a text seems to be about, if any."""
     words = [token.text.lower() for token in tokens]
-    if not lexicon.nouns.members("of_a_level").isdisjoint(
-        {*words, *map(" ".join, pairwise(words))}
-    ):
-        return Levels
-    numbers = [(token.values.get("NUMBER", ("",))[0], after) for token, after in pairwise(tokens)]
-    if any(
-        isinstance(n, Number) and n.value < 0 and "UNIT" in after.values for n, after in numbers
-    ):
-        return Levels
     times = [t for t in tokens if "CLOCK" in t.values or "DIAL" in t.values]
     if not times:
         return None

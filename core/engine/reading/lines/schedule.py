@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from core.common.errors import unsupported
+from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import Amount
 from core.engine.model.statements import Phrase
 from core.engine.reading.lines.elapsed import elapsed, moved, time_of_day
@@ -69,6 +69,7 @@ class Schedule(Line):
         people = {name for happening in told for name in happening.people}
         if len(people) > 1 and any(h.is_personal and not h.people for h in told):
             raise unsupported("a schedule of several people", asked.span)
+        self._check_one_zone([*self.told, asked])
         ends = [link for link in self.links if isinstance(link, _Moment) and link.time]
         inner = [link for link in self.links if link not in ends]
         orders = [ends, ends[::-1]] if len(ends) == 2 else []
@@ -77,6 +78,19 @@ class Schedule(Line):
             raise self.misfit(asked.span)
         first, last = self.story.choose(chains, asked.span, self._direction)
         return self._unknown(first, [s for s in inner if isinstance(s, _Stretch)], last, asked)
+
+    def _check_one_zone(self, remarks: Sequence[Remark]) -> None:
+        """Refuse times that are told of places whose clocks differ, or may differ after a flight."""
+        named = (p.name.lower() for remark in remarks for _, p in remark.names if p.name)
+        places = {word for link in self.links for word in link.told.places}
+        towns = {name for name in named if places.issuperset(name.split())}
+        if len(towns) < 2:
+            return
+        zones = [{z for z in self.listed("time_zone") if town in self.listed(z)} for town in towns]
+        is_flight = any(link.told.words & self.listed("of_a_flight") for link in self.links)
+        if len(set[str]().union(*zones)) > 1 or is_flight and not all(zones):
+            raise ambiguous("these places may be in different time zones", remarks[-1].span)
+        self.story.assume("one_time_zone", remarks[-1].span)
 
     def _direction(self, ends: tuple[_Moment, _Moment]) -> str:
         return "forwards" if ends[0].told.span <= ends[1].told.span else "backwards"

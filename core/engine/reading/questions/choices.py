@@ -1,8 +1,10 @@
 """Reads the amounts of a multiple-choice problem's choices."""
 
+import re
+
 from core.common.layout import Option
 from core.engine.lexicon import Lexicon
-from core.engine.model.forms import NUMBER, Choice, Measure
+from core.engine.model.forms import NUMBER, WITHIN, Choice, Forms, Measure
 from core.engine.model.statements import Number
 from core.engine.parse.mixed_units import with_mixed_units_joined
 from core.engine.parse.tokens import Token, Vocabulary, tokenize
@@ -22,6 +24,29 @@ def read_choice(
     ]
     amount = _amount(sentences[0], told, lexicon) if len(sentences) == 1 else None
     return Choice(option.letter, option.span, amount)
+
+
+def as_an_answer(choice: Choice, forms: Forms, lexicon: Lexicon) -> Choice:
+    """Return a choice, without its amount if that is of other things than are asked for."""
+    if not (choice.number and choice.number.span):
+        return choice
+    after = forms.text[choice.number.span.end : choice.span.end].lower()
+    words = [word for word in re.findall("[a-z]+", after) if _is_a_noun(word, lexicon)]
+    asked = set(re.findall("[a-z]+", forms.question.of(forms.text).lower()))
+    if words and lexicon.units.counted(forms.unit):
+        nouns = _singular(words.pop(), lexicon), _singular(forms.unit, lexicon)
+        if all(lexicon.relate(*pair) not in WITHIN for pair in (nouns, nouns[::-1])):
+            return choice._replace(number=None)
+    return choice if asked.issuperset(words) else choice._replace(number=None)
+
+
+def _is_a_noun(word: str, lexicon: Lexicon) -> bool:
+    is_open = not lexicon.terminals(word).isdisjoint(("NOUN", "NOUNS", "MODIFIER"))
+    return is_open and len(word) > 2 and not lexicon.units.meanings(word)
+
+
+def _singular(word: str, lexicon: Lexicon) -> str:
+    return dict(lexicon.look_up(word)).get("NOUNS", word)
 
 
 def _unit(token: Token) -> str:

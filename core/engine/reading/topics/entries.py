@@ -27,6 +27,17 @@ class _Row:
     amount: Amount | None
 
 
+def _among(rows: list[_Row], entry: Entry) -> list[_Row]:
+    """Return the rows that an entry may stand for: only the first or the last, if it is so marked."""
+    return rows[:1] if Mark.START in entry.marks else rows[-1:] if Mark.NOW in entry.marks else rows
+
+
+def _labels(phrases: Iterable[Phrase]) -> set[str]:
+    """Return the numbers that only name something, as those of "test 2" and "at 6:00" do."""
+    sizes = (phrase.size for phrase in phrases if Mark.LABEL in phrase.marks)
+    return {str(size.number.value) for size in sizes if size and size.number}
+
+
 class Entries(Component):
     """Adds the entries that are statements, and looks up those that are operands."""
 
@@ -80,7 +91,7 @@ class Entries(Component):
             wanted = [self._by_quality(phrase, rows) for phrase in wanted]
         if entry.of:
             self._check_dimension(self.rows[entry.of.name], rows, wanted, entry)
-        found = self._matching(rows, wanted, entry)
+        found = self._matching(_among(rows, entry), wanted, entry)
         is_all = len(found) == len(rows)
         if len(found) < 1 + entry.plural or Mark.ALL in entry.marks and not is_all:
             raise MisreadingError(f"the text tells of no such {entry.name}", entry.span)
@@ -125,7 +136,7 @@ class Entries(Component):
                 self.agreement.check(phrase)
                 self.cite(*written(phrase.of))
                 continue
-            self.cite(*written(phrase))
+            self.cite(*written(phrase), *_labels([phrase]))
             who = phrase.owner or phrase
             self.names |= {who.name} - {""}
             if who.pronoun in _PERSONAL and len(self.names) > 1:
@@ -154,7 +165,8 @@ class Entries(Component):
         return revised(phrase, noun="", marks=(Mark.TOTAL,))
 
     def _words(self, phrases: Iterable[Phrase]) -> set[str]:
-        return {*self.agreement.words(*phrases) - self.lexicon.nouns.members("vacuous")}
+        told = list(phrases)
+        return _labels(told) | self.agreement.words(*told) - self.lexicon.nouns.members("vacuous")
 
     def _matching(self, rows: list[_Row], wanted: list[Phrase], entry: Entry) -> list[_Row]:
         """Return the rows that have the very words, or if none has, words that those take in."""
