@@ -20,6 +20,7 @@ from core.engine.parse.names import Names
 from core.engine.parse.numerals import NUMBER_WORDS, RANKS, Numeral, may_start_numeral, read_numeral
 from core.engine.parse.open_verbs import open_verbs, verb_of
 from core.engine.parse.productions import literal
+from core.engine.parse.slips import without_slips
 from core.engine.parse.unit_words import settle_units
 from core.engine.parse.words import Word, sentences
 
@@ -30,10 +31,14 @@ Entry = tuple[str, Value]  # a terminal, and a token's value as that terminal
 LISTED_NUMBER = "LISTED_NUMBER"
 DOUBTFUL_SEPARATOR = "this mark may or may not separate thousands"
 
-# The terminals of small talk, which the reader gives: any word, a verb with a tense, a quality,
-# and the first, a middle and the last word of a subordinate clause.
-TALK_TERMINALS = ("TALK", "TALK_VERB", "TALK_QUALITY", "TALK_FIRST", "TALK_MIDDLE", "TALK_LAST")
-TALK, TALK_VERB, TALK_QUALITY, TALK_FIRST, TALK_MIDDLE, TALK_LAST = TALK_TERMINALS
+# The terminals of small talk, which the reader gives. `scenes.md` says what each stands on.
+TALK, TALK_VERB, TALK_NOUN, TALK_QUALITY = "TALK", "TALK_VERB", "TALK_NOUN", "TALK_QUALITY"
+TALK_FIRST, TALK_MIDDLE, TALK_LAST = "TALK_FIRST", "TALK_MIDDLE", "TALK_LAST"
+TALK_LEAD, TALK_TOPIC = "TALK_LEAD", "TALK_TOPIC"
+TALK_TERMINALS = (
+    *(TALK, TALK_VERB, TALK_NOUN, TALK_QUALITY, TALK_LEAD),
+    *(TALK_FIRST, TALK_MIDDLE, TALK_LAST, TALK_TOPIC),
+)
 
 # The terminals whose values are numbers.
 NUMBER_TERMINALS = frozenset(
@@ -140,6 +145,7 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[list[Token]]:
         raise RefusalError(Code.TOO_LARGE, message, Span(0, len(text)))
     for words in split:
         _check_size(words)
+    split = without_slips(split, vocabulary.lexicon)
     settle_units(split, vocabulary.lexicon)
     names = Names(vocabulary.lexicon, split)
     style = style_of(text)

@@ -1,23 +1,18 @@
 """Skims small talk: of words that cannot bear on an amount, only the people matter."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from itertools import chain, takewhile, zip_longest
 
+from core.common.errors import Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import Thing
 from core.engine.model.statements import Clause, Phrase, revised
-from core.engine.parse.tokens import TALK, TALK_VERB, Token
+from core.engine.parse.tokens import TALK, TALK_LEAD, TALK_NOUN, TALK_VERB, Token
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_each
 from core.engine.reading.reference.entities import Entities
-from core.engine.reading.small_talk import (
-    NOUNS,
-    SCENE_SETTING,
-    VERBS,
-    can_be,
-    lemmas_of,
-    opening_of,
-)
+from core.engine.reading.small_talk import SCENE_SETTING
+from core.engine.reading.stakes import NOUNS, VERBS, can_be, lemmas_of, opening_of
 
 
 def talk_in(records: Sequence[object]) -> list[Clause]:
@@ -26,23 +21,32 @@ def talk_in(records: Sequence[object]) -> list[Clause]:
 
 
 def unless_chatter(parses: list[tuple[object, ...]], is_opening: bool) -> list[tuple[object, ...]]:
-    """Keep just the parse that skims a whole sentence, unless a plain clause sets the scene."""
+    """Drop the clauses of a sentence that can be skimmed, unless a plain one sets the story up."""
     skimming = [records for records in parses if len(talk_in(records)) == len(records)]
-    is_plain = any(_is_one_clause(records) for records in parses if records not in skimming)
-    return parses if is_plain and is_opening else skimming or parses
+    if not (skimming and is_opening):
+        return skimming or parses
+    others = [records for records in parses if records not in skimming]
+    is_topical = any(Mark.SUMMARY in talk.marks for found in skimming for talk in talk_in(found))
+    if any(_sets_up(records, is_topical) for records in others):
+        return parses
+    return [found for found in others if not any(isinstance(r, Clause) for r in found)] + skimming
 
 
-def _is_one_clause(records: tuple[object, ...]) -> bool:
-    """Say whether a parse has no dependent clause, and a subject that names something."""
+def _sets_up(records: tuple[object, ...], is_topical: bool) -> bool:
+    """Say whether a parse is one plain clause, of a doing that gives the topic or the place."""
     if len(records) > 1 or not isinstance(clause := records[0], Clause):
-        return len(records) == 1
-    is_dummy = clause.subject and (clause.subject.pronoun == "it" or is_each(clause.subject))
-    return not (is_dummy or any(role.clauses for role in clause.roles))
+        return False
+    subject = clause.subject or Phrase()
+    if subject.pronoun == "it" or is_each(subject) or not clause.verb:
+        return False
+    roles = (*clause.roles, *subject.roles)
+    is_placed = any(role.name in ("to", "at", "in", "on") for role in roles)
+    return (is_topical or is_placed) and not any(role.clauses for role in roles)
 
 
 def is_scene(tokens: list[Token], sentences: list[list[Token]]) -> bool:
     """Say whether a sentence comes before every number, and is all small talk."""
-    is_talk = all(TALK in token.values or TALK_VERB in token.values for token in tokens)
+    is_talk = all(can_be(token, TALK, TALK_VERB) for token in tokens)
     return is_talk and tokens in opening_of(sentences)
 
 
@@ -64,6 +68,26 @@ def skim(talk: Clause, sentence: list[Token], entities: Entities) -> None:
     if people:
         introduce = entities.resolve if talk.subject else entities.subject
         introduce(revised(people[0], others=tuple(people[1:])))
+    if talk.span == Span(sentence[0].start, sentence[-1].end):
+        _note_things(tokens, entities)
+
+
+def _note_things(tokens: list[Token], entities: Entities) -> None:
+    """Let a later "it" be the subject of a skimmed sentence, or else the one thing that it names."""
+    nouns = entities.lexicon.nouns
+    things = {
+        at: Phrase(token.span, noun, determiner="the")
+        for at, (token, after) in enumerate(zip_longest(tokens, tokens[1:]))
+        if can_be(token, TALK_NOUN) and not can_be(after, TALK_NOUN, '"\'s"')
+        for noun in lemmas_of(token, ["NOUN"])[:1]
+        if not (nouns.is_person(noun) or "TIME" in token.values)
+    }
+    clause = max((at + 1 for at, token in enumerate(tokens) if token.text == ","), default=0)
+    subject = list(takewhile(lambda t: not can_be(t, TALK_VERB, TALK_LEAD), tokens[clause:]))
+    if len(subject) > 1 and (head := things.get(clause + len(subject) - 1)):
+        entities.subject(head)
+    if len(goods := [thing for thing in things.values() if nouns.is_goods(thing.noun)]) == 1:
+        entities.last_object = goods[0]
 
 
 def _people(tokens: list[Token], lexicon: Lexicon) -> Iterator[Phrase]:

@@ -72,7 +72,7 @@ def _general(
 def _spellings(forms: Forms) -> tuple[tuple[str, str], ...]:
     """Return each word that is not its lemma with a regular ending, beside that lemma."""
     pairs = {(word.text.lower(), word.lemma) for word in forms.words if word.text != word.lemma}
-    return tuple(sorted((a, b) for a, b in pairs if a.removeprefix(b) not in REGULAR_ENDINGS))
+    return tuple(sorted((a, b) for a, b in pairs if all(a != b + end for end in REGULAR_ENDINGS)))
 
 
 def miscitation(grounds: Grounds, grammar: Grammar) -> str | None:

@@ -19,7 +19,8 @@ def left_to_the_rules(text):
         ("Ann is very fond of the sea.", []),
         ("Ann is very fond of figs.", ["figs"]),
         ("Ann eats by the sea.", ["eats"]),
-        ("Ann is never by the sea.", ["never"]),
+        ("Ann is never by the sea.", []),
+        ("Ann never wants to eat figs.", ["never"]),
         ("Ann wondered how many figs were in each tree.", []),
     ],
 )

@@ -32,27 +32,35 @@ def check_agreement(facts: Sequence[Fact], lexicon: Lexicon) -> None:
     """Raise the first clash between a verb and its subject, or the clause before it."""
     for position, fact in enumerate(facts):
         if fact.subject:
-            raise_first(_of_number(fact, fact.subject, lexicon))
+            raise_first(_of_form(fact, fact.subject, lexicon))
         if position:
             raise_first(_of_sequel(facts[position - 1], fact, lexicon))
 
 
-def _of_number(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
-    """Yield the clashes of agreement, which tell a verb from a noun of the same spelling."""
+def disagrees(fact: Fact, lexicon: Lexicon) -> bool:
+    """Say whether a verb's number is not its subject's. It may be a slip, or be no verb at all."""
+    if (subject := fact.subject) is None:
+        return False
     is_many = subject.plural or subject.others or subject.number and subject.number.value > 1
-    is_open = subject.of or subject.determiner in (ASKED, "some")
-    is_one = (subject.noun or subject.name) and not (is_many or is_open)
     is_noun = may_be_noun(fact.verb.partition(" ")[0], lexicon)
-    if Mark.PLURAL in fact.marks:
-        if "PAST" in lexicon.terminals(fact.verb):
-            yield "this is the past of another verb", fact.span
-        if is_one and fact.verb != "have" and (is_noun or subject.determiner in ("each", "a")):
-            yield "this verb does not agree with its subject", fact.span
+    if Mark.PLURAL not in fact.marks:
+        is_counted = is_many and subject.number and not measure_of(subject, lexicon)
+        return bool(is_noun and is_counted and _is_singular(fact))
+    is_open = is_many or subject.of or subject.determiner in (ASKED, "some")
+    is_one = (subject.noun or subject.name) and not is_open
+    return bool(is_one and fact.verb != "have" and (is_noun or subject.determiner in ("each", "a")))
+
+
+def _of_form(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
+    """Yield the clashes of form, which tell a verb from a word of the same spelling."""
+    if Mark.PLURAL in fact.marks and "PAST" in lexicon.terminals(fact.verb):
+        yield "this is the past of another verb", fact.span
     is_next = is_asked(subject) and not (subject.noun or subject.of) and fact.verb not in COPULAS
+    is_noun = may_be_noun(fact.verb.partition(" ")[0], lexicon)
     if is_noun and is_next and {*fact.marks} == {Mark.QUESTION}:
         yield NOT_A_VERB, fact.span  # "how many bags can ..."
-    is_counted = is_many and subject.number and not measure_of(subject, lexicon)
-    if is_noun and is_counted and _is_singular(fact):
+    is_surely_a_verb = " " in fact.verb or fact.thing and fact.thing.number
+    if not is_surely_a_verb and disagrees(fact, lexicon):
         yield "this verb does not agree with its subject", fact.span
 
 

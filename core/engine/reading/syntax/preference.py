@@ -6,6 +6,7 @@ from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_animate, is_asked, nested, phrase_in, role_phrases
+from core.engine.reading.syntax.agreement import disagrees
 
 _SUBORDINATING = ("after", "before", "when")
 _STUFFS = ("money", "substance", "food", "time")  # "some" of these is a whole phrase
@@ -14,16 +15,16 @@ _STUFFS = ("money", "substance", "food", "time")  # "some" of these is a whole p
 def rank(
     records: Sequence[object], statements: Sequence[Statement], lexicon: Lexicon
 ) -> tuple[int, ...]:
-    """Rank a parse: by its unlisted verbs, loose rules, main clause, oddities, idioms and so on."""
+    """Rank a parse: by its slips, unlisted verbs, loose rules, main clause, oddities, idioms and so on."""
     is_fragment = all(isinstance(told, Clause) and told.link in _SUBORDINATING for told in records)
     odd = {
         span for told in statements if isinstance(told, Fact) for span in _oddities(told, lexicon)
     }
     loose, idioms = (len({*_marked(records, mark)}) for mark in (Mark.LOOSE, Mark.PARTICULAR))
-    unlisted = sum(
-        _is_unlisted(told.verb, lexicon) for told in statements if isinstance(told, Fact)
-    )
-    return -unlisted, -loose, not is_fragment, -len(odd), idioms, -_last_resorts(tuple(records))
+    facts = [told for told in statements if isinstance(told, Fact)]
+    slips = sum(disagrees(fact, lexicon) for fact in facts)
+    unlisted = sum(_is_unlisted(fact.verb, lexicon) for fact in facts)
+    return -slips, -unlisted, -loose, not is_fragment, -len(odd), idioms, -_last_resorts(tuple(records))
 
 
 def _is_unlisted(verb: str, lexicon: Lexicon) -> bool:
