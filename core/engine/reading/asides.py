@@ -31,11 +31,14 @@ def asides(tokens: list[Token], stakes: Stakes) -> Iterator[slice]:
         if not (is_relative or stakes.lexicon.fits(opener.text, "opening_an_aside")):
             continue
         words, verbs = _clause_from(tokens, at)
-        if verbs and _is_apart(words, verbs, stakes):
-            if _describes(head, words, verbs, stakes) if is_relative else (
-                _explains(tokens[:at], words, verbs, stakes)
-            ):
-                yield slice(at, at + len(words))
+        if not (verbs and _is_apart(words, verbs, stakes)):
+            continue
+        if is_relative:
+            is_harmless = _describes(head, words, verbs, stakes)
+        else:
+            is_harmless = _explains(tokens[:at], words, verbs, stakes)
+        if is_harmless:
+            yield slice(at, at + len(words))
 
 
 def _clause_from(tokens: list[Token], start: int) -> tuple[list[Token], list[Token]]:

@@ -73,7 +73,7 @@ def skim(talk: Clause, sentence: list[Token], entities: Entities) -> None:
 
 
 def _note_things(tokens: list[Token], entities: Entities) -> None:
-    """Let a later "it" be the subject of a skimmed sentence, or else the one thing that it names."""
+    """Let a later "it" be the subject of a skimmed sentence, or else its one thing."""
     nouns = entities.lexicon.nouns
     things = {
         at: Phrase(token.span, noun, determiner="the")

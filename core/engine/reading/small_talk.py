@@ -182,7 +182,9 @@ def _is_topical(words: list[_Word], stakes: Stakes) -> bool:
     It tells of no further amount, if each doing is still going on or is not the one asked about.
     Things that it names may be held already, so the story must count them, or ask about a doing.
     """
-    verbs = [w for w in words if w.is_verb and not (_is_meant(w, stakes) or _is_going_on(w, stakes))]
+    verbs = [
+        w for w in words if w.is_verb and not (_is_meant(w, stakes) or _is_going_on(w, stakes))
+    ]
     told = [w.token for w in verbs if not can_be(w.token, "COPULA", "AUXILIARY")]
     if not all(token.values for token in told) or any(map(stakes.may_add, told)):
         return False

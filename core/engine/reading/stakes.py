@@ -162,7 +162,11 @@ class Stakes:
 
     def may_add(self, verb: Token) -> bool:
         """Say whether a verb tells of a doing that the story counts or measures."""
-        traits, fits, is_early = self.lexicon.verbs.traits, self.lexicon.fits, verb.start < self.start
+        traits, fits, is_early = (
+            self.lexicon.verbs.traits,
+            self.lexicon.fits,
+            verb.start < self.start,
+        )
         lemmas = [v for v in lemmas_of(verb, VERBS) if not (is_early and fits(v, "light_verb"))]
         adding = {trait for measure in self.measures for trait in _ADDING.get(measure, ())}
         is_adding = any(adding & traits.get(lemma, frozenset()) for lemma in lemmas)

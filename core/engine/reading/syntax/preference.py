@@ -15,7 +15,7 @@ _STUFFS = ("money", "substance", "food", "time")  # "some" of these is a whole p
 def rank(
     records: Sequence[object], statements: Sequence[Statement], lexicon: Lexicon
 ) -> tuple[int, ...]:
-    """Rank a parse: by its slips, unlisted verbs, loose rules, main clause, oddities, idioms and so on."""
+    """Rank a parse: by its slips, unlisted verbs, loose rules, main clause, oddities and idioms."""
     is_fragment = all(isinstance(told, Clause) and told.link in _SUBORDINATING for told in records)
     odd = {
         span for told in statements if isinstance(told, Fact) for span in _oddities(told, lexicon)
@@ -24,7 +24,15 @@ def rank(
     facts = [told for told in statements if isinstance(told, Fact)]
     slips = sum(disagrees(fact, lexicon) for fact in facts)
     unlisted = sum(_is_unlisted(fact.verb, lexicon) for fact in facts)
-    return -slips, -unlisted, -loose, not is_fragment, -len(odd), idioms, -_last_resorts(tuple(records))
+    return (
+        -slips,
+        -unlisted,
+        -loose,
+        not is_fragment,
+        -len(odd),
+        idioms,
+        -_last_resorts(tuple(records)),
+    )
 
 
 def _is_unlisted(verb: str, lexicon: Lexicon) -> bool:
