@@ -156,6 +156,8 @@ def _unit_after(text: str, position: int, claimed: str, units: Units) -> Unit | 
     first, second = match[1].lower(), (match[2] or "").lower()
     if first in map(str.lower, units.signs) and second[:1].isdigit():
         return None  # "3 $ 5 bills"
+    if first == "second" and second == claimed:
+        return None  # "29 second graders"
     return units.meant(f"{first} {second}", claimed) or units.meant(first, claimed)
 
 

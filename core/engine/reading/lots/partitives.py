@@ -174,9 +174,20 @@ class Partitives:
         for told in self.references.mentions(lot.what, lot.main, [lot]) if is_of_one else ():
             if (told.is_count or told.does("gains")) and (told.measures[lot.main].value or 1) < 1:
                 raise ambiguous("this may be a share of a whole one, or of what there is", lot.span)
+        if (is_part or _takes_all(phrase, lot)) and self._is_elsewhere(lot):
+            raise ambiguous("these may not be all of the ones that were counted", lot.span)
         is_paid = is_part and lot.word == "pay" and not inner.noun
         if is_paid and any(told.word == "cost" for told in self.story.told):
             raise ambiguous("this may be of the price, or of the money", lot.span)
+
+    def _is_elsewhere(self, lot: Draft) -> bool:
+        """Say whether "the books on the top shelf" are kept where none were counted."""
+        place, told = lot.slots.get("where"), self.references.mentions(lot.what, lot.main, [lot])
+        if place is None or lot.of or lot.marked(Mark.SETTING) or lot.does("intransitive"):
+            return False
+        is_store = any(self.lexicon.fits(place.noun, c) for c in ("container", "furniture"))
+        is_told = any(place.noun == value.noun for t in told for value in t.slots.values())
+        return is_store and bool(told) and not (is_told or lot.does("state"))
 
     def _unshared(self, rest: Draft) -> Amount | None:
         """Return what remains when things have just been shared out among so many."""

@@ -87,7 +87,8 @@ def _opposed_modifiers(
 def are_opposites(lexicon: Lexicon, first: Thing | None, second: Thing | None, of: Thing) -> bool:
     """Say whether two sorts cover a kind between them.
 
-    Boys and girls cover only the young, and adults and children only those who may be of any age.
+    Boys and girls cover only the young, men and women only the grown, and adults and children
+    only those who may be of any age.
     """
     if first is None or second is None:
         return False
@@ -96,6 +97,8 @@ def are_opposites(lexicon: Lexicon, first: Thing | None, second: Thing | None, o
     is_young = lexicon.fits(of.noun, "all_young")
     is_of_any_age = not is_young and (of.noun == "person" or lexicon.fits(of.noun, "role"))
     if young == 2 and not is_young or young == 1 and not is_of_any_age:
+        return False
+    if nouns == {"man", "woman"} and not lexicon.fits(of.noun, "all_grown"):
         return False
     ours, theirs = ({thing.noun, *thing.modifiers} for thing in (first, second))
     own, other = ours - theirs, theirs - ours
@@ -192,7 +195,9 @@ def _are_listed(story: Story, first: Draft, second: Draft) -> bool:
     both, nouns = (first, second), story.lexicon.nouns
     is_list = first.sentence == second.sentence and second.marked(Mark.LISTED)
     are_counted = all(lot.is_numbered and not (lot.whole or lot.of) for lot in both)
-    is_wide = any(lot.noun in nouns.members("countable") for lot in both)
+    sorted_nouns = {lot.noun for lot in both if lot.what and lot.what.modifiers}  # "junk mail"
+    wide = nouns.members("countable") | sorted_nouns & nouns.members("vague")
+    is_wide = any(lot.noun in wide for lot in both)
     is_alike = first.slots | {"what": Thing()} == second.slots | {"what": Thing()}
     return is_list and are_counted and is_wide and is_alike and first.noun != second.noun
 

@@ -1,5 +1,7 @@
 """The people and places of a story, and what each name or description refers to."""
 
+from itertools import product
+
 from core.common.errors import (
     NOWHERE,
     Code,
@@ -78,7 +80,7 @@ class Entities(Definites):
     def last_listed(self) -> list[Phrase]:
         """Return the phrases of "Al and his brother", if those are the last subject."""
         for last in self.subjects[-1:]:
-            are_people = all(who.sort is Sort.PERSON for who in last.members)
+            are_people = all(who.sort in (Sort.PERSON, Sort.GROUP) for who in last.members)
             if last in self.lists and are_people and not all(who.name for who in last.members):
                 return listed(self.lists[last])
         return []
@@ -94,6 +96,7 @@ class Entities(Definites):
             first = self.resolve(revised(phrase, others=()), subject, is_place=is_place)
             others = [self.resolve(p, subject or first, is_place=is_place) for p in phrase.others]
             self.lists[together([first, *others])] = phrase
+            self._set_apart([first, *others])
             return together([first, *others])
         if phrase.name:
             return self._named(phrase, subject, is_place)
@@ -108,6 +111,12 @@ class Entities(Definites):
         return self._described(
             phrase if phrase.noun else self._with_last_noun(phrase), subject, is_place
         )
+
+    def _set_apart(self, listed: list[Thing]) -> None:
+        """Note that Nora is none of the friends in "Nora and 3 friends"."""
+        for group, one in product(listed, listed):
+            if (group.sort, one.sort) == (Sort.GROUP, Sort.PERSON) and one.name:
+                self.story.contrast(group.noun, one.name)
 
     def _all_counted(self, phrase: Phrase) -> Thing | None:
         """Return those whom "the three friends" or "the two" means, if there are just so many."""
@@ -129,7 +138,8 @@ class Entities(Definites):
     def _with_last_noun(self, phrase: Phrase) -> Phrase:
         """Give "the second" or "the red one" the noun of the last description."""
         counted = {lot.noun for lot in self.story.told if lot.has_amount and lot.main == COUNT}
-        if not self._last_noun and len(counted) == 1 and phrase.modifiers == ("first",):
+        has_several = any(self.agrees("they", t) for t in self.described.get(self._last_noun, ()))
+        if len(counted) == 1 and phrase.modifiers == ("first",) and not has_several:
             self._last_noun = counted.pop()  # "He has 3 bags. The first holds ..."
         if self._last_noun and (phrase.modifiers or phrase.owner or phrase.determiner == "another"):
             return revised(phrase, noun=self._last_noun)
@@ -200,7 +210,8 @@ class Entities(Definites):
         story = self.story
         if not self.is_asking or phrase.of or phrase.name in story.text[: phrase.span.start]:
             return False
-        if "only_person" in story.assumptions:
+        is_opening = all(lot.span.start > phrase.span.start for lot in story.told)
+        if "only_person" in story.assumptions or is_opening and self.people:
             return False
         has_doer = any(
             lot.who and not (lot.does("need") or lot.marked(Mark.RATE)) for lot in story.told
@@ -221,7 +232,8 @@ class Entities(Definites):
         owner = self._whose(noun, phrase.owner, subject) if phrase.owner else None
         words = {word for word in self._words(phrase) if word and not lexicon.fits(word, "idle")}
         modifiers = tuple(sorted(words))
-        if lexicon.nouns.is_animate(noun) and not lexicon.fits(noun, "institution"):
+        is_device = any(lexicon.fits(f"{word} {noun}", "device") for word in modifiers)
+        if lexicon.nouns.is_animate(noun) and not (is_device or lexicon.fits(noun, "institution")):
             return Thing(Sort.GROUP if phrase.plural else Sort.PERSON, noun, modifiers, owner=owner)
         sort = Sort.BODY if lexicon.fits(noun, "with_members") else Sort.PLACE
         return Thing(sort, noun, modifiers, SEVERAL if phrase.plural else "", owner)

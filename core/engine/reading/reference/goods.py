@@ -41,6 +41,13 @@ class Goods(NamedTuple):
         return Measure(self.measure, self.unit, Fraction(1) if is_one else None)
 
 
+def shared_kind(sorts: list[Goods]) -> Thing:
+    """Return the kind of some sorts of one noun, with the modifiers that they all have."""
+    kinds = [goods.kind or Thing() for goods in sorts]
+    shared = set.intersection(*(set(kind.modifiers) for kind in kinds))
+    return kinds[0]._replace(modifiers=tuple(sorted(shared)))
+
+
 class ToldGoods:
     """Remembers the goods told so far, to restore omitted nouns."""
 
@@ -231,9 +238,7 @@ class ToldGoods:
         kinds = [goods.kind for goods in options if goods.kind]
         if len(kinds) == len(options) > 1:
             if len({(goods.noun, goods.measure) for goods in options}) == 1:
-                shared = set.intersection(*(set(kind.modifiers) for kind in kinds))
-                kind = kinds[0]._replace(modifiers=tuple(sorted(shared)))
-                return options[0]._replace(kind=kind, content=None)
+                return options[0]._replace(kind=shared_kind(options), content=None)
             is_all = phrase.pronoun in ("them", "they") and self.story.allows("mixed_total")
             if is_all and all(goods.measure == COUNT for goods in options):
                 return Goods(together(kinds))

@@ -5,7 +5,7 @@ from core.engine.model.forms import COUNT, MONEY, Overlap, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_asked, is_definite, is_each, listed, without
+from core.engine.reading.phrases import is_asked, is_definite, is_each, listed, phrases_in, without
 from core.engine.reading.reference.goods import POINTING, Goods
 from core.engine.reading.reference.naming import (
     REMAINING,
@@ -216,10 +216,24 @@ class KindResolver(OtherNames):
     def _is_in_all(self, container: Thing, content: Thing) -> bool:
         """Say whether all such containers hold sorts of one thing: figs and pears are fruit."""
         told = [goods.content for goods in self.known if goods.noun == container.noun]
-        if not told or content in told:
+        if not any(told):
+            return self._is_filled_in_the_scene(container, content)
+        if content in told:
             return False
         wide = self.covering(content) or content
         return all(self.story.overlaps.within(inside, wide) for inside in told)
+
+    def _is_filled_in_the_scene(self, container: Thing, content: Thing) -> bool:
+        """Say whether only the opening names what is in the story's plain jars or sacks."""
+        story = self.story
+        facts = (fact for fact in story.survey.facts if Mark.QUESTION not in fact.marks)
+        counted = [p for fact in facts for p in phrases_in(fact) if p.number]
+        plain = [not (p.of or p.modifiers) for p in counted if p.noun == container.noun]
+        is_other = any(p.noun == content.noun for p in counted)
+        if not (plain and all(plain) and story.is_of_the_scene(content)) or is_other:
+            return False
+        story.assume("same_setting", story.told[-1].span)
+        return True
 
     def _measured(self, phrase: Phrase, lot: Draft | None) -> Goods:
         """Read a phrase whose noun is a unit."""

@@ -7,7 +7,7 @@ from core.engine.model.statements import Phrase
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_asked, is_definite, is_each, phrases_in
-from core.engine.reading.reference.goods import FURTHER, Goods, ToldGoods
+from core.engine.reading.reference.goods import FURTHER, Goods, ToldGoods, shared_kind
 from core.engine.reading.reference.naming import is_quality, together, with_modifiers, words_of
 
 
@@ -27,10 +27,11 @@ class OtherNames(ToldGoods):
             return goods._replace(kind=told_as)
         if lot and lot.marked(Mark.QUESTION) and (covered := self.covering(kind)):
             return goods._replace(kind=covered)
-        only = self._only_sort(kind)
-        if only and self._means_sort(phrase, lot, only):
+        sorts = self._sorts(kind)
+        if sorts and self._means_sort(phrase, lot, sorts):
             self.story.assume("only_kind", phrase.span)
-            goods = goods._replace(kind=only.kind, content=only.content)
+            content = None if sorts[1:] else sorts[0].content
+            goods = goods._replace(kind=shared_kind(sorts), content=content)
         return self._measured_before(goods, phrase)
 
     def covering(self, kind: Thing) -> Thing | None:
@@ -155,36 +156,40 @@ class OtherNames(ToldGoods):
         is_inside = self.story.overlaps.within(only, kind) or self._covered(kind) == [only.noun]
         return only if is_inside and is_definite(phrase) and not lot.does("gains") else None
 
-    def _only_sort(self, kind: Thing) -> Goods | None:
-        """Return the one narrower sort of a kind that is held. "People" takes in the girls too."""
-        sorts = self.held.get(kind.noun, set())
-        if len(sorts) != 1 or kind in sorts:
-            return None
-        (only,) = sorts
-        if self._covered(kind) or any(self._is_rival(g, kind, only) for g in self.known):
-            return None
-        is_narrower = set(kind.modifiers) <= set(only.modifiers)
-        return next((goods for goods in self.known if is_narrower and goods.kind == only), None)
+    def _sorts(self, kind: Thing) -> list[Goods]:
+        """Return the narrower sorts of a kind that are held, if one name would do for them all.
 
-    def _is_rival(self, told: Goods, kind: Thing, only: Thing) -> bool:
-        """Say whether some goods may be of a kind too. There may be swans among the birds."""
+        So "candy box" does for the red candy boxes and the blue ones.
+        """
+        held = self.held.get(kind.noun, set())
+        sorts = {g.kind: g for g in reversed(self.known) if g.kind in held}
+        sorts = {k: g for k, g in sorts.items() if k and {*kind.modifiers} <= {*k.modifiers}}
+        if not sorts or kind in held or len({sort.noun for sort in held}) > 1:
+            return []
+        shared = shared_kind(told := list(sorts.values()))
+        is_named = len(held) == 1 or self._are_names(*{*shared.modifiers} - {*kind.modifiers})
+        has_rival = any(self._is_rival(g, kind) for g in self.known if g.kind not in held)
+        is_open = has_rival or shared == kind or self._covered(kind)
+        return told if is_named and not is_open else []
+
+    def _is_rival(self, told: Goods, kind: Thing) -> bool:
+        """Say whether other goods may be of a kind too. There may be swans among the birds."""
         within, nouns = self.story.overlaps.within, self.lexicon.nouns
-        if told.kind != only and within(told.kind, kind):
-            return True
         is_unlisted_stuff = nouns.fits(kind.noun, "substance") and not nouns.is_listed(told.noun)
         is_close = is_unlisted_stuff and nouns.dictionary.are_close(told.noun, kind.noun)
-        return told.noun != kind.noun and (is_close or within(kind, told.kind))
+        is_wider = told.noun != kind.noun and within(kind, told.kind)
+        return is_close or is_wider or within(told.kind, kind)
 
-    def _means_sort(self, phrase: Phrase, lot: Draft | None, only: Goods) -> bool:
-        """Say whether a bare noun is of the only sort. One that may not be is marked so."""
-        last, sort = self.known[only], only.kind or Thing()
+    def _means_sort(self, phrase: Phrase, lot: Draft | None, sorts: list[Goods]) -> bool:
+        """Say whether a bare noun is of the story's sort. One that may not be is marked so."""
+        only, last, sort = sorts[0], self.known[sorts[0]], shared_kind(sorts)
         is_again = lot and not lot.is_count and (last.word, last.who) == (lot.word, lot.who)
         if self._refers(phrase, lot, sort) or is_again and self._refers(phrase, None, sort):
             return True  # "went to 9 hockey games, and then to 3 games"
         is_stock = last.is_count or last.does("gains")
         takes = lot is not None and is_stock and lot.does("loses", "removes", "departs", "share")
-        is_meant = takes or only.content is not None or " " in only.noun
-        if lot and is_meant:
+        is_meant = takes or only.content is not None and not sorts[1:] or " " in only.noun
+        if lot and is_meant and len(self.held[sort.noun.rpartition(" ")[2]]) == 1:
             lot.marks |= {Mark.NARROWED}
         return is_meant
 

@@ -167,8 +167,8 @@ class PronounResolver:
         doers = self._doers(earlier[::-1])
         told = self.story.told
         counted = {lot.who for lot in told if lot.has_amount or lot.marked(Mark.RATE) and lot.who}
-        is_personal = any(who and who.sort is Sort.PERSON for who in counted)
-        is_fresh = earlier[:1] == plural and not (self.is_asking and is_personal)
+        has_rivals = not counted.isdisjoint(who for who in doers if who not in plural)
+        is_fresh = earlier[:1] == plural and not (self.is_asking and has_rivals)
         if plural and (len(doers) == 1 or counted == {*plural} or is_fresh):
             return plural
         everyone = together(doers if plural else doers + self._bystanders(doers, subject))
@@ -190,7 +190,8 @@ class PronounResolver:
         if len(doers) < 2:
             return [p for p in people if p.name or p.owner or p not in self.introduced]
         compared = [t for t in self._standards(subject) if t.sort is doers[0].sort]
-        return [p for p in people if p not in self.introduced] + compared
+        owners = {doer.owner for doer in doers}  # "Al's mom and Bo's dad" are not Al and Bo
+        return [p for p in people if p not in self.introduced | owners] + compared
 
     def _standards(self, subject: Thing | None) -> list[Thing]:
         return [t for t in self.compared if t != subject and not self.agrees("they", t)]
