@@ -17,10 +17,11 @@ def left_to_the_rules(text):
     ("opening", "words"),
     [
         ("Ann is very fond of the sea.", []),
-        ("Ann is very fond of figs.", ["figs"]),
+        ("Ann is very fond of figs.", []),
+        ("Ann has a shed full of figs.", ["figs"]),
         ("Ann eats by the sea.", ["eats"]),
         ("Ann is never by the sea.", []),
-        ("Ann never wants to eat figs.", ["never"]),
+        ("Ann never eats figs.", ["never", "eats", "figs"]),
         ("Ann wondered how many figs were in each tree.", []),
     ],
 )
