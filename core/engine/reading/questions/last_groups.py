@@ -57,7 +57,7 @@ class LastGroups(Component):
         is_held = is_held and (lot.does("state") or matcher.is_about(lot, rate))
         if matcher.side(rate, lot, lot.main) != rate.top or not (is_lack or is_held):
             raise unsupported("this question about the last group", lot.span)
-        matcher.check(lot, [rate], self.references.mentions(lot.what, lot.main))
+        self.routes.coverage.check(lot, [rate], self.references.mentions(lot.what, lot.main))
         self.cite(lot.word, *lot.slots.values())
         top = self.routes.extents.supply(rate, lot)
         name = "shortfall" if is_lack else "last_group"

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, MONEY, PEOPLE, Amount, Measure, Mode, Thing
+from core.engine.model.forms import COUNT, MONEY, Amount, Measure, Mode, Thing
 from core.engine.model.statements import Fact
 from core.engine.reading.amounts.descriptions import Amounts
 from core.engine.reading.component import Component
@@ -26,36 +26,40 @@ class Payments(Component):
     def __init__(self, amounts: Amounts) -> None:
         super().__init__(amounts.lots)
         self.costs, self.prices = amounts.costs, amounts.rates.prices
-        self.references = amounts.references
+        self.references, self.admissions = amounts.references, amounts.rates.admissions
         self.tenders: list[Tender] = []
-
-    def _check_admissions(self) -> None:
-        """Refuse a total that leaves out the priced meals or tickets of people who are counted."""
-        story, is_told = self.story, self.references.is_told
-        is_total = any(lot.asked and lot.whole and lot.does("pay") for lot in story.drafts)
-        for key, price in self.prices.items() if is_total else ():
-            is_taken = self.fits(key.kind.noun, "one_each") and is_told(PEOPLE)
-            if is_taken and not any(t.noun == key.kind.noun and t.frame for t in story.told):
-                raise ambiguous("each of the people may pay this too", price.lot.span)
 
     def check(self) -> None:
         """Refuse a sum of money if goods may not be paid for by their buyer, at their price."""
         bought = [lot for lot in self.story.told if lot.does("buy")]
-        self._check_admissions()
-        buyers, kinds = {lot.who for lot in bought}, {lot.what for lot in bought}
+        self._check_prices(bought)
+        self._check_sales()
+        self._check_payers(bought)
+
+    def _check_prices(self, bought: list[Draft]) -> None:
+        """Refuse a total that leaves out people's tickets, or is of hired or reduced goods."""
+        is_total = any(lot.asked and lot.whole and lot.does("pay") for lot in self.story.drafts)
+        for key, price in self.prices.items() if is_total else ():
+            is_bought = any(lot.noun == key.kind.noun for lot in bought)
+            if self.admissions.are_implied(key.kind) and not is_bought:
+                raise ambiguous("each of the people may pay this too", price.lot.span)
         for lot in bought if self.prices else ():
             places = [lot.slots[slot] for slot in ("where", "when") if slot in lot.slots]
             is_reduced = any(place.noun == "sale" and not place.modifiers for place in places)
             if is_reduced or self.fits(lot.word, "renting") and "money" not in lot.measures:
                 raise ambiguous("the price of this may not be the one that was told", lot.span)
-        sales = {
-            (lot.slots.get("to"), lot.who)
-            for lot in self.story.told
-            if lot.does("sell") and lot.is_numbered_in("money")
-        }
+
+    def _check_sales(self) -> None:
+        """Refuse a payment from a sale's buyer to its seller, if the sale has a price too."""
+        priced = [t for t in self.story.told if t.does("sell") and t.is_numbered_in("money")]
+        sales = {(lot.slots.get("to"), lot.who) for lot in priced}
         for lot in self.story.told if sales else ():
             if lot.does("pay") and (lot.who, lot.slots.get("to")) in sales:
                 raise ambiguous("this may be the payment for the sale, or another", lot.span)
+
+    def _check_payers(self, bought: list[Draft]) -> None:
+        """Refuse goods that are returned, or that someone else may pay for."""
+        buyers, kinds = {lot.who for lot in bought}, {lot.what for lot in bought}
         for lot in self.story.told if bought else ():
             is_returned = self.fits(lot.verb, "returning") and lot.what != MONEY
             if is_returned and not all(self.apart(lot.what, kind) for kind in kinds):

@@ -7,7 +7,6 @@ from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.rates.routes import Routes
 from core.engine.reading.rates.table import Rate
-from core.engine.reading.reference.pronouns import SEVERAL
 from core.engine.reading.story import Story
 
 
@@ -150,9 +149,8 @@ class Remainders(Component):
         return is_given or lot.does("share")
 
     def _is_packed(self, lot: Draft) -> bool:
-        """Say whether a lot deals "them" out to several, and gives no number."""
-        is_spread = lot.does("put") and lot.slots.get("to", Thing()).name == SEVERAL
-        is_spread = is_spread or lot.does("gives") and lot.marked(Mark.EQUAL)
+        """Say whether a lot packs "them" or deals them out, and gives no number."""
+        is_spread = lot.does("put") or lot.does("gives") and lot.marked(Mark.EQUAL)
         return is_spread and lot.marked(Mark.DEFINITE) and not lot.is_numbered
 
     def _is_size(self, rate: Rate, lot: Draft) -> bool:

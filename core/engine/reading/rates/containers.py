@@ -40,9 +40,8 @@ class Containers(Component):
         )
         kind = goods.kind or Thing()
         # The slices of a pizza are slices of pizza.
-        inside.slots["what"] = (
-            with_modifiers(kind, [noun]) if self.fits(kind.noun, "section") else kind
-        )
+        is_section = self.fits(kind.noun, "section") and kind != containers.content
+        inside.slots["what"] = with_modifiers(kind, [noun]) if is_section else kind
         inside.measures[goods.measure] = Measure(goods.measure, goods.unit)
         inside.marks |= {Mark.IMPLIED, Mark.CONTENTS}
         story.add(inside, containers.at).sentence = containers.sentence
@@ -72,33 +71,54 @@ class Containers(Component):
             check_unpicked(
                 self.story, noun, self.rates.references.mentions(Thing(noun=noun), COUNT)
             )
-        opened = {t.who.noun for t in self.story.told if t.is_count and t.who and t.who.modifiers}
-        lots = list(self.story.told)
-        named = [p for q in self.story.questions for p in (q.thing, q.subject) if p]
-        rivals = [phrase_in(question, "than") for question in self.story.questions]
-        asked = [p.noun for p in (*filter(is_asked, named), *filter(None, rivals))]
+        lots, bare = list(self.story.told), {shared_among, *self._taken_as_they_are()}
         for containers in lots:
-            if (what := containers.what) is None:
-                continue
-            if what.members and containers.content:
-                raise unsupported("the contents of things of several kinds", containers.span)
-            if sizes and any(self.fits(word, "not_full") for word in what.modifiers):
-                raise unsupported("a container that is not full", containers.span)
-            if not self._may_be_filled(containers, bool(sizes)):
+            self._check_fillable(containers, sizes)
+            if not (containers.what and self._may_be_filled(containers, bool(sizes))):
                 continue
             self.story.budget.spend(len(sizes))
-            found: dict[Goods, Rate | None] = dict(self._inside(containers, what, sizes))
+            found = dict(self._inside(containers, containers.what, sizes))
             found = found or dict(self._as_the_stock(containers))
-            is_packed = self.fits(what.noun, "packaging") and not containers.marked(Mark.CONTENTS)
-            is_packed = is_packed and what.noun not in (shared_among, *asked, *opened)
-            is_packed = is_packed and not (containers.does("buy") and "money" in asked)
-            if not found and (containers.content or is_packed and not self.fits(what.noun, "food")):
-                found = {Goods(containers.content or Thing()): None}
-            for goods, size in found.items():
-                if goods.kind != what and not (
-                    goods.kind and goods.kind.noun in _around(containers)
-                ):
+            untold = self._untold(containers, sizes, bare)
+            for goods, size in (found or dict.fromkeys(untold)).items():
+                if goods.kind != containers.what and goods.noun not in _around(containers):
                     lots.append(self.fill(containers, goods, size))
+
+    def _asked(self) -> list[str]:
+        """Return the nouns of what is asked for, and of what that is compared with."""
+        named = [p for q in self.story.questions for p in (q.thing, q.subject) if p]
+        rivals = [phrase_in(question, "than") for question in self.story.questions]
+        return [p.noun for p in (*filter(is_asked, named), *filter(None, rivals))]
+
+    def _taken_as_they_are(self) -> list[str]:
+        """Return the containers that are asked about, or whose contents are told one by one."""
+        holders = [t.who for t in self.story.told if t.is_count and t.who]
+        return [*self._asked(), *(who.noun for who in holders if who.modifiers)]
+
+    def _check_fillable(self, containers: Draft, sizes: list[Rate]) -> None:
+        what = containers.what or Thing()
+        if what.members and containers.content:
+            raise unsupported("the contents of things of several kinds", containers.span)
+        if sizes and any(self.fits(word, "not_full") for word in what.modifiers):
+            raise unsupported("a container that is not full", containers.span)
+
+    def _untold(self, containers: Draft, sizes: list[Rate], bare: set[str]) -> list[Goods]:
+        """Return what some things may hold, although no size is told of them.
+
+        Packs hold something, and if each table has legs, then so may the stools beside them.
+        """
+        noun, fits = containers.noun, self.fits
+        is_paid_for = containers.does("buy") and "money" in self._asked()
+        is_packed = fits(noun, "packaging") and not (fits(noun, "food") or noun in bare)
+        if (
+            containers.content
+            or is_packed
+            and not (is_paid_for or containers.marked(Mark.CONTENTS))
+        ):
+            return [Goods(containers.content or Thing())]
+        sorts = [sort for sort in self.lexicon.nouns.members("natural_kind") if fits(noun, sort)]
+        parts = [rate for rate in sizes if rate.lot.noun in self.lexicon.facts]
+        return [Goods(r.lot.what) for r in parts if any(fits(r.per, sort) for sort in sorts)]
 
     def _as_the_stock(self, containers: Draft) -> Iterator[tuple[Goods, Rate]]:
         """Yield what is in some boxes that go, if they are of the one lot whose size was told."""
@@ -150,7 +170,7 @@ class Containers(Component):
         for rate in sizes:
             kind, sort = rate.lot.what, rate.per_kind or Thing()
             is_sized = self.within(what, sort._replace(modifiers=own_words(sort, kind)))
-            if not is_sized or content and self.apart(content, kind):
+            if not is_sized or content and content != rate.stuff and self.apart(content, kind):
                 continue
             if rate.per != what.noun:
                 raise unsupported("the size of a container of another name", containers.span)

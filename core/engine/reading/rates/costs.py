@@ -45,20 +45,28 @@ class Costs(Component):
             return pair
         if phrase.determiner == "the" and measure == "money" and (lot := self._uncounted(goods)):
             return lot.amount(measure)
-        is_single = phrase.determiner == "the" and phrase.noun and not phrase.plural
-        for told in mentions(goods.kind, COUNT) if is_single and goods.measure == COUNT else ():
-            if (told.measures[COUNT].value or 1) > 1:
-                raise ambiguous("this may be of one of them, or of them all", phrase.span)
-        if self._is_some_purchase(phrase, goods) and not self._covering(goods, measure):
-            raise ambiguous("this may be any of the things that were bought", phrase.span)
+        self._check_which(phrase, goods, measure)
         if phrase.number and not (is_definite(phrase) and mentions(goods.kind, goods.measure)):
             return self._of_so_many(phrase, goods, measure, span)
+        if self._is_of_all(phrase, goods):
+            return self._of_all(phrase, goods, measure, span)
+        return self.of_one(goods, measure, span, NEW if is_new else None)
+
+    def _check_which(self, phrase: Phrase, goods: Goods, measure: str) -> None:
+        """Refuse "the pen" among several pens, and "an item" among purchases of several kinds."""
+        is_single = phrase.determiner == "the" and phrase.noun and not phrase.plural
+        told = self.references.mentions(goods.kind, COUNT) if is_single else ()
+        if goods.measure == COUNT and any((t.measures[COUNT].value or 1) > 1 for t in told):
+            raise ambiguous("this may be of one of them, or of them all", phrase.span)
+        if self._is_some_purchase(phrase, goods) and not self._covering(goods, measure):
+            raise ambiguous("this may be any of the things that were bought", phrase.span)
+
+    def _is_of_all(self, phrase: Phrase, goods: Goods) -> bool:
+        """Say whether a phrase is "the pens", "they" or "the rope"."""
         is_plural = phrase.plural or phrase.pronoun in ("they", "them")
         is_stuff = goods.measure != COUNT and not self.unit(phrase)
         is_many = is_plural or is_stuff or phrase.of and not phrase.noun
-        if is_many and is_definite(phrase) and not is_each(phrase):
-            return self._of_all(phrase, goods, measure, span)
-        return self.of_one(goods, measure, span, NEW if is_new else None)
+        return bool(is_many) and is_definite(phrase) and not is_each(phrase)
 
     def _uncounted(self, goods: Goods) -> Draft | None:
         """Return the one purchase of "buys forks and plates" that "the forks" cost so much in."""
@@ -172,6 +180,8 @@ class Costs(Component):
 
     def _of_so_many(self, phrase: Phrase, goods: Goods, measure: str, span: Span) -> Amount:
         """Return the cost of "3 pens", which are taken to cost the same as each other."""
+        if goods.kind and measure == "money":
+            goods = goods._replace(kind=self.rates.admissions.for_people(goods.kind, span))
         lot = Draft(span, "cost", mode=Mode.SUPPOSED, main=goods.measure, content=goods.content)
         lot.slots |= {"what": goods.kind} if goods.kind else {}
         lot.measures[goods.measure], lot.asked = goods.given(phrase), self.references.is_asking
@@ -181,14 +191,8 @@ class Costs(Component):
             is_by_content = goods.content and any(
                 r.top == measure and r.per != COUNT for r in self.rates.told
             )
-            if is_by_content or self._covering(goods, measure):
-                return
-            admissions = [key for key in self.prices if self.fits(key.kind.noun, "one_each")]
-            price = self.rates.price(goods, measure, span)
-            is_admitted = self.lexicon.nouns.is_person(goods.noun) and len(self.prices) == 2
-            if is_admitted and admissions and not admissions[0].kind.modifiers:
-                self.story.assume("one_seat_each", span)  # "a ticket costs $6", and so does a child
-                self.story.equate(price.number, self.prices[admissions[0]].number, span)
+            if not (is_by_content or self._covering(goods, measure)):
+                self.rates.price(goods, measure, span)
 
         self.story.pending.append(ensure_price)
         return lot.amount(measure)
@@ -204,8 +208,8 @@ class Costs(Component):
             return self.paid({"for": goods.kind or Thing()}, span)
         if measure == "money" and not (phrase.number or self.references.is_asking):
             story.pending.append(partial(self._check_unbought, goods, span))
-        kind = goods.kind and self.references.admitted(goods.kind, span)
-        many, each = all_of(kind, goods.measure, span), self.of_one(goods, measure, span)
+        self.rates.admissions.add(goods.kind or Thing(), span)
+        many, each = all_of(goods.kind, goods.measure, span), self.of_one(goods, measure, span)
         return story.result("product", span, story.usual_unit(measure, None), left=many, right=each)
 
     def _check_unbought(self, goods: Goods, span: Span) -> None:

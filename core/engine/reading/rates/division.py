@@ -3,12 +3,22 @@
 from fractions import Fraction
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, MONEY, PEOPLE, Amount, Measure, Mode, Sort, Thing
-from core.engine.model.statements import Fact, revised
+from core.engine.model.forms import (
+    COUNT,
+    DURATIONS,
+    MONEY,
+    PEOPLE,
+    Amount,
+    Measure,
+    Mode,
+    Sort,
+    Thing,
+)
+from core.engine.model.statements import Fact, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.marks import AHEAD, LATEST, Mark
-from core.engine.reading.phrases import role, without
+from core.engine.reading.phrases import dropping, phrase_in, without
 from core.engine.reading.rates.costs import Costs
 from core.engine.reading.rates.routes import Routes
 from core.engine.reading.rates.table import measure_name
@@ -33,13 +43,11 @@ class EqualShares(Component):
         """Return the amount for each: by a rate, as a price, or as an equal share."""
         each, thing = fact.per, fact.thing
         assert each
-        if each.number or role(fact, "per") or thing and Mark.MORE in thing.marks:
+        if each.number or thing and Mark.MORE in thing.marks:
             raise unsupported("a question about a rate of this form", fact.span)
         per, phrase = self.rates.per(each)
         is_subject = Mark.SUBJECT in each.marks
-        subject = None if is_subject and thing else fact.subject
-        marks = without(fact.marks, Mark.AVERAGE)
-        lot = self.lots.describe(revised(fact, per=None, subject=subject, marks=marks))
+        lot = self._asked(fact, is_subject)
         if per.kind and per.measure == COUNT:
             per = per._replace(kind=(kind := self.references.as_told(per.kind)))
             if lot.what == kind or thing and not thing.noun and lot.noun == kind.noun:
@@ -47,16 +55,39 @@ class EqualShares(Component):
         if phrase.number:
             self.rates.add_presupposed_count(phrase)
             return self.shared(lot, per, is_subject)
+        found = self._by_rate(lot, per, is_subject) or self._as_price(lot, per, is_subject)
+        return found or self.shared(lot, per, is_subject)
+
+    def _asked(self, fact: Fact, is_subject: bool) -> Draft:
+        """Return a question's lot, without its "each". What each does "per hour" is in an hour."""
+        if time := phrase_in(fact, "per"):
+            if not (is_subject and self.measure(time) in DURATIONS) or time.number:
+                raise unsupported("a question about a rate of this form", fact.span)
+            one = Role("in", revised(time, determiner="a"))
+            fact = revised(fact, roles=(*dropping(fact, time).roles, one))
+        subject = None if is_subject and fact.thing else fact.subject
+        marks = without(fact.marks, Mark.AVERAGE)
+        return self.lots.describe(revised(fact, per=None, subject=subject, marks=marks))
+
+    def _by_rate(self, lot: Draft, per: Goods, is_subject: bool) -> Amount | None:
+        """Return the amount for one of something, if the story's rates give it."""
         one = Measure(measure_name(per), per.unit, Fraction(1))
+        if is_subject and any(lot.measures[n].value for n in lot.measures.keys() & DURATIONS):
+            lot.slots["who"], lot.measures[one.name] = Thing(Sort.GROUP, per.noun), one
+            return self.routes.by_rate(lot, one)  # "each worker in 2 hours"
         find = self.routes.from_given if per.measure == COUNT else self.routes.to_scale
-        if any(link.rate.is_open or not link.rate.is_size for link in find(lot, one)):
-            return self.routes.by_rate(lot, one)
-        if lot.what == MONEY and lot.does("pay") and per.kind and not is_subject:
-            bought = self.references.mentions(per.kind, per.measure)
-            if bought and all(told.does("buy") for told in bought):
-                self.cite(lot.word, per.kind, *lot.slots.values())
-                return self.costs.of_one(per, "money", fact.span)
-        return self.shared(lot, per, is_subject)
+        is_rated = any(link.rate.is_open or not link.rate.is_size for link in find(lot, one))
+        return self.routes.by_rate(lot, one) if is_rated else None
+
+    def _as_price(self, lot: Draft, per: Goods, is_subject: bool) -> Amount | None:
+        """Return the price, if the question is of what was paid for each thing that was bought."""
+        if is_subject or not (lot.what == MONEY and lot.does("pay") and per.kind):
+            return None
+        bought = self.references.mentions(per.kind, per.measure)
+        if not (bought and all(told.does("buy") for told in bought)):
+            return None
+        self.cite(lot.word, per.kind, *lot.slots.values())
+        return self.costs.of_one(per, "money", lot.span)
 
     def _count_the_others(self, lot: Draft, groups: Thing) -> None:
         """Make "how many in each box" count the story's one other kind, and not boxes."""
@@ -71,52 +102,63 @@ class EqualShares(Component):
     def shared(self, lot: Draft, per: Goods, is_subject: bool) -> Amount:
         """Divide an amount equally over some groups, which may be the question's subject."""
         story, span = self.story, lot.span
-        if lot.slots.keys() - _TIMELESS or lot.marked(Mark.LEFT):
-            raise unsupported("a share at another time", span)
-        if lot.what and lot.what.members or lot.main != COUNT and not (per.unit or per.kind):
-            raise unsupported("a share of this", span)
-        if per.measure != COUNT and per.unit not in self.units.by_word:
-            raise unsupported("a rate whose unit is not given", span)
-        if per.kind:
-            self.references.check_no_subsets(self.references.mentions(per.kind, COUNT))
+        self._check_question(lot, per)
         self.cite(lot.word, per.kind, *lot.slots.values())
         told = [found for found in story.told if self._may_be_shared(found, lot)]
-        spread = [found for found in told if self._is_spread(found, lot, per)]
         is_dealt = any(t.does("share") and noun_in(t, "to") == per.noun for t in told)
         if is_dealt and is_subject and lot.does("give", "sell", "lose"):
             raise unsupported("what those who get a share then part with", span)
-        if len(spread) > 1:
-            raise ambiguous("more than one amount is shared out", span)
-        if spread and "with" in spread[0].slots:
-            raise ambiguous("those whom it is shared with may have a share too", span)
-        for mixed in (found for found in spread if lot.what and found.what != lot.what):
-            kinds = [
-                t.what for t in story.told if t is not mixed and self.within(t.what, mixed.what)
-            ]
-            # Things are all of the sort asked about only if the story tells of just that sort.
-            is_wider = (
-                mixed.what and mixed.what != Thing() and not self.within(mixed.what, lot.what)
-            )
-            is_told = any(self.within(kind, lot.what) for kind in kinds)
-            sorts = [*kinds, *(mixed.what.members if mixed.what else ())]
-            if is_wider and not is_told or any(self.apart(kind, lot.what) for kind in sorts):
-                raise ambiguous("equal shares need not have as many of each sort", span)
-        many = self._groups_of(spread[0], per) if spread else None
-        if spread:
-            top = spread[0].amount(lot.main if lot.what else "")
-        elif total := self._total(lot, per, told, is_subject):
-            top = total
-        else:
+        spread = self._sharing(told, lot, per)
+        many = spread and self._groups_of(spread, per)
+        top = spread.amount(lot.main if lot.what else "") if spread else None
+        if not (top := top or self._total(lot, per, told, is_subject)):
             return self.references.total_of(lot.copy(mode=Mode.SUPPOSED, measures=lot.measures))
         story.assume("all_shared", span)
         groups = per.kind if per.measure == COUNT else None
         many = many or self._period(told, per) or self.references.all_of(groups, per.measure, span)
-        given = lot.measures.get(lot.main)
+        return self._divided(top, many, lot, per, bool(spread and self._leaves_some(spread)))
+
+    def _check_question(self, lot: Draft, per: Goods) -> None:
+        """Refuse a question that no equal share could answer."""
+        if lot.slots.keys() - _TIMELESS or lot.marked(Mark.LEFT):
+            raise unsupported("a share at another time", lot.span)
+        if lot.what and lot.what.members or lot.main != COUNT and not (per.unit or per.kind):
+            raise unsupported("a share of this", lot.span)
+        if per.measure != COUNT and per.unit not in self.units.by_word:
+            raise unsupported("a rate whose unit is not given", lot.span)
+        if per.kind:
+            self.references.check_no_subsets(self.references.mentions(per.kind, COUNT))
+
+    def _sharing(self, told: list[Draft], lot: Draft, per: Goods) -> Draft | None:
+        """Return the event that shares the things out among the groups, if the story has one."""
+        if not (spread := [found for found in told if self._is_spread(found, lot, per)]):
+            return None
+        if len(spread) > 1:
+            raise ambiguous("more than one amount is shared out", lot.span)
+        if "with" in spread[0].slots:
+            raise ambiguous("those whom it is shared with may have a share too", lot.span)
+        if lot.what and spread[0].what != lot.what and self._is_mixed(spread[0], lot.what):
+            raise ambiguous("equal shares need not have as many of each sort", lot.span)
+        return spread[0]
+
+    def _is_mixed(self, spread: Draft, sort: Thing) -> bool:
+        """Say whether what is shared out may have other sorts than the one that is asked about."""
+        what = spread.what or Thing()
+        kinds = [t.what for t in self.story.told if t is not spread and self.within(t.what, what)]
+        is_wider = what != Thing() and not self.within(what, sort)
+        is_told = any(self.within(kind, sort) for kind in kinds)
+        return is_wider and not is_told or any(self.apart(k, sort) for k in (*kinds, *what.members))
+
+    def _divided(
+        self, top: Amount, many: Amount, lot: Draft, per: Goods, leaves_some: bool
+    ) -> Amount:
+        """Return an amount over a number of groups, or over a time or another measure."""
+        story, span, given = self.story, lot.span, lot.measures.get(lot.main)
         unit = given.unit if given and given.unit else story.unit_of(top)
         if per.measure != COUNT:
             return self._for_one_unit(top, many, unit, per.unit, span)
         is_whole = lot.main == COUNT and not self.fits(lot.noun, "divisible")
-        if is_whole and spread and self._leaves_some(spread[0]):
+        if is_whole and leaves_some:
             return story.result("full", span, unit, top=top, by=many)
         number = story.unknown(span, unit, whole=is_whole)
         story.relate("each", span, top=top, per=many, by=number)
@@ -216,7 +258,7 @@ class EqualShares(Component):
 
     def _total(self, lot: Draft, per: Goods, told: list[Draft], is_subject: bool) -> Amount | None:
         """Return what is divided if no event shares it out: the total of a verb, or a stock."""
-        story, is_receiving = self.story, self._is_receiving(lot)
+        is_receiving = self._is_receiving(lot)
         if lot.what is None and per.kind and not all(self._is_of(t, per.kind) for t in told):
             return None
         same = [
@@ -228,27 +270,33 @@ class EqualShares(Component):
             return self.references.total_of(lot.copy(mode=same[0].mode, measures=lot.measures))
         if lot.does("loses") and any(t.is_count and t.marked(*LATEST) for t in told):
             return self.references.total_of(lot.copy(mode=Mode.ACTUAL, measures=lot.measures))
+        is_had = is_receiving and self._is_for_them(lot, per, told)
+        return (
+            self._stock(lot, per, told)
+            if is_had and self._is_there(lot, per, told, is_subject)
+            else None
+        )
+
+    def _is_there(self, lot: Draft, per: Goods, told: list[Draft], is_subject: bool) -> bool:
+        """Say whether a stock is there to be shared: not gone, kept, or shared in another way."""
         is_their_gain = any(t.does("gains") and noun_in(t, "who") == per.noun for t in told)
         is_drawn_on = lot.does("need") or lot.does("loses") and lot.mode is Mode.ACTUAL
         if is_drawn_on and is_subject and is_their_gain:
-            return None  # they need not eat all that they picked
-        if told and all(self._is_gone(found, per) for found in told):
-            return None
-        if (
-            not is_receiving
-            or not self._is_for_them(lot, per, told)
-            or self._is_kept(lot, per, told)
-            or any(t.does("share") for t in story.told)
-        ):
-            return None
-        # Where each is said to take the same number, the stock is that before they are made.
-        made = [
-            t
-            for t in story.told
-            if t.does("make") and t.is_numbered and self.within(t.what, per.kind)
-        ]
+            return False  # they need not eat all that they picked
+        is_gone = told and all(self._is_gone(found, per) for found in told)
+        is_dealt = any(t.does("share") for t in self.story.told)
+        return not (is_gone or is_dealt or self._is_kept(lot, per, told))
+
+    def _stock(self, lot: Draft, per: Goods, told: list[Draft]) -> Amount:
+        """Return the stock to be shared. If it goes into things, it is that before then."""
+        story = self.story
+        made = [t for t in story.told if t.does("make") and t.is_numbered_in(COUNT)]
+        made = [t for t in made if self.within(t.what, per.kind)]
         is_last = len(made) == 1 and all(found.at < made[0].at for found in told)
-        at = story.before(made[0]) if is_last and "all_shared" in story.assumptions else None
+        is_used = (
+            "all_shared" in story.assumptions or lot.does("need", "use") and lot.marked(Mark.PAST)
+        )
+        at = story.before(made[0]) if is_last and is_used else None
         return self.references.all_of(lot.what, lot.main, lot.span, at, lot.who)
 
     def _is_for_them(self, lot: Draft, per: Goods, told: list[Draft]) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.common.errors import Span
+from core.common.errors import Span, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, Moment, noun_in
@@ -11,6 +11,14 @@ from core.engine.reading.rates.matching import RateMatcher
 from core.engine.reading.rates.supplies import Supplies
 from core.engine.reading.rates.table import Rate, RateTable
 from core.engine.reading.reference.goods import Goods
+
+
+def _is_taken_from(lot: Draft, whole: Draft) -> bool:
+    """Say whether a lot tells of some of a whole's things, and not of further ones."""
+    is_added = (
+        lot.is_more or lot.is_change and lot.does("gains", "arrives") and lot.what == whole.what
+    )
+    return lot.of is whole or not (is_added or lot.is_count)
 
 
 class Extents(Component):
@@ -90,10 +98,9 @@ class Extents(Component):
         return kind
 
     def _standing_for(self, kind: Thing, rate: Rate, span: Span) -> Thing:
-        """Return what the story counts in place of a kind: people for seats, or times for rides."""
-        is_taken = kind == rate.lot.what and rate.top == COUNT or rate.top == "money"
-        if is_taken and (people := self.references.admitted(kind, span)) != kind:
-            return people
+        """Return "times" for uncounted rides. Uncounted seats get a lot of their own."""
+        if kind == rate.lot.what and rate.top == COUNT or rate.top == "money":
+            self.rates.admissions.add(kind, span)
         times = Thing(noun="occasion")
         doings = self.references.mentions(times, COUNT)
         return times if doings and all(told.word == kind.noun for told in doings) else kind
@@ -104,6 +111,30 @@ class Extents(Component):
             return rate.lot.amount(rate.top)
         kind = self._kind(rate, rate.top, lot)
         return self.supplies.of(rate, lot, kind, lambda all_: self._present(rate, kind, all_))
+
+    def rest(self, per: Goods, lot: Draft) -> Amount:
+        """Return how many "the remaining guests" are: the first ones, less those told of since."""
+        kind = self.references.as_told(per.kind or Thing())
+        told = [
+            t
+            for t in self.story.told
+            if t is not lot and t.has_amount and t.mode is not Mode.SUPPOSED
+        ]
+        first, *others = [
+            t for t in told if self.within(t.what, kind) or kind.noun in t.measures
+        ] or [lot]
+        is_stock = (
+            first is not lot and first.what and first.does("state", "gains", "arrives", "idle")
+        )
+        are_gone = all(t.is_change and t.does("departs", "loses") for t in others)
+        is_part = len(others) == 1 and _is_taken_from(others[0], first)
+        if not (is_stock and others and (are_gone or is_part)):
+            raise unsupported("a rate that holds only for some of them", lot.span)
+        parts = [t.amount(kind.noun if kind.noun in t.measures else COUNT) for t in others]
+        whole = first.amount(COUNT)
+        return self.story.result(
+            "excess", lot.span, self.story.unit_of(whole), left=whole, right=parts
+        )
 
     def unrated(self, hosts: Sequence[Draft], top: Thing | None) -> Iterator[Draft]:
         """Yield the lots told beside some hosts that have no rate, and so may add to its top."""
@@ -153,12 +184,7 @@ class Extents(Component):
         told = [found for found in told if found not in others]
         self.references.check_no_subsets(told)
         done = [found for found in told if not verb or self.matcher.is_done_by(found, verb)]
-        trades = [found for found in told if not found.is_count]
-        if {*trades} <= {*done} and self._are_its_trades(lot, trades):
-            for trade in trades:
-                money, many = trade.amount("money"), trade.amount(COUNT)
-                self.story.relate("each", lot.span, top=money, per=many, by=rate.number)
-            rate.suppose()
+        if self._price_trades(rate, [found for found in told if not found.is_count], done):
             return None
         if not verb and (drawn := self._drawn(rate, told)):
             if not all(self._is_paid_for(found, lot, told) for found in drawn):
@@ -169,6 +195,13 @@ class Extents(Component):
             return self.references.only(done, kind, COUNT, lot.span)
         if done != told and not (len(told) == 1 and self._absent(rate, kind)):
             return None
+        return self._all(rate, kind, told, others)
+
+    def _all(
+        self, rate: Rate, kind: Thing, told: list[Draft], others: list[Draft]
+    ) -> Amount | None:
+        """Return the things of some lots. The `others` are someone else's."""
+        lot = rate.lot
         if not (told or self.references.sizes(kind)) or self._is_contested(rate, told):
             return None
         self._for_the_others(lot, told)
@@ -179,6 +212,16 @@ class Extents(Component):
         at, owner = self._moment(lot, told), lot.who if others else None
         every = self.references.all_of(kind, COUNT, lot.span, at, owner, [lot, *others])
         return self._present(rate, kind, every)
+
+    def _price_trades(self, rate: Rate, trades: list[Draft], done: list[Draft]) -> bool:
+        """Make a rate the price of some trades, if it is that. Say whether it is."""
+        if not ({*trades} <= {*done} and self._are_its_trades(rate.lot, trades)):
+            return False
+        for trade in trades:
+            money, many = trade.amount("money"), trade.amount(COUNT)
+            self.story.relate("each", rate.lot.span, top=money, per=many, by=rate.number)
+        rate.suppose()
+        return True
 
     def _drawn(self, rate: Rate, told: list[Draft]) -> list[Draft]:
         """Return the lots in which someone deals with a part of a stock that a rate may be for."""
@@ -194,7 +237,7 @@ class Extents(Component):
     def _only_adds(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a lot adds to a stock, by a doing that has no bearing on a rate."""
         is_new = lot.is_more or lot.does("gains") and not lot.marked(Mark.DEFINITE, Mark.OMITTED)
-        is_earned = lot.word == "win" and rate.lot.does("earn", "get")
+        is_earned = self.fits(lot.word, "achieving") and rate.lot.does("earn", "get")
         return is_new and not (is_earned or lot.does("make") and not rate.is_their_own)
 
     def _is_paid_for(self, doing: Draft, lot: Draft, told: list[Draft]) -> bool:
@@ -309,17 +352,19 @@ class Extents(Component):
         ]
         if spent or rate.verb or len(told) != 1:
             return spent
-        (only,) = told
+        return told if self._goes_with(told[0], rate) else []
+
+    def _goes_with(self, only: Draft, rate: Rate) -> bool:
+        """Say whether a rate runs for the story's one stay, or for its one amount of fuel."""
+        lot = rate.lot
         is_owner = lot.does("travel") and lot.who and only.who == lot.who.owner
         if not (is_owner or self.within(only.who, lot.who)):
-            return []
+            return False
+        if rate.per != "days":
+            return self.fits(only.verb, "burning") and lot.does("travel")
         is_next = only.sentence + 1 == lot.sentence and not only.what and only.frame != lot.frame
         is_next = is_next and only.marked(Mark.PAST) and lot.marked(Mark.PAST)
-        if rate.per == "days":  # "was at camp for 5 days and swam 3 laps every day"
-            return told if only.is_numbered and (only.sentence == lot.sentence or is_next) else []
-        return (
-            told if self.fits(only.verb, "burning") and lot.does("travel") else []
-        )  # the fuel for a journey
+        return only.is_numbered and (only.sentence == lot.sentence or is_next)
 
     def _time(self, rate: Rate) -> Amount | None:
         """Return how long a rate runs."""

@@ -34,7 +34,7 @@ class GenericReader(Component):
         if not (rate := rate or self._packed(fact) or self._reward(fact)):
             return False
         self.rate_reader.read(rate)
-        for one in (fact.subject, *role_phrases(fact)):
+        for one in (fact.subject, *(inner for p in role_phrases(fact) for inner in (p, p.of))):
             if one and one.number and is_one(one):
                 self.story.tally(one.number, [self.rates.told[-1].number])
         return True
@@ -51,22 +51,25 @@ class GenericReader(Component):
 
     def _of_subject(self, fact: Fact) -> Fact | None:
         """Read "a van holds 6" or "a cake needs 3 eggs" as of any, if the problem counts them."""
-        subject, thing, traits = fact.subject, fact.thing, self.traits(fact)
+        subject, thing = fact.subject, fact.thing
         if not (subject and is_any(subject) and thing and thing.number) or subject.size:
             return None
         is_told = self.rates.references.is_told(self.kinds.kind(subject))
         if subject.number and fact.verb == "have" and is_told:
             raise ambiguous("this may be true of each of them, or of one alone", subject.span)
-        if fact.verb == "be" or "attribute" in traits:  # a price or a weight is of any already
-            is_general = self.measure(thing) == "length" and thing.attribute in ("", "length")
-        elif traits & {"state", "need"} or fact.verb == "last":
-            is_general = True
-        else:
-            is_usual = not (self.lexicon.nouns.is_person(subject.noun) or Mark.PAST in fact.marks)
-            is_general = (is_usual or Mark.CAN in fact.marks) and not (is_told or fact.roles)
-        if not (is_general and self._is_one_of_many(subject)):
+        if not (self._is_general(fact, subject, is_told) and self._is_one_of_many(subject)):
             return None
         return revised(fact, subject=(each := each_of(subject)), per=each)
+
+    def _is_general(self, fact: Fact, subject: Phrase, is_told: bool) -> bool:
+        """Say whether a verb tells what any such thing is like, and not what one of them did."""
+        thing, traits = fact.thing or Phrase(), self.traits(fact)
+        if fact.verb == "be" or "attribute" in traits:  # a price or a weight is of any already
+            return self.measure(thing) == "length" and thing.attribute in ("", "length")
+        if traits & {"state", "need"} or fact.verb == "last":
+            return True
+        is_usual = not (self.lexicon.nouns.is_person(subject.noun) or Mark.PAST in fact.marks)
+        return (is_usual or Mark.CAN in fact.marks) and not (is_told or fact.roles)
 
     def _is_one_of_many(self, one: Phrase) -> bool:
         """Say whether the problem counts such things, or asks of "the van that is not full"."""
@@ -83,21 +86,26 @@ class GenericReader(Component):
     def _in_any(self, fact: Fact) -> Fact | None:
         """Read "there are 3 in a bag" or "he packs 3 in a bag" as of any, if bags are counted."""
         place = next((r for r in fact.roles if r.name in ("in", "on", "into") and r.phrase), None)
+        if fact.verb == "fit" and not fact.thing:  # "4 boys fit in a tent"
+            fact = revised(fact, subject=None, thing=fact.subject)
         one, thing = place and place.phrase, fact.thing
         if not (place and one and is_any(one) and one.noun in self.story.counted):
             return None
         if not (thing and thing.number) or self.measure(one) in DURATIONS:
             return None
-        rest, is_room = dropping(fact, place), fact.verb == "fit" and fact.subject
+        rest, is_room = dropping(fact, place), fact.verb == "fit"
         if is_room or fact.verb == "have" and not fact.subject:
             self.cite(fact.verb)
             return revised(rest, verb="hold" if is_room else "have", per=each_of(one))
-        asked = [p.noun for q in self.story.questions for p in phrases_in(q) if is_asked(p)]
-        is_usual = one.noun in asked or Mark.PAST not in fact.marks
-        if self.rates.references.is_told(self.kinds.kind(one)) or "put" not in self.traits(fact):
-            return None
         each = revised(one, determiner="each", number=None, roles=(Role(place.name),))
-        return revised(rest, per=each) if is_usual else None
+        return revised(rest, per=each) if self._is_usual_packing(fact, one) else None
+
+    def _is_usual_packing(self, fact: Fact, box: Phrase) -> bool:
+        """Say whether what is put in "a box" is put in each, since no boxes were counted."""
+        asked = [p.noun for q in self.story.questions for p in phrases_in(q) if is_asked(p)]
+        is_usual = box.noun in asked or Mark.PAST not in fact.marks
+        is_told = self.rates.references.is_told(self.kinds.kind(box))
+        return is_usual and "put" in self.traits(fact) and not is_told
 
     def _pace(self, fact: Fact) -> Fact | None:
         """Read "can read 12 pages in an hour" as so many for each hour."""
@@ -130,7 +138,7 @@ class GenericReader(Component):
         """Read "get 3 points for a win" and "use 2 eggs to make a cake" as of each one."""
         occasion, traits = phrase_in(fact, "for", "doing"), self.traits(fact)
         one = occasion.of if occasion and Mark.ACTIVITY in occasion.marks else occasion
-        if not (occasion and one and one.determiner == "a" and fact.thing and fact.thing.number):
+        if not (occasion and one and is_any(one) and fact.thing and fact.thing.number):
             return None
         is_counted, is_past = one.noun in self.story.counted, Mark.PAST in fact.marks
         is_input = is_counted and ("need" in traits or "use" in traits and not is_past)
@@ -141,4 +149,6 @@ class GenericReader(Component):
             self.cite(occasion.noun)
         elif occasion is not one:
             roles = (Role("that", clauses=(Fact(verb=occasion.noun),)), *roles)
-        return revised(dropping(fact, occasion), per=revised(one, determiner="each", roles=roles))
+        return revised(
+            dropping(fact, occasion), per=revised(one, determiner="each", number=None, roles=roles)
+        )

@@ -1,8 +1,7 @@
 """Says whether a rate, and the amount that is put to it, are of all that a question names."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import CIRCUMSTANCES, COUNT, DURATIONS, Measure, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in, predicate
@@ -10,21 +9,11 @@ from core.engine.reading.lots.senses import may_describe
 from core.engine.reading.marks import Mark
 from core.engine.reading.rates.bearing import Bearing
 from core.engine.reading.rates.table import Quantity, Rate, RateTable
-from core.engine.reading.reference.naming import members_of
-from core.engine.reading.reference.pronouns import SEVERAL
 
 MATCHED = frozenset({"who", "what", *CIRCUMSTANCES})  # the slots that a rate is matched by
 _PLAIN = frozenset({"who", "what", "for", "doing"})  # any other slot may narrow a rate
+_PLACES = ("where", "from", "to")  # all that a rate gives is what it gives there
 _PAID_BY_TIME = frozenset({"earn", "make", "act"})  # what goes on while someone works
-
-
-def _words(things: Iterable[Thing | None]) -> set[str]:
-    """Return the nouns, names and modifiers of some things."""
-    found = set[str]()
-    for thing in filter(None, things):
-        found |= {thing.noun, thing.name, *thing.modifiers}
-        found |= _words((*thing.members, thing.owner if thing.sort is Sort.KIND else None))
-    return found - {"", SEVERAL}
 
 
 class RateMatcher(Component):
@@ -41,9 +30,9 @@ class RateMatcher(Component):
         if ours.measure != COUNT:
             return True
         nouns = Thing(noun=ours.noun), Thing(noun=theirs.noun)
-        return bool(ours.noun and theirs.noun) and self._are_nested(*nouns)
+        return bool(ours.noun and theirs.noun) and self.are_nested(*nouns)
 
-    def _are_nested(self, first: Thing, second: Thing) -> bool:
+    def are_nested(self, first: Thing, second: Thing) -> bool:
         return self.within(first, second) or self.within(second, first)
 
     def side(self, rate: Rate, lot: Draft, measure: str) -> str:
@@ -89,17 +78,18 @@ class RateMatcher(Component):
         kind = self.rates.side(rate, rate.per).kind
         named = [v for slot, v in lot.slots.items() if slot != "what" and v.sort is not Sort.PERSON]
         kinds = [Thing(noun=value.noun, modifiers=value.modifiers) for value in named if value.noun]
-        return kind is not None and any(self._are_nested(found, kind) for found in kinds)
+        return kind is not None and any(self.are_nested(found, kind) for found in kinds)
 
     def are_parts(self, first: Rate, second: Rate, lot: Draft) -> bool:
         """Say whether two rates give separate parts of an amount."""
         rates, scopes = (first, second), (first.lot, second.lot)
-        if self.apart(*(self.rates.side(rate, rate.per).kind for rate in rates)):
+        ours, theirs = (self.rates.side(rate, rate.per).kind for rate in rates)
+        if ours and theirs and not self.are_nested(ours, theirs):
             return first.per != "days" and not any(m.span for m in lot.measures.values())
         if any(rate.is_size and other.lot.noun == rate.per for rate, other in (rates, rates[::-1])):
             return False  # what a pack weighs takes in what it holds
         is_timed = all(rate.per in DURATIONS and rate.lot.who == lot.who for rate in rates)
-        slots = ("what", "for") if is_timed and "for" not in lot.slots else ("what",)
+        slots = {"what", *({"for", "when"} - lot.slots.keys() if is_timed else ())}
         are_inside = lot.main != COUNT or all(self.within(s.what, lot.what) for s in scopes)
         is_passed_on = first.top != lot.main or self.apart(first.lot.what, lot.what)
         return (are_inside or is_passed_on) and any(
@@ -110,7 +100,7 @@ class RateMatcher(Component):
         """Say whether all that one rate gives may be put to the next."""
         first, second = source.lot, rate.lot
         doers = {t.who for t in (first, second, asked) if t.who and t.who.sort is Sort.PERSON}
-        if len(doers) > 1 or not (self._is_plain(source) and self._is_plain(rate)):
+        if len(doers) > 1 or not (self._is_plain(source, *_PLACES) and self._is_plain(rate)):
             return False
         if not (source.is_doing and rate.is_doing):
             return True
@@ -122,11 +112,18 @@ class RateMatcher(Component):
         is_gone = first.does("loses") and first.verb != second.verb and not first.does("sell")
         return not (is_gone and second.does("earn", "sell"))
 
-    def _is_plain(self, rate: Rate) -> bool:
-        """Say whether a rate holds at any time and place."""
+    def _is_plain(self, rate: Rate, *besides: str) -> bool:
+        """Say whether a rate holds on any day and in any place, leaving some slots aside."""
         slots = {slot for slot, value in rate.lot.slots.items() if value.noun != rate.per}
+        slots -= {*besides, "when"} if self._is_daily(rate) else {*besides}
         is_limited = rate.verb and rate.per in DURATIONS or rate.lot.mode is Mode.DENIED
         return slots <= _PLAIN and not is_limited
+
+    def _is_daily(self, rate: Rate) -> bool:
+        """Say whether a rate's time is one that comes every day, as the morning does."""
+        time = rate.lot.slots.get("when", Thing())
+        is_bare = self.fits(time.noun, "daytime") and not (time.modifiers or time.owner)
+        return is_bare and rate.per == "days"
 
     def is_done_by(self, lot: Draft, verb: str) -> bool:
         """Say whether a lot is told by a verb, or by a synonym of it."""
@@ -146,6 +143,8 @@ class RateMatcher(Component):
         is_paid = scope.does("earn") and not is_named and self.fits(told.word, "labour")
         if is_work and (scope.does(*_PAID_BY_TIME) or self._is_a_machine(told)) or is_paid:
             return True
+        if rate.per not in DURATIONS and scope.does("put"):
+            return self.bearing.is_in(told, "filling_hosts")  # the cups that are filled
         if told.what and not told.verb and any(told.noun in dict(forms(word)) for word in words):
             return True  # "did 50 minutes of babysitting"
         return not words.isdisjoint({*dict(forms(told.word)), noun_in(told, "doing")})
@@ -158,34 +157,38 @@ class RateMatcher(Component):
 
         `hosts` tell what is done with the things that the rate is put to, if the story says so.
         """
-        scope, sides = rate.lot, {rate.top, rate.per}
-        if self.fits(scope.word, "all_at_once") and COUNT in sides and sides & {*DURATIONS}:
+        scope, is_groups = rate.lot, self.side(rate, lot, lot.main) == rate.per
+        if not (self._may_hold(lot, rate, hosts) and self._has_circumstances(lot, rate)):
             return False
-        if rate.per in DURATIONS and rate.verb not in ("", lot.word, noun_in(lot, "doing")):
-            return False
-        is_unreal = self._is_only_possible(lot, scope) and not (
-            hosts and rate.is_their_own and scope.does("need")
-        )
-        is_shared = any(t.who and lot.who in t.who.members for t in hosts)  # hers is only a part
-        if is_unreal or is_shared or not self._has_circumstances(lot, rate):
-            return False
-        bearing, is_groups = self.bearing, self.side(rate, lot, lot.main) == rate.per
-        is_same = bearing.is_same(lot, scope)
-        if hosts and not (
-            bearing.may_supply(lot, rate, hosts) if is_groups else bearing.is_real(lot, hosts)
-        ):
-            return False
-        if hosts and bearing.is_the_hosts(lot, rate, hosts):
-            is_packed = is_groups and not rate.is_doing and bearing.is_as_told(lot, hosts)
-            is_borne = is_packed if is_groups else bearing.follows(lot, rate, hosts)
-            if is_borne:
-                return True
+        bearing, is_same = self.bearing, self.bearing.is_same(lot, scope)
+        is_fit = bearing.may_supply(lot, rate, hosts) if is_groups else bearing.is_real(lot, hosts)
+        if hosts and (not is_fit or self._is_borne(lot, rate, hosts, is_groups)):
+            return is_fit
         if hosts and not is_groups and (not rate.is_doing or rate.is_their_own):
             return is_same and self._is_inside(lot.who, scope.who)
         is_filling = self._counts_groups(lot, rate) if is_groups else self._is_filling(lot, rate)
         return (is_filling or is_same or self._goes_with(lot, rate)) and self._is_doer(
             lot, scope, is_same and not is_filling
         )
+
+    def _may_hold(self, lot: Draft, rate: Rate, hosts: Sequence[Draft]) -> bool:
+        """Say whether a rate grows with its things, is real, and is for all that is asked."""
+        scope, sides = rate.lot, {rate.top, rate.per}
+        if self.fits(scope.word, "all_at_once") and COUNT in sides and sides & {*DURATIONS}:
+            return False
+        if rate.per in DURATIONS and rate.verb not in ("", lot.word, noun_in(lot, "doing")):
+            return False
+        is_input = hosts and rate.is_their_own and scope.does("need")
+        is_shared = any(t.who and lot.who in t.who.members for t in hosts)  # hers is only a part
+        return not (is_shared or self._is_only_possible(lot, scope) and not is_input)
+
+    def _is_borne(self, lot: Draft, rate: Rate, hosts: Sequence[Draft], is_groups: bool) -> bool:
+        """Say whether a question's verb follows from what is done with a rate's things."""
+        if not self.bearing.is_the_hosts(lot, rate, hosts):
+            return False
+        if is_groups:
+            return not rate.is_doing and self.bearing.is_as_told(lot, hosts)
+        return self.bearing.follows(lot, rate, hosts)
 
     def _is_filling(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a question asks what some groups hold or need."""
@@ -204,7 +207,7 @@ class RateMatcher(Component):
             return lot.main == COUNT and self.is_done_by(lot, rate.verb)
         if self.fits(scope.noun, "score"):
             return self.bearing.is_in(lot, "score_hosts")
-        if rate.is_price or scope.word == "cost":
+        if rate.is_price or scope.word == "cost" or self.fits(scope.noun, "tender"):
             return self.bearing.is_in(lot, "cost_hosts")
         is_spent = scope.does("need", "use", "put", "pay") or scope.word == "last"
         hosts = "time_hosts" if rate.top in DURATIONS else "input_hosts"
@@ -224,6 +227,9 @@ class RateMatcher(Component):
             {lot.frame, scope.frame} == {"need", "use"},
             may_describe(lot, scope, self.lexicon),
             is_driven and self.fits(noun_in(scope, "who"), "vehicle"),
+            scope.word == "last"
+            and lot.noun == rate.per
+            and self.bearing.is_in(lot, "sitting_through"),
         )
         if any(reasons) or scope.frame:
             return any(reasons)
@@ -272,106 +278,11 @@ class RateMatcher(Component):
         if "every" in theirs and theirs["every"] != ours.get("every"):
             return False  # "on weekdays" is not on every day
         is_habit = rate.per in DURATIONS and not rate.lot.marked(Mark.PAST)
-        if is_habit and "when" in theirs.keys() - ours and self.fits(theirs["when"].noun, "time"):
+        is_dated = "when" in theirs.keys() - ours and self.fits(theirs["when"].noun, "time")
+        if is_habit and is_dated and not self._is_daily(rate):
             return False
-        if "for" in ours and "for" in theirs and not self._are_nested(ours["for"], theirs["for"]):
+        if "for" in ours and "for" in theirs and not self.are_nested(ours["for"], theirs["for"]):
             return False
         return not self.apart(ours.get("doing"), theirs.get("doing")) and all(
             self._is_inside(ours.get(slot), theirs.get(slot)) for slot in ("when", "where", "to")
         )
-
-    def check(self, asked: Draft, rates: Sequence[Rate], supply: Sequence[Draft]) -> None:
-        """Refuse a question with a word that is not of the rates, their supply or the setting."""
-        story, rate, scope = self.story, rates[0], rates[0].lot
-        scenes = [t for t in story.told if t.frame and not (t.is_numbered or t in supply)]
-        scenes = [t for t in scenes if not t.marked(Mark.RATE, Mark.IMPLIED)]
-        things = [value for r in rates for value in (*r.lot.slots.values(), r.per_kind)]
-        things += [*story.settings, *story.shops]
-        if "one_seat_each" in story.assumptions:
-            things += [Thing(noun=party.noun) for party, *_ in self.lots.sizes]
-        things += [value for lot in scenes for value in lot.slots.values()]
-        known = _words(things) | {
-            word for r in rates for word in (r.lot.word, r.top, r.per, r.verb)
-        }
-        known |= {lot.word for lot in (*scenes, *supply)}
-        known |= {*asked.measures, *self.units.by_word}
-        known |= story.scene - _words(lot.what for lot in story.told if lot.has_amount)
-        if supply:
-            known |= set.intersection(*(_words(lot.slots.values()) for lot in supply))
-        told = _words(value for lot in story.told for value in lot.slots.values())
-        for slot, value in asked.slots.items():
-            self._check_covered(slot, value, scope)
-            for word in sorted(self._picking(slot, value, rate, told) - known):
-                is_wider = any(self.within(thing, Thing(noun=word)) for thing in things)
-                is_occasion = word not in told and (
-                    self.fits(word, "outing") or self.fits(word, "event")
-                )
-                is_wider = is_wider or self.fits(word, "own_stock")
-                if not (is_wider or is_occasion or self.fits(word, "filled")):
-                    message = f"what {word!r} adds to a rate that was told without it"
-                    raise unsupported(message, asked.span)
-        self._check_manner(asked, scope)
-        self._check_joint(asked, [*(r.lot for r in rates), *supply])
-        for lot in scenes if any(r.per in DURATIONS for r in rates) else ():
-            if any(self._is_dated(lot, r.lot) for r in rates):
-                raise ambiguous("the rate may hold only at these times", lot.span)
-
-    def _check_manner(self, asked: Draft, scope: Draft) -> None:
-        """Refuse a question about walking, if the rate was told of "riding his bike"."""
-        for told in self.story.told:
-            if told.marked(Mark.WHILE) and (told.id + 1, told.who) == (scope.id, scope.who):
-                means = _words(asked.slots.get(slot) for slot in ("doing", "with"))
-                means |= {asked.verb} if asked.does("travel") else set()
-                if means - {"", told.word, scope.word, *_words([told.what])}:
-                    raise ambiguous("the rate may hold only while this is done", told.span)
-
-    def _check_joint(self, asked: Draft, told: Sequence[Draft]) -> None:
-        """Refuse one doer's share of what several do. Only a way or a time is the same for all."""
-        for lot in told if asked.main not in ("length", *DURATIONS) else ():
-            if lot.who and asked.who in lot.who.members and not lot.marked(Mark.EACH):
-                raise ambiguous("the text does not say how much of this is each one's", lot.span)
-
-    def check_week(self, time: Measure, rates: Iterable[Rate]) -> None:
-        """Refuse to go between the days and weeks of work or school, which has days off."""
-        story = self.story
-        for rate in rates if time.name == "days" and time.unit else ():
-            unit, is_in_days = story.unit_of(rate.number), time.unit == "days"
-            is_always = "every" in rate.lot.span.of(story.text).lower()
-            is_other = unit.endswith(" per week" if is_in_days else " per day")
-            is_work = self.bearing.is_in(rate.lot, "on_workdays") or any(
-                self.fits(value.noun, "on_workdays") for value in rate.lot.slots.values()
-            )
-            if is_other and is_work and not is_always:
-                raise ambiguous("the text does not say on how many days a week", rate.lot.span)
-
-    def _picking(self, slot: str, value: Thing, rate: Rate, told: set[str]) -> set[str]:
-        """Return the words of a question's slot that may pick out only some of a rate's scope."""
-        if slot == "who" and (value.members or value.sort is not Sort.GROUP):
-            # Whose the rate is was settled when it was chosen, but not of which sort it is.
-            is_rated = value.noun in (rate.per, noun_in(rate.lot, "who"))
-            return set(value.modifiers) if is_rated else set()
-        words = _words([value]) - {value.noun if slot in ("what", "doing") else ""}
-        is_group = rate.per_kind and rate.per == value.noun or rate.lot.word == "cost"
-        # A rate holds for a group of any sort, but a red ring may take only the red beads.
-        return words & told if slot == "what" and is_group and not rate.is_narrow else words
-
-    def _check_covered(self, slot: str, value: Thing, scope: Draft) -> None:
-        """Refuse a question about all the folders, if the rate is only of the thin ones."""
-        if slot == "what" or value.sort is not Sort.KIND or not self.within(scope.what, value):
-            return
-        for lot in self.story.told:
-            if (
-                lot.is_numbered
-                and self.within(lot.what, value)
-                and not self.within(lot.what, scope.what)
-            ):
-                raise ambiguous("the rate may not hold for these", lot.span)
-
-    def _is_dated(self, lot: Draft, scope: Draft) -> bool:
-        """Say whether a lot names days on which a rate's doer does or does not keep to it."""
-        time = lot.slots.get("when") or lot.slots.get("every")
-        if time is None or lot.who != scope.who:
-            return False
-        is_workday = lot.does("work") and self.fits((members_of(time))[0].noun, "day")
-        is_habit = "every" in lot.slots and "every" not in scope.slots  # "on Mondays he bakes"
-        return is_workday or is_habit or lot.id > scope.id

@@ -5,7 +5,7 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.marks import Mark
 from core.engine.reading.rates.matching import MATCHED, RateMatcher
-from core.engine.reading.rates.table import Rate
+from core.engine.reading.rates.table import Crew, Rate
 from core.engine.reading.reference.goods import Goods
 
 
@@ -37,10 +37,54 @@ class Proportions(Component):
         is_groups = lot.main == COUNT and lot.mode in (Mode.POSSIBLE, Mode.REQUIRED)
         if top in DURATIONS or is_groups and told.main == per and per not in DURATIONS:
             top, per = per, top
+        self._imply(told, top, per)
+
+    def _imply(self, told: Draft, top: str, per: str) -> Rate:
+        """Add the rate between two measures of an event."""
         kind = Thing(noun=told.noun if per == COUNT and told.what else per)
         goods = Goods(kind, COUNT if self.is_container(per) else per, told.measures[per].unit)
         number = self.rates.number(Measure(top, told.measures[top].unit), goods, told.span)
-        self.rates.add(told, top, per, number, told.span, is_open=False)
+        return self.rates.add(told, top, per, number, told.span, is_open=False)
+
+    def add_crew(self, lot: Draft) -> Measure | None:
+        """Add the rate of the doers whom a question counts: "8 hens in 3 weeks".
+
+        Return the measure that the question gives besides, if it is such a question.
+        """
+        story, size = self.story, lot.measures.get(noun_in(lot, "who"))
+        given = [m for m in lot.measures.values() if m.value is not None and m is not size]
+        if not (size and size.value and len(given) == 1 and lot.measures.keys() & DURATIONS):
+            return None
+        if not (rate := self._of_crew(size.name)):
+            return None
+        assert rate.crew
+        many = story.relate("number", size.span or lot.span, size._replace(name="number"))
+        unit = story.unit_of(rate.number)
+        number = story.result("product", lot.span, unit, left=many, right=rate.crew.each)
+        del lot.measures[size.name]
+        theirs = rate.lot.copy(slots=rate.lot.slots | {"who": lot.slots["who"]}, id=rate.lot.id)
+        self.rates.told[self.rates.told.index(rate)] = Rate(
+            theirs, rate.top, rate.per, number, False
+        )
+        return given[0]
+
+    def _of_crew(self, noun: str) -> Rate | None:
+        """Return the story's one rate of such doers: that of each, or of so many at one job."""
+        story = self.story
+        rates = [rate for rate in self.rates.told if rate.crew and rate.crew.kind.noun == noun]
+        jobs = [t for t in story.told if noun_in(t, "who") == noun and t.is_numbered_in(noun)]
+        if rates or len(jobs) != 1 or not self.matcher.bearing.is_in(jobs[0], "piecework"):
+            return rates[0] if len(rates) == 1 and rates[0].is_their_own else None
+        (job,), times = jobs, [name for name in DURATIONS if name in jobs[0].measures]
+        if len(job.measures) != 3 or len(times) != 1 or job.mode is Mode.DENIED:
+            return None
+        story.assume("shared_work", job.span)
+        told = next((rate for rate in self.rates.told if rate.lot is job), None)
+        rate = told or self._imply(job, job.main, times[0])
+        each = story.unknown(job.span, story.unit_of(rate.number))
+        story.relate("each", job.span, top=rate.number, per=job.amount(noun), by=each)
+        rate.crew = Crew(Thing(noun=noun), each)
+        return rate
 
     def _scales(self, told: Draft, names: list[str], asked: Draft) -> bool:
         """Say whether two measures of an event grow together.

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from core.common.errors import Span, unsupported
+from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Mode
 from core.engine.reading.component import Component
 from core.engine.reading.draft import END, Draft, noun_in, predicate
 from core.engine.reading.marks import AHEAD, LATEST, Mark
+from core.engine.reading.rates.coverage import Coverage
 from core.engine.reading.rates.extents import Extents
 from core.engine.reading.rates.matching import MATCHED, RateMatcher
 from core.engine.reading.rates.proportions import Proportions
@@ -60,7 +61,7 @@ class Routes(Component):
         super().__init__(rates.lots)
         self.rates, self.references = rates, rates.references
         self.matcher, self.extents = RateMatcher(rates), Extents(rates)
-        self.proportions = Proportions(self.matcher)
+        self.proportions, self.coverage = Proportions(self.matcher), Coverage(rates)
 
     def of(self, lot: Draft) -> Amount | None:
         """Return what the story's amounts make of a lot, if only its rates tell of that."""
@@ -115,12 +116,13 @@ class Routes(Component):
             return self._until(lot, given)
         if noun_in(lot, "with") == given.name:  # "with 37 eggs"
             story.cite(lot.slots.pop("with"))
+        given = self.proportions.add_crew(lot) or given
         links = self.to_scale(lot, given)
         has_others = any(m.span and m is not given for m in lot.measures.values())
         if has_others or not links or lot.slots.keys() - MATCHED - {"agent"}:
             story.reframe(lot, "unknown").mode = Mode.SUPPOSED
             return self.references.total_of(lot)
-        self.matcher.check_week(given, (step.rate for link in links for step in link.links()))
+        self.coverage.check_week(given, (step.rate for link in links for step in link.links()))
         amount = supplied or self._number(given, lot.span)
         return self.follow(links, lot, Start(lambda _: supply, lambda _: amount))
 
@@ -136,6 +138,8 @@ class Routes(Component):
 
     def _until(self, lot: Draft, given: Measure) -> Amount:
         """Return how long the story's rates must run, for a count to come to a given amount."""
+        if lot.marked(Mark.LASTING):
+            raise unsupported("how long a count stays as it is", lot.span)
         story, asked = self.story, lot.measures.pop(lot.main)
         time = story.unknown(lot.span, asked.unit or story.usual_unit(asked.name, None))
         self._run_for(time, asked.name, lot.span)
@@ -166,15 +170,13 @@ class Routes(Component):
         plain = [t for t in told if t not in rated and (t.has_amount or t.is_change)]
         plain = [t for t in plain if not t.marked(Mark.INDIVIDUAL)]
         is_drawn_on = len(plain) == 1 and plain[0].is_count and lot.does("use", "pay")
-        untimed = [
-            r.lot
-            for r in self.rates.told
-            if r.is_open and r.per == "time" and not self.extents.is_told(r, r.per, lot)
-        ]
-        is_judged = any(
-            t.has_amount and t not in untimed and self.matcher.is_part(t, lot) for t in rated
-        )
-        return is_judged or bool(plain) and not is_drawn_on
+        return bool(plain) and not is_drawn_on or any(self._is_judged(t, lot) for t in rated)
+
+    def _is_judged(self, rated: Draft, lot: Draft) -> bool:
+        """Say whether a question's total takes in the lot of a rate, and its time is told."""
+        timed = [r for r in self.rates.told if r.lot is rated and r.is_open and r.per == "time"]
+        is_timed = all(self.extents.is_told(rate, rate.per, lot) for rate in timed)
+        return rated.has_amount and is_timed and self.matcher.is_part(rated, lot)
 
     def _counts_groups(self, told: Draft, lot: Draft) -> bool:
         """Say whether a lot tells how many groups, or how much time, a question is about."""
@@ -234,7 +236,7 @@ class Routes(Component):
     def _hosts(self, link: Link, start: Start) -> list[Draft]:
         """Return the lots that tell what is done with the things that a link is put to."""
         if not link.sources:
-            doers = link.rate.doers and self.references.mentions(link.rate.doers, COUNT)
+            doers = link.rate.crew and self.references.mentions(link.rate.crew.kind, COUNT)
             return list(start.hosts(link) or doers or ())
         return [
             host
@@ -251,7 +253,7 @@ class Routes(Component):
         links = self._taken(links, lot)
         for link in links:
             hosts = [host for end in link.ends() for host in start.hosts(end)]
-            self.matcher.check(lot, [step.rate for step in link.links()], hosts)
+            self.coverage.check(lot, [step.rate for step in link.links()], hosts)
         self.cite(lot.word, *lot.slots.values())
         return self._sum([self._amount(link, lot, start, True) for link in links], lot.span)
 
@@ -263,6 +265,8 @@ class Routes(Component):
         text = self.story.text
         if are_parts:
             return links
+        if sum(link.rate.is_doing for link in links) > 1:
+            raise ambiguous("these rates may add up, or hold at different times", lot.span)
         return [self.story.choose(links, lot.span, lambda k: f'by "{k.rate.lot.span.of(text)}"')]
 
     def _sum(self, parts: Sequence[Amount], span: Span) -> Amount:
@@ -287,7 +291,8 @@ class Routes(Component):
         groups = self.rates.side(rate, link.wanted)
         if link.is_forward or groups.measure != COUNT:
             return self._other(link, known, unit, asked)
-        is_divisible = self.fits(groups.noun, "divisible") and not asked.does("make")
+        is_made = asked.does("make") or rate.lot.does("need", "use") and rate.top == COUNT
+        is_divisible = self.fits(groups.noun, "divisible") and not is_made
         if not (is_divisible and asked.mode is Mode.ACTUAL):
             rounding = self._rounding(rate, asked) if is_last else self._to_buy(link, start)
             if rounding:

@@ -8,6 +8,7 @@ from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.rates.table import Rate, RateTable
+from core.engine.reading.reference.pronouns import SEVERAL
 
 _USING = frozenset({"loses", "carries", "need", "unclear", "state"})  # these draw on a supply
 
@@ -16,11 +17,23 @@ def _is_put_into(lot: Draft, groups: str) -> bool:
     """Say whether a lot is of things that are shared out, packed, or used to make the groups."""
     is_used = lot.marked(Mark.IMPLIED) and lot.does("loses") and lot.slots.keys() & {"doing", "for"}
     is_for = any(groups in (value.noun, *value.modifiers) for value in lot.slots.values())
-    return bool(lot.does("share", "put") or is_used and groups and is_for)
+    place = lot.slots.get("to")  # what goes into "the big garden" is in no group
+    is_spread = not (place and place.modifiers and place.name != SEVERAL)
+    return bool(lot.does("share", "put") and is_spread or is_used and groups and is_for)
 
 
-def _may_have(owner: Thing, lot: Draft) -> bool:
-    return not (lot.who and lot.who.sort is Sort.PERSON) or owner in (lot.who, lot.slots.get("to"))
+def _may_have(owner: Thing | None, told: list[Draft]) -> bool:
+    """Say whether some things may be their asker's, or else are plainly another person's."""
+    if not (owner and owner.sort is Sort.PERSON):
+        return True
+    return any(
+        not (t.who and t.who.sort is Sort.PERSON) or owner in (t.who, t.slots.get("to"))
+        for t in told
+    )
+
+
+def _is_done(asked: Draft) -> bool:
+    return asked.mode is Mode.ACTUAL and not asked.marked(*AHEAD)
 
 
 class Supplies(Component):
@@ -34,46 +47,83 @@ class Supplies(Component):
         self, rate: Rate, lot: Draft, kind: Thing | None, present: Callable[[Amount], Amount]
     ) -> Amount:
         """Return the supply of an open rate. `present` takes those who are absent from a stock."""
-        story, scope, span = self.story, rate.lot, lot.span
         if self._has_other_groups(rate, lot):
-            raise ambiguous("groups of another kind may have some of these", span)
-        told = self.references.mentions(kind, rate.top, [scope])
+            raise ambiguous("groups of another kind may have some of these", lot.span)
+        told = self.references.mentions(kind, rate.top, [rate.lot])
         self.references.check_no_subsets(told)
+        if (named := self._named(rate, lot, told)) is None:
+            return self._stock(rate, lot, kind, told, present)
+        if not named:
+            return self._unknown(rate, kind, lot)
+        if named == told[-1:] and _is_put_into(named[0], lot.noun):
+            return named[0].amount(rate.top)
+        return self.references.only(named, kind, rate.top, lot.span)
+
+    def _unknown(self, rate: Rate, kind: Thing | None, asked: Draft) -> Amount:
+        return self.story.unknown(asked.span, self.story.usual_unit(rate.top, kind))
+
+    def _named(self, rate: Rate, asked: Draft, told: list[Draft]) -> list[Draft] | None:
+        """Return the events that are the supply: none if that is unclear, None if a stock is."""
         own = [found for found in told if self._is_of_rate(found, rate)]
-        if when := lot.slots.get("when"):
+        if (when := asked.slots.get("when")) and when not in self.story.settings:
             own = [found for found in own if not self.apart(found.slots.get("when"), when)]
             if not (own and all(self.within(found.slots.get("when"), when) for found in own)):
-                return story.unknown(span, story.usual_unit(rate.top, kind))
-        is_output = rate.per in DURATIONS and not scope.does("loses")
+                return []
+        is_output = rate.per in DURATIONS and not rate.lot.does("loses")
         if own and (is_output or len(own) == len(told)):
-            if all(noun_in(t, "doing") == lot.word or rate.is_their_own for t in own):
+            if all(noun_in(t, "doing") == asked.word or rate.is_their_own for t in own):
                 rate.suppose()
-            return self.references.only(own, kind, rate.top, span)
-        if told and [t for t in told if _is_put_into(t, lot.noun)] == told[-1:]:
-            return told[-1].amount(rate.top)
-        if gone := [found for found in told if self._may_be_for(found, rate, lot)]:
-            is_done = lot.mode is Mode.ACTUAL and not lot.marked(*AHEAD)
-            is_plain = all(found.is_count or found in gone for found in told)
-            if not (is_done and is_plain and all(self._is_for(t, rate, lot) for t in gone)):
-                return story.unknown(span, story.usual_unit(rate.top, kind))
-            story.assume("all_shared", span)
-            if scope.frame:
-                rate.suppose()
-            return self.references.only(gone, kind, rate.top, span)
+            return own
+        packed = [found for found in told if _is_put_into(found, asked.noun)]
+        if packed and packed[-1] is told[-1] and (len(packed) == 1 or told[-1].marked(Mark.REST)):
+            return packed[-1:]
+        return self._gone(rate, asked, told)
+
+    def _gone(self, rate: Rate, asked: Draft, told: list[Draft]) -> list[Draft] | None:
+        """Return the losses from a stock that went to a rate's groups, if any may have."""
+        if not (gone := [found for found in told if self._may_be_for(found, rate, asked)]):
+            return None
+        is_plain = all(found.is_count or found in gone for found in told)
+        if not (_is_done(asked) and is_plain and all(self._is_for(t, rate, asked) for t in gone)):
+            return []
+        self.story.assume("all_shared", asked.span)
+        if rate.lot.frame:
+            rate.suppose()
+        return gone
+
+    def _stock(
+        self,
+        rate: Rate,
+        asked: Draft,
+        kind: Thing | None,
+        told: list[Draft],
+        present: Callable[[Amount], Amount],
+    ) -> Amount:
+        """Return all that there is of a kind, if a rate draws on that."""
+        scope = rate.lot
         is_goal = told and all(found.mode is not Mode.ACTUAL for found in told)
         is_dealt = scope.word == "get" and rate.is_their_own  # "each room gets 7"
         if scope.frame and not (is_goal or is_dealt or scope.does(*_USING)):
             return scope.amount(rate.top)
-        story.assume("all_shared", span)
+        self.story.assume("all_shared", asked.span)
         if scope.frame and self._is_recounted(kind, scope):
             return scope.amount(rate.top)
         if scope.frame:
             rate.suppose()
-        owner = lot.who if lot.who and lot.who.sort is not Sort.PLACE else scope.who
-        if owner and owner.sort is Sort.PERSON and not any(_may_have(owner, t) for t in told):
-            return story.unknown(span, story.usual_unit(rate.top, kind))
-        every = self.references.all_of(kind, rate.top, span, owner=owner, besides=[scope])
-        return present(every)
+        owner = asked.who if asked.who and asked.who.sort is not Sort.PLACE else scope.who
+        if not _may_have(owner, told) or self._are_taken_from_a_task(told):
+            return self._unknown(rate, kind, asked)
+        return present(self.references.all_of(kind, rate.top, asked.span, None, owner, [scope]))
+
+    def _are_taken_from_a_task(self, told: list[Draft]) -> bool:
+        """Say whether the only real lots are some of those that are still to be dealt with."""
+        tasks = [t for t in self.story.told if t.mode in (Mode.REQUIRED, Mode.PLANNED)]
+        return any(
+            found.marked(Mark.DEFINITE, Mark.OMITTED) and found.mode is Mode.ACTUAL
+            for task in tasks
+            for found in told[:1]
+            if task.is_numbered and task.id < found.id and self.within(found.what, task.what)
+        )
 
     def _has_other_groups(self, rate: Rate, asked: Draft) -> bool:
         """Say whether the groups that are asked about stand beside others, as vans do by cars."""
@@ -95,8 +145,7 @@ class Supplies(Component):
         if loss.does("departs") and self.fits(rate.per, "vehicle"):
             return True
         is_dealt = loss.does("gives") and "to" not in loss.slots and rate.lot.does("get")
-        is_done = asked.mode is Mode.ACTUAL and not asked.marked(*AHEAD)
-        return is_done and (is_dealt or self._is_for(loss, rate, asked))
+        return _is_done(asked) and (is_dealt or self._is_for(loss, rate, asked))
 
     def _has_stock(self, loss: Draft) -> bool:
         return any(t.is_count and not self.apart(t.what, loss.what) for t in self.story.told)
@@ -104,10 +153,10 @@ class Supplies(Component):
     def _is_for(self, loss: Draft, rate: Rate, asked: Draft) -> bool:
         """Say whether what leaves a stock goes at a rate, or to its groups."""
         ends = {noun_in(loss, slot) for slot in ("to", "for", "doing") if slot in loss.slots}
-        is_spent = loss.verb == "use" or loss.does("pay")
+        is_spent = self.fits(loss.verb, "expending") or loss.does("pay")
         is_input = rate.is_price or rate.lot.does("need", "use", "pay")
         verb = loss.word.partition(" ")[0]
-        is_named = verb in (asked.word, rate.lot.word) and asked.word != "use"
+        is_named = verb in (asked.word, rate.lot.word) and not self.fits(asked.word, "expending")
         return ends == {rate.per} or not ends and (is_named or is_spent and is_input)
 
     def _is_of_rate(self, lot: Draft, rate: Rate) -> bool:

@@ -11,6 +11,7 @@ from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_any, wording
+from core.engine.reading.rates.admissions import Admissions
 from core.engine.reading.reference.goods import Goods
 
 NEW = Thing(modifiers=("new",))  # the version of a price after it has changed
@@ -27,6 +28,13 @@ class Quantity(NamedTuple):
         return self.kind.noun if self.kind else ""
 
 
+class Crew(NamedTuple):
+    """The hens of "each hen lays 2 eggs a day", with the rate of one of them."""
+
+    kind: Thing
+    each: Amount
+
+
 @dataclass(eq=False)
 class Rate:
     """So much of one measure of a lot for each of another."""
@@ -41,7 +49,8 @@ class Rate:
     is_narrow: bool = False  # it is of one sort of container, as "each red box" is
     is_price: bool = False  # it is paid in things other than money, such as tickets
     is_their_own: bool = False  # the things are its subject: "each cake needs 3 eggs"
-    doers: Thing | None = None  # the hens of "each hen lays 2 eggs a day", whose rate is summed
+    crew: Crew | None = None  # those whose rates it is the sum of
+    stuff: Thing | None = None  # the paper of "each ream of paper has 500 sheets"
     verb: str = ""  # that of "for each lawn that he mows", or of "on each day that he works"
 
     @property
@@ -74,9 +83,14 @@ def measure_name(per: Goods) -> str:
     return per.kind.noun if per.measure == COUNT and per.kind else per.measure
 
 
-def own_words(container: Thing, inside: Thing | None) -> tuple[str, ...]:
+def is_rest(phrase: Phrase) -> bool:
+    """Say whether a phrase is "the rest", "the other pens" or "the remaining pens"."""
+    return Mark.REST in phrase.marks or not {"other", "remaining"}.isdisjoint(phrase.modifiers)
+
+
+def own_words(container: Thing, *insides: Thing | None) -> tuple[str, ...]:
     """Return the modifiers of a container that do not only name what is in it."""
-    content = (inside.noun, *inside.modifiers) if inside else ()
+    content = [word for inside in insides if inside for word in (inside.noun, *inside.modifiers)]
     return tuple(word for word in container.modifiers if word not in content)
 
 
@@ -85,7 +99,7 @@ class RateTable(Component):
 
     def __init__(self, references: References) -> None:
         super().__init__(references.lots)
-        self.references = references
+        self.references, self.admissions = references, Admissions(references)
         self.told: list[Rate] = []
         self.prices: dict[PriceKey, Rate] = {}
         self.filled: set[Draft] = set()  # the lots of containers whose contents are lots too
@@ -99,8 +113,7 @@ class RateTable(Component):
             self.story.cite(self.entities.resolve(phrase.owner))
         if phrase.modifiers and (self.fits(phrase.noun, "time") or self.unit(phrase)):
             raise unsupported("a rate that holds only at some times", phrase.span)
-        is_rest = Mark.REST in phrase.marks or {"other", "remaining"} & {*phrase.modifiers}
-        if phrase.determiner == "some" or is_rest:
+        if phrase.determiner == "some" or is_rest(phrase):
             raise unsupported("a rate that holds only for some of them", phrase.span)
         if self.fits(phrase.noun, "daily") and phrase.noun not in self.story.counted:
             return Goods(None, "days", "days"), phrase
@@ -108,23 +121,27 @@ class RateTable(Component):
             self.cite(phrase.noun)
             return Goods(self.kinds.kind(phrase.of)), phrase
         bare = revised(phrase, marks=(), roles=(), determiner="the", number=None)
-        is_inside = any(found.name in ("in", "into", "on") for found in phrase.roles)
-        if not phrase.noun and is_inside and len(self.lots.sizes) == 1:  # "how many go into each?"
-            return Goods(self.lots.sizes[0][0]), phrase
-        for last in self.story.told[-1:] if phrase.pronoun and not phrase.noun else ():
-            is_some = last.does("arrives", "departs") and last.is_numbered
-            if is_some and any(t.is_count for t in self.references.mentions(last.what, COUNT)):
-                raise ambiguous("these may be the ones just told of, or them all", phrase.span)
         if not phrase.noun:
-            party = self._last_party()
-            is_everyone = wording(phrase, self.story.text).startswith("every")
-            if party and is_everyone and self.references.has_companion(PEOPLE, [party.noun]):
-                raise ambiguous("this may or may not take in whoever is named", phrase.span)
-            return party or self.kinds.goods(revised(bare, pronoun="them")), phrase
+            return self._meant(phrase) or self.kinds.goods(revised(bare, pronoun="them")), phrase
         goods = self.kinds.goods(bare)
         if goods.content and goods.content.noun == phrase.noun:
             goods = self.kinds.goods(revised(bare, plural=True))
         return goods, phrase
+
+    def _meant(self, each: Phrase) -> Goods | None:
+        """Return the groups or the people of which a bare "each" is said, if it is of such."""
+        is_inside = any(found.name in ("in", "into", "on") for found in each.roles)
+        if is_inside and len(self.lots.sizes) == 1:  # "how many go into each?"
+            return Goods(self.lots.sizes[0][0])
+        for last in self.story.told[-1:] if each.pronoun else ():
+            is_some = last.does("arrives", "departs") and last.is_numbered
+            if is_some and any(t.is_count for t in self.references.mentions(last.what, COUNT)):
+                raise ambiguous("these may be the ones just told of, or them all", each.span)
+        party = self._last_party()
+        is_everyone = wording(each, self.story.text).startswith("every")
+        if party and is_everyone and self.references.has_companion(PEOPLE, [party.noun]):
+            raise ambiguous("this may or may not take in whoever is named", each.span)
+        return party
 
     def _is_one_of_a_class(self, counter: str, whole: Phrase) -> bool:
         """Say whether "a piece of furniture" is one of the story's chairs and tables."""
@@ -159,7 +176,9 @@ class RateTable(Component):
         kind = rate.per_kind
         if self.is_container(measure):
             kind = kind or Thing(noun=measure)
-            return Quantity(COUNT, kind._replace(modifiers=own_words(kind, rate.lot.what)))
+            return Quantity(
+                COUNT, kind._replace(modifiers=own_words(kind, rate.lot.what, rate.stuff))
+            )
         is_of_its_things = rate.top == "money" or measure == COUNT
         return Quantity(measure, kind or (rate.lot.what if is_of_its_things else None))
 
@@ -190,6 +209,24 @@ class RateTable(Component):
         if given.span and given.value is not None:
             return self.story.number(Number(given.value, given.span), unit)
         return self.story.constant(1, span, unit) if given.value else self.story.unknown(span, unit)
+
+    def ratio(self, given: Measure, per: Goods, each: Phrase, span: Span) -> Amount:
+        """Return a rate's number. That of "6 an hour" is 6, and of "6 every 2 hours" unknown."""
+        if not each.number or Mark.SUBJECT in each.marks and each.determiner == "the":
+            return self.number(given, per, span)
+        top = self.number(given, Goods(None), span)
+        number = self.number(Measure(given.name, given.unit), per, span)
+        many = self.story.number(each.number, "dozen" if Mark.DOZEN in each.marks else per.unit)
+        self.story.relate("each", span, top=top, per=many, by=number)
+        return number
+
+    def quote(self, goods: Goods, given: Measure, each: Phrase, span: Span) -> None:
+        """Add a price or a weight, be it for each one or for so many: "$3 per 100 grams"."""
+        if each.number:
+            one = self.price(goods, given.name, span, Measure(given.name, given.unit))
+            self.story.equate(one.number, self.ratio(given, goods, each, span), span)
+        else:
+            self.price(goods, given.name, span, given)
 
     def price(
         self,
@@ -223,9 +260,7 @@ class RateTable(Component):
                 continue
             if found.name == "agent" or found.name in ("in", "on") and _is_itself(place):
                 continue
-            is_place = found.name in ("at", "in") and place and not place.number
-            is_each = place and is_any(place) and place.noun in self.story.counted  # "in a row"
-            if not (place and is_place) or is_each or self.fits(place.noun, "time"):
+            if not (place and found.name in ("at", "in") and self._is_a_place(place)):
                 raise unsupported("a rate that holds only in some cases", fact.span)
             self.story.add_setting(self.lots.label(place))
             shop, shops = self.entities.resolve(place, is_place=True), self.story.shops
@@ -234,6 +269,11 @@ class RateTable(Component):
             shops.append(shop)
         if stray := {Mark.NOT, Mark.PLAN, Mark.ATTEMPT}.intersection(fact.marks):
             raise unsupported(f"a rate that is marked '{min(stray)}'", fact.span)
+
+    def _is_a_place(self, phrase: Phrase) -> bool:
+        """Say whether a phrase is no time, and none of several things, as "a row" may be."""
+        is_each = is_any(phrase) and phrase.noun in self.story.counted
+        return not (phrase.number or is_each or self.fits(phrase.noun, "time"))
 
     def add_presupposed_count(self, phrase: Phrase, roles: tuple[Role, ...] = ()) -> None:
         """Tell the count that "each of the 4 boxes" takes for granted."""
