@@ -35,7 +35,6 @@ from core.engine.reading.phrases import (
     asking,
     is_animate,
     is_asked,
-    is_definite,
     is_each,
     nested,
     phrases_in,
@@ -184,10 +183,11 @@ class Reader(Component):
 
     def _introduce(self, subjects: list[Phrase]) -> None:
         """Name Dan first in "Dan had 3 after he ate 2", which tells of the eating first."""
-        for later in subjects[1:] if subjects and subjects[0].pronoun in ("he", "she") else ():
-            is_ahead = later.span.start < subjects[0].span.start or not self.entities.people
+        first, *others = [p for p in subjects if is_animate(p, self.lexicon)] or [Phrase()]
+        is_unknown = first.pronoun in ("he", "she") and not self.entities.people
+        for later in others if first.pronoun in ("he", "she", "it", "they") else ():
             is_vague = later.pronoun or self.lots.is_counted(later) or is_each(later)
-            if is_ahead and not is_vague and is_animate(later, self.lexicon):
+            if (later.span.start < first.span.start or is_unknown) and not is_vague:
                 self.entities.subject(later)
 
     def _resolve_opening_pronoun(self, facts: list[Fact]) -> None:
@@ -217,7 +217,7 @@ class Reader(Component):
                 continue
             places = [p for p in role_phrases(question) if not self.fits(p.noun, "time")]
             self.story.scene |= {word for p in places for word in (p.noun, *p.modifiers)}
-            singles = [p for p in places if p.noun and not p.plural and is_definite(p)]
+            singles = [p for p in places if p.noun and not p.plural and (p.determiner or p.owner)]
             self.entities.last_object = next(iter(singles), self.entities.last_object)
 
     def _look_ahead(self, facts: list[Fact]) -> None:
@@ -225,16 +225,19 @@ class Reader(Component):
 
         They are the one kind that the sentence counts, or else that the whole problem does.
         """
-        things = self._counted_in(facts) or self.counted
+        inner = [p for f in facts for p in phrases_in(f) if Mark.QUESTION in f.marks]
+        things = self._counted_in(facts) or self.counted or self._kinds_of(inner)
         self.kinds.ahead = things[0] if len(things) == 1 else None
 
     def _counted_in(self, facts: Sequence[Fact]) -> list[Phrase]:
         """Return each kind of which some clauses give or ask the number."""
         outer = [p for fact in facts for p in (fact.thing, fact.subject) if p]
-        counted = [p.of if p.of and not p.noun else p for p in outer]
+        return self._kinds_of([p.of if p.of and not p.noun else p for p in outer])
+
+    def _kinds_of(self, phrases: Sequence[Phrase]) -> list[Phrase]:
         things = {
             (p.noun, p.modifiers): Phrase(p.span, p.noun, plural=True, modifiers=p.modifiers)
-            for p in counted
+            for p in phrases
             if (p.number or is_asked(p)) and p.plural and p.noun and not p.of
             if self.fits(p.noun, "coin") or not self.measure(p)
         }
@@ -305,7 +308,7 @@ class Reader(Component):
     def _fact(self, fact: Fact) -> None:
         """Read a statement. A rate such as "for $2 each" may belong to the question."""
         if Mark.OWN in fact.marks:
-            asked = self.question.thing if isinstance(self.question, Fact) else None
-            self.statements.events.own_rate(fact, asked)
+            question = self.question if isinstance(self.question, Fact) else None
+            self.statements.events.own_rate(fact, question)
         else:
             self.statements.read(fact)

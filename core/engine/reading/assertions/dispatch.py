@@ -82,14 +82,7 @@ class StatementReader(Component):
             group, rest = fact.subject, revised(fact, marks=without(fact.marks, Mark.EACH))
         else:
             return False
-        members = listed(group) if group.others else []
-        if not members and group.pronoun == "they" and len(self.entities.people) > 1:
-            members = [
-                Phrase(group.span, name=who.name) for who in self.entities.resolve(group).members
-            ]
-            members = members if all(member.name for member in members) else []
-        if not members and group.pronoun in ("they", "them") and "event" in self.traits(fact):
-            members = self.entities.last_listed()
+        members = self._members(group, fact)
         for member in members:
             per = rest.per or fact.per and revised(fact.per, of=member)
             # Each of "her 2 brothers" has so many.
@@ -101,6 +94,17 @@ class StatementReader(Component):
         if members:
             self.entities.subject(group)
         return bool(members)
+
+    def _members(self, group: Phrase, fact: Fact) -> list[Phrase]:
+        """Return those whom a list or a "they" names one by one, if it does."""
+        if group.others:
+            return listed(group)
+        if group.pronoun == "they" and len(self.entities.people) > 1:
+            names = [who.name for who in self.entities.resolve(group).members]
+            if names and all(names):
+                return [Phrase(group.span, name=name) for name in names]
+        is_listed = group.pronoun in ("they", "them") and "event" in self.traits(fact)
+        return self.entities.last_listed() if is_listed else []
 
     def _is_equal_share(self, phrase: Phrase) -> bool:
         is_amount = self.fits(phrase.noun, "amount") or self.fits(phrase.noun, "evened")
@@ -117,26 +121,33 @@ class StatementReader(Component):
         is_counted = per.number and not (self.measure(per) or is_each(per))
         if is_counted and fact.verb == "have" and thing and thing.number:
             self.comparisons.for_every(fact, thing, per)
-        elif thing and self._is_equal_share(thing) and self._changes_what_is_asked(fact):
-            if not (thing.of and per.of and per.of.number and "gives" in self.traits(fact)):
-                raise unsupported("what this leaves", fact.span)
-            self.cite(fact.verb, self.lots.label(revised(thing, of=None)))
-            goods, roles = revised(thing.of, determiner="the"), (*fact.roles, Role("among", per.of))
-            self.read(revised(fact, verb="share", thing=goods, per=None, roles=roles))
         elif thing and self._is_equal_share(thing):
-            # "Each has the same number" only says what an equal share takes for granted.
-            self.story.assume("all_shared", fact.span)
-            if per.of and per.of.number and not self.references.is_told(self.kinds.kind(per.of)):
-                self.rates.add_presupposed_count(per.of)
-            self.story.sharers.add(self.kinds.kind(per.of or per).noun)
-            self.cite(
-                fact.verb, *(self.lots.label(p) for p in (per, thing, fact.subject) if p and p.noun)
-            )
+            self._equal_shares(fact, thing, per)
         elif self._is_a_habit(fact, per):
             self.story.cite(self.lots.label(per))
             self._single(revised(fact, per=None))
         else:
             self.rate_reader.read(self.generics.of_any(fact))
+
+    def _equal_shares(self, fact: Fact, share: Phrase, per: Phrase) -> None:
+        """Read "each has the same number", which only says what a sharing takes for granted."""
+        counted = per.of if per.of and per.of.number else None
+        if self._changes_what_is_asked(fact):
+            if not (share.of and counted and "gives" in self.traits(fact)):
+                raise unsupported("what this leaves", fact.span)
+            self.cite(fact.verb, self.lots.label(revised(share, of=None)))
+            goods, roles = (
+                revised(share.of, determiner="the"),
+                (*fact.roles, Role("among", counted)),
+            )
+            self.read(revised(fact, verb="share", thing=goods, per=None, roles=roles))
+            return
+        self.story.assume("all_shared", fact.span)
+        if counted and not self.references.is_told(self.kinds.kind(counted)):
+            self.rates.add_presupposed_count(counted)
+        self.story.sharers.add(self.kinds.kind(per.of or per).noun)
+        named = [phrase for phrase in (per, share, fact.subject) if phrase and phrase.noun]
+        self.cite(fact.verb, *map(self.lots.label, named))
 
     def _is_a_habit(self, fact: Fact, per: Phrase) -> bool:
         """Say whether a story opens with what is done "every day", and gives no amount of it."""
@@ -148,16 +159,6 @@ class StatementReader(Component):
     def _single(self, fact: Fact) -> None:
         """Read a statement that tells of one lot, or of a part or a property of one."""
         thing, traits = fact.thing, self.traits(fact)
-        if (
-            thing
-            and thing.of
-            and self._is_equal_share(thing)
-            and self.lexicon.verbs.can(fact.verb, "gives")
-        ):
-            self.cite(fact.verb)
-            for inner in listed(thing.of):
-                self.read(revised(fact, verb="share", thing=revised(inner, determiner="the")))
-            return
         subject = (fact := self._counted_first(fact)).subject
         if Mark.CAUSING in fact.marks and "idle" in traits and subject:
             self.cite(fact.verb, self.entities.subject(subject))  # "saw 3 bugs eat"
@@ -167,13 +168,20 @@ class StatementReader(Component):
             self.changes.read(fact, traits)
         elif self.parts.read(fact) or self.generics.read(fact) or self.payments.read_change(fact):
             return
-        elif subject and thing and ("attribute" in traits or fact.verb == "be"):
+        elif not (subject and thing and self._property(fact, subject, thing)):
+            self.events.read(fact)
+
+    def _property(self, fact: Fact, subject: Phrase, thing: Phrase) -> bool:
+        """Read "is 3 feet wide" or "has a width of 3 feet". Say whether the clause is so."""
+        traits = self.traits(fact)
+        if "attribute" in traits or fact.verb == "be":
             self.properties.read(fact, subject, thing)
-        elif subject and thing and thing.of and "state" in traits and self.is_attribute(thing.noun):
-            named = revised(thing, of=subject, determiner="the")  # "has a width of 3 feet"
+        elif thing.of and "state" in traits and self.is_attribute(thing.noun):
+            named = revised(thing, of=subject, determiner="the")
             self.comparisons.equation(revised(fact, subject=named, thing=thing.of), named, thing.of)
         else:
-            self.events.read(fact)
+            return False
+        return True
 
     def _counted_first(self, fact: Fact) -> Fact:
         """Tell the count that "20% of the 50 pupils" takes for granted, unless it was told."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from core.engine.model.forms import COUNT, PEOPLE, Amount, Sort
-from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.model.forms import COUNT, PEOPLE, Amount
+from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
@@ -35,7 +35,7 @@ class EllipsisResolver(Component):
         """Yield a clause in full, after any size of containers that it tells in passing."""
         if Mark.QUESTION not in fact.marks:
             fact = self._measured(fact, self.last) or fact
-            fact = self._returned(fact) or self._denied(fact) or fact
+            fact = self._denied(fact) or fact
         fact = self._one_of_two(self._one_of_them(fact) or fact)
         self.last = fact
         yield from self._with_size(fact)
@@ -99,54 +99,48 @@ class EllipsisResolver(Component):
             return None
         return revised(fact, verb=last.verb, thing=last.thing, roles=last.roles)
 
-    def _returned(self, fact: Fact) -> Fact | None:
-        """Name the receiver of "Bo gave 5 back", if Bo was given things once, and just now."""
-        if fact.verb != "give back" or fact.roles or not (fact.subject and fact.subject.name):
-            return None
-        who, told = self.entities.resolve(fact.subject), self.story.told
-        gifts = [lot for lot in told if lot.slots.get("to") == who or lot.who == who]
-        if len(gifts) != 1 or gifts != told[-1:] or not gifts[0].does("gives"):
-            return None
-        giver = gifts[0].who
-        if giver is None or giver == who or giver.sort is not Sort.PERSON or not giver.name:
-            return None
-        self.cite(fact.verb)
-        return revised(fact, verb="give", roles=(Role("to", Phrase(name=giver.name)),))
-
     def _with_size(self, fact: Fact) -> Iterator[Fact]:
         """Read "packs them in boxes of 6" as "each box holds 6", and the packing."""
-        asked = next(filter(is_asked, (fact.thing, fact.subject)), None)
-        packs = (
-            asked
-            if asked and asked.of
-            else phrase_in(fact, "in", "into", "among", *["at"] * (fact.verb == "sit"))
-        )
-        size = packs.of if packs and packs.plural and not packs.number else None
-        is_size = size and size.number and not (is_definite(size) or size.marks)
-        if not (packs and packs.noun and size and is_size) or self.unit(packs) or fact.per:
+        packs = self._packs(fact)
+        if not (packs and packs.of) or fact.per or Mark.NOT in fact.marks:
             yield fact
             return
         is_seated = fact.verb == "sit" and fact.subject and not has_number(fact.subject)
         is_packing = is_seated or fact.thing and self.traits(fact) & {"put", "share", "trade"}
         things = fact.subject if is_seated else fact.thing
-        held = self._contents(size, None if packs is asked else things)
-        if not (held and (is_packing or packs is asked)) or has_mark(fact, Mark.NOT):
+        held = self._contents(packs.of, None if is_asked(packs) else things)
+        if not (held and (is_packing or is_asked(packs))):
             yield fact
             return
         each = each_of(packs, of=None, modifiers=without(packs.modifiers, "equal", "full"))
         yield Fact(fact.span, each, "hold", held, (), each)
-        is_sold = packs is not asked and "trade" in self.traits(fact)
-        is_ahead = packs is not asked and Mark.PLAN in fact.marks and not self.kinds.held
-        is_ahead = is_ahead or self._is_asked_of(fact, packs)
-        is_usual = is_sold and not has_mark(fact, Mark.PAST)
         if is_seated and len(fact.roles) == 1:
             self.cite(fact.verb)
-        elif (is_usual or is_ahead) and fact.thing and not has_number(fact.thing):
-            self.cite(fact.verb, self.entities.subject(fact.subject) if fact.subject else None)
         else:
-            yield (
-                dropping(fact, packs) if is_sold else replaced(fact, packs, revised(packs, of=None))
-            )
+            yield from self._packing(fact, packs)
+
+    def _packs(self, fact: Fact) -> Phrase | None:
+        """Return a clause's containers that have a size and no number: "boxes of 6"."""
+        asked = [p for p in (fact.thing, fact.subject) if p and is_asked(p)]
+        places = ("in", "into", "among", *["at"] * (fact.verb == "sit"))
+        packs = asked[0] if asked and asked[0].of else phrase_in(fact, *places)
+        if not (packs and packs.plural and packs.noun) or packs.number or self.unit(packs):
+            return None
+        size = packs.of
+        return packs if size and size.number and not (is_definite(size) or size.marks) else None
+
+    def _packing(self, fact: Fact, packs: Phrase) -> Iterator[Fact]:
+        """Yield a clause without the size of its containers, unless it tells of nothing else."""
+        is_sold = not is_asked(packs) and "trade" in self.traits(fact)
+        is_ahead = not is_asked(packs) and Mark.PLAN in fact.marks and not self.kinds.held
+        is_usual = is_sold and Mark.PAST not in fact.marks
+        is_idle = is_ahead or is_usual or self._is_asked_of(fact, packs)
+        if is_idle and fact.thing and not has_number(fact.thing):
+            self.cite(fact.verb, self.entities.subject(fact.subject) if fact.subject else None)
+        elif is_sold:
+            yield dropping(fact, packs)
+        else:
+            yield replaced(fact, packs, revised(packs, of=None))
 
     def _is_asked_of(self, fact: Fact, packs: Phrase) -> bool:
         """Say whether "wants to put them in bags" only plans the bags that are asked for."""

@@ -1,18 +1,21 @@
 """Adds the lot of a count or an event to the story."""
 
-from core.common.errors import ambiguous, unsupported
-from core.engine.model.forms import Mode
+from core.common.errors import unsupported
+from core.engine.model.forms import DURATIONS, Mode
 from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.assertions.retellings import Retellings
 from core.engine.reading.component import Component
-from core.engine.reading.draft import Draft, noun_in, predicate
+from core.engine.reading.draft import Draft
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     dropping,
     each_of,
+    is_asked,
     is_definite,
     nested,
     phrase_in,
+    phrases_in,
     role,
     role_phrases,
 )
@@ -31,12 +34,13 @@ class EventReader(Component):
         super().__init__(questions.lots)
         self.parts, self.rate_reader = questions.parts, questions.rate_reader
         self.payments, self.needs = questions.payments, questions.totals.needs
+        self.retellings = Retellings(self.lots)
         self.host: Draft | None = None  # the lot that a rate in the same clause is of
         self.sequel: int | None = None  # the sentence that says "after buying them"
 
     def read(self, fact: Fact) -> None:
         """Add a statement's lot, with the size or the price that its phrase gives each thing."""
-        story, is_intransitive = self.story, "intransitive" in self.traits(fact)
+        is_intransitive = "intransitive" in self.traits(fact)
         self._check_even(fact)
         if paid := self._without_tender(fact):
             if paid.thing is None:
@@ -54,19 +58,19 @@ class EventReader(Component):
                 plain = Phrase(phrase.span, determiner="some", of=plain)
             fact = revised(fact, subject=plain) if is_intransitive else revised(fact, thing=plain)
         lot = self.lots.describe(fact)
-        if self._is_retold(lot):
-            self.sequel = story.sentence if lot.marked(Mark.AFTER) else None
-            return
+        if self.retellings.is_retold(lot):
+            self.sequel = self.story.sentence if lot.marked(Mark.AFTER) else None
+        else:
+            self._tell(lot, phrase, size)
+
+    def _tell(self, lot: Draft, phrase: Phrase | None, size: Phrase | None) -> None:
+        """Add a new lot, with its tie to any whole, and the rate of its size."""
         if lot.is_count:
             lot.marks -= {Mark.AFTER}
-            lot.marks |= {Mark.LATER} if self.sequel == story.sentence else set()
+            lot.marks |= {Mark.LATER} if self.sequel == self.story.sentence else set()
         if size and size.noun and lot.what and not self.measure(size):  # rows of tulips
             lot.slots["what"] = with_modifiers(lot.what, [self.kinds.kind(size).noun])
-        for last in story.told[-1:]:
-            is_alike = (last.sentence, last.frame) == (story.sentence, lot.frame)
-            is_standard = last.whole and last.marked(Mark.IMPLIED) and not last.marked(Mark.RATE)
-            if is_alike and not (is_standard or self.apart(last.who, lot.who)):
-                lot.further = lot.further or not (lot.is_count or lot.whole)
+        lot.further = lot.further or self._is_one_more(lot)
         self.host = self._add(lot)
         if phrase:
             self.parts.tie(phrase, lot)
@@ -75,19 +79,41 @@ class EventReader(Component):
         if size:
             verb = "cost" if self.measure(size) == "money" else "hold"
             self.rate_reader.own(
-                Fact(fact.span, None, verb, size, (), Phrase(determiner="each")), lot
+                Fact(lot.span, None, verb, size, (), Phrase(determiner="each")), lot
             )
 
-    def own_rate(self, fact: Fact, asked: Phrase | None) -> None:
+    def _is_one_more(self, lot: Draft) -> bool:
+        """Say whether an event follows another of its sort and doer, in the same sentence."""
+        if lot.is_count or lot.whole or not self.story.told:
+            return False
+        last = self.story.told[-1]
+        is_alike = (last.sentence, last.frame) == (self.story.sentence, lot.frame)
+        is_standard = last.whole and last.marked(Mark.IMPLIED) and not last.marked(Mark.RATE)
+        return is_alike and not (is_standard or self.apart(last.who, lot.who))
+
+    def own_rate(self, fact: Fact, question: Fact | None) -> None:
         """Read the rate of "3 pens for $2 each". In a question, it holds for any such thing."""
-        if asked and fact.per:
-            each = revised(fact.per, marks=(Mark.SUBJECT,)) if fact.per.noun else each_of(asked)
-            marks = (Mark.CAN,) if fact.verb == "hold" else ()
-            self.rate_reader.read(revised(fact, per=each, subject=each, marks=marks))
+        if question and question.span == fact.span and (rate := self._general(fact, question)):
+            self.rate_reader.read(rate)
         elif self.host is None or self.host.mode is Mode.SUPPOSED:
             raise unsupported("a rate of nothing that is counted", fact.span)
         else:
             self.rate_reader.own(fact, self.host)
+
+    def _general(self, rate: Fact, question: Fact) -> Fact | None:
+        """Return a question's "at $4 each" as a price, or "at 9 miles a day" as its doer's pace."""
+        top, per, traits = rate.thing, rate.per, self.traits(question)
+        assert top and per
+        is_pace = self.measure(per) in DURATIONS if rate.verb == "hold" else "earn" in traits
+        if is_pace and per.noun and not is_asked(question.subject):
+            marks = tuple(mark for mark in question.marks if mark in (Mark.PAST, Mark.PASSIVE))
+            return Fact(rate.span, question.subject, question.verb, top, (), per, marks)
+        named = [p for p in phrases_in(question) if p.plural and p.noun != top.noun]
+        things = question.thing if len(named) != 1 else named[0]
+        if not things:
+            return None
+        each = revised(per, marks=(Mark.SUBJECT,)) if per.noun else each_of(things)
+        return revised(rate, per=each, subject=each, marks=(Mark.CAN,) * (rate.verb == "hold"))
 
     def _add(self, lot: Draft) -> Draft:
         """Add a lot. The counts of one list are of one moment."""
@@ -126,32 +152,33 @@ class EventReader(Component):
         return dropping(fact, means)
 
     def _unsized(self, fact: Fact, phrase: Phrase) -> tuple[Fact, Phrase, Phrase | None]:
-        """Take the size out of "3 boxes of 12", "a 200-page book" or "a box with 6 pens"."""
-        inner, inside = phrase.of, phrase_in(fact, "with")
-        # "Gets a toy with 5 tickets" pays with them.
-        is_paid = inside and self.fits(inside.noun, "tender") and "gains" in self.traits(fact)
-        is_holder = phrase.determiner == "a" and not (phrase.plural or is_paid)
-        is_container = phrase.noun and not self.unit(phrase)
-        if (own := phrase.size) and own.number and Mark.LABEL not in phrase.marks:
-            phrase, size = revised(phrase, size=None), own
-        elif is_container and inner and inner.number and not is_definite(inner):
-            if not any(self.fits(phrase.noun, name) for name in _HOLDING):
-                raise unsupported(f"an amount that is a {phrase.noun!r} of something", phrase.span)
-            phrase, size = revised(phrase, of=None), inner
-        elif is_holder and inside and inside.number:
-            fact, size = dropping(fact, inside), inside
-        else:
-            return fact, phrase, None
+        """Take any size out of a phrase. "A box of 40 bulbs" is the bulbs, and where they are."""
+        fact, phrase, size = self._with_size_apart(fact, phrase)
         is_counted = phrase.plural or phrase.number or phrase.noun in self.story.counted
-        if is_counted or self.measure(size) == "money":
+        if size is None or is_counted or self.measure(size) == "money":
             return fact, phrase, size
-        # "A box of 40 bulbs" is the bulbs, and where they are.
         container = revised(phrase, of=None)
         stuff = phrase.of or revised(container, determiner="") if self.measure(size) else None
         if not stuff and fact.verb == "have" and not role(fact, "in", "on", "at"):
             fact = revised(fact, roles=(*fact.roles, Role("in", container)))
         self.story.cite(self.lots.label(phrase))
         return fact, revised(size, plural=True, of=size.of or stuff), None
+
+    def _with_size_apart(self, fact: Fact, phrase: Phrase) -> tuple[Fact, Phrase, Phrase | None]:
+        """Find the size in "3 boxes of 12", "a 200-page book" or "a box with 6 pens"."""
+        inner, inside = phrase.of, phrase_in(fact, "with")
+        if (own := phrase.size) and own.number and Mark.LABEL not in phrase.marks:
+            return fact, revised(phrase, size=None), own
+        is_container = phrase.noun and not self.unit(phrase)
+        if is_container and inner and inner.number and not is_definite(inner):
+            if not any(self.fits(phrase.noun, name) for name in _HOLDING):
+                raise unsupported(f"an amount that is a {phrase.noun!r} of something", phrase.span)
+            return fact, revised(phrase, of=None), inner
+        if phrase.determiner != "a" or phrase.plural or not (inside and inside.number):
+            return fact, phrase, None
+        if self.fits(inside.noun, "tender") and "gains" in self.traits(fact):
+            return fact, phrase, None  # "gets a toy with 5 tickets" pays with them
+        return dropping(fact, inside), phrase, inside
 
     def _banknotes(self, fact: Fact, notes: Phrase, worth: Phrase) -> None:
         """Read "9 five-dollar bills" as an amount of money."""
@@ -170,55 +197,6 @@ class EventReader(Component):
             self.story.number(worth.number, self.unit(worth)),
         )
         self.story.relate("times", fact.span, left=lot.amount(), right=each, by=many)
-
-    def _is_retold(self, lot: Draft) -> bool:
-        """Say whether "after she ate the figs" only points at an event that was told before."""
-        story = self.story
-        if lot.is_count or not (story.told and lot.marked(Mark.AFTER, Mark.BEFORE, Mark.WHEN)):
-            return False
-        count = lot.measures.get(lot.main)
-        is_one = (
-            count and count.value and not (count.span or lot.marked(Mark.INDIVIDUAL, Mark.DEFINITE))
-        )
-        if is_one or lot.marked(Mark.SOME) and not lot.marked(Mark.TRAILING):
-            return False  # "after a boy leaves" and "before some came" tell of new ones
-        story.budget.spend(len(story.told))
-        told = [found for found in story.told if self._may_be_same(found, lot)]
-        if told and lot.is_numbered:
-            values = [
-                found.measures[lot.main].value for found in told if lot.main in found.measures
-            ]
-            if lot.main in lot.measures and lot.measures[lot.main].value in values:
-                raise ambiguous("this may be the event that was told before, or another", lot.span)
-            return False
-        events = [found for found in story.told if not found.is_count]
-        since = [t for t in events if told and t.id > told[-1].id and t.is_change and t.has_amount]
-        is_midway = lot.marked(Mark.TRAILING) and told and told not in (events, events[-1:])
-        if is_midway or since and lot.marked(Mark.AFTER):
-            raise unsupported("a question about a moment in the middle of the story", lot.span)
-        if not (told or lot.is_numbered):
-            told = [found for found in story.told if noun_in(found, "doing") == lot.word]
-        is_asking = lot.marked(Mark.TRAILING) or told and story.is_in_question(lot.span)
-        if lot.marked(Mark.BEFORE) and is_asking:
-            if not (told or lot.is_numbered):
-                raise unsupported("the moment that the question names", lot.span)
-            story.asked_before = told[0] if told else lot
-            lot.marks |= {Mark.EARLIER}
-        if told:
-            self.cite(lot.word, *lot.slots.values())
-        return bool(told)
-
-    def _may_be_same(self, told: Draft, lot: Draft) -> bool:
-        is_alike = (told.word == lot.word or predicate(told) == predicate(lot)) and lot.who in (
-            None,
-            told.who,
-        )
-        is_new = told.sentence == self.story.sentence or lot.marked(Mark.MORE, Mark.ANOTHER)
-        if lot.does("buy") and told.does("pay") and lot.who in (None, told.who):
-            return not is_new and self.within(told.slots.get("for"), lot.what)
-        slots = ("what", "to", "from", "for", "when", "where")
-        is_other = any(self.apart(told.slots.get(slot), lot.slots.get(slot)) for slot in slots)
-        return is_alike and not (is_new or is_other)
 
 
 class JourneyReader(Component):

@@ -9,11 +9,7 @@ from core.engine.reading.phrases import has_mark, has_number, phrase_in, phrases
 
 
 def typical_period(facts: Sequence[Fact], lexicon: Lexicon) -> str:
-    """Return "day" if each amount is told for every day, and the question keeps to one day.
-
-    A question that names no period keeps to it only if it compares two doings of one doer, or is of
-    someone whose amount is told by a comparison that names none either.
-    """
+    """Return "day" if each amount is told for every day, and the question keeps to one day."""
     questions = [fact for fact in facts if Mark.QUESTION in fact.marks]
     told = [f for f in facts if f not in questions and any(map(has_number, phrases_in(f)))]
     periods = [period for fact in facts for period in _periods(fact)]
@@ -21,18 +17,32 @@ def typical_period(facts: Sequence[Fact], lexicon: Lexicon) -> str:
     if len(questions) != 1 or len(told) < 2 or len(nouns) != 1 or any(p.number for p in periods):
         return ""
     (question,), (noun,) = questions, nouns
-    times = [p for f in facts for p in phrases_in(f) if p not in periods and p is not f.thing]
-    is_dated = any(lexicon.fits(p.noun, "time") or p.noun == noun for p in times)
-    are_habits = all(_periods(fact) or role(fact, "than") for fact in told)
-    is_one_doer = len({fact.subject for fact in told}) == 1 and bool(role(question, "than"))
-    is_present = not any(has_mark(fact, Mark.PAST, *AHEAD) for fact in (*told, question))
-    is_compared = any(
-        role(fact, "than") and not _periods(fact) and _head(fact) == _head(question)
-        for fact in told
-    )
-    is_kept = bool(_periods(question)) or is_one_doer or is_compared
     is_period = lexicon.fits(noun, "time") and all(f.thing and f.thing.noun != noun for f in told)
-    return noun if is_period and are_habits and is_kept and is_present and not is_dated else ""
+    is_usual = is_period and _are_habits(told, question) and not _is_dated(facts, periods, lexicon)
+    return noun if is_usual and _keeps_to_it(question, told) else ""
+
+
+def _are_habits(told: Sequence[Fact], question: Fact) -> bool:
+    """Say whether a story is in the present, and each amount has a period or is compared."""
+    is_present = not any(has_mark(fact, Mark.PAST, *AHEAD) for fact in (*told, question))
+    return is_present and all(_periods(fact) or role(fact, "than") for fact in told)
+
+
+def _is_dated(facts: Sequence[Fact], periods: Sequence[Phrase], lexicon: Lexicon) -> bool:
+    """Say whether a story names any time besides its period."""
+    others = [p for f in facts for p in phrases_in(f) if p not in periods and p is not f.thing]
+    return any(lexicon.fits(phrase.noun, "time") for phrase in others)
+
+
+def _keeps_to_it(question: Fact, told: Sequence[Fact]) -> bool:
+    """Say whether a question keeps to one period.
+
+    One that names none does only if it compares two doings of one doer, or is of someone whose
+    amount is told by a comparison that names none either.
+    """
+    is_one_doer = len({fact.subject for fact in told}) == 1 and bool(role(question, "than"))
+    compared = [_head(fact) for fact in told if role(fact, "than") and not _periods(fact)]
+    return bool(_periods(question)) or is_one_doer or _head(question) in compared
 
 
 def on_one_occasion(fact: Fact) -> Fact:

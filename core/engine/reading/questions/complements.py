@@ -52,19 +52,21 @@ class Complements(Component):
         ]
         if [found.what for found in told] != [seats] or not people or kind.modifiers[1:]:
             return None
-        seated = people[0]
-        event = seated if isinstance(seated, Draft) else self.story.facts[seated.fact]
-        assert isinstance(event, Draft)
-        others = [p for p in people[1:] if isinstance(p, Draft) and p.sentence == event.sentence]
-        is_list = all(p.marked(Mark.LISTED) and self.apart(p.what, event.what) for p in others)
-        if not is_list or len(others) != len(people) - 1:
-            return None
-        places = {value.noun for slot, value in told[0].slots.items() if slot != "what"}
-        inside = (v for v in event.slots.values() if not v.name.islower())  # not "near" it
-        is_there = not places.isdisjoint(value.noun for value in inside)
-        if not (is_there or event.word == "sit" or event.does("arrive") and len(places) == 1):
+        if not self._are_seated(people, told[0]):
             return None
         self.story.assume("one_seat_each", lot.span)
         taken = [p.amount(COUNT) if isinstance(p, Draft) else p for p in people]
         unit = self.story.unit_of(every := told[0].amount(COUNT))
         return self.story.result("excess", lot.span, unit, left=every, right=taken)
+
+    def _are_seated(self, people: list[Draft | Amount], seats: Draft) -> bool:
+        """Say whether some counts are one list of people, who are where the seats are."""
+        first, *rest = people
+        event = first if isinstance(first, Draft) else self.story.facts[first.fact]
+        assert isinstance(event, Draft)
+        others = [p for p in rest if isinstance(p, Draft) and p.sentence == event.sentence]
+        is_list = all(p.marked(Mark.LISTED) and self.apart(p.what, event.what) for p in others)
+        places = {value.noun for slot, value in seats.slots.items() if slot != "what"}
+        inside = {v.noun for v in event.slots.values() if not v.name.islower()}  # not "near" it
+        is_there = bool(places & inside) or event.does("arrive") and len(places) == 1
+        return is_list and len(others) == len(rest) and (is_there or event.word == "sit")

@@ -85,8 +85,8 @@ class QuestionReader(Component):
 
     def _amount(self, fact: Fact, asked: Phrase) -> Amount:
         """Return the amount that "how many" asks for. The particular sorts are tried first."""
-        traits, comparatives = self.traits(fact), self.comparisons.comparatives
-        if Mark.ROUGHLY in asked.marks:
+        comparatives = self.comparisons.comparatives
+        if Mark.ROUGHLY in asked.marks:  # some keys to these are exact, and others are rounded
             raise unsupported("an estimate", asked.span)
         if has_mark(asked, Mark.FRACTION, Mark.PERCENT):
             return self.totals.shares.share(fact, asked, self._amount)
@@ -103,32 +103,32 @@ class QuestionReader(Component):
             found = found or self._part(fact, asked) or self._on_the_outing(fact, asked)
         if found or fact.per:
             return found or self.amounts.of(fact)
-        container = role(fact, "in", "on")
-        if container and container.phrase and self._is_any_one(container.phrase):
-            each = revised(
-                container.phrase, determiner="each", number=None, roles=(Role(container.name),)
-            )
-            share = self.amounts.of(revised(dropping(fact, container), per=each))
-            if container.phrase.number:
-                self.story.tally(container.phrase.number, [share])
-            return share
+        return self._in_any_one(fact) or self._of_a_lot(fact, asked)
+
+    def _of_a_lot(self, fact: Fact, asked: Phrase) -> Amount:
+        """Return the amount of a question that has no comparison, share or rate."""
         if fact.subject is asked and (found := self._subjects(fact, asked)):
             return found
         if asked.noun == "change":
             return self.payments.change(fact)
         if asked.noun == "profit":
             return self.payments.profit(fact)
-        if fact.verb == "be" and fact.thing or "attribute" in traits:
+        if fact.verb == "be" and fact.thing or "attribute" in self.traits(fact):
             return self.amounts.of(fact)
         return self.totals.of(fact, asked)
 
-    def _is_any_one(self, container: Phrase) -> bool:
-        """Say whether "in a box" or "in one box" means in each one."""
-        return (
-            is_any(container)
-            and container.noun in self.story.counted
-            and not self.measure(container)
-        )
+    def _in_any_one(self, fact: Fact) -> Amount | None:
+        """Answer "how many are in a box?" or "in one box?" as of each one, if boxes are counted."""
+        place = role(fact, "in", "on")
+        if not (place and (box := place.phrase) and is_any(box)):
+            return None
+        if box.noun not in self.story.counted or self.measure(box):
+            return None
+        each = revised(box, determiner="each", number=None, roles=(Role(place.name),))
+        share = self.amounts.of(revised(dropping(fact, place), per=each))
+        if box.number:
+            self.story.tally(box.number, [share])
+        return share
 
     def _has_rival(self, fact: Fact, asked: Phrase) -> bool:
         """Say whether "how many more" compares, and does not ask for what is needed or possible."""

@@ -14,8 +14,6 @@ from core.engine.reading.phrases import (
     is_definite,
     replaced,
     role,
-    with_marks,
-    without,
 )
 from core.engine.reading.questions.complements import Complements
 from core.engine.reading.questions.last_groups import LastGroups
@@ -60,24 +58,34 @@ class TotalQuestions(Component):
         self.cite(lot.word, *lot.slots.values())
         if thing and not (is_object or thing.number) and (found := self._for_all(lot, thing)):
             return found
-        is_ahead = lot.mode is Mode.REQUIRED and lot.marked(Mark.MORE, Mark.STILL, Mark.LEFT)
-        is_way = lot.main == "length" and lot.what is None and (is_ahead or aim and lot.is_count)
-        if is_way and (found := self.remainders.rest_of_route(lot)):
-            return found
-        if aim and lot.is_count and not aim.of:  # "left to read"
-            lot.marks |= {Mark.TOTAL} if role(aim, "total") else set()
-            return self.needs.left_to_do(lot, aim.noun)
-        duties = [t for t in self.story.told if t.mode is Mode.REQUIRED and t.is_numbered]
-        if lot.mode is Mode.DENIED and any(predicate(t) == predicate(lot) for t in duties):
-            return self.needs.left_to_do(lot, lot.word)
-        if lot.mode is Mode.DENIED:
-            return self.remainders.not_done(lot)
         is_more = Mark.MORE in asked.marks
         return (
-            self.needs.still_needed(lot, is_more)
-            or (self.remainders.room(lot) if is_more else None)
-            or (self.last_groups.to_even(lot) if is_more else None)
-            or self.remainders.left_over(lot)
+            self._undone(lot, aim)
+            or self.needs.still_needed(lot, is_more)
+            or (self.remainders.room(lot) or self.last_groups.to_even(lot) if is_more else None)
+            or self._whole_or_rest(lot)
+        )
+
+    def _undone(self, lot: Draft, aim: Phrase | None) -> Amount | None:
+        """Answer a question of what is not done: a way still to go, or the rest of a task."""
+        is_ahead = lot.mode is Mode.REQUIRED and lot.marked(Mark.MORE, Mark.STILL, Mark.LEFT)
+        is_task, is_way = aim and lot.is_count, lot.main == "length" and lot.what is None
+        if is_way and (is_ahead or is_task) and (found := self.remainders.rest_of_route(lot)):
+            return found
+        if aim and is_task and not aim.of:  # "left to read"
+            lot.marks |= {Mark.TOTAL} if role(aim, "total") else set()
+            return self.needs.left_to_do(lot, aim.noun)
+        if lot.mode is not Mode.DENIED:
+            return None
+        duties = [t for t in self.story.told if t.mode is Mode.REQUIRED and t.is_numbered]
+        if predicate(lot) in map(predicate, duties):
+            return self.needs.left_to_do(lot, lot.word)
+        return self.remainders.not_done(lot)
+
+    def _whole_or_rest(self, lot: Draft) -> Amount:
+        """Answer with what a sharing leaves or gives, with a whole task, or else with the total."""
+        return (
+            self.remainders.left_over(lot)
             or self.complements.of(lot)
             or self.amounts.shares.of_one_sharer(lot)
             or self.needs.whole_task(lot)
@@ -106,8 +114,7 @@ class TotalQuestions(Component):
             raise unsupported("a question about a moment in the middle of the story", lot.span)
 
     def _plain(self, fact: Fact, asked: Phrase) -> Fact:
-        """Restate a question without "with the rest", "keep" or "extra", and with its noun."""
-        told = self.story.told
+        """Restate a question without "with the rest" or "see", and with its times known."""
         for found in fact.roles:
             means = found.phrase if found.name == "with" else None
             if (
@@ -118,20 +125,18 @@ class TotalQuestions(Component):
                 fact = dropping(fact, found, "that")
             elif found.phrase and found.name in _DURING and self._are_the_times(found.phrase):
                 fact = replaced(fact, found.phrase, revised(found.phrase, determiner="the"))
-        seen = [lot for lot in told if lot.is_numbered]
-        if fact.verb == "see" and self.fits(asked.noun, "inborn") and fact.subject:
-            who = self.entities.resolve(fact.subject)  # whoever sees the hens sees their legs
-            if all((lot.word, lot.who) == ("see", who) and lot.noun != asked.noun for lot in seen):
-                self.cite(fact.verb, who)
-                return revised(fact, subject=None, verb="have")
-        is_kept = fact.verb == "keep" and not any(lot.word == "keep" for lot in told)
-        is_extra = "extra" in asked.modifiers and "gains" in self.traits(fact)
-        if is_kept or is_extra and any(lot.does("use") for lot in told):
-            # Those that she kept, or the extra ones that she picked, are those that are left.
-            self.cite(fact.verb)
-            left = revised(asked, modifiers=without(asked.modifiers, "extra"))
-            return with_marks(revised(fact, verb="have", thing=left), Mark.LEFT)
+        if fact.verb == "see" and self.fits(asked.noun, "inborn") and self._sees_all(fact, asked):
+            return revised(fact, subject=None, verb="have")
         return fact
+
+    def _sees_all(self, fact: Fact, parts: Phrase) -> bool:
+        """Say whether one who is asked of legs saw all that is counted, and so sees its legs."""
+        who = self.entities.resolve(fact.subject) if fact.subject else None
+        seen = [lot for lot in self.story.told if lot.is_numbered]
+        if not who or any((t.word, t.who) != ("see", who) or t.noun == parts.noun for t in seen):
+            return False
+        self.cite(fact.verb, who)
+        return True
 
     def _are_the_times(self, phrase: Phrase) -> bool:
         """Say whether "2 weeks" are the story's "last week" and "this week"."""
@@ -198,11 +203,7 @@ class TotalQuestions(Component):
         is_done = any(t.mode is Mode.ACTUAL and t.frame == lot.frame for t in told)
         if is_done and lot.marks >= {Mark.ABLE, Mark.PAST} and not self.rates.told:
             lot.mode = Mode.ACTUAL  # what she was able to do is what she did
-        is_due = all(t.mode is Mode.REQUIRED and t.does("act") and t.who == lot.who for t in told)
-        slots = {"what", "who"} if is_due else {"what"}  # one has the sums that one has to do
-        is_bare = lot.slots.keys() <= slots and len(lot.measures) == 1
-        is_anywhere = is_bare and lot.is_count and not lot.marked(*LATEST)
-        if is_anywhere and told and not any(t.is_count or t.is_change for t in told):
+        if told and self._is_of_all_mentioned(lot, told):
             return self.references.all_of(lot.what, lot.main, lot.span)
         has_own = any(m.value is not None and m.name != lot.main for m in lot.measures.values())
         if not has_own and (found := self.shares.sort(lot) or self.routes.of(lot)):
@@ -210,6 +211,14 @@ class TotalQuestions(Component):
         if lot.does("travel"):
             self._check_journeys(lot)
         return self.amounts.of_lot(lot)
+
+    def _is_of_all_mentioned(self, lot: Draft, told: list[Draft]) -> bool:
+        """Say whether a bare "how many are there?" is of things that are only acted on."""
+        is_due = all(t.mode is Mode.REQUIRED and t.does("act") and t.who == lot.who for t in told)
+        slots = {"what", "who"} if is_due else {"what"}  # one has the sums that one has to do
+        is_bare = lot.slots.keys() <= slots and len(lot.measures) == 1
+        is_anywhere = is_bare and lot.is_count and not lot.marked(*LATEST)
+        return is_anywhere and not any(t.is_count or t.is_change for t in told)
 
     def _check_journeys(self, asked: Draft) -> None:
         """Refuse a total of travel if the traveller then goes somewhere, by an untold way."""

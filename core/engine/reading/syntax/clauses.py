@@ -175,6 +175,8 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
             continue
         for inner in role.clauses:
             _check_dependent(clause, role.name, inner, lexicon)
+            if role.name == "doing" and is_question and _has_own_rate(inner):
+                role = revised(role, name="while")  # "by selling 9 pies for $4 each"
             if role.name in ("after", "before", "while"):
                 timed = in_tense_of(clause, inner, role.name, *[Mark.TRAILING] * is_question)
                 told = _clause(revised(timed, subject=doer_of(clause, inner, lexicon)), lexicon)
@@ -204,6 +206,11 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     yield from earlier
     yield from arguments(revised(clause, roles=tuple(roles), subject=subject), lexicon)
     yield from later
+
+
+def _has_own_rate(inner: Clause) -> bool:
+    names = {role.name for member in (inner, *inner.remnants) for role in member.roles}
+    return any(map(has_number, inner.objects)) and not names.isdisjoint(("each", "per"))
 
 
 def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -> None:
@@ -291,6 +298,9 @@ def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
         is_bought = lexicon.verbs.can(inner.verb, "buy") and all(map(is_any, inner.objects))
         if amounts and not (is_bought or any(map(has_number, inner.objects))):
             raise MisreadingError("this amount is not an object of the inner verb", inner.span)
+    places = [role.phrase for role in inner.roles if role.phrase and role.name == "from"]
+    if any(map(has_number, inner.objects)) and any(has_number(o) for p in places for o in p.others):
+        raise MisreadingError("this amount is another object of the inner verb", inner.span)
     verb = f"{inner.verb} {inner.particle}".strip() or "be"
     if inner.particle and verb not in lexicon.verbs.senses:
         raise MisreadingError(f"{verb!r} is not a verb of the grammar", inner.span)
