@@ -104,7 +104,8 @@ class EventReader(Component):
         """Return a question's "at $4 each" as a price, or "at 9 miles a day" as its doer's pace."""
         top, per, traits = rate.thing, rate.per, self.traits(question)
         assert top and per
-        is_pace = self.measure(per) in DURATIONS if rate.verb == "hold" else "earn" in traits
+        is_wage = "earn" in traits and any(t.does("act", "work", "sell") for t in self.story.told)
+        is_pace = self.measure(per) in DURATIONS if rate.verb == "hold" else is_wage
         if is_pace and per.noun and not is_asked(question.subject):
             marks = tuple(mark for mark in question.marks if mark in (Mark.PAST, Mark.PASSIVE))
             return Fact(rate.span, question.subject, question.verb, top, (), per, marks)

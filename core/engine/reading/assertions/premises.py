@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from core.common.errors import ambiguous
 from core.engine.model.forms import Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
@@ -32,9 +33,14 @@ class Premises(Component):
         """Return what a question takes for granted, and then the question."""
         if Mark.QUESTION not in fact.marks:
             return [fact]
+        events = [lot for lot in self.story.told if lot.is_numbered and not lot.is_count]
+        are_means = {lot.marks >= {Mark.MEANS, Mark.TRAILING} for lot in events}
+        if len(are_means) > 1 and "state" not in self.traits(fact):
+            raise ambiguous("this may be asked of one doing, or of them all", fact.span)
         for phrase in role_phrases(fact):
             fact = replaced(fact, phrase, self._given(phrase))
-        for found in fact.roles:
+        is_clear = not fact.thing or fact.thing.noun or "pay" in self.traits(fact)
+        for found in fact.roles if is_clear else ():
             if found.phrase and found.name in _SUPPLYING and self._is_the_supply(found.phrase):
                 return [*self._told(fact, found.phrase), dropping(fact, found)]
         return [fact]

@@ -175,8 +175,6 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
             continue
         for inner in role.clauses:
             _check_dependent(clause, role.name, inner, lexicon)
-            if role.name == "doing" and is_question and _has_own_rate(inner):
-                role = revised(role, name="while")  # "by selling 9 pies for $4 each"
             if role.name in ("after", "before", "while"):
                 timed = in_tense_of(clause, inner, role.name, *[Mark.TRAILING] * is_question)
                 told = _clause(revised(timed, subject=doer_of(clause, inner, lexicon)), lexicon)
@@ -206,11 +204,6 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     yield from earlier
     yield from arguments(revised(clause, roles=tuple(roles), subject=subject), lexicon)
     yield from later
-
-
-def _has_own_rate(inner: Clause) -> bool:
-    names = {role.name for member in (inner, *inner.remnants) for role in member.roles}
-    return any(map(has_number, inner.objects)) and not names.isdisjoint(("each", "per"))
 
 
 def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -> None:

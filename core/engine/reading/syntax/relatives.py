@@ -45,9 +45,10 @@ def as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
     role, can = revised(role, clauses=(inner,)), lexicon.verbs.can
     if not any(map(has_number, inner.objects)):
         return role
+    if Mark.QUESTION in host.marks and _is_the_means(host, role, lexicon):
+        return Role("while", clauses=(revised(inner, marks=(*inner.marks, Mark.MEANS)),))
     if role.name == "purpose" or role.fronted:
-        is_told = role.name == "doing" or role.fronted and can(inner.verb, "share")
-        return revised(role, name="while") if is_told and Mark.QUESTION in host.marks else role
+        return role
     named = after_verb(host)
     is_each_one = any(r.name in ("each", "per") or is_each(r.phrase) for r in inner.roles)
     is_thing = bool(named) and not (
@@ -67,6 +68,15 @@ def as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
             raise ambiguous("the amount may be for each of them, or for all", inner.span)
         inner = revised(inner, roles=(*inner.roles, Role("each")))
     return Role("that", clauses=(revised(inner, marks=(Mark.PRESENT, Mark.REDUCED)),))
+
+
+def _is_the_means(question: Clause, role: Role, lexicon: Lexicon) -> bool:
+    """Say whether a question's own clause tells the story: "by selling 9 pens for $4 each"."""
+    inner = role.clauses[0]
+    if role.fronted:
+        return role.name == "doing" or lexicon.verbs.can(inner.verb, "share")
+    names = {found.name for member in (inner, *inner.remnants) for found in member.roles}
+    return role.name == "doing" and not (after_verb(question) or names.isdisjoint(("each", "per")))
 
 
 def picks_each(host: Clause, inner: Clause) -> bool:
