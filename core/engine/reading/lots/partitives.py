@@ -2,46 +2,28 @@
 
 from functools import partial
 
-from core.common.errors import ambiguous, unsupported
+from core.common.errors import MisreadingError, ambiguous, unsupported
 from core.engine.model.forms import COUNT, MONEY, Amount, Measure, Mode, Sort
 from core.engine.model.statements import Fact, Number, Phrase, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
 from core.engine.reading.lots.sorting import close_sorting
+from core.engine.reading.lots.wholes import WholeChecker, takes_all
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import is_definite, measure_of, without
 
 
-class Partitives:
+class Partitives(WholeChecker):
     """Reads a phrase that takes a fraction, the rest or all of things that were told of."""
 
     def __init__(self, references: References) -> None:
-        self.references, self.story, self.lexicon = references, references.story, references.lexicon
-        self.lots, self.kinds = references.lots, references.lots.kinds
+        super().__init__(references)
         self.pieces: dict[Draft, list[Draft]] = {}  # a lot, and the parts of it that were told
         self._restated: set[Number | None] = set()
 
-    def share(self, phrase: Phrase) -> tuple[Number, str] | None:
-        """Return the fraction or percentage that a phrase takes of what follows its "of"."""
-        number, inner = phrase.number, phrase.of
-        if number and phrase.noun == "percent":
-            return number, "percent"
-        if number is None or phrase.noun or number.value >= 1 or number.value.denominator == 1:
-            return None
-        return (
-            (number, "")
-            if inner is None or is_definite(inner) or Mark.REST in inner.marks
-            else None
-        )
-
-    def is_rest(self, phrase: Phrase) -> bool:
-        """Say whether a phrase is "the rest", "the remaining pens" or "the other pens"."""
-        is_other = "other" in phrase.modifiers and phrase.plural and phrase.determiner == "the"
-        is_remaining = is_definite(phrase) and "remaining" in phrase.modifiers
-        return Mark.REST in phrase.marks or is_remaining or is_other
-
     def stripped(self, phrase: Phrase) -> Phrase:
         """Return a phrase without the share that it takes: "the pens" for "half of the pens"."""
+        self._check_size(phrase)
         if self.share(phrase):
             inner = phrase.of or Phrase(phrase.span, pronoun="them")
             if inner.size and Mark.LABEL not in inner.marks:
@@ -51,6 +33,12 @@ class Partitives:
         if whole := _counted_whole(phrase):
             phrase = revised(phrase, of=revised(whole, number=None))
         return revised(phrase, marks=without(phrase.marks, Mark.EXCEPT))
+
+    def _check_size(self, phrase: Phrase) -> None:
+        """Rule out a size in "his 15 candy bars", which counts the bars."""
+        size, is_several = phrase.size, phrase.plural and not phrase.number
+        if size and is_several and is_definite(phrase) and not measure_of(size, self.lexicon):
+            raise MisreadingError("this number counts the things, and is no size", phrase.span)
 
     def _section(self, phrase: Phrase) -> Phrase | None:
         """Return "the pages" for a book, and "her money" for her pay: what a share is made of."""
@@ -108,15 +96,7 @@ class Partitives:
             return self._whole(inner, lot)
         if inner.noun in self.lexicon.nouns.members("earned_sum"):
             return self._income(inner, lot)
-        keepers = (lot.who, lot.who and lot.who.owner or lot.who)  # "his dog ate his collection"
-        is_kept = any(told.who in keepers for told in self.story.told if told is not lot)
-        if self.lexicon.fits(inner.noun, "own_stock") and not is_kept:
-            raise unsupported("whose things these are", phrase.span)
-        if inner.noun and lot.what == MONEY and measure_of(inner, self.lexicon) != "money":
-            raise unsupported("this share", phrase.span)  # "half of the rent"
-        others = [t for t in self.story.told if t.what and t.what != lot.what and not t.has_amount]
-        if inner.pronoun == "it" and lot.main == COUNT and others:
-            raise ambiguous("the text does not say what 'it' is", inner.span)
+        self._check_named(inner, lot)
         book = self._made_of(inner)
         return book.amount(COUNT) if book and not book.marked(*LATEST) else self._whole(inner, lot)
 
@@ -128,16 +108,7 @@ class Partitives:
         self._check_whole(phrase, lot)
         is_all = phrase.determiner == "all" and not (phrase.noun or phrase.number)
         if share := self.share(phrase):
-            is_bare = lot.marked(Mark.LISTED) and not (inner or phrase.noun == "percent")
-            if is_bare and any(t.is_numbered and t.slots == lot.slots for t in story.told[-2:-1]):
-                raise ambiguous("this may be a share of one thing, or of them all", span)
-            if not lot.is_count and not lot.marked(Mark.TOTAL):
-                lot.whole, lot.further = False, True
-            lot.marks |= {Mark.IMPLIED}
-            amount, own = self._shared(phrase, lot), lot.amount()
-            if Mark.EXCEPT in phrase.marks:  # "all but a third"
-                own = story.result("excess", span, story.unit_of(own), left=amount, right=own)
-            story.relate("times", span, left=own, right=amount, by=story.number(*share))
+            self._tie_share(phrase, lot, share)
         elif Mark.EXCEPT in phrase.marks and phrase.number:
             lot.measures[lot.main] = Measure(lot.main, lot.measures[lot.main].unit)
             lot.marks |= {Mark.IMPLIED}
@@ -150,44 +121,33 @@ class Partitives:
             if not close_sorting(story, lot):
                 rest = self._unshared(lot) or self._whole(revised(phrase, marks=(Mark.REST,)), lot)
                 story.equate(own, rest, span)
-        elif self.references.are_anothers(lot):
-            return
-        elif _takes_all(phrase, lot) and lot.does("share"):
-            told = self.references.mentions(lot.what, lot.main, [lot])
-            every = self._all(phrase, lot, told[-1]) if told else None
-            if every:
-                lot.marks, lot.whole = lot.marks | {Mark.IMPLIED}, lot.marked(Mark.TOTAL)
-            story.pending.append(partial(self._share_out, lot, every))
-        elif _takes_all(phrase, lot) and (
-            told := self.references.mentions(lot.what, lot.main, [lot])
-        ):
+        elif takes_all(phrase, lot) and not self.references.are_anothers(lot):
+            self._tie_all(phrase, lot)
+
+    def _tie_share(self, phrase: Phrase, lot: Draft, share: tuple[Number, str]) -> None:
+        """Make a lot a fraction or a percentage of its whole."""
+        story, span = self.story, lot.span
+        is_bare = lot.marked(Mark.LISTED) and not (phrase.of or phrase.noun == "percent")
+        if is_bare and any(t.is_numbered and t.slots == lot.slots for t in story.told[-2:-1]):
+            raise ambiguous("this may be a share of one thing, or of them all", span)
+        if not lot.is_count and not lot.marked(Mark.TOTAL):
+            lot.whole, lot.further = False, True
+        lot.marks |= {Mark.IMPLIED}
+        amount, own = self._shared(phrase, lot), lot.amount()
+        if Mark.EXCEPT in phrase.marks:  # "all but a third"
+            own = story.result("excess", span, story.unit_of(own), left=amount, right=own)
+        story.relate("times", span, left=own, right=amount, by=story.number(*share))
+
+    def _tie_all(self, phrase: Phrase, lot: Draft) -> None:
+        """Make a lot all of the things that were told of, if any were."""
+        every = None
+        if told := self.references.mentions(lot.what, lot.main, [lot]):
             lot.marks, lot.whole = lot.marks | {Mark.IMPLIED}, lot.marked(Mark.TOTAL)
-            story.equate(lot.amount(), self._all(phrase, lot, told[-1]), span)
-
-    def _check_whole(self, phrase: Phrase, lot: Draft) -> None:
-        """Refuse a share, or the rest, that may be of another amount than all of its things."""
-        inner, is_part = phrase.of or Phrase(), self.share(phrase) or self.is_rest(phrase)
-        if inner.pronoun and self._may_go_on(lot) or self._may_be_of_gain(phrase, lot):
-            raise ambiguous("these may be of the ones just told of, or others", lot.span)
-        is_named = inner.plural or inner.pronoun or self.is_rest(inner)
-        is_of_one = self.share(phrase) and not is_named and (not inner.noun or lot.main == COUNT)
-        for told in self.references.mentions(lot.what, lot.main, [lot]) if is_of_one else ():
-            if (told.is_count or told.does("gains")) and (told.measures[lot.main].value or 1) < 1:
-                raise ambiguous("this may be a share of a whole one, or of what there is", lot.span)
-        if (is_part or _takes_all(phrase, lot)) and self._is_elsewhere(lot):
-            raise ambiguous("these may not be all of the ones that were counted", lot.span)
-        is_paid = is_part and lot.word == "pay" and not inner.noun
-        if is_paid and any(told.word == "cost" for told in self.story.told):
-            raise ambiguous("this may be of the price, or of the money", lot.span)
-
-    def _is_elsewhere(self, lot: Draft) -> bool:
-        """Say whether "the books on the top shelf" are kept where none were counted."""
-        place, told = lot.slots.get("where"), self.references.mentions(lot.what, lot.main, [lot])
-        if place is None or lot.of or lot.marked(Mark.SETTING) or lot.does("intransitive"):
-            return False
-        is_store = any(self.lexicon.fits(place.noun, c) for c in ("container", "furniture"))
-        is_told = any(place.noun == value.noun for t in told for value in t.slots.values())
-        return is_store and bool(told) and not (is_told or lot.does("state"))
+            every = self._all(phrase, lot, told[-1])
+        if lot.does("share"):
+            self.story.pending.append(partial(self._share_out, lot, every))
+        elif every:
+            self.story.equate(lot.amount(), every, lot.span)
 
     def _unshared(self, rest: Draft) -> Amount | None:
         """Return what remains when things have just been shared out among so many."""
@@ -219,67 +179,31 @@ class Partitives:
         if every:
             self.story.equate(lot.amount(), every, lot.span)
 
-    def _may_go_on(self, lot: Draft) -> bool:
-        """Say whether those that are sent may be those that the same sentence has just sold."""
-        if not (lot.does("gives") and self.lexicon.fits(lot.verb, "sending")):
-            return False
-        return any(
-            last.does("gives") and "to" not in last.slots
-            for last in self.story.told[-2:-1]
-            if (last.who, last.sentence) == (lot.who, lot.sentence)
-        )
-
-    def _may_be_of_gain(self, phrase: Phrase, lot: Draft) -> bool:
-        """Say whether "half of them" may be of what was just gained, or of the older ones too."""
-        is_amount = phrase.number and phrase.noun and not (phrase.of or self.share(phrase))
-        if lot.of or lot.is_count or is_amount and not self.is_rest(phrase):
-            return False
-        told = self.references.mentions(lot.what, lot.main, [lot])
-        told += [t for t in self.story.told[-2:-1] if told and t.does("sell") and lot.what == MONEY]
-        whole = phrase.of or (Phrase() if phrase.number else phrase)
-        is_near = bool(told) and told[-1].sentence == lot.sentence
-        is_them = not (whole.owner or whole.noun and not is_near or self.is_rest(whole))
-        is_all = Mark.ALL in phrase.marks or phrase.determiner == "all" and bool(whole.pronoun)
-        is_dealt = is_near and phrase.pronoun and lot.does("share")
-        is_them = is_them and bool(self.share(phrase) or is_all or is_dealt)
-        if self.is_rest(phrase) and told and told[-1].marked(Mark.DEFINITE):
-            is_them = told.pop().sentence == lot.sentence  # "ate 2 of them, and sold the rest"
-        if not (is_them and told[1:]) or told[-1].marked(Mark.LISTED):
-            return False
-        *older, gain = told
-        is_gain = gain.does("gains", "removes") or gain.does("sell") and lot.what == MONEY
-        is_pooled = lot.who and gain.who in lot.who.members
-        is_series = any(t.frame == gain.frame for t in older) and gain.sentence < lot.sentence
-        is_fresh = older[-1].sentence < gain.sentence >= lot.sentence - 1
-        is_theirs = any(gain.who in (None, t.who) or t.who is None for t in older)
-        return is_gain and is_fresh and is_theirs and not (is_pooled or is_series)
-
     def _all(self, phrase: Phrase, lot: Draft, last: Draft) -> Amount:
         """Return what "them" stands for: the things of the last event, or all that there are."""
-        story = self.story
-        is_fresh = (
-            not (last.is_count or last.marked(Mark.LISTED)) and last.sentence >= story.sentence - 1
-        )
-        are_pooled = lot.who and last.who in lot.who.members  # "they pack them"
-        is_wide = Mark.ALL in phrase.marks or lot.does("share") or are_pooled
-        is_last = bool(phrase.pronoun and (last.of or is_fresh and not is_wide))
-        if is_fresh and phrase.determiner == "the" and not (is_wide or phrase.pronoun):
-            words = {True: "the last ones", False: "all that there are"}  # "gave those pears"
-            is_last = last.is_change and story.choose([True, False], phrase.span, words.__getitem__)
-        is_only = story.told[-2:] == [last, lot] and len(story.told) == 2 and last.does("gains")
-        if not (is_last or is_only and lot.who is None):
-            at, owner = story.before(lot), lot.owner or lot.who
+        if not self._is_of_last(phrase, lot, last):
+            at, owner = self.story.before(lot), lot.owner or lot.who
             return self.references.all_of(lot.what, lot.main, lot.span, at, owner, [lot])
-        if (
-            self.lexicon.fits(last.verb, "consuming")
-            and lot.does("loses")
-            and lot.word != last.word
-        ):
+        is_used_up = self.lexicon.fits(last.verb, "consuming") and lot.word != last.word
+        if is_used_up and lot.does("loses"):
             raise ambiguous("these may be the ones just told of, or the rest", lot.span)
         lot.antecedent = last
         if last.does("loses") and lot.does("loses") and last.who in (None, lot.who):
             lot.of = last  # they are not lost twice
         return last.amount(lot.main)
+
+    def _is_of_last(self, phrase: Phrase, lot: Draft, last: Draft) -> bool:
+        """Say whether "them" or "those pears" are just the things of the last event."""
+        story = self.story
+        is_event = not (last.is_count or last.marked(Mark.LISTED))
+        are_pooled = lot.who and last.who in lot.who.members  # "they pack them"
+        is_wide = Mark.ALL in phrase.marks or lot.does("share") or are_pooled
+        is_fresh = is_event and last.sentence >= story.sentence - 1 and not is_wide
+        is_last = bool(phrase.pronoun and (last.of or is_fresh))
+        if is_fresh and phrase.determiner == "the" and last.is_change and not phrase.pronoun:
+            words = {True: "the last ones", False: "all that there are"}
+            is_last = story.choose([True, False], phrase.span, words.__getitem__)
+        return is_last or story.told == [last, lot] and last.does("gains") and lot.who is None
 
     def _restate(self, phrase: Phrase, lot: Draft) -> None:
         """Let "her 12 pens" tell how many she has, just before the event."""
@@ -313,30 +237,33 @@ class Partitives:
             w for w in reversed(self.pieces) if within(lot.what, w.what) or within(w.what, lot.what)
         )
         if parent := lot.of or (next(divided, None) if is_rest else None):
-            changes = (t for t in story.told if t.is_change and parent.at < t.at < lot.at)
-            if not lot.of and any(t.of is None and within(t.what, lot.what) for t in changes):
-                raise ambiguous(
-                    "this may be the rest of those, or of what there is by then", lot.span
-                )
-            whole = parent.amount(lot.main)
-            taken = [p.amount(lot.main) for p in self.pieces[parent] if is_rest and p is not lot]
-            if not taken:
-                return whole
-            return story.result(
-                "excess", phrase.span, story.unit_of(whole), left=whole, right=taken
-            )
+            return self._of_parent(parent, phrase, lot)
         earlier = [t for t in story.told if is_rest and t.at < lot.at and within(t.what, lot.what)]
         if any(told.is_numbered and not (told.is_count or told.is_change) for told in earlier):
             return self._undone(lot, earlier)
-        told = self.references.mentions(lot.what, lot.main, [lot])
-        is_gone = bool(told) and all(found.does("loses") for found in told)
-        is_stale = not any(found.is_count for found in told) and any(  # "lost a kite" is no mention
-            t.is_change and t is not lot and t not in told and within(t.what, lot.what)
-            for t in story.told
-        )
-        if lot.owner and (is_gone or is_stale):
+        if lot.owner and self._is_uncounted(lot):
             raise ambiguous("the text does not say how many of these there are", phrase.span)
         return self.references.partitive_whole(phrase, lot)
+
+    def _of_parent(self, parent: Draft, phrase: Phrase, lot: Draft) -> Amount:
+        """Return the amount of a lot that has parts, or for "the rest", what those leave."""
+        story, whole = self.story, parent.amount(lot.main)
+        changes = (t for t in story.told if t.is_change and parent.at < t.at < lot.at and not t.of)
+        if not lot.of and any(story.overlaps.within(t.what, lot.what) for t in changes):
+            raise ambiguous("this may be the rest of those, or of what there is by then", lot.span)
+        pieces = self.pieces[parent] if self.is_rest(phrase) else []
+        if taken := [piece.amount(lot.main) for piece in pieces if piece is not lot]:
+            unit = story.unit_of(whole)
+            return story.result("excess", phrase.span, unit, left=whole, right=taken)
+        return whole
+
+    def _is_uncounted(self, lot: Draft) -> bool:
+        """Say whether a lot's things were only ever lost, or have changed by an untold amount."""
+        told = self.references.mentions(lot.what, lot.main, [lot])
+        changes = (t for t in self.story.told if t.is_change and t is not lot and t not in told)
+        is_stale = any(self.story.overlaps.within(change.what, lot.what) for change in changes)
+        is_gone = bool(told) and all(found.does("loses") for found in told)
+        return is_gone or is_stale and not any(found.is_count for found in told)
 
     def _undone(self, lot: Draft, earlier: list[Draft]) -> Amount:
         """Return the rest after "15 were not picked": the first lot less the second."""
@@ -361,17 +288,3 @@ def _counted_whole(phrase: Phrase) -> Phrase | None:
     inner = phrase.of
     is_part = phrase.noun in ("", "percent")
     return inner if inner and inner.number and is_part and is_definite(inner) else None
-
-
-def _takes_all(phrase: Phrase, lot: Draft) -> bool:
-    """Say whether an event is of all the things that were told of: "gave the pens away"."""
-    is_idle = lot.does("idle") and not lot.does("need")
-    if is_idle or lot.is_count or lot.what is None or lot.marked(Mark.INDIVIDUAL):
-        return False
-    is_spread = lot.does("share") or lot.does("put") and (lot.marked(Mark.EQUAL) or phrase.pronoun)
-    is_them = (
-        phrase.pronoun == "them" or phrase.plural and (phrase.pronoun or phrase.determiner == "the")
-    )
-    is_taken = is_spread or is_them and not (lot.does("gains") or lot.marked(Mark.PROGRESSIVE))
-    is_all = phrase.determiner == "all" or Mark.ALL in phrase.marks
-    return is_all or bool(is_taken) and is_definite(phrase) and not phrase.number

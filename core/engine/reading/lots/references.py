@@ -47,12 +47,31 @@ class References(Component):
 
     def total_of(self, lot: Draft) -> Amount:
         """Add a lot that stands for everything of its description, and return its amount."""
+        if self.is_asking and (coins := self._coins(lot)):
+            return coins
         lot.whole, lot.further, lot.asked = True, False, self.is_asking
         lot.marks |= {Mark.IMPLIED}
         self.story.add(lot, self.story.moment(END) if self.is_asking else None)
         if not self.is_asking:
             self.kinds.note(lot)
         return lot.amount()
+
+    def _coins(self, lot: Draft) -> Amount | None:
+        """Return how many coins a description has, if the story tells only of dimes and such."""
+        story, span = self.story, lot.span
+        told = [t for t in story.near(lot.what) if t.has_amount] if lot.noun == "coin" else []
+        kinds = dict.fromkeys(t.noun for t in told if t.is_change or not self.apart(t.who, lot.who))
+        if lot.main != COUNT or not kinds or not kinds.keys() <= self.units.by_word.keys():
+            return None
+        counts = []
+        for noun in kinds:
+            sort, unit = lot.copy(main="money"), self.units.plural(noun)
+            sort.slots["what"] = Thing(noun=noun, modifiers=lot.slots["what"].modifiers)
+            worth, one = self.total_of(sort), story.constant(1, span, unit)
+            counts.append(story.result("quotient", span, "", left=worth, right=one))
+        self.cite(lot.what)
+        coin = story.constant(1, span, "coins")
+        return story.result("product", span, "coins", left=coin, right=counts)
 
     def all_of(
         self,

@@ -17,16 +17,20 @@ def close_sorting(story: Story, rest: Draft) -> bool:
     told = [t for t in story.near(rest.what) if t.has_amount and t is not rest]
     has_whole = len({lot.sentence for lot in (*told, rest)}) > 1 or not rest.is_numbered
     parts = told[1:] if has_whole else told
-    if not parts or not all(_is_part(lot) and lot.what == rest.what for lot in parts):
+    if not (parts and _are_of_one_sorting([*parts, rest])):
         return False
-    if len({lot.slots["when"] for lot in (*parts, rest) if "when" in lot.slots}) > 1:
-        return False  # the same ones may do one thing at one time, and another at another
     if has_whole and (told[0].what != rest.what or told[0].of or told[0].does("loses")):
         return False
     whole = told[0] if has_whole else _untold_whole(story, parts[0])
     story.equate(whole.amount(COUNT), [lot.amount(COUNT) for lot in (*parts, rest)], rest.span)
     story.sortings.append([whole, *parts, rest])
     return True
+
+
+def _are_of_one_sorting(parts: list[Draft]) -> bool:
+    """Say whether some parts are of one kind and one time. At two, the same ones may do both."""
+    times = {lot.slots["when"] for lot in parts if "when" in lot.slots}
+    return len(times) < 2 and all(_is_part(lot) and lot.what == parts[0].what for lot in parts)
 
 
 def _is_part(lot: Draft) -> bool:

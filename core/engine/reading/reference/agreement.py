@@ -89,14 +89,18 @@ class Agreement:
             raise MisreadingError(f"the text has told of no {name}", topic.span)
         if phrase.determiner == "another" and not is_new:
             raise MisreadingError(f"this may be another {name}", topic.span)
+        if not self._is_the_first(name, phrase):
+            raise MisreadingError(f"this is not the {name} that was told of", topic.span)
+
+    def _is_the_first(self, name: str, phrase: Phrase) -> bool:
+        """Say whether a phrase is of the same thing as the first of its topic."""
         first = self.first.setdefault(name, phrase)
         if first.pronoun in GENDERS and phrase.name and not phrase.noun:
             first = self.first[name] = phrase  # "her son", and then "Ann's son"
         is_same = self.is_short_for(phrase, first) and self._is_same_person(name, phrase)
         if Mark.ANOTHER in phrase.marks:  # "a jacket" need not be the red jacket
             is_same = is_same and self.words(phrase) == self.words(first)
-        if not (is_same and self._is_as_many(name, phrase)):
-            raise MisreadingError(f"this is not the {name} that was told of", topic.span)
+        return is_same and self._is_as_many(name, phrase)
 
     def _note_sum(self, topic: str, span: Span) -> None:
         """Note an amount with no "each". Only that of "a pen" or "pens" is surely of one."""

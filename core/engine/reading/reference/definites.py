@@ -5,7 +5,7 @@ from core.common.errors import (
     Span,
     ambiguous,
 )
-from core.engine.model.forms import Sort, Thing
+from core.engine.model.forms import COUNT, Sort, Thing
 from core.engine.model.statements import Phrase
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.naming import together
@@ -85,13 +85,21 @@ class Definites(PronounResolver):
         """Return what a definite description refers back to."""
         if wanted.sort is Sort.GROUP and self.is_asking and (several := self._each_told(wanted)):
             self.story.cite(wanted)
-            return together(several)
+            return self._all_of(several, wanted, phrase)
         if fitting := self._fitting(wanted) or self._by_another_noun(wanted):
             self.story.cite(wanted)
             found = self.story.choose(fitting, phrase.span, named)
             return self.aliases.get(found, found)
         ones = self._ones(wanted, self.described[wanted.noun])
-        return together(ones) if phrase.plural and len(ones) > 1 else None  # "the two farms"
+        return self._all_of(ones, wanted, phrase) if phrase.plural and ones[1:] else None
+
+    def _all_of(self, ones: list[Thing], wanted: Thing, phrase: Phrase) -> Thing:
+        """Return some things as "the farms", unless the story has counted more of them."""
+        counts = (t.measures.get(COUNT) for t in self.story.told if t.noun == wanted.noun)
+        are_singles = all(one.sort is Sort.PERSON for one in ones)
+        if are_singles and any(count and (count.value or 0) > len(ones) for count in counts):
+            raise ambiguous("the text tells of only some of these", phrase.span)
+        return together(ones)
 
     def _ones(self, wanted: Thing, things: list[Thing]) -> list[Thing]:
         """Return the single things that have the modifiers of a description."""
@@ -111,7 +119,9 @@ class Definites(PronounResolver):
         alike = [t for t in (*self.things(), *self.aliases) if fits(t.noun, wanted.noun)]
         ones = self._ones(wanted, [t for t in alike if wanted.owner in (None, t.owner)])
         is_role = wanted.noun != "person" and not fits(wanted.noun, "young_person")
-        if not is_role or len({*ones}) < 2 or any(t in told for t in alike if t.sort is Sort.GROUP):
+        others = (t for t in told - {*ones} if t.sort in (Sort.PERSON, Sort.GROUP) and not t.name)
+        kind, apart = Thing(noun=wanted.noun), self.story.overlaps.apart
+        if not (is_role and len({*ones}) > 1 and all(apart(other, kind) for other in others)):
             return []
         self.story.assume("they_are_all", NOWHERE)
         return ones

@@ -196,9 +196,8 @@ class Entities(Definites):
     def _hero(self, phrase: Phrase, gender: str) -> Thing:
         """Return whom only the question names, if the story just calls its one person "he"."""
         heroes = [who for who in self.people if who.name in GENDERS]
-        if len(heroes) != 1 or any(who.owner != heroes[0] for who in {*self.people} - {*heroes}):
-            heroes = []
-        if not heroes or self.people[heroes[0]] != gender:
+        able = [who for who, own in self.people.items() if own in ("", gender)]
+        if len(heroes) != 1 or able != heroes:
             message = f"{phrase.name} was never introduced"
             raise RefusalError(Code.UNDEFINED_ENTITY, message, phrase.span)
         self.story.assume("only_kind", phrase.span)

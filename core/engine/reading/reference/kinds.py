@@ -172,7 +172,7 @@ class KindResolver(OtherNames):
             return None
         old = last.kind.modifiers
         rivals = {word for word in old if nouns.exclude(word, phrase.noun)}
-        is_flavour = nouns.fits(phrase.noun, "food") and any(nouns.fits(w, "food") for w in old)
+        is_flavour = nouns.fits(phrase.noun, "flavour") and any(nouns.fits(w, "food") for w in old)
         if not (rivals or lot.marked(Mark.LISTED)):
             return None
         kept = last.kind._replace(modifiers=without(old, *(rivals or old)))
@@ -225,12 +225,14 @@ class KindResolver(OtherNames):
 
     def _is_filled_in_the_scene(self, container: Thing, content: Thing) -> bool:
         """Say whether only the opening names what is in the story's plain jars or sacks."""
-        story = self.story
+        story, fits = self.story, self.lexicon.fits
         facts = (fact for fact in story.survey.facts if Mark.QUESTION not in fact.marks)
         counted = [p for fact in facts for p in phrases_in(fact) if p.number]
         plain = [not (p.of or p.modifiers) for p in counted if p.noun == container.noun]
-        is_other = any(p.noun == content.noun for p in counted)
-        if not (plain and all(plain) and story.is_of_the_scene(content)) or is_other:
+        others = {word for word in story.scene if fits(word, "food") or fits(word, "substance")}
+        is_only = others <= {content.noun} and all(p.noun != content.noun for p in counted)
+        is_named = is_only and story.is_of_the_scene(content)
+        if not (is_named and counted[1:] and plain and all(plain)):
             return False
         story.assume("same_setting", story.told[-1].span)
         return True

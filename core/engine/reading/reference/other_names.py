@@ -62,17 +62,23 @@ class OtherNames(ToldGoods):
     def _may_cover(self, kind: Thing, noun: str, lot: Draft) -> bool:
         """Say whether a page, or some sense in the dictionary, has a lot's noun under a kind."""
         nouns, name = self.lexicon.nouns, "_".join((*kind.modifiers, *kind.noun.split()))
-        if noun in nouns.members(f"at_times_{name}"):
-            return True
+        if noun in nouns.members(f"at_times_{name}"):  # but live chickens are no meat
+            is_alive = lot.main == COUNT and nouns.is_animate(noun)
+            return not (is_alive and nouns.fits(name, "substance"))
         if self.lexicon.relate(noun, kind.noun) is not Overlap.UNKNOWN:
             return False
         if lot.word in nouns.members(f"makes_a_{name}"):  # whatever is won is a prize
-            return lot.has_amount and not nouns.fits(noun, "only_tallied")
+            return lot.has_amount and self._is_real(noun) and not nouns.fits(noun, "only_tallied")
         if kind.modifiers or name in nouns.members("never_covering") or not lot.is_numbered:
             return False
-        is_real = nouns.is_goods(kind.noun) or nouns.is_person(kind.noun)
-        is_doubted = nouns.may_take_in(kind.noun, noun)
-        return is_real and not is_doubted and nouns.dictionary.may_be(noun, kind.noun)
+        beside = (t.what for t in self.story.told if t.sentence == lot.sentence and t.is_numbered)
+        if any(self.story.overlaps.apart(other, kind) for other in beside):
+            return False  # a crane among trucks is no bird
+        is_sure = self._is_real(kind.noun) and not nouns.may_take_in(kind.noun, noun)
+        return is_sure and nouns.dictionary.may_be(noun, kind.noun)
+
+    def _is_real(self, noun: str) -> bool:
+        return self.lexicon.nouns.is_goods(noun) or self.lexicon.nouns.is_person(noun)
 
     def as_told(self, kind: Thing) -> Thing | None:
         """Return the story's own name for what a question calls "bars of soap", or "pets"."""
@@ -151,10 +157,11 @@ class OtherNames(ToldGoods):
         if len(near) != 1 or (only := near.pop()) is None:
             return None
         if self.lexicon.nouns.is_person(kind.noun):
-            is_any = kind.noun == "person" and lot.does("intransitive")
+            is_any = kind.noun == "person" and (lot.does("departs") or lot.verb == "board")
             return only if is_any and self.lexicon.fits(only.noun, "by_presence") else None
         is_inside = self.story.overlaps.within(only, kind) or self._covered(kind) == [only.noun]
-        return only if is_inside and is_definite(phrase) and not lot.does("gains") else None
+        is_close = is_inside and kind.noun not in self.lexicon.nouns.members("far_above")
+        return only if is_close and phrase.determiner == "the" and not lot.does("gains") else None
 
     def _sorts(self, kind: Thing) -> list[Goods]:
         """Return the narrower sorts of a kind that are held, if one name would do for them all.
