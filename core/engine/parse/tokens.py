@@ -59,6 +59,7 @@ _SPACED_THOUSANDS = re.compile(r"[0-9]{1,3} [ ],[ ] [0-9]{3}  # 2 , 500", re.VER
 _AMOUNT_WORDS = (*sorted(NUMBER_WORDS), "dozen", "more", "fewer", "less", "percent")
 _ONLY_A_NOUN = frozenset({"NOUN", "NOUNS", "MODIFIER", "LABELLED", "SUBSTANCE"})
 _FORMS = ("BASE", "PRESENT", "PAST", "PARTICIPLE", "GERUND")
+_AFTER_BEFORE = frozenset({"GERUND", "NOUN", "DETERMINER", "POSSESSIVE"})  # it is then no adverb
 _NONE_WORDS = ("no", "none")
 _SCALING_VERBS = {"double": "2", "triple": "3", "quadruple": "4", "halve": "1/2"}
 
@@ -113,7 +114,8 @@ class Vocabulary:
         return values, tuple(filter(self.symbols.__contains__, values)), word
 
     def _as_preposition(self, word: str) -> Lexeme:
-        return self.lexeme((e for e in self.lexicon.look_up(word) if e[0] != "PARTICLE"), word)
+        entries = self.lexicon.look_up(word)
+        return self.lexeme((e for e in entries if e[0] not in ("PARTICLE", "ADVERB")), word)
 
     def _settled(self, word: str) -> Lexeme | None:
         """Return the lexeme of a word in lower case, or None if its neighbours matter."""
@@ -223,6 +225,11 @@ def _in_context(
         return vocabulary.lexeme(_as_symbol(word), "" if is_attached else word.lower)
     if word.lower == "as" and following in ("many", "much"):
         return vocabulary.lexeme((), word.lower)  # it is no conjunction and no preposition
+    if word.lower == "before" and not _AFTER_BEFORE.isdisjoint(lexicon.terminals(following)):
+        return vocabulary.as_preposition(word.lower)
+    if word.is_hyphenated and "MODIFIER" in values and "NOUN" in values:  # "the 5-seat cars"
+        entries = (entry for entry in lexicon.look_up(word.lower) if entry[0] != "MODIFIER")
+        return vocabulary.lexeme(entries, word.lower)
     if "PARTICLE" in values and _is_a_preposition(word.lower, earlier, lexicon):
         return vocabulary.as_preposition(word.lower)
     is_plural = "NOUNS" in values and "UNIT" not in values and "MODIFIER" not in values

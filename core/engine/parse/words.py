@@ -51,6 +51,7 @@ class Word(NamedTuple):
     lower: str
     start: int
     end: int
+    is_hyphenated: bool = False  # to the number before it, as in "a 285-page book"
 
     @property
     def span(self) -> Span:
@@ -112,7 +113,8 @@ def _words(text: str, lexicon: Lexicon) -> list[Word]:
     words = []
     for match in _word_or(tuple(lexicon.units.signs)).finditer(text):
         if match["simple"]:
-            words.append(_word(match[0], *match.span()))
+            is_hyphenated = text[match.start() - 1 : match.start()] == "-" and words[-1].text != "-"
+            words.append(Word(match[0], match[0].lower(), *match.span(), is_hyphenated))
         else:
             words += _respelled(text, match, lexicon)
     return words

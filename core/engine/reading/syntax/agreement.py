@@ -42,13 +42,13 @@ def disagrees(fact: Fact, lexicon: Lexicon) -> bool:
     if (subject := fact.subject) is None:
         return False
     is_many = subject.plural or subject.others or subject.number and subject.number.value > 1
-    is_noun = may_be_noun(fact.verb.partition(" ")[0], lexicon)
     if Mark.PLURAL not in fact.marks:
         is_counted = is_many and subject.number and not measure_of(subject, lexicon)
-        return bool(is_noun and is_counted and _is_singular(fact))
+        is_noun = may_be_noun(fact.verb.partition(" ")[0], lexicon)
+        return bool(is_counted and is_noun and _is_singular(fact))
     is_open = is_many or subject.of or subject.determiner in (ASKED, "some")
     is_one = (subject.noun or subject.name) and not is_open
-    return bool(is_one and fact.verb != "have" and (is_noun or subject.determiner in ("each", "a")))
+    return bool(is_one and fact.verb != "have")
 
 
 def _of_form(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
@@ -60,7 +60,7 @@ def _of_form(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
     if is_noun and is_next and {*fact.marks} == {Mark.QUESTION}:
         yield NOT_A_VERB, fact.span  # "how many bags can ..."
     is_surely_a_verb = " " in fact.verb or fact.thing and fact.thing.number
-    if not is_surely_a_verb and disagrees(fact, lexicon):
+    if is_noun and not is_surely_a_verb and disagrees(fact, lexicon):
         yield "this verb does not agree with its subject", fact.span
 
 

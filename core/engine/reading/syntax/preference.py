@@ -2,13 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
+from core.common.errors import Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Fact, Phrase, Role, Statement
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_animate, is_asked, nested, phrase_in, role_phrases
+from core.engine.reading.phrases import (
+    is_animate,
+    is_asked,
+    measure_of,
+    nested,
+    phrase_in,
+    role_phrases,
+)
 from core.engine.reading.syntax.agreement import disagrees
+from core.engine.reading.syntax.clashes import may_be_noun
 
 _SUBORDINATING = ("after", "before", "when")
+_DATING = frozenset({"last", "next"})
 _STUFFS = ("money", "substance", "food", "time")  # "some" of these is a whole phrase
 
 
@@ -69,73 +79,131 @@ def _marked(records: Sequence[object], mark: str) -> Iterator[int]:
             yield from _marked(record.roles, mark)
 
 
-def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[object]:
-    """Yield the span of each phrase that is cut short, lacks a part, or takes a verb for a noun."""
-    for outer in (fact.subject, fact.thing, *role_phrases(fact)):
+def _oddities(fact: Fact, lexicon: Lexicon) -> Iterator[Span]:
+    """Yield the span of each part of a statement that is possible English, but unlikely."""
+    for outer in (fact.subject, fact.thing, fact.per, *role_phrases(fact)):
         for phrase in nested(outer):
-            if _is_cut_short(phrase, lexicon) and not (outer and phrase is outer.size):
+            is_size = outer is not None and phrase is outer.size
+            if _is_miscounted(phrase, lexicon) and not is_size or _is_miscut(phrase, lexicon):
                 yield phrase.span
-            alias = phrase.of if Mark.ALIAS in phrase.marks else None
-            if alias and (alias.plural or not is_animate(alias, lexicon)):
-                yield phrase.span  # "on her desk, Ann"
-    if fact.subject and fact.subject.pronoun == "that" and fact.verb != "be":
-        yield fact.subject.span  # "from a box | that holds 9"
-    thing, traits = fact.thing, lexicon.verbs.traits.get(fact.verb, frozenset())
-    if (
-        fact.verb == "do"
-        and is_asked(fact.subject)
-        and thing
-        and thing.noun in lexicon.verbs.senses
-    ):
-        yield thing.span  # "how many people | does | the train carry?"
-    if fact.verb == "get" and thing is None:
-        yield fact.span  # "got | on the bus"
-    if fact.verb == "be" and Mark.THERE not in fact.marks and phrase_in(fact, "manner of", "doing"):
-        yield fact.span  # "were | riding on the bus"
-    doing = (
-        phrase_in(fact, "doing") if fact.verb == "spend" and not (thing and thing.factor) else None
-    )
-    if doing and not (doing.of or phrase_in(doing, "on")) and Mark.DOING in doing.marks:
-        yield doing.span  # "on reading" names the pastime
-    for clause in (clause for found in fact.roles for clause in found.clauses):
-        if Mark.STRANDED in clause.marks or clause.subject and clause.subject.pronoun == "that":
-            yield clause.span  # "than those | that got | on"
-    if not (thing or fact.roles) and traits & {"gains", "loses"} and "intransitive" not in traits:
-        yield fact.span  # the "she bought" of "the figs she bought" is no clause of its own
-    is_bare = thing and not (thing.determiner or thing.number or thing.owner or thing.modifiers)
-    is_begun = lexicon.fits(fact.verb, "before_a_gerund")
-    if thing and is_bare and is_begun and "GERUND" in lexicon.terminals(thing.noun):
-        yield thing.span
-    subject = fact.subject
-    is_numeral = subject and subject.number and not (subject.noun or subject.of)
-    if is_numeral and not thing and lexicon.units.plural(fact.verb) == fact.verb:
-        yield fact.span  # "and 12 fish"
-    is_verb = thing and is_bare and lexicon.verbs.can(thing.noun, "attribute")
-    if is_verb and Mark.QUESTION in fact.marks and "NOUN" in lexicon.terminals(fact.verb):
-        yield fact.span  # "does one stamp cost"
+    if fact.subject and _is_an_odd_subject(fact, fact.subject, lexicon):
+        yield fact.subject.span
+    if _lacks_an_object(fact, lexicon) or _is_rather_a_noun(fact, lexicon):
+        yield fact.span
+    if fact.thing and _is_rather_a_verb(fact, fact.thing, lexicon):
+        yield fact.thing.span
     for role in fact.roles:
-        if role.phrase:
-            phrase = role.phrase
-            is_bare = not (phrase.determiner or phrase.owner or phrase.modifiers or phrase.marks)
-            is_some = thing and thing.determiner == "some" and not thing.plural
-            is_stuff = thing and any(lexicon.fits(thing.noun, name) for name in _STUFFS)
-            if (
-                is_some
-                and not is_stuff
-                and Mark.DOING in phrase.marks
-                and phrase.of
-                and phrase.of.plural
-            ):
-                yield phrase.span  # "some soccer | trading cards"
-            is_gerund = is_bare and role.fronted and "GERUND" in lexicon.terminals(phrase.noun)
-            is_numeral = role.fronted and phrase.number and not (phrase.noun or phrase.of)
-            if is_gerund and fact.roles[-1] is not role or is_numeral:
-                yield phrase.span
+        if role.phrase and _is_an_odd_role(fact, role, role.phrase, lexicon):
+            yield role.phrase.span
+        yield from (clause.span for clause in role.clauses if _is_left_hanging(clause))
 
 
-def _is_cut_short(phrase: Phrase, lexicon: Lexicon) -> bool:
-    """Say whether several things have a singular noun: the "2 apple" of "2 apple pies"."""
-    number, noun = phrase.number, phrase.noun
+def _is_miscounted(phrase: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a number has the wrong noun: "2 apple | pies", "his [15 candy] bars"."""
+    number, noun, size = phrase.number, phrase.noun, phrase.size
+    if size and size.number and Mark.LABEL in phrase.marks:
+        return size.number.value.denominator > 1  # "gives [Bo a third]"
+    if size and size.noun and phrase.plural and not number:
+        return not (measure_of(size, lexicon) or lexicon.fits(size.noun, "sizing"))
     if not (number and number.value > 1 and noun) or phrase.plural or phrase.of:
+        return noun == "time" and bool(number)
+    if noun in lexicon.units.by_word:
+        return not _DATING.isdisjoint(phrase.modifiers)  # "[17 last month]"
+    return lexicon.units.plural(noun) != noun != "percent"
+
+
+def _is_miscut(phrase: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a phrase runs on into the next: "[fudge last week]", "[on her desk, Ann]"."""
+    if Mark.ALIAS in phrase.marks and phrase.of:
+        return phrase.of.plural or not is_animate(phrase.of, lexicon)
+    for last in phrase.others[-1:]:
+        is_verb = last.plural and not last.number and lexicon.verbs.can(last.noun, "control")
+        if is_verb or last.pronoun in ("he", "she") and not is_animate(phrase, lexicon):
+            return True  # "[48 stones and plans] to use them", "[2 cups and he] drank"
+    is_dated = len(phrase.modifiers) > 1 and phrase.modifiers[0] in _DATING
+    return is_dated and lexicon.fits(phrase.noun, "time")
+
+
+def _is_an_odd_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a subject is rather part of what comes before: "at a school | picnic"."""
+    if subject.pronoun == "that":
+        return fact.verb != "be"  # "from a box | that holds 9"
+    if "AUXILIARY" in lexicon.terminals(subject.noun) and not subject.plural:
+        return not (subject.determiner in ("a", "each") or subject.modifiers)  # "that can | fit"
+    is_opened = any(role.fronted and role.phrase for role in fact.roles)
+    return is_opened and bool(subject.noun) and _is_bare(subject) and not subject.plural
+
+
+def _lacks_an_object(fact: Fact, lexicon: Lexicon) -> bool:
+    """Say whether a verb has lost its object, or has taken a preposition for its particle."""
+    verb, traits = fact.verb, lexicon.verbs.traits.get(fact.verb, frozenset())
+    if fact.per and Role("per") in fact.per.roles:  # "fill in | an hour", "cut | each pie"
+        is_thing = not (measure_of(fact.per, lexicon) or lexicon.fits(fact.per.noun, "time"))
+        return verb.endswith((" in", " on")) or is_thing and not (fact.thing or fact.per.number)
+    if fact.thing or "intransitive" in traits and verb != "get":
         return False
-    return noun not in lexicon.units.by_word and lexicon.units.plural(noun) != noun != "percent"
+    # "got | on the bus", and the "she bought" of "the figs she bought"
+    return verb == "get" or not fact.roles and not traits.isdisjoint(("gains", "loses"))
+
+
+def _is_rather_a_noun(fact: Fact, lexicon: Lexicon) -> bool:
+    """Say whether a verb is rather a noun, or an auxiliary: "and 12 fish", "in the pet | shop"."""
+    subject, verb = fact.subject, fact.verb
+    if verb == "be" and Mark.THERE not in fact.marks:
+        return phrase_in(fact, "manner of", "doing") is not None  # "were | riding on the bus"
+    if verb == "have" and Mark.THERE in fact.marks and fact.thing:
+        return bool(fact.thing.name and phrase_in(fact, "manner of"))  # "Al is staying there"
+    if fact.thing or not (subject and subject.number):
+        return False
+    if not (subject.noun or subject.of) and lexicon.units.plural(verb) == verb:
+        return True
+    before = (r.phrase for r in fact.roles if r.phrase and not r.fronted)
+    is_next = any(p.span.end + 1 == fact.span.start and not p.plural for p in before)
+    return is_next and Mark.PAST not in fact.marks and may_be_noun(verb, lexicon)
+
+
+def _is_rather_a_verb(fact: Fact, thing: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether an object is rather the verb: "does the train | carry", "began | painting"."""
+    if fact.verb == "do" and is_asked(fact.subject):
+        return thing.noun in lexicon.verbs.senses
+    if not _is_bare(thing) or thing.modifiers:
+        return False
+    if lexicon.fits(fact.verb, "before_a_gerund"):
+        return "GERUND" in lexicon.terminals(thing.noun)
+    is_asking = Mark.QUESTION in fact.marks and may_be_noun(fact.verb, lexicon)
+    return is_asking and lexicon.verbs.can(thing.noun, "attribute")  # "does one stamp | cost"
+
+
+def _is_an_odd_role(fact: Fact, role: Role, phrase: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a preposition's phrase has too many words, or too few."""
+    if role.fronted:
+        if role.name in ("after", "before") and lexicon.nouns.is_goods(phrase.noun):
+            return True  # "after the park | workers cut 5"
+        is_gerund = "GERUND" in lexicon.terminals(phrase.noun) and fact.roles[-1] is not role
+        is_gerund = is_gerund and _is_bare(phrase) and not (phrase.modifiers or phrase.marks)
+        return is_gerund or bool(phrase.number and not (phrase.noun or phrase.of))
+    if Mark.DOING in phrase.marks:
+        return _is_an_odd_doing(fact, phrase, lexicon)
+    is_twice = sum(other.name == role.name for other in fact.roles) > 1
+    is_list = phrase.determiner == "a" and any(other.number for other in phrase.others)
+    is_stranded = role.name == "from" and is_asked(phrase) and phrase.attribute == "age"
+    return is_twice and is_list or is_stranded  # "in [a box and 9 pens] in a bag"
+
+
+def _is_an_odd_doing(fact: Fact, doing: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a gerund is rather a noun: "on reading", "some soccer trading cards"."""
+    thing = fact.thing or Phrase()
+    if not (doing.of or phrase_in(doing, "on")):
+        return fact.verb == "spend" and not thing.factor
+    is_stuff = any(lexicon.fits(thing.noun, name) for name in _STUFFS)
+    is_cut_short = thing.determiner == "some" and not (thing.plural or is_stuff)
+    return is_cut_short and doing.of is not None and doing.of.plural
+
+
+def _is_left_hanging(clause: Fact) -> bool:
+    """Say whether a dependent clause is like that of "than those | that got | on"."""
+    return Mark.STRANDED in clause.marks or (clause.subject or Phrase()).pronoun == "that"
+
+
+def _is_bare(phrase: Phrase) -> bool:
+    return not (phrase.determiner or phrase.number or phrase.owner)
