@@ -293,6 +293,9 @@ def _with_asked(clause: Clause, lexicon: Lexicon) -> Clause:
         is_passive = Mark.PASSIVE in clause.marks and not is_given  # "how many was Bo given?"
         return as_role if is_passive else revised(clause, asked=None, objects=(asked,))
     last = clause.objects[-1]
+    is_period = last.determiner == "a" and measure_of(last, lexicon) in DURATIONS
+    if is_period and not (last.of or lexicon.verbs.can(clause.verb, "need")):
+        raise MisreadingError("this is a rate, and no object", last.span)  # "earn a week"
     is_someone = len(clause.objects) == 1 and is_animate(last, lexicon) and not last.number
     takes_two = any(lexicon.verbs.can(clause.verb, trait) for trait in _ASK_PAST_A_RECEIVER)
     if takes_two and (is_someone or is_each(last)):

@@ -70,6 +70,9 @@ def _of_verb(fact: Fact, lexicon: Lexicon) -> Clashes:
     verb, thing = fact.verb, fact.thing
     if verb == "have" and not thing and Mark.GAP not in fact.marks:
         yield "this verb lacks its object", fact.span
+    sides = [measure_of(p, lexicon) for p in (thing, fact.per) if p and Mark.OWN in fact.marks]
+    if len(sides) == 2 and {*sides} <= {*DURATIONS}:
+        yield "this is how long, and no speed", fact.span  # "reads for 2 hours a day"
     if verb == "be" and Mark.THERE in fact.marks and fact.subject and thing:
         yield "this verb has an object too many", fact.span
     if verb.endswith((" in", " on")) and (is_each(thing) or not thing and role(fact, "per")):
