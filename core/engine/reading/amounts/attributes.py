@@ -9,6 +9,12 @@ from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import ASKED, each_of, is_each, listed, phrase_in, role
 
 
+def _journey(traveller: Phrase | None, span: Span, marks: tuple[str, ...]) -> Fact:
+    """Return the clause "how far ... travels"."""
+    far = Phrase(span, determiner=ASKED, attribute="distance")
+    return Fact(span, traveller or Phrase(span, pronoun="it"), "travel", far, marks=marks)
+
+
 class Attributes(Component):
     """Finds the amount that an attribute noun names: an age, a price, a speed or a size."""
 
@@ -23,7 +29,7 @@ class Attributes(Component):
 
     def of(self, phrase: Phrase, fact: Fact) -> Amount:
         """Return the amount that a phrase names. `fact` lends its tense and its other phrases."""
-        name, span, amounts = self.name(phrase), phrase.span, self.amounts
+        name, span = self.name(phrase), phrase.span
         target = role(phrase, "for") or role(fact, "for")
         inner = phrase.of or phrase.owner or (target.phrase if target else None)
         words = [word for word in phrase.modifiers if not self.fits(word, "idle_in_a_term")]
@@ -34,21 +40,18 @@ class Attributes(Component):
         if roles and name != "age":
             raise unsupported(f"the {name} at another time or place", span)
         clause = Fact(span, roles=tuple(roles), marks=(*marks, *[Mark.MEAN] * is_mean))
-        is_summed = name == "cost" and Mark.TOTAL in marks and not (inner or words)
-        if is_summed and (total := self.costs.of_those_priced("money", span)):
-            return total
         if name == "cost":
-            return self.price(inner, words, span)
-        if words and words != ["average"] or name == "distance" and words:
+            is_summed = Mark.TOTAL in marks and not (inner or words)
+            total = self.costs.of_those_priced("money", span) if is_summed else None
+            return total or self.price(inner, words, span)
+        if words and (words != ["average"] or name == "distance"):
             raise unsupported(f"the {words[0]} {name}", span)
         self.cite(*words)
         if name not in ("speed", "distance"):
             return self._of_holder(name, inner, clause)
-        far = Phrase(span, determiner=ASKED, attribute="distance")
-        travel = Fact(span, inner or Phrase(span, pronoun="it"), "travel", far, marks=marks)
-        if name == "distance":
-            return amounts.of(travel)
-        return self.speed(travel, fact.per or phrase_in(phrase, "per"))
+        travel = _journey(inner, span, marks)
+        per = fact.per or phrase_in(phrase, "per")
+        return self.speed(travel, per) if name == "speed" else self.amounts.of(travel)
 
     def time_of(self, phrase: Phrase, fact: Fact) -> Fact:
         """Return a clause that has only the tense and the time of an attribute's own."""

@@ -39,6 +39,13 @@ def _joined(told: Role | None, implied: Role | None) -> Role | None:
     return Role("than", told.phrase or implied.phrase, told.clauses or implied.clauses)
 
 
+def _is_one_doing(left: Fact, right: Fact) -> bool:
+    """Say whether two sides have one doer and one verb."""
+    pronouns = {side.subject and side.subject.pronoun for side in (left, right)}
+    is_same = right.subject is left.subject or len(pronouns) == 1 and all(pronouns)
+    return is_same and right.verb == left.verb
+
+
 class Comparatives(Component):
     """Rewrites a clause such as "Bo has 3 more than Ann" as a `Comparison`."""
 
@@ -94,18 +101,10 @@ class Comparatives(Component):
             return Comparison(fact.span, pair, None, gap, "either")
         fact, gap = self._with_margin(self._without_that(fact, gap), gap)
         fact, phrase, standard = self._multiple(fact, gap)
-        if Mark.TIMES_MORE in phrase.marks:
-            if (
-                phrase.factor
-                and phrase.factor.value < 1
-                and "times" not in wording(phrase, self.story.text)
-            ):
-                raise MisreadingError("this fraction is the gap, and no factor", phrase.span)
-            message = "'times more' is used both for multiplying and for adding a multiple"
-            raise ambiguous(message, phrase.span)
-        if phrase.factor and Mark.AGAIN in fact.marks:
-            raise unsupported("a multiple that is added to the amount itself", fact.span)
+        self._check_multiple(fact, phrase, standard)
         is_measured = fact.verb == "be" or "attribute" in self.traits(fact)
+        if is_measured and Mark.NOT in fact.marks:
+            raise unsupported("a comparison that is denied", fact.span)
         multiple = self.multiples.read(phrase, fact, is_measured=is_measured)
         left, right = self._sides(fact, gap, multiple, _joined(standard, multiple.standard))
         factor, has_gap = multiple.factor, not (is_multiple(gap) or Mark.AS in gap.marks)
@@ -116,6 +115,19 @@ class Comparatives(Component):
         return Comparison(
             fact.span, left, right, gap if has_gap else None, direction, factor, multiple.is_percent
         )
+
+    def _check_multiple(self, fact: Fact, phrase: Phrase, standard: Role | None) -> None:
+        """Refuse a multiple that may be added, or whose standard the parse has put elsewhere."""
+        text = self.story.text
+        if Mark.TIMES_MORE in phrase.marks:
+            if phrase.factor and phrase.factor.value < 1 and "times" not in wording(phrase, text):
+                raise MisreadingError("this fraction is the gap, and no factor", phrase.span)
+            message = "'times more' is used both for multiplying and for adding a multiple"
+            raise ambiguous(message, phrase.span)
+        if phrase.factor and Mark.AGAIN in fact.marks:
+            raise unsupported("a multiple that is added to the amount itself", fact.span)
+        if Mark.AS in phrase.marks and not standard and text.startswith(" as ", phrase.span.end):
+            raise MisreadingError("this 'as' belongs to the comparison", phrase.span)
 
     def _is_of_the_greater(self, fact: Fact, gap: Phrase) -> bool:
         """Say whether a question is "how much longer is the longer rope?", of two that are told."""
@@ -132,10 +144,10 @@ class Comparatives(Component):
 
     def _with_margin(self, fact: Fact, gap: Phrase) -> tuple[Fact, Phrase]:
         """Read "longer than the rod by 3 cm" as "3 cm longer than the rod"."""
-        standard = role(fact, "than")
-        tail = standard.clauses[0] if standard and len(standard.clauses) == 1 else None
-        by = phrase_in(tail, "by") if tail and not (tail.verb or tail.roles[1:]) else None
-        if not (standard and by and by.number and self.unit(by)) or gap.number or gap.noun:
+        standard = role(fact, "than") or Role("than")
+        tails = [tail for tail in standard.clauses if not (tail.verb or tail.roles[1:])]
+        by = phrase_in(tails[0], "by") if len(tails) == len(standard.clauses) == 1 else None
+        if not (by and by.number and self.unit(by)) or gap.number or gap.noun:
             return fact, gap
         wide = revised(by, attribute=gap.attribute, marks=(*by.marks, *gap.marks))
         roles = (*dropping(fact, "than").roles, revised(standard, clauses=()))
@@ -144,10 +156,11 @@ class Comparatives(Component):
     def _multiple(self, fact: Fact, gap: Phrase) -> tuple[Fact, Phrase, Role | None]:
         """Return the clause, the multiple and the standard of "3 more than twice as many as Al"."""
         standard = role(fact, "than")
-        phrase = standard.phrase if standard else None
-        if standard and phrase and phrase.pronoun == "that" and not standard.clauses:
+        if standard is None or (phrase := standard.phrase) is None:
+            return fact, gap, standard
+        if phrase.pronoun == "that" and not standard.clauses:
             return with_marks(fact, Mark.THAT), gap, None
-        if not (standard and phrase and is_multiple(phrase)) or is_multiple(gap):
+        if is_multiple(gap) or not is_multiple(phrase):
             return fact, gap, standard
         inner, tails = role(phrase, "than"), [r for c in standard.clauses for r in c.roles]
         if inner or has_mark(phrase, Mark.AS, Mark.THAT) or not tails:
@@ -155,12 +168,16 @@ class Comparatives(Component):
                 raise MisreadingError("a preposition fills its slot twice", fact.span)
             marks = [mark for clause in standard.clauses for mark in clause.marks]
             return revised(with_marks(fact, *marks), roles=(*fact.roles, *tails)), phrase, inner
-        if fact.subject is None:  # "twice the number in the pen"
-            return fact, phrase, revised(standard, phrase=None)
+        return fact, phrase, self._of_the_multiple(fact, phrase, standard, tails)
+
+    def _of_the_multiple(self, fact: Fact, phrase: Phrase, than: Role, tails: list[Role]) -> Role:
+        """Return the pen of "3 more than twice the number in the pen" as the standard."""
+        if fact.subject is None:
+            return revised(than, phrase=None)
         is_place = fact.verb == "have" and [found.name for found in tails] == ["in"]
         if not is_place or self.lexicon.nouns.is_person(fact.subject.noun) or fact.subject.name:
             raise unsupported("which of the two amounts this is said of", phrase.span)
-        return fact, phrase, Role("than", tails[0].phrase)
+        return Role("than", tails[0].phrase)
 
     def _sides(
         self, fact: Fact, gap: Phrase, multiple: Multiple, standard: Role | None
@@ -172,26 +189,26 @@ class Comparatives(Component):
         named = standard.phrase if standard else None
         if named and self._is_number(named):
             return replaced(bare, gap, things), Fact(named.span, named, "be")
-        is_size = things.attribute in ("cost", "weight", "height") and multiple.things is things
-        if (
-            is_size
-            and fact.verb not in ("be", "have")
-            and Mark.AS not in gap.marks
-            and things != own
-        ):
+        is_size = things.attribute in ("cost", "weight", "height") and things != own
+        is_event = fact.verb not in ("be", "have") and Mark.AS not in gap.marks
+        if is_size and is_event:
             theirs = Fact(fact.span, named, "be", things) if named else None  # "twice its price"
             return replaced(bare, gap, revised(things, attribute="")), theirs
         bare = revised(bare, verb="be") if things.attribute and bare.verb == "have" else bare
-        is_sort = self.fits(things.noun, "colour") or things.noun in ("male", "female")
-        if named and is_sort and named.plural and named.modifiers and not things.plural:
-            things = revised(things, noun=named.noun, plural=True, modifiers=(things.noun,))
-        left = replaced(bare, gap, things)
+        left = replaced(bare, gap, things := self._with_noun(things, named or Phrase()))
         right = self.standards.of(left, things, standard) if standard else None
         if not is_multiple(gap) and self._are_two_kinds(own, things):
             return replaced(left, things, own), right or left  # "3 more hens than twice the cats"
         if right and standard:
             return self._aligned(left, right, standard, is_asked(gap))
         return left, None
+
+    def _with_noun(self, things: Phrase, standard: Phrase) -> Phrase:
+        """Restore the first noun of "more red than blue pens"."""
+        is_sort = self.fits(things.noun, "colour") or things.noun in ("male", "female")
+        if is_sort and standard.plural and standard.modifiers and not things.plural:
+            return revised(things, noun=standard.noun, plural=True, modifiers=(things.noun,))
+        return things
 
     def _is_number(self, standard: Phrase) -> bool:
         """Say whether a standard is a plain amount: "6 ounces less than 4 pounds"."""
@@ -243,16 +260,10 @@ class Comparatives(Component):
         is_of_kinds = right.subject is left.subject and right.thing is not left.thing
         if is_of_kinds and right.verb == left.verb and not left.roles:
             left = revised(left, roles=right.roles)  # "fewer girls than boys in the club"
-        past = phrase_in(right, "when") if right.subject is left.subject else None
-        is_undated = not any(self.fits(p.noun, "time") for p in role_phrases(left))
-        if past and is_undated and (past.modifiers == ("last",) or past.noun == "yesterday"):
-            now = Phrase(noun=past.noun, modifiers=("this",)) if past.modifiers else _TODAY
-            left = revised(left, roles=(*left.roles, Role("when", now)))  # "3 more than last year"
+        left = self._with_present(left, right)
         if standard.phrase:  # "more than Jim in an hour"
             left = self._sharing(left, [r for r in right.roles if self.measure(r.phrase)])
-        pronouns = {side.subject and side.subject.pronoun for side in (left, right)}
-        is_same = right.subject is left.subject or len(pronouns) == 1 and all(pronouns)
-        if not is_same or right.verb != left.verb:
+        if not _is_one_doing(left, right):
             left = self._with_setting(left, right, is_sure=is_question and bool(standard.phrase))
         is_dated = has_mark(left, *_DATING) or has_mark(right, *_DATING)
         if left.verb == "have" and Mark.PAST in left.marks and not (is_question or is_dated):
@@ -260,6 +271,15 @@ class Comparatives(Component):
         if standard.phrase and Mark.START in right.marks:
             left = with_marks(left, Mark.START)  # "more than Bo at first"
         return left, right
+
+    def _with_present(self, left: Fact, right: Fact) -> Fact:
+        """Put "this year" on the first side of "3 more than last year", if it has no time."""
+        past = phrase_in(right, "when") if right.subject is left.subject else None
+        is_undated = not any(self.fits(p.noun, "time") for p in role_phrases(left))
+        if not (past and is_undated and (past.modifiers == ("last",) or past.noun == "yesterday")):
+            return left
+        now = Phrase(noun=past.noun, modifiers=("this",)) if past.modifiers else _TODAY
+        return revised(left, roles=(*left.roles, Role("when", now)))
 
     def _sharing(self, left: Fact, roles: list[Role]) -> Fact:
         """Give the first side each of some roles for which it has none of its own."""

@@ -1,6 +1,6 @@
 """Ties two amounts together: "3 more than", "twice as many", equations and ratios."""
 
-from core.common.errors import Code, Refusal, Span, ambiguous, unsupported
+from core.common.errors import Code, MisreadingError, Refusal, Span, ambiguous, unsupported
 from core.engine.model.forms import Amount, Thing
 from core.engine.model.statements import Comparison, Fact, Number, Phrase, revised
 from core.engine.reading.amounts.comparatives import Comparatives, is_remark
@@ -71,16 +71,7 @@ class Comparisons(Component):
 
     def _remark(self, fact: Fact, phrase: Phrase) -> None:
         """Read "that is 3 more than Bo has" as the last clause again, with this for its amount."""
-        last = self.last
-        amount = last and next((p for p in (last.thing, last.subject) if p and p.number), None)
-        told = self.story.told[-1] if self.story.told else None
-        if amount and amount.of and amount.of.number:
-            raise ambiguous("the text does not say which amount 'that' is", fact.span)
-        if not (last and amount and told and told.is_numbered) or last.per or amount.marks:
-            raise unsupported("what 'that' refers to", fact.span)
-        numbers = [found for found in told.measures.values() if found.span]
-        if len(numbers) > 1 and "attribute" not in self.traits(last) or told.marked(Mark.LISTED):
-            raise ambiguous("the text does not say which amount 'that' is", fact.span)
+        last, amount, told = self._antecedent(fact.span)
         if not (phrase.noun or phrase.of or phrase.attribute):
             phrase = revised(phrase, noun=amount.noun, of=amount.of, modifiers=amount.modifiers)
             phrase = revised(phrase, attribute=amount.attribute, plural=True)
@@ -96,6 +87,19 @@ class Comparisons(Component):
                 self._standard(comparison.left, comparison.right, told.amount()),
                 comparison,
             )
+
+    def _antecedent(self, span: Span) -> tuple[Fact, Phrase, Draft]:
+        """Return the clause, the phrase and the lot of the one amount that "that" refers to."""
+        last = self.last or Fact(span)
+        amount = next((p for p in (last.thing, last.subject) if p and p.number), None)
+        told = next((lot for lot in self.story.told[-1:] if lot.is_numbered), None)
+        if not (amount and told) or last.per or amount.marks:
+            raise unsupported("what 'that' refers to", span)
+        numbers = [found for found in told.measures.values() if found.span]
+        is_several = len(numbers) > 1 and "attribute" not in self.traits(last)
+        if is_several or amount.of and amount.of.number or told.marked(Mark.LISTED):
+            raise ambiguous("the text does not say which amount 'that' is", span)
+        return last, amount, told
 
     def asked(self, comparison: Comparison) -> Amount:
         """Return the gap or the factor that a question asks for."""
@@ -293,6 +297,8 @@ class Comparisons(Component):
         """Read "the sum of their ages is 27"."""
         if has_mark(fact, Mark.NOT, Mark.PLAN, Mark.MUST, Mark.CAN):
             raise unsupported("an equation that is not plainly stated", fact.span)
+        if Mark.LISTED in fact.marks and not (thing.number or thing.factor or thing.determiner):
+            raise MisreadingError("this is a part of the amount before it", thing.span)
         left, standard = self.terms.of(subject, fact), role(fact, "than")
         unit = self.story.unit_of(left)
         if thing.number and not (standard or thing.of or thing.marks or thing.noun == "percent"):

@@ -47,6 +47,11 @@ class Amounts(Component):
             return part
         if not (subject and thing and ("attribute" in traits or fact.verb == "be")):
             return self.shares.for_each(fact) if fact.per else self.described(fact)
+        return self._predicated(fact, subject, thing)
+
+    def _predicated(self, fact: Fact, subject: Phrase, thing: Phrase) -> Amount:
+        """Return the price, the weight or the size that a clause gives to its subject."""
+        traits = self.traits(fact)
         is_timed = role(fact, "doing") and self.measure(thing) in DURATIONS
         if fact.verb == "be" and (is_timed or is_asked(subject) and not is_asked(thing)):
             raise unsupported("a question about things of this sort", fact.span)
@@ -165,16 +170,7 @@ class Amounts(Component):
             fact, subject = dropping(fact, inner), self._bought(inner)
         self.rates.check_unconditional(revised(fact, roles=(*fact.roles, *subject.roles)))
         if each is None:
-            bought = [
-                t for t in self.story.told if t.does("buy") and t.mode is Mode.ACTUAL and not t.of
-            ]
-            if subject.pronoun == "it" and len(bought) == 1 and bought[0].marked(Mark.IF):
-                return bought[0].amount(measure)  # "If you buy 6, how much will it cost?"
-            is_both = Mark.BOTH in subject.marks and len(self.rates.prices) == 2
-            is_summed = subject.pronoun == "they" and (is_both or Mark.TOTAL in fact.marks)
-            if is_summed and (total := self.costs.of_those_priced(measure, span)):
-                return total
-            return self.costs.of(subject, measure, span)
+            return self._value_in_all(fact, subject, measure)
         goods = self.rates.per(each)[0]
         if Mark.SUBJECT not in each.marks:
             kind = goods.kind or self.kinds.goods(revised(subject, number=None)).kind
@@ -186,6 +182,17 @@ class Amounts(Component):
             lot = Draft(span, "measure", main=measure, traits=frozenset({"state"}))
             return self.shares.shared(lot, goods, is_subject=True)
         return self.costs.of(each, measure, span)
+
+    def _value_in_all(self, fact: Fact, subject: Phrase, measure: str) -> Amount:
+        """Return what some things cost or weigh together. A pronoun stands for those told of."""
+        told, span = self.story.told, fact.span
+        bought = [t for t in told if t.does("buy") and t.mode is Mode.ACTUAL and not t.of]
+        if subject.pronoun == "it" and len(bought) == 1 and bought[0].marked(Mark.IF):
+            return bought[0].amount(measure)  # "If you buy 6, how much will it cost?"
+        is_both = Mark.BOTH in subject.marks and len(self.rates.prices) == 2
+        is_summed = subject.pronoun == "they" and (is_both or Mark.TOTAL in fact.marks)
+        total = self.costs.of_those_priced(measure, span) if is_summed else None
+        return total or self.costs.of(subject, measure, span)
 
     def _bought(self, phrase: Phrase) -> Phrase:
         """Return the goods of "to buy 6 packs" or "for 6 packs"."""

@@ -62,6 +62,7 @@ class Multiples(Component):
         if inner is None or has_mark(phrase, Mark.AS, Mark.THAT):
             things = compared_things(phrase)
             return Multiple(things, factor, None, is_percent, Mark.THAT in phrase.marks)
+        self.check_deed(inner, fact)
         things, holder = self.named(inner, is_measured=is_measured)
         clause = role(fact, "that")
         standard = Role("than", holder, clause.clauses if clause else ())
@@ -73,12 +74,26 @@ class Multiples(Component):
     def is_amount(self, phrase: Phrase) -> bool:
         """Say whether a noun names an amount, as "number" does, and "score" after scoring."""
         told = self.story.told
-        is_deed = phrase.owner and phrase.noun in {t.word for t in told} - {t.noun for t in told}
-        return bool(is_deed) or self.fits(phrase.noun, "amount")
+        is_deed = phrase.noun in {lot.word for lot in told} - {lot.noun for lot in told}
+        is_whose = phrase.owner or phrase.of and phrase.of.name
+        return bool(is_deed and is_whose) or self.fits(phrase.noun, "amount")
+
+    def check_deed(self, amount: Phrase, fact: Fact) -> None:
+        """Refuse "lost twice Al's score", whose standard is what another verb tells of."""
+        traits = self.traits(fact)
+        if self.fits(amount.noun, "earned_sum"):
+            is_other = "gains" not in traits
+        else:
+            is_deed = self.is_amount(amount) and not self.fits(amount.noun, "amount")
+            is_other = is_deed and amount.noun != fact.verb
+        if is_other and "event" in traits:
+            raise unsupported("a comparison with what came of another doing", amount.span)
 
     def named(self, phrase: Phrase, *, is_measured: bool) -> tuple[Phrase, Phrase | None]:
         """Return the things of "Bo's pens" or "the age of the cat", and whose they are."""
         blank, inner = Phrase(phrase.span, determiner=ASKED), phrase.of
+        if time := self._time_of(phrase):
+            return blank, time
         is_attribute = self.is_attribute(phrase.noun)
         if not (is_attribute or self.is_amount(phrase)):
             if is_measured or not phrase.noun:
@@ -97,6 +112,15 @@ class Multiples(Component):
         if inner.of and self._is_party(inner.of):  # "the number of pens of Bo"
             return asking(inner, of=None), inner.of
         return asking(inner, owner=None), phrase.owner or inner.owner
+
+    def _time_of(self, phrase: Phrase) -> Phrase | None:
+        """Return the Friday of "his Friday earnings", or the morning of "the morning number"."""
+        when, is_own = "".join(phrase.modifiers), not phrase.owner or phrase.owner.pronoun
+        is_sum = self.fits(phrase.noun, "amount") or self.fits(phrase.noun, "earned_sum")
+        if not (is_sum and is_own and self.fits(when, "time")) or phrase.of:
+            return None
+        self.cite(phrase.noun)
+        return Phrase(phrase.span, when)
 
     def _is_party(self, phrase: Phrase) -> bool:
         """Say whether what follows "of" has the things, and is not what is counted."""

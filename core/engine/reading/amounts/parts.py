@@ -25,6 +25,11 @@ def is_in_setting(lot: Draft, other: Draft) -> bool:
     return all(value == other.slots.get(s) for s, value in lot.slots.items() if s != "what")
 
 
+def _is_partitive(phrase: Phrase) -> bool:
+    """Say whether a phrase says that its things are among some that were told of."""
+    return not phrase.noun or any(p and is_definite(p) for p in (phrase, phrase.of))
+
+
 class Parts(Partitives):
     """Reads the parts of a lot that have a quality. A part may have parts of its own."""
 
@@ -53,44 +58,54 @@ class Parts(Partitives):
 
     def parent(self, fact: Fact, phrase: Phrase, quality: Thing) -> Draft | None:
         """Return the lot that a counted subject is taken from, if the story has told of one."""
-        story, bare = self.story, self.stripped(phrase)
+        bare = self.stripped(phrase)
         whole = bare.of if bare.of and not bare.noun else bare
         if self.is_rest(phrase) or self.is_rest(whole):
             self._adopt_sorts()
-        is_partitive = not bare.noun or is_definite(bare) or bare.of and is_definite(bare.of)
-        if not self.kinds.known or not (is_partitive or bare.plural):
+        if not self.kinds.known or not (_is_partitive(bare) or bare.plural):
             return None
         self._check_moment(fact)
         keeper = self._keeper(fact, whole, bare)
         if piece := self._named(whole) if whole.noun else self._around_the_last(whole, quality):
             return self._kept_by(keeper, [piece], phrase.span)[0]
+        return self._of_its_kind(phrase, whole, quality, keeper)
+
+    def _of_its_kind(
+        self, phrase: Phrase, whole: Phrase, quality: Thing, keeper: Thing | None
+    ) -> Draft | None:
+        """Return the lot, or the total of the lots, of the kind that a counted subject names."""
+        bare = self.stripped(phrase)
         kind = self.kinds.goods(revised(bare, number=None, marks=(), determiner="the")).kind
         told = [lot for lot in self.references.mentions(kind, COUNT) if not self._is_part(lot)]
         every, told = told, self._kept_by(keeper, told, phrase.span)
-        if not is_partitive and all(lot.does("do") for lot in told[:1]):
+        if not _is_partitive(bare) and all(lot.does("do") for lot in told[:1]):
             return None  # those who chose milk are not some of those who chose tea
         if len(told) == 1 and told[0].what != kind and self.apart(told[0].what, quality):
             raise ambiguous("these are not among the ones that were counted", phrase.span)
         if len(told) < 2 or not kind:
             return told[0] if len(told) == 1 else None
-        last, options = told[-1], ["of the last ones", "of them all"]
-        if (
-            last.is_count
-            and last.who
-            and last.sentence == story.sentence
-            and not last.marked(Mark.LISTED)
-        ):
-            return last  # "Bo has 9 pens, and 4 of them are red"
-        is_recent = not (whole.noun or last.is_count or last.marked(Mark.LISTED))
-        if is_recent and story.choose(options, phrase.span, str) == options[0]:
-            return last
-        if told != every and keeper and keeper.sort is not Sort.PERSON:
-            return self._in_place(told, kind, phrase.span)
-        owner = keeper if told != every else None
-        amount = self.references.all_of(kind, COUNT, phrase.span, story.moment(), owner)
-        lot = story.facts[amount.fact]
+        if self._is_of_the_last(told[-1], whole, phrase.span):
+            return told[-1]
+        return self._total_of(told, kind, keeper if told != every else None, phrase.span)
+
+    def _is_of_the_last(self, last: Draft, whole: Phrase, span: Span) -> bool:
+        """Say whether a part is of the last lot alone, as in "Bo has 9 pens, and 4 are red"."""
+        if last.marked(Mark.LISTED):
+            return False
+        if last.is_count:
+            return bool(last.who) and last.sentence == self.story.sentence
+        return not whole.noun and self.story.choose(
+            [True, False], span, lambda is_last: "of the last ones" if is_last else "of them all"
+        )
+
+    def _total_of(self, told: list[Draft], kind: Thing, keeper: Thing | None, span: Span) -> Draft:
+        """Return the total of several lots of a kind, which may be those of one keeper."""
+        if keeper and keeper.sort is not Sort.PERSON:
+            return self._in_place(told, kind, span)
+        amount = self.references.all_of(kind, COUNT, span, self.story.moment(), keeper)
+        lot = self.story.facts[amount.fact]
         assert isinstance(lot, Draft)
-        story.resolve_references()
+        self.story.resolve_references()
         return lot
 
     def _check_moment(self, fact: Fact) -> None:

@@ -2,15 +2,14 @@
 
 from core.common.errors import unsupported
 from core.engine.model.forms import Thing
-from core.engine.model.statements import Fact, revised
+from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_animate, is_asked
+from core.engine.reading.phrases import is_animate, is_asked, phrase_in, role_phrases
 from core.engine.reading.reference.contrasts import are_opposites
 from core.engine.reading.reference.naming import with_modifiers, words_of
 
-_SORTING = ("about", "for", "from")
 _DENYING = ("non-", "un")
 
 
@@ -32,38 +31,52 @@ class Qualities(Component):
 
     def of(self, fact: Fact) -> Thing | None:
         """Return what a statement says its subjects are, if it says no more than that."""
-        thing, roles = fact.thing, [role for role in fact.roles if role.phrase]
-        if fact.verb == "be" and thing:
-            if thing.determiner == "a" and fact.subject and Mark.REST in fact.subject.marks:
-                thing = revised(thing, determiner="", plural=True)  # "everyone else is an adult"
-            is_picked = thing.number or thing.determiner or thing.owner or thing.others
-            if is_picked or thing.factor or thing.attribute or Mark.GRADED in thing.marks:
-                return None
-            self._check_time(fact)
-            if thing.plural and Mark.ADJECTIVE not in thing.marks:
-                return self.lots.label(thing)
-            return with_modifiers(Thing(), (*thing.modifiers, thing.noun))
-        if fact.verb == "be":
-            if len(roles) != 1 or roles[0].name not in _SORTING or not roles[0].phrase:
-                return None
-            if roles[0].name == "for" and Mark.LEFT in fact.marks:
-                return None  # what is left for Al is no sort of thing
-            topic = self.lots.label(roles[0].phrase)
-            return with_modifiers(Thing(), (topic.noun or topic.name, *topic.modifiers))
-        if fact.subject is None or roles or (thing and (thing.number or is_asked(thing))):
+        if fact.verb != "be":
+            return self._trait(fact, fact.subject) if fact.subject else None
+        return self._complement(fact, fact.thing) if fact.thing else self._topic(fact)
+
+    def _complement(self, fact: Fact, thing: Phrase) -> Thing | None:
+        """Return the quality of "are blue" or "are tulips"."""
+        if thing.determiner == "a" and fact.subject and Mark.REST in fact.subject.marks:
+            thing = revised(thing, determiner="", plural=True)  # "everyone else is an adult"
+        is_picked = thing.number or thing.determiner or thing.owner or thing.others
+        if is_picked or thing.factor or thing.attribute or Mark.GRADED in thing.marks:
             return None
-        frame, lexicon = self.lots.sense(fact).frame, self.lexicon
-        is_someone = thing and "state" not in frame and is_animate(thing, lexicon)
-        if is_someone and fact.subject.noun and not is_animate(fact.subject, lexicon):
-            return None  # "3 pens went to Al"
-        is_trait = thing is not None if "state" in frame else "unclear" in frame or "idle" in frame
-        is_again = any(t.word == fact.verb and t.does("intransitive") for t in self.story.told[-1:])
-        if not is_trait or "moves" in frame or is_again:
+        self._check_time(fact)
+        if thing.plural and Mark.ADJECTIVE not in thing.marks:
+            return self.lots.label(thing)
+        return with_modifiers(Thing(), (*thing.modifiers, thing.noun))
+
+    def _topic(self, fact: Fact) -> Thing | None:
+        """Return the quality of "are about sports". What is left for Al is no sort of thing."""
+        about = phrase_in(fact, "about", "from", *["for"] * (Mark.LEFT not in fact.marks))
+        if about is None or len([*role_phrases(fact)]) != 1:
+            return None
+        topic = self.lots.label(about)
+        return with_modifiers(Thing(), (topic.noun or topic.name, *topic.modifiers))
+
+    def _trait(self, fact: Fact, subject: Phrase) -> Thing | None:
+        """Return the quality of "have spots" or "play chess", which changes no stock."""
+        thing = fact.thing
+        if any(role_phrases(fact)) or thing and (thing.number or is_asked(thing)):
+            return None
+        if not self._is_standing(fact, subject):
             return None
         inner = self.lots.label(thing) if thing else Thing()
         if any(self.fits(word, "offspring") for word in (inner.noun, *inner.modifiers)):
             return None  # to have young is an event, and no trait
         return with_modifiers(Thing(), (fact.verb, inner.noun, *inner.modifiers))
+
+    def _is_standing(self, fact: Fact, subject: Phrase) -> bool:
+        """Say whether a verb tells what its subjects are like, and not what becomes of them."""
+        frame, lexicon, thing = self.lots.sense(fact).frame, self.lexicon, fact.thing
+        is_again = any(t.word == fact.verb and t.does("intransitive") for t in self.story.told[-1:])
+        if "moves" in frame or is_again:
+            return False
+        if "state" in frame:
+            return thing is not None
+        is_given = thing and is_animate(thing, lexicon) and not is_animate(subject, lexicon)
+        return ("unclear" in frame or "idle" in frame) and not (is_given and subject.noun)
 
     def _check_time(self, fact: Fact) -> None:
         dated = (role.phrase for role in fact.roles if role.name == "when" and role.phrase)

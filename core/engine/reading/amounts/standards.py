@@ -33,6 +33,27 @@ def _as_own(found: Role, owner: Phrase) -> Role:
     return found
 
 
+def _is_bare(phrase: Phrase) -> bool:
+    return not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner or phrase.number)
+
+
+def _with_so_many(left: Fact, measured: Phrase | None, phrase: Phrase) -> Fact:
+    """Put the hats for the caps of "3 caps cost more than 2 hats"."""
+    if not (measured and measured.number and phrase.number) or phrase.determiner:
+        raise unsupported("a comparison with a number", phrase.span)
+    return revised(left, subject=phrase)
+
+
+def _with_place_or_kind(left: Fact, counted: Phrase, phrase: Phrase) -> Fact:
+    """Put a phrase for the one place, or else for the things, of a clause that has no doer."""
+    places = [found.phrase for found in left.roles if found.phrase and found.name in _PLACES]
+    if len(places) == 1 and not phrase.plural:
+        return replaced(left, places[0], phrase)
+    if phrase.plural and not (phrase.name or phrase.pronoun):
+        return replaced(left, counted, asking(phrase))
+    raise unsupported("what this is compared with", phrase.span)
+
+
 class Standards(Component):
     """Writes what follows "than" as a whole description."""
 
@@ -45,34 +66,43 @@ class Standards(Component):
         standard = self._dated(left, standard) or standard
         phrase, right = standard.phrase, left
         if phrase and (self.multiples.is_amount(phrase) or self.is_attribute(phrase.noun)):
+            self.multiples.check_deed(phrase, left)
             things, phrase = self.multiples.named(phrase, is_measured=False)  # "than Bo's score"
             if things.attribute not in ("", counted.attribute) and counted.attribute:
                 raise unsupported("a comparison of two attributes", things.span)
             right = replaced(left, counted, counted := things) if things.noun else left
-            right = self._with_phrase(right, counted, phrase) if phrase else right
-        elif phrase and phrase.pronoun != "that":
-            right = self._with_phrase(left, counted, phrase)
+        if phrase and phrase.pronoun != "that":
+            right = self._with_phrase(right, counted, phrase)
         if not standard.clauses:
             return right if right.subject is left.subject else self._undated(right)
-        clause = standard.clauses[0]
-        if not isinstance(clause, Fact):
+        if not isinstance(clause := standard.clauses[0], Fact):
             raise unsupported("this comparison", left.span)
+        right = self._with_clause(right, left, counted, clause)
+        roles = [r for r in right.roles if not (self.ages.is_shift(r) and self._is_dated(clause))]
+        for found in clause.roles:
+            roles = self._with_role(roles, found)
+        keeper = clause.subject if right.verb == "have" else None
+        roles = [_as_own(found, keeper) for found in roles] if keeper and keeper.name else roles
+        return revised(right, roles=tuple(roles), marks=_marks(left, right, clause))
+
+    def _with_clause(self, right: Fact, left: Fact, counted: Phrase, clause: Fact) -> Fact:
+        """Put in the subject, the verb and the object of the clause after "than"."""
         if clause.subject and clause.subject.pronoun != "those" and left.subject is not counted:
             right = revised(right, subject=clause.subject)
         if clause.verb not in ("", "do", left.verb):
             own = (*_MOMENTS, *_TENSES, Mark.FUTURE, Mark.TOTAL, Mark.PASSIVE, Mark.BE, Mark.MUST)
-            right = revised(right, verb=clause.verb, marks=without(right.marks, *own), roles=())
-        is_theirs = clause.verb == "remain" and not clause.subject
-        if is_theirs and left.thing is counted:  # "than those left"
-            right = revised(right, subject=counted, thing=None)
-        if clause.thing:
-            if not clause.thing.attribute:
-                raise MisreadingError("what is compared is left out after 'than'", clause.span)
-            right = replaced(right, counted, revised(counted, attribute=clause.thing.attribute))
-        roles = [r for r in right.roles if not (self.ages.is_shift(r) and self._is_dated(clause))]
-        for found in clause.roles:
-            roles = self._with_role(roles, found)
-        return revised(right, roles=tuple(roles), marks=_marks(left, right, clause))
+            spans = tuple(
+                found for found in right.roles if found.phrase is counted
+            )  # "for so long"
+            marks = without(right.marks, *own)
+            right = revised(right, verb=clause.verb, marks=marks, roles=spans)
+        if clause.verb == "remain" and not clause.subject and left.thing is counted:
+            right = revised(right, subject=counted, thing=None)  # "than those left"
+        if clause.thing is None:
+            return right
+        if not clause.thing.attribute:
+            raise MisreadingError("what is compared is left out after 'than'", clause.span)
+        return replaced(right, counted, revised(counted, attribute=clause.thing.attribute))
 
     def _dated(self, left: Fact, standard: Role) -> Role | None:
         """Return Monday for "than the day before", if that was just told and this is Tuesday."""
@@ -84,17 +114,21 @@ class Standards(Component):
         is_earlier = any(Mark.EARLIER in clause.marks for clause in standard.clauses)
         if not (self.fits(time.noun, "time") and (is_earlier or {"before", "previous"} & {*words})):
             return None
-        own = [self.lots.label(p) for p in role_phrases(left) if self.fits(p.noun, "time")]
         told = [lot for lot in self.story.told if lot.has_amount and "when" in lot.slots]
         if any(t.is_numbered and t.slots["when"] == self.lots.label(time) for t in told):
             return None
-        earlier = [lot.slots["when"] for lot in told if not self._is_standard(lot)]
-        earlier = [when for when in earlier if when not in own][-1:]
-        if not (len(own) == 1 and earlier and self._follows(own[0], earlier[0], time.noun)):
-            raise unsupported("which time is the one before this", time.span)
+        when = self._time_before(left, told, time)
         self.cite(time.noun, *time.modifiers)
-        when = earlier[0]
         return Role("than", Phrase(time.span, when.noun, modifiers=when.modifiers))
+
+    def _time_before(self, left: Fact, told: list[Draft], unit: Phrase) -> Thing:
+        """Return the last time that was told, if that of a clause comes next after it."""
+        own = [self.lots.label(p) for p in role_phrases(left) if self.fits(p.noun, "time")]
+        times = [lot.slots["when"] for lot in told if not self._is_standard(lot)]
+        earlier = [when for when in times if when not in own]
+        if not (len(own) == 1 and earlier and self._follows(own[0], earlier[-1], unit.noun)):
+            raise unsupported("which time is the one before this", unit.span)
+        return earlier[-1]
 
     def _is_standard(self, lot: Draft) -> bool:
         """Say whether a lot only names again a time that was told before it."""
@@ -156,41 +190,31 @@ class Standards(Component):
     def _with_phrase(self, left: Fact, counted: Phrase, phrase: Phrase) -> Fact:
         """Put the phrase after "than" for the time, kind, place or person that it rivals."""
         subject = None if left.subject is counted else left.subject
-        if Mark.ONES in phrase.marks and wording(phrase, self.story.text) == "her":
-            raise MisreadingError("this is a person, and nothing of hers", phrase.span)
+        self._check_noun(phrase)
         if self.fits(phrase.noun, "time"):
             return revised(left, roles=tuple(self._with_role([*left.roles], Role("when", phrase))))
         if left.subject is counted and left.thing and not is_animate(phrase, self.lexicon):
             return revised(left, thing=phrase)  # "more boys chose tea than milk"
         if rival := self._rival_role(left, counted, phrase):
             return replaced(left, rival, phrase)
-        is_plain = phrase.noun and not (phrase.plural or phrase.determiner or phrase.modifiers)
-        told = self.story.told if is_plain else []
-        if phrase.noun in {lot.word for lot in told} - {lot.noun for lot in told}:
-            raise MisreadingError("this is a verb, and no thing", phrase.span)
         is_measured = "attribute" in self.traits(left) or left.verb == "be" and counted.attribute
-        is_bare = not (phrase.name or phrase.pronoun or phrase.owner or phrase.determiner)
-        is_kind = is_bare and not (phrase.number or counted.attribute)
+        is_kind = _is_bare(phrase) and not counted.attribute
         if is_kind and not (subject and (is_measured or self._is_like(phrase, subject))):
             return replaced(left, counted, asking(self._other_kind(counted, phrase)))
         if phrase.number or phrase.factor:
-            if (
-                is_measured
-                and phrase.number
-                and not phrase.determiner
-                and subject
-                and subject.number
-            ):
-                return revised(left, subject=phrase)
-            raise unsupported("a comparison with a number", phrase.span)
+            return _with_so_many(left, subject if is_measured else None, phrase)
         if subject:
             return self._with_party(left, subject, counted, phrase)
-        places = [found.phrase for found in left.roles if found.phrase and found.name in _PLACES]
-        if len(places) == 1 and not phrase.plural:
-            return replaced(left, places[0], phrase)
-        if phrase.plural and not (phrase.name or phrase.pronoun):
-            return replaced(left, counted, asking(phrase))
-        raise unsupported("what this is compared with", phrase.span)
+        return _with_place_or_kind(left, counted, phrase)
+
+    def _check_noun(self, phrase: Phrase) -> None:
+        """Rule out a parse that takes the "her" or the verb after "than" for a thing."""
+        if Mark.ONES in phrase.marks and wording(phrase, self.story.text) == "her":
+            raise MisreadingError("this is a person, and nothing of hers", phrase.span)
+        is_plain = phrase.noun and not (phrase.plural or phrase.determiner or phrase.modifiers)
+        told = self.story.told if is_plain and not self.fits(phrase.noun, "time") else []
+        if phrase.noun in {lot.word for lot in told} - {lot.noun for lot in told}:
+            raise MisreadingError("this is a verb, and no thing", phrase.span)
 
     def _rival_role(self, left: Fact, counted: Phrase, phrase: Phrase) -> Phrase | None:
         """Return the books of "spent more on books than pens", where no things are counted."""
@@ -219,6 +243,9 @@ class Standards(Component):
             return phrase
         if counted.of and not phrase.of:
             return revised(counted, of=phrase) if counted.noun else phrase
+        is_thing = phrase.plural or any(lot.noun == phrase.noun for lot in self.story.told)
+        if not is_thing and f"{phrase.noun} {counted.noun}" in self.story.text.lower():
+            return revised(counted, modifiers=(*phrase.modifiers, phrase.noun))  # "basil plants"
         is_sorted = counted.plural and any(map(self._is_quality, counted.modifiers))
         if self._is_quality(phrase.noun) and not phrase.plural and is_sorted:
             shared = [word for word in counted.modifiers if not self._is_quality(word)]
@@ -231,22 +258,9 @@ class Standards(Component):
     def _with_party(self, left: Fact, subject: Phrase, counted: Phrase, phrase: Phrase) -> Fact:
         """Put a definite phrase in place of the receiver, the things or the subject."""
         lexicon = self.lexicon
-        ends = [r.phrase for r in left.roles if r.phrase and r.name in ("to", "from")]
-        receivers = [
-            end
-            for end in ends
-            if is_animate(end, lexicon) and is_animate(phrase, lexicon)
-            if not (phrase.name in self.entities.names and self.fits(end.noun, "destination"))
-        ]
-        options = [None, *receivers[:1]]
-        if receiver := self.story.choose(
-            options, phrase.span, lambda r: "as the receiver" if r else "as the subject"
-        ):
+        if receiver := self._rival_receiver(left, phrase):
             return replaced(left, receiver, phrase)
-        if Mark.ONES in phrase.marks and phrase.owner and not (phrase.noun or subject.owner):
-            phrase = phrase.owner if is_animate(subject, lexicon) else phrase  # "as many as Bo's"
-        if Mark.ONES in phrase.marks and not phrase.noun:
-            phrase = revised(phrase, noun=subject.noun, plural=subject.plural, marks=())
+        phrase = self._in_full(phrase, subject)
         is_things = phrase.plural and not lexicon.nouns.is_animate(phrase.noun)
         told = self.story.told
         is_goods = phrase.noun in {lot.noun for lot in told} - {t.who.noun for t in told if t.who}
@@ -257,6 +271,29 @@ class Standards(Component):
         per = phrase if left.per and Mark.SUBJECT in left.per.marks else left.per
         roles = tuple(_as_own(found, phrase) for found in left.roles)
         return revised(left, subject=phrase, roles=roles, per=per)
+
+    def _in_full(self, phrase: Phrase, subject: Phrase) -> Phrase:
+        """Restore the subject's noun in "than Bo's". Beside a person, that is Bo."""
+        if Mark.ONES not in phrase.marks or phrase.noun:
+            return phrase
+        if phrase.owner and not subject.owner and is_animate(subject, self.lexicon):
+            return phrase.owner
+        return revised(phrase, noun=subject.noun, plural=subject.plural, marks=())
+
+    def _rival_receiver(self, left: Fact, phrase: Phrase) -> Phrase | None:
+        """Return Bo, in the reading of "gave Bo more than Cy" in which Cy too is given some."""
+        ends = [r.phrase for r in left.roles if r.phrase and r.name in ("to", "from")]
+        receivers = [
+            end
+            for end in ends
+            if is_animate(end, self.lexicon) and is_animate(phrase, self.lexicon)
+            if not (phrase.name in self.entities.names and self.fits(end.noun, "destination"))
+        ]
+        return self.story.choose(
+            [None, *receivers[:1]],
+            phrase.span,
+            lambda r: f"as the {'receiver' if r else 'subject'}",
+        )
 
 
 def _marks(left: Fact, right: Fact, clause: Fact) -> tuple[str, ...]:

@@ -25,42 +25,46 @@ class ChangeReader(Component):
 
     def read(self, fact: Fact, traits: frozenset[str]) -> None:
         """Read a clause whose verb scales, raises or lowers something."""
-        factor, by = phrase_in(fact, "factor"), phrase_in(fact, "by")
+        factor = phrase_in(fact, "factor")
         if "scale" in traits and not factor:
             raise MisreadingError("this verb has a factor", fact.span)
         if has_mark(fact, Mark.PLAN, Mark.MUST, Mark.CAN, Mark.NOT):
             raise unsupported("this change", fact.span)
         self.cite(fact.verb)
-        if factor and fact.thing and self._repeats(fact, fact.thing, factor):
-            return
-        if factor and fact.thing and len(fact.roles) == 1:
-            held = Fact(fact.span, fact.subject, "have", fact.thing)
-            self.scale(Scaling(fact.span, held, factor.number or factor.factor))
-            return
-        if factor and fact.subject and not (fact.thing or self._others(fact, factor)):
-            self._rescale(fact, fact.subject, factor.number or factor.factor, "")
-            return
-        is_passive = Mark.PASSIVE in fact.marks
-        subject, change = (fact.thing, by) if is_passive else (fact.subject, by or fact.thing)
-        is_plain = not self._others(fact, by)
-        if not (subject and change and change.number and is_plain):
-            raise unsupported("this change", fact.span)
-        is_off = Mark.OFF in change.marks
-        if not (
-            is_off
-            or "reprice" in traits
-            or subject.noun in _PRICES
-            or self.measure(change) == "money"
-        ):
-            if change.noun == "percent" and not change.of:
-                self._rescale(fact, subject, change.number, "percent")
-            else:
-                self._resize(fact, subject, change)
-        elif Mark.PAST in fact.marks and self.properties.is_priced_now:
-            raise ambiguous("the price that was told may be from after this", fact.span)
+        if not (factor and self._multiplies(fact, factor)):
+            self._add(fact, traits)
+
+    def _multiplies(self, fact: Fact, factor: Phrase) -> bool:
+        """Read "he doubled his money" or "its weight doubled", if a clause is like these."""
+        number = factor.number or factor.factor
+        if fact.thing and self._repeats(fact, fact.thing, factor):
+            return True
+        if fact.thing and len(fact.roles) == 1:
+            self.scale(
+                Scaling(fact.span, Fact(fact.span, fact.subject, "have", fact.thing), number)
+            )
+        elif fact.subject and not (fact.thing or self._others(fact, factor)):
+            self._rescale(fact, fact.subject, number, "")
         else:
+            return False
+        return True
+
+    def _add(self, fact: Fact, traits: frozenset[str]) -> None:
+        """Read a rise or a fall by so much."""
+        by, is_passive = phrase_in(fact, "by"), Mark.PASSIVE in fact.marks
+        subject, change = (fact.thing, by) if is_passive else (fact.subject, by or fact.thing)
+        if not (subject and change and change.number) or self._others(fact, by):
+            raise unsupported("this change", fact.span)
+        is_off, is_sum = Mark.OFF in change.marks, self.measure(change) == "money"
+        if is_off or is_sum or "reprice" in traits or subject.noun in _PRICES:
+            if Mark.PAST in fact.marks and self.properties.is_priced_now:
+                raise ambiguous("the price that was told may be from after this", fact.span)
             is_down = is_off or bool(traits & {"down", "loses"})
             self._reprice(subject, change, change.number, is_down, fact.span)
+        elif change.noun == "percent" and not change.of:
+            self._rescale(fact, subject, change.number, "percent")
+        else:
+            self._resize(fact, subject, change)
 
     def _repeats(self, fact: Fact, thing: Phrase, factor: Phrase) -> bool:
         """Read "the next day he doubled that amount" as the last event again, twice as large."""
@@ -84,14 +88,7 @@ class ChangeReader(Component):
 
     def _rescale(self, fact: Fact, subject: Phrase, number: Number | None, unit: str) -> None:
         """Read "its weight doubled" or "the number of hens rose by 10%" as a gain or a loss."""
-        story, span = self.story, fact.span
-        living = {goods.kind for goods in self.kinds.known}
-        if subject == Phrase(subject.span, "population", determiner="the") and len(living) == 1:
-            self.cite(subject.noun)
-            kind = living.pop() or Thing()
-            them = Phrase(subject.span, kind.noun, plural=True, modifiers=kind.modifiers)
-            is_alive = self.lexicon.nouns.is_animate(kind.noun)
-            subject = revised(subject, noun="number", of=them) if is_alive else subject
+        story, span, subject = self.story, fact.span, self._as_number(subject)
         if not (number and self.terms.is_term(subject)) or subject.noun in _PRICES:
             raise unsupported("this change", span)
         before = self.terms.of(subject, Fact(span))
@@ -117,6 +114,16 @@ class ChangeReader(Component):
         else:
             more, fewer = (before, scaled) if is_down else (scaled, before)
             story.relate("more", span, left=more, right=fewer, by=amount)
+
+    def _as_number(self, subject: Phrase) -> Phrase:
+        """Put "the number of hens" for "the population", in a story of hens alone."""
+        kind, *others = {goods.kind or Thing() for goods in self.kinds.known} or {Thing()}
+        is_alive = not others and self.lexicon.nouns.is_animate(kind.noun)
+        if not is_alive or subject != Phrase(subject.span, "population", determiner="the"):
+            return subject
+        self.cite(subject.noun)
+        them = Phrase(subject.span, kind.noun, plural=True, modifiers=kind.modifiers)
+        return revised(subject, noun="number", of=them)
 
     def is_only_growth(self, fact: Fact) -> bool:
         """Say whether "it grew 2 inches" is of something whose size is neither told nor asked."""

@@ -92,17 +92,7 @@ class PropertyReader(Component):
     def _identity(self, fact: Fact, subject: Phrase, thing: Phrase) -> None:
         """Read what someone is, which changes nothing. What counted things are is left unread."""
         story, label = self.story, self.lots.label
-        is_listed = {Mark.RELATIVE, Mark.LISTED} <= {*fact.marks}
-        if is_listed and thing.determiner == "a" and story.told[-1].does("attribute"):
-            raise MisreadingError("this is another thing, and no second size", thing.span)
-        has_amount = any(p.number for found in fact.roles for p in nested(found.phrase))
-        if (
-            has_amount
-            or has_number(thing)
-            or self.lots.is_counted(subject)
-            or Mark.NOT in fact.marks
-        ):
-            raise unsupported("this description", fact.span)
+        self._check_identity(fact, subject, thing)
         who = self.entities.subject(subject)
         slots = {"who": who, "what": label(thing)}
         for position, found in enumerate(fact.roles):
@@ -110,21 +100,31 @@ class PropertyReader(Component):
         if thing.noun and thing.determiner or thing.owner:
             self.entities.alias(who, thing)
         words = [word for value in slots.values() for word in (value.noun, *value.modifiers)]
-        is_role = who.sort is Sort.PERSON and (thing.determiner or thing.owner)
-        is_scene = is_role or not any(lot.is_numbered for lot in story.told)
-        has_people = any(
-            self.lexicon.nouns.is_person(lot.noun) for lot in story.told if lot.has_amount
-        )
-        is_feeling = who.sort is Sort.PERSON and not (has_people or fact.roles or thing.plural)
-        is_reason = Mark.BECAUSE in fact.marks  # it only says why something was done
-        is_idle = (
-            is_scene or is_feeling or is_reason or any(self.fits(word, "shape") for word in words)
-        )
+        is_idle = self._is_aside(fact, who, thing) or any(self.fits(w, "shape") for w in words)
         lot = Draft(fact.span, "be", slots=slots, marks=frozenset(fact.marks))
         if is_idle and not any(self.fits(word, "price_term") for word in words):
             story.add(story.reframe(lot, "see", "be"))
         else:
             story.add(story.reframe(lot, "unknown"))
+
+    def _check_identity(self, fact: Fact, subject: Phrase, thing: Phrase) -> None:
+        """Refuse a description that is denied, or that has an amount."""
+        is_listed = {Mark.RELATIVE, Mark.LISTED} <= {*fact.marks}
+        if is_listed and thing.determiner == "a" and self.story.told[-1].does("attribute"):
+            raise MisreadingError("this is another thing, and no second size", thing.span)
+        has_amount = any(p.number for found in fact.roles for p in nested(found.phrase))
+        is_counted = has_amount or has_number(thing) or self.lots.is_counted(subject)
+        if is_counted or Mark.NOT in fact.marks:
+            raise unsupported("this description", fact.span)
+
+    def _is_aside(self, fact: Fact, who: Thing, thing: Phrase) -> bool:
+        """Say whether a clause only sets the scene, gives a reason, or tells a role or a mood."""
+        told, is_person = self.story.told, self.lexicon.nouns.is_person
+        if Mark.BECAUSE in fact.marks or not any(lot.is_numbered for lot in told):
+            return True
+        has_people = any(is_person(lot.noun) for lot in told if lot.has_amount)
+        is_mood = not (has_people or fact.roles or thing.plural)
+        return who.sort is Sort.PERSON and bool(thing.determiner or thing.owner or is_mood)
 
     def _priced(self, fact: Fact, subject: Phrase, price: Phrase, measure: str) -> None:
         """Read what some things cost or weigh."""
@@ -146,11 +146,7 @@ class PropertyReader(Component):
         if subject.pronoun == "it" and not self.kinds.known:
             subject = self.entities.last_object or subject
         self._check_goods(subject, fact)
-        buyer = phrase_in(fact, "for")
-        if buyer and not buyer.number and self.lexicon.nouns.is_person(buyer.noun):
-            story.cite(self.lots.label(subject))  # "tickets cost $8 for adults"
-            subject = Phrase(subject.span, buyer.noun, determiner="a", modifiers=buyer.modifiers)
-            fact = dropping(fact, buyer)
+        fact, subject = self._by_buyer(fact, subject)
         self.amounts.rates.check_unconditional(revised(fact, marks=without(fact.marks, Mark.USUAL)))
         if one := subject.number if is_one(subject) else None:
             subject = revised(subject, number=None, determiner="a")
@@ -162,6 +158,15 @@ class PropertyReader(Component):
             story.tally(one, [amount])
         _, per, bottom = story.unit_of(amount).partition(" per ")
         story.set_value(amount, price.number, self.unit(price) + per + bottom, span)
+
+    def _by_buyer(self, fact: Fact, goods: Phrase) -> tuple[Fact, Phrase]:
+        """Read "tickets cost $8 for adults" as the price of an adult."""
+        buyer = phrase_in(fact, "for")
+        if not buyer or buyer.number or not self.lexicon.nouns.is_person(buyer.noun):
+            return fact, goods
+        self.cite(self.lots.label(goods))
+        one = Phrase(goods.span, buyer.noun, determiner="a", modifiers=buyer.modifiers)
+        return dropping(fact, buyer), one
 
     def _check_goods(self, goods: Phrase, fact: Fact) -> None:
         """Refuse a price of what is not plainly one thing for sale."""

@@ -236,7 +236,8 @@ def _of_thing(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         yield "this is a time, and no thing", thing.span  # "90 pounds last year"
     if thing.noun == "time" and (thing.number or thing.plural and is_asked(thing)):
         yield "'times' counts occasions", thing.span
-    is_compared = thing.factor or thing.marks or thing.of or verb == "be" or Mark.MORE in fact.marks
+    is_compared = _is_likened(thing) or thing.marks or thing.of or verb == "be"
+    is_compared = is_compared or Mark.MORE in fact.marks
     if role(fact, "than") and not (is_compared or fact.subject and fact.subject.marks):
         yield "nothing is compared here", fact.span
     senses = lexicon.verbs.senses.get(verb, ()) if is_asked(thing) and verb != "be" else ()
