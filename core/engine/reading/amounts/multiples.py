@@ -82,7 +82,7 @@ class Multiples(Component):
         """Refuse "lost twice Al's score", whose standard is what another verb tells of."""
         traits = self.traits(fact)
         if self.fits(amount.noun, "earned_sum"):
-            is_other = "gains" not in traits
+            is_other = "gains" not in traits or "pay" in traits
         else:
             is_deed = self.is_amount(amount) and not self.fits(amount.noun, "amount")
             is_other = is_deed and amount.noun != fact.verb

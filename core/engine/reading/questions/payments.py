@@ -115,10 +115,10 @@ class Payments(Component):
         for outlay in outlays:
             resold = [t.antecedent is outlay for t in sales if not self.apart(t.what, outlay.what)]
             if not all(resold or [len(outlays) == 1]):
-                raise ambiguous("this may or may not all count against the profit", outlay.span)
+                raise unsupported("how much of this counts against the profit", outlay.span)
             is_several = (outlay.measures.get(COUNT, Measure(COUNT, "")).value or 0) > 1
             if resold and is_several and any(t.is_numbered_in("money") for t in sales):
-                raise ambiguous("this may be for each of them, or for them all", sales[0].span)
+                raise unsupported("whether this is for each of them, or for all", sales[0].span)
         self.cite(fact.verb, "profit")
         earned = Draft(span, "earn", slots={"what": MONEY, "who": who}, main="money")
         income = self.references.total_of(story.reframe(earned, "earn"))
