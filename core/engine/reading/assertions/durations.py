@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from core.common.errors import unsupported
-from core.engine.model.forms import DURATIONS
+from core.engine.model.forms import DURATIONS, MONEY
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
@@ -54,6 +54,10 @@ class Durations(Component):
         """Leave out the subject of "how long will it last?", unless the story says what lasts."""
         time = next(filter(is_asked, (fact.thing, *role_phrases(fact))), None)
         is_told = any(lot.word == "last" and lot.has_amount for lot in self.story.told)
+        if self.measure(fact.subject) == "money" and not self.rates.references.mentions(
+            MONEY, "money"
+        ):
+            raise unsupported("how long money lasts, where none is counted", fact.span)
         if is_told or not (time and fact.subject and Mark.QUESTION in fact.marks):
             return fact
         if self.fits(fact.subject.noun, "time"):
