@@ -57,7 +57,7 @@ class Table:
     rows: Collection[int]  # how many there may be, besides the whole
     columns: Mapping[str, Column]
     verbs: tuple[str, ...] = ()  # of general clauses: they must all be in one of these classes
-    subject: str = ""  # all rows have a "shared" one, or each is its "own"
+    subject: str = ""  # all rows have a "shared" one, each is its "own", or "any" may deal
 
     @property
     def rates(self) -> list[str]:
@@ -91,7 +91,7 @@ def _read_table(name: str, lines: list[Line], units: Units) -> Table:
             rows = {least, most} if match[2] == "or" else {*range(least, most + 1)}
         elif line.text.startswith(_VERBS):
             verbs += listed(line.text.removeprefix(_VERBS))
-        elif line.text in (f"{_SUBJECT}shared", f"{_SUBJECT}own"):
+        elif line.text in (f"{_SUBJECT}shared", f"{_SUBJECT}own", f"{_SUBJECT}any"):
             subject = line.text.removeprefix(_SUBJECT)
         else:
             names, _, traits = line.text.partition(":")

@@ -70,7 +70,7 @@ class Grammar:
     @cached_property
     def for_tables(self) -> "Grammar":
         """The same pages, with the sentences that tell of tables. Few problems need them."""
-        productions = read_productions(_syntax(self.blocks, "", "table"), TABLE_START)
+        productions = read_productions(_of_tables(self.blocks), TABLE_START)
         _check_terminals(productions, self.blocks, self.lexicon)
         chart = Chart(productions, TABLE_START)
         vocabulary = Vocabulary(self.lexicon, chart.symbols)
@@ -145,6 +145,17 @@ def compile_grammar(name: str, blocks: tuple[Block, ...]) -> Grammar:
 def _syntax(blocks: Sequence[Block], *languages: str) -> list[Block]:
     """Return the blocks, less the `lark` ones that are marked for any other language."""
     return [block for block in blocks if block.kind != "lark" or block.argument in languages]
+
+
+def _of_tables(blocks: Sequence[Block]) -> list[Block]:
+    """Return the blocks that tables use. A rule of theirs hides a story's rule of its name."""
+    own = {line.text.partition(":")[0] for of, line in entries(blocks, "lark") if of == "table"}
+    return [
+        replace(block, lines=tuple(x for x in block.lines if x.text.partition(":")[0] not in own))
+        if (block.kind, block.argument) == ("lark", "")
+        else block
+        for block in _syntax(blocks, "", "table")
+    ]
 
 
 def _pattern(relation: str, slots: Iterable[str]) -> str:

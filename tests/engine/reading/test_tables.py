@@ -113,6 +113,15 @@ weight_of_a_load
     assert core.solve(text, tmp_path).display == "4 liters"
 
 
+def test_a_story_s_rule_does_not_join_the_table_rule_of_its_name(tmp_path):
+    (tmp_path / "grammar.md").write_text(
+        "```grammar\nformat: 1\nextends: english\n```\n```lark\nparty: name\n```\n"
+    )
+    text = "A kettle costs $40. {} has a coupon for 10% off. How much does Ivo pay?"
+    assert core.solve(text.format("Ivo"), tmp_path).value == 36
+    assert core.solve(text.format("Noor"), tmp_path).status == "refused"
+
+
 def page(folder, table):
     (folder / "grammar.md").write_text(
         f"""

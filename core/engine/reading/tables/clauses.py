@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from core.common.errors import MisreadingError, Span
 from core.engine.lexicon import Lexicon
@@ -125,13 +124,6 @@ class Clauses:
                     self._add(self.found[-1], record)
         for clause in (c for c in self.found if Mark.GAP in c.marks and not c.amounts):
             raise MisreadingError("this belongs to the phrase before it", clause.span)
-        for maker, made in pairwise(self.found):  # "Bo will make $4 more than Al"
-            is_one = len(maker.namings) == 1 and not (maker.verbs or maker.amounts)
-            if is_one and Mark.JOINT in made.marks and made.sides:
-                raise MisreadingError("what one thing makes is no joint result", made.span)
-        for first, last in pairwise(self.found):  # "3 figs and 7 plums for $4"
-            if Mark.GAP in last.marks and Mark.LASTING in last.marks - first.marks:
-                raise MisreadingError("this is for all of the list", last.span)
         if any(Mark.JOINT in clause.marks and not clause.amounts for clause in self.found):
             for clause in (c for c in self.found if c.asked):  # "if they work together"
                 clause.marks.add(Mark.ALL)
@@ -239,7 +231,7 @@ class Clauses:
             is_other = naming is apart_from or told.plural or noun and told.noun == noun
             if not is_other and self._gender(told) in ("", GENDERS[phrase.pronoun]):
                 return naming
-        if any(not naming.phrase.plural for naming in people):
+        if any(not naming.phrase.plural and not noun for naming in people):
             raise MisreadingError("this is none of those who were told of", phrase.span)
         return None
 
@@ -248,6 +240,8 @@ class Clauses:
         first, *rest = phrase.name.lower().split() or [""]
         is_titled = first in self.lexicon.genders or self.fits(first, "title")
         is_named = bool(first) and (is_titled or not rest) and Mark.PARTICULAR not in phrase.marks
+        is_unknown = bool(phrase.noun) and not self.lexicon.terminals(phrase.noun)  # "ximena"
+        is_named |= is_unknown and not (phrase.determiner or phrase.plural)
         return is_named or phrase.pronoun in GENDERS or self.lexicon.nouns.is_person(phrase.noun)
 
     def _gender(self, phrase: Phrase) -> str:

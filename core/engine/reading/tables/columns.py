@@ -8,9 +8,11 @@ from core.engine.lexicon.tables import Column, Table
 from core.engine.model.forms import COUNT, DURATIONS
 from core.engine.model.statements import Cell, Phrase
 from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import is_each
 from core.engine.reading.tables.clauses import TableClause
 
 _TIME, _MONEY = "time", "money"
+_AHEAD = "will"  # the word for a column of what is still to come
 
 
 def is_rate(amount: Phrase) -> bool:
@@ -44,37 +46,67 @@ class Columns:
             if name not in self.sorts and column.called and not column.per:
                 self.sorts[name] = self.sorts.get(column.like) or next(spare, "")
         self.names = {id(a): self._options(c, a) for c in clauses for a in c.amounts}
+        self._check_enough(amounts)
 
     def of(self, cell: Cell) -> list[Column]:
         """Return the columns that an amount may be in, the likeliest first."""
         return [*map(self.table.column, self.names[id(cell)])]
 
+    def _check_enough(self, amounts: Sequence[Phrase]) -> None:
+        """Check that the amounts could give each row its own. Most texts are ruled out so."""
+        needed = {name for name, column in self.columns.items() if column.told and column.own}
+        if needed and not any(a.of and self.is_measuring(a.of) for a in amounts):
+            count = sum(not needed.isdisjoint(names) for names in self.names.values())
+            if count < max(min(self.table.rows), 1):
+                raise MisreadingError("this is another sort of problem", NOWHERE)
+
     def _options(self, clause: TableClause, cell: Cell) -> list[str]:
         """Return the columns that an amount may be in. The sides of a comparison share theirs."""
         if cell.name or cell.factor:
             return [cell.name]
-        sides = [a for a in clause.amounts if not (a.number or a.name or a.factor)]
-        if cell is clause.asked and len(sides) > 1:
-            raise MisreadingError("this is asked for, and also compared", cell.span)
-        gaps = [] if any(Mark.COUNT in side.marks for side in sides) else clause.gaps
-        shown = [cell] if cell.number else [*sides, *gaps]
         verbs = [verb.attribute for verb, _ in clause.verbs]
         own = [clause.verb[id(cell)].attribute] if id(cell) in clause.verb else verbs[:1]
-        words = [word for word in (cell.attribute, *clause.words, *own, *verbs) if word]
-        found = [name for name in self.called if self._may_hold(name, shown)]
-        if Mark.LASTING in clause.marks:  # to work for 6 hours is not to finish in 6 hours
-            found = [name for name in found if self.columns[name].per or not self.columns[name].own]
-        if not any(map(is_rate, shown)):
-            is_one = Mark.TOTAL not in words and not self._has_count(clause, cell)
-            found = [n for n in found if not self.columns[n].per or self._is_bare(n, words, is_one)]
+        ahead = [_AHEAD] * (Mark.PLAN in clause.marks)
+        words = [word for word in (cell.attribute, *clause.words, *own, *verbs, *ahead) if word]
+        found = self._suited(clause, cell, words)
         for word in words:
-            listed = [name for name in found if self._lists(name, word)]
-            if listed and word in verbs and all(self.columns[name].per for name in listed):
-                continue  # "has $5" may tell of a rate, and need not
-            found = listed or [name for name in found if self.is_called(name, word)] or found
+            found = self._named_by(word, found, is_verb=word in verbs)
+        if len(found) > 1 and all(self.columns[name].per for name in found[:2]):
+            raise MisreadingError("nothing tells which rate this is", cell.span)
         if not found or cell.number and cell.attribute and not self.is_called(found[0], words[0]):
             raise MisreadingError("this amount has no place in the table", cell.span)
         return found
+
+    def _suited(self, clause: TableClause, cell: Cell, words: list[str]) -> list[str]:
+        """Return the columns that suit an amount's unit, and whether it is told of each."""
+        shown, columns = self._shown(clause, cell), self.columns
+        found = [name for name in self.called if self._may_hold(name, shown)]
+        if Mark.LASTING in clause.marks:  # to work for 6 hours is not to finish in 6 hours
+            found = [n for n in found if columns[n].per or columns[n].adds or not columns[n].own]
+        if not any(map(is_rate, shown)):
+            is_one = Mark.TOTAL not in words and not self._has_count(clause, cell)
+            found = [n for n in found if not columns[n].per or self._is_bare(n, words, is_one)]
+        is_of_each = cell.number and clause.subject and is_each(clause.subject.phrase)
+        return [name for name in found if is_of_each and columns[name].per] or found
+
+    def _named_by(self, word: str, names: list[str], *, is_verb: bool) -> list[str]:
+        """Narrow some columns to those that a word names. "Has $5" may be a rate, and need not."""
+        listed = [name for name in names if self._lists(name, word)]
+        if listed and is_verb and all(self.columns[name].per for name in listed):
+            return listed + [name for name in names if not self.columns[name].per]
+        return listed or [name for name in names if self.is_called(name, word)] or names
+
+    def _shown(self, clause: TableClause, cell: Cell) -> list[Phrase]:
+        """Return the phrases that show what sort an amount is of: it, or all of its comparison."""
+        sides = [a for a in clause.amounts if not (a.number or a.name or a.factor)]
+        asked = [side for side in sides if side is clause.asked]
+        is_wait = any(_TIME in (side.attribute, self._sort(side)) for side in asked)
+        if is_wait and len(sides) > 2:  # "when will they be the same?"
+            sides = [cell] if cell is clause.asked else [a for a in sides if a is not clause.asked]
+        if cell is clause.asked and len(sides) > 1:
+            raise MisreadingError("this is asked for, and also compared", cell.span)
+        gaps = [] if any(Mark.COUNT in side.marks for side in sides) else clause.gaps
+        return [cell] if cell.number else [*sides, *gaps]
 
     def check_words(self, clause: TableClause, names: Sequence[str]) -> None:
         """Check that each word that names a column is of one of the clause's own."""

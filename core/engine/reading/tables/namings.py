@@ -87,10 +87,11 @@ class RowFinder:
         if self.told.asks_back(clause) and (is_sure or phrase.attribute) and rows.is_new(phrase):
             raise MisreadingError("this is not what was told of", phrase.span)
         self.has_several |= Mark.LISTED in phrase.marks
+        is_made = (phrase.size or naming.is_counted) and Mark.LISTED not in phrase.marks
         if phrase.pronoun == "they":
             is_all = Mark.ALL in phrase.marks or self.has_several and not is_last
             naming.rows = [rows.whole] * is_all
-        elif Mark.JOINT in clause.marks and (phrase.size or naming.is_counted):  # what is made
+        elif Mark.JOINT in clause.marks and is_made:
             self._take_for_all(naming)
         elif phrase.attribute:
             naming.rows = self._by_rank(phrase, clause, is_side)
@@ -153,7 +154,8 @@ class RowFinder:
             keys or clause.sides or any(Mark.ALIAS in n.phrase.marks for n in clause.namings)
         )
         if alike and clause.asked or is_idle and self.told.asks_back(clause):
-            return alike  # a question brings up no thing of which nothing is told
+            only = self.rows.rows if len(self.rows.rows) == 1 in self.table.rows else []
+            return alike or [Naming(Phrase(), rows=[row]) for row in only]  # it brings up no thing
         named = [*filter(self._may_be_row, clause.namings), Naming(Phrase(determiner="another"))]
         return alike + [naming for naming in named if self._role(naming, clause) in self.roles]
 
@@ -169,8 +171,11 @@ class RowFinder:
             return _Role.NOTHING
         if Mark.VERB in naming.phrase.marks:
             return _Role.VERB
-        is_undergoer = self.table.subject and clause.is_passive and naming is clause.subject
-        return _Role.SUBJECT if naming in self.told.subjects and not is_undergoer else _Role.OBJECT
+        if self.table.subject:
+            is_doer = not (clause.is_passive and naming is clause.subject)
+        else:  # a kind of thing is named alike in "pens cost $2" and in "$3 for pads"
+            is_doer = self.told.is_person(naming.phrase) and not naming.phrase.plural
+        return _Role.SUBJECT if is_doer and naming in self.told.subjects else _Role.OBJECT
 
     def _may_be_row(self, naming: Naming) -> bool:
         phrase = naming.phrase

@@ -2,31 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass
-from itertools import zip_longest
 from typing import Any
 
 from core.common.budget import Budget
-from core.common.errors import Span
 from core.engine.lexicon import Lexicon
 from core.engine.lexicon.tables import ANY_VERB, Table, class_of
-from core.engine.model.statements import Cell, Clause, Instruction, Number, Topic
+from core.engine.model.statements import Cell, Instruction, Number, Topic
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.parser import is_sentence, meanings
 from core.engine.parse.productions import TABLE_START
 from core.engine.parse.tokens import Token
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.agreement import written
-from core.engine.reading.scenes import is_scene
 from core.engine.reading.tables.clauses import cells_in, is_opening
+from core.engine.reading.tables.columns import is_rate
+from core.engine.reading.tables.scenes import scenes_of, skimmed
+from core.engine.reading.tables.words import table_tokens
 from core.engine.reading.topics.parses import cued_topics
 
-_NOUNS: tuple[str, ...] = ("NOUN", "NOUNS", "MODIFIER")
-_VERBS = ("BASE", "PLURAL", "PRESENT", "PAST", "PARTICIPLE")
 _OF_A_RULE = {Mark.PARTICULAR, Mark.ALIAS, Mark.ASIDE}  # the marks of phrases that a rule words
 _FEW = 12  # meanings of a stretch
-_PRONOUNS = ("one", "other", "another", "time")
-_JOINING = ("and", ",", "for")
-_BEFORE_A_UNIT, _ARTICLES = ("per", "/"), ("a", "an", "the")
 
 Records = tuple[object, ...]  # what the rules of one parse built
 
@@ -38,47 +33,25 @@ def table_parses(
     lexicon = grammar.lexicon
     uncued = lexicon.topics.keys() - cued_topics(sentences, lexicon)
     parsed: dict[str, list[list[Records]]] = {n: [] for n in lexicon.tables if n not in uncued}
-    narrowed = []
+    scenes, narrowed = scenes_of(sentences, lexicon), []
     for tokens in reversed(sentences):  # most problems have a sentence that no rule can take
-        narrowed.append(own := [*_narrowed(grammar.vocabulary.adopted(tokens), lexicon)])
-        if not (is_scene(tokens, sentences) or is_sentence(own, grammar.chart, budget)):
+        narrowed.append(own := [*table_tokens(tokens, grammar.vocabulary)])
+        if not (parsed and (tokens in scenes or is_sentence(own, grammar.chart, budget))):
             return
     for tokens, own in zip(reversed(sentences), narrowed, strict=True):
         sieve = _Sieve(lexicon, [lexicon.tables[name] for name in parsed])
         parses = meanings(own, grammar.chart, budget, sieve.possible)[0]
-        talk = Clause(Span(tokens[0].start, tokens[-1].end), marks=(Mark.TALK,))
-        skimmed: list[Records] = [(talk,)] if is_scene(tokens, sentences) else []
-        for name in list(parsed):
-            found = _most_particular([p for p in parses if name in sieve.tables_of(p)])
-            if found := found + skimmed if lexicon.tables[name].verbs else found or skimmed:
-                parsed[name].insert(0, found)
+        for table in sieve.tables:
+            found = _most_particular([p for p in parses if table.name in sieve.tables_of(p)])
+            if tokens in scenes and (table.verbs or not found):
+                found += skimmed(tokens, table, lexicon)
+            if found:
+                parsed[table.name].insert(0, found)
             else:
-                del parsed[name]
+                del parsed[table.name]
         if not parsed:
             return
     yield from ((lexicon.tables[name], found) for name, found in parsed.items())
-
-
-def _narrowed(tokens: list[Token], lexicon: Lexicon) -> Iterator[Token]:
-    """Yield the tokens, less the ways to take them that could only make a parse that falls.
-
-    No thing is named by a word for an amount, by a unit after a number, or by a modal before a
-    verb. A word after an article is no verb, and the "drains" of "one drains 5 liters" is no noun.
-    """
-    for before, token, after in zip_longest([None, *tokens[:-1]], tokens, tokens[1:]):
-        is_counted = before and ("NUMBER" in before.values or before.word in _BEFORE_A_UNIT)
-        is_modal = token.word in ("can", "will") and after and "BASE" in after.values
-        words = token.values.get("NOUN", ()) + token.values.get("NOUNS", ()) or (token.word,)
-        is_amount = all(lexicon.fits(str(word), "of_an_amount") for word in words)
-        barred = _NOUNS if is_amount or is_modal or is_counted and "UNIT" in token.values else ()
-        barred += (
-            ("NOUN",) if "GERUND" in token.values and before and before.word in _PRONOUNS else ()
-        )
-        is_verb = "PRESENT" in token.values and after and "NUMBER" in after.values
-        barred += ("NOUNS",) if is_verb and before and before.word not in _JOINING else ()
-        barred += _VERBS if before and before.text in _ARTICLES else ()
-        barred += ("LETTER",) if token.text == "a" else ()
-        yield token._replace(terminals=tuple(t for t in token.terminals if t not in barred))
 
 
 class _Sieve:
@@ -114,7 +87,7 @@ class _Sieve:
         name, words = record.name if isinstance(record, Topic) else "row", [*written(record.of)]
         if self.lexicon.nouns.members(f"only_{name}"):
             return all(self.fits(word, f"only_{name}") for word in words)
-        barred = ("opaque", "of_an_amount", f"not_{name}")
+        barred = ("opaque", "naming_an_amount", f"not_{name}")
         return not any(self.fits(word, each) for word in words for each in barred)
 
     def _suits(self, record: Cell | Topic, table: Table) -> bool:
@@ -128,6 +101,8 @@ class _Sieve:
         if Mark.VERB in record.marks and ANY_VERB not in table.verbs:
             classes = ("being_verb", "measuring_verb", *map(class_of, table.verbs))
             return any(self.fits(record.attribute, name) for name in classes)
+        if is_rate(record) and not table.rates:
+            return False
         if record.factor and record.factor.value not in table.rows and not record.name:
             return False
         is_count = record.number and Mark.COUNT in record.marks and not (record.noun or record.name)
@@ -163,7 +138,8 @@ def _open_words(records: Records) -> set[str]:
     phrases = [c.of for c in found if c.of and _OF_A_RULE.isdisjoint(c.of.marks)]
     verbs = {cell.attribute for cell in found if Mark.VERB in cell.marks} - {"is", "was", "will"}
     is_it = {"it"} & {phrase.pronoun for phrase in phrases}
-    return {word for phrase in phrases for word in written(phrase)} | verbs | is_it
+    loose = {Mark.LOOSE} & {mark for cell in found for mark in cell.marks}
+    return {word for phrase in phrases for word in written(phrase)} | verbs | is_it | loose
 
 
 def _shape(record: object) -> object:

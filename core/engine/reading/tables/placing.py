@@ -26,7 +26,7 @@ def place_amounts(
     RowFinder(story, told, columns, rows).find_all()
     placing = _Placing(told, columns, rows)
     found = [list(placing.mentions(clause)) for clause in told.found]
-    Setting(told, columns, rows).check(found)
+    Setting(told, columns, rows, story.survey.scene).check(found)
     return [mention for mentions in found for mention in mentions]
 
 

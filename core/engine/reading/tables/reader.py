@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 from core.common.errors import NOWHERE, MisreadingError, Span
-from core.engine.lexicon.tables import Table
+from core.engine.lexicon.tables import ANY_VERB, Table
 from core.engine.model.forms import NUMBER, TALLY, Amount, Relation
 from core.engine.model.statements import Cell, Number, Question, Statement, Topic
 from core.engine.reading.amounts.formulas import add_relation
@@ -50,6 +50,8 @@ class TableReader(Component):
         units = ColumnUnits(self.story, self.table, named, formulas)
         formulas = self._tied(formulas, named)
         span = self._question().span
+        if self.table.rates and ANY_VERB in self.table.verbs and not formulas:
+            raise MisreadingError("this is a story, and needs no table", span)
         for place, cells in named.items():
             is_tied = any(place in formula.places for formula in formulas)
             is_used = is_tied or not self.operands.isdisjoint(map(id, cells))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from core.common.errors import MisreadingError, Span
@@ -54,6 +55,7 @@ class Rows:
         self.called = frozenset[str]()  # other words by which the text calls the whole
         self.rated: set[frozenset[str]] = set()  # what the rates are of: the "roll" of "$4 a roll"
         self.is_listed = False  # the text says that there are no others
+        self._words: dict[int, tuple[Phrase, frozenset[str]]] = {}  # by each phrase's identity
 
     @property
     def is_closed(self) -> bool:
@@ -122,20 +124,23 @@ class Rows:
 
     def is_common(self, phrase: Phrase) -> bool:
         """Say whether a phrase may stand for all the rows, as "fruit" does for figs and plums."""
-        words, includes = self.telling(phrase), self.agreement.includes
-        members, relate = self.lexicon.nouns.members, self.lexicon.relate
-
-        def takes_in(word: str, row: Row) -> bool:
-            is_apart = row.noun and relate(row.noun, word) is Overlap.APART
-            is_general = (
-                word in members("any_member") or word in members("any_of_a_sort") and not is_apart
-            )
-            return is_general or any(includes(word, own) for own in row.words)
-
-        own = words - self._common()
-        is_common = all(self.rows and all(takes_in(w, row) for row in self.rows) for w in own)
+        words, head = self.telling(phrase), self._head(phrase) if phrase.plural else ""
+        pairs = product(words - self._common(), self.rows or [None])
+        is_common = all(row and self._takes_in(word, row, word == head) for word, row in pairs)
         self.called |= words if is_common else set()
         return is_common
+
+    def _takes_in(self, word: str, row: Row, is_plural_noun: bool) -> bool:
+        """Say whether a word takes in a row's things, as "books" may do paperbacks."""
+        lexicon, members = self.lexicon, self.lexicon.nouns.members
+        is_inside = any(self.agreement.includes(word, own) for own in row.words)
+        if is_inside or word in members("any_member"):
+            return True
+        if lexicon.terminals(row.noun) and lexicon.relate(row.noun, word) is Overlap.APART:
+            return False
+        is_vague = not (row.phrase.noun or row.phrase.name)  # "the small ones"
+        is_kin = is_vague or lexicon.nouns.may_be_kin(row.noun, word)
+        return word in members("any_of_a_sort") or is_plural_noun and is_kin
 
     def is_new(self, phrase: Phrase) -> bool:
         """Say whether "the faster car" or "the second car" has a word that no row has."""
@@ -239,9 +244,12 @@ class Rows:
 
     def telling(self, phrase: Phrase) -> frozenset[str]:
         """Return the words of a phrase that can tell one row from another."""
-        speaker = [phrase.pronoun] if phrase.pronoun in _SPEAKERS else []
-        words = self.agreement.standard([*written(phrase), *speaker]) - self.whole.words
-        return words - (self.lexicon.nouns.members("carrier") - {phrase.name.lower()})
+        if id(phrase) not in self._words:
+            speaker = [phrase.pronoun] if phrase.pronoun in _SPEAKERS else []
+            words = self.agreement.standard([*written(phrase), *speaker])
+            idle = (words & self.lexicon.nouns.members("carrier")) - {phrase.name.lower()}
+            self._words[id(phrase)] = phrase, words - idle
+        return self._words[id(phrase)][1] - self.whole.words
 
 
 def is_surely_a_row(phrase: Phrase) -> bool:

@@ -17,6 +17,8 @@ from core.engine.reading.tables.columns import Columns
 from core.engine.reading.tables.rows import Mention, Rows
 
 _SORTS = ("person", "time", "occasion", "venue")  # a setting has one of each, and one other thing
+_AIM = "aim"  # the sort of what something is done for, of which there may be several
+_VARYING = ("person", "time", "occasion", _AIM)  # where each clause is of a deal of its own
 _EXIST = "exist"  # the verb of "there are"
 _INCOME = "income"  # the deed of whoever makes, gets or collects money
 
@@ -28,10 +30,11 @@ def _is_each(naming: Naming) -> bool:
 class Setting:
     """Keeps what has been told of a problem's setting."""
 
-    def __init__(self, told: Clauses, columns: Columns, rows: Rows) -> None:
+    def __init__(self, told: Clauses, columns: Columns, rows: Rows, scene: frozenset[str]) -> None:
         self.told, self.table, self.rows, self.columns = told, columns.table, rows, columns
         self.fits, self.is_open = told.fits, ANY_VERB in self.table.verbs
         self.phrases: list[tuple[str, frozenset[str], TableClause]] = []  # each with its sort
+        self.scene = rows.agreement.standard(scene)  # the words that come before every amount
         self.goods: frozenset[str] | None = None  # what is counted, if the rows are who have it
         self.sellers: list[Naming] = []
         self.is_buying = False
@@ -42,20 +45,22 @@ class Setting:
         clauses, seen = self.told.found, set[Naming]()
         deeds = [self._deeds(*pair) for pair in zip(clauses, mentions, strict=True)]
         start = next(n for n, found in enumerate(mentions) if any(not m.cell.factor for m in found))
-        if self.is_open and any(deeds[start:-1]):  # the first only set the scene, but "sold figs"
-            deeds[:start] = [
-                d if c.rows and c.is_past else set()
-                for c, d in zip(clauses, deeds[:start], strict=False)
-            ]
-        self.is_buying = any(self.fits(deed, "of_a_buyer") for found in deeds for deed in found)
+        if self.table.subject != "own":  # the first only set the scene, but "sold figs"
+            later = set[str]().union(*deeds[start:])
+            scene = zip(clauses, deeds[:start], strict=False)
+            deeds[:start] = [own if self._is_dealing(c, own) else own & later for c, own in scene]
+        self.is_buying = any(self.fits(deed, "done_by_a_buyer") for found in deeds for deed in found)
         for position, (clause, found, own) in enumerate(zip(clauses, mentions, deeds, strict=True)):
             if self.is_open and position > start and own - {_EXIST} and not found:
                 raise MisreadingError("this may change the amounts", clause.span)
             self._check_subject(clause, own)
             self._check_whole_cost(clause, found)
             for naming in (n for n in clause.namings if not n.rows and n not in seen):
-                seen.add(naming)
-                self._check_phrase(naming, clause)
+                if position < start and self._sets_the_scene(naming):
+                    self.scene |= self.rows.telling(naming.phrase)
+                else:
+                    seen.add(naming)
+                    self._check_phrase(naming, clause)
             told = (m for m in found if not m.cell.factor and not clause.asked)
             self.is_settled |= any(self.table.column(m.column).adds for m in told)
         amounts = [mention for found in mentions for mention in found]
@@ -68,28 +73,42 @@ class Setting:
         self._check_mood(mentions)
         self._check_money(amounts)
 
+    def _is_dealing(self, clause: TableClause, deeds: set[str]) -> bool:
+        """Say whether a clause of the scene tells that the things were bought, or sold."""
+        is_trade = any(self.fits(d, "done_by_a_buyer") or self.fits(d, "done_by_a_seller") for d in deeds)
+        return bool(clause.rows) and clause.is_past and is_trade
+
     def _deeds(self, clause: TableClause, mentions: Sequence[Mention]) -> set[str]:
         """Return what is done in a clause. To charge or to hold so much for each is no deed."""
         found = {word for word in clause.words if self.fits(word, "of_a_deed")}
         for verb, naming in clause.verbs:
             word = verb.attribute
             own = [m for m in mentions if clause.verb.get(id(m.cell)) is verb] or mentions
-            is_price = bool(own) and all(self.table.column(m.column).own for m in own)
+            is_price = bool(own) and all(map(self._is_price, own))
             if is_price and self.fits(word, "pricing_verb") and not self._is_buyer(clause, word):
-                is_selling = self.fits(word, "of_a_seller") and Mark.PASSIVE not in verb.marks
+                is_selling = self.fits(word, "done_by_a_seller") and Mark.PASSIVE not in verb.marks
                 self.sellers += [clause.subject] if clause.subject and is_selling else []
             elif self.table.rates and self.fits(word, "taking_verb") and self._is_money(own[:1]):
                 found.add(_INCOME)
-            elif not (
-                naming.rows or self.fits(word, "being_verb") or self.fits(word, "measuring_verb")
-            ):
+            elif not (naming.rows or self._is_linking(word)):
                 found.add(word)
         return found
+
+    def _is_price(self, mention: Mention) -> bool:
+        """Say whether an amount is a row's own rate or fee."""
+        column = self.table.column(mention.column)
+        return column.own and bool(column.per or self._is_money([mention]))
+
+    def _is_linking(self, verb: str) -> bool:
+        """Say whether a verb only links or measures, and the table does not list it as a doing."""
+        is_listed = any(self.fits(verb, class_of(entry)) for entry in self.table.verbs)
+        is_linking = self.fits(verb, "being_verb") or self.fits(verb, "measuring_verb")
+        return is_linking and not is_listed
 
     def _is_buyer(self, clause: TableClause, verb: str) -> bool:
         """Say whether one person pays. That adults pay $8 only tells of a price."""
         payer = clause.subject.phrase if clause.subject else Phrase()
-        return self.fits(verb, "of_a_buyer") and bool(payer.name or payer.pronoun in GENDERS)
+        return self.fits(verb, "done_by_a_buyer") and bool(payer.name or payer.pronoun in GENDERS)
 
     def _is_money(self, mentions: Sequence[Mention]) -> bool:
         columns = (self.table.column(m.column).top or m.column for m in mentions)
@@ -133,7 +152,7 @@ class Setting:
         verbs += [(c, n.phrase.noun) for c in self.told.found for n in c.namings if n.phrase.plural]
         pursuits = [(clause, word) for clause, word in verbs if self.fits(word, "pursuit")]
         is_shared = is_alike or not all(clause.rows for clause, _ in pursuits)
-        if is_shared and len({word for _, word in pursuits}) > 1:
+        if is_shared and self.table.subject != "own" and len({word for _, word in pursuits}) > 1:
             raise MisreadingError("this may be of one of the things", pursuits[-1][0].span)
 
     def _check_goals(self) -> None:
@@ -221,17 +240,30 @@ class Setting:
         if not (subject and is_active) or subject.is_counted:
             return
         if self._is_seller(subject):
-            is_wrong = not subject.rows and any(self.fits(deed, "of_a_buyer") for deed in deeds)
+            is_wrong = not subject.rows and any(self.fits(deed, "done_by_a_buyer") for deed in deeds)
         else:
             is_one = subject.rows and self.rows.whole not in subject.rows
             is_other = is_one and "party" in self.rows.agreement.first and not self.is_buying
             is_wrong = bool(is_other) and self.told.is_person(subject.phrase)
             is_hired = self.is_buying and self.sellers and not subject.rows
-            is_wrong |= bool(is_hired) and any(self.fits(deed, "of_a_seller") for deed in deeds)
+            is_wrong |= bool(is_hired) and any(self.fits(deed, "done_by_a_seller") for deed in deeds)
             if not subject.rows and self.fits(subject.phrase.noun, "venue"):
                 self._add_party(subject.phrase)
         if is_wrong:
             raise MisreadingError("someone else does this", subject.phrase.span)
+
+    def _sets_the_scene(self, naming: Naming) -> bool:
+        """Say whether a phrase ahead of every amount is no time, and no further kind of thing."""
+        phrase = naming.phrase
+        is_kind = phrase.plural and Mark.SETTING not in phrase.marks and not self._is_party(naming)
+        return not (is_kind or self.fits(phrase.noun, "time") or self.table.subject == "own")
+
+    def _is_party(self, naming: Naming) -> bool:
+        """Say whether a phrase is of who deals. People may be one more kind, if the rows are."""
+        phrase, words = naming.phrase, (word for row in self.rows.rows for word in row.words)
+        is_kind = phrase.plural and any(self.fits(word, "person") for word in words)
+        is_person = naming in self.told.subjects and self.told.is_person(phrase)
+        return bool(phrase.pronoun) or is_person and not is_kind
 
     def _check_phrase(self, naming: Naming, clause: TableClause) -> None:
         """Check a phrase that names no row. It is of all the things, or else of the setting."""
@@ -241,10 +273,9 @@ class Setting:
             return
         if any(rows.find(member) for member in (revised(phrase, others=()), *phrase.others)):
             raise MisreadingError("this is one of the things", phrase.span)
-        is_subject = naming in self.told.subjects and not phrase.plural
         if naming.is_counted and not self.told.has_kinds(rows):
             self._add_goods(phrase, clause)
-        elif phrase.pronoun or is_subject and self.told.is_person(phrase):
+        elif self._is_party(naming) and not (phrase.plural and rows.is_common(phrase)):
             if not (self.is_buying and self._is_seller(naming)):
                 self._add_party(phrase)
         elif not rows.is_common(phrase):
@@ -256,33 +287,40 @@ class Setting:
         """Say whether a phrase can be no further kind of thing, and no quality: "are brown"."""
         phrase = naming.phrase
         if phrase.plural:
-            is_purpose = Mark.PURPOSE in phrase.marks and not any(a.number for a in clause.amounts)
-            return is_purpose or naming is clause.subject and self.table.subject == "shared"
+            is_sum = any(a.number and self.columns.of(a)[0].adds for a in clause.amounts)
+            is_beside = Mark.SETTING in phrase.marks and not is_sum
+            return is_beside or naming is clause.subject and self.table.subject == "shared"
         is_placed = Mark.SETTING in phrase.marks or not self.is_open
         return bool(is_placed or phrase.determiner or phrase.name or phrase.modifiers)
 
     def _add(self, phrase: Phrase, clause: TableClause) -> None:
         """Add a place, a time or a thing to the setting, unless it is one that was told of."""
-        if self._is_told(phrase):
+        sort, words = self._sort(phrase), self.rows.telling(phrase)
+        if self._is_told(phrase) or self.table.subject == "any" and sort in _VARYING:
             return
-        sorts = _SORTS if self.is_open else ("time",)
-        sort = next((name for name in sorts if self.fits(phrase.noun, name)), "")
-        has_rival = any(
-            own == sort and (told is not clause or sort == "time") for own, _, told in self.phrases
-        )
+        rivals = (told for own, _, told in self.phrases if own == sort != _AIM)
+        has_rival = any(told is not clause or sort == "time" for told in rivals)
         is_doer = sort == "venue" and clause.subject and clause.subject.phrase is phrase
         is_late = self.is_settled and not is_doer or self.told.asks_back(clause)
-        is_late &= not (sort == "occasion" and phrase.determiner == "the")
-        is_for_sale = sort in ("", "occasion") or self.fits(phrase.noun, "meal")
+        is_granted = phrase.determiner == "the" and sort in ("occasion", "venue")
+        is_late &= not (is_granted or words <= self.scene and phrase.determiner != "a")
+        is_for_sale = sort in ("", _AIM, "occasion") or self.fits(phrase.noun, "meal")
         if has_rival or is_late or is_for_sale and self._is_paid_for(phrase, clause):
             raise MisreadingError("this is not what was told of", phrase.span)
-        self.phrases.append((sort, self.rows.telling(phrase), clause))
+        self.phrases.append((sort, words, clause))
+
+    def _sort(self, phrase: Phrase) -> str:
+        """Return the sort of a phrase of the setting. Rows that each do a thing share all of it."""
+        if self.table.subject == "own":
+            return "time" if self.fits(phrase.noun, "time") else ""
+        other = _AIM if Mark.GOAL in phrase.marks else ""
+        return next((name for name in _SORTS if self.fits(phrase.noun, name)), other)
 
     def _is_paid_for(self, phrase: Phrase, clause: TableClause) -> bool:
         """Say whether a phrase is what some money went on: "paid $9 for lunch"."""
-        is_paying = any(self.fits(verb.attribute, "of_a_buyer") for verb, _ in clause.verbs)
+        is_paying = any(self.fits(verb.attribute, "done_by_a_buyer") for verb, _ in clause.verbs)
         is_sum = any(a.number and not a.name and self.columns.is_money(a) for a in clause.amounts)
-        return is_paying and is_sum and Mark.SETTING in phrase.marks
+        return is_paying and is_sum and max(self.table.rows) > 0 and Mark.SETTING in phrase.marks
 
     def _add_goods(self, phrase: Phrase, clause: TableClause) -> None:
         """Check that the same things are counted each time."""
@@ -297,7 +335,8 @@ class Setting:
     def _add_party(self, phrase: Phrase) -> None:
         if self.table.subject == "own":
             raise MisreadingError("this is none of those who were told of", phrase.span)
-        self.rows.agreement.check(Topic(phrase.span, "party", phrase))
+        if self.table.subject != "any":
+            self.rows.agreement.check(Topic(phrase.span, "party", phrase))
 
     def _is_seller(self, naming: Naming) -> bool:
         words = self.rows.telling(naming.phrase)
