@@ -1,7 +1,8 @@
 """Finds the subordinate clauses that are small talk: reasons, circumstances and descriptions."""
 
 from collections.abc import Iterator
-from itertools import pairwise, zip_longest
+from functools import partial
+from itertools import chain, pairwise, zip_longest
 
 from core.common.errors import Span
 from core.engine.parse.tokens import Token
@@ -20,25 +21,34 @@ from core.engine.reading.stakes import (
 
 def asides(tokens: list[Token], stakes: Stakes) -> Iterator[slice]:
     """Yield where each harmless subordinate clause stands in a sentence."""
+    fits = stakes.lexicon.fits
     for at, opener in enumerate(tokens[1:-1], 1):
         is_set_off = at > 1 and tokens[at - 1].text in ",("
         head = tokens[at - 1 - is_set_off]
-        is_relative = can_be(opener, "RELATIVE", '"where"', '"whose"', '"whom"')
-        if is_relative and (is_set_off or "NAME" in head.values):
-            is_relative = opener.text != "that"  # such a clause picks nothing out
-        elif is_relative or "SUBJECT" in opener.values:
-            is_relative = _is_new(head, stakes)
-        if not (is_relative or stakes.lexicon.fits(opener.text, "opening_an_aside")):
+        if _opens_a_relative(head, opener, is_set_off, stakes):
+            is_harmless = partial(_describes, head)
+        elif fits(opener.text, "opening_an_aside"):
+            is_harmless = partial(_explains, tokens[:at])
+        elif fits(opener.text, "opening_a_circumstance"):
+            is_harmless = partial(_is_incidental, tokens[:at])
+        else:
             continue
         words, verbs = _clause_from(tokens, at)
-        if not (verbs and _is_apart(words, verbs, stakes)):
-            continue
-        if is_relative:
-            is_harmless = _describes(head, words, verbs, stakes)
-        else:
-            is_harmless = _explains(tokens[:at], words, verbs, stakes)
-        if is_harmless:
+        if verbs and _is_apart(words, verbs, stakes) and is_harmless(words, verbs, stakes):
             yield slice(at, at + len(words))
+
+
+def _opens_a_relative(head: Token, opener: Token, is_set_off: bool, stakes: Stakes) -> bool:
+    """Say whether a word opens a relative clause that picks nothing out from other things."""
+    is_relative = can_be(opener, "RELATIVE", '"where"', '"whose"', '"whom"')
+    if is_relative and (is_set_off or "NAME" in head.values):
+        return opener.text != "that"
+    if is_set_off or not (is_relative or "SUBJECT" in opener.values):
+        return False
+    first = (stakes.named.get(noun, head.span).start for noun in lemmas_of(head, NOUNS))
+    pairs = pairwise(chain(*stakes.sentences))
+    alike = sum(word.text == head.text and "RELATIVE" in after.values for word, after in pairs)
+    return head.start in (stakes.start, *first) and alike < 2  # it is named for the first time
 
 
 def _clause_from(tokens: list[Token], start: int) -> tuple[list[Token], list[Token]]:
@@ -56,12 +66,6 @@ def _clause_from(tokens: list[Token], start: int) -> tuple[list[Token], list[Tok
     return words, verbs
 
 
-def _is_new(head: Token, stakes: Stakes) -> bool:
-    """Say whether a noun is named for the first time, so that no description picks it out."""
-    first = (stakes.named.get(noun, head.span).start for noun in lemmas_of(head, NOUNS))
-    return head.start in (stakes.start, *first)
-
-
 def _is_apart(words: list[Token], verbs: list[Token], stakes: Stakes) -> bool:
     """Say whether a clause names nothing that the story counts, does, or names elsewhere."""
     fits, own = stakes.lexicon.fits, Span(words[0].start, words[-1].end)
@@ -69,29 +73,51 @@ def _is_apart(words: list[Token], verbs: list[Token], stakes: Stakes) -> bool:
         lower = token.text.lower()
         is_pointing = fits(lower, "pointing") and not fits(lower, "in_an_aside")
         is_tied = stakes.is_named_outside(lemmas_of(token, (*NOUNS, "NAME")), own)
-        is_end = lower in ("to", "into") and not can_be(after, "BASE")  # of the main verb
-        if is_pointing or is_tied or is_end or stakes.may_be_counted(token, after):
+        if is_pointing or is_tied or stakes.may_be_counted(token, after):
             return False
     return all(map(stakes.is_plain, words)) and not any(map(stakes.may_add, verbs))
 
 
+def _has_the_main_goal(words: list[Token], stakes: Stakes) -> bool:
+    """Say whether a clause may end with the "to Bo" of "gave 3 that she had found to Bo"."""
+    return any(
+        token.text in ("to", "into")
+        and not can_be(after, "BASE")
+        and not (before.text in ("door", "next", "close") or stakes.can([before], "moves"))
+        for before, token, after in zip(words, words[1:], [*words[2:], None], strict=False)
+    )
+
+
 def _explains(main: list[Token], words: list[Token], verbs: list[Token], stakes: Stakes) -> bool:
-    """Say whether a clause only tells why, or in what past circumstance, an event happens."""
-    if words[0].text in ("when", "while"):  # it may date a count, or be a condition
-        is_count = any(can_be(token, "COPULA", "PERFECT") for token in main[-4:])
-        if is_count or not (can_be(verbs[0], "PAST") or verbs[0].text in ("was", "were")):
-            return False
+    """Say whether a clause only tells why an event happens."""
     is_sequel = words[0].text == "so" and words[1].text != "that"
     has_doer = any(map(stakes.is_someone, words))
-    return any(amounts(main)) and not (is_sequel or has_doer or stakes.can(verbs, *CHANGING))
+    is_doubtful = stakes.can(verbs, *CHANGING) or _has_the_main_goal(words, stakes)
+    return any(amounts(main)) and not (is_sequel or has_doer or is_doubtful)
+
+
+def _is_incidental(
+    main: list[Token], words: list[Token], verbs: list[Token], stakes: Stakes
+) -> bool:
+    """Say whether a clause only tells of a past circumstance, and dates no count or rate."""
+    tensed = [token for token in main if can_be(token, "PAST", "COPULA", "PERFECT")]
+    is_count = not tensed or can_be(tensed[-1], "COPULA", "PERFECT") or stakes.has_rate(main)
+    is_past = can_be(verbs[0], "PAST", "GERUND") or verbs[0].text in ("was", "were")
+    question = (token.text.lower() for token in stakes.sentences[-1])
+    is_asked = any(stakes.lexicon.fits(word, "opening_a_circumstance") for word in question)
+    return is_past and not (is_count or is_asked) and _explains(main, words, verbs, stakes)
 
 
 def _describes(head: Token, words: list[Token], verbs: list[Token], stakes: Stakes) -> bool:
     """Say whether a relative clause changes nothing. What happens to a container may matter."""
+    if _has_the_main_goal(words, stakes):
+        return False
     if "NUMBER" in head.values or stakes.may_be_counted(head, None):
         return _tells_the_origin(head, words, verbs, stakes)
     is_occasion = any(stakes.lexicon.fits(noun, "gathering") for noun in lemmas_of(head, NOUNS))
-    return is_occasion or not stakes.can(verbs, "loses", "carries", "unknown")
+    is_over = verbs[0].text == "had" and len(verbs) > 1
+    is_got = stakes.can(verbs, "gives") and can_be(words[-1], "OBJECT")  # "that Al gave her"
+    return is_occasion or is_over or is_got or not stakes.can(verbs, "loses", "carries", "unknown")
 
 
 def _tells_the_origin(head: Token, words: list[Token], verbs: list[Token], stakes: Stakes) -> bool:

@@ -33,8 +33,8 @@ from core.engine.reading.passage import Passage, passage_of
 from core.engine.reading.phrases import phrases_in
 from core.engine.reading.questions.several import SEVERAL_QUESTIONS, second_question
 from core.engine.reading.reader import Reader
-from core.engine.reading.scenes import skim, talk_in, words_in
-from core.engine.reading.small_talk import opening_of
+from core.engine.reading.scenes import skim, words_in
+from core.engine.reading.stakes import opening_of
 from core.engine.reading.story import Choices, Story, Survey
 from core.engine.reading.tables import TableReader
 from core.engine.reading.topics.parses import topic_of, units_in
@@ -174,8 +174,7 @@ def _read(
     numbers, built = set[Span](), list[object]()
     for story.sentence, (sentence, parse) in enumerate(zip(sentences, chosen, strict=True)):
         story.budget.spend(_READING_STEPS * len(parse.statements))
-        for talk in talk_in(parse.records):
-            skim(talk, sentence.tokens, reader.entities)
+        skim(parse.records, sentence.tokens, reader.entities)
         reader.sentence(parse.statements)
         built.append(parse.records)
         numbers.update(p.number.span for p in _phrases(parse.statements) if p.number)

@@ -7,12 +7,22 @@ from core.common.errors import Span
 from core.engine.lexicon import Lexicon
 from core.engine.model.forms import Thing
 from core.engine.model.statements import Clause, Phrase, revised
-from core.engine.parse.tokens import TALK, TALK_LEAD, TALK_NOUN, TALK_VERB, Token
+from core.engine.parse.tokens import (
+    TALK,
+    TALK_FIRST,
+    TALK_LAST,
+    TALK_LEAD,
+    TALK_MIDDLE,
+    TALK_NOUN,
+    TALK_VERB,
+    Token,
+)
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_each
 from core.engine.reading.reference.entities import Entities
 from core.engine.reading.small_talk import SCENE_SETTING
 from core.engine.reading.stakes import NOUNS, VERBS, can_be, lemmas_of, opening_of
+from core.engine.reading.story import Story
 
 
 def talk_in(records: Sequence[object]) -> list[Clause]:
@@ -34,7 +44,7 @@ def unless_chatter(parses: list[tuple[object, ...]], is_opening: bool) -> list[t
 
 def _sets_up(records: tuple[object, ...], is_topical: bool) -> bool:
     """Say whether a parse is one plain clause, of a doing that gives the topic or the place."""
-    if len(records) > 1 or not isinstance(clause := records[0], Clause):
+    if len(records) > 1 or not isinstance(clause := records[0], Clause) or clause.asked:
         return False
     subject = clause.subject or Phrase()
     if subject.pronoun == "it" or is_each(subject) or not clause.verb:
@@ -56,20 +66,33 @@ def words_in(sentences: list[list[Token]]) -> Iterator[str]:
         yield from (token.text.lower(), *lemmas_of(token, (*NOUNS, *VERBS)))
 
 
-def skim(talk: Clause, sentence: list[Token], entities: Entities) -> None:
-    """Introduce the people of some small talk, as one subject. So "she" may be any of them."""
-    story, tokens = entities.story, [token for token in sentence if talk.span.holds(token.span)]
-    story.assume(SCENE_SETTING, talk.span)
-    story.skimmed = story.skimmed or talk.span
+def skim(records: Sequence[object], sentence: list[Token], entities: Entities) -> None:
+    """Account for the small talk of one sentence, and note whom and what it names."""
+    if aside := [token for token in sentence if can_be(token, TALK_FIRST, TALK_MIDDLE, TALK_LAST)]:
+        _pass_over(aside, entities.story)
+    for talk in talk_in(records):
+        tokens = [token for token in sentence if talk.span.holds(token.span)]
+        _pass_over(tokens, entities.story)
+        _note_people(talk, tokens, entities)
+        if len(tokens) == len(sentence):
+            _note_things(tokens, entities)
+
+
+def _pass_over(tokens: list[Token], story: Story) -> None:
+    span = Span(tokens[0].start, tokens[-1].end)
+    story.assume(SCENE_SETTING, span)
+    story.skimmed = story.skimmed or span
     story.cite(Thing(modifiers=tuple(token.text.lower() for token in tokens)))
-    people = [] if Mark.ASIDE in talk.marks else list(_people(tokens, story.lexicon))
+
+
+def _note_people(talk: Clause, tokens: list[Token], entities: Entities) -> None:
+    """Introduce the people of some small talk, as one subject. So "she" may be any of them."""
+    people = [] if Mark.ASIDE in talk.marks else list(_people(tokens, entities.lexicon))
     if people and talk.subject and not talk.subject.pronoun:
         entities.subject(talk.subject)
     if people:
         introduce = entities.resolve if talk.subject else entities.subject
         introduce(revised(people[0], others=tuple(people[1:])))
-    if talk.span == Span(sentence[0].start, sentence[-1].end):
-        _note_things(tokens, entities)
 
 
 def _note_things(tokens: list[Token], entities: Entities) -> None:

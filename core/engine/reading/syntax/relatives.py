@@ -56,7 +56,7 @@ def as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
     )
     is_measured = is_thing and (can(inner.verb, "attribute") or can(inner.verb, "hold"))
     if not (is_measured or named and is_each_one and can(inner.verb, "have")):
-        if is_set_off and is_each_one and any(map(has_number, named)):  # ", paying $2 for each"
+        if is_set_off and is_each_one == any(map(has_number, named)):  # ", paying $2 for each"
             return Role("absolute", clauses=(revised(inner, subject=host.subject),))
         return role
     if any(other.name == "each" for other in host.roles):
