@@ -27,7 +27,8 @@ def oppose(
     """Note that the story opposes two kinds, as it does "house cats" and "siamese cats"."""
     if first is None or second is None or first.members or second.members or first == second:
         return
-    if first.noun == second.noun:
+    is_nested = story.lexicon.relate(first.noun, second.noun) in (Overlap.INSIDE, Overlap.AROUND)
+    if first.noun == second.noun or is_nested and first.modifiers and second.modifiers:
         words = _opposed_modifiers(first, second, story.lexicon, in_one_sentence, always)
     else:
         always = always or first.sort is Sort.PLACE and story.allows("separate_holders")

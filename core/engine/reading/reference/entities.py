@@ -120,19 +120,21 @@ class Entities(Definites):
 
     def _all_counted(self, phrase: Phrase) -> Thing | None:
         """Return those whom "the three friends" or "the two" means, if there are just so many."""
-        is_people = self.lexicon.nouns.is_person(phrase.noun) or not phrase.noun
-        are_names = not any(who.noun for who in self.people)  # they may be those of towns
-        is_people = is_people or are_names and self.lexicon.fits(phrase.noun, "institution")
+        noun, fits = self._noun(phrase), self.lexicon.fits
         is_plain = phrase.determiner == "the" and not (phrase.modifiers or phrase.of)
-        is_counted = phrase.noun and self._noun(phrase) in self.story.counted
-        if not (phrase.number and is_people and is_plain) or is_counted:
+        if not (phrase.number and is_plain) or noun and noun in self.story.counted:
             return None
-        named = [who for who in self.people if self.lexicon.fits(who.noun, self._noun(phrase))]
-        for people in (named, list(self.people)):
-            if len(people) == phrase.number.value > 1:
-                self.story.assume("they_are_all", phrase.span)
-                self.story.cite(Thing(noun=self._noun(phrase)))
-                return together(people)
+        parties = list(dict.fromkeys(self.names.values()))
+        if not noun or self.lexicon.nouns.is_person(noun):
+            options = [[who for who in self.people if fits(who.noun, noun)], list(self.people)]
+        elif fits(noun, "institution") or fits(noun, "pet"):  # "the Owls and the Bats"
+            options = [] if any(who.noun == "person" for who in parties) else [parties]
+        else:
+            return None
+        for those in (found for found in options if len(found) == phrase.number.value > 1):
+            self.story.assume("they_are_all", phrase.span)
+            self.story.cite(Thing(noun=noun))
+            return together(those)
         return None
 
     def _with_last_noun(self, phrase: Phrase) -> Phrase:

@@ -9,6 +9,7 @@ from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_asked, is_definite, is_each, phrases_in
 from core.engine.reading.reference.goods import FURTHER, Goods, ToldGoods, shared_kind
 from core.engine.reading.reference.naming import is_quality, together, with_modifiers, words_of
+from core.engine.wording import named
 
 
 class OtherNames(ToldGoods):
@@ -85,10 +86,21 @@ class OtherNames(ToldGoods):
         sorts = self.held.get(kind.noun, set())
         if covered := self.covering(kind):
             return covered
+        if narrower := self._by_narrower_words(kind, sorts):
+            self.story.cite(kind)
+            return together(narrower)
         nouns = {sort.noun for sort in sorts}
         if (len(sorts) > 1 or kind.modifiers) and len(nouns) == 1 and kind.noun not in nouns:
             return kind._replace(noun=nouns.pop())  # they are all toy cars
         return self._with_more_words(kind, *sorts) if len(sorts) == 1 else None
+
+    def _by_narrower_words(self, kind: Thing, sorts: set[Thing]) -> list[Thing]:
+        """Return the tulip bulbs and the lily bulbs for "flower bulbs", if all the sorts are so."""
+        nouns, wide = self.lexicon.nouns, "_".join(kind.modifiers)
+        words = {word for sort in sorts for word in sort.modifiers} - {wide}
+        narrow = {w for w in words if nouns.is_a(w, wide)} | nouns.members(f"at_times_{wide}")
+        are_narrower = all(narrow.intersection(sort.modifiers) for sort in sorts)
+        return sorted(sorts, key=named) if wide and are_narrower else []
 
     def _with_more_words(self, kind: Thing, sort: Thing) -> Thing | None:
         """Return what a question means that adds words to the story's only sort of a thing."""
@@ -153,6 +165,8 @@ class OtherNames(ToldGoods):
         """
         if not (lot and lot.is_change) or kind.modifiers or kind.noun in self.held:
             return None
+        if grown := self._grown_as(kind.noun, lot):
+            return grown
         near = {g.kind for g in self.known if not self.story.overlaps.apart(g.kind, kind)}
         if len(near) != 1 or (only := near.pop()) is None:
             return None
@@ -162,6 +176,13 @@ class OtherNames(ToldGoods):
         is_inside = self.story.overlaps.within(only, kind) or self._covered(kind) == [only.noun]
         is_close = is_inside and kind.noun not in self.lexicon.nouns.members("far_above")
         return only if is_close and phrase.determiner == "the" and not lot.does("gains") else None
+
+    def _grown_as(self, noun: str, lot: Draft) -> Thing | None:
+        """Return the oak trees for "oaks", and the rose bushes for the roses that are planted."""
+        fits, is_planted = self.lexicon.fits, lot.word == "plant"
+        plants = [g.kind for g in self.known if g.kind and g.kind.modifiers == (noun,)]
+        same = (p for p in plants if fits(noun, p.noun) or is_planted and fits(p.noun, "plant"))
+        return next(same, None)
 
     def _sorts(self, kind: Thing) -> list[Goods]:
         """Return the narrower sorts of a kind that are held, if one name would do for them all.
