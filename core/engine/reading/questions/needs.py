@@ -96,8 +96,7 @@ class Needs(Component):
 
     def _for_what_is_wanted(self, lot: Draft) -> Amount | None:
         """Return the price of what someone wants, less the money that they have."""
-        story = self.story
-        wanted = [t for t in story.told if t.mode in (Mode.REQUIRED, Mode.PLANNED) and t.what]
+        story, wanted = self.story, self._wanted()
         is_plain = lot.slots.keys() <= {"who", "what"} and lot.does("need", "get", "earn")
         if not is_plain or not self.references.mentions(MONEY, "money"):
             return None
@@ -151,7 +150,7 @@ class Needs(Component):
             lacking.slots = {slot: value for slot, value in slots.items() if value}
             return self.story.reframe(lacking, "need")
 
-        start = Start(lambda link: self._goals(need(link)), lambda link: need(link).amount())
+        start = Start(lambda link: self._aims(need(link)), lambda link: need(link).amount())
         links = self.routes.from_story(lot, start)
         ends = [end for link in links for end in link.ends()]
         if len(ends) != 1 or not (ends[0].rate.is_open and (goals := start.hosts(ends[0]))):
@@ -163,6 +162,14 @@ class Needs(Component):
         rate.suppose()
         many = self.still_needed(lacking, True)
         return many and self.routes.follow(links, lot, start._replace(amount=lambda _: many))
+
+    def _aims(self, lot: Draft) -> list[Draft]:
+        """Return the goals of a lot's kind. Those of money may be the things that are wanted."""
+        goals = self._goals(lot)
+        return goals if goals or lot.what != MONEY else self._wanted()
+
+    def _wanted(self) -> list[Draft]:
+        return [t for t in self.story.told if t.mode in (Mode.REQUIRED, Mode.PLANNED) and t.what]
 
     def _towards(
         self, goals: list[Draft], done: list[Draft], lot: Draft, is_more: bool

@@ -40,7 +40,7 @@ class Admissions(Component):
         return rated[0]
 
     def _is_for_all(self, kind: Thing) -> bool:
-        return all(self.fits(word, "show") for word in kind.modifiers)
+        return all(self.fits(w, "show") or self.fits(w, "institution") for w in kind.modifiers)
 
     def _takers(self, kind: Thing) -> Thing | None:
         """Return who takes some tickets: each adult an "adult ticket", and anyone a plain one."""

@@ -266,6 +266,8 @@ class EqualShares(Component):
         ]
         if is_receiving and lot.who is None:
             same = [found for found in same if not _is_persons(found)]
+        if self._is_a_split_bill(lot, told):
+            return self.costs.paid({}, lot.span)
         if same and (lot.who or not is_subject or not any(map(_is_persons, same))):
             return self.references.total_of(lot.copy(mode=same[0].mode, measures=lot.measures))
         if lot.does("loses") and any(t.is_count and t.marked(*LATEST) for t in told):
@@ -276,6 +278,12 @@ class EqualShares(Component):
             if is_had and self._is_there(lot, per, told, is_subject)
             else None
         )
+
+    def _is_a_split_bill(self, lot: Draft, told: list[Draft]) -> bool:
+        """Say whether each pays a share of purchases whose cost they are said to split."""
+        is_bought = any(t.does("buy") and t.mode is Mode.ACTUAL for t in self.story.told)
+        is_split = "all_shared" in self.story.assumptions
+        return lot.what == MONEY and lot.does("pay") and is_bought and is_split and not told
 
     def _is_there(self, lot: Draft, per: Goods, told: list[Draft], is_subject: bool) -> bool:
         """Say whether a stock is there to be shared: not gone, kept, or shared in another way."""

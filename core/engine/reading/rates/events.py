@@ -152,8 +152,6 @@ class EventRates(Component):
         relation = story.facts[number.fact]
         assert isinstance(relation, Relation) and relation.number
         story.facts[number.fact] = replace(relation, number=relation.number._replace(unit=unit))
-        if phrase.number and phrase is not second and not lot.is_numbered_in(per.noun):
-            raise unsupported("a rate of a rate", lot.span)
         if phrase.number and not lot.is_numbered_in(per.noun):
             self._count(lot, per, phrase)
         if lot.is_numbered_in(per.noun):

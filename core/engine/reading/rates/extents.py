@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from core.common.errors import Span, unsupported
-from core.engine.model.forms import COUNT, DURATIONS, MONEY, Amount, Mode, Sort, Thing
+from core.engine.model.forms import COUNT, DURATIONS, MONEY, PEOPLE, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, Moment, noun_in
 from core.engine.reading.marks import Mark
@@ -202,7 +202,8 @@ class Extents(Component):
     ) -> Amount | None:
         """Return the things of some lots. The `others` are someone else's."""
         lot = rate.lot
-        if not (told or self.references.sizes(kind)) or self._is_contested(rate, told):
+        are_named = kind == PEOPLE and any(t.who and t.who.members for t in self.story.told)
+        if not (told or are_named or self.references.sizes(kind)) or self._is_contested(rate, told):
             return None
         self._for_the_others(lot, told)
         is_dated = all("when" in found.slots and not found.is_count for found in told)

@@ -143,6 +143,8 @@ class RateMatcher(Component):
         is_paid = scope.does("earn") and not is_named and self.fits(told.word, "labour")
         if is_work and (scope.does(*_PAID_BY_TIME) or self._is_a_machine(told)) or is_paid:
             return True
+        if scope.does("pay") and self.fits(told.word, "on_hire"):
+            return told.marked(Mark.INDIVIDUAL) or bool(told.what) and self.within(told.what, doing)
         if rate.per not in DURATIONS and scope.does("put"):
             return self.bearing.is_in(told, "filling_hosts")  # the cups that are filled
         if told.what and not told.verb and any(told.noun in dict(forms(word)) for word in words):

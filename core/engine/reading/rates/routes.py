@@ -290,7 +290,8 @@ class Routes(Component):
         unit = is_last and asked.measures[asked.main].unit or unit
         groups = self.rates.side(rate, link.wanted)
         if link.is_forward or groups.measure != COUNT:
-            return self._other(link, known, unit, asked)
+            found = self._other(link, known, unit, asked)
+            return self._in_instalments(found, link, span) if is_last else found
         is_made = asked.does("make") or rate.lot.does("need", "use") and rate.top == COUNT
         is_divisible = self.fits(groups.noun, "divisible") and not is_made
         if not (is_divisible and asked.mode is Mode.ACTUAL):
@@ -303,6 +304,15 @@ class Routes(Component):
         whole = story.unknown(span, unit, whole=True)
         story.equate(whole, found, span)
         return whole
+
+    def _in_instalments(self, time: Amount, link: Link, span: Span) -> Amount:
+        """Keep a time to whole weeks, if it is that of money which comes once a week."""
+        story, rate = self.story, link.rate
+        if rate.top == "money" and link.wanted in ("days", "calendar"):
+            period = self.units.plural(story.unit_of(rate.number).rpartition(" per ")[2])
+            many = story.unknown(span, "", whole=True)
+            story.relate("times", span, left=time, right=story.constant(1, span, period), by=many)
+        return time
 
     def _other(self, link: Link, known: Amount, unit: str, asked: Draft) -> Amount:
         """Return one measure of a rate, given the other."""

@@ -15,6 +15,7 @@ from core.engine.reading.phrases import (
     is_asked,
     is_definite,
     nested,
+    phrases_in,
     without,
 )
 from core.engine.reading.rates.containers import Containers
@@ -199,16 +200,23 @@ class RateReader(Component):
         scope.content, scope.main = top.content, top.measure
         number = self.rates.ratio(top.given(thing), per, fact.per, fact.span)
         stuff = per.content if self.fits(top.noun, "helping_of_stuff") else None
-        is_narrow = bool(own_words(container, top.kind, stuff))
+        is_narrow = self._has_rivals(container, own_words(container, top.kind, stuff))
         rate = self.rates.add(
             scope, top.measure, container.noun, number, fact.span, is_open=not is_narrow
         )
         rate.per_kind, rate.stuff, rate.is_narrow, rate.is_open = container, stuff, is_narrow, True
         is_able = has_mark(fact, Mark.CAN, Mark.ABLE, Mark.CAPACITY, Mark.MUST)
         rate.is_capacity = bool(is_able) or Mark.AT_MOST in fact.thing.marks
-        self.kinds.known[top] = scope
+        self.kinds.known |= {top: scope} if top.kind else {}
         self.kinds.rated.update(filter(None, [top.kind]))
         return rate
+
+    def _has_rivals(self, container: Thing, words: tuple[str, ...]) -> bool:
+        """Say whether the problem names such containers without the words of their sort."""
+        named = [
+            p for fact in self.events.facts for p in phrases_in(fact) if p.noun == container.noun
+        ]
+        return bool(words) and not (named and all({*words} <= {*p.modifiers} for p in named))
 
     def _held(self, thing: Phrase, container: Thing, content: Thing | None) -> Goods:
         """Return what a container holds. Without a noun, it is what such containers are of."""

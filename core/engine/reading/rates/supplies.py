@@ -13,13 +13,17 @@ from core.engine.reading.reference.pronouns import SEVERAL
 _USING = frozenset({"loses", "carries", "need", "unclear", "state"})  # these draw on a supply
 
 
+def _is_spread(lot: Draft) -> bool:
+    """Say whether things may go into groups, and not into one place such as "the big garden"."""
+    place = lot.slots.get("to")
+    return not (place and place.modifiers and place.sort is Sort.PLACE and place.name != SEVERAL)
+
+
 def _is_put_into(lot: Draft, groups: str) -> bool:
     """Say whether a lot is of things that are shared out, packed, or used to make the groups."""
     is_used = lot.marked(Mark.IMPLIED) and lot.does("loses") and lot.slots.keys() & {"doing", "for"}
     is_for = any(groups in (value.noun, *value.modifiers) for value in lot.slots.values())
-    place = lot.slots.get("to")  # what goes into "the big garden" is in no group
-    is_spread = not (place and place.modifiers and place.name != SEVERAL)
-    return bool(lot.does("share", "put") and is_spread or is_used and groups and is_for)
+    return bool(lot.does("share", "put") and _is_spread(lot) or is_used and groups and is_for)
 
 
 def _may_have(owner: Thing | None, told: list[Draft]) -> bool:
@@ -110,6 +114,8 @@ class Supplies(Component):
             return scope.amount(rate.top)
         if scope.frame:
             rate.suppose()
+        for placed in (t for t in told if t.does("put") and t.is_change and not _is_spread(t)):
+            self.story.reframe(placed, "use", placed.verb)  # they are no longer there to be grouped
         owner = asked.who if asked.who and asked.who.sort is not Sort.PLACE else scope.who
         if not _may_have(owner, told) or self._are_taken_from_a_task(told):
             return self._unknown(rate, kind, asked)
@@ -157,7 +163,12 @@ class Supplies(Component):
         is_input = rate.is_price or rate.lot.does("need", "use", "pay")
         verb = loss.word.partition(" ")[0]
         is_named = verb in (asked.word, rate.lot.word) and not self.fits(asked.word, "expending")
-        return ends == {rate.per} or not ends and (is_named or is_spent and is_input)
+        return (
+            ends == {rate.per}
+            and _is_spread(loss)
+            or not ends
+            and (is_named or is_spent and is_input)
+        )
 
     def _is_of_rate(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a lot tells of the doing of a rate, by its doer or by their team."""

@@ -7,7 +7,7 @@ from core.common.errors import Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, DURATIONS, PEOPLE, Amount, Measure, Mode, Sort, Thing
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.component import Component
-from core.engine.reading.draft import Draft
+from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.lots.references import References
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_any, wording
@@ -157,7 +157,9 @@ class RateTable(Component):
         if not people and any(lot.who and lot.who.members for lot in self.story.told):
             people = [PEOPLE]  # "Al and Bo ... each of them"
         if self.lots.sizes:
-            kind = self.lots.sizes[-1][0]
+            kind, host, _ = self.lots.sizes[-1]
+            if host.who and any(member.sort is Sort.PERSON for member in host.who.members):
+                kind = PEOPLE if noun_in(host, "to") != kind.noun else kind  # "Al and 2 friends"
             return Goods(kind) if not known or is_person(kind.noun) else None
         return Goods(people[0]) if len(people) == 1 else None
 

@@ -98,7 +98,9 @@ class ToldGoods:
         if sized and not self.known and lot.does("gains", "loses"):
             return Goods(None, sized[-1].main)
         is_money = is_asked(phrase) and "much" in words or not self.known
-        is_paid = lot.does("pay", "earn", "cost") and not phrase.pronoun
+        is_sale = lot.word in ("get", "make") and any(t.does("sell") for t in self.story.told)
+        is_sale = is_sale and all(g.measure in (COUNT, "money") for g in self.known)
+        is_paid = (lot.does("pay", "earn", "cost") or is_sale) and not phrase.pronoun
         return Goods(MONEY, "money") if is_money and is_paid else None
 
     def _priced(self, told: list[Goods]) -> Goods | None:
@@ -229,7 +231,8 @@ class ToldGoods:
         found = [g for g in told if (known[g].sentence, known[g].word, known[g].who) == clause]
         found = found if last.marked(Mark.LISTED) else told[-1:]
         if lot and lot.who and lot.does("loses") and last.is_count and last.who != lot.who:
-            found += [goods for goods in told if known[goods].who == lot.who][-1:]
+            own = [goods for goods in told if not known[goods].marked(Mark.RATE)]
+            found += [goods for goods in own if known[goods].who == lot.who][-1:]
         return found
 
     def _one_of(self, told: list[Goods], phrase: Phrase) -> Goods:
