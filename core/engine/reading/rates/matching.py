@@ -102,6 +102,8 @@ class RateMatcher(Component):
         doers = {t.who for t in (first, second, asked) if t.who and t.who.sort is Sort.PERSON}
         if len(doers) > 1 or not (self._is_plain(source, *_PLACES) and self._is_plain(rate)):
             return False
+        if source.top == rate.top == "money" and not (source.is_doing or rate.is_doing):
+            return asked.mode is Mode.POSSIBLE  # nothing says that one is traded for the other
         if not (source.is_doing and rate.is_doing):
             return True
         if source.top in DURATIONS and rate.per == source.top:

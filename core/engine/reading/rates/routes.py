@@ -345,7 +345,7 @@ class Routes(Component):
         is_needed = is_needed or asked.word == "take" and "doing" in asked.slots
         # One more pen would take more money than there is, and one more cake more eggs.
         is_paid = rate.is_price or rate.lot.word == "cost"
-        is_made = asked.does("make") and not rate.is_capacity
+        is_made = asked.does("make") and not (rate.is_capacity or rate.per == "occasion")
         is_used_up = is_paid or is_made or rate.lot.does("need", "use", "pay")
         return "enough" if is_needed and not is_used_up else ""
 
