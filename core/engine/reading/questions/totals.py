@@ -180,16 +180,15 @@ class TotalQuestions(Component):
             or not self.routes.to_scale(lot, given)
         ):
             return None
-        rates = list(self.rates.told)
-        scopes = [rate.lot for rate in rates]
+        scopes = [rate.lot for rate in self.rates.told]
+        for rate in self.rates.told:
+            rate.suppose()
         if is_rest or "finish" in lot.span.of(self.story.text):
             marks = lot.marks | {Mark.STILL}
             rest = lot.copy(main=name, measures={name: given}, marks=marks, mode=Mode.REQUIRED)
             supplied = self.needs.left_to_do(rest, lot.word)
         else:
             supplied = self.references.all_of(lot.what, name, lot.span, besides=scopes)
-        for rate in rates:
-            rate.suppose()
         return self.routes.by_rate(
             lot, given, supplied, self.references.mentions(lot.what, name, scopes)
         )
